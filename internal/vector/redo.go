@@ -10,17 +10,26 @@ import (
 // stateTest emits a condition on what a loop carries.
 type stateTest func(state []*ir.Value) *ir.Value
 
+// iterationsPerTest is how often again asks whether it may end. The test costs as much as several iterations.
+const iterationsPerTest = 64
+
 // again does the first iterations of a loop once more, one at a time, and returns what it then
-// carries. It ends early at a state for which enough, which may be nil, holds. The loop must not store.
+// carries. It may end early at a state for which enough, which may be nil, holds. The loop must not store.
 func (w *widener) again(s *scope, loop, count *ir.Value, inits []*ir.Value, enough stateTest) []*ir.Value {
-	return w.repeat(count, 1, profile{}, progress{w.Int(0), inits}, func(p progress) []*ir.Value {
-		if enough != nil {
-			w.Effect(ir.OpBreak, enough(p.state))
-		}
+	iteration := func(p progress) []*ir.Value {
 		inner := w.enter(s, loop, p)
 		inner.exit, inner.repeated = func([]*ir.Value) {}, true // these iterations have passed their checks
 		w.block(inner)
 		return w.nexts(inner)
+	}
+	start := progress{w.Int(0), inits}
+	if enough == nil {
+		return w.repeat(count, 1, profile{}, start, iteration).state
+	}
+	return w.region(ir.OpLoop, count, profile{}, start, func(p progress) progress {
+		w.Effect(ir.OpBreak, enough(p.state))
+		next := w.OpImm(ir.OpAdd, p.at, iterationsPerTest)
+		return progress{next, w.repeat(w.Op(ir.OpMin, next, count), 1, profile{}, p, iteration).state}
 	}).state
 }
 

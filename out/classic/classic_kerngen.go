@@ -873,14 +873,20 @@ func kerngen_Sum_1_go_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenP
 			if !(v22 == v22) || v18 || (v17 == v22) {
 				break
 			}
-			v23 := *(*float64)(unsafe.Add(x_3, (v2 + (v21 * 8))))
-			v21, v22 = v21+1, v22+v23
+			v23 := v21 + 64
+			v24 := min(v14, v23)
+			v25, v26 := v21, v22
+			for v25 < v24 {
+				v27 := *(*float64)(unsafe.Add(x_3, (v2 + (v25 * 8))))
+				v25, v26 = v25+1, v26+v27
+			}
+			v21, v22 = v23, v26
 		}
-		v24 := v22
+		v28 := v22
 		if v18 || (v17 == v22) {
-			v24 = v17
+			v28 = v17
 		}
-		v19, v20 = v14, v24
+		v19, v20 = v14, v28
 	}
 	return v19, v20
 }
@@ -904,14 +910,20 @@ func kerngen_Sum_1_go_c1(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenP
 			if !(v10 == v10) || v6 || (v5 == v10) {
 				break
 			}
-			v11 := *(*float64)(unsafe.Add(x_3, (v1 + (v9 * 8))))
-			v9, v10 = v9+1, v10+v11
+			v11 := v9 + 64
+			v12 := min(v2, v11)
+			v13, v14 := v9, v10
+			for v13 < v12 {
+				v15 := *(*float64)(unsafe.Add(x_3, (v1 + (v13 * 8))))
+				v13, v14 = v13+1, v14+v15
+			}
+			v9, v10 = v11, v14
 		}
-		v12 := v10
+		v16 := v10
 		if v6 || (v5 == v10) {
-			v12 = v5
+			v16 = v5
 		}
-		v7, v8 = v2, v12
+		v7, v8 = v2, v16
 	}
 	return v7, v8
 }
@@ -945,14 +957,20 @@ func kerngen_Sum_1_go_c2(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenP
 			if !(v18 == v18) || v14 || (v13 == v18) {
 				break
 			}
-			v19 := *(*float64)(unsafe.Add(x_3, (v2 + (v17 * 8))))
-			v17, v18 = v17+1, v18+v19
+			v19 := v17 + 64
+			v20 := min(v10, v19)
+			v21, v22 := v17, v18
+			for v21 < v20 {
+				v23 := *(*float64)(unsafe.Add(x_3, (v2 + (v21 * 8))))
+				v21, v22 = v21+1, v22+v23
+			}
+			v17, v18 = v19, v22
 		}
-		v20 := v18
+		v24 := v18
 		if v14 || (v13 == v18) {
-			v20 = v13
+			v24 = v13
 		}
-		v15, v16 = v10, v20
+		v15, v16 = v10, v24
 	}
 	return v15, v16
 }
@@ -992,14 +1010,20 @@ func kerngen_Sum_1_go_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenP
 			if !(v30 == v30) || v26 || (v25 == v30) {
 				break
 			}
-			v31 := *(*float64)(unsafe.Add(x_3, (v2 + (v29 * 8))))
-			v29, v30 = v29+1, v30+v31
+			v31 := v29 + 64
+			v32 := min(v22, v31)
+			v33, v34 := v29, v30
+			for v33 < v32 {
+				v35 := *(*float64)(unsafe.Add(x_3, (v2 + (v33 * 8))))
+				v33, v34 = v33+1, v34+v35
+			}
+			v29, v30 = v31, v34
 		}
-		v32 := v30
+		v36 := v30
 		if v26 || (v25 == v30) {
-			v32 = v25
+			v36 = v25
 		}
-		v27, v28 = v22, v32
+		v27, v28 = v22, v36
 	}
 	return v27, v28
 }

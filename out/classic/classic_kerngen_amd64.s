@@ -2668,7 +2668,7 @@ L5:
 	RET
 
 // func kerngen_Sum_1_avx512_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_avx512_c8(SB), NOSPLIT, $64-48
+TEXT ·kerngen_Sum_1_avx512_c8(SB), NOSPLIT, $72-48
 	// line 23 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ         x_3+24(FP), AX
 	MOVQ         index_2+16(FP), CX
@@ -2825,23 +2825,38 @@ L12:
 
 L14:
 	// out of range when regrouped: again, in order
+	MOVQ AX, 64(SP)
 	CMPQ BX, SI
 	JGE  L15
 
 L16:
-	VCMPPD       $0x00, Z1, Z0, K1
-	VCMPPD       $0x04, Z1, Z1, K3
-	KORB         K2, K1, K1
-	KORB         K3, K1, K1
-	KMOVB        K1, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L15
-	VPBROADCASTQ (AX)(BX*8), Z2
+	VCMPPD  $0x00, Z1, Z0, K1
+	VCMPPD  $0x04, Z1, Z1, K3
+	KORB    K2, K1, K1
+	KORB    K3, K1, K1
+	KMOVB   K1, AX
+	ANDQ    $+1, AX
+	CMPQ    AX, $+0
+	JNE     L15
+	LEAQ    64(BX), AX
+	MOVQ    SI, CX
+	CMPQ    CX, AX
+	CMOVQGT AX, CX
+	MOVQ    64(SP), DX
+	CMPQ    BX, CX
+	JGE     L17
+
+L18:
+	VPBROADCASTQ (DX)(BX*8), Z2
 	VADDPD       Z2, Z1, Z1
 	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	CMPQ         BX, CX
+	JLT          L18
+
+L17:
+	MOVQ AX, BX
+	CMPQ BX, SI
+	JLT  L16
 
 L15:
 	VCMPPD    $0x00, Z1, Z0, K1
@@ -2850,7 +2865,7 @@ L15:
 	JMP       L13
 
 // func kerngen_Sum_1_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_avx2_c8(SB), NOSPLIT, $32-48
+TEXT ·kerngen_Sum_1_avx2_c8(SB), NOSPLIT, $40-48
 	// line 23 in 8 chains of 4 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
 	MOVQ    index_2+16(FP), CX
@@ -3006,23 +3021,38 @@ L12:
 
 L14:
 	// out of range when regrouped: again, in order
+	MOVQ AX, 32(SP)
 	CMPQ BX, SI
 	JGE  L15
 
 L16:
-	VCMPPD       $0x00, Y1, Y0, Y3
-	VCMPPD       $0x04, Y1, Y1, Y4
-	VPOR         Y3, Y2, Y3
-	VPOR         Y3, Y4, Y3
-	VMOVMSKPD    Y3, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L15
-	VPBROADCASTQ (AX)(BX*8), Y3
+	VCMPPD    $0x00, Y1, Y0, Y3
+	VCMPPD    $0x04, Y1, Y1, Y4
+	VPOR      Y3, Y2, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVMSKPD Y3, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L15
+	LEAQ      64(BX), AX
+	MOVQ      SI, CX
+	CMPQ      CX, AX
+	CMOVQGT   AX, CX
+	MOVQ      32(SP), DX
+	CMPQ      BX, CX
+	JGE       L17
+
+L18:
+	VPBROADCASTQ (DX)(BX*8), Y3
 	VADDPD       Y3, Y1, Y1
 	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	CMPQ         BX, CX
+	JLT          L18
+
+L17:
+	MOVQ AX, BX
+	CMPQ BX, SI
+	JLT  L16
 
 L15:
 	VCMPPD    $0x00, Y1, Y0, Y3
@@ -3031,7 +3061,7 @@ L15:
 	JMP       L13
 
 // func kerngen_Sum_1_avx512_c1_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_avx512_c1_unaligned(SB), NOSPLIT, $64-48
+TEXT ·kerngen_Sum_1_avx512_c1_unaligned(SB), NOSPLIT, $72-48
 	// line 23 in 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-7, AX
@@ -3108,24 +3138,39 @@ L6:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 64(SP)
 	MOVQ $+0, AX
 	CMPQ AX, DX
 	JGE  L9
 
 L10:
-	VCMPPD       $0x00, Z1, Z0, K1
-	VCMPPD       $0x04, Z1, Z1, K3
-	KORB         K2, K1, K1
-	KORB         K3, K1, K1
-	KMOVB        K1, BX
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L9
-	VPBROADCASTQ (CX)(AX*8), Z2
+	VCMPPD  $0x00, Z1, Z0, K1
+	VCMPPD  $0x04, Z1, Z1, K3
+	KORB    K2, K1, K1
+	KORB    K3, K1, K1
+	KMOVB   K1, CX
+	ANDQ    $+1, CX
+	CMPQ    CX, $+0
+	JNE     L9
+	LEAQ    64(AX), CX
+	MOVQ    DX, BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	MOVQ    64(SP), SI
+	CMPQ    AX, BX
+	JGE     L11
+
+L12:
+	VPBROADCASTQ (SI)(AX*8), Z2
 	VADDPD       Z2, Z1, Z1
 	ADDQ         $+1, AX
-	CMPQ         AX, DX
-	JLT          L10
+	CMPQ         AX, BX
+	JLT          L12
+
+L11:
+	MOVQ CX, AX
+	CMPQ AX, DX
+	JLT  L10
 
 L9:
 	VCMPPD    $0x00, Z1, Z0, K1
@@ -3134,7 +3179,7 @@ L9:
 	JMP       L7
 
 // func kerngen_Sum_1_avx512_c1_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_avx512_c1_peel(SB), NOSPLIT, $64-48
+TEXT ·kerngen_Sum_1_avx512_c1_peel(SB), NOSPLIT, $72-48
 	// line 23 in 1 chain of 8 lanes, peel, masked tail
 	MOVQ         x_3+24(FP), AX
 	MOVQ         index_2+16(FP), CX
@@ -3250,23 +3295,38 @@ L10:
 
 L12:
 	// out of range when regrouped: again, in order
+	MOVQ AX, 64(SP)
 	CMPQ BX, SI
 	JGE  L13
 
 L14:
-	VCMPPD       $0x00, Z1, Z0, K1
-	VCMPPD       $0x04, Z1, Z1, K3
-	KORB         K2, K1, K1
-	KORB         K3, K1, K1
-	KMOVB        K1, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L13
-	VPBROADCASTQ (AX)(BX*8), Z2
+	VCMPPD  $0x00, Z1, Z0, K1
+	VCMPPD  $0x04, Z1, Z1, K3
+	KORB    K2, K1, K1
+	KORB    K3, K1, K1
+	KMOVB   K1, AX
+	ANDQ    $+1, AX
+	CMPQ    AX, $+0
+	JNE     L13
+	LEAQ    64(BX), AX
+	MOVQ    SI, CX
+	CMPQ    CX, AX
+	CMOVQGT AX, CX
+	MOVQ    64(SP), DX
+	CMPQ    BX, CX
+	JGE     L15
+
+L16:
+	VPBROADCASTQ (DX)(BX*8), Z2
 	VADDPD       Z2, Z1, Z1
 	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L14
+	CMPQ         BX, CX
+	JLT          L16
+
+L15:
+	MOVQ AX, BX
+	CMPQ BX, SI
+	JLT  L14
 
 L13:
 	VCMPPD    $0x00, Z1, Z0, K1
@@ -3275,7 +3335,7 @@ L13:
 	JMP       L11
 
 // func kerngen_Sum_1_avx512_c1_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_avx512_c1_aligned(SB), NOSPLIT, $64-48
+TEXT ·kerngen_Sum_1_avx512_c1_aligned(SB), NOSPLIT, $72-48
 	// line 23 in 1 chain of 8 lanes, aligned, masked tail
 	MOVQ         x_3+24(FP), AX
 	MOVQ         index_2+16(FP), CX
@@ -3371,24 +3431,39 @@ L8:
 
 L10:
 	// out of range when regrouped: again, in order
-	MOVQ $+0, DX
-	CMPQ DX, CX
+	MOVQ AX, 64(SP)
+	MOVQ $+0, AX
+	CMPQ AX, CX
 	JGE  L11
 
 L12:
-	VCMPPD       $0x00, Z1, Z0, K1
-	VCMPPD       $0x04, Z1, Z1, K3
-	KORB         K2, K1, K1
-	KORB         K3, K1, K1
-	KMOVB        K1, BX
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L11
-	VPBROADCASTQ (AX)(DX*8), Z2
+	VCMPPD  $0x00, Z1, Z0, K1
+	VCMPPD  $0x04, Z1, Z1, K3
+	KORB    K2, K1, K1
+	KORB    K3, K1, K1
+	KMOVB   K1, DX
+	ANDQ    $+1, DX
+	CMPQ    DX, $+0
+	JNE     L11
+	LEAQ    64(AX), DX
+	MOVQ    CX, BX
+	CMPQ    BX, DX
+	CMOVQGT DX, BX
+	MOVQ    64(SP), SI
+	CMPQ    AX, BX
+	JGE     L13
+
+L14:
+	VPBROADCASTQ (SI)(AX*8), Z2
 	VADDPD       Z2, Z1, Z1
-	ADDQ         $+1, DX
-	CMPQ         DX, CX
-	JLT          L12
+	ADDQ         $+1, AX
+	CMPQ         AX, BX
+	JLT          L14
+
+L13:
+	MOVQ DX, AX
+	CMPQ AX, CX
+	JLT  L12
 
 L11:
 	VCMPPD    $0x00, Z1, Z0, K1
@@ -3397,7 +3472,7 @@ L11:
 	JMP       L9
 
 // func kerngen_Sum_1_avx512_c2_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_avx512_c2_unaligned(SB), NOSPLIT, $64-48
+TEXT ·kerngen_Sum_1_avx512_c2_unaligned(SB), NOSPLIT, $72-48
 	// line 23 in 2 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-15, AX
@@ -3490,24 +3565,39 @@ L8:
 
 L10:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 64(SP)
 	MOVQ $+0, AX
 	CMPQ AX, DX
 	JGE  L11
 
 L12:
-	VCMPPD       $0x00, Z1, Z0, K1
-	VCMPPD       $0x04, Z1, Z1, K3
-	KORB         K2, K1, K1
-	KORB         K3, K1, K1
-	KMOVB        K1, BX
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L11
-	VPBROADCASTQ (CX)(AX*8), Z2
+	VCMPPD  $0x00, Z1, Z0, K1
+	VCMPPD  $0x04, Z1, Z1, K3
+	KORB    K2, K1, K1
+	KORB    K3, K1, K1
+	KMOVB   K1, CX
+	ANDQ    $+1, CX
+	CMPQ    CX, $+0
+	JNE     L11
+	LEAQ    64(AX), CX
+	MOVQ    DX, BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	MOVQ    64(SP), SI
+	CMPQ    AX, BX
+	JGE     L13
+
+L14:
+	VPBROADCASTQ (SI)(AX*8), Z2
 	VADDPD       Z2, Z1, Z1
 	ADDQ         $+1, AX
-	CMPQ         AX, DX
-	JLT          L12
+	CMPQ         AX, BX
+	JLT          L14
+
+L13:
+	MOVQ CX, AX
+	CMPQ AX, DX
+	JLT  L12
 
 L11:
 	VCMPPD    $0x00, Z1, Z0, K1
@@ -3516,7 +3606,7 @@ L11:
 	JMP       L9
 
 // func kerngen_Sum_1_avx512_c2_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_avx512_c2_peel(SB), NOSPLIT, $64-48
+TEXT ·kerngen_Sum_1_avx512_c2_peel(SB), NOSPLIT, $72-48
 	// line 23 in 2 chains of 8 lanes, peel, masked tail
 	MOVQ         x_3+24(FP), AX
 	MOVQ         index_2+16(FP), CX
@@ -3649,23 +3739,38 @@ L12:
 
 L14:
 	// out of range when regrouped: again, in order
+	MOVQ AX, 64(SP)
 	CMPQ BX, SI
 	JGE  L15
 
 L16:
-	VCMPPD       $0x00, Z1, Z0, K1
-	VCMPPD       $0x04, Z1, Z1, K3
-	KORB         K2, K1, K1
-	KORB         K3, K1, K1
-	KMOVB        K1, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L15
-	VPBROADCASTQ (AX)(BX*8), Z2
+	VCMPPD  $0x00, Z1, Z0, K1
+	VCMPPD  $0x04, Z1, Z1, K3
+	KORB    K2, K1, K1
+	KORB    K3, K1, K1
+	KMOVB   K1, AX
+	ANDQ    $+1, AX
+	CMPQ    AX, $+0
+	JNE     L15
+	LEAQ    64(BX), AX
+	MOVQ    SI, CX
+	CMPQ    CX, AX
+	CMOVQGT AX, CX
+	MOVQ    64(SP), DX
+	CMPQ    BX, CX
+	JGE     L17
+
+L18:
+	VPBROADCASTQ (DX)(BX*8), Z2
 	VADDPD       Z2, Z1, Z1
 	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	CMPQ         BX, CX
+	JLT          L18
+
+L17:
+	MOVQ AX, BX
+	CMPQ BX, SI
+	JLT  L16
 
 L15:
 	VCMPPD    $0x00, Z1, Z0, K1
@@ -3674,7 +3779,7 @@ L15:
 	JMP       L13
 
 // func kerngen_Sum_1_avx512_c2_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_avx512_c2_aligned(SB), NOSPLIT, $64-48
+TEXT ·kerngen_Sum_1_avx512_c2_aligned(SB), NOSPLIT, $72-48
 	// line 23 in 2 chains of 8 lanes, aligned, masked tail
 	MOVQ         x_3+24(FP), AX
 	MOVQ         index_2+16(FP), CX
@@ -3787,24 +3892,39 @@ L10:
 
 L12:
 	// out of range when regrouped: again, in order
-	MOVQ $+0, DX
-	CMPQ DX, CX
+	MOVQ AX, 64(SP)
+	MOVQ $+0, AX
+	CMPQ AX, CX
 	JGE  L13
 
 L14:
-	VCMPPD       $0x00, Z1, Z0, K1
-	VCMPPD       $0x04, Z1, Z1, K3
-	KORB         K2, K1, K1
-	KORB         K3, K1, K1
-	KMOVB        K1, BX
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L13
-	VPBROADCASTQ (AX)(DX*8), Z2
+	VCMPPD  $0x00, Z1, Z0, K1
+	VCMPPD  $0x04, Z1, Z1, K3
+	KORB    K2, K1, K1
+	KORB    K3, K1, K1
+	KMOVB   K1, DX
+	ANDQ    $+1, DX
+	CMPQ    DX, $+0
+	JNE     L13
+	LEAQ    64(AX), DX
+	MOVQ    CX, BX
+	CMPQ    BX, DX
+	CMOVQGT DX, BX
+	MOVQ    64(SP), SI
+	CMPQ    AX, BX
+	JGE     L15
+
+L16:
+	VPBROADCASTQ (SI)(AX*8), Z2
 	VADDPD       Z2, Z1, Z1
-	ADDQ         $+1, DX
-	CMPQ         DX, CX
-	JLT          L14
+	ADDQ         $+1, AX
+	CMPQ         AX, BX
+	JLT          L16
+
+L15:
+	MOVQ DX, AX
+	CMPQ AX, CX
+	JLT  L14
 
 L13:
 	VCMPPD    $0x00, Z1, Z0, K1
@@ -3813,7 +3933,7 @@ L13:
 	JMP       L11
 
 // func kerngen_Sum_1_avx512_c4_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_avx512_c4_unaligned(SB), NOSPLIT, $64-48
+TEXT ·kerngen_Sum_1_avx512_c4_unaligned(SB), NOSPLIT, $72-48
 	// line 23 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
@@ -3912,24 +4032,39 @@ L8:
 
 L10:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 64(SP)
 	MOVQ $+0, AX
 	CMPQ AX, DX
 	JGE  L11
 
 L12:
-	VCMPPD       $0x00, Z1, Z0, K1
-	VCMPPD       $0x04, Z1, Z1, K3
-	KORB         K2, K1, K1
-	KORB         K3, K1, K1
-	KMOVB        K1, BX
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L11
-	VPBROADCASTQ (CX)(AX*8), Z2
+	VCMPPD  $0x00, Z1, Z0, K1
+	VCMPPD  $0x04, Z1, Z1, K3
+	KORB    K2, K1, K1
+	KORB    K3, K1, K1
+	KMOVB   K1, CX
+	ANDQ    $+1, CX
+	CMPQ    CX, $+0
+	JNE     L11
+	LEAQ    64(AX), CX
+	MOVQ    DX, BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	MOVQ    64(SP), SI
+	CMPQ    AX, BX
+	JGE     L13
+
+L14:
+	VPBROADCASTQ (SI)(AX*8), Z2
 	VADDPD       Z2, Z1, Z1
 	ADDQ         $+1, AX
-	CMPQ         AX, DX
-	JLT          L12
+	CMPQ         AX, BX
+	JLT          L14
+
+L13:
+	MOVQ CX, AX
+	CMPQ AX, DX
+	JLT  L12
 
 L11:
 	VCMPPD    $0x00, Z1, Z0, K1
@@ -3938,7 +4073,7 @@ L11:
 	JMP       L9
 
 // func kerngen_Sum_1_avx512_c4_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_avx512_c4_peel(SB), NOSPLIT, $64-48
+TEXT ·kerngen_Sum_1_avx512_c4_peel(SB), NOSPLIT, $72-48
 	// line 23 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ         x_3+24(FP), AX
 	MOVQ         index_2+16(FP), CX
@@ -4079,23 +4214,38 @@ L12:
 
 L14:
 	// out of range when regrouped: again, in order
+	MOVQ AX, 64(SP)
 	CMPQ BX, SI
 	JGE  L15
 
 L16:
-	VCMPPD       $0x00, Z1, Z0, K1
-	VCMPPD       $0x04, Z1, Z1, K3
-	KORB         K2, K1, K1
-	KORB         K3, K1, K1
-	KMOVB        K1, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L15
-	VPBROADCASTQ (AX)(BX*8), Z2
+	VCMPPD  $0x00, Z1, Z0, K1
+	VCMPPD  $0x04, Z1, Z1, K3
+	KORB    K2, K1, K1
+	KORB    K3, K1, K1
+	KMOVB   K1, AX
+	ANDQ    $+1, AX
+	CMPQ    AX, $+0
+	JNE     L15
+	LEAQ    64(BX), AX
+	MOVQ    SI, CX
+	CMPQ    CX, AX
+	CMOVQGT AX, CX
+	MOVQ    64(SP), DX
+	CMPQ    BX, CX
+	JGE     L17
+
+L18:
+	VPBROADCASTQ (DX)(BX*8), Z2
 	VADDPD       Z2, Z1, Z1
 	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	CMPQ         BX, CX
+	JLT          L18
+
+L17:
+	MOVQ AX, BX
+	CMPQ BX, SI
+	JLT  L16
 
 L15:
 	VCMPPD    $0x00, Z1, Z0, K1
@@ -4104,7 +4254,7 @@ L15:
 	JMP       L13
 
 // func kerngen_Sum_1_avx512_c4_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_avx512_c4_aligned(SB), NOSPLIT, $64-48
+TEXT ·kerngen_Sum_1_avx512_c4_aligned(SB), NOSPLIT, $72-48
 	// line 23 in 4 chains of 8 lanes, aligned, masked tail
 	MOVQ         x_3+24(FP), AX
 	MOVQ         index_2+16(FP), CX
@@ -4227,24 +4377,39 @@ L10:
 
 L12:
 	// out of range when regrouped: again, in order
-	MOVQ $+0, DX
-	CMPQ DX, CX
+	MOVQ AX, 64(SP)
+	MOVQ $+0, AX
+	CMPQ AX, CX
 	JGE  L13
 
 L14:
-	VCMPPD       $0x00, Z1, Z0, K1
-	VCMPPD       $0x04, Z1, Z1, K3
-	KORB         K2, K1, K1
-	KORB         K3, K1, K1
-	KMOVB        K1, BX
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L13
-	VPBROADCASTQ (AX)(DX*8), Z2
+	VCMPPD  $0x00, Z1, Z0, K1
+	VCMPPD  $0x04, Z1, Z1, K3
+	KORB    K2, K1, K1
+	KORB    K3, K1, K1
+	KMOVB   K1, DX
+	ANDQ    $+1, DX
+	CMPQ    DX, $+0
+	JNE     L13
+	LEAQ    64(AX), DX
+	MOVQ    CX, BX
+	CMPQ    BX, DX
+	CMOVQGT DX, BX
+	MOVQ    64(SP), SI
+	CMPQ    AX, BX
+	JGE     L15
+
+L16:
+	VPBROADCASTQ (SI)(AX*8), Z2
 	VADDPD       Z2, Z1, Z1
-	ADDQ         $+1, DX
-	CMPQ         DX, CX
-	JLT          L14
+	ADDQ         $+1, AX
+	CMPQ         AX, BX
+	JLT          L16
+
+L15:
+	MOVQ DX, AX
+	CMPQ AX, CX
+	JLT  L14
 
 L13:
 	VCMPPD    $0x00, Z1, Z0, K1
@@ -4253,7 +4418,7 @@ L13:
 	JMP       L11
 
 // func kerngen_Sum_1_avx512_c8_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_avx512_c8_unaligned(SB), NOSPLIT, $64-48
+TEXT ·kerngen_Sum_1_avx512_c8_unaligned(SB), NOSPLIT, $72-48
 	// line 23 in 8 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-63, AX
@@ -4364,24 +4529,39 @@ L8:
 
 L10:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 64(SP)
 	MOVQ $+0, AX
 	CMPQ AX, DX
 	JGE  L11
 
 L12:
-	VCMPPD       $0x00, Z1, Z0, K1
-	VCMPPD       $0x04, Z1, Z1, K3
-	KORB         K2, K1, K1
-	KORB         K3, K1, K1
-	KMOVB        K1, BX
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L11
-	VPBROADCASTQ (CX)(AX*8), Z2
+	VCMPPD  $0x00, Z1, Z0, K1
+	VCMPPD  $0x04, Z1, Z1, K3
+	KORB    K2, K1, K1
+	KORB    K3, K1, K1
+	KMOVB   K1, CX
+	ANDQ    $+1, CX
+	CMPQ    CX, $+0
+	JNE     L11
+	LEAQ    64(AX), CX
+	MOVQ    DX, BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	MOVQ    64(SP), SI
+	CMPQ    AX, BX
+	JGE     L13
+
+L14:
+	VPBROADCASTQ (SI)(AX*8), Z2
 	VADDPD       Z2, Z1, Z1
 	ADDQ         $+1, AX
-	CMPQ         AX, DX
-	JLT          L12
+	CMPQ         AX, BX
+	JLT          L14
+
+L13:
+	MOVQ CX, AX
+	CMPQ AX, DX
+	JLT  L12
 
 L11:
 	VCMPPD    $0x00, Z1, Z0, K1
@@ -4390,7 +4570,7 @@ L11:
 	JMP       L9
 
 // func kerngen_Sum_1_avx512_c8_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_avx512_c8_peel(SB), NOSPLIT, $64-48
+TEXT ·kerngen_Sum_1_avx512_c8_peel(SB), NOSPLIT, $72-48
 	// line 23 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ         x_3+24(FP), AX
 	MOVQ         index_2+16(FP), CX
@@ -4547,23 +4727,38 @@ L12:
 
 L14:
 	// out of range when regrouped: again, in order
+	MOVQ AX, 64(SP)
 	CMPQ BX, SI
 	JGE  L15
 
 L16:
-	VCMPPD       $0x00, Z1, Z0, K1
-	VCMPPD       $0x04, Z1, Z1, K3
-	KORB         K2, K1, K1
-	KORB         K3, K1, K1
-	KMOVB        K1, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L15
-	VPBROADCASTQ (AX)(BX*8), Z2
+	VCMPPD  $0x00, Z1, Z0, K1
+	VCMPPD  $0x04, Z1, Z1, K3
+	KORB    K2, K1, K1
+	KORB    K3, K1, K1
+	KMOVB   K1, AX
+	ANDQ    $+1, AX
+	CMPQ    AX, $+0
+	JNE     L15
+	LEAQ    64(BX), AX
+	MOVQ    SI, CX
+	CMPQ    CX, AX
+	CMOVQGT AX, CX
+	MOVQ    64(SP), DX
+	CMPQ    BX, CX
+	JGE     L17
+
+L18:
+	VPBROADCASTQ (DX)(BX*8), Z2
 	VADDPD       Z2, Z1, Z1
 	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	CMPQ         BX, CX
+	JLT          L18
+
+L17:
+	MOVQ AX, BX
+	CMPQ BX, SI
+	JLT  L16
 
 L15:
 	VCMPPD    $0x00, Z1, Z0, K1
@@ -4572,7 +4767,7 @@ L15:
 	JMP       L13
 
 // func kerngen_Sum_1_avx512_c8_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_avx512_c8_aligned(SB), NOSPLIT, $64-48
+TEXT ·kerngen_Sum_1_avx512_c8_aligned(SB), NOSPLIT, $72-48
 	// line 23 in 8 chains of 8 lanes, aligned, masked tail
 	MOVQ         x_3+24(FP), AX
 	MOVQ         index_2+16(FP), CX
@@ -4715,24 +4910,39 @@ L10:
 
 L12:
 	// out of range when regrouped: again, in order
-	MOVQ $+0, DX
-	CMPQ DX, CX
+	MOVQ AX, 64(SP)
+	MOVQ $+0, AX
+	CMPQ AX, CX
 	JGE  L13
 
 L14:
-	VCMPPD       $0x00, Z1, Z0, K1
-	VCMPPD       $0x04, Z1, Z1, K3
-	KORB         K2, K1, K1
-	KORB         K3, K1, K1
-	KMOVB        K1, BX
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L13
-	VPBROADCASTQ (AX)(DX*8), Z2
+	VCMPPD  $0x00, Z1, Z0, K1
+	VCMPPD  $0x04, Z1, Z1, K3
+	KORB    K2, K1, K1
+	KORB    K3, K1, K1
+	KMOVB   K1, DX
+	ANDQ    $+1, DX
+	CMPQ    DX, $+0
+	JNE     L13
+	LEAQ    64(AX), DX
+	MOVQ    CX, BX
+	CMPQ    BX, DX
+	CMOVQGT DX, BX
+	MOVQ    64(SP), SI
+	CMPQ    AX, BX
+	JGE     L15
+
+L16:
+	VPBROADCASTQ (SI)(AX*8), Z2
 	VADDPD       Z2, Z1, Z1
-	ADDQ         $+1, DX
-	CMPQ         DX, CX
-	JLT          L14
+	ADDQ         $+1, AX
+	CMPQ         AX, BX
+	JLT          L16
+
+L15:
+	MOVQ DX, AX
+	CMPQ AX, CX
+	JLT  L14
 
 L13:
 	VCMPPD    $0x00, Z1, Z0, K1
@@ -4741,7 +4951,7 @@ L13:
 	JMP       L11
 
 // func kerngen_Sum_1_avx2_c1_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_avx2_c1_unaligned(SB), NOSPLIT, $32-48
+TEXT ·kerngen_Sum_1_avx2_c1_unaligned(SB), NOSPLIT, $40-48
 	// line 23 in 1 chain of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-3, AX
@@ -4817,24 +5027,39 @@ L6:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 32(SP)
 	MOVQ $+0, AX
 	CMPQ AX, DX
 	JGE  L9
 
 L10:
-	VCMPPD       $0x00, Y1, Y0, Y3
-	VCMPPD       $0x04, Y1, Y1, Y4
-	VPOR         Y3, Y2, Y3
-	VPOR         Y3, Y4, Y3
-	VMOVMSKPD    Y3, BX
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L9
-	VPBROADCASTQ (CX)(AX*8), Y3
+	VCMPPD    $0x00, Y1, Y0, Y3
+	VCMPPD    $0x04, Y1, Y1, Y4
+	VPOR      Y3, Y2, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVMSKPD Y3, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
+	JNE       L9
+	LEAQ      64(AX), CX
+	MOVQ      DX, BX
+	CMPQ      BX, CX
+	CMOVQGT   CX, BX
+	MOVQ      32(SP), SI
+	CMPQ      AX, BX
+	JGE       L11
+
+L12:
+	VPBROADCASTQ (SI)(AX*8), Y3
 	VADDPD       Y3, Y1, Y1
 	ADDQ         $+1, AX
-	CMPQ         AX, DX
-	JLT          L10
+	CMPQ         AX, BX
+	JLT          L12
+
+L11:
+	MOVQ CX, AX
+	CMPQ AX, DX
+	JLT  L10
 
 L9:
 	VCMPPD    $0x00, Y1, Y0, Y3
@@ -4843,7 +5068,7 @@ L9:
 	JMP       L7
 
 // func kerngen_Sum_1_avx2_c1_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_avx2_c1_peel(SB), NOSPLIT, $32-48
+TEXT ·kerngen_Sum_1_avx2_c1_peel(SB), NOSPLIT, $40-48
 	// line 23 in 1 chain of 4 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
 	MOVQ    index_2+16(FP), CX
@@ -4958,23 +5183,38 @@ L10:
 
 L12:
 	// out of range when regrouped: again, in order
+	MOVQ AX, 32(SP)
 	CMPQ BX, SI
 	JGE  L13
 
 L14:
-	VCMPPD       $0x00, Y1, Y0, Y3
-	VCMPPD       $0x04, Y1, Y1, Y4
-	VPOR         Y3, Y2, Y3
-	VPOR         Y3, Y4, Y3
-	VMOVMSKPD    Y3, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L13
-	VPBROADCASTQ (AX)(BX*8), Y3
+	VCMPPD    $0x00, Y1, Y0, Y3
+	VCMPPD    $0x04, Y1, Y1, Y4
+	VPOR      Y3, Y2, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVMSKPD Y3, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L13
+	LEAQ      64(BX), AX
+	MOVQ      SI, CX
+	CMPQ      CX, AX
+	CMOVQGT   AX, CX
+	MOVQ      32(SP), DX
+	CMPQ      BX, CX
+	JGE       L15
+
+L16:
+	VPBROADCASTQ (DX)(BX*8), Y3
 	VADDPD       Y3, Y1, Y1
 	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L14
+	CMPQ         BX, CX
+	JLT          L16
+
+L15:
+	MOVQ AX, BX
+	CMPQ BX, SI
+	JLT  L14
 
 L13:
 	VCMPPD    $0x00, Y1, Y0, Y3
@@ -4983,7 +5223,7 @@ L13:
 	JMP       L11
 
 // func kerngen_Sum_1_avx2_c1_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_avx2_c1_aligned(SB), NOSPLIT, $32-48
+TEXT ·kerngen_Sum_1_avx2_c1_aligned(SB), NOSPLIT, $40-48
 	// line 23 in 1 chain of 4 lanes, aligned, masked tail
 	MOVQ    x_3+24(FP), AX
 	MOVQ    index_2+16(FP), CX
@@ -5078,24 +5318,39 @@ L8:
 
 L10:
 	// out of range when regrouped: again, in order
-	MOVQ $+0, DX
-	CMPQ DX, CX
+	MOVQ AX, 32(SP)
+	MOVQ $+0, AX
+	CMPQ AX, CX
 	JGE  L11
 
 L12:
-	VCMPPD       $0x00, Y1, Y0, Y3
-	VCMPPD       $0x04, Y1, Y1, Y4
-	VPOR         Y3, Y2, Y3
-	VPOR         Y3, Y4, Y3
-	VMOVMSKPD    Y3, BX
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L11
-	VPBROADCASTQ (AX)(DX*8), Y3
+	VCMPPD    $0x00, Y1, Y0, Y3
+	VCMPPD    $0x04, Y1, Y1, Y4
+	VPOR      Y3, Y2, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVMSKPD Y3, DX
+	ANDQ      $+1, DX
+	CMPQ      DX, $+0
+	JNE       L11
+	LEAQ      64(AX), DX
+	MOVQ      CX, BX
+	CMPQ      BX, DX
+	CMOVQGT   DX, BX
+	MOVQ      32(SP), SI
+	CMPQ      AX, BX
+	JGE       L13
+
+L14:
+	VPBROADCASTQ (SI)(AX*8), Y3
 	VADDPD       Y3, Y1, Y1
-	ADDQ         $+1, DX
-	CMPQ         DX, CX
-	JLT          L12
+	ADDQ         $+1, AX
+	CMPQ         AX, BX
+	JLT          L14
+
+L13:
+	MOVQ DX, AX
+	CMPQ AX, CX
+	JLT  L12
 
 L11:
 	VCMPPD    $0x00, Y1, Y0, Y3
@@ -5104,7 +5359,7 @@ L11:
 	JMP       L9
 
 // func kerngen_Sum_1_avx2_c2_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_avx2_c2_unaligned(SB), NOSPLIT, $32-48
+TEXT ·kerngen_Sum_1_avx2_c2_unaligned(SB), NOSPLIT, $40-48
 	// line 23 in 2 chains of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-7, AX
@@ -5196,24 +5451,39 @@ L8:
 
 L10:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 32(SP)
 	MOVQ $+0, AX
 	CMPQ AX, DX
 	JGE  L11
 
 L12:
-	VCMPPD       $0x00, Y1, Y0, Y3
-	VCMPPD       $0x04, Y1, Y1, Y4
-	VPOR         Y3, Y2, Y3
-	VPOR         Y3, Y4, Y3
-	VMOVMSKPD    Y3, BX
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L11
-	VPBROADCASTQ (CX)(AX*8), Y3
+	VCMPPD    $0x00, Y1, Y0, Y3
+	VCMPPD    $0x04, Y1, Y1, Y4
+	VPOR      Y3, Y2, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVMSKPD Y3, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
+	JNE       L11
+	LEAQ      64(AX), CX
+	MOVQ      DX, BX
+	CMPQ      BX, CX
+	CMOVQGT   CX, BX
+	MOVQ      32(SP), SI
+	CMPQ      AX, BX
+	JGE       L13
+
+L14:
+	VPBROADCASTQ (SI)(AX*8), Y3
 	VADDPD       Y3, Y1, Y1
 	ADDQ         $+1, AX
-	CMPQ         AX, DX
-	JLT          L12
+	CMPQ         AX, BX
+	JLT          L14
+
+L13:
+	MOVQ CX, AX
+	CMPQ AX, DX
+	JLT  L12
 
 L11:
 	VCMPPD    $0x00, Y1, Y0, Y3
@@ -5222,7 +5492,7 @@ L11:
 	JMP       L9
 
 // func kerngen_Sum_1_avx2_c2_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_avx2_c2_peel(SB), NOSPLIT, $32-48
+TEXT ·kerngen_Sum_1_avx2_c2_peel(SB), NOSPLIT, $40-48
 	// line 23 in 2 chains of 4 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
 	MOVQ    index_2+16(FP), CX
@@ -5354,23 +5624,38 @@ L12:
 
 L14:
 	// out of range when regrouped: again, in order
+	MOVQ AX, 32(SP)
 	CMPQ BX, SI
 	JGE  L15
 
 L16:
-	VCMPPD       $0x00, Y1, Y0, Y3
-	VCMPPD       $0x04, Y1, Y1, Y4
-	VPOR         Y3, Y2, Y3
-	VPOR         Y3, Y4, Y3
-	VMOVMSKPD    Y3, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L15
-	VPBROADCASTQ (AX)(BX*8), Y3
+	VCMPPD    $0x00, Y1, Y0, Y3
+	VCMPPD    $0x04, Y1, Y1, Y4
+	VPOR      Y3, Y2, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVMSKPD Y3, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L15
+	LEAQ      64(BX), AX
+	MOVQ      SI, CX
+	CMPQ      CX, AX
+	CMOVQGT   AX, CX
+	MOVQ      32(SP), DX
+	CMPQ      BX, CX
+	JGE       L17
+
+L18:
+	VPBROADCASTQ (DX)(BX*8), Y3
 	VADDPD       Y3, Y1, Y1
 	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	CMPQ         BX, CX
+	JLT          L18
+
+L17:
+	MOVQ AX, BX
+	CMPQ BX, SI
+	JLT  L16
 
 L15:
 	VCMPPD    $0x00, Y1, Y0, Y3
@@ -5379,7 +5664,7 @@ L15:
 	JMP       L13
 
 // func kerngen_Sum_1_avx2_c2_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_avx2_c2_aligned(SB), NOSPLIT, $32-48
+TEXT ·kerngen_Sum_1_avx2_c2_aligned(SB), NOSPLIT, $40-48
 	// line 23 in 2 chains of 4 lanes, aligned, masked tail
 	MOVQ    x_3+24(FP), AX
 	MOVQ    index_2+16(FP), CX
@@ -5491,24 +5776,39 @@ L10:
 
 L12:
 	// out of range when regrouped: again, in order
-	MOVQ $+0, DX
-	CMPQ DX, CX
+	MOVQ AX, 32(SP)
+	MOVQ $+0, AX
+	CMPQ AX, CX
 	JGE  L13
 
 L14:
-	VCMPPD       $0x00, Y1, Y0, Y3
-	VCMPPD       $0x04, Y1, Y1, Y4
-	VPOR         Y3, Y2, Y3
-	VPOR         Y3, Y4, Y3
-	VMOVMSKPD    Y3, BX
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L13
-	VPBROADCASTQ (AX)(DX*8), Y3
+	VCMPPD    $0x00, Y1, Y0, Y3
+	VCMPPD    $0x04, Y1, Y1, Y4
+	VPOR      Y3, Y2, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVMSKPD Y3, DX
+	ANDQ      $+1, DX
+	CMPQ      DX, $+0
+	JNE       L13
+	LEAQ      64(AX), DX
+	MOVQ      CX, BX
+	CMPQ      BX, DX
+	CMOVQGT   DX, BX
+	MOVQ      32(SP), SI
+	CMPQ      AX, BX
+	JGE       L15
+
+L16:
+	VPBROADCASTQ (SI)(AX*8), Y3
 	VADDPD       Y3, Y1, Y1
-	ADDQ         $+1, DX
-	CMPQ         DX, CX
-	JLT          L14
+	ADDQ         $+1, AX
+	CMPQ         AX, BX
+	JLT          L16
+
+L15:
+	MOVQ DX, AX
+	CMPQ AX, CX
+	JLT  L14
 
 L13:
 	VCMPPD    $0x00, Y1, Y0, Y3
@@ -5517,7 +5817,7 @@ L13:
 	JMP       L11
 
 // func kerngen_Sum_1_avx2_c4_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_avx2_c4_unaligned(SB), NOSPLIT, $32-48
+TEXT ·kerngen_Sum_1_avx2_c4_unaligned(SB), NOSPLIT, $40-48
 	// line 23 in 4 chains of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-15, AX
@@ -5615,24 +5915,39 @@ L8:
 
 L10:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 32(SP)
 	MOVQ $+0, AX
 	CMPQ AX, DX
 	JGE  L11
 
 L12:
-	VCMPPD       $0x00, Y1, Y0, Y3
-	VCMPPD       $0x04, Y1, Y1, Y4
-	VPOR         Y3, Y2, Y3
-	VPOR         Y3, Y4, Y3
-	VMOVMSKPD    Y3, BX
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L11
-	VPBROADCASTQ (CX)(AX*8), Y3
+	VCMPPD    $0x00, Y1, Y0, Y3
+	VCMPPD    $0x04, Y1, Y1, Y4
+	VPOR      Y3, Y2, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVMSKPD Y3, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
+	JNE       L11
+	LEAQ      64(AX), CX
+	MOVQ      DX, BX
+	CMPQ      BX, CX
+	CMOVQGT   CX, BX
+	MOVQ      32(SP), SI
+	CMPQ      AX, BX
+	JGE       L13
+
+L14:
+	VPBROADCASTQ (SI)(AX*8), Y3
 	VADDPD       Y3, Y1, Y1
 	ADDQ         $+1, AX
-	CMPQ         AX, DX
-	JLT          L12
+	CMPQ         AX, BX
+	JLT          L14
+
+L13:
+	MOVQ CX, AX
+	CMPQ AX, DX
+	JLT  L12
 
 L11:
 	VCMPPD    $0x00, Y1, Y0, Y3
@@ -5641,7 +5956,7 @@ L11:
 	JMP       L9
 
 // func kerngen_Sum_1_avx2_c4_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_avx2_c4_peel(SB), NOSPLIT, $32-48
+TEXT ·kerngen_Sum_1_avx2_c4_peel(SB), NOSPLIT, $40-48
 	// line 23 in 4 chains of 4 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
 	MOVQ    index_2+16(FP), CX
@@ -5781,23 +6096,38 @@ L12:
 
 L14:
 	// out of range when regrouped: again, in order
+	MOVQ AX, 32(SP)
 	CMPQ BX, SI
 	JGE  L15
 
 L16:
-	VCMPPD       $0x00, Y1, Y0, Y3
-	VCMPPD       $0x04, Y1, Y1, Y4
-	VPOR         Y3, Y2, Y3
-	VPOR         Y3, Y4, Y3
-	VMOVMSKPD    Y3, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L15
-	VPBROADCASTQ (AX)(BX*8), Y3
+	VCMPPD    $0x00, Y1, Y0, Y3
+	VCMPPD    $0x04, Y1, Y1, Y4
+	VPOR      Y3, Y2, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVMSKPD Y3, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L15
+	LEAQ      64(BX), AX
+	MOVQ      SI, CX
+	CMPQ      CX, AX
+	CMOVQGT   AX, CX
+	MOVQ      32(SP), DX
+	CMPQ      BX, CX
+	JGE       L17
+
+L18:
+	VPBROADCASTQ (DX)(BX*8), Y3
 	VADDPD       Y3, Y1, Y1
 	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	CMPQ         BX, CX
+	JLT          L18
+
+L17:
+	MOVQ AX, BX
+	CMPQ BX, SI
+	JLT  L16
 
 L15:
 	VCMPPD    $0x00, Y1, Y0, Y3
@@ -5806,7 +6136,7 @@ L15:
 	JMP       L13
 
 // func kerngen_Sum_1_avx2_c4_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_avx2_c4_aligned(SB), NOSPLIT, $32-48
+TEXT ·kerngen_Sum_1_avx2_c4_aligned(SB), NOSPLIT, $40-48
 	// line 23 in 4 chains of 4 lanes, aligned, masked tail
 	MOVQ    x_3+24(FP), AX
 	MOVQ    index_2+16(FP), CX
@@ -5928,24 +6258,39 @@ L10:
 
 L12:
 	// out of range when regrouped: again, in order
-	MOVQ $+0, DX
-	CMPQ DX, CX
+	MOVQ AX, 32(SP)
+	MOVQ $+0, AX
+	CMPQ AX, CX
 	JGE  L13
 
 L14:
-	VCMPPD       $0x00, Y1, Y0, Y3
-	VCMPPD       $0x04, Y1, Y1, Y4
-	VPOR         Y3, Y2, Y3
-	VPOR         Y3, Y4, Y3
-	VMOVMSKPD    Y3, BX
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L13
-	VPBROADCASTQ (AX)(DX*8), Y3
+	VCMPPD    $0x00, Y1, Y0, Y3
+	VCMPPD    $0x04, Y1, Y1, Y4
+	VPOR      Y3, Y2, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVMSKPD Y3, DX
+	ANDQ      $+1, DX
+	CMPQ      DX, $+0
+	JNE       L13
+	LEAQ      64(AX), DX
+	MOVQ      CX, BX
+	CMPQ      BX, DX
+	CMOVQGT   DX, BX
+	MOVQ      32(SP), SI
+	CMPQ      AX, BX
+	JGE       L15
+
+L16:
+	VPBROADCASTQ (SI)(AX*8), Y3
 	VADDPD       Y3, Y1, Y1
-	ADDQ         $+1, DX
-	CMPQ         DX, CX
-	JLT          L14
+	ADDQ         $+1, AX
+	CMPQ         AX, BX
+	JLT          L16
+
+L15:
+	MOVQ DX, AX
+	CMPQ AX, CX
+	JLT  L14
 
 L13:
 	VCMPPD    $0x00, Y1, Y0, Y3
@@ -5954,7 +6299,7 @@ L13:
 	JMP       L11
 
 // func kerngen_Sum_1_avx2_c8_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_avx2_c8_unaligned(SB), NOSPLIT, $32-48
+TEXT ·kerngen_Sum_1_avx2_c8_unaligned(SB), NOSPLIT, $40-48
 	// line 23 in 8 chains of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-31, AX
@@ -6064,24 +6409,39 @@ L8:
 
 L10:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 32(SP)
 	MOVQ $+0, AX
 	CMPQ AX, DX
 	JGE  L11
 
 L12:
-	VCMPPD       $0x00, Y1, Y0, Y3
-	VCMPPD       $0x04, Y1, Y1, Y4
-	VPOR         Y3, Y2, Y3
-	VPOR         Y3, Y4, Y3
-	VMOVMSKPD    Y3, BX
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L11
-	VPBROADCASTQ (CX)(AX*8), Y3
+	VCMPPD    $0x00, Y1, Y0, Y3
+	VCMPPD    $0x04, Y1, Y1, Y4
+	VPOR      Y3, Y2, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVMSKPD Y3, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
+	JNE       L11
+	LEAQ      64(AX), CX
+	MOVQ      DX, BX
+	CMPQ      BX, CX
+	CMOVQGT   CX, BX
+	MOVQ      32(SP), SI
+	CMPQ      AX, BX
+	JGE       L13
+
+L14:
+	VPBROADCASTQ (SI)(AX*8), Y3
 	VADDPD       Y3, Y1, Y1
 	ADDQ         $+1, AX
-	CMPQ         AX, DX
-	JLT          L12
+	CMPQ         AX, BX
+	JLT          L14
+
+L13:
+	MOVQ CX, AX
+	CMPQ AX, DX
+	JLT  L12
 
 L11:
 	VCMPPD    $0x00, Y1, Y0, Y3
@@ -6090,7 +6450,7 @@ L11:
 	JMP       L9
 
 // func kerngen_Sum_1_avx2_c8_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_avx2_c8_peel(SB), NOSPLIT, $32-48
+TEXT ·kerngen_Sum_1_avx2_c8_peel(SB), NOSPLIT, $40-48
 	// line 23 in 8 chains of 4 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
 	MOVQ    index_2+16(FP), CX
@@ -6246,23 +6606,38 @@ L12:
 
 L14:
 	// out of range when regrouped: again, in order
+	MOVQ AX, 32(SP)
 	CMPQ BX, SI
 	JGE  L15
 
 L16:
-	VCMPPD       $0x00, Y1, Y0, Y3
-	VCMPPD       $0x04, Y1, Y1, Y4
-	VPOR         Y3, Y2, Y3
-	VPOR         Y3, Y4, Y3
-	VMOVMSKPD    Y3, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L15
-	VPBROADCASTQ (AX)(BX*8), Y3
+	VCMPPD    $0x00, Y1, Y0, Y3
+	VCMPPD    $0x04, Y1, Y1, Y4
+	VPOR      Y3, Y2, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVMSKPD Y3, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L15
+	LEAQ      64(BX), AX
+	MOVQ      SI, CX
+	CMPQ      CX, AX
+	CMOVQGT   AX, CX
+	MOVQ      32(SP), DX
+	CMPQ      BX, CX
+	JGE       L17
+
+L18:
+	VPBROADCASTQ (DX)(BX*8), Y3
 	VADDPD       Y3, Y1, Y1
 	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	CMPQ         BX, CX
+	JLT          L18
+
+L17:
+	MOVQ AX, BX
+	CMPQ BX, SI
+	JLT  L16
 
 L15:
 	VCMPPD    $0x00, Y1, Y0, Y3
@@ -6271,7 +6646,7 @@ L15:
 	JMP       L13
 
 // func kerngen_Sum_1_avx2_c8_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_avx2_c8_aligned(SB), NOSPLIT, $32-48
+TEXT ·kerngen_Sum_1_avx2_c8_aligned(SB), NOSPLIT, $40-48
 	// line 23 in 8 chains of 4 lanes, aligned, masked tail
 	MOVQ    x_3+24(FP), AX
 	MOVQ    index_2+16(FP), CX
@@ -6413,24 +6788,39 @@ L10:
 
 L12:
 	// out of range when regrouped: again, in order
-	MOVQ $+0, DX
-	CMPQ DX, CX
+	MOVQ AX, 32(SP)
+	MOVQ $+0, AX
+	CMPQ AX, CX
 	JGE  L13
 
 L14:
-	VCMPPD       $0x00, Y1, Y0, Y3
-	VCMPPD       $0x04, Y1, Y1, Y4
-	VPOR         Y3, Y2, Y3
-	VPOR         Y3, Y4, Y3
-	VMOVMSKPD    Y3, BX
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L13
-	VPBROADCASTQ (AX)(DX*8), Y3
+	VCMPPD    $0x00, Y1, Y0, Y3
+	VCMPPD    $0x04, Y1, Y1, Y4
+	VPOR      Y3, Y2, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVMSKPD Y3, DX
+	ANDQ      $+1, DX
+	CMPQ      DX, $+0
+	JNE       L13
+	LEAQ      64(AX), DX
+	MOVQ      CX, BX
+	CMPQ      BX, DX
+	CMOVQGT   DX, BX
+	MOVQ      32(SP), SI
+	CMPQ      AX, BX
+	JGE       L15
+
+L16:
+	VPBROADCASTQ (SI)(AX*8), Y3
 	VADDPD       Y3, Y1, Y1
-	ADDQ         $+1, DX
-	CMPQ         DX, CX
-	JLT          L14
+	ADDQ         $+1, AX
+	CMPQ         AX, BX
+	JLT          L16
+
+L15:
+	MOVQ DX, AX
+	CMPQ AX, CX
+	JLT  L14
 
 L13:
 	VCMPPD    $0x00, Y1, Y0, Y3

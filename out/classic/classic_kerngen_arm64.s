@@ -996,7 +996,7 @@ L5:
 	RET
 
 // func kerngen_Sum_1_neon_c12(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_neon_c12(SB), NOSPLIT, $0-48
+TEXT ·kerngen_Sum_1_neon_c12(SB), $16-48
 	// line 23 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -1120,6 +1120,7 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
 	MOVD $0, R0
 	CMP R3, R0
 	BGE L9
@@ -1135,10 +1136,23 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	FMOVD (R2)(R0<<3), F3
+	ADD $64, R0, R1
+	CMP R1, R3
+	CSEL LT, R3, R1, R2
+	MOVD 16(RSP), R4
+	CMP R2, R0
+	BGE L11
+
+L12:
+	FMOVD (R4)(R0<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R3, R0
 	BLT L10
 
@@ -1149,7 +1163,7 @@ L9:
 	B L7
 
 // func kerngen_Sum_1_neon_c1_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_neon_c1_unaligned(SB), NOSPLIT, $0-48
+TEXT ·kerngen_Sum_1_neon_c1_unaligned(SB), $16-48
 	// line 23 in 1 chain of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -1217,6 +1231,7 @@ L5:
 
 L6:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
 	MOVD $0, R0
 	CMP R3, R0
 	BGE L7
@@ -1232,10 +1247,23 @@ L8:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L7
-	FMOVD (R2)(R0<<3), F3
+	ADD $64, R0, R1
+	CMP R1, R3
+	CSEL LT, R3, R1, R2
+	MOVD 16(RSP), R4
+	CMP R2, R0
+	BGE L9
+
+L10:
+	FMOVD (R4)(R0<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L10
+
+L9:
+	MOVD R1, R0
 	CMP R3, R0
 	BLT L8
 
@@ -1246,7 +1274,7 @@ L7:
 	B L5
 
 // func kerngen_Sum_1_neon_c1_peel(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_neon_c1_peel(SB), NOSPLIT, $0-48
+TEXT ·kerngen_Sum_1_neon_c1_peel(SB), $16-48
 	// line 23 in 1 chain of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -1314,6 +1342,7 @@ L5:
 
 L6:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
 	MOVD $0, R0
 	CMP R3, R0
 	BGE L7
@@ -1329,10 +1358,23 @@ L8:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L7
-	FMOVD (R2)(R0<<3), F3
+	ADD $64, R0, R1
+	CMP R1, R3
+	CSEL LT, R3, R1, R2
+	MOVD 16(RSP), R4
+	CMP R2, R0
+	BGE L9
+
+L10:
+	FMOVD (R4)(R0<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L10
+
+L9:
+	MOVD R1, R0
 	CMP R3, R0
 	BLT L8
 
@@ -1343,7 +1385,7 @@ L7:
 	B L5
 
 // func kerngen_Sum_1_neon_c1_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_neon_c1_aligned(SB), NOSPLIT, $0-48
+TEXT ·kerngen_Sum_1_neon_c1_aligned(SB), $16-48
 	// line 23 in 1 chain of 2 lanes, aligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD x_3+24(FP), R0
@@ -1429,6 +1471,7 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R0, 16(RSP)
 	CMP R4, R3
 	BGE L9
 
@@ -1439,14 +1482,27 @@ L10:
 	WORD $0x4ee51c63 // orn v3.16b, v3.16b, v5.16b
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c60 // umov w0, v3.h[0]
+	AND $1, R0, R0
+	CMP $0, R0
 	BNE L9
-	FMOVD (R0)(R3<<3), F3
+	ADD $64, R3, R0
+	CMP R0, R4
+	CSEL LT, R4, R0, R1
+	MOVD 16(RSP), R2
+	CMP R1, R3
+	BGE L11
+
+L12:
+	FMOVD (R2)(R3<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	ADD $1, R3, R3
+	CMP R1, R3
+	BLT L12
+
+L11:
+	MOVD R0, R3
 	CMP R4, R3
 	BLT L10
 
@@ -1457,7 +1513,7 @@ L9:
 	B L7
 
 // func kerngen_Sum_1_neon_c2_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_neon_c2_unaligned(SB), NOSPLIT, $0-48
+TEXT ·kerngen_Sum_1_neon_c2_unaligned(SB), $16-48
 	// line 23 in 2 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -1542,6 +1598,7 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
 	MOVD $0, R0
 	CMP R3, R0
 	BGE L9
@@ -1557,10 +1614,23 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	FMOVD (R2)(R0<<3), F3
+	ADD $64, R0, R1
+	CMP R1, R3
+	CSEL LT, R3, R1, R2
+	MOVD 16(RSP), R4
+	CMP R2, R0
+	BGE L11
+
+L12:
+	FMOVD (R4)(R0<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R3, R0
 	BLT L10
 
@@ -1571,7 +1641,7 @@ L9:
 	B L7
 
 // func kerngen_Sum_1_neon_c2_peel(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_neon_c2_peel(SB), NOSPLIT, $0-48
+TEXT ·kerngen_Sum_1_neon_c2_peel(SB), $16-48
 	// line 23 in 2 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -1656,6 +1726,7 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
 	MOVD $0, R0
 	CMP R3, R0
 	BGE L9
@@ -1671,10 +1742,23 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	FMOVD (R2)(R0<<3), F3
+	ADD $64, R0, R1
+	CMP R1, R3
+	CSEL LT, R3, R1, R2
+	MOVD 16(RSP), R4
+	CMP R2, R0
+	BGE L11
+
+L12:
+	FMOVD (R4)(R0<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R3, R0
 	BLT L10
 
@@ -1685,7 +1769,7 @@ L9:
 	B L7
 
 // func kerngen_Sum_1_neon_c2_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_neon_c2_aligned(SB), NOSPLIT, $0-48
+TEXT ·kerngen_Sum_1_neon_c2_aligned(SB), $16-48
 	// line 23 in 2 chains of 2 lanes, aligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD x_3+24(FP), R0
@@ -1789,6 +1873,7 @@ L9:
 
 L10:
 	// out of range when regrouped: again, in order
+	MOVD R0, 16(RSP)
 	CMP R4, R3
 	BGE L11
 
@@ -1799,14 +1884,27 @@ L12:
 	WORD $0x4ee51c63 // orn v3.16b, v3.16b, v5.16b
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c60 // umov w0, v3.h[0]
+	AND $1, R0, R0
+	CMP $0, R0
 	BNE L11
-	FMOVD (R0)(R3<<3), F3
+	ADD $64, R3, R0
+	CMP R0, R4
+	CSEL LT, R4, R0, R1
+	MOVD 16(RSP), R2
+	CMP R1, R3
+	BGE L13
+
+L14:
+	FMOVD (R2)(R3<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	ADD $1, R3, R3
+	CMP R1, R3
+	BLT L14
+
+L13:
+	MOVD R0, R3
 	CMP R4, R3
 	BLT L12
 
@@ -1817,7 +1915,7 @@ L11:
 	B L9
 
 // func kerngen_Sum_1_neon_c4_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_neon_c4_unaligned(SB), NOSPLIT, $0-48
+TEXT ·kerngen_Sum_1_neon_c4_unaligned(SB), $16-48
 	// line 23 in 4 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -1909,6 +2007,7 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
 	MOVD $0, R0
 	CMP R3, R0
 	BGE L9
@@ -1924,10 +2023,23 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	FMOVD (R2)(R0<<3), F3
+	ADD $64, R0, R1
+	CMP R1, R3
+	CSEL LT, R3, R1, R2
+	MOVD 16(RSP), R4
+	CMP R2, R0
+	BGE L11
+
+L12:
+	FMOVD (R4)(R0<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R3, R0
 	BLT L10
 
@@ -1938,7 +2050,7 @@ L9:
 	B L7
 
 // func kerngen_Sum_1_neon_c4_peel(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_neon_c4_peel(SB), NOSPLIT, $0-48
+TEXT ·kerngen_Sum_1_neon_c4_peel(SB), $16-48
 	// line 23 in 4 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -2030,6 +2142,7 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
 	MOVD $0, R0
 	CMP R3, R0
 	BGE L9
@@ -2045,10 +2158,23 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	FMOVD (R2)(R0<<3), F3
+	ADD $64, R0, R1
+	CMP R1, R3
+	CSEL LT, R3, R1, R2
+	MOVD 16(RSP), R4
+	CMP R2, R0
+	BGE L11
+
+L12:
+	FMOVD (R4)(R0<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R3, R0
 	BLT L10
 
@@ -2059,7 +2185,7 @@ L9:
 	B L7
 
 // func kerngen_Sum_1_neon_c4_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_neon_c4_aligned(SB), NOSPLIT, $0-48
+TEXT ·kerngen_Sum_1_neon_c4_aligned(SB), $16-48
 	// line 23 in 4 chains of 2 lanes, aligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD x_3+24(FP), R0
@@ -2173,6 +2299,7 @@ L9:
 
 L10:
 	// out of range when regrouped: again, in order
+	MOVD R0, 16(RSP)
 	CMP R4, R3
 	BGE L11
 
@@ -2183,14 +2310,27 @@ L12:
 	WORD $0x4ee51c63 // orn v3.16b, v3.16b, v5.16b
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c60 // umov w0, v3.h[0]
+	AND $1, R0, R0
+	CMP $0, R0
 	BNE L11
-	FMOVD (R0)(R3<<3), F3
+	ADD $64, R3, R0
+	CMP R0, R4
+	CSEL LT, R4, R0, R1
+	MOVD 16(RSP), R2
+	CMP R1, R3
+	BGE L13
+
+L14:
+	FMOVD (R2)(R3<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	ADD $1, R3, R3
+	CMP R1, R3
+	BLT L14
+
+L13:
+	MOVD R0, R3
 	CMP R4, R3
 	BLT L12
 
@@ -2201,7 +2341,7 @@ L11:
 	B L9
 
 // func kerngen_Sum_1_neon_c8_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_neon_c8_unaligned(SB), NOSPLIT, $0-48
+TEXT ·kerngen_Sum_1_neon_c8_unaligned(SB), $16-48
 	// line 23 in 8 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -2307,6 +2447,7 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
 	MOVD $0, R0
 	CMP R3, R0
 	BGE L9
@@ -2322,10 +2463,23 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	FMOVD (R2)(R0<<3), F3
+	ADD $64, R0, R1
+	CMP R1, R3
+	CSEL LT, R3, R1, R2
+	MOVD 16(RSP), R4
+	CMP R2, R0
+	BGE L11
+
+L12:
+	FMOVD (R4)(R0<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R3, R0
 	BLT L10
 
@@ -2336,7 +2490,7 @@ L9:
 	B L7
 
 // func kerngen_Sum_1_neon_c8_peel(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_neon_c8_peel(SB), NOSPLIT, $0-48
+TEXT ·kerngen_Sum_1_neon_c8_peel(SB), $16-48
 	// line 23 in 8 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -2442,6 +2596,7 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
 	MOVD $0, R0
 	CMP R3, R0
 	BGE L9
@@ -2457,10 +2612,23 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	FMOVD (R2)(R0<<3), F3
+	ADD $64, R0, R1
+	CMP R1, R3
+	CSEL LT, R3, R1, R2
+	MOVD 16(RSP), R4
+	CMP R2, R0
+	BGE L11
+
+L12:
+	FMOVD (R4)(R0<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R3, R0
 	BLT L10
 
@@ -2471,7 +2639,7 @@ L9:
 	B L7
 
 // func kerngen_Sum_1_neon_c8_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1_neon_c8_aligned(SB), NOSPLIT, $0-48
+TEXT ·kerngen_Sum_1_neon_c8_aligned(SB), $16-48
 	// line 23 in 8 chains of 2 lanes, aligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD x_3+24(FP), R0
@@ -2605,6 +2773,7 @@ L9:
 
 L10:
 	// out of range when regrouped: again, in order
+	MOVD R0, 16(RSP)
 	CMP R4, R3
 	BGE L11
 
@@ -2615,14 +2784,27 @@ L12:
 	WORD $0x4ee51c63 // orn v3.16b, v3.16b, v5.16b
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c60 // umov w0, v3.h[0]
+	AND $1, R0, R0
+	CMP $0, R0
 	BNE L11
-	FMOVD (R0)(R3<<3), F3
+	ADD $64, R3, R0
+	CMP R0, R4
+	CSEL LT, R4, R0, R1
+	MOVD 16(RSP), R2
+	CMP R1, R3
+	BGE L13
+
+L14:
+	FMOVD (R2)(R3<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	ADD $1, R3, R3
+	CMP R1, R3
+	BLT L14
+
+L13:
+	MOVD R0, R3
 	CMP R4, R3
 	BLT L12
 

@@ -15,7 +15,7 @@
 	JMP    -5(PC)
 
 // func kerngen_Series_1_avx512_r4_c1(count_0 int64, index_1 int64, fLen_2 int64, f_3 uintptr, value_4 int32, dx_5 float64, a_6 uintptr, b_7 uintptr) (done int64)
-TEXT ·kerngen_Series_1_avx512_r4_c1(SB), $2248-72
+TEXT ·kerngen_Series_1_avx512_r4_c1(SB), $1920-72
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 
@@ -540,9 +540,9 @@ L1:
 	VPBROADCASTQ words<>+56(SB), Z6
 	VPBROADCASTQ words<>+40(SB), Z7
 	CMPQ         AX, BX
-	JGE          L17
+	JGE          L19
 
-L18:
+L20:
 	// 2 rows
 	LEAQ         (R8)(AX*1), R10
 	MOVLQSX      R10, R10
@@ -554,9 +554,9 @@ L18:
 	VCVTDQ2PD    Y8, Z8
 	VCVTDQ2PD    Y9, Z9
 	VMULPD.BCST  words<>+0(SB), Z8, Z8
-	VMOVDQU64    Z8, 1472(R14)
+	VMOVDQU64    Z8, 1152(R14)
 	VMULPD.BCST  words<>+0(SB), Z9, Z9
-	VMOVDQU64    Z9, 1536(R14)
+	VMOVDQU64    Z9, 1216(R14)
 	MOVQ         $+0, R10
 	VMOVDQA64    Z3, Z10
 	VMOVDQA64    Z3, Z11
@@ -566,11 +566,11 @@ L18:
 	VPBROADCASTQ words<>+72(SB), Z8
 	VPBROADCASTQ words<>+80(SB), Z9
 	CMPQ         R10, SI
-	JGE          L19
+	JGE          L21
 	NOP
 	PCALIGN      $0x20
 
-L20:
+L22:
 	// 1 chain of 8 lanes
 	// if j == 0 || j == last {
 	MOVLQSX      R10, R11
@@ -589,8 +589,8 @@ L20:
 	VPBLENDMQ.BCST words<>+24(SB), Z1, K2, Z16
 
 	// c += v * math.Cos(omega*x)
-	VMULPD           1472(R14), Z15, Z17
-	VMULPD           1536(R14), Z15, Z15
+	VMULPD           1152(R14), Z15, Z17
+	VMULPD           1216(R14), Z15, Z15
 	VMOVDQA64        Z2, Z18
 	VFMADD231PD      Z7, Z17, Z18
 	VMOVDQA64        Z2, Z19
@@ -604,7 +604,7 @@ L20:
 	VPSLLQ           $0x3f, Z18, Z22
 	VPSLLQ           $0x3f, Z19, Z23
 	KORTESTB         K2, K3
-	JNE              L21
+	JNE              L23
 	VMULPD           (CX)(R10*8), Z16, Z16
 	VPCMPQ.BCST      $0x01, words<>+8(SB), Z22, K2
 	VPCMPQ.BCST      $0x01, words<>+8(SB), Z23, K3
@@ -668,11 +668,11 @@ L20:
 	VFMADD231PD Z25, Z16, Z12
 	ADDQ        $+8, R10
 	CMPQ        R10, SI
-	JLT         L20
+	JLT         L22
 
-L19:
+L21:
 	CMPQ R10, DX
-	JGE  L22
+	JGE  L24
 
 	// tail
 	MOVLQSX      R10, R11
@@ -681,21 +681,21 @@ L19:
 	VCVTDQ2PD    Y14, Z15
 	VPBROADCASTQ dx_5+40(FP), Z16
 	VMULPD       Z16, Z15, Z15
-	VMULPD       1472(R14), Z15, Z17
-	VMULPD       1536(R14), Z15, Z15
+	VMULPD       1152(R14), Z15, Z17
+	VMULPD       1216(R14), Z15, Z15
 	VPANDQ.BCST  words<>+48(SB), Z17, Z18
 	VPANDQ.BCST  words<>+48(SB), Z15, Z19
 	VCMPPD       $0x15, Z6, Z18, K1, K2
 	VCMPPD       $0x15, Z6, Z19, K1, K3
 	KORTESTB     K2, K3
-	JNE          L24
+	JNE          L26
 	LEAQ         (CX)(R10*8), R11
 	MOVQ         R11, R12
 	ANDQ         $+4095, R12
 	CMPQ         R12, $+4032
-	JGT          L26
+	JGT          L28
 
-L25:
+L27:
 	VMOVDQA64        Z2, Z18
 	VFMADD231PD      Z7, Z17, Z18
 	VMOVDQA64        Z2, Z19
@@ -774,7 +774,7 @@ L25:
 	VPBLENDMQ        Z23, Z12, K1, Z12
 	ADDQ             456(R14), R10
 
-L22:
+L24:
 	VEXTRACTI64X4 $0x01, Z10, Y14
 	VEXTRACTI64X4 $0x01, Z11, Y15
 	VEXTRACTI64X4 $0x01, Z12, Y16
@@ -805,9 +805,9 @@ L22:
 	KMOVB         K2, R11
 	ANDQ          $+1, R11
 	CMPQ          R11, $+0
-	JNE           L28
+	JNE           L30
 
-L27:
+L29:
 	VPBROADCASTQ dx_5+40(FP), Z13
 	VMULPD       Z13, Z10, Z10
 	VMULPD       Z12, Z13, Z12
@@ -820,9 +820,9 @@ L27:
 	ADDQ         $+2, AX
 	VPBROADCASTQ words<>+48(SB), Z4
 	CMPQ         AX, BX
-	JLT          L18
+	JLT          L20
 
-L17:
+L19:
 	MOVQ         count_0+0(FP), BX
 	MOVQ         $+0, R8
 	VPBROADCASTQ dx_5+40(FP), Z8
@@ -837,9 +837,9 @@ L17:
 	VPBROADCASTQ words<>+112(SB), Z17
 	VPBROADCASTQ words<>+120(SB), Z18
 	CMPQ         AX, BX
-	JGE          L33
+	JGE          L37
 
-L34:
+L38:
 	// 1 row
 	MOVQ         index_1+8(FP), R10
 	ADDQ         AX, R10
@@ -847,18 +847,18 @@ L34:
 	VPBROADCASTD R10, Z19
 	VCVTDQ2PD    Y19, Z19
 	VMULPD.BCST  words<>+0(SB), Z19, Z19
-	VMOVDQU64    Z19, 2112(R14)
+	VMOVDQU64    Z19, 1600(R14)
 	MOVQ         R8, R10
 	VMOVDQA64    Z3, Z20
 	VMOVDQA64    Z3, Z21
 	VPBROADCASTQ words<>+128(SB), Z4
 	VPBROADCASTQ words<>+136(SB), Z19
 	CMPQ         R10, SI
-	JGE          L35
+	JGE          L39
 	NOP
 	PCALIGN      $0x20
 
-L36:
+L40:
 	// 1 chain of 8 lanes
 	// if j == 0 || j == last {
 	MOVLQSX      R10, R11
@@ -876,7 +876,7 @@ L36:
 	VPBLENDMQ Z11, Z1, K2, Z23
 
 	// c += v * math.Cos(omega*x)
-	VMULPD           2112(R14), Z22, Z22
+	VMULPD           1600(R14), Z22, Z22
 	VMOVDQA64        Z2, Z24
 	VFMADD231PD      Z7, Z22, Z24
 	VPANDQ.BCST      words<>+48(SB), Z22, Z25
@@ -884,7 +884,7 @@ L36:
 	VSUBPD           Z2, Z24, Z25
 	VPSLLQ           $0x3f, Z24, Z26
 	KORTESTB         K2, K2
-	JNE              L33
+	JNE              L37
 	VMULPD           (CX)(R10*8), Z23, Z23
 	VPSLLQ           $0x3e, Z24, Z24
 	VPCMPQ.BCST      $0x01, words<>+8(SB), Z26, K2
@@ -919,11 +919,11 @@ L36:
 	VFMADD231PD Z27, Z23, Z20
 	ADDQ        $+8, R10
 	CMPQ        R10, SI
-	JLT         L36
+	JLT         L40
 
-L35:
+L39:
 	CMPQ R10, DX
-	JGE  L37
+	JGE  L41
 
 	// tail
 	MOVLQSX      R10, R11
@@ -931,18 +931,18 @@ L35:
 	VPADDD       Z22, Z9, Z22
 	VCVTDQ2PD    Y22, Z23
 	VMULPD       Z23, Z8, Z23
-	VMULPD       2112(R14), Z23, Z23
+	VMULPD       1600(R14), Z23, Z23
 	VPANDQ.BCST  words<>+48(SB), Z23, Z24
 	VCMPPD       $0x15, Z6, Z24, K1, K2
 	KORTESTB     K2, K2
-	JNE          L33
+	JNE          L37
 	LEAQ         (CX)(R10*8), R11
 	MOVQ         R11, R12
 	ANDQ         $+4095, R12
 	CMPQ         R12, $+4032
-	JGT          L40
+	JGT          L44
 
-L39:
+L43:
 	VMOVDQA64        Z2, Z24
 	VFMADD231PD      Z7, Z23, Z24
 	VPCMPD           $0x00, Z10, Z22, K2
@@ -986,7 +986,7 @@ L39:
 	VPBLENDMQ        Z26, Z20, K1, Z20
 	ADDQ             456(R14), R10
 
-L37:
+L41:
 	VEXTRACTI64X4 $0x01, Z20, Y22
 	VEXTRACTI64X4 $0x01, Z21, Y23
 	VINSERTI64X4  $0x01, Y21, Z20, Z20
@@ -1007,9 +1007,9 @@ L37:
 	KMOVB         K2, R11
 	ANDQ          $+1, R11
 	CMPQ          R11, $+0
-	JNE           L42
+	JNE           L46
 
-L41:
+L45:
 	VMULPD       Z20, Z8, Z20
 	VMULPD       Z21, Z8, Z21
 	VMOVQ        X20, (DI)(AX*8)
@@ -1017,9 +1017,9 @@ L41:
 	ADDQ         $+1, AX
 	VPBROADCASTQ words<>+48(SB), Z4
 	CMPQ         AX, BX
-	JLT          L34
+	JLT          L38
 
-L33:
+L37:
 	MOVQ AX, done+64(FP)
 	VZEROUPPER
 	RET
@@ -1036,877 +1036,908 @@ L8:
 	MOVQ  fLen_2+16(FP), DX
 	JMP   L7
 
-L13:
-	MOVQ  448(R14), AX
-	MOVQ  f_3+24(FP), CX
-	MOVQ  fLen_2+16(FP), DX
-	MOVQ  1360(R14), SI
-	MOVQ  1368(R14), DI
-	MOVQ  index_1+8(FP), R8
-	MOVQ  1376(R14), R9
-	KMOVQ 1384(R14), K1
-	JMP   L1
-
-L14:
-	MOVQ  448(R14), AX
-	MOVQ  f_3+24(FP), CX
-	MOVQ  fLen_2+16(FP), DX
-	MOVQ  1360(R14), SI
-	MOVQ  1368(R14), DI
-	MOVQ  index_1+8(FP), R8
-	MOVQ  1376(R14), R9
-	KMOVQ 1384(R14), K1
-	JMP   L1
-
 L15:
 	MOVQ  448(R14), AX
 	MOVQ  f_3+24(FP), CX
 	MOVQ  fLen_2+16(FP), DX
-	MOVQ  1360(R14), SI
-	MOVQ  1368(R14), DI
+	MOVQ  520(R14), SI
+	MOVQ  528(R14), DI
 	MOVQ  index_1+8(FP), R8
-	MOVQ  1376(R14), R9
-	KMOVQ 1384(R14), K1
+	MOVQ  536(R14), R9
+	KMOVQ 544(R14), K1
 	JMP   L1
 
 L16:
 	MOVQ  448(R14), AX
 	MOVQ  f_3+24(FP), CX
 	MOVQ  fLen_2+16(FP), DX
-	MOVQ  1360(R14), SI
-	MOVQ  1368(R14), DI
+	MOVQ  520(R14), SI
+	MOVQ  528(R14), DI
 	MOVQ  index_1+8(FP), R8
-	MOVQ  1376(R14), R9
-	KMOVQ 1384(R14), K1
+	MOVQ  536(R14), R9
+	KMOVQ 544(R14), K1
+	JMP   L1
+
+L17:
+	MOVQ  448(R14), AX
+	MOVQ  f_3+24(FP), CX
+	MOVQ  fLen_2+16(FP), DX
+	MOVQ  520(R14), SI
+	MOVQ  528(R14), DI
+	MOVQ  index_1+8(FP), R8
+	MOVQ  536(R14), R9
+	KMOVQ 544(R14), K1
+	JMP   L1
+
+L18:
+	MOVQ  448(R14), AX
+	MOVQ  f_3+24(FP), CX
+	MOVQ  fLen_2+16(FP), DX
+	MOVQ  520(R14), SI
+	MOVQ  528(R14), DI
+	MOVQ  index_1+8(FP), R8
+	MOVQ  536(R14), R9
+	KMOVQ 544(R14), K1
 	JMP   L1
 
 L10:
 	// out of range when regrouped: again, in order
-	VMOVDQU64    Z0, 512(R14)
-	VMOVDQU64    Z3, 576(R14)
-	VMOVDQU64    Z1, 640(R14)
-	VMOVDQU64    Z6, 768(R14)
-	VMOVDQU64    Z2, 896(R14)
-	VMOVDQU64    Z7, 1024(R14)
-	VMOVDQU64    Z4, 1152(R14)
-	VMOVDQU64    Z9, 1280(R14)
-	MOVQ         AX, 448(R14)
-	MOVQ         SI, 1360(R14)
-	MOVQ         DI, 1368(R14)
-	MOVQ         R9, 1376(R14)
-	KMOVQ        K1, 1384(R14)
-	MOVQ         R10, 1416(R14)
-	MOVQ         BX, 1424(R14)
-	VPANDQ.BCST  words<>+48(SB), Z0, Z5
-	VCMPPD.BCST  $0x11, words<>+192(SB), Z5, K2
-	VPANDQ.BCST  words<>+48(SB), Z3, Z5
-	VCMPPD.BCST  $0x11, words<>+192(SB), Z5, K3
-	KMOVQ        K3, 704(R14)
-	VPANDQ.BCST  words<>+48(SB), Z1, Z5
-	VCMPPD.BCST  $0x11, words<>+192(SB), Z5, K4
-	KMOVQ        K4, 832(R14)
-	VPANDQ.BCST  words<>+48(SB), Z6, Z5
-	VCMPPD.BCST  $0x11, words<>+192(SB), Z5, K5
-	KMOVQ        K5, 960(R14)
-	VPANDQ.BCST  words<>+48(SB), Z2, Z5
-	VCMPPD.BCST  $0x11, words<>+192(SB), Z5, K6
-	KMOVQ        K6, 1088(R14)
-	VPANDQ.BCST  words<>+48(SB), Z7, Z5
-	VCMPPD.BCST  $0x11, words<>+192(SB), Z5, K7
-	KMOVQ        K7, 1216(R14)
-	VPANDQ.BCST  words<>+48(SB), Z4, Z5
-	VCMPPD.BCST  $0x11, words<>+192(SB), Z5, K1
-	KMOVQ        K1, 1344(R14)
-	VPANDQ.BCST  words<>+48(SB), Z9, Z5
-	VCMPPD.BCST  $0x11, words<>+192(SB), Z5, K1
-	KMOVQ        K1, 1352(R14)
-	MOVQ         $+0, AX
-	VPXORQ       X10, X10, X10
-	VPXORQ       X11, X11, X11
-	VPXORQ       X12, X12, X12
-	VPXORQ       X13, X13, X13
-	VPXORQ       X14, X14, X14
-	VPXORQ       X15, X15, X15
-	VPXORQ       X16, X16, X16
-	VPXORQ       X17, X17, X17
+	MOVQ        AX, 448(R14)
+	MOVQ        SI, 520(R14)
+	MOVQ        DI, 528(R14)
+	MOVQ        R9, 536(R14)
+	KMOVQ       K1, 544(R14)
+	MOVQ        BX, 584(R14)
+	MOVQ        R10, 592(R14)
+	VMOVDQU64   Z0, 640(R14)
+	VMOVDQU64   Z1, 704(R14)
+	VMOVDQU64   Z2, 768(R14)
+	VMOVDQU64   Z3, 832(R14)
+	VMOVDQU64   Z4, 896(R14)
+	VMOVDQU64   Z6, 960(R14)
+	VMOVDQU64   Z7, 1024(R14)
+	VMOVDQU64   Z9, 1088(R14)
+	VPANDQ.BCST words<>+48(SB), Z0, Z5
+	VCMPPD.BCST $0x11, words<>+192(SB), Z5, K2
+	VPANDQ.BCST words<>+48(SB), Z3, Z5
+	VCMPPD.BCST $0x11, words<>+192(SB), Z5, K3
+	KMOVQ       K3, 464(R14)
+	VPANDQ.BCST words<>+48(SB), Z1, Z5
+	VCMPPD.BCST $0x11, words<>+192(SB), Z5, K4
+	KMOVQ       K4, 472(R14)
+	VPANDQ.BCST words<>+48(SB), Z6, Z5
+	VCMPPD.BCST $0x11, words<>+192(SB), Z5, K5
+	KMOVQ       K5, 480(R14)
+	VPANDQ.BCST words<>+48(SB), Z2, Z5
+	VCMPPD.BCST $0x11, words<>+192(SB), Z5, K6
+	KMOVQ       K6, 488(R14)
+	VPANDQ.BCST words<>+48(SB), Z7, Z5
+	VCMPPD.BCST $0x11, words<>+192(SB), Z5, K7
+	KMOVQ       K7, 496(R14)
+	VPANDQ.BCST words<>+48(SB), Z4, Z5
+	VCMPPD.BCST $0x11, words<>+192(SB), Z5, K1
+	KMOVQ       K1, 504(R14)
+	VPANDQ.BCST words<>+48(SB), Z9, Z5
+	VCMPPD.BCST $0x11, words<>+192(SB), Z5, K1
+	KMOVQ       K1, 512(R14)
+	MOVQ        $+0, R11
+	VPXORQ      X5, X5, X5
+	VPXORQ      X8, X8, X8
+	VPXORQ      X10, X10, X10
+	VPXORQ      X11, X11, X11
+	VPXORQ      X12, X12, X12
+	VPXORQ      X13, X13, X13
+	VPXORQ      X14, X14, X14
+	VPXORQ      X15, X15, X15
+	CMPQ        R11, R10
+	JGE         L11
+
+L12:
+	VCMPPD       $0x00, Z5, Z0, K1
+	VCMPPD       $0x00, Z8, Z3, K3
+	VCMPPD       $0x04, Z5, Z5, K4
+	VCMPPD       $0x04, Z8, Z8, K5
+	KORB         K2, K1, K1
+	VCMPPD       $0x00, Z10, Z1, K6
+	KMOVQ        464(R14), K7
+	KORB         K7, K3, K3
+	KORB         K4, K1, K1
+	VCMPPD       $0x04, Z10, Z10, K4
+	KORB         K5, K3, K3
+	VCMPPD       $0x00, Z11, Z6, K5
+	KMOVQ        472(R14), K7
+	KORB         K7, K6, K6
+	KANDB        K1, K3, K1
+	VCMPPD       $0x04, Z11, Z11, K3
+	KORB         K4, K6, K4
+	VCMPPD       $0x00, Z12, Z2, K6
+	KMOVQ        480(R14), K7
+	KORB         K7, K5, K5
+	KANDB        K1, K4, K1
+	VCMPPD       $0x04, Z12, Z12, K4
+	KORB         K3, K5, K3
+	VCMPPD       $0x00, Z13, Z7, K5
+	KMOVQ        488(R14), K7
+	KORB         K7, K6, K6
+	KANDB        K1, K3, K1
+	VCMPPD       $0x04, Z13, Z13, K3
+	KORB         K4, K6, K4
+	VCMPPD       $0x00, Z14, Z4, K6
+	KMOVQ        496(R14), K7
+	KORB         K7, K5, K5
+	KANDB        K1, K4, K1
+	VCMPPD       $0x04, Z14, Z14, K4
+	KORB         K3, K5, K3
+	VCMPPD       $0x00, Z15, Z9, K5
+	KMOVQ        504(R14), K7
+	KORB         K7, K6, K6
+	KANDB        K1, K3, K1
+	VCMPPD       $0x04, Z15, Z15, K3
+	KORB         K4, K6, K4
+	KMOVQ        512(R14), K6
+	KORB         K6, K5, K5
+	KANDB        K1, K4, K1
+	KORB         K3, K5, K3
+	KANDB        K1, K3, K1
+	KMOVB        K1, R12
+	ANDQ         $+1, R12
+	CMPQ         R12, $+0
+	JNE          L11
+	LEAQ         64(R11), R12
+	MOVQ         R12, 576(R14)
+	MOVQ         R10, R13
+	CMPQ         R13, R12
+	CMOVQGT      R12, R13
+	MOVQ         R13, 568(R14)
 	VPBROADCASTQ words<>+32(SB), Z0
 	VPBROADCASTQ words<>+16(SB), Z1
 	VPXORQ       X2, X2, X2
 	VPBROADCASTQ words<>+56(SB), Z3
 	VPBROADCASTQ words<>+40(SB), Z4
-	VPBROADCASTQ words<>+64(SB), Z5
-	VPBROADCASTQ words<>+72(SB), Z6
-	VPBROADCASTQ words<>+80(SB), Z7
-	VPBROADCASTQ words<>+104(SB), Z8
-	VPBROADCASTQ words<>+96(SB), Z9
-	CMPQ         AX, R10
-	JGE          L11
+	VPBROADCASTQ words<>+64(SB), Z6
+	VPBROADCASTQ words<>+72(SB), Z7
+	VPBROADCASTQ words<>+80(SB), Z9
+	VPBROADCASTQ words<>+104(SB), Z16
+	VPBROADCASTQ words<>+96(SB), Z17
+	CMPQ         R11, R13
+	JGE          L13
 
-L12:
-	VMOVDQU64        512(R14), Z18
-	VCMPPD           $0x00, Z10, Z18, K1
-	VMOVDQU64        576(R14), Z19
-	VCMPPD           $0x00, Z11, Z19, K3
-	VCMPPD           $0x04, Z10, Z10, K4
-	VCMPPD           $0x04, Z11, Z11, K5
-	KORB             K2, K1, K1
-	VMOVDQU64        640(R14), Z20
-	VCMPPD           $0x00, Z12, Z20, K6
-	KMOVQ            704(R14), K7
-	KORB             K7, K3, K3
-	KORB             K4, K1, K1
-	VCMPPD           $0x04, Z12, Z12, K4
-	KORB             K5, K3, K3
-	VMOVDQU64        768(R14), Z21
-	VCMPPD           $0x00, Z13, Z21, K5
-	KMOVQ            832(R14), K7
-	KORB             K7, K6, K6
-	KANDB            K1, K3, K1
-	VCMPPD           $0x04, Z13, Z13, K3
-	KORB             K4, K6, K4
-	VMOVDQU64        896(R14), Z22
-	VCMPPD           $0x00, Z14, Z22, K6
-	KMOVQ            960(R14), K7
-	KORB             K7, K5, K5
-	KANDB            K1, K4, K1
-	VCMPPD           $0x04, Z14, Z14, K4
-	KORB             K3, K5, K3
-	VMOVDQU64        1024(R14), Z23
-	VCMPPD           $0x00, Z15, Z23, K5
-	KMOVQ            1088(R14), K7
-	KORB             K7, K6, K6
-	KANDB            K1, K3, K1
-	VCMPPD           $0x04, Z15, Z15, K3
-	KORB             K4, K6, K4
-	VMOVDQU64        1152(R14), Z24
-	VCMPPD           $0x00, Z16, Z24, K6
-	KMOVQ            1216(R14), K7
-	KORB             K7, K5, K5
-	KANDB            K1, K4, K1
-	VCMPPD           $0x04, Z16, Z16, K4
-	KORB             K3, K5, K3
-	VMOVDQU64        1280(R14), Z25
-	VCMPPD           $0x00, Z17, Z25, K5
-	KMOVQ            1344(R14), K7
-	KORB             K7, K6, K6
-	KANDB            K1, K3, K1
-	VCMPPD           $0x04, Z17, Z17, K3
-	KORB             K4, K6, K4
-	KMOVQ            1352(R14), K6
-	KORB             K6, K5, K5
-	KANDB            K1, K4, K1
-	KORB             K3, K5, K3
-	KANDB            K1, K3, K1
-	KMOVB            K1, CX
-	ANDQ             $+1, CX
-	CMPQ             CX, $+0
-	JNE              L11
-	MOVLQSX          AX, CX
-	VPBROADCASTD     CX, Z26
-	CMPQ             CX, $+0
-	SETEQ            DL
-	MOVBLZX          DL, DX
-	MOVLQSX          value_4+32(FP), BX
-	CMPQ             BX, CX
+L14:
+	MOVLQSX          R11, AX
+	VPBROADCASTD     AX, Z18
+	CMPQ             AX, $+0
 	SETEQ            CL
 	MOVBLZX          CL, CX
-	VCVTDQ2PD        Y26, Z26
-	ORQ              CX, DX
-	NEGQ             DX
-	KMOVQ            DX, K1
-	VPBROADCASTQ     dx_5+40(FP), Z27
-	VMULPD           Z27, Z26, Z26
-	VPBLENDMQ.BCST   words<>+24(SB), Z1, K1, Z28
-	VMULPD           64(R14), Z26, Z29
-	VMULPD           128(R14), Z26, Z30
-	VMULPD           192(R14), Z26, Z31
-	VMULPD           256(R14), Z26, Z26
-	VMOVDQA64        Z0, Z18
-	VFMADD231PD      Z4, Z29, Z18
-	VMOVDQA64        Z0, Z19
-	VFMADD231PD      Z4, Z30, Z19
-	VPANDQ.BCST      words<>+48(SB), Z29, Z20
-	VMOVDQA64        Z0, Z21
-	VFMADD231PD      Z4, Z31, Z21
-	VPANDQ.BCST      words<>+48(SB), Z30, Z22
-	VMOVDQA64        Z0, Z23
-	VFMADD231PD      Z4, Z26, Z23
-	VPANDQ.BCST      words<>+48(SB), Z31, Z24
-	VCMPPD           $0x15, Z3, Z20, K1
-	VPANDQ.BCST      words<>+48(SB), Z26, Z20
-	VCMPPD           $0x15, Z3, Z22, K3
-	VCMPPD           $0x15, Z3, Z24, K4
-	VMOVQ            X18, CX
-	VSUBPD           Z0, Z18, Z18
-	KMOVB            K1, DX
-	VSUBPD           Z0, Z19, Z22
-	VSUBPD           Z0, Z21, Z24
-	VSUBPD           Z0, Z23, Z25
-	KMOVB            K3, SI
-	VMOVQ            X19, DI
-	KMOVB            K4, R8
-	VMOVQ            X21, R9
-	ANDQ             $+1, DX
-	VFMADD231PD      Z5, Z18, Z29
-	VMOVQ            X23, R11
-	VFMADD231PD      Z5, Z22, Z30
-	ANDQ             $+1, SI
-	MOVQ             CX, R12
-	SHLQ             $0x3f, R12
-	CMPQ             DX, $+0
-	JNE              L13
-	VFMADD231PD      Z5, Z24, Z31
-	SHLQ             $0x3e, CX
-	ANDQ             $+1, R8
-	VCMPPD           $0x15, Z3, Z20, K1
-	VFMADD231PD      Z5, Z25, Z26
-	CMPQ             R12, $+0
-	SETLT            DL
-	MOVBLZX          DL, DX
-	CMPQ             R8, $+0
-	JNE              L14
-	CMPQ             SI, $+0
+	MOVLQSX          value_4+32(FP), DX
+	CMPQ             DX, AX
+	SETEQ            AL
+	MOVBLZX          AL, AX
+	ORQ              AX, CX
+	NEGQ             CX
+	KMOVQ            CX, K1
+	VCVTDQ2PD        Y18, Z18
+	VPBLENDMQ.BCST   words<>+24(SB), Z1, K1, Z19
+	VPBROADCASTQ     dx_5+40(FP), Z20
+	VMULPD           Z20, Z18, Z18
+	VMULPD           64(R14), Z18, Z21
+	VMULPD           128(R14), Z18, Z22
+	VMULPD           192(R14), Z18, Z23
+	VMULPD           256(R14), Z18, Z18
+	VMOVDQA64        Z0, Z24
+	VFMADD231PD      Z4, Z21, Z24
+	VMOVDQA64        Z0, Z25
+	VFMADD231PD      Z4, Z22, Z25
+	VPANDQ.BCST      words<>+48(SB), Z21, Z26
+	VMOVDQA64        Z0, Z27
+	VFMADD231PD      Z4, Z23, Z27
+	VPANDQ.BCST      words<>+48(SB), Z22, Z28
+	VMOVDQA64        Z0, Z29
+	VFMADD231PD      Z4, Z18, Z29
+	VPANDQ.BCST      words<>+48(SB), Z23, Z30
+	VCMPPD           $0x15, Z3, Z26, K1
+	VPANDQ.BCST      words<>+48(SB), Z18, Z26
+	VCMPPD           $0x15, Z3, Z28, K3
+	VCMPPD           $0x15, Z3, Z30, K4
+	VMOVQ            X24, AX
+	VSUBPD           Z0, Z24, Z24
+	KMOVB            K1, CX
+	VSUBPD           Z0, Z25, Z28
+	VSUBPD           Z0, Z27, Z30
+	VSUBPD           Z0, Z29, Z31
+	KMOVB            K3, BX
+	VMOVQ            X25, SI
+	KMOVB            K4, DI
+	VMOVQ            X27, R8
+	ANDQ             $+1, CX
+	VFMADD231PD      Z6, Z24, Z21
+	VMOVQ            X29, R9
+	VFMADD231PD      Z6, Z28, Z22
+	ANDQ             $+1, BX
+	MOVQ             AX, R10
+	SHLQ             $0x3f, R10
+	CMPQ             CX, $+0
 	JNE              L15
-	MOVQ             DI, SI
-	SHLQ             $0x3f, SI
-	MOVQ             SI, 1392(R14)
-	SHLQ             $0x3e, DI
-	MOVQ             R9, R8
-	SHLQ             $0x3f, R8
-	MOVQ             R8, 1400(R14)
-	SHLQ             $0x3e, R9
-	CMPQ             SI, $+0
+	VFMADD231PD      Z6, Z30, Z23
+	SHLQ             $0x3e, AX
+	ANDQ             $+1, DI
+	VCMPPD           $0x15, Z3, Z26, K1
+	VFMADD231PD      Z6, Z31, Z18
+	CMPQ             R10, $+0
+	SETLT            CL
+	MOVBLZX          CL, CX
+	CMPQ             DI, $+0
+	JNE              L16
+	CMPQ             BX, $+0
+	JNE              L17
+	MOVQ             SI, BX
+	SHLQ             $0x3f, BX
+	MOVQ             BX, 552(R14)
+	SHLQ             $0x3e, SI
+	MOVQ             R8, DI
+	SHLQ             $0x3f, DI
+	MOVQ             DI, 560(R14)
+	CMPQ             BX, $+0
+	SETLT            R12
+	MOVBLZX          R12, R12
+	VFMADD231PD      Z7, Z24, Z21
+	MOVQ             R9, DX
+	SHLQ             $0x3f, DX
+	CMPQ             DI, $+0
 	SETLT            R13
 	MOVBLZX          R13, R13
-	VFMADD231PD      Z6, Z18, Z29
-	MOVQ             R11, BX
-	SHLQ             $0x3f, BX
-	MOVQ             BX, 1408(R14)
-	KMOVB            K1, R10
-	CMPQ             R8, $+0
-	SETLT            SI
-	MOVBLZX          SI, SI
-	VFMADD231PD      Z6, Z22, Z30
-	VFMADD231PD      Z6, Z24, Z31
-	CMPQ             BX, $+0
-	SETLT            R8
-	MOVBLZX          R8, R8
-	VFMADD231PD      Z6, Z25, Z26
-	NEGQ             DX
-	SHLQ             $0x3e, R11
+	KMOVB            K1, DI
+	VFMADD231PD      Z7, Z28, Z22
+	VFMADD231PD      Z7, Z30, Z23
+	CMPQ             DX, $+0
+	SETLT            BL
+	MOVBLZX          BL, BX
+	VFMADD231PD      Z7, Z31, Z18
+	NEGQ             CX
+	SHLQ             $0x3e, R8
+	NEGQ             R12
+	SHLQ             $0x3e, R9
+	KMOVQ            CX, K1
+	MOVQ             $-9223372036854775808, CX
+	ANDQ             CX, AX
+	ANDQ             CX, SI
 	NEGQ             R13
-	MOVQ             $-9223372036854775808, BX
-	ANDQ             BX, CX
-	KMOVQ            DX, K1
-	ANDQ             BX, DI
-	ANDQ             BX, R9
-	NEGQ             SI
-	ANDQ             $+1, R10
-	KMOVQ            R13, K3
-	VFMADD231PD      Z7, Z18, Z29
-	ANDQ             BX, R11
-	NEGQ             R8
-	VFMADD231PD      Z7, Z22, Z30
-	KMOVQ            SI, K4
-	CMPQ             R10, $+0
-	JNE              L16
-	MOVQ             f_3+24(FP), DX
-	VPBROADCASTQ     (DX)(AX*8), Z18
-	VFMADD231PD      Z7, Z24, Z31
-	VFMADD231PD      Z7, Z25, Z26
-	KMOVQ            R8, K5
-	VMULPD           Z28, Z18, Z18
-	VMULPD           Z29, Z29, Z19
-	VMULPD           Z30, Z30, Z20
-	VMULPD           Z31, Z31, Z21
-	VMULPD           Z26, Z26, Z22
-	VMOVDQA64        Z9, Z23
-	VFMADD231PD      Z8, Z19, Z23
-	VFMADD213PD.BCST words<>+112(SB), Z19, Z23
-	VFMADD213PD.BCST words<>+120(SB), Z19, Z23
-	VFMADD213PD.BCST words<>+128(SB), Z19, Z23
-	VFMADD213PD.BCST words<>+136(SB), Z19, Z23
+	ANDQ             $+1, DI
+	KMOVQ            R12, K3
+	VFMADD231PD      Z9, Z24, Z21
+	ANDQ             CX, R8
+	NEGQ             BX
+	VFMADD231PD      Z9, Z28, Z22
+	KMOVQ            R13, K4
+	ANDQ             CX, R9
+	CMPQ             DI, $+0
+	JNE              L18
+	MOVQ             f_3+24(FP), DI
+	VPBROADCASTQ     (DI)(R11*8), Z24
+	VFMADD231PD      Z9, Z30, Z23
+	VFMADD231PD      Z9, Z31, Z18
+	KMOVQ            BX, K5
+	VMULPD           Z19, Z24, Z19
+	VMULPD           Z21, Z21, Z24
+	VMULPD           Z22, Z22, Z25
+	VMULPD           Z23, Z23, Z26
+	VMULPD           Z18, Z18, Z27
+	VMOVDQA64        Z17, Z28
+	VFMADD231PD      Z16, Z24, Z28
+	VFMADD213PD.BCST words<>+112(SB), Z24, Z28
+	VFMADD213PD.BCST words<>+120(SB), Z24, Z28
+	VFMADD213PD.BCST words<>+128(SB), Z24, Z28
+	VFMADD213PD.BCST words<>+136(SB), Z24, Z28
+	VPBROADCASTQ     words<>+144(SB), Z29
+	VFMADD231PD.BCST words<>+152(SB), Z24, Z29
+	VFMADD213PD.BCST words<>+160(SB), Z24, Z29
+	VFMADD213PD.BCST words<>+168(SB), Z24, Z29
+	VFMADD213PD.BCST words<>+176(SB), Z24, Z29
+	VFMADD213PD.BCST words<>+184(SB), Z24, Z29
+	VFMADD213PD      Z1, Z24, Z29
+	VFMADD213PD      Z2, Z21, Z24
+	VFMADD231PD      Z28, Z24, Z21
+	VMOVDQA64        Z17, Z24
+	VFMADD231PD      Z16, Z25, Z24
+	VFMADD213PD.BCST words<>+112(SB), Z25, Z24
+	VFMADD213PD.BCST words<>+120(SB), Z25, Z24
+	VFMADD213PD.BCST words<>+128(SB), Z25, Z24
+	VFMADD213PD.BCST words<>+136(SB), Z25, Z24
+	VPBLENDMQ        Z21, Z29, K1, Z28
+	VPBLENDMQ        Z29, Z21, K1, Z21
+	VMOVQ            X28, BX
+	VPBROADCASTQ     words<>+144(SB), Z28
+	VFMADD231PD.BCST words<>+152(SB), Z25, Z28
+	VMOVQ            X21, R12
+	VMOVDQA64        Z17, Z21
+	VFMADD231PD      Z16, Z26, Z21
+	XORQ             AX, BX
+	VFMADD213PD.BCST words<>+160(SB), Z25, Z28
+	VFMADD213PD.BCST words<>+112(SB), Z26, Z21
+	XORQ             BX, R10
+	XORQ             R12, AX
+	VFMADD213PD.BCST words<>+168(SB), Z25, Z28
+	VFMADD213PD.BCST words<>+120(SB), Z26, Z21
+	VFMADD213PD.BCST words<>+176(SB), Z25, Z28
+	VFMADD213PD.BCST words<>+128(SB), Z26, Z21
+	VFMADD213PD.BCST words<>+184(SB), Z25, Z28
+	VFMADD213PD.BCST words<>+136(SB), Z26, Z21
+	VFMADD213PD      Z1, Z25, Z28
+	VFMADD213PD      Z2, Z22, Z25
+	VFMADD231PD      Z24, Z25, Z22
+	VPBROADCASTQ     R10, Z24
+	VPBROADCASTQ     words<>+144(SB), Z25
+	VFMADD231PD.BCST words<>+152(SB), Z26, Z25
+	VFMADD231PD      Z24, Z19, Z5
+	VPBROADCASTQ     AX, Z24
+	VFMADD213PD.BCST words<>+160(SB), Z26, Z25
+	VFMADD231PD      Z24, Z19, Z12
+	VPBLENDMQ        Z22, Z28, K3, Z24
+	VPBLENDMQ        Z28, Z22, K3, Z22
+	VMOVDQA64        Z17, Z28
+	VFMADD231PD      Z16, Z27, Z28
+	VMOVQ            X24, AX
 	VPBROADCASTQ     words<>+144(SB), Z24
-	VFMADD231PD.BCST words<>+152(SB), Z19, Z24
-	VFMADD213PD.BCST words<>+160(SB), Z19, Z24
-	VFMADD213PD.BCST words<>+168(SB), Z19, Z24
-	VFMADD213PD.BCST words<>+176(SB), Z19, Z24
-	VFMADD213PD.BCST words<>+184(SB), Z19, Z24
-	VFMADD213PD      Z1, Z19, Z24
-	VFMADD213PD      Z2, Z29, Z19
-	VFMADD231PD      Z23, Z19, Z29
-	VMOVDQA64        Z9, Z19
-	VFMADD231PD      Z8, Z20, Z19
-	VFMADD213PD.BCST words<>+112(SB), Z20, Z19
-	VFMADD213PD.BCST words<>+120(SB), Z20, Z19
-	VFMADD213PD.BCST words<>+128(SB), Z20, Z19
-	VFMADD213PD.BCST words<>+136(SB), Z20, Z19
-	VPBLENDMQ        Z29, Z24, K1, Z23
-	VPBLENDMQ        Z24, Z29, K1, Z24
-	VMOVQ            X23, SI
-	VPBROADCASTQ     words<>+144(SB), Z23
-	VFMADD231PD.BCST words<>+152(SB), Z20, Z23
-	VMOVQ            X24, R8
-	VMOVDQA64        Z9, Z24
-	VFMADD231PD      Z8, Z21, Z24
-	XORQ             CX, SI
-	VFMADD213PD.BCST words<>+160(SB), Z20, Z23
-	VFMADD213PD.BCST words<>+112(SB), Z21, Z24
-	XORQ             SI, R12
-	XORQ             R8, CX
-	VFMADD213PD.BCST words<>+168(SB), Z20, Z23
-	VFMADD213PD.BCST words<>+120(SB), Z21, Z24
-	VFMADD213PD.BCST words<>+176(SB), Z20, Z23
-	VFMADD213PD.BCST words<>+128(SB), Z21, Z24
-	VFMADD213PD.BCST words<>+184(SB), Z20, Z23
-	VFMADD213PD.BCST words<>+136(SB), Z21, Z24
-	VFMADD213PD      Z1, Z20, Z23
-	VFMADD213PD      Z2, Z30, Z20
-	VFMADD231PD      Z19, Z20, Z30
-	VPBROADCASTQ     R12, Z19
-	VPBROADCASTQ     words<>+144(SB), Z20
-	VFMADD231PD.BCST words<>+152(SB), Z21, Z20
-	VFMADD231PD      Z19, Z18, Z10
-	VPBROADCASTQ     CX, Z19
-	VFMADD213PD.BCST words<>+160(SB), Z21, Z20
-	VFMADD231PD      Z19, Z18, Z14
-	VPBLENDMQ        Z30, Z23, K3, Z19
-	VPBLENDMQ        Z23, Z30, K3, Z23
-	VMOVDQA64        Z9, Z25
-	VFMADD231PD      Z8, Z22, Z25
-	VMOVQ            X19, CX
-	VPBROADCASTQ     words<>+144(SB), Z19
-	VFMADD231PD.BCST words<>+152(SB), Z22, Z19
-	VMOVQ            X23, SI
-	VMOVDQA64        Z2, Z23
-	VFMADD231PD      Z21, Z31, Z23
-	VMOVDQA64        Z2, Z28
-	VFMADD231PD      Z22, Z26, Z28
-	VFMADD213PD.BCST words<>+168(SB), Z21, Z20
-	VFMADD213PD.BCST words<>+112(SB), Z22, Z25
-	XORQ             DI, CX
-	VFMADD213PD.BCST words<>+160(SB), Z22, Z19
-	XORQ             1392(R14), CX
-	XORQ             SI, DI
-	VFMADD231PD      Z24, Z23, Z31
-	VPBROADCASTQ     CX, Z23
-	VFMADD213PD.BCST words<>+176(SB), Z21, Z20
-	VPBROADCASTQ     DI, Z24
-	VFMADD213PD.BCST words<>+120(SB), Z22, Z25
-	VFMADD213PD.BCST words<>+168(SB), Z22, Z19
-	VFMADD231PD      Z23, Z18, Z11
-	VFMADD213PD.BCST words<>+184(SB), Z21, Z20
-	VFMADD231PD      Z24, Z18, Z15
-	VFMADD213PD.BCST words<>+128(SB), Z22, Z25
-	VFMADD213PD.BCST words<>+176(SB), Z22, Z19
-	VFMADD213PD      Z1, Z20, Z21
-	VFMADD213PD.BCST words<>+136(SB), Z22, Z25
-	VFMADD213PD.BCST words<>+184(SB), Z22, Z19
-	VPBLENDMQ        Z31, Z21, K4, Z20
-	VPBLENDMQ        Z21, Z31, K4, Z21
-	VMOVQ            X20, CX
-	VFMADD231PD      Z25, Z28, Z26
-	VMOVQ            X21, SI
-	VFMADD213PD      Z1, Z19, Z22
-	XORQ             R9, CX
-	XORQ             1400(R14), CX
-	XORQ             SI, R9
-	VPBLENDMQ        Z26, Z22, K5, Z19
-	VPBLENDMQ        Z22, Z26, K5, Z20
-	VPBROADCASTQ     CX, Z21
-	VMOVQ            X19, CX
-	VMOVQ            X20, SI
-	VPBROADCASTQ     R9, Z19
-	VFMADD231PD      Z21, Z18, Z12
-	XORQ             R11, CX
-	XORQ             1408(R14), CX
-	XORQ             SI, R11
-	VPBROADCASTQ     CX, Z20
-	VFMADD231PD      Z19, Z18, Z16
-	VPBROADCASTQ     R11, Z19
-	VFMADD231PD      Z20, Z18, Z13
-	VFMADD231PD      Z19, Z18, Z17
-	ADDQ             $+1, AX
-	MOVQ             1416(R14), R10
-	CMPQ             AX, R10
-	JLT              L12
+	VFMADD231PD.BCST words<>+152(SB), Z27, Z24
+	VMOVQ            X22, BX
+	VMOVDQA64        Z2, Z22
+	VFMADD231PD      Z26, Z23, Z22
+	VMOVDQA64        Z2, Z29
+	VFMADD231PD      Z27, Z18, Z29
+	VFMADD213PD.BCST words<>+168(SB), Z26, Z25
+	VFMADD213PD.BCST words<>+112(SB), Z27, Z28
+	XORQ             SI, AX
+	VFMADD213PD.BCST words<>+160(SB), Z27, Z24
+	XORQ             552(R14), AX
+	XORQ             BX, SI
+	VFMADD231PD      Z21, Z22, Z23
+	VPBROADCASTQ     AX, Z21
+	VFMADD213PD.BCST words<>+176(SB), Z26, Z25
+	VPBROADCASTQ     SI, Z22
+	VFMADD213PD.BCST words<>+120(SB), Z27, Z28
+	VFMADD213PD.BCST words<>+168(SB), Z27, Z24
+	VFMADD231PD      Z21, Z19, Z8
+	VFMADD213PD.BCST words<>+184(SB), Z26, Z25
+	VFMADD231PD      Z22, Z19, Z13
+	VFMADD213PD.BCST words<>+128(SB), Z27, Z28
+	VFMADD213PD.BCST words<>+176(SB), Z27, Z24
+	VFMADD213PD      Z1, Z25, Z26
+	VFMADD213PD.BCST words<>+136(SB), Z27, Z28
+	VFMADD213PD.BCST words<>+184(SB), Z27, Z24
+	VPBLENDMQ        Z23, Z26, K4, Z21
+	VPBLENDMQ        Z26, Z23, K4, Z22
+	VMOVQ            X21, AX
+	VFMADD231PD      Z28, Z29, Z18
+	VMOVQ            X22, BX
+	VFMADD213PD      Z1, Z24, Z27
+	XORQ             R8, AX
+	XORQ             560(R14), AX
+	XORQ             BX, R8
+	VPBLENDMQ        Z18, Z27, K5, Z21
+	VPBLENDMQ        Z27, Z18, K5, Z18
+	VPBROADCASTQ     AX, Z22
+	VMOVQ            X21, AX
+	VMOVQ            X18, BX
+	VPBROADCASTQ     R8, Z18
+	VFMADD231PD      Z22, Z19, Z10
+	XORQ             R9, AX
+	XORQ             AX, DX
+	XORQ             BX, R9
+	VPBROADCASTQ     DX, Z21
+	VFMADD231PD      Z18, Z19, Z14
+	VPBROADCASTQ     R9, Z18
+	VFMADD231PD      Z21, Z19, Z11
+	VFMADD231PD      Z18, Z19, Z15
+	ADDQ             $+1, R11
+	MOVQ             568(R14), R13
+	CMPQ             R11, R13
+	JLT              L14
 
-L11:
-	VMOVDQU64 512(R14), Z18
-	VCMPPD    $0x00, Z10, Z18, K1
-	KORB      K2, K1, K1
-	VPBLENDMQ Z18, Z10, K1, Z10
-	VMOVDQU64 576(R14), Z18
-	VCMPPD    $0x00, Z11, Z18, K1
-	KMOVQ     704(R14), K2
-	KORB      K2, K1, K1
-	VPBLENDMQ Z18, Z11, K1, Z11
-	VMOVDQU64 640(R14), Z18
-	VCMPPD    $0x00, Z12, Z18, K1
-	KMOVQ     832(R14), K2
-	KORB      K2, K1, K1
-	VPBLENDMQ Z18, Z12, K1, Z12
-	VMOVDQU64 768(R14), Z18
-	VCMPPD    $0x00, Z13, Z18, K1
-	KMOVQ     960(R14), K2
-	KORB      K2, K1, K1
-	VPBLENDMQ Z18, Z13, K1, Z13
-	VMOVDQU64 896(R14), Z18
-	VCMPPD    $0x00, Z14, Z18, K1
-	KMOVQ     1088(R14), K2
-	KORB      K2, K1, K1
-	VMOVDQU64 1024(R14), Z19
-	VCMPPD    $0x00, Z15, Z19, K2
-	VPBLENDMQ Z18, Z14, K1, Z14
-	VMOVDQU64 1152(R14), Z18
-	VCMPPD    $0x00, Z16, Z18, K1
-	KMOVQ     1216(R14), K3
-	KORB      K3, K2, K2
-	VMOVDQU64 1280(R14), Z20
-	VCMPPD    $0x00, Z17, Z20, K3
-	KMOVQ     1344(R14), K4
-	KORB      K4, K1, K1
-	VPBLENDMQ Z19, Z15, K2, Z15
-	KMOVQ     1352(R14), K2
-	KORB      K2, K3, K2
-	VPBLENDMQ Z18, Z16, K1, Z16
-	VPBLENDMQ Z20, Z17, K2, Z17
-	VMOVDQA64 Z10, Z0
-	VMOVDQA64 Z11, Z3
-	VMOVDQA64 Z12, Z1
-	VMOVDQA64 Z13, Z6
-	VMOVDQA64 Z14, Z2
-	VMOVDQA64 Z15, Z7
-	VMOVDQA64 Z16, Z4
-	VMOVDQA64 Z17, Z9
+L13:
+	MOVQ      576(R14), R11
 	MOVQ      448(R14), AX
 	MOVQ      f_3+24(FP), CX
 	MOVQ      fLen_2+16(FP), DX
-	MOVQ      1424(R14), BX
-	MOVQ      1360(R14), SI
-	MOVQ      1368(R14), DI
+	MOVQ      584(R14), BX
+	MOVQ      520(R14), SI
+	MOVQ      528(R14), DI
 	MOVQ      index_1+8(FP), R8
-	MOVQ      1376(R14), R9
-	KMOVQ     1384(R14), K1
+	MOVQ      536(R14), R9
+	MOVQ      592(R14), R10
+	VMOVDQU64 640(R14), Z0
+	VMOVDQU64 704(R14), Z1
+	VMOVDQU64 768(R14), Z2
+	VMOVDQU64 832(R14), Z3
+	VMOVDQU64 896(R14), Z4
+	VMOVDQU64 960(R14), Z6
+	VMOVDQU64 1024(R14), Z7
+	VMOVDQU64 1088(R14), Z9
+	CMPQ      R11, R10
+	JLT       L12
+
+L11:
+	VCMPPD    $0x00, Z5, Z0, K1
+	KORB      K2, K1, K1
+	VPBLENDMQ Z0, Z5, K1, Z0
+	VCMPPD    $0x00, Z8, Z3, K1
+	KMOVQ     464(R14), K2
+	KORB      K2, K1, K1
+	VPBLENDMQ Z3, Z8, K1, Z3
+	VCMPPD    $0x00, Z10, Z1, K1
+	KMOVQ     472(R14), K2
+	KORB      K2, K1, K1
+	VPBLENDMQ Z1, Z10, K1, Z1
+	VCMPPD    $0x00, Z11, Z6, K1
+	KMOVQ     480(R14), K2
+	KORB      K2, K1, K1
+	VPBLENDMQ Z6, Z11, K1, Z6
+	VCMPPD    $0x00, Z12, Z2, K1
+	KMOVQ     488(R14), K2
+	KORB      K2, K1, K1
+	VCMPPD    $0x00, Z13, Z7, K2
+	VPBLENDMQ Z2, Z12, K1, Z2
+	VCMPPD    $0x00, Z14, Z4, K1
+	KMOVQ     496(R14), K3
+	KORB      K3, K2, K2
+	VCMPPD    $0x00, Z15, Z9, K3
+	KMOVQ     504(R14), K4
+	KORB      K4, K1, K1
+	VPBLENDMQ Z7, Z13, K2, Z7
+	KMOVQ     512(R14), K2
+	KORB      K2, K3, K2
+	VPBLENDMQ Z4, Z14, K1, Z4
+	VPBLENDMQ Z9, Z15, K2, Z9
+	KMOVQ     544(R14), K1
 	JMP       L9
 
-L21:
+L23:
 	VPBROADCASTQ words<>+48(SB), Z4
-	JMP          L17
-
-L24:
-	VPBROADCASTQ words<>+48(SB), Z4
-	JMP          L17
+	JMP          L19
 
 L26:
+	VPBROADCASTQ words<>+48(SB), Z4
+	JMP          L19
+
+L28:
 	// a masked lane may lie in another page
-	MOVQ  AX, 1600(R14)
+	MOVQ  AX, 1280(R14)
 	KMOVB K1, R12
 	LEAQ  384(R14), R13
 	COPY_LANES(MOVQ, 8, R12, R11, (R13), AX, CX, DX)
 	MOVQ  R13, R11
-	MOVQ  1600(R14), AX
+	MOVQ  1280(R14), AX
 	MOVQ  f_3+24(FP), CX
 	MOVQ  fLen_2+16(FP), DX
-	JMP   L25
+	JMP   L27
 
-L31:
-	MOVQ         1600(R14), AX
+L35:
+	MOVQ         1280(R14), AX
 	MOVQ         fLen_2+16(FP), DX
-	MOVQ         1360(R14), SI
-	MOVQ         1368(R14), DI
+	MOVQ         520(R14), SI
+	MOVQ         528(R14), DI
 	MOVQ         index_1+8(FP), R8
-	MOVQ         1376(R14), R9
+	MOVQ         536(R14), R9
 	VPBROADCASTQ words<>+88(SB), Z0
 	VPBROADCASTQ words<>+48(SB), Z4
 	VMOVDQU64    (R14), Z5
-	KMOVQ        1384(R14), K1
-	JMP          L17
+	KMOVQ        544(R14), K1
+	JMP          L19
+
+L36:
+	MOVQ         1280(R14), AX
+	MOVQ         fLen_2+16(FP), DX
+	MOVQ         520(R14), SI
+	MOVQ         528(R14), DI
+	MOVQ         index_1+8(FP), R8
+	MOVQ         536(R14), R9
+	VPBROADCASTQ words<>+88(SB), Z0
+	VPBROADCASTQ words<>+48(SB), Z4
+	VMOVDQU64    (R14), Z5
+	KMOVQ        544(R14), K1
+	JMP          L19
+
+L30:
+	// out of range when regrouped: again, in order
+	MOVQ        AX, 1280(R14)
+	MOVQ        SI, 520(R14)
+	MOVQ        DI, 528(R14)
+	MOVQ        R9, 536(R14)
+	KMOVQ       K1, 544(R14)
+	MOVQ        BX, 1328(R14)
+	MOVQ        R10, 1336(R14)
+	VMOVDQU64   Z10, 1344(R14)
+	VMOVDQU64   Z11, 1408(R14)
+	VMOVDQU64   Z12, 1472(R14)
+	VMOVDQU64   Z14, 1536(R14)
+	VPANDQ.BCST words<>+48(SB), Z10, Z13
+	VCMPPD.BCST $0x11, words<>+192(SB), Z13, K2
+	KMOVQ       K2, 1288(R14)
+	VPANDQ.BCST words<>+48(SB), Z12, Z13
+	VCMPPD.BCST $0x11, words<>+192(SB), Z13, K3
+	KMOVQ       K3, 1296(R14)
+	VPANDQ.BCST words<>+48(SB), Z11, Z13
+	VCMPPD.BCST $0x11, words<>+192(SB), Z13, K4
+	KMOVQ       K4, 1304(R14)
+	VPANDQ.BCST words<>+48(SB), Z14, Z13
+	VCMPPD.BCST $0x11, words<>+192(SB), Z13, K5
+	KMOVQ       K5, 1312(R14)
+	MOVQ        $+0, R11
+	VMOVDQA64   Z3, Z13
+	VMOVDQA64   Z3, Z15
+	VMOVDQA64   Z3, Z16
+	VMOVDQA64   Z3, Z17
+	CMPQ        R11, R10
+	JGE         L31
 
 L32:
-	MOVQ         1600(R14), AX
-	MOVQ         fLen_2+16(FP), DX
-	MOVQ         1360(R14), SI
-	MOVQ         1368(R14), DI
-	MOVQ         index_1+8(FP), R8
-	MOVQ         1376(R14), R9
-	VPBROADCASTQ words<>+88(SB), Z0
-	VPBROADCASTQ words<>+48(SB), Z4
-	VMOVDQU64    (R14), Z5
-	KMOVQ        1384(R14), K1
-	JMP          L17
-
-L28:
-	// out of range when regrouped: again, in order
-	VMOVDQU64    Z10, 1664(R14)
-	VMOVDQU64    Z12, 1728(R14)
-	VMOVDQU64    Z11, 1856(R14)
-	VMOVDQU64    Z14, 1984(R14)
-	MOVQ         AX, 1600(R14)
-	MOVQ         SI, 1360(R14)
-	MOVQ         DI, 1368(R14)
-	MOVQ         R9, 1376(R14)
-	KMOVQ        K1, 1384(R14)
-	MOVQ         BX, 2064(R14)
-	VPANDQ.BCST  words<>+48(SB), Z10, Z13
-	VCMPPD.BCST  $0x11, words<>+192(SB), Z13, K2
-	KMOVQ        K2, 1792(R14)
-	VPANDQ.BCST  words<>+48(SB), Z12, Z13
-	VCMPPD.BCST  $0x11, words<>+192(SB), Z13, K3
-	KMOVQ        K3, 1920(R14)
-	VPANDQ.BCST  words<>+48(SB), Z11, Z13
-	VCMPPD.BCST  $0x11, words<>+192(SB), Z13, K4
-	KMOVQ        K4, 2048(R14)
-	VPANDQ.BCST  words<>+48(SB), Z14, Z13
-	VCMPPD.BCST  $0x11, words<>+192(SB), Z13, K5
-	KMOVQ        K5, 2056(R14)
-	MOVQ         $+0, AX
-	VMOVDQA64    Z3, Z16
-	VMOVDQA64    Z3, Z17
-	VMOVDQA64    Z3, Z18
-	VMOVDQA64    Z3, Z19
+	VCMPPD       $0x00, Z13, Z10, K1
+	VCMPPD       $0x00, Z15, Z12, K2
+	VCMPPD       $0x04, Z13, Z13, K3
+	VCMPPD       $0x04, Z15, Z15, K4
+	KMOVQ        1288(R14), K5
+	KORB         K5, K1, K1
+	VCMPPD       $0x00, Z16, Z11, K6
+	KMOVQ        1296(R14), K7
+	KORB         K7, K2, K2
+	VCMPPD       $0x04, Z16, Z16, K5
+	KORB         K3, K1, K1
+	VCMPPD       $0x00, Z17, Z14, K3
+	KORB         K4, K2, K2
+	VCMPPD       $0x04, Z17, Z17, K4
+	KMOVQ        1304(R14), K7
+	KORB         K7, K6, K6
+	KANDB        K1, K2, K1
+	KORB         K5, K6, K2
+	KMOVQ        1312(R14), K5
+	KORB         K5, K3, K3
+	KANDB        K1, K2, K1
+	KORB         K4, K3, K2
+	KANDB        K1, K2, K1
+	KMOVB        K1, R12
+	ANDQ         $+1, R12
+	CMPQ         R12, $+0
+	JNE          L31
+	LEAQ         64(R11), R12
+	MOVQ         R12, 1320(R14)
+	MOVQ         R10, R13
+	CMPQ         R13, R12
+	CMOVQGT      R12, R13
 	VPBROADCASTQ words<>+104(SB), Z0
 	VPBROADCASTQ words<>+96(SB), Z5
 	VPBROADCASTQ words<>+112(SB), Z10
 	VPBROADCASTQ words<>+120(SB), Z11
 	VPBROADCASTQ words<>+128(SB), Z12
-	VPBROADCASTQ words<>+136(SB), Z13
-	VPBROADCASTQ words<>+152(SB), Z14
-	VPBROADCASTQ words<>+144(SB), Z15
-	CMPQ         AX, R10
-	JGE          L29
+	VPBROADCASTQ words<>+136(SB), Z14
+	VPBROADCASTQ words<>+152(SB), Z18
+	VPBROADCASTQ words<>+144(SB), Z19
+	CMPQ         R11, R13
+	JGE          L33
 
-L30:
-	VMOVDQU64        1664(R14), Z20
-	VCMPPD           $0x00, Z16, Z20, K1
-	VMOVDQU64        1728(R14), Z21
-	VCMPPD           $0x00, Z17, Z21, K2
-	VCMPPD           $0x04, Z16, Z16, K3
-	VCMPPD           $0x04, Z17, Z17, K4
-	KMOVQ            1792(R14), K5
-	KORB             K5, K1, K1
-	VMOVDQU64        1856(R14), Z22
-	VCMPPD           $0x00, Z18, Z22, K6
-	KMOVQ            1920(R14), K7
-	KORB             K7, K2, K2
-	VCMPPD           $0x04, Z18, Z18, K5
-	KORB             K3, K1, K1
-	VMOVDQU64        1984(R14), Z23
-	VCMPPD           $0x00, Z19, Z23, K3
-	KORB             K4, K2, K2
-	VCMPPD           $0x04, Z19, Z19, K4
-	KMOVQ            2048(R14), K7
-	KORB             K7, K6, K6
-	KANDB            K1, K2, K1
-	KORB             K5, K6, K2
-	KMOVQ            2056(R14), K5
-	KORB             K5, K3, K3
-	KANDB            K1, K2, K1
-	KORB             K4, K3, K2
-	KANDB            K1, K2, K1
-	KMOVB            K1, DX
-	ANDQ             $+1, DX
-	CMPQ             DX, $+0
-	JNE              L29
-	MOVLQSX          AX, DX
-	VPBROADCASTD     DX, Z24
-	CMPQ             DX, $+0
-	SETEQ            BL
-	MOVBLZX          BL, BX
-	MOVLQSX          value_4+32(FP), SI
-	CMPQ             SI, DX
+L34:
+	MOVLQSX          R11, AX
+	VPBROADCASTD     AX, Z20
+	CMPQ             AX, $+0
 	SETEQ            DL
 	MOVBLZX          DL, DX
-	VCVTDQ2PD        Y24, Z24
-	ORQ              DX, BX
-	NEGQ             BX
-	KMOVQ            BX, K1
-	VPBROADCASTQ     dx_5+40(FP), Z25
-	VMULPD           Z25, Z24, Z24
-	VPBLENDMQ.BCST   words<>+24(SB), Z1, K1, Z26
-	VMULPD           1472(R14), Z24, Z27
-	VMULPD           1536(R14), Z24, Z24
-	VMOVDQA64        Z2, Z28
-	VFMADD231PD      Z7, Z27, Z28
-	VMOVDQA64        Z2, Z29
-	VFMADD231PD      Z7, Z24, Z29
-	VPANDQ.BCST      words<>+48(SB), Z27, Z30
-	VPANDQ.BCST      words<>+48(SB), Z24, Z31
-	VCMPPD           $0x15, Z6, Z30, K1
-	VCMPPD           $0x15, Z6, Z31, K2
-	VSUBPD           Z2, Z28, Z30
-	VSUBPD           Z2, Z29, Z31
-	VMOVQ            X28, DX
-	KMOVB            K1, BX
-	KMOVB            K2, DI
-	VMOVQ            X29, R8
-	ANDQ             $+1, BX
-	VFMADD231PD      Z4, Z30, Z27
-	VFMADD231PD      Z4, Z31, Z24
-	ANDQ             $+1, DI
-	MOVQ             DX, R9
-	SHLQ             $0x3f, R9
-	CMPQ             BX, $+0
-	JNE              L31
-	SHLQ             $0x3e, DX
-	CMPQ             DI, $+0
-	JNE              L32
-	VPBROADCASTQ     (CX)(AX*8), Z28
-	CMPQ             R9, $+0
-	SETLT            BL
-	MOVBLZX          BL, BX
-	MOVQ             R8, DI
-	SHLQ             $0x3f, DI
-	SHLQ             $0x3e, R8
-	MOVQ             $-9223372036854775808, R11
-	ANDQ             R11, DX
-	CMPQ             DI, $+0
-	SETLT            R12
-	MOVBLZX          R12, R12
-	VFMADD231PD      Z8, Z30, Z27
-	ANDQ             R11, R8
-	VFMADD231PD      Z8, Z31, Z24
-	NEGQ             BX
-	KMOVQ            BX, K1
-	NEGQ             R12
-	KMOVQ            R12, K2
-	VFMADD231PD      Z9, Z30, Z27
-	VFMADD231PD      Z9, Z31, Z24
-	VMULPD           Z26, Z28, Z26
-	VMULPD           Z27, Z27, Z28
-	VMULPD           Z24, Z24, Z29
-	VMOVDQA64        Z5, Z30
-	VFMADD231PD      Z0, Z28, Z30
-	VMOVDQA64        Z15, Z31
-	VFMADD231PD      Z14, Z28, Z31
-	VMOVDQA64        Z5, Z20
-	VFMADD231PD      Z0, Z29, Z20
-	VMOVDQA64        Z15, Z21
-	VFMADD231PD      Z14, Z29, Z21
-	VMOVDQA64        Z3, Z22
-	VFMADD231PD      Z28, Z27, Z22
-	VMOVDQA64        Z3, Z23
-	VFMADD231PD      Z29, Z24, Z23
-	VFMADD213PD      Z10, Z28, Z30
-	VFMADD213PD.BCST words<>+160(SB), Z28, Z31
-	VFMADD213PD      Z10, Z29, Z20
-	VFMADD213PD.BCST words<>+160(SB), Z29, Z21
-	VFMADD213PD      Z11, Z28, Z30
-	VFMADD213PD.BCST words<>+168(SB), Z28, Z31
-	VFMADD213PD      Z11, Z29, Z20
-	VFMADD213PD.BCST words<>+168(SB), Z29, Z21
-	VFMADD213PD      Z12, Z28, Z30
-	VFMADD213PD.BCST words<>+176(SB), Z28, Z31
-	VFMADD213PD      Z12, Z29, Z20
-	VFMADD213PD.BCST words<>+176(SB), Z29, Z21
-	VFMADD213PD      Z13, Z28, Z30
-	VFMADD213PD.BCST words<>+184(SB), Z28, Z31
-	VFMADD213PD      Z13, Z29, Z20
-	VFMADD213PD.BCST words<>+184(SB), Z29, Z21
-	VFMADD231PD      Z30, Z22, Z27
-	VFMADD213PD      Z1, Z31, Z28
-	VFMADD231PD      Z20, Z23, Z24
-	VFMADD213PD      Z1, Z21, Z29
-	VPBLENDMQ        Z27, Z28, K1, Z20
-	VPBLENDMQ        Z28, Z27, K1, Z21
-	VPBLENDMQ        Z24, Z29, K2, Z22
+	MOVLQSX          value_4+32(FP), BX
+	CMPQ             BX, AX
+	SETEQ            AL
+	MOVBLZX          AL, AX
+	ORQ              AX, DX
+	NEGQ             DX
+	KMOVQ            DX, K1
+	VCVTDQ2PD        Y20, Z20
+	VPBLENDMQ.BCST   words<>+24(SB), Z1, K1, Z21
+	VPBROADCASTQ     dx_5+40(FP), Z22
+	VMULPD           Z22, Z20, Z20
+	VMULPD           1152(R14), Z20, Z23
+	VMULPD           1216(R14), Z20, Z20
+	VMOVDQA64        Z2, Z24
+	VFMADD231PD      Z7, Z23, Z24
+	VMOVDQA64        Z2, Z25
+	VFMADD231PD      Z7, Z20, Z25
+	VPANDQ.BCST      words<>+48(SB), Z23, Z26
+	VPANDQ.BCST      words<>+48(SB), Z20, Z27
+	VCMPPD           $0x15, Z6, Z26, K1
+	VCMPPD           $0x15, Z6, Z27, K2
+	VSUBPD           Z2, Z24, Z26
+	VSUBPD           Z2, Z25, Z27
+	VMOVQ            X24, AX
+	KMOVB            K1, DX
+	KMOVB            K2, SI
+	VMOVQ            X25, DI
+	ANDQ             $+1, DX
+	VFMADD231PD      Z4, Z26, Z23
+	VFMADD231PD      Z4, Z27, Z20
+	ANDQ             $+1, SI
+	MOVQ             AX, R8
+	SHLQ             $0x3f, R8
+	CMPQ             DX, $+0
+	JNE              L35
+	SHLQ             $0x3e, AX
+	CMPQ             SI, $+0
+	JNE              L36
+	VPBROADCASTQ     (CX)(R11*8), Z24
+	CMPQ             R8, $+0
+	SETLT            DL
+	MOVBLZX          DL, DX
+	MOVQ             DI, SI
+	SHLQ             $0x3f, SI
+	SHLQ             $0x3e, DI
+	MOVQ             $-9223372036854775808, R9
+	ANDQ             R9, AX
+	CMPQ             SI, $+0
+	SETLT            R10
+	MOVBLZX          R10, R10
+	VFMADD231PD      Z8, Z26, Z23
+	ANDQ             R9, DI
+	VFMADD231PD      Z8, Z27, Z20
+	NEGQ             DX
+	KMOVQ            DX, K1
+	NEGQ             R10
+	KMOVQ            R10, K2
+	VFMADD231PD      Z9, Z26, Z23
+	VFMADD231PD      Z9, Z27, Z20
+	VMULPD           Z21, Z24, Z21
+	VMULPD           Z23, Z23, Z24
+	VMULPD           Z20, Z20, Z25
+	VMOVDQA64        Z5, Z26
+	VFMADD231PD      Z0, Z24, Z26
+	VMOVDQA64        Z19, Z27
+	VFMADD231PD      Z18, Z24, Z27
+	VMOVDQA64        Z5, Z28
+	VFMADD231PD      Z0, Z25, Z28
+	VMOVDQA64        Z19, Z29
+	VFMADD231PD      Z18, Z25, Z29
+	VMOVDQA64        Z3, Z30
+	VFMADD231PD      Z24, Z23, Z30
+	VMOVDQA64        Z3, Z31
+	VFMADD231PD      Z25, Z20, Z31
+	VFMADD213PD      Z10, Z24, Z26
+	VFMADD213PD.BCST words<>+160(SB), Z24, Z27
+	VFMADD213PD      Z10, Z25, Z28
+	VFMADD213PD.BCST words<>+160(SB), Z25, Z29
+	VFMADD213PD      Z11, Z24, Z26
+	VFMADD213PD.BCST words<>+168(SB), Z24, Z27
+	VFMADD213PD      Z11, Z25, Z28
+	VFMADD213PD.BCST words<>+168(SB), Z25, Z29
+	VFMADD213PD      Z12, Z24, Z26
+	VFMADD213PD.BCST words<>+176(SB), Z24, Z27
+	VFMADD213PD      Z12, Z25, Z28
+	VFMADD213PD.BCST words<>+176(SB), Z25, Z29
+	VFMADD213PD      Z14, Z24, Z26
+	VFMADD213PD.BCST words<>+184(SB), Z24, Z27
+	VFMADD213PD      Z14, Z25, Z28
+	VFMADD213PD.BCST words<>+184(SB), Z25, Z29
+	VFMADD231PD      Z26, Z30, Z23
+	VFMADD213PD      Z1, Z27, Z24
+	VFMADD231PD      Z28, Z31, Z20
+	VFMADD213PD      Z1, Z29, Z25
+	VPBLENDMQ        Z23, Z24, K1, Z26
+	VPBLENDMQ        Z24, Z23, K1, Z23
+	VPBLENDMQ        Z20, Z25, K2, Z24
+	VMOVQ            X26, DX
+	VPBLENDMQ        Z25, Z20, K2, Z20
+	VMOVQ            X24, R10
+	VMOVQ            X23, R12
 	VMOVQ            X20, BX
-	VPBLENDMQ        Z29, Z24, K2, Z20
-	VMOVQ            X22, R12
-	VMOVQ            X21, R13
-	VMOVQ            X20, SI
-	XORQ             DX, BX
-	XORQ             BX, R9
-	XORQ             R8, R12
-	VPBROADCASTQ     R9, Z20
-	XORQ             R12, DI
-	XORQ             R13, DX
-	VPBROADCASTQ     DI, Z21
-	XORQ             SI, R8
-	VPBROADCASTQ     DX, Z22
-	VPBROADCASTQ     R8, Z23
-	VFMADD231PD      Z20, Z26, Z16
-	VFMADD231PD      Z21, Z26, Z17
-	VFMADD231PD      Z22, Z26, Z18
-	VFMADD231PD      Z23, Z26, Z19
-	ADDQ             $+1, AX
-	CMPQ             AX, R10
-	JLT              L30
+	XORQ             AX, DX
+	XORQ             DX, R8
+	XORQ             DI, R10
+	VPBROADCASTQ     R8, Z20
+	XORQ             R10, SI
+	XORQ             R12, AX
+	VPBROADCASTQ     SI, Z23
+	XORQ             BX, DI
+	VPBROADCASTQ     AX, Z24
+	VPBROADCASTQ     DI, Z25
+	VFMADD231PD      Z20, Z21, Z13
+	VFMADD231PD      Z23, Z21, Z15
+	VFMADD231PD      Z24, Z21, Z16
+	VFMADD231PD      Z25, Z21, Z17
+	ADDQ             $+1, R11
+	CMPQ             R11, R13
+	JLT              L34
 
-L29:
-	VMOVDQU64    1664(R14), Z20
-	VCMPPD       $0x00, Z16, Z20, K1
-	VMOVDQU64    1728(R14), Z21
-	VCMPPD       $0x00, Z17, Z21, K2
-	KMOVQ        1792(R14), K3
-	KORB         K3, K1, K1
-	VMOVDQU64    1856(R14), Z22
-	VCMPPD       $0x00, Z18, Z22, K3
-	KMOVQ        1920(R14), K4
-	KORB         K4, K2, K2
-	VMOVDQU64    1984(R14), Z23
-	VCMPPD       $0x00, Z19, Z23, K4
-	VPBLENDMQ    Z20, Z16, K1, Z16
-	VPBLENDMQ    Z21, Z17, K2, Z17
-	KMOVQ        2048(R14), K1
-	KORB         K1, K3, K1
-	KMOVQ        2056(R14), K2
-	KORB         K2, K4, K2
-	VPBLENDMQ    Z22, Z18, K1, Z18
-	VPBLENDMQ    Z23, Z19, K2, Z19
-	VMOVDQA64    Z16, Z10
-	VMOVDQA64    Z17, Z12
-	VMOVDQA64    Z18, Z11
-	VMOVDQA64    Z19, Z14
-	MOVQ         1600(R14), AX
+L33:
+	MOVQ         1320(R14), R11
+	MOVQ         1280(R14), AX
 	MOVQ         fLen_2+16(FP), DX
-	MOVQ         2064(R14), BX
-	MOVQ         1360(R14), SI
-	MOVQ         1368(R14), DI
+	MOVQ         1328(R14), BX
+	MOVQ         520(R14), SI
+	MOVQ         528(R14), DI
 	MOVQ         index_1+8(FP), R8
-	MOVQ         1376(R14), R9
+	MOVQ         536(R14), R9
+	MOVQ         1336(R14), R10
 	VPBROADCASTQ words<>+88(SB), Z0
 	VMOVDQU64    (R14), Z5
-	KMOVQ        1384(R14), K1
-	JMP          L27
+	VMOVDQU64    1344(R14), Z10
+	VMOVDQU64    1408(R14), Z11
+	VMOVDQU64    1472(R14), Z12
+	VMOVDQU64    1536(R14), Z14
+	CMPQ         R11, R10
+	JLT          L32
 
-L40:
+L31:
+	VCMPPD    $0x00, Z13, Z10, K1
+	VCMPPD    $0x00, Z15, Z12, K2
+	KMOVQ     1288(R14), K3
+	KORB      K3, K1, K1
+	VCMPPD    $0x00, Z16, Z11, K3
+	KMOVQ     1296(R14), K4
+	KORB      K4, K2, K2
+	VCMPPD    $0x00, Z17, Z14, K4
+	VPBLENDMQ Z10, Z13, K1, Z10
+	VPBLENDMQ Z12, Z15, K2, Z12
+	KMOVQ     1304(R14), K1
+	KORB      K1, K3, K1
+	KMOVQ     1312(R14), K2
+	KORB      K2, K4, K2
+	VPBLENDMQ Z11, Z16, K1, Z11
+	VPBLENDMQ Z14, Z17, K2, Z14
+	KMOVQ     544(R14), K1
+	JMP       L29
+
+L44:
 	// a masked lane may lie in another page
-	MOVQ  AX, 2176(R14)
+	MOVQ  AX, 1664(R14)
 	KMOVB K1, R12
 	LEAQ  384(R14), R13
 	COPY_LANES(MOVQ, 8, R12, R11, (R13), AX, CX, DX)
 	MOVQ  R13, R11
-	MOVQ  2176(R14), AX
+	MOVQ  1664(R14), AX
 	MOVQ  f_3+24(FP), CX
 	MOVQ  fLen_2+16(FP), DX
-	JMP   L39
+	JMP   L43
 
-L45:
-	MOVQ 2176(R14), AX
-	JMP  L33
+L51:
+	MOVQ 1664(R14), AX
+	JMP  L37
 
-L42:
+L46:
 	// out of range when regrouped: again, in order
-	MOVQ         AX, 2176(R14)
-	MOVQ         DI, 1368(R14)
-	MOVQ         R9, 1376(R14)
-	VMOVDQA64    Z3, Z23
-	VMOVDQA64    Z3, Z24
+	MOVQ      AX, 1664(R14)
+	MOVQ      DI, 528(R14)
+	MOVQ      R9, 536(R14)
+	MOVQ      R10, 1680(R14)
+	VMOVDQU64 Z20, 1728(R14)
+	VMOVDQU64 Z21, 1792(R14)
+	MOVQ      R8, R11
+	VMOVDQA64 Z3, Z22
+	VMOVDQA64 Z3, Z23
+	CMPQ      R11, R10
+	JGE       L47
+
+L48:
+	VCMPPD       $0x00, Z22, Z20, K2
+	VCMPPD       $0x00, Z23, Z21, K4
+	VCMPPD       $0x04, Z22, Z22, K6
+	VCMPPD       $0x04, Z23, Z23, K7
+	KORB         K3, K2, K2
+	KORB         K5, K4, K4
+	KORB         K6, K2, K2
+	KORB         K7, K4, K4
+	KANDB        K2, K4, K2
+	KMOVB        K2, R12
+	ANDQ         $+1, R12
+	CMPQ         R12, $+0
+	JNE          L47
+	LEAQ         64(R11), R12
+	MOVQ         R12, 1672(R14)
+	MOVQ         R10, R13
+	CMPQ         R13, R12
+	CMOVQGT      R12, R13
 	MOVLQSX      value_4+32(FP), AX
 	MOVQ         $-9223372036854775808, DI
 	VPBROADCASTQ words<>+152(SB), Z0
 	VPBROADCASTQ words<>+144(SB), Z5
 	VPBROADCASTQ words<>+160(SB), Z9
 	VPBROADCASTQ words<>+168(SB), Z10
-	VPBROADCASTQ words<>+176(SB), Z22
-	CMPQ         R8, R10
-	JGE          L43
+	VPBROADCASTQ words<>+176(SB), Z20
+	VPBROADCASTQ words<>+184(SB), Z21
+	VPBROADCASTQ words<>+48(SB), Z24
+	VMOVDQU64    1600(R14), Z25
+	CMPQ         R11, R13
+	JGE          L49
 
-L44:
-	VCMPPD           $0x00, Z23, Z20, K2
-	VCMPPD           $0x00, Z24, Z21, K4
-	VCMPPD           $0x04, Z23, Z23, K6
-	VCMPPD           $0x04, Z24, Z24, K7
-	KORB             K3, K2, K2
-	KORB             K5, K4, K4
-	KORB             K6, K2, K2
-	KORB             K7, K4, K4
-	KANDB            K2, K4, K2
-	KMOVB            K2, R9
-	ANDQ             $+1, R9
-	CMPQ             R9, $+0
-	JNE              L43
-	MOVLQSX          R8, R9
-	VPBROADCASTD     R9, Z25
-	CMPQ             R9, $+0
-	SETEQ            R11
-	MOVBLZX          R11, R11
-	CMPQ             AX, R9
-	SETEQ            R9
-	MOVBLZX          R9, R9
-	VCVTDQ2PD        Y25, Z25
-	ORQ              R9, R11
-	NEGQ             R11
-	KMOVQ            R11, K2
-	VMULPD           Z25, Z8, Z25
-	VPBLENDMQ        Z11, Z1, K2, Z26
-	VMULPD           2112(R14), Z25, Z25
-	VMOVDQA64        Z2, Z27
-	VFMADD231PD      Z7, Z25, Z27
-	VPANDQ.BCST      words<>+48(SB), Z25, Z28
-	VCMPPD           $0x15, Z6, Z28, K2
-	VSUBPD           Z2, Z27, Z28
-	VMOVQ            X27, R9
-	KMOVB            K2, R11
-	ANDQ             $+1, R11
-	VFMADD231PD      Z12, Z28, Z25
-	MOVQ             R9, R12
-	SHLQ             $0x3f, R12
-	CMPQ             R11, $+0
-	JNE              L45
-	VPBROADCASTQ     (CX)(R8*8), Z27
-	SHLQ             $0x3e, R9
-	CMPQ             R12, $+0
-	SETLT            R11
-	MOVBLZX          R11, R11
-	ANDQ             DI, R9
-	VFMADD231PD      Z13, Z28, Z25
-	NEGQ             R11
-	KMOVQ            R11, K2
-	VMULPD           Z26, Z27, Z26
-	VFMADD231PD      Z14, Z28, Z25
-	VMULPD           Z25, Z25, Z27
-	VMOVDQA64        Z16, Z28
-	VFMADD231PD      Z15, Z27, Z28
-	VMOVDQA64        Z5, Z29
-	VFMADD231PD      Z0, Z27, Z29
-	VMOVDQA64        Z3, Z30
-	VFMADD231PD      Z27, Z25, Z30
-	VFMADD213PD      Z17, Z27, Z28
-	VFMADD213PD      Z9, Z27, Z29
-	VFMADD213PD      Z18, Z27, Z28
-	VFMADD213PD      Z10, Z27, Z29
-	VFMADD213PD      Z4, Z27, Z28
-	VFMADD213PD      Z22, Z27, Z29
-	VFMADD213PD      Z19, Z27, Z28
-	VFMADD213PD.BCST words<>+184(SB), Z27, Z29
-	VFMADD231PD      Z28, Z30, Z25
-	VFMADD213PD      Z1, Z29, Z27
-	VPBLENDMQ        Z25, Z27, K2, Z28
-	VPBLENDMQ        Z27, Z25, K2, Z25
-	VMOVQ            X28, R11
-	VMOVQ            X25, R13
-	XORQ             R9, R11
-	XORQ             R11, R12
-	XORQ             R13, R9
-	VPBROADCASTQ     R12, Z25
-	VPBROADCASTQ     R9, Z27
-	VFMADD231PD      Z25, Z26, Z23
-	VFMADD231PD      Z27, Z26, Z24
-	ADDQ             $+1, R8
-	CMPQ             R8, R10
-	JLT              L44
+L50:
+	MOVLQSX      R11, R8
+	VPBROADCASTD R8, Z26
+	CMPQ         R8, $+0
+	SETEQ        R9
+	MOVBLZX      R9, R9
+	CMPQ         AX, R8
+	SETEQ        R8
+	MOVBLZX      R8, R8
+	ORQ          R8, R9
+	NEGQ         R9
+	KMOVQ        R9, K2
+	VCVTDQ2PD    Y26, Z26
+	VPBLENDMQ    Z11, Z1, K2, Z27
+	VMULPD       Z26, Z8, Z26
+	VMULPD       Z26, Z25, Z26
+	VMOVDQA64    Z2, Z28
+	VFMADD231PD  Z7, Z26, Z28
+	VPANDQ       Z24, Z26, Z29
+	VCMPPD       $0x15, Z6, Z29, K2
+	VSUBPD       Z2, Z28, Z29
+	VMOVQ        X28, R8
+	KMOVB        K2, R9
+	ANDQ         $+1, R9
+	VFMADD231PD  Z12, Z29, Z26
+	MOVQ         R8, R10
+	SHLQ         $0x3f, R10
+	CMPQ         R9, $+0
+	JNE          L51
+	VPBROADCASTQ (CX)(R11*8), Z28
+	SHLQ         $0x3e, R8
+	CMPQ         R10, $+0
+	SETLT        R9
+	MOVBLZX      R9, R9
+	ANDQ         DI, R8
+	VFMADD231PD  Z13, Z29, Z26
+	NEGQ         R9
+	KMOVQ        R9, K2
+	VMULPD       Z27, Z28, Z27
+	VFMADD231PD  Z14, Z29, Z26
+	VMULPD       Z26, Z26, Z28
+	VMOVDQA64    Z16, Z29
+	VFMADD231PD  Z15, Z28, Z29
+	VMOVDQA64    Z5, Z30
+	VFMADD231PD  Z0, Z28, Z30
+	VMOVDQA64    Z3, Z31
+	VFMADD231PD  Z28, Z26, Z31
+	VFMADD213PD  Z17, Z28, Z29
+	VFMADD213PD  Z9, Z28, Z30
+	VFMADD213PD  Z18, Z28, Z29
+	VFMADD213PD  Z10, Z28, Z30
+	VFMADD213PD  Z4, Z28, Z29
+	VFMADD213PD  Z20, Z28, Z30
+	VFMADD213PD  Z19, Z28, Z29
+	VFMADD213PD  Z21, Z28, Z30
+	VFMADD231PD  Z29, Z31, Z26
+	VFMADD213PD  Z1, Z30, Z28
+	VPBLENDMQ    Z26, Z28, K2, Z29
+	VPBLENDMQ    Z28, Z26, K2, Z26
+	VMOVQ        X29, R9
+	VMOVQ        X26, R12
+	XORQ         R8, R9
+	XORQ         R9, R10
+	XORQ         R12, R8
+	VPBROADCASTQ R10, Z26
+	VPBROADCASTQ R8, Z28
+	VFMADD231PD  Z26, Z27, Z22
+	VFMADD231PD  Z28, Z27, Z23
+	ADDQ         $+1, R11
+	CMPQ         R11, R13
+	JLT          L50
 
-L43:
-	VCMPPD       $0x00, Z23, Z20, K2
-	VCMPPD       $0x00, Z24, Z21, K4
-	KORB         K3, K2, K2
-	KORB         K5, K4, K3
-	VPBLENDMQ    Z20, Z23, K2, Z20
-	VPBLENDMQ    Z21, Z24, K3, Z21
-	MOVQ         2176(R14), AX
-	MOVQ         1368(R14), DI
+L49:
+	MOVQ         1672(R14), R11
+	MOVQ         1664(R14), AX
+	MOVQ         528(R14), DI
 	MOVQ         $+0, R8
-	MOVQ         1376(R14), R9
+	MOVQ         536(R14), R9
+	MOVQ         1680(R14), R10
 	VPBROADCASTQ words<>+88(SB), Z0
 	VMOVDQU64    (R14), Z5
 	VMOVDQU64    constants<>+64(SB), Z9
 	VPXORQ       X10, X10, X10
-	JMP          L41
+	VMOVDQU64    1728(R14), Z20
+	VMOVDQU64    1792(R14), Z21
+	CMPQ         R11, R10
+	JLT          L48
+
+L47:
+	VCMPPD    $0x00, Z22, Z20, K2
+	VCMPPD    $0x00, Z23, Z21, K4
+	KORB      K3, K2, K2
+	KORB      K5, K4, K3
+	VPBLENDMQ Z20, Z22, K2, Z20
+	VPBLENDMQ Z21, Z23, K3, Z21
+	JMP       L45
 
 // func kerngen_Series_1_avx2_r6_c1(count_0 int64, index_1 int64, fLen_2 int64, f_3 uintptr, value_4 int32, dx_5 float64, a_6 uintptr, b_7 uintptr) (done int64)
-TEXT ·kerngen_Series_1_avx2_r6_c1(SB), $4704-72
+TEXT ·kerngen_Series_1_avx2_r6_c1(SB), $4800-72
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -2714,9 +2745,9 @@ L1:
 	MOVQ count_0+0(FP), BX
 	ADDQ $-2, BX
 	CMPQ AX, BX
-	JGE  L19
+	JGE  L21
 
-L20:
+L22:
 	// 3 rows
 	LEAQ         (R8)(AX*1), R10
 	MOVLQSX      R10, R10
@@ -2736,11 +2767,11 @@ L20:
 	VCVTDQ2PD    X1, Y1
 	VCVTDQ2PD    X2, Y2
 	VMULPD       constants<>+160(SB), Y0, Y0
-	VMOVDQU      Y0, 3488(R14)
+	VMOVDQU      Y0, 3520(R14)
 	VMULPD       constants<>+160(SB), Y1, Y1
-	VMOVDQU      Y1, 3520(R14)
+	VMOVDQU      Y1, 3552(R14)
 	VMULPD       constants<>+160(SB), Y2, Y2
-	VMOVDQU      Y2, 3552(R14)
+	VMOVDQU      Y2, 3584(R14)
 	MOVQ         $+0, R10
 	VPXOR        X0, X0, X0
 	VPXOR        X1, X1, X1
@@ -2749,16 +2780,16 @@ L20:
 	VPXOR        X4, X4, X4
 	VPXOR        X5, X5, X5
 	CMPQ         R10, SI
-	JGE          L21
+	JGE          L23
 	NOP
 	PCALIGN      $0x20
 
-L22:
+L24:
 	// 1 chain of 4 lanes
-	VMOVDQU Y3, 3616(R14)
-	VMOVDQU Y2, 3680(R14)
-	VMOVDQU Y5, 3712(R14)
-	VMOVDQU Y4, 3744(R14)
+	VMOVDQU Y3, 3648(R14)
+	VMOVDQU Y2, 3712(R14)
+	VMOVDQU Y5, 3744(R14)
+	VMOVDQU Y4, 3776(R14)
 
 	// if j == 0 || j == last {
 	MOVLQSX      R10, R11
@@ -2780,9 +2811,9 @@ L22:
 	VBLENDVPD    Y6, constants<>+288(SB), Y9, Y6
 
 	// c += v * math.Cos(omega*x)
-	VMULPD      3488(R14), Y7, Y10
-	VMULPD      3520(R14), Y7, Y11
-	VMULPD      3552(R14), Y7, Y7
+	VMULPD      3520(R14), Y7, Y10
+	VMULPD      3552(R14), Y7, Y11
+	VMULPD      3584(R14), Y7, Y7
 	VMOVDQU     constants<>+320(SB), Y12
 	VFMADD231PD constants<>+352(SB), Y10, Y12
 	VMOVDQU     constants<>+320(SB), Y13
@@ -2799,7 +2830,7 @@ L22:
 	VPOR        Y14, Y8, Y8
 	VPMOVMSKB   Y8, R11
 	TESTL       R11, R11
-	JNE         L19
+	JNE         L21
 	VSUBPD      constants<>+320(SB), Y12, Y8
 	VMULPD      (CX)(R10*8), Y6, Y6
 	VFMADD231PD constants<>+448(SB), Y8, Y10
@@ -2822,10 +2853,10 @@ L22:
 	VPAND       constants<>+544(SB), Y13, Y13
 	VMULPD      Y11, Y11, Y5
 	VPSLLQ      $0x3f, Y15, Y2
-	VMOVDQU     Y2, 3584(R14)
+	VMOVDQU     Y2, 3616(R14)
 	VPSLLQ      $0x3e, Y15, Y15
 	VPAND       constants<>+544(SB), Y15, Y15
-	VMOVDQU     Y15, 3648(R14)
+	VMOVDQU     Y15, 3680(R14)
 	VMULPD      Y7, Y7, Y15
 	VMOVDQU     constants<>+576(SB), Y3
 	VFMADD231PD constants<>+608(SB), Y14, Y3
@@ -2886,32 +2917,32 @@ L22:
 	VPXOR       Y8, Y13, Y8
 	VPXOR       Y10, Y13, Y10
 	VPXOR       Y8, Y4, Y8
-	VMOVDQU     3584(R14), Y11
+	VMOVDQU     3616(R14), Y11
 	VBLENDVPD   Y11, Y7, Y5, Y12
 	VBLENDVPD   Y11, Y5, Y7, Y7
-	VFMADD213PD 3616(R14), Y6, Y10
-	VPXOR       3648(R14), Y12, Y12
-	VFMADD213PD 3680(R14), Y6, Y8
-	VPXOR       3648(R14), Y7, Y7
+	VFMADD213PD 3648(R14), Y6, Y10
+	VPXOR       3680(R14), Y12, Y12
+	VFMADD213PD 3712(R14), Y6, Y8
+	VPXOR       3680(R14), Y7, Y7
 	VPXOR       Y12, Y11, Y11
-	VFMADD213PD 3712(R14), Y6, Y7
-	VFMADD213PD 3744(R14), Y11, Y6
+	VFMADD213PD 3744(R14), Y6, Y7
+	VFMADD213PD 3776(R14), Y11, Y6
 	ADDQ        $+4, R10
 	VMOVDQA     Y8, Y2
 	VMOVDQA     Y10, Y3
 	VMOVDQA     Y6, Y4
 	VMOVDQA     Y7, Y5
 	CMPQ        R10, SI
-	JLT         L22
+	JLT         L24
 
-L21:
-	VMOVDQU Y0, 3808(R14)
-	VMOVDQU Y3, 3872(R14)
-	VMOVDQU Y2, 3904(R14)
-	VMOVDQU Y5, 3936(R14)
-	VMOVDQU Y4, 3968(R14)
+L23:
+	VMOVDQU Y0, 3840(R14)
+	VMOVDQU Y3, 3904(R14)
+	VMOVDQU Y2, 3936(R14)
+	VMOVDQU Y5, 3968(R14)
+	VMOVDQU Y4, 4000(R14)
 	CMPQ    R10, DX
-	JGE     L23
+	JGE     L25
 
 	// tail
 	MOVLQSX      R10, R11
@@ -2921,9 +2952,9 @@ L21:
 	VCVTDQ2PD    X6, Y7
 	VPBROADCASTQ dx_5+40(FP), Y8
 	VMULPD       Y8, Y7, Y7
-	VMULPD       3488(R14), Y7, Y9
-	VMULPD       3552(R14), Y7, Y10
-	VMULPD       3520(R14), Y7, Y7
+	VMULPD       3520(R14), Y7, Y9
+	VMULPD       3584(R14), Y7, Y10
+	VMULPD       3552(R14), Y7, Y7
 	VPAND        constants<>+384(SB), Y9, Y11
 	VPAND        constants<>+384(SB), Y10, Y12
 	VPAND        constants<>+384(SB), Y7, Y13
@@ -2937,14 +2968,14 @@ L21:
 	VPOR         Y11, Y13, Y11
 	VPMOVMSKB    Y11, R11
 	TESTL        R11, R11
-	JNE          L19
+	JNE          L21
 	LEAQ         (CX)(R10*8), R11
 	MOVQ         R11, R12
 	ANDQ         $+4095, R12
 	CMPQ         R12, $+4064
-	JGT          L26
+	JGT          L28
 
-L25:
+L27:
 	VMOVDQU     constants<>+320(SB), Y11
 	VFMADD231PD constants<>+352(SB), Y9, Y11
 	VMOVDQU     constants<>+320(SB), Y12
@@ -2970,7 +3001,7 @@ L25:
 	VPAND       constants<>+544(SB), Y12, Y12
 	VFMADD231PD constants<>+448(SB), Y14, Y9
 	VPAND       constants<>+544(SB), Y13, Y13
-	VMOVDQU     Y13, 3840(R14)
+	VMOVDQU     Y13, 3872(R14)
 	VFMADD231PD constants<>+448(SB), Y15, Y7
 	VFMADD231PD constants<>+448(SB), Y4, Y10
 	VMOVDQU     1024(R14), Y13
@@ -3043,30 +3074,30 @@ L25:
 	VBLENDVPD   Y2, Y15, Y10, Y10
 	VPXOR       Y11, Y5, Y11
 	VFMADD213PD Y1, Y6, Y9
-	VFMADD213PD 3808(R14), Y6, Y8
-	VPXOR       3840(R14), Y13, Y12
-	VFMADD213PD 3872(R14), Y6, Y7
-	VPXOR       3840(R14), Y10, Y10
-	VFMADD213PD 3904(R14), Y6, Y11
+	VFMADD213PD 3840(R14), Y6, Y8
+	VPXOR       3872(R14), Y13, Y12
+	VFMADD213PD 3904(R14), Y6, Y7
+	VPXOR       3872(R14), Y10, Y10
+	VFMADD213PD 3936(R14), Y6, Y11
 	VPXOR       Y12, Y2, Y12
-	VFMADD213PD 3936(R14), Y6, Y10
-	VFMADD213PD 3968(R14), Y12, Y6
+	VFMADD213PD 3968(R14), Y6, Y10
+	VFMADD213PD 4000(R14), Y12, Y6
 	VMOVDQU     1024(R14), Y12
 	VBLENDVPD   Y12, Y9, Y1, Y1
-	VMOVDQU     3808(R14), Y9
+	VMOVDQU     3840(R14), Y9
 	VBLENDVPD   Y12, Y8, Y9, Y0
-	VMOVDQU     3872(R14), Y8
-	VBLENDVPD   Y12, Y7, Y8, Y7
 	VMOVDQU     3904(R14), Y8
-	VBLENDVPD   Y12, Y11, Y8, Y2
+	VBLENDVPD   Y12, Y7, Y8, Y7
 	VMOVDQU     3936(R14), Y8
-	VBLENDVPD   Y12, Y10, Y8, Y5
+	VBLENDVPD   Y12, Y11, Y8, Y2
 	VMOVDQU     3968(R14), Y8
+	VBLENDVPD   Y12, Y10, Y8, Y5
+	VMOVDQU     4000(R14), Y8
 	VBLENDVPD   Y12, Y6, Y8, Y4
 	ADDQ        1856(R14), R10
 	VMOVDQA     Y7, Y3
 
-L23:
+L25:
 	VPERM2I128   $0x31, Y1, Y0, Y6
 	VINSERTI128  $0x01, X1, Y0, Y0
 	VADDPD       Y6, Y0, Y0
@@ -3097,9 +3128,9 @@ L23:
 	VMOVMSKPD    Y4, R11
 	ANDQ         $+1, R11
 	CMPQ         R11, $+0
-	JNE          L28
+	JNE          L30
 
-L27:
+L29:
 	VPBROADCASTQ dx_5+40(FP), Y4
 	VMULPD       Y4, Y0, Y0
 	VMOVQ        X0, (DI)(AX*8)
@@ -3115,9 +3146,9 @@ L27:
 	VMOVQ        X0, 16(R9)(AX*8)
 	ADDQ         $+3, AX
 	CMPQ         AX, BX
-	JLT          L20
+	JLT          L22
 
-L19:
+L21:
 	MOVQ         count_0+0(FP), BX
 	MOVQ         $+0, R8
 	VMOVDQU      constants<>+256(SB), Y0
@@ -3125,9 +3156,9 @@ L19:
 	VPXOR        X2, X2, X2
 	VPBROADCASTQ dx_5+40(FP), Y3
 	CMPQ         AX, BX
-	JGE          L34
+	JGE          L38
 
-L35:
+L39:
 	// 1 row
 	MOVQ         index_1+8(FP), R10
 	ADDQ         AX, R10
@@ -3136,17 +3167,17 @@ L35:
 	VPBROADCASTD X4, Y4
 	VCVTDQ2PD    X4, Y4
 	VMULPD       constants<>+160(SB), Y4, Y4
-	VMOVDQU      Y4, 4544(R14)
+	VMOVDQU      Y4, 4576(R14)
 	MOVQ         R8, R10
 	VMOVDQA      Y2, Y5
 	VMOVDQA      Y2, Y6
 	VMOVDQU      (R14), Y4
 	CMPQ         R10, SI
-	JGE          L36
+	JGE          L40
 	NOP
 	PCALIGN      $0x20
 
-L37:
+L41:
 	// 1 chain of 4 lanes
 	// if j == 0 || j == last {
 	MOVLQSX      R10, R11
@@ -3166,14 +3197,14 @@ L37:
 	VBLENDVPD Y7, constants<>+288(SB), Y0, Y7
 
 	// c += v * math.Cos(omega*x)
-	VMULPD      4544(R14), Y8, Y8
+	VMULPD      4576(R14), Y8, Y8
 	VMOVDQA     Y1, Y9
 	VFMADD231PD constants<>+352(SB), Y8, Y9
 	VPAND       constants<>+384(SB), Y8, Y10
 	VCMPPD      $0x11, constants<>+416(SB), Y10, Y10
 	VPMOVMSKB   Y10, R11
 	CMPL        R11, $-1
-	JNE         L34
+	JNE         L38
 	VMULPD      (CX)(R10*8), Y7, Y7
 	VSUBPD      Y1, Y9, Y10
 	VPSLLQ      $0x3f, Y9, Y11
@@ -3210,11 +3241,11 @@ L37:
 	VFMADD231PD Y9, Y7, Y5
 	ADDQ        $+4, R10
 	CMPQ        R10, SI
-	JLT         L37
+	JLT         L41
 
-L36:
+L40:
 	CMPQ R10, DX
-	JGE  L38
+	JGE  L42
 
 	// tail
 	MOVLQSX      R10, R11
@@ -3223,20 +3254,20 @@ L36:
 	VPADDD       constants<>+192(SB), Y7, Y7
 	VCVTDQ2PD    X7, Y8
 	VMULPD       Y8, Y3, Y8
-	VMULPD       4544(R14), Y8, Y8
+	VMULPD       4576(R14), Y8, Y8
 	VPAND        constants<>+384(SB), Y8, Y9
 	VCMPPD       $0x11, constants<>+416(SB), Y9, Y9
 	VPANDN       1024(R14), Y9, Y9
 	VPMOVMSKB    Y9, R11
 	TESTL        R11, R11
-	JNE          L34
+	JNE          L38
 	LEAQ         (CX)(R10*8), R11
 	MOVQ         R11, R12
 	ANDQ         $+4095, R12
 	CMPQ         R12, $+4064
-	JGT          L41
+	JGT          L45
 
-L40:
+L44:
 	VMOVDQA     Y1, Y9
 	VFMADD231PD constants<>+352(SB), Y8, Y9
 	VPCMPEQD    constants<>+224(SB), Y7, Y10
@@ -3282,7 +3313,7 @@ L40:
 	VBLENDVPD   Y12, Y7, Y5, Y5
 	ADDQ        1856(R14), R10
 
-L38:
+L42:
 	VPERM2I128   $0x31, Y6, Y5, Y7
 	VINSERTI128  $0x01, X6, Y5, Y5
 	VADDPD       Y7, Y5, Y5
@@ -3299,18 +3330,18 @@ L38:
 	VMOVMSKPD    Y8, R11
 	ANDQ         $+1, R11
 	CMPQ         R11, $+0
-	JNE          L43
+	JNE          L47
 
-L42:
+L46:
 	VMULPD Y5, Y3, Y5
 	VMULPD Y6, Y3, Y6
 	VMOVQ  X5, (DI)(AX*8)
 	VMOVQ  X6, (R9)(AX*8)
 	ADDQ   $+1, AX
 	CMPQ   AX, BX
-	JLT    L35
+	JLT    L39
 
-L34:
+L38:
 	MOVQ AX, done+64(FP)
 	VZEROUPPER
 	RET
@@ -3327,26 +3358,6 @@ L8:
 	MOVQ      f_3+24(FP), CX
 	MOVQ      fLen_2+16(FP), DX
 	JMP       L7
-
-L13:
-	MOVQ 1088(R14), AX
-	MOVQ f_3+24(FP), CX
-	MOVQ fLen_2+16(FP), DX
-	MOVQ 2656(R14), SI
-	MOVQ 2664(R14), DI
-	MOVQ index_1+8(FP), R8
-	MOVQ 2672(R14), R9
-	JMP  L1
-
-L14:
-	MOVQ 1088(R14), AX
-	MOVQ f_3+24(FP), CX
-	MOVQ fLen_2+16(FP), DX
-	MOVQ 2656(R14), SI
-	MOVQ 2664(R14), DI
-	MOVQ index_1+8(FP), R8
-	MOVQ 2672(R14), R9
-	JMP  L1
 
 L15:
 	MOVQ 1088(R14), AX
@@ -3388,6 +3399,26 @@ L18:
 	MOVQ 2672(R14), R9
 	JMP  L1
 
+L19:
+	MOVQ 1088(R14), AX
+	MOVQ f_3+24(FP), CX
+	MOVQ fLen_2+16(FP), DX
+	MOVQ 2656(R14), SI
+	MOVQ 2664(R14), DI
+	MOVQ index_1+8(FP), R8
+	MOVQ 2672(R14), R9
+	JMP  L1
+
+L20:
+	MOVQ 1088(R14), AX
+	MOVQ f_3+24(FP), CX
+	MOVQ fLen_2+16(FP), DX
+	MOVQ 2656(R14), SI
+	MOVQ 2664(R14), DI
+	MOVQ index_1+8(FP), R8
+	MOVQ 2672(R14), R9
+	JMP  L1
+
 L10:
 	// out of range when regrouped: again, in order
 	VMOVDQU Y0, 1888(R14)
@@ -3406,8 +3437,8 @@ L10:
 	MOVQ    SI, 2656(R14)
 	MOVQ    DI, 2664(R14)
 	MOVQ    R9, 2672(R14)
-	MOVQ    R10, 3464(R14)
-	MOVQ    BX, 3472(R14)
+	MOVQ    BX, 3480(R14)
+	MOVQ    R10, 3488(R14)
 	VPAND   constants<>+384(SB), Y0, Y7
 	VCMPPD  $0x11, constants<>+960(SB), Y7, Y7
 	VMOVDQU Y7, 1952(R14)
@@ -3444,7 +3475,7 @@ L10:
 	VPAND   constants<>+384(SB), Y10, Y15
 	VCMPPD  $0x11, constants<>+960(SB), Y15, Y15
 	VMOVDQU Y15, 2624(R14)
-	MOVQ    $+0, AX
+	MOVQ    $+0, R11
 	VPXOR   X0, X0, X0
 	VPXOR   X1, X1, X1
 	VPXOR   X2, X2, X2
@@ -3457,10 +3488,95 @@ L10:
 	VPXOR   X9, X9, X9
 	VPXOR   X10, X10, X10
 	VPXOR   X11, X11, X11
-	CMPQ    AX, R10
+	CMPQ    R11, R10
 	JGE     L11
 
 L12:
+	VMOVDQU   1888(R14), Y12
+	VCMPPD    $0x00, Y0, Y12, Y13
+	VMOVDQU   1920(R14), Y14
+	VCMPPD    $0x00, Y1, Y14, Y15
+	VPOR      1952(R14), Y13, Y13
+	VPOR      1984(R14), Y15, Y15
+	VCMPPD    $0x04, Y0, Y0, Y12
+	VPOR      Y13, Y12, Y12
+	VCMPPD    $0x04, Y1, Y1, Y13
+	VPOR      Y15, Y13, Y13
+	VPAND     Y13, Y12, Y12
+	VMOVDQU   2016(R14), Y13
+	VCMPPD    $0x00, Y2, Y13, Y15
+	VPOR      2048(R14), Y15, Y15
+	VCMPPD    $0x04, Y2, Y2, Y13
+	VPOR      Y15, Y13, Y13
+	VPAND     Y13, Y12, Y12
+	VMOVDQU   2080(R14), Y13
+	VCMPPD    $0x00, Y3, Y13, Y15
+	VPOR      2112(R14), Y15, Y15
+	VCMPPD    $0x04, Y3, Y3, Y13
+	VPOR      Y15, Y13, Y13
+	VPAND     Y13, Y12, Y12
+	VMOVDQU   2144(R14), Y13
+	VCMPPD    $0x00, Y4, Y13, Y15
+	VPOR      2176(R14), Y15, Y15
+	VCMPPD    $0x04, Y4, Y4, Y13
+	VPOR      Y15, Y13, Y13
+	VPAND     Y13, Y12, Y12
+	VMOVDQU   2208(R14), Y13
+	VCMPPD    $0x00, Y5, Y13, Y15
+	VPOR      2240(R14), Y15, Y15
+	VCMPPD    $0x04, Y5, Y5, Y13
+	VPOR      Y15, Y13, Y13
+	VPAND     Y13, Y12, Y12
+	VMOVDQU   2272(R14), Y13
+	VCMPPD    $0x00, Y6, Y13, Y15
+	VPOR      2304(R14), Y15, Y15
+	VCMPPD    $0x04, Y6, Y6, Y13
+	VPOR      Y15, Y13, Y13
+	VPAND     Y13, Y12, Y12
+	VMOVDQU   2336(R14), Y13
+	VCMPPD    $0x00, Y7, Y13, Y15
+	VPOR      2368(R14), Y15, Y15
+	VCMPPD    $0x04, Y7, Y7, Y13
+	VPOR      Y15, Y13, Y13
+	VPAND     Y13, Y12, Y12
+	VMOVDQU   2400(R14), Y13
+	VCMPPD    $0x00, Y8, Y13, Y15
+	VPOR      2432(R14), Y15, Y15
+	VCMPPD    $0x04, Y8, Y8, Y13
+	VPOR      Y15, Y13, Y13
+	VPAND     Y13, Y12, Y12
+	VMOVDQU   2464(R14), Y13
+	VCMPPD    $0x00, Y9, Y13, Y15
+	VPOR      2496(R14), Y15, Y15
+	VCMPPD    $0x04, Y9, Y9, Y13
+	VPOR      Y15, Y13, Y13
+	VPAND     Y13, Y12, Y12
+	VMOVDQU   2528(R14), Y13
+	VCMPPD    $0x00, Y10, Y13, Y15
+	VPOR      2560(R14), Y15, Y15
+	VCMPPD    $0x04, Y10, Y10, Y13
+	VPOR      Y15, Y13, Y13
+	VPAND     Y13, Y12, Y12
+	VMOVDQU   2592(R14), Y13
+	VCMPPD    $0x00, Y11, Y13, Y15
+	VPOR      2624(R14), Y15, Y15
+	VCMPPD    $0x04, Y11, Y11, Y13
+	VPOR      Y15, Y13, Y13
+	VPAND     Y13, Y12, Y12
+	VMOVMSKPD Y12, R12
+	ANDQ      $+1, R12
+	CMPQ      R12, $+0
+	JNE       L11
+	LEAQ      64(R11), R12
+	MOVQ      R12, 3472(R14)
+	MOVQ      R10, R13
+	CMPQ      R13, R12
+	CMOVQGT   R12, R13
+	MOVQ      R13, 3464(R14)
+	CMPQ      R11, R13
+	JGE       L13
+
+L14:
 	VMOVDQU      Y6, 3008(R14)
 	VMOVDQU      Y0, 3040(R14)
 	VMOVDQU      Y7, 3072(R14)
@@ -3473,101 +3589,26 @@ L12:
 	VMOVDQU      Y4, 3360(R14)
 	VMOVDQU      Y11, 3392(R14)
 	VMOVDQU      Y5, 3424(R14)
-	MOVQ         AX, 3456(R14)
-	VMOVDQU      1888(R14), Y12
-	VCMPPD       $0x00, Y0, Y12, Y13
-	VMOVDQU      1920(R14), Y14
-	VCMPPD       $0x00, Y1, Y14, Y15
-	VPOR         1952(R14), Y13, Y13
-	VPOR         1984(R14), Y15, Y15
-	VCMPPD       $0x04, Y0, Y0, Y12
-	VPOR         Y13, Y12, Y12
-	VCMPPD       $0x04, Y1, Y1, Y13
-	VPOR         Y15, Y13, Y13
-	VPAND        Y13, Y12, Y12
-	VMOVDQU      2016(R14), Y13
-	VCMPPD       $0x00, Y2, Y13, Y15
-	VPOR         2048(R14), Y15, Y15
-	VCMPPD       $0x04, Y2, Y2, Y13
-	VPOR         Y15, Y13, Y13
-	VPAND        Y13, Y12, Y12
-	VMOVDQU      2080(R14), Y13
-	VCMPPD       $0x00, Y3, Y13, Y15
-	VPOR         2112(R14), Y15, Y15
-	VCMPPD       $0x04, Y3, Y3, Y13
-	VPOR         Y15, Y13, Y13
-	VPAND        Y13, Y12, Y12
-	VMOVDQU      2144(R14), Y13
-	VCMPPD       $0x00, Y4, Y13, Y15
-	VPOR         2176(R14), Y15, Y15
-	VCMPPD       $0x04, Y4, Y4, Y13
-	VPOR         Y15, Y13, Y13
-	VPAND        Y13, Y12, Y12
-	VMOVDQU      2208(R14), Y13
-	VCMPPD       $0x00, Y5, Y13, Y15
-	VPOR         2240(R14), Y15, Y15
-	VCMPPD       $0x04, Y5, Y5, Y13
-	VPOR         Y15, Y13, Y13
-	VPAND        Y13, Y12, Y12
-	VMOVDQU      2272(R14), Y13
-	VCMPPD       $0x00, Y6, Y13, Y15
-	VPOR         2304(R14), Y15, Y15
-	VCMPPD       $0x04, Y6, Y6, Y13
-	VPOR         Y15, Y13, Y13
-	VPAND        Y13, Y12, Y12
-	VMOVDQU      2336(R14), Y13
-	VCMPPD       $0x00, Y7, Y13, Y15
-	VPOR         2368(R14), Y15, Y15
-	VCMPPD       $0x04, Y7, Y7, Y13
-	VPOR         Y15, Y13, Y13
-	VPAND        Y13, Y12, Y12
-	VMOVDQU      2400(R14), Y13
-	VCMPPD       $0x00, Y8, Y13, Y15
-	VPOR         2432(R14), Y15, Y15
-	VCMPPD       $0x04, Y8, Y8, Y13
-	VPOR         Y15, Y13, Y13
-	VPAND        Y13, Y12, Y12
-	VMOVDQU      2464(R14), Y13
-	VCMPPD       $0x00, Y9, Y13, Y15
-	VPOR         2496(R14), Y15, Y15
-	VCMPPD       $0x04, Y9, Y9, Y13
-	VPOR         Y15, Y13, Y13
-	VPAND        Y13, Y12, Y12
-	VMOVDQU      2528(R14), Y13
-	VCMPPD       $0x00, Y10, Y13, Y15
-	VPOR         2560(R14), Y15, Y15
-	VCMPPD       $0x04, Y10, Y10, Y13
-	VPOR         Y15, Y13, Y13
-	VPAND        Y13, Y12, Y12
-	VMOVDQU      2592(R14), Y13
-	VCMPPD       $0x00, Y11, Y13, Y15
-	VPOR         2624(R14), Y15, Y15
-	VCMPPD       $0x04, Y11, Y11, Y13
-	VPOR         Y15, Y13, Y13
-	VPAND        Y13, Y12, Y12
-	VMOVMSKPD    Y12, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L11
-	MOVLQSX      AX, CX
-	VMOVQ        CX, X12
+	MOVQ         R11, 3456(R14)
+	MOVLQSX      R11, AX
+	VMOVQ        AX, X12
 	VPBROADCASTD X12, Y12
-	CMPQ         CX, $+0
-	SETEQ        DL
-	MOVBLZX      DL, DX
-	MOVLQSX      value_4+32(FP), BX
-	CMPQ         BX, CX
+	CMPQ         AX, $+0
 	SETEQ        CL
 	MOVBLZX      CL, CX
-	ORQ          CX, DX
-	NEGQ         DX
-	VCVTDQ2PD    X12, Y12
-	VMOVQ        DX, X13
+	MOVLQSX      value_4+32(FP), DX
+	CMPQ         DX, AX
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	ORQ          AX, CX
+	NEGQ         CX
+	VMOVQ        CX, X13
 	VPBROADCASTQ X13, Y13
-	VPBROADCASTQ dx_5+40(FP), Y15
-	VMULPD       Y15, Y12, Y12
+	VCVTDQ2PD    X12, Y12
 	VMOVDQU      constants<>+256(SB), Y14
 	VBLENDVPD    Y13, constants<>+288(SB), Y14, Y13
+	VPBROADCASTQ dx_5+40(FP), Y15
+	VMULPD       Y15, Y12, Y12
 	VMULPD       32(R14), Y12, Y15
 	VMULPD       64(R14), Y12, Y5
 	VMULPD       96(R14), Y12, Y11
@@ -3576,161 +3617,161 @@ L12:
 	VMULPD       192(R14), Y12, Y12
 	VMOVDQU      constants<>+320(SB), Y3
 	VFMADD231PD  constants<>+352(SB), Y15, Y3
-	VMOVQ        X3, CX
+	VMOVQ        X3, AX
 	VSUBPD       constants<>+320(SB), Y3, Y3
-	MOVQ         CX, DX
-	SHLQ         $0x3f, DX
-	SHLQ         $0x3e, CX
-	CMPQ         DX, $+0
-	SETLT        SI
-	MOVBLZX      SI, SI
-	MOVQ         $-9223372036854775808, DI
-	ANDQ         DI, CX
-	NEGQ         SI
-	VMOVDQU      constants<>+320(SB), Y9
-	VFMADD231PD  constants<>+352(SB), Y5, Y9
-	VMOVQ        X9, R8
-	VSUBPD       constants<>+320(SB), Y9, Y9
-	MOVQ         R8, R9
-	SHLQ         $0x3f, R9
-	MOVQ         R9, 2728(R14)
-	SHLQ         $0x3e, R8
-	CMPQ         R9, $+0
-	SETLT        R11
-	MOVBLZX      R11, R11
-	ANDQ         DI, R8
-	MOVQ         R8, 2720(R14)
-	NEGQ         R11
-	VMOVDQU      constants<>+320(SB), Y2
-	VFMADD231PD  constants<>+352(SB), Y11, Y2
-	VMOVQ        X2, R12
-	VSUBPD       constants<>+320(SB), Y2, Y2
-	MOVQ         R12, R13
-	SHLQ         $0x3f, R13
-	MOVQ         R13, 2792(R14)
-	SHLQ         $0x3e, R12
-	CMPQ         R13, $+0
+	MOVQ         AX, CX
+	SHLQ         $0x3f, CX
+	SHLQ         $0x3e, AX
+	CMPQ         CX, $+0
 	SETLT        BL
 	MOVBLZX      BL, BX
-	ANDQ         DI, R12
-	MOVQ         R12, 2784(R14)
+	MOVQ         $-9223372036854775808, SI
+	ANDQ         SI, AX
 	NEGQ         BX
-	VMOVDQU      constants<>+320(SB), Y8
-	VFMADD231PD  constants<>+352(SB), Y4, Y8
-	VMOVQ        X8, R10
-	VSUBPD       constants<>+320(SB), Y8, Y8
-	MOVQ         R10, R13
-	SHLQ         $0x3f, R13
-	MOVQ         R13, 2856(R14)
-	SHLQ         $0x3e, R10
-	CMPQ         R13, $+0
-	SETLT        R12
-	MOVBLZX      R12, R12
-	ANDQ         DI, R10
-	MOVQ         R10, 2848(R14)
-	NEGQ         R12
-	VMOVDQU      constants<>+320(SB), Y1
-	VFMADD231PD  constants<>+352(SB), Y10, Y1
-	VMOVQ        X1, R13
-	VSUBPD       constants<>+320(SB), Y1, Y1
-	MOVQ         R13, R10
-	SHLQ         $0x3f, R10
-	MOVQ         R10, 2920(R14)
-	SHLQ         $0x3e, R13
-	CMPQ         R10, $+0
+	VMOVDQU      constants<>+320(SB), Y9
+	VFMADD231PD  constants<>+352(SB), Y5, Y9
+	VMOVQ        X9, DI
+	VSUBPD       constants<>+320(SB), Y9, Y9
+	MOVQ         DI, R8
+	SHLQ         $0x3f, R8
+	MOVQ         R8, 2728(R14)
+	SHLQ         $0x3e, DI
+	CMPQ         R8, $+0
 	SETLT        R9
 	MOVBLZX      R9, R9
-	ANDQ         DI, R13
-	MOVQ         R13, 2912(R14)
+	ANDQ         SI, DI
+	MOVQ         DI, 2720(R14)
 	NEGQ         R9
-	VMOVDQU      constants<>+320(SB), Y7
-	VFMADD231PD  constants<>+352(SB), Y12, Y7
-	VMOVQ        X7, R10
-	VSUBPD       constants<>+320(SB), Y7, Y7
-	MOVQ         R10, R13
-	SHLQ         $0x3f, R13
+	VMOVDQU      constants<>+320(SB), Y2
+	VFMADD231PD  constants<>+352(SB), Y11, Y2
+	VMOVQ        X2, R10
+	VSUBPD       constants<>+320(SB), Y2, Y2
+	MOVQ         R10, R12
+	SHLQ         $0x3f, R12
+	MOVQ         R12, 2792(R14)
 	SHLQ         $0x3e, R10
+	CMPQ         R12, $+0
+	SETLT        DL
+	MOVBLZX      DL, DX
+	ANDQ         SI, R10
+	MOVQ         R10, 2784(R14)
+	NEGQ         DX
+	VMOVDQU      constants<>+320(SB), Y8
+	VFMADD231PD  constants<>+352(SB), Y4, Y8
+	VMOVQ        X8, R13
+	VSUBPD       constants<>+320(SB), Y8, Y8
+	MOVQ         R13, R12
+	SHLQ         $0x3f, R12
+	MOVQ         R12, 2856(R14)
+	SHLQ         $0x3e, R13
+	CMPQ         R12, $+0
+	SETLT        R10
+	MOVBLZX      R10, R10
+	ANDQ         SI, R13
+	MOVQ         R13, 2848(R14)
+	NEGQ         R10
+	VMOVDQU      constants<>+320(SB), Y1
+	VFMADD231PD  constants<>+352(SB), Y10, Y1
+	VMOVQ        X1, R12
+	VSUBPD       constants<>+320(SB), Y1, Y1
+	MOVQ         R12, R13
+	SHLQ         $0x3f, R13
+	MOVQ         R13, 2920(R14)
+	SHLQ         $0x3e, R12
 	CMPQ         R13, $+0
 	SETLT        R8
 	MOVBLZX      R8, R8
-	ANDQ         DI, R10
+	ANDQ         SI, R12
+	MOVQ         R12, 2912(R14)
 	NEGQ         R8
+	VMOVDQU      constants<>+320(SB), Y7
+	VFMADD231PD  constants<>+352(SB), Y12, Y7
+	VMOVQ        X7, R13
+	VSUBPD       constants<>+320(SB), Y7, Y7
+	MOVQ         R13, R12
+	SHLQ         $0x3f, R12
+	SHLQ         $0x3e, R13
+	CMPQ         R12, $+0
+	SETLT        DI
+	MOVBLZX      DI, DI
+	ANDQ         SI, R13
+	NEGQ         DI
 	VMOVDQA      Y15, Y0
 	VFMADD231PD  constants<>+448(SB), Y3, Y0
 	VPAND        constants<>+384(SB), Y15, Y15
 	VCMPPD       $0x15, constants<>+416(SB), Y15, Y15
-	VMOVMSKPD    Y15, DI
+	VMOVMSKPD    Y15, SI
 	VFMADD231PD  constants<>+480(SB), Y3, Y0
 	VFMADD231PD  constants<>+512(SB), Y3, Y0
-	ANDQ         $+1, DI
-	VMOVQ        SI, X15
+	ANDQ         $+1, SI
+	VMOVQ        BX, X15
 	VPBROADCASTQ X15, Y15
 	VPAND        constants<>+384(SB), Y5, Y3
 	VFMADD231PD  constants<>+448(SB), Y9, Y5
 	VCMPPD       $0x15, constants<>+416(SB), Y3, Y3
-	VMOVMSKPD    Y3, SI
+	VMOVMSKPD    Y3, BX
 	VFMADD231PD  constants<>+480(SB), Y9, Y5
 	VFMADD231PD  constants<>+512(SB), Y9, Y5
-	ANDQ         $+1, SI
-	CMPQ         SI, $+0
-	JNE          L13
-	VMOVQ        R11, X3
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L15
+	VMOVQ        R9, X3
 	VPBROADCASTQ X3, Y3
 	VMOVDQU      Y3, 2688(R14)
 	VPAND        constants<>+384(SB), Y11, Y9
 	VFMADD231PD  constants<>+448(SB), Y2, Y11
 	VCMPPD       $0x15, constants<>+416(SB), Y9, Y9
-	VMOVMSKPD    Y9, SI
+	VMOVMSKPD    Y9, BX
 	VFMADD231PD  constants<>+480(SB), Y2, Y11
 	VFMADD231PD  constants<>+512(SB), Y2, Y11
-	ANDQ         $+1, SI
-	VMOVQ        BX, X2
+	ANDQ         $+1, BX
+	VMOVQ        DX, X2
 	VPBROADCASTQ X2, Y2
 	VMOVDQU      Y2, 2752(R14)
 	VPAND        constants<>+384(SB), Y4, Y9
 	VFMADD231PD  constants<>+448(SB), Y8, Y4
 	VCMPPD       $0x15, constants<>+416(SB), Y9, Y9
-	VMOVMSKPD    Y9, BX
+	VMOVMSKPD    Y9, DX
 	VFMADD231PD  constants<>+480(SB), Y8, Y4
 	VFMADD231PD  constants<>+512(SB), Y8, Y4
-	ANDQ         $+1, BX
-	VMOVQ        R12, X8
+	ANDQ         $+1, DX
+	VMOVQ        R10, X8
 	VPBROADCASTQ X8, Y8
 	VMOVDQU      Y8, 2816(R14)
 	VPAND        constants<>+384(SB), Y10, Y9
 	VFMADD231PD  constants<>+448(SB), Y1, Y10
 	VCMPPD       $0x15, constants<>+416(SB), Y9, Y9
-	VMOVMSKPD    Y9, R11
+	VMOVMSKPD    Y9, R9
 	VFMADD231PD  constants<>+480(SB), Y1, Y10
 	VFMADD231PD  constants<>+512(SB), Y1, Y10
-	ANDQ         $+1, R11
-	CMPQ         R11, $+0
-	JNE          L14
-	CMPQ         DI, $+0
-	JNE          L15
-	CMPQ         BX, $+0
+	ANDQ         $+1, R9
+	CMPQ         R9, $+0
 	JNE          L16
 	CMPQ         SI, $+0
 	JNE          L17
+	CMPQ         DX, $+0
+	JNE          L18
+	CMPQ         BX, $+0
+	JNE          L19
 	VMOVDQA      Y12, Y1
 	VFMADD231PD  constants<>+448(SB), Y7, Y1
 	VPAND        constants<>+384(SB), Y12, Y12
 	VCMPPD       $0x15, constants<>+416(SB), Y12, Y12
-	VMOVMSKPD    Y12, BX
+	VMOVMSKPD    Y12, DX
 	VFMADD231PD  constants<>+480(SB), Y7, Y1
 	VFMADD231PD  constants<>+512(SB), Y7, Y1
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L18
-	VMOVQ        R9, X12
+	ANDQ         $+1, DX
+	CMPQ         DX, $+0
+	JNE          L20
+	VMOVQ        R8, X12
 	VPBROADCASTQ X12, Y12
 	VMOVDQU      Y12, 2880(R14)
 	VMULPD       Y0, Y0, Y7
-	MOVQ         f_3+24(FP), BX
-	VPBROADCASTQ (BX)(AX*8), Y9
+	MOVQ         f_3+24(FP), DX
+	VPBROADCASTQ (DX)(R11*8), Y9
 	VMULPD       Y13, Y9, Y13
 	VMOVDQU      Y13, 2976(R14)
-	VMOVQ        R8, X9
+	VMOVQ        DI, X9
 	VPBROADCASTQ X9, Y9
 	VMOVDQU      Y9, 2944(R14)
 	VMULPD       Y5, Y5, Y6
@@ -3830,108 +3871,122 @@ L12:
 	VFMADD231PD  Y12, Y8, Y1
 	VBLENDVPD    Y15, Y0, Y3, Y12
 	VBLENDVPD    Y15, Y3, Y0, Y15
-	VMOVQ        X12, SI
-	VMOVQ        X15, DI
-	XORQ         CX, SI
-	XORQ         DI, CX
-	XORQ         SI, DX
+	VMOVQ        X12, BX
+	VMOVQ        X15, SI
+	XORQ         AX, BX
+	XORQ         SI, AX
+	XORQ         BX, CX
 	VMOVDQU      2688(R14), Y12
 	VBLENDVPD    Y12, Y5, Y7, Y15
 	VBLENDVPD    Y12, Y7, Y5, Y12
-	VMOVQ        X15, SI
-	VMOVQ        X12, DI
+	VMOVQ        X15, BX
+	VMOVQ        X12, SI
+	XORQ         2720(R14), BX
 	XORQ         2720(R14), SI
-	XORQ         2720(R14), DI
-	XORQ         2728(R14), SI
+	XORQ         2728(R14), BX
 	VMOVDQU      2752(R14), Y12
 	VBLENDVPD    Y12, Y11, Y6, Y15
 	VBLENDVPD    Y12, Y6, Y11, Y12
-	VMOVQ        X15, R8
-	VMOVQ        X12, R9
+	VMOVQ        X15, DI
+	VMOVQ        X12, R8
+	XORQ         2784(R14), DI
 	XORQ         2784(R14), R8
-	XORQ         2784(R14), R9
-	XORQ         2792(R14), R8
+	XORQ         2792(R14), DI
 	VMOVDQU      2816(R14), Y12
 	VBLENDVPD    Y12, Y4, Y2, Y15
 	VBLENDVPD    Y12, Y2, Y4, Y12
-	VMOVQ        X15, R11
-	VMOVQ        X12, R12
-	XORQ         2848(R14), R11
-	XORQ         2848(R14), R12
-	XORQ         2856(R14), R11
+	VMOVQ        X15, R9
+	VMOVQ        X12, R10
+	XORQ         2848(R14), R9
+	XORQ         2848(R14), R10
+	XORQ         2856(R14), R9
 	VMOVDQU      2880(R14), Y12
 	VBLENDVPD    Y12, Y10, Y9, Y15
 	VBLENDVPD    Y12, Y9, Y10, Y12
-	VMOVQ        X15, BX
-	VMOVQ        X12, AX
-	XORQ         2912(R14), BX
-	XORQ         2912(R14), AX
-	MOVQ         AX, 3264(R14)
-	XORQ         2920(R14), BX
-	MOVQ         BX, 3328(R14)
+	VMOVQ        X15, DX
+	VMOVQ        X12, R11
+	XORQ         2912(R14), DX
+	XORQ         2912(R14), R11
+	MOVQ         R11, 3264(R14)
+	XORQ         2920(R14), DX
+	MOVQ         DX, 3328(R14)
 	VMOVDQU      2944(R14), Y12
 	VBLENDVPD    Y12, Y1, Y13, Y15
 	VBLENDVPD    Y12, Y13, Y1, Y12
-	VMOVQ        X15, BX
-	VMOVQ        X12, AX
-	VMOVQ        CX, X12
+	VMOVQ        X15, DX
+	VMOVQ        X12, R11
+	VMOVQ        AX, X12
 	VPBROADCASTQ X12, Y12
-	XORQ         R10, BX
-	XORQ         AX, R10
-	XORQ         BX, R13
+	XORQ         R13, DX
+	XORQ         R11, R13
+	XORQ         DX, R12
 	VMOVDQU      3008(R14), Y6
 	VFMADD231PD  2976(R14), Y12, Y6
-	VMOVQ        DX, X12
+	VMOVQ        CX, X12
 	VPBROADCASTQ X12, Y12
 	VMOVDQU      3040(R14), Y0
 	VFMADD231PD  2976(R14), Y12, Y0
-	VMOVQ        DI, X12
+	VMOVQ        SI, X12
 	VPBROADCASTQ X12, Y12
 	VMOVDQU      3072(R14), Y7
 	VFMADD231PD  2976(R14), Y12, Y7
-	VMOVQ        SI, X12
+	VMOVQ        BX, X12
 	VPBROADCASTQ X12, Y12
 	VMOVDQU      3104(R14), Y1
 	VFMADD231PD  2976(R14), Y12, Y1
-	VMOVQ        R9, X12
+	VMOVQ        R8, X12
 	VPBROADCASTQ X12, Y12
 	VMOVDQU      3136(R14), Y8
 	VFMADD231PD  2976(R14), Y12, Y8
-	VMOVQ        R8, X12
+	VMOVQ        DI, X12
 	VPBROADCASTQ X12, Y12
 	VMOVDQU      3168(R14), Y2
 	VFMADD231PD  2976(R14), Y12, Y2
-	VMOVQ        R12, X12
+	VMOVQ        R10, X12
 	VPBROADCASTQ X12, Y12
 	VMOVDQU      3200(R14), Y9
 	VFMADD231PD  2976(R14), Y12, Y9
-	VMOVQ        R11, X12
+	VMOVQ        R9, X12
 	VPBROADCASTQ X12, Y12
 	VMOVDQU      3232(R14), Y3
 	VFMADD231PD  2976(R14), Y12, Y3
-	MOVQ         3264(R14), CX
-	VMOVQ        CX, X12
+	MOVQ         3264(R14), AX
+	VMOVQ        AX, X12
 	VPBROADCASTQ X12, Y12
 	VMOVDQU      3296(R14), Y10
 	VFMADD231PD  2976(R14), Y12, Y10
-	MOVQ         3328(R14), CX
-	VMOVQ        CX, X12
+	MOVQ         3328(R14), AX
+	VMOVQ        AX, X12
 	VPBROADCASTQ X12, Y12
 	VMOVDQU      3360(R14), Y4
 	VFMADD231PD  2976(R14), Y12, Y4
-	VMOVQ        R10, X12
+	VMOVQ        R13, X12
 	VPBROADCASTQ X12, Y12
 	VMOVDQU      3392(R14), Y11
 	VFMADD231PD  2976(R14), Y12, Y11
-	VMOVQ        R13, X12
+	VMOVQ        R12, X12
 	VPBROADCASTQ X12, Y12
 	VMOVDQU      3424(R14), Y5
 	VFMADD231PD  2976(R14), Y12, Y5
-	MOVQ         3456(R14), AX
-	ADDQ         $+1, AX
-	MOVQ         3464(R14), R10
-	CMPQ         AX, R10
-	JLT          L12
+	MOVQ         3456(R14), R11
+	ADDQ         $+1, R11
+	MOVQ         3464(R14), R13
+	CMPQ         R11, R13
+	JLT          L14
+
+L13:
+	MOVQ 3472(R14), R11
+	MOVQ 1088(R14), AX
+	MOVQ f_3+24(FP), CX
+	MOVQ fLen_2+16(FP), DX
+	MOVQ 3480(R14), BX
+	MOVQ 2656(R14), SI
+	MOVQ 2664(R14), DI
+	MOVQ index_1+8(FP), R8
+	MOVQ 2672(R14), R9
+	MOVQ 3488(R14), R10
+	CMPQ R11, R10
+	JLT  L12
 
 L11:
 	VMOVDQU   1888(R14), Y12
@@ -3987,73 +4042,65 @@ L11:
 	VMOVDQA   Y15, Y6
 	VMOVDQA   Y1, Y9
 	VMOVDQA   Y7, Y1
-	MOVQ      1088(R14), AX
-	MOVQ      f_3+24(FP), CX
-	MOVQ      fLen_2+16(FP), DX
-	MOVQ      3472(R14), BX
-	MOVQ      2656(R14), SI
-	MOVQ      2664(R14), DI
-	MOVQ      index_1+8(FP), R8
-	MOVQ      2672(R14), R9
 	JMP       L9
 
-L26:
+L28:
 	// a masked lane may lie in another page
-	MOVQ      AX, 3776(R14)
+	MOVQ      AX, 3808(R14)
 	VMOVDQU   1024(R14), Y11
 	VMOVMSKPD Y11, R12
 	LEAQ      1056(R14), R13
 	COPY_LANES(MOVQ, 8, R12, R11, (R13), AX, CX, DX)
 	MOVQ      R13, R11
-	MOVQ      3776(R14), AX
+	MOVQ      3808(R14), AX
 	MOVQ      f_3+24(FP), CX
 	MOVQ      fLen_2+16(FP), DX
-	JMP       L25
+	JMP       L27
 
-L31:
-	MOVQ 3776(R14), AX
+L35:
+	MOVQ 3808(R14), AX
 	MOVQ f_3+24(FP), CX
 	MOVQ fLen_2+16(FP), DX
 	MOVQ 2656(R14), SI
 	MOVQ 2664(R14), DI
 	MOVQ index_1+8(FP), R8
 	MOVQ 2672(R14), R9
-	JMP  L19
+	JMP  L21
 
-L32:
-	MOVQ 3776(R14), AX
+L36:
+	MOVQ 3808(R14), AX
 	MOVQ f_3+24(FP), CX
 	MOVQ fLen_2+16(FP), DX
 	MOVQ 2656(R14), SI
 	MOVQ 2664(R14), DI
 	MOVQ index_1+8(FP), R8
 	MOVQ 2672(R14), R9
-	JMP  L19
+	JMP  L21
 
-L33:
-	MOVQ 3776(R14), AX
+L37:
+	MOVQ 3808(R14), AX
 	MOVQ f_3+24(FP), CX
 	MOVQ fLen_2+16(FP), DX
 	MOVQ 2656(R14), SI
 	MOVQ 2664(R14), DI
 	MOVQ index_1+8(FP), R8
 	MOVQ 2672(R14), R9
-	JMP  L19
+	JMP  L21
 
-L28:
+L30:
 	// out of range when regrouped: again, in order
-	VMOVDQU Y0, 4000(R14)
 	VMOVDQU Y3, 4032(R14)
 	VMOVDQU Y1, 4064(R14)
 	VMOVDQU Y2, 4160(R14)
 	VMOVDQU Y6, 4192(R14)
 	VMOVDQU Y5, 4256(R14)
-	MOVQ    AX, 3776(R14)
+	MOVQ    AX, 3808(R14)
 	MOVQ    SI, 2656(R14)
 	MOVQ    DI, 2664(R14)
 	MOVQ    R9, 2672(R14)
-	MOVQ    R10, 4512(R14)
-	MOVQ    BX, 4520(R14)
+	MOVQ    BX, 4528(R14)
+	MOVQ    R10, 4536(R14)
+	VMOVDQU Y0, 4544(R14)
 	VPAND   constants<>+384(SB), Y0, Y4
 	VCMPPD  $0x11, constants<>+960(SB), Y4, Y4
 	VMOVDQU Y4, 4096(R14)
@@ -4072,423 +4119,465 @@ L28:
 	VPAND   constants<>+384(SB), Y5, Y11
 	VCMPPD  $0x11, constants<>+960(SB), Y11, Y11
 	VMOVDQU Y11, 4352(R14)
-	MOVQ    $+0, AX
-	VPXOR   X0, X0, X0
+	MOVQ    $+0, R11
 	VPXOR   X1, X1, X1
 	VPXOR   X2, X2, X2
 	VPXOR   X3, X3, X3
 	VPXOR   X4, X4, X4
 	VPXOR   X5, X5, X5
-	CMPQ    AX, R10
-	JGE     L29
+	VPXOR   X6, X6, X6
+	CMPQ    R11, R10
+	JGE     L31
 
-L30:
-	VMOVDQU      Y1, 4416(R14)
-	VMOVDQU      Y5, 4448(R14)
-	VMOVDQU      Y2, 4480(R14)
-	VMOVDQU      4000(R14), Y6
-	VCMPPD       $0x00, Y0, Y6, Y7
-	VMOVDQU      4032(R14), Y8
-	VCMPPD       $0x00, Y1, Y8, Y9
-	VCMPPD       $0x04, Y0, Y0, Y10
-	VCMPPD       $0x04, Y1, Y1, Y11
-	VMOVDQU      4064(R14), Y12
-	VCMPPD       $0x00, Y2, Y12, Y13
-	VPOR         4096(R14), Y7, Y7
-	VCMPPD       $0x04, Y2, Y2, Y14
-	VPOR         4128(R14), Y9, Y9
-	VMOVDQU      4160(R14), Y15
-	VCMPPD       $0x00, Y3, Y15, Y6
-	VPOR         Y7, Y10, Y7
-	VCMPPD       $0x04, Y3, Y3, Y10
-	VPOR         Y9, Y11, Y9
-	VMOVDQU      4192(R14), Y11
-	VCMPPD       $0x00, Y4, Y11, Y8
-	VPOR         4224(R14), Y13, Y13
-	VCMPPD       $0x04, Y4, Y4, Y11
-	VPAND        Y9, Y7, Y7
-	VMOVDQU      4256(R14), Y9
-	VCMPPD       $0x00, Y5, Y9, Y12
-	VPOR         4288(R14), Y6, Y6
-	VPOR         Y13, Y14, Y13
-	VCMPPD       $0x04, Y5, Y5, Y14
-	VPOR         4320(R14), Y8, Y8
-	VPOR         Y6, Y10, Y6
-	VPAND        Y13, Y7, Y7
-	VPOR         4352(R14), Y12, Y10
-	VPOR         Y8, Y11, Y8
-	VPAND        Y6, Y7, Y6
-	VPOR         Y10, Y14, Y7
-	VPAND        Y8, Y6, Y6
-	VPAND        Y7, Y6, Y6
-	VMOVMSKPD    Y6, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L29
-	MOVLQSX      AX, CX
-	VMOVQ        CX, X6
-	VPBROADCASTD X6, Y6
-	CMPQ         CX, $+0
-	SETEQ        DL
-	MOVBLZX      DL, DX
-	MOVLQSX      value_4+32(FP), BX
-	CMPQ         BX, CX
+L32:
+	VCMPPD    $0x00, Y1, Y0, Y7
+	VMOVDQU   4032(R14), Y8
+	VCMPPD    $0x00, Y2, Y8, Y9
+	VCMPPD    $0x04, Y1, Y1, Y10
+	VCMPPD    $0x04, Y2, Y2, Y11
+	VMOVDQU   4064(R14), Y12
+	VCMPPD    $0x00, Y3, Y12, Y13
+	VPOR      4096(R14), Y7, Y7
+	VCMPPD    $0x04, Y3, Y3, Y14
+	VPOR      4128(R14), Y9, Y9
+	VMOVDQU   4160(R14), Y15
+	VCMPPD    $0x00, Y4, Y15, Y8
+	VPOR      Y7, Y10, Y7
+	VCMPPD    $0x04, Y4, Y4, Y10
+	VPOR      Y9, Y11, Y9
+	VMOVDQU   4192(R14), Y11
+	VCMPPD    $0x00, Y5, Y11, Y12
+	VPOR      4224(R14), Y13, Y13
+	VCMPPD    $0x04, Y5, Y5, Y11
+	VPAND     Y9, Y7, Y7
+	VMOVDQU   4256(R14), Y9
+	VCMPPD    $0x00, Y6, Y9, Y15
+	VPOR      4288(R14), Y8, Y8
+	VPOR      Y13, Y14, Y13
+	VCMPPD    $0x04, Y6, Y6, Y14
+	VPOR      4320(R14), Y12, Y12
+	VPOR      Y8, Y10, Y8
+	VPAND     Y13, Y7, Y7
+	VPOR      4352(R14), Y15, Y10
+	VPOR      Y12, Y11, Y11
+	VPAND     Y8, Y7, Y7
+	VPOR      Y10, Y14, Y8
+	VPAND     Y11, Y7, Y7
+	VPAND     Y8, Y7, Y7
+	VMOVMSKPD Y7, R12
+	ANDQ      $+1, R12
+	CMPQ      R12, $+0
+	JNE       L31
+	LEAQ      64(R11), R12
+	MOVQ      R12, 4520(R14)
+	MOVQ      R10, R13
+	CMPQ      R13, R12
+	CMOVQGT   R12, R13
+	MOVQ      R13, 4512(R14)
+	CMPQ      R11, R13
+	JGE       L33
+
+L34:
+	VMOVDQU      Y2, 4416(R14)
+	VMOVDQU      Y6, 4448(R14)
+	VMOVDQU      Y3, 4480(R14)
+	MOVLQSX      R11, AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Y0
+	CMPQ         AX, $+0
 	SETEQ        CL
 	MOVBLZX      CL, CX
-	ORQ          CX, DX
-	NEGQ         DX
-	VCVTDQ2PD    X6, Y6
-	VMOVQ        DX, X7
+	MOVLQSX      value_4+32(FP), DX
+	CMPQ         DX, AX
+	SETEQ        AL
+	MOVBLZX      AL, AX
+	ORQ          AX, CX
+	NEGQ         CX
+	VMOVQ        CX, X7
 	VPBROADCASTQ X7, Y7
-	VPBROADCASTQ dx_5+40(FP), Y8
-	VMULPD       Y8, Y6, Y6
-	VMULPD       3488(R14), Y6, Y10
-	VMULPD       3520(R14), Y6, Y11
-	VMULPD       3552(R14), Y6, Y6
-	VMOVDQU      constants<>+256(SB), Y12
-	VBLENDVPD    Y7, constants<>+288(SB), Y12, Y7
+	VCVTDQ2PD    X0, Y0
+	VMOVDQU      constants<>+256(SB), Y8
+	VBLENDVPD    Y7, constants<>+288(SB), Y8, Y7
+	VPBROADCASTQ dx_5+40(FP), Y9
+	VMULPD       Y9, Y0, Y0
+	VMULPD       3520(R14), Y0, Y10
+	VMULPD       3552(R14), Y0, Y11
+	VMULPD       3584(R14), Y0, Y0
+	VMOVDQU      constants<>+320(SB), Y12
+	VFMADD231PD  constants<>+352(SB), Y10, Y12
 	VMOVDQU      constants<>+320(SB), Y13
-	VFMADD231PD  constants<>+352(SB), Y10, Y13
-	VMOVDQU      constants<>+320(SB), Y14
-	VFMADD231PD  constants<>+352(SB), Y11, Y14
-	VPAND        constants<>+384(SB), Y10, Y8
-	VMOVDQU      constants<>+320(SB), Y9
-	VFMADD231PD  constants<>+352(SB), Y6, Y9
-	VCMPPD       $0x15, constants<>+416(SB), Y8, Y8
-	VMOVMSKPD    Y8, CX
-	VPAND        constants<>+384(SB), Y11, Y8
-	VCMPPD       $0x15, constants<>+416(SB), Y8, Y8
-	VMOVQ        X13, DX
+	VFMADD231PD  constants<>+352(SB), Y11, Y13
+	VPAND        constants<>+384(SB), Y10, Y14
+	VMOVDQU      constants<>+320(SB), Y15
+	VFMADD231PD  constants<>+352(SB), Y0, Y15
+	VCMPPD       $0x15, constants<>+416(SB), Y14, Y14
+	VMOVMSKPD    Y14, AX
+	VPAND        constants<>+384(SB), Y11, Y14
+	VCMPPD       $0x15, constants<>+416(SB), Y14, Y14
+	VMOVQ        X12, CX
+	VSUBPD       constants<>+320(SB), Y12, Y12
+	VMOVQ        X13, BX
 	VSUBPD       constants<>+320(SB), Y13, Y13
-	VMOVQ        X14, SI
-	VSUBPD       constants<>+320(SB), Y14, Y14
-	VMOVQ        X9, DI
-	VSUBPD       constants<>+320(SB), Y9, Y9
-	VFMADD231PD  constants<>+448(SB), Y13, Y10
-	VMOVMSKPD    Y8, R8
-	VPAND        constants<>+384(SB), Y6, Y8
-	ANDQ         $+1, CX
-	VFMADD231PD  constants<>+448(SB), Y14, Y11
-	MOVQ         DX, R9
+	VMOVQ        X15, SI
+	VSUBPD       constants<>+320(SB), Y15, Y15
+	VFMADD231PD  constants<>+448(SB), Y12, Y10
+	VMOVMSKPD    Y14, DI
+	VPAND        constants<>+384(SB), Y0, Y14
+	ANDQ         $+1, AX
+	VFMADD231PD  constants<>+448(SB), Y13, Y11
+	MOVQ         CX, R8
+	SHLQ         $0x3f, R8
+	VFMADD231PD  constants<>+448(SB), Y15, Y0
+	SHLQ         $0x3e, CX
+	MOVQ         BX, R9
 	SHLQ         $0x3f, R9
-	VFMADD231PD  constants<>+448(SB), Y9, Y6
-	SHLQ         $0x3e, DX
-	MOVQ         SI, R11
-	SHLQ         $0x3f, R11
-	CMPQ         R9, $+0
-	SETLT        R12
-	MOVBLZX      R12, R12
-	VCMPPD       $0x15, constants<>+416(SB), Y8, Y8
-	MOVQ         DI, R13
-	SHLQ         $0x3f, R13
-	MOVQ         R13, 4384(R14)
-	CMPQ         R11, $+0
-	SETLT        BL
-	MOVBLZX      BL, BX
-	VFMADD231PD  constants<>+480(SB), Y13, Y10
-	CMPQ         R13, $+0
+	CMPQ         R8, $+0
 	SETLT        R10
 	MOVBLZX      R10, R10
-	VFMADD231PD  constants<>+480(SB), Y14, Y11
-	VMOVMSKPD    Y8, R13
-	ANDQ         $+1, R8
-	SHLQ         $0x3e, SI
-	NEGQ         R12
-	VFMADD231PD  constants<>+480(SB), Y9, Y6
-	SHLQ         $0x3e, DI
-	CMPQ         R8, $+0
-	JNE          L31
-	CMPQ         CX, $+0
-	JNE          L32
-	MOVQ         $-9223372036854775808, CX
-	ANDQ         CX, DX
-	ANDQ         CX, SI
-	NEGQ         BX
-	VMOVQ        R12, X8
-	VPBROADCASTQ X8, Y8
-	ANDQ         CX, DI
+	VCMPPD       $0x15, constants<>+416(SB), Y14, Y14
+	MOVQ         SI, R12
+	SHLQ         $0x3f, R12
+	MOVQ         R12, 4384(R14)
+	CMPQ         R9, $+0
+	SETLT        DL
+	MOVBLZX      DL, DX
+	VFMADD231PD  constants<>+480(SB), Y12, Y10
+	CMPQ         R12, $+0
+	SETLT        R13
+	MOVBLZX      R13, R13
+	VFMADD231PD  constants<>+480(SB), Y13, Y11
+	VMOVMSKPD    Y14, R12
+	ANDQ         $+1, DI
+	SHLQ         $0x3e, BX
 	NEGQ         R10
-	VFMADD231PD  constants<>+512(SB), Y13, Y10
-	VMOVQ        BX, X13
-	VPBROADCASTQ X13, Y13
-	VFMADD231PD  constants<>+512(SB), Y14, Y11
-	ANDQ         $+1, R13
+	VFMADD231PD  constants<>+480(SB), Y15, Y0
+	SHLQ         $0x3e, SI
+	CMPQ         DI, $+0
+	JNE          L35
+	CMPQ         AX, $+0
+	JNE          L36
+	MOVQ         $-9223372036854775808, AX
+	ANDQ         AX, CX
+	ANDQ         AX, BX
+	NEGQ         DX
 	VMOVQ        R10, X14
 	VPBROADCASTQ X14, Y14
-	VFMADD231PD  constants<>+512(SB), Y9, Y6
-	CMPQ         R13, $+0
-	JNE          L33
-	MOVQ         f_3+24(FP), BX
-	VPBROADCASTQ (BX)(AX*8), Y9
-	VMULPD       Y7, Y9, Y7
-	VMULPD       Y10, Y10, Y9
-	VMULPD       Y11, Y11, Y15
-	VMULPD       Y6, Y6, Y2
-	VMOVDQU      constants<>+576(SB), Y5
-	VFMADD231PD  constants<>+608(SB), Y9, Y5
-	VFMADD213PD  constants<>+640(SB), Y9, Y5
-	VFMADD213PD  constants<>+672(SB), Y9, Y5
-	VFMADD213PD  constants<>+704(SB), Y9, Y5
-	VFMADD213PD  constants<>+736(SB), Y9, Y5
-	VMOVDQU      constants<>+768(SB), Y1
-	VFMADD231PD  constants<>+800(SB), Y9, Y1
-	VFMADD213PD  constants<>+832(SB), Y9, Y1
-	VFMADD213PD  constants<>+864(SB), Y9, Y1
-	VFMADD213PD  constants<>+896(SB), Y9, Y1
-	VFMADD213PD  constants<>+928(SB), Y9, Y1
-	VFMADD213PD  Y12, Y9, Y1
-	VFMADD213PD  constants<>+224(SB), Y10, Y9
-	VFMADD231PD  Y5, Y9, Y10
+	ANDQ         AX, SI
+	NEGQ         R13
+	VFMADD231PD  constants<>+512(SB), Y12, Y10
+	VMOVQ        DX, X12
+	VPBROADCASTQ X12, Y12
+	VFMADD231PD  constants<>+512(SB), Y13, Y11
+	ANDQ         $+1, R12
+	VMOVQ        R13, X13
+	VPBROADCASTQ X13, Y13
+	VFMADD231PD  constants<>+512(SB), Y15, Y0
+	CMPQ         R12, $+0
+	JNE          L37
+	MOVQ         f_3+24(FP), DX
+	VPBROADCASTQ (DX)(R11*8), Y15
+	VMULPD       Y7, Y15, Y7
+	VMULPD       Y10, Y10, Y15
+	VMULPD       Y11, Y11, Y9
+	VMULPD       Y0, Y0, Y3
+	VMOVDQU      constants<>+576(SB), Y6
+	VFMADD231PD  constants<>+608(SB), Y15, Y6
+	VFMADD213PD  constants<>+640(SB), Y15, Y6
+	VFMADD213PD  constants<>+672(SB), Y15, Y6
+	VFMADD213PD  constants<>+704(SB), Y15, Y6
+	VFMADD213PD  constants<>+736(SB), Y15, Y6
+	VMOVDQU      constants<>+768(SB), Y2
+	VFMADD231PD  constants<>+800(SB), Y15, Y2
+	VFMADD213PD  constants<>+832(SB), Y15, Y2
+	VFMADD213PD  constants<>+864(SB), Y15, Y2
+	VFMADD213PD  constants<>+896(SB), Y15, Y2
+	VFMADD213PD  constants<>+928(SB), Y15, Y2
+	VFMADD213PD  Y8, Y15, Y2
+	VFMADD213PD  constants<>+224(SB), Y10, Y15
+	VFMADD231PD  Y6, Y15, Y10
+	VMOVDQU      constants<>+576(SB), Y15
+	VFMADD231PD  constants<>+608(SB), Y9, Y15
+	VFMADD213PD  constants<>+640(SB), Y9, Y15
+	VFMADD213PD  constants<>+672(SB), Y9, Y15
+	VFMADD213PD  constants<>+704(SB), Y9, Y15
+	VFMADD213PD  constants<>+736(SB), Y9, Y15
+	VMOVDQU      constants<>+768(SB), Y6
+	VFMADD231PD  constants<>+800(SB), Y9, Y6
+	VFMADD213PD  constants<>+832(SB), Y9, Y6
+	VFMADD213PD  constants<>+864(SB), Y9, Y6
+	VFMADD213PD  constants<>+896(SB), Y9, Y6
+	VFMADD213PD  constants<>+928(SB), Y9, Y6
+	VFMADD213PD  Y8, Y9, Y6
+	VFMADD213PD  constants<>+224(SB), Y11, Y9
+	VFMADD231PD  Y15, Y9, Y11
 	VMOVDQU      constants<>+576(SB), Y9
-	VFMADD231PD  constants<>+608(SB), Y15, Y9
-	VFMADD213PD  constants<>+640(SB), Y15, Y9
-	VFMADD213PD  constants<>+672(SB), Y15, Y9
-	VFMADD213PD  constants<>+704(SB), Y15, Y9
-	VFMADD213PD  constants<>+736(SB), Y15, Y9
-	VMOVDQU      constants<>+768(SB), Y5
-	VFMADD231PD  constants<>+800(SB), Y15, Y5
-	VFMADD213PD  constants<>+832(SB), Y15, Y5
-	VFMADD213PD  constants<>+864(SB), Y15, Y5
-	VFMADD213PD  constants<>+896(SB), Y15, Y5
-	VFMADD213PD  constants<>+928(SB), Y15, Y5
-	VFMADD213PD  Y12, Y15, Y5
-	VFMADD213PD  constants<>+224(SB), Y11, Y15
-	VFMADD231PD  Y9, Y15, Y11
-	VMOVDQU      constants<>+576(SB), Y9
-	VFMADD231PD  constants<>+608(SB), Y2, Y9
-	VFMADD213PD  constants<>+640(SB), Y2, Y9
-	VFMADD213PD  constants<>+672(SB), Y2, Y9
-	VFMADD213PD  constants<>+704(SB), Y2, Y9
-	VFMADD213PD  constants<>+736(SB), Y2, Y9
+	VFMADD231PD  constants<>+608(SB), Y3, Y9
+	VFMADD213PD  constants<>+640(SB), Y3, Y9
+	VFMADD213PD  constants<>+672(SB), Y3, Y9
+	VFMADD213PD  constants<>+704(SB), Y3, Y9
+	VFMADD213PD  constants<>+736(SB), Y3, Y9
 	VMOVDQU      constants<>+768(SB), Y15
-	VFMADD231PD  constants<>+800(SB), Y2, Y15
-	VFMADD213PD  constants<>+832(SB), Y2, Y15
-	VFMADD213PD  constants<>+864(SB), Y2, Y15
-	VFMADD213PD  constants<>+896(SB), Y2, Y15
-	VFMADD213PD  constants<>+928(SB), Y2, Y15
-	VFMADD213PD  Y12, Y2, Y15
-	VFMADD213PD  constants<>+224(SB), Y6, Y2
-	VFMADD231PD  Y9, Y2, Y6
-	VBLENDVPD    Y8, Y10, Y1, Y9
-	VBLENDVPD    Y8, Y1, Y10, Y8
-	VMOVQ        X9, R8
-	VMOVQ        X8, R10
-	VBLENDVPD    Y13, Y11, Y5, Y8
-	VBLENDVPD    Y13, Y5, Y11, Y9
-	VBLENDVPD    Y14, Y6, Y15, Y10
-	VBLENDVPD    Y14, Y15, Y6, Y6
-	VMOVQ        X8, R12
-	VMOVQ        X9, R13
-	VMOVQ        X10, CX
-	XORQ         DX, R8
-	VMOVQ        X6, BX
-	XORQ         R10, DX
-	XORQ         R8, R9
-	XORQ         SI, R12
-	VMOVQ        DX, X6
-	VPBROADCASTQ X6, Y6
-	XORQ         R13, SI
-	XORQ         R12, R11
-	VMOVQ        R9, X8
-	VPBROADCASTQ X8, Y8
-	XORQ         DI, CX
-	XORQ         BX, DI
-	VMOVQ        SI, X9
+	VFMADD231PD  constants<>+800(SB), Y3, Y15
+	VFMADD213PD  constants<>+832(SB), Y3, Y15
+	VFMADD213PD  constants<>+864(SB), Y3, Y15
+	VFMADD213PD  constants<>+896(SB), Y3, Y15
+	VFMADD213PD  constants<>+928(SB), Y3, Y15
+	VFMADD213PD  Y8, Y3, Y15
+	VFMADD213PD  constants<>+224(SB), Y0, Y3
+	VFMADD231PD  Y9, Y3, Y0
+	VBLENDVPD    Y14, Y10, Y2, Y9
+	VBLENDVPD    Y14, Y2, Y10, Y10
+	VMOVQ        X9, DI
+	VMOVQ        X10, R10
+	VBLENDVPD    Y12, Y11, Y6, Y9
+	VBLENDVPD    Y12, Y6, Y11, Y10
+	VBLENDVPD    Y13, Y0, Y15, Y11
+	VBLENDVPD    Y13, Y15, Y0, Y0
+	VMOVQ        X9, R12
+	VMOVQ        X10, R13
+	VMOVQ        X11, AX
+	XORQ         CX, DI
+	VMOVQ        X0, DX
+	XORQ         R10, CX
+	XORQ         DI, R8
+	XORQ         BX, R12
+	VMOVQ        CX, X0
+	VPBROADCASTQ X0, Y0
+	XORQ         R13, BX
+	XORQ         R12, R9
+	VMOVQ        R8, X9
 	VPBROADCASTQ X9, Y9
-	XORQ         4384(R14), CX
-	VMOVQ        R11, X10
+	XORQ         SI, AX
+	XORQ         DX, SI
+	VMOVQ        BX, X10
 	VPBROADCASTQ X10, Y10
-	VMOVQ        DI, X11
+	XORQ         4384(R14), AX
+	VMOVQ        R9, X11
 	VPBROADCASTQ X11, Y11
-	VFMADD231PD  Y6, Y7, Y3
-	VMOVQ        CX, X6
-	VPBROADCASTQ X6, Y6
-	VFMADD231PD  Y8, Y7, Y0
-	VFMADD231PD  Y9, Y7, Y4
-	VFMADD213PD  4416(R14), Y7, Y10
-	VFMADD213PD  4448(R14), Y7, Y11
-	VFMADD213PD  4480(R14), Y6, Y7
-	ADDQ         $+1, AX
-	VMOVDQA      Y10, Y1
-	VMOVDQA      Y7, Y2
-	VMOVDQA      Y11, Y5
-	MOVQ         4512(R14), R10
-	CMPQ         AX, R10
-	JLT          L30
+	VMOVQ        SI, X12
+	VPBROADCASTQ X12, Y12
+	VFMADD231PD  Y0, Y7, Y4
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	VFMADD231PD  Y9, Y7, Y1
+	VFMADD231PD  Y10, Y7, Y5
+	VFMADD213PD  4416(R14), Y7, Y11
+	VFMADD213PD  4448(R14), Y7, Y12
+	VFMADD213PD  4480(R14), Y0, Y7
+	ADDQ         $+1, R11
+	VMOVDQA      Y11, Y2
+	VMOVDQA      Y7, Y3
+	VMOVDQA      Y12, Y6
+	MOVQ         4512(R14), R13
+	CMPQ         R11, R13
+	JLT          L34
 
-L29:
-	VMOVDQU   4000(R14), Y7
-	VCMPPD    $0x00, Y0, Y7, Y8
-	VMOVDQU   4032(R14), Y9
-	VCMPPD    $0x00, Y1, Y9, Y10
-	VPOR      4096(R14), Y8, Y8
-	VMOVDQU   4064(R14), Y11
-	VCMPPD    $0x00, Y2, Y11, Y12
-	VPOR      4128(R14), Y10, Y10
-	VMOVDQU   4160(R14), Y13
-	VCMPPD    $0x00, Y3, Y13, Y14
-	VPOR      4224(R14), Y12, Y12
-	VMOVDQU   4192(R14), Y15
-	VCMPPD    $0x00, Y4, Y15, Y6
-	VBLENDVPD Y8, Y7, Y0, Y0
+L33:
+	MOVQ    4520(R14), R11
+	MOVQ    3808(R14), AX
+	MOVQ    f_3+24(FP), CX
+	MOVQ    fLen_2+16(FP), DX
+	MOVQ    4528(R14), BX
+	MOVQ    2656(R14), SI
+	MOVQ    2664(R14), DI
+	MOVQ    index_1+8(FP), R8
+	MOVQ    2672(R14), R9
+	MOVQ    4536(R14), R10
+	VMOVDQU 4544(R14), Y0
+	CMPQ    R11, R10
+	JLT     L32
+
+L31:
+	VCMPPD    $0x00, Y1, Y0, Y7
+	VMOVDQU   4032(R14), Y8
+	VCMPPD    $0x00, Y2, Y8, Y9
+	VPOR      4096(R14), Y7, Y7
+	VMOVDQU   4064(R14), Y10
+	VCMPPD    $0x00, Y3, Y10, Y11
+	VPOR      4128(R14), Y9, Y9
+	VMOVDQU   4160(R14), Y12
+	VCMPPD    $0x00, Y4, Y12, Y13
+	VPOR      4224(R14), Y11, Y11
+	VMOVDQU   4192(R14), Y14
+	VCMPPD    $0x00, Y5, Y14, Y15
+	VBLENDVPD Y7, Y0, Y1, Y0
 	VMOVDQU   4256(R14), Y7
-	VCMPPD    $0x00, Y5, Y7, Y8
-	VPOR      4288(R14), Y14, Y14
-	VPOR      4320(R14), Y6, Y6
-	VBLENDVPD Y10, Y9, Y1, Y9
-	VBLENDVPD Y12, Y11, Y2, Y1
-	VBLENDVPD Y14, Y13, Y3, Y2
-	VPOR      4352(R14), Y8, Y8
-	VBLENDVPD Y6, Y15, Y4, Y6
-	VBLENDVPD Y8, Y7, Y5, Y5
-	VMOVDQA   Y9, Y3
-	MOVQ      3776(R14), AX
-	MOVQ      f_3+24(FP), CX
-	MOVQ      fLen_2+16(FP), DX
-	MOVQ      4520(R14), BX
-	MOVQ      2656(R14), SI
-	MOVQ      2664(R14), DI
-	MOVQ      index_1+8(FP), R8
-	MOVQ      2672(R14), R9
-	JMP       L27
+	VCMPPD    $0x00, Y6, Y7, Y1
+	VPOR      4288(R14), Y13, Y13
+	VPOR      4320(R14), Y15, Y15
+	VBLENDVPD Y9, Y8, Y2, Y8
+	VBLENDVPD Y11, Y10, Y3, Y9
+	VBLENDVPD Y13, Y12, Y4, Y2
+	VPOR      4352(R14), Y1, Y4
+	VBLENDVPD Y15, Y14, Y5, Y10
+	VBLENDVPD Y4, Y7, Y6, Y5
+	VMOVDQA   Y8, Y3
+	VMOVDQA   Y9, Y1
+	VMOVDQA   Y10, Y6
+	JMP       L29
 
-L41:
+L45:
 	// a masked lane may lie in another page
-	MOVQ      AX, 4576(R14)
+	MOVQ      AX, 4608(R14)
 	VMOVDQU   1024(R14), Y9
 	VMOVMSKPD Y9, R12
 	LEAQ      1056(R14), R13
 	COPY_LANES(MOVQ, 8, R12, R11, (R13), AX, CX, DX)
 	MOVQ      R13, R11
-	MOVQ      4576(R14), AX
+	MOVQ      4608(R14), AX
 	MOVQ      f_3+24(FP), CX
 	MOVQ      fLen_2+16(FP), DX
-	JMP       L40
+	JMP       L44
 
-L46:
-	MOVQ 4576(R14), AX
-	JMP  L34
+L52:
+	MOVQ 4608(R14), AX
+	JMP  L38
 
-L43:
+L47:
 	// out of range when regrouped: again, in order
-	VMOVDQU Y7, 4608(R14)
-	VMOVDQU Y9, 4640(R14)
-	MOVQ    AX, 4576(R14)
+	MOVQ    AX, 4608(R14)
 	MOVQ    DI, 2664(R14)
 	MOVQ    R9, 2672(R14)
-	VMOVDQA Y2, Y4
-	VMOVDQA Y2, Y7
-	MOVLQSX value_4+32(FP), AX
-	MOVQ    $-9223372036854775808, DI
-	CMPQ    R8, R10
-	JGE     L44
+	MOVQ    R10, 4624(R14)
+	VMOVDQU Y5, 4640(R14)
+	VMOVDQU Y6, 4672(R14)
+	VMOVDQU Y7, 4704(R14)
+	VMOVDQU Y9, 4736(R14)
+	MOVQ    R8, R11
+	VMOVDQA Y2, Y8
+	VMOVDQA Y2, Y10
+	CMPQ    R11, R10
+	JGE     L48
 
-L45:
-	VCMPPD       $0x00, Y4, Y5, Y8
-	VCMPPD       $0x00, Y7, Y6, Y9
-	VCMPPD       $0x04, Y4, Y4, Y10
-	VCMPPD       $0x04, Y7, Y7, Y11
-	VPOR         4608(R14), Y8, Y8
-	VPOR         4640(R14), Y9, Y9
-	VPOR         Y8, Y10, Y8
-	VPOR         Y9, Y11, Y9
-	VPAND        Y9, Y8, Y8
-	VMOVMSKPD    Y8, R9
-	ANDQ         $+1, R9
-	CMPQ         R9, $+0
-	JNE          L44
-	MOVLQSX      R8, R9
-	VMOVQ        R9, X8
-	VPBROADCASTD X8, Y8
-	CMPQ         R9, $+0
-	SETEQ        R11
-	MOVBLZX      R11, R11
-	CMPQ         AX, R9
+L49:
+	VCMPPD    $0x00, Y8, Y5, Y11
+	VCMPPD    $0x00, Y10, Y6, Y12
+	VCMPPD    $0x04, Y8, Y8, Y13
+	VCMPPD    $0x04, Y10, Y10, Y14
+	VPOR      Y11, Y7, Y11
+	VPOR      Y12, Y9, Y12
+	VPOR      Y11, Y13, Y11
+	VPOR      Y12, Y14, Y12
+	VPAND     Y12, Y11, Y11
+	VMOVMSKPD Y11, R12
+	ANDQ      $+1, R12
+	CMPQ      R12, $+0
+	JNE       L48
+	LEAQ      64(R11), R12
+	MOVQ      R12, 4616(R14)
+	MOVQ      R10, R13
+	CMPQ      R13, R12
+	CMOVQGT   R12, R13
+	MOVLQSX   value_4+32(FP), AX
+	MOVQ      $-9223372036854775808, DI
+	VMOVDQU   constants<>+416(SB), Y4
+	VMOVDQU   constants<>+288(SB), Y5
+	CMPQ      R11, R13
+	JGE       L50
+
+L51:
+	MOVLQSX      R11, R8
+	VMOVQ        R8, X6
+	VPBROADCASTD X6, Y6
+	CMPQ         R8, $+0
 	SETEQ        R9
 	MOVBLZX      R9, R9
-	ORQ          R9, R11
-	NEGQ         R11
-	VCVTDQ2PD    X8, Y8
-	VMOVQ        R11, X9
-	VPBROADCASTQ X9, Y9
-	VMULPD       Y8, Y3, Y8
-	VMULPD       4544(R14), Y8, Y8
-	VBLENDVPD    Y9, constants<>+288(SB), Y0, Y9
-	VMOVDQA      Y1, Y10
-	VFMADD231PD  constants<>+352(SB), Y8, Y10
-	VPAND        constants<>+384(SB), Y8, Y11
-	VCMPPD       $0x15, constants<>+416(SB), Y11, Y11
-	VMOVMSKPD    Y11, R9
-	VSUBPD       Y1, Y10, Y11
-	VMOVQ        X10, R11
-	ANDQ         $+1, R9
-	VFMADD231PD  constants<>+448(SB), Y11, Y8
-	MOVQ         R11, R12
-	SHLQ         $0x3f, R12
-	CMPQ         R9, $+0
-	JNE          L46
-	VPBROADCASTQ (CX)(R8*8), Y10
-	SHLQ         $0x3e, R11
-	CMPQ         R12, $+0
-	SETLT        R9
-	MOVBLZX      R9, R9
-	ANDQ         DI, R11
-	VFMADD231PD  constants<>+480(SB), Y11, Y8
+	CMPQ         AX, R8
+	SETEQ        R8
+	MOVBLZX      R8, R8
+	ORQ          R8, R9
 	NEGQ         R9
-	VMOVQ        R9, X12
+	VMOVQ        R9, X7
+	VPBROADCASTQ X7, Y7
+	VCVTDQ2PD    X6, Y6
+	VBLENDVPD    Y7, Y5, Y0, Y7
+	VMULPD       Y6, Y3, Y6
+	VMULPD       4576(R14), Y6, Y6
+	VMOVDQA      Y1, Y9
+	VFMADD231PD  constants<>+352(SB), Y6, Y9
+	VPAND        constants<>+384(SB), Y6, Y11
+	VCMPPD       $0x15, Y4, Y11, Y11
+	VMOVMSKPD    Y11, R8
+	VSUBPD       Y1, Y9, Y11
+	VMOVQ        X9, R9
+	ANDQ         $+1, R8
+	VFMADD231PD  constants<>+448(SB), Y11, Y6
+	MOVQ         R9, R10
+	SHLQ         $0x3f, R10
+	CMPQ         R8, $+0
+	JNE          L52
+	VPBROADCASTQ (CX)(R11*8), Y9
+	SHLQ         $0x3e, R9
+	CMPQ         R10, $+0
+	SETLT        R8
+	MOVBLZX      R8, R8
+	ANDQ         DI, R9
+	VFMADD231PD  constants<>+480(SB), Y11, Y6
+	NEGQ         R8
+	VMOVQ        R8, X12
 	VPBROADCASTQ X12, Y12
-	VMULPD       Y9, Y10, Y9
-	VFMADD231PD  constants<>+512(SB), Y11, Y8
-	VMULPD       Y8, Y8, Y10
+	VMULPD       Y7, Y9, Y7
+	VFMADD231PD  constants<>+512(SB), Y11, Y6
+	VMULPD       Y6, Y6, Y9
 	VMOVDQU      constants<>+576(SB), Y11
-	VFMADD231PD  constants<>+608(SB), Y10, Y11
+	VFMADD231PD  constants<>+608(SB), Y9, Y11
 	VMOVDQU      constants<>+768(SB), Y13
-	VFMADD231PD  constants<>+800(SB), Y10, Y13
+	VFMADD231PD  constants<>+800(SB), Y9, Y13
 	VMOVDQA      Y2, Y14
-	VFMADD231PD  Y10, Y8, Y14
-	VFMADD213PD  constants<>+640(SB), Y10, Y11
-	VFMADD213PD  constants<>+832(SB), Y10, Y13
-	VFMADD213PD  constants<>+672(SB), Y10, Y11
-	VFMADD213PD  constants<>+864(SB), Y10, Y13
-	VFMADD213PD  constants<>+704(SB), Y10, Y11
-	VFMADD213PD  constants<>+896(SB), Y10, Y13
-	VFMADD213PD  constants<>+736(SB), Y10, Y11
-	VFMADD213PD  constants<>+928(SB), Y10, Y13
-	VFMADD231PD  Y11, Y14, Y8
-	VFMADD213PD  Y0, Y13, Y10
-	VBLENDVPD    Y12, Y8, Y10, Y11
-	VBLENDVPD    Y12, Y10, Y8, Y8
-	VMOVQ        X11, R9
-	VMOVQ        X8, R13
-	XORQ         R11, R9
-	XORQ         R13, R11
-	XORQ         R9, R12
-	VMOVQ        R11, X8
-	VPBROADCASTQ X8, Y8
-	VMOVQ        R12, X10
-	VPBROADCASTQ X10, Y10
-	VFMADD231PD  Y8, Y9, Y7
-	VFMADD231PD  Y10, Y9, Y4
-	ADDQ         $+1, R8
-	CMPQ         R8, R10
-	JLT          L45
+	VFMADD231PD  Y9, Y6, Y14
+	VFMADD213PD  constants<>+640(SB), Y9, Y11
+	VFMADD213PD  constants<>+832(SB), Y9, Y13
+	VFMADD213PD  constants<>+672(SB), Y9, Y11
+	VFMADD213PD  constants<>+864(SB), Y9, Y13
+	VFMADD213PD  constants<>+704(SB), Y9, Y11
+	VFMADD213PD  constants<>+896(SB), Y9, Y13
+	VFMADD213PD  constants<>+736(SB), Y9, Y11
+	VFMADD213PD  constants<>+928(SB), Y9, Y13
+	VFMADD231PD  Y11, Y14, Y6
+	VFMADD213PD  Y0, Y13, Y9
+	VBLENDVPD    Y12, Y6, Y9, Y11
+	VBLENDVPD    Y12, Y9, Y6, Y6
+	VMOVQ        X11, R8
+	VMOVQ        X6, R12
+	XORQ         R9, R8
+	XORQ         R12, R9
+	XORQ         R8, R10
+	VMOVQ        R9, X6
+	VPBROADCASTQ X6, Y6
+	VMOVQ        R10, X9
+	VPBROADCASTQ X9, Y9
+	VFMADD231PD  Y6, Y7, Y10
+	VFMADD231PD  Y9, Y7, Y8
+	ADDQ         $+1, R11
+	CMPQ         R11, R13
+	JLT          L51
 
-L44:
-	VCMPPD    $0x00, Y4, Y5, Y8
-	VCMPPD    $0x00, Y7, Y6, Y9
-	VPOR      4608(R14), Y8, Y8
-	VPOR      4640(R14), Y9, Y9
-	VBLENDVPD Y8, Y5, Y4, Y5
-	VBLENDVPD Y9, Y6, Y7, Y6
-	MOVQ      4576(R14), AX
-	MOVQ      2664(R14), DI
-	MOVQ      $+0, R8
-	MOVQ      2672(R14), R9
-	VMOVDQU   (R14), Y4
-	JMP       L42
+L50:
+	MOVQ    4616(R14), R11
+	MOVQ    4608(R14), AX
+	MOVQ    2664(R14), DI
+	MOVQ    $+0, R8
+	MOVQ    2672(R14), R9
+	MOVQ    4624(R14), R10
+	VMOVDQU (R14), Y4
+	VMOVDQU 4640(R14), Y5
+	VMOVDQU 4672(R14), Y6
+	VMOVDQU 4704(R14), Y7
+	VMOVDQU 4736(R14), Y9
+	CMPQ    R11, R10
+	JLT     L49
+
+L48:
+	VCMPPD    $0x00, Y8, Y5, Y11
+	VCMPPD    $0x00, Y10, Y6, Y12
+	VPOR      Y11, Y7, Y7
+	VPOR      Y12, Y9, Y9
+	VBLENDVPD Y7, Y5, Y8, Y5
+	VBLENDVPD Y9, Y6, Y10, Y6
+	JMP       L46
 
 // func kerngen_Series_2_avx512_c4(count_0 int64, c_1 float64, s_2 float64, index_3 int64, f_4 uintptr, value_5 int32, dx_6 float64, omega_7 float64) (done int64, carried1 float64, carried2 float64)
-TEXT ·kerngen_Series_2_avx512_c4(SB), $512-88
+TEXT ·kerngen_Series_2_avx512_c4(SB), $520-88
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 
@@ -4923,16 +5012,10 @@ L8:
 
 L10:
 	// out of range when regrouped: again, in order
-	MOVQ         $+0, DI
-	MOVQ         $-9223372036854775808, CX
-	VPBROADCASTQ words<>+144(SB), Z8
-	VPBROADCASTQ words<>+160(SB), Z9
-	VPBROADCASTQ words<>+168(SB), Z22
-	VPBROADCASTQ words<>+176(SB), Z23
-	VPBROADCASTQ words<>+184(SB), Z24
-	VPXORQ       X25, X25, X25
-	CMPQ         DI, SI
-	JGE          L11
+	MOVQ DX, 448(R14)
+	MOVQ $+0, AX
+	CMPQ AX, SI
+	JGE  L11
 
 L12:
 	VCMPPD       $0x00, Z3, Z0, K1
@@ -4944,71 +5027,110 @@ L12:
 	KORB         K5, K1, K1
 	KORB         K6, K3, K3
 	KANDB        K1, K3, K1
-	KMOVB        K1, R8
-	ANDQ         $+1, R8
-	CMPQ         R8, $+0
+	KMOVB        K1, CX
+	ANDQ         $+1, CX
+	CMPQ         CX, $+0
 	JNE          L11
-	LEAQ         (BX)(DI*1), R8
-	MOVLQSX      R8, R8
-	VPBROADCASTQ (DX)(DI*8), Z26
-	VPBROADCASTD R8, Z27
-	CMPQ         AX, R8
-	SETEQ        R8
-	MOVBLZX      R8, R8
-	VCVTDQ2PD    Y27, Z27
-	NEGQ         R8
-	KMOVQ        R8, K1
-	VMULPD       Z27, Z6, Z27
-	VPBLENDMQ    Z10, Z2, K1, Z28
-	VMULPD       Z28, Z26, Z26
-	VMULPD       Z27, Z7, Z27
-	VMOVDQA64    Z5, Z28
-	VFMADD231PD  Z11, Z27, Z28
-	VSUBPD       Z5, Z28, Z29
-	VMOVQ        X28, R8
-	VFMADD231PD  Z12, Z29, Z27
-	MOVQ         R8, R9
-	SHLQ         $0x3f, R9
-	SHLQ         $0x3e, R8
-	CMPQ         R9, $+0
-	SETLT        R10
+	LEAQ         64(AX), CX
+	MOVQ         SI, DX
+	CMPQ         DX, CX
+	CMOVQGT      CX, DX
+	MOVLQSX      value_5+40(FP), BX
+	MOVQ         448(R14), DI
+	MOVQ         index_3+24(FP), R8
+	MOVQ         $-9223372036854775808, R9
+	VPBROADCASTQ words<>+16(SB), Z2
+	VPBROADCASTQ words<>+32(SB), Z5
+	VPBROADCASTQ dx_6+48(FP), Z6
+	VPBROADCASTQ omega_7+56(FP), Z7
+	VPBROADCASTQ words<>+24(SB), Z8
+	VPBROADCASTQ words<>+40(SB), Z9
+	VPBROADCASTQ words<>+64(SB), Z10
+	VPBROADCASTQ words<>+72(SB), Z11
+	VPBROADCASTQ words<>+80(SB), Z12
+	VPBROADCASTQ words<>+104(SB), Z13
+	VPBROADCASTQ words<>+96(SB), Z14
+	VPBROADCASTQ words<>+112(SB), Z15
+	VPBROADCASTQ words<>+120(SB), Z16
+	VPBROADCASTQ words<>+128(SB), Z17
+	VPBROADCASTQ words<>+136(SB), Z18
+	VPBROADCASTQ words<>+152(SB), Z19
+	VPBROADCASTQ words<>+144(SB), Z20
+	VPBROADCASTQ words<>+160(SB), Z21
+	VPBROADCASTQ words<>+168(SB), Z22
+	VPBROADCASTQ words<>+176(SB), Z23
+	VPBROADCASTQ words<>+184(SB), Z24
+	VPXORQ       X25, X25, X25
+	CMPQ         AX, DX
+	JGE          L13
+
+L14:
+	LEAQ         (R8)(AX*1), R10
+	MOVLQSX      R10, R10
+	VPBROADCASTD R10, Z26
+	CMPQ         BX, R10
+	SETEQ        R10
 	MOVBLZX      R10, R10
-	ANDQ         CX, R8
-	VFMADD231PD  Z13, Z29, Z27
 	NEGQ         R10
 	KMOVQ        R10, K1
-	VFMADD231PD  Z14, Z29, Z27
-	VMULPD       Z27, Z27, Z28
-	VMOVDQA64    Z16, Z29
-	VFMADD231PD  Z15, Z28, Z29
-	VMOVDQA64    Z8, Z30
-	VFMADD231PD  Z21, Z28, Z30
+	VCVTDQ2PD    Y26, Z26
+	VPBLENDMQ    Z8, Z2, K1, Z27
+	VPBROADCASTQ (DI)(AX*8), Z28
+	VMULPD       Z27, Z28, Z27
+	VMULPD       Z26, Z6, Z26
+	VMULPD       Z26, Z7, Z26
+	VMOVDQA64    Z5, Z28
+	VFMADD231PD  Z9, Z26, Z28
+	VSUBPD       Z5, Z28, Z29
+	VMOVQ        X28, R10
+	VFMADD231PD  Z10, Z29, Z26
+	MOVQ         R10, R11
+	SHLQ         $0x3f, R11
+	SHLQ         $0x3e, R10
+	CMPQ         R11, $+0
+	SETLT        R12
+	MOVBLZX      R12, R12
+	ANDQ         R9, R10
+	VFMADD231PD  Z11, Z29, Z26
+	NEGQ         R12
+	KMOVQ        R12, K1
+	VFMADD231PD  Z12, Z29, Z26
+	VMULPD       Z26, Z26, Z28
+	VMOVDQA64    Z14, Z29
+	VFMADD231PD  Z13, Z28, Z29
+	VMOVDQA64    Z20, Z30
+	VFMADD231PD  Z19, Z28, Z30
 	VMOVDQA64    Z25, Z31
-	VFMADD231PD  Z28, Z27, Z31
-	VFMADD213PD  Z17, Z28, Z29
-	VFMADD213PD  Z9, Z28, Z30
-	VFMADD213PD  Z18, Z28, Z29
+	VFMADD231PD  Z28, Z26, Z31
+	VFMADD213PD  Z15, Z28, Z29
+	VFMADD213PD  Z21, Z28, Z30
+	VFMADD213PD  Z16, Z28, Z29
 	VFMADD213PD  Z22, Z28, Z30
-	VFMADD213PD  Z19, Z28, Z29
+	VFMADD213PD  Z17, Z28, Z29
 	VFMADD213PD  Z23, Z28, Z30
-	VFMADD213PD  Z20, Z28, Z29
+	VFMADD213PD  Z18, Z28, Z29
 	VFMADD213PD  Z24, Z28, Z30
-	VFMADD231PD  Z29, Z31, Z27
+	VFMADD231PD  Z29, Z31, Z26
 	VFMADD213PD  Z2, Z30, Z28
-	VPBLENDMQ    Z27, Z28, K1, Z29
-	VPBLENDMQ    Z28, Z27, K1, Z27
-	VMOVQ        X29, R10
-	VMOVQ        X27, R11
-	XORQ         R8, R10
-	XORQ         R10, R9
-	XORQ         R11, R8
-	VPBROADCASTQ R9, Z27
-	VPBROADCASTQ R8, Z28
-	VFMADD231PD  Z27, Z26, Z3
-	VFMADD231PD  Z28, Z26, Z4
-	ADDQ         $+1, DI
-	CMPQ         DI, SI
-	JLT          L12
+	VPBLENDMQ    Z26, Z28, K1, Z29
+	VPBLENDMQ    Z28, Z26, K1, Z26
+	VMOVQ        X29, R12
+	VMOVQ        X26, R13
+	XORQ         R10, R12
+	XORQ         R12, R11
+	XORQ         R13, R10
+	VPBROADCASTQ R11, Z26
+	VPBROADCASTQ R10, Z28
+	VFMADD231PD  Z26, Z27, Z3
+	VFMADD231PD  Z28, Z27, Z4
+	ADDQ         $+1, AX
+	CMPQ         AX, DX
+	JLT          L14
+
+L13:
+	MOVQ CX, AX
+	CMPQ AX, SI
+	JLT  L12
 
 L11:
 	VCMPPD    $0x00, Z3, Z0, K1
@@ -5020,7 +5142,7 @@ L11:
 	JMP       L9
 
 // func kerngen_Series_2_avx2_c4(count_0 int64, c_1 float64, s_2 float64, index_3 int64, f_4 uintptr, value_5 int32, dx_6 float64, omega_7 float64) (done int64, carried1 float64, carried2 float64)
-TEXT ·kerngen_Series_2_avx2_c4(SB), $832-88
+TEXT ·kerngen_Series_2_avx2_c4(SB), $928-88
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -5478,67 +5600,87 @@ L8:
 
 L10:
 	// out of range when regrouped: again, in order
-	VMOVDQU Y8, 736(R14)
-	VMOVDQU Y10, 768(R14)
-	MOVQ    $+0, DI
-	MOVQ    $-9223372036854775808, CX
-	CMPQ    DI, SI
+	MOVQ    DX, 736(R14)
+	VMOVDQU Y0, 768(R14)
+	VMOVDQU Y1, 800(R14)
+	VMOVDQU Y8, 832(R14)
+	VMOVDQU Y10, 864(R14)
+	MOVQ    $+0, AX
+	CMPQ    AX, SI
 	JGE     L11
 
 L12:
-	VCMPPD       $0x00, Y6, Y0, Y8
-	VCMPPD       $0x00, Y7, Y1, Y9
-	VCMPPD       $0x04, Y6, Y6, Y10
-	VCMPPD       $0x04, Y7, Y7, Y11
-	VPOR         736(R14), Y8, Y8
-	VPOR         768(R14), Y9, Y9
-	VPOR         Y8, Y10, Y8
-	VPOR         Y9, Y11, Y9
-	VPAND        Y9, Y8, Y8
-	VMOVMSKPD    Y8, R8
-	ANDQ         $+1, R8
-	CMPQ         R8, $+0
+	VCMPPD       $0x00, Y6, Y0, Y2
+	VCMPPD       $0x00, Y7, Y1, Y3
+	VCMPPD       $0x04, Y6, Y6, Y4
+	VCMPPD       $0x04, Y7, Y7, Y5
+	VPOR         Y2, Y8, Y2
+	VPOR         Y3, Y10, Y3
+	VPOR         Y2, Y4, Y2
+	VPOR         Y3, Y5, Y3
+	VPAND        Y3, Y2, Y2
+	VMOVMSKPD    Y2, CX
+	ANDQ         $+1, CX
+	CMPQ         CX, $+0
 	JNE          L11
-	LEAQ         (BX)(DI*1), R8
-	MOVLQSX      R8, R8
-	VPBROADCASTQ (DX)(DI*8), Y8
-	VMOVQ        R8, X9
-	VPBROADCASTD X9, Y9
-	CMPQ         AX, R8
-	SETEQ        R8
-	MOVBLZX      R8, R8
-	NEGQ         R8
-	VMOVQ        R8, X10
-	VPBROADCASTQ X10, Y10
-	VCVTDQ2PD    X9, Y9
-	VMULPD       Y9, Y4, Y9
-	VBLENDVPD    Y10, constants<>+288(SB), Y2, Y10
-	VMULPD       Y10, Y8, Y8
-	VMULPD       Y9, Y5, Y9
-	VMOVDQA      Y3, Y10
-	VFMADD231PD  constants<>+352(SB), Y9, Y10
-	VSUBPD       Y3, Y10, Y11
-	VMOVQ        X10, R8
-	VFMADD231PD  constants<>+448(SB), Y11, Y9
-	MOVQ         R8, R9
-	SHLQ         $0x3f, R9
-	SHLQ         $0x3e, R8
-	CMPQ         R9, $+0
-	SETLT        R10
+	LEAQ         64(AX), CX
+	MOVQ         SI, DX
+	CMPQ         DX, CX
+	CMOVQGT      CX, DX
+	MOVLQSX      value_5+40(FP), BX
+	MOVQ         736(R14), DI
+	MOVQ         index_3+24(FP), R8
+	MOVQ         $-9223372036854775808, R9
+	VMOVDQU      constants<>+256(SB), Y0
+	VMOVDQU      constants<>+320(SB), Y1
+	VPBROADCASTQ dx_6+48(FP), Y2
+	VPBROADCASTQ omega_7+56(FP), Y3
+	VMOVDQU      constants<>+288(SB), Y4
+	VMOVDQU      constants<>+352(SB), Y5
+	CMPQ         AX, DX
+	JGE          L13
+
+L14:
+	LEAQ         (R8)(AX*1), R10
+	MOVLQSX      R10, R10
+	VMOVQ        R10, X8
+	VPBROADCASTD X8, Y8
+	CMPQ         BX, R10
+	SETEQ        R10
 	MOVBLZX      R10, R10
-	ANDQ         CX, R8
-	VFMADD231PD  constants<>+480(SB), Y11, Y9
 	NEGQ         R10
-	VMOVQ        R10, X10
+	VMOVQ        R10, X9
+	VPBROADCASTQ X9, Y9
+	VCVTDQ2PD    X8, Y8
+	VBLENDVPD    Y9, Y4, Y0, Y9
+	VMULPD       Y8, Y2, Y8
+	VPBROADCASTQ (DI)(AX*8), Y10
+	VMULPD       Y9, Y10, Y9
+	VMULPD       Y8, Y3, Y8
+	VMOVDQA      Y1, Y10
+	VFMADD231PD  Y5, Y8, Y10
+	VSUBPD       Y1, Y10, Y11
+	VMOVQ        X10, R10
+	VFMADD231PD  constants<>+448(SB), Y11, Y8
+	MOVQ         R10, R11
+	SHLQ         $0x3f, R11
+	SHLQ         $0x3e, R10
+	CMPQ         R11, $+0
+	SETLT        R12
+	MOVBLZX      R12, R12
+	ANDQ         R9, R10
+	VFMADD231PD  constants<>+480(SB), Y11, Y8
+	NEGQ         R12
+	VMOVQ        R12, X10
 	VPBROADCASTQ X10, Y10
-	VFMADD231PD  constants<>+512(SB), Y11, Y9
-	VMULPD       Y9, Y9, Y11
+	VFMADD231PD  constants<>+512(SB), Y11, Y8
+	VMULPD       Y8, Y8, Y11
 	VMOVDQU      constants<>+576(SB), Y12
 	VFMADD231PD  constants<>+608(SB), Y11, Y12
 	VMOVDQU      constants<>+768(SB), Y13
 	VFMADD231PD  constants<>+800(SB), Y11, Y13
 	VPXOR        X14, X14, X14
-	VFMADD231PD  Y11, Y9, Y14
+	VFMADD231PD  Y11, Y8, Y14
 	VFMADD213PD  constants<>+640(SB), Y11, Y12
 	VFMADD213PD  constants<>+832(SB), Y11, Y13
 	VFMADD213PD  constants<>+672(SB), Y11, Y12
@@ -5547,30 +5689,39 @@ L12:
 	VFMADD213PD  constants<>+896(SB), Y11, Y13
 	VFMADD213PD  constants<>+736(SB), Y11, Y12
 	VFMADD213PD  constants<>+928(SB), Y11, Y13
-	VFMADD231PD  Y12, Y14, Y9
-	VFMADD213PD  Y2, Y13, Y11
-	VBLENDVPD    Y10, Y9, Y11, Y12
-	VBLENDVPD    Y10, Y11, Y9, Y9
-	VMOVQ        X12, R10
-	VMOVQ        X9, R11
-	XORQ         R8, R10
-	XORQ         R11, R8
-	XORQ         R10, R9
-	VMOVQ        R8, X9
-	VPBROADCASTQ X9, Y9
-	VMOVQ        R9, X10
+	VFMADD231PD  Y12, Y14, Y8
+	VFMADD213PD  Y0, Y13, Y11
+	VBLENDVPD    Y10, Y8, Y11, Y12
+	VBLENDVPD    Y10, Y11, Y8, Y8
+	VMOVQ        X12, R12
+	VMOVQ        X8, R13
+	XORQ         R10, R12
+	XORQ         R13, R10
+	XORQ         R12, R11
+	VMOVQ        R10, X8
+	VPBROADCASTQ X8, Y8
+	VMOVQ        R11, X10
 	VPBROADCASTQ X10, Y10
-	VFMADD231PD  Y9, Y8, Y7
-	VFMADD231PD  Y10, Y8, Y6
-	ADDQ         $+1, DI
-	CMPQ         DI, SI
-	JLT          L12
+	VFMADD231PD  Y8, Y9, Y7
+	VFMADD231PD  Y10, Y9, Y6
+	ADDQ         $+1, AX
+	CMPQ         AX, DX
+	JLT          L14
+
+L13:
+	MOVQ    CX, AX
+	VMOVDQU 768(R14), Y0
+	VMOVDQU 800(R14), Y1
+	VMOVDQU 832(R14), Y8
+	VMOVDQU 864(R14), Y10
+	CMPQ    AX, SI
+	JLT     L12
 
 L11:
 	VCMPPD    $0x00, Y6, Y0, Y2
 	VCMPPD    $0x00, Y7, Y1, Y3
-	VPOR      736(R14), Y2, Y2
-	VPOR      768(R14), Y3, Y3
+	VPOR      Y2, Y8, Y2
+	VPOR      Y3, Y10, Y3
 	VBLENDVPD Y2, Y0, Y6, Y0
 	VBLENDVPD Y3, Y1, Y7, Y1
 	JMP       L9
@@ -6973,7 +7124,7 @@ L26:
 	JMP     L25
 
 // func kerngen_MRIQ_2_avx512_c4(count_0 int64, qr_1 float32, qi_2 float32, index_3 int64, samples_4 uintptr, x_5 uintptr, i_6 int64, y_7 uintptr, z_8 uintptr) (done int64, carried1 float32, carried2 float32)
-TEXT ·kerngen_MRIQ_2_avx512_c4(SB), $512-80
+TEXT ·kerngen_MRIQ_2_avx512_c4(SB), $520-80
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 
@@ -7570,112 +7721,130 @@ L14:
 	SHLQ         $0x04, CX
 	MOVQ         samples_4+24(FP), DX
 	ADDQ         DX, CX
-	MOVQ         $+0, BX
-	VBROADCASTSS qr_1+8(FP), Z19
-	VBROADCASTSS qi_2+12(FP), Z20
-	MOVQ         $+2147483648, DX
-	VPBROADCASTQ words<>+208(SB), Z5
-	VPBROADCASTQ words<>+200(SB), Z6
-	VPBROADCASTQ words<>+216(SB), Z7
-	VPBROADCASTQ words<>+232(SB), Z8
-	VPBROADCASTQ words<>+240(SB), Z9
-	VPBROADCASTQ words<>+248(SB), Z10
-	VPBROADCASTQ words<>+272(SB), Z11
-	VPBROADCASTQ words<>+264(SB), Z12
-	VPBROADCASTQ words<>+280(SB), Z13
-	VPBROADCASTQ words<>+296(SB), Z14
-	VPBROADCASTQ words<>+288(SB), Z15
-	VPBROADCASTQ words<>+304(SB), Z16
-	VPXORQ       X17, X17, X17
-	VPBROADCASTQ words<>+312(SB), Z18
-	CMPQ         BX, AX
+	MOVQ         CX, 448(R14)
+	MOVQ         $+0, CX
+	VBROADCASTSS qr_1+8(FP), Z0
+	VBROADCASTSS qi_2+12(FP), Z1
+	CMPQ         CX, AX
 	JGE          L15
 
 L16:
-	VCMPPS       $0x00, Z19, Z3, K1
-	VCMPPS       $0x00, Z20, Z4, K2
-	VCMPPS       $0x04, Z19, Z19, K5
-	VCMPPS       $0x04, Z20, Z20, K6
+	VCMPPS       $0x00, Z0, Z3, K1
+	VCMPPS       $0x00, Z1, Z4, K2
+	VCMPPS       $0x04, Z0, Z0, K5
+	VCMPPS       $0x04, Z1, Z1, K6
 	KORW         K3, K1, K1
 	KORW         K4, K2, K2
 	KORW         K5, K1, K1
 	KORW         K6, K2, K2
 	KANDW        K1, K2, K1
-	KMOVW        K1, SI
-	ANDQ         $+1, SI
-	CMPQ         SI, $+0
+	KMOVW        K1, DX
+	ANDQ         $+1, DX
+	CMPQ         DX, $+0
 	JNE          L15
-	MOVQ         BX, SI
-	SHLQ         $0x01, SI
-	VPBROADCASTD (CX)(SI*8), Z21
-	VPBROADCASTD 4(CX)(SI*8), Z22
-	VPBROADCASTD 8(CX)(SI*8), Z23
-	VPBROADCASTD 12(CX)(SI*8), Z24
-	VMULPS       Z21, Z0, Z21
-	VMULPS       Z22, Z1, Z22
+	LEAQ         64(CX), DX
+	MOVQ         AX, BX
+	CMPQ         BX, DX
+	CMOVQGT      DX, BX
+	MOVQ         448(R14), SI
+	MOVQ         $+2147483648, DI
+	VPBROADCASTQ words<>+208(SB), Z2
+	VMOVDQU64    (R14), Z5
+	VMOVDQU64    64(R14), Z6
+	VMOVDQU64    128(R14), Z7
+	VPBROADCASTQ words<>+200(SB), Z8
+	VPBROADCASTQ words<>+216(SB), Z9
+	VPBROADCASTQ words<>+232(SB), Z10
+	VPBROADCASTQ words<>+240(SB), Z11
+	VPBROADCASTQ words<>+248(SB), Z12
+	VPBROADCASTQ words<>+272(SB), Z13
+	VPBROADCASTQ words<>+264(SB), Z14
+	VPBROADCASTQ words<>+280(SB), Z15
+	VPBROADCASTQ words<>+296(SB), Z16
+	VPBROADCASTQ words<>+288(SB), Z17
+	VPBROADCASTQ words<>+304(SB), Z18
+	VPXORQ       X19, X19, X19
+	VPBROADCASTQ words<>+312(SB), Z20
+	CMPQ         CX, BX
+	JGE          L17
+
+L18:
+	MOVQ         CX, R8
+	SHLQ         $0x01, R8
+	VPBROADCASTD (SI)(R8*8), Z21
+	VMULPS       Z21, Z5, Z21
+	VPBROADCASTD 4(SI)(R8*8), Z22
+	VMULPS       Z22, Z6, Z22
 	VADDPS       Z22, Z21, Z21
-	VFMADD231PS  Z23, Z2, Z21
-	VMULPS       Z6, Z21, Z21
-	VMOVDQA64    Z5, Z22
-	VFMADD231PS  Z7, Z21, Z22
-	VSUBPS       Z5, Z22, Z23
-	VMOVQ        X22, SI
-	VFMADD231PS  Z8, Z23, Z21
-	MOVL         SI, SI
-	MOVQ         SI, DI
-	SHLQ         $0x1f, DI
-	SHLQ         $0x1e, SI
-	MOVL         DI, DI
-	MOVL         SI, SI
-	MOVLQSX      DI, R8
-	ANDQ         DX, SI
-	VFMADD231PS  Z9, Z23, Z21
-	CMPQ         R8, $+0
-	SETLT        R8
-	MOVBLZX      R8, R8
-	NEGQ         R8
+	VPBROADCASTD 8(SI)(R8*8), Z22
+	VFMADD231PS  Z22, Z7, Z21
+	VMULPS       Z8, Z21, Z21
+	VMOVDQA64    Z2, Z22
+	VFMADD231PS  Z9, Z21, Z22
+	VSUBPS       Z2, Z22, Z23
+	VMOVQ        X22, R9
 	VFMADD231PS  Z10, Z23, Z21
-	MOVLQSX      R8, R8
-	KMOVQ        R8, K1
+	MOVL         R9, R9
+	MOVQ         R9, R10
+	SHLQ         $0x1f, R10
+	SHLQ         $0x1e, R9
+	MOVL         R10, R10
+	MOVL         R9, R9
+	MOVLQSX      R10, R11
+	ANDQ         DI, R9
+	VFMADD231PS  Z11, Z23, Z21
+	CMPQ         R11, $+0
+	SETLT        R11
+	MOVBLZX      R11, R11
+	NEGQ         R11
+	VFMADD231PS  Z12, Z23, Z21
+	MOVLQSX      R11, R11
+	KMOVQ        R11, K1
 	VMULPS       Z21, Z21, Z22
-	VMOVDQA64    Z12, Z23
-	VFMADD231PS  Z11, Z22, Z23
-	VMOVDQA64    Z15, Z25
-	VFMADD231PS  Z14, Z22, Z25
-	VMOVDQA64    Z17, Z26
-	VFMADD231PS  Z22, Z21, Z26
-	VFMADD213PS  Z13, Z22, Z23
-	VFMADD213PS  Z16, Z22, Z25
-	VFMADD231PS  Z23, Z26, Z21
-	VFMADD213PS  Z18, Z25, Z22
+	VMOVDQA64    Z14, Z23
+	VFMADD231PS  Z13, Z22, Z23
+	VMOVDQA64    Z17, Z24
+	VFMADD231PS  Z16, Z22, Z24
+	VMOVDQA64    Z19, Z25
+	VFMADD231PS  Z22, Z21, Z25
+	VFMADD213PS  Z15, Z22, Z23
+	VFMADD213PS  Z18, Z22, Z24
+	VFMADD231PS  Z23, Z25, Z21
+	VFMADD213PS  Z20, Z24, Z22
 	VPBLENDMD    Z21, Z22, K1, Z23
 	VPBLENDMD    Z22, Z21, K1, Z21
-	VMOVQ        X23, R8
-	VMOVQ        X21, R9
-	MOVL         R8, R8
-	XORQ         SI, R8
-	MOVL         R9, R9
-	XORQ         R8, DI
-	XORQ         R9, SI
-	VPBROADCASTD DI, Z21
-	VPBROADCASTD SI, Z22
-	VFMADD231PS  Z21, Z24, Z19
-	VFMADD231PS  Z22, Z24, Z20
-	ADDQ         $+1, BX
-	CMPQ         BX, AX
-	JLT          L16
+	VMOVQ        X23, R11
+	VMOVQ        X21, R12
+	MOVL         R11, R11
+	XORQ         R9, R11
+	MOVL         R12, R12
+	XORQ         R11, R10
+	XORQ         R12, R9
+	VPBROADCASTD R10, Z21
+	VPBROADCASTD R9, Z22
+	VPBROADCASTD 12(SI)(R8*8), Z23
+	VFMADD231PS  Z21, Z23, Z0
+	VFMADD231PS  Z22, Z23, Z1
+	ADDQ         $+1, CX
+	CMPQ         CX, BX
+	JLT          L18
+
+L17:
+	MOVQ DX, CX
+	CMPQ CX, AX
+	JLT  L16
 
 L15:
-	VCMPPS    $0x00, Z19, Z3, K1
-	VCMPPS    $0x00, Z20, Z4, K2
+	VCMPPS    $0x00, Z0, Z3, K1
+	VCMPPS    $0x00, Z1, Z4, K2
 	KORW      K3, K1, K1
 	KORW      K4, K2, K2
-	VPBLENDMD Z3, Z19, K1, Z3
-	VPBLENDMD Z4, Z20, K2, Z4
+	VPBLENDMD Z3, Z0, K1, Z3
+	VPBLENDMD Z4, Z1, K2, Z4
 	JMP       L13
 
 // func kerngen_MRIQ_2_avx2_c4(count_0 int64, qr_1 float32, qi_2 float32, index_3 int64, samples_4 uintptr, x_5 uintptr, i_6 int64, y_7 uintptr, z_8 uintptr) (done int64, carried1 float32, carried2 float32)
-TEXT ·kerngen_MRIQ_2_avx2_c4(SB), $768-80
+TEXT ·kerngen_MRIQ_2_avx2_c4(SB), $864-80
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -8169,95 +8338,123 @@ L3:
 
 L9:
 	// out of range when regrouped: again, in order
-	VMOVDQU Y9, 672(R14)
-	VMOVDQU Y11, 704(R14)
-	MOVQ    $+0, BX
-	MOVQ    $+2147483648, AX
-	CMPQ    BX, DX
+	MOVQ    CX, 672(R14)
+	VMOVDQU Y0, 704(R14)
+	VMOVDQU Y1, 736(R14)
+	VMOVDQU Y9, 768(R14)
+	VMOVDQU Y11, 800(R14)
+	MOVQ    $+0, AX
+	CMPQ    AX, DX
 	JGE     L10
 
 L11:
-	VCMPPS       $0x00, Y7, Y0, Y6
-	VCMPPS       $0x00, Y8, Y1, Y9
-	VCMPPS       $0x04, Y7, Y7, Y10
-	VCMPPS       $0x04, Y8, Y8, Y11
-	VPOR         672(R14), Y6, Y6
-	VPOR         704(R14), Y9, Y9
-	VPOR         Y6, Y10, Y6
-	VPOR         Y9, Y11, Y9
-	VPAND        Y9, Y6, Y6
-	VMOVMSKPS    Y6, SI
-	ANDQ         $+1, SI
-	CMPQ         SI, $+0
-	JNE          L10
-	MOVQ         BX, SI
-	SHLQ         $0x01, SI
-	VPBROADCASTD (CX)(SI*8), Y6
-	VPBROADCASTD 4(CX)(SI*8), Y9
-	VPBROADCASTD 8(CX)(SI*8), Y10
-	VPBROADCASTD 12(CX)(SI*8), Y11
-	VMULPS       Y6, Y3, Y6
-	VMULPS       Y9, Y4, Y9
-	VADDPS       Y9, Y6, Y6
-	VFMADD231PS  Y10, Y5, Y6
-	VMULPS       constants<>+1344(SB), Y6, Y6
-	VMOVDQA      Y2, Y9
-	VFMADD231PS  constants<>+1408(SB), Y6, Y9
-	VSUBPS       Y2, Y9, Y10
-	VMOVQ        X9, SI
-	VFMADD231PS  constants<>+1504(SB), Y10, Y6
-	MOVL         SI, SI
-	MOVQ         SI, DI
-	SHLQ         $0x1f, DI
-	SHLQ         $0x1e, SI
-	MOVL         DI, DI
-	MOVL         SI, SI
-	MOVLQSX      DI, R8
-	ANDQ         AX, SI
-	VFMADD231PS  constants<>+1536(SB), Y10, Y6
-	CMPQ         R8, $+0
-	SETLT        R8
-	MOVBLZX      R8, R8
-	NEGQ         R8
-	VFMADD231PS  constants<>+1568(SB), Y10, Y6
-	MOVLQSX      R8, R8
-	VMOVQ        R8, X9
-	VPBROADCASTD X9, Y9
-	VMULPS       Y6, Y6, Y10
-	VMOVDQU      constants<>+1632(SB), Y12
-	VFMADD231PS  constants<>+1664(SB), Y10, Y12
-	VMOVDQU      constants<>+1728(SB), Y13
-	VFMADD231PS  constants<>+1760(SB), Y10, Y13
-	VPXOR        X14, X14, X14
-	VFMADD231PS  Y10, Y6, Y14
-	VFMADD213PS  constants<>+1696(SB), Y10, Y12
-	VFMADD213PS  constants<>+1792(SB), Y10, Y13
-	VFMADD231PS  Y12, Y14, Y6
-	VFMADD213PS  constants<>+1824(SB), Y13, Y10
-	VBLENDVPS    Y9, Y6, Y10, Y12
-	VBLENDVPS    Y9, Y10, Y6, Y6
-	VMOVQ        X12, R8
-	VMOVQ        X6, R9
-	MOVL         R8, R8
+	VCMPPS    $0x00, Y7, Y0, Y2
+	VCMPPS    $0x00, Y8, Y1, Y3
+	VCMPPS    $0x04, Y7, Y7, Y4
+	VCMPPS    $0x04, Y8, Y8, Y5
+	VPOR      Y2, Y9, Y2
+	VPOR      Y3, Y11, Y3
+	VPOR      Y2, Y4, Y2
+	VPOR      Y3, Y5, Y3
+	VPAND     Y3, Y2, Y2
+	VMOVMSKPS Y2, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
+	JNE       L10
+	LEAQ      64(AX), CX
+	MOVQ      DX, BX
+	CMPQ      BX, CX
+	CMOVQGT   CX, BX
+	MOVQ      672(R14), SI
+	MOVQ      $+2147483648, DI
+	VMOVDQU   constants<>+1376(SB), Y0
+	VMOVDQU   (R14), Y1
+	VMOVDQU   32(R14), Y2
+	VMOVDQU   64(R14), Y3
+	VMOVDQU   constants<>+1344(SB), Y4
+	VMOVDQU   constants<>+1408(SB), Y5
+	VMOVDQU   constants<>+1504(SB), Y6
+	CMPQ      AX, BX
+	JGE       L12
+
+L13:
+	MOVQ         AX, R8
+	SHLQ         $0x01, R8
+	VPBROADCASTD (SI)(R8*8), Y9
+	VMULPS       Y9, Y1, Y9
+	VPBROADCASTD 4(SI)(R8*8), Y10
+	VMULPS       Y10, Y2, Y10
+	VADDPS       Y10, Y9, Y9
+	VPBROADCASTD 8(SI)(R8*8), Y10
+	VFMADD231PS  Y10, Y3, Y9
+	VMULPS       Y4, Y9, Y9
+	VMOVDQA      Y0, Y10
+	VFMADD231PS  Y5, Y9, Y10
+	VSUBPS       Y0, Y10, Y11
+	VMOVQ        X10, R9
+	VFMADD231PS  Y6, Y11, Y9
 	MOVL         R9, R9
-	XORQ         SI, R8
-	XORQ         R9, SI
-	XORQ         R8, DI
-	VMOVQ        SI, X6
-	VPBROADCASTD X6, Y6
-	VMOVQ        DI, X9
+	MOVQ         R9, R10
+	SHLQ         $0x1f, R10
+	SHLQ         $0x1e, R9
+	MOVL         R10, R10
+	MOVL         R9, R9
+	MOVLQSX      R10, R11
+	ANDQ         DI, R9
+	VFMADD231PS  constants<>+1536(SB), Y11, Y9
+	CMPQ         R11, $+0
+	SETLT        R11
+	MOVBLZX      R11, R11
+	NEGQ         R11
+	VFMADD231PS  constants<>+1568(SB), Y11, Y9
+	MOVLQSX      R11, R11
+	VMOVQ        R11, X10
+	VPBROADCASTD X10, Y10
+	VMULPS       Y9, Y9, Y11
+	VMOVDQU      constants<>+1632(SB), Y12
+	VFMADD231PS  constants<>+1664(SB), Y11, Y12
+	VMOVDQU      constants<>+1728(SB), Y13
+	VFMADD231PS  constants<>+1760(SB), Y11, Y13
+	VPXOR        X14, X14, X14
+	VFMADD231PS  Y11, Y9, Y14
+	VFMADD213PS  constants<>+1696(SB), Y11, Y12
+	VFMADD213PS  constants<>+1792(SB), Y11, Y13
+	VFMADD231PS  Y12, Y14, Y9
+	VFMADD213PS  constants<>+1824(SB), Y13, Y11
+	VBLENDVPS    Y10, Y9, Y11, Y12
+	VBLENDVPS    Y10, Y11, Y9, Y9
+	VMOVQ        X12, R11
+	VMOVQ        X9, R12
+	MOVL         R11, R11
+	MOVL         R12, R12
+	XORQ         R9, R11
+	XORQ         R12, R9
+	XORQ         R11, R10
+	VMOVQ        R9, X9
 	VPBROADCASTD X9, Y9
-	VFMADD231PS  Y6, Y11, Y8
-	VFMADD231PS  Y9, Y11, Y7
-	ADDQ         $+1, BX
-	CMPQ         BX, DX
-	JLT          L11
+	VMOVQ        R10, X10
+	VPBROADCASTD X10, Y10
+	VPBROADCASTD 12(SI)(R8*8), Y11
+	VFMADD231PS  Y9, Y11, Y8
+	VFMADD231PS  Y10, Y11, Y7
+	ADDQ         $+1, AX
+	CMPQ         AX, BX
+	JLT          L13
+
+L12:
+	MOVQ    CX, AX
+	VMOVDQU 704(R14), Y0
+	VMOVDQU 736(R14), Y1
+	VMOVDQU 768(R14), Y9
+	VMOVDQU 800(R14), Y11
+	CMPQ    AX, DX
+	JLT     L11
 
 L10:
 	VCMPPS    $0x00, Y7, Y0, Y2
 	VCMPPS    $0x00, Y8, Y1, Y3
-	VPOR      672(R14), Y2, Y2
-	VPOR      704(R14), Y3, Y3
+	VPOR      Y2, Y9, Y2
+	VPOR      Y3, Y11, Y3
 	VBLENDVPS Y2, Y0, Y7, Y0
 	VBLENDVPS Y3, Y1, Y8, Y1
 	JMP       L8

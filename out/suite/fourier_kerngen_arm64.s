@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func kerngen_Series_1_neon_r4_c2(count_0 int64, index_1 int64, fLen_2 int64, f_3 kerngenPointer, value_4 int32, dx_5 float64, a_6 kerngenPointer, b_7 kerngenPointer) (done int64)
-TEXT ·kerngen_Series_1_neon_r4_c2(SB), $1384-72
+TEXT ·kerngen_Series_1_neon_r4_c2(SB), $1400-72
 	// line 16 in tiles of 4 rows by 2 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -1247,9 +1247,9 @@ L19:
 L1:
 	ADD $-1, R0, R1
 	CMP R1, R9
-	BGE L27
+	BGE L29
 
-L28:
+L30:
 	// 2 rows
 	ADD R9, R3, R10
 	MOVW R10, R10
@@ -1264,18 +1264,18 @@ L28:
 	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
 	FMOVQ 0(R17), F2
 	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	FMOVQ F0, 1072(RSP)
+	FMOVQ F0, 1088(RSP)
 	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	FMOVQ F1, 1088(RSP)
+	FMOVQ F1, 1104(RSP)
 	MOVD R7, R10
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x6f00e404 // movi v4.2d, #0
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x6f00e406 // movi v6.2d, #0
 	CMP $2, R6
-	BLT L29
+	BLT L31
 	WORD $0x4e040d07 // dup v7.4s, w8
-	FMOVQ F7, 1056(RSP)
+	FMOVQ F7, 1072(RSP)
 	ADD $-3, R6, R11
 	MOVD R7, R10
 	WORD $0x6f00e400 // movi v0.2d, #0
@@ -1287,14 +1287,14 @@ L28:
 	WORD $0x6f00e406 // movi v6.2d, #0
 	WORD $0x6f00e407 // movi v7.2d, #0
 	CMP R11, R10
-	BGE L31
+	BGE L33
 	NOP
 	PCALIGN $16
 
-L32:
+L34:
 	// 2 chains of 2 lanes
-	FMOVQ F7, 1136(RSP)
-	FMOVQ F5, 1152(RSP)
+	FMOVQ F7, 1152(RSP)
+	FMOVQ F5, 1168(RSP)
 	// if j == 0 || j == last {
 	MOVW R10, R12
 	WORD $0x4e040d88 // dup v8.4s, w12
@@ -1307,7 +1307,7 @@ L32:
 	WORD $0x0f20a50d // sxtl v13.2d, v8.2s
 	WORD $0x6f00e40e // movi v14.2d, #0
 	WORD $0x6eae8d4f // cmeq v15.4s, v10.4s, v14.4s
-	FMOVQ 1056(RSP), F16
+	FMOVQ 1072(RSP), F16
 	WORD $0x6eaa8e0a // cmeq v10.4s, v16.4s, v10.4s
 	WORD $0x6eae8d11 // cmeq v17.4s, v8.4s, v14.4s
 	WORD $0x6ea88e08 // cmeq v8.4s, v16.4s, v8.4s
@@ -1327,10 +1327,10 @@ L32:
 	WORD $0x6eea1e32 // bif v18.16b, v17.16b, v10.16b
 	FMOVQ 64(R17), F10
 	WORD $0x6ee81e2a // bif v10.16b, v17.16b, v8.16b
-	FMOVQ 1072(RSP), F8
+	FMOVQ 1088(RSP), F8
 	// c += v * math.Cos(omega*x)
 	WORD $0x6e6cdd13 // fmul v19.2d, v8.2d, v12.2d
-	FMOVQ 1088(RSP), F20
+	FMOVQ 1104(RSP), F20
 	WORD $0x6e6cde8c // fmul v12.2d, v20.2d, v12.2d
 	WORD $0x6e6ddd15 // fmul v21.2d, v8.2d, v13.2d
 	WORD $0x6e6dde8d // fmul v13.2d, v20.2d, v13.2d
@@ -1363,7 +1363,7 @@ L32:
 	WORD $0x6e205bde // mvn v30.16b, v30.16b
 	WORD $0x4f7f5754 // shl v20.2d, v26.2d, #63
 	WORD $0x4f7f5796 // shl v22.2d, v28.2d, #63
-	FMOVQ F22, 1120(RSP)
+	FMOVQ F22, 1136(RSP)
 	WORD $0x4f7e56f7 // shl v23.2d, v23.2d, #62
 	WORD $0x4ef91f79 // orn v25.16b, v27.16b, v25.16b
 	FMOVQ 128(R17), F27
@@ -1385,7 +1385,7 @@ L32:
 	WORD $0x4ef437fd // cmgt v29.2d, v31.2d, v20.2d
 	WORD $0x4e3b1f5a // and v26.16b, v26.16b, v27.16b
 	WORD $0x4e3b1f9c // and v28.16b, v28.16b, v27.16b
-	FMOVQ F28, 1104(RSP)
+	FMOVQ F28, 1120(RSP)
 	FMOVQ 144(R17), F27
 	WORD $0x4e7bcd33 // fmla v19.2d, v9.2d, v27.2d
 	WORD $0x4e7bcd6c // fmla v12.2d, v11.2d, v27.2d
@@ -1400,7 +1400,7 @@ L32:
 	WORD $0x4e7bcdd5 // fmla v21.2d, v14.2d, v27.2d
 	WORD $0x4e7bce0d // fmla v13.2d, v16.2d, v27.2d
 	CMP $0, R12
-	BNE L27
+	BNE L29
 	// for j, v := range f {
 	ADD R10<<3, R5, R12
 	FLDPQ (R12), (F9, F11)
@@ -1540,21 +1540,21 @@ L32:
 	VMOV V25.B16, V8.B16
 	WORD $0x6e691da8 // bsl v8.16b, v13.16b, v9.16b
 	WORD $0x6e6d1d39 // bsl v25.16b, v9.16b, v13.16b
-	FMOVQ 1104(RSP), F9
+	FMOVQ 1120(RSP), F9
 	WORD $0x6e281d28 // eor v8.16b, v9.16b, v8.16b
 	WORD $0x6e391d29 // eor v9.16b, v9.16b, v25.16b
-	FMOVQ 1120(RSP), F11
-	WORD $0x6e281d68 // eor v8.16b, v11.16b, v8.16b
 	FMOVQ 1136(RSP), F11
+	WORD $0x6e281d68 // eor v8.16b, v11.16b, v8.16b
+	FMOVQ 1152(RSP), F11
 	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
-	FMOVQ 1152(RSP), F5
+	FMOVQ 1168(RSP), F5
 	WORD $0x4e68cd45 // fmla v5.2d, v10.2d, v8.2d
 	ADD $4, R10, R10
 	VMOV V11.B16, V7.B16
 	CMP R11, R10
-	BLT L32
+	BLT L34
 
-L31:
+L33:
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0x4e63d441 // fadd v1.2d, v2.2d, v3.2d
 	WORD $0x4e65d482 // fadd v2.2d, v4.2d, v5.2d
@@ -1571,9 +1571,9 @@ L31:
 	FMOVQ 192(R17), F12
 	FMOVQ 208(R17), F13
 	CMP R11, R10
-	BGE L33
+	BGE L35
 
-L34:
+L36:
 	// 1 chain
 	MOVW R10, R12
 	WORD $0x4e040d8e // dup v14.4s, w12
@@ -1582,7 +1582,7 @@ L34:
 	WORD $0x0f20a5d0 // sxtl v16.2d, v14.2s
 	WORD $0x6f00e411 // movi v17.2d, #0
 	WORD $0x6eb18dd2 // cmeq v18.4s, v14.4s, v17.4s
-	FMOVQ 1056(RSP), F19
+	FMOVQ 1072(RSP), F19
 	WORD $0x6eae8e6e // cmeq v14.4s, v19.4s, v14.4s
 	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
 	WORD $0x4eae1e4e // orr v14.16b, v18.16b, v14.16b
@@ -1592,9 +1592,9 @@ L34:
 	WORD $0x6e70de50 // fmul v16.2d, v18.2d, v16.2d
 	FMOVQ 64(R17), F20
 	WORD $0x6eee1c94 // bif v20.16b, v4.16b, v14.16b
-	FMOVQ 1072(RSP), F14
+	FMOVQ 1088(RSP), F14
 	WORD $0x6e70ddd5 // fmul v21.2d, v14.2d, v16.2d
-	FMOVQ 1088(RSP), F22
+	FMOVQ 1104(RSP), F22
 	WORD $0x6e70ded0 // fmul v16.2d, v22.2d, v16.2d
 	VMOV V3.B16, V23.B16
 	WORD $0x4e68ceb7 // fmla v23.2d, v21.2d, v8.2d
@@ -1625,7 +1625,7 @@ L34:
 	WORD $0x4e6acf75 // fmla v21.2d, v27.2d, v10.2d
 	WORD $0x4e6acf90 // fmla v16.2d, v28.2d, v10.2d
 	CMP $0, R12
-	BNE L27
+	BNE L29
 	ADD R10<<3, R5, R12
 	FMOVQ (R12), F25
 	WORD $0x4e6bcf75 // fmla v21.2d, v27.2d, v11.2d
@@ -1702,9 +1702,9 @@ L34:
 	WORD $0x4e6ece82 // fmla v2.2d, v20.2d, v14.2d
 	ADD $2, R10, R10
 	CMP R11, R10
-	BLT L34
+	BLT L36
 
-L33:
+L35:
 	CMP R7, R6
 	CSEL GT, R6, R7, R11
 	AND $-2, R11, R11
@@ -1717,7 +1717,7 @@ L33:
 	WORD $0x4eef35d0 // cmgt v16.2d, v14.2d, v15.2d
 	WORD $0x4eee3dee // cmge v14.2d, v15.2d, v14.2d
 	CMP R6, R10
-	BGE L35
+	BGE L37
 	// tail
 	MOVW R12, R11
 	WORD $0x4e040d71 // dup v17.4s, w11
@@ -1726,7 +1726,7 @@ L33:
 	WORD $0x0f20a633 // sxtl v19.2d, v17.2s
 	WORD $0x6f00e414 // movi v20.2d, #0
 	WORD $0x6eb48e35 // cmeq v21.4s, v17.4s, v20.4s
-	FMOVQ 1056(RSP), F22
+	FMOVQ 1072(RSP), F22
 	WORD $0x6eb18ed1 // cmeq v17.4s, v22.4s, v17.4s
 	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
 	WORD $0x4eb11eb1 // orr v17.16b, v21.16b, v17.16b
@@ -1736,9 +1736,9 @@ L33:
 	WORD $0x6e73deb3 // fmul v19.2d, v21.2d, v19.2d
 	FMOVQ 64(R17), F22
 	WORD $0x6ef11c96 // bif v22.16b, v4.16b, v17.16b
-	FMOVQ 1072(RSP), F17
+	FMOVQ 1088(RSP), F17
 	WORD $0x6e73de37 // fmul v23.2d, v17.2d, v19.2d
-	FMOVQ 1088(RSP), F24
+	FMOVQ 1104(RSP), F24
 	WORD $0x6e73df13 // fmul v19.2d, v24.2d, v19.2d
 	VMOV V3.B16, V25.B16
 	WORD $0x4e68cef9 // fmla v25.2d, v23.2d, v8.2d
@@ -1770,9 +1770,9 @@ L33:
 	WORD $0x4e6acfb7 // fmla v23.2d, v29.2d, v10.2d
 	WORD $0x4e6acfd3 // fmla v19.2d, v30.2d, v10.2d
 	CMP $0, R11
-	BNE L27
+	BNE L29
 	CMP $0, R11
-	BNE L27
+	BNE L29
 	ADD R12<<3, R5, R11
 	FMOVQ (R11), F14
 	WORD $0x4e6bcfb7 // fmla v23.2d, v29.2d, v11.2d
@@ -1859,7 +1859,7 @@ L33:
 	FMOVQ 96(R17), F3
 	WORD $0x6f00e405 // movi v5.2d, #0
 
-L35:
+L37:
 	WORD $0x4ec1180e // uzp1 v14.2d, v0.2d, v1.2d
 	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
 	WORD $0x4ec71841 // uzp1 v1.2d, v2.2d, v7.2d
@@ -1872,15 +1872,15 @@ L35:
 	VMOV V1.B16, V4.B16
 	VMOV V2.B16, V5.B16
 	VMOV V7.B16, V6.B16
-	FMOVQ 1072(RSP), F0
-	FMOVQ 1088(RSP), F1
+	FMOVQ 1088(RSP), F0
+	FMOVQ 1104(RSP), F1
 	FMOVQ 0(R17), F2
 
-L29:
+L31:
 	CMP $2, R6
-	BLT L38
+	BLT L40
 
-L37:
+L39:
 	WORD $0x4e66d4a7 // fadd v7.2d, v5.2d, v6.2d
 	WORD $0x4e64d468 // fadd v8.2d, v3.2d, v4.2d
 	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
@@ -1896,9 +1896,9 @@ L37:
 	WORD $0x0e023ceb // umov w11, v7.h[0]
 	AND $1, R11, R11
 	CMP $0, R11
-	BNE L42
+	BNE L44
 
-L41:
+L43:
 	FMOVD dx_5+40(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	WORD $0x6e63dc01 // fmul v1.2d, v0.2d, v3.2d
@@ -1913,9 +1913,9 @@ L41:
 	FMOVD F5, 8(R10)
 	ADD $2, R9, R9
 	CMP R1, R9
-	BLT L28
+	BLT L30
 
-L27:
+L29:
 	FMOVQ 48(R17), F0
 	FMOVQ 96(R17), F1
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -1925,9 +1925,9 @@ L27:
 	WORD $0x6f00e405 // movi v5.2d, #0
 	FMOVQ 64(R17), F6
 	CMP R0, R9
-	BGE L45
+	BGE L49
 
-L46:
+L50:
 	// 1 row
 	ADD R9, R3, R1
 	MOVW R1, R1
@@ -1936,14 +1936,14 @@ L46:
 	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
 	FMOVQ 0(R17), F8
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	FMOVQ F7, 1312(RSP)
+	FMOVQ F7, 1328(RSP)
 	MOVD R7, R1
 	VMOV V2.B16, V9.B16
 	VMOV V2.B16, V10.B16
 	CMP $2, R6
-	BLT L47
+	BLT L51
 	WORD $0x4e040d0b // dup v11.4s, w8
-	FMOVQ F11, 1296(RSP)
+	FMOVQ F11, 1312(RSP)
 	ADD $-3, R6, R10
 	MOVD R7, R1
 	VMOV V2.B16, V9.B16
@@ -1953,11 +1953,11 @@ L46:
 	FMOVQ 80(R17), F7
 	FMOVQ 128(R17), F8
 	CMP R10, R1
-	BGE L49
+	BGE L53
 	NOP
 	PCALIGN $16
 
-L50:
+L54:
 	// 2 chains of 2 lanes
 	// if j == 0 || j == last {
 	MOVW R1, R11
@@ -1970,7 +1970,7 @@ L50:
 	WORD $0x0f20a5f1 // sxtl v17.2d, v15.2s
 	WORD $0x0f20a5b2 // sxtl v18.2d, v13.2s
 	WORD $0x6ea58df3 // cmeq v19.4s, v15.4s, v5.4s
-	FMOVQ 1296(RSP), F20
+	FMOVQ 1312(RSP), F20
 	WORD $0x6eaf8e8f // cmeq v15.4s, v20.4s, v15.4s
 	WORD $0x6ea58db5 // cmeq v21.4s, v13.4s, v5.4s
 	WORD $0x6ead8e8d // cmeq v13.4s, v20.4s, v13.4s
@@ -1985,7 +1985,7 @@ L50:
 	WORD $0x6e72dc72 // fmul v18.2d, v3.2d, v18.2d
 	WORD $0x6e601ccf // bsl v15.16b, v6.16b, v0.16b
 	WORD $0x6e601ccd // bsl v13.16b, v6.16b, v0.16b
-	FMOVQ 1312(RSP), F19
+	FMOVQ 1328(RSP), F19
 	// c += v * math.Cos(omega*x)
 	WORD $0x6e71de71 // fmul v17.2d, v19.2d, v17.2d
 	WORD $0x6e72de72 // fmul v18.2d, v19.2d, v18.2d
@@ -2019,7 +2019,7 @@ L50:
 	WORD $0x4e083ecb // umov x11, v22.d[0]
 	WORD $0x4e6ecf52 // fmla v18.2d, v26.2d, v14.2d
 	CMP $0, R11
-	BNE L45
+	BNE L49
 	// for j, v := range f {
 	ADD R1<<3, R5, R11
 	FMOVQ 160(R17), F22
@@ -2101,9 +2101,9 @@ L50:
 	WORD $0x4e70cdaa // fmla v10.2d, v13.2d, v16.2d
 	ADD $4, R1, R1
 	CMP R10, R1
-	BLT L50
+	BLT L54
 
-L49:
+L53:
 	WORD $0x4e6ad52d // fadd v13.2d, v9.2d, v10.2d
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	ADD $-1, R6, R10
@@ -2119,23 +2119,23 @@ L49:
 	FMOVQ 288(R17), F20
 	FMOVQ 304(R17), F21
 	CMP R10, R1
-	BGE L51
+	BGE L55
 
-L52:
+L56:
 	// 1 chain
 	MOVW R1, R11
 	WORD $0x4e040d76 // dup v22.4s, w11
 	WORD $0x4eb68536 // add v22.4s, v9.4s, v22.4s
 	WORD $0x0f20a6d7 // sxtl v23.2d, v22.2s
 	WORD $0x6ea58ed8 // cmeq v24.4s, v22.4s, v5.4s
-	FMOVQ 1296(RSP), F25
+	FMOVQ 1312(RSP), F25
 	WORD $0x6eb68f36 // cmeq v22.4s, v25.4s, v22.4s
 	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
 	WORD $0x4eb61f16 // orr v22.16b, v24.16b, v22.16b
 	WORD $0x0f20a6d6 // sxtl v22.2d, v22.2s
 	WORD $0x6e77dc77 // fmul v23.2d, v3.2d, v23.2d
 	WORD $0x6e601cd6 // bsl v22.16b, v6.16b, v0.16b
-	FMOVQ 1312(RSP), F24
+	FMOVQ 1328(RSP), F24
 	WORD $0x6e77df17 // fmul v23.2d, v24.2d, v23.2d
 	VMOV V1.B16, V26.B16
 	WORD $0x4e67cefa // fmla v26.2d, v23.2d, v7.2d
@@ -2154,7 +2154,7 @@ L52:
 	WORD $0x4e083f6b // umov x11, v27.d[0]
 	WORD $0x4e6acf97 // fmla v23.2d, v28.2d, v10.2d
 	CMP $0, R11
-	BNE L45
+	BNE L49
 	ADD R1<<3, R5, R11
 	FMOVQ (R11), F27
 	WORD $0x4e6ccf97 // fmla v23.2d, v28.2d, v12.2d
@@ -2195,9 +2195,9 @@ L52:
 	WORD $0x4e77cecd // fmla v13.2d, v22.2d, v23.2d
 	ADD $2, R1, R1
 	CMP R10, R1
-	BLT L52
+	BLT L56
 
-L51:
+L55:
 	CMP R7, R6
 	CSEL GT, R6, R7, R10
 	AND $-2, R10, R10
@@ -2210,21 +2210,21 @@ L51:
 	WORD $0x4ef736d8 // cmgt v24.2d, v22.2d, v23.2d
 	WORD $0x4ef63ef6 // cmge v22.2d, v23.2d, v22.2d
 	CMP R6, R1
-	BGE L53
+	BGE L57
 	// tail
 	MOVW R11, R10
 	WORD $0x4e040d59 // dup v25.4s, w10
 	WORD $0x4eb98539 // add v25.4s, v9.4s, v25.4s
 	WORD $0x0f20a73a // sxtl v26.2d, v25.2s
 	WORD $0x6ea58f3b // cmeq v27.4s, v25.4s, v5.4s
-	FMOVQ 1296(RSP), F28
+	FMOVQ 1312(RSP), F28
 	WORD $0x6eb98f99 // cmeq v25.4s, v28.4s, v25.4s
 	WORD $0x4e61db5a // scvtf v26.2d, v26.2d
 	WORD $0x4eb91f79 // orr v25.16b, v27.16b, v25.16b
 	WORD $0x0f20a739 // sxtl v25.2d, v25.2s
 	WORD $0x6e7adc7a // fmul v26.2d, v3.2d, v26.2d
 	WORD $0x6e601cd9 // bsl v25.16b, v6.16b, v0.16b
-	FMOVQ 1312(RSP), F27
+	FMOVQ 1328(RSP), F27
 	WORD $0x6e7adf7a // fmul v26.2d, v27.2d, v26.2d
 	VMOV V1.B16, V28.B16
 	WORD $0x4e67cf5c // fmla v28.2d, v26.2d, v7.2d
@@ -2243,9 +2243,9 @@ L51:
 	WORD $0x4e083eca // umov x10, v22.d[0]
 	WORD $0x4e6acfda // fmla v26.2d, v30.2d, v10.2d
 	CMP $0, R10
-	BNE L45
+	BNE L49
 	CMP $0, R10
-	BNE L45
+	BNE L49
 	ADD R11<<3, R5, R10
 	FMOVQ (R10), F22
 	WORD $0x4e6ccfda // fmla v26.2d, v30.2d, v12.2d
@@ -2292,21 +2292,21 @@ L51:
 	FMOVQ 96(R17), F1
 	WORD $0x6f00e402 // movi v2.2d, #0
 
-L53:
+L57:
 	WORD $0x4ecb19b6 // uzp1 v22.2d, v13.2d, v11.2d
 	WORD $0x4ecb59ab // uzp2 v11.2d, v13.2d, v11.2d
 	WORD $0x4e6bd6cb // fadd v11.2d, v22.2d, v11.2d
 	WORD $0x6e0b416d // ext v13.16b, v11.16b, v11.16b, #8
 	VMOV V11.B16, V9.B16
 	VMOV V13.B16, V10.B16
-	FMOVQ 1312(RSP), F7
+	FMOVQ 1328(RSP), F7
 	FMOVQ 0(R17), F8
 
-L47:
+L51:
 	CMP $2, R6
-	BLT L56
+	BLT L60
 
-L55:
+L59:
 	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
 	WORD $0x4ee0f92c // fabs v12.2d, v9.2d
 	FMOVQ 400(R17), F13
@@ -2320,18 +2320,18 @@ L55:
 	WORD $0x0e023dca // umov w10, v14.h[0]
 	AND $1, R10, R10
 	CMP $0, R10
-	BNE L60
+	BNE L64
 
-L59:
+L63:
 	WORD $0x6e69dc67 // fmul v7.2d, v3.2d, v9.2d
 	WORD $0x6e6adc69 // fmul v9.2d, v3.2d, v10.2d
 	FMOVD F7, (R2)(R9<<3)
 	FMOVD F9, (R4)(R9<<3)
 	ADD $1, R9, R9
 	CMP R0, R9
-	BLT L46
+	BLT L50
 
-L45:
+L49:
 	MOVD R9, done+64(FP)
 	RET
 
@@ -2665,20 +2665,6 @@ L13:
 	FMOVQ 0(R17), F4
 	B L11
 
-L23:
-	MOVD 768(RSP), R9
-	MOVD 776(RSP), R2
-	MOVD 784(RSP), R4
-	MOVD $0, R7
-	B L1
-
-L24:
-	MOVD 768(RSP), R9
-	MOVD 776(RSP), R2
-	MOVD 784(RSP), R4
-	MOVD $0, R7
-	B L1
-
 L25:
 	MOVD 768(RSP), R9
 	MOVD 776(RSP), R2
@@ -2693,461 +2679,473 @@ L26:
 	MOVD $0, R7
 	B L1
 
+L27:
+	MOVD 768(RSP), R9
+	MOVD 776(RSP), R2
+	MOVD 784(RSP), R4
+	MOVD $0, R7
+	B L1
+
+L28:
+	MOVD 768(RSP), R9
+	MOVD 776(RSP), R2
+	MOVD 784(RSP), R4
+	MOVD $0, R7
+	B L1
+
 L20:
 	// out of range when regrouped: again, in order
-	FMOVQ F5, 800(RSP)
-	FMOVQ F6, 816(RSP)
-	FMOVQ F7, 832(RSP)
-	FMOVQ F8, 848(RSP)
-	FMOVQ F9, 896(RSP)
-	FMOVQ F10, 928(RSP)
-	FMOVQ F11, 976(RSP)
-	FMOVQ F12, 1008(RSP)
 	MOVD R9, 768(RSP)
 	MOVD R2, 776(RSP)
 	MOVD R4, 784(RSP)
+	MOVD R10, 904(RSP)
+	FMOVQ F5, 912(RSP)
+	FMOVQ F6, 928(RSP)
+	FMOVQ F7, 944(RSP)
+	FMOVQ F8, 960(RSP)
+	FMOVQ F9, 976(RSP)
+	FMOVQ F10, 992(RSP)
+	FMOVQ F11, 1008(RSP)
+	FMOVQ F12, 1024(RSP)
 	WORD $0x4ee0f8ad // fabs v13.2d, v5.2d
 	WORD $0x6eede5ed // fcmgt v13.2d, v15.2d, v13.2d
-	FMOVQ F13, 864(RSP)
+	FMOVQ F13, 1040(RSP)
 	WORD $0x4ee0f8d0 // fabs v16.2d, v6.2d
 	WORD $0x6ef0e5f0 // fcmgt v16.2d, v15.2d, v16.2d
-	FMOVQ F16, 880(RSP)
+	FMOVQ F16, 1056(RSP)
 	WORD $0x4ee0f8f1 // fabs v17.2d, v7.2d
 	WORD $0x6ef1e5f1 // fcmgt v17.2d, v15.2d, v17.2d
-	FMOVQ F17, 912(RSP)
+	FMOVQ F17, 800(RSP)
 	WORD $0x4ee0f912 // fabs v18.2d, v8.2d
 	WORD $0x6ef2e5f2 // fcmgt v18.2d, v15.2d, v18.2d
-	FMOVQ F18, 944(RSP)
+	FMOVQ F18, 816(RSP)
 	WORD $0x4ee0f933 // fabs v19.2d, v9.2d
 	WORD $0x6ef3e5f3 // fcmgt v19.2d, v15.2d, v19.2d
-	FMOVQ F19, 960(RSP)
+	FMOVQ F19, 832(RSP)
 	WORD $0x4ee0f954 // fabs v20.2d, v10.2d
 	WORD $0x6ef4e5f4 // fcmgt v20.2d, v15.2d, v20.2d
-	FMOVQ F20, 992(RSP)
+	FMOVQ F20, 848(RSP)
 	WORD $0x4ee0f975 // fabs v21.2d, v11.2d
 	WORD $0x6ef5e5f5 // fcmgt v21.2d, v15.2d, v21.2d
-	FMOVQ F21, 1024(RSP)
+	FMOVQ F21, 864(RSP)
 	WORD $0x4ee0f996 // fabs v22.2d, v12.2d
 	WORD $0x6ef6e5f6 // fcmgt v22.2d, v15.2d, v22.2d
-	FMOVQ F22, 1040(RSP)
+	FMOVQ F22, 880(RSP)
+	MOVD R7, R11
+	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x6f00e404 // movi v4.2d, #0
-	WORD $0x6f00e405 // movi v5.2d, #0
-	WORD $0x6f00e406 // movi v6.2d, #0
-	WORD $0x6f00e407 // movi v7.2d, #0
-	WORD $0x6f00e408 // movi v8.2d, #0
-	FMOVQ 96(R17), F0
-	CMP R10, R7
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x6f00e412 // movi v18.2d, #0
+	CMP R10, R11
 	BGE L21
 
 L22:
-	FMOVQ 800(RSP), F9
-	WORD $0x4e61e52a // fcmeq v10.2d, v9.2d, v1.2d
-	FMOVQ 816(RSP), F11
-	WORD $0x4e62e56c // fcmeq v12.2d, v11.2d, v2.2d
-	WORD $0x4e61e42d // fcmeq v13.2d, v1.2d, v1.2d
-	WORD $0x4e62e44e // fcmeq v14.2d, v2.2d, v2.2d
-	FMOVQ 832(RSP), F15
-	WORD $0x4e63e5f0 // fcmeq v16.2d, v15.2d, v3.2d
-	WORD $0x4e63e471 // fcmeq v17.2d, v3.2d, v3.2d
-	FMOVQ 848(RSP), F18
-	WORD $0x4e64e653 // fcmeq v19.2d, v18.2d, v4.2d
-	WORD $0x4e64e494 // fcmeq v20.2d, v4.2d, v4.2d
-	FMOVQ 864(RSP), F21
-	WORD $0x4eaa1eaa // orr v10.16b, v21.16b, v10.16b
-	FMOVQ 880(RSP), F22
-	WORD $0x4eac1ecc // orr v12.16b, v22.16b, v12.16b
-	FMOVQ 896(RSP), F23
-	WORD $0x4e65e6f8 // fcmeq v24.2d, v23.2d, v5.2d
-	WORD $0x4e65e4b9 // fcmeq v25.2d, v5.2d, v5.2d
-	FMOVQ 912(RSP), F26
-	WORD $0x4eb01f50 // orr v16.16b, v26.16b, v16.16b
-	FMOVQ 928(RSP), F27
-	WORD $0x4e66e77c // fcmeq v28.2d, v27.2d, v6.2d
-	FMOVQ 944(RSP), F29
-	WORD $0x4eb31fb3 // orr v19.16b, v29.16b, v19.16b
-	WORD $0x4e66e4de // fcmeq v30.2d, v6.2d, v6.2d
-	WORD $0x4eed1d4a // orn v10.16b, v10.16b, v13.16b
-	WORD $0x4eee1d8c // orn v12.16b, v12.16b, v14.16b
-	FMOVQ 960(RSP), F13
-	WORD $0x4eb81dae // orr v14.16b, v13.16b, v24.16b
-	FMOVQ 976(RSP), F24
-	WORD $0x4e67e71f // fcmeq v31.2d, v24.2d, v7.2d
-	WORD $0x4ef11e10 // orn v16.16b, v16.16b, v17.16b
-	FMOVQ 992(RSP), F17
-	WORD $0x4ebc1e3c // orr v28.16b, v17.16b, v28.16b
-	WORD $0x4ef41e73 // orn v19.16b, v19.16b, v20.16b
-	WORD $0x4e67e4f4 // fcmeq v20.2d, v7.2d, v7.2d
-	FMOVQ 1008(RSP), F9
-	WORD $0x4e68e52b // fcmeq v11.2d, v9.2d, v8.2d
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	WORD $0x4ef91dcc // orn v12.16b, v14.16b, v25.16b
-	FMOVQ 1024(RSP), F14
-	WORD $0x4ebf1dd9 // orr v25.16b, v14.16b, v31.16b
-	WORD $0x4e68e51f // fcmeq v31.2d, v8.2d, v8.2d
-	WORD $0x4efe1f9c // orn v28.16b, v28.16b, v30.16b
-	FMOVQ 1040(RSP), F30
-	WORD $0x4eab1fcb // orr v11.16b, v30.16b, v11.16b
-	WORD $0x4e301d4a // and v10.16b, v10.16b, v16.16b
-	WORD $0x4ef41f30 // orn v16.16b, v25.16b, v20.16b
-	WORD $0x4eff1d6b // orn v11.16b, v11.16b, v31.16b
-	WORD $0x4e331d4a // and v10.16b, v10.16b, v19.16b
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	WORD $0x4e3c1d4a // and v10.16b, v10.16b, v28.16b
-	WORD $0x4e301d4a // and v10.16b, v10.16b, v16.16b
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	FMOVQ 416(R17), F11
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD $0x4eeabd4a // addp v10.2d, v10.2d, v10.2d
-	WORD $0x0e023d42 // umov w2, v10.h[0]
-	AND $1, R2, R2
-	CMP $0, R2
+	WORD $0x4e60e4b3 // fcmeq v19.2d, v5.2d, v0.2d
+	WORD $0x4e61e4d4 // fcmeq v20.2d, v6.2d, v1.2d
+	WORD $0x4e60e415 // fcmeq v21.2d, v0.2d, v0.2d
+	WORD $0x4e61e436 // fcmeq v22.2d, v1.2d, v1.2d
+	WORD $0x4e62e4f7 // fcmeq v23.2d, v7.2d, v2.2d
+	WORD $0x4e62e458 // fcmeq v24.2d, v2.2d, v2.2d
+	WORD $0x4e63e519 // fcmeq v25.2d, v8.2d, v3.2d
+	WORD $0x4e63e47a // fcmeq v26.2d, v3.2d, v3.2d
+	WORD $0x4eb31db3 // orr v19.16b, v13.16b, v19.16b
+	WORD $0x4eb41e14 // orr v20.16b, v16.16b, v20.16b
+	WORD $0x4e64e53b // fcmeq v27.2d, v9.2d, v4.2d
+	WORD $0x4e64e49c // fcmeq v28.2d, v4.2d, v4.2d
+	FMOVQ 800(RSP), F29
+	WORD $0x4eb71fb7 // orr v23.16b, v29.16b, v23.16b
+	WORD $0x4e6fe55e // fcmeq v30.2d, v10.2d, v15.2d
+	FMOVQ 816(RSP), F31
+	WORD $0x4eb91ff9 // orr v25.16b, v31.16b, v25.16b
+	WORD $0x4e6fe5fd // fcmeq v29.2d, v15.2d, v15.2d
+	WORD $0x4ef51e73 // orn v19.16b, v19.16b, v21.16b
+	WORD $0x4ef61e94 // orn v20.16b, v20.16b, v22.16b
+	FMOVQ 832(RSP), F21
+	WORD $0x4ebb1eb6 // orr v22.16b, v21.16b, v27.16b
+	WORD $0x4e71e57b // fcmeq v27.2d, v11.2d, v17.2d
+	WORD $0x4ef81ef7 // orn v23.16b, v23.16b, v24.16b
+	FMOVQ 848(RSP), F24
+	WORD $0x4ebe1f1e // orr v30.16b, v24.16b, v30.16b
+	WORD $0x4efa1f39 // orn v25.16b, v25.16b, v26.16b
+	WORD $0x4e71e63a // fcmeq v26.2d, v17.2d, v17.2d
+	WORD $0x4e72e595 // fcmeq v21.2d, v12.2d, v18.2d
+	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
+	WORD $0x4efc1ed4 // orn v20.16b, v22.16b, v28.16b
+	FMOVQ 864(RSP), F22
+	WORD $0x4ebb1edb // orr v27.16b, v22.16b, v27.16b
+	WORD $0x4e72e65c // fcmeq v28.2d, v18.2d, v18.2d
+	WORD $0x4efd1fdd // orn v29.16b, v30.16b, v29.16b
+	FMOVQ 880(RSP), F30
+	WORD $0x4eb51fd5 // orr v21.16b, v30.16b, v21.16b
+	WORD $0x4e371e73 // and v19.16b, v19.16b, v23.16b
+	WORD $0x4efa1f77 // orn v23.16b, v27.16b, v26.16b
+	WORD $0x4efc1eb5 // orn v21.16b, v21.16b, v28.16b
+	WORD $0x4e391e73 // and v19.16b, v19.16b, v25.16b
+	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
+	WORD $0x4e3d1e73 // and v19.16b, v19.16b, v29.16b
+	WORD $0x4e371e73 // and v19.16b, v19.16b, v23.16b
+	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
+	WORD $0x4e2e1e73 // and v19.16b, v19.16b, v14.16b
+	WORD $0x4ef3be73 // addp v19.2d, v19.2d, v19.2d
+	WORD $0x0e023e6c // umov w12, v19.h[0]
+	AND $1, R12, R12
+	CMP $0, R12
 	BNE L21
-	MOVW R7, R2
-	WORD $0x4e040c4a // dup v10.4s, w2
+	ADD $64, R11, R12
+	MOVD R12, 896(RSP)
+	CMP R12, R10
+	CSEL LT, R10, R12, R13
+	FMOVQ 96(R17), F5
+	CMP R13, R11
+	BGE L23
+
+L24:
+	MOVW R11, R2
+	WORD $0x4e040c46 // dup v6.4s, w2
 	CMP $0, R2
 	CSET EQ, R4
 	CMP R2, R8
 	CSET EQ, R2
-	WORD $0x0f20a54a // sxtl v10.2d, v10.2s
 	ORR R2, R4, R2
 	NEG R2, R2
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	WORD $0x4e080c4c // dup v12.2d, x2
-	FMOVD dx_5+40(FP), F16
-	WORD $0x4e080610 // dup v16.2d, v16.d[0]
-	WORD $0x6e6ade0a // fmul v10.2d, v16.2d, v10.2d
-	FMOVQ 48(R17), F19
-	FMOVQ 64(R17), F20
-	WORD $0x6eec1e74 // bif v20.16b, v19.16b, v12.16b
-	FMOVQ 32(RSP), F12
-	WORD $0x6e6add99 // fmul v25.2d, v12.2d, v10.2d
-	FMOVQ 48(RSP), F28
-	WORD $0x6e6adf9f // fmul v31.2d, v28.2d, v10.2d
-	FMOVQ 64(RSP), F9
-	WORD $0x6e6add2c // fmul v12.2d, v9.2d, v10.2d
-	FMOVQ 80(RSP), F9
-	WORD $0x6e6add2a // fmul v10.2d, v9.2d, v10.2d
-	FMOVQ 80(R17), F9
-	VMOV V0.B16, V13.B16
-	WORD $0x4e69cf2d // fmla v13.2d, v25.2d, v9.2d
-	VMOV V0.B16, V14.B16
-	WORD $0x4e69cfee // fmla v14.2d, v31.2d, v9.2d
-	VMOV V0.B16, V15.B16
-	WORD $0x4e69cd8f // fmla v15.2d, v12.2d, v9.2d
-	WORD $0x4ee0fb30 // fabs v16.2d, v25.2d
-	VMOV V0.B16, V17.B16
-	WORD $0x4e69cd51 // fmla v17.2d, v10.2d, v9.2d
-	WORD $0x4ee0fbe9 // fabs v9.2d, v31.2d
-	WORD $0x4ee0f992 // fabs v18.2d, v12.2d
-	WORD $0x4ee0f955 // fabs v21.2d, v10.2d
-	FMOVQ 112(R17), F22
-	WORD $0x6ef0e6d0 // fcmgt v16.2d, v22.2d, v16.2d
-	WORD $0x6ee9e6c9 // fcmgt v9.2d, v22.2d, v9.2d
-	WORD $0x6ef2e6d2 // fcmgt v18.2d, v22.2d, v18.2d
-	WORD $0x6ef5e6d5 // fcmgt v21.2d, v22.2d, v21.2d
-	WORD $0x4ee0d5b6 // fsub v22.2d, v13.2d, v0.2d
-	WORD $0x4ee0d5d7 // fsub v23.2d, v14.2d, v0.2d
-	WORD $0x4ee0d5f8 // fsub v24.2d, v15.2d, v0.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4e083da2 // umov x2, v13.d[0]
-	WORD $0x4ee0d62d // fsub v13.2d, v17.2d, v0.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x4e083dc4 // umov x4, v14.d[0]
-	WORD $0x4e083de9 // umov x9, v15.d[0]
-	WORD $0x4e2b1e0e // and v14.16b, v16.16b, v11.16b
-	WORD $0x4e083e2b // umov x11, v17.d[0]
-	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
-	FMOVQ 128(R17), F15
-	WORD $0x4e6fced9 // fmla v25.2d, v22.2d, v15.2d
-	WORD $0x4e2b1e50 // and v16.16b, v18.16b, v11.16b
-	WORD $0x4e6fceff // fmla v31.2d, v23.2d, v15.2d
-	WORD $0x4e2b1eb1 // and v17.16b, v21.16b, v11.16b
-	WORD $0x4e6fcf0c // fmla v12.2d, v24.2d, v15.2d
-	LSL $63, R2, R12
-	WORD $0x4e6fcdaa // fmla v10.2d, v13.2d, v15.2d
-	LSL $62, R2, R13
+	WORD $0x4e080c47 // dup v7.2d, x2
+	WORD $0x0f20a4c6 // sxtl v6.2d, v6.2s
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	FMOVQ 48(R17), F8
+	FMOVQ 64(R17), F9
+	WORD $0x6ee71d09 // bif v9.16b, v8.16b, v7.16b
+	FMOVD dx_5+40(FP), F7
+	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
+	WORD $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
+	FMOVQ 32(RSP), F10
+	WORD $0x6e66dd4b // fmul v11.2d, v10.2d, v6.2d
+	FMOVQ 48(RSP), F12
+	WORD $0x6e66dd8d // fmul v13.2d, v12.2d, v6.2d
+	FMOVQ 64(RSP), F14
+	WORD $0x6e66ddd0 // fmul v16.2d, v14.2d, v6.2d
+	FMOVQ 80(RSP), F19
+	WORD $0x6e66de66 // fmul v6.2d, v19.2d, v6.2d
+	FMOVQ 80(R17), F20
+	VMOV V5.B16, V21.B16
+	WORD $0x4e74cd75 // fmla v21.2d, v11.2d, v20.2d
+	VMOV V5.B16, V22.B16
+	WORD $0x4e74cdb6 // fmla v22.2d, v13.2d, v20.2d
+	VMOV V5.B16, V23.B16
+	WORD $0x4e74ce17 // fmla v23.2d, v16.2d, v20.2d
+	WORD $0x4ee0f978 // fabs v24.2d, v11.2d
+	VMOV V5.B16, V25.B16
+	WORD $0x4e74ccd9 // fmla v25.2d, v6.2d, v20.2d
+	WORD $0x4ee0f9ba // fabs v26.2d, v13.2d
+	WORD $0x4ee0fa1b // fabs v27.2d, v16.2d
+	WORD $0x4ee0f8dc // fabs v28.2d, v6.2d
+	FMOVQ 112(R17), F29
+	WORD $0x6ef8e7b8 // fcmgt v24.2d, v29.2d, v24.2d
+	WORD $0x6efae7ba // fcmgt v26.2d, v29.2d, v26.2d
+	WORD $0x6efbe7bb // fcmgt v27.2d, v29.2d, v27.2d
+	WORD $0x6efce7bc // fcmgt v28.2d, v29.2d, v28.2d
+	WORD $0x4ee5d6be // fsub v30.2d, v21.2d, v5.2d
+	WORD $0x4ee5d6df // fsub v31.2d, v22.2d, v5.2d
+	WORD $0x4ee5d6e7 // fsub v7.2d, v23.2d, v5.2d
+	WORD $0x6e205b18 // mvn v24.16b, v24.16b
+	WORD $0x4e083ea2 // umov x2, v21.d[0]
+	WORD $0x4ee5d735 // fsub v21.2d, v25.2d, v5.2d
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	WORD $0x6e205b7b // mvn v27.16b, v27.16b
+	WORD $0x6e205b9c // mvn v28.16b, v28.16b
+	WORD $0x4e083ec4 // umov x4, v22.d[0]
+	WORD $0x4e083ee7 // umov x7, v23.d[0]
+	FMOVQ 416(R17), F22
+	WORD $0x4e361f17 // and v23.16b, v24.16b, v22.16b
+	WORD $0x4e083f29 // umov x9, v25.d[0]
+	WORD $0x4e361f58 // and v24.16b, v26.16b, v22.16b
+	FMOVQ 128(R17), F25
+	WORD $0x4e79cfcb // fmla v11.2d, v30.2d, v25.2d
+	WORD $0x4e361f7a // and v26.16b, v27.16b, v22.16b
+	WORD $0x4e79cfed // fmla v13.2d, v31.2d, v25.2d
+	WORD $0x4e361f9b // and v27.16b, v28.16b, v22.16b
+	WORD $0x4e79ccf0 // fmla v16.2d, v7.2d, v25.2d
+	LSL $63, R2, R10
+	WORD $0x4e79cea6 // fmla v6.2d, v21.2d, v25.2d
+	LSL $62, R2, R12
 	LSL $63, R4, R14
-	WORD $0x4eeebdce // addp v14.2d, v14.2d, v14.2d
-	CMP $0, R12
-	CSET LT, R12
-	WORD $0x4ee9bd29 // addp v9.2d, v9.2d, v9.2d
-	LSL $63, R9, R15
-	WORD $0x4ef0be10 // addp v16.2d, v16.2d, v16.2d
-	WORD $0x4ef1be31 // addp v17.2d, v17.2d, v17.2d
+	WORD $0x4ef7bef7 // addp v23.2d, v23.2d, v23.2d
+	CMP $0, R10
+	CSET LT, R10
+	WORD $0x4ef8bf18 // addp v24.2d, v24.2d, v24.2d
+	LSL $63, R7, R15
+	WORD $0x4efabf5a // addp v26.2d, v26.2d, v26.2d
+	WORD $0x4efbbf7b // addp v27.2d, v27.2d, v27.2d
 	CMP $0, R14
 	CSET LT, R14
-	LSL $63, R11, R16
+	LSL $63, R9, R16
 	CMP $0, R15
 	CSET LT, R15
-	WORD $0x0e023dd3 // umov w19, v14.h[0]
-	NEG R12, R12
+	WORD $0x0e023ef3 // umov w19, v23.h[0]
+	NEG R10, R10
 	CMP $0, R16
 	CSET LT, R16
-	FMOVQ 144(R17), F14
-	WORD $0x4e6eced9 // fmla v25.2d, v22.2d, v14.2d
-	WORD $0x4e6eceff // fmla v31.2d, v23.2d, v14.2d
-	WORD $0x0e023d34 // umov w20, v9.h[0]
+	FMOVQ 144(R17), F23
+	WORD $0x4e77cfcb // fmla v11.2d, v30.2d, v23.2d
+	WORD $0x4e77cfed // fmla v13.2d, v31.2d, v23.2d
+	WORD $0x0e023f14 // umov w20, v24.h[0]
 	NEG R14, R14
-	WORD $0x4e6ecf0c // fmla v12.2d, v24.2d, v14.2d
-	WORD $0x4e6ecdaa // fmla v10.2d, v13.2d, v14.2d
+	WORD $0x4e77ccf0 // fmla v16.2d, v7.2d, v23.2d
+	WORD $0x4e77cea6 // fmla v6.2d, v21.2d, v23.2d
 	LSL $62, R4, R21
-	LSL $62, R9, R22
-	WORD $0x0e023e17 // umov w23, v16.h[0]
+	LSL $62, R7, R22
+	WORD $0x0e023f57 // umov w23, v26.h[0]
 	NEG R15, R15
-	LSL $62, R11, R24
-	AND $-9223372036854775808, R13, R13
-	WORD $0x0e023e39 // umov w25, v17.h[0]
+	LSL $62, R9, R24
+	AND $-9223372036854775808, R12, R12
+	WORD $0x0e023f79 // umov w25, v27.h[0]
 	NEG R16, R16
 	AND $-9223372036854775808, R21, R21
 	AND $-9223372036854775808, R22, R22
-	WORD $0x4e080d89 // dup v9.2d, x12
-	AND $1, R19, R12
+	WORD $0x4e080d58 // dup v24.2d, x10
+	AND $1, R19, R10
 	AND $-9223372036854775808, R24, R19
-	WORD $0x4e080dd0 // dup v16.2d, x14
+	WORD $0x4e080dda // dup v26.2d, x14
 	AND $1, R20, R14
-	CMP $0, R12
-	BNE L23
-	FMOVQ 160(R17), F17
-	WORD $0x4e71ced9 // fmla v25.2d, v22.2d, v17.2d
-	WORD $0x4e080df2 // dup v18.2d, x15
-	AND $1, R23, R12
-	WORD $0x4e71ceff // fmla v31.2d, v23.2d, v17.2d
-	WORD $0x4e71cf0c // fmla v12.2d, v24.2d, v17.2d
-	WORD $0x4e71cdaa // fmla v10.2d, v13.2d, v17.2d
-	WORD $0x4e080e0d // dup v13.2d, x16
-	AND $1, R25, R15
-	CMP $0, R12
-	BNE L24
-	CMP $0, R14
+	CMP $0, R10
 	BNE L25
-	CMP $0, R15
+	FMOVQ 160(R17), F27
+	WORD $0x4e7bcfcb // fmla v11.2d, v30.2d, v27.2d
+	WORD $0x4e080dfc // dup v28.2d, x15
+	AND $1, R23, R10
+	WORD $0x4e7bcfed // fmla v13.2d, v31.2d, v27.2d
+	WORD $0x4e7bccf0 // fmla v16.2d, v7.2d, v27.2d
+	WORD $0x4e7bcea6 // fmla v6.2d, v21.2d, v27.2d
+	WORD $0x4e080e07 // dup v7.2d, x16
+	AND $1, R25, R15
+	CMP $0, R10
 	BNE L26
-	LSL $3, R7, R12
-	FMOVD (R12)(R5), F21
-	WORD $0x6e79df36 // fmul v22.2d, v25.2d, v25.2d
-	WORD $0x6e7fdff7 // fmul v23.2d, v31.2d, v31.2d
-	WORD $0x6e6cdd98 // fmul v24.2d, v12.2d, v12.2d
-	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
+	CMP $0, R14
+	BNE L27
+	CMP $0, R15
+	BNE L28
+	LSL $3, R11, R10
+	FMOVD (R10)(R5), F21
+	WORD $0x6e6bdd7e // fmul v30.2d, v11.2d, v11.2d
+	WORD $0x6e6dddbf // fmul v31.2d, v13.2d, v13.2d
+	WORD $0x6e70de0a // fmul v10.2d, v16.2d, v16.2d
+	WORD $0x6e66dccc // fmul v12.2d, v6.2d, v6.2d
 	FMOVQ 192(R17), F14
-	FMOVQ 208(R17), F15
-	WORD $0x4e6ececf // fmla v15.2d, v22.2d, v14.2d
-	FMOVQ 288(R17), F17
-	FMOVQ 304(R17), F26
-	WORD $0x4e71ceda // fmla v26.2d, v22.2d, v17.2d
+	FMOVQ 208(R17), F19
+	WORD $0x4e6ecfd3 // fmla v19.2d, v30.2d, v14.2d
+	FMOVQ 288(R17), F20
+	FMOVQ 304(R17), F22
+	WORD $0x4e74cfd6 // fmla v22.2d, v30.2d, v20.2d
+	FMOVQ 208(R17), F23
+	WORD $0x4e6ecff7 // fmla v23.2d, v31.2d, v14.2d
+	FMOVQ 304(R17), F25
+	WORD $0x4e74cff9 // fmla v25.2d, v31.2d, v20.2d
 	FMOVQ 208(R17), F27
-	WORD $0x4e6ecefb // fmla v27.2d, v23.2d, v14.2d
-	FMOVQ 304(R17), F28
-	WORD $0x4e71cefc // fmla v28.2d, v23.2d, v17.2d
-	FMOVQ 208(R17), F29
-	WORD $0x4e6ecf1d // fmla v29.2d, v24.2d, v14.2d
-	FMOVQ 304(R17), F30
-	WORD $0x4e71cf1e // fmla v30.2d, v24.2d, v17.2d
-	FMOVQ 208(R17), F0
-	WORD $0x4e6ecd60 // fmla v0.2d, v11.2d, v14.2d
+	WORD $0x4e6ecd5b // fmla v27.2d, v10.2d, v14.2d
+	FMOVQ 304(R17), F29
+	WORD $0x4e74cd5d // fmla v29.2d, v10.2d, v20.2d
+	FMOVQ 208(R17), F5
+	WORD $0x4e6ecd85 // fmla v5.2d, v12.2d, v14.2d
 	FMOVQ 304(R17), F14
-	WORD $0x4e71cd6e // fmla v14.2d, v11.2d, v17.2d
-	WORD $0x4fd59294 // fmul v20.2d, v20.2d, v21.d[0]
+	WORD $0x4e74cd8e // fmla v14.2d, v12.2d, v20.2d
+	WORD $0x4fd59129 // fmul v9.2d, v9.2d, v21.d[0]
 	WORD $0x6f00e415 // movi v21.2d, #0
-	WORD $0x4e76cf35 // fmla v21.2d, v25.2d, v22.2d
-	FMOVQ 224(R17), F17
-	WORD $0x4e76cdf1 // fmla v17.2d, v15.2d, v22.2d
-	FMOVQ 320(R17), F15
-	WORD $0x4e76cf4f // fmla v15.2d, v26.2d, v22.2d
-	FMOVQ 224(R17), F26
-	WORD $0x4e77cf7a // fmla v26.2d, v27.2d, v23.2d
+	WORD $0x4e7ecd75 // fmla v21.2d, v11.2d, v30.2d
+	FMOVQ 224(R17), F20
+	WORD $0x4e7ece74 // fmla v20.2d, v19.2d, v30.2d
+	FMOVQ 320(R17), F19
+	WORD $0x4e7eced3 // fmla v19.2d, v22.2d, v30.2d
+	FMOVQ 224(R17), F22
+	WORD $0x4e7fcef6 // fmla v22.2d, v23.2d, v31.2d
+	FMOVQ 320(R17), F23
+	WORD $0x4e7fcf37 // fmla v23.2d, v25.2d, v31.2d
+	FMOVQ 224(R17), F25
+	WORD $0x4e6acf79 // fmla v25.2d, v27.2d, v10.2d
 	FMOVQ 320(R17), F27
-	WORD $0x4e77cf9b // fmla v27.2d, v28.2d, v23.2d
-	FMOVQ 224(R17), F28
-	WORD $0x4e78cfbc // fmla v28.2d, v29.2d, v24.2d
-	FMOVQ 320(R17), F29
-	WORD $0x4e78cfdd // fmla v29.2d, v30.2d, v24.2d
-	FMOVQ 224(R17), F30
-	WORD $0x4e6bcc1e // fmla v30.2d, v0.2d, v11.2d
-	FMOVQ 320(R17), F0
-	WORD $0x4e6bcdc0 // fmla v0.2d, v14.2d, v11.2d
+	WORD $0x4e6acfbb // fmla v27.2d, v29.2d, v10.2d
+	FMOVQ 224(R17), F29
+	WORD $0x4e6cccbd // fmla v29.2d, v5.2d, v12.2d
+	FMOVQ 320(R17), F5
+	WORD $0x4e6ccdc5 // fmla v5.2d, v14.2d, v12.2d
 	FMOVQ 240(R17), F14
-	WORD $0x4e76ce2e // fmla v14.2d, v17.2d, v22.2d
-	FMOVQ 336(R17), F17
-	WORD $0x4e76cdf1 // fmla v17.2d, v15.2d, v22.2d
-	FMOVQ 240(R17), F15
-	WORD $0x4e77cf4f // fmla v15.2d, v26.2d, v23.2d
-	FMOVQ 336(R17), F26
-	WORD $0x4e77cf7a // fmla v26.2d, v27.2d, v23.2d
+	WORD $0x4e7ece8e // fmla v14.2d, v20.2d, v30.2d
+	FMOVQ 336(R17), F20
+	WORD $0x4e7ece74 // fmla v20.2d, v19.2d, v30.2d
+	FMOVQ 240(R17), F19
+	WORD $0x4e7fced3 // fmla v19.2d, v22.2d, v31.2d
+	FMOVQ 336(R17), F22
+	WORD $0x4e7fcef6 // fmla v22.2d, v23.2d, v31.2d
+	FMOVQ 240(R17), F23
+	WORD $0x4e6acf37 // fmla v23.2d, v25.2d, v10.2d
+	FMOVQ 336(R17), F25
+	WORD $0x4e6acf79 // fmla v25.2d, v27.2d, v10.2d
 	FMOVQ 240(R17), F27
-	WORD $0x4e78cf9b // fmla v27.2d, v28.2d, v24.2d
-	FMOVQ 336(R17), F28
-	WORD $0x4e78cfbc // fmla v28.2d, v29.2d, v24.2d
-	FMOVQ 240(R17), F29
-	WORD $0x4e6bcfdd // fmla v29.2d, v30.2d, v11.2d
-	FMOVQ 336(R17), F30
-	WORD $0x4e6bcc1e // fmla v30.2d, v0.2d, v11.2d
-	FMOVQ 256(R17), F0
-	WORD $0x4e76cdc0 // fmla v0.2d, v14.2d, v22.2d
+	WORD $0x4e6ccfbb // fmla v27.2d, v29.2d, v12.2d
+	FMOVQ 336(R17), F29
+	WORD $0x4e6cccbd // fmla v29.2d, v5.2d, v12.2d
+	FMOVQ 256(R17), F5
+	WORD $0x4e7ecdc5 // fmla v5.2d, v14.2d, v30.2d
 	FMOVQ 352(R17), F14
-	WORD $0x4e76ce2e // fmla v14.2d, v17.2d, v22.2d
-	FMOVQ 256(R17), F17
-	WORD $0x4e77cdf1 // fmla v17.2d, v15.2d, v23.2d
-	FMOVQ 352(R17), F15
-	WORD $0x4e77cf4f // fmla v15.2d, v26.2d, v23.2d
-	FMOVQ 256(R17), F26
-	WORD $0x4e78cf7a // fmla v26.2d, v27.2d, v24.2d
+	WORD $0x4e7ece8e // fmla v14.2d, v20.2d, v30.2d
+	FMOVQ 256(R17), F20
+	WORD $0x4e7fce74 // fmla v20.2d, v19.2d, v31.2d
+	FMOVQ 352(R17), F19
+	WORD $0x4e7fced3 // fmla v19.2d, v22.2d, v31.2d
+	FMOVQ 256(R17), F22
+	WORD $0x4e6acef6 // fmla v22.2d, v23.2d, v10.2d
+	FMOVQ 352(R17), F23
+	WORD $0x4e6acf37 // fmla v23.2d, v25.2d, v10.2d
+	FMOVQ 256(R17), F25
+	WORD $0x4e6ccf79 // fmla v25.2d, v27.2d, v12.2d
 	FMOVQ 352(R17), F27
-	WORD $0x4e78cf9b // fmla v27.2d, v28.2d, v24.2d
-	FMOVQ 256(R17), F28
-	WORD $0x4e6bcfbc // fmla v28.2d, v29.2d, v11.2d
-	FMOVQ 352(R17), F29
-	WORD $0x4e6bcfdd // fmla v29.2d, v30.2d, v11.2d
-	FMOVQ 272(R17), F30
-	WORD $0x4e76cc1e // fmla v30.2d, v0.2d, v22.2d
-	FMOVQ 368(R17), F0
-	WORD $0x4e76cdc0 // fmla v0.2d, v14.2d, v22.2d
+	WORD $0x4e6ccfbb // fmla v27.2d, v29.2d, v12.2d
+	FMOVQ 272(R17), F29
+	WORD $0x4e7eccbd // fmla v29.2d, v5.2d, v30.2d
+	FMOVQ 368(R17), F5
+	WORD $0x4e7ecdc5 // fmla v5.2d, v14.2d, v30.2d
 	FMOVQ 272(R17), F14
-	WORD $0x4e77ce2e // fmla v14.2d, v17.2d, v23.2d
-	FMOVQ 368(R17), F17
-	WORD $0x4e77cdf1 // fmla v17.2d, v15.2d, v23.2d
-	FMOVQ 272(R17), F15
-	WORD $0x4e78cf4f // fmla v15.2d, v26.2d, v24.2d
-	FMOVQ 368(R17), F26
-	WORD $0x4e78cf7a // fmla v26.2d, v27.2d, v24.2d
-	FMOVQ 272(R17), F27
-	WORD $0x4e6bcf9b // fmla v27.2d, v28.2d, v11.2d
-	FMOVQ 368(R17), F28
-	WORD $0x4e6bcfbc // fmla v28.2d, v29.2d, v11.2d
-	WORD $0x4e7eceb9 // fmla v25.2d, v21.2d, v30.2d
+	WORD $0x4e7fce8e // fmla v14.2d, v20.2d, v31.2d
+	FMOVQ 368(R17), F20
+	WORD $0x4e7fce74 // fmla v20.2d, v19.2d, v31.2d
+	FMOVQ 272(R17), F19
+	WORD $0x4e6aced3 // fmla v19.2d, v22.2d, v10.2d
+	FMOVQ 368(R17), F22
+	WORD $0x4e6acef6 // fmla v22.2d, v23.2d, v10.2d
+	FMOVQ 272(R17), F23
+	WORD $0x4e6ccf37 // fmla v23.2d, v25.2d, v12.2d
+	FMOVQ 368(R17), F25
+	WORD $0x4e6ccf79 // fmla v25.2d, v27.2d, v12.2d
+	WORD $0x4e7dceab // fmla v11.2d, v21.2d, v29.2d
 	WORD $0x6f00e415 // movi v21.2d, #0
-	WORD $0x4e77cff5 // fmla v21.2d, v31.2d, v23.2d
-	WORD $0x6f00e41d // movi v29.2d, #0
-	WORD $0x4e78cd9d // fmla v29.2d, v12.2d, v24.2d
-	VMOV V19.B16, V30.B16
-	WORD $0x4e60cede // fmla v30.2d, v22.2d, v0.2d
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x4e6bcd40 // fmla v0.2d, v10.2d, v11.2d
-	VMOV V19.B16, V22.B16
-	WORD $0x4e71cef6 // fmla v22.2d, v23.2d, v17.2d
-	VMOV V19.B16, V17.B16
-	WORD $0x4e7acf11 // fmla v17.2d, v24.2d, v26.2d
-	VMOV V19.B16, V23.B16
-	WORD $0x4e7ccd77 // fmla v23.2d, v11.2d, v28.2d
-	WORD $0x4e6ecebf // fmla v31.2d, v21.2d, v14.2d
-	WORD $0x4e6fcfac // fmla v12.2d, v29.2d, v15.2d
-	VMOV V9.B16, V11.B16
-	WORD $0x6e7e1f2b // bsl v11.16b, v25.16b, v30.16b
-	WORD $0x4e7bcc0a // fmla v10.2d, v0.2d, v27.2d
-	WORD $0x6e791fc9 // bsl v9.16b, v30.16b, v25.16b
-	WORD $0x4e083d6c // umov x12, v11.d[0]
-	WORD $0x4e083d2e // umov x14, v9.d[0]
-	VMOV V16.B16, V0.B16
-	WORD $0x6e761fe0 // bsl v0.16b, v31.16b, v22.16b
-	VMOV V18.B16, V9.B16
-	WORD $0x6e711d89 // bsl v9.16b, v12.16b, v17.16b
-	WORD $0x6e7f1ed0 // bsl v16.16b, v22.16b, v31.16b
-	VMOV V13.B16, V11.B16
-	WORD $0x6e771d4b // bsl v11.16b, v10.16b, v23.16b
-	WORD $0x6e6c1e32 // bsl v18.16b, v17.16b, v12.16b
-	WORD $0x6e6a1eed // bsl v13.16b, v23.16b, v10.16b
-	EOR R12, R13, R12
-	WORD $0x4e083c0f // umov x15, v0.d[0]
-	EOR R14, R13, R13
-	EOR R2<<63, R12, R2
-	WORD $0x4e083d2c // umov x12, v9.d[0]
-	WORD $0x4e083d6e // umov x14, v11.d[0]
-	WORD $0x4e083e10 // umov x16, v16.d[0]
-	WORD $0x4e083e54 // umov x20, v18.d[0]
+	WORD $0x4e7fcdb5 // fmla v21.2d, v13.2d, v31.2d
+	WORD $0x6f00e41b // movi v27.2d, #0
+	WORD $0x4e6ace1b // fmla v27.2d, v16.2d, v10.2d
+	VMOV V8.B16, V29.B16
+	WORD $0x4e65cfdd // fmla v29.2d, v30.2d, v5.2d
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x4e6cccc5 // fmla v5.2d, v6.2d, v12.2d
+	VMOV V8.B16, V30.B16
+	WORD $0x4e74cffe // fmla v30.2d, v31.2d, v20.2d
+	VMOV V8.B16, V20.B16
+	WORD $0x4e76cd54 // fmla v20.2d, v10.2d, v22.2d
+	VMOV V8.B16, V10.B16
+	WORD $0x4e79cd8a // fmla v10.2d, v12.2d, v25.2d
+	WORD $0x4e6ecead // fmla v13.2d, v21.2d, v14.2d
+	WORD $0x4e73cf70 // fmla v16.2d, v27.2d, v19.2d
+	VMOV V24.B16, V12.B16
+	WORD $0x6e7d1d6c // bsl v12.16b, v11.16b, v29.16b
+	WORD $0x4e77cca6 // fmla v6.2d, v5.2d, v23.2d
+	WORD $0x6e6b1fb8 // bsl v24.16b, v29.16b, v11.16b
+	WORD $0x4e083d8a // umov x10, v12.d[0]
+	WORD $0x4e083f0e // umov x14, v24.d[0]
+	VMOV V26.B16, V5.B16
+	WORD $0x6e7e1da5 // bsl v5.16b, v13.16b, v30.16b
+	VMOV V28.B16, V11.B16
+	WORD $0x6e741e0b // bsl v11.16b, v16.16b, v20.16b
+	WORD $0x6e6d1fda // bsl v26.16b, v30.16b, v13.16b
+	VMOV V7.B16, V12.B16
+	WORD $0x6e6a1ccc // bsl v12.16b, v6.16b, v10.16b
+	WORD $0x6e701e9c // bsl v28.16b, v20.16b, v16.16b
+	WORD $0x6e661d47 // bsl v7.16b, v10.16b, v6.16b
+	EOR R10, R12, R10
+	WORD $0x4e083caf // umov x15, v5.d[0]
+	EOR R14, R12, R12
+	EOR R2<<63, R10, R2
+	WORD $0x4e083d6a // umov x10, v11.d[0]
+	WORD $0x4e083d8e // umov x14, v12.d[0]
+	WORD $0x4e083f50 // umov x16, v26.d[0]
+	WORD $0x4e083f94 // umov x20, v28.d[0]
 	EOR R15, R21, R15
-	WORD $0x4e083db7 // umov x23, v13.d[0]
-	EOR R12, R22, R12
+	WORD $0x4e083cf7 // umov x23, v7.d[0]
+	EOR R10, R22, R10
 	EOR R4<<63, R15, R4
 	EOR R14, R19, R14
-	WORD $0x4e080da0 // dup v0.2d, x13
-	EOR R9<<63, R12, R9
-	EOR R16, R21, R12
-	WORD $0x4e080c49 // dup v9.2d, x2
-	EOR R11<<63, R14, R2
-	EOR R20, R22, R11
-	WORD $0x4e080c8a // dup v10.2d, x4
+	WORD $0x4e080d85 // dup v5.2d, x12
+	EOR R7<<63, R10, R7
+	EOR R16, R21, R10
+	WORD $0x4e080c46 // dup v6.2d, x2
+	EOR R9<<63, R14, R2
+	EOR R20, R22, R9
+	WORD $0x4e080c87 // dup v7.2d, x4
 	EOR R23, R19, R4
-	WORD $0x4e080d2b // dup v11.2d, x9
-	WORD $0x4e080d8c // dup v12.2d, x12
-	WORD $0x4e60ce85 // fmla v5.2d, v20.2d, v0.2d
-	WORD $0x4e080c40 // dup v0.2d, x2
-	WORD $0x4e69ce81 // fmla v1.2d, v20.2d, v9.2d
-	WORD $0x4e080d69 // dup v9.2d, x11
-	WORD $0x4e6ace82 // fmla v2.2d, v20.2d, v10.2d
-	WORD $0x4e080c8a // dup v10.2d, x4
-	WORD $0x4e6bce83 // fmla v3.2d, v20.2d, v11.2d
-	WORD $0x4e6cce86 // fmla v6.2d, v20.2d, v12.2d
-	WORD $0x4e60ce84 // fmla v4.2d, v20.2d, v0.2d
-	WORD $0x4e69ce87 // fmla v7.2d, v20.2d, v9.2d
-	WORD $0x4e6ace88 // fmla v8.2d, v20.2d, v10.2d
-	ADD $1, R7, R7
-	FMOVQ 96(R17), F0
-	CMP R10, R7
-	BLT L22
+	WORD $0x4e080cea // dup v10.2d, x7
+	WORD $0x4e080d4b // dup v11.2d, x10
+	WORD $0x4e65cd24 // fmla v4.2d, v9.2d, v5.2d
+	WORD $0x4e080c45 // dup v5.2d, x2
+	WORD $0x4e66cd20 // fmla v0.2d, v9.2d, v6.2d
+	WORD $0x4e080d26 // dup v6.2d, x9
+	WORD $0x4e67cd21 // fmla v1.2d, v9.2d, v7.2d
+	WORD $0x4e080c87 // dup v7.2d, x4
+	WORD $0x4e6acd22 // fmla v2.2d, v9.2d, v10.2d
+	WORD $0x4e6bcd2f // fmla v15.2d, v9.2d, v11.2d
+	WORD $0x4e65cd23 // fmla v3.2d, v9.2d, v5.2d
+	WORD $0x4e66cd31 // fmla v17.2d, v9.2d, v6.2d
+	WORD $0x4e67cd32 // fmla v18.2d, v9.2d, v7.2d
+	ADD $1, R11, R11
+	FMOVQ 96(R17), F5
+	CMP R13, R11
+	BLT L24
 
-L21:
-	FMOVQ 800(RSP), F13
-	WORD $0x4e61e5ae // fcmeq v14.2d, v13.2d, v1.2d
-	FMOVQ 816(RSP), F15
-	WORD $0x4e62e5f0 // fcmeq v16.2d, v15.2d, v2.2d
-	FMOVQ 832(RSP), F17
-	WORD $0x4e63e632 // fcmeq v18.2d, v17.2d, v3.2d
-	FMOVQ 848(RSP), F19
-	WORD $0x4e64e674 // fcmeq v20.2d, v19.2d, v4.2d
-	FMOVQ 896(RSP), F21
-	WORD $0x4e65e6b6 // fcmeq v22.2d, v21.2d, v5.2d
-	FMOVQ 928(RSP), F23
-	WORD $0x4e66e6f8 // fcmeq v24.2d, v23.2d, v6.2d
-	FMOVQ 976(RSP), F25
-	WORD $0x4e67e73a // fcmeq v26.2d, v25.2d, v7.2d
-	FMOVQ 1008(RSP), F27
-	WORD $0x4e68e77c // fcmeq v28.2d, v27.2d, v8.2d
-	FMOVQ 864(RSP), F29
-	WORD $0x4eae1fae // orr v14.16b, v29.16b, v14.16b
-	FMOVQ 880(RSP), F29
-	WORD $0x4eb01fb0 // orr v16.16b, v29.16b, v16.16b
-	FMOVQ 912(RSP), F29
-	WORD $0x4eb21fb2 // orr v18.16b, v29.16b, v18.16b
-	FMOVQ 944(RSP), F29
-	WORD $0x4eb41fb4 // orr v20.16b, v29.16b, v20.16b
-	FMOVQ 960(RSP), F29
-	WORD $0x4eb61fb6 // orr v22.16b, v29.16b, v22.16b
-	FMOVQ 992(RSP), F29
-	WORD $0x4eb81fb8 // orr v24.16b, v29.16b, v24.16b
-	FMOVQ 1024(RSP), F29
-	WORD $0x4eba1fba // orr v26.16b, v29.16b, v26.16b
-	FMOVQ 1040(RSP), F29
-	WORD $0x4ebc1fbc // orr v28.16b, v29.16b, v28.16b
-	WORD $0x6e611dae // bsl v14.16b, v13.16b, v1.16b
-	WORD $0x6e621df0 // bsl v16.16b, v15.16b, v2.16b
-	WORD $0x6e631e32 // bsl v18.16b, v17.16b, v3.16b
-	WORD $0x6e641e74 // bsl v20.16b, v19.16b, v4.16b
-	WORD $0x6e651eb6 // bsl v22.16b, v21.16b, v5.16b
-	WORD $0x6e661ef8 // bsl v24.16b, v23.16b, v6.16b
-	WORD $0x6e671f3a // bsl v26.16b, v25.16b, v7.16b
-	WORD $0x6e681f7c // bsl v28.16b, v27.16b, v8.16b
-	VMOV V14.B16, V5.B16
-	VMOV V16.B16, V6.B16
-	VMOV V18.B16, V7.B16
-	VMOV V20.B16, V8.B16
-	VMOV V22.B16, V9.B16
-	VMOV V24.B16, V10.B16
-	VMOV V26.B16, V11.B16
-	VMOV V28.B16, V12.B16
+L23:
+	MOVD 896(RSP), R11
 	MOVD 776(RSP), R2
 	MOVD 784(RSP), R4
 	MOVD $0, R7
 	MOVD 768(RSP), R9
-	FMOVQ 0(R17), F4
+	MOVD 904(RSP), R10
+	FMOVQ 912(RSP), F5
+	FMOVQ 928(RSP), F6
+	FMOVQ 944(RSP), F7
+	FMOVQ 960(RSP), F8
+	FMOVQ 976(RSP), F9
+	FMOVQ 992(RSP), F10
+	FMOVQ 1008(RSP), F11
+	FMOVQ 1024(RSP), F12
+	FMOVQ 1040(RSP), F13
 	FMOVQ 416(R17), F14
+	FMOVQ 1056(RSP), F16
+	CMP R10, R11
+	BLT L22
+
+L21:
+	WORD $0x4e60e4b3 // fcmeq v19.2d, v5.2d, v0.2d
+	WORD $0x4e61e4d4 // fcmeq v20.2d, v6.2d, v1.2d
+	WORD $0x4e62e4f5 // fcmeq v21.2d, v7.2d, v2.2d
+	WORD $0x4e63e516 // fcmeq v22.2d, v8.2d, v3.2d
+	WORD $0x4e64e537 // fcmeq v23.2d, v9.2d, v4.2d
+	WORD $0x4e6fe558 // fcmeq v24.2d, v10.2d, v15.2d
+	WORD $0x4e71e579 // fcmeq v25.2d, v11.2d, v17.2d
+	WORD $0x4e72e59a // fcmeq v26.2d, v12.2d, v18.2d
+	WORD $0x4eb31dad // orr v13.16b, v13.16b, v19.16b
+	WORD $0x4eb41e10 // orr v16.16b, v16.16b, v20.16b
+	FMOVQ 800(RSP), F19
+	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
+	FMOVQ 816(RSP), F20
+	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
+	FMOVQ 832(RSP), F21
+	WORD $0x4eb71eb5 // orr v21.16b, v21.16b, v23.16b
+	FMOVQ 848(RSP), F22
+	WORD $0x4eb81ed6 // orr v22.16b, v22.16b, v24.16b
+	FMOVQ 864(RSP), F23
+	WORD $0x4eb91ef7 // orr v23.16b, v23.16b, v25.16b
+	FMOVQ 880(RSP), F24
+	WORD $0x4eba1f18 // orr v24.16b, v24.16b, v26.16b
+	WORD $0x6eed1c05 // bif v5.16b, v0.16b, v13.16b
+	WORD $0x6ef01c26 // bif v6.16b, v1.16b, v16.16b
+	WORD $0x6ef31c47 // bif v7.16b, v2.16b, v19.16b
+	WORD $0x6ef41c68 // bif v8.16b, v3.16b, v20.16b
+	WORD $0x6ef51c89 // bif v9.16b, v4.16b, v21.16b
+	WORD $0x6ef61dea // bif v10.16b, v15.16b, v22.16b
+	WORD $0x6ef71e2b // bif v11.16b, v17.16b, v23.16b
+	WORD $0x6ef81e4c // bif v12.16b, v18.16b, v24.16b
+	FMOVQ 0(R17), F4
 	FMOVQ 400(R17), F15
 	B L19
 
-L38:
+L40:
 	FMOVQ 96(R17), F0
 	FMOVQ 48(R17), F1
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -3163,9 +3161,9 @@ L38:
 	FMOVQ 256(R17), F16
 	FMOVQ 272(R17), F17
 	CMP R6, R10
-	BGE L39
+	BGE L41
 
-L40:
+L42:
 	// one at a time
 	MOVW R10, R11
 	WORD $0x4e040d72 // dup v18.4s, w11
@@ -3183,9 +3181,9 @@ L40:
 	FMOVD dx_5+40(FP), F19
 	WORD $0x4e080673 // dup v19.2d, v19.d[0]
 	WORD $0x6e72de72 // fmul v18.2d, v19.2d, v18.2d
-	FMOVQ 1072(RSP), F21
+	FMOVQ 1088(RSP), F21
 	WORD $0x6e72deb6 // fmul v22.2d, v21.2d, v18.2d
-	FMOVQ 1088(RSP), F23
+	FMOVQ 1104(RSP), F23
 	WORD $0x6e72def2 // fmul v18.2d, v23.2d, v18.2d
 	VMOV V0.B16, V24.B16
 	WORD $0x4e68ced8 // fmla v24.2d, v22.2d, v8.2d
@@ -3229,11 +3227,11 @@ L40:
 	AND $1, R19, R13
 	AND $1, R20, R15
 	CMP $0, R13
-	BNE L27
+	BNE L29
 	WORD $0x4e6bcf96 // fmla v22.2d, v28.2d, v11.2d
 	WORD $0x4e6bcfb2 // fmla v18.2d, v29.2d, v11.2d
 	CMP $0, R15
-	BNE L27
+	BNE L29
 	LSL $3, R10, R13
 	FMOVD (R13)(R5), F27
 	WORD $0x6e76dedc // fmul v28.2d, v22.2d, v22.2d
@@ -3316,267 +3314,270 @@ L40:
 	WORD $0x4e76ce86 // fmla v6.2d, v20.2d, v22.2d
 	ADD $1, R10, R10
 	CMP R6, R10
-	BLT L40
+	BLT L42
 
-L39:
-	FMOVQ 1072(RSP), F0
-	FMOVQ 1088(RSP), F1
+L41:
+	FMOVQ 1088(RSP), F0
+	FMOVQ 1104(RSP), F1
 	FMOVQ 0(R17), F2
-	B L37
-
-L42:
-	// out of range when regrouped: again, in order
-	FMOVQ F3, 1168(RSP)
-	FMOVQ F4, 1184(RSP)
-	FMOVQ F5, 1200(RSP)
-	FMOVQ F6, 1216(RSP)
-	WORD $0x4ee0f867 // fabs v7.2d, v3.2d
-	WORD $0x6ee7e527 // fcmgt v7.2d, v9.2d, v7.2d
-	FMOVQ F7, 1232(RSP)
-	WORD $0x4ee0f88a // fabs v10.2d, v4.2d
-	WORD $0x6eeae52a // fcmgt v10.2d, v9.2d, v10.2d
-	FMOVQ F10, 1248(RSP)
-	WORD $0x4ee0f8ab // fabs v11.2d, v5.2d
-	WORD $0x6eebe52b // fcmgt v11.2d, v9.2d, v11.2d
-	FMOVQ F11, 1264(RSP)
-	WORD $0x4ee0f8cc // fabs v12.2d, v6.2d
-	WORD $0x6eece52c // fcmgt v12.2d, v9.2d, v12.2d
-	FMOVQ F12, 1280(RSP)
-	MOVD R7, R11
-	WORD $0x6f00e40e // movi v14.2d, #0
-	WORD $0x6f00e40f // movi v15.2d, #0
-	WORD $0x6f00e410 // movi v16.2d, #0
-	WORD $0x6f00e411 // movi v17.2d, #0
-	FMOVQ 96(R17), F0
-	FMOVQ 48(R17), F1
-	WORD $0x6f00e402 // movi v2.2d, #0
-	FMOVQ 112(R17), F3
-	FMOVQ 80(R17), F4
-	FMOVQ 128(R17), F5
-	FMOVQ 144(R17), F6
-	FMOVQ 160(R17), F7
-	FMOVQ 192(R17), F9
-	FMOVQ 208(R17), F10
-	FMOVQ 224(R17), F11
-	FMOVQ 240(R17), F12
-	FMOVQ 256(R17), F13
-	CMP R10, R11
-	BGE L43
+	B L39
 
 L44:
-	FMOVQ 1168(RSP), F18
-	WORD $0x4e6ee653 // fcmeq v19.2d, v18.2d, v14.2d
-	FMOVQ 1184(RSP), F20
-	WORD $0x4e6fe695 // fcmeq v21.2d, v20.2d, v15.2d
+	// out of range when regrouped: again, in order
+	FMOVQ F3, 1184(RSP)
+	FMOVQ F4, 1200(RSP)
+	FMOVQ F5, 1216(RSP)
+	FMOVQ F6, 1232(RSP)
+	WORD $0x4ee0f867 // fabs v7.2d, v3.2d
+	WORD $0x6ee7e527 // fcmgt v7.2d, v9.2d, v7.2d
+	FMOVQ F7, 1248(RSP)
+	WORD $0x4ee0f88a // fabs v10.2d, v4.2d
+	WORD $0x6eeae52a // fcmgt v10.2d, v9.2d, v10.2d
+	FMOVQ F10, 1264(RSP)
+	WORD $0x4ee0f8ab // fabs v11.2d, v5.2d
+	WORD $0x6eebe52b // fcmgt v11.2d, v9.2d, v11.2d
+	FMOVQ F11, 1280(RSP)
+	WORD $0x4ee0f8cc // fabs v12.2d, v6.2d
+	WORD $0x6eece52c // fcmgt v12.2d, v9.2d, v12.2d
+	FMOVQ F12, 1296(RSP)
+	MOVD R7, R11
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6f00e40e // movi v14.2d, #0
+	CMP R10, R11
+	BGE L45
+
+L46:
+	WORD $0x4e60e46f // fcmeq v15.2d, v3.2d, v0.2d
+	WORD $0x4e61e490 // fcmeq v16.2d, v4.2d, v1.2d
+	WORD $0x4e60e411 // fcmeq v17.2d, v0.2d, v0.2d
+	WORD $0x4e61e432 // fcmeq v18.2d, v1.2d, v1.2d
+	WORD $0x4e6de4b3 // fcmeq v19.2d, v5.2d, v13.2d
+	WORD $0x4e6de5b4 // fcmeq v20.2d, v13.2d, v13.2d
+	WORD $0x4e6ee4d5 // fcmeq v21.2d, v6.2d, v14.2d
 	WORD $0x4e6ee5d6 // fcmeq v22.2d, v14.2d, v14.2d
-	WORD $0x4e6fe5f7 // fcmeq v23.2d, v15.2d, v15.2d
-	FMOVQ 1200(RSP), F24
-	WORD $0x4e70e719 // fcmeq v25.2d, v24.2d, v16.2d
-	WORD $0x4e70e61a // fcmeq v26.2d, v16.2d, v16.2d
-	FMOVQ 1216(RSP), F27
-	WORD $0x4e71e77c // fcmeq v28.2d, v27.2d, v17.2d
-	WORD $0x4e71e63d // fcmeq v29.2d, v17.2d, v17.2d
-	FMOVQ 1232(RSP), F30
-	WORD $0x4eb31fd3 // orr v19.16b, v30.16b, v19.16b
-	FMOVQ 1248(RSP), F31
-	WORD $0x4eb51ff5 // orr v21.16b, v31.16b, v21.16b
-	FMOVQ 1264(RSP), F18
-	WORD $0x4eb91e59 // orr v25.16b, v18.16b, v25.16b
-	FMOVQ 1280(RSP), F18
-	WORD $0x4ebc1e5c // orr v28.16b, v18.16b, v28.16b
-	WORD $0x4ef61e73 // orn v19.16b, v19.16b, v22.16b
-	WORD $0x4ef71eb5 // orn v21.16b, v21.16b, v23.16b
-	WORD $0x4efa1f36 // orn v22.16b, v25.16b, v26.16b
-	WORD $0x4efd1f97 // orn v23.16b, v28.16b, v29.16b
-	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
-	WORD $0x4e361e73 // and v19.16b, v19.16b, v22.16b
-	WORD $0x4e371e73 // and v19.16b, v19.16b, v23.16b
-	WORD $0x4e281e73 // and v19.16b, v19.16b, v8.16b
-	WORD $0x4ef3be73 // addp v19.2d, v19.2d, v19.2d
-	WORD $0x0e023e6c // umov w12, v19.h[0]
+	WORD $0x4eaf1cef // orr v15.16b, v7.16b, v15.16b
+	WORD $0x4eb01d50 // orr v16.16b, v10.16b, v16.16b
+	WORD $0x4eb31d73 // orr v19.16b, v11.16b, v19.16b
+	WORD $0x4eb51d95 // orr v21.16b, v12.16b, v21.16b
+	WORD $0x4ef11def // orn v15.16b, v15.16b, v17.16b
+	WORD $0x4ef21e10 // orn v16.16b, v16.16b, v18.16b
+	WORD $0x4ef41e71 // orn v17.16b, v19.16b, v20.16b
+	WORD $0x4ef61eb2 // orn v18.16b, v21.16b, v22.16b
+	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
+	WORD $0x4e311def // and v15.16b, v15.16b, v17.16b
+	WORD $0x4e321def // and v15.16b, v15.16b, v18.16b
+	WORD $0x4e281def // and v15.16b, v15.16b, v8.16b
+	WORD $0x4eefbdef // addp v15.2d, v15.2d, v15.2d
+	WORD $0x0e023dec // umov w12, v15.h[0]
 	AND $1, R12, R12
 	CMP $0, R12
-	BNE L43
-	MOVW R11, R12
-	WORD $0x4e040d93 // dup v19.4s, w12
-	CMP $0, R12
-	CSET EQ, R13
-	CMP R12, R8
-	CSET EQ, R12
-	WORD $0x0f20a673 // sxtl v19.2d, v19.2s
-	ORR R12, R13, R12
-	NEG R12, R12
-	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
-	WORD $0x4e080d95 // dup v21.2d, x12
-	FMOVD dx_5+40(FP), F22
-	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
-	WORD $0x6e73ded3 // fmul v19.2d, v22.2d, v19.2d
-	FMOVQ 64(R17), F23
-	WORD $0x6ef51c37 // bif v23.16b, v1.16b, v21.16b
-	FMOVQ 1072(RSP), F21
-	WORD $0x6e73deb9 // fmul v25.2d, v21.2d, v19.2d
-	FMOVQ 1088(RSP), F26
-	WORD $0x6e73df53 // fmul v19.2d, v26.2d, v19.2d
-	VMOV V0.B16, V28.B16
-	WORD $0x4e64cf3c // fmla v28.2d, v25.2d, v4.2d
-	VMOV V0.B16, V29.B16
-	WORD $0x4e64ce7d // fmla v29.2d, v19.2d, v4.2d
-	WORD $0x4ee0fb32 // fabs v18.2d, v25.2d
-	WORD $0x4ee0fa74 // fabs v20.2d, v19.2d
-	WORD $0x6ef2e472 // fcmgt v18.2d, v3.2d, v18.2d
-	WORD $0x6ef4e474 // fcmgt v20.2d, v3.2d, v20.2d
-	WORD $0x4ee0d795 // fsub v21.2d, v28.2d, v0.2d
-	WORD $0x4ee0d7b6 // fsub v22.2d, v29.2d, v0.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4e083f8c // umov x12, v28.d[0]
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x4e083fad // umov x13, v29.d[0]
-	WORD $0x4e281e52 // and v18.16b, v18.16b, v8.16b
-	WORD $0x4e281e94 // and v20.16b, v20.16b, v8.16b
-	WORD $0x4e65ceb9 // fmla v25.2d, v21.2d, v5.2d
-	WORD $0x4e65ced3 // fmla v19.2d, v22.2d, v5.2d
-	LSL $63, R12, R14
-	LSL $62, R12, R15
-	LSL $63, R13, R16
-	WORD $0x4ef2be52 // addp v18.2d, v18.2d, v18.2d
+	BNE L45
+	ADD $64, R11, R12
+	CMP R12, R10
+	CSEL LT, R10, R12, R13
+	FMOVQ 96(R17), F2
+	FMOVQ 48(R17), F3
+	WORD $0x6f00e404 // movi v4.2d, #0
+	FMOVQ 112(R17), F5
+	FMOVQ 80(R17), F6
+	FMOVQ 128(R17), F7
+	FMOVQ 144(R17), F8
+	FMOVQ 160(R17), F9
+	FMOVQ 192(R17), F10
+	FMOVQ 208(R17), F11
+	FMOVQ 224(R17), F12
+	FMOVQ 240(R17), F15
+	FMOVQ 256(R17), F16
+	FMOVQ 272(R17), F17
+	CMP R13, R11
+	BGE L47
+
+L48:
+	MOVW R11, R14
+	WORD $0x4e040dd2 // dup v18.4s, w14
 	CMP $0, R14
-	CSET LT, R14
-	WORD $0x4ef4be94 // addp v20.2d, v20.2d, v20.2d
-	LSL $62, R13, R19
+	CSET EQ, R15
+	CMP R14, R8
+	CSET EQ, R14
+	ORR R14, R15, R14
+	NEG R14, R14
+	WORD $0x4e080dd3 // dup v19.2d, x14
+	WORD $0x0f20a652 // sxtl v18.2d, v18.2s
+	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
+	FMOVQ 64(R17), F20
+	WORD $0x6ef31c74 // bif v20.16b, v3.16b, v19.16b
+	FMOVD dx_5+40(FP), F19
+	WORD $0x4e080673 // dup v19.2d, v19.d[0]
+	WORD $0x6e72de72 // fmul v18.2d, v19.2d, v18.2d
+	FMOVQ 1088(RSP), F21
+	WORD $0x6e72deb6 // fmul v22.2d, v21.2d, v18.2d
+	FMOVQ 1104(RSP), F23
+	WORD $0x6e72def2 // fmul v18.2d, v23.2d, v18.2d
+	VMOV V2.B16, V24.B16
+	WORD $0x4e66ced8 // fmla v24.2d, v22.2d, v6.2d
+	VMOV V2.B16, V25.B16
+	WORD $0x4e66ce59 // fmla v25.2d, v18.2d, v6.2d
+	WORD $0x4ee0fada // fabs v26.2d, v22.2d
+	WORD $0x4ee0fa5b // fabs v27.2d, v18.2d
+	WORD $0x6efae4ba // fcmgt v26.2d, v5.2d, v26.2d
+	WORD $0x6efbe4bb // fcmgt v27.2d, v5.2d, v27.2d
+	WORD $0x4ee2d71c // fsub v28.2d, v24.2d, v2.2d
+	WORD $0x4ee2d73d // fsub v29.2d, v25.2d, v2.2d
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	WORD $0x4e083f0e // umov x14, v24.d[0]
+	WORD $0x6e205b78 // mvn v24.16b, v27.16b
+	WORD $0x4e083f2f // umov x15, v25.d[0]
+	FMOVQ 416(R17), F25
+	WORD $0x4e391f5a // and v26.16b, v26.16b, v25.16b
+	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
+	WORD $0x4e67cf96 // fmla v22.2d, v28.2d, v7.2d
+	WORD $0x4e67cfb2 // fmla v18.2d, v29.2d, v7.2d
+	LSL $63, R14, R16
+	LSL $62, R14, R19
+	LSL $63, R15, R20
+	WORD $0x4efabf5a // addp v26.2d, v26.2d, v26.2d
 	CMP $0, R16
 	CSET LT, R16
-	AND $-9223372036854775808, R15, R15
+	WORD $0x4ef8bf18 // addp v24.2d, v24.2d, v24.2d
+	LSL $62, R15, R21
+	CMP $0, R20
+	CSET LT, R20
 	AND $-9223372036854775808, R19, R19
-	WORD $0x0e023e54 // umov w20, v18.h[0]
-	NEG R14, R14
-	WORD $0x4e66ceb9 // fmla v25.2d, v21.2d, v6.2d
-	WORD $0x4e66ced3 // fmla v19.2d, v22.2d, v6.2d
-	WORD $0x0e023e95 // umov w21, v20.h[0]
+	AND $-9223372036854775808, R21, R21
+	WORD $0x0e023f56 // umov w22, v26.h[0]
 	NEG R16, R16
-	WORD $0x4e080dd2 // dup v18.2d, x14
-	WORD $0x4e080e14 // dup v20.2d, x16
-	AND $1, R20, R14
-	AND $1, R21, R16
-	CMP $0, R14
-	BNE L27
-	WORD $0x4e67ceb9 // fmla v25.2d, v21.2d, v7.2d
-	WORD $0x4e67ced3 // fmla v19.2d, v22.2d, v7.2d
+	WORD $0x4e68cf96 // fmla v22.2d, v28.2d, v8.2d
+	WORD $0x4e68cfb2 // fmla v18.2d, v29.2d, v8.2d
+	WORD $0x0e023f17 // umov w23, v24.h[0]
+	NEG R20, R20
+	WORD $0x4e080e18 // dup v24.2d, x16
+	WORD $0x4e080e9a // dup v26.2d, x20
+	AND $1, R22, R16
+	AND $1, R23, R20
 	CMP $0, R16
-	BNE L27
-	LSL $3, R11, R14
-	FMOVD (R14)(R5), F21
-	WORD $0x6e79df36 // fmul v22.2d, v25.2d, v25.2d
-	WORD $0x6e73de7c // fmul v28.2d, v19.2d, v19.2d
-	WORD $0x4fd592f5 // fmul v21.2d, v23.2d, v21.d[0]
-	VMOV V10.B16, V23.B16
-	WORD $0x4e69ced7 // fmla v23.2d, v22.2d, v9.2d
-	FMOVQ 288(R17), F29
-	FMOVQ 304(R17), F24
-	WORD $0x4e7dced8 // fmla v24.2d, v22.2d, v29.2d
-	VMOV V10.B16, V26.B16
-	WORD $0x4e69cf9a // fmla v26.2d, v28.2d, v9.2d
-	FMOVQ 304(R17), F27
-	WORD $0x4e7dcf9b // fmla v27.2d, v28.2d, v29.2d
-	VMOV V2.B16, V29.B16
-	WORD $0x4e76cf3d // fmla v29.2d, v25.2d, v22.2d
-	VMOV V2.B16, V30.B16
-	WORD $0x4e7cce7e // fmla v30.2d, v19.2d, v28.2d
-	VMOV V11.B16, V31.B16
-	WORD $0x4e76ceff // fmla v31.2d, v23.2d, v22.2d
-	FMOVQ 320(R17), F23
-	WORD $0x4e76cf17 // fmla v23.2d, v24.2d, v22.2d
-	VMOV V11.B16, V24.B16
-	WORD $0x4e7ccf58 // fmla v24.2d, v26.2d, v28.2d
-	FMOVQ 320(R17), F26
-	WORD $0x4e7ccf7a // fmla v26.2d, v27.2d, v28.2d
-	VMOV V12.B16, V27.B16
-	WORD $0x4e76cffb // fmla v27.2d, v31.2d, v22.2d
-	FMOVQ 336(R17), F31
-	WORD $0x4e76ceff // fmla v31.2d, v23.2d, v22.2d
-	VMOV V12.B16, V23.B16
-	WORD $0x4e7ccf17 // fmla v23.2d, v24.2d, v28.2d
-	FMOVQ 336(R17), F24
-	WORD $0x4e7ccf58 // fmla v24.2d, v26.2d, v28.2d
-	VMOV V13.B16, V26.B16
-	WORD $0x4e76cf7a // fmla v26.2d, v27.2d, v22.2d
-	FMOVQ 352(R17), F27
-	WORD $0x4e76cffb // fmla v27.2d, v31.2d, v22.2d
-	VMOV V13.B16, V31.B16
-	WORD $0x4e7cceff // fmla v31.2d, v23.2d, v28.2d
-	FMOVQ 352(R17), F23
-	WORD $0x4e7ccf17 // fmla v23.2d, v24.2d, v28.2d
-	FMOVQ 272(R17), F24
-	WORD $0x4e76cf58 // fmla v24.2d, v26.2d, v22.2d
-	FMOVQ 368(R17), F26
-	WORD $0x4e76cf7a // fmla v26.2d, v27.2d, v22.2d
-	FMOVQ 272(R17), F27
+	BNE L29
+	WORD $0x4e69cf96 // fmla v22.2d, v28.2d, v9.2d
+	WORD $0x4e69cfb2 // fmla v18.2d, v29.2d, v9.2d
+	CMP $0, R20
+	BNE L29
+	LSL $3, R11, R16
+	FMOVD (R16)(R5), F27
+	WORD $0x6e76dedc // fmul v28.2d, v22.2d, v22.2d
+	WORD $0x6e72de5d // fmul v29.2d, v18.2d, v18.2d
+	WORD $0x4fdb9294 // fmul v20.2d, v20.2d, v27.d[0]
+	VMOV V11.B16, V27.B16
+	WORD $0x4e6acf9b // fmla v27.2d, v28.2d, v10.2d
+	FMOVQ 288(R17), F30
+	FMOVQ 304(R17), F31
+	WORD $0x4e7ecf9f // fmla v31.2d, v28.2d, v30.2d
+	VMOV V11.B16, V19.B16
+	WORD $0x4e6acfb3 // fmla v19.2d, v29.2d, v10.2d
+	FMOVQ 304(R17), F21
+	WORD $0x4e7ecfb5 // fmla v21.2d, v29.2d, v30.2d
+	VMOV V4.B16, V23.B16
+	WORD $0x4e7cced7 // fmla v23.2d, v22.2d, v28.2d
+	VMOV V4.B16, V25.B16
+	WORD $0x4e7dce59 // fmla v25.2d, v18.2d, v29.2d
+	VMOV V12.B16, V30.B16
+	WORD $0x4e7ccf7e // fmla v30.2d, v27.2d, v28.2d
+	FMOVQ 320(R17), F27
 	WORD $0x4e7ccffb // fmla v27.2d, v31.2d, v28.2d
-	FMOVQ 368(R17), F31
-	WORD $0x4e7cceff // fmla v31.2d, v23.2d, v28.2d
-	WORD $0x4e78cfb9 // fmla v25.2d, v29.2d, v24.2d
-	VMOV V1.B16, V23.B16
-	WORD $0x4e7aced7 // fmla v23.2d, v22.2d, v26.2d
-	WORD $0x4e7bcfd3 // fmla v19.2d, v30.2d, v27.2d
-	VMOV V1.B16, V22.B16
-	WORD $0x4e7fcf96 // fmla v22.2d, v28.2d, v31.2d
-	VMOV V18.B16, V24.B16
-	WORD $0x6e771f38 // bsl v24.16b, v25.16b, v23.16b
-	WORD $0x6e791ef2 // bsl v18.16b, v23.16b, v25.16b
-	VMOV V20.B16, V23.B16
-	WORD $0x6e761e77 // bsl v23.16b, v19.16b, v22.16b
-	WORD $0x6e731ed4 // bsl v20.16b, v22.16b, v19.16b
-	WORD $0x4e083f0e // umov x14, v24.d[0]
-	WORD $0x4e083ef0 // umov x16, v23.d[0]
-	WORD $0x4e083e54 // umov x20, v18.d[0]
-	WORD $0x4e083e95 // umov x21, v20.d[0]
-	EOR R14, R15, R14
+	VMOV V12.B16, V31.B16
+	WORD $0x4e7dce7f // fmla v31.2d, v19.2d, v29.2d
+	FMOVQ 320(R17), F19
+	WORD $0x4e7dceb3 // fmla v19.2d, v21.2d, v29.2d
+	VMOV V15.B16, V21.B16
+	WORD $0x4e7ccfd5 // fmla v21.2d, v30.2d, v28.2d
+	FMOVQ 336(R17), F30
+	WORD $0x4e7ccf7e // fmla v30.2d, v27.2d, v28.2d
+	VMOV V15.B16, V27.B16
+	WORD $0x4e7dcffb // fmla v27.2d, v31.2d, v29.2d
+	FMOVQ 336(R17), F31
+	WORD $0x4e7dce7f // fmla v31.2d, v19.2d, v29.2d
+	VMOV V16.B16, V19.B16
+	WORD $0x4e7cceb3 // fmla v19.2d, v21.2d, v28.2d
+	FMOVQ 352(R17), F21
+	WORD $0x4e7ccfd5 // fmla v21.2d, v30.2d, v28.2d
+	VMOV V16.B16, V30.B16
+	WORD $0x4e7dcf7e // fmla v30.2d, v27.2d, v29.2d
+	FMOVQ 352(R17), F27
+	WORD $0x4e7dcffb // fmla v27.2d, v31.2d, v29.2d
+	VMOV V17.B16, V31.B16
+	WORD $0x4e7cce7f // fmla v31.2d, v19.2d, v28.2d
+	FMOVQ 368(R17), F19
+	WORD $0x4e7cceb3 // fmla v19.2d, v21.2d, v28.2d
+	VMOV V17.B16, V21.B16
+	WORD $0x4e7dcfd5 // fmla v21.2d, v30.2d, v29.2d
+	FMOVQ 368(R17), F30
+	WORD $0x4e7dcf7e // fmla v30.2d, v27.2d, v29.2d
+	WORD $0x4e7fcef6 // fmla v22.2d, v23.2d, v31.2d
+	VMOV V3.B16, V23.B16
+	WORD $0x4e73cf97 // fmla v23.2d, v28.2d, v19.2d
+	WORD $0x4e75cf32 // fmla v18.2d, v25.2d, v21.2d
+	VMOV V3.B16, V19.B16
+	WORD $0x4e7ecfb3 // fmla v19.2d, v29.2d, v30.2d
+	VMOV V24.B16, V21.B16
+	WORD $0x6e771ed5 // bsl v21.16b, v22.16b, v23.16b
+	WORD $0x6e761ef8 // bsl v24.16b, v23.16b, v22.16b
+	VMOV V26.B16, V22.B16
+	WORD $0x6e731e56 // bsl v22.16b, v18.16b, v19.16b
+	WORD $0x6e721e7a // bsl v26.16b, v19.16b, v18.16b
+	WORD $0x4e083eb0 // umov x16, v21.d[0]
+	WORD $0x4e083ed4 // umov x20, v22.d[0]
+	WORD $0x4e083f16 // umov x22, v24.d[0]
+	WORD $0x4e083f57 // umov x23, v26.d[0]
 	EOR R16, R19, R16
-	EOR R12<<63, R14, R12
-	EOR R20, R15, R14
-	EOR R13<<63, R16, R13
-	WORD $0x4e080d92 // dup v18.2d, x12
-	EOR R21, R19, R12
-	WORD $0x4e080dd3 // dup v19.2d, x14
-	WORD $0x4e080db4 // dup v20.2d, x13
-	WORD $0x4e080d96 // dup v22.2d, x12
-	WORD $0x4e72ceae // fmla v14.2d, v21.2d, v18.2d
-	WORD $0x4e73ceb0 // fmla v16.2d, v21.2d, v19.2d
-	WORD $0x4e74ceaf // fmla v15.2d, v21.2d, v20.2d
-	WORD $0x4e76ceb1 // fmla v17.2d, v21.2d, v22.2d
+	EOR R20, R21, R20
+	EOR R14<<63, R16, R14
+	EOR R22, R19, R16
+	EOR R15<<63, R20, R15
+	WORD $0x4e080dd2 // dup v18.2d, x14
+	EOR R23, R21, R14
+	WORD $0x4e080e13 // dup v19.2d, x16
+	WORD $0x4e080df5 // dup v21.2d, x15
+	WORD $0x4e080dd6 // dup v22.2d, x14
+	WORD $0x4e72ce80 // fmla v0.2d, v20.2d, v18.2d
+	WORD $0x4e73ce8d // fmla v13.2d, v20.2d, v19.2d
+	WORD $0x4e75ce81 // fmla v1.2d, v20.2d, v21.2d
+	WORD $0x4e76ce8e // fmla v14.2d, v20.2d, v22.2d
 	ADD $1, R11, R11
-	CMP R10, R11
-	BLT L44
+	CMP R13, R11
+	BLT L48
 
-L43:
-	FMOVQ 1168(RSP), F18
-	WORD $0x4e6ee653 // fcmeq v19.2d, v18.2d, v14.2d
-	FMOVQ 1184(RSP), F20
-	WORD $0x4e6fe695 // fcmeq v21.2d, v20.2d, v15.2d
-	FMOVQ 1200(RSP), F22
-	WORD $0x4e70e6d7 // fcmeq v23.2d, v22.2d, v16.2d
-	FMOVQ 1216(RSP), F24
-	WORD $0x4e71e719 // fcmeq v25.2d, v24.2d, v17.2d
-	FMOVQ 1232(RSP), F26
-	WORD $0x4eb31f53 // orr v19.16b, v26.16b, v19.16b
-	FMOVQ 1248(RSP), F26
-	WORD $0x4eb51f55 // orr v21.16b, v26.16b, v21.16b
-	FMOVQ 1264(RSP), F26
-	WORD $0x4eb71f57 // orr v23.16b, v26.16b, v23.16b
-	FMOVQ 1280(RSP), F26
-	WORD $0x4eb91f59 // orr v25.16b, v26.16b, v25.16b
-	WORD $0x6e6e1e53 // bsl v19.16b, v18.16b, v14.16b
-	WORD $0x6e6f1e95 // bsl v21.16b, v20.16b, v15.16b
-	WORD $0x6e701ed7 // bsl v23.16b, v22.16b, v16.16b
-	WORD $0x6e711f19 // bsl v25.16b, v24.16b, v17.16b
-	VMOV V19.B16, V3.B16
-	VMOV V21.B16, V4.B16
-	VMOV V23.B16, V5.B16
-	VMOV V25.B16, V6.B16
+L47:
+	MOVD R12, R11
 	FMOVQ 0(R17), F2
+	FMOVQ 1184(RSP), F3
+	FMOVQ 1200(RSP), F4
+	FMOVQ 1216(RSP), F5
+	FMOVQ 1232(RSP), F6
+	FMOVQ 1248(RSP), F7
+	FMOVQ 416(R17), F8
 	FMOVQ 400(R17), F9
-	B L41
+	FMOVQ 1264(RSP), F10
+	FMOVQ 1280(RSP), F11
+	FMOVQ 1296(RSP), F12
+	CMP R10, R11
+	BLT L46
 
-L56:
+L45:
+	WORD $0x4e60e46f // fcmeq v15.2d, v3.2d, v0.2d
+	WORD $0x4e61e490 // fcmeq v16.2d, v4.2d, v1.2d
+	WORD $0x4e6de4b1 // fcmeq v17.2d, v5.2d, v13.2d
+	WORD $0x4e6ee4d2 // fcmeq v18.2d, v6.2d, v14.2d
+	WORD $0x4eaf1ce7 // orr v7.16b, v7.16b, v15.16b
+	WORD $0x4eb01d4a // orr v10.16b, v10.16b, v16.16b
+	WORD $0x4eb11d6b // orr v11.16b, v11.16b, v17.16b
+	WORD $0x4eb21d8c // orr v12.16b, v12.16b, v18.16b
+	WORD $0x6ee71c03 // bif v3.16b, v0.16b, v7.16b
+	WORD $0x6eea1c24 // bif v4.16b, v1.16b, v10.16b
+	WORD $0x6eeb1da5 // bif v5.16b, v13.16b, v11.16b
+	WORD $0x6eec1dc6 // bif v6.16b, v14.16b, v12.16b
+	B L43
+
+L60:
 	FMOVQ 80(R17), F5
 	FMOVQ 128(R17), F7
 	FMOVQ 144(R17), F8
@@ -3594,9 +3595,9 @@ L56:
 	FMOVQ 352(R17), F22
 	FMOVQ 368(R17), F23
 	CMP R6, R1
-	BGE L57
+	BGE L61
 
-L58:
+L62:
 	// one at a time
 	MOVW R1, R10
 	WORD $0x4e040d58 // dup v24.4s, w10
@@ -3611,7 +3612,7 @@ L58:
 	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
 	WORD $0x6e601cd9 // bsl v25.16b, v6.16b, v0.16b
 	WORD $0x6e78dc78 // fmul v24.2d, v3.2d, v24.2d
-	FMOVQ 1312(RSP), F26
+	FMOVQ 1328(RSP), F26
 	WORD $0x6e78df58 // fmul v24.2d, v26.2d, v24.2d
 	VMOV V1.B16, V27.B16
 	WORD $0x4e65cf1b // fmla v27.2d, v24.2d, v5.2d
@@ -3635,7 +3636,7 @@ L58:
 	WORD $0x4e080d7c // dup v28.2d, x11
 	AND $1, R13, R11
 	CMP $0, R11
-	BNE L45
+	BNE L49
 	LSL $3, R1, R11
 	WORD $0x4e6bcfb8 // fmla v24.2d, v29.2d, v11.2d
 	FMOVD (R11)(R5), F29
@@ -3680,164 +3681,173 @@ L58:
 	WORD $0x4e7acf29 // fmla v9.2d, v25.2d, v26.2d
 	ADD $1, R1, R1
 	CMP R6, R1
-	BLT L58
-
-L57:
-	WORD $0x6f00e405 // movi v5.2d, #0
-	FMOVQ 1312(RSP), F7
-	FMOVQ 0(R17), F8
-	B L55
-
-L60:
-	// out of range when regrouped: again, in order
-	FMOVQ F9, 1328(RSP)
-	FMOVQ F10, 1344(RSP)
-	FMOVQ F12, 1360(RSP)
-	FMOVQ F11, 1376(RSP)
-	MOVD R7, R10
-	VMOV V2.B16, V22.B16
-	VMOV V2.B16, V23.B16
-	FMOVQ 80(R17), F5
-	FMOVQ 128(R17), F7
-	FMOVQ 144(R17), F8
-	FMOVQ 160(R17), F9
-	FMOVQ 192(R17), F10
-	FMOVQ 208(R17), F11
-	FMOVQ 224(R17), F12
-	FMOVQ 240(R17), F13
-	FMOVQ 256(R17), F14
-	FMOVQ 272(R17), F16
-	FMOVQ 288(R17), F17
-	FMOVQ 304(R17), F18
-	FMOVQ 320(R17), F19
-	FMOVQ 336(R17), F20
-	FMOVQ 352(R17), F21
-	CMP R1, R10
-	BGE L61
-
-L62:
-	FMOVQ 1328(RSP), F24
-	WORD $0x4e76e719 // fcmeq v25.2d, v24.2d, v22.2d
-	FMOVQ 1344(RSP), F26
-	WORD $0x4e77e75b // fcmeq v27.2d, v26.2d, v23.2d
-	WORD $0x4e76e6dc // fcmeq v28.2d, v22.2d, v22.2d
-	WORD $0x4e77e6fd // fcmeq v29.2d, v23.2d, v23.2d
-	FMOVQ 1360(RSP), F30
-	WORD $0x4eb91fd9 // orr v25.16b, v30.16b, v25.16b
-	FMOVQ 1376(RSP), F31
-	WORD $0x4ebb1ffb // orr v27.16b, v31.16b, v27.16b
-	WORD $0x4efc1f39 // orn v25.16b, v25.16b, v28.16b
-	WORD $0x4efd1f7b // orn v27.16b, v27.16b, v29.16b
-	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
-	WORD $0x4e2f1f39 // and v25.16b, v25.16b, v15.16b
-	WORD $0x4ef9bf39 // addp v25.2d, v25.2d, v25.2d
-	WORD $0x0e023f2b // umov w11, v25.h[0]
-	AND $1, R11, R11
-	CMP $0, R11
-	BNE L61
-	MOVW R10, R11
-	WORD $0x4e040d79 // dup v25.4s, w11
-	CMP $0, R11
-	CSET EQ, R12
-	CMP R11, R8
-	CSET EQ, R11
-	WORD $0x0f20a739 // sxtl v25.2d, v25.2s
-	ORR R11, R12, R11
-	NEG R11, R11
-	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
-	WORD $0x4e080d7b // dup v27.2d, x11
-	WORD $0x6e79dc79 // fmul v25.2d, v3.2d, v25.2d
-	WORD $0x6e601cdb // bsl v27.16b, v6.16b, v0.16b
-	FMOVQ 1312(RSP), F28
-	WORD $0x6e79df99 // fmul v25.2d, v28.2d, v25.2d
-	VMOV V1.B16, V29.B16
-	WORD $0x4e65cf3d // fmla v29.2d, v25.2d, v5.2d
-	WORD $0x4ee0fb38 // fabs v24.2d, v25.2d
-	WORD $0x6ef8e498 // fcmgt v24.2d, v4.2d, v24.2d
-	WORD $0x4ee1d7ba // fsub v26.2d, v29.2d, v1.2d
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x4e083fab // umov x11, v29.d[0]
-	WORD $0x4e2f1f18 // and v24.16b, v24.16b, v15.16b
-	WORD $0x4e67cf59 // fmla v25.2d, v26.2d, v7.2d
-	LSL $63, R11, R12
-	LSL $62, R11, R13
-	WORD $0x4ef8bf18 // addp v24.2d, v24.2d, v24.2d
-	CMP $0, R12
-	CSET LT, R12
-	AND $-9223372036854775808, R13, R13
-	WORD $0x0e023f0e // umov w14, v24.h[0]
-	NEG R12, R12
-	WORD $0x4e68cf59 // fmla v25.2d, v26.2d, v8.2d
-	WORD $0x4e080d98 // dup v24.2d, x12
-	AND $1, R14, R12
-	CMP $0, R12
-	BNE L45
-	LSL $3, R10, R12
-	WORD $0x4e69cf59 // fmla v25.2d, v26.2d, v9.2d
-	FMOVD (R12)(R5), F26
-	WORD $0x6e79df3d // fmul v29.2d, v25.2d, v25.2d
-	WORD $0x4fda937a // fmul v26.2d, v27.2d, v26.d[0]
-	VMOV V11.B16, V27.B16
-	WORD $0x4e6acfbb // fmla v27.2d, v29.2d, v10.2d
-	VMOV V18.B16, V28.B16
-	WORD $0x4e71cfbc // fmla v28.2d, v29.2d, v17.2d
-	VMOV V2.B16, V30.B16
-	WORD $0x4e7dcf3e // fmla v30.2d, v25.2d, v29.2d
-	VMOV V12.B16, V31.B16
-	WORD $0x4e7dcf7f // fmla v31.2d, v27.2d, v29.2d
-	VMOV V19.B16, V27.B16
-	WORD $0x4e7dcf9b // fmla v27.2d, v28.2d, v29.2d
-	VMOV V13.B16, V28.B16
-	WORD $0x4e7dcffc // fmla v28.2d, v31.2d, v29.2d
-	VMOV V20.B16, V31.B16
-	WORD $0x4e7dcf7f // fmla v31.2d, v27.2d, v29.2d
-	VMOV V14.B16, V27.B16
-	WORD $0x4e7dcf9b // fmla v27.2d, v28.2d, v29.2d
-	VMOV V21.B16, V28.B16
-	WORD $0x4e7dcffc // fmla v28.2d, v31.2d, v29.2d
-	VMOV V16.B16, V31.B16
-	WORD $0x4e7dcf7f // fmla v31.2d, v27.2d, v29.2d
-	FMOVQ 368(R17), F27
-	WORD $0x4e7dcf9b // fmla v27.2d, v28.2d, v29.2d
-	WORD $0x4e7fcfd9 // fmla v25.2d, v30.2d, v31.2d
-	VMOV V0.B16, V28.B16
-	WORD $0x4e7bcfbc // fmla v28.2d, v29.2d, v27.2d
-	VMOV V24.B16, V27.B16
-	WORD $0x6e7c1f3b // bsl v27.16b, v25.16b, v28.16b
-	WORD $0x6e791f98 // bsl v24.16b, v28.16b, v25.16b
-	WORD $0x4e083f6c // umov x12, v27.d[0]
-	WORD $0x4e083f0e // umov x14, v24.d[0]
-	EOR R12, R13, R12
-	EOR R14, R13, R13
-	EOR R11<<63, R12, R11
-	WORD $0x4e080db8 // dup v24.2d, x13
-	WORD $0x4e080d79 // dup v25.2d, x11
-	WORD $0x4e78cf57 // fmla v23.2d, v26.2d, v24.2d
-	WORD $0x4e79cf56 // fmla v22.2d, v26.2d, v25.2d
-	ADD $1, R10, R10
-	CMP R1, R10
 	BLT L62
 
 L61:
-	FMOVQ 1328(RSP), F24
-	WORD $0x4e76e719 // fcmeq v25.2d, v24.2d, v22.2d
-	FMOVQ 1344(RSP), F26
-	WORD $0x4e77e75b // fcmeq v27.2d, v26.2d, v23.2d
-	FMOVQ 1360(RSP), F28
-	WORD $0x4eb91f99 // orr v25.16b, v28.16b, v25.16b
-	FMOVQ 1376(RSP), F28
-	WORD $0x4ebb1f9b // orr v27.16b, v28.16b, v27.16b
-	WORD $0x6e761f19 // bsl v25.16b, v24.16b, v22.16b
-	WORD $0x6e771f5b // bsl v27.16b, v26.16b, v23.16b
-	VMOV V25.B16, V9.B16
-	VMOV V27.B16, V10.B16
 	WORD $0x6f00e405 // movi v5.2d, #0
+	FMOVQ 1328(RSP), F7
 	FMOVQ 0(R17), F8
-	FMOVQ 400(R17), F13
 	B L59
 
+L64:
+	// out of range when regrouped: again, in order
+	FMOVQ F9, 1344(RSP)
+	FMOVQ F10, 1360(RSP)
+	FMOVQ F11, 1376(RSP)
+	FMOVQ F12, 1392(RSP)
+	MOVD R7, R10
+	VMOV V2.B16, V7.B16
+	VMOV V2.B16, V14.B16
+	CMP R1, R10
+	BGE L65
+
+L66:
+	WORD $0x4e67e530 // fcmeq v16.2d, v9.2d, v7.2d
+	WORD $0x4e6ee551 // fcmeq v17.2d, v10.2d, v14.2d
+	WORD $0x4e67e4f2 // fcmeq v18.2d, v7.2d, v7.2d
+	WORD $0x4e6ee5d3 // fcmeq v19.2d, v14.2d, v14.2d
+	WORD $0x4eb01d90 // orr v16.16b, v12.16b, v16.16b
+	WORD $0x4eb11d71 // orr v17.16b, v11.16b, v17.16b
+	WORD $0x4ef21e10 // orn v16.16b, v16.16b, v18.16b
+	WORD $0x4ef31e31 // orn v17.16b, v17.16b, v19.16b
+	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
+	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
+	WORD $0x4ef0be10 // addp v16.2d, v16.2d, v16.2d
+	WORD $0x0e023e0b // umov w11, v16.h[0]
+	AND $1, R11, R11
+	CMP $0, R11
+	BNE L65
+	ADD $64, R10, R11
+	CMP R11, R1
+	CSEL LT, R1, R11, R12
+	FMOVQ 80(R17), F5
+	FMOVQ 128(R17), F8
+	FMOVQ 144(R17), F9
+	FMOVQ 160(R17), F10
+	FMOVQ 192(R17), F11
+	FMOVQ 208(R17), F12
+	FMOVQ 224(R17), F13
+	FMOVQ 240(R17), F15
+	FMOVQ 256(R17), F16
+	FMOVQ 272(R17), F17
+	FMOVQ 288(R17), F18
+	FMOVQ 304(R17), F19
+	FMOVQ 320(R17), F20
+	FMOVQ 336(R17), F21
+	FMOVQ 352(R17), F22
+	FMOVQ 368(R17), F23
+	CMP R12, R10
+	BGE L67
+
+L68:
+	MOVW R10, R13
+	WORD $0x4e040db8 // dup v24.4s, w13
+	CMP $0, R13
+	CSET EQ, R14
+	CMP R13, R8
+	CSET EQ, R13
+	ORR R13, R14, R13
+	NEG R13, R13
+	WORD $0x4e080db9 // dup v25.2d, x13
+	WORD $0x0f20a718 // sxtl v24.2d, v24.2s
+	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
+	WORD $0x6e601cd9 // bsl v25.16b, v6.16b, v0.16b
+	WORD $0x6e78dc78 // fmul v24.2d, v3.2d, v24.2d
+	FMOVQ 1328(RSP), F26
+	WORD $0x6e78df58 // fmul v24.2d, v26.2d, v24.2d
+	VMOV V1.B16, V27.B16
+	WORD $0x4e65cf1b // fmla v27.2d, v24.2d, v5.2d
+	WORD $0x4ee0fb1c // fabs v28.2d, v24.2d
+	WORD $0x6efce49c // fcmgt v28.2d, v4.2d, v28.2d
+	WORD $0x4ee1d77d // fsub v29.2d, v27.2d, v1.2d
+	WORD $0x6e205b9c // mvn v28.16b, v28.16b
+	WORD $0x4e083f6d // umov x13, v27.d[0]
+	FMOVQ 416(R17), F27
+	WORD $0x4e3b1f9c // and v28.16b, v28.16b, v27.16b
+	WORD $0x4e68cfb8 // fmla v24.2d, v29.2d, v8.2d
+	LSL $63, R13, R14
+	LSL $62, R13, R15
+	WORD $0x4efcbf9c // addp v28.2d, v28.2d, v28.2d
+	CMP $0, R14
+	CSET LT, R14
+	AND $-9223372036854775808, R15, R15
+	WORD $0x0e023f90 // umov w16, v28.h[0]
+	NEG R14, R14
+	WORD $0x4e69cfb8 // fmla v24.2d, v29.2d, v9.2d
+	WORD $0x4e080ddc // dup v28.2d, x14
+	AND $1, R16, R14
+	CMP $0, R14
+	BNE L49
+	LSL $3, R10, R14
+	WORD $0x4e6acfb8 // fmla v24.2d, v29.2d, v10.2d
+	FMOVD (R14)(R5), F29
+	WORD $0x6e78df1e // fmul v30.2d, v24.2d, v24.2d
+	WORD $0x4fdd9339 // fmul v25.2d, v25.2d, v29.d[0]
+	VMOV V12.B16, V29.B16
+	WORD $0x4e6bcfdd // fmla v29.2d, v30.2d, v11.2d
+	VMOV V19.B16, V31.B16
+	WORD $0x4e72cfdf // fmla v31.2d, v30.2d, v18.2d
+	VMOV V2.B16, V26.B16
+	WORD $0x4e7ecf1a // fmla v26.2d, v24.2d, v30.2d
+	VMOV V13.B16, V27.B16
+	WORD $0x4e7ecfbb // fmla v27.2d, v29.2d, v30.2d
+	VMOV V20.B16, V29.B16
+	WORD $0x4e7ecffd // fmla v29.2d, v31.2d, v30.2d
+	VMOV V15.B16, V31.B16
+	WORD $0x4e7ecf7f // fmla v31.2d, v27.2d, v30.2d
+	VMOV V21.B16, V27.B16
+	WORD $0x4e7ecfbb // fmla v27.2d, v29.2d, v30.2d
+	VMOV V16.B16, V29.B16
+	WORD $0x4e7ecffd // fmla v29.2d, v31.2d, v30.2d
+	VMOV V22.B16, V31.B16
+	WORD $0x4e7ecf7f // fmla v31.2d, v27.2d, v30.2d
+	VMOV V17.B16, V27.B16
+	WORD $0x4e7ecfbb // fmla v27.2d, v29.2d, v30.2d
+	VMOV V23.B16, V29.B16
+	WORD $0x4e7ecffd // fmla v29.2d, v31.2d, v30.2d
+	WORD $0x4e7bcf58 // fmla v24.2d, v26.2d, v27.2d
+	VMOV V0.B16, V26.B16
+	WORD $0x4e7dcfda // fmla v26.2d, v30.2d, v29.2d
+	VMOV V28.B16, V27.B16
+	WORD $0x6e7a1f1b // bsl v27.16b, v24.16b, v26.16b
+	WORD $0x6e781f5c // bsl v28.16b, v26.16b, v24.16b
+	WORD $0x4e083f6e // umov x14, v27.d[0]
+	WORD $0x4e083f90 // umov x16, v28.d[0]
+	EOR R14, R15, R14
+	EOR R16, R15, R15
+	EOR R13<<63, R14, R13
+	WORD $0x4e080df8 // dup v24.2d, x15
+	WORD $0x4e080dba // dup v26.2d, x13
+	WORD $0x4e78cf2e // fmla v14.2d, v25.2d, v24.2d
+	WORD $0x4e7acf27 // fmla v7.2d, v25.2d, v26.2d
+	ADD $1, R10, R10
+	CMP R12, R10
+	BLT L68
+
+L67:
+	MOVD R11, R10
+	WORD $0x6f00e405 // movi v5.2d, #0
+	FMOVQ 0(R17), F8
+	FMOVQ 1344(RSP), F9
+	FMOVQ 1360(RSP), F10
+	FMOVQ 1376(RSP), F11
+	FMOVQ 1392(RSP), F12
+	FMOVQ 400(R17), F13
+	FMOVQ 416(R17), F15
+	CMP R1, R10
+	BLT L66
+
+L65:
+	WORD $0x4e67e530 // fcmeq v16.2d, v9.2d, v7.2d
+	WORD $0x4e6ee551 // fcmeq v17.2d, v10.2d, v14.2d
+	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
+	WORD $0x4eb11d6b // orr v11.16b, v11.16b, v17.16b
+	WORD $0x6eec1ce9 // bif v9.16b, v7.16b, v12.16b
+	WORD $0x6eeb1dca // bif v10.16b, v14.16b, v11.16b
+	B L63
+
 // func kerngen_Series_2_neon_c4(count_0 int64, c_1 float64, s_2 float64, index_3 int64, f_4 kerngenPointer, value_5 int32, dx_6 float64, omega_7 float64) (done int64, carried1 float64, carried2 float64)
-TEXT ·kerngen_Series_2_neon_c4(SB), $168-88
+TEXT ·kerngen_Series_2_neon_c4(SB), $184-88
 	// line 16 in 4 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVW value_5+40(FP), R0
@@ -4379,123 +4389,152 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
-	FMOVQ F0, 112(RSP)
-	FMOVQ F1, 128(RSP)
-	FMOVQ F8, 144(RSP)
-	FMOVQ F22, 160(RSP)
-	MOVD $0, R1
-	FMOVQ 320(R17), F0
-	FMOVQ 336(R17), F1
-	FMOVQ 352(R17), F8
-	FMOVQ 368(R17), F22
-	WORD $0x6f00e417 // movi v23.2d, #0
-	CMP R5, R1
+	MOVD R3, 112(RSP)
+	FMOVQ F0, 128(RSP)
+	FMOVQ F1, 144(RSP)
+	FMOVQ F8, 160(RSP)
+	FMOVQ F22, 176(RSP)
+	MOVD $0, R0
+	CMP R5, R0
 	BGE L9
 
 L10:
-	FMOVQ 112(RSP), F24
-	WORD $0x4e66e719 // fcmeq v25.2d, v24.2d, v6.2d
-	FMOVQ 128(RSP), F26
-	WORD $0x4e67e75b // fcmeq v27.2d, v26.2d, v7.2d
-	WORD $0x4e66e4dc // fcmeq v28.2d, v6.2d, v6.2d
-	WORD $0x4e67e4fd // fcmeq v29.2d, v7.2d, v7.2d
-	FMOVQ 144(RSP), F30
-	WORD $0x4eb91fd9 // orr v25.16b, v30.16b, v25.16b
-	FMOVQ 160(RSP), F31
-	WORD $0x4ebb1ffb // orr v27.16b, v31.16b, v27.16b
-	WORD $0x4efc1f39 // orn v25.16b, v25.16b, v28.16b
-	WORD $0x4efd1f7b // orn v27.16b, v27.16b, v29.16b
-	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
-	FMOVQ 416(R17), F27
-	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
-	WORD $0x4ef9bf39 // addp v25.2d, v25.2d, v25.2d
-	WORD $0x0e023f22 // umov w2, v25.h[0]
-	AND $1, R2, R2
-	CMP $0, R2
+	WORD $0x4e66e402 // fcmeq v2.2d, v0.2d, v6.2d
+	WORD $0x4e67e423 // fcmeq v3.2d, v1.2d, v7.2d
+	WORD $0x4e66e4c4 // fcmeq v4.2d, v6.2d, v6.2d
+	WORD $0x4e67e4e5 // fcmeq v5.2d, v7.2d, v7.2d
+	WORD $0x4ea21d02 // orr v2.16b, v8.16b, v2.16b
+	WORD $0x4ea31ec3 // orr v3.16b, v22.16b, v3.16b
+	WORD $0x4ee41c42 // orn v2.16b, v2.16b, v4.16b
+	WORD $0x4ee51c63 // orn v3.16b, v3.16b, v5.16b
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
+	WORD $0x4ee2bc42 // addp v2.2d, v2.2d, v2.2d
+	WORD $0x0e023c41 // umov w1, v2.h[0]
+	AND $1, R1, R1
+	CMP $0, R1
 	BNE L9
-	ADD R1, R4, R2
-	MOVW R2, R2
-	FMOVD (R3)(R1<<3), F25
-	WORD $0x4e040c5c // dup v28.4s, w2
+	ADD $64, R0, R1
+	CMP R1, R5
+	CSEL LT, R5, R1, R2
+	MOVD index_3+24(FP), R3
+	MOVW value_5+40(FP), R4
+	MOVD 112(RSP), R6
+	FMOVQ 48(R17), F0
+	FMOVQ 96(R17), F1
+	FMOVD dx_6+48(FP), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	FMOVD omega_7+56(FP), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	FMOVQ 64(R17), F4
+	FMOVQ 80(R17), F5
+	FMOVQ 128(R17), F8
+	FMOVQ 144(R17), F9
+	FMOVQ 160(R17), F10
+	FMOVQ 192(R17), F11
+	FMOVQ 208(R17), F12
+	FMOVQ 224(R17), F13
+	FMOVQ 240(R17), F14
+	FMOVQ 256(R17), F15
+	FMOVQ 272(R17), F16
+	FMOVQ 288(R17), F17
+	FMOVQ 304(R17), F18
+	FMOVQ 320(R17), F19
+	FMOVQ 336(R17), F20
+	FMOVQ 352(R17), F21
+	FMOVQ 368(R17), F22
+	WORD $0x6f00e417 // movi v23.2d, #0
 	CMP R2, R0
-	CSET EQ, R2
-	WORD $0x0f20a79c // sxtl v28.2d, v28.2s
-	NEG R2, R2
-	WORD $0x4e080c5d // dup v29.2d, x2
-	WORD $0x4e61db9c // scvtf v28.2d, v28.2d
-	WORD $0x6e621d3d // bsl v29.16b, v9.16b, v2.16b
-	WORD $0x6e7cdc9c // fmul v28.2d, v4.2d, v28.2d
-	WORD $0x4fd993b9 // fmul v25.2d, v29.2d, v25.d[0]
-	WORD $0x6e7cdcbc // fmul v28.2d, v5.2d, v28.2d
-	VMOV V3.B16, V29.B16
-	WORD $0x4e6acf9d // fmla v29.2d, v28.2d, v10.2d
-	WORD $0x4ee3d7b8 // fsub v24.2d, v29.2d, v3.2d
-	WORD $0x4e083fa2 // umov x2, v29.d[0]
-	WORD $0x4e6bcf1c // fmla v28.2d, v24.2d, v11.2d
-	LSL $63, R2, R6
-	LSL $62, R2, R7
-	CMP $0, R6
-	CSET LT, R6
-	AND $-9223372036854775808, R7, R7
-	NEG R6, R6
-	WORD $0x4e6ccf1c // fmla v28.2d, v24.2d, v12.2d
-	WORD $0x4e080cdd // dup v29.2d, x6
-	WORD $0x4e6dcf1c // fmla v28.2d, v24.2d, v13.2d
-	WORD $0x6e7cdf98 // fmul v24.2d, v28.2d, v28.2d
-	VMOV V15.B16, V26.B16
-	WORD $0x4e6ecf1a // fmla v26.2d, v24.2d, v14.2d
-	VMOV V21.B16, V27.B16
-	WORD $0x4e74cf1b // fmla v27.2d, v24.2d, v20.2d
-	VMOV V23.B16, V30.B16
-	WORD $0x4e78cf9e // fmla v30.2d, v28.2d, v24.2d
-	VMOV V16.B16, V31.B16
-	WORD $0x4e78cf5f // fmla v31.2d, v26.2d, v24.2d
-	VMOV V0.B16, V26.B16
-	WORD $0x4e78cf7a // fmla v26.2d, v27.2d, v24.2d
-	VMOV V17.B16, V27.B16
-	WORD $0x4e78cffb // fmla v27.2d, v31.2d, v24.2d
-	VMOV V1.B16, V31.B16
-	WORD $0x4e78cf5f // fmla v31.2d, v26.2d, v24.2d
-	VMOV V18.B16, V26.B16
-	WORD $0x4e78cf7a // fmla v26.2d, v27.2d, v24.2d
-	VMOV V8.B16, V27.B16
-	WORD $0x4e78cffb // fmla v27.2d, v31.2d, v24.2d
-	VMOV V19.B16, V31.B16
-	WORD $0x4e78cf5f // fmla v31.2d, v26.2d, v24.2d
-	VMOV V22.B16, V26.B16
-	WORD $0x4e78cf7a // fmla v26.2d, v27.2d, v24.2d
-	WORD $0x4e7fcfdc // fmla v28.2d, v30.2d, v31.2d
-	VMOV V2.B16, V27.B16
-	WORD $0x4e7acf1b // fmla v27.2d, v24.2d, v26.2d
-	VMOV V29.B16, V24.B16
-	WORD $0x6e7b1f98 // bsl v24.16b, v28.16b, v27.16b
-	WORD $0x6e7c1f7d // bsl v29.16b, v27.16b, v28.16b
-	WORD $0x4e083f06 // umov x6, v24.d[0]
-	WORD $0x4e083fa8 // umov x8, v29.d[0]
-	EOR R6, R7, R6
-	EOR R8, R7, R7
-	EOR R2<<63, R6, R2
-	WORD $0x4e080cf8 // dup v24.2d, x7
-	WORD $0x4e080c5a // dup v26.2d, x2
-	WORD $0x4e78cf27 // fmla v7.2d, v25.2d, v24.2d
-	WORD $0x4e7acf26 // fmla v6.2d, v25.2d, v26.2d
-	ADD $1, R1, R1
-	CMP R5, R1
+	BGE L11
+
+L12:
+	ADD R0, R3, R7
+	MOVW R7, R7
+	WORD $0x4e040cf9 // dup v25.4s, w7
+	CMP R7, R4
+	CSET EQ, R7
+	NEG R7, R7
+	WORD $0x4e080cfa // dup v26.2d, x7
+	WORD $0x0f20a739 // sxtl v25.2d, v25.2s
+	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
+	WORD $0x6e601c9a // bsl v26.16b, v4.16b, v0.16b
+	FMOVD (R6)(R0<<3), F27
+	WORD $0x4fdb935a // fmul v26.2d, v26.2d, v27.d[0]
+	WORD $0x6e79dc59 // fmul v25.2d, v2.2d, v25.2d
+	WORD $0x6e79dc79 // fmul v25.2d, v3.2d, v25.2d
+	VMOV V1.B16, V27.B16
+	WORD $0x4e65cf3b // fmla v27.2d, v25.2d, v5.2d
+	WORD $0x4ee1d77c // fsub v28.2d, v27.2d, v1.2d
+	WORD $0x4e083f67 // umov x7, v27.d[0]
+	WORD $0x4e68cf99 // fmla v25.2d, v28.2d, v8.2d
+	LSL $63, R7, R8
+	LSL $62, R7, R9
+	CMP $0, R8
+	CSET LT, R8
+	AND $-9223372036854775808, R9, R9
+	NEG R8, R8
+	WORD $0x4e69cf99 // fmla v25.2d, v28.2d, v9.2d
+	WORD $0x4e080d1b // dup v27.2d, x8
+	WORD $0x4e6acf99 // fmla v25.2d, v28.2d, v10.2d
+	WORD $0x6e79df3c // fmul v28.2d, v25.2d, v25.2d
+	VMOV V12.B16, V29.B16
+	WORD $0x4e6bcf9d // fmla v29.2d, v28.2d, v11.2d
+	VMOV V18.B16, V30.B16
+	WORD $0x4e71cf9e // fmla v30.2d, v28.2d, v17.2d
+	VMOV V23.B16, V31.B16
+	WORD $0x4e7ccf3f // fmla v31.2d, v25.2d, v28.2d
+	VMOV V13.B16, V1.B16
+	WORD $0x4e7ccfa1 // fmla v1.2d, v29.2d, v28.2d
+	VMOV V19.B16, V29.B16
+	WORD $0x4e7ccfdd // fmla v29.2d, v30.2d, v28.2d
+	VMOV V14.B16, V30.B16
+	WORD $0x4e7ccc3e // fmla v30.2d, v1.2d, v28.2d
+	VMOV V20.B16, V1.B16
+	WORD $0x4e7ccfa1 // fmla v1.2d, v29.2d, v28.2d
+	VMOV V15.B16, V29.B16
+	WORD $0x4e7ccfdd // fmla v29.2d, v30.2d, v28.2d
+	VMOV V21.B16, V30.B16
+	WORD $0x4e7ccc3e // fmla v30.2d, v1.2d, v28.2d
+	VMOV V16.B16, V1.B16
+	WORD $0x4e7ccfa1 // fmla v1.2d, v29.2d, v28.2d
+	VMOV V22.B16, V29.B16
+	WORD $0x4e7ccfdd // fmla v29.2d, v30.2d, v28.2d
+	WORD $0x4e61cff9 // fmla v25.2d, v31.2d, v1.2d
+	VMOV V0.B16, V1.B16
+	WORD $0x4e7dcf81 // fmla v1.2d, v28.2d, v29.2d
+	VMOV V27.B16, V28.B16
+	WORD $0x6e611f3c // bsl v28.16b, v25.16b, v1.16b
+	WORD $0x6e791c3b // bsl v27.16b, v1.16b, v25.16b
+	WORD $0x4e083f88 // umov x8, v28.d[0]
+	WORD $0x4e083f6a // umov x10, v27.d[0]
+	EOR R8, R9, R8
+	EOR R10, R9, R9
+	EOR R7<<63, R8, R7
+	WORD $0x4e080d21 // dup v1.2d, x9
+	WORD $0x4e080cf9 // dup v25.2d, x7
+	WORD $0x4e61cf47 // fmla v7.2d, v26.2d, v1.2d
+	WORD $0x4e79cf46 // fmla v6.2d, v26.2d, v25.2d
+	ADD $1, R0, R0
+	FMOVQ 96(R17), F1
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
+	FMOVQ 128(RSP), F0
+	FMOVQ 144(RSP), F1
+	FMOVQ 160(RSP), F8
+	FMOVQ 176(RSP), F22
+	CMP R5, R0
 	BLT L10
 
 L9:
-	FMOVQ 112(RSP), F2
-	WORD $0x4e66e443 // fcmeq v3.2d, v2.2d, v6.2d
-	FMOVQ 128(RSP), F4
-	WORD $0x4e67e485 // fcmeq v5.2d, v4.2d, v7.2d
-	FMOVQ 144(RSP), F8
-	WORD $0x4ea31d03 // orr v3.16b, v8.16b, v3.16b
-	FMOVQ 160(RSP), F8
-	WORD $0x4ea51d05 // orr v5.16b, v8.16b, v5.16b
-	WORD $0x6e661c43 // bsl v3.16b, v2.16b, v6.16b
-	WORD $0x6e671c85 // bsl v5.16b, v4.16b, v7.16b
-	VMOV V3.B16, V0.B16
-	VMOV V5.B16, V1.B16
+	WORD $0x4e66e402 // fcmeq v2.2d, v0.2d, v6.2d
+	WORD $0x4e67e423 // fcmeq v3.2d, v1.2d, v7.2d
+	WORD $0x4ea21d02 // orr v2.16b, v8.16b, v2.16b
+	WORD $0x4ea31ec3 // orr v3.16b, v22.16b, v3.16b
+	WORD $0x6ee21cc0 // bif v0.16b, v6.16b, v2.16b
+	WORD $0x6ee31ce1 // bif v1.16b, v7.16b, v3.16b
 	B L7
 
 // func kerngen_MRIQ_1_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, samplesLen_5 int64, samples_6 kerngenPointer, re_7 kerngenPointer, im_8 kerngenPointer) (done int64)
@@ -6743,109 +6782,130 @@ L3:
 
 L9:
 	// out of range when regrouped: again, in order
-	FMOVQ F0, 784(RSP)
-	FMOVQ F1, 800(RSP)
+	MOVD R2, 784(RSP)
+	FMOVQ F0, 800(RSP)
 	FMOVQ F19, 816(RSP)
 	FMOVQ F20, 832(RSP)
 	MOVD $0, R0
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ 688(R17), F1
 	CMP R3, R0
 	BGE L10
 
 L11:
-	FMOVQ 784(RSP), F19
-	WORD $0x4e27e674 // fcmeq v20.4s, v19.4s, v7.4s
-	FMOVQ 800(RSP), F21
-	WORD $0x4e32e6b7 // fcmeq v23.4s, v21.4s, v18.4s
-	WORD $0x4e27e4f8 // fcmeq v24.4s, v7.4s, v7.4s
-	WORD $0x4e32e659 // fcmeq v25.4s, v18.4s, v18.4s
-	FMOVQ 816(RSP), F26
-	WORD $0x4eb41f54 // orr v20.16b, v26.16b, v20.16b
-	FMOVQ 832(RSP), F27
-	WORD $0x4eb71f77 // orr v23.16b, v27.16b, v23.16b
-	WORD $0x4ef81e94 // orn v20.16b, v20.16b, v24.16b
-	WORD $0x4ef91ef7 // orn v23.16b, v23.16b, v25.16b
-	WORD $0x4e371e94 // and v20.16b, v20.16b, v23.16b
-	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
-	WORD $0x4eb4be94 // addp v20.4s, v20.4s, v20.4s
-	WORD $0x4eb4be94 // addp v20.4s, v20.4s, v20.4s
-	WORD $0x0e023e81 // umov w1, v20.h[0]
+	WORD $0x4e27e402 // fcmeq v2.4s, v0.4s, v7.4s
+	WORD $0x4e32e423 // fcmeq v3.4s, v1.4s, v18.4s
+	WORD $0x4e27e4e4 // fcmeq v4.4s, v7.4s, v7.4s
+	WORD $0x4e32e645 // fcmeq v5.4s, v18.4s, v18.4s
+	WORD $0x4ea21e62 // orr v2.16b, v19.16b, v2.16b
+	WORD $0x4ea31e83 // orr v3.16b, v20.16b, v3.16b
+	WORD $0x4ee41c42 // orn v2.16b, v2.16b, v4.16b
+	WORD $0x4ee51c63 // orn v3.16b, v3.16b, v5.16b
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	WORD $0x0e023c41 // umov w1, v2.h[0]
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L10
-	LSL $4, R0, R1
-	ADD R0<<4, R2, R4
-	FMOVS (R2)(R1), F20
-	FMOVS 4(R4), F23
-	FMOVS 8(R4), F24
-	FMOVS 12(R4), F25
-	WORD $0x4f949074 // fmul v20.4s, v3.4s, v20.s[0]
+	ADD $64, R0, R1
+	CMP R1, R3
+	CSEL LT, R3, R1, R2
+	MOVD 784(RSP), R4
+	FMOVQ 496(R17), F2
+	FMOVQ 16(RSP), F3
+	FMOVQ 32(RSP), F4
+	FMOVQ 48(RSP), F5
+	FMOVQ 464(R17), F6
+	FMOVQ 480(R17), F8
+	FMOVQ 528(R17), F9
+	FMOVQ 544(R17), F10
+	FMOVQ 560(R17), F11
+	FMOVQ 592(R17), F12
+	FMOVQ 608(R17), F13
+	FMOVQ 624(R17), F14
+	FMOVQ 640(R17), F15
+	FMOVQ 656(R17), F16
+	FMOVQ 672(R17), F17
+	WORD $0x6f00e413 // movi v19.2d, #0
+	FMOVQ 688(R17), F20
+	CMP R2, R0
+	BGE L12
+
+L13:
+	LSL $4, R0, R5
+	FMOVS (R4)(R5), F21
+	WORD $0x4f959075 // fmul v21.4s, v3.4s, v21.s[0]
+	ADD R0<<4, R4, R5
+	FMOVS 4(R5), F23
 	WORD $0x4f979097 // fmul v23.4s, v4.4s, v23.s[0]
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x4f9810b4 // fmla v20.4s, v5.4s, v24.s[0]
-	WORD $0x6e26de94 // fmul v20.4s, v20.4s, v6.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	FMOVS 8(R5), F23
+	WORD $0x4f9710b5 // fmla v21.4s, v5.4s, v23.s[0]
+	WORD $0x6e26deb5 // fmul v21.4s, v21.4s, v6.4s
 	VMOV V2.B16, V23.B16
-	WORD $0x4e28ce97 // fmla v23.4s, v20.4s, v8.4s
+	WORD $0x4e28ceb7 // fmla v23.4s, v21.4s, v8.4s
 	WORD $0x4ea2d6f8 // fsub v24.4s, v23.4s, v2.4s
-	WORD $0x0e043ee1 // umov w1, v23.s[0]
-	WORD $0x4e29cf14 // fmla v20.4s, v24.4s, v9.4s
-	LSL $31, R1, R4
-	LSL $30, R1, R1
-	MOVWU R4, R4
-	MOVWU R1, R1
-	MOVW R4, R5
-	AND $2147483648, R1, R1
-	CMP $0, R5
-	CSET LT, R5
-	WORD $0x4e2acf14 // fmla v20.4s, v24.4s, v10.4s
-	NEG R5, R5
-	MOVW R5, R5
-	WORD $0x4e040cb7 // dup v23.4s, w5
-	WORD $0x4e2bcf14 // fmla v20.4s, v24.4s, v11.4s
-	WORD $0x6e34de98 // fmul v24.4s, v20.4s, v20.4s
-	VMOV V13.B16, V19.B16
-	WORD $0x4e2ccf13 // fmla v19.4s, v24.4s, v12.4s
-	VMOV V16.B16, V21.B16
-	WORD $0x4e2fcf15 // fmla v21.4s, v24.4s, v15.4s
-	VMOV V0.B16, V26.B16
-	WORD $0x4e38ce9a // fmla v26.4s, v20.4s, v24.4s
-	VMOV V14.B16, V27.B16
-	WORD $0x4e38ce7b // fmla v27.4s, v19.4s, v24.4s
-	VMOV V17.B16, V19.B16
-	WORD $0x4e38ceb3 // fmla v19.4s, v21.4s, v24.4s
-	WORD $0x4e3bcf54 // fmla v20.4s, v26.4s, v27.4s
-	VMOV V1.B16, V21.B16
-	WORD $0x4e33cf15 // fmla v21.4s, v24.4s, v19.4s
-	VMOV V23.B16, V19.B16
-	WORD $0x6e751e93 // bsl v19.16b, v20.16b, v21.16b
-	WORD $0x6e741eb7 // bsl v23.16b, v21.16b, v20.16b
-	WORD $0x0e043e65 // umov w5, v19.s[0]
 	WORD $0x0e043ee6 // umov w6, v23.s[0]
-	EOR R5, R1, R5
-	EOR R6, R1, R1
-	EOR R5, R4, R4
-	WORD $0x4e040c33 // dup v19.4s, w1
-	WORD $0x4e040c94 // dup v20.4s, w4
-	WORD $0x4f991272 // fmla v18.4s, v19.4s, v25.s[0]
-	WORD $0x4f991287 // fmla v7.4s, v20.4s, v25.s[0]
+	WORD $0x4e29cf15 // fmla v21.4s, v24.4s, v9.4s
+	LSL $31, R6, R7
+	LSL $30, R6, R6
+	MOVWU R7, R7
+	MOVWU R6, R6
+	MOVW R7, R8
+	AND $2147483648, R6, R6
+	CMP $0, R8
+	CSET LT, R8
+	WORD $0x4e2acf15 // fmla v21.4s, v24.4s, v10.4s
+	NEG R8, R8
+	MOVW R8, R8
+	WORD $0x4e040d17 // dup v23.4s, w8
+	WORD $0x4e2bcf15 // fmla v21.4s, v24.4s, v11.4s
+	WORD $0x6e35deb8 // fmul v24.4s, v21.4s, v21.4s
+	VMOV V13.B16, V25.B16
+	WORD $0x4e2ccf19 // fmla v25.4s, v24.4s, v12.4s
+	VMOV V16.B16, V26.B16
+	WORD $0x4e2fcf1a // fmla v26.4s, v24.4s, v15.4s
+	VMOV V19.B16, V27.B16
+	WORD $0x4e38cebb // fmla v27.4s, v21.4s, v24.4s
+	VMOV V14.B16, V0.B16
+	WORD $0x4e38cf20 // fmla v0.4s, v25.4s, v24.4s
+	VMOV V17.B16, V25.B16
+	WORD $0x4e38cf59 // fmla v25.4s, v26.4s, v24.4s
+	WORD $0x4e20cf75 // fmla v21.4s, v27.4s, v0.4s
+	VMOV V20.B16, V0.B16
+	WORD $0x4e39cf00 // fmla v0.4s, v24.4s, v25.4s
+	VMOV V23.B16, V24.B16
+	WORD $0x6e601eb8 // bsl v24.16b, v21.16b, v0.16b
+	WORD $0x6e751c17 // bsl v23.16b, v0.16b, v21.16b
+	WORD $0x0e043f08 // umov w8, v24.s[0]
+	WORD $0x0e043ee9 // umov w9, v23.s[0]
+	EOR R8, R6, R8
+	EOR R9, R6, R6
+	EOR R8, R7, R7
+	WORD $0x4e040cc0 // dup v0.4s, w6
+	WORD $0x4e040cf5 // dup v21.4s, w7
+	FMOVS 12(R5), F23
+	WORD $0x4f971012 // fmla v18.4s, v0.4s, v23.s[0]
+	WORD $0x4f9712a7 // fmla v7.4s, v21.4s, v23.s[0]
 	ADD $1, R0, R0
+	FMOVQ 800(RSP), F0
+	CMP R2, R0
+	BLT L13
+
+L12:
+	MOVD R1, R0
+	FMOVQ 816(RSP), F19
+	FMOVQ 832(RSP), F20
 	CMP R3, R0
 	BLT L11
 
 L10:
-	FMOVQ 784(RSP), F2
-	WORD $0x4e27e443 // fcmeq v3.4s, v2.4s, v7.4s
-	FMOVQ 800(RSP), F4
-	WORD $0x4e32e485 // fcmeq v5.4s, v4.4s, v18.4s
-	FMOVQ 816(RSP), F6
-	WORD $0x4ea31cc3 // orr v3.16b, v6.16b, v3.16b
-	FMOVQ 832(RSP), F6
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	WORD $0x6e671c43 // bsl v3.16b, v2.16b, v7.16b
-	WORD $0x6e721c85 // bsl v5.16b, v4.16b, v18.16b
-	VMOV V3.B16, V0.B16
-	VMOV V5.B16, V1.B16
+	WORD $0x4e27e402 // fcmeq v2.4s, v0.4s, v7.4s
+	WORD $0x4e32e423 // fcmeq v3.4s, v1.4s, v18.4s
+	WORD $0x4ea21e62 // orr v2.16b, v19.16b, v2.16b
+	WORD $0x4ea31e83 // orr v3.16b, v20.16b, v3.16b
+	WORD $0x6ee21ce0 // bif v0.16b, v7.16b, v2.16b
+	WORD $0x6ee31e41 // bif v1.16b, v18.16b, v3.16b
 	B L8
 
 DATA constants<>+0(SB)/8, $0x400921fb54442d18

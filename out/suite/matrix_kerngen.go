@@ -1513,15 +1513,21 @@ func kerngen_MatMul_3_go_c4(count_0 int64, s_1 float64, index_2 int64, i_3 int64
 			if !(v30 == v30) || v26 || (v25 == v30) {
 				break
 			}
-			v31 := *(*float64)(unsafe.Add(a_5, (v3 + (v29 * 8))))
-			v32 := *(*float64)(unsafe.Add(b_7, (v4 + (v5 * v29))))
-			v29, v30 = v29+1, v31*v32+v30
+			v31 := v29 + 64
+			v32 := min(v21, v31)
+			v33, v34 := v29, v30
+			for v33 < v32 {
+				v35 := *(*float64)(unsafe.Add(a_5, (v3 + (v33 * 8))))
+				v36 := *(*float64)(unsafe.Add(b_7, (v4 + (v5 * v33))))
+				v33, v34 = v33+1, v35*v36+v34
+			}
+			v29, v30 = v31, v34
 		}
-		v33 := v30
+		v37 := v30
 		if v26 || (v25 == v30) {
-			v33 = v25
+			v37 = v25
 		}
-		v27, v28 = v21, v33
+		v27, v28 = v21, v37
 	}
 	return v27, v28
 }

@@ -2600,7 +2600,7 @@ L28:
 	JMP       L27
 
 // func kerngen_MatMul_3_avx512_c1(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 uintptr, j_6 int64, b_7 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_MatMul_3_avx512_c1(SB), NOSPLIT, $64-80
+TEXT ·kerngen_MatMul_3_avx512_c1(SB), NOSPLIT, $88-80
 	// line 10 in 1 chain of 8 lanes, peel, masked tail
 	MOVQ         index_2+16(FP), AX
 	SHLQ         $0x03, AX
@@ -2762,26 +2762,45 @@ L10:
 
 L12:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 64(SP)
+	MOVQ AX, 72(SP)
+	MOVQ BX, 80(SP)
 	CMPQ DI, R8
 	JGE  L13
 
 L14:
-	VCMPPD       $0x00, Z1, Z0, K1
-	VCMPPD       $0x04, Z1, Z1, K3
-	KORB         K2, K1, K1
-	KORB         K3, K1, K1
-	KMOVB        K1, DX
-	ANDQ         $+1, DX
-	CMPQ         DX, $+0
-	JNE          L13
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	VPBROADCASTQ (CX)(DI*8), Z2
-	VPBROADCASTQ (AX)(DX*1), Z3
+	VCMPPD  $0x00, Z1, Z0, K1
+	VCMPPD  $0x04, Z1, Z1, K3
+	KORB    K2, K1, K1
+	KORB    K3, K1, K1
+	KMOVB   K1, AX
+	ANDQ    $+1, AX
+	CMPQ    AX, $+0
+	JNE     L13
+	LEAQ    64(DI), AX
+	MOVQ    R8, CX
+	CMPQ    CX, AX
+	CMOVQGT AX, CX
+	MOVQ    64(SP), DX
+	MOVQ    72(SP), BX
+	MOVQ    80(SP), SI
+	CMPQ    DI, CX
+	JGE     L15
+
+L16:
+	VPBROADCASTQ (DX)(DI*8), Z2
+	MOVQ         SI, R9
+	IMULQ        DI, R9
+	VPBROADCASTQ (BX)(R9*1), Z3
 	VFMADD231PD  Z3, Z2, Z1
 	ADDQ         $+1, DI
-	CMPQ         DI, R8
-	JLT          L14
+	CMPQ         DI, CX
+	JLT          L16
+
+L15:
+	MOVQ AX, DI
+	CMPQ DI, R8
+	JLT  L14
 
 L13:
 	VCMPPD    $0x00, Z1, Z0, K1
@@ -2790,7 +2809,7 @@ L13:
 	JMP       L11
 
 // func kerngen_MatMul_3_avx2_c4(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 uintptr, j_6 int64, b_7 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_MatMul_3_avx2_c4(SB), NOSPLIT, $192-80
+TEXT ·kerngen_MatMul_3_avx2_c4(SB), NOSPLIT, $208-80
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -3097,26 +3116,45 @@ L14:
 
 L18:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 96(R14)
+	MOVQ AX, 160(R14)
+	MOVQ BX, 168(R14)
 	CMPQ DI, R8
 	JGE  L19
 
 L20:
-	VCMPPD       $0x00, Y1, Y0, Y3
-	VCMPPD       $0x04, Y1, Y1, Y4
-	VPOR         Y3, Y2, Y3
-	VPOR         Y3, Y4, Y3
-	VMOVMSKPD    Y3, DX
-	ANDQ         $+1, DX
-	CMPQ         DX, $+0
-	JNE          L19
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	VPBROADCASTQ (CX)(DI*8), Y3
-	VPBROADCASTQ (AX)(DX*1), Y4
+	VCMPPD    $0x00, Y1, Y0, Y3
+	VCMPPD    $0x04, Y1, Y1, Y4
+	VPOR      Y3, Y2, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVMSKPD Y3, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L19
+	LEAQ      64(DI), AX
+	MOVQ      R8, CX
+	CMPQ      CX, AX
+	CMOVQGT   AX, CX
+	MOVQ      96(R14), DX
+	MOVQ      160(R14), BX
+	MOVQ      168(R14), SI
+	CMPQ      DI, CX
+	JGE       L21
+
+L22:
+	VPBROADCASTQ (DX)(DI*8), Y3
+	MOVQ         SI, R9
+	IMULQ        DI, R9
+	VPBROADCASTQ (BX)(R9*1), Y4
 	VFMADD231PD  Y4, Y3, Y1
 	ADDQ         $+1, DI
-	CMPQ         DI, R8
-	JLT          L20
+	CMPQ         DI, CX
+	JLT          L22
+
+L21:
+	MOVQ AX, DI
+	CMPQ DI, R8
+	JLT  L20
 
 L19:
 	VCMPPD    $0x00, Y1, Y0, Y3
@@ -8478,7 +8516,7 @@ L2:
 	JMP          L1
 
 // func kerngen_SparseMul_1_avx512_c1(count_0 int64, index_1 int64, rowStart_2 uintptr, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, values_7 uintptr, cols_8 uintptr, value_9 uint32, x_10 uintptr, y_11 uintptr) (done int64)
-TEXT ·kerngen_SparseMul_1_avx512_c1(SB), NOSPLIT, $240-104
+TEXT ·kerngen_SparseMul_1_avx512_c1(SB), NOSPLIT, $264-104
 	// line 61 in 1 chain of 16 lanes, unaligned, masked tail
 	MOVLQZX      value_9+72(FP), AX
 	VPBROADCASTD AX, Z0
@@ -8488,7 +8526,7 @@ TEXT ·kerngen_SparseMul_1_avx512_c1(SB), NOSPLIT, $240-104
 	MOVQ         CX, 224(SP)
 	MOVQ         y_11+88(FP), BX
 	LEAQ         (BX)(DX*8), DX
-	MOVQ         DX, 232(SP)
+	MOVQ         DX, 256(SP)
 	MOVQ         $+0, BX
 	MOVQ         $+0, SI
 	MOVQ         count_0+0(FP), AX
@@ -8627,7 +8665,7 @@ L7:
 	JNE           L14
 
 L13:
-	MOVQ  232(SP), DI
+	MOVQ  256(SP), DI
 	VMOVQ X5, (DI)(BX*8)
 	LEAQ  (R8)(R14*1), SI
 	ADDQ  $+1, BX
@@ -8670,51 +8708,71 @@ L12:
 	MOVQ  80(SP), SI
 	JMP   L11
 
-L17:
+L19:
 	MOVQ 72(SP), BX
 	MOVQ 80(SP), SI
 	JMP  L1
 
 L14:
 	// out of range when regrouped: again, in order
+	MOVQ      R12, 232(SP)
+	MOVQ      DI, 88(SP)
 	MOVQ      BX, 72(SP)
 	MOVQ      SI, 80(SP)
-	MOVQ      R9, BX
+	MOVQ      R8, 248(SP)
+	MOVQ      R9, SI
 	VMOVDQA64 Z1, Z6
-	MOVLQZX   value_9+72(FP), CX
-	CMPQ      BX, R8
+	CMPQ      SI, R8
 	JGE       L15
 
 L16:
-	VCMPPD       $0x00, Z6, Z5, K2
-	VCMPPD       $0x04, Z6, Z6, K4
-	KORB         K3, K2, K2
-	KORB         K4, K2, K2
-	KMOVB        K2, SI
-	ANDQ         $+1, SI
-	CMPQ         SI, $+0
-	JNE          L15
-	MOVLQSX      (R12)(BX*4), SI
-	MOVL         SI, R10
-	CMPQ         CX, R10
-	JCS          L17
-	VPBROADCASTQ (DI)(BX*8), Z7
-	VPBROADCASTQ (DX)(SI*8), Z8
+	VCMPPD  $0x00, Z6, Z5, K2
+	VCMPPD  $0x04, Z6, Z6, K4
+	KORB    K3, K2, K2
+	KORB    K4, K2, K2
+	KMOVB   K2, DI
+	ANDQ    $+1, DI
+	CMPQ    DI, $+0
+	JNE     L15
+	LEAQ    64(SI), DI
+	MOVQ    DI, 240(SP)
+	MOVQ    R8, R10
+	CMPQ    R10, DI
+	CMOVQGT DI, R10
+	MOVLQZX value_9+72(FP), CX
+	MOVQ    232(SP), BX
+	MOVQ    88(SP), DI
+	CMPQ    SI, R10
+	JGE     L17
+
+L18:
+	MOVLQSX      (BX)(SI*4), R8
+	MOVL         R8, R12
+	CMPQ         CX, R12
+	JCS          L19
+	VPBROADCASTQ (DI)(SI*8), Z7
+	VPBROADCASTQ (DX)(R8*8), Z8
 	VFMADD231PD  Z8, Z7, Z6
-	ADDQ         $+1, BX
-	CMPQ         BX, R8
-	JLT          L16
+	ADDQ         $+1, SI
+	CMPQ         SI, R10
+	JLT          L18
+
+L17:
+	MOVQ 240(SP), SI
+	MOVQ 224(SP), CX
+	MOVQ 72(SP), BX
+	MOVQ 248(SP), R8
+	CMPQ SI, R8
+	JLT  L16
 
 L15:
 	VCMPPD    $0x00, Z6, Z5, K2
 	KORB      K3, K2, K2
 	VPBLENDMQ Z5, Z6, K2, Z5
-	MOVQ      224(SP), CX
-	MOVQ      72(SP), BX
 	JMP       L13
 
 // func kerngen_SparseMul_1_avx2_c1(count_0 int64, index_1 int64, rowStart_2 uintptr, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, values_7 uintptr, cols_8 uintptr, value_9 uint32, x_10 uintptr, y_11 uintptr) (done int64)
-TEXT ·kerngen_SparseMul_1_avx2_c1(SB), NOSPLIT, $48-104
+TEXT ·kerngen_SparseMul_1_avx2_c1(SB), NOSPLIT, $80-104
 	// line 61 in 1 chain of 8 lanes, unaligned, scalar tail
 	MOVQ    rowStart_2+16(FP), AX
 	MOVQ    index_1+8(FP), CX
@@ -8722,7 +8780,7 @@ TEXT ·kerngen_SparseMul_1_avx2_c1(SB), NOSPLIT, $48-104
 	MOVQ    AX, (SP)
 	MOVQ    y_11+88(FP), DX
 	LEAQ    (DX)(CX*8), CX
-	MOVQ    CX, 40(SP)
+	MOVQ    CX, 72(SP)
 	MOVQ    $+0, CX
 	MOVQ    $+0, DX
 	MOVQ    count_0+0(FP), AX
@@ -8882,7 +8940,7 @@ L10:
 
 L13:
 	MOVQ  8(SP), BX
-	MOVQ  40(SP), SI
+	MOVQ  72(SP), SI
 	VMOVQ X4, (SI)(BX*8)
 	LEAQ  (R9)(R10*1), DI
 	LEAQ  1(BX), BX
@@ -8906,37 +8964,57 @@ L12:
 	MOVQ 16(SP), DX
 	JMP  L1
 
-L17:
+L19:
 	MOVQ 8(SP), CX
 	MOVQ 16(SP), DX
 	JMP  L1
 
 L14:
 	// out of range when regrouped: again, in order
+	MOVQ    R12, 40(SP)
+	MOVQ    SI, 48(SP)
+	MOVQ    R9, 64(SP)
 	MOVQ    R8, BX
 	VMOVDQA Y1, Y6
 	CMPQ    BX, R9
 	JGE     L15
 
 L16:
-	VCMPPD       $0x00, Y6, Y4, Y7
-	VCMPPD       $0x04, Y6, Y6, Y8
-	VPOR         Y7, Y5, Y7
-	VPOR         Y7, Y8, Y7
-	VMOVMSKPD    Y7, DI
-	ANDQ         $+1, DI
-	CMPQ         DI, $+0
-	JNE          L15
-	MOVLQSX      (R12)(BX*4), DI
-	MOVL         DI, R14
+	VCMPPD    $0x00, Y6, Y4, Y7
+	VCMPPD    $0x04, Y6, Y6, Y8
+	VPOR      Y7, Y5, Y7
+	VPOR      Y7, Y8, Y7
+	VMOVMSKPD Y7, SI
+	ANDQ      $+1, SI
+	CMPQ      SI, $+0
+	JNE       L15
+	LEAQ      64(BX), SI
+	MOVQ      SI, 56(SP)
+	MOVQ      R9, DI
+	CMPQ      DI, SI
+	CMOVQGT   SI, DI
+	MOVQ      40(SP), SI
+	MOVQ      48(SP), R9
+	CMPQ      BX, DI
+	JGE       L17
+
+L18:
+	MOVLQSX      (SI)(BX*4), R12
+	MOVL         R12, R14
 	CMPQ         CX, R14
-	JCS          L17
-	VPBROADCASTQ (SI)(BX*8), Y7
-	VPBROADCASTQ (DX)(DI*8), Y8
+	JCS          L19
+	VPBROADCASTQ (R9)(BX*8), Y7
+	VPBROADCASTQ (DX)(R12*8), Y8
 	VFMADD231PD  Y8, Y7, Y6
 	ADDQ         $+1, BX
-	CMPQ         BX, R9
-	JLT          L16
+	CMPQ         BX, DI
+	JLT          L18
+
+L17:
+	MOVQ 56(SP), BX
+	MOVQ 64(SP), R9
+	CMPQ BX, R9
+	JLT  L16
 
 L15:
 	VCMPPD    $0x00, Y6, Y4, Y7
@@ -8945,7 +9023,7 @@ L15:
 	JMP       L13
 
 // func kerngen_SparseMul_2_avx512_c1(count_0 int64, s_1 float64, value_2 int64, values_3 uintptr, cols_4 uintptr, value_5 uint32, x_6 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_SparseMul_2_avx512_c1(SB), NOSPLIT, $192-72
+TEXT ·kerngen_SparseMul_2_avx512_c1(SB), NOSPLIT, $208-72
 	// line 61 in 1 chain of 16 lanes, unaligned, masked tail
 	MOVLQZX      value_5+40(FP), AX
 	VPBROADCASTD AX, Z0
@@ -9089,26 +9167,44 @@ L8:
 
 L10:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 192(SP)
+	MOVQ DX, 200(SP)
 	MOVQ $+0, AX
 	CMPQ AX, SI
 	JGE  L11
 
 L12:
-	VCMPPD       $0x00, Z1, Z0, K1
-	VCMPPD       $0x04, Z1, Z1, K3
-	KORB         K2, K1, K1
-	KORB         K3, K1, K1
-	KMOVB        K1, DI
-	ANDQ         $+1, DI
-	CMPQ         DI, $+0
-	JNE          L11
-	MOVLQSX      (CX)(AX*4), DI
-	VPBROADCASTQ (DX)(AX*8), Z2
-	VPBROADCASTQ (BX)(DI*8), Z3
+	VCMPPD  $0x00, Z1, Z0, K1
+	VCMPPD  $0x04, Z1, Z1, K3
+	KORB    K2, K1, K1
+	KORB    K3, K1, K1
+	KMOVB   K1, CX
+	ANDQ    $+1, CX
+	CMPQ    CX, $+0
+	JNE     L11
+	LEAQ    64(AX), CX
+	MOVQ    SI, DX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	MOVQ    x_6+48(FP), BX
+	MOVQ    192(SP), DI
+	MOVQ    200(SP), R8
+	CMPQ    AX, DX
+	JGE     L13
+
+L14:
+	VPBROADCASTQ (R8)(AX*8), Z2
+	MOVLQSX      (DI)(AX*4), R9
+	VPBROADCASTQ (BX)(R9*8), Z3
 	VFMADD231PD  Z3, Z2, Z1
 	ADDQ         $+1, AX
-	CMPQ         AX, SI
-	JLT          L12
+	CMPQ         AX, DX
+	JLT          L14
+
+L13:
+	MOVQ CX, AX
+	CMPQ AX, SI
+	JLT  L12
 
 L11:
 	VCMPPD    $0x00, Z1, Z0, K1
@@ -9117,7 +9213,7 @@ L11:
 	JMP       L9
 
 // func kerngen_SparseMul_2_avx2_c1(count_0 int64, s_1 float64, value_2 int64, values_3 uintptr, cols_4 uintptr, value_5 uint32, x_6 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_SparseMul_2_avx2_c1(SB), NOSPLIT, $96-72
+TEXT ·kerngen_SparseMul_2_avx2_c1(SB), NOSPLIT, $112-72
 	// line 61 in 1 chain of 8 lanes, unaligned, masked tail
 	MOVLQZX      value_5+40(FP), AX
 	VMOVQ        AX, X0
@@ -9311,26 +9407,44 @@ L8:
 
 L10:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 96(SP)
+	MOVQ DX, 104(SP)
 	MOVQ $+0, AX
 	CMPQ AX, SI
 	JGE  L11
 
 L12:
-	VCMPPD       $0x00, Y1, Y0, Y3
-	VCMPPD       $0x04, Y1, Y1, Y4
-	VPOR         Y3, Y2, Y3
-	VPOR         Y3, Y4, Y3
-	VMOVMSKPD    Y3, DI
-	ANDQ         $+1, DI
-	CMPQ         DI, $+0
-	JNE          L11
-	MOVLQSX      (CX)(AX*4), DI
-	VPBROADCASTQ (DX)(AX*8), Y3
-	VPBROADCASTQ (BX)(DI*8), Y4
+	VCMPPD    $0x00, Y1, Y0, Y3
+	VCMPPD    $0x04, Y1, Y1, Y4
+	VPOR      Y3, Y2, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVMSKPD Y3, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
+	JNE       L11
+	LEAQ      64(AX), CX
+	MOVQ      SI, DX
+	CMPQ      DX, CX
+	CMOVQGT   CX, DX
+	MOVQ      x_6+48(FP), BX
+	MOVQ      96(SP), DI
+	MOVQ      104(SP), R8
+	CMPQ      AX, DX
+	JGE       L13
+
+L14:
+	VPBROADCASTQ (R8)(AX*8), Y3
+	MOVLQSX      (DI)(AX*4), R9
+	VPBROADCASTQ (BX)(R9*8), Y4
 	VFMADD231PD  Y4, Y3, Y1
 	ADDQ         $+1, AX
-	CMPQ         AX, SI
-	JLT          L12
+	CMPQ         AX, DX
+	JLT          L14
+
+L13:
+	MOVQ CX, AX
+	CMPQ AX, SI
+	JLT  L12
 
 L11:
 	VCMPPD    $0x00, Y1, Y0, Y3

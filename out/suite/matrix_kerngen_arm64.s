@@ -1479,7 +1479,7 @@ L21:
 	RET
 
 // func kerngen_MatMul_3_neon_c8(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 kerngenPointer, j_6 int64, b_7 kerngenPointer) (done int64, carried1 float64)
-TEXT ·kerngen_MatMul_3_neon_c8(SB), NOSPLIT, $0-80
+TEXT ·kerngen_MatMul_3_neon_c8(SB), $32-80
 	// line 10 in 8 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -1654,6 +1654,9 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R3, 16(RSP)
+	MOVD R5, 24(RSP)
+	MOVD R2, 32(RSP)
 	MOVD $0, R0
 	CMP R4, R0
 	BGE L9
@@ -1669,12 +1672,27 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	MUL R0, R3, R1
-	FMOVD (R2)(R0<<3), F3
-	FMOVD (R5)(R1), F5
-	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
-	WORD $0x4fc310a1 // fmla v1.2d, v5.2d, v3.d[0]
+	ADD $64, R0, R1
+	CMP R1, R4
+	CSEL LT, R4, R1, R2
+	MOVD 16(RSP), R3
+	MOVD 24(RSP), R5
+	MOVD 32(RSP), R6
+	CMP R2, R0
+	BGE L11
+
+L12:
+	MUL R0, R3, R7
+	FMOVD (R5)(R7), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	FMOVD (R6)(R0<<3), F5
+	WORD $0x4fc51061 // fmla v1.2d, v3.2d, v5.d[0]
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R4, R0
 	BLT L10
 
@@ -4601,7 +4619,7 @@ L2:
 	B L1
 
 // func kerngen_SparseMul_1_neon_c1(count_0 int64, index_1 int64, rowStart_2 kerngenPointer, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, values_7 kerngenPointer, cols_8 kerngenPointer, value_9 uint32, x_10 kerngenPointer, y_11 kerngenPointer) (done int64)
-TEXT ·kerngen_SparseMul_1_neon_c1(SB), $24-104
+TEXT ·kerngen_SparseMul_1_neon_c1(SB), $40-104
 	// line 61 in 1 chain of 4 lanes, unaligned, scalar tail
 	MOVD $constants<>(SB), R17
 	MOVD rowStart_2+16(FP), R0
@@ -4609,7 +4627,7 @@ TEXT ·kerngen_SparseMul_1_neon_c1(SB), $24-104
 	ADD R1<<2, R0, R0
 	MOVD y_11+88(FP), R2
 	ADD R1<<3, R2, R1
-	MOVD R1, 24(RSP)
+	MOVD R1, 40(RSP)
 	MOVD $0, R10
 	MOVD $0, R11
 	MOVD count_0+0(FP), R1
@@ -4747,7 +4765,7 @@ L9:
 
 L11:
 	LSL $3, R10, R12
-	MOVD 24(RSP), R13
+	MOVD 40(RSP), R13
 	FMOVD F3, (R12)(R13)
 	ADD R15, R14, R11
 	ADD $1, R10, R10
@@ -4758,13 +4776,15 @@ L1:
 	MOVD R10, done+96(FP)
 	RET
 
-L15:
-	MOVD 16(RSP), R11
+L17:
+	MOVD 32(RSP), R11
 	B L1
 
 L12:
 	// out of range when regrouped: again, in order
-	MOVD R11, 16(RSP)
+	MOVD R16, 16(RSP)
+	MOVD R12, 24(RSP)
+	MOVD R11, 32(RSP)
 	MOVD R4, R11
 	VMOV V0.B16, V5.B16
 	CMP R14, R11
@@ -4777,19 +4797,33 @@ L14:
 	WORD $0x4ee71cc6 // orn v6.16b, v6.16b, v7.16b
 	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
 	WORD $0x4ee6bcc6 // addp v6.2d, v6.2d, v6.2d
-	WORD $0x0e023ccd // umov w13, v6.h[0]
-	AND $1, R13, R13
-	CMP $0, R13
+	WORD $0x0e023ccc // umov w12, v6.h[0]
+	AND $1, R12, R12
+	CMP $0, R12
 	BNE L13
-	MOVW (R16)(R11<<2), R13
-	MOVWU R13, R19
-	CMP R19, R3
-	BLO L15
-	FMOVD (R2)(R13<<3), F6
-	FMOVD (R12)(R11<<3), F7
+	ADD $64, R11, R12
+	CMP R12, R14
+	CSEL LT, R14, R12, R13
+	MOVD 16(RSP), R16
+	MOVD 24(RSP), R19
+	CMP R13, R11
+	BGE L15
+
+L16:
+	MOVW (R16)(R11<<2), R20
+	MOVWU R20, R21
+	CMP R21, R3
+	BLO L17
+	FMOVD (R2)(R20<<3), F6
+	FMOVD (R19)(R11<<3), F7
 	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
 	WORD $0x4fc710c5 // fmla v5.2d, v6.2d, v7.d[0]
 	ADD $1, R11, R11
+	CMP R13, R11
+	BLT L16
+
+L15:
+	MOVD R12, R11
 	CMP R14, R11
 	BLT L14
 
@@ -4800,7 +4834,7 @@ L13:
 	B L11
 
 // func kerngen_SparseMul_2_neon_c4(count_0 int64, s_1 float64, value_2 int64, values_3 kerngenPointer, cols_4 kerngenPointer, value_5 uint32, x_6 kerngenPointer) (done int64, carried1 float64)
-TEXT ·kerngen_SparseMul_2_neon_c4(SB), NOSPLIT, $0-72
+TEXT ·kerngen_SparseMul_2_neon_c4(SB), $24-72
 	// line 61 in 4 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVWU value_5+40(FP), R0
@@ -5035,6 +5069,8 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
+	MOVD R3, 24(RSP)
 	MOVD $0, R0
 	CMP R5, R0
 	BGE L9
@@ -5050,12 +5086,27 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	MOVW (R2)(R0<<2), R1
-	FMOVD (R3)(R0<<3), F3
-	FMOVD (R4)(R1<<3), F5
-	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
-	WORD $0x4fc310a1 // fmla v1.2d, v5.2d, v3.d[0]
+	ADD $64, R0, R1
+	CMP R1, R5
+	CSEL LT, R5, R1, R2
+	MOVD x_6+48(FP), R3
+	MOVD 16(RSP), R4
+	MOVD 24(RSP), R6
+	CMP R2, R0
+	BGE L11
+
+L12:
+	MOVW (R4)(R0<<2), R7
+	FMOVD (R3)(R7<<3), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	FMOVD (R6)(R0<<3), F5
+	WORD $0x4fc51061 // fmla v1.2d, v3.2d, v5.d[0]
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R5, R0
 	BLT L10
 

@@ -211,16 +211,22 @@ func kerngen_Dot_1float32_go_c4(count_0 int64, s_1 float32, index_2 int64, x_3 k
 			if !(v28 == v28) || v24 || (v23 == v28) {
 				break
 			}
-			v29 := v2 + (v27 * 4)
-			v30 := *(*float32)(unsafe.Add(x_3, v29))
-			v31 := *(*float32)(unsafe.Add(y_4, v29))
-			v27, v28 = v27+1, v30*v31+v28
+			v29 := v27 + 64
+			v30 := min(v18, v29)
+			v31, v32 := v27, v28
+			for v31 < v30 {
+				v33 := v2 + (v31 * 4)
+				v34 := *(*float32)(unsafe.Add(x_3, v33))
+				v35 := *(*float32)(unsafe.Add(y_4, v33))
+				v31, v32 = v31+1, v34*v35+v32
+			}
+			v27, v28 = v29, v32
 		}
-		v32 := v28
+		v36 := v28
 		if v24 || (v23 == v28) {
-			v32 = v23
+			v36 = v23
 		}
-		v25, v26 = v18, v32
+		v25, v26 = v18, v36
 	}
 	return v25, v26
 }
@@ -262,16 +268,22 @@ func kerngen_Dot_1float64_go_c4(count_0 int64, s_1 float64, index_2 int64, x_3 k
 			if !(v28 == v28) || v24 || (v23 == v28) {
 				break
 			}
-			v29 := v2 + (v27 * 8)
-			v30 := *(*float64)(unsafe.Add(x_3, v29))
-			v31 := *(*float64)(unsafe.Add(y_4, v29))
-			v27, v28 = v27+1, v30*v31+v28
+			v29 := v27 + 64
+			v30 := min(v18, v29)
+			v31, v32 := v27, v28
+			for v31 < v30 {
+				v33 := v2 + (v31 * 8)
+				v34 := *(*float64)(unsafe.Add(x_3, v33))
+				v35 := *(*float64)(unsafe.Add(y_4, v33))
+				v31, v32 = v31+1, v34*v35+v32
+			}
+			v27, v28 = v29, v32
 		}
-		v32 := v28
+		v36 := v28
 		if v24 || (v23 == v28) {
-			v32 = v23
+			v36 = v23
 		}
-		v25, v26 = v18, v32
+		v25, v26 = v18, v36
 	}
 	return v25, v26
 }
@@ -471,14 +483,20 @@ func kerngen_Norm_1float32_go_c4(count_0 int64, s_1 float32, index_2 int64, x_3 
 			if !(v22 == v22) || v18 || (v17 == v22) {
 				break
 			}
-			v23 := *(*float32)(unsafe.Add(x_3, (v2 + (v21 * 4))))
-			v21, v22 = v21+1, v23*v23+v22
+			v23 := v21 + 64
+			v24 := min(v14, v23)
+			v25, v26 := v21, v22
+			for v25 < v24 {
+				v27 := *(*float32)(unsafe.Add(x_3, (v2 + (v25 * 4))))
+				v25, v26 = v25+1, v27*v27+v26
+			}
+			v21, v22 = v23, v26
 		}
-		v24 := v22
+		v28 := v22
 		if v18 || (v17 == v22) {
-			v24 = v17
+			v28 = v17
 		}
-		v19, v20 = v14, v24
+		v19, v20 = v14, v28
 	}
 	return v19, v20
 }
@@ -514,14 +532,20 @@ func kerngen_Norm_1float64_go_c4(count_0 int64, s_1 float64, index_2 int64, x_3 
 			if !(v22 == v22) || v18 || (v17 == v22) {
 				break
 			}
-			v23 := *(*float64)(unsafe.Add(x_3, (v2 + (v21 * 8))))
-			v21, v22 = v21+1, v23*v23+v22
+			v23 := v21 + 64
+			v24 := min(v14, v23)
+			v25, v26 := v21, v22
+			for v25 < v24 {
+				v27 := *(*float64)(unsafe.Add(x_3, (v2 + (v25 * 8))))
+				v25, v26 = v25+1, v27*v27+v26
+			}
+			v21, v22 = v23, v26
 		}
-		v24 := v22
+		v28 := v22
 		if v18 || (v17 == v22) {
-			v24 = v17
+			v28 = v17
 		}
-		v19, v20 = v14, v24
+		v19, v20 = v14, v28
 	}
 	return v19, v20
 }
@@ -727,16 +751,22 @@ func kerngen_Manhattan_1float32_go_c4(count_0 int64, s_1 float32, index_2 int64,
 			if !(v28 == v28) || v24 || (v23 == v28) {
 				break
 			}
-			v29 := v2 + (v27 * 4)
-			v30 := *(*float32)(unsafe.Add(x_3, v29))
-			v31 := *(*float32)(unsafe.Add(y_4, v29))
-			v27, v28 = v27+1, v28+float32(math.Abs(float64(v30-v31)))
+			v29 := v27 + 64
+			v30 := min(v18, v29)
+			v31, v32 := v27, v28
+			for v31 < v30 {
+				v33 := v2 + (v31 * 4)
+				v34 := *(*float32)(unsafe.Add(x_3, v33))
+				v35 := *(*float32)(unsafe.Add(y_4, v33))
+				v31, v32 = v31+1, v32+float32(math.Abs(float64(v34-v35)))
+			}
+			v27, v28 = v29, v32
 		}
-		v32 := v28
+		v36 := v28
 		if v24 || (v23 == v28) {
-			v32 = v23
+			v36 = v23
 		}
-		v25, v26 = v18, v32
+		v25, v26 = v18, v36
 	}
 	return v25, v26
 }
@@ -778,16 +808,22 @@ func kerngen_Manhattan_1float64_go_c4(count_0 int64, s_1 float64, index_2 int64,
 			if !(v28 == v28) || v24 || (v23 == v28) {
 				break
 			}
-			v29 := v2 + (v27 * 8)
-			v30 := *(*float64)(unsafe.Add(x_3, v29))
-			v31 := *(*float64)(unsafe.Add(y_4, v29))
-			v27, v28 = v27+1, v28+math.Abs(v30-v31)
+			v29 := v27 + 64
+			v30 := min(v18, v29)
+			v31, v32 := v27, v28
+			for v31 < v30 {
+				v33 := v2 + (v31 * 8)
+				v34 := *(*float64)(unsafe.Add(x_3, v33))
+				v35 := *(*float64)(unsafe.Add(y_4, v33))
+				v31, v32 = v31+1, v32+math.Abs(v34-v35)
+			}
+			v27, v28 = v29, v32
 		}
-		v32 := v28
+		v36 := v28
 		if v24 || (v23 == v28) {
-			v32 = v23
+			v36 = v23
 		}
-		v25, v26 = v18, v32
+		v25, v26 = v18, v36
 	}
 	return v25, v26
 }
@@ -998,17 +1034,23 @@ func kerngen_Distance_1float32_go_c4(count_0 int64, s_1 float32, index_2 int64, 
 			if !(v33 == v33) || v29 || (v28 == v33) {
 				break
 			}
-			v34 := v2 + (v32 * 4)
-			v35 := *(*float32)(unsafe.Add(x_3, v34))
-			v36 := *(*float32)(unsafe.Add(y_4, v34))
-			v37 := v35 - v36
-			v32, v33 = v32+1, v37*v37+v33
+			v34 := v32 + 64
+			v35 := min(v22, v34)
+			v36, v37 := v32, v33
+			for v36 < v35 {
+				v38 := v2 + (v36 * 4)
+				v39 := *(*float32)(unsafe.Add(x_3, v38))
+				v40 := *(*float32)(unsafe.Add(y_4, v38))
+				v41 := v39 - v40
+				v36, v37 = v36+1, v41*v41+v37
+			}
+			v32, v33 = v34, v37
 		}
-		v38 := v33
+		v42 := v33
 		if v29 || (v28 == v33) {
-			v38 = v28
+			v42 = v28
 		}
-		v30, v31 = v22, v38
+		v30, v31 = v22, v42
 	}
 	return v30, v31
 }
@@ -1055,17 +1097,23 @@ func kerngen_Distance_1float64_go_c4(count_0 int64, s_1 float64, index_2 int64, 
 			if !(v33 == v33) || v29 || (v28 == v33) {
 				break
 			}
-			v34 := v2 + (v32 * 8)
-			v35 := *(*float64)(unsafe.Add(x_3, v34))
-			v36 := *(*float64)(unsafe.Add(y_4, v34))
-			v37 := v35 - v36
-			v32, v33 = v32+1, v37*v37+v33
+			v34 := v32 + 64
+			v35 := min(v22, v34)
+			v36, v37 := v32, v33
+			for v36 < v35 {
+				v38 := v2 + (v36 * 8)
+				v39 := *(*float64)(unsafe.Add(x_3, v38))
+				v40 := *(*float64)(unsafe.Add(y_4, v38))
+				v41 := v39 - v40
+				v36, v37 = v36+1, v41*v41+v37
+			}
+			v32, v33 = v34, v37
 		}
-		v38 := v33
+		v42 := v33
 		if v29 || (v28 == v33) {
-			v38 = v28
+			v42 = v28
 		}
-		v30, v31 = v22, v38
+		v30, v31 = v22, v42
 	}
 	return v30, v31
 }
@@ -1289,24 +1337,30 @@ func kerngen_Cosine_1float32_go_c4(count_0 int64, xy_1 float32, xx_2 float32, yy
 			if (!(v46 == v46) || v38 || (v35 == v46)) && (!(v47 == v47) || v39 || (v36 == v47)) && (!(v48 == v48) || v40 || (v37 == v48)) {
 				break
 			}
-			v49 := v2 + (v45 * 4)
-			v50 := *(*float32)(unsafe.Add(x_5, v49))
-			v51 := *(*float32)(unsafe.Add(y_6, v49))
-			v45, v46, v47, v48 = v45+1, v50*v51+v46, v50*v50+v47, v51*v51+v48
+			v49 := v45 + 64
+			v50 := min(v28, v49)
+			v51, v52, v53, v54 := v45, v46, v47, v48
+			for v51 < v50 {
+				v55 := v2 + (v51 * 4)
+				v56 := *(*float32)(unsafe.Add(x_5, v55))
+				v57 := *(*float32)(unsafe.Add(y_6, v55))
+				v51, v52, v53, v54 = v51+1, v56*v57+v52, v56*v56+v53, v57*v57+v54
+			}
+			v45, v46, v47, v48 = v49, v52, v53, v54
 		}
-		v52 := v46
+		v58 := v46
 		if v38 || (v35 == v46) {
-			v52 = v35
+			v58 = v35
 		}
-		v53 := v47
+		v59 := v47
 		if v39 || (v36 == v47) {
-			v53 = v36
+			v59 = v36
 		}
-		v54 := v48
+		v60 := v48
 		if v40 || (v37 == v48) {
-			v54 = v37
+			v60 = v37
 		}
-		v41, v42, v43, v44 = v28, v52, v53, v54
+		v41, v42, v43, v44 = v28, v58, v59, v60
 	}
 	return v41, v42, v43, v44
 }
@@ -1354,24 +1408,30 @@ func kerngen_Cosine_1float64_go_c4(count_0 int64, xy_1 float64, xx_2 float64, yy
 			if (!(v46 == v46) || v38 || (v35 == v46)) && (!(v47 == v47) || v39 || (v36 == v47)) && (!(v48 == v48) || v40 || (v37 == v48)) {
 				break
 			}
-			v49 := v2 + (v45 * 8)
-			v50 := *(*float64)(unsafe.Add(x_5, v49))
-			v51 := *(*float64)(unsafe.Add(y_6, v49))
-			v45, v46, v47, v48 = v45+1, v50*v51+v46, v50*v50+v47, v51*v51+v48
+			v49 := v45 + 64
+			v50 := min(v28, v49)
+			v51, v52, v53, v54 := v45, v46, v47, v48
+			for v51 < v50 {
+				v55 := v2 + (v51 * 8)
+				v56 := *(*float64)(unsafe.Add(x_5, v55))
+				v57 := *(*float64)(unsafe.Add(y_6, v55))
+				v51, v52, v53, v54 = v51+1, v56*v57+v52, v56*v56+v53, v57*v57+v54
+			}
+			v45, v46, v47, v48 = v49, v52, v53, v54
 		}
-		v52 := v46
+		v58 := v46
 		if v38 || (v35 == v46) {
-			v52 = v35
+			v58 = v35
 		}
-		v53 := v47
+		v59 := v47
 		if v39 || (v36 == v47) {
-			v53 = v36
+			v59 = v36
 		}
-		v54 := v48
+		v60 := v48
 		if v40 || (v37 == v48) {
-			v54 = v37
+			v60 = v37
 		}
-		v41, v42, v43, v44 = v28, v52, v53, v54
+		v41, v42, v43, v44 = v28, v58, v59, v60
 	}
 	return v41, v42, v43, v44
 }
@@ -1945,79 +2005,91 @@ func kerngen_ManhattanMany_1float32_go_r2_c4(count_0 int64, index_1 int64, n_2 i
 				if (!(v49 == v49) || v46 || (v38 == v49)) && (!(v50 == v50) || v47 || (v39 == v50)) {
 					break
 				}
-				v51 := v48 * 4
-				v52 := *(*float32)(unsafe.Add(x_4, v51))
-				v53 := *(*float32)(unsafe.Add(rows_5, (v9 + v51)))
-				v54 := *(*float32)(unsafe.Add(rows_5, (v10 + v51)))
-				v48, v49, v50 = v48+1, v49+float32(math.Abs(float64(v52-v53))), v50+float32(math.Abs(float64(v52-v54)))
+				v51 := v48 + 64
+				v52 := min(v37, v51)
+				v53, v54, v55 := v48, v49, v50
+				for v53 < v52 {
+					v56 := v53 * 4
+					v57 := *(*float32)(unsafe.Add(x_4, v56))
+					v58 := *(*float32)(unsafe.Add(rows_5, (v9 + v56)))
+					v59 := *(*float32)(unsafe.Add(rows_5, (v10 + v56)))
+					v53, v54, v55 = v53+1, v54+float32(math.Abs(float64(v57-v58))), v55+float32(math.Abs(float64(v57-v59)))
+				}
+				v48, v49, v50 = v51, v54, v55
 			}
-			v55 := v49
+			v60 := v49
 			if v46 || (v38 == v49) {
-				v55 = v38
+				v60 = v38
 			}
-			v56 := v50
+			v61 := v50
 			if v47 || (v39 == v50) {
-				v56 = v39
+				v61 = v39
 			}
-			v44, v45 = v55, v56
+			v44, v45 = v60, v61
 		}
-		v57 := v3 + (v7 * 4)
-		*(*float32)(unsafe.Add(dst_6, v57)) = v44
-		*(*float32)(unsafe.Add(dst_6, v57+4)) = v45
+		v62 := v3 + (v7 * 4)
+		*(*float32)(unsafe.Add(dst_6, v62)) = v44
+		*(*float32)(unsafe.Add(dst_6, v62+4)) = v45
 		v7 = v7 + 2
 	}
-	v58 := v7
-	for v58 < count_0 {
+	v63 := v7
+	for v63 < count_0 {
 		// 1 row
-		v59 := v4 + (v5 * v58)
-		v60, v61, v62, v63, v64 := int64(0), float32(0), float32(0), float32(0), float32(0)
-		for v60 < v2 {
+		v64 := v4 + (v5 * v63)
+		v65, v66, v67, v68, v69 := int64(0), float32(0), float32(0), float32(0), float32(0)
+		for v65 < v2 {
 			// 4 chains of 1 lane
-			v65 := v60 * 4
-			v66 := *(*float32)(unsafe.Add(x_4, v65))
-			v67 := *(*float32)(unsafe.Add(x_4, v65+4))
-			v68 := *(*float32)(unsafe.Add(x_4, v65+8))
-			v69 := *(*float32)(unsafe.Add(x_4, v65+12))
-			v70 := v65 + v59
-			v71 := *(*float32)(unsafe.Add(rows_5, v70))
-			v72 := *(*float32)(unsafe.Add(rows_5, v70+4))
-			v73 := *(*float32)(unsafe.Add(rows_5, v70+8))
-			v74 := *(*float32)(unsafe.Add(rows_5, v70+12))
-			v60, v61, v62, v63, v64 = v60+4, v61+float32(math.Abs(float64(v66-v71))), v62+float32(math.Abs(float64(v67-v72))), v63+float32(math.Abs(float64(v68-v73))), v64+float32(math.Abs(float64(v69-v74)))
+			v70 := v65 * 4
+			v71 := *(*float32)(unsafe.Add(x_4, v70))
+			v72 := *(*float32)(unsafe.Add(x_4, v70+4))
+			v73 := *(*float32)(unsafe.Add(x_4, v70+8))
+			v74 := *(*float32)(unsafe.Add(x_4, v70+12))
+			v75 := v70 + v64
+			v76 := *(*float32)(unsafe.Add(rows_5, v75))
+			v77 := *(*float32)(unsafe.Add(rows_5, v75+4))
+			v78 := *(*float32)(unsafe.Add(rows_5, v75+8))
+			v79 := *(*float32)(unsafe.Add(rows_5, v75+12))
+			v65, v66, v67, v68, v69 = v65+4, v66+float32(math.Abs(float64(v71-v76))), v67+float32(math.Abs(float64(v72-v77))), v68+float32(math.Abs(float64(v73-v78))), v69+float32(math.Abs(float64(v74-v79)))
 		}
-		v75 := (v61 + v63) + (v62 + v64)
-		v76, v77 := v60, v75
-		for v76 < xLen_3 {
+		v80 := (v66 + v68) + (v67 + v69)
+		v81, v82 := v65, v80
+		for v81 < xLen_3 {
 			// 1 chain
-			v78 := v76 * 4
-			v79 := *(*float32)(unsafe.Add(x_4, v78))
-			v80 := *(*float32)(unsafe.Add(rows_5, (v59 + v78)))
-			v76, v77 = v76+1, v77+float32(math.Abs(float64(v79-v80)))
+			v83 := v81 * 4
+			v84 := *(*float32)(unsafe.Add(x_4, v83))
+			v85 := *(*float32)(unsafe.Add(rows_5, (v64 + v83)))
+			v81, v82 = v81+1, v82+float32(math.Abs(float64(v84-v85)))
 		}
-		v81 := float32(math.Abs(float64(v77))) < math.Float32frombits(0x7f800000)
-		v82 := v77
-		if !v81 {
+		v86 := float32(math.Abs(float64(v82))) < math.Float32frombits(0x7f800000)
+		v87 := v82
+		if !v86 {
 			// out of range when regrouped: again, in order
-			v83, v84 := int64(0), float32(0)
-			for v83 < v76 {
-				if !(v84 == v84) || v81 || (v77 == v84) {
+			v88, v89 := int64(0), float32(0)
+			for v88 < v81 {
+				if !(v89 == v89) || v86 || (v82 == v89) {
 					break
 				}
-				v85 := v83 * 4
-				v86 := *(*float32)(unsafe.Add(x_4, v85))
-				v87 := *(*float32)(unsafe.Add(rows_5, (v59 + v85)))
-				v83, v84 = v83+1, v84+float32(math.Abs(float64(v86-v87)))
+				v90 := v88 + 64
+				v91 := min(v81, v90)
+				v92, v93 := v88, v89
+				for v92 < v91 {
+					v94 := v92 * 4
+					v95 := *(*float32)(unsafe.Add(x_4, v94))
+					v96 := *(*float32)(unsafe.Add(rows_5, (v64 + v94)))
+					v92, v93 = v92+1, v93+float32(math.Abs(float64(v95-v96)))
+				}
+				v88, v89 = v90, v93
 			}
-			v88 := v84
-			if v81 || (v77 == v84) {
-				v88 = v77
+			v97 := v89
+			if v86 || (v82 == v89) {
+				v97 = v82
 			}
-			v82 = v88
+			v87 = v97
 		}
-		*(*float32)(unsafe.Add(dst_6, (v3 + (v58 * 4)))) = v82
-		v58 = v58 + 1
+		*(*float32)(unsafe.Add(dst_6, (v3 + (v63 * 4)))) = v87
+		v63 = v63 + 1
 	}
-	return v58
+	return v63
 }
 
 // kerngen_ManhattanMany_2float32_go_c4 is loop 2 as go: line 84 in 4 chains.
@@ -2060,16 +2132,22 @@ func kerngen_ManhattanMany_2float32_go_c4(count_0 int64, s_1 float32, index_2 in
 			if !(v31 == v31) || v27 || (v26 == v31) {
 				break
 			}
-			v32 := v30 * 4
-			v33 := *(*float32)(unsafe.Add(x_3, (v2 + v32)))
-			v34 := *(*float32)(unsafe.Add(rows_6, (v3 + v32)))
-			v30, v31 = v30+1, v31+float32(math.Abs(float64(v33-v34)))
+			v32 := v30 + 64
+			v33 := min(v21, v32)
+			v34, v35 := v30, v31
+			for v34 < v33 {
+				v36 := v34 * 4
+				v37 := *(*float32)(unsafe.Add(x_3, (v2 + v36)))
+				v38 := *(*float32)(unsafe.Add(rows_6, (v3 + v36)))
+				v34, v35 = v34+1, v35+float32(math.Abs(float64(v37-v38)))
+			}
+			v30, v31 = v32, v35
 		}
-		v35 := v31
+		v39 := v31
 		if v27 || (v26 == v31) {
-			v35 = v26
+			v39 = v26
 		}
-		v28, v29 = v21, v35
+		v28, v29 = v21, v39
 	}
 	return v28, v29
 }
@@ -2129,79 +2207,91 @@ func kerngen_ManhattanMany_1float64_go_r2_c4(count_0 int64, index_1 int64, n_2 i
 				if (!(v49 == v49) || v46 || (v38 == v49)) && (!(v50 == v50) || v47 || (v39 == v50)) {
 					break
 				}
-				v51 := v48 * 8
-				v52 := *(*float64)(unsafe.Add(x_4, v51))
-				v53 := *(*float64)(unsafe.Add(rows_5, (v9 + v51)))
-				v54 := *(*float64)(unsafe.Add(rows_5, (v10 + v51)))
-				v48, v49, v50 = v48+1, v49+math.Abs(v52-v53), v50+math.Abs(v52-v54)
+				v51 := v48 + 64
+				v52 := min(v37, v51)
+				v53, v54, v55 := v48, v49, v50
+				for v53 < v52 {
+					v56 := v53 * 8
+					v57 := *(*float64)(unsafe.Add(x_4, v56))
+					v58 := *(*float64)(unsafe.Add(rows_5, (v9 + v56)))
+					v59 := *(*float64)(unsafe.Add(rows_5, (v10 + v56)))
+					v53, v54, v55 = v53+1, v54+math.Abs(v57-v58), v55+math.Abs(v57-v59)
+				}
+				v48, v49, v50 = v51, v54, v55
 			}
-			v55 := v49
+			v60 := v49
 			if v46 || (v38 == v49) {
-				v55 = v38
+				v60 = v38
 			}
-			v56 := v50
+			v61 := v50
 			if v47 || (v39 == v50) {
-				v56 = v39
+				v61 = v39
 			}
-			v44, v45 = v55, v56
+			v44, v45 = v60, v61
 		}
-		v57 := v3 + (v7 * 8)
-		*(*float64)(unsafe.Add(dst_6, v57)) = v44
-		*(*float64)(unsafe.Add(dst_6, v57+8)) = v45
+		v62 := v3 + (v7 * 8)
+		*(*float64)(unsafe.Add(dst_6, v62)) = v44
+		*(*float64)(unsafe.Add(dst_6, v62+8)) = v45
 		v7 = v7 + 2
 	}
-	v58 := v7
-	for v58 < count_0 {
+	v63 := v7
+	for v63 < count_0 {
 		// 1 row
-		v59 := v4 + (v5 * v58)
-		v60, v61, v62, v63, v64 := int64(0), float64(0), float64(0), float64(0), float64(0)
-		for v60 < v2 {
+		v64 := v4 + (v5 * v63)
+		v65, v66, v67, v68, v69 := int64(0), float64(0), float64(0), float64(0), float64(0)
+		for v65 < v2 {
 			// 4 chains of 1 lane
-			v65 := v60 * 8
-			v66 := *(*float64)(unsafe.Add(x_4, v65))
-			v67 := *(*float64)(unsafe.Add(x_4, v65+8))
-			v68 := *(*float64)(unsafe.Add(x_4, v65+16))
-			v69 := *(*float64)(unsafe.Add(x_4, v65+24))
-			v70 := v65 + v59
-			v71 := *(*float64)(unsafe.Add(rows_5, v70))
-			v72 := *(*float64)(unsafe.Add(rows_5, v70+8))
-			v73 := *(*float64)(unsafe.Add(rows_5, v70+16))
-			v74 := *(*float64)(unsafe.Add(rows_5, v70+24))
-			v60, v61, v62, v63, v64 = v60+4, v61+math.Abs(v66-v71), v62+math.Abs(v67-v72), v63+math.Abs(v68-v73), v64+math.Abs(v69-v74)
+			v70 := v65 * 8
+			v71 := *(*float64)(unsafe.Add(x_4, v70))
+			v72 := *(*float64)(unsafe.Add(x_4, v70+8))
+			v73 := *(*float64)(unsafe.Add(x_4, v70+16))
+			v74 := *(*float64)(unsafe.Add(x_4, v70+24))
+			v75 := v70 + v64
+			v76 := *(*float64)(unsafe.Add(rows_5, v75))
+			v77 := *(*float64)(unsafe.Add(rows_5, v75+8))
+			v78 := *(*float64)(unsafe.Add(rows_5, v75+16))
+			v79 := *(*float64)(unsafe.Add(rows_5, v75+24))
+			v65, v66, v67, v68, v69 = v65+4, v66+math.Abs(v71-v76), v67+math.Abs(v72-v77), v68+math.Abs(v73-v78), v69+math.Abs(v74-v79)
 		}
-		v75 := (v61 + v63) + (v62 + v64)
-		v76, v77 := v60, v75
-		for v76 < xLen_3 {
+		v80 := (v66 + v68) + (v67 + v69)
+		v81, v82 := v65, v80
+		for v81 < xLen_3 {
 			// 1 chain
-			v78 := v76 * 8
-			v79 := *(*float64)(unsafe.Add(x_4, v78))
-			v80 := *(*float64)(unsafe.Add(rows_5, (v59 + v78)))
-			v76, v77 = v76+1, v77+math.Abs(v79-v80)
+			v83 := v81 * 8
+			v84 := *(*float64)(unsafe.Add(x_4, v83))
+			v85 := *(*float64)(unsafe.Add(rows_5, (v64 + v83)))
+			v81, v82 = v81+1, v82+math.Abs(v84-v85)
 		}
-		v81 := math.Abs(v77) < math.Float64frombits(0x7ff0000000000000)
-		v82 := v77
-		if !v81 {
+		v86 := math.Abs(v82) < math.Float64frombits(0x7ff0000000000000)
+		v87 := v82
+		if !v86 {
 			// out of range when regrouped: again, in order
-			v83, v84 := int64(0), float64(0)
-			for v83 < v76 {
-				if !(v84 == v84) || v81 || (v77 == v84) {
+			v88, v89 := int64(0), float64(0)
+			for v88 < v81 {
+				if !(v89 == v89) || v86 || (v82 == v89) {
 					break
 				}
-				v85 := v83 * 8
-				v86 := *(*float64)(unsafe.Add(x_4, v85))
-				v87 := *(*float64)(unsafe.Add(rows_5, (v59 + v85)))
-				v83, v84 = v83+1, v84+math.Abs(v86-v87)
+				v90 := v88 + 64
+				v91 := min(v81, v90)
+				v92, v93 := v88, v89
+				for v92 < v91 {
+					v94 := v92 * 8
+					v95 := *(*float64)(unsafe.Add(x_4, v94))
+					v96 := *(*float64)(unsafe.Add(rows_5, (v64 + v94)))
+					v92, v93 = v92+1, v93+math.Abs(v95-v96)
+				}
+				v88, v89 = v90, v93
 			}
-			v88 := v84
-			if v81 || (v77 == v84) {
-				v88 = v77
+			v97 := v89
+			if v86 || (v82 == v89) {
+				v97 = v82
 			}
-			v82 = v88
+			v87 = v97
 		}
-		*(*float64)(unsafe.Add(dst_6, (v3 + (v58 * 8)))) = v82
-		v58 = v58 + 1
+		*(*float64)(unsafe.Add(dst_6, (v3 + (v63 * 8)))) = v87
+		v63 = v63 + 1
 	}
-	return v58
+	return v63
 }
 
 // kerngen_ManhattanMany_2float64_go_c4 is loop 2 as go: line 84 in 4 chains.
@@ -2244,16 +2334,22 @@ func kerngen_ManhattanMany_2float64_go_c4(count_0 int64, s_1 float64, index_2 in
 			if !(v31 == v31) || v27 || (v26 == v31) {
 				break
 			}
-			v32 := v30 * 8
-			v33 := *(*float64)(unsafe.Add(x_3, (v2 + v32)))
-			v34 := *(*float64)(unsafe.Add(rows_6, (v3 + v32)))
-			v30, v31 = v30+1, v31+math.Abs(v33-v34)
+			v32 := v30 + 64
+			v33 := min(v21, v32)
+			v34, v35 := v30, v31
+			for v34 < v33 {
+				v36 := v34 * 8
+				v37 := *(*float64)(unsafe.Add(x_3, (v2 + v36)))
+				v38 := *(*float64)(unsafe.Add(rows_6, (v3 + v36)))
+				v34, v35 = v34+1, v35+math.Abs(v37-v38)
+			}
+			v30, v31 = v32, v35
 		}
-		v35 := v31
+		v39 := v31
 		if v27 || (v26 == v31) {
-			v35 = v26
+			v39 = v26
 		}
-		v28, v29 = v21, v35
+		v28, v29 = v21, v39
 	}
 	return v28, v29
 }
@@ -2685,87 +2781,99 @@ func kerngen_DistanceMany_1float32_go_r2_c4(count_0 int64, index_1 int64, n_2 in
 				if (!(v59 == v59) || v56 || (v46 == v59)) && (!(v60 == v60) || v57 || (v47 == v60)) {
 					break
 				}
-				v61 := v58 * 4
-				v62 := *(*float32)(unsafe.Add(x_4, v61))
-				v63 := *(*float32)(unsafe.Add(rows_5, (v9 + v61)))
-				v64 := *(*float32)(unsafe.Add(rows_5, (v10 + v61)))
-				v65 := v62 - v63
-				v66 := v62 - v64
-				v58, v59, v60 = v58+1, v65*v65+v59, v66*v66+v60
+				v61 := v58 + 64
+				v62 := min(v45, v61)
+				v63, v64, v65 := v58, v59, v60
+				for v63 < v62 {
+					v66 := v63 * 4
+					v67 := *(*float32)(unsafe.Add(x_4, v66))
+					v68 := *(*float32)(unsafe.Add(rows_5, (v9 + v66)))
+					v69 := *(*float32)(unsafe.Add(rows_5, (v10 + v66)))
+					v70 := v67 - v68
+					v71 := v67 - v69
+					v63, v64, v65 = v63+1, v70*v70+v64, v71*v71+v65
+				}
+				v58, v59, v60 = v61, v64, v65
 			}
-			v67 := v59
+			v72 := v59
 			if v56 || (v46 == v59) {
-				v67 = v46
+				v72 = v46
 			}
-			v68 := v60
+			v73 := v60
 			if v57 || (v47 == v60) {
-				v68 = v47
+				v73 = v47
 			}
-			v54, v55 = v67, v68
+			v54, v55 = v72, v73
 		}
-		v69 := v3 + (v7 * 4)
-		*(*float32)(unsafe.Add(dst_6, v69)) = float32(math.Sqrt(float64(v54)))
-		*(*float32)(unsafe.Add(dst_6, v69+4)) = float32(math.Sqrt(float64(v55)))
+		v74 := v3 + (v7 * 4)
+		*(*float32)(unsafe.Add(dst_6, v74)) = float32(math.Sqrt(float64(v54)))
+		*(*float32)(unsafe.Add(dst_6, v74+4)) = float32(math.Sqrt(float64(v55)))
 		v7 = v7 + 2
 	}
-	v70 := v7
-	for v70 < count_0 {
+	v75 := v7
+	for v75 < count_0 {
 		// 1 row
-		v71 := v4 + (v5 * v70)
-		v72, v73, v74, v75, v76 := int64(0), float32(0), float32(0), float32(0), float32(0)
-		for v72 < v2 {
+		v76 := v4 + (v5 * v75)
+		v77, v78, v79, v80, v81 := int64(0), float32(0), float32(0), float32(0), float32(0)
+		for v77 < v2 {
 			// 4 chains of 1 lane
-			v77 := v72 * 4
-			v78 := *(*float32)(unsafe.Add(x_4, v77))
-			v79 := *(*float32)(unsafe.Add(x_4, v77+4))
-			v80 := *(*float32)(unsafe.Add(x_4, v77+8))
-			v81 := *(*float32)(unsafe.Add(x_4, v77+12))
-			v82 := v77 + v71
-			v83 := *(*float32)(unsafe.Add(rows_5, v82))
-			v84 := *(*float32)(unsafe.Add(rows_5, v82+4))
-			v85 := *(*float32)(unsafe.Add(rows_5, v82+8))
-			v86 := *(*float32)(unsafe.Add(rows_5, v82+12))
-			v87 := v78 - v83
-			v88 := v79 - v84
-			v89 := v80 - v85
-			v90 := v81 - v86
-			v72, v73, v74, v75, v76 = v72+4, v87*v87+v73, v88*v88+v74, v89*v89+v75, v90*v90+v76
+			v82 := v77 * 4
+			v83 := *(*float32)(unsafe.Add(x_4, v82))
+			v84 := *(*float32)(unsafe.Add(x_4, v82+4))
+			v85 := *(*float32)(unsafe.Add(x_4, v82+8))
+			v86 := *(*float32)(unsafe.Add(x_4, v82+12))
+			v87 := v82 + v76
+			v88 := *(*float32)(unsafe.Add(rows_5, v87))
+			v89 := *(*float32)(unsafe.Add(rows_5, v87+4))
+			v90 := *(*float32)(unsafe.Add(rows_5, v87+8))
+			v91 := *(*float32)(unsafe.Add(rows_5, v87+12))
+			v92 := v83 - v88
+			v93 := v84 - v89
+			v94 := v85 - v90
+			v95 := v86 - v91
+			v77, v78, v79, v80, v81 = v77+4, v92*v92+v78, v93*v93+v79, v94*v94+v80, v95*v95+v81
 		}
-		v91 := (v73 + v75) + (v74 + v76)
-		v92, v93 := v72, v91
-		for v92 < xLen_3 {
+		v96 := (v78 + v80) + (v79 + v81)
+		v97, v98 := v77, v96
+		for v97 < xLen_3 {
 			// 1 chain
-			v94 := v92 * 4
-			v95 := *(*float32)(unsafe.Add(x_4, v94))
-			v96 := *(*float32)(unsafe.Add(rows_5, (v71 + v94)))
-			v97 := v95 - v96
-			v92, v93 = v92+1, v97*v97+v93
+			v99 := v97 * 4
+			v100 := *(*float32)(unsafe.Add(x_4, v99))
+			v101 := *(*float32)(unsafe.Add(rows_5, (v76 + v99)))
+			v102 := v100 - v101
+			v97, v98 = v97+1, v102*v102+v98
 		}
-		v98 := float32(math.Abs(float64(v93))) < math.Float32frombits(0x7f800000)
-		v99 := v93
-		if !v98 {
+		v103 := float32(math.Abs(float64(v98))) < math.Float32frombits(0x7f800000)
+		v104 := v98
+		if !v103 {
 			// out of range when regrouped: again, in order
-			v100, v101 := int64(0), float32(0)
-			for v100 < v92 {
-				if !(v101 == v101) || v98 || (v93 == v101) {
+			v105, v106 := int64(0), float32(0)
+			for v105 < v97 {
+				if !(v106 == v106) || v103 || (v98 == v106) {
 					break
 				}
-				v102 := v100 * 4
-				v103 := *(*float32)(unsafe.Add(x_4, v102))
-				v104 := *(*float32)(unsafe.Add(rows_5, (v71 + v102)))
-				v105 := v103 - v104
-				v100, v101 = v100+1, v105*v105+v101
+				v107 := v105 + 64
+				v108 := min(v97, v107)
+				v109, v110 := v105, v106
+				for v109 < v108 {
+					v111 := v109 * 4
+					v112 := *(*float32)(unsafe.Add(x_4, v111))
+					v113 := *(*float32)(unsafe.Add(rows_5, (v76 + v111)))
+					v114 := v112 - v113
+					v109, v110 = v109+1, v114*v114+v110
+				}
+				v105, v106 = v107, v110
 			}
-			v106 := v101
-			if v98 || (v93 == v101) {
-				v106 = v93
+			v115 := v106
+			if v103 || (v98 == v106) {
+				v115 = v98
 			}
-			v99 = v106
+			v104 = v115
 		}
-		*(*float32)(unsafe.Add(dst_6, (v3 + (v70 * 4)))) = float32(math.Sqrt(float64(v99)))
-		v70 = v70 + 1
+		*(*float32)(unsafe.Add(dst_6, (v3 + (v75 * 4)))) = float32(math.Sqrt(float64(v104)))
+		v75 = v75 + 1
 	}
-	return v70
+	return v75
 }
 
 // kerngen_DistanceMany_2float32_go_c4 is loop 2 as go: line 99 in 4 chains.
@@ -2813,17 +2921,23 @@ func kerngen_DistanceMany_2float32_go_c4(count_0 int64, s_1 float32, index_2 int
 			if !(v36 == v36) || v32 || (v31 == v36) {
 				break
 			}
-			v37 := v35 * 4
-			v38 := *(*float32)(unsafe.Add(x_3, (v2 + v37)))
-			v39 := *(*float32)(unsafe.Add(rows_6, (v3 + v37)))
-			v40 := v38 - v39
-			v35, v36 = v35+1, v40*v40+v36
+			v37 := v35 + 64
+			v38 := min(v25, v37)
+			v39, v40 := v35, v36
+			for v39 < v38 {
+				v41 := v39 * 4
+				v42 := *(*float32)(unsafe.Add(x_3, (v2 + v41)))
+				v43 := *(*float32)(unsafe.Add(rows_6, (v3 + v41)))
+				v44 := v42 - v43
+				v39, v40 = v39+1, v44*v44+v40
+			}
+			v35, v36 = v37, v40
 		}
-		v41 := v36
+		v45 := v36
 		if v32 || (v31 == v36) {
-			v41 = v31
+			v45 = v31
 		}
-		v33, v34 = v25, v41
+		v33, v34 = v25, v45
 	}
 	return v33, v34
 }
@@ -2893,87 +3007,99 @@ func kerngen_DistanceMany_1float64_go_r2_c4(count_0 int64, index_1 int64, n_2 in
 				if (!(v59 == v59) || v56 || (v46 == v59)) && (!(v60 == v60) || v57 || (v47 == v60)) {
 					break
 				}
-				v61 := v58 * 8
-				v62 := *(*float64)(unsafe.Add(x_4, v61))
-				v63 := *(*float64)(unsafe.Add(rows_5, (v9 + v61)))
-				v64 := *(*float64)(unsafe.Add(rows_5, (v10 + v61)))
-				v65 := v62 - v63
-				v66 := v62 - v64
-				v58, v59, v60 = v58+1, v65*v65+v59, v66*v66+v60
+				v61 := v58 + 64
+				v62 := min(v45, v61)
+				v63, v64, v65 := v58, v59, v60
+				for v63 < v62 {
+					v66 := v63 * 8
+					v67 := *(*float64)(unsafe.Add(x_4, v66))
+					v68 := *(*float64)(unsafe.Add(rows_5, (v9 + v66)))
+					v69 := *(*float64)(unsafe.Add(rows_5, (v10 + v66)))
+					v70 := v67 - v68
+					v71 := v67 - v69
+					v63, v64, v65 = v63+1, v70*v70+v64, v71*v71+v65
+				}
+				v58, v59, v60 = v61, v64, v65
 			}
-			v67 := v59
+			v72 := v59
 			if v56 || (v46 == v59) {
-				v67 = v46
+				v72 = v46
 			}
-			v68 := v60
+			v73 := v60
 			if v57 || (v47 == v60) {
-				v68 = v47
+				v73 = v47
 			}
-			v54, v55 = v67, v68
+			v54, v55 = v72, v73
 		}
-		v69 := v3 + (v7 * 8)
-		*(*float64)(unsafe.Add(dst_6, v69)) = math.Sqrt(v54)
-		*(*float64)(unsafe.Add(dst_6, v69+8)) = math.Sqrt(v55)
+		v74 := v3 + (v7 * 8)
+		*(*float64)(unsafe.Add(dst_6, v74)) = math.Sqrt(v54)
+		*(*float64)(unsafe.Add(dst_6, v74+8)) = math.Sqrt(v55)
 		v7 = v7 + 2
 	}
-	v70 := v7
-	for v70 < count_0 {
+	v75 := v7
+	for v75 < count_0 {
 		// 1 row
-		v71 := v4 + (v5 * v70)
-		v72, v73, v74, v75, v76 := int64(0), float64(0), float64(0), float64(0), float64(0)
-		for v72 < v2 {
+		v76 := v4 + (v5 * v75)
+		v77, v78, v79, v80, v81 := int64(0), float64(0), float64(0), float64(0), float64(0)
+		for v77 < v2 {
 			// 4 chains of 1 lane
-			v77 := v72 * 8
-			v78 := *(*float64)(unsafe.Add(x_4, v77))
-			v79 := *(*float64)(unsafe.Add(x_4, v77+8))
-			v80 := *(*float64)(unsafe.Add(x_4, v77+16))
-			v81 := *(*float64)(unsafe.Add(x_4, v77+24))
-			v82 := v77 + v71
-			v83 := *(*float64)(unsafe.Add(rows_5, v82))
-			v84 := *(*float64)(unsafe.Add(rows_5, v82+8))
-			v85 := *(*float64)(unsafe.Add(rows_5, v82+16))
-			v86 := *(*float64)(unsafe.Add(rows_5, v82+24))
-			v87 := v78 - v83
-			v88 := v79 - v84
-			v89 := v80 - v85
-			v90 := v81 - v86
-			v72, v73, v74, v75, v76 = v72+4, v87*v87+v73, v88*v88+v74, v89*v89+v75, v90*v90+v76
+			v82 := v77 * 8
+			v83 := *(*float64)(unsafe.Add(x_4, v82))
+			v84 := *(*float64)(unsafe.Add(x_4, v82+8))
+			v85 := *(*float64)(unsafe.Add(x_4, v82+16))
+			v86 := *(*float64)(unsafe.Add(x_4, v82+24))
+			v87 := v82 + v76
+			v88 := *(*float64)(unsafe.Add(rows_5, v87))
+			v89 := *(*float64)(unsafe.Add(rows_5, v87+8))
+			v90 := *(*float64)(unsafe.Add(rows_5, v87+16))
+			v91 := *(*float64)(unsafe.Add(rows_5, v87+24))
+			v92 := v83 - v88
+			v93 := v84 - v89
+			v94 := v85 - v90
+			v95 := v86 - v91
+			v77, v78, v79, v80, v81 = v77+4, v92*v92+v78, v93*v93+v79, v94*v94+v80, v95*v95+v81
 		}
-		v91 := (v73 + v75) + (v74 + v76)
-		v92, v93 := v72, v91
-		for v92 < xLen_3 {
+		v96 := (v78 + v80) + (v79 + v81)
+		v97, v98 := v77, v96
+		for v97 < xLen_3 {
 			// 1 chain
-			v94 := v92 * 8
-			v95 := *(*float64)(unsafe.Add(x_4, v94))
-			v96 := *(*float64)(unsafe.Add(rows_5, (v71 + v94)))
-			v97 := v95 - v96
-			v92, v93 = v92+1, v97*v97+v93
+			v99 := v97 * 8
+			v100 := *(*float64)(unsafe.Add(x_4, v99))
+			v101 := *(*float64)(unsafe.Add(rows_5, (v76 + v99)))
+			v102 := v100 - v101
+			v97, v98 = v97+1, v102*v102+v98
 		}
-		v98 := math.Abs(v93) < math.Float64frombits(0x7ff0000000000000)
-		v99 := v93
-		if !v98 {
+		v103 := math.Abs(v98) < math.Float64frombits(0x7ff0000000000000)
+		v104 := v98
+		if !v103 {
 			// out of range when regrouped: again, in order
-			v100, v101 := int64(0), float64(0)
-			for v100 < v92 {
-				if !(v101 == v101) || v98 || (v93 == v101) {
+			v105, v106 := int64(0), float64(0)
+			for v105 < v97 {
+				if !(v106 == v106) || v103 || (v98 == v106) {
 					break
 				}
-				v102 := v100 * 8
-				v103 := *(*float64)(unsafe.Add(x_4, v102))
-				v104 := *(*float64)(unsafe.Add(rows_5, (v71 + v102)))
-				v105 := v103 - v104
-				v100, v101 = v100+1, v105*v105+v101
+				v107 := v105 + 64
+				v108 := min(v97, v107)
+				v109, v110 := v105, v106
+				for v109 < v108 {
+					v111 := v109 * 8
+					v112 := *(*float64)(unsafe.Add(x_4, v111))
+					v113 := *(*float64)(unsafe.Add(rows_5, (v76 + v111)))
+					v114 := v112 - v113
+					v109, v110 = v109+1, v114*v114+v110
+				}
+				v105, v106 = v107, v110
 			}
-			v106 := v101
-			if v98 || (v93 == v101) {
-				v106 = v93
+			v115 := v106
+			if v103 || (v98 == v106) {
+				v115 = v98
 			}
-			v99 = v106
+			v104 = v115
 		}
-		*(*float64)(unsafe.Add(dst_6, (v3 + (v70 * 8)))) = math.Sqrt(v99)
-		v70 = v70 + 1
+		*(*float64)(unsafe.Add(dst_6, (v3 + (v75 * 8)))) = math.Sqrt(v104)
+		v75 = v75 + 1
 	}
-	return v70
+	return v75
 }
 
 // kerngen_DistanceMany_2float64_go_c4 is loop 2 as go: line 99 in 4 chains.
@@ -3021,17 +3147,23 @@ func kerngen_DistanceMany_2float64_go_c4(count_0 int64, s_1 float64, index_2 int
 			if !(v36 == v36) || v32 || (v31 == v36) {
 				break
 			}
-			v37 := v35 * 8
-			v38 := *(*float64)(unsafe.Add(x_3, (v2 + v37)))
-			v39 := *(*float64)(unsafe.Add(rows_6, (v3 + v37)))
-			v40 := v38 - v39
-			v35, v36 = v35+1, v40*v40+v36
+			v37 := v35 + 64
+			v38 := min(v25, v37)
+			v39, v40 := v35, v36
+			for v39 < v38 {
+				v41 := v39 * 8
+				v42 := *(*float64)(unsafe.Add(x_3, (v2 + v41)))
+				v43 := *(*float64)(unsafe.Add(rows_6, (v3 + v41)))
+				v44 := v42 - v43
+				v39, v40 = v39+1, v44*v44+v40
+			}
+			v35, v36 = v37, v40
 		}
-		v41 := v36
+		v45 := v36
 		if v32 || (v31 == v36) {
-			v41 = v31
+			v45 = v31
 		}
-		v33, v34 = v25, v41
+		v33, v34 = v25, v45
 	}
 	return v33, v34
 }
@@ -3556,14 +3688,20 @@ func kerngen_CosineMany_1float32_go_c4(count_0 int64, xx_1 float32, index_2 int6
 			if !(v22 == v22) || v18 || (v17 == v22) {
 				break
 			}
-			v23 := *(*float32)(unsafe.Add(x_3, (v2 + (v21 * 4))))
-			v21, v22 = v21+1, v23*v23+v22
+			v23 := v21 + 64
+			v24 := min(v14, v23)
+			v25, v26 := v21, v22
+			for v25 < v24 {
+				v27 := *(*float32)(unsafe.Add(x_3, (v2 + (v25 * 4))))
+				v25, v26 = v25+1, v27*v27+v26
+			}
+			v21, v22 = v23, v26
 		}
-		v24 := v22
+		v28 := v22
 		if v18 || (v17 == v22) {
-			v24 = v17
+			v28 = v17
 		}
-		v19, v20 = v14, v24
+		v19, v20 = v14, v28
 	}
 	return v19, v20
 }
@@ -3624,91 +3762,103 @@ func kerngen_CosineMany_2float32_go_r2_c3(count_0 int64, index_1 int64, n_2 int6
 				if (!(v58 == v58) || v53 || (v41 == v58)) && (!(v59 == v59) || v54 || (v43 == v59)) && (!(v60 == v60) || v55 || (v42 == v60)) && (!(v61 == v61) || v56 || (v44 == v61)) {
 					break
 				}
-				v62 := v57 * 4
-				v63 := *(*float32)(unsafe.Add(x_4, v62))
-				v64 := *(*float32)(unsafe.Add(rows_5, (v9 + v62)))
-				v65 := *(*float32)(unsafe.Add(rows_5, (v10 + v62)))
-				v57, v58, v59, v60, v61 = v57+1, v63*v64+v58, v63*v65+v59, v64*v64+v60, v65*v65+v61
+				v62 := v57 + 64
+				v63 := min(v40, v62)
+				v64, v65, v66, v67, v68 := v57, v58, v59, v60, v61
+				for v64 < v63 {
+					v69 := v64 * 4
+					v70 := *(*float32)(unsafe.Add(x_4, v69))
+					v71 := *(*float32)(unsafe.Add(rows_5, (v9 + v69)))
+					v72 := *(*float32)(unsafe.Add(rows_5, (v10 + v69)))
+					v64, v65, v66, v67, v68 = v64+1, v70*v71+v65, v70*v72+v66, v71*v71+v67, v72*v72+v68
+				}
+				v57, v58, v59, v60, v61 = v62, v65, v66, v67, v68
 			}
-			v66 := v58
+			v73 := v58
 			if v53 || (v41 == v58) {
-				v66 = v41
+				v73 = v41
 			}
-			v67 := v59
+			v74 := v59
 			if v54 || (v43 == v59) {
-				v67 = v43
+				v74 = v43
 			}
-			v68 := v60
+			v75 := v60
 			if v55 || (v42 == v60) {
-				v68 = v42
+				v75 = v42
 			}
-			v69 := v61
+			v76 := v61
 			if v56 || (v44 == v61) {
-				v69 = v44
+				v76 = v44
 			}
-			v49, v50, v51, v52 = v66, v67, v68, v69
+			v49, v50, v51, v52 = v73, v74, v75, v76
 		}
-		v70 := v3 + (v7 * 4)
-		*(*float32)(unsafe.Add(dst_7, v70)) = v49 / (float32(value_6 * float32(math.Sqrt(float64(v51)))))
-		*(*float32)(unsafe.Add(dst_7, v70+4)) = v50 / (float32(value_6 * float32(math.Sqrt(float64(v52)))))
+		v77 := v3 + (v7 * 4)
+		*(*float32)(unsafe.Add(dst_7, v77)) = v49 / (float32(value_6 * float32(math.Sqrt(float64(v51)))))
+		*(*float32)(unsafe.Add(dst_7, v77+4)) = v50 / (float32(value_6 * float32(math.Sqrt(float64(v52)))))
 		v7 = v7 + 2
 	}
-	v71 := v7
-	for v71 < count_0 {
+	v78 := v7
+	for v78 < count_0 {
 		// 1 row
-		v72 := v4 + (v5 * v71)
-		v73, v74, v75, v76, v77, v78, v79 := int64(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0)
-		for v73 < v2 {
+		v79 := v4 + (v5 * v78)
+		v80, v81, v82, v83, v84, v85, v86 := int64(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0)
+		for v80 < v2 {
 			// 3 chains of 1 lane
-			v80 := v73 * 4
-			v81 := *(*float32)(unsafe.Add(x_4, v80))
-			v82 := *(*float32)(unsafe.Add(x_4, v80+4))
-			v83 := *(*float32)(unsafe.Add(x_4, v80+8))
-			v84 := v80 + v72
-			v85 := *(*float32)(unsafe.Add(rows_5, v84))
-			v86 := *(*float32)(unsafe.Add(rows_5, v84+4))
-			v87 := *(*float32)(unsafe.Add(rows_5, v84+8))
-			v73, v74, v75, v76, v77, v78, v79 = v73+3, v81*v85+v74, v82*v86+v75, v83*v87+v76, v85*v85+v77, v86*v86+v78, v87*v87+v79
+			v87 := v80 * 4
+			v88 := *(*float32)(unsafe.Add(x_4, v87))
+			v89 := *(*float32)(unsafe.Add(x_4, v87+4))
+			v90 := *(*float32)(unsafe.Add(x_4, v87+8))
+			v91 := v87 + v79
+			v92 := *(*float32)(unsafe.Add(rows_5, v91))
+			v93 := *(*float32)(unsafe.Add(rows_5, v91+4))
+			v94 := *(*float32)(unsafe.Add(rows_5, v91+8))
+			v80, v81, v82, v83, v84, v85, v86 = v80+3, v88*v92+v81, v89*v93+v82, v90*v94+v83, v92*v92+v84, v93*v93+v85, v94*v94+v86
 		}
-		v88 := v75 + (v74 + v76)
-		v89 := v78 + (v77 + v79)
-		v90, v91, v92 := v73, v88, v89
-		for v90 < xLen_3 {
+		v95 := v82 + (v81 + v83)
+		v96 := v85 + (v84 + v86)
+		v97, v98, v99 := v80, v95, v96
+		for v97 < xLen_3 {
 			// 1 chain
-			v93 := v90 * 4
-			v94 := *(*float32)(unsafe.Add(x_4, v93))
-			v95 := *(*float32)(unsafe.Add(rows_5, (v72 + v93)))
-			v90, v91, v92 = v90+1, v94*v95+v91, v95*v95+v92
+			v100 := v97 * 4
+			v101 := *(*float32)(unsafe.Add(x_4, v100))
+			v102 := *(*float32)(unsafe.Add(rows_5, (v79 + v100)))
+			v97, v98, v99 = v97+1, v101*v102+v98, v102*v102+v99
 		}
-		v96 := float32(math.Abs(float64(v91))) < math.Float32frombits(0x7f800000)
-		v97 := float32(math.Abs(float64(v92))) < math.Float32frombits(0x7f800000)
-		v98, v99 := v91, v92
-		if (!v96) || (!v97) {
+		v103 := float32(math.Abs(float64(v98))) < math.Float32frombits(0x7f800000)
+		v104 := float32(math.Abs(float64(v99))) < math.Float32frombits(0x7f800000)
+		v105, v106 := v98, v99
+		if (!v103) || (!v104) {
 			// out of range when regrouped: again, in order
-			v100, v101, v102 := int64(0), float32(0), float32(0)
-			for v100 < v90 {
-				if (!(v101 == v101) || v96 || (v91 == v101)) && (!(v102 == v102) || v97 || (v92 == v102)) {
+			v107, v108, v109 := int64(0), float32(0), float32(0)
+			for v107 < v97 {
+				if (!(v108 == v108) || v103 || (v98 == v108)) && (!(v109 == v109) || v104 || (v99 == v109)) {
 					break
 				}
-				v103 := v100 * 4
-				v104 := *(*float32)(unsafe.Add(x_4, v103))
-				v105 := *(*float32)(unsafe.Add(rows_5, (v72 + v103)))
-				v100, v101, v102 = v100+1, v104*v105+v101, v105*v105+v102
+				v110 := v107 + 64
+				v111 := min(v97, v110)
+				v112, v113, v114 := v107, v108, v109
+				for v112 < v111 {
+					v115 := v112 * 4
+					v116 := *(*float32)(unsafe.Add(x_4, v115))
+					v117 := *(*float32)(unsafe.Add(rows_5, (v79 + v115)))
+					v112, v113, v114 = v112+1, v116*v117+v113, v117*v117+v114
+				}
+				v107, v108, v109 = v110, v113, v114
 			}
-			v106 := v101
-			if v96 || (v91 == v101) {
-				v106 = v91
+			v118 := v108
+			if v103 || (v98 == v108) {
+				v118 = v98
 			}
-			v107 := v102
-			if v97 || (v92 == v102) {
-				v107 = v92
+			v119 := v109
+			if v104 || (v99 == v109) {
+				v119 = v99
 			}
-			v98, v99 = v106, v107
+			v105, v106 = v118, v119
 		}
-		*(*float32)(unsafe.Add(dst_7, (v3 + (v71 * 4)))) = v98 / (float32(value_6 * float32(math.Sqrt(float64(v99)))))
-		v71 = v71 + 1
+		*(*float32)(unsafe.Add(dst_7, (v3 + (v78 * 4)))) = v105 / (float32(value_6 * float32(math.Sqrt(float64(v106)))))
+		v78 = v78 + 1
 	}
-	return v71
+	return v78
 }
 
 // kerngen_CosineMany_3float32_go_c4 is loop 3 as go: line 119 in 4 chains.
@@ -3754,20 +3904,26 @@ func kerngen_CosineMany_3float32_go_c4(count_0 int64, xy_1 float32, yy_2 float32
 			if (!(v40 == v40) || v34 || (v32 == v40)) && (!(v41 == v41) || v35 || (v33 == v41)) {
 				break
 			}
-			v42 := v39 * 4
-			v43 := *(*float32)(unsafe.Add(x_4, (v2 + v42)))
-			v44 := *(*float32)(unsafe.Add(rows_7, (v3 + v42)))
-			v39, v40, v41 = v39+1, v43*v44+v40, v44*v44+v41
+			v42 := v39 + 64
+			v43 := min(v26, v42)
+			v44, v45, v46 := v39, v40, v41
+			for v44 < v43 {
+				v47 := v44 * 4
+				v48 := *(*float32)(unsafe.Add(x_4, (v2 + v47)))
+				v49 := *(*float32)(unsafe.Add(rows_7, (v3 + v47)))
+				v44, v45, v46 = v44+1, v48*v49+v45, v49*v49+v46
+			}
+			v39, v40, v41 = v42, v45, v46
 		}
-		v45 := v40
+		v50 := v40
 		if v34 || (v32 == v40) {
-			v45 = v32
+			v50 = v32
 		}
-		v46 := v41
+		v51 := v41
 		if v35 || (v33 == v41) {
-			v46 = v33
+			v51 = v33
 		}
-		v36, v37, v38 = v26, v45, v46
+		v36, v37, v38 = v26, v50, v51
 	}
 	return v36, v37, v38
 }
@@ -3803,14 +3959,20 @@ func kerngen_CosineMany_1float64_go_c4(count_0 int64, xx_1 float64, index_2 int6
 			if !(v22 == v22) || v18 || (v17 == v22) {
 				break
 			}
-			v23 := *(*float64)(unsafe.Add(x_3, (v2 + (v21 * 8))))
-			v21, v22 = v21+1, v23*v23+v22
+			v23 := v21 + 64
+			v24 := min(v14, v23)
+			v25, v26 := v21, v22
+			for v25 < v24 {
+				v27 := *(*float64)(unsafe.Add(x_3, (v2 + (v25 * 8))))
+				v25, v26 = v25+1, v27*v27+v26
+			}
+			v21, v22 = v23, v26
 		}
-		v24 := v22
+		v28 := v22
 		if v18 || (v17 == v22) {
-			v24 = v17
+			v28 = v17
 		}
-		v19, v20 = v14, v24
+		v19, v20 = v14, v28
 	}
 	return v19, v20
 }
@@ -3871,91 +4033,103 @@ func kerngen_CosineMany_2float64_go_r2_c3(count_0 int64, index_1 int64, n_2 int6
 				if (!(v58 == v58) || v53 || (v41 == v58)) && (!(v59 == v59) || v54 || (v43 == v59)) && (!(v60 == v60) || v55 || (v42 == v60)) && (!(v61 == v61) || v56 || (v44 == v61)) {
 					break
 				}
-				v62 := v57 * 8
-				v63 := *(*float64)(unsafe.Add(x_4, v62))
-				v64 := *(*float64)(unsafe.Add(rows_5, (v9 + v62)))
-				v65 := *(*float64)(unsafe.Add(rows_5, (v10 + v62)))
-				v57, v58, v59, v60, v61 = v57+1, v63*v64+v58, v63*v65+v59, v64*v64+v60, v65*v65+v61
+				v62 := v57 + 64
+				v63 := min(v40, v62)
+				v64, v65, v66, v67, v68 := v57, v58, v59, v60, v61
+				for v64 < v63 {
+					v69 := v64 * 8
+					v70 := *(*float64)(unsafe.Add(x_4, v69))
+					v71 := *(*float64)(unsafe.Add(rows_5, (v9 + v69)))
+					v72 := *(*float64)(unsafe.Add(rows_5, (v10 + v69)))
+					v64, v65, v66, v67, v68 = v64+1, v70*v71+v65, v70*v72+v66, v71*v71+v67, v72*v72+v68
+				}
+				v57, v58, v59, v60, v61 = v62, v65, v66, v67, v68
 			}
-			v66 := v58
+			v73 := v58
 			if v53 || (v41 == v58) {
-				v66 = v41
+				v73 = v41
 			}
-			v67 := v59
+			v74 := v59
 			if v54 || (v43 == v59) {
-				v67 = v43
+				v74 = v43
 			}
-			v68 := v60
+			v75 := v60
 			if v55 || (v42 == v60) {
-				v68 = v42
+				v75 = v42
 			}
-			v69 := v61
+			v76 := v61
 			if v56 || (v44 == v61) {
-				v69 = v44
+				v76 = v44
 			}
-			v49, v50, v51, v52 = v66, v67, v68, v69
+			v49, v50, v51, v52 = v73, v74, v75, v76
 		}
-		v70 := v3 + (v7 * 8)
-		*(*float64)(unsafe.Add(dst_7, v70)) = v49 / (float64(value_6 * math.Sqrt(v51)))
-		*(*float64)(unsafe.Add(dst_7, v70+8)) = v50 / (float64(value_6 * math.Sqrt(v52)))
+		v77 := v3 + (v7 * 8)
+		*(*float64)(unsafe.Add(dst_7, v77)) = v49 / (float64(value_6 * math.Sqrt(v51)))
+		*(*float64)(unsafe.Add(dst_7, v77+8)) = v50 / (float64(value_6 * math.Sqrt(v52)))
 		v7 = v7 + 2
 	}
-	v71 := v7
-	for v71 < count_0 {
+	v78 := v7
+	for v78 < count_0 {
 		// 1 row
-		v72 := v4 + (v5 * v71)
-		v73, v74, v75, v76, v77, v78, v79 := int64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0)
-		for v73 < v2 {
+		v79 := v4 + (v5 * v78)
+		v80, v81, v82, v83, v84, v85, v86 := int64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0)
+		for v80 < v2 {
 			// 3 chains of 1 lane
-			v80 := v73 * 8
-			v81 := *(*float64)(unsafe.Add(x_4, v80))
-			v82 := *(*float64)(unsafe.Add(x_4, v80+8))
-			v83 := *(*float64)(unsafe.Add(x_4, v80+16))
-			v84 := v80 + v72
-			v85 := *(*float64)(unsafe.Add(rows_5, v84))
-			v86 := *(*float64)(unsafe.Add(rows_5, v84+8))
-			v87 := *(*float64)(unsafe.Add(rows_5, v84+16))
-			v73, v74, v75, v76, v77, v78, v79 = v73+3, v81*v85+v74, v82*v86+v75, v83*v87+v76, v85*v85+v77, v86*v86+v78, v87*v87+v79
+			v87 := v80 * 8
+			v88 := *(*float64)(unsafe.Add(x_4, v87))
+			v89 := *(*float64)(unsafe.Add(x_4, v87+8))
+			v90 := *(*float64)(unsafe.Add(x_4, v87+16))
+			v91 := v87 + v79
+			v92 := *(*float64)(unsafe.Add(rows_5, v91))
+			v93 := *(*float64)(unsafe.Add(rows_5, v91+8))
+			v94 := *(*float64)(unsafe.Add(rows_5, v91+16))
+			v80, v81, v82, v83, v84, v85, v86 = v80+3, v88*v92+v81, v89*v93+v82, v90*v94+v83, v92*v92+v84, v93*v93+v85, v94*v94+v86
 		}
-		v88 := v75 + (v74 + v76)
-		v89 := v78 + (v77 + v79)
-		v90, v91, v92 := v73, v88, v89
-		for v90 < xLen_3 {
+		v95 := v82 + (v81 + v83)
+		v96 := v85 + (v84 + v86)
+		v97, v98, v99 := v80, v95, v96
+		for v97 < xLen_3 {
 			// 1 chain
-			v93 := v90 * 8
-			v94 := *(*float64)(unsafe.Add(x_4, v93))
-			v95 := *(*float64)(unsafe.Add(rows_5, (v72 + v93)))
-			v90, v91, v92 = v90+1, v94*v95+v91, v95*v95+v92
+			v100 := v97 * 8
+			v101 := *(*float64)(unsafe.Add(x_4, v100))
+			v102 := *(*float64)(unsafe.Add(rows_5, (v79 + v100)))
+			v97, v98, v99 = v97+1, v101*v102+v98, v102*v102+v99
 		}
-		v96 := math.Abs(v91) < math.Float64frombits(0x7ff0000000000000)
-		v97 := math.Abs(v92) < math.Float64frombits(0x7ff0000000000000)
-		v98, v99 := v91, v92
-		if (!v96) || (!v97) {
+		v103 := math.Abs(v98) < math.Float64frombits(0x7ff0000000000000)
+		v104 := math.Abs(v99) < math.Float64frombits(0x7ff0000000000000)
+		v105, v106 := v98, v99
+		if (!v103) || (!v104) {
 			// out of range when regrouped: again, in order
-			v100, v101, v102 := int64(0), float64(0), float64(0)
-			for v100 < v90 {
-				if (!(v101 == v101) || v96 || (v91 == v101)) && (!(v102 == v102) || v97 || (v92 == v102)) {
+			v107, v108, v109 := int64(0), float64(0), float64(0)
+			for v107 < v97 {
+				if (!(v108 == v108) || v103 || (v98 == v108)) && (!(v109 == v109) || v104 || (v99 == v109)) {
 					break
 				}
-				v103 := v100 * 8
-				v104 := *(*float64)(unsafe.Add(x_4, v103))
-				v105 := *(*float64)(unsafe.Add(rows_5, (v72 + v103)))
-				v100, v101, v102 = v100+1, v104*v105+v101, v105*v105+v102
+				v110 := v107 + 64
+				v111 := min(v97, v110)
+				v112, v113, v114 := v107, v108, v109
+				for v112 < v111 {
+					v115 := v112 * 8
+					v116 := *(*float64)(unsafe.Add(x_4, v115))
+					v117 := *(*float64)(unsafe.Add(rows_5, (v79 + v115)))
+					v112, v113, v114 = v112+1, v116*v117+v113, v117*v117+v114
+				}
+				v107, v108, v109 = v110, v113, v114
 			}
-			v106 := v101
-			if v96 || (v91 == v101) {
-				v106 = v91
+			v118 := v108
+			if v103 || (v98 == v108) {
+				v118 = v98
 			}
-			v107 := v102
-			if v97 || (v92 == v102) {
-				v107 = v92
+			v119 := v109
+			if v104 || (v99 == v109) {
+				v119 = v99
 			}
-			v98, v99 = v106, v107
+			v105, v106 = v118, v119
 		}
-		*(*float64)(unsafe.Add(dst_7, (v3 + (v71 * 8)))) = v98 / (float64(value_6 * math.Sqrt(v99)))
-		v71 = v71 + 1
+		*(*float64)(unsafe.Add(dst_7, (v3 + (v78 * 8)))) = v105 / (float64(value_6 * math.Sqrt(v106)))
+		v78 = v78 + 1
 	}
-	return v71
+	return v78
 }
 
 // kerngen_CosineMany_3float64_go_c4 is loop 3 as go: line 119 in 4 chains.
@@ -4001,20 +4175,26 @@ func kerngen_CosineMany_3float64_go_c4(count_0 int64, xy_1 float64, yy_2 float64
 			if (!(v40 == v40) || v34 || (v32 == v40)) && (!(v41 == v41) || v35 || (v33 == v41)) {
 				break
 			}
-			v42 := v39 * 8
-			v43 := *(*float64)(unsafe.Add(x_4, (v2 + v42)))
-			v44 := *(*float64)(unsafe.Add(rows_7, (v3 + v42)))
-			v39, v40, v41 = v39+1, v43*v44+v40, v44*v44+v41
+			v42 := v39 + 64
+			v43 := min(v26, v42)
+			v44, v45, v46 := v39, v40, v41
+			for v44 < v43 {
+				v47 := v44 * 8
+				v48 := *(*float64)(unsafe.Add(x_4, (v2 + v47)))
+				v49 := *(*float64)(unsafe.Add(rows_7, (v3 + v47)))
+				v44, v45, v46 = v44+1, v48*v49+v45, v49*v49+v46
+			}
+			v39, v40, v41 = v42, v45, v46
 		}
-		v45 := v40
+		v50 := v40
 		if v34 || (v32 == v40) {
-			v45 = v32
+			v50 = v32
 		}
-		v46 := v41
+		v51 := v41
 		if v35 || (v33 == v41) {
-			v46 = v33
+			v51 = v33
 		}
-		v36, v37, v38 = v26, v45, v46
+		v36, v37, v38 = v26, v50, v51
 	}
 	return v36, v37, v38
 }

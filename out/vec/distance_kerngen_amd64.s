@@ -15,7 +15,7 @@
 	JMP    -5(PC)
 
 // func kerngen_Dot_1float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
-TEXT ·kerngen_Dot_1float32_avx512_c4(SB), NOSPLIT, $64-52
+TEXT ·kerngen_Dot_1float32_avx512_c4(SB), NOSPLIT, $80-52
 	// line 12 in 4 chains of 16 lanes, peel, masked tail
 	MOVQ         index_2+16(FP), AX
 	SHLQ         $0x02, AX
@@ -208,24 +208,41 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 64(SP)
+	MOVQ DX, 72(SP)
 	CMPQ DI, R8
 	JGE  L19
 
 L20:
-	VCMPPS       $0x00, Z1, Z0, K1
-	VCMPPS       $0x04, Z1, Z1, K3
-	KORW         K2, K1, K1
-	KORW         K3, K1, K1
-	KMOVW        K1, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L19
-	VPBROADCASTD (CX)(DI*4), Z2
-	VPBROADCASTD (DX)(DI*4), Z3
+	VCMPPS  $0x00, Z1, Z0, K1
+	VCMPPS  $0x04, Z1, Z1, K3
+	KORW    K2, K1, K1
+	KORW    K3, K1, K1
+	KMOVW   K1, AX
+	ANDQ    $+1, AX
+	CMPQ    AX, $+0
+	JNE     L19
+	LEAQ    64(DI), AX
+	MOVQ    R8, CX
+	CMPQ    CX, AX
+	CMOVQGT AX, CX
+	MOVQ    64(SP), DX
+	MOVQ    72(SP), BX
+	CMPQ    DI, CX
+	JGE     L21
+
+L22:
+	VPBROADCASTD (DX)(DI*4), Z2
+	VPBROADCASTD (BX)(DI*4), Z3
 	VFMADD231PS  Z3, Z2, Z1
 	ADDQ         $+1, DI
-	CMPQ         DI, R8
-	JLT          L20
+	CMPQ         DI, CX
+	JLT          L22
+
+L21:
+	MOVQ AX, DI
+	CMPQ DI, R8
+	JLT  L20
 
 L19:
 	VCMPPS    $0x00, Z1, Z0, K1
@@ -234,7 +251,7 @@ L19:
 	JMP       L17
 
 // func kerngen_Dot_1float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
-TEXT ·kerngen_Dot_1float32_avx2_c4(SB), NOSPLIT, $32-52
+TEXT ·kerngen_Dot_1float32_avx2_c4(SB), NOSPLIT, $48-52
 	// line 12 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
 	SHLQ    $0x02, AX
@@ -425,24 +442,41 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 32(SP)
+	MOVQ DX, 40(SP)
 	CMPQ DI, R8
 	JGE  L19
 
 L20:
-	VCMPPS       $0x00, Y1, Y0, Y3
-	VCMPPS       $0x04, Y1, Y1, Y4
-	VPOR         Y3, Y2, Y3
-	VPOR         Y3, Y4, Y3
-	VMOVMSKPS    Y3, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L19
-	VPBROADCASTD (CX)(DI*4), Y3
-	VPBROADCASTD (DX)(DI*4), Y4
+	VCMPPS    $0x00, Y1, Y0, Y3
+	VCMPPS    $0x04, Y1, Y1, Y4
+	VPOR      Y3, Y2, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVMSKPS Y3, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L19
+	LEAQ      64(DI), AX
+	MOVQ      R8, CX
+	CMPQ      CX, AX
+	CMOVQGT   AX, CX
+	MOVQ      32(SP), DX
+	MOVQ      40(SP), BX
+	CMPQ      DI, CX
+	JGE       L21
+
+L22:
+	VPBROADCASTD (DX)(DI*4), Y3
+	VPBROADCASTD (BX)(DI*4), Y4
 	VFMADD231PS  Y4, Y3, Y1
 	ADDQ         $+1, DI
-	CMPQ         DI, R8
-	JLT          L20
+	CMPQ         DI, CX
+	JLT          L22
+
+L21:
+	MOVQ AX, DI
+	CMPQ DI, R8
+	JLT  L20
 
 L19:
 	VCMPPS    $0x00, Y1, Y0, Y3
@@ -451,7 +485,7 @@ L19:
 	JMP       L17
 
 // func kerngen_Dot_1float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Dot_1float64_avx512_c4(SB), NOSPLIT, $64-56
+TEXT ·kerngen_Dot_1float64_avx512_c4(SB), NOSPLIT, $80-56
 	// line 12 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ         index_2+16(FP), AX
 	SHLQ         $0x03, AX
@@ -640,24 +674,41 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 64(SP)
+	MOVQ DX, 72(SP)
 	CMPQ DI, R8
 	JGE  L19
 
 L20:
-	VCMPPD       $0x00, Z1, Z0, K1
-	VCMPPD       $0x04, Z1, Z1, K3
-	KORB         K2, K1, K1
-	KORB         K3, K1, K1
-	KMOVB        K1, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L19
-	VPBROADCASTQ (CX)(DI*8), Z2
-	VPBROADCASTQ (DX)(DI*8), Z3
+	VCMPPD  $0x00, Z1, Z0, K1
+	VCMPPD  $0x04, Z1, Z1, K3
+	KORB    K2, K1, K1
+	KORB    K3, K1, K1
+	KMOVB   K1, AX
+	ANDQ    $+1, AX
+	CMPQ    AX, $+0
+	JNE     L19
+	LEAQ    64(DI), AX
+	MOVQ    R8, CX
+	CMPQ    CX, AX
+	CMOVQGT AX, CX
+	MOVQ    64(SP), DX
+	MOVQ    72(SP), BX
+	CMPQ    DI, CX
+	JGE     L21
+
+L22:
+	VPBROADCASTQ (DX)(DI*8), Z2
+	VPBROADCASTQ (BX)(DI*8), Z3
 	VFMADD231PD  Z3, Z2, Z1
 	ADDQ         $+1, DI
-	CMPQ         DI, R8
-	JLT          L20
+	CMPQ         DI, CX
+	JLT          L22
+
+L21:
+	MOVQ AX, DI
+	CMPQ DI, R8
+	JLT  L20
 
 L19:
 	VCMPPD    $0x00, Z1, Z0, K1
@@ -666,7 +717,7 @@ L19:
 	JMP       L17
 
 // func kerngen_Dot_1float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Dot_1float64_avx2_c4(SB), NOSPLIT, $32-56
+TEXT ·kerngen_Dot_1float64_avx2_c4(SB), NOSPLIT, $48-56
 	// line 12 in 4 chains of 4 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
 	SHLQ    $0x03, AX
@@ -853,24 +904,41 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 32(SP)
+	MOVQ DX, 40(SP)
 	CMPQ DI, R8
 	JGE  L19
 
 L20:
-	VCMPPD       $0x00, Y1, Y0, Y3
-	VCMPPD       $0x04, Y1, Y1, Y4
-	VPOR         Y3, Y2, Y3
-	VPOR         Y3, Y4, Y3
-	VMOVMSKPD    Y3, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L19
-	VPBROADCASTQ (CX)(DI*8), Y3
-	VPBROADCASTQ (DX)(DI*8), Y4
+	VCMPPD    $0x00, Y1, Y0, Y3
+	VCMPPD    $0x04, Y1, Y1, Y4
+	VPOR      Y3, Y2, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVMSKPD Y3, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L19
+	LEAQ      64(DI), AX
+	MOVQ      R8, CX
+	CMPQ      CX, AX
+	CMOVQGT   AX, CX
+	MOVQ      32(SP), DX
+	MOVQ      40(SP), BX
+	CMPQ      DI, CX
+	JGE       L21
+
+L22:
+	VPBROADCASTQ (DX)(DI*8), Y3
+	VPBROADCASTQ (BX)(DI*8), Y4
 	VFMADD231PD  Y4, Y3, Y1
 	ADDQ         $+1, DI
-	CMPQ         DI, R8
-	JLT          L20
+	CMPQ         DI, CX
+	JLT          L22
+
+L21:
+	MOVQ AX, DI
+	CMPQ DI, R8
+	JLT  L20
 
 L19:
 	VCMPPD    $0x00, Y1, Y0, Y3
@@ -879,7 +947,7 @@ L19:
 	JMP       L17
 
 // func kerngen_Norm_1float32_avx512_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
-TEXT ·kerngen_Norm_1float32_avx512_c8(SB), NOSPLIT, $64-44
+TEXT ·kerngen_Norm_1float32_avx512_c8(SB), NOSPLIT, $72-44
 	// line 22 in 8 chains of 16 lanes, peel, masked tail
 	MOVQ         x_3+24(FP), AX
 	MOVQ         index_2+16(FP), CX
@@ -1054,23 +1122,38 @@ L12:
 
 L14:
 	// out of range when regrouped: again, in order
+	MOVQ AX, 64(SP)
 	CMPQ BX, SI
 	JGE  L15
 
 L16:
-	VCMPPS       $0x00, Z1, Z0, K1
-	VCMPPS       $0x04, Z1, Z1, K3
-	KORW         K2, K1, K1
-	KORW         K3, K1, K1
-	KMOVW        K1, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L15
-	VPBROADCASTD (AX)(BX*4), Z2
+	VCMPPS  $0x00, Z1, Z0, K1
+	VCMPPS  $0x04, Z1, Z1, K3
+	KORW    K2, K1, K1
+	KORW    K3, K1, K1
+	KMOVW   K1, AX
+	ANDQ    $+1, AX
+	CMPQ    AX, $+0
+	JNE     L15
+	LEAQ    64(BX), AX
+	MOVQ    SI, CX
+	CMPQ    CX, AX
+	CMOVQGT AX, CX
+	MOVQ    64(SP), DX
+	CMPQ    BX, CX
+	JGE     L17
+
+L18:
+	VPBROADCASTD (DX)(BX*4), Z2
 	VFMADD231PS  Z2, Z2, Z1
 	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	CMPQ         BX, CX
+	JLT          L18
+
+L17:
+	MOVQ AX, BX
+	CMPQ BX, SI
+	JLT  L16
 
 L15:
 	VCMPPS    $0x00, Z1, Z0, K1
@@ -1079,7 +1162,7 @@ L15:
 	JMP       L13
 
 // func kerngen_Norm_1float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
-TEXT ·kerngen_Norm_1float32_avx2_c8(SB), NOSPLIT, $32-44
+TEXT ·kerngen_Norm_1float32_avx2_c8(SB), NOSPLIT, $40-44
 	// line 22 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
 	MOVQ    index_2+16(FP), CX
@@ -1252,23 +1335,38 @@ L12:
 
 L14:
 	// out of range when regrouped: again, in order
+	MOVQ AX, 32(SP)
 	CMPQ BX, SI
 	JGE  L15
 
 L16:
-	VCMPPS       $0x00, Y1, Y0, Y3
-	VCMPPS       $0x04, Y1, Y1, Y4
-	VPOR         Y3, Y2, Y3
-	VPOR         Y3, Y4, Y3
-	VMOVMSKPS    Y3, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L15
-	VPBROADCASTD (AX)(BX*4), Y3
+	VCMPPS    $0x00, Y1, Y0, Y3
+	VCMPPS    $0x04, Y1, Y1, Y4
+	VPOR      Y3, Y2, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVMSKPS Y3, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L15
+	LEAQ      64(BX), AX
+	MOVQ      SI, CX
+	CMPQ      CX, AX
+	CMOVQGT   AX, CX
+	MOVQ      32(SP), DX
+	CMPQ      BX, CX
+	JGE       L17
+
+L18:
+	VPBROADCASTD (DX)(BX*4), Y3
 	VFMADD231PS  Y3, Y3, Y1
 	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	CMPQ         BX, CX
+	JLT          L18
+
+L17:
+	MOVQ AX, BX
+	CMPQ BX, SI
+	JLT  L16
 
 L15:
 	VCMPPS    $0x00, Y1, Y0, Y3
@@ -1277,7 +1375,7 @@ L15:
 	JMP       L13
 
 // func kerngen_Norm_1float64_avx512_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Norm_1float64_avx512_c8(SB), NOSPLIT, $64-48
+TEXT ·kerngen_Norm_1float64_avx512_c8(SB), NOSPLIT, $72-48
 	// line 22 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ         x_3+24(FP), AX
 	MOVQ         index_2+16(FP), CX
@@ -1448,23 +1546,38 @@ L12:
 
 L14:
 	// out of range when regrouped: again, in order
+	MOVQ AX, 64(SP)
 	CMPQ BX, SI
 	JGE  L15
 
 L16:
-	VCMPPD       $0x00, Z1, Z0, K1
-	VCMPPD       $0x04, Z1, Z1, K3
-	KORB         K2, K1, K1
-	KORB         K3, K1, K1
-	KMOVB        K1, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L15
-	VPBROADCASTQ (AX)(BX*8), Z2
+	VCMPPD  $0x00, Z1, Z0, K1
+	VCMPPD  $0x04, Z1, Z1, K3
+	KORB    K2, K1, K1
+	KORB    K3, K1, K1
+	KMOVB   K1, AX
+	ANDQ    $+1, AX
+	CMPQ    AX, $+0
+	JNE     L15
+	LEAQ    64(BX), AX
+	MOVQ    SI, CX
+	CMPQ    CX, AX
+	CMOVQGT AX, CX
+	MOVQ    64(SP), DX
+	CMPQ    BX, CX
+	JGE     L17
+
+L18:
+	VPBROADCASTQ (DX)(BX*8), Z2
 	VFMADD231PD  Z2, Z2, Z1
 	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	CMPQ         BX, CX
+	JLT          L18
+
+L17:
+	MOVQ AX, BX
+	CMPQ BX, SI
+	JLT  L16
 
 L15:
 	VCMPPD    $0x00, Z1, Z0, K1
@@ -1473,7 +1586,7 @@ L15:
 	JMP       L13
 
 // func kerngen_Norm_1float64_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Norm_1float64_avx2_c8(SB), NOSPLIT, $32-48
+TEXT ·kerngen_Norm_1float64_avx2_c8(SB), NOSPLIT, $40-48
 	// line 22 in 8 chains of 4 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
 	MOVQ    index_2+16(FP), CX
@@ -1642,23 +1755,38 @@ L12:
 
 L14:
 	// out of range when regrouped: again, in order
+	MOVQ AX, 32(SP)
 	CMPQ BX, SI
 	JGE  L15
 
 L16:
-	VCMPPD       $0x00, Y1, Y0, Y3
-	VCMPPD       $0x04, Y1, Y1, Y4
-	VPOR         Y3, Y2, Y3
-	VPOR         Y3, Y4, Y3
-	VMOVMSKPD    Y3, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L15
-	VPBROADCASTQ (AX)(BX*8), Y3
+	VCMPPD    $0x00, Y1, Y0, Y3
+	VCMPPD    $0x04, Y1, Y1, Y4
+	VPOR      Y3, Y2, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVMSKPD Y3, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L15
+	LEAQ      64(BX), AX
+	MOVQ      SI, CX
+	CMPQ      CX, AX
+	CMOVQGT   AX, CX
+	MOVQ      32(SP), DX
+	CMPQ      BX, CX
+	JGE       L17
+
+L18:
+	VPBROADCASTQ (DX)(BX*8), Y3
 	VFMADD231PD  Y3, Y3, Y1
 	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	CMPQ         BX, CX
+	JLT          L18
+
+L17:
+	MOVQ AX, BX
+	CMPQ BX, SI
+	JLT  L16
 
 L15:
 	VCMPPD    $0x00, Y1, Y0, Y3
@@ -1667,7 +1795,7 @@ L15:
 	JMP       L13
 
 // func kerngen_Manhattan_1float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
-TEXT ·kerngen_Manhattan_1float32_avx512_c4(SB), NOSPLIT, $64-52
+TEXT ·kerngen_Manhattan_1float32_avx512_c4(SB), NOSPLIT, $80-52
 	// line 32 in 4 chains of 16 lanes, peel, masked tail
 	MOVQ         index_2+16(FP), AX
 	SHLQ         $0x02, AX
@@ -1872,6 +2000,8 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 64(SP)
+	MOVQ DX, 72(SP)
 	CMPQ DI, R8
 	JGE  L19
 
@@ -1884,14 +2014,30 @@ L20:
 	ANDQ         $+1, AX
 	CMPQ         AX, $+0
 	JNE          L19
-	VPBROADCASTD (CX)(DI*4), Z3
-	VPBROADCASTD (DX)(DI*4), Z4
+	LEAQ         64(DI), AX
+	MOVQ         R8, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	MOVQ         64(SP), DX
+	MOVQ         72(SP), BX
+	VPBROADCASTQ words<>+8(SB), Z1
+	CMPQ         DI, CX
+	JGE          L21
+
+L22:
+	VPBROADCASTD (DX)(DI*4), Z3
+	VPBROADCASTD (BX)(DI*4), Z4
 	VSUBPS       Z4, Z3, Z3
 	VPANDQ       Z1, Z3, Z3
 	VADDPS       Z3, Z2, Z2
 	ADDQ         $+1, DI
-	CMPQ         DI, R8
-	JLT          L20
+	CMPQ         DI, CX
+	JLT          L22
+
+L21:
+	MOVQ AX, DI
+	CMPQ DI, R8
+	JLT  L20
 
 L19:
 	VCMPPS    $0x00, Z2, Z0, K1
@@ -1900,7 +2046,7 @@ L19:
 	JMP       L17
 
 // func kerngen_Manhattan_1float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
-TEXT ·kerngen_Manhattan_1float32_avx2_c4(SB), NOSPLIT, $32-52
+TEXT ·kerngen_Manhattan_1float32_avx2_c4(SB), NOSPLIT, $48-52
 	// line 32 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
 	SHLQ    $0x02, AX
@@ -2104,26 +2250,44 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 32(SP)
+	MOVQ DX, 40(SP)
 	CMPQ DI, R8
 	JGE  L19
 
 L20:
-	VCMPPS       $0x00, Y2, Y0, Y4
-	VCMPPS       $0x04, Y2, Y2, Y5
-	VPOR         Y4, Y3, Y4
-	VPOR         Y4, Y5, Y4
-	VMOVMSKPS    Y4, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L19
-	VPBROADCASTD (CX)(DI*4), Y4
-	VPBROADCASTD (DX)(DI*4), Y5
+	VCMPPS    $0x00, Y2, Y0, Y1
+	VCMPPS    $0x04, Y2, Y2, Y4
+	VPOR      Y1, Y3, Y1
+	VPOR      Y1, Y4, Y1
+	VMOVMSKPS Y1, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L19
+	LEAQ      64(DI), AX
+	MOVQ      R8, CX
+	CMPQ      CX, AX
+	CMOVQGT   AX, CX
+	MOVQ      32(SP), DX
+	MOVQ      40(SP), BX
+	VMOVDQU   constants<>+128(SB), Y1
+	CMPQ      DI, CX
+	JGE       L21
+
+L22:
+	VPBROADCASTD (DX)(DI*4), Y4
+	VPBROADCASTD (BX)(DI*4), Y5
 	VSUBPS       Y5, Y4, Y4
 	VPAND        Y1, Y4, Y4
 	VADDPS       Y4, Y2, Y2
 	ADDQ         $+1, DI
-	CMPQ         DI, R8
-	JLT          L20
+	CMPQ         DI, CX
+	JLT          L22
+
+L21:
+	MOVQ AX, DI
+	CMPQ DI, R8
+	JLT  L20
 
 L19:
 	VCMPPS    $0x00, Y2, Y0, Y1
@@ -2132,7 +2296,7 @@ L19:
 	JMP       L17
 
 // func kerngen_Manhattan_1float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Manhattan_1float64_avx512_c4(SB), NOSPLIT, $64-56
+TEXT ·kerngen_Manhattan_1float64_avx512_c4(SB), NOSPLIT, $80-56
 	// line 32 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ         index_2+16(FP), AX
 	SHLQ         $0x03, AX
@@ -2333,6 +2497,8 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 64(SP)
+	MOVQ DX, 72(SP)
 	CMPQ DI, R8
 	JGE  L19
 
@@ -2345,14 +2511,30 @@ L20:
 	ANDQ         $+1, AX
 	CMPQ         AX, $+0
 	JNE          L19
-	VPBROADCASTQ (CX)(DI*8), Z3
-	VPBROADCASTQ (DX)(DI*8), Z4
+	LEAQ         64(DI), AX
+	MOVQ         R8, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	MOVQ         64(SP), DX
+	MOVQ         72(SP), BX
+	VPBROADCASTQ words<>+32(SB), Z1
+	CMPQ         DI, CX
+	JGE          L21
+
+L22:
+	VPBROADCASTQ (DX)(DI*8), Z3
+	VPBROADCASTQ (BX)(DI*8), Z4
 	VSUBPD       Z4, Z3, Z3
 	VPANDQ       Z1, Z3, Z3
 	VADDPD       Z3, Z2, Z2
 	ADDQ         $+1, DI
-	CMPQ         DI, R8
-	JLT          L20
+	CMPQ         DI, CX
+	JLT          L22
+
+L21:
+	MOVQ AX, DI
+	CMPQ DI, R8
+	JLT  L20
 
 L19:
 	VCMPPD    $0x00, Z2, Z0, K1
@@ -2361,7 +2543,7 @@ L19:
 	JMP       L17
 
 // func kerngen_Manhattan_1float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Manhattan_1float64_avx2_c4(SB), NOSPLIT, $32-56
+TEXT ·kerngen_Manhattan_1float64_avx2_c4(SB), NOSPLIT, $48-56
 	// line 32 in 4 chains of 4 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
 	SHLQ    $0x03, AX
@@ -2561,26 +2743,44 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 32(SP)
+	MOVQ DX, 40(SP)
 	CMPQ DI, R8
 	JGE  L19
 
 L20:
-	VCMPPD       $0x00, Y2, Y0, Y4
-	VCMPPD       $0x04, Y2, Y2, Y5
-	VPOR         Y4, Y3, Y4
-	VPOR         Y4, Y5, Y4
-	VMOVMSKPD    Y4, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L19
-	VPBROADCASTQ (CX)(DI*8), Y4
-	VPBROADCASTQ (DX)(DI*8), Y5
+	VCMPPD    $0x00, Y2, Y0, Y1
+	VCMPPD    $0x04, Y2, Y2, Y4
+	VPOR      Y1, Y3, Y1
+	VPOR      Y1, Y4, Y1
+	VMOVMSKPD Y1, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L19
+	LEAQ      64(DI), AX
+	MOVQ      R8, CX
+	CMPQ      CX, AX
+	CMOVQGT   AX, CX
+	MOVQ      32(SP), DX
+	MOVQ      40(SP), BX
+	VMOVDQU   constants<>+352(SB), Y1
+	CMPQ      DI, CX
+	JGE       L21
+
+L22:
+	VPBROADCASTQ (DX)(DI*8), Y4
+	VPBROADCASTQ (BX)(DI*8), Y5
 	VSUBPD       Y5, Y4, Y4
 	VPAND        Y1, Y4, Y4
 	VADDPD       Y4, Y2, Y2
 	ADDQ         $+1, DI
-	CMPQ         DI, R8
-	JLT          L20
+	CMPQ         DI, CX
+	JLT          L22
+
+L21:
+	MOVQ AX, DI
+	CMPQ DI, R8
+	JLT  L20
 
 L19:
 	VCMPPD    $0x00, Y2, Y0, Y1
@@ -2589,7 +2789,7 @@ L19:
 	JMP       L17
 
 // func kerngen_Distance_1float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
-TEXT ·kerngen_Distance_1float32_avx512_c4(SB), NOSPLIT, $64-52
+TEXT ·kerngen_Distance_1float32_avx512_c4(SB), NOSPLIT, $80-52
 	// line 42 in 4 chains of 16 lanes, peel, masked tail
 	MOVQ         index_2+16(FP), AX
 	SHLQ         $0x02, AX
@@ -2789,25 +2989,42 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 64(SP)
+	MOVQ DX, 72(SP)
 	CMPQ DI, R8
 	JGE  L19
 
 L20:
-	VCMPPS       $0x00, Z1, Z0, K1
-	VCMPPS       $0x04, Z1, Z1, K3
-	KORW         K2, K1, K1
-	KORW         K3, K1, K1
-	KMOVW        K1, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L19
-	VPBROADCASTD (CX)(DI*4), Z2
-	VPBROADCASTD (DX)(DI*4), Z3
+	VCMPPS  $0x00, Z1, Z0, K1
+	VCMPPS  $0x04, Z1, Z1, K3
+	KORW    K2, K1, K1
+	KORW    K3, K1, K1
+	KMOVW   K1, AX
+	ANDQ    $+1, AX
+	CMPQ    AX, $+0
+	JNE     L19
+	LEAQ    64(DI), AX
+	MOVQ    R8, CX
+	CMPQ    CX, AX
+	CMOVQGT AX, CX
+	MOVQ    64(SP), DX
+	MOVQ    72(SP), BX
+	CMPQ    DI, CX
+	JGE     L21
+
+L22:
+	VPBROADCASTD (DX)(DI*4), Z2
+	VPBROADCASTD (BX)(DI*4), Z3
 	VSUBPS       Z3, Z2, Z2
 	VFMADD231PS  Z2, Z2, Z1
 	ADDQ         $+1, DI
-	CMPQ         DI, R8
-	JLT          L20
+	CMPQ         DI, CX
+	JLT          L22
+
+L21:
+	MOVQ AX, DI
+	CMPQ DI, R8
+	JLT  L20
 
 L19:
 	VCMPPS    $0x00, Z1, Z0, K1
@@ -2816,7 +3033,7 @@ L19:
 	JMP       L17
 
 // func kerngen_Distance_1float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
-TEXT ·kerngen_Distance_1float32_avx2_c4(SB), NOSPLIT, $32-52
+TEXT ·kerngen_Distance_1float32_avx2_c4(SB), NOSPLIT, $48-52
 	// line 42 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
 	SHLQ    $0x02, AX
@@ -3014,25 +3231,42 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 32(SP)
+	MOVQ DX, 40(SP)
 	CMPQ DI, R8
 	JGE  L19
 
 L20:
-	VCMPPS       $0x00, Y1, Y0, Y3
-	VCMPPS       $0x04, Y1, Y1, Y4
-	VPOR         Y3, Y2, Y3
-	VPOR         Y3, Y4, Y3
-	VMOVMSKPS    Y3, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L19
-	VPBROADCASTD (CX)(DI*4), Y3
-	VPBROADCASTD (DX)(DI*4), Y4
+	VCMPPS    $0x00, Y1, Y0, Y3
+	VCMPPS    $0x04, Y1, Y1, Y4
+	VPOR      Y3, Y2, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVMSKPS Y3, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L19
+	LEAQ      64(DI), AX
+	MOVQ      R8, CX
+	CMPQ      CX, AX
+	CMOVQGT   AX, CX
+	MOVQ      32(SP), DX
+	MOVQ      40(SP), BX
+	CMPQ      DI, CX
+	JGE       L21
+
+L22:
+	VPBROADCASTD (DX)(DI*4), Y3
+	VPBROADCASTD (BX)(DI*4), Y4
 	VSUBPS       Y4, Y3, Y3
 	VFMADD231PS  Y3, Y3, Y1
 	ADDQ         $+1, DI
-	CMPQ         DI, R8
-	JLT          L20
+	CMPQ         DI, CX
+	JLT          L22
+
+L21:
+	MOVQ AX, DI
+	CMPQ DI, R8
+	JLT  L20
 
 L19:
 	VCMPPS    $0x00, Y1, Y0, Y3
@@ -3041,7 +3275,7 @@ L19:
 	JMP       L17
 
 // func kerngen_Distance_1float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Distance_1float64_avx512_c4(SB), NOSPLIT, $64-56
+TEXT ·kerngen_Distance_1float64_avx512_c4(SB), NOSPLIT, $80-56
 	// line 42 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ         index_2+16(FP), AX
 	SHLQ         $0x03, AX
@@ -3237,25 +3471,42 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 64(SP)
+	MOVQ DX, 72(SP)
 	CMPQ DI, R8
 	JGE  L19
 
 L20:
-	VCMPPD       $0x00, Z1, Z0, K1
-	VCMPPD       $0x04, Z1, Z1, K3
-	KORB         K2, K1, K1
-	KORB         K3, K1, K1
-	KMOVB        K1, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L19
-	VPBROADCASTQ (CX)(DI*8), Z2
-	VPBROADCASTQ (DX)(DI*8), Z3
+	VCMPPD  $0x00, Z1, Z0, K1
+	VCMPPD  $0x04, Z1, Z1, K3
+	KORB    K2, K1, K1
+	KORB    K3, K1, K1
+	KMOVB   K1, AX
+	ANDQ    $+1, AX
+	CMPQ    AX, $+0
+	JNE     L19
+	LEAQ    64(DI), AX
+	MOVQ    R8, CX
+	CMPQ    CX, AX
+	CMOVQGT AX, CX
+	MOVQ    64(SP), DX
+	MOVQ    72(SP), BX
+	CMPQ    DI, CX
+	JGE     L21
+
+L22:
+	VPBROADCASTQ (DX)(DI*8), Z2
+	VPBROADCASTQ (BX)(DI*8), Z3
 	VSUBPD       Z3, Z2, Z2
 	VFMADD231PD  Z2, Z2, Z1
 	ADDQ         $+1, DI
-	CMPQ         DI, R8
-	JLT          L20
+	CMPQ         DI, CX
+	JLT          L22
+
+L21:
+	MOVQ AX, DI
+	CMPQ DI, R8
+	JLT  L20
 
 L19:
 	VCMPPD    $0x00, Z1, Z0, K1
@@ -3264,7 +3515,7 @@ L19:
 	JMP       L17
 
 // func kerngen_Distance_1float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Distance_1float64_avx2_c4(SB), NOSPLIT, $32-56
+TEXT ·kerngen_Distance_1float64_avx2_c4(SB), NOSPLIT, $48-56
 	// line 42 in 4 chains of 4 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
 	SHLQ    $0x03, AX
@@ -3458,25 +3709,42 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 32(SP)
+	MOVQ DX, 40(SP)
 	CMPQ DI, R8
 	JGE  L19
 
 L20:
-	VCMPPD       $0x00, Y1, Y0, Y3
-	VCMPPD       $0x04, Y1, Y1, Y4
-	VPOR         Y3, Y2, Y3
-	VPOR         Y3, Y4, Y3
-	VMOVMSKPD    Y3, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L19
-	VPBROADCASTQ (CX)(DI*8), Y3
-	VPBROADCASTQ (DX)(DI*8), Y4
+	VCMPPD    $0x00, Y1, Y0, Y3
+	VCMPPD    $0x04, Y1, Y1, Y4
+	VPOR      Y3, Y2, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVMSKPD Y3, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L19
+	LEAQ      64(DI), AX
+	MOVQ      R8, CX
+	CMPQ      CX, AX
+	CMOVQGT   AX, CX
+	MOVQ      32(SP), DX
+	MOVQ      40(SP), BX
+	CMPQ      DI, CX
+	JGE       L21
+
+L22:
+	VPBROADCASTQ (DX)(DI*8), Y3
+	VPBROADCASTQ (BX)(DI*8), Y4
 	VSUBPD       Y4, Y3, Y3
 	VFMADD231PD  Y3, Y3, Y1
 	ADDQ         $+1, DI
-	CMPQ         DI, R8
-	JLT          L20
+	CMPQ         DI, CX
+	JLT          L22
+
+L21:
+	MOVQ AX, DI
+	CMPQ DI, R8
+	JLT  L20
 
 L19:
 	VCMPPD    $0x00, Y1, Y0, Y3
@@ -3485,7 +3753,7 @@ L19:
 	JMP       L17
 
 // func kerngen_Cosine_1float32_avx512_c4(count_0 int64, xy_1 float32, xx_2 float32, yy_3 float32, index_4 int64, x_5 uintptr, y_6 uintptr) (done int64, carried1 float32, carried2 float32, carried3 float32)
-TEXT ·kerngen_Cosine_1float32_avx512_c4(SB), NOSPLIT, $88-68
+TEXT ·kerngen_Cosine_1float32_avx512_c4(SB), NOSPLIT, $104-68
 	// line 54 in 4 chains of 16 lanes, peel, masked tail
 	MOVQ         index_4+24(FP), AX
 	SHLQ         $0x02, AX
@@ -3758,39 +4026,56 @@ L18:
 	KMOVQ K2, 64(SP)
 	KMOVQ K6, 72(SP)
 	KMOVQ K4, 80(SP)
+	MOVQ  CX, 88(SP)
+	MOVQ  DX, 96(SP)
 	CMPQ  DI, R8
 	JGE   L19
 
 L20:
-	VCMPPS       $0x00, Z2, Z3, K1
-	VCMPPS       $0x00, Z5, Z1, K2
-	VCMPPS       $0x04, Z2, Z2, K3
-	VCMPPS       $0x04, Z5, Z5, K4
-	KMOVQ        64(SP), K5
-	KORW         K5, K1, K1
-	VCMPPS       $0x00, Z4, Z0, K6
-	KMOVQ        72(SP), K7
-	KORW         K7, K2, K2
-	VCMPPS       $0x04, Z4, Z4, K5
-	KORW         K3, K1, K1
-	KORW         K4, K2, K2
-	KMOVQ        80(SP), K3
-	KORW         K3, K6, K4
-	KANDW        K1, K2, K1
-	KORW         K5, K4, K2
-	KANDW        K1, K2, K1
-	KMOVW        K1, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L19
-	VPBROADCASTD (CX)(DI*4), Z6
-	VPBROADCASTD (DX)(DI*4), Z7
-	VFMADD231PS  Z6, Z6, Z5
+	VCMPPS  $0x00, Z2, Z3, K1
+	VCMPPS  $0x00, Z5, Z1, K2
+	VCMPPS  $0x04, Z2, Z2, K3
+	VCMPPS  $0x04, Z5, Z5, K4
+	KMOVQ   64(SP), K5
+	KORW    K5, K1, K1
+	VCMPPS  $0x00, Z4, Z0, K6
+	KMOVQ   72(SP), K7
+	KORW    K7, K2, K2
+	VCMPPS  $0x04, Z4, Z4, K5
+	KORW    K3, K1, K1
+	KORW    K4, K2, K2
+	KMOVQ   80(SP), K3
+	KORW    K3, K6, K4
+	KANDW   K1, K2, K1
+	KORW    K5, K4, K2
+	KANDW   K1, K2, K1
+	KMOVW   K1, AX
+	ANDQ    $+1, AX
+	CMPQ    AX, $+0
+	JNE     L19
+	LEAQ    64(DI), AX
+	MOVQ    R8, CX
+	CMPQ    CX, AX
+	CMOVQGT AX, CX
+	MOVQ    88(SP), DX
+	MOVQ    96(SP), BX
+	CMPQ    DI, CX
+	JGE     L21
+
+L22:
+	VPBROADCASTD (DX)(DI*4), Z6
+	VPBROADCASTD (BX)(DI*4), Z7
 	VFMADD231PS  Z7, Z6, Z2
+	VFMADD231PS  Z6, Z6, Z5
 	VFMADD231PS  Z7, Z7, Z4
 	ADDQ         $+1, DI
-	CMPQ         DI, R8
-	JLT          L20
+	CMPQ         DI, CX
+	JLT          L22
+
+L21:
+	MOVQ AX, DI
+	CMPQ DI, R8
+	JLT  L20
 
 L19:
 	VCMPPS    $0x00, Z2, Z3, K1
@@ -3808,7 +4093,7 @@ L19:
 	JMP       L17
 
 // func kerngen_Cosine_1float32_avx2_c4(count_0 int64, xy_1 float32, xx_2 float32, yy_3 float32, index_4 int64, x_5 uintptr, y_6 uintptr) (done int64, carried1 float32, carried2 float32, carried3 float32)
-TEXT ·kerngen_Cosine_1float32_avx2_c4(SB), NOSPLIT, $32-68
+TEXT ·kerngen_Cosine_1float32_avx2_c4(SB), NOSPLIT, $48-68
 	// line 54 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_4+24(FP), AX
 	SHLQ    $0x02, AX
@@ -4072,36 +4357,53 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 32(SP)
+	MOVQ DX, 40(SP)
 	CMPQ DI, R8
 	JGE  L19
 
 L20:
-	VCMPPS       $0x00, Y2, Y3, Y7
-	VCMPPS       $0x00, Y5, Y1, Y10
-	VCMPPS       $0x04, Y2, Y2, Y11
-	VCMPPS       $0x04, Y5, Y5, Y12
-	VCMPPS       $0x00, Y4, Y0, Y13
-	VPOR         Y7, Y6, Y7
-	VCMPPS       $0x04, Y4, Y4, Y14
-	VPOR         Y10, Y9, Y10
-	VPOR         Y7, Y11, Y7
-	VPOR         Y10, Y12, Y10
-	VPOR         Y13, Y8, Y11
-	VPAND        Y10, Y7, Y7
-	VPOR         Y11, Y14, Y10
-	VPAND        Y10, Y7, Y7
-	VMOVMSKPS    Y7, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L19
-	VPBROADCASTD (CX)(DI*4), Y7
-	VPBROADCASTD (DX)(DI*4), Y10
-	VFMADD231PS  Y7, Y7, Y5
+	VCMPPS    $0x00, Y2, Y3, Y7
+	VCMPPS    $0x00, Y5, Y1, Y10
+	VCMPPS    $0x04, Y2, Y2, Y11
+	VCMPPS    $0x04, Y5, Y5, Y12
+	VCMPPS    $0x00, Y4, Y0, Y13
+	VPOR      Y7, Y6, Y7
+	VCMPPS    $0x04, Y4, Y4, Y14
+	VPOR      Y10, Y9, Y10
+	VPOR      Y7, Y11, Y7
+	VPOR      Y10, Y12, Y10
+	VPOR      Y13, Y8, Y11
+	VPAND     Y10, Y7, Y7
+	VPOR      Y11, Y14, Y10
+	VPAND     Y10, Y7, Y7
+	VMOVMSKPS Y7, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L19
+	LEAQ      64(DI), AX
+	MOVQ      R8, CX
+	CMPQ      CX, AX
+	CMOVQGT   AX, CX
+	MOVQ      32(SP), DX
+	MOVQ      40(SP), BX
+	CMPQ      DI, CX
+	JGE       L21
+
+L22:
+	VPBROADCASTD (DX)(DI*4), Y7
+	VPBROADCASTD (BX)(DI*4), Y10
 	VFMADD231PS  Y10, Y7, Y2
+	VFMADD231PS  Y7, Y7, Y5
 	VFMADD231PS  Y10, Y10, Y4
 	ADDQ         $+1, DI
-	CMPQ         DI, R8
-	JLT          L20
+	CMPQ         DI, CX
+	JLT          L22
+
+L21:
+	MOVQ AX, DI
+	CMPQ DI, R8
+	JLT  L20
 
 L19:
 	VCMPPS    $0x00, Y2, Y3, Y7
@@ -4116,7 +4418,7 @@ L19:
 	JMP       L17
 
 // func kerngen_Cosine_1float64_avx512_c4(count_0 int64, xy_1 float64, xx_2 float64, yy_3 float64, index_4 int64, x_5 uintptr, y_6 uintptr) (done int64, carried1 float64, carried2 float64, carried3 float64)
-TEXT ·kerngen_Cosine_1float64_avx512_c4(SB), NOSPLIT, $88-88
+TEXT ·kerngen_Cosine_1float64_avx512_c4(SB), NOSPLIT, $104-88
 	// line 54 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ         index_4+32(FP), AX
 	SHLQ         $0x03, AX
@@ -4385,39 +4687,56 @@ L18:
 	KMOVQ K2, 64(SP)
 	KMOVQ K6, 72(SP)
 	KMOVQ K4, 80(SP)
+	MOVQ  CX, 88(SP)
+	MOVQ  DX, 96(SP)
 	CMPQ  DI, R8
 	JGE   L19
 
 L20:
-	VCMPPD       $0x00, Z2, Z3, K1
-	VCMPPD       $0x00, Z5, Z1, K2
-	VCMPPD       $0x04, Z2, Z2, K3
-	VCMPPD       $0x04, Z5, Z5, K4
-	KMOVQ        64(SP), K5
-	KORB         K5, K1, K1
-	VCMPPD       $0x00, Z4, Z0, K6
-	KMOVQ        72(SP), K7
-	KORB         K7, K2, K2
-	VCMPPD       $0x04, Z4, Z4, K5
-	KORB         K3, K1, K1
-	KORB         K4, K2, K2
-	KMOVQ        80(SP), K3
-	KORB         K3, K6, K4
-	KANDB        K1, K2, K1
-	KORB         K5, K4, K2
-	KANDB        K1, K2, K1
-	KMOVB        K1, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L19
-	VPBROADCASTQ (CX)(DI*8), Z6
-	VPBROADCASTQ (DX)(DI*8), Z7
-	VFMADD231PD  Z6, Z6, Z5
+	VCMPPD  $0x00, Z2, Z3, K1
+	VCMPPD  $0x00, Z5, Z1, K2
+	VCMPPD  $0x04, Z2, Z2, K3
+	VCMPPD  $0x04, Z5, Z5, K4
+	KMOVQ   64(SP), K5
+	KORB    K5, K1, K1
+	VCMPPD  $0x00, Z4, Z0, K6
+	KMOVQ   72(SP), K7
+	KORB    K7, K2, K2
+	VCMPPD  $0x04, Z4, Z4, K5
+	KORB    K3, K1, K1
+	KORB    K4, K2, K2
+	KMOVQ   80(SP), K3
+	KORB    K3, K6, K4
+	KANDB   K1, K2, K1
+	KORB    K5, K4, K2
+	KANDB   K1, K2, K1
+	KMOVB   K1, AX
+	ANDQ    $+1, AX
+	CMPQ    AX, $+0
+	JNE     L19
+	LEAQ    64(DI), AX
+	MOVQ    R8, CX
+	CMPQ    CX, AX
+	CMOVQGT AX, CX
+	MOVQ    88(SP), DX
+	MOVQ    96(SP), BX
+	CMPQ    DI, CX
+	JGE     L21
+
+L22:
+	VPBROADCASTQ (DX)(DI*8), Z6
+	VPBROADCASTQ (BX)(DI*8), Z7
 	VFMADD231PD  Z7, Z6, Z2
+	VFMADD231PD  Z6, Z6, Z5
 	VFMADD231PD  Z7, Z7, Z4
 	ADDQ         $+1, DI
-	CMPQ         DI, R8
-	JLT          L20
+	CMPQ         DI, CX
+	JLT          L22
+
+L21:
+	MOVQ AX, DI
+	CMPQ DI, R8
+	JLT  L20
 
 L19:
 	VCMPPD    $0x00, Z2, Z3, K1
@@ -4435,7 +4754,7 @@ L19:
 	JMP       L17
 
 // func kerngen_Cosine_1float64_avx2_c4(count_0 int64, xy_1 float64, xx_2 float64, yy_3 float64, index_4 int64, x_5 uintptr, y_6 uintptr) (done int64, carried1 float64, carried2 float64, carried3 float64)
-TEXT ·kerngen_Cosine_1float64_avx2_c4(SB), NOSPLIT, $32-88
+TEXT ·kerngen_Cosine_1float64_avx2_c4(SB), NOSPLIT, $48-88
 	// line 54 in 4 chains of 4 lanes, peel, masked tail
 	MOVQ    index_4+32(FP), AX
 	SHLQ    $0x03, AX
@@ -4695,36 +5014,53 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 32(SP)
+	MOVQ DX, 40(SP)
 	CMPQ DI, R8
 	JGE  L19
 
 L20:
-	VCMPPD       $0x00, Y2, Y3, Y7
-	VCMPPD       $0x00, Y5, Y1, Y10
-	VCMPPD       $0x04, Y2, Y2, Y11
-	VCMPPD       $0x04, Y5, Y5, Y12
-	VCMPPD       $0x00, Y4, Y0, Y13
-	VPOR         Y7, Y6, Y7
-	VCMPPD       $0x04, Y4, Y4, Y14
-	VPOR         Y10, Y9, Y10
-	VPOR         Y7, Y11, Y7
-	VPOR         Y10, Y12, Y10
-	VPOR         Y13, Y8, Y11
-	VPAND        Y10, Y7, Y7
-	VPOR         Y11, Y14, Y10
-	VPAND        Y10, Y7, Y7
-	VMOVMSKPD    Y7, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L19
-	VPBROADCASTQ (CX)(DI*8), Y7
-	VPBROADCASTQ (DX)(DI*8), Y10
-	VFMADD231PD  Y7, Y7, Y5
+	VCMPPD    $0x00, Y2, Y3, Y7
+	VCMPPD    $0x00, Y5, Y1, Y10
+	VCMPPD    $0x04, Y2, Y2, Y11
+	VCMPPD    $0x04, Y5, Y5, Y12
+	VCMPPD    $0x00, Y4, Y0, Y13
+	VPOR      Y7, Y6, Y7
+	VCMPPD    $0x04, Y4, Y4, Y14
+	VPOR      Y10, Y9, Y10
+	VPOR      Y7, Y11, Y7
+	VPOR      Y10, Y12, Y10
+	VPOR      Y13, Y8, Y11
+	VPAND     Y10, Y7, Y7
+	VPOR      Y11, Y14, Y10
+	VPAND     Y10, Y7, Y7
+	VMOVMSKPD Y7, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L19
+	LEAQ      64(DI), AX
+	MOVQ      R8, CX
+	CMPQ      CX, AX
+	CMOVQGT   AX, CX
+	MOVQ      32(SP), DX
+	MOVQ      40(SP), BX
+	CMPQ      DI, CX
+	JGE       L21
+
+L22:
+	VPBROADCASTQ (DX)(DI*8), Y7
+	VPBROADCASTQ (BX)(DI*8), Y10
 	VFMADD231PD  Y10, Y7, Y2
+	VFMADD231PD  Y7, Y7, Y5
 	VFMADD231PD  Y10, Y10, Y4
 	ADDQ         $+1, DI
-	CMPQ         DI, R8
-	JLT          L20
+	CMPQ         DI, CX
+	JLT          L22
+
+L21:
+	MOVQ AX, DI
+	CMPQ DI, R8
+	JLT  L20
 
 L19:
 	VCMPPD    $0x00, Y2, Y3, Y7
@@ -5252,7 +5588,7 @@ L2:
 	JMP          L1
 
 // func kerngen_ManhattanMany_1float32_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_ManhattanMany_1float32_avx512_r4_c1(SB), NOSPLIT, $208-64
+TEXT ·kerngen_ManhattanMany_1float32_avx512_r4_c1(SB), NOSPLIT, $280-64
 	// line 84 in tiles of 4 rows by 1 chain of 16 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
@@ -5451,9 +5787,9 @@ L1:
 	MOVQ xLen_3+24(FP), DI
 	MOVQ rows_5+40(FP), R8
 	CMPQ AX, CX
-	JGE  L21
+	JGE  L23
 
-L22:
+L24:
 	// 2 rows
 	MOVQ      (SP), R9
 	IMULQ     AX, R9
@@ -5466,9 +5802,9 @@ L22:
 	VMOVDQA64 Z1, Z3
 	VMOVDQA64 Z1, Z4
 	CMPQ      R11, BX
-	JGE       L23
+	JGE       L25
 
-L24:
+L26:
 	// 1 chain of 16 lanes
 	VMOVDQU64 (DX)(R11*4), Z5
 	VSUBPS    (R10)(R11*4), Z5, Z6
@@ -5479,36 +5815,36 @@ L24:
 	VADDPS    Z5, Z4, Z4
 	ADDQ      $+16, R11
 	CMPQ      R11, BX
-	JLT       L24
+	JLT       L26
 
-L23:
+L25:
 	CMPQ R11, DI
-	JGE  L25
+	JGE  L27
 
 	// tail
 	LEAQ (DX)(R11*4), R12
 	MOVQ R12, R13
 	ANDQ $+4095, R13
 	CMPQ R13, $+4032
-	JGT  L28
-
-L27:
-	VMOVDQU32.Z (R12), K1, Z5
-	LEAQ        (R10)(R11*4), R12
-	MOVQ        R12, R13
-	ANDQ        $+4095, R13
-	CMPQ        R13, $+4032
-	JGT         L30
+	JGT  L30
 
 L29:
-	VMOVDQU32.Z (R12), K1, Z6
-	LEAQ        (R9)(R11*4), R12
+	VMOVDQU32.Z (R12), K1, Z5
+	LEAQ        (R10)(R11*4), R12
 	MOVQ        R12, R13
 	ANDQ        $+4095, R13
 	CMPQ        R13, $+4032
 	JGT         L32
 
 L31:
+	VMOVDQU32.Z (R12), K1, Z6
+	LEAQ        (R9)(R11*4), R12
+	MOVQ        R12, R13
+	ANDQ        $+4095, R13
+	CMPQ        R13, $+4032
+	JGT         L34
+
+L33:
 	VSUBPS      Z6, Z5, Z6
 	VMOVDQU32.Z (R12), K1, Z7
 	VSUBPS      Z7, Z5, Z5
@@ -5518,7 +5854,7 @@ L31:
 	VADDPS      Z5, Z4, K1, Z4
 	ADDQ        128(SP), R11
 
-L25:
+L27:
 	VEXTRACTI64X4 $0x01, Z3, Y5
 	VEXTRACTI64X4 $0x01, Z4, Y6
 	VINSERTI64X4  $0x01, Y4, Z3, Z3
@@ -5537,22 +5873,22 @@ L25:
 	KMOVW         K2, R12
 	ANDQ          $+1, R12
 	CMPQ          R12, $+0
-	JNE           L34
+	JNE           L36
 
-L33:
+L35:
 	VMOVD X3, (SI)(AX*4)
 	VMOVD X4, 4(SI)(AX*4)
 	ADDQ  $+2, AX
 	CMPQ  AX, CX
-	JLT   L22
+	JLT   L24
 
-L21:
+L23:
 	MOVQ count_0+0(FP), CX
 	MOVQ $+0, R9
 	CMPQ AX, CX
-	JGE  L37
+	JGE  L41
 
-L38:
+L42:
 	// 1 row
 	MOVQ      (SP), R10
 	IMULQ     AX, R10
@@ -5561,9 +5897,9 @@ L38:
 	MOVQ      R9, R11
 	VMOVDQA64 Z1, Z3
 	CMPQ      R11, BX
-	JGE       L39
+	JGE       L43
 
-L40:
+L44:
 	// 1 chain of 16 lanes
 	VMOVDQU64 (DX)(R11*4), Z4
 	VSUBPS    (R10)(R11*4), Z4, Z4
@@ -5571,35 +5907,35 @@ L40:
 	VADDPS    Z4, Z3, Z3
 	ADDQ      $+16, R11
 	CMPQ      R11, BX
-	JLT       L40
+	JLT       L44
 
-L39:
+L43:
 	CMPQ R11, DI
-	JGE  L41
+	JGE  L45
 
 	// tail
 	LEAQ (DX)(R11*4), R12
 	MOVQ R12, R13
 	ANDQ $+4095, R13
 	CMPQ R13, $+4032
-	JGT  L44
+	JGT  L48
 
-L43:
+L47:
 	VMOVDQU32.Z (R12), K1, Z4
 	LEAQ        (R10)(R11*4), R12
 	MOVQ        R12, R13
 	ANDQ        $+4095, R13
 	CMPQ        R13, $+4032
-	JGT         L46
+	JGT         L50
 
-L45:
+L49:
 	VMOVDQU32.Z (R12), K1, Z5
 	VSUBPS      Z5, Z4, Z4
 	VPANDQ      Z0, Z4, Z4
 	VADDPS      Z4, Z3, K1, Z3
 	ADDQ        128(SP), R11
 
-L41:
+L45:
 	VEXTRACTI64X4 $0x01, Z3, Y4
 	VADDPS        Z4, Z3, Z3
 	VALIGND       $0x04, Z3, Z3, Z4
@@ -5614,15 +5950,15 @@ L41:
 	KMOVW         K2, R12
 	ANDQ          $+1, R12
 	CMPQ          R12, $+0
-	JNE           L48
+	JNE           L52
 
-L47:
+L51:
 	VMOVD X3, (SI)(AX*4)
 	ADDQ  $+1, AX
 	CMPQ  AX, CX
-	JLT   L38
+	JLT   L42
 
-L37:
+L41:
 	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
@@ -5704,7 +6040,12 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
-	KMOVQ     K1, 176(SP)
+	MOVQ      R8, 176(SP)
+	MOVQ      R10, 184(SP)
+	MOVQ      R11, 192(SP)
+	MOVQ      DI, 200(SP)
+	MOVQ      R12, 216(SP)
+	KMOVQ     K1, 224(SP)
 	VPANDQ    Z0, Z3, Z6
 	VCMPPS    $0x11, Z2, Z6, K2
 	KMOVQ     K2, 144(SP)
@@ -5717,50 +6058,63 @@ L18:
 	VPANDQ    Z0, Z7, Z6
 	VCMPPS    $0x11, Z2, Z6, K5
 	KMOVQ     K5, 168(SP)
-	MOVQ      $+0, AX
+	MOVQ      $+0, DI
 	VMOVDQA64 Z1, Z6
 	VMOVDQA64 Z1, Z8
 	VMOVDQA64 Z1, Z9
 	VMOVDQA64 Z1, Z10
-	CMPQ      AX, R12
+	CMPQ      DI, R12
 	JGE       L19
 
 L20:
-	VCMPPS       $0x00, Z6, Z3, K1
-	VCMPPS       $0x00, Z8, Z4, K2
-	VCMPPS       $0x04, Z6, Z6, K3
-	VCMPPS       $0x04, Z8, Z8, K4
-	KMOVQ        144(SP), K5
-	KORW         K5, K1, K1
-	VCMPPS       $0x00, Z9, Z5, K6
-	KMOVQ        152(SP), K7
-	KORW         K7, K2, K2
-	VCMPPS       $0x04, Z9, Z9, K5
-	KORW         K3, K1, K1
-	VCMPPS       $0x00, Z10, Z7, K3
-	KORW         K4, K2, K2
-	VCMPPS       $0x04, Z10, Z10, K4
-	KMOVQ        160(SP), K7
-	KORW         K7, K6, K6
-	KANDW        K1, K2, K1
-	KORW         K5, K6, K2
-	KMOVQ        168(SP), K5
-	KORW         K5, K3, K3
-	KANDW        K1, K2, K1
-	KORW         K4, K3, K2
-	KANDW        K1, K2, K1
-	KMOVW        K1, R14
-	ANDQ         $+1, R14
-	CMPQ         R14, $+0
-	JNE          L19
-	VPBROADCASTD (DX)(AX*4), Z11
-	VPBROADCASTD (R8)(AX*4), Z12
-	VPBROADCASTD (R10)(AX*4), Z13
-	VPBROADCASTD (R11)(AX*4), Z14
-	VPBROADCASTD (DI)(AX*4), Z15
+	VCMPPS  $0x00, Z6, Z3, K1
+	VCMPPS  $0x00, Z8, Z4, K2
+	VCMPPS  $0x04, Z6, Z6, K3
+	VCMPPS  $0x04, Z8, Z8, K4
+	KMOVQ   144(SP), K5
+	KORW    K5, K1, K1
+	VCMPPS  $0x00, Z9, Z5, K6
+	KMOVQ   152(SP), K7
+	KORW    K7, K2, K2
+	VCMPPS  $0x04, Z9, Z9, K5
+	KORW    K3, K1, K1
+	VCMPPS  $0x00, Z10, Z7, K3
+	KORW    K4, K2, K2
+	VCMPPS  $0x04, Z10, Z10, K4
+	KMOVQ   160(SP), K7
+	KORW    K7, K6, K6
+	KANDW   K1, K2, K1
+	KORW    K5, K6, K2
+	KMOVQ   168(SP), K5
+	KORW    K5, K3, K3
+	KANDW   K1, K2, K1
+	KORW    K4, K3, K2
+	KANDW   K1, K2, K1
+	KMOVW   K1, R8
+	ANDQ    $+1, R8
+	CMPQ    R8, $+0
+	JNE     L19
+	LEAQ    64(DI), R8
+	MOVQ    R8, 208(SP)
+	MOVQ    R12, R10
+	CMPQ    R10, R8
+	CMOVQGT R8, R10
+	MOVQ    176(SP), R8
+	MOVQ    184(SP), R11
+	MOVQ    192(SP), R12
+	MOVQ    200(SP), R14
+	CMPQ    DI, R10
+	JGE     L21
+
+L22:
+	VPBROADCASTD (DX)(DI*4), Z11
+	VPBROADCASTD (R8)(DI*4), Z12
 	VSUBPS       Z12, Z11, Z12
+	VPBROADCASTD (R11)(DI*4), Z13
 	VSUBPS       Z13, Z11, Z13
+	VPBROADCASTD (R12)(DI*4), Z14
 	VSUBPS       Z14, Z11, Z14
+	VPBROADCASTD (R14)(DI*4), Z15
 	VSUBPS       Z15, Z11, Z11
 	VPANDQ       Z0, Z12, Z12
 	VPANDQ       Z0, Z13, Z13
@@ -5770,9 +6124,15 @@ L20:
 	VADDPS       Z13, Z8, Z8
 	VADDPS       Z14, Z9, Z9
 	VADDPS       Z11, Z10, Z10
-	ADDQ         $+1, AX
-	CMPQ         AX, R12
-	JLT          L20
+	ADDQ         $+1, DI
+	CMPQ         DI, R10
+	JLT          L22
+
+L21:
+	MOVQ 208(SP), DI
+	MOVQ 216(SP), R12
+	CMPQ DI, R12
+	JLT  L20
 
 L19:
 	VCMPPS    $0x00, Z6, Z3, K1
@@ -5791,154 +6151,185 @@ L19:
 	KORW      K2, K4, K2
 	VPBLENDMD Z5, Z9, K1, Z5
 	VPBLENDMD Z7, Z10, K2, Z7
-	MOVQ      136(SP), AX
-	KMOVQ     176(SP), K1
+	KMOVQ     224(SP), K1
 	JMP       L17
-
-L28:
-	// a masked lane may lie in another page
-	MOVQ  AX, 184(SP)
-	MOVQ  CX, 192(SP)
-	KMOVW K1, R13
-	LEAQ  40(SP), R14
-	COPY_LANES(MOVL, 4, R13, R12, (R14), AX, CX, DX)
-	MOVQ  R14, R12
-	MOVQ  184(SP), AX
-	MOVQ  192(SP), CX
-	MOVQ  x_4+32(FP), DX
-	JMP   L27
 
 L30:
 	// a masked lane may lie in another page
-	MOVQ  AX, 184(SP)
-	MOVQ  CX, 192(SP)
+	MOVQ  AX, 232(SP)
+	MOVQ  CX, 240(SP)
 	KMOVW K1, R13
 	LEAQ  40(SP), R14
 	COPY_LANES(MOVL, 4, R13, R12, (R14), AX, CX, DX)
 	MOVQ  R14, R12
-	MOVQ  184(SP), AX
-	MOVQ  192(SP), CX
+	MOVQ  232(SP), AX
+	MOVQ  240(SP), CX
 	MOVQ  x_4+32(FP), DX
 	JMP   L29
 
 L32:
 	// a masked lane may lie in another page
-	MOVQ  AX, 184(SP)
-	MOVQ  CX, 192(SP)
+	MOVQ  AX, 232(SP)
+	MOVQ  CX, 240(SP)
 	KMOVW K1, R13
 	LEAQ  40(SP), R14
 	COPY_LANES(MOVL, 4, R13, R12, (R14), AX, CX, DX)
 	MOVQ  R14, R12
-	MOVQ  184(SP), AX
-	MOVQ  192(SP), CX
+	MOVQ  232(SP), AX
+	MOVQ  240(SP), CX
 	MOVQ  x_4+32(FP), DX
 	JMP   L31
 
 L34:
+	// a masked lane may lie in another page
+	MOVQ  AX, 232(SP)
+	MOVQ  CX, 240(SP)
+	KMOVW K1, R13
+	LEAQ  40(SP), R14
+	COPY_LANES(MOVL, 4, R13, R12, (R14), AX, CX, DX)
+	MOVQ  R14, R12
+	MOVQ  232(SP), AX
+	MOVQ  240(SP), CX
+	MOVQ  x_4+32(FP), DX
+	JMP   L33
+
+L36:
 	// out of range when regrouped: again, in order
+	MOVQ      R10, 248(SP)
+	MOVQ      R9, 256(SP)
 	VPANDQ    Z0, Z3, Z5
 	VCMPPS    $0x11, Z2, Z5, K2
 	VPANDQ    Z0, Z4, Z5
 	VCMPPS    $0x11, Z2, Z5, K3
-	MOVQ      $+0, R12
+	MOVQ      $+0, R9
 	VMOVDQA64 Z1, Z5
 	VMOVDQA64 Z1, Z6
-	CMPQ      R12, R11
-	JGE       L35
+	CMPQ      R9, R11
+	JGE       L37
 
-L36:
-	VCMPPS       $0x00, Z5, Z3, K4
-	VCMPPS       $0x00, Z6, Z4, K5
-	VCMPPS       $0x04, Z5, Z5, K6
-	VCMPPS       $0x04, Z6, Z6, K7
-	KORW         K2, K4, K4
-	KORW         K3, K5, K5
-	KORW         K6, K4, K4
-	KORW         K7, K5, K5
-	KANDW        K4, K5, K4
-	KMOVW        K4, R13
-	ANDQ         $+1, R13
-	CMPQ         R13, $+0
-	JNE          L35
-	VPBROADCASTD (DX)(R12*4), Z7
-	VPBROADCASTD (R10)(R12*4), Z8
-	VPBROADCASTD (R9)(R12*4), Z9
+L38:
+	VCMPPS  $0x00, Z5, Z3, K4
+	VCMPPS  $0x00, Z6, Z4, K5
+	VCMPPS  $0x04, Z5, Z5, K6
+	VCMPPS  $0x04, Z6, Z6, K7
+	KORW    K2, K4, K4
+	KORW    K3, K5, K5
+	KORW    K6, K4, K4
+	KORW    K7, K5, K5
+	KANDW   K4, K5, K4
+	KMOVW   K4, R10
+	ANDQ    $+1, R10
+	CMPQ    R10, $+0
+	JNE     L37
+	LEAQ    64(R9), R10
+	MOVQ    R11, R12
+	CMPQ    R12, R10
+	CMOVQGT R10, R12
+	MOVQ    248(SP), R13
+	MOVQ    256(SP), R14
+	CMPQ    R9, R12
+	JGE     L39
+
+L40:
+	VPBROADCASTD (DX)(R9*4), Z7
+	VPBROADCASTD (R13)(R9*4), Z8
 	VSUBPS       Z8, Z7, Z8
+	VPBROADCASTD (R14)(R9*4), Z9
 	VSUBPS       Z9, Z7, Z7
 	VPANDQ       Z0, Z8, Z8
 	VPANDQ       Z0, Z7, Z7
 	VADDPS       Z8, Z5, Z5
 	VADDPS       Z7, Z6, Z6
-	ADDQ         $+1, R12
-	CMPQ         R12, R11
-	JLT          L36
+	ADDQ         $+1, R9
+	CMPQ         R9, R12
+	JLT          L40
 
-L35:
+L39:
+	MOVQ R10, R9
+	CMPQ R9, R11
+	JLT  L38
+
+L37:
 	VCMPPS    $0x00, Z5, Z3, K4
 	VCMPPS    $0x00, Z6, Z4, K5
 	KORW      K2, K4, K2
 	KORW      K3, K5, K3
 	VPBLENDMD Z3, Z5, K2, Z3
 	VPBLENDMD Z4, Z6, K3, Z4
-	JMP       L33
-
-L44:
-	// a masked lane may lie in another page
-	MOVQ  AX, 200(SP)
-	KMOVW K1, R13
-	LEAQ  40(SP), R14
-	COPY_LANES(MOVL, 4, R13, R12, (R14), AX, CX, DX)
-	MOVQ  R14, R12
-	MOVQ  200(SP), AX
-	MOVQ  count_0+0(FP), CX
-	MOVQ  x_4+32(FP), DX
-	JMP   L43
-
-L46:
-	// a masked lane may lie in another page
-	MOVQ  AX, 200(SP)
-	KMOVW K1, R13
-	LEAQ  40(SP), R14
-	COPY_LANES(MOVL, 4, R13, R12, (R14), AX, CX, DX)
-	MOVQ  R14, R12
-	MOVQ  200(SP), AX
-	MOVQ  count_0+0(FP), CX
-	MOVQ  x_4+32(FP), DX
-	JMP   L45
+	JMP       L35
 
 L48:
-	// out of range when regrouped: again, in order
-	MOVQ      R9, R12
-	VMOVDQA64 Z1, Z4
-	CMPQ      R12, R11
-	JGE       L49
+	// a masked lane may lie in another page
+	MOVQ  AX, 264(SP)
+	KMOVW K1, R13
+	LEAQ  40(SP), R14
+	COPY_LANES(MOVL, 4, R13, R12, (R14), AX, CX, DX)
+	MOVQ  R14, R12
+	MOVQ  264(SP), AX
+	MOVQ  count_0+0(FP), CX
+	MOVQ  x_4+32(FP), DX
+	JMP   L47
 
 L50:
-	VCMPPS       $0x00, Z4, Z3, K2
-	VCMPPS       $0x04, Z4, Z4, K4
-	KORW         K3, K2, K2
-	KORW         K4, K2, K2
-	KMOVW        K2, R13
-	ANDQ         $+1, R13
-	CMPQ         R13, $+0
-	JNE          L49
-	VPBROADCASTD (DX)(R12*4), Z5
-	VPBROADCASTD (R10)(R12*4), Z6
+	// a masked lane may lie in another page
+	MOVQ  AX, 264(SP)
+	KMOVW K1, R13
+	LEAQ  40(SP), R14
+	COPY_LANES(MOVL, 4, R13, R12, (R14), AX, CX, DX)
+	MOVQ  R14, R12
+	MOVQ  264(SP), AX
+	MOVQ  count_0+0(FP), CX
+	MOVQ  x_4+32(FP), DX
+	JMP   L49
+
+L52:
+	// out of range when regrouped: again, in order
+	MOVQ      R10, 272(SP)
+	MOVQ      R9, R10
+	VMOVDQA64 Z1, Z4
+	CMPQ      R10, R11
+	JGE       L53
+
+L54:
+	VCMPPS  $0x00, Z4, Z3, K2
+	VCMPPS  $0x04, Z4, Z4, K4
+	KORW    K3, K2, K2
+	KORW    K4, K2, K2
+	KMOVW   K2, R12
+	ANDQ    $+1, R12
+	CMPQ    R12, $+0
+	JNE     L53
+	LEAQ    64(R10), R12
+	MOVQ    R11, R13
+	CMPQ    R13, R12
+	CMOVQGT R12, R13
+	MOVQ    272(SP), R14
+	CMPQ    R10, R13
+	JGE     L55
+
+L56:
+	VPBROADCASTD (DX)(R10*4), Z5
+	VPBROADCASTD (R14)(R10*4), Z6
 	VSUBPS       Z6, Z5, Z5
 	VPANDQ       Z0, Z5, Z5
 	VADDPS       Z5, Z4, Z4
-	ADDQ         $+1, R12
-	CMPQ         R12, R11
-	JLT          L50
+	ADDQ         $+1, R10
+	CMPQ         R10, R13
+	JLT          L56
 
-L49:
+L55:
+	MOVQ R12, R10
+	CMPQ R10, R11
+	JLT  L54
+
+L53:
 	VCMPPS    $0x00, Z4, Z3, K2
 	KORW      K3, K2, K2
 	VPBLENDMD Z3, Z4, K2, Z3
-	JMP       L47
+	JMP       L51
 
 // func kerngen_ManhattanMany_1float32_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_ManhattanMany_1float32_avx2_r6_c1(SB), $640-64
+TEXT ·kerngen_ManhattanMany_1float32_avx2_r6_c1(SB), $728-64
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -5988,7 +6379,7 @@ TEXT ·kerngen_ManhattanMany_1float32_avx2_r6_c1(SB), $640-64
 	MOVQ         dst_6+48(FP), SI
 	MOVQ         index_1+8(FP), DX
 	LEAQ         (SI)(DX*4), DX
-	MOVQ         DX, 576(R14)
+	MOVQ         DX, 608(R14)
 	VMOVDQU      constants<>+128(SB), Y1
 	CMPQ         AX, CX
 	JGE          L1
@@ -6184,7 +6575,7 @@ L5:
 	JNE          L22
 
 L21:
-	MOVQ  576(R14), DX
+	MOVQ  608(R14), DX
 	VMOVD X2, (DX)(AX*4)
 	VMOVD X3, 4(DX)(AX*4)
 	VMOVD X4, 8(DX)(AX*4)
@@ -6200,15 +6591,15 @@ L1:
 	ADDQ    $-2, CX
 	MOVQ    x_4+32(FP), DX
 	MOVQ    56(R14), BX
-	MOVQ    576(R14), SI
+	MOVQ    608(R14), SI
 	VPXOR   X2, X2, X2
 	VMOVDQU constants<>+160(SB), Y3
 	CMPQ    AX, CX
-	JGE     L25
+	JGE     L27
 
-L26:
+L28:
 	// 3 rows
-	MOVQ    AX, 592(R14)
+	MOVQ    AX, 624(R14)
 	MOVQ    (R14), DI
 	IMULQ   AX, DI
 	MOVQ    8(R14), R8
@@ -6225,11 +6616,11 @@ L26:
 	VMOVDQA Y2, Y5
 	VMOVDQA Y2, Y6
 	CMPQ    R11, BX
-	JGE     L27
+	JGE     L29
 	NOP
 	PCALIGN $0x20
 
-L28:
+L30:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
 	VMOVDQU (DX)(R11*4), Y7
@@ -6246,45 +6637,45 @@ L28:
 	VADDPS Y7, Y6, Y6
 	ADDQ   $+8, R11
 	CMPQ   R11, BX
-	JLT    L28
+	JLT    L30
 
-L27:
+L29:
 	MOVQ xLen_3+24(FP), R12
 	CMPQ R11, R12
-	JGE  L29
+	JGE  L31
 
 	// tail
 	LEAQ (DX)(R11*4), R13
 	MOVQ R13, AX
 	ANDQ $+4095, AX
 	CMPQ AX, $+4064
-	JGT  L32
-
-L31:
-	VPMASKMOVD (R13), Y0, Y7
-	LEAQ       (R8)(R11*4), AX
-	MOVQ       AX, R13
-	ANDQ       $+4095, R13
-	CMPQ       R13, $+4064
-	JGT        L34
+	JGT  L34
 
 L33:
-	VPMASKMOVD (AX), Y0, Y8
-	LEAQ       (R10)(R11*4), AX
+	VPMASKMOVD (R13), Y0, Y7
+	LEAQ       (R8)(R11*4), AX
 	MOVQ       AX, R13
 	ANDQ       $+4095, R13
 	CMPQ       R13, $+4064
 	JGT        L36
 
 L35:
-	VPMASKMOVD (AX), Y0, Y9
-	LEAQ       (DI)(R11*4), AX
+	VPMASKMOVD (AX), Y0, Y8
+	LEAQ       (R10)(R11*4), AX
 	MOVQ       AX, R13
 	ANDQ       $+4095, R13
 	CMPQ       R13, $+4064
 	JGT        L38
 
 L37:
+	VPMASKMOVD (AX), Y0, Y9
+	LEAQ       (DI)(R11*4), AX
+	MOVQ       AX, R13
+	ANDQ       $+4095, R13
+	CMPQ       R13, $+4064
+	JGT        L40
+
+L39:
 	VSUBPS     Y8, Y7, Y8
 	VSUBPS     Y9, Y7, Y9
 	VPMASKMOVD (AX), Y0, Y10
@@ -6299,9 +6690,9 @@ L37:
 	VBLENDVPS  Y0, Y9, Y5, Y5
 	VBLENDVPS  Y0, Y7, Y6, Y6
 	ADDQ       120(R14), R11
-	MOVQ       592(R14), AX
+	MOVQ       624(R14), AX
 
-L29:
+L31:
 	VEXTRACTI128 $0x01, Y6, X7
 	VPERM2I128   $0x31, Y5, Y4, Y8
 	VINSERTI128  $0x01, X5, Y4, Y4
@@ -6321,24 +6712,24 @@ L29:
 	VMOVMSKPS    Y7, R13
 	ANDQ         $+1, R13
 	CMPQ         R13, $+0
-	JNE          L40
+	JNE          L42
 
-L39:
+L41:
 	VMOVD X4, (SI)(AX*4)
 	VMOVD X6, 4(SI)(AX*4)
 	VMOVD X5, 8(SI)(AX*4)
 	ADDQ  $+3, AX
 	CMPQ  AX, CX
-	JLT   L26
+	JLT   L28
 
-L25:
+L27:
 	MOVQ count_0+0(FP), CX
 	MOVQ xLen_3+24(FP), DI
 	MOVQ $+0, R8
 	CMPQ AX, CX
-	JGE  L43
+	JGE  L47
 
-L44:
+L48:
 	// 1 row
 	MOVQ    (R14), R9
 	IMULQ   AX, R9
@@ -6348,11 +6739,11 @@ L44:
 	MOVQ    R8, R11
 	VMOVDQA Y2, Y4
 	CMPQ    R11, BX
-	JGE     L45
+	JGE     L49
 	NOP
 	PCALIGN $0x20
 
-L46:
+L50:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
 	VMOVDQU (DX)(R11*4), Y5
@@ -6363,28 +6754,28 @@ L46:
 	VADDPS Y5, Y4, Y4
 	ADDQ   $+8, R11
 	CMPQ   R11, BX
-	JLT    L46
+	JLT    L50
 
-L45:
+L49:
 	CMPQ R11, DI
-	JGE  L47
+	JGE  L51
 
 	// tail
 	LEAQ (DX)(R11*4), R12
 	MOVQ R12, R13
 	ANDQ $+4095, R13
 	CMPQ R13, $+4064
-	JGT  L50
+	JGT  L54
 
-L49:
+L53:
 	VPMASKMOVD (R12), Y0, Y5
 	LEAQ       (R9)(R11*4), R12
 	MOVQ       R12, R13
 	ANDQ       $+4095, R13
 	CMPQ       R13, $+4064
-	JGT        L52
+	JGT        L56
 
-L51:
+L55:
 	VPMASKMOVD (R12), Y0, Y6
 	VSUBPS     Y6, Y5, Y5
 	VPAND      Y1, Y5, Y5
@@ -6392,7 +6783,7 @@ L51:
 	VBLENDVPS  Y0, Y5, Y4, Y4
 	ADDQ       120(R14), R11
 
-L47:
+L51:
 	VEXTRACTI128 $0x01, Y4, X5
 	VADDPS       Y5, Y4, Y4
 	VPSRLDQ      $0x08, X4, X5
@@ -6405,15 +6796,15 @@ L47:
 	VMOVMSKPS    Y6, R12
 	ANDQ         $+1, R12
 	CMPQ         R12, $+0
-	JNE          L54
+	JNE          L58
 
-L53:
+L57:
 	VMOVD X4, (SI)(AX*4)
 	ADDQ  $+1, AX
 	CMPQ  AX, CX
-	JLT   L44
+	JLT   L48
 
-L43:
+L47:
 	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
@@ -6525,322 +6916,383 @@ L20:
 
 L22:
 	// out of range when regrouped: again, in order
-	VMOVDQU Y2, 160(R14)
-	VMOVDQU Y3, 192(R14)
-	VMOVDQU Y4, 224(R14)
-	VMOVDQU Y6, 320(R14)
-	VMOVDQU Y5, 352(R14)
-	VMOVDQU Y8, 416(R14)
-	VMOVDQU Y0, 544(R14)
+	VMOVDQU Y3, 160(R14)
+	VMOVDQU Y4, 192(R14)
+	VMOVDQU Y6, 288(R14)
+	VMOVDQU Y5, 320(R14)
+	VMOVDQU Y8, 384(R14)
+	MOVQ    BX, 104(R14)
+	MOVQ    DI, 112(R14)
+	MOVQ    R8, 512(R14)
+	MOVQ    R9, 520(R14)
+	MOVQ    R10, 528(R14)
+	MOVQ    DX, 96(R14)
+	MOVQ    R13, 544(R14)
+	VMOVDQU Y0, 576(R14)
 	VPAND   Y1, Y2, Y7
 	VCMPPS  $0x11, constants<>+160(SB), Y7, Y7
-	VMOVDQU Y7, 256(R14)
+	VMOVDQU Y7, 224(R14)
 	VPAND   Y1, Y3, Y9
 	VCMPPS  $0x11, constants<>+160(SB), Y9, Y9
-	VMOVDQU Y9, 288(R14)
+	VMOVDQU Y9, 256(R14)
 	VPAND   Y1, Y4, Y10
 	VCMPPS  $0x11, constants<>+160(SB), Y10, Y10
-	VMOVDQU Y10, 384(R14)
+	VMOVDQU Y10, 352(R14)
 	VPAND   Y1, Y6, Y11
 	VCMPPS  $0x11, constants<>+160(SB), Y11, Y11
-	VMOVDQU Y11, 448(R14)
+	VMOVDQU Y11, 416(R14)
 	VPAND   Y1, Y5, Y12
 	VCMPPS  $0x11, constants<>+160(SB), Y12, Y12
-	VMOVDQU Y12, 480(R14)
+	VMOVDQU Y12, 448(R14)
 	VPAND   Y1, Y8, Y13
 	VCMPPS  $0x11, constants<>+160(SB), Y13, Y13
-	VMOVDQU Y13, 512(R14)
-	MOVQ    $+0, AX
+	VMOVDQU Y13, 480(R14)
+	MOVQ    $+0, DX
 	VPXOR   X0, X0, X0
-	VPXOR   X2, X2, X2
+	VPXOR   X1, X1, X1
 	VPXOR   X3, X3, X3
 	VPXOR   X4, X4, X4
 	VPXOR   X5, X5, X5
 	VPXOR   X6, X6, X6
-	CMPQ    AX, R13
+	CMPQ    DX, R13
 	JGE     L23
 
 L24:
-	VMOVDQU      160(R14), Y7
-	VCMPPS       $0x00, Y0, Y7, Y8
-	VMOVDQU      192(R14), Y9
-	VCMPPS       $0x00, Y2, Y9, Y10
-	VCMPPS       $0x04, Y0, Y0, Y11
-	VCMPPS       $0x04, Y2, Y2, Y12
-	VMOVDQU      224(R14), Y13
-	VCMPPS       $0x00, Y3, Y13, Y14
-	VPOR         256(R14), Y8, Y8
-	VCMPPS       $0x04, Y3, Y3, Y15
-	VPOR         288(R14), Y10, Y10
-	VMOVDQU      320(R14), Y7
-	VCMPPS       $0x00, Y4, Y7, Y9
-	VPOR         Y8, Y11, Y8
-	VCMPPS       $0x04, Y4, Y4, Y11
-	VPOR         Y10, Y12, Y10
-	VMOVDQU      352(R14), Y12
-	VCMPPS       $0x00, Y5, Y12, Y7
-	VPOR         384(R14), Y14, Y14
-	VCMPPS       $0x04, Y5, Y5, Y12
-	VPAND        Y10, Y8, Y8
-	VMOVDQU      416(R14), Y10
-	VCMPPS       $0x00, Y6, Y10, Y13
-	VPOR         448(R14), Y9, Y9
-	VPOR         Y14, Y15, Y14
-	VCMPPS       $0x04, Y6, Y6, Y15
-	VPOR         480(R14), Y7, Y7
-	VPOR         Y9, Y11, Y9
-	VPAND        Y14, Y8, Y8
-	VPOR         512(R14), Y13, Y11
-	VPOR         Y7, Y12, Y7
-	VPAND        Y9, Y8, Y8
-	VPOR         Y11, Y15, Y9
-	VPAND        Y7, Y8, Y7
-	VPAND        Y9, Y7, Y7
-	VMOVMSKPS    Y7, SI
-	ANDQ         $+1, SI
-	CMPQ         SI, $+0
-	JNE          L23
-	VPBROADCASTD (R12)(AX*4), Y7
-	VPBROADCASTD (BX)(AX*4), Y8
-	VPBROADCASTD (DI)(AX*4), Y9
-	VPBROADCASTD (R8)(AX*4), Y11
-	VPBROADCASTD (R9)(AX*4), Y12
-	VPBROADCASTD (R10)(AX*4), Y13
-	VPBROADCASTD (DX)(AX*4), Y14
-	VSUBPS       Y8, Y7, Y8
-	VSUBPS       Y9, Y7, Y9
-	VSUBPS       Y11, Y7, Y11
-	VSUBPS       Y12, Y7, Y12
-	VSUBPS       Y13, Y7, Y13
-	VSUBPS       Y14, Y7, Y7
-	VPAND        Y1, Y8, Y8
-	VPAND        Y1, Y9, Y9
-	VPAND        Y1, Y11, Y11
-	VADDPS       Y8, Y0, Y0
-	VPAND        Y1, Y12, Y8
-	VADDPS       Y9, Y2, Y2
-	VPAND        Y1, Y13, Y9
-	VADDPS       Y11, Y3, Y3
-	VPAND        Y1, Y7, Y7
-	VADDPS       Y8, Y4, Y4
-	VADDPS       Y9, Y5, Y5
-	VADDPS       Y7, Y6, Y6
-	ADDQ         $+1, AX
-	CMPQ         AX, R13
-	JLT          L24
+	VCMPPS    $0x00, Y0, Y2, Y7
+	VMOVDQU   160(R14), Y8
+	VCMPPS    $0x00, Y1, Y8, Y9
+	VCMPPS    $0x04, Y0, Y0, Y10
+	VCMPPS    $0x04, Y1, Y1, Y11
+	VMOVDQU   192(R14), Y12
+	VCMPPS    $0x00, Y3, Y12, Y13
+	VPOR      224(R14), Y7, Y7
+	VCMPPS    $0x04, Y3, Y3, Y14
+	VPOR      256(R14), Y9, Y9
+	VMOVDQU   288(R14), Y15
+	VCMPPS    $0x00, Y4, Y15, Y8
+	VPOR      Y7, Y10, Y7
+	VCMPPS    $0x04, Y4, Y4, Y10
+	VPOR      Y9, Y11, Y9
+	VMOVDQU   320(R14), Y11
+	VCMPPS    $0x00, Y5, Y11, Y12
+	VPOR      352(R14), Y13, Y13
+	VCMPPS    $0x04, Y5, Y5, Y11
+	VPAND     Y9, Y7, Y7
+	VMOVDQU   384(R14), Y9
+	VCMPPS    $0x00, Y6, Y9, Y15
+	VPOR      416(R14), Y8, Y8
+	VPOR      Y13, Y14, Y13
+	VCMPPS    $0x04, Y6, Y6, Y14
+	VPOR      448(R14), Y12, Y12
+	VPOR      Y8, Y10, Y8
+	VPAND     Y13, Y7, Y7
+	VPOR      480(R14), Y15, Y10
+	VPOR      Y12, Y11, Y11
+	VPAND     Y8, Y7, Y7
+	VPOR      Y10, Y14, Y8
+	VPAND     Y11, Y7, Y7
+	VPAND     Y8, Y7, Y7
+	VMOVMSKPS Y7, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L23
+	LEAQ      64(DX), BX
+	MOVQ      BX, 536(R14)
+	MOVQ      R13, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
+	MOVQ      104(R14), BX
+	MOVQ      112(R14), DI
+	MOVQ      512(R14), R8
+	MOVQ      520(R14), R9
+	MOVQ      528(R14), R10
+	MOVQ      96(R14), R13
+	VMOVDQU   constants<>+128(SB), Y7
+	CMPQ      DX, SI
+	JGE       L25
+
+L26:
+	VPBROADCASTD (R12)(DX*4), Y8
+	VPBROADCASTD (BX)(DX*4), Y10
+	VSUBPS       Y10, Y8, Y10
+	VPBROADCASTD (DI)(DX*4), Y11
+	VSUBPS       Y11, Y8, Y11
+	VPBROADCASTD (R8)(DX*4), Y12
+	VSUBPS       Y12, Y8, Y12
+	VPBROADCASTD (R9)(DX*4), Y13
+	VSUBPS       Y13, Y8, Y13
+	VPBROADCASTD (R10)(DX*4), Y14
+	VSUBPS       Y14, Y8, Y14
+	VPBROADCASTD (R13)(DX*4), Y15
+	VSUBPS       Y15, Y8, Y8
+	VPAND        Y7, Y10, Y10
+	VPAND        Y7, Y11, Y11
+	VPAND        Y7, Y12, Y12
+	VADDPS       Y10, Y0, Y0
+	VPAND        Y7, Y13, Y10
+	VADDPS       Y11, Y1, Y1
+	VPAND        Y7, Y14, Y11
+	VADDPS       Y12, Y3, Y3
+	VPAND        Y7, Y8, Y8
+	VADDPS       Y10, Y4, Y4
+	VADDPS       Y11, Y5, Y5
+	VADDPS       Y8, Y6, Y6
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L26
+
+L25:
+	MOVQ 536(R14), DX
+	MOVQ 544(R14), R13
+	CMPQ DX, R13
+	JLT  L24
 
 L23:
-	VMOVDQU   160(R14), Y7
-	VCMPPS    $0x00, Y0, Y7, Y9
-	VMOVDQU   192(R14), Y10
-	VCMPPS    $0x00, Y2, Y10, Y11
-	VPOR      256(R14), Y9, Y9
-	VMOVDQU   224(R14), Y12
-	VCMPPS    $0x00, Y3, Y12, Y13
-	VPOR      288(R14), Y11, Y11
-	VMOVDQU   320(R14), Y14
-	VCMPPS    $0x00, Y4, Y14, Y15
-	VPOR      384(R14), Y13, Y13
-	VMOVDQU   352(R14), Y8
-	VCMPPS    $0x00, Y5, Y8, Y1
-	VBLENDVPS Y9, Y7, Y0, Y0
-	VMOVDQU   416(R14), Y7
-	VCMPPS    $0x00, Y6, Y7, Y9
-	VPOR      448(R14), Y15, Y15
-	VPOR      480(R14), Y1, Y1
-	VBLENDVPS Y11, Y10, Y2, Y10
-	VBLENDVPS Y13, Y12, Y3, Y11
-	VBLENDVPS Y15, Y14, Y4, Y12
-	VPOR      512(R14), Y9, Y9
-	VBLENDVPS Y1, Y8, Y5, Y5
-	VBLENDVPS Y9, Y7, Y6, Y8
-	VMOVDQA   Y0, Y2
-	VMOVDQA   Y10, Y3
-	VMOVDQA   Y11, Y4
-	VMOVDQA   Y12, Y6
-	MOVQ      128(R14), AX
-	VMOVDQU   544(R14), Y0
+	VCMPPS    $0x00, Y0, Y2, Y7
+	VMOVDQU   160(R14), Y9
+	VCMPPS    $0x00, Y1, Y9, Y10
+	VPOR      224(R14), Y7, Y7
+	VMOVDQU   192(R14), Y11
+	VCMPPS    $0x00, Y3, Y11, Y12
+	VPOR      256(R14), Y10, Y10
+	VMOVDQU   288(R14), Y13
+	VCMPPS    $0x00, Y4, Y13, Y14
+	VPOR      352(R14), Y12, Y12
+	VMOVDQU   320(R14), Y15
+	VCMPPS    $0x00, Y5, Y15, Y8
+	VBLENDVPS Y7, Y2, Y0, Y2
+	VMOVDQU   384(R14), Y0
+	VCMPPS    $0x00, Y6, Y0, Y7
+	VPOR      416(R14), Y14, Y14
+	VPOR      448(R14), Y8, Y8
+	VBLENDVPS Y10, Y9, Y1, Y1
+	VBLENDVPS Y12, Y11, Y3, Y9
+	VBLENDVPS Y14, Y13, Y4, Y10
+	VPOR      480(R14), Y7, Y7
+	VBLENDVPS Y8, Y15, Y5, Y5
+	VBLENDVPS Y7, Y0, Y6, Y8
+	VMOVDQA   Y1, Y3
+	VMOVDQA   Y9, Y4
+	VMOVDQA   Y10, Y6
+	VMOVDQU   576(R14), Y0
 	VMOVDQU   constants<>+128(SB), Y1
 	JMP       L21
 
-L32:
+L34:
 	// a masked lane may lie in another page
-	MOVQ      CX, 584(R14)
+	MOVQ      CX, 616(R14)
 	VMOVMSKPS Y0, AX
 	LEAQ      64(R14), CX
 	COPY_LANES(MOVL, 4, AX, R13, (CX), DX, BX, SI)
 	MOVQ      CX, R13
-	MOVQ      584(R14), CX
+	MOVQ      616(R14), CX
 	MOVQ      x_4+32(FP), DX
 	MOVQ      56(R14), BX
-	MOVQ      576(R14), SI
-	JMP       L31
-
-L34:
-	// a masked lane may lie in another page
-	MOVQ      CX, 584(R14)
-	VMOVMSKPS Y0, R13
-	LEAQ      64(R14), CX
-	COPY_LANES(MOVL, 4, R13, AX, (CX), DX, BX, SI)
-	MOVQ      CX, AX
-	MOVQ      584(R14), CX
-	MOVQ      x_4+32(FP), DX
-	MOVQ      56(R14), BX
-	MOVQ      576(R14), SI
+	MOVQ      608(R14), SI
 	JMP       L33
 
 L36:
 	// a masked lane may lie in another page
-	MOVQ      CX, 584(R14)
+	MOVQ      CX, 616(R14)
 	VMOVMSKPS Y0, R13
 	LEAQ      64(R14), CX
 	COPY_LANES(MOVL, 4, R13, AX, (CX), DX, BX, SI)
 	MOVQ      CX, AX
-	MOVQ      584(R14), CX
+	MOVQ      616(R14), CX
 	MOVQ      x_4+32(FP), DX
 	MOVQ      56(R14), BX
-	MOVQ      576(R14), SI
+	MOVQ      608(R14), SI
 	JMP       L35
 
 L38:
 	// a masked lane may lie in another page
-	MOVQ      CX, 584(R14)
+	MOVQ      CX, 616(R14)
 	VMOVMSKPS Y0, R13
 	LEAQ      64(R14), CX
 	COPY_LANES(MOVL, 4, R13, AX, (CX), DX, BX, SI)
 	MOVQ      CX, AX
-	MOVQ      584(R14), CX
+	MOVQ      616(R14), CX
 	MOVQ      x_4+32(FP), DX
 	MOVQ      56(R14), BX
-	MOVQ      576(R14), SI
+	MOVQ      608(R14), SI
 	JMP       L37
 
 L40:
+	// a masked lane may lie in another page
+	MOVQ      CX, 616(R14)
+	VMOVMSKPS Y0, R13
+	LEAQ      64(R14), CX
+	COPY_LANES(MOVL, 4, R13, AX, (CX), DX, BX, SI)
+	MOVQ      CX, AX
+	MOVQ      616(R14), CX
+	MOVQ      x_4+32(FP), DX
+	MOVQ      56(R14), BX
+	MOVQ      608(R14), SI
+	JMP       L39
+
+L42:
 	// out of range when regrouped: again, in order
-	VMOVDQU Y0, 544(R14)
+	MOVQ    R8, 632(R14)
+	MOVQ    R10, 640(R14)
+	MOVQ    DI, 648(R14)
+	MOVQ    R11, 664(R14)
 	VPAND   Y1, Y4, Y7
 	VCMPPS  $0x11, Y3, Y7, Y7
 	VPAND   Y1, Y6, Y8
 	VCMPPS  $0x11, Y3, Y8, Y8
 	VPAND   Y1, Y5, Y9
 	VCMPPS  $0x11, Y3, Y9, Y9
-	MOVQ    $+0, AX
-	VMOVDQA Y2, Y0
+	MOVQ    $+0, DI
+	VMOVDQA Y2, Y1
 	VMOVDQA Y2, Y3
-	CMPQ    AX, R11
-	JGE     L41
+	CMPQ    DI, R11
+	JGE     L43
 
-L42:
-	VCMPPS       $0x00, Y2, Y4, Y10
-	VCMPPS       $0x00, Y0, Y6, Y11
-	VCMPPS       $0x04, Y2, Y2, Y12
-	VCMPPS       $0x04, Y0, Y0, Y13
-	VCMPPS       $0x00, Y3, Y5, Y14
-	VPOR         Y10, Y7, Y10
-	VCMPPS       $0x04, Y3, Y3, Y15
-	VPOR         Y11, Y8, Y11
-	VPOR         Y10, Y12, Y10
-	VPOR         Y11, Y13, Y11
-	VPOR         Y14, Y9, Y12
-	VPAND        Y11, Y10, Y10
-	VPOR         Y12, Y15, Y11
-	VPAND        Y11, Y10, Y10
-	VMOVMSKPS    Y10, R13
-	ANDQ         $+1, R13
-	CMPQ         R13, $+0
-	JNE          L41
-	VPBROADCASTD (DX)(AX*4), Y10
-	VPBROADCASTD (R8)(AX*4), Y11
-	VPBROADCASTD (R10)(AX*4), Y12
-	VPBROADCASTD (DI)(AX*4), Y13
-	VSUBPS       Y11, Y10, Y11
-	VSUBPS       Y12, Y10, Y12
-	VSUBPS       Y13, Y10, Y10
-	VPAND        Y1, Y11, Y11
-	VPAND        Y1, Y12, Y12
-	VPAND        Y1, Y10, Y10
-	VADDPS       Y11, Y2, Y2
-	VADDPS       Y12, Y0, Y0
-	VADDPS       Y10, Y3, Y3
-	ADDQ         $+1, AX
-	CMPQ         AX, R11
-	JLT          L42
-
-L41:
+L44:
 	VCMPPS    $0x00, Y2, Y4, Y10
-	VCMPPS    $0x00, Y0, Y6, Y11
+	VCMPPS    $0x00, Y1, Y6, Y11
+	VCMPPS    $0x04, Y2, Y2, Y12
+	VCMPPS    $0x04, Y1, Y1, Y13
+	VCMPPS    $0x00, Y3, Y5, Y14
+	VPOR      Y10, Y7, Y10
+	VCMPPS    $0x04, Y3, Y3, Y15
+	VPOR      Y11, Y8, Y11
+	VPOR      Y10, Y12, Y10
+	VPOR      Y11, Y13, Y11
+	VPOR      Y14, Y9, Y12
+	VPAND     Y11, Y10, Y10
+	VPOR      Y12, Y15, Y11
+	VPAND     Y11, Y10, Y10
+	VMOVMSKPS Y10, R8
+	ANDQ      $+1, R8
+	CMPQ      R8, $+0
+	JNE       L43
+	LEAQ      64(DI), R8
+	MOVQ      R8, 656(R14)
+	MOVQ      R11, R10
+	CMPQ      R10, R8
+	CMOVQGT   R8, R10
+	MOVQ      632(R14), R8
+	MOVQ      640(R14), R11
+	MOVQ      648(R14), R13
+	VMOVDQU   constants<>+128(SB), Y10
+	CMPQ      DI, R10
+	JGE       L45
+
+L46:
+	VPBROADCASTD (DX)(DI*4), Y11
+	VPBROADCASTD (R8)(DI*4), Y12
+	VSUBPS       Y12, Y11, Y12
+	VPBROADCASTD (R11)(DI*4), Y13
+	VSUBPS       Y13, Y11, Y13
+	VPBROADCASTD (R13)(DI*4), Y14
+	VSUBPS       Y14, Y11, Y11
+	VPAND        Y10, Y12, Y12
+	VPAND        Y10, Y13, Y13
+	VPAND        Y10, Y11, Y11
+	VADDPS       Y12, Y2, Y2
+	VADDPS       Y13, Y1, Y1
+	VADDPS       Y11, Y3, Y3
+	ADDQ         $+1, DI
+	CMPQ         DI, R10
+	JLT          L46
+
+L45:
+	MOVQ 656(R14), DI
+	MOVQ 664(R14), R11
+	CMPQ DI, R11
+	JLT  L44
+
+L43:
+	VCMPPS    $0x00, Y2, Y4, Y10
+	VCMPPS    $0x00, Y1, Y6, Y11
 	VCMPPS    $0x00, Y3, Y5, Y12
 	VPOR      Y10, Y7, Y7
 	VPOR      Y11, Y8, Y8
 	VPOR      Y12, Y9, Y9
 	VBLENDVPS Y7, Y4, Y2, Y4
-	VBLENDVPS Y8, Y6, Y0, Y6
+	VBLENDVPS Y8, Y6, Y1, Y6
 	VBLENDVPS Y9, Y5, Y3, Y5
-	MOVQ      592(R14), AX
-	VMOVDQU   544(R14), Y0
+	VMOVDQU   constants<>+128(SB), Y1
 	VPXOR     X2, X2, X2
 	VMOVDQU   constants<>+160(SB), Y3
-	JMP       L39
-
-L50:
-	// a masked lane may lie in another page
-	MOVQ      AX, 600(R14)
-	VMOVMSKPS Y0, R13
-	LEAQ      64(R14), AX
-	COPY_LANES(MOVL, 4, R13, R12, (AX), CX, DX, BX)
-	MOVQ      AX, R12
-	MOVQ      600(R14), AX
-	MOVQ      count_0+0(FP), CX
-	MOVQ      x_4+32(FP), DX
-	MOVQ      56(R14), BX
-	JMP       L49
-
-L52:
-	// a masked lane may lie in another page
-	MOVQ      AX, 600(R14)
-	VMOVMSKPS Y0, R13
-	LEAQ      64(R14), AX
-	COPY_LANES(MOVL, 4, R13, R12, (AX), CX, DX, BX)
-	MOVQ      AX, R12
-	MOVQ      600(R14), AX
-	MOVQ      count_0+0(FP), CX
-	MOVQ      x_4+32(FP), DX
-	MOVQ      56(R14), BX
-	JMP       L51
+	JMP       L41
 
 L54:
-	// out of range when regrouped: again, in order
-	MOVQ    R8, R12
-	VMOVDQA Y2, Y6
-	CMPQ    R12, R11
-	JGE     L55
+	// a masked lane may lie in another page
+	MOVQ      AX, 672(R14)
+	VMOVMSKPS Y0, R13
+	LEAQ      64(R14), AX
+	COPY_LANES(MOVL, 4, R13, R12, (AX), CX, DX, BX)
+	MOVQ      AX, R12
+	MOVQ      672(R14), AX
+	MOVQ      count_0+0(FP), CX
+	MOVQ      x_4+32(FP), DX
+	MOVQ      56(R14), BX
+	JMP       L53
 
 L56:
-	VCMPPS       $0x00, Y6, Y4, Y7
-	VCMPPS       $0x04, Y6, Y6, Y8
-	VPOR         Y7, Y5, Y7
-	VPOR         Y7, Y8, Y7
-	VMOVMSKPS    Y7, R13
-	ANDQ         $+1, R13
-	CMPQ         R13, $+0
-	JNE          L55
-	VPBROADCASTD (DX)(R12*4), Y7
-	VPBROADCASTD (R9)(R12*4), Y8
+	// a masked lane may lie in another page
+	MOVQ      AX, 672(R14)
+	VMOVMSKPS Y0, R13
+	LEAQ      64(R14), AX
+	COPY_LANES(MOVL, 4, R13, R12, (AX), CX, DX, BX)
+	MOVQ      AX, R12
+	MOVQ      672(R14), AX
+	MOVQ      count_0+0(FP), CX
+	MOVQ      x_4+32(FP), DX
+	MOVQ      56(R14), BX
+	JMP       L55
+
+L58:
+	// out of range when regrouped: again, in order
+	MOVQ    R9, 680(R14)
+	MOVQ    R8, R9
+	VMOVDQA Y2, Y6
+	CMPQ    R9, R11
+	JGE     L59
+
+L60:
+	VCMPPS    $0x00, Y6, Y4, Y7
+	VCMPPS    $0x04, Y6, Y6, Y8
+	VPOR      Y7, Y5, Y7
+	VPOR      Y7, Y8, Y7
+	VMOVMSKPS Y7, R12
+	ANDQ      $+1, R12
+	CMPQ      R12, $+0
+	JNE       L59
+	LEAQ      64(R9), R12
+	MOVQ      R12, 688(R14)
+	MOVQ      R11, R13
+	CMPQ      R13, R12
+	CMOVQGT   R12, R13
+	MOVQ      680(R14), R12
+	CMPQ      R9, R13
+	JGE       L61
+
+L62:
+	VPBROADCASTD (DX)(R9*4), Y7
+	VPBROADCASTD (R12)(R9*4), Y8
 	VSUBPS       Y8, Y7, Y7
 	VPAND        Y1, Y7, Y7
 	VADDPS       Y7, Y6, Y6
-	ADDQ         $+1, R12
-	CMPQ         R12, R11
-	JLT          L56
+	ADDQ         $+1, R9
+	CMPQ         R9, R13
+	JLT          L62
 
-L55:
+L61:
+	MOVQ 688(R14), R9
+	CMPQ R9, R11
+	JLT  L60
+
+L59:
 	VCMPPS    $0x00, Y6, Y4, Y7
 	VPOR      Y7, Y5, Y5
 	VBLENDVPS Y5, Y4, Y6, Y4
-	JMP       L53
+	JMP       L57
 
 // func kerngen_ManhattanMany_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float32)
-TEXT ·kerngen_ManhattanMany_2float32_avx512_c4(SB), NOSPLIT, $64-68
+TEXT ·kerngen_ManhattanMany_2float32_avx512_c4(SB), NOSPLIT, $80-68
 	// line 84 in 4 chains of 16 lanes, peel, masked tail
 	MOVQ         index_2+16(FP), AX
 	SHLQ         $0x02, AX
@@ -7055,6 +7507,8 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 64(SP)
+	MOVQ DX, 72(SP)
 	CMPQ DI, R8
 	JGE  L19
 
@@ -7067,14 +7521,30 @@ L20:
 	ANDQ         $+1, AX
 	CMPQ         AX, $+0
 	JNE          L19
-	VPBROADCASTD (CX)(DI*4), Z3
-	VPBROADCASTD (DX)(DI*4), Z4
+	LEAQ         64(DI), AX
+	MOVQ         R8, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	MOVQ         64(SP), DX
+	MOVQ         72(SP), BX
+	VPBROADCASTQ words<>+8(SB), Z1
+	CMPQ         DI, CX
+	JGE          L21
+
+L22:
+	VPBROADCASTD (DX)(DI*4), Z3
+	VPBROADCASTD (BX)(DI*4), Z4
 	VSUBPS       Z4, Z3, Z3
 	VPANDQ       Z1, Z3, Z3
 	VADDPS       Z3, Z2, Z2
 	ADDQ         $+1, DI
-	CMPQ         DI, R8
-	JLT          L20
+	CMPQ         DI, CX
+	JLT          L22
+
+L21:
+	MOVQ AX, DI
+	CMPQ DI, R8
+	JLT  L20
 
 L19:
 	VCMPPS    $0x00, Z2, Z0, K1
@@ -7083,7 +7553,7 @@ L19:
 	JMP       L17
 
 // func kerngen_ManhattanMany_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float32)
-TEXT ·kerngen_ManhattanMany_2float32_avx2_c4(SB), NOSPLIT, $32-68
+TEXT ·kerngen_ManhattanMany_2float32_avx2_c4(SB), NOSPLIT, $48-68
 	// line 84 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
 	SHLQ    $0x02, AX
@@ -7297,26 +7767,44 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 32(SP)
+	MOVQ DX, 40(SP)
 	CMPQ DI, R8
 	JGE  L19
 
 L20:
-	VCMPPS       $0x00, Y2, Y0, Y4
-	VCMPPS       $0x04, Y2, Y2, Y5
-	VPOR         Y4, Y3, Y4
-	VPOR         Y4, Y5, Y4
-	VMOVMSKPS    Y4, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L19
-	VPBROADCASTD (CX)(DI*4), Y4
-	VPBROADCASTD (DX)(DI*4), Y5
+	VCMPPS    $0x00, Y2, Y0, Y1
+	VCMPPS    $0x04, Y2, Y2, Y4
+	VPOR      Y1, Y3, Y1
+	VPOR      Y1, Y4, Y1
+	VMOVMSKPS Y1, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L19
+	LEAQ      64(DI), AX
+	MOVQ      R8, CX
+	CMPQ      CX, AX
+	CMOVQGT   AX, CX
+	MOVQ      32(SP), DX
+	MOVQ      40(SP), BX
+	VMOVDQU   constants<>+128(SB), Y1
+	CMPQ      DI, CX
+	JGE       L21
+
+L22:
+	VPBROADCASTD (DX)(DI*4), Y4
+	VPBROADCASTD (BX)(DI*4), Y5
 	VSUBPS       Y5, Y4, Y4
 	VPAND        Y1, Y4, Y4
 	VADDPS       Y4, Y2, Y2
 	ADDQ         $+1, DI
-	CMPQ         DI, R8
-	JLT          L20
+	CMPQ         DI, CX
+	JLT          L22
+
+L21:
+	MOVQ AX, DI
+	CMPQ DI, R8
+	JLT  L20
 
 L19:
 	VCMPPS    $0x00, Y2, Y0, Y1
@@ -7325,7 +7813,7 @@ L19:
 	JMP       L17
 
 // func kerngen_ManhattanMany_1float64_avx512_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_ManhattanMany_1float64_avx512_r6_c1(SB), NOSPLIT, $280-64
+TEXT ·kerngen_ManhattanMany_1float64_avx512_r6_c1(SB), NOSPLIT, $368-64
 	// line 84 in tiles of 6 rows by 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
@@ -7371,7 +7859,7 @@ TEXT ·kerngen_ManhattanMany_1float64_avx512_r6_c1(SB), NOSPLIT, $280-64
 	MOVQ         dst_6+48(FP), SI
 	MOVQ         index_1+8(FP), R14
 	LEAQ         (SI)(R14*8), SI
-	MOVQ         SI, 224(SP)
+	MOVQ         SI, 272(SP)
 	MOVQ         x_4+32(FP), DX
 	VPBROADCASTQ words<>+32(SB), Z0
 	VPXORQ       X1, X1, X1
@@ -7571,7 +8059,7 @@ L5:
 	JNE           L22
 
 L21:
-	MOVQ  224(SP), BX
+	MOVQ  272(SP), BX
 	VMOVQ X3, (BX)(AX*8)
 	VMOVQ X5, 8(BX)(AX*8)
 	VMOVQ X6, 16(BX)(AX*8)
@@ -7586,12 +8074,12 @@ L1:
 	MOVQ count_0+0(FP), CX
 	ADDQ $-2, CX
 	MOVQ 56(SP), BX
-	MOVQ 224(SP), SI
+	MOVQ 272(SP), SI
 	MOVQ rows_5+40(FP), DI
 	CMPQ AX, CX
-	JGE  L25
+	JGE  L27
 
-L26:
+L28:
 	// 3 rows
 	MOVQ      (SP), R8
 	IMULQ     AX, R8
@@ -7608,11 +8096,11 @@ L26:
 	VMOVDQA64 Z1, Z4
 	VMOVDQA64 Z1, Z5
 	CMPQ      R11, BX
-	JGE       L27
+	JGE       L29
 	NOP
 	PCALIGN   $0x20
 
-L28:
+L30:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
 	VMOVDQU64 (DX)(R11*8), Z6
@@ -7629,45 +8117,45 @@ L28:
 	VADDPD Z6, Z5, Z5
 	ADDQ   $+8, R11
 	CMPQ   R11, BX
-	JLT    L28
+	JLT    L30
 
-L27:
+L29:
 	MOVQ xLen_3+24(FP), R12
 	CMPQ R11, R12
-	JGE  L29
+	JGE  L31
 
 	// tail
 	LEAQ (DX)(R11*8), R13
 	MOVQ R13, R14
 	ANDQ $+4095, R14
 	CMPQ R14, $+4032
-	JGT  L32
-
-L31:
-	VMOVDQU64.Z (R13), K1, Z6
-	LEAQ        (R9)(R11*8), R13
-	MOVQ        R13, R14
-	ANDQ        $+4095, R14
-	CMPQ        R14, $+4032
-	JGT         L34
+	JGT  L34
 
 L33:
-	VMOVDQU64.Z (R13), K1, Z7
-	LEAQ        (R10)(R11*8), R13
+	VMOVDQU64.Z (R13), K1, Z6
+	LEAQ        (R9)(R11*8), R13
 	MOVQ        R13, R14
 	ANDQ        $+4095, R14
 	CMPQ        R14, $+4032
 	JGT         L36
 
 L35:
-	VMOVDQU64.Z (R13), K1, Z8
-	LEAQ        (R8)(R11*8), R13
+	VMOVDQU64.Z (R13), K1, Z7
+	LEAQ        (R10)(R11*8), R13
 	MOVQ        R13, R14
 	ANDQ        $+4095, R14
 	CMPQ        R14, $+4032
 	JGT         L38
 
 L37:
+	VMOVDQU64.Z (R13), K1, Z8
+	LEAQ        (R8)(R11*8), R13
+	MOVQ        R13, R14
+	ANDQ        $+4095, R14
+	CMPQ        R14, $+4032
+	JGT         L40
+
+L39:
 	VSUBPD      Z7, Z6, Z7
 	VSUBPD      Z8, Z6, Z8
 	VMOVDQU64.Z (R13), K1, Z9
@@ -7680,7 +8168,7 @@ L37:
 	VADDPD      Z6, Z5, K1, Z5
 	ADDQ        144(SP), R11
 
-L29:
+L31:
 	VEXTRACTI64X4 $0x01, Z3, Y6
 	VEXTRACTI64X4 $0x01, Z4, Y7
 	VINSERTI64X4  $0x01, Y4, Z3, Z3
@@ -7704,24 +8192,24 @@ L29:
 	KMOVB         K2, R13
 	ANDQ          $+1, R13
 	CMPQ          R13, $+0
-	JNE           L40
+	JNE           L42
 
-L39:
+L41:
 	VMOVQ X3, (SI)(AX*8)
 	VMOVQ X5, 8(SI)(AX*8)
 	VMOVQ X4, 16(SI)(AX*8)
 	ADDQ  $+3, AX
 	CMPQ  AX, CX
-	JLT   L26
+	JLT   L28
 
-L25:
+L27:
 	MOVQ count_0+0(FP), CX
 	MOVQ xLen_3+24(FP), R8
 	MOVQ $+0, R9
 	CMPQ AX, CX
-	JGE  L43
+	JGE  L47
 
-L44:
+L48:
 	// 1 row
 	MOVQ      (SP), R10
 	IMULQ     AX, R10
@@ -7730,11 +8218,11 @@ L44:
 	MOVQ      R9, R11
 	VMOVDQA64 Z1, Z3
 	CMPQ      R11, BX
-	JGE       L45
+	JGE       L49
 	NOP
 	PCALIGN   $0x20
 
-L46:
+L50:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
 	VMOVDQU64 (DX)(R11*8), Z4
@@ -7745,35 +8233,35 @@ L46:
 	VADDPD Z4, Z3, Z3
 	ADDQ   $+8, R11
 	CMPQ   R11, BX
-	JLT    L46
+	JLT    L50
 
-L45:
+L49:
 	CMPQ R11, R8
-	JGE  L47
+	JGE  L51
 
 	// tail
 	LEAQ (DX)(R11*8), R12
 	MOVQ R12, R13
 	ANDQ $+4095, R13
 	CMPQ R13, $+4032
-	JGT  L50
+	JGT  L54
 
-L49:
+L53:
 	VMOVDQU64.Z (R12), K1, Z4
 	LEAQ        (R10)(R11*8), R12
 	MOVQ        R12, R13
 	ANDQ        $+4095, R13
 	CMPQ        R13, $+4032
-	JGT         L52
+	JGT         L56
 
-L51:
+L55:
 	VMOVDQU64.Z (R12), K1, Z5
 	VSUBPD      Z5, Z4, Z4
 	VPANDQ      Z0, Z4, Z4
 	VADDPD      Z4, Z3, K1, Z3
 	ADDQ        144(SP), R11
 
-L47:
+L51:
 	VEXTRACTI64X4 $0x01, Z3, Y4
 	VADDPD        Z4, Z3, Z3
 	VALIGND       $0x04, Z3, Z3, Z4
@@ -7786,15 +8274,15 @@ L47:
 	KMOVB         K2, R12
 	ANDQ          $+1, R12
 	CMPQ          R12, $+0
-	JNE           L54
+	JNE           L58
 
-L53:
+L57:
 	VMOVQ X3, (SI)(AX*8)
 	ADDQ  $+1, AX
 	CMPQ  AX, CX
-	JLT   L44
+	JLT   L48
 
-L43:
+L47:
 	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
@@ -7899,7 +8387,14 @@ L20:
 
 L22:
 	// out of range when regrouped: again, in order
-	KMOVQ     K1, 216(SP)
+	MOVQ      SI, 136(SP)
+	MOVQ      R8, 216(SP)
+	MOVQ      R9, 224(SP)
+	MOVQ      R10, 232(SP)
+	MOVQ      R11, 240(SP)
+	MOVQ      BX, 128(SP)
+	MOVQ      R13, 256(SP)
+	KMOVQ     K1, 264(SP)
 	VPANDQ    Z0, Z3, Z9
 	VCMPPD    $0x11, Z2, Z9, K2
 	KMOVQ     K2, 168(SP)
@@ -7918,68 +8413,83 @@ L22:
 	VPANDQ    Z0, Z7, Z9
 	VCMPPD    $0x11, Z2, Z9, K7
 	KMOVQ     K7, 208(SP)
-	MOVQ      $+0, AX
+	MOVQ      $+0, BX
 	VMOVDQA64 Z1, Z9
 	VMOVDQA64 Z1, Z10
 	VMOVDQA64 Z1, Z11
 	VMOVDQA64 Z1, Z12
 	VMOVDQA64 Z1, Z13
 	VMOVDQA64 Z1, Z14
-	CMPQ      AX, R13
+	CMPQ      BX, R13
 	JGE       L23
 
 L24:
-	VCMPPD       $0x00, Z9, Z3, K1
-	VCMPPD       $0x00, Z10, Z5, K2
-	VCMPPD       $0x04, Z9, Z9, K3
-	VCMPPD       $0x04, Z10, Z10, K4
-	KMOVQ        168(SP), K5
-	KORB         K5, K1, K1
-	VCMPPD       $0x00, Z11, Z6, K6
-	KMOVQ        176(SP), K7
-	KORB         K7, K2, K2
-	VCMPPD       $0x04, Z11, Z11, K5
-	KORB         K3, K1, K1
-	VCMPPD       $0x00, Z12, Z8, K3
-	KORB         K4, K2, K2
-	VCMPPD       $0x04, Z12, Z12, K4
-	KMOVQ        184(SP), K7
-	KORB         K7, K6, K6
-	KANDB        K1, K2, K1
-	VCMPPD       $0x00, Z13, Z4, K2
-	KORB         K5, K6, K5
-	VCMPPD       $0x04, Z13, Z13, K6
-	KMOVQ        192(SP), K7
-	KORB         K7, K3, K3
-	KANDB        K1, K5, K1
-	VCMPPD       $0x00, Z14, Z7, K5
-	KORB         K4, K3, K3
-	VCMPPD       $0x04, Z14, Z14, K4
-	KMOVQ        200(SP), K7
-	KORB         K7, K2, K2
-	KANDB        K1, K3, K1
-	KORB         K6, K2, K2
-	KMOVQ        208(SP), K3
-	KORB         K3, K5, K5
-	KANDB        K1, K2, K1
-	KORB         K4, K5, K2
-	KANDB        K1, K2, K1
-	KMOVB        K1, DI
-	ANDQ         $+1, DI
-	CMPQ         DI, $+0
-	JNE          L23
-	VPBROADCASTQ (DX)(AX*8), Z15
-	VPBROADCASTQ (SI)(AX*8), Z16
-	VPBROADCASTQ (R8)(AX*8), Z17
-	VPBROADCASTQ (R9)(AX*8), Z18
-	VPBROADCASTQ (R10)(AX*8), Z19
-	VPBROADCASTQ (R11)(AX*8), Z20
-	VPBROADCASTQ (BX)(AX*8), Z21
+	VCMPPD  $0x00, Z9, Z3, K1
+	VCMPPD  $0x00, Z10, Z5, K2
+	VCMPPD  $0x04, Z9, Z9, K3
+	VCMPPD  $0x04, Z10, Z10, K4
+	KMOVQ   168(SP), K5
+	KORB    K5, K1, K1
+	VCMPPD  $0x00, Z11, Z6, K6
+	KMOVQ   176(SP), K7
+	KORB    K7, K2, K2
+	VCMPPD  $0x04, Z11, Z11, K5
+	KORB    K3, K1, K1
+	VCMPPD  $0x00, Z12, Z8, K3
+	KORB    K4, K2, K2
+	VCMPPD  $0x04, Z12, Z12, K4
+	KMOVQ   184(SP), K7
+	KORB    K7, K6, K6
+	KANDB   K1, K2, K1
+	VCMPPD  $0x00, Z13, Z4, K2
+	KORB    K5, K6, K5
+	VCMPPD  $0x04, Z13, Z13, K6
+	KMOVQ   192(SP), K7
+	KORB    K7, K3, K3
+	KANDB   K1, K5, K1
+	VCMPPD  $0x00, Z14, Z7, K5
+	KORB    K4, K3, K3
+	VCMPPD  $0x04, Z14, Z14, K4
+	KMOVQ   200(SP), K7
+	KORB    K7, K2, K2
+	KANDB   K1, K3, K1
+	KORB    K6, K2, K2
+	KMOVQ   208(SP), K3
+	KORB    K3, K5, K5
+	KANDB   K1, K2, K1
+	KORB    K4, K5, K2
+	KANDB   K1, K2, K1
+	KMOVB   K1, SI
+	ANDQ    $+1, SI
+	CMPQ    SI, $+0
+	JNE     L23
+	LEAQ    64(BX), SI
+	MOVQ    SI, 248(SP)
+	MOVQ    R13, DI
+	CMPQ    DI, SI
+	CMOVQGT SI, DI
+	MOVQ    136(SP), SI
+	MOVQ    216(SP), R8
+	MOVQ    224(SP), R9
+	MOVQ    232(SP), R10
+	MOVQ    240(SP), R11
+	MOVQ    128(SP), R13
+	CMPQ    BX, DI
+	JGE     L25
+
+L26:
+	VPBROADCASTQ (DX)(BX*8), Z15
+	VPBROADCASTQ (SI)(BX*8), Z16
 	VSUBPD       Z16, Z15, Z16
+	VPBROADCASTQ (R8)(BX*8), Z17
 	VSUBPD       Z17, Z15, Z17
+	VPBROADCASTQ (R9)(BX*8), Z18
 	VSUBPD       Z18, Z15, Z18
+	VPBROADCASTQ (R10)(BX*8), Z19
 	VSUBPD       Z19, Z15, Z19
+	VPBROADCASTQ (R11)(BX*8), Z20
 	VSUBPD       Z20, Z15, Z20
+	VPBROADCASTQ (R13)(BX*8), Z21
 	VSUBPD       Z21, Z15, Z15
 	VPANDQ       Z0, Z16, Z16
 	VPANDQ       Z0, Z17, Z17
@@ -7993,9 +8503,15 @@ L24:
 	VADDPD       Z16, Z12, Z12
 	VADDPD       Z17, Z13, Z13
 	VADDPD       Z15, Z14, Z14
-	ADDQ         $+1, AX
-	CMPQ         AX, R13
-	JLT          L24
+	ADDQ         $+1, BX
+	CMPQ         BX, DI
+	JLT          L26
+
+L25:
+	MOVQ 248(SP), BX
+	MOVQ 256(SP), R13
+	CMPQ BX, R13
+	JLT  L24
 
 L23:
 	VCMPPD    $0x00, Z9, Z3, K1
@@ -8022,113 +8538,127 @@ L23:
 	KORB      K1, K4, K1
 	VPBLENDMQ Z4, Z13, K2, Z4
 	VPBLENDMQ Z7, Z14, K1, Z7
-	MOVQ      152(SP), AX
-	KMOVQ     216(SP), K1
+	KMOVQ     264(SP), K1
 	JMP       L21
-
-L32:
-	// a masked lane may lie in another page
-	MOVQ  AX, 232(SP)
-	MOVQ  CX, 240(SP)
-	KMOVB K1, R14
-	LEAQ  64(SP), AX
-	COPY_LANES(MOVQ, 8, R14, R13, (AX), CX, DX, BX)
-	MOVQ  AX, R13
-	MOVQ  232(SP), AX
-	MOVQ  240(SP), CX
-	MOVQ  x_4+32(FP), DX
-	MOVQ  56(SP), BX
-	JMP   L31
 
 L34:
 	// a masked lane may lie in another page
-	MOVQ  AX, 232(SP)
-	MOVQ  CX, 240(SP)
+	MOVQ  AX, 280(SP)
+	MOVQ  CX, 288(SP)
 	KMOVB K1, R14
 	LEAQ  64(SP), AX
 	COPY_LANES(MOVQ, 8, R14, R13, (AX), CX, DX, BX)
 	MOVQ  AX, R13
-	MOVQ  232(SP), AX
-	MOVQ  240(SP), CX
+	MOVQ  280(SP), AX
+	MOVQ  288(SP), CX
 	MOVQ  x_4+32(FP), DX
 	MOVQ  56(SP), BX
 	JMP   L33
 
 L36:
 	// a masked lane may lie in another page
-	MOVQ  AX, 232(SP)
-	MOVQ  CX, 240(SP)
+	MOVQ  AX, 280(SP)
+	MOVQ  CX, 288(SP)
 	KMOVB K1, R14
 	LEAQ  64(SP), AX
 	COPY_LANES(MOVQ, 8, R14, R13, (AX), CX, DX, BX)
 	MOVQ  AX, R13
-	MOVQ  232(SP), AX
-	MOVQ  240(SP), CX
+	MOVQ  280(SP), AX
+	MOVQ  288(SP), CX
 	MOVQ  x_4+32(FP), DX
 	MOVQ  56(SP), BX
 	JMP   L35
 
 L38:
 	// a masked lane may lie in another page
-	MOVQ  AX, 232(SP)
-	MOVQ  CX, 240(SP)
+	MOVQ  AX, 280(SP)
+	MOVQ  CX, 288(SP)
 	KMOVB K1, R14
 	LEAQ  64(SP), AX
 	COPY_LANES(MOVQ, 8, R14, R13, (AX), CX, DX, BX)
 	MOVQ  AX, R13
-	MOVQ  232(SP), AX
-	MOVQ  240(SP), CX
+	MOVQ  280(SP), AX
+	MOVQ  288(SP), CX
 	MOVQ  x_4+32(FP), DX
 	MOVQ  56(SP), BX
 	JMP   L37
 
 L40:
+	// a masked lane may lie in another page
+	MOVQ  AX, 280(SP)
+	MOVQ  CX, 288(SP)
+	KMOVB K1, R14
+	LEAQ  64(SP), AX
+	COPY_LANES(MOVQ, 8, R14, R13, (AX), CX, DX, BX)
+	MOVQ  AX, R13
+	MOVQ  280(SP), AX
+	MOVQ  288(SP), CX
+	MOVQ  x_4+32(FP), DX
+	MOVQ  56(SP), BX
+	JMP   L39
+
+L42:
 	// out of range when regrouped: again, in order
-	KMOVQ     K1, 216(SP)
+	MOVQ      R9, 320(SP)
+	MOVQ      R10, 328(SP)
+	MOVQ      R8, 336(SP)
+	KMOVQ     K1, 264(SP)
 	VPANDQ    Z0, Z3, Z6
 	VCMPPD    $0x11, Z2, Z6, K2
-	KMOVQ     K2, 248(SP)
+	KMOVQ     K2, 296(SP)
 	VPANDQ    Z0, Z5, Z6
 	VCMPPD    $0x11, Z2, Z6, K3
-	KMOVQ     K3, 256(SP)
+	KMOVQ     K3, 304(SP)
 	VPANDQ    Z0, Z4, Z6
 	VCMPPD    $0x11, Z2, Z6, K4
-	KMOVQ     K4, 264(SP)
-	MOVQ      $+0, R13
+	KMOVQ     K4, 312(SP)
+	MOVQ      $+0, R8
 	VMOVDQA64 Z1, Z6
 	VMOVDQA64 Z1, Z7
 	VMOVDQA64 Z1, Z8
-	CMPQ      R13, R11
-	JGE       L41
+	CMPQ      R8, R11
+	JGE       L43
 
-L42:
-	VCMPPD       $0x00, Z6, Z3, K1
-	VCMPPD       $0x00, Z7, Z5, K2
-	VCMPPD       $0x04, Z6, Z6, K3
-	VCMPPD       $0x04, Z7, Z7, K4
-	KMOVQ        248(SP), K5
-	KORB         K5, K1, K1
-	VCMPPD       $0x00, Z8, Z4, K6
-	KMOVQ        256(SP), K7
-	KORB         K7, K2, K2
-	VCMPPD       $0x04, Z8, Z8, K5
-	KORB         K3, K1, K1
-	KORB         K4, K2, K2
-	KMOVQ        264(SP), K3
-	KORB         K3, K6, K4
-	KANDB        K1, K2, K1
-	KORB         K5, K4, K2
-	KANDB        K1, K2, K1
-	KMOVB        K1, R14
-	ANDQ         $+1, R14
-	CMPQ         R14, $+0
-	JNE          L41
-	VPBROADCASTQ (DX)(R13*8), Z9
-	VPBROADCASTQ (R9)(R13*8), Z10
-	VPBROADCASTQ (R10)(R13*8), Z11
-	VPBROADCASTQ (R8)(R13*8), Z12
+L44:
+	VCMPPD  $0x00, Z6, Z3, K1
+	VCMPPD  $0x00, Z7, Z5, K2
+	VCMPPD  $0x04, Z6, Z6, K3
+	VCMPPD  $0x04, Z7, Z7, K4
+	KMOVQ   296(SP), K5
+	KORB    K5, K1, K1
+	VCMPPD  $0x00, Z8, Z4, K6
+	KMOVQ   304(SP), K7
+	KORB    K7, K2, K2
+	VCMPPD  $0x04, Z8, Z8, K5
+	KORB    K3, K1, K1
+	KORB    K4, K2, K2
+	KMOVQ   312(SP), K3
+	KORB    K3, K6, K4
+	KANDB   K1, K2, K1
+	KORB    K5, K4, K2
+	KANDB   K1, K2, K1
+	KMOVB   K1, R9
+	ANDQ    $+1, R9
+	CMPQ    R9, $+0
+	JNE     L43
+	LEAQ    64(R8), R9
+	MOVQ    R9, 344(SP)
+	MOVQ    R11, R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	MOVQ    320(SP), R9
+	MOVQ    328(SP), R13
+	MOVQ    336(SP), R14
+	CMPQ    R8, R10
+	JGE     L45
+
+L46:
+	VPBROADCASTQ (DX)(R8*8), Z9
+	VPBROADCASTQ (R9)(R8*8), Z10
 	VSUBPD       Z10, Z9, Z10
+	VPBROADCASTQ (R13)(R8*8), Z11
 	VSUBPD       Z11, Z9, Z11
+	VPBROADCASTQ (R14)(R8*8), Z12
 	VSUBPD       Z12, Z9, Z9
 	VPANDQ       Z0, Z10, Z10
 	VPANDQ       Z0, Z11, Z11
@@ -8136,83 +8666,103 @@ L42:
 	VADDPD       Z10, Z6, Z6
 	VADDPD       Z11, Z7, Z7
 	VADDPD       Z9, Z8, Z8
-	ADDQ         $+1, R13
-	CMPQ         R13, R11
-	JLT          L42
+	ADDQ         $+1, R8
+	CMPQ         R8, R10
+	JLT          L46
 
-L41:
+L45:
+	MOVQ 344(SP), R8
+	CMPQ R8, R11
+	JLT  L44
+
+L43:
 	VCMPPD    $0x00, Z6, Z3, K1
 	VCMPPD    $0x00, Z7, Z5, K2
 	VCMPPD    $0x00, Z8, Z4, K3
-	KMOVQ     248(SP), K4
+	KMOVQ     296(SP), K4
 	KORB      K4, K1, K1
-	KMOVQ     256(SP), K4
+	KMOVQ     304(SP), K4
 	KORB      K4, K2, K2
 	VPBLENDMQ Z3, Z6, K1, Z3
-	KMOVQ     264(SP), K1
+	KMOVQ     312(SP), K1
 	KORB      K1, K3, K1
 	VPBLENDMQ Z5, Z7, K2, Z5
 	VPBLENDMQ Z4, Z8, K1, Z4
-	KMOVQ     216(SP), K1
-	JMP       L39
-
-L50:
-	// a masked lane may lie in another page
-	MOVQ  AX, 272(SP)
-	KMOVB K1, R13
-	LEAQ  64(SP), R14
-	COPY_LANES(MOVQ, 8, R13, R12, (R14), AX, CX, DX)
-	MOVQ  R14, R12
-	MOVQ  272(SP), AX
-	MOVQ  count_0+0(FP), CX
-	MOVQ  x_4+32(FP), DX
-	JMP   L49
-
-L52:
-	// a masked lane may lie in another page
-	MOVQ  AX, 272(SP)
-	KMOVB K1, R13
-	LEAQ  64(SP), R14
-	COPY_LANES(MOVQ, 8, R13, R12, (R14), AX, CX, DX)
-	MOVQ  R14, R12
-	MOVQ  272(SP), AX
-	MOVQ  count_0+0(FP), CX
-	MOVQ  x_4+32(FP), DX
-	JMP   L51
+	KMOVQ     264(SP), K1
+	JMP       L41
 
 L54:
-	// out of range when regrouped: again, in order
-	MOVQ      R9, R12
-	VMOVDQA64 Z1, Z4
-	CMPQ      R12, R11
-	JGE       L55
+	// a masked lane may lie in another page
+	MOVQ  AX, 352(SP)
+	KMOVB K1, R13
+	LEAQ  64(SP), R14
+	COPY_LANES(MOVQ, 8, R13, R12, (R14), AX, CX, DX)
+	MOVQ  R14, R12
+	MOVQ  352(SP), AX
+	MOVQ  count_0+0(FP), CX
+	MOVQ  x_4+32(FP), DX
+	JMP   L53
 
 L56:
-	VCMPPD       $0x00, Z4, Z3, K2
-	VCMPPD       $0x04, Z4, Z4, K4
-	KORB         K3, K2, K2
-	KORB         K4, K2, K2
-	KMOVB        K2, R13
-	ANDQ         $+1, R13
-	CMPQ         R13, $+0
-	JNE          L55
-	VPBROADCASTQ (DX)(R12*8), Z5
-	VPBROADCASTQ (R10)(R12*8), Z6
+	// a masked lane may lie in another page
+	MOVQ  AX, 352(SP)
+	KMOVB K1, R13
+	LEAQ  64(SP), R14
+	COPY_LANES(MOVQ, 8, R13, R12, (R14), AX, CX, DX)
+	MOVQ  R14, R12
+	MOVQ  352(SP), AX
+	MOVQ  count_0+0(FP), CX
+	MOVQ  x_4+32(FP), DX
+	JMP   L55
+
+L58:
+	// out of range when regrouped: again, in order
+	MOVQ      R10, 360(SP)
+	MOVQ      R9, R10
+	VMOVDQA64 Z1, Z4
+	CMPQ      R10, R11
+	JGE       L59
+
+L60:
+	VCMPPD  $0x00, Z4, Z3, K2
+	VCMPPD  $0x04, Z4, Z4, K4
+	KORB    K3, K2, K2
+	KORB    K4, K2, K2
+	KMOVB   K2, R12
+	ANDQ    $+1, R12
+	CMPQ    R12, $+0
+	JNE     L59
+	LEAQ    64(R10), R12
+	MOVQ    R11, R13
+	CMPQ    R13, R12
+	CMOVQGT R12, R13
+	MOVQ    360(SP), R14
+	CMPQ    R10, R13
+	JGE     L61
+
+L62:
+	VPBROADCASTQ (DX)(R10*8), Z5
+	VPBROADCASTQ (R14)(R10*8), Z6
 	VSUBPD       Z6, Z5, Z5
 	VPANDQ       Z0, Z5, Z5
 	VADDPD       Z5, Z4, Z4
-	ADDQ         $+1, R12
-	CMPQ         R12, R11
-	JLT          L56
+	ADDQ         $+1, R10
+	CMPQ         R10, R13
+	JLT          L62
 
-L55:
+L61:
+	MOVQ R12, R10
+	CMPQ R10, R11
+	JLT  L60
+
+L59:
 	VCMPPD    $0x00, Z4, Z3, K2
 	KORB      K3, K2, K2
 	VPBLENDMQ Z3, Z4, K2, Z3
-	JMP       L53
+	JMP       L57
 
 // func kerngen_ManhattanMany_1float64_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_ManhattanMany_1float64_avx2_r6_c1(SB), $640-64
+TEXT ·kerngen_ManhattanMany_1float64_avx2_r6_c1(SB), $728-64
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -8261,7 +8811,7 @@ TEXT ·kerngen_ManhattanMany_1float64_avx2_r6_c1(SB), $640-64
 	MOVQ         dst_6+48(FP), SI
 	MOVQ         index_1+8(FP), DX
 	LEAQ         (SI)(DX*8), DX
-	MOVQ         DX, 576(R14)
+	MOVQ         DX, 608(R14)
 	VMOVDQU      constants<>+352(SB), Y1
 	CMPQ         AX, CX
 	JGE          L1
@@ -8453,7 +9003,7 @@ L5:
 	JNE          L22
 
 L21:
-	MOVQ  576(R14), DX
+	MOVQ  608(R14), DX
 	VMOVQ X2, (DX)(AX*8)
 	VMOVQ X4, 8(DX)(AX*8)
 	VMOVQ X6, 16(DX)(AX*8)
@@ -8469,15 +9019,15 @@ L1:
 	ADDQ    $-2, CX
 	MOVQ    x_4+32(FP), DX
 	MOVQ    56(R14), BX
-	MOVQ    576(R14), SI
+	MOVQ    608(R14), SI
 	VPXOR   X2, X2, X2
 	VMOVDQU constants<>+384(SB), Y3
 	CMPQ    AX, CX
-	JGE     L25
+	JGE     L27
 
-L26:
+L28:
 	// 3 rows
-	MOVQ    AX, 592(R14)
+	MOVQ    AX, 624(R14)
 	MOVQ    (R14), DI
 	IMULQ   AX, DI
 	MOVQ    8(R14), R8
@@ -8494,11 +9044,11 @@ L26:
 	VMOVDQA Y2, Y5
 	VMOVDQA Y2, Y6
 	CMPQ    R11, BX
-	JGE     L27
+	JGE     L29
 	NOP
 	PCALIGN $0x20
 
-L28:
+L30:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
 	VMOVDQU (DX)(R11*8), Y7
@@ -8515,45 +9065,45 @@ L28:
 	VADDPD Y7, Y6, Y6
 	ADDQ   $+4, R11
 	CMPQ   R11, BX
-	JLT    L28
+	JLT    L30
 
-L27:
+L29:
 	MOVQ xLen_3+24(FP), R12
 	CMPQ R11, R12
-	JGE  L29
+	JGE  L31
 
 	// tail
 	LEAQ (DX)(R11*8), R13
 	MOVQ R13, AX
 	ANDQ $+4095, AX
 	CMPQ AX, $+4064
-	JGT  L32
-
-L31:
-	VPMASKMOVQ (R13), Y0, Y7
-	LEAQ       (R8)(R11*8), AX
-	MOVQ       AX, R13
-	ANDQ       $+4095, R13
-	CMPQ       R13, $+4064
-	JGT        L34
+	JGT  L34
 
 L33:
-	VPMASKMOVQ (AX), Y0, Y8
-	LEAQ       (R10)(R11*8), AX
+	VPMASKMOVQ (R13), Y0, Y7
+	LEAQ       (R8)(R11*8), AX
 	MOVQ       AX, R13
 	ANDQ       $+4095, R13
 	CMPQ       R13, $+4064
 	JGT        L36
 
 L35:
-	VPMASKMOVQ (AX), Y0, Y9
-	LEAQ       (DI)(R11*8), AX
+	VPMASKMOVQ (AX), Y0, Y8
+	LEAQ       (R10)(R11*8), AX
 	MOVQ       AX, R13
 	ANDQ       $+4095, R13
 	CMPQ       R13, $+4064
 	JGT        L38
 
 L37:
+	VPMASKMOVQ (AX), Y0, Y9
+	LEAQ       (DI)(R11*8), AX
+	MOVQ       AX, R13
+	ANDQ       $+4095, R13
+	CMPQ       R13, $+4064
+	JGT        L40
+
+L39:
 	VSUBPD     Y8, Y7, Y8
 	VSUBPD     Y9, Y7, Y9
 	VPMASKMOVQ (AX), Y0, Y10
@@ -8568,9 +9118,9 @@ L37:
 	VBLENDVPD  Y0, Y9, Y5, Y5
 	VBLENDVPD  Y0, Y7, Y6, Y6
 	ADDQ       120(R14), R11
-	MOVQ       592(R14), AX
+	MOVQ       624(R14), AX
 
-L29:
+L31:
 	VEXTRACTI128 $0x01, Y6, X7
 	VPERM2I128   $0x31, Y5, Y4, Y8
 	VINSERTI128  $0x01, X5, Y4, Y4
@@ -8588,24 +9138,24 @@ L29:
 	VMOVMSKPD    Y7, R13
 	ANDQ         $+1, R13
 	CMPQ         R13, $+0
-	JNE          L40
+	JNE          L42
 
-L39:
+L41:
 	VMOVQ X4, (SI)(AX*8)
 	VMOVQ X6, 8(SI)(AX*8)
 	VMOVQ X5, 16(SI)(AX*8)
 	ADDQ  $+3, AX
 	CMPQ  AX, CX
-	JLT   L26
+	JLT   L28
 
-L25:
+L27:
 	MOVQ count_0+0(FP), CX
 	MOVQ xLen_3+24(FP), DI
 	MOVQ $+0, R8
 	CMPQ AX, CX
-	JGE  L43
+	JGE  L47
 
-L44:
+L48:
 	// 1 row
 	MOVQ    (R14), R9
 	IMULQ   AX, R9
@@ -8615,11 +9165,11 @@ L44:
 	MOVQ    R8, R11
 	VMOVDQA Y2, Y4
 	CMPQ    R11, BX
-	JGE     L45
+	JGE     L49
 	NOP
 	PCALIGN $0x20
 
-L46:
+L50:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
 	VMOVDQU (DX)(R11*8), Y5
@@ -8630,28 +9180,28 @@ L46:
 	VADDPD Y5, Y4, Y4
 	ADDQ   $+4, R11
 	CMPQ   R11, BX
-	JLT    L46
+	JLT    L50
 
-L45:
+L49:
 	CMPQ R11, DI
-	JGE  L47
+	JGE  L51
 
 	// tail
 	LEAQ (DX)(R11*8), R12
 	MOVQ R12, R13
 	ANDQ $+4095, R13
 	CMPQ R13, $+4064
-	JGT  L50
+	JGT  L54
 
-L49:
+L53:
 	VPMASKMOVQ (R12), Y0, Y5
 	LEAQ       (R9)(R11*8), R12
 	MOVQ       R12, R13
 	ANDQ       $+4095, R13
 	CMPQ       R13, $+4064
-	JGT        L52
+	JGT        L56
 
-L51:
+L55:
 	VPMASKMOVQ (R12), Y0, Y6
 	VSUBPD     Y6, Y5, Y5
 	VPAND      Y1, Y5, Y5
@@ -8659,7 +9209,7 @@ L51:
 	VBLENDVPD  Y0, Y5, Y4, Y4
 	ADDQ       120(R14), R11
 
-L47:
+L51:
 	VEXTRACTI128 $0x01, Y4, X5
 	VADDPD       Y5, Y4, Y4
 	VPSRLDQ      $0x08, X4, X5
@@ -8670,15 +9220,15 @@ L47:
 	VMOVMSKPD    Y6, R12
 	ANDQ         $+1, R12
 	CMPQ         R12, $+0
-	JNE          L54
+	JNE          L58
 
-L53:
+L57:
 	VMOVQ X4, (SI)(AX*8)
 	ADDQ  $+1, AX
 	CMPQ  AX, CX
-	JLT   L44
+	JLT   L48
 
-L43:
+L47:
 	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
@@ -8790,322 +9340,383 @@ L20:
 
 L22:
 	// out of range when regrouped: again, in order
-	VMOVDQU Y2, 160(R14)
-	VMOVDQU Y4, 192(R14)
-	VMOVDQU Y6, 224(R14)
-	VMOVDQU Y7, 320(R14)
-	VMOVDQU Y3, 352(R14)
-	VMOVDQU Y5, 416(R14)
-	VMOVDQU Y0, 544(R14)
+	VMOVDQU Y4, 160(R14)
+	VMOVDQU Y6, 192(R14)
+	VMOVDQU Y7, 288(R14)
+	VMOVDQU Y3, 320(R14)
+	VMOVDQU Y5, 384(R14)
+	MOVQ    BX, 104(R14)
+	MOVQ    DI, 112(R14)
+	MOVQ    R8, 512(R14)
+	MOVQ    R9, 520(R14)
+	MOVQ    R10, 528(R14)
+	MOVQ    DX, 96(R14)
+	MOVQ    R13, 544(R14)
+	VMOVDQU Y0, 576(R14)
 	VPAND   Y1, Y2, Y8
 	VCMPPD  $0x11, constants<>+384(SB), Y8, Y8
-	VMOVDQU Y8, 256(R14)
+	VMOVDQU Y8, 224(R14)
 	VPAND   Y1, Y4, Y9
 	VCMPPD  $0x11, constants<>+384(SB), Y9, Y9
-	VMOVDQU Y9, 288(R14)
+	VMOVDQU Y9, 256(R14)
 	VPAND   Y1, Y6, Y10
 	VCMPPD  $0x11, constants<>+384(SB), Y10, Y10
-	VMOVDQU Y10, 384(R14)
+	VMOVDQU Y10, 352(R14)
 	VPAND   Y1, Y7, Y11
 	VCMPPD  $0x11, constants<>+384(SB), Y11, Y11
-	VMOVDQU Y11, 448(R14)
+	VMOVDQU Y11, 416(R14)
 	VPAND   Y1, Y3, Y12
 	VCMPPD  $0x11, constants<>+384(SB), Y12, Y12
-	VMOVDQU Y12, 480(R14)
+	VMOVDQU Y12, 448(R14)
 	VPAND   Y1, Y5, Y13
 	VCMPPD  $0x11, constants<>+384(SB), Y13, Y13
-	VMOVDQU Y13, 512(R14)
-	MOVQ    $+0, AX
+	VMOVDQU Y13, 480(R14)
+	MOVQ    $+0, DX
 	VPXOR   X0, X0, X0
-	VPXOR   X2, X2, X2
+	VPXOR   X1, X1, X1
 	VPXOR   X3, X3, X3
 	VPXOR   X4, X4, X4
 	VPXOR   X5, X5, X5
 	VPXOR   X6, X6, X6
-	CMPQ    AX, R13
+	CMPQ    DX, R13
 	JGE     L23
 
 L24:
-	VMOVDQU      160(R14), Y7
-	VCMPPD       $0x00, Y0, Y7, Y8
-	VMOVDQU      192(R14), Y9
-	VCMPPD       $0x00, Y2, Y9, Y10
-	VCMPPD       $0x04, Y0, Y0, Y11
-	VCMPPD       $0x04, Y2, Y2, Y12
-	VMOVDQU      224(R14), Y13
-	VCMPPD       $0x00, Y3, Y13, Y14
-	VPOR         256(R14), Y8, Y8
-	VCMPPD       $0x04, Y3, Y3, Y15
-	VPOR         288(R14), Y10, Y10
-	VMOVDQU      320(R14), Y7
-	VCMPPD       $0x00, Y4, Y7, Y9
-	VPOR         Y8, Y11, Y8
-	VCMPPD       $0x04, Y4, Y4, Y11
-	VPOR         Y10, Y12, Y10
-	VMOVDQU      352(R14), Y12
-	VCMPPD       $0x00, Y5, Y12, Y7
-	VPOR         384(R14), Y14, Y14
-	VCMPPD       $0x04, Y5, Y5, Y12
-	VPAND        Y10, Y8, Y8
-	VMOVDQU      416(R14), Y10
-	VCMPPD       $0x00, Y6, Y10, Y13
-	VPOR         448(R14), Y9, Y9
-	VPOR         Y14, Y15, Y14
-	VCMPPD       $0x04, Y6, Y6, Y15
-	VPOR         480(R14), Y7, Y7
-	VPOR         Y9, Y11, Y9
-	VPAND        Y14, Y8, Y8
-	VPOR         512(R14), Y13, Y11
-	VPOR         Y7, Y12, Y7
-	VPAND        Y9, Y8, Y8
-	VPOR         Y11, Y15, Y9
-	VPAND        Y7, Y8, Y7
-	VPAND        Y9, Y7, Y7
-	VMOVMSKPD    Y7, SI
-	ANDQ         $+1, SI
-	CMPQ         SI, $+0
-	JNE          L23
-	VPBROADCASTQ (R12)(AX*8), Y7
-	VPBROADCASTQ (BX)(AX*8), Y8
-	VPBROADCASTQ (DI)(AX*8), Y9
-	VPBROADCASTQ (R8)(AX*8), Y11
-	VPBROADCASTQ (R9)(AX*8), Y12
-	VPBROADCASTQ (R10)(AX*8), Y13
-	VPBROADCASTQ (DX)(AX*8), Y14
-	VSUBPD       Y8, Y7, Y8
-	VSUBPD       Y9, Y7, Y9
-	VSUBPD       Y11, Y7, Y11
-	VSUBPD       Y12, Y7, Y12
-	VSUBPD       Y13, Y7, Y13
-	VSUBPD       Y14, Y7, Y7
-	VPAND        Y1, Y8, Y8
-	VPAND        Y1, Y9, Y9
-	VPAND        Y1, Y11, Y11
-	VADDPD       Y8, Y0, Y0
-	VPAND        Y1, Y12, Y8
-	VADDPD       Y9, Y2, Y2
-	VPAND        Y1, Y13, Y9
-	VADDPD       Y11, Y3, Y3
-	VPAND        Y1, Y7, Y7
-	VADDPD       Y8, Y4, Y4
-	VADDPD       Y9, Y5, Y5
-	VADDPD       Y7, Y6, Y6
-	ADDQ         $+1, AX
-	CMPQ         AX, R13
-	JLT          L24
+	VCMPPD    $0x00, Y0, Y2, Y7
+	VMOVDQU   160(R14), Y8
+	VCMPPD    $0x00, Y1, Y8, Y9
+	VCMPPD    $0x04, Y0, Y0, Y10
+	VCMPPD    $0x04, Y1, Y1, Y11
+	VMOVDQU   192(R14), Y12
+	VCMPPD    $0x00, Y3, Y12, Y13
+	VPOR      224(R14), Y7, Y7
+	VCMPPD    $0x04, Y3, Y3, Y14
+	VPOR      256(R14), Y9, Y9
+	VMOVDQU   288(R14), Y15
+	VCMPPD    $0x00, Y4, Y15, Y8
+	VPOR      Y7, Y10, Y7
+	VCMPPD    $0x04, Y4, Y4, Y10
+	VPOR      Y9, Y11, Y9
+	VMOVDQU   320(R14), Y11
+	VCMPPD    $0x00, Y5, Y11, Y12
+	VPOR      352(R14), Y13, Y13
+	VCMPPD    $0x04, Y5, Y5, Y11
+	VPAND     Y9, Y7, Y7
+	VMOVDQU   384(R14), Y9
+	VCMPPD    $0x00, Y6, Y9, Y15
+	VPOR      416(R14), Y8, Y8
+	VPOR      Y13, Y14, Y13
+	VCMPPD    $0x04, Y6, Y6, Y14
+	VPOR      448(R14), Y12, Y12
+	VPOR      Y8, Y10, Y8
+	VPAND     Y13, Y7, Y7
+	VPOR      480(R14), Y15, Y10
+	VPOR      Y12, Y11, Y11
+	VPAND     Y8, Y7, Y7
+	VPOR      Y10, Y14, Y8
+	VPAND     Y11, Y7, Y7
+	VPAND     Y8, Y7, Y7
+	VMOVMSKPD Y7, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L23
+	LEAQ      64(DX), BX
+	MOVQ      BX, 536(R14)
+	MOVQ      R13, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
+	MOVQ      104(R14), BX
+	MOVQ      112(R14), DI
+	MOVQ      512(R14), R8
+	MOVQ      520(R14), R9
+	MOVQ      528(R14), R10
+	MOVQ      96(R14), R13
+	VMOVDQU   constants<>+352(SB), Y7
+	CMPQ      DX, SI
+	JGE       L25
+
+L26:
+	VPBROADCASTQ (R12)(DX*8), Y8
+	VPBROADCASTQ (BX)(DX*8), Y10
+	VSUBPD       Y10, Y8, Y10
+	VPBROADCASTQ (DI)(DX*8), Y11
+	VSUBPD       Y11, Y8, Y11
+	VPBROADCASTQ (R8)(DX*8), Y12
+	VSUBPD       Y12, Y8, Y12
+	VPBROADCASTQ (R9)(DX*8), Y13
+	VSUBPD       Y13, Y8, Y13
+	VPBROADCASTQ (R10)(DX*8), Y14
+	VSUBPD       Y14, Y8, Y14
+	VPBROADCASTQ (R13)(DX*8), Y15
+	VSUBPD       Y15, Y8, Y8
+	VPAND        Y7, Y10, Y10
+	VPAND        Y7, Y11, Y11
+	VPAND        Y7, Y12, Y12
+	VADDPD       Y10, Y0, Y0
+	VPAND        Y7, Y13, Y10
+	VADDPD       Y11, Y1, Y1
+	VPAND        Y7, Y14, Y11
+	VADDPD       Y12, Y3, Y3
+	VPAND        Y7, Y8, Y8
+	VADDPD       Y10, Y4, Y4
+	VADDPD       Y11, Y5, Y5
+	VADDPD       Y8, Y6, Y6
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L26
+
+L25:
+	MOVQ 536(R14), DX
+	MOVQ 544(R14), R13
+	CMPQ DX, R13
+	JLT  L24
 
 L23:
-	VMOVDQU   160(R14), Y8
-	VCMPPD    $0x00, Y0, Y8, Y9
-	VMOVDQU   192(R14), Y10
-	VCMPPD    $0x00, Y2, Y10, Y11
-	VPOR      256(R14), Y9, Y9
-	VMOVDQU   224(R14), Y12
-	VCMPPD    $0x00, Y3, Y12, Y13
-	VPOR      288(R14), Y11, Y11
-	VMOVDQU   320(R14), Y14
-	VCMPPD    $0x00, Y4, Y14, Y15
-	VPOR      384(R14), Y13, Y13
-	VMOVDQU   352(R14), Y7
-	VCMPPD    $0x00, Y5, Y7, Y1
-	VBLENDVPD Y9, Y8, Y0, Y0
-	VMOVDQU   416(R14), Y8
-	VCMPPD    $0x00, Y6, Y8, Y9
-	VPOR      448(R14), Y15, Y15
-	VPOR      480(R14), Y1, Y1
-	VBLENDVPD Y11, Y10, Y2, Y10
-	VBLENDVPD Y13, Y12, Y3, Y11
-	VBLENDVPD Y15, Y14, Y4, Y12
-	VPOR      512(R14), Y9, Y9
-	VBLENDVPD Y1, Y7, Y5, Y3
-	VBLENDVPD Y9, Y8, Y6, Y5
-	VMOVDQA   Y0, Y2
-	VMOVDQA   Y10, Y4
-	VMOVDQA   Y11, Y6
-	VMOVDQA   Y12, Y7
-	MOVQ      128(R14), AX
-	VMOVDQU   544(R14), Y0
+	VCMPPD    $0x00, Y0, Y2, Y8
+	VMOVDQU   160(R14), Y9
+	VCMPPD    $0x00, Y1, Y9, Y10
+	VPOR      224(R14), Y8, Y8
+	VMOVDQU   192(R14), Y11
+	VCMPPD    $0x00, Y3, Y11, Y12
+	VPOR      256(R14), Y10, Y10
+	VMOVDQU   288(R14), Y13
+	VCMPPD    $0x00, Y4, Y13, Y14
+	VPOR      352(R14), Y12, Y12
+	VMOVDQU   320(R14), Y15
+	VCMPPD    $0x00, Y5, Y15, Y7
+	VBLENDVPD Y8, Y2, Y0, Y2
+	VMOVDQU   384(R14), Y0
+	VCMPPD    $0x00, Y6, Y0, Y8
+	VPOR      416(R14), Y14, Y14
+	VPOR      448(R14), Y7, Y7
+	VBLENDVPD Y10, Y9, Y1, Y1
+	VBLENDVPD Y12, Y11, Y3, Y9
+	VBLENDVPD Y14, Y13, Y4, Y10
+	VPOR      480(R14), Y8, Y8
+	VBLENDVPD Y7, Y15, Y5, Y3
+	VBLENDVPD Y8, Y0, Y6, Y5
+	VMOVDQA   Y1, Y4
+	VMOVDQA   Y9, Y6
+	VMOVDQA   Y10, Y7
+	VMOVDQU   576(R14), Y0
 	VMOVDQU   constants<>+352(SB), Y1
 	JMP       L21
 
-L32:
+L34:
 	// a masked lane may lie in another page
-	MOVQ      CX, 584(R14)
+	MOVQ      CX, 616(R14)
 	VMOVMSKPD Y0, AX
 	LEAQ      64(R14), CX
 	COPY_LANES(MOVQ, 8, AX, R13, (CX), DX, BX, SI)
 	MOVQ      CX, R13
-	MOVQ      584(R14), CX
+	MOVQ      616(R14), CX
 	MOVQ      x_4+32(FP), DX
 	MOVQ      56(R14), BX
-	MOVQ      576(R14), SI
-	JMP       L31
-
-L34:
-	// a masked lane may lie in another page
-	MOVQ      CX, 584(R14)
-	VMOVMSKPD Y0, R13
-	LEAQ      64(R14), CX
-	COPY_LANES(MOVQ, 8, R13, AX, (CX), DX, BX, SI)
-	MOVQ      CX, AX
-	MOVQ      584(R14), CX
-	MOVQ      x_4+32(FP), DX
-	MOVQ      56(R14), BX
-	MOVQ      576(R14), SI
+	MOVQ      608(R14), SI
 	JMP       L33
 
 L36:
 	// a masked lane may lie in another page
-	MOVQ      CX, 584(R14)
+	MOVQ      CX, 616(R14)
 	VMOVMSKPD Y0, R13
 	LEAQ      64(R14), CX
 	COPY_LANES(MOVQ, 8, R13, AX, (CX), DX, BX, SI)
 	MOVQ      CX, AX
-	MOVQ      584(R14), CX
+	MOVQ      616(R14), CX
 	MOVQ      x_4+32(FP), DX
 	MOVQ      56(R14), BX
-	MOVQ      576(R14), SI
+	MOVQ      608(R14), SI
 	JMP       L35
 
 L38:
 	// a masked lane may lie in another page
-	MOVQ      CX, 584(R14)
+	MOVQ      CX, 616(R14)
 	VMOVMSKPD Y0, R13
 	LEAQ      64(R14), CX
 	COPY_LANES(MOVQ, 8, R13, AX, (CX), DX, BX, SI)
 	MOVQ      CX, AX
-	MOVQ      584(R14), CX
+	MOVQ      616(R14), CX
 	MOVQ      x_4+32(FP), DX
 	MOVQ      56(R14), BX
-	MOVQ      576(R14), SI
+	MOVQ      608(R14), SI
 	JMP       L37
 
 L40:
+	// a masked lane may lie in another page
+	MOVQ      CX, 616(R14)
+	VMOVMSKPD Y0, R13
+	LEAQ      64(R14), CX
+	COPY_LANES(MOVQ, 8, R13, AX, (CX), DX, BX, SI)
+	MOVQ      CX, AX
+	MOVQ      616(R14), CX
+	MOVQ      x_4+32(FP), DX
+	MOVQ      56(R14), BX
+	MOVQ      608(R14), SI
+	JMP       L39
+
+L42:
 	// out of range when regrouped: again, in order
-	VMOVDQU Y0, 544(R14)
+	MOVQ    R8, 632(R14)
+	MOVQ    R10, 640(R14)
+	MOVQ    DI, 648(R14)
+	MOVQ    R11, 664(R14)
 	VPAND   Y1, Y4, Y7
 	VCMPPD  $0x11, Y3, Y7, Y7
 	VPAND   Y1, Y6, Y8
 	VCMPPD  $0x11, Y3, Y8, Y8
 	VPAND   Y1, Y5, Y9
 	VCMPPD  $0x11, Y3, Y9, Y9
-	MOVQ    $+0, AX
-	VMOVDQA Y2, Y0
+	MOVQ    $+0, DI
+	VMOVDQA Y2, Y1
 	VMOVDQA Y2, Y3
-	CMPQ    AX, R11
-	JGE     L41
+	CMPQ    DI, R11
+	JGE     L43
 
-L42:
-	VCMPPD       $0x00, Y2, Y4, Y10
-	VCMPPD       $0x00, Y0, Y6, Y11
-	VCMPPD       $0x04, Y2, Y2, Y12
-	VCMPPD       $0x04, Y0, Y0, Y13
-	VCMPPD       $0x00, Y3, Y5, Y14
-	VPOR         Y10, Y7, Y10
-	VCMPPD       $0x04, Y3, Y3, Y15
-	VPOR         Y11, Y8, Y11
-	VPOR         Y10, Y12, Y10
-	VPOR         Y11, Y13, Y11
-	VPOR         Y14, Y9, Y12
-	VPAND        Y11, Y10, Y10
-	VPOR         Y12, Y15, Y11
-	VPAND        Y11, Y10, Y10
-	VMOVMSKPD    Y10, R13
-	ANDQ         $+1, R13
-	CMPQ         R13, $+0
-	JNE          L41
-	VPBROADCASTQ (DX)(AX*8), Y10
-	VPBROADCASTQ (R8)(AX*8), Y11
-	VPBROADCASTQ (R10)(AX*8), Y12
-	VPBROADCASTQ (DI)(AX*8), Y13
-	VSUBPD       Y11, Y10, Y11
-	VSUBPD       Y12, Y10, Y12
-	VSUBPD       Y13, Y10, Y10
-	VPAND        Y1, Y11, Y11
-	VPAND        Y1, Y12, Y12
-	VPAND        Y1, Y10, Y10
-	VADDPD       Y11, Y2, Y2
-	VADDPD       Y12, Y0, Y0
-	VADDPD       Y10, Y3, Y3
-	ADDQ         $+1, AX
-	CMPQ         AX, R11
-	JLT          L42
-
-L41:
+L44:
 	VCMPPD    $0x00, Y2, Y4, Y10
-	VCMPPD    $0x00, Y0, Y6, Y11
+	VCMPPD    $0x00, Y1, Y6, Y11
+	VCMPPD    $0x04, Y2, Y2, Y12
+	VCMPPD    $0x04, Y1, Y1, Y13
+	VCMPPD    $0x00, Y3, Y5, Y14
+	VPOR      Y10, Y7, Y10
+	VCMPPD    $0x04, Y3, Y3, Y15
+	VPOR      Y11, Y8, Y11
+	VPOR      Y10, Y12, Y10
+	VPOR      Y11, Y13, Y11
+	VPOR      Y14, Y9, Y12
+	VPAND     Y11, Y10, Y10
+	VPOR      Y12, Y15, Y11
+	VPAND     Y11, Y10, Y10
+	VMOVMSKPD Y10, R8
+	ANDQ      $+1, R8
+	CMPQ      R8, $+0
+	JNE       L43
+	LEAQ      64(DI), R8
+	MOVQ      R8, 656(R14)
+	MOVQ      R11, R10
+	CMPQ      R10, R8
+	CMOVQGT   R8, R10
+	MOVQ      632(R14), R8
+	MOVQ      640(R14), R11
+	MOVQ      648(R14), R13
+	VMOVDQU   constants<>+352(SB), Y10
+	CMPQ      DI, R10
+	JGE       L45
+
+L46:
+	VPBROADCASTQ (DX)(DI*8), Y11
+	VPBROADCASTQ (R8)(DI*8), Y12
+	VSUBPD       Y12, Y11, Y12
+	VPBROADCASTQ (R11)(DI*8), Y13
+	VSUBPD       Y13, Y11, Y13
+	VPBROADCASTQ (R13)(DI*8), Y14
+	VSUBPD       Y14, Y11, Y11
+	VPAND        Y10, Y12, Y12
+	VPAND        Y10, Y13, Y13
+	VPAND        Y10, Y11, Y11
+	VADDPD       Y12, Y2, Y2
+	VADDPD       Y13, Y1, Y1
+	VADDPD       Y11, Y3, Y3
+	ADDQ         $+1, DI
+	CMPQ         DI, R10
+	JLT          L46
+
+L45:
+	MOVQ 656(R14), DI
+	MOVQ 664(R14), R11
+	CMPQ DI, R11
+	JLT  L44
+
+L43:
+	VCMPPD    $0x00, Y2, Y4, Y10
+	VCMPPD    $0x00, Y1, Y6, Y11
 	VCMPPD    $0x00, Y3, Y5, Y12
 	VPOR      Y10, Y7, Y7
 	VPOR      Y11, Y8, Y8
 	VPOR      Y12, Y9, Y9
 	VBLENDVPD Y7, Y4, Y2, Y4
-	VBLENDVPD Y8, Y6, Y0, Y6
+	VBLENDVPD Y8, Y6, Y1, Y6
 	VBLENDVPD Y9, Y5, Y3, Y5
-	MOVQ      592(R14), AX
-	VMOVDQU   544(R14), Y0
+	VMOVDQU   constants<>+352(SB), Y1
 	VPXOR     X2, X2, X2
 	VMOVDQU   constants<>+384(SB), Y3
-	JMP       L39
-
-L50:
-	// a masked lane may lie in another page
-	MOVQ      AX, 600(R14)
-	VMOVMSKPD Y0, R13
-	LEAQ      64(R14), AX
-	COPY_LANES(MOVQ, 8, R13, R12, (AX), CX, DX, BX)
-	MOVQ      AX, R12
-	MOVQ      600(R14), AX
-	MOVQ      count_0+0(FP), CX
-	MOVQ      x_4+32(FP), DX
-	MOVQ      56(R14), BX
-	JMP       L49
-
-L52:
-	// a masked lane may lie in another page
-	MOVQ      AX, 600(R14)
-	VMOVMSKPD Y0, R13
-	LEAQ      64(R14), AX
-	COPY_LANES(MOVQ, 8, R13, R12, (AX), CX, DX, BX)
-	MOVQ      AX, R12
-	MOVQ      600(R14), AX
-	MOVQ      count_0+0(FP), CX
-	MOVQ      x_4+32(FP), DX
-	MOVQ      56(R14), BX
-	JMP       L51
+	JMP       L41
 
 L54:
-	// out of range when regrouped: again, in order
-	MOVQ    R8, R12
-	VMOVDQA Y2, Y6
-	CMPQ    R12, R11
-	JGE     L55
+	// a masked lane may lie in another page
+	MOVQ      AX, 672(R14)
+	VMOVMSKPD Y0, R13
+	LEAQ      64(R14), AX
+	COPY_LANES(MOVQ, 8, R13, R12, (AX), CX, DX, BX)
+	MOVQ      AX, R12
+	MOVQ      672(R14), AX
+	MOVQ      count_0+0(FP), CX
+	MOVQ      x_4+32(FP), DX
+	MOVQ      56(R14), BX
+	JMP       L53
 
 L56:
-	VCMPPD       $0x00, Y6, Y4, Y7
-	VCMPPD       $0x04, Y6, Y6, Y8
-	VPOR         Y7, Y5, Y7
-	VPOR         Y7, Y8, Y7
-	VMOVMSKPD    Y7, R13
-	ANDQ         $+1, R13
-	CMPQ         R13, $+0
-	JNE          L55
-	VPBROADCASTQ (DX)(R12*8), Y7
-	VPBROADCASTQ (R9)(R12*8), Y8
+	// a masked lane may lie in another page
+	MOVQ      AX, 672(R14)
+	VMOVMSKPD Y0, R13
+	LEAQ      64(R14), AX
+	COPY_LANES(MOVQ, 8, R13, R12, (AX), CX, DX, BX)
+	MOVQ      AX, R12
+	MOVQ      672(R14), AX
+	MOVQ      count_0+0(FP), CX
+	MOVQ      x_4+32(FP), DX
+	MOVQ      56(R14), BX
+	JMP       L55
+
+L58:
+	// out of range when regrouped: again, in order
+	MOVQ    R9, 680(R14)
+	MOVQ    R8, R9
+	VMOVDQA Y2, Y6
+	CMPQ    R9, R11
+	JGE     L59
+
+L60:
+	VCMPPD    $0x00, Y6, Y4, Y7
+	VCMPPD    $0x04, Y6, Y6, Y8
+	VPOR      Y7, Y5, Y7
+	VPOR      Y7, Y8, Y7
+	VMOVMSKPD Y7, R12
+	ANDQ      $+1, R12
+	CMPQ      R12, $+0
+	JNE       L59
+	LEAQ      64(R9), R12
+	MOVQ      R12, 688(R14)
+	MOVQ      R11, R13
+	CMPQ      R13, R12
+	CMOVQGT   R12, R13
+	MOVQ      680(R14), R12
+	CMPQ      R9, R13
+	JGE       L61
+
+L62:
+	VPBROADCASTQ (DX)(R9*8), Y7
+	VPBROADCASTQ (R12)(R9*8), Y8
 	VSUBPD       Y8, Y7, Y7
 	VPAND        Y1, Y7, Y7
 	VADDPD       Y7, Y6, Y6
-	ADDQ         $+1, R12
-	CMPQ         R12, R11
-	JLT          L56
+	ADDQ         $+1, R9
+	CMPQ         R9, R13
+	JLT          L62
 
-L55:
+L61:
+	MOVQ 688(R14), R9
+	CMPQ R9, R11
+	JLT  L60
+
+L59:
 	VCMPPD    $0x00, Y6, Y4, Y7
 	VPOR      Y7, Y5, Y5
 	VBLENDVPD Y5, Y4, Y6, Y4
-	JMP       L53
+	JMP       L57
 
 // func kerngen_ManhattanMany_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_ManhattanMany_2float64_avx512_c4(SB), NOSPLIT, $64-72
+TEXT ·kerngen_ManhattanMany_2float64_avx512_c4(SB), NOSPLIT, $80-72
 	// line 84 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ         index_2+16(FP), AX
 	SHLQ         $0x03, AX
@@ -9316,6 +9927,8 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 64(SP)
+	MOVQ DX, 72(SP)
 	CMPQ DI, R8
 	JGE  L19
 
@@ -9328,14 +9941,30 @@ L20:
 	ANDQ         $+1, AX
 	CMPQ         AX, $+0
 	JNE          L19
-	VPBROADCASTQ (CX)(DI*8), Z3
-	VPBROADCASTQ (DX)(DI*8), Z4
+	LEAQ         64(DI), AX
+	MOVQ         R8, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	MOVQ         64(SP), DX
+	MOVQ         72(SP), BX
+	VPBROADCASTQ words<>+32(SB), Z1
+	CMPQ         DI, CX
+	JGE          L21
+
+L22:
+	VPBROADCASTQ (DX)(DI*8), Z3
+	VPBROADCASTQ (BX)(DI*8), Z4
 	VSUBPD       Z4, Z3, Z3
 	VPANDQ       Z1, Z3, Z3
 	VADDPD       Z3, Z2, Z2
 	ADDQ         $+1, DI
-	CMPQ         DI, R8
-	JLT          L20
+	CMPQ         DI, CX
+	JLT          L22
+
+L21:
+	MOVQ AX, DI
+	CMPQ DI, R8
+	JLT  L20
 
 L19:
 	VCMPPD    $0x00, Z2, Z0, K1
@@ -9344,7 +9973,7 @@ L19:
 	JMP       L17
 
 // func kerngen_ManhattanMany_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_ManhattanMany_2float64_avx2_c4(SB), NOSPLIT, $32-72
+TEXT ·kerngen_ManhattanMany_2float64_avx2_c4(SB), NOSPLIT, $48-72
 	// line 84 in 4 chains of 4 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
 	SHLQ    $0x03, AX
@@ -9554,26 +10183,44 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 32(SP)
+	MOVQ DX, 40(SP)
 	CMPQ DI, R8
 	JGE  L19
 
 L20:
-	VCMPPD       $0x00, Y2, Y0, Y4
-	VCMPPD       $0x04, Y2, Y2, Y5
-	VPOR         Y4, Y3, Y4
-	VPOR         Y4, Y5, Y4
-	VMOVMSKPD    Y4, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L19
-	VPBROADCASTQ (CX)(DI*8), Y4
-	VPBROADCASTQ (DX)(DI*8), Y5
+	VCMPPD    $0x00, Y2, Y0, Y1
+	VCMPPD    $0x04, Y2, Y2, Y4
+	VPOR      Y1, Y3, Y1
+	VPOR      Y1, Y4, Y1
+	VMOVMSKPD Y1, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L19
+	LEAQ      64(DI), AX
+	MOVQ      R8, CX
+	CMPQ      CX, AX
+	CMOVQGT   AX, CX
+	MOVQ      32(SP), DX
+	MOVQ      40(SP), BX
+	VMOVDQU   constants<>+352(SB), Y1
+	CMPQ      DI, CX
+	JGE       L21
+
+L22:
+	VPBROADCASTQ (DX)(DI*8), Y4
+	VPBROADCASTQ (BX)(DI*8), Y5
 	VSUBPD       Y5, Y4, Y4
 	VPAND        Y1, Y4, Y4
 	VADDPD       Y4, Y2, Y2
 	ADDQ         $+1, DI
-	CMPQ         DI, R8
-	JLT          L20
+	CMPQ         DI, CX
+	JLT          L22
+
+L21:
+	MOVQ AX, DI
+	CMPQ DI, R8
+	JLT  L20
 
 L19:
 	VCMPPD    $0x00, Y2, Y0, Y1
@@ -9582,7 +10229,7 @@ L19:
 	JMP       L17
 
 // func kerngen_DistanceMany_1float32_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_DistanceMany_1float32_avx512_r4_c1(SB), NOSPLIT, $208-64
+TEXT ·kerngen_DistanceMany_1float32_avx512_r4_c1(SB), NOSPLIT, $280-64
 	// line 99 in tiles of 4 rows by 1 chain of 16 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
@@ -9781,9 +10428,9 @@ L1:
 	MOVQ xLen_3+24(FP), DI
 	MOVQ rows_5+40(FP), R8
 	CMPQ AX, CX
-	JGE  L21
+	JGE  L23
 
-L22:
+L24:
 	// 2 rows
 	MOVQ      (SP), R9
 	IMULQ     AX, R9
@@ -9796,9 +10443,9 @@ L22:
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
 	CMPQ      R11, BX
-	JGE       L23
+	JGE       L25
 
-L24:
+L26:
 	// 1 chain of 16 lanes
 	VMOVDQU64   (DX)(R11*4), Z5
 	VSUBPS      (R10)(R11*4), Z5, Z6
@@ -9807,36 +10454,36 @@ L24:
 	VFMADD231PS Z5, Z5, Z4
 	ADDQ        $+16, R11
 	CMPQ        R11, BX
-	JLT         L24
+	JLT         L26
 
-L23:
+L25:
 	CMPQ R11, DI
-	JGE  L25
+	JGE  L27
 
 	// tail
 	LEAQ (DX)(R11*4), R12
 	MOVQ R12, R13
 	ANDQ $+4095, R13
 	CMPQ R13, $+4032
-	JGT  L28
-
-L27:
-	VMOVDQU32.Z (R12), K1, Z5
-	LEAQ        (R10)(R11*4), R12
-	MOVQ        R12, R13
-	ANDQ        $+4095, R13
-	CMPQ        R13, $+4032
-	JGT         L30
+	JGT  L30
 
 L29:
-	VMOVDQU32.Z (R12), K1, Z6
-	LEAQ        (R9)(R11*4), R12
+	VMOVDQU32.Z (R12), K1, Z5
+	LEAQ        (R10)(R11*4), R12
 	MOVQ        R12, R13
 	ANDQ        $+4095, R13
 	CMPQ        R13, $+4032
 	JGT         L32
 
 L31:
+	VMOVDQU32.Z (R12), K1, Z6
+	LEAQ        (R9)(R11*4), R12
+	MOVQ        R12, R13
+	ANDQ        $+4095, R13
+	CMPQ        R13, $+4032
+	JGT         L34
+
+L33:
 	VSUBPS      Z6, Z5, Z6
 	VMOVDQU32.Z (R12), K1, Z7
 	VSUBPS      Z7, Z5, Z5
@@ -9846,7 +10493,7 @@ L31:
 	VPBLENDMD   Z5, Z4, K1, Z4
 	ADDQ        128(SP), R11
 
-L25:
+L27:
 	VEXTRACTI64X4 $0x01, Z3, Y5
 	VEXTRACTI64X4 $0x01, Z4, Y6
 	VINSERTI64X4  $0x01, Y4, Z3, Z3
@@ -9865,24 +10512,24 @@ L25:
 	KMOVW         K2, R12
 	ANDQ          $+1, R12
 	CMPQ          R12, $+0
-	JNE           L34
+	JNE           L36
 
-L33:
+L35:
 	VSQRTPS Z3, Z3
 	VSQRTPS Z4, Z4
 	VMOVD   X3, (SI)(AX*4)
 	VMOVD   X4, 4(SI)(AX*4)
 	ADDQ    $+2, AX
 	CMPQ    AX, CX
-	JLT     L22
+	JLT     L24
 
-L21:
+L23:
 	MOVQ count_0+0(FP), CX
 	MOVQ $+0, R9
 	CMPQ AX, CX
-	JGE  L37
+	JGE  L41
 
-L38:
+L42:
 	// 1 row
 	MOVQ      (SP), R10
 	IMULQ     AX, R10
@@ -9891,44 +10538,44 @@ L38:
 	MOVQ      R9, R11
 	VMOVDQA64 Z0, Z3
 	CMPQ      R11, BX
-	JGE       L39
+	JGE       L43
 
-L40:
+L44:
 	// 1 chain of 16 lanes
 	VMOVDQU64   (DX)(R11*4), Z4
 	VSUBPS      (R10)(R11*4), Z4, Z4
 	VFMADD231PS Z4, Z4, Z3
 	ADDQ        $+16, R11
 	CMPQ        R11, BX
-	JLT         L40
+	JLT         L44
 
-L39:
+L43:
 	CMPQ R11, DI
-	JGE  L41
+	JGE  L45
 
 	// tail
 	LEAQ (DX)(R11*4), R12
 	MOVQ R12, R13
 	ANDQ $+4095, R13
 	CMPQ R13, $+4032
-	JGT  L44
+	JGT  L48
 
-L43:
+L47:
 	VMOVDQU32.Z (R12), K1, Z4
 	LEAQ        (R10)(R11*4), R12
 	MOVQ        R12, R13
 	ANDQ        $+4095, R13
 	CMPQ        R13, $+4032
-	JGT         L46
+	JGT         L50
 
-L45:
+L49:
 	VMOVDQU32.Z (R12), K1, Z5
 	VSUBPS      Z5, Z4, Z4
 	VFMADD213PS Z3, Z4, Z4
 	VPBLENDMD   Z4, Z3, K1, Z3
 	ADDQ        128(SP), R11
 
-L41:
+L45:
 	VEXTRACTI64X4 $0x01, Z3, Y4
 	VADDPS        Z4, Z3, Z3
 	VALIGND       $0x04, Z3, Z3, Z4
@@ -9943,16 +10590,16 @@ L41:
 	KMOVW         K2, R12
 	ANDQ          $+1, R12
 	CMPQ          R12, $+0
-	JNE           L48
+	JNE           L52
 
-L47:
+L51:
 	VSQRTPS Z3, Z3
 	VMOVD   X3, (SI)(AX*4)
 	ADDQ    $+1, AX
 	CMPQ    AX, CX
-	JLT     L38
+	JLT     L42
 
-L37:
+L41:
 	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
@@ -10034,7 +10681,12 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
-	KMOVQ     K1, 176(SP)
+	MOVQ      R8, 176(SP)
+	MOVQ      R10, 184(SP)
+	MOVQ      R11, 192(SP)
+	MOVQ      DI, 200(SP)
+	MOVQ      R12, 216(SP)
+	KMOVQ     K1, 224(SP)
 	VPANDQ    Z2, Z3, Z6
 	VCMPPS    $0x11, Z1, Z6, K2
 	KMOVQ     K2, 144(SP)
@@ -10047,58 +10699,77 @@ L18:
 	VPANDQ    Z2, Z7, Z6
 	VCMPPS    $0x11, Z1, Z6, K5
 	KMOVQ     K5, 168(SP)
-	MOVQ      $+0, AX
+	MOVQ      $+0, DI
 	VMOVDQA64 Z0, Z6
 	VMOVDQA64 Z0, Z8
 	VMOVDQA64 Z0, Z9
 	VMOVDQA64 Z0, Z10
-	CMPQ      AX, R12
+	CMPQ      DI, R12
 	JGE       L19
 
 L20:
-	VCMPPS       $0x00, Z6, Z3, K1
-	VCMPPS       $0x00, Z8, Z4, K2
-	VCMPPS       $0x04, Z6, Z6, K3
-	VCMPPS       $0x04, Z8, Z8, K4
-	KMOVQ        144(SP), K5
-	KORW         K5, K1, K1
-	VCMPPS       $0x00, Z9, Z5, K6
-	KMOVQ        152(SP), K7
-	KORW         K7, K2, K2
-	VCMPPS       $0x04, Z9, Z9, K5
-	KORW         K3, K1, K1
-	VCMPPS       $0x00, Z10, Z7, K3
-	KORW         K4, K2, K2
-	VCMPPS       $0x04, Z10, Z10, K4
-	KMOVQ        160(SP), K7
-	KORW         K7, K6, K6
-	KANDW        K1, K2, K1
-	KORW         K5, K6, K2
-	KMOVQ        168(SP), K5
-	KORW         K5, K3, K3
-	KANDW        K1, K2, K1
-	KORW         K4, K3, K2
-	KANDW        K1, K2, K1
-	KMOVW        K1, R14
-	ANDQ         $+1, R14
-	CMPQ         R14, $+0
-	JNE          L19
-	VPBROADCASTD (DX)(AX*4), Z11
-	VPBROADCASTD (R8)(AX*4), Z12
-	VPBROADCASTD (R10)(AX*4), Z13
-	VPBROADCASTD (R11)(AX*4), Z14
-	VPBROADCASTD (DI)(AX*4), Z15
+	VCMPPS  $0x00, Z6, Z3, K1
+	VCMPPS  $0x00, Z8, Z4, K2
+	VCMPPS  $0x04, Z6, Z6, K3
+	VCMPPS  $0x04, Z8, Z8, K4
+	KMOVQ   144(SP), K5
+	KORW    K5, K1, K1
+	VCMPPS  $0x00, Z9, Z5, K6
+	KMOVQ   152(SP), K7
+	KORW    K7, K2, K2
+	VCMPPS  $0x04, Z9, Z9, K5
+	KORW    K3, K1, K1
+	VCMPPS  $0x00, Z10, Z7, K3
+	KORW    K4, K2, K2
+	VCMPPS  $0x04, Z10, Z10, K4
+	KMOVQ   160(SP), K7
+	KORW    K7, K6, K6
+	KANDW   K1, K2, K1
+	KORW    K5, K6, K2
+	KMOVQ   168(SP), K5
+	KORW    K5, K3, K3
+	KANDW   K1, K2, K1
+	KORW    K4, K3, K2
+	KANDW   K1, K2, K1
+	KMOVW   K1, R8
+	ANDQ    $+1, R8
+	CMPQ    R8, $+0
+	JNE     L19
+	LEAQ    64(DI), R8
+	MOVQ    R8, 208(SP)
+	MOVQ    R12, R10
+	CMPQ    R10, R8
+	CMOVQGT R8, R10
+	MOVQ    176(SP), R8
+	MOVQ    184(SP), R11
+	MOVQ    192(SP), R12
+	MOVQ    200(SP), R14
+	CMPQ    DI, R10
+	JGE     L21
+
+L22:
+	VPBROADCASTD (DX)(DI*4), Z11
+	VPBROADCASTD (R8)(DI*4), Z12
 	VSUBPS       Z12, Z11, Z12
+	VPBROADCASTD (R11)(DI*4), Z13
 	VSUBPS       Z13, Z11, Z13
+	VPBROADCASTD (R12)(DI*4), Z14
 	VSUBPS       Z14, Z11, Z14
+	VPBROADCASTD (R14)(DI*4), Z15
 	VSUBPS       Z15, Z11, Z11
 	VFMADD231PS  Z12, Z12, Z6
 	VFMADD231PS  Z13, Z13, Z8
 	VFMADD231PS  Z14, Z14, Z9
 	VFMADD231PS  Z11, Z11, Z10
-	ADDQ         $+1, AX
-	CMPQ         AX, R12
-	JLT          L20
+	ADDQ         $+1, DI
+	CMPQ         DI, R10
+	JLT          L22
+
+L21:
+	MOVQ 208(SP), DI
+	MOVQ 216(SP), R12
+	CMPQ DI, R12
+	JLT  L20
 
 L19:
 	VCMPPS    $0x00, Z6, Z3, K1
@@ -10117,151 +10788,182 @@ L19:
 	KORW      K2, K4, K2
 	VPBLENDMD Z5, Z9, K1, Z5
 	VPBLENDMD Z7, Z10, K2, Z7
-	MOVQ      136(SP), AX
-	KMOVQ     176(SP), K1
+	KMOVQ     224(SP), K1
 	JMP       L17
-
-L28:
-	// a masked lane may lie in another page
-	MOVQ  AX, 184(SP)
-	MOVQ  CX, 192(SP)
-	KMOVW K1, R13
-	LEAQ  40(SP), R14
-	COPY_LANES(MOVL, 4, R13, R12, (R14), AX, CX, DX)
-	MOVQ  R14, R12
-	MOVQ  184(SP), AX
-	MOVQ  192(SP), CX
-	MOVQ  x_4+32(FP), DX
-	JMP   L27
 
 L30:
 	// a masked lane may lie in another page
-	MOVQ  AX, 184(SP)
-	MOVQ  CX, 192(SP)
+	MOVQ  AX, 232(SP)
+	MOVQ  CX, 240(SP)
 	KMOVW K1, R13
 	LEAQ  40(SP), R14
 	COPY_LANES(MOVL, 4, R13, R12, (R14), AX, CX, DX)
 	MOVQ  R14, R12
-	MOVQ  184(SP), AX
-	MOVQ  192(SP), CX
+	MOVQ  232(SP), AX
+	MOVQ  240(SP), CX
 	MOVQ  x_4+32(FP), DX
 	JMP   L29
 
 L32:
 	// a masked lane may lie in another page
-	MOVQ  AX, 184(SP)
-	MOVQ  CX, 192(SP)
+	MOVQ  AX, 232(SP)
+	MOVQ  CX, 240(SP)
 	KMOVW K1, R13
 	LEAQ  40(SP), R14
 	COPY_LANES(MOVL, 4, R13, R12, (R14), AX, CX, DX)
 	MOVQ  R14, R12
-	MOVQ  184(SP), AX
-	MOVQ  192(SP), CX
+	MOVQ  232(SP), AX
+	MOVQ  240(SP), CX
 	MOVQ  x_4+32(FP), DX
 	JMP   L31
 
 L34:
+	// a masked lane may lie in another page
+	MOVQ  AX, 232(SP)
+	MOVQ  CX, 240(SP)
+	KMOVW K1, R13
+	LEAQ  40(SP), R14
+	COPY_LANES(MOVL, 4, R13, R12, (R14), AX, CX, DX)
+	MOVQ  R14, R12
+	MOVQ  232(SP), AX
+	MOVQ  240(SP), CX
+	MOVQ  x_4+32(FP), DX
+	JMP   L33
+
+L36:
 	// out of range when regrouped: again, in order
+	MOVQ      R10, 248(SP)
+	MOVQ      R9, 256(SP)
 	VPANDQ    Z2, Z3, Z5
 	VCMPPS    $0x11, Z1, Z5, K2
 	VPANDQ    Z2, Z4, Z5
 	VCMPPS    $0x11, Z1, Z5, K3
-	MOVQ      $+0, R12
+	MOVQ      $+0, R9
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
-	CMPQ      R12, R11
-	JGE       L35
+	CMPQ      R9, R11
+	JGE       L37
 
-L36:
-	VCMPPS       $0x00, Z5, Z3, K4
-	VCMPPS       $0x00, Z6, Z4, K5
-	VCMPPS       $0x04, Z5, Z5, K6
-	VCMPPS       $0x04, Z6, Z6, K7
-	KORW         K2, K4, K4
-	KORW         K3, K5, K5
-	KORW         K6, K4, K4
-	KORW         K7, K5, K5
-	KANDW        K4, K5, K4
-	KMOVW        K4, R13
-	ANDQ         $+1, R13
-	CMPQ         R13, $+0
-	JNE          L35
-	VPBROADCASTD (DX)(R12*4), Z7
-	VPBROADCASTD (R10)(R12*4), Z8
-	VPBROADCASTD (R9)(R12*4), Z9
+L38:
+	VCMPPS  $0x00, Z5, Z3, K4
+	VCMPPS  $0x00, Z6, Z4, K5
+	VCMPPS  $0x04, Z5, Z5, K6
+	VCMPPS  $0x04, Z6, Z6, K7
+	KORW    K2, K4, K4
+	KORW    K3, K5, K5
+	KORW    K6, K4, K4
+	KORW    K7, K5, K5
+	KANDW   K4, K5, K4
+	KMOVW   K4, R10
+	ANDQ    $+1, R10
+	CMPQ    R10, $+0
+	JNE     L37
+	LEAQ    64(R9), R10
+	MOVQ    R11, R12
+	CMPQ    R12, R10
+	CMOVQGT R10, R12
+	MOVQ    248(SP), R13
+	MOVQ    256(SP), R14
+	CMPQ    R9, R12
+	JGE     L39
+
+L40:
+	VPBROADCASTD (DX)(R9*4), Z7
+	VPBROADCASTD (R13)(R9*4), Z8
 	VSUBPS       Z8, Z7, Z8
+	VPBROADCASTD (R14)(R9*4), Z9
 	VSUBPS       Z9, Z7, Z7
 	VFMADD231PS  Z8, Z8, Z5
 	VFMADD231PS  Z7, Z7, Z6
-	ADDQ         $+1, R12
-	CMPQ         R12, R11
-	JLT          L36
+	ADDQ         $+1, R9
+	CMPQ         R9, R12
+	JLT          L40
 
-L35:
+L39:
+	MOVQ R10, R9
+	CMPQ R9, R11
+	JLT  L38
+
+L37:
 	VCMPPS    $0x00, Z5, Z3, K4
 	VCMPPS    $0x00, Z6, Z4, K5
 	KORW      K2, K4, K2
 	KORW      K3, K5, K3
 	VPBLENDMD Z3, Z5, K2, Z3
 	VPBLENDMD Z4, Z6, K3, Z4
-	JMP       L33
-
-L44:
-	// a masked lane may lie in another page
-	MOVQ  AX, 200(SP)
-	KMOVW K1, R13
-	LEAQ  40(SP), R14
-	COPY_LANES(MOVL, 4, R13, R12, (R14), AX, CX, DX)
-	MOVQ  R14, R12
-	MOVQ  200(SP), AX
-	MOVQ  count_0+0(FP), CX
-	MOVQ  x_4+32(FP), DX
-	JMP   L43
-
-L46:
-	// a masked lane may lie in another page
-	MOVQ  AX, 200(SP)
-	KMOVW K1, R13
-	LEAQ  40(SP), R14
-	COPY_LANES(MOVL, 4, R13, R12, (R14), AX, CX, DX)
-	MOVQ  R14, R12
-	MOVQ  200(SP), AX
-	MOVQ  count_0+0(FP), CX
-	MOVQ  x_4+32(FP), DX
-	JMP   L45
+	JMP       L35
 
 L48:
-	// out of range when regrouped: again, in order
-	MOVQ      R9, R12
-	VMOVDQA64 Z0, Z4
-	CMPQ      R12, R11
-	JGE       L49
+	// a masked lane may lie in another page
+	MOVQ  AX, 264(SP)
+	KMOVW K1, R13
+	LEAQ  40(SP), R14
+	COPY_LANES(MOVL, 4, R13, R12, (R14), AX, CX, DX)
+	MOVQ  R14, R12
+	MOVQ  264(SP), AX
+	MOVQ  count_0+0(FP), CX
+	MOVQ  x_4+32(FP), DX
+	JMP   L47
 
 L50:
-	VCMPPS       $0x00, Z4, Z3, K2
-	VCMPPS       $0x04, Z4, Z4, K4
-	KORW         K3, K2, K2
-	KORW         K4, K2, K2
-	KMOVW        K2, R13
-	ANDQ         $+1, R13
-	CMPQ         R13, $+0
-	JNE          L49
-	VPBROADCASTD (DX)(R12*4), Z5
-	VPBROADCASTD (R10)(R12*4), Z6
+	// a masked lane may lie in another page
+	MOVQ  AX, 264(SP)
+	KMOVW K1, R13
+	LEAQ  40(SP), R14
+	COPY_LANES(MOVL, 4, R13, R12, (R14), AX, CX, DX)
+	MOVQ  R14, R12
+	MOVQ  264(SP), AX
+	MOVQ  count_0+0(FP), CX
+	MOVQ  x_4+32(FP), DX
+	JMP   L49
+
+L52:
+	// out of range when regrouped: again, in order
+	MOVQ      R10, 272(SP)
+	MOVQ      R9, R10
+	VMOVDQA64 Z0, Z4
+	CMPQ      R10, R11
+	JGE       L53
+
+L54:
+	VCMPPS  $0x00, Z4, Z3, K2
+	VCMPPS  $0x04, Z4, Z4, K4
+	KORW    K3, K2, K2
+	KORW    K4, K2, K2
+	KMOVW   K2, R12
+	ANDQ    $+1, R12
+	CMPQ    R12, $+0
+	JNE     L53
+	LEAQ    64(R10), R12
+	MOVQ    R11, R13
+	CMPQ    R13, R12
+	CMOVQGT R12, R13
+	MOVQ    272(SP), R14
+	CMPQ    R10, R13
+	JGE     L55
+
+L56:
+	VPBROADCASTD (DX)(R10*4), Z5
+	VPBROADCASTD (R14)(R10*4), Z6
 	VSUBPS       Z6, Z5, Z5
 	VFMADD231PS  Z5, Z5, Z4
-	ADDQ         $+1, R12
-	CMPQ         R12, R11
-	JLT          L50
+	ADDQ         $+1, R10
+	CMPQ         R10, R13
+	JLT          L56
 
-L49:
+L55:
+	MOVQ R12, R10
+	CMPQ R10, R11
+	JLT  L54
+
+L53:
 	VCMPPS    $0x00, Z4, Z3, K2
 	KORW      K3, K2, K2
 	VPBLENDMD Z3, Z4, K2, Z3
-	JMP       L47
+	JMP       L51
 
 // func kerngen_DistanceMany_1float32_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_DistanceMany_1float32_avx2_r6_c1(SB), $608-64
+TEXT ·kerngen_DistanceMany_1float32_avx2_r6_c1(SB), $728-64
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -10311,7 +11013,7 @@ TEXT ·kerngen_DistanceMany_1float32_avx2_r6_c1(SB), $608-64
 	MOVQ         dst_6+48(FP), SI
 	MOVQ         index_1+8(FP), DX
 	LEAQ         (SI)(DX*4), DX
-	MOVQ         DX, 544(R14)
+	MOVQ         DX, 608(R14)
 	VPXOR        X1, X1, X1
 	CMPQ         AX, CX
 	JGE          L1
@@ -10501,7 +11203,7 @@ L21:
 	VSQRTPS Y3, Y3
 	VSQRTPS Y4, Y4
 	VSQRTPS Y6, Y6
-	MOVQ    544(R14), DX
+	MOVQ    608(R14), DX
 	VMOVD   X2, (DX)(AX*4)
 	VSQRTPS Y5, Y2
 	VMOVD   X3, 4(DX)(AX*4)
@@ -10519,15 +11221,15 @@ L1:
 	ADDQ    $-2, CX
 	MOVQ    x_4+32(FP), DX
 	MOVQ    56(R14), BX
-	MOVQ    544(R14), SI
+	MOVQ    608(R14), SI
 	VMOVDQU constants<>+160(SB), Y2
 	VMOVDQU constants<>+128(SB), Y3
 	CMPQ    AX, CX
-	JGE     L25
+	JGE     L27
 
-L26:
+L28:
 	// 3 rows
-	MOVQ    AX, 560(R14)
+	MOVQ    AX, 624(R14)
 	MOVQ    (R14), DI
 	IMULQ   AX, DI
 	MOVQ    8(R14), R8
@@ -10544,11 +11246,11 @@ L26:
 	VMOVDQA Y1, Y5
 	VMOVDQA Y1, Y6
 	CMPQ    R11, BX
-	JGE     L27
+	JGE     L29
 	NOP
 	PCALIGN $0x20
 
-L28:
+L30:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
 	VMOVDQU (DX)(R11*4), Y7
@@ -10564,45 +11266,45 @@ L28:
 	VFMADD231PS Y7, Y7, Y6
 	ADDQ        $+8, R11
 	CMPQ        R11, BX
-	JLT         L28
+	JLT         L30
 
-L27:
+L29:
 	MOVQ xLen_3+24(FP), R12
 	CMPQ R11, R12
-	JGE  L29
+	JGE  L31
 
 	// tail
 	LEAQ (DX)(R11*4), R13
 	MOVQ R13, AX
 	ANDQ $+4095, AX
 	CMPQ AX, $+4064
-	JGT  L32
-
-L31:
-	VPMASKMOVD (R13), Y0, Y7
-	LEAQ       (R8)(R11*4), AX
-	MOVQ       AX, R13
-	ANDQ       $+4095, R13
-	CMPQ       R13, $+4064
-	JGT        L34
+	JGT  L34
 
 L33:
-	VPMASKMOVD (AX), Y0, Y8
-	LEAQ       (R10)(R11*4), AX
+	VPMASKMOVD (R13), Y0, Y7
+	LEAQ       (R8)(R11*4), AX
 	MOVQ       AX, R13
 	ANDQ       $+4095, R13
 	CMPQ       R13, $+4064
 	JGT        L36
 
 L35:
-	VPMASKMOVD (AX), Y0, Y9
-	LEAQ       (DI)(R11*4), AX
+	VPMASKMOVD (AX), Y0, Y8
+	LEAQ       (R10)(R11*4), AX
 	MOVQ       AX, R13
 	ANDQ       $+4095, R13
 	CMPQ       R13, $+4064
 	JGT        L38
 
 L37:
+	VPMASKMOVD (AX), Y0, Y9
+	LEAQ       (DI)(R11*4), AX
+	MOVQ       AX, R13
+	ANDQ       $+4095, R13
+	CMPQ       R13, $+4064
+	JGT        L40
+
+L39:
 	VSUBPS      Y8, Y7, Y8
 	VSUBPS      Y9, Y7, Y9
 	VPMASKMOVD  (AX), Y0, Y10
@@ -10614,9 +11316,9 @@ L37:
 	VBLENDVPS   Y0, Y9, Y5, Y5
 	VBLENDVPS   Y0, Y7, Y6, Y6
 	ADDQ        120(R14), R11
-	MOVQ        560(R14), AX
+	MOVQ        624(R14), AX
 
-L29:
+L31:
 	VEXTRACTI128 $0x01, Y6, X7
 	VPERM2I128   $0x31, Y5, Y4, Y8
 	VINSERTI128  $0x01, X5, Y4, Y4
@@ -10636,9 +11338,9 @@ L29:
 	VMOVMSKPS    Y7, R13
 	ANDQ         $+1, R13
 	CMPQ         R13, $+0
-	JNE          L40
+	JNE          L42
 
-L39:
+L41:
 	VSQRTPS Y4, Y4
 	VSQRTPS Y6, Y6
 	VSQRTPS Y5, Y5
@@ -10647,16 +11349,16 @@ L39:
 	VMOVD   X5, 8(SI)(AX*4)
 	ADDQ    $+3, AX
 	CMPQ    AX, CX
-	JLT     L26
+	JLT     L28
 
-L25:
+L27:
 	MOVQ count_0+0(FP), CX
 	MOVQ xLen_3+24(FP), DI
 	MOVQ $+0, R8
 	CMPQ AX, CX
-	JGE  L43
+	JGE  L47
 
-L44:
+L48:
 	// 1 row
 	MOVQ    (R14), R9
 	IMULQ   AX, R9
@@ -10666,11 +11368,11 @@ L44:
 	MOVQ    R8, R11
 	VMOVDQA Y1, Y4
 	CMPQ    R11, BX
-	JGE     L45
+	JGE     L49
 	NOP
 	PCALIGN $0x20
 
-L46:
+L50:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
 	VMOVDQU (DX)(R11*4), Y5
@@ -10682,35 +11384,35 @@ L46:
 	VFMADD231PS Y5, Y5, Y4
 	ADDQ        $+8, R11
 	CMPQ        R11, BX
-	JLT         L46
+	JLT         L50
 
-L45:
+L49:
 	CMPQ R11, DI
-	JGE  L47
+	JGE  L51
 
 	// tail
 	LEAQ (DX)(R11*4), R12
 	MOVQ R12, R13
 	ANDQ $+4095, R13
 	CMPQ R13, $+4064
-	JGT  L50
+	JGT  L54
 
-L49:
+L53:
 	VPMASKMOVD (R12), Y0, Y5
 	LEAQ       (R9)(R11*4), R12
 	MOVQ       R12, R13
 	ANDQ       $+4095, R13
 	CMPQ       R13, $+4064
-	JGT        L52
+	JGT        L56
 
-L51:
+L55:
 	VPMASKMOVD  (R12), Y0, Y6
 	VSUBPS      Y6, Y5, Y5
 	VFMADD213PS Y4, Y5, Y5
 	VBLENDVPS   Y0, Y5, Y4, Y4
 	ADDQ        120(R14), R11
 
-L47:
+L51:
 	VEXTRACTI128 $0x01, Y4, X5
 	VADDPS       Y5, Y4, Y4
 	VPSRLDQ      $0x08, X4, X5
@@ -10723,16 +11425,16 @@ L47:
 	VMOVMSKPS    Y6, R12
 	ANDQ         $+1, R12
 	CMPQ         R12, $+0
-	JNE          L54
+	JNE          L58
 
-L53:
+L57:
 	VSQRTPS Y4, Y4
 	VMOVD   X4, (SI)(AX*4)
 	ADDQ    $+1, AX
 	CMPQ    AX, CX
-	JLT     L44
+	JLT     L48
 
-L43:
+L47:
 	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
@@ -10849,7 +11551,14 @@ L22:
 	VMOVDQU Y6, 288(R14)
 	VMOVDQU Y5, 320(R14)
 	VMOVDQU Y8, 384(R14)
-	VMOVDQU Y0, 512(R14)
+	MOVQ    BX, 104(R14)
+	MOVQ    DI, 112(R14)
+	MOVQ    R8, 512(R14)
+	MOVQ    R9, 520(R14)
+	MOVQ    R10, 528(R14)
+	MOVQ    DX, 96(R14)
+	MOVQ    R13, 544(R14)
+	VMOVDQU Y0, 576(R14)
 	VPAND   constants<>+128(SB), Y2, Y7
 	VCMPPS  $0x11, constants<>+160(SB), Y7, Y7
 	VMOVDQU Y7, 224(R14)
@@ -10868,66 +11577,81 @@ L22:
 	VPAND   constants<>+128(SB), Y8, Y13
 	VCMPPS  $0x11, constants<>+160(SB), Y13, Y13
 	VMOVDQU Y13, 480(R14)
-	MOVQ    $+0, AX
+	MOVQ    $+0, DX
 	VMOVDQA Y1, Y0
 	VMOVDQA Y1, Y3
 	VMOVDQA Y1, Y4
 	VMOVDQA Y1, Y5
 	VMOVDQA Y1, Y6
-	CMPQ    AX, R13
+	CMPQ    DX, R13
 	JGE     L23
 
 L24:
-	VCMPPS       $0x00, Y1, Y2, Y7
-	VMOVDQU      160(R14), Y8
-	VCMPPS       $0x00, Y0, Y8, Y9
-	VCMPPS       $0x04, Y1, Y1, Y10
-	VCMPPS       $0x04, Y0, Y0, Y11
-	VMOVDQU      192(R14), Y12
-	VCMPPS       $0x00, Y3, Y12, Y13
-	VPOR         224(R14), Y7, Y7
-	VCMPPS       $0x04, Y3, Y3, Y14
-	VPOR         256(R14), Y9, Y9
-	VMOVDQU      288(R14), Y15
-	VCMPPS       $0x00, Y4, Y15, Y8
-	VPOR         Y7, Y10, Y7
-	VCMPPS       $0x04, Y4, Y4, Y10
-	VPOR         Y9, Y11, Y9
-	VMOVDQU      320(R14), Y11
-	VCMPPS       $0x00, Y5, Y11, Y12
-	VPOR         352(R14), Y13, Y13
-	VCMPPS       $0x04, Y5, Y5, Y11
-	VPAND        Y9, Y7, Y7
-	VMOVDQU      384(R14), Y9
-	VCMPPS       $0x00, Y6, Y9, Y15
-	VPOR         416(R14), Y8, Y8
-	VPOR         Y13, Y14, Y13
-	VCMPPS       $0x04, Y6, Y6, Y14
-	VPOR         448(R14), Y12, Y12
-	VPOR         Y8, Y10, Y8
-	VPAND        Y13, Y7, Y7
-	VPOR         480(R14), Y15, Y10
-	VPOR         Y12, Y11, Y11
-	VPAND        Y8, Y7, Y7
-	VPOR         Y10, Y14, Y8
-	VPAND        Y11, Y7, Y7
-	VPAND        Y8, Y7, Y7
-	VMOVMSKPS    Y7, SI
-	ANDQ         $+1, SI
-	CMPQ         SI, $+0
-	JNE          L23
-	VPBROADCASTD (R12)(AX*4), Y7
-	VPBROADCASTD (BX)(AX*4), Y8
-	VPBROADCASTD (DI)(AX*4), Y10
-	VPBROADCASTD (R8)(AX*4), Y11
-	VPBROADCASTD (R9)(AX*4), Y12
-	VPBROADCASTD (R10)(AX*4), Y13
-	VPBROADCASTD (DX)(AX*4), Y14
+	VCMPPS    $0x00, Y1, Y2, Y7
+	VMOVDQU   160(R14), Y8
+	VCMPPS    $0x00, Y0, Y8, Y9
+	VCMPPS    $0x04, Y1, Y1, Y10
+	VCMPPS    $0x04, Y0, Y0, Y11
+	VMOVDQU   192(R14), Y12
+	VCMPPS    $0x00, Y3, Y12, Y13
+	VPOR      224(R14), Y7, Y7
+	VCMPPS    $0x04, Y3, Y3, Y14
+	VPOR      256(R14), Y9, Y9
+	VMOVDQU   288(R14), Y15
+	VCMPPS    $0x00, Y4, Y15, Y8
+	VPOR      Y7, Y10, Y7
+	VCMPPS    $0x04, Y4, Y4, Y10
+	VPOR      Y9, Y11, Y9
+	VMOVDQU   320(R14), Y11
+	VCMPPS    $0x00, Y5, Y11, Y12
+	VPOR      352(R14), Y13, Y13
+	VCMPPS    $0x04, Y5, Y5, Y11
+	VPAND     Y9, Y7, Y7
+	VMOVDQU   384(R14), Y9
+	VCMPPS    $0x00, Y6, Y9, Y15
+	VPOR      416(R14), Y8, Y8
+	VPOR      Y13, Y14, Y13
+	VCMPPS    $0x04, Y6, Y6, Y14
+	VPOR      448(R14), Y12, Y12
+	VPOR      Y8, Y10, Y8
+	VPAND     Y13, Y7, Y7
+	VPOR      480(R14), Y15, Y10
+	VPOR      Y12, Y11, Y11
+	VPAND     Y8, Y7, Y7
+	VPOR      Y10, Y14, Y8
+	VPAND     Y11, Y7, Y7
+	VPAND     Y8, Y7, Y7
+	VMOVMSKPS Y7, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L23
+	LEAQ      64(DX), BX
+	MOVQ      BX, 536(R14)
+	MOVQ      R13, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
+	MOVQ      104(R14), BX
+	MOVQ      112(R14), DI
+	MOVQ      512(R14), R8
+	MOVQ      520(R14), R9
+	MOVQ      528(R14), R10
+	MOVQ      96(R14), R13
+	CMPQ      DX, SI
+	JGE       L25
+
+L26:
+	VPBROADCASTD (R12)(DX*4), Y7
+	VPBROADCASTD (BX)(DX*4), Y8
 	VSUBPS       Y8, Y7, Y8
+	VPBROADCASTD (DI)(DX*4), Y10
 	VSUBPS       Y10, Y7, Y10
+	VPBROADCASTD (R8)(DX*4), Y11
 	VSUBPS       Y11, Y7, Y11
+	VPBROADCASTD (R9)(DX*4), Y12
 	VSUBPS       Y12, Y7, Y12
+	VPBROADCASTD (R10)(DX*4), Y13
 	VSUBPS       Y13, Y7, Y13
+	VPBROADCASTD (R13)(DX*4), Y14
 	VSUBPS       Y14, Y7, Y7
 	VFMADD231PS  Y8, Y8, Y1
 	VFMADD231PS  Y10, Y10, Y0
@@ -10935,9 +11659,15 @@ L24:
 	VFMADD231PS  Y12, Y12, Y4
 	VFMADD231PS  Y13, Y13, Y5
 	VFMADD231PS  Y7, Y7, Y6
-	ADDQ         $+1, AX
-	CMPQ         AX, R13
-	JLT          L24
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L26
+
+L25:
+	MOVQ 536(R14), DX
+	MOVQ 544(R14), R13
+	CMPQ DX, R13
+	JLT  L24
 
 L23:
 	VCMPPS    $0x00, Y1, Y2, Y7
@@ -10966,111 +11696,132 @@ L23:
 	VMOVDQA   Y0, Y3
 	VMOVDQA   Y9, Y4
 	VMOVDQA   Y10, Y6
-	MOVQ      128(R14), AX
-	VMOVDQU   512(R14), Y0
+	VMOVDQU   576(R14), Y0
 	VPXOR     X1, X1, X1
 	JMP       L21
 
-L32:
+L34:
 	// a masked lane may lie in another page
-	MOVQ      CX, 552(R14)
+	MOVQ      CX, 616(R14)
 	VMOVMSKPS Y0, AX
 	LEAQ      64(R14), CX
 	COPY_LANES(MOVL, 4, AX, R13, (CX), DX, BX, SI)
 	MOVQ      CX, R13
-	MOVQ      552(R14), CX
+	MOVQ      616(R14), CX
 	MOVQ      x_4+32(FP), DX
 	MOVQ      56(R14), BX
-	MOVQ      544(R14), SI
-	JMP       L31
-
-L34:
-	// a masked lane may lie in another page
-	MOVQ      CX, 552(R14)
-	VMOVMSKPS Y0, R13
-	LEAQ      64(R14), CX
-	COPY_LANES(MOVL, 4, R13, AX, (CX), DX, BX, SI)
-	MOVQ      CX, AX
-	MOVQ      552(R14), CX
-	MOVQ      x_4+32(FP), DX
-	MOVQ      56(R14), BX
-	MOVQ      544(R14), SI
+	MOVQ      608(R14), SI
 	JMP       L33
 
 L36:
 	// a masked lane may lie in another page
-	MOVQ      CX, 552(R14)
+	MOVQ      CX, 616(R14)
 	VMOVMSKPS Y0, R13
 	LEAQ      64(R14), CX
 	COPY_LANES(MOVL, 4, R13, AX, (CX), DX, BX, SI)
 	MOVQ      CX, AX
-	MOVQ      552(R14), CX
+	MOVQ      616(R14), CX
 	MOVQ      x_4+32(FP), DX
 	MOVQ      56(R14), BX
-	MOVQ      544(R14), SI
+	MOVQ      608(R14), SI
 	JMP       L35
 
 L38:
 	// a masked lane may lie in another page
-	MOVQ      CX, 552(R14)
+	MOVQ      CX, 616(R14)
 	VMOVMSKPS Y0, R13
 	LEAQ      64(R14), CX
 	COPY_LANES(MOVL, 4, R13, AX, (CX), DX, BX, SI)
 	MOVQ      CX, AX
-	MOVQ      552(R14), CX
+	MOVQ      616(R14), CX
 	MOVQ      x_4+32(FP), DX
 	MOVQ      56(R14), BX
-	MOVQ      544(R14), SI
+	MOVQ      608(R14), SI
 	JMP       L37
 
 L40:
+	// a masked lane may lie in another page
+	MOVQ      CX, 616(R14)
+	VMOVMSKPS Y0, R13
+	LEAQ      64(R14), CX
+	COPY_LANES(MOVL, 4, R13, AX, (CX), DX, BX, SI)
+	MOVQ      CX, AX
+	MOVQ      616(R14), CX
+	MOVQ      x_4+32(FP), DX
+	MOVQ      56(R14), BX
+	MOVQ      608(R14), SI
+	JMP       L39
+
+L42:
 	// out of range when regrouped: again, in order
+	MOVQ    R8, 632(R14)
+	MOVQ    R10, 640(R14)
+	MOVQ    DI, 648(R14)
+	MOVQ    R11, 664(R14)
 	VPAND   Y3, Y4, Y7
 	VCMPPS  $0x11, Y2, Y7, Y7
 	VPAND   Y3, Y6, Y8
 	VCMPPS  $0x11, Y2, Y8, Y8
 	VPAND   Y3, Y5, Y9
 	VCMPPS  $0x11, Y2, Y9, Y9
-	MOVQ    $+0, AX
+	MOVQ    $+0, DI
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
-	CMPQ    AX, R11
-	JGE     L41
+	CMPQ    DI, R11
+	JGE     L43
 
-L42:
-	VCMPPS       $0x00, Y1, Y4, Y10
-	VCMPPS       $0x00, Y2, Y6, Y11
-	VCMPPS       $0x04, Y1, Y1, Y12
-	VCMPPS       $0x04, Y2, Y2, Y13
-	VCMPPS       $0x00, Y3, Y5, Y14
-	VPOR         Y10, Y7, Y10
-	VCMPPS       $0x04, Y3, Y3, Y15
-	VPOR         Y11, Y8, Y11
-	VPOR         Y10, Y12, Y10
-	VPOR         Y11, Y13, Y11
-	VPOR         Y14, Y9, Y12
-	VPAND        Y11, Y10, Y10
-	VPOR         Y12, Y15, Y11
-	VPAND        Y11, Y10, Y10
-	VMOVMSKPS    Y10, R13
-	ANDQ         $+1, R13
-	CMPQ         R13, $+0
-	JNE          L41
-	VPBROADCASTD (DX)(AX*4), Y10
-	VPBROADCASTD (R8)(AX*4), Y11
-	VPBROADCASTD (R10)(AX*4), Y12
-	VPBROADCASTD (DI)(AX*4), Y13
+L44:
+	VCMPPS    $0x00, Y1, Y4, Y10
+	VCMPPS    $0x00, Y2, Y6, Y11
+	VCMPPS    $0x04, Y1, Y1, Y12
+	VCMPPS    $0x04, Y2, Y2, Y13
+	VCMPPS    $0x00, Y3, Y5, Y14
+	VPOR      Y10, Y7, Y10
+	VCMPPS    $0x04, Y3, Y3, Y15
+	VPOR      Y11, Y8, Y11
+	VPOR      Y10, Y12, Y10
+	VPOR      Y11, Y13, Y11
+	VPOR      Y14, Y9, Y12
+	VPAND     Y11, Y10, Y10
+	VPOR      Y12, Y15, Y11
+	VPAND     Y11, Y10, Y10
+	VMOVMSKPS Y10, R8
+	ANDQ      $+1, R8
+	CMPQ      R8, $+0
+	JNE       L43
+	LEAQ      64(DI), R8
+	MOVQ      R8, 656(R14)
+	MOVQ      R11, R10
+	CMPQ      R10, R8
+	CMOVQGT   R8, R10
+	MOVQ      632(R14), R8
+	MOVQ      640(R14), R11
+	MOVQ      648(R14), R13
+	CMPQ      DI, R10
+	JGE       L45
+
+L46:
+	VPBROADCASTD (DX)(DI*4), Y10
+	VPBROADCASTD (R8)(DI*4), Y11
 	VSUBPS       Y11, Y10, Y11
+	VPBROADCASTD (R11)(DI*4), Y12
 	VSUBPS       Y12, Y10, Y12
+	VPBROADCASTD (R13)(DI*4), Y13
 	VSUBPS       Y13, Y10, Y10
 	VFMADD231PS  Y11, Y11, Y1
 	VFMADD231PS  Y12, Y12, Y2
 	VFMADD231PS  Y10, Y10, Y3
-	ADDQ         $+1, AX
-	CMPQ         AX, R11
-	JLT          L42
+	ADDQ         $+1, DI
+	CMPQ         DI, R10
+	JLT          L46
 
-L41:
+L45:
+	MOVQ 656(R14), DI
+	MOVQ 664(R14), R11
+	CMPQ DI, R11
+	JLT  L44
+
+L43:
 	VCMPPS    $0x00, Y1, Y4, Y10
 	VCMPPS    $0x00, Y2, Y6, Y11
 	VCMPPS    $0x00, Y3, Y5, Y12
@@ -11080,70 +11831,85 @@ L41:
 	VBLENDVPS Y7, Y4, Y1, Y4
 	VBLENDVPS Y8, Y6, Y2, Y6
 	VBLENDVPS Y9, Y5, Y3, Y5
-	MOVQ      560(R14), AX
 	VPXOR     X1, X1, X1
 	VMOVDQU   constants<>+160(SB), Y2
 	VMOVDQU   constants<>+128(SB), Y3
-	JMP       L39
-
-L50:
-	// a masked lane may lie in another page
-	MOVQ      AX, 568(R14)
-	VMOVMSKPS Y0, R13
-	LEAQ      64(R14), AX
-	COPY_LANES(MOVL, 4, R13, R12, (AX), CX, DX, BX)
-	MOVQ      AX, R12
-	MOVQ      568(R14), AX
-	MOVQ      count_0+0(FP), CX
-	MOVQ      x_4+32(FP), DX
-	MOVQ      56(R14), BX
-	JMP       L49
-
-L52:
-	// a masked lane may lie in another page
-	MOVQ      AX, 568(R14)
-	VMOVMSKPS Y0, R13
-	LEAQ      64(R14), AX
-	COPY_LANES(MOVL, 4, R13, R12, (AX), CX, DX, BX)
-	MOVQ      AX, R12
-	MOVQ      568(R14), AX
-	MOVQ      count_0+0(FP), CX
-	MOVQ      x_4+32(FP), DX
-	MOVQ      56(R14), BX
-	JMP       L51
+	JMP       L41
 
 L54:
-	// out of range when regrouped: again, in order
-	MOVQ    R8, R12
-	VMOVDQA Y1, Y6
-	CMPQ    R12, R11
-	JGE     L55
+	// a masked lane may lie in another page
+	MOVQ      AX, 672(R14)
+	VMOVMSKPS Y0, R13
+	LEAQ      64(R14), AX
+	COPY_LANES(MOVL, 4, R13, R12, (AX), CX, DX, BX)
+	MOVQ      AX, R12
+	MOVQ      672(R14), AX
+	MOVQ      count_0+0(FP), CX
+	MOVQ      x_4+32(FP), DX
+	MOVQ      56(R14), BX
+	JMP       L53
 
 L56:
-	VCMPPS       $0x00, Y6, Y4, Y7
-	VCMPPS       $0x04, Y6, Y6, Y8
-	VPOR         Y7, Y5, Y7
-	VPOR         Y7, Y8, Y7
-	VMOVMSKPS    Y7, R13
-	ANDQ         $+1, R13
-	CMPQ         R13, $+0
-	JNE          L55
-	VPBROADCASTD (DX)(R12*4), Y7
-	VPBROADCASTD (R9)(R12*4), Y8
+	// a masked lane may lie in another page
+	MOVQ      AX, 672(R14)
+	VMOVMSKPS Y0, R13
+	LEAQ      64(R14), AX
+	COPY_LANES(MOVL, 4, R13, R12, (AX), CX, DX, BX)
+	MOVQ      AX, R12
+	MOVQ      672(R14), AX
+	MOVQ      count_0+0(FP), CX
+	MOVQ      x_4+32(FP), DX
+	MOVQ      56(R14), BX
+	JMP       L55
+
+L58:
+	// out of range when regrouped: again, in order
+	MOVQ    R9, 680(R14)
+	MOVQ    R8, R9
+	VMOVDQA Y1, Y6
+	CMPQ    R9, R11
+	JGE     L59
+
+L60:
+	VCMPPS    $0x00, Y6, Y4, Y7
+	VCMPPS    $0x04, Y6, Y6, Y8
+	VPOR      Y7, Y5, Y7
+	VPOR      Y7, Y8, Y7
+	VMOVMSKPS Y7, R12
+	ANDQ      $+1, R12
+	CMPQ      R12, $+0
+	JNE       L59
+	LEAQ      64(R9), R12
+	MOVQ      R12, 688(R14)
+	MOVQ      R11, R13
+	CMPQ      R13, R12
+	CMOVQGT   R12, R13
+	MOVQ      680(R14), R12
+	CMPQ      R9, R13
+	JGE       L61
+
+L62:
+	VPBROADCASTD (DX)(R9*4), Y7
+	VPBROADCASTD (R12)(R9*4), Y8
 	VSUBPS       Y8, Y7, Y7
 	VFMADD231PS  Y7, Y7, Y6
-	ADDQ         $+1, R12
-	CMPQ         R12, R11
-	JLT          L56
+	ADDQ         $+1, R9
+	CMPQ         R9, R13
+	JLT          L62
 
-L55:
+L61:
+	MOVQ 688(R14), R9
+	CMPQ R9, R11
+	JLT  L60
+
+L59:
 	VCMPPS    $0x00, Y6, Y4, Y7
 	VPOR      Y7, Y5, Y5
 	VBLENDVPS Y5, Y4, Y6, Y4
-	JMP       L53
+	JMP       L57
 
 // func kerngen_DistanceMany_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float32)
-TEXT ·kerngen_DistanceMany_2float32_avx512_c4(SB), NOSPLIT, $64-68
+TEXT ·kerngen_DistanceMany_2float32_avx512_c4(SB), NOSPLIT, $80-68
 	// line 99 in 4 chains of 16 lanes, peel, masked tail
 	MOVQ         index_2+16(FP), AX
 	SHLQ         $0x02, AX
@@ -11355,25 +12121,42 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 64(SP)
+	MOVQ DX, 72(SP)
 	CMPQ DI, R8
 	JGE  L19
 
 L20:
-	VCMPPS       $0x00, Z1, Z0, K1
-	VCMPPS       $0x04, Z1, Z1, K3
-	KORW         K2, K1, K1
-	KORW         K3, K1, K1
-	KMOVW        K1, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L19
-	VPBROADCASTD (CX)(DI*4), Z2
-	VPBROADCASTD (DX)(DI*4), Z3
+	VCMPPS  $0x00, Z1, Z0, K1
+	VCMPPS  $0x04, Z1, Z1, K3
+	KORW    K2, K1, K1
+	KORW    K3, K1, K1
+	KMOVW   K1, AX
+	ANDQ    $+1, AX
+	CMPQ    AX, $+0
+	JNE     L19
+	LEAQ    64(DI), AX
+	MOVQ    R8, CX
+	CMPQ    CX, AX
+	CMOVQGT AX, CX
+	MOVQ    64(SP), DX
+	MOVQ    72(SP), BX
+	CMPQ    DI, CX
+	JGE     L21
+
+L22:
+	VPBROADCASTD (DX)(DI*4), Z2
+	VPBROADCASTD (BX)(DI*4), Z3
 	VSUBPS       Z3, Z2, Z2
 	VFMADD231PS  Z2, Z2, Z1
 	ADDQ         $+1, DI
-	CMPQ         DI, R8
-	JLT          L20
+	CMPQ         DI, CX
+	JLT          L22
+
+L21:
+	MOVQ AX, DI
+	CMPQ DI, R8
+	JLT  L20
 
 L19:
 	VCMPPS    $0x00, Z1, Z0, K1
@@ -11382,7 +12165,7 @@ L19:
 	JMP       L17
 
 // func kerngen_DistanceMany_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float32)
-TEXT ·kerngen_DistanceMany_2float32_avx2_c4(SB), NOSPLIT, $32-68
+TEXT ·kerngen_DistanceMany_2float32_avx2_c4(SB), NOSPLIT, $48-68
 	// line 99 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
 	SHLQ    $0x02, AX
@@ -11592,25 +12375,42 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 32(SP)
+	MOVQ DX, 40(SP)
 	CMPQ DI, R8
 	JGE  L19
 
 L20:
-	VCMPPS       $0x00, Y1, Y0, Y3
-	VCMPPS       $0x04, Y1, Y1, Y4
-	VPOR         Y3, Y2, Y3
-	VPOR         Y3, Y4, Y3
-	VMOVMSKPS    Y3, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L19
-	VPBROADCASTD (CX)(DI*4), Y3
-	VPBROADCASTD (DX)(DI*4), Y4
+	VCMPPS    $0x00, Y1, Y0, Y3
+	VCMPPS    $0x04, Y1, Y1, Y4
+	VPOR      Y3, Y2, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVMSKPS Y3, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L19
+	LEAQ      64(DI), AX
+	MOVQ      R8, CX
+	CMPQ      CX, AX
+	CMOVQGT   AX, CX
+	MOVQ      32(SP), DX
+	MOVQ      40(SP), BX
+	CMPQ      DI, CX
+	JGE       L21
+
+L22:
+	VPBROADCASTD (DX)(DI*4), Y3
+	VPBROADCASTD (BX)(DI*4), Y4
 	VSUBPS       Y4, Y3, Y3
 	VFMADD231PS  Y3, Y3, Y1
 	ADDQ         $+1, DI
-	CMPQ         DI, R8
-	JLT          L20
+	CMPQ         DI, CX
+	JLT          L22
+
+L21:
+	MOVQ AX, DI
+	CMPQ DI, R8
+	JLT  L20
 
 L19:
 	VCMPPS    $0x00, Y1, Y0, Y3
@@ -11619,7 +12419,7 @@ L19:
 	JMP       L17
 
 // func kerngen_DistanceMany_1float64_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_DistanceMany_1float64_avx512_r4_c1(SB), NOSPLIT, $208-64
+TEXT ·kerngen_DistanceMany_1float64_avx512_r4_c1(SB), NOSPLIT, $280-64
 	// line 99 in tiles of 4 rows by 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
@@ -11822,9 +12622,9 @@ L1:
 	MOVQ xLen_3+24(FP), DI
 	MOVQ rows_5+40(FP), R8
 	CMPQ AX, CX
-	JGE  L21
+	JGE  L23
 
-L22:
+L24:
 	// 2 rows
 	MOVQ      (SP), R9
 	IMULQ     AX, R9
@@ -11837,11 +12637,11 @@ L22:
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
 	CMPQ      R11, BX
-	JGE       L23
+	JGE       L25
 	NOP
 	PCALIGN   $0x20
 
-L24:
+L26:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
 	VMOVDQU64 (DX)(R11*8), Z5
@@ -11855,36 +12655,36 @@ L24:
 	VFMADD231PD Z5, Z5, Z4
 	ADDQ        $+8, R11
 	CMPQ        R11, BX
-	JLT         L24
+	JLT         L26
 
-L23:
+L25:
 	CMPQ R11, DI
-	JGE  L25
+	JGE  L27
 
 	// tail
 	LEAQ (DX)(R11*8), R12
 	MOVQ R12, R13
 	ANDQ $+4095, R13
 	CMPQ R13, $+4032
-	JGT  L28
-
-L27:
-	VMOVDQU64.Z (R12), K1, Z5
-	LEAQ        (R10)(R11*8), R12
-	MOVQ        R12, R13
-	ANDQ        $+4095, R13
-	CMPQ        R13, $+4032
-	JGT         L30
+	JGT  L30
 
 L29:
-	VMOVDQU64.Z (R12), K1, Z6
-	LEAQ        (R9)(R11*8), R12
+	VMOVDQU64.Z (R12), K1, Z5
+	LEAQ        (R10)(R11*8), R12
 	MOVQ        R12, R13
 	ANDQ        $+4095, R13
 	CMPQ        R13, $+4032
 	JGT         L32
 
 L31:
+	VMOVDQU64.Z (R12), K1, Z6
+	LEAQ        (R9)(R11*8), R12
+	MOVQ        R12, R13
+	ANDQ        $+4095, R13
+	CMPQ        R13, $+4032
+	JGT         L34
+
+L33:
 	VSUBPD      Z6, Z5, Z6
 	VMOVDQU64.Z (R12), K1, Z7
 	VSUBPD      Z7, Z5, Z5
@@ -11894,7 +12694,7 @@ L31:
 	VPBLENDMQ   Z5, Z4, K1, Z4
 	ADDQ        128(SP), R11
 
-L25:
+L27:
 	VEXTRACTI64X4 $0x01, Z3, Y5
 	VEXTRACTI64X4 $0x01, Z4, Y6
 	VINSERTI64X4  $0x01, Y4, Z3, Z3
@@ -11911,24 +12711,24 @@ L25:
 	KMOVB         K2, R12
 	ANDQ          $+1, R12
 	CMPQ          R12, $+0
-	JNE           L34
+	JNE           L36
 
-L33:
+L35:
 	VSQRTPD Z3, Z3
 	VMOVQ   X3, (SI)(AX*8)
 	VSQRTPD Z4, Z3
 	VMOVQ   X3, 8(SI)(AX*8)
 	ADDQ    $+2, AX
 	CMPQ    AX, CX
-	JLT     L22
+	JLT     L24
 
-L21:
+L23:
 	MOVQ count_0+0(FP), CX
 	MOVQ $+0, R9
 	CMPQ AX, CX
-	JGE  L37
+	JGE  L41
 
-L38:
+L42:
 	// 1 row
 	MOVQ      (SP), R10
 	IMULQ     AX, R10
@@ -11937,11 +12737,11 @@ L38:
 	MOVQ      R9, R11
 	VMOVDQA64 Z0, Z3
 	CMPQ      R11, BX
-	JGE       L39
+	JGE       L43
 	NOP
 	PCALIGN   $0x20
 
-L40:
+L44:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
 	VMOVDQU64 (DX)(R11*8), Z4
@@ -11953,35 +12753,35 @@ L40:
 	VFMADD231PD Z4, Z4, Z3
 	ADDQ        $+8, R11
 	CMPQ        R11, BX
-	JLT         L40
+	JLT         L44
 
-L39:
+L43:
 	CMPQ R11, DI
-	JGE  L41
+	JGE  L45
 
 	// tail
 	LEAQ (DX)(R11*8), R12
 	MOVQ R12, R13
 	ANDQ $+4095, R13
 	CMPQ R13, $+4032
-	JGT  L44
+	JGT  L48
 
-L43:
+L47:
 	VMOVDQU64.Z (R12), K1, Z4
 	LEAQ        (R10)(R11*8), R12
 	MOVQ        R12, R13
 	ANDQ        $+4095, R13
 	CMPQ        R13, $+4032
-	JGT         L46
+	JGT         L50
 
-L45:
+L49:
 	VMOVDQU64.Z (R12), K1, Z5
 	VSUBPD      Z5, Z4, Z4
 	VFMADD213PD Z3, Z4, Z4
 	VPBLENDMQ   Z4, Z3, K1, Z3
 	ADDQ        128(SP), R11
 
-L41:
+L45:
 	VEXTRACTI64X4 $0x01, Z3, Y4
 	VADDPD        Z4, Z3, Z3
 	VALIGND       $0x04, Z3, Z3, Z4
@@ -11994,16 +12794,16 @@ L41:
 	KMOVB         K2, R12
 	ANDQ          $+1, R12
 	CMPQ          R12, $+0
-	JNE           L48
+	JNE           L52
 
-L47:
+L51:
 	VSQRTPD Z3, Z3
 	VMOVQ   X3, (SI)(AX*8)
 	ADDQ    $+1, AX
 	CMPQ    AX, CX
-	JLT     L38
+	JLT     L42
 
-L37:
+L41:
 	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
@@ -12085,7 +12885,12 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
-	KMOVQ     K1, 176(SP)
+	MOVQ      R8, 176(SP)
+	MOVQ      R10, 184(SP)
+	MOVQ      R11, 192(SP)
+	MOVQ      DI, 200(SP)
+	MOVQ      R12, 216(SP)
+	KMOVQ     K1, 224(SP)
 	VPANDQ    Z2, Z3, Z6
 	VCMPPD    $0x11, Z1, Z6, K2
 	KMOVQ     K2, 144(SP)
@@ -12098,58 +12903,77 @@ L18:
 	VPANDQ    Z2, Z7, Z6
 	VCMPPD    $0x11, Z1, Z6, K5
 	KMOVQ     K5, 168(SP)
-	MOVQ      $+0, AX
+	MOVQ      $+0, DI
 	VMOVDQA64 Z0, Z6
 	VMOVDQA64 Z0, Z8
 	VMOVDQA64 Z0, Z9
 	VMOVDQA64 Z0, Z10
-	CMPQ      AX, R12
+	CMPQ      DI, R12
 	JGE       L19
 
 L20:
-	VCMPPD       $0x00, Z6, Z3, K1
-	VCMPPD       $0x00, Z8, Z4, K2
-	VCMPPD       $0x04, Z6, Z6, K3
-	VCMPPD       $0x04, Z8, Z8, K4
-	KMOVQ        144(SP), K5
-	KORB         K5, K1, K1
-	VCMPPD       $0x00, Z9, Z5, K6
-	KMOVQ        152(SP), K7
-	KORB         K7, K2, K2
-	VCMPPD       $0x04, Z9, Z9, K5
-	KORB         K3, K1, K1
-	VCMPPD       $0x00, Z10, Z7, K3
-	KORB         K4, K2, K2
-	VCMPPD       $0x04, Z10, Z10, K4
-	KMOVQ        160(SP), K7
-	KORB         K7, K6, K6
-	KANDB        K1, K2, K1
-	KORB         K5, K6, K2
-	KMOVQ        168(SP), K5
-	KORB         K5, K3, K3
-	KANDB        K1, K2, K1
-	KORB         K4, K3, K2
-	KANDB        K1, K2, K1
-	KMOVB        K1, R14
-	ANDQ         $+1, R14
-	CMPQ         R14, $+0
-	JNE          L19
-	VPBROADCASTQ (DX)(AX*8), Z11
-	VPBROADCASTQ (R8)(AX*8), Z12
-	VPBROADCASTQ (R10)(AX*8), Z13
-	VPBROADCASTQ (R11)(AX*8), Z14
-	VPBROADCASTQ (DI)(AX*8), Z15
+	VCMPPD  $0x00, Z6, Z3, K1
+	VCMPPD  $0x00, Z8, Z4, K2
+	VCMPPD  $0x04, Z6, Z6, K3
+	VCMPPD  $0x04, Z8, Z8, K4
+	KMOVQ   144(SP), K5
+	KORB    K5, K1, K1
+	VCMPPD  $0x00, Z9, Z5, K6
+	KMOVQ   152(SP), K7
+	KORB    K7, K2, K2
+	VCMPPD  $0x04, Z9, Z9, K5
+	KORB    K3, K1, K1
+	VCMPPD  $0x00, Z10, Z7, K3
+	KORB    K4, K2, K2
+	VCMPPD  $0x04, Z10, Z10, K4
+	KMOVQ   160(SP), K7
+	KORB    K7, K6, K6
+	KANDB   K1, K2, K1
+	KORB    K5, K6, K2
+	KMOVQ   168(SP), K5
+	KORB    K5, K3, K3
+	KANDB   K1, K2, K1
+	KORB    K4, K3, K2
+	KANDB   K1, K2, K1
+	KMOVB   K1, R8
+	ANDQ    $+1, R8
+	CMPQ    R8, $+0
+	JNE     L19
+	LEAQ    64(DI), R8
+	MOVQ    R8, 208(SP)
+	MOVQ    R12, R10
+	CMPQ    R10, R8
+	CMOVQGT R8, R10
+	MOVQ    176(SP), R8
+	MOVQ    184(SP), R11
+	MOVQ    192(SP), R12
+	MOVQ    200(SP), R14
+	CMPQ    DI, R10
+	JGE     L21
+
+L22:
+	VPBROADCASTQ (DX)(DI*8), Z11
+	VPBROADCASTQ (R8)(DI*8), Z12
 	VSUBPD       Z12, Z11, Z12
+	VPBROADCASTQ (R11)(DI*8), Z13
 	VSUBPD       Z13, Z11, Z13
+	VPBROADCASTQ (R12)(DI*8), Z14
 	VSUBPD       Z14, Z11, Z14
+	VPBROADCASTQ (R14)(DI*8), Z15
 	VSUBPD       Z15, Z11, Z11
 	VFMADD231PD  Z12, Z12, Z6
 	VFMADD231PD  Z13, Z13, Z8
 	VFMADD231PD  Z14, Z14, Z9
 	VFMADD231PD  Z11, Z11, Z10
-	ADDQ         $+1, AX
-	CMPQ         AX, R12
-	JLT          L20
+	ADDQ         $+1, DI
+	CMPQ         DI, R10
+	JLT          L22
+
+L21:
+	MOVQ 208(SP), DI
+	MOVQ 216(SP), R12
+	CMPQ DI, R12
+	JLT  L20
 
 L19:
 	VCMPPD    $0x00, Z6, Z3, K1
@@ -12168,151 +12992,182 @@ L19:
 	KORB      K2, K4, K2
 	VPBLENDMQ Z5, Z9, K1, Z5
 	VPBLENDMQ Z7, Z10, K2, Z7
-	MOVQ      136(SP), AX
-	KMOVQ     176(SP), K1
+	KMOVQ     224(SP), K1
 	JMP       L17
-
-L28:
-	// a masked lane may lie in another page
-	MOVQ  AX, 184(SP)
-	MOVQ  CX, 192(SP)
-	KMOVB K1, R13
-	LEAQ  40(SP), R14
-	COPY_LANES(MOVQ, 8, R13, R12, (R14), AX, CX, DX)
-	MOVQ  R14, R12
-	MOVQ  184(SP), AX
-	MOVQ  192(SP), CX
-	MOVQ  x_4+32(FP), DX
-	JMP   L27
 
 L30:
 	// a masked lane may lie in another page
-	MOVQ  AX, 184(SP)
-	MOVQ  CX, 192(SP)
+	MOVQ  AX, 232(SP)
+	MOVQ  CX, 240(SP)
 	KMOVB K1, R13
 	LEAQ  40(SP), R14
 	COPY_LANES(MOVQ, 8, R13, R12, (R14), AX, CX, DX)
 	MOVQ  R14, R12
-	MOVQ  184(SP), AX
-	MOVQ  192(SP), CX
+	MOVQ  232(SP), AX
+	MOVQ  240(SP), CX
 	MOVQ  x_4+32(FP), DX
 	JMP   L29
 
 L32:
 	// a masked lane may lie in another page
-	MOVQ  AX, 184(SP)
-	MOVQ  CX, 192(SP)
+	MOVQ  AX, 232(SP)
+	MOVQ  CX, 240(SP)
 	KMOVB K1, R13
 	LEAQ  40(SP), R14
 	COPY_LANES(MOVQ, 8, R13, R12, (R14), AX, CX, DX)
 	MOVQ  R14, R12
-	MOVQ  184(SP), AX
-	MOVQ  192(SP), CX
+	MOVQ  232(SP), AX
+	MOVQ  240(SP), CX
 	MOVQ  x_4+32(FP), DX
 	JMP   L31
 
 L34:
+	// a masked lane may lie in another page
+	MOVQ  AX, 232(SP)
+	MOVQ  CX, 240(SP)
+	KMOVB K1, R13
+	LEAQ  40(SP), R14
+	COPY_LANES(MOVQ, 8, R13, R12, (R14), AX, CX, DX)
+	MOVQ  R14, R12
+	MOVQ  232(SP), AX
+	MOVQ  240(SP), CX
+	MOVQ  x_4+32(FP), DX
+	JMP   L33
+
+L36:
 	// out of range when regrouped: again, in order
+	MOVQ      R10, 248(SP)
+	MOVQ      R9, 256(SP)
 	VPANDQ    Z2, Z3, Z5
 	VCMPPD    $0x11, Z1, Z5, K2
 	VPANDQ    Z2, Z4, Z5
 	VCMPPD    $0x11, Z1, Z5, K3
-	MOVQ      $+0, R12
+	MOVQ      $+0, R9
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
-	CMPQ      R12, R11
-	JGE       L35
+	CMPQ      R9, R11
+	JGE       L37
 
-L36:
-	VCMPPD       $0x00, Z5, Z3, K4
-	VCMPPD       $0x00, Z6, Z4, K5
-	VCMPPD       $0x04, Z5, Z5, K6
-	VCMPPD       $0x04, Z6, Z6, K7
-	KORB         K2, K4, K4
-	KORB         K3, K5, K5
-	KORB         K6, K4, K4
-	KORB         K7, K5, K5
-	KANDB        K4, K5, K4
-	KMOVB        K4, R13
-	ANDQ         $+1, R13
-	CMPQ         R13, $+0
-	JNE          L35
-	VPBROADCASTQ (DX)(R12*8), Z7
-	VPBROADCASTQ (R10)(R12*8), Z8
-	VPBROADCASTQ (R9)(R12*8), Z9
+L38:
+	VCMPPD  $0x00, Z5, Z3, K4
+	VCMPPD  $0x00, Z6, Z4, K5
+	VCMPPD  $0x04, Z5, Z5, K6
+	VCMPPD  $0x04, Z6, Z6, K7
+	KORB    K2, K4, K4
+	KORB    K3, K5, K5
+	KORB    K6, K4, K4
+	KORB    K7, K5, K5
+	KANDB   K4, K5, K4
+	KMOVB   K4, R10
+	ANDQ    $+1, R10
+	CMPQ    R10, $+0
+	JNE     L37
+	LEAQ    64(R9), R10
+	MOVQ    R11, R12
+	CMPQ    R12, R10
+	CMOVQGT R10, R12
+	MOVQ    248(SP), R13
+	MOVQ    256(SP), R14
+	CMPQ    R9, R12
+	JGE     L39
+
+L40:
+	VPBROADCASTQ (DX)(R9*8), Z7
+	VPBROADCASTQ (R13)(R9*8), Z8
 	VSUBPD       Z8, Z7, Z8
+	VPBROADCASTQ (R14)(R9*8), Z9
 	VSUBPD       Z9, Z7, Z7
 	VFMADD231PD  Z8, Z8, Z5
 	VFMADD231PD  Z7, Z7, Z6
-	ADDQ         $+1, R12
-	CMPQ         R12, R11
-	JLT          L36
+	ADDQ         $+1, R9
+	CMPQ         R9, R12
+	JLT          L40
 
-L35:
+L39:
+	MOVQ R10, R9
+	CMPQ R9, R11
+	JLT  L38
+
+L37:
 	VCMPPD    $0x00, Z5, Z3, K4
 	VCMPPD    $0x00, Z6, Z4, K5
 	KORB      K2, K4, K2
 	KORB      K3, K5, K3
 	VPBLENDMQ Z3, Z5, K2, Z3
 	VPBLENDMQ Z4, Z6, K3, Z4
-	JMP       L33
-
-L44:
-	// a masked lane may lie in another page
-	MOVQ  AX, 200(SP)
-	KMOVB K1, R13
-	LEAQ  40(SP), R14
-	COPY_LANES(MOVQ, 8, R13, R12, (R14), AX, CX, DX)
-	MOVQ  R14, R12
-	MOVQ  200(SP), AX
-	MOVQ  count_0+0(FP), CX
-	MOVQ  x_4+32(FP), DX
-	JMP   L43
-
-L46:
-	// a masked lane may lie in another page
-	MOVQ  AX, 200(SP)
-	KMOVB K1, R13
-	LEAQ  40(SP), R14
-	COPY_LANES(MOVQ, 8, R13, R12, (R14), AX, CX, DX)
-	MOVQ  R14, R12
-	MOVQ  200(SP), AX
-	MOVQ  count_0+0(FP), CX
-	MOVQ  x_4+32(FP), DX
-	JMP   L45
+	JMP       L35
 
 L48:
-	// out of range when regrouped: again, in order
-	MOVQ      R9, R12
-	VMOVDQA64 Z0, Z4
-	CMPQ      R12, R11
-	JGE       L49
+	// a masked lane may lie in another page
+	MOVQ  AX, 264(SP)
+	KMOVB K1, R13
+	LEAQ  40(SP), R14
+	COPY_LANES(MOVQ, 8, R13, R12, (R14), AX, CX, DX)
+	MOVQ  R14, R12
+	MOVQ  264(SP), AX
+	MOVQ  count_0+0(FP), CX
+	MOVQ  x_4+32(FP), DX
+	JMP   L47
 
 L50:
-	VCMPPD       $0x00, Z4, Z3, K2
-	VCMPPD       $0x04, Z4, Z4, K4
-	KORB         K3, K2, K2
-	KORB         K4, K2, K2
-	KMOVB        K2, R13
-	ANDQ         $+1, R13
-	CMPQ         R13, $+0
-	JNE          L49
-	VPBROADCASTQ (DX)(R12*8), Z5
-	VPBROADCASTQ (R10)(R12*8), Z6
+	// a masked lane may lie in another page
+	MOVQ  AX, 264(SP)
+	KMOVB K1, R13
+	LEAQ  40(SP), R14
+	COPY_LANES(MOVQ, 8, R13, R12, (R14), AX, CX, DX)
+	MOVQ  R14, R12
+	MOVQ  264(SP), AX
+	MOVQ  count_0+0(FP), CX
+	MOVQ  x_4+32(FP), DX
+	JMP   L49
+
+L52:
+	// out of range when regrouped: again, in order
+	MOVQ      R10, 272(SP)
+	MOVQ      R9, R10
+	VMOVDQA64 Z0, Z4
+	CMPQ      R10, R11
+	JGE       L53
+
+L54:
+	VCMPPD  $0x00, Z4, Z3, K2
+	VCMPPD  $0x04, Z4, Z4, K4
+	KORB    K3, K2, K2
+	KORB    K4, K2, K2
+	KMOVB   K2, R12
+	ANDQ    $+1, R12
+	CMPQ    R12, $+0
+	JNE     L53
+	LEAQ    64(R10), R12
+	MOVQ    R11, R13
+	CMPQ    R13, R12
+	CMOVQGT R12, R13
+	MOVQ    272(SP), R14
+	CMPQ    R10, R13
+	JGE     L55
+
+L56:
+	VPBROADCASTQ (DX)(R10*8), Z5
+	VPBROADCASTQ (R14)(R10*8), Z6
 	VSUBPD       Z6, Z5, Z5
 	VFMADD231PD  Z5, Z5, Z4
-	ADDQ         $+1, R12
-	CMPQ         R12, R11
-	JLT          L50
+	ADDQ         $+1, R10
+	CMPQ         R10, R13
+	JLT          L56
 
-L49:
+L55:
+	MOVQ R12, R10
+	CMPQ R10, R11
+	JLT  L54
+
+L53:
 	VCMPPD    $0x00, Z4, Z3, K2
 	KORB      K3, K2, K2
 	VPBLENDMQ Z3, Z4, K2, Z3
-	JMP       L47
+	JMP       L51
 
 // func kerngen_DistanceMany_1float64_avx2_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_DistanceMany_1float64_avx2_r6_c2(SB), $624-64
+TEXT ·kerngen_DistanceMany_1float64_avx2_r6_c2(SB), $736-64
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -12364,13 +13219,13 @@ TEXT ·kerngen_DistanceMany_1float64_avx2_r6_c2(SB), $624-64
 	MOVQ         dst_6+48(FP), DX
 	MOVQ         index_1+8(FP), SI
 	LEAQ         (DX)(SI*8), DX
-	MOVQ         DX, 552(R14)
+	MOVQ         DX, 616(R14)
 	CMPQ         AX, CX
 	JGE          L1
 
 L2:
 	// 6 rows
-	MOVQ    AX, 544(R14)
+	MOVQ    AX, 608(R14)
 	MOVQ    (R14), DX
 	IMULQ   AX, DX
 	MOVQ    8(R14), BX
@@ -12595,8 +13450,8 @@ L7:
 
 L23:
 	VSQRTPD Y1, Y1
-	MOVQ    544(R14), DX
-	MOVQ    552(R14), BX
+	MOVQ    608(R14), DX
+	MOVQ    616(R14), BX
 	VMOVQ   X1, (BX)(DX*8)
 	VSQRTPD Y3, Y1
 	VMOVQ   X1, 8(BX)(DX*8)
@@ -12615,19 +13470,19 @@ L23:
 L1:
 	MOVQ    count_0+0(FP), CX
 	ADDQ    $-2, CX
-	MOVQ    CX, 576(R14)
+	MOVQ    CX, 640(R14)
 	MOVQ    x_4+32(FP), DX
 	MOVQ    56(R14), BX
-	MOVQ    552(R14), SI
+	MOVQ    616(R14), SI
 	VPXOR   X1, X1, X1
 	VMOVDQU constants<>+384(SB), Y2
 	VMOVDQU constants<>+352(SB), Y3
 	CMPQ    AX, CX
-	JGE     L27
+	JGE     L29
 
-L28:
+L30:
 	// 3 rows
-	MOVQ    AX, 568(R14)
+	MOVQ    AX, 632(R14)
 	MOVQ    (R14), DI
 	IMULQ   AX, DI
 	MOVQ    8(R14), R8
@@ -12647,11 +13502,11 @@ L28:
 	VMOVDQA Y1, Y8
 	VMOVDQA Y1, Y9
 	CMPQ    R11, BX
-	JGE     L29
+	JGE     L31
 	NOP
 	PCALIGN $0x20
 
-L30:
+L32:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
 	VMOVDQU (DX)(R11*8), Y10
@@ -12674,17 +13529,17 @@ L30:
 	VFMADD231PD Y12, Y12, Y9
 	ADDQ        $+8, R11
 	CMPQ        R11, BX
-	JLT         L30
+	JLT         L32
 
-L29:
+L31:
 	VADDPD Y5, Y4, Y4
 	VADDPD Y7, Y6, Y5
 	VADDPD Y9, Y8, Y6
 	MOVQ   64(R14), R12
 	CMPQ   R11, R12
-	JGE    L31
+	JGE    L33
 
-L32:
+L34:
 	// 1 chain
 	VMOVDQU     (DX)(R11*8), Y7
 	VSUBPD      (R8)(R11*8), Y7, Y8
@@ -12695,45 +13550,45 @@ L32:
 	VFMADD231PD Y7, Y7, Y6
 	ADDQ        $+4, R11
 	CMPQ        R11, R12
-	JLT         L32
+	JLT         L34
 
-L31:
+L33:
 	MOVQ xLen_3+24(FP), R13
 	CMPQ R11, R13
-	JGE  L33
+	JGE  L35
 
 	// tail
 	LEAQ (DX)(R11*8), AX
 	MOVQ AX, CX
 	ANDQ $+4095, CX
 	CMPQ CX, $+4064
-	JGT  L36
-
-L35:
-	VPMASKMOVQ (AX), Y0, Y7
-	LEAQ       (R8)(R11*8), AX
-	MOVQ       AX, CX
-	ANDQ       $+4095, CX
-	CMPQ       CX, $+4064
-	JGT        L38
+	JGT  L38
 
 L37:
-	VPMASKMOVQ (AX), Y0, Y8
-	LEAQ       (R10)(R11*8), AX
+	VPMASKMOVQ (AX), Y0, Y7
+	LEAQ       (R8)(R11*8), AX
 	MOVQ       AX, CX
 	ANDQ       $+4095, CX
 	CMPQ       CX, $+4064
 	JGT        L40
 
 L39:
-	VPMASKMOVQ (AX), Y0, Y9
-	LEAQ       (DI)(R11*8), AX
+	VPMASKMOVQ (AX), Y0, Y8
+	LEAQ       (R10)(R11*8), AX
 	MOVQ       AX, CX
 	ANDQ       $+4095, CX
 	CMPQ       CX, $+4064
 	JGT        L42
 
 L41:
+	VPMASKMOVQ (AX), Y0, Y9
+	LEAQ       (DI)(R11*8), AX
+	MOVQ       AX, CX
+	ANDQ       $+4095, CX
+	CMPQ       CX, $+4064
+	JGT        L44
+
+L43:
 	VSUBPD      Y8, Y7, Y8
 	VSUBPD      Y9, Y7, Y9
 	VPMASKMOVQ  (AX), Y0, Y10
@@ -12745,10 +13600,10 @@ L41:
 	VBLENDVPD   Y0, Y9, Y5, Y5
 	VBLENDVPD   Y0, Y7, Y6, Y6
 	ADDQ        128(R14), R11
-	MOVQ        568(R14), AX
-	MOVQ        576(R14), CX
+	MOVQ        632(R14), AX
+	MOVQ        640(R14), CX
 
-L33:
+L35:
 	VEXTRACTI128 $0x01, Y6, X7
 	VPERM2I128   $0x31, Y5, Y4, Y8
 	VINSERTI128  $0x01, X5, Y4, Y4
@@ -12766,9 +13621,9 @@ L33:
 	VMOVMSKPD    Y7, R9
 	ANDQ         $+1, R9
 	CMPQ         R9, $+0
-	JNE          L44
+	JNE          L46
 
-L43:
+L45:
 	VSQRTPD Y4, Y4
 	VSQRTPD Y6, Y6
 	VMOVQ   X4, (SI)(AX*8)
@@ -12777,17 +13632,17 @@ L43:
 	VMOVQ   X4, 16(SI)(AX*8)
 	ADDQ    $+3, AX
 	CMPQ    AX, CX
-	JLT     L28
+	JLT     L30
 
-L27:
+L29:
 	MOVQ count_0+0(FP), CX
 	MOVQ 64(R14), SI
 	MOVQ xLen_3+24(FP), DI
 	MOVQ $+0, R8
 	CMPQ AX, CX
-	JGE  L47
+	JGE  L51
 
-L48:
+L52:
 	// 1 row
 	MOVQ    (R14), R9
 	IMULQ   AX, R9
@@ -12798,11 +13653,11 @@ L48:
 	VMOVDQA Y1, Y4
 	VMOVDQA Y1, Y5
 	CMPQ    R11, BX
-	JGE     L49
+	JGE     L53
 	NOP
 	PCALIGN $0x20
 
-L50:
+L54:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
 	VMOVDQU (DX)(R11*8), Y6
@@ -12817,49 +13672,49 @@ L50:
 	VFMADD231PD Y7, Y7, Y5
 	ADDQ        $+8, R11
 	CMPQ        R11, BX
-	JLT         L50
+	JLT         L54
 
-L49:
+L53:
 	VADDPD Y5, Y4, Y4
 	CMPQ   R11, SI
-	JGE    L51
+	JGE    L55
 
-L52:
+L56:
 	// 1 chain
 	VMOVDQU     (DX)(R11*8), Y5
 	VSUBPD      (R9)(R11*8), Y5, Y5
 	VFMADD231PD Y5, Y5, Y4
 	ADDQ        $+4, R11
 	CMPQ        R11, SI
-	JLT         L52
+	JLT         L56
 
-L51:
+L55:
 	CMPQ R11, DI
-	JGE  L53
+	JGE  L57
 
 	// tail
 	LEAQ (DX)(R11*8), R12
 	MOVQ R12, R13
 	ANDQ $+4095, R13
 	CMPQ R13, $+4064
-	JGT  L56
+	JGT  L60
 
-L55:
+L59:
 	VPMASKMOVQ (R12), Y0, Y5
 	LEAQ       (R9)(R11*8), R12
 	MOVQ       R12, R13
 	ANDQ       $+4095, R13
 	CMPQ       R13, $+4064
-	JGT        L58
+	JGT        L62
 
-L57:
+L61:
 	VPMASKMOVQ  (R12), Y0, Y6
 	VSUBPD      Y6, Y5, Y5
 	VFMADD213PD Y4, Y5, Y5
 	VBLENDVPD   Y0, Y5, Y4, Y4
 	ADDQ        128(R14), R11
 
-L53:
+L57:
 	VEXTRACTI128 $0x01, Y4, X5
 	VADDPD       Y5, Y4, Y4
 	VPSRLDQ      $0x08, X4, X5
@@ -12870,17 +13725,17 @@ L53:
 	VMOVMSKPD    Y6, R12
 	ANDQ         $+1, R12
 	CMPQ         R12, $+0
-	JNE          L60
+	JNE          L64
 
-L59:
+L63:
 	VSQRTPD Y4, Y4
-	MOVQ    552(R14), R9
+	MOVQ    616(R14), R9
 	VMOVQ   X4, (R9)(AX*8)
 	ADDQ    $+1, AX
 	CMPQ    AX, CX
-	JLT     L48
+	JLT     L52
 
-L47:
+L51:
 	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
@@ -12997,7 +13852,14 @@ L24:
 	VMOVDQU Y6, 288(R14)
 	VMOVDQU Y2, 320(R14)
 	VMOVDQU Y4, 384(R14)
-	VMOVDQU Y0, 512(R14)
+	MOVQ    BX, 112(R14)
+	MOVQ    DI, 120(R14)
+	MOVQ    R8, 512(R14)
+	MOVQ    R9, 520(R14)
+	MOVQ    R10, 528(R14)
+	MOVQ    DX, 104(R14)
+	MOVQ    R13, 544(R14)
+	VMOVDQU Y0, 576(R14)
 	VPAND   constants<>+352(SB), Y1, Y7
 	VCMPPD  $0x11, constants<>+384(SB), Y7, Y7
 	VMOVDQU Y7, 224(R14)
@@ -13027,56 +13889,71 @@ L24:
 	JGE     L25
 
 L26:
-	VCMPPD       $0x00, Y0, Y1, Y7
-	VMOVDQU      160(R14), Y8
-	VCMPPD       $0x00, Y2, Y8, Y9
-	VCMPPD       $0x04, Y0, Y0, Y10
-	VCMPPD       $0x04, Y2, Y2, Y11
-	VMOVDQU      192(R14), Y12
-	VCMPPD       $0x00, Y3, Y12, Y13
-	VPOR         224(R14), Y7, Y7
-	VCMPPD       $0x04, Y3, Y3, Y14
-	VPOR         256(R14), Y9, Y9
-	VMOVDQU      288(R14), Y15
-	VCMPPD       $0x00, Y4, Y15, Y8
-	VPOR         Y7, Y10, Y7
-	VCMPPD       $0x04, Y4, Y4, Y10
-	VPOR         Y9, Y11, Y9
-	VMOVDQU      320(R14), Y11
-	VCMPPD       $0x00, Y5, Y11, Y12
-	VPOR         352(R14), Y13, Y13
-	VCMPPD       $0x04, Y5, Y5, Y11
-	VPAND        Y9, Y7, Y7
-	VMOVDQU      384(R14), Y9
-	VCMPPD       $0x00, Y6, Y9, Y15
-	VPOR         416(R14), Y8, Y8
-	VPOR         Y13, Y14, Y13
-	VCMPPD       $0x04, Y6, Y6, Y14
-	VPOR         448(R14), Y12, Y12
-	VPOR         Y8, Y10, Y8
-	VPAND        Y13, Y7, Y7
-	VPOR         480(R14), Y15, Y10
-	VPOR         Y12, Y11, Y11
-	VPAND        Y8, Y7, Y7
-	VPOR         Y10, Y14, Y8
-	VPAND        Y11, Y7, Y7
-	VPAND        Y8, Y7, Y7
-	VMOVMSKPD    Y7, R11
-	ANDQ         $+1, R11
-	CMPQ         R11, $+0
-	JNE          L25
+	VCMPPD    $0x00, Y0, Y1, Y7
+	VMOVDQU   160(R14), Y8
+	VCMPPD    $0x00, Y2, Y8, Y9
+	VCMPPD    $0x04, Y0, Y0, Y10
+	VCMPPD    $0x04, Y2, Y2, Y11
+	VMOVDQU   192(R14), Y12
+	VCMPPD    $0x00, Y3, Y12, Y13
+	VPOR      224(R14), Y7, Y7
+	VCMPPD    $0x04, Y3, Y3, Y14
+	VPOR      256(R14), Y9, Y9
+	VMOVDQU   288(R14), Y15
+	VCMPPD    $0x00, Y4, Y15, Y8
+	VPOR      Y7, Y10, Y7
+	VCMPPD    $0x04, Y4, Y4, Y10
+	VPOR      Y9, Y11, Y9
+	VMOVDQU   320(R14), Y11
+	VCMPPD    $0x00, Y5, Y11, Y12
+	VPOR      352(R14), Y13, Y13
+	VCMPPD    $0x04, Y5, Y5, Y11
+	VPAND     Y9, Y7, Y7
+	VMOVDQU   384(R14), Y9
+	VCMPPD    $0x00, Y6, Y9, Y15
+	VPOR      416(R14), Y8, Y8
+	VPOR      Y13, Y14, Y13
+	VCMPPD    $0x04, Y6, Y6, Y14
+	VPOR      448(R14), Y12, Y12
+	VPOR      Y8, Y10, Y8
+	VPAND     Y13, Y7, Y7
+	VPOR      480(R14), Y15, Y10
+	VPOR      Y12, Y11, Y11
+	VPAND     Y8, Y7, Y7
+	VPOR      Y10, Y14, Y8
+	VPAND     Y11, Y7, Y7
+	VPAND     Y8, Y7, Y7
+	VMOVMSKPD Y7, DX
+	ANDQ      $+1, DX
+	CMPQ      DX, $+0
+	JNE       L25
+	LEAQ      64(AX), DX
+	MOVQ      DX, 536(R14)
+	MOVQ      R13, BX
+	CMPQ      BX, DX
+	CMOVQGT   DX, BX
+	MOVQ      112(R14), DX
+	MOVQ      120(R14), DI
+	MOVQ      512(R14), R8
+	MOVQ      520(R14), R9
+	MOVQ      528(R14), R10
+	MOVQ      104(R14), R13
+	CMPQ      AX, BX
+	JGE       L27
+
+L28:
 	VPBROADCASTQ (R12)(AX*8), Y7
-	VPBROADCASTQ (BX)(AX*8), Y8
-	VPBROADCASTQ (DI)(AX*8), Y10
-	VPBROADCASTQ (R8)(AX*8), Y11
-	VPBROADCASTQ (R9)(AX*8), Y12
-	VPBROADCASTQ (R10)(AX*8), Y13
-	VPBROADCASTQ (DX)(AX*8), Y14
+	VPBROADCASTQ (DX)(AX*8), Y8
 	VSUBPD       Y8, Y7, Y8
+	VPBROADCASTQ (DI)(AX*8), Y10
 	VSUBPD       Y10, Y7, Y10
+	VPBROADCASTQ (R8)(AX*8), Y11
 	VSUBPD       Y11, Y7, Y11
+	VPBROADCASTQ (R9)(AX*8), Y12
 	VSUBPD       Y12, Y7, Y12
+	VPBROADCASTQ (R10)(AX*8), Y13
 	VSUBPD       Y13, Y7, Y13
+	VPBROADCASTQ (R13)(AX*8), Y14
 	VSUBPD       Y14, Y7, Y7
 	VFMADD231PD  Y8, Y8, Y0
 	VFMADD231PD  Y10, Y10, Y2
@@ -13085,8 +13962,14 @@ L26:
 	VFMADD231PD  Y13, Y13, Y5
 	VFMADD231PD  Y7, Y7, Y6
 	ADDQ         $+1, AX
-	CMPQ         AX, R13
-	JLT          L26
+	CMPQ         AX, BX
+	JLT          L28
+
+L27:
+	MOVQ 536(R14), AX
+	MOVQ 544(R14), R13
+	CMPQ AX, R13
+	JLT  L26
 
 L25:
 	VCMPPD    $0x00, Y0, Y1, Y7
@@ -13115,110 +13998,131 @@ L25:
 	VMOVDQA   Y8, Y3
 	VMOVDQA   Y9, Y5
 	VMOVDQA   Y10, Y6
-	MOVQ      56(R14), R11
-	VMOVDQU   512(R14), Y0
+	VMOVDQU   576(R14), Y0
 	JMP       L23
-
-L36:
-	// a masked lane may lie in another page
-	MOVQ      DI, 560(R14)
-	VMOVMSKPD Y0, CX
-	LEAQ      72(R14), DX
-	COPY_LANES(MOVQ, 8, CX, AX, (DX), BX, SI, DI)
-	MOVQ      DX, AX
-	MOVQ      x_4+32(FP), DX
-	MOVQ      56(R14), BX
-	MOVQ      552(R14), SI
-	MOVQ      560(R14), DI
-	JMP       L35
 
 L38:
 	// a masked lane may lie in another page
-	MOVQ      DI, 560(R14)
+	MOVQ      DI, 624(R14)
 	VMOVMSKPD Y0, CX
 	LEAQ      72(R14), DX
 	COPY_LANES(MOVQ, 8, CX, AX, (DX), BX, SI, DI)
 	MOVQ      DX, AX
 	MOVQ      x_4+32(FP), DX
 	MOVQ      56(R14), BX
-	MOVQ      552(R14), SI
-	MOVQ      560(R14), DI
+	MOVQ      616(R14), SI
+	MOVQ      624(R14), DI
 	JMP       L37
 
 L40:
 	// a masked lane may lie in another page
-	MOVQ      DI, 560(R14)
+	MOVQ      DI, 624(R14)
 	VMOVMSKPD Y0, CX
 	LEAQ      72(R14), DX
 	COPY_LANES(MOVQ, 8, CX, AX, (DX), BX, SI, DI)
 	MOVQ      DX, AX
 	MOVQ      x_4+32(FP), DX
 	MOVQ      56(R14), BX
-	MOVQ      552(R14), SI
-	MOVQ      560(R14), DI
+	MOVQ      616(R14), SI
+	MOVQ      624(R14), DI
 	JMP       L39
 
 L42:
 	// a masked lane may lie in another page
-	MOVQ      DI, 560(R14)
+	MOVQ      DI, 624(R14)
 	VMOVMSKPD Y0, CX
 	LEAQ      72(R14), DX
 	COPY_LANES(MOVQ, 8, CX, AX, (DX), BX, SI, DI)
 	MOVQ      DX, AX
 	MOVQ      x_4+32(FP), DX
 	MOVQ      56(R14), BX
-	MOVQ      552(R14), SI
-	MOVQ      560(R14), DI
+	MOVQ      616(R14), SI
+	MOVQ      624(R14), DI
 	JMP       L41
 
 L44:
+	// a masked lane may lie in another page
+	MOVQ      DI, 624(R14)
+	VMOVMSKPD Y0, CX
+	LEAQ      72(R14), DX
+	COPY_LANES(MOVQ, 8, CX, AX, (DX), BX, SI, DI)
+	MOVQ      DX, AX
+	MOVQ      x_4+32(FP), DX
+	MOVQ      56(R14), BX
+	MOVQ      616(R14), SI
+	MOVQ      624(R14), DI
+	JMP       L43
+
+L46:
 	// out of range when regrouped: again, in order
+	MOVQ    R8, 648(R14)
+	MOVQ    R10, 656(R14)
+	MOVQ    DI, 624(R14)
+	MOVQ    R11, 672(R14)
 	VPAND   Y3, Y4, Y7
 	VCMPPD  $0x11, Y2, Y7, Y7
 	VPAND   Y3, Y6, Y8
 	VCMPPD  $0x11, Y2, Y8, Y8
 	VPAND   Y3, Y5, Y9
 	VCMPPD  $0x11, Y2, Y9, Y9
-	MOVQ    $+0, AX
+	MOVQ    $+0, DI
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
-	CMPQ    AX, R11
-	JGE     L45
+	CMPQ    DI, R11
+	JGE     L47
 
-L46:
-	VCMPPD       $0x00, Y1, Y4, Y10
-	VCMPPD       $0x00, Y2, Y6, Y11
-	VCMPPD       $0x04, Y1, Y1, Y12
-	VCMPPD       $0x04, Y2, Y2, Y13
-	VCMPPD       $0x00, Y3, Y5, Y14
-	VPOR         Y10, Y7, Y10
-	VCMPPD       $0x04, Y3, Y3, Y15
-	VPOR         Y11, Y8, Y11
-	VPOR         Y10, Y12, Y10
-	VPOR         Y11, Y13, Y11
-	VPOR         Y14, Y9, Y12
-	VPAND        Y11, Y10, Y10
-	VPOR         Y12, Y15, Y11
-	VPAND        Y11, Y10, Y10
-	VMOVMSKPD    Y10, R9
-	ANDQ         $+1, R9
-	CMPQ         R9, $+0
-	JNE          L45
-	VPBROADCASTQ (DX)(AX*8), Y10
-	VPBROADCASTQ (R8)(AX*8), Y11
-	VPBROADCASTQ (R10)(AX*8), Y12
-	VPBROADCASTQ (DI)(AX*8), Y13
+L48:
+	VCMPPD    $0x00, Y1, Y4, Y10
+	VCMPPD    $0x00, Y2, Y6, Y11
+	VCMPPD    $0x04, Y1, Y1, Y12
+	VCMPPD    $0x04, Y2, Y2, Y13
+	VCMPPD    $0x00, Y3, Y5, Y14
+	VPOR      Y10, Y7, Y10
+	VCMPPD    $0x04, Y3, Y3, Y15
+	VPOR      Y11, Y8, Y11
+	VPOR      Y10, Y12, Y10
+	VPOR      Y11, Y13, Y11
+	VPOR      Y14, Y9, Y12
+	VPAND     Y11, Y10, Y10
+	VPOR      Y12, Y15, Y11
+	VPAND     Y11, Y10, Y10
+	VMOVMSKPD Y10, R8
+	ANDQ      $+1, R8
+	CMPQ      R8, $+0
+	JNE       L47
+	LEAQ      64(DI), R8
+	MOVQ      R8, 664(R14)
+	MOVQ      R11, R9
+	CMPQ      R9, R8
+	CMOVQGT   R8, R9
+	MOVQ      648(R14), R8
+	MOVQ      656(R14), R10
+	MOVQ      624(R14), R11
+	CMPQ      DI, R9
+	JGE       L49
+
+L50:
+	VPBROADCASTQ (DX)(DI*8), Y10
+	VPBROADCASTQ (R8)(DI*8), Y11
 	VSUBPD       Y11, Y10, Y11
+	VPBROADCASTQ (R10)(DI*8), Y12
 	VSUBPD       Y12, Y10, Y12
+	VPBROADCASTQ (R11)(DI*8), Y13
 	VSUBPD       Y13, Y10, Y10
 	VFMADD231PD  Y11, Y11, Y1
 	VFMADD231PD  Y12, Y12, Y2
 	VFMADD231PD  Y10, Y10, Y3
-	ADDQ         $+1, AX
-	CMPQ         AX, R11
-	JLT          L46
+	ADDQ         $+1, DI
+	CMPQ         DI, R9
+	JLT          L50
 
-L45:
+L49:
+	MOVQ 664(R14), DI
+	MOVQ 672(R14), R11
+	CMPQ DI, R11
+	JLT  L48
+
+L47:
 	VCMPPD    $0x00, Y1, Y4, Y10
 	VCMPPD    $0x00, Y2, Y6, Y11
 	VCMPPD    $0x00, Y3, Y5, Y12
@@ -13228,70 +14132,85 @@ L45:
 	VBLENDVPD Y7, Y4, Y1, Y4
 	VBLENDVPD Y8, Y6, Y2, Y6
 	VBLENDVPD Y9, Y5, Y3, Y5
-	MOVQ      568(R14), AX
 	VPXOR     X1, X1, X1
 	VMOVDQU   constants<>+384(SB), Y2
 	VMOVDQU   constants<>+352(SB), Y3
-	JMP       L43
-
-L56:
-	// a masked lane may lie in another page
-	MOVQ      AX, 584(R14)
-	VMOVMSKPD Y0, R13
-	LEAQ      72(R14), AX
-	COPY_LANES(MOVQ, 8, R13, R12, (AX), CX, DX, BX)
-	MOVQ      AX, R12
-	MOVQ      584(R14), AX
-	MOVQ      count_0+0(FP), CX
-	MOVQ      x_4+32(FP), DX
-	MOVQ      56(R14), BX
-	JMP       L55
-
-L58:
-	// a masked lane may lie in another page
-	MOVQ      AX, 584(R14)
-	VMOVMSKPD Y0, R13
-	LEAQ      72(R14), AX
-	COPY_LANES(MOVQ, 8, R13, R12, (AX), CX, DX, BX)
-	MOVQ      AX, R12
-	MOVQ      584(R14), AX
-	MOVQ      count_0+0(FP), CX
-	MOVQ      x_4+32(FP), DX
-	MOVQ      56(R14), BX
-	JMP       L57
+	JMP       L45
 
 L60:
-	// out of range when regrouped: again, in order
-	MOVQ    R8, R12
-	VMOVDQA Y1, Y6
-	CMPQ    R12, R11
-	JGE     L61
+	// a masked lane may lie in another page
+	MOVQ      AX, 680(R14)
+	VMOVMSKPD Y0, R13
+	LEAQ      72(R14), AX
+	COPY_LANES(MOVQ, 8, R13, R12, (AX), CX, DX, BX)
+	MOVQ      AX, R12
+	MOVQ      680(R14), AX
+	MOVQ      count_0+0(FP), CX
+	MOVQ      x_4+32(FP), DX
+	MOVQ      56(R14), BX
+	JMP       L59
 
 L62:
-	VCMPPD       $0x00, Y6, Y4, Y7
-	VCMPPD       $0x04, Y6, Y6, Y8
-	VPOR         Y7, Y5, Y7
-	VPOR         Y7, Y8, Y7
-	VMOVMSKPD    Y7, R13
-	ANDQ         $+1, R13
-	CMPQ         R13, $+0
-	JNE          L61
-	VPBROADCASTQ (DX)(R12*8), Y7
-	VPBROADCASTQ (R9)(R12*8), Y8
+	// a masked lane may lie in another page
+	MOVQ      AX, 680(R14)
+	VMOVMSKPD Y0, R13
+	LEAQ      72(R14), AX
+	COPY_LANES(MOVQ, 8, R13, R12, (AX), CX, DX, BX)
+	MOVQ      AX, R12
+	MOVQ      680(R14), AX
+	MOVQ      count_0+0(FP), CX
+	MOVQ      x_4+32(FP), DX
+	MOVQ      56(R14), BX
+	JMP       L61
+
+L64:
+	// out of range when regrouped: again, in order
+	MOVQ    R9, 688(R14)
+	MOVQ    R8, R9
+	VMOVDQA Y1, Y6
+	CMPQ    R9, R11
+	JGE     L65
+
+L66:
+	VCMPPD    $0x00, Y6, Y4, Y7
+	VCMPPD    $0x04, Y6, Y6, Y8
+	VPOR      Y7, Y5, Y7
+	VPOR      Y7, Y8, Y7
+	VMOVMSKPD Y7, R12
+	ANDQ      $+1, R12
+	CMPQ      R12, $+0
+	JNE       L65
+	LEAQ      64(R9), R12
+	MOVQ      R12, 696(R14)
+	MOVQ      R11, R13
+	CMPQ      R13, R12
+	CMOVQGT   R12, R13
+	MOVQ      688(R14), R12
+	CMPQ      R9, R13
+	JGE       L67
+
+L68:
+	VPBROADCASTQ (DX)(R9*8), Y7
+	VPBROADCASTQ (R12)(R9*8), Y8
 	VSUBPD       Y8, Y7, Y7
 	VFMADD231PD  Y7, Y7, Y6
-	ADDQ         $+1, R12
-	CMPQ         R12, R11
-	JLT          L62
+	ADDQ         $+1, R9
+	CMPQ         R9, R13
+	JLT          L68
 
-L61:
+L67:
+	MOVQ 696(R14), R9
+	CMPQ R9, R11
+	JLT  L66
+
+L65:
 	VCMPPD    $0x00, Y6, Y4, Y7
 	VPOR      Y7, Y5, Y5
 	VBLENDVPD Y5, Y4, Y6, Y4
-	JMP       L59
+	JMP       L63
 
 // func kerngen_DistanceMany_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_DistanceMany_2float64_avx512_c4(SB), NOSPLIT, $64-72
+TEXT ·kerngen_DistanceMany_2float64_avx512_c4(SB), NOSPLIT, $80-72
 	// line 99 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ         index_2+16(FP), AX
 	SHLQ         $0x03, AX
@@ -13499,25 +14418,42 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 64(SP)
+	MOVQ DX, 72(SP)
 	CMPQ DI, R8
 	JGE  L19
 
 L20:
-	VCMPPD       $0x00, Z1, Z0, K1
-	VCMPPD       $0x04, Z1, Z1, K3
-	KORB         K2, K1, K1
-	KORB         K3, K1, K1
-	KMOVB        K1, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L19
-	VPBROADCASTQ (CX)(DI*8), Z2
-	VPBROADCASTQ (DX)(DI*8), Z3
+	VCMPPD  $0x00, Z1, Z0, K1
+	VCMPPD  $0x04, Z1, Z1, K3
+	KORB    K2, K1, K1
+	KORB    K3, K1, K1
+	KMOVB   K1, AX
+	ANDQ    $+1, AX
+	CMPQ    AX, $+0
+	JNE     L19
+	LEAQ    64(DI), AX
+	MOVQ    R8, CX
+	CMPQ    CX, AX
+	CMOVQGT AX, CX
+	MOVQ    64(SP), DX
+	MOVQ    72(SP), BX
+	CMPQ    DI, CX
+	JGE     L21
+
+L22:
+	VPBROADCASTQ (DX)(DI*8), Z2
+	VPBROADCASTQ (BX)(DI*8), Z3
 	VSUBPD       Z3, Z2, Z2
 	VFMADD231PD  Z2, Z2, Z1
 	ADDQ         $+1, DI
-	CMPQ         DI, R8
-	JLT          L20
+	CMPQ         DI, CX
+	JLT          L22
+
+L21:
+	MOVQ AX, DI
+	CMPQ DI, R8
+	JLT  L20
 
 L19:
 	VCMPPD    $0x00, Z1, Z0, K1
@@ -13526,7 +14462,7 @@ L19:
 	JMP       L17
 
 // func kerngen_DistanceMany_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_DistanceMany_2float64_avx2_c4(SB), NOSPLIT, $32-72
+TEXT ·kerngen_DistanceMany_2float64_avx2_c4(SB), NOSPLIT, $48-72
 	// line 99 in 4 chains of 4 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
 	SHLQ    $0x03, AX
@@ -13732,25 +14668,42 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 32(SP)
+	MOVQ DX, 40(SP)
 	CMPQ DI, R8
 	JGE  L19
 
 L20:
-	VCMPPD       $0x00, Y1, Y0, Y3
-	VCMPPD       $0x04, Y1, Y1, Y4
-	VPOR         Y3, Y2, Y3
-	VPOR         Y3, Y4, Y3
-	VMOVMSKPD    Y3, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L19
-	VPBROADCASTQ (CX)(DI*8), Y3
-	VPBROADCASTQ (DX)(DI*8), Y4
+	VCMPPD    $0x00, Y1, Y0, Y3
+	VCMPPD    $0x04, Y1, Y1, Y4
+	VPOR      Y3, Y2, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVMSKPD Y3, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L19
+	LEAQ      64(DI), AX
+	MOVQ      R8, CX
+	CMPQ      CX, AX
+	CMOVQGT   AX, CX
+	MOVQ      32(SP), DX
+	MOVQ      40(SP), BX
+	CMPQ      DI, CX
+	JGE       L21
+
+L22:
+	VPBROADCASTQ (DX)(DI*8), Y3
+	VPBROADCASTQ (BX)(DI*8), Y4
 	VSUBPD       Y4, Y3, Y3
 	VFMADD231PD  Y3, Y3, Y1
 	ADDQ         $+1, DI
-	CMPQ         DI, R8
-	JLT          L20
+	CMPQ         DI, CX
+	JLT          L22
+
+L21:
+	MOVQ AX, DI
+	CMPQ DI, R8
+	JLT  L20
 
 L19:
 	VCMPPD    $0x00, Y1, Y0, Y3
@@ -13759,7 +14712,7 @@ L19:
 	JMP       L17
 
 // func kerngen_CosineMany_1float32_avx512_c8(count_0 int64, xx_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
-TEXT ·kerngen_CosineMany_1float32_avx512_c8(SB), NOSPLIT, $64-44
+TEXT ·kerngen_CosineMany_1float32_avx512_c8(SB), NOSPLIT, $72-44
 	// line 113 in 8 chains of 16 lanes, peel, masked tail
 	MOVQ         x_3+24(FP), AX
 	MOVQ         index_2+16(FP), CX
@@ -13934,23 +14887,38 @@ L12:
 
 L14:
 	// out of range when regrouped: again, in order
+	MOVQ AX, 64(SP)
 	CMPQ BX, SI
 	JGE  L15
 
 L16:
-	VCMPPS       $0x00, Z1, Z0, K1
-	VCMPPS       $0x04, Z1, Z1, K3
-	KORW         K2, K1, K1
-	KORW         K3, K1, K1
-	KMOVW        K1, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L15
-	VPBROADCASTD (AX)(BX*4), Z2
+	VCMPPS  $0x00, Z1, Z0, K1
+	VCMPPS  $0x04, Z1, Z1, K3
+	KORW    K2, K1, K1
+	KORW    K3, K1, K1
+	KMOVW   K1, AX
+	ANDQ    $+1, AX
+	CMPQ    AX, $+0
+	JNE     L15
+	LEAQ    64(BX), AX
+	MOVQ    SI, CX
+	CMPQ    CX, AX
+	CMOVQGT AX, CX
+	MOVQ    64(SP), DX
+	CMPQ    BX, CX
+	JGE     L17
+
+L18:
+	VPBROADCASTD (DX)(BX*4), Z2
 	VFMADD231PS  Z2, Z2, Z1
 	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	CMPQ         BX, CX
+	JLT          L18
+
+L17:
+	MOVQ AX, BX
+	CMPQ BX, SI
+	JLT  L16
 
 L15:
 	VCMPPS    $0x00, Z1, Z0, K1
@@ -13959,7 +14927,7 @@ L15:
 	JMP       L13
 
 // func kerngen_CosineMany_1float32_avx2_c8(count_0 int64, xx_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
-TEXT ·kerngen_CosineMany_1float32_avx2_c8(SB), NOSPLIT, $32-44
+TEXT ·kerngen_CosineMany_1float32_avx2_c8(SB), NOSPLIT, $40-44
 	// line 113 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
 	MOVQ    index_2+16(FP), CX
@@ -14132,23 +15100,38 @@ L12:
 
 L14:
 	// out of range when regrouped: again, in order
+	MOVQ AX, 32(SP)
 	CMPQ BX, SI
 	JGE  L15
 
 L16:
-	VCMPPS       $0x00, Y1, Y0, Y3
-	VCMPPS       $0x04, Y1, Y1, Y4
-	VPOR         Y3, Y2, Y3
-	VPOR         Y3, Y4, Y3
-	VMOVMSKPS    Y3, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L15
-	VPBROADCASTD (AX)(BX*4), Y3
+	VCMPPS    $0x00, Y1, Y0, Y3
+	VCMPPS    $0x04, Y1, Y1, Y4
+	VPOR      Y3, Y2, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVMSKPS Y3, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L15
+	LEAQ      64(BX), AX
+	MOVQ      SI, CX
+	CMPQ      CX, AX
+	CMOVQGT   AX, CX
+	MOVQ      32(SP), DX
+	CMPQ      BX, CX
+	JGE       L17
+
+L18:
+	VPBROADCASTD (DX)(BX*4), Y3
 	VFMADD231PS  Y3, Y3, Y1
 	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	CMPQ         BX, CX
+	JLT          L18
+
+L17:
+	MOVQ AX, BX
+	CMPQ BX, SI
+	JLT  L16
 
 L15:
 	VCMPPS    $0x00, Y1, Y0, Y3
@@ -14157,7 +15140,7 @@ L15:
 	JMP       L13
 
 // func kerngen_CosineMany_2float32_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, value_6 float32, dst_7 uintptr) (done int64)
-TEXT ·kerngen_CosineMany_2float32_avx512_r4_c1(SB), NOSPLIT, $264-72
+TEXT ·kerngen_CosineMany_2float32_avx512_r4_c1(SB), NOSPLIT, $336-72
 	// line 119 in tiles of 4 rows by 1 chain of 16 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
@@ -14408,9 +15391,9 @@ L1:
 	MOVQ xLen_3+24(FP), DI
 	MOVQ rows_5+40(FP), R8
 	CMPQ AX, CX
-	JGE  L21
+	JGE  L23
 
-L22:
+L24:
 	// 2 rows
 	MOVQ      (SP), R9
 	IMULQ     AX, R9
@@ -14425,9 +15408,9 @@ L22:
 	VMOVDQA64 Z0, Z6
 	VMOVDQA64 Z0, Z7
 	CMPQ      R11, BX
-	JGE       L23
+	JGE       L25
 
-L24:
+L26:
 	// 1 chain of 16 lanes
 	VMOVDQU64   (DX)(R11*4), Z8
 	VMOVDQU64   (R10)(R11*4), Z9
@@ -14438,36 +15421,36 @@ L24:
 	VFMADD231PS Z10, Z10, Z7
 	ADDQ        $+16, R11
 	CMPQ        R11, BX
-	JLT         L24
+	JLT         L26
 
-L23:
+L25:
 	CMPQ R11, DI
-	JGE  L25
+	JGE  L27
 
 	// tail
 	LEAQ (DX)(R11*4), R12
 	MOVQ R12, R13
 	ANDQ $+4095, R13
 	CMPQ R13, $+4032
-	JGT  L28
-
-L27:
-	VMOVDQU32.Z (R12), K1, Z8
-	LEAQ        (R10)(R11*4), R12
-	MOVQ        R12, R13
-	ANDQ        $+4095, R13
-	CMPQ        R13, $+4032
-	JGT         L30
+	JGT  L30
 
 L29:
-	VMOVDQU32.Z (R12), K1, Z9
-	LEAQ        (R9)(R11*4), R12
+	VMOVDQU32.Z (R12), K1, Z8
+	LEAQ        (R10)(R11*4), R12
 	MOVQ        R12, R13
 	ANDQ        $+4095, R13
 	CMPQ        R13, $+4032
 	JGT         L32
 
 L31:
+	VMOVDQU32.Z (R12), K1, Z9
+	LEAQ        (R9)(R11*4), R12
+	MOVQ        R12, R13
+	ANDQ        $+4095, R13
+	CMPQ        R13, $+4032
+	JGT         L34
+
+L33:
 	VMOVDQA64   Z4, Z10
 	VFMADD231PS Z9, Z8, Z10
 	VMOVDQU32.Z (R12), K1, Z11
@@ -14480,7 +15463,7 @@ L31:
 	VPBLENDMD   Z11, Z7, K1, Z7
 	ADDQ        128(SP), R11
 
-L25:
+L27:
 	VEXTRACTI64X4 $0x01, Z4, Y8
 	VEXTRACTI64X4 $0x01, Z5, Y9
 	VEXTRACTI64X4 $0x01, Z6, Y10
@@ -14513,9 +15496,9 @@ L25:
 	KMOVW         K2, R12
 	ANDQ          $+1, R12
 	CMPQ          R12, $+0
-	JNE           L34
+	JNE           L36
 
-L33:
+L35:
 	VSQRTPS Z5, Z5
 	VSQRTPS Z8, Z7
 	VMULPS  Z5, Z1, Z5
@@ -14526,15 +15509,15 @@ L33:
 	VMOVD   X5, 4(SI)(AX*4)
 	ADDQ    $+2, AX
 	CMPQ    AX, CX
-	JLT     L22
+	JLT     L24
 
-L21:
+L23:
 	MOVQ count_0+0(FP), CX
 	MOVQ $+0, R9
 	CMPQ AX, CX
-	JGE  L37
+	JGE  L41
 
-L38:
+L42:
 	// 1 row
 	MOVQ      (SP), R10
 	IMULQ     AX, R10
@@ -14544,37 +15527,37 @@ L38:
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z0, Z5
 	CMPQ      R11, BX
-	JGE       L39
+	JGE       L43
 
-L40:
+L44:
 	// 1 chain of 16 lanes
 	VMOVDQU64   (R10)(R11*4), Z6
 	VFMADD231PS (DX)(R11*4), Z6, Z4
 	VFMADD231PS Z6, Z6, Z5
 	ADDQ        $+16, R11
 	CMPQ        R11, BX
-	JLT         L40
+	JLT         L44
 
-L39:
+L43:
 	CMPQ R11, DI
-	JGE  L41
+	JGE  L45
 
 	// tail
 	LEAQ (DX)(R11*4), R12
 	MOVQ R12, R13
 	ANDQ $+4095, R13
 	CMPQ R13, $+4032
-	JGT  L44
+	JGT  L48
 
-L43:
+L47:
 	VMOVDQU32.Z (R12), K1, Z6
 	LEAQ        (R10)(R11*4), R12
 	MOVQ        R12, R13
 	ANDQ        $+4095, R13
 	CMPQ        R13, $+4032
-	JGT         L46
+	JGT         L50
 
-L45:
+L49:
 	VMOVDQU32.Z (R12), K1, Z7
 	VFMADD213PS Z4, Z7, Z6
 	VFMADD213PS Z5, Z7, Z7
@@ -14582,7 +15565,7 @@ L45:
 	VPBLENDMD   Z7, Z5, K1, Z5
 	ADDQ        128(SP), R11
 
-L41:
+L45:
 	VEXTRACTI64X4 $0x01, Z4, Y6
 	VEXTRACTI64X4 $0x01, Z5, Y7
 	VINSERTI64X4  $0x01, Y5, Z4, Z4
@@ -14605,18 +15588,18 @@ L41:
 	KMOVW         K2, R12
 	ANDQ          $+1, R12
 	CMPQ          R12, $+0
-	JNE           L48
+	JNE           L52
 
-L47:
+L51:
 	VSQRTPS Z5, Z5
 	VMULPS  Z5, Z1, Z5
 	VDIVPS  Z5, Z4, Z4
 	VMOVD   X4, (SI)(AX*4)
 	ADDQ    $+1, AX
 	CMPQ    AX, CX
-	JLT     L38
+	JLT     L42
 
-L37:
+L41:
 	MOVQ AX, done+64(FP)
 	VZEROUPPER
 	RET
@@ -14698,7 +15681,12 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
-	KMOVQ     K1, 200(SP)
+	MOVQ      R8, 200(SP)
+	MOVQ      R10, 208(SP)
+	MOVQ      R11, 216(SP)
+	MOVQ      DI, 224(SP)
+	MOVQ      R12, 240(SP)
+	KMOVQ     K1, 248(SP)
 	VPANDQ    Z3, Z4, Z9
 	VCMPPS    $0x11, Z2, Z9, K2
 	VPANDQ    Z3, Z6, Z9
@@ -14722,7 +15710,7 @@ L18:
 	VPANDQ    Z3, Z13, Z9
 	VCMPPS    $0x11, Z2, Z9, K1
 	KMOVQ     K1, 192(SP)
-	MOVQ      $+0, AX
+	MOVQ      $+0, DI
 	VMOVDQA64 Z0, Z9
 	VMOVDQA64 Z0, Z10
 	VMOVDQA64 Z0, Z14
@@ -14731,76 +15719,95 @@ L18:
 	VMOVDQA64 Z0, Z17
 	VMOVDQA64 Z0, Z18
 	VMOVDQA64 Z0, Z19
-	CMPQ      AX, R12
+	CMPQ      DI, R12
 	JGE       L19
 
 L20:
-	VCMPPS       $0x00, Z9, Z4, K1
-	VCMPPS       $0x00, Z10, Z6, K3
-	VCMPPS       $0x04, Z9, Z9, K4
-	VCMPPS       $0x04, Z10, Z10, K5
-	KORW         K2, K1, K1
-	VCMPPS       $0x00, Z14, Z7, K6
-	KMOVQ        144(SP), K7
-	KORW         K7, K3, K3
-	KORW         K4, K1, K1
-	VCMPPS       $0x04, Z14, Z14, K4
-	KORW         K5, K3, K3
-	VCMPPS       $0x00, Z15, Z8, K5
-	KMOVQ        152(SP), K7
-	KORW         K7, K6, K6
-	KANDW        K1, K3, K1
-	VCMPPS       $0x04, Z15, Z15, K3
-	KORW         K4, K6, K4
-	VCMPPS       $0x00, Z16, Z5, K6
-	KMOVQ        160(SP), K7
-	KORW         K7, K5, K5
-	KANDW        K1, K4, K1
-	VCMPPS       $0x04, Z16, Z16, K4
-	KORW         K3, K5, K3
-	VCMPPS       $0x00, Z17, Z11, K5
-	KMOVQ        168(SP), K7
-	KORW         K7, K6, K6
-	KANDW        K1, K3, K1
-	VCMPPS       $0x04, Z17, Z17, K3
-	KORW         K4, K6, K4
-	VCMPPS       $0x00, Z18, Z12, K6
-	KMOVQ        176(SP), K7
-	KORW         K7, K5, K5
-	KANDW        K1, K4, K1
-	VCMPPS       $0x04, Z18, Z18, K4
-	KORW         K3, K5, K3
-	VCMPPS       $0x00, Z19, Z13, K5
-	KMOVQ        184(SP), K7
-	KORW         K7, K6, K6
-	KANDW        K1, K3, K1
-	VCMPPS       $0x04, Z19, Z19, K3
-	KORW         K4, K6, K4
-	KMOVQ        192(SP), K6
-	KORW         K6, K5, K5
-	KANDW        K1, K4, K1
-	KORW         K3, K5, K3
-	KANDW        K1, K3, K1
-	KMOVW        K1, R14
-	ANDQ         $+1, R14
-	CMPQ         R14, $+0
-	JNE          L19
-	VPBROADCASTD (DX)(AX*4), Z20
-	VPBROADCASTD (R8)(AX*4), Z21
-	VPBROADCASTD (R10)(AX*4), Z22
-	VPBROADCASTD (R11)(AX*4), Z23
-	VPBROADCASTD (DI)(AX*4), Z24
+	VCMPPS  $0x00, Z9, Z4, K1
+	VCMPPS  $0x00, Z10, Z6, K3
+	VCMPPS  $0x04, Z9, Z9, K4
+	VCMPPS  $0x04, Z10, Z10, K5
+	KORW    K2, K1, K1
+	VCMPPS  $0x00, Z14, Z7, K6
+	KMOVQ   144(SP), K7
+	KORW    K7, K3, K3
+	KORW    K4, K1, K1
+	VCMPPS  $0x04, Z14, Z14, K4
+	KORW    K5, K3, K3
+	VCMPPS  $0x00, Z15, Z8, K5
+	KMOVQ   152(SP), K7
+	KORW    K7, K6, K6
+	KANDW   K1, K3, K1
+	VCMPPS  $0x04, Z15, Z15, K3
+	KORW    K4, K6, K4
+	VCMPPS  $0x00, Z16, Z5, K6
+	KMOVQ   160(SP), K7
+	KORW    K7, K5, K5
+	KANDW   K1, K4, K1
+	VCMPPS  $0x04, Z16, Z16, K4
+	KORW    K3, K5, K3
+	VCMPPS  $0x00, Z17, Z11, K5
+	KMOVQ   168(SP), K7
+	KORW    K7, K6, K6
+	KANDW   K1, K3, K1
+	VCMPPS  $0x04, Z17, Z17, K3
+	KORW    K4, K6, K4
+	VCMPPS  $0x00, Z18, Z12, K6
+	KMOVQ   176(SP), K7
+	KORW    K7, K5, K5
+	KANDW   K1, K4, K1
+	VCMPPS  $0x04, Z18, Z18, K4
+	KORW    K3, K5, K3
+	VCMPPS  $0x00, Z19, Z13, K5
+	KMOVQ   184(SP), K7
+	KORW    K7, K6, K6
+	KANDW   K1, K3, K1
+	VCMPPS  $0x04, Z19, Z19, K3
+	KORW    K4, K6, K4
+	KMOVQ   192(SP), K6
+	KORW    K6, K5, K5
+	KANDW   K1, K4, K1
+	KORW    K3, K5, K3
+	KANDW   K1, K3, K1
+	KMOVW   K1, R8
+	ANDQ    $+1, R8
+	CMPQ    R8, $+0
+	JNE     L19
+	LEAQ    64(DI), R8
+	MOVQ    R8, 232(SP)
+	MOVQ    R12, R10
+	CMPQ    R10, R8
+	CMOVQGT R8, R10
+	MOVQ    200(SP), R8
+	MOVQ    208(SP), R11
+	MOVQ    216(SP), R12
+	MOVQ    224(SP), R14
+	CMPQ    DI, R10
+	JGE     L21
+
+L22:
+	VPBROADCASTD (DX)(DI*4), Z20
+	VPBROADCASTD (R8)(DI*4), Z21
 	VFMADD231PS  Z21, Z20, Z9
-	VFMADD231PS  Z21, Z21, Z16
+	VPBROADCASTD (R11)(DI*4), Z22
 	VFMADD231PS  Z22, Z20, Z10
-	VFMADD231PS  Z22, Z22, Z17
+	VPBROADCASTD (R12)(DI*4), Z23
 	VFMADD231PS  Z23, Z20, Z14
-	VFMADD231PS  Z23, Z23, Z18
+	VPBROADCASTD (R14)(DI*4), Z24
 	VFMADD231PS  Z24, Z20, Z15
+	VFMADD231PS  Z21, Z21, Z16
+	VFMADD231PS  Z22, Z22, Z17
+	VFMADD231PS  Z23, Z23, Z18
 	VFMADD231PS  Z24, Z24, Z19
-	ADDQ         $+1, AX
-	CMPQ         AX, R12
-	JLT          L20
+	ADDQ         $+1, DI
+	CMPQ         DI, R10
+	JLT          L22
+
+L21:
+	MOVQ 232(SP), DI
+	MOVQ 240(SP), R12
+	CMPQ DI, R12
+	JLT  L20
 
 L19:
 	VCMPPS    $0x00, Z9, Z4, K1
@@ -14834,196 +15841,227 @@ L19:
 	KORW      K2, K3, K2
 	VPBLENDMD Z12, Z18, K1, Z12
 	VPBLENDMD Z13, Z19, K2, Z13
-	MOVQ      136(SP), AX
-	KMOVQ     200(SP), K1
+	KMOVQ     248(SP), K1
 	JMP       L17
-
-L28:
-	// a masked lane may lie in another page
-	MOVQ  AX, 208(SP)
-	MOVQ  CX, 216(SP)
-	KMOVW K1, R13
-	LEAQ  40(SP), R14
-	COPY_LANES(MOVL, 4, R13, R12, (R14), AX, CX, DX)
-	MOVQ  R14, R12
-	MOVQ  208(SP), AX
-	MOVQ  216(SP), CX
-	MOVQ  x_4+32(FP), DX
-	JMP   L27
 
 L30:
 	// a masked lane may lie in another page
-	MOVQ  AX, 208(SP)
-	MOVQ  CX, 216(SP)
+	MOVQ  AX, 256(SP)
+	MOVQ  CX, 264(SP)
 	KMOVW K1, R13
 	LEAQ  40(SP), R14
 	COPY_LANES(MOVL, 4, R13, R12, (R14), AX, CX, DX)
 	MOVQ  R14, R12
-	MOVQ  208(SP), AX
-	MOVQ  216(SP), CX
+	MOVQ  256(SP), AX
+	MOVQ  264(SP), CX
 	MOVQ  x_4+32(FP), DX
 	JMP   L29
 
 L32:
 	// a masked lane may lie in another page
-	MOVQ  AX, 208(SP)
-	MOVQ  CX, 216(SP)
+	MOVQ  AX, 256(SP)
+	MOVQ  CX, 264(SP)
 	KMOVW K1, R13
 	LEAQ  40(SP), R14
 	COPY_LANES(MOVL, 4, R13, R12, (R14), AX, CX, DX)
 	MOVQ  R14, R12
-	MOVQ  208(SP), AX
-	MOVQ  216(SP), CX
+	MOVQ  256(SP), AX
+	MOVQ  264(SP), CX
 	MOVQ  x_4+32(FP), DX
 	JMP   L31
 
 L34:
+	// a masked lane may lie in another page
+	MOVQ  AX, 256(SP)
+	MOVQ  CX, 264(SP)
+	KMOVW K1, R13
+	LEAQ  40(SP), R14
+	COPY_LANES(MOVL, 4, R13, R12, (R14), AX, CX, DX)
+	MOVQ  R14, R12
+	MOVQ  256(SP), AX
+	MOVQ  264(SP), CX
+	MOVQ  x_4+32(FP), DX
+	JMP   L33
+
+L36:
 	// out of range when regrouped: again, in order
-	KMOVQ     K1, 200(SP)
+	MOVQ      R10, 304(SP)
+	MOVQ      R9, 312(SP)
+	KMOVQ     K1, 248(SP)
 	VPANDQ    Z3, Z4, Z7
 	VCMPPS    $0x11, Z2, Z7, K2
-	KMOVQ     K2, 224(SP)
+	KMOVQ     K2, 272(SP)
 	VPANDQ    Z3, Z6, Z7
 	VCMPPS    $0x11, Z2, Z7, K3
-	KMOVQ     K3, 232(SP)
+	KMOVQ     K3, 280(SP)
 	VPANDQ    Z3, Z5, Z7
 	VCMPPS    $0x11, Z2, Z7, K4
-	KMOVQ     K4, 240(SP)
+	KMOVQ     K4, 288(SP)
 	VPANDQ    Z3, Z8, Z7
 	VCMPPS    $0x11, Z2, Z7, K5
-	KMOVQ     K5, 248(SP)
-	MOVQ      $+0, R12
+	KMOVQ     K5, 296(SP)
+	MOVQ      $+0, R9
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z0, Z9
 	VMOVDQA64 Z0, Z10
 	VMOVDQA64 Z0, Z11
-	CMPQ      R12, R11
-	JGE       L35
+	CMPQ      R9, R11
+	JGE       L37
 
-L36:
-	VCMPPS       $0x00, Z7, Z4, K1
-	VCMPPS       $0x00, Z9, Z6, K2
-	VCMPPS       $0x04, Z7, Z7, K3
-	VCMPPS       $0x04, Z9, Z9, K4
-	KMOVQ        224(SP), K5
-	KORW         K5, K1, K1
-	VCMPPS       $0x00, Z10, Z5, K6
-	KMOVQ        232(SP), K7
-	KORW         K7, K2, K2
-	VCMPPS       $0x04, Z10, Z10, K5
-	KORW         K3, K1, K1
-	VCMPPS       $0x00, Z11, Z8, K3
-	KORW         K4, K2, K2
-	VCMPPS       $0x04, Z11, Z11, K4
-	KMOVQ        240(SP), K7
-	KORW         K7, K6, K6
-	KANDW        K1, K2, K1
-	KORW         K5, K6, K2
-	KMOVQ        248(SP), K5
-	KORW         K5, K3, K3
-	KANDW        K1, K2, K1
-	KORW         K4, K3, K2
-	KANDW        K1, K2, K1
-	KMOVW        K1, R13
-	ANDQ         $+1, R13
-	CMPQ         R13, $+0
-	JNE          L35
-	VPBROADCASTD (DX)(R12*4), Z12
-	VPBROADCASTD (R10)(R12*4), Z13
-	VPBROADCASTD (R9)(R12*4), Z14
+L38:
+	VCMPPS  $0x00, Z7, Z4, K1
+	VCMPPS  $0x00, Z9, Z6, K2
+	VCMPPS  $0x04, Z7, Z7, K3
+	VCMPPS  $0x04, Z9, Z9, K4
+	KMOVQ   272(SP), K5
+	KORW    K5, K1, K1
+	VCMPPS  $0x00, Z10, Z5, K6
+	KMOVQ   280(SP), K7
+	KORW    K7, K2, K2
+	VCMPPS  $0x04, Z10, Z10, K5
+	KORW    K3, K1, K1
+	VCMPPS  $0x00, Z11, Z8, K3
+	KORW    K4, K2, K2
+	VCMPPS  $0x04, Z11, Z11, K4
+	KMOVQ   288(SP), K7
+	KORW    K7, K6, K6
+	KANDW   K1, K2, K1
+	KORW    K5, K6, K2
+	KMOVQ   296(SP), K5
+	KORW    K5, K3, K3
+	KANDW   K1, K2, K1
+	KORW    K4, K3, K2
+	KANDW   K1, K2, K1
+	KMOVW   K1, R10
+	ANDQ    $+1, R10
+	CMPQ    R10, $+0
+	JNE     L37
+	LEAQ    64(R9), R10
+	MOVQ    R11, R12
+	CMPQ    R12, R10
+	CMOVQGT R10, R12
+	MOVQ    304(SP), R13
+	MOVQ    312(SP), R14
+	CMPQ    R9, R12
+	JGE     L39
+
+L40:
+	VPBROADCASTD (DX)(R9*4), Z12
+	VPBROADCASTD (R13)(R9*4), Z13
 	VFMADD231PS  Z13, Z12, Z7
-	VFMADD231PS  Z13, Z13, Z10
+	VPBROADCASTD (R14)(R9*4), Z14
 	VFMADD231PS  Z14, Z12, Z9
+	VFMADD231PS  Z13, Z13, Z10
 	VFMADD231PS  Z14, Z14, Z11
-	ADDQ         $+1, R12
-	CMPQ         R12, R11
-	JLT          L36
+	ADDQ         $+1, R9
+	CMPQ         R9, R12
+	JLT          L40
 
-L35:
+L39:
+	MOVQ R10, R9
+	CMPQ R9, R11
+	JLT  L38
+
+L37:
 	VCMPPS    $0x00, Z7, Z4, K1
 	VCMPPS    $0x00, Z9, Z6, K2
-	KMOVQ     224(SP), K3
+	KMOVQ     272(SP), K3
 	KORW      K3, K1, K1
 	VCMPPS    $0x00, Z10, Z5, K3
-	KMOVQ     232(SP), K4
+	KMOVQ     280(SP), K4
 	KORW      K4, K2, K2
 	VCMPPS    $0x00, Z11, Z8, K4
 	VPBLENDMD Z4, Z7, K1, Z4
 	VPBLENDMD Z6, Z9, K2, Z6
-	KMOVQ     240(SP), K1
+	KMOVQ     288(SP), K1
 	KORW      K1, K3, K1
-	KMOVQ     248(SP), K2
+	KMOVQ     296(SP), K2
 	KORW      K2, K4, K2
 	VPBLENDMD Z5, Z10, K1, Z5
 	VPBLENDMD Z8, Z11, K2, Z8
-	KMOVQ     200(SP), K1
-	JMP       L33
-
-L44:
-	// a masked lane may lie in another page
-	MOVQ  AX, 256(SP)
-	KMOVW K1, R13
-	LEAQ  40(SP), R14
-	COPY_LANES(MOVL, 4, R13, R12, (R14), AX, CX, DX)
-	MOVQ  R14, R12
-	MOVQ  256(SP), AX
-	MOVQ  count_0+0(FP), CX
-	MOVQ  x_4+32(FP), DX
-	JMP   L43
-
-L46:
-	// a masked lane may lie in another page
-	MOVQ  AX, 256(SP)
-	KMOVW K1, R13
-	LEAQ  40(SP), R14
-	COPY_LANES(MOVL, 4, R13, R12, (R14), AX, CX, DX)
-	MOVQ  R14, R12
-	MOVQ  256(SP), AX
-	MOVQ  count_0+0(FP), CX
-	MOVQ  x_4+32(FP), DX
-	JMP   L45
+	KMOVQ     248(SP), K1
+	JMP       L35
 
 L48:
-	// out of range when regrouped: again, in order
-	MOVQ      R9, R12
-	VMOVDQA64 Z0, Z6
-	VMOVDQA64 Z0, Z7
-	CMPQ      R12, R11
-	JGE       L49
+	// a masked lane may lie in another page
+	MOVQ  AX, 320(SP)
+	KMOVW K1, R13
+	LEAQ  40(SP), R14
+	COPY_LANES(MOVL, 4, R13, R12, (R14), AX, CX, DX)
+	MOVQ  R14, R12
+	MOVQ  320(SP), AX
+	MOVQ  count_0+0(FP), CX
+	MOVQ  x_4+32(FP), DX
+	JMP   L47
 
 L50:
-	VCMPPS       $0x00, Z6, Z4, K2
-	VCMPPS       $0x00, Z7, Z5, K4
-	VCMPPS       $0x04, Z6, Z6, K6
-	VCMPPS       $0x04, Z7, Z7, K7
-	KORW         K3, K2, K2
-	KORW         K5, K4, K4
-	KORW         K6, K2, K2
-	KORW         K7, K4, K4
-	KANDW        K2, K4, K2
-	KMOVW        K2, R13
-	ANDQ         $+1, R13
-	CMPQ         R13, $+0
-	JNE          L49
-	VPBROADCASTD (DX)(R12*4), Z8
-	VPBROADCASTD (R10)(R12*4), Z9
+	// a masked lane may lie in another page
+	MOVQ  AX, 320(SP)
+	KMOVW K1, R13
+	LEAQ  40(SP), R14
+	COPY_LANES(MOVL, 4, R13, R12, (R14), AX, CX, DX)
+	MOVQ  R14, R12
+	MOVQ  320(SP), AX
+	MOVQ  count_0+0(FP), CX
+	MOVQ  x_4+32(FP), DX
+	JMP   L49
+
+L52:
+	// out of range when regrouped: again, in order
+	MOVQ      R10, 328(SP)
+	MOVQ      R9, R10
+	VMOVDQA64 Z0, Z6
+	VMOVDQA64 Z0, Z7
+	CMPQ      R10, R11
+	JGE       L53
+
+L54:
+	VCMPPS  $0x00, Z6, Z4, K2
+	VCMPPS  $0x00, Z7, Z5, K4
+	VCMPPS  $0x04, Z6, Z6, K6
+	VCMPPS  $0x04, Z7, Z7, K7
+	KORW    K3, K2, K2
+	KORW    K5, K4, K4
+	KORW    K6, K2, K2
+	KORW    K7, K4, K4
+	KANDW   K2, K4, K2
+	KMOVW   K2, R12
+	ANDQ    $+1, R12
+	CMPQ    R12, $+0
+	JNE     L53
+	LEAQ    64(R10), R12
+	MOVQ    R11, R13
+	CMPQ    R13, R12
+	CMOVQGT R12, R13
+	MOVQ    328(SP), R14
+	CMPQ    R10, R13
+	JGE     L55
+
+L56:
+	VPBROADCASTD (DX)(R10*4), Z8
+	VPBROADCASTD (R14)(R10*4), Z9
 	VFMADD231PS  Z9, Z8, Z6
 	VFMADD231PS  Z9, Z9, Z7
-	ADDQ         $+1, R12
-	CMPQ         R12, R11
-	JLT          L50
+	ADDQ         $+1, R10
+	CMPQ         R10, R13
+	JLT          L56
 
-L49:
+L55:
+	MOVQ R12, R10
+	CMPQ R10, R11
+	JLT  L54
+
+L53:
 	VCMPPS    $0x00, Z6, Z4, K2
 	VCMPPS    $0x00, Z7, Z5, K4
 	KORW      K3, K2, K2
 	KORW      K5, K4, K3
 	VPBLENDMD Z4, Z6, K2, Z4
 	VPBLENDMD Z5, Z7, K3, Z5
-	JMP       L47
+	JMP       L51
 
 // func kerngen_CosineMany_2float32_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, value_6 float32, dst_7 uintptr) (done int64)
-TEXT ·kerngen_CosineMany_2float32_avx2_r4_c1(SB), $936-72
+TEXT ·kerngen_CosineMany_2float32_avx2_r4_c1(SB), $1008-72
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -15066,7 +16104,7 @@ TEXT ·kerngen_CosineMany_2float32_avx2_r4_c1(SB), $936-72
 	MOVQ         dst_7+56(FP), SI
 	MOVQ         index_1+8(FP), R12
 	LEAQ         (SI)(R12*4), SI
-	MOVQ         SI, 736(R14)
+	MOVQ         SI, 776(R14)
 	MOVQ         x_4+32(FP), DX
 	CMPQ         AX, CX
 	JGE          L1
@@ -15258,7 +16296,7 @@ L17:
 	VMULPS       Y7, Y8, Y2
 	VDIVPS       Y2, Y3, Y2
 	VMULPS       Y6, Y8, Y3
-	MOVQ         736(R14), SI
+	MOVQ         776(R14), SI
 	VMOVD        X0, (SI)(AX*4)
 	VDIVPS       Y3, Y4, Y0
 	VMOVD        X1, 4(SI)(AX*4)
@@ -15271,7 +16309,7 @@ L17:
 L1:
 	MOVQ         count_0+0(FP), CX
 	ADDQ         $-1, CX
-	MOVQ         736(R14), SI
+	MOVQ         776(R14), SI
 	MOVQ         xLen_3+24(FP), DI
 	VMOVDQU      64(R14), Y0
 	VPXOR        X1, X1, X1
@@ -15279,9 +16317,9 @@ L1:
 	VMOVDQU      constants<>+160(SB), Y3
 	VMOVDQU      constants<>+128(SB), Y4
 	CMPQ         AX, CX
-	JGE          L21
+	JGE          L23
 
-L22:
+L24:
 	// 2 rows
 	MOVQ    (R14), R8
 	IMULQ   AX, R8
@@ -15297,11 +16335,11 @@ L22:
 	VMOVDQA Y1, Y7
 	VMOVDQA Y1, Y8
 	CMPQ    R11, BX
-	JGE     L23
+	JGE     L25
 	NOP
 	PCALIGN $0x20
 
-L24:
+L26:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
 	VMOVDQU (DX)(R11*4), Y9
@@ -15319,36 +16357,36 @@ L24:
 	VFMADD231PS Y11, Y11, Y8
 	ADDQ        $+8, R11
 	CMPQ        R11, BX
-	JLT         L24
+	JLT         L26
 
-L23:
+L25:
 	CMPQ R11, DI
-	JGE  L25
+	JGE  L27
 
 	// tail
 	LEAQ (DX)(R11*4), R12
 	MOVQ R12, R13
 	ANDQ $+4095, R13
 	CMPQ R13, $+4064
-	JGT  L28
-
-L27:
-	VPMASKMOVD (R12), Y0, Y9
-	LEAQ       (R9)(R11*4), R12
-	MOVQ       R12, R13
-	ANDQ       $+4095, R13
-	CMPQ       R13, $+4064
-	JGT        L30
+	JGT  L30
 
 L29:
-	VPMASKMOVD (R12), Y0, Y10
-	LEAQ       (R8)(R11*4), R12
+	VPMASKMOVD (R12), Y0, Y9
+	LEAQ       (R9)(R11*4), R12
 	MOVQ       R12, R13
 	ANDQ       $+4095, R13
 	CMPQ       R13, $+4064
 	JGT        L32
 
 L31:
+	VPMASKMOVD (R12), Y0, Y10
+	LEAQ       (R8)(R11*4), R12
+	MOVQ       R12, R13
+	ANDQ       $+4095, R13
+	CMPQ       R13, $+4064
+	JGT        L34
+
+L33:
 	VMOVDQA     Y5, Y11
 	VFMADD231PS Y10, Y9, Y11
 	VPMASKMOVD  (R12), Y0, Y12
@@ -15361,7 +16399,7 @@ L31:
 	VBLENDVPS   Y0, Y12, Y8, Y8
 	ADDQ        192(R14), R11
 
-L25:
+L27:
 	VPERM2I128   $0x31, Y6, Y5, Y9
 	VPERM2I128   $0x31, Y8, Y7, Y10
 	VINSERTI128  $0x01, X6, Y5, Y5
@@ -15386,9 +16424,9 @@ L25:
 	VMOVMSKPS    Y8, R12
 	ANDQ         $+1, R12
 	CMPQ         R12, $+0
-	JNE          L34
+	JNE          L36
 
-L33:
+L35:
 	VSQRTPS Y6, Y6
 	VSQRTPS Y9, Y8
 	VMULPS  Y6, Y2, Y6
@@ -15399,15 +16437,15 @@ L33:
 	VMOVD   X6, 4(SI)(AX*4)
 	ADDQ    $+2, AX
 	CMPQ    AX, CX
-	JLT     L22
+	JLT     L24
 
-L21:
+L23:
 	MOVQ count_0+0(FP), CX
 	MOVQ $+0, R8
 	CMPQ AX, CX
-	JGE  L37
+	JGE  L41
 
-L38:
+L42:
 	// 1 row
 	MOVQ    (R14), R9
 	IMULQ   AX, R9
@@ -15418,11 +16456,11 @@ L38:
 	VMOVDQA Y1, Y5
 	VMOVDQA Y1, Y6
 	CMPQ    R11, BX
-	JGE     L39
+	JGE     L43
 	NOP
 	PCALIGN $0x20
 
-L40:
+L44:
 	// 1 chain of 8 lanes
 	// y := rows[r*n+i]
 	VMOVDQU (R9)(R11*4), Y7
@@ -15434,28 +16472,28 @@ L40:
 	VFMADD231PS Y7, Y7, Y6
 	ADDQ        $+8, R11
 	CMPQ        R11, BX
-	JLT         L40
+	JLT         L44
 
-L39:
+L43:
 	CMPQ R11, DI
-	JGE  L41
+	JGE  L45
 
 	// tail
 	LEAQ (DX)(R11*4), R12
 	MOVQ R12, R13
 	ANDQ $+4095, R13
 	CMPQ R13, $+4064
-	JGT  L44
+	JGT  L48
 
-L43:
+L47:
 	VPMASKMOVD (R12), Y0, Y7
 	LEAQ       (R9)(R11*4), R12
 	MOVQ       R12, R13
 	ANDQ       $+4095, R13
 	CMPQ       R13, $+4064
-	JGT        L46
+	JGT        L50
 
-L45:
+L49:
 	VPMASKMOVD  (R12), Y0, Y8
 	VFMADD213PS Y5, Y8, Y7
 	VFMADD213PS Y6, Y8, Y8
@@ -15463,7 +16501,7 @@ L45:
 	VBLENDVPS   Y0, Y8, Y6, Y6
 	ADDQ        192(R14), R11
 
-L41:
+L45:
 	VPERM2I128   $0x31, Y6, Y5, Y7
 	VINSERTI128  $0x01, X6, Y5, Y5
 	VADDPS       Y7, Y5, Y5
@@ -15482,18 +16520,18 @@ L41:
 	VMOVMSKPS    Y8, R12
 	ANDQ         $+1, R12
 	CMPQ         R12, $+0
-	JNE          L48
+	JNE          L52
 
-L47:
+L51:
 	VSQRTPS Y6, Y6
 	VMULPS  Y6, Y2, Y6
 	VDIVPS  Y6, Y5, Y5
 	VMOVD   X5, (SI)(AX*4)
 	ADDQ    $+1, AX
 	CMPQ    AX, CX
-	JLT     L38
+	JLT     L42
 
-L37:
+L41:
 	MOVQ AX, done+64(FP)
 	VZEROUPPER
 	RET
@@ -15584,6 +16622,11 @@ L18:
 	VMOVDQU Y7, 544(R14)
 	VMOVDQU Y8, 576(R14)
 	VMOVDQU Y6, 672(R14)
+	MOVQ    DI, 736(R14)
+	MOVQ    R9, 744(R14)
+	MOVQ    R10, 752(R14)
+	MOVQ    SI, 144(R14)
+	MOVQ    R11, 768(R14)
 	VPAND   constants<>+128(SB), Y0, Y5
 	VCMPPS  $0x11, constants<>+160(SB), Y5, Y5
 	VMOVDQU Y5, 320(R14)
@@ -15608,7 +16651,7 @@ L18:
 	VPAND   constants<>+128(SB), Y6, Y15
 	VCMPPS  $0x11, constants<>+160(SB), Y15, Y15
 	VMOVDQU Y15, 704(R14)
-	MOVQ    $+0, AX
+	MOVQ    $+0, SI
 	VPXOR   X0, X0, X0
 	VPXOR   X1, X1, X1
 	VPXOR   X2, X2, X2
@@ -15617,77 +16660,96 @@ L18:
 	VPXOR   X5, X5, X5
 	VPXOR   X6, X6, X6
 	VPXOR   X7, X7, X7
-	CMPQ    AX, R11
+	CMPQ    SI, R11
 	JGE     L19
 
 L20:
-	VMOVDQU      224(R14), Y8
-	VCMPPS       $0x00, Y0, Y8, Y9
-	VMOVDQU      256(R14), Y10
-	VCMPPS       $0x00, Y1, Y10, Y11
-	VCMPPS       $0x04, Y0, Y0, Y12
-	VCMPPS       $0x04, Y1, Y1, Y13
-	VMOVDQU      288(R14), Y14
-	VCMPPS       $0x00, Y2, Y14, Y15
-	VPOR         320(R14), Y9, Y9
-	VCMPPS       $0x04, Y2, Y2, Y8
-	VPOR         352(R14), Y11, Y11
-	VPOR         Y9, Y12, Y9
-	VMOVDQU      384(R14), Y12
-	VCMPPS       $0x00, Y3, Y12, Y10
-	VPOR         Y11, Y13, Y11
-	VCMPPS       $0x04, Y3, Y3, Y13
-	VPOR         416(R14), Y15, Y15
-	VPAND        Y11, Y9, Y9
-	VMOVDQU      448(R14), Y11
-	VCMPPS       $0x00, Y4, Y11, Y12
-	VPOR         480(R14), Y10, Y10
-	VPOR         Y15, Y8, Y8
-	VCMPPS       $0x04, Y4, Y4, Y15
-	VPOR         512(R14), Y12, Y12
-	VMOVDQU      544(R14), Y11
-	VCMPPS       $0x00, Y5, Y11, Y14
-	VPOR         Y10, Y13, Y10
-	VPAND        Y8, Y9, Y8
-	VCMPPS       $0x04, Y5, Y5, Y9
-	VPOR         Y12, Y15, Y12
-	VMOVDQU      576(R14), Y13
-	VCMPPS       $0x00, Y6, Y13, Y15
-	VPOR         608(R14), Y14, Y14
-	VPAND        Y10, Y8, Y8
-	VCMPPS       $0x04, Y6, Y6, Y10
-	VPOR         640(R14), Y15, Y15
-	VMOVDQU      672(R14), Y11
-	VCMPPS       $0x00, Y7, Y11, Y13
-	VPOR         Y14, Y9, Y9
-	VPAND        Y12, Y8, Y8
-	VCMPPS       $0x04, Y7, Y7, Y12
-	VPOR         Y15, Y10, Y10
-	VPOR         704(R14), Y13, Y13
-	VPAND        Y9, Y8, Y8
-	VPOR         Y13, Y12, Y9
-	VPAND        Y10, Y8, Y8
-	VPAND        Y9, Y8, Y8
-	VMOVMSKPS    Y8, R13
-	ANDQ         $+1, R13
-	CMPQ         R13, $+0
-	JNE          L19
-	VPBROADCASTD (DX)(AX*4), Y8
-	VPBROADCASTD (DI)(AX*4), Y9
-	VPBROADCASTD (R9)(AX*4), Y10
-	VPBROADCASTD (R10)(AX*4), Y12
-	VPBROADCASTD (SI)(AX*4), Y13
+	VMOVDQU   224(R14), Y8
+	VCMPPS    $0x00, Y0, Y8, Y9
+	VMOVDQU   256(R14), Y10
+	VCMPPS    $0x00, Y1, Y10, Y11
+	VCMPPS    $0x04, Y0, Y0, Y12
+	VCMPPS    $0x04, Y1, Y1, Y13
+	VMOVDQU   288(R14), Y14
+	VCMPPS    $0x00, Y2, Y14, Y15
+	VPOR      320(R14), Y9, Y9
+	VCMPPS    $0x04, Y2, Y2, Y8
+	VPOR      352(R14), Y11, Y11
+	VPOR      Y9, Y12, Y9
+	VMOVDQU   384(R14), Y12
+	VCMPPS    $0x00, Y3, Y12, Y10
+	VPOR      Y11, Y13, Y11
+	VCMPPS    $0x04, Y3, Y3, Y13
+	VPOR      416(R14), Y15, Y15
+	VPAND     Y11, Y9, Y9
+	VMOVDQU   448(R14), Y11
+	VCMPPS    $0x00, Y4, Y11, Y12
+	VPOR      480(R14), Y10, Y10
+	VPOR      Y15, Y8, Y8
+	VCMPPS    $0x04, Y4, Y4, Y15
+	VPOR      512(R14), Y12, Y12
+	VMOVDQU   544(R14), Y11
+	VCMPPS    $0x00, Y5, Y11, Y14
+	VPOR      Y10, Y13, Y10
+	VPAND     Y8, Y9, Y8
+	VCMPPS    $0x04, Y5, Y5, Y9
+	VPOR      Y12, Y15, Y12
+	VMOVDQU   576(R14), Y13
+	VCMPPS    $0x00, Y6, Y13, Y15
+	VPOR      608(R14), Y14, Y14
+	VPAND     Y10, Y8, Y8
+	VCMPPS    $0x04, Y6, Y6, Y10
+	VPOR      640(R14), Y15, Y15
+	VMOVDQU   672(R14), Y11
+	VCMPPS    $0x00, Y7, Y11, Y13
+	VPOR      Y14, Y9, Y9
+	VPAND     Y12, Y8, Y8
+	VCMPPS    $0x04, Y7, Y7, Y12
+	VPOR      Y15, Y10, Y10
+	VPOR      704(R14), Y13, Y13
+	VPAND     Y9, Y8, Y8
+	VPOR      Y13, Y12, Y9
+	VPAND     Y10, Y8, Y8
+	VPAND     Y9, Y8, Y8
+	VMOVMSKPS Y8, DI
+	ANDQ      $+1, DI
+	CMPQ      DI, $+0
+	JNE       L19
+	LEAQ      64(SI), DI
+	MOVQ      DI, 760(R14)
+	MOVQ      R11, R9
+	CMPQ      R9, DI
+	CMOVQGT   DI, R9
+	MOVQ      736(R14), DI
+	MOVQ      744(R14), R10
+	MOVQ      752(R14), R11
+	MOVQ      144(R14), R13
+	CMPQ      SI, R9
+	JGE       L21
+
+L22:
+	VPBROADCASTD (DX)(SI*4), Y8
+	VPBROADCASTD (DI)(SI*4), Y9
 	VFMADD231PS  Y9, Y8, Y0
-	VFMADD231PS  Y9, Y9, Y4
+	VPBROADCASTD (R10)(SI*4), Y10
 	VFMADD231PS  Y10, Y8, Y1
-	VFMADD231PS  Y10, Y10, Y5
+	VPBROADCASTD (R11)(SI*4), Y12
 	VFMADD231PS  Y12, Y8, Y2
-	VFMADD231PS  Y12, Y12, Y6
+	VPBROADCASTD (R13)(SI*4), Y13
 	VFMADD231PS  Y13, Y8, Y3
+	VFMADD231PS  Y9, Y9, Y4
+	VFMADD231PS  Y10, Y10, Y5
+	VFMADD231PS  Y12, Y12, Y6
 	VFMADD231PS  Y13, Y13, Y7
-	ADDQ         $+1, AX
-	CMPQ         AX, R11
-	JLT          L20
+	ADDQ         $+1, SI
+	CMPQ         SI, R9
+	JLT          L22
+
+L21:
+	MOVQ 760(R14), SI
+	MOVQ 768(R14), R11
+	CMPQ SI, R11
+	JLT  L20
 
 L19:
 	VMOVDQU   224(R14), Y9
@@ -15727,120 +16789,137 @@ L19:
 	VMOVDQA   Y12, Y4
 	VMOVDQA   Y11, Y1
 	VMOVDQA   Y5, Y7
-	MOVQ      200(R14), AX
 	JMP       L17
-
-L28:
-	// a masked lane may lie in another page
-	MOVQ      AX, 744(R14)
-	MOVQ      CX, 752(R14)
-	MOVQ      BX, 136(R14)
-	VMOVMSKPS Y0, R13
-	LEAQ      96(R14), AX
-	COPY_LANES(MOVL, 4, R13, R12, (AX), CX, DX, BX)
-	MOVQ      AX, R12
-	MOVQ      744(R14), AX
-	MOVQ      752(R14), CX
-	MOVQ      x_4+32(FP), DX
-	MOVQ      136(R14), BX
-	JMP       L27
 
 L30:
 	// a masked lane may lie in another page
-	MOVQ      AX, 744(R14)
-	MOVQ      CX, 752(R14)
+	MOVQ      AX, 784(R14)
+	MOVQ      CX, 792(R14)
 	MOVQ      BX, 136(R14)
 	VMOVMSKPS Y0, R13
 	LEAQ      96(R14), AX
 	COPY_LANES(MOVL, 4, R13, R12, (AX), CX, DX, BX)
 	MOVQ      AX, R12
-	MOVQ      744(R14), AX
-	MOVQ      752(R14), CX
+	MOVQ      784(R14), AX
+	MOVQ      792(R14), CX
 	MOVQ      x_4+32(FP), DX
 	MOVQ      136(R14), BX
 	JMP       L29
 
 L32:
 	// a masked lane may lie in another page
-	MOVQ      AX, 744(R14)
-	MOVQ      CX, 752(R14)
+	MOVQ      AX, 784(R14)
+	MOVQ      CX, 792(R14)
 	MOVQ      BX, 136(R14)
 	VMOVMSKPS Y0, R13
 	LEAQ      96(R14), AX
 	COPY_LANES(MOVL, 4, R13, R12, (AX), CX, DX, BX)
 	MOVQ      AX, R12
-	MOVQ      744(R14), AX
-	MOVQ      752(R14), CX
+	MOVQ      784(R14), AX
+	MOVQ      792(R14), CX
 	MOVQ      x_4+32(FP), DX
 	MOVQ      136(R14), BX
 	JMP       L31
 
 L34:
+	// a masked lane may lie in another page
+	MOVQ      AX, 784(R14)
+	MOVQ      CX, 792(R14)
+	MOVQ      BX, 136(R14)
+	VMOVMSKPS Y0, R13
+	LEAQ      96(R14), AX
+	COPY_LANES(MOVL, 4, R13, R12, (AX), CX, DX, BX)
+	MOVQ      AX, R12
+	MOVQ      784(R14), AX
+	MOVQ      792(R14), CX
+	MOVQ      x_4+32(FP), DX
+	MOVQ      136(R14), BX
+	JMP       L33
+
+L36:
 	// out of range when regrouped: again, in order
+	MOVQ    R9, 928(R14)
+	MOVQ    R8, 936(R14)
 	VPAND   Y4, Y5, Y8
 	VCMPPS  $0x11, Y3, Y8, Y8
-	VMOVDQU Y8, 768(R14)
+	VMOVDQU Y8, 800(R14)
 	VPAND   Y4, Y7, Y10
 	VCMPPS  $0x11, Y3, Y10, Y10
-	VMOVDQU Y10, 800(R14)
+	VMOVDQU Y10, 832(R14)
 	VPAND   Y4, Y6, Y11
 	VCMPPS  $0x11, Y3, Y11, Y11
-	VMOVDQU Y11, 832(R14)
+	VMOVDQU Y11, 864(R14)
 	VPAND   Y4, Y9, Y12
 	VCMPPS  $0x11, Y3, Y12, Y12
-	VMOVDQU Y12, 864(R14)
-	MOVQ    $+0, R12
+	VMOVDQU Y12, 896(R14)
+	MOVQ    $+0, R8
 	VMOVDQA Y1, Y0
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
-	CMPQ    R12, R11
-	JGE     L35
+	CMPQ    R8, R11
+	JGE     L37
 
-L36:
-	VCMPPS       $0x00, Y1, Y5, Y4
-	VCMPPS       $0x00, Y0, Y7, Y8
-	VCMPPS       $0x04, Y1, Y1, Y10
-	VCMPPS       $0x04, Y0, Y0, Y11
-	VCMPPS       $0x00, Y2, Y6, Y12
-	VPOR         768(R14), Y4, Y4
-	VCMPPS       $0x04, Y2, Y2, Y13
-	VPOR         800(R14), Y8, Y8
-	VCMPPS       $0x00, Y3, Y9, Y14
-	VPOR         Y4, Y10, Y4
-	VCMPPS       $0x04, Y3, Y3, Y10
-	VPOR         Y8, Y11, Y8
-	VPOR         832(R14), Y12, Y11
-	VPAND        Y8, Y4, Y4
-	VPOR         864(R14), Y14, Y8
-	VPOR         Y11, Y13, Y11
-	VPOR         Y8, Y10, Y8
-	VPAND        Y11, Y4, Y4
-	VPAND        Y8, Y4, Y4
-	VMOVMSKPS    Y4, R13
-	ANDQ         $+1, R13
-	CMPQ         R13, $+0
-	JNE          L35
-	VPBROADCASTD (DX)(R12*4), Y4
-	VPBROADCASTD (R9)(R12*4), Y8
-	VPBROADCASTD (R8)(R12*4), Y10
+L38:
+	VCMPPS    $0x00, Y1, Y5, Y4
+	VCMPPS    $0x00, Y0, Y7, Y8
+	VCMPPS    $0x04, Y1, Y1, Y10
+	VCMPPS    $0x04, Y0, Y0, Y11
+	VCMPPS    $0x00, Y2, Y6, Y12
+	VPOR      800(R14), Y4, Y4
+	VCMPPS    $0x04, Y2, Y2, Y13
+	VPOR      832(R14), Y8, Y8
+	VCMPPS    $0x00, Y3, Y9, Y14
+	VPOR      Y4, Y10, Y4
+	VCMPPS    $0x04, Y3, Y3, Y10
+	VPOR      Y8, Y11, Y8
+	VPOR      864(R14), Y12, Y11
+	VPAND     Y8, Y4, Y4
+	VPOR      896(R14), Y14, Y8
+	VPOR      Y11, Y13, Y11
+	VPOR      Y8, Y10, Y8
+	VPAND     Y11, Y4, Y4
+	VPAND     Y8, Y4, Y4
+	VMOVMSKPS Y4, R9
+	ANDQ      $+1, R9
+	CMPQ      R9, $+0
+	JNE       L37
+	LEAQ      64(R8), R9
+	MOVQ      R9, 944(R14)
+	MOVQ      R11, R12
+	CMPQ      R12, R9
+	CMOVQGT   R9, R12
+	MOVQ      928(R14), R9
+	MOVQ      936(R14), R13
+	CMPQ      R8, R12
+	JGE       L39
+
+L40:
+	VPBROADCASTD (DX)(R8*4), Y4
+	VPBROADCASTD (R9)(R8*4), Y8
 	VFMADD231PS  Y8, Y4, Y1
-	VFMADD231PS  Y8, Y8, Y2
+	VPBROADCASTD (R13)(R8*4), Y10
 	VFMADD231PS  Y10, Y4, Y0
+	VFMADD231PS  Y8, Y8, Y2
 	VFMADD231PS  Y10, Y10, Y3
-	ADDQ         $+1, R12
-	CMPQ         R12, R11
-	JLT          L36
+	ADDQ         $+1, R8
+	CMPQ         R8, R12
+	JLT          L40
 
-L35:
+L39:
+	MOVQ 944(R14), R8
+	CMPQ R8, R11
+	JLT  L38
+
+L37:
 	VCMPPS       $0x00, Y1, Y5, Y4
 	VCMPPS       $0x00, Y0, Y7, Y8
 	VCMPPS       $0x00, Y2, Y6, Y10
 	VCMPPS       $0x00, Y3, Y9, Y11
-	VPOR         768(R14), Y4, Y4
-	VPOR         800(R14), Y8, Y8
-	VPOR         832(R14), Y10, Y10
+	VPOR         800(R14), Y4, Y4
+	VPOR         832(R14), Y8, Y8
+	VPOR         864(R14), Y10, Y10
 	VBLENDVPS    Y4, Y5, Y1, Y5
-	VPOR         864(R14), Y11, Y1
+	VPOR         896(R14), Y11, Y1
 	VBLENDVPS    Y8, Y7, Y0, Y7
 	VBLENDVPS    Y10, Y6, Y2, Y6
 	VBLENDVPS    Y1, Y9, Y3, Y9
@@ -15849,77 +16928,93 @@ L35:
 	VBROADCASTSS value_6+48(FP), Y2
 	VMOVDQU      constants<>+160(SB), Y3
 	VMOVDQU      constants<>+128(SB), Y4
-	JMP          L33
-
-L44:
-	// a masked lane may lie in another page
-	MOVQ      AX, 896(R14)
-	MOVQ      BX, 136(R14)
-	VMOVMSKPS Y0, R13
-	LEAQ      96(R14), AX
-	COPY_LANES(MOVL, 4, R13, R12, (AX), CX, DX, BX)
-	MOVQ      AX, R12
-	MOVQ      896(R14), AX
-	MOVQ      count_0+0(FP), CX
-	MOVQ      x_4+32(FP), DX
-	MOVQ      136(R14), BX
-	JMP       L43
-
-L46:
-	// a masked lane may lie in another page
-	MOVQ      AX, 896(R14)
-	MOVQ      BX, 136(R14)
-	VMOVMSKPS Y0, R13
-	LEAQ      96(R14), AX
-	COPY_LANES(MOVL, 4, R13, R12, (AX), CX, DX, BX)
-	MOVQ      AX, R12
-	MOVQ      896(R14), AX
-	MOVQ      count_0+0(FP), CX
-	MOVQ      x_4+32(FP), DX
-	MOVQ      136(R14), BX
-	JMP       L45
+	JMP          L35
 
 L48:
-	// out of range when regrouped: again, in order
-	MOVQ    R8, R12
-	VMOVDQA Y1, Y8
-	VMOVDQA Y1, Y10
-	CMPQ    R12, R11
-	JGE     L49
+	// a masked lane may lie in another page
+	MOVQ      AX, 952(R14)
+	MOVQ      BX, 136(R14)
+	VMOVMSKPS Y0, R13
+	LEAQ      96(R14), AX
+	COPY_LANES(MOVL, 4, R13, R12, (AX), CX, DX, BX)
+	MOVQ      AX, R12
+	MOVQ      952(R14), AX
+	MOVQ      count_0+0(FP), CX
+	MOVQ      x_4+32(FP), DX
+	MOVQ      136(R14), BX
+	JMP       L47
 
 L50:
-	VCMPPS       $0x00, Y8, Y5, Y11
-	VCMPPS       $0x00, Y10, Y6, Y12
-	VCMPPS       $0x04, Y8, Y8, Y13
-	VCMPPS       $0x04, Y10, Y10, Y14
-	VPOR         Y11, Y7, Y11
-	VPOR         Y12, Y9, Y12
-	VPOR         Y11, Y13, Y11
-	VPOR         Y12, Y14, Y12
-	VPAND        Y12, Y11, Y11
-	VMOVMSKPS    Y11, R13
-	ANDQ         $+1, R13
-	CMPQ         R13, $+0
-	JNE          L49
-	VPBROADCASTD (DX)(R12*4), Y11
-	VPBROADCASTD (R9)(R12*4), Y12
+	// a masked lane may lie in another page
+	MOVQ      AX, 952(R14)
+	MOVQ      BX, 136(R14)
+	VMOVMSKPS Y0, R13
+	LEAQ      96(R14), AX
+	COPY_LANES(MOVL, 4, R13, R12, (AX), CX, DX, BX)
+	MOVQ      AX, R12
+	MOVQ      952(R14), AX
+	MOVQ      count_0+0(FP), CX
+	MOVQ      x_4+32(FP), DX
+	MOVQ      136(R14), BX
+	JMP       L49
+
+L52:
+	// out of range when regrouped: again, in order
+	MOVQ    R9, 960(R14)
+	MOVQ    R8, R9
+	VMOVDQA Y1, Y8
+	VMOVDQA Y1, Y10
+	CMPQ    R9, R11
+	JGE     L53
+
+L54:
+	VCMPPS    $0x00, Y8, Y5, Y11
+	VCMPPS    $0x00, Y10, Y6, Y12
+	VCMPPS    $0x04, Y8, Y8, Y13
+	VCMPPS    $0x04, Y10, Y10, Y14
+	VPOR      Y11, Y7, Y11
+	VPOR      Y12, Y9, Y12
+	VPOR      Y11, Y13, Y11
+	VPOR      Y12, Y14, Y12
+	VPAND     Y12, Y11, Y11
+	VMOVMSKPS Y11, R12
+	ANDQ      $+1, R12
+	CMPQ      R12, $+0
+	JNE       L53
+	LEAQ      64(R9), R12
+	MOVQ      R12, 968(R14)
+	MOVQ      R11, R13
+	CMPQ      R13, R12
+	CMOVQGT   R12, R13
+	MOVQ      960(R14), R12
+	CMPQ      R9, R13
+	JGE       L55
+
+L56:
+	VPBROADCASTD (DX)(R9*4), Y11
+	VPBROADCASTD (R12)(R9*4), Y12
 	VFMADD231PS  Y12, Y11, Y8
 	VFMADD231PS  Y12, Y12, Y10
-	ADDQ         $+1, R12
-	CMPQ         R12, R11
-	JLT          L50
+	ADDQ         $+1, R9
+	CMPQ         R9, R13
+	JLT          L56
 
-L49:
+L55:
+	MOVQ 968(R14), R9
+	CMPQ R9, R11
+	JLT  L54
+
+L53:
 	VCMPPS    $0x00, Y8, Y5, Y11
 	VCMPPS    $0x00, Y10, Y6, Y12
 	VPOR      Y11, Y7, Y7
 	VPOR      Y12, Y9, Y9
 	VBLENDVPS Y7, Y5, Y8, Y5
 	VBLENDVPS Y9, Y6, Y10, Y6
-	JMP       L47
+	JMP       L51
 
 // func kerngen_CosineMany_3float32_avx512_c4(count_0 int64, xy_1 float32, yy_2 float32, index_3 int64, x_4 uintptr, r_5 int64, n_6 int64, rows_7 uintptr) (done int64, carried1 float32, carried2 float32)
-TEXT ·kerngen_CosineMany_3float32_avx512_c4(SB), NOSPLIT, $64-72
+TEXT ·kerngen_CosineMany_3float32_avx512_c4(SB), NOSPLIT, $80-72
 	// line 119 in 4 chains of 16 lanes, peel, masked tail
 	MOVQ         index_3+16(FP), AX
 	SHLQ         $0x02, AX
@@ -16156,30 +17251,47 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 64(SP)
+	MOVQ DX, 72(SP)
 	CMPQ DI, R8
 	JGE  L19
 
 L20:
-	VCMPPS       $0x00, Z2, Z0, K1
-	VCMPPS       $0x00, Z3, Z1, K3
-	VCMPPS       $0x04, Z2, Z2, K5
-	VCMPPS       $0x04, Z3, Z3, K6
-	KORW         K2, K1, K1
-	KORW         K4, K3, K3
-	KORW         K5, K1, K1
-	KORW         K6, K3, K3
-	KANDW        K1, K3, K1
-	KMOVW        K1, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L19
-	VPBROADCASTD (CX)(DI*4), Z4
-	VPBROADCASTD (DX)(DI*4), Z5
+	VCMPPS  $0x00, Z2, Z0, K1
+	VCMPPS  $0x00, Z3, Z1, K3
+	VCMPPS  $0x04, Z2, Z2, K5
+	VCMPPS  $0x04, Z3, Z3, K6
+	KORW    K2, K1, K1
+	KORW    K4, K3, K3
+	KORW    K5, K1, K1
+	KORW    K6, K3, K3
+	KANDW   K1, K3, K1
+	KMOVW   K1, AX
+	ANDQ    $+1, AX
+	CMPQ    AX, $+0
+	JNE     L19
+	LEAQ    64(DI), AX
+	MOVQ    R8, CX
+	CMPQ    CX, AX
+	CMOVQGT AX, CX
+	MOVQ    64(SP), DX
+	MOVQ    72(SP), BX
+	CMPQ    DI, CX
+	JGE     L21
+
+L22:
+	VPBROADCASTD (DX)(DI*4), Z4
+	VPBROADCASTD (BX)(DI*4), Z5
 	VFMADD231PS  Z5, Z4, Z2
 	VFMADD231PS  Z5, Z5, Z3
 	ADDQ         $+1, DI
-	CMPQ         DI, R8
-	JLT          L20
+	CMPQ         DI, CX
+	JLT          L22
+
+L21:
+	MOVQ AX, DI
+	CMPQ DI, R8
+	JLT  L20
 
 L19:
 	VCMPPS    $0x00, Z2, Z0, K1
@@ -16191,7 +17303,7 @@ L19:
 	JMP       L17
 
 // func kerngen_CosineMany_3float32_avx2_c4(count_0 int64, xy_1 float32, yy_2 float32, index_3 int64, x_4 uintptr, r_5 int64, n_6 int64, rows_7 uintptr) (done int64, carried1 float32, carried2 float32)
-TEXT ·kerngen_CosineMany_3float32_avx2_c4(SB), NOSPLIT, $32-72
+TEXT ·kerngen_CosineMany_3float32_avx2_c4(SB), NOSPLIT, $48-72
 	// line 119 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_3+16(FP), AX
 	SHLQ    $0x02, AX
@@ -16424,30 +17536,47 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 32(SP)
+	MOVQ DX, 40(SP)
 	CMPQ DI, R8
 	JGE  L19
 
 L20:
-	VCMPPS       $0x00, Y2, Y0, Y5
-	VCMPPS       $0x00, Y3, Y1, Y7
-	VCMPPS       $0x04, Y2, Y2, Y8
-	VCMPPS       $0x04, Y3, Y3, Y9
-	VPOR         Y5, Y4, Y5
-	VPOR         Y7, Y6, Y7
-	VPOR         Y5, Y8, Y5
-	VPOR         Y7, Y9, Y7
-	VPAND        Y7, Y5, Y5
-	VMOVMSKPS    Y5, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L19
-	VPBROADCASTD (CX)(DI*4), Y5
-	VPBROADCASTD (DX)(DI*4), Y7
+	VCMPPS    $0x00, Y2, Y0, Y5
+	VCMPPS    $0x00, Y3, Y1, Y7
+	VCMPPS    $0x04, Y2, Y2, Y8
+	VCMPPS    $0x04, Y3, Y3, Y9
+	VPOR      Y5, Y4, Y5
+	VPOR      Y7, Y6, Y7
+	VPOR      Y5, Y8, Y5
+	VPOR      Y7, Y9, Y7
+	VPAND     Y7, Y5, Y5
+	VMOVMSKPS Y5, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L19
+	LEAQ      64(DI), AX
+	MOVQ      R8, CX
+	CMPQ      CX, AX
+	CMOVQGT   AX, CX
+	MOVQ      32(SP), DX
+	MOVQ      40(SP), BX
+	CMPQ      DI, CX
+	JGE       L21
+
+L22:
+	VPBROADCASTD (DX)(DI*4), Y5
+	VPBROADCASTD (BX)(DI*4), Y7
 	VFMADD231PS  Y7, Y5, Y2
 	VFMADD231PS  Y7, Y7, Y3
 	ADDQ         $+1, DI
-	CMPQ         DI, R8
-	JLT          L20
+	CMPQ         DI, CX
+	JLT          L22
+
+L21:
+	MOVQ AX, DI
+	CMPQ DI, R8
+	JLT  L20
 
 L19:
 	VCMPPS    $0x00, Y2, Y0, Y5
@@ -16459,7 +17588,7 @@ L19:
 	JMP       L17
 
 // func kerngen_CosineMany_1float64_avx512_c8(count_0 int64, xx_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_CosineMany_1float64_avx512_c8(SB), NOSPLIT, $64-48
+TEXT ·kerngen_CosineMany_1float64_avx512_c8(SB), NOSPLIT, $72-48
 	// line 113 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ         x_3+24(FP), AX
 	MOVQ         index_2+16(FP), CX
@@ -16630,23 +17759,38 @@ L12:
 
 L14:
 	// out of range when regrouped: again, in order
+	MOVQ AX, 64(SP)
 	CMPQ BX, SI
 	JGE  L15
 
 L16:
-	VCMPPD       $0x00, Z1, Z0, K1
-	VCMPPD       $0x04, Z1, Z1, K3
-	KORB         K2, K1, K1
-	KORB         K3, K1, K1
-	KMOVB        K1, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L15
-	VPBROADCASTQ (AX)(BX*8), Z2
+	VCMPPD  $0x00, Z1, Z0, K1
+	VCMPPD  $0x04, Z1, Z1, K3
+	KORB    K2, K1, K1
+	KORB    K3, K1, K1
+	KMOVB   K1, AX
+	ANDQ    $+1, AX
+	CMPQ    AX, $+0
+	JNE     L15
+	LEAQ    64(BX), AX
+	MOVQ    SI, CX
+	CMPQ    CX, AX
+	CMOVQGT AX, CX
+	MOVQ    64(SP), DX
+	CMPQ    BX, CX
+	JGE     L17
+
+L18:
+	VPBROADCASTQ (DX)(BX*8), Z2
 	VFMADD231PD  Z2, Z2, Z1
 	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	CMPQ         BX, CX
+	JLT          L18
+
+L17:
+	MOVQ AX, BX
+	CMPQ BX, SI
+	JLT  L16
 
 L15:
 	VCMPPD    $0x00, Z1, Z0, K1
@@ -16655,7 +17799,7 @@ L15:
 	JMP       L13
 
 // func kerngen_CosineMany_1float64_avx2_c8(count_0 int64, xx_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_CosineMany_1float64_avx2_c8(SB), NOSPLIT, $32-48
+TEXT ·kerngen_CosineMany_1float64_avx2_c8(SB), NOSPLIT, $40-48
 	// line 113 in 8 chains of 4 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
 	MOVQ    index_2+16(FP), CX
@@ -16824,23 +17968,38 @@ L12:
 
 L14:
 	// out of range when regrouped: again, in order
+	MOVQ AX, 32(SP)
 	CMPQ BX, SI
 	JGE  L15
 
 L16:
-	VCMPPD       $0x00, Y1, Y0, Y3
-	VCMPPD       $0x04, Y1, Y1, Y4
-	VPOR         Y3, Y2, Y3
-	VPOR         Y3, Y4, Y3
-	VMOVMSKPD    Y3, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L15
-	VPBROADCASTQ (AX)(BX*8), Y3
+	VCMPPD    $0x00, Y1, Y0, Y3
+	VCMPPD    $0x04, Y1, Y1, Y4
+	VPOR      Y3, Y2, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVMSKPD Y3, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L15
+	LEAQ      64(BX), AX
+	MOVQ      SI, CX
+	CMPQ      CX, AX
+	CMOVQGT   AX, CX
+	MOVQ      32(SP), DX
+	CMPQ      BX, CX
+	JGE       L17
+
+L18:
+	VPBROADCASTQ (DX)(BX*8), Y3
 	VFMADD231PD  Y3, Y3, Y1
 	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	CMPQ         BX, CX
+	JLT          L18
+
+L17:
+	MOVQ AX, BX
+	CMPQ BX, SI
+	JLT  L16
 
 L15:
 	VCMPPD    $0x00, Y1, Y0, Y3
@@ -16849,7 +18008,7 @@ L15:
 	JMP       L13
 
 // func kerngen_CosineMany_2float64_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, value_6 float64, dst_7 uintptr) (done int64)
-TEXT ·kerngen_CosineMany_2float64_avx512_r4_c1(SB), NOSPLIT, $264-72
+TEXT ·kerngen_CosineMany_2float64_avx512_r4_c1(SB), NOSPLIT, $336-72
 	// line 119 in tiles of 4 rows by 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
@@ -17104,9 +18263,9 @@ L1:
 	MOVQ xLen_3+24(FP), DI
 	MOVQ rows_5+40(FP), R8
 	CMPQ AX, CX
-	JGE  L21
+	JGE  L23
 
-L22:
+L24:
 	// 2 rows
 	MOVQ      (SP), R9
 	IMULQ     AX, R9
@@ -17121,11 +18280,11 @@ L22:
 	VMOVDQA64 Z0, Z6
 	VMOVDQA64 Z0, Z7
 	CMPQ      R11, BX
-	JGE       L23
+	JGE       L25
 	NOP
 	PCALIGN   $0x20
 
-L24:
+L26:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
 	VMOVDQU64 (DX)(R11*8), Z8
@@ -17143,36 +18302,36 @@ L24:
 	VFMADD231PD Z10, Z10, Z7
 	ADDQ        $+8, R11
 	CMPQ        R11, BX
-	JLT         L24
+	JLT         L26
 
-L23:
+L25:
 	CMPQ R11, DI
-	JGE  L25
+	JGE  L27
 
 	// tail
 	LEAQ (DX)(R11*8), R12
 	MOVQ R12, R13
 	ANDQ $+4095, R13
 	CMPQ R13, $+4032
-	JGT  L28
-
-L27:
-	VMOVDQU64.Z (R12), K1, Z8
-	LEAQ        (R10)(R11*8), R12
-	MOVQ        R12, R13
-	ANDQ        $+4095, R13
-	CMPQ        R13, $+4032
-	JGT         L30
+	JGT  L30
 
 L29:
-	VMOVDQU64.Z (R12), K1, Z9
-	LEAQ        (R9)(R11*8), R12
+	VMOVDQU64.Z (R12), K1, Z8
+	LEAQ        (R10)(R11*8), R12
 	MOVQ        R12, R13
 	ANDQ        $+4095, R13
 	CMPQ        R13, $+4032
 	JGT         L32
 
 L31:
+	VMOVDQU64.Z (R12), K1, Z9
+	LEAQ        (R9)(R11*8), R12
+	MOVQ        R12, R13
+	ANDQ        $+4095, R13
+	CMPQ        R13, $+4032
+	JGT         L34
+
+L33:
 	VMOVDQA64   Z4, Z10
 	VFMADD231PD Z9, Z8, Z10
 	VMOVDQU64.Z (R12), K1, Z11
@@ -17185,7 +18344,7 @@ L31:
 	VPBLENDMQ   Z11, Z7, K1, Z7
 	ADDQ        128(SP), R11
 
-L25:
+L27:
 	VEXTRACTI64X4 $0x01, Z4, Y8
 	VEXTRACTI64X4 $0x01, Z5, Y9
 	VEXTRACTI64X4 $0x01, Z6, Y10
@@ -17216,9 +18375,9 @@ L25:
 	KMOVB         K2, R12
 	ANDQ          $+1, R12
 	CMPQ          R12, $+0
-	JNE           L34
+	JNE           L36
 
-L33:
+L35:
 	VSQRTPD Z5, Z5
 	VMULPD  Z5, Z1, Z5
 	VSQRTPD Z8, Z7
@@ -17229,15 +18388,15 @@ L33:
 	VMOVQ   X4, 8(SI)(AX*8)
 	ADDQ    $+2, AX
 	CMPQ    AX, CX
-	JLT     L22
+	JLT     L24
 
-L21:
+L23:
 	MOVQ count_0+0(FP), CX
 	MOVQ $+0, R9
 	CMPQ AX, CX
-	JGE  L37
+	JGE  L41
 
-L38:
+L42:
 	// 1 row
 	MOVQ      (SP), R10
 	IMULQ     AX, R10
@@ -17247,11 +18406,11 @@ L38:
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z0, Z5
 	CMPQ      R11, BX
-	JGE       L39
+	JGE       L43
 	NOP
 	PCALIGN   $0x20
 
-L40:
+L44:
 	// 1 chain of 8 lanes
 	// y := rows[r*n+i]
 	VMOVDQU64 (R10)(R11*8), Z6
@@ -17263,28 +18422,28 @@ L40:
 	VFMADD231PD Z6, Z6, Z5
 	ADDQ        $+8, R11
 	CMPQ        R11, BX
-	JLT         L40
+	JLT         L44
 
-L39:
+L43:
 	CMPQ R11, DI
-	JGE  L41
+	JGE  L45
 
 	// tail
 	LEAQ (DX)(R11*8), R12
 	MOVQ R12, R13
 	ANDQ $+4095, R13
 	CMPQ R13, $+4032
-	JGT  L44
+	JGT  L48
 
-L43:
+L47:
 	VMOVDQU64.Z (R12), K1, Z6
 	LEAQ        (R10)(R11*8), R12
 	MOVQ        R12, R13
 	ANDQ        $+4095, R13
 	CMPQ        R13, $+4032
-	JGT         L46
+	JGT         L50
 
-L45:
+L49:
 	VMOVDQU64.Z (R12), K1, Z7
 	VFMADD213PD Z4, Z7, Z6
 	VFMADD213PD Z5, Z7, Z7
@@ -17292,7 +18451,7 @@ L45:
 	VPBLENDMQ   Z7, Z5, K1, Z5
 	ADDQ        128(SP), R11
 
-L41:
+L45:
 	VEXTRACTI64X4 $0x01, Z4, Y6
 	VEXTRACTI64X4 $0x01, Z5, Y7
 	VINSERTI64X4  $0x01, Y5, Z4, Z4
@@ -17313,18 +18472,18 @@ L41:
 	KMOVB         K2, R12
 	ANDQ          $+1, R12
 	CMPQ          R12, $+0
-	JNE           L48
+	JNE           L52
 
-L47:
+L51:
 	VSQRTPD Z5, Z5
 	VMULPD  Z5, Z1, Z5
 	VDIVPD  Z5, Z4, Z4
 	VMOVQ   X4, (SI)(AX*8)
 	ADDQ    $+1, AX
 	CMPQ    AX, CX
-	JLT     L38
+	JLT     L42
 
-L37:
+L41:
 	MOVQ AX, done+64(FP)
 	VZEROUPPER
 	RET
@@ -17406,7 +18565,12 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
-	KMOVQ     K1, 200(SP)
+	MOVQ      R8, 200(SP)
+	MOVQ      R10, 208(SP)
+	MOVQ      R11, 216(SP)
+	MOVQ      DI, 224(SP)
+	MOVQ      R12, 240(SP)
+	KMOVQ     K1, 248(SP)
 	VPANDQ    Z3, Z4, Z9
 	VCMPPD    $0x11, Z2, Z9, K2
 	VPANDQ    Z3, Z7, Z9
@@ -17430,7 +18594,7 @@ L18:
 	VPANDQ    Z3, Z13, Z9
 	VCMPPD    $0x11, Z2, Z9, K1
 	KMOVQ     K1, 192(SP)
-	MOVQ      $+0, AX
+	MOVQ      $+0, DI
 	VMOVDQA64 Z0, Z9
 	VMOVDQA64 Z0, Z12
 	VMOVDQA64 Z0, Z14
@@ -17439,76 +18603,95 @@ L18:
 	VMOVDQA64 Z0, Z17
 	VMOVDQA64 Z0, Z18
 	VMOVDQA64 Z0, Z19
-	CMPQ      AX, R12
+	CMPQ      DI, R12
 	JGE       L19
 
 L20:
-	VCMPPD       $0x00, Z9, Z4, K1
-	VCMPPD       $0x00, Z12, Z7, K3
-	VCMPPD       $0x04, Z9, Z9, K4
-	VCMPPD       $0x04, Z12, Z12, K5
-	KORB         K2, K1, K1
-	VCMPPD       $0x00, Z14, Z5, K6
-	KMOVQ        144(SP), K7
-	KORB         K7, K3, K3
-	KORB         K4, K1, K1
-	VCMPPD       $0x04, Z14, Z14, K4
-	KORB         K5, K3, K3
-	VCMPPD       $0x00, Z15, Z10, K5
-	KMOVQ        152(SP), K7
-	KORB         K7, K6, K6
-	KANDB        K1, K3, K1
-	VCMPPD       $0x04, Z15, Z15, K3
-	KORB         K4, K6, K4
-	VCMPPD       $0x00, Z16, Z6, K6
-	KMOVQ        160(SP), K7
-	KORB         K7, K5, K5
-	KANDB        K1, K4, K1
-	VCMPPD       $0x04, Z16, Z16, K4
-	KORB         K3, K5, K3
-	VCMPPD       $0x00, Z17, Z11, K5
-	KMOVQ        168(SP), K7
-	KORB         K7, K6, K6
-	KANDB        K1, K3, K1
-	VCMPPD       $0x04, Z17, Z17, K3
-	KORB         K4, K6, K4
-	VCMPPD       $0x00, Z18, Z8, K6
-	KMOVQ        176(SP), K7
-	KORB         K7, K5, K5
-	KANDB        K1, K4, K1
-	VCMPPD       $0x04, Z18, Z18, K4
-	KORB         K3, K5, K3
-	VCMPPD       $0x00, Z19, Z13, K5
-	KMOVQ        184(SP), K7
-	KORB         K7, K6, K6
-	KANDB        K1, K3, K1
-	VCMPPD       $0x04, Z19, Z19, K3
-	KORB         K4, K6, K4
-	KMOVQ        192(SP), K6
-	KORB         K6, K5, K5
-	KANDB        K1, K4, K1
-	KORB         K3, K5, K3
-	KANDB        K1, K3, K1
-	KMOVB        K1, R14
-	ANDQ         $+1, R14
-	CMPQ         R14, $+0
-	JNE          L19
-	VPBROADCASTQ (DX)(AX*8), Z20
-	VPBROADCASTQ (R8)(AX*8), Z21
-	VPBROADCASTQ (R10)(AX*8), Z22
-	VPBROADCASTQ (R11)(AX*8), Z23
-	VPBROADCASTQ (DI)(AX*8), Z24
+	VCMPPD  $0x00, Z9, Z4, K1
+	VCMPPD  $0x00, Z12, Z7, K3
+	VCMPPD  $0x04, Z9, Z9, K4
+	VCMPPD  $0x04, Z12, Z12, K5
+	KORB    K2, K1, K1
+	VCMPPD  $0x00, Z14, Z5, K6
+	KMOVQ   144(SP), K7
+	KORB    K7, K3, K3
+	KORB    K4, K1, K1
+	VCMPPD  $0x04, Z14, Z14, K4
+	KORB    K5, K3, K3
+	VCMPPD  $0x00, Z15, Z10, K5
+	KMOVQ   152(SP), K7
+	KORB    K7, K6, K6
+	KANDB   K1, K3, K1
+	VCMPPD  $0x04, Z15, Z15, K3
+	KORB    K4, K6, K4
+	VCMPPD  $0x00, Z16, Z6, K6
+	KMOVQ   160(SP), K7
+	KORB    K7, K5, K5
+	KANDB   K1, K4, K1
+	VCMPPD  $0x04, Z16, Z16, K4
+	KORB    K3, K5, K3
+	VCMPPD  $0x00, Z17, Z11, K5
+	KMOVQ   168(SP), K7
+	KORB    K7, K6, K6
+	KANDB   K1, K3, K1
+	VCMPPD  $0x04, Z17, Z17, K3
+	KORB    K4, K6, K4
+	VCMPPD  $0x00, Z18, Z8, K6
+	KMOVQ   176(SP), K7
+	KORB    K7, K5, K5
+	KANDB   K1, K4, K1
+	VCMPPD  $0x04, Z18, Z18, K4
+	KORB    K3, K5, K3
+	VCMPPD  $0x00, Z19, Z13, K5
+	KMOVQ   184(SP), K7
+	KORB    K7, K6, K6
+	KANDB   K1, K3, K1
+	VCMPPD  $0x04, Z19, Z19, K3
+	KORB    K4, K6, K4
+	KMOVQ   192(SP), K6
+	KORB    K6, K5, K5
+	KANDB   K1, K4, K1
+	KORB    K3, K5, K3
+	KANDB   K1, K3, K1
+	KMOVB   K1, R8
+	ANDQ    $+1, R8
+	CMPQ    R8, $+0
+	JNE     L19
+	LEAQ    64(DI), R8
+	MOVQ    R8, 232(SP)
+	MOVQ    R12, R10
+	CMPQ    R10, R8
+	CMOVQGT R8, R10
+	MOVQ    200(SP), R8
+	MOVQ    208(SP), R11
+	MOVQ    216(SP), R12
+	MOVQ    224(SP), R14
+	CMPQ    DI, R10
+	JGE     L21
+
+L22:
+	VPBROADCASTQ (DX)(DI*8), Z20
+	VPBROADCASTQ (R8)(DI*8), Z21
 	VFMADD231PD  Z21, Z20, Z9
-	VFMADD231PD  Z21, Z21, Z16
+	VPBROADCASTQ (R11)(DI*8), Z22
 	VFMADD231PD  Z22, Z20, Z12
-	VFMADD231PD  Z22, Z22, Z17
+	VPBROADCASTQ (R12)(DI*8), Z23
 	VFMADD231PD  Z23, Z20, Z14
-	VFMADD231PD  Z23, Z23, Z18
+	VPBROADCASTQ (R14)(DI*8), Z24
 	VFMADD231PD  Z24, Z20, Z15
+	VFMADD231PD  Z21, Z21, Z16
+	VFMADD231PD  Z22, Z22, Z17
+	VFMADD231PD  Z23, Z23, Z18
 	VFMADD231PD  Z24, Z24, Z19
-	ADDQ         $+1, AX
-	CMPQ         AX, R12
-	JLT          L20
+	ADDQ         $+1, DI
+	CMPQ         DI, R10
+	JLT          L22
+
+L21:
+	MOVQ 232(SP), DI
+	MOVQ 240(SP), R12
+	CMPQ DI, R12
+	JLT  L20
 
 L19:
 	VCMPPD    $0x00, Z9, Z4, K1
@@ -17542,196 +18725,227 @@ L19:
 	KORB      K2, K3, K2
 	VPBLENDMQ Z8, Z18, K1, Z8
 	VPBLENDMQ Z13, Z19, K2, Z13
-	MOVQ      136(SP), AX
-	KMOVQ     200(SP), K1
+	KMOVQ     248(SP), K1
 	JMP       L17
-
-L28:
-	// a masked lane may lie in another page
-	MOVQ  AX, 208(SP)
-	MOVQ  CX, 216(SP)
-	KMOVB K1, R13
-	LEAQ  40(SP), R14
-	COPY_LANES(MOVQ, 8, R13, R12, (R14), AX, CX, DX)
-	MOVQ  R14, R12
-	MOVQ  208(SP), AX
-	MOVQ  216(SP), CX
-	MOVQ  x_4+32(FP), DX
-	JMP   L27
 
 L30:
 	// a masked lane may lie in another page
-	MOVQ  AX, 208(SP)
-	MOVQ  CX, 216(SP)
+	MOVQ  AX, 256(SP)
+	MOVQ  CX, 264(SP)
 	KMOVB K1, R13
 	LEAQ  40(SP), R14
 	COPY_LANES(MOVQ, 8, R13, R12, (R14), AX, CX, DX)
 	MOVQ  R14, R12
-	MOVQ  208(SP), AX
-	MOVQ  216(SP), CX
+	MOVQ  256(SP), AX
+	MOVQ  264(SP), CX
 	MOVQ  x_4+32(FP), DX
 	JMP   L29
 
 L32:
 	// a masked lane may lie in another page
-	MOVQ  AX, 208(SP)
-	MOVQ  CX, 216(SP)
+	MOVQ  AX, 256(SP)
+	MOVQ  CX, 264(SP)
 	KMOVB K1, R13
 	LEAQ  40(SP), R14
 	COPY_LANES(MOVQ, 8, R13, R12, (R14), AX, CX, DX)
 	MOVQ  R14, R12
-	MOVQ  208(SP), AX
-	MOVQ  216(SP), CX
+	MOVQ  256(SP), AX
+	MOVQ  264(SP), CX
 	MOVQ  x_4+32(FP), DX
 	JMP   L31
 
 L34:
+	// a masked lane may lie in another page
+	MOVQ  AX, 256(SP)
+	MOVQ  CX, 264(SP)
+	KMOVB K1, R13
+	LEAQ  40(SP), R14
+	COPY_LANES(MOVQ, 8, R13, R12, (R14), AX, CX, DX)
+	MOVQ  R14, R12
+	MOVQ  256(SP), AX
+	MOVQ  264(SP), CX
+	MOVQ  x_4+32(FP), DX
+	JMP   L33
+
+L36:
 	// out of range when regrouped: again, in order
-	KMOVQ     K1, 200(SP)
+	MOVQ      R10, 304(SP)
+	MOVQ      R9, 312(SP)
+	KMOVQ     K1, 248(SP)
 	VPANDQ    Z3, Z4, Z7
 	VCMPPD    $0x11, Z2, Z7, K2
-	KMOVQ     K2, 224(SP)
+	KMOVQ     K2, 272(SP)
 	VPANDQ    Z3, Z6, Z7
 	VCMPPD    $0x11, Z2, Z7, K3
-	KMOVQ     K3, 232(SP)
+	KMOVQ     K3, 280(SP)
 	VPANDQ    Z3, Z5, Z7
 	VCMPPD    $0x11, Z2, Z7, K4
-	KMOVQ     K4, 240(SP)
+	KMOVQ     K4, 288(SP)
 	VPANDQ    Z3, Z8, Z7
 	VCMPPD    $0x11, Z2, Z7, K5
-	KMOVQ     K5, 248(SP)
-	MOVQ      $+0, R12
+	KMOVQ     K5, 296(SP)
+	MOVQ      $+0, R9
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z0, Z9
 	VMOVDQA64 Z0, Z10
 	VMOVDQA64 Z0, Z11
-	CMPQ      R12, R11
-	JGE       L35
+	CMPQ      R9, R11
+	JGE       L37
 
-L36:
-	VCMPPD       $0x00, Z7, Z4, K1
-	VCMPPD       $0x00, Z9, Z6, K2
-	VCMPPD       $0x04, Z7, Z7, K3
-	VCMPPD       $0x04, Z9, Z9, K4
-	KMOVQ        224(SP), K5
-	KORB         K5, K1, K1
-	VCMPPD       $0x00, Z10, Z5, K6
-	KMOVQ        232(SP), K7
-	KORB         K7, K2, K2
-	VCMPPD       $0x04, Z10, Z10, K5
-	KORB         K3, K1, K1
-	VCMPPD       $0x00, Z11, Z8, K3
-	KORB         K4, K2, K2
-	VCMPPD       $0x04, Z11, Z11, K4
-	KMOVQ        240(SP), K7
-	KORB         K7, K6, K6
-	KANDB        K1, K2, K1
-	KORB         K5, K6, K2
-	KMOVQ        248(SP), K5
-	KORB         K5, K3, K3
-	KANDB        K1, K2, K1
-	KORB         K4, K3, K2
-	KANDB        K1, K2, K1
-	KMOVB        K1, R13
-	ANDQ         $+1, R13
-	CMPQ         R13, $+0
-	JNE          L35
-	VPBROADCASTQ (DX)(R12*8), Z12
-	VPBROADCASTQ (R10)(R12*8), Z13
-	VPBROADCASTQ (R9)(R12*8), Z14
+L38:
+	VCMPPD  $0x00, Z7, Z4, K1
+	VCMPPD  $0x00, Z9, Z6, K2
+	VCMPPD  $0x04, Z7, Z7, K3
+	VCMPPD  $0x04, Z9, Z9, K4
+	KMOVQ   272(SP), K5
+	KORB    K5, K1, K1
+	VCMPPD  $0x00, Z10, Z5, K6
+	KMOVQ   280(SP), K7
+	KORB    K7, K2, K2
+	VCMPPD  $0x04, Z10, Z10, K5
+	KORB    K3, K1, K1
+	VCMPPD  $0x00, Z11, Z8, K3
+	KORB    K4, K2, K2
+	VCMPPD  $0x04, Z11, Z11, K4
+	KMOVQ   288(SP), K7
+	KORB    K7, K6, K6
+	KANDB   K1, K2, K1
+	KORB    K5, K6, K2
+	KMOVQ   296(SP), K5
+	KORB    K5, K3, K3
+	KANDB   K1, K2, K1
+	KORB    K4, K3, K2
+	KANDB   K1, K2, K1
+	KMOVB   K1, R10
+	ANDQ    $+1, R10
+	CMPQ    R10, $+0
+	JNE     L37
+	LEAQ    64(R9), R10
+	MOVQ    R11, R12
+	CMPQ    R12, R10
+	CMOVQGT R10, R12
+	MOVQ    304(SP), R13
+	MOVQ    312(SP), R14
+	CMPQ    R9, R12
+	JGE     L39
+
+L40:
+	VPBROADCASTQ (DX)(R9*8), Z12
+	VPBROADCASTQ (R13)(R9*8), Z13
 	VFMADD231PD  Z13, Z12, Z7
-	VFMADD231PD  Z13, Z13, Z10
+	VPBROADCASTQ (R14)(R9*8), Z14
 	VFMADD231PD  Z14, Z12, Z9
+	VFMADD231PD  Z13, Z13, Z10
 	VFMADD231PD  Z14, Z14, Z11
-	ADDQ         $+1, R12
-	CMPQ         R12, R11
-	JLT          L36
+	ADDQ         $+1, R9
+	CMPQ         R9, R12
+	JLT          L40
 
-L35:
+L39:
+	MOVQ R10, R9
+	CMPQ R9, R11
+	JLT  L38
+
+L37:
 	VCMPPD    $0x00, Z7, Z4, K1
 	VCMPPD    $0x00, Z9, Z6, K2
-	KMOVQ     224(SP), K3
+	KMOVQ     272(SP), K3
 	KORB      K3, K1, K1
 	VCMPPD    $0x00, Z10, Z5, K3
-	KMOVQ     232(SP), K4
+	KMOVQ     280(SP), K4
 	KORB      K4, K2, K2
 	VCMPPD    $0x00, Z11, Z8, K4
 	VPBLENDMQ Z4, Z7, K1, Z4
 	VPBLENDMQ Z6, Z9, K2, Z6
-	KMOVQ     240(SP), K1
+	KMOVQ     288(SP), K1
 	KORB      K1, K3, K1
-	KMOVQ     248(SP), K2
+	KMOVQ     296(SP), K2
 	KORB      K2, K4, K2
 	VPBLENDMQ Z5, Z10, K1, Z5
 	VPBLENDMQ Z8, Z11, K2, Z8
-	KMOVQ     200(SP), K1
-	JMP       L33
-
-L44:
-	// a masked lane may lie in another page
-	MOVQ  AX, 256(SP)
-	KMOVB K1, R13
-	LEAQ  40(SP), R14
-	COPY_LANES(MOVQ, 8, R13, R12, (R14), AX, CX, DX)
-	MOVQ  R14, R12
-	MOVQ  256(SP), AX
-	MOVQ  count_0+0(FP), CX
-	MOVQ  x_4+32(FP), DX
-	JMP   L43
-
-L46:
-	// a masked lane may lie in another page
-	MOVQ  AX, 256(SP)
-	KMOVB K1, R13
-	LEAQ  40(SP), R14
-	COPY_LANES(MOVQ, 8, R13, R12, (R14), AX, CX, DX)
-	MOVQ  R14, R12
-	MOVQ  256(SP), AX
-	MOVQ  count_0+0(FP), CX
-	MOVQ  x_4+32(FP), DX
-	JMP   L45
+	KMOVQ     248(SP), K1
+	JMP       L35
 
 L48:
-	// out of range when regrouped: again, in order
-	MOVQ      R9, R12
-	VMOVDQA64 Z0, Z6
-	VMOVDQA64 Z0, Z7
-	CMPQ      R12, R11
-	JGE       L49
+	// a masked lane may lie in another page
+	MOVQ  AX, 320(SP)
+	KMOVB K1, R13
+	LEAQ  40(SP), R14
+	COPY_LANES(MOVQ, 8, R13, R12, (R14), AX, CX, DX)
+	MOVQ  R14, R12
+	MOVQ  320(SP), AX
+	MOVQ  count_0+0(FP), CX
+	MOVQ  x_4+32(FP), DX
+	JMP   L47
 
 L50:
-	VCMPPD       $0x00, Z6, Z4, K2
-	VCMPPD       $0x00, Z7, Z5, K4
-	VCMPPD       $0x04, Z6, Z6, K6
-	VCMPPD       $0x04, Z7, Z7, K7
-	KORB         K3, K2, K2
-	KORB         K5, K4, K4
-	KORB         K6, K2, K2
-	KORB         K7, K4, K4
-	KANDB        K2, K4, K2
-	KMOVB        K2, R13
-	ANDQ         $+1, R13
-	CMPQ         R13, $+0
-	JNE          L49
-	VPBROADCASTQ (DX)(R12*8), Z8
-	VPBROADCASTQ (R10)(R12*8), Z9
+	// a masked lane may lie in another page
+	MOVQ  AX, 320(SP)
+	KMOVB K1, R13
+	LEAQ  40(SP), R14
+	COPY_LANES(MOVQ, 8, R13, R12, (R14), AX, CX, DX)
+	MOVQ  R14, R12
+	MOVQ  320(SP), AX
+	MOVQ  count_0+0(FP), CX
+	MOVQ  x_4+32(FP), DX
+	JMP   L49
+
+L52:
+	// out of range when regrouped: again, in order
+	MOVQ      R10, 328(SP)
+	MOVQ      R9, R10
+	VMOVDQA64 Z0, Z6
+	VMOVDQA64 Z0, Z7
+	CMPQ      R10, R11
+	JGE       L53
+
+L54:
+	VCMPPD  $0x00, Z6, Z4, K2
+	VCMPPD  $0x00, Z7, Z5, K4
+	VCMPPD  $0x04, Z6, Z6, K6
+	VCMPPD  $0x04, Z7, Z7, K7
+	KORB    K3, K2, K2
+	KORB    K5, K4, K4
+	KORB    K6, K2, K2
+	KORB    K7, K4, K4
+	KANDB   K2, K4, K2
+	KMOVB   K2, R12
+	ANDQ    $+1, R12
+	CMPQ    R12, $+0
+	JNE     L53
+	LEAQ    64(R10), R12
+	MOVQ    R11, R13
+	CMPQ    R13, R12
+	CMOVQGT R12, R13
+	MOVQ    328(SP), R14
+	CMPQ    R10, R13
+	JGE     L55
+
+L56:
+	VPBROADCASTQ (DX)(R10*8), Z8
+	VPBROADCASTQ (R14)(R10*8), Z9
 	VFMADD231PD  Z9, Z8, Z6
 	VFMADD231PD  Z9, Z9, Z7
-	ADDQ         $+1, R12
-	CMPQ         R12, R11
-	JLT          L50
+	ADDQ         $+1, R10
+	CMPQ         R10, R13
+	JLT          L56
 
-L49:
+L55:
+	MOVQ R12, R10
+	CMPQ R10, R11
+	JLT  L54
+
+L53:
 	VCMPPD    $0x00, Z6, Z4, K2
 	VCMPPD    $0x00, Z7, Z5, K4
 	KORB      K3, K2, K2
 	KORB      K5, K4, K3
 	VPBLENDMQ Z4, Z6, K2, Z4
 	VPBLENDMQ Z5, Z7, K3, Z5
-	JMP       L47
+	JMP       L51
 
 // func kerngen_CosineMany_2float64_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, value_6 float64, dst_7 uintptr) (done int64)
-TEXT ·kerngen_CosineMany_2float64_avx2_r4_c1(SB), $904-72
+TEXT ·kerngen_CosineMany_2float64_avx2_r4_c1(SB), $976-72
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -17773,7 +18987,7 @@ TEXT ·kerngen_CosineMany_2float64_avx2_r4_c1(SB), $904-72
 	MOVQ         dst_7+56(FP), SI
 	MOVQ         index_1+8(FP), R12
 	LEAQ         (SI)(R12*8), SI
-	MOVQ         SI, 704(R14)
+	MOVQ         SI, 744(R14)
 	MOVQ         x_4+32(FP), DX
 	CMPQ         AX, CX
 	JGE          L1
@@ -17954,7 +19168,7 @@ L17:
 	VPBROADCASTQ value_6+48(FP), Y7
 	VMULPD       Y7, Y2, Y2
 	VDIVPD       Y2, Y0, Y0
-	MOVQ         704(R14), SI
+	MOVQ         744(R14), SI
 	VMOVQ        X0, (SI)(AX*8)
 	VSQRTPD      Y4, Y0
 	VMULPD       Y5, Y7, Y2
@@ -17974,7 +19188,7 @@ L17:
 L1:
 	MOVQ         count_0+0(FP), CX
 	ADDQ         $-1, CX
-	MOVQ         704(R14), SI
+	MOVQ         744(R14), SI
 	MOVQ         xLen_3+24(FP), DI
 	VMOVDQU      64(R14), Y0
 	VPXOR        X1, X1, X1
@@ -17982,9 +19196,9 @@ L1:
 	VMOVDQU      constants<>+384(SB), Y3
 	VMOVDQU      constants<>+352(SB), Y4
 	CMPQ         AX, CX
-	JGE          L21
+	JGE          L23
 
-L22:
+L24:
 	// 2 rows
 	MOVQ    (R14), R8
 	IMULQ   AX, R8
@@ -18000,11 +19214,11 @@ L22:
 	VMOVDQA Y1, Y7
 	VMOVDQA Y1, Y8
 	CMPQ    R11, BX
-	JGE     L23
+	JGE     L25
 	NOP
 	PCALIGN $0x20
 
-L24:
+L26:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
 	VMOVDQU (DX)(R11*8), Y9
@@ -18022,36 +19236,36 @@ L24:
 	VFMADD231PD Y11, Y11, Y8
 	ADDQ        $+4, R11
 	CMPQ        R11, BX
-	JLT         L24
+	JLT         L26
 
-L23:
+L25:
 	CMPQ R11, DI
-	JGE  L25
+	JGE  L27
 
 	// tail
 	LEAQ (DX)(R11*8), R12
 	MOVQ R12, R13
 	ANDQ $+4095, R13
 	CMPQ R13, $+4064
-	JGT  L28
-
-L27:
-	VPMASKMOVQ (R12), Y0, Y9
-	LEAQ       (R9)(R11*8), R12
-	MOVQ       R12, R13
-	ANDQ       $+4095, R13
-	CMPQ       R13, $+4064
-	JGT        L30
+	JGT  L30
 
 L29:
-	VPMASKMOVQ (R12), Y0, Y10
-	LEAQ       (R8)(R11*8), R12
+	VPMASKMOVQ (R12), Y0, Y9
+	LEAQ       (R9)(R11*8), R12
 	MOVQ       R12, R13
 	ANDQ       $+4095, R13
 	CMPQ       R13, $+4064
 	JGT        L32
 
 L31:
+	VPMASKMOVQ (R12), Y0, Y10
+	LEAQ       (R8)(R11*8), R12
+	MOVQ       R12, R13
+	ANDQ       $+4095, R13
+	CMPQ       R13, $+4064
+	JGT        L34
+
+L33:
 	VMOVDQA     Y5, Y11
 	VFMADD231PD Y10, Y9, Y11
 	VPMASKMOVQ  (R12), Y0, Y12
@@ -18064,7 +19278,7 @@ L31:
 	VBLENDVPD   Y0, Y12, Y8, Y8
 	ADDQ        192(R14), R11
 
-L25:
+L27:
 	VPERM2I128   $0x31, Y6, Y5, Y9
 	VPERM2I128   $0x31, Y8, Y7, Y10
 	VINSERTI128  $0x01, X6, Y5, Y5
@@ -18087,9 +19301,9 @@ L25:
 	VMOVMSKPD    Y8, R12
 	ANDQ         $+1, R12
 	CMPQ         R12, $+0
-	JNE          L34
+	JNE          L36
 
-L33:
+L35:
 	VSQRTPD Y6, Y6
 	VSQRTPD Y9, Y8
 	VMULPD  Y6, Y2, Y6
@@ -18100,15 +19314,15 @@ L33:
 	VMOVQ   X6, 8(SI)(AX*8)
 	ADDQ    $+2, AX
 	CMPQ    AX, CX
-	JLT     L22
+	JLT     L24
 
-L21:
+L23:
 	MOVQ count_0+0(FP), CX
 	MOVQ $+0, R8
 	CMPQ AX, CX
-	JGE  L37
+	JGE  L41
 
-L38:
+L42:
 	// 1 row
 	MOVQ    (R14), R9
 	IMULQ   AX, R9
@@ -18119,11 +19333,11 @@ L38:
 	VMOVDQA Y1, Y5
 	VMOVDQA Y1, Y6
 	CMPQ    R11, BX
-	JGE     L39
+	JGE     L43
 	NOP
 	PCALIGN $0x20
 
-L40:
+L44:
 	// 1 chain of 4 lanes
 	// y := rows[r*n+i]
 	VMOVDQU (R9)(R11*8), Y7
@@ -18135,28 +19349,28 @@ L40:
 	VFMADD231PD Y7, Y7, Y6
 	ADDQ        $+4, R11
 	CMPQ        R11, BX
-	JLT         L40
+	JLT         L44
 
-L39:
+L43:
 	CMPQ R11, DI
-	JGE  L41
+	JGE  L45
 
 	// tail
 	LEAQ (DX)(R11*8), R12
 	MOVQ R12, R13
 	ANDQ $+4095, R13
 	CMPQ R13, $+4064
-	JGT  L44
+	JGT  L48
 
-L43:
+L47:
 	VPMASKMOVQ (R12), Y0, Y7
 	LEAQ       (R9)(R11*8), R12
 	MOVQ       R12, R13
 	ANDQ       $+4095, R13
 	CMPQ       R13, $+4064
-	JGT        L46
+	JGT        L50
 
-L45:
+L49:
 	VPMASKMOVQ  (R12), Y0, Y8
 	VFMADD213PD Y5, Y8, Y7
 	VFMADD213PD Y6, Y8, Y8
@@ -18164,7 +19378,7 @@ L45:
 	VBLENDVPD   Y0, Y8, Y6, Y6
 	ADDQ        192(R14), R11
 
-L41:
+L45:
 	VPERM2I128   $0x31, Y6, Y5, Y7
 	VINSERTI128  $0x01, X6, Y5, Y5
 	VADDPD       Y7, Y5, Y5
@@ -18181,18 +19395,18 @@ L41:
 	VMOVMSKPD    Y8, R12
 	ANDQ         $+1, R12
 	CMPQ         R12, $+0
-	JNE          L48
+	JNE          L52
 
-L47:
+L51:
 	VSQRTPD Y6, Y6
 	VMULPD  Y6, Y2, Y6
 	VDIVPD  Y6, Y5, Y5
 	VMOVQ   X5, (SI)(AX*8)
 	ADDQ    $+1, AX
 	CMPQ    AX, CX
-	JLT     L38
+	JLT     L42
 
-L37:
+L41:
 	MOVQ AX, done+64(FP)
 	VZEROUPPER
 	RET
@@ -18282,6 +19496,11 @@ L18:
 	VMOVDQU Y7, 512(R14)
 	VMOVDQU Y4, 544(R14)
 	VMOVDQU Y8, 640(R14)
+	MOVQ    DI, 704(R14)
+	MOVQ    R9, 712(R14)
+	MOVQ    R10, 720(R14)
+	MOVQ    SI, 144(R14)
+	MOVQ    R11, 736(R14)
 	VPAND   constants<>+352(SB), Y0, Y5
 	VCMPPD  $0x11, constants<>+384(SB), Y5, Y5
 	VMOVDQU Y5, 288(R14)
@@ -18306,7 +19525,7 @@ L18:
 	VPAND   constants<>+352(SB), Y8, Y15
 	VCMPPD  $0x11, constants<>+384(SB), Y15, Y15
 	VMOVDQU Y15, 672(R14)
-	MOVQ    $+0, AX
+	MOVQ    $+0, SI
 	VPXOR   X1, X1, X1
 	VPXOR   X2, X2, X2
 	VPXOR   X3, X3, X3
@@ -18315,76 +19534,95 @@ L18:
 	VPXOR   X6, X6, X6
 	VPXOR   X7, X7, X7
 	VPXOR   X8, X8, X8
-	CMPQ    AX, R11
+	CMPQ    SI, R11
 	JGE     L19
 
 L20:
-	VCMPPD       $0x00, Y1, Y0, Y9
-	VMOVDQU      224(R14), Y10
-	VCMPPD       $0x00, Y2, Y10, Y11
-	VCMPPD       $0x04, Y1, Y1, Y12
-	VCMPPD       $0x04, Y2, Y2, Y13
-	VMOVDQU      256(R14), Y14
-	VCMPPD       $0x00, Y3, Y14, Y15
-	VPOR         288(R14), Y9, Y9
-	VCMPPD       $0x04, Y3, Y3, Y10
-	VPOR         320(R14), Y11, Y11
-	VPOR         Y9, Y12, Y9
-	VMOVDQU      352(R14), Y12
-	VCMPPD       $0x00, Y4, Y12, Y14
-	VPOR         Y11, Y13, Y11
-	VCMPPD       $0x04, Y4, Y4, Y13
-	VPOR         384(R14), Y15, Y15
-	VPAND        Y11, Y9, Y9
-	VMOVDQU      416(R14), Y11
-	VCMPPD       $0x00, Y5, Y11, Y12
-	VPOR         448(R14), Y14, Y14
-	VPOR         Y15, Y10, Y10
-	VCMPPD       $0x04, Y5, Y5, Y15
-	VPOR         480(R14), Y12, Y12
-	VPOR         Y14, Y13, Y13
-	VMOVDQU      512(R14), Y14
-	VCMPPD       $0x00, Y6, Y14, Y11
-	VPAND        Y10, Y9, Y9
-	VCMPPD       $0x04, Y6, Y6, Y10
-	VPOR         Y12, Y15, Y12
-	VMOVDQU      544(R14), Y15
-	VCMPPD       $0x00, Y7, Y15, Y14
-	VPOR         576(R14), Y11, Y11
-	VPAND        Y13, Y9, Y9
-	VCMPPD       $0x04, Y7, Y7, Y13
-	VPOR         608(R14), Y14, Y14
-	VPOR         Y11, Y10, Y10
-	VMOVDQU      640(R14), Y11
-	VCMPPD       $0x00, Y8, Y11, Y15
-	VPAND        Y12, Y9, Y9
-	VCMPPD       $0x04, Y8, Y8, Y12
-	VPOR         Y14, Y13, Y13
-	VPOR         672(R14), Y15, Y14
-	VPAND        Y10, Y9, Y9
-	VPOR         Y14, Y12, Y10
-	VPAND        Y13, Y9, Y9
-	VPAND        Y10, Y9, Y9
-	VMOVMSKPD    Y9, R13
-	ANDQ         $+1, R13
-	CMPQ         R13, $+0
-	JNE          L19
-	VPBROADCASTQ (DX)(AX*8), Y9
-	VPBROADCASTQ (DI)(AX*8), Y10
-	VPBROADCASTQ (R9)(AX*8), Y12
-	VPBROADCASTQ (R10)(AX*8), Y13
-	VPBROADCASTQ (SI)(AX*8), Y14
+	VCMPPD    $0x00, Y1, Y0, Y9
+	VMOVDQU   224(R14), Y10
+	VCMPPD    $0x00, Y2, Y10, Y11
+	VCMPPD    $0x04, Y1, Y1, Y12
+	VCMPPD    $0x04, Y2, Y2, Y13
+	VMOVDQU   256(R14), Y14
+	VCMPPD    $0x00, Y3, Y14, Y15
+	VPOR      288(R14), Y9, Y9
+	VCMPPD    $0x04, Y3, Y3, Y10
+	VPOR      320(R14), Y11, Y11
+	VPOR      Y9, Y12, Y9
+	VMOVDQU   352(R14), Y12
+	VCMPPD    $0x00, Y4, Y12, Y14
+	VPOR      Y11, Y13, Y11
+	VCMPPD    $0x04, Y4, Y4, Y13
+	VPOR      384(R14), Y15, Y15
+	VPAND     Y11, Y9, Y9
+	VMOVDQU   416(R14), Y11
+	VCMPPD    $0x00, Y5, Y11, Y12
+	VPOR      448(R14), Y14, Y14
+	VPOR      Y15, Y10, Y10
+	VCMPPD    $0x04, Y5, Y5, Y15
+	VPOR      480(R14), Y12, Y12
+	VPOR      Y14, Y13, Y13
+	VMOVDQU   512(R14), Y14
+	VCMPPD    $0x00, Y6, Y14, Y11
+	VPAND     Y10, Y9, Y9
+	VCMPPD    $0x04, Y6, Y6, Y10
+	VPOR      Y12, Y15, Y12
+	VMOVDQU   544(R14), Y15
+	VCMPPD    $0x00, Y7, Y15, Y14
+	VPOR      576(R14), Y11, Y11
+	VPAND     Y13, Y9, Y9
+	VCMPPD    $0x04, Y7, Y7, Y13
+	VPOR      608(R14), Y14, Y14
+	VPOR      Y11, Y10, Y10
+	VMOVDQU   640(R14), Y11
+	VCMPPD    $0x00, Y8, Y11, Y15
+	VPAND     Y12, Y9, Y9
+	VCMPPD    $0x04, Y8, Y8, Y12
+	VPOR      Y14, Y13, Y13
+	VPOR      672(R14), Y15, Y14
+	VPAND     Y10, Y9, Y9
+	VPOR      Y14, Y12, Y10
+	VPAND     Y13, Y9, Y9
+	VPAND     Y10, Y9, Y9
+	VMOVMSKPD Y9, DI
+	ANDQ      $+1, DI
+	CMPQ      DI, $+0
+	JNE       L19
+	LEAQ      64(SI), DI
+	MOVQ      DI, 728(R14)
+	MOVQ      R11, R9
+	CMPQ      R9, DI
+	CMOVQGT   DI, R9
+	MOVQ      704(R14), DI
+	MOVQ      712(R14), R10
+	MOVQ      720(R14), R11
+	MOVQ      144(R14), R13
+	CMPQ      SI, R9
+	JGE       L21
+
+L22:
+	VPBROADCASTQ (DX)(SI*8), Y9
+	VPBROADCASTQ (DI)(SI*8), Y10
 	VFMADD231PD  Y10, Y9, Y1
-	VFMADD231PD  Y10, Y10, Y5
+	VPBROADCASTQ (R10)(SI*8), Y12
 	VFMADD231PD  Y12, Y9, Y2
-	VFMADD231PD  Y12, Y12, Y6
+	VPBROADCASTQ (R11)(SI*8), Y13
 	VFMADD231PD  Y13, Y9, Y3
-	VFMADD231PD  Y13, Y13, Y7
+	VPBROADCASTQ (R13)(SI*8), Y14
 	VFMADD231PD  Y14, Y9, Y4
+	VFMADD231PD  Y10, Y10, Y5
+	VFMADD231PD  Y12, Y12, Y6
+	VFMADD231PD  Y13, Y13, Y7
 	VFMADD231PD  Y14, Y14, Y8
-	ADDQ         $+1, AX
-	CMPQ         AX, R11
-	JLT          L20
+	ADDQ         $+1, SI
+	CMPQ         SI, R9
+	JLT          L22
+
+L21:
+	MOVQ 728(R14), SI
+	MOVQ 736(R14), R11
+	CMPQ SI, R11
+	JLT  L20
 
 L19:
 	VCMPPD    $0x00, Y1, Y0, Y9
@@ -18422,120 +19660,137 @@ L19:
 	VMOVDQA   Y10, Y6
 	VMOVDQA   Y5, Y2
 	VMOVDQA   Y12, Y7
-	MOVQ      200(R14), AX
 	JMP       L17
-
-L28:
-	// a masked lane may lie in another page
-	MOVQ      AX, 712(R14)
-	MOVQ      CX, 720(R14)
-	MOVQ      BX, 136(R14)
-	VMOVMSKPD Y0, R13
-	LEAQ      96(R14), AX
-	COPY_LANES(MOVQ, 8, R13, R12, (AX), CX, DX, BX)
-	MOVQ      AX, R12
-	MOVQ      712(R14), AX
-	MOVQ      720(R14), CX
-	MOVQ      x_4+32(FP), DX
-	MOVQ      136(R14), BX
-	JMP       L27
 
 L30:
 	// a masked lane may lie in another page
-	MOVQ      AX, 712(R14)
-	MOVQ      CX, 720(R14)
+	MOVQ      AX, 752(R14)
+	MOVQ      CX, 760(R14)
 	MOVQ      BX, 136(R14)
 	VMOVMSKPD Y0, R13
 	LEAQ      96(R14), AX
 	COPY_LANES(MOVQ, 8, R13, R12, (AX), CX, DX, BX)
 	MOVQ      AX, R12
-	MOVQ      712(R14), AX
-	MOVQ      720(R14), CX
+	MOVQ      752(R14), AX
+	MOVQ      760(R14), CX
 	MOVQ      x_4+32(FP), DX
 	MOVQ      136(R14), BX
 	JMP       L29
 
 L32:
 	// a masked lane may lie in another page
-	MOVQ      AX, 712(R14)
-	MOVQ      CX, 720(R14)
+	MOVQ      AX, 752(R14)
+	MOVQ      CX, 760(R14)
 	MOVQ      BX, 136(R14)
 	VMOVMSKPD Y0, R13
 	LEAQ      96(R14), AX
 	COPY_LANES(MOVQ, 8, R13, R12, (AX), CX, DX, BX)
 	MOVQ      AX, R12
-	MOVQ      712(R14), AX
-	MOVQ      720(R14), CX
+	MOVQ      752(R14), AX
+	MOVQ      760(R14), CX
 	MOVQ      x_4+32(FP), DX
 	MOVQ      136(R14), BX
 	JMP       L31
 
 L34:
+	// a masked lane may lie in another page
+	MOVQ      AX, 752(R14)
+	MOVQ      CX, 760(R14)
+	MOVQ      BX, 136(R14)
+	VMOVMSKPD Y0, R13
+	LEAQ      96(R14), AX
+	COPY_LANES(MOVQ, 8, R13, R12, (AX), CX, DX, BX)
+	MOVQ      AX, R12
+	MOVQ      752(R14), AX
+	MOVQ      760(R14), CX
+	MOVQ      x_4+32(FP), DX
+	MOVQ      136(R14), BX
+	JMP       L33
+
+L36:
 	// out of range when regrouped: again, in order
+	MOVQ    R9, 896(R14)
+	MOVQ    R8, 904(R14)
 	VPAND   Y4, Y5, Y8
 	VCMPPD  $0x11, Y3, Y8, Y8
-	VMOVDQU Y8, 736(R14)
+	VMOVDQU Y8, 768(R14)
 	VPAND   Y4, Y7, Y10
 	VCMPPD  $0x11, Y3, Y10, Y10
-	VMOVDQU Y10, 768(R14)
+	VMOVDQU Y10, 800(R14)
 	VPAND   Y4, Y6, Y11
 	VCMPPD  $0x11, Y3, Y11, Y11
-	VMOVDQU Y11, 800(R14)
+	VMOVDQU Y11, 832(R14)
 	VPAND   Y4, Y9, Y12
 	VCMPPD  $0x11, Y3, Y12, Y12
-	VMOVDQU Y12, 832(R14)
-	MOVQ    $+0, R12
+	VMOVDQU Y12, 864(R14)
+	MOVQ    $+0, R8
 	VMOVDQA Y1, Y0
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
-	CMPQ    R12, R11
-	JGE     L35
+	CMPQ    R8, R11
+	JGE     L37
 
-L36:
-	VCMPPD       $0x00, Y1, Y5, Y4
-	VCMPPD       $0x00, Y0, Y7, Y8
-	VCMPPD       $0x04, Y1, Y1, Y10
-	VCMPPD       $0x04, Y0, Y0, Y11
-	VCMPPD       $0x00, Y2, Y6, Y12
-	VPOR         736(R14), Y4, Y4
-	VCMPPD       $0x04, Y2, Y2, Y13
-	VPOR         768(R14), Y8, Y8
-	VCMPPD       $0x00, Y3, Y9, Y14
-	VPOR         Y4, Y10, Y4
-	VCMPPD       $0x04, Y3, Y3, Y10
-	VPOR         Y8, Y11, Y8
-	VPOR         800(R14), Y12, Y11
-	VPAND        Y8, Y4, Y4
-	VPOR         832(R14), Y14, Y8
-	VPOR         Y11, Y13, Y11
-	VPOR         Y8, Y10, Y8
-	VPAND        Y11, Y4, Y4
-	VPAND        Y8, Y4, Y4
-	VMOVMSKPD    Y4, R13
-	ANDQ         $+1, R13
-	CMPQ         R13, $+0
-	JNE          L35
-	VPBROADCASTQ (DX)(R12*8), Y4
-	VPBROADCASTQ (R9)(R12*8), Y8
-	VPBROADCASTQ (R8)(R12*8), Y10
+L38:
+	VCMPPD    $0x00, Y1, Y5, Y4
+	VCMPPD    $0x00, Y0, Y7, Y8
+	VCMPPD    $0x04, Y1, Y1, Y10
+	VCMPPD    $0x04, Y0, Y0, Y11
+	VCMPPD    $0x00, Y2, Y6, Y12
+	VPOR      768(R14), Y4, Y4
+	VCMPPD    $0x04, Y2, Y2, Y13
+	VPOR      800(R14), Y8, Y8
+	VCMPPD    $0x00, Y3, Y9, Y14
+	VPOR      Y4, Y10, Y4
+	VCMPPD    $0x04, Y3, Y3, Y10
+	VPOR      Y8, Y11, Y8
+	VPOR      832(R14), Y12, Y11
+	VPAND     Y8, Y4, Y4
+	VPOR      864(R14), Y14, Y8
+	VPOR      Y11, Y13, Y11
+	VPOR      Y8, Y10, Y8
+	VPAND     Y11, Y4, Y4
+	VPAND     Y8, Y4, Y4
+	VMOVMSKPD Y4, R9
+	ANDQ      $+1, R9
+	CMPQ      R9, $+0
+	JNE       L37
+	LEAQ      64(R8), R9
+	MOVQ      R9, 912(R14)
+	MOVQ      R11, R12
+	CMPQ      R12, R9
+	CMOVQGT   R9, R12
+	MOVQ      896(R14), R9
+	MOVQ      904(R14), R13
+	CMPQ      R8, R12
+	JGE       L39
+
+L40:
+	VPBROADCASTQ (DX)(R8*8), Y4
+	VPBROADCASTQ (R9)(R8*8), Y8
 	VFMADD231PD  Y8, Y4, Y1
-	VFMADD231PD  Y8, Y8, Y2
+	VPBROADCASTQ (R13)(R8*8), Y10
 	VFMADD231PD  Y10, Y4, Y0
+	VFMADD231PD  Y8, Y8, Y2
 	VFMADD231PD  Y10, Y10, Y3
-	ADDQ         $+1, R12
-	CMPQ         R12, R11
-	JLT          L36
+	ADDQ         $+1, R8
+	CMPQ         R8, R12
+	JLT          L40
 
-L35:
+L39:
+	MOVQ 912(R14), R8
+	CMPQ R8, R11
+	JLT  L38
+
+L37:
 	VCMPPD       $0x00, Y1, Y5, Y4
 	VCMPPD       $0x00, Y0, Y7, Y8
 	VCMPPD       $0x00, Y2, Y6, Y10
 	VCMPPD       $0x00, Y3, Y9, Y11
-	VPOR         736(R14), Y4, Y4
-	VPOR         768(R14), Y8, Y8
-	VPOR         800(R14), Y10, Y10
+	VPOR         768(R14), Y4, Y4
+	VPOR         800(R14), Y8, Y8
+	VPOR         832(R14), Y10, Y10
 	VBLENDVPD    Y4, Y5, Y1, Y5
-	VPOR         832(R14), Y11, Y1
+	VPOR         864(R14), Y11, Y1
 	VBLENDVPD    Y8, Y7, Y0, Y7
 	VBLENDVPD    Y10, Y6, Y2, Y6
 	VBLENDVPD    Y1, Y9, Y3, Y9
@@ -18544,77 +19799,93 @@ L35:
 	VPBROADCASTQ value_6+48(FP), Y2
 	VMOVDQU      constants<>+384(SB), Y3
 	VMOVDQU      constants<>+352(SB), Y4
-	JMP          L33
-
-L44:
-	// a masked lane may lie in another page
-	MOVQ      AX, 864(R14)
-	MOVQ      BX, 136(R14)
-	VMOVMSKPD Y0, R13
-	LEAQ      96(R14), AX
-	COPY_LANES(MOVQ, 8, R13, R12, (AX), CX, DX, BX)
-	MOVQ      AX, R12
-	MOVQ      864(R14), AX
-	MOVQ      count_0+0(FP), CX
-	MOVQ      x_4+32(FP), DX
-	MOVQ      136(R14), BX
-	JMP       L43
-
-L46:
-	// a masked lane may lie in another page
-	MOVQ      AX, 864(R14)
-	MOVQ      BX, 136(R14)
-	VMOVMSKPD Y0, R13
-	LEAQ      96(R14), AX
-	COPY_LANES(MOVQ, 8, R13, R12, (AX), CX, DX, BX)
-	MOVQ      AX, R12
-	MOVQ      864(R14), AX
-	MOVQ      count_0+0(FP), CX
-	MOVQ      x_4+32(FP), DX
-	MOVQ      136(R14), BX
-	JMP       L45
+	JMP          L35
 
 L48:
-	// out of range when regrouped: again, in order
-	MOVQ    R8, R12
-	VMOVDQA Y1, Y8
-	VMOVDQA Y1, Y10
-	CMPQ    R12, R11
-	JGE     L49
+	// a masked lane may lie in another page
+	MOVQ      AX, 920(R14)
+	MOVQ      BX, 136(R14)
+	VMOVMSKPD Y0, R13
+	LEAQ      96(R14), AX
+	COPY_LANES(MOVQ, 8, R13, R12, (AX), CX, DX, BX)
+	MOVQ      AX, R12
+	MOVQ      920(R14), AX
+	MOVQ      count_0+0(FP), CX
+	MOVQ      x_4+32(FP), DX
+	MOVQ      136(R14), BX
+	JMP       L47
 
 L50:
-	VCMPPD       $0x00, Y8, Y5, Y11
-	VCMPPD       $0x00, Y10, Y6, Y12
-	VCMPPD       $0x04, Y8, Y8, Y13
-	VCMPPD       $0x04, Y10, Y10, Y14
-	VPOR         Y11, Y7, Y11
-	VPOR         Y12, Y9, Y12
-	VPOR         Y11, Y13, Y11
-	VPOR         Y12, Y14, Y12
-	VPAND        Y12, Y11, Y11
-	VMOVMSKPD    Y11, R13
-	ANDQ         $+1, R13
-	CMPQ         R13, $+0
-	JNE          L49
-	VPBROADCASTQ (DX)(R12*8), Y11
-	VPBROADCASTQ (R9)(R12*8), Y12
+	// a masked lane may lie in another page
+	MOVQ      AX, 920(R14)
+	MOVQ      BX, 136(R14)
+	VMOVMSKPD Y0, R13
+	LEAQ      96(R14), AX
+	COPY_LANES(MOVQ, 8, R13, R12, (AX), CX, DX, BX)
+	MOVQ      AX, R12
+	MOVQ      920(R14), AX
+	MOVQ      count_0+0(FP), CX
+	MOVQ      x_4+32(FP), DX
+	MOVQ      136(R14), BX
+	JMP       L49
+
+L52:
+	// out of range when regrouped: again, in order
+	MOVQ    R9, 928(R14)
+	MOVQ    R8, R9
+	VMOVDQA Y1, Y8
+	VMOVDQA Y1, Y10
+	CMPQ    R9, R11
+	JGE     L53
+
+L54:
+	VCMPPD    $0x00, Y8, Y5, Y11
+	VCMPPD    $0x00, Y10, Y6, Y12
+	VCMPPD    $0x04, Y8, Y8, Y13
+	VCMPPD    $0x04, Y10, Y10, Y14
+	VPOR      Y11, Y7, Y11
+	VPOR      Y12, Y9, Y12
+	VPOR      Y11, Y13, Y11
+	VPOR      Y12, Y14, Y12
+	VPAND     Y12, Y11, Y11
+	VMOVMSKPD Y11, R12
+	ANDQ      $+1, R12
+	CMPQ      R12, $+0
+	JNE       L53
+	LEAQ      64(R9), R12
+	MOVQ      R12, 936(R14)
+	MOVQ      R11, R13
+	CMPQ      R13, R12
+	CMOVQGT   R12, R13
+	MOVQ      928(R14), R12
+	CMPQ      R9, R13
+	JGE       L55
+
+L56:
+	VPBROADCASTQ (DX)(R9*8), Y11
+	VPBROADCASTQ (R12)(R9*8), Y12
 	VFMADD231PD  Y12, Y11, Y8
 	VFMADD231PD  Y12, Y12, Y10
-	ADDQ         $+1, R12
-	CMPQ         R12, R11
-	JLT          L50
+	ADDQ         $+1, R9
+	CMPQ         R9, R13
+	JLT          L56
 
-L49:
+L55:
+	MOVQ 936(R14), R9
+	CMPQ R9, R11
+	JLT  L54
+
+L53:
 	VCMPPD    $0x00, Y8, Y5, Y11
 	VCMPPD    $0x00, Y10, Y6, Y12
 	VPOR      Y11, Y7, Y7
 	VPOR      Y12, Y9, Y9
 	VBLENDVPD Y7, Y5, Y8, Y5
 	VBLENDVPD Y9, Y6, Y10, Y6
-	JMP       L47
+	JMP       L51
 
 // func kerngen_CosineMany_3float64_avx512_c4(count_0 int64, xy_1 float64, yy_2 float64, index_3 int64, x_4 uintptr, r_5 int64, n_6 int64, rows_7 uintptr) (done int64, carried1 float64, carried2 float64)
-TEXT ·kerngen_CosineMany_3float64_avx512_c4(SB), NOSPLIT, $64-88
+TEXT ·kerngen_CosineMany_3float64_avx512_c4(SB), NOSPLIT, $80-88
 	// line 119 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ         index_3+24(FP), AX
 	SHLQ         $0x03, AX
@@ -18847,30 +20118,47 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 64(SP)
+	MOVQ DX, 72(SP)
 	CMPQ DI, R8
 	JGE  L19
 
 L20:
-	VCMPPD       $0x00, Z2, Z0, K1
-	VCMPPD       $0x00, Z3, Z1, K3
-	VCMPPD       $0x04, Z2, Z2, K5
-	VCMPPD       $0x04, Z3, Z3, K6
-	KORB         K2, K1, K1
-	KORB         K4, K3, K3
-	KORB         K5, K1, K1
-	KORB         K6, K3, K3
-	KANDB        K1, K3, K1
-	KMOVB        K1, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L19
-	VPBROADCASTQ (CX)(DI*8), Z4
-	VPBROADCASTQ (DX)(DI*8), Z5
+	VCMPPD  $0x00, Z2, Z0, K1
+	VCMPPD  $0x00, Z3, Z1, K3
+	VCMPPD  $0x04, Z2, Z2, K5
+	VCMPPD  $0x04, Z3, Z3, K6
+	KORB    K2, K1, K1
+	KORB    K4, K3, K3
+	KORB    K5, K1, K1
+	KORB    K6, K3, K3
+	KANDB   K1, K3, K1
+	KMOVB   K1, AX
+	ANDQ    $+1, AX
+	CMPQ    AX, $+0
+	JNE     L19
+	LEAQ    64(DI), AX
+	MOVQ    R8, CX
+	CMPQ    CX, AX
+	CMOVQGT AX, CX
+	MOVQ    64(SP), DX
+	MOVQ    72(SP), BX
+	CMPQ    DI, CX
+	JGE     L21
+
+L22:
+	VPBROADCASTQ (DX)(DI*8), Z4
+	VPBROADCASTQ (BX)(DI*8), Z5
 	VFMADD231PD  Z5, Z4, Z2
 	VFMADD231PD  Z5, Z5, Z3
 	ADDQ         $+1, DI
-	CMPQ         DI, R8
-	JLT          L20
+	CMPQ         DI, CX
+	JLT          L22
+
+L21:
+	MOVQ AX, DI
+	CMPQ DI, R8
+	JLT  L20
 
 L19:
 	VCMPPD    $0x00, Z2, Z0, K1
@@ -18882,7 +20170,7 @@ L19:
 	JMP       L17
 
 // func kerngen_CosineMany_3float64_avx2_c4(count_0 int64, xy_1 float64, yy_2 float64, index_3 int64, x_4 uintptr, r_5 int64, n_6 int64, rows_7 uintptr) (done int64, carried1 float64, carried2 float64)
-TEXT ·kerngen_CosineMany_3float64_avx2_c4(SB), NOSPLIT, $32-88
+TEXT ·kerngen_CosineMany_3float64_avx2_c4(SB), NOSPLIT, $48-88
 	// line 119 in 4 chains of 4 lanes, peel, masked tail
 	MOVQ    index_3+24(FP), AX
 	SHLQ    $0x03, AX
@@ -19111,30 +20399,47 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 32(SP)
+	MOVQ DX, 40(SP)
 	CMPQ DI, R8
 	JGE  L19
 
 L20:
-	VCMPPD       $0x00, Y2, Y0, Y5
-	VCMPPD       $0x00, Y3, Y1, Y7
-	VCMPPD       $0x04, Y2, Y2, Y8
-	VCMPPD       $0x04, Y3, Y3, Y9
-	VPOR         Y5, Y4, Y5
-	VPOR         Y7, Y6, Y7
-	VPOR         Y5, Y8, Y5
-	VPOR         Y7, Y9, Y7
-	VPAND        Y7, Y5, Y5
-	VMOVMSKPD    Y5, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L19
-	VPBROADCASTQ (CX)(DI*8), Y5
-	VPBROADCASTQ (DX)(DI*8), Y7
+	VCMPPD    $0x00, Y2, Y0, Y5
+	VCMPPD    $0x00, Y3, Y1, Y7
+	VCMPPD    $0x04, Y2, Y2, Y8
+	VCMPPD    $0x04, Y3, Y3, Y9
+	VPOR      Y5, Y4, Y5
+	VPOR      Y7, Y6, Y7
+	VPOR      Y5, Y8, Y5
+	VPOR      Y7, Y9, Y7
+	VPAND     Y7, Y5, Y5
+	VMOVMSKPD Y5, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L19
+	LEAQ      64(DI), AX
+	MOVQ      R8, CX
+	CMPQ      CX, AX
+	CMOVQGT   AX, CX
+	MOVQ      32(SP), DX
+	MOVQ      40(SP), BX
+	CMPQ      DI, CX
+	JGE       L21
+
+L22:
+	VPBROADCASTQ (DX)(DI*8), Y5
+	VPBROADCASTQ (BX)(DI*8), Y7
 	VFMADD231PD  Y7, Y5, Y2
 	VFMADD231PD  Y7, Y7, Y3
 	ADDQ         $+1, DI
-	CMPQ         DI, R8
-	JLT          L20
+	CMPQ         DI, CX
+	JLT          L22
+
+L21:
+	MOVQ AX, DI
+	CMPQ DI, R8
+	JLT  L20
 
 L19:
 	VCMPPD    $0x00, Y2, Y0, Y5

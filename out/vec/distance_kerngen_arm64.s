@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func kerngen_Dot_1float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32)
-TEXT ·kerngen_Dot_1float32_neon_c8(SB), NOSPLIT, $0-52
+TEXT ·kerngen_Dot_1float32_neon_c8(SB), $24-52
 	// line 12 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -127,6 +127,8 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
+	MOVD R3, 24(RSP)
 	MOVD $0, R0
 	CMP R4, R0
 	BGE L9
@@ -143,11 +145,25 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	FMOVS (R3)(R0<<2), F3
-	FMOVS (R2)(R0<<2), F5
+	ADD $64, R0, R1
+	CMP R1, R4
+	CSEL LT, R4, R1, R2
+	MOVD 16(RSP), R3
+	MOVD 24(RSP), R5
+	CMP R2, R0
+	BGE L11
+
+L12:
+	FMOVS (R5)(R0<<2), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVS (R3)(R0<<2), F5
 	WORD $0x4f851061 // fmla v1.4s, v3.4s, v5.s[0]
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R4, R0
 	BLT L10
 
@@ -158,7 +174,7 @@ L9:
 	B L7
 
 // func kerngen_Dot_1float64_neon_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64)
-TEXT ·kerngen_Dot_1float64_neon_c8(SB), NOSPLIT, $0-56
+TEXT ·kerngen_Dot_1float64_neon_c8(SB), $24-56
 	// line 12 in 8 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -276,6 +292,8 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
+	MOVD R3, 24(RSP)
 	MOVD $0, R0
 	CMP R4, R0
 	BGE L9
@@ -291,11 +309,25 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	FMOVD (R3)(R0<<3), F3
-	FMOVD (R2)(R0<<3), F5
+	ADD $64, R0, R1
+	CMP R1, R4
+	CSEL LT, R4, R1, R2
+	MOVD 16(RSP), R3
+	MOVD 24(RSP), R5
+	CMP R2, R0
+	BGE L11
+
+L12:
+	FMOVD (R5)(R0<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	FMOVD (R3)(R0<<3), F5
 	WORD $0x4fc51061 // fmla v1.2d, v3.2d, v5.d[0]
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R4, R0
 	BLT L10
 
@@ -306,7 +338,7 @@ L9:
 	B L7
 
 // func kerngen_Norm_1float32_neon_c12(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
-TEXT ·kerngen_Norm_1float32_neon_c12(SB), NOSPLIT, $0-44
+TEXT ·kerngen_Norm_1float32_neon_c12(SB), $16-44
 	// line 22 in 12 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -435,6 +467,7 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
 	MOVD $0, R0
 	CMP R3, R0
 	BGE L9
@@ -451,10 +484,23 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	FMOVS (R2)(R0<<2), F3
+	ADD $64, R0, R1
+	CMP R1, R3
+	CSEL LT, R3, R1, R2
+	MOVD 16(RSP), R4
+	CMP R2, R0
+	BGE L11
+
+L12:
+	FMOVS (R4)(R0<<2), F3
 	WORD $0x4e040465 // dup v5.4s, v3.s[0]
 	WORD $0x4f8310a1 // fmla v1.4s, v5.4s, v3.s[0]
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R3, R0
 	BLT L10
 
@@ -465,7 +511,7 @@ L9:
 	B L7
 
 // func kerngen_Norm_1float64_neon_c12(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
-TEXT ·kerngen_Norm_1float64_neon_c12(SB), NOSPLIT, $0-48
+TEXT ·kerngen_Norm_1float64_neon_c12(SB), $16-48
 	// line 22 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -590,6 +636,7 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
 	MOVD $0, R0
 	CMP R3, R0
 	BGE L9
@@ -605,10 +652,23 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	FMOVD (R2)(R0<<3), F3
+	ADD $64, R0, R1
+	CMP R1, R3
+	CSEL LT, R3, R1, R2
+	MOVD 16(RSP), R4
+	CMP R2, R0
+	BGE L11
+
+L12:
+	FMOVD (R4)(R0<<3), F3
 	WORD $0x4e080465 // dup v5.2d, v3.d[0]
 	WORD $0x4fc310a1 // fmla v1.2d, v5.2d, v3.d[0]
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R3, R0
 	BLT L10
 
@@ -619,7 +679,7 @@ L9:
 	B L7
 
 // func kerngen_Manhattan_1float32_neon_c12(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32)
-TEXT ·kerngen_Manhattan_1float32_neon_c12(SB), NOSPLIT, $0-52
+TEXT ·kerngen_Manhattan_1float32_neon_c12(SB), $24-52
 	// line 32 in 12 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -774,6 +834,8 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
+	MOVD R3, 24(RSP)
 	MOVD $0, R0
 	CMP R4, R0
 	BGE L9
@@ -790,13 +852,27 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	FMOVS (R2)(R0<<2), F3
-	FMOVS (R3)(R0<<2), F5
+	ADD $64, R0, R1
+	CMP R1, R4
+	CSEL LT, R4, R1, R2
+	MOVD 16(RSP), R3
+	MOVD 24(RSP), R5
+	CMP R2, R0
+	BGE L11
+
+L12:
+	FMOVS (R3)(R0<<2), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVS (R5)(R0<<2), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	WORD $0x6ea5d463 // fabd v3.4s, v3.4s, v5.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R4, R0
 	BLT L10
 
@@ -807,7 +883,7 @@ L9:
 	B L7
 
 // func kerngen_Manhattan_1float64_neon_c12(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64)
-TEXT ·kerngen_Manhattan_1float64_neon_c12(SB), NOSPLIT, $0-56
+TEXT ·kerngen_Manhattan_1float64_neon_c12(SB), $24-56
 	// line 32 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -958,6 +1034,8 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
+	MOVD R3, 24(RSP)
 	MOVD $0, R0
 	CMP R4, R0
 	BGE L9
@@ -973,13 +1051,27 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	FMOVD (R2)(R0<<3), F3
-	FMOVD (R3)(R0<<3), F5
+	ADD $64, R0, R1
+	CMP R1, R4
+	CSEL LT, R4, R1, R2
+	MOVD 16(RSP), R3
+	MOVD 24(RSP), R5
+	CMP R2, R0
+	BGE L11
+
+L12:
+	FMOVD (R3)(R0<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	FMOVD (R5)(R0<<3), F5
 	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
 	WORD $0x6ee5d463 // fabd v3.2d, v3.2d, v5.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R4, R0
 	BLT L10
 
@@ -990,7 +1082,7 @@ L9:
 	B L7
 
 // func kerngen_Distance_1float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32)
-TEXT ·kerngen_Distance_1float32_neon_c8(SB), NOSPLIT, $0-52
+TEXT ·kerngen_Distance_1float32_neon_c8(SB), $24-52
 	// line 42 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -1122,6 +1214,8 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
+	MOVD R3, 24(RSP)
 	MOVD $0, R0
 	CMP R4, R0
 	BGE L9
@@ -1138,13 +1232,27 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	FMOVS (R2)(R0<<2), F3
-	FMOVS (R3)(R0<<2), F5
+	ADD $64, R0, R1
+	CMP R1, R4
+	CSEL LT, R4, R1, R2
+	MOVD 16(RSP), R3
+	MOVD 24(RSP), R5
+	CMP R2, R0
+	BGE L11
+
+L12:
+	FMOVS (R3)(R0<<2), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVS (R5)(R0<<2), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
 	WORD $0x4e23cc61 // fmla v1.4s, v3.4s, v3.4s
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R4, R0
 	BLT L10
 
@@ -1155,7 +1263,7 @@ L9:
 	B L7
 
 // func kerngen_Distance_1float64_neon_c12(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64)
-TEXT ·kerngen_Distance_1float64_neon_c12(SB), NOSPLIT, $0-56
+TEXT ·kerngen_Distance_1float64_neon_c12(SB), $24-56
 	// line 42 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -1307,6 +1415,8 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
+	MOVD R3, 24(RSP)
 	MOVD $0, R0
 	CMP R4, R0
 	BGE L9
@@ -1322,13 +1432,27 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	FMOVD (R2)(R0<<3), F3
-	FMOVD (R3)(R0<<3), F5
+	ADD $64, R0, R1
+	CMP R1, R4
+	CSEL LT, R4, R1, R2
+	MOVD 16(RSP), R3
+	MOVD 24(RSP), R5
+	CMP R2, R0
+	BGE L11
+
+L12:
+	FMOVD (R3)(R0<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	FMOVD (R5)(R0<<3), F5
 	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
 	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
 	WORD $0x4e63cc61 // fmla v1.2d, v3.2d, v3.2d
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R4, R0
 	BLT L10
 
@@ -1339,7 +1463,7 @@ L9:
 	B L7
 
 // func kerngen_Cosine_1float32_neon_c8(count_0 int64, xy_1 float32, xx_2 float32, yy_3 float32, index_4 int64, x_5 kerngenPointer, y_6 kerngenPointer) (done int64, carried1 float32, carried2 float32, carried3 float32)
-TEXT ·kerngen_Cosine_1float32_neon_c8(SB), NOSPLIT, $0-68
+TEXT ·kerngen_Cosine_1float32_neon_c8(SB), $24-68
 	// line 54 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -1541,6 +1665,8 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
+	MOVD R3, 24(RSP)
 	MOVD $0, R0
 	CMP R4, R0
 	BGE L9
@@ -1567,14 +1693,28 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	FMOVS (R2)(R0<<2), F9
-	FMOVS (R3)(R0<<2), F11
-	WORD $0x4e04052c // dup v12.4s, v9.s[0]
-	WORD $0x4e04056d // dup v13.4s, v11.s[0]
-	WORD $0x4f891185 // fmla v5.4s, v12.4s, v9.s[0]
+	ADD $64, R0, R1
+	CMP R1, R4
+	CSEL LT, R4, R1, R2
+	MOVD 16(RSP), R3
+	MOVD 24(RSP), R5
+	CMP R2, R0
+	BGE L11
+
+L12:
+	FMOVS (R3)(R0<<2), F9
+	WORD $0x4e04052b // dup v11.4s, v9.s[0]
+	FMOVS (R5)(R0<<2), F12
+	WORD $0x4e04058d // dup v13.4s, v12.s[0]
+	WORD $0x4f891165 // fmla v5.4s, v11.4s, v9.s[0]
 	WORD $0x4f8911a2 // fmla v2.4s, v13.4s, v9.s[0]
-	WORD $0x4f8b11a4 // fmla v4.4s, v13.4s, v11.s[0]
+	WORD $0x4f8c11a4 // fmla v4.4s, v13.4s, v12.s[0]
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R4, R0
 	BLT L10
 
@@ -1591,7 +1731,7 @@ L9:
 	B L7
 
 // func kerngen_Cosine_1float64_neon_c8(count_0 int64, xy_1 float64, xx_2 float64, yy_3 float64, index_4 int64, x_5 kerngenPointer, y_6 kerngenPointer) (done int64, carried1 float64, carried2 float64, carried3 float64)
-TEXT ·kerngen_Cosine_1float64_neon_c8(SB), NOSPLIT, $0-88
+TEXT ·kerngen_Cosine_1float64_neon_c8(SB), $24-88
 	// line 54 in 8 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -1787,6 +1927,8 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
+	MOVD R3, 24(RSP)
 	MOVD $0, R0
 	CMP R4, R0
 	BGE L9
@@ -1812,14 +1954,28 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	FMOVD (R2)(R0<<3), F9
-	FMOVD (R3)(R0<<3), F11
-	WORD $0x4e08052c // dup v12.2d, v9.d[0]
-	WORD $0x4e08056d // dup v13.2d, v11.d[0]
-	WORD $0x4fc91185 // fmla v5.2d, v12.2d, v9.d[0]
+	ADD $64, R0, R1
+	CMP R1, R4
+	CSEL LT, R4, R1, R2
+	MOVD 16(RSP), R3
+	MOVD 24(RSP), R5
+	CMP R2, R0
+	BGE L11
+
+L12:
+	FMOVD (R3)(R0<<3), F9
+	WORD $0x4e08052b // dup v11.2d, v9.d[0]
+	FMOVD (R5)(R0<<3), F12
+	WORD $0x4e08058d // dup v13.2d, v12.d[0]
+	WORD $0x4fc91165 // fmla v5.2d, v11.2d, v9.d[0]
 	WORD $0x4fc911a4 // fmla v4.2d, v13.2d, v9.d[0]
-	WORD $0x4fcb11a2 // fmla v2.2d, v13.2d, v11.d[0]
+	WORD $0x4fcc11a2 // fmla v2.2d, v13.2d, v12.d[0]
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R4, R0
 	BLT L10
 
@@ -2216,7 +2372,7 @@ L2:
 	B L1
 
 // func kerngen_ManhattanMany_1float32_neon_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
-TEXT ·kerngen_ManhattanMany_1float32_neon_r6_c2(SB), NOSPLIT, $0-64
+TEXT ·kerngen_ManhattanMany_1float32_neon_r6_c2(SB), $88-64
 	// line 84 in tiles of 6 rows by 2 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -2492,16 +2648,16 @@ L15:
 L1:
 	ADD $-2, R0, R1
 	CMP R1, R9
-	BGE L19
+	BGE L21
 
-L20:
+L22:
 	// 3 rows
 	MOVD R8, R10
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	CMP $4, R6
-	BLT L21
+	BLT L23
 	ADD $-7, R6, R11
 	MUL R3, R5, R12
 	LSL $2, R5, R13
@@ -2524,11 +2680,11 @@ L20:
 	VMOV V0.B16, V8.B16
 	VMOV V0.B16, V9.B16
 	CMP R11, R10
-	BGE L23
+	BGE L25
 	NOP
 	PCALIGN $16
 
-L24:
+L26:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
 	ADD R10<<2, R4, R15
@@ -2554,17 +2710,17 @@ L24:
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
 	ADD $8, R10, R10
 	CMP R11, R10
-	BLT L24
+	BLT L26
 
-L23:
+L25:
 	WORD $0x4e25d46a // fadd v10.4s, v3.4s, v5.4s
 	WORD $0x4e27d4c7 // fadd v7.4s, v6.4s, v7.4s
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
 	ADD $-3, R6, R11
 	CMP R11, R10
-	BGE L25
+	BGE L27
 
-L26:
+L28:
 	// 1 chain
 	ADD R10<<2, R4, R15
 	FMOVQ (R15), F3
@@ -2582,9 +2738,9 @@ L26:
 	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
 	ADD $4, R10, R10
 	CMP R11, R10
-	BLT L26
+	BLT L28
 
-L25:
+L27:
 	CMP R8, R6
 	CSEL GT, R6, R8, R11
 	AND $-4, R11, R11
@@ -2596,7 +2752,7 @@ L25:
 	WORD $0x4e040d69 // dup v9.4s, w11
 	WORD $0x4ea13529 // cmgt v9.4s, v9.4s, v1.4s
 	CMP R6, R10
-	BGE L27
+	BGE L29
 	// tail
 	ADD R15<<2, R4, R11
 	FMOVQ (R11), F3
@@ -2617,7 +2773,7 @@ L25:
 	WORD $0x6ee91c68 // bif v8.16b, v3.16b, v9.16b
 	ADD $4, R15, R10
 
-L27:
+L29:
 	WORD $0x4ec71949 // uzp1 v9.2d, v10.2d, v7.2d
 	WORD $0x4ec75947 // uzp2 v7.2d, v10.2d, v7.2d
 	WORD $0x6e08410a // ext v10.16b, v8.16b, v8.16b, #8
@@ -2629,11 +2785,11 @@ L27:
 	WORD $0x6e032065 // ext v5.16b, v3.16b, v3.16b, #4
 	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
 
-L21:
+L23:
 	CMP $4, R6
-	BLT L30
+	BLT L32
 
-L29:
+L31:
 	WORD $0x4e26d467 // fadd v7.4s, v3.4s, v6.4s
 	WORD $0x4e27d4a7 // fadd v7.4s, v5.4s, v7.4s
 	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
@@ -2645,27 +2801,27 @@ L29:
 	WORD $0x0e023ceb // umov w11, v7.h[0]
 	AND $1, R11, R11
 	CMP $0, R11
-	BNE L34
+	BNE L36
 
-L33:
+L35:
 	FMOVS F3, (R2)(R9<<2)
 	ADD R9<<2, R2, R10
 	FMOVS F5, 4(R10)
 	FMOVS F6, 8(R10)
 	ADD $3, R9, R9
 	CMP R1, R9
-	BLT L20
+	BLT L22
 
-L19:
+L21:
 	CMP R0, R9
-	BGE L37
+	BGE L41
 
-L38:
+L42:
 	// 1 row
 	MOVD R8, R1
 	VMOV V0.B16, V3.B16
 	CMP $4, R6
-	BLT L39
+	BLT L43
 	ADD $-7, R6, R10
 	MUL R3, R5, R11
 	LSL $2, R5, R12
@@ -2676,11 +2832,11 @@ L38:
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V5.B16
 	CMP R10, R1
-	BGE L41
+	BGE L45
 	NOP
 	PCALIGN $16
 
-L42:
+L46:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
 	ADD R1<<2, R4, R12
@@ -2694,15 +2850,15 @@ L42:
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
 	ADD $8, R1, R1
 	CMP R10, R1
-	BLT L42
+	BLT L46
 
-L41:
+L45:
 	WORD $0x4e25d465 // fadd v5.4s, v3.4s, v5.4s
 	ADD $-3, R6, R10
 	CMP R10, R1
-	BGE L43
+	BGE L47
 
-L44:
+L48:
 	// 1 chain
 	ADD R1<<2, R4, R12
 	FMOVQ (R12), F3
@@ -2712,9 +2868,9 @@ L44:
 	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
 	ADD $4, R1, R1
 	CMP R10, R1
-	BLT L44
+	BLT L48
 
-L43:
+L47:
 	CMP R8, R6
 	CSEL GT, R6, R8, R10
 	AND $-4, R10, R10
@@ -2726,7 +2882,7 @@ L43:
 	WORD $0x4e040d46 // dup v6.4s, w10
 	WORD $0x4ea134c6 // cmgt v6.4s, v6.4s, v1.4s
 	CMP R6, R1
-	BGE L45
+	BGE L49
 	// tail
 	ADD R12<<2, R4, R10
 	FMOVQ (R10), F3
@@ -2737,17 +2893,17 @@ L43:
 	WORD $0x6ee61c65 // bif v5.16b, v3.16b, v6.16b
 	ADD $4, R12, R1
 
-L45:
+L49:
 	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	WORD $0x6e0520a6 // ext v6.16b, v5.16b, v5.16b, #4
 	WORD $0x4e26d4a3 // fadd v3.4s, v5.4s, v6.4s
 
-L39:
+L43:
 	CMP $4, R6
-	BLT L48
+	BLT L52
 
-L47:
+L51:
 	WORD $0x4ea0f865 // fabs v5.4s, v3.4s
 	WORD $0x6ea5e445 // fcmgt v5.4s, v2.4s, v5.4s
 	WORD $0x6e2058a6 // mvn v6.16b, v5.16b
@@ -2757,15 +2913,15 @@ L47:
 	WORD $0x0e023cca // umov w10, v6.h[0]
 	AND $1, R10, R10
 	CMP $0, R10
-	BNE L52
+	BNE L56
 
-L51:
+L55:
 	FMOVS F3, (R2)(R9<<2)
 	ADD $1, R9, R9
 	CMP R0, R9
-	BLT L38
+	BLT L42
 
-L37:
+L41:
 	MOVD R9, done+56(FP)
 	RET
 
@@ -2853,34 +3009,40 @@ L16:
 	MUL R12, R9, R12
 	ADD R12, R11, R11
 	ADD R7, R11, R11
+	MOVD R11, 16(RSP)
 	ADD $4, R3, R13
 	MUL R13, R5, R13
 	ADD R13, R12, R13
 	ADD R7, R13, R13
+	MOVD R13, 24(RSP)
 	ADD $8, R3, R14
 	MUL R14, R5, R14
 	ADD R14, R12, R14
 	ADD R7, R14, R14
+	MOVD R14, 32(RSP)
 	ADD $12, R3, R15
 	MUL R15, R5, R15
 	ADD R15, R12, R15
 	ADD R7, R15, R15
+	MOVD R15, 40(RSP)
 	ADD $16, R3, R16
 	MUL R16, R5, R16
 	ADD R16, R12, R16
 	ADD R7, R16, R16
+	MOVD R16, 48(RSP)
 	ADD $20, R3, R19
 	MUL R19, R5, R19
 	ADD R19, R12, R12
 	ADD R7, R12, R12
-	MOVD R8, R19
+	MOVD R12, 56(RSP)
+	MOVD R8, R11
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V17.B16
 	VMOV V0.B16, V18.B16
 	VMOV V0.B16, V19.B16
-	CMP R10, R19
+	CMP R10, R11
 	BGE L17
 
 L18:
@@ -2916,24 +3078,37 @@ L18:
 	WORD $0x4e241e94 // and v20.16b, v20.16b, v4.16b
 	WORD $0x4eb4be94 // addp v20.4s, v20.4s, v20.4s
 	WORD $0x4eb4be94 // addp v20.4s, v20.4s, v20.4s
-	WORD $0x0e023e94 // umov w20, v20.h[0]
-	AND $1, R20, R20
-	CMP $0, R20
+	WORD $0x0e023e8c // umov w12, v20.h[0]
+	AND $1, R12, R12
+	CMP $0, R12
 	BNE L17
-	LSL $2, R19, R20
-	FMOVS (R20)(R4), F20
-	FMOVS (R20)(R11), F21
-	FMOVS (R20)(R13), F22
-	FMOVS (R20)(R14), F23
-	FMOVS (R20)(R15), F24
-	FMOVS (R20)(R16), F25
-	FMOVS (R20)(R12), F26
+	ADD $64, R11, R12
+	CMP R12, R10
+	CSEL LT, R10, R12, R13
+	MOVD 16(RSP), R14
+	MOVD 24(RSP), R15
+	MOVD 32(RSP), R16
+	MOVD 40(RSP), R19
+	MOVD 48(RSP), R20
+	MOVD 56(RSP), R21
+	CMP R13, R11
+	BGE L19
+
+L20:
+	LSL $2, R11, R22
+	FMOVS (R22)(R4), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	FMOVS (R22)(R14), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	FMOVS (R22)(R15), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	FMOVS (R22)(R16), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	FMOVS (R22)(R19), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	FMOVS (R22)(R20), F25
 	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	FMOVS (R22)(R21), F26
 	WORD $0x4e04075a // dup v26.4s, v26.s[0]
 	WORD $0x6eb5d695 // fabd v21.4s, v20.4s, v21.4s
 	WORD $0x6eb6d696 // fabd v22.4s, v20.4s, v22.4s
@@ -2947,8 +3122,13 @@ L18:
 	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
 	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
 	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	ADD $1, R19, R19
-	CMP R10, R19
+	ADD $1, R11, R11
+	CMP R13, R11
+	BLT L20
+
+L19:
+	MOVD R12, R11
+	CMP R10, R11
 	BLT L18
 
 L17:
@@ -2975,7 +3155,7 @@ L17:
 	FMOVQ 128(R17), F3
 	B L15
 
-L30:
+L32:
 	MUL R3, R5, R11
 	LSL $2, R5, R12
 	MUL R12, R9, R12
@@ -2990,9 +3170,9 @@ L30:
 	ADD R14, R12, R12
 	ADD R7, R12, R12
 	CMP R6, R10
-	BGE L31
+	BGE L33
 
-L32:
+L34:
 	// one at a time
 	LSL $2, R10, R14
 	FMOVS (R14)(R4), F7
@@ -3011,12 +3191,12 @@ L32:
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	ADD $1, R10, R10
 	CMP R6, R10
-	BLT L32
+	BLT L34
 
-L31:
-	B L29
+L33:
+	B L31
 
-L34:
+L36:
 	// out of range when regrouped: again, in order
 	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
 	WORD $0x6ea7e447 // fcmgt v7.4s, v2.4s, v7.4s
@@ -3029,22 +3209,25 @@ L34:
 	MUL R12, R9, R12
 	ADD R12, R11, R11
 	ADD R7, R11, R11
+	MOVD R11, 64(RSP)
 	ADD $4, R3, R13
 	MUL R13, R5, R13
 	ADD R13, R12, R13
 	ADD R7, R13, R13
+	MOVD R13, 72(RSP)
 	ADD $8, R3, R14
 	MUL R14, R5, R14
 	ADD R14, R12, R12
 	ADD R7, R12, R12
-	MOVD R8, R14
+	MOVD R12, 80(RSP)
+	MOVD R8, R11
 	VMOV V0.B16, V10.B16
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
-	CMP R10, R14
-	BGE L35
+	CMP R10, R11
+	BGE L37
 
-L36:
+L38:
 	WORD $0x4e2ae46d // fcmeq v13.4s, v3.4s, v10.4s
 	WORD $0x4e2be4ae // fcmeq v14.4s, v5.4s, v11.4s
 	WORD $0x4e2ae54f // fcmeq v15.4s, v10.4s, v10.4s
@@ -3062,18 +3245,28 @@ L36:
 	WORD $0x4e241dad // and v13.16b, v13.16b, v4.16b
 	WORD $0x4eadbdad // addp v13.4s, v13.4s, v13.4s
 	WORD $0x4eadbdad // addp v13.4s, v13.4s, v13.4s
-	WORD $0x0e023daf // umov w15, v13.h[0]
-	AND $1, R15, R15
-	CMP $0, R15
-	BNE L35
-	LSL $2, R14, R15
-	FMOVS (R15)(R4), F13
-	FMOVS (R15)(R11), F14
-	FMOVS (R15)(R13), F15
-	FMOVS (R15)(R12), F16
+	WORD $0x0e023dac // umov w12, v13.h[0]
+	AND $1, R12, R12
+	CMP $0, R12
+	BNE L37
+	ADD $64, R11, R12
+	CMP R12, R10
+	CSEL LT, R10, R12, R13
+	MOVD 64(RSP), R14
+	MOVD 72(RSP), R15
+	MOVD 80(RSP), R16
+	CMP R13, R11
+	BGE L39
+
+L40:
+	LSL $2, R11, R19
+	FMOVS (R19)(R4), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	FMOVS (R19)(R14), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	FMOVS (R19)(R15), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	FMOVS (R19)(R16), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x6eaed5ae // fabd v14.4s, v13.4s, v14.4s
 	WORD $0x6eafd5af // fabd v15.4s, v13.4s, v15.4s
@@ -3081,11 +3274,16 @@ L36:
 	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
 	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	ADD $1, R14, R14
-	CMP R10, R14
-	BLT L36
+	ADD $1, R11, R11
+	CMP R13, R11
+	BLT L40
 
-L35:
+L39:
+	MOVD R12, R11
+	CMP R10, R11
+	BLT L38
+
+L37:
 	WORD $0x4e2ae46d // fcmeq v13.4s, v3.4s, v10.4s
 	WORD $0x4e2be4ae // fcmeq v14.4s, v5.4s, v11.4s
 	WORD $0x4e2ce4cf // fcmeq v15.4s, v6.4s, v12.4s
@@ -3095,18 +3293,18 @@ L35:
 	WORD $0x6ee71d43 // bif v3.16b, v10.16b, v7.16b
 	WORD $0x6ee81d65 // bif v5.16b, v11.16b, v8.16b
 	WORD $0x6ee91d86 // bif v6.16b, v12.16b, v9.16b
-	B L33
+	B L35
 
-L48:
+L52:
 	MUL R3, R5, R10
 	LSL $2, R5, R11
 	MUL R11, R9, R11
 	ADD R11, R10, R10
 	ADD R7, R10, R10
 	CMP R6, R1
-	BGE L49
+	BGE L53
 
-L50:
+L54:
 	// one at a time
 	LSL $2, R1, R11
 	FMOVS (R11)(R4), F5
@@ -3117,24 +3315,25 @@ L50:
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	ADD $1, R1, R1
 	CMP R6, R1
-	BLT L50
+	BLT L54
 
-L49:
-	B L47
+L53:
+	B L51
 
-L52:
+L56:
 	// out of range when regrouped: again, in order
 	MUL R3, R5, R10
 	LSL $2, R5, R11
 	MUL R11, R9, R11
 	ADD R11, R10, R10
 	ADD R7, R10, R10
-	MOVD R8, R11
+	MOVD R10, 88(RSP)
+	MOVD R8, R10
 	VMOV V0.B16, V6.B16
-	CMP R1, R11
-	BGE L53
+	CMP R1, R10
+	BGE L57
 
-L54:
+L58:
 	WORD $0x4e26e467 // fcmeq v7.4s, v3.4s, v6.4s
 	WORD $0x4e26e4c8 // fcmeq v8.4s, v6.4s, v6.4s
 	WORD $0x4ea71ca7 // orr v7.16b, v5.16b, v7.16b
@@ -3142,29 +3341,42 @@ L54:
 	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
 	WORD $0x4ea7bce7 // addp v7.4s, v7.4s, v7.4s
 	WORD $0x4ea7bce7 // addp v7.4s, v7.4s, v7.4s
-	WORD $0x0e023cec // umov w12, v7.h[0]
-	AND $1, R12, R12
-	CMP $0, R12
-	BNE L53
-	LSL $2, R11, R12
-	FMOVS (R12)(R4), F7
-	FMOVS (R12)(R10), F8
+	WORD $0x0e023ceb // umov w11, v7.h[0]
+	AND $1, R11, R11
+	CMP $0, R11
+	BNE L57
+	ADD $64, R10, R11
+	CMP R11, R1
+	CSEL LT, R1, R11, R12
+	MOVD 88(RSP), R13
+	CMP R12, R10
+	BGE L59
+
+L60:
+	LSL $2, R10, R14
+	FMOVS (R14)(R4), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	FMOVS (R14)(R13), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
 	WORD $0x6ea8d4e7 // fabd v7.4s, v7.4s, v8.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	ADD $1, R11, R11
-	CMP R1, R11
-	BLT L54
+	ADD $1, R10, R10
+	CMP R12, R10
+	BLT L60
 
-L53:
+L59:
+	MOVD R11, R10
+	CMP R1, R10
+	BLT L58
+
+L57:
 	WORD $0x4e26e467 // fcmeq v7.4s, v3.4s, v6.4s
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6ee51cc3 // bif v3.16b, v6.16b, v5.16b
-	B L51
+	B L55
 
 // func kerngen_ManhattanMany_2float32_neon_c12(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32)
-TEXT ·kerngen_ManhattanMany_2float32_neon_c12(SB), NOSPLIT, $0-68
+TEXT ·kerngen_ManhattanMany_2float32_neon_c12(SB), $24-68
 	// line 84 in 12 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -3324,6 +3536,8 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
+	MOVD R3, 24(RSP)
 	MOVD $0, R0
 	CMP R4, R0
 	BGE L9
@@ -3340,13 +3554,27 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	FMOVS (R2)(R0<<2), F3
-	FMOVS (R3)(R0<<2), F5
+	ADD $64, R0, R1
+	CMP R1, R4
+	CSEL LT, R4, R1, R2
+	MOVD 16(RSP), R3
+	MOVD 24(RSP), R5
+	CMP R2, R0
+	BGE L11
+
+L12:
+	FMOVS (R3)(R0<<2), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVS (R5)(R0<<2), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	WORD $0x6ea5d463 // fabd v3.4s, v3.4s, v5.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R4, R0
 	BLT L10
 
@@ -3357,7 +3585,7 @@ L9:
 	B L7
 
 // func kerngen_ManhattanMany_1float64_neon_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
-TEXT ·kerngen_ManhattanMany_1float64_neon_r6_c2(SB), NOSPLIT, $0-64
+TEXT ·kerngen_ManhattanMany_1float64_neon_r6_c2(SB), $88-64
 	// line 84 in tiles of 6 rows by 2 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -3624,16 +3852,16 @@ L15:
 L1:
 	ADD $-2, R0, R1
 	CMP R1, R9
-	BGE L19
+	BGE L21
 
-L20:
+L22:
 	// 3 rows
 	MOVD R8, R10
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	CMP $2, R6
-	BLT L21
+	BLT L23
 	ADD $-3, R6, R11
 	MUL R3, R5, R12
 	LSL $3, R5, R13
@@ -3656,11 +3884,11 @@ L20:
 	VMOV V0.B16, V8.B16
 	VMOV V0.B16, V9.B16
 	CMP R11, R10
-	BGE L23
+	BGE L25
 	NOP
 	PCALIGN $16
 
-L24:
+L26:
 	// 2 chains of 2 lanes
 	// for i, v := range x {
 	ADD R10<<3, R4, R15
@@ -3686,17 +3914,17 @@ L24:
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
 	ADD $4, R10, R10
 	CMP R11, R10
-	BLT L24
+	BLT L26
 
-L23:
+L25:
 	WORD $0x4e65d48a // fadd v10.2d, v4.2d, v5.2d
 	WORD $0x4e67d4c7 // fadd v7.2d, v6.2d, v7.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	ADD $-1, R6, R11
 	CMP R11, R10
-	BGE L25
+	BGE L27
 
-L26:
+L28:
 	// 1 chain
 	ADD R10<<3, R4, R15
 	FMOVQ (R15), F4
@@ -3714,9 +3942,9 @@ L26:
 	WORD $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
 	ADD $2, R10, R10
 	CMP R11, R10
-	BLT L26
+	BLT L28
 
-L25:
+L27:
 	CMP R8, R6
 	CSEL GT, R6, R8, R11
 	AND $-2, R11, R11
@@ -3727,7 +3955,7 @@ L25:
 	WORD $0x4e080d69 // dup v9.2d, x11
 	WORD $0x4ee13529 // cmgt v9.2d, v9.2d, v1.2d
 	CMP R6, R10
-	BGE L27
+	BGE L29
 	// tail
 	ADD R15<<3, R4, R11
 	FMOVQ (R11), F4
@@ -3748,7 +3976,7 @@ L25:
 	WORD $0x6ee91c88 // bif v8.16b, v4.16b, v9.16b
 	ADD $2, R15, R10
 
-L27:
+L29:
 	WORD $0x4ec71949 // uzp1 v9.2d, v10.2d, v7.2d
 	WORD $0x4ec75947 // uzp2 v7.2d, v10.2d, v7.2d
 	WORD $0x6e08410a // ext v10.16b, v8.16b, v8.16b, #8
@@ -3756,11 +3984,11 @@ L27:
 	WORD $0x4e6ad506 // fadd v6.2d, v8.2d, v10.2d
 	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
 
-L21:
+L23:
 	CMP $2, R6
-	BLT L30
+	BLT L32
 
-L29:
+L31:
 	WORD $0x4e66d487 // fadd v7.2d, v4.2d, v6.2d
 	WORD $0x4e67d4a7 // fadd v7.2d, v5.2d, v7.2d
 	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
@@ -3771,27 +3999,27 @@ L29:
 	WORD $0x0e023ceb // umov w11, v7.h[0]
 	AND $1, R11, R11
 	CMP $0, R11
-	BNE L34
+	BNE L36
 
-L33:
+L35:
 	FMOVD F4, (R2)(R9<<3)
 	ADD R9<<3, R2, R10
 	FMOVD F5, 8(R10)
 	FMOVD F6, 16(R10)
 	ADD $3, R9, R9
 	CMP R1, R9
-	BLT L20
+	BLT L22
 
-L19:
+L21:
 	CMP R0, R9
-	BGE L37
+	BGE L41
 
-L38:
+L42:
 	// 1 row
 	MOVD R8, R1
 	VMOV V0.B16, V4.B16
 	CMP $2, R6
-	BLT L39
+	BLT L43
 	ADD $-3, R6, R10
 	MUL R3, R5, R11
 	LSL $3, R5, R12
@@ -3802,11 +4030,11 @@ L38:
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	CMP R10, R1
-	BGE L41
+	BGE L45
 	NOP
 	PCALIGN $16
 
-L42:
+L46:
 	// 2 chains of 2 lanes
 	// for i, v := range x {
 	ADD R1<<3, R4, R12
@@ -3820,15 +4048,15 @@ L42:
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
 	ADD $4, R1, R1
 	CMP R10, R1
-	BLT L42
+	BLT L46
 
-L41:
+L45:
 	WORD $0x4e65d485 // fadd v5.2d, v4.2d, v5.2d
 	ADD $-1, R6, R10
 	CMP R10, R1
-	BGE L43
+	BGE L47
 
-L44:
+L48:
 	// 1 chain
 	ADD R1<<3, R4, R12
 	FMOVQ (R12), F4
@@ -3838,9 +4066,9 @@ L44:
 	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
 	ADD $2, R1, R1
 	CMP R10, R1
-	BLT L44
+	BLT L48
 
-L43:
+L47:
 	CMP R8, R6
 	CSEL GT, R6, R8, R10
 	AND $-2, R10, R10
@@ -3851,7 +4079,7 @@ L43:
 	WORD $0x4e080d46 // dup v6.2d, x10
 	WORD $0x4ee134c6 // cmgt v6.2d, v6.2d, v1.2d
 	CMP R6, R1
-	BGE L45
+	BGE L49
 	// tail
 	ADD R12<<3, R4, R10
 	FMOVQ (R10), F4
@@ -3862,15 +4090,15 @@ L43:
 	WORD $0x6ee61c85 // bif v5.16b, v4.16b, v6.16b
 	ADD $2, R12, R1
 
-L45:
+L49:
 	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
 	WORD $0x4e66d4a4 // fadd v4.2d, v5.2d, v6.2d
 
-L39:
+L43:
 	CMP $2, R6
-	BLT L48
+	BLT L52
 
-L47:
+L51:
 	WORD $0x4ee0f885 // fabs v5.2d, v4.2d
 	WORD $0x6ee5e445 // fcmgt v5.2d, v2.2d, v5.2d
 	WORD $0x6e2058a6 // mvn v6.16b, v5.16b
@@ -3879,15 +4107,15 @@ L47:
 	WORD $0x0e023cca // umov w10, v6.h[0]
 	AND $1, R10, R10
 	CMP $0, R10
-	BNE L52
+	BNE L56
 
-L51:
+L55:
 	FMOVD F4, (R2)(R9<<3)
 	ADD $1, R9, R9
 	CMP R0, R9
-	BLT L38
+	BLT L42
 
-L37:
+L41:
 	MOVD R9, done+56(FP)
 	RET
 
@@ -3975,34 +4203,40 @@ L16:
 	MUL R12, R9, R12
 	ADD R12, R11, R11
 	ADD R7, R11, R11
+	MOVD R11, 16(RSP)
 	ADD $8, R3, R13
 	MUL R13, R5, R13
 	ADD R13, R12, R13
 	ADD R7, R13, R13
+	MOVD R13, 24(RSP)
 	ADD $16, R3, R14
 	MUL R14, R5, R14
 	ADD R14, R12, R14
 	ADD R7, R14, R14
+	MOVD R14, 32(RSP)
 	ADD $24, R3, R15
 	MUL R15, R5, R15
 	ADD R15, R12, R15
 	ADD R7, R15, R15
+	MOVD R15, 40(RSP)
 	ADD $32, R3, R16
 	MUL R16, R5, R16
 	ADD R16, R12, R16
 	ADD R7, R16, R16
+	MOVD R16, 48(RSP)
 	ADD $40, R3, R19
 	MUL R19, R5, R19
 	ADD R19, R12, R12
 	ADD R7, R12, R12
-	MOVD R8, R19
+	MOVD R12, 56(RSP)
+	MOVD R8, R11
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V16.B16
 	VMOV V0.B16, V17.B16
 	VMOV V0.B16, V18.B16
 	VMOV V0.B16, V19.B16
-	CMP R10, R19
+	CMP R10, R11
 	BGE L17
 
 L18:
@@ -4037,24 +4271,37 @@ L18:
 	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
 	WORD $0x4e231e94 // and v20.16b, v20.16b, v3.16b
 	WORD $0x4ef4be94 // addp v20.2d, v20.2d, v20.2d
-	WORD $0x0e023e94 // umov w20, v20.h[0]
-	AND $1, R20, R20
-	CMP $0, R20
+	WORD $0x0e023e8c // umov w12, v20.h[0]
+	AND $1, R12, R12
+	CMP $0, R12
 	BNE L17
-	LSL $3, R19, R20
-	FMOVD (R20)(R4), F20
-	FMOVD (R20)(R11), F21
-	FMOVD (R20)(R13), F22
-	FMOVD (R20)(R14), F23
-	FMOVD (R20)(R15), F24
-	FMOVD (R20)(R16), F25
-	FMOVD (R20)(R12), F26
+	ADD $64, R11, R12
+	CMP R12, R10
+	CSEL LT, R10, R12, R13
+	MOVD 16(RSP), R14
+	MOVD 24(RSP), R15
+	MOVD 32(RSP), R16
+	MOVD 40(RSP), R19
+	MOVD 48(RSP), R20
+	MOVD 56(RSP), R21
+	CMP R13, R11
+	BGE L19
+
+L20:
+	LSL $3, R11, R22
+	FMOVD (R22)(R4), F20
 	WORD $0x4e080694 // dup v20.2d, v20.d[0]
+	FMOVD (R22)(R14), F21
 	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
+	FMOVD (R22)(R15), F22
 	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
+	FMOVD (R22)(R16), F23
 	WORD $0x4e0806f7 // dup v23.2d, v23.d[0]
+	FMOVD (R22)(R19), F24
 	WORD $0x4e080718 // dup v24.2d, v24.d[0]
+	FMOVD (R22)(R20), F25
 	WORD $0x4e080739 // dup v25.2d, v25.d[0]
+	FMOVD (R22)(R21), F26
 	WORD $0x4e08075a // dup v26.2d, v26.d[0]
 	WORD $0x6ef5d695 // fabd v21.2d, v20.2d, v21.2d
 	WORD $0x6ef6d696 // fabd v22.2d, v20.2d, v22.2d
@@ -4068,8 +4315,13 @@ L18:
 	WORD $0x4e78d631 // fadd v17.2d, v17.2d, v24.2d
 	WORD $0x4e79d652 // fadd v18.2d, v18.2d, v25.2d
 	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
-	ADD $1, R19, R19
-	CMP R10, R19
+	ADD $1, R11, R11
+	CMP R13, R11
+	BLT L20
+
+L19:
+	MOVD R12, R11
+	CMP R10, R11
 	BLT L18
 
 L17:
@@ -4095,7 +4347,7 @@ L17:
 	FMOVQ 96(R17), F2
 	B L15
 
-L30:
+L32:
 	MUL R3, R5, R11
 	LSL $3, R5, R12
 	MUL R12, R9, R12
@@ -4110,9 +4362,9 @@ L30:
 	ADD R14, R12, R12
 	ADD R7, R12, R12
 	CMP R6, R10
-	BGE L31
+	BGE L33
 
-L32:
+L34:
 	// one at a time
 	LSL $3, R10, R14
 	FMOVD (R14)(R4), F7
@@ -4131,12 +4383,12 @@ L32:
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	ADD $1, R10, R10
 	CMP R6, R10
-	BLT L32
+	BLT L34
 
-L31:
-	B L29
+L33:
+	B L31
 
-L34:
+L36:
 	// out of range when regrouped: again, in order
 	WORD $0x4ee0f887 // fabs v7.2d, v4.2d
 	WORD $0x6ee7e447 // fcmgt v7.2d, v2.2d, v7.2d
@@ -4149,22 +4401,25 @@ L34:
 	MUL R12, R9, R12
 	ADD R12, R11, R11
 	ADD R7, R11, R11
+	MOVD R11, 64(RSP)
 	ADD $8, R3, R13
 	MUL R13, R5, R13
 	ADD R13, R12, R13
 	ADD R7, R13, R13
+	MOVD R13, 72(RSP)
 	ADD $16, R3, R14
 	MUL R14, R5, R14
 	ADD R14, R12, R12
 	ADD R7, R12, R12
-	MOVD R8, R14
+	MOVD R12, 80(RSP)
+	MOVD R8, R11
 	VMOV V0.B16, V10.B16
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
-	CMP R10, R14
-	BGE L35
+	CMP R10, R11
+	BGE L37
 
-L36:
+L38:
 	WORD $0x4e6ae48d // fcmeq v13.2d, v4.2d, v10.2d
 	WORD $0x4e6be4ae // fcmeq v14.2d, v5.2d, v11.2d
 	WORD $0x4e6ae54f // fcmeq v15.2d, v10.2d, v10.2d
@@ -4181,18 +4436,28 @@ L36:
 	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
 	WORD $0x4e231dad // and v13.16b, v13.16b, v3.16b
 	WORD $0x4eedbdad // addp v13.2d, v13.2d, v13.2d
-	WORD $0x0e023daf // umov w15, v13.h[0]
-	AND $1, R15, R15
-	CMP $0, R15
-	BNE L35
-	LSL $3, R14, R15
-	FMOVD (R15)(R4), F13
-	FMOVD (R15)(R11), F14
-	FMOVD (R15)(R13), F15
-	FMOVD (R15)(R12), F16
+	WORD $0x0e023dac // umov w12, v13.h[0]
+	AND $1, R12, R12
+	CMP $0, R12
+	BNE L37
+	ADD $64, R11, R12
+	CMP R12, R10
+	CSEL LT, R10, R12, R13
+	MOVD 64(RSP), R14
+	MOVD 72(RSP), R15
+	MOVD 80(RSP), R16
+	CMP R13, R11
+	BGE L39
+
+L40:
+	LSL $3, R11, R19
+	FMOVD (R19)(R4), F13
 	WORD $0x4e0805ad // dup v13.2d, v13.d[0]
+	FMOVD (R19)(R14), F14
 	WORD $0x4e0805ce // dup v14.2d, v14.d[0]
+	FMOVD (R19)(R15), F15
 	WORD $0x4e0805ef // dup v15.2d, v15.d[0]
+	FMOVD (R19)(R16), F16
 	WORD $0x4e080610 // dup v16.2d, v16.d[0]
 	WORD $0x6eeed5ae // fabd v14.2d, v13.2d, v14.2d
 	WORD $0x6eefd5af // fabd v15.2d, v13.2d, v15.2d
@@ -4200,11 +4465,16 @@ L36:
 	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
 	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
 	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	ADD $1, R14, R14
-	CMP R10, R14
-	BLT L36
+	ADD $1, R11, R11
+	CMP R13, R11
+	BLT L40
 
-L35:
+L39:
+	MOVD R12, R11
+	CMP R10, R11
+	BLT L38
+
+L37:
 	WORD $0x4e6ae48d // fcmeq v13.2d, v4.2d, v10.2d
 	WORD $0x4e6be4ae // fcmeq v14.2d, v5.2d, v11.2d
 	WORD $0x4e6ce4cf // fcmeq v15.2d, v6.2d, v12.2d
@@ -4214,18 +4484,18 @@ L35:
 	WORD $0x6ee71d44 // bif v4.16b, v10.16b, v7.16b
 	WORD $0x6ee81d65 // bif v5.16b, v11.16b, v8.16b
 	WORD $0x6ee91d86 // bif v6.16b, v12.16b, v9.16b
-	B L33
+	B L35
 
-L48:
+L52:
 	MUL R3, R5, R10
 	LSL $3, R5, R11
 	MUL R11, R9, R11
 	ADD R11, R10, R10
 	ADD R7, R10, R10
 	CMP R6, R1
-	BGE L49
+	BGE L53
 
-L50:
+L54:
 	// one at a time
 	LSL $3, R1, R11
 	FMOVD (R11)(R4), F5
@@ -4236,53 +4506,67 @@ L50:
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	ADD $1, R1, R1
 	CMP R6, R1
-	BLT L50
+	BLT L54
 
-L49:
-	B L47
+L53:
+	B L51
 
-L52:
+L56:
 	// out of range when regrouped: again, in order
 	MUL R3, R5, R10
 	LSL $3, R5, R11
 	MUL R11, R9, R11
 	ADD R11, R10, R10
 	ADD R7, R10, R10
-	MOVD R8, R11
+	MOVD R10, 88(RSP)
+	MOVD R8, R10
 	VMOV V0.B16, V6.B16
-	CMP R1, R11
-	BGE L53
+	CMP R1, R10
+	BGE L57
 
-L54:
+L58:
 	WORD $0x4e66e487 // fcmeq v7.2d, v4.2d, v6.2d
 	WORD $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
 	WORD $0x4ea71ca7 // orr v7.16b, v5.16b, v7.16b
 	WORD $0x4ee81ce7 // orn v7.16b, v7.16b, v8.16b
 	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
 	WORD $0x4ee7bce7 // addp v7.2d, v7.2d, v7.2d
-	WORD $0x0e023cec // umov w12, v7.h[0]
-	AND $1, R12, R12
-	CMP $0, R12
-	BNE L53
-	LSL $3, R11, R12
-	FMOVD (R12)(R4), F7
-	FMOVD (R12)(R10), F8
+	WORD $0x0e023ceb // umov w11, v7.h[0]
+	AND $1, R11, R11
+	CMP $0, R11
+	BNE L57
+	ADD $64, R10, R11
+	CMP R11, R1
+	CSEL LT, R1, R11, R12
+	MOVD 88(RSP), R13
+	CMP R12, R10
+	BGE L59
+
+L60:
+	LSL $3, R10, R14
+	FMOVD (R14)(R4), F7
 	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
+	FMOVD (R14)(R13), F8
 	WORD $0x4e080508 // dup v8.2d, v8.d[0]
 	WORD $0x6ee8d4e7 // fabd v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	ADD $1, R11, R11
-	CMP R1, R11
-	BLT L54
+	ADD $1, R10, R10
+	CMP R12, R10
+	BLT L60
 
-L53:
+L59:
+	MOVD R11, R10
+	CMP R1, R10
+	BLT L58
+
+L57:
 	WORD $0x4e66e487 // fcmeq v7.2d, v4.2d, v6.2d
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6ee51cc4 // bif v4.16b, v6.16b, v5.16b
-	B L51
+	B L55
 
 // func kerngen_ManhattanMany_2float64_neon_c12(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64)
-TEXT ·kerngen_ManhattanMany_2float64_neon_c12(SB), NOSPLIT, $0-72
+TEXT ·kerngen_ManhattanMany_2float64_neon_c12(SB), $24-72
 	// line 84 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -4438,6 +4722,8 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
+	MOVD R3, 24(RSP)
 	MOVD $0, R0
 	CMP R4, R0
 	BGE L9
@@ -4453,13 +4739,27 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	FMOVD (R2)(R0<<3), F3
-	FMOVD (R3)(R0<<3), F5
+	ADD $64, R0, R1
+	CMP R1, R4
+	CSEL LT, R4, R1, R2
+	MOVD 16(RSP), R3
+	MOVD 24(RSP), R5
+	CMP R2, R0
+	BGE L11
+
+L12:
+	FMOVD (R3)(R0<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	FMOVD (R5)(R0<<3), F5
 	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
 	WORD $0x6ee5d463 // fabd v3.2d, v3.2d, v5.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R4, R0
 	BLT L10
 
@@ -4470,7 +4770,7 @@ L9:
 	B L7
 
 // func kerngen_DistanceMany_1float32_neon_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
-TEXT ·kerngen_DistanceMany_1float32_neon_r6_c2(SB), NOSPLIT, $0-64
+TEXT ·kerngen_DistanceMany_1float32_neon_r6_c2(SB), $88-64
 	// line 99 in tiles of 6 rows by 2 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -4759,16 +5059,16 @@ L15:
 L1:
 	ADD $-2, R0, R1
 	CMP R1, R9
-	BGE L19
+	BGE L21
 
-L20:
+L22:
 	// 3 rows
 	MOVD R8, R10
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	CMP $4, R6
-	BLT L21
+	BLT L23
 	ADD $-7, R6, R11
 	MUL R3, R5, R12
 	LSL $2, R5, R13
@@ -4791,11 +5091,11 @@ L20:
 	VMOV V0.B16, V8.B16
 	VMOV V0.B16, V9.B16
 	CMP R11, R10
-	BGE L23
+	BGE L25
 	NOP
 	PCALIGN $16
 
-L24:
+L26:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
 	ADD R10<<2, R4, R15
@@ -4822,17 +5122,17 @@ L24:
 	WORD $0x4e2bcd69 // fmla v9.4s, v11.4s, v11.4s
 	ADD $8, R10, R10
 	CMP R11, R10
-	BLT L24
+	BLT L26
 
-L23:
+L25:
 	WORD $0x4e25d46a // fadd v10.4s, v3.4s, v5.4s
 	WORD $0x4e27d4c7 // fadd v7.4s, v6.4s, v7.4s
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
 	ADD $-3, R6, R11
 	CMP R11, R10
-	BGE L25
+	BGE L27
 
-L26:
+L28:
 	// 1 chain
 	ADD R10<<2, R4, R15
 	FMOVQ (R15), F3
@@ -4850,9 +5150,9 @@ L26:
 	WORD $0x4e23cc68 // fmla v8.4s, v3.4s, v3.4s
 	ADD $4, R10, R10
 	CMP R11, R10
-	BLT L26
+	BLT L28
 
-L25:
+L27:
 	CMP R8, R6
 	CSEL GT, R6, R8, R11
 	AND $-4, R11, R11
@@ -4864,7 +5164,7 @@ L25:
 	WORD $0x4e040d69 // dup v9.4s, w11
 	WORD $0x4ea13529 // cmgt v9.4s, v9.4s, v1.4s
 	CMP R6, R10
-	BGE L27
+	BGE L29
 	// tail
 	ADD R15<<2, R4, R11
 	FMOVQ (R11), F3
@@ -4888,7 +5188,7 @@ L25:
 	WORD $0x6ee91cc8 // bif v8.16b, v6.16b, v9.16b
 	ADD $4, R15, R10
 
-L27:
+L29:
 	WORD $0x4ec71949 // uzp1 v9.2d, v10.2d, v7.2d
 	WORD $0x4ec75947 // uzp2 v7.2d, v10.2d, v7.2d
 	WORD $0x6e08410a // ext v10.16b, v8.16b, v8.16b, #8
@@ -4900,11 +5200,11 @@ L27:
 	WORD $0x6e032065 // ext v5.16b, v3.16b, v3.16b, #4
 	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
 
-L21:
+L23:
 	CMP $4, R6
-	BLT L30
+	BLT L32
 
-L29:
+L31:
 	WORD $0x4e26d467 // fadd v7.4s, v3.4s, v6.4s
 	WORD $0x4e27d4a7 // fadd v7.4s, v5.4s, v7.4s
 	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
@@ -4916,9 +5216,9 @@ L29:
 	WORD $0x0e023ceb // umov w11, v7.h[0]
 	AND $1, R11, R11
 	CMP $0, R11
-	BNE L34
+	BNE L36
 
-L33:
+L35:
 	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
 	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
@@ -4928,18 +5228,18 @@ L33:
 	FMOVS F6, 8(R10)
 	ADD $3, R9, R9
 	CMP R1, R9
-	BLT L20
+	BLT L22
 
-L19:
+L21:
 	CMP R0, R9
-	BGE L37
+	BGE L41
 
-L38:
+L42:
 	// 1 row
 	MOVD R8, R1
 	VMOV V0.B16, V3.B16
 	CMP $4, R6
-	BLT L39
+	BLT L43
 	ADD $-7, R6, R10
 	MUL R3, R5, R11
 	LSL $2, R5, R12
@@ -4950,11 +5250,11 @@ L38:
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V5.B16
 	CMP R10, R1
-	BGE L41
+	BGE L45
 	NOP
 	PCALIGN $16
 
-L42:
+L46:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
 	ADD R1<<2, R4, R12
@@ -4969,15 +5269,15 @@ L42:
 	WORD $0x4e27cce5 // fmla v5.4s, v7.4s, v7.4s
 	ADD $8, R1, R1
 	CMP R10, R1
-	BLT L42
+	BLT L46
 
-L41:
+L45:
 	WORD $0x4e25d465 // fadd v5.4s, v3.4s, v5.4s
 	ADD $-3, R6, R10
 	CMP R10, R1
-	BGE L43
+	BGE L47
 
-L44:
+L48:
 	// 1 chain
 	ADD R1<<2, R4, R12
 	FMOVQ (R12), F3
@@ -4987,9 +5287,9 @@ L44:
 	WORD $0x4e23cc65 // fmla v5.4s, v3.4s, v3.4s
 	ADD $4, R1, R1
 	CMP R10, R1
-	BLT L44
+	BLT L48
 
-L43:
+L47:
 	CMP R8, R6
 	CSEL GT, R6, R8, R10
 	AND $-4, R10, R10
@@ -5001,7 +5301,7 @@ L43:
 	WORD $0x4e040d46 // dup v6.4s, w10
 	WORD $0x4ea134c6 // cmgt v6.4s, v6.4s, v1.4s
 	CMP R6, R1
-	BGE L45
+	BGE L49
 	// tail
 	ADD R12<<2, R4, R10
 	FMOVQ (R10), F3
@@ -5013,17 +5313,17 @@ L43:
 	WORD $0x6ee61ce5 // bif v5.16b, v7.16b, v6.16b
 	ADD $4, R12, R1
 
-L45:
+L49:
 	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	WORD $0x6e0520a6 // ext v6.16b, v5.16b, v5.16b, #4
 	WORD $0x4e26d4a3 // fadd v3.4s, v5.4s, v6.4s
 
-L39:
+L43:
 	CMP $4, R6
-	BLT L48
+	BLT L52
 
-L47:
+L51:
 	WORD $0x4ea0f865 // fabs v5.4s, v3.4s
 	WORD $0x6ea5e445 // fcmgt v5.4s, v2.4s, v5.4s
 	WORD $0x6e2058a6 // mvn v6.16b, v5.16b
@@ -5033,16 +5333,16 @@ L47:
 	WORD $0x0e023cca // umov w10, v6.h[0]
 	AND $1, R10, R10
 	CMP $0, R10
-	BNE L52
+	BNE L56
 
-L51:
+L55:
 	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
 	FMOVS F3, (R2)(R9<<2)
 	ADD $1, R9, R9
 	CMP R0, R9
-	BLT L38
+	BLT L42
 
-L37:
+L41:
 	MOVD R9, done+56(FP)
 	RET
 
@@ -5130,34 +5430,40 @@ L16:
 	MUL R12, R9, R12
 	ADD R12, R11, R11
 	ADD R7, R11, R11
+	MOVD R11, 16(RSP)
 	ADD $4, R3, R13
 	MUL R13, R5, R13
 	ADD R13, R12, R13
 	ADD R7, R13, R13
+	MOVD R13, 24(RSP)
 	ADD $8, R3, R14
 	MUL R14, R5, R14
 	ADD R14, R12, R14
 	ADD R7, R14, R14
+	MOVD R14, 32(RSP)
 	ADD $12, R3, R15
 	MUL R15, R5, R15
 	ADD R15, R12, R15
 	ADD R7, R15, R15
+	MOVD R15, 40(RSP)
 	ADD $16, R3, R16
 	MUL R16, R5, R16
 	ADD R16, R12, R16
 	ADD R7, R16, R16
+	MOVD R16, 48(RSP)
 	ADD $20, R3, R19
 	MUL R19, R5, R19
 	ADD R19, R12, R12
 	ADD R7, R12, R12
-	MOVD R8, R19
+	MOVD R12, 56(RSP)
+	MOVD R8, R11
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V17.B16
 	VMOV V0.B16, V18.B16
 	VMOV V0.B16, V19.B16
-	CMP R10, R19
+	CMP R10, R11
 	BGE L17
 
 L18:
@@ -5193,24 +5499,37 @@ L18:
 	WORD $0x4e241e94 // and v20.16b, v20.16b, v4.16b
 	WORD $0x4eb4be94 // addp v20.4s, v20.4s, v20.4s
 	WORD $0x4eb4be94 // addp v20.4s, v20.4s, v20.4s
-	WORD $0x0e023e94 // umov w20, v20.h[0]
-	AND $1, R20, R20
-	CMP $0, R20
+	WORD $0x0e023e8c // umov w12, v20.h[0]
+	AND $1, R12, R12
+	CMP $0, R12
 	BNE L17
-	LSL $2, R19, R20
-	FMOVS (R20)(R4), F20
-	FMOVS (R20)(R11), F21
-	FMOVS (R20)(R13), F22
-	FMOVS (R20)(R14), F23
-	FMOVS (R20)(R15), F24
-	FMOVS (R20)(R16), F25
-	FMOVS (R20)(R12), F26
+	ADD $64, R11, R12
+	CMP R12, R10
+	CSEL LT, R10, R12, R13
+	MOVD 16(RSP), R14
+	MOVD 24(RSP), R15
+	MOVD 32(RSP), R16
+	MOVD 40(RSP), R19
+	MOVD 48(RSP), R20
+	MOVD 56(RSP), R21
+	CMP R13, R11
+	BGE L19
+
+L20:
+	LSL $2, R11, R22
+	FMOVS (R22)(R4), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	FMOVS (R22)(R14), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	FMOVS (R22)(R15), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	FMOVS (R22)(R16), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	FMOVS (R22)(R19), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	FMOVS (R22)(R20), F25
 	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	FMOVS (R22)(R21), F26
 	WORD $0x4e04075a // dup v26.4s, v26.s[0]
 	WORD $0x4eb5d695 // fsub v21.4s, v20.4s, v21.4s
 	WORD $0x4eb6d696 // fsub v22.4s, v20.4s, v22.4s
@@ -5224,8 +5543,13 @@ L18:
 	WORD $0x4e38cf11 // fmla v17.4s, v24.4s, v24.4s
 	WORD $0x4e39cf32 // fmla v18.4s, v25.4s, v25.4s
 	WORD $0x4e34ce93 // fmla v19.4s, v20.4s, v20.4s
-	ADD $1, R19, R19
-	CMP R10, R19
+	ADD $1, R11, R11
+	CMP R13, R11
+	BLT L20
+
+L19:
+	MOVD R12, R11
+	CMP R10, R11
 	BLT L18
 
 L17:
@@ -5252,7 +5576,7 @@ L17:
 	FMOVQ 128(R17), F3
 	B L15
 
-L30:
+L32:
 	MUL R3, R5, R11
 	LSL $2, R5, R12
 	MUL R12, R9, R12
@@ -5267,9 +5591,9 @@ L30:
 	ADD R14, R12, R12
 	ADD R7, R12, R12
 	CMP R6, R10
-	BGE L31
+	BGE L33
 
-L32:
+L34:
 	// one at a time
 	LSL $2, R10, R14
 	FMOVS (R14)(R4), F7
@@ -5288,12 +5612,12 @@ L32:
 	WORD $0x4e27cce6 // fmla v6.4s, v7.4s, v7.4s
 	ADD $1, R10, R10
 	CMP R6, R10
-	BLT L32
+	BLT L34
 
-L31:
-	B L29
+L33:
+	B L31
 
-L34:
+L36:
 	// out of range when regrouped: again, in order
 	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
 	WORD $0x6ea7e447 // fcmgt v7.4s, v2.4s, v7.4s
@@ -5306,22 +5630,25 @@ L34:
 	MUL R12, R9, R12
 	ADD R12, R11, R11
 	ADD R7, R11, R11
+	MOVD R11, 64(RSP)
 	ADD $4, R3, R13
 	MUL R13, R5, R13
 	ADD R13, R12, R13
 	ADD R7, R13, R13
+	MOVD R13, 72(RSP)
 	ADD $8, R3, R14
 	MUL R14, R5, R14
 	ADD R14, R12, R12
 	ADD R7, R12, R12
-	MOVD R8, R14
+	MOVD R12, 80(RSP)
+	MOVD R8, R11
 	VMOV V0.B16, V10.B16
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
-	CMP R10, R14
-	BGE L35
+	CMP R10, R11
+	BGE L37
 
-L36:
+L38:
 	WORD $0x4e2ae46d // fcmeq v13.4s, v3.4s, v10.4s
 	WORD $0x4e2be4ae // fcmeq v14.4s, v5.4s, v11.4s
 	WORD $0x4e2ae54f // fcmeq v15.4s, v10.4s, v10.4s
@@ -5339,18 +5666,28 @@ L36:
 	WORD $0x4e241dad // and v13.16b, v13.16b, v4.16b
 	WORD $0x4eadbdad // addp v13.4s, v13.4s, v13.4s
 	WORD $0x4eadbdad // addp v13.4s, v13.4s, v13.4s
-	WORD $0x0e023daf // umov w15, v13.h[0]
-	AND $1, R15, R15
-	CMP $0, R15
-	BNE L35
-	LSL $2, R14, R15
-	FMOVS (R15)(R4), F13
-	FMOVS (R15)(R11), F14
-	FMOVS (R15)(R13), F15
-	FMOVS (R15)(R12), F16
+	WORD $0x0e023dac // umov w12, v13.h[0]
+	AND $1, R12, R12
+	CMP $0, R12
+	BNE L37
+	ADD $64, R11, R12
+	CMP R12, R10
+	CSEL LT, R10, R12, R13
+	MOVD 64(RSP), R14
+	MOVD 72(RSP), R15
+	MOVD 80(RSP), R16
+	CMP R13, R11
+	BGE L39
+
+L40:
+	LSL $2, R11, R19
+	FMOVS (R19)(R4), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	FMOVS (R19)(R14), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	FMOVS (R19)(R15), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	FMOVS (R19)(R16), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4eaed5ae // fsub v14.4s, v13.4s, v14.4s
 	WORD $0x4eafd5af // fsub v15.4s, v13.4s, v15.4s
@@ -5358,11 +5695,16 @@ L36:
 	WORD $0x4e2ecdca // fmla v10.4s, v14.4s, v14.4s
 	WORD $0x4e2fcdeb // fmla v11.4s, v15.4s, v15.4s
 	WORD $0x4e2dcdac // fmla v12.4s, v13.4s, v13.4s
-	ADD $1, R14, R14
-	CMP R10, R14
-	BLT L36
+	ADD $1, R11, R11
+	CMP R13, R11
+	BLT L40
 
-L35:
+L39:
+	MOVD R12, R11
+	CMP R10, R11
+	BLT L38
+
+L37:
 	WORD $0x4e2ae46d // fcmeq v13.4s, v3.4s, v10.4s
 	WORD $0x4e2be4ae // fcmeq v14.4s, v5.4s, v11.4s
 	WORD $0x4e2ce4cf // fcmeq v15.4s, v6.4s, v12.4s
@@ -5372,18 +5714,18 @@ L35:
 	WORD $0x6ee71d43 // bif v3.16b, v10.16b, v7.16b
 	WORD $0x6ee81d65 // bif v5.16b, v11.16b, v8.16b
 	WORD $0x6ee91d86 // bif v6.16b, v12.16b, v9.16b
-	B L33
+	B L35
 
-L48:
+L52:
 	MUL R3, R5, R10
 	LSL $2, R5, R11
 	MUL R11, R9, R11
 	ADD R11, R10, R10
 	ADD R7, R10, R10
 	CMP R6, R1
-	BGE L49
+	BGE L53
 
-L50:
+L54:
 	// one at a time
 	LSL $2, R1, R11
 	FMOVS (R11)(R4), F5
@@ -5394,24 +5736,25 @@ L50:
 	WORD $0x4e25cca3 // fmla v3.4s, v5.4s, v5.4s
 	ADD $1, R1, R1
 	CMP R6, R1
-	BLT L50
+	BLT L54
 
-L49:
-	B L47
+L53:
+	B L51
 
-L52:
+L56:
 	// out of range when regrouped: again, in order
 	MUL R3, R5, R10
 	LSL $2, R5, R11
 	MUL R11, R9, R11
 	ADD R11, R10, R10
 	ADD R7, R10, R10
-	MOVD R8, R11
+	MOVD R10, 88(RSP)
+	MOVD R8, R10
 	VMOV V0.B16, V6.B16
-	CMP R1, R11
-	BGE L53
+	CMP R1, R10
+	BGE L57
 
-L54:
+L58:
 	WORD $0x4e26e467 // fcmeq v7.4s, v3.4s, v6.4s
 	WORD $0x4e26e4c8 // fcmeq v8.4s, v6.4s, v6.4s
 	WORD $0x4ea71ca7 // orr v7.16b, v5.16b, v7.16b
@@ -5419,29 +5762,42 @@ L54:
 	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
 	WORD $0x4ea7bce7 // addp v7.4s, v7.4s, v7.4s
 	WORD $0x4ea7bce7 // addp v7.4s, v7.4s, v7.4s
-	WORD $0x0e023cec // umov w12, v7.h[0]
-	AND $1, R12, R12
-	CMP $0, R12
-	BNE L53
-	LSL $2, R11, R12
-	FMOVS (R12)(R4), F7
-	FMOVS (R12)(R10), F8
+	WORD $0x0e023ceb // umov w11, v7.h[0]
+	AND $1, R11, R11
+	CMP $0, R11
+	BNE L57
+	ADD $64, R10, R11
+	CMP R11, R1
+	CSEL LT, R1, R11, R12
+	MOVD 88(RSP), R13
+	CMP R12, R10
+	BGE L59
+
+L60:
+	LSL $2, R10, R14
+	FMOVS (R14)(R4), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	FMOVS (R14)(R13), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
 	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
 	WORD $0x4e27cce6 // fmla v6.4s, v7.4s, v7.4s
-	ADD $1, R11, R11
-	CMP R1, R11
-	BLT L54
+	ADD $1, R10, R10
+	CMP R12, R10
+	BLT L60
 
-L53:
+L59:
+	MOVD R11, R10
+	CMP R1, R10
+	BLT L58
+
+L57:
 	WORD $0x4e26e467 // fcmeq v7.4s, v3.4s, v6.4s
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6ee51cc3 // bif v3.16b, v6.16b, v5.16b
-	B L51
+	B L55
 
 // func kerngen_DistanceMany_2float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32)
-TEXT ·kerngen_DistanceMany_2float32_neon_c8(SB), NOSPLIT, $0-68
+TEXT ·kerngen_DistanceMany_2float32_neon_c8(SB), $24-68
 	// line 99 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -5579,6 +5935,8 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
+	MOVD R3, 24(RSP)
 	MOVD $0, R0
 	CMP R4, R0
 	BGE L9
@@ -5595,13 +5953,27 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	FMOVS (R2)(R0<<2), F3
-	FMOVS (R3)(R0<<2), F5
+	ADD $64, R0, R1
+	CMP R1, R4
+	CSEL LT, R4, R1, R2
+	MOVD 16(RSP), R3
+	MOVD 24(RSP), R5
+	CMP R2, R0
+	BGE L11
+
+L12:
+	FMOVS (R3)(R0<<2), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVS (R5)(R0<<2), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
 	WORD $0x4e23cc61 // fmla v1.4s, v3.4s, v3.4s
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R4, R0
 	BLT L10
 
@@ -5612,7 +5984,7 @@ L9:
 	B L7
 
 // func kerngen_DistanceMany_1float64_neon_r6_c4(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
-TEXT ·kerngen_DistanceMany_1float64_neon_r6_c4(SB), NOSPLIT, $0-64
+TEXT ·kerngen_DistanceMany_1float64_neon_r6_c4(SB), $88-64
 	// line 99 in tiles of 6 rows by 4 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -5961,16 +6333,16 @@ L1:
 	FMOVQ 96(R17), F2
 	FMOVQ 112(R17), F3
 	CMP R1, R9
-	BGE L19
+	BGE L21
 
-L20:
+L22:
 	// 3 rows
 	MOVD R8, R10
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	CMP $2, R6
-	BLT L21
+	BLT L23
 	ADD $-7, R6, R11
 	MUL R3, R5, R12
 	LSL $3, R5, R13
@@ -5999,11 +6371,11 @@ L20:
 	VMOV V0.B16, V14.B16
 	VMOV V0.B16, V15.B16
 	CMP R11, R10
-	BGE L23
+	BGE L25
 	NOP
 	PCALIGN $16
 
-L24:
+L26:
 	// 4 chains of 2 lanes
 	// for i, v := range x {
 	ADD R10<<3, R4, R15
@@ -6046,9 +6418,9 @@ L24:
 	WORD $0x4e73ce6f // fmla v15.2d, v19.2d, v19.2d
 	ADD $8, R10, R10
 	CMP R11, R10
-	BLT L24
+	BLT L26
 
-L23:
+L25:
 	WORD $0x4e66d490 // fadd v16.2d, v4.2d, v6.2d
 	WORD $0x4e67d4a7 // fadd v7.2d, v5.2d, v7.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
@@ -6060,9 +6432,9 @@ L23:
 	WORD $0x4e6bd549 // fadd v9.2d, v10.2d, v11.2d
 	ADD $-1, R6, R11
 	CMP R11, R10
-	BGE L25
+	BGE L27
 
-L26:
+L28:
 	// 1 chain
 	ADD R10<<3, R4, R15
 	FMOVQ (R15), F4
@@ -6080,9 +6452,9 @@ L26:
 	WORD $0x4e64cc89 // fmla v9.2d, v4.2d, v4.2d
 	ADD $2, R10, R10
 	CMP R11, R10
-	BLT L26
+	BLT L28
 
-L25:
+L27:
 	CMP R8, R6
 	CSEL GT, R6, R8, R11
 	AND $-2, R11, R11
@@ -6093,7 +6465,7 @@ L25:
 	WORD $0x4e080d6a // dup v10.2d, x11
 	WORD $0x4ee1354a // cmgt v10.2d, v10.2d, v1.2d
 	CMP R6, R10
-	BGE L27
+	BGE L29
 	// tail
 	ADD R15<<3, R4, R11
 	FMOVQ (R11), F4
@@ -6117,7 +6489,7 @@ L25:
 	WORD $0x6eea1cc9 // bif v9.16b, v6.16b, v10.16b
 	ADD $2, R15, R10
 
-L27:
+L29:
 	WORD $0x4ec818ea // uzp1 v10.2d, v7.2d, v8.2d
 	WORD $0x4ec858e7 // uzp2 v7.2d, v7.2d, v8.2d
 	WORD $0x6e094128 // ext v8.16b, v9.16b, v9.16b, #8
@@ -6125,11 +6497,11 @@ L27:
 	WORD $0x4e68d526 // fadd v6.2d, v9.2d, v8.2d
 	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
 
-L21:
+L23:
 	CMP $2, R6
-	BLT L30
+	BLT L32
 
-L29:
+L31:
 	WORD $0x4e66d487 // fadd v7.2d, v4.2d, v6.2d
 	WORD $0x4e67d4a7 // fadd v7.2d, v5.2d, v7.2d
 	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
@@ -6140,9 +6512,9 @@ L29:
 	WORD $0x0e023ceb // umov w11, v7.h[0]
 	AND $1, R11, R11
 	CMP $0, R11
-	BNE L34
+	BNE L36
 
-L33:
+L35:
 	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
 	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
 	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
@@ -6152,18 +6524,18 @@ L33:
 	FMOVD F6, 16(R10)
 	ADD $3, R9, R9
 	CMP R1, R9
-	BLT L20
+	BLT L22
 
-L19:
+L21:
 	CMP R0, R9
-	BGE L37
+	BGE L41
 
-L38:
+L42:
 	// 1 row
 	MOVD R8, R1
 	VMOV V0.B16, V4.B16
 	CMP $2, R6
-	BLT L39
+	BLT L43
 	ADD $-7, R6, R10
 	MUL R3, R5, R11
 	LSL $3, R5, R12
@@ -6176,11 +6548,11 @@ L38:
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
 	CMP R10, R1
-	BGE L41
+	BGE L45
 	NOP
 	PCALIGN $16
 
-L42:
+L46:
 	// 4 chains of 2 lanes
 	// for i, v := range x {
 	ADD R1<<3, R4, R12
@@ -6201,17 +6573,17 @@ L42:
 	WORD $0x4e6bcd67 // fmla v7.2d, v11.2d, v11.2d
 	ADD $8, R1, R1
 	CMP R10, R1
-	BLT L42
+	BLT L46
 
-L41:
+L45:
 	WORD $0x4e66d486 // fadd v6.2d, v4.2d, v6.2d
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
 	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
 	ADD $-1, R6, R10
 	CMP R10, R1
-	BGE L43
+	BGE L47
 
-L44:
+L48:
 	// 1 chain
 	ADD R1<<3, R4, R12
 	FMOVQ (R12), F4
@@ -6221,9 +6593,9 @@ L44:
 	WORD $0x4e64cc85 // fmla v5.2d, v4.2d, v4.2d
 	ADD $2, R1, R1
 	CMP R10, R1
-	BLT L44
+	BLT L48
 
-L43:
+L47:
 	CMP R8, R6
 	CSEL GT, R6, R8, R10
 	AND $-2, R10, R10
@@ -6234,7 +6606,7 @@ L43:
 	WORD $0x4e080d46 // dup v6.2d, x10
 	WORD $0x4ee134c6 // cmgt v6.2d, v6.2d, v1.2d
 	CMP R6, R1
-	BGE L45
+	BGE L49
 	// tail
 	ADD R12<<3, R4, R10
 	FMOVQ (R10), F4
@@ -6246,15 +6618,15 @@ L43:
 	WORD $0x6ee61ce5 // bif v5.16b, v7.16b, v6.16b
 	ADD $2, R12, R1
 
-L45:
+L49:
 	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
 	WORD $0x4e66d4a4 // fadd v4.2d, v5.2d, v6.2d
 
-L39:
+L43:
 	CMP $2, R6
-	BLT L48
+	BLT L52
 
-L47:
+L51:
 	WORD $0x4ee0f885 // fabs v5.2d, v4.2d
 	WORD $0x6ee5e445 // fcmgt v5.2d, v2.2d, v5.2d
 	WORD $0x6e2058a6 // mvn v6.16b, v5.16b
@@ -6263,16 +6635,16 @@ L47:
 	WORD $0x0e023cca // umov w10, v6.h[0]
 	AND $1, R10, R10
 	CMP $0, R10
-	BNE L52
+	BNE L56
 
-L51:
+L55:
 	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
 	FMOVD F4, (R2)(R9<<3)
 	ADD $1, R9, R9
 	CMP R0, R9
-	BLT L38
+	BLT L42
 
-L37:
+L41:
 	MOVD R9, done+56(FP)
 	RET
 
@@ -6360,34 +6732,40 @@ L16:
 	MUL R12, R9, R12
 	ADD R12, R11, R11
 	ADD R7, R11, R11
+	MOVD R11, 16(RSP)
 	ADD $8, R3, R13
 	MUL R13, R5, R13
 	ADD R13, R12, R13
 	ADD R7, R13, R13
+	MOVD R13, 24(RSP)
 	ADD $16, R3, R14
 	MUL R14, R5, R14
 	ADD R14, R12, R14
 	ADD R7, R14, R14
+	MOVD R14, 32(RSP)
 	ADD $24, R3, R15
 	MUL R15, R5, R15
 	ADD R15, R12, R15
 	ADD R7, R15, R15
+	MOVD R15, 40(RSP)
 	ADD $32, R3, R16
 	MUL R16, R5, R16
 	ADD R16, R12, R16
 	ADD R7, R16, R16
+	MOVD R16, 48(RSP)
 	ADD $40, R3, R19
 	MUL R19, R5, R19
 	ADD R19, R12, R12
 	ADD R7, R12, R12
-	MOVD R8, R19
+	MOVD R12, 56(RSP)
+	MOVD R8, R11
 	WORD $0x6f00e40e // movi v14.2d, #0
 	WORD $0x6f00e40f // movi v15.2d, #0
 	WORD $0x6f00e410 // movi v16.2d, #0
 	WORD $0x6f00e411 // movi v17.2d, #0
 	WORD $0x6f00e412 // movi v18.2d, #0
 	WORD $0x6f00e413 // movi v19.2d, #0
-	CMP R10, R19
+	CMP R10, R11
 	BGE L17
 
 L18:
@@ -6422,24 +6800,37 @@ L18:
 	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
 	WORD $0x4e281e94 // and v20.16b, v20.16b, v8.16b
 	WORD $0x4ef4be94 // addp v20.2d, v20.2d, v20.2d
-	WORD $0x0e023e94 // umov w20, v20.h[0]
-	AND $1, R20, R20
-	CMP $0, R20
+	WORD $0x0e023e8c // umov w12, v20.h[0]
+	AND $1, R12, R12
+	CMP $0, R12
 	BNE L17
-	LSL $3, R19, R20
-	FMOVD (R20)(R4), F20
-	FMOVD (R20)(R11), F21
-	FMOVD (R20)(R13), F22
-	FMOVD (R20)(R14), F23
-	FMOVD (R20)(R15), F24
-	FMOVD (R20)(R16), F25
-	FMOVD (R20)(R12), F26
+	ADD $64, R11, R12
+	CMP R12, R10
+	CSEL LT, R10, R12, R13
+	MOVD 16(RSP), R14
+	MOVD 24(RSP), R15
+	MOVD 32(RSP), R16
+	MOVD 40(RSP), R19
+	MOVD 48(RSP), R20
+	MOVD 56(RSP), R21
+	CMP R13, R11
+	BGE L19
+
+L20:
+	LSL $3, R11, R22
+	FMOVD (R22)(R4), F20
 	WORD $0x4e080694 // dup v20.2d, v20.d[0]
+	FMOVD (R22)(R14), F21
 	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
+	FMOVD (R22)(R15), F22
 	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
+	FMOVD (R22)(R16), F23
 	WORD $0x4e0806f7 // dup v23.2d, v23.d[0]
+	FMOVD (R22)(R19), F24
 	WORD $0x4e080718 // dup v24.2d, v24.d[0]
+	FMOVD (R22)(R20), F25
 	WORD $0x4e080739 // dup v25.2d, v25.d[0]
+	FMOVD (R22)(R21), F26
 	WORD $0x4e08075a // dup v26.2d, v26.d[0]
 	WORD $0x4ef5d695 // fsub v21.2d, v20.2d, v21.2d
 	WORD $0x4ef6d696 // fsub v22.2d, v20.2d, v22.2d
@@ -6453,8 +6844,13 @@ L18:
 	WORD $0x4e78cf11 // fmla v17.2d, v24.2d, v24.2d
 	WORD $0x4e79cf32 // fmla v18.2d, v25.2d, v25.2d
 	WORD $0x4e74ce93 // fmla v19.2d, v20.2d, v20.2d
-	ADD $1, R19, R19
-	CMP R10, R19
+	ADD $1, R11, R11
+	CMP R13, R11
+	BLT L20
+
+L19:
+	MOVD R12, R11
+	CMP R10, R11
 	BLT L18
 
 L17:
@@ -6478,7 +6874,7 @@ L17:
 	WORD $0x6eed1e65 // bif v5.16b, v19.16b, v13.16b
 	B L15
 
-L30:
+L32:
 	MUL R3, R5, R11
 	LSL $3, R5, R12
 	MUL R12, R9, R12
@@ -6493,9 +6889,9 @@ L30:
 	ADD R14, R12, R12
 	ADD R7, R12, R12
 	CMP R6, R10
-	BGE L31
+	BGE L33
 
-L32:
+L34:
 	// one at a time
 	LSL $3, R10, R14
 	FMOVD (R14)(R4), F7
@@ -6514,12 +6910,12 @@ L32:
 	WORD $0x4e67cce6 // fmla v6.2d, v7.2d, v7.2d
 	ADD $1, R10, R10
 	CMP R6, R10
-	BLT L32
+	BLT L34
 
-L31:
-	B L29
+L33:
+	B L31
 
-L34:
+L36:
 	// out of range when regrouped: again, in order
 	WORD $0x4ee0f887 // fabs v7.2d, v4.2d
 	WORD $0x6ee7e447 // fcmgt v7.2d, v2.2d, v7.2d
@@ -6532,22 +6928,25 @@ L34:
 	MUL R12, R9, R12
 	ADD R12, R11, R11
 	ADD R7, R11, R11
+	MOVD R11, 64(RSP)
 	ADD $8, R3, R13
 	MUL R13, R5, R13
 	ADD R13, R12, R13
 	ADD R7, R13, R13
+	MOVD R13, 72(RSP)
 	ADD $16, R3, R14
 	MUL R14, R5, R14
 	ADD R14, R12, R12
 	ADD R7, R12, R12
-	MOVD R8, R14
+	MOVD R12, 80(RSP)
+	MOVD R8, R11
 	VMOV V0.B16, V10.B16
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
-	CMP R10, R14
-	BGE L35
+	CMP R10, R11
+	BGE L37
 
-L36:
+L38:
 	WORD $0x4e6ae48d // fcmeq v13.2d, v4.2d, v10.2d
 	WORD $0x4e6be4ae // fcmeq v14.2d, v5.2d, v11.2d
 	WORD $0x4e6ae54f // fcmeq v15.2d, v10.2d, v10.2d
@@ -6564,18 +6963,28 @@ L36:
 	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
 	WORD $0x4e231dad // and v13.16b, v13.16b, v3.16b
 	WORD $0x4eedbdad // addp v13.2d, v13.2d, v13.2d
-	WORD $0x0e023daf // umov w15, v13.h[0]
-	AND $1, R15, R15
-	CMP $0, R15
-	BNE L35
-	LSL $3, R14, R15
-	FMOVD (R15)(R4), F13
-	FMOVD (R15)(R11), F14
-	FMOVD (R15)(R13), F15
-	FMOVD (R15)(R12), F16
+	WORD $0x0e023dac // umov w12, v13.h[0]
+	AND $1, R12, R12
+	CMP $0, R12
+	BNE L37
+	ADD $64, R11, R12
+	CMP R12, R10
+	CSEL LT, R10, R12, R13
+	MOVD 64(RSP), R14
+	MOVD 72(RSP), R15
+	MOVD 80(RSP), R16
+	CMP R13, R11
+	BGE L39
+
+L40:
+	LSL $3, R11, R19
+	FMOVD (R19)(R4), F13
 	WORD $0x4e0805ad // dup v13.2d, v13.d[0]
+	FMOVD (R19)(R14), F14
 	WORD $0x4e0805ce // dup v14.2d, v14.d[0]
+	FMOVD (R19)(R15), F15
 	WORD $0x4e0805ef // dup v15.2d, v15.d[0]
+	FMOVD (R19)(R16), F16
 	WORD $0x4e080610 // dup v16.2d, v16.d[0]
 	WORD $0x4eeed5ae // fsub v14.2d, v13.2d, v14.2d
 	WORD $0x4eefd5af // fsub v15.2d, v13.2d, v15.2d
@@ -6583,11 +6992,16 @@ L36:
 	WORD $0x4e6ecdca // fmla v10.2d, v14.2d, v14.2d
 	WORD $0x4e6fcdeb // fmla v11.2d, v15.2d, v15.2d
 	WORD $0x4e6dcdac // fmla v12.2d, v13.2d, v13.2d
-	ADD $1, R14, R14
-	CMP R10, R14
-	BLT L36
+	ADD $1, R11, R11
+	CMP R13, R11
+	BLT L40
 
-L35:
+L39:
+	MOVD R12, R11
+	CMP R10, R11
+	BLT L38
+
+L37:
 	WORD $0x4e6ae48d // fcmeq v13.2d, v4.2d, v10.2d
 	WORD $0x4e6be4ae // fcmeq v14.2d, v5.2d, v11.2d
 	WORD $0x4e6ce4cf // fcmeq v15.2d, v6.2d, v12.2d
@@ -6597,18 +7011,18 @@ L35:
 	WORD $0x6ee71d44 // bif v4.16b, v10.16b, v7.16b
 	WORD $0x6ee81d65 // bif v5.16b, v11.16b, v8.16b
 	WORD $0x6ee91d86 // bif v6.16b, v12.16b, v9.16b
-	B L33
+	B L35
 
-L48:
+L52:
 	MUL R3, R5, R10
 	LSL $3, R5, R11
 	MUL R11, R9, R11
 	ADD R11, R10, R10
 	ADD R7, R10, R10
 	CMP R6, R1
-	BGE L49
+	BGE L53
 
-L50:
+L54:
 	// one at a time
 	LSL $3, R1, R11
 	FMOVD (R11)(R4), F5
@@ -6619,53 +7033,67 @@ L50:
 	WORD $0x4e65cca4 // fmla v4.2d, v5.2d, v5.2d
 	ADD $1, R1, R1
 	CMP R6, R1
-	BLT L50
+	BLT L54
 
-L49:
-	B L47
+L53:
+	B L51
 
-L52:
+L56:
 	// out of range when regrouped: again, in order
 	MUL R3, R5, R10
 	LSL $3, R5, R11
 	MUL R11, R9, R11
 	ADD R11, R10, R10
 	ADD R7, R10, R10
-	MOVD R8, R11
+	MOVD R10, 88(RSP)
+	MOVD R8, R10
 	VMOV V0.B16, V6.B16
-	CMP R1, R11
-	BGE L53
+	CMP R1, R10
+	BGE L57
 
-L54:
+L58:
 	WORD $0x4e66e487 // fcmeq v7.2d, v4.2d, v6.2d
 	WORD $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
 	WORD $0x4ea71ca7 // orr v7.16b, v5.16b, v7.16b
 	WORD $0x4ee81ce7 // orn v7.16b, v7.16b, v8.16b
 	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
 	WORD $0x4ee7bce7 // addp v7.2d, v7.2d, v7.2d
-	WORD $0x0e023cec // umov w12, v7.h[0]
-	AND $1, R12, R12
-	CMP $0, R12
-	BNE L53
-	LSL $3, R11, R12
-	FMOVD (R12)(R4), F7
-	FMOVD (R12)(R10), F8
+	WORD $0x0e023ceb // umov w11, v7.h[0]
+	AND $1, R11, R11
+	CMP $0, R11
+	BNE L57
+	ADD $64, R10, R11
+	CMP R11, R1
+	CSEL LT, R1, R11, R12
+	MOVD 88(RSP), R13
+	CMP R12, R10
+	BGE L59
+
+L60:
+	LSL $3, R10, R14
+	FMOVD (R14)(R4), F7
 	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
+	FMOVD (R14)(R13), F8
 	WORD $0x4e080508 // dup v8.2d, v8.d[0]
 	WORD $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
 	WORD $0x4e67cce6 // fmla v6.2d, v7.2d, v7.2d
-	ADD $1, R11, R11
-	CMP R1, R11
-	BLT L54
+	ADD $1, R10, R10
+	CMP R12, R10
+	BLT L60
 
-L53:
+L59:
+	MOVD R11, R10
+	CMP R1, R10
+	BLT L58
+
+L57:
 	WORD $0x4e66e487 // fcmeq v7.2d, v4.2d, v6.2d
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6ee51cc4 // bif v4.16b, v6.16b, v5.16b
-	B L51
+	B L55
 
 // func kerngen_DistanceMany_2float64_neon_c12(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64)
-TEXT ·kerngen_DistanceMany_2float64_neon_c12(SB), NOSPLIT, $0-72
+TEXT ·kerngen_DistanceMany_2float64_neon_c12(SB), $24-72
 	// line 99 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -6824,6 +7252,8 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
+	MOVD R3, 24(RSP)
 	MOVD $0, R0
 	CMP R4, R0
 	BGE L9
@@ -6839,13 +7269,27 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	FMOVD (R2)(R0<<3), F3
-	FMOVD (R3)(R0<<3), F5
+	ADD $64, R0, R1
+	CMP R1, R4
+	CSEL LT, R4, R1, R2
+	MOVD 16(RSP), R3
+	MOVD 24(RSP), R5
+	CMP R2, R0
+	BGE L11
+
+L12:
+	FMOVD (R3)(R0<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	FMOVD (R5)(R0<<3), F5
 	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
 	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
 	WORD $0x4e63cc61 // fmla v1.2d, v3.2d, v3.2d
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R4, R0
 	BLT L10
 
@@ -6856,7 +7300,7 @@ L9:
 	B L7
 
 // func kerngen_CosineMany_1float32_neon_c12(count_0 int64, xx_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
-TEXT ·kerngen_CosineMany_1float32_neon_c12(SB), NOSPLIT, $0-44
+TEXT ·kerngen_CosineMany_1float32_neon_c12(SB), $16-44
 	// line 113 in 12 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -6985,6 +7429,7 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
 	MOVD $0, R0
 	CMP R3, R0
 	BGE L9
@@ -7001,10 +7446,23 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	FMOVS (R2)(R0<<2), F3
+	ADD $64, R0, R1
+	CMP R1, R3
+	CSEL LT, R3, R1, R2
+	MOVD 16(RSP), R4
+	CMP R2, R0
+	BGE L11
+
+L12:
+	FMOVS (R4)(R0<<2), F3
 	WORD $0x4e040465 // dup v5.4s, v3.s[0]
 	WORD $0x4f8310a1 // fmla v1.4s, v5.4s, v3.s[0]
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R3, R0
 	BLT L10
 
@@ -7015,7 +7473,7 @@ L9:
 	B L7
 
 // func kerngen_CosineMany_2float32_neon_r4_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, value_6 float32, dst_7 kerngenPointer) (done int64)
-TEXT ·kerngen_CosineMany_2float32_neon_r4_c2(SB), $104-72
+TEXT ·kerngen_CosineMany_2float32_neon_r4_c2(SB), $160-72
 	// line 119 in tiles of 4 rows by 2 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -7296,9 +7754,9 @@ L15:
 L1:
 	ADD $-1, R0, R1
 	CMP R1, R9
-	BGE L19
+	BGE L21
 
-L20:
+L22:
 	// 2 rows
 	MOVD R8, R10
 	VMOV V0.B16, V5.B16
@@ -7306,7 +7764,7 @@ L20:
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
 	CMP $4, R5
-	BLT L21
+	BLT L23
 	ADD $-7, R5, R11
 	MUL R3, R6, R12
 	LSL $2, R6, R13
@@ -7327,11 +7785,11 @@ L20:
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
 	CMP R11, R10
-	BGE L23
+	BGE L25
 	NOP
 	PCALIGN $16
 
-L24:
+L26:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
 	ADD R10<<2, R4, R14
@@ -7353,18 +7811,18 @@ L24:
 	WORD $0x4e32ce4c // fmla v12.4s, v18.4s, v18.4s
 	ADD $8, R10, R10
 	CMP R11, R10
-	BLT L24
+	BLT L26
 
-L23:
+L25:
 	WORD $0x4e26d4ad // fadd v13.4s, v5.4s, v6.4s
 	WORD $0x4e28d4ee // fadd v14.4s, v7.4s, v8.4s
 	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
 	WORD $0x4e2cd56a // fadd v10.4s, v11.4s, v12.4s
 	ADD $-3, R5, R11
 	CMP R11, R10
-	BGE L25
+	BGE L27
 
-L26:
+L28:
 	// 1 chain
 	ADD R10<<2, R4, R14
 	FMOVQ (R14), F5
@@ -7378,9 +7836,9 @@ L26:
 	WORD $0x4e27ccea // fmla v10.4s, v7.4s, v7.4s
 	ADD $4, R10, R10
 	CMP R11, R10
-	BLT L26
+	BLT L28
 
-L25:
+L27:
 	CMP R8, R5
 	CSEL GT, R5, R8, R11
 	AND $-4, R11, R11
@@ -7392,7 +7850,7 @@ L25:
 	WORD $0x4e040d6b // dup v11.4s, w11
 	WORD $0x4ea3356b // cmgt v11.4s, v11.4s, v3.4s
 	CMP R5, R10
-	BGE L27
+	BGE L29
 	// tail
 	ADD R14<<2, R4, R11
 	FMOVQ (R11), F5
@@ -7414,7 +7872,7 @@ L25:
 	WORD $0x6eeb1cca // bif v10.16b, v6.16b, v11.16b
 	ADD $4, R14, R10
 
-L27:
+L29:
 	WORD $0x4ece19ab // uzp1 v11.2d, v13.2d, v14.2d
 	WORD $0x4ece59ac // uzp2 v12.2d, v13.2d, v14.2d
 	WORD $0x4eca192d // uzp1 v13.2d, v9.2d, v10.2d
@@ -7428,11 +7886,11 @@ L27:
 	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
 	WORD $0x6e0560a8 // ext v8.16b, v5.16b, v5.16b, #12
 
-L21:
+L23:
 	CMP $4, R5
-	BLT L30
+	BLT L32
 
-L29:
+L31:
 	WORD $0x4e28d4e9 // fadd v9.4s, v7.4s, v8.4s
 	WORD $0x4e26d4aa // fadd v10.4s, v5.4s, v6.4s
 	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
@@ -7447,9 +7905,9 @@ L29:
 	WORD $0x0e023d2b // umov w11, v9.h[0]
 	AND $1, R11, R11
 	CMP $0, R11
-	BNE L34
+	BNE L36
 
-L33:
+L35:
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
 	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
 	WORD $0x6e27dc27 // fmul v7.4s, v1.4s, v7.4s
@@ -7461,20 +7919,20 @@ L33:
 	FMOVS F6, 4(R10)
 	ADD $2, R9, R9
 	CMP R1, R9
-	BLT L20
+	BLT L22
 
-L19:
+L21:
 	FMOVQ 128(R17), F5
 	CMP R0, R9
-	BGE L37
+	BGE L41
 
-L38:
+L42:
 	// 1 row
 	MOVD R8, R1
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
 	CMP $4, R5
-	BLT L39
+	BLT L43
 	ADD $-7, R5, R10
 	MUL R3, R6, R11
 	LSL $2, R6, R12
@@ -7487,11 +7945,11 @@ L38:
 	VMOV V0.B16, V8.B16
 	VMOV V0.B16, V9.B16
 	CMP R10, R1
-	BGE L41
+	BGE L45
 	NOP
 	PCALIGN $16
 
-L42:
+L46:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
 	ADD R1<<2, R4, R12
@@ -7507,16 +7965,16 @@ L42:
 	WORD $0x4e2dcda9 // fmla v9.4s, v13.4s, v13.4s
 	ADD $8, R1, R1
 	CMP R10, R1
-	BLT L42
+	BLT L46
 
-L41:
+L45:
 	WORD $0x4e27d4ca // fadd v10.4s, v6.4s, v7.4s
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
 	ADD $-3, R5, R10
 	CMP R10, R1
-	BGE L43
+	BGE L47
 
-L44:
+L48:
 	// 1 chain
 	ADD R1<<2, R4, R12
 	FMOVQ (R12), F6
@@ -7526,9 +7984,9 @@ L44:
 	WORD $0x4e27cce8 // fmla v8.4s, v7.4s, v7.4s
 	ADD $4, R1, R1
 	CMP R10, R1
-	BLT L44
+	BLT L48
 
-L43:
+L47:
 	CMP R8, R5
 	CSEL GT, R5, R8, R10
 	AND $-4, R10, R10
@@ -7540,7 +7998,7 @@ L43:
 	WORD $0x4e040d49 // dup v9.4s, w10
 	WORD $0x4ea33529 // cmgt v9.4s, v9.4s, v3.4s
 	CMP R5, R1
-	BGE L45
+	BGE L49
 	// tail
 	ADD R12<<2, R4, R10
 	FMOVQ (R10), F6
@@ -7554,7 +8012,7 @@ L43:
 	WORD $0x6ee91cc8 // bif v8.16b, v6.16b, v9.16b
 	ADD $4, R12, R1
 
-L45:
+L49:
 	WORD $0x4ec81949 // uzp1 v9.2d, v10.2d, v8.2d
 	WORD $0x4ec85948 // uzp2 v8.2d, v10.2d, v8.2d
 	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
@@ -7562,11 +8020,11 @@ L45:
 	WORD $0x4e29d506 // fadd v6.4s, v8.4s, v9.4s
 	WORD $0x6e0640c7 // ext v7.16b, v6.16b, v6.16b, #8
 
-L39:
+L43:
 	CMP $4, R5
-	BLT L48
+	BLT L52
 
-L47:
+L51:
 	WORD $0x4ea0f8e8 // fabs v8.4s, v7.4s
 	WORD $0x4ea0f8c9 // fabs v9.4s, v6.4s
 	WORD $0x6ea8e448 // fcmgt v8.4s, v2.4s, v8.4s
@@ -7579,18 +8037,18 @@ L47:
 	WORD $0x0e023d4a // umov w10, v10.h[0]
 	AND $1, R10, R10
 	CMP $0, R10
-	BNE L52
+	BNE L56
 
-L51:
+L55:
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
 	WORD $0x6e27dc27 // fmul v7.4s, v1.4s, v7.4s
 	WORD $0x6e27fcc6 // fdiv v6.4s, v6.4s, v7.4s
 	FMOVS F6, (R2)(R9<<2)
 	ADD $1, R9, R9
 	CMP R0, R9
-	BLT L38
+	BLT L42
 
-L37:
+L41:
 	MOVD R9, done+64(FP)
 	RET
 
@@ -7671,19 +8129,23 @@ L16:
 	MUL R12, R9, R12
 	ADD R12, R11, R11
 	ADD R7, R11, R11
+	MOVD R11, 112(RSP)
 	ADD $4, R3, R13
 	MUL R13, R6, R13
 	ADD R13, R12, R13
 	ADD R7, R13, R13
+	MOVD R13, 120(RSP)
 	ADD $8, R3, R14
 	MUL R14, R6, R14
 	ADD R14, R12, R14
 	ADD R7, R14, R14
+	MOVD R14, 128(RSP)
 	ADD $12, R3, R15
 	MUL R15, R6, R15
 	ADD R15, R12, R12
 	ADD R7, R12, R12
-	MOVD R8, R15
+	MOVD R12, 136(RSP)
+	MOVD R8, R11
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
@@ -7691,7 +8153,7 @@ L16:
 	VMOV V0.B16, V16.B16
 	VMOV V0.B16, V17.B16
 	VMOV V0.B16, V18.B16
-	CMP R10, R15
+	CMP R10, R11
 	BGE L17
 
 L18:
@@ -7743,30 +8205,46 @@ L18:
 	WORD $0x4e241e73 // and v19.16b, v19.16b, v4.16b
 	WORD $0x4eb3be73 // addp v19.4s, v19.4s, v19.4s
 	WORD $0x4eb3be73 // addp v19.4s, v19.4s, v19.4s
-	WORD $0x0e023e70 // umov w16, v19.h[0]
-	AND $1, R16, R16
-	CMP $0, R16
+	WORD $0x0e023e6c // umov w12, v19.h[0]
+	AND $1, R12, R12
+	CMP $0, R12
 	BNE L17
-	LSL $2, R15, R16
-	FMOVS (R16)(R11), F19
-	FMOVS (R16)(R13), F20
-	FMOVS (R16)(R14), F21
-	FMOVS (R16)(R12), F23
-	FMOVS (R16)(R4), F25
-	WORD $0x4e04067a // dup v26.4s, v19.s[0]
-	WORD $0x4e04069b // dup v27.4s, v20.s[0]
-	WORD $0x4e0406bc // dup v28.4s, v21.s[0]
-	WORD $0x4e0406fd // dup v29.4s, v23.s[0]
-	WORD $0x4f991340 // fmla v0.4s, v26.4s, v25.s[0]
-	WORD $0x4f93134f // fmla v15.4s, v26.4s, v19.s[0]
-	WORD $0x4f991361 // fmla v1.4s, v27.4s, v25.s[0]
-	WORD $0x4f941370 // fmla v16.4s, v27.4s, v20.s[0]
-	WORD $0x4f991382 // fmla v2.4s, v28.4s, v25.s[0]
-	WORD $0x4f951391 // fmla v17.4s, v28.4s, v21.s[0]
-	WORD $0x4f9913a3 // fmla v3.4s, v29.4s, v25.s[0]
-	WORD $0x4f9713b2 // fmla v18.4s, v29.4s, v23.s[0]
-	ADD $1, R15, R15
-	CMP R10, R15
+	ADD $64, R11, R12
+	CMP R12, R10
+	CSEL LT, R10, R12, R13
+	MOVD 112(RSP), R14
+	MOVD 120(RSP), R15
+	MOVD 128(RSP), R16
+	MOVD 136(RSP), R19
+	CMP R13, R11
+	BGE L19
+
+L20:
+	LSL $2, R11, R20
+	FMOVS (R20)(R14), F19
+	WORD $0x4e040674 // dup v20.4s, v19.s[0]
+	FMOVS (R20)(R15), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	FMOVS (R20)(R16), F25
+	WORD $0x4e04073a // dup v26.4s, v25.s[0]
+	FMOVS (R20)(R19), F27
+	WORD $0x4e04077c // dup v28.4s, v27.s[0]
+	FMOVS (R20)(R4), F29
+	WORD $0x4f9d1280 // fmla v0.4s, v20.4s, v29.s[0]
+	WORD $0x4f93128f // fmla v15.4s, v20.4s, v19.s[0]
+	WORD $0x4f9d12e1 // fmla v1.4s, v23.4s, v29.s[0]
+	WORD $0x4f9512f0 // fmla v16.4s, v23.4s, v21.s[0]
+	WORD $0x4f9d1342 // fmla v2.4s, v26.4s, v29.s[0]
+	WORD $0x4f991351 // fmla v17.4s, v26.4s, v25.s[0]
+	WORD $0x4f9d1383 // fmla v3.4s, v28.4s, v29.s[0]
+	WORD $0x4f9b1392 // fmla v18.4s, v28.4s, v27.s[0]
+	ADD $1, R11, R11
+	CMP R13, R11
+	BLT L20
+
+L19:
+	MOVD R12, R11
+	CMP R10, R11
 	BLT L18
 
 L17:
@@ -7807,7 +8285,7 @@ L17:
 	FMOVQ 16(R17), F3
 	B L15
 
-L30:
+L32:
 	MUL R3, R6, R11
 	LSL $2, R6, R12
 	MUL R12, R9, R12
@@ -7818,9 +8296,9 @@ L30:
 	ADD R13, R12, R12
 	ADD R7, R12, R12
 	CMP R5, R10
-	BGE L31
+	BGE L33
 
-L32:
+L34:
 	// one at a time
 	LSL $2, R10, R13
 	FMOVS (R13)(R11), F9
@@ -7834,12 +8312,12 @@ L32:
 	WORD $0x4f8b1188 // fmla v8.4s, v12.4s, v11.s[0]
 	ADD $1, R10, R10
 	CMP R5, R10
-	BLT L32
+	BLT L34
 
-L31:
-	B L29
+L33:
+	B L31
 
-L34:
+L36:
 	// out of range when regrouped: again, in order
 	WORD $0x4ea0f8a9 // fabs v9.4s, v5.4s
 	WORD $0x6ea9e449 // fcmgt v9.4s, v2.4s, v9.4s
@@ -7854,19 +8332,21 @@ L34:
 	MUL R12, R9, R12
 	ADD R12, R11, R11
 	ADD R7, R11, R11
+	MOVD R11, 144(RSP)
 	ADD $4, R3, R13
 	MUL R13, R6, R13
 	ADD R13, R12, R12
 	ADD R7, R12, R12
-	MOVD R8, R13
+	MOVD R12, 152(RSP)
+	MOVD R8, R11
 	VMOV V0.B16, V13.B16
 	VMOV V0.B16, V14.B16
 	VMOV V0.B16, V15.B16
 	VMOV V0.B16, V16.B16
-	CMP R10, R13
-	BGE L35
+	CMP R10, R11
+	BGE L37
 
-L36:
+L38:
 	WORD $0x4e2de4b1 // fcmeq v17.4s, v5.4s, v13.4s
 	WORD $0x4e2ee4d2 // fcmeq v18.4s, v6.4s, v14.4s
 	WORD $0x4e2de5b3 // fcmeq v19.4s, v13.4s, v13.4s
@@ -7889,25 +8369,39 @@ L36:
 	WORD $0x4e241e31 // and v17.16b, v17.16b, v4.16b
 	WORD $0x4eb1be31 // addp v17.4s, v17.4s, v17.4s
 	WORD $0x4eb1be31 // addp v17.4s, v17.4s, v17.4s
-	WORD $0x0e023e2e // umov w14, v17.h[0]
-	AND $1, R14, R14
-	CMP $0, R14
-	BNE L35
-	LSL $2, R13, R14
-	FMOVS (R14)(R11), F17
-	FMOVS (R14)(R12), F18
-	FMOVS (R14)(R4), F19
-	WORD $0x4e040634 // dup v20.4s, v17.s[0]
-	WORD $0x4e040655 // dup v21.4s, v18.s[0]
-	WORD $0x4f93128d // fmla v13.4s, v20.4s, v19.s[0]
-	WORD $0x4f91128f // fmla v15.4s, v20.4s, v17.s[0]
-	WORD $0x4f9312ae // fmla v14.4s, v21.4s, v19.s[0]
-	WORD $0x4f9212b0 // fmla v16.4s, v21.4s, v18.s[0]
-	ADD $1, R13, R13
-	CMP R10, R13
-	BLT L36
+	WORD $0x0e023e2c // umov w12, v17.h[0]
+	AND $1, R12, R12
+	CMP $0, R12
+	BNE L37
+	ADD $64, R11, R12
+	CMP R12, R10
+	CSEL LT, R10, R12, R13
+	MOVD 144(RSP), R14
+	MOVD 152(RSP), R15
+	CMP R13, R11
+	BGE L39
 
-L35:
+L40:
+	LSL $2, R11, R16
+	FMOVS (R16)(R14), F17
+	WORD $0x4e040632 // dup v18.4s, v17.s[0]
+	FMOVS (R16)(R15), F19
+	WORD $0x4e040674 // dup v20.4s, v19.s[0]
+	FMOVS (R16)(R4), F21
+	WORD $0x4f95124d // fmla v13.4s, v18.4s, v21.s[0]
+	WORD $0x4f91124f // fmla v15.4s, v18.4s, v17.s[0]
+	WORD $0x4f95128e // fmla v14.4s, v20.4s, v21.s[0]
+	WORD $0x4f931290 // fmla v16.4s, v20.4s, v19.s[0]
+	ADD $1, R11, R11
+	CMP R13, R11
+	BLT L40
+
+L39:
+	MOVD R12, R11
+	CMP R10, R11
+	BLT L38
+
+L37:
 	WORD $0x4e2de4b1 // fcmeq v17.4s, v5.4s, v13.4s
 	WORD $0x4e2ee4d2 // fcmeq v18.4s, v6.4s, v14.4s
 	WORD $0x4e2fe4f3 // fcmeq v19.4s, v7.4s, v15.4s
@@ -7920,18 +8414,18 @@ L35:
 	WORD $0x6eea1dc6 // bif v6.16b, v14.16b, v10.16b
 	WORD $0x6eeb1de7 // bif v7.16b, v15.16b, v11.16b
 	WORD $0x6eec1e08 // bif v8.16b, v16.16b, v12.16b
-	B L33
+	B L35
 
-L48:
+L52:
 	MUL R3, R6, R10
 	LSL $2, R6, R11
 	MUL R11, R9, R11
 	ADD R11, R10, R10
 	ADD R7, R10, R10
 	CMP R5, R1
-	BGE L49
+	BGE L53
 
-L50:
+L54:
 	// one at a time
 	LSL $2, R1, R11
 	FMOVS (R11)(R10), F8
@@ -7941,25 +8435,26 @@ L50:
 	WORD $0x4f881127 // fmla v7.4s, v9.4s, v8.s[0]
 	ADD $1, R1, R1
 	CMP R5, R1
-	BLT L50
+	BLT L54
 
-L49:
-	B L47
+L53:
+	B L51
 
-L52:
+L56:
 	// out of range when regrouped: again, in order
 	MUL R3, R6, R10
 	LSL $2, R6, R11
 	MUL R11, R9, R11
 	ADD R11, R10, R10
 	ADD R7, R10, R10
-	MOVD R8, R11
+	MOVD R10, 160(RSP)
+	MOVD R8, R10
 	VMOV V0.B16, V10.B16
 	VMOV V0.B16, V11.B16
-	CMP R1, R11
-	BGE L53
+	CMP R1, R10
+	BGE L57
 
-L54:
+L58:
 	WORD $0x4e2ae4cc // fcmeq v12.4s, v6.4s, v10.4s
 	WORD $0x4e2be4ed // fcmeq v13.4s, v7.4s, v11.4s
 	WORD $0x4e2ae54e // fcmeq v14.4s, v10.4s, v10.4s
@@ -7972,31 +8467,44 @@ L54:
 	WORD $0x4e241d8c // and v12.16b, v12.16b, v4.16b
 	WORD $0x4eacbd8c // addp v12.4s, v12.4s, v12.4s
 	WORD $0x4eacbd8c // addp v12.4s, v12.4s, v12.4s
-	WORD $0x0e023d8c // umov w12, v12.h[0]
-	AND $1, R12, R12
-	CMP $0, R12
-	BNE L53
-	LSL $2, R11, R12
-	FMOVS (R12)(R10), F12
-	FMOVS (R12)(R4), F13
-	WORD $0x4e04058e // dup v14.4s, v12.s[0]
-	WORD $0x4f8d11ca // fmla v10.4s, v14.4s, v13.s[0]
-	WORD $0x4f8c11cb // fmla v11.4s, v14.4s, v12.s[0]
-	ADD $1, R11, R11
-	CMP R1, R11
-	BLT L54
+	WORD $0x0e023d8b // umov w11, v12.h[0]
+	AND $1, R11, R11
+	CMP $0, R11
+	BNE L57
+	ADD $64, R10, R11
+	CMP R11, R1
+	CSEL LT, R1, R11, R12
+	MOVD 160(RSP), R13
+	CMP R12, R10
+	BGE L59
 
-L53:
+L60:
+	LSL $2, R10, R14
+	FMOVS (R14)(R13), F12
+	WORD $0x4e04058d // dup v13.4s, v12.s[0]
+	FMOVS (R14)(R4), F14
+	WORD $0x4f8e11aa // fmla v10.4s, v13.4s, v14.s[0]
+	WORD $0x4f8c11ab // fmla v11.4s, v13.4s, v12.s[0]
+	ADD $1, R10, R10
+	CMP R12, R10
+	BLT L60
+
+L59:
+	MOVD R11, R10
+	CMP R1, R10
+	BLT L58
+
+L57:
 	WORD $0x4e2ae4cc // fcmeq v12.4s, v6.4s, v10.4s
 	WORD $0x4e2be4ed // fcmeq v13.4s, v7.4s, v11.4s
 	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
 	WORD $0x4ead1d08 // orr v8.16b, v8.16b, v13.16b
 	WORD $0x6ee91d46 // bif v6.16b, v10.16b, v9.16b
 	WORD $0x6ee81d67 // bif v7.16b, v11.16b, v8.16b
-	B L51
+	B L55
 
 // func kerngen_CosineMany_3float32_neon_c8(count_0 int64, xy_1 float32, yy_2 float32, index_3 int64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float32, carried2 float32)
-TEXT ·kerngen_CosineMany_3float32_neon_c8(SB), NOSPLIT, $0-72
+TEXT ·kerngen_CosineMany_3float32_neon_c8(SB), $24-72
 	// line 119 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -8162,6 +8670,8 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
+	MOVD R3, 24(RSP)
 	MOVD $0, R0
 	CMP R4, R0
 	BGE L9
@@ -8183,12 +8693,26 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	FMOVS (R3)(R0<<2), F6
-	FMOVS (R2)(R0<<2), F8
-	WORD $0x4e0404c9 // dup v9.4s, v6.s[0]
-	WORD $0x4f881122 // fmla v2.4s, v9.4s, v8.s[0]
-	WORD $0x4f861123 // fmla v3.4s, v9.4s, v6.s[0]
+	ADD $64, R0, R1
+	CMP R1, R4
+	CSEL LT, R4, R1, R2
+	MOVD 16(RSP), R3
+	MOVD 24(RSP), R5
+	CMP R2, R0
+	BGE L11
+
+L12:
+	FMOVS (R5)(R0<<2), F6
+	WORD $0x4e0404c8 // dup v8.4s, v6.s[0]
+	FMOVS (R3)(R0<<2), F9
+	WORD $0x4f891102 // fmla v2.4s, v8.4s, v9.s[0]
+	WORD $0x4f861103 // fmla v3.4s, v8.4s, v6.s[0]
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R4, R0
 	BLT L10
 
@@ -8202,7 +8726,7 @@ L9:
 	B L7
 
 // func kerngen_CosineMany_1float64_neon_c12(count_0 int64, xx_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
-TEXT ·kerngen_CosineMany_1float64_neon_c12(SB), NOSPLIT, $0-48
+TEXT ·kerngen_CosineMany_1float64_neon_c12(SB), $16-48
 	// line 113 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -8327,6 +8851,7 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
 	MOVD $0, R0
 	CMP R3, R0
 	BGE L9
@@ -8342,10 +8867,23 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	FMOVD (R2)(R0<<3), F3
+	ADD $64, R0, R1
+	CMP R1, R3
+	CSEL LT, R3, R1, R2
+	MOVD 16(RSP), R4
+	CMP R2, R0
+	BGE L11
+
+L12:
+	FMOVD (R4)(R0<<3), F3
 	WORD $0x4e080465 // dup v5.2d, v3.d[0]
 	WORD $0x4fc310a1 // fmla v1.2d, v5.2d, v3.d[0]
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R3, R0
 	BLT L10
 
@@ -8356,7 +8894,7 @@ L9:
 	B L7
 
 // func kerngen_CosineMany_2float64_neon_r4_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, value_6 float64, dst_7 kerngenPointer) (done int64)
-TEXT ·kerngen_CosineMany_2float64_neon_r4_c2(SB), $104-72
+TEXT ·kerngen_CosineMany_2float64_neon_r4_c2(SB), $160-72
 	// line 119 in tiles of 4 rows by 2 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -8627,9 +9165,9 @@ L15:
 L1:
 	ADD $-1, R0, R1
 	CMP R1, R9
-	BGE L19
+	BGE L21
 
-L20:
+L22:
 	// 2 rows
 	MOVD R8, R10
 	VMOV V0.B16, V5.B16
@@ -8637,7 +9175,7 @@ L20:
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
 	CMP $2, R5
-	BLT L21
+	BLT L23
 	ADD $-3, R5, R11
 	MUL R3, R6, R12
 	LSL $3, R6, R13
@@ -8658,11 +9196,11 @@ L20:
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
 	CMP R11, R10
-	BGE L23
+	BGE L25
 	NOP
 	PCALIGN $16
 
-L24:
+L26:
 	// 2 chains of 2 lanes
 	// for i, v := range x {
 	ADD R10<<3, R4, R14
@@ -8684,18 +9222,18 @@ L24:
 	WORD $0x4e72ce4c // fmla v12.2d, v18.2d, v18.2d
 	ADD $4, R10, R10
 	CMP R11, R10
-	BLT L24
+	BLT L26
 
-L23:
+L25:
 	WORD $0x4e66d4ad // fadd v13.2d, v5.2d, v6.2d
 	WORD $0x4e68d4ee // fadd v14.2d, v7.2d, v8.2d
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
 	WORD $0x4e6cd56a // fadd v10.2d, v11.2d, v12.2d
 	ADD $-1, R5, R11
 	CMP R11, R10
-	BGE L25
+	BGE L27
 
-L26:
+L28:
 	// 1 chain
 	ADD R10<<3, R4, R14
 	FMOVQ (R14), F5
@@ -8709,9 +9247,9 @@ L26:
 	WORD $0x4e67ccea // fmla v10.2d, v7.2d, v7.2d
 	ADD $2, R10, R10
 	CMP R11, R10
-	BLT L26
+	BLT L28
 
-L25:
+L27:
 	CMP R8, R5
 	CSEL GT, R5, R8, R11
 	AND $-2, R11, R11
@@ -8722,7 +9260,7 @@ L25:
 	WORD $0x4e080d6b // dup v11.2d, x11
 	WORD $0x4ee3356b // cmgt v11.2d, v11.2d, v3.2d
 	CMP R5, R10
-	BGE L27
+	BGE L29
 	// tail
 	ADD R14<<3, R4, R11
 	FMOVQ (R11), F5
@@ -8744,7 +9282,7 @@ L25:
 	WORD $0x6eeb1cca // bif v10.16b, v6.16b, v11.16b
 	ADD $2, R14, R10
 
-L27:
+L29:
 	WORD $0x4ece19ab // uzp1 v11.2d, v13.2d, v14.2d
 	WORD $0x4ece59ac // uzp2 v12.2d, v13.2d, v14.2d
 	WORD $0x4eca192d // uzp1 v13.2d, v9.2d, v10.2d
@@ -8754,11 +9292,11 @@ L27:
 	WORD $0x6e0540a7 // ext v7.16b, v5.16b, v5.16b, #8
 	WORD $0x6e0640c8 // ext v8.16b, v6.16b, v6.16b, #8
 
-L21:
+L23:
 	CMP $2, R5
-	BLT L30
+	BLT L32
 
-L29:
+L31:
 	WORD $0x4e68d4e9 // fadd v9.2d, v7.2d, v8.2d
 	WORD $0x4e66d4aa // fadd v10.2d, v5.2d, v6.2d
 	WORD $0x4ee0f929 // fabs v9.2d, v9.2d
@@ -8772,9 +9310,9 @@ L29:
 	WORD $0x0e023d2b // umov w11, v9.h[0]
 	AND $1, R11, R11
 	CMP $0, R11
-	BNE L34
+	BNE L36
 
-L33:
+L35:
 	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
 	WORD $0x6ee1f908 // fsqrt v8.2d, v8.2d
 	WORD $0x6e67dc27 // fmul v7.2d, v1.2d, v7.2d
@@ -8786,19 +9324,19 @@ L33:
 	FMOVD F6, 8(R10)
 	ADD $2, R9, R9
 	CMP R1, R9
-	BLT L20
+	BLT L22
 
-L19:
+L21:
 	CMP R0, R9
-	BGE L37
+	BGE L41
 
-L38:
+L42:
 	// 1 row
 	MOVD R8, R1
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	CMP $2, R5
-	BLT L39
+	BLT L43
 	ADD $-3, R5, R10
 	MUL R3, R6, R11
 	LSL $3, R6, R12
@@ -8811,11 +9349,11 @@ L38:
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
 	CMP R10, R1
-	BGE L41
+	BGE L45
 	NOP
 	PCALIGN $16
 
-L42:
+L46:
 	// 2 chains of 2 lanes
 	// for i, v := range x {
 	ADD R1<<3, R4, R12
@@ -8831,16 +9369,16 @@ L42:
 	WORD $0x4e6ccd88 // fmla v8.2d, v12.2d, v12.2d
 	ADD $4, R1, R1
 	CMP R10, R1
-	BLT L42
+	BLT L46
 
-L41:
+L45:
 	WORD $0x4e66d4a9 // fadd v9.2d, v5.2d, v6.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	ADD $-1, R5, R10
 	CMP R10, R1
-	BGE L43
+	BGE L47
 
-L44:
+L48:
 	// 1 chain
 	ADD R1<<3, R4, R12
 	FMOVQ (R12), F5
@@ -8850,9 +9388,9 @@ L44:
 	WORD $0x4e66ccc7 // fmla v7.2d, v6.2d, v6.2d
 	ADD $2, R1, R1
 	CMP R10, R1
-	BLT L44
+	BLT L48
 
-L43:
+L47:
 	CMP R8, R5
 	CSEL GT, R5, R8, R10
 	AND $-2, R10, R10
@@ -8863,7 +9401,7 @@ L43:
 	WORD $0x4e080d48 // dup v8.2d, x10
 	WORD $0x4ee33508 // cmgt v8.2d, v8.2d, v3.2d
 	CMP R5, R1
-	BGE L45
+	BGE L49
 	// tail
 	ADD R12<<3, R4, R10
 	FMOVQ (R10), F5
@@ -8877,17 +9415,17 @@ L43:
 	WORD $0x6ee81ca7 // bif v7.16b, v5.16b, v8.16b
 	ADD $2, R12, R1
 
-L45:
+L49:
 	WORD $0x4ec71928 // uzp1 v8.2d, v9.2d, v7.2d
 	WORD $0x4ec75927 // uzp2 v7.2d, v9.2d, v7.2d
 	WORD $0x4e67d505 // fadd v5.2d, v8.2d, v7.2d
 	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
 
-L39:
+L43:
 	CMP $2, R5
-	BLT L48
+	BLT L52
 
-L47:
+L51:
 	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
 	WORD $0x4ee0f8a8 // fabs v8.2d, v5.2d
 	WORD $0x6ee7e447 // fcmgt v7.2d, v2.2d, v7.2d
@@ -8899,18 +9437,18 @@ L47:
 	WORD $0x0e023d2a // umov w10, v9.h[0]
 	AND $1, R10, R10
 	CMP $0, R10
-	BNE L52
+	BNE L56
 
-L51:
+L55:
 	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
 	WORD $0x6e66dc26 // fmul v6.2d, v1.2d, v6.2d
 	WORD $0x6e66fca5 // fdiv v5.2d, v5.2d, v6.2d
 	FMOVD F5, (R2)(R9<<3)
 	ADD $1, R9, R9
 	CMP R0, R9
-	BLT L38
+	BLT L42
 
-L37:
+L41:
 	MOVD R9, done+64(FP)
 	RET
 
@@ -8991,19 +9529,23 @@ L16:
 	MUL R12, R9, R12
 	ADD R12, R11, R11
 	ADD R7, R11, R11
+	MOVD R11, 112(RSP)
 	ADD $8, R3, R13
 	MUL R13, R6, R13
 	ADD R13, R12, R13
 	ADD R7, R13, R13
+	MOVD R13, 120(RSP)
 	ADD $16, R3, R14
 	MUL R14, R6, R14
 	ADD R14, R12, R14
 	ADD R7, R14, R14
+	MOVD R14, 128(RSP)
 	ADD $24, R3, R15
 	MUL R15, R6, R15
 	ADD R15, R12, R12
 	ADD R7, R12, R12
-	MOVD R8, R15
+	MOVD R12, 136(RSP)
+	MOVD R8, R11
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
@@ -9011,7 +9553,7 @@ L16:
 	VMOV V0.B16, V16.B16
 	VMOV V0.B16, V17.B16
 	VMOV V0.B16, V18.B16
-	CMP R10, R15
+	CMP R10, R11
 	BGE L17
 
 L18:
@@ -9062,30 +9604,46 @@ L18:
 	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
 	WORD $0x4e241e73 // and v19.16b, v19.16b, v4.16b
 	WORD $0x4ef3be73 // addp v19.2d, v19.2d, v19.2d
-	WORD $0x0e023e70 // umov w16, v19.h[0]
-	AND $1, R16, R16
-	CMP $0, R16
+	WORD $0x0e023e6c // umov w12, v19.h[0]
+	AND $1, R12, R12
+	CMP $0, R12
 	BNE L17
-	LSL $3, R15, R16
-	FMOVD (R16)(R11), F19
-	FMOVD (R16)(R13), F20
-	FMOVD (R16)(R14), F21
-	FMOVD (R16)(R12), F23
-	FMOVD (R16)(R4), F25
-	WORD $0x4e08067a // dup v26.2d, v19.d[0]
-	WORD $0x4e08069b // dup v27.2d, v20.d[0]
-	WORD $0x4e0806bc // dup v28.2d, v21.d[0]
-	WORD $0x4e0806fd // dup v29.2d, v23.d[0]
-	WORD $0x4fd91340 // fmla v0.2d, v26.2d, v25.d[0]
-	WORD $0x4fd3134f // fmla v15.2d, v26.2d, v19.d[0]
-	WORD $0x4fd91361 // fmla v1.2d, v27.2d, v25.d[0]
-	WORD $0x4fd41370 // fmla v16.2d, v27.2d, v20.d[0]
-	WORD $0x4fd91382 // fmla v2.2d, v28.2d, v25.d[0]
-	WORD $0x4fd51391 // fmla v17.2d, v28.2d, v21.d[0]
-	WORD $0x4fd913a3 // fmla v3.2d, v29.2d, v25.d[0]
-	WORD $0x4fd713b2 // fmla v18.2d, v29.2d, v23.d[0]
-	ADD $1, R15, R15
-	CMP R10, R15
+	ADD $64, R11, R12
+	CMP R12, R10
+	CSEL LT, R10, R12, R13
+	MOVD 112(RSP), R14
+	MOVD 120(RSP), R15
+	MOVD 128(RSP), R16
+	MOVD 136(RSP), R19
+	CMP R13, R11
+	BGE L19
+
+L20:
+	LSL $3, R11, R20
+	FMOVD (R20)(R14), F19
+	WORD $0x4e080674 // dup v20.2d, v19.d[0]
+	FMOVD (R20)(R15), F21
+	WORD $0x4e0806b7 // dup v23.2d, v21.d[0]
+	FMOVD (R20)(R16), F25
+	WORD $0x4e08073a // dup v26.2d, v25.d[0]
+	FMOVD (R20)(R19), F27
+	WORD $0x4e08077c // dup v28.2d, v27.d[0]
+	FMOVD (R20)(R4), F29
+	WORD $0x4fdd1280 // fmla v0.2d, v20.2d, v29.d[0]
+	WORD $0x4fd3128f // fmla v15.2d, v20.2d, v19.d[0]
+	WORD $0x4fdd12e1 // fmla v1.2d, v23.2d, v29.d[0]
+	WORD $0x4fd512f0 // fmla v16.2d, v23.2d, v21.d[0]
+	WORD $0x4fdd1342 // fmla v2.2d, v26.2d, v29.d[0]
+	WORD $0x4fd91351 // fmla v17.2d, v26.2d, v25.d[0]
+	WORD $0x4fdd1383 // fmla v3.2d, v28.2d, v29.d[0]
+	WORD $0x4fdb1392 // fmla v18.2d, v28.2d, v27.d[0]
+	ADD $1, R11, R11
+	CMP R13, R11
+	BLT L20
+
+L19:
+	MOVD R12, R11
+	CMP R10, R11
 	BLT L18
 
 L17:
@@ -9126,7 +9684,7 @@ L17:
 	FMOVQ 80(R17), F3
 	B L15
 
-L30:
+L32:
 	MUL R3, R6, R11
 	LSL $3, R6, R12
 	MUL R12, R9, R12
@@ -9137,9 +9695,9 @@ L30:
 	ADD R13, R12, R12
 	ADD R7, R12, R12
 	CMP R5, R10
-	BGE L31
+	BGE L33
 
-L32:
+L34:
 	// one at a time
 	LSL $3, R10, R13
 	FMOVD (R13)(R11), F9
@@ -9153,12 +9711,12 @@ L32:
 	WORD $0x4fcb1188 // fmla v8.2d, v12.2d, v11.d[0]
 	ADD $1, R10, R10
 	CMP R5, R10
-	BLT L32
+	BLT L34
 
-L31:
-	B L29
+L33:
+	B L31
 
-L34:
+L36:
 	// out of range when regrouped: again, in order
 	WORD $0x4ee0f8a9 // fabs v9.2d, v5.2d
 	WORD $0x6ee9e449 // fcmgt v9.2d, v2.2d, v9.2d
@@ -9173,19 +9731,21 @@ L34:
 	MUL R12, R9, R12
 	ADD R12, R11, R11
 	ADD R7, R11, R11
+	MOVD R11, 144(RSP)
 	ADD $8, R3, R13
 	MUL R13, R6, R13
 	ADD R13, R12, R12
 	ADD R7, R12, R12
-	MOVD R8, R13
+	MOVD R12, 152(RSP)
+	MOVD R8, R11
 	VMOV V0.B16, V13.B16
 	VMOV V0.B16, V14.B16
 	VMOV V0.B16, V15.B16
 	VMOV V0.B16, V16.B16
-	CMP R10, R13
-	BGE L35
+	CMP R10, R11
+	BGE L37
 
-L36:
+L38:
 	WORD $0x4e6de4b1 // fcmeq v17.2d, v5.2d, v13.2d
 	WORD $0x4e6ee4d2 // fcmeq v18.2d, v6.2d, v14.2d
 	WORD $0x4e6de5b3 // fcmeq v19.2d, v13.2d, v13.2d
@@ -9207,25 +9767,39 @@ L36:
 	WORD $0x4e341e31 // and v17.16b, v17.16b, v20.16b
 	WORD $0x4e241e31 // and v17.16b, v17.16b, v4.16b
 	WORD $0x4ef1be31 // addp v17.2d, v17.2d, v17.2d
-	WORD $0x0e023e2e // umov w14, v17.h[0]
-	AND $1, R14, R14
-	CMP $0, R14
-	BNE L35
-	LSL $3, R13, R14
-	FMOVD (R14)(R11), F17
-	FMOVD (R14)(R12), F18
-	FMOVD (R14)(R4), F19
-	WORD $0x4e080634 // dup v20.2d, v17.d[0]
-	WORD $0x4e080655 // dup v21.2d, v18.d[0]
-	WORD $0x4fd3128d // fmla v13.2d, v20.2d, v19.d[0]
-	WORD $0x4fd1128f // fmla v15.2d, v20.2d, v17.d[0]
-	WORD $0x4fd312ae // fmla v14.2d, v21.2d, v19.d[0]
-	WORD $0x4fd212b0 // fmla v16.2d, v21.2d, v18.d[0]
-	ADD $1, R13, R13
-	CMP R10, R13
-	BLT L36
+	WORD $0x0e023e2c // umov w12, v17.h[0]
+	AND $1, R12, R12
+	CMP $0, R12
+	BNE L37
+	ADD $64, R11, R12
+	CMP R12, R10
+	CSEL LT, R10, R12, R13
+	MOVD 144(RSP), R14
+	MOVD 152(RSP), R15
+	CMP R13, R11
+	BGE L39
 
-L35:
+L40:
+	LSL $3, R11, R16
+	FMOVD (R16)(R14), F17
+	WORD $0x4e080632 // dup v18.2d, v17.d[0]
+	FMOVD (R16)(R15), F19
+	WORD $0x4e080674 // dup v20.2d, v19.d[0]
+	FMOVD (R16)(R4), F21
+	WORD $0x4fd5124d // fmla v13.2d, v18.2d, v21.d[0]
+	WORD $0x4fd1124f // fmla v15.2d, v18.2d, v17.d[0]
+	WORD $0x4fd5128e // fmla v14.2d, v20.2d, v21.d[0]
+	WORD $0x4fd31290 // fmla v16.2d, v20.2d, v19.d[0]
+	ADD $1, R11, R11
+	CMP R13, R11
+	BLT L40
+
+L39:
+	MOVD R12, R11
+	CMP R10, R11
+	BLT L38
+
+L37:
 	WORD $0x4e6de4b1 // fcmeq v17.2d, v5.2d, v13.2d
 	WORD $0x4e6ee4d2 // fcmeq v18.2d, v6.2d, v14.2d
 	WORD $0x4e6fe4f3 // fcmeq v19.2d, v7.2d, v15.2d
@@ -9238,18 +9812,18 @@ L35:
 	WORD $0x6eea1dc6 // bif v6.16b, v14.16b, v10.16b
 	WORD $0x6eeb1de7 // bif v7.16b, v15.16b, v11.16b
 	WORD $0x6eec1e08 // bif v8.16b, v16.16b, v12.16b
-	B L33
+	B L35
 
-L48:
+L52:
 	MUL R3, R6, R10
 	LSL $3, R6, R11
 	MUL R11, R9, R11
 	ADD R11, R10, R10
 	ADD R7, R10, R10
 	CMP R5, R1
-	BGE L49
+	BGE L53
 
-L50:
+L54:
 	// one at a time
 	LSL $3, R1, R11
 	FMOVD (R11)(R10), F7
@@ -9259,25 +9833,26 @@ L50:
 	WORD $0x4fc71106 // fmla v6.2d, v8.2d, v7.d[0]
 	ADD $1, R1, R1
 	CMP R5, R1
-	BLT L50
+	BLT L54
 
-L49:
-	B L47
+L53:
+	B L51
 
-L52:
+L56:
 	// out of range when regrouped: again, in order
 	MUL R3, R6, R10
 	LSL $3, R6, R11
 	MUL R11, R9, R11
 	ADD R11, R10, R10
 	ADD R7, R10, R10
-	MOVD R8, R11
+	MOVD R10, 160(RSP)
+	MOVD R8, R10
 	VMOV V0.B16, V9.B16
 	VMOV V0.B16, V10.B16
-	CMP R1, R11
-	BGE L53
+	CMP R1, R10
+	BGE L57
 
-L54:
+L58:
 	WORD $0x4e69e4ab // fcmeq v11.2d, v5.2d, v9.2d
 	WORD $0x4e6ae4cc // fcmeq v12.2d, v6.2d, v10.2d
 	WORD $0x4e69e52d // fcmeq v13.2d, v9.2d, v9.2d
@@ -9289,31 +9864,44 @@ L54:
 	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
 	WORD $0x4e241d6b // and v11.16b, v11.16b, v4.16b
 	WORD $0x4eebbd6b // addp v11.2d, v11.2d, v11.2d
-	WORD $0x0e023d6c // umov w12, v11.h[0]
-	AND $1, R12, R12
-	CMP $0, R12
-	BNE L53
-	LSL $3, R11, R12
-	FMOVD (R12)(R10), F11
-	FMOVD (R12)(R4), F12
-	WORD $0x4e08056d // dup v13.2d, v11.d[0]
-	WORD $0x4fcc11a9 // fmla v9.2d, v13.2d, v12.d[0]
-	WORD $0x4fcb11aa // fmla v10.2d, v13.2d, v11.d[0]
-	ADD $1, R11, R11
-	CMP R1, R11
-	BLT L54
+	WORD $0x0e023d6b // umov w11, v11.h[0]
+	AND $1, R11, R11
+	CMP $0, R11
+	BNE L57
+	ADD $64, R10, R11
+	CMP R11, R1
+	CSEL LT, R1, R11, R12
+	MOVD 160(RSP), R13
+	CMP R12, R10
+	BGE L59
 
-L53:
+L60:
+	LSL $3, R10, R14
+	FMOVD (R14)(R13), F11
+	WORD $0x4e08056c // dup v12.2d, v11.d[0]
+	FMOVD (R14)(R4), F13
+	WORD $0x4fcd1189 // fmla v9.2d, v12.2d, v13.d[0]
+	WORD $0x4fcb118a // fmla v10.2d, v12.2d, v11.d[0]
+	ADD $1, R10, R10
+	CMP R12, R10
+	BLT L60
+
+L59:
+	MOVD R11, R10
+	CMP R1, R10
+	BLT L58
+
+L57:
 	WORD $0x4e69e4ab // fcmeq v11.2d, v5.2d, v9.2d
 	WORD $0x4e6ae4cc // fcmeq v12.2d, v6.2d, v10.2d
 	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
 	WORD $0x4eac1ce7 // orr v7.16b, v7.16b, v12.16b
 	WORD $0x6ee81d25 // bif v5.16b, v9.16b, v8.16b
 	WORD $0x6ee71d46 // bif v6.16b, v10.16b, v7.16b
-	B L51
+	B L55
 
 // func kerngen_CosineMany_3float64_neon_c12(count_0 int64, xy_1 float64, yy_2 float64, index_3 int64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float64, carried2 float64)
-TEXT ·kerngen_CosineMany_3float64_neon_c12(SB), NOSPLIT, $0-88
+TEXT ·kerngen_CosineMany_3float64_neon_c12(SB), $24-88
 	// line 119 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -9515,6 +10103,8 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
+	MOVD R3, 24(RSP)
 	MOVD $0, R0
 	CMP R4, R0
 	BGE L9
@@ -9535,12 +10125,26 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	FMOVD (R3)(R0<<3), F6
-	FMOVD (R2)(R0<<3), F8
-	WORD $0x4e0804c9 // dup v9.2d, v6.d[0]
-	WORD $0x4fc81122 // fmla v2.2d, v9.2d, v8.d[0]
-	WORD $0x4fc61123 // fmla v3.2d, v9.2d, v6.d[0]
+	ADD $64, R0, R1
+	CMP R1, R4
+	CSEL LT, R4, R1, R2
+	MOVD 16(RSP), R3
+	MOVD 24(RSP), R5
+	CMP R2, R0
+	BGE L11
+
+L12:
+	FMOVD (R5)(R0<<3), F6
+	WORD $0x4e0804c8 // dup v8.2d, v6.d[0]
+	FMOVD (R3)(R0<<3), F9
+	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
+	WORD $0x4fc61103 // fmla v3.2d, v8.2d, v6.d[0]
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R4, R0
 	BLT L10
 

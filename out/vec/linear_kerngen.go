@@ -799,16 +799,22 @@ func kerngen_Convolve_2float32_go_c4(count_0 int64, s_1 float32, index_2 int64, 
 			if !(v31 == v31) || v27 || (v26 == v31) {
 				break
 			}
-			v32 := v30 * 4
-			v33 := *(*float32)(unsafe.Add(taps_3, (v2 + v32)))
-			v34 := *(*float32)(unsafe.Add(x_5, (v3 + v32)))
-			v30, v31 = v30+1, v33*v34+v31
+			v32 := v30 + 64
+			v33 := min(v21, v32)
+			v34, v35 := v30, v31
+			for v34 < v33 {
+				v36 := v34 * 4
+				v37 := *(*float32)(unsafe.Add(taps_3, (v2 + v36)))
+				v38 := *(*float32)(unsafe.Add(x_5, (v3 + v36)))
+				v34, v35 = v34+1, v37*v38+v35
+			}
+			v30, v31 = v32, v35
 		}
-		v35 := v31
+		v39 := v31
 		if v27 || (v26 == v31) {
-			v35 = v26
+			v39 = v26
 		}
-		v28, v29 = v21, v35
+		v28, v29 = v21, v39
 	}
 	return v28, v29
 }
@@ -913,16 +919,22 @@ func kerngen_Convolve_2float64_go_c4(count_0 int64, s_1 float64, index_2 int64, 
 			if !(v31 == v31) || v27 || (v26 == v31) {
 				break
 			}
-			v32 := v30 * 8
-			v33 := *(*float64)(unsafe.Add(taps_3, (v2 + v32)))
-			v34 := *(*float64)(unsafe.Add(x_5, (v3 + v32)))
-			v30, v31 = v30+1, v33*v34+v31
+			v32 := v30 + 64
+			v33 := min(v21, v32)
+			v34, v35 := v30, v31
+			for v34 < v33 {
+				v36 := v34 * 8
+				v37 := *(*float64)(unsafe.Add(taps_3, (v2 + v36)))
+				v38 := *(*float64)(unsafe.Add(x_5, (v3 + v36)))
+				v34, v35 = v34+1, v37*v38+v35
+			}
+			v30, v31 = v32, v35
 		}
-		v35 := v31
+		v39 := v31
 		if v27 || (v26 == v31) {
-			v35 = v26
+			v39 = v26
 		}
-		v28, v29 = v21, v35
+		v28, v29 = v21, v39
 	}
 	return v28, v29
 }
@@ -1343,79 +1355,91 @@ func kerngen_MatVec_1float32_go_r2_c4(count_0 int64, index_1 int64, n_2 int64, x
 				if (!(v49 == v49) || v46 || (v38 == v49)) && (!(v50 == v50) || v47 || (v39 == v50)) {
 					break
 				}
-				v51 := v48 * 4
-				v52 := *(*float32)(unsafe.Add(x_4, v51))
-				v53 := *(*float32)(unsafe.Add(a_5, (v9 + v51)))
-				v54 := *(*float32)(unsafe.Add(a_5, (v10 + v51)))
-				v48, v49, v50 = v48+1, v52*v53+v49, v52*v54+v50
+				v51 := v48 + 64
+				v52 := min(v37, v51)
+				v53, v54, v55 := v48, v49, v50
+				for v53 < v52 {
+					v56 := v53 * 4
+					v57 := *(*float32)(unsafe.Add(x_4, v56))
+					v58 := *(*float32)(unsafe.Add(a_5, (v9 + v56)))
+					v59 := *(*float32)(unsafe.Add(a_5, (v10 + v56)))
+					v53, v54, v55 = v53+1, v57*v58+v54, v57*v59+v55
+				}
+				v48, v49, v50 = v51, v54, v55
 			}
-			v55 := v49
+			v60 := v49
 			if v46 || (v38 == v49) {
-				v55 = v38
+				v60 = v38
 			}
-			v56 := v50
+			v61 := v50
 			if v47 || (v39 == v50) {
-				v56 = v39
+				v61 = v39
 			}
-			v44, v45 = v55, v56
+			v44, v45 = v60, v61
 		}
-		v57 := v3 + (v7 * 4)
-		*(*float32)(unsafe.Add(dst_6, v57)) = v44
-		*(*float32)(unsafe.Add(dst_6, v57+4)) = v45
+		v62 := v3 + (v7 * 4)
+		*(*float32)(unsafe.Add(dst_6, v62)) = v44
+		*(*float32)(unsafe.Add(dst_6, v62+4)) = v45
 		v7 = v7 + 2
 	}
-	v58 := v7
-	for v58 < count_0 {
+	v63 := v7
+	for v63 < count_0 {
 		// 1 row
-		v59 := v4 + (v5 * v58)
-		v60, v61, v62, v63, v64 := int64(0), float32(0), float32(0), float32(0), float32(0)
-		for v60 < v2 {
+		v64 := v4 + (v5 * v63)
+		v65, v66, v67, v68, v69 := int64(0), float32(0), float32(0), float32(0), float32(0)
+		for v65 < v2 {
 			// 4 chains of 1 lane
-			v65 := v60 * 4
-			v66 := *(*float32)(unsafe.Add(x_4, v65))
-			v67 := *(*float32)(unsafe.Add(x_4, v65+4))
-			v68 := *(*float32)(unsafe.Add(x_4, v65+8))
-			v69 := *(*float32)(unsafe.Add(x_4, v65+12))
-			v70 := v65 + v59
-			v71 := *(*float32)(unsafe.Add(a_5, v70))
-			v72 := *(*float32)(unsafe.Add(a_5, v70+4))
-			v73 := *(*float32)(unsafe.Add(a_5, v70+8))
-			v74 := *(*float32)(unsafe.Add(a_5, v70+12))
-			v60, v61, v62, v63, v64 = v60+4, v66*v71+v61, v67*v72+v62, v68*v73+v63, v69*v74+v64
+			v70 := v65 * 4
+			v71 := *(*float32)(unsafe.Add(x_4, v70))
+			v72 := *(*float32)(unsafe.Add(x_4, v70+4))
+			v73 := *(*float32)(unsafe.Add(x_4, v70+8))
+			v74 := *(*float32)(unsafe.Add(x_4, v70+12))
+			v75 := v70 + v64
+			v76 := *(*float32)(unsafe.Add(a_5, v75))
+			v77 := *(*float32)(unsafe.Add(a_5, v75+4))
+			v78 := *(*float32)(unsafe.Add(a_5, v75+8))
+			v79 := *(*float32)(unsafe.Add(a_5, v75+12))
+			v65, v66, v67, v68, v69 = v65+4, v71*v76+v66, v72*v77+v67, v73*v78+v68, v74*v79+v69
 		}
-		v75 := (v61 + v63) + (v62 + v64)
-		v76, v77 := v60, v75
-		for v76 < xLen_3 {
+		v80 := (v66 + v68) + (v67 + v69)
+		v81, v82 := v65, v80
+		for v81 < xLen_3 {
 			// 1 chain
-			v78 := v76 * 4
-			v79 := *(*float32)(unsafe.Add(x_4, v78))
-			v80 := *(*float32)(unsafe.Add(a_5, (v59 + v78)))
-			v76, v77 = v76+1, v79*v80+v77
+			v83 := v81 * 4
+			v84 := *(*float32)(unsafe.Add(x_4, v83))
+			v85 := *(*float32)(unsafe.Add(a_5, (v64 + v83)))
+			v81, v82 = v81+1, v84*v85+v82
 		}
-		v81 := float32(math.Abs(float64(v77))) < math.Float32frombits(0x7f800000)
-		v82 := v77
-		if !v81 {
+		v86 := float32(math.Abs(float64(v82))) < math.Float32frombits(0x7f800000)
+		v87 := v82
+		if !v86 {
 			// out of range when regrouped: again, in order
-			v83, v84 := int64(0), float32(0)
-			for v83 < v76 {
-				if !(v84 == v84) || v81 || (v77 == v84) {
+			v88, v89 := int64(0), float32(0)
+			for v88 < v81 {
+				if !(v89 == v89) || v86 || (v82 == v89) {
 					break
 				}
-				v85 := v83 * 4
-				v86 := *(*float32)(unsafe.Add(x_4, v85))
-				v87 := *(*float32)(unsafe.Add(a_5, (v59 + v85)))
-				v83, v84 = v83+1, v86*v87+v84
+				v90 := v88 + 64
+				v91 := min(v81, v90)
+				v92, v93 := v88, v89
+				for v92 < v91 {
+					v94 := v92 * 4
+					v95 := *(*float32)(unsafe.Add(x_4, v94))
+					v96 := *(*float32)(unsafe.Add(a_5, (v64 + v94)))
+					v92, v93 = v92+1, v95*v96+v93
+				}
+				v88, v89 = v90, v93
 			}
-			v88 := v84
-			if v81 || (v77 == v84) {
-				v88 = v77
+			v97 := v89
+			if v86 || (v82 == v89) {
+				v97 = v82
 			}
-			v82 = v88
+			v87 = v97
 		}
-		*(*float32)(unsafe.Add(dst_6, (v3 + (v58 * 4)))) = v82
-		v58 = v58 + 1
+		*(*float32)(unsafe.Add(dst_6, (v3 + (v63 * 4)))) = v87
+		v63 = v63 + 1
 	}
-	return v58
+	return v63
 }
 
 // kerngen_MatVec_2float32_go_c4 is loop 2 as go: line 40 in 4 chains.
@@ -1458,16 +1482,22 @@ func kerngen_MatVec_2float32_go_c4(count_0 int64, s_1 float32, index_2 int64, x_
 			if !(v31 == v31) || v27 || (v26 == v31) {
 				break
 			}
-			v32 := v30 * 4
-			v33 := *(*float32)(unsafe.Add(x_3, (v2 + v32)))
-			v34 := *(*float32)(unsafe.Add(a_6, (v3 + v32)))
-			v30, v31 = v30+1, v33*v34+v31
+			v32 := v30 + 64
+			v33 := min(v21, v32)
+			v34, v35 := v30, v31
+			for v34 < v33 {
+				v36 := v34 * 4
+				v37 := *(*float32)(unsafe.Add(x_3, (v2 + v36)))
+				v38 := *(*float32)(unsafe.Add(a_6, (v3 + v36)))
+				v34, v35 = v34+1, v37*v38+v35
+			}
+			v30, v31 = v32, v35
 		}
-		v35 := v31
+		v39 := v31
 		if v27 || (v26 == v31) {
-			v35 = v26
+			v39 = v26
 		}
-		v28, v29 = v21, v35
+		v28, v29 = v21, v39
 	}
 	return v28, v29
 }
@@ -1527,79 +1557,91 @@ func kerngen_MatVec_1float64_go_r2_c4(count_0 int64, index_1 int64, n_2 int64, x
 				if (!(v49 == v49) || v46 || (v38 == v49)) && (!(v50 == v50) || v47 || (v39 == v50)) {
 					break
 				}
-				v51 := v48 * 8
-				v52 := *(*float64)(unsafe.Add(x_4, v51))
-				v53 := *(*float64)(unsafe.Add(a_5, (v9 + v51)))
-				v54 := *(*float64)(unsafe.Add(a_5, (v10 + v51)))
-				v48, v49, v50 = v48+1, v52*v53+v49, v52*v54+v50
+				v51 := v48 + 64
+				v52 := min(v37, v51)
+				v53, v54, v55 := v48, v49, v50
+				for v53 < v52 {
+					v56 := v53 * 8
+					v57 := *(*float64)(unsafe.Add(x_4, v56))
+					v58 := *(*float64)(unsafe.Add(a_5, (v9 + v56)))
+					v59 := *(*float64)(unsafe.Add(a_5, (v10 + v56)))
+					v53, v54, v55 = v53+1, v57*v58+v54, v57*v59+v55
+				}
+				v48, v49, v50 = v51, v54, v55
 			}
-			v55 := v49
+			v60 := v49
 			if v46 || (v38 == v49) {
-				v55 = v38
+				v60 = v38
 			}
-			v56 := v50
+			v61 := v50
 			if v47 || (v39 == v50) {
-				v56 = v39
+				v61 = v39
 			}
-			v44, v45 = v55, v56
+			v44, v45 = v60, v61
 		}
-		v57 := v3 + (v7 * 8)
-		*(*float64)(unsafe.Add(dst_6, v57)) = v44
-		*(*float64)(unsafe.Add(dst_6, v57+8)) = v45
+		v62 := v3 + (v7 * 8)
+		*(*float64)(unsafe.Add(dst_6, v62)) = v44
+		*(*float64)(unsafe.Add(dst_6, v62+8)) = v45
 		v7 = v7 + 2
 	}
-	v58 := v7
-	for v58 < count_0 {
+	v63 := v7
+	for v63 < count_0 {
 		// 1 row
-		v59 := v4 + (v5 * v58)
-		v60, v61, v62, v63, v64 := int64(0), float64(0), float64(0), float64(0), float64(0)
-		for v60 < v2 {
+		v64 := v4 + (v5 * v63)
+		v65, v66, v67, v68, v69 := int64(0), float64(0), float64(0), float64(0), float64(0)
+		for v65 < v2 {
 			// 4 chains of 1 lane
-			v65 := v60 * 8
-			v66 := *(*float64)(unsafe.Add(x_4, v65))
-			v67 := *(*float64)(unsafe.Add(x_4, v65+8))
-			v68 := *(*float64)(unsafe.Add(x_4, v65+16))
-			v69 := *(*float64)(unsafe.Add(x_4, v65+24))
-			v70 := v65 + v59
-			v71 := *(*float64)(unsafe.Add(a_5, v70))
-			v72 := *(*float64)(unsafe.Add(a_5, v70+8))
-			v73 := *(*float64)(unsafe.Add(a_5, v70+16))
-			v74 := *(*float64)(unsafe.Add(a_5, v70+24))
-			v60, v61, v62, v63, v64 = v60+4, v66*v71+v61, v67*v72+v62, v68*v73+v63, v69*v74+v64
+			v70 := v65 * 8
+			v71 := *(*float64)(unsafe.Add(x_4, v70))
+			v72 := *(*float64)(unsafe.Add(x_4, v70+8))
+			v73 := *(*float64)(unsafe.Add(x_4, v70+16))
+			v74 := *(*float64)(unsafe.Add(x_4, v70+24))
+			v75 := v70 + v64
+			v76 := *(*float64)(unsafe.Add(a_5, v75))
+			v77 := *(*float64)(unsafe.Add(a_5, v75+8))
+			v78 := *(*float64)(unsafe.Add(a_5, v75+16))
+			v79 := *(*float64)(unsafe.Add(a_5, v75+24))
+			v65, v66, v67, v68, v69 = v65+4, v71*v76+v66, v72*v77+v67, v73*v78+v68, v74*v79+v69
 		}
-		v75 := (v61 + v63) + (v62 + v64)
-		v76, v77 := v60, v75
-		for v76 < xLen_3 {
+		v80 := (v66 + v68) + (v67 + v69)
+		v81, v82 := v65, v80
+		for v81 < xLen_3 {
 			// 1 chain
-			v78 := v76 * 8
-			v79 := *(*float64)(unsafe.Add(x_4, v78))
-			v80 := *(*float64)(unsafe.Add(a_5, (v59 + v78)))
-			v76, v77 = v76+1, v79*v80+v77
+			v83 := v81 * 8
+			v84 := *(*float64)(unsafe.Add(x_4, v83))
+			v85 := *(*float64)(unsafe.Add(a_5, (v64 + v83)))
+			v81, v82 = v81+1, v84*v85+v82
 		}
-		v81 := math.Abs(v77) < math.Float64frombits(0x7ff0000000000000)
-		v82 := v77
-		if !v81 {
+		v86 := math.Abs(v82) < math.Float64frombits(0x7ff0000000000000)
+		v87 := v82
+		if !v86 {
 			// out of range when regrouped: again, in order
-			v83, v84 := int64(0), float64(0)
-			for v83 < v76 {
-				if !(v84 == v84) || v81 || (v77 == v84) {
+			v88, v89 := int64(0), float64(0)
+			for v88 < v81 {
+				if !(v89 == v89) || v86 || (v82 == v89) {
 					break
 				}
-				v85 := v83 * 8
-				v86 := *(*float64)(unsafe.Add(x_4, v85))
-				v87 := *(*float64)(unsafe.Add(a_5, (v59 + v85)))
-				v83, v84 = v83+1, v86*v87+v84
+				v90 := v88 + 64
+				v91 := min(v81, v90)
+				v92, v93 := v88, v89
+				for v92 < v91 {
+					v94 := v92 * 8
+					v95 := *(*float64)(unsafe.Add(x_4, v94))
+					v96 := *(*float64)(unsafe.Add(a_5, (v64 + v94)))
+					v92, v93 = v92+1, v95*v96+v93
+				}
+				v88, v89 = v90, v93
 			}
-			v88 := v84
-			if v81 || (v77 == v84) {
-				v88 = v77
+			v97 := v89
+			if v86 || (v82 == v89) {
+				v97 = v82
 			}
-			v82 = v88
+			v87 = v97
 		}
-		*(*float64)(unsafe.Add(dst_6, (v3 + (v58 * 8)))) = v82
-		v58 = v58 + 1
+		*(*float64)(unsafe.Add(dst_6, (v3 + (v63 * 8)))) = v87
+		v63 = v63 + 1
 	}
-	return v58
+	return v63
 }
 
 // kerngen_MatVec_2float64_go_c4 is loop 2 as go: line 40 in 4 chains.
@@ -1642,16 +1684,22 @@ func kerngen_MatVec_2float64_go_c4(count_0 int64, s_1 float64, index_2 int64, x_
 			if !(v31 == v31) || v27 || (v26 == v31) {
 				break
 			}
-			v32 := v30 * 8
-			v33 := *(*float64)(unsafe.Add(x_3, (v2 + v32)))
-			v34 := *(*float64)(unsafe.Add(a_6, (v3 + v32)))
-			v30, v31 = v30+1, v33*v34+v31
+			v32 := v30 + 64
+			v33 := min(v21, v32)
+			v34, v35 := v30, v31
+			for v34 < v33 {
+				v36 := v34 * 8
+				v37 := *(*float64)(unsafe.Add(x_3, (v2 + v36)))
+				v38 := *(*float64)(unsafe.Add(a_6, (v3 + v36)))
+				v34, v35 = v34+1, v37*v38+v35
+			}
+			v30, v31 = v32, v35
 		}
-		v35 := v31
+		v39 := v31
 		if v27 || (v26 == v31) {
-			v35 = v26
+			v39 = v26
 		}
-		v28, v29 = v21, v35
+		v28, v29 = v21, v39
 	}
 	return v28, v29
 }
@@ -2470,15 +2518,21 @@ func kerngen_MatMul_3float32_go_c4(count_0 int64, s_1 float32, index_2 int64, i_
 			if !(v30 == v30) || v26 || (v25 == v30) {
 				break
 			}
-			v31 := *(*float32)(unsafe.Add(a_5, (v3 + (v29 * 4))))
-			v32 := *(*float32)(unsafe.Add(b_8, (v4 + (v5 * v29))))
-			v29, v30 = v29+1, v31*v32+v30
+			v31 := v29 + 64
+			v32 := min(v21, v31)
+			v33, v34 := v29, v30
+			for v33 < v32 {
+				v35 := *(*float32)(unsafe.Add(a_5, (v3 + (v33 * 4))))
+				v36 := *(*float32)(unsafe.Add(b_8, (v4 + (v5 * v33))))
+				v33, v34 = v33+1, v35*v36+v34
+			}
+			v29, v30 = v31, v34
 		}
-		v33 := v30
+		v37 := v30
 		if v26 || (v25 == v30) {
-			v33 = v25
+			v37 = v25
 		}
-		v27, v28 = v21, v33
+		v27, v28 = v21, v37
 	}
 	return v27, v28
 }
@@ -2767,15 +2821,21 @@ func kerngen_MatMul_3float64_go_c4(count_0 int64, s_1 float64, index_2 int64, i_
 			if !(v30 == v30) || v26 || (v25 == v30) {
 				break
 			}
-			v31 := *(*float64)(unsafe.Add(a_5, (v3 + (v29 * 8))))
-			v32 := *(*float64)(unsafe.Add(b_8, (v4 + (v5 * v29))))
-			v29, v30 = v29+1, v31*v32+v30
+			v31 := v29 + 64
+			v32 := min(v21, v31)
+			v33, v34 := v29, v30
+			for v33 < v32 {
+				v35 := *(*float64)(unsafe.Add(a_5, (v3 + (v33 * 8))))
+				v36 := *(*float64)(unsafe.Add(b_8, (v4 + (v5 * v33))))
+				v33, v34 = v33+1, v35*v36+v34
+			}
+			v29, v30 = v31, v34
 		}
-		v33 := v30
+		v37 := v30
 		if v26 || (v25 == v30) {
-			v33 = v25
+			v37 = v25
 		}
-		v27, v28 = v21, v33
+		v27, v28 = v21, v37
 	}
 	return v27, v28
 }

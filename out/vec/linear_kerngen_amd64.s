@@ -1608,7 +1608,7 @@ L28:
 	JMP       L27
 
 // func kerngen_Convolve_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, taps_3 uintptr, i_4 int64, x_5 uintptr) (done int64, carried1 float32)
-TEXT ·kerngen_Convolve_2float32_avx512_c4(SB), NOSPLIT, $64-60
+TEXT ·kerngen_Convolve_2float32_avx512_c4(SB), NOSPLIT, $80-60
 	// line 25 in 4 chains of 16 lanes, peel, masked tail
 	MOVQ         index_2+16(FP), AX
 	SHLQ         $0x02, AX
@@ -1806,24 +1806,41 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 64(SP)
+	MOVQ DX, 72(SP)
 	CMPQ DI, R8
 	JGE  L19
 
 L20:
-	VCMPPS       $0x00, Z1, Z0, K1
-	VCMPPS       $0x04, Z1, Z1, K3
-	KORW         K2, K1, K1
-	KORW         K3, K1, K1
-	KMOVW        K1, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L19
-	VPBROADCASTD (CX)(DI*4), Z2
-	VPBROADCASTD (DX)(DI*4), Z3
+	VCMPPS  $0x00, Z1, Z0, K1
+	VCMPPS  $0x04, Z1, Z1, K3
+	KORW    K2, K1, K1
+	KORW    K3, K1, K1
+	KMOVW   K1, AX
+	ANDQ    $+1, AX
+	CMPQ    AX, $+0
+	JNE     L19
+	LEAQ    64(DI), AX
+	MOVQ    R8, CX
+	CMPQ    CX, AX
+	CMOVQGT AX, CX
+	MOVQ    64(SP), DX
+	MOVQ    72(SP), BX
+	CMPQ    DI, CX
+	JGE     L21
+
+L22:
+	VPBROADCASTD (DX)(DI*4), Z2
+	VPBROADCASTD (BX)(DI*4), Z3
 	VFMADD231PS  Z3, Z2, Z1
 	ADDQ         $+1, DI
-	CMPQ         DI, R8
-	JLT          L20
+	CMPQ         DI, CX
+	JLT          L22
+
+L21:
+	MOVQ AX, DI
+	CMPQ DI, R8
+	JLT  L20
 
 L19:
 	VCMPPS    $0x00, Z1, Z0, K1
@@ -1832,7 +1849,7 @@ L19:
 	JMP       L17
 
 // func kerngen_Convolve_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, taps_3 uintptr, i_4 int64, x_5 uintptr) (done int64, carried1 float32)
-TEXT ·kerngen_Convolve_2float32_avx2_c4(SB), NOSPLIT, $32-60
+TEXT ·kerngen_Convolve_2float32_avx2_c4(SB), NOSPLIT, $48-60
 	// line 25 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
 	SHLQ    $0x02, AX
@@ -2028,24 +2045,41 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 32(SP)
+	MOVQ DX, 40(SP)
 	CMPQ DI, R8
 	JGE  L19
 
 L20:
-	VCMPPS       $0x00, Y1, Y0, Y3
-	VCMPPS       $0x04, Y1, Y1, Y4
-	VPOR         Y3, Y2, Y3
-	VPOR         Y3, Y4, Y3
-	VMOVMSKPS    Y3, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L19
-	VPBROADCASTD (CX)(DI*4), Y3
-	VPBROADCASTD (DX)(DI*4), Y4
+	VCMPPS    $0x00, Y1, Y0, Y3
+	VCMPPS    $0x04, Y1, Y1, Y4
+	VPOR      Y3, Y2, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVMSKPS Y3, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L19
+	LEAQ      64(DI), AX
+	MOVQ      R8, CX
+	CMPQ      CX, AX
+	CMOVQGT   AX, CX
+	MOVQ      32(SP), DX
+	MOVQ      40(SP), BX
+	CMPQ      DI, CX
+	JGE       L21
+
+L22:
+	VPBROADCASTD (DX)(DI*4), Y3
+	VPBROADCASTD (BX)(DI*4), Y4
 	VFMADD231PS  Y4, Y3, Y1
 	ADDQ         $+1, DI
-	CMPQ         DI, R8
-	JLT          L20
+	CMPQ         DI, CX
+	JLT          L22
+
+L21:
+	MOVQ AX, DI
+	CMPQ DI, R8
+	JLT  L20
 
 L19:
 	VCMPPS    $0x00, Y1, Y0, Y3
@@ -2662,7 +2696,7 @@ L28:
 	JMP       L27
 
 // func kerngen_Convolve_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, taps_3 uintptr, i_4 int64, x_5 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Convolve_2float64_avx512_c4(SB), NOSPLIT, $64-64
+TEXT ·kerngen_Convolve_2float64_avx512_c4(SB), NOSPLIT, $80-64
 	// line 25 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ         index_2+16(FP), AX
 	SHLQ         $0x03, AX
@@ -2856,24 +2890,41 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 64(SP)
+	MOVQ DX, 72(SP)
 	CMPQ DI, R8
 	JGE  L19
 
 L20:
-	VCMPPD       $0x00, Z1, Z0, K1
-	VCMPPD       $0x04, Z1, Z1, K3
-	KORB         K2, K1, K1
-	KORB         K3, K1, K1
-	KMOVB        K1, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L19
-	VPBROADCASTQ (CX)(DI*8), Z2
-	VPBROADCASTQ (DX)(DI*8), Z3
+	VCMPPD  $0x00, Z1, Z0, K1
+	VCMPPD  $0x04, Z1, Z1, K3
+	KORB    K2, K1, K1
+	KORB    K3, K1, K1
+	KMOVB   K1, AX
+	ANDQ    $+1, AX
+	CMPQ    AX, $+0
+	JNE     L19
+	LEAQ    64(DI), AX
+	MOVQ    R8, CX
+	CMPQ    CX, AX
+	CMOVQGT AX, CX
+	MOVQ    64(SP), DX
+	MOVQ    72(SP), BX
+	CMPQ    DI, CX
+	JGE     L21
+
+L22:
+	VPBROADCASTQ (DX)(DI*8), Z2
+	VPBROADCASTQ (BX)(DI*8), Z3
 	VFMADD231PD  Z3, Z2, Z1
 	ADDQ         $+1, DI
-	CMPQ         DI, R8
-	JLT          L20
+	CMPQ         DI, CX
+	JLT          L22
+
+L21:
+	MOVQ AX, DI
+	CMPQ DI, R8
+	JLT  L20
 
 L19:
 	VCMPPD    $0x00, Z1, Z0, K1
@@ -2882,7 +2933,7 @@ L19:
 	JMP       L17
 
 // func kerngen_Convolve_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, taps_3 uintptr, i_4 int64, x_5 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Convolve_2float64_avx2_c4(SB), NOSPLIT, $32-64
+TEXT ·kerngen_Convolve_2float64_avx2_c4(SB), NOSPLIT, $48-64
 	// line 25 in 4 chains of 4 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
 	SHLQ    $0x03, AX
@@ -3074,24 +3125,41 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 32(SP)
+	MOVQ DX, 40(SP)
 	CMPQ DI, R8
 	JGE  L19
 
 L20:
-	VCMPPD       $0x00, Y1, Y0, Y3
-	VCMPPD       $0x04, Y1, Y1, Y4
-	VPOR         Y3, Y2, Y3
-	VPOR         Y3, Y4, Y3
-	VMOVMSKPD    Y3, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L19
-	VPBROADCASTQ (CX)(DI*8), Y3
-	VPBROADCASTQ (DX)(DI*8), Y4
+	VCMPPD    $0x00, Y1, Y0, Y3
+	VCMPPD    $0x04, Y1, Y1, Y4
+	VPOR      Y3, Y2, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVMSKPD Y3, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L19
+	LEAQ      64(DI), AX
+	MOVQ      R8, CX
+	CMPQ      CX, AX
+	CMOVQGT   AX, CX
+	MOVQ      32(SP), DX
+	MOVQ      40(SP), BX
+	CMPQ      DI, CX
+	JGE       L21
+
+L22:
+	VPBROADCASTQ (DX)(DI*8), Y3
+	VPBROADCASTQ (BX)(DI*8), Y4
 	VFMADD231PD  Y4, Y3, Y1
 	ADDQ         $+1, DI
-	CMPQ         DI, R8
-	JLT          L20
+	CMPQ         DI, CX
+	JLT          L22
+
+L21:
+	MOVQ AX, DI
+	CMPQ DI, R8
+	JLT  L20
 
 L19:
 	VCMPPD    $0x00, Y1, Y0, Y3
@@ -3100,7 +3168,7 @@ L19:
 	JMP       L17
 
 // func kerngen_MatVec_1float32_avx512_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_MatVec_1float32_avx512_r6_c1(SB), NOSPLIT, $280-64
+TEXT ·kerngen_MatVec_1float32_avx512_r6_c1(SB), NOSPLIT, $368-64
 	// line 40 in tiles of 6 rows by 1 chain of 16 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
@@ -3344,9 +3412,9 @@ L1:
 	MOVQ 56(SP), BX
 	MOVQ a_5+40(FP), DI
 	CMPQ AX, CX
-	JGE  L25
+	JGE  L27
 
-L26:
+L28:
 	// 3 rows
 	MOVQ      (SP), R8
 	IMULQ     AX, R8
@@ -3363,9 +3431,9 @@ L26:
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z0, Z5
 	CMPQ      R11, BX
-	JGE       L27
+	JGE       L29
 
-L28:
+L30:
 	// 1 chain of 16 lanes
 	VMOVDQU64   (DX)(R11*4), Z6
 	VFMADD231PS (R9)(R11*4), Z6, Z3
@@ -3373,45 +3441,45 @@ L28:
 	VFMADD231PS (R8)(R11*4), Z6, Z5
 	ADDQ        $+16, R11
 	CMPQ        R11, BX
-	JLT         L28
+	JLT         L30
 
-L27:
+L29:
 	MOVQ xLen_3+24(FP), R12
 	CMPQ R11, R12
-	JGE  L29
+	JGE  L31
 
 	// tail
 	LEAQ (DX)(R11*4), R13
 	MOVQ R13, R14
 	ANDQ $+4095, R14
 	CMPQ R14, $+4032
-	JGT  L32
-
-L31:
-	VMOVDQU32.Z (R13), K1, Z6
-	LEAQ        (R9)(R11*4), R13
-	MOVQ        R13, R14
-	ANDQ        $+4095, R14
-	CMPQ        R14, $+4032
-	JGT         L34
+	JGT  L34
 
 L33:
-	VMOVDQU32.Z (R13), K1, Z7
-	LEAQ        (R10)(R11*4), R13
+	VMOVDQU32.Z (R13), K1, Z6
+	LEAQ        (R9)(R11*4), R13
 	MOVQ        R13, R14
 	ANDQ        $+4095, R14
 	CMPQ        R14, $+4032
 	JGT         L36
 
 L35:
-	VMOVDQU32.Z (R13), K1, Z8
-	LEAQ        (R8)(R11*4), R13
+	VMOVDQU32.Z (R13), K1, Z7
+	LEAQ        (R10)(R11*4), R13
 	MOVQ        R13, R14
 	ANDQ        $+4095, R14
 	CMPQ        R14, $+4032
 	JGT         L38
 
 L37:
+	VMOVDQU32.Z (R13), K1, Z8
+	LEAQ        (R8)(R11*4), R13
+	MOVQ        R13, R14
+	ANDQ        $+4095, R14
+	CMPQ        R14, $+4032
+	JGT         L40
+
+L39:
 	VFMADD213PS Z3, Z6, Z7
 	VFMADD213PS Z4, Z6, Z8
 	VMOVDQU32.Z (R13), K1, Z9
@@ -3421,7 +3489,7 @@ L37:
 	VPBLENDMD   Z6, Z5, K1, Z5
 	ADDQ        152(SP), R11
 
-L29:
+L31:
 	VEXTRACTI64X4 $0x01, Z3, Y6
 	VEXTRACTI64X4 $0x01, Z4, Y7
 	VINSERTI64X4  $0x01, Y4, Z3, Z3
@@ -3447,24 +3515,24 @@ L29:
 	KMOVW         K2, R13
 	ANDQ          $+1, R13
 	CMPQ          R13, $+0
-	JNE           L40
+	JNE           L42
 
-L39:
+L41:
 	VMOVD X3, (SI)(AX*4)
 	VMOVD X5, 4(SI)(AX*4)
 	VMOVD X4, 8(SI)(AX*4)
 	ADDQ  $+3, AX
 	CMPQ  AX, CX
-	JLT   L26
+	JLT   L28
 
-L25:
+L27:
 	MOVQ count_0+0(FP), CX
 	MOVQ xLen_3+24(FP), R8
 	MOVQ $+0, R9
 	CMPQ AX, CX
-	JGE  L43
+	JGE  L47
 
-L44:
+L48:
 	// 1 row
 	MOVQ      (SP), R10
 	IMULQ     AX, R10
@@ -3473,42 +3541,42 @@ L44:
 	MOVQ      R9, R11
 	VMOVDQA64 Z0, Z3
 	CMPQ      R11, BX
-	JGE       L45
+	JGE       L49
 
-L46:
+L50:
 	// 1 chain of 16 lanes
 	VMOVDQU64   (DX)(R11*4), Z4
 	VFMADD231PS (R10)(R11*4), Z4, Z3
 	ADDQ        $+16, R11
 	CMPQ        R11, BX
-	JLT         L46
+	JLT         L50
 
-L45:
+L49:
 	CMPQ R11, R8
-	JGE  L47
+	JGE  L51
 
 	// tail
 	LEAQ (DX)(R11*4), R12
 	MOVQ R12, R13
 	ANDQ $+4095, R13
 	CMPQ R13, $+4032
-	JGT  L50
+	JGT  L54
 
-L49:
+L53:
 	VMOVDQU32.Z (R12), K1, Z4
 	LEAQ        (R10)(R11*4), R12
 	MOVQ        R12, R13
 	ANDQ        $+4095, R13
 	CMPQ        R13, $+4032
-	JGT         L52
+	JGT         L56
 
-L51:
+L55:
 	VMOVDQU32.Z (R12), K1, Z5
 	VFMADD213PS Z3, Z5, Z4
 	VPBLENDMD   Z4, Z3, K1, Z3
 	ADDQ        152(SP), R11
 
-L47:
+L51:
 	VEXTRACTI64X4 $0x01, Z3, Y4
 	VADDPS        Z4, Z3, Z3
 	VALIGND       $0x04, Z3, Z3, Z4
@@ -3523,15 +3591,15 @@ L47:
 	KMOVW         K2, R12
 	ANDQ          $+1, R12
 	CMPQ          R12, $+0
-	JNE           L54
+	JNE           L58
 
-L53:
+L57:
 	VMOVD X3, (SI)(AX*4)
 	ADDQ  $+1, AX
 	CMPQ  AX, CX
-	JLT   L44
+	JLT   L48
 
-L43:
+L47:
 	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
@@ -3643,7 +3711,14 @@ L20:
 
 L22:
 	// out of range when regrouped: again, in order
-	KMOVQ     K1, 224(SP)
+	MOVQ      BX, 136(SP)
+	MOVQ      R8, 224(SP)
+	MOVQ      R9, 232(SP)
+	MOVQ      R10, 240(SP)
+	MOVQ      R11, 248(SP)
+	MOVQ      DX, 128(SP)
+	MOVQ      R14, 264(SP)
+	KMOVQ     K1, 272(SP)
 	VPANDQ    Z2, Z3, Z8
 	VCMPPS    $0x11, Z1, Z8, K2
 	KMOVQ     K2, 176(SP)
@@ -3662,72 +3737,93 @@ L22:
 	VPANDQ    Z2, Z9, Z8
 	VCMPPS    $0x11, Z1, Z8, K7
 	KMOVQ     K7, 216(SP)
-	MOVQ      $+0, AX
+	MOVQ      $+0, DX
 	VMOVDQA64 Z0, Z8
 	VMOVDQA64 Z0, Z10
 	VMOVDQA64 Z0, Z11
 	VMOVDQA64 Z0, Z12
 	VMOVDQA64 Z0, Z13
 	VMOVDQA64 Z0, Z14
-	CMPQ      AX, R14
+	CMPQ      DX, R14
 	JGE       L23
 
 L24:
-	VCMPPS       $0x00, Z8, Z3, K1
-	VCMPPS       $0x00, Z10, Z4, K2
-	VCMPPS       $0x04, Z8, Z8, K3
-	VCMPPS       $0x04, Z10, Z10, K4
-	KMOVQ        176(SP), K5
-	KORW         K5, K1, K1
-	VCMPPS       $0x00, Z11, Z5, K6
-	KMOVQ        184(SP), K7
-	KORW         K7, K2, K2
-	VCMPPS       $0x04, Z11, Z11, K5
-	KORW         K3, K1, K1
-	VCMPPS       $0x00, Z12, Z7, K3
-	KORW         K4, K2, K2
-	VCMPPS       $0x04, Z12, Z12, K4
-	KMOVQ        192(SP), K7
-	KORW         K7, K6, K6
-	KANDW        K1, K2, K1
-	VCMPPS       $0x00, Z13, Z6, K2
-	KORW         K5, K6, K5
-	VCMPPS       $0x04, Z13, Z13, K6
-	KMOVQ        200(SP), K7
-	KORW         K7, K3, K3
-	KANDW        K1, K5, K1
-	VCMPPS       $0x00, Z14, Z9, K5
-	KORW         K4, K3, K3
-	VCMPPS       $0x04, Z14, Z14, K4
-	KMOVQ        208(SP), K7
-	KORW         K7, K2, K2
-	KANDW        K1, K3, K1
-	KORW         K6, K2, K2
-	KMOVQ        216(SP), K3
-	KORW         K3, K5, K5
-	KANDW        K1, K2, K1
-	KORW         K4, K5, K2
-	KANDW        K1, K2, K1
-	KMOVW        K1, DI
-	ANDQ         $+1, DI
-	CMPQ         DI, $+0
-	JNE          L23
-	VPBROADCASTD (R13)(AX*4), Z15
-	VPBROADCASTD (BX)(AX*4), Z16
-	VPBROADCASTD (R8)(AX*4), Z17
-	VPBROADCASTD (R9)(AX*4), Z18
-	VPBROADCASTD (R10)(AX*4), Z19
-	VPBROADCASTD (R11)(AX*4), Z20
-	VPBROADCASTD (DX)(AX*4), Z21
+	VCMPPS  $0x00, Z8, Z3, K1
+	VCMPPS  $0x00, Z10, Z4, K2
+	VCMPPS  $0x04, Z8, Z8, K3
+	VCMPPS  $0x04, Z10, Z10, K4
+	KMOVQ   176(SP), K5
+	KORW    K5, K1, K1
+	VCMPPS  $0x00, Z11, Z5, K6
+	KMOVQ   184(SP), K7
+	KORW    K7, K2, K2
+	VCMPPS  $0x04, Z11, Z11, K5
+	KORW    K3, K1, K1
+	VCMPPS  $0x00, Z12, Z7, K3
+	KORW    K4, K2, K2
+	VCMPPS  $0x04, Z12, Z12, K4
+	KMOVQ   192(SP), K7
+	KORW    K7, K6, K6
+	KANDW   K1, K2, K1
+	VCMPPS  $0x00, Z13, Z6, K2
+	KORW    K5, K6, K5
+	VCMPPS  $0x04, Z13, Z13, K6
+	KMOVQ   200(SP), K7
+	KORW    K7, K3, K3
+	KANDW   K1, K5, K1
+	VCMPPS  $0x00, Z14, Z9, K5
+	KORW    K4, K3, K3
+	VCMPPS  $0x04, Z14, Z14, K4
+	KMOVQ   208(SP), K7
+	KORW    K7, K2, K2
+	KANDW   K1, K3, K1
+	KORW    K6, K2, K2
+	KMOVQ   216(SP), K3
+	KORW    K3, K5, K5
+	KANDW   K1, K2, K1
+	KORW    K4, K5, K2
+	KANDW   K1, K2, K1
+	KMOVW   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
+	JNE     L23
+	LEAQ    64(DX), BX
+	MOVQ    BX, 256(SP)
+	MOVQ    R14, DI
+	CMPQ    DI, BX
+	CMOVQGT BX, DI
+	MOVQ    136(SP), BX
+	MOVQ    224(SP), R8
+	MOVQ    232(SP), R9
+	MOVQ    240(SP), R10
+	MOVQ    248(SP), R11
+	MOVQ    128(SP), R14
+	CMPQ    DX, DI
+	JGE     L25
+
+L26:
+	VPBROADCASTD (R13)(DX*4), Z15
+	VPBROADCASTD (BX)(DX*4), Z16
 	VFMADD231PS  Z16, Z15, Z8
-	VFMADD231PS  Z17, Z15, Z10
-	VFMADD231PS  Z18, Z15, Z11
-	VFMADD231PS  Z19, Z15, Z12
-	VFMADD231PS  Z20, Z15, Z13
-	VFMADD231PS  Z21, Z15, Z14
-	ADDQ         $+1, AX
-	CMPQ         AX, R14
-	JLT          L24
+	VPBROADCASTD (R8)(DX*4), Z16
+	VFMADD231PS  Z16, Z15, Z10
+	VPBROADCASTD (R9)(DX*4), Z16
+	VFMADD231PS  Z16, Z15, Z11
+	VPBROADCASTD (R10)(DX*4), Z16
+	VFMADD231PS  Z16, Z15, Z12
+	VPBROADCASTD (R11)(DX*4), Z16
+	VFMADD231PS  Z16, Z15, Z13
+	VPBROADCASTD (R14)(DX*4), Z16
+	VFMADD231PS  Z16, Z15, Z14
+	ADDQ         $+1, DX
+	CMPQ         DX, DI
+	JLT          L26
+
+L25:
+	MOVQ 256(SP), DX
+	MOVQ 264(SP), R14
+	CMPQ DX, R14
+	JLT  L24
 
 L23:
 	VCMPPS    $0x00, Z8, Z3, K1
@@ -3754,189 +3850,223 @@ L23:
 	KORW      K1, K4, K1
 	VPBLENDMD Z6, Z13, K2, Z6
 	VPBLENDMD Z9, Z14, K1, Z9
-	MOVQ      160(SP), AX
-	KMOVQ     224(SP), K1
+	KMOVQ     272(SP), K1
 	JMP       L21
-
-L32:
-	// a masked lane may lie in another page
-	MOVQ  AX, 232(SP)
-	MOVQ  CX, 240(SP)
-	KMOVW K1, R14
-	LEAQ  64(SP), AX
-	COPY_LANES(MOVL, 4, R14, R13, (AX), CX, DX, BX)
-	MOVQ  AX, R13
-	MOVQ  232(SP), AX
-	MOVQ  240(SP), CX
-	MOVQ  x_4+32(FP), DX
-	MOVQ  56(SP), BX
-	JMP   L31
 
 L34:
 	// a masked lane may lie in another page
-	MOVQ  AX, 232(SP)
-	MOVQ  CX, 240(SP)
+	MOVQ  AX, 280(SP)
+	MOVQ  CX, 288(SP)
 	KMOVW K1, R14
 	LEAQ  64(SP), AX
 	COPY_LANES(MOVL, 4, R14, R13, (AX), CX, DX, BX)
 	MOVQ  AX, R13
-	MOVQ  232(SP), AX
-	MOVQ  240(SP), CX
+	MOVQ  280(SP), AX
+	MOVQ  288(SP), CX
 	MOVQ  x_4+32(FP), DX
 	MOVQ  56(SP), BX
 	JMP   L33
 
 L36:
 	// a masked lane may lie in another page
-	MOVQ  AX, 232(SP)
-	MOVQ  CX, 240(SP)
+	MOVQ  AX, 280(SP)
+	MOVQ  CX, 288(SP)
 	KMOVW K1, R14
 	LEAQ  64(SP), AX
 	COPY_LANES(MOVL, 4, R14, R13, (AX), CX, DX, BX)
 	MOVQ  AX, R13
-	MOVQ  232(SP), AX
-	MOVQ  240(SP), CX
+	MOVQ  280(SP), AX
+	MOVQ  288(SP), CX
 	MOVQ  x_4+32(FP), DX
 	MOVQ  56(SP), BX
 	JMP   L35
 
 L38:
 	// a masked lane may lie in another page
-	MOVQ  AX, 232(SP)
-	MOVQ  CX, 240(SP)
+	MOVQ  AX, 280(SP)
+	MOVQ  CX, 288(SP)
 	KMOVW K1, R14
 	LEAQ  64(SP), AX
 	COPY_LANES(MOVL, 4, R14, R13, (AX), CX, DX, BX)
 	MOVQ  AX, R13
-	MOVQ  232(SP), AX
-	MOVQ  240(SP), CX
+	MOVQ  280(SP), AX
+	MOVQ  288(SP), CX
 	MOVQ  x_4+32(FP), DX
 	MOVQ  56(SP), BX
 	JMP   L37
 
 L40:
+	// a masked lane may lie in another page
+	MOVQ  AX, 280(SP)
+	MOVQ  CX, 288(SP)
+	KMOVW K1, R14
+	LEAQ  64(SP), AX
+	COPY_LANES(MOVL, 4, R14, R13, (AX), CX, DX, BX)
+	MOVQ  AX, R13
+	MOVQ  280(SP), AX
+	MOVQ  288(SP), CX
+	MOVQ  x_4+32(FP), DX
+	MOVQ  56(SP), BX
+	JMP   L39
+
+L42:
 	// out of range when regrouped: again, in order
-	KMOVQ     K1, 224(SP)
+	MOVQ      R9, 320(SP)
+	MOVQ      R10, 328(SP)
+	MOVQ      R8, 336(SP)
+	KMOVQ     K1, 272(SP)
 	VPANDQ    Z2, Z3, Z6
 	VCMPPS    $0x11, Z1, Z6, K2
-	KMOVQ     K2, 248(SP)
+	KMOVQ     K2, 296(SP)
 	VPANDQ    Z2, Z5, Z6
 	VCMPPS    $0x11, Z1, Z6, K3
-	KMOVQ     K3, 256(SP)
+	KMOVQ     K3, 304(SP)
 	VPANDQ    Z2, Z4, Z6
 	VCMPPS    $0x11, Z1, Z6, K4
-	KMOVQ     K4, 264(SP)
-	MOVQ      $+0, R13
+	KMOVQ     K4, 312(SP)
+	MOVQ      $+0, R8
 	VMOVDQA64 Z0, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z0, Z8
-	CMPQ      R13, R11
-	JGE       L41
+	CMPQ      R8, R11
+	JGE       L43
 
-L42:
-	VCMPPS       $0x00, Z6, Z3, K1
-	VCMPPS       $0x00, Z7, Z5, K2
-	VCMPPS       $0x04, Z6, Z6, K3
-	VCMPPS       $0x04, Z7, Z7, K4
-	KMOVQ        248(SP), K5
-	KORW         K5, K1, K1
-	VCMPPS       $0x00, Z8, Z4, K6
-	KMOVQ        256(SP), K7
-	KORW         K7, K2, K2
-	VCMPPS       $0x04, Z8, Z8, K5
-	KORW         K3, K1, K1
-	KORW         K4, K2, K2
-	KMOVQ        264(SP), K3
-	KORW         K3, K6, K4
-	KANDW        K1, K2, K1
-	KORW         K5, K4, K2
-	KANDW        K1, K2, K1
-	KMOVW        K1, R14
-	ANDQ         $+1, R14
-	CMPQ         R14, $+0
-	JNE          L41
-	VPBROADCASTD (DX)(R13*4), Z9
-	VPBROADCASTD (R9)(R13*4), Z10
-	VPBROADCASTD (R10)(R13*4), Z11
-	VPBROADCASTD (R8)(R13*4), Z12
+L44:
+	VCMPPS  $0x00, Z6, Z3, K1
+	VCMPPS  $0x00, Z7, Z5, K2
+	VCMPPS  $0x04, Z6, Z6, K3
+	VCMPPS  $0x04, Z7, Z7, K4
+	KMOVQ   296(SP), K5
+	KORW    K5, K1, K1
+	VCMPPS  $0x00, Z8, Z4, K6
+	KMOVQ   304(SP), K7
+	KORW    K7, K2, K2
+	VCMPPS  $0x04, Z8, Z8, K5
+	KORW    K3, K1, K1
+	KORW    K4, K2, K2
+	KMOVQ   312(SP), K3
+	KORW    K3, K6, K4
+	KANDW   K1, K2, K1
+	KORW    K5, K4, K2
+	KANDW   K1, K2, K1
+	KMOVW   K1, R9
+	ANDQ    $+1, R9
+	CMPQ    R9, $+0
+	JNE     L43
+	LEAQ    64(R8), R9
+	MOVQ    R9, 344(SP)
+	MOVQ    R11, R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	MOVQ    320(SP), R9
+	MOVQ    328(SP), R13
+	MOVQ    336(SP), R14
+	CMPQ    R8, R10
+	JGE     L45
+
+L46:
+	VPBROADCASTD (DX)(R8*4), Z9
+	VPBROADCASTD (R9)(R8*4), Z10
 	VFMADD231PS  Z10, Z9, Z6
-	VFMADD231PS  Z11, Z9, Z7
-	VFMADD231PS  Z12, Z9, Z8
-	ADDQ         $+1, R13
-	CMPQ         R13, R11
-	JLT          L42
+	VPBROADCASTD (R13)(R8*4), Z10
+	VFMADD231PS  Z10, Z9, Z7
+	VPBROADCASTD (R14)(R8*4), Z10
+	VFMADD231PS  Z10, Z9, Z8
+	ADDQ         $+1, R8
+	CMPQ         R8, R10
+	JLT          L46
 
-L41:
+L45:
+	MOVQ 344(SP), R8
+	CMPQ R8, R11
+	JLT  L44
+
+L43:
 	VCMPPS    $0x00, Z6, Z3, K1
 	VCMPPS    $0x00, Z7, Z5, K2
 	VCMPPS    $0x00, Z8, Z4, K3
-	KMOVQ     248(SP), K4
+	KMOVQ     296(SP), K4
 	KORW      K4, K1, K1
-	KMOVQ     256(SP), K4
+	KMOVQ     304(SP), K4
 	KORW      K4, K2, K2
 	VPBLENDMD Z3, Z6, K1, Z3
-	KMOVQ     264(SP), K1
+	KMOVQ     312(SP), K1
 	KORW      K1, K3, K1
 	VPBLENDMD Z5, Z7, K2, Z5
 	VPBLENDMD Z4, Z8, K1, Z4
-	KMOVQ     224(SP), K1
-	JMP       L39
-
-L50:
-	// a masked lane may lie in another page
-	MOVQ  AX, 272(SP)
-	KMOVW K1, R13
-	LEAQ  64(SP), R14
-	COPY_LANES(MOVL, 4, R13, R12, (R14), AX, CX, DX)
-	MOVQ  R14, R12
-	MOVQ  272(SP), AX
-	MOVQ  count_0+0(FP), CX
-	MOVQ  x_4+32(FP), DX
-	JMP   L49
-
-L52:
-	// a masked lane may lie in another page
-	MOVQ  AX, 272(SP)
-	KMOVW K1, R13
-	LEAQ  64(SP), R14
-	COPY_LANES(MOVL, 4, R13, R12, (R14), AX, CX, DX)
-	MOVQ  R14, R12
-	MOVQ  272(SP), AX
-	MOVQ  count_0+0(FP), CX
-	MOVQ  x_4+32(FP), DX
-	JMP   L51
+	KMOVQ     272(SP), K1
+	JMP       L41
 
 L54:
-	// out of range when regrouped: again, in order
-	MOVQ      R9, R12
-	VMOVDQA64 Z0, Z4
-	CMPQ      R12, R11
-	JGE       L55
+	// a masked lane may lie in another page
+	MOVQ  AX, 352(SP)
+	KMOVW K1, R13
+	LEAQ  64(SP), R14
+	COPY_LANES(MOVL, 4, R13, R12, (R14), AX, CX, DX)
+	MOVQ  R14, R12
+	MOVQ  352(SP), AX
+	MOVQ  count_0+0(FP), CX
+	MOVQ  x_4+32(FP), DX
+	JMP   L53
 
 L56:
-	VCMPPS       $0x00, Z4, Z3, K2
-	VCMPPS       $0x04, Z4, Z4, K4
-	KORW         K3, K2, K2
-	KORW         K4, K2, K2
-	KMOVW        K2, R13
-	ANDQ         $+1, R13
-	CMPQ         R13, $+0
-	JNE          L55
-	VPBROADCASTD (DX)(R12*4), Z5
-	VPBROADCASTD (R10)(R12*4), Z6
-	VFMADD231PS  Z6, Z5, Z4
-	ADDQ         $+1, R12
-	CMPQ         R12, R11
-	JLT          L56
+	// a masked lane may lie in another page
+	MOVQ  AX, 352(SP)
+	KMOVW K1, R13
+	LEAQ  64(SP), R14
+	COPY_LANES(MOVL, 4, R13, R12, (R14), AX, CX, DX)
+	MOVQ  R14, R12
+	MOVQ  352(SP), AX
+	MOVQ  count_0+0(FP), CX
+	MOVQ  x_4+32(FP), DX
+	JMP   L55
 
-L55:
+L58:
+	// out of range when regrouped: again, in order
+	MOVQ      R10, 360(SP)
+	MOVQ      R9, R10
+	VMOVDQA64 Z0, Z4
+	CMPQ      R10, R11
+	JGE       L59
+
+L60:
+	VCMPPS  $0x00, Z4, Z3, K2
+	VCMPPS  $0x04, Z4, Z4, K4
+	KORW    K3, K2, K2
+	KORW    K4, K2, K2
+	KMOVW   K2, R12
+	ANDQ    $+1, R12
+	CMPQ    R12, $+0
+	JNE     L59
+	LEAQ    64(R10), R12
+	MOVQ    R11, R13
+	CMPQ    R13, R12
+	CMOVQGT R12, R13
+	MOVQ    360(SP), R14
+	CMPQ    R10, R13
+	JGE     L61
+
+L62:
+	VPBROADCASTD (DX)(R10*4), Z5
+	VPBROADCASTD (R14)(R10*4), Z6
+	VFMADD231PS  Z6, Z5, Z4
+	ADDQ         $+1, R10
+	CMPQ         R10, R13
+	JLT          L62
+
+L61:
+	MOVQ R12, R10
+	CMPQ R10, R11
+	JLT  L60
+
+L59:
 	VCMPPS    $0x00, Z4, Z3, K2
 	KORW      K3, K2, K2
 	VPBLENDMD Z3, Z4, K2, Z3
-	JMP       L53
+	JMP       L57
 
 // func kerngen_MatVec_1float32_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_MatVec_1float32_avx2_r6_c1(SB), $608-64
+TEXT ·kerngen_MatVec_1float32_avx2_r6_c1(SB), $728-64
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -3986,7 +4116,7 @@ TEXT ·kerngen_MatVec_1float32_avx2_r6_c1(SB), $608-64
 	MOVQ         dst_6+48(FP), SI
 	MOVQ         index_1+8(FP), DX
 	LEAQ         (SI)(DX*4), DX
-	MOVQ         DX, 544(R14)
+	MOVQ         DX, 608(R14)
 	VPXOR        X1, X1, X1
 	CMPQ         AX, CX
 	JGE          L1
@@ -4158,7 +4288,7 @@ L5:
 	JNE          L22
 
 L21:
-	MOVQ  544(R14), DX
+	MOVQ  608(R14), DX
 	VMOVD X2, (DX)(AX*4)
 	VMOVD X3, 4(DX)(AX*4)
 	VMOVD X4, 8(DX)(AX*4)
@@ -4174,15 +4304,15 @@ L1:
 	ADDQ    $-2, CX
 	MOVQ    x_4+32(FP), DX
 	MOVQ    56(R14), BX
-	MOVQ    544(R14), SI
+	MOVQ    608(R14), SI
 	VMOVDQU constants<>+256(SB), Y2
 	VMOVDQU constants<>+224(SB), Y3
 	CMPQ    AX, CX
-	JGE     L25
+	JGE     L27
 
-L26:
+L28:
 	// 3 rows
-	MOVQ    AX, 560(R14)
+	MOVQ    AX, 624(R14)
 	MOVQ    (R14), DI
 	IMULQ   AX, DI
 	MOVQ    8(R14), R8
@@ -4199,11 +4329,11 @@ L26:
 	VMOVDQA Y1, Y5
 	VMOVDQA Y1, Y6
 	CMPQ    R11, BX
-	JGE     L27
+	JGE     L29
 	NOP
 	PCALIGN $0x20
 
-L28:
+L30:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
 	VMOVDQU (DX)(R11*4), Y7
@@ -4214,45 +4344,45 @@ L28:
 	VFMADD231PS (DI)(R11*4), Y7, Y6
 	ADDQ        $+8, R11
 	CMPQ        R11, BX
-	JLT         L28
+	JLT         L30
 
-L27:
+L29:
 	MOVQ xLen_3+24(FP), R12
 	CMPQ R11, R12
-	JGE  L29
+	JGE  L31
 
 	// tail
 	LEAQ (DX)(R11*4), R13
 	MOVQ R13, AX
 	ANDQ $+4095, AX
 	CMPQ AX, $+4064
-	JGT  L32
-
-L31:
-	VPMASKMOVD (R13), Y0, Y7
-	LEAQ       (R8)(R11*4), AX
-	MOVQ       AX, R13
-	ANDQ       $+4095, R13
-	CMPQ       R13, $+4064
-	JGT        L34
+	JGT  L34
 
 L33:
-	VPMASKMOVD (AX), Y0, Y8
-	LEAQ       (R10)(R11*4), AX
+	VPMASKMOVD (R13), Y0, Y7
+	LEAQ       (R8)(R11*4), AX
 	MOVQ       AX, R13
 	ANDQ       $+4095, R13
 	CMPQ       R13, $+4064
 	JGT        L36
 
 L35:
-	VPMASKMOVD (AX), Y0, Y9
-	LEAQ       (DI)(R11*4), AX
+	VPMASKMOVD (AX), Y0, Y8
+	LEAQ       (R10)(R11*4), AX
 	MOVQ       AX, R13
 	ANDQ       $+4095, R13
 	CMPQ       R13, $+4064
 	JGT        L38
 
 L37:
+	VPMASKMOVD (AX), Y0, Y9
+	LEAQ       (DI)(R11*4), AX
+	MOVQ       AX, R13
+	ANDQ       $+4095, R13
+	CMPQ       R13, $+4064
+	JGT        L40
+
+L39:
 	VFMADD213PS Y4, Y7, Y8
 	VFMADD213PS Y5, Y7, Y9
 	VPMASKMOVD  (AX), Y0, Y10
@@ -4261,9 +4391,9 @@ L37:
 	VBLENDVPS   Y0, Y9, Y5, Y5
 	VBLENDVPS   Y0, Y7, Y6, Y6
 	ADDQ        120(R14), R11
-	MOVQ        560(R14), AX
+	MOVQ        624(R14), AX
 
-L29:
+L31:
 	VEXTRACTI128 $0x01, Y6, X7
 	VPERM2I128   $0x31, Y5, Y4, Y8
 	VINSERTI128  $0x01, X5, Y4, Y4
@@ -4283,24 +4413,24 @@ L29:
 	VMOVMSKPS    Y7, R13
 	ANDQ         $+1, R13
 	CMPQ         R13, $+0
-	JNE          L40
+	JNE          L42
 
-L39:
+L41:
 	VMOVD X4, (SI)(AX*4)
 	VMOVD X6, 4(SI)(AX*4)
 	VMOVD X5, 8(SI)(AX*4)
 	ADDQ  $+3, AX
 	CMPQ  AX, CX
-	JLT   L26
+	JLT   L28
 
-L25:
+L27:
 	MOVQ count_0+0(FP), CX
 	MOVQ xLen_3+24(FP), DI
 	MOVQ $+0, R8
 	CMPQ AX, CX
-	JGE  L43
+	JGE  L47
 
-L44:
+L48:
 	// 1 row
 	MOVQ    (R14), R9
 	IMULQ   AX, R9
@@ -4310,11 +4440,11 @@ L44:
 	MOVQ    R8, R11
 	VMOVDQA Y1, Y4
 	CMPQ    R11, BX
-	JGE     L45
+	JGE     L49
 	NOP
 	PCALIGN $0x20
 
-L46:
+L50:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
 	VMOVDQU (DX)(R11*4), Y5
@@ -4323,34 +4453,34 @@ L46:
 	VFMADD231PS (R9)(R11*4), Y5, Y4
 	ADDQ        $+8, R11
 	CMPQ        R11, BX
-	JLT         L46
+	JLT         L50
 
-L45:
+L49:
 	CMPQ R11, DI
-	JGE  L47
+	JGE  L51
 
 	// tail
 	LEAQ (DX)(R11*4), R12
 	MOVQ R12, R13
 	ANDQ $+4095, R13
 	CMPQ R13, $+4064
-	JGT  L50
+	JGT  L54
 
-L49:
+L53:
 	VPMASKMOVD (R12), Y0, Y5
 	LEAQ       (R9)(R11*4), R12
 	MOVQ       R12, R13
 	ANDQ       $+4095, R13
 	CMPQ       R13, $+4064
-	JGT        L52
+	JGT        L56
 
-L51:
+L55:
 	VPMASKMOVD  (R12), Y0, Y6
 	VFMADD213PS Y4, Y6, Y5
 	VBLENDVPS   Y0, Y5, Y4, Y4
 	ADDQ        120(R14), R11
 
-L47:
+L51:
 	VEXTRACTI128 $0x01, Y4, X5
 	VADDPS       Y5, Y4, Y4
 	VPSRLDQ      $0x08, X4, X5
@@ -4363,15 +4493,15 @@ L47:
 	VMOVMSKPS    Y6, R12
 	ANDQ         $+1, R12
 	CMPQ         R12, $+0
-	JNE          L54
+	JNE          L58
 
-L53:
+L57:
 	VMOVD X4, (SI)(AX*4)
 	ADDQ  $+1, AX
 	CMPQ  AX, CX
-	JLT   L44
+	JLT   L48
 
-L43:
+L47:
 	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
@@ -4488,7 +4618,14 @@ L22:
 	VMOVDQU Y6, 288(R14)
 	VMOVDQU Y5, 320(R14)
 	VMOVDQU Y8, 384(R14)
-	VMOVDQU Y0, 512(R14)
+	MOVQ    BX, 104(R14)
+	MOVQ    DI, 112(R14)
+	MOVQ    R8, 512(R14)
+	MOVQ    R9, 520(R14)
+	MOVQ    R10, 528(R14)
+	MOVQ    DX, 96(R14)
+	MOVQ    R13, 544(R14)
+	VMOVDQU Y0, 576(R14)
 	VPAND   constants<>+224(SB), Y2, Y7
 	VCMPPS  $0x11, constants<>+256(SB), Y7, Y7
 	VMOVDQU Y7, 224(R14)
@@ -4507,70 +4644,91 @@ L22:
 	VPAND   constants<>+224(SB), Y8, Y13
 	VCMPPS  $0x11, constants<>+256(SB), Y13, Y13
 	VMOVDQU Y13, 480(R14)
-	MOVQ    $+0, AX
+	MOVQ    $+0, DX
 	VMOVDQA Y1, Y0
 	VMOVDQA Y1, Y3
 	VMOVDQA Y1, Y4
 	VMOVDQA Y1, Y5
 	VMOVDQA Y1, Y6
-	CMPQ    AX, R13
+	CMPQ    DX, R13
 	JGE     L23
 
 L24:
-	VCMPPS       $0x00, Y1, Y2, Y7
-	VMOVDQU      160(R14), Y8
-	VCMPPS       $0x00, Y0, Y8, Y9
-	VCMPPS       $0x04, Y1, Y1, Y10
-	VCMPPS       $0x04, Y0, Y0, Y11
-	VMOVDQU      192(R14), Y12
-	VCMPPS       $0x00, Y3, Y12, Y13
-	VPOR         224(R14), Y7, Y7
-	VCMPPS       $0x04, Y3, Y3, Y14
-	VPOR         256(R14), Y9, Y9
-	VMOVDQU      288(R14), Y15
-	VCMPPS       $0x00, Y4, Y15, Y8
-	VPOR         Y7, Y10, Y7
-	VCMPPS       $0x04, Y4, Y4, Y10
-	VPOR         Y9, Y11, Y9
-	VMOVDQU      320(R14), Y11
-	VCMPPS       $0x00, Y5, Y11, Y12
-	VPOR         352(R14), Y13, Y13
-	VCMPPS       $0x04, Y5, Y5, Y11
-	VPAND        Y9, Y7, Y7
-	VMOVDQU      384(R14), Y9
-	VCMPPS       $0x00, Y6, Y9, Y15
-	VPOR         416(R14), Y8, Y8
-	VPOR         Y13, Y14, Y13
-	VCMPPS       $0x04, Y6, Y6, Y14
-	VPOR         448(R14), Y12, Y12
-	VPOR         Y8, Y10, Y8
-	VPAND        Y13, Y7, Y7
-	VPOR         480(R14), Y15, Y10
-	VPOR         Y12, Y11, Y11
-	VPAND        Y8, Y7, Y7
-	VPOR         Y10, Y14, Y8
-	VPAND        Y11, Y7, Y7
-	VPAND        Y8, Y7, Y7
-	VMOVMSKPS    Y7, SI
-	ANDQ         $+1, SI
-	CMPQ         SI, $+0
-	JNE          L23
-	VPBROADCASTD (R12)(AX*4), Y7
-	VPBROADCASTD (BX)(AX*4), Y8
-	VPBROADCASTD (DI)(AX*4), Y10
-	VPBROADCASTD (R8)(AX*4), Y11
-	VPBROADCASTD (R9)(AX*4), Y12
-	VPBROADCASTD (R10)(AX*4), Y13
-	VPBROADCASTD (DX)(AX*4), Y14
+	VCMPPS    $0x00, Y1, Y2, Y7
+	VMOVDQU   160(R14), Y8
+	VCMPPS    $0x00, Y0, Y8, Y9
+	VCMPPS    $0x04, Y1, Y1, Y10
+	VCMPPS    $0x04, Y0, Y0, Y11
+	VMOVDQU   192(R14), Y12
+	VCMPPS    $0x00, Y3, Y12, Y13
+	VPOR      224(R14), Y7, Y7
+	VCMPPS    $0x04, Y3, Y3, Y14
+	VPOR      256(R14), Y9, Y9
+	VMOVDQU   288(R14), Y15
+	VCMPPS    $0x00, Y4, Y15, Y8
+	VPOR      Y7, Y10, Y7
+	VCMPPS    $0x04, Y4, Y4, Y10
+	VPOR      Y9, Y11, Y9
+	VMOVDQU   320(R14), Y11
+	VCMPPS    $0x00, Y5, Y11, Y12
+	VPOR      352(R14), Y13, Y13
+	VCMPPS    $0x04, Y5, Y5, Y11
+	VPAND     Y9, Y7, Y7
+	VMOVDQU   384(R14), Y9
+	VCMPPS    $0x00, Y6, Y9, Y15
+	VPOR      416(R14), Y8, Y8
+	VPOR      Y13, Y14, Y13
+	VCMPPS    $0x04, Y6, Y6, Y14
+	VPOR      448(R14), Y12, Y12
+	VPOR      Y8, Y10, Y8
+	VPAND     Y13, Y7, Y7
+	VPOR      480(R14), Y15, Y10
+	VPOR      Y12, Y11, Y11
+	VPAND     Y8, Y7, Y7
+	VPOR      Y10, Y14, Y8
+	VPAND     Y11, Y7, Y7
+	VPAND     Y8, Y7, Y7
+	VMOVMSKPS Y7, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L23
+	LEAQ      64(DX), BX
+	MOVQ      BX, 536(R14)
+	MOVQ      R13, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
+	MOVQ      104(R14), BX
+	MOVQ      112(R14), DI
+	MOVQ      512(R14), R8
+	MOVQ      520(R14), R9
+	MOVQ      528(R14), R10
+	MOVQ      96(R14), R13
+	CMPQ      DX, SI
+	JGE       L25
+
+L26:
+	VPBROADCASTD (R12)(DX*4), Y7
+	VPBROADCASTD (BX)(DX*4), Y8
 	VFMADD231PS  Y8, Y7, Y1
-	VFMADD231PS  Y10, Y7, Y0
-	VFMADD231PS  Y11, Y7, Y3
-	VFMADD231PS  Y12, Y7, Y4
-	VFMADD231PS  Y13, Y7, Y5
-	VFMADD231PS  Y14, Y7, Y6
-	ADDQ         $+1, AX
-	CMPQ         AX, R13
-	JLT          L24
+	VPBROADCASTD (DI)(DX*4), Y8
+	VFMADD231PS  Y8, Y7, Y0
+	VPBROADCASTD (R8)(DX*4), Y8
+	VFMADD231PS  Y8, Y7, Y3
+	VPBROADCASTD (R9)(DX*4), Y8
+	VFMADD231PS  Y8, Y7, Y4
+	VPBROADCASTD (R10)(DX*4), Y8
+	VFMADD231PS  Y8, Y7, Y5
+	VPBROADCASTD (R13)(DX*4), Y8
+	VFMADD231PS  Y8, Y7, Y6
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L26
+
+L25:
+	MOVQ 536(R14), DX
+	MOVQ 544(R14), R13
+	CMPQ DX, R13
+	JLT  L24
 
 L23:
 	VCMPPS    $0x00, Y1, Y2, Y7
@@ -4599,108 +4757,129 @@ L23:
 	VMOVDQA   Y0, Y3
 	VMOVDQA   Y9, Y4
 	VMOVDQA   Y10, Y6
-	MOVQ      128(R14), AX
-	VMOVDQU   512(R14), Y0
+	VMOVDQU   576(R14), Y0
 	VPXOR     X1, X1, X1
 	JMP       L21
 
-L32:
+L34:
 	// a masked lane may lie in another page
-	MOVQ      CX, 552(R14)
+	MOVQ      CX, 616(R14)
 	VMOVMSKPS Y0, AX
 	LEAQ      64(R14), CX
 	COPY_LANES(MOVL, 4, AX, R13, (CX), DX, BX, SI)
 	MOVQ      CX, R13
-	MOVQ      552(R14), CX
+	MOVQ      616(R14), CX
 	MOVQ      x_4+32(FP), DX
 	MOVQ      56(R14), BX
-	MOVQ      544(R14), SI
-	JMP       L31
-
-L34:
-	// a masked lane may lie in another page
-	MOVQ      CX, 552(R14)
-	VMOVMSKPS Y0, R13
-	LEAQ      64(R14), CX
-	COPY_LANES(MOVL, 4, R13, AX, (CX), DX, BX, SI)
-	MOVQ      CX, AX
-	MOVQ      552(R14), CX
-	MOVQ      x_4+32(FP), DX
-	MOVQ      56(R14), BX
-	MOVQ      544(R14), SI
+	MOVQ      608(R14), SI
 	JMP       L33
 
 L36:
 	// a masked lane may lie in another page
-	MOVQ      CX, 552(R14)
+	MOVQ      CX, 616(R14)
 	VMOVMSKPS Y0, R13
 	LEAQ      64(R14), CX
 	COPY_LANES(MOVL, 4, R13, AX, (CX), DX, BX, SI)
 	MOVQ      CX, AX
-	MOVQ      552(R14), CX
+	MOVQ      616(R14), CX
 	MOVQ      x_4+32(FP), DX
 	MOVQ      56(R14), BX
-	MOVQ      544(R14), SI
+	MOVQ      608(R14), SI
 	JMP       L35
 
 L38:
 	// a masked lane may lie in another page
-	MOVQ      CX, 552(R14)
+	MOVQ      CX, 616(R14)
 	VMOVMSKPS Y0, R13
 	LEAQ      64(R14), CX
 	COPY_LANES(MOVL, 4, R13, AX, (CX), DX, BX, SI)
 	MOVQ      CX, AX
-	MOVQ      552(R14), CX
+	MOVQ      616(R14), CX
 	MOVQ      x_4+32(FP), DX
 	MOVQ      56(R14), BX
-	MOVQ      544(R14), SI
+	MOVQ      608(R14), SI
 	JMP       L37
 
 L40:
+	// a masked lane may lie in another page
+	MOVQ      CX, 616(R14)
+	VMOVMSKPS Y0, R13
+	LEAQ      64(R14), CX
+	COPY_LANES(MOVL, 4, R13, AX, (CX), DX, BX, SI)
+	MOVQ      CX, AX
+	MOVQ      616(R14), CX
+	MOVQ      x_4+32(FP), DX
+	MOVQ      56(R14), BX
+	MOVQ      608(R14), SI
+	JMP       L39
+
+L42:
 	// out of range when regrouped: again, in order
+	MOVQ    R8, 632(R14)
+	MOVQ    R10, 640(R14)
+	MOVQ    DI, 648(R14)
+	MOVQ    R11, 664(R14)
 	VPAND   Y3, Y4, Y7
 	VCMPPS  $0x11, Y2, Y7, Y7
 	VPAND   Y3, Y6, Y8
 	VCMPPS  $0x11, Y2, Y8, Y8
 	VPAND   Y3, Y5, Y9
 	VCMPPS  $0x11, Y2, Y9, Y9
-	MOVQ    $+0, AX
+	MOVQ    $+0, DI
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
-	CMPQ    AX, R11
-	JGE     L41
+	CMPQ    DI, R11
+	JGE     L43
 
-L42:
-	VCMPPS       $0x00, Y1, Y4, Y10
-	VCMPPS       $0x00, Y2, Y6, Y11
-	VCMPPS       $0x04, Y1, Y1, Y12
-	VCMPPS       $0x04, Y2, Y2, Y13
-	VCMPPS       $0x00, Y3, Y5, Y14
-	VPOR         Y10, Y7, Y10
-	VCMPPS       $0x04, Y3, Y3, Y15
-	VPOR         Y11, Y8, Y11
-	VPOR         Y10, Y12, Y10
-	VPOR         Y11, Y13, Y11
-	VPOR         Y14, Y9, Y12
-	VPAND        Y11, Y10, Y10
-	VPOR         Y12, Y15, Y11
-	VPAND        Y11, Y10, Y10
-	VMOVMSKPS    Y10, R13
-	ANDQ         $+1, R13
-	CMPQ         R13, $+0
-	JNE          L41
-	VPBROADCASTD (DX)(AX*4), Y10
-	VPBROADCASTD (R8)(AX*4), Y11
-	VPBROADCASTD (R10)(AX*4), Y12
-	VPBROADCASTD (DI)(AX*4), Y13
+L44:
+	VCMPPS    $0x00, Y1, Y4, Y10
+	VCMPPS    $0x00, Y2, Y6, Y11
+	VCMPPS    $0x04, Y1, Y1, Y12
+	VCMPPS    $0x04, Y2, Y2, Y13
+	VCMPPS    $0x00, Y3, Y5, Y14
+	VPOR      Y10, Y7, Y10
+	VCMPPS    $0x04, Y3, Y3, Y15
+	VPOR      Y11, Y8, Y11
+	VPOR      Y10, Y12, Y10
+	VPOR      Y11, Y13, Y11
+	VPOR      Y14, Y9, Y12
+	VPAND     Y11, Y10, Y10
+	VPOR      Y12, Y15, Y11
+	VPAND     Y11, Y10, Y10
+	VMOVMSKPS Y10, R8
+	ANDQ      $+1, R8
+	CMPQ      R8, $+0
+	JNE       L43
+	LEAQ      64(DI), R8
+	MOVQ      R8, 656(R14)
+	MOVQ      R11, R10
+	CMPQ      R10, R8
+	CMOVQGT   R8, R10
+	MOVQ      632(R14), R8
+	MOVQ      640(R14), R11
+	MOVQ      648(R14), R13
+	CMPQ      DI, R10
+	JGE       L45
+
+L46:
+	VPBROADCASTD (DX)(DI*4), Y10
+	VPBROADCASTD (R8)(DI*4), Y11
 	VFMADD231PS  Y11, Y10, Y1
-	VFMADD231PS  Y12, Y10, Y2
-	VFMADD231PS  Y13, Y10, Y3
-	ADDQ         $+1, AX
-	CMPQ         AX, R11
-	JLT          L42
+	VPBROADCASTD (R11)(DI*4), Y11
+	VFMADD231PS  Y11, Y10, Y2
+	VPBROADCASTD (R13)(DI*4), Y11
+	VFMADD231PS  Y11, Y10, Y3
+	ADDQ         $+1, DI
+	CMPQ         DI, R10
+	JLT          L46
 
-L41:
+L45:
+	MOVQ 656(R14), DI
+	MOVQ 664(R14), R11
+	CMPQ DI, R11
+	JLT  L44
+
+L43:
 	VCMPPS    $0x00, Y1, Y4, Y10
 	VCMPPS    $0x00, Y2, Y6, Y11
 	VCMPPS    $0x00, Y3, Y5, Y12
@@ -4710,69 +4889,84 @@ L41:
 	VBLENDVPS Y7, Y4, Y1, Y4
 	VBLENDVPS Y8, Y6, Y2, Y6
 	VBLENDVPS Y9, Y5, Y3, Y5
-	MOVQ      560(R14), AX
 	VPXOR     X1, X1, X1
 	VMOVDQU   constants<>+256(SB), Y2
 	VMOVDQU   constants<>+224(SB), Y3
-	JMP       L39
-
-L50:
-	// a masked lane may lie in another page
-	MOVQ      AX, 568(R14)
-	VMOVMSKPS Y0, R13
-	LEAQ      64(R14), AX
-	COPY_LANES(MOVL, 4, R13, R12, (AX), CX, DX, BX)
-	MOVQ      AX, R12
-	MOVQ      568(R14), AX
-	MOVQ      count_0+0(FP), CX
-	MOVQ      x_4+32(FP), DX
-	MOVQ      56(R14), BX
-	JMP       L49
-
-L52:
-	// a masked lane may lie in another page
-	MOVQ      AX, 568(R14)
-	VMOVMSKPS Y0, R13
-	LEAQ      64(R14), AX
-	COPY_LANES(MOVL, 4, R13, R12, (AX), CX, DX, BX)
-	MOVQ      AX, R12
-	MOVQ      568(R14), AX
-	MOVQ      count_0+0(FP), CX
-	MOVQ      x_4+32(FP), DX
-	MOVQ      56(R14), BX
-	JMP       L51
+	JMP       L41
 
 L54:
-	// out of range when regrouped: again, in order
-	MOVQ    R8, R12
-	VMOVDQA Y1, Y6
-	CMPQ    R12, R11
-	JGE     L55
+	// a masked lane may lie in another page
+	MOVQ      AX, 672(R14)
+	VMOVMSKPS Y0, R13
+	LEAQ      64(R14), AX
+	COPY_LANES(MOVL, 4, R13, R12, (AX), CX, DX, BX)
+	MOVQ      AX, R12
+	MOVQ      672(R14), AX
+	MOVQ      count_0+0(FP), CX
+	MOVQ      x_4+32(FP), DX
+	MOVQ      56(R14), BX
+	JMP       L53
 
 L56:
-	VCMPPS       $0x00, Y6, Y4, Y7
-	VCMPPS       $0x04, Y6, Y6, Y8
-	VPOR         Y7, Y5, Y7
-	VPOR         Y7, Y8, Y7
-	VMOVMSKPS    Y7, R13
-	ANDQ         $+1, R13
-	CMPQ         R13, $+0
-	JNE          L55
-	VPBROADCASTD (DX)(R12*4), Y7
-	VPBROADCASTD (R9)(R12*4), Y8
-	VFMADD231PS  Y8, Y7, Y6
-	ADDQ         $+1, R12
-	CMPQ         R12, R11
-	JLT          L56
+	// a masked lane may lie in another page
+	MOVQ      AX, 672(R14)
+	VMOVMSKPS Y0, R13
+	LEAQ      64(R14), AX
+	COPY_LANES(MOVL, 4, R13, R12, (AX), CX, DX, BX)
+	MOVQ      AX, R12
+	MOVQ      672(R14), AX
+	MOVQ      count_0+0(FP), CX
+	MOVQ      x_4+32(FP), DX
+	MOVQ      56(R14), BX
+	JMP       L55
 
-L55:
+L58:
+	// out of range when regrouped: again, in order
+	MOVQ    R9, 680(R14)
+	MOVQ    R8, R9
+	VMOVDQA Y1, Y6
+	CMPQ    R9, R11
+	JGE     L59
+
+L60:
+	VCMPPS    $0x00, Y6, Y4, Y7
+	VCMPPS    $0x04, Y6, Y6, Y8
+	VPOR      Y7, Y5, Y7
+	VPOR      Y7, Y8, Y7
+	VMOVMSKPS Y7, R12
+	ANDQ      $+1, R12
+	CMPQ      R12, $+0
+	JNE       L59
+	LEAQ      64(R9), R12
+	MOVQ      R12, 688(R14)
+	MOVQ      R11, R13
+	CMPQ      R13, R12
+	CMOVQGT   R12, R13
+	MOVQ      680(R14), R12
+	CMPQ      R9, R13
+	JGE       L61
+
+L62:
+	VPBROADCASTD (DX)(R9*4), Y7
+	VPBROADCASTD (R12)(R9*4), Y8
+	VFMADD231PS  Y8, Y7, Y6
+	ADDQ         $+1, R9
+	CMPQ         R9, R13
+	JLT          L62
+
+L61:
+	MOVQ 688(R14), R9
+	CMPQ R9, R11
+	JLT  L60
+
+L59:
 	VCMPPS    $0x00, Y6, Y4, Y7
 	VPOR      Y7, Y5, Y5
 	VBLENDVPS Y5, Y4, Y6, Y4
-	JMP       L53
+	JMP       L57
 
 // func kerngen_MatVec_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, a_6 uintptr) (done int64, carried1 float32)
-TEXT ·kerngen_MatVec_2float32_avx512_c4(SB), NOSPLIT, $64-68
+TEXT ·kerngen_MatVec_2float32_avx512_c4(SB), NOSPLIT, $80-68
 	// line 40 in 4 chains of 16 lanes, peel, masked tail
 	MOVQ         index_2+16(FP), AX
 	SHLQ         $0x02, AX
@@ -4975,24 +5169,41 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 64(SP)
+	MOVQ DX, 72(SP)
 	CMPQ DI, R8
 	JGE  L19
 
 L20:
-	VCMPPS       $0x00, Z1, Z0, K1
-	VCMPPS       $0x04, Z1, Z1, K3
-	KORW         K2, K1, K1
-	KORW         K3, K1, K1
-	KMOVW        K1, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L19
-	VPBROADCASTD (CX)(DI*4), Z2
-	VPBROADCASTD (DX)(DI*4), Z3
+	VCMPPS  $0x00, Z1, Z0, K1
+	VCMPPS  $0x04, Z1, Z1, K3
+	KORW    K2, K1, K1
+	KORW    K3, K1, K1
+	KMOVW   K1, AX
+	ANDQ    $+1, AX
+	CMPQ    AX, $+0
+	JNE     L19
+	LEAQ    64(DI), AX
+	MOVQ    R8, CX
+	CMPQ    CX, AX
+	CMOVQGT AX, CX
+	MOVQ    64(SP), DX
+	MOVQ    72(SP), BX
+	CMPQ    DI, CX
+	JGE     L21
+
+L22:
+	VPBROADCASTD (DX)(DI*4), Z2
+	VPBROADCASTD (BX)(DI*4), Z3
 	VFMADD231PS  Z3, Z2, Z1
 	ADDQ         $+1, DI
-	CMPQ         DI, R8
-	JLT          L20
+	CMPQ         DI, CX
+	JLT          L22
+
+L21:
+	MOVQ AX, DI
+	CMPQ DI, R8
+	JLT  L20
 
 L19:
 	VCMPPS    $0x00, Z1, Z0, K1
@@ -5001,7 +5212,7 @@ L19:
 	JMP       L17
 
 // func kerngen_MatVec_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, a_6 uintptr) (done int64, carried1 float32)
-TEXT ·kerngen_MatVec_2float32_avx2_c4(SB), NOSPLIT, $32-68
+TEXT ·kerngen_MatVec_2float32_avx2_c4(SB), NOSPLIT, $48-68
 	// line 40 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
 	SHLQ    $0x02, AX
@@ -5202,24 +5413,41 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 32(SP)
+	MOVQ DX, 40(SP)
 	CMPQ DI, R8
 	JGE  L19
 
 L20:
-	VCMPPS       $0x00, Y1, Y0, Y3
-	VCMPPS       $0x04, Y1, Y1, Y4
-	VPOR         Y3, Y2, Y3
-	VPOR         Y3, Y4, Y3
-	VMOVMSKPS    Y3, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L19
-	VPBROADCASTD (CX)(DI*4), Y3
-	VPBROADCASTD (DX)(DI*4), Y4
+	VCMPPS    $0x00, Y1, Y0, Y3
+	VCMPPS    $0x04, Y1, Y1, Y4
+	VPOR      Y3, Y2, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVMSKPS Y3, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L19
+	LEAQ      64(DI), AX
+	MOVQ      R8, CX
+	CMPQ      CX, AX
+	CMOVQGT   AX, CX
+	MOVQ      32(SP), DX
+	MOVQ      40(SP), BX
+	CMPQ      DI, CX
+	JGE       L21
+
+L22:
+	VPBROADCASTD (DX)(DI*4), Y3
+	VPBROADCASTD (BX)(DI*4), Y4
 	VFMADD231PS  Y4, Y3, Y1
 	ADDQ         $+1, DI
-	CMPQ         DI, R8
-	JLT          L20
+	CMPQ         DI, CX
+	JLT          L22
+
+L21:
+	MOVQ AX, DI
+	CMPQ DI, R8
+	JLT  L20
 
 L19:
 	VCMPPS    $0x00, Y1, Y0, Y3
@@ -5228,7 +5456,7 @@ L19:
 	JMP       L17
 
 // func kerngen_MatVec_1float64_avx512_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_MatVec_1float64_avx512_r6_c1(SB), NOSPLIT, $280-64
+TEXT ·kerngen_MatVec_1float64_avx512_r6_c1(SB), NOSPLIT, $368-64
 	// line 40 in tiles of 6 rows by 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
@@ -5274,7 +5502,7 @@ TEXT ·kerngen_MatVec_1float64_avx512_r6_c1(SB), NOSPLIT, $280-64
 	MOVQ         dst_6+48(FP), SI
 	MOVQ         index_1+8(FP), R14
 	LEAQ         (SI)(R14*8), SI
-	MOVQ         SI, 224(SP)
+	MOVQ         SI, 272(SP)
 	MOVQ         x_4+32(FP), DX
 	VPXORQ       X0, X0, X0
 	VPBROADCASTQ words<>+40(SB), Z1
@@ -5456,7 +5684,7 @@ L5:
 	JNE           L22
 
 L21:
-	MOVQ  224(SP), BX
+	MOVQ  272(SP), BX
 	VMOVQ X3, (BX)(AX*8)
 	VMOVQ X5, 8(BX)(AX*8)
 	VMOVQ X6, 16(BX)(AX*8)
@@ -5471,12 +5699,12 @@ L1:
 	MOVQ count_0+0(FP), CX
 	ADDQ $-2, CX
 	MOVQ 56(SP), BX
-	MOVQ 224(SP), SI
+	MOVQ 272(SP), SI
 	MOVQ a_5+40(FP), DI
 	CMPQ AX, CX
-	JGE  L25
+	JGE  L27
 
-L26:
+L28:
 	// 3 rows
 	MOVQ      (SP), R8
 	IMULQ     AX, R8
@@ -5493,11 +5721,11 @@ L26:
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z0, Z5
 	CMPQ      R11, BX
-	JGE       L27
+	JGE       L29
 	NOP
 	PCALIGN   $0x20
 
-L28:
+L30:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
 	VMOVDQU64 (DX)(R11*8), Z6
@@ -5508,45 +5736,45 @@ L28:
 	VFMADD231PD (R8)(R11*8), Z6, Z5
 	ADDQ        $+8, R11
 	CMPQ        R11, BX
-	JLT         L28
+	JLT         L30
 
-L27:
+L29:
 	MOVQ xLen_3+24(FP), R12
 	CMPQ R11, R12
-	JGE  L29
+	JGE  L31
 
 	// tail
 	LEAQ (DX)(R11*8), R13
 	MOVQ R13, R14
 	ANDQ $+4095, R14
 	CMPQ R14, $+4032
-	JGT  L32
-
-L31:
-	VMOVDQU64.Z (R13), K1, Z6
-	LEAQ        (R9)(R11*8), R13
-	MOVQ        R13, R14
-	ANDQ        $+4095, R14
-	CMPQ        R14, $+4032
-	JGT         L34
+	JGT  L34
 
 L33:
-	VMOVDQU64.Z (R13), K1, Z7
-	LEAQ        (R10)(R11*8), R13
+	VMOVDQU64.Z (R13), K1, Z6
+	LEAQ        (R9)(R11*8), R13
 	MOVQ        R13, R14
 	ANDQ        $+4095, R14
 	CMPQ        R14, $+4032
 	JGT         L36
 
 L35:
-	VMOVDQU64.Z (R13), K1, Z8
-	LEAQ        (R8)(R11*8), R13
+	VMOVDQU64.Z (R13), K1, Z7
+	LEAQ        (R10)(R11*8), R13
 	MOVQ        R13, R14
 	ANDQ        $+4095, R14
 	CMPQ        R14, $+4032
 	JGT         L38
 
 L37:
+	VMOVDQU64.Z (R13), K1, Z8
+	LEAQ        (R8)(R11*8), R13
+	MOVQ        R13, R14
+	ANDQ        $+4095, R14
+	CMPQ        R14, $+4032
+	JGT         L40
+
+L39:
 	VFMADD213PD Z3, Z6, Z7
 	VFMADD213PD Z4, Z6, Z8
 	VMOVDQU64.Z (R13), K1, Z9
@@ -5556,7 +5784,7 @@ L37:
 	VPBLENDMQ   Z6, Z5, K1, Z5
 	ADDQ        144(SP), R11
 
-L29:
+L31:
 	VEXTRACTI64X4 $0x01, Z3, Y6
 	VEXTRACTI64X4 $0x01, Z4, Y7
 	VINSERTI64X4  $0x01, Y4, Z3, Z3
@@ -5580,24 +5808,24 @@ L29:
 	KMOVB         K2, R13
 	ANDQ          $+1, R13
 	CMPQ          R13, $+0
-	JNE           L40
+	JNE           L42
 
-L39:
+L41:
 	VMOVQ X3, (SI)(AX*8)
 	VMOVQ X5, 8(SI)(AX*8)
 	VMOVQ X4, 16(SI)(AX*8)
 	ADDQ  $+3, AX
 	CMPQ  AX, CX
-	JLT   L26
+	JLT   L28
 
-L25:
+L27:
 	MOVQ count_0+0(FP), CX
 	MOVQ xLen_3+24(FP), R8
 	MOVQ $+0, R9
 	CMPQ AX, CX
-	JGE  L43
+	JGE  L47
 
-L44:
+L48:
 	// 1 row
 	MOVQ      (SP), R10
 	IMULQ     AX, R10
@@ -5606,11 +5834,11 @@ L44:
 	MOVQ      R9, R11
 	VMOVDQA64 Z0, Z3
 	CMPQ      R11, BX
-	JGE       L45
+	JGE       L49
 	NOP
 	PCALIGN   $0x20
 
-L46:
+L50:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
 	VMOVDQU64 (DX)(R11*8), Z4
@@ -5619,34 +5847,34 @@ L46:
 	VFMADD231PD (R10)(R11*8), Z4, Z3
 	ADDQ        $+8, R11
 	CMPQ        R11, BX
-	JLT         L46
+	JLT         L50
 
-L45:
+L49:
 	CMPQ R11, R8
-	JGE  L47
+	JGE  L51
 
 	// tail
 	LEAQ (DX)(R11*8), R12
 	MOVQ R12, R13
 	ANDQ $+4095, R13
 	CMPQ R13, $+4032
-	JGT  L50
+	JGT  L54
 
-L49:
+L53:
 	VMOVDQU64.Z (R12), K1, Z4
 	LEAQ        (R10)(R11*8), R12
 	MOVQ        R12, R13
 	ANDQ        $+4095, R13
 	CMPQ        R13, $+4032
-	JGT         L52
+	JGT         L56
 
-L51:
+L55:
 	VMOVDQU64.Z (R12), K1, Z5
 	VFMADD213PD Z3, Z5, Z4
 	VPBLENDMQ   Z4, Z3, K1, Z3
 	ADDQ        144(SP), R11
 
-L47:
+L51:
 	VEXTRACTI64X4 $0x01, Z3, Y4
 	VADDPD        Z4, Z3, Z3
 	VALIGND       $0x04, Z3, Z3, Z4
@@ -5659,15 +5887,15 @@ L47:
 	KMOVB         K2, R12
 	ANDQ          $+1, R12
 	CMPQ          R12, $+0
-	JNE           L54
+	JNE           L58
 
-L53:
+L57:
 	VMOVQ X3, (SI)(AX*8)
 	ADDQ  $+1, AX
 	CMPQ  AX, CX
-	JLT   L44
+	JLT   L48
 
-L43:
+L47:
 	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
@@ -5772,7 +6000,14 @@ L20:
 
 L22:
 	// out of range when regrouped: again, in order
-	KMOVQ     K1, 216(SP)
+	MOVQ      SI, 136(SP)
+	MOVQ      R8, 216(SP)
+	MOVQ      R9, 224(SP)
+	MOVQ      R10, 232(SP)
+	MOVQ      R11, 240(SP)
+	MOVQ      BX, 128(SP)
+	MOVQ      R13, 256(SP)
+	KMOVQ     K1, 264(SP)
 	VPANDQ    Z2, Z3, Z9
 	VCMPPD    $0x11, Z1, Z9, K2
 	KMOVQ     K2, 168(SP)
@@ -5791,72 +6026,93 @@ L22:
 	VPANDQ    Z2, Z7, Z9
 	VCMPPD    $0x11, Z1, Z9, K7
 	KMOVQ     K7, 208(SP)
-	MOVQ      $+0, AX
+	MOVQ      $+0, BX
 	VMOVDQA64 Z0, Z9
 	VMOVDQA64 Z0, Z10
 	VMOVDQA64 Z0, Z11
 	VMOVDQA64 Z0, Z12
 	VMOVDQA64 Z0, Z13
 	VMOVDQA64 Z0, Z14
-	CMPQ      AX, R13
+	CMPQ      BX, R13
 	JGE       L23
 
 L24:
-	VCMPPD       $0x00, Z9, Z3, K1
-	VCMPPD       $0x00, Z10, Z5, K2
-	VCMPPD       $0x04, Z9, Z9, K3
-	VCMPPD       $0x04, Z10, Z10, K4
-	KMOVQ        168(SP), K5
-	KORB         K5, K1, K1
-	VCMPPD       $0x00, Z11, Z6, K6
-	KMOVQ        176(SP), K7
-	KORB         K7, K2, K2
-	VCMPPD       $0x04, Z11, Z11, K5
-	KORB         K3, K1, K1
-	VCMPPD       $0x00, Z12, Z8, K3
-	KORB         K4, K2, K2
-	VCMPPD       $0x04, Z12, Z12, K4
-	KMOVQ        184(SP), K7
-	KORB         K7, K6, K6
-	KANDB        K1, K2, K1
-	VCMPPD       $0x00, Z13, Z4, K2
-	KORB         K5, K6, K5
-	VCMPPD       $0x04, Z13, Z13, K6
-	KMOVQ        192(SP), K7
-	KORB         K7, K3, K3
-	KANDB        K1, K5, K1
-	VCMPPD       $0x00, Z14, Z7, K5
-	KORB         K4, K3, K3
-	VCMPPD       $0x04, Z14, Z14, K4
-	KMOVQ        200(SP), K7
-	KORB         K7, K2, K2
-	KANDB        K1, K3, K1
-	KORB         K6, K2, K2
-	KMOVQ        208(SP), K3
-	KORB         K3, K5, K5
-	KANDB        K1, K2, K1
-	KORB         K4, K5, K2
-	KANDB        K1, K2, K1
-	KMOVB        K1, DI
-	ANDQ         $+1, DI
-	CMPQ         DI, $+0
-	JNE          L23
-	VPBROADCASTQ (DX)(AX*8), Z15
-	VPBROADCASTQ (SI)(AX*8), Z16
-	VPBROADCASTQ (R8)(AX*8), Z17
-	VPBROADCASTQ (R9)(AX*8), Z18
-	VPBROADCASTQ (R10)(AX*8), Z19
-	VPBROADCASTQ (R11)(AX*8), Z20
-	VPBROADCASTQ (BX)(AX*8), Z21
+	VCMPPD  $0x00, Z9, Z3, K1
+	VCMPPD  $0x00, Z10, Z5, K2
+	VCMPPD  $0x04, Z9, Z9, K3
+	VCMPPD  $0x04, Z10, Z10, K4
+	KMOVQ   168(SP), K5
+	KORB    K5, K1, K1
+	VCMPPD  $0x00, Z11, Z6, K6
+	KMOVQ   176(SP), K7
+	KORB    K7, K2, K2
+	VCMPPD  $0x04, Z11, Z11, K5
+	KORB    K3, K1, K1
+	VCMPPD  $0x00, Z12, Z8, K3
+	KORB    K4, K2, K2
+	VCMPPD  $0x04, Z12, Z12, K4
+	KMOVQ   184(SP), K7
+	KORB    K7, K6, K6
+	KANDB   K1, K2, K1
+	VCMPPD  $0x00, Z13, Z4, K2
+	KORB    K5, K6, K5
+	VCMPPD  $0x04, Z13, Z13, K6
+	KMOVQ   192(SP), K7
+	KORB    K7, K3, K3
+	KANDB   K1, K5, K1
+	VCMPPD  $0x00, Z14, Z7, K5
+	KORB    K4, K3, K3
+	VCMPPD  $0x04, Z14, Z14, K4
+	KMOVQ   200(SP), K7
+	KORB    K7, K2, K2
+	KANDB   K1, K3, K1
+	KORB    K6, K2, K2
+	KMOVQ   208(SP), K3
+	KORB    K3, K5, K5
+	KANDB   K1, K2, K1
+	KORB    K4, K5, K2
+	KANDB   K1, K2, K1
+	KMOVB   K1, SI
+	ANDQ    $+1, SI
+	CMPQ    SI, $+0
+	JNE     L23
+	LEAQ    64(BX), SI
+	MOVQ    SI, 248(SP)
+	MOVQ    R13, DI
+	CMPQ    DI, SI
+	CMOVQGT SI, DI
+	MOVQ    136(SP), SI
+	MOVQ    216(SP), R8
+	MOVQ    224(SP), R9
+	MOVQ    232(SP), R10
+	MOVQ    240(SP), R11
+	MOVQ    128(SP), R13
+	CMPQ    BX, DI
+	JGE     L25
+
+L26:
+	VPBROADCASTQ (DX)(BX*8), Z15
+	VPBROADCASTQ (SI)(BX*8), Z16
 	VFMADD231PD  Z16, Z15, Z9
-	VFMADD231PD  Z17, Z15, Z10
-	VFMADD231PD  Z18, Z15, Z11
-	VFMADD231PD  Z19, Z15, Z12
-	VFMADD231PD  Z20, Z15, Z13
-	VFMADD231PD  Z21, Z15, Z14
-	ADDQ         $+1, AX
-	CMPQ         AX, R13
-	JLT          L24
+	VPBROADCASTQ (R8)(BX*8), Z16
+	VFMADD231PD  Z16, Z15, Z10
+	VPBROADCASTQ (R9)(BX*8), Z16
+	VFMADD231PD  Z16, Z15, Z11
+	VPBROADCASTQ (R10)(BX*8), Z16
+	VFMADD231PD  Z16, Z15, Z12
+	VPBROADCASTQ (R11)(BX*8), Z16
+	VFMADD231PD  Z16, Z15, Z13
+	VPBROADCASTQ (R13)(BX*8), Z16
+	VFMADD231PD  Z16, Z15, Z14
+	ADDQ         $+1, BX
+	CMPQ         BX, DI
+	JLT          L26
+
+L25:
+	MOVQ 248(SP), BX
+	MOVQ 256(SP), R13
+	CMPQ BX, R13
+	JLT  L24
 
 L23:
 	VCMPPD    $0x00, Z9, Z3, K1
@@ -5883,189 +6139,223 @@ L23:
 	KORB      K1, K4, K1
 	VPBLENDMQ Z4, Z13, K2, Z4
 	VPBLENDMQ Z7, Z14, K1, Z7
-	MOVQ      152(SP), AX
-	KMOVQ     216(SP), K1
+	KMOVQ     264(SP), K1
 	JMP       L21
-
-L32:
-	// a masked lane may lie in another page
-	MOVQ  AX, 232(SP)
-	MOVQ  CX, 240(SP)
-	KMOVB K1, R14
-	LEAQ  64(SP), AX
-	COPY_LANES(MOVQ, 8, R14, R13, (AX), CX, DX, BX)
-	MOVQ  AX, R13
-	MOVQ  232(SP), AX
-	MOVQ  240(SP), CX
-	MOVQ  x_4+32(FP), DX
-	MOVQ  56(SP), BX
-	JMP   L31
 
 L34:
 	// a masked lane may lie in another page
-	MOVQ  AX, 232(SP)
-	MOVQ  CX, 240(SP)
+	MOVQ  AX, 280(SP)
+	MOVQ  CX, 288(SP)
 	KMOVB K1, R14
 	LEAQ  64(SP), AX
 	COPY_LANES(MOVQ, 8, R14, R13, (AX), CX, DX, BX)
 	MOVQ  AX, R13
-	MOVQ  232(SP), AX
-	MOVQ  240(SP), CX
+	MOVQ  280(SP), AX
+	MOVQ  288(SP), CX
 	MOVQ  x_4+32(FP), DX
 	MOVQ  56(SP), BX
 	JMP   L33
 
 L36:
 	// a masked lane may lie in another page
-	MOVQ  AX, 232(SP)
-	MOVQ  CX, 240(SP)
+	MOVQ  AX, 280(SP)
+	MOVQ  CX, 288(SP)
 	KMOVB K1, R14
 	LEAQ  64(SP), AX
 	COPY_LANES(MOVQ, 8, R14, R13, (AX), CX, DX, BX)
 	MOVQ  AX, R13
-	MOVQ  232(SP), AX
-	MOVQ  240(SP), CX
+	MOVQ  280(SP), AX
+	MOVQ  288(SP), CX
 	MOVQ  x_4+32(FP), DX
 	MOVQ  56(SP), BX
 	JMP   L35
 
 L38:
 	// a masked lane may lie in another page
-	MOVQ  AX, 232(SP)
-	MOVQ  CX, 240(SP)
+	MOVQ  AX, 280(SP)
+	MOVQ  CX, 288(SP)
 	KMOVB K1, R14
 	LEAQ  64(SP), AX
 	COPY_LANES(MOVQ, 8, R14, R13, (AX), CX, DX, BX)
 	MOVQ  AX, R13
-	MOVQ  232(SP), AX
-	MOVQ  240(SP), CX
+	MOVQ  280(SP), AX
+	MOVQ  288(SP), CX
 	MOVQ  x_4+32(FP), DX
 	MOVQ  56(SP), BX
 	JMP   L37
 
 L40:
+	// a masked lane may lie in another page
+	MOVQ  AX, 280(SP)
+	MOVQ  CX, 288(SP)
+	KMOVB K1, R14
+	LEAQ  64(SP), AX
+	COPY_LANES(MOVQ, 8, R14, R13, (AX), CX, DX, BX)
+	MOVQ  AX, R13
+	MOVQ  280(SP), AX
+	MOVQ  288(SP), CX
+	MOVQ  x_4+32(FP), DX
+	MOVQ  56(SP), BX
+	JMP   L39
+
+L42:
 	// out of range when regrouped: again, in order
-	KMOVQ     K1, 216(SP)
+	MOVQ      R9, 320(SP)
+	MOVQ      R10, 328(SP)
+	MOVQ      R8, 336(SP)
+	KMOVQ     K1, 264(SP)
 	VPANDQ    Z2, Z3, Z6
 	VCMPPD    $0x11, Z1, Z6, K2
-	KMOVQ     K2, 248(SP)
+	KMOVQ     K2, 296(SP)
 	VPANDQ    Z2, Z5, Z6
 	VCMPPD    $0x11, Z1, Z6, K3
-	KMOVQ     K3, 256(SP)
+	KMOVQ     K3, 304(SP)
 	VPANDQ    Z2, Z4, Z6
 	VCMPPD    $0x11, Z1, Z6, K4
-	KMOVQ     K4, 264(SP)
-	MOVQ      $+0, R13
+	KMOVQ     K4, 312(SP)
+	MOVQ      $+0, R8
 	VMOVDQA64 Z0, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z0, Z8
-	CMPQ      R13, R11
-	JGE       L41
+	CMPQ      R8, R11
+	JGE       L43
 
-L42:
-	VCMPPD       $0x00, Z6, Z3, K1
-	VCMPPD       $0x00, Z7, Z5, K2
-	VCMPPD       $0x04, Z6, Z6, K3
-	VCMPPD       $0x04, Z7, Z7, K4
-	KMOVQ        248(SP), K5
-	KORB         K5, K1, K1
-	VCMPPD       $0x00, Z8, Z4, K6
-	KMOVQ        256(SP), K7
-	KORB         K7, K2, K2
-	VCMPPD       $0x04, Z8, Z8, K5
-	KORB         K3, K1, K1
-	KORB         K4, K2, K2
-	KMOVQ        264(SP), K3
-	KORB         K3, K6, K4
-	KANDB        K1, K2, K1
-	KORB         K5, K4, K2
-	KANDB        K1, K2, K1
-	KMOVB        K1, R14
-	ANDQ         $+1, R14
-	CMPQ         R14, $+0
-	JNE          L41
-	VPBROADCASTQ (DX)(R13*8), Z9
-	VPBROADCASTQ (R9)(R13*8), Z10
-	VPBROADCASTQ (R10)(R13*8), Z11
-	VPBROADCASTQ (R8)(R13*8), Z12
+L44:
+	VCMPPD  $0x00, Z6, Z3, K1
+	VCMPPD  $0x00, Z7, Z5, K2
+	VCMPPD  $0x04, Z6, Z6, K3
+	VCMPPD  $0x04, Z7, Z7, K4
+	KMOVQ   296(SP), K5
+	KORB    K5, K1, K1
+	VCMPPD  $0x00, Z8, Z4, K6
+	KMOVQ   304(SP), K7
+	KORB    K7, K2, K2
+	VCMPPD  $0x04, Z8, Z8, K5
+	KORB    K3, K1, K1
+	KORB    K4, K2, K2
+	KMOVQ   312(SP), K3
+	KORB    K3, K6, K4
+	KANDB   K1, K2, K1
+	KORB    K5, K4, K2
+	KANDB   K1, K2, K1
+	KMOVB   K1, R9
+	ANDQ    $+1, R9
+	CMPQ    R9, $+0
+	JNE     L43
+	LEAQ    64(R8), R9
+	MOVQ    R9, 344(SP)
+	MOVQ    R11, R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	MOVQ    320(SP), R9
+	MOVQ    328(SP), R13
+	MOVQ    336(SP), R14
+	CMPQ    R8, R10
+	JGE     L45
+
+L46:
+	VPBROADCASTQ (DX)(R8*8), Z9
+	VPBROADCASTQ (R9)(R8*8), Z10
 	VFMADD231PD  Z10, Z9, Z6
-	VFMADD231PD  Z11, Z9, Z7
-	VFMADD231PD  Z12, Z9, Z8
-	ADDQ         $+1, R13
-	CMPQ         R13, R11
-	JLT          L42
+	VPBROADCASTQ (R13)(R8*8), Z10
+	VFMADD231PD  Z10, Z9, Z7
+	VPBROADCASTQ (R14)(R8*8), Z10
+	VFMADD231PD  Z10, Z9, Z8
+	ADDQ         $+1, R8
+	CMPQ         R8, R10
+	JLT          L46
 
-L41:
+L45:
+	MOVQ 344(SP), R8
+	CMPQ R8, R11
+	JLT  L44
+
+L43:
 	VCMPPD    $0x00, Z6, Z3, K1
 	VCMPPD    $0x00, Z7, Z5, K2
 	VCMPPD    $0x00, Z8, Z4, K3
-	KMOVQ     248(SP), K4
+	KMOVQ     296(SP), K4
 	KORB      K4, K1, K1
-	KMOVQ     256(SP), K4
+	KMOVQ     304(SP), K4
 	KORB      K4, K2, K2
 	VPBLENDMQ Z3, Z6, K1, Z3
-	KMOVQ     264(SP), K1
+	KMOVQ     312(SP), K1
 	KORB      K1, K3, K1
 	VPBLENDMQ Z5, Z7, K2, Z5
 	VPBLENDMQ Z4, Z8, K1, Z4
-	KMOVQ     216(SP), K1
-	JMP       L39
-
-L50:
-	// a masked lane may lie in another page
-	MOVQ  AX, 272(SP)
-	KMOVB K1, R13
-	LEAQ  64(SP), R14
-	COPY_LANES(MOVQ, 8, R13, R12, (R14), AX, CX, DX)
-	MOVQ  R14, R12
-	MOVQ  272(SP), AX
-	MOVQ  count_0+0(FP), CX
-	MOVQ  x_4+32(FP), DX
-	JMP   L49
-
-L52:
-	// a masked lane may lie in another page
-	MOVQ  AX, 272(SP)
-	KMOVB K1, R13
-	LEAQ  64(SP), R14
-	COPY_LANES(MOVQ, 8, R13, R12, (R14), AX, CX, DX)
-	MOVQ  R14, R12
-	MOVQ  272(SP), AX
-	MOVQ  count_0+0(FP), CX
-	MOVQ  x_4+32(FP), DX
-	JMP   L51
+	KMOVQ     264(SP), K1
+	JMP       L41
 
 L54:
-	// out of range when regrouped: again, in order
-	MOVQ      R9, R12
-	VMOVDQA64 Z0, Z4
-	CMPQ      R12, R11
-	JGE       L55
+	// a masked lane may lie in another page
+	MOVQ  AX, 352(SP)
+	KMOVB K1, R13
+	LEAQ  64(SP), R14
+	COPY_LANES(MOVQ, 8, R13, R12, (R14), AX, CX, DX)
+	MOVQ  R14, R12
+	MOVQ  352(SP), AX
+	MOVQ  count_0+0(FP), CX
+	MOVQ  x_4+32(FP), DX
+	JMP   L53
 
 L56:
-	VCMPPD       $0x00, Z4, Z3, K2
-	VCMPPD       $0x04, Z4, Z4, K4
-	KORB         K3, K2, K2
-	KORB         K4, K2, K2
-	KMOVB        K2, R13
-	ANDQ         $+1, R13
-	CMPQ         R13, $+0
-	JNE          L55
-	VPBROADCASTQ (DX)(R12*8), Z5
-	VPBROADCASTQ (R10)(R12*8), Z6
-	VFMADD231PD  Z6, Z5, Z4
-	ADDQ         $+1, R12
-	CMPQ         R12, R11
-	JLT          L56
+	// a masked lane may lie in another page
+	MOVQ  AX, 352(SP)
+	KMOVB K1, R13
+	LEAQ  64(SP), R14
+	COPY_LANES(MOVQ, 8, R13, R12, (R14), AX, CX, DX)
+	MOVQ  R14, R12
+	MOVQ  352(SP), AX
+	MOVQ  count_0+0(FP), CX
+	MOVQ  x_4+32(FP), DX
+	JMP   L55
 
-L55:
+L58:
+	// out of range when regrouped: again, in order
+	MOVQ      R10, 360(SP)
+	MOVQ      R9, R10
+	VMOVDQA64 Z0, Z4
+	CMPQ      R10, R11
+	JGE       L59
+
+L60:
+	VCMPPD  $0x00, Z4, Z3, K2
+	VCMPPD  $0x04, Z4, Z4, K4
+	KORB    K3, K2, K2
+	KORB    K4, K2, K2
+	KMOVB   K2, R12
+	ANDQ    $+1, R12
+	CMPQ    R12, $+0
+	JNE     L59
+	LEAQ    64(R10), R12
+	MOVQ    R11, R13
+	CMPQ    R13, R12
+	CMOVQGT R12, R13
+	MOVQ    360(SP), R14
+	CMPQ    R10, R13
+	JGE     L61
+
+L62:
+	VPBROADCASTQ (DX)(R10*8), Z5
+	VPBROADCASTQ (R14)(R10*8), Z6
+	VFMADD231PD  Z6, Z5, Z4
+	ADDQ         $+1, R10
+	CMPQ         R10, R13
+	JLT          L62
+
+L61:
+	MOVQ R12, R10
+	CMPQ R10, R11
+	JLT  L60
+
+L59:
 	VCMPPD    $0x00, Z4, Z3, K2
 	KORB      K3, K2, K2
 	VPBLENDMQ Z3, Z4, K2, Z3
-	JMP       L53
+	JMP       L57
 
 // func kerngen_MatVec_1float64_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_MatVec_1float64_avx2_r6_c1(SB), $608-64
+TEXT ·kerngen_MatVec_1float64_avx2_r6_c1(SB), $728-64
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -6114,7 +6404,7 @@ TEXT ·kerngen_MatVec_1float64_avx2_r6_c1(SB), $608-64
 	MOVQ         dst_6+48(FP), SI
 	MOVQ         index_1+8(FP), DX
 	LEAQ         (SI)(DX*8), DX
-	MOVQ         DX, 544(R14)
+	MOVQ         DX, 608(R14)
 	VPXOR        X1, X1, X1
 	CMPQ         AX, CX
 	JGE          L1
@@ -6282,7 +6572,7 @@ L5:
 	JNE          L22
 
 L21:
-	MOVQ  544(R14), DX
+	MOVQ  608(R14), DX
 	VMOVQ X2, (DX)(AX*8)
 	VMOVQ X4, 8(DX)(AX*8)
 	VMOVQ X6, 16(DX)(AX*8)
@@ -6298,15 +6588,15 @@ L1:
 	ADDQ    $-2, CX
 	MOVQ    x_4+32(FP), DX
 	MOVQ    56(R14), BX
-	MOVQ    544(R14), SI
+	MOVQ    608(R14), SI
 	VMOVDQU constants<>+384(SB), Y2
 	VMOVDQU constants<>+352(SB), Y3
 	CMPQ    AX, CX
-	JGE     L25
+	JGE     L27
 
-L26:
+L28:
 	// 3 rows
-	MOVQ    AX, 560(R14)
+	MOVQ    AX, 624(R14)
 	MOVQ    (R14), DI
 	IMULQ   AX, DI
 	MOVQ    8(R14), R8
@@ -6323,11 +6613,11 @@ L26:
 	VMOVDQA Y1, Y5
 	VMOVDQA Y1, Y6
 	CMPQ    R11, BX
-	JGE     L27
+	JGE     L29
 	NOP
 	PCALIGN $0x20
 
-L28:
+L30:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
 	VMOVDQU (DX)(R11*8), Y7
@@ -6338,45 +6628,45 @@ L28:
 	VFMADD231PD (DI)(R11*8), Y7, Y6
 	ADDQ        $+4, R11
 	CMPQ        R11, BX
-	JLT         L28
+	JLT         L30
 
-L27:
+L29:
 	MOVQ xLen_3+24(FP), R12
 	CMPQ R11, R12
-	JGE  L29
+	JGE  L31
 
 	// tail
 	LEAQ (DX)(R11*8), R13
 	MOVQ R13, AX
 	ANDQ $+4095, AX
 	CMPQ AX, $+4064
-	JGT  L32
-
-L31:
-	VPMASKMOVQ (R13), Y0, Y7
-	LEAQ       (R8)(R11*8), AX
-	MOVQ       AX, R13
-	ANDQ       $+4095, R13
-	CMPQ       R13, $+4064
-	JGT        L34
+	JGT  L34
 
 L33:
-	VPMASKMOVQ (AX), Y0, Y8
-	LEAQ       (R10)(R11*8), AX
+	VPMASKMOVQ (R13), Y0, Y7
+	LEAQ       (R8)(R11*8), AX
 	MOVQ       AX, R13
 	ANDQ       $+4095, R13
 	CMPQ       R13, $+4064
 	JGT        L36
 
 L35:
-	VPMASKMOVQ (AX), Y0, Y9
-	LEAQ       (DI)(R11*8), AX
+	VPMASKMOVQ (AX), Y0, Y8
+	LEAQ       (R10)(R11*8), AX
 	MOVQ       AX, R13
 	ANDQ       $+4095, R13
 	CMPQ       R13, $+4064
 	JGT        L38
 
 L37:
+	VPMASKMOVQ (AX), Y0, Y9
+	LEAQ       (DI)(R11*8), AX
+	MOVQ       AX, R13
+	ANDQ       $+4095, R13
+	CMPQ       R13, $+4064
+	JGT        L40
+
+L39:
 	VFMADD213PD Y4, Y7, Y8
 	VFMADD213PD Y5, Y7, Y9
 	VPMASKMOVQ  (AX), Y0, Y10
@@ -6385,9 +6675,9 @@ L37:
 	VBLENDVPD   Y0, Y9, Y5, Y5
 	VBLENDVPD   Y0, Y7, Y6, Y6
 	ADDQ        120(R14), R11
-	MOVQ        560(R14), AX
+	MOVQ        624(R14), AX
 
-L29:
+L31:
 	VEXTRACTI128 $0x01, Y6, X7
 	VPERM2I128   $0x31, Y5, Y4, Y8
 	VINSERTI128  $0x01, X5, Y4, Y4
@@ -6405,24 +6695,24 @@ L29:
 	VMOVMSKPD    Y7, R13
 	ANDQ         $+1, R13
 	CMPQ         R13, $+0
-	JNE          L40
+	JNE          L42
 
-L39:
+L41:
 	VMOVQ X4, (SI)(AX*8)
 	VMOVQ X6, 8(SI)(AX*8)
 	VMOVQ X5, 16(SI)(AX*8)
 	ADDQ  $+3, AX
 	CMPQ  AX, CX
-	JLT   L26
+	JLT   L28
 
-L25:
+L27:
 	MOVQ count_0+0(FP), CX
 	MOVQ xLen_3+24(FP), DI
 	MOVQ $+0, R8
 	CMPQ AX, CX
-	JGE  L43
+	JGE  L47
 
-L44:
+L48:
 	// 1 row
 	MOVQ    (R14), R9
 	IMULQ   AX, R9
@@ -6432,11 +6722,11 @@ L44:
 	MOVQ    R8, R11
 	VMOVDQA Y1, Y4
 	CMPQ    R11, BX
-	JGE     L45
+	JGE     L49
 	NOP
 	PCALIGN $0x20
 
-L46:
+L50:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
 	VMOVDQU (DX)(R11*8), Y5
@@ -6445,34 +6735,34 @@ L46:
 	VFMADD231PD (R9)(R11*8), Y5, Y4
 	ADDQ        $+4, R11
 	CMPQ        R11, BX
-	JLT         L46
+	JLT         L50
 
-L45:
+L49:
 	CMPQ R11, DI
-	JGE  L47
+	JGE  L51
 
 	// tail
 	LEAQ (DX)(R11*8), R12
 	MOVQ R12, R13
 	ANDQ $+4095, R13
 	CMPQ R13, $+4064
-	JGT  L50
+	JGT  L54
 
-L49:
+L53:
 	VPMASKMOVQ (R12), Y0, Y5
 	LEAQ       (R9)(R11*8), R12
 	MOVQ       R12, R13
 	ANDQ       $+4095, R13
 	CMPQ       R13, $+4064
-	JGT        L52
+	JGT        L56
 
-L51:
+L55:
 	VPMASKMOVQ  (R12), Y0, Y6
 	VFMADD213PD Y4, Y6, Y5
 	VBLENDVPD   Y0, Y5, Y4, Y4
 	ADDQ        120(R14), R11
 
-L47:
+L51:
 	VEXTRACTI128 $0x01, Y4, X5
 	VADDPD       Y5, Y4, Y4
 	VPSRLDQ      $0x08, X4, X5
@@ -6483,15 +6773,15 @@ L47:
 	VMOVMSKPD    Y6, R12
 	ANDQ         $+1, R12
 	CMPQ         R12, $+0
-	JNE          L54
+	JNE          L58
 
-L53:
+L57:
 	VMOVQ X4, (SI)(AX*8)
 	ADDQ  $+1, AX
 	CMPQ  AX, CX
-	JLT   L44
+	JLT   L48
 
-L43:
+L47:
 	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
@@ -6608,7 +6898,14 @@ L22:
 	VMOVDQU Y7, 288(R14)
 	VMOVDQU Y3, 320(R14)
 	VMOVDQU Y5, 384(R14)
-	VMOVDQU Y0, 512(R14)
+	MOVQ    BX, 104(R14)
+	MOVQ    DI, 112(R14)
+	MOVQ    R8, 512(R14)
+	MOVQ    R9, 520(R14)
+	MOVQ    R10, 528(R14)
+	MOVQ    DX, 96(R14)
+	MOVQ    R13, 544(R14)
+	VMOVDQU Y0, 576(R14)
 	VPAND   constants<>+352(SB), Y2, Y8
 	VCMPPD  $0x11, constants<>+384(SB), Y8, Y8
 	VMOVDQU Y8, 224(R14)
@@ -6627,70 +6924,91 @@ L22:
 	VPAND   constants<>+352(SB), Y5, Y13
 	VCMPPD  $0x11, constants<>+384(SB), Y13, Y13
 	VMOVDQU Y13, 480(R14)
-	MOVQ    $+0, AX
+	MOVQ    $+0, DX
 	VMOVDQA Y1, Y0
 	VMOVDQA Y1, Y3
 	VMOVDQA Y1, Y4
 	VMOVDQA Y1, Y5
 	VMOVDQA Y1, Y6
-	CMPQ    AX, R13
+	CMPQ    DX, R13
 	JGE     L23
 
 L24:
-	VCMPPD       $0x00, Y1, Y2, Y7
-	VMOVDQU      160(R14), Y8
-	VCMPPD       $0x00, Y0, Y8, Y9
-	VCMPPD       $0x04, Y1, Y1, Y10
-	VCMPPD       $0x04, Y0, Y0, Y11
-	VMOVDQU      192(R14), Y12
-	VCMPPD       $0x00, Y3, Y12, Y13
-	VPOR         224(R14), Y7, Y7
-	VCMPPD       $0x04, Y3, Y3, Y14
-	VPOR         256(R14), Y9, Y9
-	VMOVDQU      288(R14), Y15
-	VCMPPD       $0x00, Y4, Y15, Y8
-	VPOR         Y7, Y10, Y7
-	VCMPPD       $0x04, Y4, Y4, Y10
-	VPOR         Y9, Y11, Y9
-	VMOVDQU      320(R14), Y11
-	VCMPPD       $0x00, Y5, Y11, Y12
-	VPOR         352(R14), Y13, Y13
-	VCMPPD       $0x04, Y5, Y5, Y11
-	VPAND        Y9, Y7, Y7
-	VMOVDQU      384(R14), Y9
-	VCMPPD       $0x00, Y6, Y9, Y15
-	VPOR         416(R14), Y8, Y8
-	VPOR         Y13, Y14, Y13
-	VCMPPD       $0x04, Y6, Y6, Y14
-	VPOR         448(R14), Y12, Y12
-	VPOR         Y8, Y10, Y8
-	VPAND        Y13, Y7, Y7
-	VPOR         480(R14), Y15, Y10
-	VPOR         Y12, Y11, Y11
-	VPAND        Y8, Y7, Y7
-	VPOR         Y10, Y14, Y8
-	VPAND        Y11, Y7, Y7
-	VPAND        Y8, Y7, Y7
-	VMOVMSKPD    Y7, SI
-	ANDQ         $+1, SI
-	CMPQ         SI, $+0
-	JNE          L23
-	VPBROADCASTQ (R12)(AX*8), Y7
-	VPBROADCASTQ (BX)(AX*8), Y8
-	VPBROADCASTQ (DI)(AX*8), Y10
-	VPBROADCASTQ (R8)(AX*8), Y11
-	VPBROADCASTQ (R9)(AX*8), Y12
-	VPBROADCASTQ (R10)(AX*8), Y13
-	VPBROADCASTQ (DX)(AX*8), Y14
+	VCMPPD    $0x00, Y1, Y2, Y7
+	VMOVDQU   160(R14), Y8
+	VCMPPD    $0x00, Y0, Y8, Y9
+	VCMPPD    $0x04, Y1, Y1, Y10
+	VCMPPD    $0x04, Y0, Y0, Y11
+	VMOVDQU   192(R14), Y12
+	VCMPPD    $0x00, Y3, Y12, Y13
+	VPOR      224(R14), Y7, Y7
+	VCMPPD    $0x04, Y3, Y3, Y14
+	VPOR      256(R14), Y9, Y9
+	VMOVDQU   288(R14), Y15
+	VCMPPD    $0x00, Y4, Y15, Y8
+	VPOR      Y7, Y10, Y7
+	VCMPPD    $0x04, Y4, Y4, Y10
+	VPOR      Y9, Y11, Y9
+	VMOVDQU   320(R14), Y11
+	VCMPPD    $0x00, Y5, Y11, Y12
+	VPOR      352(R14), Y13, Y13
+	VCMPPD    $0x04, Y5, Y5, Y11
+	VPAND     Y9, Y7, Y7
+	VMOVDQU   384(R14), Y9
+	VCMPPD    $0x00, Y6, Y9, Y15
+	VPOR      416(R14), Y8, Y8
+	VPOR      Y13, Y14, Y13
+	VCMPPD    $0x04, Y6, Y6, Y14
+	VPOR      448(R14), Y12, Y12
+	VPOR      Y8, Y10, Y8
+	VPAND     Y13, Y7, Y7
+	VPOR      480(R14), Y15, Y10
+	VPOR      Y12, Y11, Y11
+	VPAND     Y8, Y7, Y7
+	VPOR      Y10, Y14, Y8
+	VPAND     Y11, Y7, Y7
+	VPAND     Y8, Y7, Y7
+	VMOVMSKPD Y7, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L23
+	LEAQ      64(DX), BX
+	MOVQ      BX, 536(R14)
+	MOVQ      R13, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
+	MOVQ      104(R14), BX
+	MOVQ      112(R14), DI
+	MOVQ      512(R14), R8
+	MOVQ      520(R14), R9
+	MOVQ      528(R14), R10
+	MOVQ      96(R14), R13
+	CMPQ      DX, SI
+	JGE       L25
+
+L26:
+	VPBROADCASTQ (R12)(DX*8), Y7
+	VPBROADCASTQ (BX)(DX*8), Y8
 	VFMADD231PD  Y8, Y7, Y1
-	VFMADD231PD  Y10, Y7, Y0
-	VFMADD231PD  Y11, Y7, Y3
-	VFMADD231PD  Y12, Y7, Y4
-	VFMADD231PD  Y13, Y7, Y5
-	VFMADD231PD  Y14, Y7, Y6
-	ADDQ         $+1, AX
-	CMPQ         AX, R13
-	JLT          L24
+	VPBROADCASTQ (DI)(DX*8), Y8
+	VFMADD231PD  Y8, Y7, Y0
+	VPBROADCASTQ (R8)(DX*8), Y8
+	VFMADD231PD  Y8, Y7, Y3
+	VPBROADCASTQ (R9)(DX*8), Y8
+	VFMADD231PD  Y8, Y7, Y4
+	VPBROADCASTQ (R10)(DX*8), Y8
+	VFMADD231PD  Y8, Y7, Y5
+	VPBROADCASTQ (R13)(DX*8), Y8
+	VFMADD231PD  Y8, Y7, Y6
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L26
+
+L25:
+	MOVQ 536(R14), DX
+	MOVQ 544(R14), R13
+	CMPQ DX, R13
+	JLT  L24
 
 L23:
 	VCMPPD    $0x00, Y1, Y2, Y8
@@ -6719,108 +7037,129 @@ L23:
 	VMOVDQA   Y0, Y4
 	VMOVDQA   Y9, Y6
 	VMOVDQA   Y10, Y7
-	MOVQ      128(R14), AX
-	VMOVDQU   512(R14), Y0
+	VMOVDQU   576(R14), Y0
 	VPXOR     X1, X1, X1
 	JMP       L21
 
-L32:
+L34:
 	// a masked lane may lie in another page
-	MOVQ      CX, 552(R14)
+	MOVQ      CX, 616(R14)
 	VMOVMSKPD Y0, AX
 	LEAQ      64(R14), CX
 	COPY_LANES(MOVQ, 8, AX, R13, (CX), DX, BX, SI)
 	MOVQ      CX, R13
-	MOVQ      552(R14), CX
+	MOVQ      616(R14), CX
 	MOVQ      x_4+32(FP), DX
 	MOVQ      56(R14), BX
-	MOVQ      544(R14), SI
-	JMP       L31
-
-L34:
-	// a masked lane may lie in another page
-	MOVQ      CX, 552(R14)
-	VMOVMSKPD Y0, R13
-	LEAQ      64(R14), CX
-	COPY_LANES(MOVQ, 8, R13, AX, (CX), DX, BX, SI)
-	MOVQ      CX, AX
-	MOVQ      552(R14), CX
-	MOVQ      x_4+32(FP), DX
-	MOVQ      56(R14), BX
-	MOVQ      544(R14), SI
+	MOVQ      608(R14), SI
 	JMP       L33
 
 L36:
 	// a masked lane may lie in another page
-	MOVQ      CX, 552(R14)
+	MOVQ      CX, 616(R14)
 	VMOVMSKPD Y0, R13
 	LEAQ      64(R14), CX
 	COPY_LANES(MOVQ, 8, R13, AX, (CX), DX, BX, SI)
 	MOVQ      CX, AX
-	MOVQ      552(R14), CX
+	MOVQ      616(R14), CX
 	MOVQ      x_4+32(FP), DX
 	MOVQ      56(R14), BX
-	MOVQ      544(R14), SI
+	MOVQ      608(R14), SI
 	JMP       L35
 
 L38:
 	// a masked lane may lie in another page
-	MOVQ      CX, 552(R14)
+	MOVQ      CX, 616(R14)
 	VMOVMSKPD Y0, R13
 	LEAQ      64(R14), CX
 	COPY_LANES(MOVQ, 8, R13, AX, (CX), DX, BX, SI)
 	MOVQ      CX, AX
-	MOVQ      552(R14), CX
+	MOVQ      616(R14), CX
 	MOVQ      x_4+32(FP), DX
 	MOVQ      56(R14), BX
-	MOVQ      544(R14), SI
+	MOVQ      608(R14), SI
 	JMP       L37
 
 L40:
+	// a masked lane may lie in another page
+	MOVQ      CX, 616(R14)
+	VMOVMSKPD Y0, R13
+	LEAQ      64(R14), CX
+	COPY_LANES(MOVQ, 8, R13, AX, (CX), DX, BX, SI)
+	MOVQ      CX, AX
+	MOVQ      616(R14), CX
+	MOVQ      x_4+32(FP), DX
+	MOVQ      56(R14), BX
+	MOVQ      608(R14), SI
+	JMP       L39
+
+L42:
 	// out of range when regrouped: again, in order
+	MOVQ    R8, 632(R14)
+	MOVQ    R10, 640(R14)
+	MOVQ    DI, 648(R14)
+	MOVQ    R11, 664(R14)
 	VPAND   Y3, Y4, Y7
 	VCMPPD  $0x11, Y2, Y7, Y7
 	VPAND   Y3, Y6, Y8
 	VCMPPD  $0x11, Y2, Y8, Y8
 	VPAND   Y3, Y5, Y9
 	VCMPPD  $0x11, Y2, Y9, Y9
-	MOVQ    $+0, AX
+	MOVQ    $+0, DI
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
-	CMPQ    AX, R11
-	JGE     L41
+	CMPQ    DI, R11
+	JGE     L43
 
-L42:
-	VCMPPD       $0x00, Y1, Y4, Y10
-	VCMPPD       $0x00, Y2, Y6, Y11
-	VCMPPD       $0x04, Y1, Y1, Y12
-	VCMPPD       $0x04, Y2, Y2, Y13
-	VCMPPD       $0x00, Y3, Y5, Y14
-	VPOR         Y10, Y7, Y10
-	VCMPPD       $0x04, Y3, Y3, Y15
-	VPOR         Y11, Y8, Y11
-	VPOR         Y10, Y12, Y10
-	VPOR         Y11, Y13, Y11
-	VPOR         Y14, Y9, Y12
-	VPAND        Y11, Y10, Y10
-	VPOR         Y12, Y15, Y11
-	VPAND        Y11, Y10, Y10
-	VMOVMSKPD    Y10, R13
-	ANDQ         $+1, R13
-	CMPQ         R13, $+0
-	JNE          L41
-	VPBROADCASTQ (DX)(AX*8), Y10
-	VPBROADCASTQ (R8)(AX*8), Y11
-	VPBROADCASTQ (R10)(AX*8), Y12
-	VPBROADCASTQ (DI)(AX*8), Y13
+L44:
+	VCMPPD    $0x00, Y1, Y4, Y10
+	VCMPPD    $0x00, Y2, Y6, Y11
+	VCMPPD    $0x04, Y1, Y1, Y12
+	VCMPPD    $0x04, Y2, Y2, Y13
+	VCMPPD    $0x00, Y3, Y5, Y14
+	VPOR      Y10, Y7, Y10
+	VCMPPD    $0x04, Y3, Y3, Y15
+	VPOR      Y11, Y8, Y11
+	VPOR      Y10, Y12, Y10
+	VPOR      Y11, Y13, Y11
+	VPOR      Y14, Y9, Y12
+	VPAND     Y11, Y10, Y10
+	VPOR      Y12, Y15, Y11
+	VPAND     Y11, Y10, Y10
+	VMOVMSKPD Y10, R8
+	ANDQ      $+1, R8
+	CMPQ      R8, $+0
+	JNE       L43
+	LEAQ      64(DI), R8
+	MOVQ      R8, 656(R14)
+	MOVQ      R11, R10
+	CMPQ      R10, R8
+	CMOVQGT   R8, R10
+	MOVQ      632(R14), R8
+	MOVQ      640(R14), R11
+	MOVQ      648(R14), R13
+	CMPQ      DI, R10
+	JGE       L45
+
+L46:
+	VPBROADCASTQ (DX)(DI*8), Y10
+	VPBROADCASTQ (R8)(DI*8), Y11
 	VFMADD231PD  Y11, Y10, Y1
-	VFMADD231PD  Y12, Y10, Y2
-	VFMADD231PD  Y13, Y10, Y3
-	ADDQ         $+1, AX
-	CMPQ         AX, R11
-	JLT          L42
+	VPBROADCASTQ (R11)(DI*8), Y11
+	VFMADD231PD  Y11, Y10, Y2
+	VPBROADCASTQ (R13)(DI*8), Y11
+	VFMADD231PD  Y11, Y10, Y3
+	ADDQ         $+1, DI
+	CMPQ         DI, R10
+	JLT          L46
 
-L41:
+L45:
+	MOVQ 656(R14), DI
+	MOVQ 664(R14), R11
+	CMPQ DI, R11
+	JLT  L44
+
+L43:
 	VCMPPD    $0x00, Y1, Y4, Y10
 	VCMPPD    $0x00, Y2, Y6, Y11
 	VCMPPD    $0x00, Y3, Y5, Y12
@@ -6830,69 +7169,84 @@ L41:
 	VBLENDVPD Y7, Y4, Y1, Y4
 	VBLENDVPD Y8, Y6, Y2, Y6
 	VBLENDVPD Y9, Y5, Y3, Y5
-	MOVQ      560(R14), AX
 	VPXOR     X1, X1, X1
 	VMOVDQU   constants<>+384(SB), Y2
 	VMOVDQU   constants<>+352(SB), Y3
-	JMP       L39
-
-L50:
-	// a masked lane may lie in another page
-	MOVQ      AX, 568(R14)
-	VMOVMSKPD Y0, R13
-	LEAQ      64(R14), AX
-	COPY_LANES(MOVQ, 8, R13, R12, (AX), CX, DX, BX)
-	MOVQ      AX, R12
-	MOVQ      568(R14), AX
-	MOVQ      count_0+0(FP), CX
-	MOVQ      x_4+32(FP), DX
-	MOVQ      56(R14), BX
-	JMP       L49
-
-L52:
-	// a masked lane may lie in another page
-	MOVQ      AX, 568(R14)
-	VMOVMSKPD Y0, R13
-	LEAQ      64(R14), AX
-	COPY_LANES(MOVQ, 8, R13, R12, (AX), CX, DX, BX)
-	MOVQ      AX, R12
-	MOVQ      568(R14), AX
-	MOVQ      count_0+0(FP), CX
-	MOVQ      x_4+32(FP), DX
-	MOVQ      56(R14), BX
-	JMP       L51
+	JMP       L41
 
 L54:
-	// out of range when regrouped: again, in order
-	MOVQ    R8, R12
-	VMOVDQA Y1, Y6
-	CMPQ    R12, R11
-	JGE     L55
+	// a masked lane may lie in another page
+	MOVQ      AX, 672(R14)
+	VMOVMSKPD Y0, R13
+	LEAQ      64(R14), AX
+	COPY_LANES(MOVQ, 8, R13, R12, (AX), CX, DX, BX)
+	MOVQ      AX, R12
+	MOVQ      672(R14), AX
+	MOVQ      count_0+0(FP), CX
+	MOVQ      x_4+32(FP), DX
+	MOVQ      56(R14), BX
+	JMP       L53
 
 L56:
-	VCMPPD       $0x00, Y6, Y4, Y7
-	VCMPPD       $0x04, Y6, Y6, Y8
-	VPOR         Y7, Y5, Y7
-	VPOR         Y7, Y8, Y7
-	VMOVMSKPD    Y7, R13
-	ANDQ         $+1, R13
-	CMPQ         R13, $+0
-	JNE          L55
-	VPBROADCASTQ (DX)(R12*8), Y7
-	VPBROADCASTQ (R9)(R12*8), Y8
-	VFMADD231PD  Y8, Y7, Y6
-	ADDQ         $+1, R12
-	CMPQ         R12, R11
-	JLT          L56
+	// a masked lane may lie in another page
+	MOVQ      AX, 672(R14)
+	VMOVMSKPD Y0, R13
+	LEAQ      64(R14), AX
+	COPY_LANES(MOVQ, 8, R13, R12, (AX), CX, DX, BX)
+	MOVQ      AX, R12
+	MOVQ      672(R14), AX
+	MOVQ      count_0+0(FP), CX
+	MOVQ      x_4+32(FP), DX
+	MOVQ      56(R14), BX
+	JMP       L55
 
-L55:
+L58:
+	// out of range when regrouped: again, in order
+	MOVQ    R9, 680(R14)
+	MOVQ    R8, R9
+	VMOVDQA Y1, Y6
+	CMPQ    R9, R11
+	JGE     L59
+
+L60:
+	VCMPPD    $0x00, Y6, Y4, Y7
+	VCMPPD    $0x04, Y6, Y6, Y8
+	VPOR      Y7, Y5, Y7
+	VPOR      Y7, Y8, Y7
+	VMOVMSKPD Y7, R12
+	ANDQ      $+1, R12
+	CMPQ      R12, $+0
+	JNE       L59
+	LEAQ      64(R9), R12
+	MOVQ      R12, 688(R14)
+	MOVQ      R11, R13
+	CMPQ      R13, R12
+	CMOVQGT   R12, R13
+	MOVQ      680(R14), R12
+	CMPQ      R9, R13
+	JGE       L61
+
+L62:
+	VPBROADCASTQ (DX)(R9*8), Y7
+	VPBROADCASTQ (R12)(R9*8), Y8
+	VFMADD231PD  Y8, Y7, Y6
+	ADDQ         $+1, R9
+	CMPQ         R9, R13
+	JLT          L62
+
+L61:
+	MOVQ 688(R14), R9
+	CMPQ R9, R11
+	JLT  L60
+
+L59:
 	VCMPPD    $0x00, Y6, Y4, Y7
 	VPOR      Y7, Y5, Y5
 	VBLENDVPD Y5, Y4, Y6, Y4
-	JMP       L53
+	JMP       L57
 
 // func kerngen_MatVec_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, a_6 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_MatVec_2float64_avx512_c4(SB), NOSPLIT, $64-72
+TEXT ·kerngen_MatVec_2float64_avx512_c4(SB), NOSPLIT, $80-72
 	// line 40 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ         index_2+16(FP), AX
 	SHLQ         $0x03, AX
@@ -7091,24 +7445,41 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 64(SP)
+	MOVQ DX, 72(SP)
 	CMPQ DI, R8
 	JGE  L19
 
 L20:
-	VCMPPD       $0x00, Z1, Z0, K1
-	VCMPPD       $0x04, Z1, Z1, K3
-	KORB         K2, K1, K1
-	KORB         K3, K1, K1
-	KMOVB        K1, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L19
-	VPBROADCASTQ (CX)(DI*8), Z2
-	VPBROADCASTQ (DX)(DI*8), Z3
+	VCMPPD  $0x00, Z1, Z0, K1
+	VCMPPD  $0x04, Z1, Z1, K3
+	KORB    K2, K1, K1
+	KORB    K3, K1, K1
+	KMOVB   K1, AX
+	ANDQ    $+1, AX
+	CMPQ    AX, $+0
+	JNE     L19
+	LEAQ    64(DI), AX
+	MOVQ    R8, CX
+	CMPQ    CX, AX
+	CMOVQGT AX, CX
+	MOVQ    64(SP), DX
+	MOVQ    72(SP), BX
+	CMPQ    DI, CX
+	JGE     L21
+
+L22:
+	VPBROADCASTQ (DX)(DI*8), Z2
+	VPBROADCASTQ (BX)(DI*8), Z3
 	VFMADD231PD  Z3, Z2, Z1
 	ADDQ         $+1, DI
-	CMPQ         DI, R8
-	JLT          L20
+	CMPQ         DI, CX
+	JLT          L22
+
+L21:
+	MOVQ AX, DI
+	CMPQ DI, R8
+	JLT  L20
 
 L19:
 	VCMPPD    $0x00, Z1, Z0, K1
@@ -7117,7 +7488,7 @@ L19:
 	JMP       L17
 
 // func kerngen_MatVec_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, a_6 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_MatVec_2float64_avx2_c4(SB), NOSPLIT, $32-72
+TEXT ·kerngen_MatVec_2float64_avx2_c4(SB), NOSPLIT, $48-72
 	// line 40 in 4 chains of 4 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
 	SHLQ    $0x03, AX
@@ -7314,24 +7685,41 @@ L16:
 
 L18:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 32(SP)
+	MOVQ DX, 40(SP)
 	CMPQ DI, R8
 	JGE  L19
 
 L20:
-	VCMPPD       $0x00, Y1, Y0, Y3
-	VCMPPD       $0x04, Y1, Y1, Y4
-	VPOR         Y3, Y2, Y3
-	VPOR         Y3, Y4, Y3
-	VMOVMSKPD    Y3, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L19
-	VPBROADCASTQ (CX)(DI*8), Y3
-	VPBROADCASTQ (DX)(DI*8), Y4
+	VCMPPD    $0x00, Y1, Y0, Y3
+	VCMPPD    $0x04, Y1, Y1, Y4
+	VPOR      Y3, Y2, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVMSKPD Y3, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L19
+	LEAQ      64(DI), AX
+	MOVQ      R8, CX
+	CMPQ      CX, AX
+	CMOVQGT   AX, CX
+	MOVQ      32(SP), DX
+	MOVQ      40(SP), BX
+	CMPQ      DI, CX
+	JGE       L21
+
+L22:
+	VPBROADCASTQ (DX)(DI*8), Y3
+	VPBROADCASTQ (BX)(DI*8), Y4
 	VFMADD231PD  Y4, Y3, Y1
 	ADDQ         $+1, DI
-	CMPQ         DI, R8
-	JLT          L20
+	CMPQ         DI, CX
+	JLT          L22
+
+L21:
+	MOVQ AX, DI
+	CMPQ DI, R8
+	JLT  L20
 
 L19:
 	VCMPPD    $0x00, Y1, Y0, Y3
@@ -9916,7 +10304,7 @@ L28:
 	JMP       L27
 
 // func kerngen_MatMul_3float32_avx512_c1(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 uintptr, cols_6 int64, j_7 int64, b_8 uintptr) (done int64, carried1 float32)
-TEXT ·kerngen_MatMul_3float32_avx512_c1(SB), NOSPLIT, $64-84
+TEXT ·kerngen_MatMul_3float32_avx512_c1(SB), NOSPLIT, $88-84
 	// line 55 in 1 chain of 16 lanes, peel, masked tail
 	MOVQ         index_2+16(FP), AX
 	SHLQ         $0x02, AX
@@ -10102,26 +10490,45 @@ L10:
 
 L12:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 64(SP)
+	MOVQ AX, 72(SP)
+	MOVQ DX, 80(SP)
 	CMPQ SI, DI
 	JGE  L13
 
 L14:
-	VCMPPS       $0x00, Z1, Z0, K1
-	VCMPPS       $0x04, Z1, Z1, K3
-	KORW         K2, K1, K1
-	KORW         K3, K1, K1
-	KMOVW        K1, BX
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L13
-	MOVQ         DX, BX
-	IMULQ        SI, BX
-	VPBROADCASTD (CX)(SI*4), Z2
-	VPBROADCASTD (AX)(BX*1), Z3
+	VCMPPS  $0x00, Z1, Z0, K1
+	VCMPPS  $0x04, Z1, Z1, K3
+	KORW    K2, K1, K1
+	KORW    K3, K1, K1
+	KMOVW   K1, AX
+	ANDQ    $+1, AX
+	CMPQ    AX, $+0
+	JNE     L13
+	LEAQ    64(SI), AX
+	MOVQ    DI, CX
+	CMPQ    CX, AX
+	CMOVQGT AX, CX
+	MOVQ    64(SP), DX
+	MOVQ    72(SP), BX
+	MOVQ    80(SP), R8
+	CMPQ    SI, CX
+	JGE     L15
+
+L16:
+	VPBROADCASTD (DX)(SI*4), Z2
+	MOVQ         R8, R9
+	IMULQ        SI, R9
+	VPBROADCASTD (BX)(R9*1), Z3
 	VFMADD231PS  Z3, Z2, Z1
 	ADDQ         $+1, SI
-	CMPQ         SI, DI
-	JLT          L14
+	CMPQ         SI, CX
+	JLT          L16
+
+L15:
+	MOVQ AX, SI
+	CMPQ SI, DI
+	JLT  L14
 
 L13:
 	VCMPPS    $0x00, Z1, Z0, K1
@@ -10130,7 +10537,7 @@ L13:
 	JMP       L11
 
 // func kerngen_MatMul_3float32_avx2_c2(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 uintptr, cols_6 int64, j_7 int64, b_8 uintptr) (done int64, carried1 float32)
-TEXT ·kerngen_MatMul_3float32_avx2_c2(SB), NOSPLIT, $192-84
+TEXT ·kerngen_MatMul_3float32_avx2_c2(SB), NOSPLIT, $216-84
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -10490,27 +10897,46 @@ L14:
 
 L18:
 	// out of range when regrouped: again, in order
-	MOVQ $+0, BX
-	CMPQ BX, DI
+	MOVQ CX, 160(R14)
+	MOVQ AX, 168(R14)
+	MOVQ DX, 176(R14)
+	MOVQ $+0, AX
+	CMPQ AX, DI
 	JGE  L19
 
 L20:
-	VCMPPS       $0x00, Y1, Y0, Y3
-	VCMPPS       $0x04, Y1, Y1, Y4
-	VPOR         Y3, Y2, Y3
-	VPOR         Y3, Y4, Y3
-	VMOVMSKPS    Y3, SI
-	ANDQ         $+1, SI
-	CMPQ         SI, $+0
-	JNE          L19
-	MOVQ         DX, SI
-	IMULQ        BX, SI
-	VPBROADCASTD (CX)(BX*4), Y3
-	VPBROADCASTD (AX)(SI*1), Y4
+	VCMPPS    $0x00, Y1, Y0, Y3
+	VCMPPS    $0x04, Y1, Y1, Y4
+	VPOR      Y3, Y2, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVMSKPS Y3, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
+	JNE       L19
+	LEAQ      64(AX), CX
+	MOVQ      DI, DX
+	CMPQ      DX, CX
+	CMOVQGT   CX, DX
+	MOVQ      160(R14), BX
+	MOVQ      168(R14), SI
+	MOVQ      176(R14), R8
+	CMPQ      AX, DX
+	JGE       L21
+
+L22:
+	VPBROADCASTD (BX)(AX*4), Y3
+	MOVQ         R8, R9
+	IMULQ        AX, R9
+	VPBROADCASTD (SI)(R9*1), Y4
 	VFMADD231PS  Y4, Y3, Y1
-	ADDQ         $+1, BX
-	CMPQ         BX, DI
-	JLT          L20
+	ADDQ         $+1, AX
+	CMPQ         AX, DX
+	JLT          L22
+
+L21:
+	MOVQ CX, AX
+	CMPQ AX, DI
+	JLT  L20
 
 L19:
 	VCMPPS    $0x00, Y1, Y0, Y3
@@ -13148,7 +13574,7 @@ L28:
 	JMP       L27
 
 // func kerngen_MatMul_3float64_avx512_c1(count_0 int64, s_1 float64, index_2 int64, i_3 int64, depth_4 int64, a_5 uintptr, cols_6 int64, j_7 int64, b_8 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_MatMul_3float64_avx512_c1(SB), NOSPLIT, $64-88
+TEXT ·kerngen_MatMul_3float64_avx512_c1(SB), NOSPLIT, $88-88
 	// line 55 in 1 chain of 8 lanes, peel, masked tail
 	MOVQ         index_2+16(FP), AX
 	SHLQ         $0x03, AX
@@ -13311,26 +13737,45 @@ L10:
 
 L12:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 64(SP)
+	MOVQ AX, 72(SP)
+	MOVQ DX, 80(SP)
 	CMPQ SI, DI
 	JGE  L13
 
 L14:
-	VCMPPD       $0x00, Z1, Z0, K1
-	VCMPPD       $0x04, Z1, Z1, K3
-	KORB         K2, K1, K1
-	KORB         K3, K1, K1
-	KMOVB        K1, BX
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L13
-	MOVQ         DX, BX
-	IMULQ        SI, BX
-	VPBROADCASTQ (CX)(SI*8), Z2
-	VPBROADCASTQ (AX)(BX*1), Z3
+	VCMPPD  $0x00, Z1, Z0, K1
+	VCMPPD  $0x04, Z1, Z1, K3
+	KORB    K2, K1, K1
+	KORB    K3, K1, K1
+	KMOVB   K1, AX
+	ANDQ    $+1, AX
+	CMPQ    AX, $+0
+	JNE     L13
+	LEAQ    64(SI), AX
+	MOVQ    DI, CX
+	CMPQ    CX, AX
+	CMOVQGT AX, CX
+	MOVQ    64(SP), DX
+	MOVQ    72(SP), BX
+	MOVQ    80(SP), R8
+	CMPQ    SI, CX
+	JGE     L15
+
+L16:
+	VPBROADCASTQ (DX)(SI*8), Z2
+	MOVQ         R8, R9
+	IMULQ        SI, R9
+	VPBROADCASTQ (BX)(R9*1), Z3
 	VFMADD231PD  Z3, Z2, Z1
 	ADDQ         $+1, SI
-	CMPQ         SI, DI
-	JLT          L14
+	CMPQ         SI, CX
+	JLT          L16
+
+L15:
+	MOVQ AX, SI
+	CMPQ SI, DI
+	JLT  L14
 
 L13:
 	VCMPPD    $0x00, Z1, Z0, K1
@@ -13339,7 +13784,7 @@ L13:
 	JMP       L11
 
 // func kerngen_MatMul_3float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, i_3 int64, depth_4 int64, a_5 uintptr, cols_6 int64, j_7 int64, b_8 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_MatMul_3float64_avx2_c4(SB), NOSPLIT, $160-88
+TEXT ·kerngen_MatMul_3float64_avx2_c4(SB), NOSPLIT, $184-88
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -13643,26 +14088,45 @@ L14:
 
 L18:
 	// out of range when regrouped: again, in order
+	MOVQ CX, 128(R14)
+	MOVQ AX, 136(R14)
+	MOVQ DX, 144(R14)
 	CMPQ SI, DI
 	JGE  L19
 
 L20:
-	VCMPPD       $0x00, Y1, Y0, Y3
-	VCMPPD       $0x04, Y1, Y1, Y4
-	VPOR         Y3, Y2, Y3
-	VPOR         Y3, Y4, Y3
-	VMOVMSKPD    Y3, BX
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L19
-	MOVQ         DX, BX
-	IMULQ        SI, BX
-	VPBROADCASTQ (CX)(SI*8), Y3
-	VPBROADCASTQ (AX)(BX*1), Y4
+	VCMPPD    $0x00, Y1, Y0, Y3
+	VCMPPD    $0x04, Y1, Y1, Y4
+	VPOR      Y3, Y2, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVMSKPD Y3, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L19
+	LEAQ      64(SI), AX
+	MOVQ      DI, CX
+	CMPQ      CX, AX
+	CMOVQGT   AX, CX
+	MOVQ      128(R14), DX
+	MOVQ      136(R14), BX
+	MOVQ      144(R14), R8
+	CMPQ      SI, CX
+	JGE       L21
+
+L22:
+	VPBROADCASTQ (DX)(SI*8), Y3
+	MOVQ         R8, R9
+	IMULQ        SI, R9
+	VPBROADCASTQ (BX)(R9*1), Y4
 	VFMADD231PD  Y4, Y3, Y1
 	ADDQ         $+1, SI
-	CMPQ         SI, DI
-	JLT          L20
+	CMPQ         SI, CX
+	JLT          L22
+
+L21:
+	MOVQ AX, SI
+	CMPQ SI, DI
+	JLT  L20
 
 L19:
 	VCMPPD    $0x00, Y1, Y0, Y3

@@ -1065,7 +1065,7 @@ L29:
 	B L27
 
 // func kerngen_Convolve_2float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float32)
-TEXT ·kerngen_Convolve_2float32_neon_c8(SB), NOSPLIT, $0-60
+TEXT ·kerngen_Convolve_2float32_neon_c8(SB), $24-60
 	// line 25 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -1190,6 +1190,8 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
+	MOVD R3, 24(RSP)
 	MOVD $0, R0
 	CMP R4, R0
 	BGE L9
@@ -1206,11 +1208,25 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	FMOVS (R3)(R0<<2), F3
-	FMOVS (R2)(R0<<2), F5
+	ADD $64, R0, R1
+	CMP R1, R4
+	CSEL LT, R4, R1, R2
+	MOVD 16(RSP), R3
+	MOVD 24(RSP), R5
+	CMP R2, R0
+	BGE L11
+
+L12:
+	FMOVS (R5)(R0<<2), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVS (R3)(R0<<2), F5
 	WORD $0x4f851061 // fmla v1.4s, v3.4s, v5.s[0]
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R4, R0
 	BLT L10
 
@@ -1500,7 +1516,7 @@ L21:
 	RET
 
 // func kerngen_Convolve_2float64_neon_c8(count_0 int64, s_1 float64, index_2 int64, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float64)
-TEXT ·kerngen_Convolve_2float64_neon_c8(SB), NOSPLIT, $0-64
+TEXT ·kerngen_Convolve_2float64_neon_c8(SB), $24-64
 	// line 25 in 8 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -1621,6 +1637,8 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
+	MOVD R3, 24(RSP)
 	MOVD $0, R0
 	CMP R4, R0
 	BGE L9
@@ -1636,11 +1654,25 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	FMOVD (R3)(R0<<3), F3
-	FMOVD (R2)(R0<<3), F5
+	ADD $64, R0, R1
+	CMP R1, R4
+	CSEL LT, R4, R1, R2
+	MOVD 16(RSP), R3
+	MOVD 24(RSP), R5
+	CMP R2, R0
+	BGE L11
+
+L12:
+	FMOVD (R5)(R0<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	FMOVD (R3)(R0<<3), F5
 	WORD $0x4fc51061 // fmla v1.2d, v3.2d, v5.d[0]
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R4, R0
 	BLT L10
 
@@ -1651,7 +1683,7 @@ L9:
 	B L7
 
 // func kerngen_MatVec_1float32_neon_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, a_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
-TEXT ·kerngen_MatVec_1float32_neon_r6_c2(SB), NOSPLIT, $0-64
+TEXT ·kerngen_MatVec_1float32_neon_r6_c2(SB), $88-64
 	// line 40 in tiles of 6 rows by 2 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -1909,16 +1941,16 @@ L15:
 L1:
 	ADD $-2, R0, R1
 	CMP R1, R9
-	BGE L19
+	BGE L21
 
-L20:
+L22:
 	// 3 rows
 	MOVD R8, R10
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	CMP $4, R6
-	BLT L21
+	BLT L23
 	ADD $-7, R6, R11
 	MUL R3, R5, R12
 	LSL $2, R5, R13
@@ -1941,11 +1973,11 @@ L20:
 	VMOV V0.B16, V8.B16
 	VMOV V0.B16, V9.B16
 	CMP R11, R10
-	BGE L23
+	BGE L25
 	NOP
 	PCALIGN $16
 
-L24:
+L26:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
 	ADD R10<<2, R4, R15
@@ -1965,17 +1997,17 @@ L24:
 	WORD $0x4e2dcd69 // fmla v9.4s, v11.4s, v13.4s
 	ADD $8, R10, R10
 	CMP R11, R10
-	BLT L24
+	BLT L26
 
-L23:
+L25:
 	WORD $0x4e25d46a // fadd v10.4s, v3.4s, v5.4s
 	WORD $0x4e27d4c7 // fadd v7.4s, v6.4s, v7.4s
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
 	ADD $-3, R6, R11
 	CMP R11, R10
-	BGE L25
+	BGE L27
 
-L26:
+L28:
 	// 1 chain
 	ADD R10<<2, R4, R15
 	FMOVQ (R15), F3
@@ -1990,9 +2022,9 @@ L26:
 	WORD $0x4e25cc68 // fmla v8.4s, v3.4s, v5.4s
 	ADD $4, R10, R10
 	CMP R11, R10
-	BLT L26
+	BLT L28
 
-L25:
+L27:
 	CMP R8, R6
 	CSEL GT, R6, R8, R11
 	AND $-4, R11, R11
@@ -2004,7 +2036,7 @@ L25:
 	WORD $0x4e040d69 // dup v9.4s, w11
 	WORD $0x4ea13529 // cmgt v9.4s, v9.4s, v1.4s
 	CMP R6, R10
-	BGE L27
+	BGE L29
 	// tail
 	ADD R15<<2, R4, R11
 	FMOVQ (R11), F3
@@ -2025,7 +2057,7 @@ L25:
 	WORD $0x6ee91d88 // bif v8.16b, v12.16b, v9.16b
 	ADD $4, R15, R10
 
-L27:
+L29:
 	WORD $0x4ec71949 // uzp1 v9.2d, v10.2d, v7.2d
 	WORD $0x4ec75947 // uzp2 v7.2d, v10.2d, v7.2d
 	WORD $0x6e08410a // ext v10.16b, v8.16b, v8.16b, #8
@@ -2037,11 +2069,11 @@ L27:
 	WORD $0x6e032065 // ext v5.16b, v3.16b, v3.16b, #4
 	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
 
-L21:
+L23:
 	CMP $4, R6
-	BLT L30
+	BLT L32
 
-L29:
+L31:
 	WORD $0x4e26d467 // fadd v7.4s, v3.4s, v6.4s
 	WORD $0x4e27d4a7 // fadd v7.4s, v5.4s, v7.4s
 	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
@@ -2053,27 +2085,27 @@ L29:
 	WORD $0x0e023ceb // umov w11, v7.h[0]
 	AND $1, R11, R11
 	CMP $0, R11
-	BNE L34
+	BNE L36
 
-L33:
+L35:
 	FMOVS F3, (R2)(R9<<2)
 	ADD R9<<2, R2, R10
 	FMOVS F5, 4(R10)
 	FMOVS F6, 8(R10)
 	ADD $3, R9, R9
 	CMP R1, R9
-	BLT L20
+	BLT L22
 
-L19:
+L21:
 	CMP R0, R9
-	BGE L37
+	BGE L41
 
-L38:
+L42:
 	// 1 row
 	MOVD R8, R1
 	VMOV V0.B16, V3.B16
 	CMP $4, R6
-	BLT L39
+	BLT L43
 	ADD $-7, R6, R10
 	MUL R3, R5, R11
 	LSL $2, R5, R12
@@ -2084,11 +2116,11 @@ L38:
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V5.B16
 	CMP R10, R1
-	BGE L41
+	BGE L45
 	NOP
 	PCALIGN $16
 
-L42:
+L46:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
 	ADD R1<<2, R4, R12
@@ -2100,15 +2132,15 @@ L42:
 	WORD $0x4e29cce5 // fmla v5.4s, v7.4s, v9.4s
 	ADD $8, R1, R1
 	CMP R10, R1
-	BLT L42
+	BLT L46
 
-L41:
+L45:
 	WORD $0x4e25d465 // fadd v5.4s, v3.4s, v5.4s
 	ADD $-3, R6, R10
 	CMP R10, R1
-	BGE L43
+	BGE L47
 
-L44:
+L48:
 	// 1 chain
 	ADD R1<<2, R4, R12
 	FMOVQ (R12), F3
@@ -2117,9 +2149,9 @@ L44:
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
 	ADD $4, R1, R1
 	CMP R10, R1
-	BLT L44
+	BLT L48
 
-L43:
+L47:
 	CMP R8, R6
 	CSEL GT, R6, R8, R10
 	AND $-4, R10, R10
@@ -2131,7 +2163,7 @@ L43:
 	WORD $0x4e040d46 // dup v6.4s, w10
 	WORD $0x4ea134c6 // cmgt v6.4s, v6.4s, v1.4s
 	CMP R6, R1
-	BGE L45
+	BGE L49
 	// tail
 	ADD R12<<2, R4, R10
 	FMOVQ (R10), F3
@@ -2142,17 +2174,17 @@ L43:
 	WORD $0x6ee61d05 // bif v5.16b, v8.16b, v6.16b
 	ADD $4, R12, R1
 
-L45:
+L49:
 	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	WORD $0x6e0520a6 // ext v6.16b, v5.16b, v5.16b, #4
 	WORD $0x4e26d4a3 // fadd v3.4s, v5.4s, v6.4s
 
-L39:
+L43:
 	CMP $4, R6
-	BLT L48
+	BLT L52
 
-L47:
+L51:
 	WORD $0x4ea0f865 // fabs v5.4s, v3.4s
 	WORD $0x6ea5e445 // fcmgt v5.4s, v2.4s, v5.4s
 	WORD $0x6e2058a6 // mvn v6.16b, v5.16b
@@ -2162,15 +2194,15 @@ L47:
 	WORD $0x0e023cca // umov w10, v6.h[0]
 	AND $1, R10, R10
 	CMP $0, R10
-	BNE L52
+	BNE L56
 
-L51:
+L55:
 	FMOVS F3, (R2)(R9<<2)
 	ADD $1, R9, R9
 	CMP R0, R9
-	BLT L38
+	BLT L42
 
-L37:
+L41:
 	MOVD R9, done+56(FP)
 	RET
 
@@ -2251,34 +2283,40 @@ L16:
 	MUL R12, R9, R12
 	ADD R12, R11, R11
 	ADD R7, R11, R11
+	MOVD R11, 16(RSP)
 	ADD $4, R3, R13
 	MUL R13, R5, R13
 	ADD R13, R12, R13
 	ADD R7, R13, R13
+	MOVD R13, 24(RSP)
 	ADD $8, R3, R14
 	MUL R14, R5, R14
 	ADD R14, R12, R14
 	ADD R7, R14, R14
+	MOVD R14, 32(RSP)
 	ADD $12, R3, R15
 	MUL R15, R5, R15
 	ADD R15, R12, R15
 	ADD R7, R15, R15
+	MOVD R15, 40(RSP)
 	ADD $16, R3, R16
 	MUL R16, R5, R16
 	ADD R16, R12, R16
 	ADD R7, R16, R16
+	MOVD R16, 48(RSP)
 	ADD $20, R3, R19
 	MUL R19, R5, R19
 	ADD R19, R12, R12
 	ADD R7, R12, R12
-	MOVD R8, R19
+	MOVD R12, 56(RSP)
+	MOVD R8, R11
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V17.B16
 	VMOV V0.B16, V18.B16
 	VMOV V0.B16, V19.B16
-	CMP R10, R19
+	CMP R10, R11
 	BGE L17
 
 L18:
@@ -2314,32 +2352,50 @@ L18:
 	WORD $0x4e241e94 // and v20.16b, v20.16b, v4.16b
 	WORD $0x4eb4be94 // addp v20.4s, v20.4s, v20.4s
 	WORD $0x4eb4be94 // addp v20.4s, v20.4s, v20.4s
-	WORD $0x0e023e94 // umov w20, v20.h[0]
-	AND $1, R20, R20
-	CMP $0, R20
+	WORD $0x0e023e8c // umov w12, v20.h[0]
+	AND $1, R12, R12
+	CMP $0, R12
 	BNE L17
-	LSL $2, R19, R20
-	FMOVS (R20)(R11), F20
-	FMOVS (R20)(R13), F21
-	FMOVS (R20)(R14), F22
-	FMOVS (R20)(R15), F23
-	FMOVS (R20)(R16), F24
-	FMOVS (R20)(R12), F25
-	FMOVS (R20)(R4), F26
+	ADD $64, R11, R12
+	CMP R12, R10
+	CSEL LT, R10, R12, R13
+	MOVD 16(RSP), R14
+	MOVD 24(RSP), R15
+	MOVD 32(RSP), R16
+	MOVD 40(RSP), R19
+	MOVD 48(RSP), R20
+	MOVD 56(RSP), R21
+	CMP R13, R11
+	BGE L19
+
+L20:
+	LSL $2, R11, R22
+	FMOVS (R22)(R14), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	FMOVS (R22)(R15), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	FMOVS (R22)(R16), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	FMOVS (R22)(R19), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	FMOVS (R22)(R20), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	FMOVS (R22)(R21), F25
 	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	FMOVS (R22)(R4), F26
 	WORD $0x4f9a1281 // fmla v1.4s, v20.4s, v26.s[0]
 	WORD $0x4f9a12a2 // fmla v2.4s, v21.4s, v26.s[0]
 	WORD $0x4f9a12c3 // fmla v3.4s, v22.4s, v26.s[0]
 	WORD $0x4f9a12f1 // fmla v17.4s, v23.4s, v26.s[0]
 	WORD $0x4f9a1312 // fmla v18.4s, v24.4s, v26.s[0]
 	WORD $0x4f9a1333 // fmla v19.4s, v25.4s, v26.s[0]
-	ADD $1, R19, R19
-	CMP R10, R19
+	ADD $1, R11, R11
+	CMP R13, R11
+	BLT L20
+
+L19:
+	MOVD R12, R11
+	CMP R10, R11
 	BLT L18
 
 L17:
@@ -2366,7 +2422,7 @@ L17:
 	FMOVQ 128(R17), F3
 	B L15
 
-L30:
+L32:
 	MUL R3, R5, R11
 	LSL $2, R5, R12
 	MUL R12, R9, R12
@@ -2381,9 +2437,9 @@ L30:
 	ADD R14, R12, R12
 	ADD R7, R12, R12
 	CMP R6, R10
-	BGE L31
+	BGE L33
 
-L32:
+L34:
 	// one at a time
 	LSL $2, R10, R14
 	FMOVS (R14)(R11), F7
@@ -2398,12 +2454,12 @@ L32:
 	WORD $0x4f8a1126 // fmla v6.4s, v9.4s, v10.s[0]
 	ADD $1, R10, R10
 	CMP R6, R10
-	BLT L32
+	BLT L34
 
-L31:
-	B L29
+L33:
+	B L31
 
-L34:
+L36:
 	// out of range when regrouped: again, in order
 	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
 	WORD $0x6ea7e447 // fcmgt v7.4s, v2.4s, v7.4s
@@ -2416,22 +2472,25 @@ L34:
 	MUL R12, R9, R12
 	ADD R12, R11, R11
 	ADD R7, R11, R11
+	MOVD R11, 64(RSP)
 	ADD $4, R3, R13
 	MUL R13, R5, R13
 	ADD R13, R12, R13
 	ADD R7, R13, R13
+	MOVD R13, 72(RSP)
 	ADD $8, R3, R14
 	MUL R14, R5, R14
 	ADD R14, R12, R12
 	ADD R7, R12, R12
-	MOVD R8, R14
+	MOVD R12, 80(RSP)
+	MOVD R8, R11
 	VMOV V0.B16, V10.B16
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
-	CMP R10, R14
-	BGE L35
+	CMP R10, R11
+	BGE L37
 
-L36:
+L38:
 	WORD $0x4e2ae46d // fcmeq v13.4s, v3.4s, v10.4s
 	WORD $0x4e2be4ae // fcmeq v14.4s, v5.4s, v11.4s
 	WORD $0x4e2ae54f // fcmeq v15.4s, v10.4s, v10.4s
@@ -2449,26 +2508,41 @@ L36:
 	WORD $0x4e241dad // and v13.16b, v13.16b, v4.16b
 	WORD $0x4eadbdad // addp v13.4s, v13.4s, v13.4s
 	WORD $0x4eadbdad // addp v13.4s, v13.4s, v13.4s
-	WORD $0x0e023daf // umov w15, v13.h[0]
-	AND $1, R15, R15
-	CMP $0, R15
-	BNE L35
-	LSL $2, R14, R15
-	FMOVS (R15)(R11), F13
-	FMOVS (R15)(R13), F14
-	FMOVS (R15)(R12), F15
-	FMOVS (R15)(R4), F16
+	WORD $0x0e023dac // umov w12, v13.h[0]
+	AND $1, R12, R12
+	CMP $0, R12
+	BNE L37
+	ADD $64, R11, R12
+	CMP R12, R10
+	CSEL LT, R10, R12, R13
+	MOVD 64(RSP), R14
+	MOVD 72(RSP), R15
+	MOVD 80(RSP), R16
+	CMP R13, R11
+	BGE L39
+
+L40:
+	LSL $2, R11, R19
+	FMOVS (R19)(R14), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	FMOVS (R19)(R15), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	FMOVS (R19)(R16), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	FMOVS (R19)(R4), F16
 	WORD $0x4f9011aa // fmla v10.4s, v13.4s, v16.s[0]
 	WORD $0x4f9011cb // fmla v11.4s, v14.4s, v16.s[0]
 	WORD $0x4f9011ec // fmla v12.4s, v15.4s, v16.s[0]
-	ADD $1, R14, R14
-	CMP R10, R14
-	BLT L36
+	ADD $1, R11, R11
+	CMP R13, R11
+	BLT L40
 
-L35:
+L39:
+	MOVD R12, R11
+	CMP R10, R11
+	BLT L38
+
+L37:
 	WORD $0x4e2ae46d // fcmeq v13.4s, v3.4s, v10.4s
 	WORD $0x4e2be4ae // fcmeq v14.4s, v5.4s, v11.4s
 	WORD $0x4e2ce4cf // fcmeq v15.4s, v6.4s, v12.4s
@@ -2478,18 +2552,18 @@ L35:
 	WORD $0x6ee71d43 // bif v3.16b, v10.16b, v7.16b
 	WORD $0x6ee81d65 // bif v5.16b, v11.16b, v8.16b
 	WORD $0x6ee91d86 // bif v6.16b, v12.16b, v9.16b
-	B L33
+	B L35
 
-L48:
+L52:
 	MUL R3, R5, R10
 	LSL $2, R5, R11
 	MUL R11, R9, R11
 	ADD R11, R10, R10
 	ADD R7, R10, R10
 	CMP R6, R1
-	BGE L49
+	BGE L53
 
-L50:
+L54:
 	// one at a time
 	LSL $2, R1, R11
 	FMOVS (R11)(R10), F5
@@ -2498,24 +2572,25 @@ L50:
 	WORD $0x4f8610a3 // fmla v3.4s, v5.4s, v6.s[0]
 	ADD $1, R1, R1
 	CMP R6, R1
-	BLT L50
+	BLT L54
 
-L49:
-	B L47
+L53:
+	B L51
 
-L52:
+L56:
 	// out of range when regrouped: again, in order
 	MUL R3, R5, R10
 	LSL $2, R5, R11
 	MUL R11, R9, R11
 	ADD R11, R10, R10
 	ADD R7, R10, R10
-	MOVD R8, R11
+	MOVD R10, 88(RSP)
+	MOVD R8, R10
 	VMOV V0.B16, V6.B16
-	CMP R1, R11
-	BGE L53
+	CMP R1, R10
+	BGE L57
 
-L54:
+L58:
 	WORD $0x4e26e467 // fcmeq v7.4s, v3.4s, v6.4s
 	WORD $0x4e26e4c8 // fcmeq v8.4s, v6.4s, v6.4s
 	WORD $0x4ea71ca7 // orr v7.16b, v5.16b, v7.16b
@@ -2523,27 +2598,40 @@ L54:
 	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
 	WORD $0x4ea7bce7 // addp v7.4s, v7.4s, v7.4s
 	WORD $0x4ea7bce7 // addp v7.4s, v7.4s, v7.4s
-	WORD $0x0e023cec // umov w12, v7.h[0]
-	AND $1, R12, R12
-	CMP $0, R12
-	BNE L53
-	LSL $2, R11, R12
-	FMOVS (R12)(R10), F7
-	FMOVS (R12)(R4), F8
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	WORD $0x4f8810e6 // fmla v6.4s, v7.4s, v8.s[0]
-	ADD $1, R11, R11
-	CMP R1, R11
-	BLT L54
+	WORD $0x0e023ceb // umov w11, v7.h[0]
+	AND $1, R11, R11
+	CMP $0, R11
+	BNE L57
+	ADD $64, R10, R11
+	CMP R11, R1
+	CSEL LT, R1, R11, R12
+	MOVD 88(RSP), R13
+	CMP R12, R10
+	BGE L59
 
-L53:
+L60:
+	LSL $2, R10, R14
+	FMOVS (R14)(R13), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	FMOVS (R14)(R4), F8
+	WORD $0x4f8810e6 // fmla v6.4s, v7.4s, v8.s[0]
+	ADD $1, R10, R10
+	CMP R12, R10
+	BLT L60
+
+L59:
+	MOVD R11, R10
+	CMP R1, R10
+	BLT L58
+
+L57:
 	WORD $0x4e26e467 // fcmeq v7.4s, v3.4s, v6.4s
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6ee51cc3 // bif v3.16b, v6.16b, v5.16b
-	B L51
+	B L55
 
 // func kerngen_MatVec_2float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float32)
-TEXT ·kerngen_MatVec_2float32_neon_c8(SB), NOSPLIT, $0-68
+TEXT ·kerngen_MatVec_2float32_neon_c8(SB), $24-68
 	// line 40 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -2670,6 +2758,8 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
+	MOVD R3, 24(RSP)
 	MOVD $0, R0
 	CMP R4, R0
 	BGE L9
@@ -2686,11 +2776,25 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	FMOVS (R3)(R0<<2), F3
-	FMOVS (R2)(R0<<2), F5
+	ADD $64, R0, R1
+	CMP R1, R4
+	CSEL LT, R4, R1, R2
+	MOVD 16(RSP), R3
+	MOVD 24(RSP), R5
+	CMP R2, R0
+	BGE L11
+
+L12:
+	FMOVS (R5)(R0<<2), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVS (R3)(R0<<2), F5
 	WORD $0x4f851061 // fmla v1.4s, v3.4s, v5.s[0]
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R4, R0
 	BLT L10
 
@@ -2701,7 +2805,7 @@ L9:
 	B L7
 
 // func kerngen_MatVec_1float64_neon_r6_c4(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, a_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
-TEXT ·kerngen_MatVec_1float64_neon_r6_c4(SB), NOSPLIT, $0-64
+TEXT ·kerngen_MatVec_1float64_neon_r6_c4(SB), $88-64
 	// line 40 in tiles of 6 rows by 4 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -2996,16 +3100,16 @@ L1:
 	FMOVQ 96(R17), F2
 	FMOVQ 112(R17), F3
 	CMP R1, R9
-	BGE L19
+	BGE L21
 
-L20:
+L22:
 	// 3 rows
 	MOVD R8, R10
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	CMP $2, R6
-	BLT L21
+	BLT L23
 	ADD $-7, R6, R11
 	MUL R3, R5, R12
 	LSL $3, R5, R13
@@ -3034,11 +3138,11 @@ L20:
 	VMOV V0.B16, V14.B16
 	VMOV V0.B16, V15.B16
 	CMP R11, R10
-	BGE L23
+	BGE L25
 	NOP
 	PCALIGN $16
 
-L24:
+L26:
 	// 4 chains of 2 lanes
 	// for i, v := range x {
 	ADD R10<<3, R4, R15
@@ -3068,9 +3172,9 @@ L24:
 	WORD $0x4e71ce6f // fmla v15.2d, v19.2d, v17.2d
 	ADD $8, R10, R10
 	CMP R11, R10
-	BLT L24
+	BLT L26
 
-L23:
+L25:
 	WORD $0x4e66d490 // fadd v16.2d, v4.2d, v6.2d
 	WORD $0x4e67d4a7 // fadd v7.2d, v5.2d, v7.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
@@ -3082,9 +3186,9 @@ L23:
 	WORD $0x4e6bd549 // fadd v9.2d, v10.2d, v11.2d
 	ADD $-1, R6, R11
 	CMP R11, R10
-	BGE L25
+	BGE L27
 
-L26:
+L28:
 	// 1 chain
 	ADD R10<<3, R4, R15
 	FMOVQ (R15), F4
@@ -3099,9 +3203,9 @@ L26:
 	WORD $0x4e65cc89 // fmla v9.2d, v4.2d, v5.2d
 	ADD $2, R10, R10
 	CMP R11, R10
-	BLT L26
+	BLT L28
 
-L25:
+L27:
 	CMP R8, R6
 	CSEL GT, R6, R8, R11
 	AND $-2, R11, R11
@@ -3112,7 +3216,7 @@ L25:
 	WORD $0x4e080d6a // dup v10.2d, x11
 	WORD $0x4ee1354a // cmgt v10.2d, v10.2d, v1.2d
 	CMP R6, R10
-	BGE L27
+	BGE L29
 	// tail
 	ADD R15<<3, R4, R11
 	FMOVQ (R11), F4
@@ -3133,7 +3237,7 @@ L25:
 	WORD $0x6eea1d89 // bif v9.16b, v12.16b, v10.16b
 	ADD $2, R15, R10
 
-L27:
+L29:
 	WORD $0x4ec818ea // uzp1 v10.2d, v7.2d, v8.2d
 	WORD $0x4ec858e7 // uzp2 v7.2d, v7.2d, v8.2d
 	WORD $0x6e094128 // ext v8.16b, v9.16b, v9.16b, #8
@@ -3141,11 +3245,11 @@ L27:
 	WORD $0x4e68d526 // fadd v6.2d, v9.2d, v8.2d
 	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
 
-L21:
+L23:
 	CMP $2, R6
-	BLT L30
+	BLT L32
 
-L29:
+L31:
 	WORD $0x4e66d487 // fadd v7.2d, v4.2d, v6.2d
 	WORD $0x4e67d4a7 // fadd v7.2d, v5.2d, v7.2d
 	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
@@ -3156,27 +3260,27 @@ L29:
 	WORD $0x0e023ceb // umov w11, v7.h[0]
 	AND $1, R11, R11
 	CMP $0, R11
-	BNE L34
+	BNE L36
 
-L33:
+L35:
 	FMOVD F4, (R2)(R9<<3)
 	ADD R9<<3, R2, R10
 	FMOVD F5, 8(R10)
 	FMOVD F6, 16(R10)
 	ADD $3, R9, R9
 	CMP R1, R9
-	BLT L20
+	BLT L22
 
-L19:
+L21:
 	CMP R0, R9
-	BGE L37
+	BGE L41
 
-L38:
+L42:
 	// 1 row
 	MOVD R8, R1
 	VMOV V0.B16, V4.B16
 	CMP $2, R6
-	BLT L39
+	BLT L43
 	ADD $-7, R6, R10
 	MUL R3, R5, R11
 	LSL $3, R5, R12
@@ -3189,11 +3293,11 @@ L38:
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
 	CMP R10, R1
-	BGE L41
+	BGE L45
 	NOP
 	PCALIGN $16
 
-L42:
+L46:
 	// 4 chains of 2 lanes
 	// for i, v := range x {
 	ADD R1<<3, R4, R12
@@ -3209,17 +3313,17 @@ L42:
 	WORD $0x4e6bcd27 // fmla v7.2d, v9.2d, v11.2d
 	ADD $8, R1, R1
 	CMP R10, R1
-	BLT L42
+	BLT L46
 
-L41:
+L45:
 	WORD $0x4e66d486 // fadd v6.2d, v4.2d, v6.2d
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
 	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
 	ADD $-1, R6, R10
 	CMP R10, R1
-	BGE L43
+	BGE L47
 
-L44:
+L48:
 	// 1 chain
 	ADD R1<<3, R4, R12
 	FMOVQ (R12), F4
@@ -3228,9 +3332,9 @@ L44:
 	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
 	ADD $2, R1, R1
 	CMP R10, R1
-	BLT L44
+	BLT L48
 
-L43:
+L47:
 	CMP R8, R6
 	CSEL GT, R6, R8, R10
 	AND $-2, R10, R10
@@ -3241,7 +3345,7 @@ L43:
 	WORD $0x4e080d46 // dup v6.2d, x10
 	WORD $0x4ee134c6 // cmgt v6.2d, v6.2d, v1.2d
 	CMP R6, R1
-	BGE L45
+	BGE L49
 	// tail
 	ADD R12<<3, R4, R10
 	FMOVQ (R10), F4
@@ -3252,15 +3356,15 @@ L43:
 	WORD $0x6ee61d05 // bif v5.16b, v8.16b, v6.16b
 	ADD $2, R12, R1
 
-L45:
+L49:
 	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
 	WORD $0x4e66d4a4 // fadd v4.2d, v5.2d, v6.2d
 
-L39:
+L43:
 	CMP $2, R6
-	BLT L48
+	BLT L52
 
-L47:
+L51:
 	WORD $0x4ee0f885 // fabs v5.2d, v4.2d
 	WORD $0x6ee5e445 // fcmgt v5.2d, v2.2d, v5.2d
 	WORD $0x6e2058a6 // mvn v6.16b, v5.16b
@@ -3269,15 +3373,15 @@ L47:
 	WORD $0x0e023cca // umov w10, v6.h[0]
 	AND $1, R10, R10
 	CMP $0, R10
-	BNE L52
+	BNE L56
 
-L51:
+L55:
 	FMOVD F4, (R2)(R9<<3)
 	ADD $1, R9, R9
 	CMP R0, R9
-	BLT L38
+	BLT L42
 
-L37:
+L41:
 	MOVD R9, done+56(FP)
 	RET
 
@@ -3358,34 +3462,40 @@ L16:
 	MUL R12, R9, R12
 	ADD R12, R11, R11
 	ADD R7, R11, R11
+	MOVD R11, 16(RSP)
 	ADD $8, R3, R13
 	MUL R13, R5, R13
 	ADD R13, R12, R13
 	ADD R7, R13, R13
+	MOVD R13, 24(RSP)
 	ADD $16, R3, R14
 	MUL R14, R5, R14
 	ADD R14, R12, R14
 	ADD R7, R14, R14
+	MOVD R14, 32(RSP)
 	ADD $24, R3, R15
 	MUL R15, R5, R15
 	ADD R15, R12, R15
 	ADD R7, R15, R15
+	MOVD R15, 40(RSP)
 	ADD $32, R3, R16
 	MUL R16, R5, R16
 	ADD R16, R12, R16
 	ADD R7, R16, R16
+	MOVD R16, 48(RSP)
 	ADD $40, R3, R19
 	MUL R19, R5, R19
 	ADD R19, R12, R12
 	ADD R7, R12, R12
-	MOVD R8, R19
+	MOVD R12, 56(RSP)
+	MOVD R8, R11
 	VMOV V0.B16, V8.B16
 	VMOV V0.B16, V15.B16
 	VMOV V0.B16, V16.B16
 	VMOV V0.B16, V17.B16
 	VMOV V0.B16, V18.B16
 	VMOV V0.B16, V19.B16
-	CMP R10, R19
+	CMP R10, R11
 	BGE L17
 
 L18:
@@ -3420,32 +3530,50 @@ L18:
 	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
 	WORD $0x4e291e94 // and v20.16b, v20.16b, v9.16b
 	WORD $0x4ef4be94 // addp v20.2d, v20.2d, v20.2d
-	WORD $0x0e023e94 // umov w20, v20.h[0]
-	AND $1, R20, R20
-	CMP $0, R20
+	WORD $0x0e023e8c // umov w12, v20.h[0]
+	AND $1, R12, R12
+	CMP $0, R12
 	BNE L17
-	LSL $3, R19, R20
-	FMOVD (R20)(R11), F20
-	FMOVD (R20)(R13), F21
-	FMOVD (R20)(R14), F22
-	FMOVD (R20)(R15), F23
-	FMOVD (R20)(R16), F24
-	FMOVD (R20)(R12), F25
-	FMOVD (R20)(R4), F26
+	ADD $64, R11, R12
+	CMP R12, R10
+	CSEL LT, R10, R12, R13
+	MOVD 16(RSP), R14
+	MOVD 24(RSP), R15
+	MOVD 32(RSP), R16
+	MOVD 40(RSP), R19
+	MOVD 48(RSP), R20
+	MOVD 56(RSP), R21
+	CMP R13, R11
+	BGE L19
+
+L20:
+	LSL $3, R11, R22
+	FMOVD (R22)(R14), F20
 	WORD $0x4e080694 // dup v20.2d, v20.d[0]
+	FMOVD (R22)(R15), F21
 	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
+	FMOVD (R22)(R16), F22
 	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
+	FMOVD (R22)(R19), F23
 	WORD $0x4e0806f7 // dup v23.2d, v23.d[0]
+	FMOVD (R22)(R20), F24
 	WORD $0x4e080718 // dup v24.2d, v24.d[0]
+	FMOVD (R22)(R21), F25
 	WORD $0x4e080739 // dup v25.2d, v25.d[0]
+	FMOVD (R22)(R4), F26
 	WORD $0x4fda1288 // fmla v8.2d, v20.2d, v26.d[0]
 	WORD $0x4fda12af // fmla v15.2d, v21.2d, v26.d[0]
 	WORD $0x4fda12d0 // fmla v16.2d, v22.2d, v26.d[0]
 	WORD $0x4fda12f1 // fmla v17.2d, v23.2d, v26.d[0]
 	WORD $0x4fda1312 // fmla v18.2d, v24.2d, v26.d[0]
 	WORD $0x4fda1333 // fmla v19.2d, v25.2d, v26.d[0]
-	ADD $1, R19, R19
-	CMP R10, R19
+	ADD $1, R11, R11
+	CMP R13, R11
+	BLT L20
+
+L19:
+	MOVD R12, R11
+	CMP R10, R11
 	BLT L18
 
 L17:
@@ -3470,7 +3598,7 @@ L17:
 	FMOVQ 96(R17), F8
 	B L15
 
-L30:
+L32:
 	MUL R3, R5, R11
 	LSL $3, R5, R12
 	MUL R12, R9, R12
@@ -3485,9 +3613,9 @@ L30:
 	ADD R14, R12, R12
 	ADD R7, R12, R12
 	CMP R6, R10
-	BGE L31
+	BGE L33
 
-L32:
+L34:
 	// one at a time
 	LSL $3, R10, R14
 	FMOVD (R14)(R11), F7
@@ -3502,12 +3630,12 @@ L32:
 	WORD $0x4fca1126 // fmla v6.2d, v9.2d, v10.d[0]
 	ADD $1, R10, R10
 	CMP R6, R10
-	BLT L32
+	BLT L34
 
-L31:
-	B L29
+L33:
+	B L31
 
-L34:
+L36:
 	// out of range when regrouped: again, in order
 	WORD $0x4ee0f887 // fabs v7.2d, v4.2d
 	WORD $0x6ee7e447 // fcmgt v7.2d, v2.2d, v7.2d
@@ -3520,22 +3648,25 @@ L34:
 	MUL R12, R9, R12
 	ADD R12, R11, R11
 	ADD R7, R11, R11
+	MOVD R11, 64(RSP)
 	ADD $8, R3, R13
 	MUL R13, R5, R13
 	ADD R13, R12, R13
 	ADD R7, R13, R13
+	MOVD R13, 72(RSP)
 	ADD $16, R3, R14
 	MUL R14, R5, R14
 	ADD R14, R12, R12
 	ADD R7, R12, R12
-	MOVD R8, R14
+	MOVD R12, 80(RSP)
+	MOVD R8, R11
 	VMOV V0.B16, V10.B16
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
-	CMP R10, R14
-	BGE L35
+	CMP R10, R11
+	BGE L37
 
-L36:
+L38:
 	WORD $0x4e6ae48d // fcmeq v13.2d, v4.2d, v10.2d
 	WORD $0x4e6be4ae // fcmeq v14.2d, v5.2d, v11.2d
 	WORD $0x4e6ae54f // fcmeq v15.2d, v10.2d, v10.2d
@@ -3552,26 +3683,41 @@ L36:
 	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
 	WORD $0x4e231dad // and v13.16b, v13.16b, v3.16b
 	WORD $0x4eedbdad // addp v13.2d, v13.2d, v13.2d
-	WORD $0x0e023daf // umov w15, v13.h[0]
-	AND $1, R15, R15
-	CMP $0, R15
-	BNE L35
-	LSL $3, R14, R15
-	FMOVD (R15)(R11), F13
-	FMOVD (R15)(R13), F14
-	FMOVD (R15)(R12), F15
-	FMOVD (R15)(R4), F16
+	WORD $0x0e023dac // umov w12, v13.h[0]
+	AND $1, R12, R12
+	CMP $0, R12
+	BNE L37
+	ADD $64, R11, R12
+	CMP R12, R10
+	CSEL LT, R10, R12, R13
+	MOVD 64(RSP), R14
+	MOVD 72(RSP), R15
+	MOVD 80(RSP), R16
+	CMP R13, R11
+	BGE L39
+
+L40:
+	LSL $3, R11, R19
+	FMOVD (R19)(R14), F13
 	WORD $0x4e0805ad // dup v13.2d, v13.d[0]
+	FMOVD (R19)(R15), F14
 	WORD $0x4e0805ce // dup v14.2d, v14.d[0]
+	FMOVD (R19)(R16), F15
 	WORD $0x4e0805ef // dup v15.2d, v15.d[0]
+	FMOVD (R19)(R4), F16
 	WORD $0x4fd011aa // fmla v10.2d, v13.2d, v16.d[0]
 	WORD $0x4fd011cb // fmla v11.2d, v14.2d, v16.d[0]
 	WORD $0x4fd011ec // fmla v12.2d, v15.2d, v16.d[0]
-	ADD $1, R14, R14
-	CMP R10, R14
-	BLT L36
+	ADD $1, R11, R11
+	CMP R13, R11
+	BLT L40
 
-L35:
+L39:
+	MOVD R12, R11
+	CMP R10, R11
+	BLT L38
+
+L37:
 	WORD $0x4e6ae48d // fcmeq v13.2d, v4.2d, v10.2d
 	WORD $0x4e6be4ae // fcmeq v14.2d, v5.2d, v11.2d
 	WORD $0x4e6ce4cf // fcmeq v15.2d, v6.2d, v12.2d
@@ -3581,18 +3727,18 @@ L35:
 	WORD $0x6ee71d44 // bif v4.16b, v10.16b, v7.16b
 	WORD $0x6ee81d65 // bif v5.16b, v11.16b, v8.16b
 	WORD $0x6ee91d86 // bif v6.16b, v12.16b, v9.16b
-	B L33
+	B L35
 
-L48:
+L52:
 	MUL R3, R5, R10
 	LSL $3, R5, R11
 	MUL R11, R9, R11
 	ADD R11, R10, R10
 	ADD R7, R10, R10
 	CMP R6, R1
-	BGE L49
+	BGE L53
 
-L50:
+L54:
 	// one at a time
 	LSL $3, R1, R11
 	FMOVD (R11)(R10), F5
@@ -3601,51 +3747,65 @@ L50:
 	WORD $0x4fc610a4 // fmla v4.2d, v5.2d, v6.d[0]
 	ADD $1, R1, R1
 	CMP R6, R1
-	BLT L50
+	BLT L54
 
-L49:
-	B L47
+L53:
+	B L51
 
-L52:
+L56:
 	// out of range when regrouped: again, in order
 	MUL R3, R5, R10
 	LSL $3, R5, R11
 	MUL R11, R9, R11
 	ADD R11, R10, R10
 	ADD R7, R10, R10
-	MOVD R8, R11
+	MOVD R10, 88(RSP)
+	MOVD R8, R10
 	VMOV V0.B16, V6.B16
-	CMP R1, R11
-	BGE L53
+	CMP R1, R10
+	BGE L57
 
-L54:
+L58:
 	WORD $0x4e66e487 // fcmeq v7.2d, v4.2d, v6.2d
 	WORD $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
 	WORD $0x4ea71ca7 // orr v7.16b, v5.16b, v7.16b
 	WORD $0x4ee81ce7 // orn v7.16b, v7.16b, v8.16b
 	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
 	WORD $0x4ee7bce7 // addp v7.2d, v7.2d, v7.2d
-	WORD $0x0e023cec // umov w12, v7.h[0]
-	AND $1, R12, R12
-	CMP $0, R12
-	BNE L53
-	LSL $3, R11, R12
-	FMOVD (R12)(R10), F7
-	FMOVD (R12)(R4), F8
-	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
-	WORD $0x4fc810e6 // fmla v6.2d, v7.2d, v8.d[0]
-	ADD $1, R11, R11
-	CMP R1, R11
-	BLT L54
+	WORD $0x0e023ceb // umov w11, v7.h[0]
+	AND $1, R11, R11
+	CMP $0, R11
+	BNE L57
+	ADD $64, R10, R11
+	CMP R11, R1
+	CSEL LT, R1, R11, R12
+	MOVD 88(RSP), R13
+	CMP R12, R10
+	BGE L59
 
-L53:
+L60:
+	LSL $3, R10, R14
+	FMOVD (R14)(R13), F7
+	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
+	FMOVD (R14)(R4), F8
+	WORD $0x4fc810e6 // fmla v6.2d, v7.2d, v8.d[0]
+	ADD $1, R10, R10
+	CMP R12, R10
+	BLT L60
+
+L59:
+	MOVD R11, R10
+	CMP R1, R10
+	BLT L58
+
+L57:
 	WORD $0x4e66e487 // fcmeq v7.2d, v4.2d, v6.2d
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6ee51cc4 // bif v4.16b, v6.16b, v5.16b
-	B L51
+	B L55
 
 // func kerngen_MatVec_2float64_neon_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float64)
-TEXT ·kerngen_MatVec_2float64_neon_c8(SB), NOSPLIT, $0-72
+TEXT ·kerngen_MatVec_2float64_neon_c8(SB), $24-72
 	// line 40 in 8 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -3768,6 +3928,8 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
+	MOVD R3, 24(RSP)
 	MOVD $0, R0
 	CMP R4, R0
 	BGE L9
@@ -3783,11 +3945,25 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	FMOVD (R3)(R0<<3), F3
-	FMOVD (R2)(R0<<3), F5
+	ADD $64, R0, R1
+	CMP R1, R4
+	CSEL LT, R4, R1, R2
+	MOVD 16(RSP), R3
+	MOVD 24(RSP), R5
+	CMP R2, R0
+	BGE L11
+
+L12:
+	FMOVD (R5)(R0<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	FMOVD (R3)(R0<<3), F5
 	WORD $0x4fc51061 // fmla v1.2d, v3.2d, v5.d[0]
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R4, R0
 	BLT L10
 
@@ -5384,7 +5560,7 @@ L29:
 	B L27
 
 // func kerngen_MatMul_3float32_neon_c4(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32)
-TEXT ·kerngen_MatMul_3float32_neon_c4(SB), NOSPLIT, $0-84
+TEXT ·kerngen_MatMul_3float32_neon_c4(SB), $32-84
 	// line 55 in 4 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -5553,6 +5729,9 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R3, 16(RSP)
+	MOVD R5, 24(RSP)
+	MOVD R4, 32(RSP)
 	MOVD $0, R0
 	CMP R7, R0
 	BGE L9
@@ -5569,12 +5748,27 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	MUL R0, R3, R1
-	FMOVS (R4)(R0<<2), F3
-	FMOVS (R5)(R1), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	WORD $0x4f8310a1 // fmla v1.4s, v5.4s, v3.s[0]
+	ADD $64, R0, R1
+	CMP R1, R7
+	CSEL LT, R7, R1, R2
+	MOVD 16(RSP), R3
+	MOVD 24(RSP), R4
+	MOVD 32(RSP), R5
+	CMP R2, R0
+	BGE L11
+
+L12:
+	MUL R0, R3, R6
+	FMOVS (R4)(R6), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVS (R5)(R0<<2), F5
+	WORD $0x4f851061 // fmla v1.4s, v3.4s, v5.s[0]
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R7, R0
 	BLT L10
 
@@ -7102,7 +7296,7 @@ L21:
 	RET
 
 // func kerngen_MatMul_3float64_neon_c8(count_0 int64, s_1 float64, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float64)
-TEXT ·kerngen_MatMul_3float64_neon_c8(SB), NOSPLIT, $0-88
+TEXT ·kerngen_MatMul_3float64_neon_c8(SB), $32-88
 	// line 55 in 8 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -7278,6 +7472,9 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R3, 16(RSP)
+	MOVD R2, 24(RSP)
+	MOVD R4, 32(RSP)
 	MOVD $0, R0
 	CMP R5, R0
 	BGE L9
@@ -7293,12 +7490,27 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	MUL R0, R3, R1
-	FMOVD (R4)(R0<<3), F3
-	FMOVD (R2)(R1), F5
-	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
-	WORD $0x4fc310a1 // fmla v1.2d, v5.2d, v3.d[0]
+	ADD $64, R0, R1
+	CMP R1, R5
+	CSEL LT, R5, R1, R2
+	MOVD 16(RSP), R3
+	MOVD 24(RSP), R4
+	MOVD 32(RSP), R6
+	CMP R2, R0
+	BGE L11
+
+L12:
+	MUL R0, R3, R7
+	FMOVD (R4)(R7), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	FMOVD (R6)(R0<<3), F5
+	WORD $0x4fc51061 // fmla v1.2d, v3.2d, v5.d[0]
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R5, R0
 	BLT L10
 

@@ -204,14 +204,20 @@ func kerngen_Sum_1float32_go_c4(count_0 int64, s_1 float32, index_2 int64, x_3 k
 			if !(v22 == v22) || v18 || (v17 == v22) {
 				break
 			}
-			v23 := *(*float32)(unsafe.Add(x_3, (v2 + (v21 * 4))))
-			v21, v22 = v21+1, v22+v23
+			v23 := v21 + 64
+			v24 := min(v14, v23)
+			v25, v26 := v21, v22
+			for v25 < v24 {
+				v27 := *(*float32)(unsafe.Add(x_3, (v2 + (v25 * 4))))
+				v25, v26 = v25+1, v26+v27
+			}
+			v21, v22 = v23, v26
 		}
-		v24 := v22
+		v28 := v22
 		if v18 || (v17 == v22) {
-			v24 = v17
+			v28 = v17
 		}
-		v19, v20 = v14, v24
+		v19, v20 = v14, v28
 	}
 	return v19, v20
 }
@@ -247,14 +253,20 @@ func kerngen_Sum_1float64_go_c4(count_0 int64, s_1 float64, index_2 int64, x_3 k
 			if !(v22 == v22) || v18 || (v17 == v22) {
 				break
 			}
-			v23 := *(*float64)(unsafe.Add(x_3, (v2 + (v21 * 8))))
-			v21, v22 = v21+1, v22+v23
+			v23 := v21 + 64
+			v24 := min(v14, v23)
+			v25, v26 := v21, v22
+			for v25 < v24 {
+				v27 := *(*float64)(unsafe.Add(x_3, (v2 + (v25 * 8))))
+				v25, v26 = v25+1, v26+v27
+			}
+			v21, v22 = v23, v26
 		}
-		v24 := v22
+		v28 := v22
 		if v18 || (v17 == v22) {
-			v24 = v17
+			v28 = v17
 		}
-		v19, v20 = v14, v24
+		v19, v20 = v14, v28
 	}
 	return v19, v20
 }
@@ -454,14 +466,20 @@ func kerngen_Mean_1float32_go_c4(count_0 int64, s_1 float32, index_2 int64, x_3 
 			if !(v22 == v22) || v18 || (v17 == v22) {
 				break
 			}
-			v23 := *(*float32)(unsafe.Add(x_3, (v2 + (v21 * 4))))
-			v21, v22 = v21+1, v22+v23
+			v23 := v21 + 64
+			v24 := min(v14, v23)
+			v25, v26 := v21, v22
+			for v25 < v24 {
+				v27 := *(*float32)(unsafe.Add(x_3, (v2 + (v25 * 4))))
+				v25, v26 = v25+1, v26+v27
+			}
+			v21, v22 = v23, v26
 		}
-		v24 := v22
+		v28 := v22
 		if v18 || (v17 == v22) {
-			v24 = v17
+			v28 = v17
 		}
-		v19, v20 = v14, v24
+		v19, v20 = v14, v28
 	}
 	return v19, v20
 }
@@ -497,14 +515,20 @@ func kerngen_Mean_1float64_go_c4(count_0 int64, s_1 float64, index_2 int64, x_3 
 			if !(v22 == v22) || v18 || (v17 == v22) {
 				break
 			}
-			v23 := *(*float64)(unsafe.Add(x_3, (v2 + (v21 * 8))))
-			v21, v22 = v21+1, v22+v23
+			v23 := v21 + 64
+			v24 := min(v14, v23)
+			v25, v26 := v21, v22
+			for v25 < v24 {
+				v27 := *(*float64)(unsafe.Add(x_3, (v2 + (v25 * 8))))
+				v25, v26 = v25+1, v26+v27
+			}
+			v21, v22 = v23, v26
 		}
-		v24 := v22
+		v28 := v22
 		if v18 || (v17 == v22) {
-			v24 = v17
+			v28 = v17
 		}
-		v19, v20 = v14, v24
+		v19, v20 = v14, v28
 	}
 	return v19, v20
 }
@@ -826,14 +850,20 @@ func kerngen_Variance_1float32_go_c4(count_0 int64, m_1 float32, index_2 int64, 
 			if !(v22 == v22) || v18 || (v17 == v22) {
 				break
 			}
-			v23 := *(*float32)(unsafe.Add(x_3, (v2 + (v21 * 4))))
-			v21, v22 = v21+1, v22+v23
+			v23 := v21 + 64
+			v24 := min(v14, v23)
+			v25, v26 := v21, v22
+			for v25 < v24 {
+				v27 := *(*float32)(unsafe.Add(x_3, (v2 + (v25 * 4))))
+				v25, v26 = v25+1, v26+v27
+			}
+			v21, v22 = v23, v26
 		}
-		v24 := v22
+		v28 := v22
 		if v18 || (v17 == v22) {
-			v24 = v17
+			v28 = v17
 		}
-		v19, v20 = v14, v24
+		v19, v20 = v14, v28
 	}
 	return v19, v20
 }
@@ -874,15 +904,21 @@ func kerngen_Variance_2float32_go_c4(count_0 int64, s_1 float32, index_2 int64, 
 			if !(v27 == v27) || v23 || (v22 == v27) {
 				break
 			}
-			v28 := *(*float32)(unsafe.Add(x_3, (v2 + (v26 * 4))))
-			v29 := v28 - m_4
-			v26, v27 = v26+1, v29*v29+v27
+			v28 := v26 + 64
+			v29 := min(v18, v28)
+			v30, v31 := v26, v27
+			for v30 < v29 {
+				v32 := *(*float32)(unsafe.Add(x_3, (v2 + (v30 * 4))))
+				v33 := v32 - m_4
+				v30, v31 = v30+1, v33*v33+v31
+			}
+			v26, v27 = v28, v31
 		}
-		v30 := v27
+		v34 := v27
 		if v23 || (v22 == v27) {
-			v30 = v22
+			v34 = v22
 		}
-		v24, v25 = v18, v30
+		v24, v25 = v18, v34
 	}
 	return v24, v25
 }
@@ -918,14 +954,20 @@ func kerngen_Variance_1float64_go_c4(count_0 int64, m_1 float64, index_2 int64, 
 			if !(v22 == v22) || v18 || (v17 == v22) {
 				break
 			}
-			v23 := *(*float64)(unsafe.Add(x_3, (v2 + (v21 * 8))))
-			v21, v22 = v21+1, v22+v23
+			v23 := v21 + 64
+			v24 := min(v14, v23)
+			v25, v26 := v21, v22
+			for v25 < v24 {
+				v27 := *(*float64)(unsafe.Add(x_3, (v2 + (v25 * 8))))
+				v25, v26 = v25+1, v26+v27
+			}
+			v21, v22 = v23, v26
 		}
-		v24 := v22
+		v28 := v22
 		if v18 || (v17 == v22) {
-			v24 = v17
+			v28 = v17
 		}
-		v19, v20 = v14, v24
+		v19, v20 = v14, v28
 	}
 	return v19, v20
 }
@@ -966,15 +1008,21 @@ func kerngen_Variance_2float64_go_c4(count_0 int64, s_1 float64, index_2 int64, 
 			if !(v27 == v27) || v23 || (v22 == v27) {
 				break
 			}
-			v28 := *(*float64)(unsafe.Add(x_3, (v2 + (v26 * 8))))
-			v29 := v28 - m_4
-			v26, v27 = v26+1, v29*v29+v27
+			v28 := v26 + 64
+			v29 := min(v18, v28)
+			v30, v31 := v26, v27
+			for v30 < v29 {
+				v32 := *(*float64)(unsafe.Add(x_3, (v2 + (v30 * 8))))
+				v33 := v32 - m_4
+				v30, v31 = v30+1, v33*v33+v31
+			}
+			v26, v27 = v28, v31
 		}
-		v30 := v27
+		v34 := v27
 		if v23 || (v22 == v27) {
-			v30 = v22
+			v34 = v22
 		}
-		v24, v25 = v18, v30
+		v24, v25 = v18, v34
 	}
 	return v24, v25
 }

@@ -15,7 +15,7 @@
 	JMP    -5(PC)
 
 // func kerngen_Sum_1float32_avx512_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
-TEXT ·kerngen_Sum_1float32_avx512_c8(SB), NOSPLIT, $64-44
+TEXT ·kerngen_Sum_1float32_avx512_c8(SB), NOSPLIT, $72-44
 	// line 9 in 8 chains of 16 lanes, peel, masked tail
 	MOVQ         x_3+24(FP), AX
 	MOVQ         index_2+16(FP), CX
@@ -176,23 +176,38 @@ L12:
 
 L14:
 	// out of range when regrouped: again, in order
+	MOVQ AX, 64(SP)
 	CMPQ BX, SI
 	JGE  L15
 
 L16:
-	VCMPPS       $0x00, Z1, Z0, K1
-	VCMPPS       $0x04, Z1, Z1, K3
-	KORW         K2, K1, K1
-	KORW         K3, K1, K1
-	KMOVW        K1, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L15
-	VPBROADCASTD (AX)(BX*4), Z2
+	VCMPPS  $0x00, Z1, Z0, K1
+	VCMPPS  $0x04, Z1, Z1, K3
+	KORW    K2, K1, K1
+	KORW    K3, K1, K1
+	KMOVW   K1, AX
+	ANDQ    $+1, AX
+	CMPQ    AX, $+0
+	JNE     L15
+	LEAQ    64(BX), AX
+	MOVQ    SI, CX
+	CMPQ    CX, AX
+	CMOVQGT AX, CX
+	MOVQ    64(SP), DX
+	CMPQ    BX, CX
+	JGE     L17
+
+L18:
+	VPBROADCASTD (DX)(BX*4), Z2
 	VADDPS       Z2, Z1, Z1
 	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	CMPQ         BX, CX
+	JLT          L18
+
+L17:
+	MOVQ AX, BX
+	CMPQ BX, SI
+	JLT  L16
 
 L15:
 	VCMPPS    $0x00, Z1, Z0, K1
@@ -201,7 +216,7 @@ L15:
 	JMP       L13
 
 // func kerngen_Sum_1float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
-TEXT ·kerngen_Sum_1float32_avx2_c8(SB), NOSPLIT, $32-44
+TEXT ·kerngen_Sum_1float32_avx2_c8(SB), NOSPLIT, $40-44
 	// line 9 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
 	MOVQ    index_2+16(FP), CX
@@ -361,23 +376,38 @@ L12:
 
 L14:
 	// out of range when regrouped: again, in order
+	MOVQ AX, 32(SP)
 	CMPQ BX, SI
 	JGE  L15
 
 L16:
-	VCMPPS       $0x00, Y1, Y0, Y3
-	VCMPPS       $0x04, Y1, Y1, Y4
-	VPOR         Y3, Y2, Y3
-	VPOR         Y3, Y4, Y3
-	VMOVMSKPS    Y3, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L15
-	VPBROADCASTD (AX)(BX*4), Y3
+	VCMPPS    $0x00, Y1, Y0, Y3
+	VCMPPS    $0x04, Y1, Y1, Y4
+	VPOR      Y3, Y2, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVMSKPS Y3, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L15
+	LEAQ      64(BX), AX
+	MOVQ      SI, CX
+	CMPQ      CX, AX
+	CMOVQGT   AX, CX
+	MOVQ      32(SP), DX
+	CMPQ      BX, CX
+	JGE       L17
+
+L18:
+	VPBROADCASTD (DX)(BX*4), Y3
 	VADDPS       Y3, Y1, Y1
 	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	CMPQ         BX, CX
+	JLT          L18
+
+L17:
+	MOVQ AX, BX
+	CMPQ BX, SI
+	JLT  L16
 
 L15:
 	VCMPPS    $0x00, Y1, Y0, Y3
@@ -386,7 +416,7 @@ L15:
 	JMP       L13
 
 // func kerngen_Sum_1float64_avx512_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1float64_avx512_c8(SB), NOSPLIT, $64-48
+TEXT ·kerngen_Sum_1float64_avx512_c8(SB), NOSPLIT, $72-48
 	// line 9 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ         x_3+24(FP), AX
 	MOVQ         index_2+16(FP), CX
@@ -543,23 +573,38 @@ L12:
 
 L14:
 	// out of range when regrouped: again, in order
+	MOVQ AX, 64(SP)
 	CMPQ BX, SI
 	JGE  L15
 
 L16:
-	VCMPPD       $0x00, Z1, Z0, K1
-	VCMPPD       $0x04, Z1, Z1, K3
-	KORB         K2, K1, K1
-	KORB         K3, K1, K1
-	KMOVB        K1, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L15
-	VPBROADCASTQ (AX)(BX*8), Z2
+	VCMPPD  $0x00, Z1, Z0, K1
+	VCMPPD  $0x04, Z1, Z1, K3
+	KORB    K2, K1, K1
+	KORB    K3, K1, K1
+	KMOVB   K1, AX
+	ANDQ    $+1, AX
+	CMPQ    AX, $+0
+	JNE     L15
+	LEAQ    64(BX), AX
+	MOVQ    SI, CX
+	CMPQ    CX, AX
+	CMOVQGT AX, CX
+	MOVQ    64(SP), DX
+	CMPQ    BX, CX
+	JGE     L17
+
+L18:
+	VPBROADCASTQ (DX)(BX*8), Z2
 	VADDPD       Z2, Z1, Z1
 	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	CMPQ         BX, CX
+	JLT          L18
+
+L17:
+	MOVQ AX, BX
+	CMPQ BX, SI
+	JLT  L16
 
 L15:
 	VCMPPD    $0x00, Z1, Z0, K1
@@ -568,7 +613,7 @@ L15:
 	JMP       L13
 
 // func kerngen_Sum_1float64_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1float64_avx2_c8(SB), NOSPLIT, $32-48
+TEXT ·kerngen_Sum_1float64_avx2_c8(SB), NOSPLIT, $40-48
 	// line 9 in 8 chains of 4 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
 	MOVQ    index_2+16(FP), CX
@@ -724,23 +769,38 @@ L12:
 
 L14:
 	// out of range when regrouped: again, in order
+	MOVQ AX, 32(SP)
 	CMPQ BX, SI
 	JGE  L15
 
 L16:
-	VCMPPD       $0x00, Y1, Y0, Y3
-	VCMPPD       $0x04, Y1, Y1, Y4
-	VPOR         Y3, Y2, Y3
-	VPOR         Y3, Y4, Y3
-	VMOVMSKPD    Y3, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L15
-	VPBROADCASTQ (AX)(BX*8), Y3
+	VCMPPD    $0x00, Y1, Y0, Y3
+	VCMPPD    $0x04, Y1, Y1, Y4
+	VPOR      Y3, Y2, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVMSKPD Y3, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L15
+	LEAQ      64(BX), AX
+	MOVQ      SI, CX
+	CMPQ      CX, AX
+	CMOVQGT   AX, CX
+	MOVQ      32(SP), DX
+	CMPQ      BX, CX
+	JGE       L17
+
+L18:
+	VPBROADCASTQ (DX)(BX*8), Y3
 	VADDPD       Y3, Y1, Y1
 	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	CMPQ         BX, CX
+	JLT          L18
+
+L17:
+	MOVQ AX, BX
+	CMPQ BX, SI
+	JLT  L16
 
 L15:
 	VCMPPD    $0x00, Y1, Y0, Y3
@@ -749,7 +809,7 @@ L15:
 	JMP       L13
 
 // func kerngen_Mean_1float32_avx512_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
-TEXT ·kerngen_Mean_1float32_avx512_c8(SB), NOSPLIT, $64-44
+TEXT ·kerngen_Mean_1float32_avx512_c8(SB), NOSPLIT, $72-44
 	// line 19 in 8 chains of 16 lanes, peel, masked tail
 	MOVQ         x_3+24(FP), AX
 	MOVQ         index_2+16(FP), CX
@@ -910,23 +970,38 @@ L12:
 
 L14:
 	// out of range when regrouped: again, in order
+	MOVQ AX, 64(SP)
 	CMPQ BX, SI
 	JGE  L15
 
 L16:
-	VCMPPS       $0x00, Z1, Z0, K1
-	VCMPPS       $0x04, Z1, Z1, K3
-	KORW         K2, K1, K1
-	KORW         K3, K1, K1
-	KMOVW        K1, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L15
-	VPBROADCASTD (AX)(BX*4), Z2
+	VCMPPS  $0x00, Z1, Z0, K1
+	VCMPPS  $0x04, Z1, Z1, K3
+	KORW    K2, K1, K1
+	KORW    K3, K1, K1
+	KMOVW   K1, AX
+	ANDQ    $+1, AX
+	CMPQ    AX, $+0
+	JNE     L15
+	LEAQ    64(BX), AX
+	MOVQ    SI, CX
+	CMPQ    CX, AX
+	CMOVQGT AX, CX
+	MOVQ    64(SP), DX
+	CMPQ    BX, CX
+	JGE     L17
+
+L18:
+	VPBROADCASTD (DX)(BX*4), Z2
 	VADDPS       Z2, Z1, Z1
 	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	CMPQ         BX, CX
+	JLT          L18
+
+L17:
+	MOVQ AX, BX
+	CMPQ BX, SI
+	JLT  L16
 
 L15:
 	VCMPPS    $0x00, Z1, Z0, K1
@@ -935,7 +1010,7 @@ L15:
 	JMP       L13
 
 // func kerngen_Mean_1float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
-TEXT ·kerngen_Mean_1float32_avx2_c8(SB), NOSPLIT, $32-44
+TEXT ·kerngen_Mean_1float32_avx2_c8(SB), NOSPLIT, $40-44
 	// line 19 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
 	MOVQ    index_2+16(FP), CX
@@ -1095,23 +1170,38 @@ L12:
 
 L14:
 	// out of range when regrouped: again, in order
+	MOVQ AX, 32(SP)
 	CMPQ BX, SI
 	JGE  L15
 
 L16:
-	VCMPPS       $0x00, Y1, Y0, Y3
-	VCMPPS       $0x04, Y1, Y1, Y4
-	VPOR         Y3, Y2, Y3
-	VPOR         Y3, Y4, Y3
-	VMOVMSKPS    Y3, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L15
-	VPBROADCASTD (AX)(BX*4), Y3
+	VCMPPS    $0x00, Y1, Y0, Y3
+	VCMPPS    $0x04, Y1, Y1, Y4
+	VPOR      Y3, Y2, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVMSKPS Y3, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L15
+	LEAQ      64(BX), AX
+	MOVQ      SI, CX
+	CMPQ      CX, AX
+	CMOVQGT   AX, CX
+	MOVQ      32(SP), DX
+	CMPQ      BX, CX
+	JGE       L17
+
+L18:
+	VPBROADCASTD (DX)(BX*4), Y3
 	VADDPS       Y3, Y1, Y1
 	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	CMPQ         BX, CX
+	JLT          L18
+
+L17:
+	MOVQ AX, BX
+	CMPQ BX, SI
+	JLT  L16
 
 L15:
 	VCMPPS    $0x00, Y1, Y0, Y3
@@ -1120,7 +1210,7 @@ L15:
 	JMP       L13
 
 // func kerngen_Mean_1float64_avx512_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Mean_1float64_avx512_c8(SB), NOSPLIT, $64-48
+TEXT ·kerngen_Mean_1float64_avx512_c8(SB), NOSPLIT, $72-48
 	// line 19 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ         x_3+24(FP), AX
 	MOVQ         index_2+16(FP), CX
@@ -1277,23 +1367,38 @@ L12:
 
 L14:
 	// out of range when regrouped: again, in order
+	MOVQ AX, 64(SP)
 	CMPQ BX, SI
 	JGE  L15
 
 L16:
-	VCMPPD       $0x00, Z1, Z0, K1
-	VCMPPD       $0x04, Z1, Z1, K3
-	KORB         K2, K1, K1
-	KORB         K3, K1, K1
-	KMOVB        K1, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L15
-	VPBROADCASTQ (AX)(BX*8), Z2
+	VCMPPD  $0x00, Z1, Z0, K1
+	VCMPPD  $0x04, Z1, Z1, K3
+	KORB    K2, K1, K1
+	KORB    K3, K1, K1
+	KMOVB   K1, AX
+	ANDQ    $+1, AX
+	CMPQ    AX, $+0
+	JNE     L15
+	LEAQ    64(BX), AX
+	MOVQ    SI, CX
+	CMPQ    CX, AX
+	CMOVQGT AX, CX
+	MOVQ    64(SP), DX
+	CMPQ    BX, CX
+	JGE     L17
+
+L18:
+	VPBROADCASTQ (DX)(BX*8), Z2
 	VADDPD       Z2, Z1, Z1
 	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	CMPQ         BX, CX
+	JLT          L18
+
+L17:
+	MOVQ AX, BX
+	CMPQ BX, SI
+	JLT  L16
 
 L15:
 	VCMPPD    $0x00, Z1, Z0, K1
@@ -1302,7 +1407,7 @@ L15:
 	JMP       L13
 
 // func kerngen_Mean_1float64_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Mean_1float64_avx2_c8(SB), NOSPLIT, $32-48
+TEXT ·kerngen_Mean_1float64_avx2_c8(SB), NOSPLIT, $40-48
 	// line 19 in 8 chains of 4 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
 	MOVQ    index_2+16(FP), CX
@@ -1458,23 +1563,38 @@ L12:
 
 L14:
 	// out of range when regrouped: again, in order
+	MOVQ AX, 32(SP)
 	CMPQ BX, SI
 	JGE  L15
 
 L16:
-	VCMPPD       $0x00, Y1, Y0, Y3
-	VCMPPD       $0x04, Y1, Y1, Y4
-	VPOR         Y3, Y2, Y3
-	VPOR         Y3, Y4, Y3
-	VMOVMSKPD    Y3, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L15
-	VPBROADCASTQ (AX)(BX*8), Y3
+	VCMPPD    $0x00, Y1, Y0, Y3
+	VCMPPD    $0x04, Y1, Y1, Y4
+	VPOR      Y3, Y2, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVMSKPD Y3, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L15
+	LEAQ      64(BX), AX
+	MOVQ      SI, CX
+	CMPQ      CX, AX
+	CMOVQGT   AX, CX
+	MOVQ      32(SP), DX
+	CMPQ      BX, CX
+	JGE       L17
+
+L18:
+	VPBROADCASTQ (DX)(BX*8), Y3
 	VADDPD       Y3, Y1, Y1
 	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	CMPQ         BX, CX
+	JLT          L18
+
+L17:
+	MOVQ AX, BX
+	CMPQ BX, SI
+	JLT  L16
 
 L15:
 	VCMPPD    $0x00, Y1, Y0, Y3
@@ -1483,7 +1603,7 @@ L15:
 	JMP       L13
 
 // func kerngen_Variance_1float32_avx512_c8(count_0 int64, m_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
-TEXT ·kerngen_Variance_1float32_avx512_c8(SB), NOSPLIT, $64-44
+TEXT ·kerngen_Variance_1float32_avx512_c8(SB), NOSPLIT, $72-44
 	// line 31 in 8 chains of 16 lanes, peel, masked tail
 	MOVQ         x_3+24(FP), AX
 	MOVQ         index_2+16(FP), CX
@@ -1644,23 +1764,38 @@ L12:
 
 L14:
 	// out of range when regrouped: again, in order
+	MOVQ AX, 64(SP)
 	CMPQ BX, SI
 	JGE  L15
 
 L16:
-	VCMPPS       $0x00, Z1, Z0, K1
-	VCMPPS       $0x04, Z1, Z1, K3
-	KORW         K2, K1, K1
-	KORW         K3, K1, K1
-	KMOVW        K1, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L15
-	VPBROADCASTD (AX)(BX*4), Z2
+	VCMPPS  $0x00, Z1, Z0, K1
+	VCMPPS  $0x04, Z1, Z1, K3
+	KORW    K2, K1, K1
+	KORW    K3, K1, K1
+	KMOVW   K1, AX
+	ANDQ    $+1, AX
+	CMPQ    AX, $+0
+	JNE     L15
+	LEAQ    64(BX), AX
+	MOVQ    SI, CX
+	CMPQ    CX, AX
+	CMOVQGT AX, CX
+	MOVQ    64(SP), DX
+	CMPQ    BX, CX
+	JGE     L17
+
+L18:
+	VPBROADCASTD (DX)(BX*4), Z2
 	VADDPS       Z2, Z1, Z1
 	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	CMPQ         BX, CX
+	JLT          L18
+
+L17:
+	MOVQ AX, BX
+	CMPQ BX, SI
+	JLT  L16
 
 L15:
 	VCMPPS    $0x00, Z1, Z0, K1
@@ -1669,7 +1804,7 @@ L15:
 	JMP       L13
 
 // func kerngen_Variance_1float32_avx2_c8(count_0 int64, m_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
-TEXT ·kerngen_Variance_1float32_avx2_c8(SB), NOSPLIT, $32-44
+TEXT ·kerngen_Variance_1float32_avx2_c8(SB), NOSPLIT, $40-44
 	// line 31 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
 	MOVQ    index_2+16(FP), CX
@@ -1829,23 +1964,38 @@ L12:
 
 L14:
 	// out of range when regrouped: again, in order
+	MOVQ AX, 32(SP)
 	CMPQ BX, SI
 	JGE  L15
 
 L16:
-	VCMPPS       $0x00, Y1, Y0, Y3
-	VCMPPS       $0x04, Y1, Y1, Y4
-	VPOR         Y3, Y2, Y3
-	VPOR         Y3, Y4, Y3
-	VMOVMSKPS    Y3, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L15
-	VPBROADCASTD (AX)(BX*4), Y3
+	VCMPPS    $0x00, Y1, Y0, Y3
+	VCMPPS    $0x04, Y1, Y1, Y4
+	VPOR      Y3, Y2, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVMSKPS Y3, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L15
+	LEAQ      64(BX), AX
+	MOVQ      SI, CX
+	CMPQ      CX, AX
+	CMOVQGT   AX, CX
+	MOVQ      32(SP), DX
+	CMPQ      BX, CX
+	JGE       L17
+
+L18:
+	VPBROADCASTD (DX)(BX*4), Y3
 	VADDPS       Y3, Y1, Y1
 	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	CMPQ         BX, CX
+	JLT          L18
+
+L17:
+	MOVQ AX, BX
+	CMPQ BX, SI
+	JLT  L16
 
 L15:
 	VCMPPS    $0x00, Y1, Y0, Y3
@@ -1854,7 +2004,7 @@ L15:
 	JMP       L13
 
 // func kerngen_Variance_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, m_4 float32) (done int64, carried1 float32)
-TEXT ·kerngen_Variance_2float32_avx512_c4(SB), NOSPLIT, $64-52
+TEXT ·kerngen_Variance_2float32_avx512_c4(SB), NOSPLIT, $72-52
 	// line 35 in 4 chains of 16 lanes, peel, masked tail
 	MOVQ         x_3+24(FP), AX
 	MOVQ         index_2+16(FP), CX
@@ -2018,6 +2168,7 @@ L12:
 
 L14:
 	// out of range when regrouped: again, in order
+	MOVQ AX, 64(SP)
 	CMPQ BX, SI
 	JGE  L15
 
@@ -2026,16 +2177,31 @@ L16:
 	VCMPPS       $0x04, Z2, Z2, K3
 	KORW         K2, K1, K1
 	KORW         K3, K1, K1
-	KMOVW        K1, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
+	KMOVW        K1, AX
+	ANDQ         $+1, AX
+	CMPQ         AX, $+0
 	JNE          L15
-	VPBROADCASTD (AX)(BX*4), Z3
+	LEAQ         64(BX), AX
+	MOVQ         SI, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	MOVQ         64(SP), DX
+	VBROADCASTSS m_4+32(FP), Z1
+	CMPQ         BX, CX
+	JGE          L17
+
+L18:
+	VPBROADCASTD (DX)(BX*4), Z3
 	VSUBPS       Z1, Z3, Z3
 	VFMADD231PS  Z3, Z3, Z2
 	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	CMPQ         BX, CX
+	JLT          L18
+
+L17:
+	MOVQ AX, BX
+	CMPQ BX, SI
+	JLT  L16
 
 L15:
 	VCMPPS    $0x00, Z2, Z0, K1
@@ -2044,7 +2210,7 @@ L15:
 	JMP       L13
 
 // func kerngen_Variance_2float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, m_4 float32) (done int64, carried1 float32)
-TEXT ·kerngen_Variance_2float32_avx2_c8(SB), NOSPLIT, $32-52
+TEXT ·kerngen_Variance_2float32_avx2_c8(SB), NOSPLIT, $40-52
 	// line 35 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
 	MOVQ    index_2+16(FP), CX
@@ -2230,24 +2396,40 @@ L12:
 
 L14:
 	// out of range when regrouped: again, in order
+	MOVQ AX, 32(SP)
 	CMPQ BX, SI
 	JGE  L15
 
 L16:
-	VCMPPS       $0x00, Y2, Y0, Y4
-	VCMPPS       $0x04, Y2, Y2, Y5
-	VPOR         Y4, Y3, Y4
-	VPOR         Y4, Y5, Y4
-	VMOVMSKPS    Y4, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
+	VCMPPS       $0x00, Y2, Y0, Y1
+	VCMPPS       $0x04, Y2, Y2, Y4
+	VPOR         Y1, Y3, Y1
+	VPOR         Y1, Y4, Y1
+	VMOVMSKPS    Y1, AX
+	ANDQ         $+1, AX
+	CMPQ         AX, $+0
 	JNE          L15
-	VPBROADCASTD (AX)(BX*4), Y4
+	LEAQ         64(BX), AX
+	MOVQ         SI, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	MOVQ         32(SP), DX
+	VBROADCASTSS m_4+32(FP), Y1
+	CMPQ         BX, CX
+	JGE          L17
+
+L18:
+	VPBROADCASTD (DX)(BX*4), Y4
 	VSUBPS       Y1, Y4, Y4
 	VFMADD231PS  Y4, Y4, Y2
 	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	CMPQ         BX, CX
+	JLT          L18
+
+L17:
+	MOVQ AX, BX
+	CMPQ BX, SI
+	JLT  L16
 
 L15:
 	VCMPPS    $0x00, Y2, Y0, Y1
@@ -2256,7 +2438,7 @@ L15:
 	JMP       L13
 
 // func kerngen_Variance_1float64_avx512_c8(count_0 int64, m_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Variance_1float64_avx512_c8(SB), NOSPLIT, $64-48
+TEXT ·kerngen_Variance_1float64_avx512_c8(SB), NOSPLIT, $72-48
 	// line 31 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ         x_3+24(FP), AX
 	MOVQ         index_2+16(FP), CX
@@ -2413,23 +2595,38 @@ L12:
 
 L14:
 	// out of range when regrouped: again, in order
+	MOVQ AX, 64(SP)
 	CMPQ BX, SI
 	JGE  L15
 
 L16:
-	VCMPPD       $0x00, Z1, Z0, K1
-	VCMPPD       $0x04, Z1, Z1, K3
-	KORB         K2, K1, K1
-	KORB         K3, K1, K1
-	KMOVB        K1, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L15
-	VPBROADCASTQ (AX)(BX*8), Z2
+	VCMPPD  $0x00, Z1, Z0, K1
+	VCMPPD  $0x04, Z1, Z1, K3
+	KORB    K2, K1, K1
+	KORB    K3, K1, K1
+	KMOVB   K1, AX
+	ANDQ    $+1, AX
+	CMPQ    AX, $+0
+	JNE     L15
+	LEAQ    64(BX), AX
+	MOVQ    SI, CX
+	CMPQ    CX, AX
+	CMOVQGT AX, CX
+	MOVQ    64(SP), DX
+	CMPQ    BX, CX
+	JGE     L17
+
+L18:
+	VPBROADCASTQ (DX)(BX*8), Z2
 	VADDPD       Z2, Z1, Z1
 	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	CMPQ         BX, CX
+	JLT          L18
+
+L17:
+	MOVQ AX, BX
+	CMPQ BX, SI
+	JLT  L16
 
 L15:
 	VCMPPD    $0x00, Z1, Z0, K1
@@ -2438,7 +2635,7 @@ L15:
 	JMP       L13
 
 // func kerngen_Variance_1float64_avx2_c8(count_0 int64, m_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Variance_1float64_avx2_c8(SB), NOSPLIT, $32-48
+TEXT ·kerngen_Variance_1float64_avx2_c8(SB), NOSPLIT, $40-48
 	// line 31 in 8 chains of 4 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
 	MOVQ    index_2+16(FP), CX
@@ -2594,23 +2791,38 @@ L12:
 
 L14:
 	// out of range when regrouped: again, in order
+	MOVQ AX, 32(SP)
 	CMPQ BX, SI
 	JGE  L15
 
 L16:
-	VCMPPD       $0x00, Y1, Y0, Y3
-	VCMPPD       $0x04, Y1, Y1, Y4
-	VPOR         Y3, Y2, Y3
-	VPOR         Y3, Y4, Y3
-	VMOVMSKPD    Y3, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L15
-	VPBROADCASTQ (AX)(BX*8), Y3
+	VCMPPD    $0x00, Y1, Y0, Y3
+	VCMPPD    $0x04, Y1, Y1, Y4
+	VPOR      Y3, Y2, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVMSKPD Y3, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L15
+	LEAQ      64(BX), AX
+	MOVQ      SI, CX
+	CMPQ      CX, AX
+	CMOVQGT   AX, CX
+	MOVQ      32(SP), DX
+	CMPQ      BX, CX
+	JGE       L17
+
+L18:
+	VPBROADCASTQ (DX)(BX*8), Y3
 	VADDPD       Y3, Y1, Y1
 	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	CMPQ         BX, CX
+	JLT          L18
+
+L17:
+	MOVQ AX, BX
+	CMPQ BX, SI
+	JLT  L16
 
 L15:
 	VCMPPD    $0x00, Y1, Y0, Y3
@@ -2619,7 +2831,7 @@ L15:
 	JMP       L13
 
 // func kerngen_Variance_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, m_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_Variance_2float64_avx512_c4(SB), NOSPLIT, $64-56
+TEXT ·kerngen_Variance_2float64_avx512_c4(SB), NOSPLIT, $72-56
 	// line 35 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ         x_3+24(FP), AX
 	MOVQ         index_2+16(FP), CX
@@ -2779,6 +2991,7 @@ L12:
 
 L14:
 	// out of range when regrouped: again, in order
+	MOVQ AX, 64(SP)
 	CMPQ BX, SI
 	JGE  L15
 
@@ -2787,16 +3000,31 @@ L16:
 	VCMPPD       $0x04, Z2, Z2, K3
 	KORB         K2, K1, K1
 	KORB         K3, K1, K1
-	KMOVB        K1, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
+	KMOVB        K1, AX
+	ANDQ         $+1, AX
+	CMPQ         AX, $+0
 	JNE          L15
-	VPBROADCASTQ (AX)(BX*8), Z3
+	LEAQ         64(BX), AX
+	MOVQ         SI, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	MOVQ         64(SP), DX
+	VPBROADCASTQ m_4+32(FP), Z1
+	CMPQ         BX, CX
+	JGE          L17
+
+L18:
+	VPBROADCASTQ (DX)(BX*8), Z3
 	VSUBPD       Z1, Z3, Z3
 	VFMADD231PD  Z3, Z3, Z2
 	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	CMPQ         BX, CX
+	JLT          L18
+
+L17:
+	MOVQ AX, BX
+	CMPQ BX, SI
+	JLT  L16
 
 L15:
 	VCMPPD    $0x00, Z2, Z0, K1
@@ -2805,7 +3033,7 @@ L15:
 	JMP       L13
 
 // func kerngen_Variance_2float64_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, m_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_Variance_2float64_avx2_c8(SB), NOSPLIT, $32-56
+TEXT ·kerngen_Variance_2float64_avx2_c8(SB), NOSPLIT, $40-56
 	// line 35 in 8 chains of 4 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
 	MOVQ    index_2+16(FP), CX
@@ -2987,24 +3215,40 @@ L12:
 
 L14:
 	// out of range when regrouped: again, in order
+	MOVQ AX, 32(SP)
 	CMPQ BX, SI
 	JGE  L15
 
 L16:
-	VCMPPD       $0x00, Y2, Y0, Y4
-	VCMPPD       $0x04, Y2, Y2, Y5
-	VPOR         Y4, Y3, Y4
-	VPOR         Y4, Y5, Y4
-	VMOVMSKPD    Y4, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
+	VCMPPD       $0x00, Y2, Y0, Y1
+	VCMPPD       $0x04, Y2, Y2, Y4
+	VPOR         Y1, Y3, Y1
+	VPOR         Y1, Y4, Y1
+	VMOVMSKPD    Y1, AX
+	ANDQ         $+1, AX
+	CMPQ         AX, $+0
 	JNE          L15
-	VPBROADCASTQ (AX)(BX*8), Y4
+	LEAQ         64(BX), AX
+	MOVQ         SI, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	MOVQ         32(SP), DX
+	VPBROADCASTQ m_4+32(FP), Y1
+	CMPQ         BX, CX
+	JGE          L17
+
+L18:
+	VPBROADCASTQ (DX)(BX*8), Y4
 	VSUBPD       Y1, Y4, Y4
 	VFMADD231PD  Y4, Y4, Y2
 	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	CMPQ         BX, CX
+	JLT          L18
+
+L17:
+	MOVQ AX, BX
+	CMPQ BX, SI
+	JLT  L16
 
 L15:
 	VCMPPD    $0x00, Y2, Y0, Y1

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func kerngen_Sum_1float32_neon_c12(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
-TEXT ·kerngen_Sum_1float32_neon_c12(SB), NOSPLIT, $0-44
+TEXT ·kerngen_Sum_1float32_neon_c12(SB), $16-44
 	// line 9 in 12 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -133,6 +133,7 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
 	MOVD $0, R0
 	CMP R3, R0
 	BGE L9
@@ -149,10 +150,23 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	FMOVS (R2)(R0<<2), F3
+	ADD $64, R0, R1
+	CMP R1, R3
+	CSEL LT, R3, R1, R2
+	MOVD 16(RSP), R4
+	CMP R2, R0
+	BGE L11
+
+L12:
+	FMOVS (R4)(R0<<2), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R3, R0
 	BLT L10
 
@@ -163,7 +177,7 @@ L9:
 	B L7
 
 // func kerngen_Sum_1float64_neon_c12(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
-TEXT ·kerngen_Sum_1float64_neon_c12(SB), NOSPLIT, $0-48
+TEXT ·kerngen_Sum_1float64_neon_c12(SB), $16-48
 	// line 9 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -287,6 +301,7 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
 	MOVD $0, R0
 	CMP R3, R0
 	BGE L9
@@ -302,10 +317,23 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	FMOVD (R2)(R0<<3), F3
+	ADD $64, R0, R1
+	CMP R1, R3
+	CSEL LT, R3, R1, R2
+	MOVD 16(RSP), R4
+	CMP R2, R0
+	BGE L11
+
+L12:
+	FMOVD (R4)(R0<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R3, R0
 	BLT L10
 
@@ -316,7 +344,7 @@ L9:
 	B L7
 
 // func kerngen_Mean_1float32_neon_c12(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
-TEXT ·kerngen_Mean_1float32_neon_c12(SB), NOSPLIT, $0-44
+TEXT ·kerngen_Mean_1float32_neon_c12(SB), $16-44
 	// line 19 in 12 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -444,6 +472,7 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
 	MOVD $0, R0
 	CMP R3, R0
 	BGE L9
@@ -460,10 +489,23 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	FMOVS (R2)(R0<<2), F3
+	ADD $64, R0, R1
+	CMP R1, R3
+	CSEL LT, R3, R1, R2
+	MOVD 16(RSP), R4
+	CMP R2, R0
+	BGE L11
+
+L12:
+	FMOVS (R4)(R0<<2), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R3, R0
 	BLT L10
 
@@ -474,7 +516,7 @@ L9:
 	B L7
 
 // func kerngen_Mean_1float64_neon_c12(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
-TEXT ·kerngen_Mean_1float64_neon_c12(SB), NOSPLIT, $0-48
+TEXT ·kerngen_Mean_1float64_neon_c12(SB), $16-48
 	// line 19 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -598,6 +640,7 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
 	MOVD $0, R0
 	CMP R3, R0
 	BGE L9
@@ -613,10 +656,23 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	FMOVD (R2)(R0<<3), F3
+	ADD $64, R0, R1
+	CMP R1, R3
+	CSEL LT, R3, R1, R2
+	MOVD 16(RSP), R4
+	CMP R2, R0
+	BGE L11
+
+L12:
+	FMOVD (R4)(R0<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R3, R0
 	BLT L10
 
@@ -627,7 +683,7 @@ L9:
 	B L7
 
 // func kerngen_Variance_1float32_neon_c12(count_0 int64, m_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
-TEXT ·kerngen_Variance_1float32_neon_c12(SB), NOSPLIT, $0-44
+TEXT ·kerngen_Variance_1float32_neon_c12(SB), $16-44
 	// line 31 in 12 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -755,6 +811,7 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
 	MOVD $0, R0
 	CMP R3, R0
 	BGE L9
@@ -771,10 +828,23 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	FMOVS (R2)(R0<<2), F3
+	ADD $64, R0, R1
+	CMP R1, R3
+	CSEL LT, R3, R1, R2
+	MOVD 16(RSP), R4
+	CMP R2, R0
+	BGE L11
+
+L12:
+	FMOVS (R4)(R0<<2), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R3, R0
 	BLT L10
 
@@ -785,7 +855,7 @@ L9:
 	B L7
 
 // func kerngen_Variance_2float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, m_4 float32) (done int64, carried1 float32)
-TEXT ·kerngen_Variance_2float32_neon_c8(SB), NOSPLIT, $0-52
+TEXT ·kerngen_Variance_2float32_neon_c8(SB), $16-52
 	// line 35 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -908,27 +978,43 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
 	MOVD $0, R0
 	CMP R3, R0
 	BGE L9
 
 L10:
-	WORD $0x4e22e424 // fcmeq v4.4s, v1.4s, v2.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4ea41c64 // orr v4.16b, v3.16b, v4.16b
-	WORD $0x4ee61c84 // orn v4.16b, v4.16b, v6.16b
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c81 // umov w1, v4.h[0]
+	WORD $0x4e22e420 // fcmeq v0.4s, v1.4s, v2.4s
+	WORD $0x4e22e444 // fcmeq v4.4s, v2.4s, v2.4s
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	WORD $0x4ee41c00 // orn v0.16b, v0.16b, v4.16b
+	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
+	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
+	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
+	WORD $0x0e023c01 // umov w1, v0.h[0]
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	FMOVS (R2)(R0<<2), F4
+	ADD $64, R0, R1
+	CMP R1, R3
+	CSEL LT, R3, R1, R2
+	MOVD 16(RSP), R4
+	FMOVS m_4+32(FP), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	CMP R2, R0
+	BGE L11
+
+L12:
+	FMOVS (R4)(R0<<2), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
 	WORD $0x4e24cc82 // fmla v2.4s, v4.4s, v4.4s
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R3, R0
 	BLT L10
 
@@ -939,7 +1025,7 @@ L9:
 	B L7
 
 // func kerngen_Variance_1float64_neon_c12(count_0 int64, m_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
-TEXT ·kerngen_Variance_1float64_neon_c12(SB), NOSPLIT, $0-48
+TEXT ·kerngen_Variance_1float64_neon_c12(SB), $16-48
 	// line 31 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -1063,6 +1149,7 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
 	MOVD $0, R0
 	CMP R3, R0
 	BGE L9
@@ -1078,10 +1165,23 @@ L10:
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	FMOVD (R2)(R0<<3), F3
+	ADD $64, R0, R1
+	CMP R1, R3
+	CSEL LT, R3, R1, R2
+	MOVD 16(RSP), R4
+	CMP R2, R0
+	BGE L11
+
+L12:
+	FMOVD (R4)(R0<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R3, R0
 	BLT L10
 
@@ -1092,7 +1192,7 @@ L9:
 	B L7
 
 // func kerngen_Variance_2float64_neon_c12(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, m_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_Variance_2float64_neon_c12(SB), NOSPLIT, $0-56
+TEXT ·kerngen_Variance_2float64_neon_c12(SB), $16-56
 	// line 35 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -1233,26 +1333,42 @@ L7:
 
 L8:
 	// out of range when regrouped: again, in order
+	MOVD R2, 16(RSP)
 	MOVD $0, R0
 	CMP R3, R0
 	BGE L9
 
 L10:
-	WORD $0x4e62e424 // fcmeq v4.2d, v1.2d, v2.2d
-	WORD $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	WORD $0x4ea41c64 // orr v4.16b, v3.16b, v4.16b
-	WORD $0x4ee61c84 // orn v4.16b, v4.16b, v6.16b
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x4ee4bc84 // addp v4.2d, v4.2d, v4.2d
-	WORD $0x0e023c81 // umov w1, v4.h[0]
+	WORD $0x4e62e420 // fcmeq v0.2d, v1.2d, v2.2d
+	WORD $0x4e62e444 // fcmeq v4.2d, v2.2d, v2.2d
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	WORD $0x4ee41c00 // orn v0.16b, v0.16b, v4.16b
+	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
+	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
+	WORD $0x0e023c01 // umov w1, v0.h[0]
 	AND $1, R1, R1
 	CMP $0, R1
 	BNE L9
-	FMOVD (R2)(R0<<3), F4
+	ADD $64, R0, R1
+	CMP R1, R3
+	CSEL LT, R3, R1, R2
+	MOVD 16(RSP), R4
+	FMOVD m_4+32(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	CMP R2, R0
+	BGE L11
+
+L12:
+	FMOVD (R4)(R0<<3), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	WORD $0x4ee0d484 // fsub v4.2d, v4.2d, v0.2d
 	WORD $0x4e64cc82 // fmla v2.2d, v4.2d, v4.2d
 	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R1, R0
 	CMP R3, R0
 	BLT L10
 

@@ -465,19 +465,27 @@ CVECTOR kerngen_Sum_1_cvector_c4_results kerngen_Sum_1_cvector_c4(u64 count_0, f
 			bool v60 = v51 | v59;
 			bool v61 = v58 | v60;
 			if (v61) break;
-			u64 v62 = v55 * (u64)8;
-			u64 v63 = v4 + v62;
-			f64 v64 = UNWRITTEN(f64, x_3, v63);
-			f64 v65 = v56 + v64;
-			u64 v66 = v55 + (u64)1;
-			v55 = v66;
+			u64 v62 = v55 + (u64)64;
+			u64 v63 = (i64)v34 < (i64)v62 ? v34 : v62;
+			u64 v64 = v55;
+			f64 v65 = v56;
+			while ((i64)v64 < (i64)v63) {
+				u64 v66 = v64 * (u64)8;
+				u64 v67 = v4 + v66;
+				f64 v68 = UNWRITTEN(f64, x_3, v67);
+				f64 v69 = v65 + v68;
+				u64 v70 = v64 + (u64)1;
+				v64 = v70;
+				v65 = v69;
+			}
+			v55 = v62;
 			v56 = v65;
 		}
-		bool v67 = v49 == v56;
-		bool v68 = v51 | v67;
-		f64 v69 = v68 ? v49 : v56;
+		bool v71 = v49 == v56;
+		bool v72 = v51 | v71;
+		f64 v73 = v72 ? v49 : v56;
 		v53 = v34;
-		v54 = v69;
+		v54 = v73;
 	}
 	return (kerngen_Sum_1_cvector_c4_results){v53, v54};
 }
@@ -545,19 +553,27 @@ CSCALAR kerngen_Sum_1_cscalar_c4_results kerngen_Sum_1_cscalar_c4(u64 count_0, f
 			bool v40 = v31 | v39;
 			bool v41 = v38 | v40;
 			if (v41) break;
-			u64 v42 = v35 * (u64)8;
-			u64 v43 = v2 + v42;
-			f64 v44 = UNWRITTEN(f64, x_3, v43);
-			f64 v45 = v36 + v44;
-			u64 v46 = v35 + (u64)1;
-			v35 = v46;
+			u64 v42 = v35 + (u64)64;
+			u64 v43 = (i64)v22 < (i64)v42 ? v22 : v42;
+			u64 v44 = v35;
+			f64 v45 = v36;
+			while ((i64)v44 < (i64)v43) {
+				u64 v46 = v44 * (u64)8;
+				u64 v47 = v2 + v46;
+				f64 v48 = UNWRITTEN(f64, x_3, v47);
+				f64 v49 = v45 + v48;
+				u64 v50 = v44 + (u64)1;
+				v44 = v50;
+				v45 = v49;
+			}
+			v35 = v42;
 			v36 = v45;
 		}
-		bool v47 = v29 == v36;
-		bool v48 = v31 | v47;
-		f64 v49 = v48 ? v29 : v36;
+		bool v51 = v29 == v36;
+		bool v52 = v31 | v51;
+		f64 v53 = v52 ? v29 : v36;
 		v33 = v22;
-		v34 = v49;
+		v34 = v53;
 	}
 	return (kerngen_Sum_1_cscalar_c4_results){v33, v34};
 }
@@ -624,19 +640,27 @@ CVECTOR kerngen_Sum_1_cvector_c1_results kerngen_Sum_1_cvector_c1(u64 count_0, f
 			bool v40 = v31 | v39;
 			bool v41 = v38 | v40;
 			if (v41) break;
-			u64 v42 = v35 * (u64)8;
-			u64 v43 = v4 + v42;
-			f64 v44 = UNWRITTEN(f64, x_3, v43);
-			f64 v45 = v36 + v44;
-			u64 v46 = v35 + (u64)1;
-			v35 = v46;
+			u64 v42 = v35 + (u64)64;
+			u64 v43 = (i64)v14 < (i64)v42 ? v14 : v42;
+			u64 v44 = v35;
+			f64 v45 = v36;
+			while ((i64)v44 < (i64)v43) {
+				u64 v46 = v44 * (u64)8;
+				u64 v47 = v4 + v46;
+				f64 v48 = UNWRITTEN(f64, x_3, v47);
+				f64 v49 = v45 + v48;
+				u64 v50 = v44 + (u64)1;
+				v44 = v50;
+				v45 = v49;
+			}
+			v35 = v42;
 			v36 = v45;
 		}
-		bool v47 = v29 == v36;
-		bool v48 = v31 | v47;
-		f64 v49 = v48 ? v29 : v36;
+		bool v51 = v29 == v36;
+		bool v52 = v31 | v51;
+		f64 v53 = v52 ? v29 : v36;
 		v33 = v14;
-		v34 = v49;
+		v34 = v53;
 	}
 	return (kerngen_Sum_1_cvector_c1_results){v33, v34};
 }
@@ -721,19 +745,27 @@ CVECTOR kerngen_Sum_1_cvector_c2_results kerngen_Sum_1_cvector_c2(u64 count_0, f
 			bool v52 = v43 | v51;
 			bool v53 = v50 | v52;
 			if (v53) break;
-			u64 v54 = v47 * (u64)8;
-			u64 v55 = v4 + v54;
-			f64 v56 = UNWRITTEN(f64, x_3, v55);
-			f64 v57 = v48 + v56;
-			u64 v58 = v47 + (u64)1;
-			v47 = v58;
+			u64 v54 = v47 + (u64)64;
+			u64 v55 = (i64)v26 < (i64)v54 ? v26 : v54;
+			u64 v56 = v47;
+			f64 v57 = v48;
+			while ((i64)v56 < (i64)v55) {
+				u64 v58 = v56 * (u64)8;
+				u64 v59 = v4 + v58;
+				f64 v60 = UNWRITTEN(f64, x_3, v59);
+				f64 v61 = v57 + v60;
+				u64 v62 = v56 + (u64)1;
+				v56 = v62;
+				v57 = v61;
+			}
+			v47 = v54;
 			v48 = v57;
 		}
-		bool v59 = v41 == v48;
-		bool v60 = v43 | v59;
-		f64 v61 = v60 ? v41 : v48;
+		bool v63 = v41 == v48;
+		bool v64 = v43 | v63;
+		f64 v65 = v64 ? v41 : v48;
 		v45 = v26;
-		v46 = v61;
+		v46 = v65;
 	}
 	return (kerngen_Sum_1_cvector_c2_results){v45, v46};
 }
@@ -848,19 +880,27 @@ CVECTOR kerngen_Sum_1_cvector_c8_results kerngen_Sum_1_cvector_c8(u64 count_0, f
 			bool v76 = v67 | v75;
 			bool v77 = v74 | v76;
 			if (v77) break;
-			u64 v78 = v71 * (u64)8;
-			u64 v79 = v4 + v78;
-			f64 v80 = UNWRITTEN(f64, x_3, v79);
-			f64 v81 = v72 + v80;
-			u64 v82 = v71 + (u64)1;
-			v71 = v82;
+			u64 v78 = v71 + (u64)64;
+			u64 v79 = (i64)v50 < (i64)v78 ? v50 : v78;
+			u64 v80 = v71;
+			f64 v81 = v72;
+			while ((i64)v80 < (i64)v79) {
+				u64 v82 = v80 * (u64)8;
+				u64 v83 = v4 + v82;
+				f64 v84 = UNWRITTEN(f64, x_3, v83);
+				f64 v85 = v81 + v84;
+				u64 v86 = v80 + (u64)1;
+				v80 = v86;
+				v81 = v85;
+			}
+			v71 = v78;
 			v72 = v81;
 		}
-		bool v83 = v65 == v72;
-		bool v84 = v67 | v83;
-		f64 v85 = v84 ? v65 : v72;
+		bool v87 = v65 == v72;
+		bool v88 = v67 | v87;
+		f64 v89 = v88 ? v65 : v72;
 		v69 = v50;
-		v70 = v85;
+		v70 = v89;
 	}
 	return (kerngen_Sum_1_cvector_c8_results){v69, v70};
 }
@@ -900,19 +940,27 @@ CSCALAR kerngen_Sum_1_cscalar_c1_results kerngen_Sum_1_cscalar_c1(u64 count_0, f
 			bool v20 = v11 | v19;
 			bool v21 = v18 | v20;
 			if (v21) break;
-			u64 v22 = v15 * (u64)8;
-			u64 v23 = v1 + v22;
-			f64 v24 = UNWRITTEN(f64, x_3, v23);
-			f64 v25 = v16 + v24;
-			u64 v26 = v15 + (u64)1;
-			v15 = v26;
+			u64 v22 = v15 + (u64)64;
+			u64 v23 = (i64)v2 < (i64)v22 ? v2 : v22;
+			u64 v24 = v15;
+			f64 v25 = v16;
+			while ((i64)v24 < (i64)v23) {
+				u64 v26 = v24 * (u64)8;
+				u64 v27 = v1 + v26;
+				f64 v28 = UNWRITTEN(f64, x_3, v27);
+				f64 v29 = v25 + v28;
+				u64 v30 = v24 + (u64)1;
+				v24 = v30;
+				v25 = v29;
+			}
+			v15 = v22;
 			v16 = v25;
 		}
-		bool v27 = v9 == v16;
-		bool v28 = v11 | v27;
-		f64 v29 = v28 ? v9 : v16;
+		bool v31 = v9 == v16;
+		bool v32 = v11 | v31;
+		f64 v33 = v32 ? v9 : v16;
 		v13 = v2;
-		v14 = v29;
+		v14 = v33;
 	}
 	return (kerngen_Sum_1_cscalar_c1_results){v13, v14};
 }
@@ -970,19 +1018,27 @@ CSCALAR kerngen_Sum_1_cscalar_c2_results kerngen_Sum_1_cscalar_c2(u64 count_0, f
 			bool v32 = v23 | v31;
 			bool v33 = v30 | v32;
 			if (v33) break;
-			u64 v34 = v27 * (u64)8;
-			u64 v35 = v2 + v34;
-			f64 v36 = UNWRITTEN(f64, x_3, v35);
-			f64 v37 = v28 + v36;
-			u64 v38 = v27 + (u64)1;
-			v27 = v38;
+			u64 v34 = v27 + (u64)64;
+			u64 v35 = (i64)v14 < (i64)v34 ? v14 : v34;
+			u64 v36 = v27;
+			f64 v37 = v28;
+			while ((i64)v36 < (i64)v35) {
+				u64 v38 = v36 * (u64)8;
+				u64 v39 = v2 + v38;
+				f64 v40 = UNWRITTEN(f64, x_3, v39);
+				f64 v41 = v37 + v40;
+				u64 v42 = v36 + (u64)1;
+				v36 = v42;
+				v37 = v41;
+			}
+			v27 = v34;
 			v28 = v37;
 		}
-		bool v39 = v21 == v28;
-		bool v40 = v23 | v39;
-		f64 v41 = v40 ? v21 : v28;
+		bool v43 = v21 == v28;
+		bool v44 = v23 | v43;
+		f64 v45 = v44 ? v21 : v28;
 		v25 = v14;
-		v26 = v41;
+		v26 = v45;
 	}
 	return (kerngen_Sum_1_cscalar_c2_results){v25, v26};
 }
@@ -1070,19 +1126,27 @@ CSCALAR kerngen_Sum_1_cscalar_c8_results kerngen_Sum_1_cscalar_c8(u64 count_0, f
 			bool v56 = v47 | v55;
 			bool v57 = v54 | v56;
 			if (v57) break;
-			u64 v58 = v51 * (u64)8;
-			u64 v59 = v2 + v58;
-			f64 v60 = UNWRITTEN(f64, x_3, v59);
-			f64 v61 = v52 + v60;
-			u64 v62 = v51 + (u64)1;
-			v51 = v62;
+			u64 v58 = v51 + (u64)64;
+			u64 v59 = (i64)v38 < (i64)v58 ? v38 : v58;
+			u64 v60 = v51;
+			f64 v61 = v52;
+			while ((i64)v60 < (i64)v59) {
+				u64 v62 = v60 * (u64)8;
+				u64 v63 = v2 + v62;
+				f64 v64 = UNWRITTEN(f64, x_3, v63);
+				f64 v65 = v61 + v64;
+				u64 v66 = v60 + (u64)1;
+				v60 = v66;
+				v61 = v65;
+			}
+			v51 = v58;
 			v52 = v61;
 		}
-		bool v63 = v45 == v52;
-		bool v64 = v47 | v63;
-		f64 v65 = v64 ? v45 : v52;
+		bool v67 = v45 == v52;
+		bool v68 = v47 | v67;
+		f64 v69 = v68 ? v45 : v52;
 		v49 = v38;
-		v50 = v65;
+		v50 = v69;
 	}
 	return (kerngen_Sum_1_cscalar_c8_results){v49, v50};
 }
