@@ -65,6 +65,11 @@ func (cfg Config) compile(pkg *source.Package) (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	for _, k := range compiled.Kernels {
+		for _, note := range k.Notes() {
+			cfg.logf("%s", note)
+		}
+	}
 	return compiled.Emit()
 }
 

@@ -16,15 +16,30 @@ func TestRefusals(t *testing.T) {
 	if err == nil {
 		t.Fatal("nothing was refused")
 	}
-	source := testmodule.Read(t, cfg.Dir)["refusals.go"]
-	want := regexp.MustCompile(`// refused at (\d+): (.*)`)
+	expectAll(t, cfg.Dir, "refusals.go", "refused", err.Error())
+}
+
+func TestNotesOnKernelsThatStayPlain(t *testing.T) {
+	var log strings.Builder
+	cfg := userModule(t, "plain")
+	cfg.Log = &log
+	generate(t, cfg)
+	expectAll(t, cfg.Dir, "plain.go", "plain", log.String())
+	testmodule.Go(t, cfg.Dir, "test", ".")
+}
+
+// expectAll checks that some messages have a line for the comment "// VERDICT at COLUMN: PATTERN" of each kernel.
+func expectAll(t *testing.T, dir, file, verdict, messages string) {
+	t.Helper()
+	source := testmodule.Read(t, dir)[file]
+	want := regexp.MustCompile(`// ` + verdict + ` at (\d+): (.*)`)
 	expected := 0
 	for i, line := range strings.Split(source, "\n") {
 		if m := want.FindStringSubmatch(line); m != nil {
 			expected++
-			pattern := fmt.Sprintf(`(?m)^refusals.go:%d:%s: .*%s`, i+1, m[1], m[2])
-			if !regexp.MustCompile(pattern).MatchString(err.Error()) {
-				t.Errorf("no refusal matches %s in\n%v", pattern, err)
+			pattern := fmt.Sprintf(`(?m)^%s:%d:%s: .*%s`, file, i+1, m[1], m[2])
+			if !regexp.MustCompile(pattern).MatchString(messages) {
+				t.Errorf("nothing matches %s in\n%s", pattern, messages)
 			}
 		}
 	}

@@ -13,7 +13,7 @@ func Bounded(v *ir.Value) bool {
 		return v.Block.Depth == 0
 	}
 	limit, _ := FullLimit(v.Block.Owner)
-	return v.Block.Depth == 1 || limit.Block.Depth == 0 && !limit.Is(math.MaxInt64)
+	return v.Block.Depth == 1 || v.Block.Triangular || limit.Block.Depth == 0 && !limit.Is(math.MaxInt64)
 }
 
 // FullLimit returns the limit that a loop has unless it is capped, or skipped as it is when a check fails.

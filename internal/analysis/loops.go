@@ -11,6 +11,40 @@ func Rectangular(loop *ir.Value) bool {
 	return loop.Limit().Block.Depth == 0 && !loop.Body.Has(ir.OpBreak)
 }
 
+// Counted reports whether the guard can tell how long every run of a loop is.
+func Counted(loop *ir.Value) bool {
+	full, _ := FullLimit(loop)
+	return Rectangular(loop) || loop.Body.Triangular && full == loop.Limit() && !loop.Body.Has(ir.OpBreak)
+}
+
+// IsTriangular reports whether a polynomial is a fixed value plus or minus some counters, of which there is one at least.
+func IsTriangular(p Poly) bool {
+	moves := func(t Term) bool { return slices.ContainsFunc(t.Factors, (*ir.Value).IsCounter) }
+	isSteep := func(t Term) bool { return moves(t) && (len(t.Factors) > 1 || ir.Magnitude(t.Coef) != 1) }
+	return p.All(Bounded) && slices.ContainsFunc(p, moves) && !slices.ContainsFunc(p, isSteep)
+}
+
+// EndsOnData reports whether what a loop loads can end it, other than as an index out of range.
+func EndsOnData(loop *ir.Value) bool {
+	loaded := Dependents(loop, loop.Body.Each(ir.OpLoad)...)
+	tests := map[*ir.Value]bool{}
+	for _, v := range loop.Body.Values {
+		switch {
+		case v.Op.OneOf(ir.OpStop, ir.OpBreak) && tests[v.Args[0]]:
+			return true
+		case v.Kind() != ir.Bool || v.Op == ir.OpInRange:
+		case v.Op.Compares() || v.Op == ir.OpLoad:
+			tests[v] = loaded[v]
+		case v.Op == ir.OpAnd && slices.ContainsFunc(v.Args, isFailedCheck): // a check under a branch
+		default:
+			tests[v] = slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return tests[arg] })
+		}
+	}
+	return false
+}
+
+func isFailedCheck(v *ir.Value) bool { return v.Op == ir.OpNot && v.Args[0].Op == ir.OpInRange }
+
 // Stops reports whether v is a Stop or holds one.
 func Stops(v *ir.Value) bool {
 	return v.Op == ir.OpStop || v.Body != nil && slices.ContainsFunc(v.Body.Values, Stops)

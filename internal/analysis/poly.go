@@ -155,6 +155,25 @@ func (p Poly) Divide(x *ir.Value) (q, r Poly) {
 	return q.Add(nil), r
 }
 
+// Quotient returns p divided by a term, and reports whether that leaves nothing over.
+func (p Poly) Quotient(by Term) (q Poly, whole bool) {
+	for _, t := range p {
+		factors := slices.Clone(t.Factors)
+		for _, f := range by.Factors {
+			i := slices.Index(factors, f)
+			if i < 0 {
+				return nil, false
+			}
+			factors = slices.Delete(factors, i, i+1)
+		}
+		if t.Coef%by.Coef != 0 {
+			return nil, false
+		}
+		q = q.Add(Poly{{t.Coef / by.Coef, factors}})
+	}
+	return q, true
+}
+
 // Replace returns p with another polynomial in place of the factor x.
 func (p Poly) Replace(x *ir.Value, with Poly) Poly {
 	q, r := p.Divide(x)

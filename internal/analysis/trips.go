@@ -15,7 +15,9 @@ func ExpectedTrips(loop *ir.Value) float64 {
 	switch {
 	case loop.Limit().Op == ir.OpConst && !loop.Body.Has(ir.OpBreak):
 		return float64(loop.Limit().Imm)
-	case !Rectangular(loop):
+	case loop.Body.Constant > 0:
+		return min(float64(loop.Body.Constant), FlatTrips)
+	case !Counted(loop):
 		return OpenTrips
 	case loop.Block.Depth > 0:
 		return InnerTrips

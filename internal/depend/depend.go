@@ -13,7 +13,7 @@
 // A pass that relies on more requires it first, also in the IR:
 //
 //   - RequireUnchanged, to read an array in another iteration than the source does;
-//   - RequireDistinct, to move a store past an access to another stream of its array;
+//   - RequireDistinct, to move a store past an access to another stream of its array, or keep it in a register;
 //   - Traits.Independent, to interchange or fuse a loop.
 //
 // Of reads all this back as edges. A schedule is legal if the guard can prove each of them harmless.

@@ -1,6 +1,7 @@
 package depend
 
 import (
+	"go/token"
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
@@ -9,18 +10,29 @@ import (
 	"github.com/kerngen/kerngen/internal/opt"
 )
 
-// RequireDistinct has the guard prove that some accesses to one array meet only if they are of one stream.
-// The Data of an OpDistinct has, for each offset, its Kind and a number that tells the streams apart.
-func RequireDistinct(r *opt.Rewriter, accesses []*ir.Value, polys analysis.Polys) {
-	fact := ir.Value{Op: ir.OpDistinct, Args: []*ir.Value{r.Of(accesses[0].Args[0])}, Pos: accesses[0].Pos}
+// Place is a cell of the function that a pass reads, with its offset in the function that it makes.
+type Place struct {
+	analysis.Cell
+	Offset *ir.Value
+	Pos    token.Pos
+}
+
+// PlaceOf returns the place of an access whose offset has been copied.
+func PlaceOf(r *opt.Rewriter, v *ir.Value, polys analysis.Polys) Place {
+	return Place{analysis.CellOf(v, polys), r.Of(v.Args[1]), v.Pos}
+}
+
+// RequireDistinct has the guard prove that, in each iteration, some places in one array meet only if they are of one
+// stream. The Data of an OpDistinct has, for each offset, its Kind and a number that tells the streams apart.
+func RequireDistinct(r *opt.Rewriter, places []Place) {
+	fact := ir.Value{Op: ir.OpDistinct, Args: []*ir.Value{r.Of(places[0].Ptr)}, Pos: places[0].Pos}
 	var bases []string
-	for _, v := range accesses {
-		cell := analysis.CellOf(v, polys)
-		if !slices.Contains(bases, cell.Base) {
-			bases = append(bases, cell.Base)
+	for _, p := range places {
+		if !slices.Contains(bases, p.Base) {
+			bases = append(bases, p.Base)
 		}
-		fact.Args = append(fact.Args, r.Of(v.Args[1]))
-		fact.Data = append(fact.Data, int64(cell.Kind), int64(slices.Index(bases, cell.Base)))
+		fact.Args = append(fact.Args, p.Offset)
+		fact.Data = append(fact.Data, int64(p.Kind), int64(slices.Index(bases, p.Base)))
 	}
 	r.Make(fact)
 }

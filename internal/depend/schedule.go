@@ -3,17 +3,23 @@ package depend
 import (
 	"slices"
 
+	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
 // Schedule gives a role to the loops whose iterations do not run one after another.
 type Schedule map[*ir.Value]ir.Role
 
-// Window returns the outermost loop with a role that holds v and lies inside another, which may be nil.
+// Together reports whether a loop's iterations do not run one after another: it has a role, or has been moved.
+func (s Schedule) Together(loop *ir.Value) bool {
+	return s[loop] != ir.Sequential || loop.Body.Independent
+}
+
+// Window returns the outermost such loop that holds v and lies inside another, which may be nil.
 // A schedule reorders accesses only within one run of a window.
 func (s Schedule) Window(v, inside *ir.Value) (window *ir.Value) {
 	for b := v.Block; b.Owner != nil && b.Owner != inside; b = b.Parent {
-		if s[b.Owner] != ir.Sequential {
+		if s.Together(b.Owner) {
 			window = b.Owner
 		}
 	}
@@ -47,4 +53,30 @@ func (s Schedule) Lockstep(window *ir.Value) bool { return s[window] != ir.Paral
 // Moved reports whether a loop, or one inside it, has been interchanged or fused.
 func Moved(loop *ir.Value) bool {
 	return loop.Body.Independent || slices.ContainsFunc(loop.Body.Each(ir.OpLoop), Moved)
+}
+
+// Rows returns a number of iterations of a loop, which may be nil, across which an edge all but surely joins
+// the same cell near the start of the loops inside. It returns zero if there is none. A guard could only fail on it.
+func (e Edge) Rows(loop *ir.Value) int64 {
+	a, b := e.Store, e.Other
+	if loop == nil || a.Ptr != b.Ptr || len(a.Stride(loop)) == 0 || len(a.Stride(loop).Sub(b.Stride(loop))) > 0 {
+		return 0
+	}
+	// Where an inner loop moves both alike, they may as well start a few of its steps apart.
+	apart, slack := a.Base.Sub(b.Base), int64(0)
+	for _, inner := range loop.Body.Loops() {
+		if step, fixed := a.Stride(inner).Const(); fixed && len(a.Stride(inner).Sub(b.Stride(inner))) == 0 {
+			slack = max(slack, analysis.MaxLag*ir.Magnitude(step))
+		}
+		_, apart = apart.Divide(inner.Counter())
+	}
+	for rows := int64(1); rows <= analysis.MaxLag; rows++ {
+		for _, rows := range []int64{rows, -rows} {
+			rest, fixed := apart.Add(a.Stride(loop).Mul(analysis.Constant(rows))).Const()
+			if fixed && rest+a.Lo < b.Hi+slack && b.Lo-slack < rest+a.Hi {
+				return rows
+			}
+		}
+	}
+	return 0
 }

@@ -4,6 +4,7 @@ package explain
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"go/token"
 	"io"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/emit/unit"
+	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/machine"
 	"github.com/kerngen/kerngen/internal/pipeline"
@@ -72,10 +74,14 @@ func (e *explainer) outcome(o *pipeline.Outcome) error {
 		title += ", when the guard of the loop around it fails"
 	}
 	nest := o.Fast.Nest
-	e.line(1, "%s: vectorised, for counts from %d; modelled at %.1f times scalar code", title, nest.MinLen, o.Gain)
+	became := "vectorised"
+	if nest.Scalar {
+		became = "scalar assembly"
+	}
+	e.line(1, "%s: %s, for counts from %d; modelled at %.1f times plain Go", title, became, nest.MinLen, o.Gain)
 	e.list("transformed", nest.Notes)
 	e.list("guards", nest.Guards)
-	e.loops(nest.Body)
+	e.loops(nest)
 	for _, p := range e.Variants {
 		e.variant(p, o.Fast.Routines[p])
 	}
@@ -99,7 +105,8 @@ func (e *explainer) list(title string, items []string) {
 }
 
 // loops gives the intensity of each innermost loop, and names those that run scalar.
-func (e *explainer) loops(body *ir.Func) {
+func (e *explainer) loops(nest *form.Nest) {
+	body := nest.Body
 	if stop := body.Root().Body.Find(func(v *ir.Value) bool { return v.Op == ir.OpStop }); stop != nil {
 		e.line(2, "an iteration that exits, panics or has an argument out of range is left to the plain loop")
 	}
@@ -112,12 +119,12 @@ func (e *explainer) loops(body *ir.Func) {
 		if in.Bytes > 0 {
 			text += fmt.Sprintf(", arithmetic intensity %.3g", float64(in.Flops)/float64(in.Bytes))
 		}
-		inLanes := false
-		for b := loop.Body; b != nil; b = b.Parent {
-			inLanes = inLanes || b.Role == ir.Vectorised
-		}
-		if !inLanes {
-			text += "; scalar, since each iteration depends on the one before or ends the loop"
+		switch why := nest.Serial[loop.Pos]; {
+		case loop.InLanes():
+		case why != nil:
+			text += fmt.Sprintf("; scalar, for line %d: %s", e.position(cmp.Or(why.Pos, loop.Pos)).Line, why.Reason)
+		default:
+			text += "; scalar, which the model finds faster than lanes"
 		}
 		e.line(2, "%s", text)
 	}
@@ -126,7 +133,7 @@ func (e *explainer) loops(body *ir.Func) {
 func (e *explainer) variant(p plan.Plan, r *unit.Routine) {
 	switch {
 	case r == nil:
-		e.line(2, "%s: the plain loop, whose branches and calls unrolling would not beat", p)
+		e.line(2, "%s: the plain loop, which is expected to be as fast", p)
 	case r.Machine != nil:
 		e.line(2, "%s: %s; %d spills", p, strings.Join(r.Notes, "; "), r.Machine.Spills)
 	default:

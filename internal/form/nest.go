@@ -1,6 +1,11 @@
 package form
 
-import "github.com/kerngen/kerngen/internal/ir"
+import (
+	"go/token"
+
+	"github.com/kerngen/kerngen/internal/diag"
+	"github.com/kerngen/kerngen/internal/ir"
+)
 
 // Nest is a loop ready for vectorising, split between Go and a variant.
 type Nest struct {
@@ -20,10 +25,16 @@ type Nest struct {
 	Body         *ir.Func
 	Names        []string // of Body's inputs
 	MinLen       int      // below this many iterations the plain loop is faster
+	Lead         int      // how many iterations the plain loop does first, since the data may end the loop early
 	Interchanged bool     // it keeps in registers what the source updates in memory
 	Exclusive    bool     // any byte of an array that it stores to may be rewritten with its own value
 	Pauses       bool     // Body may return early with nothing wrong
 	Panel        int64    // picoseconds for each independent step of a loop in Driver; zero if it has none
 	Notes        []string // what was done to the loops
 	Guards       []string // what Driver checks
+
+	Scalar bool    // no loop is vectorised
+	Plain  float64 // the modelled cycles of the source's own code
+	// Serial says, by the position of a loop, why it cannot be vectorised.
+	Serial map[token.Pos]*diag.Refusal
 }

@@ -144,6 +144,13 @@ func (k *Kernel) Runs(l *Loop, inlining []*Loop) bool {
 	return runs[l.in]
 }
 
+// CallsHelpers reports whether a loop calls a helper that has loops of its own, or calls others.
+func (l *Loop) CallsHelpers() bool {
+	return slices.ContainsFunc(l.in.calls, func(call callSite) bool {
+		return l.Pos < call.Pos() && call.Pos() < l.stmt.End() && len(call.callee.loops)+len(call.callee.calls) > 0
+	})
+}
+
 // startsWith reports whether a call is made once, ahead of the loop's first iteration.
 func (l *Loop) startsWith(call callSite) bool {
 	var first ast.Node

@@ -1,6 +1,7 @@
 package front
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -36,41 +37,101 @@ func (k *Kernel) insertAll(loops []*Loop, insertions map[int]generated.Insertion
 }
 
 func (k *Kernel) insert(l *Loop, in generated.Insertion, calls []edit) []edit {
-	var edits []edit
-	var init string
-	// A jump to the loop's label could not enter the block that holds its init statement.
-	hoists := in.First != "" && !l.in.jumps()
-	initInHeader := func() string {
-		if hoists {
-			return ""
-		}
-		return init
+	init, _ := k.clauses(l, calls)
+	if in.First == "" && in.Plain == "" || !k.CanMoveInit(l) {
+		return append(k.header(l, init, in.Top, calls), edit{l.start, l.start, in.Before + "\n"})
 	}
-	switch s := l.stmt.(type) {
-	case *ast.ForStmt:
-		if s.Init != nil {
-			init = k.text(s.Init, calls...)
-			edits = append(edits, edit{s.Init.Pos(), s.Init.End(), initInHeader()})
-		}
-		edits = append(edits, edit{s.Body.Lbrace, s.Body.Lbrace + 1, "{\n" + in.Top + "\n"})
-	case *ast.RangeStmt:
-		var cond string
-		init, cond = k.rangeClauses(l, s, calls)
-		edits = k.rangeBody(l, fmt.Sprintf("for %s; %s; %s++ {\n%s\n", initInHeader(), cond, l.indexName(), in.Top))
+	after := "\n" + in.Done + ":\n}"
+	switch {
+	case in.Plain == "":
+	case k.neverEnds(l):
+		after = k.plainCopy(l, in.Plain) + "\n}"
+	default:
+		after = "\ngoto " + in.Done + k.plainCopy(l, in.Plain) + after
 	}
-	if hoists {
-		in.Before = fmt.Sprintf("{\n%s\n%s\n%s", init, in.Before, in.First)
-		edits = append(edits, edit{l.stmt.End(), l.stmt.End(), "\n" + in.Done + ":\n}"})
-	}
-	return append(edits, edit{l.start, l.start, in.Before + "\n"})
+	before := fmt.Sprintf("{\n%s\n%s\n%s\n", init, in.Before, in.First)
+	return append(k.header(l, "", in.Top, calls), edit{l.stmt.End(), l.stmt.End(), after}, edit{l.start, l.start, before})
 }
 
-// jumps reports whether the function has a goto.
-func (f *function) jumps() bool {
-	return slices.ContainsFunc(slices.Collect(ast.Preorder(f.decl.Body)), func(n ast.Node) bool {
+// clauses returns the init statement of a loop's copy and, if it is a range loop, its condition.
+func (k *Kernel) clauses(l *Loop, calls []edit) (init, cond string) {
+	if s, ok := l.stmt.(*ast.RangeStmt); ok {
+		return k.rangeClauses(l, s, calls)
+	} else if s := l.stmt.(*ast.ForStmt); s.Init != nil {
+		init = k.text(s.Init, calls...)
+	}
+	return init, ""
+}
+
+// header gives a loop an init statement, and statements at the top of its body.
+func (k *Kernel) header(l *Loop, init, top string, calls []edit) (edits []edit) {
+	if top != "" {
+		top = "\n" + top + "\n"
+	}
+	s, ok := l.stmt.(*ast.ForStmt)
+	if !ok {
+		_, cond := k.clauses(l, calls)
+		return k.rangeBody(l, fmt.Sprintf("for %s; %s; %s++ {%s", init, cond, l.indexName(), cmp.Or(top, "\n")))
+	}
+	if s.Init != nil {
+		edits = append(edits, edit{s.Init.Pos(), s.Init.End(), init})
+	}
+	return append(edits, edit{s.Body.Lbrace, s.Body.Lbrace + 1, "{" + top})
+}
+
+// plainCopy returns a loop without its init statement, under a label. The labels in it are renamed.
+func (k *Kernel) plainCopy(l *Loop, label string) string {
+	edits, labels := k.header(l, "", "", nil), "\n"+label+":\n"
+	if l.label != "" {
+		labels += label + "_" + l.label + ":\n"
+	}
+	for n := range ast.Preorder(l.stmt) {
+		if name, ok := n.(*ast.Ident); ok {
+			if own, ok := k.pkg.Info.ObjectOf(name).(*types.Label); ok && own.Pos() >= l.start && own.Pos() < l.stmt.End() {
+				edits = append(edits, edit{name.Pos(), name.End(), label + "_" + name.Name})
+			}
+		}
+	}
+	return labels + k.text(l.stmt, edits...)
+}
+
+// CanMoveInit reports whether code can stand between a loop's init statement and its first test.
+// A goto to the loop could not enter the block that would hold them.
+func (k *Kernel) CanMoveInit(l *Loop) bool {
+	return l.label != "_" && !slices.ContainsFunc(slices.Collect(ast.Preorder(l.in.decl.Body)), func(n ast.Node) bool {
 		s, ok := n.(*ast.BranchStmt)
-		return ok && s.Tok == token.GOTO
+		if !ok || s.Tok != token.GOTO {
+			return false
+		}
+		to := k.pkg.Info.Uses[s.Label].Pos()
+		return l.start <= to && to < l.Pos
 	})
+}
+
+// neverEnds reports whether a loop is a terminating statement, which nothing may follow.
+func (k *Kernel) neverEnds(l *Loop) bool {
+	if s, ok := l.stmt.(*ast.ForStmt); !ok || s.Cond != nil {
+		return false
+	}
+	ends := false
+	ast.PreorderStack(l.stmt, nil, func(n ast.Node, around []ast.Node) bool {
+		if s, ok := n.(*ast.BranchStmt); ok && s.Tok == token.BREAK && s.Label != nil {
+			ends = ends || s.Label.Name == l.label
+		} else if ok && s.Tok == token.BREAK {
+			ends = ends || !slices.ContainsFunc(around[1:], takesBreak)
+		}
+		_, isClosure := n.(*ast.FuncLit)
+		return !isClosure
+	})
+	return !ends
+}
+
+func takesBreak(n ast.Node) bool {
+	switch n.(type) {
+	case *ast.ForStmt, *ast.RangeStmt, *ast.SwitchStmt, *ast.TypeSwitchStmt, *ast.SelectStmt:
+		return true
+	}
+	return false
 }
 
 // rangeClauses returns the init statement and the condition of a range loop with a hidden index.

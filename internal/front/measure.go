@@ -2,6 +2,7 @@ package front
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/token"
 	"go/types"
 )
@@ -78,4 +79,39 @@ func (k *Kernel) measureVariable(v types.Object, depth int) string {
 		}
 	}
 	return ""
+}
+
+// constantCount returns about how often a loop runs, if constants in its header say, and otherwise zero.
+func constantCount(info *types.Info, loop ast.Stmt) int64 {
+	value := func(e ast.Expr) (int64, bool) {
+		if c := info.Types[e].Value; c != nil && c.Kind() == constant.Int {
+			return constant.Int64Val(c)
+		}
+		return 0, false
+	}
+	if s, ok := loop.(*ast.RangeStmt); ok {
+		typ := info.TypeOf(s.X).Underlying()
+		if pointer, ok := typ.(*types.Pointer); ok {
+			typ = pointer.Elem().Underlying()
+		}
+		if array, ok := typ.(*types.Array); ok {
+			return array.Len()
+		}
+		count, _ := value(s.X)
+		return max(count, 0)
+	}
+	s := loop.(*ast.ForStmt)
+	init, _ := s.Init.(*ast.AssignStmt)
+	cond, _ := s.Cond.(*ast.BinaryExpr)
+	post, _ := s.Post.(*ast.IncDecStmt)
+	if init == nil || cond == nil || post == nil || post.Tok != token.INC || cond.Op != token.LSS {
+		return 0
+	}
+	index := types.ExprString(post.X)
+	from, starts := value(init.Rhs[0])
+	to, ends := value(cond.Y)
+	if !starts || !ends || types.ExprString(init.Lhs[0]) != index || types.ExprString(cond.X) != index {
+		return 0
+	}
+	return max(to-from, 0)
 }

@@ -38,6 +38,7 @@ func (t *translator) root(l *Loop) *form.Site {
 	}
 
 	loop := t.openLoop()
+	loop.Body.Constant = constantCount(t.info, l.stmt)
 	var carried []place
 	byPos := func(a, b *types.Var) int { return cmp.Compare(a.Pos(), b.Pos()) }
 	for _, v := range slices.SortedFunc(maps.Keys(parts.assigned), byPos) {

@@ -28,6 +28,7 @@ type Insertion struct {
 	First   string // statements between its init statement and its first test, which may go to Done
 	Done    string // the label of its end
 	Top     string // statements at the top of its body
+	Plain   string // the label of a second copy, without fast paths, that First and Top may go to; or ""
 }
 
 // Range is a loop as a worker runs part of it.

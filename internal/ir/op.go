@@ -145,8 +145,11 @@ const AnyLanes = 1
 // MayOverrun is the Imm of an OpCompressStore that may write a whole vector.
 const MayOverrun = 1
 
-// ForGood is the Imm of a driver's OpStop after which no later attempt can succeed.
-const ForGood = 1
+// The Imm of a driver's OpStop says whether later attempts may fare better. By default they may.
+const (
+	ForGood = 1 + iota // none can: too little is left to do
+	Lasting            // only the next few can: the arrays overlap
+)
 
 // trait is a set of facts about an Op.
 type trait uint8

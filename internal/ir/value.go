@@ -98,6 +98,10 @@ type Traits struct {
 	Speculative bool
 	// Independent says that a loop has been interchanged or fused, so that it must carry no dependence.
 	Independent bool
+	// Triangular says that a loop's limit is a fixed value plus or minus counters, which the guard can bound.
+	Triangular bool
+	// Constant is how often the source's loop runs from its start, if constants decide that, and otherwise zero.
+	Constant int64
 }
 
 // Role says what the vectoriser makes of a loop.
@@ -218,6 +222,11 @@ func (v *Value) LeftFromWithin() bool {
 	return v.Block.Depth == 0 && v.Body.Any(func(u *Value) bool {
 		return u.Op == OpBreak && u.Block != v.Body && u.Left() == v
 	})
+}
+
+// InLanes reports whether a loop is vectorised, or lies in one that is.
+func (v *Value) InLanes() bool {
+	return v != nil && (v.Body.Role == Vectorised || v.Block.Owner.InLanes())
 }
 
 // Limit returns the bound on a loop's counter.

@@ -98,12 +98,23 @@ func (s *splitter) storeSome(v *ir.Value) {
 	}
 	bits := s.maskBits(v.Args[2])
 	full := s.OpImm(ir.OpEq, bits, 1<<r.lanes.Lanes-1)
-	s.when(full, func() { s.whole(r) })
+	s.sometimes(full, func() { s.whole(r) })
 	if !s.canMask(size) {
 		place := func(lane, _ *ir.Value) *ir.Value { return s.times(lane, size) }
 		s.storeLanes(v, s.Op(ir.OpSelect, full, s.Int(0), bits), place)
 		return
 	}
 	some := s.Op(ir.OpInRange, s.OpImm(ir.OpSub, bits, 1), s.Int(1<<r.lanes.Lanes-2))
-	s.when(some, func() { s.masked(r) })
+	s.sometimes(some, func() { s.masked(r) })
+}
+
+// sometimes is when for one of two cases that exclude each other, so that the cost model counts half of it.
+func (b builder) sometimes(cond *ir.Value, then func()) {
+	outer := b.Block()
+	b.when(cond, func() {
+		if b.Block() != outer {
+			b.Block().Trips = 0.5
+		}
+		then()
+	})
 }

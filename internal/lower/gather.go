@@ -34,7 +34,8 @@ func (s *splitter) hardwareIndex(v *ir.Value, element ir.Kind) (registers, int64
 	if s.ranges.Of(v.Args[3]).Mul(analysis.Range{Lo: rest, Hi: rest}).Fits(ir.I32) {
 		k = ir.I32
 	}
-	if !s.target.Has(v.Op, element, element) || v.Op == ir.OpScatter && k.Size() > element.Size() {
+	// Without a mask to obey, moving lanes one by one is faster on AMD's cores and on most of Intel's.
+	if !s.target.Has(v.Op, element, element) || v.Args[2].Is(1) || v.Op == ir.OpScatter && k.Size() > element.Size() {
 		return nil, 0
 	}
 	index := apply(s.convertOrKeep(v.Args[3], k), func(x *ir.Value) *ir.Value { return s.OpImm(ir.OpMul, x, rest) })
@@ -124,6 +125,9 @@ func (s *splitter) fetchLanes(v *ir.Value, index laneReader) registers {
 				return word((r*words.Lanes + from) * perWord)
 			}
 			lower := s.firstLanes(words.Kind.Size(), s.Int(int64(from+n/2)))
+			if s.target.MaskRegisters { // they are few, so each level of the tree shares one
+				lower = s.fixedMask(words.Kind.Size(), func(lane int) bool { return lane%n < n/2 })
+			}
 			return s.Op(ir.OpSelect, lower, fill(from, n/2), fill(from+n/2, n/2))
 		}
 		return s.Bitcast(v.Kind(), fill(0, min(words.Lanes, lanes/perWord)))

@@ -15,6 +15,7 @@ import (
 	"github.com/kerngen/kerngen/internal/diag"
 	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/nest/cost"
 	"github.com/kerngen/kerngen/internal/nest/gpu"
 	"github.com/kerngen/kerngen/internal/nest/lanes"
 	"github.com/kerngen/kerngen/internal/nest/loops"
@@ -23,32 +24,38 @@ import (
 	"github.com/kerngen/kerngen/internal/plan"
 )
 
-// Candidates returns the legal ways to vectorise a site. If there is none it
+// Cycles prices a nest, for choosing among the schedules of its parts.
+type Cycles = func(*form.Nest) float64
+
+// Candidates returns the legal ways to run a site. If there is none it
 // calls diag.Refuse with the reason that holds for the innermost loop.
-func Candidates(site *form.Site, options plan.Options) (nests []*form.Nest) {
-	for _, traced := range Trace(site, options) {
+func Candidates(site *form.Site, options plan.Options, cycles Cycles) (nests []*form.Nest) {
+	for _, traced := range Trace(site, options, cycles) {
 		nests = append(nests, traced.Nest)
 	}
 	return nests
 }
 
 // Trace is Candidates, with the steps that led to each.
-func Trace(site *form.Site, options plan.Options) (nests []Traced) {
+func Trace(site *form.Site, options plan.Options, cycles Cycles) (nests []Traced) {
+	// A reproducible kernel keeps its bits by keeping its schedules.
+	request := lanes.Request{Options: options, Scalar: !options.Reproducible && !site.LooksAhead, Cycles: cycles}
 	var refusal *diag.Refusal
 	try := func(find func()) {
 		r := diag.Catch(find) // which may itself try
 		refusal = refusal.Or(r)
 	}
 	for _, site := range append([]*form.Site{site}, site.Rolled...) {
-		c := &compiler{site: site, options: options}
+		c := &compiler{site: site, options: options, triangles: !options.Reproducible}
 		schedule := func(f *ir.Func) {
 			f = c.finish(f)
-			for _, nest := range lanes.Candidates(f, site, options) {
+			for _, nest := range lanes.Candidates(f, site, request) {
 				nests = append(nests, Traced{nest, c.steps[f], f.Root().Body.Independent})
 			}
 		}
 		try(func() {
 			f := c.prepare()
+			request.Plain = cost.Plain(f.Root())
 			try(func() { schedule(f) })
 			if swapped := c.reorder(f); swapped != f {
 				schedule(swapped)

@@ -27,6 +27,7 @@ var passOrder = []struct{ first, then, why string }{
 	{"settleFlags", "sinkStores", "it shows that two indices are one"},
 	{"carryLookups", "simplifyCarried", "a lookup follows a select, which may become a minimum"},
 	{"interchange", "promote", "interchange puts a cell's updates in one inner loop"},
+	{"sinkStores", "carryStores", "it follows one store to each cell, and the loads in front of it"},
 	{"simplifyCarried", "narrow", "a sum's step is narrowed on its own"},
 	{"findIdioms", "narrow", "an idiom is known by its wide form"},
 	{"simplifyCarried", "checkRunningSums", "a scan is known by the form p = op(p, step)"},
@@ -40,11 +41,17 @@ var passOrder = []struct{ first, then, why string }{
 type compiler struct {
 	site    *form.Site
 	options plan.Options
-	steps   map[*ir.Func][]Step // that have led to each function
+	// triangles says that the guard is to follow the limits of triangular loops. It does so for a bounded length only.
+	triangles bool
+	steps     map[*ir.Func][]Step // that have led to each function
 }
 
 func (c *compiler) promote(f *ir.Func) *ir.Func   { return memory.Promote(f, c.site) }
 func (c *compiler) mergeArms(f *ir.Func) *ir.Func { return values.MergeArms(f, c.options.Exact) }
+
+func (c *compiler) findLimits(f *ir.Func) *ir.Func { return loops.FindLimits(f, c.triangles) }
+
+func (c *compiler) carryStores(f *ir.Func) *ir.Func { return memory.CarryStores(f, c.site) }
 
 func (c *compiler) simplifyCarried(f *ir.Func) *ir.Func {
 	return values.SimplifyCarried(f, !c.options.Exact && !c.options.Reproducible)
@@ -53,7 +60,7 @@ func (c *compiler) simplifyCarried(f *ir.Func) *ir.Func {
 // count turns inductions and conditions into counters and limits.
 func (c *compiler) count(buildGraph pass) *ir.Func {
 	f := c.run(c.site.Func, loops.FindInductions, memory.CheckBases, buildGraph, memory.MarkReadOnly)
-	f = c.run(f, loops.CancelTerms, loops.SubtractSides, loops.FindLimits)
+	f = c.run(f, loops.CancelTerms, loops.SubtractSides, c.findLimits)
 	if f.Root().Body.Has(ir.OpLoop) {
 		// An inner loop's count can make an induction of what it advances.
 		f = c.run(f, loops.FindInductions, loops.RepeatHeaders)
@@ -98,6 +105,9 @@ func (c *compiler) holdCells(f *ir.Func) *ir.Func {
 // finish runs the passes that depend on the order of the loops.
 func (c *compiler) finish(f *ir.Func) *ir.Func {
 	f = c.run(c.holdCells(f), loops.SettleFlags)
+	if !c.options.Reproducible {
+		f = c.run(f, c.carryStores)
+	}
 	barriers := innerAccesses(f)
 	f = c.run(f, memory.SinkStores, c.simplifyCarried, c.mergeArms, memory.WidenLoads)
 	f = c.run(f, values.NarrowCounters, values.ExpandDivisions, values.FindIdioms, values.Narrow)

@@ -10,7 +10,6 @@ import (
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/nest"
 	"github.com/kerngen/kerngen/internal/plan"
-	"github.com/kerngen/kerngen/internal/planner"
 )
 
 // IsShared reports whether threads share the loop, or the one interchanged with it.
@@ -60,7 +59,7 @@ func (k *Kernel) shareLoop(o *Outcome, options plan.Options) *unit.Shared {
 		s.NeedsUnfused = checkRounding(ahead.Func, options)
 		options.Exact = true
 		first := &Outcome{Loop: o.Loop, TypeName: o.TypeName, typeArg: o.typeArg, Site: ahead}
-		s.Lookahead = k.routines(first, planner.New(nest.Candidates(ahead, options), options))
+		s.Lookahead = k.routines(first, bestPlanner(ahead, options))
 	}
 	s.NeedsUnfused = s.NeedsUnfused || k.Options.Exact && k.fusesFromOutside(o)
 	return s

@@ -6,22 +6,37 @@ import (
 
 	"github.com/kerngen/kerngen/internal/diag"
 	"github.com/kerngen/kerngen/internal/form"
-	"github.com/kerngen/kerngen/internal/nest"
 	"github.com/kerngen/kerngen/internal/plan"
 )
 
-// vectorRefusal returns the error for an instantiation in which no loop can be vectorised.
+// vectorRefusal returns the error for an instantiation of which the front end can read no loop.
 func (k *Kernel) vectorRefusal() error {
-	try := func(site *form.Site, options plan.Options) { nest.Candidates(site, options) }
-	excused := func(o *Outcome) bool { return isNoFault(o.Refusal) || k.onlyOrderForbids(o, try) }
+	try := func(*form.Site, plan.Options) {}
+	excused := func(o *Outcome) bool { return o.Site != nil || o.Refusal.InOrder || k.onlyOrderForbids(o, try) }
 	for _, typeName := range k.Marked.TypeNames() {
 		if own := k.Instance(typeName); !slices.ContainsFunc(own, excused) {
-			// The first innermost loop has the most particular reason.
-			o := own[slices.IndexFunc(own, func(o *Outcome) bool { return len(o.Loop.Inner) == 0 })]
+			o := firstInnermost(own)
 			return k.refuse("cannot vectorise %s: %s", o, o.Refusal)
 		}
 	}
 	return nil
+}
+
+// firstInnermost returns the outcome whose refusal is the most particular.
+func firstInnermost(outcomes []*Outcome) *Outcome {
+	return outcomes[slices.IndexFunc(outcomes, func(o *Outcome) bool { return len(o.Loop.Inner) == 0 })]
+}
+
+// Notes returns a line for each instantiation that has no fast path.
+func (k *Kernel) Notes() (notes []string) {
+	for _, typeName := range k.Marked.TypeNames() {
+		own := k.Instance(typeName)
+		if !slices.ContainsFunc(own, func(o *Outcome) bool { return o.Fast != nil }) {
+			o := firstInnermost(own)
+			notes = append(notes, k.refuse("%s stays plain Go: %s", o, o.Refusal).Error())
+		}
+	}
+	return slices.Compact(notes)
 }
 
 // entryRefusal returns the error for an instantiation of which NameParallel or NameGPU takes no loop.

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"fmt"
 	"go/token"
+	"slices"
 	"strings"
 
 	"github.com/kerngen/kerngen/internal/emit/unit"
@@ -21,13 +22,27 @@ func (k *Kernel) routines(o *Outcome, pl *planner.Planner) *unit.Loop {
 		if p.ISA == plan.Go && p.Chains == 0 && !k.Options.Reproducible && !o.Site.LooksAhead && !pl.SuitsGo() {
 			continue
 		}
-		a := pl.Choose(p)
+		own := k.narrowest(p, pl)
+		if target.Machines[p.ISA] != nil && p.Chains == 0 && !k.insists(pl) && pl.GainOn(own) < leastGain {
+			continue
+		}
+		a := pl.Choose(own)
 		if made[a] == nil {
 			made[a] = k.routine(o, a)
 		}
 		o.Fast.Routines[p] = made[a]
 	}
 	return o.Fast
+}
+
+// narrowest returns the plan whose code a variant takes. Wider registers do nothing for scalar code.
+func (k *Kernel) narrowest(p plan.Plan, pl *planner.Planner) plan.Plan {
+	narrow := p
+	narrow.ISA = plan.AVX2
+	if p.ISA.Base() == plan.AVX512 && pl.IsScalarOn(p) && slices.Contains(k.Variants, narrow) {
+		return narrow
+	}
+	return p
 }
 
 func (k *Kernel) routine(o *Outcome, a *planner.Routine) *unit.Routine {
@@ -46,6 +61,9 @@ func (k *Kernel) routine(o *Outcome, a *planner.Routine) *unit.Routine {
 	r := &unit.Routine{Name: name, Plan: a.Plan, Loop: o.Fast, Vector: a.Vector}
 	for _, loop := range a.Loops {
 		r.Notes = append(r.Notes, fmt.Sprintf("line %d in %s", k.Package.Fset.Position(loop.Source.Pos).Line, loop))
+	}
+	if a.Scalar {
+		r.Notes = []string{fmt.Sprintf("scalar code, %d iteration(s) at a time", a.Plan.Chains)}
 	}
 	if a.Code != nil {
 		r.Machine = &machine.Function{Code: a.Code, Signature: o.Fast.Nest.Signature(),

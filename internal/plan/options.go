@@ -42,6 +42,11 @@ const defaultThreshold = 200 * time.Microsecond
 // maxThreshold keeps estimates, which are in picoseconds, from overflowing.
 const maxThreshold = time.Hour
 
+// ShapesVectors reports whether the options ask for vectors of some shape, whatever the cost model expects of them.
+func (o Options) ShapesVectors() bool {
+	return o.Chains > 0 || o.Rows > 0 || o.Align != "" || o.Tail != "" || o.Prefetch > 0 || o.Stream || o.AllVariants
+}
+
 // SplitFrom returns Threshold, or else its default.
 func (o Options) SplitFrom() time.Duration { return cmp.Or(o.Threshold, defaultThreshold) }
 

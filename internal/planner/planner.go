@@ -1,22 +1,19 @@
-// Package planner makes the choices that a plan leaves open: the order of r
+// Package planner makes the choices that a plan leaves open: the order of a
 // nest's loops, the unroll-and-jam factor (rows) and the interleave count (chains).
 //
 // It searches greedily. Each point is compiled as a sketch, without its prologue
-// and remainder, and the cost model gives its cycles. More code must gain by r
+// and remainder, and the cost model gives its cycles. More code must gain by a
 // margin, and nothing is timed, so the choice is the same on every machine.
 package planner
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
-	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/lower"
 	"github.com/kerngen/kerngen/internal/machine"
-	"github.com/kerngen/kerngen/internal/opt"
 	"github.com/kerngen/kerngen/internal/plan"
 	"github.com/kerngen/kerngen/internal/target"
 	"github.com/kerngen/kerngen/internal/vector"
@@ -34,8 +31,6 @@ const (
 	worthwhile = 1.025
 	// perInstruction is what each instruction of a loop adds to that, for the longer remainders of short calls.
 	perInstruction = 1e-4
-	// forwarding is by how much the model underrates a loop that reloads what it has just stored.
-	forwarding = 1.5
 	// largestTried is the size of a loop, in instructions, past which more chains are not tried.
 	largestTried    = 900
 	mostTriedChains = 12
@@ -49,6 +44,7 @@ type Routine struct {
 	Vector *ir.Func
 	Loops  []vector.Loop
 	Code   *machine.Code // nil unless the plan is for assembly
+	Scalar bool          // it has no lanes, and its chains are the iterations that are written out
 }
 
 // Planner compiles one nest, and chooses what plans leave open.
@@ -57,6 +53,8 @@ type Planner struct {
 	reproducible bool
 	routines     map[plan.Plan]*Routine
 	sketches     map[plan.Plan]sketch
+	// scalar, if it is not nil, runs the same body under the same guard without lanes, for targets that gain by that.
+	scalar *Planner
 
 	rearrangements map[plan.ISA][]lower.Rearrangement
 }
@@ -68,7 +66,7 @@ func newPlanner(nest *form.Nest, reproducible bool) *Planner {
 
 func (pl *Planner) compile(p plan.Plan) *Routine {
 	if pl.routines[p] == nil {
-		r := &Routine{Plan: p}
+		r := &Routine{Plan: p, Scalar: pl.Nest.Scalar}
 		r.Vector, r.Loops = vector.Widen(pl.Nest, target.Shape(p.ISA), p, pl.reproducible)
 		if target.Machines[p.ISA] != nil {
 			r.Code = pl.assemble(r.Vector, p.ISA)
@@ -113,6 +111,9 @@ func (pl *Planner) Choose(p plan.Plan) *Routine {
 	}
 	if target.Machines[p.ISA] == nil {
 		return pl.compile(pl.portable(p))
+	}
+	if pl.scalar != nil && pl.IsScalarOn(p) {
+		return pl.scalar.Choose(p)
 	}
 	if r := pl.unextended(p); r != nil {
 		return r
@@ -178,7 +179,7 @@ func (pl *Planner) searchChains(p plan.Plan, rows int) sketch {
 	best := pl.sketch(p.ISA, rows, max(p.Chains, 1))
 	most := mostTriedChains
 	root := pl.Nest.Body.Root().Body
-	if len(root.Params) == 1 && !root.Has(ir.OpLoop) && !root.Has(ir.OpStop) && best.size <= lightMap {
+	if pl.Nest.Scalar || len(root.Params) == 1 && !root.Has(ir.OpLoop) && !root.Has(ir.OpStop) && best.size <= lightMap {
 		most = 4 // measured: longer bursts of loads and then stores only slow it
 	}
 	try := func(chains int) bool {
@@ -210,48 +211,10 @@ func (pl *Planner) portable(p plan.Plan) plan.Plan {
 	return p
 }
 
-// Gain returns the modelled speed-up over the nest with nothing vectorised.
-func (pl *Planner) Gain() float64 {
-	plain := *pl.Nest
-	plain.Body = opt.Rewrite(plain.Body, func(*opt.Rewriter, *ir.Value) *ir.Value { return nil })
-	for _, loop := range plain.Body.Body.Loops() {
-		loop.Body.Role = ir.Sequential
-	}
-	return newPlanner(&plain, false).sketch(reference, 1, 1).cycles / pl.search(plan.Plan{ISA: reference}).cycles
-}
-
-// New returns a planner for the candidate that the model finds fastest.
-func New(candidates []*form.Nest, options plan.Options) (best *Planner) {
-	least := math.Inf(1)
-	for _, nest := range candidates {
-		pl := newPlanner(nest, options.Reproducible)
-		if len(candidates) == 1 {
-			return pl
-		}
-		p := plan.Plan{ISA: reference}
-		if pl.jams() {
-			p.Rows = triedRows[0]
-		} else if options.Rows > 1 && best != nil && best.jams() {
-			continue
-		}
-		cycles := pl.search(p).cycles
-		if root := nest.Body.Root(); root.Limit().Op != ir.OpConst && !root.Body.Has(ir.OpLoop) {
-			cycles *= analysis.OuterTrips / analysis.FlatTrips
-		}
-		if nest.Interchanged {
-			cycles /= forwarding
-		}
-		if cycles*worthwhile < least || options.Rows > 1 && pl.jams() && !best.jams() {
-			best, least = pl, cycles
-		}
-	}
-	return best
-}
-
 // SuitsGo reports whether unrolled Go is surely no slower than the source. It
 // is not when branches have become selects, or package math has been inlined.
 func (pl *Planner) SuitsGo() bool {
-	return pl.Nest.Body.Root().Body.Find(func(v *ir.Value) bool {
+	return !pl.Nest.Scalar && pl.Nest.Body.Root().Body.Find(func(v *ir.Value) bool {
 		switch v.Op {
 		case ir.OpLoad, ir.OpStore:
 			return !v.Args[2].Is(1)

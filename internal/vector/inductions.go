@@ -15,10 +15,10 @@ func (w *widener) along(s *scope, v *ir.Value) (stride, start analysis.Poly, ok 
 
 // scalar computes a polynomial for one instance, with a given value for the counter of the lanes.
 func (w *widener) scalar(s *scope, p analysis.Poly, instance int, counter *ir.Value) *ir.Value {
-	// The rows of a tile then differ by what its loop does not change.
+	// The rows of a tile, and the iterations of an unrolled loop, then differ by what their loop does not change.
 	firsts := map[*ir.Value]*ir.Value{}
 	for _, f := range p.Factors() {
-		if f.IsCounter() && f.Block.Role == ir.Jammed {
+		if f.IsCounter() && (f.Block.Role == ir.Jammed || s.strip == nil && !f.Block.Owner.InLanes()) {
 			if row := w.get(s, f)[instance]; row.Op == ir.OpAdd && row.Args[1].Op == ir.OpConst {
 				p, firsts[f] = p.Shift(f, row.Args[1].Imm), row.Args[0]
 			}

@@ -73,9 +73,9 @@ func (w *widener) chooseTail(l *layout) plan.Tail {
 	// A backward tail would often fail the check of its page, since so many slices start one.
 	backward := l.hasRoute(func(_ *ir.Value, r route) bool { return r.kind == contiguous && r.stride < 0 })
 	onlyMaps := len(l.carried) == 0 && !l.stops && !l.spare && l.width > 1 && l.storesAlways()
-	// Rows of unknown length are often short, and a masked gather costs as much as a whole one.
-	shortGathers := l.loop.Block.Depth > 0 && !analysis.Rectangular(l.loop) && !cheapMasks &&
-		l.hasRoute(func(v *ir.Value, r route) bool { return v.Op == ir.OpLoad && r.kind == scattered })
+	// A masked gather costs more than a whole one, which is about as slow as scalar code.
+	scatters := l.hasRoute(func(v *ir.Value, r route) bool { return r.kind == scattered && v.Reach == 0 })
+	shortGathers := scatters && !l.loop.Body.Has(ir.OpLoop) && (isLight(l.loop) || isShort(l.loop) && !cheapMasks)
 	// An overlapped tail saves the check of each masked access's page, where it waits for no store.
 	overlapIsFree := l.isReadOnly() && !l.regroups && w.ranges.Of(l.loop.Limit()).Lo >= int64(l.width)
 	switch {
@@ -119,6 +119,9 @@ func (w *widener) wantsPeel(l *layout) bool {
 func (l *layout) isReadOnly() bool {
 	return !l.loop.Body.Has(ir.OpLoop) && !l.loop.Body.Has(ir.OpStore)
 }
+
+// isShort reports whether a loop is a row of unknown length, as those often are.
+func isShort(loop *ir.Value) bool { return loop.Block.Depth > 0 && !analysis.Rectangular(loop) }
 
 // isLight reports whether memory is likely to bound a loop, so that alignment matters.
 func isLight(loop *ir.Value) bool { return len(loop.Body.Values) < 32 }

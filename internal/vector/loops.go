@@ -1,6 +1,7 @@
 package vector
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
@@ -103,6 +104,8 @@ func (w *widener) emitLoop(s *scope, loop *ir.Value) [][]*ir.Value {
 		p = w.jam(s, loop, p)
 	case s.lanes(loop) > 0 || s.n > 1 && (loop.Body.Has(ir.OpBreak) || len(slices.Compact(slices.Clone(limits))) > 1):
 		p, counts = w.divergent(s, loop, p)
+	case w.unrolls(s, loop):
+		p = w.unrolled(s, loop, limits[0], p)
 	default:
 		p = w.sequential(s, loop, limits[0], profile{loop.Body.Trips, loop.Body.Note}, p)
 	}
@@ -140,6 +143,32 @@ func (w *widener) sequential(s *scope, loop, limit *ir.Value, info profile, p pr
 		w.block(inner)
 		return w.nexts(inner)
 	})
+}
+
+// mostUnrolled is how many iterations of scalar code are written out at most.
+const mostUnrolled = 4
+
+// unrolls reports whether a loop of scalar code is written out once for each chain.
+// It must run to its limit, since an exit goes back to the top of the body.
+func (w *widener) unrolls(s *scope, loop *ir.Value) bool {
+	interrupts := func(v *ir.Value) bool { return v.Op.OneOf(ir.OpLoop, ir.OpStop, ir.OpBreak, ir.OpPause) }
+	return s.strip == nil && s.n == 1 && w.plan.Chains > 1 && !w.reproducible && w.shape.Has != nil &&
+		!loop.Body.Any(interrupts)
+}
+
+// unrolled emits a loop several iterations at a time, one after another, and then what is left.
+func (w *widener) unrolled(s *scope, loop, limit *ir.Value, p progress) progress {
+	left, times := loop.Body.Trips, min(w.plan.Chains, mostUnrolled)
+	info := profile{expectTrips(&left, times, 1), fmt.Sprintf("%d iterations", times)}
+	p = w.repeat(limit, times, info, p, func(p progress) []*ir.Value {
+		for i := range int64(times) {
+			inner := w.enter(s, loop, progress{w.OpImm(ir.OpAdd, p.at, i), p.state})
+			w.block(inner)
+			p.state = w.nexts(inner)
+		}
+		return p.state
+	})
+	return w.sequential(s, loop, limit, profile{left, "one at a time"}, p)
 }
 
 // divergent emits a loop that lanes leave at different times. It runs while any

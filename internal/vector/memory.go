@@ -95,8 +95,9 @@ func (w *widener) load(s *scope, v *ir.Value) []*ir.Value {
 	if lanes == 0 {
 		return each(s.n, func(i int) *ir.Value {
 			ok := safe[i]
-			if s.strip == nil {
-				ok = w.and(0, ok, s.liveLanes(i))
+			if live := s.liveLanes(i); live != nil && (s.strip == nil || s.n > s.strip.chains) {
+				// The loop runs on for the other rows of a tile, past what was checked for this one.
+				ok = w.and(0, ok, w.anyOf([]*ir.Value{live}))
 			}
 			at := address{w.get(s, v.Args[0])[i], w.scalar(s, w.polys.Of(v.Args[1]), i, nil), 0}
 			return w.Make(w.access(ir.OpLoad, t, v, at, ok))

@@ -86,8 +86,15 @@ func (w *widener) stripMine(s *scope, l *layout, p progress) progress {
 	}
 	least := l.width
 	p = w.region(ir.OpIf, fills(least), profile{trips: 1}, p, inVectors(l.width, l.chains))
-	if l.width >= 16 && l.tail != plan.ScalarTail && !l.groups {
+	if l.groups {
+		least = min(32/l.narrowest, l.width) // the driver asks for that many
+	} else if l.width >= 16 {
 		least = max(l.width/4, leastLanes)
+	}
+	if l.tail == plan.ScalarTail {
+		least = l.width
+	}
+	if least < l.width {
 		short := w.Op(ir.OpNot, fills(l.width))
 		if !short.Is(0) && !fills(least).Is(1) {
 			short = w.Op(ir.OpInRange, w.OpImm(ir.OpSub, end, int64(least)), w.Int(int64(l.width-least)))

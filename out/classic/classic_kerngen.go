@@ -110,130 +110,135 @@ func kerngen_Add(kgVariant int, dst []float64, src []float64) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(src))
-				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130368) >= kgV1) && ((int64(len(src)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Add_1_avx512_c4(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 2:
-						_ = kerngen_Add_1_avx2_c4(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 3:
-						_ = kerngen_Add_1_neon_c4(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 4, 45:
-						_ = kerngen_Add_1_go_c4(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 5, 49:
-						_ = kerngen_Add_1_cvector_c4(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 6, 53:
-						_ = kerngen_Add_1_cscalar_c4(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 7:
-						_ = kerngen_Add_1_avx512_c1_unaligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 8:
-						_ = kerngen_Add_1_avx512_c1_peel(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 9:
-						_ = kerngen_Add_1_avx512_c1_aligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 10:
-						_ = kerngen_Add_1_avx512_c2_unaligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 11:
-						_ = kerngen_Add_1_avx512_c2_peel(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 12:
-						_ = kerngen_Add_1_avx512_c2_aligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 13:
-						_ = kerngen_Add_1_avx512_c4_unaligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 14:
-						_ = kerngen_Add_1_avx512_c4_peel(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 15:
-						_ = kerngen_Add_1_avx512_c4_aligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 16:
-						_ = kerngen_Add_1_avx512_c8_unaligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 17:
-						_ = kerngen_Add_1_avx512_c8_peel(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 18:
-						_ = kerngen_Add_1_avx512_c8_aligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 19:
-						_ = kerngen_Add_1_avx2_c1_unaligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 20:
-						_ = kerngen_Add_1_avx2_c1_peel(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 21:
-						_ = kerngen_Add_1_avx2_c1_aligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 22:
-						_ = kerngen_Add_1_avx2_c2_unaligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 23:
-						_ = kerngen_Add_1_avx2_c2_peel(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 24:
-						_ = kerngen_Add_1_avx2_c2_aligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 25:
-						_ = kerngen_Add_1_avx2_c4_unaligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 26:
-						_ = kerngen_Add_1_avx2_c4_peel(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 27:
-						_ = kerngen_Add_1_avx2_c4_aligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 28:
-						_ = kerngen_Add_1_avx2_c8_unaligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 29:
-						_ = kerngen_Add_1_avx2_c8_peel(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 30:
-						_ = kerngen_Add_1_avx2_c8_aligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 31:
-						_ = kerngen_Add_1_neon_c1_unaligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 32:
-						_ = kerngen_Add_1_neon_c1_peel(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 33:
-						_ = kerngen_Add_1_neon_c1_aligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 34:
-						_ = kerngen_Add_1_neon_c2_unaligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 35:
-						_ = kerngen_Add_1_neon_c2_peel(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 36:
-						_ = kerngen_Add_1_neon_c2_aligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 37:
-						_ = kerngen_Add_1_neon_c4_unaligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 38:
-						_ = kerngen_Add_1_neon_c4_peel(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 39:
-						_ = kerngen_Add_1_neon_c4_aligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 40:
-						_ = kerngen_Add_1_neon_c8_unaligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 41:
-						_ = kerngen_Add_1_neon_c8_peel(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 42:
-						_ = kerngen_Add_1_neon_c8_aligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 43:
-						_ = kerngen_Add_1_go_c1(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 44:
-						_ = kerngen_Add_1_go_c2(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 46:
-						_ = kerngen_Add_1_go_c8(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 47:
-						_ = kerngen_Add_1_cvector_c1(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 48:
-						_ = kerngen_Add_1_cvector_c2(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 50:
-						_ = kerngen_Add_1_cvector_c8(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 51:
-						_ = kerngen_Add_1_cscalar_c1(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 52:
-						_ = kerngen_Add_1_cscalar_c2(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					case 54:
-						_ = kerngen_Add_1_cscalar_c8(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				add(dst, src)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(src))
+			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130368) >= kgV1) && ((int64(len(src)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Add_1_avx512_c4(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 2:
+					_ = kerngen_Add_1_avx2_c4(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 3:
+					_ = kerngen_Add_1_neon_c4(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 4, 45:
+					_ = kerngen_Add_1_go_c4(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 5, 49:
+					_ = kerngen_Add_1_cvector_c4(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 6, 53:
+					_ = kerngen_Add_1_cscalar_c4(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 7:
+					_ = kerngen_Add_1_avx512_c1_unaligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 8:
+					_ = kerngen_Add_1_avx512_c1_peel(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 9:
+					_ = kerngen_Add_1_avx512_c1_aligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 10:
+					_ = kerngen_Add_1_avx512_c2_unaligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 11:
+					_ = kerngen_Add_1_avx512_c2_peel(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 12:
+					_ = kerngen_Add_1_avx512_c2_aligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 13:
+					_ = kerngen_Add_1_avx512_c4_unaligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 14:
+					_ = kerngen_Add_1_avx512_c4_peel(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 15:
+					_ = kerngen_Add_1_avx512_c4_aligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 16:
+					_ = kerngen_Add_1_avx512_c8_unaligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 17:
+					_ = kerngen_Add_1_avx512_c8_peel(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 18:
+					_ = kerngen_Add_1_avx512_c8_aligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 19:
+					_ = kerngen_Add_1_avx2_c1_unaligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 20:
+					_ = kerngen_Add_1_avx2_c1_peel(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 21:
+					_ = kerngen_Add_1_avx2_c1_aligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 22:
+					_ = kerngen_Add_1_avx2_c2_unaligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 23:
+					_ = kerngen_Add_1_avx2_c2_peel(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 24:
+					_ = kerngen_Add_1_avx2_c2_aligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 25:
+					_ = kerngen_Add_1_avx2_c4_unaligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 26:
+					_ = kerngen_Add_1_avx2_c4_peel(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 27:
+					_ = kerngen_Add_1_avx2_c4_aligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 28:
+					_ = kerngen_Add_1_avx2_c8_unaligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 29:
+					_ = kerngen_Add_1_avx2_c8_peel(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 30:
+					_ = kerngen_Add_1_avx2_c8_aligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 31:
+					_ = kerngen_Add_1_neon_c1_unaligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 32:
+					_ = kerngen_Add_1_neon_c1_peel(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 33:
+					_ = kerngen_Add_1_neon_c1_aligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 34:
+					_ = kerngen_Add_1_neon_c2_unaligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 35:
+					_ = kerngen_Add_1_neon_c2_peel(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 36:
+					_ = kerngen_Add_1_neon_c2_aligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 37:
+					_ = kerngen_Add_1_neon_c4_unaligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 38:
+					_ = kerngen_Add_1_neon_c4_peel(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 39:
+					_ = kerngen_Add_1_neon_c4_aligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 40:
+					_ = kerngen_Add_1_neon_c8_unaligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 41:
+					_ = kerngen_Add_1_neon_c8_peel(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 42:
+					_ = kerngen_Add_1_neon_c8_aligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 43:
+					_ = kerngen_Add_1_go_c1(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 44:
+					_ = kerngen_Add_1_go_c2(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 46:
+					_ = kerngen_Add_1_go_c8(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 47:
+					_ = kerngen_Add_1_cvector_c1(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 48:
+					_ = kerngen_Add_1_cvector_c2(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 50:
+					_ = kerngen_Add_1_cvector_c8(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 51:
+					_ = kerngen_Add_1_cscalar_c1(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 52:
+					_ = kerngen_Add_1_cscalar_c2(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 54:
+					_ = kerngen_Add_1_cscalar_c8(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130368), (int64(len(src)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(src))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -241,7 +246,10 @@ func kerngen_Add(kgVariant int, dst []float64, src []float64) {
 					}
 					kgV5 := min(kgV2, kgV4)
 					if kgV5 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					switch kgVariant {
@@ -357,7 +365,18 @@ func kerngen_Add(kgVariant int, dst []float64, src []float64) {
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				dst[i] += src[i]
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				dst[i] += src[i]
@@ -589,124 +608,124 @@ func kerngen_Sum(kgVariant int, x []float64) (s float64) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 16 {
-				if int64(130944) >= kgV1 {
-					var kgV2 float64
-					switch kgVariant {
-					case 1:
-						_, kgV2 = kerngen_Sum_1_avx512_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 2:
-						_, kgV2 = kerngen_Sum_1_avx2_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 3:
-						_, kgV2 = kerngen_Sum_1_neon_c12(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 4, 45:
-						_, kgV2 = kerngen_Sum_1_go_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 5, 49:
-						_, kgV2 = kerngen_Sum_1_cvector_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 6, 53:
-						_, kgV2 = kerngen_Sum_1_cscalar_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 7:
-						_, kgV2 = kerngen_Sum_1_avx512_c1_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 8:
-						_, kgV2 = kerngen_Sum_1_avx512_c1_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 9:
-						_, kgV2 = kerngen_Sum_1_avx512_c1_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 10:
-						_, kgV2 = kerngen_Sum_1_avx512_c2_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 11:
-						_, kgV2 = kerngen_Sum_1_avx512_c2_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 12:
-						_, kgV2 = kerngen_Sum_1_avx512_c2_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 13:
-						_, kgV2 = kerngen_Sum_1_avx512_c4_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 14:
-						_, kgV2 = kerngen_Sum_1_avx512_c4_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 15:
-						_, kgV2 = kerngen_Sum_1_avx512_c4_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 16:
-						_, kgV2 = kerngen_Sum_1_avx512_c8_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 17:
-						_, kgV2 = kerngen_Sum_1_avx512_c8_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 18:
-						_, kgV2 = kerngen_Sum_1_avx512_c8_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 19:
-						_, kgV2 = kerngen_Sum_1_avx2_c1_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 20:
-						_, kgV2 = kerngen_Sum_1_avx2_c1_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 21:
-						_, kgV2 = kerngen_Sum_1_avx2_c1_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 22:
-						_, kgV2 = kerngen_Sum_1_avx2_c2_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 23:
-						_, kgV2 = kerngen_Sum_1_avx2_c2_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 24:
-						_, kgV2 = kerngen_Sum_1_avx2_c2_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 25:
-						_, kgV2 = kerngen_Sum_1_avx2_c4_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 26:
-						_, kgV2 = kerngen_Sum_1_avx2_c4_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 27:
-						_, kgV2 = kerngen_Sum_1_avx2_c4_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 28:
-						_, kgV2 = kerngen_Sum_1_avx2_c8_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 29:
-						_, kgV2 = kerngen_Sum_1_avx2_c8_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 30:
-						_, kgV2 = kerngen_Sum_1_avx2_c8_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 31:
-						_, kgV2 = kerngen_Sum_1_neon_c1_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 32:
-						_, kgV2 = kerngen_Sum_1_neon_c1_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 33:
-						_, kgV2 = kerngen_Sum_1_neon_c1_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 34:
-						_, kgV2 = kerngen_Sum_1_neon_c2_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 35:
-						_, kgV2 = kerngen_Sum_1_neon_c2_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 36:
-						_, kgV2 = kerngen_Sum_1_neon_c2_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 37:
-						_, kgV2 = kerngen_Sum_1_neon_c4_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 38:
-						_, kgV2 = kerngen_Sum_1_neon_c4_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 39:
-						_, kgV2 = kerngen_Sum_1_neon_c4_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 40:
-						_, kgV2 = kerngen_Sum_1_neon_c8_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 41:
-						_, kgV2 = kerngen_Sum_1_neon_c8_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 42:
-						_, kgV2 = kerngen_Sum_1_neon_c8_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 43:
-						_, kgV2 = kerngen_Sum_1_go_c1(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 44:
-						_, kgV2 = kerngen_Sum_1_go_c2(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 46:
-						_, kgV2 = kerngen_Sum_1_go_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 47:
-						_, kgV2 = kerngen_Sum_1_cvector_c1(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 48:
-						_, kgV2 = kerngen_Sum_1_cvector_c2(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 50:
-						_, kgV2 = kerngen_Sum_1_cvector_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 51:
-						_, kgV2 = kerngen_Sum_1_cscalar_c1(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 52:
-						_, kgV2 = kerngen_Sum_1_cscalar_c2(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 54:
-						_, kgV2 = kerngen_Sum_1_cscalar_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					}
-					s, kgIndex1 = float64(kgV2), int(int64(len(x)))
-					if !(kgIndex1 < len(x)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 16 {
+				return sum(x)
+			}
+			if int64(130944) >= kgV1 {
+				var kgV2 float64
+				switch kgVariant {
+				case 1:
+					_, kgV2 = kerngen_Sum_1_avx512_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 2:
+					_, kgV2 = kerngen_Sum_1_avx2_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 3:
+					_, kgV2 = kerngen_Sum_1_neon_c12(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 4, 45:
+					_, kgV2 = kerngen_Sum_1_go_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 5, 49:
+					_, kgV2 = kerngen_Sum_1_cvector_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 6, 53:
+					_, kgV2 = kerngen_Sum_1_cscalar_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 7:
+					_, kgV2 = kerngen_Sum_1_avx512_c1_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 8:
+					_, kgV2 = kerngen_Sum_1_avx512_c1_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 9:
+					_, kgV2 = kerngen_Sum_1_avx512_c1_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 10:
+					_, kgV2 = kerngen_Sum_1_avx512_c2_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 11:
+					_, kgV2 = kerngen_Sum_1_avx512_c2_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 12:
+					_, kgV2 = kerngen_Sum_1_avx512_c2_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 13:
+					_, kgV2 = kerngen_Sum_1_avx512_c4_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 14:
+					_, kgV2 = kerngen_Sum_1_avx512_c4_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 15:
+					_, kgV2 = kerngen_Sum_1_avx512_c4_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 16:
+					_, kgV2 = kerngen_Sum_1_avx512_c8_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 17:
+					_, kgV2 = kerngen_Sum_1_avx512_c8_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 18:
+					_, kgV2 = kerngen_Sum_1_avx512_c8_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 19:
+					_, kgV2 = kerngen_Sum_1_avx2_c1_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 20:
+					_, kgV2 = kerngen_Sum_1_avx2_c1_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 21:
+					_, kgV2 = kerngen_Sum_1_avx2_c1_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 22:
+					_, kgV2 = kerngen_Sum_1_avx2_c2_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 23:
+					_, kgV2 = kerngen_Sum_1_avx2_c2_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 24:
+					_, kgV2 = kerngen_Sum_1_avx2_c2_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 25:
+					_, kgV2 = kerngen_Sum_1_avx2_c4_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 26:
+					_, kgV2 = kerngen_Sum_1_avx2_c4_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 27:
+					_, kgV2 = kerngen_Sum_1_avx2_c4_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 28:
+					_, kgV2 = kerngen_Sum_1_avx2_c8_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 29:
+					_, kgV2 = kerngen_Sum_1_avx2_c8_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 30:
+					_, kgV2 = kerngen_Sum_1_avx2_c8_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 31:
+					_, kgV2 = kerngen_Sum_1_neon_c1_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 32:
+					_, kgV2 = kerngen_Sum_1_neon_c1_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 33:
+					_, kgV2 = kerngen_Sum_1_neon_c1_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 34:
+					_, kgV2 = kerngen_Sum_1_neon_c2_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 35:
+					_, kgV2 = kerngen_Sum_1_neon_c2_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 36:
+					_, kgV2 = kerngen_Sum_1_neon_c2_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 37:
+					_, kgV2 = kerngen_Sum_1_neon_c4_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 38:
+					_, kgV2 = kerngen_Sum_1_neon_c4_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 39:
+					_, kgV2 = kerngen_Sum_1_neon_c4_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 40:
+					_, kgV2 = kerngen_Sum_1_neon_c8_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 41:
+					_, kgV2 = kerngen_Sum_1_neon_c8_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 42:
+					_, kgV2 = kerngen_Sum_1_neon_c8_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 43:
+					_, kgV2 = kerngen_Sum_1_go_c1(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 44:
+					_, kgV2 = kerngen_Sum_1_go_c2(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 46:
+					_, kgV2 = kerngen_Sum_1_go_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 47:
+					_, kgV2 = kerngen_Sum_1_cvector_c1(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 48:
+					_, kgV2 = kerngen_Sum_1_cvector_c2(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 50:
+					_, kgV2 = kerngen_Sum_1_cvector_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 51:
+					_, kgV2 = kerngen_Sum_1_cscalar_c1(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 52:
+					_, kgV2 = kerngen_Sum_1_cscalar_c2(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 54:
+					_, kgV2 = kerngen_Sum_1_cscalar_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
 				}
+				s, kgIndex1 = float64(kgV2), int(int64(len(x)))
+				if !(kgIndex1 < len(x)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
 					if kgV1 < 16 {
@@ -714,7 +733,7 @@ func kerngen_Sum(kgVariant int, x []float64) (s float64) {
 					}
 					kgV2 := min(kgV1, 130944)
 					if kgV2 < 16 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV3 float64
@@ -831,7 +850,18 @@ func kerngen_Sum(kgVariant int, x []float64) (s float64) {
 				if !(kgIndex1 < len(x)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			v := kgRange1[kgIndex1]
+			{
+				s += v
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			v := kgRange1[kgIndex1]
 			{
 				s += v
@@ -1126,124 +1156,124 @@ func kerngen_IntSum(kgVariant int, x []int32) (s int32) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 16 {
-				if int64(130944) >= kgV1 {
-					var kgV2 int32
-					switch kgVariant {
-					case 1:
-						_, kgV2 = kerngen_IntSum_1_avx512_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 2:
-						_, kgV2 = kerngen_IntSum_1_avx2_c8(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 3:
-						_, kgV2 = kerngen_IntSum_1_neon_c12(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 4, 45:
-						_, kgV2 = kerngen_IntSum_1_go_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 5, 49:
-						_, kgV2 = kerngen_IntSum_1_cvector_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 6, 53:
-						_, kgV2 = kerngen_IntSum_1_cscalar_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 7:
-						_, kgV2 = kerngen_IntSum_1_avx512_c1_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 8:
-						_, kgV2 = kerngen_IntSum_1_avx512_c1_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 9:
-						_, kgV2 = kerngen_IntSum_1_avx512_c1_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 10:
-						_, kgV2 = kerngen_IntSum_1_avx512_c2_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 11:
-						_, kgV2 = kerngen_IntSum_1_avx512_c2_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 12:
-						_, kgV2 = kerngen_IntSum_1_avx512_c2_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 13:
-						_, kgV2 = kerngen_IntSum_1_avx512_c4_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 14:
-						_, kgV2 = kerngen_IntSum_1_avx512_c4_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 15:
-						_, kgV2 = kerngen_IntSum_1_avx512_c4_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 16:
-						_, kgV2 = kerngen_IntSum_1_avx512_c8_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 17:
-						_, kgV2 = kerngen_IntSum_1_avx512_c8_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 18:
-						_, kgV2 = kerngen_IntSum_1_avx512_c8_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 19:
-						_, kgV2 = kerngen_IntSum_1_avx2_c1_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 20:
-						_, kgV2 = kerngen_IntSum_1_avx2_c1_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 21:
-						_, kgV2 = kerngen_IntSum_1_avx2_c1_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 22:
-						_, kgV2 = kerngen_IntSum_1_avx2_c2_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 23:
-						_, kgV2 = kerngen_IntSum_1_avx2_c2_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 24:
-						_, kgV2 = kerngen_IntSum_1_avx2_c2_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 25:
-						_, kgV2 = kerngen_IntSum_1_avx2_c4_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 26:
-						_, kgV2 = kerngen_IntSum_1_avx2_c4_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 27:
-						_, kgV2 = kerngen_IntSum_1_avx2_c4_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 28:
-						_, kgV2 = kerngen_IntSum_1_avx2_c8_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 29:
-						_, kgV2 = kerngen_IntSum_1_avx2_c8_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 30:
-						_, kgV2 = kerngen_IntSum_1_avx2_c8_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 31:
-						_, kgV2 = kerngen_IntSum_1_neon_c1_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 32:
-						_, kgV2 = kerngen_IntSum_1_neon_c1_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 33:
-						_, kgV2 = kerngen_IntSum_1_neon_c1_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 34:
-						_, kgV2 = kerngen_IntSum_1_neon_c2_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 35:
-						_, kgV2 = kerngen_IntSum_1_neon_c2_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 36:
-						_, kgV2 = kerngen_IntSum_1_neon_c2_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 37:
-						_, kgV2 = kerngen_IntSum_1_neon_c4_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 38:
-						_, kgV2 = kerngen_IntSum_1_neon_c4_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 39:
-						_, kgV2 = kerngen_IntSum_1_neon_c4_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 40:
-						_, kgV2 = kerngen_IntSum_1_neon_c8_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 41:
-						_, kgV2 = kerngen_IntSum_1_neon_c8_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 42:
-						_, kgV2 = kerngen_IntSum_1_neon_c8_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 43:
-						_, kgV2 = kerngen_IntSum_1_go_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 44:
-						_, kgV2 = kerngen_IntSum_1_go_c2(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 46:
-						_, kgV2 = kerngen_IntSum_1_go_c8(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 47:
-						_, kgV2 = kerngen_IntSum_1_cvector_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 48:
-						_, kgV2 = kerngen_IntSum_1_cvector_c2(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 50:
-						_, kgV2 = kerngen_IntSum_1_cvector_c8(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 51:
-						_, kgV2 = kerngen_IntSum_1_cscalar_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 52:
-						_, kgV2 = kerngen_IntSum_1_cscalar_c2(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					case 54:
-						_, kgV2 = kerngen_IntSum_1_cscalar_c8(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
-					}
-					s, kgIndex1 = int32(kgV2), int(int64(len(x)))
-					if !(kgIndex1 < len(x)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 16 {
+				return intSum(x)
+			}
+			if int64(130944) >= kgV1 {
+				var kgV2 int32
+				switch kgVariant {
+				case 1:
+					_, kgV2 = kerngen_IntSum_1_avx512_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 2:
+					_, kgV2 = kerngen_IntSum_1_avx2_c8(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 3:
+					_, kgV2 = kerngen_IntSum_1_neon_c12(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 4, 45:
+					_, kgV2 = kerngen_IntSum_1_go_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 5, 49:
+					_, kgV2 = kerngen_IntSum_1_cvector_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 6, 53:
+					_, kgV2 = kerngen_IntSum_1_cscalar_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 7:
+					_, kgV2 = kerngen_IntSum_1_avx512_c1_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 8:
+					_, kgV2 = kerngen_IntSum_1_avx512_c1_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 9:
+					_, kgV2 = kerngen_IntSum_1_avx512_c1_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 10:
+					_, kgV2 = kerngen_IntSum_1_avx512_c2_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 11:
+					_, kgV2 = kerngen_IntSum_1_avx512_c2_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 12:
+					_, kgV2 = kerngen_IntSum_1_avx512_c2_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 13:
+					_, kgV2 = kerngen_IntSum_1_avx512_c4_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 14:
+					_, kgV2 = kerngen_IntSum_1_avx512_c4_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 15:
+					_, kgV2 = kerngen_IntSum_1_avx512_c4_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 16:
+					_, kgV2 = kerngen_IntSum_1_avx512_c8_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 17:
+					_, kgV2 = kerngen_IntSum_1_avx512_c8_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 18:
+					_, kgV2 = kerngen_IntSum_1_avx512_c8_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 19:
+					_, kgV2 = kerngen_IntSum_1_avx2_c1_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 20:
+					_, kgV2 = kerngen_IntSum_1_avx2_c1_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 21:
+					_, kgV2 = kerngen_IntSum_1_avx2_c1_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 22:
+					_, kgV2 = kerngen_IntSum_1_avx2_c2_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 23:
+					_, kgV2 = kerngen_IntSum_1_avx2_c2_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 24:
+					_, kgV2 = kerngen_IntSum_1_avx2_c2_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 25:
+					_, kgV2 = kerngen_IntSum_1_avx2_c4_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 26:
+					_, kgV2 = kerngen_IntSum_1_avx2_c4_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 27:
+					_, kgV2 = kerngen_IntSum_1_avx2_c4_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 28:
+					_, kgV2 = kerngen_IntSum_1_avx2_c8_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 29:
+					_, kgV2 = kerngen_IntSum_1_avx2_c8_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 30:
+					_, kgV2 = kerngen_IntSum_1_avx2_c8_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 31:
+					_, kgV2 = kerngen_IntSum_1_neon_c1_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 32:
+					_, kgV2 = kerngen_IntSum_1_neon_c1_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 33:
+					_, kgV2 = kerngen_IntSum_1_neon_c1_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 34:
+					_, kgV2 = kerngen_IntSum_1_neon_c2_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 35:
+					_, kgV2 = kerngen_IntSum_1_neon_c2_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 36:
+					_, kgV2 = kerngen_IntSum_1_neon_c2_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 37:
+					_, kgV2 = kerngen_IntSum_1_neon_c4_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 38:
+					_, kgV2 = kerngen_IntSum_1_neon_c4_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 39:
+					_, kgV2 = kerngen_IntSum_1_neon_c4_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 40:
+					_, kgV2 = kerngen_IntSum_1_neon_c8_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 41:
+					_, kgV2 = kerngen_IntSum_1_neon_c8_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 42:
+					_, kgV2 = kerngen_IntSum_1_neon_c8_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 43:
+					_, kgV2 = kerngen_IntSum_1_go_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 44:
+					_, kgV2 = kerngen_IntSum_1_go_c2(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 46:
+					_, kgV2 = kerngen_IntSum_1_go_c8(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 47:
+					_, kgV2 = kerngen_IntSum_1_cvector_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 48:
+					_, kgV2 = kerngen_IntSum_1_cvector_c2(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 50:
+					_, kgV2 = kerngen_IntSum_1_cvector_c8(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 51:
+					_, kgV2 = kerngen_IntSum_1_cscalar_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 52:
+					_, kgV2 = kerngen_IntSum_1_cscalar_c2(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+				case 54:
+					_, kgV2 = kerngen_IntSum_1_cscalar_c8(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
 				}
+				s, kgIndex1 = int32(kgV2), int(int64(len(x)))
+				if !(kgIndex1 < len(x)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
 					if kgV1 < 16 {
@@ -1251,7 +1281,7 @@ func kerngen_IntSum(kgVariant int, x []int32) (s int32) {
 					}
 					kgV2 := min(kgV1, 130944)
 					if kgV2 < 16 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV3 int32
@@ -1368,7 +1398,18 @@ func kerngen_IntSum(kgVariant int, x []int32) (s int32) {
 				if !(kgIndex1 < len(x)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			v := kgRange1[kgIndex1]
+			{
+				s += v
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			v := kgRange1[kgIndex1]
 			{
 				s += v
@@ -1495,24 +1536,24 @@ func HornerDataFirstVariants() KernelVariants[func(y []float64, x []float64, coe
 // kerngen_HornerDataFirst_available says which variants this CPU and build can run.
 var kerngen_HornerDataFirst_available = [...]bool{
 	true,
-	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
 	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
 	kerngenCanRun && kerngen_HornerDataFirst_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 	kerngenCanRun && kerngen_HornerDataFirst_has_cgo && (runtime.GOARCH != "amd64" || cpu.X86.HasAVX2) && (runtime.GOARCH != "amd64" || cpu.X86.HasFMA) && (runtime.GOARCH != "amd64" || cpu.X86.HasPOPCNT),
 	kerngenCanRun && kerngen_HornerDataFirst_has_cgo && (runtime.GOARCH != "amd64" || cpu.X86.HasAVX2) && (runtime.GOARCH != "amd64" || cpu.X86.HasFMA) && (runtime.GOARCH != "amd64" || cpu.X86.HasPOPCNT),
-	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
-	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
-	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
-	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
-	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
-	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
-	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
-	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
-	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
-	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
-	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
-	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
 	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
 	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
 	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
@@ -1561,144 +1602,153 @@ func kerngen_HornerDataFirst(kgVariant int, y []float64, x []float64, coef []flo
 		return
 	}
 	var kgWait1, kgDelay1 int
+	var kgIdle1 int
+	var kgWait2, kgDelay2 int
 	{
 		kgRange1, kgIndex1 := (x), 0
 		kgWait1, kgDelay1 = 0, 0
+		kgIdle1 = 0
 		if kgVariant != 0 && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 2 {
-				kgV2 := int64(len(coef)) + -1
-				kgV3 := min((max(min(int64(len(coef)), 131072), 1)*161)+2001, 1099511627776)
-				kgV4 := min(kgV1, 131072)
-				kgV5 := kgV4
-				if int64(400000000) < (kgV3 * kgV4) {
-					kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
-					kgV7 := kgV6 - (kgV6 % 8)
-					if kgV6 < 8 {
-						kgV7 = kgV6
-					}
-					kgV8 := kgV7 - (kgV7 % 192)
-					if kgV7 < 192 {
-						kgV8 = kgV7
-					}
-					kgV5 = kgV8
+			if kgV1 < 1 {
+				hornerDataFirst(y, x, coef)
+				return
+			}
+			if (kgV1 * (int64(len(coef)) * 6)) < 300 {
+				hornerDataFirst(y, x, coef)
+				return
+			}
+			kgV2 := int64(len(coef)) + -1
+			kgV3 := min((max(min(int64(len(coef)), 131072), 1)*161)+2001, 1099511627776)
+			kgV4 := min(kgV1, 131072)
+			kgV5 := kgV4
+			if int64(400000000) < (kgV3 * kgV4) {
+				kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
+				kgV7 := kgV6 - (kgV6 % 8)
+				if kgV6 < 8 {
+					kgV7 = kgV6
 				}
-				kgV9 := kerngenOffset(kerngenData(y), kerngenData(x))
-				kgV10 := int64(kgIndex1) * 8
-				kgV11 := int64(len(coef)) * 8
-				kgV12 := ((kgV2 * -8) + kgV11) + -8
-				kgV13 := ((((kgV1 + -1) * 8) + kgV10) + 8) - kgV10
-				if (kgV2 >= 0) && !(uint64(((kerngenOffset(kerngenData(y), kerngenData(coef))+(kgV10-kgV12))+kgV13)+-1) < uint64((kgV13+(kgV11-kgV12))+-1)) && (uint64(kgV2) < uint64(131072)) && ((int64(uint64(max(kgV9, 0))>>3) >= kgV1) || (int64(0) >= kgV9)) && (kgV5 >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_HornerDataFirst_1_avx512_c8(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 2:
-						_ = kerngen_HornerDataFirst_1_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 3:
-						_ = kerngen_HornerDataFirst_1_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 4, 45:
-						_ = kerngen_HornerDataFirst_1_go_c4(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 5, 49:
-						_ = kerngen_HornerDataFirst_1_cvector_c4(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 6, 53:
-						_ = kerngen_HornerDataFirst_1_cscalar_c4(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 7:
-						_ = kerngen_HornerDataFirst_1_avx512_c1_unaligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 8:
-						_ = kerngen_HornerDataFirst_1_avx512_c1_peel(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 9:
-						_ = kerngen_HornerDataFirst_1_avx512_c1_aligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 10:
-						_ = kerngen_HornerDataFirst_1_avx512_c2_unaligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 11:
-						_ = kerngen_HornerDataFirst_1_avx512_c2_peel(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 12:
-						_ = kerngen_HornerDataFirst_1_avx512_c2_aligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 13:
-						_ = kerngen_HornerDataFirst_1_avx512_c4_unaligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 14:
-						_ = kerngen_HornerDataFirst_1_avx512_c4_peel(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 15:
-						_ = kerngen_HornerDataFirst_1_avx512_c4_aligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 16:
-						_ = kerngen_HornerDataFirst_1_avx512_c8_unaligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 17:
-						_ = kerngen_HornerDataFirst_1_avx512_c8_peel(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 18:
-						_ = kerngen_HornerDataFirst_1_avx512_c8_aligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 19:
-						_ = kerngen_HornerDataFirst_1_avx2_c1_unaligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 20:
-						_ = kerngen_HornerDataFirst_1_avx2_c1_peel(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 21:
-						_ = kerngen_HornerDataFirst_1_avx2_c1_aligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 22:
-						_ = kerngen_HornerDataFirst_1_avx2_c2_unaligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 23:
-						_ = kerngen_HornerDataFirst_1_avx2_c2_peel(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 24:
-						_ = kerngen_HornerDataFirst_1_avx2_c2_aligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 25:
-						_ = kerngen_HornerDataFirst_1_avx2_c4_unaligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 26:
-						_ = kerngen_HornerDataFirst_1_avx2_c4_peel(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 27:
-						_ = kerngen_HornerDataFirst_1_avx2_c4_aligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 28:
-						_ = kerngen_HornerDataFirst_1_avx2_c8_unaligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 29:
-						_ = kerngen_HornerDataFirst_1_avx2_c8_peel(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 30:
-						_ = kerngen_HornerDataFirst_1_avx2_c8_aligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 31:
-						_ = kerngen_HornerDataFirst_1_neon_c1_unaligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 32:
-						_ = kerngen_HornerDataFirst_1_neon_c1_peel(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 33:
-						_ = kerngen_HornerDataFirst_1_neon_c1_aligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 34:
-						_ = kerngen_HornerDataFirst_1_neon_c2_unaligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 35:
-						_ = kerngen_HornerDataFirst_1_neon_c2_peel(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 36:
-						_ = kerngen_HornerDataFirst_1_neon_c2_aligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 37:
-						_ = kerngen_HornerDataFirst_1_neon_c4_unaligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 38:
-						_ = kerngen_HornerDataFirst_1_neon_c4_peel(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 39:
-						_ = kerngen_HornerDataFirst_1_neon_c4_aligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 40:
-						_ = kerngen_HornerDataFirst_1_neon_c8_unaligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 41:
-						_ = kerngen_HornerDataFirst_1_neon_c8_peel(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 42:
-						_ = kerngen_HornerDataFirst_1_neon_c8_aligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 43:
-						_ = kerngen_HornerDataFirst_1_go_c1(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 44:
-						_ = kerngen_HornerDataFirst_1_go_c2(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 46:
-						_ = kerngen_HornerDataFirst_1_go_c8(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 47:
-						_ = kerngen_HornerDataFirst_1_cvector_c1(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 48:
-						_ = kerngen_HornerDataFirst_1_cvector_c2(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 50:
-						_ = kerngen_HornerDataFirst_1_cvector_c8(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 51:
-						_ = kerngen_HornerDataFirst_1_cscalar_c1(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 52:
-						_ = kerngen_HornerDataFirst_1_cscalar_c2(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					case 54:
-						_ = kerngen_HornerDataFirst_1_cscalar_c8(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-					}
-					kgIndex1 = int(int64(len(x)))
-					if !(kgIndex1 < len(x)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+				kgV8 := kgV7 - (kgV7 % 192)
+				if kgV7 < 192 {
+					kgV8 = kgV7
 				}
+				kgV5 = kgV8
+			}
+			kgV9 := kerngenOffset(kerngenData(y), kerngenData(x))
+			kgV10 := int64(kgIndex1) * 8
+			kgV11 := int64(len(coef)) * 8
+			kgV12 := ((kgV2 * -8) + kgV11) + -8
+			kgV13 := ((((kgV1 + -1) * 8) + kgV10) + 8) - kgV10
+			if !(uint64(((kerngenOffset(kerngenData(y), kerngenData(coef))+(kgV10-kgV12))+kgV13)+-1) < uint64((kgV13+(kgV11-kgV12))+-1)) && ((int64(uint64(max(kgV9, 0))>>3) >= kgV1) || (int64(0) >= kgV9)) && (kgV1 >= 2) && (kgV2 >= 0) && (uint64(kgV2) < uint64(131072)) && (kgV5 >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_HornerDataFirst_1_avx512_c8(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 2:
+					_ = kerngen_HornerDataFirst_1_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 3:
+					_ = kerngen_HornerDataFirst_1_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 4, 45:
+					_ = kerngen_HornerDataFirst_1_go_c4(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 5, 49:
+					_ = kerngen_HornerDataFirst_1_cvector_c4(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 6, 53:
+					_ = kerngen_HornerDataFirst_1_cscalar_c4(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 7:
+					_ = kerngen_HornerDataFirst_1_avx512_c1_unaligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 8:
+					_ = kerngen_HornerDataFirst_1_avx512_c1_peel(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 9:
+					_ = kerngen_HornerDataFirst_1_avx512_c1_aligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 10:
+					_ = kerngen_HornerDataFirst_1_avx512_c2_unaligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 11:
+					_ = kerngen_HornerDataFirst_1_avx512_c2_peel(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 12:
+					_ = kerngen_HornerDataFirst_1_avx512_c2_aligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 13:
+					_ = kerngen_HornerDataFirst_1_avx512_c4_unaligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 14:
+					_ = kerngen_HornerDataFirst_1_avx512_c4_peel(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 15:
+					_ = kerngen_HornerDataFirst_1_avx512_c4_aligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 16:
+					_ = kerngen_HornerDataFirst_1_avx512_c8_unaligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 17:
+					_ = kerngen_HornerDataFirst_1_avx512_c8_peel(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 18:
+					_ = kerngen_HornerDataFirst_1_avx512_c8_aligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 19:
+					_ = kerngen_HornerDataFirst_1_avx2_c1_unaligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 20:
+					_ = kerngen_HornerDataFirst_1_avx2_c1_peel(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 21:
+					_ = kerngen_HornerDataFirst_1_avx2_c1_aligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 22:
+					_ = kerngen_HornerDataFirst_1_avx2_c2_unaligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 23:
+					_ = kerngen_HornerDataFirst_1_avx2_c2_peel(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 24:
+					_ = kerngen_HornerDataFirst_1_avx2_c2_aligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 25:
+					_ = kerngen_HornerDataFirst_1_avx2_c4_unaligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 26:
+					_ = kerngen_HornerDataFirst_1_avx2_c4_peel(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 27:
+					_ = kerngen_HornerDataFirst_1_avx2_c4_aligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 28:
+					_ = kerngen_HornerDataFirst_1_avx2_c8_unaligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 29:
+					_ = kerngen_HornerDataFirst_1_avx2_c8_peel(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 30:
+					_ = kerngen_HornerDataFirst_1_avx2_c8_aligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 31:
+					_ = kerngen_HornerDataFirst_1_neon_c1_unaligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 32:
+					_ = kerngen_HornerDataFirst_1_neon_c1_peel(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 33:
+					_ = kerngen_HornerDataFirst_1_neon_c1_aligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 34:
+					_ = kerngen_HornerDataFirst_1_neon_c2_unaligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 35:
+					_ = kerngen_HornerDataFirst_1_neon_c2_peel(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 36:
+					_ = kerngen_HornerDataFirst_1_neon_c2_aligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 37:
+					_ = kerngen_HornerDataFirst_1_neon_c4_unaligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 38:
+					_ = kerngen_HornerDataFirst_1_neon_c4_peel(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 39:
+					_ = kerngen_HornerDataFirst_1_neon_c4_aligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 40:
+					_ = kerngen_HornerDataFirst_1_neon_c8_unaligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 41:
+					_ = kerngen_HornerDataFirst_1_neon_c8_peel(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 42:
+					_ = kerngen_HornerDataFirst_1_neon_c8_aligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 43:
+					_ = kerngen_HornerDataFirst_1_go_c1(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 44:
+					_ = kerngen_HornerDataFirst_1_go_c2(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 46:
+					_ = kerngen_HornerDataFirst_1_go_c8(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 47:
+					_ = kerngen_HornerDataFirst_1_cvector_c1(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 48:
+					_ = kerngen_HornerDataFirst_1_cvector_c2(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 50:
+					_ = kerngen_HornerDataFirst_1_cvector_c8(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 51:
+					_ = kerngen_HornerDataFirst_1_cscalar_c1(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 52:
+					_ = kerngen_HornerDataFirst_1_cscalar_c2(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 54:
+					_ = kerngen_HornerDataFirst_1_cscalar_c8(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				}
+				kgIndex1 = int(int64(len(x)))
+				if !(kgIndex1 < len(x)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -1706,7 +1756,10 @@ func kerngen_HornerDataFirst(kgVariant int, y []float64, x []float64, coef []flo
 				kgWait1 = kerngenNever
 				for kgVariant != 0 {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 2 {
+					if kgV1 < 1 {
+						break
+					}
+					if (kgV1 * (int64(len(coef)) * 6)) < 300 {
 						break
 					}
 					kgV2 := int64(len(coef)) + -1
@@ -1726,6 +1779,10 @@ func kerngen_HornerDataFirst(kgVariant int, y []float64, x []float64, coef []flo
 						kgV5 = kgV8
 					}
 					kgV9 := min(min(kgV1, kgV5), (int64(len(y)) - int64(kgIndex1)))
+					if !((uint64(kgV2) < uint64(131072)) && (kgV2 >= 0) && (kgV9 >= 2)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV10 := kerngenOffset(kerngenData(y), kerngenData(x))
 					kgV11 := kgV9
 					if int64(0) < kgV10 {
@@ -1736,8 +1793,8 @@ func kerngen_HornerDataFirst(kgVariant int, y []float64, x []float64, coef []flo
 					kgV14 := int64(len(coef)) * 8
 					kgV15 := ((kgV2 * -8) + kgV14) + -8
 					kgV16 := ((((kgV12 + -1) * 8) + kgV13) + 8) - kgV13
-					if !((uint64(kgV2) < uint64(131072)) && !(uint64(((kerngenOffset(kerngenData(y), kerngenData(coef))+(kgV13-kgV15))+kgV16)+-1) < uint64((kgV16+(kgV14-kgV15))+-1)) && (kgV2 >= 0) && (kgV12 >= 2)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					if !(!(uint64(((kerngenOffset(kerngenData(y), kerngenData(coef))+(kgV13-kgV15))+kgV16)+-1) < uint64((kgV16+(kgV14-kgV15))+-1)) && (kgV12 >= 2)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					switch kgVariant {
@@ -1845,6 +1902,7 @@ func kerngen_HornerDataFirst(kgVariant int, y []float64, x []float64, coef []flo
 						_ = kerngen_HornerDataFirst_1_cscalar_c8(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV12)
+					kgIdle1 = 0
 					if kgV12 == kgV1 {
 						break
 					}
@@ -1854,6 +1912,153 @@ func kerngen_HornerDataFirst(kgVariant int, y []float64, x []float64, coef []flo
 					break
 				}
 			}
+			if kgIdle1++; kgIdle1 > 96 {
+				goto kgPlain1
+			}
+			i, v := kgIndex1, kgRange1[kgIndex1]
+			{
+				var r float64
+				{
+					j := len(coef) - 1
+					if kgWait2 > 0 {
+						kgWait2--
+						goto kgPlain2
+					}
+					if kgVariant != 0 && kgVariant != 4 && (j >= 0) {
+						kgV1 := int64(min(uint64(int64(j)), 4611686018427387903)) + 1
+						if int64(j) < 0 {
+							kgV1 = int64(0)
+						}
+						if kgV1 < 48 {
+							goto kgPlain2
+						}
+					}
+					for ; j >= 0; j-- {
+						if kgWait2--; kgWait2 < 0 {
+							for kgVariant != 0 && kgVariant != 4 {
+								kgV1 := int64(min(uint64(int64(j)), 4611686018427387903)) + 1
+								if int64(j) < 0 {
+									kgV1 = int64(0)
+								}
+								if kgV1 < 48 {
+									break
+								}
+								kgV2 := min(min(kgV1, 131064), (int64(j) + 1))
+								if !((((int64(len(coef)) - int64(j)) + -1) >= 0) && (kgV2 >= 48)) {
+									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+									break
+								}
+								var kgV3 float64
+								switch kgVariant {
+								case 1, 2:
+									_, kgV3 = kerngen_HornerDataFirst_2_avx2_c2(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 3:
+									_, kgV3 = kerngen_HornerDataFirst_2_neon_c2(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 5, 49:
+									_, kgV3 = kerngen_HornerDataFirst_2_cvector_c4(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 6, 53:
+									_, kgV3 = kerngen_HornerDataFirst_2_cscalar_c4(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 7, 19:
+									_, kgV3 = kerngen_HornerDataFirst_2_avx2_c1_unaligned(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 8, 20:
+									_, kgV3 = kerngen_HornerDataFirst_2_avx2_c1_peel(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 9, 21:
+									_, kgV3 = kerngen_HornerDataFirst_2_avx2_c1_aligned(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 10, 22:
+									_, kgV3 = kerngen_HornerDataFirst_2_avx2_c2_unaligned(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 11, 23:
+									_, kgV3 = kerngen_HornerDataFirst_2_avx2_c2_peel(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 12, 24:
+									_, kgV3 = kerngen_HornerDataFirst_2_avx2_c2_aligned(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 13, 25:
+									_, kgV3 = kerngen_HornerDataFirst_2_avx2_c4_unaligned(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 14, 26:
+									_, kgV3 = kerngen_HornerDataFirst_2_avx2_c4_peel(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 15, 27:
+									_, kgV3 = kerngen_HornerDataFirst_2_avx2_c4_aligned(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 16, 28:
+									_, kgV3 = kerngen_HornerDataFirst_2_avx2_c8_unaligned(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 17, 29:
+									_, kgV3 = kerngen_HornerDataFirst_2_avx2_c8_peel(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 18, 30:
+									_, kgV3 = kerngen_HornerDataFirst_2_avx2_c8_aligned(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 31:
+									_, kgV3 = kerngen_HornerDataFirst_2_neon_c1_unaligned(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 32:
+									_, kgV3 = kerngen_HornerDataFirst_2_neon_c1_peel(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 33:
+									_, kgV3 = kerngen_HornerDataFirst_2_neon_c1_aligned(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 34:
+									_, kgV3 = kerngen_HornerDataFirst_2_neon_c2_unaligned(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 35:
+									_, kgV3 = kerngen_HornerDataFirst_2_neon_c2_peel(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 36:
+									_, kgV3 = kerngen_HornerDataFirst_2_neon_c2_aligned(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 37:
+									_, kgV3 = kerngen_HornerDataFirst_2_neon_c4_unaligned(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 38:
+									_, kgV3 = kerngen_HornerDataFirst_2_neon_c4_peel(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 39:
+									_, kgV3 = kerngen_HornerDataFirst_2_neon_c4_aligned(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 40:
+									_, kgV3 = kerngen_HornerDataFirst_2_neon_c8_unaligned(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 41:
+									_, kgV3 = kerngen_HornerDataFirst_2_neon_c8_peel(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 42:
+									_, kgV3 = kerngen_HornerDataFirst_2_neon_c8_aligned(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 43:
+									_, kgV3 = kerngen_HornerDataFirst_2_go_c1(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 44:
+									_, kgV3 = kerngen_HornerDataFirst_2_go_c2(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 45:
+									_, kgV3 = kerngen_HornerDataFirst_2_go_c4(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 46:
+									_, kgV3 = kerngen_HornerDataFirst_2_go_c8(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 47:
+									_, kgV3 = kerngen_HornerDataFirst_2_cvector_c1(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 48:
+									_, kgV3 = kerngen_HornerDataFirst_2_cvector_c2(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 50:
+									_, kgV3 = kerngen_HornerDataFirst_2_cvector_c8(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 51:
+									_, kgV3 = kerngen_HornerDataFirst_2_cscalar_c1(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 52:
+									_, kgV3 = kerngen_HornerDataFirst_2_cscalar_c2(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 54:
+									_, kgV3 = kerngen_HornerDataFirst_2_cscalar_c8(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								}
+								r, j = float64(kgV3), int(int64(j)-kgV2)
+								kgIdle1 = 0
+								if kgV2 == kgV1 {
+									kgDelay2 = 0
+									break
+								}
+								kgDelay2 = 0
+								kerngenYield()
+							}
+							if !(j >= 0) {
+								break
+							}
+							if kgWait2 < 0 {
+								goto kgPlain2
+							}
+						}
+
+						r = r*v + coef[j]
+					}
+					goto kgDone2
+				kgPlain2:
+					for ; j >= 0; j-- {
+						r = r*v + coef[j]
+					}
+				kgDone2:
+				}
+				y[i] = r
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i, v := kgIndex1, kgRange1[kgIndex1]
 			{
 				var r float64
@@ -2063,6 +2268,50 @@ func kerngen_HornerDataFirst_1_go_c8(count_0 int64, index_1 int64, x_2 kerngenPo
 	return v46
 }
 
+// kerngen_HornerDataFirst_2_go_c1 is loop 2 as go: scalar code, 1 iteration(s) at a time.
+func kerngen_HornerDataFirst_2_go_c1(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+	v1 := j_2 * 8
+	v2, v3 := int64(0), r_1
+	for v2 < count_0 {
+		v4 := *(*float64)(unsafe.Add(coef_3, (v1 + (v2 * -8))))
+		v2, v3 = v2+1, v_4*v3+v4
+	}
+	return v2, v3
+}
+
+// kerngen_HornerDataFirst_2_go_c2 is loop 2 as go: scalar code, 2 iteration(s) at a time.
+func kerngen_HornerDataFirst_2_go_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+	v1 := j_2 * 8
+	v2, v3 := int64(0), r_1
+	for v2 < count_0 {
+		v4 := *(*float64)(unsafe.Add(coef_3, (v1 + (v2 * -8))))
+		v2, v3 = v2+1, v_4*v3+v4
+	}
+	return v2, v3
+}
+
+// kerngen_HornerDataFirst_2_go_c4 is loop 2 as go: scalar code, 4 iteration(s) at a time.
+func kerngen_HornerDataFirst_2_go_c4(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+	v1 := j_2 * 8
+	v2, v3 := int64(0), r_1
+	for v2 < count_0 {
+		v4 := *(*float64)(unsafe.Add(coef_3, (v1 + (v2 * -8))))
+		v2, v3 = v2+1, v_4*v3+v4
+	}
+	return v2, v3
+}
+
+// kerngen_HornerDataFirst_2_go_c8 is loop 2 as go: scalar code, 8 iteration(s) at a time.
+func kerngen_HornerDataFirst_2_go_c8(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+	v1 := j_2 * 8
+	v2, v3 := int64(0), r_1
+	for v2 < count_0 {
+		v4 := *(*float64)(unsafe.Add(coef_3, (v1 + (v2 * -8))))
+		v2, v3 = v2+1, v_4*v3+v4
+	}
+	return v2, v3
+}
+
 // HornerCoefFirst computes what [HornerDataFirst] does, provided that y does not
 // overlap x. It applies one coefficient to every point before the next, which
 // streams all the data once for each unless the loops are tiled.
@@ -2160,129 +2409,131 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 	}
 	var kgWait1, kgDelay1 int
 	var kgWait2, kgDelay2 int
+	var kgIdle2 int
 	var kgWait3, kgDelay3 int
 	{
 		kgRange1, kgIndex1 := (x), 0
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_HornerCoefFirst_1_avx512_c4(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 2:
-						_ = kerngen_HornerCoefFirst_1_avx2_c4(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 3:
-						_ = kerngen_HornerCoefFirst_1_neon_c4(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 4, 45:
-						_ = kerngen_HornerCoefFirst_1_go_c4(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 5, 49:
-						_ = kerngen_HornerCoefFirst_1_cvector_c4(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 6, 53:
-						_ = kerngen_HornerCoefFirst_1_cscalar_c4(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 7:
-						_ = kerngen_HornerCoefFirst_1_avx512_c1_unaligned(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 8:
-						_ = kerngen_HornerCoefFirst_1_avx512_c1_peel(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 9:
-						_ = kerngen_HornerCoefFirst_1_avx512_c1_aligned(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 10:
-						_ = kerngen_HornerCoefFirst_1_avx512_c2_unaligned(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 11:
-						_ = kerngen_HornerCoefFirst_1_avx512_c2_peel(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 12:
-						_ = kerngen_HornerCoefFirst_1_avx512_c2_aligned(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 13:
-						_ = kerngen_HornerCoefFirst_1_avx512_c4_unaligned(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 14:
-						_ = kerngen_HornerCoefFirst_1_avx512_c4_peel(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 15:
-						_ = kerngen_HornerCoefFirst_1_avx512_c4_aligned(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 16:
-						_ = kerngen_HornerCoefFirst_1_avx512_c8_unaligned(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 17:
-						_ = kerngen_HornerCoefFirst_1_avx512_c8_peel(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 18:
-						_ = kerngen_HornerCoefFirst_1_avx512_c8_aligned(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 19:
-						_ = kerngen_HornerCoefFirst_1_avx2_c1_unaligned(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 20:
-						_ = kerngen_HornerCoefFirst_1_avx2_c1_peel(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 21:
-						_ = kerngen_HornerCoefFirst_1_avx2_c1_aligned(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 22:
-						_ = kerngen_HornerCoefFirst_1_avx2_c2_unaligned(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 23:
-						_ = kerngen_HornerCoefFirst_1_avx2_c2_peel(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 24:
-						_ = kerngen_HornerCoefFirst_1_avx2_c2_aligned(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 25:
-						_ = kerngen_HornerCoefFirst_1_avx2_c4_unaligned(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 26:
-						_ = kerngen_HornerCoefFirst_1_avx2_c4_peel(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 27:
-						_ = kerngen_HornerCoefFirst_1_avx2_c4_aligned(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 28:
-						_ = kerngen_HornerCoefFirst_1_avx2_c8_unaligned(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 29:
-						_ = kerngen_HornerCoefFirst_1_avx2_c8_peel(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 30:
-						_ = kerngen_HornerCoefFirst_1_avx2_c8_aligned(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 31:
-						_ = kerngen_HornerCoefFirst_1_neon_c1_unaligned(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 32:
-						_ = kerngen_HornerCoefFirst_1_neon_c1_peel(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 33:
-						_ = kerngen_HornerCoefFirst_1_neon_c1_aligned(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 34:
-						_ = kerngen_HornerCoefFirst_1_neon_c2_unaligned(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 35:
-						_ = kerngen_HornerCoefFirst_1_neon_c2_peel(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 36:
-						_ = kerngen_HornerCoefFirst_1_neon_c2_aligned(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 37:
-						_ = kerngen_HornerCoefFirst_1_neon_c4_unaligned(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 38:
-						_ = kerngen_HornerCoefFirst_1_neon_c4_peel(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 39:
-						_ = kerngen_HornerCoefFirst_1_neon_c4_aligned(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 40:
-						_ = kerngen_HornerCoefFirst_1_neon_c8_unaligned(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 41:
-						_ = kerngen_HornerCoefFirst_1_neon_c8_peel(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 42:
-						_ = kerngen_HornerCoefFirst_1_neon_c8_aligned(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 43:
-						_ = kerngen_HornerCoefFirst_1_go_c1(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 44:
-						_ = kerngen_HornerCoefFirst_1_go_c2(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 46:
-						_ = kerngen_HornerCoefFirst_1_go_c8(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 47:
-						_ = kerngen_HornerCoefFirst_1_cvector_c1(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 48:
-						_ = kerngen_HornerCoefFirst_1_cvector_c2(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 50:
-						_ = kerngen_HornerCoefFirst_1_cvector_c8(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 51:
-						_ = kerngen_HornerCoefFirst_1_cscalar_c1(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 52:
-						_ = kerngen_HornerCoefFirst_1_cscalar_c2(kgV1, int64(kgIndex1), kerngenData(y), false)
-					case 54:
-						_ = kerngen_HornerCoefFirst_1_cscalar_c8(kgV1, int64(kgIndex1), kerngenData(y), false)
-					}
-					kgIndex1 = int(int64(len(x)))
-					if !(kgIndex1 < len(x)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				hornerCoefFirst(y, x, coef)
+				return
+			}
+			if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_HornerCoefFirst_1_avx512_c4(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 2:
+					_ = kerngen_HornerCoefFirst_1_avx2_c4(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 3:
+					_ = kerngen_HornerCoefFirst_1_neon_c4(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 4, 45:
+					_ = kerngen_HornerCoefFirst_1_go_c4(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 5, 49:
+					_ = kerngen_HornerCoefFirst_1_cvector_c4(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 6, 53:
+					_ = kerngen_HornerCoefFirst_1_cscalar_c4(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 7:
+					_ = kerngen_HornerCoefFirst_1_avx512_c1_unaligned(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 8:
+					_ = kerngen_HornerCoefFirst_1_avx512_c1_peel(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 9:
+					_ = kerngen_HornerCoefFirst_1_avx512_c1_aligned(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 10:
+					_ = kerngen_HornerCoefFirst_1_avx512_c2_unaligned(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 11:
+					_ = kerngen_HornerCoefFirst_1_avx512_c2_peel(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 12:
+					_ = kerngen_HornerCoefFirst_1_avx512_c2_aligned(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 13:
+					_ = kerngen_HornerCoefFirst_1_avx512_c4_unaligned(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 14:
+					_ = kerngen_HornerCoefFirst_1_avx512_c4_peel(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 15:
+					_ = kerngen_HornerCoefFirst_1_avx512_c4_aligned(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 16:
+					_ = kerngen_HornerCoefFirst_1_avx512_c8_unaligned(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 17:
+					_ = kerngen_HornerCoefFirst_1_avx512_c8_peel(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 18:
+					_ = kerngen_HornerCoefFirst_1_avx512_c8_aligned(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 19:
+					_ = kerngen_HornerCoefFirst_1_avx2_c1_unaligned(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 20:
+					_ = kerngen_HornerCoefFirst_1_avx2_c1_peel(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 21:
+					_ = kerngen_HornerCoefFirst_1_avx2_c1_aligned(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 22:
+					_ = kerngen_HornerCoefFirst_1_avx2_c2_unaligned(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 23:
+					_ = kerngen_HornerCoefFirst_1_avx2_c2_peel(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 24:
+					_ = kerngen_HornerCoefFirst_1_avx2_c2_aligned(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 25:
+					_ = kerngen_HornerCoefFirst_1_avx2_c4_unaligned(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 26:
+					_ = kerngen_HornerCoefFirst_1_avx2_c4_peel(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 27:
+					_ = kerngen_HornerCoefFirst_1_avx2_c4_aligned(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 28:
+					_ = kerngen_HornerCoefFirst_1_avx2_c8_unaligned(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 29:
+					_ = kerngen_HornerCoefFirst_1_avx2_c8_peel(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 30:
+					_ = kerngen_HornerCoefFirst_1_avx2_c8_aligned(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 31:
+					_ = kerngen_HornerCoefFirst_1_neon_c1_unaligned(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 32:
+					_ = kerngen_HornerCoefFirst_1_neon_c1_peel(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 33:
+					_ = kerngen_HornerCoefFirst_1_neon_c1_aligned(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 34:
+					_ = kerngen_HornerCoefFirst_1_neon_c2_unaligned(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 35:
+					_ = kerngen_HornerCoefFirst_1_neon_c2_peel(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 36:
+					_ = kerngen_HornerCoefFirst_1_neon_c2_aligned(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 37:
+					_ = kerngen_HornerCoefFirst_1_neon_c4_unaligned(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 38:
+					_ = kerngen_HornerCoefFirst_1_neon_c4_peel(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 39:
+					_ = kerngen_HornerCoefFirst_1_neon_c4_aligned(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 40:
+					_ = kerngen_HornerCoefFirst_1_neon_c8_unaligned(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 41:
+					_ = kerngen_HornerCoefFirst_1_neon_c8_peel(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 42:
+					_ = kerngen_HornerCoefFirst_1_neon_c8_aligned(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 43:
+					_ = kerngen_HornerCoefFirst_1_go_c1(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 44:
+					_ = kerngen_HornerCoefFirst_1_go_c2(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 46:
+					_ = kerngen_HornerCoefFirst_1_go_c8(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 47:
+					_ = kerngen_HornerCoefFirst_1_cvector_c1(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 48:
+					_ = kerngen_HornerCoefFirst_1_cvector_c2(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 50:
+					_ = kerngen_HornerCoefFirst_1_cvector_c8(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 51:
+					_ = kerngen_HornerCoefFirst_1_cscalar_c1(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 52:
+					_ = kerngen_HornerCoefFirst_1_cscalar_c2(kgV1, int64(kgIndex1), kerngenData(y), false)
+				case 54:
+					_ = kerngen_HornerCoefFirst_1_cscalar_c8(kgV1, int64(kgIndex1), kerngenData(y), false)
 				}
+				kgIndex1 = int(int64(len(x)))
+				if !(kgIndex1 < len(x)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
 					if kgV1 < 8 {
@@ -2290,7 +2541,7 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
 					if kgV2 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					kgV3 := (int64(131072) < kgV1) && (int64(len(y))*8 >= 16777216)
@@ -2407,7 +2658,18 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 				if !(kgIndex1 < len(x)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				y[i] = 0
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				y[i] = 0
@@ -2415,302 +2677,370 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 		}
 	kgDone1:
 	}
-	kgWait2, kgDelay2 = 0, 0
-	for j := len(coef) - 1; j >= 0; j-- {
-		if kgWait2--; kgWait2 < 0 {
-			kgWait2 = kerngenNever
-			for kgVariant != 0 {
-				if int64(len(x)) < 2 {
-					break
-				}
-				kgV1 := int64(min(uint64(int64(j)), 4611686018427387903)) + 1
-				if int64(j) < 0 {
-					kgV1 = int64(0)
-				}
-				kgV2 := kgV1 + -1
-				kgV3 := max(int64(len(y))*8+-7, 0) + -1
-				kgV4 := ((int64(len(x)) + -1) * 8) + 8
-				kgV5 := int64(j) * 8
-				kgV6 := (kgV2 * -8) + kgV5
-				if !((uint64(kgV2) < uint64(131072)) && (int64(274877906944) >= int64(len(x))) && (((kgV3 / 8) + 1) >= int64(len(x))) && (int64(len(y)) >= int64(len(x))) && !(uint64((kgV4+kerngenOffset(kerngenData(y), kerngenData(x)))+-1) < uint64((kgV4+kgV4)+-1)) && !(uint64((kgV4+(kerngenOffset(kerngenData(y), kerngenData(coef))-kgV6))+-1) < uint64((kgV4+((kgV5+8)-kgV6))+-1)) && ((((int64(j) - kgV2) | (int64(j) | kgV3)) | ((int64(len(coef)) - int64(j)) + -1)) >= 0)) {
-					kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-					break
-				}
-				kgV7 := min((max(min(kgV1, 131072), 1)*161)+3001, 1099511627776)
-				kgV8 := min(int64(len(x)), 131072)
-				kgV9 := kgV8
-				if int64(400000000) < (kgV7 * kgV8) {
-					kgV10 := min(int64(400000000)/kerngenNonZero(kgV7), 131072)
-					kgV11 := kgV10 - (kgV10 % 8)
-					if kgV10 < 8 {
-						kgV11 = kgV10
-					}
-					kgV12 := kgV11 - (kgV11 % 192)
-					if kgV11 < 192 {
-						kgV12 = kgV11
-					}
-					kgV9 = kgV12
-				}
-				kgV13 := int64(0)
-				for kgV13 < int64(len(x)) {
-					kgV14 := min(kgV9, (int64(len(x)) - kgV13))
-					switch kgVariant {
-					case 1:
-						_ = kerngen_HornerCoefFirst_2_avx512_c8(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 2:
-						_ = kerngen_HornerCoefFirst_2_avx2_c8(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 3:
-						_ = kerngen_HornerCoefFirst_2_neon_c12(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 4, 45:
-						_ = kerngen_HornerCoefFirst_2_go_c4(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 5, 49:
-						_ = kerngen_HornerCoefFirst_2_cvector_c4(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 6, 53:
-						_ = kerngen_HornerCoefFirst_2_cscalar_c4(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 7:
-						_ = kerngen_HornerCoefFirst_2_avx512_c1_unaligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 8:
-						_ = kerngen_HornerCoefFirst_2_avx512_c1_peel(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 9:
-						_ = kerngen_HornerCoefFirst_2_avx512_c1_aligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 10:
-						_ = kerngen_HornerCoefFirst_2_avx512_c2_unaligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 11:
-						_ = kerngen_HornerCoefFirst_2_avx512_c2_peel(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 12:
-						_ = kerngen_HornerCoefFirst_2_avx512_c2_aligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 13:
-						_ = kerngen_HornerCoefFirst_2_avx512_c4_unaligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 14:
-						_ = kerngen_HornerCoefFirst_2_avx512_c4_peel(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 15:
-						_ = kerngen_HornerCoefFirst_2_avx512_c4_aligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 16:
-						_ = kerngen_HornerCoefFirst_2_avx512_c8_unaligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 17:
-						_ = kerngen_HornerCoefFirst_2_avx512_c8_peel(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 18:
-						_ = kerngen_HornerCoefFirst_2_avx512_c8_aligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 19:
-						_ = kerngen_HornerCoefFirst_2_avx2_c1_unaligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 20:
-						_ = kerngen_HornerCoefFirst_2_avx2_c1_peel(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 21:
-						_ = kerngen_HornerCoefFirst_2_avx2_c1_aligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 22:
-						_ = kerngen_HornerCoefFirst_2_avx2_c2_unaligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 23:
-						_ = kerngen_HornerCoefFirst_2_avx2_c2_peel(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 24:
-						_ = kerngen_HornerCoefFirst_2_avx2_c2_aligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 25:
-						_ = kerngen_HornerCoefFirst_2_avx2_c4_unaligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 26:
-						_ = kerngen_HornerCoefFirst_2_avx2_c4_peel(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 27:
-						_ = kerngen_HornerCoefFirst_2_avx2_c4_aligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 28:
-						_ = kerngen_HornerCoefFirst_2_avx2_c8_unaligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 29:
-						_ = kerngen_HornerCoefFirst_2_avx2_c8_peel(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 30:
-						_ = kerngen_HornerCoefFirst_2_avx2_c8_aligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 31:
-						_ = kerngen_HornerCoefFirst_2_neon_c1_unaligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 32:
-						_ = kerngen_HornerCoefFirst_2_neon_c1_peel(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 33:
-						_ = kerngen_HornerCoefFirst_2_neon_c1_aligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 34:
-						_ = kerngen_HornerCoefFirst_2_neon_c2_unaligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 35:
-						_ = kerngen_HornerCoefFirst_2_neon_c2_peel(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 36:
-						_ = kerngen_HornerCoefFirst_2_neon_c2_aligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 37:
-						_ = kerngen_HornerCoefFirst_2_neon_c4_unaligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 38:
-						_ = kerngen_HornerCoefFirst_2_neon_c4_peel(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 39:
-						_ = kerngen_HornerCoefFirst_2_neon_c4_aligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 40:
-						_ = kerngen_HornerCoefFirst_2_neon_c8_unaligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 41:
-						_ = kerngen_HornerCoefFirst_2_neon_c8_peel(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 42:
-						_ = kerngen_HornerCoefFirst_2_neon_c8_aligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 43:
-						_ = kerngen_HornerCoefFirst_2_go_c1(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 44:
-						_ = kerngen_HornerCoefFirst_2_go_c2(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 46:
-						_ = kerngen_HornerCoefFirst_2_go_c8(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 47:
-						_ = kerngen_HornerCoefFirst_2_cvector_c1(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 48:
-						_ = kerngen_HornerCoefFirst_2_cvector_c2(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 50:
-						_ = kerngen_HornerCoefFirst_2_cvector_c8(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 51:
-						_ = kerngen_HornerCoefFirst_2_cscalar_c1(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 52:
-						_ = kerngen_HornerCoefFirst_2_cscalar_c2(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 54:
-						_ = kerngen_HornerCoefFirst_2_cscalar_c8(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					}
-					kerngenYield()
-					kgV13 = kgV9 + kgV13
-				}
-				j = int(int64(j) - kgV1)
-				_ = kgV1
-				break
+	{
+		j := len(coef) - 1
+		kgWait2, kgDelay2 = 0, 0
+		kgIdle2 = 0
+		if kgVariant != 0 && (j >= 0) {
+			if int64(len(x)) < 1 {
+				goto kgPlain2
 			}
-			if !(j >= 0) {
-				break
+			kgV1 := int64(min(uint64(int64(j)), 4611686018427387903)) + 1
+			if int64(j) < 0 {
+				kgV1 = int64(0)
+			}
+			if (int64(len(x)) * (kgV1 * 5)) < 300 {
+				goto kgPlain2
 			}
 		}
-
-		kgWait3, kgDelay3 = 0, 0
-		for kgRange3, kgIndex3 := (x), 0; kgIndex3 < len(kgRange3); kgIndex3++ {
-			if kgWait3--; kgWait3 < 0 {
-				kgWait3 = kerngenNever
+		for ; j >= 0; j-- {
+			if kgWait2--; kgWait2 < 0 {
+				kgWait2 = kerngenNever
 				for kgVariant != 0 {
-					kgV1 := int64(len(x)) - int64(kgIndex3)
-					if kgV1 < 8 {
+					if int64(len(x)) < 1 {
 						break
 					}
-					kgV2 := min(min(kgV1, 130368), (int64(len(y)) - int64(kgIndex3)))
-					kgV3 := int64(kgIndex3) * 8
-					kgV4 := ((((kgV2 + -1) * 8) + kgV3) + 8) - kgV3
-					kgV5 := kerngenOffset(kerngenData(y), kerngenData(x))
-					kgV6 := kgV2
-					if int64(0) < kgV5 {
-						kgV6 = int64(uint64(max(kgV5, 0)) >> 3)
+					kgV1 := int64(min(uint64(int64(j)), 4611686018427387903)) + 1
+					if int64(j) < 0 {
+						kgV1 = int64(0)
 					}
-					kgV7 := min(kgV2, kgV6)
-					if !(!(uint64(((kgV3+kerngenOffset(kerngenData(y), kerngenData(coef)))+kgV4)+-1) < uint64((int64(len(coef))*8+kgV4)+-1)) && ((int64(j) | ((int64(len(coef)) - int64(j)) + -1)) >= 0) && (kgV7 >= 8)) {
-						kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
+					if (int64(len(x)) * (kgV1 * 5)) < 300 {
 						break
 					}
-					switch kgVariant {
-					case 1:
-						_ = kerngen_HornerCoefFirst_3_avx512_c4(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 2:
-						_ = kerngen_HornerCoefFirst_3_avx2_c4(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 3:
-						_ = kerngen_HornerCoefFirst_3_neon_c4(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 4, 45:
-						_ = kerngen_HornerCoefFirst_3_go_c4(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 5, 49:
-						_ = kerngen_HornerCoefFirst_3_cvector_c4(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 6, 53:
-						_ = kerngen_HornerCoefFirst_3_cscalar_c4(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 7:
-						_ = kerngen_HornerCoefFirst_3_avx512_c1_unaligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 8:
-						_ = kerngen_HornerCoefFirst_3_avx512_c1_peel(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 9:
-						_ = kerngen_HornerCoefFirst_3_avx512_c1_aligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 10:
-						_ = kerngen_HornerCoefFirst_3_avx512_c2_unaligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 11:
-						_ = kerngen_HornerCoefFirst_3_avx512_c2_peel(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 12:
-						_ = kerngen_HornerCoefFirst_3_avx512_c2_aligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 13:
-						_ = kerngen_HornerCoefFirst_3_avx512_c4_unaligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 14:
-						_ = kerngen_HornerCoefFirst_3_avx512_c4_peel(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 15:
-						_ = kerngen_HornerCoefFirst_3_avx512_c4_aligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 16:
-						_ = kerngen_HornerCoefFirst_3_avx512_c8_unaligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 17:
-						_ = kerngen_HornerCoefFirst_3_avx512_c8_peel(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 18:
-						_ = kerngen_HornerCoefFirst_3_avx512_c8_aligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 19:
-						_ = kerngen_HornerCoefFirst_3_avx2_c1_unaligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 20:
-						_ = kerngen_HornerCoefFirst_3_avx2_c1_peel(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 21:
-						_ = kerngen_HornerCoefFirst_3_avx2_c1_aligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 22:
-						_ = kerngen_HornerCoefFirst_3_avx2_c2_unaligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 23:
-						_ = kerngen_HornerCoefFirst_3_avx2_c2_peel(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 24:
-						_ = kerngen_HornerCoefFirst_3_avx2_c2_aligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 25:
-						_ = kerngen_HornerCoefFirst_3_avx2_c4_unaligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 26:
-						_ = kerngen_HornerCoefFirst_3_avx2_c4_peel(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 27:
-						_ = kerngen_HornerCoefFirst_3_avx2_c4_aligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 28:
-						_ = kerngen_HornerCoefFirst_3_avx2_c8_unaligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 29:
-						_ = kerngen_HornerCoefFirst_3_avx2_c8_peel(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 30:
-						_ = kerngen_HornerCoefFirst_3_avx2_c8_aligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 31:
-						_ = kerngen_HornerCoefFirst_3_neon_c1_unaligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 32:
-						_ = kerngen_HornerCoefFirst_3_neon_c1_peel(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 33:
-						_ = kerngen_HornerCoefFirst_3_neon_c1_aligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 34:
-						_ = kerngen_HornerCoefFirst_3_neon_c2_unaligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 35:
-						_ = kerngen_HornerCoefFirst_3_neon_c2_peel(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 36:
-						_ = kerngen_HornerCoefFirst_3_neon_c2_aligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 37:
-						_ = kerngen_HornerCoefFirst_3_neon_c4_unaligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 38:
-						_ = kerngen_HornerCoefFirst_3_neon_c4_peel(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 39:
-						_ = kerngen_HornerCoefFirst_3_neon_c4_aligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 40:
-						_ = kerngen_HornerCoefFirst_3_neon_c8_unaligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 41:
-						_ = kerngen_HornerCoefFirst_3_neon_c8_peel(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 42:
-						_ = kerngen_HornerCoefFirst_3_neon_c8_aligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 43:
-						_ = kerngen_HornerCoefFirst_3_go_c1(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 44:
-						_ = kerngen_HornerCoefFirst_3_go_c2(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 46:
-						_ = kerngen_HornerCoefFirst_3_go_c8(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 47:
-						_ = kerngen_HornerCoefFirst_3_cvector_c1(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 48:
-						_ = kerngen_HornerCoefFirst_3_cvector_c2(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 50:
-						_ = kerngen_HornerCoefFirst_3_cvector_c8(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 51:
-						_ = kerngen_HornerCoefFirst_3_cscalar_c1(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 52:
-						_ = kerngen_HornerCoefFirst_3_cscalar_c2(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					case 54:
-						_ = kerngen_HornerCoefFirst_3_cscalar_c8(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
-					}
-					kgIndex3 = int(int64(kgIndex3) + kgV7)
-					if kgV7 == kgV1 {
+					kgV2 := kgV1 + -1
+					kgV3 := max(int64(len(y))*8+-7, 0) + -1
+					if !((uint64(kgV2) < uint64(131072)) && (int64(274877906944) >= int64(len(x))) && (((kgV3 / 8) + 1) >= int64(len(x))) && (int64(len(y)) >= int64(len(x))) && ((((int64(j) - kgV2) | (int64(j) | kgV3)) | ((int64(len(coef)) - int64(j)) + -1)) >= 0) && (int64(len(x)) >= 2)) {
+						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 						break
 					}
-					kerngenYield()
+					kgV4 := ((int64(len(x)) + -1) * 8) + 8
+					kgV5 := int64(j) * 8
+					kgV6 := (kgV2 * -8) + kgV5
+					if !(!(uint64((kgV4+kerngenOffset(kerngenData(y), kerngenData(x)))+-1) < uint64((kgV4+kgV4)+-1)) && !(uint64((kgV4+(kerngenOffset(kerngenData(y), kerngenData(coef))-kgV6))+-1) < uint64((kgV4+((kgV5+8)-kgV6))+-1))) {
+						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+						break
+					}
+					kgV7 := min((max(min(kgV1, 131072), 1)*161)+3001, 1099511627776)
+					kgV8 := min(int64(len(x)), 131072)
+					kgV9 := kgV8
+					if int64(400000000) < (kgV7 * kgV8) {
+						kgV10 := min(int64(400000000)/kerngenNonZero(kgV7), 131072)
+						kgV11 := kgV10 - (kgV10 % 8)
+						if kgV10 < 8 {
+							kgV11 = kgV10
+						}
+						kgV12 := kgV11 - (kgV11 % 192)
+						if kgV11 < 192 {
+							kgV12 = kgV11
+						}
+						kgV9 = kgV12
+					}
+					kgV13 := int64(0)
+					for kgV13 < int64(len(x)) {
+						kgV14 := min(kgV9, (int64(len(x)) - kgV13))
+						switch kgVariant {
+						case 1:
+							_ = kerngen_HornerCoefFirst_2_avx512_c8(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 2:
+							_ = kerngen_HornerCoefFirst_2_avx2_c8(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 3:
+							_ = kerngen_HornerCoefFirst_2_neon_c12(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 4, 45:
+							_ = kerngen_HornerCoefFirst_2_go_c4(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 5, 49:
+							_ = kerngen_HornerCoefFirst_2_cvector_c4(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 6, 53:
+							_ = kerngen_HornerCoefFirst_2_cscalar_c4(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 7:
+							_ = kerngen_HornerCoefFirst_2_avx512_c1_unaligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 8:
+							_ = kerngen_HornerCoefFirst_2_avx512_c1_peel(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 9:
+							_ = kerngen_HornerCoefFirst_2_avx512_c1_aligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 10:
+							_ = kerngen_HornerCoefFirst_2_avx512_c2_unaligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 11:
+							_ = kerngen_HornerCoefFirst_2_avx512_c2_peel(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 12:
+							_ = kerngen_HornerCoefFirst_2_avx512_c2_aligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 13:
+							_ = kerngen_HornerCoefFirst_2_avx512_c4_unaligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 14:
+							_ = kerngen_HornerCoefFirst_2_avx512_c4_peel(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 15:
+							_ = kerngen_HornerCoefFirst_2_avx512_c4_aligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 16:
+							_ = kerngen_HornerCoefFirst_2_avx512_c8_unaligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 17:
+							_ = kerngen_HornerCoefFirst_2_avx512_c8_peel(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 18:
+							_ = kerngen_HornerCoefFirst_2_avx512_c8_aligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 19:
+							_ = kerngen_HornerCoefFirst_2_avx2_c1_unaligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 20:
+							_ = kerngen_HornerCoefFirst_2_avx2_c1_peel(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 21:
+							_ = kerngen_HornerCoefFirst_2_avx2_c1_aligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 22:
+							_ = kerngen_HornerCoefFirst_2_avx2_c2_unaligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 23:
+							_ = kerngen_HornerCoefFirst_2_avx2_c2_peel(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 24:
+							_ = kerngen_HornerCoefFirst_2_avx2_c2_aligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 25:
+							_ = kerngen_HornerCoefFirst_2_avx2_c4_unaligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 26:
+							_ = kerngen_HornerCoefFirst_2_avx2_c4_peel(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 27:
+							_ = kerngen_HornerCoefFirst_2_avx2_c4_aligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 28:
+							_ = kerngen_HornerCoefFirst_2_avx2_c8_unaligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 29:
+							_ = kerngen_HornerCoefFirst_2_avx2_c8_peel(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 30:
+							_ = kerngen_HornerCoefFirst_2_avx2_c8_aligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 31:
+							_ = kerngen_HornerCoefFirst_2_neon_c1_unaligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 32:
+							_ = kerngen_HornerCoefFirst_2_neon_c1_peel(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 33:
+							_ = kerngen_HornerCoefFirst_2_neon_c1_aligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 34:
+							_ = kerngen_HornerCoefFirst_2_neon_c2_unaligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 35:
+							_ = kerngen_HornerCoefFirst_2_neon_c2_peel(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 36:
+							_ = kerngen_HornerCoefFirst_2_neon_c2_aligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 37:
+							_ = kerngen_HornerCoefFirst_2_neon_c4_unaligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 38:
+							_ = kerngen_HornerCoefFirst_2_neon_c4_peel(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 39:
+							_ = kerngen_HornerCoefFirst_2_neon_c4_aligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 40:
+							_ = kerngen_HornerCoefFirst_2_neon_c8_unaligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 41:
+							_ = kerngen_HornerCoefFirst_2_neon_c8_peel(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 42:
+							_ = kerngen_HornerCoefFirst_2_neon_c8_aligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 43:
+							_ = kerngen_HornerCoefFirst_2_go_c1(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 44:
+							_ = kerngen_HornerCoefFirst_2_go_c2(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 46:
+							_ = kerngen_HornerCoefFirst_2_go_c8(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 47:
+							_ = kerngen_HornerCoefFirst_2_cvector_c1(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 48:
+							_ = kerngen_HornerCoefFirst_2_cvector_c2(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 50:
+							_ = kerngen_HornerCoefFirst_2_cvector_c8(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 51:
+							_ = kerngen_HornerCoefFirst_2_cscalar_c1(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 52:
+							_ = kerngen_HornerCoefFirst_2_cscalar_c2(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						case 54:
+							_ = kerngen_HornerCoefFirst_2_cscalar_c8(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						}
+						kerngenYield()
+						kgV13 = kgV9 + kgV13
+					}
+					j = int(int64(j) - kgV1)
+					kgIdle2 = 0
+					_ = kgV1
+					break
 				}
-				if !(kgIndex3 < len(x)) {
+				if !(j >= 0) {
 					break
 				}
 			}
-			i, v := kgIndex3, kgRange3[kgIndex3]
+			if kgIdle2++; kgIdle2 > 64 {
+				goto kgPlain2
+			}
+
 			{
+				kgRange3, kgIndex3 := (x), 0
+				if kgWait3 > 0 {
+					kgWait3--
+					goto kgPlain3
+				}
+				if kgVariant != 0 && (kgIndex3 < len(x)) {
+					kgV1 := int64(len(x)) - int64(kgIndex3)
+					if kgV1 < 8 {
+						goto kgPlain3
+					}
+				}
+				for ; kgIndex3 < len(kgRange3); kgIndex3++ {
+					if kgWait3--; kgWait3 < 0 {
+						for kgVariant != 0 {
+							kgV1 := int64(len(x)) - int64(kgIndex3)
+							if kgV1 < 8 {
+								break
+							}
+							kgV2 := min(min(kgV1, 130368), (int64(len(y)) - int64(kgIndex3)))
+							if !(((int64(j) | ((int64(len(coef)) - int64(j)) + -1)) >= 0) && (kgV2 >= 8)) {
+								kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, false)
+								break
+							}
+							kgV3 := int64(kgIndex3) * 8
+							kgV4 := ((((kgV2 + -1) * 8) + kgV3) + 8) - kgV3
+							kgV5 := kerngenOffset(kerngenData(y), kerngenData(x))
+							kgV6 := kgV2
+							if int64(0) < kgV5 {
+								kgV6 = int64(uint64(max(kgV5, 0)) >> 3)
+							}
+							kgV7 := min(kgV2, kgV6)
+							if !(!(uint64(((kgV3+kerngenOffset(kerngenData(y), kerngenData(coef)))+kgV4)+-1) < uint64((int64(len(coef))*8+kgV4)+-1)) && (kgV7 >= 8)) {
+								kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, false)
+								if kgWait3 > 14 {
+									goto kgPlain3
+								}
+								break
+							}
+							switch kgVariant {
+							case 1:
+								_ = kerngen_HornerCoefFirst_3_avx512_c4(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 2:
+								_ = kerngen_HornerCoefFirst_3_avx2_c4(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 3:
+								_ = kerngen_HornerCoefFirst_3_neon_c4(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 4, 45:
+								_ = kerngen_HornerCoefFirst_3_go_c4(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 5, 49:
+								_ = kerngen_HornerCoefFirst_3_cvector_c4(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 6, 53:
+								_ = kerngen_HornerCoefFirst_3_cscalar_c4(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 7:
+								_ = kerngen_HornerCoefFirst_3_avx512_c1_unaligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 8:
+								_ = kerngen_HornerCoefFirst_3_avx512_c1_peel(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 9:
+								_ = kerngen_HornerCoefFirst_3_avx512_c1_aligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 10:
+								_ = kerngen_HornerCoefFirst_3_avx512_c2_unaligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 11:
+								_ = kerngen_HornerCoefFirst_3_avx512_c2_peel(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 12:
+								_ = kerngen_HornerCoefFirst_3_avx512_c2_aligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 13:
+								_ = kerngen_HornerCoefFirst_3_avx512_c4_unaligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 14:
+								_ = kerngen_HornerCoefFirst_3_avx512_c4_peel(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 15:
+								_ = kerngen_HornerCoefFirst_3_avx512_c4_aligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 16:
+								_ = kerngen_HornerCoefFirst_3_avx512_c8_unaligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 17:
+								_ = kerngen_HornerCoefFirst_3_avx512_c8_peel(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 18:
+								_ = kerngen_HornerCoefFirst_3_avx512_c8_aligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 19:
+								_ = kerngen_HornerCoefFirst_3_avx2_c1_unaligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 20:
+								_ = kerngen_HornerCoefFirst_3_avx2_c1_peel(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 21:
+								_ = kerngen_HornerCoefFirst_3_avx2_c1_aligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 22:
+								_ = kerngen_HornerCoefFirst_3_avx2_c2_unaligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 23:
+								_ = kerngen_HornerCoefFirst_3_avx2_c2_peel(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 24:
+								_ = kerngen_HornerCoefFirst_3_avx2_c2_aligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 25:
+								_ = kerngen_HornerCoefFirst_3_avx2_c4_unaligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 26:
+								_ = kerngen_HornerCoefFirst_3_avx2_c4_peel(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 27:
+								_ = kerngen_HornerCoefFirst_3_avx2_c4_aligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 28:
+								_ = kerngen_HornerCoefFirst_3_avx2_c8_unaligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 29:
+								_ = kerngen_HornerCoefFirst_3_avx2_c8_peel(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 30:
+								_ = kerngen_HornerCoefFirst_3_avx2_c8_aligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 31:
+								_ = kerngen_HornerCoefFirst_3_neon_c1_unaligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 32:
+								_ = kerngen_HornerCoefFirst_3_neon_c1_peel(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 33:
+								_ = kerngen_HornerCoefFirst_3_neon_c1_aligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 34:
+								_ = kerngen_HornerCoefFirst_3_neon_c2_unaligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 35:
+								_ = kerngen_HornerCoefFirst_3_neon_c2_peel(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 36:
+								_ = kerngen_HornerCoefFirst_3_neon_c2_aligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 37:
+								_ = kerngen_HornerCoefFirst_3_neon_c4_unaligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 38:
+								_ = kerngen_HornerCoefFirst_3_neon_c4_peel(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 39:
+								_ = kerngen_HornerCoefFirst_3_neon_c4_aligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 40:
+								_ = kerngen_HornerCoefFirst_3_neon_c8_unaligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 41:
+								_ = kerngen_HornerCoefFirst_3_neon_c8_peel(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 42:
+								_ = kerngen_HornerCoefFirst_3_neon_c8_aligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 43:
+								_ = kerngen_HornerCoefFirst_3_go_c1(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 44:
+								_ = kerngen_HornerCoefFirst_3_go_c2(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 46:
+								_ = kerngen_HornerCoefFirst_3_go_c8(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 47:
+								_ = kerngen_HornerCoefFirst_3_cvector_c1(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 48:
+								_ = kerngen_HornerCoefFirst_3_cvector_c2(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 50:
+								_ = kerngen_HornerCoefFirst_3_cvector_c8(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 51:
+								_ = kerngen_HornerCoefFirst_3_cscalar_c1(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 52:
+								_ = kerngen_HornerCoefFirst_3_cscalar_c2(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							case 54:
+								_ = kerngen_HornerCoefFirst_3_cscalar_c8(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+							}
+							kgIndex3 = int(int64(kgIndex3) + kgV7)
+							kgIdle2 = 0
+							if kgV7 == kgV1 {
+								kgDelay3 = 0
+								break
+							}
+							kgDelay3 = 0
+							kerngenYield()
+						}
+						if !(kgIndex3 < len(x)) {
+							break
+						}
+						if kgWait3 < 0 {
+							goto kgPlain3
+						}
+					}
+					i, v := kgIndex3, kgRange3[kgIndex3]
+					{
+						y[i] = y[i]*v + coef[j]
+					}
+				}
+				goto kgDone3
+			kgPlain3:
+				for ; kgIndex3 < len(kgRange3); kgIndex3++ {
+					i, v := kgIndex3, kgRange3[kgIndex3]
+					{
+						y[i] = y[i]*v + coef[j]
+					}
+				}
+			kgDone3:
+			}
+		}
+		goto kgDone2
+	kgPlain2:
+		for ; j >= 0; j-- {
+			for i, v := range x {
 				y[i] = y[i]*v + coef[j]
 			}
 		}
+	kgDone2:
 	}
 }
 

@@ -14797,6 +14797,636 @@ L28:
 	MOVQ      CX, AX
 	JMP       L27
 
+// func kerngen_HornerDataFirst_2_avx2_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx2_c2(SB), NOSPLIT, $0-56
+	// scalar code, 2 iteration(s) at a time
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-1, AX
+	MOVQ         coef_3+24(FP), CX
+	MOVQ         j_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ r_1+8(FP), Y1
+	VPBROADCASTQ v_4+32(FP), Y0
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 2 iterations
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Y2
+	VFMADD231PD  Y1, Y0, Y2
+	VPBROADCASTQ -8(CX)(BX*1), Y3
+	VFMADD231PD  Y2, Y0, Y3
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ    $+2, DX
+	VMOVDQA Y3, Y1
+	CMPQ    DX, AX
+	JLT     L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L3
+
+L4:
+	// one at a time
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Y2
+	VFMADD213PD  Y2, Y0, Y1
+	ADDQ         $+1, DX
+	CMPQ         DX, AX
+	JLT          L4
+
+L3:
+	MOVQ   DX, done+40(FP)
+	VMOVSD X1, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerDataFirst_2_avx2_c1_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx2_c1_unaligned(SB), NOSPLIT, $0-56
+	// scalar code, 1 iteration(s) at a time
+	MOVQ         coef_3+24(FP), AX
+	MOVQ         j_2+16(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         $+0, DX
+	VPBROADCASTQ r_1+8(FP), Y1
+	MOVQ         count_0+0(FP), CX
+	VPBROADCASTQ v_4+32(FP), Y0
+	CMPQ         DX, CX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (AX)(BX*1), Y2
+	VFMADD213PD  Y2, Y0, Y1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, DX
+	CMPQ DX, CX
+	JLT  L2
+
+L1:
+	MOVQ   DX, done+40(FP)
+	VMOVSD X1, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerDataFirst_2_avx2_c1_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx2_c1_peel(SB), NOSPLIT, $0-56
+	// scalar code, 1 iteration(s) at a time
+	MOVQ         coef_3+24(FP), AX
+	MOVQ         j_2+16(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         $+0, DX
+	VPBROADCASTQ r_1+8(FP), Y1
+	MOVQ         count_0+0(FP), CX
+	VPBROADCASTQ v_4+32(FP), Y0
+	CMPQ         DX, CX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (AX)(BX*1), Y2
+	VFMADD213PD  Y2, Y0, Y1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, DX
+	CMPQ DX, CX
+	JLT  L2
+
+L1:
+	MOVQ   DX, done+40(FP)
+	VMOVSD X1, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerDataFirst_2_avx2_c1_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx2_c1_aligned(SB), NOSPLIT, $0-56
+	// scalar code, 1 iteration(s) at a time
+	MOVQ         coef_3+24(FP), AX
+	MOVQ         j_2+16(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         $+0, DX
+	VPBROADCASTQ r_1+8(FP), Y1
+	MOVQ         count_0+0(FP), CX
+	VPBROADCASTQ v_4+32(FP), Y0
+	CMPQ         DX, CX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (AX)(BX*1), Y2
+	VFMADD213PD  Y2, Y0, Y1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, DX
+	CMPQ DX, CX
+	JLT  L2
+
+L1:
+	MOVQ   DX, done+40(FP)
+	VMOVSD X1, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerDataFirst_2_avx2_c2_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx2_c2_unaligned(SB), NOSPLIT, $0-56
+	// scalar code, 2 iteration(s) at a time
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-1, AX
+	MOVQ         coef_3+24(FP), CX
+	MOVQ         j_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ r_1+8(FP), Y1
+	VPBROADCASTQ v_4+32(FP), Y0
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 2 iterations
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Y2
+	VFMADD231PD  Y1, Y0, Y2
+	VPBROADCASTQ -8(CX)(BX*1), Y3
+	VFMADD231PD  Y2, Y0, Y3
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ    $+2, DX
+	VMOVDQA Y3, Y1
+	CMPQ    DX, AX
+	JLT     L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L3
+
+L4:
+	// one at a time
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Y2
+	VFMADD213PD  Y2, Y0, Y1
+	ADDQ         $+1, DX
+	CMPQ         DX, AX
+	JLT          L4
+
+L3:
+	MOVQ   DX, done+40(FP)
+	VMOVSD X1, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerDataFirst_2_avx2_c2_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx2_c2_peel(SB), NOSPLIT, $0-56
+	// scalar code, 2 iteration(s) at a time
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-1, AX
+	MOVQ         coef_3+24(FP), CX
+	MOVQ         j_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ r_1+8(FP), Y1
+	VPBROADCASTQ v_4+32(FP), Y0
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 2 iterations
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Y2
+	VFMADD231PD  Y1, Y0, Y2
+	VPBROADCASTQ -8(CX)(BX*1), Y3
+	VFMADD231PD  Y2, Y0, Y3
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ    $+2, DX
+	VMOVDQA Y3, Y1
+	CMPQ    DX, AX
+	JLT     L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L3
+
+L4:
+	// one at a time
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Y2
+	VFMADD213PD  Y2, Y0, Y1
+	ADDQ         $+1, DX
+	CMPQ         DX, AX
+	JLT          L4
+
+L3:
+	MOVQ   DX, done+40(FP)
+	VMOVSD X1, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerDataFirst_2_avx2_c2_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx2_c2_aligned(SB), NOSPLIT, $0-56
+	// scalar code, 2 iteration(s) at a time
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-1, AX
+	MOVQ         coef_3+24(FP), CX
+	MOVQ         j_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ r_1+8(FP), Y1
+	VPBROADCASTQ v_4+32(FP), Y0
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 2 iterations
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Y2
+	VFMADD231PD  Y1, Y0, Y2
+	VPBROADCASTQ -8(CX)(BX*1), Y3
+	VFMADD231PD  Y2, Y0, Y3
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ    $+2, DX
+	VMOVDQA Y3, Y1
+	CMPQ    DX, AX
+	JLT     L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L3
+
+L4:
+	// one at a time
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Y2
+	VFMADD213PD  Y2, Y0, Y1
+	ADDQ         $+1, DX
+	CMPQ         DX, AX
+	JLT          L4
+
+L3:
+	MOVQ   DX, done+40(FP)
+	VMOVSD X1, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerDataFirst_2_avx2_c4_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx2_c4_unaligned(SB), NOSPLIT, $0-56
+	// scalar code, 4 iteration(s) at a time
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-3, AX
+	MOVQ         coef_3+24(FP), CX
+	MOVQ         j_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ r_1+8(FP), Y1
+	VPBROADCASTQ v_4+32(FP), Y0
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 4 iterations
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Y2
+	VFMADD231PD  Y1, Y0, Y2
+	VPBROADCASTQ -8(CX)(BX*1), Y3
+	VFMADD231PD  Y2, Y0, Y3
+	VPBROADCASTQ -16(CX)(BX*1), Y2
+	VFMADD231PD  Y3, Y0, Y2
+	VPBROADCASTQ -24(CX)(BX*1), Y3
+	VFMADD231PD  Y2, Y0, Y3
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ    $+4, DX
+	VMOVDQA Y3, Y1
+	CMPQ    DX, AX
+	JLT     L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L3
+
+L4:
+	// one at a time
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Y2
+	VFMADD213PD  Y2, Y0, Y1
+	ADDQ         $+1, DX
+	CMPQ         DX, AX
+	JLT          L4
+
+L3:
+	MOVQ   DX, done+40(FP)
+	VMOVSD X1, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerDataFirst_2_avx2_c4_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx2_c4_peel(SB), NOSPLIT, $0-56
+	// scalar code, 4 iteration(s) at a time
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-3, AX
+	MOVQ         coef_3+24(FP), CX
+	MOVQ         j_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ r_1+8(FP), Y1
+	VPBROADCASTQ v_4+32(FP), Y0
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 4 iterations
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Y2
+	VFMADD231PD  Y1, Y0, Y2
+	VPBROADCASTQ -8(CX)(BX*1), Y3
+	VFMADD231PD  Y2, Y0, Y3
+	VPBROADCASTQ -16(CX)(BX*1), Y2
+	VFMADD231PD  Y3, Y0, Y2
+	VPBROADCASTQ -24(CX)(BX*1), Y3
+	VFMADD231PD  Y2, Y0, Y3
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ    $+4, DX
+	VMOVDQA Y3, Y1
+	CMPQ    DX, AX
+	JLT     L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L3
+
+L4:
+	// one at a time
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Y2
+	VFMADD213PD  Y2, Y0, Y1
+	ADDQ         $+1, DX
+	CMPQ         DX, AX
+	JLT          L4
+
+L3:
+	MOVQ   DX, done+40(FP)
+	VMOVSD X1, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerDataFirst_2_avx2_c4_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx2_c4_aligned(SB), NOSPLIT, $0-56
+	// scalar code, 4 iteration(s) at a time
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-3, AX
+	MOVQ         coef_3+24(FP), CX
+	MOVQ         j_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ r_1+8(FP), Y1
+	VPBROADCASTQ v_4+32(FP), Y0
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 4 iterations
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Y2
+	VFMADD231PD  Y1, Y0, Y2
+	VPBROADCASTQ -8(CX)(BX*1), Y3
+	VFMADD231PD  Y2, Y0, Y3
+	VPBROADCASTQ -16(CX)(BX*1), Y2
+	VFMADD231PD  Y3, Y0, Y2
+	VPBROADCASTQ -24(CX)(BX*1), Y3
+	VFMADD231PD  Y2, Y0, Y3
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ    $+4, DX
+	VMOVDQA Y3, Y1
+	CMPQ    DX, AX
+	JLT     L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L3
+
+L4:
+	// one at a time
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Y2
+	VFMADD213PD  Y2, Y0, Y1
+	ADDQ         $+1, DX
+	CMPQ         DX, AX
+	JLT          L4
+
+L3:
+	MOVQ   DX, done+40(FP)
+	VMOVSD X1, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerDataFirst_2_avx2_c8_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx2_c8_unaligned(SB), NOSPLIT, $0-56
+	// scalar code, 8 iteration(s) at a time
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-3, AX
+	MOVQ         coef_3+24(FP), CX
+	MOVQ         j_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ r_1+8(FP), Y1
+	VPBROADCASTQ v_4+32(FP), Y0
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 4 iterations
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Y2
+	VFMADD231PD  Y1, Y0, Y2
+	VPBROADCASTQ -8(CX)(BX*1), Y3
+	VFMADD231PD  Y2, Y0, Y3
+	VPBROADCASTQ -16(CX)(BX*1), Y2
+	VFMADD231PD  Y3, Y0, Y2
+	VPBROADCASTQ -24(CX)(BX*1), Y3
+	VFMADD231PD  Y2, Y0, Y3
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ    $+4, DX
+	VMOVDQA Y3, Y1
+	CMPQ    DX, AX
+	JLT     L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L3
+
+L4:
+	// one at a time
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Y2
+	VFMADD213PD  Y2, Y0, Y1
+	ADDQ         $+1, DX
+	CMPQ         DX, AX
+	JLT          L4
+
+L3:
+	MOVQ   DX, done+40(FP)
+	VMOVSD X1, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerDataFirst_2_avx2_c8_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx2_c8_peel(SB), NOSPLIT, $0-56
+	// scalar code, 8 iteration(s) at a time
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-3, AX
+	MOVQ         coef_3+24(FP), CX
+	MOVQ         j_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ r_1+8(FP), Y1
+	VPBROADCASTQ v_4+32(FP), Y0
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 4 iterations
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Y2
+	VFMADD231PD  Y1, Y0, Y2
+	VPBROADCASTQ -8(CX)(BX*1), Y3
+	VFMADD231PD  Y2, Y0, Y3
+	VPBROADCASTQ -16(CX)(BX*1), Y2
+	VFMADD231PD  Y3, Y0, Y2
+	VPBROADCASTQ -24(CX)(BX*1), Y3
+	VFMADD231PD  Y2, Y0, Y3
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ    $+4, DX
+	VMOVDQA Y3, Y1
+	CMPQ    DX, AX
+	JLT     L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L3
+
+L4:
+	// one at a time
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Y2
+	VFMADD213PD  Y2, Y0, Y1
+	ADDQ         $+1, DX
+	CMPQ         DX, AX
+	JLT          L4
+
+L3:
+	MOVQ   DX, done+40(FP)
+	VMOVSD X1, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerDataFirst_2_avx2_c8_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx2_c8_aligned(SB), NOSPLIT, $0-56
+	// scalar code, 8 iteration(s) at a time
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-3, AX
+	MOVQ         coef_3+24(FP), CX
+	MOVQ         j_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ r_1+8(FP), Y1
+	VPBROADCASTQ v_4+32(FP), Y0
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 4 iterations
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Y2
+	VFMADD231PD  Y1, Y0, Y2
+	VPBROADCASTQ -8(CX)(BX*1), Y3
+	VFMADD231PD  Y2, Y0, Y3
+	VPBROADCASTQ -16(CX)(BX*1), Y2
+	VFMADD231PD  Y3, Y0, Y2
+	VPBROADCASTQ -24(CX)(BX*1), Y3
+	VFMADD231PD  Y2, Y0, Y3
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ    $+4, DX
+	VMOVDQA Y3, Y1
+	CMPQ    DX, AX
+	JLT     L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L3
+
+L4:
+	// one at a time
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Y2
+	VFMADD213PD  Y2, Y0, Y1
+	ADDQ         $+1, DX
+	CMPQ         DX, AX
+	JLT          L4
+
+L3:
+	MOVQ   DX, done+40(FP)
+	VMOVSD X1, carried1+48(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_HornerCoefFirst_1_avx512_c4(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx512_c4(SB), NOSPLIT, $64-40
 	// line 60 in 4 chains of 8 lanes, peel, masked tail

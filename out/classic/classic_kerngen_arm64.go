@@ -272,6 +272,71 @@ func kerngen_HornerDataFirst_1_neon_c8_peel(count_0 int64, index_1 int64, x_2 ke
 //go:noescape
 func kerngen_HornerDataFirst_1_neon_c8_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
 
+// kerngen_HornerDataFirst_2_neon_c2 is loop 2 as neon: scalar code, 2 iteration(s) at a time.
+//
+//go:noescape
+func kerngen_HornerDataFirst_2_neon_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+
+// kerngen_HornerDataFirst_2_neon_c1_unaligned is loop 2 as neon: scalar code, 1 iteration(s) at a time.
+//
+//go:noescape
+func kerngen_HornerDataFirst_2_neon_c1_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+
+// kerngen_HornerDataFirst_2_neon_c1_peel is loop 2 as neon: scalar code, 1 iteration(s) at a time.
+//
+//go:noescape
+func kerngen_HornerDataFirst_2_neon_c1_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+
+// kerngen_HornerDataFirst_2_neon_c1_aligned is loop 2 as neon: scalar code, 1 iteration(s) at a time.
+//
+//go:noescape
+func kerngen_HornerDataFirst_2_neon_c1_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+
+// kerngen_HornerDataFirst_2_neon_c2_unaligned is loop 2 as neon: scalar code, 2 iteration(s) at a time.
+//
+//go:noescape
+func kerngen_HornerDataFirst_2_neon_c2_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+
+// kerngen_HornerDataFirst_2_neon_c2_peel is loop 2 as neon: scalar code, 2 iteration(s) at a time.
+//
+//go:noescape
+func kerngen_HornerDataFirst_2_neon_c2_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+
+// kerngen_HornerDataFirst_2_neon_c2_aligned is loop 2 as neon: scalar code, 2 iteration(s) at a time.
+//
+//go:noescape
+func kerngen_HornerDataFirst_2_neon_c2_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+
+// kerngen_HornerDataFirst_2_neon_c4_unaligned is loop 2 as neon: scalar code, 4 iteration(s) at a time.
+//
+//go:noescape
+func kerngen_HornerDataFirst_2_neon_c4_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+
+// kerngen_HornerDataFirst_2_neon_c4_peel is loop 2 as neon: scalar code, 4 iteration(s) at a time.
+//
+//go:noescape
+func kerngen_HornerDataFirst_2_neon_c4_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+
+// kerngen_HornerDataFirst_2_neon_c4_aligned is loop 2 as neon: scalar code, 4 iteration(s) at a time.
+//
+//go:noescape
+func kerngen_HornerDataFirst_2_neon_c4_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+
+// kerngen_HornerDataFirst_2_neon_c8_unaligned is loop 2 as neon: scalar code, 8 iteration(s) at a time.
+//
+//go:noescape
+func kerngen_HornerDataFirst_2_neon_c8_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+
+// kerngen_HornerDataFirst_2_neon_c8_peel is loop 2 as neon: scalar code, 8 iteration(s) at a time.
+//
+//go:noescape
+func kerngen_HornerDataFirst_2_neon_c8_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+
+// kerngen_HornerDataFirst_2_neon_c8_aligned is loop 2 as neon: scalar code, 8 iteration(s) at a time.
+//
+//go:noescape
+func kerngen_HornerDataFirst_2_neon_c8_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+
 const kerngen_HornerCoefFirst_has_arm64 = true
 
 // kerngen_HornerCoefFirst_1_neon_c4 is loop 1 as neon: line 60 in 4 chains of 2 lanes, peel, early tail.

@@ -6775,6 +6775,707 @@ L21:
 	MOVD R8, done+48(FP)
 	RET
 
+// func kerngen_HornerDataFirst_2_neon_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_neon_c2(SB), NOSPLIT, $0-56
+	// scalar code, 2 iteration(s) at a time
+	MOVD count_0+0(FP), R0
+	ADD $-1, R0, R1
+	MOVD coef_3+24(FP), R2
+	MOVD j_2+16(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD $0, R4
+	FMOVD r_1+8(FP), F1
+	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	MOVD $-8, R3
+	FMOVD v_4+32(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	CMP R1, R4
+	BGE L1
+	NOP
+	PCALIGN $16
+
+L2:
+	// 2 iterations
+	// r = r*v + coef[j]
+	MUL R3, R4, R5
+	FMOVD (R5)(R2), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	ADD R2, R5, R5
+	FMOVD -8(R5), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $2, R4, R4
+	VMOV V3.B16, V1.B16
+	CMP R1, R4
+	BLT L2
+
+L1:
+	CMP R0, R4
+	BGE L3
+
+L4:
+	// one at a time
+	MUL R3, R4, R1
+	FMOVD (R2)(R1), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	ADD $1, R4, R4
+	VMOV V2.B16, V1.B16
+	CMP R0, R4
+	BLT L4
+
+L3:
+	MOVD R4, done+40(FP)
+	FMOVD F1, carried1+48(FP)
+	RET
+
+// func kerngen_HornerDataFirst_2_neon_c1_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_neon_c1_unaligned(SB), NOSPLIT, $0-56
+	// scalar code, 1 iteration(s) at a time
+	MOVD coef_3+24(FP), R0
+	MOVD j_2+16(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD $0, R3
+	FMOVD r_1+8(FP), F1
+	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	MOVD count_0+0(FP), R1
+	MOVD $-8, R2
+	FMOVD v_4+32(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	CMP R1, R3
+	BGE L1
+	NOP
+	PCALIGN $16
+
+L2:
+	// r = r*v + coef[j]
+	MUL R2, R3, R4
+	FMOVD (R4)(R0), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $1, R3, R3
+	VMOV V2.B16, V1.B16
+	CMP R1, R3
+	BLT L2
+
+L1:
+	MOVD R3, done+40(FP)
+	FMOVD F1, carried1+48(FP)
+	RET
+
+// func kerngen_HornerDataFirst_2_neon_c1_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_neon_c1_peel(SB), NOSPLIT, $0-56
+	// scalar code, 1 iteration(s) at a time
+	MOVD coef_3+24(FP), R0
+	MOVD j_2+16(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD $0, R3
+	FMOVD r_1+8(FP), F1
+	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	MOVD count_0+0(FP), R1
+	MOVD $-8, R2
+	FMOVD v_4+32(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	CMP R1, R3
+	BGE L1
+	NOP
+	PCALIGN $16
+
+L2:
+	// r = r*v + coef[j]
+	MUL R2, R3, R4
+	FMOVD (R4)(R0), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $1, R3, R3
+	VMOV V2.B16, V1.B16
+	CMP R1, R3
+	BLT L2
+
+L1:
+	MOVD R3, done+40(FP)
+	FMOVD F1, carried1+48(FP)
+	RET
+
+// func kerngen_HornerDataFirst_2_neon_c1_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_neon_c1_aligned(SB), NOSPLIT, $0-56
+	// scalar code, 1 iteration(s) at a time
+	MOVD coef_3+24(FP), R0
+	MOVD j_2+16(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD $0, R3
+	FMOVD r_1+8(FP), F1
+	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	MOVD count_0+0(FP), R1
+	MOVD $-8, R2
+	FMOVD v_4+32(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	CMP R1, R3
+	BGE L1
+	NOP
+	PCALIGN $16
+
+L2:
+	// r = r*v + coef[j]
+	MUL R2, R3, R4
+	FMOVD (R4)(R0), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $1, R3, R3
+	VMOV V2.B16, V1.B16
+	CMP R1, R3
+	BLT L2
+
+L1:
+	MOVD R3, done+40(FP)
+	FMOVD F1, carried1+48(FP)
+	RET
+
+// func kerngen_HornerDataFirst_2_neon_c2_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_neon_c2_unaligned(SB), NOSPLIT, $0-56
+	// scalar code, 2 iteration(s) at a time
+	MOVD count_0+0(FP), R0
+	ADD $-1, R0, R1
+	MOVD coef_3+24(FP), R2
+	MOVD j_2+16(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD $0, R4
+	FMOVD r_1+8(FP), F1
+	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	MOVD $-8, R3
+	FMOVD v_4+32(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	CMP R1, R4
+	BGE L1
+	NOP
+	PCALIGN $16
+
+L2:
+	// 2 iterations
+	// r = r*v + coef[j]
+	MUL R3, R4, R5
+	FMOVD (R5)(R2), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	ADD R2, R5, R5
+	FMOVD -8(R5), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $2, R4, R4
+	VMOV V3.B16, V1.B16
+	CMP R1, R4
+	BLT L2
+
+L1:
+	CMP R0, R4
+	BGE L3
+
+L4:
+	// one at a time
+	MUL R3, R4, R1
+	FMOVD (R2)(R1), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	ADD $1, R4, R4
+	VMOV V2.B16, V1.B16
+	CMP R0, R4
+	BLT L4
+
+L3:
+	MOVD R4, done+40(FP)
+	FMOVD F1, carried1+48(FP)
+	RET
+
+// func kerngen_HornerDataFirst_2_neon_c2_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_neon_c2_peel(SB), NOSPLIT, $0-56
+	// scalar code, 2 iteration(s) at a time
+	MOVD count_0+0(FP), R0
+	ADD $-1, R0, R1
+	MOVD coef_3+24(FP), R2
+	MOVD j_2+16(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD $0, R4
+	FMOVD r_1+8(FP), F1
+	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	MOVD $-8, R3
+	FMOVD v_4+32(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	CMP R1, R4
+	BGE L1
+	NOP
+	PCALIGN $16
+
+L2:
+	// 2 iterations
+	// r = r*v + coef[j]
+	MUL R3, R4, R5
+	FMOVD (R5)(R2), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	ADD R2, R5, R5
+	FMOVD -8(R5), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $2, R4, R4
+	VMOV V3.B16, V1.B16
+	CMP R1, R4
+	BLT L2
+
+L1:
+	CMP R0, R4
+	BGE L3
+
+L4:
+	// one at a time
+	MUL R3, R4, R1
+	FMOVD (R2)(R1), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	ADD $1, R4, R4
+	VMOV V2.B16, V1.B16
+	CMP R0, R4
+	BLT L4
+
+L3:
+	MOVD R4, done+40(FP)
+	FMOVD F1, carried1+48(FP)
+	RET
+
+// func kerngen_HornerDataFirst_2_neon_c2_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_neon_c2_aligned(SB), NOSPLIT, $0-56
+	// scalar code, 2 iteration(s) at a time
+	MOVD count_0+0(FP), R0
+	ADD $-1, R0, R1
+	MOVD coef_3+24(FP), R2
+	MOVD j_2+16(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD $0, R4
+	FMOVD r_1+8(FP), F1
+	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	MOVD $-8, R3
+	FMOVD v_4+32(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	CMP R1, R4
+	BGE L1
+	NOP
+	PCALIGN $16
+
+L2:
+	// 2 iterations
+	// r = r*v + coef[j]
+	MUL R3, R4, R5
+	FMOVD (R5)(R2), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	ADD R2, R5, R5
+	FMOVD -8(R5), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $2, R4, R4
+	VMOV V3.B16, V1.B16
+	CMP R1, R4
+	BLT L2
+
+L1:
+	CMP R0, R4
+	BGE L3
+
+L4:
+	// one at a time
+	MUL R3, R4, R1
+	FMOVD (R2)(R1), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	ADD $1, R4, R4
+	VMOV V2.B16, V1.B16
+	CMP R0, R4
+	BLT L4
+
+L3:
+	MOVD R4, done+40(FP)
+	FMOVD F1, carried1+48(FP)
+	RET
+
+// func kerngen_HornerDataFirst_2_neon_c4_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_neon_c4_unaligned(SB), NOSPLIT, $0-56
+	// scalar code, 4 iteration(s) at a time
+	MOVD count_0+0(FP), R0
+	ADD $-3, R0, R1
+	MOVD coef_3+24(FP), R2
+	MOVD j_2+16(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD $0, R4
+	FMOVD r_1+8(FP), F1
+	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	MOVD $-8, R3
+	FMOVD v_4+32(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	CMP R1, R4
+	BGE L1
+	NOP
+	PCALIGN $16
+
+L2:
+	// 4 iterations
+	// r = r*v + coef[j]
+	MUL R3, R4, R5
+	FMOVD (R5)(R2), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	ADD R2, R5, R5
+	FMOVD -8(R5), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	FMOVD -16(R5), F4
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	FMOVD -24(R5), F5
+	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
+	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
+	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $4, R4, R4
+	VMOV V5.B16, V1.B16
+	CMP R1, R4
+	BLT L2
+
+L1:
+	CMP R0, R4
+	BGE L3
+
+L4:
+	// one at a time
+	MUL R3, R4, R1
+	FMOVD (R2)(R1), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	ADD $1, R4, R4
+	VMOV V2.B16, V1.B16
+	CMP R0, R4
+	BLT L4
+
+L3:
+	MOVD R4, done+40(FP)
+	FMOVD F1, carried1+48(FP)
+	RET
+
+// func kerngen_HornerDataFirst_2_neon_c4_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_neon_c4_peel(SB), NOSPLIT, $0-56
+	// scalar code, 4 iteration(s) at a time
+	MOVD count_0+0(FP), R0
+	ADD $-3, R0, R1
+	MOVD coef_3+24(FP), R2
+	MOVD j_2+16(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD $0, R4
+	FMOVD r_1+8(FP), F1
+	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	MOVD $-8, R3
+	FMOVD v_4+32(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	CMP R1, R4
+	BGE L1
+	NOP
+	PCALIGN $16
+
+L2:
+	// 4 iterations
+	// r = r*v + coef[j]
+	MUL R3, R4, R5
+	FMOVD (R5)(R2), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	ADD R2, R5, R5
+	FMOVD -8(R5), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	FMOVD -16(R5), F4
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	FMOVD -24(R5), F5
+	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
+	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
+	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $4, R4, R4
+	VMOV V5.B16, V1.B16
+	CMP R1, R4
+	BLT L2
+
+L1:
+	CMP R0, R4
+	BGE L3
+
+L4:
+	// one at a time
+	MUL R3, R4, R1
+	FMOVD (R2)(R1), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	ADD $1, R4, R4
+	VMOV V2.B16, V1.B16
+	CMP R0, R4
+	BLT L4
+
+L3:
+	MOVD R4, done+40(FP)
+	FMOVD F1, carried1+48(FP)
+	RET
+
+// func kerngen_HornerDataFirst_2_neon_c4_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_neon_c4_aligned(SB), NOSPLIT, $0-56
+	// scalar code, 4 iteration(s) at a time
+	MOVD count_0+0(FP), R0
+	ADD $-3, R0, R1
+	MOVD coef_3+24(FP), R2
+	MOVD j_2+16(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD $0, R4
+	FMOVD r_1+8(FP), F1
+	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	MOVD $-8, R3
+	FMOVD v_4+32(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	CMP R1, R4
+	BGE L1
+	NOP
+	PCALIGN $16
+
+L2:
+	// 4 iterations
+	// r = r*v + coef[j]
+	MUL R3, R4, R5
+	FMOVD (R5)(R2), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	ADD R2, R5, R5
+	FMOVD -8(R5), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	FMOVD -16(R5), F4
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	FMOVD -24(R5), F5
+	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
+	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
+	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $4, R4, R4
+	VMOV V5.B16, V1.B16
+	CMP R1, R4
+	BLT L2
+
+L1:
+	CMP R0, R4
+	BGE L3
+
+L4:
+	// one at a time
+	MUL R3, R4, R1
+	FMOVD (R2)(R1), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	ADD $1, R4, R4
+	VMOV V2.B16, V1.B16
+	CMP R0, R4
+	BLT L4
+
+L3:
+	MOVD R4, done+40(FP)
+	FMOVD F1, carried1+48(FP)
+	RET
+
+// func kerngen_HornerDataFirst_2_neon_c8_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_neon_c8_unaligned(SB), NOSPLIT, $0-56
+	// scalar code, 8 iteration(s) at a time
+	MOVD count_0+0(FP), R0
+	ADD $-3, R0, R1
+	MOVD coef_3+24(FP), R2
+	MOVD j_2+16(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD $0, R4
+	FMOVD r_1+8(FP), F1
+	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	MOVD $-8, R3
+	FMOVD v_4+32(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	CMP R1, R4
+	BGE L1
+	NOP
+	PCALIGN $16
+
+L2:
+	// 4 iterations
+	// r = r*v + coef[j]
+	MUL R3, R4, R5
+	FMOVD (R5)(R2), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	ADD R2, R5, R5
+	FMOVD -8(R5), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	FMOVD -16(R5), F4
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	FMOVD -24(R5), F5
+	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
+	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
+	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $4, R4, R4
+	VMOV V5.B16, V1.B16
+	CMP R1, R4
+	BLT L2
+
+L1:
+	CMP R0, R4
+	BGE L3
+
+L4:
+	// one at a time
+	MUL R3, R4, R1
+	FMOVD (R2)(R1), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	ADD $1, R4, R4
+	VMOV V2.B16, V1.B16
+	CMP R0, R4
+	BLT L4
+
+L3:
+	MOVD R4, done+40(FP)
+	FMOVD F1, carried1+48(FP)
+	RET
+
+// func kerngen_HornerDataFirst_2_neon_c8_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_neon_c8_peel(SB), NOSPLIT, $0-56
+	// scalar code, 8 iteration(s) at a time
+	MOVD count_0+0(FP), R0
+	ADD $-3, R0, R1
+	MOVD coef_3+24(FP), R2
+	MOVD j_2+16(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD $0, R4
+	FMOVD r_1+8(FP), F1
+	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	MOVD $-8, R3
+	FMOVD v_4+32(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	CMP R1, R4
+	BGE L1
+	NOP
+	PCALIGN $16
+
+L2:
+	// 4 iterations
+	// r = r*v + coef[j]
+	MUL R3, R4, R5
+	FMOVD (R5)(R2), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	ADD R2, R5, R5
+	FMOVD -8(R5), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	FMOVD -16(R5), F4
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	FMOVD -24(R5), F5
+	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
+	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
+	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $4, R4, R4
+	VMOV V5.B16, V1.B16
+	CMP R1, R4
+	BLT L2
+
+L1:
+	CMP R0, R4
+	BGE L3
+
+L4:
+	// one at a time
+	MUL R3, R4, R1
+	FMOVD (R2)(R1), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	ADD $1, R4, R4
+	VMOV V2.B16, V1.B16
+	CMP R0, R4
+	BLT L4
+
+L3:
+	MOVD R4, done+40(FP)
+	FMOVD F1, carried1+48(FP)
+	RET
+
+// func kerngen_HornerDataFirst_2_neon_c8_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_neon_c8_aligned(SB), NOSPLIT, $0-56
+	// scalar code, 8 iteration(s) at a time
+	MOVD count_0+0(FP), R0
+	ADD $-3, R0, R1
+	MOVD coef_3+24(FP), R2
+	MOVD j_2+16(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD $0, R4
+	FMOVD r_1+8(FP), F1
+	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	MOVD $-8, R3
+	FMOVD v_4+32(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	CMP R1, R4
+	BGE L1
+	NOP
+	PCALIGN $16
+
+L2:
+	// 4 iterations
+	// r = r*v + coef[j]
+	MUL R3, R4, R5
+	FMOVD (R5)(R2), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	ADD R2, R5, R5
+	FMOVD -8(R5), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	FMOVD -16(R5), F4
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	FMOVD -24(R5), F5
+	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
+	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
+	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $4, R4, R4
+	VMOV V5.B16, V1.B16
+	CMP R1, R4
+	BLT L2
+
+L1:
+	CMP R0, R4
+	BGE L3
+
+L4:
+	// one at a time
+	MUL R3, R4, R1
+	FMOVD (R2)(R1), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	ADD $1, R4, R4
+	VMOV V2.B16, V1.B16
+	CMP R0, R4
+	BLT L4
+
+L3:
+	MOVD R4, done+40(FP)
+	FMOVD F1, carried1+48(FP)
+	RET
+
 // func kerngen_HornerCoefFirst_1_neon_c4(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_neon_c4(SB), NOSPLIT, $0-40
 	// line 60 in 4 chains of 2 lanes, peel, early tail
@@ -7796,47 +8497,79 @@ L27:
 	RET
 
 L28:
-	MOVD x_2+16(FP), R2
-	MOVD column_0+0(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	MOVD coef_6+48(FP), R4
-	MOVD j_5+40(FP), R5
+	MOVD value_4+32(FP), R2
+	ADD $-3, R2, R3
+	MOVD x_2+16(FP), R4
+	MOVD column_0+0(FP), R5
 	ADD R5<<3, R4, R4
-	MOVD value_4+32(FP), R5
-	MOVD $-8, R6
-	MOVD $0, R7
+	MOVD y_3+24(FP), R6
+	ADD R5<<3, R6, R5
+	MOVD coef_6+48(FP), R6
+	MOVD j_5+40(FP), R7
+	ADD R7<<3, R6, R6
+	MOVD $-8, R7
+	MOVD $0, R8
 	CMP R1, R0
 	BGE L29
 
 L30:
 	// one at a time
-	LSL $3, R0, R8
-	FMOVD (R8)(R2), F0
+	LSL $3, R0, R9
+	FMOVD (R9)(R4), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R8)(R3), F1
+	FMOVD (R9)(R5), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD R7, R9
-	CMP R5, R9
+	MOVD R8, R10
+	CMP R3, R10
 	BGE L31
 	NOP
 	PCALIGN $16
 
 L32:
+	// 4 iterations
 	// y[i] = y[i]*v + coef[j]
-	MUL R6, R9, R10
-	FMOVD (R10)(R4), F2
+	MUL R7, R10, R11
+	FMOVD (R11)(R6), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R9, R9
-	VMOV V2.B16, V1.B16
-	CMP R5, R9
+	ADD $1, R10, R11
+	MUL R7, R11, R11
+	FMOVD (R6)(R11), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	ADD $2, R10, R11
+	MUL R7, R11, R11
+	FMOVD (R6)(R11), F4
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	ADD $3, R10, R11
+	MUL R7, R11, R11
+	FMOVD (R6)(R11), F5
+	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
+	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
+	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
+	ADD $4, R10, R10
+	VMOV V5.B16, V1.B16
+	CMP R3, R10
 	BLT L32
 
 L31:
-	FMOVD F1, (R8)(R3)
+	CMP R2, R10
+	BGE L33
+
+L34:
+	// one at a time
+	MUL R7, R10, R11
+	FMOVD (R6)(R11), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	ADD $1, R10, R10
+	VMOV V2.B16, V1.B16
+	CMP R2, R10
+	BLT L34
+
+L33:
+	FMOVD F1, (R9)(R5)
 	ADD $1, R0, R0
 	CMP R1, R0
 	BLT L30
@@ -8533,47 +9266,69 @@ L15:
 	RET
 
 L16:
-	MOVD x_2+16(FP), R2
-	MOVD column_0+0(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	MOVD coef_6+48(FP), R4
-	MOVD j_5+40(FP), R5
+	MOVD value_4+32(FP), R2
+	ADD $-1, R2, R3
+	MOVD x_2+16(FP), R4
+	MOVD column_0+0(FP), R5
 	ADD R5<<3, R4, R4
-	MOVD value_4+32(FP), R5
-	MOVD $-8, R6
-	MOVD $0, R7
+	MOVD y_3+24(FP), R6
+	ADD R5<<3, R6, R5
+	MOVD coef_6+48(FP), R6
+	MOVD j_5+40(FP), R7
+	ADD R7<<3, R6, R6
+	MOVD $-8, R7
+	MOVD $0, R8
 	CMP R1, R0
 	BGE L17
 
 L18:
 	// one at a time
-	LSL $3, R0, R8
-	FMOVD (R8)(R2), F0
+	LSL $3, R0, R9
+	FMOVD (R9)(R4), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R8)(R3), F1
+	FMOVD (R9)(R5), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD R7, R9
-	CMP R5, R9
+	MOVD R8, R10
+	CMP R3, R10
 	BGE L19
 	NOP
 	PCALIGN $16
 
 L20:
+	// 2 iterations
 	// y[i] = y[i]*v + coef[j]
-	MUL R6, R9, R10
-	FMOVD (R10)(R4), F2
+	MUL R7, R10, R11
+	FMOVD (R11)(R6), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R9, R9
-	VMOV V2.B16, V1.B16
-	CMP R5, R9
+	ADD $1, R10, R11
+	MUL R7, R11, R11
+	FMOVD (R6)(R11), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
+	ADD $2, R10, R10
+	VMOV V3.B16, V1.B16
+	CMP R3, R10
 	BLT L20
 
 L19:
-	FMOVD F1, (R8)(R3)
+	CMP R2, R10
+	BGE L21
+
+L22:
+	// one at a time
+	MUL R7, R10, R11
+	FMOVD (R6)(R11), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	ADD $1, R10, R10
+	VMOV V2.B16, V1.B16
+	CMP R2, R10
+	BLT L22
+
+L21:
+	FMOVD F1, (R9)(R5)
 	ADD $1, R0, R0
 	CMP R1, R0
 	BLT L18
@@ -8771,47 +9526,69 @@ L5:
 	B L3
 
 L20:
-	MOVD x_2+16(FP), R2
-	MOVD column_0+0(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	MOVD coef_6+48(FP), R4
-	MOVD j_5+40(FP), R5
+	MOVD value_4+32(FP), R2
+	ADD $-1, R2, R3
+	MOVD x_2+16(FP), R4
+	MOVD column_0+0(FP), R5
 	ADD R5<<3, R4, R4
-	MOVD value_4+32(FP), R5
-	MOVD $-8, R6
-	MOVD $0, R7
+	MOVD y_3+24(FP), R6
+	ADD R5<<3, R6, R5
+	MOVD coef_6+48(FP), R6
+	MOVD j_5+40(FP), R7
+	ADD R7<<3, R6, R6
+	MOVD $-8, R7
+	MOVD $0, R8
 	CMP R1, R0
 	BGE L21
 
 L22:
 	// one at a time
-	LSL $3, R0, R8
-	FMOVD (R8)(R2), F0
+	LSL $3, R0, R9
+	FMOVD (R9)(R4), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R8)(R3), F1
+	FMOVD (R9)(R5), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD R7, R9
-	CMP R5, R9
+	MOVD R8, R10
+	CMP R3, R10
 	BGE L23
 	NOP
 	PCALIGN $16
 
 L24:
+	// 2 iterations
 	// y[i] = y[i]*v + coef[j]
-	MUL R6, R9, R10
-	FMOVD (R10)(R4), F2
+	MUL R7, R10, R11
+	FMOVD (R11)(R6), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R9, R9
-	VMOV V2.B16, V1.B16
-	CMP R5, R9
+	ADD $1, R10, R11
+	MUL R7, R11, R11
+	FMOVD (R6)(R11), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
+	ADD $2, R10, R10
+	VMOV V3.B16, V1.B16
+	CMP R3, R10
 	BLT L24
 
 L23:
-	FMOVD F1, (R8)(R3)
+	CMP R2, R10
+	BGE L25
+
+L26:
+	// one at a time
+	MUL R7, R10, R11
+	FMOVD (R6)(R11), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	ADD $1, R10, R10
+	VMOV V2.B16, V1.B16
+	CMP R2, R10
+	BLT L26
+
+L25:
+	FMOVD F1, (R9)(R5)
 	ADD $1, R0, R0
 	CMP R1, R0
 	BLT L22
@@ -9005,47 +9782,69 @@ L19:
 	RET
 
 L20:
-	MOVD x_2+16(FP), R2
-	MOVD column_0+0(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	MOVD coef_6+48(FP), R4
-	MOVD j_5+40(FP), R5
+	MOVD value_4+32(FP), R2
+	ADD $-1, R2, R3
+	MOVD x_2+16(FP), R4
+	MOVD column_0+0(FP), R5
 	ADD R5<<3, R4, R4
-	MOVD value_4+32(FP), R5
-	MOVD $-8, R6
-	MOVD $0, R7
+	MOVD y_3+24(FP), R6
+	ADD R5<<3, R6, R5
+	MOVD coef_6+48(FP), R6
+	MOVD j_5+40(FP), R7
+	ADD R7<<3, R6, R6
+	MOVD $-8, R7
+	MOVD $0, R8
 	CMP R1, R0
 	BGE L21
 
 L22:
 	// one at a time
-	LSL $3, R0, R8
-	FMOVD (R8)(R2), F0
+	LSL $3, R0, R9
+	FMOVD (R9)(R4), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R8)(R3), F1
+	FMOVD (R9)(R5), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD R7, R9
-	CMP R5, R9
+	MOVD R8, R10
+	CMP R3, R10
 	BGE L23
 	NOP
 	PCALIGN $16
 
 L24:
+	// 2 iterations
 	// y[i] = y[i]*v + coef[j]
-	MUL R6, R9, R10
-	FMOVD (R10)(R4), F2
+	MUL R7, R10, R11
+	FMOVD (R11)(R6), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R9, R9
-	VMOV V2.B16, V1.B16
-	CMP R5, R9
+	ADD $1, R10, R11
+	MUL R7, R11, R11
+	FMOVD (R6)(R11), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
+	ADD $2, R10, R10
+	VMOV V3.B16, V1.B16
+	CMP R3, R10
 	BLT L24
 
 L23:
-	FMOVD F1, (R8)(R3)
+	CMP R2, R10
+	BGE L25
+
+L26:
+	// one at a time
+	MUL R7, R10, R11
+	FMOVD (R6)(R11), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	ADD $1, R10, R10
+	VMOV V2.B16, V1.B16
+	CMP R2, R10
+	BLT L26
+
+L25:
+	FMOVD F1, (R9)(R5)
 	ADD $1, R0, R0
 	CMP R1, R0
 	BLT L22
@@ -9243,47 +10042,79 @@ L19:
 	RET
 
 L20:
-	MOVD x_2+16(FP), R2
-	MOVD column_0+0(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	MOVD coef_6+48(FP), R4
-	MOVD j_5+40(FP), R5
+	MOVD value_4+32(FP), R2
+	ADD $-3, R2, R3
+	MOVD x_2+16(FP), R4
+	MOVD column_0+0(FP), R5
 	ADD R5<<3, R4, R4
-	MOVD value_4+32(FP), R5
-	MOVD $-8, R6
-	MOVD $0, R7
+	MOVD y_3+24(FP), R6
+	ADD R5<<3, R6, R5
+	MOVD coef_6+48(FP), R6
+	MOVD j_5+40(FP), R7
+	ADD R7<<3, R6, R6
+	MOVD $-8, R7
+	MOVD $0, R8
 	CMP R1, R0
 	BGE L21
 
 L22:
 	// one at a time
-	LSL $3, R0, R8
-	FMOVD (R8)(R2), F0
+	LSL $3, R0, R9
+	FMOVD (R9)(R4), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R8)(R3), F1
+	FMOVD (R9)(R5), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD R7, R9
-	CMP R5, R9
+	MOVD R8, R10
+	CMP R3, R10
 	BGE L23
 	NOP
 	PCALIGN $16
 
 L24:
+	// 4 iterations
 	// y[i] = y[i]*v + coef[j]
-	MUL R6, R9, R10
-	FMOVD (R10)(R4), F2
+	MUL R7, R10, R11
+	FMOVD (R11)(R6), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R9, R9
-	VMOV V2.B16, V1.B16
-	CMP R5, R9
+	ADD $1, R10, R11
+	MUL R7, R11, R11
+	FMOVD (R6)(R11), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	ADD $2, R10, R11
+	MUL R7, R11, R11
+	FMOVD (R6)(R11), F4
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	ADD $3, R10, R11
+	MUL R7, R11, R11
+	FMOVD (R6)(R11), F5
+	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
+	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
+	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
+	ADD $4, R10, R10
+	VMOV V5.B16, V1.B16
+	CMP R3, R10
 	BLT L24
 
 L23:
-	FMOVD F1, (R8)(R3)
+	CMP R2, R10
+	BGE L25
+
+L26:
+	// one at a time
+	MUL R7, R10, R11
+	FMOVD (R6)(R11), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	ADD $1, R10, R10
+	VMOV V2.B16, V1.B16
+	CMP R2, R10
+	BLT L26
+
+L25:
+	FMOVD F1, (R9)(R5)
 	ADD $1, R0, R0
 	CMP R1, R0
 	BLT L22
@@ -9528,47 +10359,79 @@ L5:
 	B L3
 
 L24:
-	MOVD x_2+16(FP), R2
-	MOVD column_0+0(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	MOVD coef_6+48(FP), R4
-	MOVD j_5+40(FP), R5
+	MOVD value_4+32(FP), R2
+	ADD $-3, R2, R3
+	MOVD x_2+16(FP), R4
+	MOVD column_0+0(FP), R5
 	ADD R5<<3, R4, R4
-	MOVD value_4+32(FP), R5
-	MOVD $-8, R6
-	MOVD $0, R7
+	MOVD y_3+24(FP), R6
+	ADD R5<<3, R6, R5
+	MOVD coef_6+48(FP), R6
+	MOVD j_5+40(FP), R7
+	ADD R7<<3, R6, R6
+	MOVD $-8, R7
+	MOVD $0, R8
 	CMP R1, R0
 	BGE L25
 
 L26:
 	// one at a time
-	LSL $3, R0, R8
-	FMOVD (R8)(R2), F0
+	LSL $3, R0, R9
+	FMOVD (R9)(R4), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R8)(R3), F1
+	FMOVD (R9)(R5), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD R7, R9
-	CMP R5, R9
+	MOVD R8, R10
+	CMP R3, R10
 	BGE L27
 	NOP
 	PCALIGN $16
 
 L28:
+	// 4 iterations
 	// y[i] = y[i]*v + coef[j]
-	MUL R6, R9, R10
-	FMOVD (R10)(R4), F2
+	MUL R7, R10, R11
+	FMOVD (R11)(R6), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R9, R9
-	VMOV V2.B16, V1.B16
-	CMP R5, R9
+	ADD $1, R10, R11
+	MUL R7, R11, R11
+	FMOVD (R6)(R11), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	ADD $2, R10, R11
+	MUL R7, R11, R11
+	FMOVD (R6)(R11), F4
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	ADD $3, R10, R11
+	MUL R7, R11, R11
+	FMOVD (R6)(R11), F5
+	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
+	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
+	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
+	ADD $4, R10, R10
+	VMOV V5.B16, V1.B16
+	CMP R3, R10
 	BLT L28
 
 L27:
-	FMOVD F1, (R8)(R3)
+	CMP R2, R10
+	BGE L29
+
+L30:
+	// one at a time
+	MUL R7, R10, R11
+	FMOVD (R6)(R11), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	ADD $1, R10, R10
+	VMOV V2.B16, V1.B16
+	CMP R2, R10
+	BLT L30
+
+L29:
+	FMOVD F1, (R9)(R5)
 	ADD $1, R0, R0
 	CMP R1, R0
 	BLT L26
@@ -9818,47 +10681,79 @@ L23:
 	RET
 
 L24:
-	MOVD x_2+16(FP), R2
-	MOVD column_0+0(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	MOVD coef_6+48(FP), R4
-	MOVD j_5+40(FP), R5
+	MOVD value_4+32(FP), R2
+	ADD $-3, R2, R3
+	MOVD x_2+16(FP), R4
+	MOVD column_0+0(FP), R5
 	ADD R5<<3, R4, R4
-	MOVD value_4+32(FP), R5
-	MOVD $-8, R6
-	MOVD $0, R7
+	MOVD y_3+24(FP), R6
+	ADD R5<<3, R6, R5
+	MOVD coef_6+48(FP), R6
+	MOVD j_5+40(FP), R7
+	ADD R7<<3, R6, R6
+	MOVD $-8, R7
+	MOVD $0, R8
 	CMP R1, R0
 	BGE L25
 
 L26:
 	// one at a time
-	LSL $3, R0, R8
-	FMOVD (R8)(R2), F0
+	LSL $3, R0, R9
+	FMOVD (R9)(R4), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R8)(R3), F1
+	FMOVD (R9)(R5), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD R7, R9
-	CMP R5, R9
+	MOVD R8, R10
+	CMP R3, R10
 	BGE L27
 	NOP
 	PCALIGN $16
 
 L28:
+	// 4 iterations
 	// y[i] = y[i]*v + coef[j]
-	MUL R6, R9, R10
-	FMOVD (R10)(R4), F2
+	MUL R7, R10, R11
+	FMOVD (R11)(R6), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R9, R9
-	VMOV V2.B16, V1.B16
-	CMP R5, R9
+	ADD $1, R10, R11
+	MUL R7, R11, R11
+	FMOVD (R6)(R11), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	ADD $2, R10, R11
+	MUL R7, R11, R11
+	FMOVD (R6)(R11), F4
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	ADD $3, R10, R11
+	MUL R7, R11, R11
+	FMOVD (R6)(R11), F5
+	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
+	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
+	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
+	ADD $4, R10, R10
+	VMOV V5.B16, V1.B16
+	CMP R3, R10
 	BLT L28
 
 L27:
-	FMOVD F1, (R8)(R3)
+	CMP R2, R10
+	BGE L29
+
+L30:
+	// one at a time
+	MUL R7, R10, R11
+	FMOVD (R6)(R11), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	ADD $1, R10, R10
+	VMOV V2.B16, V1.B16
+	CMP R2, R10
+	BLT L30
+
+L29:
+	FMOVD F1, (R9)(R5)
 	ADD $1, R0, R0
 	CMP R1, R0
 	BLT L26
@@ -10121,47 +11016,79 @@ L23:
 	RET
 
 L24:
-	MOVD x_2+16(FP), R2
-	MOVD column_0+0(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	MOVD coef_6+48(FP), R4
-	MOVD j_5+40(FP), R5
+	MOVD value_4+32(FP), R2
+	ADD $-3, R2, R3
+	MOVD x_2+16(FP), R4
+	MOVD column_0+0(FP), R5
 	ADD R5<<3, R4, R4
-	MOVD value_4+32(FP), R5
-	MOVD $-8, R6
-	MOVD $0, R7
+	MOVD y_3+24(FP), R6
+	ADD R5<<3, R6, R5
+	MOVD coef_6+48(FP), R6
+	MOVD j_5+40(FP), R7
+	ADD R7<<3, R6, R6
+	MOVD $-8, R7
+	MOVD $0, R8
 	CMP R1, R0
 	BGE L25
 
 L26:
 	// one at a time
-	LSL $3, R0, R8
-	FMOVD (R8)(R2), F0
+	LSL $3, R0, R9
+	FMOVD (R9)(R4), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R8)(R3), F1
+	FMOVD (R9)(R5), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD R7, R9
-	CMP R5, R9
+	MOVD R8, R10
+	CMP R3, R10
 	BGE L27
 	NOP
 	PCALIGN $16
 
 L28:
+	// 4 iterations
 	// y[i] = y[i]*v + coef[j]
-	MUL R6, R9, R10
-	FMOVD (R10)(R4), F2
+	MUL R7, R10, R11
+	FMOVD (R11)(R6), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R9, R9
-	VMOV V2.B16, V1.B16
-	CMP R5, R9
+	ADD $1, R10, R11
+	MUL R7, R11, R11
+	FMOVD (R6)(R11), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	ADD $2, R10, R11
+	MUL R7, R11, R11
+	FMOVD (R6)(R11), F4
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	ADD $3, R10, R11
+	MUL R7, R11, R11
+	FMOVD (R6)(R11), F5
+	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
+	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
+	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
+	ADD $4, R10, R10
+	VMOV V5.B16, V1.B16
+	CMP R3, R10
 	BLT L28
 
 L27:
-	FMOVD F1, (R8)(R3)
+	CMP R2, R10
+	BGE L29
+
+L30:
+	// one at a time
+	MUL R7, R10, R11
+	FMOVD (R6)(R11), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	ADD $1, R10, R10
+	VMOV V2.B16, V1.B16
+	CMP R2, R10
+	BLT L30
+
+L29:
+	FMOVD F1, (R9)(R5)
 	ADD $1, R0, R0
 	CMP R1, R0
 	BLT L26
@@ -10471,47 +11398,79 @@ L5:
 	B L3
 
 L28:
-	MOVD x_2+16(FP), R2
-	MOVD column_0+0(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	MOVD coef_6+48(FP), R4
-	MOVD j_5+40(FP), R5
+	MOVD value_4+32(FP), R2
+	ADD $-3, R2, R3
+	MOVD x_2+16(FP), R4
+	MOVD column_0+0(FP), R5
 	ADD R5<<3, R4, R4
-	MOVD value_4+32(FP), R5
-	MOVD $-8, R6
-	MOVD $0, R7
+	MOVD y_3+24(FP), R6
+	ADD R5<<3, R6, R5
+	MOVD coef_6+48(FP), R6
+	MOVD j_5+40(FP), R7
+	ADD R7<<3, R6, R6
+	MOVD $-8, R7
+	MOVD $0, R8
 	CMP R1, R0
 	BGE L29
 
 L30:
 	// one at a time
-	LSL $3, R0, R8
-	FMOVD (R8)(R2), F0
+	LSL $3, R0, R9
+	FMOVD (R9)(R4), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R8)(R3), F1
+	FMOVD (R9)(R5), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD R7, R9
-	CMP R5, R9
+	MOVD R8, R10
+	CMP R3, R10
 	BGE L31
 	NOP
 	PCALIGN $16
 
 L32:
+	// 4 iterations
 	// y[i] = y[i]*v + coef[j]
-	MUL R6, R9, R10
-	FMOVD (R10)(R4), F2
+	MUL R7, R10, R11
+	FMOVD (R11)(R6), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R9, R9
-	VMOV V2.B16, V1.B16
-	CMP R5, R9
+	ADD $1, R10, R11
+	MUL R7, R11, R11
+	FMOVD (R6)(R11), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	ADD $2, R10, R11
+	MUL R7, R11, R11
+	FMOVD (R6)(R11), F4
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	ADD $3, R10, R11
+	MUL R7, R11, R11
+	FMOVD (R6)(R11), F5
+	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
+	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
+	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
+	ADD $4, R10, R10
+	VMOV V5.B16, V1.B16
+	CMP R3, R10
 	BLT L32
 
 L31:
-	FMOVD F1, (R8)(R3)
+	CMP R2, R10
+	BGE L33
+
+L34:
+	// one at a time
+	MUL R7, R10, R11
+	FMOVD (R6)(R11), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	ADD $1, R10, R10
+	VMOV V2.B16, V1.B16
+	CMP R2, R10
+	BLT L34
+
+L33:
+	FMOVD F1, (R9)(R5)
 	ADD $1, R0, R0
 	CMP R1, R0
 	BLT L30
@@ -10844,47 +11803,79 @@ L27:
 	RET
 
 L28:
-	MOVD x_2+16(FP), R2
-	MOVD column_0+0(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	MOVD coef_6+48(FP), R4
-	MOVD j_5+40(FP), R5
+	MOVD value_4+32(FP), R2
+	ADD $-3, R2, R3
+	MOVD x_2+16(FP), R4
+	MOVD column_0+0(FP), R5
 	ADD R5<<3, R4, R4
-	MOVD value_4+32(FP), R5
-	MOVD $-8, R6
-	MOVD $0, R7
+	MOVD y_3+24(FP), R6
+	ADD R5<<3, R6, R5
+	MOVD coef_6+48(FP), R6
+	MOVD j_5+40(FP), R7
+	ADD R7<<3, R6, R6
+	MOVD $-8, R7
+	MOVD $0, R8
 	CMP R1, R0
 	BGE L29
 
 L30:
 	// one at a time
-	LSL $3, R0, R8
-	FMOVD (R8)(R2), F0
+	LSL $3, R0, R9
+	FMOVD (R9)(R4), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R8)(R3), F1
+	FMOVD (R9)(R5), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD R7, R9
-	CMP R5, R9
+	MOVD R8, R10
+	CMP R3, R10
 	BGE L31
 	NOP
 	PCALIGN $16
 
 L32:
+	// 4 iterations
 	// y[i] = y[i]*v + coef[j]
-	MUL R6, R9, R10
-	FMOVD (R10)(R4), F2
+	MUL R7, R10, R11
+	FMOVD (R11)(R6), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R9, R9
-	VMOV V2.B16, V1.B16
-	CMP R5, R9
+	ADD $1, R10, R11
+	MUL R7, R11, R11
+	FMOVD (R6)(R11), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	ADD $2, R10, R11
+	MUL R7, R11, R11
+	FMOVD (R6)(R11), F4
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	ADD $3, R10, R11
+	MUL R7, R11, R11
+	FMOVD (R6)(R11), F5
+	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
+	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
+	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
+	ADD $4, R10, R10
+	VMOV V5.B16, V1.B16
+	CMP R3, R10
 	BLT L32
 
 L31:
-	FMOVD F1, (R8)(R3)
+	CMP R2, R10
+	BGE L33
+
+L34:
+	// one at a time
+	MUL R7, R10, R11
+	FMOVD (R6)(R11), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	ADD $1, R10, R10
+	VMOV V2.B16, V1.B16
+	CMP R2, R10
+	BLT L34
+
+L33:
+	FMOVD F1, (R9)(R5)
 	ADD $1, R0, R0
 	CMP R1, R0
 	BLT L30

@@ -176,6 +176,46 @@ func kerngen_HornerDataFirst_1_cscalar_c8(count_0 int64, index_1 int64, x_2 kern
 	return kerngencgo.Kerngen_HornerDataFirst_1_cscalar_c8(count_0, index_1, x_2, coefLen_3, coef_4, y_5)
 }
 
+// kerngen_HornerDataFirst_2_cvector_c4 is loop 2 as cvector: scalar code, 4 iteration(s) at a time.
+func kerngen_HornerDataFirst_2_cvector_c4(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+	return kerngencgo.Kerngen_HornerDataFirst_2_cvector_c4(count_0, r_1, j_2, coef_3, v_4)
+}
+
+// kerngen_HornerDataFirst_2_cscalar_c4 is loop 2 as cscalar: scalar code, 4 iteration(s) at a time.
+func kerngen_HornerDataFirst_2_cscalar_c4(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+	return kerngencgo.Kerngen_HornerDataFirst_2_cscalar_c4(count_0, r_1, j_2, coef_3, v_4)
+}
+
+// kerngen_HornerDataFirst_2_cvector_c1 is loop 2 as cvector: scalar code, 1 iteration(s) at a time.
+func kerngen_HornerDataFirst_2_cvector_c1(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+	return kerngencgo.Kerngen_HornerDataFirst_2_cvector_c1(count_0, r_1, j_2, coef_3, v_4)
+}
+
+// kerngen_HornerDataFirst_2_cvector_c2 is loop 2 as cvector: scalar code, 2 iteration(s) at a time.
+func kerngen_HornerDataFirst_2_cvector_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+	return kerngencgo.Kerngen_HornerDataFirst_2_cvector_c2(count_0, r_1, j_2, coef_3, v_4)
+}
+
+// kerngen_HornerDataFirst_2_cvector_c8 is loop 2 as cvector: scalar code, 8 iteration(s) at a time.
+func kerngen_HornerDataFirst_2_cvector_c8(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+	return kerngencgo.Kerngen_HornerDataFirst_2_cvector_c8(count_0, r_1, j_2, coef_3, v_4)
+}
+
+// kerngen_HornerDataFirst_2_cscalar_c1 is loop 2 as cscalar: scalar code, 1 iteration(s) at a time.
+func kerngen_HornerDataFirst_2_cscalar_c1(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+	return kerngencgo.Kerngen_HornerDataFirst_2_cscalar_c1(count_0, r_1, j_2, coef_3, v_4)
+}
+
+// kerngen_HornerDataFirst_2_cscalar_c2 is loop 2 as cscalar: scalar code, 2 iteration(s) at a time.
+func kerngen_HornerDataFirst_2_cscalar_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+	return kerngencgo.Kerngen_HornerDataFirst_2_cscalar_c2(count_0, r_1, j_2, coef_3, v_4)
+}
+
+// kerngen_HornerDataFirst_2_cscalar_c8 is loop 2 as cscalar: scalar code, 8 iteration(s) at a time.
+func kerngen_HornerDataFirst_2_cscalar_c8(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+	return kerngencgo.Kerngen_HornerDataFirst_2_cscalar_c8(count_0, r_1, j_2, coef_3, v_4)
+}
+
 const kerngen_HornerCoefFirst_has_cgo = true
 
 // kerngen_HornerCoefFirst_1_cvector_c4 is loop 1 as cvector: line 60 in 4 chains of 4 lanes, unaligned, early tail.

@@ -37,7 +37,7 @@ func TriangleBoundsVariants() KernelVariants[func(boxes []Box, triangles []Trian
 // kerngen_TriangleBounds_available says which variants this CPU and build can run.
 var kerngen_TriangleBounds_available = [...]bool{
 	true,
-	kerngenCanRun && kerngen_TriangleBounds_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
+	kerngenCanRun && kerngen_TriangleBounds_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_TriangleBounds_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
 	kerngenCanRun && kerngen_TriangleBounds_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
@@ -58,45 +58,53 @@ func kerngen_TriangleBounds(kgVariant int, boxes []Box, triangles []Triangle) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && (kgIndex1 < len(triangles)) {
 			kgV1 := int64(len(triangles)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kgV1 + -1
-				kgV3 := int64(kgIndex1) * 24
-				kgV4 := int64(kgIndex1) * 36
-				kgV5 := (((kgV2 * 24) + kgV3) + 24) - kgV3
-				if !(uint64(((kerngenOffset(kerngenData(boxes), kerngenData(triangles))+(kgV3-kgV4))+kgV5)+-1) < uint64((kgV5+((((kgV2*36)+kgV4)+36)-kgV4))+-1)) && (int64(6720) >= kgV1) && ((int64(len(boxes)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_TriangleBounds_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
-					case 2:
-						_ = kerngen_TriangleBounds_1_avx2_c1(kgV1, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
-					case 3:
-						_ = kerngen_TriangleBounds_1_neon_c2(kgV1, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
-					case 4:
-						_ = kerngen_TriangleBounds_1_go_c3(kgV1, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
-					}
-					kgIndex1 = int(int64(len(triangles)))
-					if !(kgIndex1 < len(triangles)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				triangleBounds(boxes, triangles)
+				return
+			}
+			kgV2 := kgV1 + -1
+			kgV3 := int64(kgIndex1) * 24
+			kgV4 := int64(kgIndex1) * 36
+			kgV5 := (((kgV2 * 24) + kgV3) + 24) - kgV3
+			if !(uint64(((kerngenOffset(kerngenData(boxes), kerngenData(triangles))+(kgV3-kgV4))+kgV5)+-1) < uint64((kgV5+((((kgV2*36)+kgV4)+36)-kgV4))+-1)) && (int64(6720) >= kgV1) && ((int64(len(boxes)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_TriangleBounds_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
+				case 2:
+					_ = kerngen_TriangleBounds_1_avx2_c1(kgV1, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
+				case 3:
+					_ = kerngen_TriangleBounds_1_neon_c2(kgV1, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
+				case 4:
+					_ = kerngen_TriangleBounds_1_go_c3(kgV1, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
 				}
+				kgIndex1 = int(int64(len(triangles)))
+				if !(kgIndex1 < len(triangles)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 {
 					kgV1 := int64(len(triangles)) - int64(kgIndex1)
 					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 6720), (int64(len(boxes)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kgV2 + -1
 					kgV4 := int64(kgIndex1) * 24
 					kgV5 := int64(kgIndex1) * 36
 					kgV6 := (((kgV3 * 24) + kgV4) + 24) - kgV4
-					if !(!(uint64(((kerngenOffset(kerngenData(boxes), kerngenData(triangles))+(kgV4-kgV5))+kgV6)+-1) < uint64((kgV6+((((kgV3*36)+kgV5)+36)-kgV5))+-1)) && (kgV2 >= 8)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					if uint64(((kerngenOffset(kerngenData(boxes), kerngenData(triangles))+(kgV4-kgV5))+kgV6)+-1) < uint64((kgV6+((((kgV3*36)+kgV5)+36)-kgV5))+-1) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					switch kgVariant {
@@ -118,7 +126,21 @@ func kerngen_TriangleBounds(kgVariant int, boxes []Box, triangles []Triangle) {
 				if !(kgIndex1 < len(triangles)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i, t := kgIndex1, kgRange1[kgIndex1]
+			{
+				boxes[i] = Box{
+					Lo: Point{min(t.A.X, t.B.X, t.C.X), min(t.A.Y, t.B.Y, t.C.Y), min(t.A.Z, t.B.Z, t.C.Z)},
+					Hi: Point{max(t.A.X, t.B.X, t.C.X), max(t.A.Y, t.B.Y, t.C.Y), max(t.A.Z, t.B.Z, t.C.Z)},
+				}
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i, t := kgIndex1, kgRange1[kgIndex1]
 			{
 				boxes[i] = Box{
@@ -231,12 +253,16 @@ func kerngen_TriangleBounds_parallel(kgVariant int, kgThreshold int64, boxes []B
 											break
 										}
 										kgV3 := min(min(kgV1, min(kgV2, 6720)), (int64(len(boxes)) - int64(kgIndex1)))
+										if kgV3 < 8 {
+											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+											break
+										}
 										kgV4 := kgV3 + -1
 										kgV5 := int64(kgIndex1) * 24
 										kgV6 := int64(kgIndex1) * 36
 										kgV7 := (((kgV4 * 24) + kgV5) + 24) - kgV5
-										if !(!(uint64(((kerngenOffset(kerngenData(boxes), kerngenData(triangles))+(kgV5-kgV6))+kgV7)+-1) < uint64((kgV7+((((kgV4*36)+kgV6)+36)-kgV6))+-1)) && (kgV3 >= 8)) {
-											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+										if uint64(((kerngenOffset(kerngenData(boxes), kerngenData(triangles))+(kgV5-kgV6))+kgV7)+-1) < uint64((kgV7+((((kgV4*36)+kgV6)+36)-kgV6))+-1) {
+											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 											break
 										}
 										switch kgVariant {
@@ -284,12 +310,16 @@ func kerngen_TriangleBounds_parallel(kgVariant int, kgThreshold int64, boxes []B
 						break
 					}
 					kgV2 := min(min(kgV1, 6720), (int64(len(boxes)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kgV2 + -1
 					kgV4 := int64(kgIndex1) * 24
 					kgV5 := int64(kgIndex1) * 36
 					kgV6 := (((kgV3 * 24) + kgV4) + 24) - kgV4
-					if !(!(uint64(((kerngenOffset(kerngenData(boxes), kerngenData(triangles))+(kgV4-kgV5))+kgV6)+-1) < uint64((kgV6+((((kgV3*36)+kgV5)+36)-kgV5))+-1)) && (kgV2 >= 8)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					if uint64(((kerngenOffset(kerngenData(boxes), kerngenData(triangles))+(kgV4-kgV5))+kgV6)+-1) < uint64((kgV6+((((kgV3*36)+kgV5)+36)-kgV5))+-1) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					switch kgVariant {
@@ -452,10 +482,12 @@ func kerngen_BitonicPass(kgVariant int, keys []uint32, run int, gap int) {
 		return
 	}
 	var kgWait1, kgDelay1 int
+	var kgIdle1 int
 	var kgWait2, kgDelay2 int
 	{
 		base := 0
 		kgWait1, kgDelay1 = 0, 0
+		kgIdle1 = 0
 		if kgVariant != 0 && (base+2*gap <= len(keys)) {
 			kgV1 := int64(gap) * 2
 			kgV2 := int64(base) + kgV1
@@ -463,71 +495,62 @@ func kerngen_BitonicPass(kgVariant int, keys []uint32, run int, gap int) {
 			if (int64(len(keys)) >= kgV2) && (int64(0) < kgV1) {
 				kgV3 = int64(min((uint64(int64(len(keys)))-uint64(kgV2))/kerngenNonZero(uint64(max(kgV1, 1))), 4611686018427387903)) + 1
 			}
-			if kgV3 >= 1 {
-				kgV4 := int64(base) + int64(gap)
-				kgV5 := int64(gap) + -1
-				kgV6 := min((max(min(int64(gap), 131072), 1)*2129)+801, 1099511627776)
-				kgV7 := min(kgV3, 131072)
-				kgV8 := kgV7
-				if int64(400000000) < (kgV6 * kgV7) {
-					kgV9 := min(int64(400000000)/kerngenNonZero(kgV6), 131072)
-					kgV10 := kgV9 - (kgV9 % 12)
-					if kgV9 < 12 {
-						kgV10 = kgV9
-					}
-					kgV8 = kgV10
+			if kgV3 < 1 {
+				bitonicPass(keys, run, gap)
+				return
+			}
+			if (kgV3 * ((int64(gap) + -3) * 10)) < 240 {
+				bitonicPass(keys, run, gap)
+				return
+			}
+			kgV4 := int64(gap) + -1
+			kgV5 := min((max(min(int64(gap), 131072), 1)*2129)+801, 1099511627776)
+			kgV6 := min(kgV3, 131072)
+			kgV7 := kgV6
+			if int64(400000000) < (kgV5 * kgV6) {
+				kgV8 := min(int64(400000000)/kerngenNonZero(kgV5), 131072)
+				kgV9 := kgV8 - (kgV8 % 12)
+				if kgV8 < 12 {
+					kgV9 = kgV8
 				}
-				kgV11 := int64(base) + 1152921504606846976
-				kgV12 := kgV3 + -1
-				kgV13 := kgV12 * min(kgV1, 0)
-				kgV14 := kgV3
-				if (kgV11 + kgV13) < 0 {
-					kgV14 = (kgV11 / kerngenNonZero(-kgV1)) + 1
+				kgV7 = kgV9
+			}
+			kgV10 := int64(gap) * -2
+			kgV11 := -int64(base)
+			kgV12 := kgV11 + 1152921504606846975
+			kgV13 := kgV10 * (kgV3 + -1)
+			kgV14 := kgV3
+			if (kgV12 + kgV13) < 0 {
+				kgV14 = (kgV12 / kerngenNonZero(-kgV10)) + 1
+			}
+			kgV15 := (int64(len(keys)) - int64(base)) + -1
+			kgV16 := kgV15 - kgV4
+			kgV17 := kgV3
+			if (kgV13 + kgV16) < 0 {
+				kgV17 = (kgV16 / kerngenNonZero(-kgV10)) + 1
+			}
+			kgV18 := (int64(len(keys)) + (kgV11 - int64(gap))) + -1
+			kgV19 := kgV18 - kgV4
+			kgV20 := kgV3
+			if (kgV13 + kgV19) < 0 {
+				kgV20 = (kgV19 / kerngenNonZero(-kgV10)) + 1
+			}
+			kgV21 := int64(gap) * -4
+			kgV22 := (kgV4 * 4) + 4
+			if !(uint64((kgV21+kgV22)+-1) < uint64((kgV22+kgV22)+-1)) && (((kgV21 + -4) >= 0) || (((int64(gap) * 4) + -4) >= 0)) && ((kgV19 | (((int64(base) + int64(gap)) | (kgV16 | ((int64(base) | (((int64(gap) + 1152921504606846976) | ((int64(base) + 1152921504606846976) | kgV12)) | ((-int64(gap)) + 1152921504606846975))) | kgV15))) | kgV18)) >= 0) && (uint64(kgV10+536870912) < uint64(1073741825)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV4) < uint64(131072)) && (kgV20 >= kgV3) && (kgV17 >= kgV3) && (kgV14 >= kgV3) && (kgV7 >= kgV3) && (int64(1073741824) >= kgV3) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_BitonicPass_1_avx512_c1(kgV3, int64(gap), int64(base), int64(run), kerngenData(keys))
+				case 2:
+					_ = kerngen_BitonicPass_1_avx2_c1(kgV3, int64(gap), int64(base), int64(run), kerngenData(keys))
+				case 3:
+					_ = kerngen_BitonicPass_1_neon_c4(kgV3, int64(gap), int64(base), int64(run), kerngenData(keys))
 				}
-				kgV15 := int64(gap) * -2
-				kgV16 := -int64(base)
-				kgV17 := kgV16 + 1152921504606846975
-				kgV18 := kgV12 * min(kgV15, 0)
-				kgV19 := kgV3
-				if (kgV17 + kgV18) < 0 {
-					kgV19 = (kgV17 / kerngenNonZero(-kgV15)) + 1
+				base = int(int64(base) + (kgV1 * kgV3))
+				if !(base+2*gap <= len(keys)) {
+					goto kgDone1
 				}
-				kgV20 := kgV3
-				if (int64(base) + kgV13) < 0 {
-					kgV20 = (int64(base) / kerngenNonZero(-kgV1)) + 1
-				}
-				kgV21 := (int64(len(keys)) - int64(base)) + -1
-				kgV22 := kgV21 - kgV5
-				kgV23 := kgV3
-				if (kgV18 + kgV22) < 0 {
-					kgV23 = (kgV22 / kerngenNonZero(-kgV15)) + 1
-				}
-				kgV24 := kgV3
-				if (kgV4 + kgV13) < 0 {
-					kgV24 = (kgV4 / kerngenNonZero(-kgV1)) + 1
-				}
-				kgV25 := (int64(len(keys)) + (kgV16 - int64(gap))) + -1
-				kgV26 := kgV25 - kgV5
-				kgV27 := kgV3
-				if (kgV18 + kgV26) < 0 {
-					kgV27 = (kgV26 / kerngenNonZero(-kgV15)) + 1
-				}
-				kgV28 := (kgV5 * 4) + 4
-				if ((kgV26 | ((kgV4 | (kgV22 | ((int64(base) | (((int64(gap) + 1152921504606846976) | (kgV11 | kgV17)) | ((-int64(gap)) + 1152921504606846975))) | kgV21))) | kgV25)) >= 0) && !(uint64(((int64(gap)*-4)+kgV28)+-1) < uint64((kgV28+kgV28)+-1)) && (uint64(kgV15+536870912) < uint64(1073741825)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV5) < uint64(131072)) && (kgV27 >= kgV3) && (kgV24 >= kgV3) && (kgV23 >= kgV3) && (kgV20 >= kgV3) && (kgV19 >= kgV3) && (kgV14 >= kgV3) && (kgV8 >= kgV3) && (int64(1073741824) >= kgV3) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_BitonicPass_1_avx512_c1(kgV3, int64(gap), int64(base), int64(run), kerngenData(keys))
-					case 2:
-						_ = kerngen_BitonicPass_1_avx2_c1(kgV3, int64(gap), int64(base), int64(run), kerngenData(keys))
-					case 3:
-						_ = kerngen_BitonicPass_1_neon_c4(kgV3, int64(gap), int64(base), int64(run), kerngenData(keys))
-					}
-					base = int(int64(base) + (kgV1 * kgV3))
-					if !(base+2*gap <= len(keys)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
-				}
+				kgWait1 = 1
 			}
 		}
 		for ; base+2*gap <= len(keys); base += 2 * gap {
@@ -543,75 +566,65 @@ func kerngen_BitonicPass(kgVariant int, keys []uint32, run int, gap int) {
 					if kgV3 < 1 {
 						break
 					}
-					kgV4 := int64(base) + int64(gap)
-					kgV5 := int64(gap) + -1
-					kgV6 := min((max(min(int64(gap), 131072), 1)*2129)+801, 1099511627776)
-					kgV7 := min(kgV3, 131072)
-					kgV8 := kgV7
-					if int64(400000000) < (kgV6 * kgV7) {
-						kgV9 := min(int64(400000000)/kerngenNonZero(kgV6), 131072)
-						kgV10 := kgV9 - (kgV9 % 12)
-						if kgV9 < 12 {
-							kgV10 = kgV9
+					if (kgV3 * ((int64(gap) + -3) * 10)) < 240 {
+						break
+					}
+					kgV4 := int64(gap) + -1
+					kgV5 := min((max(min(int64(gap), 131072), 1)*2129)+801, 1099511627776)
+					kgV6 := min(kgV3, 131072)
+					kgV7 := kgV6
+					if int64(400000000) < (kgV5 * kgV6) {
+						kgV8 := min(int64(400000000)/kerngenNonZero(kgV5), 131072)
+						kgV9 := kgV8 - (kgV8 % 12)
+						if kgV8 < 12 {
+							kgV9 = kgV8
 						}
-						kgV8 = kgV10
+						kgV7 = kgV9
 					}
-					kgV11 := min(kgV8, 1073741824)
-					kgV12 := int64(base) + 1152921504606846976
-					kgV13 := min(kgV1, 0)
-					kgV14 := kgV11
-					if (kgV12 + ((kgV11 + -1) * kgV13)) < 0 {
-						kgV14 = (kgV12 / kerngenNonZero(-kgV1)) + 1
+					kgV10 := min(kgV7, 1073741824)
+					kgV11 := int64(gap) * -2
+					kgV12 := -int64(base)
+					kgV13 := kgV12 + 1152921504606846975
+					kgV14 := kgV10
+					if (kgV13 + (kgV11 * (kgV10 + -1))) < 0 {
+						kgV14 = (kgV13 / kerngenNonZero(-kgV11)) + 1
 					}
-					kgV15 := int64(gap) * -2
-					kgV16 := min(min(kgV11, kgV14), 1073741824)
-					kgV17 := -int64(base)
-					kgV18 := kgV17 + 1152921504606846975
-					kgV19 := min(kgV15, 0)
-					kgV20 := kgV16
-					if (kgV18 + ((kgV16 + -1) * kgV19)) < 0 {
-						kgV20 = (kgV18 / kerngenNonZero(-kgV15)) + 1
+					kgV15 := min(min(kgV10, kgV14), 1073741824)
+					kgV16 := (int64(len(keys)) - int64(base)) + -1
+					kgV17 := kgV16 - kgV4
+					kgV18 := kgV15
+					if (kgV17 + (kgV11 * (kgV15 + -1))) < 0 {
+						kgV18 = (kgV17 / kerngenNonZero(-kgV11)) + 1
 					}
-					kgV21 := min(min(kgV16, kgV20), 1073741824)
-					kgV22 := kgV21
-					if (int64(base) + (kgV13 * (kgV21 + -1))) < 0 {
-						kgV22 = (int64(base) / kerngenNonZero(-kgV1)) + 1
+					kgV19 := min(min(kgV15, kgV18), 1073741824)
+					kgV20 := (int64(len(keys)) + (kgV12 - int64(gap))) + -1
+					kgV21 := kgV20 - kgV4
+					kgV22 := kgV19
+					if (kgV21 + (kgV11 * (kgV19 + -1))) < 0 {
+						kgV22 = (kgV21 / kerngenNonZero(-kgV11)) + 1
 					}
-					kgV23 := min(min(kgV21, kgV22), 1073741824)
-					kgV24 := (int64(len(keys)) - int64(base)) + -1
-					kgV25 := kgV24 - kgV5
-					kgV26 := kgV23
-					if (kgV25 + (kgV19 * (kgV23 + -1))) < 0 {
-						kgV26 = (kgV25 / kerngenNonZero(-kgV15)) + 1
+					kgV23 := min(kgV19, kgV22)
+					if !((uint64(kgV4) < uint64(131072)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && ((kgV21 | (((int64(base) + int64(gap)) | (kgV17 | ((int64(base) | (((int64(gap) + 1152921504606846976) | ((int64(base) + 1152921504606846976) | kgV13)) | ((-int64(gap)) + 1152921504606846975))) | kgV16))) | kgV20)) >= 0) && (kgV23 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
 					}
-					kgV27 := min(min(kgV23, kgV26), 1073741824)
-					kgV28 := kgV27
-					if (kgV4 + (kgV13 * (kgV27 + -1))) < 0 {
-						kgV28 = (kgV4 / kerngenNonZero(-kgV1)) + 1
-					}
-					kgV29 := min(min(kgV27, kgV28), 1073741824)
-					kgV30 := (int64(len(keys)) + (kgV17 - int64(gap))) + -1
-					kgV31 := kgV30 - kgV5
-					kgV32 := kgV29
-					if (kgV31 + (kgV19 * (kgV29 + -1))) < 0 {
-						kgV32 = (kgV31 / kerngenNonZero(-kgV15)) + 1
-					}
-					kgV33 := min(kgV29, kgV32)
-					kgV34 := (kgV5 * 4) + 4
-					if !((uint64(kgV5) < uint64(131072)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV15+536870912) < uint64(1073741825)) && !(uint64(((int64(gap)*-4)+kgV34)+-1) < uint64((kgV34+kgV34)+-1)) && ((kgV31 | ((kgV4 | (kgV25 | ((int64(base) | (((int64(gap) + 1152921504606846976) | (kgV12 | kgV18)) | ((-int64(gap)) + 1152921504606846975))) | kgV24))) | kgV30)) >= 0) && (kgV33 >= 1)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					kgV24 := int64(gap) * -4
+					kgV25 := (kgV4 * 4) + 4
+					if !((((kgV24 + -4) >= 0) || (((int64(gap) * 4) + -4) >= 0)) && !(uint64((kgV24+kgV25)+-1) < uint64((kgV25+kgV25)+-1))) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					switch kgVariant {
 					case 1:
-						_ = kerngen_BitonicPass_1_avx512_c1(kgV33, int64(gap), int64(base), int64(run), kerngenData(keys))
+						_ = kerngen_BitonicPass_1_avx512_c1(kgV23, int64(gap), int64(base), int64(run), kerngenData(keys))
 					case 2:
-						_ = kerngen_BitonicPass_1_avx2_c1(kgV33, int64(gap), int64(base), int64(run), kerngenData(keys))
+						_ = kerngen_BitonicPass_1_avx2_c1(kgV23, int64(gap), int64(base), int64(run), kerngenData(keys))
 					case 3:
-						_ = kerngen_BitonicPass_1_neon_c4(kgV33, int64(gap), int64(base), int64(run), kerngenData(keys))
+						_ = kerngen_BitonicPass_1_neon_c4(kgV23, int64(gap), int64(base), int64(run), kerngenData(keys))
 					}
-					base = int(int64(base) + (kgV1 * kgV33))
-					if kgV33 == kgV3 {
+					base = int(int64(base) + (kgV1 * kgV23))
+					kgIdle1 = 0
+					if kgV23 == kgV3 {
 						break
 					}
 					kerngenYield()
@@ -620,46 +633,100 @@ func kerngen_BitonicPass(kgVariant int, keys []uint32, run int, gap int) {
 					break
 				}
 			}
+			if kgIdle1++; kgIdle1 > 64 {
+				goto kgPlain1
+			}
 
 			ascending := base&run == 0
-			kgWait2, kgDelay2 = 0, 0
-			for i := base; i < base+gap; i++ {
-				if kgWait2--; kgWait2 < 0 {
-					kgWait2 = kerngenNever
-					for kgVariant != 0 {
-						kgV1 := int64(base) + int64(gap)
-						kgV2 := int64(0)
-						if int64(i) < kgV1 {
-							kgV2 = int64(min((uint64(kgV1)-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
-						}
-						if kgV2 < 8 {
-							break
-						}
-						kgV3 := min(min(min(kgV2, 130944), (int64(len(keys))-int64(i))), (int64(len(keys)) + ((-int64(i)) - int64(gap))))
-						kgV4 := ((kgV3 + -1) * 4) + 4
-						if !(!(uint64(((int64(gap)*-4)+kgV4)+-1) < uint64((kgV4+kgV4)+-1)) && ((int64(i) | (int64(i) + int64(gap))) >= 0) && (kgV3 >= 8)) {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-							break
-						}
-						switch kgVariant {
-						case 1:
-							_ = kerngen_BitonicPass_2_avx512_c4(kgV3, int64(i), kerngenData(keys), int64(gap), bool(ascending))
-						case 2:
-							_ = kerngen_BitonicPass_2_avx2_c4(kgV3, int64(i), kerngenData(keys), int64(gap), bool(ascending))
-						case 3:
-							_ = kerngen_BitonicPass_2_neon_c8(kgV3, int64(i), kerngenData(keys), int64(gap), bool(ascending))
-						}
-						i = int(int64(i) + kgV3)
-						if kgV3 == kgV2 {
-							break
-						}
-						kerngenYield()
+			{
+				i := base
+				if kgWait2 > 0 {
+					kgWait2--
+					goto kgPlain2
+				}
+				if kgVariant != 0 && (i < base+gap) {
+					kgV1 := int64(base) + int64(gap)
+					kgV2 := int64(0)
+					if int64(i) < kgV1 {
+						kgV2 = int64(min((uint64(kgV1)-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
 					}
-					if !(i < base+gap) {
-						break
+					if kgV2 < 8 {
+						goto kgPlain2
 					}
 				}
+				for ; i < base+gap; i++ {
+					if kgWait2--; kgWait2 < 0 {
+						for kgVariant != 0 {
+							kgV1 := int64(base) + int64(gap)
+							kgV2 := int64(0)
+							if int64(i) < kgV1 {
+								kgV2 = int64(min((uint64(kgV1)-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
+							}
+							if kgV2 < 8 {
+								break
+							}
+							kgV3 := min(min(min(kgV2, 130944), (int64(len(keys))-int64(i))), (int64(len(keys)) + ((-int64(i)) - int64(gap))))
+							if !(((int64(i) | (int64(i) + int64(gap))) >= 0) && (kgV3 >= 8)) {
+								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+								break
+							}
+							kgV4 := int64(gap) * -4
+							kgV5 := ((kgV3 + -1) * 4) + 4
+							if !((((kgV4 + -4) >= 0) || (((int64(gap) * 4) + -4) >= 0)) && !(uint64((kgV4+kgV5)+-1) < uint64((kgV5+kgV5)+-1))) {
+								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+								if kgWait2 > 14 {
+									goto kgPlain2
+								}
+								break
+							}
+							switch kgVariant {
+							case 1:
+								_ = kerngen_BitonicPass_2_avx512_c4(kgV3, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+							case 2:
+								_ = kerngen_BitonicPass_2_avx2_c4(kgV3, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+							case 3:
+								_ = kerngen_BitonicPass_2_neon_c8(kgV3, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+							}
+							i = int(int64(i) + kgV3)
+							kgIdle1 = 0
+							if kgV3 == kgV2 {
+								kgDelay2 = 0
+								break
+							}
+							kgDelay2 = 0
+							kerngenYield()
+						}
+						if !(i < base+gap) {
+							break
+						}
+						if kgWait2 < 0 {
+							goto kgPlain2
+						}
+					}
 
+					lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
+					if !ascending {
+						lo, hi = hi, lo
+					}
+					keys[i], keys[i+gap] = lo, hi
+				}
+				goto kgDone2
+			kgPlain2:
+				for ; i < base+gap; i++ {
+					lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
+					if !ascending {
+						lo, hi = hi, lo
+					}
+					keys[i], keys[i+gap] = lo, hi
+				}
+			kgDone2:
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; base+2*gap <= len(keys); base += 2 * gap {
+			ascending := base&run == 0
+			for i := base; i < base+gap; i++ {
 				lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
 				if !ascending {
 					lo, hi = hi, lo
@@ -706,69 +773,56 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 						kgV3 = int64(min((uint64(int64(len(keys)))-uint64(kgV2))/kerngenNonZero(uint64(max(kgV1, 1))), 4611686018427387903)) + 1
 					}
 					if kgV3 >= 1 {
-						kgV4 := int64(base) + int64(gap)
-						kgV5 := int64(gap) + -1
-						kgV6 := min((max(min(int64(gap), 131072), 1)*2129)+801, 1099511627776)
-						kgV7 := min(kgV3, 131072)
-						kgV8 := kgV7
-						if int64(400000000) < (kgV6 * kgV7) {
-							kgV9 := min(int64(400000000)/kerngenNonZero(kgV6), 131072)
-							kgV10 := kgV9 - (kgV9 % 12)
-							if kgV9 < 12 {
-								kgV10 = kgV9
+						if (kgV3 * ((int64(gap) + -3) * 10)) >= 240 {
+							kgV4 := int64(gap) + -1
+							kgV5 := min((max(min(int64(gap), 131072), 1)*2129)+801, 1099511627776)
+							kgV6 := min(kgV3, 131072)
+							kgV7 := kgV6
+							if int64(400000000) < (kgV5 * kgV6) {
+								kgV8 := min(int64(400000000)/kerngenNonZero(kgV5), 131072)
+								kgV9 := kgV8 - (kgV8 % 12)
+								if kgV8 < 12 {
+									kgV9 = kgV8
+								}
+								kgV7 = kgV9
 							}
-							kgV8 = kgV10
-						}
-						kgV11 := int64(base) + 1152921504606846976
-						kgV12 := kgV3 + -1
-						kgV13 := kgV12 * min(kgV1, 0)
-						kgV14 := kgV3
-						if (kgV11 + kgV13) < 0 {
-							kgV14 = (kgV11 / kerngenNonZero(-kgV1)) + 1
-						}
-						kgV15 := int64(gap) * -2
-						kgV16 := -int64(base)
-						kgV17 := kgV16 + 1152921504606846975
-						kgV18 := kgV12 * min(kgV15, 0)
-						kgV19 := kgV3
-						if (kgV17 + kgV18) < 0 {
-							kgV19 = (kgV17 / kerngenNonZero(-kgV15)) + 1
-						}
-						kgV20 := kgV3
-						if (int64(base) + kgV13) < 0 {
-							kgV20 = (int64(base) / kerngenNonZero(-kgV1)) + 1
-						}
-						kgV21 := (int64(len(keys)) - int64(base)) + -1
-						kgV22 := kgV21 - kgV5
-						kgV23 := kgV3
-						if (kgV18 + kgV22) < 0 {
-							kgV23 = (kgV22 / kerngenNonZero(-kgV15)) + 1
-						}
-						kgV24 := kgV3
-						if (kgV4 + kgV13) < 0 {
-							kgV24 = (kgV4 / kerngenNonZero(-kgV1)) + 1
-						}
-						kgV25 := (int64(len(keys)) + (kgV16 - int64(gap))) + -1
-						kgV26 := kgV25 - kgV5
-						kgV27 := kgV3
-						if (kgV18 + kgV26) < 0 {
-							kgV27 = (kgV26 / kerngenNonZero(-kgV15)) + 1
-						}
-						kgV28 := (kgV5 * 4) + 4
-						if ((kgV26 | ((kgV4 | (kgV22 | ((int64(base) | (((int64(gap) + 1152921504606846976) | (kgV11 | kgV17)) | ((-int64(gap)) + 1152921504606846975))) | kgV21))) | kgV25)) >= 0) && !(uint64(((int64(gap)*-4)+kgV28)+-1) < uint64((kgV28+kgV28)+-1)) && (uint64(kgV15+536870912) < uint64(1073741825)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV5) < uint64(131072)) && (kgV27 >= kgV3) && (kgV24 >= kgV3) && (kgV23 >= kgV3) && (kgV20 >= kgV3) && (kgV19 >= kgV3) && (kgV14 >= kgV3) && (kgV8 >= kgV3) && (int64(1073741824) >= kgV3) {
-							switch kgVariant {
-							case 1:
-								_ = kerngen_BitonicPass_1_avx512_c1(kgV3, int64(gap), int64(base), int64(run), kerngenData(keys))
-							case 2:
-								_ = kerngen_BitonicPass_1_avx2_c1(kgV3, int64(gap), int64(base), int64(run), kerngenData(keys))
-							case 3:
-								_ = kerngen_BitonicPass_1_neon_c4(kgV3, int64(gap), int64(base), int64(run), kerngenData(keys))
+							kgV10 := int64(gap) * -2
+							kgV11 := -int64(base)
+							kgV12 := kgV11 + 1152921504606846975
+							kgV13 := kgV10 * (kgV3 + -1)
+							kgV14 := kgV3
+							if (kgV12 + kgV13) < 0 {
+								kgV14 = (kgV12 / kerngenNonZero(-kgV10)) + 1
 							}
-							base = int(int64(base) + (kgV1 * kgV3))
-							if !(base+2*gap <= len(keys)) {
-								goto kgDone1
+							kgV15 := (int64(len(keys)) - int64(base)) + -1
+							kgV16 := kgV15 - kgV4
+							kgV17 := kgV3
+							if (kgV13 + kgV16) < 0 {
+								kgV17 = (kgV16 / kerngenNonZero(-kgV10)) + 1
 							}
-							kgWait1 = 1
+							kgV18 := (int64(len(keys)) + (kgV11 - int64(gap))) + -1
+							kgV19 := kgV18 - kgV4
+							kgV20 := kgV3
+							if (kgV13 + kgV19) < 0 {
+								kgV20 = (kgV19 / kerngenNonZero(-kgV10)) + 1
+							}
+							kgV21 := int64(gap) * -4
+							kgV22 := (kgV4 * 4) + 4
+							if !(uint64((kgV21+kgV22)+-1) < uint64((kgV22+kgV22)+-1)) && (((kgV21 + -4) >= 0) || (((int64(gap) * 4) + -4) >= 0)) && ((kgV19 | (((int64(base) + int64(gap)) | (kgV16 | ((int64(base) | (((int64(gap) + 1152921504606846976) | ((int64(base) + 1152921504606846976) | kgV12)) | ((-int64(gap)) + 1152921504606846975))) | kgV15))) | kgV18)) >= 0) && (uint64(kgV10+536870912) < uint64(1073741825)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV4) < uint64(131072)) && (kgV20 >= kgV3) && (kgV17 >= kgV3) && (kgV14 >= kgV3) && (kgV7 >= kgV3) && (int64(1073741824) >= kgV3) {
+								switch kgVariant {
+								case 1:
+									_ = kerngen_BitonicPass_1_avx512_c1(kgV3, int64(gap), int64(base), int64(run), kerngenData(keys))
+								case 2:
+									_ = kerngen_BitonicPass_1_avx2_c1(kgV3, int64(gap), int64(base), int64(run), kerngenData(keys))
+								case 3:
+									_ = kerngen_BitonicPass_1_neon_c4(kgV3, int64(gap), int64(base), int64(run), kerngenData(keys))
+								}
+								base = int(int64(base) + (kgV1 * kgV3))
+								if !(base+2*gap <= len(keys)) {
+									goto kgDone1
+								}
+								kgWait1 = 1
+							}
 						}
 					}
 				}
@@ -794,7 +848,7 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 					kgG8 := int64(base) + 1152921504606846976
 					kgG9 := min(kgG1, 0)
 					kgG10 := kgG7
-					if (kgG8 + ((kgG7 + -1) * kgG9)) < 0 {
+					if (kgG8 + (kgG9 * (kgG7 + -1))) < 0 {
 						kgG10 = (kgG8 / kerngenNonZero(-kgG1)) + 1
 					}
 					kgG11 := int64(gap) * -2
@@ -803,7 +857,7 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 					kgG14 := kgG13 + 1152921504606846975
 					kgG15 := min(kgG11, 0)
 					kgG16 := kgG12
-					if (kgG14 + ((kgG12 + -1) * kgG15)) < 0 {
+					if (kgG14 + (kgG15 * (kgG12 + -1))) < 0 {
 						kgG16 = (kgG14 / kerngenNonZero(-kgG11)) + 1
 					}
 					kgG17 := min(min(kgG12, kgG16), 1073741824)
@@ -859,7 +913,7 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 							}
 							kgF4 := int64(gap) * 8
 							kgF5 := min(min(kgF3, kgBlocks.iterations), 1073741824) + -1
-							kgF6 := kgF5 * min(kgF4, 0)
+							kgF6 := min(kgF4, 0) * kgF5
 							kgF7 := ((int64(gap) + -1) * 4) + (kgF5 * max(kgF4, 0))
 							kgF8 := int64(base) * 4
 							kgF9 := kgF8 + (int64(gap) * 4)
@@ -888,76 +942,65 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 										if kgV4 < 1 {
 											break
 										}
-										kgV5 := int64(base) + int64(gap)
-										kgV6 := int64(gap) + -1
-										kgV7 := min((max(min(int64(gap), 131072), 1)*2129)+801, 1099511627776)
-										kgV8 := min(kgV4, 131072)
-										kgV9 := kgV8
-										if int64(400000000) < (kgV7 * kgV8) {
-											kgV10 := min(int64(400000000)/kerngenNonZero(kgV7), 131072)
-											kgV11 := kgV10 - (kgV10 % 12)
-											if kgV10 < 12 {
-												kgV11 = kgV10
+										if ((kgV4 * ((int64(gap) + -3) * 10)) < 240) && (kgLeft == 9223372036854775807) {
+											break
+										}
+										kgV5 := int64(gap) + -1
+										kgV6 := min((max(min(int64(gap), 131072), 1)*2129)+801, 1099511627776)
+										kgV7 := min(kgV4, 131072)
+										kgV8 := kgV7
+										if int64(400000000) < (kgV6 * kgV7) {
+											kgV9 := min(int64(400000000)/kerngenNonZero(kgV6), 131072)
+											kgV10 := kgV9 - (kgV9 % 12)
+											if kgV9 < 12 {
+												kgV10 = kgV9
 											}
-											kgV9 = kgV11
+											kgV8 = kgV10
 										}
-										kgV12 := min(kgV9, 1073741824)
-										kgV13 := int64(base) + 1152921504606846976
-										kgV14 := min(kgV1, 0)
-										kgV15 := kgV12
-										if (kgV13 + ((kgV12 + -1) * kgV14)) < 0 {
-											kgV15 = (kgV13 / kerngenNonZero(-kgV1)) + 1
+										kgV11 := min(kgV8, 1073741824)
+										kgV12 := int64(gap) * -2
+										kgV13 := -int64(base)
+										kgV14 := kgV13 + 1152921504606846975
+										kgV15 := kgV11
+										if (kgV14 + (kgV12 * (kgV11 + -1))) < 0 {
+											kgV15 = (kgV14 / kerngenNonZero(-kgV12)) + 1
 										}
-										kgV16 := int64(gap) * -2
-										kgV17 := min(min(kgV12, kgV15), 1073741824)
-										kgV18 := -int64(base)
-										kgV19 := kgV18 + 1152921504606846975
-										kgV20 := min(kgV16, 0)
-										kgV21 := kgV17
-										if (kgV19 + ((kgV17 + -1) * kgV20)) < 0 {
-											kgV21 = (kgV19 / kerngenNonZero(-kgV16)) + 1
+										kgV16 := min(min(kgV11, kgV15), 1073741824)
+										kgV17 := (int64(len(keys)) - int64(base)) + -1
+										kgV18 := kgV17 - kgV5
+										kgV19 := kgV16
+										if (kgV18 + (kgV12 * (kgV16 + -1))) < 0 {
+											kgV19 = (kgV18 / kerngenNonZero(-kgV12)) + 1
 										}
-										kgV22 := min(min(kgV17, kgV21), 1073741824)
-										kgV23 := kgV22
-										if (int64(base) + (kgV14 * (kgV22 + -1))) < 0 {
-											kgV23 = (int64(base) / kerngenNonZero(-kgV1)) + 1
+										kgV20 := min(min(kgV16, kgV19), 1073741824)
+										kgV21 := (int64(len(keys)) + (kgV13 - int64(gap))) + -1
+										kgV22 := kgV21 - kgV5
+										kgV23 := kgV20
+										if (kgV22 + (kgV12 * (kgV20 + -1))) < 0 {
+											kgV23 = (kgV22 / kerngenNonZero(-kgV12)) + 1
 										}
-										kgV24 := min(min(kgV22, kgV23), 1073741824)
-										kgV25 := (int64(len(keys)) - int64(base)) + -1
-										kgV26 := kgV25 - kgV6
-										kgV27 := kgV24
-										if (kgV26 + (kgV20 * (kgV24 + -1))) < 0 {
-											kgV27 = (kgV26 / kerngenNonZero(-kgV16)) + 1
+										kgV24 := min(kgV20, kgV23)
+										if !((uint64(kgV5) < uint64(131072)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV12+536870912) < uint64(1073741825)) && ((kgV22 | (((int64(base) + int64(gap)) | (kgV18 | ((int64(base) | (((int64(gap) + 1152921504606846976) | ((int64(base) + 1152921504606846976) | kgV14)) | ((-int64(gap)) + 1152921504606846975))) | kgV17))) | kgV21)) >= 0) && (kgV24 >= 1)) {
+											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+											break
 										}
-										kgV28 := min(min(kgV24, kgV27), 1073741824)
-										kgV29 := kgV28
-										if (kgV5 + (kgV14 * (kgV28 + -1))) < 0 {
-											kgV29 = (kgV5 / kerngenNonZero(-kgV1)) + 1
-										}
-										kgV30 := min(min(kgV28, kgV29), 1073741824)
-										kgV31 := (int64(len(keys)) + (kgV18 - int64(gap))) + -1
-										kgV32 := kgV31 - kgV6
-										kgV33 := kgV30
-										if (kgV32 + (kgV20 * (kgV30 + -1))) < 0 {
-											kgV33 = (kgV32 / kerngenNonZero(-kgV16)) + 1
-										}
-										kgV34 := min(kgV30, kgV33)
-										kgV35 := (kgV6 * 4) + 4
-										if !((uint64(kgV6) < uint64(131072)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV16+536870912) < uint64(1073741825)) && !(uint64(((int64(gap)*-4)+kgV35)+-1) < uint64((kgV35+kgV35)+-1)) && ((kgV32 | ((kgV5 | (kgV26 | ((int64(base) | (((int64(gap) + 1152921504606846976) | (kgV13 | kgV19)) | ((-int64(gap)) + 1152921504606846975))) | kgV25))) | kgV31)) >= 0) && (kgV34 >= 1)) {
-											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+										kgV25 := int64(gap) * -4
+										kgV26 := (kgV5 * 4) + 4
+										if !((((kgV25 + -4) >= 0) || (((int64(gap) * 4) + -4) >= 0)) && !(uint64((kgV25+kgV26)+-1) < uint64((kgV26+kgV26)+-1))) {
+											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 											break
 										}
 										switch kgVariant {
 										case 1:
-											_ = kerngen_BitonicPass_1_avx512_c1(kgV34, int64(gap), int64(base), int64(run), kerngenData(keys))
+											_ = kerngen_BitonicPass_1_avx512_c1(kgV24, int64(gap), int64(base), int64(run), kerngenData(keys))
 										case 2:
-											_ = kerngen_BitonicPass_1_avx2_c1(kgV34, int64(gap), int64(base), int64(run), kerngenData(keys))
+											_ = kerngen_BitonicPass_1_avx2_c1(kgV24, int64(gap), int64(base), int64(run), kerngenData(keys))
 										case 3:
-											_ = kerngen_BitonicPass_1_neon_c4(kgV34, int64(gap), int64(base), int64(run), kerngenData(keys))
+											_ = kerngen_BitonicPass_1_neon_c4(kgV24, int64(gap), int64(base), int64(run), kerngenData(keys))
 										}
-										base = int(int64(base) + (kgV1 * kgV34))
-										kgLeft -= kgV34
-										if kgV34 == kgV4 {
+										base = int(int64(base) + (kgV1 * kgV24))
+										kgLeft -= kgV24
+										if kgV24 == kgV4 {
 											break
 										}
 										kerngenYield()
@@ -983,9 +1026,14 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 												break
 											}
 											kgV3 := min(min(min(kgV2, 130944), (int64(len(keys))-int64(i))), (int64(len(keys)) + ((-int64(i)) - int64(gap))))
-											kgV4 := ((kgV3 + -1) * 4) + 4
-											if !(!(uint64(((int64(gap)*-4)+kgV4)+-1) < uint64((kgV4+kgV4)+-1)) && ((int64(i) | (int64(i) + int64(gap))) >= 0) && (kgV3 >= 8)) {
-												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+											if !(((int64(i) | (int64(i) + int64(gap))) >= 0) && (kgV3 >= 8)) {
+												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+												break
+											}
+											kgV4 := int64(gap) * -4
+											kgV5 := ((kgV3 + -1) * 4) + 4
+											if !((((kgV4 + -4) >= 0) || (((int64(gap) * 4) + -4) >= 0)) && !(uint64((kgV4+kgV5)+-1) < uint64((kgV5+kgV5)+-1))) {
+												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 												break
 											}
 											switch kgVariant {
@@ -1033,75 +1081,64 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 					if kgV3 < 1 {
 						break
 					}
-					kgV4 := int64(base) + int64(gap)
-					kgV5 := int64(gap) + -1
-					kgV6 := min((max(min(int64(gap), 131072), 1)*2129)+801, 1099511627776)
-					kgV7 := min(kgV3, 131072)
-					kgV8 := kgV7
-					if int64(400000000) < (kgV6 * kgV7) {
-						kgV9 := min(int64(400000000)/kerngenNonZero(kgV6), 131072)
-						kgV10 := kgV9 - (kgV9 % 12)
-						if kgV9 < 12 {
-							kgV10 = kgV9
+					if (kgV3 * ((int64(gap) + -3) * 10)) < 240 {
+						break
+					}
+					kgV4 := int64(gap) + -1
+					kgV5 := min((max(min(int64(gap), 131072), 1)*2129)+801, 1099511627776)
+					kgV6 := min(kgV3, 131072)
+					kgV7 := kgV6
+					if int64(400000000) < (kgV5 * kgV6) {
+						kgV8 := min(int64(400000000)/kerngenNonZero(kgV5), 131072)
+						kgV9 := kgV8 - (kgV8 % 12)
+						if kgV8 < 12 {
+							kgV9 = kgV8
 						}
-						kgV8 = kgV10
+						kgV7 = kgV9
 					}
-					kgV11 := min(kgV8, 1073741824)
-					kgV12 := int64(base) + 1152921504606846976
-					kgV13 := min(kgV1, 0)
-					kgV14 := kgV11
-					if (kgV12 + ((kgV11 + -1) * kgV13)) < 0 {
-						kgV14 = (kgV12 / kerngenNonZero(-kgV1)) + 1
+					kgV10 := min(kgV7, 1073741824)
+					kgV11 := int64(gap) * -2
+					kgV12 := -int64(base)
+					kgV13 := kgV12 + 1152921504606846975
+					kgV14 := kgV10
+					if (kgV13 + (kgV11 * (kgV10 + -1))) < 0 {
+						kgV14 = (kgV13 / kerngenNonZero(-kgV11)) + 1
 					}
-					kgV15 := int64(gap) * -2
-					kgV16 := min(min(kgV11, kgV14), 1073741824)
-					kgV17 := -int64(base)
-					kgV18 := kgV17 + 1152921504606846975
-					kgV19 := min(kgV15, 0)
-					kgV20 := kgV16
-					if (kgV18 + ((kgV16 + -1) * kgV19)) < 0 {
-						kgV20 = (kgV18 / kerngenNonZero(-kgV15)) + 1
+					kgV15 := min(min(kgV10, kgV14), 1073741824)
+					kgV16 := (int64(len(keys)) - int64(base)) + -1
+					kgV17 := kgV16 - kgV4
+					kgV18 := kgV15
+					if (kgV17 + (kgV11 * (kgV15 + -1))) < 0 {
+						kgV18 = (kgV17 / kerngenNonZero(-kgV11)) + 1
 					}
-					kgV21 := min(min(kgV16, kgV20), 1073741824)
-					kgV22 := kgV21
-					if (int64(base) + (kgV13 * (kgV21 + -1))) < 0 {
-						kgV22 = (int64(base) / kerngenNonZero(-kgV1)) + 1
+					kgV19 := min(min(kgV15, kgV18), 1073741824)
+					kgV20 := (int64(len(keys)) + (kgV12 - int64(gap))) + -1
+					kgV21 := kgV20 - kgV4
+					kgV22 := kgV19
+					if (kgV21 + (kgV11 * (kgV19 + -1))) < 0 {
+						kgV22 = (kgV21 / kerngenNonZero(-kgV11)) + 1
 					}
-					kgV23 := min(min(kgV21, kgV22), 1073741824)
-					kgV24 := (int64(len(keys)) - int64(base)) + -1
-					kgV25 := kgV24 - kgV5
-					kgV26 := kgV23
-					if (kgV25 + (kgV19 * (kgV23 + -1))) < 0 {
-						kgV26 = (kgV25 / kerngenNonZero(-kgV15)) + 1
+					kgV23 := min(kgV19, kgV22)
+					if !((uint64(kgV4) < uint64(131072)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && ((kgV21 | (((int64(base) + int64(gap)) | (kgV17 | ((int64(base) | (((int64(gap) + 1152921504606846976) | ((int64(base) + 1152921504606846976) | kgV13)) | ((-int64(gap)) + 1152921504606846975))) | kgV16))) | kgV20)) >= 0) && (kgV23 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
 					}
-					kgV27 := min(min(kgV23, kgV26), 1073741824)
-					kgV28 := kgV27
-					if (kgV4 + (kgV13 * (kgV27 + -1))) < 0 {
-						kgV28 = (kgV4 / kerngenNonZero(-kgV1)) + 1
-					}
-					kgV29 := min(min(kgV27, kgV28), 1073741824)
-					kgV30 := (int64(len(keys)) + (kgV17 - int64(gap))) + -1
-					kgV31 := kgV30 - kgV5
-					kgV32 := kgV29
-					if (kgV31 + (kgV19 * (kgV29 + -1))) < 0 {
-						kgV32 = (kgV31 / kerngenNonZero(-kgV15)) + 1
-					}
-					kgV33 := min(kgV29, kgV32)
-					kgV34 := (kgV5 * 4) + 4
-					if !((uint64(kgV5) < uint64(131072)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV15+536870912) < uint64(1073741825)) && !(uint64(((int64(gap)*-4)+kgV34)+-1) < uint64((kgV34+kgV34)+-1)) && ((kgV31 | ((kgV4 | (kgV25 | ((int64(base) | (((int64(gap) + 1152921504606846976) | (kgV12 | kgV18)) | ((-int64(gap)) + 1152921504606846975))) | kgV24))) | kgV30)) >= 0) && (kgV33 >= 1)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					kgV24 := int64(gap) * -4
+					kgV25 := (kgV4 * 4) + 4
+					if !((((kgV24 + -4) >= 0) || (((int64(gap) * 4) + -4) >= 0)) && !(uint64((kgV24+kgV25)+-1) < uint64((kgV25+kgV25)+-1))) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					switch kgVariant {
 					case 1:
-						_ = kerngen_BitonicPass_1_avx512_c1(kgV33, int64(gap), int64(base), int64(run), kerngenData(keys))
+						_ = kerngen_BitonicPass_1_avx512_c1(kgV23, int64(gap), int64(base), int64(run), kerngenData(keys))
 					case 2:
-						_ = kerngen_BitonicPass_1_avx2_c1(kgV33, int64(gap), int64(base), int64(run), kerngenData(keys))
+						_ = kerngen_BitonicPass_1_avx2_c1(kgV23, int64(gap), int64(base), int64(run), kerngenData(keys))
 					case 3:
-						_ = kerngen_BitonicPass_1_neon_c4(kgV33, int64(gap), int64(base), int64(run), kerngenData(keys))
+						_ = kerngen_BitonicPass_1_neon_c4(kgV23, int64(gap), int64(base), int64(run), kerngenData(keys))
 					}
-					base = int(int64(base) + (kgV1 * kgV33))
-					if kgV33 == kgV3 {
+					base = int(int64(base) + (kgV1 * kgV23))
+					if kgV23 == kgV3 {
 						break
 					}
 					kerngenYield()
@@ -1171,9 +1208,14 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 												break
 											}
 											kgV4 := min(min(min(kgV3, 130944), (int64(len(keys))-int64(i))), (int64(len(keys)) + ((-int64(i)) - int64(gap))))
-											kgV5 := ((kgV4 + -1) * 4) + 4
-											if !(!(uint64(((int64(gap)*-4)+kgV5)+-1) < uint64((kgV5+kgV5)+-1)) && ((int64(i) | (int64(i) + int64(gap))) >= 0) && (kgV4 >= 8)) {
-												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+											if !(((int64(i) | (int64(i) + int64(gap))) >= 0) && (kgV4 >= 8)) {
+												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+												break
+											}
+											kgV5 := int64(gap) * -4
+											kgV6 := ((kgV4 + -1) * 4) + 4
+											if !((((kgV5 + -4) >= 0) || (((int64(gap) * 4) + -4) >= 0)) && !(uint64((kgV5+kgV6)+-1) < uint64((kgV6+kgV6)+-1))) {
+												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 												break
 											}
 											switch kgVariant {
@@ -1222,9 +1264,14 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 							break
 						}
 						kgV3 := min(min(min(kgV2, 130944), (int64(len(keys))-int64(i))), (int64(len(keys)) + ((-int64(i)) - int64(gap))))
-						kgV4 := ((kgV3 + -1) * 4) + 4
-						if !(!(uint64(((int64(gap)*-4)+kgV4)+-1) < uint64((kgV4+kgV4)+-1)) && ((int64(i) | (int64(i) + int64(gap))) >= 0) && (kgV3 >= 8)) {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+						if !(((int64(i) | (int64(i) + int64(gap))) >= 0) && (kgV3 >= 8)) {
+							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+							break
+						}
+						kgV4 := int64(gap) * -4
+						kgV5 := ((kgV3 + -1) * 4) + 4
+						if !((((kgV4 + -4) >= 0) || (((int64(gap) * 4) + -4) >= 0)) && !(uint64((kgV4+kgV5)+-1) < uint64((kgV5+kgV5)+-1))) {
+							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 							break
 						}
 						switch kgVariant {
@@ -1286,7 +1333,7 @@ func NearestBoxVariants() KernelVariants[func(hit []int32, invX []float32, invY 
 // kerngen_NearestBox_available says which variants this CPU and build can run.
 var kerngen_NearestBox_available = [...]bool{
 	true,
-	kerngenCanRun && kerngen_NearestBox_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
+	kerngenCanRun && kerngen_NearestBox_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
 	kerngenCanRun && kerngen_NearestBox_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1,
 	kerngenCanRun && kerngen_NearestBox_has_arm64 && cpu.ARM64.HasASIMD,
 }
@@ -1301,49 +1348,57 @@ func kerngen_NearestBox(kgVariant int, hit []int32, invX []float32, invY []float
 		return
 	}
 	var kgWait1, kgDelay1 int
+	var kgIdle1 int
 	var kgWait2, kgDelay2 int
 	{
 		kgRange1, kgIndex1 := (hit), 0
 		kgWait1, kgDelay1 = 0, 0
+		kgIdle1 = 0
 		if kgVariant != 0 && (kgIndex1 < len(hit)) {
 			kgV1 := int64(len(hit)) - int64(kgIndex1)
-			if kgV1 >= 2 {
-				kgV2 := int64(len(boxes)) + -1
-				kgV3 := min((max(min(int64(len(boxes)), 131072), 1)*1001)+2001, 1099511627776)
-				kgV4 := min(kgV1, 131072)
-				kgV5 := kgV4
-				if int64(400000000) < (kgV3 * kgV4) {
-					kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
-					kgV7 := kgV6 - (kgV6 % 8)
-					if kgV6 < 8 {
-						kgV7 = kgV6
-					}
-					kgV8 := kgV7 - (kgV7 % 192)
-					if kgV7 < 192 {
-						kgV8 = kgV7
-					}
-					kgV5 = kgV8
+			if kgV1 < 1 {
+				nearestBox(hit, invX, invY, invZ, boxes)
+				return
+			}
+			if (kgV1 * (int64(len(boxes)) * 31)) < 420 {
+				nearestBox(hit, invX, invY, invZ, boxes)
+				return
+			}
+			kgV2 := int64(len(boxes)) + -1
+			kgV3 := min((max(min(int64(len(boxes)), 131072), 1)*1001)+2001, 1099511627776)
+			kgV4 := min(kgV1, 131072)
+			kgV5 := kgV4
+			if int64(400000000) < (kgV3 * kgV4) {
+				kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
+				kgV7 := kgV6 - (kgV6 % 8)
+				if kgV6 < 8 {
+					kgV7 = kgV6
 				}
-				kgV9 := kerngenOffset(kerngenData(hit), kerngenData(invX))
-				kgV10 := kerngenOffset(kerngenData(hit), kerngenData(invY))
-				kgV11 := kerngenOffset(kerngenData(hit), kerngenData(invZ))
-				kgV12 := int64(kgIndex1) * 4
-				kgV13 := ((((kgV1 + -1) * 4) + kgV12) + 4) - kgV12
-				if (kgV2 >= 0) && !(uint64(((kgV12+kerngenOffset(kerngenData(hit), kerngenData(boxes)))+kgV13)+-1) < uint64((((kgV2*24)+24)+kgV13)+-1)) && (uint64(kgV3) < uint64(50000001)) && (uint64(kgV2) < uint64(131072)) && ((int64(uint64(max(kgV11, 0))>>2) >= kgV1) || (int64(0) >= kgV11)) && ((int64(uint64(max(kgV10, 0))>>2) >= kgV1) || (int64(0) >= kgV10)) && ((int64(uint64(max(kgV9, 0))>>2) >= kgV1) || (int64(0) >= kgV9)) && ((int64(len(invZ)) - int64(kgIndex1)) >= kgV1) && ((int64(len(invY)) - int64(kgIndex1)) >= kgV1) && (kgV5 >= kgV1) && ((int64(len(invX)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_NearestBox_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
-					case 2:
-						_ = kerngen_NearestBox_1_avx2_c2(kgV1, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
-					case 3:
-						_ = kerngen_NearestBox_1_neon_c4(kgV1, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
-					}
-					kgIndex1 = int(int64(len(hit)))
-					if !(kgIndex1 < len(hit)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+				kgV8 := kgV7 - (kgV7 % 192)
+				if kgV7 < 192 {
+					kgV8 = kgV7
 				}
+				kgV5 = kgV8
+			}
+			kgV9 := kerngenOffset(kerngenData(hit), kerngenData(invX))
+			kgV10 := kerngenOffset(kerngenData(hit), kerngenData(invY))
+			kgV11 := kerngenOffset(kerngenData(hit), kerngenData(invZ))
+			kgV12 := int64(kgIndex1) * 4
+			kgV13 := ((((kgV1 + -1) * 4) + kgV12) + 4) - kgV12
+			if !(uint64(((kgV12+kerngenOffset(kerngenData(hit), kerngenData(boxes)))+kgV13)+-1) < uint64((((kgV2*24)+24)+kgV13)+-1)) && ((int64(uint64(max(kgV11, 0))>>2) >= kgV1) || (int64(0) >= kgV11)) && ((int64(uint64(max(kgV10, 0))>>2) >= kgV1) || (int64(0) >= kgV10)) && ((int64(uint64(max(kgV9, 0))>>2) >= kgV1) || (int64(0) >= kgV9)) && (kgV1 >= 2) && (kgV2 >= 0) && (uint64(kgV3) < uint64(50000001)) && (uint64(kgV2) < uint64(131072)) && ((int64(len(invZ)) - int64(kgIndex1)) >= kgV1) && ((int64(len(invY)) - int64(kgIndex1)) >= kgV1) && (kgV5 >= kgV1) && ((int64(len(invX)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_NearestBox_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+				case 2:
+					_ = kerngen_NearestBox_1_avx2_c2(kgV1, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+				case 3:
+					_ = kerngen_NearestBox_1_neon_c4(kgV1, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+				}
+				kgIndex1 = int(int64(len(hit)))
+				if !(kgIndex1 < len(hit)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -1351,7 +1406,10 @@ func kerngen_NearestBox(kgVariant int, hit []int32, invX []float32, invY []float
 				kgWait1 = kerngenNever
 				for kgVariant != 0 {
 					kgV1 := int64(len(hit)) - int64(kgIndex1)
-					if kgV1 < 2 {
+					if kgV1 < 1 {
+						break
+					}
+					if (kgV1 * (int64(len(boxes)) * 31)) < 420 {
 						break
 					}
 					kgV2 := int64(len(boxes)) + -1
@@ -1371,6 +1429,10 @@ func kerngen_NearestBox(kgVariant int, hit []int32, invX []float32, invY []float
 						kgV5 = kgV8
 					}
 					kgV9 := min(kgV1, min(min(min(kgV5, (int64(len(invX))-int64(kgIndex1))), (int64(len(invY))-int64(kgIndex1))), (int64(len(invZ))-int64(kgIndex1))))
+					if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && (kgV2 >= 0) && (kgV9 >= 2)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV10 := kerngenOffset(kerngenData(hit), kerngenData(invX))
 					kgV11 := kgV9
 					if int64(0) < kgV10 {
@@ -1391,8 +1453,8 @@ func kerngen_NearestBox(kgVariant int, hit []int32, invX []float32, invY []float
 					kgV18 := min(kgV15, kgV17)
 					kgV19 := int64(kgIndex1) * 4
 					kgV20 := ((((kgV18 + -1) * 4) + kgV19) + 4) - kgV19
-					if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && !(uint64(((kgV19+kerngenOffset(kerngenData(hit), kerngenData(boxes)))+kgV20)+-1) < uint64((((kgV2*24)+24)+kgV20)+-1)) && (kgV2 >= 0) && (kgV18 >= 2)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					if !(!(uint64(((kgV19+kerngenOffset(kerngenData(hit), kerngenData(boxes)))+kgV20)+-1) < uint64((((kgV2*24)+24)+kgV20)+-1)) && (kgV18 >= 2)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					switch kgVariant {
@@ -1404,6 +1466,7 @@ func kerngen_NearestBox(kgVariant int, hit []int32, invX []float32, invY []float
 						_ = kerngen_NearestBox_1_neon_c4(kgV18, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV18)
+					kgIdle1 = 0
 					if kgV18 == kgV1 {
 						break
 					}
@@ -1413,52 +1476,105 @@ func kerngen_NearestBox(kgVariant int, hit []int32, invX []float32, invY []float
 					break
 				}
 			}
+			if kgIdle1++; kgIdle1 > 64 {
+				goto kgPlain1
+			}
 			r := kgIndex1
 			{
 				best, nearest := int32(-1), float32(math.MaxFloat32)
-				kgWait2, kgDelay2 = 0, 0
-				for kgRange2, kgIndex2 := (boxes), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
-					if kgWait2--; kgWait2 < 0 {
-						kgWait2 = kerngenNever
-						for kgVariant != 0 {
-							kgV1 := int64(len(boxes)) - int64(kgIndex2)
-							if kgV1 < 8 {
-								break
-							}
-							kgV2 := min(kgV1, 21312)
-							if !(((((int64(r) | ((int64(len(invX)) - int64(r)) + -1)) | ((int64(len(invY)) - int64(r)) + -1)) | ((int64(len(invZ)) - int64(r)) + -1)) >= 0) && (kgV2 >= 8)) {
-								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-								break
-							}
-							var kgV3 int32
-							var kgV4 float32
-							switch kgVariant {
-							case 1:
-								_, kgV3, kgV4 = kerngen_NearestBox_2_avx512_c1(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
-							case 2:
-								_, kgV3, kgV4 = kerngen_NearestBox_2_avx2_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
-							case 3:
-								_, kgV3, kgV4 = kerngen_NearestBox_2_neon_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
-							}
-							best, nearest, kgIndex2 = int32(kgV3), float32(kgV4), int(int64(kgIndex2)+kgV2)
-							if kgV2 == kgV1 {
-								break
-							}
-							kerngenYield()
-						}
-						if !(kgIndex2 < len(boxes)) {
-							break
+				{
+					kgRange2, kgIndex2 := (boxes), 0
+					if kgWait2 > 0 {
+						kgWait2--
+						goto kgPlain2
+					}
+					if kgVariant != 0 && (kgIndex2 < len(boxes)) {
+						kgV1 := int64(len(boxes)) - int64(kgIndex2)
+						if kgV1 < 8 {
+							goto kgPlain2
 						}
 					}
-					k := kgIndex2
-					{
-						b := &boxes[k]
-						near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
-						near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
-						near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
-						if near <= far && near < nearest {
-							best, nearest = int32(k), near
+					for ; kgIndex2 < len(kgRange2); kgIndex2++ {
+						if kgWait2--; kgWait2 < 0 {
+							for kgVariant != 0 {
+								kgV1 := int64(len(boxes)) - int64(kgIndex2)
+								if kgV1 < 8 {
+									break
+								}
+								kgV2 := min(kgV1, 21312)
+								if !(((((int64(r) | ((int64(len(invX)) - int64(r)) + -1)) | ((int64(len(invY)) - int64(r)) + -1)) | ((int64(len(invZ)) - int64(r)) + -1)) >= 0) && (kgV2 >= 8)) {
+									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+									break
+								}
+								var kgV3 int32
+								var kgV4 float32
+								switch kgVariant {
+								case 1:
+									_, kgV3, kgV4 = kerngen_NearestBox_2_avx512_c1(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+								case 2:
+									_, kgV3, kgV4 = kerngen_NearestBox_2_avx2_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+								case 3:
+									_, kgV3, kgV4 = kerngen_NearestBox_2_neon_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+								}
+								best, nearest, kgIndex2 = int32(kgV3), float32(kgV4), int(int64(kgIndex2)+kgV2)
+								kgIdle1 = 0
+								if kgV2 == kgV1 {
+									kgDelay2 = 0
+									break
+								}
+								kgDelay2 = 0
+								kerngenYield()
+							}
+							if !(kgIndex2 < len(boxes)) {
+								break
+							}
+							if kgWait2 < 0 {
+								goto kgPlain2
+							}
 						}
+						k := kgIndex2
+						{
+							b := &boxes[k]
+							near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
+							near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
+							near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
+							if near <= far && near < nearest {
+								best, nearest = int32(k), near
+							}
+						}
+					}
+					goto kgDone2
+				kgPlain2:
+					for ; kgIndex2 < len(kgRange2); kgIndex2++ {
+						k := kgIndex2
+						{
+							b := &boxes[k]
+							near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
+							near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
+							near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
+							if near <= far && near < nearest {
+								best, nearest = int32(k), near
+							}
+						}
+					}
+				kgDone2:
+				}
+				hit[r] = best
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			r := kgIndex1
+			{
+				best, nearest := int32(-1), float32(math.MaxFloat32)
+				for k := range boxes {
+					b := &boxes[k]
+					near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
+					near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
+					near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
+					if near <= far && near < nearest {
+						best, nearest = int32(k), near
 					}
 				}
 				hit[r] = best
@@ -1492,42 +1608,44 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 			if (kgG2 * min(kgG1, 2147483647)) < kgThreshold {
 				if kgVariant != 0 && (kgIndex1 < len(hit)) {
 					kgV1 := int64(len(hit)) - int64(kgIndex1)
-					if kgV1 >= 2 {
-						kgV2 := int64(len(boxes)) + -1
-						kgV3 := min((max(min(int64(len(boxes)), 131072), 1)*1001)+2001, 1099511627776)
-						kgV4 := min(kgV1, 131072)
-						kgV5 := kgV4
-						if int64(400000000) < (kgV3 * kgV4) {
-							kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
-							kgV7 := kgV6 - (kgV6 % 8)
-							if kgV6 < 8 {
-								kgV7 = kgV6
+					if kgV1 >= 1 {
+						if (kgV1 * (int64(len(boxes)) * 31)) >= 420 {
+							kgV2 := int64(len(boxes)) + -1
+							kgV3 := min((max(min(int64(len(boxes)), 131072), 1)*1001)+2001, 1099511627776)
+							kgV4 := min(kgV1, 131072)
+							kgV5 := kgV4
+							if int64(400000000) < (kgV3 * kgV4) {
+								kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
+								kgV7 := kgV6 - (kgV6 % 8)
+								if kgV6 < 8 {
+									kgV7 = kgV6
+								}
+								kgV8 := kgV7 - (kgV7 % 192)
+								if kgV7 < 192 {
+									kgV8 = kgV7
+								}
+								kgV5 = kgV8
 							}
-							kgV8 := kgV7 - (kgV7 % 192)
-							if kgV7 < 192 {
-								kgV8 = kgV7
+							kgV9 := kerngenOffset(kerngenData(hit), kerngenData(invX))
+							kgV10 := kerngenOffset(kerngenData(hit), kerngenData(invY))
+							kgV11 := kerngenOffset(kerngenData(hit), kerngenData(invZ))
+							kgV12 := int64(kgIndex1) * 4
+							kgV13 := ((((kgV1 + -1) * 4) + kgV12) + 4) - kgV12
+							if !(uint64(((kgV12+kerngenOffset(kerngenData(hit), kerngenData(boxes)))+kgV13)+-1) < uint64((((kgV2*24)+24)+kgV13)+-1)) && ((int64(uint64(max(kgV11, 0))>>2) >= kgV1) || (int64(0) >= kgV11)) && ((int64(uint64(max(kgV10, 0))>>2) >= kgV1) || (int64(0) >= kgV10)) && ((int64(uint64(max(kgV9, 0))>>2) >= kgV1) || (int64(0) >= kgV9)) && (kgV1 >= 2) && (kgV2 >= 0) && (uint64(kgV3) < uint64(50000001)) && (uint64(kgV2) < uint64(131072)) && ((int64(len(invZ)) - int64(kgIndex1)) >= kgV1) && ((int64(len(invY)) - int64(kgIndex1)) >= kgV1) && (kgV5 >= kgV1) && ((int64(len(invX)) - int64(kgIndex1)) >= kgV1) {
+								switch kgVariant {
+								case 1:
+									_ = kerngen_NearestBox_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+								case 2:
+									_ = kerngen_NearestBox_1_avx2_c2(kgV1, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+								case 3:
+									_ = kerngen_NearestBox_1_neon_c4(kgV1, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+								}
+								kgIndex1 = int(int64(len(hit)))
+								if !(kgIndex1 < len(hit)) {
+									goto kgDone1
+								}
+								kgWait1 = 1
 							}
-							kgV5 = kgV8
-						}
-						kgV9 := kerngenOffset(kerngenData(hit), kerngenData(invX))
-						kgV10 := kerngenOffset(kerngenData(hit), kerngenData(invY))
-						kgV11 := kerngenOffset(kerngenData(hit), kerngenData(invZ))
-						kgV12 := int64(kgIndex1) * 4
-						kgV13 := ((((kgV1 + -1) * 4) + kgV12) + 4) - kgV12
-						if (kgV2 >= 0) && !(uint64(((kgV12+kerngenOffset(kerngenData(hit), kerngenData(boxes)))+kgV13)+-1) < uint64((((kgV2*24)+24)+kgV13)+-1)) && (uint64(kgV3) < uint64(50000001)) && (uint64(kgV2) < uint64(131072)) && ((int64(uint64(max(kgV11, 0))>>2) >= kgV1) || (int64(0) >= kgV11)) && ((int64(uint64(max(kgV10, 0))>>2) >= kgV1) || (int64(0) >= kgV10)) && ((int64(uint64(max(kgV9, 0))>>2) >= kgV1) || (int64(0) >= kgV9)) && ((int64(len(invZ)) - int64(kgIndex1)) >= kgV1) && ((int64(len(invY)) - int64(kgIndex1)) >= kgV1) && (kgV5 >= kgV1) && ((int64(len(invX)) - int64(kgIndex1)) >= kgV1) {
-							switch kgVariant {
-							case 1:
-								_ = kerngen_NearestBox_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
-							case 2:
-								_ = kerngen_NearestBox_1_avx2_c2(kgV1, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
-							case 3:
-								_ = kerngen_NearestBox_1_neon_c4(kgV1, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
-							}
-							kgIndex1 = int(int64(len(hit)))
-							if !(kgIndex1 < len(hit)) {
-								goto kgDone1
-							}
-							kgWait1 = 1
 						}
 					}
 				}
@@ -1587,7 +1705,10 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 									for kgVariant != 0 {
 										kgV1 := int64(len(hit)) - int64(kgIndex1)
 										kgV2 := min(kgLeft, kgV1)
-										if kgV2 < 2 {
+										if kgV2 < 1 {
+											break
+										}
+										if ((kgV2 * (int64(len(boxes)) * 31)) < 420) && (kgLeft == 9223372036854775807) {
 											break
 										}
 										kgV3 := int64(len(boxes)) + -1
@@ -1607,6 +1728,10 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 											kgV6 = kgV9
 										}
 										kgV10 := min(kgV1, min(min(min(kgV6, (int64(len(invX))-int64(kgIndex1))), (int64(len(invY))-int64(kgIndex1))), (int64(len(invZ))-int64(kgIndex1))))
+										if !((uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && (kgV3 >= 0) && (kgV10 >= 2)) {
+											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+											break
+										}
 										kgV11 := kerngenOffset(kerngenData(hit), kerngenData(invX))
 										kgV12 := kgV10
 										if int64(0) < kgV11 {
@@ -1627,8 +1752,8 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 										kgV19 := min(kgV16, kgV18)
 										kgV20 := int64(kgIndex1) * 4
 										kgV21 := ((((kgV19 + -1) * 4) + kgV20) + 4) - kgV20
-										if !((uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && !(uint64(((kgV20+kerngenOffset(kerngenData(hit), kerngenData(boxes)))+kgV21)+-1) < uint64((((kgV3*24)+24)+kgV21)+-1)) && (kgV3 >= 0) && (kgV19 >= 2)) {
-											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+										if !(!(uint64(((kgV20+kerngenOffset(kerngenData(hit), kerngenData(boxes)))+kgV21)+-1) < uint64((((kgV3*24)+24)+kgV21)+-1)) && (kgV19 >= 2)) {
+											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 											break
 										}
 										switch kgVariant {
@@ -1665,7 +1790,7 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 												}
 												kgV2 := min(kgV1, 21312)
 												if !(((((int64(r) | ((int64(len(invX)) - int64(r)) + -1)) | ((int64(len(invY)) - int64(r)) + -1)) | ((int64(len(invZ)) - int64(r)) + -1)) >= 0) && (kgV2 >= 8)) {
-													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 													break
 												}
 												var kgV3 int32
@@ -1713,7 +1838,10 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 				}
 				for kgVariant != 0 {
 					kgV1 := int64(len(hit)) - int64(kgIndex1)
-					if kgV1 < 2 {
+					if kgV1 < 1 {
+						break
+					}
+					if (kgV1 * (int64(len(boxes)) * 31)) < 420 {
 						break
 					}
 					kgV2 := int64(len(boxes)) + -1
@@ -1733,6 +1861,10 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 						kgV5 = kgV8
 					}
 					kgV9 := min(kgV1, min(min(min(kgV5, (int64(len(invX))-int64(kgIndex1))), (int64(len(invY))-int64(kgIndex1))), (int64(len(invZ))-int64(kgIndex1))))
+					if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && (kgV2 >= 0) && (kgV9 >= 2)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV10 := kerngenOffset(kerngenData(hit), kerngenData(invX))
 					kgV11 := kgV9
 					if int64(0) < kgV10 {
@@ -1753,8 +1885,8 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 					kgV18 := min(kgV15, kgV17)
 					kgV19 := int64(kgIndex1) * 4
 					kgV20 := ((((kgV18 + -1) * 4) + kgV19) + 4) - kgV19
-					if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && !(uint64(((kgV19+kerngenOffset(kerngenData(hit), kerngenData(boxes)))+kgV20)+-1) < uint64((((kgV2*24)+24)+kgV20)+-1)) && (kgV2 >= 0) && (kgV18 >= 2)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					if !(!(uint64(((kgV19+kerngenOffset(kerngenData(hit), kerngenData(boxes)))+kgV20)+-1) < uint64((((kgV2*24)+24)+kgV20)+-1)) && (kgV18 >= 2)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					switch kgVariant {
@@ -1820,7 +1952,7 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 												}
 												kgV3 := min(kgV1, min(kgV2, 21312))
 												if !(((((int64(r) | ((int64(len(invX)) - int64(r)) + -1)) | ((int64(len(invY)) - int64(r)) + -1)) | ((int64(len(invZ)) - int64(r)) + -1)) >= 0) && (kgV3 >= 8)) {
-													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 													break
 												}
 												var kgV4 int32
@@ -1885,7 +2017,7 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 							}
 							kgV2 := min(kgV1, 21312)
 							if !(((((int64(r) | ((int64(len(invX)) - int64(r)) + -1)) | ((int64(len(invY)) - int64(r)) + -1)) | ((int64(len(invZ)) - int64(r)) + -1)) >= 0) && (kgV2 >= 8)) {
-								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 								break
 							}
 							var kgV3 int32

@@ -407,88 +407,375 @@ L7:
 	RET
 
 L8:
-	MOVQ   index_1+8(FP), DX
-	IMUL3Q $+36, DX, BX
-	MOVQ   triangles_2+16(FP), SI
-	ADDQ   SI, BX
-	IMUL3Q $+24, DX, DX
-	MOVQ   boxes_3+24(FP), SI
-	ADDQ   SI, DX
-	CMPQ   AX, CX
-	JGE    L9
+	// too short for whole vectors
+	MOVQ    $+8738, DX
+	KMOVQ   DX, K1
+	MOVQ    $+17476, DX
+	KMOVQ   DX, K2
+	MOVQ    $+34952, DX
+	KMOVQ   DX, K3
+	MOVQ    $+4369, DX
+	KMOVQ   DX, K4
+	MOVQ    $+39321, DX
+	KMOVQ   DX, K5
+	LEAQ    -7(CX), DX
+	MOVQ    index_1+8(FP), BX
+	IMUL3Q  $+36, BX, SI
+	MOVQ    triangles_2+16(FP), DI
+	ADDQ    DI, SI
+	IMUL3Q  $+24, BX, BX
+	MOVQ    boxes_3+24(FP), DI
+	ADDQ    DI, BX
+	CMPQ    AX, DX
+	JGE     L9
+	NOP
+	PCALIGN $0x20
 
 L10:
-	// one at a time
-	IMUL3Q       $+9, AX, SI
-	VPBROADCASTD (BX)(SI*4), Z0
-	VPBROADCASTD 12(BX)(SI*4), Z1
-	VMAXPS       Z1, Z0, Z2
-	VMAXPS       Z0, Z1, Z3
-	VPBROADCASTD 4(BX)(SI*4), Z4
-	VPBROADCASTD 16(BX)(SI*4), Z5
-	VMAXPS       Z5, Z4, Z6
-	VMAXPS       Z4, Z5, Z7
-	VPBROADCASTD 8(BX)(SI*4), Z8
-	VPBROADCASTD 20(BX)(SI*4), Z9
-	VMAXPS       Z9, Z8, Z10
-	VMAXPS       Z8, Z9, Z11
-	VPORQ        Z3, Z2, Z12
-	VPXORQ       Z3, Z2, Z2
-	VMINPS       Z1, Z0, Z3
-	VPORQ        Z7, Z6, Z13
-	VMINPS       Z0, Z1, Z0
-	VPXORQ       Z7, Z6, Z1
-	VSUBPS       Z2, Z12, Z2
-	VMINPS       Z5, Z4, Z6
-	VPORQ        Z11, Z10, Z7
-	VMINPS       Z4, Z5, Z4
-	VPXORQ       Z11, Z10, Z5
-	VSUBPS       Z1, Z13, Z1
-	VMINPS       Z9, Z8, Z10
-	VMINPS       Z8, Z9, Z8
-	VPORQ        Z0, Z3, Z0
-	VSUBPS       Z5, Z7, Z3
-	VPORQ        Z4, Z6, Z4
-	VPBROADCASTD 24(BX)(SI*4), Z5
-	VMINPS       Z0, Z5, Z6
-	VMINPS       Z5, Z0, Z0
-	VPORQ        Z8, Z10, Z7
-	VPBROADCASTD 28(BX)(SI*4), Z8
-	VMINPS       Z4, Z8, Z9
-	VMAXPS       Z2, Z5, Z10
-	VMAXPS       Z5, Z2, Z2
-	VMAXPS       Z1, Z8, Z5
-	VPORQ        Z0, Z6, Z0
-	VMAXPS       Z8, Z1, Z1
-	VPBROADCASTD 32(BX)(SI*4), Z6
-	VMAXPS       Z3, Z6, Z11
-	IMUL3Q       $+3, AX, SI
-	VMOVD        X0, (DX)(SI*8)
-	VMAXPS       Z6, Z3, Z0
-	VPORQ        Z2, Z10, Z3
-	VMINPS       Z8, Z4, Z4
-	VPXORQ       Z2, Z10, Z2
-	VMINPS       Z7, Z6, Z8
-	VPORQ        Z1, Z5, Z10
-	VMINPS       Z6, Z7, Z6
-	VPXORQ       Z1, Z5, Z1
-	VSUBPS       Z2, Z3, Z2
-	VPORQ        Z0, Z11, Z3
-	VPXORQ       Z0, Z11, Z0
-	VSUBPS       Z1, Z10, Z1
-	VPORQ        Z4, Z9, Z4
-	VPORQ        Z6, Z8, Z5
-	VSUBPS       Z0, Z3, Z0
-	VMOVD        X4, 4(DX)(SI*8)
-	VMOVD        X5, 8(DX)(SI*8)
-	VMOVD        X2, 12(DX)(SI*8)
-	VMOVD        X1, 16(DX)(SI*8)
-	VMOVD        X0, 20(DX)(SI*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L10
+	// 1 chain of 8 lanes
+	// for i, t := range triangles {
+	IMUL3Q       $+9, AX, DI
+	VMOVDQU64    48(SI)(DI*4), X0
+	VINSERTI32X4 $0x01, 192(SI)(DI*4), Z0, Z0
+	VMOVDQU64    (SI)(DI*4), X1
+	VINSERTI32X4 $0x01, 144(SI)(DI*4), Z1, Z1
+	VPBLENDMD    Z0, Z1, K4, Z2
+	VMOVDQU64    32(SI)(DI*4), X3
+	VINSERTI32X4 $0x01, 176(SI)(DI*4), Z3, Z3
+	VPBLENDMD    Z3, Z1, K1, Z4
+	VPBLENDMD    Z3, Z1, K2, Z5
+	VPBLENDMD    Z3, Z1, K3, Z1
+	VMOVDQU64    16(SI)(DI*4), X6
+	VINSERTI32X4 $0x01, 160(SI)(DI*4), Z6, Z6
+	VPBLENDMD    Z0, Z6, K2, Z7
+	VMOVDQU64    80(SI)(DI*4), X8
+	VINSERTI32X4 $0x01, 224(SI)(DI*4), Z8, Z8
+	VPBLENDMD    Z8, Z2, K1, Z2
+	VPBLENDMD    Z0, Z6, K1, Z9
+	VMOVDQU64    64(SI)(DI*4), X10
+	VINSERTI32X4 $0x01, 208(SI)(DI*4), Z10, Z10
+	VPBLENDMD    Z10, Z4, K2, Z4
+	VPBLENDMD    Z10, Z5, K3, Z5
+	VPBLENDMD    Z8, Z1, K4, Z1
+	VPBLENDMD    Z8, Z7, K3, Z7
+	VMOVDQU64    112(SI)(DI*4), X11
+	VINSERTI32X4 $0x01, 256(SI)(DI*4), Z11, Z11
+	VPBLENDMD    Z11, Z2, K2, Z2
+	VPBLENDMD    Z8, Z9, K2, Z8
+	VMOVDQU64    96(SI)(DI*4), X9
+	VINSERTI32X4 $0x01, 240(SI)(DI*4), Z9, Z9
+	VPBLENDMD    Z9, Z4, K3, Z4
+	VPSHUFD      $0x93, Z2, Z2
+	VPBLENDMD    Z11, Z5, K4, Z5
+	VPBLENDMD    Z11, Z1, K1, Z1
+
+	// Hi: Point{max(t.A.X, t.B.X, t.C.X), max(t.A.Y, t.B.Y, t.C.Y), max(t.A.Z, t.B.Z, t.C.Z)},
+	VMAXPS       Z2, Z4, Z12
+	VMOVDQU64    128(SI)(DI*4), X13
+	VINSERTI32X4 $0x01, 272(SI)(DI*4), Z13, Z13
+	VPBLENDMD    Z13, Z7, K4, Z7
+	VMAXPS       Z4, Z2, Z14
+	VPSHUFD      $0x39, Z5, Z5
+	VPBLENDMD    Z11, Z8, K3, Z8
+
+	// Lo: Point{min(t.A.X, t.B.X, t.C.X), min(t.A.Y, t.B.Y, t.C.Y), min(t.A.Z, t.B.Z, t.C.Z)},
+	VMINPS    Z2, Z4, Z11
+	VPSHUFD   $0x4e, Z1, Z1
+	VPBLENDMD Z0, Z6, K3, Z0
+	VMINPS    Z4, Z2, Z2
+	VMAXPS    Z8, Z5, Z4
+	VPBLENDMD Z10, Z6, K4, Z6
+	VPSHUFD   $0x39, Z7, Z7
+	VMAXPS    Z5, Z8, Z15
+	VPORQ     Z14, Z12, Z16
+	VPXORQ    Z14, Z12, Z12
+	VMAXPS    Z7, Z1, Z14
+	VPBLENDMD Z9, Z0, K4, Z0
+	VMAXPS    Z1, Z7, Z17
+	VSUBPS    Z12, Z16, Z12
+	VPBLENDMD Z10, Z3, K1, Z3
+	VMINPS    Z8, Z5, Z10
+	VPORQ     Z15, Z4, Z16
+	VMINPS    Z5, Z8, Z5
+	VPXORQ    Z15, Z4, Z4
+	VMINPS    Z7, Z1, Z8
+	VPBLENDMD Z9, Z6, K1, Z6
+	VMINPS    Z1, Z7, Z1
+	VPORQ     Z17, Z14, Z7
+	VSUBPS    Z4, Z16, Z4
+	VPXORQ    Z17, Z14, Z14
+	VPBLENDMD Z13, Z0, K1, Z0
+	VSUBPS    Z14, Z7, Z7
+	VPBLENDMD Z9, Z3, K2, Z3
+	VPBLENDMD Z13, Z6, K2, Z6
+	VPSHUFD   $0x4e, Z0, Z0
+	VPBLENDMD Z13, Z3, K3, Z3
+	VPSHUFD   $0x93, Z6, Z6
+	VMAXPS    Z12, Z0, Z9
+	VPORQ     Z2, Z11, Z2
+	VMAXPS    Z0, Z12, Z11
+	VPORQ     Z5, Z10, Z5
+	VMAXPS    Z4, Z6, Z10
+	VPORQ     Z1, Z8, Z1
+	VMAXPS    Z6, Z4, Z4
+	VMINPS    Z2, Z0, Z8
+	VMAXPS    Z7, Z3, Z12
+	VPORQ     Z11, Z9, Z13
+	VMAXPS    Z3, Z7, Z7
+	VPXORQ    Z11, Z9, Z9
+	VPORQ     Z4, Z10, Z11
+	VMINPS    Z0, Z2, Z0
+	VPXORQ    Z4, Z10, Z2
+	VSUBPS    Z9, Z13, Z4
+	VMINPS    Z5, Z6, Z9
+	VMINPS    Z6, Z5, Z5
+	VPORQ     Z7, Z12, Z6
+	VMINPS    Z1, Z3, Z10
+	VSUBPS    Z2, Z11, Z2
+	VPXORQ    Z7, Z12, Z7
+	VMINPS    Z3, Z1, Z1
+	VPORQ     Z0, Z8, Z0
+	VSUBPS    Z7, Z6, Z3
+	VPORQ     Z5, Z9, Z5
+
+	// boxes[i] = Box{
+	VPSHUFD       $0x6c, Z0, Z0
+	VPORQ         Z1, Z10, Z1
+	VPSHUFD       $0x6c, Z5, Z5
+	VPSHUFD       $0xb1, Z4, Z4
+	VPSHUFD       $0xb1, Z1, Z1
+	VPBLENDMD     Z4, Z5, K1, Z6
+	VPBLENDMD     Z4, Z5, K5, Z7
+	VPSHUFD       $0xc6, Z2, Z2
+	VPBLENDMD     Z1, Z0, K1, Z8
+	VPSHUFD       $0xc6, Z3, Z3
+	VPBLENDMD     Z1, Z0, K5, Z9
+	VPBLENDMD     Z2, Z8, K2, Z8
+	VPBLENDMD     Z3, Z6, K2, Z6
+	VPBLENDMD     Z3, Z7, K1, Z7
+	VPUNPCKLDQ    Z6, Z8, Z10
+	VPBLENDMD     Z2, Z9, K1, Z9
+	VPBLENDMD     Z4, Z5, K2, Z4
+	VPUNPCKHDQ    Z6, Z8, Z5
+	IMUL3Q        $+3, AX, DI
+	VMOVDQU64     X10, (BX)(DI*8)
+	VPBLENDMD     Z1, Z0, K2, Z0
+	VPBLENDMD     Z3, Z4, K5, Z1
+	VPUNPCKLDQ    Z7, Z9, Z3
+	VEXTRACTI32X4 $0x01, Z10, 96(BX)(DI*8)
+	VPBLENDMD     Z2, Z0, K5, Z0
+	VPUNPCKHDQ    Z7, Z9, Z2
+	VMOVDQU64     X5, 16(BX)(DI*8)
+	VPUNPCKLDQ    Z1, Z0, Z4
+	VEXTRACTI32X4 $0x01, Z5, 112(BX)(DI*8)
+	VPUNPCKHDQ    Z1, Z0, Z0
+	VMOVDQU64     X3, 32(BX)(DI*8)
+	VEXTRACTI32X4 $0x01, Z3, 128(BX)(DI*8)
+	VMOVDQU64     X2, 48(BX)(DI*8)
+	VEXTRACTI32X4 $0x01, Z2, 144(BX)(DI*8)
+	VMOVDQU64     X4, 64(BX)(DI*8)
+	VEXTRACTI32X4 $0x01, Z4, 160(BX)(DI*8)
+	VMOVDQU64     X0, 80(BX)(DI*8)
+	VEXTRACTI32X4 $0x01, Z0, 176(BX)(DI*8)
+	ADDQ          $+8, AX
+	CMPQ          AX, DX
+	JLT           L10
 
 L9:
+	CMPQ AX, CX
+	JGE  L11
+
+	// tail
+	ADDQ          $-8, CX
+	CMPQ          CX, AX
+	CMOVQGT       AX, CX
+	IMUL3Q        $+9, CX, DX
+	VMOVDQU64     48(SI)(DX*4), X0
+	VINSERTI32X4  $0x01, 192(SI)(DX*4), Z0, Z0
+	VMOVDQU64     (SI)(DX*4), X1
+	VINSERTI32X4  $0x01, 144(SI)(DX*4), Z1, Z1
+	VPBLENDMD     Z0, Z1, K4, Z2
+	SUBQ          CX, AX
+	MOVLQSX       AX, DI
+	VPBROADCASTD  DI, Z3
+	VMOVDQU64     32(SI)(DX*4), X4
+	VINSERTI32X4  $0x01, 176(SI)(DX*4), Z4, Z4
+	VPBLENDMD     Z4, Z1, K1, Z5
+	VPBLENDMD     Z4, Z1, K2, Z6
+	IMUL3Q        $+3, CX, DI
+	VMOVDQU64     (BX)(DI*8), X7
+	VINSERTI32X4  $0x01, 96(BX)(DI*8), Z7, Z7
+	VMOVDQU64     16(BX)(DI*8), X8
+	VINSERTI32X4  $0x01, 112(BX)(DI*8), Z8, Z8
+	VSHUFPS       $0x88, Z8, Z7, Z9
+	VPBLENDMD     Z4, Z1, K3, Z1
+	VMOVDQU64     16(SI)(DX*4), X10
+	VINSERTI32X4  $0x01, 160(SI)(DX*4), Z10, Z10
+	VPBLENDMD     Z0, Z10, K2, Z11
+	VMOVDQU64     32(BX)(DI*8), X12
+	VINSERTI32X4  $0x01, 128(BX)(DI*8), Z12, Z12
+	VMOVDQU64     48(BX)(DI*8), X13
+	VINSERTI32X4  $0x01, 144(BX)(DI*8), Z13, Z13
+	VSHUFPS       $0x88, Z13, Z12, Z14
+	VMOVDQU64     80(SI)(DX*4), X15
+	VINSERTI32X4  $0x01, 224(SI)(DX*4), Z15, Z15
+	VPBLENDMD     Z15, Z2, K1, Z2
+	VSHUFPS       $0xdd, Z8, Z7, Z7
+	VPBLENDMD     Z0, Z10, K1, Z8
+	VMOVDQU64     64(SI)(DX*4), X16
+	VINSERTI32X4  $0x01, 208(SI)(DX*4), Z16, Z16
+	VPBLENDMD     Z16, Z5, K2, Z5
+	VSHUFPS       $0xdd, Z13, Z12, Z12
+	VPBLENDMD     Z16, Z6, K3, Z6
+	VPBLENDMD     Z15, Z1, K4, Z1
+	VMOVDQU64     64(BX)(DI*8), X13
+	VINSERTI32X4  $0x01, 160(BX)(DI*8), Z13, Z13
+	VMOVDQU64     80(BX)(DI*8), X17
+	VINSERTI32X4  $0x01, 176(BX)(DI*8), Z17, Z17
+	VSHUFPS       $0x88, Z17, Z13, Z18
+	VPBLENDMD     Z15, Z11, K3, Z11
+	VMOVDQU64     112(SI)(DX*4), X19
+	VINSERTI32X4  $0x01, 256(SI)(DX*4), Z19, Z19
+	VPBLENDMD     Z19, Z2, K2, Z2
+	VSHUFPS       $0xdd, Z17, Z13, Z13
+	VPBLENDMD     Z15, Z8, K2, Z8
+	VMOVDQU64     96(SI)(DX*4), X15
+	VINSERTI32X4  $0x01, 240(SI)(DX*4), Z15, Z15
+	VPBLENDMD     Z15, Z5, K3, Z5
+	VPSHUFD       $0x93, Z2, Z2
+	VPBLENDMD     Z19, Z6, K4, Z6
+	VPBLENDMD     Z19, Z1, K1, Z1
+	VMAXPS        Z2, Z5, Z17
+	VMOVDQU64     constants<>+1088(SB), Z20
+	VPCMPD        $0x01, Z3, Z20, K6
+	VMOVDQU64     128(SI)(DX*4), X3
+	VINSERTI32X4  $0x01, 272(SI)(DX*4), Z3, Z3
+	VPBLENDMD     Z3, Z11, K4, Z11
+	VMAXPS        Z5, Z2, Z20
+	VPSHUFD       $0x39, Z6, Z6
+	VPBLENDMD     Z19, Z8, K3, Z8
+	VMINPS        Z2, Z5, Z19
+	VPBLENDMD     Z0, Z10, K3, Z0
+	VPSHUFD       $0x4e, Z1, Z1
+	VMINPS        Z5, Z2, Z2
+	VPBLENDMD     Z16, Z10, K4, Z5
+	VMAXPS        Z8, Z6, Z10
+	VPSHUFD       $0x39, Z11, Z11
+	VPORQ         Z20, Z17, Z21
+	VMAXPS        Z6, Z8, Z22
+	VPXORQ        Z20, Z17, Z17
+	VMAXPS        Z11, Z1, Z20
+	VPBLENDMD     Z15, Z0, K4, Z0
+	VMAXPS        Z1, Z11, Z23
+	VSUBPS        Z17, Z21, Z17
+	VPBLENDMD     Z16, Z4, K1, Z4
+	VMINPS        Z8, Z6, Z16
+	VPBLENDMD     Z15, Z5, K1, Z5
+	VMINPS        Z6, Z8, Z6
+	VPORQ         Z22, Z10, Z8
+	VMINPS        Z11, Z1, Z21
+	VPXORQ        Z22, Z10, Z10
+	VMINPS        Z1, Z11, Z1
+	VPORQ         Z23, Z20, Z11
+	VPXORQ        Z23, Z20, Z20
+	VSUBPS        Z10, Z8, Z8
+	VPBLENDMD     Z3, Z0, K1, Z0
+	VSUBPS        Z20, Z11, Z10
+	VPBLENDMD     Z15, Z4, K2, Z4
+	VPBLENDMD     Z3, Z5, K2, Z5
+	VPSHUFD       $0x4e, Z0, Z0
+	VPBLENDMD     Z3, Z4, K3, Z3
+	VPSHUFD       $0x93, Z5, Z4
+	VMAXPS        Z17, Z0, Z5
+	VPORQ         Z2, Z19, Z2
+	VMAXPS        Z0, Z17, Z11
+	VPORQ         Z6, Z16, Z6
+	VPORQ         Z1, Z21, Z1
+	VMINPS        Z2, Z0, Z15
+	VMAXPS        Z8, Z4, Z16
+	VPBLENDMD     Z14, Z9, K2, Z17
+	VMAXPS        Z4, Z8, Z8
+	VPBLENDMD     Z14, Z9, K5, Z19
+	VMAXPS        Z10, Z3, Z20
+	VPORQ         Z11, Z5, Z21
+	VMAXPS        Z3, Z10, Z10
+	VPXORQ        Z11, Z5, Z5
+	VPBLENDMD     Z12, Z7, K2, Z11
+	VMINPS        Z0, Z2, Z0
+	VPORQ         Z8, Z16, Z2
+	VSUBPS        Z5, Z21, Z5
+	VMINPS        Z6, Z4, Z21
+	VPXORQ        Z8, Z16, Z8
+	VMINPS        Z4, Z6, Z4
+	VPORQ         Z10, Z20, Z6
+	VMINPS        Z1, Z3, Z16
+	VPXORQ        Z10, Z20, Z10
+	VMINPS        Z3, Z1, Z1
+	VSUBPS        Z8, Z2, Z2
+	VPBLENDMD     Z12, Z7, K5, Z3
+	VSUBPS        Z10, Z6, Z6
+	VPBLENDMD     Z14, Z9, K1, Z8
+	VPBLENDMD     Z12, Z7, K1, Z7
+	VPBLENDMD     Z18, Z17, K1, Z9
+	VPBLENDMD     Z18, Z19, K2, Z10
+	VPBLENDMD     Z13, Z11, K1, Z11
+	VPSHUFD       $0x6c, Z9, Z9
+	VPBLENDMD     Z13, Z3, K2, Z3
+	VPSHUFD       $0xb1, Z10, Z10
+	VPORQ         Z0, Z15, Z0
+	VPORQ         Z4, Z21, Z4
+	VPSHUFD       $0x6c, Z11, Z11
+	VPORQ         Z1, Z16, Z1
+	VPSHUFD       $0xb1, Z3, Z3
+	VPBLENDMD     Z18, Z8, K5, Z8
+	VPBLENDMD     Z13, Z7, K5, Z7
+	VPBLENDMD     Z9, Z0, K6, Z0
+	VPSHUFD       $0xc6, Z8, Z8
+	VPBLENDMD     Z11, Z4, K6, Z4
+	VPSHUFD       $0xc6, Z7, Z7
+	VPBLENDMD     Z10, Z1, K6, Z1
+	VPBLENDMD     Z3, Z5, K6, Z3
+	VPSHUFD       $0x6c, Z0, Z0
+	VPBLENDMD     Z8, Z2, K6, Z2
+	VPSHUFD       $0x6c, Z4, Z4
+	VPBLENDMD     Z7, Z6, K6, Z5
+	VPSHUFD       $0xb1, Z1, Z1
+	VPSHUFD       $0xb1, Z3, Z3
+	VPBLENDMD     Z1, Z0, K1, Z6
+	VPBLENDMD     Z1, Z0, K5, Z7
+	VPSHUFD       $0xc6, Z2, Z2
+	VPBLENDMD     Z3, Z4, K1, Z8
+	VPSHUFD       $0xc6, Z5, Z5
+	VPBLENDMD     Z3, Z4, K5, Z9
+	VPBLENDMD     Z2, Z6, K2, Z6
+	VPBLENDMD     Z5, Z8, K2, Z8
+	VPBLENDMD     Z2, Z7, K1, Z7
+	VPUNPCKLDQ    Z8, Z6, Z10
+	VPBLENDMD     Z5, Z9, K1, Z9
+	VPBLENDMD     Z1, Z0, K2, Z0
+	VPUNPCKHDQ    Z8, Z6, Z1
+	VMOVDQU64     X10, (BX)(DI*8)
+	VPBLENDMD     Z3, Z4, K2, Z3
+	VPBLENDMD     Z2, Z0, K5, Z0
+	VPUNPCKLDQ    Z9, Z7, Z2
+	VEXTRACTI32X4 $0x01, Z10, 96(BX)(DI*8)
+	VPBLENDMD     Z5, Z3, K5, Z3
+	VPUNPCKHDQ    Z9, Z7, Z4
+	VMOVDQU64     X1, 16(BX)(DI*8)
+	VPUNPCKLDQ    Z3, Z0, Z5
+	VEXTRACTI32X4 $0x01, Z1, 112(BX)(DI*8)
+	VPUNPCKHDQ    Z3, Z0, Z0
+	VMOVDQU64     X2, 32(BX)(DI*8)
+	VEXTRACTI32X4 $0x01, Z2, 128(BX)(DI*8)
+	VMOVDQU64     X4, 48(BX)(DI*8)
+	VEXTRACTI32X4 $0x01, Z4, 144(BX)(DI*8)
+	VMOVDQU64     X5, 64(BX)(DI*8)
+	VEXTRACTI32X4 $0x01, Z5, 160(BX)(DI*8)
+	VMOVDQU64     X0, 80(BX)(DI*8)
+	VEXTRACTI32X4 $0x01, Z0, 176(BX)(DI*8)
+	LEAQ          8(CX), AX
+
+L11:
 	JMP L7
 
 // func kerngen_TriangleBounds_1_avx2_c1(count_0 int64, index_1 int64, triangles_2 uintptr, boxes_3 uintptr) (done int64)
@@ -1794,9 +2081,9 @@ L2:
 	VMOVDQU 32(SI)(R10*4), Y5
 	VMOVDQU Y5, 160(R14)
 	MOVQ    R9, R11
-	VMOVDQU constants<>+1088(SB), Y0
+	VMOVDQU constants<>+1152(SB), Y0
 	VMOVDQA Y0, Y1
-	VMOVDQU constants<>+1120(SB), Y2
+	VMOVDQU constants<>+1184(SB), Y2
 	VMOVDQA Y2, Y3
 	CMPQ    R11, R8
 	JGE     L3
@@ -1841,9 +2128,9 @@ L4:
 	VPXOR  X15, X15, X15
 	VMAXPS Y13, Y15, Y13
 	VMAXPS Y14, Y15, Y14
-	VPAND  constants<>+1152(SB), Y13, Y13
+	VPAND  constants<>+1216(SB), Y13, Y13
 	VMINPS Y12, Y10, Y15
-	VPAND  constants<>+1152(SB), Y14, Y14
+	VPAND  constants<>+1216(SB), Y14, Y14
 	VMINPS Y10, Y12, Y1
 	VPOR   Y1, Y15, Y15
 	VMINPS Y11, Y9, Y1
@@ -1883,7 +2170,7 @@ L4:
 	VPBROADCASTD 8(DI)(R12*8), Y12
 	VMULPS       128(R14), Y12, Y13
 	VMULPS       160(R14), Y12, Y12
-	VMOVDQU      constants<>+1120(SB), Y14
+	VMOVDQU      constants<>+1184(SB), Y14
 	VMINPS       Y5, Y14, Y5
 	VSUBPS       Y9, Y10, Y9
 	VMINPS       Y4, Y14, Y4
@@ -1968,8 +2255,8 @@ L6:
 	VMOVDQU (SI)(R10*4), Y2
 	VMOVDQU Y2, 320(R14)
 	MOVQ    R9, R11
-	VMOVDQU constants<>+1088(SB), Y1
-	VMOVDQU constants<>+1120(SB), Y2
+	VMOVDQU constants<>+1152(SB), Y1
+	VMOVDQU constants<>+1184(SB), Y2
 	VMOVDQA Y2, Y0
 	CMPQ    R11, R8
 	JGE     L7
@@ -2020,7 +2307,7 @@ L8:
 	VMINPS Y9, Y8, Y14
 	VPXOR  Y3, Y12, Y3
 	VMINPS Y8, Y9, Y12
-	VPAND  constants<>+1152(SB), Y10, Y10
+	VPAND  constants<>+1216(SB), Y10, Y10
 	VMAXPS Y9, Y8, Y15
 	VSUBPS Y3, Y7, Y3
 	VPOR   Y6, Y4, Y7
@@ -2076,7 +2363,7 @@ L5:
 	MOVLQSX      R11, R11
 	VMOVQ        R11, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+1184(SB), Y0, Y0
+	VPCMPGTD     constants<>+1248(SB), Y0, Y0
 	VMOVDQU      Y0, 512(R14)
 	LEAQ         (CX)(R10*4), CX
 	MOVQ         CX, R11
@@ -2105,8 +2392,8 @@ L13:
 L15:
 	VPMASKMOVD (CX), Y0, Y3
 	VMOVDQU    Y3, 480(R14)
-	VMOVDQU    constants<>+1088(SB), Y1
-	VMOVDQU    constants<>+1120(SB), Y2
+	VMOVDQU    constants<>+1152(SB), Y1
+	VMOVDQU    constants<>+1184(SB), Y2
 	VMOVDQA    Y2, Y0
 	CMPQ       R9, R8
 	JGE        L17
@@ -2157,7 +2444,7 @@ L18:
 	VMINPS Y9, Y8, Y14
 	VPXOR  Y3, Y12, Y3
 	VMINPS Y8, Y9, Y12
-	VPAND  constants<>+1152(SB), Y10, Y10
+	VPAND  constants<>+1216(SB), Y10, Y10
 	VMAXPS Y9, Y8, Y15
 	VSUBPS Y3, Y7, Y3
 	VPOR   Y6, Y4, Y7
@@ -2506,22 +2793,22 @@ L5:
 	VCMPPS        $0x00, Z6, Z3, K2
 	KMOVW         K1, BX
 	VPBROADCASTQ  words<>+24(SB), Z6
-	VPBLENDMD     Z5, Z6, K2, Z6
-	VEXTRACTI64X4 $0x01, Z6, Y7
-	VPMINUD       Z7, Z6, Z6
-	VALIGND       $0x04, Z6, Z6, Z7
-	VPMINUD       Z7, Z6, Z6
-	VPSRLDQ       $0x08, X6, X7
-	VPMINUD       Z7, Z6, Z6
-	VPSRLDQ       $0x04, X6, X7
-	VPMINUD       Z7, Z6, Z6
-	VMOVQ         X6, DI
+	VPBLENDMD     Z5, Z6, K2, Z7
+	VEXTRACTI64X4 $0x01, Z7, Y8
+	VPMINUD       Z8, Z7, Z7
+	VALIGND       $0x04, Z7, Z7, Z8
+	VPMINUD       Z8, Z7, Z7
+	VPSRLDQ       $0x08, X7, X8
+	VPMINUD       Z8, Z7, Z7
+	VPSRLDQ       $0x04, X7, X8
+	VPMINUD       Z8, Z7, Z7
+	VMOVQ         X7, DI
 	MOVL          DI, DI
 	MOVLQSX       DI, DI
-	VPBROADCASTD  DI, Z6
+	VPBROADCASTD  DI, Z7
 	LEAQ          (SI)(DI*1), R9
 	MOVLQSX       R9, R9
-	VPCMPD        $0x00, Z6, Z5, K1
+	VPCMPD        $0x00, Z7, Z5, K1
 	ANDQ          $+1, BX
 	CMPQ          DI, $+0
 	CMOVQGE       R9, CX
@@ -2546,101 +2833,301 @@ L8:
 	// zeros may tie
 	VMOVDQU32.Z   Z3, K1, Z3
 	VEXTRACTI64X4 $0x01, Z3, Y5
-	VPORQ         Z5, Z3, Z6
-	VALIGND       $0x04, Z6, Z6, Z7
-	VPTERNLOGQ    $0xfe, Z7, Z5, Z3
+	VPORQ         Z5, Z3, Z7
+	VALIGND       $0x04, Z7, Z7, Z8
+	VPTERNLOGQ    $0xfe, Z8, Z5, Z3
 	VPSRLDQ       $0x08, X3, X5
-	VPTERNLOGQ    $0xfe, Z5, Z7, Z6
-	VPSRLDQ       $0x04, X6, X6
-	VPTERNLOGQ    $0xfe, Z6, Z5, Z3
+	VPTERNLOGQ    $0xfe, Z5, Z8, Z7
+	VPSRLDQ       $0x04, X7, X7
+	VPTERNLOGQ    $0xfe, Z7, Z5, Z3
 	VMOVDQA64     Z3, Z4
 	JMP           L7
 
+L16:
+	// zeros may tie
+	VMOVDQU32.Z Z4, K1, Z1
+	VALIGND     $0x04, Z1, Z1, Z2
+	VPORQ       Z2, Z1, Z3
+	VPSRLDQ     $0x08, X3, X4
+	VPTERNLOGQ  $0xfe, Z4, Z2, Z1
+	VPSRLDQ     $0x04, X1, X1
+	VPTERNLOGQ  $0xfe, Z1, Z4, Z3
+	VMOVDQA64   Z3, Z0
+	JMP         L15
+
 L10:
-	MOVQ         index_3+16(FP), BX
-	IMUL3Q       $+24, BX, SI
-	MOVQ         boxes_4+24(FP), DI
-	ADDQ         DI, SI
-	VPXORQ       X4, X4, X4
+	// too short for whole vectors
+	VPBROADCASTD X3, Z4
+	MOVQ         $+17476, BX
+	KMOVQ        BX, K1
+	MOVQ         $+8738, BX
+	KMOVQ        BX, K2
+	MOVQ         $+39321, BX
+	KMOVQ        BX, K3
+	LEAQ         -7(DX), BX
+	MOVQ         index_3+16(FP), SI
+	IMUL3Q       $+24, SI, DI
+	MOVQ         boxes_4+24(FP), R8
+	ADDQ         R8, DI
+	VPBROADCASTQ words<>+24(SB), Z7
+	VPXORQ       X3, X3, X3
 	VPBROADCASTQ words<>+0(SB), Z5
 	VPBROADCASTQ words<>+8(SB), Z6
-	CMPQ         AX, DX
+	CMPQ         AX, BX
 	JGE          L11
+	NOP
+	PCALIGN      $0x20
 
 L12:
-	// one at a time
-	IMUL3Q       $+3, AX, DI
-	VPBROADCASTD (SI)(DI*8), Z7
-	VMULPS       Z7, Z0, Z7
-	VPBROADCASTD 12(SI)(DI*8), Z8
-	VMULPS       Z8, Z0, Z8
-	VPBROADCASTD 4(SI)(DI*8), Z9
-	VMULPS       Z9, Z1, Z9
-	VPBROADCASTD 16(SI)(DI*8), Z10
-	VMULPS       Z10, Z1, Z10
-	VPBROADCASTD 8(SI)(DI*8), Z11
-	VMULPS       Z11, Z2, Z11
-	VPBROADCASTD 20(SI)(DI*8), Z12
-	VMULPS       Z12, Z2, Z12
-	VMINPS       Z8, Z7, Z13
-	VMINPS       Z7, Z8, Z14
-	VMINPS       Z10, Z9, Z15
-	VMINPS       Z9, Z10, Z16
-	VMAXPS       Z8, Z7, Z17
-	VPORQ        Z14, Z13, Z13
-	VMAXPS       Z7, Z8, Z7
-	VMAXPS       Z10, Z9, Z8
-	VMAXPS       Z13, Z4, Z13
-	VPORQ        Z16, Z15, Z14
-	VMAXPS       Z9, Z10, Z9
-	VPORQ        Z7, Z17, Z10
-	VMINPS       Z12, Z11, Z15
-	VPXORQ       Z7, Z17, Z7
-	VMINPS       Z11, Z12, Z16
-	VPANDQ       Z6, Z13, Z13
-	VMAXPS       Z12, Z11, Z17
-	VSUBPS       Z7, Z10, Z7
-	VPORQ        Z9, Z8, Z10
-	VMAXPS       Z11, Z12, Z11
-	VMAXPS       Z14, Z13, Z12
-	VPXORQ       Z9, Z8, Z8
-	VMAXPS       Z13, Z14, Z9
-	VPORQ        Z16, Z15, Z13
-	VSUBPS       Z8, Z10, Z8
-	VPORQ        Z11, Z17, Z10
-	VPXORQ       Z11, Z17, Z11
-	VPORQ        Z9, Z12, Z14
-	VPXORQ       Z9, Z12, Z9
-	VSUBPS       Z11, Z10, Z10
-	VMINPS       Z7, Z5, Z7
-	VSUBPS       Z9, Z14, Z9
-	VMINPS       Z8, Z7, Z11
-	VMINPS       Z7, Z8, Z7
-	VMAXPS       Z13, Z9, Z8
-	VPORQ        Z7, Z11, Z7
-	VMAXPS       Z9, Z13, Z9
-	VMINPS       Z10, Z7, Z11
-	VMINPS       Z7, Z10, Z7
-	VPORQ        Z9, Z8, Z10
-	VPXORQ       Z9, Z8, Z8
-	VPORQ        Z7, Z11, Z7
-	VSUBPS       Z8, Z10, Z8
-	VCMPPS       $0x12, Z7, Z8, K1
-	VCMPPS       $0x11, Z3, Z8, K1, K1
-	KMOVW        K1, DI
-	VPBLENDMD    Z8, Z3, K1, Z3
-	ANDQ         $+1, DI
-	LEAQ         1(AX), R8
-	ADDQ         BX, AX
-	MOVLQSX      AX, R9
-	CMPQ         DI, $+0
-	CMOVQNE      R9, CX
-	MOVQ         R8, AX
-	CMPQ         AX, DX
-	JLT          L12
+	// 1 chain of 8 lanes
+	// near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
+	IMUL3Q       $+3, AX, R8
+	VMOVDQU64    (DI)(R8*8), X8
+	VINSERTI32X4 $0x01, 96(DI)(R8*8), Z8, Z8
+	VMOVDQU64    16(DI)(R8*8), X9
+	VINSERTI32X4 $0x01, 112(DI)(R8*8), Z9, Z9
+	VSHUFPS      $0x88, Z9, Z8, Z10
+	VMOVDQU64    32(DI)(R8*8), X11
+	VINSERTI32X4 $0x01, 128(DI)(R8*8), Z11, Z11
+	VMOVDQU64    48(DI)(R8*8), X12
+	VINSERTI32X4 $0x01, 144(DI)(R8*8), Z12, Z12
+	VSHUFPS      $0x88, Z12, Z11, Z13
+	VSHUFPS      $0xdd, Z9, Z8, Z8
+	VPBLENDMD    Z13, Z10, K1, Z9
+	VPBLENDMD    Z13, Z10, K2, Z14
+	VSHUFPS      $0xdd, Z12, Z11, Z11
+	VPBLENDMD    Z13, Z10, K3, Z10
+	VMOVDQU64    64(DI)(R8*8), X12
+	VINSERTI32X4 $0x01, 160(DI)(R8*8), Z12, Z12
+	VMOVDQU64    80(DI)(R8*8), X13
+	VINSERTI32X4 $0x01, 176(DI)(R8*8), Z13, Z13
+	VSHUFPS      $0x88, Z13, Z12, Z15
+	VPBLENDMD    Z11, Z8, K3, Z16
+	VPBLENDMD    Z11, Z8, K1, Z17
+	VSHUFPS      $0xdd, Z13, Z12, Z12
+	VPBLENDMD    Z15, Z9, K2, Z9
+	VPBLENDMD    Z15, Z14, K3, Z13
+
+	// best, nearest = int32(k), near
+	MOVLQSX      AX, R8
+	VPBROADCASTD R8, Z14
+	VPBLENDMD    Z12, Z16, K1, Z16
+	VPBLENDMD    Z12, Z17, K2, Z17
+	VPSHUFD      $0x6c, Z9, Z9
+	VPBLENDMD    Z11, Z8, K2, Z8
+	VPSHUFD      $0xb1, Z16, Z11
+
+	// a, b := lo*inv, hi*inv
+	VMULPS    Z9, Z0, Z9
+	VPBLENDMD Z15, Z10, K1, Z10
+	VPBLENDMD Z12, Z8, K3, Z8
+	VPSHUFD   $0xc6, Z13, Z12
+	VMULPS    Z11, Z0, Z11
+	VPSHUFD   $0x6c, Z17, Z13
+	VMULPS    Z12, Z1, Z12
+	VPSHUFD   $0xb1, Z10, Z10
+	VMULPS    Z13, Z1, Z13
+	VPSHUFD   $0xc6, Z8, Z8
+	VMULPS    Z10, Z2, Z10
+	VMULPS    Z8, Z2, Z8
+
+	// return max(near, min(a, b)), min(far, max(a, b))
+	VMINPS Z11, Z9, Z15
+	VMINPS Z9, Z11, Z16
+	VMAXPS Z11, Z9, Z17
+	VMAXPS Z9, Z11, Z9
+	VMINPS Z12, Z13, Z11
+	VPORQ  Z16, Z15, Z15
+	VMINPS Z13, Z12, Z16
+	VMAXPS Z12, Z13, Z18
+	VMAXPS Z15, Z3, Z15
+	VPORQ  Z9, Z17, Z19
+	VMAXPS Z13, Z12, Z12
+	VPXORQ Z9, Z17, Z9
+	VPORQ  Z16, Z11, Z11
+	VMINPS Z8, Z10, Z13
+	VSUBPS Z9, Z19, Z9
+	VMINPS Z10, Z8, Z16
+	VPANDQ Z6, Z15, Z15
+	VMAXPS Z8, Z10, Z17
+	VPORQ  Z12, Z18, Z19
+	VMAXPS Z10, Z8, Z8
+	VMAXPS Z11, Z15, Z10
+	VPXORQ Z12, Z18, Z12
+	VMAXPS Z15, Z11, Z11
+	VPORQ  Z16, Z13, Z13
+	VSUBPS Z12, Z19, Z12
+	VPORQ  Z8, Z17, Z15
+	VPXORQ Z8, Z17, Z8
+	VPORQ  Z11, Z10, Z16
+	VMINPS Z9, Z5, Z9
+	VPXORQ Z11, Z10, Z10
+	VSUBPS Z8, Z15, Z8
+	VSUBPS Z10, Z16, Z10
+	VMINPS Z12, Z9, Z11
+	VMINPS Z9, Z12, Z9
+	VPORQ  Z9, Z11, Z9
+	VMAXPS Z13, Z10, Z11
+	VMAXPS Z10, Z13, Z10
+	VMINPS Z8, Z9, Z12
+	VMINPS Z9, Z8, Z8
+	VPORQ  Z10, Z11, Z9
+	VPXORQ Z10, Z11, Z10
+	VPORQ  Z8, Z12, Z8
+	VSUBPS Z10, Z9, Z9
+
+	// if near <= far && near < nearest {
+	VCMPPS    $0x12, Z8, Z9, K4
+	VCMPPS    $0x11, Z4, Z9, K4, K4
+	VPBLENDMD Z9, Z4, K4, Z4
+	VPBLENDMD Z14, Z7, K4, Z7
+	ADDQ      $+8, AX
+	CMPQ      AX, BX
+	JLT       L12
 
 L11:
-	JMP L9
+	CMPQ AX, DX
+	JGE  L13
+
+	// tail
+	ADDQ         $-8, DX
+	CMPQ         DX, AX
+	CMOVQGT      AX, DX
+	IMUL3Q       $+3, DX, BX
+	VMOVDQU64    (DI)(BX*8), X8
+	VINSERTI32X4 $0x01, 96(DI)(BX*8), Z8, Z8
+	VMOVDQU64    16(DI)(BX*8), X9
+	VINSERTI32X4 $0x01, 112(DI)(BX*8), Z9, Z9
+	VSHUFPS      $0x88, Z9, Z8, Z10
+	VMOVDQU64    32(DI)(BX*8), X11
+	VINSERTI32X4 $0x01, 128(DI)(BX*8), Z11, Z11
+	VMOVDQU64    48(DI)(BX*8), X12
+	VINSERTI32X4 $0x01, 144(DI)(BX*8), Z12, Z12
+	VSHUFPS      $0x88, Z12, Z11, Z13
+	VSHUFPS      $0xdd, Z9, Z8, Z8
+	VPBLENDMD    Z13, Z10, K1, Z9
+	VPBLENDMD    Z13, Z10, K2, Z14
+	VSHUFPS      $0xdd, Z12, Z11, Z11
+	VPBLENDMD    Z13, Z10, K3, Z10
+	VMOVDQU64    64(DI)(BX*8), X12
+	VINSERTI32X4 $0x01, 160(DI)(BX*8), Z12, Z12
+	VMOVDQU64    80(DI)(BX*8), X13
+	VINSERTI32X4 $0x01, 176(DI)(BX*8), Z13, Z13
+	VSHUFPS      $0x88, Z13, Z12, Z15
+	VPBLENDMD    Z11, Z8, K3, Z16
+	VPBLENDMD    Z11, Z8, K1, Z17
+	VSHUFPS      $0xdd, Z13, Z12, Z12
+	VPBLENDMD    Z15, Z9, K2, Z9
+	VPBLENDMD    Z15, Z14, K3, Z13
+	SUBQ         DX, AX
+	MOVLQSX      AX, BX
+	VPBROADCASTD BX, Z14
+	VPBLENDMD    Z12, Z16, K1, Z16
+	VPBLENDMD    Z12, Z17, K2, Z17
+	VPSHUFD      $0x6c, Z9, Z9
+	VPBLENDMD    Z11, Z8, K2, Z8
+	VPSHUFD      $0xb1, Z16, Z11
+	VMULPS       Z9, Z0, Z9
+	VPBLENDMD    Z15, Z10, K1, Z10
+	VPBLENDMD    Z12, Z8, K3, Z8
+	VPSHUFD      $0xc6, Z13, Z12
+	VMULPS       Z11, Z0, Z0
+	VPSHUFD      $0x6c, Z17, Z11
+	VMULPS       Z12, Z1, Z12
+	VPSHUFD      $0xb1, Z10, Z10
+	VMULPS       Z11, Z1, Z1
+	VPSHUFD      $0xc6, Z8, Z8
+	VMULPS       Z10, Z2, Z10
+	VMULPS       Z8, Z2, Z2
+	MOVLQSX      DX, BX
+	VPBROADCASTD BX, Z8
+	VMINPS       Z0, Z9, Z11
+	VMINPS       Z9, Z0, Z13
+	VMAXPS       Z0, Z9, Z15
+	VMAXPS       Z9, Z0, Z0
+	VMINPS       Z12, Z1, Z9
+	VPORQ        Z13, Z11, Z11
+	VMINPS       Z1, Z12, Z13
+	VMAXPS       Z12, Z1, Z16
+	VMAXPS       Z11, Z3, Z11
+	VPORQ        Z0, Z15, Z17
+	VMAXPS       Z1, Z12, Z1
+	VPXORQ       Z0, Z15, Z0
+	VPORQ        Z13, Z9, Z9
+	VMINPS       Z2, Z10, Z12
+	VSUBPS       Z0, Z17, Z0
+	VMINPS       Z10, Z2, Z13
+	VPANDQ       Z6, Z11, Z6
+	VMAXPS       Z2, Z10, Z11
+	VPORQ        Z1, Z16, Z15
+	VMAXPS       Z10, Z2, Z2
+	VMAXPS       Z9, Z6, Z10
+	VPXORQ       Z1, Z16, Z1
+	VMAXPS       Z6, Z9, Z6
+	VPORQ        Z13, Z12, Z9
+	VSUBPS       Z1, Z15, Z1
+	VPORQ        Z2, Z11, Z12
+	VPXORQ       Z2, Z11, Z2
+	VPORQ        Z6, Z10, Z11
+	VMINPS       Z0, Z5, Z0
+	VPXORQ       Z6, Z10, Z5
+	VSUBPS       Z2, Z12, Z2
+	VSUBPS       Z5, Z11, Z5
+	VMINPS       Z1, Z0, Z6
+	VMINPS       Z0, Z1, Z0
+	VPORQ        Z0, Z6, Z0
+	VMAXPS       Z9, Z5, Z1
+	VMAXPS       Z5, Z9, Z5
+	VMINPS       Z2, Z0, Z6
+	VMINPS       Z0, Z2, Z0
+	VPORQ        Z5, Z1, Z2
+	VPXORQ       Z5, Z1, Z1
+	VPORQ        Z0, Z6, Z0
+	VSUBPS       Z1, Z2, Z1
+	VCMPPS       $0x12, Z0, Z1, K1
+	VCMPPS       $0x11, Z4, Z1, K1, K1
+	VMOVDQU64    constants<>+1088(SB), Z0
+	VPCMPD       $0x05, Z14, Z0, K1, K1
+	VPBLENDMD    Z1, Z4, K1, Z4
+	VPBLENDMD    Z8, Z7, K1, Z7
+	LEAQ         8(DX), AX
+
+L13:
+	VALIGND      $0x04, Z4, Z4, Z0
+	VPADDD       constants<>+1088(SB), Z7, Z1
+	VMINPS       Z0, Z4, Z0
+	VPSRLDQ      $0x08, X0, X2
+	VMINPS       Z2, Z0, Z0
+	VPSRLDQ      $0x04, X0, X2
+	VMINPS       Z2, Z0, Z0
+	VPBROADCASTD X0, Z2
+	VCMPPS       $0x00, Z3, Z0, K1
+	VCMPPS       $0x00, Z2, Z4, K2
+	KMOVW        K1, DX
+	VPBROADCASTQ words<>+24(SB), Z2
+	VPBLENDMD    Z1, Z2, K2, Z2
+	VALIGND      $0x04, Z2, Z2, Z5
+	VPMINUD      Z5, Z2, Z2
+	VPSRLDQ      $0x08, X2, X5
+	VPMINUD      Z5, Z2, Z2
+	VPSRLDQ      $0x04, X2, X5
+	VPMINUD      Z5, Z2, Z2
+	VMOVQ        X2, BX
+	MOVL         BX, BX
+	MOVLQSX      BX, BX
+	VPBROADCASTD BX, Z2
+	ADDQ         BX, SI
+	MOVLQSX      SI, SI
+	VPCMPD       $0x00, Z2, Z1, K1
+	ANDQ         $+1, DX
+	CMPQ         BX, $+0
+	CMOVQGE      SI, CX
+	CMPQ         DX, $+0
+	JNE          L16
+
+L15:
+	VMOVDQA64 Z0, Z3
+	JMP       L9
 
 // func kerngen_NearestBox_2_avx2_c2(count_0 int64, best_1 int32, nearest_2 float32, index_3 int64, boxes_4 uintptr, invX_5 uintptr, r_6 int64, invY_7 uintptr, invZ_8 uintptr) (done int64, carried1 int32, carried2 float32)
 TEXT ·kerngen_NearestBox_2_avx2_c2(SB), NOSPLIT, $320-80
@@ -2666,7 +3153,7 @@ TEXT ·kerngen_NearestBox_2_avx2_c2(SB), NOSPLIT, $320-80
 	ADDQ         BX, DX
 	MOVQ         $+0, BX
 	VBROADCASTSS nearest_2+12(FP), Y0
-	VMOVDQU      constants<>+1216(SB), Y1
+	VMOVDQU      constants<>+1280(SB), Y1
 	VMOVDQA      Y0, Y2
 	VMOVDQA      Y1, Y3
 	CMPQ         BX, AX
@@ -2787,9 +3274,9 @@ L2:
 	VPXOR   X3, X3, X3
 	VMAXPS  Y1, Y3, Y1
 	VMAXPS  Y2, Y3, Y2
-	VPAND   constants<>+1152(SB), Y1, Y1
+	VPAND   constants<>+1216(SB), Y1, Y1
 	VMINPS  Y7, Y10, Y3
-	VPAND   constants<>+1152(SB), Y2, Y2
+	VPAND   constants<>+1216(SB), Y2, Y2
 	VMINPS  Y10, Y7, Y0
 	VPOR    Y0, Y3, Y0
 	VMINPS  Y12, Y15, Y3
@@ -2823,7 +3310,7 @@ L2:
 	VPOR    Y7, Y13, Y0
 	VPXOR   Y7, Y13, Y7
 	VSUBPS  Y7, Y0, Y7
-	VMOVDQU constants<>+1120(SB), Y13
+	VMOVDQU constants<>+1184(SB), Y13
 	VMINPS  Y5, Y13, Y5
 	VPOR    Y12, Y14, Y0
 	VPXOR   Y12, Y14, Y12
@@ -2888,11 +3375,11 @@ L2:
 	JLT       L2
 
 L1:
-	VPADDD    constants<>+1248(SB), Y3, Y3
+	VPADDD    constants<>+1312(SB), Y3, Y3
 	VCMPPS    $0x00, Y2, Y0, Y4
-	VPXOR     constants<>+1280(SB), Y1, Y5
+	VPXOR     constants<>+1344(SB), Y1, Y5
 	VCMPPS    $0x11, Y0, Y2, Y6
-	VPXOR     constants<>+1280(SB), Y3, Y7
+	VPXOR     constants<>+1344(SB), Y3, Y7
 	VPCMPGTD  Y7, Y5, Y5
 	VPAND     Y4, Y5, Y4
 	VPOR      Y4, Y6, Y4
@@ -2968,7 +3455,7 @@ L4:
 	VMINPS       Y3, Y5, Y14
 	VPXOR        Y4, Y12, Y4
 	VMINPS       Y5, Y3, Y12
-	VPAND        constants<>+1152(SB), Y9, Y9
+	VPAND        constants<>+1216(SB), Y9, Y9
 	VMAXPS       Y3, Y5, Y15
 	VSUBPS       Y4, Y8, Y4
 	VPOR         Y7, Y6, Y8
@@ -2983,7 +3470,7 @@ L4:
 	VPOR         Y7, Y6, Y12
 	VPXOR        Y7, Y6, Y6
 	VSUBPS       Y3, Y8, Y3
-	VMOVDQU      constants<>+1120(SB), Y7
+	VMOVDQU      constants<>+1184(SB), Y7
 	VMINPS       Y4, Y7, Y4
 	VSUBPS       Y6, Y12, Y6
 	VMINPS       Y5, Y4, Y8
@@ -3065,7 +3552,7 @@ L3:
 	VMOVQ        DX, X8
 	VPBROADCASTD X8, Y8
 	VMULPS       64(R14), Y3, Y3
-	VPCMPGTD     constants<>+1184(SB), Y11, Y9
+	VPCMPGTD     constants<>+1248(SB), Y11, Y9
 	VMINPS       Y2, Y4, Y10
 	VMINPS       Y4, Y2, Y11
 	VMAXPS       Y2, Y4, Y12
@@ -3082,7 +3569,7 @@ L3:
 	VMINPS       Y3, Y5, Y14
 	VPXOR        Y2, Y12, Y2
 	VMINPS       Y5, Y3, Y12
-	VPAND        constants<>+1152(SB), Y10, Y10
+	VPAND        constants<>+1216(SB), Y10, Y10
 	VMAXPS       Y3, Y5, Y15
 	VSUBPS       Y2, Y7, Y2
 	VPOR         Y6, Y4, Y7
@@ -3097,7 +3584,7 @@ L3:
 	VPOR         Y6, Y5, Y12
 	VPXOR        Y6, Y5, Y5
 	VSUBPS       Y3, Y7, Y3
-	VMOVDQU      constants<>+1120(SB), Y6
+	VMOVDQU      constants<>+1184(SB), Y6
 	VMINPS       Y2, Y6, Y2
 	VSUBPS       Y5, Y12, Y5
 	VMINPS       Y4, Y2, Y6
@@ -3121,17 +3608,17 @@ L3:
 
 L5:
 	VEXTRACTI128 $0x01, Y0, X2
-	VPADDD       constants<>+1184(SB), Y1, Y1
+	VPADDD       constants<>+1248(SB), Y1, Y1
 	VMINPS       Y2, Y0, Y2
 	VPSRLDQ      $0x08, X2, X3
 	VMINPS       Y3, Y2, Y2
 	VPSRLDQ      $0x04, X2, X3
 	VMINPS       Y3, Y2, Y2
 	VPBROADCASTD X2, Y3
-	VCMPPS       $0x00, constants<>+1312(SB), Y2, Y4
+	VCMPPS       $0x00, constants<>+1376(SB), Y2, Y4
 	VMOVMSKPS    Y4, AX
 	VCMPPS       $0x00, Y3, Y0, Y3
-	VMOVDQU      constants<>+1216(SB), Y4
+	VMOVDQU      constants<>+1280(SB), Y4
 	VBLENDVPS    Y3, Y1, Y4, Y3
 	VEXTRACTI128 $0x01, Y3, X4
 	VPMINUD      Y4, Y3, Y3
@@ -3308,39 +3795,47 @@ DATA constants<>+1056(SB)/8, $0x0000000900000008
 DATA constants<>+1064(SB)/8, $0x0000000b0000000a
 DATA constants<>+1072(SB)/8, $0x0000000d0000000c
 DATA constants<>+1080(SB)/8, $0x0000000f0000000e
-DATA constants<>+1088(SB)/8, $0xffffffffffffffff
-DATA constants<>+1096(SB)/8, $0xffffffffffffffff
-DATA constants<>+1104(SB)/8, $0xffffffffffffffff
-DATA constants<>+1112(SB)/8, $0xffffffffffffffff
-DATA constants<>+1120(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+1128(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+1136(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+1144(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+1152(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+1160(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+1168(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+1176(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+1184(SB)/8, $0x0000000100000000
-DATA constants<>+1192(SB)/8, $0x0000000300000002
-DATA constants<>+1200(SB)/8, $0x0000000500000004
-DATA constants<>+1208(SB)/8, $0x0000000700000006
-DATA constants<>+1216(SB)/8, $0xc0000000c0000000
-DATA constants<>+1224(SB)/8, $0xc0000000c0000000
-DATA constants<>+1232(SB)/8, $0xc0000000c0000000
-DATA constants<>+1240(SB)/8, $0xc0000000c0000000
-DATA constants<>+1248(SB)/8, $0x0000000800000008
-DATA constants<>+1256(SB)/8, $0x0000000800000008
-DATA constants<>+1264(SB)/8, $0x0000000800000008
-DATA constants<>+1272(SB)/8, $0x0000000800000008
-DATA constants<>+1280(SB)/8, $0x8000000080000000
-DATA constants<>+1288(SB)/8, $0x8000000080000000
-DATA constants<>+1296(SB)/8, $0x8000000080000000
-DATA constants<>+1304(SB)/8, $0x8000000080000000
-DATA constants<>+1312(SB)/8, $0x0000000000000000
-DATA constants<>+1320(SB)/8, $0x0000000000000000
-DATA constants<>+1328(SB)/8, $0x0000000000000000
-DATA constants<>+1336(SB)/8, $0x0000000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $1344
+DATA constants<>+1088(SB)/8, $0x0000000100000000
+DATA constants<>+1096(SB)/8, $0x0000000300000002
+DATA constants<>+1104(SB)/8, $0x0000000500000004
+DATA constants<>+1112(SB)/8, $0x0000000700000006
+DATA constants<>+1120(SB)/8, $0x0000000100000000
+DATA constants<>+1128(SB)/8, $0x0000000300000002
+DATA constants<>+1136(SB)/8, $0x0000000500000004
+DATA constants<>+1144(SB)/8, $0x0000000700000006
+DATA constants<>+1152(SB)/8, $0xffffffffffffffff
+DATA constants<>+1160(SB)/8, $0xffffffffffffffff
+DATA constants<>+1168(SB)/8, $0xffffffffffffffff
+DATA constants<>+1176(SB)/8, $0xffffffffffffffff
+DATA constants<>+1184(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+1192(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+1200(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+1208(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+1216(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+1224(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+1232(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+1240(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+1248(SB)/8, $0x0000000100000000
+DATA constants<>+1256(SB)/8, $0x0000000300000002
+DATA constants<>+1264(SB)/8, $0x0000000500000004
+DATA constants<>+1272(SB)/8, $0x0000000700000006
+DATA constants<>+1280(SB)/8, $0xc0000000c0000000
+DATA constants<>+1288(SB)/8, $0xc0000000c0000000
+DATA constants<>+1296(SB)/8, $0xc0000000c0000000
+DATA constants<>+1304(SB)/8, $0xc0000000c0000000
+DATA constants<>+1312(SB)/8, $0x0000000800000008
+DATA constants<>+1320(SB)/8, $0x0000000800000008
+DATA constants<>+1328(SB)/8, $0x0000000800000008
+DATA constants<>+1336(SB)/8, $0x0000000800000008
+DATA constants<>+1344(SB)/8, $0x8000000080000000
+DATA constants<>+1352(SB)/8, $0x8000000080000000
+DATA constants<>+1360(SB)/8, $0x8000000080000000
+DATA constants<>+1368(SB)/8, $0x8000000080000000
+DATA constants<>+1376(SB)/8, $0x0000000000000000
+DATA constants<>+1384(SB)/8, $0x0000000000000000
+DATA constants<>+1392(SB)/8, $0x0000000000000000
+DATA constants<>+1400(SB)/8, $0x0000000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $1408
 
 DATA words<>+0(SB)/8, $0x7f7fffff7f7fffff
 DATA words<>+8(SB)/8, $0x7fffffff7fffffff

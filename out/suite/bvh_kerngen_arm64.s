@@ -1269,20 +1269,21 @@ L19:
 	RET
 
 L20:
-	MOVD invX_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD invY_3+24(FP), R4
-	ADD R3<<2, R4, R4
-	MOVD invZ_4+32(FP), R5
-	ADD R3<<2, R5, R5
-	MOVD hit_7+56(FP), R6
-	ADD R3<<2, R6, R3
-	MOVD boxes_6+48(FP), R6
-	MOVD boxesLen_5+40(FP), R7
-	MOVD $24, R8
-	MOVD $0, R9
-	MOVD $-1, R10
+	MOVD boxesLen_5+40(FP), R2
+	ADD $-3, R2, R3
+	MOVD invX_2+16(FP), R4
+	MOVD index_1+8(FP), R5
+	ADD R5<<2, R4, R4
+	MOVD invY_3+24(FP), R6
+	ADD R5<<2, R6, R6
+	MOVD invZ_4+32(FP), R7
+	ADD R5<<2, R7, R7
+	MOVD hit_7+56(FP), R8
+	ADD R5<<2, R8, R5
+	MOVD boxes_6+48(FP), R8
+	MOVD $24, R9
+	MOVD $0, R10
+	MOVD $-1, R11
 	FMOVQ 176(R17), F0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	FMOVQ 208(R17), F2
@@ -1291,42 +1292,211 @@ L20:
 
 L22:
 	// one at a time
-	LSL $2, R0, R11
-	FMOVS (R11)(R2), F3
+	LSL $2, R0, R12
+	FMOVS (R12)(R4), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS (R11)(R4), F4
+	FMOVS (R12)(R6), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS (R11)(R5), F5
+	FMOVS (R12)(R7), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	MOVD R9, R12
 	MOVD R10, R13
+	MOVD R11, R14
 	VMOV V0.B16, V6.B16
-	CMP R7, R12
+	CMP R3, R13
 	BGE L23
 	NOP
 	PCALIGN $16
 
 L24:
+	// 4 iterations
 	// b := &boxes[k]
-	MUL R8, R12, R14
+	MUL R9, R13, R15
 	// near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
-	FMOVS (R14)(R6), F7
+	FMOVS (R15)(R8), F7
 	// a, b := lo*inv, hi*inv
 	WORD $0x4f879067 // fmul v7.4s, v3.4s, v7.s[0]
-	ADD R6, R14, R14
-	FMOVS 12(R14), F8
+	ADD R8, R15, R15
+	FMOVS 12(R15), F8
 	WORD $0x4f889068 // fmul v8.4s, v3.4s, v8.s[0]
 	// near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
-	FMOVS 4(R14), F9
+	FMOVS 4(R15), F9
 	// near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
-	FMOVS 20(R14), F10
+	FMOVS 20(R15), F10
 	WORD $0x4f899089 // fmul v9.4s, v4.4s, v9.s[0]
-	FMOVS 16(R14), F11
+	FMOVS 16(R15), F11
 	WORD $0x4f8b908b // fmul v11.4s, v4.4s, v11.s[0]
-	FMOVS 8(R14), F12
+	FMOVS 8(R15), F12
 	WORD $0x4f8c90ac // fmul v12.4s, v5.4s, v12.s[0]
 	WORD $0x4f8a90aa // fmul v10.4s, v5.4s, v10.s[0]
+	// best, nearest = int32(k), near
+	ADD $1, R13, R15
+	MUL R9, R15, R16
+	FMOVS (R8)(R16), F13
+	WORD $0x4f8d906d // fmul v13.4s, v3.4s, v13.s[0]
+	ADD R16, R8, R16
+	FMOVS 12(R16), F14
+	WORD $0x4f8e906e // fmul v14.4s, v3.4s, v14.s[0]
+	FMOVS 4(R16), F15
+	FMOVS 20(R16), F16
+	WORD $0x4f8f908f // fmul v15.4s, v4.4s, v15.s[0]
+	FMOVS 16(R16), F17
+	WORD $0x4f919091 // fmul v17.4s, v4.4s, v17.s[0]
+	FMOVS 8(R16), F18
+	WORD $0x4f9290b2 // fmul v18.4s, v5.4s, v18.s[0]
 	// return max(near, min(a, b)), min(far, max(a, b))
+	WORD $0x4ea8f4f3 // fmin v19.4s, v7.4s, v8.4s
+	WORD $0x4f9090b0 // fmul v16.4s, v5.4s, v16.s[0]
+	WORD $0x4e28f4e7 // fmax v7.4s, v7.4s, v8.4s
+	ADD $2, R13, R16
+	MUL R9, R16, R19
+	FMOVS (R8)(R19), F8
+	WORD $0x4f889068 // fmul v8.4s, v3.4s, v8.s[0]
+	WORD $0x4eabf534 // fmin v20.4s, v9.4s, v11.4s
+	WORD $0x4e2bf529 // fmax v9.4s, v9.4s, v11.4s
+	ADD R19, R8, R19
+	FMOVS 12(R19), F11
+	WORD $0x4f8b906b // fmul v11.4s, v3.4s, v11.s[0]
+	WORD $0x4eaaf595 // fmin v21.4s, v12.4s, v10.4s
+	WORD $0x4e2af58a // fmax v10.4s, v12.4s, v10.4s
+	FMOVS 4(R19), F12
+	FMOVS 20(R19), F22
+	WORD $0x4f8c908c // fmul v12.4s, v4.4s, v12.s[0]
+	WORD $0x4eaef5b7 // fmin v23.4s, v13.4s, v14.4s
+	WORD $0x4e2ef5ad // fmax v13.4s, v13.4s, v14.4s
+	FMOVS 16(R19), F14
+	WORD $0x4f8e908e // fmul v14.4s, v4.4s, v14.s[0]
+	WORD $0x4e21f673 // fmax v19.4s, v19.4s, v1.4s
+	WORD $0x4ea0f4e7 // fmin v7.4s, v7.4s, v0.4s
+	FMOVS 8(R19), F24
+	WORD $0x4f9890b8 // fmul v24.4s, v5.4s, v24.s[0]
+	WORD $0x4eb1f5f9 // fmin v25.4s, v15.4s, v17.4s
+	WORD $0x4e31f5ef // fmax v15.4s, v15.4s, v17.4s
+	WORD $0x4f9690b1 // fmul v17.4s, v5.4s, v22.s[0]
+	WORD $0x4eb0f656 // fmin v22.4s, v18.4s, v16.4s
+	ADD $3, R13, R19
+	MUL R9, R19, R20
+	FMOVS (R8)(R20), F26
+	WORD $0x4f9a907a // fmul v26.4s, v3.4s, v26.s[0]
+	WORD $0x4e30f650 // fmax v16.4s, v18.4s, v16.4s
+	ADD R20, R8, R20
+	FMOVS 12(R20), F18
+	WORD $0x4f929072 // fmul v18.4s, v3.4s, v18.s[0]
+	WORD $0x4e21f6f7 // fmax v23.4s, v23.4s, v1.4s
+	WORD $0x4ea0f5ad // fmin v13.4s, v13.4s, v0.4s
+	WORD $0x4e34f673 // fmax v19.4s, v19.4s, v20.4s
+	FMOVS 4(R20), F20
+	FMOVS 20(R20), F27
+	WORD $0x4f949094 // fmul v20.4s, v4.4s, v20.s[0]
+	WORD $0x4ea9f4e7 // fmin v7.4s, v7.4s, v9.4s
+	WORD $0x4eabf509 // fmin v9.4s, v8.4s, v11.4s
+	FMOVS 16(R20), F28
+	WORD $0x4f9c909c // fmul v28.4s, v4.4s, v28.s[0]
+	WORD $0x4e2bf508 // fmax v8.4s, v8.4s, v11.4s
+	WORD $0x4eaef58b // fmin v11.4s, v12.4s, v14.4s
+	FMOVS 8(R20), F29
+	WORD $0x4f9d90bd // fmul v29.4s, v5.4s, v29.s[0]
+	WORD $0x4e2ef58c // fmax v12.4s, v12.4s, v14.4s
+	WORD $0x4f9b90ae // fmul v14.4s, v5.4s, v27.s[0]
+	WORD $0x4eb1f71b // fmin v27.4s, v24.4s, v17.4s
+	WORD $0x4e39f6f7 // fmax v23.4s, v23.4s, v25.4s
+	WORD $0x4eaff5ad // fmin v13.4s, v13.4s, v15.4s
+	WORD $0x4e35f66f // fmax v15.4s, v19.4s, v21.4s
+	WORD $0x4e31f711 // fmax v17.4s, v24.4s, v17.4s
+	WORD $0x4eaaf4e7 // fmin v7.4s, v7.4s, v10.4s
+	WORD $0x4e21f529 // fmax v9.4s, v9.4s, v1.4s
+	WORD $0x4eb2f74a // fmin v10.4s, v26.4s, v18.4s
+	WORD $0x4ea0f508 // fmin v8.4s, v8.4s, v0.4s
+	WORD $0x4e32f752 // fmax v18.4s, v26.4s, v18.4s
+	WORD $0x4ebcf693 // fmin v19.4s, v20.4s, v28.4s
+	WORD $0x4e3cf694 // fmax v20.4s, v20.4s, v28.4s
+	WORD $0x4e36f6f5 // fmax v21.4s, v23.4s, v22.4s
+	WORD $0x4eb0f5ad // fmin v13.4s, v13.4s, v16.4s
+	// if near <= far && near < nearest {
+	WORD $0x6eafe4d0 // fcmgt v16.4s, v6.4s, v15.4s
+	WORD $0x4eaef7b6 // fmin v22.4s, v29.4s, v14.4s
+	WORD $0x4e2ef7ae // fmax v14.4s, v29.4s, v14.4s
+	WORD $0x6e2fe4e7 // fcmge v7.4s, v7.4s, v15.4s
+	WORD $0x4e2bf529 // fmax v9.4s, v9.4s, v11.4s
+	WORD $0x4e21f54a // fmax v10.4s, v10.4s, v1.4s
+	WORD $0x4eacf508 // fmin v8.4s, v8.4s, v12.4s
+	WORD $0x4ea0f64b // fmin v11.4s, v18.4s, v0.4s
+	WORD $0x4e301ce7 // and v7.16b, v7.16b, v16.16b
+	WORD $0x6e35e5ac // fcmge v12.4s, v13.4s, v21.4s
+	WORD $0x4e3bf529 // fmax v9.4s, v9.4s, v27.4s
+	WORD $0x4e33f54a // fmax v10.4s, v10.4s, v19.4s
+	WORD $0x4eb1f508 // fmin v8.4s, v8.4s, v17.4s
+	WORD $0x6ee71ccf // bif v15.16b, v6.16b, v7.16b
+	WORD $0x4eb4f56b // fmin v11.4s, v11.4s, v20.4s
+	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
+	WORD $0x6eb5e5ed // fcmgt v13.4s, v15.4s, v21.4s
+	WORD $0x4ea7bce7 // addp v7.4s, v7.4s, v7.4s
+	WORD $0x4e36f54a // fmax v10.4s, v10.4s, v22.4s
+	WORD $0x6e29e508 // fcmge v8.4s, v8.4s, v9.4s
+	WORD $0x4eaef56b // fmin v11.4s, v11.4s, v14.4s
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD $0x4ea7bce7 // addp v7.4s, v7.4s, v7.4s
+	WORD $0x6eec1df5 // bif v21.16b, v15.16b, v12.16b
+	WORD $0x6e2ae56b // fcmge v11.4s, v11.4s, v10.4s
+	WORD $0x0e023cf4 // umov w20, v7.h[0]
+	WORD $0x4e221d87 // and v7.16b, v12.16b, v2.16b
+	WORD $0x6ea9e6ac // fcmgt v12.4s, v21.4s, v9.4s
+	WORD $0x4ea7bce7 // addp v7.4s, v7.4s, v7.4s
+	AND $1, R20, R20
+	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
+	MOVW R13, R21
+	CMP $0, R20
+	CSEL EQ, R14, R21, R20
+	WORD $0x4ea7bce7 // addp v7.4s, v7.4s, v7.4s
+	WORD $0x6ee81ea9 // bif v9.16b, v21.16b, v8.16b
+	WORD $0x4e221d08 // and v8.16b, v8.16b, v2.16b
+	WORD $0x0e023cf5 // umov w21, v7.h[0]
+	WORD $0x6eaae527 // fcmgt v7.4s, v9.4s, v10.4s
+	WORD $0x4ea8bd08 // addp v8.4s, v8.4s, v8.4s
+	AND $1, R21, R21
+	WORD $0x4e271d67 // and v7.16b, v11.16b, v7.16b
+	WORD $0x4ea8bd08 // addp v8.4s, v8.4s, v8.4s
+	MOVW R15, R15
+	CMP $0, R21
+	CSEL EQ, R20, R15, R15
+	WORD $0x4e221ceb // and v11.16b, v7.16b, v2.16b
+	WORD $0x0e023d14 // umov w20, v8.h[0]
+	WORD $0x6e691d47 // bsl v7.16b, v10.16b, v9.16b
+	WORD $0x4eabbd68 // addp v8.4s, v11.4s, v11.4s
+	AND $1, R20, R20
+	WORD $0x4ea8bd08 // addp v8.4s, v8.4s, v8.4s
+	MOVW R16, R16
+	CMP $0, R20
+	CSEL EQ, R15, R16, R15
+	WORD $0x0e023d10 // umov w16, v8.h[0]
+	AND $1, R16, R16
+	ADD $4, R13, R13
+	MOVW R19, R19
+	CMP $0, R16
+	CSEL EQ, R15, R19, R14
+	VMOV V7.B16, V6.B16
+	CMP R3, R13
+	BLT L24
+
+L23:
+	CMP R2, R13
+	BGE L25
+
+L26:
+	// one at a time
+	MUL R9, R13, R15
+	FMOVS (R8)(R15), F7
+	WORD $0x4f879067 // fmul v7.4s, v3.4s, v7.s[0]
+	ADD R15, R8, R15
+	FMOVS 12(R15), F8
+	WORD $0x4f889068 // fmul v8.4s, v3.4s, v8.s[0]
+	FMOVS 4(R15), F9
+	FMOVS 20(R15), F10
+	WORD $0x4f899089 // fmul v9.4s, v4.4s, v9.s[0]
+	FMOVS 16(R15), F11
+	WORD $0x4f8b908b // fmul v11.4s, v4.4s, v11.s[0]
+	FMOVS 8(R15), F12
+	WORD $0x4f8c90ac // fmul v12.4s, v5.4s, v12.s[0]
+	WORD $0x4f8a90aa // fmul v10.4s, v5.4s, v10.s[0]
 	WORD $0x4ea8f4ed // fmin v13.4s, v7.4s, v8.4s
 	WORD $0x4e28f4e7 // fmax v7.4s, v7.4s, v8.4s
 	WORD $0x4eabf528 // fmin v8.4s, v9.4s, v11.4s
@@ -1339,27 +1509,25 @@ L24:
 	WORD $0x4ea9f4e7 // fmin v7.4s, v7.4s, v9.4s
 	WORD $0x4e2bf508 // fmax v8.4s, v8.4s, v11.4s
 	WORD $0x4eaaf4e7 // fmin v7.4s, v7.4s, v10.4s
-	// if near <= far && near < nearest {
 	WORD $0x6ea8e4c9 // fcmgt v9.4s, v6.4s, v8.4s
 	WORD $0x6e28e4e7 // fcmge v7.4s, v7.4s, v8.4s
 	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	// best, nearest = int32(k), near
 	WORD $0x4e221ce9 // and v9.16b, v7.16b, v2.16b
 	WORD $0x6ea71d06 // bit v6.16b, v8.16b, v7.16b
 	WORD $0x4ea9bd27 // addp v7.4s, v9.4s, v9.4s
 	WORD $0x4ea7bce7 // addp v7.4s, v7.4s, v7.4s
-	WORD $0x0e023cee // umov w14, v7.h[0]
-	AND $1, R14, R14
-	ADD $1, R12, R15
-	MOVW R12, R16
-	CMP $0, R14
-	CSEL EQ, R13, R16, R13
-	MOVD R15, R12
-	CMP R7, R12
-	BLT L24
+	WORD $0x0e023cef // umov w15, v7.h[0]
+	AND $1, R15, R15
+	ADD $1, R13, R16
+	MOVW R13, R19
+	CMP $0, R15
+	CSEL EQ, R14, R19, R14
+	MOVD R16, R13
+	CMP R2, R13
+	BLT L26
 
-L23:
-	MOVW R13, (R11)(R3)
+L25:
+	MOVW R14, (R12)(R5)
 	ADD $1, R0, R0
 	CMP R1, R0
 	BLT L22

@@ -71,12 +71,16 @@ func kerngen_TriangleBounds_gpu(kgGPU *kerngenGPUCall, kgVariant int, boxes []Bo
 					break
 				}
 				kgV2 := min(min(kgV1, 6720), (int64(len(boxes)) - int64(kgIndex1)))
+				if kgV2 < 8 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+					break
+				}
 				kgV3 := kgV2 + -1
 				kgV4 := int64(kgIndex1) * 24
 				kgV5 := int64(kgIndex1) * 36
 				kgV6 := (((kgV3 * 24) + kgV4) + 24) - kgV4
-				if !(!(uint64(((kerngenOffset(kerngenData(boxes), kerngenData(triangles))+(kgV4-kgV5))+kgV6)+-1) < uint64((kgV6+((((kgV3*36)+kgV5)+36)-kgV5))+-1)) && (kgV2 >= 8)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+				if uint64(((kerngenOffset(kerngenData(boxes), kerngenData(triangles))+(kgV4-kgV5))+kgV6)+-1) < uint64((kgV6+((((kgV3*36)+kgV5)+36)-kgV5))+-1) {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 					break
 				}
 				switch kgVariant {
@@ -212,7 +216,7 @@ func kerngen_BitonicPass_gpu(kgGPU *kerngenGPUCall, kgVariant int, keys []uint32
 					kgV7 := int64(base) + 1152921504606846976
 					kgV8 := min(kgV1, 0)
 					kgV9 := kgV5
-					if (kgV7 + ((kgV5 + -1) * kgV8)) < 0 {
+					if (kgV7 + (kgV8 * (kgV5 + -1))) < 0 {
 						kgV9 = (kgV7 / kerngenNonZero(-kgV1)) + 1
 					}
 					kgV10 := int64(gap) * -2
@@ -221,7 +225,7 @@ func kerngen_BitonicPass_gpu(kgGPU *kerngenGPUCall, kgVariant int, keys []uint32
 					kgV13 := kgV12 + 1152921504606846975
 					kgV14 := min(kgV10, 0)
 					kgV15 := kgV11
-					if (kgV13 + ((kgV11 + -1) * kgV14)) < 0 {
+					if (kgV13 + (kgV14 * (kgV11 + -1))) < 0 {
 						kgV15 = (kgV13 / kerngenNonZero(-kgV10)) + 1
 					}
 					kgV16 := min(min(kgV11, kgV15), 1073741824)
@@ -257,35 +261,31 @@ func kerngen_BitonicPass_gpu(kgGPU *kerngenGPUCall, kgVariant int, keys []uint32
 					kgV34 := kgV33 >= kgV32
 					kgV35 := kgV30 + -1
 					kgV36 := int64(gap) * -4
-					kgV37 := kgV35 * min(kgV28, 0)
-					kgV38 := kgV31 + (kgV35 * max(kgV28, 0))
-					kgV39 := (kgV38 - kgV37) + 4
-					kgV40 := int64(base) * 4
-					kgV41 := kgV37 + kgV40
-					kgV42 := (kgV38 + kgV40) + 4
-					kgV43 := kgV40 + (int64(gap) * 4)
-					kgV44 := kgV37 + kgV43
-					kgV45 := (kgV38 + kgV43) + 4
-					kgV46 := kgV42 - kgV41
-					kgV47 := min(kgV36, 0)
-					if !(kgV34 && kgV29 && (uint64(kgV6) < uint64(1073741824)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV10+536870912) < uint64(1073741825)) && (!(uint64((kgV36+kgV39)+-1) < uint64((kgV39+kgV39)+-1)) || ((!(uint64((kgV32+kgV36)+-1) < uint64((kgV32+kgV32)+-1)) || (!(uint64(((kgV41-kgV44)+kgV46)+-1) < uint64((kgV46+(kgV45-kgV44))+-1)) && (int64(4) >= (max(kgV36+4, 4) - kgV47)))) && (kgV33 >= (max(kgV32, ((kgV31+kgV36)+4)) - kgV47)))) && ((kgV26 | ((kgV4 | (kgV20 | ((int64(base) | (((int64(gap) + 1152921504606846976) | (kgV7 | kgV13)) | ((-int64(gap)) + 1152921504606846975))) | kgV19))) | kgV25)) >= 0) && (kgV30 >= 1)) {
+					kgV37 := int64(gap) * 4
+					kgV38 := kgV35 * min(kgV28, 0)
+					kgV39 := kgV31 + (kgV35 * max(kgV28, 0))
+					kgV40 := (kgV39 - kgV38) + 4
+					kgV41 := min(kgV36, 0)
+					if !(kgV34 && kgV29 && (uint64(kgV6) < uint64(1073741824)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV10+536870912) < uint64(1073741825)) && (((kgV36 + -4) >= 0) || ((kgV37 + -4) >= 0)) && (!(uint64((kgV36+kgV40)+-1) < uint64((kgV40+kgV40)+-1)) || ((!(uint64((kgV32+kgV36)+-1) < uint64((kgV32+kgV32)+-1)) || (int64(4) >= (max(kgV36+4, 4) - kgV41))) && (kgV33 >= (max(kgV32, ((kgV31+kgV36)+4)) - kgV41)))) && ((kgV26 | ((kgV4 | (kgV20 | ((int64(base) | (((int64(gap) + 1152921504606846976) | (kgV7 | kgV13)) | ((-int64(gap)) + 1152921504606846975))) | kgV19))) | kgV25)) >= 0) && (kgV30 >= 1)) {
 						break
 					}
-					kgV48 := min(kgV41, kgV44)
-					kgV49 := max(kgV42, kgV45)
-					kgV50, _ := kgGPU.launch(
+					kgV42 := int64(base) * 4
+					kgV43 := kgV37 + kgV42
+					kgV44 := min(kgV38+kgV42, (kgV38 + kgV43))
+					kgV45 := max((kgV39+kgV42)+4, ((kgV39 + kgV43) + 4))
+					kgV46, _ := kgGPU.launch(
 						&kerngen_BitonicPass_gpu1, kgV30, int64(gap),
 						kerngenWord(kgV30),
 						kerngenWord(int64(gap)),
 						kerngenWord(int64(base)),
 						kerngenWord(int64(run)),
 						kerngenWord(int64(len(keys))),
-						kerngenArrayArg(kerngenData(keys), int64(len(keys))*4, kgV48, kgV49, kgV48, kgV49, false),
+						kerngenArrayArg(kerngenData(keys), int64(len(keys))*4, kgV44, kgV45, kgV44, kgV45, false),
 					)
-					if kgV50 == 0 {
+					if kgV46 == 0 {
 						break
 					}
-					base = int(int64(base) + (kgV1 * kgV50))
+					base = int(int64(base) + (kgV1 * kgV46))
 					break
 				}
 				if !(base+2*gap <= len(keys)) {
@@ -303,75 +303,64 @@ func kerngen_BitonicPass_gpu(kgGPU *kerngenGPUCall, kgVariant int, keys []uint32
 				if kgV3 < 1 {
 					break
 				}
-				kgV4 := int64(base) + int64(gap)
-				kgV5 := int64(gap) + -1
-				kgV6 := min((max(min(int64(gap), 131072), 1)*2129)+801, 1099511627776)
-				kgV7 := min(kgV3, 131072)
-				kgV8 := kgV7
-				if int64(400000000) < (kgV6 * kgV7) {
-					kgV9 := min(int64(400000000)/kerngenNonZero(kgV6), 131072)
-					kgV10 := kgV9 - (kgV9 % 12)
-					if kgV9 < 12 {
-						kgV10 = kgV9
+				if (kgV3 * ((int64(gap) + -3) * 10)) < 240 {
+					break
+				}
+				kgV4 := int64(gap) + -1
+				kgV5 := min((max(min(int64(gap), 131072), 1)*2129)+801, 1099511627776)
+				kgV6 := min(kgV3, 131072)
+				kgV7 := kgV6
+				if int64(400000000) < (kgV5 * kgV6) {
+					kgV8 := min(int64(400000000)/kerngenNonZero(kgV5), 131072)
+					kgV9 := kgV8 - (kgV8 % 12)
+					if kgV8 < 12 {
+						kgV9 = kgV8
 					}
-					kgV8 = kgV10
+					kgV7 = kgV9
 				}
-				kgV11 := min(kgV8, 1073741824)
-				kgV12 := int64(base) + 1152921504606846976
-				kgV13 := min(kgV1, 0)
-				kgV14 := kgV11
-				if (kgV12 + ((kgV11 + -1) * kgV13)) < 0 {
-					kgV14 = (kgV12 / kerngenNonZero(-kgV1)) + 1
+				kgV10 := min(kgV7, 1073741824)
+				kgV11 := int64(gap) * -2
+				kgV12 := -int64(base)
+				kgV13 := kgV12 + 1152921504606846975
+				kgV14 := kgV10
+				if (kgV13 + (kgV11 * (kgV10 + -1))) < 0 {
+					kgV14 = (kgV13 / kerngenNonZero(-kgV11)) + 1
 				}
-				kgV15 := int64(gap) * -2
-				kgV16 := min(min(kgV11, kgV14), 1073741824)
-				kgV17 := -int64(base)
-				kgV18 := kgV17 + 1152921504606846975
-				kgV19 := min(kgV15, 0)
-				kgV20 := kgV16
-				if (kgV18 + ((kgV16 + -1) * kgV19)) < 0 {
-					kgV20 = (kgV18 / kerngenNonZero(-kgV15)) + 1
+				kgV15 := min(min(kgV10, kgV14), 1073741824)
+				kgV16 := (int64(len(keys)) - int64(base)) + -1
+				kgV17 := kgV16 - kgV4
+				kgV18 := kgV15
+				if (kgV17 + (kgV11 * (kgV15 + -1))) < 0 {
+					kgV18 = (kgV17 / kerngenNonZero(-kgV11)) + 1
 				}
-				kgV21 := min(min(kgV16, kgV20), 1073741824)
-				kgV22 := kgV21
-				if (int64(base) + (kgV13 * (kgV21 + -1))) < 0 {
-					kgV22 = (int64(base) / kerngenNonZero(-kgV1)) + 1
+				kgV19 := min(min(kgV15, kgV18), 1073741824)
+				kgV20 := (int64(len(keys)) + (kgV12 - int64(gap))) + -1
+				kgV21 := kgV20 - kgV4
+				kgV22 := kgV19
+				if (kgV21 + (kgV11 * (kgV19 + -1))) < 0 {
+					kgV22 = (kgV21 / kerngenNonZero(-kgV11)) + 1
 				}
-				kgV23 := min(min(kgV21, kgV22), 1073741824)
-				kgV24 := (int64(len(keys)) - int64(base)) + -1
-				kgV25 := kgV24 - kgV5
-				kgV26 := kgV23
-				if (kgV25 + (kgV19 * (kgV23 + -1))) < 0 {
-					kgV26 = (kgV25 / kerngenNonZero(-kgV15)) + 1
+				kgV23 := min(kgV19, kgV22)
+				if !((uint64(kgV4) < uint64(131072)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && ((kgV21 | (((int64(base) + int64(gap)) | (kgV17 | ((int64(base) | (((int64(gap) + 1152921504606846976) | ((int64(base) + 1152921504606846976) | kgV13)) | ((-int64(gap)) + 1152921504606846975))) | kgV16))) | kgV20)) >= 0) && (kgV23 >= 1)) {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+					break
 				}
-				kgV27 := min(min(kgV23, kgV26), 1073741824)
-				kgV28 := kgV27
-				if (kgV4 + (kgV13 * (kgV27 + -1))) < 0 {
-					kgV28 = (kgV4 / kerngenNonZero(-kgV1)) + 1
-				}
-				kgV29 := min(min(kgV27, kgV28), 1073741824)
-				kgV30 := (int64(len(keys)) + (kgV17 - int64(gap))) + -1
-				kgV31 := kgV30 - kgV5
-				kgV32 := kgV29
-				if (kgV31 + (kgV19 * (kgV29 + -1))) < 0 {
-					kgV32 = (kgV31 / kerngenNonZero(-kgV15)) + 1
-				}
-				kgV33 := min(kgV29, kgV32)
-				kgV34 := (kgV5 * 4) + 4
-				if !((uint64(kgV5) < uint64(131072)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV15+536870912) < uint64(1073741825)) && !(uint64(((int64(gap)*-4)+kgV34)+-1) < uint64((kgV34+kgV34)+-1)) && ((kgV31 | ((kgV4 | (kgV25 | ((int64(base) | (((int64(gap) + 1152921504606846976) | (kgV12 | kgV18)) | ((-int64(gap)) + 1152921504606846975))) | kgV24))) | kgV30)) >= 0) && (kgV33 >= 1)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+				kgV24 := int64(gap) * -4
+				kgV25 := (kgV4 * 4) + 4
+				if !((((kgV24 + -4) >= 0) || (((int64(gap) * 4) + -4) >= 0)) && !(uint64((kgV24+kgV25)+-1) < uint64((kgV25+kgV25)+-1))) {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 					break
 				}
 				switch kgVariant {
 				case 1:
-					_ = kerngen_BitonicPass_1_avx512_c1(kgV33, int64(gap), int64(base), int64(run), kerngenData(keys))
+					_ = kerngen_BitonicPass_1_avx512_c1(kgV23, int64(gap), int64(base), int64(run), kerngenData(keys))
 				case 2:
-					_ = kerngen_BitonicPass_1_avx2_c1(kgV33, int64(gap), int64(base), int64(run), kerngenData(keys))
+					_ = kerngen_BitonicPass_1_avx2_c1(kgV23, int64(gap), int64(base), int64(run), kerngenData(keys))
 				case 3:
-					_ = kerngen_BitonicPass_1_neon_c4(kgV33, int64(gap), int64(base), int64(run), kerngenData(keys))
+					_ = kerngen_BitonicPass_1_neon_c4(kgV23, int64(gap), int64(base), int64(run), kerngenData(keys))
 				}
-				base = int(int64(base) + (kgV1 * kgV33))
-				if kgV33 == kgV3 {
+				base = int(int64(base) + (kgV1 * kgV23))
+				if kgV23 == kgV3 {
 					break
 				}
 				kerngenYield()
@@ -396,9 +385,14 @@ func kerngen_BitonicPass_gpu(kgGPU *kerngenGPUCall, kgVariant int, keys []uint32
 						break
 					}
 					kgV3 := min(min(min(kgV2, 130944), (int64(len(keys))-int64(i))), (int64(len(keys)) + ((-int64(i)) - int64(gap))))
-					kgV4 := ((kgV3 + -1) * 4) + 4
-					if !(!(uint64(((int64(gap)*-4)+kgV4)+-1) < uint64((kgV4+kgV4)+-1)) && ((int64(i) | (int64(i) + int64(gap))) >= 0) && (kgV3 >= 8)) {
-						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+					if !(((int64(i) | (int64(i) + int64(gap))) >= 0) && (kgV3 >= 8)) {
+						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+						break
+					}
+					kgV4 := int64(gap) * -4
+					kgV5 := ((kgV3 + -1) * 4) + 4
+					if !((((kgV4 + -4) >= 0) || (((int64(gap) * 4) + -4) >= 0)) && !(uint64((kgV4+kgV5)+-1) < uint64((kgV5+kgV5)+-1))) {
+						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 						break
 					}
 					switch kgVariant {
@@ -550,7 +544,10 @@ func kerngen_NearestBox_gpu(kgGPU *kerngenGPUCall, kgVariant int, hit []int32, i
 			}
 			for kgVariant != 0 {
 				kgV1 := int64(len(hit)) - int64(kgIndex1)
-				if kgV1 < 2 {
+				if kgV1 < 1 {
+					break
+				}
+				if (kgV1 * (int64(len(boxes)) * 31)) < 420 {
 					break
 				}
 				kgV2 := int64(len(boxes)) + -1
@@ -570,6 +567,10 @@ func kerngen_NearestBox_gpu(kgGPU *kerngenGPUCall, kgVariant int, hit []int32, i
 					kgV5 = kgV8
 				}
 				kgV9 := min(kgV1, min(min(min(kgV5, (int64(len(invX))-int64(kgIndex1))), (int64(len(invY))-int64(kgIndex1))), (int64(len(invZ))-int64(kgIndex1))))
+				if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && (kgV2 >= 0) && (kgV9 >= 2)) {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+					break
+				}
 				kgV10 := kerngenOffset(kerngenData(hit), kerngenData(invX))
 				kgV11 := kgV9
 				if int64(0) < kgV10 {
@@ -590,8 +591,8 @@ func kerngen_NearestBox_gpu(kgGPU *kerngenGPUCall, kgVariant int, hit []int32, i
 				kgV18 := min(kgV15, kgV17)
 				kgV19 := int64(kgIndex1) * 4
 				kgV20 := ((((kgV18 + -1) * 4) + kgV19) + 4) - kgV19
-				if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && !(uint64(((kgV19+kerngenOffset(kerngenData(hit), kerngenData(boxes)))+kgV20)+-1) < uint64((((kgV2*24)+24)+kgV20)+-1)) && (kgV2 >= 0) && (kgV18 >= 2)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+				if !(!(uint64(((kgV19+kerngenOffset(kerngenData(hit), kerngenData(boxes)))+kgV20)+-1) < uint64((((kgV2*24)+24)+kgV20)+-1)) && (kgV18 >= 2)) {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 					break
 				}
 				switch kgVariant {
@@ -626,7 +627,7 @@ func kerngen_NearestBox_gpu(kgGPU *kerngenGPUCall, kgVariant int, hit []int32, i
 						}
 						kgV2 := min(kgV1, 21312)
 						if !(((((int64(r) | ((int64(len(invX)) - int64(r)) + -1)) | ((int64(len(invY)) - int64(r)) + -1)) | ((int64(len(invZ)) - int64(r)) + -1)) >= 0) && (kgV2 >= 8)) {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 							break
 						}
 						var kgV3 int32

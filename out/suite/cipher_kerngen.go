@@ -60,27 +60,33 @@ func kerngen_Crypt(kgVariant int, dst []byte, src []byte, key []uint16) {
 			if int64(len(src)) < kgV1 {
 				kgV2 = int64(0)
 			}
-			if kgV2 >= 2 {
-				kgV3 := (int64(len(src)) - int64(i)) + -8
-				kgV4 := (int64(len(dst)) - int64(i)) + -8
-				kgV5 := ((int64(i) + ((kgV2 + -1) * 8)) + 8) - int64(i)
-				kgV6 := ((int64(i) + kerngenOffset(kerngenData(dst), kerngenData(key))) + kgV5) + -1
-				kgV7 := kerngenOffset(kerngenData(dst), kerngenData(src))
-				if (((((int64(len(key)) + -48) | (((int64(i) | (int64(i) + 7)) | kgV3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV4) >= 0) && !(uint64(kgV6) < uint64(kgV5+95)) && !(uint64(kgV6) < uint64((int64(len(key))*2+kgV5)+-1)) && ((int64(uint64(max(kgV7, 0))>>3) >= kgV2) || (int64(0) >= kgV7)) && (((kgV4 / 8) + 1) >= kgV2) && (int64(8256) >= kgV2) && (((kgV3 / 8) + 1) >= kgV2) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Crypt_1_avx512_c1(kgV2, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
-					case 2:
-						_ = kerngen_Crypt_1_avx2_c1(kgV2, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
-					case 3:
-						_ = kerngen_Crypt_1_neon_c1(kgV2, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
-					}
-					i = int(int64(i) + (kgV2 * 8))
-					if !(i+8 <= len(src)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV2 < 1 {
+				crypt(dst, src, key)
+				return
+			}
+			if (kgV2 * 368) < 360 {
+				crypt(dst, src, key)
+				return
+			}
+			kgV3 := (int64(len(src)) - int64(i)) + -8
+			kgV4 := (int64(len(dst)) - int64(i)) + -8
+			kgV5 := ((int64(i) + ((kgV2 + -1) * 8)) + 8) - int64(i)
+			kgV6 := ((int64(i) + kerngenOffset(kerngenData(dst), kerngenData(key))) + kgV5) + -1
+			kgV7 := kerngenOffset(kerngenData(dst), kerngenData(src))
+			if !(uint64(kgV6) < uint64(kgV5+95)) && !(uint64(kgV6) < uint64((int64(len(key))*2+kgV5)+-1)) && ((int64(uint64(max(kgV7, 0))>>3) >= kgV2) || (int64(0) >= kgV7)) && (kgV2 >= 2) && (((((int64(len(key)) + -48) | (((int64(i) | (int64(i) + 7)) | kgV3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV4) >= 0) && (((kgV4 / 8) + 1) >= kgV2) && (int64(8256) >= kgV2) && (((kgV3 / 8) + 1) >= kgV2) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Crypt_1_avx512_c1(kgV2, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+				case 2:
+					_ = kerngen_Crypt_1_avx2_c1(kgV2, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+				case 3:
+					_ = kerngen_Crypt_1_neon_c1(kgV2, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 				}
+				i = int(int64(i) + (kgV2 * 8))
+				if !(i+8 <= len(src)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; i+8 <= len(src); i += 8 {
@@ -92,12 +98,19 @@ func kerngen_Crypt(kgVariant int, dst []byte, src []byte, key []uint16) {
 					if int64(len(src)) < kgV1 {
 						kgV2 = int64(0)
 					}
-					if kgV2 < 2 {
+					if kgV2 < 1 {
+						break
+					}
+					if (kgV2 * 368) < 360 {
 						break
 					}
 					kgV3 := (int64(len(src)) - int64(i)) + -8
 					kgV4 := (int64(len(dst)) - int64(i)) + -8
 					kgV5 := min(min(min(kgV2, 8256), ((kgV3/8)+1)), ((kgV4 / 8) + 1))
+					if !((((((int64(len(key)) + -48) | (((int64(i) | (int64(i) + 7)) | kgV3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV4) >= 0) && (kgV5 >= 2)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV6 := int64(i) + kerngenOffset(kerngenData(dst), kerngenData(key))
 					kgV7 := ((int64(i) + ((kgV5 + -1) * 8)) + 8) - int64(i)
 					kgV8 := kerngenOffset(kerngenData(dst), kerngenData(src))
@@ -107,8 +120,8 @@ func kerngen_Crypt(kgVariant int, dst []byte, src []byte, key []uint16) {
 					}
 					kgV10 := min(kgV5, kgV9)
 					kgV11 := ((int64(i) + ((kgV10 + -1) * 8)) + 8) - int64(i)
-					if !(!(uint64((kgV6+kgV7)+-1) < uint64((int64(len(key))*2+kgV7)+-1)) && !(uint64((kgV6+kgV11)+-1) < uint64(kgV11+95)) && (((((int64(len(key)) + -48) | (((int64(i) | (int64(i) + 7)) | kgV3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV4) >= 0) && (kgV10 >= 2)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					if !(!(uint64((kgV6+kgV7)+-1) < uint64((int64(len(key))*2+kgV7)+-1)) && !(uint64((kgV6+kgV11)+-1) < uint64(kgV11+95)) && (kgV10 >= 2)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					switch kgVariant {
@@ -177,26 +190,28 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 					if int64(len(src)) < kgV1 {
 						kgV2 = int64(0)
 					}
-					if kgV2 >= 2 {
-						kgV3 := (int64(len(src)) - int64(i)) + -8
-						kgV4 := (int64(len(dst)) - int64(i)) + -8
-						kgV5 := ((int64(i) + ((kgV2 + -1) * 8)) + 8) - int64(i)
-						kgV6 := ((int64(i) + kerngenOffset(kerngenData(dst), kerngenData(key))) + kgV5) + -1
-						kgV7 := kerngenOffset(kerngenData(dst), kerngenData(src))
-						if (((((int64(len(key)) + -48) | (((int64(i) | (int64(i) + 7)) | kgV3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV4) >= 0) && !(uint64(kgV6) < uint64(kgV5+95)) && !(uint64(kgV6) < uint64((int64(len(key))*2+kgV5)+-1)) && ((int64(uint64(max(kgV7, 0))>>3) >= kgV2) || (int64(0) >= kgV7)) && (((kgV4 / 8) + 1) >= kgV2) && (int64(8256) >= kgV2) && (((kgV3 / 8) + 1) >= kgV2) {
-							switch kgVariant {
-							case 1:
-								_ = kerngen_Crypt_1_avx512_c1(kgV2, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
-							case 2:
-								_ = kerngen_Crypt_1_avx2_c1(kgV2, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
-							case 3:
-								_ = kerngen_Crypt_1_neon_c1(kgV2, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+					if kgV2 >= 1 {
+						if (kgV2 * 368) >= 360 {
+							kgV3 := (int64(len(src)) - int64(i)) + -8
+							kgV4 := (int64(len(dst)) - int64(i)) + -8
+							kgV5 := ((int64(i) + ((kgV2 + -1) * 8)) + 8) - int64(i)
+							kgV6 := ((int64(i) + kerngenOffset(kerngenData(dst), kerngenData(key))) + kgV5) + -1
+							kgV7 := kerngenOffset(kerngenData(dst), kerngenData(src))
+							if !(uint64(kgV6) < uint64(kgV5+95)) && !(uint64(kgV6) < uint64((int64(len(key))*2+kgV5)+-1)) && ((int64(uint64(max(kgV7, 0))>>3) >= kgV2) || (int64(0) >= kgV7)) && (kgV2 >= 2) && (((((int64(len(key)) + -48) | (((int64(i) | (int64(i) + 7)) | kgV3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV4) >= 0) && (((kgV4 / 8) + 1) >= kgV2) && (int64(8256) >= kgV2) && (((kgV3 / 8) + 1) >= kgV2) {
+								switch kgVariant {
+								case 1:
+									_ = kerngen_Crypt_1_avx512_c1(kgV2, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+								case 2:
+									_ = kerngen_Crypt_1_avx2_c1(kgV2, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+								case 3:
+									_ = kerngen_Crypt_1_neon_c1(kgV2, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+								}
+								i = int(int64(i) + (kgV2 * 8))
+								if !(i+8 <= len(src)) {
+									goto kgDone1
+								}
+								kgWait1 = 1
 							}
-							i = int(int64(i) + (kgV2 * 8))
-							if !(i+8 <= len(src)) {
-								goto kgDone1
-							}
-							kgWait1 = 1
 						}
 					}
 				}
@@ -262,12 +277,19 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 											kgV2 = int64(0)
 										}
 										kgV3 := min(kgV2, kgLeft)
-										if kgV3 < 2 {
+										if kgV3 < 1 {
+											break
+										}
+										if ((kgV3 * 368) < 360) && (kgLeft == 9223372036854775807) {
 											break
 										}
 										kgV4 := (int64(len(src)) - int64(i)) + -8
 										kgV5 := (int64(len(dst)) - int64(i)) + -8
 										kgV6 := min(min(min(kgV3, 8256), ((kgV4/8)+1)), ((kgV5 / 8) + 1))
+										if !((((((int64(len(key)) + -48) | (((int64(i) | (int64(i) + 7)) | kgV4) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV5) >= 0) && (kgV6 >= 2)) {
+											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+											break
+										}
 										kgV7 := int64(i) + kerngenOffset(kerngenData(dst), kerngenData(key))
 										kgV8 := ((int64(i) + ((kgV6 + -1) * 8)) + 8) - int64(i)
 										kgV9 := kerngenOffset(kerngenData(dst), kerngenData(src))
@@ -277,8 +299,8 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 										}
 										kgV11 := min(kgV6, kgV10)
 										kgV12 := ((int64(i) + ((kgV11 + -1) * 8)) + 8) - int64(i)
-										if !(!(uint64((kgV7+kgV8)+-1) < uint64((int64(len(key))*2+kgV8)+-1)) && !(uint64((kgV7+kgV12)+-1) < uint64(kgV12+95)) && (((((int64(len(key)) + -48) | (((int64(i) | (int64(i) + 7)) | kgV4) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV5) >= 0) && (kgV11 >= 2)) {
-											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+										if !(!(uint64((kgV7+kgV8)+-1) < uint64((int64(len(key))*2+kgV8)+-1)) && !(uint64((kgV7+kgV12)+-1) < uint64(kgV12+95)) && (kgV11 >= 2)) {
+											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 											break
 										}
 										switch kgVariant {
@@ -330,12 +352,19 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 					if int64(len(src)) < kgV1 {
 						kgV2 = int64(0)
 					}
-					if kgV2 < 2 {
+					if kgV2 < 1 {
+						break
+					}
+					if (kgV2 * 368) < 360 {
 						break
 					}
 					kgV3 := (int64(len(src)) - int64(i)) + -8
 					kgV4 := (int64(len(dst)) - int64(i)) + -8
 					kgV5 := min(min(min(kgV2, 8256), ((kgV3/8)+1)), ((kgV4 / 8) + 1))
+					if !((((((int64(len(key)) + -48) | (((int64(i) | (int64(i) + 7)) | kgV3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV4) >= 0) && (kgV5 >= 2)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV6 := int64(i) + kerngenOffset(kerngenData(dst), kerngenData(key))
 					kgV7 := ((int64(i) + ((kgV5 + -1) * 8)) + 8) - int64(i)
 					kgV8 := kerngenOffset(kerngenData(dst), kerngenData(src))
@@ -345,8 +374,8 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 					}
 					kgV10 := min(kgV5, kgV9)
 					kgV11 := ((int64(i) + ((kgV10 + -1) * 8)) + 8) - int64(i)
-					if !(!(uint64((kgV6+kgV7)+-1) < uint64((int64(len(key))*2+kgV7)+-1)) && !(uint64((kgV6+kgV11)+-1) < uint64(kgV11+95)) && (((((int64(len(key)) + -48) | (((int64(i) | (int64(i) + 7)) | kgV3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV4) >= 0) && (kgV10 >= 2)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					if !(!(uint64((kgV6+kgV7)+-1) < uint64((int64(len(key))*2+kgV7)+-1)) && !(uint64((kgV6+kgV11)+-1) < uint64(kgV11+95)) && (kgV10 >= 2)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					switch kgVariant {

@@ -78,12 +78,19 @@ func kerngen_Crypt_gpu(kgGPU *kerngenGPUCall, kgVariant int, dst []byte, src []b
 				if int64(len(src)) < kgV1 {
 					kgV2 = int64(0)
 				}
-				if kgV2 < 2 {
+				if kgV2 < 1 {
+					break
+				}
+				if (kgV2 * 368) < 360 {
 					break
 				}
 				kgV3 := (int64(len(src)) - int64(i)) + -8
 				kgV4 := (int64(len(dst)) - int64(i)) + -8
 				kgV5 := min(min(min(kgV2, 8256), ((kgV3/8)+1)), ((kgV4 / 8) + 1))
+				if !((((((int64(len(key)) + -48) | (((int64(i) | (int64(i) + 7)) | kgV3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV4) >= 0) && (kgV5 >= 2)) {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+					break
+				}
 				kgV6 := int64(i) + kerngenOffset(kerngenData(dst), kerngenData(key))
 				kgV7 := ((int64(i) + ((kgV5 + -1) * 8)) + 8) - int64(i)
 				kgV8 := kerngenOffset(kerngenData(dst), kerngenData(src))
@@ -93,8 +100,8 @@ func kerngen_Crypt_gpu(kgGPU *kerngenGPUCall, kgVariant int, dst []byte, src []b
 				}
 				kgV10 := min(kgV5, kgV9)
 				kgV11 := ((int64(i) + ((kgV10 + -1) * 8)) + 8) - int64(i)
-				if !(!(uint64((kgV6+kgV7)+-1) < uint64((int64(len(key))*2+kgV7)+-1)) && !(uint64((kgV6+kgV11)+-1) < uint64(kgV11+95)) && (((((int64(len(key)) + -48) | (((int64(i) | (int64(i) + 7)) | kgV3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV4) >= 0) && (kgV10 >= 2)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+				if !(!(uint64((kgV6+kgV7)+-1) < uint64((int64(len(key))*2+kgV7)+-1)) && !(uint64((kgV6+kgV11)+-1) < uint64(kgV11+95)) && (kgV10 >= 2)) {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 					break
 				}
 				switch kgVariant {

@@ -57,43 +57,48 @@ func kerngen_BlackScholes(kgVariant int, call []float64, put []float64, spot []f
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && (kgIndex1 < len(spot)) {
 			kgV1 := int64(len(spot)) - int64(kgIndex1)
-			if kgV1 >= 4 {
-				kgV2 := kerngenOffset(kerngenData(call), kerngenData(spot))
-				kgV3 := kerngenOffset(kerngenData(call), kerngenData(strike))
-				kgV4 := kerngenOffset(kerngenData(call), kerngenData(years))
-				kgV5 := ((kgV1 + -1) * 8) + 8
-				kgV6 := kerngenOffset(kerngenData(put), kerngenData(spot))
-				kgV7 := kerngenOffset(kerngenData(put), kerngenData(strike))
-				kgV8 := kerngenOffset(kerngenData(put), kerngenData(years))
-				if !(uint64((kerngenOffset(kerngenData(call), kerngenData(put))+kgV5)+-1) < uint64((kgV5+kgV5)+-1)) && ((int64(uint64(max(kgV8, 0))>>3) >= kgV1) || (int64(0) >= kgV8)) && ((int64(uint64(max(kgV7, 0))>>3) >= kgV1) || (int64(0) >= kgV7)) && ((int64(uint64(max(kgV6, 0))>>3) >= kgV1) || (int64(0) >= kgV6)) && ((int64(uint64(max(kgV4, 0))>>3) >= kgV1) || (int64(0) >= kgV4)) && ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(put)) - int64(kgIndex1)) >= kgV1) && ((int64(len(call)) - int64(kgIndex1)) >= kgV1) && ((int64(len(years)) - int64(kgIndex1)) >= kgV1) && (int64(20736) >= kgV1) && ((int64(len(strike)) - int64(kgIndex1)) >= kgV1) {
-					kgV9 := float64(rate) + (float64((float64(float64(vol) * float64(vol))) * float64(0.5)))
-					kgV10 := -float64(rate)
-					var kgV11 int64
-					switch kgVariant {
-					case 1:
-						kgV11 = kerngen_BlackScholes_1_avx512_c2(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV9, kgV10, kerngenData(call), kerngenData(put))
-					case 2:
-						kgV11 = kerngen_BlackScholes_1_avx2_c4(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV9, kgV10, kerngenData(call), kerngenData(put))
-					case 3:
-						kgV11 = kerngen_BlackScholes_1_neon_c4(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV9, kgV10, kerngenData(call), kerngenData(put))
-					}
-					kgIndex1 = int(int64(kgIndex1) + kgV11)
-					if !(kgIndex1 < len(spot)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 4 {
+				blackScholes(call, put, spot, strike, years, rate, vol)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(call), kerngenData(spot))
+			kgV3 := kerngenOffset(kerngenData(call), kerngenData(strike))
+			kgV4 := kerngenOffset(kerngenData(call), kerngenData(years))
+			kgV5 := ((kgV1 + -1) * 8) + 8
+			kgV6 := kerngenOffset(kerngenData(put), kerngenData(spot))
+			kgV7 := kerngenOffset(kerngenData(put), kerngenData(strike))
+			kgV8 := kerngenOffset(kerngenData(put), kerngenData(years))
+			if !(uint64((kerngenOffset(kerngenData(call), kerngenData(put))+kgV5)+-1) < uint64((kgV5+kgV5)+-1)) && ((int64(uint64(max(kgV8, 0))>>3) >= kgV1) || (int64(0) >= kgV8)) && ((int64(uint64(max(kgV7, 0))>>3) >= kgV1) || (int64(0) >= kgV7)) && ((int64(uint64(max(kgV6, 0))>>3) >= kgV1) || (int64(0) >= kgV6)) && ((int64(uint64(max(kgV4, 0))>>3) >= kgV1) || (int64(0) >= kgV4)) && ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(put)) - int64(kgIndex1)) >= kgV1) && ((int64(len(call)) - int64(kgIndex1)) >= kgV1) && ((int64(len(years)) - int64(kgIndex1)) >= kgV1) && (int64(20736) >= kgV1) && ((int64(len(strike)) - int64(kgIndex1)) >= kgV1) {
+				kgV9 := float64(rate) + (float64((float64(float64(vol) * float64(vol))) * float64(0.5)))
+				kgV10 := -float64(rate)
+				var kgV11 int64
+				switch kgVariant {
+				case 1:
+					kgV11 = kerngen_BlackScholes_1_avx512_c2(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV9, kgV10, kerngenData(call), kerngenData(put))
+				case 2:
+					kgV11 = kerngen_BlackScholes_1_avx2_c4(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV9, kgV10, kerngenData(call), kerngenData(put))
+				case 3:
+					kgV11 = kerngen_BlackScholes_1_neon_c4(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV9, kgV10, kerngenData(call), kerngenData(put))
 				}
+				kgIndex1 = int(int64(kgIndex1) + kgV11)
+				if !(kgIndex1 < len(spot)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 {
 					kgV1 := int64(len(spot)) - int64(kgIndex1)
 					if kgV1 < 4 {
 						break
 					}
 					kgV2 := min(min(min(min(min(kgV1, 20736), (int64(len(strike))-int64(kgIndex1))), (int64(len(years))-int64(kgIndex1))), (int64(len(call))-int64(kgIndex1))), (int64(len(put)) - int64(kgIndex1)))
+					if kgV2 < 4 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(call), kerngenData(spot))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -132,7 +137,10 @@ func kerngen_BlackScholes(kgVariant int, call []float64, put []float64, spot []f
 					}
 					kgV21 := min(kgV18, kgV20)
 					if !(!(uint64((kerngenOffset(kerngenData(call), kerngenData(put))+kgV12)+-1) < uint64((kgV12+kgV12)+-1)) && (kgV21 >= 4)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV22 := float64(rate) + (float64((float64(float64(vol) * float64(vol))) * float64(0.5)))
@@ -151,7 +159,7 @@ func kerngen_BlackScholes(kgVariant int, call []float64, put []float64, spot []f
 						break
 					}
 					if kgV24 < kgV21 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV24)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV24 >= 8)
 						break
 					}
 					kerngenYield()
@@ -159,7 +167,23 @@ func kerngen_BlackScholes(kgVariant int, call []float64, put []float64, spot []f
 				if !(kgIndex1 < len(spot)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i, s := kgIndex1, kgRange1[kgIndex1]
+			{
+				k, t := strike[i], years[i]
+				spread := vol * math.Sqrt(t)
+				d1 := (math.Log(s/k) + (rate+vol*vol/2)*t) / spread
+				discounted := k * math.Exp(-rate*t)
+				call[i] = s*normalCDF(d1) - discounted*normalCDF(d1-spread)
+				put[i] = call[i] - s + discounted
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i, s := kgIndex1, kgRange1[kgIndex1]
 			{
 				k, t := strike[i], years[i]
@@ -285,6 +309,10 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 											break
 										}
 										kgV3 := min(min(min(min(min(kgV1, min(kgV2, 20736)), (int64(len(strike))-int64(kgIndex1))), (int64(len(years))-int64(kgIndex1))), (int64(len(call))-int64(kgIndex1))), (int64(len(put)) - int64(kgIndex1)))
+										if kgV3 < 4 {
+											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+											break
+										}
 										kgV4 := kerngenOffset(kerngenData(call), kerngenData(spot))
 										kgV5 := kgV3
 										if int64(0) < kgV4 {
@@ -323,7 +351,7 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 										}
 										kgV22 := min(kgV19, kgV21)
 										if !(!(uint64((kerngenOffset(kerngenData(call), kerngenData(put))+kgV13)+-1) < uint64((kgV13+kgV13)+-1)) && (kgV22 >= 4)) {
-											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 											break
 										}
 										kgV23 := float64(rate) + (float64((float64(float64(vol) * float64(vol))) * float64(0.5)))
@@ -343,7 +371,7 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 											break
 										}
 										if kgV25 < kgV22 {
-											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV25)
+											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV25 >= 8)
 											break
 										}
 										kerngenYield()
@@ -378,6 +406,10 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 						break
 					}
 					kgV2 := min(min(min(min(min(kgV1, 20736), (int64(len(strike))-int64(kgIndex1))), (int64(len(years))-int64(kgIndex1))), (int64(len(call))-int64(kgIndex1))), (int64(len(put)) - int64(kgIndex1)))
+					if kgV2 < 4 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(call), kerngenData(spot))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -416,7 +448,7 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 					}
 					kgV21 := min(kgV18, kgV20)
 					if !(!(uint64((kerngenOffset(kerngenData(call), kerngenData(put))+kgV12)+-1) < uint64((kgV12+kgV12)+-1)) && (kgV21 >= 4)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					kgV22 := float64(rate) + (float64((float64(float64(vol) * float64(vol))) * float64(0.5)))
@@ -435,7 +467,7 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 						break
 					}
 					if kgV24 < kgV21 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV24)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV24 >= 8)
 						break
 					}
 					kerngenYield()

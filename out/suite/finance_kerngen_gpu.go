@@ -90,6 +90,10 @@ func kerngen_BlackScholes_gpu(kgGPU *kerngenGPUCall, kgVariant int, call []float
 					break
 				}
 				kgV2 := min(min(min(min(min(kgV1, 20736), (int64(len(strike))-int64(kgIndex1))), (int64(len(years))-int64(kgIndex1))), (int64(len(call))-int64(kgIndex1))), (int64(len(put)) - int64(kgIndex1)))
+				if kgV2 < 4 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+					break
+				}
 				kgV3 := kerngenOffset(kerngenData(call), kerngenData(spot))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -128,7 +132,7 @@ func kerngen_BlackScholes_gpu(kgGPU *kerngenGPUCall, kgVariant int, call []float
 				}
 				kgV21 := min(kgV18, kgV20)
 				if !(!(uint64((kerngenOffset(kerngenData(call), kerngenData(put))+kgV12)+-1) < uint64((kgV12+kgV12)+-1)) && (kgV21 >= 4)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 					break
 				}
 				kgV22 := float64(rate) + (float64((float64(float64(vol) * float64(vol))) * float64(0.5)))
@@ -147,7 +151,7 @@ func kerngen_BlackScholes_gpu(kgGPU *kerngenGPUCall, kgVariant int, call []float
 					break
 				}
 				if kgV24 < kgV21 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV24)
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV24 >= 8)
 					break
 				}
 				kerngenYield()

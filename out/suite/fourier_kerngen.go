@@ -20,7 +20,7 @@ func Series(a []float64, b []float64, f []float64) {
 // SeriesVariants lists the implementations of Series.
 func SeriesVariants() KernelVariants[func(a []float64, b []float64, f []float64)] {
 	return kerngenList(
-		[]string{"source", "avx512", "avx2", "neon"},
+		[]string{"source", "avx512", "avx2"},
 		kerngen_Series_available[:],
 		func(n int) int {
 			return kerngen_Series_best
@@ -40,10 +40,9 @@ var kerngen_Series_available = [...]bool{
 	true,
 	kerngenCanRun && kerngen_Series_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
 	kerngenCanRun && kerngen_Series_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
-	kerngenCanRun && kerngen_Series_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
-var kerngen_Series_best = kerngenFirst(kerngen_Series_available[:4])
+var kerngen_Series_best = kerngenFirst(kerngen_Series_available[:3])
 
 // kerngen_Series is series with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
@@ -53,49 +52,55 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 		return
 	}
 	var kgWait1, kgDelay1 int
+	var kgIdle1 int
 	var kgWait2, kgDelay2 int
 	last := len(f) - 1
 	dx := 2 / float64(last)
 	{
 		kgRange1, kgIndex1 := (a), 0
 		kgWait1, kgDelay1 = 0, 0
+		kgIdle1 = 0
 		if kgVariant != 0 && (kgIndex1 < len(a)) {
 			kgV1 := int64(len(a)) - int64(kgIndex1)
-			if kgV1 >= 1 {
-				kgV2 := int64(len(f)) + -1
-				kgV3 := min((max(min(int64(len(f)), 131072), 1)*2897)+3601, 1099511627776)
-				kgV4 := min(kgV1, 131072)
-				kgV5 := kgV4
-				if int64(400000000) < (kgV3 * kgV4) {
-					kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
-					kgV7 := kgV6 - (kgV6 % 12)
-					if kgV6 < 12 {
-						kgV7 = kgV6
-					}
-					kgV5 = kgV7
+			if kgV1 < 1 {
+				series(a, b, f)
+				return
+			}
+			if (kgV1 * ((int64(len(f)) + -3) * 51)) < 300 {
+				series(a, b, f)
+				return
+			}
+			kgV2 := int64(len(f)) + -1
+			kgV3 := min((max(min(int64(len(f)), 131072), 1)*2897)+3601, 1099511627776)
+			kgV4 := min(kgV1, 131072)
+			kgV5 := kgV4
+			if int64(400000000) < (kgV3 * kgV4) {
+				kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
+				kgV7 := kgV6 - (kgV6 % 12)
+				if kgV6 < 12 {
+					kgV7 = kgV6
 				}
-				kgV8 := (kgV1 + -1) * 8
-				kgV9 := kgV8 + 8
-				kgV10 := int64(kgIndex1) * 8
-				kgV11 := ((kgV8 + kgV10) + 8) - kgV10
-				kgV12 := (((kgV2 * 8) + 8) + kgV11) + -1
-				if (((kgV2 | (int64(kgIndex1) + 2147483647)) | ((-kgV2) + 2147483646)) >= 0) && !(uint64((kgV11+(kgV10+kerngenOffset(kerngenData(b), kerngenData(f))))+-1) < uint64(kgV12)) && !(uint64((kgV9+kerngenOffset(kerngenData(a), kerngenData(b)))+-1) < uint64((kgV9+kgV9)+-1)) && !(uint64(((kgV10+kerngenOffset(kerngenData(a), kerngenData(f)))+kgV11)+-1) < uint64(kgV12)) && (uint64(kgV2) < uint64(131072)) && ((int64(len(b)) - int64(kgIndex1)) >= kgV1) && (kgV5 >= kgV1) && (((-int64(kgIndex1)) + 2147483647) >= kgV1) {
-					kgV13 := int32(max(min(int64(last), 2147483647), -2147483648))
-					var kgV14 int64
-					switch kgVariant {
-					case 1:
-						kgV14 = kerngen_Series_1_avx512_r4_c1(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV13, float64(dx), kerngenData(a), kerngenData(b))
-					case 2:
-						kgV14 = kerngen_Series_1_avx2_r6_c1(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV13, float64(dx), kerngenData(a), kerngenData(b))
-					case 3:
-						kgV14 = kerngen_Series_1_neon_r4_c2(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV13, float64(dx), kerngenData(a), kerngenData(b))
-					}
-					kgIndex1 = int(int64(kgIndex1) + kgV14)
-					if !(kgIndex1 < len(a)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+				kgV5 = kgV7
+			}
+			kgV8 := (kgV1 + -1) * 8
+			kgV9 := kgV8 + 8
+			kgV10 := int64(kgIndex1) * 8
+			kgV11 := ((kgV8 + kgV10) + 8) - kgV10
+			kgV12 := (((kgV2 * 8) + 8) + kgV11) + -1
+			if !(uint64((kgV11+(kgV10+kerngenOffset(kerngenData(b), kerngenData(f))))+-1) < uint64(kgV12)) && !(uint64((kgV9+kerngenOffset(kerngenData(a), kerngenData(b)))+-1) < uint64((kgV9+kgV9)+-1)) && !(uint64(((kgV10+kerngenOffset(kerngenData(a), kerngenData(f)))+kgV11)+-1) < uint64(kgV12)) && (((kgV2 | (int64(kgIndex1) + 2147483647)) | ((-kgV2) + 2147483646)) >= 0) && (uint64(kgV2) < uint64(131072)) && ((int64(len(b)) - int64(kgIndex1)) >= kgV1) && (kgV5 >= kgV1) && (((-int64(kgIndex1)) + 2147483647) >= kgV1) {
+				kgV13 := int32(max(min(int64(last), 2147483647), -2147483648))
+				var kgV14 int64
+				switch kgVariant {
+				case 1:
+					kgV14 = kerngen_Series_1_avx512_r4_c1(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV13, float64(dx), kerngenData(a), kerngenData(b))
+				case 2:
+					kgV14 = kerngen_Series_1_avx2_r6_c1(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV13, float64(dx), kerngenData(a), kerngenData(b))
 				}
+				kgIndex1 = int(int64(kgIndex1) + kgV14)
+				if !(kgIndex1 < len(a)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -104,6 +109,9 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 				for kgVariant != 0 {
 					kgV1 := int64(len(a)) - int64(kgIndex1)
 					if kgV1 < 1 {
+						break
+					}
+					if (kgV1 * ((int64(len(f)) + -3) * 51)) < 300 {
 						break
 					}
 					kgV2 := int64(len(f)) + -1
@@ -119,13 +127,17 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 						kgV5 = kgV7
 					}
 					kgV8 := min(min(kgV1, min(kgV5, ((-int64(kgIndex1))+2147483647))), (int64(len(b)) - int64(kgIndex1)))
+					if !((uint64(kgV2) < uint64(131072)) && (((kgV2 | (int64(kgIndex1) + 2147483647)) | ((-kgV2) + 2147483646)) >= 0) && (kgV8 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV9 := (kgV8 + -1) * 8
 					kgV10 := kgV9 + 8
 					kgV11 := int64(kgIndex1) * 8
 					kgV12 := ((kgV9 + kgV11) + 8) - kgV11
 					kgV13 := (((kgV2 * 8) + 8) + kgV12) + -1
-					if !((uint64(kgV2) < uint64(131072)) && !(uint64(((kgV11+kerngenOffset(kerngenData(a), kerngenData(f)))+kgV12)+-1) < uint64(kgV13)) && !(uint64((kgV10+kerngenOffset(kerngenData(a), kerngenData(b)))+-1) < uint64((kgV10+kgV10)+-1)) && !(uint64((kgV12+(kgV11+kerngenOffset(kerngenData(b), kerngenData(f))))+-1) < uint64(kgV13)) && (((kgV2 | (int64(kgIndex1) + 2147483647)) | ((-kgV2) + 2147483646)) >= 0) && (kgV8 >= 1)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					if !(!(uint64(((kgV11+kerngenOffset(kerngenData(a), kerngenData(f)))+kgV12)+-1) < uint64(kgV13)) && !(uint64((kgV10+kerngenOffset(kerngenData(a), kerngenData(b)))+-1) < uint64((kgV10+kgV10)+-1)) && !(uint64((kgV12+(kgV11+kerngenOffset(kerngenData(b), kerngenData(f))))+-1) < uint64(kgV13))) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					kgV14 := int32(max(min(int64(last), 2147483647), -2147483648))
@@ -135,15 +147,14 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 						kgV15 = kerngen_Series_1_avx512_r4_c1(kgV8, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV14, float64(dx), kerngenData(a), kerngenData(b))
 					case 2:
 						kgV15 = kerngen_Series_1_avx2_r6_c1(kgV8, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV14, float64(dx), kerngenData(a), kerngenData(b))
-					case 3:
-						kgV15 = kerngen_Series_1_neon_r4_c2(kgV8, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV14, float64(dx), kerngenData(a), kerngenData(b))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV15)
+					kgIdle1 = 0
 					if kgV15 == kgV1 {
 						break
 					}
 					if kgV15 < kgV8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV15)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV15 >= 8)
 						break
 					}
 					kerngenYield()
@@ -152,60 +163,110 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 					break
 				}
 			}
+			if kgIdle1++; kgIdle1 > 64 {
+				goto kgPlain1
+			}
 			k := kgIndex1
 			{
 				omega := math.Pi * float64(k)
 				var c, s float64
-				kgWait2, kgDelay2 = 0, 0
-				for kgRange2, kgIndex2 := (f), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
-					if kgWait2--; kgWait2 < 0 {
-						kgWait2 = kerngenNever
-						for kgVariant != 0 {
-							kgV1 := int64(len(f)) - int64(kgIndex2)
-							if kgV1 < 4 {
-								break
-							}
-							kgV2 := -int64(kgIndex2)
-							kgV3 := min(min(min(kgV1, 106176), (kgV2+4611686018427387905)), (kgV2 + 2147483647))
-							if !((((int64(kgIndex2) + -1) | (int64(kgIndex2) + 2147483647)) >= 0) && (kgV3 >= 4)) {
-								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-								break
-							}
-							kgV4 := int32(max(min(int64(last), 2147483647), -2147483648))
-							var kgV5 int64
-							var kgV6 float64
-							var kgV7 float64
-							switch kgVariant {
-							case 1:
-								kgV5, kgV6, kgV7 = kerngen_Series_2_avx512_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
-							case 2:
-								kgV5, kgV6, kgV7 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
-							case 3:
-								kgV5, kgV6, kgV7 = kerngen_Series_2_neon_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
-							}
-							c, s, kgIndex2 = float64(kgV6), float64(kgV7), int(int64(kgIndex2)+kgV5)
-							if kgV5 == kgV1 {
-								break
-							}
-							if kgV5 < kgV3 {
-								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV5)
-								break
-							}
-							kerngenYield()
-						}
-						if !(kgIndex2 < len(f)) {
-							break
+				{
+					kgRange2, kgIndex2 := (f), 0
+					if kgWait2 > 0 {
+						kgWait2--
+						goto kgPlain2
+					}
+					if kgVariant != 0 && (kgIndex2 < len(f)) {
+						kgV1 := int64(len(f)) - int64(kgIndex2)
+						if kgV1 < 4 {
+							goto kgPlain2
 						}
 					}
-					j, v := kgIndex2, kgRange2[kgIndex2]
-					{
-						if j == 0 || j == last {
-							v /= 2
+					for ; kgIndex2 < len(kgRange2); kgIndex2++ {
+						if kgWait2--; kgWait2 < 0 {
+							for kgVariant != 0 {
+								kgV1 := int64(len(f)) - int64(kgIndex2)
+								if kgV1 < 4 {
+									break
+								}
+								kgV2 := -int64(kgIndex2)
+								kgV3 := min(min(min(kgV1, 106176), (kgV2+4611686018427387905)), (kgV2 + 2147483647))
+								if !((((int64(kgIndex2) + -1) | (int64(kgIndex2) + 2147483647)) >= 0) && (kgV3 >= 4)) {
+									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+									break
+								}
+								kgV4 := int32(max(min(int64(last), 2147483647), -2147483648))
+								var kgV5 int64
+								var kgV6 float64
+								var kgV7 float64
+								switch kgVariant {
+								case 1:
+									kgV5, kgV6, kgV7 = kerngen_Series_2_avx512_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
+								case 2:
+									kgV5, kgV6, kgV7 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
+								}
+								c, s, kgIndex2 = float64(kgV6), float64(kgV7), int(int64(kgIndex2)+kgV5)
+								kgIdle1 = 0
+								if kgV5 == kgV1 {
+									kgDelay2 = 0
+									break
+								}
+								if kgV5 < kgV3 {
+									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV5 >= 8)
+									break
+								}
+								kgDelay2 = 0
+								kerngenYield()
+							}
+							if !(kgIndex2 < len(f)) {
+								break
+							}
+							if kgWait2 < 0 {
+								goto kgPlain2
+							}
 						}
-						x := float64(j) * dx
-						c += v * math.Cos(omega*x)
-						s += v * math.Sin(omega*x)
+						j, v := kgIndex2, kgRange2[kgIndex2]
+						{
+							if j == 0 || j == last {
+								v /= 2
+							}
+							x := float64(j) * dx
+							c += v * math.Cos(omega*x)
+							s += v * math.Sin(omega*x)
+						}
 					}
+					goto kgDone2
+				kgPlain2:
+					for ; kgIndex2 < len(kgRange2); kgIndex2++ {
+						j, v := kgIndex2, kgRange2[kgIndex2]
+						{
+							if j == 0 || j == last {
+								v /= 2
+							}
+							x := float64(j) * dx
+							c += v * math.Cos(omega*x)
+							s += v * math.Sin(omega*x)
+						}
+					}
+				kgDone2:
+				}
+				a[k], b[k] = c*dx, s*dx
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			k := kgIndex1
+			{
+				omega := math.Pi * float64(k)
+				var c, s float64
+				for j, v := range f {
+					if j == 0 || j == last {
+						v /= 2
+					}
+					x := float64(j) * dx
+					c += v * math.Cos(omega*x)
+					s += v * math.Sin(omega*x)
 				}
 				a[k], b[k] = c*dx, s*dx
 			}
@@ -241,39 +302,39 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 				if kgVariant != 0 && (kgIndex1 < len(a)) {
 					kgV1 := int64(len(a)) - int64(kgIndex1)
 					if kgV1 >= 1 {
-						kgV2 := int64(len(f)) + -1
-						kgV3 := min((max(min(int64(len(f)), 131072), 1)*2897)+3601, 1099511627776)
-						kgV4 := min(kgV1, 131072)
-						kgV5 := kgV4
-						if int64(400000000) < (kgV3 * kgV4) {
-							kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
-							kgV7 := kgV6 - (kgV6 % 12)
-							if kgV6 < 12 {
-								kgV7 = kgV6
+						if (kgV1 * ((int64(len(f)) + -3) * 51)) >= 300 {
+							kgV2 := int64(len(f)) + -1
+							kgV3 := min((max(min(int64(len(f)), 131072), 1)*2897)+3601, 1099511627776)
+							kgV4 := min(kgV1, 131072)
+							kgV5 := kgV4
+							if int64(400000000) < (kgV3 * kgV4) {
+								kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
+								kgV7 := kgV6 - (kgV6 % 12)
+								if kgV6 < 12 {
+									kgV7 = kgV6
+								}
+								kgV5 = kgV7
 							}
-							kgV5 = kgV7
-						}
-						kgV8 := (kgV1 + -1) * 8
-						kgV9 := kgV8 + 8
-						kgV10 := int64(kgIndex1) * 8
-						kgV11 := ((kgV8 + kgV10) + 8) - kgV10
-						kgV12 := (((kgV2 * 8) + 8) + kgV11) + -1
-						if (((kgV2 | (int64(kgIndex1) + 2147483647)) | ((-kgV2) + 2147483646)) >= 0) && !(uint64((kgV11+(kgV10+kerngenOffset(kerngenData(b), kerngenData(f))))+-1) < uint64(kgV12)) && !(uint64((kgV9+kerngenOffset(kerngenData(a), kerngenData(b)))+-1) < uint64((kgV9+kgV9)+-1)) && !(uint64(((kgV10+kerngenOffset(kerngenData(a), kerngenData(f)))+kgV11)+-1) < uint64(kgV12)) && (uint64(kgV2) < uint64(131072)) && ((int64(len(b)) - int64(kgIndex1)) >= kgV1) && (kgV5 >= kgV1) && (((-int64(kgIndex1)) + 2147483647) >= kgV1) {
-							kgV13 := int32(max(min(int64(last), 2147483647), -2147483648))
-							var kgV14 int64
-							switch kgVariant {
-							case 1:
-								kgV14 = kerngen_Series_1_avx512_r4_c1(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV13, float64(dx), kerngenData(a), kerngenData(b))
-							case 2:
-								kgV14 = kerngen_Series_1_avx2_r6_c1(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV13, float64(dx), kerngenData(a), kerngenData(b))
-							case 3:
-								kgV14 = kerngen_Series_1_neon_r4_c2(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV13, float64(dx), kerngenData(a), kerngenData(b))
+							kgV8 := (kgV1 + -1) * 8
+							kgV9 := kgV8 + 8
+							kgV10 := int64(kgIndex1) * 8
+							kgV11 := ((kgV8 + kgV10) + 8) - kgV10
+							kgV12 := (((kgV2 * 8) + 8) + kgV11) + -1
+							if !(uint64((kgV11+(kgV10+kerngenOffset(kerngenData(b), kerngenData(f))))+-1) < uint64(kgV12)) && !(uint64((kgV9+kerngenOffset(kerngenData(a), kerngenData(b)))+-1) < uint64((kgV9+kgV9)+-1)) && !(uint64(((kgV10+kerngenOffset(kerngenData(a), kerngenData(f)))+kgV11)+-1) < uint64(kgV12)) && (((kgV2 | (int64(kgIndex1) + 2147483647)) | ((-kgV2) + 2147483646)) >= 0) && (uint64(kgV2) < uint64(131072)) && ((int64(len(b)) - int64(kgIndex1)) >= kgV1) && (kgV5 >= kgV1) && (((-int64(kgIndex1)) + 2147483647) >= kgV1) {
+								kgV13 := int32(max(min(int64(last), 2147483647), -2147483648))
+								var kgV14 int64
+								switch kgVariant {
+								case 1:
+									kgV14 = kerngen_Series_1_avx512_r4_c1(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV13, float64(dx), kerngenData(a), kerngenData(b))
+								case 2:
+									kgV14 = kerngen_Series_1_avx2_r6_c1(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV13, float64(dx), kerngenData(a), kerngenData(b))
+								}
+								kgIndex1 = int(int64(kgIndex1) + kgV14)
+								if !(kgIndex1 < len(a)) {
+									goto kgDone1
+								}
+								kgWait1 = 1
 							}
-							kgIndex1 = int(int64(kgIndex1) + kgV14)
-							if !(kgIndex1 < len(a)) {
-								goto kgDone1
-							}
-							kgWait1 = 1
 						}
 					}
 				}
@@ -331,6 +392,9 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 										if kgV2 < 1 {
 											break
 										}
+										if ((kgV2 * ((int64(len(f)) + -3) * 51)) < 300) && (kgLeft == 9223372036854775807) {
+											break
+										}
 										kgV3 := int64(len(f)) + -1
 										kgV4 := min((max(min(int64(len(f)), 131072), 1)*2897)+3601, 1099511627776)
 										kgV5 := min(kgV2, 131072)
@@ -344,13 +408,17 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 											kgV6 = kgV8
 										}
 										kgV9 := min(min(kgV1, min(kgV6, ((-int64(kgIndex1))+2147483647))), (int64(len(b)) - int64(kgIndex1)))
+										if !((uint64(kgV3) < uint64(131072)) && (((kgV3 | (int64(kgIndex1) + 2147483647)) | ((-kgV3) + 2147483646)) >= 0) && (kgV9 >= 1)) {
+											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+											break
+										}
 										kgV10 := (kgV9 + -1) * 8
 										kgV11 := kgV10 + 8
 										kgV12 := int64(kgIndex1) * 8
 										kgV13 := ((kgV10 + kgV12) + 8) - kgV12
 										kgV14 := (((kgV3 * 8) + 8) + kgV13) + -1
-										if !((uint64(kgV3) < uint64(131072)) && !(uint64(((kgV12+kerngenOffset(kerngenData(a), kerngenData(f)))+kgV13)+-1) < uint64(kgV14)) && !(uint64((kgV11+kerngenOffset(kerngenData(a), kerngenData(b)))+-1) < uint64((kgV11+kgV11)+-1)) && !(uint64((kgV13+(kgV12+kerngenOffset(kerngenData(b), kerngenData(f))))+-1) < uint64(kgV14)) && (((kgV3 | (int64(kgIndex1) + 2147483647)) | ((-kgV3) + 2147483646)) >= 0) && (kgV9 >= 1)) {
-											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+										if !(!(uint64(((kgV12+kerngenOffset(kerngenData(a), kerngenData(f)))+kgV13)+-1) < uint64(kgV14)) && !(uint64((kgV11+kerngenOffset(kerngenData(a), kerngenData(b)))+-1) < uint64((kgV11+kgV11)+-1)) && !(uint64((kgV13+(kgV12+kerngenOffset(kerngenData(b), kerngenData(f))))+-1) < uint64(kgV14))) {
+											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 											break
 										}
 										kgV15 := int32(max(min(int64(last), 2147483647), -2147483648))
@@ -360,8 +428,6 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 											kgV16 = kerngen_Series_1_avx512_r4_c1(kgV9, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV15, float64(dx), kerngenData(a), kerngenData(b))
 										case 2:
 											kgV16 = kerngen_Series_1_avx2_r6_c1(kgV9, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV15, float64(dx), kerngenData(a), kerngenData(b))
-										case 3:
-											kgV16 = kerngen_Series_1_neon_r4_c2(kgV9, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV15, float64(dx), kerngenData(a), kerngenData(b))
 										}
 										kgIndex1 = int(int64(kgIndex1) + kgV16)
 										kgLeft -= kgV16
@@ -369,7 +435,7 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 											break
 										}
 										if kgV16 < kgV9 {
-											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV16)
+											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV16 >= 8)
 											break
 										}
 										kerngenYield()
@@ -395,7 +461,7 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 												kgV2 := -int64(kgIndex2)
 												kgV3 := min(min(min(kgV1, 106176), (kgV2+4611686018427387905)), (kgV2 + 2147483647))
 												if !((((int64(kgIndex2) + -1) | (int64(kgIndex2) + 2147483647)) >= 0) && (kgV3 >= 4)) {
-													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 													break
 												}
 												kgV4 := int32(max(min(int64(last), 2147483647), -2147483648))
@@ -407,15 +473,13 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 													kgV5, kgV6, kgV7 = kerngen_Series_2_avx512_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
 												case 2:
 													kgV5, kgV6, kgV7 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
-												case 3:
-													kgV5, kgV6, kgV7 = kerngen_Series_2_neon_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
 												}
 												c, s, kgIndex2 = float64(kgV6), float64(kgV7), int(int64(kgIndex2)+kgV5)
 												if kgV5 == kgV1 {
 													break
 												}
 												if kgV5 < kgV3 {
-													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV5)
+													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV5 >= 8)
 													break
 												}
 												kerngenYield()
@@ -451,6 +515,9 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 					if kgV1 < 1 {
 						break
 					}
+					if (kgV1 * ((int64(len(f)) + -3) * 51)) < 300 {
+						break
+					}
 					kgV2 := int64(len(f)) + -1
 					kgV3 := min((max(min(int64(len(f)), 131072), 1)*2897)+3601, 1099511627776)
 					kgV4 := min(kgV1, 131072)
@@ -464,13 +531,17 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 						kgV5 = kgV7
 					}
 					kgV8 := min(min(kgV1, min(kgV5, ((-int64(kgIndex1))+2147483647))), (int64(len(b)) - int64(kgIndex1)))
+					if !((uint64(kgV2) < uint64(131072)) && (((kgV2 | (int64(kgIndex1) + 2147483647)) | ((-kgV2) + 2147483646)) >= 0) && (kgV8 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV9 := (kgV8 + -1) * 8
 					kgV10 := kgV9 + 8
 					kgV11 := int64(kgIndex1) * 8
 					kgV12 := ((kgV9 + kgV11) + 8) - kgV11
 					kgV13 := (((kgV2 * 8) + 8) + kgV12) + -1
-					if !((uint64(kgV2) < uint64(131072)) && !(uint64(((kgV11+kerngenOffset(kerngenData(a), kerngenData(f)))+kgV12)+-1) < uint64(kgV13)) && !(uint64((kgV10+kerngenOffset(kerngenData(a), kerngenData(b)))+-1) < uint64((kgV10+kgV10)+-1)) && !(uint64((kgV12+(kgV11+kerngenOffset(kerngenData(b), kerngenData(f))))+-1) < uint64(kgV13)) && (((kgV2 | (int64(kgIndex1) + 2147483647)) | ((-kgV2) + 2147483646)) >= 0) && (kgV8 >= 1)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					if !(!(uint64(((kgV11+kerngenOffset(kerngenData(a), kerngenData(f)))+kgV12)+-1) < uint64(kgV13)) && !(uint64((kgV10+kerngenOffset(kerngenData(a), kerngenData(b)))+-1) < uint64((kgV10+kgV10)+-1)) && !(uint64((kgV12+(kgV11+kerngenOffset(kerngenData(b), kerngenData(f))))+-1) < uint64(kgV13))) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					kgV14 := int32(max(min(int64(last), 2147483647), -2147483648))
@@ -480,15 +551,13 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 						kgV15 = kerngen_Series_1_avx512_r4_c1(kgV8, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV14, float64(dx), kerngenData(a), kerngenData(b))
 					case 2:
 						kgV15 = kerngen_Series_1_avx2_r6_c1(kgV8, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV14, float64(dx), kerngenData(a), kerngenData(b))
-					case 3:
-						kgV15 = kerngen_Series_1_neon_r4_c2(kgV8, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV14, float64(dx), kerngenData(a), kerngenData(b))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV15)
 					if kgV15 == kgV1 {
 						break
 					}
 					if kgV15 < kgV8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV15)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV15 >= 8)
 						break
 					}
 					kerngenYield()
@@ -545,7 +614,7 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 												kgV3 := -int64(kgIndex2)
 												kgV4 := min(min(min(kgV1, min(kgV2, 106176)), (kgV3+4611686018427387905)), (kgV3 + 2147483647))
 												if !((((int64(kgIndex2) + -1) | (int64(kgIndex2) + 2147483647)) >= 0) && (kgV4 >= 4)) {
-													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 													break
 												}
 												kgV5 := int32(max(min(int64(last), 2147483647), -2147483648))
@@ -557,8 +626,6 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 													kgV6, kgV7, kgV8 = kerngen_Series_2_avx512_c4(kgV4, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV5, float64(dx), float64(omega))
 												case 2:
 													kgV6, kgV7, kgV8 = kerngen_Series_2_avx2_c4(kgV4, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV5, float64(dx), float64(omega))
-												case 3:
-													kgV6, kgV7, kgV8 = kerngen_Series_2_neon_c4(kgV4, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV5, float64(dx), float64(omega))
 												}
 												c, s, kgIndex2 = float64(kgV7), float64(kgV8), int(int64(kgIndex2)+kgV6)
 												kgLeft -= kgV6
@@ -566,7 +633,7 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 													break
 												}
 												if kgV6 < kgV4 {
-													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV6)
+													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV6 >= 8)
 													break
 												}
 												kerngenYield()
@@ -626,7 +693,7 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 							kgV2 := -int64(kgIndex2)
 							kgV3 := min(min(min(kgV1, 106176), (kgV2+4611686018427387905)), (kgV2 + 2147483647))
 							if !((((int64(kgIndex2) + -1) | (int64(kgIndex2) + 2147483647)) >= 0) && (kgV3 >= 4)) {
-								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 								break
 							}
 							kgV4 := int32(max(min(int64(last), 2147483647), -2147483648))
@@ -638,15 +705,13 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 								kgV5, kgV6, kgV7 = kerngen_Series_2_avx512_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
 							case 2:
 								kgV5, kgV6, kgV7 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
-							case 3:
-								kgV5, kgV6, kgV7 = kerngen_Series_2_neon_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
 							}
 							c, s, kgIndex2 = float64(kgV6), float64(kgV7), int(int64(kgIndex2)+kgV5)
 							if kgV5 == kgV1 {
 								break
 							}
 							if kgV5 < kgV3 {
-								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV5)
+								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV5 >= 8)
 								break
 							}
 							kerngenYield()
@@ -716,56 +781,64 @@ func kerngen_MRIQ(kgVariant int, re []float32, im []float32, x []float32, y []fl
 		return
 	}
 	var kgWait1, kgDelay1 int
+	var kgIdle1 int
 	var kgWait2, kgDelay2 int
 	{
 		kgRange1, kgIndex1 := (x), 0
 		kgWait1, kgDelay1 = 0, 0
+		kgIdle1 = 0
 		if kgVariant != 0 && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 2 {
-				kgV2 := int64(len(samples)) + -1
-				kgV3 := min((max(min(int64(len(samples)), 131072), 1)*1385)+2501, 1099511627776)
-				kgV4 := min(kgV1, 131072)
-				kgV5 := kgV4
-				if int64(400000000) < (kgV3 * kgV4) {
-					kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
-					kgV7 := kgV6 - (kgV6 % 8)
-					if kgV6 < 8 {
-						kgV7 = kgV6
-					}
-					kgV8 := kgV7 - (kgV7 % 192)
-					if kgV7 < 192 {
-						kgV8 = kgV7
-					}
-					kgV5 = kgV8
+			if kgV1 < 1 {
+				mriQ(re, im, x, y, z, samples)
+				return
+			}
+			if (kgV1 * (int64(len(samples)) * 45)) < 480 {
+				mriQ(re, im, x, y, z, samples)
+				return
+			}
+			kgV2 := int64(len(samples)) + -1
+			kgV3 := min((max(min(int64(len(samples)), 131072), 1)*1385)+2501, 1099511627776)
+			kgV4 := min(kgV1, 131072)
+			kgV5 := kgV4
+			if int64(400000000) < (kgV3 * kgV4) {
+				kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
+				kgV7 := kgV6 - (kgV6 % 8)
+				if kgV6 < 8 {
+					kgV7 = kgV6
 				}
-				kgV9 := kerngenOffset(kerngenData(re), kerngenData(x))
-				kgV10 := kerngenOffset(kerngenData(re), kerngenData(y))
-				kgV11 := kerngenOffset(kerngenData(re), kerngenData(z))
-				kgV12 := (kgV1 + -1) * 4
-				kgV13 := int64(kgIndex1) * 4
-				kgV14 := ((kgV12 + kgV13) + 4) - kgV13
-				kgV15 := (((kgV2 * 16) + 16) + kgV14) + -1
-				kgV16 := kgV12 + 4
-				kgV17 := kerngenOffset(kerngenData(im), kerngenData(x))
-				kgV18 := kerngenOffset(kerngenData(im), kerngenData(y))
-				kgV19 := kerngenOffset(kerngenData(im), kerngenData(z))
-				if (kgV2 >= 0) && !(uint64((kgV14+(kgV13+kerngenOffset(kerngenData(im), kerngenData(samples))))+-1) < uint64(kgV15)) && !(uint64((kerngenOffset(kerngenData(re), kerngenData(im))+kgV16)+-1) < uint64((kgV16+kgV16)+-1)) && !(uint64(((kgV13+kerngenOffset(kerngenData(re), kerngenData(samples)))+kgV14)+-1) < uint64(kgV15)) && (uint64(kgV3) < uint64(50000001)) && (uint64(kgV2) < uint64(131072)) && ((int64(uint64(max(kgV19, 0))>>2) >= kgV1) || (int64(0) >= kgV19)) && ((int64(uint64(max(kgV18, 0))>>2) >= kgV1) || (int64(0) >= kgV18)) && ((int64(uint64(max(kgV17, 0))>>2) >= kgV1) || (int64(0) >= kgV17)) && ((int64(uint64(max(kgV11, 0))>>2) >= kgV1) || (int64(0) >= kgV11)) && ((int64(uint64(max(kgV10, 0))>>2) >= kgV1) || (int64(0) >= kgV10)) && ((int64(uint64(max(kgV9, 0))>>2) >= kgV1) || (int64(0) >= kgV9)) && ((int64(len(im)) - int64(kgIndex1)) >= kgV1) && ((int64(len(re)) - int64(kgIndex1)) >= kgV1) && ((int64(len(z)) - int64(kgIndex1)) >= kgV1) && (kgV5 >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
-					var kgV20 int64
-					switch kgVariant {
-					case 1:
-						kgV20 = kerngen_MRIQ_1_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
-					case 2:
-						kgV20 = kerngen_MRIQ_1_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
-					case 3:
-						kgV20 = kerngen_MRIQ_1_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
-					}
-					kgIndex1 = int(int64(kgIndex1) + kgV20)
-					if !(kgIndex1 < len(x)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+				kgV8 := kgV7 - (kgV7 % 192)
+				if kgV7 < 192 {
+					kgV8 = kgV7
 				}
+				kgV5 = kgV8
+			}
+			kgV9 := kerngenOffset(kerngenData(re), kerngenData(x))
+			kgV10 := kerngenOffset(kerngenData(re), kerngenData(y))
+			kgV11 := kerngenOffset(kerngenData(re), kerngenData(z))
+			kgV12 := (kgV1 + -1) * 4
+			kgV13 := int64(kgIndex1) * 4
+			kgV14 := ((kgV12 + kgV13) + 4) - kgV13
+			kgV15 := (((kgV2 * 16) + 16) + kgV14) + -1
+			kgV16 := kgV12 + 4
+			kgV17 := kerngenOffset(kerngenData(im), kerngenData(x))
+			kgV18 := kerngenOffset(kerngenData(im), kerngenData(y))
+			kgV19 := kerngenOffset(kerngenData(im), kerngenData(z))
+			if !(uint64((kgV14+(kgV13+kerngenOffset(kerngenData(im), kerngenData(samples))))+-1) < uint64(kgV15)) && !(uint64((kerngenOffset(kerngenData(re), kerngenData(im))+kgV16)+-1) < uint64((kgV16+kgV16)+-1)) && !(uint64(((kgV13+kerngenOffset(kerngenData(re), kerngenData(samples)))+kgV14)+-1) < uint64(kgV15)) && ((int64(uint64(max(kgV19, 0))>>2) >= kgV1) || (int64(0) >= kgV19)) && ((int64(uint64(max(kgV18, 0))>>2) >= kgV1) || (int64(0) >= kgV18)) && ((int64(uint64(max(kgV17, 0))>>2) >= kgV1) || (int64(0) >= kgV17)) && ((int64(uint64(max(kgV11, 0))>>2) >= kgV1) || (int64(0) >= kgV11)) && ((int64(uint64(max(kgV10, 0))>>2) >= kgV1) || (int64(0) >= kgV10)) && ((int64(uint64(max(kgV9, 0))>>2) >= kgV1) || (int64(0) >= kgV9)) && (kgV1 >= 2) && (kgV2 >= 0) && (uint64(kgV3) < uint64(50000001)) && (uint64(kgV2) < uint64(131072)) && ((int64(len(im)) - int64(kgIndex1)) >= kgV1) && ((int64(len(re)) - int64(kgIndex1)) >= kgV1) && ((int64(len(z)) - int64(kgIndex1)) >= kgV1) && (kgV5 >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
+				var kgV20 int64
+				switch kgVariant {
+				case 1:
+					kgV20 = kerngen_MRIQ_1_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+				case 2:
+					kgV20 = kerngen_MRIQ_1_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+				case 3:
+					kgV20 = kerngen_MRIQ_1_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+				}
+				kgIndex1 = int(int64(kgIndex1) + kgV20)
+				if !(kgIndex1 < len(x)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -773,7 +846,10 @@ func kerngen_MRIQ(kgVariant int, re []float32, im []float32, x []float32, y []fl
 				kgWait1 = kerngenNever
 				for kgVariant != 0 {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 2 {
+					if kgV1 < 1 {
+						break
+					}
+					if (kgV1 * (int64(len(samples)) * 45)) < 480 {
 						break
 					}
 					kgV2 := int64(len(samples)) + -1
@@ -793,6 +869,10 @@ func kerngen_MRIQ(kgVariant int, re []float32, im []float32, x []float32, y []fl
 						kgV5 = kgV8
 					}
 					kgV9 := min(min(min(min(min(kgV1, kgV5), (int64(len(y))-int64(kgIndex1))), (int64(len(z))-int64(kgIndex1))), (int64(len(re))-int64(kgIndex1))), (int64(len(im)) - int64(kgIndex1)))
+					if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && (kgV2 >= 0) && (kgV9 >= 2)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV10 := kerngenOffset(kerngenData(re), kerngenData(x))
 					kgV11 := kgV9
 					if int64(0) < kgV10 {
@@ -835,8 +915,8 @@ func kerngen_MRIQ(kgVariant int, re []float32, im []float32, x []float32, y []fl
 					}
 					kgV32 := min(kgV29, kgV31)
 					kgV33 := ((kgV20 + ((kgV32 + -1) * 4)) + 4) - kgV20
-					if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && !(uint64(((kgV20+kerngenOffset(kerngenData(re), kerngenData(samples)))+kgV22)+-1) < uint64((kgV21+kgV22)+-1)) && !(uint64((kerngenOffset(kerngenData(re), kerngenData(im))+kgV23)+-1) < uint64((kgV23+kgV23)+-1)) && !(uint64(((kgV20+kerngenOffset(kerngenData(im), kerngenData(samples)))+kgV33)+-1) < uint64((kgV21+kgV33)+-1)) && (kgV2 >= 0) && (kgV32 >= 2)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					if !(!(uint64(((kgV20+kerngenOffset(kerngenData(re), kerngenData(samples)))+kgV22)+-1) < uint64((kgV21+kgV22)+-1)) && !(uint64((kerngenOffset(kerngenData(re), kerngenData(im))+kgV23)+-1) < uint64((kgV23+kgV23)+-1)) && !(uint64(((kgV20+kerngenOffset(kerngenData(im), kerngenData(samples)))+kgV33)+-1) < uint64((kgV21+kgV33)+-1)) && (kgV32 >= 2)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV34 int64
@@ -849,11 +929,12 @@ func kerngen_MRIQ(kgVariant int, re []float32, im []float32, x []float32, y []fl
 						kgV34 = kerngen_MRIQ_1_neon_c8(kgV32, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV34)
+					kgIdle1 = 0
 					if kgV34 == kgV1 {
 						break
 					}
 					if kgV34 < kgV32 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV34)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV34 >= 8)
 						break
 					}
 					kerngenYield()
@@ -862,55 +943,102 @@ func kerngen_MRIQ(kgVariant int, re []float32, im []float32, x []float32, y []fl
 					break
 				}
 			}
+			if kgIdle1++; kgIdle1 > 64 {
+				goto kgPlain1
+			}
 			i := kgIndex1
 			{
 				var qr, qi float32
-				kgWait2, kgDelay2 = 0, 0
-				for kgRange2, kgIndex2 := (samples), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
-					if kgWait2--; kgWait2 < 0 {
-						kgWait2 = kerngenNever
-						for kgVariant != 0 {
-							kgV1 := int64(len(samples)) - int64(kgIndex2)
-							if kgV1 < 8 {
-								break
-							}
-							kgV2 := min(kgV1, 43392)
-							if !(((((int64(i) | ((int64(len(x)) - int64(i)) + -1)) | ((int64(len(y)) - int64(i)) + -1)) | ((int64(len(z)) - int64(i)) + -1)) >= 0) && (kgV2 >= 8)) {
-								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-								break
-							}
-							var kgV3 int64
-							var kgV4 float32
-							var kgV5 float32
-							switch kgVariant {
-							case 1:
-								kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx512_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
-							case 2:
-								kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx2_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
-							case 3:
-								kgV3, kgV4, kgV5 = kerngen_MRIQ_2_neon_c8(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
-							}
-							qr, qi, kgIndex2 = float32(kgV4), float32(kgV5), int(int64(kgIndex2)+kgV3)
-							if kgV3 == kgV1 {
-								break
-							}
-							if kgV3 < kgV2 {
-								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV3)
-								break
-							}
-							kerngenYield()
-						}
-						if !(kgIndex2 < len(samples)) {
-							break
+				{
+					kgRange2, kgIndex2 := (samples), 0
+					if kgWait2 > 0 {
+						kgWait2--
+						goto kgPlain2
+					}
+					if kgVariant != 0 && (kgIndex2 < len(samples)) {
+						kgV1 := int64(len(samples)) - int64(kgIndex2)
+						if kgV1 < 8 {
+							goto kgPlain2
 						}
 					}
-					s := kgRange2[kgIndex2]
-					{
-						phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
-						sin, cos := math.Sincos(float64(phase))
-						qr += s.Magnitude * float32(cos)
-						qi += s.Magnitude * float32(sin)
+					for ; kgIndex2 < len(kgRange2); kgIndex2++ {
+						if kgWait2--; kgWait2 < 0 {
+							for kgVariant != 0 {
+								kgV1 := int64(len(samples)) - int64(kgIndex2)
+								if kgV1 < 8 {
+									break
+								}
+								kgV2 := min(kgV1, 43392)
+								if !(((((int64(i) | ((int64(len(x)) - int64(i)) + -1)) | ((int64(len(y)) - int64(i)) + -1)) | ((int64(len(z)) - int64(i)) + -1)) >= 0) && (kgV2 >= 8)) {
+									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+									break
+								}
+								var kgV3 int64
+								var kgV4 float32
+								var kgV5 float32
+								switch kgVariant {
+								case 1:
+									kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx512_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+								case 2:
+									kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx2_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+								case 3:
+									kgV3, kgV4, kgV5 = kerngen_MRIQ_2_neon_c8(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+								}
+								qr, qi, kgIndex2 = float32(kgV4), float32(kgV5), int(int64(kgIndex2)+kgV3)
+								kgIdle1 = 0
+								if kgV3 == kgV1 {
+									kgDelay2 = 0
+									break
+								}
+								if kgV3 < kgV2 {
+									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV3 >= 16)
+									break
+								}
+								kgDelay2 = 0
+								kerngenYield()
+							}
+							if !(kgIndex2 < len(samples)) {
+								break
+							}
+							if kgWait2 < 0 {
+								goto kgPlain2
+							}
+						}
+						s := kgRange2[kgIndex2]
+						{
+							phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
+							sin, cos := math.Sincos(float64(phase))
+							qr += s.Magnitude * float32(cos)
+							qi += s.Magnitude * float32(sin)
+						}
 					}
+					goto kgDone2
+				kgPlain2:
+					for ; kgIndex2 < len(kgRange2); kgIndex2++ {
+						s := kgRange2[kgIndex2]
+						{
+							phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
+							sin, cos := math.Sincos(float64(phase))
+							qr += s.Magnitude * float32(cos)
+							qi += s.Magnitude * float32(sin)
+						}
+					}
+				kgDone2:
+				}
+				re[i], im[i] = qr, qi
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			i := kgIndex1
+			{
+				var qr, qi float32
+				for _, s := range samples {
+					phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
+					sin, cos := math.Sincos(float64(phase))
+					qr += s.Magnitude * float32(cos)
+					qi += s.Magnitude * float32(sin)
 				}
 				re[i], im[i] = qr, qi
 			}
@@ -943,49 +1071,51 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 			if (kgG2 * min(kgG1, 2147483647)) < kgThreshold {
 				if kgVariant != 0 && (kgIndex1 < len(x)) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 >= 2 {
-						kgV2 := int64(len(samples)) + -1
-						kgV3 := min((max(min(int64(len(samples)), 131072), 1)*1385)+2501, 1099511627776)
-						kgV4 := min(kgV1, 131072)
-						kgV5 := kgV4
-						if int64(400000000) < (kgV3 * kgV4) {
-							kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
-							kgV7 := kgV6 - (kgV6 % 8)
-							if kgV6 < 8 {
-								kgV7 = kgV6
+					if kgV1 >= 1 {
+						if (kgV1 * (int64(len(samples)) * 45)) >= 480 {
+							kgV2 := int64(len(samples)) + -1
+							kgV3 := min((max(min(int64(len(samples)), 131072), 1)*1385)+2501, 1099511627776)
+							kgV4 := min(kgV1, 131072)
+							kgV5 := kgV4
+							if int64(400000000) < (kgV3 * kgV4) {
+								kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
+								kgV7 := kgV6 - (kgV6 % 8)
+								if kgV6 < 8 {
+									kgV7 = kgV6
+								}
+								kgV8 := kgV7 - (kgV7 % 192)
+								if kgV7 < 192 {
+									kgV8 = kgV7
+								}
+								kgV5 = kgV8
 							}
-							kgV8 := kgV7 - (kgV7 % 192)
-							if kgV7 < 192 {
-								kgV8 = kgV7
+							kgV9 := kerngenOffset(kerngenData(re), kerngenData(x))
+							kgV10 := kerngenOffset(kerngenData(re), kerngenData(y))
+							kgV11 := kerngenOffset(kerngenData(re), kerngenData(z))
+							kgV12 := (kgV1 + -1) * 4
+							kgV13 := int64(kgIndex1) * 4
+							kgV14 := ((kgV12 + kgV13) + 4) - kgV13
+							kgV15 := (((kgV2 * 16) + 16) + kgV14) + -1
+							kgV16 := kgV12 + 4
+							kgV17 := kerngenOffset(kerngenData(im), kerngenData(x))
+							kgV18 := kerngenOffset(kerngenData(im), kerngenData(y))
+							kgV19 := kerngenOffset(kerngenData(im), kerngenData(z))
+							if !(uint64((kgV14+(kgV13+kerngenOffset(kerngenData(im), kerngenData(samples))))+-1) < uint64(kgV15)) && !(uint64((kerngenOffset(kerngenData(re), kerngenData(im))+kgV16)+-1) < uint64((kgV16+kgV16)+-1)) && !(uint64(((kgV13+kerngenOffset(kerngenData(re), kerngenData(samples)))+kgV14)+-1) < uint64(kgV15)) && ((int64(uint64(max(kgV19, 0))>>2) >= kgV1) || (int64(0) >= kgV19)) && ((int64(uint64(max(kgV18, 0))>>2) >= kgV1) || (int64(0) >= kgV18)) && ((int64(uint64(max(kgV17, 0))>>2) >= kgV1) || (int64(0) >= kgV17)) && ((int64(uint64(max(kgV11, 0))>>2) >= kgV1) || (int64(0) >= kgV11)) && ((int64(uint64(max(kgV10, 0))>>2) >= kgV1) || (int64(0) >= kgV10)) && ((int64(uint64(max(kgV9, 0))>>2) >= kgV1) || (int64(0) >= kgV9)) && (kgV1 >= 2) && (kgV2 >= 0) && (uint64(kgV3) < uint64(50000001)) && (uint64(kgV2) < uint64(131072)) && ((int64(len(im)) - int64(kgIndex1)) >= kgV1) && ((int64(len(re)) - int64(kgIndex1)) >= kgV1) && ((int64(len(z)) - int64(kgIndex1)) >= kgV1) && (kgV5 >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
+								var kgV20 int64
+								switch kgVariant {
+								case 1:
+									kgV20 = kerngen_MRIQ_1_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+								case 2:
+									kgV20 = kerngen_MRIQ_1_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+								case 3:
+									kgV20 = kerngen_MRIQ_1_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+								}
+								kgIndex1 = int(int64(kgIndex1) + kgV20)
+								if !(kgIndex1 < len(x)) {
+									goto kgDone1
+								}
+								kgWait1 = 1
 							}
-							kgV5 = kgV8
-						}
-						kgV9 := kerngenOffset(kerngenData(re), kerngenData(x))
-						kgV10 := kerngenOffset(kerngenData(re), kerngenData(y))
-						kgV11 := kerngenOffset(kerngenData(re), kerngenData(z))
-						kgV12 := (kgV1 + -1) * 4
-						kgV13 := int64(kgIndex1) * 4
-						kgV14 := ((kgV12 + kgV13) + 4) - kgV13
-						kgV15 := (((kgV2 * 16) + 16) + kgV14) + -1
-						kgV16 := kgV12 + 4
-						kgV17 := kerngenOffset(kerngenData(im), kerngenData(x))
-						kgV18 := kerngenOffset(kerngenData(im), kerngenData(y))
-						kgV19 := kerngenOffset(kerngenData(im), kerngenData(z))
-						if (kgV2 >= 0) && !(uint64((kgV14+(kgV13+kerngenOffset(kerngenData(im), kerngenData(samples))))+-1) < uint64(kgV15)) && !(uint64((kerngenOffset(kerngenData(re), kerngenData(im))+kgV16)+-1) < uint64((kgV16+kgV16)+-1)) && !(uint64(((kgV13+kerngenOffset(kerngenData(re), kerngenData(samples)))+kgV14)+-1) < uint64(kgV15)) && (uint64(kgV3) < uint64(50000001)) && (uint64(kgV2) < uint64(131072)) && ((int64(uint64(max(kgV19, 0))>>2) >= kgV1) || (int64(0) >= kgV19)) && ((int64(uint64(max(kgV18, 0))>>2) >= kgV1) || (int64(0) >= kgV18)) && ((int64(uint64(max(kgV17, 0))>>2) >= kgV1) || (int64(0) >= kgV17)) && ((int64(uint64(max(kgV11, 0))>>2) >= kgV1) || (int64(0) >= kgV11)) && ((int64(uint64(max(kgV10, 0))>>2) >= kgV1) || (int64(0) >= kgV10)) && ((int64(uint64(max(kgV9, 0))>>2) >= kgV1) || (int64(0) >= kgV9)) && ((int64(len(im)) - int64(kgIndex1)) >= kgV1) && ((int64(len(re)) - int64(kgIndex1)) >= kgV1) && ((int64(len(z)) - int64(kgIndex1)) >= kgV1) && (kgV5 >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
-							var kgV20 int64
-							switch kgVariant {
-							case 1:
-								kgV20 = kerngen_MRIQ_1_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
-							case 2:
-								kgV20 = kerngen_MRIQ_1_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
-							case 3:
-								kgV20 = kerngen_MRIQ_1_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
-							}
-							kgIndex1 = int(int64(kgIndex1) + kgV20)
-							if !(kgIndex1 < len(x)) {
-								goto kgDone1
-							}
-							kgWait1 = 1
 						}
 					}
 				}
@@ -1050,7 +1180,10 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 									for kgVariant != 0 {
 										kgV1 := int64(len(x)) - int64(kgIndex1)
 										kgV2 := min(kgLeft, kgV1)
-										if kgV2 < 2 {
+										if kgV2 < 1 {
+											break
+										}
+										if ((kgV2 * (int64(len(samples)) * 45)) < 480) && (kgLeft == 9223372036854775807) {
 											break
 										}
 										kgV3 := int64(len(samples)) + -1
@@ -1070,6 +1203,10 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 											kgV6 = kgV9
 										}
 										kgV10 := min(min(min(min(min(kgV1, kgV6), (int64(len(y))-int64(kgIndex1))), (int64(len(z))-int64(kgIndex1))), (int64(len(re))-int64(kgIndex1))), (int64(len(im)) - int64(kgIndex1)))
+										if !((uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && (kgV3 >= 0) && (kgV10 >= 2)) {
+											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+											break
+										}
 										kgV11 := kerngenOffset(kerngenData(re), kerngenData(x))
 										kgV12 := kgV10
 										if int64(0) < kgV11 {
@@ -1112,8 +1249,8 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 										}
 										kgV33 := min(kgV30, kgV32)
 										kgV34 := ((kgV21 + ((kgV33 + -1) * 4)) + 4) - kgV21
-										if !((uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && !(uint64(((kgV21+kerngenOffset(kerngenData(re), kerngenData(samples)))+kgV23)+-1) < uint64((kgV22+kgV23)+-1)) && !(uint64((kerngenOffset(kerngenData(re), kerngenData(im))+kgV24)+-1) < uint64((kgV24+kgV24)+-1)) && !(uint64(((kgV21+kerngenOffset(kerngenData(im), kerngenData(samples)))+kgV34)+-1) < uint64((kgV22+kgV34)+-1)) && (kgV3 >= 0) && (kgV33 >= 2)) {
-											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+										if !(!(uint64(((kgV21+kerngenOffset(kerngenData(re), kerngenData(samples)))+kgV23)+-1) < uint64((kgV22+kgV23)+-1)) && !(uint64((kerngenOffset(kerngenData(re), kerngenData(im))+kgV24)+-1) < uint64((kgV24+kgV24)+-1)) && !(uint64(((kgV21+kerngenOffset(kerngenData(im), kerngenData(samples)))+kgV34)+-1) < uint64((kgV22+kgV34)+-1)) && (kgV33 >= 2)) {
+											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 											break
 										}
 										var kgV35 int64
@@ -1131,7 +1268,7 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 											break
 										}
 										if kgV35 < kgV33 {
-											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV35)
+											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV35 >= 8)
 											break
 										}
 										kerngenYield()
@@ -1155,7 +1292,7 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 												}
 												kgV2 := min(kgV1, 43392)
 												if !(((((int64(i) | ((int64(len(x)) - int64(i)) + -1)) | ((int64(len(y)) - int64(i)) + -1)) | ((int64(len(z)) - int64(i)) + -1)) >= 0) && (kgV2 >= 8)) {
-													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 													break
 												}
 												var kgV3 int64
@@ -1174,7 +1311,7 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 													break
 												}
 												if kgV3 < kgV2 {
-													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV3)
+													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV3 >= 16)
 													break
 												}
 												kerngenYield()
@@ -1205,7 +1342,10 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 				}
 				for kgVariant != 0 {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 2 {
+					if kgV1 < 1 {
+						break
+					}
+					if (kgV1 * (int64(len(samples)) * 45)) < 480 {
 						break
 					}
 					kgV2 := int64(len(samples)) + -1
@@ -1225,6 +1365,10 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 						kgV5 = kgV8
 					}
 					kgV9 := min(min(min(min(min(kgV1, kgV5), (int64(len(y))-int64(kgIndex1))), (int64(len(z))-int64(kgIndex1))), (int64(len(re))-int64(kgIndex1))), (int64(len(im)) - int64(kgIndex1)))
+					if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && (kgV2 >= 0) && (kgV9 >= 2)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV10 := kerngenOffset(kerngenData(re), kerngenData(x))
 					kgV11 := kgV9
 					if int64(0) < kgV10 {
@@ -1267,8 +1411,8 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 					}
 					kgV32 := min(kgV29, kgV31)
 					kgV33 := ((kgV20 + ((kgV32 + -1) * 4)) + 4) - kgV20
-					if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && !(uint64(((kgV20+kerngenOffset(kerngenData(re), kerngenData(samples)))+kgV22)+-1) < uint64((kgV21+kgV22)+-1)) && !(uint64((kerngenOffset(kerngenData(re), kerngenData(im))+kgV23)+-1) < uint64((kgV23+kgV23)+-1)) && !(uint64(((kgV20+kerngenOffset(kerngenData(im), kerngenData(samples)))+kgV33)+-1) < uint64((kgV21+kgV33)+-1)) && (kgV2 >= 0) && (kgV32 >= 2)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					if !(!(uint64(((kgV20+kerngenOffset(kerngenData(re), kerngenData(samples)))+kgV22)+-1) < uint64((kgV21+kgV22)+-1)) && !(uint64((kerngenOffset(kerngenData(re), kerngenData(im))+kgV23)+-1) < uint64((kgV23+kgV23)+-1)) && !(uint64(((kgV20+kerngenOffset(kerngenData(im), kerngenData(samples)))+kgV33)+-1) < uint64((kgV21+kgV33)+-1)) && (kgV32 >= 2)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV34 int64
@@ -1285,7 +1429,7 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 						break
 					}
 					if kgV34 < kgV32 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV34)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV34 >= 8)
 						break
 					}
 					kerngenYield()
@@ -1340,7 +1484,7 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 												}
 												kgV3 := min(kgV1, min(kgV2, 43392))
 												if !(((((int64(i) | ((int64(len(x)) - int64(i)) + -1)) | ((int64(len(y)) - int64(i)) + -1)) | ((int64(len(z)) - int64(i)) + -1)) >= 0) && (kgV3 >= 8)) {
-													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 													break
 												}
 												var kgV4 int64
@@ -1360,7 +1504,7 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 													break
 												}
 												if kgV4 < kgV3 {
-													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV4)
+													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV4 >= 16)
 													break
 												}
 												kerngenYield()
@@ -1417,7 +1561,7 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 							}
 							kgV2 := min(kgV1, 43392)
 							if !(((((int64(i) | ((int64(len(x)) - int64(i)) + -1)) | ((int64(len(y)) - int64(i)) + -1)) | ((int64(len(z)) - int64(i)) + -1)) >= 0) && (kgV2 >= 8)) {
-								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 								break
 							}
 							var kgV3 int64
@@ -1436,7 +1580,7 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 								break
 							}
 							if kgV3 < kgV2 {
-								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV3)
+								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV3 >= 16)
 								break
 							}
 							kerngenYield()

@@ -7124,7 +7124,7 @@ L26:
 	JMP     L25
 
 // func kerngen_MRIQ_2_avx512_c4(count_0 int64, qr_1 float32, qi_2 float32, index_3 int64, samples_4 uintptr, x_5 uintptr, i_6 int64, y_7 uintptr, z_8 uintptr) (done int64, carried1 float32, carried2 float32)
-TEXT ·kerngen_MRIQ_2_avx512_c4(SB), $520-80
+TEXT ·kerngen_MRIQ_2_avx512_c4(SB), $648-80
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 
@@ -7590,7 +7590,8 @@ L7:
 	VBROADCASTSS  qr_1+8(FP), Z2
 	VADDPS        Z2, Z0, Z3
 	VBROADCASTSS  qi_2+12(FP), Z0
-	VADDPS        Z0, Z1, Z4
+	VADDPS        Z0, Z1, Z1
+	VMOVDQA64     Z1, Z4
 	VMOVDQA64     Z6, Z0
 	VMOVDQA64     Z7, Z1
 	VMOVDQA64     Z8, Z2
@@ -7610,9 +7611,9 @@ L9:
 	KMOVW       K1, CX
 	ANDQ        $+1, CX
 	CMPQ        CX, $+0
-	JNE         L14
+	JNE         L16
 
-L13:
+L15:
 	MOVQ   AX, done+64(FP)
 	VMOVSS X3, carried1+72(FP)
 	VMOVSS X4, carried2+76(FP)
@@ -7620,115 +7621,223 @@ L13:
 	RET
 
 L10:
-	MOVQ         index_3+16(FP), DX
-	SHLQ         $0x04, DX
-	MOVQ         samples_4+24(FP), BX
-	ADDQ         BX, DX
-	MOVQ         $+2147483648, SI
-	VPBROADCASTQ words<>+208(SB), Z5
-	VPBROADCASTQ words<>+200(SB), Z6
-	VPBROADCASTQ words<>+320(SB), Z7
-	VPBROADCASTQ words<>+216(SB), Z8
-	VPBROADCASTQ words<>+232(SB), Z9
-	VPBROADCASTQ words<>+240(SB), Z10
-	VPBROADCASTQ words<>+248(SB), Z11
-	VPBROADCASTQ words<>+272(SB), Z12
-	VPBROADCASTQ words<>+264(SB), Z13
-	VPBROADCASTQ words<>+280(SB), Z14
-	VPBROADCASTQ words<>+296(SB), Z15
-	VPBROADCASTQ words<>+288(SB), Z16
-	VPBROADCASTQ words<>+304(SB), Z17
-	VPXORQ       X18, X18, X18
-	VPBROADCASTQ words<>+312(SB), Z19
+	// too short for whole vectors
+	VMOVDQU64    Z3, 448(R14)
+	VMOVDQU64    Z4, 512(R14)
+	MOVQ         $+255, DX
+	KMOVQ        DX, K1
+	LEAQ         -7(CX), DX
+	MOVQ         index_3+16(FP), BX
+	SHLQ         $0x04, BX
+	MOVQ         samples_4+24(FP), SI
+	ADDQ         SI, BX
+	VPBROADCASTQ words<>+256(SB), Z21
+	VMOVDQA64    Z21, Z22
+	VPBROADCASTQ words<>+256(SB), Z3
+	VPBROADCASTQ words<>+208(SB), Z4
+	VPBROADCASTQ words<>+200(SB), Z5
+	VPBROADCASTQ words<>+320(SB), Z6
+	VPBROADCASTQ words<>+216(SB), Z7
+	VPBROADCASTQ words<>+232(SB), Z8
+	VPBROADCASTQ words<>+240(SB), Z9
+	VPBROADCASTQ words<>+248(SB), Z10
+	VPBROADCASTQ words<>+272(SB), Z11
+	VPBROADCASTQ words<>+264(SB), Z12
+	VPBROADCASTQ words<>+280(SB), Z13
+	VPBROADCASTQ words<>+296(SB), Z14
+	VPBROADCASTQ words<>+288(SB), Z15
+	VPBROADCASTQ words<>+304(SB), Z16
+	VPXORQ       X17, X17, X17
+	VPBROADCASTQ words<>+312(SB), Z18
+	VPXORQ       X19, X19, X19
 	VPBROADCASTQ words<>+224(SB), Z20
-	CMPQ         AX, CX
+	CMPQ         AX, DX
 	JGE          L11
+	NOP
+	PCALIGN      $0x20
 
 L12:
-	// one at a time
-	MOVQ         AX, DI
+	// 1 chain of 8 lanes
+	MOVQ AX, DI
+
+	// for _, s := range samples {
 	SHLQ         $0x01, DI
-	VPBROADCASTD (DX)(DI*8), Z21
-	VMULPS       Z21, Z0, Z21
-	VPBROADCASTD 4(DX)(DI*8), Z22
-	VMULPS       Z22, Z1, Z22
-	VADDPS       Z22, Z21, Z21
-	VPBROADCASTD 8(DX)(DI*8), Z22
-	VFMADD231PS  Z22, Z2, Z21
-	VMULPS       Z6, Z21, Z21
-	VMOVDQA64    Z5, Z22
-	VFMADD231PS  Z8, Z21, Z22
-	VPANDQ       Z20, Z21, Z23
-	VCMPPS       $0x15, Z7, Z23, K1
-	VSUBPS       Z5, Z22, Z23
-	VMOVQ        X22, R8
-	KMOVW        K1, R9
-	ANDQ         $+1, R9
-	VFMADD231PS  Z9, Z23, Z21
-	MOVL         R8, R8
-	CMPQ         R9, $+0
-	JNE          L11
-	VPBROADCASTD 12(DX)(DI*8), Z22
-	MOVQ         R8, DI
-	SHLQ         $0x1f, DI
-	SHLQ         $0x1e, R8
-	MOVL         DI, DI
-	MOVL         R8, R8
-	MOVLQSX      DI, R9
-	ANDQ         SI, R8
-	VFMADD231PS  Z10, Z23, Z21
-	CMPQ         R9, $+0
-	SETLT        R9
-	MOVBLZX      R9, R9
-	NEGQ         R9
-	VFMADD231PS  Z11, Z23, Z21
-	MOVLQSX      R9, R9
-	KMOVQ        R9, K1
-	VMULPS       Z21, Z21, Z23
-	VMOVDQA64    Z13, Z24
-	VFMADD231PS  Z12, Z23, Z24
-	VMOVDQA64    Z16, Z25
-	VFMADD231PS  Z15, Z23, Z25
-	VMOVDQA64    Z18, Z26
-	VFMADD231PS  Z23, Z21, Z26
-	VFMADD213PS  Z14, Z23, Z24
-	VFMADD213PS  Z17, Z23, Z25
-	VFMADD231PS  Z24, Z26, Z21
-	VFMADD213PS  Z19, Z25, Z23
-	VPBLENDMD    Z21, Z23, K1, Z24
-	VPBLENDMD    Z23, Z21, K1, Z21
-	VMOVQ        X24, R9
-	VMOVQ        X21, R10
-	MOVL         R9, R9
-	XORQ         R8, R9
-	MOVL         R10, R10
-	XORQ         R9, DI
-	XORQ         R10, R8
-	VPBROADCASTD DI, Z21
-	VPBROADCASTD R8, Z23
-	VFMADD231PS  Z21, Z22, Z3
-	VFMADD231PS  Z23, Z22, Z4
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L12
+	VMOVDQU64    (BX)(DI*8), X23
+	VINSERTI32X4 $0x01, 64(BX)(DI*8), Z23, Z23
+	VMOVDQU64    16(BX)(DI*8), X24
+	VINSERTI32X4 $0x01, 80(BX)(DI*8), Z24, Z24
+	VSHUFPS      $0x88, Z24, Z23, Z25
+	VMOVDQU64    32(BX)(DI*8), X26
+	VINSERTI32X4 $0x01, 96(BX)(DI*8), Z26, Z26
+	VMOVDQU64    48(BX)(DI*8), X27
+	VINSERTI32X4 $0x01, 112(BX)(DI*8), Z27, Z27
+	VSHUFPS      $0x88, Z27, Z26, Z28
+	VSHUFPS      $0xdd, Z24, Z23, Z23
+	VSHUFPS      $0xdd, Z27, Z26, Z24
+	VSHUFPS      $0x88, Z28, Z25, Z26
+	VSHUFPS      $0x88, Z24, Z23, Z27
+
+	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
+	VMULPS      Z26, Z0, Z26
+	VSHUFPS     $0xdd, Z28, Z25, Z25
+	VMULPS      Z27, Z1, Z27
+	VSHUFPS     $0xdd, Z24, Z23, Z23
+	VADDPS      Z27, Z26, Z24
+	VFMADD231PS Z25, Z2, Z24
+
+	// sin, cos := math.Sincos(float64(phase))
+	VMULPS      Z5, Z24, Z24
+	VMOVDQA64   Z4, Z25
+	VFMADD231PS Z7, Z24, Z25
+	VPANDQ      Z20, Z24, Z26
+	VCMPPS      $0x15, Z6, Z26, K2
+	VSUBPS      Z4, Z25, Z26
+	VPSLLD      $0x1f, Z25, Z27
+	KANDW       K1, K2, K2
+	VPSLLD      $0x1e, Z25, Z25
+	KORTESTW    K2, K2
+	JNE         L11
+	VPCMPD      $0x01, Z19, Z27, K2
+	VPANDQ      Z3, Z25, Z28
+	VFMADD231PS Z8, Z26, Z24
+	VFMADD231PS Z9, Z26, Z24
+	VFMADD231PS Z10, Z26, Z24
+	VMULPS      Z24, Z24, Z26
+	VMOVDQA64   Z12, Z29
+	VFMADD231PS Z11, Z26, Z29
+	VMOVDQA64   Z15, Z30
+	VFMADD231PS Z14, Z26, Z30
+	VMOVDQA64   Z17, Z31
+	VFMADD231PS Z26, Z24, Z31
+	VFMADD213PS Z13, Z26, Z29
+	VFMADD213PS Z16, Z26, Z30
+	VFMADD231PS Z29, Z31, Z24
+	VFMADD213PS Z18, Z30, Z26
+	VPBLENDMD   Z26, Z24, K2, Z29
+	VPBLENDMD   Z24, Z26, K2, Z24
+	VPTERNLOGQ  $0x6a, Z29, Z3, Z25
+	VPTERNLOGQ  $0x96, Z27, Z24, Z28
+
+	// qi += s.Magnitude * float32(sin)
+	VFMADD231PS Z25, Z23, Z22
+
+	// qr += s.Magnitude * float32(cos)
+	VFMADD231PS Z28, Z23, Z21
+	ADDQ        $+8, AX
+	CMPQ        AX, DX
+	JLT         L12
 
 L11:
-	JMP L9
+	CMPQ AX, CX
+	JGE  L13
 
-L14:
+	// tail
+	ADDQ         $-8, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	MOVQ         CX, DX
+	SHLQ         $0x01, DX
+	VMOVDQU64    (BX)(DX*8), X23
+	VINSERTI32X4 $0x01, 64(BX)(DX*8), Z23, Z23
+	VMOVDQU64    16(BX)(DX*8), X24
+	VINSERTI32X4 $0x01, 80(BX)(DX*8), Z24, Z24
+	VSHUFPS      $0x88, Z24, Z23, Z25
+	VMOVDQU64    32(BX)(DX*8), X26
+	VINSERTI32X4 $0x01, 96(BX)(DX*8), Z26, Z26
+	VMOVDQU64    48(BX)(DX*8), X27
+	VINSERTI32X4 $0x01, 112(BX)(DX*8), Z27, Z27
+	VSHUFPS      $0x88, Z27, Z26, Z28
+	VSHUFPS      $0xdd, Z24, Z23, Z23
+	VSHUFPS      $0xdd, Z27, Z26, Z24
+	VSHUFPS      $0x88, Z28, Z25, Z26
+	VSHUFPS      $0x88, Z24, Z23, Z27
+	VMULPS       Z26, Z0, Z26
+	VSHUFPS      $0xdd, Z28, Z25, Z25
+	VMULPS       Z27, Z1, Z27
+	SUBQ         CX, AX
+	MOVLQSX      AX, DX
+	VPBROADCASTD DX, Z28
+	VSHUFPS      $0xdd, Z24, Z23, Z23
+	VADDPS       Z27, Z26, Z24
+	VMOVDQU64    constants<>+64(SB), Z26
+	VPCMPD       $0x05, Z28, Z26, K1
+	VFMADD231PS  Z25, Z2, Z24
+	VMULPS       Z5, Z24, Z24
+	VMOVDQA64    Z4, Z25
+	VFMADD231PS  Z7, Z24, Z25
+	VPANDQ       Z20, Z24, Z27
+	VCMPPS       $0x15, Z6, Z27, K1, K1
+	VSUBPS       Z4, Z25, Z6
+	KMOVW        K1, DX
+	VPSLLD       $0x1f, Z25, Z27
+	VPSLLD       $0x1e, Z25, Z25
+	VPCMPD       $0x01, Z19, Z27, K1
+	VPANDQ       Z3, Z25, Z19
+	ANDQ         $+255, DX
+	VFMADD231PS  Z8, Z6, Z24
+	TZCNTQ       DX, DX
+	MOVQ         $+8, BX
+	CMPQ         DX, BX
+	CMOVQGT      BX, DX
+	VFMADD231PS  Z9, Z6, Z24
+	MOVLQSX      DX, BX
+	VPBROADCASTD BX, Z29
+	VFMADD231PS  Z10, Z6, Z24
+	VPCMPD       $0x01, Z29, Z26, K2
+	VMULPS       Z24, Z24, Z6
+	VPCMPD       $0x05, Z28, Z26, K2, K2
+	VMOVDQA64    Z12, Z26
+	VFMADD231PS  Z11, Z6, Z26
+	VMOVDQA64    Z15, Z28
+	VFMADD231PS  Z14, Z6, Z28
+	VMOVDQA64    Z17, Z29
+	VFMADD231PS  Z6, Z24, Z29
+	VFMADD213PS  Z13, Z6, Z26
+	VFMADD213PS  Z16, Z6, Z28
+	VFMADD231PS  Z26, Z29, Z24
+	VFMADD213PS  Z18, Z28, Z6
+	VPBLENDMD    Z6, Z24, K1, Z26
+	VPBLENDMD    Z24, Z6, K1, Z6
+	VPTERNLOGQ   $0x6a, Z26, Z3, Z25
+	VPTERNLOGQ   $0x96, Z27, Z6, Z19
+	VFMADD213PS  Z22, Z23, Z25
+	VFMADD213PS  Z21, Z19, Z23
+	VPBLENDMD    Z25, Z22, K2, Z22
+	VPBLENDMD    Z23, Z21, K2, Z21
+	LEAQ         (CX)(DX*1), AX
+
+L13:
+	VALIGND   $0x04, Z21, Z21, Z6
+	VALIGND   $0x04, Z22, Z22, Z19
+	VADDPS    Z6, Z21, Z6
+	VADDPS    Z19, Z22, Z19
+	VPSRLDQ   $0x08, X6, X21
+	VADDPS    Z21, Z6, Z6
+	VPSRLDQ   $0x08, X19, X21
+	VADDPS    Z21, Z19, Z19
+	VPSRLDQ   $0x04, X6, X21
+	VADDPS    Z21, Z6, Z6
+	VPSRLDQ   $0x04, X19, X21
+	VADDPS    Z21, Z19, Z19
+	VADDPS    448(R14), Z6, Z3
+	VADDPS    512(R14), Z19, Z6
+	VMOVDQA64 Z6, Z4
+	JMP       L9
+
+L16:
 	// out of range when regrouped: again, in order
 	MOVQ         index_3+16(FP), CX
 	SHLQ         $0x04, CX
 	MOVQ         samples_4+24(FP), DX
 	ADDQ         DX, CX
-	MOVQ         CX, 448(R14)
+	MOVQ         CX, 576(R14)
 	MOVQ         $+0, CX
 	VBROADCASTSS qr_1+8(FP), Z0
 	VBROADCASTSS qi_2+12(FP), Z1
 	CMPQ         CX, AX
-	JGE          L15
+	JGE          L17
 
-L16:
+L18:
 	VCMPPS       $0x00, Z0, Z3, K1
 	VCMPPS       $0x00, Z1, Z4, K2
 	VCMPPS       $0x04, Z0, Z0, K5
@@ -7741,12 +7850,12 @@ L16:
 	KMOVW        K1, DX
 	ANDQ         $+1, DX
 	CMPQ         DX, $+0
-	JNE          L15
+	JNE          L17
 	LEAQ         64(CX), DX
 	MOVQ         AX, BX
 	CMPQ         BX, DX
 	CMOVQGT      DX, BX
-	MOVQ         448(R14), SI
+	MOVQ         576(R14), SI
 	MOVQ         $+2147483648, DI
 	VPBROADCASTQ words<>+208(SB), Z2
 	VMOVDQU64    (R14), Z5
@@ -7766,9 +7875,9 @@ L16:
 	VPXORQ       X19, X19, X19
 	VPBROADCASTQ words<>+312(SB), Z20
 	CMPQ         CX, BX
-	JGE          L17
+	JGE          L19
 
-L18:
+L20:
 	MOVQ         CX, R8
 	SHLQ         $0x01, R8
 	VPBROADCASTD (SI)(R8*8), Z21
@@ -7827,21 +7936,21 @@ L18:
 	VFMADD231PS  Z22, Z23, Z1
 	ADDQ         $+1, CX
 	CMPQ         CX, BX
-	JLT          L18
+	JLT          L20
 
-L17:
+L19:
 	MOVQ DX, CX
 	CMPQ CX, AX
-	JLT  L16
+	JLT  L18
 
-L15:
+L17:
 	VCMPPS    $0x00, Z0, Z3, K1
 	VCMPPS    $0x00, Z1, Z4, K2
 	KORW      K3, K1, K1
 	KORW      K4, K2, K2
 	VPBLENDMD Z3, Z0, K1, Z3
 	VPBLENDMD Z4, Z1, K2, Z4
-	JMP       L13
+	JMP       L15
 
 // func kerngen_MRIQ_2_avx2_c4(count_0 int64, qr_1 float32, qi_2 float32, index_3 int64, samples_4 uintptr, x_5 uintptr, i_6 int64, y_7 uintptr, z_8 uintptr) (done int64, carried1 float32, carried2 float32)
 TEXT ·kerngen_MRIQ_2_avx2_c4(SB), $864-80

@@ -80,6 +80,9 @@ func kerngen_Series_gpu(kgGPU *kerngenGPUCall, kgVariant int, a []float64, b []f
 				if kgV1 < 1 {
 					break
 				}
+				if (kgV1 * ((int64(len(f)) + -3) * 51)) < 300 {
+					break
+				}
 				kgV2 := int64(len(f)) + -1
 				kgV3 := min((max(min(int64(len(f)), 131072), 1)*2897)+3601, 1099511627776)
 				kgV4 := min(kgV1, 131072)
@@ -93,13 +96,17 @@ func kerngen_Series_gpu(kgGPU *kerngenGPUCall, kgVariant int, a []float64, b []f
 					kgV5 = kgV7
 				}
 				kgV8 := min(min(kgV1, min(kgV5, ((-int64(kgIndex1))+2147483647))), (int64(len(b)) - int64(kgIndex1)))
+				if !((uint64(kgV2) < uint64(131072)) && (((kgV2 | (int64(kgIndex1) + 2147483647)) | ((-kgV2) + 2147483646)) >= 0) && (kgV8 >= 1)) {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+					break
+				}
 				kgV9 := (kgV8 + -1) * 8
 				kgV10 := kgV9 + 8
 				kgV11 := int64(kgIndex1) * 8
 				kgV12 := ((kgV9 + kgV11) + 8) - kgV11
 				kgV13 := (((kgV2 * 8) + 8) + kgV12) + -1
-				if !((uint64(kgV2) < uint64(131072)) && !(uint64(((kgV11+kerngenOffset(kerngenData(a), kerngenData(f)))+kgV12)+-1) < uint64(kgV13)) && !(uint64((kgV10+kerngenOffset(kerngenData(a), kerngenData(b)))+-1) < uint64((kgV10+kgV10)+-1)) && !(uint64((kgV12+(kgV11+kerngenOffset(kerngenData(b), kerngenData(f))))+-1) < uint64(kgV13)) && (((kgV2 | (int64(kgIndex1) + 2147483647)) | ((-kgV2) + 2147483646)) >= 0) && (kgV8 >= 1)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+				if !(!(uint64(((kgV11+kerngenOffset(kerngenData(a), kerngenData(f)))+kgV12)+-1) < uint64(kgV13)) && !(uint64((kgV10+kerngenOffset(kerngenData(a), kerngenData(b)))+-1) < uint64((kgV10+kgV10)+-1)) && !(uint64((kgV12+(kgV11+kerngenOffset(kerngenData(b), kerngenData(f))))+-1) < uint64(kgV13))) {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 					break
 				}
 				kgV14 := int32(max(min(int64(last), 2147483647), -2147483648))
@@ -109,15 +116,13 @@ func kerngen_Series_gpu(kgGPU *kerngenGPUCall, kgVariant int, a []float64, b []f
 					kgV15 = kerngen_Series_1_avx512_r4_c1(kgV8, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV14, float64(dx), kerngenData(a), kerngenData(b))
 				case 2:
 					kgV15 = kerngen_Series_1_avx2_r6_c1(kgV8, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV14, float64(dx), kerngenData(a), kerngenData(b))
-				case 3:
-					kgV15 = kerngen_Series_1_neon_r4_c2(kgV8, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV14, float64(dx), kerngenData(a), kerngenData(b))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV15)
 				if kgV15 == kgV1 {
 					break
 				}
 				if kgV15 < kgV8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV15)
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV15 >= 8)
 					break
 				}
 				kerngenYield()
@@ -142,7 +147,7 @@ func kerngen_Series_gpu(kgGPU *kerngenGPUCall, kgVariant int, a []float64, b []f
 						kgV2 := -int64(kgIndex2)
 						kgV3 := min(min(min(kgV1, 106176), (kgV2+4611686018427387905)), (kgV2 + 2147483647))
 						if !((((int64(kgIndex2) + -1) | (int64(kgIndex2) + 2147483647)) >= 0) && (kgV3 >= 4)) {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 							break
 						}
 						kgV4 := int32(max(min(int64(last), 2147483647), -2147483648))
@@ -154,15 +159,13 @@ func kerngen_Series_gpu(kgGPU *kerngenGPUCall, kgVariant int, a []float64, b []f
 							kgV5, kgV6, kgV7 = kerngen_Series_2_avx512_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
 						case 2:
 							kgV5, kgV6, kgV7 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
-						case 3:
-							kgV5, kgV6, kgV7 = kerngen_Series_2_neon_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
 						}
 						c, s, kgIndex2 = float64(kgV6), float64(kgV7), int(int64(kgIndex2)+kgV5)
 						if kgV5 == kgV1 {
 							break
 						}
 						if kgV5 < kgV3 {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV5)
+							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV5 >= 8)
 							break
 						}
 						kerngenYield()
@@ -362,7 +365,10 @@ func kerngen_MRIQ_gpu(kgGPU *kerngenGPUCall, kgVariant int, re []float32, im []f
 			}
 			for kgVariant != 0 {
 				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 2 {
+				if kgV1 < 1 {
+					break
+				}
+				if (kgV1 * (int64(len(samples)) * 45)) < 480 {
 					break
 				}
 				kgV2 := int64(len(samples)) + -1
@@ -382,6 +388,10 @@ func kerngen_MRIQ_gpu(kgGPU *kerngenGPUCall, kgVariant int, re []float32, im []f
 					kgV5 = kgV8
 				}
 				kgV9 := min(min(min(min(min(kgV1, kgV5), (int64(len(y))-int64(kgIndex1))), (int64(len(z))-int64(kgIndex1))), (int64(len(re))-int64(kgIndex1))), (int64(len(im)) - int64(kgIndex1)))
+				if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && (kgV2 >= 0) && (kgV9 >= 2)) {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+					break
+				}
 				kgV10 := kerngenOffset(kerngenData(re), kerngenData(x))
 				kgV11 := kgV9
 				if int64(0) < kgV10 {
@@ -424,8 +434,8 @@ func kerngen_MRIQ_gpu(kgGPU *kerngenGPUCall, kgVariant int, re []float32, im []f
 				}
 				kgV32 := min(kgV29, kgV31)
 				kgV33 := ((kgV20 + ((kgV32 + -1) * 4)) + 4) - kgV20
-				if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && !(uint64(((kgV20+kerngenOffset(kerngenData(re), kerngenData(samples)))+kgV22)+-1) < uint64((kgV21+kgV22)+-1)) && !(uint64((kerngenOffset(kerngenData(re), kerngenData(im))+kgV23)+-1) < uint64((kgV23+kgV23)+-1)) && !(uint64(((kgV20+kerngenOffset(kerngenData(im), kerngenData(samples)))+kgV33)+-1) < uint64((kgV21+kgV33)+-1)) && (kgV2 >= 0) && (kgV32 >= 2)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+				if !(!(uint64(((kgV20+kerngenOffset(kerngenData(re), kerngenData(samples)))+kgV22)+-1) < uint64((kgV21+kgV22)+-1)) && !(uint64((kerngenOffset(kerngenData(re), kerngenData(im))+kgV23)+-1) < uint64((kgV23+kgV23)+-1)) && !(uint64(((kgV20+kerngenOffset(kerngenData(im), kerngenData(samples)))+kgV33)+-1) < uint64((kgV21+kgV33)+-1)) && (kgV32 >= 2)) {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 					break
 				}
 				var kgV34 int64
@@ -442,7 +452,7 @@ func kerngen_MRIQ_gpu(kgGPU *kerngenGPUCall, kgVariant int, re []float32, im []f
 					break
 				}
 				if kgV34 < kgV32 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV34)
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV34 >= 8)
 					break
 				}
 				kerngenYield()
@@ -465,7 +475,7 @@ func kerngen_MRIQ_gpu(kgGPU *kerngenGPUCall, kgVariant int, re []float32, im []f
 						}
 						kgV2 := min(kgV1, 43392)
 						if !(((((int64(i) | ((int64(len(x)) - int64(i)) + -1)) | ((int64(len(y)) - int64(i)) + -1)) | ((int64(len(z)) - int64(i)) + -1)) >= 0) && (kgV2 >= 8)) {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 							break
 						}
 						var kgV3 int64
@@ -484,7 +494,7 @@ func kerngen_MRIQ_gpu(kgGPU *kerngenGPUCall, kgVariant int, re []float32, im []f
 							break
 						}
 						if kgV3 < kgV2 {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV3)
+							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV3 >= 16)
 							break
 						}
 						kerngenYield()

@@ -118,8 +118,8 @@ func kerngenBytes(s string) unsafe.Pointer    { return unsafe.Pointer(unsafe.Str
 // that stopped its fast path, before it tries again; and the next delay. Attempts
 // that get nowhere grow rarer, so they never cost much. They are an odd number of
 // iterations apart, so they find a start that has to be a multiple of a power of two.
-func kerngenBackOff(delay int, done int64) (wait, next int) {
-	if done >= 8 {
+func kerngenBackOff(delay int, paid bool) (wait, next int) {
+	if paid {
 		return 0, 0
 	}
 	return delay, (2*delay + 2) & 4095

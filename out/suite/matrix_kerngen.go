@@ -53,262 +53,349 @@ func kerngen_MatMul(kgVariant int, c []float64, a []float64, b []float64, n int)
 		return
 	}
 	var kgWait1, kgDelay1 int
+	var kgIdle1 int
 	var kgWait2, kgDelay2 int
 	var kgWait3, kgDelay3 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (int(n)), int(0); kgIndex1 < kgRange1; kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 {
-				kgV1 := int64(kgRange1) - int64(kgIndex1)
-				if kgV1 < 1 {
-					break
-				}
-				kgV2 := int64(kgIndex1) * int64(n)
-				kgV3 := int64(n) + -1
-				kgV4 := int64(n) * 8
-				kgV5 := int64(n) * kgV4
-				kgV6 := int64(n)
-				if int64(262144) < kgV5 {
-					kgV6 = min(int64(n), (max(int64(8192)/kerngenNonZero(kgV4), 1) * 32))
-				}
-				kgV7 := min(kgV6, 131072)
-				kgV8 := min(min((max(min(int64(n), 131072), 1)*257)+1001, 1099511627776)*kgV7, 1099511627776)
-				kgV9 := min(kgV1, 1073741824)
-				kgV10 := min(int64(n), 0)
-				kgV11 := kgV9
-				if (kgV2 + ((kgV9 + -1) * kgV10)) < 0 {
-					kgV11 = (kgV2 / kerngenNonZero(-int64(n))) + 1
-				}
-				kgV12 := -int64(n)
-				kgV13 := min(min(kgV9, kgV11), 1073741824)
-				kgV14 := int64(n) * (-int64(kgIndex1))
-				kgV15 := (int64(len(a)) + kgV14) + -1
-				kgV16 := kgV15 - kgV3
-				kgV17 := min(kgV12, 0)
-				kgV18 := kgV13
-				if (kgV16 + ((kgV13 + -1) * kgV17)) < 0 {
-					kgV18 = (kgV16 / kerngenNonZero(int64(n))) + 1
-				}
-				kgV19 := int64(1073741824) >= int64(n)
-				kgV20 := int64(len(b)) + -1
-				kgV21 := min(min(kgV13, kgV18), 1073741824)
-				kgV22 := kgV21
-				if (kgV2 + (kgV10 * (kgV21 + -1))) < 0 {
-					kgV22 = (kgV2 / kerngenNonZero(kgV12)) + 1
-				}
-				kgV23 := min(min(kgV21, kgV22), 1073741824)
-				kgV24 := (int64(len(c)) + kgV14) + -1
-				kgV25 := kgV24 - kgV3
-				kgV26 := kgV23
-				if (kgV25 + (kgV17 * (kgV23 + -1))) < 0 {
-					kgV26 = (kgV25 / kerngenNonZero(int64(n))) + 1
-				}
-				kgV27 := uint64(kgV4+536870912) < uint64(1073741825)
-				kgV28 := min(min(kgV23, kgV26), 1073741824)
-				kgV29 := kgV3 * 8
-				kgV30 := kgV28 + -1
-				kgV31 := min(kgV4, 0)
-				kgV32 := max(kgV4, 0)
-				kgV33 := int64(n) * (int64(kgIndex1) * 8)
-				kgV34 := (kgV30 * kgV31) + kgV33
-				kgV35 := (((kgV29 + (kgV30 * kgV32)) + kgV33) + 8) - kgV34
-				kgV36 := kgV3 * kgV31
-				if !(kgV19 && kgV27 && (uint64(kgV3) < uint64(1073741824)) && (uint64(kgV3) < uint64(131072)) && (uint64(kgV8) < uint64(400000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV12+536870912) < uint64(1073741825)) && (max(kgV4, (-kgV4)) >= (kgV29 + 8)) && !(uint64((kerngenOffset(kerngenData(c), kerngenData(a))+kgV35)+-1) < uint64((kgV35+kgV35)+-1)) && !(uint64((kgV35+(kerngenOffset(kerngenData(c), kerngenData(b))+(kgV34-kgV36)))+-1) < uint64((kgV35+(((kgV29+(kgV3*kgV32))+8)-kgV36))+-1)) && ((kgV25 | ((kgV2 | ((kgV20 + ((kgV3 * kgV17) - kgV3)) | (((kgV16 | (kgV2 | kgV15)) | (kgV3 * kgV10)) | kgV20))) | kgV24)) >= 0) && (kgV28 >= 1)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				kgV37 := (int64(24576) < kgV5) && (kgV28 >= 16)
-				kgV38 := int64(0)
-				if kgV37 {
-					kgV38 = kgV4 * ((kgV7 + 127) & -64)
-				}
-				kgV39 := kerngenBorrow(kgV38)
-				kgV40 := kgV39.data()
-				kgV41 := min(kgV1, 131072)
-				kgV42 := kgV41
-				if int64(400000000) < (kgV8 * kgV41) {
-					kgV43 := min(int64(400000000)/kerngenNonZero(kgV8), 131072)
-					kgV44 := kgV43 - (kgV43 % 12)
-					if kgV43 < 12 {
-						kgV44 = kgV43
-					}
-					kgV42 = kgV44
-				}
-				kgV45 := kerngenData(b)
-				if kgV37 {
-					kgV45 = kgV40
-				}
-				kgV46 := kgV4
-				if kgV37 {
-					kgV46 = (((kgV7 * 8) + 63) & -64) | 64
-				}
-				kgV47 := int64(0)
-				for kgV47 < int64(n) {
-					kgV48 := min(kgV7, (int64(n) - kgV47))
-					kgV49 := kgV47 * 8
-					if kgV37 {
-						kgV49 = int64(0)
-					}
-					kgV50 := int64(0)
-					for kgV50 < kgV28 {
-						kgV51 := min(kgV42, (kgV28 - kgV50))
-						kgV52 := int64(0)
-						if kgV37 && (kgV50 == 0) {
-							kgV52 = int64(n)
-						}
-						switch kgVariant {
-						case 1:
-							_ = kerngen_MatMul_1_avx512_r6_c2(kgV47, kgV48, kgV50, kgV51, kgV45, kgV49, kgV46, kgV52, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
-						case 2:
-							_ = kerngen_MatMul_1_avx2_r6_c2(kgV47, kgV48, kgV50, kgV51, kgV45, kgV49, kgV46, kgV52, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
-						case 3:
-							_ = kerngen_MatMul_1_neon_r6_c4(kgV47, kgV48, kgV50, kgV51, kgV45, kgV49, kgV46, kgV52, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
-						case 4:
-							_ = kerngen_MatMul_1_go_r2_c3(kgV47, kgV48, kgV50, kgV51, kgV45, kgV49, kgV46, kgV52, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
-						}
-						kerngenYield()
-						kgV50 = kgV42 + kgV50
-					}
-					kgV47 = kgV7 + kgV47
-				}
-				kgV39.release()
-				kgIndex1 = int(int64(kgIndex1) + kgV28)
-				if kgV28 == kgV1 {
-					break
-				}
-				kerngenYield()
+	{
+		kgRange1, kgIndex1 := (int(n)), int(0)
+		kgWait1, kgDelay1 = 0, 0
+		kgIdle1 = 0
+		if kgVariant != 0 && (kgIndex1 < kgRange1) {
+			kgV1 := int64(kgRange1) - int64(kgIndex1)
+			if kgV1 < 1 {
+				matMul(c, a, b, n)
+				return
 			}
-			if !(kgIndex1 < kgRange1) {
-				break
+			if (kgV1 * ((int64(n) + -3) * (int64(n) * 5))) < 300 {
+				matMul(c, a, b, n)
+				return
 			}
 		}
-		i := kgIndex1
-		{
-			kgWait2, kgDelay2 = 0, 0
-			for kgRange2, kgIndex2 := (int(n)), int(0); kgIndex2 < kgRange2; kgIndex2++ {
-				if kgWait2--; kgWait2 < 0 {
-					kgWait2 = kerngenNever
-					for kgVariant != 0 {
-						kgV1 := int64(kgRange2) - int64(kgIndex2)
-						if kgV1 < 2 {
-							break
-						}
-						kgV2 := int64(n) * int64(i)
-						kgV3 := int64(n) + -1
-						kgV4 := min((max(min(int64(n), 131072), 1)*1161)+1001, 1099511627776)
-						kgV5 := min(kgV1, 131072)
-						kgV6 := kgV5
-						if int64(400000000) < (kgV4 * kgV5) {
-							kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-							kgV8 := kgV7 - (kgV7 % 8)
-							if kgV7 < 8 {
-								kgV8 = kgV7
-							}
-							kgV9 := kgV8 - (kgV8 % 192)
-							if kgV8 < 192 {
-								kgV9 = kgV8
-							}
-							kgV6 = kgV9
-						}
-						kgV10 := -int64(n)
-						kgV11 := int64(i) * kgV10
-						kgV12 := (int64(len(a)) + kgV11) + -1
-						kgV13 := int64(1073741824) >= int64(n)
-						kgV14 := (int64(len(b)) - int64(kgIndex2)) + -1
-						kgV15 := kgV14 + (kgV3 * min(kgV10, 0))
-						kgV16 := min(min(kgV6, (kgV15+1)), (int64(len(c)) + (kgV11 - int64(kgIndex2))))
-						kgV17 := (kgV16 + -1) * 8
-						kgV18 := int64(kgIndex2) * 8
-						kgV19 := int64(n) * 8
-						kgV20 := int64(i) * kgV19
-						kgV21 := kgV18 + kgV20
-						kgV22 := ((kgV17 + kgV21) + 8) - kgV21
-						kgV23 := kgV18 + (kgV3 * min(kgV19, 0))
-						if !(kgV13 && (uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV10+536870912) < uint64(1073741825)) && !(uint64(((kgV18+kerngenOffset(kerngenData(c), kerngenData(a)))+kgV22)+-1) < uint64((kgV22+(((kgV20+(kgV3*8))+8)-kgV20))+-1)) && (uint64(kgV19+536870912) < uint64(1073741825)) && !(uint64((kgV22+(kerngenOffset(kerngenData(c), kerngenData(b))+(kgV21-kgV23)))+-1) < uint64((kgV22+(((kgV18+(kgV17+(kgV3*max(kgV19, 0))))+8)-kgV23))+-1)) && (((int64(kgIndex2) + kgV2) | (kgV15 | ((((kgV12 - kgV3) | (kgV2 | kgV12)) | (int64(kgIndex2) + (kgV3 * min(int64(n), 0)))) | kgV14))) >= 0) && (kgV16 >= 2)) {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-							break
-						}
-						switch kgVariant {
-						case 1:
-							_ = kerngen_MatMul_2_avx512_c12(kgV16, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
-						case 2:
-							_ = kerngen_MatMul_2_avx2_c12(kgV16, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
-						case 3:
-							_ = kerngen_MatMul_2_neon_c12(kgV16, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
-						case 4:
-							_ = kerngen_MatMul_2_go_c4(kgV16, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
-						}
-						kgIndex2 = int(int64(kgIndex2) + kgV16)
-						if kgV16 == kgV1 {
-							break
-						}
-						kerngenYield()
-					}
-					if !(kgIndex2 < kgRange2) {
+		for ; kgIndex1 < kgRange1; kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 {
+					kgV1 := int64(kgRange1) - int64(kgIndex1)
+					if kgV1 < 1 {
 						break
 					}
+					if (kgV1 * ((int64(n) + -3) * (int64(n) * 5))) < 300 {
+						break
+					}
+					kgV2 := int64(kgIndex1) * int64(n)
+					kgV3 := int64(n) + -1
+					kgV4 := int64(n) * 8
+					kgV5 := int64(n) * kgV4
+					kgV6 := int64(n)
+					if int64(262144) < kgV5 {
+						kgV6 = min(int64(n), (max(int64(8192)/kerngenNonZero(kgV4), 1) * 32))
+					}
+					kgV7 := min(kgV6, 131072)
+					kgV8 := min(min((max(min(int64(n), 131072), 1)*257)+1001, 1099511627776)*kgV7, 1099511627776)
+					kgV9 := min(kgV1, 1073741824)
+					kgV10 := -int64(n)
+					kgV11 := int64(n) * (-int64(kgIndex1))
+					kgV12 := (int64(len(a)) + kgV11) + -1
+					kgV13 := kgV12 - kgV3
+					kgV14 := kgV9
+					if (kgV13 + (kgV10 * (kgV9 + -1))) < 0 {
+						kgV14 = (kgV13 / kerngenNonZero(int64(n))) + 1
+					}
+					kgV15 := int64(1073741824) >= int64(n)
+					kgV16 := int64(len(b)) + -1
+					kgV17 := min(min(kgV9, kgV14), 1073741824)
+					kgV18 := (int64(len(c)) + kgV11) + -1
+					kgV19 := kgV18 - kgV3
+					kgV20 := kgV17
+					if (kgV19 + (kgV10 * (kgV17 + -1))) < 0 {
+						kgV20 = (kgV19 / kerngenNonZero(int64(n))) + 1
+					}
+					kgV21 := min(kgV17, kgV20)
+					if !((uint64(kgV3) < uint64(1073741824)) && (uint64(kgV3) < uint64(131072)) && (uint64(kgV8) < uint64(400000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV10+536870912) < uint64(1073741825)) && kgV15 && ((kgV19 | ((kgV2 | ((kgV16 + ((kgV3 * kgV10) - kgV3)) | ((kgV13 | (kgV2 | kgV12)) | kgV16))) | kgV18)) >= 0) && (kgV21 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
+					kgV22 := min(kgV21, 1073741824)
+					kgV23 := kgV3 * 8
+					kgV24 := int64(n) * (int64(kgIndex1) * 8)
+					kgV25 := (((kgV23 + (kgV4 * (kgV22 + -1))) + kgV24) + 8) - kgV24
+					if !(kgV15 && (uint64(kgV4+536870912) < uint64(1073741825)) && (max(kgV4, (-kgV4)) >= (kgV23 + 8)) && !(uint64((kerngenOffset(kerngenData(c), kerngenData(a))+kgV25)+-1) < uint64((kgV25+kgV25)+-1)) && !(uint64((kgV25+(kgV24+kerngenOffset(kerngenData(c), kerngenData(b))))+-1) < uint64((kgV25+((kgV23+(kgV3*kgV4))+8))+-1)) && (kgV22 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
+					kgV26 := (int64(24576) < kgV5) && (kgV22 >= 16)
+					kgV27 := int64(0)
+					if kgV26 {
+						kgV27 = kgV4 * ((kgV7 + 127) & -64)
+					}
+					kgV28 := kerngenBorrow(kgV27)
+					kgV29 := kgV28.data()
+					kgV30 := min(kgV1, 131072)
+					kgV31 := kgV30
+					if int64(400000000) < (kgV8 * kgV30) {
+						kgV32 := min(int64(400000000)/kerngenNonZero(kgV8), 131072)
+						kgV33 := kgV32 - (kgV32 % 12)
+						if kgV32 < 12 {
+							kgV33 = kgV32
+						}
+						kgV31 = kgV33
+					}
+					kgV34 := kerngenData(b)
+					if kgV26 {
+						kgV34 = kgV29
+					}
+					kgV35 := kgV4
+					if kgV26 {
+						kgV35 = (((kgV7 * 8) + 63) & -64) | 64
+					}
+					kgV36 := int64(0)
+					for kgV36 < int64(n) {
+						kgV37 := min(kgV7, (int64(n) - kgV36))
+						kgV38 := kgV36 * 8
+						if kgV26 {
+							kgV38 = int64(0)
+						}
+						kgV39 := int64(0)
+						for kgV39 < kgV22 {
+							kgV40 := min(kgV31, (kgV22 - kgV39))
+							kgV41 := int64(0)
+							if kgV26 && (kgV39 == 0) {
+								kgV41 = int64(n)
+							}
+							switch kgVariant {
+							case 1:
+								_ = kerngen_MatMul_1_avx512_r6_c2(kgV36, kgV37, kgV39, kgV40, kgV34, kgV38, kgV35, kgV41, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+							case 2:
+								_ = kerngen_MatMul_1_avx2_r6_c2(kgV36, kgV37, kgV39, kgV40, kgV34, kgV38, kgV35, kgV41, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+							case 3:
+								_ = kerngen_MatMul_1_neon_r6_c4(kgV36, kgV37, kgV39, kgV40, kgV34, kgV38, kgV35, kgV41, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+							case 4:
+								_ = kerngen_MatMul_1_go_r2_c3(kgV36, kgV37, kgV39, kgV40, kgV34, kgV38, kgV35, kgV41, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+							}
+							kerngenYield()
+							kgV39 = kgV31 + kgV39
+						}
+						kgV36 = kgV7 + kgV36
+					}
+					kgV28.release()
+					kgIndex1 = int(int64(kgIndex1) + kgV22)
+					kgIdle1 = 0
+					if kgV22 == kgV1 {
+						break
+					}
+					kerngenYield()
 				}
-				j := kgIndex2
+				if !(kgIndex1 < kgRange1) {
+					break
+				}
+			}
+			if kgIdle1++; kgIdle1 > 64 {
+				goto kgPlain1
+			}
+			i := kgIndex1
+			{
 				{
-					var s float64
-					kgWait3, kgDelay3 = 0, 0
-					for kgRange3, kgIndex3 := (int(n)), int(0); kgIndex3 < kgRange3; kgIndex3++ {
-						if kgWait3--; kgWait3 < 0 {
-							kgWait3 = kerngenNever
+					kgRange2, kgIndex2 := (int(n)), int(0)
+					if kgWait2 > kgDelay2 {
+						kgWait2 = kgDelay2
+					}
+					if kgVariant != 0 && (kgIndex2 < kgRange2) {
+						kgV1 := int64(kgRange2) - int64(kgIndex2)
+						if kgV1 < 1 {
+							goto kgPlain2
+						}
+						if (kgV1 * (int64(n) * 5)) < 300 {
+							goto kgPlain2
+						}
+					}
+					for ; kgIndex2 < kgRange2; kgIndex2++ {
+						if kgWait2--; kgWait2 < 0 {
+							kgWait2 = kerngenNever
 							for kgVariant != 0 {
-								kgV1 := int64(kgRange3) - int64(kgIndex3)
-								if kgV1 < 16 {
+								kgV1 := int64(kgRange2) - int64(kgIndex2)
+								if kgV1 < 1 {
 									break
 								}
-								kgV2 := int64(j) + (int64(kgIndex3) * int64(n))
-								kgV3 := min(min(min(kgV1, 43968), (int64(len(a))+((int64(n)*(-int64(i)))-int64(kgIndex3)))), 1073741824)
-								kgV4 := kgV3
-								if (kgV2 + ((kgV3 + -1) * min(int64(n), 0))) < 0 {
-									kgV4 = (kgV2 / kerngenNonZero(-int64(n))) + 1
-								}
-								kgV5 := -int64(n)
-								kgV6 := min(min(kgV3, kgV4), 1073741824)
-								kgV7 := (int64(len(b)) + ((int64(n) * (-int64(kgIndex3))) - int64(j))) + -1
-								kgV8 := kgV6
-								if (kgV7 + ((kgV6 + -1) * min(kgV5, 0))) < 0 {
-									kgV8 = (kgV7 / kerngenNonZero(int64(n))) + 1
-								}
-								kgV9 := min(kgV6, kgV8)
-								if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && ((((int64(kgIndex3) + (int64(i) * int64(n))) | kgV2) | kgV7) >= 0) && (kgV9 >= 16)) {
-									kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
+								if (kgV1 * (int64(n) * 5)) < 300 {
 									break
 								}
-								var kgV10 float64
+								kgV2 := int64(n) * int64(i)
+								kgV3 := int64(n) + -1
+								kgV4 := min((max(min(int64(n), 131072), 1)*1161)+1001, 1099511627776)
+								kgV5 := min(kgV1, 131072)
+								kgV6 := kgV5
+								if int64(400000000) < (kgV4 * kgV5) {
+									kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+									kgV8 := kgV7 - (kgV7 % 8)
+									if kgV7 < 8 {
+										kgV8 = kgV7
+									}
+									kgV9 := kgV8 - (kgV8 % 192)
+									if kgV8 < 192 {
+										kgV9 = kgV8
+									}
+									kgV6 = kgV9
+								}
+								kgV10 := -int64(n)
+								kgV11 := int64(i) * kgV10
+								kgV12 := (int64(len(a)) + kgV11) + -1
+								kgV13 := int64(1073741824) >= int64(n)
+								kgV14 := (int64(len(b)) - int64(kgIndex2)) + -1
+								kgV15 := kgV14 + (kgV3 * kgV10)
+								kgV16 := min(min(kgV6, (kgV15+1)), (int64(len(c)) + (kgV11 - int64(kgIndex2))))
+								if !((uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && kgV13 && (uint64(kgV10+536870912) < uint64(1073741825)) && (((int64(kgIndex2) + kgV2) | (kgV15 | (((kgV12 - kgV3) | (kgV2 | kgV12)) | kgV14))) >= 0) && (kgV16 >= 2)) {
+									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+									break
+								}
+								kgV17 := (kgV16 + -1) * 8
+								kgV18 := int64(kgIndex2) * 8
+								kgV19 := int64(n) * 8
+								kgV20 := int64(i) * kgV19
+								kgV21 := kgV18 + kgV20
+								kgV22 := ((kgV17 + kgV21) + 8) - kgV21
+								if !(kgV13 && !(uint64(((kgV18+kerngenOffset(kerngenData(c), kerngenData(a)))+kgV22)+-1) < uint64((kgV22+(((kgV20+(kgV3*8))+8)-kgV20))+-1)) && (uint64(kgV19+536870912) < uint64(1073741825)) && !(uint64((kgV22+(kgV20+kerngenOffset(kerngenData(c), kerngenData(b))))+-1) < uint64((kgV22+(((kgV18+(kgV17+(kgV3*kgV19)))+8)-kgV18))+-1))) {
+									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+									break
+								}
 								switch kgVariant {
 								case 1:
-									_, kgV10 = kerngen_MatMul_3_avx512_c1(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+									_ = kerngen_MatMul_2_avx512_c12(kgV16, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 								case 2:
-									_, kgV10 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+									_ = kerngen_MatMul_2_avx2_c12(kgV16, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 								case 3:
-									_, kgV10 = kerngen_MatMul_3_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+									_ = kerngen_MatMul_2_neon_c12(kgV16, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 								case 4:
-									_, kgV10 = kerngen_MatMul_3_go_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+									_ = kerngen_MatMul_2_go_c4(kgV16, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 								}
-								s, kgIndex3 = float64(kgV10), int(int64(kgIndex3)+kgV9)
-								if kgV9 == kgV1 {
+								kgIndex2 = int(int64(kgIndex2) + kgV16)
+								kgIdle1 = 0
+								if kgV16 == kgV1 {
+									kgDelay2 = 0
 									break
 								}
+								kgDelay2 = 0
 								kerngenYield()
 							}
-							if !(kgIndex3 < kgRange3) {
+							if !(kgIndex2 < kgRange2) {
 								break
 							}
 						}
-						k := kgIndex3
+						j := kgIndex2
 						{
-							s += a[i*n+k] * b[k*n+j]
+							var s float64
+							{
+								kgRange3, kgIndex3 := (int(n)), int(0)
+								if kgWait3 > 0 {
+									kgWait3--
+									goto kgPlain3
+								}
+								if kgVariant != 0 && (kgIndex3 < kgRange3) {
+									kgV1 := int64(kgRange3) - int64(kgIndex3)
+									if kgV1 < 16 {
+										goto kgPlain3
+									}
+								}
+								for ; kgIndex3 < kgRange3; kgIndex3++ {
+									if kgWait3--; kgWait3 < 0 {
+										for kgVariant != 0 {
+											kgV1 := int64(kgRange3) - int64(kgIndex3)
+											if kgV1 < 16 {
+												break
+											}
+											kgV2 := int64(j) + (int64(kgIndex3) * int64(n))
+											kgV3 := min(min(min(kgV1, 43968), (int64(len(a))+((int64(n)*(-int64(i)))-int64(kgIndex3)))), 1073741824)
+											kgV4 := kgV3
+											if (kgV2 + (min(int64(n), 0) * (kgV3 + -1))) < 0 {
+												kgV4 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+											}
+											kgV5 := -int64(n)
+											kgV6 := min(min(kgV3, kgV4), 1073741824)
+											kgV7 := (int64(len(b)) + ((int64(n) * (-int64(kgIndex3))) - int64(j))) + -1
+											kgV8 := kgV6
+											if (kgV7 + (min(kgV5, 0) * (kgV6 + -1))) < 0 {
+												kgV8 = (kgV7 / kerngenNonZero(int64(n))) + 1
+											}
+											kgV9 := min(kgV6, kgV8)
+											if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && ((((int64(kgIndex3) + (int64(i) * int64(n))) | kgV2) | kgV7) >= 0) && (kgV9 >= 16)) {
+												kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, false)
+												break
+											}
+											var kgV10 float64
+											switch kgVariant {
+											case 1:
+												_, kgV10 = kerngen_MatMul_3_avx512_c2(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+											case 2:
+												_, kgV10 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+											case 3:
+												_, kgV10 = kerngen_MatMul_3_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+											case 4:
+												_, kgV10 = kerngen_MatMul_3_go_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+											}
+											s, kgIndex3 = float64(kgV10), int(int64(kgIndex3)+kgV9)
+											kgIdle1 = 0
+											if kgV9 == kgV1 {
+												kgDelay3 = 0
+												break
+											}
+											kgDelay3 = 0
+											kerngenYield()
+										}
+										if !(kgIndex3 < kgRange3) {
+											break
+										}
+										if kgWait3 < 0 {
+											goto kgPlain3
+										}
+									}
+									k := kgIndex3
+									{
+										s += a[i*n+k] * b[k*n+j]
+									}
+								}
+								goto kgDone3
+							kgPlain3:
+								for ; kgIndex3 < kgRange3; kgIndex3++ {
+									k := kgIndex3
+									{
+										s += a[i*n+k] * b[k*n+j]
+									}
+								}
+							kgDone3:
+							}
+							c[i*n+j] = s
 						}
+					}
+					goto kgDone2
+				kgPlain2:
+					for ; kgIndex2 < kgRange2; kgIndex2++ {
+						j := kgIndex2
+						{
+							var s float64
+							for k := range n {
+								s += a[i*n+k] * b[k*n+j]
+							}
+							c[i*n+j] = s
+						}
+					}
+				kgDone2:
+				}
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < kgRange1; kgIndex1++ {
+			i := kgIndex1
+			{
+				for j := range n {
+					var s float64
+					for k := range n {
+						s += a[i*n+k] * b[k*n+j]
 					}
 					c[i*n+j] = s
 				}
 			}
 		}
+	kgDone1:
 	}
 }
 
@@ -344,7 +431,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 				kgG6 := min(kgG1, 1073741824)
 				kgG7 := min(int64(n), 0)
 				kgG8 := kgG6
-				if (kgG4 + ((kgG6 + -1) * kgG7)) < 0 {
+				if (kgG4 + (kgG7 * (kgG6 + -1))) < 0 {
 					kgG8 = (kgG4 / kerngenNonZero(-int64(n))) + 1
 				}
 				kgG9 := -int64(n)
@@ -354,7 +441,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 				kgG13 := kgG12 - kgG5
 				kgG14 := min(kgG9, 0)
 				kgG15 := kgG10
-				if (kgG13 + ((kgG10 + -1) * kgG14)) < 0 {
+				if (kgG13 + (kgG14 * (kgG10 + -1))) < 0 {
 					kgG15 = (kgG13 / kerngenNonZero(int64(n))) + 1
 				}
 				kgG16 := int64(1073741824) >= int64(n)
@@ -395,16 +482,16 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 					if kerngenRecoversFaults() {
 						kgF1 := int64(n) * 8
 						kgF2 := int64(n) + -1
-						kgF3 := kgF2 * 8
+						kgF3 := min(kgF1, 0)
 						kgF4 := min(min(int64(kgRange1)-int64(kgIndex1), kgBlocks.iterations), 1073741824) + -1
-						kgF5 := min(kgF1, 0)
+						kgF5 := kgF2 * 8
 						kgF6 := max(kgF1, 0)
 						kgF7 := int64(n) * (int64(kgIndex1) * 8)
-						kgF8 := ((kgF3 + (kgF4 * kgF6)) + kgF7) + 8
-						kgF9 := max((kgF4*kgF5)+kgF7, 0)
+						kgF8 := ((kgF5 + (kgF4 * kgF6)) + kgF7) + 8
+						kgF9 := max((kgF3*kgF4)+kgF7, 0)
 						kgBlocks = kgBlocks.ifAccessible(
 							kerngenAreaOf(kerngenData(a), kgF9, min(int64(len(a))*8, kgF8), int64(0), int64(0), false),
-							kerngenAreaOf(kerngenData(b), max(kgF2*kgF5, 0), min(int64(len(b))*8, ((kgF3+(kgF2*kgF6))+8)), int64(0), int64(0), false),
+							kerngenAreaOf(kerngenData(b), max(kgF2*kgF3, 0), min(int64(len(b))*8, ((kgF5+(kgF2*kgF6))+8)), int64(0), int64(0), false),
 							kerngenAreaOf(kerngenData(c), kgF9, min(int64(len(c))*8, kgF8), int64(0), int64(0), true),
 						)
 					}
@@ -423,6 +510,9 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 									if kgV1 < 1 {
 										break
 									}
+									if ((kgV1 * ((int64(n) + -3) * (int64(n) * 5))) < 300) && (kgLeft == 9223372036854775807) {
+										break
+									}
 									kgV2 := int64(kgIndex1) * int64(n)
 									kgV3 := int64(n) + -1
 									kgV4 := int64(n) * 8
@@ -434,107 +524,94 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 									kgV7 := min(kgV6, 131072)
 									kgV8 := min(min((max(min(int64(n), 131072), 1)*257)+1001, 1099511627776)*kgV7, 1099511627776)
 									kgV9 := min(kgV1, 1073741824)
-									kgV10 := min(int64(n), 0)
-									kgV11 := kgV9
-									if (kgV2 + ((kgV9 + -1) * kgV10)) < 0 {
-										kgV11 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+									kgV10 := -int64(n)
+									kgV11 := int64(n) * (-int64(kgIndex1))
+									kgV12 := (int64(len(a)) + kgV11) + -1
+									kgV13 := kgV12 - kgV3
+									kgV14 := kgV9
+									if (kgV13 + (kgV10 * (kgV9 + -1))) < 0 {
+										kgV14 = (kgV13 / kerngenNonZero(int64(n))) + 1
 									}
-									kgV12 := -int64(n)
-									kgV13 := min(min(kgV9, kgV11), 1073741824)
-									kgV14 := int64(n) * (-int64(kgIndex1))
-									kgV15 := (int64(len(a)) + kgV14) + -1
-									kgV16 := kgV15 - kgV3
-									kgV17 := min(kgV12, 0)
-									kgV18 := kgV13
-									if (kgV16 + ((kgV13 + -1) * kgV17)) < 0 {
-										kgV18 = (kgV16 / kerngenNonZero(int64(n))) + 1
+									kgV15 := int64(1073741824) >= int64(n)
+									kgV16 := int64(len(b)) + -1
+									kgV17 := min(min(kgV9, kgV14), 1073741824)
+									kgV18 := (int64(len(c)) + kgV11) + -1
+									kgV19 := kgV18 - kgV3
+									kgV20 := kgV17
+									if (kgV19 + (kgV10 * (kgV17 + -1))) < 0 {
+										kgV20 = (kgV19 / kerngenNonZero(int64(n))) + 1
 									}
-									kgV19 := int64(1073741824) >= int64(n)
-									kgV20 := int64(len(b)) + -1
-									kgV21 := min(min(kgV13, kgV18), 1073741824)
-									kgV22 := kgV21
-									if (kgV2 + (kgV10 * (kgV21 + -1))) < 0 {
-										kgV22 = (kgV2 / kerngenNonZero(kgV12)) + 1
-									}
-									kgV23 := min(min(kgV21, kgV22), 1073741824)
-									kgV24 := (int64(len(c)) + kgV14) + -1
-									kgV25 := kgV24 - kgV3
-									kgV26 := kgV23
-									if (kgV25 + (kgV17 * (kgV23 + -1))) < 0 {
-										kgV26 = (kgV25 / kerngenNonZero(int64(n))) + 1
-									}
-									kgV27 := uint64(kgV4+536870912) < uint64(1073741825)
-									kgV28 := min(min(kgV23, kgV26), 1073741824)
-									kgV29 := kgV3 * 8
-									kgV30 := kgV28 + -1
-									kgV31 := min(kgV4, 0)
-									kgV32 := max(kgV4, 0)
-									kgV33 := int64(n) * (int64(kgIndex1) * 8)
-									kgV34 := (kgV30 * kgV31) + kgV33
-									kgV35 := (((kgV29 + (kgV30 * kgV32)) + kgV33) + 8) - kgV34
-									kgV36 := kgV3 * kgV31
-									if !(kgV19 && kgV27 && (uint64(kgV3) < uint64(1073741824)) && (uint64(kgV3) < uint64(131072)) && (uint64(kgV8) < uint64(400000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV12+536870912) < uint64(1073741825)) && (max(kgV4, (-kgV4)) >= (kgV29 + 8)) && !(uint64((kerngenOffset(kerngenData(c), kerngenData(a))+kgV35)+-1) < uint64((kgV35+kgV35)+-1)) && !(uint64((kgV35+(kerngenOffset(kerngenData(c), kerngenData(b))+(kgV34-kgV36)))+-1) < uint64((kgV35+(((kgV29+(kgV3*kgV32))+8)-kgV36))+-1)) && ((kgV25 | ((kgV2 | ((kgV20 + ((kgV3 * kgV17) - kgV3)) | (((kgV16 | (kgV2 | kgV15)) | (kgV3 * kgV10)) | kgV20))) | kgV24)) >= 0) && (kgV28 >= 1)) {
-										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+									kgV21 := min(kgV17, kgV20)
+									if !((uint64(kgV3) < uint64(1073741824)) && (uint64(kgV3) < uint64(131072)) && (uint64(kgV8) < uint64(400000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV10+536870912) < uint64(1073741825)) && kgV15 && ((kgV19 | ((kgV2 | ((kgV16 + ((kgV3 * kgV10) - kgV3)) | ((kgV13 | (kgV2 | kgV12)) | kgV16))) | kgV18)) >= 0) && (kgV21 >= 1)) {
+										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 										break
 									}
-									kgV37 := (int64(24576) < kgV5) && (kgV28 >= 16)
-									kgV38 := int64(0)
-									if kgV37 {
-										kgV38 = kgV4 * ((kgV7 + 127) & -64)
+									kgV22 := min(kgV21, 1073741824)
+									kgV23 := kgV3 * 8
+									kgV24 := int64(n) * (int64(kgIndex1) * 8)
+									kgV25 := (((kgV23 + (kgV4 * (kgV22 + -1))) + kgV24) + 8) - kgV24
+									if !(kgV15 && (uint64(kgV4+536870912) < uint64(1073741825)) && (max(kgV4, (-kgV4)) >= (kgV23 + 8)) && !(uint64((kerngenOffset(kerngenData(c), kerngenData(a))+kgV25)+-1) < uint64((kgV25+kgV25)+-1)) && !(uint64((kgV25+(kgV24+kerngenOffset(kerngenData(c), kerngenData(b))))+-1) < uint64((kgV25+((kgV23+(kgV3*kgV4))+8))+-1)) && (kgV22 >= 1)) {
+										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+										break
 									}
-									kgV39 := kerngenBorrow(kgV38)
-									kgV40 := kgV39.data()
-									kgV41 := min(kgV1, 131072)
-									kgV42 := kgV41
-									if int64(400000000) < (kgV8 * kgV41) {
-										kgV43 := min(int64(400000000)/kerngenNonZero(kgV8), 131072)
-										kgV44 := kgV43 - (kgV43 % 12)
-										if kgV43 < 12 {
-											kgV44 = kgV43
+									kgV26 := (int64(24576) < kgV5) && (kgV22 >= 16)
+									kgV27 := int64(0)
+									if kgV26 {
+										kgV27 = kgV4 * ((kgV7 + 127) & -64)
+									}
+									kgV28 := kerngenBorrow(kgV27)
+									kgV29 := kgV28.data()
+									kgV30 := min(kgV1, 131072)
+									kgV31 := kgV30
+									if int64(400000000) < (kgV8 * kgV30) {
+										kgV32 := min(int64(400000000)/kerngenNonZero(kgV8), 131072)
+										kgV33 := kgV32 - (kgV32 % 12)
+										if kgV32 < 12 {
+											kgV33 = kgV32
 										}
-										kgV42 = kgV44
+										kgV31 = kgV33
 									}
-									kgV45 := kerngenData(b)
-									if kgV37 {
-										kgV45 = kgV40
+									kgV34 := kerngenData(b)
+									if kgV26 {
+										kgV34 = kgV29
 									}
-									kgV46 := kgV4
-									if kgV37 {
-										kgV46 = (((kgV7 * 8) + 63) & -64) | 64
+									kgV35 := kgV4
+									if kgV26 {
+										kgV35 = (((kgV7 * 8) + 63) & -64) | 64
 									}
-									kgV47 := int64(0)
-									for kgV47 < int64(n) {
-										kgV48 := min(kgV7, (int64(n) - kgV47))
-										kgV49 := kgV47 * 8
-										if kgV37 {
-											kgV49 = int64(0)
+									kgV36 := int64(0)
+									for kgV36 < int64(n) {
+										kgV37 := min(kgV7, (int64(n) - kgV36))
+										kgV38 := kgV36 * 8
+										if kgV26 {
+											kgV38 = int64(0)
 										}
-										kgV50 := int64(0)
-										for kgV50 < kgV28 {
-											kgV51 := min(kgV42, (kgV28 - kgV50))
-											kgV52 := int64(0)
-											if kgV37 && (kgV50 == 0) {
-												kgV52 = int64(n)
+										kgV39 := int64(0)
+										for kgV39 < kgV22 {
+											kgV40 := min(kgV31, (kgV22 - kgV39))
+											kgV41 := int64(0)
+											if kgV26 && (kgV39 == 0) {
+												kgV41 = int64(n)
 											}
 											switch kgVariant {
 											case 1:
-												_ = kerngen_MatMul_1_avx512_r6_c2(kgV47, kgV48, kgV50, kgV51, kgV45, kgV49, kgV46, kgV52, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+												_ = kerngen_MatMul_1_avx512_r6_c2(kgV36, kgV37, kgV39, kgV40, kgV34, kgV38, kgV35, kgV41, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
 											case 2:
-												_ = kerngen_MatMul_1_avx2_r6_c2(kgV47, kgV48, kgV50, kgV51, kgV45, kgV49, kgV46, kgV52, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+												_ = kerngen_MatMul_1_avx2_r6_c2(kgV36, kgV37, kgV39, kgV40, kgV34, kgV38, kgV35, kgV41, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
 											case 3:
-												_ = kerngen_MatMul_1_neon_r6_c4(kgV47, kgV48, kgV50, kgV51, kgV45, kgV49, kgV46, kgV52, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+												_ = kerngen_MatMul_1_neon_r6_c4(kgV36, kgV37, kgV39, kgV40, kgV34, kgV38, kgV35, kgV41, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
 											case 4:
-												_ = kerngen_MatMul_1_go_r2_c3(kgV47, kgV48, kgV50, kgV51, kgV45, kgV49, kgV46, kgV52, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+												_ = kerngen_MatMul_1_go_r2_c3(kgV36, kgV37, kgV39, kgV40, kgV34, kgV38, kgV35, kgV41, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
 											}
 											kerngenYield()
-											kgV50 = kgV42 + kgV50
+											kgV39 = kgV31 + kgV39
 										}
-										kgV47 = kgV7 + kgV47
+										kgV36 = kgV7 + kgV36
 									}
-									kgV39.release()
-									kgIndex1 = int(int64(kgIndex1) + kgV28)
-									kgLeft -= kgV28
-									if kgV28 == kgV1 {
+									kgV28.release()
+									kgIndex1 = int(int64(kgIndex1) + kgV22)
+									kgLeft -= kgV22
+									if kgV22 == kgV1 {
 										break
 									}
 									kerngenYield()
@@ -552,7 +629,10 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 										kgWait2 = kerngenNever
 										for kgVariant != 0 {
 											kgV1 := int64(kgRange2) - int64(kgIndex2)
-											if kgV1 < 2 {
+											if kgV1 < 1 {
+												break
+											}
+											if (kgV1 * (int64(n) * 5)) < 300 {
 												break
 											}
 											kgV2 := int64(n) * int64(i)
@@ -577,17 +657,20 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 											kgV12 := (int64(len(a)) + kgV11) + -1
 											kgV13 := int64(1073741824) >= int64(n)
 											kgV14 := (int64(len(b)) - int64(kgIndex2)) + -1
-											kgV15 := kgV14 + (kgV3 * min(kgV10, 0))
+											kgV15 := kgV14 + (kgV3 * kgV10)
 											kgV16 := min(min(kgV6, (kgV15+1)), (int64(len(c)) + (kgV11 - int64(kgIndex2))))
+											if !((uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && kgV13 && (uint64(kgV10+536870912) < uint64(1073741825)) && (((int64(kgIndex2) + kgV2) | (kgV15 | (((kgV12 - kgV3) | (kgV2 | kgV12)) | kgV14))) >= 0) && (kgV16 >= 2)) {
+												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+												break
+											}
 											kgV17 := (kgV16 + -1) * 8
 											kgV18 := int64(kgIndex2) * 8
 											kgV19 := int64(n) * 8
 											kgV20 := int64(i) * kgV19
 											kgV21 := kgV18 + kgV20
 											kgV22 := ((kgV17 + kgV21) + 8) - kgV21
-											kgV23 := kgV18 + (kgV3 * min(kgV19, 0))
-											if !(kgV13 && (uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV10+536870912) < uint64(1073741825)) && !(uint64(((kgV18+kerngenOffset(kerngenData(c), kerngenData(a)))+kgV22)+-1) < uint64((kgV22+(((kgV20+(kgV3*8))+8)-kgV20))+-1)) && (uint64(kgV19+536870912) < uint64(1073741825)) && !(uint64((kgV22+(kerngenOffset(kerngenData(c), kerngenData(b))+(kgV21-kgV23)))+-1) < uint64((kgV22+(((kgV18+(kgV17+(kgV3*max(kgV19, 0))))+8)-kgV23))+-1)) && (((int64(kgIndex2) + kgV2) | (kgV15 | ((((kgV12 - kgV3) | (kgV2 | kgV12)) | (int64(kgIndex2) + (kgV3 * min(int64(n), 0)))) | kgV14))) >= 0) && (kgV16 >= 2)) {
-												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+											if !(kgV13 && !(uint64(((kgV18+kerngenOffset(kerngenData(c), kerngenData(a)))+kgV22)+-1) < uint64((kgV22+(((kgV20+(kgV3*8))+8)-kgV20))+-1)) && (uint64(kgV19+536870912) < uint64(1073741825)) && !(uint64((kgV22+(kgV20+kerngenOffset(kerngenData(c), kerngenData(b))))+-1) < uint64((kgV22+(((kgV18+(kgV17+(kgV3*kgV19)))+8)-kgV18))+-1))) {
+												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 												break
 											}
 											switch kgVariant {
@@ -625,25 +708,25 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 													kgV2 := int64(j) + (int64(kgIndex3) * int64(n))
 													kgV3 := min(min(min(kgV1, 43968), (int64(len(a))+((int64(n)*(-int64(i)))-int64(kgIndex3)))), 1073741824)
 													kgV4 := kgV3
-													if (kgV2 + ((kgV3 + -1) * min(int64(n), 0))) < 0 {
+													if (kgV2 + (min(int64(n), 0) * (kgV3 + -1))) < 0 {
 														kgV4 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 													}
 													kgV5 := -int64(n)
 													kgV6 := min(min(kgV3, kgV4), 1073741824)
 													kgV7 := (int64(len(b)) + ((int64(n) * (-int64(kgIndex3))) - int64(j))) + -1
 													kgV8 := kgV6
-													if (kgV7 + ((kgV6 + -1) * min(kgV5, 0))) < 0 {
+													if (kgV7 + (min(kgV5, 0) * (kgV6 + -1))) < 0 {
 														kgV8 = (kgV7 / kerngenNonZero(int64(n))) + 1
 													}
 													kgV9 := min(kgV6, kgV8)
 													if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && ((((int64(kgIndex3) + (int64(i) * int64(n))) | kgV2) | kgV7) >= 0) && (kgV9 >= 16)) {
-														kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
+														kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, false)
 														break
 													}
 													var kgV10 float64
 													switch kgVariant {
 													case 1:
-														_, kgV10 = kerngen_MatMul_3_avx512_c1(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														_, kgV10 = kerngen_MatMul_3_avx512_c2(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 2:
 														_, kgV10 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 3:
@@ -685,6 +768,9 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 				if kgV1 < 1 {
 					break
 				}
+				if (kgV1 * ((int64(n) + -3) * (int64(n) * 5))) < 300 {
+					break
+				}
 				kgV2 := int64(kgIndex1) * int64(n)
 				kgV3 := int64(n) + -1
 				kgV4 := int64(n) * 8
@@ -696,106 +782,93 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 				kgV7 := min(kgV6, 131072)
 				kgV8 := min(min((max(min(int64(n), 131072), 1)*257)+1001, 1099511627776)*kgV7, 1099511627776)
 				kgV9 := min(kgV1, 1073741824)
-				kgV10 := min(int64(n), 0)
-				kgV11 := kgV9
-				if (kgV2 + ((kgV9 + -1) * kgV10)) < 0 {
-					kgV11 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+				kgV10 := -int64(n)
+				kgV11 := int64(n) * (-int64(kgIndex1))
+				kgV12 := (int64(len(a)) + kgV11) + -1
+				kgV13 := kgV12 - kgV3
+				kgV14 := kgV9
+				if (kgV13 + (kgV10 * (kgV9 + -1))) < 0 {
+					kgV14 = (kgV13 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV12 := -int64(n)
-				kgV13 := min(min(kgV9, kgV11), 1073741824)
-				kgV14 := int64(n) * (-int64(kgIndex1))
-				kgV15 := (int64(len(a)) + kgV14) + -1
-				kgV16 := kgV15 - kgV3
-				kgV17 := min(kgV12, 0)
-				kgV18 := kgV13
-				if (kgV16 + ((kgV13 + -1) * kgV17)) < 0 {
-					kgV18 = (kgV16 / kerngenNonZero(int64(n))) + 1
+				kgV15 := int64(1073741824) >= int64(n)
+				kgV16 := int64(len(b)) + -1
+				kgV17 := min(min(kgV9, kgV14), 1073741824)
+				kgV18 := (int64(len(c)) + kgV11) + -1
+				kgV19 := kgV18 - kgV3
+				kgV20 := kgV17
+				if (kgV19 + (kgV10 * (kgV17 + -1))) < 0 {
+					kgV20 = (kgV19 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV19 := int64(1073741824) >= int64(n)
-				kgV20 := int64(len(b)) + -1
-				kgV21 := min(min(kgV13, kgV18), 1073741824)
-				kgV22 := kgV21
-				if (kgV2 + (kgV10 * (kgV21 + -1))) < 0 {
-					kgV22 = (kgV2 / kerngenNonZero(kgV12)) + 1
-				}
-				kgV23 := min(min(kgV21, kgV22), 1073741824)
-				kgV24 := (int64(len(c)) + kgV14) + -1
-				kgV25 := kgV24 - kgV3
-				kgV26 := kgV23
-				if (kgV25 + (kgV17 * (kgV23 + -1))) < 0 {
-					kgV26 = (kgV25 / kerngenNonZero(int64(n))) + 1
-				}
-				kgV27 := uint64(kgV4+536870912) < uint64(1073741825)
-				kgV28 := min(min(kgV23, kgV26), 1073741824)
-				kgV29 := kgV3 * 8
-				kgV30 := kgV28 + -1
-				kgV31 := min(kgV4, 0)
-				kgV32 := max(kgV4, 0)
-				kgV33 := int64(n) * (int64(kgIndex1) * 8)
-				kgV34 := (kgV30 * kgV31) + kgV33
-				kgV35 := (((kgV29 + (kgV30 * kgV32)) + kgV33) + 8) - kgV34
-				kgV36 := kgV3 * kgV31
-				if !(kgV19 && kgV27 && (uint64(kgV3) < uint64(1073741824)) && (uint64(kgV3) < uint64(131072)) && (uint64(kgV8) < uint64(400000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV12+536870912) < uint64(1073741825)) && (max(kgV4, (-kgV4)) >= (kgV29 + 8)) && !(uint64((kerngenOffset(kerngenData(c), kerngenData(a))+kgV35)+-1) < uint64((kgV35+kgV35)+-1)) && !(uint64((kgV35+(kerngenOffset(kerngenData(c), kerngenData(b))+(kgV34-kgV36)))+-1) < uint64((kgV35+(((kgV29+(kgV3*kgV32))+8)-kgV36))+-1)) && ((kgV25 | ((kgV2 | ((kgV20 + ((kgV3 * kgV17) - kgV3)) | (((kgV16 | (kgV2 | kgV15)) | (kgV3 * kgV10)) | kgV20))) | kgV24)) >= 0) && (kgV28 >= 1)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+				kgV21 := min(kgV17, kgV20)
+				if !((uint64(kgV3) < uint64(1073741824)) && (uint64(kgV3) < uint64(131072)) && (uint64(kgV8) < uint64(400000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV10+536870912) < uint64(1073741825)) && kgV15 && ((kgV19 | ((kgV2 | ((kgV16 + ((kgV3 * kgV10) - kgV3)) | ((kgV13 | (kgV2 | kgV12)) | kgV16))) | kgV18)) >= 0) && (kgV21 >= 1)) {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 					break
 				}
-				kgV37 := (int64(24576) < kgV5) && (kgV28 >= 16)
-				kgV38 := int64(0)
-				if kgV37 {
-					kgV38 = kgV4 * ((kgV7 + 127) & -64)
+				kgV22 := min(kgV21, 1073741824)
+				kgV23 := kgV3 * 8
+				kgV24 := int64(n) * (int64(kgIndex1) * 8)
+				kgV25 := (((kgV23 + (kgV4 * (kgV22 + -1))) + kgV24) + 8) - kgV24
+				if !(kgV15 && (uint64(kgV4+536870912) < uint64(1073741825)) && (max(kgV4, (-kgV4)) >= (kgV23 + 8)) && !(uint64((kerngenOffset(kerngenData(c), kerngenData(a))+kgV25)+-1) < uint64((kgV25+kgV25)+-1)) && !(uint64((kgV25+(kgV24+kerngenOffset(kerngenData(c), kerngenData(b))))+-1) < uint64((kgV25+((kgV23+(kgV3*kgV4))+8))+-1)) && (kgV22 >= 1)) {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+					break
 				}
-				kgV39 := kerngenBorrow(kgV38)
-				kgV40 := kgV39.data()
-				kgV41 := min(kgV1, 131072)
-				kgV42 := kgV41
-				if int64(400000000) < (kgV8 * kgV41) {
-					kgV43 := min(int64(400000000)/kerngenNonZero(kgV8), 131072)
-					kgV44 := kgV43 - (kgV43 % 12)
-					if kgV43 < 12 {
-						kgV44 = kgV43
+				kgV26 := (int64(24576) < kgV5) && (kgV22 >= 16)
+				kgV27 := int64(0)
+				if kgV26 {
+					kgV27 = kgV4 * ((kgV7 + 127) & -64)
+				}
+				kgV28 := kerngenBorrow(kgV27)
+				kgV29 := kgV28.data()
+				kgV30 := min(kgV1, 131072)
+				kgV31 := kgV30
+				if int64(400000000) < (kgV8 * kgV30) {
+					kgV32 := min(int64(400000000)/kerngenNonZero(kgV8), 131072)
+					kgV33 := kgV32 - (kgV32 % 12)
+					if kgV32 < 12 {
+						kgV33 = kgV32
 					}
-					kgV42 = kgV44
+					kgV31 = kgV33
 				}
-				kgV45 := kerngenData(b)
-				if kgV37 {
-					kgV45 = kgV40
+				kgV34 := kerngenData(b)
+				if kgV26 {
+					kgV34 = kgV29
 				}
-				kgV46 := kgV4
-				if kgV37 {
-					kgV46 = (((kgV7 * 8) + 63) & -64) | 64
+				kgV35 := kgV4
+				if kgV26 {
+					kgV35 = (((kgV7 * 8) + 63) & -64) | 64
 				}
-				kgV47 := int64(0)
-				for kgV47 < int64(n) {
-					kgV48 := min(kgV7, (int64(n) - kgV47))
-					kgV49 := kgV47 * 8
-					if kgV37 {
-						kgV49 = int64(0)
+				kgV36 := int64(0)
+				for kgV36 < int64(n) {
+					kgV37 := min(kgV7, (int64(n) - kgV36))
+					kgV38 := kgV36 * 8
+					if kgV26 {
+						kgV38 = int64(0)
 					}
-					kgV50 := int64(0)
-					for kgV50 < kgV28 {
-						kgV51 := min(kgV42, (kgV28 - kgV50))
-						kgV52 := int64(0)
-						if kgV37 && (kgV50 == 0) {
-							kgV52 = int64(n)
+					kgV39 := int64(0)
+					for kgV39 < kgV22 {
+						kgV40 := min(kgV31, (kgV22 - kgV39))
+						kgV41 := int64(0)
+						if kgV26 && (kgV39 == 0) {
+							kgV41 = int64(n)
 						}
 						switch kgVariant {
 						case 1:
-							_ = kerngen_MatMul_1_avx512_r6_c2(kgV47, kgV48, kgV50, kgV51, kgV45, kgV49, kgV46, kgV52, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+							_ = kerngen_MatMul_1_avx512_r6_c2(kgV36, kgV37, kgV39, kgV40, kgV34, kgV38, kgV35, kgV41, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
 						case 2:
-							_ = kerngen_MatMul_1_avx2_r6_c2(kgV47, kgV48, kgV50, kgV51, kgV45, kgV49, kgV46, kgV52, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+							_ = kerngen_MatMul_1_avx2_r6_c2(kgV36, kgV37, kgV39, kgV40, kgV34, kgV38, kgV35, kgV41, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
 						case 3:
-							_ = kerngen_MatMul_1_neon_r6_c4(kgV47, kgV48, kgV50, kgV51, kgV45, kgV49, kgV46, kgV52, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+							_ = kerngen_MatMul_1_neon_r6_c4(kgV36, kgV37, kgV39, kgV40, kgV34, kgV38, kgV35, kgV41, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
 						case 4:
-							_ = kerngen_MatMul_1_go_r2_c3(kgV47, kgV48, kgV50, kgV51, kgV45, kgV49, kgV46, kgV52, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+							_ = kerngen_MatMul_1_go_r2_c3(kgV36, kgV37, kgV39, kgV40, kgV34, kgV38, kgV35, kgV41, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
 						}
 						kerngenYield()
-						kgV50 = kgV42 + kgV50
+						kgV39 = kgV31 + kgV39
 					}
-					kgV47 = kgV7 + kgV47
+					kgV36 = kgV7 + kgV36
 				}
-				kgV39.release()
-				kgIndex1 = int(int64(kgIndex1) + kgV28)
-				if kgV28 == kgV1 {
+				kgV28.release()
+				kgIndex1 = int(int64(kgIndex1) + kgV22)
+				if kgV22 == kgV1 {
 					break
 				}
 				kerngenYield()
@@ -865,7 +938,10 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 										kgWait2 = kerngenNever
 										for kgVariant != 0 {
 											kgV1 := min(kgLeft, (int64(kgRange2) - int64(kgIndex2)))
-											if kgV1 < 2 {
+											if kgV1 < 1 {
+												break
+											}
+											if ((kgV1 * (int64(n) * 5)) < 300) && (kgLeft == 9223372036854775807) {
 												break
 											}
 											kgV2 := int64(n) * int64(i)
@@ -890,17 +966,20 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 											kgV12 := (int64(len(a)) + kgV11) + -1
 											kgV13 := int64(1073741824) >= int64(n)
 											kgV14 := (int64(len(b)) - int64(kgIndex2)) + -1
-											kgV15 := kgV14 + (kgV3 * min(kgV10, 0))
+											kgV15 := kgV14 + (kgV3 * kgV10)
 											kgV16 := min(min(kgV6, (kgV15+1)), (int64(len(c)) + (kgV11 - int64(kgIndex2))))
+											if !((uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && kgV13 && (uint64(kgV10+536870912) < uint64(1073741825)) && (((int64(kgIndex2) + kgV2) | (kgV15 | (((kgV12 - kgV3) | (kgV2 | kgV12)) | kgV14))) >= 0) && (kgV16 >= 2)) {
+												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+												break
+											}
 											kgV17 := (kgV16 + -1) * 8
 											kgV18 := int64(kgIndex2) * 8
 											kgV19 := int64(n) * 8
 											kgV20 := int64(i) * kgV19
 											kgV21 := kgV18 + kgV20
 											kgV22 := ((kgV17 + kgV21) + 8) - kgV21
-											kgV23 := kgV18 + (kgV3 * min(kgV19, 0))
-											if !(kgV13 && (uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV10+536870912) < uint64(1073741825)) && !(uint64(((kgV18+kerngenOffset(kerngenData(c), kerngenData(a)))+kgV22)+-1) < uint64((kgV22+(((kgV20+(kgV3*8))+8)-kgV20))+-1)) && (uint64(kgV19+536870912) < uint64(1073741825)) && !(uint64((kgV22+(kerngenOffset(kerngenData(c), kerngenData(b))+(kgV21-kgV23)))+-1) < uint64((kgV22+(((kgV18+(kgV17+(kgV3*max(kgV19, 0))))+8)-kgV23))+-1)) && (((int64(kgIndex2) + kgV2) | (kgV15 | ((((kgV12 - kgV3) | (kgV2 | kgV12)) | (int64(kgIndex2) + (kgV3 * min(int64(n), 0)))) | kgV14))) >= 0) && (kgV16 >= 2)) {
-												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+											if !(kgV13 && !(uint64(((kgV18+kerngenOffset(kerngenData(c), kerngenData(a)))+kgV22)+-1) < uint64((kgV22+(((kgV20+(kgV3*8))+8)-kgV20))+-1)) && (uint64(kgV19+536870912) < uint64(1073741825)) && !(uint64((kgV22+(kgV20+kerngenOffset(kerngenData(c), kerngenData(b))))+-1) < uint64((kgV22+(((kgV18+(kgV17+(kgV3*kgV19)))+8)-kgV18))+-1))) {
+												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 												break
 											}
 											switch kgVariant {
@@ -940,25 +1019,25 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 													kgV2 := int64(j) + (int64(kgIndex3) * int64(n))
 													kgV3 := min(min(min(kgV1, 43968), (int64(len(a))+((int64(n)*(-int64(i)))-int64(kgIndex3)))), 1073741824)
 													kgV4 := kgV3
-													if (kgV2 + ((kgV3 + -1) * min(int64(n), 0))) < 0 {
+													if (kgV2 + (min(int64(n), 0) * (kgV3 + -1))) < 0 {
 														kgV4 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 													}
 													kgV5 := -int64(n)
 													kgV6 := min(min(kgV3, kgV4), 1073741824)
 													kgV7 := (int64(len(b)) + ((int64(n) * (-int64(kgIndex3))) - int64(j))) + -1
 													kgV8 := kgV6
-													if (kgV7 + ((kgV6 + -1) * min(kgV5, 0))) < 0 {
+													if (kgV7 + (min(kgV5, 0) * (kgV6 + -1))) < 0 {
 														kgV8 = (kgV7 / kerngenNonZero(int64(n))) + 1
 													}
 													kgV9 := min(kgV6, kgV8)
 													if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && ((((int64(kgIndex3) + (int64(i) * int64(n))) | kgV2) | kgV7) >= 0) && (kgV9 >= 16)) {
-														kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
+														kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, false)
 														break
 													}
 													var kgV10 float64
 													switch kgVariant {
 													case 1:
-														_, kgV10 = kerngen_MatMul_3_avx512_c1(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														_, kgV10 = kerngen_MatMul_3_avx512_c2(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 2:
 														_, kgV10 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 3:
@@ -995,7 +1074,10 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 					}
 					for kgVariant != 0 {
 						kgV1 := int64(kgRange2) - int64(kgIndex2)
-						if kgV1 < 2 {
+						if kgV1 < 1 {
+							break
+						}
+						if (kgV1 * (int64(n) * 5)) < 300 {
 							break
 						}
 						kgV2 := int64(n) * int64(i)
@@ -1020,17 +1102,20 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 						kgV12 := (int64(len(a)) + kgV11) + -1
 						kgV13 := int64(1073741824) >= int64(n)
 						kgV14 := (int64(len(b)) - int64(kgIndex2)) + -1
-						kgV15 := kgV14 + (kgV3 * min(kgV10, 0))
+						kgV15 := kgV14 + (kgV3 * kgV10)
 						kgV16 := min(min(kgV6, (kgV15+1)), (int64(len(c)) + (kgV11 - int64(kgIndex2))))
+						if !((uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && kgV13 && (uint64(kgV10+536870912) < uint64(1073741825)) && (((int64(kgIndex2) + kgV2) | (kgV15 | (((kgV12 - kgV3) | (kgV2 | kgV12)) | kgV14))) >= 0) && (kgV16 >= 2)) {
+							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+							break
+						}
 						kgV17 := (kgV16 + -1) * 8
 						kgV18 := int64(kgIndex2) * 8
 						kgV19 := int64(n) * 8
 						kgV20 := int64(i) * kgV19
 						kgV21 := kgV18 + kgV20
 						kgV22 := ((kgV17 + kgV21) + 8) - kgV21
-						kgV23 := kgV18 + (kgV3 * min(kgV19, 0))
-						if !(kgV13 && (uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV10+536870912) < uint64(1073741825)) && !(uint64(((kgV18+kerngenOffset(kerngenData(c), kerngenData(a)))+kgV22)+-1) < uint64((kgV22+(((kgV20+(kgV3*8))+8)-kgV20))+-1)) && (uint64(kgV19+536870912) < uint64(1073741825)) && !(uint64((kgV22+(kerngenOffset(kerngenData(c), kerngenData(b))+(kgV21-kgV23)))+-1) < uint64((kgV22+(((kgV18+(kgV17+(kgV3*max(kgV19, 0))))+8)-kgV23))+-1)) && (((int64(kgIndex2) + kgV2) | (kgV15 | ((((kgV12 - kgV3) | (kgV2 | kgV12)) | (int64(kgIndex2) + (kgV3 * min(int64(n), 0)))) | kgV14))) >= 0) && (kgV16 >= 2)) {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+						if !(kgV13 && !(uint64(((kgV18+kerngenOffset(kerngenData(c), kerngenData(a)))+kgV22)+-1) < uint64((kgV22+(((kgV20+(kgV3*8))+8)-kgV20))+-1)) && (uint64(kgV19+536870912) < uint64(1073741825)) && !(uint64((kgV22+(kgV20+kerngenOffset(kerngenData(c), kerngenData(b))))+-1) < uint64((kgV22+(((kgV18+(kgV17+(kgV3*kgV19)))+8)-kgV18))+-1))) {
+							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 							break
 						}
 						switch kgVariant {
@@ -1068,14 +1153,14 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 								kgG2 := int64(j) + (int64(kgIndex3) * int64(n))
 								kgG3 := min(min(min(kgG1, 274877906944), (int64(len(a))+((int64(n)*(-int64(i)))-int64(kgIndex3)))), 1073741824)
 								kgG4 := kgG3
-								if (kgG2 + ((kgG3 + -1) * min(int64(n), 0))) < 0 {
+								if (kgG2 + (min(int64(n), 0) * (kgG3 + -1))) < 0 {
 									kgG4 = (kgG2 / kerngenNonZero(-int64(n))) + 1
 								}
 								kgG5 := -int64(n)
 								kgG6 := min(min(kgG3, kgG4), 1073741824)
 								kgG7 := (int64(len(b)) + ((int64(n) * (-int64(kgIndex3))) - int64(j))) + -1
 								kgG8 := kgG6
-								if (kgG7 + ((kgG6 + -1) * min(kgG5, 0))) < 0 {
+								if (kgG7 + (min(kgG5, 0) * (kgG6 + -1))) < 0 {
 									kgG8 = (kgG7 / kerngenNonZero(int64(n))) + 1
 								}
 								kgG9 := min(kgG6, kgG8)
@@ -1110,25 +1195,25 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 													kgV2 := int64(j) + (int64(kgIndex3) * int64(n))
 													kgV3 := min(min(min(kgV1, 43968), (int64(len(a))+((int64(n)*(-int64(i)))-int64(kgIndex3)))), 1073741824)
 													kgV4 := kgV3
-													if (kgV2 + ((kgV3 + -1) * min(int64(n), 0))) < 0 {
+													if (kgV2 + (min(int64(n), 0) * (kgV3 + -1))) < 0 {
 														kgV4 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 													}
 													kgV5 := -int64(n)
 													kgV6 := min(min(kgV3, kgV4), 1073741824)
 													kgV7 := (int64(len(b)) + ((int64(n) * (-int64(kgIndex3))) - int64(j))) + -1
 													kgV8 := kgV6
-													if (kgV7 + ((kgV6 + -1) * min(kgV5, 0))) < 0 {
+													if (kgV7 + (min(kgV5, 0) * (kgV6 + -1))) < 0 {
 														kgV8 = (kgV7 / kerngenNonZero(int64(n))) + 1
 													}
 													kgV9 := min(kgV6, kgV8)
 													if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && ((((int64(kgIndex3) + (int64(i) * int64(n))) | kgV2) | kgV7) >= 0) && (kgV9 >= 16)) {
-														kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
+														kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, false)
 														break
 													}
 													var kgV10 float64
 													switch kgVariant {
 													case 1:
-														_, kgV10 = kerngen_MatMul_3_avx512_c1(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														_, kgV10 = kerngen_MatMul_3_avx512_c2(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 2:
 														_, kgV10 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 3:
@@ -1183,25 +1268,25 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 								kgV2 := int64(j) + (int64(kgIndex3) * int64(n))
 								kgV3 := min(min(min(kgV1, 43968), (int64(len(a))+((int64(n)*(-int64(i)))-int64(kgIndex3)))), 1073741824)
 								kgV4 := kgV3
-								if (kgV2 + ((kgV3 + -1) * min(int64(n), 0))) < 0 {
+								if (kgV2 + (min(int64(n), 0) * (kgV3 + -1))) < 0 {
 									kgV4 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 								}
 								kgV5 := -int64(n)
 								kgV6 := min(min(kgV3, kgV4), 1073741824)
 								kgV7 := (int64(len(b)) + ((int64(n) * (-int64(kgIndex3))) - int64(j))) + -1
 								kgV8 := kgV6
-								if (kgV7 + ((kgV6 + -1) * min(kgV5, 0))) < 0 {
+								if (kgV7 + (min(kgV5, 0) * (kgV6 + -1))) < 0 {
 									kgV8 = (kgV7 / kerngenNonZero(int64(n))) + 1
 								}
 								kgV9 := min(kgV6, kgV8)
 								if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && ((((int64(kgIndex3) + (int64(i) * int64(n))) | kgV2) | kgV7) >= 0) && (kgV9 >= 16)) {
-									kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
+									kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, false)
 									break
 								}
 								var kgV10 float64
 								switch kgVariant {
 								case 1:
-									_, kgV10 = kerngen_MatMul_3_avx512_c1(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+									_, kgV10 = kerngen_MatMul_3_avx512_c2(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								case 2:
 									_, kgV10 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								case 3:
@@ -1577,325 +1662,436 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 		return
 	}
 	var kgWait1, kgDelay1 int
+	var kgIdle1 int
 	var kgWait2, kgDelay2 int
 	var kgWait3, kgDelay3 int
 	var kgWait4, kgDelay4 int
-	kgWait1, kgDelay1 = 0, 0
-	for i := 0; i < rows; i++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 {
-				kgV1 := int64(0)
-				if int64(i) < int64(rows) {
-					kgV1 = int64(min((uint64(int64(rows))-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
-				}
-				if kgV1 < 1 {
-					break
-				}
-				kgV2 := int64(cols) * (int64(i) + 1)
-				kgV3 := int64(i) * int64(cols)
-				kgV4 := int64(i) * int64(depth)
-				kgV5 := int64(i) * 4
-				kgV6 := int64(cols) * kgV5
-				kgV7 := int64(cols) * 4
-				kgV8 := int64(cols) + -1
-				kgV9 := int64(depth) + -1
-				kgV10 := int64(depth) * 4
-				kgV11 := int64(cols)
-				if int64(262144) < (int64(cols) * kgV10) {
-					kgV11 = min(int64(cols), (max(int64(4096)/kerngenNonZero(kgV10), 1) * 64))
-				}
-				kgV12 := min(kgV11, 131072)
-				kgV13 := min(min((max(min(int64(depth), 131072), 1)*193)+1401, 1099511627776)*kgV12, 1099511627776)
-				kgV14 := uint64(int64(cols)+536870912) < uint64(1073741825)
-				kgV15 := min(kgV1, 1073741824)
-				kgV16 := min(int64(cols), 0)
-				kgV17 := kgV15
-				if (kgV2 + ((kgV15 + -1) * kgV16)) < 0 {
-					kgV17 = (kgV2 / kerngenNonZero(-int64(cols))) + 1
-				}
-				kgV18 := -int64(cols)
-				kgV19 := uint64(kgV18+536870912) < uint64(1073741825)
-				kgV20 := min(min(kgV15, kgV17), 1073741824)
-				kgV21 := -int64(i)
-				kgV22 := int64(cap(c)) + (int64(cols) * (kgV21 + -1))
-				kgV23 := min(kgV18, 0)
-				kgV24 := kgV20
-				if (kgV22 + ((kgV20 + -1) * kgV23)) < 0 {
-					kgV24 = (kgV22 / kerngenNonZero(int64(cols))) + 1
-				}
-				kgV25 := min(min(kgV20, kgV24), 1073741824)
-				kgV26 := kgV25
-				if (kgV3 + (kgV16 * (kgV25 + -1))) < 0 {
-					kgV26 = (kgV3 / kerngenNonZero(kgV18)) + 1
-				}
-				kgV27 := uint64(kgV7+536870912) < uint64(1073741825)
-				kgV28 := min(min(kgV25, kgV26), 1073741824)
-				kgV29 := kgV8 * 4
-				kgV30 := min(kgV7, 0)
-				kgV31 := kgV28
-				if (kgV6 + ((kgV28 + -1) * kgV30)) < 0 {
-					kgV31 = (kgV6 / kerngenNonZero(-kgV7)) + 1
-				}
-				kgV32 := int64(cols) * -4
-				kgV33 := min(min(kgV28, kgV31), 1073741824)
-				kgV34 := (max(int64(cap(c))*4+-3, 0) + (int64(cols) * (int64(i) * -4))) + -1
-				kgV35 := kgV34 + (kgV8 * -4)
-				kgV36 := kgV33
-				if (kgV35 + ((kgV33 + -1) * min(kgV32, 0))) < 0 {
-					kgV36 = (kgV35 / kerngenNonZero(-kgV32)) + 1
-				}
-				kgV37 := min(min(kgV33, kgV36), 1073741824)
-				kgV38 := kgV37
-				if (kgV4 + ((kgV37 + -1) * min(int64(depth), 0))) < 0 {
-					kgV38 = (kgV4 / kerngenNonZero(-int64(depth))) + 1
-				}
-				kgV39 := -int64(depth)
-				kgV40 := min(min(kgV37, kgV38), 1073741824)
-				kgV41 := (int64(len(a)) + (int64(depth) * kgV21)) + -1
-				kgV42 := kgV41 - kgV9
-				kgV43 := kgV40
-				if (kgV42 + ((kgV40 + -1) * min(kgV39, 0))) < 0 {
-					kgV43 = (kgV42 / kerngenNonZero(int64(depth))) + 1
-				}
-				kgV44 := int64(1073741824) >= int64(depth)
-				kgV45 := int64(len(b)) + -1
-				kgV46 := min(min(kgV40, kgV43), 1073741824)
-				kgV47 := kgV46 + -1
-				kgV48 := max(kgV7, 0)
-				kgV49 := kgV6 + (kgV30 * kgV47)
-				kgV50 := int64(depth) * kgV5
-				kgV51 := (kgV47 * min(kgV10, 0)) + kgV50
-				kgV52 := ((kgV6 + (kgV29 + (kgV47 * kgV48))) + 4) - kgV49
-				kgV53 := kgV9 * kgV30
-				if !(kgV44 && kgV27 && kgV19 && kgV14 && (uint64(kgV8) < uint64(1073741824)) && (uint64(kgV9) < uint64(131072)) && (uint64(kgV13) < uint64(400000001)) && (uint64(kgV32+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV39+536870912) < uint64(1073741825)) && (max(kgV7, (-kgV7)) >= (kgV29 + 4)) && (uint64(kgV10+536870912) < uint64(1073741825)) && !(uint64(((kerngenOffset(kerngenData(c), kerngenData(a))+(kgV49-kgV51))+kgV52)+-1) < uint64((kgV52+(((((kgV9*4)+(kgV47*max(kgV10, 0)))+kgV50)+4)-kgV51))+-1)) && !(uint64((kgV52+(kerngenOffset(kerngenData(c), kerngenData(b))+(kgV49-kgV53)))+-1) < uint64((kgV52+(((kgV29+(kgV9*kgV48))+4)-kgV53))+-1)) && (((kgV45 + ((kgV9 * kgV23) - kgV8)) | (((kgV42 | ((kgV4 | (kgV35 | ((kgV6 | (kgV8 | (int64(cols) | (kgV3 | (kgV2 | kgV22))))) | kgV34))) | kgV41)) | (kgV9 * kgV16)) | kgV45)) >= 0) && (kgV46 >= 1)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				kgV54 := (int64(24576) < (int64(depth) * kgV7)) && (kgV46 >= 16)
-				kgV55 := int64(0)
-				if kgV54 {
-					kgV55 = kgV10 * ((kgV12 + 127) & -64)
-				}
-				kgV56 := kerngenBorrow(kgV55)
-				kgV57 := kgV56.data()
-				kgV58 := min(kgV1, 131072)
-				kgV59 := kgV58
-				if int64(400000000) < (kgV13 * kgV58) {
-					kgV60 := min(int64(400000000)/kerngenNonZero(kgV13), 131072)
-					kgV61 := kgV60 - (kgV60 % 12)
-					if kgV60 < 12 {
-						kgV61 = kgV60
-					}
-					kgV59 = kgV61
-				}
-				kgV62 := kerngenData(b)
-				if kgV54 {
-					kgV62 = kgV57
-				}
-				kgV63 := kgV7
-				if kgV54 {
-					kgV63 = (((kgV12 * 4) + 63) & -64) | 64
-				}
-				kgV64 := int64(0)
-				for kgV64 < int64(cols) {
-					kgV65 := min(kgV12, (int64(cols) - kgV64))
-					kgV66 := kgV64 * 4
-					if kgV54 {
-						kgV66 = int64(0)
-					}
-					kgV67 := int64(0)
-					for kgV67 < kgV46 {
-						kgV68 := min(kgV59, (kgV46 - kgV67))
-						kgV69 := int64(0)
-						if kgV54 && (kgV67 == 0) {
-							kgV69 = int64(depth)
-						}
-						switch kgVariant {
-						case 1:
-							_ = kerngen_Gemm_1_avx512_r4_c4(kgV64, kgV65, kgV67, kgV68, kgV62, kgV66, kgV63, kgV69, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
-						case 2:
-							_ = kerngen_Gemm_1_avx2_r2_c6(kgV64, kgV65, kgV67, kgV68, kgV62, kgV66, kgV63, kgV69, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
-						case 3:
-							_ = kerngen_Gemm_1_neon_r4_c6(kgV64, kgV65, kgV67, kgV68, kgV62, kgV66, kgV63, kgV69, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
-						case 4:
-							_ = kerngen_Gemm_1_go_r2_c2(kgV64, kgV65, kgV67, kgV68, kgV62, kgV66, kgV63, kgV69, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
-						}
-						kerngenYield()
-						kgV67 = kgV59 + kgV67
-					}
-					kgV64 = kgV12 + kgV64
-				}
-				kgV56.release()
-				i = int(int64(i) + kgV46)
-				if kgV46 == kgV1 {
-					break
-				}
-				kerngenYield()
+	{
+		i := 0
+		kgWait1, kgDelay1 = 0, 0
+		kgIdle1 = 0
+		if kgVariant != 0 && (i < rows) {
+			kgV1 := int64(0)
+			if int64(i) < int64(rows) {
+				kgV1 = int64(min((uint64(int64(rows))-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
 			}
-			if !(i < rows) {
-				break
+			if kgV1 < 1 {
+				gemm(c, a, b, rows, cols, depth, alpha, beta)
+				return
+			}
+			kgV2 := int64(depth) * 4
+			if (kgV1 * ((int64(cols) + -3) * kgV2)) < 300 {
+				gemm(c, a, b, rows, cols, depth, alpha, beta)
+				return
 			}
 		}
-
-		row := c[i*cols : (i+1)*cols]
-		kgWait2, kgDelay2 = 0, 0
-		for kgRange2, kgIndex2 := (row), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
-			if kgWait2--; kgWait2 < 0 {
-				kgWait2 = kerngenNever
+		for ; i < rows; i++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
 				for kgVariant != 0 {
-					kgV1 := int64(len(row)) - int64(kgIndex2)
-					if kgV1 < 8 {
+					kgV1 := int64(0)
+					if int64(i) < int64(rows) {
+						kgV1 = int64(min((uint64(int64(rows))-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
+					}
+					if kgV1 < 1 {
 						break
 					}
-					kgV2 := min(kgV1, 130944)
-					if kgV2 < 8 {
-						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+					kgV2 := int64(depth) * 4
+					if (kgV1 * ((int64(cols) + -3) * kgV2)) < 300 {
 						break
 					}
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Gemm_2_avx512_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
-					case 2:
-						_ = kerngen_Gemm_2_avx2_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
-					case 3:
-						_ = kerngen_Gemm_2_neon_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
-					case 4:
-						_ = kerngen_Gemm_2_go_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+					kgV3 := int64(i) * 4
+					kgV4 := int64(cols) * kgV3
+					kgV5 := int64(cols) * 4
+					kgV6 := int64(cols) + -1
+					kgV7 := int64(depth) + -1
+					kgV8 := int64(cols)
+					if int64(262144) < (int64(cols) * kgV2) {
+						kgV8 = min(int64(cols), (max(int64(4096)/kerngenNonZero(kgV2), 1) * 64))
 					}
-					kgIndex2 = int(int64(kgIndex2) + kgV2)
-					if kgV2 == kgV1 {
+					kgV9 := min(kgV8, 131072)
+					kgV10 := min(min((max(min(int64(depth), 131072), 1)*193)+1401, 1099511627776)*kgV9, 1099511627776)
+					kgV11 := uint64(int64(cols)+536870912) < uint64(1073741825)
+					kgV12 := min(kgV1, 1073741824)
+					kgV13 := -int64(cols)
+					kgV14 := uint64(kgV13+536870912) < uint64(1073741825)
+					kgV15 := -int64(i)
+					kgV16 := int64(cap(c)) + (int64(cols) * (kgV15 + -1))
+					kgV17 := kgV12
+					if (kgV16 + (kgV13 * (kgV12 + -1))) < 0 {
+						kgV17 = (kgV16 / kerngenNonZero(int64(cols))) + 1
+					}
+					kgV18 := min(min(kgV12, kgV17), 1073741824)
+					kgV19 := uint64(kgV5+536870912) < uint64(1073741825)
+					kgV20 := int64(cols) * -4
+					kgV21 := (max(int64(cap(c))*4+-3, 0) + (int64(cols) * (int64(i) * -4))) + -1
+					kgV22 := kgV21 + (kgV6 * -4)
+					kgV23 := kgV18
+					if (kgV22 + (kgV20 * (kgV18 + -1))) < 0 {
+						kgV23 = (kgV22 / kerngenNonZero(-kgV20)) + 1
+					}
+					kgV24 := min(min(kgV18, kgV23), 1073741824)
+					kgV25 := -int64(depth)
+					kgV26 := (int64(len(a)) + (int64(depth) * kgV15)) + -1
+					kgV27 := kgV26 - kgV7
+					kgV28 := kgV24
+					if (kgV27 + (kgV25 * (kgV24 + -1))) < 0 {
+						kgV28 = (kgV27 / kerngenNonZero(int64(depth))) + 1
+					}
+					kgV29 := min(kgV24, kgV28)
+					kgV30 := int64(1073741824) >= int64(depth)
+					kgV31 := int64(len(b)) + -1
+					if !(kgV14 && kgV11 && (uint64(kgV6) < uint64(1073741824)) && (uint64(kgV7) < uint64(131072)) && (uint64(kgV10) < uint64(400000001)) && kgV19 && (uint64(kgV20+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV25+536870912) < uint64(1073741825)) && kgV30 && (((kgV31 + ((kgV7 * kgV13) - kgV6)) | ((kgV27 | (((int64(i) * int64(depth)) | (kgV22 | ((kgV4 | (kgV6 | (int64(cols) | ((int64(i) * int64(cols)) | ((int64(cols) * (int64(i) + 1)) | kgV16))))) | kgV21))) | kgV26)) | kgV31)) >= 0) && (kgV29 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
+					kgV32 := min(kgV29, 1073741824)
+					kgV33 := kgV6 * 4
+					kgV34 := kgV32 + -1
+					kgV35 := int64(depth) * kgV3
+					kgV36 := ((kgV4 + (kgV33 + (kgV5 * kgV34))) + 4) - kgV4
+					if !(kgV30 && kgV19 && (max(kgV5, (-kgV5)) >= (kgV33 + 4)) && (uint64(kgV2+536870912) < uint64(1073741825)) && !(uint64(((kerngenOffset(kerngenData(c), kerngenData(a))+(kgV4-kgV35))+kgV36)+-1) < uint64((kgV36+(((((kgV7*4)+(kgV2*kgV34))+kgV35)+4)-kgV35))+-1)) && !(uint64((kgV36+(kgV4+kerngenOffset(kerngenData(c), kerngenData(b))))+-1) < uint64((kgV36+((kgV33+(kgV5*kgV7))+4))+-1)) && (kgV32 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
+					kgV37 := (int64(24576) < (int64(depth) * kgV5)) && (kgV32 >= 16)
+					kgV38 := int64(0)
+					if kgV37 {
+						kgV38 = kgV2 * ((kgV9 + 127) & -64)
+					}
+					kgV39 := kerngenBorrow(kgV38)
+					kgV40 := kgV39.data()
+					kgV41 := min(kgV1, 131072)
+					kgV42 := kgV41
+					if int64(400000000) < (kgV10 * kgV41) {
+						kgV43 := min(int64(400000000)/kerngenNonZero(kgV10), 131072)
+						kgV44 := kgV43 - (kgV43 % 12)
+						if kgV43 < 12 {
+							kgV44 = kgV43
+						}
+						kgV42 = kgV44
+					}
+					kgV45 := kerngenData(b)
+					if kgV37 {
+						kgV45 = kgV40
+					}
+					kgV46 := kgV5
+					if kgV37 {
+						kgV46 = (((kgV9 * 4) + 63) & -64) | 64
+					}
+					kgV47 := int64(0)
+					for kgV47 < int64(cols) {
+						kgV48 := min(kgV9, (int64(cols) - kgV47))
+						kgV49 := kgV47 * 4
+						if kgV37 {
+							kgV49 = int64(0)
+						}
+						kgV50 := int64(0)
+						for kgV50 < kgV32 {
+							kgV51 := min(kgV42, (kgV32 - kgV50))
+							kgV52 := int64(0)
+							if kgV37 && (kgV50 == 0) {
+								kgV52 = int64(depth)
+							}
+							switch kgVariant {
+							case 1:
+								_ = kerngen_Gemm_1_avx512_r4_c4(kgV47, kgV48, kgV50, kgV51, kgV45, kgV49, kgV46, kgV52, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+							case 2:
+								_ = kerngen_Gemm_1_avx2_r2_c6(kgV47, kgV48, kgV50, kgV51, kgV45, kgV49, kgV46, kgV52, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+							case 3:
+								_ = kerngen_Gemm_1_neon_r4_c6(kgV47, kgV48, kgV50, kgV51, kgV45, kgV49, kgV46, kgV52, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+							case 4:
+								_ = kerngen_Gemm_1_go_r2_c2(kgV47, kgV48, kgV50, kgV51, kgV45, kgV49, kgV46, kgV52, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+							}
+							kerngenYield()
+							kgV50 = kgV42 + kgV50
+						}
+						kgV47 = kgV9 + kgV47
+					}
+					kgV39.release()
+					i = int(int64(i) + kgV32)
+					kgIdle1 = 0
+					if kgV32 == kgV1 {
 						break
 					}
 					kerngenYield()
 				}
-				if !(kgIndex2 < len(row)) {
+				if !(i < rows) {
 					break
 				}
 			}
-			j := kgIndex2
-			{
-				row[j] *= beta
+			if kgIdle1++; kgIdle1 > 64 {
+				goto kgPlain1
 			}
-		}
-		kgWait3, kgDelay3 = 0, 0
-		for k := 0; k < depth; k++ {
-			if kgWait3--; kgWait3 < 0 {
-				kgWait3 = kerngenNever
-				for kgVariant != 0 {
-					if int64(len(row)) < 2 {
-						break
+
+			row := c[i*cols : (i+1)*cols]
+			{
+				kgRange2, kgIndex2 := (row), 0
+				if kgWait2 > 0 {
+					kgWait2--
+					goto kgPlain2
+				}
+				if kgVariant != 0 && (kgIndex2 < len(row)) {
+					kgV1 := int64(len(row)) - int64(kgIndex2)
+					if kgV1 < 8 {
+						goto kgPlain2
+					}
+				}
+				for ; kgIndex2 < len(kgRange2); kgIndex2++ {
+					if kgWait2--; kgWait2 < 0 {
+						for kgVariant != 0 {
+							kgV1 := int64(len(row)) - int64(kgIndex2)
+							if kgV1 < 8 {
+								break
+							}
+							kgV2 := min(kgV1, 130944)
+							if kgV2 < 8 {
+								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+								break
+							}
+							switch kgVariant {
+							case 1:
+								_ = kerngen_Gemm_2_avx512_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+							case 2:
+								_ = kerngen_Gemm_2_avx2_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+							case 3:
+								_ = kerngen_Gemm_2_neon_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+							case 4:
+								_ = kerngen_Gemm_2_go_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+							}
+							kgIndex2 = int(int64(kgIndex2) + kgV2)
+							kgIdle1 = 0
+							if kgV2 == kgV1 {
+								kgDelay2 = 0
+								break
+							}
+							kgDelay2 = 0
+							kerngenYield()
+						}
+						if !(kgIndex2 < len(row)) {
+							break
+						}
+						if kgWait2 < 0 {
+							goto kgPlain2
+						}
+					}
+					j := kgIndex2
+					{
+						row[j] *= beta
+					}
+				}
+				goto kgDone2
+			kgPlain2:
+				for ; kgIndex2 < len(kgRange2); kgIndex2++ {
+					j := kgIndex2
+					{
+						row[j] *= beta
+					}
+				}
+			kgDone2:
+			}
+			{
+				k := 0
+				if kgWait3 > kgDelay3 {
+					kgWait3 = kgDelay3
+				}
+				if kgVariant != 0 && (k < depth) {
+					if int64(len(row)) < 1 {
+						goto kgPlain3
 					}
 					kgV1 := int64(0)
 					if int64(k) < int64(depth) {
 						kgV1 = int64(min((uint64(int64(depth))-uint64(int64(k)))+18446744073709551615, 4611686018427387903)) + 1
 					}
-					kgV2 := int64(k) * int64(cols)
-					kgV3 := kgV1 + -1
-					kgV4 := min((max(min(kgV1, 131072), 1)*645)+1001, 1099511627776)
-					kgV5 := max(int64(len(row))*4+-3, 0) + -1
-					kgV6 := (int64(len(a)) + ((int64(i) * (-int64(depth))) - int64(k))) + -1
-					kgV7 := int64(1073741824) >= kgV1
-					kgV8 := -int64(cols)
-					kgV9 := (int64(len(b)) + (int64(cols) * (-int64(k)))) + -1
-					kgV10 := kgV9 + (kgV3 * min(kgV8, 0))
-					kgV11 := (int64(len(row)) + -1) * 4
-					kgV12 := kgV11 + 4
-					kgV13 := int64(k) * 4
-					kgV14 := kgV13 + (int64(i) * (int64(depth) * 4))
-					kgV15 := int64(cols) * 4
-					kgV16 := int64(cols) * kgV13
-					kgV17 := (kgV3 * min(kgV15, 0)) + kgV16
-					if !(kgV7 && (uint64(kgV3) < uint64(131072)) && (int64(274877906944) >= int64(len(row))) && (uint64(kgV4) < uint64(50000001)) && (((kgV5 / 4) + 1) >= int64(len(row))) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV8+536870912) < uint64(1073741825)) && ((kgV10 + 1) >= int64(len(row))) && !(uint64((kgV12+(kerngenOffset(kerngenData(row), kerngenData(a))-kgV14))+-1) < uint64((kgV12+((((kgV3*4)+kgV14)+4)-kgV14))+-1)) && (uint64(kgV15+536870912) < uint64(1073741825)) && !(uint64((kgV12+(kerngenOffset(kerngenData(row), kerngenData(b))-kgV17))+-1) < uint64((kgV12+((((kgV11+(kgV3*max(kgV15, 0)))+kgV16)+4)-kgV17))+-1)) && ((kgV10 | (((kgV2 + (kgV3 * min(int64(cols), 0))) | (kgV2 | ((kgV6 - kgV3) | (((int64(k) + (int64(depth) * int64(i))) | kgV5) | kgV6)))) | kgV9)) >= 0)) {
-						kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
-						break
+					if (int64(len(row)) * (kgV1 * 4)) < 300 {
+						goto kgPlain3
 					}
-					kgV18 := min(int64(len(row)), 131072)
-					kgV19 := kgV18
-					if int64(400000000) < (kgV4 * kgV18) {
-						kgV20 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-						kgV21 := kgV20 - (kgV20 % 8)
-						if kgV20 < 8 {
-							kgV21 = kgV20
-						}
-						kgV22 := kgV21 - (kgV21 % 192)
-						if kgV21 < 192 {
-							kgV22 = kgV21
-						}
-						kgV19 = kgV22
-					}
-					kgV23 := int64(0)
-					for kgV23 < int64(len(row)) {
-						kgV24 := min(kgV19, (int64(len(row)) - kgV23))
-						switch kgVariant {
-						case 1:
-							_ = kerngen_Gemm_3_avx512_c8(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
-						case 2:
-							_ = kerngen_Gemm_3_avx2_c12(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
-						case 3:
-							_ = kerngen_Gemm_3_neon_c12(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
-						case 4:
-							_ = kerngen_Gemm_3_go_c4(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
-						}
-						kerngenYield()
-						kgV23 = kgV19 + kgV23
-					}
-					k = int(int64(k) + kgV1)
-					_ = kgV1
-					break
 				}
-				if !(k < depth) {
-					break
-				}
-			}
+				for ; k < depth; k++ {
+					if kgWait3--; kgWait3 < 0 {
+						kgWait3 = kerngenNever
+						for kgVariant != 0 {
+							if int64(len(row)) < 1 {
+								break
+							}
+							kgV1 := int64(0)
+							if int64(k) < int64(depth) {
+								kgV1 = int64(min((uint64(int64(depth))-uint64(int64(k)))+18446744073709551615, 4611686018427387903)) + 1
+							}
+							if (int64(len(row)) * (kgV1 * 4)) < 300 {
+								break
+							}
+							kgV2 := int64(k) * int64(cols)
+							kgV3 := kgV1 + -1
+							kgV4 := min((max(min(kgV1, 131072), 1)*645)+1001, 1099511627776)
+							kgV5 := max(int64(len(row))*4+-3, 0) + -1
+							kgV6 := (int64(len(a)) + ((int64(i) * (-int64(depth))) - int64(k))) + -1
+							kgV7 := int64(1073741824) >= kgV1
+							kgV8 := -int64(cols)
+							kgV9 := (int64(len(b)) + (int64(cols) * (-int64(k)))) + -1
+							kgV10 := kgV9 + (kgV3 * min(kgV8, 0))
+							if !((uint64(kgV3) < uint64(131072)) && (int64(274877906944) >= int64(len(row))) && (uint64(kgV4) < uint64(50000001)) && (((kgV5 / 4) + 1) >= int64(len(row))) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && kgV7 && (uint64(kgV8+536870912) < uint64(1073741825)) && ((kgV10 + 1) >= int64(len(row))) && ((kgV10 | (((kgV2 + (kgV3 * min(int64(cols), 0))) | (kgV2 | ((kgV6 - kgV3) | (((int64(k) + (int64(depth) * int64(i))) | kgV5) | kgV6)))) | kgV9)) >= 0) && (int64(len(row)) >= 2)) {
+								kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, false)
+								break
+							}
+							kgV11 := (int64(len(row)) + -1) * 4
+							kgV12 := kgV11 + 4
+							kgV13 := int64(k) * 4
+							kgV14 := kgV13 + (int64(i) * (int64(depth) * 4))
+							kgV15 := int64(cols) * 4
+							kgV16 := int64(cols) * kgV13
+							kgV17 := (kgV3 * min(kgV15, 0)) + kgV16
+							if !(kgV7 && !(uint64((kgV12+(kerngenOffset(kerngenData(row), kerngenData(a))-kgV14))+-1) < uint64((kgV12+((((kgV3*4)+kgV14)+4)-kgV14))+-1)) && (uint64(kgV15+536870912) < uint64(1073741825)) && !(uint64((kgV12+(kerngenOffset(kerngenData(row), kerngenData(b))-kgV17))+-1) < uint64((kgV12+((((kgV11+(kgV3*max(kgV15, 0)))+kgV16)+4)-kgV17))+-1))) {
+								kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, false)
+								break
+							}
+							kgV18 := min(int64(len(row)), 131072)
+							kgV19 := kgV18
+							if int64(400000000) < (kgV4 * kgV18) {
+								kgV20 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+								kgV21 := kgV20 - (kgV20 % 8)
+								if kgV20 < 8 {
+									kgV21 = kgV20
+								}
+								kgV22 := kgV21 - (kgV21 % 192)
+								if kgV21 < 192 {
+									kgV22 = kgV21
+								}
+								kgV19 = kgV22
+							}
+							kgV23 := int64(0)
+							for kgV23 < int64(len(row)) {
+								kgV24 := min(kgV19, (int64(len(row)) - kgV23))
+								switch kgVariant {
+								case 1:
+									_ = kerngen_Gemm_3_avx512_c8(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+								case 2:
+									_ = kerngen_Gemm_3_avx2_c12(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+								case 3:
+									_ = kerngen_Gemm_3_neon_c12(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+								case 4:
+									_ = kerngen_Gemm_3_go_c4(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+								}
+								kerngenYield()
+								kgV23 = kgV19 + kgV23
+							}
+							k = int(int64(k) + kgV1)
+							kgIdle1 = 0
+							_ = kgV1
+							kgDelay3 = 0
+							break
+						}
+						if !(k < depth) {
+							break
+						}
+					}
 
-			scaled := alpha * a[i*depth+k]
-			kgWait4, kgDelay4 = 0, 0
-			for kgRange4, kgIndex4 := (row), 0; kgIndex4 < len(kgRange4); kgIndex4++ {
-				if kgWait4--; kgWait4 < 0 {
-					kgWait4 = kerngenNever
-					for kgVariant != 0 {
-						kgV1 := int64(len(row)) - int64(kgIndex4)
-						if kgV1 < 8 {
-							break
+					scaled := alpha * a[i*depth+k]
+					{
+						kgRange4, kgIndex4 := (row), 0
+						if kgWait4 > 0 {
+							kgWait4--
+							goto kgPlain4
 						}
-						kgV2 := min(min(kgV1, 130944), (int64(len(b)) + ((int64(cols) * (-int64(k))) - int64(kgIndex4))))
-						kgV3 := kerngenOffset(kerngenData(row), kerngenData(b)) + (int64(cols) * (int64(k) * -4))
-						kgV4 := kgV2
-						if int64(0) < kgV3 {
-							kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
+						if kgVariant != 0 && (kgIndex4 < len(row)) {
+							kgV1 := int64(len(row)) - int64(kgIndex4)
+							if kgV1 < 8 {
+								goto kgPlain4
+							}
 						}
-						kgV5 := min(kgV2, kgV4)
-						if !(((int64(kgIndex4) + (int64(k) * int64(cols))) >= 0) && (kgV5 >= 8)) {
-							kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, 0)
-							break
+						for ; kgIndex4 < len(kgRange4); kgIndex4++ {
+							if kgWait4--; kgWait4 < 0 {
+								for kgVariant != 0 {
+									kgV1 := int64(len(row)) - int64(kgIndex4)
+									if kgV1 < 8 {
+										break
+									}
+									kgV2 := min(min(kgV1, 130944), (int64(len(b)) + ((int64(cols) * (-int64(k))) - int64(kgIndex4))))
+									if !(((int64(kgIndex4) + (int64(k) * int64(cols))) >= 0) && (kgV2 >= 8)) {
+										kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, false)
+										break
+									}
+									kgV3 := kerngenOffset(kerngenData(row), kerngenData(b)) + (int64(cols) * (int64(k) * -4))
+									kgV4 := kgV2
+									if int64(0) < kgV3 {
+										kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
+									}
+									kgV5 := min(kgV2, kgV4)
+									if kgV5 < 8 {
+										kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, false)
+										if kgWait4 > 14 {
+											goto kgPlain4
+										}
+										break
+									}
+									switch kgVariant {
+									case 1:
+										_ = kerngen_Gemm_4_avx512_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+									case 2:
+										_ = kerngen_Gemm_4_avx2_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+									case 3:
+										_ = kerngen_Gemm_4_neon_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+									case 4:
+										_ = kerngen_Gemm_4_go_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+									}
+									kgIndex4 = int(int64(kgIndex4) + kgV5)
+									kgIdle1 = 0
+									if kgV5 == kgV1 {
+										kgDelay4 = 0
+										break
+									}
+									kgDelay4 = 0
+									kerngenYield()
+								}
+								if !(kgIndex4 < len(row)) {
+									break
+								}
+								if kgWait4 < 0 {
+									goto kgPlain4
+								}
+							}
+							j := kgIndex4
+							{
+								row[j] += scaled * b[k*cols+j]
+							}
 						}
-						switch kgVariant {
-						case 1:
-							_ = kerngen_Gemm_4_avx512_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
-						case 2:
-							_ = kerngen_Gemm_4_avx2_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
-						case 3:
-							_ = kerngen_Gemm_4_neon_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
-						case 4:
-							_ = kerngen_Gemm_4_go_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+						goto kgDone4
+					kgPlain4:
+						for ; kgIndex4 < len(kgRange4); kgIndex4++ {
+							j := kgIndex4
+							{
+								row[j] += scaled * b[k*cols+j]
+							}
 						}
-						kgIndex4 = int(int64(kgIndex4) + kgV5)
-						if kgV5 == kgV1 {
-							break
-						}
-						kerngenYield()
-					}
-					if !(kgIndex4 < len(row)) {
-						break
+					kgDone4:
 					}
 				}
-				j := kgIndex4
-				{
+				goto kgDone3
+			kgPlain3:
+				for ; k < depth; k++ {
+					scaled := alpha * a[i*depth+k]
+					for j := range row {
+						row[j] += scaled * b[k*cols+j]
+					}
+				}
+			kgDone3:
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; i < rows; i++ {
+			row := c[i*cols : (i+1)*cols]
+			for j := range row {
+				row[j] *= beta
+			}
+			for k := 0; k < depth; k++ {
+				scaled := alpha * a[i*depth+k]
+				for j := range row {
 					row[j] += scaled * b[k*cols+j]
 				}
 			}
 		}
+	kgDone1:
 	}
 }
 
@@ -1938,7 +2134,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 				kgG9 := min(kgG1, 1073741824)
 				kgG10 := min(int64(cols), 0)
 				kgG11 := kgG9
-				if (kgG4 + ((kgG9 + -1) * kgG10)) < 0 {
+				if (kgG4 + (kgG10 * (kgG9 + -1))) < 0 {
 					kgG11 = (kgG4 / kerngenNonZero(-int64(cols))) + 1
 				}
 				kgG12 := -int64(cols)
@@ -1948,7 +2144,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 				kgG16 := int64(cap(c)) + (int64(cols) * (kgG15 + -1))
 				kgG17 := min(kgG12, 0)
 				kgG18 := kgG14
-				if (kgG16 + ((kgG14 + -1) * kgG17)) < 0 {
+				if (kgG16 + (kgG17 * (kgG14 + -1))) < 0 {
 					kgG18 = (kgG16 / kerngenNonZero(int64(cols))) + 1
 				}
 				kgG19 := min(min(kgG14, kgG18), 1073741824)
@@ -1958,7 +2154,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 				}
 				kgG21 := min(min(kgG19, kgG20), 1073741824)
 				kgG22 := kgG21
-				if (kgG6 + ((kgG21 + -1) * min(int64(depth), 0))) < 0 {
+				if (kgG6 + (min(int64(depth), 0) * (kgG21 + -1))) < 0 {
 					kgG22 = (kgG6 / kerngenNonZero(-int64(depth))) + 1
 				}
 				kgG23 := -int64(depth)
@@ -1966,7 +2162,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 				kgG25 := (int64(len(a)) + (int64(depth) * kgG15)) + -1
 				kgG26 := kgG25 - kgG8
 				kgG27 := kgG24
-				if (kgG26 + ((kgG24 + -1) * min(kgG23, 0))) < 0 {
+				if (kgG26 + (min(kgG23, 0) * (kgG24 + -1))) < 0 {
 					kgG27 = (kgG26 / kerngenNonZero(int64(depth))) + 1
 				}
 				kgG28 := int64(1073741824) >= int64(depth)
@@ -1978,22 +2174,19 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 				kgG34 := max(kgG30, (-kgG30)) >= (kgG33 + 4)
 				kgG35 := kgG32 + -1
 				kgG36 := min(kgG30, 0)
-				kgG37 := kgG35 * kgG36
-				kgG38 := max(kgG30, 0)
-				kgG39 := kgG33 + (kgG35 * kgG38)
-				kgG40 := int64(i) * 4
-				kgG41 := int64(cols) * kgG40
-				kgG42 := kgG37 + kgG41
-				kgG43 := int64(depth) * 4
-				kgG44 := uint64(kgG43+536870912) < uint64(1073741825)
-				kgG45 := int64(depth) * kgG40
-				kgG46 := (kgG35 * min(kgG43, 0)) + kgG45
-				kgG47 := ((kgG39 + kgG41) + 4) - kgG42
-				kgG48 := !(uint64(((kerngenOffset(kerngenData(c), kerngenData(a))+(kgG42-kgG46))+kgG47)+-1) < uint64((kgG47+(((((kgG8*4)+(kgG35*max(kgG43, 0)))+kgG45)+4)-kgG46))+-1))
-				kgG49 := kgG8 * kgG36
-				kgG50 := !(uint64((kgG47+(kerngenOffset(kerngenData(c), kerngenData(b))+(kgG42-kgG49)))+-1) < uint64((kgG47+(((kgG33+(kgG8*kgG38))+4)-kgG49))+-1))
-				kgG51 := (kgG39 + 4) - kgG37
-				if !(kgG50 && kgG28 && kgG48 && kgG44 && kgG31 && kgG34 && kgG13 && (uint64(kgG7) < uint64(1073741824)) && (uint64(kgG8) < uint64(1073741824)) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgG23+536870912) < uint64(1073741825)) && (kgG34 || !(uint64(kgG51+-1) < uint64((kgG51+kgG51)+-1))) && (((kgG29 + ((kgG8 * kgG17) - kgG7)) | (((kgG7 | (kgG26 | ((kgG6 | (kgG7 | (int64(cols) | (kgG5 | (kgG4 | kgG16))))) | kgG25))) | (kgG8 * kgG10)) | kgG29)) >= 0) && (kgG32 >= 1)) {
+				kgG37 := max(kgG30, 0)
+				kgG38 := int64(i) * 4
+				kgG39 := int64(cols) * kgG38
+				kgG40 := (kgG35 * kgG36) + kgG39
+				kgG41 := int64(depth) * 4
+				kgG42 := uint64(kgG41+536870912) < uint64(1073741825)
+				kgG43 := int64(depth) * kgG38
+				kgG44 := (kgG35 * min(kgG41, 0)) + kgG43
+				kgG45 := (((kgG33 + (kgG35 * kgG37)) + kgG39) + 4) - kgG40
+				kgG46 := !(uint64(((kerngenOffset(kerngenData(c), kerngenData(a))+(kgG40-kgG44))+kgG45)+-1) < uint64((kgG45+(((((kgG8*4)+(kgG35*max(kgG41, 0)))+kgG43)+4)-kgG44))+-1))
+				kgG47 := kgG8 * kgG36
+				kgG48 := !(uint64((kgG45+(kerngenOffset(kerngenData(c), kerngenData(b))+(kgG40-kgG47)))+-1) < uint64((kgG45+(((kgG33+(kgG8*kgG37))+4)-kgG47))+-1))
+				if !(kgG48 && kgG28 && kgG46 && kgG42 && kgG31 && kgG34 && kgG13 && (uint64(kgG7) < uint64(1073741824)) && (uint64(kgG8) < uint64(1073741824)) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgG23+536870912) < uint64(1073741825)) && (kgG34 || ((((-kgG33) + -4) + (kgG35 * (kgG36 - kgG37))) >= 0)) && (((kgG29 + ((kgG8 * kgG17) - kgG7)) | (((kgG7 | (kgG26 | ((kgG6 | (kgG7 | (int64(cols) | (kgG5 | (kgG4 | kgG16))))) | kgG25))) | (kgG8 * kgG10)) | kgG29)) >= 0) && (kgG32 >= 1)) {
 					break
 				}
 				kgBlocks := kerngenCut(kgG32, kgG3, kgThreshold, 12, 1).coarse(12)
@@ -2009,21 +2202,21 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 							kgF1 = int64(min((uint64(int64(rows))-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
 						}
 						kgF2 := int64(cols) * 4
-						kgF3 := (int64(cols) + -1) * 4
+						kgF3 := min(kgF2, 0)
 						kgF4 := min(min(kgF1, kgBlocks.iterations), 1073741824) + -1
-						kgF5 := min(kgF2, 0)
+						kgF5 := (int64(cols) + -1) * 4
 						kgF6 := max(kgF2, 0)
 						kgF7 := int64(i) * 4
 						kgF8 := int64(cols) * kgF7
-						kgF9 := max((kgF4*kgF5)+kgF8, 0)
-						kgF10 := min(int64(cap(c))*4, (((kgF3 + (kgF4 * kgF6)) + kgF8) + 4))
+						kgF9 := max((kgF3*kgF4)+kgF8, 0)
+						kgF10 := min(int64(cap(c))*4, (((kgF5 + (kgF4 * kgF6)) + kgF8) + 4))
 						kgF11 := int64(depth) * 4
 						kgF12 := int64(depth) + -1
 						kgF13 := int64(depth) * kgF7
 						kgBlocks = kgBlocks.ifAccessible(
 							kerngenAreaOf(kerngenData(c), kgF9, kgF10, int64(0), int64(0), true),
 							kerngenAreaOf(kerngenData(a), max((kgF4*min(kgF11, 0))+kgF13, 0), min(int64(len(a))*4, ((((kgF12*4)+(kgF4*max(kgF11, 0)))+kgF13)+4)), int64(0), int64(0), false),
-							kerngenAreaOf(kerngenData(b), max(kgF5*kgF12, 0), min(int64(len(b))*4, ((kgF3+(kgF6*kgF12))+4)), int64(0), int64(0), false),
+							kerngenAreaOf(kerngenData(b), max(kgF3*kgF12, 0), min(int64(len(b))*4, ((kgF5+(kgF6*kgF12))+4)), int64(0), int64(0), false),
 							kerngenAreaOf(kerngenData(c), kgF9, kgF10, int64(0), int64(0), true),
 						)
 					}
@@ -2047,144 +2240,122 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 									if kgV2 < 1 {
 										break
 									}
-									kgV3 := int64(cols) * (int64(i) + 1)
-									kgV4 := int64(i) * int64(cols)
-									kgV5 := int64(i) * int64(depth)
-									kgV6 := int64(i) * 4
-									kgV7 := int64(cols) * kgV6
-									kgV8 := int64(cols) * 4
-									kgV9 := int64(cols) + -1
-									kgV10 := int64(depth) + -1
-									kgV11 := int64(depth) * 4
-									kgV12 := int64(cols)
-									if int64(262144) < (int64(cols) * kgV11) {
-										kgV12 = min(int64(cols), (max(int64(4096)/kerngenNonZero(kgV11), 1) * 64))
-									}
-									kgV13 := min(kgV12, 131072)
-									kgV14 := min(min((max(min(int64(depth), 131072), 1)*193)+1401, 1099511627776)*kgV13, 1099511627776)
-									kgV15 := uint64(int64(cols)+536870912) < uint64(1073741825)
-									kgV16 := min(kgV2, 1073741824)
-									kgV17 := min(int64(cols), 0)
-									kgV18 := kgV16
-									if (kgV3 + ((kgV16 + -1) * kgV17)) < 0 {
-										kgV18 = (kgV3 / kerngenNonZero(-int64(cols))) + 1
-									}
-									kgV19 := -int64(cols)
-									kgV20 := uint64(kgV19+536870912) < uint64(1073741825)
-									kgV21 := min(min(kgV16, kgV18), 1073741824)
-									kgV22 := -int64(i)
-									kgV23 := int64(cap(c)) + (int64(cols) * (kgV22 + -1))
-									kgV24 := min(kgV19, 0)
-									kgV25 := kgV21
-									if (kgV23 + ((kgV21 + -1) * kgV24)) < 0 {
-										kgV25 = (kgV23 / kerngenNonZero(int64(cols))) + 1
-									}
-									kgV26 := min(min(kgV21, kgV25), 1073741824)
-									kgV27 := kgV26
-									if (kgV4 + (kgV17 * (kgV26 + -1))) < 0 {
-										kgV27 = (kgV4 / kerngenNonZero(kgV19)) + 1
-									}
-									kgV28 := uint64(kgV8+536870912) < uint64(1073741825)
-									kgV29 := min(min(kgV26, kgV27), 1073741824)
-									kgV30 := kgV9 * 4
-									kgV31 := min(kgV8, 0)
-									kgV32 := kgV29
-									if (kgV7 + ((kgV29 + -1) * kgV31)) < 0 {
-										kgV32 = (kgV7 / kerngenNonZero(-kgV8)) + 1
-									}
-									kgV33 := int64(cols) * -4
-									kgV34 := min(min(kgV29, kgV32), 1073741824)
-									kgV35 := (max(int64(cap(c))*4+-3, 0) + (int64(cols) * (int64(i) * -4))) + -1
-									kgV36 := kgV35 + (kgV9 * -4)
-									kgV37 := kgV34
-									if (kgV36 + ((kgV34 + -1) * min(kgV33, 0))) < 0 {
-										kgV37 = (kgV36 / kerngenNonZero(-kgV33)) + 1
-									}
-									kgV38 := min(min(kgV34, kgV37), 1073741824)
-									kgV39 := kgV38
-									if (kgV5 + ((kgV38 + -1) * min(int64(depth), 0))) < 0 {
-										kgV39 = (kgV5 / kerngenNonZero(-int64(depth))) + 1
-									}
-									kgV40 := -int64(depth)
-									kgV41 := min(min(kgV38, kgV39), 1073741824)
-									kgV42 := (int64(len(a)) + (int64(depth) * kgV22)) + -1
-									kgV43 := kgV42 - kgV10
-									kgV44 := kgV41
-									if (kgV43 + ((kgV41 + -1) * min(kgV40, 0))) < 0 {
-										kgV44 = (kgV43 / kerngenNonZero(int64(depth))) + 1
-									}
-									kgV45 := int64(1073741824) >= int64(depth)
-									kgV46 := int64(len(b)) + -1
-									kgV47 := min(min(kgV41, kgV44), 1073741824)
-									kgV48 := kgV47 + -1
-									kgV49 := max(kgV8, 0)
-									kgV50 := kgV7 + (kgV31 * kgV48)
-									kgV51 := int64(depth) * kgV6
-									kgV52 := (kgV48 * min(kgV11, 0)) + kgV51
-									kgV53 := ((kgV7 + (kgV30 + (kgV48 * kgV49))) + 4) - kgV50
-									kgV54 := kgV10 * kgV31
-									if !(kgV45 && kgV28 && kgV20 && kgV15 && (uint64(kgV9) < uint64(1073741824)) && (uint64(kgV10) < uint64(131072)) && (uint64(kgV14) < uint64(400000001)) && (uint64(kgV33+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV40+536870912) < uint64(1073741825)) && (max(kgV8, (-kgV8)) >= (kgV30 + 4)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kerngenOffset(kerngenData(c), kerngenData(a))+(kgV50-kgV52))+kgV53)+-1) < uint64((kgV53+(((((kgV10*4)+(kgV48*max(kgV11, 0)))+kgV51)+4)-kgV52))+-1)) && !(uint64((kgV53+(kerngenOffset(kerngenData(c), kerngenData(b))+(kgV50-kgV54)))+-1) < uint64((kgV53+(((kgV30+(kgV10*kgV49))+4)-kgV54))+-1)) && (((kgV46 + ((kgV10 * kgV24) - kgV9)) | (((kgV43 | ((kgV5 | (kgV36 | ((kgV7 | (kgV9 | (int64(cols) | (kgV4 | (kgV3 | kgV23))))) | kgV35))) | kgV42)) | (kgV10 * kgV17)) | kgV46)) >= 0) && (kgV47 >= 1)) {
-										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+									kgV3 := int64(depth) * 4
+									if ((kgV2 * ((int64(cols) + -3) * kgV3)) < 300) && (kgLeft == 9223372036854775807) {
 										break
 									}
-									kgV55 := (int64(24576) < (int64(depth) * kgV8)) && (kgV47 >= 16)
-									kgV56 := int64(0)
-									if kgV55 {
-										kgV56 = kgV11 * ((kgV13 + 127) & -64)
+									kgV4 := int64(i) * 4
+									kgV5 := int64(cols) * kgV4
+									kgV6 := int64(cols) * 4
+									kgV7 := int64(cols) + -1
+									kgV8 := int64(depth) + -1
+									kgV9 := int64(cols)
+									if int64(262144) < (int64(cols) * kgV3) {
+										kgV9 = min(int64(cols), (max(int64(4096)/kerngenNonZero(kgV3), 1) * 64))
 									}
-									kgV57 := kerngenBorrow(kgV56)
-									kgV58 := kgV57.data()
-									kgV59 := min(kgV2, 131072)
-									kgV60 := kgV59
-									if int64(400000000) < (kgV14 * kgV59) {
-										kgV61 := min(int64(400000000)/kerngenNonZero(kgV14), 131072)
-										kgV62 := kgV61 - (kgV61 % 12)
-										if kgV61 < 12 {
-											kgV62 = kgV61
+									kgV10 := min(kgV9, 131072)
+									kgV11 := min(min((max(min(int64(depth), 131072), 1)*193)+1401, 1099511627776)*kgV10, 1099511627776)
+									kgV12 := uint64(int64(cols)+536870912) < uint64(1073741825)
+									kgV13 := min(kgV2, 1073741824)
+									kgV14 := -int64(cols)
+									kgV15 := uint64(kgV14+536870912) < uint64(1073741825)
+									kgV16 := -int64(i)
+									kgV17 := int64(cap(c)) + (int64(cols) * (kgV16 + -1))
+									kgV18 := kgV13
+									if (kgV17 + (kgV14 * (kgV13 + -1))) < 0 {
+										kgV18 = (kgV17 / kerngenNonZero(int64(cols))) + 1
+									}
+									kgV19 := min(min(kgV13, kgV18), 1073741824)
+									kgV20 := uint64(kgV6+536870912) < uint64(1073741825)
+									kgV21 := int64(cols) * -4
+									kgV22 := (max(int64(cap(c))*4+-3, 0) + (int64(cols) * (int64(i) * -4))) + -1
+									kgV23 := kgV22 + (kgV7 * -4)
+									kgV24 := kgV19
+									if (kgV23 + (kgV21 * (kgV19 + -1))) < 0 {
+										kgV24 = (kgV23 / kerngenNonZero(-kgV21)) + 1
+									}
+									kgV25 := min(min(kgV19, kgV24), 1073741824)
+									kgV26 := -int64(depth)
+									kgV27 := (int64(len(a)) + (int64(depth) * kgV16)) + -1
+									kgV28 := kgV27 - kgV8
+									kgV29 := kgV25
+									if (kgV28 + (kgV26 * (kgV25 + -1))) < 0 {
+										kgV29 = (kgV28 / kerngenNonZero(int64(depth))) + 1
+									}
+									kgV30 := min(kgV25, kgV29)
+									kgV31 := int64(1073741824) >= int64(depth)
+									kgV32 := int64(len(b)) + -1
+									if !(kgV15 && kgV12 && (uint64(kgV7) < uint64(1073741824)) && (uint64(kgV8) < uint64(131072)) && (uint64(kgV11) < uint64(400000001)) && kgV20 && (uint64(kgV21+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV26+536870912) < uint64(1073741825)) && kgV31 && (((kgV32 + ((kgV8 * kgV14) - kgV7)) | ((kgV28 | (((int64(i) * int64(depth)) | (kgV23 | ((kgV5 | (kgV7 | (int64(cols) | ((int64(i) * int64(cols)) | ((int64(cols) * (int64(i) + 1)) | kgV17))))) | kgV22))) | kgV27)) | kgV32)) >= 0) && (kgV30 >= 1)) {
+										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+										break
+									}
+									kgV33 := min(kgV30, 1073741824)
+									kgV34 := kgV7 * 4
+									kgV35 := kgV33 + -1
+									kgV36 := int64(depth) * kgV4
+									kgV37 := ((kgV5 + (kgV34 + (kgV6 * kgV35))) + 4) - kgV5
+									if !(kgV31 && kgV20 && (max(kgV6, (-kgV6)) >= (kgV34 + 4)) && (uint64(kgV3+536870912) < uint64(1073741825)) && !(uint64(((kerngenOffset(kerngenData(c), kerngenData(a))+(kgV5-kgV36))+kgV37)+-1) < uint64((kgV37+(((((kgV8*4)+(kgV3*kgV35))+kgV36)+4)-kgV36))+-1)) && !(uint64((kgV37+(kgV5+kerngenOffset(kerngenData(c), kerngenData(b))))+-1) < uint64((kgV37+((kgV34+(kgV6*kgV8))+4))+-1)) && (kgV33 >= 1)) {
+										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+										break
+									}
+									kgV38 := (int64(24576) < (int64(depth) * kgV6)) && (kgV33 >= 16)
+									kgV39 := int64(0)
+									if kgV38 {
+										kgV39 = kgV3 * ((kgV10 + 127) & -64)
+									}
+									kgV40 := kerngenBorrow(kgV39)
+									kgV41 := kgV40.data()
+									kgV42 := min(kgV2, 131072)
+									kgV43 := kgV42
+									if int64(400000000) < (kgV11 * kgV42) {
+										kgV44 := min(int64(400000000)/kerngenNonZero(kgV11), 131072)
+										kgV45 := kgV44 - (kgV44 % 12)
+										if kgV44 < 12 {
+											kgV45 = kgV44
 										}
-										kgV60 = kgV62
+										kgV43 = kgV45
 									}
-									kgV63 := kerngenData(b)
-									if kgV55 {
-										kgV63 = kgV58
+									kgV46 := kerngenData(b)
+									if kgV38 {
+										kgV46 = kgV41
 									}
-									kgV64 := kgV8
-									if kgV55 {
-										kgV64 = (((kgV13 * 4) + 63) & -64) | 64
+									kgV47 := kgV6
+									if kgV38 {
+										kgV47 = (((kgV10 * 4) + 63) & -64) | 64
 									}
-									kgV65 := int64(0)
-									for kgV65 < int64(cols) {
-										kgV66 := min(kgV13, (int64(cols) - kgV65))
-										kgV67 := kgV65 * 4
-										if kgV55 {
-											kgV67 = int64(0)
+									kgV48 := int64(0)
+									for kgV48 < int64(cols) {
+										kgV49 := min(kgV10, (int64(cols) - kgV48))
+										kgV50 := kgV48 * 4
+										if kgV38 {
+											kgV50 = int64(0)
 										}
-										kgV68 := int64(0)
-										for kgV68 < kgV47 {
-											kgV69 := min(kgV60, (kgV47 - kgV68))
-											kgV70 := int64(0)
-											if kgV55 && (kgV68 == 0) {
-												kgV70 = int64(depth)
+										kgV51 := int64(0)
+										for kgV51 < kgV33 {
+											kgV52 := min(kgV43, (kgV33 - kgV51))
+											kgV53 := int64(0)
+											if kgV38 && (kgV51 == 0) {
+												kgV53 = int64(depth)
 											}
 											switch kgVariant {
 											case 1:
-												_ = kerngen_Gemm_1_avx512_r4_c4(kgV65, kgV66, kgV68, kgV69, kgV63, kgV67, kgV64, kgV70, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+												_ = kerngen_Gemm_1_avx512_r4_c4(kgV48, kgV49, kgV51, kgV52, kgV46, kgV50, kgV47, kgV53, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 											case 2:
-												_ = kerngen_Gemm_1_avx2_r2_c6(kgV65, kgV66, kgV68, kgV69, kgV63, kgV67, kgV64, kgV70, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+												_ = kerngen_Gemm_1_avx2_r2_c6(kgV48, kgV49, kgV51, kgV52, kgV46, kgV50, kgV47, kgV53, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 											case 3:
-												_ = kerngen_Gemm_1_neon_r4_c6(kgV65, kgV66, kgV68, kgV69, kgV63, kgV67, kgV64, kgV70, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+												_ = kerngen_Gemm_1_neon_r4_c6(kgV48, kgV49, kgV51, kgV52, kgV46, kgV50, kgV47, kgV53, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 											case 4:
-												_ = kerngen_Gemm_1_go_r2_c2(kgV65, kgV66, kgV68, kgV69, kgV63, kgV67, kgV64, kgV70, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+												_ = kerngen_Gemm_1_go_r2_c2(kgV48, kgV49, kgV51, kgV52, kgV46, kgV50, kgV47, kgV53, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 											}
 											kerngenYield()
-											kgV68 = kgV60 + kgV68
+											kgV51 = kgV43 + kgV51
 										}
-										kgV65 = kgV13 + kgV65
+										kgV48 = kgV10 + kgV48
 									}
-									kgV57.release()
-									i = int(int64(i) + kgV47)
-									kgLeft -= kgV47
-									if kgV47 == kgV2 {
+									kgV40.release()
+									i = int(int64(i) + kgV33)
+									kgLeft -= kgV33
+									if kgV33 == kgV2 {
 										break
 									}
 									kerngenYield()
@@ -2207,7 +2378,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 										}
 										kgV2 := min(kgV1, 130944)
 										if kgV2 < 8 {
-											kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+											kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 											break
 										}
 										switch kgVariant {
@@ -2240,12 +2411,15 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 								if kgWait3--; kgWait3 < 0 {
 									kgWait3 = kerngenNever
 									for kgVariant != 0 {
-										if int64(len(row)) < 2 {
+										if int64(len(row)) < 1 {
 											break
 										}
 										kgV1 := int64(0)
 										if int64(k) < int64(depth) {
 											kgV1 = int64(min((uint64(int64(depth))-uint64(int64(k)))+18446744073709551615, 4611686018427387903)) + 1
+										}
+										if (int64(len(row)) * (kgV1 * 4)) < 300 {
+											break
 										}
 										kgV2 := int64(k) * int64(cols)
 										kgV3 := kgV1 + -1
@@ -2256,6 +2430,10 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 										kgV8 := -int64(cols)
 										kgV9 := (int64(len(b)) + (int64(cols) * (-int64(k)))) + -1
 										kgV10 := kgV9 + (kgV3 * min(kgV8, 0))
+										if !((uint64(kgV3) < uint64(131072)) && (int64(274877906944) >= int64(len(row))) && (uint64(kgV4) < uint64(50000001)) && (((kgV5 / 4) + 1) >= int64(len(row))) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && kgV7 && (uint64(kgV8+536870912) < uint64(1073741825)) && ((kgV10 + 1) >= int64(len(row))) && ((kgV10 | (((kgV2 + (kgV3 * min(int64(cols), 0))) | (kgV2 | ((kgV6 - kgV3) | (((int64(k) + (int64(depth) * int64(i))) | kgV5) | kgV6)))) | kgV9)) >= 0) && (int64(len(row)) >= 2)) {
+											kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, false)
+											break
+										}
 										kgV11 := (int64(len(row)) + -1) * 4
 										kgV12 := kgV11 + 4
 										kgV13 := int64(k) * 4
@@ -2263,8 +2441,8 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 										kgV15 := int64(cols) * 4
 										kgV16 := int64(cols) * kgV13
 										kgV17 := (kgV3 * min(kgV15, 0)) + kgV16
-										if !(kgV7 && (uint64(kgV3) < uint64(131072)) && (int64(274877906944) >= int64(len(row))) && (uint64(kgV4) < uint64(50000001)) && (((kgV5 / 4) + 1) >= int64(len(row))) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV8+536870912) < uint64(1073741825)) && ((kgV10 + 1) >= int64(len(row))) && !(uint64((kgV12+(kerngenOffset(kerngenData(row), kerngenData(a))-kgV14))+-1) < uint64((kgV12+((((kgV3*4)+kgV14)+4)-kgV14))+-1)) && (uint64(kgV15+536870912) < uint64(1073741825)) && !(uint64((kgV12+(kerngenOffset(kerngenData(row), kerngenData(b))-kgV17))+-1) < uint64((kgV12+((((kgV11+(kgV3*max(kgV15, 0)))+kgV16)+4)-kgV17))+-1)) && ((kgV10 | (((kgV2 + (kgV3 * min(int64(cols), 0))) | (kgV2 | ((kgV6 - kgV3) | (((int64(k) + (int64(depth) * int64(i))) | kgV5) | kgV6)))) | kgV9)) >= 0)) {
-											kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
+										if !(kgV7 && !(uint64((kgV12+(kerngenOffset(kerngenData(row), kerngenData(a))-kgV14))+-1) < uint64((kgV12+((((kgV3*4)+kgV14)+4)-kgV14))+-1)) && (uint64(kgV15+536870912) < uint64(1073741825)) && !(uint64((kgV12+(kerngenOffset(kerngenData(row), kerngenData(b))-kgV17))+-1) < uint64((kgV12+((((kgV11+(kgV3*max(kgV15, 0)))+kgV16)+4)-kgV17))+-1))) {
+											kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, false)
 											break
 										}
 										kgV18 := min(int64(len(row)), 131072)
@@ -2317,14 +2495,18 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 												break
 											}
 											kgV2 := min(min(kgV1, 130944), (int64(len(b)) + ((int64(cols) * (-int64(k))) - int64(kgIndex4))))
+											if !(((int64(kgIndex4) + (int64(k) * int64(cols))) >= 0) && (kgV2 >= 8)) {
+												kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, false)
+												break
+											}
 											kgV3 := kerngenOffset(kerngenData(row), kerngenData(b)) + (int64(cols) * (int64(k) * -4))
 											kgV4 := kgV2
 											if int64(0) < kgV3 {
 												kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 											}
 											kgV5 := min(kgV2, kgV4)
-											if !(((int64(kgIndex4) + (int64(k) * int64(cols))) >= 0) && (kgV5 >= 8)) {
-												kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, 0)
+											if kgV5 < 8 {
+												kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, false)
 												break
 											}
 											switch kgVariant {
@@ -2371,143 +2553,121 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 				if kgV1 < 1 {
 					break
 				}
-				kgV2 := int64(cols) * (int64(i) + 1)
-				kgV3 := int64(i) * int64(cols)
-				kgV4 := int64(i) * int64(depth)
-				kgV5 := int64(i) * 4
-				kgV6 := int64(cols) * kgV5
-				kgV7 := int64(cols) * 4
-				kgV8 := int64(cols) + -1
-				kgV9 := int64(depth) + -1
-				kgV10 := int64(depth) * 4
-				kgV11 := int64(cols)
-				if int64(262144) < (int64(cols) * kgV10) {
-					kgV11 = min(int64(cols), (max(int64(4096)/kerngenNonZero(kgV10), 1) * 64))
-				}
-				kgV12 := min(kgV11, 131072)
-				kgV13 := min(min((max(min(int64(depth), 131072), 1)*193)+1401, 1099511627776)*kgV12, 1099511627776)
-				kgV14 := uint64(int64(cols)+536870912) < uint64(1073741825)
-				kgV15 := min(kgV1, 1073741824)
-				kgV16 := min(int64(cols), 0)
-				kgV17 := kgV15
-				if (kgV2 + ((kgV15 + -1) * kgV16)) < 0 {
-					kgV17 = (kgV2 / kerngenNonZero(-int64(cols))) + 1
-				}
-				kgV18 := -int64(cols)
-				kgV19 := uint64(kgV18+536870912) < uint64(1073741825)
-				kgV20 := min(min(kgV15, kgV17), 1073741824)
-				kgV21 := -int64(i)
-				kgV22 := int64(cap(c)) + (int64(cols) * (kgV21 + -1))
-				kgV23 := min(kgV18, 0)
-				kgV24 := kgV20
-				if (kgV22 + ((kgV20 + -1) * kgV23)) < 0 {
-					kgV24 = (kgV22 / kerngenNonZero(int64(cols))) + 1
-				}
-				kgV25 := min(min(kgV20, kgV24), 1073741824)
-				kgV26 := kgV25
-				if (kgV3 + (kgV16 * (kgV25 + -1))) < 0 {
-					kgV26 = (kgV3 / kerngenNonZero(kgV18)) + 1
-				}
-				kgV27 := uint64(kgV7+536870912) < uint64(1073741825)
-				kgV28 := min(min(kgV25, kgV26), 1073741824)
-				kgV29 := kgV8 * 4
-				kgV30 := min(kgV7, 0)
-				kgV31 := kgV28
-				if (kgV6 + ((kgV28 + -1) * kgV30)) < 0 {
-					kgV31 = (kgV6 / kerngenNonZero(-kgV7)) + 1
-				}
-				kgV32 := int64(cols) * -4
-				kgV33 := min(min(kgV28, kgV31), 1073741824)
-				kgV34 := (max(int64(cap(c))*4+-3, 0) + (int64(cols) * (int64(i) * -4))) + -1
-				kgV35 := kgV34 + (kgV8 * -4)
-				kgV36 := kgV33
-				if (kgV35 + ((kgV33 + -1) * min(kgV32, 0))) < 0 {
-					kgV36 = (kgV35 / kerngenNonZero(-kgV32)) + 1
-				}
-				kgV37 := min(min(kgV33, kgV36), 1073741824)
-				kgV38 := kgV37
-				if (kgV4 + ((kgV37 + -1) * min(int64(depth), 0))) < 0 {
-					kgV38 = (kgV4 / kerngenNonZero(-int64(depth))) + 1
-				}
-				kgV39 := -int64(depth)
-				kgV40 := min(min(kgV37, kgV38), 1073741824)
-				kgV41 := (int64(len(a)) + (int64(depth) * kgV21)) + -1
-				kgV42 := kgV41 - kgV9
-				kgV43 := kgV40
-				if (kgV42 + ((kgV40 + -1) * min(kgV39, 0))) < 0 {
-					kgV43 = (kgV42 / kerngenNonZero(int64(depth))) + 1
-				}
-				kgV44 := int64(1073741824) >= int64(depth)
-				kgV45 := int64(len(b)) + -1
-				kgV46 := min(min(kgV40, kgV43), 1073741824)
-				kgV47 := kgV46 + -1
-				kgV48 := max(kgV7, 0)
-				kgV49 := kgV6 + (kgV30 * kgV47)
-				kgV50 := int64(depth) * kgV5
-				kgV51 := (kgV47 * min(kgV10, 0)) + kgV50
-				kgV52 := ((kgV6 + (kgV29 + (kgV47 * kgV48))) + 4) - kgV49
-				kgV53 := kgV9 * kgV30
-				if !(kgV44 && kgV27 && kgV19 && kgV14 && (uint64(kgV8) < uint64(1073741824)) && (uint64(kgV9) < uint64(131072)) && (uint64(kgV13) < uint64(400000001)) && (uint64(kgV32+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV39+536870912) < uint64(1073741825)) && (max(kgV7, (-kgV7)) >= (kgV29 + 4)) && (uint64(kgV10+536870912) < uint64(1073741825)) && !(uint64(((kerngenOffset(kerngenData(c), kerngenData(a))+(kgV49-kgV51))+kgV52)+-1) < uint64((kgV52+(((((kgV9*4)+(kgV47*max(kgV10, 0)))+kgV50)+4)-kgV51))+-1)) && !(uint64((kgV52+(kerngenOffset(kerngenData(c), kerngenData(b))+(kgV49-kgV53)))+-1) < uint64((kgV52+(((kgV29+(kgV9*kgV48))+4)-kgV53))+-1)) && (((kgV45 + ((kgV9 * kgV23) - kgV8)) | (((kgV42 | ((kgV4 | (kgV35 | ((kgV6 | (kgV8 | (int64(cols) | (kgV3 | (kgV2 | kgV22))))) | kgV34))) | kgV41)) | (kgV9 * kgV16)) | kgV45)) >= 0) && (kgV46 >= 1)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+				kgV2 := int64(depth) * 4
+				if (kgV1 * ((int64(cols) + -3) * kgV2)) < 300 {
 					break
 				}
-				kgV54 := (int64(24576) < (int64(depth) * kgV7)) && (kgV46 >= 16)
-				kgV55 := int64(0)
-				if kgV54 {
-					kgV55 = kgV10 * ((kgV12 + 127) & -64)
+				kgV3 := int64(i) * 4
+				kgV4 := int64(cols) * kgV3
+				kgV5 := int64(cols) * 4
+				kgV6 := int64(cols) + -1
+				kgV7 := int64(depth) + -1
+				kgV8 := int64(cols)
+				if int64(262144) < (int64(cols) * kgV2) {
+					kgV8 = min(int64(cols), (max(int64(4096)/kerngenNonZero(kgV2), 1) * 64))
 				}
-				kgV56 := kerngenBorrow(kgV55)
-				kgV57 := kgV56.data()
-				kgV58 := min(kgV1, 131072)
-				kgV59 := kgV58
-				if int64(400000000) < (kgV13 * kgV58) {
-					kgV60 := min(int64(400000000)/kerngenNonZero(kgV13), 131072)
-					kgV61 := kgV60 - (kgV60 % 12)
-					if kgV60 < 12 {
-						kgV61 = kgV60
+				kgV9 := min(kgV8, 131072)
+				kgV10 := min(min((max(min(int64(depth), 131072), 1)*193)+1401, 1099511627776)*kgV9, 1099511627776)
+				kgV11 := uint64(int64(cols)+536870912) < uint64(1073741825)
+				kgV12 := min(kgV1, 1073741824)
+				kgV13 := -int64(cols)
+				kgV14 := uint64(kgV13+536870912) < uint64(1073741825)
+				kgV15 := -int64(i)
+				kgV16 := int64(cap(c)) + (int64(cols) * (kgV15 + -1))
+				kgV17 := kgV12
+				if (kgV16 + (kgV13 * (kgV12 + -1))) < 0 {
+					kgV17 = (kgV16 / kerngenNonZero(int64(cols))) + 1
+				}
+				kgV18 := min(min(kgV12, kgV17), 1073741824)
+				kgV19 := uint64(kgV5+536870912) < uint64(1073741825)
+				kgV20 := int64(cols) * -4
+				kgV21 := (max(int64(cap(c))*4+-3, 0) + (int64(cols) * (int64(i) * -4))) + -1
+				kgV22 := kgV21 + (kgV6 * -4)
+				kgV23 := kgV18
+				if (kgV22 + (kgV20 * (kgV18 + -1))) < 0 {
+					kgV23 = (kgV22 / kerngenNonZero(-kgV20)) + 1
+				}
+				kgV24 := min(min(kgV18, kgV23), 1073741824)
+				kgV25 := -int64(depth)
+				kgV26 := (int64(len(a)) + (int64(depth) * kgV15)) + -1
+				kgV27 := kgV26 - kgV7
+				kgV28 := kgV24
+				if (kgV27 + (kgV25 * (kgV24 + -1))) < 0 {
+					kgV28 = (kgV27 / kerngenNonZero(int64(depth))) + 1
+				}
+				kgV29 := min(kgV24, kgV28)
+				kgV30 := int64(1073741824) >= int64(depth)
+				kgV31 := int64(len(b)) + -1
+				if !(kgV14 && kgV11 && (uint64(kgV6) < uint64(1073741824)) && (uint64(kgV7) < uint64(131072)) && (uint64(kgV10) < uint64(400000001)) && kgV19 && (uint64(kgV20+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV25+536870912) < uint64(1073741825)) && kgV30 && (((kgV31 + ((kgV7 * kgV13) - kgV6)) | ((kgV27 | (((int64(i) * int64(depth)) | (kgV22 | ((kgV4 | (kgV6 | (int64(cols) | ((int64(i) * int64(cols)) | ((int64(cols) * (int64(i) + 1)) | kgV16))))) | kgV21))) | kgV26)) | kgV31)) >= 0) && (kgV29 >= 1)) {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+					break
+				}
+				kgV32 := min(kgV29, 1073741824)
+				kgV33 := kgV6 * 4
+				kgV34 := kgV32 + -1
+				kgV35 := int64(depth) * kgV3
+				kgV36 := ((kgV4 + (kgV33 + (kgV5 * kgV34))) + 4) - kgV4
+				if !(kgV30 && kgV19 && (max(kgV5, (-kgV5)) >= (kgV33 + 4)) && (uint64(kgV2+536870912) < uint64(1073741825)) && !(uint64(((kerngenOffset(kerngenData(c), kerngenData(a))+(kgV4-kgV35))+kgV36)+-1) < uint64((kgV36+(((((kgV7*4)+(kgV2*kgV34))+kgV35)+4)-kgV35))+-1)) && !(uint64((kgV36+(kgV4+kerngenOffset(kerngenData(c), kerngenData(b))))+-1) < uint64((kgV36+((kgV33+(kgV5*kgV7))+4))+-1)) && (kgV32 >= 1)) {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+					break
+				}
+				kgV37 := (int64(24576) < (int64(depth) * kgV5)) && (kgV32 >= 16)
+				kgV38 := int64(0)
+				if kgV37 {
+					kgV38 = kgV2 * ((kgV9 + 127) & -64)
+				}
+				kgV39 := kerngenBorrow(kgV38)
+				kgV40 := kgV39.data()
+				kgV41 := min(kgV1, 131072)
+				kgV42 := kgV41
+				if int64(400000000) < (kgV10 * kgV41) {
+					kgV43 := min(int64(400000000)/kerngenNonZero(kgV10), 131072)
+					kgV44 := kgV43 - (kgV43 % 12)
+					if kgV43 < 12 {
+						kgV44 = kgV43
 					}
-					kgV59 = kgV61
+					kgV42 = kgV44
 				}
-				kgV62 := kerngenData(b)
-				if kgV54 {
-					kgV62 = kgV57
+				kgV45 := kerngenData(b)
+				if kgV37 {
+					kgV45 = kgV40
 				}
-				kgV63 := kgV7
-				if kgV54 {
-					kgV63 = (((kgV12 * 4) + 63) & -64) | 64
+				kgV46 := kgV5
+				if kgV37 {
+					kgV46 = (((kgV9 * 4) + 63) & -64) | 64
 				}
-				kgV64 := int64(0)
-				for kgV64 < int64(cols) {
-					kgV65 := min(kgV12, (int64(cols) - kgV64))
-					kgV66 := kgV64 * 4
-					if kgV54 {
-						kgV66 = int64(0)
+				kgV47 := int64(0)
+				for kgV47 < int64(cols) {
+					kgV48 := min(kgV9, (int64(cols) - kgV47))
+					kgV49 := kgV47 * 4
+					if kgV37 {
+						kgV49 = int64(0)
 					}
-					kgV67 := int64(0)
-					for kgV67 < kgV46 {
-						kgV68 := min(kgV59, (kgV46 - kgV67))
-						kgV69 := int64(0)
-						if kgV54 && (kgV67 == 0) {
-							kgV69 = int64(depth)
+					kgV50 := int64(0)
+					for kgV50 < kgV32 {
+						kgV51 := min(kgV42, (kgV32 - kgV50))
+						kgV52 := int64(0)
+						if kgV37 && (kgV50 == 0) {
+							kgV52 = int64(depth)
 						}
 						switch kgVariant {
 						case 1:
-							_ = kerngen_Gemm_1_avx512_r4_c4(kgV64, kgV65, kgV67, kgV68, kgV62, kgV66, kgV63, kgV69, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+							_ = kerngen_Gemm_1_avx512_r4_c4(kgV47, kgV48, kgV50, kgV51, kgV45, kgV49, kgV46, kgV52, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						case 2:
-							_ = kerngen_Gemm_1_avx2_r2_c6(kgV64, kgV65, kgV67, kgV68, kgV62, kgV66, kgV63, kgV69, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+							_ = kerngen_Gemm_1_avx2_r2_c6(kgV47, kgV48, kgV50, kgV51, kgV45, kgV49, kgV46, kgV52, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						case 3:
-							_ = kerngen_Gemm_1_neon_r4_c6(kgV64, kgV65, kgV67, kgV68, kgV62, kgV66, kgV63, kgV69, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+							_ = kerngen_Gemm_1_neon_r4_c6(kgV47, kgV48, kgV50, kgV51, kgV45, kgV49, kgV46, kgV52, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						case 4:
-							_ = kerngen_Gemm_1_go_r2_c2(kgV64, kgV65, kgV67, kgV68, kgV62, kgV66, kgV63, kgV69, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+							_ = kerngen_Gemm_1_go_r2_c2(kgV47, kgV48, kgV50, kgV51, kgV45, kgV49, kgV46, kgV52, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						}
 						kerngenYield()
-						kgV67 = kgV59 + kgV67
+						kgV50 = kgV42 + kgV50
 					}
-					kgV64 = kgV12 + kgV64
+					kgV47 = kgV9 + kgV47
 				}
-				kgV56.release()
-				i = int(int64(i) + kgV46)
-				if kgV46 == kgV1 {
+				kgV39.release()
+				i = int(int64(i) + kgV32)
+				if kgV32 == kgV1 {
 					break
 				}
 				kerngenYield()
@@ -2561,7 +2721,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 										}
 										kgV3 := min(kgV1, min(kgV2, 130944))
 										if kgV3 < 8 {
-											kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+											kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 											break
 										}
 										switch kgVariant {
@@ -2607,7 +2767,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 					}
 					kgV2 := min(kgV1, 130944)
 					if kgV2 < 8 {
-						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 						break
 					}
 					switch kgVariant {
@@ -2640,12 +2800,15 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 			if kgWait3--; kgWait3 < 0 {
 				kgWait3 = kerngenNever
 				for kgVariant != 0 {
-					if int64(len(row)) < 2 {
+					if int64(len(row)) < 1 {
 						break
 					}
 					kgV1 := int64(0)
 					if int64(k) < int64(depth) {
 						kgV1 = int64(min((uint64(int64(depth))-uint64(int64(k)))+18446744073709551615, 4611686018427387903)) + 1
+					}
+					if (int64(len(row)) * (kgV1 * 4)) < 300 {
+						break
 					}
 					kgV2 := int64(k) * int64(cols)
 					kgV3 := kgV1 + -1
@@ -2656,6 +2819,10 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 					kgV8 := -int64(cols)
 					kgV9 := (int64(len(b)) + (int64(cols) * (-int64(k)))) + -1
 					kgV10 := kgV9 + (kgV3 * min(kgV8, 0))
+					if !((uint64(kgV3) < uint64(131072)) && (int64(274877906944) >= int64(len(row))) && (uint64(kgV4) < uint64(50000001)) && (((kgV5 / 4) + 1) >= int64(len(row))) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && kgV7 && (uint64(kgV8+536870912) < uint64(1073741825)) && ((kgV10 + 1) >= int64(len(row))) && ((kgV10 | (((kgV2 + (kgV3 * min(int64(cols), 0))) | (kgV2 | ((kgV6 - kgV3) | (((int64(k) + (int64(depth) * int64(i))) | kgV5) | kgV6)))) | kgV9)) >= 0) && (int64(len(row)) >= 2)) {
+						kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, false)
+						break
+					}
 					kgV11 := (int64(len(row)) + -1) * 4
 					kgV12 := kgV11 + 4
 					kgV13 := int64(k) * 4
@@ -2663,8 +2830,8 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 					kgV15 := int64(cols) * 4
 					kgV16 := int64(cols) * kgV13
 					kgV17 := (kgV3 * min(kgV15, 0)) + kgV16
-					if !(kgV7 && (uint64(kgV3) < uint64(131072)) && (int64(274877906944) >= int64(len(row))) && (uint64(kgV4) < uint64(50000001)) && (((kgV5 / 4) + 1) >= int64(len(row))) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV8+536870912) < uint64(1073741825)) && ((kgV10 + 1) >= int64(len(row))) && !(uint64((kgV12+(kerngenOffset(kerngenData(row), kerngenData(a))-kgV14))+-1) < uint64((kgV12+((((kgV3*4)+kgV14)+4)-kgV14))+-1)) && (uint64(kgV15+536870912) < uint64(1073741825)) && !(uint64((kgV12+(kerngenOffset(kerngenData(row), kerngenData(b))-kgV17))+-1) < uint64((kgV12+((((kgV11+(kgV3*max(kgV15, 0)))+kgV16)+4)-kgV17))+-1)) && ((kgV10 | (((kgV2 + (kgV3 * min(int64(cols), 0))) | (kgV2 | ((kgV6 - kgV3) | (((int64(k) + (int64(depth) * int64(i))) | kgV5) | kgV6)))) | kgV9)) >= 0)) {
-						kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
+					if !(kgV7 && !(uint64((kgV12+(kerngenOffset(kerngenData(row), kerngenData(a))-kgV14))+-1) < uint64((kgV12+((((kgV3*4)+kgV14)+4)-kgV14))+-1)) && (uint64(kgV15+536870912) < uint64(1073741825)) && !(uint64((kgV12+(kerngenOffset(kerngenData(row), kerngenData(b))-kgV17))+-1) < uint64((kgV12+((((kgV11+(kgV3*max(kgV15, 0)))+kgV16)+4)-kgV17))+-1))) {
+						kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, false)
 						break
 					}
 					kgV18 := min(int64(len(row)), 131072)
@@ -2692,13 +2859,13 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 							kgF3 := int64(k) * 4
 							kgF4 := kgF3 + (int64(i) * (int64(depth) * 4))
 							kgF5 := int64(cols) * 4
-							kgF6 := (int64(len(row)) + -1) * 4
-							kgF7 := min(kgF2, 1073741824) + -1
+							kgF6 := min(kgF2, 1073741824) + -1
+							kgF7 := (int64(len(row)) + -1) * 4
 							kgF8 := int64(cols) * kgF3
 							kgBlocks = kgBlocks.ifAccessible(
 								kerngenAreaOf(kerngenData(a), max(kgF4, 0), min(int64(len(a))*4, ((((kgF2+-1)*4)+kgF4)+4)), int64(0), int64(0), false),
-								kerngenAreaOf(kerngenData(b), max((kgF7*min(kgF5, 0))+kgF8, 0), min(int64(len(b))*4, (((kgF6+(kgF7*max(kgF5, 0)))+kgF8)+4)), int64(0), int64(0), false),
-								kerngenAreaOf(kerngenData(row), int64(0), min(int64(len(row))*4, (kgF6+4)), int64(0), int64(0), true),
+								kerngenAreaOf(kerngenData(b), max((min(kgF5, 0)*kgF6)+kgF8, 0), min(int64(len(b))*4, (((kgF7+(kgF6*max(kgF5, 0)))+kgF8)+4)), int64(0), int64(0), false),
+								kerngenAreaOf(kerngenData(row), int64(0), min(int64(len(row))*4, (kgF7+4)), int64(0), int64(0), true),
 							)
 						}
 						if kgBlocks.faulted {
@@ -2810,14 +2977,18 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 												break
 											}
 											kgV3 := min(min(kgV1, min(kgV2, 130944)), (int64(len(b)) + ((int64(cols) * (-int64(k))) - int64(kgIndex4))))
+											if !(((int64(kgIndex4) + (int64(k) * int64(cols))) >= 0) && (kgV3 >= 8)) {
+												kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, false)
+												break
+											}
 											kgV4 := kerngenOffset(kerngenData(row), kerngenData(b)) + (int64(cols) * (int64(k) * -4))
 											kgV5 := kgV3
 											if int64(0) < kgV4 {
 												kgV5 = int64(uint64(max(kgV4, 0)) >> 2)
 											}
 											kgV6 := min(kgV3, kgV5)
-											if !(((int64(kgIndex4) + (int64(k) * int64(cols))) >= 0) && (kgV6 >= 8)) {
-												kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, 0)
+											if kgV6 < 8 {
+												kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, false)
 												break
 											}
 											switch kgVariant {
@@ -2862,14 +3033,18 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 							break
 						}
 						kgV2 := min(min(kgV1, 130944), (int64(len(b)) + ((int64(cols) * (-int64(k))) - int64(kgIndex4))))
+						if !(((int64(kgIndex4) + (int64(k) * int64(cols))) >= 0) && (kgV2 >= 8)) {
+							kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, false)
+							break
+						}
 						kgV3 := kerngenOffset(kerngenData(row), kerngenData(b)) + (int64(cols) * (int64(k) * -4))
 						kgV4 := kgV2
 						if int64(0) < kgV3 {
 							kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 						}
 						kgV5 := min(kgV2, kgV4)
-						if !(((int64(kgIndex4) + (int64(k) * int64(cols))) >= 0) && (kgV5 >= 8)) {
-							kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, 0)
+						if kgV5 < 8 {
+							kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, false)
 							break
 						}
 						switch kgVariant {
@@ -3241,72 +3416,80 @@ func kerngen_Gesummv(kgVariant int, y []int32, a []int32, b []int32, x []int32, 
 		return
 	}
 	var kgWait1, kgDelay1 int
+	var kgIdle1 int
 	var kgWait2, kgDelay2 int
 	n := len(x)
 	{
 		kgRange1, kgIndex1 := (y), 0
 		kgWait1, kgDelay1 = 0, 0
+		kgIdle1 = 0
 		if kgVariant != 0 && (kgIndex1 < len(y)) {
 			kgV1 := int64(len(y)) - int64(kgIndex1)
-			if kgV1 >= 1 {
-				kgV2 := int64(kgIndex1) * int64(n)
-				kgV3 := int64(len(x)) + -1
-				kgV4 := min((max(min(int64(len(x)), 131072), 1)*1177)+1701, 1099511627776)
-				kgV5 := min(kgV1, 131072)
-				kgV6 := kgV5
-				if int64(400000000) < (kgV4 * kgV5) {
-					kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-					kgV8 := kgV7 - (kgV7 % 12)
-					if kgV7 < 12 {
-						kgV8 = kgV7
-					}
-					kgV6 = kgV8
+			if kgV1 < 1 {
+				gesummv(y, a, b, x, alpha, beta)
+				return
+			}
+			if (kgV1 * ((int64(len(x)) + -3) * 5)) < 360 {
+				gesummv(y, a, b, x, alpha, beta)
+				return
+			}
+			kgV2 := int64(kgIndex1) * int64(n)
+			kgV3 := int64(len(x)) + -1
+			kgV4 := min((max(min(int64(len(x)), 131072), 1)*1177)+1701, 1099511627776)
+			kgV5 := min(kgV1, 131072)
+			kgV6 := kgV5
+			if int64(400000000) < (kgV4 * kgV5) {
+				kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+				kgV8 := kgV7 - (kgV7 % 12)
+				if kgV7 < 12 {
+					kgV8 = kgV7
 				}
-				kgV9 := kgV1 + -1
-				kgV10 := kgV1
-				if (kgV2 + (kgV9 * min(int64(n), 0))) < 0 {
-					kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+				kgV6 = kgV8
+			}
+			kgV9 := kgV1 + -1
+			kgV10 := kgV1
+			if (kgV2 + (min(int64(n), 0) * kgV9)) < 0 {
+				kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+			}
+			kgV11 := -int64(n)
+			kgV12 := int64(n) * (-int64(kgIndex1))
+			kgV13 := (int64(len(a)) + kgV12) + -1
+			kgV14 := kgV13 - kgV3
+			kgV15 := kgV9 * min(kgV11, 0)
+			kgV16 := kgV1
+			if (kgV14 + kgV15) < 0 {
+				kgV16 = (kgV14 / kerngenNonZero(int64(n))) + 1
+			}
+			kgV17 := (int64(len(b)) + kgV12) + -1
+			kgV18 := kgV17 - kgV3
+			kgV19 := kgV1
+			if (kgV15 + kgV18) < 0 {
+				kgV19 = (kgV18 / kerngenNonZero(int64(n))) + 1
+			}
+			kgV20 := int64(kgIndex1) * 4
+			kgV21 := kgV3 * 4
+			kgV22 := (((kgV9 * 4) + kgV20) + 4) - kgV20
+			kgV23 := int64(n) * 4
+			kgV24 := int64(n) * kgV20
+			kgV25 := (kgV9 * min(kgV23, 0)) + kgV24
+			kgV26 := kgV20 - kgV25
+			kgV27 := (kgV22 + ((((kgV21 + (kgV9 * max(kgV23, 0))) + kgV24) + 4) - kgV25)) + -1
+			if !(uint64((kgV22+(kgV26+kerngenOffset(kerngenData(y), kerngenData(b))))+-1) < uint64(kgV27)) && !(uint64((kgV22+(kerngenOffset(kerngenData(y), kerngenData(a))+kgV26))+-1) < uint64(kgV27)) && (uint64(kgV23+536870912) < uint64(1073741825)) && !(uint64(((kgV20+kerngenOffset(kerngenData(y), kerngenData(x)))+kgV22)+-1) < uint64(((kgV21+4)+kgV22)+-1)) && ((kgV18 | ((kgV14 | ((kgV2 | kgV3) | kgV13)) | kgV17)) >= 0) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV19 >= kgV1) && (kgV16 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Gesummv_1_avx512_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+				case 2:
+					_ = kerngen_Gesummv_1_avx2_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+				case 3:
+					_ = kerngen_Gesummv_1_neon_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+				case 4:
+					_ = kerngen_Gesummv_1_go_r2_c3(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 				}
-				kgV11 := -int64(n)
-				kgV12 := int64(n) * (-int64(kgIndex1))
-				kgV13 := (int64(len(a)) + kgV12) + -1
-				kgV14 := kgV13 - kgV3
-				kgV15 := kgV9 * min(kgV11, 0)
-				kgV16 := kgV1
-				if (kgV14 + kgV15) < 0 {
-					kgV16 = (kgV14 / kerngenNonZero(int64(n))) + 1
+				kgIndex1 = int(int64(len(y)))
+				if !(kgIndex1 < len(y)) {
+					goto kgDone1
 				}
-				kgV17 := (int64(len(b)) + kgV12) + -1
-				kgV18 := kgV17 - kgV3
-				kgV19 := kgV1
-				if (kgV15 + kgV18) < 0 {
-					kgV19 = (kgV18 / kerngenNonZero(int64(n))) + 1
-				}
-				kgV20 := int64(kgIndex1) * 4
-				kgV21 := kgV3 * 4
-				kgV22 := (((kgV9 * 4) + kgV20) + 4) - kgV20
-				kgV23 := int64(n) * 4
-				kgV24 := int64(n) * kgV20
-				kgV25 := (kgV9 * min(kgV23, 0)) + kgV24
-				kgV26 := kgV20 - kgV25
-				kgV27 := (kgV22 + ((((kgV21 + (kgV9 * max(kgV23, 0))) + kgV24) + 4) - kgV25)) + -1
-				if ((kgV18 | ((kgV14 | ((kgV2 | kgV3) | kgV13)) | kgV17)) >= 0) && !(uint64((kgV22+(kgV26+kerngenOffset(kerngenData(y), kerngenData(b))))+-1) < uint64(kgV27)) && !(uint64((kgV22+(kerngenOffset(kerngenData(y), kerngenData(a))+kgV26))+-1) < uint64(kgV27)) && (uint64(kgV23+536870912) < uint64(1073741825)) && !(uint64(((kgV20+kerngenOffset(kerngenData(y), kerngenData(x)))+kgV22)+-1) < uint64(((kgV21+4)+kgV22)+-1)) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV19 >= kgV1) && (kgV16 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Gesummv_1_avx512_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
-					case 2:
-						_ = kerngen_Gesummv_1_avx2_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
-					case 3:
-						_ = kerngen_Gesummv_1_neon_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
-					case 4:
-						_ = kerngen_Gesummv_1_go_r2_c3(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
-					}
-					kgIndex1 = int(int64(len(y)))
-					if !(kgIndex1 < len(y)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
-				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -3315,6 +3498,9 @@ func kerngen_Gesummv(kgVariant int, y []int32, a []int32, b []int32, x []int32, 
 				for kgVariant != 0 {
 					kgV1 := int64(len(y)) - int64(kgIndex1)
 					if kgV1 < 1 {
+						break
+					}
+					if (kgV1 * ((int64(len(x)) + -3) * 5)) < 360 {
 						break
 					}
 					kgV2 := int64(kgIndex1) * int64(n)
@@ -3332,7 +3518,7 @@ func kerngen_Gesummv(kgVariant int, y []int32, a []int32, b []int32, x []int32, 
 					}
 					kgV9 := min(kgV6, 1073741824)
 					kgV10 := kgV9
-					if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+					if (kgV2 + (min(int64(n), 0) * (kgV9 + -1))) < 0 {
 						kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 					}
 					kgV11 := -int64(n)
@@ -3342,7 +3528,7 @@ func kerngen_Gesummv(kgVariant int, y []int32, a []int32, b []int32, x []int32, 
 					kgV15 := kgV14 - kgV3
 					kgV16 := min(kgV11, 0)
 					kgV17 := kgV12
-					if (kgV15 + ((kgV12 + -1) * kgV16)) < 0 {
+					if (kgV15 + (kgV16 * (kgV12 + -1))) < 0 {
 						kgV17 = (kgV15 / kerngenNonZero(int64(n))) + 1
 					}
 					kgV18 := min(min(kgV12, kgV17), 1073741824)
@@ -3353,6 +3539,10 @@ func kerngen_Gesummv(kgVariant int, y []int32, a []int32, b []int32, x []int32, 
 						kgV21 = (kgV20 / kerngenNonZero(int64(n))) + 1
 					}
 					kgV22 := min(kgV1, min(kgV18, kgV21))
+					if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && ((kgV20 | ((kgV15 | ((kgV2 | kgV3) | kgV14)) | kgV19)) >= 0) && (kgV22 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV23 := int64(kgIndex1) * 4
 					kgV24 := kgV3 * 4
 					kgV25 := ((((kgV22 + -1) * 4) + kgV23) + 4) - kgV23
@@ -3360,12 +3550,12 @@ func kerngen_Gesummv(kgVariant int, y []int32, a []int32, b []int32, x []int32, 
 					kgV27 := min(kgV22, 1073741824)
 					kgV28 := kgV27 + -1
 					kgV29 := int64(n) * kgV23
-					kgV30 := (kgV28 * min(kgV26, 0)) + kgV29
+					kgV30 := (min(kgV26, 0) * kgV28) + kgV29
 					kgV31 := kgV23 - kgV30
 					kgV32 := (((kgV24 + (kgV28 * max(kgV26, 0))) + kgV29) + 4) - kgV30
 					kgV33 := ((kgV23 + (kgV28 * 4)) + 4) - kgV23
-					if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV23+kerngenOffset(kerngenData(y), kerngenData(x)))+kgV25)+-1) < uint64(((kgV24+4)+kgV25)+-1)) && (uint64(kgV26+536870912) < uint64(1073741825)) && !(uint64((kgV25+(kerngenOffset(kerngenData(y), kerngenData(a))+kgV31))+-1) < uint64((kgV25+kgV32)+-1)) && !(uint64(((kgV31+kerngenOffset(kerngenData(y), kerngenData(b)))+kgV33)+-1) < uint64((kgV32+kgV33)+-1)) && ((kgV20 | ((kgV15 | ((kgV2 | kgV3) | kgV14)) | kgV19)) >= 0) && (kgV27 >= 1)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					if !(!(uint64(((kgV23+kerngenOffset(kerngenData(y), kerngenData(x)))+kgV25)+-1) < uint64(((kgV24+4)+kgV25)+-1)) && (uint64(kgV26+536870912) < uint64(1073741825)) && !(uint64((kgV25+(kerngenOffset(kerngenData(y), kerngenData(a))+kgV31))+-1) < uint64((kgV25+kgV32)+-1)) && !(uint64(((kgV31+kerngenOffset(kerngenData(y), kerngenData(b)))+kgV33)+-1) < uint64((kgV32+kgV33)+-1)) && (kgV27 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					switch kgVariant {
@@ -3379,6 +3569,7 @@ func kerngen_Gesummv(kgVariant int, y []int32, a []int32, b []int32, x []int32, 
 						_ = kerngen_Gesummv_1_go_r2_c3(kgV27, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV27)
+					kgIdle1 = 0
 					if kgV27 == kgV1 {
 						break
 					}
@@ -3388,51 +3579,94 @@ func kerngen_Gesummv(kgVariant int, y []int32, a []int32, b []int32, x []int32, 
 					break
 				}
 			}
+			if kgIdle1++; kgIdle1 > 64 {
+				goto kgPlain1
+			}
 			i := kgIndex1
 			{
 				var ax, bx int32
-				kgWait2, kgDelay2 = 0, 0
-				for kgRange2, kgIndex2 := (x), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
-					if kgWait2--; kgWait2 < 0 {
-						kgWait2 = kerngenNever
-						for kgVariant != 0 {
-							kgV1 := int64(len(x)) - int64(kgIndex2)
-							if kgV1 < 16 {
-								break
-							}
-							kgV2 := (int64(n) * (-int64(i))) - int64(kgIndex2)
-							kgV3 := min(min(min(kgV1, 130944), (int64(len(a))+kgV2)), (int64(len(b)) + kgV2))
-							if !(((int64(kgIndex2) + (int64(i) * int64(n))) >= 0) && (kgV3 >= 16)) {
-								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-								break
-							}
-							var kgV4 int32
-							var kgV5 int32
-							switch kgVariant {
-							case 1:
-								_, kgV4, kgV5 = kerngen_Gesummv_2_avx512_c2(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
-							case 2:
-								_, kgV4, kgV5 = kerngen_Gesummv_2_avx2_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
-							case 3:
-								_, kgV4, kgV5 = kerngen_Gesummv_2_neon_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
-							case 4:
-								_, kgV4, kgV5 = kerngen_Gesummv_2_go_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
-							}
-							ax, bx, kgIndex2 = int32(kgV4), int32(kgV5), int(int64(kgIndex2)+kgV3)
-							if kgV3 == kgV1 {
-								break
-							}
-							kerngenYield()
-						}
-						if !(kgIndex2 < len(x)) {
-							break
+				{
+					kgRange2, kgIndex2 := (x), 0
+					if kgWait2 > 0 {
+						kgWait2--
+						goto kgPlain2
+					}
+					if kgVariant != 0 && (kgIndex2 < len(x)) {
+						kgV1 := int64(len(x)) - int64(kgIndex2)
+						if kgV1 < 16 {
+							goto kgPlain2
 						}
 					}
-					j, v := kgIndex2, kgRange2[kgIndex2]
-					{
-						ax += a[i*n+j] * v
-						bx += b[i*n+j] * v
+					for ; kgIndex2 < len(kgRange2); kgIndex2++ {
+						if kgWait2--; kgWait2 < 0 {
+							for kgVariant != 0 {
+								kgV1 := int64(len(x)) - int64(kgIndex2)
+								if kgV1 < 16 {
+									break
+								}
+								kgV2 := (int64(n) * (-int64(i))) - int64(kgIndex2)
+								kgV3 := min(min(min(kgV1, 130944), (int64(len(a))+kgV2)), (int64(len(b)) + kgV2))
+								if !(((int64(kgIndex2) + (int64(i) * int64(n))) >= 0) && (kgV3 >= 16)) {
+									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+									break
+								}
+								var kgV4 int32
+								var kgV5 int32
+								switch kgVariant {
+								case 1:
+									_, kgV4, kgV5 = kerngen_Gesummv_2_avx512_c2(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+								case 2:
+									_, kgV4, kgV5 = kerngen_Gesummv_2_avx2_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+								case 3:
+									_, kgV4, kgV5 = kerngen_Gesummv_2_neon_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+								case 4:
+									_, kgV4, kgV5 = kerngen_Gesummv_2_go_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+								}
+								ax, bx, kgIndex2 = int32(kgV4), int32(kgV5), int(int64(kgIndex2)+kgV3)
+								kgIdle1 = 0
+								if kgV3 == kgV1 {
+									kgDelay2 = 0
+									break
+								}
+								kgDelay2 = 0
+								kerngenYield()
+							}
+							if !(kgIndex2 < len(x)) {
+								break
+							}
+							if kgWait2 < 0 {
+								goto kgPlain2
+							}
+						}
+						j, v := kgIndex2, kgRange2[kgIndex2]
+						{
+							ax += a[i*n+j] * v
+							bx += b[i*n+j] * v
+						}
 					}
+					goto kgDone2
+				kgPlain2:
+					for ; kgIndex2 < len(kgRange2); kgIndex2++ {
+						j, v := kgIndex2, kgRange2[kgIndex2]
+						{
+							ax += a[i*n+j] * v
+							bx += b[i*n+j] * v
+						}
+					}
+				kgDone2:
+				}
+				y[i] = alpha*ax + beta*bx
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			i := kgIndex1
+			{
+				var ax, bx int32
+				for j, v := range x {
+					ax += a[i*n+j] * v
+					bx += b[i*n+j] * v
 				}
 				y[i] = alpha*ax + beta*bx
 			}
@@ -3467,63 +3701,65 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 				if kgVariant != 0 && (kgIndex1 < len(y)) {
 					kgV1 := int64(len(y)) - int64(kgIndex1)
 					if kgV1 >= 1 {
-						kgV2 := int64(kgIndex1) * int64(n)
-						kgV3 := int64(len(x)) + -1
-						kgV4 := min((max(min(int64(len(x)), 131072), 1)*1177)+1701, 1099511627776)
-						kgV5 := min(kgV1, 131072)
-						kgV6 := kgV5
-						if int64(400000000) < (kgV4 * kgV5) {
-							kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-							kgV8 := kgV7 - (kgV7 % 12)
-							if kgV7 < 12 {
-								kgV8 = kgV7
+						if (kgV1 * ((int64(len(x)) + -3) * 5)) >= 360 {
+							kgV2 := int64(kgIndex1) * int64(n)
+							kgV3 := int64(len(x)) + -1
+							kgV4 := min((max(min(int64(len(x)), 131072), 1)*1177)+1701, 1099511627776)
+							kgV5 := min(kgV1, 131072)
+							kgV6 := kgV5
+							if int64(400000000) < (kgV4 * kgV5) {
+								kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+								kgV8 := kgV7 - (kgV7 % 12)
+								if kgV7 < 12 {
+									kgV8 = kgV7
+								}
+								kgV6 = kgV8
 							}
-							kgV6 = kgV8
-						}
-						kgV9 := kgV1 + -1
-						kgV10 := kgV1
-						if (kgV2 + (kgV9 * min(int64(n), 0))) < 0 {
-							kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
-						}
-						kgV11 := -int64(n)
-						kgV12 := int64(n) * (-int64(kgIndex1))
-						kgV13 := (int64(len(a)) + kgV12) + -1
-						kgV14 := kgV13 - kgV3
-						kgV15 := kgV9 * min(kgV11, 0)
-						kgV16 := kgV1
-						if (kgV14 + kgV15) < 0 {
-							kgV16 = (kgV14 / kerngenNonZero(int64(n))) + 1
-						}
-						kgV17 := (int64(len(b)) + kgV12) + -1
-						kgV18 := kgV17 - kgV3
-						kgV19 := kgV1
-						if (kgV15 + kgV18) < 0 {
-							kgV19 = (kgV18 / kerngenNonZero(int64(n))) + 1
-						}
-						kgV20 := int64(kgIndex1) * 4
-						kgV21 := kgV3 * 4
-						kgV22 := (((kgV9 * 4) + kgV20) + 4) - kgV20
-						kgV23 := int64(n) * 4
-						kgV24 := int64(n) * kgV20
-						kgV25 := (kgV9 * min(kgV23, 0)) + kgV24
-						kgV26 := kgV20 - kgV25
-						kgV27 := (kgV22 + ((((kgV21 + (kgV9 * max(kgV23, 0))) + kgV24) + 4) - kgV25)) + -1
-						if ((kgV18 | ((kgV14 | ((kgV2 | kgV3) | kgV13)) | kgV17)) >= 0) && !(uint64((kgV22+(kgV26+kerngenOffset(kerngenData(y), kerngenData(b))))+-1) < uint64(kgV27)) && !(uint64((kgV22+(kerngenOffset(kerngenData(y), kerngenData(a))+kgV26))+-1) < uint64(kgV27)) && (uint64(kgV23+536870912) < uint64(1073741825)) && !(uint64(((kgV20+kerngenOffset(kerngenData(y), kerngenData(x)))+kgV22)+-1) < uint64(((kgV21+4)+kgV22)+-1)) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV19 >= kgV1) && (kgV16 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
-							switch kgVariant {
-							case 1:
-								_ = kerngen_Gesummv_1_avx512_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
-							case 2:
-								_ = kerngen_Gesummv_1_avx2_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
-							case 3:
-								_ = kerngen_Gesummv_1_neon_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
-							case 4:
-								_ = kerngen_Gesummv_1_go_r2_c3(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+							kgV9 := kgV1 + -1
+							kgV10 := kgV1
+							if (kgV2 + (min(int64(n), 0) * kgV9)) < 0 {
+								kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 							}
-							kgIndex1 = int(int64(len(y)))
-							if !(kgIndex1 < len(y)) {
-								goto kgDone1
+							kgV11 := -int64(n)
+							kgV12 := int64(n) * (-int64(kgIndex1))
+							kgV13 := (int64(len(a)) + kgV12) + -1
+							kgV14 := kgV13 - kgV3
+							kgV15 := kgV9 * min(kgV11, 0)
+							kgV16 := kgV1
+							if (kgV14 + kgV15) < 0 {
+								kgV16 = (kgV14 / kerngenNonZero(int64(n))) + 1
 							}
-							kgWait1 = 1
+							kgV17 := (int64(len(b)) + kgV12) + -1
+							kgV18 := kgV17 - kgV3
+							kgV19 := kgV1
+							if (kgV15 + kgV18) < 0 {
+								kgV19 = (kgV18 / kerngenNonZero(int64(n))) + 1
+							}
+							kgV20 := int64(kgIndex1) * 4
+							kgV21 := kgV3 * 4
+							kgV22 := (((kgV9 * 4) + kgV20) + 4) - kgV20
+							kgV23 := int64(n) * 4
+							kgV24 := int64(n) * kgV20
+							kgV25 := (kgV9 * min(kgV23, 0)) + kgV24
+							kgV26 := kgV20 - kgV25
+							kgV27 := (kgV22 + ((((kgV21 + (kgV9 * max(kgV23, 0))) + kgV24) + 4) - kgV25)) + -1
+							if !(uint64((kgV22+(kgV26+kerngenOffset(kerngenData(y), kerngenData(b))))+-1) < uint64(kgV27)) && !(uint64((kgV22+(kerngenOffset(kerngenData(y), kerngenData(a))+kgV26))+-1) < uint64(kgV27)) && (uint64(kgV23+536870912) < uint64(1073741825)) && !(uint64(((kgV20+kerngenOffset(kerngenData(y), kerngenData(x)))+kgV22)+-1) < uint64(((kgV21+4)+kgV22)+-1)) && ((kgV18 | ((kgV14 | ((kgV2 | kgV3) | kgV13)) | kgV17)) >= 0) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV19 >= kgV1) && (kgV16 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
+								switch kgVariant {
+								case 1:
+									_ = kerngen_Gesummv_1_avx512_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+								case 2:
+									_ = kerngen_Gesummv_1_avx2_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+								case 3:
+									_ = kerngen_Gesummv_1_neon_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+								case 4:
+									_ = kerngen_Gesummv_1_go_r2_c3(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+								}
+								kgIndex1 = int(int64(len(y)))
+								if !(kgIndex1 < len(y)) {
+									goto kgDone1
+								}
+								kgWait1 = 1
+							}
 						}
 					}
 				}
@@ -3542,7 +3778,7 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 					kgG4 := int64(len(x)) + -1
 					kgG5 := min(kgG1, 1073741824)
 					kgG6 := kgG5
-					if (kgG3 + ((kgG5 + -1) * min(int64(n), 0))) < 0 {
+					if (kgG3 + (min(int64(n), 0) * (kgG5 + -1))) < 0 {
 						kgG6 = (kgG3 / kerngenNonZero(-int64(n))) + 1
 					}
 					kgG7 := -int64(n)
@@ -3552,7 +3788,7 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 					kgG11 := kgG10 - kgG4
 					kgG12 := min(kgG7, 0)
 					kgG13 := kgG8
-					if (kgG11 + ((kgG8 + -1) * kgG12)) < 0 {
+					if (kgG11 + (kgG12 * (kgG8 + -1))) < 0 {
 						kgG13 = (kgG11 / kerngenNonZero(int64(n))) + 1
 					}
 					kgG14 := min(min(kgG8, kgG13), 1073741824)
@@ -3570,7 +3806,7 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 					kgG23 := min(kgG18, 1073741824)
 					kgG24 := kgG23 + -1
 					kgG25 := int64(n) * kgG19
-					kgG26 := (kgG24 * min(kgG22, 0)) + kgG25
+					kgG26 := (min(kgG22, 0) * kgG24) + kgG25
 					kgG27 := kgG19 - kgG26
 					kgG28 := (((kgG20 + (kgG24 * max(kgG22, 0))) + kgG25) + 4) - kgG26
 					kgG29 := ((kgG19 + (kgG24 * 4)) + 4) - kgG19
@@ -3592,7 +3828,7 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 							kgF4 := int64(kgIndex1) * 4
 							kgF5 := int64(n) * kgF4
 							kgF6 := ((kgF1 + (kgF3 * max(kgF2, 0))) + kgF5) + 4
-							kgF7 := max((kgF3*min(kgF2, 0))+kgF5, 0)
+							kgF7 := max((min(kgF2, 0)*kgF3)+kgF5, 0)
 							kgBlocks = kgBlocks.ifAccessible(
 								kerngenAreaOf(kerngenData(x), int64(0), min(int64(len(x))*4, (kgF1+4)), int64(0), int64(0), false),
 								kerngenAreaOf(kerngenData(a), kgF7, min(int64(len(a))*4, kgF6), int64(0), int64(0), false),
@@ -3615,6 +3851,9 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 										if kgV2 < 1 {
 											break
 										}
+										if ((kgV2 * ((int64(len(x)) + -3) * 5)) < 360) && (kgLeft == 9223372036854775807) {
+											break
+										}
 										kgV3 := int64(kgIndex1) * int64(n)
 										kgV4 := int64(len(x)) + -1
 										kgV5 := min((max(min(int64(len(x)), 131072), 1)*1177)+1701, 1099511627776)
@@ -3630,7 +3869,7 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 										}
 										kgV10 := min(kgV7, 1073741824)
 										kgV11 := kgV10
-										if (kgV3 + ((kgV10 + -1) * min(int64(n), 0))) < 0 {
+										if (kgV3 + (min(int64(n), 0) * (kgV10 + -1))) < 0 {
 											kgV11 = (kgV3 / kerngenNonZero(-int64(n))) + 1
 										}
 										kgV12 := -int64(n)
@@ -3640,7 +3879,7 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 										kgV16 := kgV15 - kgV4
 										kgV17 := min(kgV12, 0)
 										kgV18 := kgV13
-										if (kgV16 + ((kgV13 + -1) * kgV17)) < 0 {
+										if (kgV16 + (kgV17 * (kgV13 + -1))) < 0 {
 											kgV18 = (kgV16 / kerngenNonZero(int64(n))) + 1
 										}
 										kgV19 := min(min(kgV13, kgV18), 1073741824)
@@ -3651,6 +3890,10 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 											kgV22 = (kgV21 / kerngenNonZero(int64(n))) + 1
 										}
 										kgV23 := min(kgV1, min(kgV19, kgV22))
+										if !((uint64(kgV4) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV12+536870912) < uint64(1073741825)) && ((kgV21 | ((kgV16 | ((kgV3 | kgV4) | kgV15)) | kgV20)) >= 0) && (kgV23 >= 1)) {
+											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+											break
+										}
 										kgV24 := int64(kgIndex1) * 4
 										kgV25 := kgV4 * 4
 										kgV26 := ((((kgV23 + -1) * 4) + kgV24) + 4) - kgV24
@@ -3658,12 +3901,12 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 										kgV28 := min(kgV23, 1073741824)
 										kgV29 := kgV28 + -1
 										kgV30 := int64(n) * kgV24
-										kgV31 := (kgV29 * min(kgV27, 0)) + kgV30
+										kgV31 := (min(kgV27, 0) * kgV29) + kgV30
 										kgV32 := kgV24 - kgV31
 										kgV33 := (((kgV25 + (kgV29 * max(kgV27, 0))) + kgV30) + 4) - kgV31
 										kgV34 := ((kgV24 + (kgV29 * 4)) + 4) - kgV24
-										if !((uint64(kgV4) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV12+536870912) < uint64(1073741825)) && !(uint64(((kgV24+kerngenOffset(kerngenData(y), kerngenData(x)))+kgV26)+-1) < uint64(((kgV25+4)+kgV26)+-1)) && (uint64(kgV27+536870912) < uint64(1073741825)) && !(uint64((kgV26+(kerngenOffset(kerngenData(y), kerngenData(a))+kgV32))+-1) < uint64((kgV26+kgV33)+-1)) && !(uint64(((kgV32+kerngenOffset(kerngenData(y), kerngenData(b)))+kgV34)+-1) < uint64((kgV33+kgV34)+-1)) && ((kgV21 | ((kgV16 | ((kgV3 | kgV4) | kgV15)) | kgV20)) >= 0) && (kgV28 >= 1)) {
-											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+										if !(!(uint64(((kgV24+kerngenOffset(kerngenData(y), kerngenData(x)))+kgV26)+-1) < uint64(((kgV25+4)+kgV26)+-1)) && (uint64(kgV27+536870912) < uint64(1073741825)) && !(uint64((kgV26+(kerngenOffset(kerngenData(y), kerngenData(a))+kgV32))+-1) < uint64((kgV26+kgV33)+-1)) && !(uint64(((kgV32+kerngenOffset(kerngenData(y), kerngenData(b)))+kgV34)+-1) < uint64((kgV33+kgV34)+-1)) && (kgV28 >= 1)) {
+											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 											break
 										}
 										switch kgVariant {
@@ -3703,7 +3946,7 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 												kgV2 := (int64(n) * (-int64(i))) - int64(kgIndex2)
 												kgV3 := min(min(min(kgV1, 130944), (int64(len(a))+kgV2)), (int64(len(b)) + kgV2))
 												if !(((int64(kgIndex2) + (int64(i) * int64(n))) >= 0) && (kgV3 >= 16)) {
-													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 													break
 												}
 												var kgV4 int32
@@ -3751,6 +3994,9 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 					if kgV1 < 1 {
 						break
 					}
+					if (kgV1 * ((int64(len(x)) + -3) * 5)) < 360 {
+						break
+					}
 					kgV2 := int64(kgIndex1) * int64(n)
 					kgV3 := int64(len(x)) + -1
 					kgV4 := min((max(min(int64(len(x)), 131072), 1)*1177)+1701, 1099511627776)
@@ -3766,7 +4012,7 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 					}
 					kgV9 := min(kgV6, 1073741824)
 					kgV10 := kgV9
-					if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+					if (kgV2 + (min(int64(n), 0) * (kgV9 + -1))) < 0 {
 						kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 					}
 					kgV11 := -int64(n)
@@ -3776,7 +4022,7 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 					kgV15 := kgV14 - kgV3
 					kgV16 := min(kgV11, 0)
 					kgV17 := kgV12
-					if (kgV15 + ((kgV12 + -1) * kgV16)) < 0 {
+					if (kgV15 + (kgV16 * (kgV12 + -1))) < 0 {
 						kgV17 = (kgV15 / kerngenNonZero(int64(n))) + 1
 					}
 					kgV18 := min(min(kgV12, kgV17), 1073741824)
@@ -3787,6 +4033,10 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 						kgV21 = (kgV20 / kerngenNonZero(int64(n))) + 1
 					}
 					kgV22 := min(kgV1, min(kgV18, kgV21))
+					if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && ((kgV20 | ((kgV15 | ((kgV2 | kgV3) | kgV14)) | kgV19)) >= 0) && (kgV22 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV23 := int64(kgIndex1) * 4
 					kgV24 := kgV3 * 4
 					kgV25 := ((((kgV22 + -1) * 4) + kgV23) + 4) - kgV23
@@ -3794,12 +4044,12 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 					kgV27 := min(kgV22, 1073741824)
 					kgV28 := kgV27 + -1
 					kgV29 := int64(n) * kgV23
-					kgV30 := (kgV28 * min(kgV26, 0)) + kgV29
+					kgV30 := (min(kgV26, 0) * kgV28) + kgV29
 					kgV31 := kgV23 - kgV30
 					kgV32 := (((kgV24 + (kgV28 * max(kgV26, 0))) + kgV29) + 4) - kgV30
 					kgV33 := ((kgV23 + (kgV28 * 4)) + 4) - kgV23
-					if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV23+kerngenOffset(kerngenData(y), kerngenData(x)))+kgV25)+-1) < uint64(((kgV24+4)+kgV25)+-1)) && (uint64(kgV26+536870912) < uint64(1073741825)) && !(uint64((kgV25+(kerngenOffset(kerngenData(y), kerngenData(a))+kgV31))+-1) < uint64((kgV25+kgV32)+-1)) && !(uint64(((kgV31+kerngenOffset(kerngenData(y), kerngenData(b)))+kgV33)+-1) < uint64((kgV32+kgV33)+-1)) && ((kgV20 | ((kgV15 | ((kgV2 | kgV3) | kgV14)) | kgV19)) >= 0) && (kgV27 >= 1)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					if !(!(uint64(((kgV23+kerngenOffset(kerngenData(y), kerngenData(x)))+kgV25)+-1) < uint64(((kgV24+4)+kgV25)+-1)) && (uint64(kgV26+536870912) < uint64(1073741825)) && !(uint64((kgV25+(kerngenOffset(kerngenData(y), kerngenData(a))+kgV31))+-1) < uint64((kgV25+kgV32)+-1)) && !(uint64(((kgV31+kerngenOffset(kerngenData(y), kerngenData(b)))+kgV33)+-1) < uint64((kgV32+kgV33)+-1)) && (kgV27 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					switch kgVariant {
@@ -3869,7 +4119,7 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 												kgV3 := (int64(n) * (-int64(i))) - int64(kgIndex2)
 												kgV4 := min(min(min(kgV1, min(kgV2, 130944)), (int64(len(a))+kgV3)), (int64(len(b)) + kgV3))
 												if !(((int64(kgIndex2) + (int64(i) * int64(n))) >= 0) && (kgV4 >= 16)) {
-													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 													break
 												}
 												var kgV5 int32
@@ -3924,7 +4174,7 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 							kgV2 := (int64(n) * (-int64(i))) - int64(kgIndex2)
 							kgV3 := min(min(min(kgV1, 130944), (int64(len(a))+kgV2)), (int64(len(b)) + kgV2))
 							if !(((int64(kgIndex2) + (int64(i) * int64(n))) >= 0) && (kgV3 >= 16)) {
-								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 								break
 							}
 							var kgV4 int32
@@ -4144,39 +4394,47 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 		return
 	}
 	var kgWait1, kgDelay1 int
+	var kgIdle1 int
 	var kgWait2, kgDelay2 int
 	{
 		kgRange1, kgIndex1 := (y), 0
 		kgWait1, kgDelay1 = 0, 0
+		kgIdle1 = 0
 		if kgVariant != 0 && (kgIndex1 < len(y)) {
 			kgV1 := int64(len(y)) - int64(kgIndex1)
-			if kgV1 >= 1 {
-				kgV2 := int64(len(values)) + -1
-				kgV3 := int64(len(cols)) + -1
-				kgV4 := int64(len(x)) + -1
-				kgV5 := kgV1 + -1
-				kgV6 := int64(kgIndex1) * 8
-				kgV7 := int64(kgIndex1) * 4
-				kgV8 := (((kgV5 * 8) + kgV6) + 8) - kgV6
-				if ((kgV4 | (kgV3 | (kgV2 | (int64(kgIndex1) + 1)))) >= 0) && !(uint64((kgV8+(kgV6+kerngenOffset(kerngenData(y), kerngenData(x))))+-1) < uint64((int64(len(x))*8+kgV8)+-1)) && !(uint64((kgV8+(kgV6+kerngenOffset(kerngenData(y), kerngenData(cols))))+-1) < uint64((int64(len(cols))*4+kgV8)+-1)) && !(uint64((kgV8+(kgV6+kerngenOffset(kerngenData(y), kerngenData(values))))+-1) < uint64((int64(len(values))*8+kgV8)+-1)) && !(uint64(((kerngenOffset(kerngenData(y), kerngenData(rowStart))+(kgV6-kgV7))+kgV8)+-1) < uint64((kgV8+((((kgV5*4)+kgV7)+8)-kgV7))+-1)) && (int64(len(x))*8 >= 8) && (int64(18744) >= kgV1) && (((int64(len(rowStart)) - int64(kgIndex1)) + -1) >= kgV1) {
-					kgV9 := uint32(min(kgV2, 2147483647))
-					kgV10 := uint32(min(kgV3, 2147483647))
-					kgV11 := uint32(min(kgV4, 2147483647))
-					var kgV12 int64
-					switch kgVariant {
-					case 1:
-						kgV12 = kerngen_SparseMul_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV9, int64(len(values)), kgV10, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV11, kerngenData(x), kerngenData(y))
-					case 2:
-						kgV12 = kerngen_SparseMul_1_avx2_c1(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV9, int64(len(values)), kgV10, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV11, kerngenData(x), kerngenData(y))
-					case 3:
-						kgV12 = kerngen_SparseMul_1_neon_c1(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV9, int64(len(values)), kgV10, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV11, kerngenData(x), kerngenData(y))
-					}
-					kgIndex1 = int(int64(kgIndex1) + kgV12)
-					if !(kgIndex1 < len(y)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 1 {
+				sparseMul(y, x, values, cols, rowStart)
+				return
+			}
+			if (kgV1 * 189) < 420 {
+				sparseMul(y, x, values, cols, rowStart)
+				return
+			}
+			kgV2 := int64(len(values)) + -1
+			kgV3 := int64(len(cols)) + -1
+			kgV4 := int64(len(x)) + -1
+			kgV5 := kgV1 + -1
+			kgV6 := int64(kgIndex1) * 8
+			kgV7 := int64(kgIndex1) * 4
+			kgV8 := (((kgV5 * 8) + kgV6) + 8) - kgV6
+			if !(uint64((kgV8+(kgV6+kerngenOffset(kerngenData(y), kerngenData(x))))+-1) < uint64((int64(len(x))*8+kgV8)+-1)) && !(uint64((kgV8+(kgV6+kerngenOffset(kerngenData(y), kerngenData(cols))))+-1) < uint64((int64(len(cols))*4+kgV8)+-1)) && !(uint64((kgV8+(kgV6+kerngenOffset(kerngenData(y), kerngenData(values))))+-1) < uint64((int64(len(values))*8+kgV8)+-1)) && !(uint64(((kerngenOffset(kerngenData(y), kerngenData(rowStart))+(kgV6-kgV7))+kgV8)+-1) < uint64((kgV8+((((kgV5*4)+kgV7)+8)-kgV7))+-1)) && ((kgV4 | (kgV3 | (kgV2 | (int64(kgIndex1) + 1)))) >= 0) && (int64(len(x))*8 >= 8) && (int64(18744) >= kgV1) && (((int64(len(rowStart)) - int64(kgIndex1)) + -1) >= kgV1) {
+				kgV9 := uint32(min(kgV2, 2147483647))
+				kgV10 := uint32(min(kgV3, 2147483647))
+				kgV11 := uint32(min(kgV4, 2147483647))
+				var kgV12 int64
+				switch kgVariant {
+				case 1:
+					kgV12 = kerngen_SparseMul_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV9, int64(len(values)), kgV10, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV11, kerngenData(x), kerngenData(y))
+				case 2:
+					kgV12 = kerngen_SparseMul_1_avx2_c1(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV9, int64(len(values)), kgV10, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV11, kerngenData(x), kerngenData(y))
+				case 3:
+					kgV12 = kerngen_SparseMul_1_neon_c1(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV9, int64(len(values)), kgV10, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV11, kerngenData(x), kerngenData(y))
 				}
+				kgIndex1 = int(int64(kgIndex1) + kgV12)
+				if !(kgIndex1 < len(y)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -4187,16 +4445,23 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 					if kgV1 < 1 {
 						break
 					}
+					if (kgV1 * 189) < 420 {
+						break
+					}
 					kgV2 := int64(len(values)) + -1
 					kgV3 := int64(len(cols)) + -1
 					kgV4 := int64(len(x)) + -1
 					kgV5 := min(kgV1, min(min(kgV1, 18744), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
+					if !((int64(len(x))*8 >= 8) && ((kgV4 | (kgV3 | (kgV2 | (int64(kgIndex1) + 1)))) >= 0) && (kgV5 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV6 := kgV5 + -1
 					kgV7 := int64(kgIndex1) * 8
 					kgV8 := int64(kgIndex1) * 4
 					kgV9 := (((kgV6 * 8) + kgV7) + 8) - kgV7
-					if !((int64(len(x))*8 >= 8) && !(uint64(((kerngenOffset(kerngenData(y), kerngenData(rowStart))+(kgV7-kgV8))+kgV9)+-1) < uint64((kgV9+((((kgV6*4)+kgV8)+8)-kgV8))+-1)) && !(uint64((kgV9+(kgV7+kerngenOffset(kerngenData(y), kerngenData(values))))+-1) < uint64((int64(len(values))*8+kgV9)+-1)) && !(uint64((kgV9+(kgV7+kerngenOffset(kerngenData(y), kerngenData(cols))))+-1) < uint64((int64(len(cols))*4+kgV9)+-1)) && !(uint64((kgV9+(kgV7+kerngenOffset(kerngenData(y), kerngenData(x))))+-1) < uint64((int64(len(x))*8+kgV9)+-1)) && ((kgV4 | (kgV3 | (kgV2 | (int64(kgIndex1) + 1)))) >= 0) && (kgV5 >= 1)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					if !(!(uint64(((kerngenOffset(kerngenData(y), kerngenData(rowStart))+(kgV7-kgV8))+kgV9)+-1) < uint64((kgV9+((((kgV6*4)+kgV8)+8)-kgV8))+-1)) && !(uint64((kgV9+(kgV7+kerngenOffset(kerngenData(y), kerngenData(values))))+-1) < uint64((int64(len(values))*8+kgV9)+-1)) && !(uint64((kgV9+(kgV7+kerngenOffset(kerngenData(y), kerngenData(cols))))+-1) < uint64((int64(len(cols))*4+kgV9)+-1)) && !(uint64((kgV9+(kgV7+kerngenOffset(kerngenData(y), kerngenData(x))))+-1) < uint64((int64(len(x))*8+kgV9)+-1))) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					kgV10 := uint32(min(kgV2, 2147483647))
@@ -4212,11 +4477,12 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 						kgV13 = kerngen_SparseMul_1_neon_c1(kgV5, int64(kgIndex1), kerngenData(rowStart), kgV10, int64(len(values)), kgV11, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV12, kerngenData(x), kerngenData(y))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV13)
+					kgIdle1 = 0
 					if kgV13 == kgV1 {
 						break
 					}
 					if kgV13 < kgV5 && kgV13 == 0 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV13)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV13 >= 8)
 						break
 					}
 					kerngenYield()
@@ -4225,56 +4491,99 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 					break
 				}
 			}
+			if kgIdle1++; kgIdle1 > 64 {
+				goto kgPlain1
+			}
 			r := kgIndex1
 			{
 				var s float64
-				kgWait2, kgDelay2 = 0, 0
-				for k := rowStart[r]; k < rowStart[r+1]; k++ {
-					if kgWait2--; kgWait2 < 0 {
-						kgWait2 = kerngenNever
-						for kgVariant != 0 {
-							kgV1 := int64(r) + 1
-							var kgV2 int32
-							if uint64(kgV1) < uint64(int64(len(rowStart))) {
-								kgV2 = *(*int32)(unsafe.Add(kerngenData(rowStart), (kgV1 * 4)))
-							}
-							kgV3 := int64(int32(k))
-							kgV4 := int64(kgV2) - kgV3
-							if kgV4 < 8 {
-								break
-							}
-							kgV5 := int64(len(x)) + -1
-							kgV6 := min(min(min(kgV4, 41088), (int64(len(values))-kgV3)), (int64(len(cols)) - kgV3))
-							if !((int64(len(x))*8 >= 8) && ((kgV5 | (kgV3 | (kgV1 | ((int64(len(rowStart)) - int64(r)) + -2)))) >= 0) && (kgV6 >= 8)) {
-								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-								break
-							}
-							kgV7 := uint32(min(kgV5, 2147483647))
-							var kgV8 int64
-							var kgV9 float64
-							switch kgVariant {
-							case 1:
-								kgV8, kgV9 = kerngen_SparseMul_2_avx512_c1(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
-							case 2:
-								kgV8, kgV9 = kerngen_SparseMul_2_avx2_c1(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
-							case 3:
-								kgV8, kgV9 = kerngen_SparseMul_2_neon_c4(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
-							}
-							s, k = float64(kgV9), int32(int32(k)+int32(kgV8))
-							if kgV8 == kgV4 {
-								break
-							}
-							if kgV8 < kgV6 {
-								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV8)
-								break
-							}
-							kerngenYield()
+				{
+					k := rowStart[r]
+					kgWait2 = 8 + kgDelay2
+					if kgVariant != 0 && (k < rowStart[r+1]) {
+						kgV1 := int64(r) + 1
+						var kgV2 int32
+						if uint64(kgV1) < uint64(int64(len(rowStart))) {
+							kgV2 = *(*int32)(unsafe.Add(kerngenData(rowStart), (kgV1 * 4)))
 						}
-						if !(k < rowStart[r+1]) {
-							break
+						kgV3 := int64(int32(k))
+						kgV4 := int64(kgV2) - kgV3
+						if kgV4 < 8 {
+							goto kgPlain2
 						}
 					}
+					for ; k < rowStart[r+1]; k++ {
+						if kgWait2--; kgWait2 < 0 {
+							for kgVariant != 0 {
+								kgV1 := int64(r) + 1
+								var kgV2 int32
+								if uint64(kgV1) < uint64(int64(len(rowStart))) {
+									kgV2 = *(*int32)(unsafe.Add(kerngenData(rowStart), (kgV1 * 4)))
+								}
+								kgV3 := int64(int32(k))
+								kgV4 := int64(kgV2) - kgV3
+								if kgV4 < 8 {
+									break
+								}
+								kgV5 := int64(len(x)) + -1
+								kgV6 := min(min(min(kgV4, 41088), (int64(len(values))-kgV3)), (int64(len(cols)) - kgV3))
+								if !((int64(len(x))*8 >= 8) && ((kgV5 | (kgV3 | (kgV1 | ((int64(len(rowStart)) - int64(r)) + -2)))) >= 0) && (kgV6 >= 8)) {
+									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+									break
+								}
+								kgV7 := uint32(min(kgV5, 2147483647))
+								var kgV8 int64
+								var kgV9 float64
+								switch kgVariant {
+								case 1:
+									kgV8, kgV9 = kerngen_SparseMul_2_avx512_c1(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
+								case 2:
+									kgV8, kgV9 = kerngen_SparseMul_2_avx2_c1(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
+								case 3:
+									kgV8, kgV9 = kerngen_SparseMul_2_neon_c4(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
+								}
+								s, k = float64(kgV9), int32(int32(k)+int32(kgV8))
+								if kgV8 >= 16 {
+									kgIdle1 = 0
+								}
+								if kgV8 == kgV4 {
+									kgDelay2 = 0
+									break
+								}
+								if kgV8 < kgV6 {
+									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV8 >= 16)
+									break
+								}
+								kgDelay2 = 0
+								kerngenYield()
+							}
+							if !(k < rowStart[r+1]) {
+								break
+							}
+							if kgWait2 < 0 {
+								goto kgPlain2
+							}
+						}
 
+						s += values[k] * x[cols[k]]
+					}
+					goto kgDone2
+				kgPlain2:
+					for ; k < rowStart[r+1]; k++ {
+						s += values[k] * x[cols[k]]
+					}
+				kgDone2:
+				}
+				y[r] = s
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			r := kgIndex1
+			{
+				var s float64
+				for k := rowStart[r]; k < rowStart[r+1]; k++ {
 					s += values[k] * x[cols[k]]
 				}
 				y[r] = s
@@ -4308,31 +4617,33 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 				if kgVariant != 0 && (kgIndex1 < len(y)) {
 					kgV1 := int64(len(y)) - int64(kgIndex1)
 					if kgV1 >= 1 {
-						kgV2 := int64(len(values)) + -1
-						kgV3 := int64(len(cols)) + -1
-						kgV4 := int64(len(x)) + -1
-						kgV5 := kgV1 + -1
-						kgV6 := int64(kgIndex1) * 8
-						kgV7 := int64(kgIndex1) * 4
-						kgV8 := (((kgV5 * 8) + kgV6) + 8) - kgV6
-						if ((kgV4 | (kgV3 | (kgV2 | (int64(kgIndex1) + 1)))) >= 0) && !(uint64((kgV8+(kgV6+kerngenOffset(kerngenData(y), kerngenData(x))))+-1) < uint64((int64(len(x))*8+kgV8)+-1)) && !(uint64((kgV8+(kgV6+kerngenOffset(kerngenData(y), kerngenData(cols))))+-1) < uint64((int64(len(cols))*4+kgV8)+-1)) && !(uint64((kgV8+(kgV6+kerngenOffset(kerngenData(y), kerngenData(values))))+-1) < uint64((int64(len(values))*8+kgV8)+-1)) && !(uint64(((kerngenOffset(kerngenData(y), kerngenData(rowStart))+(kgV6-kgV7))+kgV8)+-1) < uint64((kgV8+((((kgV5*4)+kgV7)+8)-kgV7))+-1)) && (int64(len(x))*8 >= 8) && (int64(18744) >= kgV1) && (((int64(len(rowStart)) - int64(kgIndex1)) + -1) >= kgV1) {
-							kgV9 := uint32(min(kgV2, 2147483647))
-							kgV10 := uint32(min(kgV3, 2147483647))
-							kgV11 := uint32(min(kgV4, 2147483647))
-							var kgV12 int64
-							switch kgVariant {
-							case 1:
-								kgV12 = kerngen_SparseMul_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV9, int64(len(values)), kgV10, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV11, kerngenData(x), kerngenData(y))
-							case 2:
-								kgV12 = kerngen_SparseMul_1_avx2_c1(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV9, int64(len(values)), kgV10, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV11, kerngenData(x), kerngenData(y))
-							case 3:
-								kgV12 = kerngen_SparseMul_1_neon_c1(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV9, int64(len(values)), kgV10, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV11, kerngenData(x), kerngenData(y))
+						if (kgV1 * 189) >= 420 {
+							kgV2 := int64(len(values)) + -1
+							kgV3 := int64(len(cols)) + -1
+							kgV4 := int64(len(x)) + -1
+							kgV5 := kgV1 + -1
+							kgV6 := int64(kgIndex1) * 8
+							kgV7 := int64(kgIndex1) * 4
+							kgV8 := (((kgV5 * 8) + kgV6) + 8) - kgV6
+							if !(uint64((kgV8+(kgV6+kerngenOffset(kerngenData(y), kerngenData(x))))+-1) < uint64((int64(len(x))*8+kgV8)+-1)) && !(uint64((kgV8+(kgV6+kerngenOffset(kerngenData(y), kerngenData(cols))))+-1) < uint64((int64(len(cols))*4+kgV8)+-1)) && !(uint64((kgV8+(kgV6+kerngenOffset(kerngenData(y), kerngenData(values))))+-1) < uint64((int64(len(values))*8+kgV8)+-1)) && !(uint64(((kerngenOffset(kerngenData(y), kerngenData(rowStart))+(kgV6-kgV7))+kgV8)+-1) < uint64((kgV8+((((kgV5*4)+kgV7)+8)-kgV7))+-1)) && ((kgV4 | (kgV3 | (kgV2 | (int64(kgIndex1) + 1)))) >= 0) && (int64(len(x))*8 >= 8) && (int64(18744) >= kgV1) && (((int64(len(rowStart)) - int64(kgIndex1)) + -1) >= kgV1) {
+								kgV9 := uint32(min(kgV2, 2147483647))
+								kgV10 := uint32(min(kgV3, 2147483647))
+								kgV11 := uint32(min(kgV4, 2147483647))
+								var kgV12 int64
+								switch kgVariant {
+								case 1:
+									kgV12 = kerngen_SparseMul_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV9, int64(len(values)), kgV10, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV11, kerngenData(x), kerngenData(y))
+								case 2:
+									kgV12 = kerngen_SparseMul_1_avx2_c1(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV9, int64(len(values)), kgV10, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV11, kerngenData(x), kerngenData(y))
+								case 3:
+									kgV12 = kerngen_SparseMul_1_neon_c1(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV9, int64(len(values)), kgV10, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV11, kerngenData(x), kerngenData(y))
+								}
+								kgIndex1 = int(int64(kgIndex1) + kgV12)
+								if !(kgIndex1 < len(y)) {
+									goto kgDone1
+								}
+								kgWait1 = 1
 							}
-							kgIndex1 = int(int64(kgIndex1) + kgV12)
-							if !(kgIndex1 < len(y)) {
-								goto kgDone1
-							}
-							kgWait1 = 1
 						}
 					}
 				}
@@ -4430,16 +4741,23 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 										if kgV2 < 1 {
 											break
 										}
+										if ((kgV2 * 189) < 420) && (kgLeft == 9223372036854775807) {
+											break
+										}
 										kgV3 := int64(len(values)) + -1
 										kgV4 := int64(len(cols)) + -1
 										kgV5 := int64(len(x)) + -1
 										kgV6 := min(kgV1, min(min(kgV2, 18744), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
+										if !((int64(len(x))*8 >= 8) && ((kgV5 | (kgV4 | (kgV3 | (int64(kgIndex1) + 1)))) >= 0) && (kgV6 >= 1)) {
+											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+											break
+										}
 										kgV7 := kgV6 + -1
 										kgV8 := int64(kgIndex1) * 8
 										kgV9 := int64(kgIndex1) * 4
 										kgV10 := (((kgV7 * 8) + kgV8) + 8) - kgV8
-										if !((int64(len(x))*8 >= 8) && !(uint64(((kerngenOffset(kerngenData(y), kerngenData(rowStart))+(kgV8-kgV9))+kgV10)+-1) < uint64((kgV10+((((kgV7*4)+kgV9)+8)-kgV9))+-1)) && !(uint64((kgV10+(kgV8+kerngenOffset(kerngenData(y), kerngenData(values))))+-1) < uint64((int64(len(values))*8+kgV10)+-1)) && !(uint64((kgV10+(kgV8+kerngenOffset(kerngenData(y), kerngenData(cols))))+-1) < uint64((int64(len(cols))*4+kgV10)+-1)) && !(uint64((kgV10+(kgV8+kerngenOffset(kerngenData(y), kerngenData(x))))+-1) < uint64((int64(len(x))*8+kgV10)+-1)) && ((kgV5 | (kgV4 | (kgV3 | (int64(kgIndex1) + 1)))) >= 0) && (kgV6 >= 1)) {
-											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+										if !(!(uint64(((kerngenOffset(kerngenData(y), kerngenData(rowStart))+(kgV8-kgV9))+kgV10)+-1) < uint64((kgV10+((((kgV7*4)+kgV9)+8)-kgV9))+-1)) && !(uint64((kgV10+(kgV8+kerngenOffset(kerngenData(y), kerngenData(values))))+-1) < uint64((int64(len(values))*8+kgV10)+-1)) && !(uint64((kgV10+(kgV8+kerngenOffset(kerngenData(y), kerngenData(cols))))+-1) < uint64((int64(len(cols))*4+kgV10)+-1)) && !(uint64((kgV10+(kgV8+kerngenOffset(kerngenData(y), kerngenData(x))))+-1) < uint64((int64(len(x))*8+kgV10)+-1))) {
+											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 											break
 										}
 										kgV11 := uint32(min(kgV3, 2147483647))
@@ -4460,7 +4778,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 											break
 										}
 										if kgV14 < kgV6 && kgV14 == 0 {
-											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV14)
+											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV14 >= 8)
 											break
 										}
 										kerngenYield()
@@ -4491,7 +4809,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 												kgV5 := int64(len(x)) + -1
 												kgV6 := min(min(min(kgV4, 41088), (int64(len(values))-kgV3)), (int64(len(cols)) - kgV3))
 												if !((int64(len(x))*8 >= 8) && ((kgV5 | (kgV3 | (kgV1 | ((int64(len(rowStart)) - int64(r)) + -2)))) >= 0) && (kgV6 >= 8)) {
-													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 													break
 												}
 												kgV7 := uint32(min(kgV5, 2147483647))
@@ -4510,7 +4828,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 													break
 												}
 												if kgV8 < kgV6 {
-													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV8)
+													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV8 >= 16)
 													break
 												}
 												kerngenYield()
@@ -4539,16 +4857,23 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 					if kgV1 < 1 {
 						break
 					}
+					if (kgV1 * 189) < 420 {
+						break
+					}
 					kgV2 := int64(len(values)) + -1
 					kgV3 := int64(len(cols)) + -1
 					kgV4 := int64(len(x)) + -1
 					kgV5 := min(kgV1, min(min(kgV1, 18744), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
+					if !((int64(len(x))*8 >= 8) && ((kgV4 | (kgV3 | (kgV2 | (int64(kgIndex1) + 1)))) >= 0) && (kgV5 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV6 := kgV5 + -1
 					kgV7 := int64(kgIndex1) * 8
 					kgV8 := int64(kgIndex1) * 4
 					kgV9 := (((kgV6 * 8) + kgV7) + 8) - kgV7
-					if !((int64(len(x))*8 >= 8) && !(uint64(((kerngenOffset(kerngenData(y), kerngenData(rowStart))+(kgV7-kgV8))+kgV9)+-1) < uint64((kgV9+((((kgV6*4)+kgV8)+8)-kgV8))+-1)) && !(uint64((kgV9+(kgV7+kerngenOffset(kerngenData(y), kerngenData(values))))+-1) < uint64((int64(len(values))*8+kgV9)+-1)) && !(uint64((kgV9+(kgV7+kerngenOffset(kerngenData(y), kerngenData(cols))))+-1) < uint64((int64(len(cols))*4+kgV9)+-1)) && !(uint64((kgV9+(kgV7+kerngenOffset(kerngenData(y), kerngenData(x))))+-1) < uint64((int64(len(x))*8+kgV9)+-1)) && ((kgV4 | (kgV3 | (kgV2 | (int64(kgIndex1) + 1)))) >= 0) && (kgV5 >= 1)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					if !(!(uint64(((kerngenOffset(kerngenData(y), kerngenData(rowStart))+(kgV7-kgV8))+kgV9)+-1) < uint64((kgV9+((((kgV6*4)+kgV8)+8)-kgV8))+-1)) && !(uint64((kgV9+(kgV7+kerngenOffset(kerngenData(y), kerngenData(values))))+-1) < uint64((int64(len(values))*8+kgV9)+-1)) && !(uint64((kgV9+(kgV7+kerngenOffset(kerngenData(y), kerngenData(cols))))+-1) < uint64((int64(len(cols))*4+kgV9)+-1)) && !(uint64((kgV9+(kgV7+kerngenOffset(kerngenData(y), kerngenData(x))))+-1) < uint64((int64(len(x))*8+kgV9)+-1))) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					kgV10 := uint32(min(kgV2, 2147483647))
@@ -4568,7 +4893,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 						break
 					}
 					if kgV13 < kgV5 && kgV13 == 0 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV13)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV13 >= 8)
 						break
 					}
 					kerngenYield()
@@ -4598,7 +4923,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 							kgV5 := int64(len(x)) + -1
 							kgV6 := min(min(min(kgV4, 41088), (int64(len(values))-kgV3)), (int64(len(cols)) - kgV3))
 							if !((int64(len(x))*8 >= 8) && ((kgV5 | (kgV3 | (kgV1 | ((int64(len(rowStart)) - int64(r)) + -2)))) >= 0) && (kgV6 >= 8)) {
-								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 								break
 							}
 							kgV7 := uint32(min(kgV5, 2147483647))
@@ -4617,7 +4942,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 								break
 							}
 							if kgV8 < kgV6 {
-								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV8)
+								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV8 >= 16)
 								break
 							}
 							kerngenYield()

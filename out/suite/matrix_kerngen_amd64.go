@@ -26,12 +26,12 @@ func kerngen_MatMul_2_avx512_c12(count_0 int64, index_1 int64, n_2 int64, i_3 in
 //go:noescape
 func kerngen_MatMul_2_avx2_c12(count_0 int64, index_1 int64, n_2 int64, i_3 int64, a_4 kerngenPointer, b_5 kerngenPointer, c_6 kerngenPointer) (done int64)
 
-// kerngen_MatMul_3_avx512_c1 is loop 3 as avx512: line 10 in 1 chain of 8 lanes, peel, masked tail.
+// kerngen_MatMul_3_avx512_c2 is loop 3 as avx512: line 10 in 2 chains of 8 lanes, unaligned, scalar tail.
 //
 //go:noescape
-func kerngen_MatMul_3_avx512_c1(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 kerngenPointer, j_6 int64, b_7 kerngenPointer) (done int64, carried1 float64)
+func kerngen_MatMul_3_avx512_c2(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 kerngenPointer, j_6 int64, b_7 kerngenPointer) (done int64, carried1 float64)
 
-// kerngen_MatMul_3_avx2_c4 is loop 3 as avx2: line 10 in 4 chains of 4 lanes, peel, masked tail.
+// kerngen_MatMul_3_avx2_c4 is loop 3 as avx2: line 10 in 4 chains of 4 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_MatMul_3_avx2_c4(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 kerngenPointer, j_6 int64, b_7 kerngenPointer) (done int64, carried1 float64)
@@ -102,7 +102,7 @@ func kerngen_Gesummv_2_avx2_c4(count_0 int64, ax_1 int32, bx_2 int32, index_3 in
 
 const kerngen_SparseMul_has_amd64 = true
 
-// kerngen_SparseMul_1_avx512_c1 is loop 1 as avx512: line 61 in 1 chain of 16 lanes, unaligned, masked tail.
+// kerngen_SparseMul_1_avx512_c1 is loop 1 as avx512: line 61 in 1 chain of 16 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_SparseMul_1_avx512_c1(count_0 int64, index_1 int64, rowStart_2 kerngenPointer, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, values_7 kerngenPointer, cols_8 kerngenPointer, value_9 uint32, x_10 kerngenPointer, y_11 kerngenPointer) (done int64)
@@ -112,12 +112,12 @@ func kerngen_SparseMul_1_avx512_c1(count_0 int64, index_1 int64, rowStart_2 kern
 //go:noescape
 func kerngen_SparseMul_1_avx2_c1(count_0 int64, index_1 int64, rowStart_2 kerngenPointer, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, values_7 kerngenPointer, cols_8 kerngenPointer, value_9 uint32, x_10 kerngenPointer, y_11 kerngenPointer) (done int64)
 
-// kerngen_SparseMul_2_avx512_c1 is loop 2 as avx512: line 61 in 1 chain of 16 lanes, unaligned, masked tail.
+// kerngen_SparseMul_2_avx512_c1 is loop 2 as avx512: line 61 in 1 chain of 16 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_SparseMul_2_avx512_c1(count_0 int64, s_1 float64, value_2 int64, values_3 kerngenPointer, cols_4 kerngenPointer, value_5 uint32, x_6 kerngenPointer) (done int64, carried1 float64)
 
-// kerngen_SparseMul_2_avx2_c1 is loop 2 as avx2: line 61 in 1 chain of 8 lanes, unaligned, masked tail.
+// kerngen_SparseMul_2_avx2_c1 is loop 2 as avx2: line 61 in 1 chain of 8 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_SparseMul_2_avx2_c1(count_0 int64, s_1 float64, value_2 int64, values_3 kerngenPointer, cols_4 kerngenPointer, value_5 uint32, x_6 kerngenPointer) (done int64, carried1 float64)

@@ -2599,91 +2599,129 @@ L28:
 	MOVQ      DX, CX
 	JMP       L27
 
-// func kerngen_MatMul_3_avx512_c1(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 uintptr, j_6 int64, b_7 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_MatMul_3_avx512_c1(SB), NOSPLIT, $88-80
-	// line 10 in 1 chain of 8 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         i_3+24(FP), CX
+// func kerngen_MatMul_3_avx512_c2(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 uintptr, j_6 int64, b_7 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_MatMul_3_avx512_c2(SB), NOSPLIT, $24-80
+	// line 10 in 2 chains of 8 lanes, unaligned, scalar tail
+	MOVQ         $+15, AX
+	KMOVQ        AX, K1
+	MOVQ         $+51, AX
+	KMOVQ        AX, K2
+	MOVQ         $+85, AX
+	KMOVQ        AX, K3
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-15, AX
+	MOVQ         n_4+32(FP), CX
 	SHLQ         $0x03, CX
-	MOVQ         n_4+32(FP), DX
-	IMULQ        DX, CX
-	MOVQ         index_2+16(FP), BX
-	LEAQ         (CX)(BX*8), CX
-	MOVQ         a_5+40(FP), BX
-	ADDQ         BX, CX
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+63, BX
-	MOVQ         count_0+0(FP), SI
-	MOVQ         $+0, DI
-	CMPQ         SI, $+192
-	CMOVQLT      DI, BX
-	MOVQ         DI, R8
+	MOVQ         index_2+16(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         n_4+32(FP), BX
+	IMULQ        BX, DX
+	MOVQ         j_6+48(FP), SI
+	LEAQ         (DX)(SI*8), DX
+	MOVQ         b_7+56(FP), SI
+	ADDQ         SI, DX
+	MOVQ         i_3+24(FP), SI
+	SHLQ         $0x03, SI
+	IMULQ        BX, SI
+	MOVQ         index_2+16(FP), DI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         a_5+40(FP), DI
+	ADDQ         DI, SI
+	MOVQ         BX, DI
+	SHLQ         $0x01, DI
+	IMUL3Q       $+3, BX, R8
+	MOVQ         BX, R9
+	SHLQ         $0x02, R9
+	IMUL3Q       $+5, BX, R10
+	IMUL3Q       $+6, BX, R11
+	IMUL3Q       $+7, BX, R12
+	MOVQ         $+0, R13
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         BX, $+8
-	JGE          L2
-
-L1:
-	MOVQ         DX, BX
-	SHLQ         $0x03, BX
-	VPBROADCASTQ BX, Z1
-	VPMULLQ      constants<>+0(SB), Z1, Z1
-	LEAQ         -7(SI), R9
-	IMULQ        AX, DX
-	MOVQ         j_6+48(FP), AX
-	LEAQ         (DX)(AX*8), AX
-	MOVQ         b_7+56(FP), DX
-	ADDQ         DX, AX
-	KXNORQ       K1, K1, K1
-	CMPQ         R8, R9
-	JGE          L5
+	VMOVDQA64    Z0, Z1
+	CMPQ         R13, AX
+	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
-L6:
-	// 1 chain of 8 lanes
-	MOVQ BX, DX
+L2:
+	// 2 chains of 8 lanes
+	MOVQ CX, R14
 
 	// s += a[i*n+k] * b[k*n+j]
-	IMULQ       R8, DX
-	ADDQ        AX, DX
-	KMOVW       K1, K2
-	VPXORQ      X2, X2, X2
-	VPGATHERQQ  (DX)(Z1*1), K2, Z2
-	VFMADD231PD (CX)(R8*8), Z2, Z0
-	ADDQ        $+8, R8
-	CMPQ        R8, R9
-	JLT         L6
+	IMULQ        R13, R14
+	ADDQ         DX, R14
+	VPBROADCASTQ (R14), Z2
+	VPBROADCASTQ (R14)(BX*8), Z3
+	VPBLENDMQ    Z2, Z3, K3, Z2
+	VPBROADCASTQ (R14)(DI*8), Z3
+	VPBROADCASTQ (R14)(R8*8), Z4
+	VPBLENDMQ    Z3, Z4, K3, Z3
+	VPBROADCASTQ (R14)(R9*8), Z4
+	VPBROADCASTQ (R14)(R10*8), Z5
+	VPBLENDMQ    Z4, Z5, K3, Z4
+	VPBROADCASTQ (R14)(R11*8), Z5
+	VPBROADCASTQ (R14)(R12*8), Z6
+	VPBLENDMQ    Z5, Z6, K3, Z5
+	LEAQ         8(R13), R14
+	IMULQ        CX, R14
+	ADDQ         DX, R14
+	VPBROADCASTQ (R14), Z6
+	VPBROADCASTQ (R14)(BX*8), Z7
+	VPBLENDMQ    Z6, Z7, K3, Z6
+	VPBROADCASTQ (R14)(DI*8), Z7
+	VPBROADCASTQ (R14)(R8*8), Z8
+	VPBLENDMQ    Z7, Z8, K3, Z7
+	VPBROADCASTQ (R14)(R9*8), Z8
+	VPBROADCASTQ (R14)(R10*8), Z9
+	VPBLENDMQ    Z8, Z9, K3, Z8
+	VPBROADCASTQ (R14)(R11*8), Z9
+	VPBROADCASTQ (R14)(R12*8), Z10
+	VPBLENDMQ    Z9, Z10, K3, Z9
+	VPBLENDMQ    Z2, Z3, K2, Z2
+	VPBLENDMQ    Z4, Z5, K2, Z3
+	VPBLENDMQ    Z6, Z7, K2, Z4
+	VPBLENDMQ    Z8, Z9, K2, Z5
+	VPBLENDMQ    Z2, Z3, K1, Z2
+	VPBLENDMQ    Z4, Z5, K1, Z3
+	VFMADD231PD  (SI)(R13*8), Z2, Z0
+	VFMADD231PD  64(SI)(R13*8), Z3, Z1
+	ADDQ         $+16, R13
+	CMPQ         R13, AX
+	JLT          L2
 
-L5:
-	CMPQ R8, SI
-	JGE  L7
+L1:
+	VADDPD Z1, Z0, Z0
+	MOVQ   count_0+0(FP), AX
+	ADDQ   $-7, AX
+	CMPQ   R13, AX
+	JGE    L3
 
-	// tail
-	MOVQ         SI, DX
-	SUBQ         R8, DX
-	VPBROADCASTQ DX, Z2
-	VMOVDQU64    constants<>+0(SB), Z3
-	VPCMPQ       $0x01, Z2, Z3, K1
-	LEAQ         (CX)(R8*8), DX
-	MOVQ         DX, R9
-	ANDQ         $+4095, R9
-	CMPQ         R9, $+4032
-	JGT          L10
+L4:
+	// 1 chain
+	MOVQ         CX, R14
+	IMULQ        R13, R14
+	ADDQ         DX, R14
+	VPBROADCASTQ (R14), Z1
+	VPBROADCASTQ (R14)(BX*8), Z2
+	VPBLENDMQ    Z1, Z2, K3, Z1
+	VPBROADCASTQ (R14)(DI*8), Z2
+	VPBROADCASTQ (R14)(R8*8), Z3
+	VPBLENDMQ    Z2, Z3, K3, Z2
+	VPBROADCASTQ (R14)(R9*8), Z3
+	VPBROADCASTQ (R14)(R10*8), Z4
+	VPBLENDMQ    Z3, Z4, K3, Z3
+	VPBROADCASTQ (R14)(R11*8), Z4
+	VPBROADCASTQ (R14)(R12*8), Z5
+	VPBLENDMQ    Z4, Z5, K3, Z4
+	VPBLENDMQ    Z1, Z2, K2, Z1
+	VPBLENDMQ    Z3, Z4, K2, Z2
+	VPBLENDMQ    Z1, Z2, K1, Z1
+	VFMADD231PD  (SI)(R13*8), Z1, Z0
+	ADDQ         $+8, R13
+	CMPQ         R13, AX
+	JLT          L4
 
-L9:
-	IMULQ       BX, R8
-	ADDQ        AX, R8
-	KMOVW       K1, K2
-	VPXORQ      X2, X2, X2
-	VPGATHERQQ  (R8)(Z1*1), K2, Z2
-	VMOVDQU64.Z (DX), K1, Z1
-	VFMADD213PD Z0, Z2, Z1
-	VPBLENDMQ   Z1, Z0, K1, Z0
-	MOVQ        SI, R8
-
-L7:
+L3:
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -2692,475 +2730,286 @@ L7:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	VPANDQ.BCST   words<>+8(SB), Z0, Z2
-	VCMPPD.BCST   $0x15, words<>+16(SB), Z2, K1
-	VCMPPD.BCST   $0x11, words<>+16(SB), Z2, K2
-	KMOVB         K1, DX
-	ANDQ          $+1, DX
-	CMPQ          DX, $+0
-	JNE           L12
+	MOVQ          count_0+0(FP), AX
+	CMPQ          R13, AX
+	JGE           L5
+	NOP
+	PCALIGN       $0x20
 
-L11:
-	MOVQ   R8, done+64(FP)
+L6:
+	// one at a time
+	// s += a[i*n+k] * b[k*n+j]
+	VPBROADCASTQ (SI)(R13*8), Z2
+	MOVQ         CX, BX
+	IMULQ        R13, BX
+	VPBROADCASTQ (DX)(BX*1), Z3
+	VFMADD231PD  Z3, Z2, Z0
+	ADDQ         $+1, R13
+	CMPQ         R13, AX
+	JLT          L6
+
+L5:
+	VPANDQ.BCST words<>+8(SB), Z0, Z2
+	VCMPPD.BCST $0x15, words<>+16(SB), Z2, K1
+	VCMPPD.BCST $0x11, words<>+16(SB), Z2, K2
+	KMOVB       K1, AX
+	ANDQ        $+1, AX
+	CMPQ        AX, $+0
+	JNE         L8
+
+L7:
+	MOVQ   R13, done+64(FP)
 	VMOVSD X0, carried1+72(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	KMOVB K2, R8
-	LEAQ  (SP), R11
-	COPY_LANES(MOVQ, 8, R8, R10, (R11), R12, R13, R14)
-	MOVQ  R11, R10
-	JMP   L3
-
-L2:
-	// head
-	SHRQ         $0x03, BX
-	LEAQ         -8(BX), R9
-	MOVQ         R9, R10
-	NEGQ         R10
-	VPBROADCASTQ R10, Z1
-	VMOVDQU64    constants<>+0(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	VPCMPQ       $0x05, Z1, Z2, K2
-	LEAQ         (CX)(R9*8), R10
-	MOVQ         R10, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4032
-	JGT          L4
-
-L3:
-	MOVQ         DX, R11
-	SHLQ         $0x03, R11
-	VPBROADCASTQ R11, Z1
-	VMOVDQU64.Z  (R10), K2, Z3
-	VPMULLQ      Z1, Z2, Z1
-	IMULQ        R11, R9
-	MOVQ         DX, R10
-	IMULQ        AX, R10
-	MOVQ         j_6+48(FP), R11
-	LEAQ         (R10)(R11*8), R10
-	MOVQ         b_7+56(FP), R12
-	ADDQ         R12, R10
-	ADDQ         R10, R9
-	KMOVW        K2, K3
-	VPXORQ       X4, X4, X4
-	VPGATHERQQ   (R9)(Z1*1), K3, Z4
-	VFMADD213PD  Z0, Z4, Z3
-	VPBLENDMQ    Z0, Z3, K1, Z0
-	MOVQ         BX, R8
-	JMP          L1
+L8:
+	// out of range when regrouped: again, in order
+	MOVQ DX, (SP)
+	MOVQ SI, 8(SP)
+	MOVQ CX, 16(SP)
+	MOVQ $+0, AX
+	CMPQ AX, R13
+	JGE  L9
 
 L10:
-	// a masked lane may lie in another page
-	KMOVB K1, R9
-	LEAQ  (SP), R10
-	COPY_LANES(MOVQ, 8, R9, DX, (R10), R11, R12, R13)
-	MOVQ  R10, DX
-	JMP   L9
-
-L12:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 64(SP)
-	MOVQ AX, 72(SP)
-	MOVQ BX, 80(SP)
-	CMPQ DI, R8
-	JGE  L13
-
-L14:
 	VCMPPD  $0x00, Z1, Z0, K1
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, AX
-	ANDQ    $+1, AX
-	CMPQ    AX, $+0
-	JNE     L13
-	LEAQ    64(DI), AX
-	MOVQ    R8, CX
-	CMPQ    CX, AX
-	CMOVQGT AX, CX
-	MOVQ    64(SP), DX
-	MOVQ    72(SP), BX
-	MOVQ    80(SP), SI
-	CMPQ    DI, CX
-	JGE     L15
+	KMOVB   K1, CX
+	ANDQ    $+1, CX
+	CMPQ    CX, $+0
+	JNE     L9
+	LEAQ    64(AX), CX
+	MOVQ    R13, DX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	MOVQ    (SP), BX
+	MOVQ    8(SP), SI
+	MOVQ    16(SP), DI
+	CMPQ    AX, DX
+	JGE     L11
 
-L16:
-	VPBROADCASTQ (DX)(DI*8), Z2
-	MOVQ         SI, R9
-	IMULQ        DI, R9
-	VPBROADCASTQ (BX)(R9*1), Z3
+L12:
+	VPBROADCASTQ (SI)(AX*8), Z2
+	MOVQ         DI, R8
+	IMULQ        AX, R8
+	VPBROADCASTQ (BX)(R8*1), Z3
 	VFMADD231PD  Z3, Z2, Z1
-	ADDQ         $+1, DI
-	CMPQ         DI, CX
-	JLT          L16
+	ADDQ         $+1, AX
+	CMPQ         AX, DX
+	JLT          L12
 
-L15:
-	MOVQ AX, DI
-	CMPQ DI, R8
-	JLT  L14
+L11:
+	MOVQ CX, AX
+	CMPQ AX, R13
+	JLT  L10
 
-L13:
+L9:
 	VCMPPD    $0x00, Z1, Z0, K1
 	KORB      K2, K1, K1
 	VPBLENDMQ Z0, Z1, K1, Z0
-	JMP       L11
+	JMP       L7
 
 // func kerngen_MatMul_3_avx2_c4(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 uintptr, j_6 int64, b_7 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_MatMul_3_avx2_c4(SB), NOSPLIT, $208-80
-	LEAQ 31(SP), R14
-	ANDQ $-32, R14
-
-	// line 10 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    i_3+24(FP), CX
+TEXT ·kerngen_MatMul_3_avx2_c4(SB), NOSPLIT, $24-80
+	// line 10 in 4 chains of 4 lanes, unaligned, scalar tail
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-15, AX
+	MOVQ    n_4+32(FP), CX
 	SHLQ    $0x03, CX
-	MOVQ    n_4+32(FP), DX
-	IMULQ   DX, CX
-	MOVQ    index_2+16(FP), BX
-	LEAQ    (CX)(BX*8), CX
-	MOVQ    a_5+40(FP), BX
-	ADDQ    BX, CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+31, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+96
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
+	MOVQ    index_2+16(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    n_4+32(FP), BX
+	IMULQ   BX, DX
+	MOVQ    j_6+48(FP), SI
+	LEAQ    (DX)(SI*8), DX
+	MOVQ    b_7+56(FP), SI
+	ADDQ    SI, DX
+	MOVQ    i_3+24(FP), SI
+	SHLQ    $0x03, SI
+	IMULQ   BX, SI
+	MOVQ    index_2+16(FP), DI
+	LEAQ    (SI)(DI*8), SI
+	MOVQ    a_5+40(FP), DI
+	ADDQ    DI, SI
+	MOVQ    BX, DI
+	SHLQ    $0x01, DI
+	IMUL3Q  $+3, BX, R8
+	MOVQ    $+0, R9
 	VMOVDQU constants<>+96(SB), Y0
-	CMPQ    BX, $+8
-	JGE     L2
-
-L1:
-	MOVQ         DX, BX
-	SHLQ         $0x03, BX
-	VMOVQ        BX, X1
-	VPBROADCASTQ X1, Y1
-	VPSRLQ       $0x20, Y1, Y2
-	VMOVDQU      constants<>+64(SB), Y3
-	VPSRLQ       $0x20, Y3, Y4
-	VPMULUDQ     Y4, Y1, Y4
-	VPMULUDQ     Y1, Y3, Y1
-	VPMULUDQ     Y2, Y3, Y2
-	VPADDQ       Y2, Y4, Y2
-	VPSLLQ       $0x20, Y2, Y2
-	VPADDQ       Y2, Y1, Y1
-	LEAQ         -15(SI), R9
-	IMULQ        DX, AX
-	MOVQ         j_6+48(FP), R10
-	LEAQ         (AX)(R10*8), AX
-	MOVQ         b_7+56(FP), R10
-	ADDQ         R10, AX
-	MOVQ         DX, R10
-	SHLQ         $0x01, R10
-	IMUL3Q       $+3, DX, R11
-	VMOVDQU      constants<>+96(SB), Y2
-	VMOVDQA      Y2, Y4
-	VMOVDQA      Y2, Y5
-	CMPQ         R8, R9
-	JGE          L7
+	VMOVDQA Y0, Y1
+	VMOVDQA Y0, Y2
+	VMOVDQA Y0, Y3
+	CMPQ    R9, AX
+	JGE     L1
 	NOP
-	PCALIGN      $0x20
+	PCALIGN $0x20
 
-L8:
+L2:
 	// 4 chains of 4 lanes
-	MOVQ BX, R12
+	MOVQ CX, R10
 
 	// s += a[i*n+k] * b[k*n+j]
-	IMULQ        R8, R12
-	ADDQ         AX, R12
-	VPBROADCASTQ (R12)(DX*8), Y6
-	VPBROADCASTQ (R12), Y7
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	VPBROADCASTQ (R10)(BX*8), Y4
+	VPBROADCASTQ (R10), Y5
+	VPBLENDD     $0x03, Y5, Y4, Y4
+	VPBROADCASTQ (R10)(R8*8), Y5
+	VPBROADCASTQ (R10)(DI*8), Y6
+	VPBLENDD     $0x3f, Y6, Y5, Y5
+	LEAQ         4(R9), R10
+	IMULQ        CX, R10
+	ADDQ         DX, R10
+	VPBROADCASTQ (R10)(BX*8), Y6
+	VPBROADCASTQ (R10), Y7
 	VPBLENDD     $0x03, Y7, Y6, Y6
-	VPBROADCASTQ (R12)(R11*8), Y7
-	VPBROADCASTQ (R12)(R10*8), Y8
+	VPBROADCASTQ (R10)(R8*8), Y7
+	VPBROADCASTQ (R10)(DI*8), Y8
 	VPBLENDD     $0x3f, Y8, Y7, Y7
-	LEAQ         4(R8), R12
-	IMULQ        BX, R12
-	ADDQ         AX, R12
-	VPBROADCASTQ (R12)(DX*8), Y8
-	VPBROADCASTQ (R12), Y9
+	LEAQ         8(R9), R10
+	IMULQ        CX, R10
+	ADDQ         DX, R10
+	VPBROADCASTQ (R10)(BX*8), Y8
+	VPBROADCASTQ (R10), Y9
 	VPBLENDD     $0x03, Y9, Y8, Y8
-	VPBROADCASTQ (R12)(R11*8), Y9
-	VPBROADCASTQ (R12)(R10*8), Y10
+	VPBROADCASTQ (R10)(R8*8), Y9
+	VPBROADCASTQ (R10)(DI*8), Y10
 	VPBLENDD     $0x3f, Y10, Y9, Y9
-	LEAQ         8(R8), R12
-	IMULQ        BX, R12
-	ADDQ         AX, R12
-	VPBROADCASTQ (R12)(DX*8), Y10
-	VPBROADCASTQ (R12), Y11
+	LEAQ         12(R9), R10
+	IMULQ        CX, R10
+	ADDQ         DX, R10
+	VPBROADCASTQ (R10)(BX*8), Y10
+	VPBROADCASTQ (R10), Y11
 	VPBLENDD     $0x03, Y11, Y10, Y10
-	VPBROADCASTQ (R12)(R11*8), Y11
-	VPBROADCASTQ (R12)(R10*8), Y12
+	VPBROADCASTQ (R10)(R8*8), Y11
+	VPBROADCASTQ (R10)(DI*8), Y12
 	VPBLENDD     $0x3f, Y12, Y11, Y11
-	LEAQ         12(R8), R12
-	IMULQ        BX, R12
-	ADDQ         AX, R12
-	VPBROADCASTQ (R12)(DX*8), Y12
-	VPBROADCASTQ (R12), Y13
-	VPBLENDD     $0x03, Y13, Y12, Y12
-	VPBROADCASTQ (R12)(R11*8), Y13
-	VPBROADCASTQ (R12)(R10*8), Y14
-	VPBLENDD     $0x3f, Y14, Y13, Y13
-	VPBLENDD     $0x0f, Y6, Y7, Y6
-	VPBLENDD     $0x0f, Y8, Y9, Y7
-	VPBLENDD     $0x0f, Y10, Y11, Y8
-	VPBLENDD     $0x0f, Y12, Y13, Y9
-	VFMADD231PD  (CX)(R8*8), Y6, Y2
-	VFMADD231PD  32(CX)(R8*8), Y7, Y4
-	VFMADD231PD  64(CX)(R8*8), Y8, Y5
-	VFMADD231PD  96(CX)(R8*8), Y9, Y0
-	ADDQ         $+16, R8
-	CMPQ         R8, R9
-	JLT          L8
+	VPBLENDD     $0x0f, Y4, Y5, Y4
+	VPBLENDD     $0x0f, Y6, Y7, Y5
+	VPBLENDD     $0x0f, Y8, Y9, Y6
+	VPBLENDD     $0x0f, Y10, Y11, Y7
+	VFMADD231PD  (SI)(R9*8), Y4, Y0
+	VFMADD231PD  32(SI)(R9*8), Y5, Y1
+	VFMADD231PD  64(SI)(R9*8), Y6, Y2
+	VFMADD231PD  96(SI)(R9*8), Y7, Y3
+	ADDQ         $+16, R9
+	CMPQ         R9, AX
+	JLT          L2
 
-L7:
-	LEAQ -3(SI), R9
-	CMPQ R8, R9
-	JGE  L9
+L1:
+	VADDPD Y2, Y0, Y0
+	VADDPD Y3, Y1, Y1
+	VADDPD Y1, Y0, Y0
+	MOVQ   count_0+0(FP), AX
+	ADDQ   $-3, AX
+	CMPQ   R9, AX
+	JGE    L3
 
-L10:
+L4:
 	// 1 chain
-	MOVQ         BX, R12
-	IMULQ        R8, R12
-	ADDQ         AX, R12
-	VPBROADCASTQ (R12)(DX*8), Y6
-	VPBROADCASTQ (R12), Y7
-	VPBLENDD     $0x03, Y7, Y6, Y6
-	VPBROADCASTQ (R12)(R11*8), Y7
-	VPBROADCASTQ (R12)(R10*8), Y8
-	VPBLENDD     $0x3f, Y8, Y7, Y7
-	VPBLENDD     $0x0f, Y6, Y7, Y6
-	VFMADD231PD  (CX)(R8*8), Y6, Y2
-	ADDQ         $+4, R8
-	VMOVDQA      Y2, Y6
-	VMOVDQA      Y4, Y2
-	VMOVDQA      Y5, Y4
-	VMOVDQA      Y0, Y5
-	VMOVDQA      Y6, Y0
-	CMPQ         R8, R9
-	JLT          L10
+	MOVQ         CX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	VPBROADCASTQ (R10)(BX*8), Y1
+	VPBROADCASTQ (R10), Y2
+	VPBLENDD     $0x03, Y2, Y1, Y1
+	VPBROADCASTQ (R10)(R8*8), Y2
+	VPBROADCASTQ (R10)(DI*8), Y3
+	VPBLENDD     $0x3f, Y3, Y2, Y2
+	VPBLENDD     $0x0f, Y1, Y2, Y1
+	VFMADD231PD  (SI)(R9*8), Y1, Y0
+	ADDQ         $+4, R9
+	CMPQ         R9, AX
+	JLT          L4
 
-L9:
-	CMPQ R8, SI
-	JGE  L11
-
-	// tail
-	MOVQ         SI, DX
-	SUBQ         R8, DX
-	VMOVQ        DX, X6
-	VPBROADCASTQ X6, Y6
-	VPCMPGTQ     Y3, Y6, Y3
-	LEAQ         (CX)(R8*8), DX
-	MOVQ         DX, R9
-	ANDQ         $+4095, R9
-	CMPQ         R9, $+4064
-	JGT          L14
-
-L13:
-	VPMASKMOVQ   (DX), Y3, Y6
-	IMULQ        BX, R8
-	VMOVMSKPD    Y3, DX
-	VPXOR        X7, X7, X7
-	CMPQ         DX, $+0
-	JEQ          L15
-	LEAQ         128(R14), R9
-	VMOVDQU      Y1, (R9)
-	TZCNTQ       DX, DX
-	MOVQ         (R9)(DX*8), DX
-	VMOVQ        DX, X8
-	VPBROADCASTQ X8, Y8
-	VBLENDVPD    Y3, Y1, Y8, Y1
-	VEXTRACTI128 $0x01, Y1, X8
-	VPSRLDQ      $0x08, X1, X9
-	VMOVQ        X1, DX
-	VMOVQ        X9, R9
-	VPSRLDQ      $0x08, X8, X1
-	VMOVQ        X8, R10
-	VMOVQ        X1, R11
-	ADDQ         AX, R8
-	VPBROADCASTQ (R8)(DX*1), Y1
-	VPBROADCASTQ (R8)(R9*1), Y8
-	VPBROADCASTQ (R8)(R10*1), Y9
-	VPBROADCASTQ (R8)(R11*1), Y10
-	VPBLENDD     $0x03, Y1, Y8, Y1
-	VPBLENDD     $0x3f, Y9, Y10, Y8
-	VPBLENDD     $0x0f, Y1, Y8, Y7
-
-L15:
-	VFMADD213PD Y2, Y7, Y6
-	VBLENDVPD   Y3, Y6, Y2, Y2
-	MOVQ        SI, R8
-
-L11:
-	VADDPD       Y0, Y4, Y0
-	VADDPD       Y2, Y5, Y1
-	VADDPD       Y1, Y0, Y0
+L3:
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	VPAND        constants<>+128(SB), Y0, Y2
-	VCMPPD       $0x15, constants<>+160(SB), Y2, Y3
-	VCMPPD       $0x11, constants<>+160(SB), Y2, Y2
-	VMOVMSKPD    Y3, DX
-	ANDQ         $+1, DX
-	CMPQ         DX, $+0
-	JNE          L18
+	MOVQ         count_0+0(FP), AX
+	CMPQ         R9, AX
+	JGE          L5
 
-L17:
-	MOVQ   R8, done+64(FP)
+L6:
+	// one at a time
+	VPBROADCASTQ (SI)(R9*8), Y2
+	MOVQ         CX, BX
+	IMULQ        R9, BX
+	VPBROADCASTQ (DX)(BX*1), Y3
+	VFMADD231PD  Y3, Y2, Y0
+	ADDQ         $+1, R9
+	CMPQ         R9, AX
+	JLT          L6
+
+L5:
+	VPAND     constants<>+128(SB), Y0, Y2
+	VCMPPD    $0x15, constants<>+160(SB), Y2, Y3
+	VCMPPD    $0x11, constants<>+160(SB), Y2, Y2
+	VMOVMSKPD Y3, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L8
+
+L7:
+	MOVQ   R9, done+64(FP)
 	VMOVSD X0, carried1+72(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	MOVQ      AX, 32(R14)
-	VMOVMSKPD Y2, R8
-	LEAQ      (R14), R11
-	COPY_LANES(MOVQ, 8, R8, R10, (R11), R12, R13, AX)
-	MOVQ      R11, R10
-	MOVQ      32(R14), AX
-	JMP       L3
-
-L2:
-	// head
-	MOVQ         AX, 32(R14)
-	MOVQ         CX, 96(R14)
-	SHRQ         $0x03, BX
-	LEAQ         -4(BX), R9
-	MOVQ         R9, R10
-	NEGQ         R10
-	VMOVQ        R10, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+64(SB), Y1, Y1
-	VPXOR        constants<>+192(SB), Y1, Y2
-	LEAQ         (CX)(R9*8), R10
-	MOVQ         R10, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4064
-	JGT          L4
-
-L3:
-	MOVQ         DX, R11
-	SHLQ         $0x03, R11
-	VMOVQ        R11, X3
-	VPBROADCASTQ X3, Y3
-	VPMASKMOVQ   (R10), Y2, Y4
-	VPSRLQ       $0x20, Y3, Y5
-	VMOVDQU      constants<>+64(SB), Y6
-	VPSRLQ       $0x20, Y6, Y7
-	VPMULUDQ     Y7, Y3, Y7
-	VPMULUDQ     Y3, Y6, Y3
-	VPMULUDQ     Y5, Y6, Y5
-	VPADDQ       Y5, Y7, Y5
-	VPSLLQ       $0x20, Y5, Y5
-	VPADDQ       Y5, Y3, Y3
-	MOVQ         DX, R10
-	IMULQ        AX, R10
-	MOVQ         j_6+48(FP), R12
-	LEAQ         (R10)(R12*8), R10
-	IMULQ        R11, R9
-	VMOVMSKPD    Y2, R11
-	VPXOR        X0, X0, X0
-	CMPQ         R11, $+0
-	JEQ          L5
-	LEAQ         64(R14), R8
-	VMOVDQU      Y3, (R8)
-	TZCNTQ       R11, R11
-	MOVQ         (R8)(R11*8), R8
-	VMOVQ        R8, X2
-	VPBROADCASTQ X2, Y2
-	VBLENDVPD    Y1, Y2, Y3, Y2
-	VEXTRACTI128 $0x01, Y2, X3
-	VPSRLDQ      $0x08, X2, X5
-	VMOVQ        X2, R8
-	VMOVQ        X5, R11
-	VPSRLDQ      $0x08, X3, X2
-	VMOVQ        X3, R13
-	VMOVQ        X2, AX
-	MOVQ         b_7+56(FP), CX
-	ADDQ         CX, R10
-	ADDQ         R10, R9
-	VPBROADCASTQ (R9)(R8*1), Y2
-	VPBROADCASTQ (R9)(R11*1), Y3
-	VPBROADCASTQ (R9)(R13*1), Y5
-	VPBROADCASTQ (R9)(AX*1), Y7
-	VPBLENDD     $0x03, Y2, Y3, Y2
-	VPBLENDD     $0x3f, Y5, Y7, Y3
-	VPBLENDD     $0x0f, Y2, Y3, Y0
-	MOVQ         32(R14), AX
-	MOVQ         96(R14), CX
-
-L5:
-	VFMADD213PD constants<>+96(SB), Y0, Y4
-	VBLENDVPD   Y1, constants<>+96(SB), Y4, Y0
-	MOVQ        BX, R8
-	JMP         L1
-
-L14:
-	// a masked lane may lie in another page
-	VMOVMSKPD Y3, R9
-	LEAQ      (R14), R10
-	COPY_LANES(MOVQ, 8, R9, DX, (R10), R11, R12, R13)
-	MOVQ      R10, DX
-	JMP       L13
-
-L18:
+L8:
 	// out of range when regrouped: again, in order
-	MOVQ CX, 96(R14)
-	MOVQ AX, 160(R14)
-	MOVQ BX, 168(R14)
-	CMPQ DI, R8
-	JGE  L19
+	MOVQ DX, (SP)
+	MOVQ SI, 8(SP)
+	MOVQ CX, 16(SP)
+	MOVQ $+0, AX
+	CMPQ AX, R9
+	JGE  L9
 
-L20:
+L10:
 	VCMPPD    $0x00, Y1, Y0, Y3
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, AX
-	ANDQ      $+1, AX
-	CMPQ      AX, $+0
-	JNE       L19
-	LEAQ      64(DI), AX
-	MOVQ      R8, CX
-	CMPQ      CX, AX
-	CMOVQGT   AX, CX
-	MOVQ      96(R14), DX
-	MOVQ      160(R14), BX
-	MOVQ      168(R14), SI
-	CMPQ      DI, CX
-	JGE       L21
+	VMOVMSKPD Y3, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
+	JNE       L9
+	LEAQ      64(AX), CX
+	MOVQ      R9, DX
+	CMPQ      DX, CX
+	CMOVQGT   CX, DX
+	MOVQ      (SP), BX
+	MOVQ      8(SP), SI
+	MOVQ      16(SP), DI
+	CMPQ      AX, DX
+	JGE       L11
 
-L22:
-	VPBROADCASTQ (DX)(DI*8), Y3
-	MOVQ         SI, R9
-	IMULQ        DI, R9
-	VPBROADCASTQ (BX)(R9*1), Y4
+L12:
+	VPBROADCASTQ (SI)(AX*8), Y3
+	MOVQ         DI, R8
+	IMULQ        AX, R8
+	VPBROADCASTQ (BX)(R8*1), Y4
 	VFMADD231PD  Y4, Y3, Y1
-	ADDQ         $+1, DI
-	CMPQ         DI, CX
-	JLT          L22
+	ADDQ         $+1, AX
+	CMPQ         AX, DX
+	JLT          L12
 
-L21:
-	MOVQ AX, DI
-	CMPQ DI, R8
-	JLT  L20
+L11:
+	MOVQ CX, AX
+	CMPQ AX, R9
+	JLT  L10
 
-L19:
+L9:
 	VCMPPD    $0x00, Y1, Y0, Y3
 	VPOR      Y3, Y2, Y2
 	VBLENDVPD Y2, Y0, Y1, Y0
-	JMP       L17
+	JMP       L7
 
 // func kerngen_Gemm_1_avx512_r4_c4(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, i_8 int64, cols_9 int64, depth_10 int64, c_11 uintptr, beta_12 int32, a_13 uintptr, alpha_14 int32, b_15 uintptr) (done int64)
 TEXT ·kerngen_Gemm_1_avx512_r4_c4(SB), $472-136
@@ -3174,7 +3023,7 @@ TEXT ·kerngen_Gemm_1_avx512_r4_c4(SB), $472-136
 	SUBQ         CX, DX
 	MOVLQSX      DX, CX
 	VPBROADCASTD CX, Z0
-	VMOVDQU64    constants<>+224(SB), Z1
+	VMOVDQU64    constants<>+192(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
 	MOVQ         cols_9+72(FP), CX
 	SHLQ         $0x02, CX
@@ -4657,7 +4506,7 @@ L1:
 	VMOVQ        AX, X1
 	VPBROADCASTD X1, Y1
 	VMOVDQU      Y1, 64(R14)
-	VPCMPGTD     constants<>+288(SB), Y0, Y0
+	VPCMPGTD     constants<>+256(SB), Y0, Y0
 	VMOVDQU      Y0, 160(R14)
 	MOVQ         rows_3+24(FP), AX
 	ADDQ         $-1, AX
@@ -5590,7 +5439,7 @@ L5:
 	SUBQ         BX, CX
 	MOVLQSX      CX, CX
 	VPBROADCASTD CX, Z1
-	VMOVDQU64    constants<>+224(SB), Z2
+	VMOVDQU64    constants<>+192(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
 	LEAQ         (AX)(BX*4), AX
 	MOVQ         AX, CX
@@ -5622,7 +5471,7 @@ L2:
 	SHRQ         $0x02, CX
 	MOVLQSX      CX, DI
 	VPBROADCASTD DI, Z1
-	VMOVDQU64    constants<>+224(SB), Z2
+	VMOVDQU64    constants<>+192(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
 	VMOVDQU32    Z0, K1, (AX)
 	MOVQ         CX, BX
@@ -5959,7 +5808,7 @@ L13:
 	SUBQ         R11, R12
 	MOVLQSX      R12, R12
 	VPBROADCASTD R12, Z0
-	VMOVDQU64    constants<>+224(SB), Z1
+	VMOVDQU64    constants<>+192(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
 	LEAQ         (BX)(R11*4), BX
 	MOVQ         BX, R12
@@ -6369,7 +6218,7 @@ L17:
 	MOVLQSX      R12, R12
 	VMOVQ        R12, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+288(SB), Y0, Y0
+	VPCMPGTD     constants<>+256(SB), Y0, Y0
 	LEAQ         (BX)(R11*4), BX
 	MOVQ         BX, R12
 	ANDQ         $+4095, R12
@@ -6534,7 +6383,7 @@ L5:
 	SUBQ         DI, AX
 	MOVLQSX      AX, AX
 	VPBROADCASTD AX, Z1
-	VMOVDQU64    constants<>+224(SB), Z2
+	VMOVDQU64    constants<>+192(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
 	LEAQ         (DX)(DI*4), AX
 	MOVQ         AX, DX
@@ -6581,7 +6430,7 @@ L2:
 	SHRQ         $0x02, BX
 	MOVLQSX      BX, AX
 	VPBROADCASTD AX, Z1
-	VMOVDQU64    constants<>+224(SB), Z2
+	VMOVDQU64    constants<>+192(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
 	VPADDD       (CX), Z0, Z0
 	VMOVDQU32    Z0, K1, (CX)
@@ -6716,7 +6565,7 @@ TEXT ·kerngen_Gesummv_1_avx512_r4_c1(SB), NOSPLIT, $184-80
 	SUBQ         CX, DX
 	MOVLQSX      DX, CX
 	VPBROADCASTD CX, Z0
-	VMOVDQU64    constants<>+224(SB), Z1
+	VMOVDQU64    constants<>+192(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
 	MOVQ         count_0+0(FP), CX
 	ADDQ         $-3, CX
@@ -7456,7 +7305,7 @@ TEXT ·kerngen_Gesummv_1_avx2_r4_c1(SB), NOSPLIT, $312-80
 	MOVLQSX      DX, CX
 	VMOVQ        CX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+288(SB), Y0, Y0
+	VPCMPGTD     constants<>+256(SB), Y0, Y0
 	VMOVDQU      Y0, 64(R14)
 	MOVQ         count_0+0(FP), CX
 	ADDQ         $-3, CX
@@ -8289,7 +8138,7 @@ L5:
 	MOVLQSX      DI, AX
 	VPBROADCASTD AX, Z4
 	VPMULLD      (DX)(SI*4), Z2, Z2
-	VMOVDQU64    constants<>+224(SB), Z5
+	VMOVDQU64    constants<>+192(SB), Z5
 	VPCMPD       $0x05, Z4, Z5, K1
 	VPADDD       Z3, Z0, K1, Z0
 	VPADDD       Z2, Z1, K1, Z1
@@ -8341,7 +8190,7 @@ L2:
 	MOVQ         b_8+56(FP), R9
 	ADDQ         R9, AX
 	VPMULLD      (AX)(R10*1), Z2, Z2
-	VMOVDQU64    constants<>+224(SB), Z5
+	VMOVDQU64    constants<>+192(SB), Z5
 	VPCMPD       $0x01, Z4, Z5, K1
 	VMOVDQU32.Z  Z3, K1, Z0
 	VMOVDQU32.Z  Z2, K1, Z1
@@ -8459,7 +8308,7 @@ L5:
 	VMOVQ        AX, X4
 	VPBROADCASTD X4, Y4
 	VPMULLD      (DX)(SI*4), Y2, Y2
-	VPCMPGTD     constants<>+288(SB), Y4, Y4
+	VPCMPGTD     constants<>+256(SB), Y4, Y4
 	VPADDD       Y3, Y0, Y3
 	VPADDD       Y2, Y1, Y2
 	VBLENDVPS    Y4, Y0, Y3, Y0
@@ -8509,266 +8358,300 @@ L2:
 	MOVQ         b_8+56(FP), R9
 	ADDQ         R9, AX
 	VPMULLD      (AX)(R10*1), Y2, Y2
-	VPCMPGTD     constants<>+288(SB), Y4, Y4
+	VPCMPGTD     constants<>+256(SB), Y4, Y4
 	VPAND        Y4, Y3, Y0
 	VPAND        Y4, Y2, Y1
 	MOVQ         BX, DI
 	JMP          L1
 
 // func kerngen_SparseMul_1_avx512_c1(count_0 int64, index_1 int64, rowStart_2 uintptr, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, values_7 uintptr, cols_8 uintptr, value_9 uint32, x_10 uintptr, y_11 uintptr) (done int64)
-TEXT ·kerngen_SparseMul_1_avx512_c1(SB), NOSPLIT, $264-104
-	// line 61 in 1 chain of 16 lanes, unaligned, masked tail
-	MOVLQZX      value_9+72(FP), AX
-	VPBROADCASTD AX, Z0
-	MOVQ         rowStart_2+16(FP), CX
-	MOVQ         index_1+8(FP), DX
-	LEAQ         (CX)(DX*4), CX
-	MOVQ         CX, 224(SP)
-	MOVQ         y_11+88(FP), BX
-	LEAQ         (BX)(DX*8), DX
-	MOVQ         DX, 256(SP)
-	MOVQ         $+0, BX
-	MOVQ         $+0, SI
+TEXT ·kerngen_SparseMul_1_avx512_c1(SB), NOSPLIT, $112-104
+	// line 61 in 1 chain of 16 lanes, unaligned, scalar tail
+	MOVQ         rowStart_2+16(FP), AX
+	MOVQ         index_1+8(FP), CX
+	LEAQ         (AX)(CX*4), AX
+	MOVQ         AX, (SP)
+	MOVQ         y_11+88(FP), DX
+	LEAQ         (DX)(CX*8), CX
+	MOVQ         CX, 104(SP)
+	MOVQ         $+0, CX
+	MOVQ         $+0, DX
 	MOVQ         count_0+0(FP), AX
-	MOVQ         x_10+80(FP), DX
-	VPXORQ       X1, X1, X1
-	VMOVDQU64    constants<>+224(SB), Z2
-	VPBROADCASTQ words<>+16(SB), Z3
-	VPBROADCASTQ words<>+8(SB), Z4
-	KXNORQ       K1, K1, K1
-	CMPQ         BX, AX
+	VPXORQ       X0, X0, X0
+	VPBROADCASTQ words<>+16(SB), Z1
+	VPBROADCASTQ words<>+8(SB), Z2
+	CMPQ         CX, AX
 	JGE          L1
 
 L2:
-	CMPQ    SI, $+19803
+	MOVQ    CX, 16(SP)
+	MOVQ    DX, 24(SP)
+	CMPQ    DX, $+19803
 	JGT     L1
-	MOVLQSX (CX)(BX*4), DI
-	MOVLQSX 4(CX)(BX*4), R8
-	SUBQ    DI, R8
-	LEAQ    -1(R8), R9
-	MOVL    DI, R10
-	ADDQ    DI, R9
-	CMPQ    R8, $+0
+	MOVQ    (SP), BX
+	MOVLQSX (BX)(CX*4), SI
+	MOVQ    SI, 56(SP)
+	MOVLQSX 4(BX)(CX*4), DI
+	SUBQ    SI, DI
+	LEAQ    -1(DI), R8
+	MOVL    SI, R9
+	ADDQ    SI, R8
+	CMPQ    DI, $+0
 	JLE     L3
-	MOVLQZX value_3+24(FP), R11
-	CMPQ    R11, R10
+	MOVLQZX value_3+24(FP), R10
+	CMPQ    R10, R9
 	JCS     L1
-	MOVQ    valuesLen_4+32(FP), R12
-	CMPQ    R9, R12
+	MOVQ    valuesLen_4+32(FP), R11
+	CMPQ    R8, R11
 	JCC     L1
-	MOVLQZX value_5+40(FP), R13
-	CMPQ    R13, R10
+	MOVLQZX value_5+40(FP), R12
+	CMPQ    R12, R9
 	JCS     L1
-	MOVQ    colsLen_6+48(FP), R10
-	CMPQ    R9, R10
+	MOVQ    colsLen_6+48(FP), R9
+	CMPQ    R8, R9
 	JCC     L1
 
 L3:
-	CMPQ      R8, $+19803
-	JGT       L1
-	MOVQ      $+0, R9
-	CMPQ      R8, R9
-	CMOVQLT   R9, R8
-	MOVQ      R8, (SP)
-	LEAQ      -15(R8), R10
-	MOVQ      cols_8+64(FP), R11
-	LEAQ      (R11)(DI*4), R12
-	MOVQ      values_7+56(FP), R13
-	LEAQ      (R13)(DI*8), DI
-	MOVQ      R9, R8
-	VMOVDQA64 Z1, Z5
-	VMOVDQA64 Z1, Z6
-	MOVQ      SI, R14
-	CMPQ      R8, R10
-	JGE       L5
+	CMPQ         DI, $+19803
+	JGT          L1
+	MOVQ         $+0, R8
+	CMPQ         DI, R8
+	CMOVQLT      R8, DI
+	MOVQ         DI, 64(SP)
+	MOVQ         R8, R9
+	VMOVDQA64    Z0, Z3
+	MOVQ         DX, R10
+	CMPQ         DI, $+16
+	JLT          L5
+	MOVLQZX      value_9+72(FP), R11
+	VPBROADCASTD R11, Z4
+	MOVQ         $+15, R12
+	KMOVQ        R12, K1
+	MOVQ         $+51, R13
+	KMOVQ        R13, K2
+	MOVQ         $+85, R14
+	KMOVQ        R14, K3
+	LEAQ         -15(DI), R9
+	MOVQ         R9, 48(SP)
+	MOVQ         cols_8+64(FP), R10
+	LEAQ         (R10)(SI*4), R12
+	MOVQ         R12, 8(SP)
+	MOVQ         values_7+56(FP), R13
+	LEAQ         (R13)(SI*8), R14
+	MOVQ         R14, 32(SP)
+	VMOVDQA64    Z0, Z3
+	VMOVDQA64    Z0, Z5
+	CMPQ         R8, R9
+	JGE          L7
 
-L6:
+L8:
 	// 1 chain of 16 lanes
-	VMOVDQU64     (R12)(R8*4), Z7
-	VEXTRACTI64X4 $0x01, Z7, Y8
-	VPCMPUD       $0x01, Z7, Z0, K2
-	KORTESTW      K2, K2
-	JNE           L1
-	KMOVW         K1, K2
-	VPXORQ        X9, X9, X9
-	VPGATHERDQ    (DX)(Y7*8), K2, Z9
-	KMOVW         K1, K2
-	VPXORQ        X7, X7, X7
-	VPGATHERDQ    (DX)(Y8*8), K2, Z7
-	VFMADD231PD   (DI)(R8*8), Z9, Z5
-	VFMADD231PD   64(DI)(R8*8), Z7, Z6
-	ADDQ          $+16, R8
-	CMPQ          R8, R10
-	JLT           L6
-
-L5:
-	MOVQ (SP), R10
-	CMPQ R8, R10
-	JGE  L7
-
-	// tail
-	MOVQ         R10, AX
-	SUBQ         R8, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z7
-	VPCMPD       $0x01, Z7, Z2, K2
-	LEAQ         (R12)(R8*4), AX
-	MOVQ         AX, CX
-	ANDQ         $+4095, CX
-	CMPQ         CX, $+4032
-	JGT          L10
-
-L9:
-	VMOVDQU32.Z (AX), K2, Z7
-	KSHIFTRW    $0x08, K2, K3
-	VPCMPUD     $0x01, Z7, Z0, K2, K4
-	KORTESTW    K4, K4
-	JNE         L1
-	LEAQ        (DI)(R8*8), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+3968
-	JGT         L12
-
-L11:
-	VEXTRACTI64X4 $0x01, Z7, Y8
-	KMOVW         K2, K4
-	VPXORQ        X9, X9, X9
-	VPGATHERDQ    (DX)(Y7*8), K4, Z9
-	KMOVW         K3, K4
-	VPXORQ        X7, X7, X7
-	VPGATHERDQ    (DX)(Y8*8), K4, Z7
-	VMOVDQU64.Z   (AX), K2, Z8
-	VMOVDQU64.Z   64(AX), K3, Z10
-	VFMADD213PD   Z5, Z9, Z8
-	VPBLENDMQ     Z8, Z5, K2, Z5
-	VFMADD213PD   Z6, Z7, Z10
-	VPBLENDMQ     Z10, Z6, K3, Z6
-	MOVQ          R10, R8
-	MOVQ          count_0+0(FP), AX
-	MOVQ          224(SP), CX
+	MOVQ         DX, 40(SP)
+	MOVQ         8(SP), AX
+	VPCMPUD      $0x01, (AX)(R8*4), Z4, K4
+	KORTESTW     K4, K4
+	JNE          L9
+	MOVQ         (AX)(R8*4), CX
+	MOVQ         8(AX)(R8*4), BX
+	MOVQ         16(AX)(R8*4), SI
+	MOVQ         24(AX)(R8*4), DI
+	MOVQ         32(AX)(R8*4), R10
+	MOVQ         40(AX)(R8*4), R11
+	MOVQ         48(AX)(R8*4), R12
+	MOVQ         56(AX)(R8*4), R13
+	MOVLQSX      CX, R14
+	SARQ         $0x20, CX
+	MOVLQSX      BX, AX
+	SARQ         $0x20, BX
+	MOVLQSX      SI, DX
+	MOVQ         x_10+80(FP), R9
+	VPBROADCASTQ (R9)(R14*8), Z6
+	SARQ         $0x20, SI
+	MOVLQSX      DI, R14
+	VPBROADCASTQ (R9)(CX*8), Z7
+	SARQ         $0x20, DI
+	MOVLQSX      R10, CX
+	VPBROADCASTQ (R9)(AX*8), Z8
+	SARQ         $0x20, R10
+	MOVLQSX      R11, AX
+	VPBROADCASTQ (R9)(BX*8), Z9
+	SARQ         $0x20, R11
+	MOVLQSX      R12, BX
+	VPBROADCASTQ (R9)(DX*8), Z10
+	SARQ         $0x20, R12
+	MOVLQSX      R13, DX
+	VPBROADCASTQ (R9)(SI*8), Z11
+	SARQ         $0x20, R13
+	VPBROADCASTQ (R9)(R14*8), Z12
+	VPBROADCASTQ (R9)(DI*8), Z13
+	VPBROADCASTQ (R9)(CX*8), Z14
+	VPBROADCASTQ (R9)(R10*8), Z15
+	VPBROADCASTQ (R9)(AX*8), Z16
+	VPBROADCASTQ (R9)(R11*8), Z17
+	VPBROADCASTQ (R9)(BX*8), Z18
+	VPBROADCASTQ (R9)(R12*8), Z19
+	VPBROADCASTQ (R9)(DX*8), Z20
+	VPBROADCASTQ (R9)(R13*8), Z21
+	VPBLENDMQ    Z6, Z7, K3, Z6
+	VPBLENDMQ    Z8, Z9, K3, Z7
+	VPBLENDMQ    Z10, Z11, K3, Z8
+	VPBLENDMQ    Z6, Z7, K2, Z6
+	VPBLENDMQ    Z12, Z13, K3, Z7
+	VPBLENDMQ    Z14, Z15, K3, Z9
+	VPBLENDMQ    Z8, Z7, K2, Z7
+	VPBLENDMQ    Z16, Z17, K3, Z8
+	VPBLENDMQ    Z6, Z7, K1, Z6
+	VPBLENDMQ    Z18, Z19, K3, Z7
+	VPBLENDMQ    Z9, Z8, K2, Z8
+	MOVQ         32(SP), AX
+	VFMADD231PD  (AX)(R8*8), Z6, Z3
+	VPBLENDMQ    Z20, Z21, K3, Z6
+	VPBLENDMQ    Z7, Z6, K2, Z6
+	VPBLENDMQ    Z8, Z6, K1, Z6
+	VFMADD231PD  64(AX)(R8*8), Z6, Z5
+	ADDQ         $+16, R8
+	MOVQ         40(SP), DX
+	MOVQ         48(SP), R9
+	CMPQ         R8, R9
+	JLT          L8
 
 L7:
-	VADDPD        Z6, Z5, Z5
-	VEXTRACTI64X4 $0x01, Z5, Y6
-	VADDPD        Z6, Z5, Z5
-	VALIGND       $0x04, Z5, Z5, Z6
-	VADDPD        Z6, Z5, Z5
-	VPSRLDQ       $0x08, X5, X6
-	VADDPD        Z6, Z5, Z5
-	VPANDQ        Z4, Z5, Z6
-	VCMPPD        $0x15, Z3, Z6, K2
-	VCMPPD        $0x11, Z3, Z6, K3
-	KMOVB         K2, R10
-	ANDQ          $+1, R10
-	CMPQ          R10, $+0
-	JNE           L14
+	VADDPD        Z5, Z3, Z4
+	VEXTRACTI64X4 $0x01, Z4, Y5
+	VADDPD        Z5, Z4, Z4
+	VALIGND       $0x04, Z4, Z4, Z5
+	VADDPD        Z5, Z4, Z4
+	VPSRLDQ       $0x08, X4, X5
+	VADDPD        Z5, Z4, Z3
+	MOVQ          R8, R9
+	MOVQ          DX, R10
+	MOVQ          count_0+0(FP), AX
+	MOVQ          16(SP), CX
+	MOVQ          24(SP), DX
+	MOVQ          (SP), BX
+	MOVQ          56(SP), SI
+	MOVQ          64(SP), DI
+	MOVQ          $+0, R8
+
+L5:
+	MOVQ    cols_8+64(FP), R11
+	LEAQ    (R11)(SI*4), R12
+	MOVQ    values_7+56(FP), R13
+	LEAQ    (R13)(SI*8), SI
+	MOVLQZX value_9+72(FP), CX
+	MOVQ    x_10+80(FP), DX
+	CMPQ    R9, DI
+	JGE     L10
+	NOP
+	PCALIGN $0x20
+
+L11:
+	// one at a time
+	// s += values[k] * x[cols[k]]
+	MOVLQSX      (R12)(R9*4), BX
+	MOVL         BX, R14
+	CMPQ         CX, R14
+	JCS          L12
+	VPBROADCASTQ (SI)(R9*8), Z4
+	VPBROADCASTQ (DX)(BX*8), Z5
+	VFMADD231PD  Z5, Z4, Z3
+
+	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
+	ADDQ $+1, R9
+	CMPQ R9, DI
+	JLT  L11
+
+L10:
+	VPANDQ Z2, Z3, Z4
+	VCMPPD $0x15, Z1, Z4, K1
+	VCMPPD $0x11, Z1, Z4, K2
+	KMOVB  K1, BX
+	ANDQ   $+1, BX
+	CMPQ   BX, $+0
+	JNE    L14
 
 L13:
-	MOVQ  256(SP), DI
-	VMOVQ X5, (DI)(BX*8)
-	LEAQ  (R8)(R14*1), SI
-	ADDQ  $+1, BX
-	CMPQ  BX, AX
+	MOVQ  16(SP), BX
+	MOVQ  104(SP), SI
+	VMOVQ X3, (SI)(BX*8)
+	LEAQ  (R9)(R10*1), DI
+	LEAQ  1(BX), BX
+	MOVQ  BX, CX
+	MOVQ  DI, DX
+	CMPQ  CX, AX
 	JLT   L2
 
 L1:
-	MOVQ BX, done+96(FP)
+	MOVQ CX, done+96(FP)
 	VZEROUPPER
 	RET
 
-L10:
-	// a masked lane may lie in another page
-	MOVQ  BX, 72(SP)
-	MOVQ  SI, 80(SP)
-	MOVQ  DI, 88(SP)
-	KMOVW K2, CX
-	LEAQ  8(SP), DX
-	COPY_LANES(MOVL, 4, CX, AX, (DX), BX, SI, DI)
-	MOVQ  DX, AX
-	MOVQ  x_10+80(FP), DX
-	MOVQ  72(SP), BX
-	MOVQ  80(SP), SI
-	MOVQ  88(SP), DI
-	JMP   L9
+L9:
+	MOVQ 16(SP), CX
+	MOVQ 24(SP), DX
+	JMP  L1
 
 L12:
-	// a masked lane may lie in another page
-	MOVQ  BX, 72(SP)
-	MOVQ  SI, 80(SP)
-	KMOVB K2, CX
-	KMOVB K3, R8
-	SHLQ  $0x08, R8
-	ORQ   R8, CX
-	LEAQ  96(SP), R8
-	COPY_LANES(MOVQ, 8, CX, AX, (R8), DX, BX, SI)
-	MOVQ  R8, AX
-	MOVQ  x_10+80(FP), DX
-	MOVQ  72(SP), BX
-	MOVQ  80(SP), SI
-	JMP   L11
+	MOVQ 16(SP), CX
+	MOVQ 24(SP), DX
+	JMP  L1
 
 L19:
-	MOVQ 72(SP), BX
-	MOVQ 80(SP), SI
+	MOVQ 16(SP), CX
+	MOVQ 24(SP), DX
 	JMP  L1
 
 L14:
 	// out of range when regrouped: again, in order
-	MOVQ      R12, 232(SP)
-	MOVQ      DI, 88(SP)
-	MOVQ      BX, 72(SP)
+	MOVQ      R12, 72(SP)
 	MOVQ      SI, 80(SP)
-	MOVQ      R8, 248(SP)
-	MOVQ      R9, SI
-	VMOVDQA64 Z1, Z6
-	CMPQ      SI, R8
+	MOVQ      R9, 96(SP)
+	MOVQ      R8, BX
+	VMOVDQA64 Z0, Z4
+	CMPQ      BX, R9
 	JGE       L15
 
 L16:
-	VCMPPD  $0x00, Z6, Z5, K2
-	VCMPPD  $0x04, Z6, Z6, K4
-	KORB    K3, K2, K2
-	KORB    K4, K2, K2
-	KMOVB   K2, DI
-	ANDQ    $+1, DI
-	CMPQ    DI, $+0
+	VCMPPD  $0x00, Z4, Z3, K1
+	VCMPPD  $0x04, Z4, Z4, K3
+	KORB    K2, K1, K1
+	KORB    K3, K1, K1
+	KMOVB   K1, SI
+	ANDQ    $+1, SI
+	CMPQ    SI, $+0
 	JNE     L15
-	LEAQ    64(SI), DI
-	MOVQ    DI, 240(SP)
-	MOVQ    R8, R10
-	CMPQ    R10, DI
-	CMOVQGT DI, R10
-	MOVLQZX value_9+72(FP), CX
-	MOVQ    232(SP), BX
-	MOVQ    88(SP), DI
-	CMPQ    SI, R10
+	LEAQ    64(BX), SI
+	MOVQ    SI, 88(SP)
+	MOVQ    R9, DI
+	CMPQ    DI, SI
+	CMOVQGT SI, DI
+	MOVQ    72(SP), SI
+	MOVQ    80(SP), R9
+	CMPQ    BX, DI
 	JGE     L17
 
 L18:
-	MOVLQSX      (BX)(SI*4), R8
-	MOVL         R8, R12
-	CMPQ         CX, R12
+	MOVLQSX      (SI)(BX*4), R12
+	MOVL         R12, R14
+	CMPQ         CX, R14
 	JCS          L19
-	VPBROADCASTQ (DI)(SI*8), Z7
-	VPBROADCASTQ (DX)(R8*8), Z8
-	VFMADD231PD  Z8, Z7, Z6
-	ADDQ         $+1, SI
-	CMPQ         SI, R10
+	VPBROADCASTQ (R9)(BX*8), Z5
+	VPBROADCASTQ (DX)(R12*8), Z6
+	VFMADD231PD  Z6, Z5, Z4
+	ADDQ         $+1, BX
+	CMPQ         BX, DI
 	JLT          L18
 
 L17:
-	MOVQ 240(SP), SI
-	MOVQ 224(SP), CX
-	MOVQ 72(SP), BX
-	MOVQ 248(SP), R8
-	CMPQ SI, R8
+	MOVQ 88(SP), BX
+	MOVQ 96(SP), R9
+	CMPQ BX, R9
 	JLT  L16
 
 L15:
-	VCMPPD    $0x00, Z6, Z5, K2
-	KORB      K3, K2, K2
-	VPBLENDMQ Z5, Z6, K2, Z5
+	VCMPPD    $0x00, Z4, Z3, K1
+	KORB      K2, K1, K1
+	VPBLENDMQ Z3, Z4, K1, Z3
 	JMP       L13
 
 // func kerngen_SparseMul_1_avx2_c1(count_0 int64, index_1 int64, rowStart_2 uintptr, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, values_7 uintptr, cols_8 uintptr, value_9 uint32, x_10 uintptr, y_11 uintptr) (done int64)
@@ -8784,7 +8667,7 @@ TEXT ·kerngen_SparseMul_1_avx2_c1(SB), NOSPLIT, $80-104
 	MOVQ    $+0, CX
 	MOVQ    $+0, DX
 	MOVQ    count_0+0(FP), AX
-	VMOVDQU constants<>+320(SB), Y0
+	VMOVDQU constants<>+288(SB), Y0
 	VPXOR   X1, X1, X1
 	VMOVDQU constants<>+160(SB), Y2
 	VMOVDQU constants<>+128(SB), Y3
@@ -9023,215 +8906,235 @@ L15:
 	JMP       L13
 
 // func kerngen_SparseMul_2_avx512_c1(count_0 int64, s_1 float64, value_2 int64, values_3 uintptr, cols_4 uintptr, value_5 uint32, x_6 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_SparseMul_2_avx512_c1(SB), NOSPLIT, $208-72
-	// line 61 in 1 chain of 16 lanes, unaligned, masked tail
-	MOVLQZX      value_5+40(FP), AX
-	VPBROADCASTD AX, Z0
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-15, AX
-	MOVQ         cols_4+32(FP), CX
-	MOVQ         value_2+16(FP), DX
-	LEAQ         (CX)(DX*4), CX
-	MOVQ         values_3+24(FP), BX
-	LEAQ         (BX)(DX*8), DX
-	MOVQ         $+0, SI
-	VPBROADCASTQ words<>+0(SB), Z1
-	VMOVDQA64    Z1, Z2
-	MOVQ         x_6+48(FP), BX
-	KXNORQ       K1, K1, K1
-	CMPQ         SI, AX
-	JGE          L1
+TEXT ·kerngen_SparseMul_2_avx512_c1(SB), NOSPLIT, $40-72
+	// line 61 in 1 chain of 16 lanes, unaligned, scalar tail
+	MOVQ         $+0, AX
+	VPBROADCASTQ s_1+8(FP), Z0
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+16
+	JLT          L1
+	MOVLQZX      value_5+40(FP), DX
+	VPBROADCASTD DX, Z1
+	MOVQ         $+15, BX
+	KMOVQ        BX, K1
+	MOVQ         $+51, BX
+	KMOVQ        BX, K2
+	MOVQ         $+85, BX
+	KMOVQ        BX, K3
+	LEAQ         -15(CX), BX
+	MOVQ         BX, 16(SP)
+	MOVQ         cols_4+32(FP), SI
+	MOVQ         value_2+16(FP), DI
+	LEAQ         (SI)(DI*4), R8
+	MOVQ         R8, (SP)
+	MOVQ         values_3+24(FP), R9
+	LEAQ         (R9)(DI*8), R10
+	MOVQ         R10, 8(SP)
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	VMOVDQA64    Z0, Z2
+	CMPQ         AX, BX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L2:
+L4:
 	// 1 chain of 16 lanes
+	MOVQ (SP), CX
+
 	// s += values[k] * x[cols[k]]
-	VMOVDQU64     (CX)(SI*4), Z3
-	VEXTRACTI64X4 $0x01, Z3, Y4
-	VPCMPUD       $0x01, Z3, Z0, K2
-	KORTESTW      K2, K2
-	JNE           L1
-	KMOVW         K1, K2
-	VPXORQ        X5, X5, X5
-	VPGATHERDQ    (BX)(Y3*8), K2, Z5
-	KMOVW         K1, K2
-	VPXORQ        X3, X3, X3
-	VPGATHERDQ    (BX)(Y4*8), K2, Z3
-	VFMADD231PD   (DX)(SI*8), Z5, Z1
-	VFMADD231PD   64(DX)(SI*8), Z3, Z2
+	VPCMPUD      $0x01, (CX)(AX*4), Z1, K4
+	KORTESTW     K4, K4
+	JNE          L3
+	MOVQ         (CX)(AX*4), DX
+	MOVQ         8(CX)(AX*4), SI
+	MOVQ         16(CX)(AX*4), DI
+	MOVQ         24(CX)(AX*4), R8
+	MOVQ         32(CX)(AX*4), R9
+	MOVQ         40(CX)(AX*4), R10
+	MOVQ         48(CX)(AX*4), R11
+	MOVQ         56(CX)(AX*4), R12
+	MOVLQSX      DX, R13
+	SARQ         $0x20, DX
+	MOVLQSX      SI, R14
+	SARQ         $0x20, SI
+	MOVLQSX      DI, CX
+	MOVQ         x_6+48(FP), BX
+	VPBROADCASTQ (BX)(R13*8), Z3
+	SARQ         $0x20, DI
+	MOVLQSX      R8, R13
+	VPBROADCASTQ (BX)(DX*8), Z4
+	SARQ         $0x20, R8
+	MOVLQSX      R9, DX
+	VPBROADCASTQ (BX)(R14*8), Z5
+	SARQ         $0x20, R9
+	MOVLQSX      R10, R14
+	VPBROADCASTQ (BX)(SI*8), Z6
+	SARQ         $0x20, R10
+	MOVLQSX      R11, SI
+	VPBROADCASTQ (BX)(CX*8), Z7
+	SARQ         $0x20, R11
+	MOVLQSX      R12, CX
+	VPBROADCASTQ (BX)(DI*8), Z8
+	SARQ         $0x20, R12
+	VPBROADCASTQ (BX)(R13*8), Z9
+	VPBROADCASTQ (BX)(R8*8), Z10
+	VPBROADCASTQ (BX)(DX*8), Z11
+	VPBROADCASTQ (BX)(R9*8), Z12
+	VPBROADCASTQ (BX)(R14*8), Z13
+	VPBROADCASTQ (BX)(R10*8), Z14
+	VPBROADCASTQ (BX)(SI*8), Z15
+	VPBROADCASTQ (BX)(R11*8), Z16
+	VPBROADCASTQ (BX)(CX*8), Z17
+	VPBROADCASTQ (BX)(R12*8), Z18
+	VPBLENDMQ    Z3, Z4, K3, Z3
+	VPBLENDMQ    Z5, Z6, K3, Z4
+	VPBLENDMQ    Z7, Z8, K3, Z5
+	VPBLENDMQ    Z3, Z4, K2, Z3
+	VPBLENDMQ    Z9, Z10, K3, Z4
+	VPBLENDMQ    Z11, Z12, K3, Z6
+	VPBLENDMQ    Z5, Z4, K2, Z4
+	VPBLENDMQ    Z13, Z14, K3, Z5
+	VPBLENDMQ    Z3, Z4, K1, Z3
+	VPBLENDMQ    Z15, Z16, K3, Z4
+	VPBLENDMQ    Z6, Z5, K2, Z5
+	MOVQ         8(SP), CX
+	VFMADD231PD  (CX)(AX*8), Z3, Z0
+	VPBLENDMQ    Z17, Z18, K3, Z3
+	VPBLENDMQ    Z4, Z3, K2, Z3
+	VPBLENDMQ    Z5, Z3, K1, Z3
+	VFMADD231PD  64(CX)(AX*8), Z3, Z2
 
 	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
-	ADDQ $+16, SI
-	CMPQ SI, AX
-	JLT  L2
-
-L1:
-	MOVQ count_0+0(FP), AX
-	CMPQ SI, AX
-	JGE  L3
-
-	// tail
-	SUBQ         SI, AX
-	MOVQ         $+16, DI
-	CMPQ         AX, DI
-	CMOVQGT      DI, AX
-	MOVLQSX      AX, DI
-	VPBROADCASTD DI, Z3
-	VMOVDQU64    constants<>+224(SB), Z4
-	VPCMPD       $0x01, Z3, Z4, K1
-	LEAQ         (CX)(SI*4), DI
-	MOVQ         DI, R8
-	ANDQ         $+4095, R8
-	CMPQ         R8, $+4032
-	JGT          L6
-
-L5:
-	VMOVDQU32.Z  (DI), K1, Z3
-	KSHIFTRW     $0x08, K1, K2
-	VPCMPUD      $0x01, Z3, Z0, K1, K3
-	KMOVW        K3, DI
-	TZCNTQ       DI, DI
-	CMPQ         AX, DI
-	CMOVQGT      DI, AX
-	MOVLQSX      AX, DI
-	VPBROADCASTD DI, Z5
-	VPCMPD       $0x01, Z5, Z4, K1, K3
-	LEAQ         (DX)(SI*8), DI
-	MOVQ         DI, R8
-	ANDQ         $+4095, R8
-	CMPQ         R8, $+3968
-	JGT          L8
-
-L7:
-	VPCMPUD       $0x05, Z3, Z0, K1, K4
-	VMOVDQU64.Z   (DI), K1, Z0
-	VEXTRACTI64X4 $0x01, Z3, Y4
-	VMOVDQU64.Z   64(DI), K2, Z5
-	KSHIFTRW      $0x08, K3, K1
-	KSHIFTRW      $0x08, K4, K2
-	KMOVW         K4, K5
-	VPXORQ        X6, X6, X6
-	VPGATHERDQ    (BX)(Y3*8), K5, Z6
-	KMOVW         K2, K4
-	VPXORQ        X3, X3, X3
-	VPGATHERDQ    (BX)(Y4*8), K4, Z3
-	VFMADD213PD   Z1, Z6, Z0
-	VPBLENDMQ     Z0, Z1, K3, Z1
-	VFMADD213PD   Z2, Z3, Z5
-	VPBLENDMQ     Z5, Z2, K1, Z2
-	ADDQ          AX, SI
+	ADDQ $+16, AX
+	MOVQ 16(SP), BX
+	CMPQ AX, BX
+	JLT  L4
 
 L3:
+	VADDPD        Z2, Z0, Z1
+	VEXTRACTI64X4 $0x01, Z1, Y2
+	VADDPD        Z2, Z1, Z1
+	VALIGND       $0x04, Z1, Z1, Z2
+	VADDPD        Z2, Z1, Z1
+	VPSRLDQ       $0x08, X1, X2
+	VADDPD        Z2, Z1, Z1
+	VPBROADCASTQ  s_1+8(FP), Z2
 	VADDPD        Z2, Z1, Z0
-	VEXTRACTI64X4 $0x01, Z0, Y1
-	VADDPD        Z1, Z0, Z0
-	VALIGND       $0x04, Z0, Z0, Z1
-	VADDPD        Z1, Z0, Z0
-	VPSRLDQ       $0x08, X0, X1
-	VADDPD        Z1, Z0, Z0
-	VPBROADCASTQ  s_1+8(FP), Z1
-	VADDPD        Z1, Z0, Z0
-	VPANDQ.BCST   words<>+8(SB), Z0, Z2
-	VCMPPD.BCST   $0x15, words<>+16(SB), Z2, K1
-	VCMPPD.BCST   $0x11, words<>+16(SB), Z2, K2
-	KMOVB         K1, AX
-	ANDQ          $+1, AX
-	CMPQ          AX, $+0
-	JNE           L10
+	MOVQ          count_0+0(FP), CX
 
-L9:
-	MOVQ   SI, done+56(FP)
+L1:
+	MOVQ    cols_4+32(FP), DX
+	MOVQ    value_2+16(FP), BX
+	LEAQ    (DX)(BX*4), DX
+	MOVQ    values_3+24(FP), SI
+	LEAQ    (SI)(BX*8), BX
+	MOVLQZX value_5+40(FP), SI
+	MOVQ    x_6+48(FP), DI
+	CMPQ    AX, CX
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// one at a time
+	// s += values[k] * x[cols[k]]
+	MOVLQSX      (DX)(AX*4), R8
+	MOVL         R8, R9
+	CMPQ         SI, R9
+	JCS          L5
+	VPBROADCASTQ (BX)(AX*8), Z1
+	VPBROADCASTQ (DI)(R8*8), Z2
+	VFMADD231PD  Z2, Z1, Z0
+
+	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
+	ADDQ $+1, AX
+	CMPQ AX, CX
+	JLT  L6
+
+L5:
+	VPANDQ.BCST words<>+8(SB), Z0, Z1
+	VCMPPD.BCST $0x15, words<>+16(SB), Z1, K1
+	VCMPPD.BCST $0x11, words<>+16(SB), Z1, K2
+	KMOVB       K1, CX
+	ANDQ        $+1, CX
+	CMPQ        CX, $+0
+	JNE         L8
+
+L7:
+	MOVQ   AX, done+56(FP)
 	VMOVSD X0, carried1+64(FP)
 	VZEROUPPER
 	RET
 
-L6:
-	// a masked lane may lie in another page
-	KMOVW K1, R8
-	LEAQ  (SP), R9
-	COPY_LANES(MOVL, 4, R8, DI, (R9), R10, R11, R12)
-	MOVQ  R9, DI
-	JMP   L5
-
 L8:
-	// a masked lane may lie in another page
-	KMOVB K1, R8
-	KMOVB K2, R9
-	SHLQ  $0x08, R9
-	ORQ   R9, R8
-	LEAQ  64(SP), R9
-	COPY_LANES(MOVQ, 8, R8, DI, (R9), R10, R11, R12)
-	MOVQ  R9, DI
-	JMP   L7
+	// out of range when regrouped: again, in order
+	MOVQ         DX, 24(SP)
+	MOVQ         BX, 32(SP)
+	MOVQ         $+0, CX
+	VPBROADCASTQ s_1+8(FP), Z1
+	CMPQ         CX, AX
+	JGE          L9
 
 L10:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 192(SP)
-	MOVQ DX, 200(SP)
-	MOVQ $+0, AX
-	CMPQ AX, SI
-	JGE  L11
-
-L12:
 	VCMPPD  $0x00, Z1, Z0, K1
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, CX
-	ANDQ    $+1, CX
-	CMPQ    CX, $+0
-	JNE     L11
-	LEAQ    64(AX), CX
-	MOVQ    SI, DX
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
-	MOVQ    x_6+48(FP), BX
-	MOVQ    192(SP), DI
-	MOVQ    200(SP), R8
-	CMPQ    AX, DX
-	JGE     L13
+	KMOVB   K1, DX
+	ANDQ    $+1, DX
+	CMPQ    DX, $+0
+	JNE     L9
+	LEAQ    64(CX), DX
+	MOVQ    AX, BX
+	CMPQ    BX, DX
+	CMOVQGT DX, BX
+	MOVQ    x_6+48(FP), SI
+	MOVQ    24(SP), DI
+	MOVQ    32(SP), R8
+	CMPQ    CX, BX
+	JGE     L11
 
-L14:
-	VPBROADCASTQ (R8)(AX*8), Z2
-	MOVLQSX      (DI)(AX*4), R9
-	VPBROADCASTQ (BX)(R9*8), Z3
+L12:
+	VPBROADCASTQ (R8)(CX*8), Z2
+	MOVLQSX      (DI)(CX*4), R9
+	VPBROADCASTQ (SI)(R9*8), Z3
 	VFMADD231PD  Z3, Z2, Z1
-	ADDQ         $+1, AX
-	CMPQ         AX, DX
-	JLT          L14
-
-L13:
-	MOVQ CX, AX
-	CMPQ AX, SI
-	JLT  L12
+	ADDQ         $+1, CX
+	CMPQ         CX, BX
+	JLT          L12
 
 L11:
+	MOVQ DX, CX
+	CMPQ CX, AX
+	JLT  L10
+
+L9:
 	VCMPPD    $0x00, Z1, Z0, K1
 	KORB      K2, K1, K1
 	VPBLENDMQ Z0, Z1, K1, Z0
-	JMP       L9
+	JMP       L7
 
 // func kerngen_SparseMul_2_avx2_c1(count_0 int64, s_1 float64, value_2 int64, values_3 uintptr, cols_4 uintptr, value_5 uint32, x_6 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_SparseMul_2_avx2_c1(SB), NOSPLIT, $112-72
-	// line 61 in 1 chain of 8 lanes, unaligned, masked tail
+TEXT ·kerngen_SparseMul_2_avx2_c1(SB), NOSPLIT, $16-72
+	// line 61 in 1 chain of 8 lanes, unaligned, scalar tail
 	MOVLQZX      value_5+40(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Y0
-	VPXOR        constants<>+320(SB), Y0, Y0
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-7, AX
-	MOVQ         cols_4+32(FP), CX
-	MOVQ         value_2+16(FP), DX
-	LEAQ         (CX)(DX*4), CX
-	MOVQ         values_3+24(FP), BX
-	LEAQ         (BX)(DX*8), DX
-	MOVQ         $+0, SI
+	VPXOR        constants<>+288(SB), Y0, Y0
+	MOVQ         count_0+0(FP), CX
+	ADDQ         $-7, CX
+	MOVQ         cols_4+32(FP), DX
+	MOVQ         value_2+16(FP), BX
+	LEAQ         (DX)(BX*4), DX
+	MOVQ         values_3+24(FP), SI
+	LEAQ         (SI)(BX*8), BX
+	MOVQ         $+0, DI
 	VMOVDQU      constants<>+96(SB), Y2
 	VMOVDQA      Y2, Y3
-	MOVQ         x_6+48(FP), BX
-	VMOVDQU      constants<>+320(SB), Y1
-	CMPQ         SI, AX
+	MOVQ         x_6+48(FP), SI
+	VMOVDQU      constants<>+288(SB), Y1
+	CMPQ         DI, CX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
@@ -9239,132 +9142,46 @@ TEXT ·kerngen_SparseMul_2_avx2_c1(SB), NOSPLIT, $112-72
 L2:
 	// 1 chain of 8 lanes
 	// s += values[k] * x[cols[k]]
-	VPXOR        (CX)(SI*4), Y1, Y4
+	VPXOR        (DX)(DI*4), Y1, Y4
 	VPCMPGTD     Y0, Y4, Y4
-	VPMOVMSKB    Y4, DI
-	TESTL        DI, DI
+	VPMOVMSKB    Y4, R8
+	TESTL        R8, R8
 	JNE          L1
-	MOVQ         (CX)(SI*4), DI
-	MOVQ         8(CX)(SI*4), R8
-	MOVQ         16(CX)(SI*4), R9
-	MOVQ         24(CX)(SI*4), R10
-	MOVLQSX      DI, R11
-	SARQ         $0x20, DI
+	MOVQ         (DX)(DI*4), R8
+	MOVQ         8(DX)(DI*4), R9
+	MOVQ         16(DX)(DI*4), R10
+	MOVQ         24(DX)(DI*4), R11
 	MOVLQSX      R8, R12
 	SARQ         $0x20, R8
 	MOVLQSX      R9, R13
-	VPBROADCASTQ (BX)(R11*8), Y4
 	SARQ         $0x20, R9
-	MOVLQSX      R10, R11
-	VPBROADCASTQ (BX)(DI*8), Y5
+	MOVLQSX      R10, R14
+	VPBROADCASTQ (SI)(R12*8), Y4
 	SARQ         $0x20, R10
-	VPBROADCASTQ (BX)(R12*8), Y6
-	VPBROADCASTQ (BX)(R8*8), Y7
-	VPBROADCASTQ (BX)(R13*8), Y8
-	VPBROADCASTQ (BX)(R9*8), Y9
-	VPBROADCASTQ (BX)(R11*8), Y10
-	VPBROADCASTQ (BX)(R10*8), Y11
+	MOVLQSX      R11, R12
+	VPBROADCASTQ (SI)(R8*8), Y5
+	SARQ         $0x20, R11
+	VPBROADCASTQ (SI)(R13*8), Y6
+	VPBROADCASTQ (SI)(R9*8), Y7
+	VPBROADCASTQ (SI)(R14*8), Y8
+	VPBROADCASTQ (SI)(R10*8), Y9
+	VPBROADCASTQ (SI)(R12*8), Y10
+	VPBROADCASTQ (SI)(R11*8), Y11
 	VPBLENDD     $0x03, Y4, Y5, Y4
 	VPBLENDD     $0x3f, Y6, Y7, Y5
 	VPBLENDD     $0x03, Y8, Y9, Y6
 	VPBLENDD     $0x0f, Y4, Y5, Y4
 	VPBLENDD     $0x3f, Y10, Y11, Y5
-	VFMADD231PD  (DX)(SI*8), Y4, Y2
+	VFMADD231PD  (BX)(DI*8), Y4, Y2
 	VPBLENDD     $0x0f, Y6, Y5, Y4
-	VFMADD231PD  32(DX)(SI*8), Y4, Y3
+	VFMADD231PD  32(BX)(DI*8), Y4, Y3
 
 	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
-	ADDQ $+8, SI
-	CMPQ SI, AX
+	ADDQ $+8, DI
+	CMPQ DI, CX
 	JLT  L2
 
 L1:
-	MOVQ count_0+0(FP), AX
-	CMPQ SI, AX
-	JGE  L3
-
-	// tail
-	SUBQ         SI, AX
-	MOVQ         $+8, DI
-	CMPQ         AX, DI
-	CMOVQGT      DI, AX
-	MOVLQSX      AX, DI
-	VMOVQ        DI, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD     constants<>+288(SB), Y4, Y4
-	LEAQ         (CX)(SI*4), DI
-	MOVQ         DI, R8
-	ANDQ         $+4095, R8
-	CMPQ         R8, $+4064
-	JGT          L6
-
-L5:
-	VPMASKMOVD   (DI), Y4, Y5
-	VEXTRACTI128 $0x01, Y4, X6
-	VPMOVSXDQ    X4, Y7
-	VPMOVSXDQ    X6, Y6
-	VPXOR        Y1, Y5, Y1
-	VPCMPGTD     Y0, Y1, Y0
-	VPAND        Y0, Y4, Y1
-	VMOVMSKPS    Y1, DI
-	TZCNTQ       DI, DI
-	CMPQ         AX, DI
-	CMOVQGT      DI, AX
-	MOVLQSX      AX, DI
-	VMOVQ        DI, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+288(SB), Y1, Y1
-	VPAND        Y1, Y4, Y1
-	LEAQ         (DX)(SI*8), DI
-	MOVQ         DI, R8
-	ANDQ         $+4095, R8
-	CMPQ         R8, $+4032
-	JGT          L8
-
-L7:
-	VPANDN       Y4, Y0, Y0
-	VPMASKMOVQ   (DI), Y7, Y4
-	VEXTRACTI128 $0x01, Y1, X7
-	VPMASKMOVQ   32(DI), Y6, Y6
-	VPAND        Y0, Y5, Y0
-	VPMOVSXDQ    X1, Y1
-	VEXTRACTI128 $0x01, Y0, X5
-	VPSRLDQ      $0x08, X0, X8
-	VMOVQ        X0, DI
-	VMOVQ        X8, R8
-	VPMOVSXDQ    X7, Y0
-	VPSRLDQ      $0x08, X5, X7
-	VMOVQ        X5, R9
-	MOVLQSX      DI, R10
-	SARQ         $0x20, DI
-	VMOVQ        X7, R11
-	MOVLQSX      R8, R12
-	VPBROADCASTQ (BX)(R10*8), Y5
-	SARQ         $0x20, R8
-	VPBROADCASTQ (BX)(DI*8), Y7
-	VPBROADCASTQ (BX)(R12*8), Y8
-	VPBROADCASTQ (BX)(R8*8), Y9
-	MOVLQSX      R9, DI
-	SARQ         $0x20, R9
-	MOVLQSX      R11, R8
-	VPBROADCASTQ (BX)(DI*8), Y10
-	SARQ         $0x20, R11
-	VPBROADCASTQ (BX)(R9*8), Y11
-	VPBROADCASTQ (BX)(R8*8), Y12
-	VPBROADCASTQ (BX)(R11*8), Y13
-	VPBLENDD     $0x03, Y5, Y7, Y5
-	VPBLENDD     $0x3f, Y8, Y9, Y7
-	VPBLENDD     $0x0f, Y5, Y7, Y5
-	VFMADD213PD  Y2, Y5, Y4
-	VPBLENDD     $0x03, Y10, Y11, Y5
-	VPBLENDD     $0x3f, Y12, Y13, Y7
-	VPBLENDD     $0x0f, Y5, Y7, Y5
-	VFMADD213PD  Y3, Y5, Y6
-	VBLENDVPD    Y1, Y4, Y2, Y2
-	VBLENDVPD    Y0, Y6, Y3, Y3
-	ADDQ         AX, SI
-
-L3:
 	VADDPD       Y3, Y2, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPD       Y1, Y0, Y0
@@ -9372,48 +9189,52 @@ L3:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	VPAND        constants<>+128(SB), Y0, Y2
-	VCMPPD       $0x15, constants<>+160(SB), Y2, Y3
-	VCMPPD       $0x11, constants<>+160(SB), Y2, Y2
-	VMOVMSKPD    Y3, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L10
+	MOVQ         count_0+0(FP), CX
+	CMPQ         DI, CX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
 
-L9:
-	MOVQ   SI, done+56(FP)
+L4:
+	// one at a time
+	// s += values[k] * x[cols[k]]
+	MOVLQSX      (DX)(DI*4), R8
+	MOVL         R8, R9
+	CMPQ         AX, R9
+	JCS          L3
+	VPBROADCASTQ (BX)(DI*8), Y2
+	VPBROADCASTQ (SI)(R8*8), Y3
+	VFMADD231PD  Y3, Y2, Y0
+
+	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
+	ADDQ $+1, DI
+	CMPQ DI, CX
+	JLT  L4
+
+L3:
+	VPAND     constants<>+128(SB), Y0, Y2
+	VCMPPD    $0x15, constants<>+160(SB), Y2, Y3
+	VCMPPD    $0x11, constants<>+160(SB), Y2, Y2
+	VMOVMSKPD Y3, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L6
+
+L5:
+	MOVQ   DI, done+56(FP)
 	VMOVSD X0, carried1+64(FP)
 	VZEROUPPER
 	RET
 
 L6:
-	// a masked lane may lie in another page
-	VMOVMSKPS Y4, R8
-	LEAQ      (SP), R9
-	COPY_LANES(MOVL, 4, R8, DI, (R9), R10, R11, R12)
-	MOVQ      R9, DI
-	JMP       L5
+	// out of range when regrouped: again, in order
+	MOVQ DX, (SP)
+	MOVQ BX, 8(SP)
+	MOVQ $+0, AX
+	CMPQ AX, DI
+	JGE  L7
 
 L8:
-	// a masked lane may lie in another page
-	VMOVMSKPD Y7, R8
-	VMOVMSKPD Y6, R9
-	SHLQ      $0x04, R9
-	ORQ       R9, R8
-	LEAQ      32(SP), R9
-	COPY_LANES(MOVQ, 8, R8, DI, (R9), R10, R11, R12)
-	MOVQ      R9, DI
-	JMP       L7
-
-L10:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 96(SP)
-	MOVQ DX, 104(SP)
-	MOVQ $+0, AX
-	CMPQ AX, SI
-	JGE  L11
-
-L12:
 	VCMPPD    $0x00, Y1, Y0, Y3
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
@@ -9421,36 +9242,36 @@ L12:
 	VMOVMSKPD Y3, CX
 	ANDQ      $+1, CX
 	CMPQ      CX, $+0
-	JNE       L11
+	JNE       L7
 	LEAQ      64(AX), CX
-	MOVQ      SI, DX
+	MOVQ      DI, DX
 	CMPQ      DX, CX
 	CMOVQGT   CX, DX
 	MOVQ      x_6+48(FP), BX
-	MOVQ      96(SP), DI
-	MOVQ      104(SP), R8
+	MOVQ      (SP), SI
+	MOVQ      8(SP), R8
 	CMPQ      AX, DX
-	JGE       L13
+	JGE       L9
 
-L14:
+L10:
 	VPBROADCASTQ (R8)(AX*8), Y3
-	MOVLQSX      (DI)(AX*4), R9
+	MOVLQSX      (SI)(AX*4), R9
 	VPBROADCASTQ (BX)(R9*8), Y4
 	VFMADD231PD  Y4, Y3, Y1
 	ADDQ         $+1, AX
 	CMPQ         AX, DX
-	JLT          L14
+	JLT          L10
 
-L13:
+L9:
 	MOVQ CX, AX
-	CMPQ AX, SI
-	JLT  L12
+	CMPQ AX, DI
+	JLT  L8
 
-L11:
+L7:
 	VCMPPD    $0x00, Y1, Y0, Y3
 	VPOR      Y3, Y2, Y2
 	VBLENDVPD Y2, Y0, Y1, Y0
-	JMP       L9
+	JMP       L5
 
 // func kerngen_SparseMul_1_avx512_c1_ahead(count_0 int64, index_1 int64, rowStart_2 uintptr, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, cols_7 uintptr, value_8 uint32) (done int64)
 TEXT ·kerngen_SparseMul_1_avx512_c1_ahead(SB), NOSPLIT, $72-80
@@ -9466,7 +9287,7 @@ TEXT ·kerngen_SparseMul_1_avx512_c1_ahead(SB), NOSPLIT, $72-80
 	MOVQ         $+0, DX
 	MOVLQZX      value_3+24(FP), BX
 	MOVQ         valuesLen_4+32(FP), SI
-	VMOVDQU64    constants<>+224(SB), Z1
+	VMOVDQU64    constants<>+192(SB), Z1
 	CMPQ         DI, CX
 	JGE          L1
 
@@ -9566,7 +9387,7 @@ TEXT ·kerngen_SparseMul_1_avx2_c1_ahead(SB), NOSPLIT, $40-80
 	MOVLQZX      value_8+64(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Y0
-	VPXOR        constants<>+320(SB), Y0, Y0
+	VPXOR        constants<>+288(SB), Y0, Y0
 	MOVQ         rowStart_2+16(FP), AX
 	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*4), AX
@@ -9577,8 +9398,8 @@ TEXT ·kerngen_SparseMul_1_avx2_c1_ahead(SB), NOSPLIT, $40-80
 	MOVQ         $+0, DX
 	MOVLQZX      value_3+24(FP), BX
 	MOVQ         valuesLen_4+32(FP), SI
-	VMOVDQU      constants<>+320(SB), Y1
-	VMOVDQU      constants<>+288(SB), Y2
+	VMOVDQU      constants<>+288(SB), Y1
+	VMOVDQU      constants<>+256(SB), Y2
 	CMPQ         DI, CX
 	JGE          L1
 
@@ -9702,27 +9523,23 @@ DATA constants<>+160(SB)/8, $0x7ff0000000000000
 DATA constants<>+168(SB)/8, $0x7ff0000000000000
 DATA constants<>+176(SB)/8, $0x7ff0000000000000
 DATA constants<>+184(SB)/8, $0x7ff0000000000000
-DATA constants<>+192(SB)/8, $0xffffffffffffffff
-DATA constants<>+200(SB)/8, $0xffffffffffffffff
-DATA constants<>+208(SB)/8, $0xffffffffffffffff
-DATA constants<>+216(SB)/8, $0xffffffffffffffff
-DATA constants<>+224(SB)/8, $0x0000000100000000
-DATA constants<>+232(SB)/8, $0x0000000300000002
-DATA constants<>+240(SB)/8, $0x0000000500000004
-DATA constants<>+248(SB)/8, $0x0000000700000006
-DATA constants<>+256(SB)/8, $0x0000000900000008
-DATA constants<>+264(SB)/8, $0x0000000b0000000a
-DATA constants<>+272(SB)/8, $0x0000000d0000000c
-DATA constants<>+280(SB)/8, $0x0000000f0000000e
-DATA constants<>+288(SB)/8, $0x0000000100000000
-DATA constants<>+296(SB)/8, $0x0000000300000002
-DATA constants<>+304(SB)/8, $0x0000000500000004
-DATA constants<>+312(SB)/8, $0x0000000700000006
-DATA constants<>+320(SB)/8, $0x8000000080000000
-DATA constants<>+328(SB)/8, $0x8000000080000000
-DATA constants<>+336(SB)/8, $0x8000000080000000
-DATA constants<>+344(SB)/8, $0x8000000080000000
-GLOBL constants<>(SB), RODATA|NOPTR, $352
+DATA constants<>+192(SB)/8, $0x0000000100000000
+DATA constants<>+200(SB)/8, $0x0000000300000002
+DATA constants<>+208(SB)/8, $0x0000000500000004
+DATA constants<>+216(SB)/8, $0x0000000700000006
+DATA constants<>+224(SB)/8, $0x0000000900000008
+DATA constants<>+232(SB)/8, $0x0000000b0000000a
+DATA constants<>+240(SB)/8, $0x0000000d0000000c
+DATA constants<>+248(SB)/8, $0x0000000f0000000e
+DATA constants<>+256(SB)/8, $0x0000000100000000
+DATA constants<>+264(SB)/8, $0x0000000300000002
+DATA constants<>+272(SB)/8, $0x0000000500000004
+DATA constants<>+280(SB)/8, $0x0000000700000006
+DATA constants<>+288(SB)/8, $0x8000000080000000
+DATA constants<>+296(SB)/8, $0x8000000080000000
+DATA constants<>+304(SB)/8, $0x8000000080000000
+DATA constants<>+312(SB)/8, $0x8000000080000000
+GLOBL constants<>(SB), RODATA|NOPTR, $320
 
 DATA words<>+0(SB)/8, $0x8000000000000000
 DATA words<>+8(SB)/8, $0x7fffffffffffffff

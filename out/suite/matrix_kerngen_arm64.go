@@ -16,7 +16,7 @@ func kerngen_MatMul_1_neon_r6_c4(column_0 int64, columns_1 int64, row_2 int64, r
 //go:noescape
 func kerngen_MatMul_2_neon_c12(count_0 int64, index_1 int64, n_2 int64, i_3 int64, a_4 kerngenPointer, b_5 kerngenPointer, c_6 kerngenPointer) (done int64)
 
-// kerngen_MatMul_3_neon_c8 is loop 3 as neon: line 10 in 8 chains of 2 lanes, unaligned, overlapped tail.
+// kerngen_MatMul_3_neon_c8 is loop 3 as neon: line 10 in 8 chains of 2 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_MatMul_3_neon_c8(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 kerngenPointer, j_6 int64, b_7 kerngenPointer) (done int64, carried1 float64)
@@ -62,7 +62,7 @@ const kerngen_SparseMul_has_arm64 = true
 //go:noescape
 func kerngen_SparseMul_1_neon_c1(count_0 int64, index_1 int64, rowStart_2 kerngenPointer, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, values_7 kerngenPointer, cols_8 kerngenPointer, value_9 uint32, x_10 kerngenPointer, y_11 kerngenPointer) (done int64)
 
-// kerngen_SparseMul_2_neon_c4 is loop 2 as neon: line 61 in 4 chains of 4 lanes, unaligned, overlapped tail.
+// kerngen_SparseMul_2_neon_c4 is loop 2 as neon: line 61 in 4 chains of 4 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_SparseMul_2_neon_c4(count_0 int64, s_1 float64, value_2 int64, values_3 kerngenPointer, cols_4 kerngenPointer, value_5 uint32, x_6 kerngenPointer) (done int64, carried1 float64)

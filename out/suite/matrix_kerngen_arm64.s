@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func kerngen_MatMul_1_neon_r6_c4(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 kerngenPointer, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, n_9 int64, a_10 kerngenPointer, b_11 kerngenPointer, c_12 kerngenPointer) (done int64)
-TEXT ·kerngen_MatMul_1_neon_r6_c4(SB), $48-112
+TEXT ·kerngen_MatMul_1_neon_r6_c4(SB), $56-112
 	// line 8 in tiles of 6 rows by 4 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD n_9+72(FP), R0
@@ -1149,49 +1149,86 @@ L61:
 	B L59
 
 L86:
-	LSL $3, R12, R15
-	ADD R11<<3, R15, R15
-	MUL R15, R0, R15
-	MUL R1, R13, R16
-	ADD R16, R15, R19
-	ADD R8, R19, R19
-	ADD R7<<3, R15, R15
-	ADD R15, R16, R15
-	ADD R10, R15, R15
+	MOVD R1, 56(RSP)
+	ADD $-3, R0, R15
+	LSL $3, R12, R16
+	ADD R11<<3, R16, R16
+	MUL R16, R0, R16
+	MUL R1, R13, R19
+	ADD R19, R16, R20
+	ADD R8, R20, R20
+	ADD R7<<3, R16, R16
+	ADD R16, R19, R16
+	ADD R10, R16, R16
 	CMP R2, R14
 	BGE L87
 
 L88:
 	// one at a time
-	LSL $3, R14, R16
-	ADD R14<<3, R6, R20
-	ADD R4, R20, R20
+	LSL $3, R14, R1
+	ADD R14<<3, R6, R19
+	ADD R4, R19, R19
 	MOVD R5, R21
 	VMOV V0.B16, V2.B16
-	CMP R0, R21
+	CMP R15, R21
 	BGE L89
 	NOP
 	PCALIGN $16
 
 L90:
+	// 4 iterations
 	// s += a[i*n+k] * b[k*n+j]
 	MUL R21, R9, R22
-	FMOVD (R22)(R20), F3
+	FMOVD (R22)(R19), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	LSL $3, R21, R22
-	FMOVD (R22)(R19), F4
-	WORD $0x4fc41062 // fmla v2.2d, v3.2d, v4.d[0]
-	ADD $1, R21, R21
-	CMP R0, R21
+	ADD $1, R21, R22
+	MUL R22, R9, R23
+	FMOVD (R19)(R23), F4
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	ADD $2, R21, R23
+	MUL R23, R9, R24
+	FMOVD (R19)(R24), F5
+	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
+	ADD $3, R21, R24
+	MUL R24, R9, R25
+	FMOVD (R19)(R25), F6
+	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
+	LSL $3, R21, R25
+	FMOVD (R25)(R20), F7
+	WORD $0x4fc71062 // fmla v2.2d, v3.2d, v7.d[0]
+	FMOVD (R20)(R22<<3), F3
+	WORD $0x4fc31082 // fmla v2.2d, v4.2d, v3.d[0]
+	FMOVD (R20)(R23<<3), F3
+	WORD $0x4fc310a2 // fmla v2.2d, v5.2d, v3.d[0]
+	FMOVD (R20)(R24<<3), F3
+	WORD $0x4fc310c2 // fmla v2.2d, v6.2d, v3.d[0]
+	ADD $4, R21, R21
+	CMP R15, R21
 	BLT L90
 
 L89:
-	FMOVD F2, (R16)(R15)
+	CMP R0, R21
+	BGE L91
+
+L92:
+	// one at a time
+	MUL R21, R9, R22
+	FMOVD (R19)(R22), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	FMOVD (R20)(R21<<3), F4
+	WORD $0x4fc41062 // fmla v2.2d, v3.2d, v4.d[0]
+	ADD $1, R21, R21
+	CMP R0, R21
+	BLT L92
+
+L91:
+	FMOVD F2, (R1)(R16)
 	ADD $1, R14, R14
 	CMP R2, R14
 	BLT L88
 
 L87:
+	MOVD 56(RSP), R1
 	B L85
 
 // func kerngen_MatMul_2_neon_c12(count_0 int64, index_1 int64, n_2 int64, i_3 int64, a_4 kerngenPointer, b_5 kerngenPointer, c_6 kerngenPointer) (done int64)
@@ -1480,7 +1517,7 @@ L21:
 
 // func kerngen_MatMul_3_neon_c8(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 kerngenPointer, j_6 int64, b_7 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_MatMul_3_neon_c8(SB), $32-80
-	// line 10 in 8 chains of 2 lanes, unaligned, overlapped tail
+	// line 10 in 8 chains of 2 lanes, unaligned, scalar tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-15, R0, R1
@@ -1607,34 +1644,26 @@ L4:
 	BLT L4
 
 L3:
-	CMP R0, R4
-	BGE L5
-	// tail
-	ADD $-2, R0, R0
-	CMP R0, R4
-	CSEL LT, R4, R0, R0
-	MUL R0, R3, R1
-	FMOVD (R5)(R1), F1
-	ADD R1, R5, R1
-	FMOVD (R3)(R1), F2
-	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
-	SUB R0, R4, R1
-	WORD $0x4e080c22 // dup v2.2d, x1
-	ADD R0<<3, R2, R1
-	FMOVQ (R1), F3
-	VMOV V0.B16, V4.B16
-	WORD $0x4e61cc64 // fmla v4.2d, v3.2d, v1.2d
-	FMOVQ 0(R17), F1
-	WORD $0x4ee13441 // cmgt v1.2d, v2.2d, v1.2d
-	WORD $0x6ee11c80 // bif v0.16b, v4.16b, v1.16b
-	ADD $2, R0, R4
-
-L5:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	CMP R0, R4
+	BGE L5
+
+L6:
+	// one at a time
+	MUL R4, R3, R1
+	FMOVD (R5)(R1), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	FMOVD (R2)(R4<<3), F3
+	WORD $0x4fc31040 // fmla v0.2d, v2.2d, v3.d[0]
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT L6
+
+L5:
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
 	FMOVQ 32(R17), F3
 	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
@@ -3187,41 +3216,43 @@ L69:
 	B L67
 
 L98:
-	LSL $2, R12, R16
-	ADD R11<<2, R16, R16
-	MUL R16, R10, R19
-	ADD R8<<2, R19, R19
-	MOVD 16(RSP), R20
-	MUL R5, R20, R21
-	ADD R21, R19, R19
-	ADD R13, R19, R19
-	MUL R16, R1, R16
-	LSL $2, R1, R21
-	MUL R21, R5, R21
-	ADD R21, R16, R16
-	MOVD a_13+104(FP), R21
-	ADD R21, R16, R16
+	ADD $-3, R1, R16
+	LSL $2, R12, R19
+	ADD R11<<2, R19, R19
+	MUL R19, R10, R20
+	ADD R8<<2, R20, R20
+	MOVD 16(RSP), R21
+	MUL R5, R21, R22
+	ADD R22, R20, R20
+	ADD R13, R20, R20
+	MUL R19, R1, R19
+	LSL $2, R1, R22
+	MUL R22, R5, R22
+	ADD R22, R19, R19
+	MOVD a_13+104(FP), R22
+	ADD R22, R19, R19
 	CMP R2, R15
 	BGE L99
 
 L100:
 	// one at a time
 	LSL $2, R15, R5
-	MOVW (R5)(R19), R20
-	MUL R20, R14, R20
-	MOVW R20, R20
+	MOVW (R5)(R20), R21
+	MUL R21, R14, R21
+	MOVW R21, R21
 	ADD R15<<2, R7, R22
 	ADD R6, R22, R22
 	MOVD R4, R23
-	CMP R1, R23
+	CMP R16, R23
 	BGE L101
 	NOP
 	PCALIGN $16
 
 L102:
+	// 4 iterations
 	// scaled := alpha * a[i*depth+k]
 	LSL $2, R23, R24
-	MOVW (R24)(R16), R24
+	MOVW (R24)(R19), R24
 	MUL R24, R0, R24
 	MOVW R24, R24
 	// row[j] += scaled * b[k*cols+j]
@@ -3229,15 +3260,64 @@ L102:
 	MOVW (R25)(R22), R25
 	MUL R25, R24, R24
 	MOVW R24, R24
-	ADD R24, R20, R24
-	MOVW R24, R20
+	ADD R24, R21, R24
+	MOVW R24, R24
 	// for k := 0; k < depth; k++ {
-	ADD $1, R23, R23
-	CMP R1, R23
+	ADD $1, R23, R25
+	MOVW (R19)(R25<<2), R21
+	MUL R21, R0, R21
+	MOVW R21, R21
+	MUL R25, R9, R25
+	MOVW (R22)(R25), R25
+	MUL R25, R21, R25
+	MOVW R25, R25
+	ADD R25, R24, R24
+	MOVW R24, R24
+	ADD $2, R23, R25
+	MOVW (R19)(R25<<2), R21
+	MUL R21, R0, R21
+	MOVW R21, R21
+	MUL R25, R9, R25
+	MOVW (R22)(R25), R25
+	MUL R25, R21, R25
+	MOVW R25, R25
+	ADD R25, R24, R24
+	MOVW R24, R24
+	ADD $3, R23, R25
+	MOVW (R19)(R25<<2), R21
+	MUL R21, R0, R21
+	MOVW R21, R21
+	MUL R25, R9, R25
+	MOVW (R22)(R25), R25
+	MUL R25, R21, R25
+	MOVW R25, R25
+	ADD R25, R24, R24
+	MOVW R24, R21
+	ADD $4, R23, R23
+	CMP R16, R23
 	BLT L102
 
 L101:
-	MOVW R20, (R5)(R19)
+	CMP R1, R23
+	BGE L103
+
+L104:
+	// one at a time
+	MOVW (R19)(R23<<2), R24
+	MUL R24, R0, R24
+	MOVW R24, R24
+	MUL R23, R9, R25
+	MOVW (R22)(R25), R25
+	MUL R25, R24, R24
+	MOVW R24, R24
+	ADD R24, R21, R24
+	MOVW R24, R21
+	ADD $1, R23, R23
+	CMP R1, R23
+	BLT L104
+
+L103:
+	MOVW R21, (R5)(R20)
 	ADD $1, R15, R15
 	CMP R2, R15
 	BLT L100
@@ -3645,61 +3725,112 @@ L27:
 	RET
 
 L28:
-	MOVD k_4+32(FP), R2
-	LSL $2, R2, R3
-	MOVD cols_9+72(FP), R4
-	MUL R3, R4, R3
-	MOVD column_0+0(FP), R5
-	ADD R5<<2, R3, R3
-	LSL $2, R4, R4
-	MOVD row_2+16(FP), R6
-	ADD R5<<2, R6, R5
-	MOVD depth_5+40(FP), R6
+	MOVD value_3+24(FP), R2
+	ADD $-3, R2, R3
+	MOVD k_4+32(FP), R4
+	LSL $2, R4, R5
+	MOVD cols_9+72(FP), R6
+	MUL R5, R6, R5
+	MOVD column_0+0(FP), R7
+	ADD R7<<2, R5, R5
 	LSL $2, R6, R6
-	MOVD i_6+48(FP), R7
-	MUL R6, R7, R6
-	ADD R2<<2, R6, R2
-	MOVD a_7+56(FP), R6
-	ADD R6, R2, R2
-	MOVD value_3+24(FP), R6
-	MOVW alpha_8+64(FP), R7
-	MOVD b_10+80(FP), R8
-	MOVD $0, R9
+	MOVD row_2+16(FP), R8
+	ADD R7<<2, R8, R7
+	MOVD depth_5+40(FP), R8
+	LSL $2, R8, R8
+	MOVD i_6+48(FP), R9
+	MUL R8, R9, R8
+	ADD R4<<2, R8, R4
+	MOVD a_7+56(FP), R8
+	ADD R8, R4, R4
+	MOVW alpha_8+64(FP), R8
+	MOVD b_10+80(FP), R9
+	MOVD $0, R10
 	CMP R1, R0
 	BGE L29
 
 L30:
 	// one at a time
-	LSL $2, R0, R10
-	MOVW (R10)(R5), R11
-	ADD R0<<2, R3, R12
-	ADD R8, R12, R12
-	MOVD R9, R13
-	CMP R6, R13
+	LSL $2, R0, R11
+	MOVW (R11)(R7), R12
+	ADD R0<<2, R5, R13
+	ADD R9, R13, R13
+	MOVD R10, R14
+	CMP R3, R14
 	BGE L31
 	NOP
 	PCALIGN $16
 
 L32:
+	// 4 iterations
 	// scaled := alpha * a[i*depth+k]
-	LSL $2, R13, R14
-	MOVW (R14)(R2), R14
-	MUL R14, R7, R14
-	MOVW R14, R14
+	LSL $2, R14, R15
+	MOVW (R15)(R4), R15
+	MUL R15, R8, R15
+	MOVW R15, R15
 	// row[j] += scaled * b[k*cols+j]
-	MUL R13, R4, R15
-	MOVW (R15)(R12), R15
-	MUL R15, R14, R14
-	MOVW R14, R14
-	ADD R14, R11, R14
-	MOVW R14, R11
+	MUL R14, R6, R16
+	MOVW (R16)(R13), R16
+	MUL R16, R15, R15
+	MOVW R15, R15
+	ADD R15, R12, R15
+	MOVW R15, R15
 	// for k := 0; k < depth; k++ {
-	ADD $1, R13, R13
-	CMP R6, R13
+	ADD $1, R14, R16
+	MOVW (R4)(R16<<2), R19
+	MUL R19, R8, R19
+	MOVW R19, R19
+	MUL R16, R6, R16
+	MOVW (R13)(R16), R16
+	MUL R16, R19, R16
+	MOVW R16, R16
+	ADD R16, R15, R15
+	MOVW R15, R15
+	ADD $2, R14, R16
+	MOVW (R4)(R16<<2), R19
+	MUL R19, R8, R19
+	MOVW R19, R19
+	MUL R16, R6, R16
+	MOVW (R13)(R16), R16
+	MUL R16, R19, R16
+	MOVW R16, R16
+	ADD R16, R15, R15
+	MOVW R15, R15
+	ADD $3, R14, R16
+	MOVW (R4)(R16<<2), R19
+	MUL R19, R8, R19
+	MOVW R19, R19
+	MUL R16, R6, R16
+	MOVW (R13)(R16), R16
+	MUL R16, R19, R16
+	MOVW R16, R16
+	ADD R16, R15, R15
+	MOVW R15, R12
+	ADD $4, R14, R14
+	CMP R3, R14
 	BLT L32
 
 L31:
-	MOVW R11, (R10)(R5)
+	CMP R2, R14
+	BGE L33
+
+L34:
+	// one at a time
+	MOVW (R4)(R14<<2), R15
+	MUL R15, R8, R15
+	MOVW R15, R15
+	MUL R14, R6, R16
+	MOVW (R13)(R16), R16
+	MUL R16, R15, R15
+	MOVW R15, R15
+	ADD R15, R12, R15
+	MOVW R15, R12
+	ADD $1, R14, R14
+	CMP R2, R14
+	BLT L34
+
+L33:
+	MOVW R12, (R11)(R7)
 	ADD $1, R0, R0
 	CMP R1, R0
 	BLT L30
@@ -4835,18 +4966,18 @@ L13:
 
 // func kerngen_SparseMul_2_neon_c4(count_0 int64, s_1 float64, value_2 int64, values_3 kerngenPointer, cols_4 kerngenPointer, value_5 uint32, x_6 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_SparseMul_2_neon_c4(SB), $24-72
-	// line 61 in 4 chains of 4 lanes, unaligned, overlapped tail
+	// line 61 in 4 chains of 4 lanes, unaligned, scalar tail
 	MOVD $constants<>(SB), R17
 	MOVWU value_5+40(FP), R0
 	WORD $0x4e040c00 // dup v0.4s, w0
-	MOVD count_0+0(FP), R0
-	ADD $-15, R0, R1
-	MOVD cols_4+32(FP), R2
-	MOVD value_2+16(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD values_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	MOVD $0, R5
+	MOVD count_0+0(FP), R1
+	ADD $-15, R1, R2
+	MOVD cols_4+32(FP), R3
+	MOVD value_2+16(FP), R4
+	ADD R4<<2, R3, R3
+	MOVD values_3+24(FP), R5
+	ADD R4<<3, R5, R4
+	MOVD $0, R6
 	FMOVQ 16(R17), F1
 	VMOV V1.B16, V2.B16
 	VMOV V1.B16, V3.B16
@@ -4855,8 +4986,8 @@ TEXT ·kerngen_SparseMul_2_neon_c4(SB), $24-72
 	VMOV V1.B16, V6.B16
 	VMOV V1.B16, V7.B16
 	VMOV V1.B16, V8.B16
-	MOVD x_6+48(FP), R4
-	CMP R1, R5
+	MOVD x_6+48(FP), R5
+	CMP R2, R6
 	BGE L1
 	NOP
 	PCALIGN $16
@@ -4864,69 +4995,69 @@ TEXT ·kerngen_SparseMul_2_neon_c4(SB), $24-72
 L2:
 	// 4 chains of 4 lanes
 	// s += values[k] * x[cols[k]]
-	ADD R5<<2, R2, R6
-	FLDPQ (R6), (F9, F10)
+	ADD R6<<2, R3, R7
+	FLDPQ (R7), (F9, F10)
 	WORD $0x6ea03529 // cmhi v9.4s, v9.4s, v0.4s
 	WORD $0x6ea0354a // cmhi v10.4s, v10.4s, v0.4s
-	FLDPQ 32(R6), (F11, F12)
+	FLDPQ 32(R7), (F11, F12)
 	WORD $0x6ea0356b // cmhi v11.4s, v11.4s, v0.4s
 	WORD $0x6ea0358c // cmhi v12.4s, v12.4s, v0.4s
 	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
 	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
 	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
 	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
-	WORD $0x4e083d27 // umov x7, v9.d[0]
-	CMP $0, R7
+	WORD $0x4e083d28 // umov x8, v9.d[0]
+	CMP $0, R8
 	BNE L1
-	LSL $2, R5, R7
-	MOVD (R7)(R2), R7
-	ADD R5<<3, R3, R8
-	MOVD 8(R6), R9
-	MOVD 16(R6), R10
-	MOVD 24(R6), R11
-	MOVD 32(R6), R12
-	MOVD 40(R6), R13
-	MOVD 48(R6), R14
-	MOVD 56(R6), R6
-	FLDPQ (R8), (F9, F10)
-	FLDPQ 32(R8), (F11, F12)
-	MOVW R7, R15
-	FMOVQ 64(R8), F13
-	ASR $32, R7, R7
-	FMOVQ 80(R8), F14
-	MOVW R9, R16
-	FMOVQ 96(R8), F15
-	ASR $32, R9, R9
+	LSL $2, R6, R8
+	MOVD (R8)(R3), R8
+	ADD R6<<3, R4, R9
+	MOVD 8(R7), R10
+	MOVD 16(R7), R11
+	MOVD 24(R7), R12
+	MOVD 32(R7), R13
+	MOVD 40(R7), R14
+	MOVD 48(R7), R15
+	MOVD 56(R7), R7
+	FLDPQ (R9), (F9, F10)
+	FLDPQ 32(R9), (F11, F12)
+	MOVW R8, R16
+	FMOVQ 64(R9), F13
+	ASR $32, R8, R8
+	FMOVQ 80(R9), F14
 	MOVW R10, R19
-	FMOVD (R4)(R15<<3), F16
+	FMOVQ 96(R9), F15
 	ASR $32, R10, R10
-	FMOVD (R4)(R7<<3), F17
-	MOVW R11, R7
-	FMOVD (R4)(R16<<3), F18
+	MOVW R11, R20
+	FMOVD (R5)(R16<<3), F16
 	ASR $32, R11, R11
-	MOVW R12, R15
-	FMOVD (R4)(R9<<3), F19
-	ASR $32, R12, R9
-	FMOVD (R4)(R19<<3), F20
-	MOVW R13, R12
-	FMOVD (R4)(R10<<3), F21
+	FMOVD (R5)(R8<<3), F17
+	MOVW R12, R8
+	FMOVD (R5)(R19<<3), F18
+	ASR $32, R12, R12
+	MOVW R13, R16
+	FMOVD (R5)(R10<<3), F19
 	ASR $32, R13, R10
+	FMOVD (R5)(R20<<3), F20
 	MOVW R14, R13
-	FMOVD (R4)(R7<<3), F22
-	ASR $32, R14, R7
-	FMOVD (R4)(R11<<3), F23
-	MOVW R6, R11
-	FMOVD (R4)(R15<<3), F24
-	ASR $32, R6, R6
-	FMOVD (R4)(R9<<3), F25
-	FMOVD (R4)(R12<<3), F26
-	FMOVD (R4)(R10<<3), F27
-	FMOVD (R4)(R13<<3), F28
-	FMOVD (R4)(R7<<3), F29
-	FMOVD (R4)(R11<<3), F30
-	FMOVD (R4)(R6<<3), F31
+	FMOVD (R5)(R11<<3), F21
+	ASR $32, R14, R11
+	MOVW R15, R14
+	FMOVD (R5)(R8<<3), F22
+	ASR $32, R15, R8
+	FMOVD (R5)(R12<<3), F23
+	MOVW R7, R12
+	FMOVD (R5)(R16<<3), F24
+	ASR $32, R7, R7
+	FMOVD (R5)(R10<<3), F25
+	FMOVD (R5)(R13<<3), F26
+	FMOVD (R5)(R11<<3), F27
+	FMOVD (R5)(R14<<3), F28
+	FMOVD (R5)(R8<<3), F29
+	FMOVD (R5)(R12<<3), F30
+	FMOVD (R5)(R7<<3), F31
 	WORD $0x4ed13a10 // zip1 v16.2d, v16.2d, v17.2d
-	FMOVQ 112(R8), F17
+	FMOVQ 112(R9), F17
 	WORD $0x4ed33a52 // zip1 v18.2d, v18.2d, v19.2d
 	WORD $0x4ed53a93 // zip1 v19.2d, v20.2d, v21.2d
 	WORD $0x4ed73ad4 // zip1 v20.2d, v22.2d, v23.2d
@@ -4943,8 +5074,8 @@ L2:
 	WORD $0x4e6bcde7 // fmla v7.2d, v15.2d, v11.2d
 	WORD $0x4e6cce28 // fmla v8.2d, v17.2d, v12.2d
 	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
-	ADD $16, R5, R5
-	CMP R1, R5
+	ADD $16, R6, R6
+	CMP R2, R6
 	BLT L2
 
 L1:
@@ -4954,102 +5085,65 @@ L1:
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	ADD $-3, R0, R1
-	CMP R1, R5
+	ADD $-3, R1, R2
+	CMP R2, R6
 	BGE L3
 
 L4:
 	// 1 chain
-	ADD R5<<2, R2, R6
-	FMOVQ (R6), F3
+	ADD R6<<2, R3, R7
+	FMOVQ (R7), F3
 	WORD $0x6ea03463 // cmhi v3.4s, v3.4s, v0.4s
 	WORD $0x6ea3a463 // umaxp v3.4s, v3.4s, v3.4s
-	WORD $0x4e083c67 // umov x7, v3.d[0]
-	CMP $0, R7
+	WORD $0x4e083c68 // umov x8, v3.d[0]
+	CMP $0, R8
 	BNE L3
-	LSL $2, R5, R7
-	MOVD (R2)(R7), R7
-	ADD R5<<3, R3, R8
-	MOVD 8(R6), R6
-	FLDPQ (R8), (F3, F4)
-	MOVW R7, R8
+	LSL $2, R6, R8
+	MOVD (R3)(R8), R8
+	ADD R6<<3, R4, R9
+	MOVD 8(R7), R7
+	FLDPQ (R9), (F3, F4)
+	MOVW R8, R9
+	ASR $32, R8, R8
+	MOVW R7, R10
 	ASR $32, R7, R7
-	MOVW R6, R9
-	ASR $32, R6, R6
-	FMOVD (R4)(R8<<3), F5
-	FMOVD (R4)(R7<<3), F6
-	FMOVD (R4)(R9<<3), F7
-	FMOVD (R4)(R6<<3), F8
+	FMOVD (R5)(R9<<3), F5
+	FMOVD (R5)(R8<<3), F6
+	FMOVD (R5)(R10<<3), F7
+	FMOVD (R5)(R7<<3), F8
 	WORD $0x4ec638a5 // zip1 v5.2d, v5.2d, v6.2d
 	WORD $0x4ec838e6 // zip1 v6.2d, v7.2d, v8.2d
 	WORD $0x4e65cc61 // fmla v1.2d, v3.2d, v5.2d
 	WORD $0x4e66cc82 // fmla v2.2d, v4.2d, v6.2d
-	ADD $4, R5, R5
-	CMP R1, R5
+	ADD $4, R6, R6
+	CMP R2, R6
 	BLT L4
 
 L3:
-	CMP R0, R5
-	BGE L5
-	// tail
-	ADD $-4, R0, R0
-	CMP R0, R5
-	CSEL LT, R5, R0, R0
-	SUB R0, R5, R1
-	MOVW R1, R1
-	WORD $0x4e040c23 // dup v3.4s, w1
-	ADD R0<<2, R2, R1
-	FMOVQ (R1), F4
-	WORD $0x6ea03480 // cmhi v0.4s, v4.4s, v0.4s
-	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
-	FMOVQ 64(R17), F5
-	WORD $0x4ea53463 // cmgt v3.4s, v3.4s, v5.4s
-	WORD $0x4e083c81 // umov x1, v4.d[0]
-	WORD $0x4e631c00 // bic v0.16b, v0.16b, v3.16b
-	WORD $0x4e183c86 // umov x6, v4.d[1]
-	FMOVQ 96(R17), F4
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	MOVW R1, R7
-	ASR $32, R1, R1
-	MOVW R6, R8
-	ASR $32, R6, R6
-	FMOVD (R4)(R7<<3), F4
-	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
-	FMOVD (R4)(R1<<3), F6
-	FMOVD (R4)(R8<<3), F7
-	FMOVD (R4)(R6<<3), F8
-	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
-	WORD $0x0e023c01 // umov w1, v0.h[0]
-	WORD $0x4ec63880 // zip1 v0.2d, v4.2d, v6.2d
-	WORD $0x4ec838e4 // zip1 v4.2d, v7.2d, v8.2d
-	RBIT R1, R1
-	CLZ R1, R1
-	ADD R0<<3, R3, R6
-	FLDPQ (R6), (F6, F7)
-	VMOV V1.B16, V8.B16
-	WORD $0x4e60ccc8 // fmla v8.2d, v6.2d, v0.2d
-	VMOV V2.B16, V0.B16
-	WORD $0x4e64cce0 // fmla v0.2d, v7.2d, v4.2d
-	MOVD $4, R6
-	CMP R6, R1
-	CSEL LT, R1, R6, R1
-	MOVW R1, R6
-	WORD $0x4e040cc4 // dup v4.4s, w6
-	WORD $0x4ea53484 // cmgt v4.4s, v4.4s, v5.4s
-	WORD $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
-	WORD $0x0f20a464 // sxtl v4.2d, v3.2s
-	WORD $0x4f20a463 // sxtl2 v3.2d, v3.4s
-	WORD $0x6ea41d01 // bit v1.16b, v8.16b, v4.16b
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
-	ADD R1, R0, R5
-
-L5:
 	WORD $0x4e62d420 // fadd v0.2d, v1.2d, v2.2d
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	CMP R1, R6
+	BGE L5
+
+L6:
+	// one at a time
+	MOVW (R3)(R6<<2), R2
+	MOVWU R2, R7
+	CMP R7, R0
+	BLO L5
+	FMOVD (R5)(R2<<3), F2
+	FMOVD (R4)(R6<<3), F3
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4fc31040 // fmla v0.2d, v2.2d, v3.d[0]
+	ADD $1, R6, R6
+	CMP R1, R6
+	BLT L6
+
+L5:
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
 	FMOVQ 32(R17), F3
 	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
@@ -5063,16 +5157,16 @@ L5:
 	BNE L8
 
 L7:
-	MOVD R5, done+56(FP)
+	MOVD R6, done+56(FP)
 	FMOVD F0, carried1+64(FP)
 	RET
 
 L8:
 	// out of range when regrouped: again, in order
-	MOVD R2, 16(RSP)
-	MOVD R3, 24(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R4, 24(RSP)
 	MOVD $0, R0
-	CMP R5, R0
+	CMP R6, R0
 	BGE L9
 
 L10:
@@ -5087,11 +5181,11 @@ L10:
 	CMP $0, R1
 	BNE L9
 	ADD $64, R0, R1
-	CMP R1, R5
-	CSEL LT, R5, R1, R2
+	CMP R1, R6
+	CSEL LT, R6, R1, R2
 	MOVD x_6+48(FP), R3
 	MOVD 16(RSP), R4
-	MOVD 24(RSP), R6
+	MOVD 24(RSP), R5
 	CMP R2, R0
 	BGE L11
 
@@ -5099,7 +5193,7 @@ L12:
 	MOVW (R4)(R0<<2), R7
 	FMOVD (R3)(R7<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	FMOVD (R6)(R0<<3), F5
+	FMOVD (R5)(R0<<3), F5
 	WORD $0x4fc51061 // fmla v1.2d, v3.2d, v5.d[0]
 	ADD $1, R0, R0
 	CMP R2, R0
@@ -5107,7 +5201,7 @@ L12:
 
 L11:
 	MOVD R1, R0
-	CMP R5, R0
+	CMP R6, R0
 	BLT L10
 
 L9:
@@ -5293,6 +5387,4 @@ DATA constants<>+64(SB)/8, $0x0000000100000000
 DATA constants<>+72(SB)/8, $0x0000000300000002
 DATA constants<>+80(SB)/8, $0x0706050407060504
 DATA constants<>+88(SB)/8, $0x0f0e0d0c0f0e0d0c
-DATA constants<>+96(SB)/8, $0x0000000200000001
-DATA constants<>+104(SB)/8, $0x0000000800000004
-GLOBL constants<>(SB), RODATA|NOPTR, $112
+GLOBL constants<>(SB), RODATA|NOPTR, $96

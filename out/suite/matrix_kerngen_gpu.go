@@ -43,7 +43,7 @@ func kerngen_MatMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []float64, a []f
 					kgV3 := int64(n) + -1
 					kgV4 := min(int64(n), 0)
 					kgV5 := kgV2
-					if (kgV1 + ((kgV2 + -1) * kgV4)) < 0 {
+					if (kgV1 + (kgV4 * (kgV2 + -1))) < 0 {
 						kgV5 = (kgV1 / kerngenNonZero(-int64(n))) + 1
 					}
 					kgV6 := -int64(n)
@@ -53,7 +53,7 @@ func kerngen_MatMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []float64, a []f
 					kgV10 := kgV9 - kgV3
 					kgV11 := min(kgV6, 0)
 					kgV12 := kgV7
-					if (kgV10 + ((kgV7 + -1) * kgV11)) < 0 {
+					if (kgV10 + (kgV11 * (kgV7 + -1))) < 0 {
 						kgV12 = (kgV10 / kerngenNonZero(int64(n))) + 1
 					}
 					kgV13 := int64(1073741824) >= int64(n)
@@ -116,6 +116,9 @@ func kerngen_MatMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []float64, a []f
 				if kgV1 < 1 {
 					break
 				}
+				if (kgV1 * ((int64(n) + -3) * (int64(n) * 5))) < 300 {
+					break
+				}
 				kgV2 := int64(kgIndex1) * int64(n)
 				kgV3 := int64(n) + -1
 				kgV4 := int64(n) * 8
@@ -127,106 +130,93 @@ func kerngen_MatMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []float64, a []f
 				kgV7 := min(kgV6, 131072)
 				kgV8 := min(min((max(min(int64(n), 131072), 1)*257)+1001, 1099511627776)*kgV7, 1099511627776)
 				kgV9 := min(kgV1, 1073741824)
-				kgV10 := min(int64(n), 0)
-				kgV11 := kgV9
-				if (kgV2 + ((kgV9 + -1) * kgV10)) < 0 {
-					kgV11 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+				kgV10 := -int64(n)
+				kgV11 := int64(n) * (-int64(kgIndex1))
+				kgV12 := (int64(len(a)) + kgV11) + -1
+				kgV13 := kgV12 - kgV3
+				kgV14 := kgV9
+				if (kgV13 + (kgV10 * (kgV9 + -1))) < 0 {
+					kgV14 = (kgV13 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV12 := -int64(n)
-				kgV13 := min(min(kgV9, kgV11), 1073741824)
-				kgV14 := int64(n) * (-int64(kgIndex1))
-				kgV15 := (int64(len(a)) + kgV14) + -1
-				kgV16 := kgV15 - kgV3
-				kgV17 := min(kgV12, 0)
-				kgV18 := kgV13
-				if (kgV16 + ((kgV13 + -1) * kgV17)) < 0 {
-					kgV18 = (kgV16 / kerngenNonZero(int64(n))) + 1
+				kgV15 := int64(1073741824) >= int64(n)
+				kgV16 := int64(len(b)) + -1
+				kgV17 := min(min(kgV9, kgV14), 1073741824)
+				kgV18 := (int64(len(c)) + kgV11) + -1
+				kgV19 := kgV18 - kgV3
+				kgV20 := kgV17
+				if (kgV19 + (kgV10 * (kgV17 + -1))) < 0 {
+					kgV20 = (kgV19 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV19 := int64(1073741824) >= int64(n)
-				kgV20 := int64(len(b)) + -1
-				kgV21 := min(min(kgV13, kgV18), 1073741824)
-				kgV22 := kgV21
-				if (kgV2 + (kgV10 * (kgV21 + -1))) < 0 {
-					kgV22 = (kgV2 / kerngenNonZero(kgV12)) + 1
-				}
-				kgV23 := min(min(kgV21, kgV22), 1073741824)
-				kgV24 := (int64(len(c)) + kgV14) + -1
-				kgV25 := kgV24 - kgV3
-				kgV26 := kgV23
-				if (kgV25 + (kgV17 * (kgV23 + -1))) < 0 {
-					kgV26 = (kgV25 / kerngenNonZero(int64(n))) + 1
-				}
-				kgV27 := uint64(kgV4+536870912) < uint64(1073741825)
-				kgV28 := min(min(kgV23, kgV26), 1073741824)
-				kgV29 := kgV3 * 8
-				kgV30 := kgV28 + -1
-				kgV31 := min(kgV4, 0)
-				kgV32 := max(kgV4, 0)
-				kgV33 := int64(n) * (int64(kgIndex1) * 8)
-				kgV34 := (kgV30 * kgV31) + kgV33
-				kgV35 := (((kgV29 + (kgV30 * kgV32)) + kgV33) + 8) - kgV34
-				kgV36 := kgV3 * kgV31
-				if !(kgV19 && kgV27 && (uint64(kgV3) < uint64(1073741824)) && (uint64(kgV3) < uint64(131072)) && (uint64(kgV8) < uint64(400000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV12+536870912) < uint64(1073741825)) && (max(kgV4, (-kgV4)) >= (kgV29 + 8)) && !(uint64((kerngenOffset(kerngenData(c), kerngenData(a))+kgV35)+-1) < uint64((kgV35+kgV35)+-1)) && !(uint64((kgV35+(kerngenOffset(kerngenData(c), kerngenData(b))+(kgV34-kgV36)))+-1) < uint64((kgV35+(((kgV29+(kgV3*kgV32))+8)-kgV36))+-1)) && ((kgV25 | ((kgV2 | ((kgV20 + ((kgV3 * kgV17) - kgV3)) | (((kgV16 | (kgV2 | kgV15)) | (kgV3 * kgV10)) | kgV20))) | kgV24)) >= 0) && (kgV28 >= 1)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+				kgV21 := min(kgV17, kgV20)
+				if !((uint64(kgV3) < uint64(1073741824)) && (uint64(kgV3) < uint64(131072)) && (uint64(kgV8) < uint64(400000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV10+536870912) < uint64(1073741825)) && kgV15 && ((kgV19 | ((kgV2 | ((kgV16 + ((kgV3 * kgV10) - kgV3)) | ((kgV13 | (kgV2 | kgV12)) | kgV16))) | kgV18)) >= 0) && (kgV21 >= 1)) {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 					break
 				}
-				kgV37 := (int64(24576) < kgV5) && (kgV28 >= 16)
-				kgV38 := int64(0)
-				if kgV37 {
-					kgV38 = kgV4 * ((kgV7 + 127) & -64)
+				kgV22 := min(kgV21, 1073741824)
+				kgV23 := kgV3 * 8
+				kgV24 := int64(n) * (int64(kgIndex1) * 8)
+				kgV25 := (((kgV23 + (kgV4 * (kgV22 + -1))) + kgV24) + 8) - kgV24
+				if !(kgV15 && (uint64(kgV4+536870912) < uint64(1073741825)) && (max(kgV4, (-kgV4)) >= (kgV23 + 8)) && !(uint64((kerngenOffset(kerngenData(c), kerngenData(a))+kgV25)+-1) < uint64((kgV25+kgV25)+-1)) && !(uint64((kgV25+(kgV24+kerngenOffset(kerngenData(c), kerngenData(b))))+-1) < uint64((kgV25+((kgV23+(kgV3*kgV4))+8))+-1)) && (kgV22 >= 1)) {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+					break
 				}
-				kgV39 := kerngenBorrow(kgV38)
-				kgV40 := kgV39.data()
-				kgV41 := min(kgV1, 131072)
-				kgV42 := kgV41
-				if int64(400000000) < (kgV8 * kgV41) {
-					kgV43 := min(int64(400000000)/kerngenNonZero(kgV8), 131072)
-					kgV44 := kgV43 - (kgV43 % 12)
-					if kgV43 < 12 {
-						kgV44 = kgV43
+				kgV26 := (int64(24576) < kgV5) && (kgV22 >= 16)
+				kgV27 := int64(0)
+				if kgV26 {
+					kgV27 = kgV4 * ((kgV7 + 127) & -64)
+				}
+				kgV28 := kerngenBorrow(kgV27)
+				kgV29 := kgV28.data()
+				kgV30 := min(kgV1, 131072)
+				kgV31 := kgV30
+				if int64(400000000) < (kgV8 * kgV30) {
+					kgV32 := min(int64(400000000)/kerngenNonZero(kgV8), 131072)
+					kgV33 := kgV32 - (kgV32 % 12)
+					if kgV32 < 12 {
+						kgV33 = kgV32
 					}
-					kgV42 = kgV44
+					kgV31 = kgV33
 				}
-				kgV45 := kerngenData(b)
-				if kgV37 {
-					kgV45 = kgV40
+				kgV34 := kerngenData(b)
+				if kgV26 {
+					kgV34 = kgV29
 				}
-				kgV46 := kgV4
-				if kgV37 {
-					kgV46 = (((kgV7 * 8) + 63) & -64) | 64
+				kgV35 := kgV4
+				if kgV26 {
+					kgV35 = (((kgV7 * 8) + 63) & -64) | 64
 				}
-				kgV47 := int64(0)
-				for kgV47 < int64(n) {
-					kgV48 := min(kgV7, (int64(n) - kgV47))
-					kgV49 := kgV47 * 8
-					if kgV37 {
-						kgV49 = int64(0)
+				kgV36 := int64(0)
+				for kgV36 < int64(n) {
+					kgV37 := min(kgV7, (int64(n) - kgV36))
+					kgV38 := kgV36 * 8
+					if kgV26 {
+						kgV38 = int64(0)
 					}
-					kgV50 := int64(0)
-					for kgV50 < kgV28 {
-						kgV51 := min(kgV42, (kgV28 - kgV50))
-						kgV52 := int64(0)
-						if kgV37 && (kgV50 == 0) {
-							kgV52 = int64(n)
+					kgV39 := int64(0)
+					for kgV39 < kgV22 {
+						kgV40 := min(kgV31, (kgV22 - kgV39))
+						kgV41 := int64(0)
+						if kgV26 && (kgV39 == 0) {
+							kgV41 = int64(n)
 						}
 						switch kgVariant {
 						case 1:
-							_ = kerngen_MatMul_1_avx512_r6_c2(kgV47, kgV48, kgV50, kgV51, kgV45, kgV49, kgV46, kgV52, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+							_ = kerngen_MatMul_1_avx512_r6_c2(kgV36, kgV37, kgV39, kgV40, kgV34, kgV38, kgV35, kgV41, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
 						case 2:
-							_ = kerngen_MatMul_1_avx2_r6_c2(kgV47, kgV48, kgV50, kgV51, kgV45, kgV49, kgV46, kgV52, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+							_ = kerngen_MatMul_1_avx2_r6_c2(kgV36, kgV37, kgV39, kgV40, kgV34, kgV38, kgV35, kgV41, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
 						case 3:
-							_ = kerngen_MatMul_1_neon_r6_c4(kgV47, kgV48, kgV50, kgV51, kgV45, kgV49, kgV46, kgV52, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+							_ = kerngen_MatMul_1_neon_r6_c4(kgV36, kgV37, kgV39, kgV40, kgV34, kgV38, kgV35, kgV41, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
 						case 4:
-							_ = kerngen_MatMul_1_go_r2_c3(kgV47, kgV48, kgV50, kgV51, kgV45, kgV49, kgV46, kgV52, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+							_ = kerngen_MatMul_1_go_r2_c3(kgV36, kgV37, kgV39, kgV40, kgV34, kgV38, kgV35, kgV41, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
 						}
 						kerngenYield()
-						kgV50 = kgV42 + kgV50
+						kgV39 = kgV31 + kgV39
 					}
-					kgV47 = kgV7 + kgV47
+					kgV36 = kgV7 + kgV36
 				}
-				kgV39.release()
-				kgIndex1 = int(int64(kgIndex1) + kgV28)
-				if kgV28 == kgV1 {
+				kgV28.release()
+				kgIndex1 = int(int64(kgIndex1) + kgV22)
+				if kgV22 == kgV1 {
 					break
 				}
 				kerngenYield()
@@ -243,7 +233,10 @@ func kerngen_MatMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []float64, a []f
 					kgWait2 = kerngenNever
 					for kgVariant != 0 {
 						kgV1 := int64(kgRange2) - int64(kgIndex2)
-						if kgV1 < 2 {
+						if kgV1 < 1 {
+							break
+						}
+						if (kgV1 * (int64(n) * 5)) < 300 {
 							break
 						}
 						kgV2 := int64(n) * int64(i)
@@ -268,17 +261,20 @@ func kerngen_MatMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []float64, a []f
 						kgV12 := (int64(len(a)) + kgV11) + -1
 						kgV13 := int64(1073741824) >= int64(n)
 						kgV14 := (int64(len(b)) - int64(kgIndex2)) + -1
-						kgV15 := kgV14 + (kgV3 * min(kgV10, 0))
+						kgV15 := kgV14 + (kgV3 * kgV10)
 						kgV16 := min(min(kgV6, (kgV15+1)), (int64(len(c)) + (kgV11 - int64(kgIndex2))))
+						if !((uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && kgV13 && (uint64(kgV10+536870912) < uint64(1073741825)) && (((int64(kgIndex2) + kgV2) | (kgV15 | (((kgV12 - kgV3) | (kgV2 | kgV12)) | kgV14))) >= 0) && (kgV16 >= 2)) {
+							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+							break
+						}
 						kgV17 := (kgV16 + -1) * 8
 						kgV18 := int64(kgIndex2) * 8
 						kgV19 := int64(n) * 8
 						kgV20 := int64(i) * kgV19
 						kgV21 := kgV18 + kgV20
 						kgV22 := ((kgV17 + kgV21) + 8) - kgV21
-						kgV23 := kgV18 + (kgV3 * min(kgV19, 0))
-						if !(kgV13 && (uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV10+536870912) < uint64(1073741825)) && !(uint64(((kgV18+kerngenOffset(kerngenData(c), kerngenData(a)))+kgV22)+-1) < uint64((kgV22+(((kgV20+(kgV3*8))+8)-kgV20))+-1)) && (uint64(kgV19+536870912) < uint64(1073741825)) && !(uint64((kgV22+(kerngenOffset(kerngenData(c), kerngenData(b))+(kgV21-kgV23)))+-1) < uint64((kgV22+(((kgV18+(kgV17+(kgV3*max(kgV19, 0))))+8)-kgV23))+-1)) && (((int64(kgIndex2) + kgV2) | (kgV15 | ((((kgV12 - kgV3) | (kgV2 | kgV12)) | (int64(kgIndex2) + (kgV3 * min(int64(n), 0)))) | kgV14))) >= 0) && (kgV16 >= 2)) {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+						if !(kgV13 && !(uint64(((kgV18+kerngenOffset(kerngenData(c), kerngenData(a)))+kgV22)+-1) < uint64((kgV22+(((kgV20+(kgV3*8))+8)-kgV20))+-1)) && (uint64(kgV19+536870912) < uint64(1073741825)) && !(uint64((kgV22+(kgV20+kerngenOffset(kerngenData(c), kerngenData(b))))+-1) < uint64((kgV22+(((kgV18+(kgV17+(kgV3*kgV19)))+8)-kgV18))+-1))) {
+							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 							break
 						}
 						switch kgVariant {
@@ -316,25 +312,25 @@ func kerngen_MatMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []float64, a []f
 								kgV2 := int64(j) + (int64(kgIndex3) * int64(n))
 								kgV3 := min(min(min(kgV1, 43968), (int64(len(a))+((int64(n)*(-int64(i)))-int64(kgIndex3)))), 1073741824)
 								kgV4 := kgV3
-								if (kgV2 + ((kgV3 + -1) * min(int64(n), 0))) < 0 {
+								if (kgV2 + (min(int64(n), 0) * (kgV3 + -1))) < 0 {
 									kgV4 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 								}
 								kgV5 := -int64(n)
 								kgV6 := min(min(kgV3, kgV4), 1073741824)
 								kgV7 := (int64(len(b)) + ((int64(n) * (-int64(kgIndex3))) - int64(j))) + -1
 								kgV8 := kgV6
-								if (kgV7 + ((kgV6 + -1) * min(kgV5, 0))) < 0 {
+								if (kgV7 + (min(kgV5, 0) * (kgV6 + -1))) < 0 {
 									kgV8 = (kgV7 / kerngenNonZero(int64(n))) + 1
 								}
 								kgV9 := min(kgV6, kgV8)
 								if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && ((((int64(kgIndex3) + (int64(i) * int64(n))) | kgV2) | kgV7) >= 0) && (kgV9 >= 16)) {
-									kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
+									kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, false)
 									break
 								}
 								var kgV10 float64
 								switch kgVariant {
 								case 1:
-									_, kgV10 = kerngen_MatMul_3_avx512_c1(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+									_, kgV10 = kerngen_MatMul_3_avx512_c2(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								case 2:
 									_, kgV10 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								case 3:
@@ -482,7 +478,7 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 					kgV12 := uint64(int64(cols)+536870912) < uint64(1073741825)
 					kgV13 := min(int64(cols), 0)
 					kgV14 := kgV9
-					if (kgV2 + ((kgV9 + -1) * kgV13)) < 0 {
+					if (kgV2 + (kgV13 * (kgV9 + -1))) < 0 {
 						kgV14 = (kgV2 / kerngenNonZero(-int64(cols))) + 1
 					}
 					kgV15 := -int64(cols)
@@ -492,7 +488,7 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 					kgV19 := int64(cap(c)) + (int64(cols) * (kgV18 + -1))
 					kgV20 := min(kgV15, 0)
 					kgV21 := kgV17
-					if (kgV19 + ((kgV17 + -1) * kgV20)) < 0 {
+					if (kgV19 + (kgV20 * (kgV17 + -1))) < 0 {
 						kgV21 = (kgV19 / kerngenNonZero(int64(cols))) + 1
 					}
 					kgV22 := min(min(kgV17, kgV21), 1073741824)
@@ -502,55 +498,55 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 					}
 					kgV24 := uint64(kgV7+536870912) < uint64(1073741825)
 					kgV25 := min(min(kgV22, kgV23), 1073741824)
-					kgV26 := kgV10 * 4
-					kgV27 := min(kgV7, 0)
-					kgV28 := kgV25
-					if (kgV6 + ((kgV25 + -1) * kgV27)) < 0 {
-						kgV28 = (kgV6 / kerngenNonZero(-kgV7)) + 1
+					kgV26 := min(kgV7, 0)
+					kgV27 := kgV25
+					if (kgV6 + (kgV26 * (kgV25 + -1))) < 0 {
+						kgV27 = (kgV6 / kerngenNonZero(-kgV7)) + 1
 					}
-					kgV29 := int64(cols) * -4
-					kgV30 := min(min(kgV25, kgV28), 1073741824)
-					kgV31 := (kgV8 + (int64(cols) * (int64(i) * -4))) + -1
-					kgV32 := kgV31 + (kgV10 * -4)
-					kgV33 := kgV30
-					if (kgV32 + ((kgV30 + -1) * min(kgV29, 0))) < 0 {
-						kgV33 = (kgV32 / kerngenNonZero(-kgV29)) + 1
+					kgV28 := int64(cols) * -4
+					kgV29 := min(min(kgV25, kgV27), 1073741824)
+					kgV30 := (kgV8 + (int64(cols) * (int64(i) * -4))) + -1
+					kgV31 := kgV30 + (kgV10 * -4)
+					kgV32 := kgV29
+					if (kgV31 + (min(kgV28, 0) * (kgV29 + -1))) < 0 {
+						kgV32 = (kgV31 / kerngenNonZero(-kgV28)) + 1
 					}
-					kgV34 := min(min(kgV30, kgV33), 1073741824)
-					kgV35 := kgV34
-					if (kgV4 + ((kgV34 + -1) * min(int64(depth), 0))) < 0 {
-						kgV35 = (kgV4 / kerngenNonZero(-int64(depth))) + 1
+					kgV33 := min(min(kgV29, kgV32), 1073741824)
+					kgV34 := kgV33
+					if (kgV4 + (min(int64(depth), 0) * (kgV33 + -1))) < 0 {
+						kgV34 = (kgV4 / kerngenNonZero(-int64(depth))) + 1
 					}
-					kgV36 := -int64(depth)
-					kgV37 := min(min(kgV34, kgV35), 1073741824)
-					kgV38 := (int64(len(a)) + (int64(depth) * kgV18)) + -1
-					kgV39 := kgV38 - kgV11
-					kgV40 := kgV37
-					if (kgV39 + ((kgV37 + -1) * min(kgV36, 0))) < 0 {
-						kgV40 = (kgV39 / kerngenNonZero(int64(depth))) + 1
+					kgV35 := -int64(depth)
+					kgV36 := min(min(kgV33, kgV34), 1073741824)
+					kgV37 := (int64(len(a)) + (int64(depth) * kgV18)) + -1
+					kgV38 := kgV37 - kgV11
+					kgV39 := kgV36
+					if (kgV38 + (min(kgV35, 0) * (kgV36 + -1))) < 0 {
+						kgV39 = (kgV38 / kerngenNonZero(int64(depth))) + 1
 					}
-					kgV41 := int64(1073741824) >= int64(depth)
-					kgV42 := int64(len(b)) + -1
-					kgV43 := min(min(kgV37, kgV40), 1073741824)
+					kgV40 := int64(1073741824) >= int64(depth)
+					kgV41 := int64(len(b)) + -1
+					kgV42 := min(min(kgV36, kgV39), 1073741824)
+					kgV43 := kgV10 * 4
 					kgV44 := max(kgV7, (-kgV7))
-					kgV45 := kgV43 + -1
+					kgV45 := kgV42 + -1
 					kgV46 := max(kgV7, 0)
-					kgV47 := kgV6 + (kgV27 * kgV45)
-					kgV48 := (kgV6 + (kgV26 + (kgV45 * kgV46))) + 4
+					kgV47 := kgV6 + (kgV26 * kgV45)
+					kgV48 := (kgV6 + (kgV43 + (kgV45 * kgV46))) + 4
 					kgV49 := int64(depth) * 4
 					kgV50 := int64(depth) * kgV5
 					kgV51 := (kgV45 * min(kgV49, 0)) + kgV50
 					kgV52 := (((kgV11 * 4) + (kgV45 * max(kgV49, 0))) + kgV50) + 4
 					kgV53 := kgV48 - kgV47
-					kgV54 := kgV11 * kgV27
-					kgV55 := (kgV26 + (kgV11 * kgV46)) + 4
-					if !(kgV41 && kgV24 && kgV16 && kgV12 && (uint64(kgV10) < uint64(1073741824)) && (uint64(kgV11) < uint64(1073741824)) && (uint64(kgV29+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV36+536870912) < uint64(1073741825)) && (kgV44 >= (kgV26 + 4)) && (uint64(kgV49+536870912) < uint64(1073741825)) && !(uint64(((kerngenOffset(kerngenData(c), kerngenData(a))+(kgV47-kgV51))+kgV53)+-1) < uint64((kgV53+(kgV52-kgV51))+-1)) && !(uint64((kgV53+(kerngenOffset(kerngenData(c), kerngenData(b))+(kgV47-kgV54)))+-1) < uint64((kgV53+(kgV55-kgV54))+-1)) && (((kgV42 + ((kgV11 * kgV20) - kgV10)) | (((kgV39 | ((kgV4 | (kgV32 | ((kgV6 | (kgV10 | (int64(cols) | (kgV3 | (kgV2 | kgV19))))) | kgV31))) | kgV38)) | (kgV11 * kgV13)) | kgV42)) >= 0) && (kgV43 >= 1)) {
+					kgV54 := kgV11 * kgV26
+					kgV55 := (kgV43 + (kgV11 * kgV46)) + 4
+					if !(kgV40 && kgV24 && kgV16 && kgV12 && (uint64(kgV10) < uint64(1073741824)) && (uint64(kgV11) < uint64(1073741824)) && (uint64(kgV28+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV35+536870912) < uint64(1073741825)) && (kgV44 >= (kgV43 + 4)) && (uint64(kgV49+536870912) < uint64(1073741825)) && !(uint64(((kerngenOffset(kerngenData(c), kerngenData(a))+(kgV47-kgV51))+kgV53)+-1) < uint64((kgV53+(kgV52-kgV51))+-1)) && !(uint64((kgV53+(kerngenOffset(kerngenData(c), kerngenData(b))+(kgV47-kgV54)))+-1) < uint64((kgV53+(kgV55-kgV54))+-1)) && (((kgV41 + ((kgV11 * kgV20) - kgV10)) | (((kgV38 | ((kgV4 | (kgV31 | ((kgV6 | (kgV10 | (int64(cols) | (kgV3 | (kgV2 | kgV19))))) | kgV30))) | kgV37)) | (kgV11 * kgV13)) | kgV41)) >= 0) && (kgV42 >= 1)) {
 						break
 					}
 					kgV56 := kgV7 == kgV44
 					kgV57, _ := kgGPU.launch(
-						&kerngen_Gemm_gpu1, kgV43, int64(cols),
-						kerngenWord(kgV43),
+						&kerngen_Gemm_gpu1, kgV42, int64(cols),
+						kerngenWord(kgV42),
 						kerngenWord(int64(i)),
 						kerngenWord(int64(cols)),
 						kerngenWord(int64(cap(c))),
@@ -583,143 +579,121 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 				if kgV1 < 1 {
 					break
 				}
-				kgV2 := int64(cols) * (int64(i) + 1)
-				kgV3 := int64(i) * int64(cols)
-				kgV4 := int64(i) * int64(depth)
-				kgV5 := int64(i) * 4
-				kgV6 := int64(cols) * kgV5
-				kgV7 := int64(cols) * 4
-				kgV8 := int64(cols) + -1
-				kgV9 := int64(depth) + -1
-				kgV10 := int64(depth) * 4
-				kgV11 := int64(cols)
-				if int64(262144) < (int64(cols) * kgV10) {
-					kgV11 = min(int64(cols), (max(int64(4096)/kerngenNonZero(kgV10), 1) * 64))
-				}
-				kgV12 := min(kgV11, 131072)
-				kgV13 := min(min((max(min(int64(depth), 131072), 1)*193)+1401, 1099511627776)*kgV12, 1099511627776)
-				kgV14 := uint64(int64(cols)+536870912) < uint64(1073741825)
-				kgV15 := min(kgV1, 1073741824)
-				kgV16 := min(int64(cols), 0)
-				kgV17 := kgV15
-				if (kgV2 + ((kgV15 + -1) * kgV16)) < 0 {
-					kgV17 = (kgV2 / kerngenNonZero(-int64(cols))) + 1
-				}
-				kgV18 := -int64(cols)
-				kgV19 := uint64(kgV18+536870912) < uint64(1073741825)
-				kgV20 := min(min(kgV15, kgV17), 1073741824)
-				kgV21 := -int64(i)
-				kgV22 := int64(cap(c)) + (int64(cols) * (kgV21 + -1))
-				kgV23 := min(kgV18, 0)
-				kgV24 := kgV20
-				if (kgV22 + ((kgV20 + -1) * kgV23)) < 0 {
-					kgV24 = (kgV22 / kerngenNonZero(int64(cols))) + 1
-				}
-				kgV25 := min(min(kgV20, kgV24), 1073741824)
-				kgV26 := kgV25
-				if (kgV3 + (kgV16 * (kgV25 + -1))) < 0 {
-					kgV26 = (kgV3 / kerngenNonZero(kgV18)) + 1
-				}
-				kgV27 := uint64(kgV7+536870912) < uint64(1073741825)
-				kgV28 := min(min(kgV25, kgV26), 1073741824)
-				kgV29 := kgV8 * 4
-				kgV30 := min(kgV7, 0)
-				kgV31 := kgV28
-				if (kgV6 + ((kgV28 + -1) * kgV30)) < 0 {
-					kgV31 = (kgV6 / kerngenNonZero(-kgV7)) + 1
-				}
-				kgV32 := int64(cols) * -4
-				kgV33 := min(min(kgV28, kgV31), 1073741824)
-				kgV34 := (max(int64(cap(c))*4+-3, 0) + (int64(cols) * (int64(i) * -4))) + -1
-				kgV35 := kgV34 + (kgV8 * -4)
-				kgV36 := kgV33
-				if (kgV35 + ((kgV33 + -1) * min(kgV32, 0))) < 0 {
-					kgV36 = (kgV35 / kerngenNonZero(-kgV32)) + 1
-				}
-				kgV37 := min(min(kgV33, kgV36), 1073741824)
-				kgV38 := kgV37
-				if (kgV4 + ((kgV37 + -1) * min(int64(depth), 0))) < 0 {
-					kgV38 = (kgV4 / kerngenNonZero(-int64(depth))) + 1
-				}
-				kgV39 := -int64(depth)
-				kgV40 := min(min(kgV37, kgV38), 1073741824)
-				kgV41 := (int64(len(a)) + (int64(depth) * kgV21)) + -1
-				kgV42 := kgV41 - kgV9
-				kgV43 := kgV40
-				if (kgV42 + ((kgV40 + -1) * min(kgV39, 0))) < 0 {
-					kgV43 = (kgV42 / kerngenNonZero(int64(depth))) + 1
-				}
-				kgV44 := int64(1073741824) >= int64(depth)
-				kgV45 := int64(len(b)) + -1
-				kgV46 := min(min(kgV40, kgV43), 1073741824)
-				kgV47 := kgV46 + -1
-				kgV48 := max(kgV7, 0)
-				kgV49 := kgV6 + (kgV30 * kgV47)
-				kgV50 := int64(depth) * kgV5
-				kgV51 := (kgV47 * min(kgV10, 0)) + kgV50
-				kgV52 := ((kgV6 + (kgV29 + (kgV47 * kgV48))) + 4) - kgV49
-				kgV53 := kgV9 * kgV30
-				if !(kgV44 && kgV27 && kgV19 && kgV14 && (uint64(kgV8) < uint64(1073741824)) && (uint64(kgV9) < uint64(131072)) && (uint64(kgV13) < uint64(400000001)) && (uint64(kgV32+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV39+536870912) < uint64(1073741825)) && (max(kgV7, (-kgV7)) >= (kgV29 + 4)) && (uint64(kgV10+536870912) < uint64(1073741825)) && !(uint64(((kerngenOffset(kerngenData(c), kerngenData(a))+(kgV49-kgV51))+kgV52)+-1) < uint64((kgV52+(((((kgV9*4)+(kgV47*max(kgV10, 0)))+kgV50)+4)-kgV51))+-1)) && !(uint64((kgV52+(kerngenOffset(kerngenData(c), kerngenData(b))+(kgV49-kgV53)))+-1) < uint64((kgV52+(((kgV29+(kgV9*kgV48))+4)-kgV53))+-1)) && (((kgV45 + ((kgV9 * kgV23) - kgV8)) | (((kgV42 | ((kgV4 | (kgV35 | ((kgV6 | (kgV8 | (int64(cols) | (kgV3 | (kgV2 | kgV22))))) | kgV34))) | kgV41)) | (kgV9 * kgV16)) | kgV45)) >= 0) && (kgV46 >= 1)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+				kgV2 := int64(depth) * 4
+				if (kgV1 * ((int64(cols) + -3) * kgV2)) < 300 {
 					break
 				}
-				kgV54 := (int64(24576) < (int64(depth) * kgV7)) && (kgV46 >= 16)
-				kgV55 := int64(0)
-				if kgV54 {
-					kgV55 = kgV10 * ((kgV12 + 127) & -64)
+				kgV3 := int64(i) * 4
+				kgV4 := int64(cols) * kgV3
+				kgV5 := int64(cols) * 4
+				kgV6 := int64(cols) + -1
+				kgV7 := int64(depth) + -1
+				kgV8 := int64(cols)
+				if int64(262144) < (int64(cols) * kgV2) {
+					kgV8 = min(int64(cols), (max(int64(4096)/kerngenNonZero(kgV2), 1) * 64))
 				}
-				kgV56 := kerngenBorrow(kgV55)
-				kgV57 := kgV56.data()
-				kgV58 := min(kgV1, 131072)
-				kgV59 := kgV58
-				if int64(400000000) < (kgV13 * kgV58) {
-					kgV60 := min(int64(400000000)/kerngenNonZero(kgV13), 131072)
-					kgV61 := kgV60 - (kgV60 % 12)
-					if kgV60 < 12 {
-						kgV61 = kgV60
+				kgV9 := min(kgV8, 131072)
+				kgV10 := min(min((max(min(int64(depth), 131072), 1)*193)+1401, 1099511627776)*kgV9, 1099511627776)
+				kgV11 := uint64(int64(cols)+536870912) < uint64(1073741825)
+				kgV12 := min(kgV1, 1073741824)
+				kgV13 := -int64(cols)
+				kgV14 := uint64(kgV13+536870912) < uint64(1073741825)
+				kgV15 := -int64(i)
+				kgV16 := int64(cap(c)) + (int64(cols) * (kgV15 + -1))
+				kgV17 := kgV12
+				if (kgV16 + (kgV13 * (kgV12 + -1))) < 0 {
+					kgV17 = (kgV16 / kerngenNonZero(int64(cols))) + 1
+				}
+				kgV18 := min(min(kgV12, kgV17), 1073741824)
+				kgV19 := uint64(kgV5+536870912) < uint64(1073741825)
+				kgV20 := int64(cols) * -4
+				kgV21 := (max(int64(cap(c))*4+-3, 0) + (int64(cols) * (int64(i) * -4))) + -1
+				kgV22 := kgV21 + (kgV6 * -4)
+				kgV23 := kgV18
+				if (kgV22 + (kgV20 * (kgV18 + -1))) < 0 {
+					kgV23 = (kgV22 / kerngenNonZero(-kgV20)) + 1
+				}
+				kgV24 := min(min(kgV18, kgV23), 1073741824)
+				kgV25 := -int64(depth)
+				kgV26 := (int64(len(a)) + (int64(depth) * kgV15)) + -1
+				kgV27 := kgV26 - kgV7
+				kgV28 := kgV24
+				if (kgV27 + (kgV25 * (kgV24 + -1))) < 0 {
+					kgV28 = (kgV27 / kerngenNonZero(int64(depth))) + 1
+				}
+				kgV29 := min(kgV24, kgV28)
+				kgV30 := int64(1073741824) >= int64(depth)
+				kgV31 := int64(len(b)) + -1
+				if !(kgV14 && kgV11 && (uint64(kgV6) < uint64(1073741824)) && (uint64(kgV7) < uint64(131072)) && (uint64(kgV10) < uint64(400000001)) && kgV19 && (uint64(kgV20+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV25+536870912) < uint64(1073741825)) && kgV30 && (((kgV31 + ((kgV7 * kgV13) - kgV6)) | ((kgV27 | (((int64(i) * int64(depth)) | (kgV22 | ((kgV4 | (kgV6 | (int64(cols) | ((int64(i) * int64(cols)) | ((int64(cols) * (int64(i) + 1)) | kgV16))))) | kgV21))) | kgV26)) | kgV31)) >= 0) && (kgV29 >= 1)) {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+					break
+				}
+				kgV32 := min(kgV29, 1073741824)
+				kgV33 := kgV6 * 4
+				kgV34 := kgV32 + -1
+				kgV35 := int64(depth) * kgV3
+				kgV36 := ((kgV4 + (kgV33 + (kgV5 * kgV34))) + 4) - kgV4
+				if !(kgV30 && kgV19 && (max(kgV5, (-kgV5)) >= (kgV33 + 4)) && (uint64(kgV2+536870912) < uint64(1073741825)) && !(uint64(((kerngenOffset(kerngenData(c), kerngenData(a))+(kgV4-kgV35))+kgV36)+-1) < uint64((kgV36+(((((kgV7*4)+(kgV2*kgV34))+kgV35)+4)-kgV35))+-1)) && !(uint64((kgV36+(kgV4+kerngenOffset(kerngenData(c), kerngenData(b))))+-1) < uint64((kgV36+((kgV33+(kgV5*kgV7))+4))+-1)) && (kgV32 >= 1)) {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+					break
+				}
+				kgV37 := (int64(24576) < (int64(depth) * kgV5)) && (kgV32 >= 16)
+				kgV38 := int64(0)
+				if kgV37 {
+					kgV38 = kgV2 * ((kgV9 + 127) & -64)
+				}
+				kgV39 := kerngenBorrow(kgV38)
+				kgV40 := kgV39.data()
+				kgV41 := min(kgV1, 131072)
+				kgV42 := kgV41
+				if int64(400000000) < (kgV10 * kgV41) {
+					kgV43 := min(int64(400000000)/kerngenNonZero(kgV10), 131072)
+					kgV44 := kgV43 - (kgV43 % 12)
+					if kgV43 < 12 {
+						kgV44 = kgV43
 					}
-					kgV59 = kgV61
+					kgV42 = kgV44
 				}
-				kgV62 := kerngenData(b)
-				if kgV54 {
-					kgV62 = kgV57
+				kgV45 := kerngenData(b)
+				if kgV37 {
+					kgV45 = kgV40
 				}
-				kgV63 := kgV7
-				if kgV54 {
-					kgV63 = (((kgV12 * 4) + 63) & -64) | 64
+				kgV46 := kgV5
+				if kgV37 {
+					kgV46 = (((kgV9 * 4) + 63) & -64) | 64
 				}
-				kgV64 := int64(0)
-				for kgV64 < int64(cols) {
-					kgV65 := min(kgV12, (int64(cols) - kgV64))
-					kgV66 := kgV64 * 4
-					if kgV54 {
-						kgV66 = int64(0)
+				kgV47 := int64(0)
+				for kgV47 < int64(cols) {
+					kgV48 := min(kgV9, (int64(cols) - kgV47))
+					kgV49 := kgV47 * 4
+					if kgV37 {
+						kgV49 = int64(0)
 					}
-					kgV67 := int64(0)
-					for kgV67 < kgV46 {
-						kgV68 := min(kgV59, (kgV46 - kgV67))
-						kgV69 := int64(0)
-						if kgV54 && (kgV67 == 0) {
-							kgV69 = int64(depth)
+					kgV50 := int64(0)
+					for kgV50 < kgV32 {
+						kgV51 := min(kgV42, (kgV32 - kgV50))
+						kgV52 := int64(0)
+						if kgV37 && (kgV50 == 0) {
+							kgV52 = int64(depth)
 						}
 						switch kgVariant {
 						case 1:
-							_ = kerngen_Gemm_1_avx512_r4_c4(kgV64, kgV65, kgV67, kgV68, kgV62, kgV66, kgV63, kgV69, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+							_ = kerngen_Gemm_1_avx512_r4_c4(kgV47, kgV48, kgV50, kgV51, kgV45, kgV49, kgV46, kgV52, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						case 2:
-							_ = kerngen_Gemm_1_avx2_r2_c6(kgV64, kgV65, kgV67, kgV68, kgV62, kgV66, kgV63, kgV69, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+							_ = kerngen_Gemm_1_avx2_r2_c6(kgV47, kgV48, kgV50, kgV51, kgV45, kgV49, kgV46, kgV52, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						case 3:
-							_ = kerngen_Gemm_1_neon_r4_c6(kgV64, kgV65, kgV67, kgV68, kgV62, kgV66, kgV63, kgV69, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+							_ = kerngen_Gemm_1_neon_r4_c6(kgV47, kgV48, kgV50, kgV51, kgV45, kgV49, kgV46, kgV52, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						case 4:
-							_ = kerngen_Gemm_1_go_r2_c2(kgV64, kgV65, kgV67, kgV68, kgV62, kgV66, kgV63, kgV69, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+							_ = kerngen_Gemm_1_go_r2_c2(kgV47, kgV48, kgV50, kgV51, kgV45, kgV49, kgV46, kgV52, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						}
 						kerngenYield()
-						kgV67 = kgV59 + kgV67
+						kgV50 = kgV42 + kgV50
 					}
-					kgV64 = kgV12 + kgV64
+					kgV47 = kgV9 + kgV47
 				}
-				kgV56.release()
-				i = int(int64(i) + kgV46)
-				if kgV46 == kgV1 {
+				kgV39.release()
+				i = int(int64(i) + kgV32)
+				if kgV32 == kgV1 {
 					break
 				}
 				kerngenYield()
@@ -741,7 +715,7 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 					}
 					kgV2 := min(kgV1, 130944)
 					if kgV2 < 8 {
-						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 						break
 					}
 					switch kgVariant {
@@ -774,12 +748,15 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 			if kgWait3--; kgWait3 < 0 {
 				kgWait3 = kerngenNever
 				for kgVariant != 0 {
-					if int64(len(row)) < 2 {
+					if int64(len(row)) < 1 {
 						break
 					}
 					kgV1 := int64(0)
 					if int64(k) < int64(depth) {
 						kgV1 = int64(min((uint64(int64(depth))-uint64(int64(k)))+18446744073709551615, 4611686018427387903)) + 1
+					}
+					if (int64(len(row)) * (kgV1 * 4)) < 300 {
+						break
 					}
 					kgV2 := int64(k) * int64(cols)
 					kgV3 := kgV1 + -1
@@ -790,6 +767,10 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 					kgV8 := -int64(cols)
 					kgV9 := (int64(len(b)) + (int64(cols) * (-int64(k)))) + -1
 					kgV10 := kgV9 + (kgV3 * min(kgV8, 0))
+					if !((uint64(kgV3) < uint64(131072)) && (int64(274877906944) >= int64(len(row))) && (uint64(kgV4) < uint64(50000001)) && (((kgV5 / 4) + 1) >= int64(len(row))) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && kgV7 && (uint64(kgV8+536870912) < uint64(1073741825)) && ((kgV10 + 1) >= int64(len(row))) && ((kgV10 | (((kgV2 + (kgV3 * min(int64(cols), 0))) | (kgV2 | ((kgV6 - kgV3) | (((int64(k) + (int64(depth) * int64(i))) | kgV5) | kgV6)))) | kgV9)) >= 0) && (int64(len(row)) >= 2)) {
+						kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, false)
+						break
+					}
 					kgV11 := (int64(len(row)) + -1) * 4
 					kgV12 := kgV11 + 4
 					kgV13 := int64(k) * 4
@@ -797,8 +778,8 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 					kgV15 := int64(cols) * 4
 					kgV16 := int64(cols) * kgV13
 					kgV17 := (kgV3 * min(kgV15, 0)) + kgV16
-					if !(kgV7 && (uint64(kgV3) < uint64(131072)) && (int64(274877906944) >= int64(len(row))) && (uint64(kgV4) < uint64(50000001)) && (((kgV5 / 4) + 1) >= int64(len(row))) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV8+536870912) < uint64(1073741825)) && ((kgV10 + 1) >= int64(len(row))) && !(uint64((kgV12+(kerngenOffset(kerngenData(row), kerngenData(a))-kgV14))+-1) < uint64((kgV12+((((kgV3*4)+kgV14)+4)-kgV14))+-1)) && (uint64(kgV15+536870912) < uint64(1073741825)) && !(uint64((kgV12+(kerngenOffset(kerngenData(row), kerngenData(b))-kgV17))+-1) < uint64((kgV12+((((kgV11+(kgV3*max(kgV15, 0)))+kgV16)+4)-kgV17))+-1)) && ((kgV10 | (((kgV2 + (kgV3 * min(int64(cols), 0))) | (kgV2 | ((kgV6 - kgV3) | (((int64(k) + (int64(depth) * int64(i))) | kgV5) | kgV6)))) | kgV9)) >= 0)) {
-						kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
+					if !(kgV7 && !(uint64((kgV12+(kerngenOffset(kerngenData(row), kerngenData(a))-kgV14))+-1) < uint64((kgV12+((((kgV3*4)+kgV14)+4)-kgV14))+-1)) && (uint64(kgV15+536870912) < uint64(1073741825)) && !(uint64((kgV12+(kerngenOffset(kerngenData(row), kerngenData(b))-kgV17))+-1) < uint64((kgV12+((((kgV11+(kgV3*max(kgV15, 0)))+kgV16)+4)-kgV17))+-1))) {
+						kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, false)
 						break
 					}
 					kgV18 := min(int64(len(row)), 131072)
@@ -851,14 +832,18 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 							break
 						}
 						kgV2 := min(min(kgV1, 130944), (int64(len(b)) + ((int64(cols) * (-int64(k))) - int64(kgIndex4))))
+						if !(((int64(kgIndex4) + (int64(k) * int64(cols))) >= 0) && (kgV2 >= 8)) {
+							kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, false)
+							break
+						}
 						kgV3 := kerngenOffset(kerngenData(row), kerngenData(b)) + (int64(cols) * (int64(k) * -4))
 						kgV4 := kgV2
 						if int64(0) < kgV3 {
 							kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 						}
 						kgV5 := min(kgV2, kgV4)
-						if !(((int64(kgIndex4) + (int64(k) * int64(cols))) >= 0) && (kgV5 >= 8)) {
-							kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, 0)
+						if kgV5 < 8 {
+							kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, false)
 							break
 						}
 						switch kgVariant {
@@ -1025,7 +1010,7 @@ func kerngen_Gesummv_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []int32, a []in
 					kgV3 := min(kgV2, 1073741824)
 					kgV4 := int64(len(x)) + -1
 					kgV5 := kgV3
-					if (kgV1 + ((kgV3 + -1) * min(int64(n), 0))) < 0 {
+					if (kgV1 + (min(int64(n), 0) * (kgV3 + -1))) < 0 {
 						kgV5 = (kgV1 / kerngenNonZero(-int64(n))) + 1
 					}
 					kgV6 := -int64(n)
@@ -1035,7 +1020,7 @@ func kerngen_Gesummv_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []int32, a []in
 					kgV10 := kgV9 - kgV4
 					kgV11 := min(kgV6, 0)
 					kgV12 := kgV7
-					if (kgV10 + ((kgV7 + -1) * kgV11)) < 0 {
+					if (kgV10 + (kgV11 * (kgV7 + -1))) < 0 {
 						kgV12 = (kgV10 / kerngenNonZero(int64(n))) + 1
 					}
 					kgV13 := min(min(kgV7, kgV12), 1073741824)
@@ -1054,7 +1039,7 @@ func kerngen_Gesummv_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []int32, a []in
 					kgV23 := min(kgV17, 1073741824)
 					kgV24 := kgV23 + -1
 					kgV25 := int64(n) * kgV18
-					kgV26 := (kgV24 * min(kgV22, 0)) + kgV25
+					kgV26 := (min(kgV22, 0) * kgV24) + kgV25
 					kgV27 := ((kgV19 + (kgV24 * max(kgV22, 0))) + kgV25) + 4
 					kgV28 := kgV18 - kgV26
 					kgV29 := kgV27 - kgV26
@@ -1095,6 +1080,9 @@ func kerngen_Gesummv_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []int32, a []in
 				if kgV1 < 1 {
 					break
 				}
+				if (kgV1 * ((int64(len(x)) + -3) * 5)) < 360 {
+					break
+				}
 				kgV2 := int64(kgIndex1) * int64(n)
 				kgV3 := int64(len(x)) + -1
 				kgV4 := min((max(min(int64(len(x)), 131072), 1)*1177)+1701, 1099511627776)
@@ -1110,7 +1098,7 @@ func kerngen_Gesummv_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []int32, a []in
 				}
 				kgV9 := min(kgV6, 1073741824)
 				kgV10 := kgV9
-				if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+				if (kgV2 + (min(int64(n), 0) * (kgV9 + -1))) < 0 {
 					kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 				}
 				kgV11 := -int64(n)
@@ -1120,7 +1108,7 @@ func kerngen_Gesummv_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []int32, a []in
 				kgV15 := kgV14 - kgV3
 				kgV16 := min(kgV11, 0)
 				kgV17 := kgV12
-				if (kgV15 + ((kgV12 + -1) * kgV16)) < 0 {
+				if (kgV15 + (kgV16 * (kgV12 + -1))) < 0 {
 					kgV17 = (kgV15 / kerngenNonZero(int64(n))) + 1
 				}
 				kgV18 := min(min(kgV12, kgV17), 1073741824)
@@ -1131,6 +1119,10 @@ func kerngen_Gesummv_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []int32, a []in
 					kgV21 = (kgV20 / kerngenNonZero(int64(n))) + 1
 				}
 				kgV22 := min(kgV1, min(kgV18, kgV21))
+				if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && ((kgV20 | ((kgV15 | ((kgV2 | kgV3) | kgV14)) | kgV19)) >= 0) && (kgV22 >= 1)) {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+					break
+				}
 				kgV23 := int64(kgIndex1) * 4
 				kgV24 := kgV3 * 4
 				kgV25 := ((((kgV22 + -1) * 4) + kgV23) + 4) - kgV23
@@ -1138,12 +1130,12 @@ func kerngen_Gesummv_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []int32, a []in
 				kgV27 := min(kgV22, 1073741824)
 				kgV28 := kgV27 + -1
 				kgV29 := int64(n) * kgV23
-				kgV30 := (kgV28 * min(kgV26, 0)) + kgV29
+				kgV30 := (min(kgV26, 0) * kgV28) + kgV29
 				kgV31 := kgV23 - kgV30
 				kgV32 := (((kgV24 + (kgV28 * max(kgV26, 0))) + kgV29) + 4) - kgV30
 				kgV33 := ((kgV23 + (kgV28 * 4)) + 4) - kgV23
-				if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV23+kerngenOffset(kerngenData(y), kerngenData(x)))+kgV25)+-1) < uint64(((kgV24+4)+kgV25)+-1)) && (uint64(kgV26+536870912) < uint64(1073741825)) && !(uint64((kgV25+(kerngenOffset(kerngenData(y), kerngenData(a))+kgV31))+-1) < uint64((kgV25+kgV32)+-1)) && !(uint64(((kgV31+kerngenOffset(kerngenData(y), kerngenData(b)))+kgV33)+-1) < uint64((kgV32+kgV33)+-1)) && ((kgV20 | ((kgV15 | ((kgV2 | kgV3) | kgV14)) | kgV19)) >= 0) && (kgV27 >= 1)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+				if !(!(uint64(((kgV23+kerngenOffset(kerngenData(y), kerngenData(x)))+kgV25)+-1) < uint64(((kgV24+4)+kgV25)+-1)) && (uint64(kgV26+536870912) < uint64(1073741825)) && !(uint64((kgV25+(kerngenOffset(kerngenData(y), kerngenData(a))+kgV31))+-1) < uint64((kgV25+kgV32)+-1)) && !(uint64(((kgV31+kerngenOffset(kerngenData(y), kerngenData(b)))+kgV33)+-1) < uint64((kgV32+kgV33)+-1)) && (kgV27 >= 1)) {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 					break
 				}
 				switch kgVariant {
@@ -1181,7 +1173,7 @@ func kerngen_Gesummv_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []int32, a []in
 						kgV2 := (int64(n) * (-int64(i))) - int64(kgIndex2)
 						kgV3 := min(min(min(kgV1, 130944), (int64(len(a))+kgV2)), (int64(len(b)) + kgV2))
 						if !(((int64(kgIndex2) + (int64(i) * int64(n))) >= 0) && (kgV3 >= 16)) {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 							break
 						}
 						var kgV4 int32
@@ -1350,16 +1342,23 @@ func kerngen_SparseMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []float64, x 
 				if kgV1 < 1 {
 					break
 				}
+				if (kgV1 * 189) < 420 {
+					break
+				}
 				kgV2 := int64(len(values)) + -1
 				kgV3 := int64(len(cols)) + -1
 				kgV4 := int64(len(x)) + -1
 				kgV5 := min(kgV1, min(min(kgV1, 18744), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
+				if !((int64(len(x))*8 >= 8) && ((kgV4 | (kgV3 | (kgV2 | (int64(kgIndex1) + 1)))) >= 0) && (kgV5 >= 1)) {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+					break
+				}
 				kgV6 := kgV5 + -1
 				kgV7 := int64(kgIndex1) * 8
 				kgV8 := int64(kgIndex1) * 4
 				kgV9 := (((kgV6 * 8) + kgV7) + 8) - kgV7
-				if !((int64(len(x))*8 >= 8) && !(uint64(((kerngenOffset(kerngenData(y), kerngenData(rowStart))+(kgV7-kgV8))+kgV9)+-1) < uint64((kgV9+((((kgV6*4)+kgV8)+8)-kgV8))+-1)) && !(uint64((kgV9+(kgV7+kerngenOffset(kerngenData(y), kerngenData(values))))+-1) < uint64((int64(len(values))*8+kgV9)+-1)) && !(uint64((kgV9+(kgV7+kerngenOffset(kerngenData(y), kerngenData(cols))))+-1) < uint64((int64(len(cols))*4+kgV9)+-1)) && !(uint64((kgV9+(kgV7+kerngenOffset(kerngenData(y), kerngenData(x))))+-1) < uint64((int64(len(x))*8+kgV9)+-1)) && ((kgV4 | (kgV3 | (kgV2 | (int64(kgIndex1) + 1)))) >= 0) && (kgV5 >= 1)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+				if !(!(uint64(((kerngenOffset(kerngenData(y), kerngenData(rowStart))+(kgV7-kgV8))+kgV9)+-1) < uint64((kgV9+((((kgV6*4)+kgV8)+8)-kgV8))+-1)) && !(uint64((kgV9+(kgV7+kerngenOffset(kerngenData(y), kerngenData(values))))+-1) < uint64((int64(len(values))*8+kgV9)+-1)) && !(uint64((kgV9+(kgV7+kerngenOffset(kerngenData(y), kerngenData(cols))))+-1) < uint64((int64(len(cols))*4+kgV9)+-1)) && !(uint64((kgV9+(kgV7+kerngenOffset(kerngenData(y), kerngenData(x))))+-1) < uint64((int64(len(x))*8+kgV9)+-1))) {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 					break
 				}
 				kgV10 := uint32(min(kgV2, 2147483647))
@@ -1379,7 +1378,7 @@ func kerngen_SparseMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []float64, x 
 					break
 				}
 				if kgV13 < kgV5 && kgV13 == 0 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV13)
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV13 >= 8)
 					break
 				}
 				kerngenYield()
@@ -1409,7 +1408,7 @@ func kerngen_SparseMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []float64, x 
 						kgV5 := int64(len(x)) + -1
 						kgV6 := min(min(min(kgV4, 41088), (int64(len(values))-kgV3)), (int64(len(cols)) - kgV3))
 						if !((int64(len(x))*8 >= 8) && ((kgV5 | (kgV3 | (kgV1 | ((int64(len(rowStart)) - int64(r)) + -2)))) >= 0) && (kgV6 >= 8)) {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 							break
 						}
 						kgV7 := uint32(min(kgV5, 2147483647))
@@ -1428,7 +1427,7 @@ func kerngen_SparseMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []float64, x 
 							break
 						}
 						if kgV8 < kgV6 {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV8)
+							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV8 >= 16)
 							break
 						}
 						kerngenYield()

@@ -22,7 +22,7 @@ func kerngen_MatMul_2_avx2_c12(count_0 int64, index_1 int64, n_2 int64, i_3 int6
 	panic("not in this build")
 }
 
-func kerngen_MatMul_3_avx512_c1(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 kerngenPointer, j_6 int64, b_7 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_MatMul_3_avx512_c2(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 kerngenPointer, j_6 int64, b_7 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 

@@ -58,62 +58,69 @@ func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
-				if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Add_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Add_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Add_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 4:
-						_ = kerngen_Add_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				add[T](dst, x, y)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
+			if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Add_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Add_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Add_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 4:
+					_ = kerngen_Add_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
-				if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Add_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Add_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Add_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 4:
-						_ = kerngen_Add_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				add[T](dst, x, y)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
+			if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Add_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Add_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Add_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 4:
+					_ = kerngen_Add_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -127,7 +134,10 @@ func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
 					}
 					kgV8 := min(kgV5, kgV7)
 					if kgV8 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV9 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV3 == 0) && !(kgV6 == 0)
@@ -153,6 +163,10 @@ func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 130368), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -166,7 +180,10 @@ func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
 					}
 					kgV8 := min(kgV5, kgV7)
 					if kgV8 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV9 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV3 == 0) && !(kgV6 == 0)
@@ -189,7 +206,18 @@ func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				dst[i] = x[i] + y[i]
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				dst[i] = x[i] + y[i]
@@ -316,62 +344,69 @@ func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
-				if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Sub_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Sub_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Sub_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 4:
-						_ = kerngen_Sub_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				sub[T](dst, x, y)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
+			if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Sub_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Sub_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Sub_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 4:
+					_ = kerngen_Sub_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
-				if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Sub_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Sub_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Sub_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 4:
-						_ = kerngen_Sub_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				sub[T](dst, x, y)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
+			if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Sub_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Sub_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Sub_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 4:
+					_ = kerngen_Sub_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -385,7 +420,10 @@ func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
 					}
 					kgV8 := min(kgV5, kgV7)
 					if kgV8 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV9 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV3 == 0) && !(kgV6 == 0)
@@ -411,6 +449,10 @@ func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 130368), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -424,7 +466,10 @@ func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
 					}
 					kgV8 := min(kgV5, kgV7)
 					if kgV8 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV9 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV3 == 0) && !(kgV6 == 0)
@@ -447,7 +492,18 @@ func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				dst[i] = x[i] - y[i]
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				dst[i] = x[i] - y[i]
@@ -574,62 +630,69 @@ func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
-				if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Mul_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Mul_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Mul_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 4:
-						_ = kerngen_Mul_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				mul[T](dst, x, y)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
+			if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Mul_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Mul_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Mul_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 4:
+					_ = kerngen_Mul_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
-				if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Mul_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Mul_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Mul_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 4:
-						_ = kerngen_Mul_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				mul[T](dst, x, y)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
+			if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Mul_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Mul_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Mul_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 4:
+					_ = kerngen_Mul_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -643,7 +706,10 @@ func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
 					}
 					kgV8 := min(kgV5, kgV7)
 					if kgV8 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV9 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV3 == 0) && !(kgV6 == 0)
@@ -669,6 +735,10 @@ func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 130368), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -682,7 +752,10 @@ func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
 					}
 					kgV8 := min(kgV5, kgV7)
 					if kgV8 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV9 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV3 == 0) && !(kgV6 == 0)
@@ -705,7 +778,18 @@ func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				dst[i] = x[i] * y[i]
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				dst[i] = x[i] * y[i]
@@ -832,62 +916,69 @@ func kerngen_Div[T Float](kgVariant int, dst []T, x []T, y []T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
-				if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Div_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Div_1float32_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Div_1float32_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 4:
-						_ = kerngen_Div_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				div[T](dst, x, y)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
+			if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Div_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Div_1float32_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Div_1float32_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 4:
+					_ = kerngen_Div_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
-				if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(114816) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Div_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Div_1float64_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Div_1float64_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 4:
-						_ = kerngen_Div_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				div[T](dst, x, y)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
+			if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(114816) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Div_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Div_1float64_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Div_1float64_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 4:
+					_ = kerngen_Div_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -901,7 +992,10 @@ func kerngen_Div[T Float](kgVariant int, dst []T, x []T, y []T) {
 					}
 					kgV8 := min(kgV5, kgV7)
 					if kgV8 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV9 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV3 == 0) && !(kgV6 == 0)
@@ -927,6 +1021,10 @@ func kerngen_Div[T Float](kgVariant int, dst []T, x []T, y []T) {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 114816), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -940,7 +1038,10 @@ func kerngen_Div[T Float](kgVariant int, dst []T, x []T, y []T) {
 					}
 					kgV8 := min(kgV5, kgV7)
 					if kgV8 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV9 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV3 == 0) && !(kgV6 == 0)
@@ -963,7 +1064,18 @@ func kerngen_Div[T Float](kgVariant int, dst []T, x []T, y []T) {
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				dst[i] = x[i] / y[i]
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				dst[i] = x[i] / y[i]
@@ -1090,60 +1202,67 @@ func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_AddScalar_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_AddScalar_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_AddScalar_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), false)
-					case 4:
-						_ = kerngen_AddScalar_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				addScalar[T](dst, x, a)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_AddScalar_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_AddScalar_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_AddScalar_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), false)
+				case 4:
+					_ = kerngen_AddScalar_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_AddScalar_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_AddScalar_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_AddScalar_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), false)
-					case 4:
-						_ = kerngen_AddScalar_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				addScalar[T](dst, x, a)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_AddScalar_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_AddScalar_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_AddScalar_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), false)
+				case 4:
+					_ = kerngen_AddScalar_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -1151,7 +1270,10 @@ func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
 					}
 					kgV5 := min(kgV2, kgV4)
 					if kgV5 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV3 == 0)
@@ -1177,6 +1299,10 @@ func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -1184,7 +1310,10 @@ func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
 					}
 					kgV5 := min(kgV2, kgV4)
 					if kgV5 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV3 == 0)
@@ -1207,7 +1336,18 @@ func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				dst[i] = x[i] + a
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				dst[i] = x[i] + a
@@ -1324,60 +1464,67 @@ func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Scale_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Scale_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Scale_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), false)
-					case 4:
-						_ = kerngen_Scale_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				scale[T](dst, x, a)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Scale_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Scale_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Scale_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), false)
+				case 4:
+					_ = kerngen_Scale_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Scale_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Scale_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Scale_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), false)
-					case 4:
-						_ = kerngen_Scale_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				scale[T](dst, x, a)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Scale_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Scale_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Scale_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), false)
+				case 4:
+					_ = kerngen_Scale_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -1385,7 +1532,10 @@ func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
 					}
 					kgV5 := min(kgV2, kgV4)
 					if kgV5 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV3 == 0)
@@ -1411,6 +1561,10 @@ func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -1418,7 +1572,10 @@ func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
 					}
 					kgV5 := min(kgV2, kgV4)
 					if kgV5 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV3 == 0)
@@ -1441,7 +1598,18 @@ func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				dst[i] = x[i] * a
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				dst[i] = x[i] * a
@@ -1558,60 +1726,67 @@ func kerngen_Axpy[T Float](kgVariant int, dst []T, x []T, a T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Axpy_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), float32(a))
-					case 2:
-						_ = kerngen_Axpy_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), float32(a))
-					case 3:
-						_ = kerngen_Axpy_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), float32(a))
-					case 4:
-						_ = kerngen_Axpy_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), float32(a))
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				axpy[T](dst, x, a)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Axpy_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), float32(a))
+				case 2:
+					_ = kerngen_Axpy_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), float32(a))
+				case 3:
+					_ = kerngen_Axpy_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), float32(a))
+				case 4:
+					_ = kerngen_Axpy_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), float32(a))
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Axpy_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), float64(a))
-					case 2:
-						_ = kerngen_Axpy_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), float64(a))
-					case 3:
-						_ = kerngen_Axpy_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), float64(a))
-					case 4:
-						_ = kerngen_Axpy_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), float64(a))
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				axpy[T](dst, x, a)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Axpy_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), float64(a))
+				case 2:
+					_ = kerngen_Axpy_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), float64(a))
+				case 3:
+					_ = kerngen_Axpy_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), float64(a))
+				case 4:
+					_ = kerngen_Axpy_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), float64(a))
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -1619,7 +1794,10 @@ func kerngen_Axpy[T Float](kgVariant int, dst []T, x []T, a T) {
 					}
 					kgV5 := min(kgV2, kgV4)
 					if kgV5 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					switch kgVariant {
@@ -1644,6 +1822,10 @@ func kerngen_Axpy[T Float](kgVariant int, dst []T, x []T, a T) {
 						break
 					}
 					kgV2 := min(min(kgV1, 130368), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -1651,7 +1833,10 @@ func kerngen_Axpy[T Float](kgVariant int, dst []T, x []T, a T) {
 					}
 					kgV5 := min(kgV2, kgV4)
 					if kgV5 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					switch kgVariant {
@@ -1673,7 +1858,18 @@ func kerngen_Axpy[T Float](kgVariant int, dst []T, x []T, a T) {
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				dst[i] += a * x[i]
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				dst[i] += a * x[i]
@@ -1800,64 +1996,71 @@ func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
-				kgV4 := kerngenOffset(kerngenData(dst), kerngenData(z))
-				if ((int64(uint64(max(kgV4, 0))>>2) >= kgV1) || (int64(0) >= kgV4)) && ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(z)) - int64(kgIndex1)) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_MulAdd_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_MulAdd_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_MulAdd_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst), false)
-					case 4:
-						_ = kerngen_MulAdd_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				mulAdd[T](dst, x, y, z)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
+			kgV4 := kerngenOffset(kerngenData(dst), kerngenData(z))
+			if ((int64(uint64(max(kgV4, 0))>>2) >= kgV1) || (int64(0) >= kgV4)) && ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(z)) - int64(kgIndex1)) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_MulAdd_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_MulAdd_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_MulAdd_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst), false)
+				case 4:
+					_ = kerngen_MulAdd_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
-				kgV4 := kerngenOffset(kerngenData(dst), kerngenData(z))
-				if ((int64(uint64(max(kgV4, 0))>>3) >= kgV1) || (int64(0) >= kgV4)) && ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(z)) - int64(kgIndex1)) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(98304) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_MulAdd_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_MulAdd_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_MulAdd_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst), false)
-					case 4:
-						_ = kerngen_MulAdd_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				mulAdd[T](dst, x, y, z)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
+			kgV4 := kerngenOffset(kerngenData(dst), kerngenData(z))
+			if ((int64(uint64(max(kgV4, 0))>>3) >= kgV1) || (int64(0) >= kgV4)) && ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(z)) - int64(kgIndex1)) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(98304) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_MulAdd_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_MulAdd_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_MulAdd_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst), false)
+				case 4:
+					_ = kerngen_MulAdd_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y))-int64(kgIndex1))), (int64(len(z)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -1877,7 +2080,10 @@ func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
 					}
 					kgV11 := min(kgV8, kgV10)
 					if kgV11 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV12 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV3 == 0) && !(kgV6 == 0) && !(kgV9 == 0)
@@ -1903,6 +2109,10 @@ func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
 						break
 					}
 					kgV2 := min(min(min(min(kgV1, 98304), (int64(len(x))-int64(kgIndex1))), (int64(len(y))-int64(kgIndex1))), (int64(len(z)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -1922,7 +2132,10 @@ func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
 					}
 					kgV11 := min(kgV8, kgV10)
 					if kgV11 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV12 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV3 == 0) && !(kgV6 == 0) && !(kgV9 == 0)
@@ -1945,7 +2158,18 @@ func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				dst[i] = x[i]*y[i] + z[i]
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				dst[i] = x[i]*y[i] + z[i]
@@ -2082,60 +2306,67 @@ func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Neg_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Neg_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Neg_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 4:
-						_ = kerngen_Neg_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				neg[T](dst, x)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Neg_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Neg_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Neg_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 4:
+					_ = kerngen_Neg_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Neg_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Neg_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Neg_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 4:
-						_ = kerngen_Neg_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				neg[T](dst, x)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Neg_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Neg_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Neg_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 4:
+					_ = kerngen_Neg_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -2143,7 +2374,10 @@ func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV5 := min(kgV2, kgV4)
 					if kgV5 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV3 == 0)
@@ -2169,6 +2403,10 @@ func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -2176,7 +2414,10 @@ func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV5 := min(kgV2, kgV4)
 					if kgV5 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV3 == 0)
@@ -2199,7 +2440,18 @@ func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				dst[i] = -x[i]
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				dst[i] = -x[i]
@@ -2316,60 +2568,67 @@ func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Abs_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Abs_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Abs_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 4:
-						_ = kerngen_Abs_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				abs[T](dst, x)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Abs_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Abs_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Abs_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 4:
+					_ = kerngen_Abs_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Abs_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Abs_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Abs_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 4:
-						_ = kerngen_Abs_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				abs[T](dst, x)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Abs_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Abs_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Abs_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 4:
+					_ = kerngen_Abs_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -2377,7 +2636,10 @@ func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV5 := min(kgV2, kgV4)
 					if kgV5 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV3 == 0)
@@ -2403,6 +2665,10 @@ func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -2410,7 +2676,10 @@ func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV5 := min(kgV2, kgV4)
 					if kgV5 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV3 == 0)
@@ -2433,7 +2702,18 @@ func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				dst[i] = T(math.Abs(float64(x[i])))
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				dst[i] = T(math.Abs(float64(x[i])))
@@ -2550,60 +2830,67 @@ func kerngen_Sqrt[T Float](kgVariant int, dst []T, x []T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Sqrt_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Sqrt_1float32_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Sqrt_1float32_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 4:
-						_ = kerngen_Sqrt_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				sqrt[T](dst, x)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Sqrt_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Sqrt_1float32_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Sqrt_1float32_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 4:
+					_ = kerngen_Sqrt_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Sqrt_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Sqrt_1float64_avx2_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Sqrt_1float64_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 4:
-						_ = kerngen_Sqrt_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				sqrt[T](dst, x)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Sqrt_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Sqrt_1float64_avx2_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Sqrt_1float64_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 4:
+					_ = kerngen_Sqrt_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -2611,7 +2898,10 @@ func kerngen_Sqrt[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV5 := min(kgV2, kgV4)
 					if kgV5 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV3 == 0)
@@ -2637,6 +2927,10 @@ func kerngen_Sqrt[T Float](kgVariant int, dst []T, x []T) {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -2644,7 +2938,10 @@ func kerngen_Sqrt[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV5 := min(kgV2, kgV4)
 					if kgV5 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV3 == 0)
@@ -2667,7 +2964,18 @@ func kerngen_Sqrt[T Float](kgVariant int, dst []T, x []T) {
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				dst[i] = T(math.Sqrt(float64(x[i])))
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				dst[i] = T(math.Sqrt(float64(x[i])))
@@ -2784,62 +3092,69 @@ func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
-				if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Minimum_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Minimum_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Minimum_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 4:
-						_ = kerngen_Minimum_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				minimum[T](dst, x, y)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
+			if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Minimum_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Minimum_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Minimum_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 4:
+					_ = kerngen_Minimum_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
-				if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Minimum_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Minimum_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Minimum_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 4:
-						_ = kerngen_Minimum_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				minimum[T](dst, x, y)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
+			if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Minimum_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Minimum_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Minimum_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 4:
+					_ = kerngen_Minimum_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -2853,7 +3168,10 @@ func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
 					}
 					kgV8 := min(kgV5, kgV7)
 					if kgV8 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV9 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV3 == 0) && !(kgV6 == 0)
@@ -2879,6 +3197,10 @@ func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 130368), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -2892,7 +3214,10 @@ func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
 					}
 					kgV8 := min(kgV5, kgV7)
 					if kgV8 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV9 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV3 == 0) && !(kgV6 == 0)
@@ -2915,7 +3240,18 @@ func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				dst[i] = min(x[i], y[i])
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				dst[i] = min(x[i], y[i])
@@ -3042,62 +3378,69 @@ func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
-				if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Maximum_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Maximum_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Maximum_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 4:
-						_ = kerngen_Maximum_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				maximum[T](dst, x, y)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
+			if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Maximum_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Maximum_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Maximum_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 4:
+					_ = kerngen_Maximum_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
-				if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Maximum_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Maximum_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Maximum_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 4:
-						_ = kerngen_Maximum_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				maximum[T](dst, x, y)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
+			if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Maximum_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Maximum_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Maximum_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 4:
+					_ = kerngen_Maximum_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -3111,7 +3454,10 @@ func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
 					}
 					kgV8 := min(kgV5, kgV7)
 					if kgV8 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV9 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV3 == 0) && !(kgV6 == 0)
@@ -3137,6 +3483,10 @@ func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 130368), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -3150,7 +3500,10 @@ func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
 					}
 					kgV8 := min(kgV5, kgV7)
 					if kgV8 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV9 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV3 == 0) && !(kgV6 == 0)
@@ -3173,7 +3526,18 @@ func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				dst[i] = max(x[i], y[i])
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				dst[i] = max(x[i], y[i])
@@ -3299,56 +3663,63 @@ func kerngen_Clamp[T Float](kgVariant int, dst []T, x []T, lo T, hi T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Clamp_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Clamp_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Clamp_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				clamp[T](dst, x, lo, hi)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Clamp_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Clamp_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Clamp_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Clamp_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Clamp_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Clamp_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				clamp[T](dst, x, lo, hi)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Clamp_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Clamp_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Clamp_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(kgV1, min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -3356,7 +3727,10 @@ func kerngen_Clamp[T Float](kgVariant int, dst []T, x []T, lo T, hi T) {
 					}
 					kgV5 := min(kgV2, kgV4)
 					if kgV5 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV3 == 0)
@@ -3380,6 +3754,10 @@ func kerngen_Clamp[T Float](kgVariant int, dst []T, x []T, lo T, hi T) {
 						break
 					}
 					kgV2 := min(kgV1, min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -3387,7 +3765,10 @@ func kerngen_Clamp[T Float](kgVariant int, dst []T, x []T, lo T, hi T) {
 					}
 					kgV5 := min(kgV2, kgV4)
 					if kgV5 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV3 == 0)
@@ -3408,7 +3789,25 @@ func kerngen_Clamp[T Float](kgVariant int, dst []T, x []T, lo T, hi T) {
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				v := x[i]
+				if v < lo {
+					v = lo
+				}
+				if v > hi {
+					v = hi
+				}
+				dst[i] = v
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				v := x[i]
@@ -3474,60 +3873,67 @@ func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Floor_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Floor_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Floor_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 4:
-						_ = kerngen_Floor_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				floor[T](dst, x)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Floor_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Floor_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Floor_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 4:
+					_ = kerngen_Floor_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Floor_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Floor_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Floor_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 4:
-						_ = kerngen_Floor_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				floor[T](dst, x)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Floor_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Floor_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Floor_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 4:
+					_ = kerngen_Floor_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -3535,7 +3941,10 @@ func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV5 := min(kgV2, kgV4)
 					if kgV5 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV3 == 0)
@@ -3561,6 +3970,10 @@ func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -3568,7 +3981,10 @@ func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV5 := min(kgV2, kgV4)
 					if kgV5 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV3 == 0)
@@ -3591,7 +4007,18 @@ func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				dst[i] = T(math.Floor(float64(x[i])))
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				dst[i] = T(math.Floor(float64(x[i])))
@@ -3708,60 +4135,67 @@ func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Ceil_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Ceil_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Ceil_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 4:
-						_ = kerngen_Ceil_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				ceil[T](dst, x)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Ceil_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Ceil_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Ceil_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 4:
+					_ = kerngen_Ceil_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Ceil_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Ceil_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Ceil_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 4:
-						_ = kerngen_Ceil_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				ceil[T](dst, x)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Ceil_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Ceil_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Ceil_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 4:
+					_ = kerngen_Ceil_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -3769,7 +4203,10 @@ func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV5 := min(kgV2, kgV4)
 					if kgV5 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV3 == 0)
@@ -3795,6 +4232,10 @@ func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -3802,7 +4243,10 @@ func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV5 := min(kgV2, kgV4)
 					if kgV5 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV3 == 0)
@@ -3825,7 +4269,18 @@ func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				dst[i] = T(math.Ceil(float64(x[i])))
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				dst[i] = T(math.Ceil(float64(x[i])))
@@ -3942,60 +4397,67 @@ func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Round_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Round_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Round_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 4:
-						_ = kerngen_Round_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				round[T](dst, x)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Round_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Round_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Round_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 4:
+					_ = kerngen_Round_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Round_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Round_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Round_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 4:
-						_ = kerngen_Round_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				round[T](dst, x)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Round_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Round_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Round_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 4:
+					_ = kerngen_Round_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -4003,7 +4465,10 @@ func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV5 := min(kgV2, kgV4)
 					if kgV5 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV3 == 0)
@@ -4029,6 +4494,10 @@ func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -4036,7 +4505,10 @@ func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV5 := min(kgV2, kgV4)
 					if kgV5 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV3 == 0)
@@ -4059,7 +4531,18 @@ func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				dst[i] = T(math.Round(float64(x[i])))
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				dst[i] = T(math.Round(float64(x[i])))

@@ -58,54 +58,55 @@ func kerngen_Dot[T Float](kgVariant int, x []T, y []T) (s T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 16 {
-				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
-					var kgV2 float32
-					switch kgVariant {
-					case 1:
-						_, kgV2 = kerngen_Dot_1float32_avx512_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 2:
-						_, kgV2 = kerngen_Dot_1float32_avx2_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 3:
-						_, kgV2 = kerngen_Dot_1float32_neon_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 4:
-						_, kgV2 = kerngen_Dot_1float32_go_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					}
-					s, kgIndex1 = T(kgV2), int(int64(len(x)))
-					if !(kgIndex1 < len(x)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 16 {
+				return dot[T](x, y)
+			}
+			if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
+				var kgV2 float32
+				switch kgVariant {
+				case 1:
+					_, kgV2 = kerngen_Dot_1float32_avx512_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 2:
+					_, kgV2 = kerngen_Dot_1float32_avx2_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 3:
+					_, kgV2 = kerngen_Dot_1float32_neon_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 4:
+					_, kgV2 = kerngen_Dot_1float32_go_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				}
+				s, kgIndex1 = T(kgV2), int(int64(len(x)))
+				if !(kgIndex1 < len(x)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 16 {
-				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
-					var kgV2 float64
-					switch kgVariant {
-					case 1:
-						_, kgV2 = kerngen_Dot_1float64_avx512_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 2:
-						_, kgV2 = kerngen_Dot_1float64_avx2_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 3:
-						_, kgV2 = kerngen_Dot_1float64_neon_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 4:
-						_, kgV2 = kerngen_Dot_1float64_go_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					}
-					s, kgIndex1 = T(kgV2), int(int64(len(x)))
-					if !(kgIndex1 < len(x)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 16 {
+				return dot[T](x, y)
+			}
+			if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
+				var kgV2 float64
+				switch kgVariant {
+				case 1:
+					_, kgV2 = kerngen_Dot_1float64_avx512_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 2:
+					_, kgV2 = kerngen_Dot_1float64_avx2_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 3:
+					_, kgV2 = kerngen_Dot_1float64_neon_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 4:
+					_, kgV2 = kerngen_Dot_1float64_go_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				}
+				s, kgIndex1 = T(kgV2), int(int64(len(x)))
+				if !(kgIndex1 < len(x)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
 					if kgV1 < 16 {
@@ -113,7 +114,7 @@ func kerngen_Dot[T Float](kgVariant int, x []T, y []T) (s T) {
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
 					if kgV2 < 16 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV3 float32
@@ -140,7 +141,7 @@ func kerngen_Dot[T Float](kgVariant int, x []T, y []T) (s T) {
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
 					if kgV2 < 16 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV3 float64
@@ -163,7 +164,18 @@ func kerngen_Dot[T Float](kgVariant int, x []T, y []T) (s T) {
 				if !(kgIndex1 < len(x)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i, v := kgIndex1, kgRange1[kgIndex1]
+			{
+				s += v * y[i]
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i, v := kgIndex1, kgRange1[kgIndex1]
 			{
 				s += v * y[i]
@@ -336,54 +348,55 @@ func kerngen_Norm[T Float](kgVariant int, x []T) (s T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 16 {
-				if int64(130944) >= kgV1 {
-					var kgV2 float32
-					switch kgVariant {
-					case 1:
-						_, kgV2 = kerngen_Norm_1float32_avx512_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
-					case 2:
-						_, kgV2 = kerngen_Norm_1float32_avx2_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
-					case 3:
-						_, kgV2 = kerngen_Norm_1float32_neon_c12(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
-					case 4:
-						_, kgV2 = kerngen_Norm_1float32_go_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
-					}
-					s, kgIndex1 = T(kgV2), int(int64(len(x)))
-					if !(kgIndex1 < len(x)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 16 {
+				return norm[T](x)
+			}
+			if int64(130944) >= kgV1 {
+				var kgV2 float32
+				switch kgVariant {
+				case 1:
+					_, kgV2 = kerngen_Norm_1float32_avx512_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
+				case 2:
+					_, kgV2 = kerngen_Norm_1float32_avx2_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
+				case 3:
+					_, kgV2 = kerngen_Norm_1float32_neon_c12(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
+				case 4:
+					_, kgV2 = kerngen_Norm_1float32_go_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
 				}
+				s, kgIndex1 = T(kgV2), int(int64(len(x)))
+				if !(kgIndex1 < len(x)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 16 {
-				if int64(130944) >= kgV1 {
-					var kgV2 float64
-					switch kgVariant {
-					case 1:
-						_, kgV2 = kerngen_Norm_1float64_avx512_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 2:
-						_, kgV2 = kerngen_Norm_1float64_avx2_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 3:
-						_, kgV2 = kerngen_Norm_1float64_neon_c12(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 4:
-						_, kgV2 = kerngen_Norm_1float64_go_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					}
-					s, kgIndex1 = T(kgV2), int(int64(len(x)))
-					if !(kgIndex1 < len(x)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 16 {
+				return norm[T](x)
+			}
+			if int64(130944) >= kgV1 {
+				var kgV2 float64
+				switch kgVariant {
+				case 1:
+					_, kgV2 = kerngen_Norm_1float64_avx512_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 2:
+					_, kgV2 = kerngen_Norm_1float64_avx2_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 3:
+					_, kgV2 = kerngen_Norm_1float64_neon_c12(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 4:
+					_, kgV2 = kerngen_Norm_1float64_go_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
 				}
+				s, kgIndex1 = T(kgV2), int(int64(len(x)))
+				if !(kgIndex1 < len(x)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
 					if kgV1 < 16 {
@@ -391,7 +404,7 @@ func kerngen_Norm[T Float](kgVariant int, x []T) (s T) {
 					}
 					kgV2 := min(kgV1, 130944)
 					if kgV2 < 16 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV3 float32
@@ -418,7 +431,7 @@ func kerngen_Norm[T Float](kgVariant int, x []T) (s T) {
 					}
 					kgV2 := min(kgV1, 130944)
 					if kgV2 < 16 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV3 float64
@@ -441,7 +454,18 @@ func kerngen_Norm[T Float](kgVariant int, x []T) (s T) {
 				if !(kgIndex1 < len(x)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			v := kgRange1[kgIndex1]
+			{
+				s += v * v
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			v := kgRange1[kgIndex1]
 			{
 				s += v * v
@@ -598,54 +622,55 @@ func kerngen_Manhattan[T Float](kgVariant int, x []T, y []T) (s T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
-					var kgV2 float32
-					switch kgVariant {
-					case 1:
-						_, kgV2 = kerngen_Manhattan_1float32_avx512_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 2:
-						_, kgV2 = kerngen_Manhattan_1float32_avx2_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 3:
-						_, kgV2 = kerngen_Manhattan_1float32_neon_c12(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 4:
-						_, kgV2 = kerngen_Manhattan_1float32_go_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					}
-					s, kgIndex1 = T(kgV2), int(int64(len(x)))
-					if !(kgIndex1 < len(x)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				return manhattan[T](x, y)
+			}
+			if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
+				var kgV2 float32
+				switch kgVariant {
+				case 1:
+					_, kgV2 = kerngen_Manhattan_1float32_avx512_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 2:
+					_, kgV2 = kerngen_Manhattan_1float32_avx2_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 3:
+					_, kgV2 = kerngen_Manhattan_1float32_neon_c12(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 4:
+					_, kgV2 = kerngen_Manhattan_1float32_go_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				}
+				s, kgIndex1 = T(kgV2), int(int64(len(x)))
+				if !(kgIndex1 < len(x)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
-					var kgV2 float64
-					switch kgVariant {
-					case 1:
-						_, kgV2 = kerngen_Manhattan_1float64_avx512_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 2:
-						_, kgV2 = kerngen_Manhattan_1float64_avx2_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 3:
-						_, kgV2 = kerngen_Manhattan_1float64_neon_c12(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 4:
-						_, kgV2 = kerngen_Manhattan_1float64_go_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					}
-					s, kgIndex1 = T(kgV2), int(int64(len(x)))
-					if !(kgIndex1 < len(x)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				return manhattan[T](x, y)
+			}
+			if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
+				var kgV2 float64
+				switch kgVariant {
+				case 1:
+					_, kgV2 = kerngen_Manhattan_1float64_avx512_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 2:
+					_, kgV2 = kerngen_Manhattan_1float64_avx2_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 3:
+					_, kgV2 = kerngen_Manhattan_1float64_neon_c12(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 4:
+					_, kgV2 = kerngen_Manhattan_1float64_go_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				}
+				s, kgIndex1 = T(kgV2), int(int64(len(x)))
+				if !(kgIndex1 < len(x)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
 					if kgV1 < 8 {
@@ -653,7 +678,7 @@ func kerngen_Manhattan[T Float](kgVariant int, x []T, y []T) (s T) {
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
 					if kgV2 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV3 float32
@@ -680,7 +705,7 @@ func kerngen_Manhattan[T Float](kgVariant int, x []T, y []T) (s T) {
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
 					if kgV2 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV3 float64
@@ -703,7 +728,18 @@ func kerngen_Manhattan[T Float](kgVariant int, x []T, y []T) (s T) {
 				if !(kgIndex1 < len(x)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i, v := kgIndex1, kgRange1[kgIndex1]
+			{
+				s += T(math.Abs(float64(v - y[i])))
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i, v := kgIndex1, kgRange1[kgIndex1]
 			{
 				s += T(math.Abs(float64(v - y[i])))
@@ -876,54 +912,55 @@ func kerngen_Distance[T Float](kgVariant int, x []T, y []T) (s T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 16 {
-				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
-					var kgV2 float32
-					switch kgVariant {
-					case 1:
-						_, kgV2 = kerngen_Distance_1float32_avx512_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 2:
-						_, kgV2 = kerngen_Distance_1float32_avx2_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 3:
-						_, kgV2 = kerngen_Distance_1float32_neon_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 4:
-						_, kgV2 = kerngen_Distance_1float32_go_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					}
-					s, kgIndex1 = T(kgV2), int(int64(len(x)))
-					if !(kgIndex1 < len(x)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 16 {
+				return distance[T](x, y)
+			}
+			if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
+				var kgV2 float32
+				switch kgVariant {
+				case 1:
+					_, kgV2 = kerngen_Distance_1float32_avx512_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 2:
+					_, kgV2 = kerngen_Distance_1float32_avx2_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 3:
+					_, kgV2 = kerngen_Distance_1float32_neon_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 4:
+					_, kgV2 = kerngen_Distance_1float32_go_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				}
+				s, kgIndex1 = T(kgV2), int(int64(len(x)))
+				if !(kgIndex1 < len(x)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 16 {
-				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
-					var kgV2 float64
-					switch kgVariant {
-					case 1:
-						_, kgV2 = kerngen_Distance_1float64_avx512_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 2:
-						_, kgV2 = kerngen_Distance_1float64_avx2_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 3:
-						_, kgV2 = kerngen_Distance_1float64_neon_c12(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 4:
-						_, kgV2 = kerngen_Distance_1float64_go_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					}
-					s, kgIndex1 = T(kgV2), int(int64(len(x)))
-					if !(kgIndex1 < len(x)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 16 {
+				return distance[T](x, y)
+			}
+			if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
+				var kgV2 float64
+				switch kgVariant {
+				case 1:
+					_, kgV2 = kerngen_Distance_1float64_avx512_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 2:
+					_, kgV2 = kerngen_Distance_1float64_avx2_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 3:
+					_, kgV2 = kerngen_Distance_1float64_neon_c12(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 4:
+					_, kgV2 = kerngen_Distance_1float64_go_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				}
+				s, kgIndex1 = T(kgV2), int(int64(len(x)))
+				if !(kgIndex1 < len(x)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
 					if kgV1 < 16 {
@@ -931,7 +968,7 @@ func kerngen_Distance[T Float](kgVariant int, x []T, y []T) (s T) {
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
 					if kgV2 < 16 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV3 float32
@@ -958,7 +995,7 @@ func kerngen_Distance[T Float](kgVariant int, x []T, y []T) (s T) {
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
 					if kgV2 < 16 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV3 float64
@@ -981,7 +1018,18 @@ func kerngen_Distance[T Float](kgVariant int, x []T, y []T) (s T) {
 				if !(kgIndex1 < len(x)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i, v := kgIndex1, kgRange1[kgIndex1]
+			{
+				s += (v - y[i]) * (v - y[i])
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i, v := kgIndex1, kgRange1[kgIndex1]
 			{
 				s += (v - y[i]) * (v - y[i])
@@ -1168,58 +1216,59 @@ func kerngen_Cosine[T Float](kgVariant int, x []T, y []T) T {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
-					var kgV2 float32
-					var kgV3 float32
-					var kgV4 float32
-					switch kgVariant {
-					case 1:
-						_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float32_avx512_c4(kgV1, float32(xy), float32(xx), float32(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 2:
-						_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float32_avx2_c4(kgV1, float32(xy), float32(xx), float32(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 3:
-						_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float32_neon_c8(kgV1, float32(xy), float32(xx), float32(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 4:
-						_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float32_go_c4(kgV1, float32(xy), float32(xx), float32(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					}
-					xy, xx, yy, kgIndex1 = T(kgV2), T(kgV3), T(kgV4), int(int64(len(x)))
-					if !(kgIndex1 < len(x)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				return cosine[T](x, y)
+			}
+			if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
+				var kgV2 float32
+				var kgV3 float32
+				var kgV4 float32
+				switch kgVariant {
+				case 1:
+					_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float32_avx512_c4(kgV1, float32(xy), float32(xx), float32(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 2:
+					_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float32_avx2_c4(kgV1, float32(xy), float32(xx), float32(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 3:
+					_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float32_neon_c8(kgV1, float32(xy), float32(xx), float32(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 4:
+					_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float32_go_c4(kgV1, float32(xy), float32(xx), float32(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				}
+				xy, xx, yy, kgIndex1 = T(kgV2), T(kgV3), T(kgV4), int(int64(len(x)))
+				if !(kgIndex1 < len(x)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
-					var kgV2 float64
-					var kgV3 float64
-					var kgV4 float64
-					switch kgVariant {
-					case 1:
-						_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float64_avx512_c4(kgV1, float64(xy), float64(xx), float64(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 2:
-						_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float64_avx2_c4(kgV1, float64(xy), float64(xx), float64(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 3:
-						_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float64_neon_c8(kgV1, float64(xy), float64(xx), float64(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 4:
-						_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float64_go_c4(kgV1, float64(xy), float64(xx), float64(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					}
-					xy, xx, yy, kgIndex1 = T(kgV2), T(kgV3), T(kgV4), int(int64(len(x)))
-					if !(kgIndex1 < len(x)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				return cosine[T](x, y)
+			}
+			if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
+				var kgV2 float64
+				var kgV3 float64
+				var kgV4 float64
+				switch kgVariant {
+				case 1:
+					_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float64_avx512_c4(kgV1, float64(xy), float64(xx), float64(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 2:
+					_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float64_avx2_c4(kgV1, float64(xy), float64(xx), float64(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 3:
+					_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float64_neon_c8(kgV1, float64(xy), float64(xx), float64(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 4:
+					_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float64_go_c4(kgV1, float64(xy), float64(xx), float64(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				}
+				xy, xx, yy, kgIndex1 = T(kgV2), T(kgV3), T(kgV4), int(int64(len(x)))
+				if !(kgIndex1 < len(x)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
 					if kgV1 < 8 {
@@ -1227,7 +1276,7 @@ func kerngen_Cosine[T Float](kgVariant int, x []T, y []T) T {
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
 					if kgV2 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV3 float32
@@ -1256,7 +1305,7 @@ func kerngen_Cosine[T Float](kgVariant int, x []T, y []T) T {
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
 					if kgV2 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV3 float64
@@ -1281,7 +1330,20 @@ func kerngen_Cosine[T Float](kgVariant int, x []T, y []T) T {
 				if !(kgIndex1 < len(x)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i, v := kgIndex1, kgRange1[kgIndex1]
+			{
+				xy += v * y[i]
+				xx += v * v
+				yy += y[i] * y[i]
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i, v := kgIndex1, kgRange1[kgIndex1]
 			{
 				xy += v * y[i]
@@ -1486,34 +1548,34 @@ func kerngen_Hamming(kgVariant int, x []uint64, y []uint64) (s int) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 16 {
-				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
-					var kgV2 int64
-					switch kgVariant {
-					case 1:
-						_, kgV2 = kerngen_Hamming_1_avx512ext_c4(kgV1, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 2:
-						_, kgV2 = kerngen_Hamming_1_avx512_c4(kgV1, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 3:
-						_, kgV2 = kerngen_Hamming_1_avx2_c8(kgV1, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 4:
-						_, kgV2 = kerngen_Hamming_1_neondot_c8(kgV1, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 5:
-						_, kgV2 = kerngen_Hamming_1_neon_c12(kgV1, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 6:
-						_, kgV2 = kerngen_Hamming_1_go_c4(kgV1, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					}
-					s, kgIndex1 = int(kgV2), int(int64(len(x)))
-					if !(kgIndex1 < len(x)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 16 {
+				return hamming(x, y)
+			}
+			if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
+				var kgV2 int64
+				switch kgVariant {
+				case 1:
+					_, kgV2 = kerngen_Hamming_1_avx512ext_c4(kgV1, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 2:
+					_, kgV2 = kerngen_Hamming_1_avx512_c4(kgV1, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 3:
+					_, kgV2 = kerngen_Hamming_1_avx2_c8(kgV1, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 4:
+					_, kgV2 = kerngen_Hamming_1_neondot_c8(kgV1, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 5:
+					_, kgV2 = kerngen_Hamming_1_neon_c12(kgV1, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 6:
+					_, kgV2 = kerngen_Hamming_1_go_c4(kgV1, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				}
+				s, kgIndex1 = int(kgV2), int(int64(len(x)))
+				if !(kgIndex1 < len(x)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
 					if kgV1 < 16 {
@@ -1521,7 +1583,7 @@ func kerngen_Hamming(kgVariant int, x []uint64, y []uint64) (s int) {
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
 					if kgV2 < 16 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV3 int64
@@ -1548,7 +1610,18 @@ func kerngen_Hamming(kgVariant int, x []uint64, y []uint64) (s int) {
 				if !(kgIndex1 < len(x)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i, v := kgIndex1, kgRange1[kgIndex1]
+			{
+				s += bits.OnesCount64(v ^ y[i])
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i, v := kgIndex1, kgRange1[kgIndex1]
 			{
 				s += bits.OnesCount64(v ^ y[i])
@@ -1634,116 +1707,130 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
+	var kgIdle1 int
 	var kgWait2, kgDelay2 int
 	n := len(x)
 	{
 		kgRange1, kgIndex1 := (dst), 0
 		kgWait1, kgDelay1 = 0, 0
+		kgIdle1 = 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 1 {
-				kgV2 := int64(kgIndex1) * int64(n)
-				kgV3 := int64(len(x)) + -1
-				kgV4 := min((max(min(int64(len(x)), 131072), 1)*645)+501, 1099511627776)
-				kgV5 := min(kgV1, 131072)
-				kgV6 := kgV5
-				if int64(400000000) < (kgV4 * kgV5) {
-					kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-					kgV8 := kgV7 - (kgV7 % 12)
-					if kgV7 < 12 {
-						kgV8 = kgV7
-					}
-					kgV6 = kgV8
+			if kgV1 < 1 {
+				manhattanMany[T](dst, rows, x)
+				return
+			}
+			if (kgV1 * ((int64(len(x)) + -3) * 7)) < 300 {
+				manhattanMany[T](dst, rows, x)
+				return
+			}
+			kgV2 := int64(kgIndex1) * int64(n)
+			kgV3 := int64(len(x)) + -1
+			kgV4 := min((max(min(int64(len(x)), 131072), 1)*645)+501, 1099511627776)
+			kgV5 := min(kgV1, 131072)
+			kgV6 := kgV5
+			if int64(400000000) < (kgV4 * kgV5) {
+				kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+				kgV8 := kgV7 - (kgV7 % 12)
+				if kgV7 < 12 {
+					kgV8 = kgV7
 				}
-				kgV9 := kgV1 + -1
-				kgV10 := kgV1
-				if (kgV2 + (kgV9 * min(int64(n), 0))) < 0 {
-					kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+				kgV6 = kgV8
+			}
+			kgV9 := kgV1 + -1
+			kgV10 := kgV1
+			if (kgV2 + (min(int64(n), 0) * kgV9)) < 0 {
+				kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+			}
+			kgV11 := -int64(n)
+			kgV12 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
+			kgV13 := kgV12 - kgV3
+			kgV14 := kgV1
+			if (kgV13 + (kgV9 * min(kgV11, 0))) < 0 {
+				kgV14 = (kgV13 / kerngenNonZero(int64(n))) + 1
+			}
+			kgV15 := int64(kgIndex1) * 4
+			kgV16 := kgV3 * 4
+			kgV17 := (((kgV9 * 4) + kgV15) + 4) - kgV15
+			kgV18 := int64(n) * 4
+			kgV19 := int64(n) * kgV15
+			kgV20 := (kgV9 * min(kgV18, 0)) + kgV19
+			if !(uint64((kgV17+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV15-kgV20)))+-1) < uint64((kgV17+((((kgV16+(kgV9*max(kgV18, 0)))+kgV19)+4)-kgV20))+-1)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((kgV15+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV17)+-1) < uint64(((kgV16+4)+kgV17)+-1)) && ((kgV13 | ((kgV2 | kgV3) | kgV12)) >= 0) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV14 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_ManhattanMany_1float32_avx512_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+				case 2:
+					_ = kerngen_ManhattanMany_1float32_avx2_r6_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+				case 3:
+					_ = kerngen_ManhattanMany_1float32_neon_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+				case 4:
+					_ = kerngen_ManhattanMany_1float32_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 				}
-				kgV11 := -int64(n)
-				kgV12 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
-				kgV13 := kgV12 - kgV3
-				kgV14 := kgV1
-				if (kgV13 + (kgV9 * min(kgV11, 0))) < 0 {
-					kgV14 = (kgV13 / kerngenNonZero(int64(n))) + 1
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
 				}
-				kgV15 := int64(kgIndex1) * 4
-				kgV16 := kgV3 * 4
-				kgV17 := (((kgV9 * 4) + kgV15) + 4) - kgV15
-				kgV18 := int64(n) * 4
-				kgV19 := int64(n) * kgV15
-				kgV20 := (kgV9 * min(kgV18, 0)) + kgV19
-				if ((kgV13 | ((kgV2 | kgV3) | kgV12)) >= 0) && !(uint64((kgV17+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV15-kgV20)))+-1) < uint64((kgV17+((((kgV16+(kgV9*max(kgV18, 0)))+kgV19)+4)-kgV20))+-1)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((kgV15+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV17)+-1) < uint64(((kgV16+4)+kgV17)+-1)) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV14 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_ManhattanMany_1float32_avx512_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-					case 2:
-						_ = kerngen_ManhattanMany_1float32_avx2_r6_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-					case 3:
-						_ = kerngen_ManhattanMany_1float32_neon_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-					case 4:
-						_ = kerngen_ManhattanMany_1float32_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
-				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 1 {
-				kgV2 := int64(kgIndex1) * int64(n)
-				kgV3 := int64(len(x)) + -1
-				kgV4 := min((max(min(int64(len(x)), 131072), 1)*1289)+1001, 1099511627776)
-				kgV5 := min(kgV1, 131072)
-				kgV6 := kgV5
-				if int64(400000000) < (kgV4 * kgV5) {
-					kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-					kgV8 := kgV7 - (kgV7 % 12)
-					if kgV7 < 12 {
-						kgV8 = kgV7
-					}
-					kgV6 = kgV8
+			if kgV1 < 1 {
+				manhattanMany[T](dst, rows, x)
+				return
+			}
+			if (kgV1 * ((int64(len(x)) + -3) * 7)) < 300 {
+				manhattanMany[T](dst, rows, x)
+				return
+			}
+			kgV2 := int64(kgIndex1) * int64(n)
+			kgV3 := int64(len(x)) + -1
+			kgV4 := min((max(min(int64(len(x)), 131072), 1)*1289)+1001, 1099511627776)
+			kgV5 := min(kgV1, 131072)
+			kgV6 := kgV5
+			if int64(400000000) < (kgV4 * kgV5) {
+				kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+				kgV8 := kgV7 - (kgV7 % 12)
+				if kgV7 < 12 {
+					kgV8 = kgV7
 				}
-				kgV9 := kgV1 + -1
-				kgV10 := kgV1
-				if (kgV2 + (kgV9 * min(int64(n), 0))) < 0 {
-					kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+				kgV6 = kgV8
+			}
+			kgV9 := kgV1 + -1
+			kgV10 := kgV1
+			if (kgV2 + (min(int64(n), 0) * kgV9)) < 0 {
+				kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+			}
+			kgV11 := -int64(n)
+			kgV12 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
+			kgV13 := kgV12 - kgV3
+			kgV14 := kgV1
+			if (kgV13 + (kgV9 * min(kgV11, 0))) < 0 {
+				kgV14 = (kgV13 / kerngenNonZero(int64(n))) + 1
+			}
+			kgV15 := int64(kgIndex1) * 8
+			kgV16 := kgV3 * 8
+			kgV17 := (((kgV9 * 8) + kgV15) + 8) - kgV15
+			kgV18 := int64(n) * 8
+			kgV19 := int64(n) * kgV15
+			kgV20 := (kgV9 * min(kgV18, 0)) + kgV19
+			if !(uint64((kgV17+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV15-kgV20)))+-1) < uint64((kgV17+((((kgV16+(kgV9*max(kgV18, 0)))+kgV19)+8)-kgV20))+-1)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((kgV15+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV17)+-1) < uint64(((kgV16+8)+kgV17)+-1)) && ((kgV13 | ((kgV2 | kgV3) | kgV12)) >= 0) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV14 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_ManhattanMany_1float64_avx512_r6_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+				case 2:
+					_ = kerngen_ManhattanMany_1float64_avx2_r6_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+				case 3:
+					_ = kerngen_ManhattanMany_1float64_neon_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+				case 4:
+					_ = kerngen_ManhattanMany_1float64_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 				}
-				kgV11 := -int64(n)
-				kgV12 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
-				kgV13 := kgV12 - kgV3
-				kgV14 := kgV1
-				if (kgV13 + (kgV9 * min(kgV11, 0))) < 0 {
-					kgV14 = (kgV13 / kerngenNonZero(int64(n))) + 1
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
 				}
-				kgV15 := int64(kgIndex1) * 8
-				kgV16 := kgV3 * 8
-				kgV17 := (((kgV9 * 8) + kgV15) + 8) - kgV15
-				kgV18 := int64(n) * 8
-				kgV19 := int64(n) * kgV15
-				kgV20 := (kgV9 * min(kgV18, 0)) + kgV19
-				if ((kgV13 | ((kgV2 | kgV3) | kgV12)) >= 0) && !(uint64((kgV17+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV15-kgV20)))+-1) < uint64((kgV17+((((kgV16+(kgV9*max(kgV18, 0)))+kgV19)+8)-kgV20))+-1)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((kgV15+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV17)+-1) < uint64(((kgV16+8)+kgV17)+-1)) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV14 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_ManhattanMany_1float64_avx512_r6_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-					case 2:
-						_ = kerngen_ManhattanMany_1float64_avx2_r6_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-					case 3:
-						_ = kerngen_ManhattanMany_1float64_neon_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-					case 4:
-						_ = kerngen_ManhattanMany_1float64_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
-				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -1752,6 +1839,9 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 1 {
+						break
+					}
+					if (kgV1 * ((int64(len(x)) + -3) * 7)) < 300 {
 						break
 					}
 					kgV2 := int64(kgIndex1) * int64(n)
@@ -1769,7 +1859,7 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					}
 					kgV9 := min(kgV6, 1073741824)
 					kgV10 := kgV9
-					if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+					if (kgV2 + (min(int64(n), 0) * (kgV9 + -1))) < 0 {
 						kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 					}
 					kgV11 := -int64(n)
@@ -1777,10 +1867,14 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					kgV13 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
 					kgV14 := kgV13 - kgV3
 					kgV15 := kgV12
-					if (kgV14 + ((kgV12 + -1) * min(kgV11, 0))) < 0 {
+					if (kgV14 + (min(kgV11, 0) * (kgV12 + -1))) < 0 {
 						kgV15 = (kgV14 / kerngenNonZero(int64(n))) + 1
 					}
 					kgV16 := min(kgV1, min(kgV12, kgV15))
+					if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && ((kgV14 | ((kgV2 | kgV3) | kgV13)) >= 0) && (kgV16 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV17 := int64(kgIndex1) * 4
 					kgV18 := kgV3 * 4
 					kgV19 := ((((kgV16 + -1) * 4) + kgV17) + 4) - kgV17
@@ -1788,9 +1882,9 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					kgV21 := min(kgV16, 1073741824)
 					kgV22 := kgV21 + -1
 					kgV23 := int64(n) * kgV17
-					kgV24 := (kgV22 * min(kgV20, 0)) + kgV23
-					if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV17+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV19)+-1) < uint64(((kgV18+4)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+4)-kgV24))+-1)) && ((kgV14 | ((kgV2 | kgV3) | kgV13)) >= 0) && (kgV21 >= 1)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					kgV24 := (min(kgV20, 0) * kgV22) + kgV23
+					if !(!(uint64(((kgV17+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV19)+-1) < uint64(((kgV18+4)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+4)-kgV24))+-1)) && (kgV21 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					switch kgVariant {
@@ -1804,6 +1898,7 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						_ = kerngen_ManhattanMany_1float32_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV21)
+					kgIdle1 = 0
 					if kgV21 == kgV1 {
 						break
 					}
@@ -1812,6 +1907,9 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 1 {
+						break
+					}
+					if (kgV1 * ((int64(len(x)) + -3) * 7)) < 300 {
 						break
 					}
 					kgV2 := int64(kgIndex1) * int64(n)
@@ -1829,7 +1927,7 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					}
 					kgV9 := min(kgV6, 1073741824)
 					kgV10 := kgV9
-					if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+					if (kgV2 + (min(int64(n), 0) * (kgV9 + -1))) < 0 {
 						kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 					}
 					kgV11 := -int64(n)
@@ -1837,10 +1935,14 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					kgV13 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
 					kgV14 := kgV13 - kgV3
 					kgV15 := kgV12
-					if (kgV14 + ((kgV12 + -1) * min(kgV11, 0))) < 0 {
+					if (kgV14 + (min(kgV11, 0) * (kgV12 + -1))) < 0 {
 						kgV15 = (kgV14 / kerngenNonZero(int64(n))) + 1
 					}
 					kgV16 := min(kgV1, min(kgV12, kgV15))
+					if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && ((kgV14 | ((kgV2 | kgV3) | kgV13)) >= 0) && (kgV16 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV17 := int64(kgIndex1) * 8
 					kgV18 := kgV3 * 8
 					kgV19 := ((((kgV16 + -1) * 8) + kgV17) + 8) - kgV17
@@ -1848,9 +1950,9 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					kgV21 := min(kgV16, 1073741824)
 					kgV22 := kgV21 + -1
 					kgV23 := int64(n) * kgV17
-					kgV24 := (kgV22 * min(kgV20, 0)) + kgV23
-					if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV17+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV19)+-1) < uint64(((kgV18+8)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+8)-kgV24))+-1)) && ((kgV14 | ((kgV2 | kgV3) | kgV13)) >= 0) && (kgV21 >= 1)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					kgV24 := (min(kgV20, 0) * kgV22) + kgV23
+					if !(!(uint64(((kgV17+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV19)+-1) < uint64(((kgV18+8)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+8)-kgV24))+-1)) && (kgV21 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					switch kgVariant {
@@ -1864,6 +1966,7 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						_ = kerngen_ManhattanMany_1float64_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV21)
+					kgIdle1 = 0
 					if kgV21 == kgV1 {
 						break
 					}
@@ -1873,75 +1976,126 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					break
 				}
 			}
+			if kgIdle1++; kgIdle1 > 64 {
+				goto kgPlain1
+			}
 			r := kgIndex1
 			{
 				var s T
-				kgWait2, kgDelay2 = 0, 0
-				for kgRange2, kgIndex2 := (x), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
-					if kgWait2--; kgWait2 < 0 {
-						kgWait2 = kerngenNever
-						for kgVariant != 0 && kerngenIsFloat[T](4) {
-							kgV1 := int64(len(x)) - int64(kgIndex2)
-							if kgV1 < 8 {
-								break
-							}
-							kgV2 := min(min(kgV1, 130944), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
-							if !(((int64(kgIndex2) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 8)) {
-								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-								break
-							}
-							var kgV3 float32
-							switch kgVariant {
-							case 1:
-								_, kgV3 = kerngen_ManhattanMany_2float32_avx512_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-							case 2:
-								_, kgV3 = kerngen_ManhattanMany_2float32_avx2_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-							case 3:
-								_, kgV3 = kerngen_ManhattanMany_2float32_neon_c12(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-							case 4:
-								_, kgV3 = kerngen_ManhattanMany_2float32_go_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-							}
-							s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
-							if kgV2 == kgV1 {
-								break
-							}
-							kerngenYield()
-						}
-						for kgVariant != 0 && kerngenIsFloat[T](8) {
-							kgV1 := int64(len(x)) - int64(kgIndex2)
-							if kgV1 < 8 {
-								break
-							}
-							kgV2 := min(min(kgV1, 130944), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
-							if !(((int64(kgIndex2) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 8)) {
-								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-								break
-							}
-							var kgV3 float64
-							switch kgVariant {
-							case 1:
-								_, kgV3 = kerngen_ManhattanMany_2float64_avx512_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-							case 2:
-								_, kgV3 = kerngen_ManhattanMany_2float64_avx2_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-							case 3:
-								_, kgV3 = kerngen_ManhattanMany_2float64_neon_c12(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-							case 4:
-								_, kgV3 = kerngen_ManhattanMany_2float64_go_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-							}
-							s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
-							if kgV2 == kgV1 {
-								break
-							}
-							kerngenYield()
-						}
-						if !(kgIndex2 < len(x)) {
-							break
+				{
+					kgRange2, kgIndex2 := (x), 0
+					if kgWait2 > 0 {
+						kgWait2--
+						goto kgPlain2
+					}
+					if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex2 < len(x)) {
+						kgV1 := int64(len(x)) - int64(kgIndex2)
+						if kgV1 < 8 {
+							goto kgPlain2
 						}
 					}
-					i, v := kgIndex2, kgRange2[kgIndex2]
-					{
-						s += T(math.Abs(float64(v - rows[r*n+i])))
+
+					if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex2 < len(x)) {
+						kgV1 := int64(len(x)) - int64(kgIndex2)
+						if kgV1 < 8 {
+							goto kgPlain2
+						}
 					}
+					for ; kgIndex2 < len(kgRange2); kgIndex2++ {
+						if kgWait2--; kgWait2 < 0 {
+							for kgVariant != 0 && kerngenIsFloat[T](4) {
+								kgV1 := int64(len(x)) - int64(kgIndex2)
+								if kgV1 < 8 {
+									break
+								}
+								kgV2 := min(min(kgV1, 130944), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
+								if !(((int64(kgIndex2) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 8)) {
+									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+									break
+								}
+								var kgV3 float32
+								switch kgVariant {
+								case 1:
+									_, kgV3 = kerngen_ManhattanMany_2float32_avx512_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+								case 2:
+									_, kgV3 = kerngen_ManhattanMany_2float32_avx2_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+								case 3:
+									_, kgV3 = kerngen_ManhattanMany_2float32_neon_c12(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+								case 4:
+									_, kgV3 = kerngen_ManhattanMany_2float32_go_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+								}
+								s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
+								kgIdle1 = 0
+								if kgV2 == kgV1 {
+									kgDelay2 = 0
+									break
+								}
+								kgDelay2 = 0
+								kerngenYield()
+							}
+							for kgVariant != 0 && kerngenIsFloat[T](8) {
+								kgV1 := int64(len(x)) - int64(kgIndex2)
+								if kgV1 < 8 {
+									break
+								}
+								kgV2 := min(min(kgV1, 130944), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
+								if !(((int64(kgIndex2) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 8)) {
+									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+									break
+								}
+								var kgV3 float64
+								switch kgVariant {
+								case 1:
+									_, kgV3 = kerngen_ManhattanMany_2float64_avx512_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+								case 2:
+									_, kgV3 = kerngen_ManhattanMany_2float64_avx2_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+								case 3:
+									_, kgV3 = kerngen_ManhattanMany_2float64_neon_c12(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+								case 4:
+									_, kgV3 = kerngen_ManhattanMany_2float64_go_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+								}
+								s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
+								kgIdle1 = 0
+								if kgV2 == kgV1 {
+									kgDelay2 = 0
+									break
+								}
+								kgDelay2 = 0
+								kerngenYield()
+							}
+							if !(kgIndex2 < len(x)) {
+								break
+							}
+							if kgWait2 < 0 {
+								goto kgPlain2
+							}
+						}
+						i, v := kgIndex2, kgRange2[kgIndex2]
+						{
+							s += T(math.Abs(float64(v - rows[r*n+i])))
+						}
+					}
+					goto kgDone2
+				kgPlain2:
+					for ; kgIndex2 < len(kgRange2); kgIndex2++ {
+						i, v := kgIndex2, kgRange2[kgIndex2]
+						{
+							s += T(math.Abs(float64(v - rows[r*n+i])))
+						}
+					}
+				kgDone2:
+				}
+				dst[r] = s
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			r := kgIndex1
+			{
+				var s T
+				for i, v := range x {
+					s += T(math.Abs(float64(v - rows[r*n+i])))
 				}
 				dst[r] = s
 			}
@@ -2399,116 +2553,130 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
+	var kgIdle1 int
 	var kgWait2, kgDelay2 int
 	n := len(x)
 	{
 		kgRange1, kgIndex1 := (dst), 0
 		kgWait1, kgDelay1 = 0, 0
+		kgIdle1 = 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 1 {
-				kgV2 := int64(kgIndex1) * int64(n)
-				kgV3 := int64(len(x)) + -1
-				kgV4 := min((max(min(int64(len(x)), 131072), 1)*613)+901, 1099511627776)
-				kgV5 := min(kgV1, 131072)
-				kgV6 := kgV5
-				if int64(400000000) < (kgV4 * kgV5) {
-					kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-					kgV8 := kgV7 - (kgV7 % 12)
-					if kgV7 < 12 {
-						kgV8 = kgV7
-					}
-					kgV6 = kgV8
+			if kgV1 < 1 {
+				distanceMany[T](dst, rows, x)
+				return
+			}
+			if (kgV1 * ((int64(len(x)) + -3) * 6)) < 300 {
+				distanceMany[T](dst, rows, x)
+				return
+			}
+			kgV2 := int64(kgIndex1) * int64(n)
+			kgV3 := int64(len(x)) + -1
+			kgV4 := min((max(min(int64(len(x)), 131072), 1)*613)+901, 1099511627776)
+			kgV5 := min(kgV1, 131072)
+			kgV6 := kgV5
+			if int64(400000000) < (kgV4 * kgV5) {
+				kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+				kgV8 := kgV7 - (kgV7 % 12)
+				if kgV7 < 12 {
+					kgV8 = kgV7
 				}
-				kgV9 := kgV1 + -1
-				kgV10 := kgV1
-				if (kgV2 + (kgV9 * min(int64(n), 0))) < 0 {
-					kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+				kgV6 = kgV8
+			}
+			kgV9 := kgV1 + -1
+			kgV10 := kgV1
+			if (kgV2 + (min(int64(n), 0) * kgV9)) < 0 {
+				kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+			}
+			kgV11 := -int64(n)
+			kgV12 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
+			kgV13 := kgV12 - kgV3
+			kgV14 := kgV1
+			if (kgV13 + (kgV9 * min(kgV11, 0))) < 0 {
+				kgV14 = (kgV13 / kerngenNonZero(int64(n))) + 1
+			}
+			kgV15 := int64(kgIndex1) * 4
+			kgV16 := kgV3 * 4
+			kgV17 := (((kgV9 * 4) + kgV15) + 4) - kgV15
+			kgV18 := int64(n) * 4
+			kgV19 := int64(n) * kgV15
+			kgV20 := (kgV9 * min(kgV18, 0)) + kgV19
+			if !(uint64((kgV17+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV15-kgV20)))+-1) < uint64((kgV17+((((kgV16+(kgV9*max(kgV18, 0)))+kgV19)+4)-kgV20))+-1)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((kgV15+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV17)+-1) < uint64(((kgV16+4)+kgV17)+-1)) && ((kgV13 | ((kgV2 | kgV3) | kgV12)) >= 0) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV14 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_DistanceMany_1float32_avx512_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+				case 2:
+					_ = kerngen_DistanceMany_1float32_avx2_r6_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+				case 3:
+					_ = kerngen_DistanceMany_1float32_neon_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+				case 4:
+					_ = kerngen_DistanceMany_1float32_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 				}
-				kgV11 := -int64(n)
-				kgV12 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
-				kgV13 := kgV12 - kgV3
-				kgV14 := kgV1
-				if (kgV13 + (kgV9 * min(kgV11, 0))) < 0 {
-					kgV14 = (kgV13 / kerngenNonZero(int64(n))) + 1
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
 				}
-				kgV15 := int64(kgIndex1) * 4
-				kgV16 := kgV3 * 4
-				kgV17 := (((kgV9 * 4) + kgV15) + 4) - kgV15
-				kgV18 := int64(n) * 4
-				kgV19 := int64(n) * kgV15
-				kgV20 := (kgV9 * min(kgV18, 0)) + kgV19
-				if ((kgV13 | ((kgV2 | kgV3) | kgV12)) >= 0) && !(uint64((kgV17+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV15-kgV20)))+-1) < uint64((kgV17+((((kgV16+(kgV9*max(kgV18, 0)))+kgV19)+4)-kgV20))+-1)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((kgV15+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV17)+-1) < uint64(((kgV16+4)+kgV17)+-1)) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV14 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_DistanceMany_1float32_avx512_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-					case 2:
-						_ = kerngen_DistanceMany_1float32_avx2_r6_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-					case 3:
-						_ = kerngen_DistanceMany_1float32_neon_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-					case 4:
-						_ = kerngen_DistanceMany_1float32_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
-				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 1 {
-				kgV2 := int64(kgIndex1) * int64(n)
-				kgV3 := int64(len(x)) + -1
-				kgV4 := min((max(min(int64(len(x)), 131072), 1)*1225)+1401, 1099511627776)
-				kgV5 := min(kgV1, 131072)
-				kgV6 := kgV5
-				if int64(400000000) < (kgV4 * kgV5) {
-					kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-					kgV8 := kgV7 - (kgV7 % 12)
-					if kgV7 < 12 {
-						kgV8 = kgV7
-					}
-					kgV6 = kgV8
+			if kgV1 < 1 {
+				distanceMany[T](dst, rows, x)
+				return
+			}
+			if (kgV1 * ((int64(len(x)) + -3) * 6)) < 300 {
+				distanceMany[T](dst, rows, x)
+				return
+			}
+			kgV2 := int64(kgIndex1) * int64(n)
+			kgV3 := int64(len(x)) + -1
+			kgV4 := min((max(min(int64(len(x)), 131072), 1)*1225)+1401, 1099511627776)
+			kgV5 := min(kgV1, 131072)
+			kgV6 := kgV5
+			if int64(400000000) < (kgV4 * kgV5) {
+				kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+				kgV8 := kgV7 - (kgV7 % 12)
+				if kgV7 < 12 {
+					kgV8 = kgV7
 				}
-				kgV9 := kgV1 + -1
-				kgV10 := kgV1
-				if (kgV2 + (kgV9 * min(int64(n), 0))) < 0 {
-					kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+				kgV6 = kgV8
+			}
+			kgV9 := kgV1 + -1
+			kgV10 := kgV1
+			if (kgV2 + (min(int64(n), 0) * kgV9)) < 0 {
+				kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+			}
+			kgV11 := -int64(n)
+			kgV12 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
+			kgV13 := kgV12 - kgV3
+			kgV14 := kgV1
+			if (kgV13 + (kgV9 * min(kgV11, 0))) < 0 {
+				kgV14 = (kgV13 / kerngenNonZero(int64(n))) + 1
+			}
+			kgV15 := int64(kgIndex1) * 8
+			kgV16 := kgV3 * 8
+			kgV17 := (((kgV9 * 8) + kgV15) + 8) - kgV15
+			kgV18 := int64(n) * 8
+			kgV19 := int64(n) * kgV15
+			kgV20 := (kgV9 * min(kgV18, 0)) + kgV19
+			if !(uint64((kgV17+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV15-kgV20)))+-1) < uint64((kgV17+((((kgV16+(kgV9*max(kgV18, 0)))+kgV19)+8)-kgV20))+-1)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((kgV15+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV17)+-1) < uint64(((kgV16+8)+kgV17)+-1)) && ((kgV13 | ((kgV2 | kgV3) | kgV12)) >= 0) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV14 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_DistanceMany_1float64_avx512_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+				case 2:
+					_ = kerngen_DistanceMany_1float64_avx2_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+				case 3:
+					_ = kerngen_DistanceMany_1float64_neon_r6_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+				case 4:
+					_ = kerngen_DistanceMany_1float64_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 				}
-				kgV11 := -int64(n)
-				kgV12 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
-				kgV13 := kgV12 - kgV3
-				kgV14 := kgV1
-				if (kgV13 + (kgV9 * min(kgV11, 0))) < 0 {
-					kgV14 = (kgV13 / kerngenNonZero(int64(n))) + 1
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
 				}
-				kgV15 := int64(kgIndex1) * 8
-				kgV16 := kgV3 * 8
-				kgV17 := (((kgV9 * 8) + kgV15) + 8) - kgV15
-				kgV18 := int64(n) * 8
-				kgV19 := int64(n) * kgV15
-				kgV20 := (kgV9 * min(kgV18, 0)) + kgV19
-				if ((kgV13 | ((kgV2 | kgV3) | kgV12)) >= 0) && !(uint64((kgV17+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV15-kgV20)))+-1) < uint64((kgV17+((((kgV16+(kgV9*max(kgV18, 0)))+kgV19)+8)-kgV20))+-1)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((kgV15+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV17)+-1) < uint64(((kgV16+8)+kgV17)+-1)) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV14 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_DistanceMany_1float64_avx512_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-					case 2:
-						_ = kerngen_DistanceMany_1float64_avx2_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-					case 3:
-						_ = kerngen_DistanceMany_1float64_neon_r6_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-					case 4:
-						_ = kerngen_DistanceMany_1float64_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
-				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -2517,6 +2685,9 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 1 {
+						break
+					}
+					if (kgV1 * ((int64(len(x)) + -3) * 6)) < 300 {
 						break
 					}
 					kgV2 := int64(kgIndex1) * int64(n)
@@ -2534,7 +2705,7 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					}
 					kgV9 := min(kgV6, 1073741824)
 					kgV10 := kgV9
-					if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+					if (kgV2 + (min(int64(n), 0) * (kgV9 + -1))) < 0 {
 						kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 					}
 					kgV11 := -int64(n)
@@ -2542,10 +2713,14 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					kgV13 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
 					kgV14 := kgV13 - kgV3
 					kgV15 := kgV12
-					if (kgV14 + ((kgV12 + -1) * min(kgV11, 0))) < 0 {
+					if (kgV14 + (min(kgV11, 0) * (kgV12 + -1))) < 0 {
 						kgV15 = (kgV14 / kerngenNonZero(int64(n))) + 1
 					}
 					kgV16 := min(kgV1, min(kgV12, kgV15))
+					if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && ((kgV14 | ((kgV2 | kgV3) | kgV13)) >= 0) && (kgV16 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV17 := int64(kgIndex1) * 4
 					kgV18 := kgV3 * 4
 					kgV19 := ((((kgV16 + -1) * 4) + kgV17) + 4) - kgV17
@@ -2553,9 +2728,9 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					kgV21 := min(kgV16, 1073741824)
 					kgV22 := kgV21 + -1
 					kgV23 := int64(n) * kgV17
-					kgV24 := (kgV22 * min(kgV20, 0)) + kgV23
-					if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV17+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV19)+-1) < uint64(((kgV18+4)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+4)-kgV24))+-1)) && ((kgV14 | ((kgV2 | kgV3) | kgV13)) >= 0) && (kgV21 >= 1)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					kgV24 := (min(kgV20, 0) * kgV22) + kgV23
+					if !(!(uint64(((kgV17+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV19)+-1) < uint64(((kgV18+4)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+4)-kgV24))+-1)) && (kgV21 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					switch kgVariant {
@@ -2569,6 +2744,7 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						_ = kerngen_DistanceMany_1float32_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV21)
+					kgIdle1 = 0
 					if kgV21 == kgV1 {
 						break
 					}
@@ -2577,6 +2753,9 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 1 {
+						break
+					}
+					if (kgV1 * ((int64(len(x)) + -3) * 6)) < 300 {
 						break
 					}
 					kgV2 := int64(kgIndex1) * int64(n)
@@ -2594,7 +2773,7 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					}
 					kgV9 := min(kgV6, 1073741824)
 					kgV10 := kgV9
-					if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+					if (kgV2 + (min(int64(n), 0) * (kgV9 + -1))) < 0 {
 						kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 					}
 					kgV11 := -int64(n)
@@ -2602,10 +2781,14 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					kgV13 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
 					kgV14 := kgV13 - kgV3
 					kgV15 := kgV12
-					if (kgV14 + ((kgV12 + -1) * min(kgV11, 0))) < 0 {
+					if (kgV14 + (min(kgV11, 0) * (kgV12 + -1))) < 0 {
 						kgV15 = (kgV14 / kerngenNonZero(int64(n))) + 1
 					}
 					kgV16 := min(kgV1, min(kgV12, kgV15))
+					if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && ((kgV14 | ((kgV2 | kgV3) | kgV13)) >= 0) && (kgV16 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV17 := int64(kgIndex1) * 8
 					kgV18 := kgV3 * 8
 					kgV19 := ((((kgV16 + -1) * 8) + kgV17) + 8) - kgV17
@@ -2613,9 +2796,9 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					kgV21 := min(kgV16, 1073741824)
 					kgV22 := kgV21 + -1
 					kgV23 := int64(n) * kgV17
-					kgV24 := (kgV22 * min(kgV20, 0)) + kgV23
-					if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV17+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV19)+-1) < uint64(((kgV18+8)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+8)-kgV24))+-1)) && ((kgV14 | ((kgV2 | kgV3) | kgV13)) >= 0) && (kgV21 >= 1)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					kgV24 := (min(kgV20, 0) * kgV22) + kgV23
+					if !(!(uint64(((kgV17+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV19)+-1) < uint64(((kgV18+8)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+8)-kgV24))+-1)) && (kgV21 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					switch kgVariant {
@@ -2629,6 +2812,7 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						_ = kerngen_DistanceMany_1float64_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV21)
+					kgIdle1 = 0
 					if kgV21 == kgV1 {
 						break
 					}
@@ -2638,76 +2822,129 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					break
 				}
 			}
+			if kgIdle1++; kgIdle1 > 64 {
+				goto kgPlain1
+			}
 			r := kgIndex1
 			{
 				var s T
-				kgWait2, kgDelay2 = 0, 0
-				for kgRange2, kgIndex2 := (x), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
-					if kgWait2--; kgWait2 < 0 {
-						kgWait2 = kerngenNever
-						for kgVariant != 0 && kerngenIsFloat[T](4) {
-							kgV1 := int64(len(x)) - int64(kgIndex2)
-							if kgV1 < 16 {
-								break
-							}
-							kgV2 := min(min(kgV1, 130944), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
-							if !(((int64(kgIndex2) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 16)) {
-								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-								break
-							}
-							var kgV3 float32
-							switch kgVariant {
-							case 1:
-								_, kgV3 = kerngen_DistanceMany_2float32_avx512_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-							case 2:
-								_, kgV3 = kerngen_DistanceMany_2float32_avx2_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-							case 3:
-								_, kgV3 = kerngen_DistanceMany_2float32_neon_c8(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-							case 4:
-								_, kgV3 = kerngen_DistanceMany_2float32_go_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-							}
-							s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
-							if kgV2 == kgV1 {
-								break
-							}
-							kerngenYield()
-						}
-						for kgVariant != 0 && kerngenIsFloat[T](8) {
-							kgV1 := int64(len(x)) - int64(kgIndex2)
-							if kgV1 < 16 {
-								break
-							}
-							kgV2 := min(min(kgV1, 130944), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
-							if !(((int64(kgIndex2) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 16)) {
-								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-								break
-							}
-							var kgV3 float64
-							switch kgVariant {
-							case 1:
-								_, kgV3 = kerngen_DistanceMany_2float64_avx512_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-							case 2:
-								_, kgV3 = kerngen_DistanceMany_2float64_avx2_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-							case 3:
-								_, kgV3 = kerngen_DistanceMany_2float64_neon_c12(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-							case 4:
-								_, kgV3 = kerngen_DistanceMany_2float64_go_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-							}
-							s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
-							if kgV2 == kgV1 {
-								break
-							}
-							kerngenYield()
-						}
-						if !(kgIndex2 < len(x)) {
-							break
+				{
+					kgRange2, kgIndex2 := (x), 0
+					if kgWait2 > 0 {
+						kgWait2--
+						goto kgPlain2
+					}
+					if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex2 < len(x)) {
+						kgV1 := int64(len(x)) - int64(kgIndex2)
+						if kgV1 < 16 {
+							goto kgPlain2
 						}
 					}
-					i, v := kgIndex2, kgRange2[kgIndex2]
-					{
-						d := v - rows[r*n+i]
-						s += d * d
+
+					if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex2 < len(x)) {
+						kgV1 := int64(len(x)) - int64(kgIndex2)
+						if kgV1 < 16 {
+							goto kgPlain2
+						}
 					}
+					for ; kgIndex2 < len(kgRange2); kgIndex2++ {
+						if kgWait2--; kgWait2 < 0 {
+							for kgVariant != 0 && kerngenIsFloat[T](4) {
+								kgV1 := int64(len(x)) - int64(kgIndex2)
+								if kgV1 < 16 {
+									break
+								}
+								kgV2 := min(min(kgV1, 130944), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
+								if !(((int64(kgIndex2) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 16)) {
+									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+									break
+								}
+								var kgV3 float32
+								switch kgVariant {
+								case 1:
+									_, kgV3 = kerngen_DistanceMany_2float32_avx512_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+								case 2:
+									_, kgV3 = kerngen_DistanceMany_2float32_avx2_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+								case 3:
+									_, kgV3 = kerngen_DistanceMany_2float32_neon_c8(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+								case 4:
+									_, kgV3 = kerngen_DistanceMany_2float32_go_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+								}
+								s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
+								kgIdle1 = 0
+								if kgV2 == kgV1 {
+									kgDelay2 = 0
+									break
+								}
+								kgDelay2 = 0
+								kerngenYield()
+							}
+							for kgVariant != 0 && kerngenIsFloat[T](8) {
+								kgV1 := int64(len(x)) - int64(kgIndex2)
+								if kgV1 < 16 {
+									break
+								}
+								kgV2 := min(min(kgV1, 130944), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
+								if !(((int64(kgIndex2) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 16)) {
+									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+									break
+								}
+								var kgV3 float64
+								switch kgVariant {
+								case 1:
+									_, kgV3 = kerngen_DistanceMany_2float64_avx512_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+								case 2:
+									_, kgV3 = kerngen_DistanceMany_2float64_avx2_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+								case 3:
+									_, kgV3 = kerngen_DistanceMany_2float64_neon_c12(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+								case 4:
+									_, kgV3 = kerngen_DistanceMany_2float64_go_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+								}
+								s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
+								kgIdle1 = 0
+								if kgV2 == kgV1 {
+									kgDelay2 = 0
+									break
+								}
+								kgDelay2 = 0
+								kerngenYield()
+							}
+							if !(kgIndex2 < len(x)) {
+								break
+							}
+							if kgWait2 < 0 {
+								goto kgPlain2
+							}
+						}
+						i, v := kgIndex2, kgRange2[kgIndex2]
+						{
+							d := v - rows[r*n+i]
+							s += d * d
+						}
+					}
+					goto kgDone2
+				kgPlain2:
+					for ; kgIndex2 < len(kgRange2); kgIndex2++ {
+						i, v := kgIndex2, kgRange2[kgIndex2]
+						{
+							d := v - rows[r*n+i]
+							s += d * d
+						}
+					}
+				kgDone2:
+				}
+				dst[r] = T(math.Sqrt(float64(s)))
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			r := kgIndex1
+			{
+				var s T
+				for i, v := range x {
+					d := v - rows[r*n+i]
+					s += d * d
 				}
 				dst[r] = T(math.Sqrt(float64(s)))
 			}
@@ -3214,6 +3451,7 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 	}
 	var kgWait1, kgDelay1 int
 	var kgWait2, kgDelay2 int
+	var kgIdle2 int
 	var kgWait3, kgDelay3 int
 	var xx T
 	{
@@ -3221,54 +3459,57 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 16 {
-				if int64(130944) >= kgV1 {
-					var kgV2 float32
-					switch kgVariant {
-					case 1:
-						_, kgV2 = kerngen_CosineMany_1float32_avx512_c8(kgV1, float32(xx), int64(kgIndex1), kerngenData(x))
-					case 2:
-						_, kgV2 = kerngen_CosineMany_1float32_avx2_c8(kgV1, float32(xx), int64(kgIndex1), kerngenData(x))
-					case 3:
-						_, kgV2 = kerngen_CosineMany_1float32_neon_c12(kgV1, float32(xx), int64(kgIndex1), kerngenData(x))
-					case 4:
-						_, kgV2 = kerngen_CosineMany_1float32_go_c4(kgV1, float32(xx), int64(kgIndex1), kerngenData(x))
-					}
-					xx, kgIndex1 = T(kgV2), int(int64(len(x)))
-					if !(kgIndex1 < len(x)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 16 {
+				cosineMany[T](dst, rows, x)
+				return
+			}
+			if int64(130944) >= kgV1 {
+				var kgV2 float32
+				switch kgVariant {
+				case 1:
+					_, kgV2 = kerngen_CosineMany_1float32_avx512_c8(kgV1, float32(xx), int64(kgIndex1), kerngenData(x))
+				case 2:
+					_, kgV2 = kerngen_CosineMany_1float32_avx2_c8(kgV1, float32(xx), int64(kgIndex1), kerngenData(x))
+				case 3:
+					_, kgV2 = kerngen_CosineMany_1float32_neon_c12(kgV1, float32(xx), int64(kgIndex1), kerngenData(x))
+				case 4:
+					_, kgV2 = kerngen_CosineMany_1float32_go_c4(kgV1, float32(xx), int64(kgIndex1), kerngenData(x))
 				}
+				xx, kgIndex1 = T(kgV2), int(int64(len(x)))
+				if !(kgIndex1 < len(x)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 16 {
-				if int64(130944) >= kgV1 {
-					var kgV2 float64
-					switch kgVariant {
-					case 1:
-						_, kgV2 = kerngen_CosineMany_1float64_avx512_c8(kgV1, float64(xx), int64(kgIndex1), kerngenData(x))
-					case 2:
-						_, kgV2 = kerngen_CosineMany_1float64_avx2_c8(kgV1, float64(xx), int64(kgIndex1), kerngenData(x))
-					case 3:
-						_, kgV2 = kerngen_CosineMany_1float64_neon_c12(kgV1, float64(xx), int64(kgIndex1), kerngenData(x))
-					case 4:
-						_, kgV2 = kerngen_CosineMany_1float64_go_c4(kgV1, float64(xx), int64(kgIndex1), kerngenData(x))
-					}
-					xx, kgIndex1 = T(kgV2), int(int64(len(x)))
-					if !(kgIndex1 < len(x)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 16 {
+				cosineMany[T](dst, rows, x)
+				return
+			}
+			if int64(130944) >= kgV1 {
+				var kgV2 float64
+				switch kgVariant {
+				case 1:
+					_, kgV2 = kerngen_CosineMany_1float64_avx512_c8(kgV1, float64(xx), int64(kgIndex1), kerngenData(x))
+				case 2:
+					_, kgV2 = kerngen_CosineMany_1float64_avx2_c8(kgV1, float64(xx), int64(kgIndex1), kerngenData(x))
+				case 3:
+					_, kgV2 = kerngen_CosineMany_1float64_neon_c12(kgV1, float64(xx), int64(kgIndex1), kerngenData(x))
+				case 4:
+					_, kgV2 = kerngen_CosineMany_1float64_go_c4(kgV1, float64(xx), int64(kgIndex1), kerngenData(x))
 				}
+				xx, kgIndex1 = T(kgV2), int(int64(len(x)))
+				if !(kgIndex1 < len(x)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
 					if kgV1 < 16 {
@@ -3276,7 +3517,7 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					}
 					kgV2 := min(kgV1, 130944)
 					if kgV2 < 16 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV3 float32
@@ -3303,7 +3544,7 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					}
 					kgV2 := min(kgV1, 130944)
 					if kgV2 < 16 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV3 float64
@@ -3326,7 +3567,18 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 				if !(kgIndex1 < len(x)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			v := kgRange1[kgIndex1]
+			{
+				xx += v * v
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			v := kgRange1[kgIndex1]
 			{
 				xx += v * v
@@ -3338,113 +3590,122 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 	{
 		kgRange2, kgIndex2 := (dst), 0
 		kgWait2, kgDelay2 = 0, 0
+		kgIdle2 = 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex2 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex2)
-			if kgV1 >= 1 {
-				kgV2 := int64(kgIndex2) * int64(n)
-				kgV3 := int64(len(x)) + -1
-				kgV4 := min((max(min(int64(len(x)), 131072), 1)*613)+1701, 1099511627776)
-				kgV5 := min(kgV1, 131072)
-				kgV6 := kgV5
-				if int64(400000000) < (kgV4 * kgV5) {
-					kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-					kgV8 := kgV7 - (kgV7 % 12)
-					if kgV7 < 12 {
-						kgV8 = kgV7
-					}
-					kgV6 = kgV8
+			if kgV1 < 1 {
+				goto kgPlain2
+			}
+			if (kgV1 * ((int64(len(x)) + -3) * 6)) < 300 {
+				goto kgPlain2
+			}
+			kgV2 := int64(kgIndex2) * int64(n)
+			kgV3 := int64(len(x)) + -1
+			kgV4 := min((max(min(int64(len(x)), 131072), 1)*613)+1701, 1099511627776)
+			kgV5 := min(kgV1, 131072)
+			kgV6 := kgV5
+			if int64(400000000) < (kgV4 * kgV5) {
+				kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+				kgV8 := kgV7 - (kgV7 % 12)
+				if kgV7 < 12 {
+					kgV8 = kgV7
 				}
-				kgV9 := kgV1 + -1
-				kgV10 := kgV1
-				if (kgV2 + (kgV9 * min(int64(n), 0))) < 0 {
-					kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+				kgV6 = kgV8
+			}
+			kgV9 := kgV1 + -1
+			kgV10 := kgV1
+			if (kgV2 + (min(int64(n), 0) * kgV9)) < 0 {
+				kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+			}
+			kgV11 := -int64(n)
+			kgV12 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex2)))) + -1
+			kgV13 := kgV12 - kgV3
+			kgV14 := kgV1
+			if (kgV13 + (kgV9 * min(kgV11, 0))) < 0 {
+				kgV14 = (kgV13 / kerngenNonZero(int64(n))) + 1
+			}
+			kgV15 := int64(kgIndex2) * 4
+			kgV16 := kgV3 * 4
+			kgV17 := (((kgV9 * 4) + kgV15) + 4) - kgV15
+			kgV18 := int64(n) * 4
+			kgV19 := int64(n) * kgV15
+			kgV20 := (kgV9 * min(kgV18, 0)) + kgV19
+			if !(uint64((kgV17+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV15-kgV20)))+-1) < uint64((kgV17+((((kgV16+(kgV9*max(kgV18, 0)))+kgV19)+4)-kgV20))+-1)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((kgV15+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV17)+-1) < uint64(((kgV16+4)+kgV17)+-1)) && ((kgV13 | ((kgV2 | kgV3) | kgV12)) >= 0) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV14 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
+				kgV21 := float32(math.Sqrt(float64(float32(xx))))
+				switch kgVariant {
+				case 1:
+					_ = kerngen_CosineMany_2float32_avx512_r4_c1(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV21, kerngenData(dst))
+				case 2:
+					_ = kerngen_CosineMany_2float32_avx2_r4_c1(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV21, kerngenData(dst))
+				case 3:
+					_ = kerngen_CosineMany_2float32_neon_r4_c2(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV21, kerngenData(dst))
+				case 4:
+					_ = kerngen_CosineMany_2float32_go_r2_c3(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV21, kerngenData(dst))
 				}
-				kgV11 := -int64(n)
-				kgV12 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex2)))) + -1
-				kgV13 := kgV12 - kgV3
-				kgV14 := kgV1
-				if (kgV13 + (kgV9 * min(kgV11, 0))) < 0 {
-					kgV14 = (kgV13 / kerngenNonZero(int64(n))) + 1
+				kgIndex2 = int(int64(len(dst)))
+				if !(kgIndex2 < len(dst)) {
+					goto kgDone2
 				}
-				kgV15 := int64(kgIndex2) * 4
-				kgV16 := kgV3 * 4
-				kgV17 := (((kgV9 * 4) + kgV15) + 4) - kgV15
-				kgV18 := int64(n) * 4
-				kgV19 := int64(n) * kgV15
-				kgV20 := (kgV9 * min(kgV18, 0)) + kgV19
-				if ((kgV13 | ((kgV2 | kgV3) | kgV12)) >= 0) && !(uint64((kgV17+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV15-kgV20)))+-1) < uint64((kgV17+((((kgV16+(kgV9*max(kgV18, 0)))+kgV19)+4)-kgV20))+-1)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((kgV15+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV17)+-1) < uint64(((kgV16+4)+kgV17)+-1)) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV14 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
-					kgV21 := float32(math.Sqrt(float64(float32(xx))))
-					switch kgVariant {
-					case 1:
-						_ = kerngen_CosineMany_2float32_avx512_r4_c1(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV21, kerngenData(dst))
-					case 2:
-						_ = kerngen_CosineMany_2float32_avx2_r4_c1(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV21, kerngenData(dst))
-					case 3:
-						_ = kerngen_CosineMany_2float32_neon_r4_c2(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV21, kerngenData(dst))
-					case 4:
-						_ = kerngen_CosineMany_2float32_go_r2_c3(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV21, kerngenData(dst))
-					}
-					kgIndex2 = int(int64(len(dst)))
-					if !(kgIndex2 < len(dst)) {
-						goto kgDone2
-					}
-					kgWait2 = 1
-				}
+				kgWait2 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex2 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex2)
-			if kgV1 >= 1 {
-				kgV2 := int64(kgIndex2) * int64(n)
-				kgV3 := int64(len(x)) + -1
-				kgV4 := min((max(min(int64(len(x)), 131072), 1)*1225)+2201, 1099511627776)
-				kgV5 := min(kgV1, 131072)
-				kgV6 := kgV5
-				if int64(400000000) < (kgV4 * kgV5) {
-					kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-					kgV8 := kgV7 - (kgV7 % 12)
-					if kgV7 < 12 {
-						kgV8 = kgV7
-					}
-					kgV6 = kgV8
+			if kgV1 < 1 {
+				goto kgPlain2
+			}
+			if (kgV1 * ((int64(len(x)) + -3) * 6)) < 300 {
+				goto kgPlain2
+			}
+			kgV2 := int64(kgIndex2) * int64(n)
+			kgV3 := int64(len(x)) + -1
+			kgV4 := min((max(min(int64(len(x)), 131072), 1)*1225)+2201, 1099511627776)
+			kgV5 := min(kgV1, 131072)
+			kgV6 := kgV5
+			if int64(400000000) < (kgV4 * kgV5) {
+				kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+				kgV8 := kgV7 - (kgV7 % 12)
+				if kgV7 < 12 {
+					kgV8 = kgV7
 				}
-				kgV9 := kgV1 + -1
-				kgV10 := kgV1
-				if (kgV2 + (kgV9 * min(int64(n), 0))) < 0 {
-					kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+				kgV6 = kgV8
+			}
+			kgV9 := kgV1 + -1
+			kgV10 := kgV1
+			if (kgV2 + (min(int64(n), 0) * kgV9)) < 0 {
+				kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+			}
+			kgV11 := -int64(n)
+			kgV12 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex2)))) + -1
+			kgV13 := kgV12 - kgV3
+			kgV14 := kgV1
+			if (kgV13 + (kgV9 * min(kgV11, 0))) < 0 {
+				kgV14 = (kgV13 / kerngenNonZero(int64(n))) + 1
+			}
+			kgV15 := int64(kgIndex2) * 8
+			kgV16 := kgV3 * 8
+			kgV17 := (((kgV9 * 8) + kgV15) + 8) - kgV15
+			kgV18 := int64(n) * 8
+			kgV19 := int64(n) * kgV15
+			kgV20 := (kgV9 * min(kgV18, 0)) + kgV19
+			if !(uint64((kgV17+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV15-kgV20)))+-1) < uint64((kgV17+((((kgV16+(kgV9*max(kgV18, 0)))+kgV19)+8)-kgV20))+-1)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((kgV15+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV17)+-1) < uint64(((kgV16+8)+kgV17)+-1)) && ((kgV13 | ((kgV2 | kgV3) | kgV12)) >= 0) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV14 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
+				kgV21 := math.Sqrt(float64(xx))
+				switch kgVariant {
+				case 1:
+					_ = kerngen_CosineMany_2float64_avx512_r4_c1(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV21, kerngenData(dst))
+				case 2:
+					_ = kerngen_CosineMany_2float64_avx2_r4_c1(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV21, kerngenData(dst))
+				case 3:
+					_ = kerngen_CosineMany_2float64_neon_r4_c2(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV21, kerngenData(dst))
+				case 4:
+					_ = kerngen_CosineMany_2float64_go_r2_c3(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV21, kerngenData(dst))
 				}
-				kgV11 := -int64(n)
-				kgV12 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex2)))) + -1
-				kgV13 := kgV12 - kgV3
-				kgV14 := kgV1
-				if (kgV13 + (kgV9 * min(kgV11, 0))) < 0 {
-					kgV14 = (kgV13 / kerngenNonZero(int64(n))) + 1
+				kgIndex2 = int(int64(len(dst)))
+				if !(kgIndex2 < len(dst)) {
+					goto kgDone2
 				}
-				kgV15 := int64(kgIndex2) * 8
-				kgV16 := kgV3 * 8
-				kgV17 := (((kgV9 * 8) + kgV15) + 8) - kgV15
-				kgV18 := int64(n) * 8
-				kgV19 := int64(n) * kgV15
-				kgV20 := (kgV9 * min(kgV18, 0)) + kgV19
-				if ((kgV13 | ((kgV2 | kgV3) | kgV12)) >= 0) && !(uint64((kgV17+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV15-kgV20)))+-1) < uint64((kgV17+((((kgV16+(kgV9*max(kgV18, 0)))+kgV19)+8)-kgV20))+-1)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((kgV15+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV17)+-1) < uint64(((kgV16+8)+kgV17)+-1)) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV14 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
-					kgV21 := math.Sqrt(float64(xx))
-					switch kgVariant {
-					case 1:
-						_ = kerngen_CosineMany_2float64_avx512_r4_c1(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV21, kerngenData(dst))
-					case 2:
-						_ = kerngen_CosineMany_2float64_avx2_r4_c1(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV21, kerngenData(dst))
-					case 3:
-						_ = kerngen_CosineMany_2float64_neon_r4_c2(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV21, kerngenData(dst))
-					case 4:
-						_ = kerngen_CosineMany_2float64_go_r2_c3(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV21, kerngenData(dst))
-					}
-					kgIndex2 = int(int64(len(dst)))
-					if !(kgIndex2 < len(dst)) {
-						goto kgDone2
-					}
-					kgWait2 = 1
-				}
+				kgWait2 = 1
 			}
 		}
 		for ; kgIndex2 < len(kgRange2); kgIndex2++ {
@@ -3453,6 +3714,9 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex2)
 					if kgV1 < 1 {
+						break
+					}
+					if (kgV1 * ((int64(len(x)) + -3) * 6)) < 300 {
 						break
 					}
 					kgV2 := int64(kgIndex2) * int64(n)
@@ -3470,7 +3734,7 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					}
 					kgV9 := min(kgV6, 1073741824)
 					kgV10 := kgV9
-					if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+					if (kgV2 + (min(int64(n), 0) * (kgV9 + -1))) < 0 {
 						kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 					}
 					kgV11 := -int64(n)
@@ -3478,10 +3742,14 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					kgV13 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex2)))) + -1
 					kgV14 := kgV13 - kgV3
 					kgV15 := kgV12
-					if (kgV14 + ((kgV12 + -1) * min(kgV11, 0))) < 0 {
+					if (kgV14 + (min(kgV11, 0) * (kgV12 + -1))) < 0 {
 						kgV15 = (kgV14 / kerngenNonZero(int64(n))) + 1
 					}
 					kgV16 := min(kgV1, min(kgV12, kgV15))
+					if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && ((kgV14 | ((kgV2 | kgV3) | kgV13)) >= 0) && (kgV16 >= 1)) {
+						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+						break
+					}
 					kgV17 := int64(kgIndex2) * 4
 					kgV18 := kgV3 * 4
 					kgV19 := ((((kgV16 + -1) * 4) + kgV17) + 4) - kgV17
@@ -3489,9 +3757,9 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					kgV21 := min(kgV16, 1073741824)
 					kgV22 := kgV21 + -1
 					kgV23 := int64(n) * kgV17
-					kgV24 := (kgV22 * min(kgV20, 0)) + kgV23
-					if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV17+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV19)+-1) < uint64(((kgV18+4)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+4)-kgV24))+-1)) && ((kgV14 | ((kgV2 | kgV3) | kgV13)) >= 0) && (kgV21 >= 1)) {
-						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+					kgV24 := (min(kgV20, 0) * kgV22) + kgV23
+					if !(!(uint64(((kgV17+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV19)+-1) < uint64(((kgV18+4)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+4)-kgV24))+-1)) && (kgV21 >= 1)) {
+						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 						break
 					}
 					kgV25 := float32(math.Sqrt(float64(float32(xx))))
@@ -3506,6 +3774,7 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						_ = kerngen_CosineMany_2float32_go_r2_c3(kgV21, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV25, kerngenData(dst))
 					}
 					kgIndex2 = int(int64(kgIndex2) + kgV21)
+					kgIdle2 = 0
 					if kgV21 == kgV1 {
 						break
 					}
@@ -3514,6 +3783,9 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex2)
 					if kgV1 < 1 {
+						break
+					}
+					if (kgV1 * ((int64(len(x)) + -3) * 6)) < 300 {
 						break
 					}
 					kgV2 := int64(kgIndex2) * int64(n)
@@ -3531,7 +3803,7 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					}
 					kgV9 := min(kgV6, 1073741824)
 					kgV10 := kgV9
-					if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+					if (kgV2 + (min(int64(n), 0) * (kgV9 + -1))) < 0 {
 						kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 					}
 					kgV11 := -int64(n)
@@ -3539,10 +3811,14 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					kgV13 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex2)))) + -1
 					kgV14 := kgV13 - kgV3
 					kgV15 := kgV12
-					if (kgV14 + ((kgV12 + -1) * min(kgV11, 0))) < 0 {
+					if (kgV14 + (min(kgV11, 0) * (kgV12 + -1))) < 0 {
 						kgV15 = (kgV14 / kerngenNonZero(int64(n))) + 1
 					}
 					kgV16 := min(kgV1, min(kgV12, kgV15))
+					if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && ((kgV14 | ((kgV2 | kgV3) | kgV13)) >= 0) && (kgV16 >= 1)) {
+						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+						break
+					}
 					kgV17 := int64(kgIndex2) * 8
 					kgV18 := kgV3 * 8
 					kgV19 := ((((kgV16 + -1) * 8) + kgV17) + 8) - kgV17
@@ -3550,9 +3826,9 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					kgV21 := min(kgV16, 1073741824)
 					kgV22 := kgV21 + -1
 					kgV23 := int64(n) * kgV17
-					kgV24 := (kgV22 * min(kgV20, 0)) + kgV23
-					if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV17+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV19)+-1) < uint64(((kgV18+8)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+8)-kgV24))+-1)) && ((kgV14 | ((kgV2 | kgV3) | kgV13)) >= 0) && (kgV21 >= 1)) {
-						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+					kgV24 := (min(kgV20, 0) * kgV22) + kgV23
+					if !(!(uint64(((kgV17+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV19)+-1) < uint64(((kgV18+8)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+8)-kgV24))+-1)) && (kgV21 >= 1)) {
+						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 						break
 					}
 					kgV25 := math.Sqrt(float64(xx))
@@ -3567,6 +3843,7 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						_ = kerngen_CosineMany_2float64_go_r2_c3(kgV21, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV25, kerngenData(dst))
 					}
 					kgIndex2 = int(int64(kgIndex2) + kgV21)
+					kgIdle2 = 0
 					if kgV21 == kgV1 {
 						break
 					}
@@ -3576,79 +3853,134 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					break
 				}
 			}
+			if kgIdle2++; kgIdle2 > 64 {
+				goto kgPlain2
+			}
 			r := kgIndex2
 			{
 				var xy, yy T
-				kgWait3, kgDelay3 = 0, 0
-				for kgRange3, kgIndex3 := (x), 0; kgIndex3 < len(kgRange3); kgIndex3++ {
-					if kgWait3--; kgWait3 < 0 {
-						kgWait3 = kerngenNever
-						for kgVariant != 0 && kerngenIsFloat[T](4) {
-							kgV1 := int64(len(x)) - int64(kgIndex3)
-							if kgV1 < 16 {
-								break
-							}
-							kgV2 := min(min(kgV1, 130944), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex3))))
-							if !(((int64(kgIndex3) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 16)) {
-								kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
-								break
-							}
-							var kgV3 float32
-							var kgV4 float32
-							switch kgVariant {
-							case 1:
-								_, kgV3, kgV4 = kerngen_CosineMany_3float32_avx512_c4(kgV2, float32(xy), float32(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-							case 2:
-								_, kgV3, kgV4 = kerngen_CosineMany_3float32_avx2_c4(kgV2, float32(xy), float32(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-							case 3:
-								_, kgV3, kgV4 = kerngen_CosineMany_3float32_neon_c8(kgV2, float32(xy), float32(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-							case 4:
-								_, kgV3, kgV4 = kerngen_CosineMany_3float32_go_c4(kgV2, float32(xy), float32(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-							}
-							xy, yy, kgIndex3 = T(kgV3), T(kgV4), int(int64(kgIndex3)+kgV2)
-							if kgV2 == kgV1 {
-								break
-							}
-							kerngenYield()
-						}
-						for kgVariant != 0 && kerngenIsFloat[T](8) {
-							kgV1 := int64(len(x)) - int64(kgIndex3)
-							if kgV1 < 16 {
-								break
-							}
-							kgV2 := min(min(kgV1, 130944), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex3))))
-							if !(((int64(kgIndex3) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 16)) {
-								kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
-								break
-							}
-							var kgV3 float64
-							var kgV4 float64
-							switch kgVariant {
-							case 1:
-								_, kgV3, kgV4 = kerngen_CosineMany_3float64_avx512_c4(kgV2, float64(xy), float64(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-							case 2:
-								_, kgV3, kgV4 = kerngen_CosineMany_3float64_avx2_c4(kgV2, float64(xy), float64(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-							case 3:
-								_, kgV3, kgV4 = kerngen_CosineMany_3float64_neon_c12(kgV2, float64(xy), float64(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-							case 4:
-								_, kgV3, kgV4 = kerngen_CosineMany_3float64_go_c4(kgV2, float64(xy), float64(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-							}
-							xy, yy, kgIndex3 = T(kgV3), T(kgV4), int(int64(kgIndex3)+kgV2)
-							if kgV2 == kgV1 {
-								break
-							}
-							kerngenYield()
-						}
-						if !(kgIndex3 < len(x)) {
-							break
+				{
+					kgRange3, kgIndex3 := (x), 0
+					if kgWait3 > 0 {
+						kgWait3--
+						goto kgPlain3
+					}
+					if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex3 < len(x)) {
+						kgV1 := int64(len(x)) - int64(kgIndex3)
+						if kgV1 < 16 {
+							goto kgPlain3
 						}
 					}
-					i, v := kgIndex3, kgRange3[kgIndex3]
-					{
-						y := rows[r*n+i]
-						xy += v * y
-						yy += y * y
+
+					if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex3 < len(x)) {
+						kgV1 := int64(len(x)) - int64(kgIndex3)
+						if kgV1 < 16 {
+							goto kgPlain3
+						}
 					}
+					for ; kgIndex3 < len(kgRange3); kgIndex3++ {
+						if kgWait3--; kgWait3 < 0 {
+							for kgVariant != 0 && kerngenIsFloat[T](4) {
+								kgV1 := int64(len(x)) - int64(kgIndex3)
+								if kgV1 < 16 {
+									break
+								}
+								kgV2 := min(min(kgV1, 130944), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex3))))
+								if !(((int64(kgIndex3) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 16)) {
+									kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, false)
+									break
+								}
+								var kgV3 float32
+								var kgV4 float32
+								switch kgVariant {
+								case 1:
+									_, kgV3, kgV4 = kerngen_CosineMany_3float32_avx512_c4(kgV2, float32(xy), float32(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+								case 2:
+									_, kgV3, kgV4 = kerngen_CosineMany_3float32_avx2_c4(kgV2, float32(xy), float32(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+								case 3:
+									_, kgV3, kgV4 = kerngen_CosineMany_3float32_neon_c8(kgV2, float32(xy), float32(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+								case 4:
+									_, kgV3, kgV4 = kerngen_CosineMany_3float32_go_c4(kgV2, float32(xy), float32(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+								}
+								xy, yy, kgIndex3 = T(kgV3), T(kgV4), int(int64(kgIndex3)+kgV2)
+								kgIdle2 = 0
+								if kgV2 == kgV1 {
+									kgDelay3 = 0
+									break
+								}
+								kgDelay3 = 0
+								kerngenYield()
+							}
+							for kgVariant != 0 && kerngenIsFloat[T](8) {
+								kgV1 := int64(len(x)) - int64(kgIndex3)
+								if kgV1 < 16 {
+									break
+								}
+								kgV2 := min(min(kgV1, 130944), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex3))))
+								if !(((int64(kgIndex3) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 16)) {
+									kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, false)
+									break
+								}
+								var kgV3 float64
+								var kgV4 float64
+								switch kgVariant {
+								case 1:
+									_, kgV3, kgV4 = kerngen_CosineMany_3float64_avx512_c4(kgV2, float64(xy), float64(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+								case 2:
+									_, kgV3, kgV4 = kerngen_CosineMany_3float64_avx2_c4(kgV2, float64(xy), float64(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+								case 3:
+									_, kgV3, kgV4 = kerngen_CosineMany_3float64_neon_c12(kgV2, float64(xy), float64(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+								case 4:
+									_, kgV3, kgV4 = kerngen_CosineMany_3float64_go_c4(kgV2, float64(xy), float64(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+								}
+								xy, yy, kgIndex3 = T(kgV3), T(kgV4), int(int64(kgIndex3)+kgV2)
+								kgIdle2 = 0
+								if kgV2 == kgV1 {
+									kgDelay3 = 0
+									break
+								}
+								kgDelay3 = 0
+								kerngenYield()
+							}
+							if !(kgIndex3 < len(x)) {
+								break
+							}
+							if kgWait3 < 0 {
+								goto kgPlain3
+							}
+						}
+						i, v := kgIndex3, kgRange3[kgIndex3]
+						{
+							y := rows[r*n+i]
+							xy += v * y
+							yy += y * y
+						}
+					}
+					goto kgDone3
+				kgPlain3:
+					for ; kgIndex3 < len(kgRange3); kgIndex3++ {
+						i, v := kgIndex3, kgRange3[kgIndex3]
+						{
+							y := rows[r*n+i]
+							xy += v * y
+							yy += y * y
+						}
+					}
+				kgDone3:
+				}
+				dst[r] = cosineOf(xy, xx, yy)
+			}
+		}
+		goto kgDone2
+	kgPlain2:
+		for ; kgIndex2 < len(kgRange2); kgIndex2++ {
+			r := kgIndex2
+			{
+				var xy, yy T
+				for i, v := range x {
+					y := rows[r*n+i]
+					xy += v * y
+					yy += y * y
 				}
 				dst[r] = cosineOf(xy, xx, yy)
 			}
@@ -4246,66 +4578,74 @@ func kerngen_HammingMany(kgVariant int, dst []int, rows []uint64, x []uint64) {
 		return
 	}
 	var kgWait1, kgDelay1 int
+	var kgIdle1 int
 	var kgWait2, kgDelay2 int
 	n := len(x)
 	{
 		kgRange1, kgIndex1 := (dst), 0
 		kgWait1, kgDelay1 = 0, 0
+		kgIdle1 = 0
 		if kgVariant != 0 && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 1 {
-				kgV2 := int64(kgIndex1) * int64(n)
-				kgV3 := int64(len(x)) + -1
-				kgV4 := min((max(min(int64(len(x)), 131072), 1)*1353)+1001, 1099511627776)
-				kgV5 := min(kgV1, 131072)
-				kgV6 := kgV5
-				if int64(400000000) < (kgV4 * kgV5) {
-					kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-					kgV8 := kgV7 - (kgV7 % 12)
-					if kgV7 < 12 {
-						kgV8 = kgV7
-					}
-					kgV6 = kgV8
+			if kgV1 < 1 {
+				hammingMany(dst, rows, x)
+				return
+			}
+			if (kgV1 * ((int64(len(x)) + -3) * 6)) < 300 {
+				hammingMany(dst, rows, x)
+				return
+			}
+			kgV2 := int64(kgIndex1) * int64(n)
+			kgV3 := int64(len(x)) + -1
+			kgV4 := min((max(min(int64(len(x)), 131072), 1)*1353)+1001, 1099511627776)
+			kgV5 := min(kgV1, 131072)
+			kgV6 := kgV5
+			if int64(400000000) < (kgV4 * kgV5) {
+				kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+				kgV8 := kgV7 - (kgV7 % 12)
+				if kgV7 < 12 {
+					kgV8 = kgV7
 				}
-				kgV9 := kgV1 + -1
-				kgV10 := kgV1
-				if (kgV2 + (kgV9 * min(int64(n), 0))) < 0 {
-					kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+				kgV6 = kgV8
+			}
+			kgV9 := kgV1 + -1
+			kgV10 := kgV1
+			if (kgV2 + (min(int64(n), 0) * kgV9)) < 0 {
+				kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+			}
+			kgV11 := -int64(n)
+			kgV12 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
+			kgV13 := kgV12 - kgV3
+			kgV14 := kgV1
+			if (kgV13 + (kgV9 * min(kgV11, 0))) < 0 {
+				kgV14 = (kgV13 / kerngenNonZero(int64(n))) + 1
+			}
+			kgV15 := int64(kgIndex1) * 8
+			kgV16 := kgV3 * 8
+			kgV17 := (((kgV9 * 8) + kgV15) + 8) - kgV15
+			kgV18 := int64(n) * 8
+			kgV19 := int64(n) * kgV15
+			kgV20 := (kgV9 * min(kgV18, 0)) + kgV19
+			if !(uint64((kgV17+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV15-kgV20)))+-1) < uint64((kgV17+((((kgV16+(kgV9*max(kgV18, 0)))+kgV19)+8)-kgV20))+-1)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((kgV15+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV17)+-1) < uint64(((kgV16+8)+kgV17)+-1)) && ((kgV13 | ((kgV2 | kgV3) | kgV12)) >= 0) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV14 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_HammingMany_1_avx512ext_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+				case 2:
+					_ = kerngen_HammingMany_1_avx512_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+				case 3:
+					_ = kerngen_HammingMany_1_avx2_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+				case 4:
+					_ = kerngen_HammingMany_1_neondot_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+				case 5:
+					_ = kerngen_HammingMany_1_neon_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+				case 6:
+					_ = kerngen_HammingMany_1_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 				}
-				kgV11 := -int64(n)
-				kgV12 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
-				kgV13 := kgV12 - kgV3
-				kgV14 := kgV1
-				if (kgV13 + (kgV9 * min(kgV11, 0))) < 0 {
-					kgV14 = (kgV13 / kerngenNonZero(int64(n))) + 1
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
 				}
-				kgV15 := int64(kgIndex1) * 8
-				kgV16 := kgV3 * 8
-				kgV17 := (((kgV9 * 8) + kgV15) + 8) - kgV15
-				kgV18 := int64(n) * 8
-				kgV19 := int64(n) * kgV15
-				kgV20 := (kgV9 * min(kgV18, 0)) + kgV19
-				if ((kgV13 | ((kgV2 | kgV3) | kgV12)) >= 0) && !(uint64((kgV17+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV15-kgV20)))+-1) < uint64((kgV17+((((kgV16+(kgV9*max(kgV18, 0)))+kgV19)+8)-kgV20))+-1)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((kgV15+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV17)+-1) < uint64(((kgV16+8)+kgV17)+-1)) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV14 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_HammingMany_1_avx512ext_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-					case 2:
-						_ = kerngen_HammingMany_1_avx512_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-					case 3:
-						_ = kerngen_HammingMany_1_avx2_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-					case 4:
-						_ = kerngen_HammingMany_1_neondot_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-					case 5:
-						_ = kerngen_HammingMany_1_neon_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-					case 6:
-						_ = kerngen_HammingMany_1_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
-				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -4314,6 +4654,9 @@ func kerngen_HammingMany(kgVariant int, dst []int, rows []uint64, x []uint64) {
 				for kgVariant != 0 {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 1 {
+						break
+					}
+					if (kgV1 * ((int64(len(x)) + -3) * 6)) < 300 {
 						break
 					}
 					kgV2 := int64(kgIndex1) * int64(n)
@@ -4331,7 +4674,7 @@ func kerngen_HammingMany(kgVariant int, dst []int, rows []uint64, x []uint64) {
 					}
 					kgV9 := min(kgV6, 1073741824)
 					kgV10 := kgV9
-					if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+					if (kgV2 + (min(int64(n), 0) * (kgV9 + -1))) < 0 {
 						kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 					}
 					kgV11 := -int64(n)
@@ -4339,10 +4682,14 @@ func kerngen_HammingMany(kgVariant int, dst []int, rows []uint64, x []uint64) {
 					kgV13 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
 					kgV14 := kgV13 - kgV3
 					kgV15 := kgV12
-					if (kgV14 + ((kgV12 + -1) * min(kgV11, 0))) < 0 {
+					if (kgV14 + (min(kgV11, 0) * (kgV12 + -1))) < 0 {
 						kgV15 = (kgV14 / kerngenNonZero(int64(n))) + 1
 					}
 					kgV16 := min(kgV1, min(kgV12, kgV15))
+					if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && ((kgV14 | ((kgV2 | kgV3) | kgV13)) >= 0) && (kgV16 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV17 := int64(kgIndex1) * 8
 					kgV18 := kgV3 * 8
 					kgV19 := ((((kgV16 + -1) * 8) + kgV17) + 8) - kgV17
@@ -4350,9 +4697,9 @@ func kerngen_HammingMany(kgVariant int, dst []int, rows []uint64, x []uint64) {
 					kgV21 := min(kgV16, 1073741824)
 					kgV22 := kgV21 + -1
 					kgV23 := int64(n) * kgV17
-					kgV24 := (kgV22 * min(kgV20, 0)) + kgV23
-					if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV17+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV19)+-1) < uint64(((kgV18+8)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+8)-kgV24))+-1)) && ((kgV14 | ((kgV2 | kgV3) | kgV13)) >= 0) && (kgV21 >= 1)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					kgV24 := (min(kgV20, 0) * kgV22) + kgV23
+					if !(!(uint64(((kgV17+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV19)+-1) < uint64(((kgV18+8)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+8)-kgV24))+-1)) && (kgV21 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					switch kgVariant {
@@ -4370,6 +4717,7 @@ func kerngen_HammingMany(kgVariant int, dst []int, rows []uint64, x []uint64) {
 						_ = kerngen_HammingMany_1_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV21)
+					kgIdle1 = 0
 					if kgV21 == kgV1 {
 						break
 					}
@@ -4379,52 +4727,93 @@ func kerngen_HammingMany(kgVariant int, dst []int, rows []uint64, x []uint64) {
 					break
 				}
 			}
+			if kgIdle1++; kgIdle1 > 64 {
+				goto kgPlain1
+			}
 			r := kgIndex1
 			{
 				var s int
-				kgWait2, kgDelay2 = 0, 0
-				for kgRange2, kgIndex2 := (x), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
-					if kgWait2--; kgWait2 < 0 {
-						kgWait2 = kerngenNever
-						for kgVariant != 0 {
-							kgV1 := int64(len(x)) - int64(kgIndex2)
-							if kgV1 < 16 {
-								break
-							}
-							kgV2 := min(min(kgV1, 130944), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
-							if !(((int64(kgIndex2) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 16)) {
-								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-								break
-							}
-							var kgV3 int64
-							switch kgVariant {
-							case 1:
-								_, kgV3 = kerngen_HammingMany_2_avx512ext_c4(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-							case 2:
-								_, kgV3 = kerngen_HammingMany_2_avx512_c4(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-							case 3:
-								_, kgV3 = kerngen_HammingMany_2_avx2_c8(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-							case 4:
-								_, kgV3 = kerngen_HammingMany_2_neondot_c8(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-							case 5:
-								_, kgV3 = kerngen_HammingMany_2_neon_c12(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-							case 6:
-								_, kgV3 = kerngen_HammingMany_2_go_c4(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-							}
-							s, kgIndex2 = int(kgV3), int(int64(kgIndex2)+kgV2)
-							if kgV2 == kgV1 {
-								break
-							}
-							kerngenYield()
-						}
-						if !(kgIndex2 < len(x)) {
-							break
+				{
+					kgRange2, kgIndex2 := (x), 0
+					if kgWait2 > 0 {
+						kgWait2--
+						goto kgPlain2
+					}
+					if kgVariant != 0 && (kgIndex2 < len(x)) {
+						kgV1 := int64(len(x)) - int64(kgIndex2)
+						if kgV1 < 16 {
+							goto kgPlain2
 						}
 					}
-					i, v := kgIndex2, kgRange2[kgIndex2]
-					{
-						s += bits.OnesCount64(v ^ rows[r*n+i])
+					for ; kgIndex2 < len(kgRange2); kgIndex2++ {
+						if kgWait2--; kgWait2 < 0 {
+							for kgVariant != 0 {
+								kgV1 := int64(len(x)) - int64(kgIndex2)
+								if kgV1 < 16 {
+									break
+								}
+								kgV2 := min(min(kgV1, 130944), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
+								if !(((int64(kgIndex2) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 16)) {
+									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+									break
+								}
+								var kgV3 int64
+								switch kgVariant {
+								case 1:
+									_, kgV3 = kerngen_HammingMany_2_avx512ext_c4(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+								case 2:
+									_, kgV3 = kerngen_HammingMany_2_avx512_c4(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+								case 3:
+									_, kgV3 = kerngen_HammingMany_2_avx2_c8(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+								case 4:
+									_, kgV3 = kerngen_HammingMany_2_neondot_c8(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+								case 5:
+									_, kgV3 = kerngen_HammingMany_2_neon_c12(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+								case 6:
+									_, kgV3 = kerngen_HammingMany_2_go_c4(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+								}
+								s, kgIndex2 = int(kgV3), int(int64(kgIndex2)+kgV2)
+								kgIdle1 = 0
+								if kgV2 == kgV1 {
+									kgDelay2 = 0
+									break
+								}
+								kgDelay2 = 0
+								kerngenYield()
+							}
+							if !(kgIndex2 < len(x)) {
+								break
+							}
+							if kgWait2 < 0 {
+								goto kgPlain2
+							}
+						}
+						i, v := kgIndex2, kgRange2[kgIndex2]
+						{
+							s += bits.OnesCount64(v ^ rows[r*n+i])
+						}
 					}
+					goto kgDone2
+				kgPlain2:
+					for ; kgIndex2 < len(kgRange2); kgIndex2++ {
+						i, v := kgIndex2, kgRange2[kgIndex2]
+						{
+							s += bits.OnesCount64(v ^ rows[r*n+i])
+						}
+					}
+				kgDone2:
+				}
+				dst[r] = s
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			r := kgIndex1
+			{
+				var s int
+				for i, v := range x {
+					s += bits.OnesCount64(v ^ rows[r*n+i])
 				}
 				dst[r] = s
 			}

@@ -57,58 +57,65 @@ func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 4 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					var kgV3 int64
-					switch kgVariant {
-					case 1:
-						kgV3 = kerngen_Exp_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-					case 2:
-						kgV3 = kerngen_Exp_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-					case 3:
-						kgV3 = kerngen_Exp_1float32_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-					}
-					kgIndex1 = int(int64(kgIndex1) + kgV3)
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 4 {
+				exp[T](dst, x)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				var kgV3 int64
+				switch kgVariant {
+				case 1:
+					kgV3 = kerngen_Exp_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 2:
+					kgV3 = kerngen_Exp_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV3 = kerngen_Exp_1float32_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
+				kgIndex1 = int(int64(kgIndex1) + kgV3)
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 4 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(109824) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					var kgV3 int64
-					switch kgVariant {
-					case 1:
-						kgV3 = kerngen_Exp_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-					case 2:
-						kgV3 = kerngen_Exp_1float64_avx2_c6(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-					case 3:
-						kgV3 = kerngen_Exp_1float64_neon_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-					}
-					kgIndex1 = int(int64(kgIndex1) + kgV3)
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 4 {
+				exp[T](dst, x)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(109824) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				var kgV3 int64
+				switch kgVariant {
+				case 1:
+					kgV3 = kerngen_Exp_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 2:
+					kgV3 = kerngen_Exp_1float64_avx2_c6(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV3 = kerngen_Exp_1float64_neon_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
+				kgIndex1 = int(int64(kgIndex1) + kgV3)
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 4 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 4 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -116,7 +123,10 @@ func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV5 := min(kgV2, kgV4)
 					if kgV5 < 4 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					var kgV6 int64
@@ -133,7 +143,7 @@ func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
 						break
 					}
 					if kgV6 < kgV5 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6 >= 8)
 						break
 					}
 					kerngenYield()
@@ -144,6 +154,10 @@ func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
 						break
 					}
 					kgV2 := min(min(kgV1, 109824), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 4 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -151,7 +165,10 @@ func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV5 := min(kgV2, kgV4)
 					if kgV5 < 4 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					var kgV6 int64
@@ -168,7 +185,7 @@ func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
 						break
 					}
 					if kgV6 < kgV5 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6 >= 8)
 						break
 					}
 					kerngenYield()
@@ -176,7 +193,18 @@ func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				dst[i] = T(math.Exp(float64(x[i])))
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				dst[i] = T(math.Exp(float64(x[i])))
@@ -234,58 +262,65 @@ func kerngen_Log[T Float](kgVariant int, dst []T, x []T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 4 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					var kgV3 int64
-					switch kgVariant {
-					case 1:
-						kgV3 = kerngen_Log_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-					case 2:
-						kgV3 = kerngen_Log_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-					case 3:
-						kgV3 = kerngen_Log_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-					}
-					kgIndex1 = int(int64(kgIndex1) + kgV3)
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 4 {
+				log[T](dst, x)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				var kgV3 int64
+				switch kgVariant {
+				case 1:
+					kgV3 = kerngen_Log_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 2:
+					kgV3 = kerngen_Log_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV3 = kerngen_Log_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
+				kgIndex1 = int(int64(kgIndex1) + kgV3)
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 4 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(97728) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					var kgV3 int64
-					switch kgVariant {
-					case 1:
-						kgV3 = kerngen_Log_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-					case 2:
-						kgV3 = kerngen_Log_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-					case 3:
-						kgV3 = kerngen_Log_1float64_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-					}
-					kgIndex1 = int(int64(kgIndex1) + kgV3)
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 4 {
+				log[T](dst, x)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(97728) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				var kgV3 int64
+				switch kgVariant {
+				case 1:
+					kgV3 = kerngen_Log_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 2:
+					kgV3 = kerngen_Log_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV3 = kerngen_Log_1float64_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
+				kgIndex1 = int(int64(kgIndex1) + kgV3)
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 4 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 4 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -293,7 +328,10 @@ func kerngen_Log[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV5 := min(kgV2, kgV4)
 					if kgV5 < 4 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					var kgV6 int64
@@ -310,7 +348,7 @@ func kerngen_Log[T Float](kgVariant int, dst []T, x []T) {
 						break
 					}
 					if kgV6 < kgV5 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6 >= 8)
 						break
 					}
 					kerngenYield()
@@ -321,6 +359,10 @@ func kerngen_Log[T Float](kgVariant int, dst []T, x []T) {
 						break
 					}
 					kgV2 := min(min(kgV1, 97728), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 4 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -328,7 +370,10 @@ func kerngen_Log[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV5 := min(kgV2, kgV4)
 					if kgV5 < 4 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					var kgV6 int64
@@ -345,7 +390,7 @@ func kerngen_Log[T Float](kgVariant int, dst []T, x []T) {
 						break
 					}
 					if kgV6 < kgV5 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6 >= 8)
 						break
 					}
 					kerngenYield()
@@ -353,7 +398,18 @@ func kerngen_Log[T Float](kgVariant int, dst []T, x []T) {
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				dst[i] = T(math.Log(float64(x[i])))
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				dst[i] = T(math.Log(float64(x[i])))
@@ -411,58 +467,63 @@ func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 4 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					var kgV3 int64
-					switch kgVariant {
-					case 1:
-						kgV3 = kerngen_Sin_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-					case 2:
-						kgV3 = kerngen_Sin_1float32_avx2_c6(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-					case 3:
-						kgV3 = kerngen_Sin_1float32_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-					}
-					kgIndex1 = int(int64(kgIndex1) + kgV3)
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 4 {
+				sin[T](dst, x)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				var kgV3 int64
+				switch kgVariant {
+				case 1:
+					kgV3 = kerngen_Sin_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 2:
+					kgV3 = kerngen_Sin_1float32_avx2_c6(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV3 = kerngen_Sin_1float32_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
+				kgIndex1 = int(int64(kgIndex1) + kgV3)
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+		if kgVariant != 0 && kgVariant != 3 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 4 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(112704) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					var kgV3 int64
-					switch kgVariant {
-					case 1:
-						kgV3 = kerngen_Sin_1float64_avx512_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-					case 2:
-						kgV3 = kerngen_Sin_1float64_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-					case 3:
-						kgV3 = kerngen_Sin_1float64_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-					}
-					kgIndex1 = int(int64(kgIndex1) + kgV3)
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 4 {
+				sin[T](dst, x)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(112704) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				var kgV3 int64
+				switch kgVariant {
+				case 1:
+					kgV3 = kerngen_Sin_1float64_avx512_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 2:
+					kgV3 = kerngen_Sin_1float64_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
+				kgIndex1 = int(int64(kgIndex1) + kgV3)
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 4 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 4 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -470,7 +531,10 @@ func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV5 := min(kgV2, kgV4)
 					if kgV5 < 4 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					var kgV6 int64
@@ -487,17 +551,21 @@ func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
 						break
 					}
 					if kgV6 < kgV5 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6 >= 8)
 						break
 					}
 					kerngenYield()
 				}
-				for kgVariant != 0 && kerngenIsFloat[T](8) {
+				for kgVariant != 0 && kgVariant != 3 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 4 {
 						break
 					}
 					kgV2 := min(min(kgV1, 112704), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 4 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -505,7 +573,10 @@ func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV5 := min(kgV2, kgV4)
 					if kgV5 < 4 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					var kgV6 int64
@@ -514,15 +585,13 @@ func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
 						kgV6 = kerngen_Sin_1float64_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 2:
 						kgV6 = kerngen_Sin_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-					case 3:
-						kgV6 = kerngen_Sin_1float64_neon_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV6)
 					if kgV6 == kgV1 {
 						break
 					}
 					if kgV6 < kgV5 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6 >= 8)
 						break
 					}
 					kerngenYield()
@@ -530,7 +599,18 @@ func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				dst[i] = T(math.Sin(float64(x[i])))
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				dst[i] = T(math.Sin(float64(x[i])))
@@ -588,58 +668,65 @@ func kerngen_Cos[T Float](kgVariant int, dst []T, x []T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 4 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					var kgV3 int64
-					switch kgVariant {
-					case 1:
-						kgV3 = kerngen_Cos_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-					case 2:
-						kgV3 = kerngen_Cos_1float32_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-					case 3:
-						kgV3 = kerngen_Cos_1float32_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-					}
-					kgIndex1 = int(int64(kgIndex1) + kgV3)
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 4 {
+				cos[T](dst, x)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				var kgV3 int64
+				switch kgVariant {
+				case 1:
+					kgV3 = kerngen_Cos_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 2:
+					kgV3 = kerngen_Cos_1float32_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV3 = kerngen_Cos_1float32_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
+				kgIndex1 = int(int64(kgIndex1) + kgV3)
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 4 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(108864) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					var kgV3 int64
-					switch kgVariant {
-					case 1:
-						kgV3 = kerngen_Cos_1float64_avx512_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-					case 2:
-						kgV3 = kerngen_Cos_1float64_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-					case 3:
-						kgV3 = kerngen_Cos_1float64_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-					}
-					kgIndex1 = int(int64(kgIndex1) + kgV3)
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 4 {
+				cos[T](dst, x)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(108864) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				var kgV3 int64
+				switch kgVariant {
+				case 1:
+					kgV3 = kerngen_Cos_1float64_avx512_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 2:
+					kgV3 = kerngen_Cos_1float64_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV3 = kerngen_Cos_1float64_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
+				kgIndex1 = int(int64(kgIndex1) + kgV3)
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 4 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 4 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -647,7 +734,10 @@ func kerngen_Cos[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV5 := min(kgV2, kgV4)
 					if kgV5 < 4 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					var kgV6 int64
@@ -664,7 +754,7 @@ func kerngen_Cos[T Float](kgVariant int, dst []T, x []T) {
 						break
 					}
 					if kgV6 < kgV5 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6 >= 8)
 						break
 					}
 					kerngenYield()
@@ -675,6 +765,10 @@ func kerngen_Cos[T Float](kgVariant int, dst []T, x []T) {
 						break
 					}
 					kgV2 := min(min(kgV1, 108864), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 4 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -682,7 +776,10 @@ func kerngen_Cos[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV5 := min(kgV2, kgV4)
 					if kgV5 < 4 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					var kgV6 int64
@@ -699,7 +796,7 @@ func kerngen_Cos[T Float](kgVariant int, dst []T, x []T) {
 						break
 					}
 					if kgV6 < kgV5 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6 >= 8)
 						break
 					}
 					kerngenYield()
@@ -707,7 +804,18 @@ func kerngen_Cos[T Float](kgVariant int, dst []T, x []T) {
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				dst[i] = T(math.Cos(float64(x[i])))
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				dst[i] = T(math.Cos(float64(x[i])))
@@ -765,56 +873,63 @@ func kerngen_Tanh[T Float](kgVariant int, dst []T, x []T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 4 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Tanh_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Tanh_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Tanh_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 4 {
+				tanh[T](dst, x)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Tanh_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Tanh_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Tanh_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 4 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(104448) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Tanh_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Tanh_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Tanh_1float64_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 4 {
+				tanh[T](dst, x)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(104448) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Tanh_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Tanh_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Tanh_1float64_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 4 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 4 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -822,7 +937,10 @@ func kerngen_Tanh[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV5 := min(kgV2, kgV4)
 					if kgV5 < 4 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV3 == 0)
@@ -846,6 +964,10 @@ func kerngen_Tanh[T Float](kgVariant int, dst []T, x []T) {
 						break
 					}
 					kgV2 := min(min(kgV1, 104448), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 4 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -853,7 +975,10 @@ func kerngen_Tanh[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV5 := min(kgV2, kgV4)
 					if kgV5 < 4 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV3 == 0)
@@ -874,7 +999,18 @@ func kerngen_Tanh[T Float](kgVariant int, dst []T, x []T) {
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				dst[i] = T(math.Tanh(float64(x[i])))
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				dst[i] = T(math.Tanh(float64(x[i])))
@@ -932,60 +1068,67 @@ func kerngen_Pow[T Float](kgVariant int, dst []T, x []T, y []T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 4 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
-				if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(100416) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					var kgV4 int64
-					switch kgVariant {
-					case 1:
-						kgV4 = kerngen_Pow_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-					case 2:
-						kgV4 = kerngen_Pow_1float32_avx2_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-					case 3:
-						kgV4 = kerngen_Pow_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-					}
-					kgIndex1 = int(int64(kgIndex1) + kgV4)
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 4 {
+				pow[T](dst, x, y)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
+			if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(100416) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				var kgV4 int64
+				switch kgVariant {
+				case 1:
+					kgV4 = kerngen_Pow_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 2:
+					kgV4 = kerngen_Pow_1float32_avx2_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 3:
+					kgV4 = kerngen_Pow_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				}
+				kgIndex1 = int(int64(kgIndex1) + kgV4)
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 4 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
-				if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(44544) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					var kgV4 int64
-					switch kgVariant {
-					case 1:
-						kgV4 = kerngen_Pow_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-					case 2:
-						kgV4 = kerngen_Pow_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-					case 3:
-						kgV4 = kerngen_Pow_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-					}
-					kgIndex1 = int(int64(kgIndex1) + kgV4)
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 4 {
+				pow[T](dst, x, y)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
+			if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(44544) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				var kgV4 int64
+				switch kgVariant {
+				case 1:
+					kgV4 = kerngen_Pow_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 2:
+					kgV4 = kerngen_Pow_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 3:
+					kgV4 = kerngen_Pow_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				}
+				kgIndex1 = int(int64(kgIndex1) + kgV4)
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 4 {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 100416), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					if kgV2 < 4 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -999,7 +1142,10 @@ func kerngen_Pow[T Float](kgVariant int, dst []T, x []T, y []T) {
 					}
 					kgV8 := min(kgV5, kgV7)
 					if kgV8 < 4 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					var kgV9 int64
@@ -1016,7 +1162,7 @@ func kerngen_Pow[T Float](kgVariant int, dst []T, x []T, y []T) {
 						break
 					}
 					if kgV9 < kgV8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV9)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV9 >= 8)
 						break
 					}
 					kerngenYield()
@@ -1027,6 +1173,10 @@ func kerngen_Pow[T Float](kgVariant int, dst []T, x []T, y []T) {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 44544), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					if kgV2 < 4 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -1040,7 +1190,10 @@ func kerngen_Pow[T Float](kgVariant int, dst []T, x []T, y []T) {
 					}
 					kgV8 := min(kgV5, kgV7)
 					if kgV8 < 4 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					var kgV9 int64
@@ -1057,7 +1210,7 @@ func kerngen_Pow[T Float](kgVariant int, dst []T, x []T, y []T) {
 						break
 					}
 					if kgV9 < kgV8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV9)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV9 >= 8)
 						break
 					}
 					kerngenYield()
@@ -1065,7 +1218,18 @@ func kerngen_Pow[T Float](kgVariant int, dst []T, x []T, y []T) {
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				dst[i] = T(math.Pow(float64(x[i]), float64(y[i])))
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				dst[i] = T(math.Pow(float64(x[i]), float64(y[i])))
@@ -1123,58 +1287,65 @@ func kerngen_Sigmoid[T Float](kgVariant int, dst []T, x []T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 4 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					var kgV3 int64
-					switch kgVariant {
-					case 1:
-						kgV3 = kerngen_Sigmoid_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-					case 2:
-						kgV3 = kerngen_Sigmoid_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-					case 3:
-						kgV3 = kerngen_Sigmoid_1float32_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-					}
-					kgIndex1 = int(int64(kgIndex1) + kgV3)
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 4 {
+				sigmoid[T](dst, x)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				var kgV3 int64
+				switch kgVariant {
+				case 1:
+					kgV3 = kerngen_Sigmoid_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 2:
+					kgV3 = kerngen_Sigmoid_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV3 = kerngen_Sigmoid_1float32_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
+				kgIndex1 = int(int64(kgIndex1) + kgV3)
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 4 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(94080) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					var kgV3 int64
-					switch kgVariant {
-					case 1:
-						kgV3 = kerngen_Sigmoid_1float64_avx512_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-					case 2:
-						kgV3 = kerngen_Sigmoid_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-					case 3:
-						kgV3 = kerngen_Sigmoid_1float64_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-					}
-					kgIndex1 = int(int64(kgIndex1) + kgV3)
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 4 {
+				sigmoid[T](dst, x)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(94080) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				var kgV3 int64
+				switch kgVariant {
+				case 1:
+					kgV3 = kerngen_Sigmoid_1float64_avx512_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 2:
+					kgV3 = kerngen_Sigmoid_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV3 = kerngen_Sigmoid_1float64_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
+				kgIndex1 = int(int64(kgIndex1) + kgV3)
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 4 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 4 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -1182,7 +1353,10 @@ func kerngen_Sigmoid[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV5 := min(kgV2, kgV4)
 					if kgV5 < 4 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					var kgV6 int64
@@ -1199,7 +1373,7 @@ func kerngen_Sigmoid[T Float](kgVariant int, dst []T, x []T) {
 						break
 					}
 					if kgV6 < kgV5 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6 >= 8)
 						break
 					}
 					kerngenYield()
@@ -1210,6 +1384,10 @@ func kerngen_Sigmoid[T Float](kgVariant int, dst []T, x []T) {
 						break
 					}
 					kgV2 := min(min(kgV1, 94080), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 4 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -1217,7 +1395,10 @@ func kerngen_Sigmoid[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV5 := min(kgV2, kgV4)
 					if kgV5 < 4 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					var kgV6 int64
@@ -1234,7 +1415,7 @@ func kerngen_Sigmoid[T Float](kgVariant int, dst []T, x []T) {
 						break
 					}
 					if kgV6 < kgV5 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6 >= 8)
 						break
 					}
 					kerngenYield()
@@ -1242,7 +1423,18 @@ func kerngen_Sigmoid[T Float](kgVariant int, dst []T, x []T) {
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				dst[i] = 1 / (1 + T(math.Exp(float64(-x[i]))))
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				dst[i] = 1 / (1 + T(math.Exp(float64(-x[i]))))
@@ -1305,50 +1497,51 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
-				if (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					var kgV2 float32
-					switch kgVariant {
-					case 1:
-						_, kgV2 = kerngen_Softmax_1float32_avx512_c4(kgV1, float32(top), int64(kgIndex1), kerngenData(x))
-					case 2:
-						_, kgV2 = kerngen_Softmax_1float32_avx2_c4(kgV1, float32(top), int64(kgIndex1), kerngenData(x))
-					case 3:
-						_, kgV2 = kerngen_Softmax_1float32_neon_c8(kgV1, float32(top), int64(kgIndex1), kerngenData(x))
-					}
-					top, kgIndex1 = T(kgV2), int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 16 {
+				goto kgPlain1
+			}
+			if (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				var kgV2 float32
+				switch kgVariant {
+				case 1:
+					_, kgV2 = kerngen_Softmax_1float32_avx512_c4(kgV1, float32(top), int64(kgIndex1), kerngenData(x))
+				case 2:
+					_, kgV2 = kerngen_Softmax_1float32_avx2_c4(kgV1, float32(top), int64(kgIndex1), kerngenData(x))
+				case 3:
+					_, kgV2 = kerngen_Softmax_1float32_neon_c8(kgV1, float32(top), int64(kgIndex1), kerngenData(x))
 				}
+				top, kgIndex1 = T(kgV2), int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
-				if (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					var kgV2 float64
-					switch kgVariant {
-					case 1:
-						_, kgV2 = kerngen_Softmax_1float64_avx512_c4(kgV1, float64(top), int64(kgIndex1), kerngenData(x))
-					case 2:
-						_, kgV2 = kerngen_Softmax_1float64_avx2_c8(kgV1, float64(top), int64(kgIndex1), kerngenData(x))
-					case 3:
-						_, kgV2 = kerngen_Softmax_1float64_neon_c12(kgV1, float64(top), int64(kgIndex1), kerngenData(x))
-					}
-					top, kgIndex1 = T(kgV2), int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 16 {
+				goto kgPlain1
+			}
+			if (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				var kgV2 float64
+				switch kgVariant {
+				case 1:
+					_, kgV2 = kerngen_Softmax_1float64_avx512_c4(kgV1, float64(top), int64(kgIndex1), kerngenData(x))
+				case 2:
+					_, kgV2 = kerngen_Softmax_1float64_avx2_c8(kgV1, float64(top), int64(kgIndex1), kerngenData(x))
+				case 3:
+					_, kgV2 = kerngen_Softmax_1float64_neon_c12(kgV1, float64(top), int64(kgIndex1), kerngenData(x))
 				}
+				top, kgIndex1 = T(kgV2), int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 16 {
@@ -1356,7 +1549,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
 					if kgV2 < 16 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV3 float32
@@ -1381,7 +1574,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
 					if kgV2 < 16 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV3 float64
@@ -1402,7 +1595,20 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				if x[i] > top {
+					top = x[i]
+				}
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				if x[i] > top {
@@ -1418,60 +1624,65 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 		kgWait2, kgDelay2 = 0, 0
 		if kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](4) && (kgIndex2 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex2)
-			if kgV1 >= 5 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex2)) >= kgV1) {
-					var kgV3 int64
-					var kgV4 float32
-					switch kgVariant {
-					case 1:
-						kgV3, kgV4 = kerngen_Softmax_2float32_avx512_c4(kgV1, float32(s), int64(kgIndex2), kerngenData(x), float32(top), kerngenData(dst))
-					case 2:
-						kgV3, kgV4 = kerngen_Softmax_2float32_avx2_c4(kgV1, float32(s), int64(kgIndex2), kerngenData(x), float32(top), kerngenData(dst))
-					case 3:
-						kgV3, kgV4 = kerngen_Softmax_2float32_neon_c8(kgV1, float32(s), int64(kgIndex2), kerngenData(x), float32(top), kerngenData(dst))
-					}
-					s, kgIndex2 = T(kgV4), int(int64(kgIndex2)+kgV3)
-					if !(kgIndex2 < len(dst)) {
-						goto kgDone2
-					}
-					kgWait2 = 1
+			if kgV1 < 5 {
+				goto kgPlain2
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex2)) >= kgV1) {
+				var kgV3 int64
+				var kgV4 float32
+				switch kgVariant {
+				case 1:
+					kgV3, kgV4 = kerngen_Softmax_2float32_avx512_c4(kgV1, float32(s), int64(kgIndex2), kerngenData(x), float32(top), kerngenData(dst))
+				case 2:
+					kgV3, kgV4 = kerngen_Softmax_2float32_avx2_c4(kgV1, float32(s), int64(kgIndex2), kerngenData(x), float32(top), kerngenData(dst))
+				case 3:
+					kgV3, kgV4 = kerngen_Softmax_2float32_neon_c8(kgV1, float32(s), int64(kgIndex2), kerngenData(x), float32(top), kerngenData(dst))
 				}
+				s, kgIndex2 = T(kgV4), int(int64(kgIndex2)+kgV3)
+				if !(kgIndex2 < len(dst)) {
+					goto kgDone2
+				}
+				kgWait2 = 1
 			}
 		}
 
 		if kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](8) && (kgIndex2 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex2)
-			if kgV1 >= 4 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(105984) >= kgV1) && ((int64(len(x)) - int64(kgIndex2)) >= kgV1) {
-					var kgV3 int64
-					var kgV4 float64
-					switch kgVariant {
-					case 1:
-						kgV3, kgV4 = kerngen_Softmax_2float64_avx512_c4(kgV1, float64(s), int64(kgIndex2), kerngenData(x), float64(top), kerngenData(dst))
-					case 2:
-						kgV3, kgV4 = kerngen_Softmax_2float64_avx2_c4(kgV1, float64(s), int64(kgIndex2), kerngenData(x), float64(top), kerngenData(dst))
-					case 3:
-						kgV3, kgV4 = kerngen_Softmax_2float64_neon_c2(kgV1, float64(s), int64(kgIndex2), kerngenData(x), float64(top), kerngenData(dst))
-					}
-					s, kgIndex2 = T(kgV4), int(int64(kgIndex2)+kgV3)
-					if !(kgIndex2 < len(dst)) {
-						goto kgDone2
-					}
-					kgWait2 = 1
+			if kgV1 < 4 {
+				goto kgPlain2
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(105984) >= kgV1) && ((int64(len(x)) - int64(kgIndex2)) >= kgV1) {
+				var kgV3 int64
+				var kgV4 float64
+				switch kgVariant {
+				case 1:
+					kgV3, kgV4 = kerngen_Softmax_2float64_avx512_c4(kgV1, float64(s), int64(kgIndex2), kerngenData(x), float64(top), kerngenData(dst))
+				case 2:
+					kgV3, kgV4 = kerngen_Softmax_2float64_avx2_c4(kgV1, float64(s), int64(kgIndex2), kerngenData(x), float64(top), kerngenData(dst))
+				case 3:
+					kgV3, kgV4 = kerngen_Softmax_2float64_neon_c2(kgV1, float64(s), int64(kgIndex2), kerngenData(x), float64(top), kerngenData(dst))
 				}
+				s, kgIndex2 = T(kgV4), int(int64(kgIndex2)+kgV3)
+				if !(kgIndex2 < len(dst)) {
+					goto kgDone2
+				}
+				kgWait2 = 1
 			}
 		}
 		for ; kgIndex2 < len(kgRange2); kgIndex2++ {
 			if kgWait2--; kgWait2 < 0 {
-				kgWait2 = kerngenNever
 				for kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex2)
 					if kgV1 < 5 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex2)))
+					if kgV2 < 5 {
+						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -1479,7 +1690,10 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV5 := min(kgV2, kgV4)
 					if kgV5 < 5 {
-						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+						if kgWait2 > 14 {
+							goto kgPlain2
+						}
 						break
 					}
 					var kgV6 int64
@@ -1497,7 +1711,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 						break
 					}
 					if kgV6 < kgV5 {
-						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV6)
+						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV6 >= 10)
 						break
 					}
 					kerngenYield()
@@ -1508,6 +1722,10 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 						break
 					}
 					kgV2 := min(min(kgV1, 105984), (int64(len(x)) - int64(kgIndex2)))
+					if kgV2 < 4 {
+						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -1515,7 +1733,10 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV5 := min(kgV2, kgV4)
 					if kgV5 < 4 {
-						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+						if kgWait2 > 14 {
+							goto kgPlain2
+						}
 						break
 					}
 					var kgV6 int64
@@ -1533,7 +1754,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 						break
 					}
 					if kgV6 < kgV5 {
-						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV6)
+						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV6 >= 8)
 						break
 					}
 					kerngenYield()
@@ -1541,7 +1762,19 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 				if !(kgIndex2 < len(dst)) {
 					break
 				}
+				if kgWait2 < 0 {
+					goto kgPlain2
+				}
 			}
+			i := kgIndex2
+			{
+				dst[i] = T(math.Exp(float64(x[i] - top)))
+				s += dst[i]
+			}
+		}
+		goto kgDone2
+	kgPlain2:
+		for ; kgIndex2 < len(kgRange2); kgIndex2++ {
 			i := kgIndex2
 			{
 				dst[i] = T(math.Exp(float64(x[i] - top)))
@@ -1556,52 +1789,53 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 		kgWait3, kgDelay3 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex3 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex3)
-			if kgV1 >= 8 {
-				if int64(130944) >= kgV1 {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Softmax_3float32_avx512_c4(kgV1, int64(kgIndex3), kerngenData(dst), float32(s))
-					case 2:
-						_ = kerngen_Softmax_3float32_avx2_c4(kgV1, int64(kgIndex3), kerngenData(dst), float32(s))
-					case 3:
-						_ = kerngen_Softmax_3float32_neon_c4(kgV1, int64(kgIndex3), kerngenData(dst), float32(s))
-					case 4:
-						_ = kerngen_Softmax_3float32_go_c4(kgV1, int64(kgIndex3), kerngenData(dst), float32(s))
-					}
-					kgIndex3 = int(int64(len(dst)))
-					if !(kgIndex3 < len(dst)) {
-						goto kgDone3
-					}
-					kgWait3 = 1
+			if kgV1 < 8 {
+				goto kgPlain3
+			}
+			if int64(130944) >= kgV1 {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Softmax_3float32_avx512_c4(kgV1, int64(kgIndex3), kerngenData(dst), float32(s))
+				case 2:
+					_ = kerngen_Softmax_3float32_avx2_c4(kgV1, int64(kgIndex3), kerngenData(dst), float32(s))
+				case 3:
+					_ = kerngen_Softmax_3float32_neon_c4(kgV1, int64(kgIndex3), kerngenData(dst), float32(s))
+				case 4:
+					_ = kerngen_Softmax_3float32_go_c4(kgV1, int64(kgIndex3), kerngenData(dst), float32(s))
 				}
+				kgIndex3 = int(int64(len(dst)))
+				if !(kgIndex3 < len(dst)) {
+					goto kgDone3
+				}
+				kgWait3 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex3 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex3)
-			if kgV1 >= 8 {
-				if int64(130944) >= kgV1 {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Softmax_3float64_avx512_c4(kgV1, int64(kgIndex3), kerngenData(dst), float64(s))
-					case 2:
-						_ = kerngen_Softmax_3float64_avx2_c4(kgV1, int64(kgIndex3), kerngenData(dst), float64(s))
-					case 3:
-						_ = kerngen_Softmax_3float64_neon_c4(kgV1, int64(kgIndex3), kerngenData(dst), float64(s))
-					case 4:
-						_ = kerngen_Softmax_3float64_go_c4(kgV1, int64(kgIndex3), kerngenData(dst), float64(s))
-					}
-					kgIndex3 = int(int64(len(dst)))
-					if !(kgIndex3 < len(dst)) {
-						goto kgDone3
-					}
-					kgWait3 = 1
+			if kgV1 < 8 {
+				goto kgPlain3
+			}
+			if int64(130944) >= kgV1 {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Softmax_3float64_avx512_c4(kgV1, int64(kgIndex3), kerngenData(dst), float64(s))
+				case 2:
+					_ = kerngen_Softmax_3float64_avx2_c4(kgV1, int64(kgIndex3), kerngenData(dst), float64(s))
+				case 3:
+					_ = kerngen_Softmax_3float64_neon_c4(kgV1, int64(kgIndex3), kerngenData(dst), float64(s))
+				case 4:
+					_ = kerngen_Softmax_3float64_go_c4(kgV1, int64(kgIndex3), kerngenData(dst), float64(s))
 				}
+				kgIndex3 = int(int64(len(dst)))
+				if !(kgIndex3 < len(dst)) {
+					goto kgDone3
+				}
+				kgWait3 = 1
 			}
 		}
 		for ; kgIndex3 < len(kgRange3); kgIndex3++ {
 			if kgWait3--; kgWait3 < 0 {
-				kgWait3 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex3)
 					if kgV1 < 8 {
@@ -1609,7 +1843,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV2 := min(kgV1, 130944)
 					if kgV2 < 8 {
-						kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
+						kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, false)
 						break
 					}
 					switch kgVariant {
@@ -1635,7 +1869,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV2 := min(kgV1, 130944)
 					if kgV2 < 8 {
-						kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
+						kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, false)
 						break
 					}
 					switch kgVariant {
@@ -1657,7 +1891,18 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 				if !(kgIndex3 < len(dst)) {
 					break
 				}
+				if kgWait3 < 0 {
+					goto kgPlain3
+				}
 			}
+			i := kgIndex3
+			{
+				dst[i] *= s
+			}
+		}
+		goto kgDone3
+	kgPlain3:
+		for ; kgIndex3 < len(kgRange3); kgIndex3++ {
 			i := kgIndex3
 			{
 				dst[i] *= s

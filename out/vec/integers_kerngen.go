@@ -59,34 +59,34 @@ func kerngen_DotInt8(kgVariant int, x []int8, y []int8) (s int32) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 16 {
-				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
-					var kgV2 int32
-					switch kgVariant {
-					case 1:
-						_, kgV2 = kerngen_DotInt8_1_avx512ext_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 2:
-						_, kgV2 = kerngen_DotInt8_1_avx512_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 3:
-						_, kgV2 = kerngen_DotInt8_1_avx2_c2(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 4:
-						_, kgV2 = kerngen_DotInt8_1_neondot_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 5:
-						_, kgV2 = kerngen_DotInt8_1_neon_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 6:
-						_, kgV2 = kerngen_DotInt8_1_go_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					}
-					s, kgIndex1 = int32(kgV2), int(int64(len(x)))
-					if !(kgIndex1 < len(x)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 16 {
+				return dotInt8(x, y)
+			}
+			if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
+				var kgV2 int32
+				switch kgVariant {
+				case 1:
+					_, kgV2 = kerngen_DotInt8_1_avx512ext_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 2:
+					_, kgV2 = kerngen_DotInt8_1_avx512_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 3:
+					_, kgV2 = kerngen_DotInt8_1_avx2_c2(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 4:
+					_, kgV2 = kerngen_DotInt8_1_neondot_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 5:
+					_, kgV2 = kerngen_DotInt8_1_neon_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 6:
+					_, kgV2 = kerngen_DotInt8_1_go_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				}
+				s, kgIndex1 = int32(kgV2), int(int64(len(x)))
+				if !(kgIndex1 < len(x)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
 					if kgV1 < 16 {
@@ -94,7 +94,7 @@ func kerngen_DotInt8(kgVariant int, x []int8, y []int8) (s int32) {
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
 					if kgV2 < 16 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV3 int32
@@ -121,7 +121,18 @@ func kerngen_DotInt8(kgVariant int, x []int8, y []int8) (s int32) {
 				if !(kgIndex1 < len(x)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i, v := kgIndex1, kgRange1[kgIndex1]
+			{
+				s += int32(v) * int32(y[i])
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i, v := kgIndex1, kgRange1[kgIndex1]
 			{
 				s += int32(v) * int32(y[i])
@@ -211,34 +222,34 @@ func kerngen_DotUint8(kgVariant int, x []uint8, y []uint8) (s int32) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 16 {
-				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
-					var kgV2 int32
-					switch kgVariant {
-					case 1:
-						_, kgV2 = kerngen_DotUint8_1_avx512ext_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 2:
-						_, kgV2 = kerngen_DotUint8_1_avx512_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 3:
-						_, kgV2 = kerngen_DotUint8_1_avx2_c2(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 4:
-						_, kgV2 = kerngen_DotUint8_1_neondot_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 5:
-						_, kgV2 = kerngen_DotUint8_1_neon_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 6:
-						_, kgV2 = kerngen_DotUint8_1_go_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					}
-					s, kgIndex1 = int32(kgV2), int(int64(len(x)))
-					if !(kgIndex1 < len(x)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 16 {
+				return dotUint8(x, y)
+			}
+			if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
+				var kgV2 int32
+				switch kgVariant {
+				case 1:
+					_, kgV2 = kerngen_DotUint8_1_avx512ext_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 2:
+					_, kgV2 = kerngen_DotUint8_1_avx512_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 3:
+					_, kgV2 = kerngen_DotUint8_1_avx2_c2(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 4:
+					_, kgV2 = kerngen_DotUint8_1_neondot_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 5:
+					_, kgV2 = kerngen_DotUint8_1_neon_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 6:
+					_, kgV2 = kerngen_DotUint8_1_go_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				}
+				s, kgIndex1 = int32(kgV2), int(int64(len(x)))
+				if !(kgIndex1 < len(x)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
 					if kgV1 < 16 {
@@ -246,7 +257,7 @@ func kerngen_DotUint8(kgVariant int, x []uint8, y []uint8) (s int32) {
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
 					if kgV2 < 16 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV3 int32
@@ -273,7 +284,18 @@ func kerngen_DotUint8(kgVariant int, x []uint8, y []uint8) (s int32) {
 				if !(kgIndex1 < len(x)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i, v := kgIndex1, kgRange1[kgIndex1]
+			{
+				s += int32(v) * int32(y[i])
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i, v := kgIndex1, kgRange1[kgIndex1]
 			{
 				s += int32(v) * int32(y[i])
@@ -362,30 +384,30 @@ func kerngen_SquaredDistanceInt8(kgVariant int, x []int8, y []int8) (s int32) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 16 {
-				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
-					var kgV2 int32
-					switch kgVariant {
-					case 1:
-						_, kgV2 = kerngen_SquaredDistanceInt8_1_avx512_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 2:
-						_, kgV2 = kerngen_SquaredDistanceInt8_1_avx2_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 3:
-						_, kgV2 = kerngen_SquaredDistanceInt8_1_neon_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 4:
-						_, kgV2 = kerngen_SquaredDistanceInt8_1_go_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					}
-					s, kgIndex1 = int32(kgV2), int(int64(len(x)))
-					if !(kgIndex1 < len(x)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 16 {
+				return squaredDistanceInt8(x, y)
+			}
+			if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
+				var kgV2 int32
+				switch kgVariant {
+				case 1:
+					_, kgV2 = kerngen_SquaredDistanceInt8_1_avx512_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 2:
+					_, kgV2 = kerngen_SquaredDistanceInt8_1_avx2_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 3:
+					_, kgV2 = kerngen_SquaredDistanceInt8_1_neon_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 4:
+					_, kgV2 = kerngen_SquaredDistanceInt8_1_go_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				}
+				s, kgIndex1 = int32(kgV2), int(int64(len(x)))
+				if !(kgIndex1 < len(x)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
 					if kgV1 < 16 {
@@ -393,7 +415,7 @@ func kerngen_SquaredDistanceInt8(kgVariant int, x []int8, y []int8) (s int32) {
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
 					if kgV2 < 16 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV3 int32
@@ -416,7 +438,19 @@ func kerngen_SquaredDistanceInt8(kgVariant int, x []int8, y []int8) (s int32) {
 				if !(kgIndex1 < len(x)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i, v := kgIndex1, kgRange1[kgIndex1]
+			{
+				d := int32(v) - int32(y[i])
+				s += d * d
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i, v := kgIndex1, kgRange1[kgIndex1]
 			{
 				d := int32(v) - int32(y[i])
@@ -511,30 +545,30 @@ func kerngen_SquaredDistanceUint8(kgVariant int, x []uint8, y []uint8) (s int32)
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 16 {
-				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
-					var kgV2 int32
-					switch kgVariant {
-					case 1:
-						_, kgV2 = kerngen_SquaredDistanceUint8_1_avx512_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 2:
-						_, kgV2 = kerngen_SquaredDistanceUint8_1_avx2_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 3:
-						_, kgV2 = kerngen_SquaredDistanceUint8_1_neon_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 4:
-						_, kgV2 = kerngen_SquaredDistanceUint8_1_go_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					}
-					s, kgIndex1 = int32(kgV2), int(int64(len(x)))
-					if !(kgIndex1 < len(x)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 16 {
+				return squaredDistanceUint8(x, y)
+			}
+			if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
+				var kgV2 int32
+				switch kgVariant {
+				case 1:
+					_, kgV2 = kerngen_SquaredDistanceUint8_1_avx512_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 2:
+					_, kgV2 = kerngen_SquaredDistanceUint8_1_avx2_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 3:
+					_, kgV2 = kerngen_SquaredDistanceUint8_1_neon_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 4:
+					_, kgV2 = kerngen_SquaredDistanceUint8_1_go_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				}
+				s, kgIndex1 = int32(kgV2), int(int64(len(x)))
+				if !(kgIndex1 < len(x)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
 					if kgV1 < 16 {
@@ -542,7 +576,7 @@ func kerngen_SquaredDistanceUint8(kgVariant int, x []uint8, y []uint8) (s int32)
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
 					if kgV2 < 16 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV3 int32
@@ -565,7 +599,19 @@ func kerngen_SquaredDistanceUint8(kgVariant int, x []uint8, y []uint8) (s int32)
 				if !(kgIndex1 < len(x)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i, v := kgIndex1, kgRange1[kgIndex1]
+			{
+				d := int32(v) - int32(y[i])
+				s += d * d
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i, v := kgIndex1, kgRange1[kgIndex1]
 			{
 				d := int32(v) - int32(y[i])
@@ -660,42 +706,50 @@ func kerngen_Quantize(kgVariant int, dst []int8, x []float32, scale_ float32) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kgV1 + -1
-				kgV3 := int64(kgIndex1) * 4
-				kgV4 := ((int64(kgIndex1) + kgV2) + 1) - int64(kgIndex1)
-				if !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(x))+(int64(kgIndex1)-kgV3))+kgV4)+-1) < uint64((kgV4+((((kgV2*4)+kgV3)+4)-kgV3))+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Quantize_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Quantize_1_avx2_c1(kgV1, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Quantize_1_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				quantize(dst, x, scale_)
+				return
+			}
+			kgV2 := kgV1 + -1
+			kgV3 := int64(kgIndex1) * 4
+			kgV4 := ((int64(kgIndex1) + kgV2) + 1) - int64(kgIndex1)
+			if !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(x))+(int64(kgIndex1)-kgV3))+kgV4)+-1) < uint64((kgV4+((((kgV2*4)+kgV3)+4)-kgV3))+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Quantize_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Quantize_1_avx2_c1(kgV1, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Quantize_1_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(kgV1, min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kgV2 + -1
 					kgV4 := int64(kgIndex1) * 4
 					kgV5 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV6 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
-					if !(!(uint64(((kgV5+(int64(kgIndex1)-kgV4))+kgV6)+-1) < uint64((kgV6+((((kgV3*4)+kgV4)+4)-kgV4))+-1)) && (kgV2 >= 8)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					if uint64(((kgV5+(int64(kgIndex1)-kgV4))+kgV6)+-1) < uint64((kgV6+((((kgV3*4)+kgV4)+4)-kgV4))+-1) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV7 := (int64(131072) < kgV1) && (int64(len(dst))*1 >= 16777216) && !(kgV5 == 0)
@@ -716,7 +770,25 @@ func kerngen_Quantize(kgVariant int, dst []int8, x []float32, scale_ float32) {
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				v := x[i] * scale_
+				if !(v > math.MinInt8) {
+					v = math.MinInt8
+				}
+				if v > math.MaxInt8 {
+					v = math.MaxInt8
+				}
+				dst[i] = int8(math.RoundToEven(float64(v)))
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				v := x[i] * scale_
@@ -782,44 +854,52 @@ func kerngen_Dequantize(kgVariant int, dst []float32, x []int8, scale_ float32) 
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kgV1 + -1
-				kgV3 := int64(kgIndex1) * 4
-				kgV4 := (((kgV2 * 4) + kgV3) + 4) - kgV3
-				if !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(x))+(kgV3-int64(kgIndex1)))+kgV4)+-1) < uint64((kgV4+(((int64(kgIndex1)+kgV2)+1)-int64(kgIndex1)))+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Dequantize_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Dequantize_1_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Dequantize_1_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst), false)
-					case 4:
-						_ = kerngen_Dequantize_1_go_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				dequantize(dst, x, scale_)
+				return
+			}
+			kgV2 := kgV1 + -1
+			kgV3 := int64(kgIndex1) * 4
+			kgV4 := (((kgV2 * 4) + kgV3) + 4) - kgV3
+			if !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(x))+(kgV3-int64(kgIndex1)))+kgV4)+-1) < uint64((kgV4+(((int64(kgIndex1)+kgV2)+1)-int64(kgIndex1)))+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Dequantize_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Dequantize_1_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Dequantize_1_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst), false)
+				case 4:
+					_ = kerngen_Dequantize_1_go_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kgV2 + -1
 					kgV4 := int64(kgIndex1) * 4
 					kgV5 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV6 := (((kgV3 * 4) + kgV4) + 4) - kgV4
-					if !(!(uint64(((kgV5+(kgV4-int64(kgIndex1)))+kgV6)+-1) < uint64((kgV6+(((int64(kgIndex1)+kgV3)+1)-int64(kgIndex1)))+-1)) && (kgV2 >= 8)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					if uint64(((kgV5+(kgV4-int64(kgIndex1)))+kgV6)+-1) < uint64((kgV6+(((int64(kgIndex1)+kgV3)+1)-int64(kgIndex1)))+-1) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV7 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV5 == 0)
@@ -842,7 +922,18 @@ func kerngen_Dequantize(kgVariant int, dst []float32, x []int8, scale_ float32) 
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				dst[i] = float32(x[i]) * scale_
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				dst[i] = float32(x[i]) * scale_
@@ -930,63 +1021,70 @@ func kerngen_FromInt32[T Float](kgVariant int, dst []T, x []int32) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_FromInt32_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_FromInt32_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_FromInt32_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 4:
-						_ = kerngen_FromInt32_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				fromInt32[T](dst, x)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_FromInt32_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_FromInt32_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_FromInt32_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 4:
+					_ = kerngen_FromInt32_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kgV1 + -1
-				kgV3 := int64(kgIndex1) * 8
-				kgV4 := int64(kgIndex1) * 4
-				kgV5 := (((kgV2 * 8) + kgV3) + 8) - kgV3
-				if !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(x))+(kgV3-kgV4))+kgV5)+-1) < uint64((kgV5+((((kgV2*4)+kgV4)+4)-kgV4))+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_FromInt32_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_FromInt32_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_FromInt32_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 4:
-						_ = kerngen_FromInt32_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				fromInt32[T](dst, x)
+				return
+			}
+			kgV2 := kgV1 + -1
+			kgV3 := int64(kgIndex1) * 8
+			kgV4 := int64(kgIndex1) * 4
+			kgV5 := (((kgV2 * 8) + kgV3) + 8) - kgV3
+			if !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(x))+(kgV3-kgV4))+kgV5)+-1) < uint64((kgV5+((((kgV2*4)+kgV4)+4)-kgV4))+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_FromInt32_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_FromInt32_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_FromInt32_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 4:
+					_ = kerngen_FromInt32_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -994,7 +1092,10 @@ func kerngen_FromInt32[T Float](kgVariant int, dst []T, x []int32) {
 					}
 					kgV5 := min(kgV2, kgV4)
 					if kgV5 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV3 == 0)
@@ -1020,13 +1121,20 @@ func kerngen_FromInt32[T Float](kgVariant int, dst []T, x []int32) {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kgV2 + -1
 					kgV4 := int64(kgIndex1) * 8
 					kgV5 := int64(kgIndex1) * 4
 					kgV6 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV7 := (((kgV3 * 8) + kgV4) + 8) - kgV4
-					if !(!(uint64(((kgV6+(kgV4-kgV5))+kgV7)+-1) < uint64((kgV7+((((kgV3*4)+kgV5)+4)-kgV5))+-1)) && (kgV2 >= 8)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					if uint64(((kgV6+(kgV4-kgV5))+kgV7)+-1) < uint64((kgV7+((((kgV3*4)+kgV5)+4)-kgV5))+-1) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV8 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV6 == 0)
@@ -1049,7 +1157,18 @@ func kerngen_FromInt32[T Float](kgVariant int, dst []T, x []int32) {
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				dst[i] = T(x[i])
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				dst[i] = T(x[i])
@@ -1167,46 +1286,54 @@ func kerngen_ToFloat32(kgVariant int, dst []float32, x []float64) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kgV1 + -1
-				kgV3 := int64(kgIndex1) * 4
-				kgV4 := int64(kgIndex1) * 8
-				kgV5 := (((kgV2 * 4) + kgV3) + 4) - kgV3
-				if !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(x))+(kgV3-kgV4))+kgV5)+-1) < uint64((kgV5+((((kgV2*8)+kgV4)+8)-kgV4))+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_ToFloat32_1_avx512_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_ToFloat32_1_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_ToFloat32_1_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 4:
-						_ = kerngen_ToFloat32_1_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				toFloat32(dst, x)
+				return
+			}
+			kgV2 := kgV1 + -1
+			kgV3 := int64(kgIndex1) * 4
+			kgV4 := int64(kgIndex1) * 8
+			kgV5 := (((kgV2 * 4) + kgV3) + 4) - kgV3
+			if !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(x))+(kgV3-kgV4))+kgV5)+-1) < uint64((kgV5+((((kgV2*8)+kgV4)+8)-kgV4))+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_ToFloat32_1_avx512_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_ToFloat32_1_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_ToFloat32_1_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 4:
+					_ = kerngen_ToFloat32_1_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kgV2 + -1
 					kgV4 := int64(kgIndex1) * 4
 					kgV5 := int64(kgIndex1) * 8
 					kgV6 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV7 := (((kgV3 * 4) + kgV4) + 4) - kgV4
-					if !(!(uint64(((kgV6+(kgV4-kgV5))+kgV7)+-1) < uint64((kgV7+((((kgV3*8)+kgV5)+8)-kgV5))+-1)) && (kgV2 >= 8)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					if uint64(((kgV6+(kgV4-kgV5))+kgV7)+-1) < uint64((kgV7+((((kgV3*8)+kgV5)+8)-kgV5))+-1) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV8 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV6 == 0)
@@ -1229,7 +1356,18 @@ func kerngen_ToFloat32(kgVariant int, dst []float32, x []float64) {
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				dst[i] = float32(x[i])
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				dst[i] = float32(x[i])
@@ -1318,46 +1456,54 @@ func kerngen_ToFloat64(kgVariant int, dst []float64, x []float32) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kgV1 + -1
-				kgV3 := int64(kgIndex1) * 8
-				kgV4 := int64(kgIndex1) * 4
-				kgV5 := (((kgV2 * 8) + kgV3) + 8) - kgV3
-				if !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(x))+(kgV3-kgV4))+kgV5)+-1) < uint64((kgV5+((((kgV2*4)+kgV4)+4)-kgV4))+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_ToFloat64_1_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_ToFloat64_1_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_ToFloat64_1_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					case 4:
-						_ = kerngen_ToFloat64_1_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				toFloat64(dst, x)
+				return
+			}
+			kgV2 := kgV1 + -1
+			kgV3 := int64(kgIndex1) * 8
+			kgV4 := int64(kgIndex1) * 4
+			kgV5 := (((kgV2 * 8) + kgV3) + 8) - kgV3
+			if !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(x))+(kgV3-kgV4))+kgV5)+-1) < uint64((kgV5+((((kgV2*4)+kgV4)+4)-kgV4))+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_ToFloat64_1_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_ToFloat64_1_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_ToFloat64_1_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
+				case 4:
+					_ = kerngen_ToFloat64_1_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kgV2 + -1
 					kgV4 := int64(kgIndex1) * 8
 					kgV5 := int64(kgIndex1) * 4
 					kgV6 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV7 := (((kgV3 * 8) + kgV4) + 8) - kgV4
-					if !(!(uint64(((kgV6+(kgV4-kgV5))+kgV7)+-1) < uint64((kgV7+((((kgV3*4)+kgV5)+4)-kgV5))+-1)) && (kgV2 >= 8)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					if uint64(((kgV6+(kgV4-kgV5))+kgV7)+-1) < uint64((kgV7+((((kgV3*4)+kgV5)+4)-kgV5))+-1) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV8 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV6 == 0)
@@ -1380,7 +1526,18 @@ func kerngen_ToFloat64(kgVariant int, dst []float64, x []float32) {
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				dst[i] = float64(x[i])
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				dst[i] = float64(x[i])

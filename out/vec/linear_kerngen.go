@@ -38,7 +38,7 @@ func PolynomialVariants[T Float]() KernelVariants[func(dst []T, x []T, coef []T)
 // kerngen_Polynomial_available says which variants this CPU and build can run.
 var kerngen_Polynomial_available = [...]bool{
 	true,
-	kerngenCanRun && kerngen_Polynomial_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
+	kerngenCanRun && kerngen_Polynomial_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
 	kerngenCanRun && kerngen_Polynomial_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
 	kerngenCanRun && kerngen_Polynomial_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
@@ -54,94 +54,109 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
+	var kgIdle1 int
+	var kgWait2, kgDelay2 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
 		kgWait1, kgDelay1 = 0, 0
+		kgIdle1 = 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 2 {
-				kgV2 := int64(len(coef)) + -1
-				kgV3 := min((max(min(int64(len(coef)), 131072), 1)*81)+1001, 1099511627776)
-				kgV4 := min(kgV1, 131072)
-				kgV5 := kgV4
-				if int64(400000000) < (kgV3 * kgV4) {
-					kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
-					kgV7 := kgV6 - (kgV6 % 8)
-					if kgV6 < 8 {
-						kgV7 = kgV6
-					}
-					kgV8 := kgV7 - (kgV7 % 192)
-					if kgV7 < 192 {
-						kgV8 = kgV7
-					}
-					kgV5 = kgV8
+			if kgV1 < 1 {
+				polynomial[T](dst, x, coef)
+				return
+			}
+			if (kgV1 * (int64(len(coef)) * 6)) < 300 {
+				polynomial[T](dst, x, coef)
+				return
+			}
+			kgV2 := int64(len(coef)) + -1
+			kgV3 := min((max(min(int64(len(coef)), 131072), 1)*81)+1001, 1099511627776)
+			kgV4 := min(kgV1, 131072)
+			kgV5 := kgV4
+			if int64(400000000) < (kgV3 * kgV4) {
+				kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
+				kgV7 := kgV6 - (kgV6 % 8)
+				if kgV6 < 8 {
+					kgV7 = kgV6
 				}
-				kgV9 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				kgV10 := int64(kgIndex1) * 4
-				kgV11 := int64(len(coef)) * 4
-				kgV12 := ((kgV2 * -4) + kgV11) + -4
-				kgV13 := ((((kgV1 + -1) * 4) + kgV10) + 4) - kgV10
-				if (kgV2 >= 0) && !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(coef))+(kgV10-kgV12))+kgV13)+-1) < uint64((kgV13+(kgV11-kgV12))+-1)) && (uint64(kgV2) < uint64(131072)) && ((int64(uint64(max(kgV9, 0))>>2) >= kgV1) || (int64(0) >= kgV9)) && (kgV5 >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Polynomial_1float32_avx512_c8(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
-					case 2:
-						_ = kerngen_Polynomial_1float32_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
-					case 3:
-						_ = kerngen_Polynomial_1float32_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
-					case 4:
-						_ = kerngen_Polynomial_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+				kgV8 := kgV7 - (kgV7 % 192)
+				if kgV7 < 192 {
+					kgV8 = kgV7
 				}
+				kgV5 = kgV8
+			}
+			kgV9 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			kgV10 := int64(kgIndex1) * 4
+			kgV11 := int64(len(coef)) * 4
+			kgV12 := ((kgV2 * -4) + kgV11) + -4
+			kgV13 := ((((kgV1 + -1) * 4) + kgV10) + 4) - kgV10
+			if !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(coef))+(kgV10-kgV12))+kgV13)+-1) < uint64((kgV13+(kgV11-kgV12))+-1)) && ((int64(uint64(max(kgV9, 0))>>2) >= kgV1) || (int64(0) >= kgV9)) && (kgV1 >= 2) && (kgV2 >= 0) && (uint64(kgV2) < uint64(131072)) && (kgV5 >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Polynomial_1float32_avx512_c8(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
+				case 2:
+					_ = kerngen_Polynomial_1float32_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
+				case 3:
+					_ = kerngen_Polynomial_1float32_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
+				case 4:
+					_ = kerngen_Polynomial_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
+				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 2 {
-				kgV2 := int64(len(coef)) + -1
-				kgV3 := min((max(min(int64(len(coef)), 131072), 1)*161)+2001, 1099511627776)
-				kgV4 := min(kgV1, 131072)
-				kgV5 := kgV4
-				if int64(400000000) < (kgV3 * kgV4) {
-					kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
-					kgV7 := kgV6 - (kgV6 % 8)
-					if kgV6 < 8 {
-						kgV7 = kgV6
-					}
-					kgV8 := kgV7 - (kgV7 % 192)
-					if kgV7 < 192 {
-						kgV8 = kgV7
-					}
-					kgV5 = kgV8
+			if kgV1 < 1 {
+				polynomial[T](dst, x, coef)
+				return
+			}
+			if (kgV1 * (int64(len(coef)) * 6)) < 300 {
+				polynomial[T](dst, x, coef)
+				return
+			}
+			kgV2 := int64(len(coef)) + -1
+			kgV3 := min((max(min(int64(len(coef)), 131072), 1)*161)+2001, 1099511627776)
+			kgV4 := min(kgV1, 131072)
+			kgV5 := kgV4
+			if int64(400000000) < (kgV3 * kgV4) {
+				kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
+				kgV7 := kgV6 - (kgV6 % 8)
+				if kgV6 < 8 {
+					kgV7 = kgV6
 				}
-				kgV9 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				kgV10 := int64(kgIndex1) * 8
-				kgV11 := int64(len(coef)) * 8
-				kgV12 := ((kgV2 * -8) + kgV11) + -8
-				kgV13 := ((((kgV1 + -1) * 8) + kgV10) + 8) - kgV10
-				if (kgV2 >= 0) && !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(coef))+(kgV10-kgV12))+kgV13)+-1) < uint64((kgV13+(kgV11-kgV12))+-1)) && (uint64(kgV2) < uint64(131072)) && ((int64(uint64(max(kgV9, 0))>>3) >= kgV1) || (int64(0) >= kgV9)) && (kgV5 >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Polynomial_1float64_avx512_c8(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
-					case 2:
-						_ = kerngen_Polynomial_1float64_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
-					case 3:
-						_ = kerngen_Polynomial_1float64_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
-					case 4:
-						_ = kerngen_Polynomial_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+				kgV8 := kgV7 - (kgV7 % 192)
+				if kgV7 < 192 {
+					kgV8 = kgV7
 				}
+				kgV5 = kgV8
+			}
+			kgV9 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			kgV10 := int64(kgIndex1) * 8
+			kgV11 := int64(len(coef)) * 8
+			kgV12 := ((kgV2 * -8) + kgV11) + -8
+			kgV13 := ((((kgV1 + -1) * 8) + kgV10) + 8) - kgV10
+			if !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(coef))+(kgV10-kgV12))+kgV13)+-1) < uint64((kgV13+(kgV11-kgV12))+-1)) && ((int64(uint64(max(kgV9, 0))>>3) >= kgV1) || (int64(0) >= kgV9)) && (kgV1 >= 2) && (kgV2 >= 0) && (uint64(kgV2) < uint64(131072)) && (kgV5 >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Polynomial_1float64_avx512_c8(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
+				case 2:
+					_ = kerngen_Polynomial_1float64_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
+				case 3:
+					_ = kerngen_Polynomial_1float64_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
+				case 4:
+					_ = kerngen_Polynomial_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
+				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -149,7 +164,10 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 2 {
+					if kgV1 < 1 {
+						break
+					}
+					if (kgV1 * (int64(len(coef)) * 6)) < 300 {
 						break
 					}
 					kgV2 := int64(len(coef)) + -1
@@ -169,6 +187,10 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 						kgV5 = kgV8
 					}
 					kgV9 := min(kgV1, min(kgV5, (int64(len(x))-int64(kgIndex1))))
+					if !((uint64(kgV2) < uint64(131072)) && (kgV2 >= 0) && (kgV9 >= 2)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV10 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV11 := kgV9
 					if int64(0) < kgV10 {
@@ -179,8 +201,8 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 					kgV14 := int64(len(coef)) * 4
 					kgV15 := ((kgV2 * -4) + kgV14) + -4
 					kgV16 := ((((kgV12 + -1) * 4) + kgV13) + 4) - kgV13
-					if !((uint64(kgV2) < uint64(131072)) && !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(coef))+(kgV13-kgV15))+kgV16)+-1) < uint64((kgV16+(kgV14-kgV15))+-1)) && (kgV2 >= 0) && (kgV12 >= 2)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					if !(!(uint64(((kerngenOffset(kerngenData(dst), kerngenData(coef))+(kgV13-kgV15))+kgV16)+-1) < uint64((kgV16+(kgV14-kgV15))+-1)) && (kgV12 >= 2)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					switch kgVariant {
@@ -194,6 +216,7 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 						_ = kerngen_Polynomial_1float32_go_c4(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV12)
+					kgIdle1 = 0
 					if kgV12 == kgV1 {
 						break
 					}
@@ -201,7 +224,10 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 2 {
+					if kgV1 < 1 {
+						break
+					}
+					if (kgV1 * (int64(len(coef)) * 6)) < 300 {
 						break
 					}
 					kgV2 := int64(len(coef)) + -1
@@ -221,6 +247,10 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 						kgV5 = kgV8
 					}
 					kgV9 := min(kgV1, min(kgV5, (int64(len(x))-int64(kgIndex1))))
+					if !((uint64(kgV2) < uint64(131072)) && (kgV2 >= 0) && (kgV9 >= 2)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV10 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV11 := kgV9
 					if int64(0) < kgV10 {
@@ -231,8 +261,8 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 					kgV14 := int64(len(coef)) * 8
 					kgV15 := ((kgV2 * -8) + kgV14) + -8
 					kgV16 := ((((kgV12 + -1) * 8) + kgV13) + 8) - kgV13
-					if !((uint64(kgV2) < uint64(131072)) && !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(coef))+(kgV13-kgV15))+kgV16)+-1) < uint64((kgV16+(kgV14-kgV15))+-1)) && (kgV2 >= 0) && (kgV12 >= 2)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					if !(!(uint64(((kerngenOffset(kerngenData(dst), kerngenData(coef))+(kgV13-kgV15))+kgV16)+-1) < uint64((kgV16+(kgV14-kgV15))+-1)) && (kgV12 >= 2)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					switch kgVariant {
@@ -246,6 +276,7 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 						_ = kerngen_Polynomial_1float64_go_c4(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV12)
+					kgIdle1 = 0
 					if kgV12 == kgV1 {
 						break
 					}
@@ -255,6 +286,121 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 					break
 				}
 			}
+			if kgIdle1++; kgIdle1 > 96 {
+				goto kgPlain1
+			}
+			i := kgIndex1
+			{
+				v := x[i]
+				var r T
+				{
+					j := len(coef) - 1
+					if kgWait2 > 0 {
+						kgWait2--
+						goto kgPlain2
+					}
+					if kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](4) && (j >= 0) {
+						kgV1 := int64(min(uint64(int64(j)), 4611686018427387903)) + 1
+						if int64(j) < 0 {
+							kgV1 = int64(0)
+						}
+						if kgV1 < 48 {
+							goto kgPlain2
+						}
+					}
+
+					if kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](8) && (j >= 0) {
+						kgV1 := int64(min(uint64(int64(j)), 4611686018427387903)) + 1
+						if int64(j) < 0 {
+							kgV1 = int64(0)
+						}
+						if kgV1 < 48 {
+							goto kgPlain2
+						}
+					}
+					for ; j >= 0; j-- {
+						if kgWait2--; kgWait2 < 0 {
+							for kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](4) {
+								kgV1 := int64(min(uint64(int64(j)), 4611686018427387903)) + 1
+								if int64(j) < 0 {
+									kgV1 = int64(0)
+								}
+								if kgV1 < 48 {
+									break
+								}
+								kgV2 := min(min(kgV1, 131064), (int64(j) + 1))
+								if !((((int64(len(coef)) - int64(j)) + -1) >= 0) && (kgV2 >= 48)) {
+									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+									break
+								}
+								var kgV3 float32
+								switch kgVariant {
+								case 1, 2:
+									_, kgV3 = kerngen_Polynomial_2float32_avx2_c2(kgV2, float32(r), int64(j), kerngenData(coef), float32(v))
+								case 3:
+									_, kgV3 = kerngen_Polynomial_2float32_neon_c2(kgV2, float32(r), int64(j), kerngenData(coef), float32(v))
+								}
+								r, j = T(kgV3), int(int64(j)-kgV2)
+								kgIdle1 = 0
+								if kgV2 == kgV1 {
+									kgDelay2 = 0
+									break
+								}
+								kgDelay2 = 0
+								kerngenYield()
+							}
+							for kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](8) {
+								kgV1 := int64(min(uint64(int64(j)), 4611686018427387903)) + 1
+								if int64(j) < 0 {
+									kgV1 = int64(0)
+								}
+								if kgV1 < 48 {
+									break
+								}
+								kgV2 := min(min(kgV1, 131064), (int64(j) + 1))
+								if !((((int64(len(coef)) - int64(j)) + -1) >= 0) && (kgV2 >= 48)) {
+									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+									break
+								}
+								var kgV3 float64
+								switch kgVariant {
+								case 1, 2:
+									_, kgV3 = kerngen_Polynomial_2float64_avx2_c2(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 3:
+									_, kgV3 = kerngen_Polynomial_2float64_neon_c2(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								}
+								r, j = T(kgV3), int(int64(j)-kgV2)
+								kgIdle1 = 0
+								if kgV2 == kgV1 {
+									kgDelay2 = 0
+									break
+								}
+								kgDelay2 = 0
+								kerngenYield()
+							}
+							if !(j >= 0) {
+								break
+							}
+							if kgWait2 < 0 {
+								goto kgPlain2
+							}
+						}
+
+						r = r*v + coef[j]
+					}
+					goto kgDone2
+				kgPlain2:
+					for ; j >= 0; j-- {
+						r = r*v + coef[j]
+					}
+				kgDone2:
+				}
+				dst[i] = r
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				v := x[i]
@@ -426,97 +572,111 @@ func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
+	var kgIdle1 int
 	var kgWait2, kgDelay2 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
 		kgWait1, kgDelay1 = 0, 0
+		kgIdle1 = 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 2 {
-				kgV2 := int64(len(taps)) + -1
-				kgV3 := min((max(min(int64(len(taps)), 131072), 1)*581)+501, 1099511627776)
-				kgV4 := min(kgV1, 131072)
-				kgV5 := kgV4
-				if int64(400000000) < (kgV3 * kgV4) {
-					kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
-					kgV7 := kgV6 - (kgV6 % 8)
-					if kgV6 < 8 {
-						kgV7 = kgV6
-					}
-					kgV8 := kgV7 - (kgV7 % 192)
-					if kgV7 < 192 {
-						kgV8 = kgV7
-					}
-					kgV5 = kgV8
+			if kgV1 < 1 {
+				convolve[T](dst, x, taps)
+				return
+			}
+			if (kgV1 * (int64(len(taps)) * 5)) < 300 {
+				convolve[T](dst, x, taps)
+				return
+			}
+			kgV2 := int64(len(taps)) + -1
+			kgV3 := min((max(min(int64(len(taps)), 131072), 1)*581)+501, 1099511627776)
+			kgV4 := min(kgV1, 131072)
+			kgV5 := kgV4
+			if int64(400000000) < (kgV3 * kgV4) {
+				kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
+				kgV7 := kgV6 - (kgV6 % 8)
+				if kgV6 < 8 {
+					kgV7 = kgV6
 				}
-				kgV9 := (int64(len(x)) - int64(kgIndex1)) + -1
-				kgV10 := kgV9 - kgV2
-				kgV11 := (kgV1 + -1) * 4
-				kgV12 := int64(kgIndex1) * 4
-				kgV13 := kgV2 * 4
-				kgV14 := ((kgV11 + kgV12) + 4) - kgV12
-				if ((kgV10 | (kgV2 | kgV9)) >= 0) && !(uint64((kgV14+kerngenOffset(kerngenData(dst), kerngenData(x)))+-1) < uint64((kgV14+(((kgV12+(kgV11+kgV13))+4)-kgV12))+-1)) && !(uint64(((kgV12+kerngenOffset(kerngenData(dst), kerngenData(taps)))+kgV14)+-1) < uint64(((kgV13+4)+kgV14)+-1)) && (uint64(kgV3) < uint64(50000001)) && (uint64(kgV2) < uint64(131072)) && (kgV5 >= kgV1) && ((kgV10 + 1) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Convolve_1float32_avx512_c8(kgV1, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
-					case 2:
-						_ = kerngen_Convolve_1float32_avx2_c12(kgV1, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
-					case 3:
-						_ = kerngen_Convolve_1float32_neon_c12(kgV1, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
-					case 4:
-						_ = kerngen_Convolve_1float32_go_c4(kgV1, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+				kgV8 := kgV7 - (kgV7 % 192)
+				if kgV7 < 192 {
+					kgV8 = kgV7
 				}
+				kgV5 = kgV8
+			}
+			kgV9 := (int64(len(x)) - int64(kgIndex1)) + -1
+			kgV10 := kgV9 - kgV2
+			kgV11 := (kgV1 + -1) * 4
+			kgV12 := int64(kgIndex1) * 4
+			kgV13 := kgV2 * 4
+			kgV14 := ((kgV11 + kgV12) + 4) - kgV12
+			if !(uint64((kgV14+kerngenOffset(kerngenData(dst), kerngenData(x)))+-1) < uint64((kgV14+(((kgV12+(kgV11+kgV13))+4)-kgV12))+-1)) && !(uint64(((kgV12+kerngenOffset(kerngenData(dst), kerngenData(taps)))+kgV14)+-1) < uint64(((kgV13+4)+kgV14)+-1)) && (kgV1 >= 2) && ((kgV10 | (kgV2 | kgV9)) >= 0) && (uint64(kgV3) < uint64(50000001)) && (uint64(kgV2) < uint64(131072)) && (kgV5 >= kgV1) && ((kgV10 + 1) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Convolve_1float32_avx512_c8(kgV1, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
+				case 2:
+					_ = kerngen_Convolve_1float32_avx2_c12(kgV1, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
+				case 3:
+					_ = kerngen_Convolve_1float32_neon_c12(kgV1, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
+				case 4:
+					_ = kerngen_Convolve_1float32_go_c4(kgV1, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
+				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 2 {
-				kgV2 := int64(len(taps)) + -1
-				kgV3 := min((max(min(int64(len(taps)), 131072), 1)*1161)+1001, 1099511627776)
-				kgV4 := min(kgV1, 131072)
-				kgV5 := kgV4
-				if int64(400000000) < (kgV3 * kgV4) {
-					kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
-					kgV7 := kgV6 - (kgV6 % 8)
-					if kgV6 < 8 {
-						kgV7 = kgV6
-					}
-					kgV8 := kgV7 - (kgV7 % 192)
-					if kgV7 < 192 {
-						kgV8 = kgV7
-					}
-					kgV5 = kgV8
+			if kgV1 < 1 {
+				convolve[T](dst, x, taps)
+				return
+			}
+			if (kgV1 * (int64(len(taps)) * 5)) < 300 {
+				convolve[T](dst, x, taps)
+				return
+			}
+			kgV2 := int64(len(taps)) + -1
+			kgV3 := min((max(min(int64(len(taps)), 131072), 1)*1161)+1001, 1099511627776)
+			kgV4 := min(kgV1, 131072)
+			kgV5 := kgV4
+			if int64(400000000) < (kgV3 * kgV4) {
+				kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
+				kgV7 := kgV6 - (kgV6 % 8)
+				if kgV6 < 8 {
+					kgV7 = kgV6
 				}
-				kgV9 := (int64(len(x)) - int64(kgIndex1)) + -1
-				kgV10 := kgV9 - kgV2
-				kgV11 := (kgV1 + -1) * 8
-				kgV12 := int64(kgIndex1) * 8
-				kgV13 := kgV2 * 8
-				kgV14 := ((kgV11 + kgV12) + 8) - kgV12
-				if ((kgV10 | (kgV2 | kgV9)) >= 0) && !(uint64((kgV14+kerngenOffset(kerngenData(dst), kerngenData(x)))+-1) < uint64((kgV14+(((kgV12+(kgV11+kgV13))+8)-kgV12))+-1)) && !(uint64(((kgV12+kerngenOffset(kerngenData(dst), kerngenData(taps)))+kgV14)+-1) < uint64(((kgV13+8)+kgV14)+-1)) && (uint64(kgV3) < uint64(50000001)) && (uint64(kgV2) < uint64(131072)) && (kgV5 >= kgV1) && ((kgV10 + 1) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Convolve_1float64_avx512_c12(kgV1, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
-					case 2:
-						_ = kerngen_Convolve_1float64_avx2_c12(kgV1, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
-					case 3:
-						_ = kerngen_Convolve_1float64_neon_c12(kgV1, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
-					case 4:
-						_ = kerngen_Convolve_1float64_go_c4(kgV1, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+				kgV8 := kgV7 - (kgV7 % 192)
+				if kgV7 < 192 {
+					kgV8 = kgV7
 				}
+				kgV5 = kgV8
+			}
+			kgV9 := (int64(len(x)) - int64(kgIndex1)) + -1
+			kgV10 := kgV9 - kgV2
+			kgV11 := (kgV1 + -1) * 8
+			kgV12 := int64(kgIndex1) * 8
+			kgV13 := kgV2 * 8
+			kgV14 := ((kgV11 + kgV12) + 8) - kgV12
+			if !(uint64((kgV14+kerngenOffset(kerngenData(dst), kerngenData(x)))+-1) < uint64((kgV14+(((kgV12+(kgV11+kgV13))+8)-kgV12))+-1)) && !(uint64(((kgV12+kerngenOffset(kerngenData(dst), kerngenData(taps)))+kgV14)+-1) < uint64(((kgV13+8)+kgV14)+-1)) && (kgV1 >= 2) && ((kgV10 | (kgV2 | kgV9)) >= 0) && (uint64(kgV3) < uint64(50000001)) && (uint64(kgV2) < uint64(131072)) && (kgV5 >= kgV1) && ((kgV10 + 1) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Convolve_1float64_avx512_c12(kgV1, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
+				case 2:
+					_ = kerngen_Convolve_1float64_avx2_c12(kgV1, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
+				case 3:
+					_ = kerngen_Convolve_1float64_neon_c12(kgV1, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
+				case 4:
+					_ = kerngen_Convolve_1float64_go_c4(kgV1, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
+				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -524,7 +684,10 @@ func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 2 {
+					if kgV1 < 1 {
+						break
+					}
+					if (kgV1 * (int64(len(taps)) * 5)) < 300 {
 						break
 					}
 					kgV2 := int64(len(taps)) + -1
@@ -546,12 +709,16 @@ func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
 					kgV9 := (int64(len(x)) - int64(kgIndex1)) + -1
 					kgV10 := kgV9 - kgV2
 					kgV11 := min(kgV1, min(kgV5, (kgV10+1)))
+					if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && ((kgV10 | (kgV2 | kgV9)) >= 0) && (kgV11 >= 2)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV12 := (kgV11 + -1) * 4
 					kgV13 := int64(kgIndex1) * 4
 					kgV14 := kgV2 * 4
 					kgV15 := ((kgV12 + kgV13) + 4) - kgV13
-					if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && !(uint64(((kgV13+kerngenOffset(kerngenData(dst), kerngenData(taps)))+kgV15)+-1) < uint64(((kgV14+4)+kgV15)+-1)) && !(uint64((kgV15+kerngenOffset(kerngenData(dst), kerngenData(x)))+-1) < uint64((kgV15+(((kgV13+(kgV12+kgV14))+4)-kgV13))+-1)) && ((kgV10 | (kgV2 | kgV9)) >= 0) && (kgV11 >= 2)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					if !(!(uint64(((kgV13+kerngenOffset(kerngenData(dst), kerngenData(taps)))+kgV15)+-1) < uint64(((kgV14+4)+kgV15)+-1)) && !(uint64((kgV15+kerngenOffset(kerngenData(dst), kerngenData(x)))+-1) < uint64((kgV15+(((kgV13+(kgV12+kgV14))+4)-kgV13))+-1))) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					switch kgVariant {
@@ -565,6 +732,7 @@ func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
 						_ = kerngen_Convolve_1float32_go_c4(kgV11, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV11)
+					kgIdle1 = 0
 					if kgV11 == kgV1 {
 						break
 					}
@@ -572,7 +740,10 @@ func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 2 {
+					if kgV1 < 1 {
+						break
+					}
+					if (kgV1 * (int64(len(taps)) * 5)) < 300 {
 						break
 					}
 					kgV2 := int64(len(taps)) + -1
@@ -594,12 +765,16 @@ func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
 					kgV9 := (int64(len(x)) - int64(kgIndex1)) + -1
 					kgV10 := kgV9 - kgV2
 					kgV11 := min(kgV1, min(kgV5, (kgV10+1)))
+					if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && ((kgV10 | (kgV2 | kgV9)) >= 0) && (kgV11 >= 2)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV12 := (kgV11 + -1) * 8
 					kgV13 := int64(kgIndex1) * 8
 					kgV14 := kgV2 * 8
 					kgV15 := ((kgV12 + kgV13) + 8) - kgV13
-					if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && !(uint64(((kgV13+kerngenOffset(kerngenData(dst), kerngenData(taps)))+kgV15)+-1) < uint64(((kgV14+8)+kgV15)+-1)) && !(uint64((kgV15+kerngenOffset(kerngenData(dst), kerngenData(x)))+-1) < uint64((kgV15+(((kgV13+(kgV12+kgV14))+8)-kgV13))+-1)) && ((kgV10 | (kgV2 | kgV9)) >= 0) && (kgV11 >= 2)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					if !(!(uint64(((kgV13+kerngenOffset(kerngenData(dst), kerngenData(taps)))+kgV15)+-1) < uint64(((kgV14+8)+kgV15)+-1)) && !(uint64((kgV15+kerngenOffset(kerngenData(dst), kerngenData(x)))+-1) < uint64((kgV15+(((kgV13+(kgV12+kgV14))+8)-kgV13))+-1))) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					switch kgVariant {
@@ -613,6 +788,7 @@ func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
 						_ = kerngen_Convolve_1float64_go_c4(kgV11, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV11)
+					kgIdle1 = 0
 					if kgV11 == kgV1 {
 						break
 					}
@@ -622,75 +798,126 @@ func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
 					break
 				}
 			}
+			if kgIdle1++; kgIdle1 > 64 {
+				goto kgPlain1
+			}
 			i := kgIndex1
 			{
 				var s T
-				kgWait2, kgDelay2 = 0, 0
-				for kgRange2, kgIndex2 := (taps), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
-					if kgWait2--; kgWait2 < 0 {
-						kgWait2 = kerngenNever
-						for kgVariant != 0 && kerngenIsFloat[T](4) {
-							kgV1 := int64(len(taps)) - int64(kgIndex2)
-							if kgV1 < 16 {
-								break
-							}
-							kgV2 := min(min(kgV1, 130944), (int64(len(x)) + ((-int64(kgIndex2)) - int64(i))))
-							if !(((int64(kgIndex2) + int64(i)) >= 0) && (kgV2 >= 16)) {
-								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-								break
-							}
-							var kgV3 float32
-							switch kgVariant {
-							case 1:
-								_, kgV3 = kerngen_Convolve_2float32_avx512_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
-							case 2:
-								_, kgV3 = kerngen_Convolve_2float32_avx2_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
-							case 3:
-								_, kgV3 = kerngen_Convolve_2float32_neon_c8(kgV2, float32(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
-							case 4:
-								_, kgV3 = kerngen_Convolve_2float32_go_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
-							}
-							s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
-							if kgV2 == kgV1 {
-								break
-							}
-							kerngenYield()
-						}
-						for kgVariant != 0 && kerngenIsFloat[T](8) {
-							kgV1 := int64(len(taps)) - int64(kgIndex2)
-							if kgV1 < 16 {
-								break
-							}
-							kgV2 := min(min(kgV1, 130944), (int64(len(x)) + ((-int64(kgIndex2)) - int64(i))))
-							if !(((int64(kgIndex2) + int64(i)) >= 0) && (kgV2 >= 16)) {
-								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-								break
-							}
-							var kgV3 float64
-							switch kgVariant {
-							case 1:
-								_, kgV3 = kerngen_Convolve_2float64_avx512_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
-							case 2:
-								_, kgV3 = kerngen_Convolve_2float64_avx2_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
-							case 3:
-								_, kgV3 = kerngen_Convolve_2float64_neon_c8(kgV2, float64(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
-							case 4:
-								_, kgV3 = kerngen_Convolve_2float64_go_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
-							}
-							s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
-							if kgV2 == kgV1 {
-								break
-							}
-							kerngenYield()
-						}
-						if !(kgIndex2 < len(taps)) {
-							break
+				{
+					kgRange2, kgIndex2 := (taps), 0
+					if kgWait2 > 0 {
+						kgWait2--
+						goto kgPlain2
+					}
+					if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex2 < len(taps)) {
+						kgV1 := int64(len(taps)) - int64(kgIndex2)
+						if kgV1 < 16 {
+							goto kgPlain2
 						}
 					}
-					j, tap := kgIndex2, kgRange2[kgIndex2]
-					{
-						s += x[i+j] * tap
+
+					if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex2 < len(taps)) {
+						kgV1 := int64(len(taps)) - int64(kgIndex2)
+						if kgV1 < 16 {
+							goto kgPlain2
+						}
 					}
+					for ; kgIndex2 < len(kgRange2); kgIndex2++ {
+						if kgWait2--; kgWait2 < 0 {
+							for kgVariant != 0 && kerngenIsFloat[T](4) {
+								kgV1 := int64(len(taps)) - int64(kgIndex2)
+								if kgV1 < 16 {
+									break
+								}
+								kgV2 := min(min(kgV1, 130944), (int64(len(x)) + ((-int64(kgIndex2)) - int64(i))))
+								if !(((int64(kgIndex2) + int64(i)) >= 0) && (kgV2 >= 16)) {
+									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+									break
+								}
+								var kgV3 float32
+								switch kgVariant {
+								case 1:
+									_, kgV3 = kerngen_Convolve_2float32_avx512_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
+								case 2:
+									_, kgV3 = kerngen_Convolve_2float32_avx2_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
+								case 3:
+									_, kgV3 = kerngen_Convolve_2float32_neon_c8(kgV2, float32(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
+								case 4:
+									_, kgV3 = kerngen_Convolve_2float32_go_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
+								}
+								s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
+								kgIdle1 = 0
+								if kgV2 == kgV1 {
+									kgDelay2 = 0
+									break
+								}
+								kgDelay2 = 0
+								kerngenYield()
+							}
+							for kgVariant != 0 && kerngenIsFloat[T](8) {
+								kgV1 := int64(len(taps)) - int64(kgIndex2)
+								if kgV1 < 16 {
+									break
+								}
+								kgV2 := min(min(kgV1, 130944), (int64(len(x)) + ((-int64(kgIndex2)) - int64(i))))
+								if !(((int64(kgIndex2) + int64(i)) >= 0) && (kgV2 >= 16)) {
+									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+									break
+								}
+								var kgV3 float64
+								switch kgVariant {
+								case 1:
+									_, kgV3 = kerngen_Convolve_2float64_avx512_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
+								case 2:
+									_, kgV3 = kerngen_Convolve_2float64_avx2_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
+								case 3:
+									_, kgV3 = kerngen_Convolve_2float64_neon_c8(kgV2, float64(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
+								case 4:
+									_, kgV3 = kerngen_Convolve_2float64_go_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
+								}
+								s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
+								kgIdle1 = 0
+								if kgV2 == kgV1 {
+									kgDelay2 = 0
+									break
+								}
+								kgDelay2 = 0
+								kerngenYield()
+							}
+							if !(kgIndex2 < len(taps)) {
+								break
+							}
+							if kgWait2 < 0 {
+								goto kgPlain2
+							}
+						}
+						j, tap := kgIndex2, kgRange2[kgIndex2]
+						{
+							s += x[i+j] * tap
+						}
+					}
+					goto kgDone2
+				kgPlain2:
+					for ; kgIndex2 < len(kgRange2); kgIndex2++ {
+						j, tap := kgIndex2, kgRange2[kgIndex2]
+						{
+							s += x[i+j] * tap
+						}
+					}
+				kgDone2:
+				}
+				dst[i] = s
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			i := kgIndex1
+			{
+				var s T
+				for j, tap := range taps {
+					s += x[i+j] * tap
 				}
 				dst[i] = s
 			}
@@ -984,116 +1211,130 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
+	var kgIdle1 int
 	var kgWait2, kgDelay2 int
 	n := len(x)
 	{
 		kgRange1, kgIndex1 := (dst), 0
 		kgWait1, kgDelay1 = 0, 0
+		kgIdle1 = 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 1 {
-				kgV2 := int64(kgIndex1) * int64(n)
-				kgV3 := int64(len(x)) + -1
-				kgV4 := min((max(min(int64(len(x)), 131072), 1)*581)+501, 1099511627776)
-				kgV5 := min(kgV1, 131072)
-				kgV6 := kgV5
-				if int64(400000000) < (kgV4 * kgV5) {
-					kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-					kgV8 := kgV7 - (kgV7 % 12)
-					if kgV7 < 12 {
-						kgV8 = kgV7
-					}
-					kgV6 = kgV8
+			if kgV1 < 1 {
+				matVec[T](dst, a, x)
+				return
+			}
+			if (kgV1 * ((int64(len(x)) + -3) * 5)) < 300 {
+				matVec[T](dst, a, x)
+				return
+			}
+			kgV2 := int64(kgIndex1) * int64(n)
+			kgV3 := int64(len(x)) + -1
+			kgV4 := min((max(min(int64(len(x)), 131072), 1)*581)+501, 1099511627776)
+			kgV5 := min(kgV1, 131072)
+			kgV6 := kgV5
+			if int64(400000000) < (kgV4 * kgV5) {
+				kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+				kgV8 := kgV7 - (kgV7 % 12)
+				if kgV7 < 12 {
+					kgV8 = kgV7
 				}
-				kgV9 := kgV1 + -1
-				kgV10 := kgV1
-				if (kgV2 + (kgV9 * min(int64(n), 0))) < 0 {
-					kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+				kgV6 = kgV8
+			}
+			kgV9 := kgV1 + -1
+			kgV10 := kgV1
+			if (kgV2 + (min(int64(n), 0) * kgV9)) < 0 {
+				kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+			}
+			kgV11 := -int64(n)
+			kgV12 := (int64(len(a)) + (int64(n) * (-int64(kgIndex1)))) + -1
+			kgV13 := kgV12 - kgV3
+			kgV14 := kgV1
+			if (kgV13 + (kgV9 * min(kgV11, 0))) < 0 {
+				kgV14 = (kgV13 / kerngenNonZero(int64(n))) + 1
+			}
+			kgV15 := int64(kgIndex1) * 4
+			kgV16 := kgV3 * 4
+			kgV17 := (((kgV9 * 4) + kgV15) + 4) - kgV15
+			kgV18 := int64(n) * 4
+			kgV19 := int64(n) * kgV15
+			kgV20 := (kgV9 * min(kgV18, 0)) + kgV19
+			if !(uint64((kgV17+(kerngenOffset(kerngenData(dst), kerngenData(a))+(kgV15-kgV20)))+-1) < uint64((kgV17+((((kgV16+(kgV9*max(kgV18, 0)))+kgV19)+4)-kgV20))+-1)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((kgV15+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV17)+-1) < uint64(((kgV16+4)+kgV17)+-1)) && ((kgV13 | ((kgV2 | kgV3) | kgV12)) >= 0) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV14 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_MatVec_1float32_avx512_r6_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
+				case 2:
+					_ = kerngen_MatVec_1float32_avx2_r6_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
+				case 3:
+					_ = kerngen_MatVec_1float32_neon_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
+				case 4:
+					_ = kerngen_MatVec_1float32_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
 				}
-				kgV11 := -int64(n)
-				kgV12 := (int64(len(a)) + (int64(n) * (-int64(kgIndex1)))) + -1
-				kgV13 := kgV12 - kgV3
-				kgV14 := kgV1
-				if (kgV13 + (kgV9 * min(kgV11, 0))) < 0 {
-					kgV14 = (kgV13 / kerngenNonZero(int64(n))) + 1
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
 				}
-				kgV15 := int64(kgIndex1) * 4
-				kgV16 := kgV3 * 4
-				kgV17 := (((kgV9 * 4) + kgV15) + 4) - kgV15
-				kgV18 := int64(n) * 4
-				kgV19 := int64(n) * kgV15
-				kgV20 := (kgV9 * min(kgV18, 0)) + kgV19
-				if ((kgV13 | ((kgV2 | kgV3) | kgV12)) >= 0) && !(uint64((kgV17+(kerngenOffset(kerngenData(dst), kerngenData(a))+(kgV15-kgV20)))+-1) < uint64((kgV17+((((kgV16+(kgV9*max(kgV18, 0)))+kgV19)+4)-kgV20))+-1)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((kgV15+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV17)+-1) < uint64(((kgV16+4)+kgV17)+-1)) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV14 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_MatVec_1float32_avx512_r6_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
-					case 2:
-						_ = kerngen_MatVec_1float32_avx2_r6_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
-					case 3:
-						_ = kerngen_MatVec_1float32_neon_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
-					case 4:
-						_ = kerngen_MatVec_1float32_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
-				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 1 {
-				kgV2 := int64(kgIndex1) * int64(n)
-				kgV3 := int64(len(x)) + -1
-				kgV4 := min((max(min(int64(len(x)), 131072), 1)*1161)+1001, 1099511627776)
-				kgV5 := min(kgV1, 131072)
-				kgV6 := kgV5
-				if int64(400000000) < (kgV4 * kgV5) {
-					kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-					kgV8 := kgV7 - (kgV7 % 12)
-					if kgV7 < 12 {
-						kgV8 = kgV7
-					}
-					kgV6 = kgV8
+			if kgV1 < 1 {
+				matVec[T](dst, a, x)
+				return
+			}
+			if (kgV1 * ((int64(len(x)) + -3) * 5)) < 300 {
+				matVec[T](dst, a, x)
+				return
+			}
+			kgV2 := int64(kgIndex1) * int64(n)
+			kgV3 := int64(len(x)) + -1
+			kgV4 := min((max(min(int64(len(x)), 131072), 1)*1161)+1001, 1099511627776)
+			kgV5 := min(kgV1, 131072)
+			kgV6 := kgV5
+			if int64(400000000) < (kgV4 * kgV5) {
+				kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+				kgV8 := kgV7 - (kgV7 % 12)
+				if kgV7 < 12 {
+					kgV8 = kgV7
 				}
-				kgV9 := kgV1 + -1
-				kgV10 := kgV1
-				if (kgV2 + (kgV9 * min(int64(n), 0))) < 0 {
-					kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+				kgV6 = kgV8
+			}
+			kgV9 := kgV1 + -1
+			kgV10 := kgV1
+			if (kgV2 + (min(int64(n), 0) * kgV9)) < 0 {
+				kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+			}
+			kgV11 := -int64(n)
+			kgV12 := (int64(len(a)) + (int64(n) * (-int64(kgIndex1)))) + -1
+			kgV13 := kgV12 - kgV3
+			kgV14 := kgV1
+			if (kgV13 + (kgV9 * min(kgV11, 0))) < 0 {
+				kgV14 = (kgV13 / kerngenNonZero(int64(n))) + 1
+			}
+			kgV15 := int64(kgIndex1) * 8
+			kgV16 := kgV3 * 8
+			kgV17 := (((kgV9 * 8) + kgV15) + 8) - kgV15
+			kgV18 := int64(n) * 8
+			kgV19 := int64(n) * kgV15
+			kgV20 := (kgV9 * min(kgV18, 0)) + kgV19
+			if !(uint64((kgV17+(kerngenOffset(kerngenData(dst), kerngenData(a))+(kgV15-kgV20)))+-1) < uint64((kgV17+((((kgV16+(kgV9*max(kgV18, 0)))+kgV19)+8)-kgV20))+-1)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((kgV15+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV17)+-1) < uint64(((kgV16+8)+kgV17)+-1)) && ((kgV13 | ((kgV2 | kgV3) | kgV12)) >= 0) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV14 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_MatVec_1float64_avx512_r6_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
+				case 2:
+					_ = kerngen_MatVec_1float64_avx2_r6_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
+				case 3:
+					_ = kerngen_MatVec_1float64_neon_r6_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
+				case 4:
+					_ = kerngen_MatVec_1float64_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
 				}
-				kgV11 := -int64(n)
-				kgV12 := (int64(len(a)) + (int64(n) * (-int64(kgIndex1)))) + -1
-				kgV13 := kgV12 - kgV3
-				kgV14 := kgV1
-				if (kgV13 + (kgV9 * min(kgV11, 0))) < 0 {
-					kgV14 = (kgV13 / kerngenNonZero(int64(n))) + 1
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
 				}
-				kgV15 := int64(kgIndex1) * 8
-				kgV16 := kgV3 * 8
-				kgV17 := (((kgV9 * 8) + kgV15) + 8) - kgV15
-				kgV18 := int64(n) * 8
-				kgV19 := int64(n) * kgV15
-				kgV20 := (kgV9 * min(kgV18, 0)) + kgV19
-				if ((kgV13 | ((kgV2 | kgV3) | kgV12)) >= 0) && !(uint64((kgV17+(kerngenOffset(kerngenData(dst), kerngenData(a))+(kgV15-kgV20)))+-1) < uint64((kgV17+((((kgV16+(kgV9*max(kgV18, 0)))+kgV19)+8)-kgV20))+-1)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((kgV15+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV17)+-1) < uint64(((kgV16+8)+kgV17)+-1)) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV14 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_MatVec_1float64_avx512_r6_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
-					case 2:
-						_ = kerngen_MatVec_1float64_avx2_r6_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
-					case 3:
-						_ = kerngen_MatVec_1float64_neon_r6_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
-					case 4:
-						_ = kerngen_MatVec_1float64_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
-				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -1102,6 +1343,9 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 1 {
+						break
+					}
+					if (kgV1 * ((int64(len(x)) + -3) * 5)) < 300 {
 						break
 					}
 					kgV2 := int64(kgIndex1) * int64(n)
@@ -1119,7 +1363,7 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 					}
 					kgV9 := min(kgV6, 1073741824)
 					kgV10 := kgV9
-					if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+					if (kgV2 + (min(int64(n), 0) * (kgV9 + -1))) < 0 {
 						kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 					}
 					kgV11 := -int64(n)
@@ -1127,10 +1371,14 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 					kgV13 := (int64(len(a)) + (int64(n) * (-int64(kgIndex1)))) + -1
 					kgV14 := kgV13 - kgV3
 					kgV15 := kgV12
-					if (kgV14 + ((kgV12 + -1) * min(kgV11, 0))) < 0 {
+					if (kgV14 + (min(kgV11, 0) * (kgV12 + -1))) < 0 {
 						kgV15 = (kgV14 / kerngenNonZero(int64(n))) + 1
 					}
 					kgV16 := min(kgV1, min(kgV12, kgV15))
+					if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && ((kgV14 | ((kgV2 | kgV3) | kgV13)) >= 0) && (kgV16 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV17 := int64(kgIndex1) * 4
 					kgV18 := kgV3 * 4
 					kgV19 := ((((kgV16 + -1) * 4) + kgV17) + 4) - kgV17
@@ -1138,9 +1386,9 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 					kgV21 := min(kgV16, 1073741824)
 					kgV22 := kgV21 + -1
 					kgV23 := int64(n) * kgV17
-					kgV24 := (kgV22 * min(kgV20, 0)) + kgV23
-					if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV17+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV19)+-1) < uint64(((kgV18+4)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(kerngenOffset(kerngenData(dst), kerngenData(a))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+4)-kgV24))+-1)) && ((kgV14 | ((kgV2 | kgV3) | kgV13)) >= 0) && (kgV21 >= 1)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					kgV24 := (min(kgV20, 0) * kgV22) + kgV23
+					if !(!(uint64(((kgV17+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV19)+-1) < uint64(((kgV18+4)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(kerngenOffset(kerngenData(dst), kerngenData(a))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+4)-kgV24))+-1)) && (kgV21 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					switch kgVariant {
@@ -1154,6 +1402,7 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 						_ = kerngen_MatVec_1float32_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV21)
+					kgIdle1 = 0
 					if kgV21 == kgV1 {
 						break
 					}
@@ -1162,6 +1411,9 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 1 {
+						break
+					}
+					if (kgV1 * ((int64(len(x)) + -3) * 5)) < 300 {
 						break
 					}
 					kgV2 := int64(kgIndex1) * int64(n)
@@ -1179,7 +1431,7 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 					}
 					kgV9 := min(kgV6, 1073741824)
 					kgV10 := kgV9
-					if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+					if (kgV2 + (min(int64(n), 0) * (kgV9 + -1))) < 0 {
 						kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 					}
 					kgV11 := -int64(n)
@@ -1187,10 +1439,14 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 					kgV13 := (int64(len(a)) + (int64(n) * (-int64(kgIndex1)))) + -1
 					kgV14 := kgV13 - kgV3
 					kgV15 := kgV12
-					if (kgV14 + ((kgV12 + -1) * min(kgV11, 0))) < 0 {
+					if (kgV14 + (min(kgV11, 0) * (kgV12 + -1))) < 0 {
 						kgV15 = (kgV14 / kerngenNonZero(int64(n))) + 1
 					}
 					kgV16 := min(kgV1, min(kgV12, kgV15))
+					if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && ((kgV14 | ((kgV2 | kgV3) | kgV13)) >= 0) && (kgV16 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV17 := int64(kgIndex1) * 8
 					kgV18 := kgV3 * 8
 					kgV19 := ((((kgV16 + -1) * 8) + kgV17) + 8) - kgV17
@@ -1198,9 +1454,9 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 					kgV21 := min(kgV16, 1073741824)
 					kgV22 := kgV21 + -1
 					kgV23 := int64(n) * kgV17
-					kgV24 := (kgV22 * min(kgV20, 0)) + kgV23
-					if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV17+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV19)+-1) < uint64(((kgV18+8)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(kerngenOffset(kerngenData(dst), kerngenData(a))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+8)-kgV24))+-1)) && ((kgV14 | ((kgV2 | kgV3) | kgV13)) >= 0) && (kgV21 >= 1)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					kgV24 := (min(kgV20, 0) * kgV22) + kgV23
+					if !(!(uint64(((kgV17+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV19)+-1) < uint64(((kgV18+8)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(kerngenOffset(kerngenData(dst), kerngenData(a))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+8)-kgV24))+-1)) && (kgV21 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					switch kgVariant {
@@ -1214,6 +1470,7 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 						_ = kerngen_MatVec_1float64_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV21)
+					kgIdle1 = 0
 					if kgV21 == kgV1 {
 						break
 					}
@@ -1223,75 +1480,126 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 					break
 				}
 			}
+			if kgIdle1++; kgIdle1 > 64 {
+				goto kgPlain1
+			}
 			r := kgIndex1
 			{
 				var s T
-				kgWait2, kgDelay2 = 0, 0
-				for kgRange2, kgIndex2 := (x), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
-					if kgWait2--; kgWait2 < 0 {
-						kgWait2 = kerngenNever
-						for kgVariant != 0 && kerngenIsFloat[T](4) {
-							kgV1 := int64(len(x)) - int64(kgIndex2)
-							if kgV1 < 16 {
-								break
-							}
-							kgV2 := min(min(kgV1, 130944), (int64(len(a)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
-							if !(((int64(kgIndex2) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 16)) {
-								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-								break
-							}
-							var kgV3 float32
-							switch kgVariant {
-							case 1:
-								_, kgV3 = kerngen_MatVec_2float32_avx512_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
-							case 2:
-								_, kgV3 = kerngen_MatVec_2float32_avx2_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
-							case 3:
-								_, kgV3 = kerngen_MatVec_2float32_neon_c8(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
-							case 4:
-								_, kgV3 = kerngen_MatVec_2float32_go_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
-							}
-							s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
-							if kgV2 == kgV1 {
-								break
-							}
-							kerngenYield()
-						}
-						for kgVariant != 0 && kerngenIsFloat[T](8) {
-							kgV1 := int64(len(x)) - int64(kgIndex2)
-							if kgV1 < 16 {
-								break
-							}
-							kgV2 := min(min(kgV1, 130944), (int64(len(a)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
-							if !(((int64(kgIndex2) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 16)) {
-								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-								break
-							}
-							var kgV3 float64
-							switch kgVariant {
-							case 1:
-								_, kgV3 = kerngen_MatVec_2float64_avx512_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
-							case 2:
-								_, kgV3 = kerngen_MatVec_2float64_avx2_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
-							case 3:
-								_, kgV3 = kerngen_MatVec_2float64_neon_c8(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
-							case 4:
-								_, kgV3 = kerngen_MatVec_2float64_go_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
-							}
-							s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
-							if kgV2 == kgV1 {
-								break
-							}
-							kerngenYield()
-						}
-						if !(kgIndex2 < len(x)) {
-							break
+				{
+					kgRange2, kgIndex2 := (x), 0
+					if kgWait2 > 0 {
+						kgWait2--
+						goto kgPlain2
+					}
+					if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex2 < len(x)) {
+						kgV1 := int64(len(x)) - int64(kgIndex2)
+						if kgV1 < 16 {
+							goto kgPlain2
 						}
 					}
-					i, v := kgIndex2, kgRange2[kgIndex2]
-					{
-						s += a[r*n+i] * v
+
+					if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex2 < len(x)) {
+						kgV1 := int64(len(x)) - int64(kgIndex2)
+						if kgV1 < 16 {
+							goto kgPlain2
+						}
 					}
+					for ; kgIndex2 < len(kgRange2); kgIndex2++ {
+						if kgWait2--; kgWait2 < 0 {
+							for kgVariant != 0 && kerngenIsFloat[T](4) {
+								kgV1 := int64(len(x)) - int64(kgIndex2)
+								if kgV1 < 16 {
+									break
+								}
+								kgV2 := min(min(kgV1, 130944), (int64(len(a)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
+								if !(((int64(kgIndex2) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 16)) {
+									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+									break
+								}
+								var kgV3 float32
+								switch kgVariant {
+								case 1:
+									_, kgV3 = kerngen_MatVec_2float32_avx512_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
+								case 2:
+									_, kgV3 = kerngen_MatVec_2float32_avx2_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
+								case 3:
+									_, kgV3 = kerngen_MatVec_2float32_neon_c8(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
+								case 4:
+									_, kgV3 = kerngen_MatVec_2float32_go_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
+								}
+								s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
+								kgIdle1 = 0
+								if kgV2 == kgV1 {
+									kgDelay2 = 0
+									break
+								}
+								kgDelay2 = 0
+								kerngenYield()
+							}
+							for kgVariant != 0 && kerngenIsFloat[T](8) {
+								kgV1 := int64(len(x)) - int64(kgIndex2)
+								if kgV1 < 16 {
+									break
+								}
+								kgV2 := min(min(kgV1, 130944), (int64(len(a)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
+								if !(((int64(kgIndex2) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 16)) {
+									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+									break
+								}
+								var kgV3 float64
+								switch kgVariant {
+								case 1:
+									_, kgV3 = kerngen_MatVec_2float64_avx512_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
+								case 2:
+									_, kgV3 = kerngen_MatVec_2float64_avx2_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
+								case 3:
+									_, kgV3 = kerngen_MatVec_2float64_neon_c8(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
+								case 4:
+									_, kgV3 = kerngen_MatVec_2float64_go_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
+								}
+								s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
+								kgIdle1 = 0
+								if kgV2 == kgV1 {
+									kgDelay2 = 0
+									break
+								}
+								kgDelay2 = 0
+								kerngenYield()
+							}
+							if !(kgIndex2 < len(x)) {
+								break
+							}
+							if kgWait2 < 0 {
+								goto kgPlain2
+							}
+						}
+						i, v := kgIndex2, kgRange2[kgIndex2]
+						{
+							s += a[r*n+i] * v
+						}
+					}
+					goto kgDone2
+				kgPlain2:
+					for ; kgIndex2 < len(kgRange2); kgIndex2++ {
+						i, v := kgIndex2, kgRange2[kgIndex2]
+						{
+							s += a[r*n+i] * v
+						}
+					}
+				kgDone2:
+				}
+				dst[r] = s
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			r := kgIndex1
+			{
+				var s T
+				for i, v := range x {
+					s += a[r*n+i] * v
 				}
 				dst[r] = s
 			}
@@ -1749,488 +2057,605 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 		return
 	}
 	var kgWait1, kgDelay1 int
+	var kgIdle1 int
 	var kgWait2, kgDelay2 int
 	var kgWait3, kgDelay3 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (int(rows)), int(0); kgIndex1 < kgRange1; kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(kgRange1) - int64(kgIndex1)
-				if kgV1 < 1 {
-					break
-				}
-				kgV2 := int64(kgIndex1) * int64(depth)
-				kgV3 := int64(kgIndex1) * int64(cols)
-				kgV4 := -int64(kgIndex1)
-				kgV5 := int64(cols) + -1
-				kgV6 := int64(depth) + -1
-				kgV7 := int64(depth) * 4
-				kgV8 := int64(cols)
-				if int64(262144) < (int64(cols) * kgV7) {
-					kgV8 = min(int64(cols), (max(int64(4096)/kerngenNonZero(kgV7), 1) * 64))
-				}
-				kgV9 := min(kgV8, 131072)
-				kgV10 := min(min((max(min(int64(depth), 131072), 1)*129)+501, 1099511627776)*kgV9, 1099511627776)
-				kgV11 := min(kgV1, 1073741824)
-				kgV12 := kgV11
-				if (kgV2 + ((kgV11 + -1) * min(int64(depth), 0))) < 0 {
-					kgV12 = (kgV2 / kerngenNonZero(-int64(depth))) + 1
-				}
-				kgV13 := -int64(depth)
-				kgV14 := min(min(kgV11, kgV12), 1073741824)
-				kgV15 := (int64(len(a)) + (int64(depth) * kgV4)) + -1
-				kgV16 := kgV15 - kgV6
-				kgV17 := kgV14
-				if (kgV16 + ((kgV14 + -1) * min(kgV13, 0))) < 0 {
-					kgV17 = (kgV16 / kerngenNonZero(int64(depth))) + 1
-				}
-				kgV18 := uint64(int64(cols)+536870912) < uint64(1073741825)
-				kgV19 := int64(1073741824) >= int64(depth)
-				kgV20 := min(int64(cols), 0)
-				kgV21 := -int64(cols)
-				kgV22 := int64(len(b)) + -1
-				kgV23 := min(kgV21, 0)
-				kgV24 := min(min(kgV14, kgV17), 1073741824)
-				kgV25 := kgV24
-				if (kgV3 + (kgV20 * (kgV24 + -1))) < 0 {
-					kgV25 = (kgV3 / kerngenNonZero(kgV21)) + 1
-				}
-				kgV26 := min(min(kgV24, kgV25), 1073741824)
-				kgV27 := (int64(len(dst)) + (int64(cols) * kgV4)) + -1
-				kgV28 := kgV27 - kgV5
-				kgV29 := kgV26
-				if (kgV28 + (kgV23 * (kgV26 + -1))) < 0 {
-					kgV29 = (kgV28 / kerngenNonZero(int64(cols))) + 1
-				}
-				kgV30 := int64(cols) * 4
-				kgV31 := uint64(kgV30+536870912) < uint64(1073741825)
-				kgV32 := min(min(kgV26, kgV29), 1073741824)
-				kgV33 := kgV5 * 4
-				kgV34 := kgV32 + -1
-				kgV35 := min(kgV30, 0)
-				kgV36 := max(kgV30, 0)
-				kgV37 := int64(kgIndex1) * 4
-				kgV38 := int64(cols) * kgV37
-				kgV39 := (kgV34 * kgV35) + kgV38
-				kgV40 := int64(depth) * kgV37
-				kgV41 := (kgV34 * min(kgV7, 0)) + kgV40
-				kgV42 := (((kgV33 + (kgV34 * kgV36)) + kgV38) + 4) - kgV39
-				kgV43 := kgV6 * kgV35
-				if !(kgV19 && kgV31 && kgV18 && (uint64(kgV5) < uint64(1073741824)) && (uint64(kgV6) < uint64(131072)) && (uint64(kgV10) < uint64(400000001)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV13+536870912) < uint64(1073741825)) && (uint64(kgV21+536870912) < uint64(1073741825)) && (max(kgV30, (-kgV30)) >= (kgV33 + 4)) && (uint64(kgV7+536870912) < uint64(1073741825)) && !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(a))+(kgV39-kgV41))+kgV42)+-1) < uint64((kgV42+(((((kgV6*4)+(kgV34*max(kgV7, 0)))+kgV40)+4)-kgV41))+-1)) && !(uint64((kgV42+(kerngenOffset(kerngenData(dst), kerngenData(b))+(kgV39-kgV43)))+-1) < uint64((kgV42+(((kgV33+(kgV6*kgV36))+4)-kgV43))+-1)) && ((kgV28 | ((kgV3 | ((kgV22 + ((kgV6 * kgV23) - kgV5)) | (((kgV16 | (kgV2 | kgV15)) | (kgV6 * kgV20)) | kgV22))) | kgV27)) >= 0) && (kgV32 >= 1)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				kgV44 := (int64(24576) < (int64(depth) * kgV30)) && (kgV32 >= 16)
-				kgV45 := int64(0)
-				if kgV44 {
-					kgV45 = kgV7 * ((kgV9 + 127) & -64)
-				}
-				kgV46 := kerngenBorrow(kgV45)
-				kgV47 := kgV46.data()
-				kgV48 := min(kgV1, 131072)
-				kgV49 := kgV48
-				if int64(400000000) < (kgV10 * kgV48) {
-					kgV50 := min(int64(400000000)/kerngenNonZero(kgV10), 131072)
-					kgV51 := kgV50 - (kgV50 % 12)
-					if kgV50 < 12 {
-						kgV51 = kgV50
-					}
-					kgV49 = kgV51
-				}
-				kgV52 := kerngenData(b)
-				if kgV44 {
-					kgV52 = kgV47
-				}
-				kgV53 := kgV30
-				if kgV44 {
-					kgV53 = (((kgV9 * 4) + 63) & -64) | 64
-				}
-				kgV54 := int64(0)
-				for kgV54 < int64(cols) {
-					kgV55 := min(kgV9, (int64(cols) - kgV54))
-					kgV56 := kgV54 * 4
-					if kgV44 {
-						kgV56 = int64(0)
-					}
-					kgV57 := int64(0)
-					for kgV57 < kgV32 {
-						kgV58 := min(kgV49, (kgV32 - kgV57))
-						kgV59 := int64(0)
-						if kgV44 && (kgV57 == 0) {
-							kgV59 = int64(depth)
-						}
-						switch kgVariant {
-						case 1:
-							_ = kerngen_MatMul_1float32_avx512_r6_c2(kgV54, kgV55, kgV57, kgV58, kgV52, kgV56, kgV53, kgV59, int64(kgIndex1), int64(depth), int64(cols), kerngenData(a), kerngenData(b), kerngenData(dst))
-						case 2:
-							_ = kerngen_MatMul_1float32_avx2_r6_c2(kgV54, kgV55, kgV57, kgV58, kgV52, kgV56, kgV53, kgV59, int64(kgIndex1), int64(depth), int64(cols), kerngenData(a), kerngenData(b), kerngenData(dst))
-						case 3:
-							_ = kerngen_MatMul_1float32_neon_r6_c4(kgV54, kgV55, kgV57, kgV58, kgV52, kgV56, kgV53, kgV59, int64(kgIndex1), int64(depth), int64(cols), kerngenData(a), kerngenData(b), kerngenData(dst))
-						case 4:
-							_ = kerngen_MatMul_1float32_go_r2_c3(kgV54, kgV55, kgV57, kgV58, kgV52, kgV56, kgV53, kgV59, int64(kgIndex1), int64(depth), int64(cols), kerngenData(a), kerngenData(b), kerngenData(dst))
-						}
-						kerngenYield()
-						kgV57 = kgV49 + kgV57
-					}
-					kgV54 = kgV9 + kgV54
-				}
-				kgV46.release()
-				kgIndex1 = int(int64(kgIndex1) + kgV32)
-				if kgV32 == kgV1 {
-					break
-				}
-				kerngenYield()
+	{
+		kgRange1, kgIndex1 := (int(rows)), int(0)
+		kgWait1, kgDelay1 = 0, 0
+		kgIdle1 = 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < kgRange1) {
+			kgV1 := int64(kgRange1) - int64(kgIndex1)
+			if kgV1 < 1 {
+				matMul[T](dst, a, b, rows, cols, depth)
+				return
 			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(kgRange1) - int64(kgIndex1)
-				if kgV1 < 1 {
-					break
-				}
-				kgV2 := int64(kgIndex1) * int64(depth)
-				kgV3 := int64(kgIndex1) * int64(cols)
-				kgV4 := -int64(kgIndex1)
-				kgV5 := int64(cols) + -1
-				kgV6 := int64(depth) + -1
-				kgV7 := int64(depth) * 8
-				kgV8 := int64(cols)
-				if int64(262144) < (int64(cols) * kgV7) {
-					kgV8 = min(int64(cols), (max(int64(8192)/kerngenNonZero(kgV7), 1) * 32))
-				}
-				kgV9 := min(kgV8, 131072)
-				kgV10 := min(min((max(min(int64(depth), 131072), 1)*257)+1001, 1099511627776)*kgV9, 1099511627776)
-				kgV11 := min(kgV1, 1073741824)
-				kgV12 := kgV11
-				if (kgV2 + ((kgV11 + -1) * min(int64(depth), 0))) < 0 {
-					kgV12 = (kgV2 / kerngenNonZero(-int64(depth))) + 1
-				}
-				kgV13 := -int64(depth)
-				kgV14 := min(min(kgV11, kgV12), 1073741824)
-				kgV15 := (int64(len(a)) + (int64(depth) * kgV4)) + -1
-				kgV16 := kgV15 - kgV6
-				kgV17 := kgV14
-				if (kgV16 + ((kgV14 + -1) * min(kgV13, 0))) < 0 {
-					kgV17 = (kgV16 / kerngenNonZero(int64(depth))) + 1
-				}
-				kgV18 := uint64(int64(cols)+536870912) < uint64(1073741825)
-				kgV19 := int64(1073741824) >= int64(depth)
-				kgV20 := min(int64(cols), 0)
-				kgV21 := -int64(cols)
-				kgV22 := int64(len(b)) + -1
-				kgV23 := min(kgV21, 0)
-				kgV24 := min(min(kgV14, kgV17), 1073741824)
-				kgV25 := kgV24
-				if (kgV3 + (kgV20 * (kgV24 + -1))) < 0 {
-					kgV25 = (kgV3 / kerngenNonZero(kgV21)) + 1
-				}
-				kgV26 := min(min(kgV24, kgV25), 1073741824)
-				kgV27 := (int64(len(dst)) + (int64(cols) * kgV4)) + -1
-				kgV28 := kgV27 - kgV5
-				kgV29 := kgV26
-				if (kgV28 + (kgV23 * (kgV26 + -1))) < 0 {
-					kgV29 = (kgV28 / kerngenNonZero(int64(cols))) + 1
-				}
-				kgV30 := int64(cols) * 8
-				kgV31 := uint64(kgV30+536870912) < uint64(1073741825)
-				kgV32 := min(min(kgV26, kgV29), 1073741824)
-				kgV33 := kgV5 * 8
-				kgV34 := kgV32 + -1
-				kgV35 := min(kgV30, 0)
-				kgV36 := max(kgV30, 0)
-				kgV37 := int64(kgIndex1) * 8
-				kgV38 := int64(cols) * kgV37
-				kgV39 := (kgV34 * kgV35) + kgV38
-				kgV40 := int64(depth) * kgV37
-				kgV41 := (kgV34 * min(kgV7, 0)) + kgV40
-				kgV42 := (((kgV33 + (kgV34 * kgV36)) + kgV38) + 8) - kgV39
-				kgV43 := kgV6 * kgV35
-				if !(kgV19 && kgV31 && kgV18 && (uint64(kgV5) < uint64(1073741824)) && (uint64(kgV6) < uint64(131072)) && (uint64(kgV10) < uint64(400000001)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV13+536870912) < uint64(1073741825)) && (uint64(kgV21+536870912) < uint64(1073741825)) && (max(kgV30, (-kgV30)) >= (kgV33 + 8)) && (uint64(kgV7+536870912) < uint64(1073741825)) && !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(a))+(kgV39-kgV41))+kgV42)+-1) < uint64((kgV42+(((((kgV6*8)+(kgV34*max(kgV7, 0)))+kgV40)+8)-kgV41))+-1)) && !(uint64((kgV42+(kerngenOffset(kerngenData(dst), kerngenData(b))+(kgV39-kgV43)))+-1) < uint64((kgV42+(((kgV33+(kgV6*kgV36))+8)-kgV43))+-1)) && ((kgV28 | ((kgV3 | ((kgV22 + ((kgV6 * kgV23) - kgV5)) | (((kgV16 | (kgV2 | kgV15)) | (kgV6 * kgV20)) | kgV22))) | kgV27)) >= 0) && (kgV32 >= 1)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				kgV44 := (int64(24576) < (int64(depth) * kgV30)) && (kgV32 >= 16)
-				kgV45 := int64(0)
-				if kgV44 {
-					kgV45 = kgV7 * ((kgV9 + 127) & -64)
-				}
-				kgV46 := kerngenBorrow(kgV45)
-				kgV47 := kgV46.data()
-				kgV48 := min(kgV1, 131072)
-				kgV49 := kgV48
-				if int64(400000000) < (kgV10 * kgV48) {
-					kgV50 := min(int64(400000000)/kerngenNonZero(kgV10), 131072)
-					kgV51 := kgV50 - (kgV50 % 12)
-					if kgV50 < 12 {
-						kgV51 = kgV50
-					}
-					kgV49 = kgV51
-				}
-				kgV52 := kerngenData(b)
-				if kgV44 {
-					kgV52 = kgV47
-				}
-				kgV53 := kgV30
-				if kgV44 {
-					kgV53 = (((kgV9 * 8) + 63) & -64) | 64
-				}
-				kgV54 := int64(0)
-				for kgV54 < int64(cols) {
-					kgV55 := min(kgV9, (int64(cols) - kgV54))
-					kgV56 := kgV54 * 8
-					if kgV44 {
-						kgV56 = int64(0)
-					}
-					kgV57 := int64(0)
-					for kgV57 < kgV32 {
-						kgV58 := min(kgV49, (kgV32 - kgV57))
-						kgV59 := int64(0)
-						if kgV44 && (kgV57 == 0) {
-							kgV59 = int64(depth)
-						}
-						switch kgVariant {
-						case 1:
-							_ = kerngen_MatMul_1float64_avx512_r6_c2(kgV54, kgV55, kgV57, kgV58, kgV52, kgV56, kgV53, kgV59, int64(kgIndex1), int64(depth), int64(cols), kerngenData(a), kerngenData(b), kerngenData(dst))
-						case 2:
-							_ = kerngen_MatMul_1float64_avx2_r6_c2(kgV54, kgV55, kgV57, kgV58, kgV52, kgV56, kgV53, kgV59, int64(kgIndex1), int64(depth), int64(cols), kerngenData(a), kerngenData(b), kerngenData(dst))
-						case 3:
-							_ = kerngen_MatMul_1float64_neon_r6_c4(kgV54, kgV55, kgV57, kgV58, kgV52, kgV56, kgV53, kgV59, int64(kgIndex1), int64(depth), int64(cols), kerngenData(a), kerngenData(b), kerngenData(dst))
-						case 4:
-							_ = kerngen_MatMul_1float64_go_r2_c3(kgV54, kgV55, kgV57, kgV58, kgV52, kgV56, kgV53, kgV59, int64(kgIndex1), int64(depth), int64(cols), kerngenData(a), kerngenData(b), kerngenData(dst))
-						}
-						kerngenYield()
-						kgV57 = kgV49 + kgV57
-					}
-					kgV54 = kgV9 + kgV54
-				}
-				kgV46.release()
-				kgIndex1 = int(int64(kgIndex1) + kgV32)
-				if kgV32 == kgV1 {
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < kgRange1) {
-				break
+			if (kgV1 * ((int64(cols) + -3) * (int64(depth) * 5))) < 300 {
+				matMul[T](dst, a, b, rows, cols, depth)
+				return
 			}
 		}
-		i := kgIndex1
-		{
-			kgWait2, kgDelay2 = 0, 0
-			for kgRange2, kgIndex2 := (int(cols)), int(0); kgIndex2 < kgRange2; kgIndex2++ {
-				if kgWait2--; kgWait2 < 0 {
-					kgWait2 = kerngenNever
-					for kgVariant != 0 && kerngenIsFloat[T](4) {
-						kgV1 := int64(kgRange2) - int64(kgIndex2)
-						if kgV1 < 2 {
-							break
-						}
-						kgV2 := int64(depth) + -1
-						kgV3 := min((max(min(int64(depth), 131072), 1)*581)+501, 1099511627776)
-						kgV4 := min(kgV1, 131072)
-						kgV5 := kgV4
-						if int64(400000000) < (kgV3 * kgV4) {
-							kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
-							kgV7 := kgV6 - (kgV6 % 8)
-							if kgV6 < 8 {
-								kgV7 = kgV6
-							}
-							kgV8 := kgV7 - (kgV7 % 192)
-							if kgV7 < 192 {
-								kgV8 = kgV7
-							}
-							kgV5 = kgV8
-						}
-						kgV9 := (int64(len(a)) + (int64(i) * (-int64(depth)))) + -1
-						kgV10 := int64(1073741824) >= int64(depth)
-						kgV11 := -int64(cols)
-						kgV12 := (int64(len(b)) - int64(kgIndex2)) + -1
-						kgV13 := kgV12 + (kgV2 * min(kgV11, 0))
-						kgV14 := min(min(kgV5, (kgV13+1)), (int64(len(dst)) + ((int64(cols) * (-int64(i))) - int64(kgIndex2))))
-						kgV15 := (kgV14 + -1) * 4
-						kgV16 := int64(kgIndex2) * 4
-						kgV17 := kgV16 + (int64(cols) * (int64(i) * 4))
-						kgV18 := int64(i) * (int64(depth) * 4)
-						kgV19 := ((kgV15 + kgV17) + 4) - kgV17
-						kgV20 := int64(cols) * 4
-						kgV21 := kgV16 + (kgV2 * min(kgV20, 0))
-						if !(kgV10 && (uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(a))+(kgV17-kgV18))+kgV19)+-1) < uint64((kgV19+((((kgV2*4)+kgV18)+4)-kgV18))+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(kerngenOffset(kerngenData(dst), kerngenData(b))+(kgV17-kgV21)))+-1) < uint64((kgV19+(((kgV16+(kgV15+(kgV2*max(kgV20, 0))))+4)-kgV21))+-1)) && (((int64(kgIndex2) + (int64(i) * int64(cols))) | (kgV13 | ((((kgV9 - kgV2) | ((int64(depth) * int64(i)) | kgV9)) | (int64(kgIndex2) + (kgV2 * min(int64(cols), 0)))) | kgV12))) >= 0) && (kgV14 >= 2)) {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-							break
-						}
-						switch kgVariant {
-						case 1:
-							_ = kerngen_MatMul_2float32_avx512_c8(kgV14, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
-						case 2:
-							_ = kerngen_MatMul_2float32_avx2_c12(kgV14, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
-						case 3:
-							_ = kerngen_MatMul_2float32_neon_c12(kgV14, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
-						case 4:
-							_ = kerngen_MatMul_2float32_go_c4(kgV14, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
-						}
-						kgIndex2 = int(int64(kgIndex2) + kgV14)
-						if kgV14 == kgV1 {
-							break
-						}
-						kerngenYield()
-					}
-					for kgVariant != 0 && kerngenIsFloat[T](8) {
-						kgV1 := int64(kgRange2) - int64(kgIndex2)
-						if kgV1 < 2 {
-							break
-						}
-						kgV2 := int64(depth) + -1
-						kgV3 := min((max(min(int64(depth), 131072), 1)*1161)+1001, 1099511627776)
-						kgV4 := min(kgV1, 131072)
-						kgV5 := kgV4
-						if int64(400000000) < (kgV3 * kgV4) {
-							kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
-							kgV7 := kgV6 - (kgV6 % 8)
-							if kgV6 < 8 {
-								kgV7 = kgV6
-							}
-							kgV8 := kgV7 - (kgV7 % 192)
-							if kgV7 < 192 {
-								kgV8 = kgV7
-							}
-							kgV5 = kgV8
-						}
-						kgV9 := (int64(len(a)) + (int64(i) * (-int64(depth)))) + -1
-						kgV10 := int64(1073741824) >= int64(depth)
-						kgV11 := -int64(cols)
-						kgV12 := (int64(len(b)) - int64(kgIndex2)) + -1
-						kgV13 := kgV12 + (kgV2 * min(kgV11, 0))
-						kgV14 := min(min(kgV5, (kgV13+1)), (int64(len(dst)) + ((int64(cols) * (-int64(i))) - int64(kgIndex2))))
-						kgV15 := (kgV14 + -1) * 8
-						kgV16 := int64(kgIndex2) * 8
-						kgV17 := kgV16 + (int64(cols) * (int64(i) * 8))
-						kgV18 := int64(i) * (int64(depth) * 8)
-						kgV19 := ((kgV15 + kgV17) + 8) - kgV17
-						kgV20 := int64(cols) * 8
-						kgV21 := kgV16 + (kgV2 * min(kgV20, 0))
-						if !(kgV10 && (uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(a))+(kgV17-kgV18))+kgV19)+-1) < uint64((kgV19+((((kgV2*8)+kgV18)+8)-kgV18))+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(kerngenOffset(kerngenData(dst), kerngenData(b))+(kgV17-kgV21)))+-1) < uint64((kgV19+(((kgV16+(kgV15+(kgV2*max(kgV20, 0))))+8)-kgV21))+-1)) && (((int64(kgIndex2) + (int64(i) * int64(cols))) | (kgV13 | ((((kgV9 - kgV2) | ((int64(depth) * int64(i)) | kgV9)) | (int64(kgIndex2) + (kgV2 * min(int64(cols), 0)))) | kgV12))) >= 0) && (kgV14 >= 2)) {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-							break
-						}
-						switch kgVariant {
-						case 1:
-							_ = kerngen_MatMul_2float64_avx512_c12(kgV14, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
-						case 2:
-							_ = kerngen_MatMul_2float64_avx2_c12(kgV14, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
-						case 3:
-							_ = kerngen_MatMul_2float64_neon_c12(kgV14, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
-						case 4:
-							_ = kerngen_MatMul_2float64_go_c4(kgV14, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
-						}
-						kgIndex2 = int(int64(kgIndex2) + kgV14)
-						if kgV14 == kgV1 {
-							break
-						}
-						kerngenYield()
-					}
-					if !(kgIndex2 < kgRange2) {
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < kgRange1) {
+			kgV1 := int64(kgRange1) - int64(kgIndex1)
+			if kgV1 < 1 {
+				matMul[T](dst, a, b, rows, cols, depth)
+				return
+			}
+			if (kgV1 * ((int64(cols) + -3) * (int64(depth) * 5))) < 300 {
+				matMul[T](dst, a, b, rows, cols, depth)
+				return
+			}
+		}
+		for ; kgIndex1 < kgRange1; kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(kgRange1) - int64(kgIndex1)
+					if kgV1 < 1 {
 						break
 					}
+					if (kgV1 * ((int64(cols) + -3) * (int64(depth) * 5))) < 300 {
+						break
+					}
+					kgV2 := -int64(kgIndex1)
+					kgV3 := int64(cols) + -1
+					kgV4 := int64(depth) + -1
+					kgV5 := int64(depth) * 4
+					kgV6 := int64(cols)
+					if int64(262144) < (int64(cols) * kgV5) {
+						kgV6 = min(int64(cols), (max(int64(4096)/kerngenNonZero(kgV5), 1) * 64))
+					}
+					kgV7 := min(kgV6, 131072)
+					kgV8 := min(min((max(min(int64(depth), 131072), 1)*129)+501, 1099511627776)*kgV7, 1099511627776)
+					kgV9 := min(kgV1, 1073741824)
+					kgV10 := -int64(depth)
+					kgV11 := (int64(len(a)) + (int64(depth) * kgV2)) + -1
+					kgV12 := kgV11 - kgV4
+					kgV13 := kgV9
+					if (kgV12 + (kgV10 * (kgV9 + -1))) < 0 {
+						kgV13 = (kgV12 / kerngenNonZero(int64(depth))) + 1
+					}
+					kgV14 := uint64(int64(cols)+536870912) < uint64(1073741825)
+					kgV15 := int64(1073741824) >= int64(depth)
+					kgV16 := -int64(cols)
+					kgV17 := int64(len(b)) + -1
+					kgV18 := min(min(kgV9, kgV13), 1073741824)
+					kgV19 := (int64(len(dst)) + (int64(cols) * kgV2)) + -1
+					kgV20 := kgV19 - kgV3
+					kgV21 := kgV18
+					if (kgV20 + (kgV16 * (kgV18 + -1))) < 0 {
+						kgV21 = (kgV20 / kerngenNonZero(int64(cols))) + 1
+					}
+					kgV22 := min(kgV18, kgV21)
+					if !(kgV14 && (uint64(kgV3) < uint64(1073741824)) && (uint64(kgV4) < uint64(131072)) && (uint64(kgV8) < uint64(400000001)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV10+536870912) < uint64(1073741825)) && kgV15 && (uint64(kgV16+536870912) < uint64(1073741825)) && ((kgV20 | (((int64(kgIndex1) * int64(cols)) | ((kgV17 + ((kgV4 * kgV16) - kgV3)) | ((kgV12 | ((int64(kgIndex1) * int64(depth)) | kgV11)) | kgV17))) | kgV19)) >= 0) && (kgV22 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
+					kgV23 := int64(cols) * 4
+					kgV24 := min(kgV22, 1073741824)
+					kgV25 := kgV3 * 4
+					kgV26 := kgV24 + -1
+					kgV27 := int64(kgIndex1) * 4
+					kgV28 := int64(cols) * kgV27
+					kgV29 := int64(depth) * kgV27
+					kgV30 := (((kgV25 + (kgV23 * kgV26)) + kgV28) + 4) - kgV28
+					if !(kgV15 && (uint64(kgV23+536870912) < uint64(1073741825)) && (max(kgV23, (-kgV23)) >= (kgV25 + 4)) && (uint64(kgV5+536870912) < uint64(1073741825)) && !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(a))+(kgV28-kgV29))+kgV30)+-1) < uint64((kgV30+(((((kgV4*4)+(kgV5*kgV26))+kgV29)+4)-kgV29))+-1)) && !(uint64((kgV30+(kgV28+kerngenOffset(kerngenData(dst), kerngenData(b))))+-1) < uint64((kgV30+((kgV25+(kgV4*kgV23))+4))+-1)) && (kgV24 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
+					kgV31 := (int64(24576) < (int64(depth) * kgV23)) && (kgV24 >= 16)
+					kgV32 := int64(0)
+					if kgV31 {
+						kgV32 = kgV5 * ((kgV7 + 127) & -64)
+					}
+					kgV33 := kerngenBorrow(kgV32)
+					kgV34 := kgV33.data()
+					kgV35 := min(kgV1, 131072)
+					kgV36 := kgV35
+					if int64(400000000) < (kgV8 * kgV35) {
+						kgV37 := min(int64(400000000)/kerngenNonZero(kgV8), 131072)
+						kgV38 := kgV37 - (kgV37 % 12)
+						if kgV37 < 12 {
+							kgV38 = kgV37
+						}
+						kgV36 = kgV38
+					}
+					kgV39 := kerngenData(b)
+					if kgV31 {
+						kgV39 = kgV34
+					}
+					kgV40 := kgV23
+					if kgV31 {
+						kgV40 = (((kgV7 * 4) + 63) & -64) | 64
+					}
+					kgV41 := int64(0)
+					for kgV41 < int64(cols) {
+						kgV42 := min(kgV7, (int64(cols) - kgV41))
+						kgV43 := kgV41 * 4
+						if kgV31 {
+							kgV43 = int64(0)
+						}
+						kgV44 := int64(0)
+						for kgV44 < kgV24 {
+							kgV45 := min(kgV36, (kgV24 - kgV44))
+							kgV46 := int64(0)
+							if kgV31 && (kgV44 == 0) {
+								kgV46 = int64(depth)
+							}
+							switch kgVariant {
+							case 1:
+								_ = kerngen_MatMul_1float32_avx512_r6_c2(kgV41, kgV42, kgV44, kgV45, kgV39, kgV43, kgV40, kgV46, int64(kgIndex1), int64(depth), int64(cols), kerngenData(a), kerngenData(b), kerngenData(dst))
+							case 2:
+								_ = kerngen_MatMul_1float32_avx2_r6_c2(kgV41, kgV42, kgV44, kgV45, kgV39, kgV43, kgV40, kgV46, int64(kgIndex1), int64(depth), int64(cols), kerngenData(a), kerngenData(b), kerngenData(dst))
+							case 3:
+								_ = kerngen_MatMul_1float32_neon_r6_c4(kgV41, kgV42, kgV44, kgV45, kgV39, kgV43, kgV40, kgV46, int64(kgIndex1), int64(depth), int64(cols), kerngenData(a), kerngenData(b), kerngenData(dst))
+							case 4:
+								_ = kerngen_MatMul_1float32_go_r2_c3(kgV41, kgV42, kgV44, kgV45, kgV39, kgV43, kgV40, kgV46, int64(kgIndex1), int64(depth), int64(cols), kerngenData(a), kerngenData(b), kerngenData(dst))
+							}
+							kerngenYield()
+							kgV44 = kgV36 + kgV44
+						}
+						kgV41 = kgV7 + kgV41
+					}
+					kgV33.release()
+					kgIndex1 = int(int64(kgIndex1) + kgV24)
+					kgIdle1 = 0
+					if kgV24 == kgV1 {
+						break
+					}
+					kerngenYield()
 				}
-				j := kgIndex2
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(kgRange1) - int64(kgIndex1)
+					if kgV1 < 1 {
+						break
+					}
+					if (kgV1 * ((int64(cols) + -3) * (int64(depth) * 5))) < 300 {
+						break
+					}
+					kgV2 := -int64(kgIndex1)
+					kgV3 := int64(cols) + -1
+					kgV4 := int64(depth) + -1
+					kgV5 := int64(depth) * 8
+					kgV6 := int64(cols)
+					if int64(262144) < (int64(cols) * kgV5) {
+						kgV6 = min(int64(cols), (max(int64(8192)/kerngenNonZero(kgV5), 1) * 32))
+					}
+					kgV7 := min(kgV6, 131072)
+					kgV8 := min(min((max(min(int64(depth), 131072), 1)*257)+1001, 1099511627776)*kgV7, 1099511627776)
+					kgV9 := min(kgV1, 1073741824)
+					kgV10 := -int64(depth)
+					kgV11 := (int64(len(a)) + (int64(depth) * kgV2)) + -1
+					kgV12 := kgV11 - kgV4
+					kgV13 := kgV9
+					if (kgV12 + (kgV10 * (kgV9 + -1))) < 0 {
+						kgV13 = (kgV12 / kerngenNonZero(int64(depth))) + 1
+					}
+					kgV14 := uint64(int64(cols)+536870912) < uint64(1073741825)
+					kgV15 := int64(1073741824) >= int64(depth)
+					kgV16 := -int64(cols)
+					kgV17 := int64(len(b)) + -1
+					kgV18 := min(min(kgV9, kgV13), 1073741824)
+					kgV19 := (int64(len(dst)) + (int64(cols) * kgV2)) + -1
+					kgV20 := kgV19 - kgV3
+					kgV21 := kgV18
+					if (kgV20 + (kgV16 * (kgV18 + -1))) < 0 {
+						kgV21 = (kgV20 / kerngenNonZero(int64(cols))) + 1
+					}
+					kgV22 := min(kgV18, kgV21)
+					if !(kgV14 && (uint64(kgV3) < uint64(1073741824)) && (uint64(kgV4) < uint64(131072)) && (uint64(kgV8) < uint64(400000001)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV10+536870912) < uint64(1073741825)) && kgV15 && (uint64(kgV16+536870912) < uint64(1073741825)) && ((kgV20 | (((int64(kgIndex1) * int64(cols)) | ((kgV17 + ((kgV4 * kgV16) - kgV3)) | ((kgV12 | ((int64(kgIndex1) * int64(depth)) | kgV11)) | kgV17))) | kgV19)) >= 0) && (kgV22 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
+					kgV23 := int64(cols) * 8
+					kgV24 := min(kgV22, 1073741824)
+					kgV25 := kgV3 * 8
+					kgV26 := kgV24 + -1
+					kgV27 := int64(kgIndex1) * 8
+					kgV28 := int64(cols) * kgV27
+					kgV29 := int64(depth) * kgV27
+					kgV30 := (((kgV25 + (kgV23 * kgV26)) + kgV28) + 8) - kgV28
+					if !(kgV15 && (uint64(kgV23+536870912) < uint64(1073741825)) && (max(kgV23, (-kgV23)) >= (kgV25 + 8)) && (uint64(kgV5+536870912) < uint64(1073741825)) && !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(a))+(kgV28-kgV29))+kgV30)+-1) < uint64((kgV30+(((((kgV4*8)+(kgV5*kgV26))+kgV29)+8)-kgV29))+-1)) && !(uint64((kgV30+(kgV28+kerngenOffset(kerngenData(dst), kerngenData(b))))+-1) < uint64((kgV30+((kgV25+(kgV4*kgV23))+8))+-1)) && (kgV24 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
+					kgV31 := (int64(24576) < (int64(depth) * kgV23)) && (kgV24 >= 16)
+					kgV32 := int64(0)
+					if kgV31 {
+						kgV32 = kgV5 * ((kgV7 + 127) & -64)
+					}
+					kgV33 := kerngenBorrow(kgV32)
+					kgV34 := kgV33.data()
+					kgV35 := min(kgV1, 131072)
+					kgV36 := kgV35
+					if int64(400000000) < (kgV8 * kgV35) {
+						kgV37 := min(int64(400000000)/kerngenNonZero(kgV8), 131072)
+						kgV38 := kgV37 - (kgV37 % 12)
+						if kgV37 < 12 {
+							kgV38 = kgV37
+						}
+						kgV36 = kgV38
+					}
+					kgV39 := kerngenData(b)
+					if kgV31 {
+						kgV39 = kgV34
+					}
+					kgV40 := kgV23
+					if kgV31 {
+						kgV40 = (((kgV7 * 8) + 63) & -64) | 64
+					}
+					kgV41 := int64(0)
+					for kgV41 < int64(cols) {
+						kgV42 := min(kgV7, (int64(cols) - kgV41))
+						kgV43 := kgV41 * 8
+						if kgV31 {
+							kgV43 = int64(0)
+						}
+						kgV44 := int64(0)
+						for kgV44 < kgV24 {
+							kgV45 := min(kgV36, (kgV24 - kgV44))
+							kgV46 := int64(0)
+							if kgV31 && (kgV44 == 0) {
+								kgV46 = int64(depth)
+							}
+							switch kgVariant {
+							case 1:
+								_ = kerngen_MatMul_1float64_avx512_r6_c2(kgV41, kgV42, kgV44, kgV45, kgV39, kgV43, kgV40, kgV46, int64(kgIndex1), int64(depth), int64(cols), kerngenData(a), kerngenData(b), kerngenData(dst))
+							case 2:
+								_ = kerngen_MatMul_1float64_avx2_r6_c2(kgV41, kgV42, kgV44, kgV45, kgV39, kgV43, kgV40, kgV46, int64(kgIndex1), int64(depth), int64(cols), kerngenData(a), kerngenData(b), kerngenData(dst))
+							case 3:
+								_ = kerngen_MatMul_1float64_neon_r6_c4(kgV41, kgV42, kgV44, kgV45, kgV39, kgV43, kgV40, kgV46, int64(kgIndex1), int64(depth), int64(cols), kerngenData(a), kerngenData(b), kerngenData(dst))
+							case 4:
+								_ = kerngen_MatMul_1float64_go_r2_c3(kgV41, kgV42, kgV44, kgV45, kgV39, kgV43, kgV40, kgV46, int64(kgIndex1), int64(depth), int64(cols), kerngenData(a), kerngenData(b), kerngenData(dst))
+							}
+							kerngenYield()
+							kgV44 = kgV36 + kgV44
+						}
+						kgV41 = kgV7 + kgV41
+					}
+					kgV33.release()
+					kgIndex1 = int(int64(kgIndex1) + kgV24)
+					kgIdle1 = 0
+					if kgV24 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < kgRange1) {
+					break
+				}
+			}
+			if kgIdle1++; kgIdle1 > 64 {
+				goto kgPlain1
+			}
+			i := kgIndex1
+			{
 				{
-					var s T
-					kgWait3, kgDelay3 = 0, 0
-					for kgRange3, kgIndex3 := (int(depth)), int(0); kgIndex3 < kgRange3; kgIndex3++ {
-						if kgWait3--; kgWait3 < 0 {
-							kgWait3 = kerngenNever
+					kgRange2, kgIndex2 := (int(cols)), int(0)
+					if kgWait2 > kgDelay2 {
+						kgWait2 = kgDelay2
+					}
+					if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex2 < kgRange2) {
+						kgV1 := int64(kgRange2) - int64(kgIndex2)
+						if kgV1 < 1 {
+							goto kgPlain2
+						}
+						if (kgV1 * (int64(depth) * 5)) < 300 {
+							goto kgPlain2
+						}
+					}
+
+					if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex2 < kgRange2) {
+						kgV1 := int64(kgRange2) - int64(kgIndex2)
+						if kgV1 < 1 {
+							goto kgPlain2
+						}
+						if (kgV1 * (int64(depth) * 5)) < 300 {
+							goto kgPlain2
+						}
+					}
+					for ; kgIndex2 < kgRange2; kgIndex2++ {
+						if kgWait2--; kgWait2 < 0 {
+							kgWait2 = kerngenNever
 							for kgVariant != 0 && kerngenIsFloat[T](4) {
-								kgV1 := int64(kgRange3) - int64(kgIndex3)
-								if kgV1 < 16 {
+								kgV1 := int64(kgRange2) - int64(kgIndex2)
+								if kgV1 < 1 {
 									break
 								}
-								kgV2 := int64(j) + (int64(kgIndex3) * int64(cols))
-								kgV3 := min(min(min(kgV1, 46848), (int64(len(a))+((int64(depth)*(-int64(i)))-int64(kgIndex3)))), 1073741824)
-								kgV4 := kgV3
-								if (kgV2 + ((kgV3 + -1) * min(int64(cols), 0))) < 0 {
-									kgV4 = (kgV2 / kerngenNonZero(-int64(cols))) + 1
-								}
-								kgV5 := -int64(cols)
-								kgV6 := min(min(kgV3, kgV4), 1073741824)
-								kgV7 := (int64(len(b)) + ((int64(cols) * (-int64(kgIndex3))) - int64(j))) + -1
-								kgV8 := kgV6
-								if (kgV7 + ((kgV6 + -1) * min(kgV5, 0))) < 0 {
-									kgV8 = (kgV7 / kerngenNonZero(int64(cols))) + 1
-								}
-								kgV9 := min(kgV6, kgV8)
-								if !((uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && ((((int64(kgIndex3) + (int64(i) * int64(depth))) | kgV2) | kgV7) >= 0) && (kgV9 >= 16)) {
-									kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
+								if (kgV1 * (int64(depth) * 5)) < 300 {
 									break
 								}
-								var kgV10 float32
+								kgV2 := int64(depth) + -1
+								kgV3 := min((max(min(int64(depth), 131072), 1)*581)+501, 1099511627776)
+								kgV4 := min(kgV1, 131072)
+								kgV5 := kgV4
+								if int64(400000000) < (kgV3 * kgV4) {
+									kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
+									kgV7 := kgV6 - (kgV6 % 8)
+									if kgV6 < 8 {
+										kgV7 = kgV6
+									}
+									kgV8 := kgV7 - (kgV7 % 192)
+									if kgV7 < 192 {
+										kgV8 = kgV7
+									}
+									kgV5 = kgV8
+								}
+								kgV9 := (int64(len(a)) + (int64(i) * (-int64(depth)))) + -1
+								kgV10 := int64(1073741824) >= int64(depth)
+								kgV11 := -int64(cols)
+								kgV12 := (int64(len(b)) - int64(kgIndex2)) + -1
+								kgV13 := kgV12 + (kgV2 * min(kgV11, 0))
+								kgV14 := min(min(kgV5, (kgV13+1)), (int64(len(dst)) + ((int64(cols) * (-int64(i))) - int64(kgIndex2))))
+								if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && kgV10 && (uint64(kgV11+536870912) < uint64(1073741825)) && (((int64(kgIndex2) + (int64(i) * int64(cols))) | (kgV13 | ((((kgV9 - kgV2) | ((int64(depth) * int64(i)) | kgV9)) | (int64(kgIndex2) + (kgV2 * min(int64(cols), 0)))) | kgV12))) >= 0) && (kgV14 >= 2)) {
+									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+									break
+								}
+								kgV15 := (kgV14 + -1) * 4
+								kgV16 := int64(kgIndex2) * 4
+								kgV17 := kgV16 + (int64(cols) * (int64(i) * 4))
+								kgV18 := int64(i) * (int64(depth) * 4)
+								kgV19 := ((kgV15 + kgV17) + 4) - kgV17
+								kgV20 := int64(cols) * 4
+								kgV21 := kgV16 + (kgV2 * min(kgV20, 0))
+								if !(kgV10 && !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(a))+(kgV17-kgV18))+kgV19)+-1) < uint64((kgV19+((((kgV2*4)+kgV18)+4)-kgV18))+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(kerngenOffset(kerngenData(dst), kerngenData(b))+(kgV17-kgV21)))+-1) < uint64((kgV19+(((kgV16+(kgV15+(kgV2*max(kgV20, 0))))+4)-kgV21))+-1))) {
+									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+									break
+								}
 								switch kgVariant {
 								case 1:
-									_, kgV10 = kerngen_MatMul_3float32_avx512_c1(kgV9, float32(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+									_ = kerngen_MatMul_2float32_avx512_c8(kgV14, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
 								case 2:
-									_, kgV10 = kerngen_MatMul_3float32_avx2_c2(kgV9, float32(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+									_ = kerngen_MatMul_2float32_avx2_c12(kgV14, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
 								case 3:
-									_, kgV10 = kerngen_MatMul_3float32_neon_c4(kgV9, float32(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+									_ = kerngen_MatMul_2float32_neon_c12(kgV14, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
 								case 4:
-									_, kgV10 = kerngen_MatMul_3float32_go_c4(kgV9, float32(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+									_ = kerngen_MatMul_2float32_go_c4(kgV14, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
 								}
-								s, kgIndex3 = T(kgV10), int(int64(kgIndex3)+kgV9)
-								if kgV9 == kgV1 {
+								kgIndex2 = int(int64(kgIndex2) + kgV14)
+								kgIdle1 = 0
+								if kgV14 == kgV1 {
+									kgDelay2 = 0
 									break
 								}
+								kgDelay2 = 0
 								kerngenYield()
 							}
 							for kgVariant != 0 && kerngenIsFloat[T](8) {
-								kgV1 := int64(kgRange3) - int64(kgIndex3)
-								if kgV1 < 16 {
+								kgV1 := int64(kgRange2) - int64(kgIndex2)
+								if kgV1 < 1 {
 									break
 								}
-								kgV2 := int64(j) + (int64(kgIndex3) * int64(cols))
-								kgV3 := min(min(min(kgV1, 43968), (int64(len(a))+((int64(depth)*(-int64(i)))-int64(kgIndex3)))), 1073741824)
-								kgV4 := kgV3
-								if (kgV2 + ((kgV3 + -1) * min(int64(cols), 0))) < 0 {
-									kgV4 = (kgV2 / kerngenNonZero(-int64(cols))) + 1
-								}
-								kgV5 := -int64(cols)
-								kgV6 := min(min(kgV3, kgV4), 1073741824)
-								kgV7 := (int64(len(b)) + ((int64(cols) * (-int64(kgIndex3))) - int64(j))) + -1
-								kgV8 := kgV6
-								if (kgV7 + ((kgV6 + -1) * min(kgV5, 0))) < 0 {
-									kgV8 = (kgV7 / kerngenNonZero(int64(cols))) + 1
-								}
-								kgV9 := min(kgV6, kgV8)
-								if !((uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && ((((int64(kgIndex3) + (int64(i) * int64(depth))) | kgV2) | kgV7) >= 0) && (kgV9 >= 16)) {
-									kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
+								if (kgV1 * (int64(depth) * 5)) < 300 {
 									break
 								}
-								var kgV10 float64
+								kgV2 := int64(depth) + -1
+								kgV3 := min((max(min(int64(depth), 131072), 1)*1161)+1001, 1099511627776)
+								kgV4 := min(kgV1, 131072)
+								kgV5 := kgV4
+								if int64(400000000) < (kgV3 * kgV4) {
+									kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
+									kgV7 := kgV6 - (kgV6 % 8)
+									if kgV6 < 8 {
+										kgV7 = kgV6
+									}
+									kgV8 := kgV7 - (kgV7 % 192)
+									if kgV7 < 192 {
+										kgV8 = kgV7
+									}
+									kgV5 = kgV8
+								}
+								kgV9 := (int64(len(a)) + (int64(i) * (-int64(depth)))) + -1
+								kgV10 := int64(1073741824) >= int64(depth)
+								kgV11 := -int64(cols)
+								kgV12 := (int64(len(b)) - int64(kgIndex2)) + -1
+								kgV13 := kgV12 + (kgV2 * min(kgV11, 0))
+								kgV14 := min(min(kgV5, (kgV13+1)), (int64(len(dst)) + ((int64(cols) * (-int64(i))) - int64(kgIndex2))))
+								if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && kgV10 && (uint64(kgV11+536870912) < uint64(1073741825)) && (((int64(kgIndex2) + (int64(i) * int64(cols))) | (kgV13 | ((((kgV9 - kgV2) | ((int64(depth) * int64(i)) | kgV9)) | (int64(kgIndex2) + (kgV2 * min(int64(cols), 0)))) | kgV12))) >= 0) && (kgV14 >= 2)) {
+									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+									break
+								}
+								kgV15 := (kgV14 + -1) * 8
+								kgV16 := int64(kgIndex2) * 8
+								kgV17 := kgV16 + (int64(cols) * (int64(i) * 8))
+								kgV18 := int64(i) * (int64(depth) * 8)
+								kgV19 := ((kgV15 + kgV17) + 8) - kgV17
+								kgV20 := int64(cols) * 8
+								kgV21 := kgV16 + (kgV2 * min(kgV20, 0))
+								if !(kgV10 && !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(a))+(kgV17-kgV18))+kgV19)+-1) < uint64((kgV19+((((kgV2*8)+kgV18)+8)-kgV18))+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(kerngenOffset(kerngenData(dst), kerngenData(b))+(kgV17-kgV21)))+-1) < uint64((kgV19+(((kgV16+(kgV15+(kgV2*max(kgV20, 0))))+8)-kgV21))+-1))) {
+									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+									break
+								}
 								switch kgVariant {
 								case 1:
-									_, kgV10 = kerngen_MatMul_3float64_avx512_c1(kgV9, float64(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+									_ = kerngen_MatMul_2float64_avx512_c12(kgV14, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
 								case 2:
-									_, kgV10 = kerngen_MatMul_3float64_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+									_ = kerngen_MatMul_2float64_avx2_c12(kgV14, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
 								case 3:
-									_, kgV10 = kerngen_MatMul_3float64_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+									_ = kerngen_MatMul_2float64_neon_c12(kgV14, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
 								case 4:
-									_, kgV10 = kerngen_MatMul_3float64_go_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+									_ = kerngen_MatMul_2float64_go_c4(kgV14, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
 								}
-								s, kgIndex3 = T(kgV10), int(int64(kgIndex3)+kgV9)
-								if kgV9 == kgV1 {
+								kgIndex2 = int(int64(kgIndex2) + kgV14)
+								kgIdle1 = 0
+								if kgV14 == kgV1 {
+									kgDelay2 = 0
 									break
 								}
+								kgDelay2 = 0
 								kerngenYield()
 							}
-							if !(kgIndex3 < kgRange3) {
+							if !(kgIndex2 < kgRange2) {
 								break
 							}
 						}
-						k := kgIndex3
+						j := kgIndex2
 						{
-							s += a[i*depth+k] * b[k*cols+j]
+							var s T
+							{
+								kgRange3, kgIndex3 := (int(depth)), int(0)
+								if kgWait3 > 0 {
+									kgWait3--
+									goto kgPlain3
+								}
+								if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex3 < kgRange3) {
+									kgV1 := int64(kgRange3) - int64(kgIndex3)
+									if kgV1 < 16 {
+										goto kgPlain3
+									}
+								}
+
+								if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex3 < kgRange3) {
+									kgV1 := int64(kgRange3) - int64(kgIndex3)
+									if kgV1 < 16 {
+										goto kgPlain3
+									}
+								}
+								for ; kgIndex3 < kgRange3; kgIndex3++ {
+									if kgWait3--; kgWait3 < 0 {
+										for kgVariant != 0 && kerngenIsFloat[T](4) {
+											kgV1 := int64(kgRange3) - int64(kgIndex3)
+											if kgV1 < 16 {
+												break
+											}
+											kgV2 := int64(j) + (int64(kgIndex3) * int64(cols))
+											kgV3 := min(min(min(kgV1, 46848), (int64(len(a))+((int64(depth)*(-int64(i)))-int64(kgIndex3)))), 1073741824)
+											kgV4 := kgV3
+											if (kgV2 + (min(int64(cols), 0) * (kgV3 + -1))) < 0 {
+												kgV4 = (kgV2 / kerngenNonZero(-int64(cols))) + 1
+											}
+											kgV5 := -int64(cols)
+											kgV6 := min(min(kgV3, kgV4), 1073741824)
+											kgV7 := (int64(len(b)) + ((int64(cols) * (-int64(kgIndex3))) - int64(j))) + -1
+											kgV8 := kgV6
+											if (kgV7 + (min(kgV5, 0) * (kgV6 + -1))) < 0 {
+												kgV8 = (kgV7 / kerngenNonZero(int64(cols))) + 1
+											}
+											kgV9 := min(kgV6, kgV8)
+											if !((uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && ((((int64(kgIndex3) + (int64(i) * int64(depth))) | kgV2) | kgV7) >= 0) && (kgV9 >= 16)) {
+												kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, false)
+												break
+											}
+											var kgV10 float32
+											switch kgVariant {
+											case 1:
+												_, kgV10 = kerngen_MatMul_3float32_avx512_c4(kgV9, float32(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+											case 2:
+												_, kgV10 = kerngen_MatMul_3float32_avx2_c2(kgV9, float32(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+											case 3:
+												_, kgV10 = kerngen_MatMul_3float32_neon_c4(kgV9, float32(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+											case 4:
+												_, kgV10 = kerngen_MatMul_3float32_go_c4(kgV9, float32(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+											}
+											s, kgIndex3 = T(kgV10), int(int64(kgIndex3)+kgV9)
+											kgIdle1 = 0
+											if kgV9 == kgV1 {
+												kgDelay3 = 0
+												break
+											}
+											kgDelay3 = 0
+											kerngenYield()
+										}
+										for kgVariant != 0 && kerngenIsFloat[T](8) {
+											kgV1 := int64(kgRange3) - int64(kgIndex3)
+											if kgV1 < 16 {
+												break
+											}
+											kgV2 := int64(j) + (int64(kgIndex3) * int64(cols))
+											kgV3 := min(min(min(kgV1, 43968), (int64(len(a))+((int64(depth)*(-int64(i)))-int64(kgIndex3)))), 1073741824)
+											kgV4 := kgV3
+											if (kgV2 + (min(int64(cols), 0) * (kgV3 + -1))) < 0 {
+												kgV4 = (kgV2 / kerngenNonZero(-int64(cols))) + 1
+											}
+											kgV5 := -int64(cols)
+											kgV6 := min(min(kgV3, kgV4), 1073741824)
+											kgV7 := (int64(len(b)) + ((int64(cols) * (-int64(kgIndex3))) - int64(j))) + -1
+											kgV8 := kgV6
+											if (kgV7 + (min(kgV5, 0) * (kgV6 + -1))) < 0 {
+												kgV8 = (kgV7 / kerngenNonZero(int64(cols))) + 1
+											}
+											kgV9 := min(kgV6, kgV8)
+											if !((uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && ((((int64(kgIndex3) + (int64(i) * int64(depth))) | kgV2) | kgV7) >= 0) && (kgV9 >= 16)) {
+												kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, false)
+												break
+											}
+											var kgV10 float64
+											switch kgVariant {
+											case 1:
+												_, kgV10 = kerngen_MatMul_3float64_avx512_c2(kgV9, float64(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+											case 2:
+												_, kgV10 = kerngen_MatMul_3float64_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+											case 3:
+												_, kgV10 = kerngen_MatMul_3float64_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+											case 4:
+												_, kgV10 = kerngen_MatMul_3float64_go_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+											}
+											s, kgIndex3 = T(kgV10), int(int64(kgIndex3)+kgV9)
+											kgIdle1 = 0
+											if kgV9 == kgV1 {
+												kgDelay3 = 0
+												break
+											}
+											kgDelay3 = 0
+											kerngenYield()
+										}
+										if !(kgIndex3 < kgRange3) {
+											break
+										}
+										if kgWait3 < 0 {
+											goto kgPlain3
+										}
+									}
+									k := kgIndex3
+									{
+										s += a[i*depth+k] * b[k*cols+j]
+									}
+								}
+								goto kgDone3
+							kgPlain3:
+								for ; kgIndex3 < kgRange3; kgIndex3++ {
+									k := kgIndex3
+									{
+										s += a[i*depth+k] * b[k*cols+j]
+									}
+								}
+							kgDone3:
+							}
+							dst[i*cols+j] = s
 						}
+					}
+					goto kgDone2
+				kgPlain2:
+					for ; kgIndex2 < kgRange2; kgIndex2++ {
+						j := kgIndex2
+						{
+							var s T
+							for k := range depth {
+								s += a[i*depth+k] * b[k*cols+j]
+							}
+							dst[i*cols+j] = s
+						}
+					}
+				kgDone2:
+				}
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < kgRange1; kgIndex1++ {
+			i := kgIndex1
+			{
+				for j := range cols {
+					var s T
+					for k := range depth {
+						s += a[i*depth+k] * b[k*cols+j]
 					}
 					dst[i*cols+j] = s
 				}
 			}
 		}
+	kgDone1:
 	}
 }
 

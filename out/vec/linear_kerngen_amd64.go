@@ -16,6 +16,11 @@ func kerngen_Polynomial_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 ker
 //go:noescape
 func kerngen_Polynomial_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
 
+// kerngen_Polynomial_2float32_avx2_c2 is loop 2 as avx2: scalar code, 2 iteration(s) at a time.
+//
+//go:noescape
+func kerngen_Polynomial_2float32_avx2_c2(count_0 int64, r_1 float32, j_2 int64, coef_3 kerngenPointer, v_4 float32) (done int64, carried1 float32)
+
 // kerngen_Polynomial_1float64_avx512_c8 is loop 1 as avx512: line 8 in 8 chains of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
@@ -25,6 +30,11 @@ func kerngen_Polynomial_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 ker
 //
 //go:noescape
 func kerngen_Polynomial_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
+
+// kerngen_Polynomial_2float64_avx2_c2 is loop 2 as avx2: scalar code, 2 iteration(s) at a time.
+//
+//go:noescape
+func kerngen_Polynomial_2float64_avx2_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
 
 const kerngen_Convolve_has_amd64 = true
 
@@ -132,12 +142,12 @@ func kerngen_MatMul_2float32_avx512_c8(count_0 int64, index_1 int64, depth_2 int
 //go:noescape
 func kerngen_MatMul_2float32_avx2_c12(count_0 int64, index_1 int64, depth_2 int64, i_3 int64, a_4 kerngenPointer, cols_5 int64, b_6 kerngenPointer, dst_7 kerngenPointer) (done int64)
 
-// kerngen_MatMul_3float32_avx512_c1 is loop 3 as avx512: line 55 in 1 chain of 16 lanes, peel, masked tail.
+// kerngen_MatMul_3float32_avx512_c4 is loop 3 as avx512: line 55 in 4 chains of 16 lanes, unaligned, scalar tail.
 //
 //go:noescape
-func kerngen_MatMul_3float32_avx512_c1(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32)
+func kerngen_MatMul_3float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32)
 
-// kerngen_MatMul_3float32_avx2_c2 is loop 3 as avx2: line 55 in 2 chains of 8 lanes, peel, masked tail.
+// kerngen_MatMul_3float32_avx2_c2 is loop 3 as avx2: line 55 in 2 chains of 8 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_MatMul_3float32_avx2_c2(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32)
@@ -162,12 +172,12 @@ func kerngen_MatMul_2float64_avx512_c12(count_0 int64, index_1 int64, depth_2 in
 //go:noescape
 func kerngen_MatMul_2float64_avx2_c12(count_0 int64, index_1 int64, depth_2 int64, i_3 int64, a_4 kerngenPointer, cols_5 int64, b_6 kerngenPointer, dst_7 kerngenPointer) (done int64)
 
-// kerngen_MatMul_3float64_avx512_c1 is loop 3 as avx512: line 55 in 1 chain of 8 lanes, peel, masked tail.
+// kerngen_MatMul_3float64_avx512_c2 is loop 3 as avx512: line 55 in 2 chains of 8 lanes, unaligned, scalar tail.
 //
 //go:noescape
-func kerngen_MatMul_3float64_avx512_c1(count_0 int64, s_1 float64, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float64)
+func kerngen_MatMul_3float64_avx512_c2(count_0 int64, s_1 float64, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float64)
 
-// kerngen_MatMul_3float64_avx2_c4 is loop 3 as avx2: line 55 in 4 chains of 4 lanes, peel, masked tail.
+// kerngen_MatMul_3float64_avx2_c4 is loop 3 as avx2: line 55 in 4 chains of 4 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_MatMul_3float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float64)

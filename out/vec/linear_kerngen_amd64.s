@@ -535,6 +535,57 @@ L24:
 	MOVQ      DX, CX
 	JMP       L23
 
+// func kerngen_Polynomial_2float32_avx2_c2(count_0 int64, r_1 float32, j_2 int64, coef_3 uintptr, v_4 float32) (done int64, carried1 float32)
+TEXT ·kerngen_Polynomial_2float32_avx2_c2(SB), NOSPLIT, $0-52
+	// scalar code, 2 iteration(s) at a time
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-1, AX
+	MOVQ         coef_3+24(FP), CX
+	MOVQ         j_2+16(FP), DX
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         $+0, DX
+	VBROADCASTSS r_1+8(FP), Y1
+	VBROADCASTSS v_4+32(FP), Y0
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 2 iterations
+	// r = r*v + coef[j]
+	IMUL3Q       $-4, DX, BX
+	VPBROADCASTD (CX)(BX*1), Y2
+	VFMADD231PS  Y1, Y0, Y2
+	VPBROADCASTD -4(CX)(BX*1), Y3
+	VFMADD231PS  Y2, Y0, Y3
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ    $+2, DX
+	VMOVDQA Y3, Y1
+	CMPQ    DX, AX
+	JLT     L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L3
+
+L4:
+	// one at a time
+	IMUL3Q       $-4, DX, BX
+	VPBROADCASTD (CX)(BX*1), Y2
+	VFMADD213PS  Y2, Y0, Y1
+	ADDQ         $+1, DX
+	CMPQ         DX, AX
+	JLT          L4
+
+L3:
+	MOVQ   DX, done+40(FP)
+	VMOVSS X1, carried1+48(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_Polynomial_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, dst_5 uintptr) (done int64)
 TEXT ·kerngen_Polynomial_1float64_avx512_c8(SB), NOSPLIT, $64-56
 	// line 8 in 8 chains of 8 lanes, unaligned, masked tail
@@ -1053,6 +1104,57 @@ L24:
 	COPY_LANES(MOVQ, 8, BX, DX, (CX), SI, DI, R8)
 	MOVQ      DX, CX
 	JMP       L23
+
+// func kerngen_Polynomial_2float64_avx2_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_Polynomial_2float64_avx2_c2(SB), NOSPLIT, $0-56
+	// scalar code, 2 iteration(s) at a time
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-1, AX
+	MOVQ         coef_3+24(FP), CX
+	MOVQ         j_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ r_1+8(FP), Y1
+	VPBROADCASTQ v_4+32(FP), Y0
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 2 iterations
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Y2
+	VFMADD231PD  Y1, Y0, Y2
+	VPBROADCASTQ -8(CX)(BX*1), Y3
+	VFMADD231PD  Y2, Y0, Y3
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ    $+2, DX
+	VMOVDQA Y3, Y1
+	CMPQ    DX, AX
+	JLT     L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L3
+
+L4:
+	// one at a time
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Y2
+	VFMADD213PD  Y2, Y0, Y1
+	ADDQ         $+1, DX
+	CMPQ         DX, AX
+	JLT          L4
+
+L3:
+	MOVQ   DX, done+40(FP)
+	VMOVSD X1, carried1+48(FP)
+	VZEROUPPER
+	RET
 
 // func kerngen_Convolve_1float32_avx512_c8(count_0 int64, index_1 int64, tapsLen_2 int64, taps_3 uintptr, x_4 uintptr, dst_5 uintptr) (done int64)
 TEXT ·kerngen_Convolve_1float32_avx512_c8(SB), NOSPLIT, $64-56
@@ -10303,106 +10405,268 @@ L28:
 	MOVQ      DX, CX
 	JMP       L27
 
-// func kerngen_MatMul_3float32_avx512_c1(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 uintptr, cols_6 int64, j_7 int64, b_8 uintptr) (done int64, carried1 float32)
-TEXT ·kerngen_MatMul_3float32_avx512_c1(SB), NOSPLIT, $88-84
-	// line 55 in 1 chain of 16 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x02, AX
-	MOVQ         i_3+24(FP), CX
+// func kerngen_MatMul_3float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 uintptr, cols_6 int64, j_7 int64, b_8 uintptr) (done int64, carried1 float32)
+TEXT ·kerngen_MatMul_3float32_avx512_c4(SB), NOSPLIT, $48-84
+	// line 55 in 4 chains of 16 lanes, unaligned, scalar tail
+	MOVQ         $+255, AX
+	KMOVQ        AX, K1
+	MOVQ         $+3855, AX
+	KMOVQ        AX, K2
+	MOVQ         $+13107, AX
+	KMOVQ        AX, K3
+	MOVQ         $+21845, AX
+	KMOVQ        AX, K4
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-63, AX
+	MOVQ         AX, 32(SP)
+	MOVQ         cols_6+48(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         depth_4+32(FP), DX
-	IMULQ        DX, CX
 	MOVQ         index_2+16(FP), DX
-	LEAQ         (CX)(DX*4), CX
-	MOVQ         a_5+40(FP), DX
-	ADDQ         DX, CX
-	MOVQ         CX, DX
-	NEGQ         DX
-	ANDQ         $+63, DX
-	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
-	CMPQ         BX, $+384
-	CMOVQLT      SI, DX
-	MOVQ         SI, DI
+	SHLQ         $0x02, DX
+	MOVQ         cols_6+48(FP), BX
+	IMULQ        BX, DX
+	MOVQ         j_7+56(FP), SI
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         b_8+64(FP), SI
+	ADDQ         SI, DX
+	MOVQ         DX, (SP)
+	MOVQ         i_3+24(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         depth_4+32(FP), DI
+	IMULQ        DI, SI
+	MOVQ         index_2+16(FP), DI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         a_5+40(FP), DI
+	ADDQ         DI, SI
+	MOVQ         SI, 24(SP)
+	IMUL3Q       $+3, BX, DI
+	MOVQ         BX, R8
+	SHLQ         $0x01, R8
+	IMUL3Q       $+5, BX, R9
+	IMUL3Q       $+7, BX, R10
+	IMUL3Q       $+9, BX, R11
+	IMUL3Q       $+11, BX, R12
+	IMUL3Q       $+6, BX, R13
+	IMUL3Q       $+13, BX, R14
+	MOVQ         R14, 8(SP)
+	IMUL3Q       $+15, BX, SI
+	MOVQ         SI, 16(SP)
+	MOVQ         $+0, DX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         DX, $+4
-	JGE          L2
-
-L1:
-	MOVQ          cols_6+48(FP), DX
-	SHLQ          $0x02, DX
-	VPBROADCASTQ  DX, Z1
-	VPBROADCASTQ  words<>+48(SB), Z2
-	VEXTRACTI64X4 $0x01, Z2, Y2
-	VPMOVD2M      Z2, K1
-	VPMULLQ       constants<>+96(SB), Z1, Z2
-	VPMULLQ       constants<>+416(SB), Z1, Z1
-	LEAQ          -15(BX), R8
-	MOVQ          cols_6+48(FP), R9
-	IMULQ         R9, AX
-	MOVQ          j_7+56(FP), R9
-	LEAQ          (AX)(R9*4), AX
-	MOVQ          b_8+64(FP), R9
-	ADDQ          R9, AX
-	KXNORQ        K2, K2, K2
-	CMPQ          DI, R8
-	JGE           L5
+	VMOVDQA64    Z0, Z1
+	VMOVDQA64    Z0, Z2
+	VMOVDQA64    Z0, Z3
+	CMPQ         DX, AX
+	JGE          L1
 	NOP
-	PCALIGN       $0x20
+	PCALIGN      $0x20
 
-L6:
-	// 1 chain of 16 lanes
-	MOVQ DX, R9
+L2:
+	// 4 chains of 16 lanes
+	MOVQ CX, SI
 
 	// s += a[i*depth+k] * b[k*cols+j]
-	IMULQ        DI, R9
-	ADDQ         AX, R9
-	KMOVW        K2, K3
-	VPXORQ       X3, X3, X3
-	VPGATHERQD   (R9)(Z2*1), K3, Y3
-	KMOVW        K1, K3
-	VPXORQ       X4, X4, X4
-	VPGATHERQD   (R9)(Z1*1), K3, Y4
-	VINSERTI64X4 $0x01, Y4, Z3, Z3
-	VFMADD231PS  (CX)(DI*4), Z3, Z0
-	ADDQ         $+16, DI
-	CMPQ         DI, R8
-	JLT          L6
+	IMULQ        DX, SI
+	ADDQ         (SP), SI
+	VPBROADCASTD (SI), Z4
+	VPBROADCASTD (SI)(BX*4), Z5
+	VPBLENDMD    Z4, Z5, K4, Z4
+	VPBROADCASTD (SI)(BX*8), Z5
+	VPBROADCASTD (SI)(DI*4), Z6
+	VPBLENDMD    Z5, Z6, K4, Z5
+	VPBROADCASTD (SI)(R8*8), Z6
+	VPBROADCASTD (SI)(R9*4), Z7
+	VPBLENDMD    Z6, Z7, K4, Z6
+	VPBROADCASTD (SI)(DI*8), Z7
+	VPBROADCASTD (SI)(R10*4), Z8
+	VPBLENDMD    Z7, Z8, K4, Z7
+	VPBROADCASTD (SI)(CX*8), Z8
+	VPBROADCASTD (SI)(R11*4), Z9
+	VPBLENDMD    Z8, Z9, K4, Z8
+	VPBROADCASTD (SI)(R9*8), Z9
+	VPBROADCASTD (SI)(R12*4), Z10
+	VPBLENDMD    Z9, Z10, K4, Z9
+	VPBROADCASTD (SI)(R13*8), Z10
+	MOVQ         8(SP), R14
+	VPBROADCASTD (SI)(R14*4), Z11
+	VPBLENDMD    Z10, Z11, K4, Z10
+	VPBROADCASTD (SI)(R10*8), Z11
+	MOVQ         16(SP), AX
+	VPBROADCASTD (SI)(AX*4), Z12
+	VPBLENDMD    Z11, Z12, K4, Z11
+	LEAQ         16(DX), SI
+	IMULQ        CX, SI
+	ADDQ         (SP), SI
+	VPBROADCASTD (SI), Z12
+	VPBROADCASTD (SI)(BX*4), Z13
+	VPBLENDMD    Z12, Z13, K4, Z12
+	VPBROADCASTD (SI)(BX*8), Z13
+	VPBROADCASTD (SI)(DI*4), Z14
+	VPBLENDMD    Z13, Z14, K4, Z13
+	VPBROADCASTD (SI)(R8*8), Z14
+	VPBROADCASTD (SI)(R9*4), Z15
+	VPBLENDMD    Z14, Z15, K4, Z14
+	VPBROADCASTD (SI)(DI*8), Z15
+	VPBROADCASTD (SI)(R10*4), Z16
+	VPBLENDMD    Z15, Z16, K4, Z15
+	VPBROADCASTD (SI)(CX*8), Z16
+	VPBROADCASTD (SI)(R11*4), Z17
+	VPBLENDMD    Z16, Z17, K4, Z16
+	VPBROADCASTD (SI)(R9*8), Z17
+	VPBROADCASTD (SI)(R12*4), Z18
+	VPBLENDMD    Z17, Z18, K4, Z17
+	VPBROADCASTD (SI)(R13*8), Z18
+	VPBROADCASTD (SI)(R14*4), Z19
+	VPBLENDMD    Z18, Z19, K4, Z18
+	VPBROADCASTD (SI)(R10*8), Z19
+	VPBROADCASTD (SI)(AX*4), Z20
+	VPBLENDMD    Z19, Z20, K4, Z19
+	LEAQ         32(DX), SI
+	IMULQ        CX, SI
+	ADDQ         (SP), SI
+	VPBROADCASTD (SI), Z20
+	VPBROADCASTD (SI)(BX*4), Z21
+	VPBLENDMD    Z20, Z21, K4, Z20
+	VPBROADCASTD (SI)(BX*8), Z21
+	VPBROADCASTD (SI)(DI*4), Z22
+	VPBLENDMD    Z21, Z22, K4, Z21
+	VPBROADCASTD (SI)(R8*8), Z22
+	VPBROADCASTD (SI)(R9*4), Z23
+	VPBLENDMD    Z22, Z23, K4, Z22
+	VPBROADCASTD (SI)(DI*8), Z23
+	VPBROADCASTD (SI)(R10*4), Z24
+	VPBLENDMD    Z23, Z24, K4, Z23
+	VPBROADCASTD (SI)(CX*8), Z24
+	VPBROADCASTD (SI)(R11*4), Z25
+	VPBLENDMD    Z24, Z25, K4, Z24
+	VPBROADCASTD (SI)(R9*8), Z25
+	VPBROADCASTD (SI)(R12*4), Z26
+	VPBLENDMD    Z25, Z26, K4, Z25
+	VPBROADCASTD (SI)(R13*8), Z26
+	VPBROADCASTD (SI)(R14*4), Z27
+	VPBLENDMD    Z26, Z27, K4, Z26
+	VPBROADCASTD (SI)(R10*8), Z27
+	VPBROADCASTD (SI)(AX*4), Z28
+	VPBLENDMD    Z27, Z28, K4, Z27
+	LEAQ         48(DX), SI
+	IMULQ        CX, SI
+	ADDQ         (SP), SI
+	VPBROADCASTD (SI), Z28
+	VPBROADCASTD (SI)(BX*4), Z29
+	VPBLENDMD    Z28, Z29, K4, Z28
+	VPBROADCASTD (SI)(BX*8), Z29
+	VPBROADCASTD (SI)(DI*4), Z30
+	VPBLENDMD    Z29, Z30, K4, Z29
+	VPBLENDMD    Z4, Z5, K3, Z4
+	VPBROADCASTD (SI)(R8*8), Z5
+	VPBROADCASTD (SI)(R9*4), Z30
+	VPBLENDMD    Z5, Z30, K4, Z5
+	VPBLENDMD    Z6, Z7, K3, Z6
+	VPBROADCASTD (SI)(DI*8), Z7
+	VPBROADCASTD (SI)(R10*4), Z30
+	VPBLENDMD    Z7, Z30, K4, Z7
+	VPBLENDMD    Z8, Z9, K3, Z8
+	VPBROADCASTD (SI)(CX*8), Z9
+	VPBROADCASTD (SI)(R11*4), Z30
+	VPBLENDMD    Z9, Z30, K4, Z9
+	VPBLENDMD    Z10, Z11, K3, Z10
+	VPBROADCASTD (SI)(R9*8), Z11
+	VPBROADCASTD (SI)(R12*4), Z30
+	VPBLENDMD    Z11, Z30, K4, Z11
+	VPBLENDMD    Z12, Z13, K3, Z12
+	VPBROADCASTD (SI)(R13*8), Z13
+	VPBROADCASTD (SI)(R14*4), Z30
+	VPBLENDMD    Z13, Z30, K4, Z13
+	VPBLENDMD    Z14, Z15, K3, Z14
+	VPBROADCASTD (SI)(R10*8), Z15
+	VPBROADCASTD (SI)(AX*4), Z30
+	VPBLENDMD    Z15, Z30, K4, Z15
+	VPBLENDMD    Z16, Z17, K3, Z16
+	VPBLENDMD    Z18, Z19, K3, Z17
+	VPBLENDMD    Z20, Z21, K3, Z18
+	VPBLENDMD    Z22, Z23, K3, Z19
+	VPBLENDMD    Z24, Z25, K3, Z20
+	VPBLENDMD    Z26, Z27, K3, Z21
+	VPBLENDMD    Z28, Z29, K3, Z22
+	VPBLENDMD    Z5, Z7, K3, Z5
+	VPBLENDMD    Z9, Z11, K3, Z7
+	VPBLENDMD    Z13, Z15, K3, Z9
+	VPBLENDMD    Z4, Z6, K2, Z4
+	VPBLENDMD    Z8, Z10, K2, Z6
+	VPBLENDMD    Z12, Z14, K2, Z8
+	VPBLENDMD    Z16, Z17, K2, Z10
+	VPBLENDMD    Z18, Z19, K2, Z11
+	VPBLENDMD    Z20, Z21, K2, Z12
+	VPBLENDMD    Z22, Z5, K2, Z5
+	VPBLENDMD    Z7, Z9, K2, Z7
+	VPBLENDMD    Z4, Z6, K1, Z4
+	VPBLENDMD    Z8, Z10, K1, Z6
+	VPBLENDMD    Z11, Z12, K1, Z8
+	MOVQ         24(SP), SI
+	VFMADD231PS  (SI)(DX*4), Z4, Z0
+	VPBLENDMD    Z5, Z7, K1, Z4
+	VFMADD231PS  64(SI)(DX*4), Z6, Z1
+	VFMADD231PS  128(SI)(DX*4), Z8, Z2
+	VFMADD231PS  192(SI)(DX*4), Z4, Z3
+	ADDQ         $+64, DX
+	MOVQ         32(SP), AX
+	CMPQ         DX, AX
+	JLT          L2
 
-L5:
-	CMPQ DI, BX
-	JGE  L7
+L1:
+	VADDPS Z2, Z0, Z0
+	VADDPS Z3, Z1, Z1
+	VADDPS Z1, Z0, Z0
+	MOVQ   count_0+0(FP), AX
+	ADDQ   $-15, AX
+	CMPQ   DX, AX
+	JGE    L3
 
-	// tail
-	MOVQ         BX, R8
-	SUBQ         DI, R8
-	MOVLQSX      R8, R8
-	VPBROADCASTD R8, Z3
-	VMOVDQU64    constants<>+0(SB), Z4
-	VPCMPD       $0x01, Z3, Z4, K1
-	LEAQ         (CX)(DI*4), R8
-	MOVQ         R8, R9
-	ANDQ         $+4095, R9
-	CMPQ         R9, $+4032
-	JGT          L10
+L4:
+	// 1 chain
+	MOVQ         CX, SI
+	IMULQ        DX, SI
+	ADDQ         (SP), SI
+	VPBROADCASTD (SI), Z1
+	VPBROADCASTD (SI)(BX*4), Z2
+	VPBLENDMD    Z1, Z2, K4, Z1
+	VPBROADCASTD (SI)(BX*8), Z2
+	VPBROADCASTD (SI)(DI*4), Z3
+	VPBLENDMD    Z2, Z3, K4, Z2
+	VPBROADCASTD (SI)(R8*8), Z3
+	VPBROADCASTD (SI)(R9*4), Z4
+	VPBLENDMD    Z3, Z4, K4, Z3
+	VPBROADCASTD (SI)(DI*8), Z4
+	VPBROADCASTD (SI)(R10*4), Z5
+	VPBLENDMD    Z4, Z5, K4, Z4
+	VPBROADCASTD (SI)(CX*8), Z5
+	VPBROADCASTD (SI)(R11*4), Z6
+	VPBLENDMD    Z5, Z6, K4, Z5
+	VPBROADCASTD (SI)(R9*8), Z6
+	VPBROADCASTD (SI)(R12*4), Z7
+	VPBLENDMD    Z6, Z7, K4, Z6
+	VPBROADCASTD (SI)(R13*8), Z7
+	MOVQ         8(SP), R14
+	VPBROADCASTD (SI)(R14*4), Z8
+	VPBLENDMD    Z7, Z8, K4, Z7
+	VPBROADCASTD (SI)(R10*8), Z8
+	MOVQ         16(SP), R14
+	VPBROADCASTD (SI)(R14*4), Z9
+	VPBLENDMD    Z8, Z9, K4, Z8
+	VPBLENDMD    Z1, Z2, K3, Z1
+	VPBLENDMD    Z3, Z4, K3, Z2
+	VPBLENDMD    Z5, Z6, K3, Z3
+	VPBLENDMD    Z7, Z8, K3, Z4
+	VPBLENDMD    Z1, Z2, K2, Z1
+	VPBLENDMD    Z3, Z4, K2, Z2
+	VPBLENDMD    Z1, Z2, K1, Z1
+	MOVQ         24(SP), SI
+	VFMADD231PS  (SI)(DX*4), Z1, Z0
+	ADDQ         $+16, DX
+	CMPQ         DX, AX
+	JLT          L4
 
-L9:
-	KSHIFTRW     $0x08, K1, K2
-	IMULQ        DX, DI
-	ADDQ         AX, DI
-	KMOVW        K1, K3
-	VPXORQ       X3, X3, X3
-	VPGATHERQD   (DI)(Z2*1), K3, Y3
-	KMOVW        K2, K3
-	VPXORQ       X2, X2, X2
-	VPGATHERQD   (DI)(Z1*1), K3, Y2
-	VMOVDQU32.Z  (R8), K1, Z1
-	VINSERTI64X4 $0x01, Y2, Z3, Z2
-	VFMADD213PS  Z0, Z2, Z1
-	VPBLENDMD    Z1, Z0, K1, Z0
-	MOVQ         BX, DI
-
-L7:
+L3:
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPS        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -10413,350 +10677,203 @@ L7:
 	VADDPS        Z1, Z0, Z0
 	VBROADCASTSS  s_1+8(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	VPANDQ.BCST   words<>+8(SB), Z0, Z2
-	VCMPPS.BCST   $0x15, words<>+16(SB), Z2, K1
-	VCMPPS.BCST   $0x11, words<>+16(SB), Z2, K2
-	KMOVW         K1, BX
-	ANDQ          $+1, BX
-	CMPQ          BX, $+0
-	JNE           L12
+	MOVQ          count_0+0(FP), AX
+	MOVQ          (SP), BX
+	MOVQ          24(SP), SI
+	CMPQ          DX, AX
+	JGE           L5
+	NOP
+	PCALIGN       $0x20
 
-L11:
-	MOVQ   DI, done+72(FP)
+L6:
+	// one at a time
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTD (SI)(DX*4), Z2
+	MOVQ         CX, DI
+	IMULQ        DX, DI
+	VPBROADCASTD (BX)(DI*1), Z3
+	VFMADD231PS  Z3, Z2, Z0
+	ADDQ         $+1, DX
+	CMPQ         DX, AX
+	JLT          L6
+
+L5:
+	VPANDQ.BCST words<>+8(SB), Z0, Z2
+	VCMPPS.BCST $0x15, words<>+16(SB), Z2, K1
+	VCMPPS.BCST $0x11, words<>+16(SB), Z2, K2
+	KMOVW       K1, AX
+	ANDQ        $+1, AX
+	CMPQ        AX, $+0
+	JNE         L8
+
+L7:
+	MOVQ   DX, done+72(FP)
 	VMOVSS X0, carried1+80(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	KMOVW K2, DI
-	LEAQ  (SP), R10
-	COPY_LANES(MOVL, 4, DI, R9, (R10), R11, R12, R13)
-	MOVQ  R10, R9
-	JMP   L3
-
-L2:
-	// head
-	SHRQ         $0x02, DX
-	LEAQ         -16(DX), R8
-	MOVQ         R8, R9
-	NEGQ         R9
-	MOVLQSX      R9, R9
-	VPBROADCASTD R9, Z1
-	VMOVDQU64    constants<>+0(SB), Z2
-	VPCMPD       $0x01, Z1, Z2, K1
-	VPCMPD       $0x05, Z1, Z2, K2
-	LEAQ         (CX)(R8*4), R9
-	MOVQ         R9, R10
-	ANDQ         $+4095, R10
-	CMPQ         R10, $+4032
-	JGT          L4
-
-L3:
-	MOVQ         cols_6+48(FP), R10
-	SHLQ         $0x02, R10
-	VPBROADCASTQ R10, Z1
-	VMOVDQU32.Z  (R9), K2, Z3
-	KSHIFTRW     $0x08, K2, K3
-	VPMULLQ      constants<>+96(SB), Z1, Z4
-	VPMULLQ      constants<>+416(SB), Z1, Z1
-	IMULQ        R10, R8
-	MOVQ         cols_6+48(FP), R9
-	IMULQ        AX, R9
-	MOVQ         j_7+56(FP), R10
-	LEAQ         (R9)(R10*4), R9
-	MOVQ         b_8+64(FP), R11
-	ADDQ         R11, R9
-	ADDQ         R9, R8
-	KMOVW        K2, K4
-	VPXORQ       X5, X5, X5
-	VPGATHERQD   (R8)(Z4*1), K4, Y5
-	KMOVW        K3, K2
-	VPXORQ       X4, X4, X4
-	VPGATHERQD   (R8)(Z1*1), K2, Y4
-	VINSERTI64X4 $0x01, Y4, Z5, Z1
-	VFMADD213PS  Z0, Z1, Z3
-	VPBLENDMD    Z0, Z3, K1, Z0
-	MOVQ         DX, DI
-	JMP          L1
+L8:
+	// out of range when regrouped: again, in order
+	MOVQ CX, 40(SP)
+	MOVQ $+0, AX
+	CMPQ AX, DX
+	JGE  L9
 
 L10:
-	// a masked lane may lie in another page
-	KMOVW K1, R9
-	LEAQ  (SP), R10
-	COPY_LANES(MOVL, 4, R9, R8, (R10), R11, R12, R13)
-	MOVQ  R10, R8
-	JMP   L9
-
-L12:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 64(SP)
-	MOVQ AX, 72(SP)
-	MOVQ DX, 80(SP)
-	CMPQ SI, DI
-	JGE  L13
-
-L14:
 	VCMPPS  $0x00, Z1, Z0, K1
 	VCMPPS  $0x04, Z1, Z1, K3
 	KORW    K2, K1, K1
 	KORW    K3, K1, K1
-	KMOVW   K1, AX
-	ANDQ    $+1, AX
-	CMPQ    AX, $+0
-	JNE     L13
-	LEAQ    64(SI), AX
-	MOVQ    DI, CX
-	CMPQ    CX, AX
-	CMOVQGT AX, CX
-	MOVQ    64(SP), DX
-	MOVQ    72(SP), BX
-	MOVQ    80(SP), R8
-	CMPQ    SI, CX
-	JGE     L15
+	KMOVW   K1, CX
+	ANDQ    $+1, CX
+	CMPQ    CX, $+0
+	JNE     L9
+	LEAQ    64(AX), CX
+	MOVQ    DX, BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	MOVQ    (SP), SI
+	MOVQ    24(SP), DI
+	MOVQ    40(SP), R8
+	CMPQ    AX, BX
+	JGE     L11
 
-L16:
-	VPBROADCASTD (DX)(SI*4), Z2
+L12:
+	VPBROADCASTD (DI)(AX*4), Z2
 	MOVQ         R8, R9
-	IMULQ        SI, R9
-	VPBROADCASTD (BX)(R9*1), Z3
+	IMULQ        AX, R9
+	VPBROADCASTD (SI)(R9*1), Z3
 	VFMADD231PS  Z3, Z2, Z1
-	ADDQ         $+1, SI
-	CMPQ         SI, CX
-	JLT          L16
+	ADDQ         $+1, AX
+	CMPQ         AX, BX
+	JLT          L12
 
-L15:
-	MOVQ AX, SI
-	CMPQ SI, DI
-	JLT  L14
+L11:
+	MOVQ CX, AX
+	CMPQ AX, DX
+	JLT  L10
 
-L13:
+L9:
 	VCMPPS    $0x00, Z1, Z0, K1
 	KORW      K2, K1, K1
 	VPBLENDMD Z0, Z1, K1, Z0
-	JMP       L11
+	JMP       L7
 
 // func kerngen_MatMul_3float32_avx2_c2(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 uintptr, cols_6 int64, j_7 int64, b_8 uintptr) (done int64, carried1 float32)
-TEXT ·kerngen_MatMul_3float32_avx2_c2(SB), NOSPLIT, $216-84
-	LEAQ 31(SP), R14
-	ANDQ $-32, R14
-
-	// line 55 in 2 chains of 8 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    i_3+24(FP), CX
+TEXT ·kerngen_MatMul_3float32_avx2_c2(SB), NOSPLIT, $24-84
+	// line 55 in 2 chains of 8 lanes, unaligned, scalar tail
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-15, AX
+	MOVQ    cols_6+48(FP), CX
 	SHLQ    $0x02, CX
-	MOVQ    depth_4+32(FP), DX
-	IMULQ   DX, CX
 	MOVQ    index_2+16(FP), DX
-	LEAQ    (CX)(DX*4), CX
-	MOVQ    a_5+40(FP), DX
-	ADDQ    DX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
-	MOVQ    SI, DI
+	SHLQ    $0x02, DX
+	MOVQ    cols_6+48(FP), BX
+	IMULQ   BX, DX
+	MOVQ    j_7+56(FP), SI
+	LEAQ    (DX)(SI*4), DX
+	MOVQ    b_8+64(FP), SI
+	ADDQ    SI, DX
+	MOVQ    i_3+24(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    depth_4+32(FP), DI
+	IMULQ   DI, SI
+	MOVQ    index_2+16(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	MOVQ    a_5+40(FP), DI
+	ADDQ    DI, SI
+	IMUL3Q  $+3, BX, DI
+	MOVQ    BX, R8
+	SHLQ    $0x01, R8
+	IMUL3Q  $+5, BX, R9
+	IMUL3Q  $+7, BX, R10
+	MOVQ    $+0, R11
 	VMOVDQU constants<>+192(SB), Y0
-	CMPQ    DX, $+4
-	JGE     L2
-
-L1:
-	MOVQ         cols_6+48(FP), DX
-	SHLQ         $0x02, DX
-	VMOVQ        DX, X1
-	VPBROADCASTQ X1, Y1
-	VPSRLQ       $0x20, Y1, Y2
-	VMOVDQU      constants<>+160(SB), Y3
-	VPSRLQ       $0x20, Y3, Y4
-	VPMULUDQ     Y4, Y1, Y4
-	VMOVDQU      constants<>+480(SB), Y5
-	VPSRLQ       $0x20, Y5, Y6
-	VPMULUDQ     Y6, Y1, Y6
-	VPMULUDQ     Y2, Y3, Y7
-	VPMULUDQ     Y5, Y2, Y2
-	VPMULUDQ     Y1, Y3, Y3
-	VPMULUDQ     Y5, Y1, Y1
-	VPADDQ       Y7, Y4, Y4
-	VPADDQ       Y2, Y6, Y2
-	VPSLLQ       $0x20, Y4, Y4
-	VPSLLQ       $0x20, Y2, Y2
-	VPADDQ       Y4, Y3, Y3
-	VPADDQ       Y2, Y1, Y1
-	LEAQ         -15(BX), R8
-	MOVQ         cols_6+48(FP), R9
-	IMULQ        R9, AX
-	MOVQ         j_7+56(FP), R10
-	LEAQ         (AX)(R10*4), AX
-	MOVQ         b_8+64(FP), R10
-	ADDQ         R10, AX
-	IMUL3Q       $+3, R9, R10
-	MOVQ         R9, R11
-	SHLQ         $0x01, R11
-	IMUL3Q       $+5, R9, R12
-	IMUL3Q       $+7, R9, R13
-	VMOVDQU      constants<>+192(SB), Y2
-	CMPQ         DI, R8
-	JGE          L7
+	VMOVDQA Y0, Y1
+	CMPQ    R11, AX
+	JGE     L1
 	NOP
-	PCALIGN      $0x20
+	PCALIGN $0x20
 
-L8:
+L2:
 	// 2 chains of 8 lanes
-	MOVQ DX, SI
+	MOVQ CX, R12
 
 	// s += a[i*depth+k] * b[k*cols+j]
-	IMULQ        DI, SI
-	ADDQ         AX, SI
-	VPBROADCASTD (SI)(R9*4), Y4
-	VPBROADCASTD (SI), Y5
-	VPBLENDD     $0x01, Y5, Y4, Y4
-	VPBROADCASTD (SI)(R10*4), Y5
-	VPBROADCASTD (SI)(R9*8), Y6
-	VPBLENDD     $0x07, Y6, Y5, Y5
-	VPBROADCASTD (SI)(R12*4), Y6
-	VPBROADCASTD (SI)(R11*8), Y7
-	VPBLENDD     $0x1f, Y7, Y6, Y6
-	VPBROADCASTD (SI)(R13*4), Y7
-	VPBROADCASTD (SI)(R10*8), Y8
-	VPBLENDD     $0x7f, Y8, Y7, Y7
-	LEAQ         8(DI), SI
-	IMULQ        DX, SI
-	ADDQ         AX, SI
-	VPBROADCASTD (SI)(R9*4), Y8
-	VPBROADCASTD (SI), Y9
-	VPBLENDD     $0x01, Y9, Y8, Y8
-	VPBROADCASTD (SI)(R10*4), Y9
-	VPBROADCASTD (SI)(R9*8), Y10
-	VPBLENDD     $0x07, Y10, Y9, Y9
-	VPBROADCASTD (SI)(R12*4), Y10
-	VPBROADCASTD (SI)(R11*8), Y11
-	VPBLENDD     $0x1f, Y11, Y10, Y10
-	VPBROADCASTD (SI)(R13*4), Y11
-	VPBROADCASTD (SI)(R10*8), Y12
-	VPBLENDD     $0x7f, Y12, Y11, Y11
-	VPBLENDD     $0x03, Y4, Y5, Y4
-	VPBLENDD     $0x3f, Y6, Y7, Y5
-	VPBLENDD     $0x03, Y8, Y9, Y6
-	VPBLENDD     $0x3f, Y10, Y11, Y7
-	VPBLENDD     $0x0f, Y4, Y5, Y4
-	VPBLENDD     $0x0f, Y6, Y7, Y5
-	VFMADD231PS  (CX)(DI*4), Y4, Y2
-	VFMADD231PS  32(CX)(DI*4), Y5, Y0
-	ADDQ         $+16, DI
-	CMPQ         DI, R8
-	JLT          L8
+	IMULQ        R11, R12
+	ADDQ         DX, R12
+	VPBROADCASTD (R12)(BX*4), Y2
+	VPBROADCASTD (R12), Y3
+	VPBLENDD     $0x01, Y3, Y2, Y2
+	VPBROADCASTD (R12)(DI*4), Y3
+	VPBROADCASTD (R12)(BX*8), Y4
+	VPBLENDD     $0x07, Y4, Y3, Y3
+	VPBROADCASTD (R12)(R9*4), Y4
+	VPBROADCASTD (R12)(R8*8), Y5
+	VPBLENDD     $0x1f, Y5, Y4, Y4
+	VPBROADCASTD (R12)(R10*4), Y5
+	VPBROADCASTD (R12)(DI*8), Y6
+	VPBLENDD     $0x7f, Y6, Y5, Y5
+	LEAQ         8(R11), R12
+	IMULQ        CX, R12
+	ADDQ         DX, R12
+	VPBROADCASTD (R12)(BX*4), Y6
+	VPBROADCASTD (R12), Y7
+	VPBLENDD     $0x01, Y7, Y6, Y6
+	VPBROADCASTD (R12)(DI*4), Y7
+	VPBROADCASTD (R12)(BX*8), Y8
+	VPBLENDD     $0x07, Y8, Y7, Y7
+	VPBROADCASTD (R12)(R9*4), Y8
+	VPBROADCASTD (R12)(R8*8), Y9
+	VPBLENDD     $0x1f, Y9, Y8, Y8
+	VPBROADCASTD (R12)(R10*4), Y9
+	VPBROADCASTD (R12)(DI*8), Y10
+	VPBLENDD     $0x7f, Y10, Y9, Y9
+	VPBLENDD     $0x03, Y2, Y3, Y2
+	VPBLENDD     $0x3f, Y4, Y5, Y3
+	VPBLENDD     $0x03, Y6, Y7, Y4
+	VPBLENDD     $0x3f, Y8, Y9, Y5
+	VPBLENDD     $0x0f, Y2, Y3, Y2
+	VPBLENDD     $0x0f, Y4, Y5, Y3
+	VFMADD231PS  (SI)(R11*4), Y2, Y0
+	VFMADD231PS  32(SI)(R11*4), Y3, Y1
+	ADDQ         $+16, R11
+	CMPQ         R11, AX
+	JLT          L2
 
-L7:
-	LEAQ -7(BX), SI
-	CMPQ DI, SI
-	JGE  L9
+L1:
+	VADDPS Y1, Y0, Y0
+	MOVQ   count_0+0(FP), AX
+	ADDQ   $-7, AX
+	CMPQ   R11, AX
+	JGE    L3
 
-L10:
+L4:
 	// 1 chain
-	MOVQ         DX, R8
-	IMULQ        DI, R8
-	ADDQ         AX, R8
-	VPBROADCASTD (R8)(R9*4), Y4
-	VPBROADCASTD (R8), Y5
-	VPBLENDD     $0x01, Y5, Y4, Y4
-	VPBROADCASTD (R8)(R10*4), Y5
-	VPBROADCASTD (R8)(R9*8), Y6
-	VPBLENDD     $0x07, Y6, Y5, Y5
-	VPBROADCASTD (R8)(R12*4), Y6
-	VPBROADCASTD (R8)(R11*8), Y7
-	VPBLENDD     $0x1f, Y7, Y6, Y6
-	VPBROADCASTD (R8)(R13*4), Y7
-	VPBROADCASTD (R8)(R10*8), Y8
-	VPBLENDD     $0x7f, Y8, Y7, Y7
-	VPBLENDD     $0x03, Y4, Y5, Y4
-	VPBLENDD     $0x3f, Y6, Y7, Y5
-	VPBLENDD     $0x0f, Y4, Y5, Y4
-	VFMADD231PS  (CX)(DI*4), Y4, Y2
-	ADDQ         $+8, DI
-	VMOVDQA      Y2, Y4
-	VMOVDQA      Y0, Y2
-	VMOVDQA      Y4, Y0
-	CMPQ         DI, SI
-	JLT          L10
+	MOVQ         CX, R12
+	IMULQ        R11, R12
+	ADDQ         DX, R12
+	VPBROADCASTD (R12)(BX*4), Y1
+	VPBROADCASTD (R12), Y2
+	VPBLENDD     $0x01, Y2, Y1, Y1
+	VPBROADCASTD (R12)(DI*4), Y2
+	VPBROADCASTD (R12)(BX*8), Y3
+	VPBLENDD     $0x07, Y3, Y2, Y2
+	VPBROADCASTD (R12)(R9*4), Y3
+	VPBROADCASTD (R12)(R8*8), Y4
+	VPBLENDD     $0x1f, Y4, Y3, Y3
+	VPBROADCASTD (R12)(R10*4), Y4
+	VPBROADCASTD (R12)(DI*8), Y5
+	VPBLENDD     $0x7f, Y5, Y4, Y4
+	VPBLENDD     $0x03, Y1, Y2, Y1
+	VPBLENDD     $0x3f, Y3, Y4, Y2
+	VPBLENDD     $0x0f, Y1, Y2, Y1
+	VFMADD231PS  (SI)(R11*4), Y1, Y0
+	ADDQ         $+8, R11
+	CMPQ         R11, AX
+	JLT          L4
 
-L9:
-	CMPQ DI, BX
-	JGE  L11
-
-	// tail
-	MOVQ         BX, SI
-	SUBQ         DI, SI
-	MOVLQSX      SI, SI
-	VMOVQ        SI, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD     constants<>+64(SB), Y4, Y4
-	LEAQ         (CX)(DI*4), SI
-	MOVQ         SI, R8
-	ANDQ         $+4095, R8
-	CMPQ         R8, $+4064
-	JGT          L14
-
-L13:
-	VPMASKMOVD   (SI), Y4, Y5
-	IMULQ        DX, DI
-	VMOVMSKPS    Y4, SI
-	VPXOR        X6, X6, X6
-	CMPQ         SI, $+0
-	JEQ          L15
-	LEAQ         96(R14), R8
-	VMOVDQU      Y3, (R8)
-	VEXTRACTI128 $0x01, Y4, X7
-	VPMOVSXDQ    X7, Y7
-	VMOVDQU      Y1, 32(R8)
-	TZCNTQ       SI, SI
-	MOVQ         (R8)(SI*8), SI
-	VMOVQ        SI, X8
-	VPBROADCASTQ X8, Y8
-	VPMOVSXDQ    X4, Y9
-	VBLENDVPD    Y9, Y3, Y8, Y3
-	VBLENDVPD    Y7, Y1, Y8, Y1
-	VEXTRACTI128 $0x01, Y3, X7
-	VEXTRACTI128 $0x01, Y1, X8
-	VPSRLDQ      $0x08, X3, X9
-	VPSRLDQ      $0x08, X1, X10
-	VMOVQ        X3, SI
-	VPSRLDQ      $0x08, X7, X3
-	VPSRLDQ      $0x08, X8, X11
-	VMOVQ        X1, R8
-	VMOVQ        X7, R9
-	ADDQ         AX, DI
-	VPBROADCASTD (DI)(SI*1), Y1
-	VMOVQ        X8, SI
-	VMOVQ        X9, R10
-	VMOVQ        X10, R11
-	VPBROADCASTD (DI)(R8*1), Y7
-	VMOVQ        X3, R8
-	VPBROADCASTD (DI)(R9*1), Y3
-	VMOVQ        X11, R9
-	VPBROADCASTD (DI)(SI*1), Y8
-	VPBROADCASTD (DI)(R10*1), Y9
-	VPBROADCASTD (DI)(R11*1), Y10
-	VPBROADCASTD (DI)(R8*1), Y11
-	VPBROADCASTD (DI)(R9*1), Y12
-	VPBLENDD     $0x01, Y1, Y9, Y1
-	VPBLENDD     $0x1f, Y7, Y10, Y7
-	VPBLENDD     $0x07, Y3, Y11, Y3
-	VPBLENDD     $0x7f, Y8, Y12, Y8
-	VPBLENDD     $0x03, Y1, Y3, Y1
-	VPBLENDD     $0x3f, Y7, Y8, Y3
-	VPBLENDD     $0x0f, Y1, Y3, Y6
-
-L15:
-	VFMADD213PS Y2, Y6, Y5
-	VBLENDVPS   Y4, Y5, Y2, Y2
-	MOVQ        BX, DI
-
-L11:
-	VADDPS       Y2, Y0, Y0
+L3:
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPS       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
@@ -10765,146 +10882,49 @@ L11:
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS s_1+8(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	VPAND        constants<>+224(SB), Y0, Y2
-	VCMPPS       $0x15, constants<>+256(SB), Y2, Y3
-	VCMPPS       $0x11, constants<>+256(SB), Y2, Y2
-	VMOVMSKPS    Y3, BX
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L18
+	MOVQ         count_0+0(FP), AX
+	CMPQ         R11, AX
+	JGE          L5
+	NOP
+	PCALIGN      $0x20
 
-L17:
-	MOVQ   DI, done+72(FP)
+L6:
+	// one at a time
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTD (SI)(R11*4), Y2
+	MOVQ         CX, BX
+	IMULQ        R11, BX
+	VPBROADCASTD (DX)(BX*1), Y3
+	VFMADD231PS  Y3, Y2, Y0
+	ADDQ         $+1, R11
+	CMPQ         R11, AX
+	JLT          L6
+
+L5:
+	VPAND     constants<>+224(SB), Y0, Y2
+	VCMPPS    $0x15, constants<>+256(SB), Y2, Y3
+	VCMPPS    $0x11, constants<>+256(SB), Y2, Y2
+	VMOVMSKPS Y3, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L8
+
+L7:
+	MOVQ   R11, done+72(FP)
 	VMOVSS X0, carried1+80(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	VMOVMSKPS Y2, DI
-	LEAQ      (R14), R10
-	COPY_LANES(MOVL, 4, DI, R9, (R10), R11, R12, R13)
-	MOVQ      R10, R9
-	JMP       L3
-
-L2:
-	// head
-	SHRQ         $0x02, DX
-	LEAQ         -8(DX), R8
-	MOVQ         R8, R9
-	NEGQ         R9
-	MOVLQSX      R9, R9
-	VMOVQ        R9, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+64(SB), Y1, Y1
-	VPXOR        constants<>+288(SB), Y1, Y2
-	LEAQ         (CX)(R8*4), R9
-	MOVQ         R9, R10
-	ANDQ         $+4095, R10
-	CMPQ         R10, $+4064
-	JGT          L4
-
-L3:
-	MOVQ         cols_6+48(FP), R10
-	SHLQ         $0x02, R10
-	VMOVQ        R10, X3
-	VPBROADCASTQ X3, Y3
-	VPMASKMOVD   (R9), Y2, Y4
-	VPSRLQ       $0x20, Y3, Y5
-	VMOVDQU      constants<>+160(SB), Y6
-	VPSRLQ       $0x20, Y6, Y7
-	VPMULUDQ     Y7, Y3, Y7
-	VMOVDQU      constants<>+480(SB), Y8
-	VPSRLQ       $0x20, Y8, Y9
-	VPMULUDQ     Y9, Y3, Y9
-	VPMULUDQ     Y5, Y6, Y10
-	VPMULUDQ     Y8, Y5, Y5
-	VPMULUDQ     Y6, Y3, Y11
-	VPMULUDQ     Y8, Y3, Y3
-	VPADDQ       Y7, Y10, Y7
-	VPADDQ       Y9, Y5, Y5
-	VPSLLQ       $0x20, Y7, Y7
-	VPSLLQ       $0x20, Y5, Y5
-	VPADDQ       Y7, Y11, Y7
-	VPADDQ       Y5, Y3, Y3
-	MOVQ         cols_6+48(FP), R9
-	IMULQ        AX, R9
-	MOVQ         j_7+56(FP), R11
-	LEAQ         (R9)(R11*4), R9
-	IMULQ        R10, R8
-	VMOVMSKPS    Y2, R10
-	VPXOR        X0, X0, X0
-	CMPQ         R10, $+0
-	JEQ          L5
-	LEAQ         32(R14), DI
-	VMOVDQU      Y7, (DI)
-	VEXTRACTI128 $0x01, Y2, X5
-	VPMOVSXDQ    X5, Y5
-	VMOVDQU      Y3, 32(DI)
-	TZCNTQ       R10, R10
-	MOVQ         (DI)(R10*8), DI
-	VMOVQ        DI, X9
-	VPBROADCASTQ X9, Y9
-	VPMOVSXDQ    X2, Y2
-	VBLENDVPD    Y2, Y7, Y9, Y2
-	VBLENDVPD    Y5, Y3, Y9, Y3
-	VEXTRACTI128 $0x01, Y2, X5
-	VEXTRACTI128 $0x01, Y3, X7
-	VPSRLDQ      $0x08, X2, X9
-	VPSRLDQ      $0x08, X3, X10
-	VMOVQ        X2, DI
-	VPSRLDQ      $0x08, X5, X2
-	VPSRLDQ      $0x08, X7, X11
-	VMOVQ        X3, R10
-	VMOVQ        X5, R12
-	MOVQ         b_8+64(FP), R13
-	ADDQ         R13, R9
-	ADDQ         R9, R8
-	VPBROADCASTD (R8)(DI*1), Y3
-	VMOVQ        X7, DI
-	VMOVQ        X9, R9
-	VMOVQ        X10, R13
-	VPBROADCASTD (R8)(R10*1), Y5
-	VMOVQ        X2, R10
-	VPBROADCASTD (R8)(R12*1), Y2
-	VMOVQ        X11, R12
-	VPBROADCASTD (R8)(DI*1), Y7
-	VPBROADCASTD (R8)(R9*1), Y9
-	VPBROADCASTD (R8)(R13*1), Y10
-	VPBROADCASTD (R8)(R10*1), Y11
-	VPBROADCASTD (R8)(R12*1), Y12
-	VPBLENDD     $0x01, Y3, Y9, Y3
-	VPBLENDD     $0x1f, Y5, Y10, Y5
-	VPBLENDD     $0x07, Y2, Y11, Y2
-	VPBLENDD     $0x7f, Y7, Y12, Y7
-	VPBLENDD     $0x03, Y3, Y2, Y2
-	VPBLENDD     $0x3f, Y5, Y7, Y3
-	VPBLENDD     $0x0f, Y2, Y3, Y0
-
-L5:
-	VFMADD213PS constants<>+192(SB), Y0, Y4
-	VBLENDVPS   Y1, constants<>+192(SB), Y4, Y0
-	MOVQ        DX, DI
-	JMP         L1
-
-L14:
-	// a masked lane may lie in another page
-	VMOVMSKPS Y4, R8
-	LEAQ      (R14), R9
-	COPY_LANES(MOVL, 4, R8, SI, (R9), R10, R11, R12)
-	MOVQ      R9, SI
-	JMP       L13
-
-L18:
+L8:
 	// out of range when regrouped: again, in order
-	MOVQ CX, 160(R14)
-	MOVQ AX, 168(R14)
-	MOVQ DX, 176(R14)
+	MOVQ DX, (SP)
+	MOVQ SI, 8(SP)
+	MOVQ CX, 16(SP)
 	MOVQ $+0, AX
-	CMPQ AX, DI
-	JGE  L19
+	CMPQ AX, R11
+	JGE  L9
 
-L20:
+L10:
 	VCMPPS    $0x00, Y1, Y0, Y3
 	VCMPPS    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
@@ -10912,37 +10932,37 @@ L20:
 	VMOVMSKPS Y3, CX
 	ANDQ      $+1, CX
 	CMPQ      CX, $+0
-	JNE       L19
+	JNE       L9
 	LEAQ      64(AX), CX
-	MOVQ      DI, DX
+	MOVQ      R11, DX
 	CMPQ      DX, CX
 	CMOVQGT   CX, DX
-	MOVQ      160(R14), BX
-	MOVQ      168(R14), SI
-	MOVQ      176(R14), R8
+	MOVQ      (SP), BX
+	MOVQ      8(SP), SI
+	MOVQ      16(SP), DI
 	CMPQ      AX, DX
-	JGE       L21
+	JGE       L11
 
-L22:
-	VPBROADCASTD (BX)(AX*4), Y3
-	MOVQ         R8, R9
-	IMULQ        AX, R9
-	VPBROADCASTD (SI)(R9*1), Y4
+L12:
+	VPBROADCASTD (SI)(AX*4), Y3
+	MOVQ         DI, R8
+	IMULQ        AX, R8
+	VPBROADCASTD (BX)(R8*1), Y4
 	VFMADD231PS  Y4, Y3, Y1
 	ADDQ         $+1, AX
 	CMPQ         AX, DX
-	JLT          L22
+	JLT          L12
 
-L21:
+L11:
 	MOVQ CX, AX
-	CMPQ AX, DI
-	JLT  L20
+	CMPQ AX, R11
+	JLT  L10
 
-L19:
+L9:
 	VCMPPS    $0x00, Y1, Y0, Y3
 	VPOR      Y3, Y2, Y2
 	VBLENDVPS Y2, Y0, Y1, Y0
-	JMP       L17
+	JMP       L7
 
 // func kerngen_MatMul_1float64_avx512_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 uintptr, b_12 uintptr, dst_13 uintptr) (done int64)
 TEXT ·kerngen_MatMul_1float64_avx512_r6_c2(SB), $400-120
@@ -13573,92 +13593,130 @@ L28:
 	MOVQ      DX, CX
 	JMP       L27
 
-// func kerngen_MatMul_3float64_avx512_c1(count_0 int64, s_1 float64, index_2 int64, i_3 int64, depth_4 int64, a_5 uintptr, cols_6 int64, j_7 int64, b_8 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_MatMul_3float64_avx512_c1(SB), NOSPLIT, $88-88
-	// line 55 in 1 chain of 8 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         i_3+24(FP), CX
+// func kerngen_MatMul_3float64_avx512_c2(count_0 int64, s_1 float64, index_2 int64, i_3 int64, depth_4 int64, a_5 uintptr, cols_6 int64, j_7 int64, b_8 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_MatMul_3float64_avx512_c2(SB), NOSPLIT, $24-88
+	// line 55 in 2 chains of 8 lanes, unaligned, scalar tail
+	MOVQ         $+15, AX
+	KMOVQ        AX, K1
+	MOVQ         $+51, AX
+	KMOVQ        AX, K2
+	MOVQ         $+85, AX
+	KMOVQ        AX, K3
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-15, AX
+	MOVQ         cols_6+48(FP), CX
 	SHLQ         $0x03, CX
-	MOVQ         depth_4+32(FP), DX
-	IMULQ        DX, CX
 	MOVQ         index_2+16(FP), DX
-	LEAQ         (CX)(DX*8), CX
-	MOVQ         a_5+40(FP), DX
-	ADDQ         DX, CX
-	MOVQ         CX, DX
-	NEGQ         DX
-	ANDQ         $+63, DX
-	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
-	CMPQ         BX, $+192
-	CMOVQLT      SI, DX
-	MOVQ         SI, DI
-	VPBROADCASTQ words<>+24(SB), Z0
-	CMPQ         DX, $+8
-	JGE          L2
-
-L1:
-	MOVQ         cols_6+48(FP), DX
 	SHLQ         $0x03, DX
-	VPBROADCASTQ DX, Z1
-	VPMULLQ      constants<>+96(SB), Z1, Z1
-	LEAQ         -7(BX), R8
-	MOVQ         cols_6+48(FP), R9
-	IMULQ        R9, AX
-	MOVQ         j_7+56(FP), R9
-	LEAQ         (AX)(R9*8), AX
-	MOVQ         b_8+64(FP), R9
-	ADDQ         R9, AX
-	KXNORQ       K1, K1, K1
-	CMPQ         DI, R8
-	JGE          L5
+	MOVQ         cols_6+48(FP), BX
+	IMULQ        BX, DX
+	MOVQ         j_7+56(FP), SI
+	LEAQ         (DX)(SI*8), DX
+	MOVQ         b_8+64(FP), SI
+	ADDQ         SI, DX
+	MOVQ         i_3+24(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         depth_4+32(FP), DI
+	IMULQ        DI, SI
+	MOVQ         index_2+16(FP), DI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         a_5+40(FP), DI
+	ADDQ         DI, SI
+	MOVQ         BX, DI
+	SHLQ         $0x01, DI
+	IMUL3Q       $+3, BX, R8
+	MOVQ         BX, R9
+	SHLQ         $0x02, R9
+	IMUL3Q       $+5, BX, R10
+	IMUL3Q       $+6, BX, R11
+	IMUL3Q       $+7, BX, R12
+	MOVQ         $+0, R13
+	VPBROADCASTQ words<>+24(SB), Z0
+	VMOVDQA64    Z0, Z1
+	CMPQ         R13, AX
+	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
-L6:
-	// 1 chain of 8 lanes
-	MOVQ DX, R9
+L2:
+	// 2 chains of 8 lanes
+	MOVQ CX, R14
 
 	// s += a[i*depth+k] * b[k*cols+j]
-	IMULQ       DI, R9
-	ADDQ        AX, R9
-	KMOVW       K1, K2
-	VPXORQ      X2, X2, X2
-	VPGATHERQQ  (R9)(Z1*1), K2, Z2
-	VFMADD231PD (CX)(DI*8), Z2, Z0
-	ADDQ        $+8, DI
-	CMPQ        DI, R8
-	JLT         L6
+	IMULQ        R13, R14
+	ADDQ         DX, R14
+	VPBROADCASTQ (R14), Z2
+	VPBROADCASTQ (R14)(BX*8), Z3
+	VPBLENDMQ    Z2, Z3, K3, Z2
+	VPBROADCASTQ (R14)(DI*8), Z3
+	VPBROADCASTQ (R14)(R8*8), Z4
+	VPBLENDMQ    Z3, Z4, K3, Z3
+	VPBROADCASTQ (R14)(R9*8), Z4
+	VPBROADCASTQ (R14)(R10*8), Z5
+	VPBLENDMQ    Z4, Z5, K3, Z4
+	VPBROADCASTQ (R14)(R11*8), Z5
+	VPBROADCASTQ (R14)(R12*8), Z6
+	VPBLENDMQ    Z5, Z6, K3, Z5
+	LEAQ         8(R13), R14
+	IMULQ        CX, R14
+	ADDQ         DX, R14
+	VPBROADCASTQ (R14), Z6
+	VPBROADCASTQ (R14)(BX*8), Z7
+	VPBLENDMQ    Z6, Z7, K3, Z6
+	VPBROADCASTQ (R14)(DI*8), Z7
+	VPBROADCASTQ (R14)(R8*8), Z8
+	VPBLENDMQ    Z7, Z8, K3, Z7
+	VPBROADCASTQ (R14)(R9*8), Z8
+	VPBROADCASTQ (R14)(R10*8), Z9
+	VPBLENDMQ    Z8, Z9, K3, Z8
+	VPBROADCASTQ (R14)(R11*8), Z9
+	VPBROADCASTQ (R14)(R12*8), Z10
+	VPBLENDMQ    Z9, Z10, K3, Z9
+	VPBLENDMQ    Z2, Z3, K2, Z2
+	VPBLENDMQ    Z4, Z5, K2, Z3
+	VPBLENDMQ    Z6, Z7, K2, Z4
+	VPBLENDMQ    Z8, Z9, K2, Z5
+	VPBLENDMQ    Z2, Z3, K1, Z2
+	VPBLENDMQ    Z4, Z5, K1, Z3
+	VFMADD231PD  (SI)(R13*8), Z2, Z0
+	VFMADD231PD  64(SI)(R13*8), Z3, Z1
+	ADDQ         $+16, R13
+	CMPQ         R13, AX
+	JLT          L2
 
-L5:
-	CMPQ DI, BX
-	JGE  L7
+L1:
+	VADDPD Z1, Z0, Z0
+	MOVQ   count_0+0(FP), AX
+	ADDQ   $-7, AX
+	CMPQ   R13, AX
+	JGE    L3
 
-	// tail
-	MOVQ         BX, R8
-	SUBQ         DI, R8
-	VPBROADCASTQ R8, Z2
-	VMOVDQU64    constants<>+96(SB), Z3
-	VPCMPQ       $0x01, Z2, Z3, K1
-	LEAQ         (CX)(DI*8), R8
-	MOVQ         R8, R9
-	ANDQ         $+4095, R9
-	CMPQ         R9, $+4032
-	JGT          L10
+L4:
+	// 1 chain
+	MOVQ         CX, R14
+	IMULQ        R13, R14
+	ADDQ         DX, R14
+	VPBROADCASTQ (R14), Z1
+	VPBROADCASTQ (R14)(BX*8), Z2
+	VPBLENDMQ    Z1, Z2, K3, Z1
+	VPBROADCASTQ (R14)(DI*8), Z2
+	VPBROADCASTQ (R14)(R8*8), Z3
+	VPBLENDMQ    Z2, Z3, K3, Z2
+	VPBROADCASTQ (R14)(R9*8), Z3
+	VPBROADCASTQ (R14)(R10*8), Z4
+	VPBLENDMQ    Z3, Z4, K3, Z3
+	VPBROADCASTQ (R14)(R11*8), Z4
+	VPBROADCASTQ (R14)(R12*8), Z5
+	VPBLENDMQ    Z4, Z5, K3, Z4
+	VPBLENDMQ    Z1, Z2, K2, Z1
+	VPBLENDMQ    Z3, Z4, K2, Z2
+	VPBLENDMQ    Z1, Z2, K1, Z1
+	VFMADD231PD  (SI)(R13*8), Z1, Z0
+	ADDQ         $+8, R13
+	CMPQ         R13, AX
+	JLT          L4
 
-L9:
-	IMULQ       DX, DI
-	ADDQ        AX, DI
-	KMOVW       K1, K2
-	VPXORQ      X2, X2, X2
-	VPGATHERQQ  (DI)(Z1*1), K2, Z2
-	VMOVDQU64.Z (R8), K1, Z1
-	VFMADD213PD Z0, Z2, Z1
-	VPBLENDMQ   Z1, Z0, K1, Z0
-	MOVQ        BX, DI
-
-L7:
+L3:
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -13667,472 +13725,287 @@ L7:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	VPANDQ.BCST   words<>+32(SB), Z0, Z2
-	VCMPPD.BCST   $0x15, words<>+40(SB), Z2, K1
-	VCMPPD.BCST   $0x11, words<>+40(SB), Z2, K2
-	KMOVB         K1, BX
-	ANDQ          $+1, BX
-	CMPQ          BX, $+0
-	JNE           L12
+	MOVQ          count_0+0(FP), AX
+	CMPQ          R13, AX
+	JGE           L5
+	NOP
+	PCALIGN       $0x20
 
-L11:
-	MOVQ   DI, done+72(FP)
+L6:
+	// one at a time
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTQ (SI)(R13*8), Z2
+	MOVQ         CX, BX
+	IMULQ        R13, BX
+	VPBROADCASTQ (DX)(BX*1), Z3
+	VFMADD231PD  Z3, Z2, Z0
+	ADDQ         $+1, R13
+	CMPQ         R13, AX
+	JLT          L6
+
+L5:
+	VPANDQ.BCST words<>+32(SB), Z0, Z2
+	VCMPPD.BCST $0x15, words<>+40(SB), Z2, K1
+	VCMPPD.BCST $0x11, words<>+40(SB), Z2, K2
+	KMOVB       K1, AX
+	ANDQ        $+1, AX
+	CMPQ        AX, $+0
+	JNE         L8
+
+L7:
+	MOVQ   R13, done+72(FP)
 	VMOVSD X0, carried1+80(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	KMOVB K2, DI
-	LEAQ  (SP), R10
-	COPY_LANES(MOVQ, 8, DI, R9, (R10), R11, R12, R13)
-	MOVQ  R10, R9
-	JMP   L3
-
-L2:
-	// head
-	SHRQ         $0x03, DX
-	LEAQ         -8(DX), R8
-	MOVQ         R8, R9
-	NEGQ         R9
-	VPBROADCASTQ R9, Z1
-	VMOVDQU64    constants<>+96(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	VPCMPQ       $0x05, Z1, Z2, K2
-	LEAQ         (CX)(R8*8), R9
-	MOVQ         R9, R10
-	ANDQ         $+4095, R10
-	CMPQ         R10, $+4032
-	JGT          L4
-
-L3:
-	MOVQ         cols_6+48(FP), R10
-	SHLQ         $0x03, R10
-	VPBROADCASTQ R10, Z1
-	VMOVDQU64.Z  (R9), K2, Z3
-	VPMULLQ      Z1, Z2, Z1
-	IMULQ        R10, R8
-	MOVQ         cols_6+48(FP), R9
-	IMULQ        AX, R9
-	MOVQ         j_7+56(FP), R10
-	LEAQ         (R9)(R10*8), R9
-	MOVQ         b_8+64(FP), R11
-	ADDQ         R11, R9
-	ADDQ         R9, R8
-	KMOVW        K2, K3
-	VPXORQ       X4, X4, X4
-	VPGATHERQQ   (R8)(Z1*1), K3, Z4
-	VFMADD213PD  Z0, Z4, Z3
-	VPBLENDMQ    Z0, Z3, K1, Z0
-	MOVQ         DX, DI
-	JMP          L1
+L8:
+	// out of range when regrouped: again, in order
+	MOVQ DX, (SP)
+	MOVQ SI, 8(SP)
+	MOVQ CX, 16(SP)
+	MOVQ $+0, AX
+	CMPQ AX, R13
+	JGE  L9
 
 L10:
-	// a masked lane may lie in another page
-	KMOVB K1, R9
-	LEAQ  (SP), R10
-	COPY_LANES(MOVQ, 8, R9, R8, (R10), R11, R12, R13)
-	MOVQ  R10, R8
-	JMP   L9
-
-L12:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 64(SP)
-	MOVQ AX, 72(SP)
-	MOVQ DX, 80(SP)
-	CMPQ SI, DI
-	JGE  L13
-
-L14:
 	VCMPPD  $0x00, Z1, Z0, K1
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, AX
-	ANDQ    $+1, AX
-	CMPQ    AX, $+0
-	JNE     L13
-	LEAQ    64(SI), AX
-	MOVQ    DI, CX
-	CMPQ    CX, AX
-	CMOVQGT AX, CX
-	MOVQ    64(SP), DX
-	MOVQ    72(SP), BX
-	MOVQ    80(SP), R8
-	CMPQ    SI, CX
-	JGE     L15
+	KMOVB   K1, CX
+	ANDQ    $+1, CX
+	CMPQ    CX, $+0
+	JNE     L9
+	LEAQ    64(AX), CX
+	MOVQ    R13, DX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	MOVQ    (SP), BX
+	MOVQ    8(SP), SI
+	MOVQ    16(SP), DI
+	CMPQ    AX, DX
+	JGE     L11
 
-L16:
-	VPBROADCASTQ (DX)(SI*8), Z2
-	MOVQ         R8, R9
-	IMULQ        SI, R9
-	VPBROADCASTQ (BX)(R9*1), Z3
+L12:
+	VPBROADCASTQ (SI)(AX*8), Z2
+	MOVQ         DI, R8
+	IMULQ        AX, R8
+	VPBROADCASTQ (BX)(R8*1), Z3
 	VFMADD231PD  Z3, Z2, Z1
-	ADDQ         $+1, SI
-	CMPQ         SI, CX
-	JLT          L16
+	ADDQ         $+1, AX
+	CMPQ         AX, DX
+	JLT          L12
 
-L15:
-	MOVQ AX, SI
-	CMPQ SI, DI
-	JLT  L14
+L11:
+	MOVQ CX, AX
+	CMPQ AX, R13
+	JLT  L10
 
-L13:
+L9:
 	VCMPPD    $0x00, Z1, Z0, K1
 	KORB      K2, K1, K1
 	VPBLENDMQ Z0, Z1, K1, Z0
-	JMP       L11
+	JMP       L7
 
 // func kerngen_MatMul_3float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, i_3 int64, depth_4 int64, a_5 uintptr, cols_6 int64, j_7 int64, b_8 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_MatMul_3float64_avx2_c4(SB), NOSPLIT, $184-88
-	LEAQ 31(SP), R14
-	ANDQ $-32, R14
-
-	// line 55 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    i_3+24(FP), CX
+TEXT ·kerngen_MatMul_3float64_avx2_c4(SB), NOSPLIT, $24-88
+	// line 55 in 4 chains of 4 lanes, unaligned, scalar tail
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-15, AX
+	MOVQ    cols_6+48(FP), CX
 	SHLQ    $0x03, CX
-	MOVQ    depth_4+32(FP), DX
-	IMULQ   DX, CX
 	MOVQ    index_2+16(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    a_5+40(FP), DX
-	ADDQ    DX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+96
-	CMOVQLT SI, DX
-	MOVQ    SI, DI
+	SHLQ    $0x03, DX
+	MOVQ    cols_6+48(FP), BX
+	IMULQ   BX, DX
+	MOVQ    j_7+56(FP), SI
+	LEAQ    (DX)(SI*8), DX
+	MOVQ    b_8+64(FP), SI
+	ADDQ    SI, DX
+	MOVQ    i_3+24(FP), SI
+	SHLQ    $0x03, SI
+	MOVQ    depth_4+32(FP), DI
+	IMULQ   DI, SI
+	MOVQ    index_2+16(FP), DI
+	LEAQ    (SI)(DI*8), SI
+	MOVQ    a_5+40(FP), DI
+	ADDQ    DI, SI
+	MOVQ    BX, DI
+	SHLQ    $0x01, DI
+	IMUL3Q  $+3, BX, R8
+	MOVQ    $+0, R9
 	VMOVDQU constants<>+320(SB), Y0
-	CMPQ    DX, $+8
-	JGE     L2
-
-L1:
-	MOVQ         cols_6+48(FP), DX
-	SHLQ         $0x03, DX
-	VMOVQ        DX, X1
-	VPBROADCASTQ X1, Y1
-	VPSRLQ       $0x20, Y1, Y2
-	VMOVDQU      constants<>+160(SB), Y3
-	VPSRLQ       $0x20, Y3, Y4
-	VPMULUDQ     Y4, Y1, Y4
-	VPMULUDQ     Y1, Y3, Y1
-	VPMULUDQ     Y2, Y3, Y2
-	VPADDQ       Y2, Y4, Y2
-	VPSLLQ       $0x20, Y2, Y2
-	VPADDQ       Y2, Y1, Y1
-	LEAQ         -15(BX), R8
-	MOVQ         cols_6+48(FP), R9
-	IMULQ        R9, AX
-	MOVQ         j_7+56(FP), R10
-	LEAQ         (AX)(R10*8), AX
-	MOVQ         b_8+64(FP), R10
-	ADDQ         R10, AX
-	MOVQ         R9, R10
-	SHLQ         $0x01, R10
-	IMUL3Q       $+3, R9, R11
-	VMOVDQU      constants<>+320(SB), Y2
-	VMOVDQA      Y2, Y4
-	VMOVDQA      Y2, Y5
-	CMPQ         DI, R8
-	JGE          L7
+	VMOVDQA Y0, Y1
+	VMOVDQA Y0, Y2
+	VMOVDQA Y0, Y3
+	CMPQ    R9, AX
+	JGE     L1
 	NOP
-	PCALIGN      $0x20
+	PCALIGN $0x20
 
-L8:
+L2:
 	// 4 chains of 4 lanes
-	MOVQ DX, R12
+	MOVQ CX, R10
 
 	// s += a[i*depth+k] * b[k*cols+j]
-	IMULQ        DI, R12
-	ADDQ         AX, R12
-	VPBROADCASTQ (R12)(R9*8), Y6
-	VPBROADCASTQ (R12), Y7
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	VPBROADCASTQ (R10)(BX*8), Y4
+	VPBROADCASTQ (R10), Y5
+	VPBLENDD     $0x03, Y5, Y4, Y4
+	VPBROADCASTQ (R10)(R8*8), Y5
+	VPBROADCASTQ (R10)(DI*8), Y6
+	VPBLENDD     $0x3f, Y6, Y5, Y5
+	LEAQ         4(R9), R10
+	IMULQ        CX, R10
+	ADDQ         DX, R10
+	VPBROADCASTQ (R10)(BX*8), Y6
+	VPBROADCASTQ (R10), Y7
 	VPBLENDD     $0x03, Y7, Y6, Y6
-	VPBROADCASTQ (R12)(R11*8), Y7
-	VPBROADCASTQ (R12)(R10*8), Y8
+	VPBROADCASTQ (R10)(R8*8), Y7
+	VPBROADCASTQ (R10)(DI*8), Y8
 	VPBLENDD     $0x3f, Y8, Y7, Y7
-	LEAQ         4(DI), R12
-	IMULQ        DX, R12
-	ADDQ         AX, R12
-	VPBROADCASTQ (R12)(R9*8), Y8
-	VPBROADCASTQ (R12), Y9
+	LEAQ         8(R9), R10
+	IMULQ        CX, R10
+	ADDQ         DX, R10
+	VPBROADCASTQ (R10)(BX*8), Y8
+	VPBROADCASTQ (R10), Y9
 	VPBLENDD     $0x03, Y9, Y8, Y8
-	VPBROADCASTQ (R12)(R11*8), Y9
-	VPBROADCASTQ (R12)(R10*8), Y10
+	VPBROADCASTQ (R10)(R8*8), Y9
+	VPBROADCASTQ (R10)(DI*8), Y10
 	VPBLENDD     $0x3f, Y10, Y9, Y9
-	LEAQ         8(DI), R12
-	IMULQ        DX, R12
-	ADDQ         AX, R12
-	VPBROADCASTQ (R12)(R9*8), Y10
-	VPBROADCASTQ (R12), Y11
+	LEAQ         12(R9), R10
+	IMULQ        CX, R10
+	ADDQ         DX, R10
+	VPBROADCASTQ (R10)(BX*8), Y10
+	VPBROADCASTQ (R10), Y11
 	VPBLENDD     $0x03, Y11, Y10, Y10
-	VPBROADCASTQ (R12)(R11*8), Y11
-	VPBROADCASTQ (R12)(R10*8), Y12
+	VPBROADCASTQ (R10)(R8*8), Y11
+	VPBROADCASTQ (R10)(DI*8), Y12
 	VPBLENDD     $0x3f, Y12, Y11, Y11
-	LEAQ         12(DI), R12
-	IMULQ        DX, R12
-	ADDQ         AX, R12
-	VPBROADCASTQ (R12)(R9*8), Y12
-	VPBROADCASTQ (R12), Y13
-	VPBLENDD     $0x03, Y13, Y12, Y12
-	VPBROADCASTQ (R12)(R11*8), Y13
-	VPBROADCASTQ (R12)(R10*8), Y14
-	VPBLENDD     $0x3f, Y14, Y13, Y13
-	VPBLENDD     $0x0f, Y6, Y7, Y6
-	VPBLENDD     $0x0f, Y8, Y9, Y7
-	VPBLENDD     $0x0f, Y10, Y11, Y8
-	VPBLENDD     $0x0f, Y12, Y13, Y9
-	VFMADD231PD  (CX)(DI*8), Y6, Y2
-	VFMADD231PD  32(CX)(DI*8), Y7, Y4
-	VFMADD231PD  64(CX)(DI*8), Y8, Y5
-	VFMADD231PD  96(CX)(DI*8), Y9, Y0
-	ADDQ         $+16, DI
-	CMPQ         DI, R8
-	JLT          L8
+	VPBLENDD     $0x0f, Y4, Y5, Y4
+	VPBLENDD     $0x0f, Y6, Y7, Y5
+	VPBLENDD     $0x0f, Y8, Y9, Y6
+	VPBLENDD     $0x0f, Y10, Y11, Y7
+	VFMADD231PD  (SI)(R9*8), Y4, Y0
+	VFMADD231PD  32(SI)(R9*8), Y5, Y1
+	VFMADD231PD  64(SI)(R9*8), Y6, Y2
+	VFMADD231PD  96(SI)(R9*8), Y7, Y3
+	ADDQ         $+16, R9
+	CMPQ         R9, AX
+	JLT          L2
 
-L7:
-	LEAQ -3(BX), R8
-	CMPQ DI, R8
-	JGE  L9
+L1:
+	VADDPD Y2, Y0, Y0
+	VADDPD Y3, Y1, Y1
+	VADDPD Y1, Y0, Y0
+	MOVQ   count_0+0(FP), AX
+	ADDQ   $-3, AX
+	CMPQ   R9, AX
+	JGE    L3
 
-L10:
+L4:
 	// 1 chain
-	MOVQ         DX, R12
-	IMULQ        DI, R12
-	ADDQ         AX, R12
-	VPBROADCASTQ (R12)(R9*8), Y6
-	VPBROADCASTQ (R12), Y7
-	VPBLENDD     $0x03, Y7, Y6, Y6
-	VPBROADCASTQ (R12)(R11*8), Y7
-	VPBROADCASTQ (R12)(R10*8), Y8
-	VPBLENDD     $0x3f, Y8, Y7, Y7
-	VPBLENDD     $0x0f, Y6, Y7, Y6
-	VFMADD231PD  (CX)(DI*8), Y6, Y2
-	ADDQ         $+4, DI
-	VMOVDQA      Y2, Y6
-	VMOVDQA      Y4, Y2
-	VMOVDQA      Y5, Y4
-	VMOVDQA      Y0, Y5
-	VMOVDQA      Y6, Y0
-	CMPQ         DI, R8
-	JLT          L10
+	MOVQ         CX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	VPBROADCASTQ (R10)(BX*8), Y1
+	VPBROADCASTQ (R10), Y2
+	VPBLENDD     $0x03, Y2, Y1, Y1
+	VPBROADCASTQ (R10)(R8*8), Y2
+	VPBROADCASTQ (R10)(DI*8), Y3
+	VPBLENDD     $0x3f, Y3, Y2, Y2
+	VPBLENDD     $0x0f, Y1, Y2, Y1
+	VFMADD231PD  (SI)(R9*8), Y1, Y0
+	ADDQ         $+4, R9
+	CMPQ         R9, AX
+	JLT          L4
 
-L9:
-	CMPQ DI, BX
-	JGE  L11
-
-	// tail
-	MOVQ         BX, R8
-	SUBQ         DI, R8
-	VMOVQ        R8, X6
-	VPBROADCASTQ X6, Y6
-	VPCMPGTQ     Y3, Y6, Y3
-	LEAQ         (CX)(DI*8), R8
-	MOVQ         R8, R9
-	ANDQ         $+4095, R9
-	CMPQ         R9, $+4064
-	JGT          L14
-
-L13:
-	VPMASKMOVQ   (R8), Y3, Y6
-	IMULQ        DX, DI
-	VMOVMSKPD    Y3, R8
-	VPXOR        X7, X7, X7
-	CMPQ         R8, $+0
-	JEQ          L15
-	LEAQ         96(R14), R9
-	VMOVDQU      Y1, (R9)
-	TZCNTQ       R8, R8
-	MOVQ         (R9)(R8*8), R8
-	VMOVQ        R8, X8
-	VPBROADCASTQ X8, Y8
-	VBLENDVPD    Y3, Y1, Y8, Y1
-	VEXTRACTI128 $0x01, Y1, X8
-	VPSRLDQ      $0x08, X1, X9
-	VMOVQ        X1, R8
-	VMOVQ        X9, R9
-	VPSRLDQ      $0x08, X8, X1
-	VMOVQ        X8, R10
-	VMOVQ        X1, R11
-	ADDQ         AX, DI
-	VPBROADCASTQ (DI)(R8*1), Y1
-	VPBROADCASTQ (DI)(R9*1), Y8
-	VPBROADCASTQ (DI)(R10*1), Y9
-	VPBROADCASTQ (DI)(R11*1), Y10
-	VPBLENDD     $0x03, Y1, Y8, Y1
-	VPBLENDD     $0x3f, Y9, Y10, Y8
-	VPBLENDD     $0x0f, Y1, Y8, Y7
-
-L15:
-	VFMADD213PD Y2, Y7, Y6
-	VBLENDVPD   Y3, Y6, Y2, Y2
-	MOVQ        BX, DI
-
-L11:
-	VADDPD       Y0, Y4, Y0
-	VADDPD       Y2, Y5, Y1
-	VADDPD       Y1, Y0, Y0
+L3:
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	VPAND        constants<>+352(SB), Y0, Y2
-	VCMPPD       $0x15, constants<>+384(SB), Y2, Y3
-	VCMPPD       $0x11, constants<>+384(SB), Y2, Y2
-	VMOVMSKPD    Y3, BX
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L18
+	MOVQ         count_0+0(FP), AX
+	CMPQ         R9, AX
+	JGE          L5
 
-L17:
-	MOVQ   DI, done+72(FP)
+L6:
+	// one at a time
+	VPBROADCASTQ (SI)(R9*8), Y2
+	MOVQ         CX, BX
+	IMULQ        R9, BX
+	VPBROADCASTQ (DX)(BX*1), Y3
+	VFMADD231PD  Y3, Y2, Y0
+	ADDQ         $+1, R9
+	CMPQ         R9, AX
+	JLT          L6
+
+L5:
+	VPAND     constants<>+352(SB), Y0, Y2
+	VCMPPD    $0x15, constants<>+384(SB), Y2, Y3
+	VCMPPD    $0x11, constants<>+384(SB), Y2, Y2
+	VMOVMSKPD Y3, AX
+	ANDQ      $+1, AX
+	CMPQ      AX, $+0
+	JNE       L8
+
+L7:
+	MOVQ   R9, done+72(FP)
 	VMOVSD X0, carried1+80(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	VMOVMSKPD Y2, DI
-	LEAQ      (R14), R10
-	COPY_LANES(MOVQ, 8, DI, R9, (R10), R11, R12, R13)
-	MOVQ      R10, R9
-	JMP       L3
-
-L2:
-	// head
-	MOVQ         AX, 64(R14)
-	SHRQ         $0x03, DX
-	LEAQ         -4(DX), R8
-	MOVQ         R8, R9
-	NEGQ         R9
-	VMOVQ        R9, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+160(SB), Y1, Y1
-	VPXOR        constants<>+288(SB), Y1, Y2
-	LEAQ         (CX)(R8*8), R9
-	MOVQ         R9, R10
-	ANDQ         $+4095, R10
-	CMPQ         R10, $+4064
-	JGT          L4
-
-L3:
-	MOVQ         cols_6+48(FP), R10
-	SHLQ         $0x03, R10
-	VMOVQ        R10, X3
-	VPBROADCASTQ X3, Y3
-	VPMASKMOVQ   (R9), Y2, Y4
-	VPSRLQ       $0x20, Y3, Y5
-	VMOVDQU      constants<>+160(SB), Y6
-	VPSRLQ       $0x20, Y6, Y7
-	VPMULUDQ     Y7, Y3, Y7
-	VPMULUDQ     Y3, Y6, Y3
-	VPMULUDQ     Y5, Y6, Y5
-	VPADDQ       Y5, Y7, Y5
-	VPSLLQ       $0x20, Y5, Y5
-	VPADDQ       Y5, Y3, Y3
-	MOVQ         cols_6+48(FP), R9
-	IMULQ        AX, R9
-	MOVQ         j_7+56(FP), R11
-	LEAQ         (R9)(R11*8), R9
-	IMULQ        R10, R8
-	VMOVMSKPD    Y2, R10
-	VPXOR        X0, X0, X0
-	CMPQ         R10, $+0
-	JEQ          L5
-	LEAQ         32(R14), DI
-	VMOVDQU      Y3, (DI)
-	TZCNTQ       R10, R10
-	MOVQ         (DI)(R10*8), DI
-	VMOVQ        DI, X2
-	VPBROADCASTQ X2, Y2
-	VBLENDVPD    Y1, Y2, Y3, Y2
-	VEXTRACTI128 $0x01, Y2, X3
-	VPSRLDQ      $0x08, X2, X5
-	VMOVQ        X2, DI
-	VMOVQ        X5, R10
-	VPSRLDQ      $0x08, X3, X2
-	VMOVQ        X3, R12
-	VMOVQ        X2, R13
-	MOVQ         b_8+64(FP), AX
-	ADDQ         AX, R9
-	ADDQ         R9, R8
-	VPBROADCASTQ (R8)(DI*1), Y2
-	VPBROADCASTQ (R8)(R10*1), Y3
-	VPBROADCASTQ (R8)(R12*1), Y5
-	VPBROADCASTQ (R8)(R13*1), Y7
-	VPBLENDD     $0x03, Y2, Y3, Y2
-	VPBLENDD     $0x3f, Y5, Y7, Y3
-	VPBLENDD     $0x0f, Y2, Y3, Y0
-	MOVQ         64(R14), AX
-
-L5:
-	VFMADD213PD constants<>+320(SB), Y0, Y4
-	VBLENDVPD   Y1, constants<>+320(SB), Y4, Y0
-	MOVQ        DX, DI
-	JMP         L1
-
-L14:
-	// a masked lane may lie in another page
-	VMOVMSKPD Y3, R9
-	LEAQ      (R14), R10
-	COPY_LANES(MOVQ, 8, R9, R8, (R10), R11, R12, R13)
-	MOVQ      R10, R8
-	JMP       L13
-
-L18:
+L8:
 	// out of range when regrouped: again, in order
-	MOVQ CX, 128(R14)
-	MOVQ AX, 136(R14)
-	MOVQ DX, 144(R14)
-	CMPQ SI, DI
-	JGE  L19
+	MOVQ DX, (SP)
+	MOVQ SI, 8(SP)
+	MOVQ CX, 16(SP)
+	MOVQ $+0, AX
+	CMPQ AX, R9
+	JGE  L9
 
-L20:
+L10:
 	VCMPPD    $0x00, Y1, Y0, Y3
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, AX
-	ANDQ      $+1, AX
-	CMPQ      AX, $+0
-	JNE       L19
-	LEAQ      64(SI), AX
-	MOVQ      DI, CX
-	CMPQ      CX, AX
-	CMOVQGT   AX, CX
-	MOVQ      128(R14), DX
-	MOVQ      136(R14), BX
-	MOVQ      144(R14), R8
-	CMPQ      SI, CX
-	JGE       L21
+	VMOVMSKPD Y3, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
+	JNE       L9
+	LEAQ      64(AX), CX
+	MOVQ      R9, DX
+	CMPQ      DX, CX
+	CMOVQGT   CX, DX
+	MOVQ      (SP), BX
+	MOVQ      8(SP), SI
+	MOVQ      16(SP), DI
+	CMPQ      AX, DX
+	JGE       L11
 
-L22:
-	VPBROADCASTQ (DX)(SI*8), Y3
-	MOVQ         R8, R9
-	IMULQ        SI, R9
-	VPBROADCASTQ (BX)(R9*1), Y4
+L12:
+	VPBROADCASTQ (SI)(AX*8), Y3
+	MOVQ         DI, R8
+	IMULQ        AX, R8
+	VPBROADCASTQ (BX)(R8*1), Y4
 	VFMADD231PD  Y4, Y3, Y1
-	ADDQ         $+1, SI
-	CMPQ         SI, CX
-	JLT          L22
+	ADDQ         $+1, AX
+	CMPQ         AX, DX
+	JLT          L12
 
-L21:
-	MOVQ AX, SI
-	CMPQ SI, DI
-	JLT  L20
+L11:
+	MOVQ CX, AX
+	CMPQ AX, R9
+	JLT  L10
 
-L19:
+L9:
 	VCMPPD    $0x00, Y1, Y0, Y3
 	VPOR      Y3, Y2, Y2
 	VBLENDVPD Y2, Y0, Y1, Y0
-	JMP       L17
+	JMP       L7
 
 DATA constants<>+0(SB)/8, $0x0000000100000000
 DATA constants<>+8(SB)/8, $0x0000000300000002
@@ -14186,19 +14059,7 @@ DATA constants<>+384(SB)/8, $0x7ff0000000000000
 DATA constants<>+392(SB)/8, $0x7ff0000000000000
 DATA constants<>+400(SB)/8, $0x7ff0000000000000
 DATA constants<>+408(SB)/8, $0x7ff0000000000000
-DATA constants<>+416(SB)/8, $0x0000000000000008
-DATA constants<>+424(SB)/8, $0x0000000000000009
-DATA constants<>+432(SB)/8, $0x000000000000000a
-DATA constants<>+440(SB)/8, $0x000000000000000b
-DATA constants<>+448(SB)/8, $0x000000000000000c
-DATA constants<>+456(SB)/8, $0x000000000000000d
-DATA constants<>+464(SB)/8, $0x000000000000000e
-DATA constants<>+472(SB)/8, $0x000000000000000f
-DATA constants<>+480(SB)/8, $0x0000000000000004
-DATA constants<>+488(SB)/8, $0x0000000000000005
-DATA constants<>+496(SB)/8, $0x0000000000000006
-DATA constants<>+504(SB)/8, $0x0000000000000007
-GLOBL constants<>(SB), RODATA|NOPTR, $512
+GLOBL constants<>(SB), RODATA|NOPTR, $416
 
 DATA words<>+0(SB)/8, $0x8000000080000000
 DATA words<>+8(SB)/8, $0x7fffffff7fffffff
@@ -14206,5 +14067,4 @@ DATA words<>+16(SB)/8, $0x7f8000007f800000
 DATA words<>+24(SB)/8, $0x8000000000000000
 DATA words<>+32(SB)/8, $0x7fffffffffffffff
 DATA words<>+40(SB)/8, $0x7ff0000000000000
-DATA words<>+48(SB)/8, $0xffffffffffffffff
-GLOBL words<>(SB), RODATA|NOPTR, $56
+GLOBL words<>(SB), RODATA|NOPTR, $48

@@ -348,53 +348,145 @@ L27:
 	RET
 
 L28:
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD coef_4+32(FP), R4
-	MOVD coefLen_3+24(FP), R5
+	MOVD coefLen_3+24(FP), R2
+	ADD $-3, R2, R3
+	MOVD x_2+16(FP), R4
+	MOVD index_1+8(FP), R5
 	ADD R5<<2, R4, R4
-	MOVD dst_5+40(FP), R6
-	ADD R3<<2, R6, R3
-	MOVD $-4, R6
-	MOVD $0, R7
+	MOVD coef_4+32(FP), R6
+	ADD R2<<2, R6, R6
+	MOVD dst_5+40(FP), R7
+	ADD R5<<2, R7, R5
+	MOVD $-4, R7
+	MOVD $0, R8
 	WORD $0x6f00e400 // movi v0.2d, #0
 	CMP R1, R0
 	BGE L29
 
 L30:
 	// one at a time
-	LSL $2, R0, R8
-	FMOVS (R8)(R2), F1
+	LSL $2, R0, R9
+	FMOVS (R9)(R4), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	MOVD R7, R9
+	MOVD R8, R10
 	VMOV V0.B16, V2.B16
-	CMP R5, R9
+	CMP R3, R10
 	BGE L31
 	NOP
 	PCALIGN $16
 
 L32:
+	// 4 iterations
 	// r = r*v + coef[j]
-	MUL R6, R9, R10
-	ADD R4, R10, R10
-	FMOVS -4(R10), F3
+	MUL R7, R10, R11
+	ADD R6, R11, R11
+	FMOVS -4(R11), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R9, R9
-	VMOV V3.B16, V2.B16
-	CMP R5, R9
+	ADD $1, R10, R11
+	MUL R7, R11, R11
+	ADD R11, R6, R11
+	FMOVS -4(R11), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	ADD $2, R10, R11
+	MUL R7, R11, R11
+	ADD R11, R6, R11
+	FMOVS -4(R11), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	ADD $3, R10, R11
+	MUL R7, R11, R11
+	ADD R11, R6, R11
+	FMOVS -4(R11), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
+	WORD $0x4e25cc26 // fmla v6.4s, v1.4s, v5.4s
+	ADD $4, R10, R10
+	VMOV V6.B16, V2.B16
+	CMP R3, R10
 	BLT L32
 
 L31:
-	FMOVS F2, (R8)(R3)
+	CMP R2, R10
+	BGE L33
+
+L34:
+	// one at a time
+	MUL R7, R10, R11
+	ADD R11, R6, R11
+	FMOVS -4(R11), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	ADD $1, R10, R10
+	VMOV V3.B16, V2.B16
+	CMP R2, R10
+	BLT L34
+
+L33:
+	FMOVS F2, (R9)(R5)
 	ADD $1, R0, R0
 	CMP R1, R0
 	BLT L30
 
 L29:
 	B L27
+
+// func kerngen_Polynomial_2float32_neon_c2(count_0 int64, r_1 float32, j_2 int64, coef_3 kerngenPointer, v_4 float32) (done int64, carried1 float32)
+TEXT ·kerngen_Polynomial_2float32_neon_c2(SB), NOSPLIT, $0-52
+	// scalar code, 2 iteration(s) at a time
+	MOVD count_0+0(FP), R0
+	ADD $-1, R0, R1
+	MOVD coef_3+24(FP), R2
+	MOVD j_2+16(FP), R3
+	ADD R3<<2, R2, R2
+	MOVD $0, R4
+	FMOVS r_1+8(FP), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	MOVD $-4, R3
+	FMOVS v_4+32(FP), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	CMP R1, R4
+	BGE L1
+	NOP
+	PCALIGN $16
+
+L2:
+	// 2 iterations
+	// r = r*v + coef[j]
+	MUL R3, R4, R5
+	FMOVS (R5)(R2), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	ADD R2, R5, R5
+	FMOVS -4(R5), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
+	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $2, R4, R4
+	VMOV V3.B16, V1.B16
+	CMP R1, R4
+	BLT L2
+
+L1:
+	CMP R0, R4
+	BGE L3
+
+L4:
+	// one at a time
+	MUL R3, R4, R1
+	FMOVS (R2)(R1), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
+	ADD $1, R4, R4
+	VMOV V2.B16, V1.B16
+	CMP R0, R4
+	BLT L4
+
+L3:
+	MOVD R4, done+40(FP)
+	FMOVS F1, carried1+48(FP)
+	RET
 
 // func kerngen_Polynomial_1float64_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
 TEXT ·kerngen_Polynomial_1float64_neon_c12(SB), NOSPLIT, $0-56
@@ -726,6 +818,62 @@ L21:
 	MOVD R8, done+48(FP)
 	RET
 
+// func kerngen_Polynomial_2float64_neon_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_Polynomial_2float64_neon_c2(SB), NOSPLIT, $0-56
+	// scalar code, 2 iteration(s) at a time
+	MOVD count_0+0(FP), R0
+	ADD $-1, R0, R1
+	MOVD coef_3+24(FP), R2
+	MOVD j_2+16(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD $0, R4
+	FMOVD r_1+8(FP), F1
+	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	MOVD $-8, R3
+	FMOVD v_4+32(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	CMP R1, R4
+	BGE L1
+	NOP
+	PCALIGN $16
+
+L2:
+	// 2 iterations
+	// r = r*v + coef[j]
+	MUL R3, R4, R5
+	FMOVD (R5)(R2), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	ADD R2, R5, R5
+	FMOVD -8(R5), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $2, R4, R4
+	VMOV V3.B16, V1.B16
+	CMP R1, R4
+	BLT L2
+
+L1:
+	CMP R0, R4
+	BGE L3
+
+L4:
+	// one at a time
+	MUL R3, R4, R1
+	FMOVD (R2)(R1), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	ADD $1, R4, R4
+	VMOV V2.B16, V1.B16
+	CMP R0, R4
+	BLT L4
+
+L3:
+	MOVD R4, done+40(FP)
+	FMOVD F1, carried1+48(FP)
+	RET
+
 // func kerngen_Convolve_1float32_neon_c12(count_0 int64, index_1 int64, tapsLen_2 int64, taps_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
 TEXT ·kerngen_Convolve_1float32_neon_c12(SB), NOSPLIT, $0-56
 	// line 23 in 12 chains of 4 lanes, unaligned, overlapped tail
@@ -1019,44 +1167,75 @@ L27:
 	RET
 
 L28:
-	MOVD index_1+8(FP), R2
-	LSL $2, R2, R3
-	MOVD dst_5+40(FP), R4
-	ADD R2<<2, R4, R2
-	MOVD tapsLen_2+16(FP), R4
-	MOVD taps_3+24(FP), R5
-	MOVD x_4+32(FP), R6
-	MOVD $0, R7
+	MOVD tapsLen_2+16(FP), R2
+	ADD $-3, R2, R3
+	MOVD index_1+8(FP), R4
+	LSL $2, R4, R5
+	MOVD dst_5+40(FP), R6
+	ADD R4<<2, R6, R4
+	MOVD taps_3+24(FP), R6
+	MOVD x_4+32(FP), R7
+	MOVD $0, R8
 	WORD $0x6f00e400 // movi v0.2d, #0
 	CMP R1, R0
 	BGE L29
 
 L30:
 	// one at a time
-	LSL $2, R0, R8
-	ADD R0<<2, R3, R9
-	ADD R6, R9, R9
-	MOVD R7, R10
+	LSL $2, R0, R9
+	ADD R0<<2, R5, R10
+	ADD R7, R10, R10
+	MOVD R8, R11
 	VMOV V0.B16, V1.B16
-	CMP R4, R10
+	CMP R3, R11
 	BGE L31
 	NOP
 	PCALIGN $16
 
 L32:
+	// 4 iterations
 	// for j, tap := range taps {
-	LSL $2, R10, R11
+	LSL $2, R11, R12
 	// s += x[i+j] * tap
-	FMOVS (R11)(R9), F2
+	FMOVS (R12)(R10), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVS (R11)(R5), F3
-	WORD $0x4f831041 // fmla v1.4s, v2.4s, v3.s[0]
-	ADD $1, R10, R10
-	CMP R4, R10
+	ADD $1, R11, R13
+	FMOVS (R10)(R13<<2), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	ADD $2, R11, R14
+	FMOVS (R10)(R14<<2), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	ADD $3, R11, R15
+	FMOVS (R10)(R15<<2), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	FMOVS (R12)(R6), F6
+	WORD $0x4f861041 // fmla v1.4s, v2.4s, v6.s[0]
+	FMOVS (R6)(R13<<2), F2
+	WORD $0x4f821061 // fmla v1.4s, v3.4s, v2.s[0]
+	FMOVS (R6)(R14<<2), F2
+	WORD $0x4f821081 // fmla v1.4s, v4.4s, v2.s[0]
+	FMOVS (R6)(R15<<2), F2
+	WORD $0x4f8210a1 // fmla v1.4s, v5.4s, v2.s[0]
+	ADD $4, R11, R11
+	CMP R3, R11
 	BLT L32
 
 L31:
-	FMOVS F1, (R8)(R2)
+	CMP R2, R11
+	BGE L33
+
+L34:
+	// one at a time
+	FMOVS (R10)(R11<<2), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	FMOVS (R6)(R11<<2), F3
+	WORD $0x4f831041 // fmla v1.4s, v2.4s, v3.s[0]
+	ADD $1, R11, R11
+	CMP R2, R11
+	BLT L34
+
+L33:
+	FMOVS F1, (R9)(R4)
 	ADD $1, R0, R0
 	CMP R1, R0
 	BLT L30
@@ -3974,7 +4153,7 @@ L9:
 	B L7
 
 // func kerngen_MatMul_1float32_neon_r6_c4(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 kerngenPointer, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 kerngenPointer, b_12 kerngenPointer, dst_13 kerngenPointer) (done int64)
-TEXT ·kerngen_MatMul_1float32_neon_r6_c4(SB), $48-120
+TEXT ·kerngen_MatMul_1float32_neon_r6_c4(SB), $56-120
 	// line 53 in tiles of 6 rows by 4 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD cols_10+80(FP), R0
@@ -5155,52 +5334,90 @@ L61:
 	B L59
 
 L86:
-	LSL $2, R12, R16
-	ADD R11<<2, R16, R16
-	MUL R16, R0, R19
-	LSL $2, R0, R20
-	MUL R20, R5, R20
-	ADD R20, R19, R19
-	ADD R10, R19, R19
-	MUL R16, R8, R16
-	ADD R7<<2, R16, R16
-	MUL R5, R14, R20
-	ADD R20, R16, R16
-	ADD R13, R16, R16
+	MOVD R5, 56(RSP)
+	ADD $-3, R0, R16
+	LSL $2, R12, R19
+	ADD R11<<2, R19, R19
+	MUL R19, R0, R20
+	LSL $2, R0, R21
+	MUL R21, R5, R21
+	ADD R21, R20, R20
+	ADD R10, R20, R20
+	MUL R19, R8, R19
+	ADD R7<<2, R19, R19
+	MUL R5, R14, R21
+	ADD R21, R19, R19
+	ADD R13, R19, R19
 	CMP R3, R15
 	BGE L87
 
 L88:
 	// one at a time
-	LSL $2, R15, R20
-	ADD R15<<2, R6, R21
-	ADD R4, R21, R21
-	MOVD R1, R22
+	LSL $2, R15, R5
+	ADD R15<<2, R6, R14
+	ADD R4, R14, R14
+	MOVD R1, R21
 	VMOV V0.B16, V2.B16
-	CMP R0, R22
+	CMP R16, R21
 	BGE L89
 	NOP
 	PCALIGN $16
 
 L90:
+	// 4 iterations
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R22, R9, R23
-	FMOVS (R23)(R21), F3
+	MUL R21, R9, R22
+	FMOVS (R22)(R14), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	LSL $2, R22, R23
-	FMOVS (R23)(R19), F4
-	WORD $0x4f841062 // fmla v2.4s, v3.4s, v4.s[0]
-	ADD $1, R22, R22
-	CMP R0, R22
+	ADD $1, R21, R22
+	MUL R22, R9, R23
+	FMOVS (R14)(R23), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	ADD $2, R21, R23
+	MUL R23, R9, R24
+	FMOVS (R14)(R24), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	ADD $3, R21, R24
+	MUL R24, R9, R25
+	FMOVS (R14)(R25), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	LSL $2, R21, R25
+	FMOVS (R25)(R20), F7
+	WORD $0x4f871062 // fmla v2.4s, v3.4s, v7.s[0]
+	FMOVS (R20)(R22<<2), F3
+	WORD $0x4f831082 // fmla v2.4s, v4.4s, v3.s[0]
+	FMOVS (R20)(R23<<2), F3
+	WORD $0x4f8310a2 // fmla v2.4s, v5.4s, v3.s[0]
+	FMOVS (R20)(R24<<2), F3
+	WORD $0x4f8310c2 // fmla v2.4s, v6.4s, v3.s[0]
+	ADD $4, R21, R21
+	CMP R16, R21
 	BLT L90
 
 L89:
-	FMOVS F2, (R20)(R16)
+	CMP R0, R21
+	BGE L91
+
+L92:
+	// one at a time
+	MUL R21, R9, R22
+	FMOVS (R14)(R22), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVS (R20)(R21<<2), F4
+	WORD $0x4f841062 // fmla v2.4s, v3.4s, v4.s[0]
+	ADD $1, R21, R21
+	CMP R0, R21
+	BLT L92
+
+L91:
+	FMOVS F2, (R5)(R19)
 	ADD $1, R15, R15
 	CMP R3, R15
 	BLT L88
 
 L87:
+	MOVD 56(RSP), R5
+	MOVD 16(RSP), R14
 	B L85
 
 // func kerngen_MatMul_2float32_neon_c12(count_0 int64, index_1 int64, depth_2 int64, i_3 int64, a_4 kerngenPointer, cols_5 int64, b_6 kerngenPointer, dst_7 kerngenPointer) (done int64)
@@ -5505,53 +5722,88 @@ L27:
 	RET
 
 L28:
-	MOVD index_1+8(FP), R2
-	LSL $2, R2, R3
-	MOVD cols_5+40(FP), R4
+	MOVD depth_2+16(FP), R2
+	ADD $-3, R2, R3
+	MOVD index_1+8(FP), R4
 	LSL $2, R4, R5
-	MOVD depth_2+16(FP), R6
+	MOVD cols_5+40(FP), R6
 	LSL $2, R6, R7
-	MOVD i_3+24(FP), R8
-	MUL R7, R8, R7
-	MOVD a_4+32(FP), R9
-	ADD R9, R7, R7
-	LSL $2, R8, R8
-	MUL R8, R4, R4
-	ADD R2<<2, R4, R2
-	MOVD dst_7+56(FP), R4
-	ADD R4, R2, R2
-	MOVD b_6+48(FP), R4
-	MOVD $0, R8
+	LSL $2, R2, R8
+	MOVD i_3+24(FP), R9
+	MUL R8, R9, R8
+	MOVD a_4+32(FP), R10
+	ADD R10, R8, R8
+	LSL $2, R9, R9
+	MUL R9, R6, R6
+	ADD R4<<2, R6, R4
+	MOVD dst_7+56(FP), R6
+	ADD R6, R4, R4
+	MOVD b_6+48(FP), R6
+	MOVD $0, R9
 	WORD $0x6f00e400 // movi v0.2d, #0
 	CMP R1, R0
 	BGE L29
 
 L30:
 	// one at a time
-	LSL $2, R0, R9
-	ADD R0<<2, R3, R10
-	ADD R4, R10, R10
-	MOVD R8, R11
+	LSL $2, R0, R10
+	ADD R0<<2, R5, R11
+	ADD R6, R11, R11
+	MOVD R9, R12
 	VMOV V0.B16, V1.B16
-	CMP R6, R11
+	CMP R3, R12
 	BGE L31
 	NOP
 	PCALIGN $16
 
 L32:
+	// 4 iterations
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R11, R5, R12
-	FMOVS (R12)(R10), F2
+	MUL R12, R7, R13
+	FMOVS (R13)(R11), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	LSL $2, R11, R12
-	FMOVS (R12)(R7), F3
-	WORD $0x4f831041 // fmla v1.4s, v2.4s, v3.s[0]
-	ADD $1, R11, R11
-	CMP R6, R11
+	ADD $1, R12, R13
+	MUL R13, R7, R14
+	FMOVS (R11)(R14), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	ADD $2, R12, R14
+	MUL R14, R7, R15
+	FMOVS (R11)(R15), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	ADD $3, R12, R15
+	MUL R15, R7, R16
+	FMOVS (R11)(R16), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	LSL $2, R12, R16
+	FMOVS (R16)(R8), F6
+	WORD $0x4f861041 // fmla v1.4s, v2.4s, v6.s[0]
+	FMOVS (R8)(R13<<2), F2
+	WORD $0x4f821061 // fmla v1.4s, v3.4s, v2.s[0]
+	FMOVS (R8)(R14<<2), F2
+	WORD $0x4f821081 // fmla v1.4s, v4.4s, v2.s[0]
+	FMOVS (R8)(R15<<2), F2
+	WORD $0x4f8210a1 // fmla v1.4s, v5.4s, v2.s[0]
+	ADD $4, R12, R12
+	CMP R3, R12
 	BLT L32
 
 L31:
-	FMOVS F1, (R9)(R2)
+	CMP R2, R12
+	BGE L33
+
+L34:
+	// one at a time
+	MUL R12, R7, R13
+	FMOVS (R11)(R13), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	FMOVS (R8)(R12<<2), F3
+	WORD $0x4f831041 // fmla v1.4s, v2.4s, v3.s[0]
+	ADD $1, R12, R12
+	CMP R2, R12
+	BLT L34
+
+L33:
+	FMOVS F1, (R10)(R4)
 	ADD $1, R0, R0
 	CMP R1, R0
 	BLT L30
@@ -5561,7 +5813,7 @@ L29:
 
 // func kerngen_MatMul_3float32_neon_c4(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32)
 TEXT ·kerngen_MatMul_3float32_neon_c4(SB), $32-84
-	// line 55 in 4 chains of 4 lanes, unaligned, overlapped tail
+	// line 55 in 4 chains of 4 lanes, unaligned, scalar tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-15, R0, R1
@@ -5674,34 +5926,6 @@ L4:
 	BLT L4
 
 L3:
-	CMP R0, R7
-	BGE L5
-	// tail
-	ADD $-4, R0, R0
-	CMP R0, R7
-	CSEL LT, R7, R0, R0
-	MUL R0, R3, R1
-	FMOVS (R5)(R1), F1
-	ADD R1, R5, R1
-	FMOVS (R3)(R1), F2
-	WORD $0x4e823821 // zip1 v1.4s, v1.4s, v2.4s
-	SUB R0, R7, R8
-	MOVW R8, R8
-	WORD $0x4e040d02 // dup v2.4s, w8
-	FMOVS (R6)(R1), F3
-	FMOVS (R2)(R1), F4
-	WORD $0x4e843863 // zip1 v3.4s, v3.4s, v4.4s
-	WORD $0x4ec33821 // zip1 v1.2d, v1.2d, v3.2d
-	FMOVQ 0(R17), F3
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R0<<2, R4, R1
-	FMOVQ (R1), F3
-	VMOV V0.B16, V4.B16
-	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
-	WORD $0x6ee21c80 // bif v0.16b, v4.16b, v2.16b
-	ADD $4, R0, R7
-
-L5:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
@@ -5709,6 +5933,21 @@ L5:
 	FMOVS s_1+8(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	CMP R0, R7
+	BGE L5
+
+L6:
+	// one at a time
+	MUL R7, R3, R1
+	FMOVS (R5)(R1), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	FMOVS (R4)(R7<<2), F3
+	WORD $0x4f831040 // fmla v0.4s, v2.4s, v3.s[0]
+	ADD $1, R7, R7
+	CMP R0, R7
+	BLT L6
+
+L5:
 	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
 	FMOVQ 48(R17), F3
 	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
@@ -5779,7 +6018,7 @@ L9:
 	B L7
 
 // func kerngen_MatMul_1float64_neon_r6_c4(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 kerngenPointer, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 kerngenPointer, b_12 kerngenPointer, dst_13 kerngenPointer) (done int64)
-TEXT ·kerngen_MatMul_1float64_neon_r6_c4(SB), $48-120
+TEXT ·kerngen_MatMul_1float64_neon_r6_c4(SB), $56-120
 	// line 53 in tiles of 6 rows by 4 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD cols_10+80(FP), R0
@@ -6959,52 +7198,90 @@ L61:
 	B L59
 
 L86:
-	LSL $3, R12, R16
-	ADD R11<<3, R16, R16
-	MUL R16, R0, R19
-	LSL $3, R0, R20
-	MUL R20, R1, R20
-	ADD R20, R19, R19
-	ADD R10, R19, R19
-	MUL R16, R8, R16
-	ADD R7<<3, R16, R16
-	MUL R1, R14, R20
-	ADD R20, R16, R16
-	ADD R13, R16, R16
+	MOVD R1, 56(RSP)
+	ADD $-3, R0, R16
+	LSL $3, R12, R19
+	ADD R11<<3, R19, R19
+	MUL R19, R0, R20
+	LSL $3, R0, R21
+	MUL R21, R1, R21
+	ADD R21, R20, R20
+	ADD R10, R20, R20
+	MUL R19, R8, R19
+	ADD R7<<3, R19, R19
+	MUL R1, R14, R21
+	ADD R21, R19, R19
+	ADD R13, R19, R19
 	CMP R2, R15
 	BGE L87
 
 L88:
 	// one at a time
-	LSL $3, R15, R20
-	ADD R15<<3, R6, R21
-	ADD R4, R21, R21
-	MOVD R5, R22
+	LSL $3, R15, R1
+	ADD R15<<3, R6, R14
+	ADD R4, R14, R14
+	MOVD R5, R21
 	VMOV V0.B16, V2.B16
-	CMP R0, R22
+	CMP R16, R21
 	BGE L89
 	NOP
 	PCALIGN $16
 
 L90:
+	// 4 iterations
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R22, R9, R23
-	FMOVD (R23)(R21), F3
+	MUL R21, R9, R22
+	FMOVD (R22)(R14), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	LSL $3, R22, R23
-	FMOVD (R23)(R19), F4
-	WORD $0x4fc41062 // fmla v2.2d, v3.2d, v4.d[0]
-	ADD $1, R22, R22
-	CMP R0, R22
+	ADD $1, R21, R22
+	MUL R22, R9, R23
+	FMOVD (R14)(R23), F4
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	ADD $2, R21, R23
+	MUL R23, R9, R24
+	FMOVD (R14)(R24), F5
+	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
+	ADD $3, R21, R24
+	MUL R24, R9, R25
+	FMOVD (R14)(R25), F6
+	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
+	LSL $3, R21, R25
+	FMOVD (R25)(R20), F7
+	WORD $0x4fc71062 // fmla v2.2d, v3.2d, v7.d[0]
+	FMOVD (R20)(R22<<3), F3
+	WORD $0x4fc31082 // fmla v2.2d, v4.2d, v3.d[0]
+	FMOVD (R20)(R23<<3), F3
+	WORD $0x4fc310a2 // fmla v2.2d, v5.2d, v3.d[0]
+	FMOVD (R20)(R24<<3), F3
+	WORD $0x4fc310c2 // fmla v2.2d, v6.2d, v3.d[0]
+	ADD $4, R21, R21
+	CMP R16, R21
 	BLT L90
 
 L89:
-	FMOVD F2, (R20)(R16)
+	CMP R0, R21
+	BGE L91
+
+L92:
+	// one at a time
+	MUL R21, R9, R22
+	FMOVD (R14)(R22), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	FMOVD (R20)(R21<<3), F4
+	WORD $0x4fc41062 // fmla v2.2d, v3.2d, v4.d[0]
+	ADD $1, R21, R21
+	CMP R0, R21
+	BLT L92
+
+L91:
+	FMOVD F2, (R1)(R19)
 	ADD $1, R15, R15
 	CMP R2, R15
 	BLT L88
 
 L87:
+	MOVD 56(RSP), R1
+	MOVD 16(RSP), R14
 	B L85
 
 // func kerngen_MatMul_2float64_neon_c12(count_0 int64, index_1 int64, depth_2 int64, i_3 int64, a_4 kerngenPointer, cols_5 int64, b_6 kerngenPointer, dst_7 kerngenPointer) (done int64)
@@ -7297,7 +7574,7 @@ L21:
 
 // func kerngen_MatMul_3float64_neon_c8(count_0 int64, s_1 float64, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_MatMul_3float64_neon_c8(SB), $32-88
-	// line 55 in 8 chains of 2 lanes, unaligned, overlapped tail
+	// line 55 in 8 chains of 2 lanes, unaligned, scalar tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-15, R0, R1
@@ -7425,34 +7702,26 @@ L4:
 	BLT L4
 
 L3:
-	CMP R0, R5
-	BGE L5
-	// tail
-	ADD $-2, R0, R0
-	CMP R0, R5
-	CSEL LT, R5, R0, R0
-	MUL R0, R3, R1
-	FMOVD (R2)(R1), F1
-	ADD R1, R2, R1
-	FMOVD (R3)(R1), F2
-	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
-	SUB R0, R5, R1
-	WORD $0x4e080c22 // dup v2.2d, x1
-	ADD R0<<3, R4, R1
-	FMOVQ (R1), F3
-	VMOV V0.B16, V4.B16
-	WORD $0x4e61cc64 // fmla v4.2d, v3.2d, v1.2d
-	FMOVQ 16(R17), F1
-	WORD $0x4ee13441 // cmgt v1.2d, v2.2d, v1.2d
-	WORD $0x6ee11c80 // bif v0.16b, v4.16b, v1.16b
-	ADD $2, R0, R5
-
-L5:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	CMP R0, R5
+	BGE L5
+
+L6:
+	// one at a time
+	MUL R5, R3, R1
+	FMOVD (R2)(R1), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	FMOVD (R4)(R5<<3), F3
+	WORD $0x4fc31040 // fmla v0.2d, v2.2d, v3.d[0]
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT L6
+
+L5:
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
 	FMOVQ 96(R17), F3
 	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d

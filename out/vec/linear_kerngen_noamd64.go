@@ -14,11 +14,19 @@ func kerngen_Polynomial_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 kerng
 	panic("not in this build")
 }
 
+func kerngen_Polynomial_2float32_avx2_c2(count_0 int64, r_1 float32, j_2 int64, coef_3 kerngenPointer, v_4 float32) (done int64, carried1 float32) {
+	panic("not in this build")
+}
+
 func kerngen_Polynomial_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
 func kerngen_Polynomial_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_Polynomial_2float64_avx2_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
@@ -108,7 +116,7 @@ func kerngen_MatMul_2float32_avx2_c12(count_0 int64, index_1 int64, depth_2 int6
 	panic("not in this build")
 }
 
-func kerngen_MatMul_3float32_avx512_c1(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_MatMul_3float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
@@ -132,7 +140,7 @@ func kerngen_MatMul_2float64_avx2_c12(count_0 int64, index_1 int64, depth_2 int6
 	panic("not in this build")
 }
 
-func kerngen_MatMul_3float64_avx512_c1(count_0 int64, s_1 float64, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_MatMul_3float64_avx512_c2(count_0 int64, s_1 float64, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 

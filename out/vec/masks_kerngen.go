@@ -54,64 +54,71 @@ func kerngen_Less[T Float](kgVariant int, dst []bool, x []T, y []T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kgV1 + -1
-				kgV3 := int64(kgIndex1) * 4
-				kgV4 := int64(kgIndex1) - kgV3
-				kgV5 := ((int64(kgIndex1) + kgV2) + 1) - int64(kgIndex1)
-				kgV6 := (kgV5 + ((((kgV2 * 4) + kgV3) + 4) - kgV3)) + -1
-				if !(uint64((kgV5+(kgV4+kerngenOffset(kerngenData(dst), kerngenData(y))))+-1) < uint64(kgV6)) && !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(x))+kgV4)+kgV5)+-1) < uint64(kgV6)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Less_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Less_1float32_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Less_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				less[T](dst, x, y)
+				return
+			}
+			kgV2 := kgV1 + -1
+			kgV3 := int64(kgIndex1) * 4
+			kgV4 := int64(kgIndex1) - kgV3
+			kgV5 := ((int64(kgIndex1) + kgV2) + 1) - int64(kgIndex1)
+			kgV6 := (kgV5 + ((((kgV2 * 4) + kgV3) + 4) - kgV3)) + -1
+			if !(uint64((kgV5+(kgV4+kerngenOffset(kerngenData(dst), kerngenData(y))))+-1) < uint64(kgV6)) && !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(x))+kgV4)+kgV5)+-1) < uint64(kgV6)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Less_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Less_1float32_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Less_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kgV1 + -1
-				kgV3 := int64(kgIndex1) * 8
-				kgV4 := int64(kgIndex1) - kgV3
-				kgV5 := ((int64(kgIndex1) + kgV2) + 1) - int64(kgIndex1)
-				kgV6 := (kgV5 + ((((kgV2 * 8) + kgV3) + 8) - kgV3)) + -1
-				if !(uint64((kgV5+(kgV4+kerngenOffset(kerngenData(dst), kerngenData(y))))+-1) < uint64(kgV6)) && !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(x))+kgV4)+kgV5)+-1) < uint64(kgV6)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Less_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Less_1float64_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Less_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				less[T](dst, x, y)
+				return
+			}
+			kgV2 := kgV1 + -1
+			kgV3 := int64(kgIndex1) * 8
+			kgV4 := int64(kgIndex1) - kgV3
+			kgV5 := ((int64(kgIndex1) + kgV2) + 1) - int64(kgIndex1)
+			kgV6 := (kgV5 + ((((kgV2 * 8) + kgV3) + 8) - kgV3)) + -1
+			if !(uint64((kgV5+(kgV4+kerngenOffset(kerngenData(dst), kerngenData(y))))+-1) < uint64(kgV6)) && !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(x))+kgV4)+kgV5)+-1) < uint64(kgV6)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Less_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Less_1float64_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Less_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kgV2 + -1
 					kgV4 := int64(kgIndex1) * 4
 					kgV5 := kerngenOffset(kerngenData(dst), kerngenData(x))
@@ -119,8 +126,11 @@ func kerngen_Less[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					kgV7 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
 					kgV8 := (kgV7 + ((((kgV3 * 4) + kgV4) + 4) - kgV4)) + -1
 					kgV9 := kerngenOffset(kerngenData(dst), kerngenData(y))
-					if !(!(uint64(((kgV5+kgV6)+kgV7)+-1) < uint64(kgV8)) && !(uint64((kgV7+(kgV6+kgV9))+-1) < uint64(kgV8)) && (kgV2 >= 8)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					if !(!(uint64(((kgV5+kgV6)+kgV7)+-1) < uint64(kgV8)) && !(uint64((kgV7+(kgV6+kgV9))+-1) < uint64(kgV8))) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV10 := (int64(131072) < kgV1) && (int64(len(dst))*1 >= 16777216) && !(kgV5 == 0) && !(kgV9 == 0)
@@ -144,6 +154,10 @@ func kerngen_Less[T Float](kgVariant int, dst []bool, x []T, y []T) {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kgV2 + -1
 					kgV4 := int64(kgIndex1) * 8
 					kgV5 := kerngenOffset(kerngenData(dst), kerngenData(x))
@@ -151,8 +165,11 @@ func kerngen_Less[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					kgV7 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
 					kgV8 := (kgV7 + ((((kgV3 * 8) + kgV4) + 8) - kgV4)) + -1
 					kgV9 := kerngenOffset(kerngenData(dst), kerngenData(y))
-					if !(!(uint64(((kgV5+kgV6)+kgV7)+-1) < uint64(kgV8)) && !(uint64((kgV7+(kgV6+kgV9))+-1) < uint64(kgV8)) && (kgV2 >= 8)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					if !(!(uint64(((kgV5+kgV6)+kgV7)+-1) < uint64(kgV8)) && !(uint64((kgV7+(kgV6+kgV9))+-1) < uint64(kgV8))) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV10 := (int64(131072) < kgV1) && (int64(len(dst))*1 >= 16777216) && !(kgV5 == 0) && !(kgV9 == 0)
@@ -173,7 +190,18 @@ func kerngen_Less[T Float](kgVariant int, dst []bool, x []T, y []T) {
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				dst[i] = x[i] < y[i]
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				dst[i] = x[i] < y[i]
@@ -231,64 +259,71 @@ func kerngen_LessOrEqual[T Float](kgVariant int, dst []bool, x []T, y []T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kgV1 + -1
-				kgV3 := int64(kgIndex1) * 4
-				kgV4 := int64(kgIndex1) - kgV3
-				kgV5 := ((int64(kgIndex1) + kgV2) + 1) - int64(kgIndex1)
-				kgV6 := (kgV5 + ((((kgV2 * 4) + kgV3) + 4) - kgV3)) + -1
-				if !(uint64((kgV5+(kgV4+kerngenOffset(kerngenData(dst), kerngenData(y))))+-1) < uint64(kgV6)) && !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(x))+kgV4)+kgV5)+-1) < uint64(kgV6)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_LessOrEqual_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_LessOrEqual_1float32_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_LessOrEqual_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				lessOrEqual[T](dst, x, y)
+				return
+			}
+			kgV2 := kgV1 + -1
+			kgV3 := int64(kgIndex1) * 4
+			kgV4 := int64(kgIndex1) - kgV3
+			kgV5 := ((int64(kgIndex1) + kgV2) + 1) - int64(kgIndex1)
+			kgV6 := (kgV5 + ((((kgV2 * 4) + kgV3) + 4) - kgV3)) + -1
+			if !(uint64((kgV5+(kgV4+kerngenOffset(kerngenData(dst), kerngenData(y))))+-1) < uint64(kgV6)) && !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(x))+kgV4)+kgV5)+-1) < uint64(kgV6)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_LessOrEqual_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_LessOrEqual_1float32_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_LessOrEqual_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kgV1 + -1
-				kgV3 := int64(kgIndex1) * 8
-				kgV4 := int64(kgIndex1) - kgV3
-				kgV5 := ((int64(kgIndex1) + kgV2) + 1) - int64(kgIndex1)
-				kgV6 := (kgV5 + ((((kgV2 * 8) + kgV3) + 8) - kgV3)) + -1
-				if !(uint64((kgV5+(kgV4+kerngenOffset(kerngenData(dst), kerngenData(y))))+-1) < uint64(kgV6)) && !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(x))+kgV4)+kgV5)+-1) < uint64(kgV6)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_LessOrEqual_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_LessOrEqual_1float64_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_LessOrEqual_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				lessOrEqual[T](dst, x, y)
+				return
+			}
+			kgV2 := kgV1 + -1
+			kgV3 := int64(kgIndex1) * 8
+			kgV4 := int64(kgIndex1) - kgV3
+			kgV5 := ((int64(kgIndex1) + kgV2) + 1) - int64(kgIndex1)
+			kgV6 := (kgV5 + ((((kgV2 * 8) + kgV3) + 8) - kgV3)) + -1
+			if !(uint64((kgV5+(kgV4+kerngenOffset(kerngenData(dst), kerngenData(y))))+-1) < uint64(kgV6)) && !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(x))+kgV4)+kgV5)+-1) < uint64(kgV6)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_LessOrEqual_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_LessOrEqual_1float64_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_LessOrEqual_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kgV2 + -1
 					kgV4 := int64(kgIndex1) * 4
 					kgV5 := kerngenOffset(kerngenData(dst), kerngenData(x))
@@ -296,8 +331,11 @@ func kerngen_LessOrEqual[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					kgV7 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
 					kgV8 := (kgV7 + ((((kgV3 * 4) + kgV4) + 4) - kgV4)) + -1
 					kgV9 := kerngenOffset(kerngenData(dst), kerngenData(y))
-					if !(!(uint64(((kgV5+kgV6)+kgV7)+-1) < uint64(kgV8)) && !(uint64((kgV7+(kgV6+kgV9))+-1) < uint64(kgV8)) && (kgV2 >= 8)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					if !(!(uint64(((kgV5+kgV6)+kgV7)+-1) < uint64(kgV8)) && !(uint64((kgV7+(kgV6+kgV9))+-1) < uint64(kgV8))) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV10 := (int64(131072) < kgV1) && (int64(len(dst))*1 >= 16777216) && !(kgV5 == 0) && !(kgV9 == 0)
@@ -321,6 +359,10 @@ func kerngen_LessOrEqual[T Float](kgVariant int, dst []bool, x []T, y []T) {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kgV2 + -1
 					kgV4 := int64(kgIndex1) * 8
 					kgV5 := kerngenOffset(kerngenData(dst), kerngenData(x))
@@ -328,8 +370,11 @@ func kerngen_LessOrEqual[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					kgV7 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
 					kgV8 := (kgV7 + ((((kgV3 * 8) + kgV4) + 8) - kgV4)) + -1
 					kgV9 := kerngenOffset(kerngenData(dst), kerngenData(y))
-					if !(!(uint64(((kgV5+kgV6)+kgV7)+-1) < uint64(kgV8)) && !(uint64((kgV7+(kgV6+kgV9))+-1) < uint64(kgV8)) && (kgV2 >= 8)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					if !(!(uint64(((kgV5+kgV6)+kgV7)+-1) < uint64(kgV8)) && !(uint64((kgV7+(kgV6+kgV9))+-1) < uint64(kgV8))) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV10 := (int64(131072) < kgV1) && (int64(len(dst))*1 >= 16777216) && !(kgV5 == 0) && !(kgV9 == 0)
@@ -350,7 +395,18 @@ func kerngen_LessOrEqual[T Float](kgVariant int, dst []bool, x []T, y []T) {
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				dst[i] = x[i] <= y[i]
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				dst[i] = x[i] <= y[i]
@@ -408,64 +464,71 @@ func kerngen_Equal[T Float](kgVariant int, dst []bool, x []T, y []T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kgV1 + -1
-				kgV3 := int64(kgIndex1) * 4
-				kgV4 := int64(kgIndex1) - kgV3
-				kgV5 := ((int64(kgIndex1) + kgV2) + 1) - int64(kgIndex1)
-				kgV6 := (kgV5 + ((((kgV2 * 4) + kgV3) + 4) - kgV3)) + -1
-				if !(uint64((kgV5+(kgV4+kerngenOffset(kerngenData(dst), kerngenData(y))))+-1) < uint64(kgV6)) && !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(x))+kgV4)+kgV5)+-1) < uint64(kgV6)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Equal_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Equal_1float32_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Equal_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				equal[T](dst, x, y)
+				return
+			}
+			kgV2 := kgV1 + -1
+			kgV3 := int64(kgIndex1) * 4
+			kgV4 := int64(kgIndex1) - kgV3
+			kgV5 := ((int64(kgIndex1) + kgV2) + 1) - int64(kgIndex1)
+			kgV6 := (kgV5 + ((((kgV2 * 4) + kgV3) + 4) - kgV3)) + -1
+			if !(uint64((kgV5+(kgV4+kerngenOffset(kerngenData(dst), kerngenData(y))))+-1) < uint64(kgV6)) && !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(x))+kgV4)+kgV5)+-1) < uint64(kgV6)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Equal_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Equal_1float32_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Equal_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kgV1 + -1
-				kgV3 := int64(kgIndex1) * 8
-				kgV4 := int64(kgIndex1) - kgV3
-				kgV5 := ((int64(kgIndex1) + kgV2) + 1) - int64(kgIndex1)
-				kgV6 := (kgV5 + ((((kgV2 * 8) + kgV3) + 8) - kgV3)) + -1
-				if !(uint64((kgV5+(kgV4+kerngenOffset(kerngenData(dst), kerngenData(y))))+-1) < uint64(kgV6)) && !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(x))+kgV4)+kgV5)+-1) < uint64(kgV6)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Equal_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Equal_1float64_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Equal_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				equal[T](dst, x, y)
+				return
+			}
+			kgV2 := kgV1 + -1
+			kgV3 := int64(kgIndex1) * 8
+			kgV4 := int64(kgIndex1) - kgV3
+			kgV5 := ((int64(kgIndex1) + kgV2) + 1) - int64(kgIndex1)
+			kgV6 := (kgV5 + ((((kgV2 * 8) + kgV3) + 8) - kgV3)) + -1
+			if !(uint64((kgV5+(kgV4+kerngenOffset(kerngenData(dst), kerngenData(y))))+-1) < uint64(kgV6)) && !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(x))+kgV4)+kgV5)+-1) < uint64(kgV6)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Equal_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Equal_1float64_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Equal_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kgV2 + -1
 					kgV4 := int64(kgIndex1) * 4
 					kgV5 := kerngenOffset(kerngenData(dst), kerngenData(x))
@@ -473,8 +536,11 @@ func kerngen_Equal[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					kgV7 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
 					kgV8 := (kgV7 + ((((kgV3 * 4) + kgV4) + 4) - kgV4)) + -1
 					kgV9 := kerngenOffset(kerngenData(dst), kerngenData(y))
-					if !(!(uint64(((kgV5+kgV6)+kgV7)+-1) < uint64(kgV8)) && !(uint64((kgV7+(kgV6+kgV9))+-1) < uint64(kgV8)) && (kgV2 >= 8)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					if !(!(uint64(((kgV5+kgV6)+kgV7)+-1) < uint64(kgV8)) && !(uint64((kgV7+(kgV6+kgV9))+-1) < uint64(kgV8))) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV10 := (int64(131072) < kgV1) && (int64(len(dst))*1 >= 16777216) && !(kgV5 == 0) && !(kgV9 == 0)
@@ -498,6 +564,10 @@ func kerngen_Equal[T Float](kgVariant int, dst []bool, x []T, y []T) {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kgV2 + -1
 					kgV4 := int64(kgIndex1) * 8
 					kgV5 := kerngenOffset(kerngenData(dst), kerngenData(x))
@@ -505,8 +575,11 @@ func kerngen_Equal[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					kgV7 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
 					kgV8 := (kgV7 + ((((kgV3 * 8) + kgV4) + 8) - kgV4)) + -1
 					kgV9 := kerngenOffset(kerngenData(dst), kerngenData(y))
-					if !(!(uint64(((kgV5+kgV6)+kgV7)+-1) < uint64(kgV8)) && !(uint64((kgV7+(kgV6+kgV9))+-1) < uint64(kgV8)) && (kgV2 >= 8)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					if !(!(uint64(((kgV5+kgV6)+kgV7)+-1) < uint64(kgV8)) && !(uint64((kgV7+(kgV6+kgV9))+-1) < uint64(kgV8))) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV10 := (int64(131072) < kgV1) && (int64(len(dst))*1 >= 16777216) && !(kgV5 == 0) && !(kgV9 == 0)
@@ -527,7 +600,18 @@ func kerngen_Equal[T Float](kgVariant int, dst []bool, x []T, y []T) {
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				dst[i] = x[i] == y[i]
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				dst[i] = x[i] == y[i]
@@ -585,66 +669,76 @@ func kerngen_Above[T Float](kgVariant int, dst []bool, x []T, a T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kgV1 + -1
-				kgV3 := int64(kgIndex1) * 4
-				kgV4 := ((int64(kgIndex1) + kgV2) + 1) - int64(kgIndex1)
-				if !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(x))+(int64(kgIndex1)-kgV3))+kgV4)+-1) < uint64((kgV4+((((kgV2*4)+kgV3)+4)-kgV3))+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Above_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Above_1float32_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Above_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				above[T](dst, x, a)
+				return
+			}
+			kgV2 := kgV1 + -1
+			kgV3 := int64(kgIndex1) * 4
+			kgV4 := ((int64(kgIndex1) + kgV2) + 1) - int64(kgIndex1)
+			if !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(x))+(int64(kgIndex1)-kgV3))+kgV4)+-1) < uint64((kgV4+((((kgV2*4)+kgV3)+4)-kgV3))+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Above_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Above_1float32_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Above_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kgV1 + -1
-				kgV3 := int64(kgIndex1) * 8
-				kgV4 := ((int64(kgIndex1) + kgV2) + 1) - int64(kgIndex1)
-				if !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(x))+(int64(kgIndex1)-kgV3))+kgV4)+-1) < uint64((kgV4+((((kgV2*8)+kgV3)+8)-kgV3))+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Above_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Above_1float64_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Above_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 9 {
+				above[T](dst, x, a)
+				return
+			}
+			kgV2 := kgV1 + -1
+			kgV3 := int64(kgIndex1) * 8
+			kgV4 := ((int64(kgIndex1) + kgV2) + 1) - int64(kgIndex1)
+			if !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(x))+(int64(kgIndex1)-kgV3))+kgV4)+-1) < uint64((kgV4+((((kgV2*8)+kgV3)+8)-kgV3))+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Above_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Above_1float64_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Above_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kgV2 + -1
 					kgV4 := int64(kgIndex1) * 4
 					kgV5 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV6 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
-					if !(!(uint64(((kgV5+(int64(kgIndex1)-kgV4))+kgV6)+-1) < uint64((kgV6+((((kgV3*4)+kgV4)+4)-kgV4))+-1)) && (kgV2 >= 8)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					if uint64(((kgV5+(int64(kgIndex1)-kgV4))+kgV6)+-1) < uint64((kgV6+((((kgV3*4)+kgV4)+4)-kgV4))+-1) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV7 := (int64(131072) < kgV1) && (int64(len(dst))*1 >= 16777216) && !(kgV5 == 0)
@@ -664,16 +758,23 @@ func kerngen_Above[T Float](kgVariant int, dst []bool, x []T, a T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 8 {
+					if kgV1 < 9 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kgV2 + -1
 					kgV4 := int64(kgIndex1) * 8
 					kgV5 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV6 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
-					if !(!(uint64(((kgV5+(int64(kgIndex1)-kgV4))+kgV6)+-1) < uint64((kgV6+((((kgV3*8)+kgV4)+8)-kgV4))+-1)) && (kgV2 >= 8)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					if uint64(((kgV5+(int64(kgIndex1)-kgV4))+kgV6)+-1) < uint64((kgV6+((((kgV3*8)+kgV4)+8)-kgV4))+-1) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV7 := (int64(131072) < kgV1) && (int64(len(dst))*1 >= 16777216) && !(kgV5 == 0)
@@ -694,7 +795,18 @@ func kerngen_Above[T Float](kgVariant int, dst []bool, x []T, a T) {
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				dst[i] = x[i] > a
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				dst[i] = x[i] > a
@@ -752,30 +864,30 @@ func kerngen_Count(kgVariant int, mask []bool) (n int) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && (kgIndex1 < len(mask)) {
 			kgV1 := int64(len(mask)) - int64(kgIndex1)
-			if kgV1 >= 16 {
-				if int64(130944) >= kgV1 {
-					var kgV2 int64
-					switch kgVariant {
-					case 1:
-						_, kgV2 = kerngen_Count_1_avx512_c8(kgV1, int64(n), int64(kgIndex1), kerngenData(mask))
-					case 2:
-						_, kgV2 = kerngen_Count_1_avx2_c8(kgV1, int64(n), int64(kgIndex1), kerngenData(mask))
-					case 3:
-						_, kgV2 = kerngen_Count_1_neondot_c12(kgV1, int64(n), int64(kgIndex1), kerngenData(mask))
-					case 4:
-						_, kgV2 = kerngen_Count_1_neon_c12(kgV1, int64(n), int64(kgIndex1), kerngenData(mask))
-					}
-					n, kgIndex1 = int(kgV2), int(int64(len(mask)))
-					if !(kgIndex1 < len(mask)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 16 {
+				return count(mask)
+			}
+			if int64(130944) >= kgV1 {
+				var kgV2 int64
+				switch kgVariant {
+				case 1:
+					_, kgV2 = kerngen_Count_1_avx512_c8(kgV1, int64(n), int64(kgIndex1), kerngenData(mask))
+				case 2:
+					_, kgV2 = kerngen_Count_1_avx2_c8(kgV1, int64(n), int64(kgIndex1), kerngenData(mask))
+				case 3:
+					_, kgV2 = kerngen_Count_1_neondot_c12(kgV1, int64(n), int64(kgIndex1), kerngenData(mask))
+				case 4:
+					_, kgV2 = kerngen_Count_1_neon_c12(kgV1, int64(n), int64(kgIndex1), kerngenData(mask))
 				}
+				n, kgIndex1 = int(kgV2), int(int64(len(mask)))
+				if !(kgIndex1 < len(mask)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 {
 					kgV1 := int64(len(mask)) - int64(kgIndex1)
 					if kgV1 < 16 {
@@ -783,7 +895,7 @@ func kerngen_Count(kgVariant int, mask []bool) (n int) {
 					}
 					kgV2 := min(kgV1, 130944)
 					if kgV2 < 16 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV3 int64
@@ -806,7 +918,20 @@ func kerngen_Count(kgVariant int, mask []bool) (n int) {
 				if !(kgIndex1 < len(mask)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			set := kgRange1[kgIndex1]
+			{
+				if set {
+					n++
+				}
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			set := kgRange1[kgIndex1]
 			{
 				if set {
@@ -867,64 +992,71 @@ func kerngen_Where[T Float](kgVariant int, dst []T, mask []bool, x []T, y []T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
-				kgV4 := kgV1 + -1
-				kgV5 := int64(kgIndex1) * 4
-				kgV6 := (((kgV4 * 4) + kgV5) + 4) - kgV5
-				if !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(mask))+(kgV5-int64(kgIndex1)))+kgV6)+-1) < uint64((kgV6+(((int64(kgIndex1)+kgV4)+1)-int64(kgIndex1)))+-1)) && ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(mask)) - int64(kgIndex1)) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Where_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Where_1float32_avx2_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Where_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 8 {
+				where[T](dst, mask, x, y)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
+			kgV4 := kgV1 + -1
+			kgV5 := int64(kgIndex1) * 4
+			kgV6 := (((kgV4 * 4) + kgV5) + 4) - kgV5
+			if !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(mask))+(kgV5-int64(kgIndex1)))+kgV6)+-1) < uint64((kgV6+(((int64(kgIndex1)+kgV4)+1)-int64(kgIndex1)))+-1)) && ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(mask)) - int64(kgIndex1)) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Where_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Where_1float32_avx2_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Where_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
-				kgV4 := kgV1 + -1
-				kgV5 := int64(kgIndex1) * 8
-				kgV6 := (((kgV4 * 8) + kgV5) + 8) - kgV5
-				if !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(mask))+(kgV5-int64(kgIndex1)))+kgV6)+-1) < uint64((kgV6+(((int64(kgIndex1)+kgV4)+1)-int64(kgIndex1)))+-1)) && ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(mask)) - int64(kgIndex1)) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(124992) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					switch kgVariant {
-					case 1:
-						_ = kerngen_Where_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst), false)
-					case 2:
-						_ = kerngen_Where_1float64_avx2_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst), false)
-					case 3:
-						_ = kerngen_Where_1float64_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst), false)
-					}
-					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 9 {
+				where[T](dst, mask, x, y)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
+			kgV4 := kgV1 + -1
+			kgV5 := int64(kgIndex1) * 8
+			kgV6 := (((kgV4 * 8) + kgV5) + 8) - kgV5
+			if !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(mask))+(kgV5-int64(kgIndex1)))+kgV6)+-1) < uint64((kgV6+(((int64(kgIndex1)+kgV4)+1)-int64(kgIndex1)))+-1)) && ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(mask)) - int64(kgIndex1)) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(124992) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				switch kgVariant {
+				case 1:
+					_ = kerngen_Where_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst), false)
+				case 2:
+					_ = kerngen_Where_1float64_avx2_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst), false)
+				case 3:
+					_ = kerngen_Where_1float64_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst), false)
 				}
+				kgIndex1 = int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(kgV1, min(min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y))-int64(kgIndex1))), (int64(len(mask))-int64(kgIndex1))))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -942,7 +1074,10 @@ func kerngen_Where[T Float](kgVariant int, dst []T, mask []bool, x []T, y []T) {
 					kgV11 := kerngenOffset(kerngenData(dst), kerngenData(mask))
 					kgV12 := (((kgV9 * 4) + kgV10) + 4) - kgV10
 					if !(!(uint64(((kgV11+(kgV10-int64(kgIndex1)))+kgV12)+-1) < uint64((kgV12+(((int64(kgIndex1)+kgV9)+1)-int64(kgIndex1)))+-1)) && (kgV8 >= 8)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV13 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV3 == 0) && !(kgV6 == 0) && !(kgV11 == 0)
@@ -962,10 +1097,14 @@ func kerngen_Where[T Float](kgVariant int, dst []T, mask []bool, x []T, y []T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 8 {
+					if kgV1 < 9 {
 						break
 					}
 					kgV2 := min(kgV1, min(min(min(min(kgV1, 124992), (int64(len(x))-int64(kgIndex1))), (int64(len(y))-int64(kgIndex1))), (int64(len(mask))-int64(kgIndex1))))
+					if kgV2 < 8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -983,7 +1122,10 @@ func kerngen_Where[T Float](kgVariant int, dst []T, mask []bool, x []T, y []T) {
 					kgV11 := kerngenOffset(kerngenData(dst), kerngenData(mask))
 					kgV12 := (((kgV9 * 8) + kgV10) + 8) - kgV10
 					if !(!(uint64(((kgV11+(kgV10-int64(kgIndex1)))+kgV12)+-1) < uint64((kgV12+(((int64(kgIndex1)+kgV9)+1)-int64(kgIndex1)))+-1)) && (kgV8 >= 8)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV13 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV3 == 0) && !(kgV6 == 0) && !(kgV11 == 0)
@@ -1004,7 +1146,22 @@ func kerngen_Where[T Float](kgVariant int, dst []T, mask []bool, x []T, y []T) {
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				v, other := x[i], y[i]
+				if !mask[i] {
+					v = other
+				}
+				dst[i] = v
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				v, other := x[i], y[i]
@@ -1066,64 +1223,67 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
-				kgV2 := kgV1 + -1
-				kgV3 := int64(n) * 4
-				kgV4 := (((kgV2 * 4) + kgV3) + 4) - kgV3
-				kgV5 := kerngenOffset(kerngenData(dst), kerngenData(x)) + (kgV3 + (int64(kgIndex1) * -4))
-				if (int64(n) >= 0) && !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(mask))+(kgV3-int64(kgIndex1)))+kgV4)+-1) < uint64((kgV4+(((int64(kgIndex1)+kgV2)+1)-int64(kgIndex1)))+-1)) && ((int64(uint64(max(kgV5, 0))>>2) >= kgV1) || (int64(0) >= kgV5)) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) && ((int64(len(dst)) - int64(n)) >= kgV1) && (int64(45504) >= kgV1) && ((int64(len(mask)) - int64(kgIndex1)) >= kgV1) {
-					var kgV6 int64
-					switch kgVariant {
-					case 1:
-						_, kgV6 = kerngen_Compress_1float32_avx512_c1(kgV1, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
-					case 2:
-						_, kgV6 = kerngen_Compress_1float32_avx2_c1(kgV1, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
-					case 3:
-						_, kgV6 = kerngen_Compress_1float32_neon_c4(kgV1, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
-					}
-					n, kgIndex1 = int(kgV6), int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 16 {
+				return compress[T](dst, mask, x)
+			}
+			kgV2 := kgV1 + -1
+			kgV3 := int64(n) * 4
+			kgV4 := (((kgV2 * 4) + kgV3) + 4) - kgV3
+			kgV5 := kerngenOffset(kerngenData(dst), kerngenData(x)) + (kgV3 + (int64(kgIndex1) * -4))
+			if !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(mask))+(kgV3-int64(kgIndex1)))+kgV4)+-1) < uint64((kgV4+(((int64(kgIndex1)+kgV2)+1)-int64(kgIndex1)))+-1)) && ((int64(uint64(max(kgV5, 0))>>2) >= kgV1) || (int64(0) >= kgV5)) && (int64(n) >= 0) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) && ((int64(len(dst)) - int64(n)) >= kgV1) && (int64(45504) >= kgV1) && ((int64(len(mask)) - int64(kgIndex1)) >= kgV1) {
+				var kgV6 int64
+				switch kgVariant {
+				case 1:
+					_, kgV6 = kerngen_Compress_1float32_avx512_c1(kgV1, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
+				case 2:
+					_, kgV6 = kerngen_Compress_1float32_avx2_c1(kgV1, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
+				case 3:
+					_, kgV6 = kerngen_Compress_1float32_neon_c4(kgV1, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
 				}
+				n, kgIndex1 = int(kgV6), int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+		if kgVariant != 0 && kgVariant != 3 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
-				kgV2 := kgV1 + -1
-				kgV3 := int64(n) * 8
-				kgV4 := (((kgV2 * 8) + kgV3) + 8) - kgV3
-				kgV5 := kerngenOffset(kerngenData(dst), kerngenData(x)) + (kgV3 + (int64(kgIndex1) * -8))
-				if (int64(n) >= 0) && !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(mask))+(kgV3-int64(kgIndex1)))+kgV4)+-1) < uint64((kgV4+(((int64(kgIndex1)+kgV2)+1)-int64(kgIndex1)))+-1)) && ((int64(uint64(max(kgV5, 0))>>3) >= kgV1) || (int64(0) >= kgV5)) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) && ((int64(len(dst)) - int64(n)) >= kgV1) && (int64(43008) >= kgV1) && ((int64(len(mask)) - int64(kgIndex1)) >= kgV1) {
-					var kgV6 int64
-					switch kgVariant {
-					case 1:
-						_, kgV6 = kerngen_Compress_1float64_avx512_c1(kgV1, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
-					case 2:
-						_, kgV6 = kerngen_Compress_1float64_avx2_c2(kgV1, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
-					case 3:
-						_, kgV6 = kerngen_Compress_1float64_neon_c2(kgV1, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
-					}
-					n, kgIndex1 = int(kgV6), int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 23 {
+				return compress[T](dst, mask, x)
+			}
+			kgV2 := kgV1 + -1
+			kgV3 := int64(n) * 8
+			kgV4 := (((kgV2 * 8) + kgV3) + 8) - kgV3
+			kgV5 := kerngenOffset(kerngenData(dst), kerngenData(x)) + (kgV3 + (int64(kgIndex1) * -8))
+			if !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(mask))+(kgV3-int64(kgIndex1)))+kgV4)+-1) < uint64((kgV4+(((int64(kgIndex1)+kgV2)+1)-int64(kgIndex1)))+-1)) && ((int64(uint64(max(kgV5, 0))>>3) >= kgV1) || (int64(0) >= kgV5)) && (int64(n) >= 0) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) && ((int64(len(dst)) - int64(n)) >= kgV1) && (int64(43008) >= kgV1) && ((int64(len(mask)) - int64(kgIndex1)) >= kgV1) {
+				var kgV6 int64
+				switch kgVariant {
+				case 1:
+					_, kgV6 = kerngen_Compress_1float64_avx512_c1(kgV1, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
+				case 2:
+					_, kgV6 = kerngen_Compress_1float64_avx2_c2(kgV1, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
 				}
+				n, kgIndex1 = int(kgV6), int(int64(len(dst)))
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(min(min(min(kgV1, 45504), (int64(len(mask))-int64(kgIndex1))), (int64(len(dst))-int64(n))), (int64(len(x)) - int64(kgIndex1)))
+					if !((int64(n) >= 0) && (kgV2 >= 16)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kgV2 + -1
 					kgV4 := int64(n) * 4
 					kgV5 := (((kgV3 * 4) + kgV4) + 4) - kgV4
@@ -1133,8 +1293,11 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
 					}
 					kgV8 := min(kgV2, kgV7)
-					if !(!(uint64(((kerngenOffset(kerngenData(dst), kerngenData(mask))+(kgV4-int64(kgIndex1)))+kgV5)+-1) < uint64((kgV5+(((int64(kgIndex1)+kgV3)+1)-int64(kgIndex1)))+-1)) && (int64(n) >= 0) && (kgV8 >= 16)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					if !(!(uint64(((kerngenOffset(kerngenData(dst), kerngenData(mask))+(kgV4-int64(kgIndex1)))+kgV5)+-1) < uint64((kgV5+(((int64(kgIndex1)+kgV3)+1)-int64(kgIndex1)))+-1)) && (kgV8 >= 16)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					var kgV9 int64
@@ -1152,12 +1315,16 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 					}
 					kerngenYield()
 				}
-				for kgVariant != 0 && kerngenIsFloat[T](8) {
+				for kgVariant != 0 && kgVariant != 3 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 23 {
 						break
 					}
 					kgV2 := min(min(min(min(kgV1, 43008), (int64(len(mask))-int64(kgIndex1))), (int64(len(dst))-int64(n))), (int64(len(x)) - int64(kgIndex1)))
+					if !((int64(n) >= 0) && (kgV2 >= 16)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kgV2 + -1
 					kgV4 := int64(n) * 8
 					kgV5 := (((kgV3 * 8) + kgV4) + 8) - kgV4
@@ -1167,8 +1334,11 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 					}
 					kgV8 := min(kgV2, kgV7)
-					if !(!(uint64(((kerngenOffset(kerngenData(dst), kerngenData(mask))+(kgV4-int64(kgIndex1)))+kgV5)+-1) < uint64((kgV5+(((int64(kgIndex1)+kgV3)+1)-int64(kgIndex1)))+-1)) && (int64(n) >= 0) && (kgV8 >= 16)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					if !(!(uint64(((kerngenOffset(kerngenData(dst), kerngenData(mask))+(kgV4-int64(kgIndex1)))+kgV5)+-1) < uint64((kgV5+(((int64(kgIndex1)+kgV3)+1)-int64(kgIndex1)))+-1)) && (kgV8 >= 16)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					var kgV9 int64
@@ -1177,8 +1347,6 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 						_, kgV9 = kerngen_Compress_1float64_avx512_c1(kgV8, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
 					case 2:
 						_, kgV9 = kerngen_Compress_1float64_avx2_c2(kgV8, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
-					case 3:
-						_, kgV9 = kerngen_Compress_1float64_neon_c2(kgV8, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
 					}
 					n, kgIndex1 = int(kgV9), int(int64(kgIndex1)+kgV8)
 					if kgV8 == kgV1 {
@@ -1189,7 +1357,21 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				if mask[i] {
+					dst[n] = x[i]
+					n++
+				}
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				if mask[i] {
@@ -1247,53 +1429,22 @@ func kerngen_Find[T Float](kgVariant int, x []T, a T) int {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (x), 0
-		kgWait1, kgDelay1 = 0, 0
+		kgWait1, kgDelay1 = 8, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				if int64(130944) >= kgV1 {
-					var kgV2 int64
-					switch kgVariant {
-					case 1:
-						kgV2 = kerngen_Find_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a))
-					case 2:
-						kgV2 = kerngen_Find_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a))
-					case 3:
-						kgV2 = kerngen_Find_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), float32(a))
-					}
-					kgIndex1 = int(int64(kgIndex1) + kgV2)
-					if !(kgIndex1 < len(x)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
-				}
+			if kgV1 < 8 {
+				return find[T](x, a)
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				if int64(130944) >= kgV1 {
-					var kgV2 int64
-					switch kgVariant {
-					case 1:
-						kgV2 = kerngen_Find_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a))
-					case 2:
-						kgV2 = kerngen_Find_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a))
-					case 3:
-						kgV2 = kerngen_Find_1float64_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), float64(a))
-					}
-					kgIndex1 = int(int64(kgIndex1) + kgV2)
-					if !(kgIndex1 < len(x)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
-				}
+			if kgV1 < 8 {
+				return find[T](x, a)
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
 					if kgV1 < 8 {
@@ -1301,7 +1452,7 @@ func kerngen_Find[T Float](kgVariant int, x []T, a T) int {
 					}
 					kgV2 := min(kgV1, 130944)
 					if kgV2 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV3 int64
@@ -1318,7 +1469,7 @@ func kerngen_Find[T Float](kgVariant int, x []T, a T) int {
 						break
 					}
 					if kgV3 < kgV2 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3 >= 16)
 						break
 					}
 					kerngenYield()
@@ -1330,7 +1481,7 @@ func kerngen_Find[T Float](kgVariant int, x []T, a T) int {
 					}
 					kgV2 := min(kgV1, 130944)
 					if kgV2 < 8 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV3 int64
@@ -1347,7 +1498,7 @@ func kerngen_Find[T Float](kgVariant int, x []T, a T) int {
 						break
 					}
 					if kgV3 < kgV2 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3 >= 16)
 						break
 					}
 					kerngenYield()
@@ -1355,7 +1506,20 @@ func kerngen_Find[T Float](kgVariant int, x []T, a T) int {
 				if !(kgIndex1 < len(x)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i, v := kgIndex1, kgRange1[kgIndex1]
+			{
+				if v == a {
+					return i
+				}
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i, v := kgIndex1, kgRange1[kgIndex1]
 			{
 				if v == a {
@@ -1383,7 +1547,7 @@ func GatherVariants[T Float]() KernelVariants[func(dst []T, index []int32, table
 		func(n int) int {
 			return kerngen_Gather_best
 		},
-		8,
+		15,
 		gather[T],
 		func(kgVariant int) func(dst []T, index []int32, table []T) {
 			return func(dst []T, index []int32, table []T) {
@@ -1396,8 +1560,8 @@ func GatherVariants[T Float]() KernelVariants[func(dst []T, index []int32, table
 // kerngen_Gather_available says which variants this CPU and build can run.
 var kerngen_Gather_available = [...]bool{
 	true,
-	kerngenCanRun && kerngen_Gather_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
-	kerngenCanRun && kerngen_Gather_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1,
+	kerngenCanRun && kerngen_Gather_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512F,
+	kerngenCanRun && kerngen_Gather_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
 	kerngenCanRun && kerngen_Gather_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
@@ -1406,7 +1570,7 @@ var kerngen_Gather_best = kerngenFirst(kerngen_Gather_available[:4])
 // kerngen_Gather is gather with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
-	if !(kgVariant != 0 && !(len(dst) < 8)) {
+	if !(kgVariant != 0 && !(len(dst) < 15)) {
 		gather[T](dst, index, table)
 		return
 	}
@@ -1416,68 +1580,75 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := int64(len(table)) + -1
-				kgV3 := kerngenOffset(kerngenData(dst), kerngenData(index))
-				kgV4 := int64(kgIndex1) * 4
-				kgV5 := ((((kgV1 + -1) * 4) + kgV4) + 4) - kgV4
-				if (kgV2 >= 0) && !(uint64(((kgV4+kerngenOffset(kerngenData(dst), kerngenData(table)))+kgV5)+-1) < uint64((int64(len(table))*4+kgV5)+-1)) && (int64(len(table))*4 >= 4) && ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && (int64(43584) >= kgV1) && ((int64(len(index)) - int64(kgIndex1)) >= kgV1) {
-					kgV6 := uint32(min(kgV2, 2147483647))
-					var kgV7 int64
-					switch kgVariant {
-					case 1:
-						kgV7 = kerngen_Gather_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(index), kgV6, kerngenData(table), kerngenData(dst))
-					case 2:
-						kgV7 = kerngen_Gather_1float32_avx2_c1(kgV1, int64(kgIndex1), kerngenData(index), kgV6, kerngenData(table), kerngenData(dst))
-					case 3:
-						kgV7 = kerngen_Gather_1float32_neon_c6(kgV1, int64(kgIndex1), kerngenData(index), kgV6, kerngenData(table), kerngenData(dst))
-					}
-					kgIndex1 = int(int64(kgIndex1) + kgV7)
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 15 {
+				gather[T](dst, index, table)
+				return
+			}
+			kgV2 := int64(len(table)) + -1
+			kgV3 := kerngenOffset(kerngenData(dst), kerngenData(index))
+			kgV4 := int64(kgIndex1) * 4
+			kgV5 := ((((kgV1 + -1) * 4) + kgV4) + 4) - kgV4
+			if !(uint64(((kgV4+kerngenOffset(kerngenData(dst), kerngenData(table)))+kgV5)+-1) < uint64((int64(len(table))*4+kgV5)+-1)) && ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && (kgV2 >= 0) && (int64(len(table))*4 >= 4) && (int64(43584) >= kgV1) && ((int64(len(index)) - int64(kgIndex1)) >= kgV1) {
+				kgV6 := uint32(min(kgV2, 2147483647))
+				var kgV7 int64
+				switch kgVariant {
+				case 1:
+					kgV7 = kerngen_Gather_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(index), kgV6, kerngenData(table), kerngenData(dst))
+				case 2:
+					kgV7 = kerngen_Gather_1float32_avx2_c1(kgV1, int64(kgIndex1), kerngenData(index), kgV6, kerngenData(table), kerngenData(dst))
+				case 3:
+					kgV7 = kerngen_Gather_1float32_neon_c6(kgV1, int64(kgIndex1), kerngenData(index), kgV6, kerngenData(table), kerngenData(dst))
 				}
+				kgIndex1 = int(int64(kgIndex1) + kgV7)
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 8 {
-				kgV2 := int64(len(table)) + -1
-				kgV3 := kgV1 + -1
-				kgV4 := int64(kgIndex1) * 8
-				kgV5 := int64(kgIndex1) * 4
-				kgV6 := (((kgV3 * 8) + kgV4) + 8) - kgV4
-				if (kgV2 >= 0) && !(uint64((kgV6+(kgV4+kerngenOffset(kerngenData(dst), kerngenData(table))))+-1) < uint64((int64(len(table))*8+kgV6)+-1)) && !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(index))+(kgV4-kgV5))+kgV6)+-1) < uint64((kgV6+((((kgV3*4)+kgV5)+4)-kgV5))+-1)) && (int64(len(table))*8 >= 8) && (int64(41280) >= kgV1) && ((int64(len(index)) - int64(kgIndex1)) >= kgV1) {
-					kgV7 := uint32(min(kgV2, 2147483647))
-					var kgV8 int64
-					switch kgVariant {
-					case 1:
-						kgV8 = kerngen_Gather_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(index), kgV7, kerngenData(table), kerngenData(dst))
-					case 2:
-						kgV8 = kerngen_Gather_1float64_avx2_c1(kgV1, int64(kgIndex1), kerngenData(index), kgV7, kerngenData(table), kerngenData(dst))
-					case 3:
-						kgV8 = kerngen_Gather_1float64_neon_c8(kgV1, int64(kgIndex1), kerngenData(index), kgV7, kerngenData(table), kerngenData(dst))
-					}
-					kgIndex1 = int(int64(kgIndex1) + kgV8)
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 16 {
+				gather[T](dst, index, table)
+				return
+			}
+			kgV2 := int64(len(table)) + -1
+			kgV3 := kgV1 + -1
+			kgV4 := int64(kgIndex1) * 8
+			kgV5 := int64(kgIndex1) * 4
+			kgV6 := (((kgV3 * 8) + kgV4) + 8) - kgV4
+			if !(uint64((kgV6+(kgV4+kerngenOffset(kerngenData(dst), kerngenData(table))))+-1) < uint64((int64(len(table))*8+kgV6)+-1)) && !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(index))+(kgV4-kgV5))+kgV6)+-1) < uint64((kgV6+((((kgV3*4)+kgV5)+4)-kgV5))+-1)) && (kgV2 >= 0) && (int64(len(table))*8 >= 8) && (int64(41280) >= kgV1) && ((int64(len(index)) - int64(kgIndex1)) >= kgV1) {
+				kgV7 := uint32(min(kgV2, 2147483647))
+				var kgV8 int64
+				switch kgVariant {
+				case 1:
+					kgV8 = kerngen_Gather_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(index), kgV7, kerngenData(table), kerngenData(dst))
+				case 2:
+					kgV8 = kerngen_Gather_1float64_avx2_c1(kgV1, int64(kgIndex1), kerngenData(index), kgV7, kerngenData(table), kerngenData(dst))
+				case 3:
+					kgV8 = kerngen_Gather_1float64_neon_c8(kgV1, int64(kgIndex1), kerngenData(index), kgV7, kerngenData(table), kerngenData(dst))
 				}
+				kgIndex1 = int(int64(kgIndex1) + kgV8)
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 8 {
+					if kgV1 < 15 {
 						break
 					}
 					kgV2 := int64(len(table)) + -1
 					kgV3 := min(min(kgV1, 43584), (int64(len(index)) - int64(kgIndex1)))
+					if !((int64(len(table))*4 >= 4) && (kgV2 >= 0) && (kgV3 >= 8)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV4 := kerngenOffset(kerngenData(dst), kerngenData(index))
 					kgV5 := kgV3
 					if int64(0) < kgV4 {
@@ -1486,8 +1657,11 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 					kgV6 := min(kgV3, kgV5)
 					kgV7 := int64(kgIndex1) * 4
 					kgV8 := ((((kgV6 + -1) * 4) + kgV7) + 4) - kgV7
-					if !((int64(len(table))*4 >= 4) && !(uint64(((kgV7+kerngenOffset(kerngenData(dst), kerngenData(table)))+kgV8)+-1) < uint64((int64(len(table))*4+kgV8)+-1)) && (kgV2 >= 0) && (kgV6 >= 8)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					if !(!(uint64(((kgV7+kerngenOffset(kerngenData(dst), kerngenData(table)))+kgV8)+-1) < uint64((int64(len(table))*4+kgV8)+-1)) && (kgV6 >= 8)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV9 := uint32(min(kgV2, 2147483647))
@@ -1505,24 +1679,31 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 						break
 					}
 					if kgV10 < kgV6 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV10)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV10 >= 30)
 						break
 					}
 					kerngenYield()
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 8 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := int64(len(table)) + -1
 					kgV3 := min(min(kgV1, 41280), (int64(len(index)) - int64(kgIndex1)))
+					if !((int64(len(table))*8 >= 8) && (kgV2 >= 0) && (kgV3 >= 8)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV4 := kgV3 + -1
 					kgV5 := int64(kgIndex1) * 8
 					kgV6 := int64(kgIndex1) * 4
 					kgV7 := (((kgV4 * 8) + kgV5) + 8) - kgV5
-					if !((int64(len(table))*8 >= 8) && !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(index))+(kgV5-kgV6))+kgV7)+-1) < uint64((kgV7+((((kgV4*4)+kgV6)+4)-kgV6))+-1)) && !(uint64((kgV7+(kgV5+kerngenOffset(kerngenData(dst), kerngenData(table))))+-1) < uint64((int64(len(table))*8+kgV7)+-1)) && (kgV2 >= 0) && (kgV3 >= 8)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					if !(!(uint64(((kerngenOffset(kerngenData(dst), kerngenData(index))+(kgV5-kgV6))+kgV7)+-1) < uint64((kgV7+((((kgV4*4)+kgV6)+4)-kgV6))+-1)) && !(uint64((kgV7+(kgV5+kerngenOffset(kerngenData(dst), kerngenData(table))))+-1) < uint64((int64(len(table))*8+kgV7)+-1))) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					kgV8 := uint32(min(kgV2, 2147483647))
@@ -1540,7 +1721,7 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 						break
 					}
 					if kgV9 < kgV3 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV9)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV9 >= 32)
 						break
 					}
 					kerngenYield()
@@ -1548,7 +1729,18 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				dst[i] = table[index[i]]
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				dst[i] = table[index[i]]

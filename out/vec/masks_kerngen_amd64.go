@@ -172,22 +172,22 @@ func kerngen_Find_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPoin
 
 const kerngen_Gather_has_amd64 = true
 
-// kerngen_Gather_1float32_avx512_c1 is loop 1 as avx512: line 94 in 1 chain of 16 lanes, unaligned, masked tail.
+// kerngen_Gather_1float32_avx512_c1 is loop 1 as avx512: line 94 in 1 chain of 16 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_Gather_1float32_avx512_c1(count_0 int64, index_1 int64, index_2 kerngenPointer, value_3 uint32, table_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
 
-// kerngen_Gather_1float32_avx2_c1 is loop 1 as avx2: line 94 in 1 chain of 8 lanes, unaligned, masked tail.
+// kerngen_Gather_1float32_avx2_c1 is loop 1 as avx2: line 94 in 1 chain of 8 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_Gather_1float32_avx2_c1(count_0 int64, index_1 int64, index_2 kerngenPointer, value_3 uint32, table_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
 
-// kerngen_Gather_1float64_avx512_c1 is loop 1 as avx512: line 94 in 1 chain of 16 lanes, unaligned, masked tail.
+// kerngen_Gather_1float64_avx512_c1 is loop 1 as avx512: line 94 in 1 chain of 16 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_Gather_1float64_avx512_c1(count_0 int64, index_1 int64, index_2 kerngenPointer, value_3 uint32, table_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
 
-// kerngen_Gather_1float64_avx2_c1 is loop 1 as avx2: line 94 in 1 chain of 8 lanes, unaligned, masked tail.
+// kerngen_Gather_1float64_avx2_c1 is loop 1 as avx2: line 94 in 1 chain of 8 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_Gather_1float64_avx2_c1(count_0 int64, index_1 int64, index_2 kerngenPointer, value_3 uint32, table_4 kerngenPointer, dst_5 kerngenPointer) (done int64)

@@ -6546,131 +6546,159 @@ L5:
 	RET
 
 // func kerngen_Gather_1float32_avx512_c1(count_0 int64, index_1 int64, index_2 uintptr, value_3 uint32, table_4 uintptr, dst_5 uintptr) (done int64)
-TEXT ·kerngen_Gather_1float32_avx512_c1(SB), NOSPLIT, $64-56
-	// line 94 in 1 chain of 16 lanes, unaligned, masked tail
-	MOVLQZX      value_3+24(FP), AX
-	VPBROADCASTD AX, Z0
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-15, AX
-	MOVQ         index_2+16(FP), CX
-	MOVQ         index_1+8(FP), DX
-	LEAQ         (CX)(DX*4), CX
-	MOVQ         dst_5+40(FP), BX
-	LEAQ         (BX)(DX*4), DX
-	MOVQ         $+0, SI
-	MOVQ         table_4+32(FP), BX
-	KXNORQ       K1, K1, K1
-	CMPQ         SI, AX
-	JGE          L1
+TEXT ·kerngen_Gather_1float32_avx512_c1(SB), NOSPLIT, $24-56
+	// line 94 in 1 chain of 16 lanes, unaligned, scalar tail
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+16
+	JLT          L1
+	MOVLQZX      value_3+24(FP), DX
+	VPBROADCASTD DX, Z0
+	MOVQ         $+255, BX
+	KMOVQ        BX, K1
+	MOVQ         $+3855, BX
+	KMOVQ        BX, K2
+	MOVQ         $+13107, BX
+	KMOVQ        BX, K3
+	MOVQ         $+21845, BX
+	KMOVQ        BX, K4
+	LEAQ         -15(CX), BX
+	MOVQ         BX, 16(SP)
+	MOVQ         index_2+16(FP), SI
+	MOVQ         index_1+8(FP), DI
+	LEAQ         (SI)(DI*4), R8
+	MOVQ         R8, (SP)
+	MOVQ         dst_5+40(FP), R9
+	LEAQ         (R9)(DI*4), R10
+	MOVQ         R10, 8(SP)
+	CMPQ         AX, BX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L2:
+L4:
 	// 1 chain of 16 lanes
+	MOVQ (SP), CX
+
 	// dst[i] = table[index[i]]
-	VMOVDQU64  (CX)(SI*4), Z1
-	VPCMPUD    $0x01, Z1, Z0, K2
-	KORTESTW   K2, K2
-	JNE        L1
-	KMOVW      K1, K2
-	VPXORQ     X2, X2, X2
-	VPGATHERDD (BX)(Z1*4), K2, Z2
-	VMOVDQU64  Z2, (DX)(SI*4)
-	ADDQ       $+16, SI
-	CMPQ       SI, AX
-	JLT        L2
-
-L1:
-	MOVQ count_0+0(FP), AX
-	CMPQ SI, AX
-	JGE  L3
-
-	// tail
-	SUBQ         SI, AX
-	MOVQ         $+16, DI
-	CMPQ         AX, DI
-	CMOVQGT      DI, AX
-	MOVLQSX      AX, DI
-	VPBROADCASTD DI, Z1
-	VMOVDQU64    constants<>+2528(SB), Z2
-	VPCMPD       $0x01, Z1, Z2, K1
-	LEAQ         (CX)(SI*4), CX
-	MOVQ         CX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4032
-	JGT          L6
-
-L5:
-	VMOVDQU32.Z  (CX), K1, Z1
-	VPCMPUD      $0x05, Z1, Z0, K1, K2
-	VPCMPUD      $0x01, Z1, Z0, K1, K3
-	KMOVW        K2, K4
-	VPXORQ       X0, X0, X0
-	VPGATHERDD   (BX)(Z1*4), K4, Z0
-	KMOVW        K3, CX
-	TZCNTQ       CX, CX
-	CMPQ         AX, CX
-	CMOVQGT      CX, AX
-	MOVLQSX      AX, CX
-	VPBROADCASTD CX, Z1
-	VPCMPD       $0x01, Z1, Z2, K1, K1
-	KMOVW        K1, CX
-	CMPQ         CX, $+0
-	SETEQ        BL
-	MOVBLZX      BL, BX
-	LEAQ         (DX)(SI*4), DX
-	MOVQ         DX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4032
-	SETGT        DI
-	MOVBLZX      DI, DI
-	ORQ          BX, DI
-	TESTQ        DI, DI
-	JNE          L8
-
-L7:
-	VMOVDQU32 Z0, K1, (DX)
-	ADDQ      AX, SI
+	VPCMPUD      $0x01, (CX)(AX*4), Z0, K5
+	KORTESTW     K5, K5
+	JNE          L3
+	MOVQ         (CX)(AX*4), DX
+	MOVQ         8(CX)(AX*4), SI
+	MOVQ         16(CX)(AX*4), DI
+	MOVQ         24(CX)(AX*4), R8
+	MOVQ         32(CX)(AX*4), R9
+	MOVQ         40(CX)(AX*4), R10
+	MOVQ         48(CX)(AX*4), R11
+	MOVQ         56(CX)(AX*4), R12
+	MOVLQSX      DX, R13
+	SARQ         $0x20, DX
+	MOVLQSX      SI, R14
+	SARQ         $0x20, SI
+	MOVLQSX      DI, CX
+	MOVQ         table_4+32(FP), BX
+	VPBROADCASTD (BX)(R13*4), Z1
+	SARQ         $0x20, DI
+	MOVLQSX      R8, R13
+	VPBROADCASTD (BX)(DX*4), Z2
+	SARQ         $0x20, R8
+	MOVLQSX      R9, DX
+	VPBROADCASTD (BX)(R14*4), Z3
+	SARQ         $0x20, R9
+	MOVLQSX      R10, R14
+	VPBROADCASTD (BX)(SI*4), Z4
+	SARQ         $0x20, R10
+	MOVLQSX      R11, SI
+	VPBROADCASTD (BX)(CX*4), Z5
+	SARQ         $0x20, R11
+	MOVLQSX      R12, CX
+	VPBROADCASTD (BX)(DI*4), Z6
+	SARQ         $0x20, R12
+	VPBROADCASTD (BX)(R13*4), Z7
+	VPBROADCASTD (BX)(R8*4), Z8
+	VPBROADCASTD (BX)(DX*4), Z9
+	VPBROADCASTD (BX)(R9*4), Z10
+	VPBROADCASTD (BX)(R14*4), Z11
+	VPBROADCASTD (BX)(R10*4), Z12
+	VPBROADCASTD (BX)(SI*4), Z13
+	VPBROADCASTD (BX)(R11*4), Z14
+	VPBROADCASTD (BX)(CX*4), Z15
+	VPBROADCASTD (BX)(R12*4), Z16
+	VPBLENDMD    Z1, Z2, K4, Z1
+	VPBLENDMD    Z3, Z4, K4, Z2
+	VPBLENDMD    Z5, Z6, K4, Z3
+	VPBLENDMD    Z1, Z2, K3, Z1
+	VPBLENDMD    Z7, Z8, K4, Z2
+	VPBLENDMD    Z9, Z10, K4, Z4
+	VPBLENDMD    Z3, Z2, K3, Z2
+	VPBLENDMD    Z11, Z12, K4, Z3
+	VPBLENDMD    Z1, Z2, K2, Z1
+	VPBLENDMD    Z13, Z14, K4, Z2
+	VPBLENDMD    Z4, Z3, K3, Z3
+	VPBLENDMD    Z15, Z16, K4, Z4
+	VPBLENDMD    Z2, Z4, K3, Z2
+	VPBLENDMD    Z3, Z2, K2, Z2
+	VPBLENDMD    Z1, Z2, K1, Z1
+	MOVQ         8(SP), CX
+	VMOVDQU64    Z1, (CX)(AX*4)
+	ADDQ         $+16, AX
+	MOVQ         16(SP), BX
+	CMPQ         AX, BX
+	JLT          L4
 
 L3:
-	MOVQ SI, done+48(FP)
+	MOVQ count_0+0(FP), CX
+
+L1:
+	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), BX
+	LEAQ    (DX)(BX*4), DX
+	MOVQ    dst_5+40(FP), SI
+	LEAQ    (SI)(BX*4), BX
+	MOVLQZX value_3+24(FP), SI
+	MOVQ    table_4+32(FP), DI
+	CMPQ    AX, CX
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// one at a time
+	// dst[i] = table[index[i]]
+	MOVLQSX      (DX)(AX*4), R8
+	MOVL         R8, R9
+	CMPQ         SI, R9
+	JCS          L5
+	VPBROADCASTD (DI)(R8*4), Z0
+	VMOVD        X0, (BX)(AX*4)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L6
+
+L5:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
-L6:
-	// a masked lane may lie in another page
-	KMOVW K1, DI
-	LEAQ  (SP), R8
-	COPY_LANES(MOVL, 4, DI, CX, (R8), R9, R10, R11)
-	MOVQ  R8, CX
-	JMP   L5
-
-L8:
-	// a masked lane may lie in another page
-	LEAQ      (SP), BX
-	VMOVDQU64 Z0, (BX)
-	COPY_LANES(MOVL, 4, CX, BX, (DX), DI, R8, R9)
-	MOVQ      BX, DX
-	JMP       L7
-
 // func kerngen_Gather_1float32_avx2_c1(count_0 int64, index_1 int64, index_2 uintptr, value_3 uint32, table_4 uintptr, dst_5 uintptr) (done int64)
-TEXT ·kerngen_Gather_1float32_avx2_c1(SB), NOSPLIT, $32-56
-	// line 94 in 1 chain of 8 lanes, unaligned, masked tail
+TEXT ·kerngen_Gather_1float32_avx2_c1(SB), NOSPLIT, $0-56
+	// line 94 in 1 chain of 8 lanes, unaligned, scalar tail
 	MOVLQZX      value_3+24(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Y0
 	VPXOR        constants<>+2720(SB), Y0, Y0
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-7, AX
-	MOVQ         index_2+16(FP), CX
-	MOVQ         index_1+8(FP), DX
-	LEAQ         (CX)(DX*4), CX
-	MOVQ         dst_5+40(FP), BX
-	LEAQ         (BX)(DX*4), DX
-	MOVQ         $+0, SI
-	MOVQ         table_4+32(FP), BX
+	MOVQ         count_0+0(FP), CX
+	ADDQ         $-7, CX
+	MOVQ         index_2+16(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), DX
+	MOVQ         dst_5+40(FP), SI
+	LEAQ         (SI)(BX*4), BX
+	MOVQ         $+0, DI
+	MOVQ         table_4+32(FP), SI
 	VMOVDQU      constants<>+2720(SB), Y1
-	CMPQ         SI, AX
+	CMPQ         DI, CX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
@@ -6678,31 +6706,31 @@ TEXT ·kerngen_Gather_1float32_avx2_c1(SB), NOSPLIT, $32-56
 L2:
 	// 1 chain of 8 lanes
 	// dst[i] = table[index[i]]
-	VPXOR        (CX)(SI*4), Y1, Y2
+	VPXOR        (DX)(DI*4), Y1, Y2
 	VPCMPGTD     Y0, Y2, Y2
-	VPMOVMSKB    Y2, DI
-	TESTL        DI, DI
+	VPMOVMSKB    Y2, R8
+	TESTL        R8, R8
 	JNE          L1
-	MOVQ         (CX)(SI*4), DI
-	MOVQ         8(CX)(SI*4), R8
-	MOVQ         16(CX)(SI*4), R9
-	MOVQ         24(CX)(SI*4), R10
-	MOVLQSX      DI, R11
-	SARQ         $0x20, DI
+	MOVQ         (DX)(DI*4), R8
+	MOVQ         8(DX)(DI*4), R9
+	MOVQ         16(DX)(DI*4), R10
+	MOVQ         24(DX)(DI*4), R11
 	MOVLQSX      R8, R12
 	SARQ         $0x20, R8
 	MOVLQSX      R9, R13
-	VPBROADCASTD (BX)(R11*4), Y2
 	SARQ         $0x20, R9
-	MOVLQSX      R10, R11
-	VPBROADCASTD (BX)(DI*4), Y3
+	MOVLQSX      R10, R14
+	VPBROADCASTD (SI)(R12*4), Y2
 	SARQ         $0x20, R10
-	VPBROADCASTD (BX)(R12*4), Y4
-	VPBROADCASTD (BX)(R8*4), Y5
-	VPBROADCASTD (BX)(R13*4), Y6
-	VPBROADCASTD (BX)(R9*4), Y7
-	VPBROADCASTD (BX)(R11*4), Y8
-	VPBROADCASTD (BX)(R10*4), Y9
+	MOVLQSX      R11, R12
+	VPBROADCASTD (SI)(R8*4), Y3
+	SARQ         $0x20, R11
+	VPBROADCASTD (SI)(R13*4), Y4
+	VPBROADCASTD (SI)(R9*4), Y5
+	VPBROADCASTD (SI)(R14*4), Y6
+	VPBROADCASTD (SI)(R10*4), Y7
+	VPBROADCASTD (SI)(R12*4), Y8
+	VPBROADCASTD (SI)(R11*4), Y9
 	VPBLENDD     $0x01, Y2, Y3, Y2
 	VPBLENDD     $0x07, Y4, Y5, Y3
 	VPBLENDD     $0x1f, Y6, Y7, Y4
@@ -6710,258 +6738,188 @@ L2:
 	VPBLENDD     $0x7f, Y8, Y9, Y3
 	VPBLENDD     $0x3f, Y4, Y3, Y3
 	VPBLENDD     $0x0f, Y2, Y3, Y2
-	VMOVDQU      Y2, (DX)(SI*4)
-	ADDQ         $+8, SI
-	CMPQ         SI, AX
+	VMOVDQU      Y2, (BX)(DI*4)
+	ADDQ         $+8, DI
+	CMPQ         DI, CX
 	JLT          L2
 
 L1:
-	MOVQ count_0+0(FP), AX
-	CMPQ SI, AX
-	JGE  L3
+	MOVQ    count_0+0(FP), CX
+	CMPQ    DI, CX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
 
-	// tail
-	SUBQ         SI, AX
-	MOVQ         $+8, DI
-	CMPQ         AX, DI
-	CMOVQGT      DI, AX
-	MOVLQSX      AX, DI
-	VMOVQ        DI, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+2592(SB), Y2, Y2
-	LEAQ         (CX)(SI*4), CX
-	MOVQ         CX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4064
-	JGT          L6
-
-L5:
-	VPMASKMOVD   (CX), Y2, Y3
-	VPXOR        Y1, Y3, Y1
-	VPCMPGTD     Y0, Y1, Y0
-	VPAND        Y0, Y2, Y1
-	VPANDN       Y2, Y0, Y0
-	VMOVMSKPS    Y1, CX
-	VPAND        Y0, Y3, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VPSRLDQ      $0x08, X0, X3
-	VMOVQ        X0, DI
-	TZCNTQ       CX, CX
-	VMOVQ        X3, R8
-	VPSRLDQ      $0x08, X1, X0
-	VMOVQ        X1, R9
-	CMPQ         AX, CX
-	CMOVQGT      CX, AX
-	VMOVQ        X0, CX
-	MOVLQSX      DI, R10
-	SARQ         $0x20, DI
-	MOVLQSX      AX, R11
-	VPBROADCASTD (BX)(R10*4), Y0
-	MOVLQSX      R8, R10
-	VPBROADCASTD (BX)(DI*4), Y1
-	SARQ         $0x20, R8
-	VMOVQ        R11, X3
-	VPBROADCASTD X3, Y3
-	VPBROADCASTD (BX)(R10*4), Y4
-	VPBROADCASTD (BX)(R8*4), Y5
-	MOVLQSX      R9, DI
-	SARQ         $0x20, R9
-	MOVLQSX      CX, R8
-	VPBROADCASTD (BX)(DI*4), Y6
-	SARQ         $0x20, CX
-	VPBROADCASTD (BX)(R9*4), Y7
-	VPBROADCASTD (BX)(R8*4), Y8
-	VPBROADCASTD (BX)(CX*4), Y9
-	VPCMPGTD     constants<>+2592(SB), Y3, Y3
-	VPBLENDD     $0x01, Y0, Y1, Y0
-	VPAND        Y3, Y2, Y1
-	VPBLENDD     $0x07, Y4, Y5, Y2
-	VMOVMSKPS    Y1, CX
-	VPBLENDD     $0x03, Y0, Y2, Y0
-	VPBLENDD     $0x1f, Y6, Y7, Y2
-	VPBLENDD     $0x7f, Y8, Y9, Y3
-	VPBLENDD     $0x3f, Y2, Y3, Y2
-	CMPQ         CX, $+0
-	SETEQ        BL
-	MOVBLZX      BL, BX
-	VPBLENDD     $0x0f, Y0, Y2, Y0
-	LEAQ         (DX)(SI*4), DX
-	MOVQ         DX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4064
-	SETGT        DI
-	MOVBLZX      DI, DI
-	ORQ          BX, DI
-	TESTQ        DI, DI
-	JNE          L8
-
-L7:
-	VPMASKMOVD Y0, Y1, (DX)
-	ADDQ       AX, SI
+L4:
+	// one at a time
+	// dst[i] = table[index[i]]
+	MOVLQSX      (DX)(DI*4), R8
+	MOVL         R8, R9
+	CMPQ         AX, R9
+	JCS          L3
+	VPBROADCASTD (SI)(R8*4), Y0
+	VMOVD        X0, (BX)(DI*4)
+	ADDQ         $+1, DI
+	CMPQ         DI, CX
+	JLT          L4
 
 L3:
-	MOVQ SI, done+48(FP)
+	MOVQ DI, done+48(FP)
 	VZEROUPPER
 	RET
 
-L6:
-	// a masked lane may lie in another page
-	VMOVMSKPS Y2, DI
-	LEAQ      (SP), R8
-	COPY_LANES(MOVL, 4, DI, CX, (R8), R9, R10, R11)
-	MOVQ      R8, CX
-	JMP       L5
-
-L8:
-	// a masked lane may lie in another page
-	LEAQ    (SP), BX
-	VMOVDQU Y0, (BX)
-	COPY_LANES(MOVL, 4, CX, BX, (DX), DI, R8, R9)
-	MOVQ    BX, DX
-	JMP     L7
-
 // func kerngen_Gather_1float64_avx512_c1(count_0 int64, index_1 int64, index_2 uintptr, value_3 uint32, table_4 uintptr, dst_5 uintptr) (done int64)
-TEXT ·kerngen_Gather_1float64_avx512_c1(SB), NOSPLIT, $192-56
-	// line 94 in 1 chain of 16 lanes, unaligned, masked tail
-	MOVLQZX      value_3+24(FP), AX
-	VPBROADCASTD AX, Z0
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-15, AX
-	MOVQ         index_2+16(FP), CX
-	MOVQ         index_1+8(FP), DX
-	LEAQ         (CX)(DX*4), CX
-	MOVQ         dst_5+40(FP), BX
-	LEAQ         (BX)(DX*8), DX
-	MOVQ         $+0, SI
-	MOVQ         table_4+32(FP), BX
-	KXNORQ       K1, K1, K1
-	CMPQ         SI, AX
-	JGE          L1
+TEXT ·kerngen_Gather_1float64_avx512_c1(SB), NOSPLIT, $24-56
+	// line 94 in 1 chain of 16 lanes, unaligned, scalar tail
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+16
+	JLT          L1
+	MOVLQZX      value_3+24(FP), DX
+	VPBROADCASTD DX, Z0
+	MOVQ         $+15, BX
+	KMOVQ        BX, K1
+	MOVQ         $+51, BX
+	KMOVQ        BX, K2
+	MOVQ         $+85, BX
+	KMOVQ        BX, K3
+	LEAQ         -15(CX), BX
+	MOVQ         BX, 16(SP)
+	MOVQ         index_2+16(FP), SI
+	MOVQ         index_1+8(FP), DI
+	LEAQ         (SI)(DI*4), R8
+	MOVQ         R8, (SP)
+	MOVQ         dst_5+40(FP), R9
+	LEAQ         (R9)(DI*8), R10
+	MOVQ         R10, 8(SP)
+	CMPQ         AX, BX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L2:
+L4:
 	// 1 chain of 16 lanes
+	MOVQ (SP), CX
+
 	// dst[i] = table[index[i]]
-	VMOVDQU64     (CX)(SI*4), Z1
-	VEXTRACTI64X4 $0x01, Z1, Y2
-	VPCMPUD       $0x01, Z1, Z0, K2
-	KORTESTW      K2, K2
-	JNE           L1
-	KMOVW         K1, K2
-	VPXORQ        X3, X3, X3
-	VPGATHERDQ    (BX)(Y1*8), K2, Z3
-	KMOVW         K1, K2
-	VPXORQ        X1, X1, X1
-	VPGATHERDQ    (BX)(Y2*8), K2, Z1
-	VMOVDQU64     Z3, (DX)(SI*8)
-	VMOVDQU64     Z1, 64(DX)(SI*8)
-	ADDQ          $+16, SI
-	CMPQ          SI, AX
-	JLT           L2
-
-L1:
-	MOVQ count_0+0(FP), AX
-	CMPQ SI, AX
-	JGE  L3
-
-	// tail
-	SUBQ         SI, AX
-	MOVQ         $+16, DI
-	CMPQ         AX, DI
-	CMOVQGT      DI, AX
-	MOVLQSX      AX, DI
-	VPBROADCASTD DI, Z1
-	VMOVDQU64    constants<>+2528(SB), Z2
-	VPCMPD       $0x01, Z1, Z2, K1
-	LEAQ         (CX)(SI*4), CX
-	MOVQ         CX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4032
-	JGT          L6
-
-L5:
-	VMOVDQU32.Z   (CX), K1, Z1
-	VPCMPUD       $0x05, Z1, Z0, K1, K2
-	VEXTRACTI64X4 $0x01, Z1, Y3
-	VPCMPUD       $0x01, Z1, Z0, K1, K3
-	KSHIFTRW      $0x08, K2, K4
-	KMOVW         K2, K5
-	VPXORQ        X0, X0, X0
-	VPGATHERDQ    (BX)(Y1*8), K5, Z0
-	KMOVW         K3, CX
-	KMOVW         K4, K2
-	VPXORQ        X1, X1, X1
-	VPGATHERDQ    (BX)(Y3*8), K2, Z1
-	TZCNTQ        CX, CX
-	CMPQ          AX, CX
-	CMOVQGT       CX, AX
-	MOVLQSX       AX, CX
-	VPBROADCASTD  CX, Z3
-	VPCMPD        $0x01, Z3, Z2, K1, K1
-	KSHIFTRW      $0x08, K1, K2
-	KMOVB         K1, CX
-	KMOVB         K2, BX
-	SHLQ          $0x08, BX
-	ORQ           BX, CX
-	CMPQ          CX, $+0
-	SETEQ         BL
-	MOVBLZX       BL, BX
-	LEAQ          (DX)(SI*8), DX
-	MOVQ          DX, DI
-	ANDQ          $+4095, DI
-	CMPQ          DI, $+3968
-	SETGT         DI
-	MOVBLZX       DI, DI
-	ORQ           BX, DI
-	TESTQ         DI, DI
-	JNE           L8
-
-L7:
-	VMOVDQU64 Z0, K1, (DX)
-	VMOVDQU64 Z1, K2, 64(DX)
-	ADDQ      AX, SI
+	VPCMPUD      $0x01, (CX)(AX*4), Z0, K4
+	KORTESTW     K4, K4
+	JNE          L3
+	MOVQ         (CX)(AX*4), DX
+	MOVQ         8(CX)(AX*4), SI
+	MOVQ         16(CX)(AX*4), DI
+	MOVQ         24(CX)(AX*4), R8
+	MOVQ         32(CX)(AX*4), R9
+	MOVQ         40(CX)(AX*4), R10
+	MOVQ         48(CX)(AX*4), R11
+	MOVQ         56(CX)(AX*4), R12
+	MOVLQSX      DX, R13
+	SARQ         $0x20, DX
+	MOVLQSX      SI, R14
+	SARQ         $0x20, SI
+	MOVLQSX      DI, CX
+	MOVQ         table_4+32(FP), BX
+	VPBROADCASTQ (BX)(R13*8), Z1
+	SARQ         $0x20, DI
+	MOVLQSX      R8, R13
+	VPBROADCASTQ (BX)(DX*8), Z2
+	SARQ         $0x20, R8
+	MOVLQSX      R9, DX
+	VPBROADCASTQ (BX)(R14*8), Z3
+	SARQ         $0x20, R9
+	MOVLQSX      R10, R14
+	VPBROADCASTQ (BX)(SI*8), Z4
+	SARQ         $0x20, R10
+	MOVLQSX      R11, SI
+	VPBROADCASTQ (BX)(CX*8), Z5
+	SARQ         $0x20, R11
+	MOVLQSX      R12, CX
+	VPBROADCASTQ (BX)(DI*8), Z6
+	SARQ         $0x20, R12
+	VPBROADCASTQ (BX)(R13*8), Z7
+	VPBROADCASTQ (BX)(R8*8), Z8
+	VPBROADCASTQ (BX)(DX*8), Z9
+	VPBROADCASTQ (BX)(R9*8), Z10
+	VPBROADCASTQ (BX)(R14*8), Z11
+	VPBROADCASTQ (BX)(R10*8), Z12
+	VPBROADCASTQ (BX)(SI*8), Z13
+	VPBROADCASTQ (BX)(R11*8), Z14
+	VPBROADCASTQ (BX)(CX*8), Z15
+	VPBROADCASTQ (BX)(R12*8), Z16
+	VPBLENDMQ    Z1, Z2, K3, Z1
+	VPBLENDMQ    Z3, Z4, K3, Z2
+	VPBLENDMQ    Z5, Z6, K3, Z3
+	VPBLENDMQ    Z1, Z2, K2, Z1
+	VPBLENDMQ    Z7, Z8, K3, Z2
+	VPBLENDMQ    Z9, Z10, K3, Z4
+	VPBLENDMQ    Z3, Z2, K2, Z2
+	VPBLENDMQ    Z11, Z12, K3, Z3
+	VPBLENDMQ    Z1, Z2, K1, Z1
+	VPBLENDMQ    Z13, Z14, K3, Z2
+	VPBLENDMQ    Z4, Z3, K2, Z3
+	VPBLENDMQ    Z15, Z16, K3, Z4
+	MOVQ         8(SP), CX
+	VMOVDQU64    Z1, (CX)(AX*8)
+	VPBLENDMQ    Z2, Z4, K2, Z1
+	VPBLENDMQ    Z3, Z1, K1, Z1
+	VMOVDQU64    Z1, 64(CX)(AX*8)
+	ADDQ         $+16, AX
+	MOVQ         16(SP), BX
+	CMPQ         AX, BX
+	JLT          L4
 
 L3:
-	MOVQ SI, done+48(FP)
+	MOVQ count_0+0(FP), CX
+
+L1:
+	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), BX
+	LEAQ    (DX)(BX*4), DX
+	MOVQ    dst_5+40(FP), SI
+	LEAQ    (SI)(BX*8), BX
+	MOVLQZX value_3+24(FP), SI
+	MOVQ    table_4+32(FP), DI
+	CMPQ    AX, CX
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// one at a time
+	// dst[i] = table[index[i]]
+	MOVLQSX      (DX)(AX*4), R8
+	MOVL         R8, R9
+	CMPQ         SI, R9
+	JCS          L5
+	VPBROADCASTQ (DI)(R8*8), Z0
+	VMOVQ        X0, (BX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L6
+
+L5:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
-L6:
-	// a masked lane may lie in another page
-	KMOVW K1, DI
-	LEAQ  (SP), R8
-	COPY_LANES(MOVL, 4, DI, CX, (R8), R9, R10, R11)
-	MOVQ  R8, CX
-	JMP   L5
-
-L8:
-	// a masked lane may lie in another page
-	LEAQ      64(SP), BX
-	VMOVDQU64 Z0, (BX)
-	VMOVDQU64 Z1, 64(BX)
-	COPY_LANES(MOVQ, 8, CX, BX, (DX), DI, R8, R9)
-	MOVQ      BX, DX
-	JMP       L7
-
 // func kerngen_Gather_1float64_avx2_c1(count_0 int64, index_1 int64, index_2 uintptr, value_3 uint32, table_4 uintptr, dst_5 uintptr) (done int64)
-TEXT ·kerngen_Gather_1float64_avx2_c1(SB), NOSPLIT, $96-56
-	// line 94 in 1 chain of 8 lanes, unaligned, masked tail
+TEXT ·kerngen_Gather_1float64_avx2_c1(SB), NOSPLIT, $0-56
+	// line 94 in 1 chain of 8 lanes, unaligned, scalar tail
 	MOVLQZX      value_3+24(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Y0
 	VPXOR        constants<>+2720(SB), Y0, Y0
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-7, AX
-	MOVQ         index_2+16(FP), CX
-	MOVQ         index_1+8(FP), DX
-	LEAQ         (CX)(DX*4), CX
-	MOVQ         dst_5+40(FP), BX
-	LEAQ         (BX)(DX*8), DX
-	MOVQ         $+0, SI
-	MOVQ         table_4+32(FP), BX
+	MOVQ         count_0+0(FP), CX
+	ADDQ         $-7, CX
+	MOVQ         index_2+16(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), DX
+	MOVQ         dst_5+40(FP), SI
+	LEAQ         (SI)(BX*8), BX
+	MOVQ         $+0, DI
+	MOVQ         table_4+32(FP), SI
 	VMOVDQU      constants<>+2720(SB), Y1
-	CMPQ         SI, AX
+	CMPQ         DI, CX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
@@ -6969,154 +6927,67 @@ TEXT ·kerngen_Gather_1float64_avx2_c1(SB), NOSPLIT, $96-56
 L2:
 	// 1 chain of 8 lanes
 	// dst[i] = table[index[i]]
-	VPXOR        (CX)(SI*4), Y1, Y2
+	VPXOR        (DX)(DI*4), Y1, Y2
 	VPCMPGTD     Y0, Y2, Y2
-	VPMOVMSKB    Y2, DI
-	TESTL        DI, DI
+	VPMOVMSKB    Y2, R8
+	TESTL        R8, R8
 	JNE          L1
-	MOVQ         (CX)(SI*4), DI
-	MOVQ         8(CX)(SI*4), R8
-	MOVQ         16(CX)(SI*4), R9
-	MOVQ         24(CX)(SI*4), R10
-	MOVLQSX      DI, R11
-	SARQ         $0x20, DI
+	MOVQ         (DX)(DI*4), R8
+	MOVQ         8(DX)(DI*4), R9
+	MOVQ         16(DX)(DI*4), R10
+	MOVQ         24(DX)(DI*4), R11
 	MOVLQSX      R8, R12
 	SARQ         $0x20, R8
 	MOVLQSX      R9, R13
-	VPBROADCASTQ (BX)(R11*8), Y2
 	SARQ         $0x20, R9
-	MOVLQSX      R10, R11
-	VPBROADCASTQ (BX)(DI*8), Y3
+	MOVLQSX      R10, R14
+	VPBROADCASTQ (SI)(R12*8), Y2
 	SARQ         $0x20, R10
-	VPBROADCASTQ (BX)(R12*8), Y4
-	VPBROADCASTQ (BX)(R8*8), Y5
-	VPBROADCASTQ (BX)(R13*8), Y6
-	VPBROADCASTQ (BX)(R9*8), Y7
-	VPBROADCASTQ (BX)(R11*8), Y8
-	VPBROADCASTQ (BX)(R10*8), Y9
+	MOVLQSX      R11, R12
+	VPBROADCASTQ (SI)(R8*8), Y3
+	SARQ         $0x20, R11
+	VPBROADCASTQ (SI)(R13*8), Y4
+	VPBROADCASTQ (SI)(R9*8), Y5
+	VPBROADCASTQ (SI)(R14*8), Y6
+	VPBROADCASTQ (SI)(R10*8), Y7
+	VPBROADCASTQ (SI)(R12*8), Y8
+	VPBROADCASTQ (SI)(R11*8), Y9
 	VPBLENDD     $0x03, Y2, Y3, Y2
 	VPBLENDD     $0x3f, Y4, Y5, Y3
 	VPBLENDD     $0x03, Y6, Y7, Y4
 	VPBLENDD     $0x0f, Y2, Y3, Y2
 	VPBLENDD     $0x3f, Y8, Y9, Y3
-	VMOVDQU      Y2, (DX)(SI*8)
+	VMOVDQU      Y2, (BX)(DI*8)
 	VPBLENDD     $0x0f, Y4, Y3, Y2
-	VMOVDQU      Y2, 32(DX)(SI*8)
-	ADDQ         $+8, SI
-	CMPQ         SI, AX
+	VMOVDQU      Y2, 32(BX)(DI*8)
+	ADDQ         $+8, DI
+	CMPQ         DI, CX
 	JLT          L2
 
 L1:
-	MOVQ count_0+0(FP), AX
-	CMPQ SI, AX
-	JGE  L3
+	MOVQ    count_0+0(FP), CX
+	CMPQ    DI, CX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
 
-	// tail
-	SUBQ         SI, AX
-	MOVQ         $+8, DI
-	CMPQ         AX, DI
-	CMOVQGT      DI, AX
-	MOVLQSX      AX, DI
-	VMOVQ        DI, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+2592(SB), Y2, Y2
-	LEAQ         (CX)(SI*4), CX
-	MOVQ         CX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4064
-	JGT          L6
-
-L5:
-	VPMASKMOVD   (CX), Y2, Y3
-	VPXOR        Y1, Y3, Y1
-	VPCMPGTD     Y0, Y1, Y0
-	VPAND        Y0, Y2, Y1
-	VPANDN       Y2, Y0, Y0
-	VMOVMSKPS    Y1, CX
-	VPAND        Y0, Y3, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VPSRLDQ      $0x08, X0, X3
-	VMOVQ        X0, DI
-	TZCNTQ       CX, CX
-	VMOVQ        X3, R8
-	VPSRLDQ      $0x08, X1, X0
-	CMPQ         AX, CX
-	CMOVQGT      CX, AX
-	VMOVQ        X1, CX
-	VMOVQ        X0, R9
-	MOVLQSX      DI, R10
-	SARQ         $0x20, DI
-	MOVLQSX      AX, R11
-	VPBROADCASTQ (BX)(R10*8), Y0
-	MOVLQSX      R8, R10
-	VPBROADCASTQ (BX)(DI*8), Y1
-	SARQ         $0x20, R8
-	VMOVQ        R11, X3
-	VPBROADCASTD X3, Y3
-	VPBROADCASTQ (BX)(R10*8), Y4
-	VPBROADCASTQ (BX)(R8*8), Y5
-	MOVLQSX      CX, DI
-	SARQ         $0x20, CX
-	MOVLQSX      R9, R8
-	VPBROADCASTQ (BX)(DI*8), Y6
-	SARQ         $0x20, R9
-	VPBROADCASTQ (BX)(CX*8), Y7
-	VPBROADCASTQ (BX)(R8*8), Y8
-	VPBROADCASTQ (BX)(R9*8), Y9
-	VPCMPGTD     constants<>+2592(SB), Y3, Y3
-	VPBLENDD     $0x03, Y0, Y1, Y0
-	VPAND        Y3, Y2, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPBLENDD     $0x3f, Y4, Y5, Y3
-	VPBLENDD     $0x0f, Y0, Y3, Y0
-	VPMOVSXDQ    X1, Y1
-	VPBLENDD     $0x03, Y6, Y7, Y3
-	VPBLENDD     $0x3f, Y8, Y9, Y4
-	VPBLENDD     $0x0f, Y3, Y4, Y3
-	VPMOVSXDQ    X2, Y2
-	VMOVMSKPD    Y1, CX
-	VMOVMSKPD    Y2, BX
-	SHLQ         $0x04, BX
-	ORQ          BX, CX
-	CMPQ         CX, $+0
-	SETEQ        BL
-	MOVBLZX      BL, BX
-	LEAQ         (DX)(SI*8), DX
-	MOVQ         DX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4032
-	SETGT        DI
-	MOVBLZX      DI, DI
-	ORQ          BX, DI
-	TESTQ        DI, DI
-	JNE          L8
-
-L7:
-	VPMASKMOVQ Y0, Y1, (DX)
-	VPMASKMOVQ Y3, Y2, 32(DX)
-	ADDQ       AX, SI
+L4:
+	// one at a time
+	// dst[i] = table[index[i]]
+	MOVLQSX      (DX)(DI*4), R8
+	MOVL         R8, R9
+	CMPQ         AX, R9
+	JCS          L3
+	VPBROADCASTQ (SI)(R8*8), Y0
+	VMOVQ        X0, (BX)(DI*8)
+	ADDQ         $+1, DI
+	CMPQ         DI, CX
+	JLT          L4
 
 L3:
-	MOVQ SI, done+48(FP)
+	MOVQ DI, done+48(FP)
 	VZEROUPPER
 	RET
-
-L6:
-	// a masked lane may lie in another page
-	VMOVMSKPS Y2, DI
-	LEAQ      (SP), R8
-	COPY_LANES(MOVL, 4, DI, CX, (R8), R9, R10, R11)
-	MOVQ      R8, CX
-	JMP       L5
-
-L8:
-	// a masked lane may lie in another page
-	LEAQ    32(SP), BX
-	VMOVDQU Y0, (BX)
-	VMOVDQU Y3, 32(BX)
-	COPY_LANES(MOVQ, 8, CX, BX, (DX), DI, R8, R9)
-	MOVQ    BX, DX
-	JMP     L7
 
 DATA constants<>+0(SB)/8, $0x0706050403020100
 DATA constants<>+8(SB)/8, $0x0f0e0d0c0b0a0908

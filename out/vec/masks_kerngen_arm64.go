@@ -83,11 +83,6 @@ const kerngen_Compress_has_arm64 = true
 //go:noescape
 func kerngen_Compress_1float32_neon_c4(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64)
 
-// kerngen_Compress_1float64_neon_c2 is loop 1 as neon: line 69 in 2 chains of 16 lanes, unaligned, overlapped tail.
-//
-//go:noescape
-func kerngen_Compress_1float64_neon_c2(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64)
-
 const kerngen_Find_has_arm64 = true
 
 // kerngen_Find_1float32_neon_c8 is loop 1 as neon: line 82 in 8 chains of 4 lanes, unaligned, overlapped tail.
@@ -102,12 +97,12 @@ func kerngen_Find_1float64_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPoin
 
 const kerngen_Gather_has_arm64 = true
 
-// kerngen_Gather_1float32_neon_c6 is loop 1 as neon: line 94 in 6 chains of 4 lanes, unaligned, overlapped tail.
+// kerngen_Gather_1float32_neon_c6 is loop 1 as neon: line 94 in 6 chains of 4 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_Gather_1float32_neon_c6(count_0 int64, index_1 int64, index_2 kerngenPointer, value_3 uint32, table_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
 
-// kerngen_Gather_1float64_neon_c8 is loop 1 as neon: line 94 in 8 chains of 4 lanes, unaligned, overlapped tail.
+// kerngen_Gather_1float64_neon_c8 is loop 1 as neon: line 94 in 8 chains of 4 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_Gather_1float64_neon_c8(count_0 int64, index_1 int64, index_2 kerngenPointer, value_3 uint32, table_4 kerngenPointer, dst_5 kerngenPointer) (done int64)

@@ -3968,695 +3968,6 @@ L5:
 	MOVD R10, R8
 	B L3
 
-// func kerngen_Compress_1float64_neon_c2(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64)
-TEXT ·kerngen_Compress_1float64_neon_c2(SB), $8712-64
-	// line 69 in 2 chains of 16 lanes, unaligned, overlapped tail
-	MOVD $constants<>(SB), R17
-	MOVD count_0+0(FP), R0
-	ADD $-31, R0, R1
-	MOVD index_2+16(FP), R2
-	MOVD mask_3+24(FP), R3
-	ADD R3, R2, R3
-	MOVD x_4+32(FP), R4
-	ADD R2<<3, R4, R2
-	MOVD $0, R6
-	MOVD $0, R7
-	MOVD n_1+8(FP), R8
-	MOVD $304(R17), R4
-	MOVD $16(RSP), R5
-	CMP R1, R6
-	BGE L1
-	NOP
-	PCALIGN $16
-
-L2:
-	// 2 chains of 16 lanes
-	// if mask[i] {
-	ADD R3, R6, R9
-	FLDPQ (R9), (F0, F1)
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x6e228c00 // cmeq v0.16b, v0.16b, v2.16b
-	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	// dst[n] = x[i]
-	WORD $0x0f08a403 // sxtl v3.8h, v0.8b
-	VMOVI $1, V4.B16
-	WORD $0x4e241c05 // and v5.16b, v0.16b, v4.16b
-	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
-	WORD $0x4e241c26 // and v6.16b, v1.16b, v4.16b
-	WORD $0x0f08a427 // sxtl v7.8h, v1.8b
-	WORD $0x4f08a421 // sxtl2 v1.8h, v1.16b
-	WORD $0x0f10a468 // sxtl v8.4s, v3.4h
-	WORD $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD $0x4f10a463 // sxtl2 v3.4s, v3.8h
-	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	WORD $0x0f10a409 // sxtl v9.4s, v0.4h
-	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
-	WORD $0x0f20a50a // sxtl v10.2d, v8.2s
-	WORD $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD $0x4f20a508 // sxtl2 v8.2d, v8.4s
-	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	WORD $0x0f20a46b // sxtl v11.2d, v3.2s
-	WORD $0x4f20a463 // sxtl2 v3.2d, v3.4s
-	FMOVQ 368(R17), F12
-	WORD $0x4e2c1d4d // and v13.16b, v10.16b, v12.16b
-	WORD $0x0f20a52e // sxtl v14.2d, v9.2s
-	FMOVQ 384(R17), F15
-	WORD $0x4e2f1d4a // and v10.16b, v10.16b, v15.16b
-	WORD $0x4e2c1d10 // and v16.16b, v8.16b, v12.16b
-	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
-	WORD $0x4e2f1d08 // and v8.16b, v8.16b, v15.16b
-	WORD $0x4e2c1d71 // and v17.16b, v11.16b, v12.16b
-	WORD $0x0f10a4f2 // sxtl v18.4s, v7.4h
-	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
-	WORD $0x4e2c1c73 // and v19.16b, v3.16b, v12.16b
-	WORD $0x0f20a414 // sxtl v20.2d, v0.2s
-	WORD $0x4e2f1c63 // and v3.16b, v3.16b, v15.16b
-	WORD $0x4eedbdad // addp v13.2d, v13.2d, v13.2d
-	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	WORD $0x4e2c1dd5 // and v21.16b, v14.16b, v12.16b
-	WORD $0x4ef0be10 // addp v16.2d, v16.2d, v16.2d
-	WORD $0x4f10a4e7 // sxtl2 v7.4s, v7.8h
-	WORD $0x4e2c1d36 // and v22.16b, v9.16b, v12.16b
-	WORD $0x4ef1be31 // addp v17.2d, v17.2d, v17.2d
-	WORD $0x0f20a657 // sxtl v23.2d, v18.2s
-	WORD $0x4eeabd4a // addp v10.2d, v10.2d, v10.2d
-	WORD $0x4ef3be73 // addp v19.2d, v19.2d, v19.2d
-	WORD $0x4f20a652 // sxtl2 v18.2d, v18.4s
-	WORD $0x4e2c1e98 // and v24.16b, v20.16b, v12.16b
-	WORD $0x0e023da9 // umov w9, v13.h[0]
-	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
-	WORD $0x4ef5bead // addp v13.2d, v21.2d, v21.2d
-	WORD $0x4ee8bd08 // addp v8.2d, v8.2d, v8.2d
-	WORD $0x0e023e0a // umov w10, v16.h[0]
-	WORD $0x4ef6bed0 // addp v16.2d, v22.2d, v22.2d
-	WORD $0x4e2c1ef5 // and v21.16b, v23.16b, v12.16b
-	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	WORD $0x0e023e2b // umov w11, v17.h[0]
-	WORD $0x4e2c1e51 // and v17.16b, v18.16b, v12.16b
-	WORD $0x4ef8bf16 // addp v22.2d, v24.2d, v24.2d
-	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e023e6c // umov w12, v19.h[0]
-	WORD $0x4eebbd6b // addp v11.2d, v11.2d, v11.2d
-	WORD $0x4e2f1d29 // and v9.16b, v9.16b, v15.16b
-	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	ADD R9<<4, R4, R9
-	WORD $0x0f10a433 // sxtl v19.4s, v1.4h
-	WORD $0x4ef5beb5 // addp v21.2d, v21.2d, v21.2d
-	WORD $0x4eeebdce // addp v14.2d, v14.2d, v14.2d
-	WORD $0x0f20a4f8 // sxtl v24.2d, v7.2s
-	WORD $0x4ef1be31 // addp v17.2d, v17.2d, v17.2d
-	ADD R10<<4, R4, R10
-	WORD $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD $0x0e023dad // umov w13, v13.h[0]
-	FMOVQ (R9), F13
-	WORD $0x4e2f1e94 // and v20.16b, v20.16b, v15.16b
-	WORD $0x4e2f1ef7 // and v23.16b, v23.16b, v15.16b
-	ADD R11<<4, R4, R9
-	WORD $0x4ee9bd29 // addp v9.2d, v9.2d, v9.2d
-	WORD $0x4f20a4e7 // sxtl2 v7.2d, v7.4s
-	FMOVQ (R10), F25
-	WORD $0x4e2f1e52 // and v18.16b, v18.16b, v15.16b
-	WORD $0x0e023e0a // umov w10, v16.h[0]
-	ADD R12<<4, R4, R11
-	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	WORD $0x4e2c1f10 // and v16.16b, v24.16b, v12.16b
-	FMOVQ (R9), F26
-	WORD $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD $0x4f10a421 // sxtl2 v1.4s, v1.8h
-	WORD $0x4ef4be94 // addp v20.2d, v20.2d, v20.2d
-	FMOVQ (R11), F27
-	WORD $0x4ef7bef7 // addp v23.2d, v23.2d, v23.2d
-	WORD $0x0e023ec9 // umov w9, v22.h[0]
-	WORD $0x4e2f1f16 // and v22.16b, v24.16b, v15.16b
-	WORD $0x4e2c1cf8 // and v24.16b, v7.16b, v12.16b
-	ADD R13<<4, R4, R11
-	WORD $0x4e2f1ce7 // and v7.16b, v7.16b, v15.16b
-	WORD $0x0f20a67c // sxtl v28.2d, v19.2s
-	WORD $0x4ef2be52 // addp v18.2d, v18.2d, v18.2d
-	WORD $0x4ef0be10 // addp v16.2d, v16.2d, v16.2d
-	WORD $0x0e013d4c // umov w12, v10.b[0]
-	FMOVQ (R11), F10
-	ADD R10<<4, R4, R10
-	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	WORD $0x0e023c0b // umov w11, v0.h[0]
-	WORD $0x4ef6bec0 // addp v0.2d, v22.2d, v22.2d
-	WORD $0x4ef8bf16 // addp v22.2d, v24.2d, v24.2d
-	WORD $0x4ee7bce7 // addp v7.2d, v7.2d, v7.2d
-	WORD $0x4f20a673 // sxtl2 v19.2d, v19.4s
-	WORD $0x4e2c1f98 // and v24.16b, v28.16b, v12.16b
-	FMOVQ (R10), F29
-	ADD R9<<4, R4, R9
-	WORD $0x0e023eaa // umov w10, v21.h[0]
-	WORD $0x4e2f1f95 // and v21.16b, v28.16b, v15.16b
-	WORD $0x0f20a43c // sxtl v28.2d, v1.2s
-	FMOVQ (R9), F30
-	LSL $3, R12, R9
-	WORD $0x0e013d0d // umov w13, v8.b[0]
-	ADD R7<<3, R5, R14
-	ADD R12<<3, R14, R12
-	WORD $0x4e2c1e68 // and v8.16b, v19.16b, v12.16b
-	ADD R11<<4, R4, R11
-	WORD $0x4ef8bf18 // addp v24.2d, v24.2d, v24.2d
-	WORD $0x0e023e2f // umov w15, v17.h[0]
-	ADD R7<<3, R9, R9
-	WORD $0x4e2f1e71 // and v17.16b, v19.16b, v15.16b
-	WORD $0x4ef5beb3 // addp v19.2d, v21.2d, v21.2d
-	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	WORD $0x4e2c1f95 // and v21.16b, v28.16b, v12.16b
-	FMOVQ (R11), F31
-	ADD R10<<4, R4, R10
-	WORD $0x0e013d6b // umov w11, v11.b[0]
-	ADD R9, R5, R16
-	WORD $0x4ee8bd08 // addp v8.2d, v8.2d, v8.2d
-	WORD $0x4e2f1f8b // and v11.16b, v28.16b, v15.16b
-	ADD R6<<3, R2, R19
-	FLDPQ (R19), (F28, F2)
-	WORD $0x4e0d038d // tbl v13.16b, {v28.16b}, v13.16b
-	ADD R13<<3, R9, R9
-	FMOVQ (R10), F28
-	WORD $0x0e023e0a // umov w10, v16.h[0]
-	WORD $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
-	ADD R15<<4, R4, R15
-	WORD $0x4ef5beb0 // addp v16.2d, v21.2d, v21.2d
-	ADD R13<<3, R16, R13
-	WORD $0x0e013c70 // umov w16, v3.b[0]
-	ADD R9, R5, R20
-	WORD $0x4ef1be23 // addp v3.2d, v17.2d, v17.2d
-	FMOVQ (R15), F17
-	ADD R11<<3, R9, R9
-	WORD $0x4e190042 // tbl v2.16b, {v2.16b}, v25.16b
-	WORD $0x4eebbd6b // addp v11.2d, v11.2d, v11.2d
-	ADD R11<<3, R20, R11
-	WORD $0x0e023ecf // umov w15, v22.h[0]
-	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
-	ADD R9, R5, R20
-	WORD $0x0e013dd5 // umov w21, v14.b[0]
-	ADD R10<<4, R4, R10
-	FLDPQ 32(R19), (F14, F21)
-	WORD $0x4e1a01ce // tbl v14.16b, {v14.16b}, v26.16b
-	ADD R16<<3, R9, R9
-	FMOVQ (R10), F22
-	ADD R16<<3, R20, R10
-	WORD $0x0e023f10 // umov w16, v24.h[0]
-	ADD R9, R5, R20
-	WORD $0x0e013d36 // umov w22, v9.b[0]
-	ADD R15<<4, R4, R15
-	WORD $0x4e1b02a9 // tbl v9.16b, {v21.16b}, v27.16b
-	ADD R21<<3, R9, R9
-	WORD $0x0e023d17 // umov w23, v8.h[0]
-	FMOVQ (R15), F8
-	ADD R21<<3, R20, R15
-	FLDPQ 64(R19), (F21, F24)
-	WORD $0x4e0a02aa // tbl v10.16b, {v21.16b}, v10.16b
-	ADD R9, R5, R20
-	ADD R16<<4, R4, R16
-	WORD $0x0e023e15 // umov w21, v16.h[0]
-	ADD R22<<3, R9, R9
-	WORD $0x0e013cb8 // umov w24, v5.b[0]
-	FMOVQ (R16), F5
-	ADD R22<<3, R20, R16
-	WORD $0x0e013e94 // umov w20, v20.b[0]
-	ADD R9, R5, R9
-	ADD R23<<4, R4, R22
-	WORD $0x0e013ef7 // umov w23, v23.b[0]
-	FMOVQ (R22), F16
-	WORD $0x4e1d0314 // tbl v20.16b, {v24.16b}, v29.16b
-	ADD R21<<4, R4, R21
-	WORD $0x0e023c36 // umov w22, v1.h[0]
-	FLDPQ 96(R19), (F1, F21)
-	FLDPQ 128(R19), (F23, F24)
-	FLDPQ 160(R19), (F25, F26)
-	FLDPQ 192(R19), (F27, F29)
-	FLDPQ 224(R19), (F4, F12)
-	FMOVQ F13, (R14)
-	WORD $0x4e1e0021 // tbl v1.16b, {v1.16b}, v30.16b
-	ADD R24, R7, R14
-	FMOVQ (R21), F13
-	WORD $0x0e013e53 // umov w19, v18.b[0]
-	ADD R20<<3, R9, R9
-	FMOVQ F2, (R12)
-	LSL $3, R23, R12
-	WORD $0x4e1f02a2 // tbl v2.16b, {v21.16b}, v31.16b
-	ADD R14<<3, R5, R20
-	WORD $0x0e013c15 // umov w21, v0.b[0]
-	FMOVQ F14, (R13)
-	ADD R14<<3, R12, R12
-	ADD R22<<4, R4, R13
-	WORD $0x4e1c02e0 // tbl v0.16b, {v23.16b}, v28.16b
-	ADD R23<<3, R20, R22
-	FMOVQ F9, (R11)
-	WORD $0x0e013ceb // umov w11, v7.b[0]
-	ADD R12, R5, R23
-	FMOVQ (R13), F7
-	ADD R19<<3, R12, R12
-	WORD $0x4e110309 // tbl v9.16b, {v24.16b}, v17.16b
-	FMOVQ F10, (R10)
-	ADD R19<<3, R23, R10
-	WORD $0x0e013e6d // umov w13, v19.b[0]
-	ADD R12, R5, R19
-	ADD R21<<3, R12, R12
-	FMOVQ F20, (R15)
-	WORD $0x4e16032a // tbl v10.16b, {v25.16b}, v22.16b
-	WORD $0x0e013c6f // umov w15, v3.b[0]
-	ADD R21<<3, R19, R19
-	ADD R12, R5, R21
-	FMOVQ F1, (R16)
-	ADD R11<<3, R12, R12
-	WORD $0x4e080341 // tbl v1.16b, {v26.16b}, v8.16b
-	WORD $0x4e050363 // tbl v3.16b, {v27.16b}, v5.16b
-	ADD R11<<3, R21, R11
-	FMOVQ F2, (R9)
-	ADD R12, R5, R9
-	WORD $0x0e013d70 // umov w16, v11.b[0]
-	ADD R13<<3, R12, R12
-	FMOVQ F0, (R20)
-	WORD $0x4e1003a0 // tbl v0.16b, {v29.16b}, v16.16b
-	ADD R13<<3, R9, R9
-	ADD R12, R5, R13
-	WORD $0x0e013cd4 // umov w20, v6.b[0]
-	ADD R15<<3, R12, R12
-	FMOVQ F9, (R22)
-	WORD $0x4e0d0082 // tbl v2.16b, {v4.16b}, v13.16b
-	ADD R15<<3, R13, R13
-	ADD R12, R5, R12
-	WORD $0x4e070184 // tbl v4.16b, {v12.16b}, v7.16b
-	FMOVQ F10, (R10)
-	ADD R16<<3, R12, R10
-	FMOVQ F1, (R19)
-	ADD R20, R14, R12
-	FMOVQ F3, (R11)
-	FMOVQ F0, (R9)
-	FMOVQ F2, (R13)
-	FMOVQ F4, (R10)
-	ADD R12, R8, R9
-	CMP $1024, R12
-	BGE L4
-
-L3:
-	ADD $32, R6, R6
-	MOVD R12, R7
-	CMP R1, R6
-	BLT L2
-
-L1:
-	ADD $-15, R0, R1
-	FMOVQ 368(R17), F0
-	FMOVQ 384(R17), F1
-	WORD $0x6f00e402 // movi v2.2d, #0
-	VMOVI $1, V3.B16
-	CMP R1, R6
-	BGE L7
-
-L8:
-	// 1 chain
-	ADD R6, R3, R9
-	FMOVQ (R9), F4
-	WORD $0x6e228c84 // cmeq v4.16b, v4.16b, v2.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x0f08a485 // sxtl v5.8h, v4.8b
-	WORD $0x4e231c86 // and v6.16b, v4.16b, v3.16b
-	WORD $0x4f08a484 // sxtl2 v4.8h, v4.16b
-	WORD $0x0f10a4a7 // sxtl v7.4s, v5.4h
-	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
-	WORD $0x0f10a488 // sxtl v8.4s, v4.4h
-	WORD $0x4f10a484 // sxtl2 v4.4s, v4.8h
-	WORD $0x0f20a4e9 // sxtl v9.2d, v7.2s
-	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	WORD $0x4f20a4e7 // sxtl2 v7.2d, v7.4s
-	WORD $0x0f20a4aa // sxtl v10.2d, v5.2s
-	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
-	WORD $0x4e201d2b // and v11.16b, v9.16b, v0.16b
-	WORD $0x0f20a50c // sxtl v12.2d, v8.2s
-	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
-	WORD $0x4e201ced // and v13.16b, v7.16b, v0.16b
-	WORD $0x4f20a508 // sxtl2 v8.2d, v8.4s
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	WORD $0x4e201d4e // and v14.16b, v10.16b, v0.16b
-	WORD $0x0f20a48f // sxtl v15.2d, v4.2s
-	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
-	WORD $0x4e201cb0 // and v16.16b, v5.16b, v0.16b
-	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4eebbd6b // addp v11.2d, v11.2d, v11.2d
-	WORD $0x4e201d91 // and v17.16b, v12.16b, v0.16b
-	WORD $0x4eedbdad // addp v13.2d, v13.2d, v13.2d
-	WORD $0x4e201d12 // and v18.16b, v8.16b, v0.16b
-	WORD $0x4eeebdce // addp v14.2d, v14.2d, v14.2d
-	WORD $0x4e201df3 // and v19.16b, v15.16b, v0.16b
-	WORD $0x4ef0be10 // addp v16.2d, v16.2d, v16.2d
-	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	WORD $0x0e023d69 // umov w9, v11.h[0]
-	WORD $0x4ee9bd29 // addp v9.2d, v9.2d, v9.2d
-	WORD $0x4ef1be2b // addp v11.2d, v17.2d, v17.2d
-	WORD $0x4ee7bce7 // addp v7.2d, v7.2d, v7.2d
-	WORD $0x0e023daa // umov w10, v13.h[0]
-	WORD $0x4ef2be4d // addp v13.2d, v18.2d, v18.2d
-	WORD $0x4e211d8c // and v12.16b, v12.16b, v1.16b
-	WORD $0x4ef3be71 // addp v17.2d, v19.2d, v19.2d
-	WORD $0x0e023dcb // umov w11, v14.h[0]
-	WORD $0x4eeabd4a // addp v10.2d, v10.2d, v10.2d
-	WORD $0x4ee4bc84 // addp v4.2d, v4.2d, v4.2d
-	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
-	WORD $0x0e023e0c // umov w12, v16.h[0]
-	WORD $0x4ee5bca5 // addp v5.2d, v5.2d, v5.2d
-	WORD $0x4e211dee // and v14.16b, v15.16b, v1.16b
-	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	ADD R9<<4, R4, R9
-	WORD $0x0e023d6d // umov w13, v11.h[0]
-	WORD $0x4eecbd8b // addp v11.2d, v12.2d, v12.2d
-	ADD R10<<4, R4, R10
-	WORD $0x0e023dae // umov w14, v13.h[0]
-	FMOVQ (R9), F12
-	WORD $0x4ee8bd08 // addp v8.2d, v8.2d, v8.2d
-	ADD R11<<4, R4, R9
-	WORD $0x0e023e2b // umov w11, v17.h[0]
-	WORD $0x4eeebdcd // addp v13.2d, v14.2d, v14.2d
-	FMOVQ (R10), F14
-	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	ADD R12<<4, R4, R10
-	WORD $0x0e013d2c // umov w12, v9.b[0]
-	FMOVQ (R9), F9
-	WORD $0x0e023c89 // umov w9, v4.h[0]
-	ADD R13<<4, R4, R13
-	FMOVQ (R10), F4
-	ADD R14<<4, R4, R10
-	WORD $0x0e013cee // umov w14, v7.b[0]
-	FMOVQ (R13), F7
-	ADD R11<<4, R4, R11
-	WORD $0x0e013d4d // umov w13, v10.b[0]
-	FMOVQ (R10), F10
-	LSL $3, R12, R10
-	WORD $0x0e013caf // umov w15, v5.b[0]
-	FMOVQ (R11), F5
-	ADD R7<<3, R5, R11
-	ADD R12<<3, R11, R12
-	ADD R9<<4, R4, R9
-	WORD $0x0e013d70 // umov w16, v11.b[0]
-	ADD R7<<3, R10, R10
-	WORD $0x0e013d13 // umov w19, v8.b[0]
-	FMOVQ (R9), F8
-	ADD R14<<3, R10, R9
-	ADD R6<<3, R2, R20
-	FLDPQ (R20), (F11, F15)
-	WORD $0x4e0c016b // tbl v11.16b, {v11.16b}, v12.16b
-	ADD R10, R5, R10
-	WORD $0x4e0e01ec // tbl v12.16b, {v15.16b}, v14.16b
-	ADD R13<<3, R9, R21
-	FLDPQ 32(R20), (F14, F15)
-	WORD $0x4e0901c9 // tbl v9.16b, {v14.16b}, v9.16b
-	ADD R9, R5, R9
-	ADD R14<<3, R10, R10
-	WORD $0x0e013dae // umov w14, v13.b[0]
-	ADD R15<<3, R21, R22
-	FLDPQ 64(R20), (F13, F14)
-	FLDPQ 96(R20), (F16, F17)
-	FMOVQ F11, (R11)
-	ADD R21, R5, R11
-	WORD $0x4e0401e4 // tbl v4.16b, {v15.16b}, v4.16b
-	ADD R13<<3, R9, R9
-	WORD $0x4e0701a7 // tbl v7.16b, {v13.16b}, v7.16b
-	ADD R16<<3, R22, R13
-	FMOVQ F12, (R12)
-	ADD R22, R5, R12
-	WORD $0x4e0a01ca // tbl v10.16b, {v14.16b}, v10.16b
-	ADD R15<<3, R11, R11
-	ADD R19<<3, R13, R15
-	WORD $0x0e013cd4 // umov w20, v6.b[0]
-	FMOVQ F9, (R10)
-	ADD R13, R5, R10
-	ADD R16<<3, R12, R12
-	WORD $0x4e050205 // tbl v5.16b, {v16.16b}, v5.16b
-	ADD R15, R5, R13
-	FMOVQ F4, (R9)
-	ADD R19<<3, R10, R9
-	WORD $0x4e080224 // tbl v4.16b, {v17.16b}, v8.16b
-	ADD R14<<3, R13, R10
-	FMOVQ F7, (R11)
-	FMOVQ F10, (R12)
-	FMOVQ F5, (R9)
-	FMOVQ F4, (R10)
-	ADD $16, R6, R6
-	ADD R20, R7, R7
-	CMP R1, R6
-	BLT L8
-
-L7:
-	CMP R0, R6
-	BGE L9
-	// tail
-	ADD $-16, R0, R0
-	CMP R0, R6
-	CSEL LT, R6, R0, R0
-	SUB R0, R6, R1
-	MOVB R1, R1
-	WORD $0x4e010c24 // dup v4.16b, w1
-	ADD R0, R3, R1
-	FMOVQ (R1), F5
-	WORD $0x6e228ca2 // cmeq v2.16b, v5.16b, v2.16b
-	FMOVQ 0(R17), F5
-	WORD $0x4e253484 // cmgt v4.16b, v4.16b, v5.16b
-	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0f08a444 // sxtl v4.8h, v2.8b
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0x4f08a442 // sxtl2 v2.8h, v2.16b
-	WORD $0x0f10a485 // sxtl v5.4s, v4.4h
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x4f10a484 // sxtl2 v4.4s, v4.8h
-	WORD $0x0f10a446 // sxtl v6.4s, v2.4h
-	WORD $0x4f10a442 // sxtl2 v2.4s, v2.8h
-	WORD $0x0f20a4a7 // sxtl v7.2d, v5.2s
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
-	WORD $0x0f20a488 // sxtl v8.2d, v4.2s
-	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
-	WORD $0x4e201ce9 // and v9.16b, v7.16b, v0.16b
-	WORD $0x0f20a4ca // sxtl v10.2d, v6.2s
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	WORD $0x4e201cab // and v11.16b, v5.16b, v0.16b
-	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4e201d0c // and v12.16b, v8.16b, v0.16b
-	WORD $0x0f20a44d // sxtl v13.2d, v2.2s
-	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
-	WORD $0x4e201c8e // and v14.16b, v4.16b, v0.16b
-	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4ee9bd29 // addp v9.2d, v9.2d, v9.2d
-	WORD $0x4e201d4f // and v15.16b, v10.16b, v0.16b
-	WORD $0x4eebbd6b // addp v11.2d, v11.2d, v11.2d
-	WORD $0x4e201cd0 // and v16.16b, v6.16b, v0.16b
-	WORD $0x4eecbd8c // addp v12.2d, v12.2d, v12.2d
-	WORD $0x4e201db1 // and v17.16b, v13.16b, v0.16b
-	WORD $0x4eeebdce // addp v14.2d, v14.2d, v14.2d
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x0e023d21 // umov w1, v9.h[0]
-	WORD $0x4ee7bce2 // addp v2.2d, v7.2d, v7.2d
-	WORD $0x4eefbde7 // addp v7.2d, v15.2d, v15.2d
-	WORD $0x4ee5bca5 // addp v5.2d, v5.2d, v5.2d
-	WORD $0x0e023d63 // umov w3, v11.h[0]
-	WORD $0x4ef0be09 // addp v9.2d, v16.2d, v16.2d
-	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
-	WORD $0x4ef1be2b // addp v11.2d, v17.2d, v17.2d
-	WORD $0x0e023d89 // umov w9, v12.h[0]
-	WORD $0x4ee8bd08 // addp v8.2d, v8.2d, v8.2d
-	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x0e023dca // umov w10, v14.h[0]
-	WORD $0x4ee4bc84 // addp v4.2d, v4.2d, v4.2d
-	WORD $0x4e211da1 // and v1.16b, v13.16b, v1.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	ADD R1<<4, R4, R1
-	WORD $0x0e023ceb // umov w11, v7.h[0]
-	WORD $0x4eeabd47 // addp v7.2d, v10.2d, v10.2d
-	ADD R3<<4, R4, R3
-	WORD $0x0e023d2c // umov w12, v9.h[0]
-	FMOVQ (R1), F9
-	WORD $0x4ee6bcc6 // addp v6.2d, v6.2d, v6.2d
-	ADD R9<<4, R4, R1
-	WORD $0x0e023d69 // umov w9, v11.h[0]
-	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
-	FMOVQ (R3), F10
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	ADD R10<<4, R4, R3
-	WORD $0x0e013c4a // umov w10, v2.b[0]
-	FMOVQ (R1), F2
-	WORD $0x0e023c01 // umov w1, v0.h[0]
-	ADD R11<<4, R4, R11
-	FMOVQ (R3), F0
-	ADD R12<<4, R4, R3
-	WORD $0x0e013cac // umov w12, v5.b[0]
-	FMOVQ (R11), F5
-	ADD R9<<4, R4, R9
-	WORD $0x0e013d0b // umov w11, v8.b[0]
-	FMOVQ (R3), F8
-	LSL $3, R10, R3
-	WORD $0x0e013c8d // umov w13, v4.b[0]
-	FMOVQ (R9), F4
-	ADD R7<<3, R5, R9
-	ADD R10<<3, R9, R10
-	ADD R1<<4, R4, R1
-	WORD $0x0e013ce4 // umov w4, v7.b[0]
-	ADD R7<<3, R3, R3
-	WORD $0x0e013cce // umov w14, v6.b[0]
-	FMOVQ (R1), F6
-	ADD R12<<3, R3, R1
-	ADD R0<<3, R2, R2
-	FLDPQ (R2), (F7, F11)
-	WORD $0x4e0900e7 // tbl v7.16b, {v7.16b}, v9.16b
-	ADD R3, R5, R3
-	WORD $0x4e0a0169 // tbl v9.16b, {v11.16b}, v10.16b
-	ADD R11<<3, R1, R15
-	FLDPQ 32(R2), (F10, F11)
-	WORD $0x4e020142 // tbl v2.16b, {v10.16b}, v2.16b
-	ADD R1, R5, R1
-	ADD R12<<3, R3, R3
-	WORD $0x0e013c2c // umov w12, v1.b[0]
-	ADD R13<<3, R15, R16
-	FLDPQ 64(R2), (F1, F10)
-	FLDPQ 96(R2), (F12, F13)
-	FMOVQ F7, (R9)
-	ADD R15, R5, R2
-	WORD $0x4e000160 // tbl v0.16b, {v11.16b}, v0.16b
-	ADD R11<<3, R1, R1
-	WORD $0x4e050021 // tbl v1.16b, {v1.16b}, v5.16b
-	ADD R4<<3, R16, R9
-	FMOVQ F9, (R10)
-	ADD R16, R5, R10
-	WORD $0x4e080145 // tbl v5.16b, {v10.16b}, v8.16b
-	ADD R13<<3, R2, R2
-	ADD R14<<3, R9, R11
-	WORD $0x0e013c6d // umov w13, v3.b[0]
-	FMOVQ F2, (R3)
-	ADD R9, R5, R3
-	ADD R4<<3, R10, R4
-	WORD $0x4e040182 // tbl v2.16b, {v12.16b}, v4.16b
-	ADD R11, R5, R9
-	FMOVQ F0, (R1)
-	ADD R14<<3, R3, R1
-	WORD $0x4e0601a0 // tbl v0.16b, {v13.16b}, v6.16b
-	ADD R12<<3, R9, R3
-	FMOVQ F1, (R2)
-	FMOVQ F5, (R4)
-	FMOVQ F2, (R1)
-	FMOVQ F0, (R3)
-	ADD $16, R0, R6
-	ADD R13, R7, R7
-
-L9:
-	ADD R8, R7, R0
-	MOVD $0, R1
-	CMP $16, R7
-	BLT L11
-	ADD $-15, R7, R2
-	MOVD dst_5+40(FP), R3
-	CMP R2, R1
-	BGE L13
-	NOP
-	PCALIGN $16
-
-L14:
-	// copy the outputs
-	// dst[n] = x[i]
-	ADD R1<<3, R5, R4
-	FLDPQ (R4), (F0, F1)
-	ADD R1, R8, R9
-	ADD R9<<3, R3, R9
-	FLDPQ 32(R4), (F2, F3)
-	FLDPQ 64(R4), (F4, F5)
-	FLDPQ 96(R4), (F6, F7)
-	FSTPQ (F0, F1), (R9)
-	FSTPQ (F2, F3), 32(R9)
-	FSTPQ (F4, F5), 64(R9)
-	FSTPQ (F6, F7), 96(R9)
-	ADD $16, R1, R1
-	CMP R2, R1
-	BLT L14
-
-L13:
-	ADD $-16, R7, R2
-	ADD R2<<3, R5, R4
-	FLDPQ (R4), (F0, F1)
-	ADD R2, R8, R2
-	ADD R2<<3, R3, R2
-	FLDPQ 32(R4), (F2, F3)
-	FLDPQ 64(R4), (F4, F5)
-	FLDPQ 96(R4), (F6, F7)
-	FSTPQ (F0, F1), (R2)
-	FSTPQ (F2, F3), 32(R2)
-	FSTPQ (F4, F5), 64(R2)
-	FSTPQ (F6, F7), 96(R2)
-	MOVD R7, R1
-
-L11:
-	MOVD dst_5+40(FP), R2
-	CMP R7, R1
-	BGE L15
-
-L16:
-	// copy less than a vector
-	FMOVD (R5)(R1<<3), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	ADD R1, R8, R3
-	LSL $3, R3, R3
-	FMOVD F0, (R3)(R2)
-	ADD $1, R1, R1
-	CMP R7, R1
-	BLT L16
-
-L15:
-	MOVD R6, done+48(FP)
-	MOVD R0, carried1+56(FP)
-	RET
-
-L4:
-	// the buffer is full
-	ADD $-15, R12, R7
-	MOVD $0, R11
-	MOVD dst_5+40(FP), R10
-	CMP R7, R11
-	BGE L5
-	NOP
-	PCALIGN $16
-
-L6:
-	// copy the outputs
-	// dst[n] = x[i]
-	ADD R11<<3, R5, R13
-	FLDPQ (R13), (F0, F1)
-	ADD R11, R8, R14
-	ADD R14<<3, R10, R14
-	FLDPQ 32(R13), (F2, F3)
-	FLDPQ 64(R13), (F4, F5)
-	FLDPQ 96(R13), (F6, F7)
-	FSTPQ (F0, F1), (R14)
-	FSTPQ (F2, F3), 32(R14)
-	FSTPQ (F4, F5), 64(R14)
-	FSTPQ (F6, F7), 96(R14)
-	ADD $16, R11, R11
-	CMP R7, R11
-	BLT L6
-
-L5:
-	ADD $-16, R12, R7
-	ADD R7<<3, R5, R11
-	FLDPQ (R11), (F0, F1)
-	ADD R7, R8, R7
-	ADD R7<<3, R10, R7
-	FLDPQ 32(R11), (F2, F3)
-	FLDPQ 64(R11), (F4, F5)
-	FLDPQ 96(R11), (F6, F7)
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	FSTPQ (F4, F5), 64(R7)
-	FSTPQ (F6, F7), 96(R7)
-	MOVD $0, R12
-	MOVD R9, R8
-	B L3
-
 // func kerngen_Find_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32) (done int64)
 TEXT ·kerngen_Find_1float32_neon_c8(SB), NOSPLIT, $0-40
 	// line 82 in 8 chains of 4 lanes, unaligned, overlapped tail
@@ -4738,7 +4049,7 @@ L3:
 	ADD R0<<2, R2, R1
 	FMOVQ (R1), F2
 	WORD $0x4e22e400 // fcmeq v0.4s, v0.4s, v2.4s
-	FMOVQ 400(R17), F2
+	FMOVQ 304(R17), F2
 	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
 	FMOVQ 272(R17), F1
@@ -4837,10 +4148,10 @@ L3:
 	ADD R0<<3, R2, R1
 	FMOVQ (R1), F2
 	WORD $0x4e62e400 // fcmeq v0.2d, v0.2d, v2.2d
-	FMOVQ 416(R17), F2
+	FMOVQ 320(R17), F2
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	FMOVQ 368(R17), F1
+	FMOVQ 336(R17), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
 	WORD $0x0e023c01 // umov w1, v0.h[0]
@@ -4856,21 +4167,20 @@ L5:
 	RET
 
 // func kerngen_Gather_1float32_neon_c6(count_0 int64, index_1 int64, index_2 kerngenPointer, value_3 uint32, table_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
-TEXT ·kerngen_Gather_1float32_neon_c6(SB), $24-56
-	// line 94 in 6 chains of 4 lanes, unaligned, overlapped tail
-	MOVD $constants<>(SB), R17
+TEXT ·kerngen_Gather_1float32_neon_c6(SB), NOSPLIT, $0-56
+	// line 94 in 6 chains of 4 lanes, unaligned, scalar tail
 	MOVWU value_3+24(FP), R0
 	WORD $0x4e040c00 // dup v0.4s, w0
-	MOVD count_0+0(FP), R0
-	ADD $-23, R0, R1
-	MOVD index_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD dst_5+40(FP), R4
-	ADD R3<<2, R4, R3
-	MOVD $0, R5
-	MOVD table_4+32(FP), R4
-	CMP R1, R5
+	MOVD count_0+0(FP), R1
+	ADD $-23, R1, R2
+	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<2, R3, R3
+	MOVD dst_5+40(FP), R5
+	ADD R4<<2, R5, R4
+	MOVD $0, R6
+	MOVD table_4+32(FP), R5
+	CMP R2, R6
 	BGE L1
 	NOP
 	PCALIGN $16
@@ -4878,16 +4188,16 @@ TEXT ·kerngen_Gather_1float32_neon_c6(SB), $24-56
 L2:
 	// 6 chains of 4 lanes
 	// dst[i] = table[index[i]]
-	ADD R5<<2, R2, R6
-	FLDPQ (R6), (F1, F2)
+	ADD R6<<2, R3, R7
+	FLDPQ (R7), (F1, F2)
 	WORD $0x6ea03421 // cmhi v1.4s, v1.4s, v0.4s
-	FLDPQ 32(R6), (F3, F4)
+	FLDPQ 32(R7), (F3, F4)
 	WORD $0x6ea03463 // cmhi v3.4s, v3.4s, v0.4s
 	WORD $0x6ea03484 // cmhi v4.4s, v4.4s, v0.4s
-	FMOVQ 80(R6), F5
+	FMOVQ 80(R7), F5
 	WORD $0x6ea034a5 // cmhi v5.4s, v5.4s, v0.4s
 	WORD $0x6ea03442 // cmhi v2.4s, v2.4s, v0.4s
-	FMOVQ 64(R6), F6
+	FMOVQ 64(R7), F6
 	WORD $0x6ea034c6 // cmhi v6.4s, v6.4s, v0.4s
 	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
 	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
@@ -4895,73 +4205,73 @@ L2:
 	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
 	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
 	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
-	WORD $0x4e083c27 // umov x7, v1.d[0]
-	CMP $0, R7
+	WORD $0x4e083c28 // umov x8, v1.d[0]
+	CMP $0, R8
 	BNE L1
-	LSL $2, R5, R7
-	MOVD (R7)(R2), R7
-	ADD R5<<2, R3, R8
-	MOVD 8(R6), R9
-	MOVD 16(R6), R10
-	MOVD 24(R6), R11
-	MOVD 32(R6), R12
-	MOVD 40(R6), R13
-	MOVD 48(R6), R14
-	MOVD 56(R6), R15
-	MOVD 64(R6), R16
-	MOVD 72(R6), R19
-	MOVD 80(R6), R20
-	MOVD 88(R6), R6
-	MOVW R7, R21
-	ASR $32, R7, R7
-	MOVW R9, R22
-	ASR $32, R9, R9
+	LSL $2, R6, R8
+	MOVD (R8)(R3), R8
+	ADD R6<<2, R4, R9
+	MOVD 8(R7), R10
+	MOVD 16(R7), R11
+	MOVD 24(R7), R12
+	MOVD 32(R7), R13
+	MOVD 40(R7), R14
+	MOVD 48(R7), R15
+	MOVD 56(R7), R16
+	MOVD 64(R7), R19
+	MOVD 72(R7), R20
+	MOVD 80(R7), R21
+	MOVD 88(R7), R7
+	MOVW R8, R22
+	ASR $32, R8, R8
 	MOVW R10, R23
-	FMOVS (R4)(R21<<2), F1
 	ASR $32, R10, R10
-	FMOVS (R4)(R7<<2), F2
-	MOVW R11, R7
-	FMOVS (R4)(R22<<2), F3
+	MOVW R11, R24
+	FMOVS (R5)(R22<<2), F1
 	ASR $32, R11, R11
-	FMOVS (R4)(R9<<2), F4
-	MOVW R12, R9
+	FMOVS (R5)(R8<<2), F2
+	MOVW R12, R8
+	FMOVS (R5)(R23<<2), F3
 	ASR $32, R12, R12
-	FMOVS (R4)(R23<<2), F5
-	MOVW R13, R21
-	FMOVS (R4)(R10<<2), F6
-	ASR $32, R13, R10
-	FMOVS (R4)(R7<<2), F7
-	MOVW R14, R7
-	ASR $32, R14, R13
-	FMOVS (R4)(R11<<2), F8
-	MOVW R15, R11
-	FMOVS (R4)(R9<<2), F9
-	ASR $32, R15, R9
-	FMOVS (R4)(R12<<2), F10
+	FMOVS (R5)(R10<<2), F4
+	MOVW R13, R10
+	ASR $32, R13, R13
+	FMOVS (R5)(R24<<2), F5
+	MOVW R14, R22
+	FMOVS (R5)(R11<<2), F6
+	ASR $32, R14, R11
+	FMOVS (R5)(R8<<2), F7
+	MOVW R15, R8
+	ASR $32, R15, R14
+	FMOVS (R5)(R12<<2), F8
 	MOVW R16, R12
-	ASR $32, R16, R14
-	FMOVS (R4)(R21<<2), F11
-	MOVW R19, R15
-	FMOVS (R4)(R10<<2), F12
-	ASR $32, R19, R10
-	FMOVS (R4)(R7<<2), F13
-	MOVW R20, R7
-	ASR $32, R20, R16
-	FMOVS (R4)(R13<<2), F14
-	MOVW R6, R13
-	FMOVS (R4)(R11<<2), F15
-	ASR $32, R6, R6
-	FMOVS (R4)(R9<<2), F16
-	FMOVS (R4)(R12<<2), F17
-	FMOVS (R4)(R14<<2), F18
-	FMOVS (R4)(R15<<2), F19
-	FMOVS (R4)(R10<<2), F20
+	FMOVS (R5)(R10<<2), F9
+	ASR $32, R16, R10
+	FMOVS (R5)(R13<<2), F10
+	MOVW R19, R13
+	ASR $32, R19, R15
+	FMOVS (R5)(R22<<2), F11
+	MOVW R20, R16
+	FMOVS (R5)(R11<<2), F12
+	ASR $32, R20, R11
+	FMOVS (R5)(R8<<2), F13
+	MOVW R21, R8
+	ASR $32, R21, R19
+	FMOVS (R5)(R14<<2), F14
+	MOVW R7, R14
+	FMOVS (R5)(R12<<2), F15
+	ASR $32, R7, R7
+	FMOVS (R5)(R10<<2), F16
+	FMOVS (R5)(R13<<2), F17
+	FMOVS (R5)(R15<<2), F18
+	FMOVS (R5)(R16<<2), F19
+	FMOVS (R5)(R11<<2), F20
 	WORD $0x4e823821 // zip1 v1.4s, v1.4s, v2.4s
-	FMOVS (R4)(R7<<2), F2
-	FMOVS (R4)(R16<<2), F21
+	FMOVS (R5)(R8<<2), F2
+	FMOVS (R5)(R19<<2), F21
 	WORD $0x4e843863 // zip1 v3.4s, v3.4s, v4.4s
-	FMOVS (R4)(R13<<2), F4
-	FMOVS (R4)(R6<<2), F22
+	FMOVS (R5)(R14<<2), F4
+	FMOVS (R5)(R7<<2), F22
 	WORD $0x4e8638a5 // zip1 v5.4s, v5.4s, v6.4s
 	WORD $0x4e8838e6 // zip1 v6.4s, v7.4s, v8.4s
 	WORD $0x4e8a3927 // zip1 v7.4s, v9.4s, v10.4s
@@ -4975,159 +4285,89 @@ L2:
 	WORD $0x4e943a67 // zip1 v7.4s, v19.4s, v20.4s
 	WORD $0x4e953842 // zip1 v2.4s, v2.4s, v21.4s
 	WORD $0x4ec63906 // zip1 v6.2d, v8.2d, v6.2d
-	FMOVQ F1, (R8)
+	FMOVQ F1, (R9)
 	WORD $0x4e963881 // zip1 v1.4s, v4.4s, v22.4s
 	WORD $0x4ec73924 // zip1 v4.2d, v9.2d, v7.2d
-	FSTPQ (F5, F3), 16(R8)
+	FSTPQ (F5, F3), 16(R9)
 	WORD $0x4ec13841 // zip1 v1.2d, v2.2d, v1.2d
-	FSTPQ (F6, F4), 48(R8)
-	FMOVQ F1, 80(R8)
-	ADD $24, R5, R5
-	CMP R1, R5
+	FSTPQ (F6, F4), 48(R9)
+	FMOVQ F1, 80(R9)
+	ADD $24, R6, R6
+	CMP R2, R6
 	BLT L2
 
 L1:
-	ADD $-3, R0, R1
-	CMP R1, R5
+	ADD $-3, R1, R2
+	CMP R2, R6
 	BGE L3
 
 L4:
 	// 1 chain
-	ADD R5<<2, R2, R6
-	FMOVQ (R6), F1
+	ADD R6<<2, R3, R7
+	FMOVQ (R7), F1
 	WORD $0x6ea03421 // cmhi v1.4s, v1.4s, v0.4s
 	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
-	WORD $0x4e083c27 // umov x7, v1.d[0]
-	CMP $0, R7
+	WORD $0x4e083c28 // umov x8, v1.d[0]
+	CMP $0, R8
 	BNE L3
-	LSL $2, R5, R7
-	MOVD (R2)(R7), R7
-	ADD R5<<2, R3, R8
-	MOVD 8(R6), R6
-	MOVW R7, R9
+	LSL $2, R6, R8
+	MOVD (R3)(R8), R8
+	ADD R6<<2, R4, R9
+	MOVD 8(R7), R7
+	MOVW R8, R10
+	ASR $32, R8, R8
+	MOVW R7, R11
 	ASR $32, R7, R7
-	MOVW R6, R10
-	ASR $32, R6, R6
-	FMOVS (R4)(R9<<2), F1
-	FMOVS (R4)(R7<<2), F2
-	FMOVS (R4)(R10<<2), F3
-	FMOVS (R4)(R6<<2), F4
+	FMOVS (R5)(R10<<2), F1
+	FMOVS (R5)(R8<<2), F2
+	FMOVS (R5)(R11<<2), F3
+	FMOVS (R5)(R7<<2), F4
 	WORD $0x4e823821 // zip1 v1.4s, v1.4s, v2.4s
 	WORD $0x4e843862 // zip1 v2.4s, v3.4s, v4.4s
 	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
-	FMOVQ F1, (R8)
-	ADD $4, R5, R5
-	CMP R1, R5
+	FMOVQ F1, (R9)
+	ADD $4, R6, R6
+	CMP R2, R6
 	BLT L4
 
 L3:
-	CMP R0, R5
+	CMP R1, R6
 	BGE L5
-	// tail
-	ADD $-4, R0, R0
-	CMP R0, R5
-	CSEL LT, R5, R0, R0
-	SUB R0, R5, R1
-	MOVW R1, R1
-	WORD $0x4e040c21 // dup v1.4s, w1
-	ADD R0<<2, R2, R1
-	FMOVQ (R1), F2
-	WORD $0x6ea03440 // cmhi v0.4s, v2.4s, v0.4s
-	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
-	FMOVQ 400(R17), F3
-	WORD $0x4ea33421 // cmgt v1.4s, v1.4s, v3.4s
-	WORD $0x4e083c41 // umov x1, v2.d[0]
-	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0x4e183c42 // umov x2, v2.d[1]
-	FMOVQ 272(R17), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	MOVW R1, R6
-	ASR $32, R1, R1
-	MOVW R2, R7
-	ASR $32, R2, R2
-	FMOVS (R4)(R6<<2), F4
-	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
-	FMOVS (R4)(R1<<2), F5
-	FMOVS (R4)(R7<<2), F6
-	FMOVS (R4)(R2<<2), F7
-	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
-	WORD $0x0e023c01 // umov w1, v0.h[0]
-	WORD $0x4e853880 // zip1 v0.4s, v4.4s, v5.4s
-	WORD $0x4e8738c4 // zip1 v4.4s, v6.4s, v7.4s
-	RBIT R1, R1
-	CLZ R1, R1
-	WORD $0x4ec43800 // zip1 v0.2d, v0.2d, v4.2d
-	MOVD $4, R2
-	CMP R2, R1
-	CSEL LT, R1, R2, R1
-	MOVW R1, R2
-	WORD $0x4e040c44 // dup v4.4s, w2
-	WORD $0x4ea33483 // cmgt v3.4s, v4.4s, v3.4s
-	WORD $0x4e611c61 // bic v1.16b, v3.16b, v1.16b
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	LSL $2, R0, R2
-	WORD $0x0e023c24 // umov w4, v1.h[0]
-	CMP $15, R4
-	BNE L7
-	ADD R2, R3, R2
-	FMOVQ F0, (R2)
 
-L7:
-	MOVD $0, R2
-	CMP $15, R4
-	CSEL EQ, R2, R4, R4
-	WORD $0x4e080c81 // dup v1.2d, x4
-	MOVD $16(RSP), R6
-	FMOVQ F0, (R6)
-	WORD $0x4e205820 // cnt v0.16b, v1.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	ADD R0<<2, R3, R3
-	WORD $0x0e013c07 // umov w7, v0.b[0]
-	CMP R7, R2
-	BGE L9
-
-L10:
-	// store lane by lane
-	RBIT R4, R5
-	CLZ R5, R5
-	LSL $2, R5, R8
-	MOVWU (R8)(R6), R8
-	MOVW R8, (R3)(R5<<2)
-	ADD $1, R2, R2
-	ADD $-1, R4, R5
-	AND R5, R4, R4
-	CMP R7, R2
-	BLT L10
-
-L9:
-	ADD R1, R0, R5
+L6:
+	// one at a time
+	MOVW (R3)(R6<<2), R2
+	MOVWU R2, R7
+	CMP R7, R0
+	BLO L5
+	FMOVS (R5)(R2<<2), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVS F0, (R4)(R6<<2)
+	ADD $1, R6, R6
+	CMP R1, R6
+	BLT L6
 
 L5:
-	MOVD R5, done+48(FP)
+	MOVD R6, done+48(FP)
 	RET
 
 // func kerngen_Gather_1float64_neon_c8(count_0 int64, index_1 int64, index_2 kerngenPointer, value_3 uint32, table_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
-TEXT ·kerngen_Gather_1float64_neon_c8(SB), $56-56
-	// line 94 in 8 chains of 4 lanes, unaligned, overlapped tail
-	MOVD $constants<>(SB), R17
+TEXT ·kerngen_Gather_1float64_neon_c8(SB), $24-56
+	// line 94 in 8 chains of 4 lanes, unaligned, scalar tail
 	MOVWU value_3+24(FP), R0
 	WORD $0x4e040c00 // dup v0.4s, w0
-	MOVD count_0+0(FP), R0
-	ADD $-31, R0, R1
-	MOVD index_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD R2, 16(RSP)
-	MOVD dst_5+40(FP), R4
-	ADD R3<<3, R4, R3
-	MOVD R3, 24(RSP)
-	MOVD $0, R2
+	MOVD count_0+0(FP), R1
+	ADD $-31, R1, R2
+	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<2, R3, R3
+	MOVD R3, 16(RSP)
+	MOVD dst_5+40(FP), R5
+	ADD R4<<3, R5, R4
+	MOVD R4, 24(RSP)
+	MOVD $0, R1
 	MOVD table_4+32(FP), R0
-	CMP R1, R2
+	CMP R2, R1
 	BGE L1
 	NOP
 	PCALIGN $16
@@ -5136,7 +4376,7 @@ L2:
 	// 8 chains of 4 lanes
 	MOVD 16(RSP), R3
 	// dst[i] = table[index[i]]
-	ADD R2<<2, R3, R4
+	ADD R1<<2, R3, R4
 	FLDPQ (R4), (F1, F2)
 	WORD $0x6ea03421 // cmhi v1.4s, v1.4s, v0.4s
 	WORD $0x6ea03442 // cmhi v2.4s, v2.4s, v0.4s
@@ -5160,10 +4400,10 @@ L2:
 	WORD $0x4e083c25 // umov x5, v1.d[0]
 	CMP $0, R5
 	BNE L1
-	LSL $2, R2, R5
+	LSL $2, R1, R5
 	MOVD (R5)(R3), R5
 	MOVD 24(RSP), R6
-	ADD R2<<3, R6, R7
+	ADD R1<<3, R6, R7
 	MOVD 8(R4), R8
 	MOVD 16(R4), R9
 	MOVD 24(R4), R10
@@ -5268,30 +4508,30 @@ L2:
 	FSTPQ (F2, F4), 176(R7)
 	FSTPQ (F6, F8), 208(R7)
 	FMOVQ F1, 240(R7)
-	ADD $32, R2, R2
-	CMP R1, R2
+	ADD $32, R1, R1
+	CMP R2, R1
 	BLT L2
 
 L1:
-	MOVD count_0+0(FP), R1
-	ADD $-3, R1, R3
+	MOVD count_0+0(FP), R2
+	ADD $-3, R2, R3
 	MOVD 16(RSP), R4
 	MOVD 24(RSP), R5
-	CMP R3, R2
+	CMP R3, R1
 	BGE L3
 
 L4:
 	// 1 chain
-	ADD R2<<2, R4, R6
+	ADD R1<<2, R4, R6
 	FMOVQ (R6), F1
 	WORD $0x6ea03421 // cmhi v1.4s, v1.4s, v0.4s
 	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
 	WORD $0x4e083c27 // umov x7, v1.d[0]
 	CMP $0, R7
 	BNE L3
-	LSL $2, R2, R7
+	LSL $2, R1, R7
 	MOVD (R4)(R7), R7
-	ADD R2<<3, R5, R8
+	ADD R1<<3, R5, R8
 	MOVD 8(R6), R6
 	MOVW R7, R9
 	ASR $32, R7, R7
@@ -5304,97 +4544,30 @@ L4:
 	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
 	WORD $0x4ec43862 // zip1 v2.2d, v3.2d, v4.2d
 	FSTPQ (F1, F2), (R8)
-	ADD $4, R2, R2
-	CMP R3, R2
+	ADD $4, R1, R1
+	CMP R3, R1
 	BLT L4
 
 L3:
-	CMP R1, R2
+	MOVWU value_3+24(FP), R3
+	CMP R2, R1
 	BGE L5
-	// tail
-	ADD $-4, R1, R1
-	CMP R1, R2
-	CSEL LT, R2, R1, R1
-	SUB R1, R2, R3
-	MOVW R3, R3
-	WORD $0x4e040c61 // dup v1.4s, w3
-	ADD R1<<2, R4, R3
-	FMOVQ (R3), F2
-	WORD $0x6ea03440 // cmhi v0.4s, v2.4s, v0.4s
-	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
-	FMOVQ 400(R17), F3
-	WORD $0x4ea33421 // cmgt v1.4s, v1.4s, v3.4s
-	WORD $0x4e083c43 // umov x3, v2.d[0]
-	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0x4e183c44 // umov x4, v2.d[1]
-	FMOVQ 272(R17), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	MOVW R3, R6
-	ASR $32, R3, R3
-	MOVW R4, R7
-	ASR $32, R4, R4
-	FMOVD (R0)(R6<<3), F4
-	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
-	FMOVD (R0)(R3<<3), F5
-	FMOVD (R0)(R7<<3), F6
-	FMOVD (R0)(R4<<3), F7
-	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
-	WORD $0x0e023c00 // umov w0, v0.h[0]
-	WORD $0x4ec53880 // zip1 v0.2d, v4.2d, v5.2d
-	WORD $0x4ec738c4 // zip1 v4.2d, v6.2d, v7.2d
-	RBIT R0, R0
-	CLZ R0, R0
-	MOVD $4, R3
-	CMP R3, R0
-	CSEL LT, R0, R3, R0
-	MOVW R0, R3
-	WORD $0x4e040c65 // dup v5.4s, w3
-	WORD $0x4ea334a3 // cmgt v3.4s, v5.4s, v3.4s
-	WORD $0x4e611c61 // bic v1.16b, v3.16b, v1.16b
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	LSL $3, R1, R3
-	WORD $0x0e023c24 // umov w4, v1.h[0]
-	CMP $15, R4
-	BNE L7
-	ADD R3, R5, R2
-	FSTPQ (F0, F4), (R2)
 
-L7:
-	MOVD $0, R3
-	CMP $15, R4
-	CSEL EQ, R3, R4, R4
-	WORD $0x4e080c81 // dup v1.2d, x4
-	MOVD $32(RSP), R6
-	FSTPQ (F0, F4), (R6)
-	WORD $0x4e205820 // cnt v0.16b, v1.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	ADD R1<<3, R5, R5
-	WORD $0x0e013c07 // umov w7, v0.b[0]
+L6:
+	// one at a time
+	MOVW (R4)(R1<<2), R6
+	MOVWU R6, R7
 	CMP R7, R3
-	BGE L9
-
-L10:
-	// store lane by lane
-	RBIT R4, R2
-	CLZ R2, R2
-	LSL $3, R2, R8
-	MOVD (R8)(R6), R8
-	MOVD R8, (R5)(R2<<3)
-	ADD $1, R3, R3
-	ADD $-1, R4, R2
-	AND R2, R4, R4
-	CMP R7, R3
-	BLT L10
-
-L9:
-	ADD R0, R1, R2
+	BLO L5
+	FMOVD (R0)(R6<<3), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	FMOVD F0, (R5)(R1<<3)
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT L6
 
 L5:
-	MOVD R2, done+48(FP)
+	MOVD R1, done+48(FP)
 	RET
 
 DATA constants<>+0(SB)/8, $0x0706050403020100
@@ -5435,20 +4608,10 @@ DATA constants<>+272(SB)/8, $0x0000000200000001
 DATA constants<>+280(SB)/8, $0x0000000800000004
 DATA constants<>+288(SB)/8, $0x0000000100000001
 DATA constants<>+296(SB)/8, $0x0000000100000001
-DATA constants<>+304(SB)/8, $0x4746454443424140
-DATA constants<>+312(SB)/8, $0x4746454443424140
-DATA constants<>+320(SB)/8, $0x0706050403020100
-DATA constants<>+328(SB)/8, $0x4746454443424140
-DATA constants<>+336(SB)/8, $0x0f0e0d0c0b0a0908
-DATA constants<>+344(SB)/8, $0x4746454443424140
-DATA constants<>+352(SB)/8, $0x0706050403020100
-DATA constants<>+360(SB)/8, $0x0f0e0d0c0b0a0908
-DATA constants<>+368(SB)/8, $0x0000000000000001
-DATA constants<>+376(SB)/8, $0x0000000000000002
-DATA constants<>+384(SB)/8, $0x0000000000000001
-DATA constants<>+392(SB)/8, $0x0000000000000001
-DATA constants<>+400(SB)/8, $0x0000000100000000
-DATA constants<>+408(SB)/8, $0x0000000300000002
-DATA constants<>+416(SB)/8, $0x0000000000000000
-DATA constants<>+424(SB)/8, $0x0000000000000001
-GLOBL constants<>(SB), RODATA|NOPTR, $432
+DATA constants<>+304(SB)/8, $0x0000000100000000
+DATA constants<>+312(SB)/8, $0x0000000300000002
+DATA constants<>+320(SB)/8, $0x0000000000000000
+DATA constants<>+328(SB)/8, $0x0000000000000001
+DATA constants<>+336(SB)/8, $0x0000000000000001
+DATA constants<>+344(SB)/8, $0x0000000000000002
+GLOBL constants<>(SB), RODATA|NOPTR, $352

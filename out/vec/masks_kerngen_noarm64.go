@@ -70,10 +70,6 @@ func kerngen_Compress_1float32_neon_c4(count_0 int64, n_1 int64, index_2 int64, 
 	panic("not in this build")
 }
 
-func kerngen_Compress_1float64_neon_c2(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64) {
-	panic("not in this build")
-}
-
 const kerngen_Find_has_arm64 = false
 
 func kerngen_Find_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32) (done int64) {

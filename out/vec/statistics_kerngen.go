@@ -57,54 +57,55 @@ func kerngen_Sum[T Float](kgVariant int, x []T) (s T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 16 {
-				if int64(130944) >= kgV1 {
-					var kgV2 float32
-					switch kgVariant {
-					case 1:
-						_, kgV2 = kerngen_Sum_1float32_avx512_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
-					case 2:
-						_, kgV2 = kerngen_Sum_1float32_avx2_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
-					case 3:
-						_, kgV2 = kerngen_Sum_1float32_neon_c12(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
-					case 4:
-						_, kgV2 = kerngen_Sum_1float32_go_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
-					}
-					s, kgIndex1 = T(kgV2), int(int64(len(x)))
-					if !(kgIndex1 < len(x)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 16 {
+				return sum[T](x)
+			}
+			if int64(130944) >= kgV1 {
+				var kgV2 float32
+				switch kgVariant {
+				case 1:
+					_, kgV2 = kerngen_Sum_1float32_avx512_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
+				case 2:
+					_, kgV2 = kerngen_Sum_1float32_avx2_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
+				case 3:
+					_, kgV2 = kerngen_Sum_1float32_neon_c12(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
+				case 4:
+					_, kgV2 = kerngen_Sum_1float32_go_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
 				}
+				s, kgIndex1 = T(kgV2), int(int64(len(x)))
+				if !(kgIndex1 < len(x)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 16 {
-				if int64(130944) >= kgV1 {
-					var kgV2 float64
-					switch kgVariant {
-					case 1:
-						_, kgV2 = kerngen_Sum_1float64_avx512_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 2:
-						_, kgV2 = kerngen_Sum_1float64_avx2_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 3:
-						_, kgV2 = kerngen_Sum_1float64_neon_c12(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 4:
-						_, kgV2 = kerngen_Sum_1float64_go_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					}
-					s, kgIndex1 = T(kgV2), int(int64(len(x)))
-					if !(kgIndex1 < len(x)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 16 {
+				return sum[T](x)
+			}
+			if int64(130944) >= kgV1 {
+				var kgV2 float64
+				switch kgVariant {
+				case 1:
+					_, kgV2 = kerngen_Sum_1float64_avx512_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 2:
+					_, kgV2 = kerngen_Sum_1float64_avx2_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 3:
+					_, kgV2 = kerngen_Sum_1float64_neon_c12(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 4:
+					_, kgV2 = kerngen_Sum_1float64_go_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
 				}
+				s, kgIndex1 = T(kgV2), int(int64(len(x)))
+				if !(kgIndex1 < len(x)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
 					if kgV1 < 16 {
@@ -112,7 +113,7 @@ func kerngen_Sum[T Float](kgVariant int, x []T) (s T) {
 					}
 					kgV2 := min(kgV1, 130944)
 					if kgV2 < 16 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV3 float32
@@ -139,7 +140,7 @@ func kerngen_Sum[T Float](kgVariant int, x []T) (s T) {
 					}
 					kgV2 := min(kgV1, 130944)
 					if kgV2 < 16 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV3 float64
@@ -162,7 +163,18 @@ func kerngen_Sum[T Float](kgVariant int, x []T) (s T) {
 				if !(kgIndex1 < len(x)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			v := kgRange1[kgIndex1]
+			{
+				s += v
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			v := kgRange1[kgIndex1]
 			{
 				s += v
@@ -319,54 +331,55 @@ func kerngen_Mean[T Float](kgVariant int, x []T) (s T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 16 {
-				if int64(130944) >= kgV1 {
-					var kgV2 float32
-					switch kgVariant {
-					case 1:
-						_, kgV2 = kerngen_Mean_1float32_avx512_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
-					case 2:
-						_, kgV2 = kerngen_Mean_1float32_avx2_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
-					case 3:
-						_, kgV2 = kerngen_Mean_1float32_neon_c12(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
-					case 4:
-						_, kgV2 = kerngen_Mean_1float32_go_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
-					}
-					s, kgIndex1 = T(kgV2), int(int64(len(x)))
-					if !(kgIndex1 < len(x)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 16 {
+				return mean[T](x)
+			}
+			if int64(130944) >= kgV1 {
+				var kgV2 float32
+				switch kgVariant {
+				case 1:
+					_, kgV2 = kerngen_Mean_1float32_avx512_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
+				case 2:
+					_, kgV2 = kerngen_Mean_1float32_avx2_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
+				case 3:
+					_, kgV2 = kerngen_Mean_1float32_neon_c12(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
+				case 4:
+					_, kgV2 = kerngen_Mean_1float32_go_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
 				}
+				s, kgIndex1 = T(kgV2), int(int64(len(x)))
+				if !(kgIndex1 < len(x)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 16 {
-				if int64(130944) >= kgV1 {
-					var kgV2 float64
-					switch kgVariant {
-					case 1:
-						_, kgV2 = kerngen_Mean_1float64_avx512_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 2:
-						_, kgV2 = kerngen_Mean_1float64_avx2_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 3:
-						_, kgV2 = kerngen_Mean_1float64_neon_c12(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					case 4:
-						_, kgV2 = kerngen_Mean_1float64_go_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
-					}
-					s, kgIndex1 = T(kgV2), int(int64(len(x)))
-					if !(kgIndex1 < len(x)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 16 {
+				return mean[T](x)
+			}
+			if int64(130944) >= kgV1 {
+				var kgV2 float64
+				switch kgVariant {
+				case 1:
+					_, kgV2 = kerngen_Mean_1float64_avx512_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 2:
+					_, kgV2 = kerngen_Mean_1float64_avx2_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 3:
+					_, kgV2 = kerngen_Mean_1float64_neon_c12(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+				case 4:
+					_, kgV2 = kerngen_Mean_1float64_go_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
 				}
+				s, kgIndex1 = T(kgV2), int(int64(len(x)))
+				if !(kgIndex1 < len(x)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
 					if kgV1 < 16 {
@@ -374,7 +387,7 @@ func kerngen_Mean[T Float](kgVariant int, x []T) (s T) {
 					}
 					kgV2 := min(kgV1, 130944)
 					if kgV2 < 16 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV3 float32
@@ -401,7 +414,7 @@ func kerngen_Mean[T Float](kgVariant int, x []T) (s T) {
 					}
 					kgV2 := min(kgV1, 130944)
 					if kgV2 < 16 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV3 float64
@@ -424,7 +437,18 @@ func kerngen_Mean[T Float](kgVariant int, x []T) (s T) {
 				if !(kgIndex1 < len(x)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			v := kgRange1[kgIndex1]
+			{
+				s += v
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			v := kgRange1[kgIndex1]
 			{
 				s += v
@@ -584,54 +608,55 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 16 {
-				if int64(130944) >= kgV1 {
-					var kgV2 float32
-					switch kgVariant {
-					case 1:
-						_, kgV2 = kerngen_Variance_1float32_avx512_c8(kgV1, float32(m), int64(kgIndex1), kerngenData(x))
-					case 2:
-						_, kgV2 = kerngen_Variance_1float32_avx2_c8(kgV1, float32(m), int64(kgIndex1), kerngenData(x))
-					case 3:
-						_, kgV2 = kerngen_Variance_1float32_neon_c12(kgV1, float32(m), int64(kgIndex1), kerngenData(x))
-					case 4:
-						_, kgV2 = kerngen_Variance_1float32_go_c4(kgV1, float32(m), int64(kgIndex1), kerngenData(x))
-					}
-					m, kgIndex1 = T(kgV2), int(int64(len(x)))
-					if !(kgIndex1 < len(x)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 16 {
+				return variance[T](x)
+			}
+			if int64(130944) >= kgV1 {
+				var kgV2 float32
+				switch kgVariant {
+				case 1:
+					_, kgV2 = kerngen_Variance_1float32_avx512_c8(kgV1, float32(m), int64(kgIndex1), kerngenData(x))
+				case 2:
+					_, kgV2 = kerngen_Variance_1float32_avx2_c8(kgV1, float32(m), int64(kgIndex1), kerngenData(x))
+				case 3:
+					_, kgV2 = kerngen_Variance_1float32_neon_c12(kgV1, float32(m), int64(kgIndex1), kerngenData(x))
+				case 4:
+					_, kgV2 = kerngen_Variance_1float32_go_c4(kgV1, float32(m), int64(kgIndex1), kerngenData(x))
 				}
+				m, kgIndex1 = T(kgV2), int(int64(len(x)))
+				if !(kgIndex1 < len(x)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 16 {
-				if int64(130944) >= kgV1 {
-					var kgV2 float64
-					switch kgVariant {
-					case 1:
-						_, kgV2 = kerngen_Variance_1float64_avx512_c8(kgV1, float64(m), int64(kgIndex1), kerngenData(x))
-					case 2:
-						_, kgV2 = kerngen_Variance_1float64_avx2_c8(kgV1, float64(m), int64(kgIndex1), kerngenData(x))
-					case 3:
-						_, kgV2 = kerngen_Variance_1float64_neon_c12(kgV1, float64(m), int64(kgIndex1), kerngenData(x))
-					case 4:
-						_, kgV2 = kerngen_Variance_1float64_go_c4(kgV1, float64(m), int64(kgIndex1), kerngenData(x))
-					}
-					m, kgIndex1 = T(kgV2), int(int64(len(x)))
-					if !(kgIndex1 < len(x)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 16 {
+				return variance[T](x)
+			}
+			if int64(130944) >= kgV1 {
+				var kgV2 float64
+				switch kgVariant {
+				case 1:
+					_, kgV2 = kerngen_Variance_1float64_avx512_c8(kgV1, float64(m), int64(kgIndex1), kerngenData(x))
+				case 2:
+					_, kgV2 = kerngen_Variance_1float64_avx2_c8(kgV1, float64(m), int64(kgIndex1), kerngenData(x))
+				case 3:
+					_, kgV2 = kerngen_Variance_1float64_neon_c12(kgV1, float64(m), int64(kgIndex1), kerngenData(x))
+				case 4:
+					_, kgV2 = kerngen_Variance_1float64_go_c4(kgV1, float64(m), int64(kgIndex1), kerngenData(x))
 				}
+				m, kgIndex1 = T(kgV2), int(int64(len(x)))
+				if !(kgIndex1 < len(x)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
 					if kgV1 < 16 {
@@ -639,7 +664,7 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 					}
 					kgV2 := min(kgV1, 130944)
 					if kgV2 < 16 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV3 float32
@@ -666,7 +691,7 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 					}
 					kgV2 := min(kgV1, 130944)
 					if kgV2 < 16 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV3 float64
@@ -689,7 +714,18 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 				if !(kgIndex1 < len(x)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			v := kgRange1[kgIndex1]
+			{
+				m += v
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			v := kgRange1[kgIndex1]
 			{
 				m += v
@@ -703,54 +739,55 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 		kgWait2, kgDelay2 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex2 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex2)
-			if kgV1 >= 16 {
-				if int64(130944) >= kgV1 {
-					var kgV2 float32
-					switch kgVariant {
-					case 1:
-						_, kgV2 = kerngen_Variance_2float32_avx512_c4(kgV1, float32(s), int64(kgIndex2), kerngenData(x), float32(m))
-					case 2:
-						_, kgV2 = kerngen_Variance_2float32_avx2_c8(kgV1, float32(s), int64(kgIndex2), kerngenData(x), float32(m))
-					case 3:
-						_, kgV2 = kerngen_Variance_2float32_neon_c8(kgV1, float32(s), int64(kgIndex2), kerngenData(x), float32(m))
-					case 4:
-						_, kgV2 = kerngen_Variance_2float32_go_c4(kgV1, float32(s), int64(kgIndex2), kerngenData(x), float32(m))
-					}
-					s, kgIndex2 = T(kgV2), int(int64(len(x)))
-					if !(kgIndex2 < len(x)) {
-						goto kgDone2
-					}
-					kgWait2 = 1
+			if kgV1 < 16 {
+				goto kgPlain2
+			}
+			if int64(130944) >= kgV1 {
+				var kgV2 float32
+				switch kgVariant {
+				case 1:
+					_, kgV2 = kerngen_Variance_2float32_avx512_c4(kgV1, float32(s), int64(kgIndex2), kerngenData(x), float32(m))
+				case 2:
+					_, kgV2 = kerngen_Variance_2float32_avx2_c8(kgV1, float32(s), int64(kgIndex2), kerngenData(x), float32(m))
+				case 3:
+					_, kgV2 = kerngen_Variance_2float32_neon_c8(kgV1, float32(s), int64(kgIndex2), kerngenData(x), float32(m))
+				case 4:
+					_, kgV2 = kerngen_Variance_2float32_go_c4(kgV1, float32(s), int64(kgIndex2), kerngenData(x), float32(m))
 				}
+				s, kgIndex2 = T(kgV2), int(int64(len(x)))
+				if !(kgIndex2 < len(x)) {
+					goto kgDone2
+				}
+				kgWait2 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex2 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex2)
-			if kgV1 >= 16 {
-				if int64(130944) >= kgV1 {
-					var kgV2 float64
-					switch kgVariant {
-					case 1:
-						_, kgV2 = kerngen_Variance_2float64_avx512_c4(kgV1, float64(s), int64(kgIndex2), kerngenData(x), float64(m))
-					case 2:
-						_, kgV2 = kerngen_Variance_2float64_avx2_c8(kgV1, float64(s), int64(kgIndex2), kerngenData(x), float64(m))
-					case 3:
-						_, kgV2 = kerngen_Variance_2float64_neon_c12(kgV1, float64(s), int64(kgIndex2), kerngenData(x), float64(m))
-					case 4:
-						_, kgV2 = kerngen_Variance_2float64_go_c4(kgV1, float64(s), int64(kgIndex2), kerngenData(x), float64(m))
-					}
-					s, kgIndex2 = T(kgV2), int(int64(len(x)))
-					if !(kgIndex2 < len(x)) {
-						goto kgDone2
-					}
-					kgWait2 = 1
+			if kgV1 < 16 {
+				goto kgPlain2
+			}
+			if int64(130944) >= kgV1 {
+				var kgV2 float64
+				switch kgVariant {
+				case 1:
+					_, kgV2 = kerngen_Variance_2float64_avx512_c4(kgV1, float64(s), int64(kgIndex2), kerngenData(x), float64(m))
+				case 2:
+					_, kgV2 = kerngen_Variance_2float64_avx2_c8(kgV1, float64(s), int64(kgIndex2), kerngenData(x), float64(m))
+				case 3:
+					_, kgV2 = kerngen_Variance_2float64_neon_c12(kgV1, float64(s), int64(kgIndex2), kerngenData(x), float64(m))
+				case 4:
+					_, kgV2 = kerngen_Variance_2float64_go_c4(kgV1, float64(s), int64(kgIndex2), kerngenData(x), float64(m))
 				}
+				s, kgIndex2 = T(kgV2), int(int64(len(x)))
+				if !(kgIndex2 < len(x)) {
+					goto kgDone2
+				}
+				kgWait2 = 1
 			}
 		}
 		for ; kgIndex2 < len(kgRange2); kgIndex2++ {
 			if kgWait2--; kgWait2 < 0 {
-				kgWait2 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(x)) - int64(kgIndex2)
 					if kgV1 < 16 {
@@ -758,7 +795,7 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 					}
 					kgV2 := min(kgV1, 130944)
 					if kgV2 < 16 {
-						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 						break
 					}
 					var kgV3 float32
@@ -785,7 +822,7 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 					}
 					kgV2 := min(kgV1, 130944)
 					if kgV2 < 16 {
-						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 						break
 					}
 					var kgV3 float64
@@ -808,7 +845,18 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 				if !(kgIndex2 < len(x)) {
 					break
 				}
+				if kgWait2 < 0 {
+					goto kgPlain2
+				}
 			}
+			v := kgRange2[kgIndex2]
+			{
+				s += (v - m) * (v - m)
+			}
+		}
+		goto kgDone2
+	kgPlain2:
+		for ; kgIndex2 < len(kgRange2); kgIndex2++ {
 			v := kgRange2[kgIndex2]
 			{
 				s += (v - m) * (v - m)
@@ -1076,50 +1124,51 @@ func kerngen_Min[T Float](kgVariant int, x []T) T {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 16 {
-				if int64(130944) >= kgV1 {
-					var kgV2 float32
-					switch kgVariant {
-					case 1:
-						_, kgV2 = kerngen_Min_1float32_avx512_c4(kgV1, float32(best), int64(kgIndex1), kerngenData(x))
-					case 2:
-						_, kgV2 = kerngen_Min_1float32_avx2_c4(kgV1, float32(best), int64(kgIndex1), kerngenData(x))
-					case 3:
-						_, kgV2 = kerngen_Min_1float32_neon_c8(kgV1, float32(best), int64(kgIndex1), kerngenData(x))
-					}
-					best, kgIndex1 = T(kgV2), int(int64(len(x)))
-					if !(kgIndex1 < len(x)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 16 {
+				goto kgPlain1
+			}
+			if int64(130944) >= kgV1 {
+				var kgV2 float32
+				switch kgVariant {
+				case 1:
+					_, kgV2 = kerngen_Min_1float32_avx512_c4(kgV1, float32(best), int64(kgIndex1), kerngenData(x))
+				case 2:
+					_, kgV2 = kerngen_Min_1float32_avx2_c4(kgV1, float32(best), int64(kgIndex1), kerngenData(x))
+				case 3:
+					_, kgV2 = kerngen_Min_1float32_neon_c8(kgV1, float32(best), int64(kgIndex1), kerngenData(x))
 				}
+				best, kgIndex1 = T(kgV2), int(int64(len(x)))
+				if !(kgIndex1 < len(x)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 16 {
-				if int64(130944) >= kgV1 {
-					var kgV2 float64
-					switch kgVariant {
-					case 1:
-						_, kgV2 = kerngen_Min_1float64_avx512_c4(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
-					case 2:
-						_, kgV2 = kerngen_Min_1float64_avx2_c8(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
-					case 3:
-						_, kgV2 = kerngen_Min_1float64_neon_c12(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
-					}
-					best, kgIndex1 = T(kgV2), int(int64(len(x)))
-					if !(kgIndex1 < len(x)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 16 {
+				goto kgPlain1
+			}
+			if int64(130944) >= kgV1 {
+				var kgV2 float64
+				switch kgVariant {
+				case 1:
+					_, kgV2 = kerngen_Min_1float64_avx512_c4(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
+				case 2:
+					_, kgV2 = kerngen_Min_1float64_avx2_c8(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
+				case 3:
+					_, kgV2 = kerngen_Min_1float64_neon_c12(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
 				}
+				best, kgIndex1 = T(kgV2), int(int64(len(x)))
+				if !(kgIndex1 < len(x)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
 					if kgV1 < 16 {
@@ -1127,7 +1176,7 @@ func kerngen_Min[T Float](kgVariant int, x []T) T {
 					}
 					kgV2 := min(kgV1, 130944)
 					if kgV2 < 16 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV3 float32
@@ -1152,7 +1201,7 @@ func kerngen_Min[T Float](kgVariant int, x []T) T {
 					}
 					kgV2 := min(kgV1, 130944)
 					if kgV2 < 16 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV3 float64
@@ -1173,7 +1222,20 @@ func kerngen_Min[T Float](kgVariant int, x []T) T {
 				if !(kgIndex1 < len(x)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			v := kgRange1[kgIndex1]
+			{
+				if v < best {
+					best = v
+				}
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			v := kgRange1[kgIndex1]
 			{
 				if v < best {
@@ -1235,50 +1297,51 @@ func kerngen_Max[T Float](kgVariant int, x []T) T {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 16 {
-				if int64(130944) >= kgV1 {
-					var kgV2 float32
-					switch kgVariant {
-					case 1:
-						_, kgV2 = kerngen_Max_1float32_avx512_c4(kgV1, float32(best), int64(kgIndex1), kerngenData(x))
-					case 2:
-						_, kgV2 = kerngen_Max_1float32_avx2_c4(kgV1, float32(best), int64(kgIndex1), kerngenData(x))
-					case 3:
-						_, kgV2 = kerngen_Max_1float32_neon_c8(kgV1, float32(best), int64(kgIndex1), kerngenData(x))
-					}
-					best, kgIndex1 = T(kgV2), int(int64(len(x)))
-					if !(kgIndex1 < len(x)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 16 {
+				goto kgPlain1
+			}
+			if int64(130944) >= kgV1 {
+				var kgV2 float32
+				switch kgVariant {
+				case 1:
+					_, kgV2 = kerngen_Max_1float32_avx512_c4(kgV1, float32(best), int64(kgIndex1), kerngenData(x))
+				case 2:
+					_, kgV2 = kerngen_Max_1float32_avx2_c4(kgV1, float32(best), int64(kgIndex1), kerngenData(x))
+				case 3:
+					_, kgV2 = kerngen_Max_1float32_neon_c8(kgV1, float32(best), int64(kgIndex1), kerngenData(x))
 				}
+				best, kgIndex1 = T(kgV2), int(int64(len(x)))
+				if !(kgIndex1 < len(x)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 16 {
-				if int64(130944) >= kgV1 {
-					var kgV2 float64
-					switch kgVariant {
-					case 1:
-						_, kgV2 = kerngen_Max_1float64_avx512_c4(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
-					case 2:
-						_, kgV2 = kerngen_Max_1float64_avx2_c8(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
-					case 3:
-						_, kgV2 = kerngen_Max_1float64_neon_c12(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
-					}
-					best, kgIndex1 = T(kgV2), int(int64(len(x)))
-					if !(kgIndex1 < len(x)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 16 {
+				goto kgPlain1
+			}
+			if int64(130944) >= kgV1 {
+				var kgV2 float64
+				switch kgVariant {
+				case 1:
+					_, kgV2 = kerngen_Max_1float64_avx512_c4(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
+				case 2:
+					_, kgV2 = kerngen_Max_1float64_avx2_c8(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
+				case 3:
+					_, kgV2 = kerngen_Max_1float64_neon_c12(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
 				}
+				best, kgIndex1 = T(kgV2), int(int64(len(x)))
+				if !(kgIndex1 < len(x)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
 					if kgV1 < 16 {
@@ -1286,7 +1349,7 @@ func kerngen_Max[T Float](kgVariant int, x []T) T {
 					}
 					kgV2 := min(kgV1, 130944)
 					if kgV2 < 16 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV3 float32
@@ -1311,7 +1374,7 @@ func kerngen_Max[T Float](kgVariant int, x []T) T {
 					}
 					kgV2 := min(kgV1, 130944)
 					if kgV2 < 16 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV3 float64
@@ -1332,7 +1395,20 @@ func kerngen_Max[T Float](kgVariant int, x []T) T {
 				if !(kgIndex1 < len(x)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			v := kgRange1[kgIndex1]
+			{
+				if v > best {
+					best = v
+				}
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			v := kgRange1[kgIndex1]
 			{
 				if v > best {
@@ -1394,52 +1470,53 @@ func kerngen_ArgMin[T Float](kgVariant int, x []T) int {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 16 {
-				if int64(130944) >= kgV1 {
-					var kgV2 int64
-					var kgV3 float32
-					switch kgVariant {
-					case 1:
-						_, kgV2, kgV3 = kerngen_ArgMin_1float32_avx512_c8(kgV1, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
-					case 2:
-						_, kgV2, kgV3 = kerngen_ArgMin_1float32_avx2_c8(kgV1, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
-					case 3:
-						_, kgV2, kgV3 = kerngen_ArgMin_1float32_neon_c4(kgV1, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
-					}
-					at, best, kgIndex1 = int(kgV2), T(kgV3), int(int64(len(x)))
-					if !(kgIndex1 < len(x)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 16 {
+				goto kgPlain1
+			}
+			if int64(130944) >= kgV1 {
+				var kgV2 int64
+				var kgV3 float32
+				switch kgVariant {
+				case 1:
+					_, kgV2, kgV3 = kerngen_ArgMin_1float32_avx512_c8(kgV1, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+				case 2:
+					_, kgV2, kgV3 = kerngen_ArgMin_1float32_avx2_c8(kgV1, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+				case 3:
+					_, kgV2, kgV3 = kerngen_ArgMin_1float32_neon_c4(kgV1, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
 				}
+				at, best, kgIndex1 = int(kgV2), T(kgV3), int(int64(len(x)))
+				if !(kgIndex1 < len(x)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 16 {
-				if int64(130944) >= kgV1 {
-					var kgV2 int64
-					var kgV3 float64
-					switch kgVariant {
-					case 1:
-						_, kgV2, kgV3 = kerngen_ArgMin_1float64_avx512_c8(kgV1, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
-					case 2:
-						_, kgV2, kgV3 = kerngen_ArgMin_1float64_avx2_c8(kgV1, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
-					case 3:
-						_, kgV2, kgV3 = kerngen_ArgMin_1float64_neon_c4(kgV1, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
-					}
-					at, best, kgIndex1 = int(kgV2), T(kgV3), int(int64(len(x)))
-					if !(kgIndex1 < len(x)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 16 {
+				goto kgPlain1
+			}
+			if int64(130944) >= kgV1 {
+				var kgV2 int64
+				var kgV3 float64
+				switch kgVariant {
+				case 1:
+					_, kgV2, kgV3 = kerngen_ArgMin_1float64_avx512_c8(kgV1, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+				case 2:
+					_, kgV2, kgV3 = kerngen_ArgMin_1float64_avx2_c8(kgV1, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+				case 3:
+					_, kgV2, kgV3 = kerngen_ArgMin_1float64_neon_c4(kgV1, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
 				}
+				at, best, kgIndex1 = int(kgV2), T(kgV3), int(int64(len(x)))
+				if !(kgIndex1 < len(x)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
 					if kgV1 < 16 {
@@ -1447,7 +1524,7 @@ func kerngen_ArgMin[T Float](kgVariant int, x []T) int {
 					}
 					kgV2 := min(kgV1, 130944)
 					if kgV2 < 16 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV3 int64
@@ -1473,7 +1550,7 @@ func kerngen_ArgMin[T Float](kgVariant int, x []T) int {
 					}
 					kgV2 := min(kgV1, 130944)
 					if kgV2 < 16 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV3 int64
@@ -1495,7 +1572,20 @@ func kerngen_ArgMin[T Float](kgVariant int, x []T) int {
 				if !(kgIndex1 < len(x)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i, v := kgIndex1, kgRange1[kgIndex1]
+			{
+				if v < best {
+					at, best = i, v
+				}
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i, v := kgIndex1, kgRange1[kgIndex1]
 			{
 				if v < best {
@@ -1557,52 +1647,53 @@ func kerngen_ArgMax[T Float](kgVariant int, x []T) int {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 16 {
-				if int64(130944) >= kgV1 {
-					var kgV2 int64
-					var kgV3 float32
-					switch kgVariant {
-					case 1:
-						_, kgV2, kgV3 = kerngen_ArgMax_1float32_avx512_c8(kgV1, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
-					case 2:
-						_, kgV2, kgV3 = kerngen_ArgMax_1float32_avx2_c8(kgV1, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
-					case 3:
-						_, kgV2, kgV3 = kerngen_ArgMax_1float32_neon_c4(kgV1, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
-					}
-					at, best, kgIndex1 = int(kgV2), T(kgV3), int(int64(len(x)))
-					if !(kgIndex1 < len(x)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 16 {
+				goto kgPlain1
+			}
+			if int64(130944) >= kgV1 {
+				var kgV2 int64
+				var kgV3 float32
+				switch kgVariant {
+				case 1:
+					_, kgV2, kgV3 = kerngen_ArgMax_1float32_avx512_c8(kgV1, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+				case 2:
+					_, kgV2, kgV3 = kerngen_ArgMax_1float32_avx2_c8(kgV1, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+				case 3:
+					_, kgV2, kgV3 = kerngen_ArgMax_1float32_neon_c4(kgV1, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
 				}
+				at, best, kgIndex1 = int(kgV2), T(kgV3), int(int64(len(x)))
+				if !(kgIndex1 < len(x)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 16 {
-				if int64(130944) >= kgV1 {
-					var kgV2 int64
-					var kgV3 float64
-					switch kgVariant {
-					case 1:
-						_, kgV2, kgV3 = kerngen_ArgMax_1float64_avx512_c8(kgV1, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
-					case 2:
-						_, kgV2, kgV3 = kerngen_ArgMax_1float64_avx2_c8(kgV1, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
-					case 3:
-						_, kgV2, kgV3 = kerngen_ArgMax_1float64_neon_c4(kgV1, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
-					}
-					at, best, kgIndex1 = int(kgV2), T(kgV3), int(int64(len(x)))
-					if !(kgIndex1 < len(x)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 16 {
+				goto kgPlain1
+			}
+			if int64(130944) >= kgV1 {
+				var kgV2 int64
+				var kgV3 float64
+				switch kgVariant {
+				case 1:
+					_, kgV2, kgV3 = kerngen_ArgMax_1float64_avx512_c8(kgV1, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+				case 2:
+					_, kgV2, kgV3 = kerngen_ArgMax_1float64_avx2_c8(kgV1, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+				case 3:
+					_, kgV2, kgV3 = kerngen_ArgMax_1float64_neon_c4(kgV1, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
 				}
+				at, best, kgIndex1 = int(kgV2), T(kgV3), int(int64(len(x)))
+				if !(kgIndex1 < len(x)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
 					if kgV1 < 16 {
@@ -1610,7 +1701,7 @@ func kerngen_ArgMax[T Float](kgVariant int, x []T) int {
 					}
 					kgV2 := min(kgV1, 130944)
 					if kgV2 < 16 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV3 int64
@@ -1636,7 +1727,7 @@ func kerngen_ArgMax[T Float](kgVariant int, x []T) int {
 					}
 					kgV2 := min(kgV1, 130944)
 					if kgV2 < 16 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					var kgV3 int64
@@ -1658,7 +1749,20 @@ func kerngen_ArgMax[T Float](kgVariant int, x []T) int {
 				if !(kgIndex1 < len(x)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i, v := kgIndex1, kgRange1[kgIndex1]
+			{
+				if v > best {
+					at, best = i, v
+				}
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i, v := kgIndex1, kgRange1[kgIndex1]
 			{
 				if v > best {
@@ -1720,60 +1824,67 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 13 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					var kgV3 int64
-					var kgV4 float32
-					switch kgVariant {
-					case 1:
-						kgV3, kgV4 = kerngen_CumSum_1float32_avx512_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
-					case 2:
-						kgV3, kgV4 = kerngen_CumSum_1float32_avx2_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
-					case 3:
-						kgV3, kgV4 = kerngen_CumSum_1float32_neon_c12(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
-					}
-					s, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 13 {
+				cumSum[T](dst, x)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				var kgV3 int64
+				var kgV4 float32
+				switch kgVariant {
+				case 1:
+					kgV3, kgV4 = kerngen_CumSum_1float32_avx512_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 2:
+					kgV3, kgV4 = kerngen_CumSum_1float32_avx2_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV3, kgV4 = kerngen_CumSum_1float32_neon_c12(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
+				s, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 13 {
-				kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-					var kgV3 int64
-					var kgV4 float64
-					switch kgVariant {
-					case 1:
-						kgV3, kgV4 = kerngen_CumSum_1float64_avx512_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
-					case 2:
-						kgV3, kgV4 = kerngen_CumSum_1float64_avx2_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
-					case 3:
-						kgV3, kgV4 = kerngen_CumSum_1float64_neon_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
-					}
-					s, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+			if kgV1 < 13 {
+				cumSum[T](dst, x)
+				return
+			}
+			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
+			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				var kgV3 int64
+				var kgV4 float64
+				switch kgVariant {
+				case 1:
+					kgV3, kgV4 = kerngen_CumSum_1float64_avx512_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 2:
+					kgV3, kgV4 = kerngen_CumSum_1float64_avx2_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV3, kgV4 = kerngen_CumSum_1float64_neon_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
+				s, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
+				if !(kgIndex1 < len(dst)) {
+					goto kgDone1
+				}
+				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 13 {
 						break
 					}
 					kgV2 := min(kgV1, min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))))
+					if kgV2 < 13 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -1781,7 +1892,10 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV5 := min(kgV2, kgV4)
 					if kgV5 < 13 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					var kgV6 int64
@@ -1799,7 +1913,7 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 						break
 					}
 					if kgV6 < kgV5 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6 >= 26)
 						break
 					}
 					kerngenYield()
@@ -1810,6 +1924,10 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 						break
 					}
 					kgV2 := min(kgV1, min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))))
+					if kgV2 < 13 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						break
+					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
 					if int64(0) < kgV3 {
@@ -1817,7 +1935,10 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV5 := min(kgV2, kgV4)
 					if kgV5 < 13 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+						if kgWait1 > 14 {
+							goto kgPlain1
+						}
 						break
 					}
 					var kgV6 int64
@@ -1835,7 +1956,7 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 						break
 					}
 					if kgV6 < kgV5 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6 >= 26)
 						break
 					}
 					kerngenYield()
@@ -1843,7 +1964,19 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 				if !(kgIndex1 < len(dst)) {
 					break
 				}
+				if kgWait1 < 0 {
+					goto kgPlain1
+				}
 			}
+			i := kgIndex1
+			{
+				s += x[i]
+				dst[i] = s
+			}
+		}
+		goto kgDone1
+	kgPlain1:
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			i := kgIndex1
 			{
 				s += x[i]

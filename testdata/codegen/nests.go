@@ -118,8 +118,7 @@ func advancedByInnerLoop(y, a []int32, n int) {
 
 // A masked gather would cost as much as a whole one.
 //
-// avx2 routine: "// .*scalar tail"
-// avx512 routine: "// .*masked tail"
+// avx2,avx512 routine: "// .*scalar tail"
 //
 //kerngen:kernel
 func sparseRows(y, x []float32, column []int32, start []int) {

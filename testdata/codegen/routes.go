@@ -125,11 +125,15 @@ func bitmap(dst []int32, set []byte) {
 	}
 }
 
+// The instruction pays only where it has a mask to obey.
+//
 // avx512: "VPSCATTERDD"
 //
-//kerngen:kernel
+//kerngen:kernel chains=1
 func scatter(dst, x []float32, index []int32) {
 	for i, v := range x {
-		dst[index[i]] = v
+		if v > 0 {
+			dst[index[i]] = v
+		}
 	}
 }

@@ -14,17 +14,17 @@ func hexDigits(dst, x []byte) {
 
 // avx2,avx512: "VPSHUFB" -laneLoads
 //
-//kerngen:kernel
+//kerngen:kernel chains=1
 func expandCodes(dst []float32, codes []byte, levels *[16]float32, classes *[256]byte) {
 	for i, c := range codes {
 		dst[i] = levels[classes[c]&15]
 	}
 }
 
-// Indices are checked in their own width, and AVX2 and NEON read them two to a load.
+// Indices are checked in their own width, and read two to a load.
 //
 // avx2: "VPCMPGTD" -"VPCMPGTQ" "SARQ" -"VPGATHER" -"VMOVDQU Y\d+, \d*\((SP|R14)\)"
-// avx512: "VPCMPUD" "VPGATHERDD"
+// avx512: "VPCMPUD" -"VPGATHER"
 // neon: "cmhi .*4s" -"cm.*2d" "ASR" "zip1" -selects
 //
 //kerngen:kernel
@@ -39,7 +39,7 @@ func gather(dst, table []float32, index []int32) {
 // avx2: "SHRQ" -"VPSRLD|VEXTRACTI"
 // neon: "LSR" -"ushr|umov"
 //
-//kerngen:kernel
+//kerngen:kernel chains=1
 func computedIndex(dst []float32, table *[1024]float32, x []uint32) {
 	for i, v := range x {
 		dst[i] = table[v>>22]
@@ -49,7 +49,7 @@ func computedIndex(dst []float32, table *[1024]float32, x []uint32) {
 // One load fetches both.
 //
 // avx2: "VPBROADCASTQ" laneLoads<=8
-// avx512: "VPGATHERDQ" -"VPGATHER.D"
+// avx512: "VPBROADCASTQ" laneLoads<=16
 // neon: "FMOVD" laneLoads<=4
 //
 //kerngen:kernel chains=1

@@ -14,28 +14,6 @@ func noLoop(x []int) int { // refused at 6: no loop to vectorise.*; mark the fun
 }
 
 //kerngen:kernel
-func recurrence(x []float32) (s float32) {
-	for _, v := range x {
-		s = s*s + v // refused at 7: from the one before.*; break the dependence
-	}
-	return s
-}
-
-//kerngen:kernel
-func lag(x []int32) {
-	for i := 1; i < len(x); i++ {
-		x[i] = x[i-1] * x[i] // refused at 10: stored 1 iteration.*; carry the value
-	}
-}
-
-//kerngen:kernel
-func histogram(counts []float32, x []uint8) {
-	for _, v := range x {
-		counts[v] *= 2 // refused at 3: index is not a fixed multiple
-	}
-}
-
-//kerngen:kernel
 func grow(x []int32) (out []int32) {
 	for _, v := range x {
 		out = append(out, v) // refused at 9: append may allocate; size the slice
@@ -148,41 +126,4 @@ func lastOpaque(dst, src []rand.PCG) (last rand.PCG) {
 		last = v // refused at 3: assigns last.hi, which generated code cannot reach
 	}
 	return last
-}
-
-// The two indices are one, spelt in two ways.
-//
-//kerngen:kernel
-func storeAndRead(out, x, y []int32, shifted bool, by int) {
-	for i := range x {
-		j, extra := i, 0
-		if shifted {
-			j, extra = j+by, by
-		}
-		out[j] = x[i] // refused at 3: an iteration may use an element that another stores here
-		y[i] = out[i+extra]
-	}
-}
-
-// The inner loop is skipped when its check fails, and the guard must still know which rows it reads.
-//
-//kerngen:kernel
-func lastOfColumn(out []uint8, at []int32, rows [][]uint8, n, m int) {
-	for i := range n {
-		for j := m - 1; j > 0; j-- {
-			out[at[i]] = rows[j][i] // refused at 17: each iteration uses a different row
-		}
-	}
-}
-
-// That the indices are one shows only after the first store has been forwarded.
-//
-//kerngen:kernel
-func storeAndReadPastZero(a, offsets []int32) (s int32) {
-	for i := range a {
-		offsets[i] = 0
-		a[i] = 7 // refused at 3: used again under an index that is spelt differently
-		s += a[i+int(offsets[i])]
-	}
-	return s
 }

@@ -339,3 +339,14 @@ func hashAtMost(dst, wanted []int32, table *[16]int32, most int) {
 		dst[i] = hash
 	}
 }
+
+// The inner loop is skipped when its check fails, and the guard must still know which rows it reads.
+//
+//kerngen:kernel
+func lastOfColumn(out []uint8, at []int32, rows [][]uint8, n, m int) {
+	for i := range n {
+		for j := m - 1; j > 0; j-- {
+			out[at[i]] = rows[j][i]
+		}
+	}
+}

@@ -28,10 +28,9 @@ type driver struct {
 	loop   *unit.Loop
 	fn     *ir.Func
 	pooled []string
+	picked bool // it has chosen the variant
+	retry
 }
-
-func waitVar(loop int) string  { return fmt.Sprint(generated.LocalPrefix, "Wait", loop) }
-func delayVar(loop int) string { return fmt.Sprint(generated.LocalPrefix, "Delay", loop) }
 
 // newDriver returns the writer of a function of a loop's inputs and then some others.
 func (f *file) newDriver(k *unit.Kernel, loop *unit.Loop, fn *ir.Func, prefix string, extra ...string) *driver {
@@ -44,24 +43,13 @@ func (f *file) newDriver(k *unit.Kernel, loop *unit.Loop, fn *ir.Func, prefix st
 	return d
 }
 
-// insertion returns the code for one loop, around that which tries its fast paths.
-func (f *file) insertion(number int, cond string, attempts func(*jen.Group)) generated.Insertion {
-	wait := waitVar(number)
-	top := jen.If(jen.Id(wait).Op("--"), jen.Id(wait).Op("<").Lit(0)).BlockFunc(func(g *jen.Group) {
-		g.Id(wait).Op("=").Id("kerngenNever")
-		attempts(g)
-		if cond != "" {
-			g.If(jen.Op("!").Parens(jen.Id(cond))).Block(jen.Break())
-		}
-	})
-	return generated.Insertion{Declare: fmt.Sprintf("var %s, %s int\n", wait, delayVar(number)),
-		Before: fmt.Sprintf("%s, %s = 0, 0", wait, delayVar(number)), Top: f.text(top)}
-}
-
 // attempts writes the fast paths of one loop, given its instantiations.
-func (e entry) attempts(g *jen.Group, loops []*unit.Loop) {
+func (e entry) attempts(g *jen.Group, loops []*unit.Loop) { retry{}.attempts(g, e, loops) }
+
+func (r retry) attempts(g *jen.Group, e entry, loops []*unit.Loop) {
 	for _, loop := range loops {
 		d := e.newDriver(e.Kernel, loop, loop.Nest.Driver, valueVar)
+		d.retry = r
 		g.For(d.applies()).BlockFunc(d.attempt)
 	}
 }
@@ -128,19 +116,22 @@ func (d *driver) attempt(g *jen.Group) {
 	if d.fn == d.loop.Nest.Ranged {
 		g.Id(leftVar).Op("-=").Id(done)
 	}
+	g.Add(d.noteCall(jen.Id(done)))
 	if done == remaining {
 		g.Id("_").Op("=").Id(done)
+		g.Add(d.succeed())
 		g.Break()
 		return
 	}
-	g.If(jen.Id(done).Op("==").Id(remaining)).Block(jen.Break())
+	g.If(jen.Id(done).Op("==").Id(remaining)).Block(d.succeed(), jen.Break())
 	stopped := jen.Id(done).Op("<").Id(asked)
 	if d.loop.Nest.Pauses {
 		stopped.Op("&&").Id(done).Op("==").Lit(0)
 	}
 	if done != asked {
-		g.If(stopped).Block(d.backOff(jen.Id(done))...)
+		g.If(stopped).Block(d.backOff(d.paid(jen.Id(done)))...)
 	}
+	g.Add(d.succeed())
 	g.Id("kerngenYield").Call()
 }
 
@@ -170,15 +161,6 @@ func (d *driver) assignOutputs(g *jen.Group, results []*ir.Value) {
 	}
 }
 
-func (d *driver) backOff(done jen.Code) []jen.Code {
-	if d.loop.Site.LooksAhead {
-		return []jen.Code{jen.Null(), jen.Break()}
-	}
-	delay := jen.Id(delayVar(d.loop.Number))
-	backOff := jen.List(jen.Id(waitVar(d.loop.Number)), delay).Op("=").Id("kerngenBackOff").Call(delay, done)
-	return []jen.Code{backOff, jen.Break()}
-}
-
 // shortCallsFirst orders a driver so that its first Stop, which ends short
 // calls, waits for nothing that it does not need.
 func shortCallsFirst(b *ir.Block) []*ir.Value {
@@ -189,12 +171,9 @@ func shortCallsFirst(b *ir.Block) []*ir.Value {
 func (d *driver) statement(g *jen.Group, v *ir.Value) {
 	switch v.Op {
 	case ir.OpStop:
-		leave := d.backOff(jen.Lit(0))
-		if v.Imm == ir.ForGood {
-			leave = leave[1:]
-		}
-		g.If(d.value(v.Args[0])).Block(leave...)
-		if length := lengthOf(d.fn); length != nil && v.Imm == ir.ForGood {
+		g.If(d.value(v.Args[0])).Block(d.decline(v)...)
+		if length := lengthOf(d.fn); length != nil && v.Imm == ir.ForGood && !d.picked {
+			d.picked = true
 			d.pick(g, d.value(length))
 		}
 	case ir.OpPool:

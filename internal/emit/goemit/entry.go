@@ -59,8 +59,12 @@ func (e entry) forwardTo(name string, args ...jen.Code) jen.Code {
 
 func (f *file) entryPoints(k *unit.Kernel) []jen.Code {
 	e := entry{f, k, k.Signature}
+	call := e.forward(jen.Id(e.bestName()))
+	if len(k.Loops) == 0 && !k.Options.Reproducible {
+		call = e.forwardTo(e.Source)
+	}
 	decls := []jen.Code{
-		e.doc().Func().Id(k.Name + e.sig.TypeParams + e.signature()).Block(e.forward(jen.Id(e.bestName()))),
+		e.doc().Func().Id(k.Name + e.sig.TypeParams + e.signature()).Block(call),
 		e.variants(),
 		jen.Commentf("%s says which variants this CPU and build can run.", e.availableName()).Line().
 			Var().Id(e.availableName()).Op("=").Index(jen.Op("...")).Bool().CustomFunc(lines("{", "}"), e.availability),
@@ -187,19 +191,30 @@ func (e entry) leaveToSource(g *jen.Group, cond jen.Code) {
 	if e.Options.Reproducible {
 		return
 	}
-	g.If(cond).BlockFunc(func(g *jen.Group) {
-		if g.Add(e.forwardTo(e.Source)); e.sig.Results == "" {
-			g.Return()
-		}
-	})
+	g.If(cond).Block(e.returnFromSource())
+}
+
+// returnFromSource returns the statements that hand the whole call to the plain function.
+func (e entry) returnFromSource() jen.Code {
+	if e.sig.Results == "" {
+		return jen.Add(e.forwardTo(e.Source)).Line().Return()
+	}
+	return e.forwardTo(e.Source)
 }
 
 // copy returns the kernel's own statements, with a fast path in each loop that has one.
 func (e entry) copy() jen.Code {
-	insertions := e.insertions(e.Loops, e.attempts)
-	for number, in := range insertions {
-		in.First, in.Done = e.once(numbered(e.Loops, number)), doneLabel(number)
-		insertions[number] = in
+	insertions := map[int]generated.Insertion{}
+	for _, loop := range e.Loops {
+		if _, made := insertions[loop.Number]; !made {
+			insertions[loop.Number] = e.withPlainCopy(numbered(e.Loops, loop.Number))
+		}
+	}
+	watched := map[int]bool{0: true}
+	for _, loop := range e.Loops {
+		if around := loop.Around; !watched[around] {
+			insertions[around], watched[around] = e.watchIdle(insertions[around], around, patience(e.Loops, around)), true
+		}
 	}
 	body, helpers := e.Copy(fastHelpers, insertions)
 	const comment = "%s is %s with a fast path at the top of its loops. The fast path does the"

@@ -1,45 +1,72 @@
 package goemit
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/dave/jennifer/jen"
 
 	"github.com/kerngen/kerngen/internal/emit/unit"
-	"github.com/kerngen/kerngen/internal/generated"
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
-func doneLabel(loop int) string { return fmt.Sprint(generated.LocalPrefix, "Done", loop) }
-
-// once returns the attempts to do a loop in one call, given its instantiations.
-// They stand in front of it, where the Go compiler knows the first values of
-// its variables and need not save the rest across the call.
-func (e entry) once(loops []*unit.Loop) string {
+// first returns what stands in front of a loop, given its instantiations: the tests that send a short
+// one to the plain copy, and the attempt to do it in one call. There the Go compiler knows the first
+// values of its variables, and need not save the rest across the call.
+func (r retry) first(e entry, loops []*unit.Loop) string {
 	var attempts []jen.Code
 	for _, loop := range loops {
-		if loop.Nest.Once != nil && loop.Site.Cond != "" && !loop.Backup {
-			d := e.newDriver(e.Kernel, loop, loop.Nest.Once, valueVar)
+		fn, values := loop.Nest.Driver, shortTests(loop.Nest.Driver)
+		if loop.Nest.Once != nil && loop.Nest.Lead == 0 && !loop.Backup {
+			fn, values = loop.Nest.Once, shortCallsFirst(loop.Nest.Once.Body)
+		} else if r.leave == nil {
+			continue
+		}
+		if loop.Site.Cond != "" && len(values) > 0 {
+			d := e.newDriver(e.Kernel, loop, fn, valueVar)
+			d.retry = r
 			condition := d.applies().Op("&&").Parens(jen.Id(loop.Site.Cond))
-			attempts = append(attempts, jen.If(condition).BlockFunc(func(g *jen.Group) {
-				d.unless(g, shortCallsFirst(d.fn.Body))
-			}))
+			attempts = append(attempts, jen.If(condition).BlockFunc(func(g *jen.Group) { d.unless(g, values) }))
 		}
 	}
 	return e.text(attempts...)
+}
+
+// shortTests returns the start of a driver, up to its last Stop for a loop that is too short.
+func shortTests(driver *ir.Func) []*ir.Value {
+	values := shortCallsFirst(driver.Body)
+	for len(values) > 0 && !isForGood(values[len(values)-1]) {
+		values = values[:len(values)-1]
+	}
+	return values
+}
+
+func isForGood(v *ir.Value) bool { return v.Op == ir.OpStop && v.Imm == ir.ForGood }
+
+func mayBeShort(loops []*unit.Loop) bool {
+	return slices.ContainsFunc(loops, func(loop *unit.Loop) bool { return len(shortTests(loop.Nest.Driver)) > 0 })
 }
 
 // unless writes the rest of a driver, with what follows each Stop under its opposite.
 func (d *driver) unless(g *jen.Group, values []*ir.Value) {
 	if i := slices.IndexFunc(values, func(v *ir.Value) bool { return v.Op == ir.OpStop }); i >= 0 {
 		d.statements(g, values[:i])
-		g.If(d.negation(values[i].Args[0])).BlockFunc(func(g *jen.Group) { d.unless(g, values[i+1:]) })
+		if isForGood(values[i]) && d.leave != nil {
+			g.If(d.value(values[i].Args[0])).Block(d.leave)
+			d.unless(g, values[i+1:])
+		} else {
+			g.If(d.negation(values[i].Args[0])).BlockFunc(func(g *jen.Group) { d.unless(g, values[i+1:]) })
+		}
+		return
+	} else if len(values) == 0 {
 		return
 	}
 	finish := func(g *jen.Group) {
 		d.statements(g, values)
 		d.assignOutputs(g, d.fn.Body.Last().Args[3:])
+		g.Add(d.succeed())
+		if d.around != d.loop.Number {
+			g.Add(d.noteCall(nil))
+		}
 		g.If(jen.Op("!").Parens(jen.Id(d.loop.Site.Cond))).Block(jen.Goto().Id(doneLabel(d.loop.Number)))
 		g.Id(waitVar(d.loop.Number)).Op("=").Lit(1) // the next iteration is the plain loop's
 	}

@@ -34,7 +34,7 @@ func (e entry) parallel() jen.Code {
 	}
 	insertions := e.insertions(loops, e.threadedAttempts)
 	for number, in := range insertions {
-		in.First, in.Done = e.onceUnlessSplit(numbered(e.Loops, number)), doneLabel(number)
+		in.First = e.onceUnlessSplit(numbered(e.Loops, number))
 		insertions[number] = in
 	}
 	signature := e.signature(variantVar+" int", thresholdVar+" int64")
@@ -64,7 +64,7 @@ func (e entry) outlastsShort(s *unit.Shared) bool {
 func (e entry) onceUnlessSplit(loops []*unit.Loop) string {
 	var attempts []jen.Code
 	for _, loop := range loops {
-		once := e.once([]*unit.Loop{loop})
+		once := retry{}.first(e, []*unit.Loop{loop})
 		if once == "" || loop.Nest.Panel > 0 {
 			continue
 		}

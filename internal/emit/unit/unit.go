@@ -78,6 +78,10 @@ type Loop struct {
 	Site      *form.Site
 	Nest      *form.Nest
 	Backup    bool // a loop around it has a fast path
+	Inner     bool // it lies in another loop of its function
+	Around    int  // the number of its outermost loop, if that may give up on the fast paths in it
+	Restarts  bool // the plain function can take over the whole call in front of it
+	Copyable  bool // its init statement can be moved out, and the rest written twice
 	// Routines has the code of each variant that has any. Variants may share it.
 	Routines map[plan.Plan]*Routine
 	// Footprint gives the memory that the loop uses, if threads share it. See form.AreaResults.

@@ -5,7 +5,7 @@
 // Trip counts are known only at run time, so the estimate is built as IR for the driver to evaluate.
 //
 // It bounds the time of a call and decides whether threads pay. It does not choose between plans,
-// and it saturates rather than overflows.
+// and it saturates rather than overflows. Plain is the other estimate here: what a fast path has to beat.
 package cost
 
 import (
@@ -33,16 +33,21 @@ const (
 // Iteration estimates the time of one iteration of a loop, as an I64 that the driver
 // can compute. A loop of unknown length counts once; loops.CapLoops bounds the rest.
 // r must have copied the limits of the rectangular loops.
-func Iteration(r *opt.Rewriter, loop *ir.Value) *ir.Value {
+func Iteration(r *opt.Rewriter, loop *ir.Value) *ir.Value { return WithTriangles(r, loop, nil) }
+
+// WithTriangles is Iteration, given the longest run of each triangular loop.
+func WithTriangles(r *opt.Rewriter, loop *ir.Value, longest func(loop *ir.Value) *ir.Value) *ir.Value {
 	polys := analysis.Polys{}
 	var own int64 = 1
 	total := r.Int(0)
 	for _, v := range loop.Body.Values {
 		switch {
 		case v.Op == ir.OpLoop:
-			inner := Iteration(r, v)
+			inner := WithTriangles(r, v, longest)
 			if analysis.Rectangular(v) {
 				inner = r.Op(ir.OpMul, inner, r.OpImm(ir.OpMax, r.OpImm(ir.OpMin, r.Of(v.Limit()), ir.MaxTrips), 1))
+			} else if longest != nil && analysis.Counted(v) {
+				inner = r.Op(ir.OpMul, inner, longest(v))
 			}
 			total = r.Op(ir.OpAdd, total, inner)
 		case v.IsAccess():

@@ -1,8 +1,6 @@
 package guard
 
 import (
-	"slices"
-
 	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/depend"
 	"github.com/kerngen/kerngen/internal/diag"
@@ -71,7 +69,7 @@ func (g *Guard) RequireAssumptions() {
 				diag.Refuse(v.Pos, "whether this index is in range is not known in advance")
 			}
 			all.addCheck(index, length)
-		case v.Op != ir.OpStore || v.Block.Depth == 0:
+		case v.Op != ir.OpStore || v.Block.Depth == 0 || g.isRagged(v):
 		case stopping || g.Options.Exclusive:
 			// The store's own check may have stayed a Stop, which spares the iterations that skip it.
 			if offset, lagging := g.Bounding(v.Args[1]); (lagging || !v.Args[2].Is(1)) && analysis.Affine(offset) {
@@ -97,25 +95,32 @@ func (g *Guard) RequireAssumptions() {
 	}
 }
 
+// isRagged reports whether an access lies in a triangular loop that lanes may leave at different times.
+// The cells of those that have left need not exist.
+func (g *Guard) isRagged(v *ir.Value) bool {
+	ragged := false
+	for b := v.Block; b.Owner != nil; b = b.Parent {
+		if ragged && g.Roles[b.Owner] == ir.Vectorised {
+			return true
+		}
+		ragged = ragged || isTriangular(b.Owner)
+	}
+	return false
+}
+
 // requireThroughout requires p >= 0 throughout the nest. The value at the first
 // iteration is checked too, since the least one could come from wrapping.
 func (g *Guard) requireThroughout(p analysis.Poly) {
 	dims, start := g.dimensions(p, g.Root())
-	var outermost *ir.Value
-	dims = slices.DeleteFunc(dims, func(d dimension) bool {
-		if d.loop == g.Root() {
-			outermost = d.stride
-		}
-		return d.loop == g.Root()
-	})
 	first := g.Value(start)
-	below, _ := g.reach(dims)
-	least := g.Op(ir.OpAdd, first, below)
-	if outermost == nil || !outermost.Is(-1) || len(dims) > 0 {
+	below, around := g.extreme(dims, ir.OpMin, 2)
+	least, outermost := g.Op(ir.OpAdd, first, below), g.along(around, g.Root()).stride
+	if !outermost.Is(-1) || len(without(dims, g.Root())) > 0 {
 		g.requireNonNegative(first)
 		g.requireNonNegative(least)
 	}
-	if outermost == nil || g.Ranges.Of(outermost).Lo >= 0 {
+	falls := g.towards(ir.OpMin, g.along(around, g.Root()))
+	if g.Ranges.Of(falls).Lo >= 0 {
 		return
 	}
 	inRange := func() *ir.Value { return g.OpImm(ir.OpAdd, g.Op(ir.OpDiv, least, g.Op(ir.OpNeg, outermost)), 1) }
@@ -124,7 +129,7 @@ func (g *Guard) requireThroughout(p analysis.Poly) {
 		return
 	}
 	// Dividing is slow, so it is done only when the last iteration is out of range.
-	last := g.Op(ir.OpAdd, least, g.Op(ir.OpMul, g.OpImm(ir.OpSub, g.Count, 1), g.OpImm(ir.OpMin, outermost, 0)))
+	last := g.Op(ir.OpAdd, least, g.Op(ir.OpMul, g.OpImm(ir.OpSub, g.Count, 1), falls))
 	g.Shorten(g.Root(), g.IfValue(g.OpImm(ir.OpLt, last, 0), g.Count, inRange))
 }
 
@@ -135,7 +140,7 @@ func (g *Guard) shortestRow(header *ir.Value, stored *depend.Stream) *ir.Value {
 		diag.Refuse(header.Pos, "which rows of this slice of slices the loop uses is not known in advance")
 	}
 	dims, start := g.dimensions(g.Polys.Of(header.Args[1]), g.Root())
-	below, above := g.reach(dims)
+	below, above := g.wholeReach(dims)
 	first := g.OpImm(ir.OpSub, g.Value(start), int64(header.Before))
 	rows := header.Args[0]
 	args := []*ir.Value{g.Of(rows), g.Of(g.Extent(rows)), g.Op(ir.OpAdd, first, below), g.Op(ir.OpAdd, first, above)}

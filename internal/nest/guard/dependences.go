@@ -9,9 +9,6 @@ import (
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
-// minDistance is the shortest constant dependence that leaves a vector anything to do.
-const minDistance = 8
-
 // RequireLegal makes sure that the schedule changes nothing: each of some edges either joins accesses
 // that never meet, or is one whose order it keeps. It refuses a nest for which that can never hold.
 // Lanes, threads and the GPU differ only in the roles that they give to the loops.
@@ -41,14 +38,14 @@ func (g *Guard) requireOwn(s *depend.Stream, window *ir.Value) {
 		// Lanes scatter in order, which is enough for one store that nothing reads.
 		if len(s.Accesses) > 1 || store.Block != window.Body || g.Roles[window] != ir.Vectorised || !lockstep {
 			diag.Refuse(store.Pos, "two iterations may use the same element here, since its index is "+
-				"not a fixed multiple of each loop's; give each iteration its own element")
+				"not a fixed multiple of each loop's")
 		} else if !analysis.Varying(window)[store] {
 			diag.Refuse(store.Pos, sameElement)
 		}
 		return
 	}
 	dims, _ := g.dimensions(s.Base, window)
-	together := func(loop *ir.Value) bool { return g.Roles[loop] != ir.Sequential }
+	together := g.Roles.Together
 	for _, store := range s.Stores() {
 		for b := store.Block; b != window.Block; b = b.Parent {
 			if together(b.Owner) && !movesWith(dims, b.Owner) {
@@ -63,16 +60,16 @@ func (g *Guard) requireOwn(s *depend.Stream, window *ir.Value) {
 	// Lanes gain little where an inner loop comes back to its cells, and the rows beside them usually overlap.
 	differs := func(loop *ir.Value) bool { return together(loop) || g.Roles[window] != ir.Parallel }
 	if own := g.nested(s, dims, differs); own.Is(0) {
-		diag.Refuse(store.Pos, "an iteration uses an element that another stores here; write to a separate slice")
+		diag.Refuse(store.Pos, "an iteration uses an element that another stores here")
 	} else if !own.Is(1) {
 		g.Require(own)
 		g.describe("rows of %s apart", g.Name(s.Ptr))
 	}
 }
 
-// flatStride returns the constant stride of a stream that moves with a vectorised window alone.
+// flatStride returns the constant stride of a stream that moves with a window alone, in lanes or in scalar code.
 func (g *Guard) flatStride(dims []dimension, window *ir.Value) (stride int64, flat bool) {
-	if len(dims) != 1 || dims[0].loop != window || g.Roles[window] != ir.Vectorised {
+	if len(dims) != 1 || dims[0].loop != window || g.Roles[window] != ir.Vectorised && len(g.Roles) > 0 {
 		return 0, false
 	}
 	return dims[0].stride.Imm, isSmall(dims[0].stride)
@@ -84,22 +81,34 @@ func (g *Guard) requireDistances(s *depend.Stream, stride int64, loop *ir.Value)
 		for _, other := range s.Accesses {
 			switch distance, meets := s.Distance(store, other, stride); {
 			case !meets:
-			case other.Writes():
-				diag.Refuse(store.Pos, "a later iteration stores to this element again; store each element once")
-			case distance < minDistance:
-				diag.Refuse(other.Pos, "this reads what was stored %d iteration(s) before; "+
-					"carry the value in a variable, or read from a separate slice", distance)
-			default:
+			case other.Writes() && overwritesInOrder(store, other, stride):
+			case distance > analysis.MaxLag:
 				g.Shorten(loop, g.Int(distance))
 				g.describe("at most %d iterations at a time", distance)
+			case other.Writes():
+				diag.Refuse(store.Pos, "this element is stored to again %d iteration(s) later", distance)
+			default:
+				diag.Refuse(other.Pos, "this reads what was stored %d iteration(s) before", distance)
 			}
 		}
 	}
 }
 
+// overwritesInOrder reports whether lanes make two stores whole and in the order of their iterations.
+func overwritesInOrder(first, later *ir.Value, stride int64) bool {
+	isWhole := func(v *ir.Value) bool { return v.Args[2].Is(1) && int64(v.AccessKind().Size()) == ir.Magnitude(stride) }
+	return isWhole(first) && isWhole(later) && first.ID < later.ID
+}
+
 // requirePair guards a stored stream against another.
 func (g *Guard) requirePair(e depend.Edge) {
 	a, b := e.Store, e.Other
+	if e.Swapped && isExact(a) && isExact(b) {
+		g.describe("overlap of %s and %s", g.Name(a.Ptr), g.Name(b.Ptr))
+		g.endBeforeMeeting(e, nil)
+		g.Require(g.Op(ir.OpOr, g.clears(g.gap(a, b, nil)), g.clears(g.gap(b, a, nil))))
+		e.Swapped = false
+	}
 	if !g.Roles.Reorders(e, nil) {
 		return
 	}
@@ -109,14 +118,19 @@ func (g *Guard) requirePair(e depend.Edge) {
 		return
 	}
 	window := g.Roles.Shared(e, nil)
+	if root := g.Root(); len(g.Roles) == 0 && a.Ptr != b.Ptr && !depend.Moved(root) {
+		// Scalar code moves no load further than lanes would, so what they may do in place it may too.
+		window = depend.Schedule{root: ir.Vectorised}.Shared(e, nil)
+	}
+	if distance := e.Rows(window); distance != 0 && window.Body.Has(ir.OpLoop) {
+		diag.Refuse(b.Accesses[0].Pos, "this uses what the iteration %d away stores", ir.Magnitude(distance))
+	}
 	if a.Ptr == b.Ptr && !inStep(e, window) {
 		if !analysis.Affine(a.Base) || !analysis.Affine(b.Base) {
-			diag.Refuse(a.Stores()[0].Pos, "an iteration may use an element that another stores here; "+
-				"write to a separate slice")
+			diag.Refuse(a.Stores()[0].Pos, "an iteration may use an element that another stores here")
 		}
-		if root := g.Root(); !root.Body.Independent && len(a.Stride(root).Sub(b.Stride(root))) > 0 {
-			// A row and a column may meet only at their ends, on the diagonal.
-			g.Shorten(root, g.Op(ir.OpSelect, g.disjoint(e, window), g.Count, g.OpImm(ir.OpSub, g.Count, 1)))
+		if window == g.Root() && isExact(a) && isExact(b) && len(a.Stride(window).Sub(b.Stride(window))) > 0 {
+			g.endBeforeMeeting(e, window)
 		}
 	}
 	g.Require(g.harmless(e, window))
@@ -188,33 +202,4 @@ func (g *Guard) endBeforeFlow(e depend.Edge, distance *ir.Value, stride int64) {
 		room = g.OpImm(ir.OpDiv, room, stride)
 	}
 	g.Shorten(g.Root(), g.Op(ir.OpSelect, g.Op(ir.OpLt, g.Int(stride-lead), distance), room, g.Count))
-}
-
-// withinIteration returns a condition under which two streams of one array meet
-// only within an iteration of a window, and in the order of the source there.
-func (g *Guard) withinIteration(e depend.Edge, window *ir.Value) *ir.Value {
-	a, b := e.Store, e.Other
-	// A tile does last whatever depends on the values that its rows carry.
-	keepsOrder := g.Roles[window] == ir.Parallel || g.Roles[window] == ir.Jammed && len(window.Body.Params) == 1
-	if a.Ptr != b.Ptr || !keepsOrder || window.Body.Independent || !isExact(a) || !isExact(b) {
-		return g.False()
-	}
-	inOneIteration := func(f *ir.Value) bool { return f.Block.Depth == 0 || f.In(window) && f != window.Counter() }
-	if !a.Base.Sub(b.Base).All(inOneIteration) {
-		return g.False()
-	}
-	ordered := g.True()
-	if g.Roles.Reorders(e, window) {
-		if g.Roles[window] != ir.Parallel {
-			return g.False()
-		}
-		ordered = g.harmless(e, g.Roles.Shared(e, window))
-	}
-	// Together they must stay within the window's stride.
-	aDims, aStart := g.dimensions(a.Base, window)
-	bDims, bStart := g.dimensions(b.Base, window)
-	aLow, aHigh := g.bounds(a, without(aDims, window), aStart.Sub(bStart))
-	bLow, bHigh := g.bounds(b, without(bDims, window), nil)
-	width := g.Op(ir.OpSub, g.Op(ir.OpMax, aHigh, bHigh), g.Op(ir.OpMin, aLow, bLow))
-	return g.Op(ir.OpAnd, ordered, g.Op(ir.OpLe, width, g.abs(g.Value(a.Stride(window)))))
 }

@@ -13,7 +13,7 @@
 //  5. A check that depends on the outermost trip count may shorten the run instead of failing. Count
 //     only falls, a check that holds for a run holds for its prefixes, and the plain loop does the rest.
 //
-// The guard stores nothing, and ends in one Stop that precedes the call, so failing has no effect.
+// The guard stores nothing, and its Stops precede the call, so failing has no effect.
 package guard
 
 import (
@@ -52,6 +52,9 @@ type Guard struct {
 	signs  *ir.Value // negative if any value that must not be is
 	Checks []string  // what is checked, for the user
 
+	longest map[*ir.Value]*ir.Value // the most iterations of each triangular loop
+	lengths map[*ir.Value]bool      // the values that RequireRuns has shown to be positive and modest
+
 	// Pinned holds the loads that an earlier run of their window may have stored to, so that they cannot leave it.
 	Pinned map[*ir.Value]bool
 	// Inside holds the conditional stores whose cells exist in the iterations that skip them too.
@@ -63,13 +66,17 @@ func New(f *ir.Func, site *form.Site, options plan.Options, roles depend.Schedul
 	g := &Guard{Rewriter: opt.NewRewriter(f), Func: f, Offsets: analysis.NewOffsets(f), Ranges: analysis.NewRanges()}
 	g.Site, g.Options, g.Roles = site, options, roles
 	g.Pinned, g.Inside = map[*ir.Value]bool{}, map[*ir.Value]bool{}
+	g.longest, g.lengths = map[*ir.Value]*ir.Value{}, map[*ir.Value]bool{}
 	g.CopyPrelude(f)
 	g.ok, g.signs = g.True(), g.Int(0)
 	return g
 }
 
 // Finish ends the checks with a Stop for when one fails, or fewer than least iterations are left.
-func (g *Guard) Finish(least int64) {
+func (g *Guard) Finish(least int64) { g.StopIfFailed(least, 0) }
+
+// StopIfFailed is Finish for the checks so far, with the Imm of their Stop.
+func (g *Guard) StopIfFailed(least, outlook int64) {
 	g.Require(g.Op(ir.OpLe, g.Int(0), g.signs))
 	if least > 0 {
 		g.Require(g.Op(ir.OpLe, g.Int(least), g.Count))
@@ -77,7 +84,8 @@ func (g *Guard) Finish(least int64) {
 	if g.ok.Is(0) {
 		diag.Refuse(g.Root().Pos, "the loop's accesses always overlap or go out of range")
 	}
-	g.StopUnless(g.ok)
+	g.Make(ir.Value{Op: ir.OpStop, Imm: outlook, Args: []*ir.Value{g.Op(ir.OpNot, g.ok)}})
+	g.ok, g.signs = g.True(), g.Int(0)
 }
 
 // Outputs returns what the function returns, given the results of its outermost loop.
@@ -147,6 +155,8 @@ func (g *Guard) Trips(loop *ir.Value) *ir.Value {
 		return g.Of(loop.Limit())
 	case full.Block.Depth == 0:
 		return g.OpImm(ir.OpMax, g.OpImm(ir.OpMin, g.CappedLimit(loop), ir.MaxTrips), 1)
+	case loop.Body.Triangular:
+		return g.longestRun(loop)
 	}
 	return g.Int(ir.MaxTrips)
 }

@@ -8,23 +8,107 @@ import (
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
-// minLen returns the count from which a call pays for itself. The cost of an
-// iteration is a guess at the plain loop's, in operations.
-func (g driver) minLen() int {
+// alwaysPays reports whether the plain loop must be left as little as can be. In a reproducible kernel it would
+// call package math, whose bits differ between machines, and no plain loop stands behind a look-ahead.
+func (g driver) alwaysPays() bool {
+	return g.Options.Reproducible && g.Site.Approximates || g.Site.LooksAhead
+}
+
+// leaveShortCalls gives up on a loop that has too little left to do to repay a call.
+// A range of at most some iterations is not judged by its work, lest the results depend on how threads cut it.
+func (g driver) leaveShortCalls(limit, most *ir.Value, minLen int) {
 	root := g.Root()
-	// The plain loop would call package math, whose bits differ between machines.
-	if g.Roles[root] != ir.Vectorised || g.Options.Reproducible && g.Site.Approximates || g.Site.LooksAhead {
-		return 1
+	if !root.Body.Has(ir.OpLoop) {
+		g.StopForGood(g.OpImm(ir.OpLt, limit, int64(minLen)))
+		return
 	}
-	if root.Body.Has(ir.OpLoop) {
-		return 2
+	g.StopForGood(g.OpImm(ir.OpLt, limit, 1))
+	if g.alwaysPays() || g.Options.Reproducible || g.Limit().Is(ir.I64.Greatest()) {
+		return
 	}
-	cost, least, polys := 1, 4, analysis.Polys{}
-	for _, u := range root.Body.Values {
+	overhead := int64(nestCost + streamCost*len(depend.Streams(g.Func, g.Offsets)))
+	small := g.OpImm(ir.OpLt, g.Op(ir.OpMul, limit, g.saving(root, g.Roles[root] == ir.Vectorised)), overhead)
+	g.StopForGood(g.Op(ir.OpAnd, small, g.OpImm(ir.OpEq, most, ir.I64.Greatest())))
+}
+
+// saving guesses how many operations of the plain loop the fast path saves in one iteration of a nest. Only
+// the innermost loops count, and the first iterations of a vectorised one go to pay for its start and end.
+func (g driver) saving(loop *ir.Value, inLanes bool) *ir.Value {
+	saved := g.Int(0)
+	if !loop.Body.Has(ir.OpLoop) && inLanes {
+		return g.Int(int64(operations(loop)))
+	} else if !loop.Body.Has(ir.OpLoop) {
+		return g.Int(int64(operations(loop)+2) / 3)
+	}
+	for _, inner := range loop.Body.Each(ir.OpLoop) {
+		trips, vectorised := g.usualTrips(inner), g.Roles[inner] == ir.Vectorised
+		if vectorised {
+			trips = g.OpImm(ir.OpSub, trips, g.startUp(inner))
+		}
+		saved = g.Op(ir.OpAdd, saved, g.Op(ir.OpMul, trips, g.saving(inner, inLanes || vectorised)))
+	}
+	return saved
+}
+
+// startUp returns how many iterations of a vectorised inner loop only pay for its start and end. A vector cannot be
+// loaded from an element that has just been stored until that reaches the cache, and nothing overlaps the wait.
+func (g driver) startUp(inner *ir.Value) int64 {
+	outer := inner.Block.Owner
+	stalls := func(e depend.Edge) bool {
+		_, near := e.Store.Stride(outer).Const()
+		return near && !e.Store.Stores()[0].In(inner) && len(e.Other.In(inner).Accesses) > 0 && e.Rows(outer) != 0
+	}
+	if slices.ContainsFunc(depend.Of(g.Func, g.Offsets), stalls) {
+		return lanesToStall
+	}
+	return lanesToStart
+}
+
+// usualTrips guesses the length of an inner loop.
+func (g driver) usualTrips(loop *ir.Value) *ir.Value {
+	switch {
+	case analysis.Rectangular(loop):
+		return g.Of(loop.Limit())
+	case analysis.Counted(loop):
+		return g.OpImm(ir.OpShr, g.Trips(loop), 1)
+	}
+	return g.Int(analysis.OpenTrips)
+}
+
+// lead returns how many iterations the plain loop does first. A loop that ends on its data often ends at once.
+func (g driver) lead(minLen int) int {
+	if g.alwaysPays() || g.Options.Reproducible || g.Root().Body.Has(ir.OpLoop) ||
+		!analysis.EndsOnData(g.Site.Unexpanded().Func.Root()) {
+		return 0
+	}
+	return min(minLen, longestLead)
+}
+
+// operations guesses the cost of one iteration of a flat plain loop.
+func operations(loop *ir.Value) int {
+	count := 1
+	for _, u := range loop.Body.Values {
 		addresses := u.Kind().IsInt() && u.Op.OneOf(ir.OpAdd, ir.OpMul, ir.OpConvert)
 		if u.Op != ir.OpAssume && !depend.IsFact(u) && !addresses {
-			cost++
+			count++
 		}
+	}
+	return count
+}
+
+// minLen returns the count from which a call pays for itself.
+func (g driver) minLen() int {
+	root := g.Root()
+	switch flat, vectorised := !root.Body.Has(ir.OpLoop), g.Roles[root] == ir.Vectorised; {
+	case g.alwaysPays() || !flat && !vectorised:
+		return 1
+	case !flat:
+		return 2
+	case !vectorised:
+		return max(min(scalarCallCost/operations(root), 48), 4)
+	}
+	cost, least, polys := operations(root), 4, analysis.Polys{}
+	for _, u := range root.Body.Values {
 		if u.IsAccess() {
 			// Interleaved fields need a whole register of each.
 			stride, _, _ := polys.Of(u.Args[1]).Stride(root)
@@ -50,4 +134,15 @@ const (
 	callCost    = 80
 	carriedCost = 40
 	heavyLoop   = 32
+
+	scalarCallCost = 240 // since scalar code saves about a third of each iteration
+	nestCost       = 120 // with the guard of a nest
+	streamCost     = 60
+)
+
+// In iterations.
+const (
+	lanesToStart = 3
+	lanesToStall = 32
+	longestLead  = 8
 )

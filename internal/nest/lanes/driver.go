@@ -25,19 +25,29 @@ func (g driver) build() *form.Nest {
 	most := g.Input(ir.Scalar(ir.I64))
 	most.Data = []int64{0, math.MaxInt64}
 	limit := g.Op(ir.OpMin, g.Limit(), most)
-	g.StopForGood(g.OpImm(ir.OpLt, limit, int64(nest.MinLen)))
+	g.Count, nest.Lead = limit, g.lead(nest.MinLen)
+	g.leaveShortCalls(limit, most, nest.MinLen)
 
 	tiles := g.findTiles()
-	g.Count = limit
 	g.boundWork(tiles)
 	g.RequireAssumptions()
-	g.RequireLegal(depend.Of(g.Func, g.Offsets))
+	checked := limit
+	shortest := func() int64 { return max(min(int64(nest.MinLen), g.Ranges.Of(g.Count).Hi), 1) }
+	endChecks := func(outlook int64) {
+		g.StopIfFailed(shortest()*ir.Truth(g.Count != checked), outlook)
+		checked = g.Count
+	}
 	var safeSums []int64
 	if g.Roles[root] == ir.Vectorised {
 		safeSums = regroup.RequireRisingSums(g.Guard, analysis.Classify(root))
 	}
-	least := max(min(int64(nest.MinLen), g.Ranges.Of(g.Count).Hi), 1)
-	g.Finish(least * ir.Truth(g.Count != limit))
+	if root.Body.Has(ir.OpLoop) {
+		checked = nil
+	}
+	endChecks(0)
+	g.RequireLegal(depend.Of(g.Func, g.Offsets))
+	endChecks(ir.Lasting)
+	least := shortest()
 
 	var results []*ir.Value
 	var bypass *ir.Value
@@ -87,10 +97,12 @@ func (g driver) boundWork(tiles *tiling) {
 	root := g.Root()
 	for _, loop := range root.Body.Loops() {
 		switch {
+		case loop.Body.Triangular && loop.Limit().Block.Depth > 0:
+			g.Trips(loop) // which bounds it
 		case tiles != nil && loop == tiles.columns:
-			g.RequireBetween(g.Of(loop.Limit()), 1, guard.MaxCount)
+			g.RequireRuns(loop, guard.MaxCount)
 		case loop.Limit().Block.Depth == 0:
-			g.RequireBetween(g.Of(loop.Limit()), 1, ir.MaxTrips)
+			g.RequireRuns(loop, ir.MaxTrips)
 		}
 	}
 	if tiles != nil {
@@ -98,7 +110,7 @@ func (g driver) boundWork(tiles *tiling) {
 		tiles.size()
 		return
 	}
-	g.SetCount(g.chunk(g.Count, cost.Iteration(g.Rewriter, root), g.Roles[root] == ir.Vectorised))
+	g.SetCount(g.chunk(g.Count, cost.WithTriangles(g.Rewriter, root, g.Trips), g.Roles[root] == ir.Vectorised))
 }
 
 // chunk returns how many of count iterations one call may take. Cutting at a

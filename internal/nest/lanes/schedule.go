@@ -1,8 +1,8 @@
 // Package lanes schedules a nest for SIMD, and builds the driver and body of each legal schedule.
 //
 // A schedule vectorises at most one loop on each path into the nest, inner or outer, and may
-// unroll-and-jam the loop around it. The scheduler lists those that the carried values allow; the guard
-// then refuses those that memory never allows. The planner chooses among the rest.
+// unroll-and-jam the loop around it. The empty schedule is scalar code. The scheduler lists those that the
+// carried values allow; the guard then refuses those that memory never allows. The planner chooses among the rest.
 //
 // The driver strip-mines the outermost loop so that a call stays within cost.CallBudget and no loop
 // passes ir.MaxTrips, since assembly cannot be preempted. Where the rows of a jammed nest share an
@@ -11,6 +11,8 @@
 package lanes
 
 import (
+	"cmp"
+	"go/token"
 	"maps"
 	"slices"
 
@@ -24,20 +26,30 @@ import (
 	"github.com/kerngen/kerngen/internal/plan"
 )
 
-// maxCandidates bounds the schedules tried for one order of the loops.
-const maxCandidates = 8
+// Request says which schedules are wanted.
+type Request struct {
+	plan.Options
+	// Scalar allows the empty schedule.
+	Scalar bool
+	// Plain is the modelled cycles of the source's own code.
+	Plain float64
+	// Cycles prices a nest. It chooses the schedule of each of several loops in a row.
+	Cycles func(*form.Nest) float64
+}
 
-// Candidates returns a nest for each legal schedule of a function. If there is
-// none it calls diag.Refuse with the reason that holds for the innermost loop.
-func Candidates(f *ir.Func, site *form.Site, options plan.Options) (nests []*form.Nest) {
-	s := scheduler{Func: f, options: options}
-	for _, roles := range s.choices(f.Root()) {
-		s.refusal = s.refusal.Or(diag.Catch(func() {
-			nests = append(nests, driver{guard.New(f, site, options, roles)}.build())
-		}))
+// Candidates returns a nest for each legal schedule of a function, any scalar one last. If there
+// is none it calls diag.Refuse with the reason that holds for the innermost loop.
+func Candidates(f *ir.Func, site *form.Site, request Request) (nests []*form.Nest) {
+	s := scheduler{Func: f, Request: request, site: site, serial: map[token.Pos]*diag.Refusal{}}
+	choices := s.choices(f.Root())
+	if request.Scalar {
+		choices = s.try(choices, f.Root(), depend.Schedule{})
 	}
-	if len(nests) == 0 {
+	if len(choices) == 0 {
 		panic(s.refusal)
+	}
+	for _, c := range choices {
+		nests = append(nests, c.nest)
 	}
 	return nests
 }
@@ -46,52 +58,76 @@ func Candidates(f *ir.Func, site *form.Site, options plan.Options) (nests []*for
 // values go. Whether memory allows it is settled when the guard is built.
 type scheduler struct {
 	*ir.Func
-	options plan.Options
-	refusal *diag.Refusal // the first, which is that of the innermost loop
+	Request
+	site    *form.Site
+	refusal *diag.Refusal               // the first, which is that of the innermost loop
+	serial  map[token.Pos]*diag.Refusal // why each loop that cannot be vectorised cannot
 }
 
-// choices returns the schedules for a loop and those inside it. Each
-// vectorises at most one loop on any path into the nest.
-func (s *scheduler) choices(loop *ir.Value) []depend.Schedule {
+// choice is a legal schedule.
+type choice struct {
+	roles depend.Schedule
+	nest  *form.Nest
+}
+
+// try adds a schedule for a loop to some choices, if it is legal.
+func (s *scheduler) try(choices []choice, loop *ir.Value, roles depend.Schedule) []choice {
+	refusal := diag.Catch(func() {
+		if roles[loop] == ir.Vectorised {
+			s.checkVectorisable(loop)
+		}
+		nest := driver{guard.New(s.Func, s.site, s.Options, roles)}.build()
+		nest.Plain, nest.Serial, nest.Scalar = s.Plain, s.serial, len(roles) == 0
+		choices = append(choices, choice{roles, nest})
+	})
+	if s.refusal = s.refusal.Or(refusal); refusal != nil && roles[loop] == ir.Vectorised {
+		s.serial[loop.Pos] = refusal
+	}
+	return choices
+}
+
+// choices returns the schedules that vectorise a loop or some inside it, and leave the rest of the nest scalar.
+func (s *scheduler) choices(loop *ir.Value) (all []choice) {
 	children := loop.Body.Each(ir.OpLoop)
-	if loop.Body.Independent {
-		if slices.ContainsFunc(children, depend.Moved) {
-			panic("a loop that has moved lies in another, where nothing checks it")
-		}
-		s.checkVectorisable(loop)
-		return []depend.Schedule{{loop: ir.Vectorised}}
+	holdsMoved := slices.ContainsFunc(children, depend.Moved)
+	switch {
+	case loop.Body.Independent && holdsMoved:
+		panic("a loop that has moved lies in another, where nothing checks it")
+	case len(children) > 1:
+		all = s.bestOfEach(loop, children)
+	case len(children) == 1:
+		all = s.choices(children[0])
 	}
-	all := []depend.Schedule{{}}
-	for _, child := range children {
-		var combined []depend.Schedule
-		for _, choice := range s.choices(child) {
-			for _, before := range all {
-				both := maps.Clone(before)
-				maps.Copy(both, choice)
-				combined = append(combined, both)
-			}
-		}
-		if len(combined) > 0 {
-			all = combined[:min(len(combined), maxCandidates)]
-		}
-	}
-	all = slices.DeleteFunc(all, func(choice depend.Schedule) bool { return len(choice) == 0 })
-	for _, choice := range slices.Clone(all) {
-		if len(children) == 1 && choice[children[0]] == ir.Vectorised && canJam(loop, children[0]) {
-			jammed := maps.Clone(choice)
+	for _, c := range slices.Clone(all) {
+		if len(children) == 1 && c.roles[children[0]] == ir.Vectorised && canJam(loop, children[0]) {
+			jammed := maps.Clone(c.roles)
 			jammed[loop] = ir.Jammed
-			all = append(all, jammed)
+			all = s.try(all, loop, jammed)
 		}
 	}
-	if slices.ContainsFunc(children, depend.Moved) {
+	if holdsMoved {
 		return all
 	}
-	if r := diag.Catch(func() { s.checkVectorisable(loop) }); r == nil {
-		all = append(all, depend.Schedule{loop: ir.Vectorised})
-	} else {
-		s.refusal = s.refusal.Or(r)
+	return s.try(all, loop, depend.Schedule{loop: ir.Vectorised})
+}
+
+// bestOfEach joins the cheapest schedules of some loops in a row, whose costs add up.
+func (s *scheduler) bestOfEach(loop *ir.Value, children []*ir.Value) []choice {
+	var scalar []choice
+	if s.Scalar {
+		scalar = s.try(nil, loop, depend.Schedule{})
 	}
-	return all
+	roles := depend.Schedule{}
+	cheaper := func(a, b choice) int { return cmp.Compare(s.Cycles(a.nest), s.Cycles(b.nest)) }
+	for _, child := range children {
+		if own := s.choices(child); len(own) > 0 {
+			maps.Copy(roles, slices.MinFunc(append(own, scalar...), cheaper).roles)
+		}
+	}
+	if len(roles) == 0 {
+		return nil
+	}
+	return s.try(nil, loop, roles)
 }
 
 func (s *scheduler) checkVectorisable(loop *ir.Value) {
@@ -107,11 +143,10 @@ func (s *scheduler) checkVectorisable(loop *ir.Value) {
 			floats = append(floats, c)
 		case c.Class == analysis.Serial || !flat && (c.Class == analysis.Scan || c.Class == analysis.Previous):
 			diag.Refuse(pos, "each iteration needs this value from the one before, "+
-				"and it is not a sum, product, extreme, count or prefix of one; "+
-				"break the dependence, or move the loop out of the kernel")
-		case c.Regroups() && s.options.Exact:
+				"and it is not a sum, product, extreme, count or prefix of one")
+		case c.Regroups() && s.Exact:
 			diag.Refuse(pos, "exact keeps this float arithmetic in order")
-		case c.Regroups() && s.options.Reproducible && (c.Class == analysis.Scan || loop != s.Root()):
+		case c.Regroups() && s.Reproducible && (c.Class == analysis.Scan || loop != s.Root()):
 			diag.Refuse(pos, "reproducible keeps this float arithmetic in order")
 		case c.Param.Kind() == ir.Ptr:
 			diag.Refuse(pos, "the loop carries a slice or pointer from one iteration to the next")

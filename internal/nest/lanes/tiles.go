@@ -70,7 +70,7 @@ func (g driver) findTiles() *tiling {
 
 // size chooses the rectangle.
 func (t *tiling) size() {
-	each := cost.Iteration(t.Rewriter, t.columns)
+	each := cost.WithTriangles(t.Rewriter, t.columns, t.Trips)
 	if t.rows == nil {
 		t.width = t.chunk(t.Count, each, true)
 		return

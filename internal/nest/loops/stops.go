@@ -16,7 +16,8 @@ import (
 func CapLoops(f *ir.Func) *ir.Func {
 	root := f.Root()
 	open := func(v *ir.Value) bool { return v.Op == ir.OpLoop && !analysis.Rectangular(v) }
-	if !root.Body.Any(open) {
+	// The budget of an open loop cannot allow for a triangular one, which is then capped too.
+	if !root.Body.Any(func(v *ir.Value) bool { return v.Op == ir.OpLoop && !analysis.Counted(v) }) {
 		return f
 	}
 	var most *ir.Value

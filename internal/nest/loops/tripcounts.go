@@ -20,7 +20,8 @@ type bound struct {
 
 // FindLimits turns the parts of each loop's condition that count into its
 // limit. What remains of the outermost loop's condition stops it instead.
-func FindLimits(f *ir.Func) *ir.Func {
+// With triangles, it marks the loops whose limits the guard can follow from one outer iteration to the next.
+func FindLimits(f *ir.Func, triangles bool) *ir.Func {
 	polys, root := analysis.Polys{}, f.Root()
 	widened := map[*ir.Value]func() *ir.Value{}
 	counted := map[*ir.Block][]analysis.Literal{}
@@ -52,7 +53,7 @@ func FindLimits(f *ir.Func) *ir.Func {
 				whole = false
 				continue
 			}
-			count, start, step, sound := b.count(r, v == root)
+			count, start, step, sound := b.count(r, v == root, triangles)
 			if v != root {
 				r.StopUnless(sound)
 			}
@@ -64,7 +65,8 @@ func FindLimits(f *ir.Func) *ir.Func {
 				}
 			}
 		}
-		r.OpenLike(v, limit, r.OfAll(v.Args[1:]))
+		triangular := triangles && whole && isTriangular(limit)
+		r.OpenLike(v, limit, r.OfAll(v.Args[1:])).Body.Triangular = triangular
 		results := r.Close(r.CopyBlock(v.Body)...)
 		if whole && v != root {
 			results[0] = r.OpImm(ir.OpMax, limit, 0)
@@ -112,7 +114,7 @@ func asBound(term analysis.Literal, loop *ir.Value, polys analysis.Polys) (b bou
 // as I64. All that is so only if sound is: the induction must run the right
 // way, and not wrap. The outermost loop's count may be too low, since the plain
 // loop goes on from there.
-func (b bound) count(r *opt.Rewriter, root bool) (count, start, step, sound *ir.Value) {
+func (b bound) count(r *opt.Rewriter, root, triangles bool) (count, start, step, sound *ir.Value) {
 	k := b.moving.Kind()
 	first, end := r.Convert(k, b.start.Build(r, r.Of)), r.Of(b.fixed)
 	step = r.Convert(ir.I64, r.Convert(ir.Signed(k.Size()), b.step.Build(r, r.Of)))
@@ -142,6 +144,13 @@ func (b bound) count(r *opt.Rewriter, root bool) (count, start, step, sound *ir.
 	start = r.Convert(ir.I64, first)
 	polys := analysis.Polys{}
 	apart, depth := polys.Of(hi).Sub(polys.Of(lo)), max(lo.Block.Depth, hi.Block.Depth)
+	if triangles && k == ir.I64 && absStep.Is(1) && !b.unequal && isTriangular(r.Op(ir.OpSub, hi, lo)) &&
+		analysis.Affine(polys.Of(lo)) {
+		stopIfHuge(r, lo)
+		count = apart.Add(analysis.Constant(beyond)).Build(r, func(f *ir.Value) *ir.Value { return f })
+		stopIfHuge(r, count)
+		return count, start, step, r.True()
+	}
 	if k == ir.I64 && !root && apart.All(func(f *ir.Value) bool { return f.Block.Depth < depth }) {
 		// Both ends move with an outer loop, and the count does not, unless they overflow.
 		length := apart.Build(r, func(f *ir.Value) *ir.Value { return f })
@@ -201,6 +210,16 @@ func SubtractSides(f *ir.Func) *ir.Func {
 }
 
 // stopIfHuge stops unless v is within 2^60 of zero, so that sums of a few such values cannot wrap.
+// HoistBounds hands that to the guard if v is affine.
 func stopIfHuge(r *opt.Rewriter, v *ir.Value) {
 	r.StopUnless(r.Op(ir.OpInRange, r.OpImm(ir.OpAdd, v, 1<<60), r.Int(1<<61)))
+}
+
+// isTriangular reports whether a limit moves with the loops around it, of which the outermost is counted.
+func isTriangular(limit *ir.Value) bool {
+	root := limit.Block
+	for root.Depth > 1 {
+		root = root.Parent
+	}
+	return root.Depth == 1 && !root.Owner.Limit().Is(math.MaxInt64) && analysis.IsTriangular(analysis.Polys{}.Of(limit))
 }

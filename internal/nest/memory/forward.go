@@ -4,6 +4,7 @@
 // numbering and loop-invariant code motion. SinkStores does store-to-load forwarding, redundant load
 // elimination and the merging of stores within a block. Promote is scalar promotion of the cells that
 // a loop keeps updating; Interchange and FuseLoops bring such updates into one inner loop.
+// CarryStores forwards stores from one iteration to the next few.
 // CarryLookups and WidenLoads save gathers and narrow loads.
 //
 // Two accesses are the same cell if their pointers, kinds and offset polynomials are equal. The passes
@@ -13,6 +14,7 @@
 package memory
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
@@ -36,7 +38,7 @@ type blockMemory struct {
 	pending []*pendingStore
 
 	polys     analysis.Polys
-	swapped   []*ir.Value // an access to each cell that has passed one of another stream of its array, or been passed
+	swapped   []depend.Place // each cell that has passed one of another stream of its array, or been passed
 	isSwapped map[analysis.Cell]bool
 }
 
@@ -99,24 +101,50 @@ func (m *blockMemory) find(v *ir.Value, c analysis.Cell) *pendingStore {
 
 func (m *blockMemory) swap(v *ir.Value, c analysis.Cell) {
 	if !m.isSwapped[c] {
-		m.swapped, m.isSwapped[c] = append(m.swapped, v), true
+		m.swapped, m.isSwapped[c] = append(m.swapped, depend.PlaceOf(m.Rewriter, v, m.polys)), true
 	}
 }
 
 // requireDistinct records, array by array, the streams that have changed places in the block.
 func (m *blockMemory) requireDistinct() {
 	for len(m.swapped) > 0 {
-		ptr := m.swapped[0].Args[0]
-		elsewhere := func(v *ir.Value) bool { return v.Args[0] != ptr }
-		depend.RequireDistinct(m.Rewriter, slices.DeleteFunc(slices.Clone(m.swapped), elsewhere), m.polys)
-		m.swapped = slices.DeleteFunc(m.swapped, func(v *ir.Value) bool { return !elsewhere(v) })
+		ptr := m.swapped[0].Ptr
+		elsewhere := func(p depend.Place) bool { return p.Ptr != ptr }
+		depend.RequireDistinct(m.Rewriter, slices.DeleteFunc(slices.Clone(m.swapped), elsewhere))
+		m.swapped = slices.DeleteFunc(m.swapped, func(p depend.Place) bool { return !elsewhere(p) })
 	}
 }
 
 // end makes the stores that are still pending.
 func (m *blockMemory) end() {
 	m.requireDistinct()
+	m.putLeadersFirst()
 	m.flush(func(*ir.Value) bool { return true })
+}
+
+// putLeadersFirst orders the stores of each contiguous stream from the one that is furthest ahead.
+// Where a later iteration stores to a cell again, its lane's store is then the later one too.
+func (m *blockMemory) putLeadersFirst() {
+	streams := map[analysis.Cell][]int{}
+	for i, s := range m.pending {
+		stream := analysis.Cell{Ptr: s.Ptr, Base: s.Base, Kind: s.Kind}
+		streams[stream] = append(streams[stream], i)
+	}
+	unsorted := slices.Clone(m.pending)
+	for stream, turns := range streams {
+		like := unsorted[turns[0]].like
+		if like.Block.Owner == nil {
+			continue
+		}
+		step, _, fixed := m.polys.Of(like.Args[1]).Step(like.Block.Owner)
+		if !fixed || ir.Magnitude(step) != int64(stream.Kind.Size()) {
+			continue
+		}
+		ahead := func(i, j int) int { return cmp.Compare(unsorted[j].Disp, unsorted[i].Disp) * cmp.Compare(step, 0) }
+		for i, from := range slices.SortedFunc(slices.Values(turns), ahead) {
+			m.pending[turns[i]] = unsorted[from]
+		}
+	}
 }
 
 func (m *blockMemory) load(v *ir.Value, c analysis.Cell) *ir.Value {

@@ -3,7 +3,6 @@ package memory
 import (
 	"slices"
 
-	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/depend"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/opt"
@@ -62,5 +61,5 @@ func FuseLoops(f *ir.Func) *ir.Func {
 
 // fusable leaves out a loop that holds a moved one, since only one loop on a path has that checked.
 func fusable(v *ir.Value) bool {
-	return v.Op == ir.OpLoop && analysis.Stateless(v) && !slices.ContainsFunc(v.Body.Each(ir.OpLoop), depend.Moved)
+	return v.Op == ir.OpLoop && isStateless(v) && !slices.ContainsFunc(v.Body.Each(ir.OpLoop), depend.Moved)
 }

@@ -19,12 +19,12 @@ func accumulatingChild(outer *ir.Value, polys analysis.Polys) *ir.Value {
 			return nil
 		}
 	}
-	if len(loops) != 1 || !analysis.Stateless(outer) {
+	if len(loops) != 1 || !isStateless(outer) {
 		return nil
 	}
 	inner := loops[0]
 	innermost := !inner.Body.Has(ir.OpLoop) || inner.Body.Independent // or it was, before it moved outward
-	if !innermost || !analysis.Stateless(inner) || !PerfectlyNested(outer, inner) {
+	if !innermost || !isStateless(inner) || inner.Limit().In(outer) || !PerfectlyNested(outer, inner) {
 		return nil
 	}
 	sameEachTime := func(f *ir.Value) bool { return f == inner.Counter() || !f.In(outer) }
@@ -47,7 +47,7 @@ func movable(v *ir.Value) bool {
 
 // Interchange moves inward one loop whose iterations update the same cells,
 // after which Promote can keep those cells in registers. It returns nil if there is no such loop.
-// The loop that moves outward must be Independent; every schedule gives it a role, which has that checked.
+// The loop that moves outward must be Independent, which the guard checks under every schedule.
 func Interchange(f *ir.Func) *ir.Func {
 	polys := analysis.Polys{}
 	loops := f.Body.Loops()
@@ -72,3 +72,6 @@ func Interchange(f *ir.Func) *ir.Func {
 		return nil
 	})
 }
+
+// isStateless reports whether a loop is counted and carries nothing.
+func isStateless(loop *ir.Value) bool { return len(loop.Body.Params) == 1 && analysis.Counted(loop) }

@@ -52,13 +52,11 @@ func CarryLookups(f *ir.Func) *ir.Func {
 			if v.Op == ir.OpFlow && through[v] && slices.ContainsFunc(lookups, covers) {
 				return opt.Dropped // the loads of the candidates stand for it
 			}
-			for i, l := range lookups {
-				if v == l.value {
-					return params[i]
-				}
-				if v.Op == ir.OpInRange && v.In(loop) && slices.Contains(l.checks, v) {
-					return r.True()
-				}
+			if i := slices.IndexFunc(lookups, func(l lookup) bool { return v == l.value }); i >= 0 {
+				return params[i]
+			} else if v.Op == ir.OpStop {
+				r.Effect(ir.OpStop, givenChecks(r, v.Args[0], loop, lookups))
+				return opt.Dropped
 			}
 			return outer(v)
 		}
@@ -72,6 +70,29 @@ func CarryLookups(f *ir.Func) *ir.Func {
 		}
 		return r.SetResults(loop, r.Close(nexts...)[:own])
 	})
+}
+
+// givenChecks copies the condition of a Stop, without the checks that the lookups have made earlier.
+// Other loads keep theirs, since a lane goes on past its Stop.
+func givenChecks(r *opt.Rewriter, cond, loop *ir.Value, lookups []lookup) *ir.Value {
+	made := map[*ir.Value]*ir.Value{}
+	var copyOf func(v *ir.Value) *ir.Value
+	copyOf = func(v *ir.Value) *ir.Value {
+		isMade := func(l lookup) bool { return v.Op == ir.OpInRange && slices.Contains(l.checks, v) }
+		switch {
+		case made[v] != nil:
+		case v.In(loop) && slices.ContainsFunc(lookups, isMade):
+			made[v] = r.True()
+		case v.In(loop) && v.Op.OneOf(ir.OpAnd, ir.OpOr):
+			made[v] = r.Op(v.Op, copyOf(v.Args[0]), copyOf(v.Args[1]))
+		case v.In(loop) && v.Op == ir.OpNot:
+			made[v] = r.Op(v.Op, copyOf(v.Args[0]))
+		default:
+			made[v] = r.Of(v)
+		}
+		return made[v]
+	}
+	return copyOf(cond)
 }
 
 // roundProducts keeps every product from being contracted. A lookup's first value

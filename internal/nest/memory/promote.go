@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/depend"
 	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/opt"
@@ -11,11 +12,17 @@ import (
 
 // Promote keeps in a register each cell that a loop stores to over and over.
 // The cell is loaded in advance, even if the loop would reach it only under a
-// condition, so the guard checks that it exists.
+// condition, so the guard checks that it exists, and that the loop's other accesses to its array miss it.
 func Promote(f *ir.Func, site *form.Site) *ir.Func {
 	polys := analysis.Polys{}
-	held := map[*ir.Value]**ir.Value{} // for each access, the value that its cell has by then
+	held := map[*ir.Value]**ir.Value{}         // for each access, the value that its cell has by then
+	promoted := map[*ir.Value][]depend.Place{} // for each loop under way
 	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
+		if v.IsAccess() && held[v] == nil {
+			for b := v.Block; b != nil; b = b.Parent {
+				requireMisses(r, v, promoted[b.Owner], polys)
+			}
+		}
 		if cell := held[v]; cell != nil && v.Op == ir.OpLoad {
 			return *cell
 		} else if cell != nil && v.Op == ir.OpFlow {
@@ -35,12 +42,9 @@ func Promote(f *ir.Func, site *form.Site) *ir.Func {
 		for _, accesses := range cells {
 			first := accesses[slices.IndexFunc(accesses, (*ir.Value).IsAccess)]
 			offset := polys.Of(first.Args[1]).Build(r, r.Of)
-			kind, extent := first.AccessKind(), r.Of(f.Inputs[site.Inputs[first.Args[0].Imm].Extent])
-			r.Effect(ir.OpAssume, offset, r.OpImm(ir.OpMax, r.OpImm(ir.OpSub, extent, int64(kind.Size()-1)), 0))
-			args := []*ir.Value{r.Of(first.Args[0]), offset, r.True()}
-			load := ir.Value{Op: ir.OpLoad, Type: ir.Scalar(kind), Args: args, Access: first.Access, Pos: first.Pos}
-			load.Sure = false // the loop may not run
-			loads = append(loads, r.Make(load))
+			place := depend.Place{Cell: analysis.CellOf(first, polys), Offset: offset, Pos: first.Pos}
+			requireDistinct(r, place, promoted[v])
+			loads, promoted[v] = append(loads, loadAhead(r, f, site, first, offset)), append(promoted[v], place)
 		}
 		own := len(v.Body.Params)
 		loop := r.OpenLike(v, r.Of(v.Limit()), append(r.OfAll(v.Args[1:]), loads...))
@@ -69,6 +73,16 @@ func Promote(f *ir.Func, site *form.Site) *ir.Func {
 	})
 }
 
+// loadAhead loads a cell like that of an access, at an offset that the guard is to prove in range.
+func loadAhead(r *opt.Rewriter, f *ir.Func, site *form.Site, like, offset *ir.Value) *ir.Value {
+	kind, extent := like.AccessKind(), r.Of(f.Inputs[site.Inputs[like.Args[0].Imm].Extent])
+	r.Effect(ir.OpAssume, offset, r.OpImm(ir.OpMax, r.OpImm(ir.OpSub, extent, int64(kind.Size()-1)), 0))
+	args := []*ir.Value{r.Of(like.Args[0]), offset, r.True()}
+	load := ir.Value{Op: ir.OpLoad, Type: ir.Scalar(kind), Args: args, Access: like.Access, Pos: like.Pos}
+	load.Sure = false // the source may not get to it
+	return r.Make(load)
+}
+
 // hasChanged reports whether a cell ends with other bits than it started with. Arithmetic may turn a NaN into
 // another, even in the iterations that skip it, so for a cell that is updated all NaNs count as one.
 func hasChanged(b *opt.Builder, first, final *ir.Value, updated bool) *ir.Value {
@@ -91,8 +105,23 @@ func isUpdated(loop *ir.Value, accesses []*ir.Value) bool {
 		slices.ContainsFunc(accesses, func(v *ir.Value) bool { return v.Writes() && fromCell[v.Args[3]] })
 }
 
-// fixedCells returns, grouped by cell, the accesses of a loop that can be
-// promoted: those to arrays that it reaches only at one fixed base.
+// requireMisses has the guard prove that an access misses the cells of other streams that are in registers.
+func requireMisses(r *opt.Rewriter, v *ir.Value, held []depend.Place, polys analysis.Polys) {
+	if len(held) > 0 {
+		requireDistinct(r, depend.PlaceOf(r, v, polys), held)
+	}
+}
+
+func requireDistinct(r *opt.Rewriter, place depend.Place, held []depend.Place) {
+	for _, other := range held {
+		if other.Ptr == place.Ptr && other.Base != place.Base {
+			depend.RequireDistinct(r, []depend.Place{place, other})
+		}
+	}
+}
+
+// fixedCells returns, grouped by cell, the accesses of a loop that can be promoted: those of
+// the streams that stand still, in arrays of which the guard can place every access.
 func fixedCells(loop *ir.Value, polys analysis.Polys) [][]*ir.Value {
 	var order []analysis.Cell
 	accesses, unfit := map[analysis.Cell][]*ir.Value{}, map[*ir.Value]bool{}
@@ -101,15 +130,15 @@ func fixedCells(loop *ir.Value, polys analysis.Polys) [][]*ir.Value {
 			continue
 		}
 		c, offset := analysis.CellOf(v, polys), polys.Of(v.Args[1])
-		differs := func(d analysis.Cell) bool { return d.Ptr == c.Ptr && (d.Base != c.Base || d.Clashes(c)) }
-		invariant := offset.Outside(loop) && analysis.Affine(offset)
-		if v.Block != loop.Body || !invariant || slices.ContainsFunc(order, differs) {
+		fixed := offset.Outside(loop)
+		if !analysis.Affine(offset) || fixed && (v.Block != loop.Body || slices.ContainsFunc(order, c.Clashes)) {
 			unfit[c.Ptr] = true
+		} else if fixed {
+			if accesses[c] == nil {
+				order = append(order, c)
+			}
+			accesses[c] = append(accesses[c], v)
 		}
-		if accesses[c] == nil {
-			order = append(order, c)
-		}
-		accesses[c] = append(accesses[c], v)
 	}
 	var cells [][]*ir.Value
 	for _, c := range order {

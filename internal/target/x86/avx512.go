@@ -134,9 +134,9 @@ func accessByIndex(e machine.Emitter) *ir.Value {
 	element, index := machine.OperandKind(v).Size(), v.Args[3].Kind().Size()
 	lanes, sizes := zmmBytes/max(element, index), intSuffix(index)+intSuffix(element)
 	address, data := "@"+widthOf(lanes*index), widthOf(lanes*element)
-	cost, text := store.Times(float64(lanes)), "VPSCATTER"+sizes+" "+data+"2, kt, "+address
+	cost, text := store.Times(2*float64(lanes)), "VPSCATTER"+sizes+" "+data+"2, kt, "+address
 	if v.Reads() {
-		cost = ir.UnitLoad.Takes(1.25*float64(lanes), 26)
+		cost = ir.UnitLoad.Takes(2*float64(lanes), 26)
 		text = "VPXOR xd, xd, xd!; VPGATHER" + sizes + " " + address + ", kt, " + data + "d"
 	}
 	return e.Make(ir.Value{Op: ir.OpInst, Type: v.Type, Inst: inst(cost, "KMOVW k0, kt; "+text), Imm: v.Imm,

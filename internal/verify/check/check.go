@@ -110,7 +110,7 @@ type subject struct {
 // subjects leaves out what is refused, which has nothing to check.
 func (c Config) subjects(site *form.Site, options plan.Options, r *rand.Rand) (all []subject) {
 	lanes := func() {
-		nests := nest.Trace(site, options)
+		nests := nest.Trace(site, options, func(*form.Nest) float64 { return r.Float64() })
 		if c.Sample {
 			nests = []nest.Traced{pick(r, nests...)}
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/front"
 	"github.com/kerngen/kerngen/internal/generated"
 	"github.com/kerngen/kerngen/internal/ir"
@@ -49,7 +50,8 @@ func traced(t *testing.T, name string) nest.Traced {
 	isNamed := func(k *source.Kernel) bool { return k.Decl.Name.Name == name }
 	kernel := pkg.Kernels[slices.IndexFunc(pkg.Kernels, isNamed)]
 	translator := front.New(pkg, kernel, generated.NewImports())
-	return nest.Trace(translator.Translate(translator.Loops[0], nil, kernel.Options), kernel.Options)[0]
+	site := translator.Translate(translator.Loops[0], nil, kernel.Options)
+	return nest.Trace(site, kernel.Options, func(*form.Nest) float64 { return 0 })[0]
 }
 
 func TestTheFirstWrongStageIsNamed(t *testing.T) {

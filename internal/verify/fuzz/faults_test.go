@@ -73,7 +73,7 @@ var plantedFaults = []planted{
 	{"sunk stores keep their order", "depend/schedule.go", "e.Swapped || ", ""},
 	{"distance of a backward stream", "depend/stream.go", "return -hi, -lo", "return lo, hi"},
 	{"rows are compared in the first iteration alone", "nest/guard/spans.go",
-		"append(aDims, outer...)", "append(aDims, outer[:0]...)"},
+		"g.towards(ir.OpMin, g.along(dims, g.Root()))}", "g.Int(0)}"},
 	{"the last of equal picks loses", "combine/combine.go", "if !m.Last {\n\t\twins", "if true {\n\t\twins"},
 	{"nowhere is the first position", "combine/combine.go",
 		"b.Reduce(ir.OpMin, m.unsigned(positions))", "b.Reduce(ir.OpMin, positions)"},

@@ -2611,6 +2611,166 @@ CSCALAR kerngen_HornerDataFirst_1_cscalar_c8_results kerngen_HornerDataFirst_1_c
 	return (kerngen_HornerDataFirst_1_cscalar_c8_results){v75};
 }
 
+// Loop 2 as cvector: scalar code, 4 iteration(s) at a time.
+#cgo noescape kerngen_HornerDataFirst_2_cvector_c4
+#cgo nocallback kerngen_HornerDataFirst_2_cvector_c4
+typedef struct { _Alignas(8) u64 done; _Alignas(8) f64 carried1; } kerngen_HornerDataFirst_2_cvector_c4_results;
+CVECTOR kerngen_HornerDataFirst_2_cvector_c4_results kerngen_HornerDataFirst_2_cvector_c4(u64 count_0, f64 r_1, u64 j_2, ptr coef_3, f64 v_4) {
+	u64 v1 = j_2 * (u64)8;
+	u64 v2 = (u64)0;
+	f64 v3 = r_1;
+	while ((i64)v2 < (i64)count_0) {
+		u64 v4 = v2 * (u64)-8;
+		u64 v5 = v1 + v4;
+		f64 v6 = UNWRITTEN(f64, coef_3, v5);
+		f64 v7 = MATH64(fma)(v_4, v3, v6);
+		u64 v8 = v2 + (u64)1;
+		v2 = v8;
+		v3 = v7;
+	}
+	return (kerngen_HornerDataFirst_2_cvector_c4_results){v2, v3};
+}
+
+// Loop 2 as cscalar: scalar code, 4 iteration(s) at a time.
+#cgo noescape kerngen_HornerDataFirst_2_cscalar_c4
+#cgo nocallback kerngen_HornerDataFirst_2_cscalar_c4
+typedef struct { _Alignas(8) u64 done; _Alignas(8) f64 carried1; } kerngen_HornerDataFirst_2_cscalar_c4_results;
+CSCALAR kerngen_HornerDataFirst_2_cscalar_c4_results kerngen_HornerDataFirst_2_cscalar_c4(u64 count_0, f64 r_1, u64 j_2, ptr coef_3, f64 v_4) {
+	u64 v1 = j_2 * (u64)8;
+	u64 v2 = (u64)0;
+	f64 v3 = r_1;
+	while ((i64)v2 < (i64)count_0) {
+		u64 v4 = v2 * (u64)-8;
+		u64 v5 = v1 + v4;
+		f64 v6 = UNWRITTEN(f64, coef_3, v5);
+		f64 v7 = MATH64(fma)(v_4, v3, v6);
+		u64 v8 = v2 + (u64)1;
+		v2 = v8;
+		v3 = v7;
+	}
+	return (kerngen_HornerDataFirst_2_cscalar_c4_results){v2, v3};
+}
+
+// Loop 2 as cvector: scalar code, 1 iteration(s) at a time.
+#cgo noescape kerngen_HornerDataFirst_2_cvector_c1
+#cgo nocallback kerngen_HornerDataFirst_2_cvector_c1
+typedef struct { _Alignas(8) u64 done; _Alignas(8) f64 carried1; } kerngen_HornerDataFirst_2_cvector_c1_results;
+CVECTOR kerngen_HornerDataFirst_2_cvector_c1_results kerngen_HornerDataFirst_2_cvector_c1(u64 count_0, f64 r_1, u64 j_2, ptr coef_3, f64 v_4) {
+	u64 v1 = j_2 * (u64)8;
+	u64 v2 = (u64)0;
+	f64 v3 = r_1;
+	while ((i64)v2 < (i64)count_0) {
+		u64 v4 = v2 * (u64)-8;
+		u64 v5 = v1 + v4;
+		f64 v6 = UNWRITTEN(f64, coef_3, v5);
+		f64 v7 = MATH64(fma)(v_4, v3, v6);
+		u64 v8 = v2 + (u64)1;
+		v2 = v8;
+		v3 = v7;
+	}
+	return (kerngen_HornerDataFirst_2_cvector_c1_results){v2, v3};
+}
+
+// Loop 2 as cvector: scalar code, 2 iteration(s) at a time.
+#cgo noescape kerngen_HornerDataFirst_2_cvector_c2
+#cgo nocallback kerngen_HornerDataFirst_2_cvector_c2
+typedef struct { _Alignas(8) u64 done; _Alignas(8) f64 carried1; } kerngen_HornerDataFirst_2_cvector_c2_results;
+CVECTOR kerngen_HornerDataFirst_2_cvector_c2_results kerngen_HornerDataFirst_2_cvector_c2(u64 count_0, f64 r_1, u64 j_2, ptr coef_3, f64 v_4) {
+	u64 v1 = j_2 * (u64)8;
+	u64 v2 = (u64)0;
+	f64 v3 = r_1;
+	while ((i64)v2 < (i64)count_0) {
+		u64 v4 = v2 * (u64)-8;
+		u64 v5 = v1 + v4;
+		f64 v6 = UNWRITTEN(f64, coef_3, v5);
+		f64 v7 = MATH64(fma)(v_4, v3, v6);
+		u64 v8 = v2 + (u64)1;
+		v2 = v8;
+		v3 = v7;
+	}
+	return (kerngen_HornerDataFirst_2_cvector_c2_results){v2, v3};
+}
+
+// Loop 2 as cvector: scalar code, 8 iteration(s) at a time.
+#cgo noescape kerngen_HornerDataFirst_2_cvector_c8
+#cgo nocallback kerngen_HornerDataFirst_2_cvector_c8
+typedef struct { _Alignas(8) u64 done; _Alignas(8) f64 carried1; } kerngen_HornerDataFirst_2_cvector_c8_results;
+CVECTOR kerngen_HornerDataFirst_2_cvector_c8_results kerngen_HornerDataFirst_2_cvector_c8(u64 count_0, f64 r_1, u64 j_2, ptr coef_3, f64 v_4) {
+	u64 v1 = j_2 * (u64)8;
+	u64 v2 = (u64)0;
+	f64 v3 = r_1;
+	while ((i64)v2 < (i64)count_0) {
+		u64 v4 = v2 * (u64)-8;
+		u64 v5 = v1 + v4;
+		f64 v6 = UNWRITTEN(f64, coef_3, v5);
+		f64 v7 = MATH64(fma)(v_4, v3, v6);
+		u64 v8 = v2 + (u64)1;
+		v2 = v8;
+		v3 = v7;
+	}
+	return (kerngen_HornerDataFirst_2_cvector_c8_results){v2, v3};
+}
+
+// Loop 2 as cscalar: scalar code, 1 iteration(s) at a time.
+#cgo noescape kerngen_HornerDataFirst_2_cscalar_c1
+#cgo nocallback kerngen_HornerDataFirst_2_cscalar_c1
+typedef struct { _Alignas(8) u64 done; _Alignas(8) f64 carried1; } kerngen_HornerDataFirst_2_cscalar_c1_results;
+CSCALAR kerngen_HornerDataFirst_2_cscalar_c1_results kerngen_HornerDataFirst_2_cscalar_c1(u64 count_0, f64 r_1, u64 j_2, ptr coef_3, f64 v_4) {
+	u64 v1 = j_2 * (u64)8;
+	u64 v2 = (u64)0;
+	f64 v3 = r_1;
+	while ((i64)v2 < (i64)count_0) {
+		u64 v4 = v2 * (u64)-8;
+		u64 v5 = v1 + v4;
+		f64 v6 = UNWRITTEN(f64, coef_3, v5);
+		f64 v7 = MATH64(fma)(v_4, v3, v6);
+		u64 v8 = v2 + (u64)1;
+		v2 = v8;
+		v3 = v7;
+	}
+	return (kerngen_HornerDataFirst_2_cscalar_c1_results){v2, v3};
+}
+
+// Loop 2 as cscalar: scalar code, 2 iteration(s) at a time.
+#cgo noescape kerngen_HornerDataFirst_2_cscalar_c2
+#cgo nocallback kerngen_HornerDataFirst_2_cscalar_c2
+typedef struct { _Alignas(8) u64 done; _Alignas(8) f64 carried1; } kerngen_HornerDataFirst_2_cscalar_c2_results;
+CSCALAR kerngen_HornerDataFirst_2_cscalar_c2_results kerngen_HornerDataFirst_2_cscalar_c2(u64 count_0, f64 r_1, u64 j_2, ptr coef_3, f64 v_4) {
+	u64 v1 = j_2 * (u64)8;
+	u64 v2 = (u64)0;
+	f64 v3 = r_1;
+	while ((i64)v2 < (i64)count_0) {
+		u64 v4 = v2 * (u64)-8;
+		u64 v5 = v1 + v4;
+		f64 v6 = UNWRITTEN(f64, coef_3, v5);
+		f64 v7 = MATH64(fma)(v_4, v3, v6);
+		u64 v8 = v2 + (u64)1;
+		v2 = v8;
+		v3 = v7;
+	}
+	return (kerngen_HornerDataFirst_2_cscalar_c2_results){v2, v3};
+}
+
+// Loop 2 as cscalar: scalar code, 8 iteration(s) at a time.
+#cgo noescape kerngen_HornerDataFirst_2_cscalar_c8
+#cgo nocallback kerngen_HornerDataFirst_2_cscalar_c8
+typedef struct { _Alignas(8) u64 done; _Alignas(8) f64 carried1; } kerngen_HornerDataFirst_2_cscalar_c8_results;
+CSCALAR kerngen_HornerDataFirst_2_cscalar_c8_results kerngen_HornerDataFirst_2_cscalar_c8(u64 count_0, f64 r_1, u64 j_2, ptr coef_3, f64 v_4) {
+	u64 v1 = j_2 * (u64)8;
+	u64 v2 = (u64)0;
+	f64 v3 = r_1;
+	while ((i64)v2 < (i64)count_0) {
+		u64 v4 = v2 * (u64)-8;
+		u64 v5 = v1 + v4;
+		f64 v6 = UNWRITTEN(f64, coef_3, v5);
+		f64 v7 = MATH64(fma)(v_4, v3, v6);
+		u64 v8 = v2 + (u64)1;
+		v2 = v8;
+		v3 = v7;
+	}
+	return (kerngen_HornerDataFirst_2_cscalar_c8_results){v2, v3};
+}
+
 // Loop 1 as cvector: line 60 in 4 chains of 4 lanes, unaligned, early tail.
 #cgo noescape kerngen_HornerCoefFirst_1_cvector_c4
 #cgo nocallback kerngen_HornerCoefFirst_1_cvector_c4
@@ -4499,6 +4659,54 @@ func Kerngen_HornerDataFirst_1_cscalar_c2(count_0 int64, index_1 int64, x_2 unsa
 func Kerngen_HornerDataFirst_1_cscalar_c8(count_0 int64, index_1 int64, x_2 unsafe.Pointer, coefLen_3 int64, coef_4 unsafe.Pointer, y_5 unsafe.Pointer) (done int64) {
 	r := C.kerngen_HornerDataFirst_1_cscalar_c8(C.u64(count_0), C.u64(index_1), C.ptr(x_2), C.u64(coefLen_3), C.ptr(coef_4), C.ptr(y_5))
 	return int64(r.done)
+}
+
+// Kerngen_HornerDataFirst_2_cvector_c4 calls the C function of the same name.
+func Kerngen_HornerDataFirst_2_cvector_c4(count_0 int64, r_1 float64, j_2 int64, coef_3 unsafe.Pointer, v_4 float64) (done int64, carried1 float64) {
+	r := C.kerngen_HornerDataFirst_2_cvector_c4(C.u64(count_0), C.f64(r_1), C.u64(j_2), C.ptr(coef_3), C.f64(v_4))
+	return int64(r.done), float64(r.carried1)
+}
+
+// Kerngen_HornerDataFirst_2_cscalar_c4 calls the C function of the same name.
+func Kerngen_HornerDataFirst_2_cscalar_c4(count_0 int64, r_1 float64, j_2 int64, coef_3 unsafe.Pointer, v_4 float64) (done int64, carried1 float64) {
+	r := C.kerngen_HornerDataFirst_2_cscalar_c4(C.u64(count_0), C.f64(r_1), C.u64(j_2), C.ptr(coef_3), C.f64(v_4))
+	return int64(r.done), float64(r.carried1)
+}
+
+// Kerngen_HornerDataFirst_2_cvector_c1 calls the C function of the same name.
+func Kerngen_HornerDataFirst_2_cvector_c1(count_0 int64, r_1 float64, j_2 int64, coef_3 unsafe.Pointer, v_4 float64) (done int64, carried1 float64) {
+	r := C.kerngen_HornerDataFirst_2_cvector_c1(C.u64(count_0), C.f64(r_1), C.u64(j_2), C.ptr(coef_3), C.f64(v_4))
+	return int64(r.done), float64(r.carried1)
+}
+
+// Kerngen_HornerDataFirst_2_cvector_c2 calls the C function of the same name.
+func Kerngen_HornerDataFirst_2_cvector_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 unsafe.Pointer, v_4 float64) (done int64, carried1 float64) {
+	r := C.kerngen_HornerDataFirst_2_cvector_c2(C.u64(count_0), C.f64(r_1), C.u64(j_2), C.ptr(coef_3), C.f64(v_4))
+	return int64(r.done), float64(r.carried1)
+}
+
+// Kerngen_HornerDataFirst_2_cvector_c8 calls the C function of the same name.
+func Kerngen_HornerDataFirst_2_cvector_c8(count_0 int64, r_1 float64, j_2 int64, coef_3 unsafe.Pointer, v_4 float64) (done int64, carried1 float64) {
+	r := C.kerngen_HornerDataFirst_2_cvector_c8(C.u64(count_0), C.f64(r_1), C.u64(j_2), C.ptr(coef_3), C.f64(v_4))
+	return int64(r.done), float64(r.carried1)
+}
+
+// Kerngen_HornerDataFirst_2_cscalar_c1 calls the C function of the same name.
+func Kerngen_HornerDataFirst_2_cscalar_c1(count_0 int64, r_1 float64, j_2 int64, coef_3 unsafe.Pointer, v_4 float64) (done int64, carried1 float64) {
+	r := C.kerngen_HornerDataFirst_2_cscalar_c1(C.u64(count_0), C.f64(r_1), C.u64(j_2), C.ptr(coef_3), C.f64(v_4))
+	return int64(r.done), float64(r.carried1)
+}
+
+// Kerngen_HornerDataFirst_2_cscalar_c2 calls the C function of the same name.
+func Kerngen_HornerDataFirst_2_cscalar_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 unsafe.Pointer, v_4 float64) (done int64, carried1 float64) {
+	r := C.kerngen_HornerDataFirst_2_cscalar_c2(C.u64(count_0), C.f64(r_1), C.u64(j_2), C.ptr(coef_3), C.f64(v_4))
+	return int64(r.done), float64(r.carried1)
+}
+
+// Kerngen_HornerDataFirst_2_cscalar_c8 calls the C function of the same name.
+func Kerngen_HornerDataFirst_2_cscalar_c8(count_0 int64, r_1 float64, j_2 int64, coef_3 unsafe.Pointer, v_4 float64) (done int64, carried1 float64) {
+	r := C.kerngen_HornerDataFirst_2_cscalar_c8(C.u64(count_0), C.f64(r_1), C.u64(j_2), C.ptr(coef_3), C.f64(v_4))
+	return int64(r.done), float64(r.carried1)
 }
 
 // Kerngen_HornerCoefFirst_1_cvector_c4 calls the C function of the same name.

@@ -1,0 +1,156 @@
+package goemit
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/kerngen/kerngen/internal/emit/unit"
+	"github.com/kerngen/kerngen/internal/generated"
+	"github.com/kerngen/kerngen/internal/ir"
+)
+
+// longestLastingWait is the wait past which a loop whose arrays overlap is left to its plain copy.
+const longestLastingWait = 14
+
+func idleVar(loop int) string    { return fmt.Sprint(generated.LocalPrefix, "Idle", loop) }
+func waitVar(loop int) string    { return fmt.Sprint(generated.LocalPrefix, "Wait", loop) }
+func delayVar(loop int) string   { return fmt.Sprint(generated.LocalPrefix, "Delay", loop) }
+func doneLabel(loop int) string  { return fmt.Sprint(generated.LocalPrefix, "Done", loop) }
+func plainLabel(loop int) string { return fmt.Sprint(generated.LocalPrefix, "Plain", loop) }
+
+// retry says when a loop tries its fast path again. Counting down to that slows a light loop, so the
+// loop is written twice, and calls that the fast path cannot help go on in the plain copy.
+type retry struct {
+	plain string   // the label of that copy, if it has one
+	leave jen.Code // how a loop that is too short gets there, or else to the plain function; nil if it cannot
+	// leaves says that the loop goes there once its fast path is spent. A nest stays, for the sake of the loops in it.
+	leaves bool
+	// remembers says that an inner loop keeps backing off from one run to the next.
+	remembers bool
+	around    int // the number of the outermost loop, if that must be told of each call
+}
+
+// insertion returns the code for one loop, around that which tries its fast paths.
+func (f *file) insertion(number int, cond string, attempts func(*jen.Group)) generated.Insertion {
+	return retry{}.insertion(f, number, cond, attempts)
+}
+
+func (r retry) insertion(f *file, number int, cond string, attempts func(*jen.Group)) generated.Insertion {
+	wait := waitVar(number)
+	top := jen.If(jen.Id(wait).Op("--"), jen.Id(wait).Op("<").Lit(0)).BlockFunc(func(g *jen.Group) {
+		if !r.leaves {
+			g.Id(wait).Op("=").Id("kerngenNever")
+		}
+		attempts(g)
+		if cond != "" {
+			g.If(jen.Op("!").Parens(jen.Id(cond))).Block(jen.Break())
+		}
+		if r.leaves {
+			g.If(jen.Id(wait).Op("<").Lit(0)).Block(jen.Goto().Id(r.plain))
+		}
+	})
+	return generated.Insertion{Declare: fmt.Sprintf("var %s, %s int\n", wait, delayVar(number)), Top: f.text(top),
+		Before: fmt.Sprintf("%s, %s = 0, 0", wait, delayVar(number)), Done: doneLabel(number), Plain: r.plain}
+}
+
+// withPlainCopy returns the code for one loop of the main entry point, given its instantiations.
+func (e entry) withPlainCopy(loops []*unit.Loop) generated.Insertion {
+	loop, flat := loops[0], !loops[0].Site.Func.Root().Body.Has(ir.OpLoop)
+	r := retry{remembers: loop.Inner, around: loop.Around}
+	if loop.Copyable && (flat || loop.Site.Cond != "" && mayBeShort(loops)) {
+		r.plain, r.leaves, r.leave = plainLabel(loop.Number), flat, jen.Goto().Id(plainLabel(loop.Number))
+	}
+	if loop.Restarts {
+		if r.leave = e.returnFromSource(); !flat {
+			r.plain = ""
+		}
+	}
+	in := r.insertion(e.file, loop.Number, loop.Site.Cond, func(g *jen.Group) { r.attempts(g, e, loops) })
+	in.First = r.first(e, loops)
+	switch wait, delay, lead := waitVar(loop.Number), delayVar(loop.Number), loop.Nest.Lead; {
+	case !r.remembers:
+		in.Before = fmt.Sprintf("%s, %s = %d, 0", wait, delay, lead)
+	case lead > 0:
+		in.Before = fmt.Sprintf("%s = %d + %s", wait, lead, delay)
+	case r.leaves: // each run counts as one iteration of the wait
+		in.Before = e.text(jen.If(jen.Id(wait).Op(">").Lit(0)).Block(jen.Id(wait).Op("--"), jen.Goto().Id(r.plain)))
+	default:
+		in.Before = e.text(jen.If(jen.Id(wait).Op(">").Id(delay)).Block(jen.Id(wait).Op("=").Id(delay)))
+	}
+	return in
+}
+
+// watchIdle adds to the code of an outermost loop, which may have none yet. If the fast paths
+// in it keep coming up short, the rest of the call is left to a plain copy of the whole.
+func (f *file) watchIdle(in generated.Insertion, number, patience int) generated.Insertion {
+	idle := idleVar(number)
+	top := jen.If(jen.Id(idle).Op("++"), jen.Id(idle).Op(">").Lit(patience)).Block(jen.Goto().Id(plainLabel(number)))
+	in.Declare += fmt.Sprintf("var %s int\n", idle)
+	in.Before = strings.TrimSpace(in.Before + "\n" + idle + " = 0")
+	in.Top = strings.TrimSpace(in.Top + "\n" + f.text(top))
+	in.Done, in.Plain = doneLabel(number), plainLabel(number)
+	return in
+}
+
+// patience returns for how many iterations a loop keeps the fast paths in it although none is called.
+// The rows of a triangle must have time to grow, but a scan's first runs tell what its next will be.
+func patience(loops []*unit.Loop, around int) (iterations int) {
+	for _, loop := range loops {
+		if loop.Around == around && loop.Nest.Lead > 0 {
+			iterations = max(iterations, 16)
+		} else if loop.Around == around {
+			iterations = max(iterations, 64, 2*loop.Nest.MinLen)
+		}
+	}
+	return iterations
+}
+
+// paid returns the condition that a call has done enough to repay its cost.
+func (d *driver) paid(done jen.Code) jen.Code {
+	return jen.Add(done).Op(">=").Lit(max(2*d.loop.Nest.MinLen, 8))
+}
+
+// backOff ends an attempt that has not finished the loop.
+func (d *driver) backOff(paid jen.Code) []jen.Code {
+	if d.loop.Site.LooksAhead {
+		return []jen.Code{jen.Null(), jen.Break()}
+	}
+	delay := jen.Id(delayVar(d.loop.Number))
+	backOff := jen.List(jen.Id(waitVar(d.loop.Number)), delay).Op("=").Id("kerngenBackOff").Call(delay, paid)
+	return []jen.Code{backOff, jen.Break()}
+}
+
+// decline ends an attempt at a Stop of its guard.
+func (d *driver) decline(stop *ir.Value) []jen.Code {
+	leave := d.backOff(jen.False())
+	switch {
+	case stop.Imm == ir.ForGood:
+		return leave[1:]
+	case stop.Imm == ir.Lasting && d.leaves:
+		spent := jen.Id(waitVar(d.loop.Number)).Op(">").Lit(longestLastingWait)
+		return []jen.Code{leave[0], jen.If(spent).Block(jen.Goto().Id(d.plain)), leave[1]}
+	}
+	return leave
+}
+
+// succeed has later runs of an inner loop forget the attempts that failed.
+func (d *driver) succeed() jen.Code {
+	if !d.remembers {
+		return jen.Null()
+	}
+	return jen.Id(delayVar(d.loop.Number)).Op("=").Lit(0)
+}
+
+// noteCall keeps the outermost loop from giving up on its fast paths. Of a scan, only a call that has paid does.
+func (d *driver) noteCall(done jen.Code) jen.Code {
+	reset := jen.Id(idleVar(d.around)).Op("=").Lit(0)
+	switch {
+	case d.around == 0:
+		return jen.Null()
+	case d.loop.Nest.Lead > 0:
+		return jen.If(d.paid(done)).Block(reset)
+	}
+	return reset
+}

@@ -1,0 +1,93 @@
+package pipeline
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/diag"
+	"github.com/kerngen/kerngen/internal/form"
+	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/nest"
+	"github.com/kerngen/kerngen/internal/plan"
+	"github.com/kerngen/kerngen/internal/planner"
+)
+
+// The modelled gains that earn a fast path.
+const (
+	leastGain  = 1.15
+	backupGain = 1.3 // for a loop that seldom needs one
+)
+
+// bestPlanner returns the planner of the best way to run a site, or calls diag.Refuse.
+func bestPlanner(site *form.Site, options plan.Options) *planner.Planner {
+	chooser := planner.NewChooser(options)
+	return chooser.Best(nest.Candidates(site, options, chooser.Cycles))
+}
+
+// plan finds the best way to run a loop, once. It returns nil if the loop is refused.
+func (k *Kernel) plan(o *Outcome) *planner.Planner {
+	if o.planner == nil && o.Refusal == nil {
+		o.Refusal = diag.Catch(func() {
+			o.planner = bestPlanner(o.Site, k.Options)
+			o.Gain = o.planner.Gain()
+		})
+	}
+	return o.planner
+}
+
+// insists reports whether a planner's vectors are wanted whatever they gain.
+func (k *Kernel) insists(pl *planner.Planner) bool {
+	return !pl.Nest.Scalar && (k.Options.Reproducible || k.Options.ShapesVectors() || pl.Nest.Site.LooksAhead)
+}
+
+// worthwhile returns the planner of a loop that is to have a fast path. Otherwise it notes why not.
+func (k *Kernel) worthwhile(o *Outcome) *planner.Planner {
+	pl := k.plan(o)
+	gainsOn := func(isa plan.ISA) bool { return pl.GainOn(plan.Plan{ISA: isa}) >= leastGain }
+	switch {
+	case pl == nil || o.Backup && o.Gain < backupGain:
+	case k.insists(pl):
+		return pl
+	case !slices.ContainsFunc(planner.Judged, gainsOn) || pl.Nest.Scalar && o.Gain < leastGain:
+		reason := fmt.Sprintf("no code is expected to beat Go's own; the best is modelled at %.1f times its speed", o.Gain)
+		o.Refusal = cmp.Or(pl.Nest.Serial[o.Loop.Pos], &diag.Refusal{Pos: o.Loop.Pos, Reason: reason})
+	case slices.ContainsFunc(pl.Nest.Body.Root().Body.Loops(), func(loop *ir.Value) bool { return k.gainsAlone(o, loop) }):
+		o.Refusal = &diag.Refusal{Pos: o.Loop.Pos, Reason: "a loop in it gains more with a guard of its own"}
+	default:
+		pl.RaiseMinLen()
+		return pl
+	}
+	return nil
+}
+
+// gainsAlone reports whether an innermost loop that a nest leaves scalar would do better with a fast path to itself.
+func (k *Kernel) gainsAlone(outer *Outcome, loop *ir.Value) bool {
+	if loop.Body.Has(ir.OpLoop) || loop.InLanes() {
+		return false
+	}
+	return slices.ContainsFunc(k.Outcomes, func(o *Outcome) bool {
+		if o == outer || o.TypeName != outer.TypeName || o.Loop.Pos != loop.Pos {
+			return false
+		}
+		pl := k.plan(o)
+		return pl != nil && !pl.Nest.Scalar && (k.insists(pl) || pl.GainInRows() > outer.Gain)
+	})
+}
+
+// findOutermost tells the fast paths in each nest of its outermost loop, if that can give up on them.
+// The front end must have read that loop, so that its condition can be evaluated twice.
+func (k *Kernel) findOutermost(accepted []*Outcome) {
+	for _, outer := range k.Outcomes {
+		isInside := func(o *Outcome) bool { return o.isInside(outer) }
+		if outer.Loop.Depth > 1 || outer.Site == nil || !slices.ContainsFunc(accepted, isInside) ||
+			k.Options.Reproducible || !k.front.CanMoveInit(outer.Loop) || outer.Loop.CallsHelpers() {
+			continue
+		}
+		for _, o := range accepted {
+			if o.Loop == outer.Loop || outer.Loop.Holds(o.Loop) {
+				o.Fast.Around = outer.Loop.Number
+			}
+		}
+	}
+}

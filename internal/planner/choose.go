@@ -1,0 +1,129 @@
+package planner
+
+import (
+	"math"
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/form"
+	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
+	"github.com/kerngen/kerngen/internal/plan"
+)
+
+const (
+	// forwarding is by how much the model underrates a loop that reloads what it has just stored.
+	forwarding = 1.5
+	// callCycles is the cost of a guard and a call.
+	callCycles = 25
+	// scalarReach is a gain that scalar code is not expected to beat, so that it need not be tried.
+	scalarReach = 3
+)
+
+// Judged has one target of each width, the reference first.
+var Judged = []plan.ISA{reference, plan.NEON, plan.AVX512}
+
+// Chooser prices the ways to run one loop, and keeps the sketches of each.
+type Chooser struct {
+	options  plan.Options
+	planners map[*form.Nest]*Planner
+}
+
+// NewChooser returns a Chooser that has priced nothing.
+func NewChooser(options plan.Options) Chooser { return Chooser{options, map[*form.Nest]*Planner{}} }
+
+func (c Chooser) planner(nest *form.Nest) *Planner {
+	if c.planners[nest] == nil {
+		c.planners[nest] = newPlanner(nest, c.options.Reproducible)
+	}
+	return c.planners[nest]
+}
+
+// Cycles returns what the model expects of a nest on the reference target.
+func (c Chooser) Cycles(nest *form.Nest) float64 {
+	pl, p := c.planner(nest), plan.Plan{ISA: reference}
+	if pl.jams() {
+		p.Rows = triedRows[0]
+	}
+	return pl.search(p).cycles
+}
+
+// Best returns a planner for the candidate that the model finds fastest. Options that
+// shape vectors are a request for them, so with those scalar code is the last resort.
+func (c Chooser) Best(candidates []*form.Nest) (best *Planner) {
+	least := math.Inf(1)
+	for _, nest := range candidates {
+		pl, wantsRows := c.planner(nest), c.options.Rows > 1
+		switch {
+		case best == nil:
+		case nest.Scalar && !best.Nest.Scalar && (c.options.ShapesVectors() || best.Gain() > scalarReach):
+			continue
+		case nest.Scalar && best.gainsOnSomeTarget(pl):
+			best.addScalar()
+			continue
+		case wantsRows && best.jams() && !pl.jams():
+			continue
+		}
+		cycles := c.Cycles(nest)
+		if root := nest.Body.Root(); root.Body.Trips == analysis.FlatTrips && !root.Body.Has(ir.OpLoop) {
+			cycles *= analysis.OuterTrips / analysis.FlatTrips
+		}
+		if nest.Interchanged {
+			cycles /= forwarding
+		}
+		replacesScalar := best != nil && best.Nest.Scalar && !nest.Scalar && c.options.ShapesVectors()
+		if cycles*worthwhile < least || wantsRows && pl.jams() && !best.jams() || replacesScalar {
+			best, least = pl, cycles
+		}
+	}
+	return best
+}
+
+// gainsOnSomeTarget reports whether the lanes of a flat loop beat scalar code anywhere.
+func (pl *Planner) gainsOnSomeTarget(scalar *Planner) bool {
+	isFlat := func(pl *Planner) bool { return !pl.Nest.Body.Root().Body.Has(ir.OpLoop) }
+	return !pl.Nest.Scalar && isFlat(pl) && isFlat(scalar) &&
+		slices.ContainsFunc(Judged, func(isa plan.ISA) bool {
+			return pl.search(plan.Plan{ISA: isa}).cycles < scalar.search(plan.Plan{ISA: isa}).cycles
+		})
+}
+
+func (pl *Planner) addScalar() {
+	nest := *pl.Nest
+	nest.Body, nest.Scalar = opt.Rewrite(nest.Body, func(*opt.Rewriter, *ir.Value) *ir.Value { return nil }), true
+	nest.Body.Root().Body.Role = ir.Sequential
+	pl.scalar = newPlanner(&nest, pl.reproducible)
+}
+
+// bestFor returns the planner whose code suits a plan for assembly.
+func (pl *Planner) bestFor(p plan.Plan) *Planner {
+	if pl.scalar != nil && p.Chains == 0 && pl.scalar.search(p).cycles < pl.search(p).cycles*worthwhile {
+		return pl.scalar
+	}
+	return pl
+}
+
+// Gain returns the modelled speed-up over the source's own code.
+func (pl *Planner) Gain() float64 { return pl.GainOn(plan.Plan{ISA: reference}) }
+
+// GainOn is Gain for the routine that Choose returns for a plan in assembly.
+func (pl *Planner) GainOn(p plan.Plan) float64 {
+	if p.ISA = p.ISA.Base(); !pl.jams() {
+		p.Rows = 1
+	}
+	return pl.gainAt(pl.bestFor(p).search(p).cycles)
+}
+
+// IsScalarOn reports whether that routine has no lanes.
+func (pl *Planner) IsScalarOn(p plan.Plan) bool {
+	p.ISA = p.ISA.Base()
+	return pl.bestFor(p).Nest.Scalar
+}
+
+func (pl *Planner) gainAt(cycles float64) float64 { return pl.Nest.Plain / (cycles + callCycles) }
+
+// GainInRows is Gain for a flat loop that is called for each row of a nest.
+func (pl *Planner) GainInRows() float64 {
+	calls := max(pl.Nest.Body.Root().Body.Trips/analysis.InnerTrips, 1)
+	return 1 / (1/pl.Gain() + calls*callCycles/pl.Nest.Plain)
+}
