@@ -25,6 +25,10 @@ type Carried struct {
 	Op    ir.Op     // of a Reduction or Scan; for a Pick with a Key, OpMin or OpMax
 	Step  *ir.Value // what Op combines with Param, if the update has that simple form
 
+	// A Scan by OpMulAdd is a linear recurrence, p = p*Factor + Step, with a Factor that is fixed.
+	// One by OpSelect holds a value: it takes Step when Cond says, and is read on the way.
+	Factor *ir.Value
+
 	Group   []*ir.Value // the params of a Pick
 	Values  []*ir.Value // what each of them takes
 	Cond    *ir.Value   // when they do
@@ -48,7 +52,7 @@ func (c *Carried) Regroups() bool {
 
 // AddsOrMultipliesFloats reports whether the value is a float sum or product, of any class.
 func (c *Carried) AddsOrMultipliesFloats() bool {
-	return c.Param.Kind().IsFloat() && (c.Op == ir.OpAdd || c.Op == ir.OpMul)
+	return c.Param.Kind().IsFloat() && c.Op.OneOf(ir.OpAdd, ir.OpMul, ir.OpMulAdd)
 }
 
 // HasClass reports whether some carried value has one of some classes.
@@ -84,6 +88,8 @@ func Classify(loop *ir.Value) []*Carried {
 			for _, member := range c.Group {
 				picked[member] = true
 			}
+		case classifyHeld(c, depends), classifyLinear(c, depends):
+			c.Class, needs[p] = Scan, depends
 		}
 		all = append(all, c)
 	}

@@ -36,8 +36,10 @@ func Write(w io.Writer, pkg *pipeline.Package, show Options) error {
 	for _, e.Kernel = range pkg.Kernels {
 		e.line(0, "%s: %s becomes %s", e.position(e.Marked.Decl.Name.Pos()), e.Source, e.Name)
 		for _, o := range e.Outcomes {
-			if err := e.outcome(o); err != nil {
-				return err
+			for _, version := range []*pipeline.Outcome{o.Unit, o} {
+				if err := e.outcome(version); err != nil {
+					return err
+				}
 			}
 			e.threads(o)
 			e.launch(o)
@@ -56,12 +58,18 @@ func (e *explainer) line(indent int, format string, args ...any) {
 }
 
 func (e *explainer) outcome(o *pipeline.Outcome) error {
+	if o == nil {
+		return nil
+	}
 	title := fmt.Sprintf("loop %d, line %d", o.Loop.Number, e.position(o.Loop.Pos).Line)
 	if o.InHelper {
 		title = fmt.Sprintf("loop %d, in a helper at %s", o.Loop.Number, e.position(o.Loop.Pos))
 	}
 	if o.TypeName != "" {
 		title += ", for " + o.TypeName
+	}
+	if o.When != "" {
+		title += ", when " + o.When
 	}
 	switch {
 	case o.Fast == nil && o.Backup:

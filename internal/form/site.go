@@ -10,7 +10,11 @@
 // function are positional, in the order that its field's comment gives.
 package form
 
-import "github.com/kerngen/kerngen/internal/ir"
+import (
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/ir"
+)
 
 // Site is one loop statement of a kernel, seen from the top of its body: what
 // remains of the loop, given the values that the variables have there.
@@ -18,6 +22,7 @@ type Site struct {
 	Func         *ir.Func  // ends in the loop, and returns its count and the values of Outputs
 	Inputs       []Binding // one for each input of Func
 	Outputs      []Binding
+	Private      []string // variables from outside that each iteration assigns before it reads them, and that are dead after
 	Needs        []string // Go conditions without which Inputs cannot be evaluated
 	Approximates bool     // it holds a function of the vector math library
 	Cond         string   // the loop's condition in Go, or "" if it has none
@@ -31,6 +36,12 @@ func (s Site) Unexpanded() *Site {
 	if s.Plain != nil {
 		s.Func, s.Plain = s.Plain, nil
 	}
+	return &s
+}
+
+// Needing returns the site with one more of its Needs.
+func (s Site) Needing(cond string) *Site {
+	s.Needs = append(slices.Clip(s.Needs), cond)
 	return &s
 }
 

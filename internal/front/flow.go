@@ -30,7 +30,7 @@ type path struct {
 	vars []*ir.Value // by slot; a slot is nil until its variable is declared
 }
 
-// target is where break, continue or return goes.
+// target is where break, continue, return or goto goes.
 type target struct {
 	kind     targetKind
 	label    string
@@ -45,6 +45,7 @@ const (
 	breakTarget targetKind = iota
 	continueTarget
 	returnTarget
+	gotoTarget
 )
 
 func newFrame(around, always *ir.Value) *frame {

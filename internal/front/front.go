@@ -36,6 +36,7 @@ type Kernel struct {
 	renamed   map[types.Object]string
 	switched  map[*ast.Ident]types.Object // for the variable of each type switch, that of its first clause
 	escapes   map[*types.Var]bool         // variables that other code can reach
+	reads     map[*types.Var][]reaching   // of the variables that may be private to a loop
 }
 
 // Loop is a for statement of a kernel.
@@ -69,7 +70,7 @@ func (l *Loop) Holds(inner *Loop) bool { return l.Pos < inner.Pos && inner.Pos <
 // New prepares a kernel. Text that it returns names packages through imports.
 func New(pkg *source.Package, kernel *source.Kernel, imports *generated.Imports) *Kernel {
 	k := &Kernel{pkg: pkg, kernel: kernel, imports: imports,
-		decls: map[*types.Func]*ast.FuncDecl{}, escapes: map[*types.Var]bool{}}
+		decls: map[*types.Func]*ast.FuncDecl{}, escapes: map[*types.Var]bool{}, reads: map[*types.Var][]reaching{}}
 	for _, need := range pkg.Needs([]*source.Kernel{kernel}) {
 		if decl, ok := need.Node.(*ast.FuncDecl); ok {
 			k.decls[pkg.Info.Defs[decl.Name].(*types.Func)] = decl

@@ -42,7 +42,12 @@ func (t *translator) root(l *Loop) *form.Site {
 	var carried []place
 	byPos := func(a, b *types.Var) int { return cmp.Compare(a.Pos(), b.Pos()) }
 	for _, v := range slices.SortedFunc(maps.Keys(parts.assigned), byPos) {
-		if t.isOuter(v) && !t.inMemory(v) {
+		switch {
+		case !t.isOuter(v) || t.inMemory(v):
+		case t.outer.isPrivate(v, l):
+			t.set(leafKey{variable: v}, t.zero(v.Type())[0])
+			t.outer.Private = append(t.outer.Private, t.outer.nameOf(v))
+		default:
 			carried = t.carryOuter(loop, t.variable(v), carried)
 		}
 	}

@@ -4,15 +4,35 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/kerngen/kerngen/internal/diag"
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
+// statements translates a list. A goto to one of its labels, from earlier in it, is a break from what precedes that.
 func (t *translator) statements(list []ast.Stmt) {
+	for i, s := range slices.Backward(list) {
+		if labelled, ok := s.(*ast.LabeledStmt); ok && i > 0 {
+			t.beforeLabels(labelled, func() { t.statements(list[:i]) })
+			list = list[i:]
+			break
+		}
+	}
 	for _, s := range list {
 		t.statement(s, "")
 	}
+}
+
+// beforeLabels runs body with the labels of a statement in reach.
+func (t *translator) beforeLabels(s *ast.LabeledStmt, body func()) {
+	t.within(&target{kind: gotoTarget, label: s.Label.Name}, func() {
+		if again, ok := s.Stmt.(*ast.LabeledStmt); ok {
+			t.beforeLabels(again, body)
+		} else {
+			body()
+		}
+	})
 }
 
 func (t *translator) statement(s ast.Stmt, label string) {
@@ -112,10 +132,10 @@ func (t *translator) branchStatement(s *ast.BranchStmt) {
 		t.jump(continueTarget, label)
 	default:
 		to := t.info.Uses[s.Label].Pos()
-		if len(t.calls) > 0 || t.outer.loop.stmt.Pos() <= to && to < t.outer.loop.stmt.End() {
-			diag.Refuse(s.Pos(), "goto within a loop cannot be vectorised; use if, break or continue")
+		if to < s.Pos() && (len(t.calls) > 0 || t.outer.loop.stmt.Pos() <= to) {
+			diag.Refuse(s.Pos(), "a goto that jumps back within a loop cannot be vectorised; write a for statement")
 		}
-		t.stop()
+		t.jump(gotoTarget, label)
 	}
 }
 

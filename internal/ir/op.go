@@ -99,6 +99,7 @@ const (
 	OpGather        // (ptr, offset, mask, index): index counts units of Imm bytes
 	OpScatter       // (ptr, offset, mask, index, value), in lane order
 	OpCompressStore // (ptr, offset, mask, value); see MayOverrun
+	OpExpandLoad    // (ptr, offset, mask): the chosen lanes take successive elements; a whole vector may be read
 
 	// After lowering, every vector fills a register, and loads and stores of
 	// vectors have their size in Imm. A segment is 16 bytes.
@@ -123,6 +124,7 @@ const (
 	OpSumLanes      // (register): in each lane, the sum of the narrower lanes that it covers
 	OpFirstLanes    // (n): the mask of the lanes under n, which is at most their number
 	OpCompress      // (register, mask): the chosen lanes first
+	OpExpand        // (register, mask): its first lanes, in those that are chosen
 	OpCopyLanes     // (to, offset, bits, from): copies the Imm-byte elements whose bits are set; needs masks
 	OpScratch       // the address of Disp bytes in the frame, numbered Imm; for whole vectors if it is Aligned
 	OpTable         // the address of the constant bytes in Data
@@ -211,6 +213,7 @@ var ops = [numOps]struct {
 	OpLoadGroup: {"loadgroup", 2, reads}, OpStoreGroup: {"storegroup", -1, effect},
 	OpPrefetch: {"prefetch", 2, effect}, OpGather: {"gather", 4, reads},
 	OpScatter: {"scatter", 5, effect}, OpCompressStore: {"compressstore", 4, effect},
+	OpExpandLoad: {"expandload", 3, reads},
 
 	OpLoadSplat: {"loadsplat", 2, reads}, OpLoadWide: {"loadwide", 2, reads},
 	OpLoadSegments: {"loadsegments", 2, reads}, OpStoreSegments: {"storesegments", 3, effect},
@@ -219,7 +222,7 @@ var ops = [numOps]struct {
 	OpBlend: {"blend", 2, 0}, OpUnzip: {"unzip", 2, 0}, OpZip: {"zip", 2, 0}, OpMulLow: {"mullow", 2, commutes},
 	OpMulLowSigned: {"mullowsigned", 2, commutes}, OpSumLanes: {"sumlanes", 1, 0},
 	OpFirstLanes: {"firstlanes", 1, 0}, OpCopyLanes: {"copylanes", 4, effect},
-	OpCompress: {"compress", 2, 0}, OpPermute: {"permute", 2, 0},
+	OpCompress: {"compress", 2, 0}, OpExpand: {"expand", 2, 0}, OpPermute: {"permute", 2, 0},
 	OpScratch: {"scratch", 0, 0}, OpTable: {"table", 0, 0}, OpInst: {"inst", -1, 0},
 }
 

@@ -109,6 +109,14 @@ func (k Kind) Least() int64 {
 // Greatest returns the largest constant of an integer kind.
 func (k Kind) Greatest() int64 { return k.Wrap(^k.Least()) }
 
+// LeastNormal returns the smallest positive number of a float kind that has full precision.
+func (k Kind) LeastNormal() float64 {
+	if k == F32 {
+		return 0x1p-126
+	}
+	return 0x1p-1022
+}
+
 // Encode returns the constant of a float kind that is nearest to x.
 func (k Kind) Encode(x float64) int64 {
 	if k == F32 {

@@ -44,6 +44,8 @@ func (s *splitter) load(v *ir.Value) registers {
 	switch {
 	case v.Op == ir.OpGather:
 		return s.gather(v)
+	case v.Op == ir.OpExpandLoad:
+		return s.expandLoad(v)
 	case v.Type.Lanes > 0 && v.Args[2].Is(1):
 		return s.whole(s.runOf(v))
 	case v.Type.Lanes > 0:
@@ -161,4 +163,16 @@ func (s *splitter) compress(v *ir.Value) {
 		}
 		part.offset = s.Op(ir.OpAdd, part.offset, s.times(count, size))
 	}
+}
+
+// expandLoad loads each register from where the lanes before it have got to.
+func (s *splitter) expandLoad(v *ir.Value) registers {
+	k, masks := v.Kind(), s.validMask(v.Args[2], v.Kind().Size())
+	part := run{Access: v.Access, base: s.integer(v.Args[0]), offset: s.integer(v.Args[1]), lanes: v.Type}
+	part.lanes.Lanes = min(v.Type.Lanes, s.full(k).Lanes)
+	return apply(masks, func(mask *ir.Value) *ir.Value {
+		loaded := s.whole(part)[0]
+		part.offset = s.Op(ir.OpAdd, part.offset, s.times(s.Op(ir.OpPopCount, s.bitsOf(mask)), k.Size()))
+		return s.op(ir.OpExpand, k, 0, loaded, mask)
+	})
 }

@@ -106,7 +106,7 @@ func (c *compiler) holdCells(f *ir.Func) *ir.Func {
 func (c *compiler) finish(f *ir.Func) *ir.Func {
 	f = c.run(c.holdCells(f), loops.SettleFlags)
 	if !c.options.Reproducible {
-		f = c.run(f, c.carryStores)
+		f = c.run(f, c.carryStores, loops.FindLinear)
 	}
 	barriers := innerAccesses(f)
 	f = c.run(f, memory.SinkStores, c.simplifyCarried, c.mergeArms, memory.WidenLoads)

@@ -36,6 +36,19 @@ func (k *Kernel) plan(o *Outcome) *planner.Planner {
 	return o.planner
 }
 
+// unitVersion returns the outcome of a loop for when its strides are 1, or nil if it has no such version.
+func (k *Kernel) unitVersion(o *Outcome) *Outcome {
+	if o.Site == nil || k.Options.Reproducible {
+		return nil
+	}
+	site, cond := nest.UnitStrides(o.Site, o.Loop.Depth > 1)
+	if site == nil {
+		return nil
+	}
+	return &Outcome{Loop: o.Loop, TypeName: o.TypeName, typeArg: o.typeArg, InHelper: o.InHelper, Backup: o.Backup,
+		Site: site, When: cond}
+}
+
 // insists reports whether a planner's vectors are wanted whatever they gain.
 func (k *Kernel) insists(pl *planner.Planner) bool {
 	return !pl.Nest.Scalar && (k.Options.Reproducible || k.Options.ShapesVectors() || pl.Nest.Site.LooksAhead)

@@ -24,8 +24,10 @@ func (k *Kernel) TestRows() (rows []testemit.Row) {
 		}
 		for _, o := range k.Instance(typeName) {
 			row.Depth = max(row.Depth, o.Loop.Depth)
-			if o.Fast != nil {
-				noteLiberties(&row, o, o.Fast.Nest.Body)
+			for _, version := range []*Outcome{o, o.Unit} {
+				if version != nil && version.Fast != nil {
+					noteLiberties(&row, o, version.Fast.Nest.Body)
+				}
 			}
 			if l := o.Launched; l != nil {
 				noteLiberties(&row, o, l.Grid.Body)
@@ -46,6 +48,7 @@ func noteLiberties(row *testemit.Row, o *Outcome, body *ir.Func) {
 			took.Regroups = took.Regroups || c.Regroups()
 			took.Products = took.Products || c.Regroups() && c.Op == ir.OpMul
 			took.Scans = took.Scans || c.Regroups() && c.Op == ir.OpAdd && c.Class == analysis.Scan
+			took.Linear = took.Linear || c.Regroups() && c.Factor != nil
 		}
 	}
 	for v := range o.Site.Func.Body.All() {

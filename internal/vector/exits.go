@@ -16,9 +16,7 @@ func (w *widener) block(s *scope) {
 			return v.HasEffect() || v.Op == ir.OpLoop
 		})
 	}
-	for _, v := range values {
-		w.get(s, v)
-	}
+	w.evaluateAll(s, values)
 }
 
 // stop emits a Stop. Where the outermost loop is not the vectorised one, any

@@ -64,15 +64,17 @@ func (c *counter) bind(s *scope, accs []accumulator) (providers, func() []accumu
 	t.filters[c.Param] = func(store *ir.Value, masks, values []*ir.Value) {
 		c.compress(t, store, masks, values, func(chain int) accumulator { return before(chain, t.commit) })
 	}
-	inLanes := func() []*ir.Value {
+	start := func(chain int) *ir.Value { return c.total(before(chain, t.active)) }
+	provides := providers{c.Param: func() []*ir.Value {
 		return each(t.chains, func(chain int) *ir.Value {
 			counts := c.and(c.lanes, c.own(s, c.Counts())[chain], t.active)
 			step := b.Convert(ir.Signed(min(c.narrowest, k.Size())), counts)
 			earlier := b.Op(ir.OpSub, c.prefixes(ir.OpAdd, step), step)
-			return b.Op(ir.OpAdd, b.Splat(c.total(before(chain, t.active)), c.lanes), b.Convert(k, earlier))
+			return b.Op(ir.OpAdd, b.Splat(start(chain), c.lanes), b.Convert(k, earlier))
 		})
-	}
-	return providers{c.Param: inLanes}, func() []accumulator {
+	}}
+	c.expansions(s, provides, start)
+	return provides, func() []accumulator {
 		next := before(t.chains, t.commit)
 		if !t.repeats || c.buffers == nil {
 			return []accumulator{next}

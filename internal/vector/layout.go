@@ -157,6 +157,9 @@ func (w *widener) chooseWidth(l *layout) {
 		}
 		l.chains = max(min(l.chains, int(n)/l.width), 1)
 	}
+	if slices.ContainsFunc(l.carried, func(c *analysis.Carried) bool { return c.Factor != nil && c.Regroups() }) {
+		l.width = min(l.width, analysis.LinearLanes)
+	}
 	if l.fixedSlots {
 		l.width = min(l.width, reproducibleSlots)
 	}

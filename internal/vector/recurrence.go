@@ -112,6 +112,10 @@ func newRecurrence(b loopContext, chains int) recurrence {
 		return previous{loopContext: b}
 	case b.Counts() != nil:
 		return newCounter(b, chains)
+	case b.Class == analysis.Scan && b.Op == ir.OpSelect:
+		return held{scan{loopContext: b}}
+	case b.Factor != nil:
+		return newLinear(b)
 	case b.Class == analysis.Scan:
 		return scan{loopContext: b}
 	}

@@ -18,24 +18,33 @@ func (c scan) fresh() accumulator { return accumulator{c.Splat(c.inits[c.Param],
 
 func (c scan) bind(s *scope, accs []accumulator) (providers, func() []accumulator) {
 	b, op := c.Builder, c.Op
-	var before, after []*ir.Value
-	running := accs[0][0]
-	compute := func() {
-		if after != nil {
-			return
+	provides, advance := c.bindBy(s, accs[0][0], func(chain int, running *ir.Value) (next, last *ir.Value) {
+		step := c.own(s, c.Step)[chain]
+		if op == ir.OpLesser || op == ir.OpGreater {
+			step = b.OpImm(op, step, ir.Identity(op, step.Kind())) // a NaN would hide the lanes after it
 		}
-		for _, step := range c.own(s, c.Step) {
-			if op == ir.OpLesser || op == ir.OpGreater {
-				step = b.OpImm(op, step, ir.Identity(op, step.Kind())) // a NaN would hide the lanes after it
-			}
-			prefix := c.prefixes(op, step)
-			next := b.Op(op, prefix, running)
-			if op == ir.OpAdd && step.Kind().IsInt() {
-				before = append(before, b.Op(ir.OpSub, next, step))
-			} else {
-				before = append(before, c.slide(running, next, c.lanes-1))
-			}
-			after, running = append(after, next), b.Op(op, b.Splat(b.Extract(prefix, c.lanes-1), c.lanes), running)
+		prefix := c.prefixes(op, step)
+		return b.Op(op, prefix, running), b.Op(op, c.lastLane(prefix), running)
+	})
+	if op == ir.OpAdd && c.Param.Kind().IsInt() {
+		provides[c.Param] = func() []*ir.Value {
+			after, steps := provides[c.Param.Next()](), c.own(s, c.Step)
+			return each(len(after), func(chain int) *ir.Value { return b.Op(ir.OpSub, after[chain], steps[chain]) })
+		}
+	}
+	return provides, advance
+}
+
+// scanStep returns the value after each iteration of a chain, and that after the last in every lane.
+type scanStep func(chain int, running *ir.Value) (next, last *ir.Value)
+
+// bindBy binds a scan that takes its chains one after another.
+func (c scan) bindBy(s *scope, running *ir.Value, step scanStep) (providers, func() []accumulator) {
+	var before, after []*ir.Value
+	compute := func() {
+		for chain := len(after); chain < s.strip.chains; chain++ {
+			next, last := step(chain, running)
+			before, after, running = append(before, c.slide(running, next, c.lanes-1)), append(after, next), last
 		}
 	}
 	return providers{
@@ -45,8 +54,30 @@ func (c scan) bind(s *scope, accs []accumulator) (providers, func() []accumulato
 		func() []accumulator { compute(); return []accumulator{{running}} }
 }
 
+func (c scan) lastLane(x *ir.Value) *ir.Value { return c.Splat(c.Extract(x, c.lanes-1), c.lanes) }
+
 func (c scan) close(acc accumulator, _ *ir.Value, finals map[*ir.Value]*ir.Value) {
 	finals[c.Param] = c.Extract(acc[0], 0)
+}
+
+// held is a value that some iterations replace and the others keep. Each lane takes it from the nearest that has one.
+type held struct{ scan }
+
+func (c held) bind(s *scope, accs []accumulator) (providers, func() []accumulator) {
+	b, t := c.Builder, c.vectorOf(ir.Signed(c.Param.Kind().Size()))
+	return c.bindBy(s, accs[0][0], func(chain int, running *ir.Value) (next, last *ir.Value) {
+		takes, values, none := c.own(s, c.Cond)[chain], c.own(s, c.Step)[chain], b.Const(t, 0)
+		if c.Negated {
+			takes = b.Op(ir.OpNot, takes)
+		}
+		has := b.Op(ir.OpSelect, takes, b.Const(t, -1), none)
+		for by := 1; by < c.lanes; by *= 2 {
+			values = b.Op(ir.OpSelect, b.OpImm(ir.OpLt, has, 0), values, c.slide(values, values, c.lanes-by))
+			has = b.Op(ir.OpOr, has, c.slide(none, has, c.lanes-by))
+		}
+		return b.Op(ir.OpSelect, b.OpImm(ir.OpLt, has, 0), values, running),
+			b.Op(ir.OpSelect, b.OpImm(ir.OpLt, c.lastLane(has), 0), c.lastLane(values), running)
+	})
 }
 
 // previous keeps the last vector of values, to shift its last lane into the next.

@@ -73,6 +73,7 @@ type widener struct {
 	ranges *analysis.Ranges
 	masks  analysis.MaskSizes
 	users  [][]*ir.Value
+	arms   map[*ir.Block]map[*ir.Value]analysis.Literal
 	spent  *ir.Value // iterations of loops of unknown length so far; nil if there are none
 	bypass *ir.Value // whether stores should bypass the cache, where the plan leaves that open; or nil
 	loops  []Loop
@@ -83,6 +84,7 @@ func Widen(nest *form.Nest, shape Shape, p plan.Plan, reproducible bool) (*ir.Fu
 	w := &widener{
 		Builder: opt.NewBuilder(), shape: shape, plan: p, reproducible: reproducible, nest: nest,
 		polys: analysis.Polys{}, ranges: analysis.NewRanges(), masks: analysis.MaskSizes{}, users: nest.Body.Users(),
+		arms: map[*ir.Block]map[*ir.Value]analysis.Literal{},
 	}
 	w.stopsByLane = nest.Body.Root().Body.Role == ir.Vectorised
 	s := newScope(nil, 1, nest.Body.Body)

@@ -57,7 +57,7 @@ func (e entry) parallel() jen.Code {
 
 // outlastsShort reports whether a loop may be worth splitting in a call that is too short for any fast path.
 func (e entry) outlastsShort(s *unit.Shared) bool {
-	return splitter{e, s}.fastPath() == nil || s.Split.Body.Root().Body.Has(ir.OpLoop)
+	return len(splitter{e, s}.fastPaths()) == 0 || s.Split.Body.Root().Body.Has(ir.OpLoop)
 }
 
 // onceUnlessSplit is like once, but passes over a loop that reaches the threshold.
@@ -70,7 +70,7 @@ func (e entry) onceUnlessSplit(loops []*unit.Loop) string {
 		}
 		attempt := jen.Id(once)
 		for _, s := range e.Shared {
-			if s := (splitter{e, s}); s.fastPath() == loop {
+			if s := (splitter{e, s}); slices.Contains(s.fastPaths(), loop) {
 				attempt = s.ifShort(attempt)
 			}
 		}

@@ -39,12 +39,9 @@ func (s splitter) assign(g *jen.Group, fn *ir.Func, extra ...string) {
 	d.assignOutputs(g, fn.Body.Last().Args)
 }
 
-func (s splitter) fastPath() *unit.Loop {
-	isSame := func(l *unit.Loop) bool { return l.Number == s.Number && l.TypeName == s.TypeName }
-	if i := slices.IndexFunc(s.Loops, isSame); i >= 0 {
-		return s.Loops[i]
-	}
-	return nil
+// fastPaths returns the versions of the loop's fast path.
+func (s splitter) fastPaths() []*unit.Loop {
+	return slices.DeleteFunc(numbered(s.Loops, s.Number), func(l *unit.Loop) bool { return l.TypeName != s.TypeName })
 }
 
 // ifShort returns code for in front of the loop that runs then if the loop is under the threshold.
@@ -114,8 +111,8 @@ func (s splitter) checkSum(g *jen.Group, leaf int, part string) {
 
 func (s splitter) cut(count, each jen.Code) jen.Code {
 	size, packs := blockUnits[ir.Sequential], false
-	if fast := s.fastPath(); fast != nil {
-		size, packs = blockUnits[fast.Nest.Body.Root().Body.Role], fast.Nest.Driver.Body.Has(ir.OpPool)
+	if fast := s.fastPaths(); len(fast) > 0 {
+		size, packs = blockUnits[fast[0].Nest.Body.Root().Body.Role], fast[0].Nest.Driver.Body.Has(ir.OpPool)
 	}
 	blocks := jen.Id("kerngenCut").Call(count, each, jen.Id(thresholdVar), jen.Lit(size.whole), jen.Lit(size.least))
 	if packs && !s.Split.Regroups { // coarse blocks follow GOMAXPROCS, which a float sum must not
@@ -164,8 +161,9 @@ func (s splitter) share(g *jen.Group, carries bool) {
 	}))
 }
 
-// assigned lists the variables that hold the state.
+// assigned lists the variables that hold the state, and the temporaries that are declared outside the loop.
 func (s splitter) assigned() (names []string) {
+	names = slices.Clone(s.Site.Private)
 	for _, out := range s.Site.Outputs {
 		name, _, _ := strings.Cut(out.Expr, ".")
 		if !slices.Contains(names, name) && slices.Contains(s.Range.Variables, name) {
@@ -182,9 +180,11 @@ func (s splitter) begin(g *jen.Group) {
 }
 
 // ranged writes a fast path that does no more iterations than its block has left.
-func (s splitter) ranged(g *jen.Group, loop *unit.Loop) {
-	d := s.newDriver(s.Kernel, loop, loop.Nest.Ranged, valueVar, leftVar)
-	g.For(d.applies()).BlockFunc(d.attempt)
+func (s splitter) ranged(g *jen.Group, versions ...*unit.Loop) {
+	for _, loop := range versions {
+		d := s.newDriver(s.Kernel, loop, loop.Nest.Ranged, valueVar, leftVar)
+		g.For(d.applies()).BlockFunc(d.attempt)
+	}
 }
 
 // loop writes the loop itself with its fast paths, to end with the block.
@@ -193,8 +193,8 @@ func (s splitter) loop(g *jen.Group) {
 		return l.TypeName != s.TypeName || !slices.Contains(s.Range.Inner, l.Number)
 	}), s.attempts)
 	var own generated.Insertion
-	if fast := s.fastPath(); fast != nil {
-		own = s.insertion(s.Number, leftVar+" > 0", func(g *jen.Group) { s.ranged(g, fast) })
+	if fast := s.fastPaths(); len(fast) > 0 {
+		own = s.insertion(s.Number, leftVar+" > 0", func(g *jen.Group) { s.ranged(g, fast...) })
 		insertions[s.Number] = own
 	}
 	if len(insertions) == 0 {

@@ -36,7 +36,7 @@ func instrument(rows []Row, declared []string) *copies {
 				l.Regroups, l.Products, l.Fuses, l.Math, l.Float32 = true, true, true, true, true
 			}
 			l.Fuses = l.Fuses || c.mayFuse()
-			c.inexact = c.inexact || r.inexact()
+			c.inexact, c.linear = c.inexact || r.inexact(), c.linear || l.Linear || c.callsGenerated
 		}
 	}
 	for i := range rows {

@@ -23,6 +23,7 @@ type copier struct {
 	imports *generated.Imports
 
 	inexact        bool              // floats need hooks
+	linear         bool              // a sum is carried even if it comes back through a product
 	callsGenerated bool              // it calls another kernel's generated function, with whatever liberties that takes
 	nanBits        map[ast.Expr]bool // floats that may be a computed NaN, and whose bits are read
 	sites          int

@@ -103,7 +103,7 @@ func (c *copier) carried(n ast.Node) string {
 	_, x, y := operation(n)
 	s := c.reach(n, func(u use) bool {
 		op, _, _ := operation(u.by)
-		return c.isConversion(u.by) || isSum(n) && isSum(u.by) || !isSum(n) && op == token.MUL
+		return c.isConversion(u.by) || isSum(n) && isSum(u.by) || (!isSum(n) || c.linear) && op == token.MUL
 	})
 	switch left, right := slices.Contains(s.uses, use{n, x}), slices.Contains(s.uses, use{n, y}); {
 	case right && !left:

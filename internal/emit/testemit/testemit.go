@@ -56,6 +56,7 @@ func (r Row) inexact() bool {
 type Liberties struct {
 	Regroups bool // a float sum or product over a loop is regrouped
 	Products bool // a float product over a loop is regrouped
+	Linear   bool // a first-order linear recurrence is
 	Scans    bool // a running sum of floats is regrouped
 	Fuses    bool // a*b + c may be fused
 	Math     bool // a function of package math is approximated

@@ -77,8 +77,18 @@ func CancelTerms(f *ir.Func) *ir.Func {
 
 // FollowCounter replaces a carried index that the iteration before set from its
 // counter, as in j, i = i, i+1. Where the first value is another, the guard fails
-// and the plain loop does one iteration.
+// and the plain loop does one iteration. An index that is handed on from such a one follows in turn.
 func FollowCounter(f *ir.Func) *ir.Func {
+	for range maxEdge {
+		before := len(f.Root().Body.Params)
+		if f = followCounterOnce(f); !f.Body.Has(ir.OpLoop) || len(f.Root().Body.Params) == before {
+			break
+		}
+	}
+	return f
+}
+
+func followCounterOnce(f *ir.Func) *ir.Func {
 	polys, users, root := analysis.Polys{}, f.Users(), f.Root()
 	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		if v != root {

@@ -131,6 +131,8 @@ func findLookups(loop *ir.Value) (lookups []lookup) {
 	for _, p := range loop.Body.Params[1:] {
 		if next := p.Next(); next.Op != ir.OpSelect || !p.Kind().IsInt() || !slices.Contains(next.Args[1:], p) {
 			continue
+		} else if taken := next.Args[3-slices.Index(next.Args, p)]; analysis.Dependents(loop, p)[taken] {
+			continue // it is a counter, and no pick
 		}
 		checks := map[*ir.Value][]*ir.Value{p: nil} // of each value that depends on nothing else
 		largest := map[*ir.Value]bool{}

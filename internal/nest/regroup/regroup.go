@@ -44,25 +44,38 @@ func repeatable(loop *ir.Value) bool {
 	return !loop.Body.Any((*ir.Value).Writes) && !slices.ContainsFunc(analysis.Classify(loop), isRunningSum)
 }
 
-// CheckRunningSums stops a flat loop at an iteration whose running sum is not finite.
+// CheckRunningSums stops a flat loop at an iteration whose running sum is not finite. A linear recurrence must decay too.
 func CheckRunningSums(f *ir.Func) *ir.Func {
-	var sums []*ir.Value
+	sums := map[*ir.Value]*analysis.Carried{}
 	for _, c := range analysis.Classify(f.Root()) {
 		if c.Class == analysis.Scan && c.Regroups() && !f.Root().Body.Has(ir.OpLoop) {
-			sums = append(sums, c.Param.Next())
+			sums[c.Param.Next()] = c
 		}
 	}
-	if sums == nil {
+	if len(sums) == 0 {
 		return f
 	}
 	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
-		if !slices.Contains(sums, v) {
+		if sums[v] == nil {
 			return nil
 		}
 		sum := r.Copy(v)
 		r.StopUnless(r.IsFinite(sum))
+		if factor := sums[v].Factor; factor != nil {
+			checkDecay(r.Builder, sum, r.Of(factor))
+		}
 		return sum
 	})
+}
+
+// checkDecay stops a linear recurrence unless its factor is one that may be regrouped. It also stops at
+// a subnormal value, where the source's rounding may hold for ever what would otherwise decay to zero.
+func checkDecay(b *opt.Builder, value, factor *ir.Value) {
+	t, size := value.Type, b.Op(ir.OpAbs, factor)
+	b.StopUnless(b.Op(ir.OpLe, b.Float(t, analysis.LeastDecay), size))
+	b.StopUnless(b.Op(ir.OpLt, size, b.Float(t, 1)))
+	isNormal := b.Op(ir.OpLe, b.Float(t, t.Kind.LeastNormal()), b.Op(ir.OpAbs, value))
+	b.StopUnless(b.Op(ir.OpOr, isNormal, b.OpImm(ir.OpEq, value, 0)))
 }
 
 // Params returns the params of those reductions that regrouping rounds differently.

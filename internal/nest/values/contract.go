@@ -64,7 +64,7 @@ func keptApart(f *ir.Func) map[*ir.Value]bool {
 	}
 	for _, loop := range f.Body.Loops() {
 		for _, c := range analysis.Classify(loop) {
-			if c.Class == analysis.Scan {
+			if c.Class == analysis.Scan && c.Factor == nil && c.Op != ir.OpSelect {
 				apart[c.Param.Next()] = true // it needs its step as a value
 			}
 		}

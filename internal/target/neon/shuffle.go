@@ -25,6 +25,7 @@ var shuffleRows = machine.Table{
 	{Op: ir.OpJoin, If: machine.OpAt("1", ir.OpNarrow), Emit: by(narrowIntoUpperHalf)},
 	{Op: ir.OpJoin, Emit: by(func(e emitter) *ir.Value { return e.do("zip1", 8, e.Arg(0), e.Arg(1)) })},
 	{Op: ir.OpCompress, To: ints&^int8s | floats, Emit: by(compress)},
+	{Op: ir.OpExpand, To: ints&^int8s | floats, Emit: by(expand)},
 }
 
 // extract takes a lane from where it lay before an OpPart moved it.
@@ -82,6 +83,20 @@ func compress(e emitter) *ir.Value {
 		}
 		table[i] = int64(bits.TrailingZeros8(remaining)*size + i%size)
 	}
+	return permuteByMask(e, table)
+}
+
+// expand gives each lane the one whose number is the count of those chosen before it.
+func expand(e emitter) *ir.Value {
+	size := e.V.Kind().Size()
+	table := make([]int64, 16<<e.V.Type.Lanes)
+	for i := range table {
+		table[i] = int64(bits.OnesCount8(uint8(i/16)&(1<<(i%16/size)-1))*size + i%size)
+	}
+	return permuteByMask(e, table)
+}
+
+func permuteByMask(e emitter, table []int64) *ir.Value {
 	start := e.Make(ir.Value{Op: ir.OpTable, Type: ir.Scalar(ir.Ptr), Data: table})
 	row := e.Typed(start.Type, plain(scalar, "ADD R%1<<%i, R%0, R%d"), 4, start, e.maskBits(e.V.Args[1]))
 	order := e.Make(ir.Value{Op: ir.OpInst, Type: e.V.Type, Inst: plain(load, "FMOVQ %a, F%d"),

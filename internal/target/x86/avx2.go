@@ -44,6 +44,7 @@ var avx2Rows = machine.Table{
 	{Op: ir.OpPack, To: int32s, Emit: packInOrder},
 	{Op: ir.OpPackSat, To: int8s | int16s, Emit: packInOrder},
 	{Op: ir.OpCompress, To: size4 | size8, Emit: compress},
+	{Op: ir.OpExpand, To: size4 | size8, Emit: expand},
 
 	{Op: ir.OpLoad, If: isMasked, Cost: load, Text: "VPMASKMOV{I} @, {w}0, {w}d", Args: "2"},
 	{Op: ir.OpStore, If: isMasked, Cost: store.Times(5), Text: "VPMASKMOV{I} {w}1, {w}0, @", Args: "2 3"},
@@ -205,6 +206,19 @@ func compress(e machine.Emitter) *ir.Value {
 		}
 		table[i] = int64(bits.TrailingZeros8(left))
 	}
+	return permuteByMask(e, table)
+}
+
+// expand gives each lane the one whose number is the count of those chosen before it.
+func expand(e machine.Emitter) *ir.Value {
+	table := make([]int64, 256*8)
+	for i := range table {
+		table[i] = int64(bits.OnesCount8(uint8(i/8) & (1<<(i%8) - 1)))
+	}
+	return permuteByMask(e, table)
+}
+
+func permuteByMask(e machine.Emitter, table []int64) *ir.Value {
 	start := e.Make(ir.Value{Op: ir.OpTable, Type: ir.Scalar(ir.Ptr), Data: table})
 	chosen := e.Typed(ir.Scalar(ir.I64), inst(crossing, "VMOVMSKPS v0, ld"), 0, e.Arg(1))
 	order := e.Make(ir.Value{Op: ir.OpInst, Type: e.V.Type, Inst: inst(load, "VPMOVZXBD @, vd"),

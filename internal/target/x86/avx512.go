@@ -45,6 +45,7 @@ var avx512Rows = machine.Table{
 	{Op: ir.OpReverse, Emit: reverse512},
 	{Op: ir.OpPermute, To: int16s | size4 | size8, Emit: permuteByData},
 	{Op: ir.OpCompress, To: size4 | size8, Cost: maskShuffle.Times(2), Text: compressInPlace},
+	{Op: ir.OpExpand, To: size4 | size8, Cost: maskShuffle.Times(2), Text: "VPEXPAND{I} vd=0, k1, vd"},
 
 	{Op: ir.OpLoad, If: isMasked, Cost: load, Text: "VMOVDQU{bits}.Z @, k0, {w}d", Args: "2"},
 	{Op: ir.OpStore, If: isMasked, Cost: store, Text: "VMOVDQU{bits} {w}1, k0, @", Args: "2 3"},

@@ -74,6 +74,10 @@ func (fr *frame) load(v *ir.Value, out []int64) {
 		lanes := fr.span(v, v.Type)
 		chosen := func(i int) bool { return i < lanes && fr.selects(v.Args[2], i) }
 		loadWhere(chosen, func(i int64) int64 { return i * size })
+	case ir.OpExpandLoad:
+		fr.cell(v, address, v.Type.Bytes())
+		taken := int64(0)
+		loadWhere(func(i int) bool { return fr.selects(v.Args[2], i) }, func(int64) int64 { taken++; return (taken - 1) * size })
 	case ir.OpGather:
 		index := fr.of(v.Args[3])
 		loadWhere(func(i int) bool { return i < len(index) && fr.selects(v.Args[2], i) },

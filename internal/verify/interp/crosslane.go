@@ -103,6 +103,13 @@ func (fr *frame) moveLanes(v *ir.Value, out []int64) {
 		source = func(i int) int { return i%2*n + i/per*per + imm*per/2 + i%per/2 }
 	case ir.OpPermute:
 		source = func(i int) int { return int(v.Data[i]) }
+	case ir.OpExpand:
+		source = func(i int) int {
+			if y[i] == 0 {
+				return len(both)
+			}
+			return len(slices.DeleteFunc(slices.Clone(y[:i]), func(chosen int64) bool { return chosen == 0 }))
+		}
 	case ir.OpCompress:
 		both = both[:0]
 		for i, chosen := range y {

@@ -76,6 +76,11 @@ func (all *catalogue) masked() {
 		all.lengths("masked load "+name, all.maskable(), load)
 		all.lengths("masked store "+name, widths, store)
 	}
+	all.lengths("expandload", []ir.Kind{ir.I32, ir.F64}, func(c *testCase, k ir.Kind) value {
+		m := c.mask(k)
+		load := c.Make(ir.Value{Op: ir.OpExpandLoad, Type: c.typ(k), Args: []value{c.pointers[0], c.Int(0), m}})
+		return c.Op(ir.OpSelect, m, load, c.constant(k, 0))
+	})
 	for _, imm := range []int64{0, ir.MayOverrun} {
 		all.lengths(fmt.Sprint("compressstore #", imm), widths, func(c *testCase, k ir.Kind) value {
 			m, bytes := c.mask(k), c.typ(k).Bytes()
