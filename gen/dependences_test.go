@@ -22,7 +22,7 @@ func TestDependences(t *testing.T) {
 			t.Errorf("%s: %d kernels have %d expectations", name, kernels, len(expected))
 		}
 		for _, m := range expected {
-			first := regexp.MustCompile(` ` + m[2] + ` becomes \w+\n(.*)`).FindStringSubmatch(remarks.String())[1]
+			first := regexp.MustCompile(` ` + m[2] + ` becomes \w+\n(.*\n.*)`).FindStringSubmatch(remarks.String())[1]
 			if !regexp.MustCompile(m[1]).MatchString(first) {
 				t.Errorf("%s: want %q, got %q", m[2], m[1], first)
 			}

@@ -17,8 +17,10 @@ func Arms(b *ir.Block) map[*ir.Value][]Literal {
 		if v.Block != b {
 			return
 		} else if !used[v] {
-			isLater := func(l Literal) bool { return l.Cond.ID >= v.ID || l.Cond.Block.Depth > b.Depth }
-			needs[v], used[v] = slices.DeleteFunc(slices.Clone(under), isLater), true
+			isIdle := func(l Literal) bool {
+				return l.Cond.ID >= v.ID || l.Cond.Block.Depth > b.Depth || l.Cond.Op == ir.OpConst
+			}
+			needs[v], used[v] = slices.DeleteFunc(slices.Clone(under), isIdle), true
 			needs[v] = needs[v][:min(len(needs[v]), mostLiterals)]
 		}
 		needs[v] = slices.DeleteFunc(needs[v], func(l Literal) bool { return !slices.Contains(under, l) })
@@ -43,6 +45,14 @@ func Arms(b *ir.Block) map[*ir.Value][]Literal {
 		}
 	}
 	return needs
+}
+
+// HasLoopOnArm reports whether some iterations of a loop may have no use for a loop in it, and others do.
+func HasLoopOnArm(loop *ir.Value) bool {
+	needs := Arms(loop.Body)
+	return slices.ContainsFunc(loop.Body.Each(ir.OpLoop), func(inner *ir.Value) bool {
+		return slices.ContainsFunc(needs[inner], func(l Literal) bool { return l.Cond.In(loop) })
+	})
 }
 
 // NeededUnder returns conditions without which v ignores its argument i.

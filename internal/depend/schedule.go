@@ -48,7 +48,9 @@ func (s Schedule) Reorders(e Edge, inside *ir.Value) bool {
 
 // Lockstep reports whether a window's iterations run as lanes do: side by side, and
 // statement by statement. None then stores before an earlier one has made its loads.
-func (s Schedule) Lockstep(window *ir.Value) bool { return s[window] != ir.Parallel && !Moved(window) }
+func (s Schedule) Lockstep(window *ir.Value) bool {
+	return s[window] != ir.Parallel && s[window] != ir.Skewed && !Moved(window)
+}
 
 // Moved reports whether a loop, or one inside it, has been interchanged or fused.
 func Moved(loop *ir.Value) bool {

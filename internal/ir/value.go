@@ -113,7 +113,11 @@ const (
 	Vectorised             // its iterations become lanes and chains
 	Jammed                 // its iterations become the rows of a tile
 	Parallel               // its iterations run on threads, in any order
+	Skewed                 // its iterations become the rows of a wavefront, each Skew behind the one before
 )
+
+// Skew is by how many iterations of its inner loop a row of a wavefront trails the one before.
+const Skew = 3
 
 // Func is a function.
 type Func struct {

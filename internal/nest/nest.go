@@ -55,7 +55,7 @@ func Trace(site *form.Site, options plan.Options, cycles Cycles) (nests []Traced
 		}
 		try(func() {
 			f := c.prepare()
-			request.Plain = cost.Plain(f.Root())
+			request.Plain = cost.OfPlain(f)
 			try(func() { schedule(f) })
 			if swapped := c.reorder(f); swapped != f {
 				schedule(swapped)

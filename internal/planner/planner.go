@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/lower"
@@ -100,7 +101,7 @@ func (pl *Planner) assemble(f *ir.Func, isa plan.ISA) *machine.Code {
 }
 
 func (pl *Planner) jams() bool {
-	jammed := func(loop *ir.Value) bool { return loop.Body.Role == ir.Jammed }
+	jammed := func(loop *ir.Value) bool { return loop.Body.Role == ir.Jammed || loop.Body.Role == ir.Skewed }
 	return slices.ContainsFunc(pl.Nest.Body.Body.Loops(), jammed)
 }
 
@@ -181,6 +182,11 @@ func (pl *Planner) searchChains(p plan.Plan, rows int) sketch {
 	root := pl.Nest.Body.Root().Body
 	if pl.Nest.Scalar || len(root.Params) == 1 && !root.Has(ir.OpLoop) && !root.Has(ir.OpStop) && best.size <= lightMap {
 		most = 4 // measured: longer bursts of loads and then stores only slow it
+	}
+	if slices.ContainsFunc(pl.Nest.Body.Body.Loops(), func(loop *ir.Value) bool {
+		return loop.Body.Role == ir.Vectorised && analysis.HasLoopOnArm(loop)
+	}) {
+		most = 1 // every chain runs that loop for the sake of one lane, and more would lose to the plain loop
 	}
 	try := func(chains int) bool {
 		if p.Chains > 0 || chains > most || best.size*chains/best.chains > largestTried {

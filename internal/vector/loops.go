@@ -102,6 +102,8 @@ func (w *widener) emitLoop(s *scope, loop *ir.Value) [][]*ir.Value {
 		p = w.vectorise(s, loop, p)
 	case loop.Body.Role == ir.Jammed:
 		p = w.jam(s, loop, p)
+	case loop.Body.Role == ir.Skewed:
+		p = w.skew(s, loop, p)
 	case s.lanes(loop) > 0 || s.n > 1 && (loop.Body.Has(ir.OpBreak) || len(slices.Compact(slices.Clone(limits))) > 1):
 		p, counts = w.divergent(s, loop, p)
 	case w.unrolls(s, loop):

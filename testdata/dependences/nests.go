@@ -61,7 +61,7 @@ func centreColumns(a []float32, w, h int) {
 	}
 }
 
-// becomes: scalar assembly
+// becomes: scalar assembly.*\n.*rows skewed
 //
 //kerngen:kernel
 func diffuse(a []float32, w, h int) {

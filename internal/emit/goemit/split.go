@@ -15,7 +15,7 @@ import (
 // blockUnits are the iterations that fill whole strips or tiles under the usual
 // plans, and the fewest that run at about full speed.
 var blockUnits = map[ir.Role]struct{ whole, least int }{
-	ir.Sequential: {1, 1}, ir.Jammed: {12, 1}, ir.Vectorised: {192, 96},
+	ir.Sequential: {1, 1}, ir.Jammed: {12, 1}, ir.Skewed: {12, 1}, ir.Vectorised: {192, 96},
 }
 
 // splitter writes the code that shares one loop among threads. Like a fast

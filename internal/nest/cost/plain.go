@@ -1,6 +1,8 @@
 package cost
 
 import (
+	"go/token"
+
 	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/depend"
 	"github.com/kerngen/kerngen/internal/ir"
@@ -25,9 +27,21 @@ func forwardCycles(store *ir.Value) float64 {
 	return 4
 }
 
-// Plain estimates the cycles that the Go compiler's own code takes for a nest of the expected lengths.
-// No access may yet have left its iteration. Every branch is taken to be predicted, which favours the plain loop.
-func Plain(loop *ir.Value) float64 {
+// Plain is the cycles that the Go compiler's own code is expected to take.
+type Plain struct {
+	Whole float64               // for a nest of the expected lengths
+	Each  map[token.Pos]float64 // for one iteration of each loop, those inside it apart
+}
+
+// OfPlain prices a nest in which no access has yet left its iteration.
+// Every branch is taken to be predicted, which favours the plain loop.
+func OfPlain(f *ir.Func) Plain {
+	p := Plain{Each: map[token.Pos]float64{}}
+	p.Whole = p.price(f.Root())
+	return p
+}
+
+func (p Plain) price(loop *ir.Value) float64 {
 	polys, always := analysis.Polys{}, alwaysNeeded(loop)
 	slots, stores, inner := loopSlots, 0.0, 0.0
 	for _, v := range loop.Body.Values {
@@ -36,13 +50,14 @@ func Plain(loop *ir.Value) float64 {
 			share = 1
 		}
 		if v.Op == ir.OpLoop {
-			inner += entryCycles + Plain(v)
+			inner += entryCycles + p.price(v)
 		} else if v.Op == ir.OpStore {
 			stores += share
 		}
 		slots += share * slotsOf(v)
 	}
-	return analysis.ExpectedTrips(loop) * (max(slots/issueRate, stores/storeRate, recurrence(loop, polys)) + inner)
+	p.Each[loop.Pos] = max(slots/issueRate, stores/storeRate, recurrence(loop, polys))
+	return analysis.ExpectedTrips(loop) * (p.Each[loop.Pos] + inner)
 }
 
 // alwaysNeeded returns the values of a loop that lie on no arm of a branch.

@@ -20,7 +20,11 @@ func (g *Guard) RequireLegal(edges []depend.Edge) {
 		}
 		var windows []*ir.Value
 		for _, store := range e.Store.Stores() {
-			if window := g.Roles.Window(store, nil); window != nil && !slices.Contains(windows, window) {
+			switch window := g.Roles.Window(store, nil); {
+			case window == nil || slices.Contains(windows, window):
+			case g.Roles[window] == ir.Skewed:
+				g.requireWavefront(store.Args[0], window)
+			default:
 				windows = append(windows, window)
 				g.requireOwn(e.Store.In(window), window)
 			}
@@ -118,6 +122,9 @@ func (g *Guard) requirePair(e depend.Edge) {
 		return
 	}
 	window := g.Roles.Shared(e, nil)
+	if a.Ptr == b.Ptr && g.Roles[window] == ir.Skewed && !e.Swapped {
+		return // requireWavefront has seen to the whole array
+	}
 	if root := g.Root(); len(g.Roles) == 0 && a.Ptr != b.Ptr && !depend.Moved(root) {
 		// Scalar code moves no load further than lanes would, so what they may do in place it may too.
 		window = depend.Schedule{root: ir.Vectorised}.Shared(e, nil)

@@ -31,37 +31,39 @@ func (g driver) leaveShortCalls(limit, most *ir.Value, minLen int) {
 	g.StopForGood(g.Op(ir.OpAnd, small, g.OpImm(ir.OpEq, most, ir.I64.Greatest())))
 }
 
-// saving guesses how many operations of the plain loop the fast path saves in one iteration of a nest. Only
-// the innermost loops count, and the first iterations of a vectorised one go to pay for its start and end.
+// saving guesses how many operations of the plain loop the fast path saves in one iteration of a nest.
+// Only the innermost loops count, less what it costs to start and end each vectorised loop.
 func (g driver) saving(loop *ir.Value, inLanes bool) *ir.Value {
-	saved := g.Int(0)
-	if !loop.Body.Has(ir.OpLoop) && inLanes {
-		return g.Int(int64(operations(loop)))
-	} else if !loop.Body.Has(ir.OpLoop) {
-		return g.Int(int64(operations(loop)+2) / 3)
-	}
-	for _, inner := range loop.Body.Each(ir.OpLoop) {
-		trips, vectorised := g.usualTrips(inner), g.Roles[inner] == ir.Vectorised
-		if vectorised {
-			trips = g.OpImm(ir.OpSub, trips, g.startUp(inner))
+	if !loop.Body.Has(ir.OpLoop) {
+		each := int64(operationsPerCycle * g.plain.Each[loop.Pos])
+		if each = max(each, int64(operations(loop))); !inLanes {
+			each = (each + 2) / 3
 		}
-		saved = g.Op(ir.OpAdd, saved, g.Op(ir.OpMul, trips, g.saving(inner, inLanes || vectorised)))
+		return g.Int(each)
+	}
+	saved := g.Int(0)
+	for _, inner := range loop.Body.Each(ir.OpLoop) {
+		vectorised := g.Roles[inner] == ir.Vectorised
+		saved = g.Op(ir.OpAdd, saved, g.Op(ir.OpMul, g.usualTrips(inner), g.saving(inner, inLanes || vectorised)))
+		if vectorised {
+			saved = g.OpImm(ir.OpSub, saved, g.startUp(inner))
+		}
 	}
 	return saved
 }
 
-// startUp returns how many iterations of a vectorised inner loop only pay for its start and end. A vector cannot be
-// loaded from an element that has just been stored until that reaches the cache, and nothing overlaps the wait.
+// startUp returns the cost of each run of a vectorised inner loop. A vector cannot be loaded from
+// an element that has just been stored until that reaches the cache, and nothing overlaps the wait.
 func (g driver) startUp(inner *ir.Value) int64 {
-	outer := inner.Block.Owner
 	stalls := func(e depend.Edge) bool {
-		_, near := e.Store.Stride(outer).Const()
-		return near && !e.Store.Stores()[0].In(inner) && len(e.Other.In(inner).Accesses) > 0 && e.Rows(outer) != 0
+		step, fixed := e.Store.Stride(inner.Block.Owner).Const()
+		near := fixed && step != 0 && e.Store.Ptr == e.Other.Ptr
+		return near && !e.Store.Stores()[0].In(inner) && len(e.Other.In(inner).Accesses) > 0
 	}
 	if slices.ContainsFunc(depend.Of(g.Func, g.Offsets), stalls) {
-		return lanesToStall
+		return stallCost
 	}
-	return lanesToStart
+	return startCost + foldCost*int64(len(inner.Body.Params)-1)
 }
 
 // usualTrips guesses the length of an inner loop.
@@ -136,13 +138,18 @@ const (
 	heavyLoop   = 32
 
 	scalarCallCost = 240 // since scalar code saves about a third of each iteration
-	nestCost       = 120 // with the guard of a nest
-	streamCost     = 60
+	nestCost       = 70  // with the guard of a nest
+	streamCost     = 45
 )
 
-// In iterations.
+// What a run of an inner loop costs in lanes, in the same operations.
 const (
-	lanesToStart = 3
-	lanesToStall = 32
-	longestLead  = 8
+	startCost = 15
+	foldCost  = 25 // for each value that it carries
+	stallCost = 330
+
+	operationsPerCycle = 4
 )
+
+// longestLead is in iterations.
+const longestLead = 8

@@ -1,6 +1,7 @@
 package lanes
 
 import (
+	"maps"
 	"math"
 	"slices"
 
@@ -15,7 +16,10 @@ import (
 )
 
 // driver builds the Go that checks a nest and calls its body.
-type driver struct{ *guard.Guard }
+type driver struct {
+	*guard.Guard
+	plain cost.Plain
+}
 
 // build makes the driver and body of one schedule, or refuses it.
 func (g driver) build() *form.Nest {
@@ -66,6 +70,9 @@ func (g driver) build() *form.Nest {
 	isConstant := func(count *ir.Value) bool { return count.Op == ir.OpConst }
 	if tiles == nil && !limit.Is(ir.I64.Greatest()) && !slices.ContainsFunc(g.Counts, isConstant) {
 		nest.Once = specialise(nest.Ranged, g.Counts, bypass)
+	}
+	if slices.Contains(slices.Collect(maps.Values(g.Roles)), ir.Skewed) {
+		nest.Notes = append(nest.Notes, "rows skewed into a wavefront")
 	}
 	if nest.Interchanged {
 		nest.Notes = append(nest.Notes, "loops interchanged")

@@ -1,7 +1,7 @@
 // Package lanes schedules a nest for SIMD, and builds the driver and body of each legal schedule.
 //
 // A schedule vectorises at most one loop on each path into the nest, inner or outer, and may
-// unroll-and-jam the loop around it. The empty schedule is scalar code. The scheduler lists those that the
+// unroll-and-jam the loop around it. Scalar code may skew its rows instead. The scheduler lists those that the
 // carried values allow; the guard then refuses those that memory never allows. The planner chooses among the rest.
 //
 // The driver strip-mines the outermost loop so that a call stays within cost.CallBudget and no loop
@@ -21,6 +21,7 @@ import (
 	"github.com/kerngen/kerngen/internal/diag"
 	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/nest/cost"
 	"github.com/kerngen/kerngen/internal/nest/guard"
 	"github.com/kerngen/kerngen/internal/nest/regroup"
 	"github.com/kerngen/kerngen/internal/plan"
@@ -31,8 +32,8 @@ type Request struct {
 	plan.Options
 	// Scalar allows the empty schedule.
 	Scalar bool
-	// Plain is the modelled cycles of the source's own code.
-	Plain float64
+	// Plain is what a fast path has to beat.
+	Plain cost.Plain
 	// Cycles prices a nest. It chooses the schedule of each of several loops in a row.
 	Cycles func(*form.Nest) float64
 }
@@ -76,8 +77,9 @@ func (s *scheduler) try(choices []choice, loop *ir.Value, roles depend.Schedule)
 		if roles[loop] == ir.Vectorised {
 			s.checkVectorisable(loop)
 		}
-		nest := driver{guard.New(s.Func, s.site, s.Options, roles)}.build()
-		nest.Plain, nest.Serial, nest.Scalar = s.Plain, s.serial, len(roles) == 0
+		nest := driver{guard.New(s.Func, s.site, s.Options, roles), s.Plain}.build()
+		nest.Plain, nest.Serial = s.Plain.Whole, s.serial
+		nest.Scalar = !slices.Contains(slices.Collect(maps.Values(roles)), ir.Vectorised)
 		choices = append(choices, choice{roles, nest})
 	})
 	if s.refusal = s.refusal.Or(refusal); refusal != nil && roles[loop] == ir.Vectorised {
@@ -107,6 +109,9 @@ func (s *scheduler) choices(loop *ir.Value) (all []choice) {
 	}
 	if holdsMoved {
 		return all
+	}
+	if s.Scalar && len(children) == 1 && s.serial[children[0].Pos] != nil && canSkew(loop, children[0]) {
+		all = s.try(all, loop, depend.Schedule{loop: ir.Skewed})
 	}
 	return s.try(all, loop, depend.Schedule{loop: ir.Vectorised})
 }
@@ -180,7 +185,13 @@ func canJam(outer, inner *ir.Value) bool {
 	needsRowBefore := serial[inner] || !canGoLast(outer.Body, serial)
 	needsLaneBefore := analysis.HasClass(analysis.Classify(inner), analysis.Scan, analysis.Previous)
 	stopsWithState := len(outer.Body.Params) > 1 && outer.Block.Depth == 0 && analysis.Stops(outer)
-	return gains && !ragged && !needsRowBefore && !needsLaneBefore && !stopsWithState
+	return gains && !analysis.HasLoopOnArm(outer) && !ragged && !needsRowBefore && !needsLaneBefore && !stopsWithState
+}
+
+// canSkew reports whether the serial inner loops of several rows can take turns, and so overlap their latencies.
+func canSkew(outer, inner *ir.Value) bool {
+	return len(outer.Body.Params) == 1 && analysis.Counted(outer) && !outer.Body.Independent && !analysis.Stops(outer) &&
+		len(inner.Body.Params) > 1 && analysis.Rectangular(inner) && !inner.Body.Has(ir.OpLoop)
 }
 
 // canGoLast reports whether some values of a block can follow all the others, as

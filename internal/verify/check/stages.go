@@ -77,7 +77,8 @@ func pick[T any](r *rand.Rand, from ...T) T { return from[r.IntN(len(from))] }
 func (s *vectorised) randomPlan(isa plan.ISA, r *rand.Rand) plan.Plan {
 	p := plan.Plan{ISA: isa, Rows: 1, Align: plan.Unaligned}
 	p.Chains = cmp.Or(s.options.Chains, pick(r, 1, 1, 2, 2, 3, 4))
-	if slices.ContainsFunc(s.Nest.Body.Body.Loops(), func(loop *ir.Value) bool { return loop.Body.Role == ir.Jammed }) {
+	hasRows := func(loop *ir.Value) bool { return loop.Body.Role == ir.Jammed || loop.Body.Role == ir.Skewed }
+	if slices.ContainsFunc(s.Nest.Body.Body.Loops(), hasRows) {
 		p.Rows = cmp.Or(s.options.Rows, pick(r, 1, 2, 3, 4))
 	}
 	if target.Machines[isa] != nil {
