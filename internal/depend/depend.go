@@ -76,6 +76,12 @@ func build(f *ir.Func, leastFlow int64) *ir.Func {
 	})
 }
 
+// FollowStores records that a load may now follow any store, for a pass that makes one iteration of several.
+func FollowStores(r *opt.Rewriter, f *ir.Func, load *ir.Value) {
+	flows := slices.Repeat([]int64{Always}, len(f.Inputs))
+	r.Make(ir.Value{Op: ir.OpFlow, Args: r.OfAll(load.Args[:2]), Imm: int64(load.Kind()), Data: flows})
+}
+
 // RequireUnchanged has the guard prove that no store of the nest changes what it reads of an array.
 func RequireUnchanged(b *opt.Builder, array *ir.Value) { b.Effect(ir.OpUnchanged, array) }
 

@@ -102,6 +102,8 @@ type Traits struct {
 	Triangular bool
 	// Constant is how often the source's loop runs from its start, if constants decide that, and otherwise zero.
 	Constant int64
+	// Grain is how many of the source's iterations each of the outermost loop's does, as a power of two.
+	Grain int64
 }
 
 // Role says what the vectoriser makes of a loop.

@@ -57,7 +57,9 @@ func Trace(site *form.Site, options plan.Options, cycles Cycles) (nests []Traced
 			f := c.prepare()
 			request.Plain = cost.OfPlain(f)
 			try(func() { schedule(f) })
-			if swapped := c.reorder(f); swapped != f {
+			if grouped := c.group(f); grouped != f {
+				schedule(grouped)
+			} else if swapped := c.reorder(f); swapped != f {
 				schedule(swapped)
 			}
 		})

@@ -93,6 +93,16 @@ func (c *compiler) reorder(f *ir.Func) *ir.Func {
 	return f
 }
 
+// group makes one iteration of those that store to the same cell. It returns f if there are none.
+func (c *compiler) group(f *ir.Func) *ir.Func {
+	grouped := loops.GroupQuotients(f)
+	if grouped == f || c.options.Reproducible {
+		return f
+	}
+	c.record("groupQuotients", f, grouped)
+	return grouped
+}
+
 // holdCells keeps in registers the cells that a loop updates, which may leave loops that can be fused.
 func (c *compiler) holdCells(f *ir.Func) *ir.Func {
 	f = c.run(f, c.promote)

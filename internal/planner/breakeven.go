@@ -6,6 +6,7 @@ import (
 
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/opt"
+	"github.com/kerngen/kerngen/internal/plan"
 )
 
 const (
@@ -15,6 +16,8 @@ const (
 	guardRate = 3.5
 	// bareCallCycles is what a call costs beyond its guard and what any call may lose.
 	bareCallCycles = 3
+	// scalarTailCycles is what it costs to go from lanes to scalars, and to find how many are left.
+	scalarTailCycles = 14
 )
 
 // RaiseMinLen leaves to the plain loop the counts at which a flat loop's modelled gain does not repay its guard.
@@ -26,7 +29,13 @@ func (pl *Planner) RaiseMinLen() {
 	plain := nest.Plain / root.Body.Trips
 	saved := plain * max(1-1/pl.Gain(), tolerance)
 	overhead := bareCallCycles + float64(operations(cmp.Or(nest.Once, nest.Driver)))/guardRate
-	least := int(math.Ceil(overhead / saved))
+	least := 0
+	for _, loop := range pl.search(plan.Plan{ISA: reference}).loops {
+		if loop.Tail == plan.ScalarTail {
+			overhead, least = overhead+scalarTailCycles, 2*loop.Lanes // the widest target gains nothing on fewer
+		}
+	}
+	least = max(least, int(math.Ceil(overhead/saved)))
 	if least <= nest.MinLen {
 		return
 	}

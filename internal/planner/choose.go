@@ -65,7 +65,8 @@ func (c Chooser) Best(candidates []*form.Nest) (best *Planner) {
 			continue
 		}
 		cycles := c.Cycles(nest)
-		if root := nest.Body.Root(); root.Body.Trips == analysis.FlatTrips && !root.Body.Has(ir.OpLoop) {
+		if root := nest.Body.Root(); root.Body.Trips == analysis.FlatTrips && !root.Body.Has(ir.OpLoop) ||
+			root.Body.Grain > 0 && nest.Site.Func.Root().Body.Constant == 0 {
 			cycles *= analysis.OuterTrips / analysis.FlatTrips
 		}
 		if nest.Interchanged {

@@ -147,6 +147,7 @@ type sketch struct {
 	rows, chains int
 	cycles       float64
 	spills, size int
+	loops        []vector.Loop
 }
 
 func (pl *Planner) sketch(isa plan.ISA, rows, chains int) sketch {
@@ -154,9 +155,9 @@ func (pl *Planner) sketch(isa plan.ISA, rows, chains int) sketch {
 	if _, done := pl.sketches[p]; !done {
 		shape := target.Shape(isa)
 		shape.Sketch = true
-		f, _ := vector.Widen(pl.Nest, shape, p, pl.reproducible)
+		f, loops := vector.Widen(pl.Nest, shape, p, pl.reproducible)
 		code := pl.assemble(f, isa)
-		pl.sketches[p] = sketch{rows, chains, code.Cycles, code.Spills, code.HotSize}
+		pl.sketches[p] = sketch{rows, chains, code.Cycles, code.Spills, code.HotSize, loops}
 	}
 	return pl.sketches[p]
 }

@@ -201,3 +201,34 @@ func softClip(x []float64) {
 		}
 	}
 }
+
+// becomes: vectorised
+//
+//kerngen:kernel
+func markAbove(words []uint64, x []float32, limit float32) {
+	for i, v := range x {
+		if v > limit {
+			words[i/64] |= 1 << (i % 64)
+		}
+	}
+}
+
+// becomes: vectorised
+//
+//kerngen:kernel
+func packBits(packed, flags []uint8) (set int) {
+	for i, f := range flags {
+		packed[i>>3] |= f & 1 << (7 - i&7)
+		set += int(f & 1)
+	}
+	return set
+}
+
+// becomes: vectorised
+//
+//kerngen:kernel
+func sumPairs(dst, x []int32) {
+	for i, v := range x {
+		dst[i/2] += v
+	}
+}

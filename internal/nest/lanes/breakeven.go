@@ -41,29 +41,33 @@ func (g driver) saving(loop *ir.Value, inLanes bool) *ir.Value {
 		}
 		return g.Int(each)
 	}
-	saved := g.Int(0)
+	saved, stall := g.Int(0), int64(0)
 	for _, inner := range loop.Body.Each(ir.OpLoop) {
 		vectorised := g.Roles[inner] == ir.Vectorised
 		saved = g.Op(ir.OpAdd, saved, g.Op(ir.OpMul, g.usualTrips(inner), g.saving(inner, inLanes || vectorised)))
 		if vectorised {
-			saved = g.OpImm(ir.OpSub, saved, g.startUp(inner))
+			saved = g.OpImm(ir.OpSub, saved, startCost+foldCost*int64(len(inner.Body.Params)-1))
+			stall = max(stall, g.stall(inner))
 		}
 	}
-	return saved
+	return g.OpImm(ir.OpSub, saved, stall)
 }
 
-// startUp returns the cost of each run of a vectorised inner loop. A vector cannot be loaded from
-// an element that has just been stored until that reaches the cache, and nothing overlaps the wait.
-func (g driver) startUp(inner *ir.Value) int64 {
-	stalls := func(e depend.Edge) bool {
+// stall returns what a run of a vectorised inner loop loses if it loads what has just been stored, by elements or
+// by vectors that lay otherwise. The load waits until that reaches the cache. After a store
+// outside the loop, which usually takes the loop's result, nothing overlaps the wait.
+func (g driver) stall(inner *ir.Value) (lost int64) {
+	for _, e := range depend.Of(g.Func, g.Offsets) {
 		step, fixed := e.Store.Stride(inner.Block.Owner).Const()
-		near := fixed && step != 0 && e.Store.Ptr == e.Other.Ptr
-		return near && !e.Store.Stores()[0].In(inner) && len(e.Other.In(inner).Accesses) > 0
+		switch {
+		case !fixed || step == 0 || e.Store.Ptr != e.Other.Ptr || len(e.Other.In(inner).Accesses) == 0:
+		case !e.Store.Stores()[0].In(inner):
+			return stallCost
+		case ir.Magnitude(step) < 16 && e.Store != e.Other:
+			lost = stallCost / 9
+		}
 	}
-	if slices.ContainsFunc(depend.Of(g.Func, g.Offsets), stalls) {
-		return stallCost
-	}
-	return startCost + foldCost*int64(len(inner.Body.Params)-1)
+	return lost
 }
 
 // usualTrips guesses the length of an inner loop.
@@ -146,7 +150,7 @@ const (
 const (
 	startCost = 15
 	foldCost  = 25 // for each value that it carries
-	stallCost = 330
+	stallCost = 440
 
 	operationsPerCycle = 4
 )

@@ -28,7 +28,7 @@ func (g driver) build() *form.Nest {
 	nest.Pauses, nest.Interchanged = root.Body.Has(ir.OpPause), depend.Moved(root)
 	most := g.Input(ir.Scalar(ir.I64))
 	most.Data = []int64{0, math.MaxInt64}
-	limit := g.Op(ir.OpMin, g.Limit(), most)
+	limit := g.Op(ir.OpMin, g.Limit(), g.OpImm(ir.OpShr, most, root.Body.Grain))
 	g.Count, nest.Lead = limit, g.lead(nest.MinLen)
 	g.leaveShortCalls(limit, most, nest.MinLen)
 
@@ -65,11 +65,12 @@ func (g driver) build() *form.Nest {
 	if root.Body.Independent {
 		limit, asked = outputs[0], outputs[0] // the source's outermost loop is done whole
 	}
-	nest.Ranged, nest.Guards = g.Return(append([]*ir.Value{limit, asked}, outputs...)...), g.Checks
-	nest.Driver = specialise(ir.MustVerify(nest.Ranged, "building the guard"), nil, nil)
+	counts := []*ir.Value{g.OpImm(ir.OpMul, limit, 1<<root.Body.Grain), g.OpImm(ir.OpMul, asked, 1<<root.Body.Grain)}
+	nest.Ranged, nest.Guards = g.Return(append(counts, outputs...)...), g.Checks
+	nest.Driver = specialise(ir.MustVerify(nest.Ranged, "building the guard"), limit, nil, nil)
 	isConstant := func(count *ir.Value) bool { return count.Op == ir.OpConst }
 	if tiles == nil && !limit.Is(ir.I64.Greatest()) && !slices.ContainsFunc(g.Counts, isConstant) {
-		nest.Once = specialise(nest.Ranged, g.Counts, bypass)
+		nest.Once = specialise(nest.Ranged, limit, g.Counts, bypass)
 	}
 	if slices.Contains(slices.Collect(maps.Values(g.Roles)), ir.Skewed) {
 		nest.Notes = append(nest.Notes, "rows skewed into a wavefront")

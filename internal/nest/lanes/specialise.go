@@ -10,9 +10,9 @@ import (
 // specialise copies a ranged driver for a loop with no bound but its own limit.
 // It requires each of counts, to which the guard shortens a run, to be that limit.
 // The condition long, which may be nil, then never holds.
-func specialise(ranged *ir.Func, counts []*ir.Value, long *ir.Value) *ir.Func {
+func specialise(ranged *ir.Func, limit *ir.Value, counts []*ir.Value, long *ir.Value) *ir.Func {
 	r := opt.NewRewriter(ranged)
-	most, limit := ranged.Inputs[len(ranged.Inputs)-1], ranged.Body.Last().Args[0]
+	most := ranged.Inputs[len(ranged.Inputs)-1]
 	r.Set(most, r.Int(ir.I64.Greatest()))
 	var known, required []*ir.Value
 	r.Hook = func(v *ir.Value) *ir.Value {
@@ -41,7 +41,7 @@ func specialise(ranged *ir.Func, counts []*ir.Value, long *ir.Value) *ir.Func {
 	}
 	results := r.CopyBlock(ranged.Body)
 	if counts != nil { // nothing reads the counts, and Go refuses a variable that only they need
-		results[1], results[2] = results[0], results[0]
+		results[0], results[1], results[2] = r.Of(limit), r.Of(limit), r.Of(limit)
 	}
 	f := r.Return(results...)
 	f.Inputs = f.Inputs[:most.Imm]

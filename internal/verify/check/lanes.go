@@ -34,7 +34,7 @@ func (t lanesTrial) try(r *rand.Rand) (ran bool, _ *Fault) {
 
 	// A few iterations do for the passes, until something that was made from them goes wrong.
 	few := min(done, 1+r.Int64N(8))
-	if t.Whole {
+	if t.Whole || n.Body.Root().Body.Grain > 0 {
 		few = done
 	}
 	if fault := t.tryPasses(few); fault != nil {

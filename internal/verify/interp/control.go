@@ -49,7 +49,8 @@ func (fr *frame) branch(v *ir.Value) (exit *ir.Value) {
 func (fr *frame) loop(v *ir.Value) (exit *ir.Value) {
 	params, state := v.Body.Params, fr.copies(v.Args[1:])
 	fr.results[v.ID] = state
-	goesOn := func(n int64) bool { return state[0][0] < fr.scalar(v.Limit()) && (v != fr.root || n < fr.iterations) }
+	most := fr.iterations >> v.Body.Grain
+	goesOn := func(n int64) bool { return state[0][0] < fr.scalar(v.Limit()) && (v != fr.root || n < most) }
 	if v.Body.Role == ir.Parallel && fr.Share != nil {
 		share := fr.Share(v, fr.scalar(v.Limit()))
 		goesOn = func(n int64) bool {
