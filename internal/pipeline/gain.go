@@ -13,11 +13,8 @@ import (
 	"github.com/kerngen/kerngen/internal/planner"
 )
 
-// The modelled gains that earn a fast path.
-const (
-	leastGain  = 1.15
-	backupGain = 1.3 // for a loop that seldom needs one
-)
+// backupGain is the modelled gain that earns a fast path for a loop that seldom needs one.
+const backupGain = 1.3
 
 // bestPlanner returns the planner of the best way to run a site, or calls diag.Refuse.
 func bestPlanner(site *form.Site, options plan.Options) *planner.Planner {
@@ -57,12 +54,11 @@ func (k *Kernel) insists(pl *planner.Planner) bool {
 // worthwhile returns the planner of a loop that is to have a fast path. Otherwise it notes why not.
 func (k *Kernel) worthwhile(o *Outcome) *planner.Planner {
 	pl := k.plan(o)
-	gainsOn := func(isa plan.ISA) bool { return pl.GainOn(plan.Plan{ISA: isa}) >= leastGain }
 	switch {
 	case pl == nil || o.Backup && o.Gain < backupGain:
 	case k.insists(pl):
 		return pl
-	case !slices.ContainsFunc(planner.Judged, gainsOn) || pl.Nest.Scalar && o.Gain < leastGain:
+	case !pl.PaysAnywhere():
 		reason := fmt.Sprintf("no code is expected to beat Go's own; the best is modelled at %.1f times its speed", o.Gain)
 		o.Refusal = cmp.Or(pl.Nest.Serial[o.Loop.Pos], &diag.Refusal{Pos: o.Loop.Pos, Reason: reason})
 	case slices.ContainsFunc(pl.Nest.Body.Root().Body.Loops(), func(loop *ir.Value) bool { return k.gainsAlone(o, loop) }):

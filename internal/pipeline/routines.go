@@ -23,7 +23,7 @@ func (k *Kernel) routines(o *Outcome, pl *planner.Planner) *unit.Loop {
 			continue
 		}
 		own := k.narrowest(p, pl)
-		if target.Machines[p.ISA] != nil && p.Chains == 0 && !k.insists(pl) && pl.GainOn(own) < leastGain {
+		if target.Machines[p.ISA] != nil && p.Chains == 0 && !k.insists(pl) && !pl.Pays(own) {
 			continue
 		}
 		a := pl.Choose(own)

@@ -18,10 +18,14 @@ const (
 	callCycles = 25
 	// scalarReach is a gain that scalar code is not expected to beat, so that it need not be tried.
 	scalarReach = 3
+	// leastGain is the modelled gain that earns a routine.
+	leastGain = 1.15
+	// scalarMargin is how much more scalar code needs. It is at the mercy of layout, as the plain loop is.
+	scalarMargin = 1.15
 )
 
-// Judged has one target of each width, the reference first.
-var Judged = []plan.ISA{reference, plan.NEON, plan.AVX512}
+// judged has one target of each width, the reference first.
+var judged = []plan.ISA{reference, plan.NEON, plan.AVX512}
 
 // Chooser prices the ways to run one loop, and keeps the sketches of each.
 type Chooser struct {
@@ -84,8 +88,8 @@ func (c Chooser) Best(candidates []*form.Nest) (best *Planner) {
 func (pl *Planner) gainsOnSomeTarget(scalar *Planner) bool {
 	isFlat := func(pl *Planner) bool { return !pl.Nest.Body.Root().Body.Has(ir.OpLoop) }
 	return !pl.Nest.Scalar && isFlat(pl) && isFlat(scalar) &&
-		slices.ContainsFunc(Judged, func(isa plan.ISA) bool {
-			return pl.search(plan.Plan{ISA: isa}).cycles < scalar.search(plan.Plan{ISA: isa}).cycles
+		slices.ContainsFunc(judged, func(isa plan.ISA) bool {
+			return pl.search(plan.Plan{ISA: isa}).cycles < scalar.search(plan.Plan{ISA: isa}).cycles*scalarMargin
 		})
 }
 
@@ -98,21 +102,36 @@ func (pl *Planner) addScalar() {
 
 // bestFor returns the planner whose code suits a plan for assembly.
 func (pl *Planner) bestFor(p plan.Plan) *Planner {
-	if pl.scalar != nil && p.Chains == 0 && pl.scalar.search(p).cycles < pl.search(p).cycles*worthwhile {
+	if pl.scalar != nil && p.Chains == 0 && pl.scalar.search(p).cycles*scalarMargin < pl.search(p).cycles {
 		return pl.scalar
 	}
 	return pl
 }
 
 // Gain returns the modelled speed-up over the source's own code.
-func (pl *Planner) Gain() float64 { return pl.GainOn(plan.Plan{ISA: reference}) }
+func (pl *Planner) Gain() float64 { return pl.gainOn(plan.Plan{ISA: reference}) }
 
-// GainOn is Gain for the routine that Choose returns for a plan in assembly.
-func (pl *Planner) GainOn(p plan.Plan) float64 {
+// gainOn is Gain for the routine that Choose returns for a plan in assembly.
+func (pl *Planner) gainOn(p plan.Plan) float64 {
 	if p.ISA = p.ISA.Base(); !pl.jams() {
 		p.Rows = 1
 	}
 	return pl.gainAt(pl.bestFor(p).search(p).cycles)
+}
+
+// Pays reports whether that routine gains enough to be emitted.
+func (pl *Planner) Pays(p plan.Plan) bool {
+	if pl.IsScalarOn(p) {
+		return pl.gainOn(p) >= leastGain*scalarMargin
+	}
+	return pl.gainOn(p) >= leastGain
+}
+
+// PaysAnywhere reports whether some target's does.
+func (pl *Planner) PaysAnywhere() bool {
+	return slices.ContainsFunc(judged, func(isa plan.ISA) bool {
+		return (isa == reference || !pl.Nest.Scalar) && pl.Pays(plan.Plan{ISA: isa})
+	})
 }
 
 // IsScalarOn reports whether that routine has no lanes.
