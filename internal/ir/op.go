@@ -25,6 +25,7 @@ const (
 	OpUnchanged // (ptr): the guard has proved that no store changes what is read of this array
 	OpPause     // (budget): the outermost loop may end here once loops of unknown length have run this often
 	OpBypass    // (cond): what the outermost loop stores is too much for the cache
+	OpApart     // (iterations): no more of the outermost loop's may run together, since a later one loads a store
 	OpCall      // (args...): runs a variant of the loop
 	OpReturn    // (results...)
 
@@ -176,7 +177,8 @@ var ops = [numOps]struct {
 	OpLoop: {"loop", -1, pinned}, OpIf: {"if", -1, pinned}, OpYield: {"yield", -1, effect},
 	OpBreak: {"break", -1, effect}, OpStop: {"stop", 1, effect},
 	OpAssume: {"assume", 2, effect}, OpPause: {"pause", 1, effect}, OpBypass: {"bypass", 1, effect},
-	OpFlow: {"flow", 2, effect}, OpDistinct: {"distinct", -1, effect}, OpUnchanged: {"unchanged", 1, effect},
+	OpApart: {"apart", 1, effect},
+	OpFlow:  {"flow", 2, effect}, OpDistinct: {"distinct", -1, effect}, OpUnchanged: {"unchanged", 1, effect},
 	OpCall: {"call", -1, effect}, OpReturn: {"return", -1, effect},
 
 	OpAdd: {"add", 2, lanewise | commutes}, OpSub: {"sub", 2, lanewise}, OpMul: {"mul", 2, lanewise | commutes},

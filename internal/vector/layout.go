@@ -29,7 +29,7 @@ func (w *widener) layOut(s *scope, loop *ir.Value) *layout {
 	align := plan.Unaligned
 	if streams := w.alignable(l); len(streams) > 0 && w.plan.Align == plan.Aligned {
 		align = plan.Aligned
-	} else if len(streams) > 0 && l.canPeel(s.n) && w.wantsPeel(l) {
+	} else if len(streams) > 0 && w.apart == nil && l.canPeel(s.n) && w.wantsPeel(l) {
 		l.stream, align = streams[0], plan.Peel
 	}
 	if !packs && !slices.ContainsFunc(w.loops, func(done Loop) bool { return done.Source == loop }) {
@@ -72,7 +72,7 @@ func (w *widener) chooseTail(l *layout) plan.Tail {
 	freest, asked, cheapMasks := w.freestTail(l), w.plan.Tail, w.shape.MaskedSize == 1
 	// A backward tail would often fail the check of its page, since so many slices start one.
 	backward := l.hasRoute(func(_ *ir.Value, r route) bool { return r.kind == contiguous && r.stride < 0 })
-	onlyMaps := len(l.carried) == 0 && !l.stops && !l.spare && l.width > 1 && l.storesAlways()
+	onlyMaps := w.apart == nil && len(l.carried) == 0 && !l.stops && !l.spare && l.width > 1 && l.storesAlways()
 	// A masked gather costs more than a whole one, which is about as slow as scalar code.
 	scatters := l.hasRoute(func(v *ir.Value, r route) bool { return r.kind == scattered && v.Reach == 0 })
 	shortGathers := scatters && !l.loop.Body.Has(ir.OpLoop) && (isLight(l.loop) || isShort(l.loop) && !cheapMasks)
@@ -151,7 +151,11 @@ func (w *widener) chooseWidth(l *layout) {
 	}
 	l.narrowest = narrowest
 	l.width = max(w.shape.VectorBytes/max(narrowest, widest/4), min(w.shape.VectorBytes, 16)/narrowest, 1)
-	if n, fixed := l.loop.Limit().Const(); fixed && l.loop.Block.Depth > 0 {
+	n, fixed := l.loop.Limit().Const()
+	if fixed = fixed && l.loop.Block.Depth > 0; w.apart != nil {
+		n, fixed = w.apart.Const()
+	}
+	if fixed {
 		for int64(l.width) > n && l.width > leastLanes {
 			l.width /= 2
 		}

@@ -137,6 +137,7 @@ func (e *emitter) emit(seg segment, p progress) progress {
 	}
 	if e.mainEnd == nil {
 		e.peeled, e.mainEnd = p.at, e.OpImm(ir.OpSub, e.end, int64(e.lanes)*ir.Truth(e.overruns(e.layout)))
+		e.mainEnd = e.Op(ir.OpSelect, e.areApart(e.lanes*seg.chains), e.mainEnd, e.Int(0))
 	}
 	if e.held < seg.chains {
 		p.state, e.held = e.carried.spread(e.carried.merge(p.state, e.held), seg.chains), seg.chains

@@ -61,11 +61,31 @@ func describe(chains, lanes int) string {
 // vectorise emits a vectorised loop.
 func (w *widener) vectorise(s *scope, loop *ir.Value, p progress) progress {
 	l := w.layOut(s, loop)
+	if w.apart != nil && l.width > 1 {
+		return w.ifApart(s, l, p)
+	}
 	ended := w.stripMine(s, l, p)
 	if loop.Body.Redone && !w.shape.Sketch {
 		return w.redo(s, l, p.state, ended)
 	}
 	return ended
+}
+
+// ifApart emits vector code for when a dependence is at least a vector long, and scalar code for when it is not.
+func (w *widener) ifApart(s *scope, l *layout, p progress) progress {
+	wide := w.areApart(l.width)
+	p = w.region(ir.OpIf, wide, profile{trips: 1}, p, func(p progress) progress { return w.stripMine(s, l, p) })
+	return w.region(ir.OpIf, w.Op(ir.OpNot, wide), profile{}, p, func(p progress) progress {
+		return w.sequential(s, l.loop, w.get(s, l.loop.Limit())[0], profile{note: "each needs one just before"}, p)
+	})
+}
+
+// areApart returns whether some number of iterations may run together.
+func (w *widener) areApart(iterations int) *ir.Value {
+	if w.apart == nil || iterations == 1 {
+		return w.True()
+	}
+	return w.Op(ir.OpLe, w.Int(int64(iterations)), w.apart)
 }
 
 // stripMine emits vector code for a loop that is long enough for it, and scalar iterations for anything left.

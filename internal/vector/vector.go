@@ -76,6 +76,7 @@ type widener struct {
 	arms   map[*ir.Block]map[*ir.Value]analysis.Literal
 	spent  *ir.Value // iterations of loops of unknown length so far; nil if there are none
 	bypass *ir.Value // whether stores should bypass the cache, where the plan leaves that open; or nil
+	apart  *ir.Value // how many iterations of the outermost loop may run together; nil if any number
 	loops  []Loop
 }
 
@@ -201,6 +202,8 @@ func (w *widener) evaluate(s *scope, v *ir.Value) {
 		s.exit(w.get(s, v.Args[0]))
 	case ir.OpBypass:
 		w.bypass = w.get(s, v.Args[0])[0]
+	case ir.OpApart:
+		w.apart = w.get(s, v.Args[0])[0]
 	case ir.OpPause:
 		if w.Block().Owner.Op == ir.OpLoop && !s.repeated {
 			w.Effect(ir.OpBreak, w.Op(ir.OpLt, w.get(s, v.Args[0])[0], w.spent))

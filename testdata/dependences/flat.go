@@ -232,3 +232,23 @@ func sumPairs(dst, x []int32) {
 		dst[i/2] += v
 	}
 }
+
+// becomes: vectorised
+//
+//kerngen:kernel
+func echo(x []int16, delay int) {
+	for i := delay; i < len(x); i++ {
+		x[i] += x[i-delay] >> 1
+	}
+}
+
+// becomes: vectorised
+//
+//kerngen:kernel
+func laggedXor(x []uint32) (all uint32) {
+	for i := 24; i < len(x); i++ {
+		x[i] = x[i-24] ^ x[i-11]
+		all += x[i]
+	}
+	return all
+}

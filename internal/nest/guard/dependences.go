@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
@@ -87,7 +88,7 @@ func (g *Guard) requireDistances(s *depend.Stream, stride int64, loop *ir.Value)
 			case !meets:
 			case other.Writes() && overwritesInOrder(store, other, stride):
 			case distance > analysis.MaxLag:
-				g.Shorten(loop, g.Int(distance))
+				g.keepApart(loop, g.Int(distance))
 				g.describe("at most %d iterations at a time", distance)
 			case other.Writes():
 				diag.Refuse(store.Pos, "this element is stored to again %d iteration(s) later", distance)
@@ -208,5 +209,22 @@ func (g *Guard) endBeforeFlow(e depend.Edge, distance *ir.Value, stride int64) {
 	} else {
 		room = g.OpImm(ir.OpDiv, room, stride)
 	}
-	g.Shorten(g.Root(), g.Op(ir.OpSelect, g.Op(ir.OpLt, g.Int(stride-lead), distance), room, g.Count))
+	leads := g.Op(ir.OpLt, g.Int(stride-lead), distance)
+	if a.Ptr == b.Ptr {
+		g.keepApart(g.Root(), g.Op(ir.OpSelect, leads, room, g.Int(MaxWholeCount)))
+	} else {
+		g.Shorten(g.Root(), g.Op(ir.OpSelect, leads, room, g.Count))
+		g.Stutters = true
+	}
+}
+
+// keepApart lets at most some iterations of a loop run together, for a dependence within one array.
+// The accesses to one array stay in order from one strip to the next, so a routine can see to that by itself.
+func (g *Guard) keepApart(loop, iterations *ir.Value) {
+	holdsStores := slices.ContainsFunc(depend.Streams(g.Func, g.Offsets), func(s *depend.Stream) bool { return s.Lagging })
+	if loop != g.Root() || loop.Body.Has(ir.OpLoop) || holdsStores || g.Options.Reproducible {
+		g.Shorten(loop, iterations)
+		return
+	}
+	g.Apart = g.Op(ir.OpMin, cmp.Or(g.Apart, iterations), iterations)
 }

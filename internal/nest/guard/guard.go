@@ -57,6 +57,10 @@ type Guard struct {
 
 	// Pinned holds the loads that an earlier run of their window may have stored to, so that they cannot leave it.
 	Pinned map[*ir.Value]bool
+	// Apart is the shortest distance of a flow within one array, in iterations of a flat outermost loop; or nil.
+	Apart *ir.Value
+	// Stutters says that an overlap may cut every run short, and not only one.
+	Stutters bool
 	// Inside holds the conditional stores whose cells exist in the iterations that skip them too.
 	Inside map[*ir.Value]bool
 }

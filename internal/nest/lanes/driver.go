@@ -50,6 +50,10 @@ func (g driver) build() *form.Nest {
 	}
 	endChecks(0)
 	g.RequireLegal(depend.Of(g.Func, g.Offsets))
+	if g.Stutters && !root.Body.Has(ir.OpLoop) && !g.alwaysPays() && !g.Options.Reproducible {
+		// Runs that an overlap keeps cutting short each cost a call, and a whole guard.
+		g.Require(g.Op(ir.OpLe, g.OpImm(ir.OpMin, checked, int64(3*nest.MinLen)), g.Count))
+	}
 	endChecks(ir.Lasting)
 	least := shortest()
 
@@ -86,7 +90,9 @@ func (g driver) build() *form.Nest {
 func (g driver) call(nest *form.Nest, left *ir.Value, least int64) (results []*ir.Value, bypass *ir.Value) {
 	o, root := outline.New(g.Guard), g.Root()
 	count := o.Pass(g.Count, "count")
-	if bypass = g.outgrowsCache(left); bypass != nil {
+	if g.Apart != nil {
+		o.Ahead = func() { o.Effect(ir.OpApart, o.Pass(g.Apart, "apart")) }
+	} else if bypass = g.outgrowsCache(left); bypass != nil {
 		o.Ahead = func() { o.Effect(ir.OpBypass, o.Pass(bypass, "uncached")) }
 	}
 	o.Limits[root] = count

@@ -20,7 +20,7 @@ func (fr *frame) block(b *ir.Block) (exit *ir.Value) {
 			}
 		case ir.OpCall:
 			fr.callee(v)
-		case ir.OpYield, ir.OpReturn, ir.OpPause, ir.OpBypass, ir.OpFlow, ir.OpDistinct, ir.OpUnchanged:
+		case ir.OpYield, ir.OpReturn, ir.OpPause, ir.OpBypass, ir.OpApart, ir.OpFlow, ir.OpDistinct, ir.OpUnchanged:
 		default:
 			fr.compute(v)
 		}
