@@ -52,7 +52,7 @@ func (g driver) build() *form.Nest {
 	g.RequireLegal(depend.Of(g.Func, g.Offsets))
 	if g.Stutters && !root.Body.Has(ir.OpLoop) && !g.alwaysPays() && !g.Options.Reproducible {
 		// Runs that an overlap keeps cutting short each cost a call, and a whole guard.
-		g.Require(g.Op(ir.OpLe, g.OpImm(ir.OpMin, checked, int64(3*nest.MinLen)), g.Count))
+		g.Require(g.Op(ir.OpOr, g.Op(ir.OpEq, g.Count, checked), g.Op(ir.OpLe, g.Int(int64(3*nest.MinLen)), g.Count)))
 	}
 	endChecks(ir.Lasting)
 	least := shortest()
