@@ -7,6 +7,9 @@ import (
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
+// SampledRows is how many rows of unknown length tell whether they are too short for a fast path.
+const SampledRows = 8
+
 // Nest is a loop ready for vectorising, split between Go and a variant.
 type Nest struct {
 	Site *Site
@@ -29,6 +32,7 @@ type Nest struct {
 	Interchanged bool     // it keeps in registers what the source updates in memory
 	Exclusive    bool     // any byte of an array that it stores to may be rewritten with its own value
 	Pauses       bool     // Body may return early with nothing wrong
+	WatchesRows  bool     // it also does, soon after SampledRows iterations, if its inner loops hardly run
 	Panel        int64    // picoseconds for each independent step of a loop in Driver; zero if it has none
 	Notes        []string // what was done to the loops
 	Guards       []string // what Driver checks

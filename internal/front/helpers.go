@@ -144,10 +144,17 @@ func (k *Kernel) Runs(l *Loop, inlining []*Loop) bool {
 	return runs[l.in]
 }
 
-// CallsHelpers reports whether a loop calls a helper that has loops of its own, or calls others.
-func (l *Loop) CallsHelpers() bool {
+// Reaches reports whether a loop calls, at any remove, the helper that holds another.
+func (l *Loop) Reaches(other *Loop) bool {
+	seen := map[*function]bool{}
+	var leadsThere func(call callSite) bool
+	leadsThere = func(call callSite) bool {
+		fresh := !seen[call.callee]
+		seen[call.callee] = true
+		return call.callee == other.in || fresh && slices.ContainsFunc(call.callee.calls, leadsThere)
+	}
 	return slices.ContainsFunc(l.in.calls, func(call callSite) bool {
-		return l.Pos < call.Pos() && call.Pos() < l.stmt.End() && len(call.callee.loops)+len(call.callee.calls) > 0
+		return l.Pos < call.Pos() && call.Pos() < l.stmt.End() && leadsThere(call)
 	})
 }
 
@@ -165,7 +172,7 @@ func (l *Loop) startsWith(call callSite) bool {
 
 // Copy returns the statements of the kernel with insertions made, by loop number, and the
 // copies of the helpers that these reach. The names of those copies hold family, and each
-// takes the variant first.
+// takes the variant and IdleVar first.
 func (k *Kernel) Copy(family string, insertions map[int]generated.Insertion) (body, helpers string) {
 	edits := map[*function][]edit{}
 	nameOf := func(f *function) string {
@@ -177,21 +184,24 @@ func (k *Kernel) Copy(family string, insertions map[int]generated.Insertion) (bo
 		for _, call := range f.calls {
 			if edits[call.callee] != nil {
 				rename := edit{call.name.Pos(), call.name.End(), nameOf(call.callee)}
-				own = append(own, rename, edit{call.Lparen + 1, call.Lparen + 1, generated.VariantVar + ", "})
+				own = append(own, rename, edit{call.Lparen + 1, call.Lparen + 1, generated.VariantVar + ", " + generated.IdleVar + ", "})
 			}
 		}
+		isKernel, declared := f == k.functions[0], declarations(f.loops, insertions)
+		if isKernel && own != nil {
+			declared += generated.IdleVar + " := new(int)\n"
+		}
 		own = append(k.insertAll(f.loops, insertions, own), own...)
-		isKernel := f == k.functions[0]
 		if edits[f] = own; own == nil && !isKernel {
 			continue
 		}
 		d := f.decl
 		text := k.text(d.Body, own...)
-		body = strings.TrimSpace(declarations(f.loops, insertions) + strings.TrimSpace(text[1:len(text)-1]))
+		body = strings.TrimSpace(declared + strings.TrimSpace(text[1:len(text)-1]))
 		if !isKernel {
 			rename := edit{d.Name.Pos(), d.Name.End(), nameOf(f)}
 			header := k.text(&ast.FuncDecl{Recv: d.Recv, Name: d.Name, Type: d.Type}, rename,
-				edit{d.Type.Params.Opening + 1, d.Type.Params.Opening + 1, generated.VariantVar + " int, "})
+				edit{d.Type.Params.Opening + 1, d.Type.Params.Opening + 1, generated.VariantVar + " int, " + generated.IdleVar + " *int, "})
 			const format = "// %s is the copy of %s that %s calls.\n%s {\n%s\n}"
 			decls = append(decls, fmt.Sprintf(format, nameOf(f), d.Name.Name, k.kernel.Name, header, body))
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/diag"
+	"github.com/kerngen/kerngen/internal/emit/unit"
 	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/nest"
@@ -84,19 +85,25 @@ func (k *Kernel) gainsAlone(outer *Outcome, loop *ir.Value) bool {
 	})
 }
 
-// findOutermost tells the fast paths in each nest of its outermost loop, if that can give up on them.
-// The front end must have read that loop, so that its condition can be evaluated twice.
-func (k *Kernel) findOutermost(accepted []*Outcome) {
+// findWatchers lists the outermost loops that can give up on the fast paths which they hold or call.
+// The front end must have read such a loop, so that its condition can be evaluated twice.
+func (k *Kernel) findWatchers(accepted []*Outcome) {
 	for _, outer := range k.Outcomes {
-		isInside := func(o *Outcome) bool { return o.isInside(outer) }
-		if outer.Loop.Depth > 1 || outer.Site == nil || !slices.ContainsFunc(accepted, isInside) ||
-			k.Options.Reproducible || !k.front.CanMoveInit(outer.Loop) || outer.Loop.CallsHelpers() {
+		listed := func(w unit.Watcher) bool { return w.Number == outer.Loop.Number }
+		if outer.Loop.Depth > 1 || outer.Site == nil || k.Options.Reproducible || !k.front.CanMoveInit(outer.Loop) ||
+			slices.ContainsFunc(k.Watchers, listed) {
 			continue
 		}
+		w, holdsOthers := unit.Watcher{Number: outer.Loop.Number}, false
 		for _, o := range accepted {
-			if o.Loop == outer.Loop || outer.Loop.Holds(o.Loop) {
-				o.Fast.Around = outer.Loop.Number
+			called := outer.Loop.Reaches(o.Loop)
+			if called || o.Loop == outer.Loop || outer.Loop.Holds(o.Loop) {
+				w.Loops, holdsOthers, w.Calls = append(w.Loops, o.Fast), holdsOthers || o.Loop != outer.Loop, w.Calls || called
 			}
+		}
+		// Helpers report to the kernel's count alone.
+		if holdsOthers && !(w.Calls && outer.InHelper) {
+			k.Watchers = append(k.Watchers, w)
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/opt"
 	"github.com/kerngen/kerngen/internal/plan"
+	"github.com/kerngen/kerngen/internal/vector"
 )
 
 const (
@@ -19,9 +20,9 @@ const (
 	// scalarReach is a gain that scalar code is not expected to beat, so that it need not be tried.
 	scalarReach = 3
 	// leastGain is the modelled gain that earns a routine.
-	leastGain = 1.15
+	leastGain = 1.2
 	// scalarMargin is how much more scalar code needs. It is at the mercy of layout, as the plain loop is.
-	scalarMargin = 1.15
+	scalarMargin = 1.2
 )
 
 // judged has one target of each width, the reference first.
@@ -89,7 +90,7 @@ func (pl *Planner) gainsOnSomeTarget(scalar *Planner) bool {
 	isFlat := func(pl *Planner) bool { return !pl.Nest.Body.Root().Body.Has(ir.OpLoop) }
 	return !pl.Nest.Scalar && isFlat(pl) && isFlat(scalar) &&
 		slices.ContainsFunc(judged, func(isa plan.ISA) bool {
-			return pl.search(plan.Plan{ISA: isa}).cycles < scalar.search(plan.Plan{ISA: isa}).cycles*scalarMargin
+			return pl.handicapped(plan.Plan{ISA: isa}) < scalar.handicapped(plan.Plan{ISA: isa})
 		})
 }
 
@@ -102,7 +103,7 @@ func (pl *Planner) addScalar() {
 
 // bestFor returns the planner whose code suits a plan for assembly.
 func (pl *Planner) bestFor(p plan.Plan) *Planner {
-	if pl.scalar != nil && p.Chains == 0 && pl.scalar.search(p).cycles*scalarMargin < pl.search(p).cycles {
+	if pl.scalar != nil && p.Chains == 0 && pl.scalar.handicapped(p) < pl.handicapped(p) {
 		return pl.scalar
 	}
 	return pl
@@ -113,18 +114,30 @@ func (pl *Planner) Gain() float64 { return pl.gainOn(plan.Plan{ISA: reference}) 
 
 // gainOn is Gain for the routine that Choose returns for a plan in assembly.
 func (pl *Planner) gainOn(p plan.Plan) float64 {
-	if p.ISA = p.ISA.Base(); !pl.jams() {
-		p.Rows = 1
-	}
-	return pl.gainAt(pl.bestFor(p).search(p).cycles)
+	return pl.gainAt(pl.bestFor(pl.tile(p)).search(pl.tile(p)).cycles)
 }
 
 // Pays reports whether that routine gains enough to be emitted.
 func (pl *Planner) Pays(p plan.Plan) bool {
-	if pl.IsScalarOn(p) {
-		return pl.gainOn(p) >= leastGain*scalarMargin
+	return pl.gainOn(p) >= leastGain*pl.bestFor(pl.tile(p)).margin(pl.tile(p))
+}
+
+// margin returns by how much more code must gain if it is scalar in whole or in part.
+func (pl *Planner) margin(p plan.Plan) float64 {
+	if pl.Nest.Scalar || slices.ContainsFunc(pl.search(p).loops, func(l vector.Loop) bool { return l.Scatters }) {
+		return scalarMargin
 	}
-	return pl.gainOn(p) >= leastGain
+	return 1
+}
+
+func (pl *Planner) handicapped(p plan.Plan) float64 { return pl.search(p).cycles * pl.margin(p) }
+
+// tile returns a plan as the search sees it.
+func (pl *Planner) tile(p plan.Plan) plan.Plan {
+	if p.ISA = p.ISA.Base(); !pl.jams() {
+		p.Rows = 1
+	}
+	return p
 }
 
 // PaysAnywhere reports whether some target's does.
@@ -136,8 +149,7 @@ func (pl *Planner) PaysAnywhere() bool {
 
 // IsScalarOn reports whether that routine has no lanes.
 func (pl *Planner) IsScalarOn(p plan.Plan) bool {
-	p.ISA = p.ISA.Base()
-	return pl.bestFor(p).Nest.Scalar
+	return pl.bestFor(pl.tile(p)).Nest.Scalar
 }
 
 func (pl *Planner) gainAt(cycles float64) float64 { return pl.Nest.Plain / (cycles + callCycles) }

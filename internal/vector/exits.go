@@ -3,6 +3,7 @@ package vector
 import (
 	"slices"
 
+	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/opt"
 )
@@ -40,6 +41,22 @@ func (w *widener) stop(s *scope, v *ir.Value) {
 	// The idle lanes of a strip without masks have not been tested, and still make their loads.
 	if t := s.strip; s.live == nil && (t == nil || t.commit == t.active && (t.active == nil || t.masked)) {
 		w.assume(s, v.Args[0], false)
+	}
+}
+
+// leastMeanRow is the mean length from which rows of unknown length gain by a fast path.
+const leastMeanRow = 3
+
+// pause ends the outermost loop when its open loops have spent their budget. It
+// also does when their runs prove so short that the plain loop is quicker over them.
+func (w *widener) pause(s *scope, v *ir.Value) {
+	if w.Block().Owner.Op != ir.OpLoop || s.repeated {
+		return
+	}
+	w.Effect(ir.OpBreak, w.Op(ir.OpLt, w.get(s, v.Args[0])[0], w.spent))
+	if w.nest.WatchesRows {
+		rows := w.OpImm(ir.OpSub, w.get(s, v.Block.Params[0])[0], form.SampledRows)
+		w.Effect(ir.OpBreak, w.Op(ir.OpLt, w.spent, w.OpImm(ir.OpMul, rows, leastMeanRow)))
 	}
 }
 

@@ -33,7 +33,7 @@ func (w *widener) layOut(s *scope, loop *ir.Value) *layout {
 		l.stream, align = streams[0], plan.Peel
 	}
 	if !packs && !slices.ContainsFunc(w.loops, func(done Loop) bool { return done.Source == loop }) {
-		w.loops = append(w.loops, Loop{loop, l.width, l.chains, s.n, align, l.tail})
+		w.loops = append(w.loops, Loop{loop, l.width, l.chains, s.n, align, l.tail, l.scatters()})
 	}
 	return l
 }
@@ -46,6 +46,11 @@ func (l *layout) hasRoute(match func(v *ir.Value, r route) bool) bool {
 		}
 	}
 	return false
+}
+
+// scatters reports whether a loop has an access that goes lane by lane. A small table needs none.
+func (l *layout) scatters() bool {
+	return l.hasRoute(func(v *ir.Value, r route) bool { return r.kind == scattered && v.Reach == 0 })
 }
 
 // freestTail returns the first of a masked, an overlapped and a scalar tail that a loop can have.
@@ -74,8 +79,7 @@ func (w *widener) chooseTail(l *layout) plan.Tail {
 	backward := l.hasRoute(func(_ *ir.Value, r route) bool { return r.kind == contiguous && r.stride < 0 })
 	onlyMaps := w.apart == nil && len(l.carried) == 0 && !l.stops && !l.spare && l.width > 1 && l.storesAlways()
 	// A masked gather costs more than a whole one, which is about as slow as scalar code.
-	scatters := l.hasRoute(func(v *ir.Value, r route) bool { return r.kind == scattered && v.Reach == 0 })
-	shortGathers := scatters && !l.loop.Body.Has(ir.OpLoop) && (isLight(l.loop) || isShort(l.loop) && !cheapMasks)
+	shortGathers := l.scatters() && !l.loop.Body.Has(ir.OpLoop) && (isLight(l.loop) || isShort(l.loop) && !cheapMasks)
 	// An overlapped tail saves the check of each masked access's page, where it waits for no store.
 	overlapIsFree := l.isReadOnly() && !l.regroups && w.ranges.Of(l.loop.Limit()).Lo >= int64(l.width)
 	switch {

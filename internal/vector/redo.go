@@ -10,7 +10,8 @@ import (
 // stateTest emits a condition on what a loop carries.
 type stateTest func(state []*ir.Value) *ir.Value
 
-// iterationsPerTest is how often again asks whether it may end. The test costs as much as several iterations.
+// iterationsPerTest is how often again asks whether it may end, but for the first few times.
+// The test costs as much as several iterations.
 const iterationsPerTest = 64
 
 // again does the first iterations of a loop once more, one at a time, and returns what it then
@@ -28,7 +29,7 @@ func (w *widener) again(s *scope, loop, count *ir.Value, inits []*ir.Value, enou
 	}
 	return w.region(ir.OpLoop, count, profile{}, start, func(p progress) progress {
 		w.Effect(ir.OpBreak, enough(p.state))
-		next := w.OpImm(ir.OpAdd, p.at, iterationsPerTest)
+		next := w.Op(ir.OpAdd, p.at, w.OpImm(ir.OpMin, w.OpImm(ir.OpAdd, p.at, iterationsPerTest/8), iterationsPerTest))
 		return progress{next, w.repeat(w.Op(ir.OpMin, next, count), 1, profile{}, p, iteration).state}
 	}).state
 }

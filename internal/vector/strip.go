@@ -58,25 +58,25 @@ func describe(chains, lanes int) string {
 	return plural(chains, "chain") + " of " + plural(lanes, "lane")
 }
 
-// vectorise emits a vectorised loop.
-func (w *widener) vectorise(s *scope, loop *ir.Value, p progress) progress {
-	l := w.layOut(s, loop)
-	if w.apart != nil && l.width > 1 {
-		return w.ifApart(s, l, p)
-	}
-	ended := w.stripMine(s, l, p)
-	if loop.Body.Redone && !w.shape.Sketch {
-		return w.redo(s, l, p.state, ended)
-	}
-	return ended
-}
+// leastRow is the length from which a row repays its start and end in lanes.
+const leastRow = 4
 
-// ifApart emits vector code for when a dependence is at least a vector long, and scalar code for when it is not.
-func (w *widener) ifApart(s *scope, l *layout, p progress) progress {
-	wide := w.areApart(l.width)
-	p = w.region(ir.OpIf, wide, profile{trips: 1}, p, func(p progress) progress { return w.stripMine(s, l, p) })
-	return w.region(ir.OpIf, w.Op(ir.OpNot, wide), profile{}, p, func(p progress) progress {
-		return w.sequential(s, l.loop, w.get(s, l.loop.Limit())[0], profile{note: "each needs one just before"}, p)
+// vectorise emits a vectorised loop, and scalar code for the runs that lanes cannot take or would not speed up.
+func (w *widener) vectorise(s *scope, loop *ir.Value, p progress) progress {
+	l, limit := w.layOut(s, loop), w.get(s, loop.Limit())[0]
+	suits, note := w.areApart(l.width), "each needs one just before"
+	if isShort(loop) && !analysis.Counted(loop) && l.width > 1 && !w.reproducible && !w.shape.Sketch {
+		suits, note = w.Op(ir.OpLe, w.Int(leastRow), limit), "a short row"
+	}
+	p = w.region(ir.OpIf, suits, profile{trips: 1}, p, func(p progress) progress {
+		ended := w.stripMine(s, l, p)
+		if loop.Body.Redone && !w.shape.Sketch {
+			return w.redo(s, l, p.state, ended)
+		}
+		return ended
+	})
+	return w.region(ir.OpIf, w.Op(ir.OpNot, suits), profile{trips: 0.1}, p, func(p progress) progress {
+		return w.sequential(s, loop, limit, profile{note: note}, p)
 	})
 }
 

@@ -47,6 +47,7 @@ type Loop struct {
 	Rows          int
 	Align         plan.Align
 	Tail          plan.Tail
+	Scatters      bool // it loads or stores lane by lane
 }
 
 // String describes the loop for the user.
@@ -205,9 +206,7 @@ func (w *widener) evaluate(s *scope, v *ir.Value) {
 	case ir.OpApart:
 		w.apart = w.get(s, v.Args[0])[0]
 	case ir.OpPause:
-		if w.Block().Owner.Op == ir.OpLoop && !s.repeated {
-			w.Effect(ir.OpBreak, w.Op(ir.OpLt, w.get(s, v.Args[0])[0], w.spent))
-		}
+		w.pause(s, v)
 	default:
 		if made = w.ramp(s, v); made == nil {
 			made = w.lanewise(s, v)

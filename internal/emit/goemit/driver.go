@@ -116,7 +116,7 @@ func (d *driver) attempt(g *jen.Group) {
 	if d.fn == d.loop.Nest.Ranged {
 		g.Id(leftVar).Op("-=").Id(done)
 	}
-	g.Add(d.noteCall(jen.Id(done)))
+	d.noteCall(g, jen.Id(done))
 	if done == remaining {
 		g.Id("_").Op("=").Id(done)
 		g.Add(d.succeed())
@@ -125,11 +125,13 @@ func (d *driver) attempt(g *jen.Group) {
 	}
 	g.If(jen.Id(done).Op("==").Id(remaining)).Block(d.succeed(), jen.Break())
 	stopped := jen.Id(done).Op("<").Id(asked)
-	if d.loop.Nest.Pauses {
+	if d.loop.Nest.WatchesRows {
+		stopped.Op("&& !").Parens(d.paid(jen.Id(done)))
+	} else if d.loop.Nest.Pauses {
 		stopped.Op("&&").Id(done).Op("==").Lit(0)
 	}
 	if done != asked {
-		g.If(stopped).Block(d.backOff(d.paid(jen.Id(done)))...)
+		g.If(stopped).Block(d.resume(jen.Id(done))...)
 	}
 	g.Add(d.succeed())
 	g.Id("kerngenYield").Call()

@@ -210,11 +210,8 @@ func (e entry) copy() jen.Code {
 			insertions[loop.Number] = e.withPlainCopy(numbered(e.Loops, loop.Number))
 		}
 	}
-	watched := map[int]bool{0: true}
-	for _, loop := range e.Loops {
-		if around := loop.Around; !watched[around] {
-			insertions[around], watched[around] = e.watchIdle(insertions[around], around, patience(e.Loops, around)), true
-		}
+	for _, w := range e.Watchers {
+		insertions[w.Number] = e.watch(insertions[w.Number], w)
 	}
 	body, helpers := e.Copy(fastHelpers, insertions)
 	const comment = "%s is %s with a fast path at the top of its loops. The fast path does the"

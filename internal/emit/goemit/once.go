@@ -64,8 +64,8 @@ func (d *driver) unless(g *jen.Group, values []*ir.Value) {
 		d.statements(g, values)
 		d.assignOutputs(g, d.fn.Body.Last().Args[3:])
 		g.Add(d.succeed())
-		if d.around != d.loop.Number {
-			g.Add(d.noteCall(nil))
+		if d.loop.Inner || d.loop.InHelper {
+			d.noteCall(g, nil)
 		}
 		g.If(jen.Op("!").Parens(jen.Id(d.loop.Site.Cond))).Block(jen.Goto().Id(doneLabel(d.loop.Number)))
 		g.Id(waitVar(d.loop.Number)).Op("=").Lit(1) // the next iteration is the plain loop's

@@ -2,19 +2,24 @@ package goemit
 
 import (
 	"fmt"
-	"strings"
+	"slices"
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/emit/unit"
+	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/generated"
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
-// longestLastingWait is the wait past which a loop whose arrays overlap is left to its plain copy.
-const longestLastingWait = 14
+const (
+	// longestWait is the wait past which a loop that has little hope is left to its plain copy.
+	longestWait = 30
+	// lightLoop is the cycles of an iteration up to which counting down slows it.
+	lightLoop = 8
+)
 
-func idleVar(loop int) string    { return fmt.Sprint(generated.LocalPrefix, "Idle", loop) }
 func waitVar(loop int) string    { return fmt.Sprint(generated.LocalPrefix, "Wait", loop) }
 func delayVar(loop int) string   { return fmt.Sprint(generated.LocalPrefix, "Delay", loop) }
 func doneLabel(loop int) string  { return fmt.Sprint(generated.LocalPrefix, "Done", loop) }
@@ -29,7 +34,7 @@ type retry struct {
 	leaves bool
 	// remembers says that an inner loop keeps backing off from one run to the next.
 	remembers bool
-	around    int // the number of the outermost loop, if that must be told of each call
+	idle      []string // the counts that each call resets
 }
 
 // insertion returns the code for one loop, around that which tries its fast paths.
@@ -58,7 +63,7 @@ func (r retry) insertion(f *file, number int, cond string, attempts func(*jen.Gr
 // withPlainCopy returns the code for one loop of the main entry point, given its instantiations.
 func (e entry) withPlainCopy(loops []*unit.Loop) generated.Insertion {
 	loop, flat := loops[0], !loops[0].Site.Func.Root().Body.Has(ir.OpLoop)
-	r := retry{remembers: loop.Inner, around: loop.Around}
+	r := retry{remembers: loop.Inner, idle: e.idleCounts(loop)}
 	if loop.Copyable && (flat || loop.Site.Cond != "" && mayBeShort(loops)) {
 		r.plain, r.leaves, r.leave = plainLabel(loop.Number), flat, jen.Goto().Id(plainLabel(loop.Number))
 	}
@@ -82,33 +87,11 @@ func (e entry) withPlainCopy(loops []*unit.Loop) generated.Insertion {
 	return in
 }
 
-// watchIdle adds to the code of an outermost loop, which may have none yet. If the fast paths
-// in it keep coming up short, the rest of the call is left to a plain copy of the whole.
-func (f *file) watchIdle(in generated.Insertion, number, patience int) generated.Insertion {
-	idle := idleVar(number)
-	top := jen.If(jen.Id(idle).Op("++"), jen.Id(idle).Op(">").Lit(patience)).Block(jen.Goto().Id(plainLabel(number)))
-	in.Declare += fmt.Sprintf("var %s int\n", idle)
-	in.Before = strings.TrimSpace(in.Before + "\n" + idle + " = 0")
-	in.Top = strings.TrimSpace(in.Top + "\n" + f.text(top))
-	in.Done, in.Plain = doneLabel(number), plainLabel(number)
-	return in
-}
-
-// patience returns for how many iterations a loop keeps the fast paths in it although none is called.
-// The rows of a triangle must have time to grow, but a scan's first runs tell what its next will be.
-func patience(loops []*unit.Loop, around int) (iterations int) {
-	for _, loop := range loops {
-		if loop.Around == around && loop.Nest.Lead > 0 {
-			iterations = max(iterations, 16)
-		} else if loop.Around == around {
-			iterations = max(iterations, 64, 2*loop.Nest.MinLen)
-		}
-	}
-	return iterations
-}
-
 // paid returns the condition that a call has done enough to repay its cost.
 func (d *driver) paid(done jen.Code) jen.Code {
+	if d.loop.Nest.WatchesRows {
+		return jen.Add(done).Op(">=").Lit(4 * form.SampledRows)
+	}
 	return jen.Add(done).Op(">=").Lit(max(2*d.loop.Nest.MinLen, 8))
 }
 
@@ -128,11 +111,28 @@ func (d *driver) decline(stop *ir.Value) []jen.Code {
 	switch {
 	case stop.Imm == ir.ForGood:
 		return leave[1:]
-	case stop.Imm == ir.Lasting && d.leaves:
-		spent := jen.Id(waitVar(d.loop.Number)).Op(">").Lit(longestLastingWait)
-		return []jen.Code{leave[0], jen.If(spent).Block(jen.Goto().Id(d.plain)), leave[1]}
+	case stop.Imm == ir.Lasting:
+		return d.orGiveUp(leave)
 	}
 	return leave
+}
+
+// resume ends an attempt whose routine has stopped at an iteration.
+func (d *driver) resume(done jen.Code) []jen.Code {
+	nest, leave := d.loop.Nest, d.backOff(d.paid(done))
+	if nest.Lead == 0 && nest.Plain < lightLoop*analysis.FlatTrips {
+		return d.orGiveUp(leave)
+	}
+	return leave
+}
+
+// orGiveUp adds to a backOff the jump to the plain copy.
+func (d *driver) orGiveUp(backOff []jen.Code) []jen.Code {
+	if !d.leaves {
+		return backOff
+	}
+	spent := jen.Id(waitVar(d.loop.Number)).Op(">").Lit(longestWait)
+	return slices.Insert(backOff, 1, jen.Code(jen.If(spent).Block(jen.Goto().Id(d.plain))))
 }
 
 // succeed has later runs of an inner loop forget the attempts that failed.
@@ -141,16 +141,4 @@ func (d *driver) succeed() jen.Code {
 		return jen.Null()
 	}
 	return jen.Id(delayVar(d.loop.Number)).Op("=").Lit(0)
-}
-
-// noteCall keeps the outermost loop from giving up on its fast paths. Of a scan, only a call that has paid does.
-func (d *driver) noteCall(done jen.Code) jen.Code {
-	reset := jen.Id(idleVar(d.around)).Op("=").Lit(0)
-	switch {
-	case d.around == 0:
-		return jen.Null()
-	case d.loop.Nest.Lead > 0:
-		return jen.If(d.paid(done)).Block(reset)
-	}
-	return reset
 }

@@ -35,6 +35,7 @@ type Kernel struct {
 	Variants     []plan.Plan // in order of preference; the source function is variant 0, so these count from 1
 	Defaults     int         // how many of Variants, from the first, the dispatcher chooses among
 	Loops        []*Loop     // that have a fast path
+	Watchers     []Watcher
 	Shared       []*Shared   // that NameParallel splits
 	Launched     []*Launched // that NameGPU runs on the device
 	// Outside the launched loops, the kernel may read or write the elements of slices.
@@ -79,13 +80,20 @@ type Loop struct {
 	Nest      *form.Nest
 	Backup    bool // a loop around it has a fast path
 	Inner     bool // it lies in another loop of its function
-	Around    int  // the number of its outermost loop, if that may give up on the fast paths in it
+	InHelper  bool
 	Restarts  bool // the plain function can take over the whole call in front of it
 	Copyable  bool // its init statement can be moved out, and the rest written twice
 	// Routines has the code of each variant that has any. Variants may share it.
 	Routines map[plan.Plan]*Routine
 	// Footprint gives the memory that the loop uses, if threads share it. See form.AreaResults.
 	Footprint *ir.Func
+}
+
+// Watcher is an outermost loop that goes on in a plain copy if none of some fast paths runs.
+type Watcher struct {
+	Number int
+	Loops  []*Loop
+	Calls  bool // some of them lie in helpers
 }
 
 // Shared is a loop that NameParallel splits among threads.

@@ -26,6 +26,8 @@ func (g driver) build() *form.Nest {
 	root := g.Root()
 	nest := &form.Nest{Site: g.Site, Notes: slices.Clone(g.Notes), MinLen: g.minLen(), Exclusive: g.Options.Exclusive}
 	nest.Pauses, nest.Interchanged = root.Body.Has(ir.OpPause), depend.Moved(root)
+	nest.WatchesRows = nest.Pauses && g.Roles[root] == ir.Sequential && !g.alwaysPays() && !g.Options.Reproducible &&
+		!slices.ContainsFunc(root.Body.Loops(), func(loop *ir.Value) bool { return loop.Body.Has(ir.OpLoop) || analysis.Counted(loop) })
 	most := g.Input(ir.Scalar(ir.I64))
 	most.Data = []int64{0, math.MaxInt64}
 	limit := g.Op(ir.OpMin, g.Limit(), g.OpImm(ir.OpShr, most, root.Body.Grain))
