@@ -82,17 +82,17 @@ func RequireUnchanged(b *opt.Builder, array *ir.Value) { b.Effect(ir.OpUnchanged
 // IsFact reports whether v is part of the graph, and computes nothing.
 func IsFact(v *ir.Value) bool { return v.Op.OneOf(ir.OpFlow, ir.OpDistinct, ir.OpUnchanged) }
 
-// Erase returns a function without its graph.
-func Erase(f *ir.Func) *ir.Func {
-	if !f.Body.Any(IsFact) {
-		return f
-	}
-	return opt.Rewrite(f, func(_ *opt.Rewriter, v *ir.Value) *ir.Value {
+// Erase returns a function without its graph, and the original of each value in it that lies outside the nest.
+func Erase(f *ir.Func) (erased *ir.Func, originals map[*ir.Value]*ir.Value) {
+	originals = map[*ir.Value]*ir.Value{}
+	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) (made *ir.Value) {
 		if IsFact(v) {
 			return opt.Dropped
+		} else if made = r.Copy(v); v.Block.Depth == 0 {
+			originals[made] = v
 		}
-		return nil
-	})
+		return made
+	}), originals
 }
 
 // Edge is a dependence that may exist between a stored stream and another, or itself.

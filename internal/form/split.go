@@ -13,6 +13,7 @@ type Split struct {
 	// Guard returns how many iterations are independent and within bounds, and
 	// the estimated picoseconds of each. A Stop in it means that none is. It has
 	// one more input: the least total of picoseconds for which it need answer.
+	// Its other results are a snapshot of some cells, and the last inputs of Start and Merge.
 	Guard *ir.Func
 	// Start takes the number of a range's first iteration, and returns its state.
 	Start *ir.Func

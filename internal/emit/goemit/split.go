@@ -34,9 +34,17 @@ func (s splitter) printerOf(fn *ir.Func, prefix string, extra ...string) *driver
 
 // assign sets the loop's variables to the state that fn returns.
 func (s splitter) assign(g *jen.Group, fn *ir.Func, extra ...string) {
-	d := s.printerOf(fn, "S", extra...)
+	d := s.printerOf(fn, "S", slices.Concat(extra, s.snapshot())...)
 	d.statements(g, fn.Body.Values)
 	d.assignOutputs(g, fn.Body.Last().Args)
+}
+
+// snapshot names the variables that hold the cells which the guard has read for Start and Merge.
+func (s splitter) snapshot() (names []string) {
+	for i := range s.Split.Guard.Body.Last().Args[2:] {
+		names = append(names, fmt.Sprint(generated.LocalPrefix, "Cell", i))
+	}
+	return names
 }
 
 func (s splitter) fastPath() *unit.Loop {
@@ -71,6 +79,9 @@ func (s splitter) write(g *jen.Group) {
 		g.If(jen.Id(blocksVar).Dot("count").Op("<").Lit(2)).Block(jen.Break())
 		guard.pick(g, jen.Id(blocksVar).Dot("iterations"))
 		noteSplit(g, s.Kernel)
+		for i, name := range s.snapshot() {
+			g.Id(name).Op(":=").Add(results[2+i])
+		}
 
 		carries := len(s.Split.Body.Root().Body.Params) > 1
 		var fields, leaves []string

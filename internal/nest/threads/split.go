@@ -26,8 +26,9 @@ import (
 
 // Split returns how to share out the iterations of a nest whose stores are in the order of the source.
 func Split(f *ir.Func, site *form.Site, options plan.Options) *form.Split {
-	erased := depend.Erase(f)
+	erased, originals := depend.Erase(f)
 	state := NewState(erased, site, options)
+	state.takeSnapshot()
 	split := &form.Split{Start: state.start(), Merge: state.merge(), State: state.inputs, Regroups: state.regroups()}
 	split.Sums = state.sumsAtRisk()
 
@@ -44,7 +45,11 @@ func Split(f *ir.Func, site *form.Site, options plan.Options) *form.Split {
 	g.Shorten(root, g.Int(guard.MaxWholeCount))
 	regroup.RequireRisingSums(g, analysis.ClassifyNest(root, f.Users()))
 	RequireIndependent(g, state.Rereads() || split.Sums != nil)
-	split.Guard, split.Guards = ir.MustVerify(g.Return(g.Count, each), "building the guard"), g.Checks
+	results := []*ir.Value{g.Count, each}
+	for _, load := range state.snapshot {
+		results = append(results, g.Of(originals[load]))
+	}
+	split.Guard, split.Guards = ir.MustVerify(g.Return(results...), "building the guard"), g.Checks
 
 	split.Body = opt.Rewrite(erased, func(_ *opt.Rewriter, v *ir.Value) *ir.Value {
 		if v.Op == ir.OpAssume || v.Op == ir.OpStop && v.Block.Depth == 0 {

@@ -21,6 +21,8 @@ type State struct {
 	inputs  []int // that hold the outputs before the loop
 	Carried []*analysis.Carried
 	polys   analysis.Polys
+
+	snapshot []*ir.Value // the loads in front of the nest that only the guard makes
 }
 
 // NewState classifies what the outermost loop carries, and refuses it if that cannot be computed in parts.
@@ -98,8 +100,9 @@ func (s *State) unpicked(r *opt.Rewriter, v, from *ir.Value) *ir.Value {
 // start returns Split.Start.
 func (s *State) start() *ir.Func {
 	r := opt.NewRewriter(s.Func)
-	r.CopyPrelude(s.Func)
-	from, params := r.Input(ir.Scalar(ir.I64)), r.OfAll(s.root.Args[1:])
+	from := r.Input(ir.Scalar(ir.I64))
+	s.copyPrelude(r)
+	params := r.OfAll(s.root.Args[1:])
 	params[0] = from
 	for _, c := range s.Carried {
 		switch p := c.Param; {
@@ -157,7 +160,7 @@ func (s *State) merge() *ir.Func {
 		leaves = append(leaves, r.Input(s.Inputs[i].Type))
 		ended.Set(s.Inputs[i], leaves[len(leaves)-1])
 	}
-	r.CopyPrelude(s.Func)
+	s.copyPrelude(r)
 	ended.CopyPrelude(s.Func)
 	params := ended.OfAll(s.root.Args[1:])
 	for _, c := range s.Carried {

@@ -31,7 +31,7 @@ func onThreads(site *form.Site, split *form.Split) subject {
 		}
 		cuts := []int64{0, r.Int64N(done + 1), r.Int64N(done + 1), min(r.Int64N(3), done), done}
 		slices.Sort(cuts)
-		got := t.runRanges(split, slices.Compact(cuts))
+		got := t.runRanges(split, slices.Compact(cuts), guarded.Results[2:])
 		if got.err != nil {
 			return true, t.fault(guarding, got.err)
 		} else if err := t.compare(got, got.Results, t.reference(done)); err != nil {
@@ -61,7 +61,7 @@ func (t *trial) checkLookahead(split *form.Split, count, done int64) error {
 }
 
 // runRanges runs the ranges between some cuts, and merges their states. Its results are those of a site.
-func (t *trial) runRanges(split *form.Split, cuts []int64) *run {
+func (t *trial) runRanges(split *form.Split, cuts, snapshot []int64) *run {
 	got := &run{Machine: interp.Machine{Memory: t.inputs.memory.Clone(), Fuel: vectorFuel}}
 	from := func(state []int64) []int64 {
 		inputs := slices.Clone(t.inputs.values)
@@ -72,7 +72,7 @@ func (t *trial) runRanges(split *form.Split, cuts []int64) *run {
 	}
 	ends, races := make([][]int64, len(cuts)-1), raceDetector{}
 	for i := len(ends) - 1; i >= 0 && got.err == nil; i-- {
-		start := got.call(split.Start, append(from(nil), cuts[i]), interp.Unlimited)
+		start := got.call(split.Start, slices.Concat(from(nil), cuts[i:i+1], snapshot), interp.Unlimited)
 		ends[i] = got.call(t.site.Func, t.resliced(from(start)), cuts[i+1]-cuts[i])
 		got.err = cmp.Or(got.err, races.endPart(got.Memory))
 	}
@@ -83,7 +83,7 @@ func (t *trial) runRanges(split *form.Split, cuts []int64) *run {
 	for _, end := range ends {
 		if got.err == nil {
 			total += end[0]
-			got.Results = got.call(split.Merge, append(from(got.Results), end[1:]...), interp.Unlimited)
+			got.Results = got.call(split.Merge, slices.Concat(from(got.Results), end[1:], snapshot), interp.Unlimited)
 		}
 	}
 	got.Results = append([]int64{total}, got.Results...)
