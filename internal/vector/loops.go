@@ -96,13 +96,15 @@ func (w *widener) emitLoop(s *scope, loop *ir.Value) [][]*ir.Value {
 		p.state = append(p.state, w.wide(s, param.Init(), s.lanes(param))...)
 	}
 	limits := w.get(s, loop.Limit())
+	// Within a strip, the instances of a uniform limit are equal even where each has been computed apart.
+	endsByRow := loop.Body.Has(ir.OpBreak) || len(slices.Compact(slices.Clone(limits))) > 1
 	var counts []*ir.Value
 	switch {
 	case loop.Body.Role == ir.Vectorised:
 		p = w.vectorise(s, loop, p)
 	case loop.Body.Role == ir.Jammed:
 		p = w.jam(s, loop, p)
-	case s.lanes(loop) > 0 || s.n > 1 && (loop.Body.Has(ir.OpBreak) || len(slices.Compact(slices.Clone(limits))) > 1):
+	case s.lanes(loop) > 0 || s.strip == nil && s.n > 1 && endsByRow:
 		p, counts = w.divergent(s, loop, p)
 	case w.unrolls(s, loop):
 		p = w.unrolled(s, loop, limits[0], p)

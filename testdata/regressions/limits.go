@@ -54,3 +54,20 @@ func neverEntered(out, x []int32) {
 		out[i] = sum
 	}
 }
+
+// Each chain computes the second inner loop's limit apart, and yet all leave it together.
+//
+//kerngen:kernel chains=2
+func repeatByOddCount(out, x, w []int32) {
+	for i := range out {
+		odd := 0
+		for k := range w {
+			odd += int(w[k] & 1)
+		}
+		s := x[i]
+		for range odd {
+			s = s*3 + 1
+		}
+		out[i] = s
+	}
+}
