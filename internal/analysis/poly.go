@@ -49,6 +49,19 @@ type polyKey struct {
 // Of returns a polynomial that equals v, modulo the width of v.
 func (ps Polys) Of(v *ir.Value) Poly { return ps.modulo(v, v.Kind().Size()) }
 
+// Expands reports whether a polynomial that holds modulo some bytes looks through v to its arguments.
+func Expands(v *ir.Value, size int) bool {
+	switch {
+	case !v.Kind().IsInt():
+		return false
+	case v.Op == ir.OpShl:
+		return v.Args[1].Op == ir.OpConst
+	case v.Op == ir.OpConvert:
+		return v.Args[0].Kind().IsInt() && v.Args[0].Kind().Size() >= size
+	}
+	return v.Op.OneOf(ir.OpAdd, ir.OpSub, ir.OpNeg, ir.OpMul)
+}
+
 func (ps Polys) modulo(v *ir.Value, size int) Poly {
 	p, known := ps[polyKey{v, size}]
 	if known {
@@ -56,9 +69,9 @@ func (ps Polys) modulo(v *ir.Value, size int) Poly {
 	}
 	arg := func(i int) Poly { return ps.modulo(v.Args[i], size) }
 	switch p = Factor(v); {
-	case !v.Kind().IsInt():
-	case v.Op == ir.OpConst:
+	case v.Op == ir.OpConst && v.Kind().IsInt():
 		p = Constant(v.Imm)
+	case !Expands(v, size):
 	case v.Op == ir.OpAdd:
 		p = arg(0).Add(arg(1))
 	case v.Op == ir.OpSub:
@@ -67,9 +80,9 @@ func (ps Polys) modulo(v *ir.Value, size int) Poly {
 		p = Poly{}.Sub(arg(0))
 	case v.Op == ir.OpMul:
 		p = arg(0).Mul(arg(1))
-	case v.Op == ir.OpShl && v.Args[1].Op == ir.OpConst:
+	case v.Op == ir.OpShl:
 		p = arg(0).Mul(Constant(1 << v.Args[1].Imm))
-	case v.Op == ir.OpConvert && v.Args[0].Kind().IsInt() && v.Args[0].Kind().Size() >= size:
+	case v.Op == ir.OpConvert:
 		p = arg(0)
 	}
 	if len(p) > maxTerms || len(p) > 0 && len(p[len(p)-1].Factors) > maxDegree {

@@ -100,6 +100,8 @@ type Traits struct {
 	Independent bool
 	// Triangular says that a loop's limit is a fixed value plus or minus counters, which the guard can bound.
 	Triangular bool
+	// Held says that an inner loop held stores back, so they are not all last. That loop may since have died.
+	Held bool
 	// Constant is how often the source's loop runs from its start, if constants decide that, and otherwise zero.
 	Constant int64
 }
@@ -179,6 +181,9 @@ func (v *Value) AccessKind() Kind {
 	}
 	return v.Kind()
 }
+
+// Whole returns the bytes of the element around a plain access, which starts Before it.
+func (v *Value) Whole() int64 { return int64(max(v.Element, v.Before+int32(v.AccessKind().Size()))) }
 
 // Array returns the input that a pointer is, or was loaded from.
 func (v *Value) Array() *Value {
@@ -295,6 +300,10 @@ func (b *Block) Each(op Op) []*Value {
 func (b *Block) Has(op Op) bool {
 	return slices.ContainsFunc(b.Values, func(v *Value) bool { return v.Op == op })
 }
+
+// StoresLast reports whether a vectorised loop's body is flat, and its stores have sunk to its end.
+// All loads of an array then precede its stores, and no two of those meet within an iteration.
+func (b *Block) StoresLast() bool { return !b.Held && !b.Has(OpLoop) }
 
 // Loops returns the loops in b, at any depth, in program order.
 func (b *Block) Loops() []*Value {

@@ -206,7 +206,7 @@ func (w *widener) storeRun(s *scope, v *ir.Value, i int, mask, value *ir.Value) 
 		put(mask, value)
 	case reached && v.Args[2].Is(1), w.nest.Exclusive && v.Cover == ir.Inside:
 		blend(w.inMemoryOrder(r, w.Make(w.lowest(s, v, i, ir.OpLoad, value.Type, w.and(t.lanes)))))
-	case reached && read >= 0 && !v.Block.Has(ir.OpLoop):
+	case reached && read >= 0 && v.Block.StoresLast():
 		// Memory that no lane is to write may be read-only.
 		w.If(w.anyOf([]*ir.Value{mask}), nil, func() []*ir.Value {
 			blend(w.wide(s, r.peers[read], t.lanes)[i])

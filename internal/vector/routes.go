@@ -38,7 +38,7 @@ func (l *layout) filters() bool {
 // storesAlways reports whether a flat loop stores, and only whole runs under no condition.
 func (l *layout) storesAlways() bool {
 	stores := l.loop.Body.Each(ir.OpStore)
-	return len(stores) > 0 && !l.loop.Body.Has(ir.OpLoop) && !slices.ContainsFunc(stores, func(v *ir.Value) bool {
+	return len(stores) > 0 && l.loop.Body.StoresLast() && !slices.ContainsFunc(stores, func(v *ir.Value) bool {
 		return !v.Args[2].Is(1) || l.routes[v].kind != contiguous && l.routes[v].kind != grouped
 	})
 }
@@ -160,7 +160,9 @@ func (w *widener) diverges(l *layout, v *ir.Value) bool {
 // group finds a whole stride around an access that may be read, or written.
 func (w *widener) group(l *layout, v *ir.Value, r *route) {
 	span, size, at := ir.Magnitude(r.stride), int64(v.AccessKind().Size()), r.start
-	sure := func(u *ir.Value) bool { return u.Args[2].Is(1) }
+	// A store's check may be part of the Stop, so its cell is known to exist only once the loads are done.
+	unchecked := v.Op == ir.OpLoad && w.stopsByLane && l.loop.Body.Has(ir.OpStop)
+	sure := func(u *ir.Value) bool { return u.Args[2].Is(1) && !(unchecked && u.Writes()) }
 	lo, hi := at, at+size
 	for _, peer := range r.peers {
 		if sure(peer) {

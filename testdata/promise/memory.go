@@ -169,3 +169,39 @@ func sumRowsFrom(out []int32, rows [][]int32, first int) {
 		out[i] = s
 	}
 }
+
+type window struct{ shift int64 }
+
+//kerngen:kernel chains=1
+func copyShifted(out, x, wanted []int32, w *window, shifts []int64) {
+	for i := range out {
+		if wanted[i] > 0 {
+			out[i] = x[i+int(w.shift)] + x[i+int(shifts[0])]
+		}
+	}
+}
+
+// The fixed value shows whether a range has set t.
+//
+//kerngen:kernel parallel threshold=1ns
+func setIfAny(wanted []int32, cells []int64, t int64) int64 {
+	for i := range wanted {
+		if wanted[i] > 0 {
+			t = cells[0]
+		}
+	}
+	return t
+}
+
+// A range computes its first value of before again.
+//
+//kerngen:kernel parallel threshold=1ns
+func delayShifted(out, x, wanted []int32, shifts []int64) {
+	var before int32
+	for i := range out {
+		out[i], before = before, 0
+		if wanted[i] > 0 {
+			before = x[i+int(shifts[0])]
+		}
+	}
+}

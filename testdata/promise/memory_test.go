@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 	"syscall"
 	"testing"
+	"time"
 	"unsafe"
 )
 
@@ -147,5 +148,38 @@ func TestRowOffsetThatWrapsPanics(t *testing.T) {
 			}
 		}()
 		f(make([]int32, 32), protected[[]int32](t, 32, 32, syscall.PROT_NONE), math.MaxInt/6+1)
+	})
+}
+
+// whileChanging calls a kernel over and over while another goroutine flips a cell between zero and a wild index.
+func whileChanging(cell *int64, kernel func()) {
+	var stopped atomic.Bool
+	var running sync.WaitGroup
+	defer running.Wait()
+	defer stopped.Store(true)
+	running.Go(func() {
+		for !stopped.Load() {
+			atomic.StoreInt64(cell, 1<<40)
+			atomic.StoreInt64(cell, 0)
+		}
+	})
+	for start := time.Now(); time.Since(start) < 200*time.Millisecond; {
+		kernel()
+	}
+}
+
+// Nothing is wanted, so the plain functions never read the cell.
+func TestUnreadCellMayChange(t *testing.T) {
+	const n = 2048
+	out, zeros, w, cells := make([]int32, n), make([]int32, n), new(window), make([]int64, 1)
+	whileChanging(&w.shift, func() { CopyShifted(out[:64], zeros, zeros, w, cells) })
+	whileChanging(&cells[0], func() {
+		CopyShifted(out[:64], zeros, zeros, w, cells)
+		DelayShiftedParallel(out, zeros, zeros, cells)
+	})
+	whileChanging(&cells[0], func() {
+		if got := SetIfAnyParallel(zeros, cells, 3); got != 3 {
+			t.Fatalf("got %d", got)
+		}
 	})
 }

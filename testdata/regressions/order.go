@@ -258,3 +258,53 @@ func tagPayloads(boxes []float64, tags []uint64) {
 		}
 	}
 }
+
+// The inner loop is dead, but the guard needs its index into the table, so it holds the first store back.
+//
+//kerngen:kernel chains=1
+func storeThenTriple(a, out, x []int32, table *[256]int32, n int) {
+	for i := range a {
+		a[i] = x[i] + 1
+		for range n {
+			out[i] += table[uint8(a[i])]
+		}
+		out[i] = a[i] * 3
+	}
+}
+
+// The same, where the last store must not write back what was loaded before the first.
+//
+//kerngen:kernel chains=1
+func storeThenClear(a, out, x []int32, table *[256]int32, n int) {
+	for i := range a {
+		old := a[i]
+		a[i] = old + 1
+		for range n {
+			out[i] += table[uint8(a[i])]
+		}
+		out[i] = old
+		if x[i] > 0 {
+			a[i] = 0
+		}
+	}
+}
+
+// Each kernel spells one offset in two ways, and its stores must still make one group.
+//
+//kerngen:kernel chains=1
+func butterflyShifted(p []int32, k, n int) {
+	for i := range n {
+		x, y := p[2*i+2*k], p[2*i+2*k+1]
+		p[2*i+k<<1+1] = x - y
+		p[2*i+2*k] = x + y
+	}
+}
+
+//kerngen:kernel chains=1
+func butterflyUnsigned(p []int32, k uint, n int) {
+	for i := range n {
+		x, y := p[2*i+int(k)], p[2*i+int(k)+1]
+		p[2*i+int(k+1)] = x - y
+		p[2*i+int(k)] = x + y
+	}
+}

@@ -53,3 +53,32 @@ func TestChangedNaNIsStored(t *testing.T) {
 		t.Errorf("got %#x", math.Float64bits(boxes[0]))
 	}
 }
+
+func TestStoreHeldByADeadLoop(t *testing.T) {
+	const n = 100
+	zeros, table := func() []int32 { return make([]int32, n) }, new([256]int32)
+	for _, v := range StoreThenTripleVariants() {
+		if out := zeros(); v.Available {
+			if v.Func(zeros(), out, zeros(), table, 2); slices.Min(out) != 3 {
+				t.Errorf("%s gives %v", v.Name, out)
+			}
+		}
+	}
+	for _, v := range StoreThenClearVariants() {
+		if a := zeros(); v.Available {
+			if v.Func(a, zeros(), slices.Repeat([]int32{0, 1}, n/2), table, 2); a[0] != 1 {
+				t.Errorf("%s gives %v", v.Name, a)
+			}
+		}
+	}
+}
+
+func TestOneStreamInTwoSpellings(t *testing.T) {
+	const n = 64
+	p, q := slices.Repeat([]int32{5, 3}, n), slices.Repeat([]int32{5, 3}, n)
+	ButterflyShifted(p, 0, n)
+	ButterflyUnsigned(q, 0, n)
+	if want := slices.Repeat([]int32{8, 2}, n); !slices.Equal(p, want) || !slices.Equal(q, want) {
+		t.Errorf("got %v and %v", p, q)
+	}
+}

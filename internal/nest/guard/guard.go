@@ -57,7 +57,7 @@ type Guard struct {
 
 	// Pinned holds the loads that an earlier run of their window may have stored to, so that they cannot leave it.
 	Pinned map[*ir.Value]bool
-	// Inside holds the conditional stores whose cells exist in the iterations that skip them too.
+	// Inside holds the conditional stores whose elements exist in the iterations that skip them too.
 	Inside map[*ir.Value]bool
 }
 
@@ -86,6 +86,28 @@ func (g *Guard) StopIfFailed(least, outlook int64) {
 	}
 	g.Make(ir.Value{Op: ir.OpStop, Imm: outlook, Args: []*ir.Value{g.Op(ir.OpNot, g.ok)}})
 	g.ok, g.signs = g.True(), g.Int(0)
+}
+
+// Tested returns the values of the driver on which its checks so far, and the count, depend.
+func (g *Guard) Tested() map[*ir.Value]bool {
+	tested := map[*ir.Value]bool{}
+	var mark func(values ...*ir.Value)
+	mark = func(values ...*ir.Value) {
+		for _, v := range values {
+			if v == nil || tested[v] {
+				continue
+			}
+			tested[v] = true
+			if mark(v.Args...); v.Body != nil {
+				mark(v.Body.Values...)
+			}
+		}
+	}
+	mark(g.ok, g.signs, g.Count)
+	for b := g.Block(); b != nil; b = b.Parent {
+		mark(b.Each(ir.OpStop)...)
+	}
+	return tested
 }
 
 // Outputs returns what the function returns, given the results of its outermost loop.

@@ -2,9 +2,9 @@
 // the driver.
 //
 // The nest's live-in values become the body's inputs, except for constants, index arithmetic and
-// loads known to be safe, which are rematerialised inside. Its results are the outermost loop's count
-// and carried values. On the way each loop gets its role in the schedule, and may be cut down to part
-// of its range, which is how callers strip-mine and tile.
+// safe loads that the guard has not tested, which are rematerialised inside. Its results are the outermost
+// loop's count and carried values. On the way each loop gets its role in the schedule, and may be cut down to
+// part of its range, which is how callers strip-mine and tile.
 //
 // The body has no dependence graph and, unless KeepsChecks is set, no OpAssume: it is right only
 // behind its guard. What the guard has learnt is put on the accesses, so a load that may overlap a
@@ -30,6 +30,7 @@ type Outliner struct {
 	args          []*ir.Value // of the driver, one for each input
 	names         []string
 	assumed       map[[2]*ir.Value]bool
+	tested        map[*ir.Value]bool // the values of the driver on which its checks depend
 
 	Limits map[*ir.Value]*ir.Value        // loops that run over part of their range
 	Starts map[*ir.Value]*ir.Value        // where those parts start, if not at zero
@@ -50,7 +51,7 @@ func New(g *guard.Guard) *Outliner {
 			o.assumed[[2]*ir.Value(v.Args)] = true
 		}
 	}
-	o.Hook = o.rewrite
+	o.Hook, o.tested = o.rewrite, g.Tested()
 	return o
 }
 
@@ -69,20 +70,24 @@ func (o *Outliner) Pass(v *ir.Value, name string) *ir.Value {
 
 // inside reports whether a value that precedes the nest is better computed in
 // the body: it is a load, or the kind of arithmetic that indices are made of.
+// All of that must be, so that accesses which are one stream to the guard are one to the vectoriser.
 func (o *Outliner) inside(v *ir.Value) bool {
 	switch v.Op {
 	case ir.OpConst:
 		return true
 	case ir.OpLoad:
+		if v.ReadOnly && o.tested[o.g.Of(v)] {
+			return false // if the source never gets to it, another goroutine may change it after the test
+		}
 		return !v.ReadOnly || !slices.ContainsFunc(ir.Terms(ir.OpAnd, v.Args[2]), func(check *ir.Value) bool {
 			return !check.Is(1) && (check.Op != ir.OpInRange || !o.assumed[[2]*ir.Value(check.Args)])
 		})
-	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpNeg:
-		return v.Kind() == ir.I64
 	case ir.OpConvert:
-		return v.Args[0].Op == ir.OpLoad && v.Kind().IsInt() && v.Args[0].Kind().IsInt() && o.inside(v.Args[0])
+		if from := v.Args[0]; from.Op == ir.OpLoad && v.Kind().IsInt() && from.Kind().IsInt() && o.inside(from) {
+			return true
+		}
 	}
-	return false
+	return v.Kind().IsInt() && v.Kind().Size() == 8 && analysis.Expands(v, 8)
 }
 
 // Bring makes a value that precedes the nest available in the body.
@@ -138,6 +143,7 @@ func (o *Outliner) rewrite(v *ir.Value) *ir.Value {
 	}
 	loop := o.OpenLike(v, limit, o.OfAll(v.Args[1:]))
 	loop.Body.Role, loop.Body.Trips = o.g.Roles[v], analysis.ExpectedTrips(v)
+	loop.Body.Held = v.Body.Any(func(u *ir.Value) bool { return u.Block != v.Body && u.IsAccess() && !u.ReadOnly })
 	if start := o.Starts[v]; start != nil {
 		o.Set(v.Counter(), o.Op(ir.OpAdd, start, loop.Counter()))
 	}

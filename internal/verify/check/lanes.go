@@ -57,7 +57,7 @@ func (t lanesTrial) tryPasses(iterations int64) *Fault {
 // tryRest checks the drivers, and the body after each later stage.
 func (t lanesTrial) tryRest(driven *run, outlined stage, r *rand.Rand) *Fault {
 	n, done := t.Nest, driven.Results[2]
-	if err := t.checkDriven(driven); err != nil {
+	if err := cmp.Or(t.checkDriven(driven), checkStoresLast(n.Body)); err != nil {
 		return t.fault(outlined, err)
 	}
 	if err := t.checkRange(1 + r.Int64N(done+2)); err != nil {
@@ -78,6 +78,24 @@ func (t lanesTrial) tryRest(driven *run, outlined stage, r *rand.Rand) *Fault {
 			// Lanes past one that stops may run for long, and a guard may rightly look at unused junk.
 			if err != nil && !hasNoResult(err) {
 				return t.fault(s, err)
+			}
+		}
+	}
+	return nil
+}
+
+// checkStoresLast checks the order that the vectoriser takes for granted where ir.Block.StoresLast holds.
+func checkStoresLast(body *ir.Func) error {
+	for _, loop := range body.Body.Loops() {
+		if loop.Body.Role != ir.Vectorised || !loop.Body.StoresLast() {
+			continue
+		}
+		stored := map[*ir.Value]bool{}
+		for _, v := range loop.Body.Values {
+			if v.Op == ir.OpStore {
+				stored[v.Args[0]] = true
+			} else if v.Op == ir.OpLoad && stored[v.Args[0]] {
+				return errors.New("a flat loop loads from an array after it has stored to it")
 			}
 		}
 	}
