@@ -350,3 +350,120 @@ func lastOfColumn(out []uint8, at []int32, rows [][]uint8, n, m int) {
 		}
 	}
 }
+
+// A lane goes on past its Stop, so only the lookup itself may rely on the check of best.
+//
+//kerngen:kernel chains=1
+func sumBestRows(out, start []int32, rows [][4]int32, n int) {
+	for i := range out {
+		best := int(start[i])
+		var s int32
+		for j := range n {
+			s += rows[best][j&3]
+			if rows[j][0] > rows[best][0] {
+				best = j
+			}
+		}
+		out[i] = s
+	}
+}
+
+// The guard must see which array a row comes from, so the row cannot be carried beside best.
+//
+//kerngen:kernel
+func sumLongestRows(out []int32, rows [][]int32, n int) {
+	for i := range out {
+		best := 0
+		var s int32
+		for j := range n {
+			s += rows[best][i]
+			if len(rows[j]) > len(rows[best]) {
+				best = j
+			}
+		}
+		out[i] = s
+	}
+}
+
+// The innermost loop of a tile runs on when one row has left it.
+//
+//kerngen:kernel rows=4 chains=1
+func sumPrefixes(out, starts, counts, table []int32, n int) {
+	for i := range out {
+		var s int32
+		start := int(starts[i])
+		for j := range n {
+			var t int32
+			for k := range int(counts[i*n+j]) {
+				t += table[start+k]
+			}
+			s += t
+		}
+		out[i] = s
+	}
+}
+
+// The division's check is repeated after the inner loop, where j may be the length.
+//
+//kerngen:kernel chains=1
+func rankByRatio(out, x, steps []int64) {
+	for i := range out {
+		j := 0
+		for j < len(steps) && steps[j]/x[i] < 10 {
+			j++
+		}
+		out[i] = int64(j)
+	}
+}
+
+// That the store has no condition does not show that its cell exists when the load is made.
+//
+//kerngen:kernel chains=1
+func copyToFourth(a, lengths []int32) int {
+	for i := range lengths {
+		v := a[4*i]
+		if v < 0 {
+			return i
+		}
+		a[4*i:][:lengths[i]][3] = v
+	}
+	return -1
+}
+
+// The array is not an element of the slice, so it may not exist although its first cell does.
+//
+//kerngen:kernel exclusive chains=1
+func setFirstOfFour(a, x []int32) {
+	for i, v := range x {
+		if v > 0 {
+			(*[4]int32)(a[4*i:][:v])[0] = v
+		}
+	}
+}
+
+// The same, where the store merges with one that has no condition.
+//
+//kerngen:kernel exclusive chains=1
+func bumpFirstOfFour(a, x []int32) {
+	for i, v := range x {
+		var old int32
+		if v > 0 {
+			old, (*[4]int32)(a[4*i:][:v])[0] = v, 1
+		}
+		a[4*i] = old + 1
+	}
+}
+
+// The same, where the cell is kept in a register.
+//
+//kerngen:kernel chains=1
+func hashFirstOfFour(a, x, keys []int32) {
+	for i, v := range x {
+		for _, key := range keys {
+			if v > key {
+				p := (*[4]int32)(a[4*i:][:v])
+				p[0] = p[0]*3 + key
+			}
+		}
+	}
+}

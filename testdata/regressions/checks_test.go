@@ -11,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"unsafe"
 )
 
 func panicOf(f func()) (text string) {
@@ -27,6 +28,7 @@ func TestWildIndicesPanic(t *testing.T) {
 		for _, call := range []func(){
 			func() { WeighChosen(make([]int32, 40), make([]int32, 40*32), make([]int32, 10), indices) },
 			func() { FollowLinks(make([]int32, 3), indices, make([]int32, 10), 40) },
+			func() { SumBestRows(make([]int32, 120), indices, make([][4]int32, 8), 8) },
 		} {
 			if text := panicOf(call); !strings.Contains(text, "index out of range") {
 				t.Errorf("with element %d wild: %s", wild, text)
@@ -121,4 +123,47 @@ func TestMissingWindowPanics(t *testing.T) {
 		}
 	}()
 	AddThroughWindow(make([]int32, 64), make([]int32, 1), make([]int, 4), make([]uint8, 64), 1<<40, 1<<40+1)
+}
+
+// lastOf is lastBytes for other elements.
+func lastOf[E any](t *testing.T, n int) []E {
+	return unsafe.Slice((*E)(unsafe.Pointer(&lastBytes(t, n*int(unsafe.Sizeof(*new(E))))[0])), n)
+}
+
+// neverPanics calls each variant that this CPU has.
+func neverPanics[F any](t *testing.T, variants KernelVariants[F], call func(f F)) {
+	t.Helper()
+	for _, v := range variants {
+		if !v.Available {
+			continue
+		} else if text := panicOf(func() { call(v.Func) }); text != "<nil>" {
+			t.Errorf("%s: %s", v.Name, text)
+		}
+	}
+}
+
+func TestEmptyRowOfATileIsNotRead(t *testing.T) {
+	const rows, n = 12, 64
+	starts, counts := make([]int32, rows), slices.Repeat([]int32{3}, rows*n)
+	starts[1] = 4
+	clear(counts[n : 2*n])
+	neverPanics(t, SumPrefixesVariants(), func(f func(out, starts, counts, table []int32, n int)) {
+		f(make([]int32, rows), starts, counts, lastOf[int32](t, 4), n)
+	})
+}
+
+func TestConditionIsNotRepeatedAtTheLimit(t *testing.T) {
+	neverPanics(t, RankByRatioVariants(), func(f func(out, x, steps []int64)) {
+		f(make([]int64, 64), slices.Repeat([]int64{1}, 64), lastOf[int64](t, 4))
+	})
+}
+
+func TestLastGroupMayBeShort(t *testing.T) {
+	const n = 64
+	a, x := lastOf[int32](t, 4*n-3), slices.Repeat([]int32{4}, n)
+	a[len(a)-1], x[n-1] = -1, 0
+	neverPanics(t, CopyToFourthVariants(), func(f func(a, lengths []int32) int) { f(a, x) })
+	neverPanics(t, SetFirstOfFourVariants(), func(f func(a, x []int32)) { f(a, x) })
+	neverPanics(t, BumpFirstOfFourVariants(), func(f func(a, x []int32)) { f(a, x) })
+	neverPanics(t, HashFirstOfFourVariants(), func(f func(a, x, keys []int32)) { f(a, x, []int32{1, 2, 3}) })
 }

@@ -72,9 +72,12 @@ func (g *Guard) RequireAssumptions() {
 		case v.Op != ir.OpStore || v.Block.Depth == 0 || g.isRagged(v):
 		case stopping || g.Options.Exclusive:
 			// The store's own check may have stayed a Stop, which spares the iterations that skip it.
-			if offset, lagging := g.Bounding(v.Args[1]); (lagging || !v.Args[2].Is(1)) && analysis.Affine(offset) {
-				lastByte := analysis.Constant(int64(v.AccessKind().Size() - 1))
-				all.addCheck(offset, g.Polys.Of(g.Extent(v.Args[0])).Sub(lastByte))
+			// So may that of its element, which exclusive lets it rewrite, even if it has merged with another store.
+			offset, lagging := g.Bounding(v.Args[1])
+			rewritesElement := stopping && g.Options.Exclusive && v.Whole() > int64(v.AccessKind().Size())
+			if (lagging || !v.Args[2].Is(1) || rewritesElement) && analysis.Affine(offset) {
+				first, lastByte := offset.Sub(analysis.Constant(int64(v.Before))), analysis.Constant(v.Whole()-1)
+				all.addCheck(first, g.Polys.Of(g.Extent(v.Args[0])).Sub(lastByte))
 				g.Inside[v] = true
 			}
 		default:

@@ -93,15 +93,19 @@ func RepeatHeaders(f *ir.Func) *ir.Func {
 		for i, p := range loop.Body.Params {
 			final[p] = results[i]
 		}
+		broke := r.Op(ir.OpLt, results[0], r.Of(loop.Limit()))
+		if loop.Limit().Is(math.MaxInt64) {
+			broke = r.True()
+		}
 		for _, v := range header {
 			switch {
 			case v.Body != nil || v.Writes():
 				diag.Refuse(v.Pos, "a loop's condition holds a loop or a store; move it into the body")
+			case v.Op == ir.OpLoad && v.CheckedAt > 0:
+				// The checks that have been lifted hold only below the limit.
+				again := func(i int) *ir.Value { return r.Substitute(v.Args[i], loop, final) }
+				final[v] = r.Load(v.Type, again(0), again(1), r.Op(ir.OpAnd, again(2), broke), v.Access)
 			case v.Op == ir.OpStop:
-				broke := r.Op(ir.OpLt, results[0], r.Of(loop.Limit()))
-				if loop.Limit().Is(math.MaxInt64) {
-					broke = r.True()
-				}
 				r.Effect(ir.OpStop, r.Op(ir.OpAnd, broke, r.Substitute(v.Args[0], loop, final)))
 			}
 		}

@@ -138,7 +138,8 @@ func findLookups(loop *ir.Value) (lookups []lookup) {
 			if v.Op == ir.OpFlow {
 				continue
 			}
-			others := !v.Op.Lanewise() && (v.Op != ir.OpLoad || !v.ReadOnly || v.Args[0].In(loop)) || v == p.Next()
+			others := !v.Op.Lanewise() && (v.Op != ir.OpLoad || !v.ReadOnly || v.Args[0].In(loop)) || v == p.Next() ||
+				v.Kind() == ir.Ptr // a row that is carried no longer names its array
 			var own []*ir.Value
 			for _, arg := range v.Args {
 				earlier, only := checks[arg]

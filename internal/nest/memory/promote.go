@@ -76,7 +76,13 @@ func Promote(f *ir.Func, site *form.Site) *ir.Func {
 // loadAhead loads a cell like that of an access, at an offset that the guard is to prove in range.
 func loadAhead(r *opt.Rewriter, f *ir.Func, site *form.Site, like, offset *ir.Value) *ir.Value {
 	kind, extent := like.AccessKind(), r.Of(f.Inputs[site.Inputs[like.Args[0].Imm].Extent])
-	r.Effect(ir.OpAssume, offset, r.OpImm(ir.OpMax, r.OpImm(ir.OpSub, extent, int64(kind.Size()-1)), 0))
+	assume := func(start *ir.Value, size int64) {
+		r.Effect(ir.OpAssume, start, r.OpImm(ir.OpMax, r.OpImm(ir.OpSub, extent, size-1), 0))
+	}
+	// Lanes may read the whole element, which can be an array laid over several of the slice's own.
+	if assume(offset, like.Whole()-int64(like.Before)); like.Before > 0 && offset.Block.Depth > 0 {
+		assume(r.OpImm(ir.OpSub, offset, int64(like.Before)), like.Whole())
+	}
 	args := []*ir.Value{r.Of(like.Args[0]), offset, r.True()}
 	load := ir.Value{Op: ir.OpLoad, Type: ir.Scalar(kind), Args: args, Access: like.Access, Pos: like.Pos}
 	load.Sure = false // the source may not get to it

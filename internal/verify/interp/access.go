@@ -35,6 +35,13 @@ func (fr *frame) write(v *ir.Value, address int64, size int, x int64) {
 	Encode(data, x)
 }
 
+// checkElement checks the claim of a scalar access that the whole element around it exists.
+func (fr *frame) checkElement(v *ir.Value) {
+	if v.Element > 0 && fr.Memory.find(fr.address(v)-int64(v.Before), int(v.Whole())) == nil {
+		trap(v, "the element of %d bytes around %#x lies in no array", v.Whole(), fr.address(v))
+	}
+}
+
 // selects reports whether a mask, which may be one condition for all lanes, holds in a lane.
 func (fr *frame) selects(mask *ir.Value, lane int) bool {
 	lanes := fr.of(mask)
@@ -74,6 +81,9 @@ func (fr *frame) load(v *ir.Value, out []int64) {
 		lanes := fr.span(v, v.Type)
 		chosen := func(i int) bool { return i < lanes && fr.selects(v.Args[2], i) }
 		loadWhere(chosen, func(i int64) int64 { return i * size })
+		if v.Args[2].Is(1) && v.Block.Depth > 0 {
+			fr.checkElement(v)
+		}
 	case ir.OpGather:
 		index := fr.of(v.Args[3])
 		loadWhere(func(i int) bool { return i < len(index) && fr.selects(v.Args[2], i) },
@@ -117,6 +127,9 @@ func (fr *frame) store(v *ir.Value) {
 	case ir.OpStore:
 		count := fr.span(v, value.Type)
 		storeWhere(func(i int) bool { return i < count && masked(i) }, func(i int64) int64 { return i * size })
+		if v.Cover == ir.Inside {
+			fr.checkElement(v)
+		}
 	case ir.OpScatter:
 		storeWhere(masked, func(i int64) int64 { return fr.of(v.Args[3])[i] * v.Imm })
 	case ir.OpStoreSegments:
