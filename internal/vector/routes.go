@@ -162,7 +162,7 @@ func (w *widener) group(l *layout, v *ir.Value, r *route) {
 	span, size, at := ir.Magnitude(r.stride), int64(v.AccessKind().Size()), r.start
 	// A store's check may be part of the Stop, so its cell is known to exist only once the loads are done.
 	unchecked := v.Op == ir.OpLoad && w.stopsByLane && l.loop.Body.Has(ir.OpStop)
-	sure := func(u *ir.Value) bool { return u.Args[2].Is(1) && !(unchecked && u.Writes()) }
+	sure := func(u *ir.Value) bool { return u.Args[2].Is(1) && (!unchecked || !u.Writes()) }
 	lo, hi := at, at+size
 	for _, peer := range r.peers {
 		if sure(peer) {
