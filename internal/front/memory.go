@@ -41,7 +41,8 @@ func (t *translator) read(p place) value {
 	// A row of a slice of slices. Its capacity is taken to be its length, which can only leave more to the plain loop.
 	p.access.RowElement = int32(max(t.size(t.element(p.typ)), 1))
 	length := t.load(ir.I64, p, 8)
-	return value{t.load(ir.Ptr, p, 0), t.Int(0), p.ref[refValid], length, length}
+	// Another goroutine may be replacing a header that the source skips, so nothing is read through such a one.
+	return value{t.load(ir.Ptr, p, 0), t.Int(0), t.Op(ir.OpAnd, p.ref[refValid], t.running()), length, length}
 }
 
 func (t *translator) readVariable(p place) value {
