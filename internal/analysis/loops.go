@@ -26,7 +26,9 @@ func IsTriangular(p Poly) bool {
 
 // EndsOnData reports whether what a loop loads can end it, other than as an index out of range.
 func EndsOnData(loop *ir.Value) bool {
-	loaded := Dependents(loop, loop.Body.Each(ir.OpLoad)...)
+	moves := Dependents(loop, loop.Body.Params...)
+	loads := slices.DeleteFunc(loop.Body.Each(ir.OpLoad), func(load *ir.Value) bool { return !moves[load.Args[1]] })
+	loaded := Dependents(loop, loads...)
 	tests := map[*ir.Value]bool{}
 	for _, v := range loop.Body.Values {
 		switch {

@@ -245,9 +245,9 @@ func kerngen_Add(kgVariant int, dst []float64, src []float64) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 8 {
+					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -615,107 +615,107 @@ func kerngen_Sum(kgVariant int, x []float64) (s float64) {
 				var kgV2 float64
 				switch kgVariant {
 				case 1:
-					_, kgV2 = kerngen_Sum_1_avx512_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_avx512_c8(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 2:
-					_, kgV2 = kerngen_Sum_1_avx2_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_avx2_c8(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 3:
-					_, kgV2 = kerngen_Sum_1_neon_c12(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_neon_c12(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 4, 45:
-					_, kgV2 = kerngen_Sum_1_go_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_go_c4(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 5, 49:
-					_, kgV2 = kerngen_Sum_1_cvector_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_cvector_c4(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 6, 53:
-					_, kgV2 = kerngen_Sum_1_cscalar_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_cscalar_c4(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 7:
-					_, kgV2 = kerngen_Sum_1_avx512_c1_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_avx512_c1_unaligned(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 8:
-					_, kgV2 = kerngen_Sum_1_avx512_c1_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_avx512_c1_peel(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 9:
-					_, kgV2 = kerngen_Sum_1_avx512_c1_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_avx512_c1_aligned(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 10:
-					_, kgV2 = kerngen_Sum_1_avx512_c2_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_avx512_c2_unaligned(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 11:
-					_, kgV2 = kerngen_Sum_1_avx512_c2_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_avx512_c2_peel(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 12:
-					_, kgV2 = kerngen_Sum_1_avx512_c2_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_avx512_c2_aligned(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 13:
-					_, kgV2 = kerngen_Sum_1_avx512_c4_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_avx512_c4_unaligned(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 14:
-					_, kgV2 = kerngen_Sum_1_avx512_c4_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_avx512_c4_peel(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 15:
-					_, kgV2 = kerngen_Sum_1_avx512_c4_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_avx512_c4_aligned(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 16:
-					_, kgV2 = kerngen_Sum_1_avx512_c8_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_avx512_c8_unaligned(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 17:
-					_, kgV2 = kerngen_Sum_1_avx512_c8_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_avx512_c8_peel(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 18:
-					_, kgV2 = kerngen_Sum_1_avx512_c8_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_avx512_c8_aligned(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 19:
-					_, kgV2 = kerngen_Sum_1_avx2_c1_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_avx2_c1_unaligned(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 20:
-					_, kgV2 = kerngen_Sum_1_avx2_c1_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_avx2_c1_peel(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 21:
-					_, kgV2 = kerngen_Sum_1_avx2_c1_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_avx2_c1_aligned(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 22:
-					_, kgV2 = kerngen_Sum_1_avx2_c2_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_avx2_c2_unaligned(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 23:
-					_, kgV2 = kerngen_Sum_1_avx2_c2_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_avx2_c2_peel(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 24:
-					_, kgV2 = kerngen_Sum_1_avx2_c2_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_avx2_c2_aligned(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 25:
-					_, kgV2 = kerngen_Sum_1_avx2_c4_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_avx2_c4_unaligned(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 26:
-					_, kgV2 = kerngen_Sum_1_avx2_c4_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_avx2_c4_peel(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 27:
-					_, kgV2 = kerngen_Sum_1_avx2_c4_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_avx2_c4_aligned(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 28:
-					_, kgV2 = kerngen_Sum_1_avx2_c8_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_avx2_c8_unaligned(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 29:
-					_, kgV2 = kerngen_Sum_1_avx2_c8_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_avx2_c8_peel(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 30:
-					_, kgV2 = kerngen_Sum_1_avx2_c8_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_avx2_c8_aligned(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 31:
-					_, kgV2 = kerngen_Sum_1_neon_c1_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_neon_c1_unaligned(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 32:
-					_, kgV2 = kerngen_Sum_1_neon_c1_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_neon_c1_peel(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 33:
-					_, kgV2 = kerngen_Sum_1_neon_c1_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_neon_c1_aligned(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 34:
-					_, kgV2 = kerngen_Sum_1_neon_c2_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_neon_c2_unaligned(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 35:
-					_, kgV2 = kerngen_Sum_1_neon_c2_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_neon_c2_peel(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 36:
-					_, kgV2 = kerngen_Sum_1_neon_c2_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_neon_c2_aligned(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 37:
-					_, kgV2 = kerngen_Sum_1_neon_c4_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_neon_c4_unaligned(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 38:
-					_, kgV2 = kerngen_Sum_1_neon_c4_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_neon_c4_peel(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 39:
-					_, kgV2 = kerngen_Sum_1_neon_c4_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_neon_c4_aligned(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 40:
-					_, kgV2 = kerngen_Sum_1_neon_c8_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_neon_c8_unaligned(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 41:
-					_, kgV2 = kerngen_Sum_1_neon_c8_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_neon_c8_peel(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 42:
-					_, kgV2 = kerngen_Sum_1_neon_c8_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_neon_c8_aligned(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 43:
-					_, kgV2 = kerngen_Sum_1_go_c1(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_go_c1(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 44:
-					_, kgV2 = kerngen_Sum_1_go_c2(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_go_c2(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 46:
-					_, kgV2 = kerngen_Sum_1_go_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_go_c8(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 47:
-					_, kgV2 = kerngen_Sum_1_cvector_c1(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_cvector_c1(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 48:
-					_, kgV2 = kerngen_Sum_1_cvector_c2(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_cvector_c2(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 50:
-					_, kgV2 = kerngen_Sum_1_cvector_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_cvector_c8(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 51:
-					_, kgV2 = kerngen_Sum_1_cscalar_c1(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_cscalar_c1(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 52:
-					_, kgV2 = kerngen_Sum_1_cscalar_c2(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_cscalar_c2(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 54:
-					_, kgV2 = kerngen_Sum_1_cscalar_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1_cscalar_c8(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				}
 				s, kgIndex1 = float64(kgV2), int(int64(len(x)))
 				if !(kgIndex1 < len(x)) {
@@ -739,107 +739,107 @@ func kerngen_Sum(kgVariant int, x []float64) (s float64) {
 					var kgV3 float64
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_Sum_1_avx512_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_avx512_c8(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 2:
-						_, kgV3 = kerngen_Sum_1_avx2_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_avx2_c8(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 3:
-						_, kgV3 = kerngen_Sum_1_neon_c12(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_neon_c12(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 4, 45:
-						_, kgV3 = kerngen_Sum_1_go_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_go_c4(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 5, 49:
-						_, kgV3 = kerngen_Sum_1_cvector_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_cvector_c4(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 6, 53:
-						_, kgV3 = kerngen_Sum_1_cscalar_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_cscalar_c4(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 7:
-						_, kgV3 = kerngen_Sum_1_avx512_c1_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_avx512_c1_unaligned(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 8:
-						_, kgV3 = kerngen_Sum_1_avx512_c1_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_avx512_c1_peel(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 9:
-						_, kgV3 = kerngen_Sum_1_avx512_c1_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_avx512_c1_aligned(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 10:
-						_, kgV3 = kerngen_Sum_1_avx512_c2_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_avx512_c2_unaligned(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 11:
-						_, kgV3 = kerngen_Sum_1_avx512_c2_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_avx512_c2_peel(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 12:
-						_, kgV3 = kerngen_Sum_1_avx512_c2_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_avx512_c2_aligned(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 13:
-						_, kgV3 = kerngen_Sum_1_avx512_c4_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_avx512_c4_unaligned(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 14:
-						_, kgV3 = kerngen_Sum_1_avx512_c4_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_avx512_c4_peel(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 15:
-						_, kgV3 = kerngen_Sum_1_avx512_c4_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_avx512_c4_aligned(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 16:
-						_, kgV3 = kerngen_Sum_1_avx512_c8_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_avx512_c8_unaligned(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 17:
-						_, kgV3 = kerngen_Sum_1_avx512_c8_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_avx512_c8_peel(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 18:
-						_, kgV3 = kerngen_Sum_1_avx512_c8_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_avx512_c8_aligned(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 19:
-						_, kgV3 = kerngen_Sum_1_avx2_c1_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_avx2_c1_unaligned(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 20:
-						_, kgV3 = kerngen_Sum_1_avx2_c1_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_avx2_c1_peel(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 21:
-						_, kgV3 = kerngen_Sum_1_avx2_c1_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_avx2_c1_aligned(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 22:
-						_, kgV3 = kerngen_Sum_1_avx2_c2_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_avx2_c2_unaligned(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 23:
-						_, kgV3 = kerngen_Sum_1_avx2_c2_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_avx2_c2_peel(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 24:
-						_, kgV3 = kerngen_Sum_1_avx2_c2_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_avx2_c2_aligned(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 25:
-						_, kgV3 = kerngen_Sum_1_avx2_c4_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_avx2_c4_unaligned(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 26:
-						_, kgV3 = kerngen_Sum_1_avx2_c4_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_avx2_c4_peel(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 27:
-						_, kgV3 = kerngen_Sum_1_avx2_c4_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_avx2_c4_aligned(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 28:
-						_, kgV3 = kerngen_Sum_1_avx2_c8_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_avx2_c8_unaligned(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 29:
-						_, kgV3 = kerngen_Sum_1_avx2_c8_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_avx2_c8_peel(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 30:
-						_, kgV3 = kerngen_Sum_1_avx2_c8_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_avx2_c8_aligned(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 31:
-						_, kgV3 = kerngen_Sum_1_neon_c1_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_neon_c1_unaligned(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 32:
-						_, kgV3 = kerngen_Sum_1_neon_c1_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_neon_c1_peel(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 33:
-						_, kgV3 = kerngen_Sum_1_neon_c1_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_neon_c1_aligned(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 34:
-						_, kgV3 = kerngen_Sum_1_neon_c2_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_neon_c2_unaligned(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 35:
-						_, kgV3 = kerngen_Sum_1_neon_c2_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_neon_c2_peel(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 36:
-						_, kgV3 = kerngen_Sum_1_neon_c2_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_neon_c2_aligned(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 37:
-						_, kgV3 = kerngen_Sum_1_neon_c4_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_neon_c4_unaligned(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 38:
-						_, kgV3 = kerngen_Sum_1_neon_c4_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_neon_c4_peel(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 39:
-						_, kgV3 = kerngen_Sum_1_neon_c4_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_neon_c4_aligned(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 40:
-						_, kgV3 = kerngen_Sum_1_neon_c8_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_neon_c8_unaligned(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 41:
-						_, kgV3 = kerngen_Sum_1_neon_c8_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_neon_c8_peel(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 42:
-						_, kgV3 = kerngen_Sum_1_neon_c8_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_neon_c8_aligned(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 43:
-						_, kgV3 = kerngen_Sum_1_go_c1(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_go_c1(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 44:
-						_, kgV3 = kerngen_Sum_1_go_c2(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_go_c2(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 46:
-						_, kgV3 = kerngen_Sum_1_go_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_go_c8(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 47:
-						_, kgV3 = kerngen_Sum_1_cvector_c1(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_cvector_c1(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 48:
-						_, kgV3 = kerngen_Sum_1_cvector_c2(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_cvector_c2(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 50:
-						_, kgV3 = kerngen_Sum_1_cvector_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_cvector_c8(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 51:
-						_, kgV3 = kerngen_Sum_1_cscalar_c1(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_cscalar_c1(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 52:
-						_, kgV3 = kerngen_Sum_1_cscalar_c2(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_cscalar_c2(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 54:
-						_, kgV3 = kerngen_Sum_1_cscalar_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1_cscalar_c8(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					}
 					s, kgIndex1 = float64(kgV3), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -873,9 +873,9 @@ func kerngen_Sum(kgVariant int, x []float64) (s float64) {
 }
 
 // kerngen_Sum_1_go_c4 is loop 1 as go: line 23 in 4 chains.
-func kerngen_Sum_1_go_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1_go_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	v1 := count_0 + -3
-	v2 := index_2 * 8
+	v2 := index_1 * 8
 	v3, v4, v5, v6, v7 := int64(0), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000)
 	for v3 < v1 {
 		// 4 chains of 1 lane
@@ -893,17 +893,17 @@ func kerngen_Sum_1_go_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenP
 		v16 := *(*float64)(unsafe.Add(x_3, (v2 + (v14 * 8))))
 		v14, v15 = v14+1, v15+v16
 	}
-	v17 := s_1 + v15
+	v17 := s_2 + v15
 	v18 := math.Abs(v17) < math.Float64frombits(0x7ff0000000000000)
 	v19, v20 := v14, v17
 	if !v18 {
 		// out of range when regrouped: again, in order
-		v21, v22 := int64(0), s_1
+		v21, v22 := int64(0), s_2
 		for v21 < v14 {
 			if !(v22 == v22) || v18 || (v17 == v22) {
 				break
 			}
-			v23 := v21 + 64
+			v23 := v21 + min(v21+8, 64)
 			v24 := min(v14, v23)
 			v25, v26 := v21, v22
 			for v25 < v24 {
@@ -922,25 +922,25 @@ func kerngen_Sum_1_go_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenP
 }
 
 // kerngen_Sum_1_go_c1 is loop 1 as go: line 23 in 1 chain.
-func kerngen_Sum_1_go_c1(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
-	v1 := index_2 * 8
+func kerngen_Sum_1_go_c1(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
+	v1 := index_1 * 8
 	v2, v3 := int64(0), math.Float64frombits(0x8000000000000000)
 	for v2 < count_0 {
 		// 1 chain of 1 lane
 		v4 := *(*float64)(unsafe.Add(x_3, (v1 + (v2 * 8))))
 		v2, v3 = v2+1, v3+v4
 	}
-	v5 := s_1 + v3
+	v5 := s_2 + v3
 	v6 := math.Abs(v5) < math.Float64frombits(0x7ff0000000000000)
 	v7, v8 := v2, v5
 	if !v6 {
 		// out of range when regrouped: again, in order
-		v9, v10 := int64(0), s_1
+		v9, v10 := int64(0), s_2
 		for v9 < v2 {
 			if !(v10 == v10) || v6 || (v5 == v10) {
 				break
 			}
-			v11 := v9 + 64
+			v11 := v9 + min(v9+8, 64)
 			v12 := min(v2, v11)
 			v13, v14 := v9, v10
 			for v13 < v12 {
@@ -959,9 +959,9 @@ func kerngen_Sum_1_go_c1(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenP
 }
 
 // kerngen_Sum_1_go_c2 is loop 1 as go: line 23 in 2 chains.
-func kerngen_Sum_1_go_c2(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1_go_c2(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	v1 := count_0 + -1
-	v2 := index_2 * 8
+	v2 := index_1 * 8
 	v3, v4, v5 := int64(0), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000)
 	for v3 < v1 {
 		// 2 chains of 1 lane
@@ -977,17 +977,17 @@ func kerngen_Sum_1_go_c2(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenP
 		v12 := *(*float64)(unsafe.Add(x_3, (v2 + (v10 * 8))))
 		v10, v11 = v10+1, v11+v12
 	}
-	v13 := s_1 + v11
+	v13 := s_2 + v11
 	v14 := math.Abs(v13) < math.Float64frombits(0x7ff0000000000000)
 	v15, v16 := v10, v13
 	if !v14 {
 		// out of range when regrouped: again, in order
-		v17, v18 := int64(0), s_1
+		v17, v18 := int64(0), s_2
 		for v17 < v10 {
 			if !(v18 == v18) || v14 || (v13 == v18) {
 				break
 			}
-			v19 := v17 + 64
+			v19 := v17 + min(v17+8, 64)
 			v20 := min(v10, v19)
 			v21, v22 := v17, v18
 			for v21 < v20 {
@@ -1006,9 +1006,9 @@ func kerngen_Sum_1_go_c2(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenP
 }
 
 // kerngen_Sum_1_go_c8 is loop 1 as go: line 23 in 8 chains.
-func kerngen_Sum_1_go_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1_go_c8(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	v1 := count_0 + -7
-	v2 := index_2 * 8
+	v2 := index_1 * 8
 	v3, v4, v5, v6, v7, v8, v9, v10, v11 := int64(0), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000)
 	for v3 < v1 {
 		// 8 chains of 1 lane
@@ -1030,17 +1030,17 @@ func kerngen_Sum_1_go_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenP
 		v24 := *(*float64)(unsafe.Add(x_3, (v2 + (v22 * 8))))
 		v22, v23 = v22+1, v23+v24
 	}
-	v25 := s_1 + v23
+	v25 := s_2 + v23
 	v26 := math.Abs(v25) < math.Float64frombits(0x7ff0000000000000)
 	v27, v28 := v22, v25
 	if !v26 {
 		// out of range when regrouped: again, in order
-		v29, v30 := int64(0), s_1
+		v29, v30 := int64(0), s_2
 		for v29 < v22 {
 			if !(v30 == v30) || v26 || (v25 == v30) {
 				break
 			}
-			v31 := v29 + 64
+			v31 := v29 + min(v29+8, 64)
 			v32 := min(v22, v31)
 			v33, v34 := v29, v30
 			for v33 < v32 {
@@ -1163,107 +1163,107 @@ func kerngen_IntSum(kgVariant int, x []int32) (s int32) {
 				var kgV2 int32
 				switch kgVariant {
 				case 1:
-					_, kgV2 = kerngen_IntSum_1_avx512_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_avx512_c4(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 2:
-					_, kgV2 = kerngen_IntSum_1_avx2_c8(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_avx2_c8(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 3:
-					_, kgV2 = kerngen_IntSum_1_neon_c12(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_neon_c12(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 4, 45:
-					_, kgV2 = kerngen_IntSum_1_go_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_go_c4(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 5, 49:
-					_, kgV2 = kerngen_IntSum_1_cvector_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_cvector_c4(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 6, 53:
-					_, kgV2 = kerngen_IntSum_1_cscalar_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_cscalar_c4(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 7:
-					_, kgV2 = kerngen_IntSum_1_avx512_c1_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_avx512_c1_unaligned(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 8:
-					_, kgV2 = kerngen_IntSum_1_avx512_c1_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_avx512_c1_peel(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 9:
-					_, kgV2 = kerngen_IntSum_1_avx512_c1_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_avx512_c1_aligned(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 10:
-					_, kgV2 = kerngen_IntSum_1_avx512_c2_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_avx512_c2_unaligned(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 11:
-					_, kgV2 = kerngen_IntSum_1_avx512_c2_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_avx512_c2_peel(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 12:
-					_, kgV2 = kerngen_IntSum_1_avx512_c2_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_avx512_c2_aligned(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 13:
-					_, kgV2 = kerngen_IntSum_1_avx512_c4_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_avx512_c4_unaligned(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 14:
-					_, kgV2 = kerngen_IntSum_1_avx512_c4_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_avx512_c4_peel(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 15:
-					_, kgV2 = kerngen_IntSum_1_avx512_c4_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_avx512_c4_aligned(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 16:
-					_, kgV2 = kerngen_IntSum_1_avx512_c8_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_avx512_c8_unaligned(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 17:
-					_, kgV2 = kerngen_IntSum_1_avx512_c8_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_avx512_c8_peel(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 18:
-					_, kgV2 = kerngen_IntSum_1_avx512_c8_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_avx512_c8_aligned(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 19:
-					_, kgV2 = kerngen_IntSum_1_avx2_c1_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_avx2_c1_unaligned(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 20:
-					_, kgV2 = kerngen_IntSum_1_avx2_c1_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_avx2_c1_peel(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 21:
-					_, kgV2 = kerngen_IntSum_1_avx2_c1_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_avx2_c1_aligned(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 22:
-					_, kgV2 = kerngen_IntSum_1_avx2_c2_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_avx2_c2_unaligned(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 23:
-					_, kgV2 = kerngen_IntSum_1_avx2_c2_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_avx2_c2_peel(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 24:
-					_, kgV2 = kerngen_IntSum_1_avx2_c2_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_avx2_c2_aligned(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 25:
-					_, kgV2 = kerngen_IntSum_1_avx2_c4_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_avx2_c4_unaligned(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 26:
-					_, kgV2 = kerngen_IntSum_1_avx2_c4_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_avx2_c4_peel(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 27:
-					_, kgV2 = kerngen_IntSum_1_avx2_c4_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_avx2_c4_aligned(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 28:
-					_, kgV2 = kerngen_IntSum_1_avx2_c8_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_avx2_c8_unaligned(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 29:
-					_, kgV2 = kerngen_IntSum_1_avx2_c8_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_avx2_c8_peel(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 30:
-					_, kgV2 = kerngen_IntSum_1_avx2_c8_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_avx2_c8_aligned(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 31:
-					_, kgV2 = kerngen_IntSum_1_neon_c1_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_neon_c1_unaligned(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 32:
-					_, kgV2 = kerngen_IntSum_1_neon_c1_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_neon_c1_peel(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 33:
-					_, kgV2 = kerngen_IntSum_1_neon_c1_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_neon_c1_aligned(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 34:
-					_, kgV2 = kerngen_IntSum_1_neon_c2_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_neon_c2_unaligned(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 35:
-					_, kgV2 = kerngen_IntSum_1_neon_c2_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_neon_c2_peel(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 36:
-					_, kgV2 = kerngen_IntSum_1_neon_c2_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_neon_c2_aligned(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 37:
-					_, kgV2 = kerngen_IntSum_1_neon_c4_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_neon_c4_unaligned(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 38:
-					_, kgV2 = kerngen_IntSum_1_neon_c4_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_neon_c4_peel(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 39:
-					_, kgV2 = kerngen_IntSum_1_neon_c4_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_neon_c4_aligned(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 40:
-					_, kgV2 = kerngen_IntSum_1_neon_c8_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_neon_c8_unaligned(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 41:
-					_, kgV2 = kerngen_IntSum_1_neon_c8_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_neon_c8_peel(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 42:
-					_, kgV2 = kerngen_IntSum_1_neon_c8_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_neon_c8_aligned(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 43:
-					_, kgV2 = kerngen_IntSum_1_go_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_go_c1(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 44:
-					_, kgV2 = kerngen_IntSum_1_go_c2(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_go_c2(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 46:
-					_, kgV2 = kerngen_IntSum_1_go_c8(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_go_c8(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 47:
-					_, kgV2 = kerngen_IntSum_1_cvector_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_cvector_c1(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 48:
-					_, kgV2 = kerngen_IntSum_1_cvector_c2(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_cvector_c2(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 50:
-					_, kgV2 = kerngen_IntSum_1_cvector_c8(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_cvector_c8(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 51:
-					_, kgV2 = kerngen_IntSum_1_cscalar_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_cscalar_c1(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 52:
-					_, kgV2 = kerngen_IntSum_1_cscalar_c2(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_cscalar_c2(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				case 54:
-					_, kgV2 = kerngen_IntSum_1_cscalar_c8(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_IntSum_1_cscalar_c8(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				}
 				s, kgIndex1 = int32(kgV2), int(int64(len(x)))
 				if !(kgIndex1 < len(x)) {
@@ -1287,107 +1287,107 @@ func kerngen_IntSum(kgVariant int, x []int32) (s int32) {
 					var kgV3 int32
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_IntSum_1_avx512_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_avx512_c4(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 2:
-						_, kgV3 = kerngen_IntSum_1_avx2_c8(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_avx2_c8(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 3:
-						_, kgV3 = kerngen_IntSum_1_neon_c12(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_neon_c12(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 4, 45:
-						_, kgV3 = kerngen_IntSum_1_go_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_go_c4(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 5, 49:
-						_, kgV3 = kerngen_IntSum_1_cvector_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_cvector_c4(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 6, 53:
-						_, kgV3 = kerngen_IntSum_1_cscalar_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_cscalar_c4(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 7:
-						_, kgV3 = kerngen_IntSum_1_avx512_c1_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_avx512_c1_unaligned(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 8:
-						_, kgV3 = kerngen_IntSum_1_avx512_c1_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_avx512_c1_peel(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 9:
-						_, kgV3 = kerngen_IntSum_1_avx512_c1_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_avx512_c1_aligned(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 10:
-						_, kgV3 = kerngen_IntSum_1_avx512_c2_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_avx512_c2_unaligned(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 11:
-						_, kgV3 = kerngen_IntSum_1_avx512_c2_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_avx512_c2_peel(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 12:
-						_, kgV3 = kerngen_IntSum_1_avx512_c2_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_avx512_c2_aligned(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 13:
-						_, kgV3 = kerngen_IntSum_1_avx512_c4_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_avx512_c4_unaligned(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 14:
-						_, kgV3 = kerngen_IntSum_1_avx512_c4_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_avx512_c4_peel(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 15:
-						_, kgV3 = kerngen_IntSum_1_avx512_c4_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_avx512_c4_aligned(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 16:
-						_, kgV3 = kerngen_IntSum_1_avx512_c8_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_avx512_c8_unaligned(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 17:
-						_, kgV3 = kerngen_IntSum_1_avx512_c8_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_avx512_c8_peel(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 18:
-						_, kgV3 = kerngen_IntSum_1_avx512_c8_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_avx512_c8_aligned(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 19:
-						_, kgV3 = kerngen_IntSum_1_avx2_c1_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_avx2_c1_unaligned(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 20:
-						_, kgV3 = kerngen_IntSum_1_avx2_c1_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_avx2_c1_peel(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 21:
-						_, kgV3 = kerngen_IntSum_1_avx2_c1_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_avx2_c1_aligned(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 22:
-						_, kgV3 = kerngen_IntSum_1_avx2_c2_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_avx2_c2_unaligned(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 23:
-						_, kgV3 = kerngen_IntSum_1_avx2_c2_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_avx2_c2_peel(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 24:
-						_, kgV3 = kerngen_IntSum_1_avx2_c2_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_avx2_c2_aligned(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 25:
-						_, kgV3 = kerngen_IntSum_1_avx2_c4_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_avx2_c4_unaligned(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 26:
-						_, kgV3 = kerngen_IntSum_1_avx2_c4_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_avx2_c4_peel(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 27:
-						_, kgV3 = kerngen_IntSum_1_avx2_c4_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_avx2_c4_aligned(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 28:
-						_, kgV3 = kerngen_IntSum_1_avx2_c8_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_avx2_c8_unaligned(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 29:
-						_, kgV3 = kerngen_IntSum_1_avx2_c8_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_avx2_c8_peel(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 30:
-						_, kgV3 = kerngen_IntSum_1_avx2_c8_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_avx2_c8_aligned(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 31:
-						_, kgV3 = kerngen_IntSum_1_neon_c1_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_neon_c1_unaligned(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 32:
-						_, kgV3 = kerngen_IntSum_1_neon_c1_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_neon_c1_peel(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 33:
-						_, kgV3 = kerngen_IntSum_1_neon_c1_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_neon_c1_aligned(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 34:
-						_, kgV3 = kerngen_IntSum_1_neon_c2_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_neon_c2_unaligned(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 35:
-						_, kgV3 = kerngen_IntSum_1_neon_c2_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_neon_c2_peel(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 36:
-						_, kgV3 = kerngen_IntSum_1_neon_c2_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_neon_c2_aligned(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 37:
-						_, kgV3 = kerngen_IntSum_1_neon_c4_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_neon_c4_unaligned(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 38:
-						_, kgV3 = kerngen_IntSum_1_neon_c4_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_neon_c4_peel(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 39:
-						_, kgV3 = kerngen_IntSum_1_neon_c4_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_neon_c4_aligned(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 40:
-						_, kgV3 = kerngen_IntSum_1_neon_c8_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_neon_c8_unaligned(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 41:
-						_, kgV3 = kerngen_IntSum_1_neon_c8_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_neon_c8_peel(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 42:
-						_, kgV3 = kerngen_IntSum_1_neon_c8_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_neon_c8_aligned(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 43:
-						_, kgV3 = kerngen_IntSum_1_go_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_go_c1(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 44:
-						_, kgV3 = kerngen_IntSum_1_go_c2(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_go_c2(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 46:
-						_, kgV3 = kerngen_IntSum_1_go_c8(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_go_c8(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 47:
-						_, kgV3 = kerngen_IntSum_1_cvector_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_cvector_c1(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 48:
-						_, kgV3 = kerngen_IntSum_1_cvector_c2(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_cvector_c2(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 50:
-						_, kgV3 = kerngen_IntSum_1_cvector_c8(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_cvector_c8(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 51:
-						_, kgV3 = kerngen_IntSum_1_cscalar_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_cscalar_c1(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 52:
-						_, kgV3 = kerngen_IntSum_1_cscalar_c2(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_cscalar_c2(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					case 54:
-						_, kgV3 = kerngen_IntSum_1_cscalar_c8(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_IntSum_1_cscalar_c8(kgV2, int64(kgIndex1), int32(s), kerngenData(x))
 					}
 					s, kgIndex1 = int32(kgV3), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -1421,9 +1421,9 @@ func kerngen_IntSum(kgVariant int, x []int32) (s int32) {
 }
 
 // kerngen_IntSum_1_go_c4 is loop 1 as go: line 33 in 4 chains.
-func kerngen_IntSum_1_go_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_IntSum_1_go_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
 	v1 := count_0 + -3
-	v2 := index_2 * 4
+	v2 := index_1 * 4
 	v3, v4, v5, v6, v7 := int64(0), int32(0), int32(0), int32(0), int32(0)
 	for v3 < v1 {
 		// 4 chains of 1 lane
@@ -1441,25 +1441,25 @@ func kerngen_IntSum_1_go_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngen
 		v16 := *(*int32)(unsafe.Add(x_3, (v2 + (v14 * 4))))
 		v14, v15 = v14+1, v15+v16
 	}
-	return v14, s_1 + v15
+	return v14, s_2 + v15
 }
 
 // kerngen_IntSum_1_go_c1 is loop 1 as go: line 33 in 1 chain.
-func kerngen_IntSum_1_go_c1(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
-	v1 := index_2 * 4
+func kerngen_IntSum_1_go_c1(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
+	v1 := index_1 * 4
 	v2, v3 := int64(0), int32(0)
 	for v2 < count_0 {
 		// 1 chain of 1 lane
 		v4 := *(*int32)(unsafe.Add(x_3, (v1 + (v2 * 4))))
 		v2, v3 = v2+1, v3+v4
 	}
-	return v2, s_1 + v3
+	return v2, s_2 + v3
 }
 
 // kerngen_IntSum_1_go_c2 is loop 1 as go: line 33 in 2 chains.
-func kerngen_IntSum_1_go_c2(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_IntSum_1_go_c2(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
 	v1 := count_0 + -1
-	v2 := index_2 * 4
+	v2 := index_1 * 4
 	v3, v4, v5 := int64(0), int32(0), int32(0)
 	for v3 < v1 {
 		// 2 chains of 1 lane
@@ -1475,13 +1475,13 @@ func kerngen_IntSum_1_go_c2(count_0 int64, s_1 int32, index_2 int64, x_3 kerngen
 		v12 := *(*int32)(unsafe.Add(x_3, (v2 + (v10 * 4))))
 		v10, v11 = v10+1, v11+v12
 	}
-	return v10, s_1 + v11
+	return v10, s_2 + v11
 }
 
 // kerngen_IntSum_1_go_c8 is loop 1 as go: line 33 in 8 chains.
-func kerngen_IntSum_1_go_c8(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_IntSum_1_go_c8(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
 	v1 := count_0 + -7
-	v2 := index_2 * 4
+	v2 := index_1 * 4
 	v3, v4, v5, v6, v7, v8, v9, v10, v11 := int64(0), int32(0), int32(0), int32(0), int32(0), int32(0), int32(0), int32(0), int32(0)
 	for v3 < v1 {
 		// 8 chains of 1 lane
@@ -1503,7 +1503,7 @@ func kerngen_IntSum_1_go_c8(count_0 int64, s_1 int32, index_2 int64, x_3 kerngen
 		v24 := *(*int32)(unsafe.Add(x_3, (v2 + (v22 * 4))))
 		v22, v23 = v22+1, v23+v24
 	}
-	return v22, s_1 + v23
+	return v22, s_2 + v23
 }
 
 // HornerDataFirst sets y[i] to the polynomial with the coefficients coef,
@@ -1536,24 +1536,24 @@ func HornerDataFirstVariants() KernelVariants[func(y []float64, x []float64, coe
 // kerngen_HornerDataFirst_available says which variants this CPU and build can run.
 var kerngen_HornerDataFirst_available = [...]bool{
 	true,
-	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
 	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
 	kerngenCanRun && kerngen_HornerDataFirst_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 	kerngenCanRun && kerngen_HornerDataFirst_has_cgo && (runtime.GOARCH != "amd64" || cpu.X86.HasAVX2) && (runtime.GOARCH != "amd64" || cpu.X86.HasFMA) && (runtime.GOARCH != "amd64" || cpu.X86.HasPOPCNT),
 	kerngenCanRun && kerngen_HornerDataFirst_has_cgo && (runtime.GOARCH != "amd64" || cpu.X86.HasAVX2) && (runtime.GOARCH != "amd64" || cpu.X86.HasFMA) && (runtime.GOARCH != "amd64" || cpu.X86.HasPOPCNT),
-	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
-	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
-	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
-	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
-	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
-	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
-	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
-	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
-	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
-	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
-	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
-	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
 	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
 	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
 	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
@@ -1614,7 +1614,7 @@ func kerngen_HornerDataFirst(kgVariant int, y []float64, x []float64, coef []flo
 				hornerDataFirst(y, x, coef)
 				return
 			}
-			if (kgV1 * (int64(len(coef)) * 6)) < 300 {
+			if (kgV1 * (int64(len(coef)) * 30)) < 205 {
 				hornerDataFirst(y, x, coef)
 				return
 			}
@@ -1759,7 +1759,7 @@ func kerngen_HornerDataFirst(kgVariant int, y []float64, x []float64, coef []flo
 					if kgV1 < 1 {
 						break
 					}
-					if (kgV1 * (int64(len(coef)) * 6)) < 300 {
+					if (kgV1 * (int64(len(coef)) * 30)) < 205 {
 						break
 					}
 					kgV2 := int64(len(coef)) + -1
@@ -1912,7 +1912,7 @@ func kerngen_HornerDataFirst(kgVariant int, y []float64, x []float64, coef []flo
 					break
 				}
 			}
-			if kgIdle1++; kgIdle1 > 96 {
+			if kgIdle1++; kgIdle1 > 64 {
 				goto kgPlain1
 			}
 			i, v := kgIndex1, kgRange1[kgIndex1]
@@ -1929,7 +1929,7 @@ func kerngen_HornerDataFirst(kgVariant int, y []float64, x []float64, coef []flo
 						if int64(j) < 0 {
 							kgV1 = int64(0)
 						}
-						if kgV1 < 48 {
+						if kgV1 < 8 {
 							goto kgPlain2
 						}
 					}
@@ -1940,97 +1940,132 @@ func kerngen_HornerDataFirst(kgVariant int, y []float64, x []float64, coef []flo
 								if int64(j) < 0 {
 									kgV1 = int64(0)
 								}
-								if kgV1 < 48 {
+								if kgV1 < 8 {
 									break
 								}
-								kgV2 := min(min(kgV1, 131064), (int64(j) + 1))
-								if !((((int64(len(coef)) - int64(j)) + -1) >= 0) && (kgV2 >= 48)) {
+								kgV2 := math.Abs(float64(v))
+								kgV3 := min(min(kgV1, 130944), (int64(j) + 1))
+								if !((((((int64(len(coef)) - int64(j)) + -1) | (-int64(kerngenBit(!(float64(0.0078125) <= kgV2))))) | (-int64(kerngenBit(!(kgV2 < float64(1)))))) >= 0) && (kgV3 >= 8)) {
 									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 									break
 								}
-								var kgV3 float64
+								var kgV4 int64
+								var kgV5 float64
 								switch kgVariant {
-								case 1, 2:
-									_, kgV3 = kerngen_HornerDataFirst_2_avx2_c2(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 1:
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx512_c4(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 2:
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx2_c8(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
 								case 3:
-									_, kgV3 = kerngen_HornerDataFirst_2_neon_c2(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_neon_c12(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
 								case 5, 49:
-									_, kgV3 = kerngen_HornerDataFirst_2_cvector_c4(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_cvector_c4(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
 								case 6, 53:
-									_, kgV3 = kerngen_HornerDataFirst_2_cscalar_c4(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
-								case 7, 19:
-									_, kgV3 = kerngen_HornerDataFirst_2_avx2_c1_unaligned(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
-								case 8, 20:
-									_, kgV3 = kerngen_HornerDataFirst_2_avx2_c1_peel(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
-								case 9, 21:
-									_, kgV3 = kerngen_HornerDataFirst_2_avx2_c1_aligned(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
-								case 10, 22:
-									_, kgV3 = kerngen_HornerDataFirst_2_avx2_c2_unaligned(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
-								case 11, 23:
-									_, kgV3 = kerngen_HornerDataFirst_2_avx2_c2_peel(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
-								case 12, 24:
-									_, kgV3 = kerngen_HornerDataFirst_2_avx2_c2_aligned(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
-								case 13, 25:
-									_, kgV3 = kerngen_HornerDataFirst_2_avx2_c4_unaligned(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
-								case 14, 26:
-									_, kgV3 = kerngen_HornerDataFirst_2_avx2_c4_peel(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
-								case 15, 27:
-									_, kgV3 = kerngen_HornerDataFirst_2_avx2_c4_aligned(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
-								case 16, 28:
-									_, kgV3 = kerngen_HornerDataFirst_2_avx2_c8_unaligned(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
-								case 17, 29:
-									_, kgV3 = kerngen_HornerDataFirst_2_avx2_c8_peel(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
-								case 18, 30:
-									_, kgV3 = kerngen_HornerDataFirst_2_avx2_c8_aligned(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_cscalar_c4(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 7:
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx512_c1_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 8:
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx512_c1_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 9:
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx512_c1_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 10:
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx512_c2_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 11:
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx512_c2_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 12:
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx512_c2_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 13:
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx512_c4_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 14:
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx512_c4_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 15:
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx512_c4_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 16:
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx512_c8_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 17:
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx512_c8_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 18:
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx512_c8_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 19:
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx2_c1_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 20:
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx2_c1_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 21:
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx2_c1_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 22:
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx2_c2_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 23:
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx2_c2_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 24:
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx2_c2_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 25:
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx2_c4_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 26:
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx2_c4_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 27:
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx2_c4_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 28:
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx2_c8_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 29:
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx2_c8_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 30:
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx2_c8_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
 								case 31:
-									_, kgV3 = kerngen_HornerDataFirst_2_neon_c1_unaligned(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_neon_c1_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
 								case 32:
-									_, kgV3 = kerngen_HornerDataFirst_2_neon_c1_peel(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_neon_c1_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
 								case 33:
-									_, kgV3 = kerngen_HornerDataFirst_2_neon_c1_aligned(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_neon_c1_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
 								case 34:
-									_, kgV3 = kerngen_HornerDataFirst_2_neon_c2_unaligned(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_neon_c2_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
 								case 35:
-									_, kgV3 = kerngen_HornerDataFirst_2_neon_c2_peel(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_neon_c2_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
 								case 36:
-									_, kgV3 = kerngen_HornerDataFirst_2_neon_c2_aligned(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_neon_c2_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
 								case 37:
-									_, kgV3 = kerngen_HornerDataFirst_2_neon_c4_unaligned(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_neon_c4_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
 								case 38:
-									_, kgV3 = kerngen_HornerDataFirst_2_neon_c4_peel(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_neon_c4_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
 								case 39:
-									_, kgV3 = kerngen_HornerDataFirst_2_neon_c4_aligned(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_neon_c4_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
 								case 40:
-									_, kgV3 = kerngen_HornerDataFirst_2_neon_c8_unaligned(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_neon_c8_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
 								case 41:
-									_, kgV3 = kerngen_HornerDataFirst_2_neon_c8_peel(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_neon_c8_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
 								case 42:
-									_, kgV3 = kerngen_HornerDataFirst_2_neon_c8_aligned(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_neon_c8_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
 								case 43:
-									_, kgV3 = kerngen_HornerDataFirst_2_go_c1(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_go_c1(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
 								case 44:
-									_, kgV3 = kerngen_HornerDataFirst_2_go_c2(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_go_c2(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
 								case 45:
-									_, kgV3 = kerngen_HornerDataFirst_2_go_c4(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_go_c4(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
 								case 46:
-									_, kgV3 = kerngen_HornerDataFirst_2_go_c8(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_go_c8(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
 								case 47:
-									_, kgV3 = kerngen_HornerDataFirst_2_cvector_c1(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_cvector_c1(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
 								case 48:
-									_, kgV3 = kerngen_HornerDataFirst_2_cvector_c2(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_cvector_c2(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
 								case 50:
-									_, kgV3 = kerngen_HornerDataFirst_2_cvector_c8(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_cvector_c8(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
 								case 51:
-									_, kgV3 = kerngen_HornerDataFirst_2_cscalar_c1(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_cscalar_c1(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
 								case 52:
-									_, kgV3 = kerngen_HornerDataFirst_2_cscalar_c2(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_cscalar_c2(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
 								case 54:
-									_, kgV3 = kerngen_HornerDataFirst_2_cscalar_c8(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV4, kgV5 = kerngen_HornerDataFirst_2_cscalar_c8(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
 								}
-								r, j = float64(kgV3), int(int64(j)-kgV2)
+								r, j = float64(kgV5), int(int64(j)-kgV4)
 								kgIdle1 = 0
-								if kgV2 == kgV1 {
+								if kgV4 == kgV1 {
 									kgDelay2 = 0
+									break
+								}
+								if kgV4 < kgV3 {
+									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV4 >= 16)
+									if kgWait2 > 30 {
+										goto kgPlain2
+									}
 									break
 								}
 								kgDelay2 = 0
@@ -2268,48 +2303,144 @@ func kerngen_HornerDataFirst_1_go_c8(count_0 int64, index_1 int64, x_2 kerngenPo
 	return v46
 }
 
-// kerngen_HornerDataFirst_2_go_c1 is loop 2 as go: scalar code, 1 iteration(s) at a time.
+// kerngen_HornerDataFirst_2_go_c1 is loop 2 as go: line 47 in 1 chain.
 func kerngen_HornerDataFirst_2_go_c1(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
 	v1 := j_2 * 8
 	v2, v3 := int64(0), r_1
 	for v2 < count_0 {
+		// 1 chain of 1 lane
 		v4 := *(*float64)(unsafe.Add(coef_3, (v1 + (v2 * -8))))
-		v2, v3 = v2+1, v_4*v3+v4
+		v5 := v3*v_4 + v4
+		v6 := math.Abs(v5)
+		if (!(v6 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v6) || (v5 == float64(0))) {
+			break
+		}
+		v2, v3 = v2+1, v5
 	}
 	return v2, v3
 }
 
-// kerngen_HornerDataFirst_2_go_c2 is loop 2 as go: scalar code, 2 iteration(s) at a time.
+// kerngen_HornerDataFirst_2_go_c2 is loop 2 as go: line 47 in 2 chains.
 func kerngen_HornerDataFirst_2_go_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
-	v1 := j_2 * 8
-	v2, v3 := int64(0), r_1
-	for v2 < count_0 {
-		v4 := *(*float64)(unsafe.Add(coef_3, (v1 + (v2 * -8))))
-		v2, v3 = v2+1, v_4*v3+v4
+	v1 := count_0 + -1
+	v2 := j_2 * 8
+	v3, v4 := int64(0), r_1
+	for v3 < v1 {
+		// 2 chains of 1 lane
+		v5 := v2 + (v3 * -8)
+		v6 := *(*float64)(unsafe.Add(coef_3, v5))
+		v7 := *(*float64)(unsafe.Add(coef_3, v5-8))
+		v8 := v4*v_4 + v6
+		v9 := v8*v_4 + v7
+		v10 := math.Abs(v8)
+		v11 := math.Abs(v9)
+		if (!(v10 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v10) || (v8 == float64(0))) || (!(v11 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v11) || (v9 == float64(0))) {
+			break
+		}
+		v3, v4 = v3+2, v9
 	}
-	return v2, v3
+	v12, v13 := v3, v4
+	for v12 < count_0 {
+		// 1 chain
+		v14 := *(*float64)(unsafe.Add(coef_3, (v2 + (v12 * -8))))
+		v15 := v13*v_4 + v14
+		v16 := math.Abs(v15)
+		if (!(v16 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v16) || (v15 == float64(0))) {
+			break
+		}
+		v12, v13 = v12+1, v15
+	}
+	return v12, v13
 }
 
-// kerngen_HornerDataFirst_2_go_c4 is loop 2 as go: scalar code, 4 iteration(s) at a time.
+// kerngen_HornerDataFirst_2_go_c4 is loop 2 as go: line 47 in 4 chains.
 func kerngen_HornerDataFirst_2_go_c4(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
-	v1 := j_2 * 8
-	v2, v3 := int64(0), r_1
-	for v2 < count_0 {
-		v4 := *(*float64)(unsafe.Add(coef_3, (v1 + (v2 * -8))))
-		v2, v3 = v2+1, v_4*v3+v4
+	v1 := count_0 + -3
+	v2 := j_2 * 8
+	v3, v4 := int64(0), r_1
+	for v3 < v1 {
+		// 4 chains of 1 lane
+		v5 := v2 + (v3 * -8)
+		v6 := *(*float64)(unsafe.Add(coef_3, v5))
+		v7 := *(*float64)(unsafe.Add(coef_3, v5-8))
+		v8 := *(*float64)(unsafe.Add(coef_3, v5-16))
+		v9 := *(*float64)(unsafe.Add(coef_3, v5-24))
+		v10 := v4*v_4 + v6
+		v11 := v10*v_4 + v7
+		v12 := v11*v_4 + v8
+		v13 := v12*v_4 + v9
+		v14 := math.Abs(v10)
+		v15 := math.Abs(v11)
+		v16 := math.Abs(v12)
+		v17 := math.Abs(v13)
+		if (!(v14 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v14) || (v10 == float64(0))) || (!(v16 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v16) || (v12 == float64(0))) || (!(v15 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v15) || (v11 == float64(0))) || (!(v17 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v17) || (v13 == float64(0))) {
+			break
+		}
+		v3, v4 = v3+4, v13
 	}
-	return v2, v3
+	v18, v19 := v3, v4
+	for v18 < count_0 {
+		// 1 chain
+		v20 := *(*float64)(unsafe.Add(coef_3, (v2 + (v18 * -8))))
+		v21 := v19*v_4 + v20
+		v22 := math.Abs(v21)
+		if (!(v22 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v22) || (v21 == float64(0))) {
+			break
+		}
+		v18, v19 = v18+1, v21
+	}
+	return v18, v19
 }
 
-// kerngen_HornerDataFirst_2_go_c8 is loop 2 as go: scalar code, 8 iteration(s) at a time.
+// kerngen_HornerDataFirst_2_go_c8 is loop 2 as go: line 47 in 8 chains.
 func kerngen_HornerDataFirst_2_go_c8(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
-	v1 := j_2 * 8
-	v2, v3 := int64(0), r_1
-	for v2 < count_0 {
-		v4 := *(*float64)(unsafe.Add(coef_3, (v1 + (v2 * -8))))
-		v2, v3 = v2+1, v_4*v3+v4
+	v1 := count_0 + -7
+	v2 := j_2 * 8
+	v3, v4 := int64(0), r_1
+	for v3 < v1 {
+		// 8 chains of 1 lane
+		v5 := v2 + (v3 * -8)
+		v6 := *(*float64)(unsafe.Add(coef_3, v5))
+		v7 := *(*float64)(unsafe.Add(coef_3, v5-8))
+		v8 := *(*float64)(unsafe.Add(coef_3, v5-16))
+		v9 := *(*float64)(unsafe.Add(coef_3, v5-24))
+		v10 := *(*float64)(unsafe.Add(coef_3, v5-32))
+		v11 := *(*float64)(unsafe.Add(coef_3, v5-40))
+		v12 := *(*float64)(unsafe.Add(coef_3, v5-48))
+		v13 := *(*float64)(unsafe.Add(coef_3, v5-56))
+		v14 := v4*v_4 + v6
+		v15 := v14*v_4 + v7
+		v16 := v15*v_4 + v8
+		v17 := v16*v_4 + v9
+		v18 := v17*v_4 + v10
+		v19 := v18*v_4 + v11
+		v20 := v19*v_4 + v12
+		v21 := v20*v_4 + v13
+		v22 := math.Abs(v14)
+		v23 := math.Abs(v15)
+		v24 := math.Abs(v16)
+		v25 := math.Abs(v17)
+		v26 := math.Abs(v18)
+		v27 := math.Abs(v19)
+		v28 := math.Abs(v20)
+		v29 := math.Abs(v21)
+		if (!(v22 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v22) || (v14 == float64(0))) || (!(v26 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v26) || (v18 == float64(0))) || (!(v24 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v24) || (v16 == float64(0))) || (!(v28 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v28) || (v20 == float64(0))) || (!(v23 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v23) || (v15 == float64(0))) || (!(v27 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v27) || (v19 == float64(0))) || (!(v25 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v25) || (v17 == float64(0))) || (!(v29 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v29) || (v21 == float64(0))) {
+			break
+		}
+		v3, v4 = v3+8, v21
 	}
-	return v2, v3
+	v30, v31 := v3, v4
+	for v30 < count_0 {
+		// 1 chain
+		v32 := *(*float64)(unsafe.Add(coef_3, (v2 + (v30 * -8))))
+		v33 := v31*v_4 + v32
+		v34 := math.Abs(v33)
+		if (!(v34 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v34) || (v33 == float64(0))) {
+			break
+		}
+		v30, v31 = v30+1, v33
+	}
+	return v30, v31
 }
 
 // HornerCoefFirst computes what [HornerDataFirst] does, provided that y does not
@@ -2689,7 +2820,7 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 			if int64(j) < 0 {
 				kgV1 = int64(0)
 			}
-			if (int64(len(x)) * (kgV1 * 5)) < 300 {
+			if (int64(len(x)) * (kgV1 * 5)) < 205 {
 				goto kgPlain2
 			}
 		}
@@ -2704,7 +2835,7 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 					if int64(j) < 0 {
 						kgV1 = int64(0)
 					}
-					if (int64(len(x)) * (kgV1 * 5)) < 300 {
+					if (int64(len(x)) * (kgV1 * 5)) < 205 {
 						break
 					}
 					kgV2 := kgV1 + -1
@@ -2890,9 +3021,9 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 								kgV6 = int64(uint64(max(kgV5, 0)) >> 3)
 							}
 							kgV7 := min(kgV2, kgV6)
-							if !(!(uint64(((kgV3+kerngenOffset(kerngenData(y), kerngenData(coef)))+kgV4)+-1) < uint64((int64(len(coef))*8+kgV4)+-1)) && (kgV7 >= 8)) {
+							if !(!(uint64(((kgV3+kerngenOffset(kerngenData(y), kerngenData(coef)))+kgV4)+-1) < uint64((int64(len(coef))*8+kgV4)+-1)) && ((kgV2 == kgV7) || (kgV7 >= 24)) && (kgV7 >= 8)) {
 								kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, false)
-								if kgWait3 > 14 {
+								if kgWait3 > 30 {
 									goto kgPlain3
 								}
 								break

@@ -141,264 +141,264 @@ const kerngen_Sum_has_amd64 = true
 // kerngen_Sum_1_avx512_c8 is loop 1 as avx512: line 23 in 8 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Sum_1_avx512_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_avx512_c8(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Sum_1_avx2_c8 is loop 1 as avx2: line 23 in 8 chains of 4 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Sum_1_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_avx2_c8(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Sum_1_avx512_c1_unaligned is loop 1 as avx512: line 23 in 1 chain of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Sum_1_avx512_c1_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_avx512_c1_unaligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Sum_1_avx512_c1_peel is loop 1 as avx512: line 23 in 1 chain of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Sum_1_avx512_c1_peel(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_avx512_c1_peel(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Sum_1_avx512_c1_aligned is loop 1 as avx512: line 23 in 1 chain of 8 lanes, aligned, masked tail.
 //
 //go:noescape
-func kerngen_Sum_1_avx512_c1_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_avx512_c1_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Sum_1_avx512_c2_unaligned is loop 1 as avx512: line 23 in 2 chains of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Sum_1_avx512_c2_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_avx512_c2_unaligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Sum_1_avx512_c2_peel is loop 1 as avx512: line 23 in 2 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Sum_1_avx512_c2_peel(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_avx512_c2_peel(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Sum_1_avx512_c2_aligned is loop 1 as avx512: line 23 in 2 chains of 8 lanes, aligned, masked tail.
 //
 //go:noescape
-func kerngen_Sum_1_avx512_c2_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_avx512_c2_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Sum_1_avx512_c4_unaligned is loop 1 as avx512: line 23 in 4 chains of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Sum_1_avx512_c4_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_avx512_c4_unaligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Sum_1_avx512_c4_peel is loop 1 as avx512: line 23 in 4 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Sum_1_avx512_c4_peel(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_avx512_c4_peel(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Sum_1_avx512_c4_aligned is loop 1 as avx512: line 23 in 4 chains of 8 lanes, aligned, masked tail.
 //
 //go:noescape
-func kerngen_Sum_1_avx512_c4_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_avx512_c4_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Sum_1_avx512_c8_unaligned is loop 1 as avx512: line 23 in 8 chains of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Sum_1_avx512_c8_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_avx512_c8_unaligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Sum_1_avx512_c8_peel is loop 1 as avx512: line 23 in 8 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Sum_1_avx512_c8_peel(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_avx512_c8_peel(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Sum_1_avx512_c8_aligned is loop 1 as avx512: line 23 in 8 chains of 8 lanes, aligned, masked tail.
 //
 //go:noescape
-func kerngen_Sum_1_avx512_c8_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_avx512_c8_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Sum_1_avx2_c1_unaligned is loop 1 as avx2: line 23 in 1 chain of 4 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Sum_1_avx2_c1_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_avx2_c1_unaligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Sum_1_avx2_c1_peel is loop 1 as avx2: line 23 in 1 chain of 4 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Sum_1_avx2_c1_peel(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_avx2_c1_peel(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Sum_1_avx2_c1_aligned is loop 1 as avx2: line 23 in 1 chain of 4 lanes, aligned, masked tail.
 //
 //go:noescape
-func kerngen_Sum_1_avx2_c1_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_avx2_c1_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Sum_1_avx2_c2_unaligned is loop 1 as avx2: line 23 in 2 chains of 4 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Sum_1_avx2_c2_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_avx2_c2_unaligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Sum_1_avx2_c2_peel is loop 1 as avx2: line 23 in 2 chains of 4 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Sum_1_avx2_c2_peel(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_avx2_c2_peel(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Sum_1_avx2_c2_aligned is loop 1 as avx2: line 23 in 2 chains of 4 lanes, aligned, masked tail.
 //
 //go:noescape
-func kerngen_Sum_1_avx2_c2_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_avx2_c2_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Sum_1_avx2_c4_unaligned is loop 1 as avx2: line 23 in 4 chains of 4 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Sum_1_avx2_c4_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_avx2_c4_unaligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Sum_1_avx2_c4_peel is loop 1 as avx2: line 23 in 4 chains of 4 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Sum_1_avx2_c4_peel(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_avx2_c4_peel(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Sum_1_avx2_c4_aligned is loop 1 as avx2: line 23 in 4 chains of 4 lanes, aligned, masked tail.
 //
 //go:noescape
-func kerngen_Sum_1_avx2_c4_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_avx2_c4_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Sum_1_avx2_c8_unaligned is loop 1 as avx2: line 23 in 8 chains of 4 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Sum_1_avx2_c8_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_avx2_c8_unaligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Sum_1_avx2_c8_peel is loop 1 as avx2: line 23 in 8 chains of 4 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Sum_1_avx2_c8_peel(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_avx2_c8_peel(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Sum_1_avx2_c8_aligned is loop 1 as avx2: line 23 in 8 chains of 4 lanes, aligned, masked tail.
 //
 //go:noescape
-func kerngen_Sum_1_avx2_c8_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_avx2_c8_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 const kerngen_IntSum_has_amd64 = true
 
 // kerngen_IntSum_1_avx512_c4 is loop 1 as avx512: line 33 in 4 chains of 16 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_avx512_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_avx512_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_IntSum_1_avx2_c8 is loop 1 as avx2: line 33 in 8 chains of 8 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_avx2_c8(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_avx2_c8(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_IntSum_1_avx512_c1_unaligned is loop 1 as avx512: line 33 in 1 chain of 16 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_avx512_c1_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_avx512_c1_unaligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_IntSum_1_avx512_c1_peel is loop 1 as avx512: line 33 in 1 chain of 16 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_avx512_c1_peel(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_avx512_c1_peel(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_IntSum_1_avx512_c1_aligned is loop 1 as avx512: line 33 in 1 chain of 16 lanes, aligned, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_avx512_c1_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_avx512_c1_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_IntSum_1_avx512_c2_unaligned is loop 1 as avx512: line 33 in 2 chains of 16 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_avx512_c2_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_avx512_c2_unaligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_IntSum_1_avx512_c2_peel is loop 1 as avx512: line 33 in 2 chains of 16 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_avx512_c2_peel(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_avx512_c2_peel(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_IntSum_1_avx512_c2_aligned is loop 1 as avx512: line 33 in 2 chains of 16 lanes, aligned, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_avx512_c2_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_avx512_c2_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_IntSum_1_avx512_c4_unaligned is loop 1 as avx512: line 33 in 4 chains of 16 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_avx512_c4_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_avx512_c4_unaligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_IntSum_1_avx512_c4_peel is loop 1 as avx512: line 33 in 4 chains of 16 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_avx512_c4_peel(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_avx512_c4_peel(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_IntSum_1_avx512_c4_aligned is loop 1 as avx512: line 33 in 4 chains of 16 lanes, aligned, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_avx512_c4_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_avx512_c4_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_IntSum_1_avx512_c8_unaligned is loop 1 as avx512: line 33 in 8 chains of 16 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_avx512_c8_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_avx512_c8_unaligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_IntSum_1_avx512_c8_peel is loop 1 as avx512: line 33 in 8 chains of 16 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_avx512_c8_peel(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_avx512_c8_peel(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_IntSum_1_avx512_c8_aligned is loop 1 as avx512: line 33 in 8 chains of 16 lanes, aligned, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_avx512_c8_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_avx512_c8_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_IntSum_1_avx2_c1_unaligned is loop 1 as avx2: line 33 in 1 chain of 8 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_avx2_c1_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_avx2_c1_unaligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_IntSum_1_avx2_c1_peel is loop 1 as avx2: line 33 in 1 chain of 8 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_avx2_c1_peel(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_avx2_c1_peel(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_IntSum_1_avx2_c1_aligned is loop 1 as avx2: line 33 in 1 chain of 8 lanes, aligned, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_avx2_c1_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_avx2_c1_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_IntSum_1_avx2_c2_unaligned is loop 1 as avx2: line 33 in 2 chains of 8 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_avx2_c2_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_avx2_c2_unaligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_IntSum_1_avx2_c2_peel is loop 1 as avx2: line 33 in 2 chains of 8 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_avx2_c2_peel(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_avx2_c2_peel(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_IntSum_1_avx2_c2_aligned is loop 1 as avx2: line 33 in 2 chains of 8 lanes, aligned, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_avx2_c2_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_avx2_c2_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_IntSum_1_avx2_c4_unaligned is loop 1 as avx2: line 33 in 4 chains of 8 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_avx2_c4_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_avx2_c4_unaligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_IntSum_1_avx2_c4_peel is loop 1 as avx2: line 33 in 4 chains of 8 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_avx2_c4_peel(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_avx2_c4_peel(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_IntSum_1_avx2_c4_aligned is loop 1 as avx2: line 33 in 4 chains of 8 lanes, aligned, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_avx2_c4_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_avx2_c4_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_IntSum_1_avx2_c8_unaligned is loop 1 as avx2: line 33 in 8 chains of 8 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_avx2_c8_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_avx2_c8_unaligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_IntSum_1_avx2_c8_peel is loop 1 as avx2: line 33 in 8 chains of 8 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_avx2_c8_peel(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_avx2_c8_peel(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_IntSum_1_avx2_c8_aligned is loop 1 as avx2: line 33 in 8 chains of 8 lanes, aligned, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_avx2_c8_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_avx2_c8_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 const kerngen_HornerDataFirst_has_amd64 = true
 
@@ -532,67 +532,132 @@ func kerngen_HornerDataFirst_1_avx2_c8_peel(count_0 int64, index_1 int64, x_2 ke
 //go:noescape
 func kerngen_HornerDataFirst_1_avx2_c8_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
 
-// kerngen_HornerDataFirst_2_avx2_c2 is loop 2 as avx2: scalar code, 2 iteration(s) at a time.
+// kerngen_HornerDataFirst_2_avx512_c4 is loop 2 as avx512: line 47 in 4 chains of 8 lanes, unaligned, scalar tail.
 //
 //go:noescape
-func kerngen_HornerDataFirst_2_avx2_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+func kerngen_HornerDataFirst_2_avx512_c4(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
 
-// kerngen_HornerDataFirst_2_avx2_c1_unaligned is loop 2 as avx2: scalar code, 1 iteration(s) at a time.
+// kerngen_HornerDataFirst_2_avx2_c8 is loop 2 as avx2: line 47 in 8 chains of 4 lanes, unaligned, scalar tail.
+//
+//go:noescape
+func kerngen_HornerDataFirst_2_avx2_c8(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+
+// kerngen_HornerDataFirst_2_avx512_c1_unaligned is loop 2 as avx512: line 47 in 1 chain of 8 lanes, unaligned, scalar tail.
+//
+//go:noescape
+func kerngen_HornerDataFirst_2_avx512_c1_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+
+// kerngen_HornerDataFirst_2_avx512_c1_peel is loop 2 as avx512: line 47 in 1 chain of 8 lanes, unaligned, scalar tail.
+//
+//go:noescape
+func kerngen_HornerDataFirst_2_avx512_c1_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+
+// kerngen_HornerDataFirst_2_avx512_c1_aligned is loop 2 as avx512: line 47 in 1 chain of 8 lanes, unaligned, scalar tail.
+//
+//go:noescape
+func kerngen_HornerDataFirst_2_avx512_c1_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+
+// kerngen_HornerDataFirst_2_avx512_c2_unaligned is loop 2 as avx512: line 47 in 2 chains of 8 lanes, unaligned, scalar tail.
+//
+//go:noescape
+func kerngen_HornerDataFirst_2_avx512_c2_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+
+// kerngen_HornerDataFirst_2_avx512_c2_peel is loop 2 as avx512: line 47 in 2 chains of 8 lanes, unaligned, scalar tail.
+//
+//go:noescape
+func kerngen_HornerDataFirst_2_avx512_c2_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+
+// kerngen_HornerDataFirst_2_avx512_c2_aligned is loop 2 as avx512: line 47 in 2 chains of 8 lanes, unaligned, scalar tail.
+//
+//go:noescape
+func kerngen_HornerDataFirst_2_avx512_c2_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+
+// kerngen_HornerDataFirst_2_avx512_c4_unaligned is loop 2 as avx512: line 47 in 4 chains of 8 lanes, unaligned, scalar tail.
+//
+//go:noescape
+func kerngen_HornerDataFirst_2_avx512_c4_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+
+// kerngen_HornerDataFirst_2_avx512_c4_peel is loop 2 as avx512: line 47 in 4 chains of 8 lanes, unaligned, scalar tail.
+//
+//go:noescape
+func kerngen_HornerDataFirst_2_avx512_c4_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+
+// kerngen_HornerDataFirst_2_avx512_c4_aligned is loop 2 as avx512: line 47 in 4 chains of 8 lanes, unaligned, scalar tail.
+//
+//go:noescape
+func kerngen_HornerDataFirst_2_avx512_c4_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+
+// kerngen_HornerDataFirst_2_avx512_c8_unaligned is loop 2 as avx512: line 47 in 8 chains of 8 lanes, unaligned, scalar tail.
+//
+//go:noescape
+func kerngen_HornerDataFirst_2_avx512_c8_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+
+// kerngen_HornerDataFirst_2_avx512_c8_peel is loop 2 as avx512: line 47 in 8 chains of 8 lanes, unaligned, scalar tail.
+//
+//go:noescape
+func kerngen_HornerDataFirst_2_avx512_c8_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+
+// kerngen_HornerDataFirst_2_avx512_c8_aligned is loop 2 as avx512: line 47 in 8 chains of 8 lanes, unaligned, scalar tail.
+//
+//go:noescape
+func kerngen_HornerDataFirst_2_avx512_c8_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+
+// kerngen_HornerDataFirst_2_avx2_c1_unaligned is loop 2 as avx2: line 47 in 1 chain of 4 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_HornerDataFirst_2_avx2_c1_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
 
-// kerngen_HornerDataFirst_2_avx2_c1_peel is loop 2 as avx2: scalar code, 1 iteration(s) at a time.
+// kerngen_HornerDataFirst_2_avx2_c1_peel is loop 2 as avx2: line 47 in 1 chain of 4 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_HornerDataFirst_2_avx2_c1_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
 
-// kerngen_HornerDataFirst_2_avx2_c1_aligned is loop 2 as avx2: scalar code, 1 iteration(s) at a time.
+// kerngen_HornerDataFirst_2_avx2_c1_aligned is loop 2 as avx2: line 47 in 1 chain of 4 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_HornerDataFirst_2_avx2_c1_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
 
-// kerngen_HornerDataFirst_2_avx2_c2_unaligned is loop 2 as avx2: scalar code, 2 iteration(s) at a time.
+// kerngen_HornerDataFirst_2_avx2_c2_unaligned is loop 2 as avx2: line 47 in 2 chains of 4 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_HornerDataFirst_2_avx2_c2_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
 
-// kerngen_HornerDataFirst_2_avx2_c2_peel is loop 2 as avx2: scalar code, 2 iteration(s) at a time.
+// kerngen_HornerDataFirst_2_avx2_c2_peel is loop 2 as avx2: line 47 in 2 chains of 4 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_HornerDataFirst_2_avx2_c2_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
 
-// kerngen_HornerDataFirst_2_avx2_c2_aligned is loop 2 as avx2: scalar code, 2 iteration(s) at a time.
+// kerngen_HornerDataFirst_2_avx2_c2_aligned is loop 2 as avx2: line 47 in 2 chains of 4 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_HornerDataFirst_2_avx2_c2_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
 
-// kerngen_HornerDataFirst_2_avx2_c4_unaligned is loop 2 as avx2: scalar code, 4 iteration(s) at a time.
+// kerngen_HornerDataFirst_2_avx2_c4_unaligned is loop 2 as avx2: line 47 in 4 chains of 4 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_HornerDataFirst_2_avx2_c4_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
 
-// kerngen_HornerDataFirst_2_avx2_c4_peel is loop 2 as avx2: scalar code, 4 iteration(s) at a time.
+// kerngen_HornerDataFirst_2_avx2_c4_peel is loop 2 as avx2: line 47 in 4 chains of 4 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_HornerDataFirst_2_avx2_c4_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
 
-// kerngen_HornerDataFirst_2_avx2_c4_aligned is loop 2 as avx2: scalar code, 4 iteration(s) at a time.
+// kerngen_HornerDataFirst_2_avx2_c4_aligned is loop 2 as avx2: line 47 in 4 chains of 4 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_HornerDataFirst_2_avx2_c4_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
 
-// kerngen_HornerDataFirst_2_avx2_c8_unaligned is loop 2 as avx2: scalar code, 8 iteration(s) at a time.
+// kerngen_HornerDataFirst_2_avx2_c8_unaligned is loop 2 as avx2: line 47 in 8 chains of 4 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_HornerDataFirst_2_avx2_c8_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
 
-// kerngen_HornerDataFirst_2_avx2_c8_peel is loop 2 as avx2: scalar code, 8 iteration(s) at a time.
+// kerngen_HornerDataFirst_2_avx2_c8_peel is loop 2 as avx2: line 47 in 8 chains of 4 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_HornerDataFirst_2_avx2_c8_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
 
-// kerngen_HornerDataFirst_2_avx2_c8_aligned is loop 2 as avx2: scalar code, 8 iteration(s) at a time.
+// kerngen_HornerDataFirst_2_avx2_c8_aligned is loop 2 as avx2: line 47 in 8 chains of 4 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_HornerDataFirst_2_avx2_c8_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)

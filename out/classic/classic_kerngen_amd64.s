@@ -2667,11 +2667,11 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_Sum_1_avx512_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Sum_1_avx512_c8(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c8(SB), NOSPLIT, $72-48
 	// line 23 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ         x_3+24(FP), AX
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*8), AX
 	MOVQ         AX, CX
 	NEGQ         CX
@@ -2769,7 +2769,7 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VADDPD        Z1, Z0, Z0
-	VPBROADCASTQ  s_1+8(FP), Z1
+	VPBROADCASTQ  s_2+16(FP), Z1
 	VADDPD        Z1, Z0, Z0
 	VPANDQ.BCST   words<>+8(SB), Z0, Z2
 	VCMPPD.BCST   $0x15, words<>+16(SB), Z2, K1
@@ -2826,6 +2826,7 @@ L12:
 L14:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 64(SP)
+	MOVQ $+64, AX
 	CMPQ BX, SI
 	JGE  L15
 
@@ -2834,27 +2835,30 @@ L16:
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, AX
-	ANDQ    $+1, AX
-	CMPQ    AX, $+0
+	KMOVB   K1, CX
+	ANDQ    $+1, CX
+	CMPQ    CX, $+0
 	JNE     L15
-	LEAQ    64(BX), AX
-	MOVQ    SI, CX
+	LEAQ    8(BX), CX
 	CMPQ    CX, AX
 	CMOVQGT AX, CX
-	MOVQ    64(SP), DX
-	CMPQ    BX, CX
+	LEAQ    (BX)(CX*1), CX
+	MOVQ    SI, DX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	MOVQ    64(SP), DI
+	CMPQ    BX, DX
 	JGE     L17
 
 L18:
-	VPBROADCASTQ (DX)(BX*8), Z2
+	VPBROADCASTQ (DI)(BX*8), Z2
 	VADDPD       Z2, Z1, Z1
 	ADDQ         $+1, BX
-	CMPQ         BX, CX
+	CMPQ         BX, DX
 	JLT          L18
 
 L17:
-	MOVQ AX, BX
+	MOVQ CX, BX
 	CMPQ BX, SI
 	JLT  L16
 
@@ -2864,11 +2868,11 @@ L15:
 	VPBLENDMQ Z0, Z1, K1, Z0
 	JMP       L13
 
-// func kerngen_Sum_1_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Sum_1_avx2_c8(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c8(SB), NOSPLIT, $40-48
 	// line 23 in 8 chains of 4 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*8), AX
 	MOVQ    AX, CX
 	NEGQ    CX
@@ -2965,7 +2969,7 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
-	VPBROADCASTQ s_1+8(FP), Y1
+	VPBROADCASTQ s_2+16(FP), Y1
 	VADDPD       Y1, Y0, Y0
 	VPAND        constants<>+128(SB), Y0, Y2
 	VCMPPD       $0x15, constants<>+160(SB), Y2, Y3
@@ -3022,6 +3026,7 @@ L12:
 L14:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 32(SP)
+	MOVQ $+64, AX
 	CMPQ BX, SI
 	JGE  L15
 
@@ -3030,27 +3035,30 @@ L16:
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, AX
-	ANDQ      $+1, AX
-	CMPQ      AX, $+0
+	VMOVMSKPD Y3, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
 	JNE       L15
-	LEAQ      64(BX), AX
-	MOVQ      SI, CX
+	LEAQ      8(BX), CX
 	CMPQ      CX, AX
 	CMOVQGT   AX, CX
-	MOVQ      32(SP), DX
-	CMPQ      BX, CX
+	LEAQ      (BX)(CX*1), CX
+	MOVQ      SI, DX
+	CMPQ      DX, CX
+	CMOVQGT   CX, DX
+	MOVQ      32(SP), DI
+	CMPQ      BX, DX
 	JGE       L17
 
 L18:
-	VPBROADCASTQ (DX)(BX*8), Y3
+	VPBROADCASTQ (DI)(BX*8), Y3
 	VADDPD       Y3, Y1, Y1
 	ADDQ         $+1, BX
-	CMPQ         BX, CX
+	CMPQ         BX, DX
 	JLT          L18
 
 L17:
-	MOVQ AX, BX
+	MOVQ CX, BX
 	CMPQ BX, SI
 	JLT  L16
 
@@ -3060,13 +3068,13 @@ L15:
 	VBLENDVPD Y2, Y0, Y1, Y0
 	JMP       L13
 
-// func kerngen_Sum_1_avx512_c1_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Sum_1_avx512_c1_unaligned(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c1_unaligned(SB), NOSPLIT, $72-48
 	// line 23 in 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-7, AX
 	MOVQ         x_3+24(FP), CX
-	MOVQ         index_2+16(FP), DX
+	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*8), CX
 	MOVQ         $+0, DX
 	VPBROADCASTQ words<>+0(SB), Z0
@@ -3112,7 +3120,7 @@ L3:
 	VADDPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VADDPD        Z1, Z0, Z0
-	VPBROADCASTQ  s_1+8(FP), Z1
+	VPBROADCASTQ  s_2+16(FP), Z1
 	VADDPD        Z1, Z0, Z0
 	VPANDQ.BCST   words<>+8(SB), Z0, Z2
 	VCMPPD.BCST   $0x15, words<>+16(SB), Z2, K1
@@ -3139,8 +3147,9 @@ L6:
 L8:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 64(SP)
-	MOVQ $+0, AX
-	CMPQ AX, DX
+	MOVQ $+0, CX
+	MOVQ $+64, AX
+	CMPQ CX, DX
 	JGE  L9
 
 L10:
@@ -3148,28 +3157,31 @@ L10:
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, CX
-	ANDQ    $+1, CX
-	CMPQ    CX, $+0
+	KMOVB   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
 	JNE     L9
-	LEAQ    64(AX), CX
-	MOVQ    DX, BX
-	CMPQ    BX, CX
-	CMOVQGT CX, BX
-	MOVQ    64(SP), SI
-	CMPQ    AX, BX
+	LEAQ    8(CX), BX
+	CMPQ    BX, AX
+	CMOVQGT AX, BX
+	LEAQ    (CX)(BX*1), BX
+	MOVQ    DX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
+	MOVQ    64(SP), DI
+	CMPQ    CX, SI
 	JGE     L11
 
 L12:
-	VPBROADCASTQ (SI)(AX*8), Z2
+	VPBROADCASTQ (DI)(CX*8), Z2
 	VADDPD       Z2, Z1, Z1
-	ADDQ         $+1, AX
-	CMPQ         AX, BX
+	ADDQ         $+1, CX
+	CMPQ         CX, SI
 	JLT          L12
 
 L11:
-	MOVQ CX, AX
-	CMPQ AX, DX
+	MOVQ BX, CX
+	CMPQ CX, DX
 	JLT  L10
 
 L9:
@@ -3178,11 +3190,11 @@ L9:
 	VPBLENDMQ Z0, Z1, K1, Z0
 	JMP       L7
 
-// func kerngen_Sum_1_avx512_c1_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Sum_1_avx512_c1_peel(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c1_peel(SB), NOSPLIT, $72-48
 	// line 23 in 1 chain of 8 lanes, peel, masked tail
 	MOVQ         x_3+24(FP), AX
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*8), AX
 	MOVQ         AX, CX
 	NEGQ         CX
@@ -3239,7 +3251,7 @@ L7:
 	VADDPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VADDPD        Z1, Z0, Z0
-	VPBROADCASTQ  s_1+8(FP), Z1
+	VPBROADCASTQ  s_2+16(FP), Z1
 	VADDPD        Z1, Z0, Z0
 	VPANDQ.BCST   words<>+8(SB), Z0, Z2
 	VCMPPD.BCST   $0x15, words<>+16(SB), Z2, K1
@@ -3296,6 +3308,7 @@ L10:
 L12:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 64(SP)
+	MOVQ $+64, AX
 	CMPQ BX, SI
 	JGE  L13
 
@@ -3304,27 +3317,30 @@ L14:
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, AX
-	ANDQ    $+1, AX
-	CMPQ    AX, $+0
+	KMOVB   K1, CX
+	ANDQ    $+1, CX
+	CMPQ    CX, $+0
 	JNE     L13
-	LEAQ    64(BX), AX
-	MOVQ    SI, CX
+	LEAQ    8(BX), CX
 	CMPQ    CX, AX
 	CMOVQGT AX, CX
-	MOVQ    64(SP), DX
-	CMPQ    BX, CX
+	LEAQ    (BX)(CX*1), CX
+	MOVQ    SI, DX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	MOVQ    64(SP), DI
+	CMPQ    BX, DX
 	JGE     L15
 
 L16:
-	VPBROADCASTQ (DX)(BX*8), Z2
+	VPBROADCASTQ (DI)(BX*8), Z2
 	VADDPD       Z2, Z1, Z1
 	ADDQ         $+1, BX
-	CMPQ         BX, CX
+	CMPQ         BX, DX
 	JLT          L16
 
 L15:
-	MOVQ AX, BX
+	MOVQ CX, BX
 	CMPQ BX, SI
 	JLT  L14
 
@@ -3334,11 +3350,11 @@ L13:
 	VPBLENDMQ Z0, Z1, K1, Z0
 	JMP       L11
 
-// func kerngen_Sum_1_avx512_c1_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Sum_1_avx512_c1_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c1_aligned(SB), NOSPLIT, $72-48
 	// line 23 in 1 chain of 8 lanes, aligned, masked tail
 	MOVQ         x_3+24(FP), AX
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*8), AX
 	MOVQ         AX, CX
 	ANDQ         $+63, CX
@@ -3405,7 +3421,7 @@ L5:
 	VADDPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VADDPD        Z1, Z0, Z0
-	VPBROADCASTQ  s_1+8(FP), Z1
+	VPBROADCASTQ  s_2+16(FP), Z1
 	VADDPD        Z1, Z0, Z0
 	VPANDQ.BCST   words<>+8(SB), Z0, Z2
 	VCMPPD.BCST   $0x15, words<>+16(SB), Z2, K1
@@ -3432,8 +3448,9 @@ L8:
 L10:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 64(SP)
-	MOVQ $+0, AX
-	CMPQ AX, CX
+	MOVQ $+0, DX
+	MOVQ $+64, AX
+	CMPQ DX, CX
 	JGE  L11
 
 L12:
@@ -3441,28 +3458,31 @@ L12:
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, DX
-	ANDQ    $+1, DX
-	CMPQ    DX, $+0
+	KMOVB   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
 	JNE     L11
-	LEAQ    64(AX), DX
-	MOVQ    CX, BX
-	CMPQ    BX, DX
-	CMOVQGT DX, BX
-	MOVQ    64(SP), SI
-	CMPQ    AX, BX
+	LEAQ    8(DX), BX
+	CMPQ    BX, AX
+	CMOVQGT AX, BX
+	LEAQ    (DX)(BX*1), BX
+	MOVQ    CX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
+	MOVQ    64(SP), DI
+	CMPQ    DX, SI
 	JGE     L13
 
 L14:
-	VPBROADCASTQ (SI)(AX*8), Z2
+	VPBROADCASTQ (DI)(DX*8), Z2
 	VADDPD       Z2, Z1, Z1
-	ADDQ         $+1, AX
-	CMPQ         AX, BX
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
 	JLT          L14
 
 L13:
-	MOVQ DX, AX
-	CMPQ AX, CX
+	MOVQ BX, DX
+	CMPQ DX, CX
 	JLT  L12
 
 L11:
@@ -3471,13 +3491,13 @@ L11:
 	VPBLENDMQ Z0, Z1, K1, Z0
 	JMP       L9
 
-// func kerngen_Sum_1_avx512_c2_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Sum_1_avx512_c2_unaligned(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c2_unaligned(SB), NOSPLIT, $72-48
 	// line 23 in 2 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-15, AX
 	MOVQ         x_3+24(FP), CX
-	MOVQ         index_2+16(FP), DX
+	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*8), CX
 	MOVQ         $+0, DX
 	VPBROADCASTQ words<>+0(SB), Z0
@@ -3539,7 +3559,7 @@ L5:
 	VADDPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VADDPD        Z1, Z0, Z0
-	VPBROADCASTQ  s_1+8(FP), Z1
+	VPBROADCASTQ  s_2+16(FP), Z1
 	VADDPD        Z1, Z0, Z0
 	VPANDQ.BCST   words<>+8(SB), Z0, Z2
 	VCMPPD.BCST   $0x15, words<>+16(SB), Z2, K1
@@ -3566,8 +3586,9 @@ L8:
 L10:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 64(SP)
-	MOVQ $+0, AX
-	CMPQ AX, DX
+	MOVQ $+0, CX
+	MOVQ $+64, AX
+	CMPQ CX, DX
 	JGE  L11
 
 L12:
@@ -3575,28 +3596,31 @@ L12:
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, CX
-	ANDQ    $+1, CX
-	CMPQ    CX, $+0
+	KMOVB   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
 	JNE     L11
-	LEAQ    64(AX), CX
-	MOVQ    DX, BX
-	CMPQ    BX, CX
-	CMOVQGT CX, BX
-	MOVQ    64(SP), SI
-	CMPQ    AX, BX
+	LEAQ    8(CX), BX
+	CMPQ    BX, AX
+	CMOVQGT AX, BX
+	LEAQ    (CX)(BX*1), BX
+	MOVQ    DX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
+	MOVQ    64(SP), DI
+	CMPQ    CX, SI
 	JGE     L13
 
 L14:
-	VPBROADCASTQ (SI)(AX*8), Z2
+	VPBROADCASTQ (DI)(CX*8), Z2
 	VADDPD       Z2, Z1, Z1
-	ADDQ         $+1, AX
-	CMPQ         AX, BX
+	ADDQ         $+1, CX
+	CMPQ         CX, SI
 	JLT          L14
 
 L13:
-	MOVQ CX, AX
-	CMPQ AX, DX
+	MOVQ BX, CX
+	CMPQ CX, DX
 	JLT  L12
 
 L11:
@@ -3605,11 +3629,11 @@ L11:
 	VPBLENDMQ Z0, Z1, K1, Z0
 	JMP       L9
 
-// func kerngen_Sum_1_avx512_c2_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Sum_1_avx512_c2_peel(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c2_peel(SB), NOSPLIT, $72-48
 	// line 23 in 2 chains of 8 lanes, peel, masked tail
 	MOVQ         x_3+24(FP), AX
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*8), AX
 	MOVQ         AX, CX
 	NEGQ         CX
@@ -3683,7 +3707,7 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VADDPD        Z1, Z0, Z0
-	VPBROADCASTQ  s_1+8(FP), Z1
+	VPBROADCASTQ  s_2+16(FP), Z1
 	VADDPD        Z1, Z0, Z0
 	VPANDQ.BCST   words<>+8(SB), Z0, Z2
 	VCMPPD.BCST   $0x15, words<>+16(SB), Z2, K1
@@ -3740,6 +3764,7 @@ L12:
 L14:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 64(SP)
+	MOVQ $+64, AX
 	CMPQ BX, SI
 	JGE  L15
 
@@ -3748,27 +3773,30 @@ L16:
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, AX
-	ANDQ    $+1, AX
-	CMPQ    AX, $+0
+	KMOVB   K1, CX
+	ANDQ    $+1, CX
+	CMPQ    CX, $+0
 	JNE     L15
-	LEAQ    64(BX), AX
-	MOVQ    SI, CX
+	LEAQ    8(BX), CX
 	CMPQ    CX, AX
 	CMOVQGT AX, CX
-	MOVQ    64(SP), DX
-	CMPQ    BX, CX
+	LEAQ    (BX)(CX*1), CX
+	MOVQ    SI, DX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	MOVQ    64(SP), DI
+	CMPQ    BX, DX
 	JGE     L17
 
 L18:
-	VPBROADCASTQ (DX)(BX*8), Z2
+	VPBROADCASTQ (DI)(BX*8), Z2
 	VADDPD       Z2, Z1, Z1
 	ADDQ         $+1, BX
-	CMPQ         BX, CX
+	CMPQ         BX, DX
 	JLT          L18
 
 L17:
-	MOVQ AX, BX
+	MOVQ CX, BX
 	CMPQ BX, SI
 	JLT  L16
 
@@ -3778,11 +3806,11 @@ L15:
 	VPBLENDMQ Z0, Z1, K1, Z0
 	JMP       L13
 
-// func kerngen_Sum_1_avx512_c2_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Sum_1_avx512_c2_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c2_aligned(SB), NOSPLIT, $72-48
 	// line 23 in 2 chains of 8 lanes, aligned, masked tail
 	MOVQ         x_3+24(FP), AX
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*8), AX
 	MOVQ         AX, CX
 	ANDQ         $+63, CX
@@ -3866,7 +3894,7 @@ L7:
 	VADDPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VADDPD        Z1, Z0, Z0
-	VPBROADCASTQ  s_1+8(FP), Z1
+	VPBROADCASTQ  s_2+16(FP), Z1
 	VADDPD        Z1, Z0, Z0
 	VPANDQ.BCST   words<>+8(SB), Z0, Z2
 	VCMPPD.BCST   $0x15, words<>+16(SB), Z2, K1
@@ -3893,8 +3921,9 @@ L10:
 L12:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 64(SP)
-	MOVQ $+0, AX
-	CMPQ AX, CX
+	MOVQ $+0, DX
+	MOVQ $+64, AX
+	CMPQ DX, CX
 	JGE  L13
 
 L14:
@@ -3902,28 +3931,31 @@ L14:
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, DX
-	ANDQ    $+1, DX
-	CMPQ    DX, $+0
+	KMOVB   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
 	JNE     L13
-	LEAQ    64(AX), DX
-	MOVQ    CX, BX
-	CMPQ    BX, DX
-	CMOVQGT DX, BX
-	MOVQ    64(SP), SI
-	CMPQ    AX, BX
+	LEAQ    8(DX), BX
+	CMPQ    BX, AX
+	CMOVQGT AX, BX
+	LEAQ    (DX)(BX*1), BX
+	MOVQ    CX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
+	MOVQ    64(SP), DI
+	CMPQ    DX, SI
 	JGE     L15
 
 L16:
-	VPBROADCASTQ (SI)(AX*8), Z2
+	VPBROADCASTQ (DI)(DX*8), Z2
 	VADDPD       Z2, Z1, Z1
-	ADDQ         $+1, AX
-	CMPQ         AX, BX
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
 	JLT          L16
 
 L15:
-	MOVQ DX, AX
-	CMPQ AX, CX
+	MOVQ BX, DX
+	CMPQ DX, CX
 	JLT  L14
 
 L13:
@@ -3932,13 +3964,13 @@ L13:
 	VPBLENDMQ Z0, Z1, K1, Z0
 	JMP       L11
 
-// func kerngen_Sum_1_avx512_c4_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Sum_1_avx512_c4_unaligned(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c4_unaligned(SB), NOSPLIT, $72-48
 	// line 23 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
 	MOVQ         x_3+24(FP), CX
-	MOVQ         index_2+16(FP), DX
+	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*8), CX
 	MOVQ         $+0, DX
 	VPBROADCASTQ words<>+0(SB), Z0
@@ -4006,7 +4038,7 @@ L5:
 	VADDPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VADDPD        Z1, Z0, Z0
-	VPBROADCASTQ  s_1+8(FP), Z1
+	VPBROADCASTQ  s_2+16(FP), Z1
 	VADDPD        Z1, Z0, Z0
 	VPANDQ.BCST   words<>+8(SB), Z0, Z2
 	VCMPPD.BCST   $0x15, words<>+16(SB), Z2, K1
@@ -4033,8 +4065,9 @@ L8:
 L10:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 64(SP)
-	MOVQ $+0, AX
-	CMPQ AX, DX
+	MOVQ $+0, CX
+	MOVQ $+64, AX
+	CMPQ CX, DX
 	JGE  L11
 
 L12:
@@ -4042,28 +4075,31 @@ L12:
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, CX
-	ANDQ    $+1, CX
-	CMPQ    CX, $+0
+	KMOVB   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
 	JNE     L11
-	LEAQ    64(AX), CX
-	MOVQ    DX, BX
-	CMPQ    BX, CX
-	CMOVQGT CX, BX
-	MOVQ    64(SP), SI
-	CMPQ    AX, BX
+	LEAQ    8(CX), BX
+	CMPQ    BX, AX
+	CMOVQGT AX, BX
+	LEAQ    (CX)(BX*1), BX
+	MOVQ    DX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
+	MOVQ    64(SP), DI
+	CMPQ    CX, SI
 	JGE     L13
 
 L14:
-	VPBROADCASTQ (SI)(AX*8), Z2
+	VPBROADCASTQ (DI)(CX*8), Z2
 	VADDPD       Z2, Z1, Z1
-	ADDQ         $+1, AX
-	CMPQ         AX, BX
+	ADDQ         $+1, CX
+	CMPQ         CX, SI
 	JLT          L14
 
 L13:
-	MOVQ CX, AX
-	CMPQ AX, DX
+	MOVQ BX, CX
+	CMPQ CX, DX
 	JLT  L12
 
 L11:
@@ -4072,11 +4108,11 @@ L11:
 	VPBLENDMQ Z0, Z1, K1, Z0
 	JMP       L9
 
-// func kerngen_Sum_1_avx512_c4_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Sum_1_avx512_c4_peel(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c4_peel(SB), NOSPLIT, $72-48
 	// line 23 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ         x_3+24(FP), AX
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*8), AX
 	MOVQ         AX, CX
 	NEGQ         CX
@@ -4158,7 +4194,7 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VADDPD        Z1, Z0, Z0
-	VPBROADCASTQ  s_1+8(FP), Z1
+	VPBROADCASTQ  s_2+16(FP), Z1
 	VADDPD        Z1, Z0, Z0
 	VPANDQ.BCST   words<>+8(SB), Z0, Z2
 	VCMPPD.BCST   $0x15, words<>+16(SB), Z2, K1
@@ -4215,6 +4251,7 @@ L12:
 L14:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 64(SP)
+	MOVQ $+64, AX
 	CMPQ BX, SI
 	JGE  L15
 
@@ -4223,27 +4260,30 @@ L16:
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, AX
-	ANDQ    $+1, AX
-	CMPQ    AX, $+0
+	KMOVB   K1, CX
+	ANDQ    $+1, CX
+	CMPQ    CX, $+0
 	JNE     L15
-	LEAQ    64(BX), AX
-	MOVQ    SI, CX
+	LEAQ    8(BX), CX
 	CMPQ    CX, AX
 	CMOVQGT AX, CX
-	MOVQ    64(SP), DX
-	CMPQ    BX, CX
+	LEAQ    (BX)(CX*1), CX
+	MOVQ    SI, DX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	MOVQ    64(SP), DI
+	CMPQ    BX, DX
 	JGE     L17
 
 L18:
-	VPBROADCASTQ (DX)(BX*8), Z2
+	VPBROADCASTQ (DI)(BX*8), Z2
 	VADDPD       Z2, Z1, Z1
 	ADDQ         $+1, BX
-	CMPQ         BX, CX
+	CMPQ         BX, DX
 	JLT          L18
 
 L17:
-	MOVQ AX, BX
+	MOVQ CX, BX
 	CMPQ BX, SI
 	JLT  L16
 
@@ -4253,11 +4293,11 @@ L15:
 	VPBLENDMQ Z0, Z1, K1, Z0
 	JMP       L13
 
-// func kerngen_Sum_1_avx512_c4_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Sum_1_avx512_c4_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c4_aligned(SB), NOSPLIT, $72-48
 	// line 23 in 4 chains of 8 lanes, aligned, masked tail
 	MOVQ         x_3+24(FP), AX
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*8), AX
 	MOVQ         AX, CX
 	ANDQ         $+63, CX
@@ -4351,7 +4391,7 @@ L7:
 	VADDPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VADDPD        Z1, Z0, Z0
-	VPBROADCASTQ  s_1+8(FP), Z1
+	VPBROADCASTQ  s_2+16(FP), Z1
 	VADDPD        Z1, Z0, Z0
 	VPANDQ.BCST   words<>+8(SB), Z0, Z2
 	VCMPPD.BCST   $0x15, words<>+16(SB), Z2, K1
@@ -4378,8 +4418,9 @@ L10:
 L12:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 64(SP)
-	MOVQ $+0, AX
-	CMPQ AX, CX
+	MOVQ $+0, DX
+	MOVQ $+64, AX
+	CMPQ DX, CX
 	JGE  L13
 
 L14:
@@ -4387,28 +4428,31 @@ L14:
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, DX
-	ANDQ    $+1, DX
-	CMPQ    DX, $+0
+	KMOVB   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
 	JNE     L13
-	LEAQ    64(AX), DX
-	MOVQ    CX, BX
-	CMPQ    BX, DX
-	CMOVQGT DX, BX
-	MOVQ    64(SP), SI
-	CMPQ    AX, BX
+	LEAQ    8(DX), BX
+	CMPQ    BX, AX
+	CMOVQGT AX, BX
+	LEAQ    (DX)(BX*1), BX
+	MOVQ    CX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
+	MOVQ    64(SP), DI
+	CMPQ    DX, SI
 	JGE     L15
 
 L16:
-	VPBROADCASTQ (SI)(AX*8), Z2
+	VPBROADCASTQ (DI)(DX*8), Z2
 	VADDPD       Z2, Z1, Z1
-	ADDQ         $+1, AX
-	CMPQ         AX, BX
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
 	JLT          L16
 
 L15:
-	MOVQ DX, AX
-	CMPQ AX, CX
+	MOVQ BX, DX
+	CMPQ DX, CX
 	JLT  L14
 
 L13:
@@ -4417,13 +4461,13 @@ L13:
 	VPBLENDMQ Z0, Z1, K1, Z0
 	JMP       L11
 
-// func kerngen_Sum_1_avx512_c8_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Sum_1_avx512_c8_unaligned(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c8_unaligned(SB), NOSPLIT, $72-48
 	// line 23 in 8 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-63, AX
 	MOVQ         x_3+24(FP), CX
-	MOVQ         index_2+16(FP), DX
+	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*8), CX
 	MOVQ         $+0, DX
 	VPBROADCASTQ words<>+0(SB), Z0
@@ -4503,7 +4547,7 @@ L5:
 	VADDPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VADDPD        Z1, Z0, Z0
-	VPBROADCASTQ  s_1+8(FP), Z1
+	VPBROADCASTQ  s_2+16(FP), Z1
 	VADDPD        Z1, Z0, Z0
 	VPANDQ.BCST   words<>+8(SB), Z0, Z2
 	VCMPPD.BCST   $0x15, words<>+16(SB), Z2, K1
@@ -4530,8 +4574,9 @@ L8:
 L10:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 64(SP)
-	MOVQ $+0, AX
-	CMPQ AX, DX
+	MOVQ $+0, CX
+	MOVQ $+64, AX
+	CMPQ CX, DX
 	JGE  L11
 
 L12:
@@ -4539,28 +4584,31 @@ L12:
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, CX
-	ANDQ    $+1, CX
-	CMPQ    CX, $+0
+	KMOVB   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
 	JNE     L11
-	LEAQ    64(AX), CX
-	MOVQ    DX, BX
-	CMPQ    BX, CX
-	CMOVQGT CX, BX
-	MOVQ    64(SP), SI
-	CMPQ    AX, BX
+	LEAQ    8(CX), BX
+	CMPQ    BX, AX
+	CMOVQGT AX, BX
+	LEAQ    (CX)(BX*1), BX
+	MOVQ    DX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
+	MOVQ    64(SP), DI
+	CMPQ    CX, SI
 	JGE     L13
 
 L14:
-	VPBROADCASTQ (SI)(AX*8), Z2
+	VPBROADCASTQ (DI)(CX*8), Z2
 	VADDPD       Z2, Z1, Z1
-	ADDQ         $+1, AX
-	CMPQ         AX, BX
+	ADDQ         $+1, CX
+	CMPQ         CX, SI
 	JLT          L14
 
 L13:
-	MOVQ CX, AX
-	CMPQ AX, DX
+	MOVQ BX, CX
+	CMPQ CX, DX
 	JLT  L12
 
 L11:
@@ -4569,11 +4617,11 @@ L11:
 	VPBLENDMQ Z0, Z1, K1, Z0
 	JMP       L9
 
-// func kerngen_Sum_1_avx512_c8_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Sum_1_avx512_c8_peel(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c8_peel(SB), NOSPLIT, $72-48
 	// line 23 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ         x_3+24(FP), AX
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*8), AX
 	MOVQ         AX, CX
 	NEGQ         CX
@@ -4671,7 +4719,7 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VADDPD        Z1, Z0, Z0
-	VPBROADCASTQ  s_1+8(FP), Z1
+	VPBROADCASTQ  s_2+16(FP), Z1
 	VADDPD        Z1, Z0, Z0
 	VPANDQ.BCST   words<>+8(SB), Z0, Z2
 	VCMPPD.BCST   $0x15, words<>+16(SB), Z2, K1
@@ -4728,6 +4776,7 @@ L12:
 L14:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 64(SP)
+	MOVQ $+64, AX
 	CMPQ BX, SI
 	JGE  L15
 
@@ -4736,27 +4785,30 @@ L16:
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, AX
-	ANDQ    $+1, AX
-	CMPQ    AX, $+0
+	KMOVB   K1, CX
+	ANDQ    $+1, CX
+	CMPQ    CX, $+0
 	JNE     L15
-	LEAQ    64(BX), AX
-	MOVQ    SI, CX
+	LEAQ    8(BX), CX
 	CMPQ    CX, AX
 	CMOVQGT AX, CX
-	MOVQ    64(SP), DX
-	CMPQ    BX, CX
+	LEAQ    (BX)(CX*1), CX
+	MOVQ    SI, DX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	MOVQ    64(SP), DI
+	CMPQ    BX, DX
 	JGE     L17
 
 L18:
-	VPBROADCASTQ (DX)(BX*8), Z2
+	VPBROADCASTQ (DI)(BX*8), Z2
 	VADDPD       Z2, Z1, Z1
 	ADDQ         $+1, BX
-	CMPQ         BX, CX
+	CMPQ         BX, DX
 	JLT          L18
 
 L17:
-	MOVQ AX, BX
+	MOVQ CX, BX
 	CMPQ BX, SI
 	JLT  L16
 
@@ -4766,11 +4818,11 @@ L15:
 	VPBLENDMQ Z0, Z1, K1, Z0
 	JMP       L13
 
-// func kerngen_Sum_1_avx512_c8_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Sum_1_avx512_c8_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c8_aligned(SB), NOSPLIT, $72-48
 	// line 23 in 8 chains of 8 lanes, aligned, masked tail
 	MOVQ         x_3+24(FP), AX
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*8), AX
 	MOVQ         AX, CX
 	ANDQ         $+63, CX
@@ -4884,7 +4936,7 @@ L7:
 	VADDPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VADDPD        Z1, Z0, Z0
-	VPBROADCASTQ  s_1+8(FP), Z1
+	VPBROADCASTQ  s_2+16(FP), Z1
 	VADDPD        Z1, Z0, Z0
 	VPANDQ.BCST   words<>+8(SB), Z0, Z2
 	VCMPPD.BCST   $0x15, words<>+16(SB), Z2, K1
@@ -4911,8 +4963,9 @@ L10:
 L12:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 64(SP)
-	MOVQ $+0, AX
-	CMPQ AX, CX
+	MOVQ $+0, DX
+	MOVQ $+64, AX
+	CMPQ DX, CX
 	JGE  L13
 
 L14:
@@ -4920,28 +4973,31 @@ L14:
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, DX
-	ANDQ    $+1, DX
-	CMPQ    DX, $+0
+	KMOVB   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
 	JNE     L13
-	LEAQ    64(AX), DX
-	MOVQ    CX, BX
-	CMPQ    BX, DX
-	CMOVQGT DX, BX
-	MOVQ    64(SP), SI
-	CMPQ    AX, BX
+	LEAQ    8(DX), BX
+	CMPQ    BX, AX
+	CMOVQGT AX, BX
+	LEAQ    (DX)(BX*1), BX
+	MOVQ    CX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
+	MOVQ    64(SP), DI
+	CMPQ    DX, SI
 	JGE     L15
 
 L16:
-	VPBROADCASTQ (SI)(AX*8), Z2
+	VPBROADCASTQ (DI)(DX*8), Z2
 	VADDPD       Z2, Z1, Z1
-	ADDQ         $+1, AX
-	CMPQ         AX, BX
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
 	JLT          L16
 
 L15:
-	MOVQ DX, AX
-	CMPQ AX, CX
+	MOVQ BX, DX
+	CMPQ DX, CX
 	JLT  L14
 
 L13:
@@ -4950,13 +5006,13 @@ L13:
 	VPBLENDMQ Z0, Z1, K1, Z0
 	JMP       L11
 
-// func kerngen_Sum_1_avx2_c1_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Sum_1_avx2_c1_unaligned(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c1_unaligned(SB), NOSPLIT, $40-48
 	// line 23 in 1 chain of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-3, AX
 	MOVQ    x_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*8), CX
 	MOVQ    $+0, DX
 	VMOVDQU constants<>+64(SB), Y0
@@ -5001,7 +5057,7 @@ L3:
 	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
-	VPBROADCASTQ s_1+8(FP), Y1
+	VPBROADCASTQ s_2+16(FP), Y1
 	VADDPD       Y1, Y0, Y0
 	VPAND        constants<>+128(SB), Y0, Y2
 	VCMPPD       $0x15, constants<>+160(SB), Y2, Y3
@@ -5028,8 +5084,9 @@ L6:
 L8:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 32(SP)
-	MOVQ $+0, AX
-	CMPQ AX, DX
+	MOVQ $+0, CX
+	MOVQ $+64, AX
+	CMPQ CX, DX
 	JGE  L9
 
 L10:
@@ -5037,28 +5094,31 @@ L10:
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
+	VMOVMSKPD Y3, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
 	JNE       L9
-	LEAQ      64(AX), CX
-	MOVQ      DX, BX
-	CMPQ      BX, CX
-	CMOVQGT   CX, BX
-	MOVQ      32(SP), SI
-	CMPQ      AX, BX
+	LEAQ      8(CX), BX
+	CMPQ      BX, AX
+	CMOVQGT   AX, BX
+	LEAQ      (CX)(BX*1), BX
+	MOVQ      DX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
+	MOVQ      32(SP), DI
+	CMPQ      CX, SI
 	JGE       L11
 
 L12:
-	VPBROADCASTQ (SI)(AX*8), Y3
+	VPBROADCASTQ (DI)(CX*8), Y3
 	VADDPD       Y3, Y1, Y1
-	ADDQ         $+1, AX
-	CMPQ         AX, BX
+	ADDQ         $+1, CX
+	CMPQ         CX, SI
 	JLT          L12
 
 L11:
-	MOVQ CX, AX
-	CMPQ AX, DX
+	MOVQ BX, CX
+	CMPQ CX, DX
 	JLT  L10
 
 L9:
@@ -5067,11 +5127,11 @@ L9:
 	VBLENDVPD Y2, Y0, Y1, Y0
 	JMP       L7
 
-// func kerngen_Sum_1_avx2_c1_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Sum_1_avx2_c1_peel(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c1_peel(SB), NOSPLIT, $40-48
 	// line 23 in 1 chain of 4 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*8), AX
 	MOVQ    AX, CX
 	NEGQ    CX
@@ -5127,7 +5187,7 @@ L7:
 	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
-	VPBROADCASTQ s_1+8(FP), Y1
+	VPBROADCASTQ s_2+16(FP), Y1
 	VADDPD       Y1, Y0, Y0
 	VPAND        constants<>+128(SB), Y0, Y2
 	VCMPPD       $0x15, constants<>+160(SB), Y2, Y3
@@ -5184,6 +5244,7 @@ L10:
 L12:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 32(SP)
+	MOVQ $+64, AX
 	CMPQ BX, SI
 	JGE  L13
 
@@ -5192,27 +5253,30 @@ L14:
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, AX
-	ANDQ      $+1, AX
-	CMPQ      AX, $+0
+	VMOVMSKPD Y3, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
 	JNE       L13
-	LEAQ      64(BX), AX
-	MOVQ      SI, CX
+	LEAQ      8(BX), CX
 	CMPQ      CX, AX
 	CMOVQGT   AX, CX
-	MOVQ      32(SP), DX
-	CMPQ      BX, CX
+	LEAQ      (BX)(CX*1), CX
+	MOVQ      SI, DX
+	CMPQ      DX, CX
+	CMOVQGT   CX, DX
+	MOVQ      32(SP), DI
+	CMPQ      BX, DX
 	JGE       L15
 
 L16:
-	VPBROADCASTQ (DX)(BX*8), Y3
+	VPBROADCASTQ (DI)(BX*8), Y3
 	VADDPD       Y3, Y1, Y1
 	ADDQ         $+1, BX
-	CMPQ         BX, CX
+	CMPQ         BX, DX
 	JLT          L16
 
 L15:
-	MOVQ AX, BX
+	MOVQ CX, BX
 	CMPQ BX, SI
 	JLT  L14
 
@@ -5222,11 +5286,11 @@ L13:
 	VBLENDVPD Y2, Y0, Y1, Y0
 	JMP       L11
 
-// func kerngen_Sum_1_avx2_c1_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Sum_1_avx2_c1_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c1_aligned(SB), NOSPLIT, $40-48
 	// line 23 in 1 chain of 4 lanes, aligned, masked tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*8), AX
 	MOVQ    AX, CX
 	ANDQ    $+31, CX
@@ -5292,7 +5356,7 @@ L5:
 	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
-	VPBROADCASTQ s_1+8(FP), Y1
+	VPBROADCASTQ s_2+16(FP), Y1
 	VADDPD       Y1, Y0, Y0
 	VPAND        constants<>+128(SB), Y0, Y2
 	VCMPPD       $0x15, constants<>+160(SB), Y2, Y3
@@ -5319,8 +5383,9 @@ L8:
 L10:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 32(SP)
-	MOVQ $+0, AX
-	CMPQ AX, CX
+	MOVQ $+0, DX
+	MOVQ $+64, AX
+	CMPQ DX, CX
 	JGE  L11
 
 L12:
@@ -5328,28 +5393,31 @@ L12:
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, DX
-	ANDQ      $+1, DX
-	CMPQ      DX, $+0
+	VMOVMSKPD Y3, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
 	JNE       L11
-	LEAQ      64(AX), DX
-	MOVQ      CX, BX
-	CMPQ      BX, DX
-	CMOVQGT   DX, BX
-	MOVQ      32(SP), SI
-	CMPQ      AX, BX
+	LEAQ      8(DX), BX
+	CMPQ      BX, AX
+	CMOVQGT   AX, BX
+	LEAQ      (DX)(BX*1), BX
+	MOVQ      CX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
+	MOVQ      32(SP), DI
+	CMPQ      DX, SI
 	JGE       L13
 
 L14:
-	VPBROADCASTQ (SI)(AX*8), Y3
+	VPBROADCASTQ (DI)(DX*8), Y3
 	VADDPD       Y3, Y1, Y1
-	ADDQ         $+1, AX
-	CMPQ         AX, BX
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
 	JLT          L14
 
 L13:
-	MOVQ DX, AX
-	CMPQ AX, CX
+	MOVQ BX, DX
+	CMPQ DX, CX
 	JLT  L12
 
 L11:
@@ -5358,13 +5426,13 @@ L11:
 	VBLENDVPD Y2, Y0, Y1, Y0
 	JMP       L9
 
-// func kerngen_Sum_1_avx2_c2_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Sum_1_avx2_c2_unaligned(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c2_unaligned(SB), NOSPLIT, $40-48
 	// line 23 in 2 chains of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-7, AX
 	MOVQ    x_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*8), CX
 	MOVQ    $+0, DX
 	VMOVDQU constants<>+64(SB), Y0
@@ -5425,7 +5493,7 @@ L5:
 	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
-	VPBROADCASTQ s_1+8(FP), Y1
+	VPBROADCASTQ s_2+16(FP), Y1
 	VADDPD       Y1, Y0, Y0
 	VPAND        constants<>+128(SB), Y0, Y2
 	VCMPPD       $0x15, constants<>+160(SB), Y2, Y3
@@ -5452,8 +5520,9 @@ L8:
 L10:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 32(SP)
-	MOVQ $+0, AX
-	CMPQ AX, DX
+	MOVQ $+0, CX
+	MOVQ $+64, AX
+	CMPQ CX, DX
 	JGE  L11
 
 L12:
@@ -5461,28 +5530,31 @@ L12:
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
+	VMOVMSKPD Y3, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
 	JNE       L11
-	LEAQ      64(AX), CX
-	MOVQ      DX, BX
-	CMPQ      BX, CX
-	CMOVQGT   CX, BX
-	MOVQ      32(SP), SI
-	CMPQ      AX, BX
+	LEAQ      8(CX), BX
+	CMPQ      BX, AX
+	CMOVQGT   AX, BX
+	LEAQ      (CX)(BX*1), BX
+	MOVQ      DX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
+	MOVQ      32(SP), DI
+	CMPQ      CX, SI
 	JGE       L13
 
 L14:
-	VPBROADCASTQ (SI)(AX*8), Y3
+	VPBROADCASTQ (DI)(CX*8), Y3
 	VADDPD       Y3, Y1, Y1
-	ADDQ         $+1, AX
-	CMPQ         AX, BX
+	ADDQ         $+1, CX
+	CMPQ         CX, SI
 	JLT          L14
 
 L13:
-	MOVQ CX, AX
-	CMPQ AX, DX
+	MOVQ BX, CX
+	CMPQ CX, DX
 	JLT  L12
 
 L11:
@@ -5491,11 +5563,11 @@ L11:
 	VBLENDVPD Y2, Y0, Y1, Y0
 	JMP       L9
 
-// func kerngen_Sum_1_avx2_c2_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Sum_1_avx2_c2_peel(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c2_peel(SB), NOSPLIT, $40-48
 	// line 23 in 2 chains of 4 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*8), AX
 	MOVQ    AX, CX
 	NEGQ    CX
@@ -5568,7 +5640,7 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
-	VPBROADCASTQ s_1+8(FP), Y1
+	VPBROADCASTQ s_2+16(FP), Y1
 	VADDPD       Y1, Y0, Y0
 	VPAND        constants<>+128(SB), Y0, Y2
 	VCMPPD       $0x15, constants<>+160(SB), Y2, Y3
@@ -5625,6 +5697,7 @@ L12:
 L14:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 32(SP)
+	MOVQ $+64, AX
 	CMPQ BX, SI
 	JGE  L15
 
@@ -5633,27 +5706,30 @@ L16:
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, AX
-	ANDQ      $+1, AX
-	CMPQ      AX, $+0
+	VMOVMSKPD Y3, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
 	JNE       L15
-	LEAQ      64(BX), AX
-	MOVQ      SI, CX
+	LEAQ      8(BX), CX
 	CMPQ      CX, AX
 	CMOVQGT   AX, CX
-	MOVQ      32(SP), DX
-	CMPQ      BX, CX
+	LEAQ      (BX)(CX*1), CX
+	MOVQ      SI, DX
+	CMPQ      DX, CX
+	CMOVQGT   CX, DX
+	MOVQ      32(SP), DI
+	CMPQ      BX, DX
 	JGE       L17
 
 L18:
-	VPBROADCASTQ (DX)(BX*8), Y3
+	VPBROADCASTQ (DI)(BX*8), Y3
 	VADDPD       Y3, Y1, Y1
 	ADDQ         $+1, BX
-	CMPQ         BX, CX
+	CMPQ         BX, DX
 	JLT          L18
 
 L17:
-	MOVQ AX, BX
+	MOVQ CX, BX
 	CMPQ BX, SI
 	JLT  L16
 
@@ -5663,11 +5739,11 @@ L15:
 	VBLENDVPD Y2, Y0, Y1, Y0
 	JMP       L13
 
-// func kerngen_Sum_1_avx2_c2_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Sum_1_avx2_c2_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c2_aligned(SB), NOSPLIT, $40-48
 	// line 23 in 2 chains of 4 lanes, aligned, masked tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*8), AX
 	MOVQ    AX, CX
 	ANDQ    $+31, CX
@@ -5750,7 +5826,7 @@ L7:
 	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
-	VPBROADCASTQ s_1+8(FP), Y1
+	VPBROADCASTQ s_2+16(FP), Y1
 	VADDPD       Y1, Y0, Y0
 	VPAND        constants<>+128(SB), Y0, Y2
 	VCMPPD       $0x15, constants<>+160(SB), Y2, Y3
@@ -5777,8 +5853,9 @@ L10:
 L12:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 32(SP)
-	MOVQ $+0, AX
-	CMPQ AX, CX
+	MOVQ $+0, DX
+	MOVQ $+64, AX
+	CMPQ DX, CX
 	JGE  L13
 
 L14:
@@ -5786,28 +5863,31 @@ L14:
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, DX
-	ANDQ      $+1, DX
-	CMPQ      DX, $+0
+	VMOVMSKPD Y3, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
 	JNE       L13
-	LEAQ      64(AX), DX
-	MOVQ      CX, BX
-	CMPQ      BX, DX
-	CMOVQGT   DX, BX
-	MOVQ      32(SP), SI
-	CMPQ      AX, BX
+	LEAQ      8(DX), BX
+	CMPQ      BX, AX
+	CMOVQGT   AX, BX
+	LEAQ      (DX)(BX*1), BX
+	MOVQ      CX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
+	MOVQ      32(SP), DI
+	CMPQ      DX, SI
 	JGE       L15
 
 L16:
-	VPBROADCASTQ (SI)(AX*8), Y3
+	VPBROADCASTQ (DI)(DX*8), Y3
 	VADDPD       Y3, Y1, Y1
-	ADDQ         $+1, AX
-	CMPQ         AX, BX
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
 	JLT          L16
 
 L15:
-	MOVQ DX, AX
-	CMPQ AX, CX
+	MOVQ BX, DX
+	CMPQ DX, CX
 	JLT  L14
 
 L13:
@@ -5816,13 +5896,13 @@ L13:
 	VBLENDVPD Y2, Y0, Y1, Y0
 	JMP       L11
 
-// func kerngen_Sum_1_avx2_c4_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Sum_1_avx2_c4_unaligned(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c4_unaligned(SB), NOSPLIT, $40-48
 	// line 23 in 4 chains of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-15, AX
 	MOVQ    x_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*8), CX
 	MOVQ    $+0, DX
 	VMOVDQU constants<>+64(SB), Y0
@@ -5889,7 +5969,7 @@ L5:
 	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
-	VPBROADCASTQ s_1+8(FP), Y1
+	VPBROADCASTQ s_2+16(FP), Y1
 	VADDPD       Y1, Y0, Y0
 	VPAND        constants<>+128(SB), Y0, Y2
 	VCMPPD       $0x15, constants<>+160(SB), Y2, Y3
@@ -5916,8 +5996,9 @@ L8:
 L10:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 32(SP)
-	MOVQ $+0, AX
-	CMPQ AX, DX
+	MOVQ $+0, CX
+	MOVQ $+64, AX
+	CMPQ CX, DX
 	JGE  L11
 
 L12:
@@ -5925,28 +6006,31 @@ L12:
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
+	VMOVMSKPD Y3, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
 	JNE       L11
-	LEAQ      64(AX), CX
-	MOVQ      DX, BX
-	CMPQ      BX, CX
-	CMOVQGT   CX, BX
-	MOVQ      32(SP), SI
-	CMPQ      AX, BX
+	LEAQ      8(CX), BX
+	CMPQ      BX, AX
+	CMOVQGT   AX, BX
+	LEAQ      (CX)(BX*1), BX
+	MOVQ      DX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
+	MOVQ      32(SP), DI
+	CMPQ      CX, SI
 	JGE       L13
 
 L14:
-	VPBROADCASTQ (SI)(AX*8), Y3
+	VPBROADCASTQ (DI)(CX*8), Y3
 	VADDPD       Y3, Y1, Y1
-	ADDQ         $+1, AX
-	CMPQ         AX, BX
+	ADDQ         $+1, CX
+	CMPQ         CX, SI
 	JLT          L14
 
 L13:
-	MOVQ CX, AX
-	CMPQ AX, DX
+	MOVQ BX, CX
+	CMPQ CX, DX
 	JLT  L12
 
 L11:
@@ -5955,11 +6039,11 @@ L11:
 	VBLENDVPD Y2, Y0, Y1, Y0
 	JMP       L9
 
-// func kerngen_Sum_1_avx2_c4_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Sum_1_avx2_c4_peel(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c4_peel(SB), NOSPLIT, $40-48
 	// line 23 in 4 chains of 4 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*8), AX
 	MOVQ    AX, CX
 	NEGQ    CX
@@ -6040,7 +6124,7 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
-	VPBROADCASTQ s_1+8(FP), Y1
+	VPBROADCASTQ s_2+16(FP), Y1
 	VADDPD       Y1, Y0, Y0
 	VPAND        constants<>+128(SB), Y0, Y2
 	VCMPPD       $0x15, constants<>+160(SB), Y2, Y3
@@ -6097,6 +6181,7 @@ L12:
 L14:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 32(SP)
+	MOVQ $+64, AX
 	CMPQ BX, SI
 	JGE  L15
 
@@ -6105,27 +6190,30 @@ L16:
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, AX
-	ANDQ      $+1, AX
-	CMPQ      AX, $+0
+	VMOVMSKPD Y3, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
 	JNE       L15
-	LEAQ      64(BX), AX
-	MOVQ      SI, CX
+	LEAQ      8(BX), CX
 	CMPQ      CX, AX
 	CMOVQGT   AX, CX
-	MOVQ      32(SP), DX
-	CMPQ      BX, CX
+	LEAQ      (BX)(CX*1), CX
+	MOVQ      SI, DX
+	CMPQ      DX, CX
+	CMOVQGT   CX, DX
+	MOVQ      32(SP), DI
+	CMPQ      BX, DX
 	JGE       L17
 
 L18:
-	VPBROADCASTQ (DX)(BX*8), Y3
+	VPBROADCASTQ (DI)(BX*8), Y3
 	VADDPD       Y3, Y1, Y1
 	ADDQ         $+1, BX
-	CMPQ         BX, CX
+	CMPQ         BX, DX
 	JLT          L18
 
 L17:
-	MOVQ AX, BX
+	MOVQ CX, BX
 	CMPQ BX, SI
 	JLT  L16
 
@@ -6135,11 +6223,11 @@ L15:
 	VBLENDVPD Y2, Y0, Y1, Y0
 	JMP       L13
 
-// func kerngen_Sum_1_avx2_c4_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Sum_1_avx2_c4_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c4_aligned(SB), NOSPLIT, $40-48
 	// line 23 in 4 chains of 4 lanes, aligned, masked tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*8), AX
 	MOVQ    AX, CX
 	ANDQ    $+31, CX
@@ -6232,7 +6320,7 @@ L7:
 	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
-	VPBROADCASTQ s_1+8(FP), Y1
+	VPBROADCASTQ s_2+16(FP), Y1
 	VADDPD       Y1, Y0, Y0
 	VPAND        constants<>+128(SB), Y0, Y2
 	VCMPPD       $0x15, constants<>+160(SB), Y2, Y3
@@ -6259,8 +6347,9 @@ L10:
 L12:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 32(SP)
-	MOVQ $+0, AX
-	CMPQ AX, CX
+	MOVQ $+0, DX
+	MOVQ $+64, AX
+	CMPQ DX, CX
 	JGE  L13
 
 L14:
@@ -6268,28 +6357,31 @@ L14:
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, DX
-	ANDQ      $+1, DX
-	CMPQ      DX, $+0
+	VMOVMSKPD Y3, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
 	JNE       L13
-	LEAQ      64(AX), DX
-	MOVQ      CX, BX
-	CMPQ      BX, DX
-	CMOVQGT   DX, BX
-	MOVQ      32(SP), SI
-	CMPQ      AX, BX
+	LEAQ      8(DX), BX
+	CMPQ      BX, AX
+	CMOVQGT   AX, BX
+	LEAQ      (DX)(BX*1), BX
+	MOVQ      CX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
+	MOVQ      32(SP), DI
+	CMPQ      DX, SI
 	JGE       L15
 
 L16:
-	VPBROADCASTQ (SI)(AX*8), Y3
+	VPBROADCASTQ (DI)(DX*8), Y3
 	VADDPD       Y3, Y1, Y1
-	ADDQ         $+1, AX
-	CMPQ         AX, BX
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
 	JLT          L16
 
 L15:
-	MOVQ DX, AX
-	CMPQ AX, CX
+	MOVQ BX, DX
+	CMPQ DX, CX
 	JLT  L14
 
 L13:
@@ -6298,13 +6390,13 @@ L13:
 	VBLENDVPD Y2, Y0, Y1, Y0
 	JMP       L11
 
-// func kerngen_Sum_1_avx2_c8_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Sum_1_avx2_c8_unaligned(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c8_unaligned(SB), NOSPLIT, $40-48
 	// line 23 in 8 chains of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-31, AX
 	MOVQ    x_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*8), CX
 	MOVQ    $+0, DX
 	VMOVDQU constants<>+64(SB), Y0
@@ -6383,7 +6475,7 @@ L5:
 	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
-	VPBROADCASTQ s_1+8(FP), Y1
+	VPBROADCASTQ s_2+16(FP), Y1
 	VADDPD       Y1, Y0, Y0
 	VPAND        constants<>+128(SB), Y0, Y2
 	VCMPPD       $0x15, constants<>+160(SB), Y2, Y3
@@ -6410,8 +6502,9 @@ L8:
 L10:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 32(SP)
-	MOVQ $+0, AX
-	CMPQ AX, DX
+	MOVQ $+0, CX
+	MOVQ $+64, AX
+	CMPQ CX, DX
 	JGE  L11
 
 L12:
@@ -6419,28 +6512,31 @@ L12:
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
+	VMOVMSKPD Y3, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
 	JNE       L11
-	LEAQ      64(AX), CX
-	MOVQ      DX, BX
-	CMPQ      BX, CX
-	CMOVQGT   CX, BX
-	MOVQ      32(SP), SI
-	CMPQ      AX, BX
+	LEAQ      8(CX), BX
+	CMPQ      BX, AX
+	CMOVQGT   AX, BX
+	LEAQ      (CX)(BX*1), BX
+	MOVQ      DX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
+	MOVQ      32(SP), DI
+	CMPQ      CX, SI
 	JGE       L13
 
 L14:
-	VPBROADCASTQ (SI)(AX*8), Y3
+	VPBROADCASTQ (DI)(CX*8), Y3
 	VADDPD       Y3, Y1, Y1
-	ADDQ         $+1, AX
-	CMPQ         AX, BX
+	ADDQ         $+1, CX
+	CMPQ         CX, SI
 	JLT          L14
 
 L13:
-	MOVQ CX, AX
-	CMPQ AX, DX
+	MOVQ BX, CX
+	CMPQ CX, DX
 	JLT  L12
 
 L11:
@@ -6449,11 +6545,11 @@ L11:
 	VBLENDVPD Y2, Y0, Y1, Y0
 	JMP       L9
 
-// func kerngen_Sum_1_avx2_c8_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Sum_1_avx2_c8_peel(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c8_peel(SB), NOSPLIT, $40-48
 	// line 23 in 8 chains of 4 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*8), AX
 	MOVQ    AX, CX
 	NEGQ    CX
@@ -6550,7 +6646,7 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
-	VPBROADCASTQ s_1+8(FP), Y1
+	VPBROADCASTQ s_2+16(FP), Y1
 	VADDPD       Y1, Y0, Y0
 	VPAND        constants<>+128(SB), Y0, Y2
 	VCMPPD       $0x15, constants<>+160(SB), Y2, Y3
@@ -6607,6 +6703,7 @@ L12:
 L14:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 32(SP)
+	MOVQ $+64, AX
 	CMPQ BX, SI
 	JGE  L15
 
@@ -6615,27 +6712,30 @@ L16:
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, AX
-	ANDQ      $+1, AX
-	CMPQ      AX, $+0
+	VMOVMSKPD Y3, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
 	JNE       L15
-	LEAQ      64(BX), AX
-	MOVQ      SI, CX
+	LEAQ      8(BX), CX
 	CMPQ      CX, AX
 	CMOVQGT   AX, CX
-	MOVQ      32(SP), DX
-	CMPQ      BX, CX
+	LEAQ      (BX)(CX*1), CX
+	MOVQ      SI, DX
+	CMPQ      DX, CX
+	CMOVQGT   CX, DX
+	MOVQ      32(SP), DI
+	CMPQ      BX, DX
 	JGE       L17
 
 L18:
-	VPBROADCASTQ (DX)(BX*8), Y3
+	VPBROADCASTQ (DI)(BX*8), Y3
 	VADDPD       Y3, Y1, Y1
 	ADDQ         $+1, BX
-	CMPQ         BX, CX
+	CMPQ         BX, DX
 	JLT          L18
 
 L17:
-	MOVQ AX, BX
+	MOVQ CX, BX
 	CMPQ BX, SI
 	JLT  L16
 
@@ -6645,11 +6745,11 @@ L15:
 	VBLENDVPD Y2, Y0, Y1, Y0
 	JMP       L13
 
-// func kerngen_Sum_1_avx2_c8_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Sum_1_avx2_c8_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c8_aligned(SB), NOSPLIT, $40-48
 	// line 23 in 8 chains of 4 lanes, aligned, masked tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*8), AX
 	MOVQ    AX, CX
 	ANDQ    $+31, CX
@@ -6762,7 +6862,7 @@ L7:
 	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
-	VPBROADCASTQ s_1+8(FP), Y1
+	VPBROADCASTQ s_2+16(FP), Y1
 	VADDPD       Y1, Y0, Y0
 	VPAND        constants<>+128(SB), Y0, Y2
 	VCMPPD       $0x15, constants<>+160(SB), Y2, Y3
@@ -6789,8 +6889,9 @@ L10:
 L12:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 32(SP)
-	MOVQ $+0, AX
-	CMPQ AX, CX
+	MOVQ $+0, DX
+	MOVQ $+64, AX
+	CMPQ DX, CX
 	JGE  L13
 
 L14:
@@ -6798,28 +6899,31 @@ L14:
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, DX
-	ANDQ      $+1, DX
-	CMPQ      DX, $+0
+	VMOVMSKPD Y3, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
 	JNE       L13
-	LEAQ      64(AX), DX
-	MOVQ      CX, BX
-	CMPQ      BX, DX
-	CMOVQGT   DX, BX
-	MOVQ      32(SP), SI
-	CMPQ      AX, BX
+	LEAQ      8(DX), BX
+	CMPQ      BX, AX
+	CMOVQGT   AX, BX
+	LEAQ      (DX)(BX*1), BX
+	MOVQ      CX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
+	MOVQ      32(SP), DI
+	CMPQ      DX, SI
 	JGE       L15
 
 L16:
-	VPBROADCASTQ (SI)(AX*8), Y3
+	VPBROADCASTQ (DI)(DX*8), Y3
 	VADDPD       Y3, Y1, Y1
-	ADDQ         $+1, AX
-	CMPQ         AX, BX
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
 	JLT          L16
 
 L15:
-	MOVQ DX, AX
-	CMPQ AX, CX
+	MOVQ BX, DX
+	CMPQ DX, CX
 	JLT  L14
 
 L13:
@@ -6828,11 +6932,11 @@ L13:
 	VBLENDVPD Y2, Y0, Y1, Y0
 	JMP       L11
 
-// func kerngen_IntSum_1_avx512_c4(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+// func kerngen_IntSum_1_avx512_c4(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c4(SB), NOSPLIT, $0-44
 	// line 33 in 4 chains of 16 lanes, peel, overlapped tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*4), AX
 	MOVQ    AX, CX
 	NEGQ    CX
@@ -6908,7 +7012,7 @@ L7:
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
 	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), CX
+	MOVLQSX       s_2+16(FP), CX
 	ADDQ          CX, AX
 	MOVLQSX       AX, AX
 	MOVQ          BX, done+32(FP)
@@ -6927,11 +7031,11 @@ L2:
 	MOVQ         CX, BX
 	JMP          L1
 
-// func kerngen_IntSum_1_avx2_c8(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+// func kerngen_IntSum_1_avx2_c8(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c8(SB), NOSPLIT, $0-44
 	// line 33 in 8 chains of 8 lanes, peel, overlapped tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*4), AX
 	MOVQ    AX, CX
 	NEGQ    CX
@@ -7018,7 +7122,7 @@ L7:
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, AX
 	MOVLQSX      AX, AX
-	MOVLQSX      s_1+8(FP), CX
+	MOVLQSX      s_2+16(FP), CX
 	ADDQ         CX, AX
 	MOVLQSX      AX, AX
 	MOVQ         BX, done+32(FP)
@@ -7037,13 +7141,13 @@ L2:
 	MOVQ         CX, BX
 	JMP          L1
 
-// func kerngen_IntSum_1_avx512_c1_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+// func kerngen_IntSum_1_avx512_c1_unaligned(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c1_unaligned(SB), NOSPLIT, $0-44
 	// line 33 in 1 chain of 16 lanes, unaligned, overlapped tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-15, AX
 	MOVQ    x_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*4), CX
 	MOVQ    $+0, DX
 	VPXORQ  X0, X0, X0
@@ -7088,7 +7192,7 @@ L3:
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
 	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), CX
+	MOVLQSX       s_2+16(FP), CX
 	ADDQ          CX, AX
 	MOVLQSX       AX, AX
 	MOVQ          DX, done+32(FP)
@@ -7096,11 +7200,11 @@ L3:
 	VZEROUPPER
 	RET
 
-// func kerngen_IntSum_1_avx512_c1_peel(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+// func kerngen_IntSum_1_avx512_c1_peel(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c1_peel(SB), NOSPLIT, $0-44
 	// line 33 in 1 chain of 16 lanes, peel, overlapped tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*4), AX
 	MOVQ    AX, CX
 	NEGQ    CX
@@ -7155,7 +7259,7 @@ L5:
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
 	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), CX
+	MOVLQSX       s_2+16(FP), CX
 	ADDQ          CX, AX
 	MOVLQSX       AX, AX
 	MOVQ          BX, done+32(FP)
@@ -7174,11 +7278,11 @@ L2:
 	MOVQ         CX, BX
 	JMP          L1
 
-// func kerngen_IntSum_1_avx512_c1_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+// func kerngen_IntSum_1_avx512_c1_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c1_aligned(SB), NOSPLIT, $0-44
 	// line 33 in 1 chain of 16 lanes, aligned, overlapped tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*4), AX
 	MOVQ    AX, CX
 	ANDQ    $+63, CX
@@ -7244,7 +7348,7 @@ L5:
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
 	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), DX
+	MOVLQSX       s_2+16(FP), DX
 	ADDQ          DX, AX
 	MOVLQSX       AX, AX
 	MOVQ          CX, done+32(FP)
@@ -7252,13 +7356,13 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_IntSum_1_avx512_c2_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+// func kerngen_IntSum_1_avx512_c2_unaligned(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c2_unaligned(SB), NOSPLIT, $0-44
 	// line 33 in 2 chains of 16 lanes, unaligned, overlapped tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-31, AX
 	MOVQ    x_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*4), CX
 	MOVQ    $+0, DX
 	VPXORQ  X0, X0, X0
@@ -7319,7 +7423,7 @@ L5:
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
 	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), CX
+	MOVLQSX       s_2+16(FP), CX
 	ADDQ          CX, AX
 	MOVLQSX       AX, AX
 	MOVQ          DX, done+32(FP)
@@ -7327,11 +7431,11 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_IntSum_1_avx512_c2_peel(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+// func kerngen_IntSum_1_avx512_c2_peel(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c2_peel(SB), NOSPLIT, $0-44
 	// line 33 in 2 chains of 16 lanes, peel, overlapped tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*4), AX
 	MOVQ    AX, CX
 	NEGQ    CX
@@ -7401,7 +7505,7 @@ L7:
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
 	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), CX
+	MOVLQSX       s_2+16(FP), CX
 	ADDQ          CX, AX
 	MOVLQSX       AX, AX
 	MOVQ          BX, done+32(FP)
@@ -7420,11 +7524,11 @@ L2:
 	MOVQ         CX, BX
 	JMP          L1
 
-// func kerngen_IntSum_1_avx512_c2_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+// func kerngen_IntSum_1_avx512_c2_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c2_aligned(SB), NOSPLIT, $0-44
 	// line 33 in 2 chains of 16 lanes, aligned, overlapped tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*4), AX
 	MOVQ    AX, CX
 	ANDQ    $+63, CX
@@ -7507,7 +7611,7 @@ L7:
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
 	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), DX
+	MOVLQSX       s_2+16(FP), DX
 	ADDQ          DX, AX
 	MOVLQSX       AX, AX
 	MOVQ          CX, done+32(FP)
@@ -7515,13 +7619,13 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_IntSum_1_avx512_c4_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+// func kerngen_IntSum_1_avx512_c4_unaligned(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c4_unaligned(SB), NOSPLIT, $0-44
 	// line 33 in 4 chains of 16 lanes, unaligned, overlapped tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-63, AX
 	MOVQ    x_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*4), CX
 	MOVQ    $+0, DX
 	VPXORQ  X0, X0, X0
@@ -7588,7 +7692,7 @@ L5:
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
 	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), CX
+	MOVLQSX       s_2+16(FP), CX
 	ADDQ          CX, AX
 	MOVLQSX       AX, AX
 	MOVQ          DX, done+32(FP)
@@ -7596,11 +7700,11 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_IntSum_1_avx512_c4_peel(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+// func kerngen_IntSum_1_avx512_c4_peel(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c4_peel(SB), NOSPLIT, $0-44
 	// line 33 in 4 chains of 16 lanes, peel, overlapped tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*4), AX
 	MOVQ    AX, CX
 	NEGQ    CX
@@ -7676,7 +7780,7 @@ L7:
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
 	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), CX
+	MOVLQSX       s_2+16(FP), CX
 	ADDQ          CX, AX
 	MOVLQSX       AX, AX
 	MOVQ          BX, done+32(FP)
@@ -7695,11 +7799,11 @@ L2:
 	MOVQ         CX, BX
 	JMP          L1
 
-// func kerngen_IntSum_1_avx512_c4_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+// func kerngen_IntSum_1_avx512_c4_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c4_aligned(SB), NOSPLIT, $0-44
 	// line 33 in 4 chains of 16 lanes, aligned, overlapped tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*4), AX
 	MOVQ    AX, CX
 	ANDQ    $+63, CX
@@ -7792,7 +7896,7 @@ L7:
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
 	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), DX
+	MOVLQSX       s_2+16(FP), DX
 	ADDQ          DX, AX
 	MOVLQSX       AX, AX
 	MOVQ          CX, done+32(FP)
@@ -7800,13 +7904,13 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_IntSum_1_avx512_c8_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+// func kerngen_IntSum_1_avx512_c8_unaligned(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c8_unaligned(SB), NOSPLIT, $0-44
 	// line 33 in 8 chains of 16 lanes, unaligned, overlapped tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-127, AX
 	MOVQ    x_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*4), CX
 	MOVQ    $+0, DX
 	VPXORQ  X0, X0, X0
@@ -7885,7 +7989,7 @@ L5:
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
 	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), CX
+	MOVLQSX       s_2+16(FP), CX
 	ADDQ          CX, AX
 	MOVLQSX       AX, AX
 	MOVQ          DX, done+32(FP)
@@ -7893,11 +7997,11 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_IntSum_1_avx512_c8_peel(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+// func kerngen_IntSum_1_avx512_c8_peel(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c8_peel(SB), NOSPLIT, $0-44
 	// line 33 in 8 chains of 16 lanes, peel, overlapped tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*4), AX
 	MOVQ    AX, CX
 	NEGQ    CX
@@ -7985,7 +8089,7 @@ L7:
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
 	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), CX
+	MOVLQSX       s_2+16(FP), CX
 	ADDQ          CX, AX
 	MOVLQSX       AX, AX
 	MOVQ          BX, done+32(FP)
@@ -8004,11 +8108,11 @@ L2:
 	MOVQ         CX, BX
 	JMP          L1
 
-// func kerngen_IntSum_1_avx512_c8_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+// func kerngen_IntSum_1_avx512_c8_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c8_aligned(SB), NOSPLIT, $0-44
 	// line 33 in 8 chains of 16 lanes, aligned, overlapped tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*4), AX
 	MOVQ    AX, CX
 	ANDQ    $+63, CX
@@ -8121,7 +8225,7 @@ L7:
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
 	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), DX
+	MOVLQSX       s_2+16(FP), DX
 	ADDQ          DX, AX
 	MOVLQSX       AX, AX
 	MOVQ          CX, done+32(FP)
@@ -8129,13 +8233,13 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_IntSum_1_avx2_c1_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+// func kerngen_IntSum_1_avx2_c1_unaligned(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c1_unaligned(SB), NOSPLIT, $0-44
 	// line 33 in 1 chain of 8 lanes, unaligned, overlapped tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-7, AX
 	MOVQ    x_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*4), CX
 	MOVQ    $+0, DX
 	VPXOR   X0, X0, X0
@@ -8179,7 +8283,7 @@ L3:
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, AX
 	MOVLQSX      AX, AX
-	MOVLQSX      s_1+8(FP), CX
+	MOVLQSX      s_2+16(FP), CX
 	ADDQ         CX, AX
 	MOVLQSX      AX, AX
 	MOVQ         DX, done+32(FP)
@@ -8187,11 +8291,11 @@ L3:
 	VZEROUPPER
 	RET
 
-// func kerngen_IntSum_1_avx2_c1_peel(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+// func kerngen_IntSum_1_avx2_c1_peel(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c1_peel(SB), NOSPLIT, $0-44
 	// line 33 in 1 chain of 8 lanes, peel, overlapped tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*4), AX
 	MOVQ    AX, CX
 	NEGQ    CX
@@ -8245,7 +8349,7 @@ L5:
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, AX
 	MOVLQSX      AX, AX
-	MOVLQSX      s_1+8(FP), CX
+	MOVLQSX      s_2+16(FP), CX
 	ADDQ         CX, AX
 	MOVLQSX      AX, AX
 	MOVQ         BX, done+32(FP)
@@ -8264,11 +8368,11 @@ L2:
 	MOVQ         CX, BX
 	JMP          L1
 
-// func kerngen_IntSum_1_avx2_c1_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+// func kerngen_IntSum_1_avx2_c1_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c1_aligned(SB), NOSPLIT, $0-44
 	// line 33 in 1 chain of 8 lanes, aligned, overlapped tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*4), AX
 	MOVQ    AX, CX
 	ANDQ    $+31, CX
@@ -8333,7 +8437,7 @@ L5:
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, AX
 	MOVLQSX      AX, AX
-	MOVLQSX      s_1+8(FP), DX
+	MOVLQSX      s_2+16(FP), DX
 	ADDQ         DX, AX
 	MOVLQSX      AX, AX
 	MOVQ         CX, done+32(FP)
@@ -8341,13 +8445,13 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_IntSum_1_avx2_c2_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+// func kerngen_IntSum_1_avx2_c2_unaligned(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c2_unaligned(SB), NOSPLIT, $0-44
 	// line 33 in 2 chains of 8 lanes, unaligned, overlapped tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-15, AX
 	MOVQ    x_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*4), CX
 	MOVQ    $+0, DX
 	VPXOR   X0, X0, X0
@@ -8407,7 +8511,7 @@ L5:
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, AX
 	MOVLQSX      AX, AX
-	MOVLQSX      s_1+8(FP), CX
+	MOVLQSX      s_2+16(FP), CX
 	ADDQ         CX, AX
 	MOVLQSX      AX, AX
 	MOVQ         DX, done+32(FP)
@@ -8415,11 +8519,11 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_IntSum_1_avx2_c2_peel(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+// func kerngen_IntSum_1_avx2_c2_peel(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c2_peel(SB), NOSPLIT, $0-44
 	// line 33 in 2 chains of 8 lanes, peel, overlapped tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*4), AX
 	MOVQ    AX, CX
 	NEGQ    CX
@@ -8488,7 +8592,7 @@ L7:
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, AX
 	MOVLQSX      AX, AX
-	MOVLQSX      s_1+8(FP), CX
+	MOVLQSX      s_2+16(FP), CX
 	ADDQ         CX, AX
 	MOVLQSX      AX, AX
 	MOVQ         BX, done+32(FP)
@@ -8507,11 +8611,11 @@ L2:
 	MOVQ         CX, BX
 	JMP          L1
 
-// func kerngen_IntSum_1_avx2_c2_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+// func kerngen_IntSum_1_avx2_c2_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c2_aligned(SB), NOSPLIT, $0-44
 	// line 33 in 2 chains of 8 lanes, aligned, overlapped tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*4), AX
 	MOVQ    AX, CX
 	ANDQ    $+31, CX
@@ -8593,7 +8697,7 @@ L7:
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, AX
 	MOVLQSX      AX, AX
-	MOVLQSX      s_1+8(FP), DX
+	MOVLQSX      s_2+16(FP), DX
 	ADDQ         DX, AX
 	MOVLQSX      AX, AX
 	MOVQ         CX, done+32(FP)
@@ -8601,13 +8705,13 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_IntSum_1_avx2_c4_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+// func kerngen_IntSum_1_avx2_c4_unaligned(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c4_unaligned(SB), NOSPLIT, $0-44
 	// line 33 in 4 chains of 8 lanes, unaligned, overlapped tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-31, AX
 	MOVQ    x_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*4), CX
 	MOVQ    $+0, DX
 	VPXOR   X0, X0, X0
@@ -8673,7 +8777,7 @@ L5:
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, AX
 	MOVLQSX      AX, AX
-	MOVLQSX      s_1+8(FP), CX
+	MOVLQSX      s_2+16(FP), CX
 	ADDQ         CX, AX
 	MOVLQSX      AX, AX
 	MOVQ         DX, done+32(FP)
@@ -8681,11 +8785,11 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_IntSum_1_avx2_c4_peel(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+// func kerngen_IntSum_1_avx2_c4_peel(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c4_peel(SB), NOSPLIT, $0-44
 	// line 33 in 4 chains of 8 lanes, peel, overlapped tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*4), AX
 	MOVQ    AX, CX
 	NEGQ    CX
@@ -8760,7 +8864,7 @@ L7:
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, AX
 	MOVLQSX      AX, AX
-	MOVLQSX      s_1+8(FP), CX
+	MOVLQSX      s_2+16(FP), CX
 	ADDQ         CX, AX
 	MOVLQSX      AX, AX
 	MOVQ         BX, done+32(FP)
@@ -8779,11 +8883,11 @@ L2:
 	MOVQ         CX, BX
 	JMP          L1
 
-// func kerngen_IntSum_1_avx2_c4_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+// func kerngen_IntSum_1_avx2_c4_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c4_aligned(SB), NOSPLIT, $0-44
 	// line 33 in 4 chains of 8 lanes, aligned, overlapped tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*4), AX
 	MOVQ    AX, CX
 	ANDQ    $+31, CX
@@ -8875,7 +8979,7 @@ L7:
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, AX
 	MOVLQSX      AX, AX
-	MOVLQSX      s_1+8(FP), DX
+	MOVLQSX      s_2+16(FP), DX
 	ADDQ         DX, AX
 	MOVLQSX      AX, AX
 	MOVQ         CX, done+32(FP)
@@ -8883,13 +8987,13 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_IntSum_1_avx2_c8_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+// func kerngen_IntSum_1_avx2_c8_unaligned(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c8_unaligned(SB), NOSPLIT, $0-44
 	// line 33 in 8 chains of 8 lanes, unaligned, overlapped tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-63, AX
 	MOVQ    x_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*4), CX
 	MOVQ    $+0, DX
 	VPXOR   X0, X0, X0
@@ -8967,7 +9071,7 @@ L5:
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, AX
 	MOVLQSX      AX, AX
-	MOVLQSX      s_1+8(FP), CX
+	MOVLQSX      s_2+16(FP), CX
 	ADDQ         CX, AX
 	MOVLQSX      AX, AX
 	MOVQ         DX, done+32(FP)
@@ -8975,11 +9079,11 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_IntSum_1_avx2_c8_peel(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+// func kerngen_IntSum_1_avx2_c8_peel(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c8_peel(SB), NOSPLIT, $0-44
 	// line 33 in 8 chains of 8 lanes, peel, overlapped tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*4), AX
 	MOVQ    AX, CX
 	NEGQ    CX
@@ -9066,7 +9170,7 @@ L7:
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, AX
 	MOVLQSX      AX, AX
-	MOVLQSX      s_1+8(FP), CX
+	MOVLQSX      s_2+16(FP), CX
 	ADDQ         CX, AX
 	MOVLQSX      AX, AX
 	MOVQ         BX, done+32(FP)
@@ -9085,11 +9189,11 @@ L2:
 	MOVQ         CX, BX
 	JMP          L1
 
-// func kerngen_IntSum_1_avx2_c8_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+// func kerngen_IntSum_1_avx2_c8_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c8_aligned(SB), NOSPLIT, $0-44
 	// line 33 in 8 chains of 8 lanes, aligned, overlapped tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*4), AX
 	MOVQ    AX, CX
 	ANDQ    $+31, CX
@@ -9201,7 +9305,7 @@ L7:
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, AX
 	MOVLQSX      AX, AX
-	MOVLQSX      s_1+8(FP), DX
+	MOVLQSX      s_2+16(FP), DX
 	ADDQ         DX, AX
 	MOVLQSX      AX, AX
 	MOVQ         CX, done+32(FP)
@@ -14797,635 +14901,5128 @@ L28:
 	MOVQ      CX, AX
 	JMP       L27
 
-// func kerngen_HornerDataFirst_2_avx2_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_avx2_c2(SB), NOSPLIT, $0-56
-	// scalar code, 2 iteration(s) at a time
+// func kerngen_HornerDataFirst_2_avx512_c4(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx512_c4(SB), NOSPLIT, $24-56
+	// line 47 in 4 chains of 8 lanes, unaligned, scalar tail
+	VPBROADCASTQ v_4+32(FP), Z0
+	VMULPD       Z0, Z0, Z1
+	VMULPD       Z1, Z1, Z2
+	MOVQ         $+85, AX
+	KMOVQ        AX, K1
+	VPBROADCASTQ words<>+24(SB), Z3
+	VPBLENDMQ    Z0, Z3, K1, Z4
+	MOVQ         $+254, AX
+	KMOVQ        AX, K1
+	KMOVQ        K1, (SP)
+	MOVQ         $+102, AX
+	KMOVQ        AX, K2
+	VPBLENDMQ    Z1, Z3, K2, Z5
+	MOVQ         $+252, AX
+	KMOVQ        AX, K2
+	KMOVQ        K2, 8(SP)
+	VMULPD       Z5, Z4, Z4
+	MOVQ         $+240, AX
+	KMOVQ        AX, K3
+	KMOVQ        K3, 16(SP)
+	MOVQ         $+120, AX
+	KMOVQ        AX, K4
+	VPBLENDMQ    Z2, Z3, K4, Z5
+	VMULPD       Z2, Z2, Z6
+	VMULPD       Z5, Z4, Z4
+	MOVQ         $+128, AX
+	KMOVQ        AX, K4
+	VPBLENDMQ    Z6, Z3, K4, Z3
+	VMULPD       Z3, Z4, Z3
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-1, AX
+	ADDQ         $-31, AX
 	MOVQ         coef_3+24(FP), CX
 	MOVQ         j_2+16(FP), DX
 	LEAQ         (CX)(DX*8), CX
 	MOVQ         $+0, DX
-	VPBROADCASTQ r_1+8(FP), Y1
-	VPBROADCASTQ v_4+32(FP), Y0
+	VPBROADCASTQ r_1+8(FP), Z11
+	VPBROADCASTQ words<>+32(SB), Z4
+	VMOVDQU64    constants<>+320(SB), Z5
+	VPBROADCASTQ words<>+40(SB), Z7
+	VPBROADCASTQ words<>+16(SB), Z8
+	VPXORQ       X9, X9, X9
+	VPBROADCASTQ words<>+8(SB), Z10
 	CMPQ         DX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
 L2:
-	// 2 iterations
+	// 4 chains of 8 lanes
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Y2
-	VFMADD231PD  Y1, Y0, Y2
-	VPBROADCASTQ -8(CX)(BX*1), Y3
-	VFMADD231PD  Y2, Y0, Y3
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      -56(CX)(BX*1), Z5, Z12
+	VPERMQ      -120(CX)(BX*1), Z5, Z13
+	VPERMQ      -184(CX)(BX*1), Z5, Z14
+	VPERMQ      -248(CX)(BX*1), Z5, Z15
+	VALIGND     $0x0e, Z12, Z12, Z16
+	VALIGND     $0x0e, Z13, Z13, Z17
+	VALIGND     $0x0e, Z14, Z14, Z18
+	VALIGND     $0x0e, Z15, Z15, Z19
+	VFMADD213PD Z12, Z0, Z16
+	VFMADD213PD Z13, Z0, Z17
+	VFMADD213PD Z14, Z0, Z18
+	VFMADD213PD Z15, Z0, Z19
+	KMOVQ       (SP), K1
+	VPBLENDMQ   Z16, Z12, K1, Z12
+	VALIGND     $0x0c, Z12, Z12, Z16
+	VPBLENDMQ   Z17, Z13, K1, Z13
+	VALIGND     $0x0c, Z13, Z13, Z17
+	VPBLENDMQ   Z18, Z14, K1, Z14
+	VALIGND     $0x0c, Z14, Z14, Z18
+	VPBLENDMQ   Z19, Z15, K1, Z15
+	VALIGND     $0x0c, Z15, Z15, Z19
+	VFMADD213PD Z12, Z1, Z16
+	VFMADD213PD Z13, Z1, Z17
+	VFMADD213PD Z14, Z1, Z18
+	VFMADD213PD Z15, Z1, Z19
+	KMOVQ       8(SP), K2
+	VPBLENDMQ   Z16, Z12, K2, Z12
+	VALIGND     $0x08, Z12, Z12, Z16
+	VPBLENDMQ   Z17, Z13, K2, Z13
+	VALIGND     $0x08, Z13, Z13, Z17
+	VPBLENDMQ   Z18, Z14, K2, Z14
+	VALIGND     $0x08, Z14, Z14, Z18
+	VPBLENDMQ   Z19, Z15, K2, Z15
+	VALIGND     $0x08, Z15, Z15, Z19
+	VFMADD213PD Z12, Z2, Z16
+	VFMADD213PD Z13, Z2, Z17
+	VFMADD213PD Z14, Z2, Z18
+	VFMADD213PD Z15, Z2, Z19
+	KMOVQ       16(SP), K3
+	VPBLENDMQ   Z16, Z12, K3, Z12
+	VPERMQ      Z12, Z7, Z16
+	VPBLENDMQ   Z17, Z13, K3, Z13
+	VFMADD231PD Z3, Z11, Z12
+	VPERMQ      Z13, Z7, Z17
+	VPBLENDMQ   Z18, Z14, K3, Z14
+	VPERMQ      Z14, Z7, Z18
+	VPBLENDMQ   Z19, Z15, K3, Z15
+	VPERMQ      Z15, Z7, Z19
+	VFMADD231PD Z6, Z11, Z16
+	VPANDQ      Z10, Z12, Z20
+	VCMPPD      $0x00, Z9, Z12, K4
+	VCMPPD      $0x12, Z20, Z4, K5
+	VCMPPD      $0x15, Z8, Z20, K6
+	VFMADD231PD Z6, Z16, Z17
+	VFMADD231PD Z3, Z16, Z13
+	KORB        K5, K4, K4
+	KANDNB      K4, K6, K4
+	VFMADD231PD Z6, Z17, Z18
+	VFMADD231PD Z3, Z17, Z14
+	VPANDQ      Z10, Z13, Z12
+	VCMPPD      $0x00, Z9, Z13, K5
+	VCMPPD      $0x12, Z12, Z4, K6
+	VCMPPD      $0x15, Z8, Z12, K7
+	VFMADD231PD Z3, Z18, Z15
+	VPANDQ      Z10, Z14, Z12
+	VCMPPD      $0x00, Z9, Z14, K1
+	VFMADD231PD Z6, Z18, Z19
+	KORB        K6, K5, K5
+	VCMPPD      $0x12, Z12, Z4, K6
+	KANDNB      K5, K7, K5
+	VCMPPD      $0x15, Z8, Z12, K7
+	VPANDQ      Z10, Z15, Z12
+	VCMPPD      $0x00, Z9, Z15, K2
+	KORB        K6, K1, K1
+	VCMPPD      $0x12, Z12, Z4, K6
+	KANDNB      K1, K7, K1
+	VCMPPD      $0x15, Z8, Z12, K7
+	KANDB       K4, K1, K1
+	KORB        K6, K2, K2
+	KANDNB      K2, K7, K2
+	KANDB       K5, K2, K2
+	KANDB       K1, K2, K1
+	KNOTB       K1, K1
+	KORTESTB    K1, K1
+	JNE         L1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ    $+2, DX
-	VMOVDQA Y3, Y1
+	ADDQ      $+32, DX
+	VMOVDQA64 Z19, Z11
+	CMPQ      DX, AX
+	JLT       L2
+
+L1:
+	MOVQ  count_0+0(FP), AX
+	ADDQ  $-7, AX
+	KMOVQ (SP), K1
+	KMOVQ 8(SP), K2
+	KMOVQ 16(SP), K3
+	CMPQ  DX, AX
+	JGE   L3
+
+L4:
+	// 1 chain
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      -56(CX)(BX*1), Z5, Z12
+	VALIGND     $0x0e, Z12, Z12, Z13
+	VFMADD213PD Z12, Z0, Z13
+	VPBLENDMQ   Z13, Z12, K1, Z12
+	VALIGND     $0x0c, Z12, Z12, Z13
+	VFMADD213PD Z12, Z1, Z13
+	VPBLENDMQ   Z13, Z12, K2, Z12
+	VALIGND     $0x08, Z12, Z12, Z13
+	VFMADD213PD Z12, Z2, Z13
+	VPBLENDMQ   Z13, Z12, K3, Z12
+	VMOVDQA64   Z12, Z13
+	VFMADD231PD Z3, Z11, Z13
+	VPERMQ      Z12, Z7, Z12
+	VPANDQ      Z10, Z13, Z14
+	VCMPPD      $0x00, Z9, Z13, K4
+	VFMADD231PD Z6, Z11, Z12
+	VCMPPD      $0x12, Z14, Z4, K5
+	VCMPPD      $0x15, Z8, Z14, K6
+	KORB        K5, K4, K4
+	KANDNB      K4, K6, K4
+	KNOTB       K4, K4
+	KORTESTB    K4, K4
+	JNE         L3
+	ADDQ        $+8, DX
+	VMOVDQA64   Z12, Z11
+	CMPQ        DX, AX
+	JLT         L4
+
+L3:
+	MOVQ    count_0+0(FP), AX
+	CMPQ    DX, AX
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// one at a time
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Z1
+	VFMADD231PD  Z11, Z0, Z1
+	VPANDQ       Z10, Z1, Z2
+	VCMPPD       $0x00, Z9, Z1, K1
+	VCMPPD       $0x12, Z2, Z4, K2
+	VCMPPD       $0x15, Z8, Z2, K3
+	KORB         K2, K1, K1
+	KMOVB        K3, BX
+	KNOTB        K1, K1
+	KMOVB        K1, SI
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L5
+	ANDQ         $+1, SI
+	CMPQ         SI, $+0
+	JNE          L5
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ      $+1, DX
+	VMOVDQA64 Z1, Z11
+	CMPQ      DX, AX
+	JLT       L6
+
+L5:
+	MOVQ   DX, done+40(FP)
+	VMOVSD X11, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerDataFirst_2_avx2_c8(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx2_c8(SB), NOSPLIT, $160-56
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
+	// line 47 in 8 chains of 4 lanes, unaligned, scalar tail
+	VPBROADCASTQ v_4+32(FP), Y0
+	VMULPD       Y0, Y0, Y1
+	VMOVDQU      Y1, (R14)
+	VMOVDQU      constants<>+384(SB), Y2
+	VPBLENDD     $0x3c, Y1, Y2, Y3
+	VMULPD       Y1, Y1, Y4
+	VMOVDQU      Y4, 64(R14)
+	VPBLENDD     $0x33, Y0, Y2, Y5
+	VMULPD       Y3, Y5, Y3
+	VPBLENDD     $0xc0, Y4, Y2, Y2
+	VMULPD       Y2, Y3, Y2
+	VMOVDQU      Y2, 32(R14)
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-31, AX
+	MOVQ         coef_3+24(FP), CX
+	MOVQ         j_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ r_1+8(FP), Y0
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 8 chains of 4 lanes
+	VMOVDQU Y0, 96(R14)
+
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, DX, BX
+	VPERMQ       $0x1b, -24(CX)(BX*1), Y1
+	VPERMQ       $0x1b, -56(CX)(BX*1), Y2
+	VPERMQ       $0x1b, -88(CX)(BX*1), Y3
+	VPERMQ       $0x1b, -120(CX)(BX*1), Y4
+	VPERM2I128   $0x21, Y1, Y1, Y5
+	VPERM2I128   $0x21, Y2, Y2, Y6
+	VPERM2I128   $0x21, Y3, Y3, Y7
+	VPERMQ       $0x1b, -152(CX)(BX*1), Y8
+	VPALIGNR     $0x08, Y5, Y1, Y5
+	VPERM2I128   $0x21, Y4, Y4, Y9
+	VPBROADCASTQ v_4+32(FP), Y10
+	VFMADD132PD  Y10, Y1, Y5
+	VPALIGNR     $0x08, Y6, Y2, Y6
+	VPALIGNR     $0x08, Y7, Y3, Y7
+	VFMADD213PD  Y2, Y10, Y6
+	VPERMQ       $0x1b, -184(CX)(BX*1), Y11
+	VFMADD213PD  Y3, Y10, Y7
+	VPERM2I128   $0x21, Y8, Y8, Y12
+	VPBLENDD     $0xfc, Y5, Y1, Y1
+	VPALIGNR     $0x08, Y9, Y4, Y5
+	VPERMQ       $0x1b, -216(CX)(BX*1), Y9
+	VFMADD213PD  Y4, Y10, Y5
+	VPERM2I128   $0x21, Y1, Y1, Y13
+	VPBLENDD     $0xfc, Y6, Y2, Y2
+	VPBLENDD     $0xfc, Y7, Y3, Y3
+	VPERM2I128   $0x21, Y2, Y2, Y6
+	VPERM2I128   $0x21, Y3, Y3, Y7
+	VPERM2I128   $0x21, Y11, Y11, Y14
+	VPBLENDD     $0xfc, Y5, Y4, Y4
+	VFMADD132PD  (R14), Y1, Y13
+	VPALIGNR     $0x08, Y12, Y8, Y5
+	VPERM2I128   $0x21, Y4, Y4, Y12
+	VFMADD132PD  (R14), Y2, Y6
+	VFMADD213PD  Y8, Y10, Y5
+	VFMADD132PD  (R14), Y3, Y7
+	VPALIGNR     $0x08, Y14, Y11, Y14
+	VPBLENDD     $0xf0, Y13, Y1, Y1
+	VPERM2I128   $0x21, Y9, Y9, Y13
+	VFMADD213PD  Y11, Y10, Y14
+	VFMADD132PD  (R14), Y4, Y12
+	VPBLENDD     $0xf0, Y6, Y2, Y2
+	VPERMQ       $0x1b, -248(CX)(BX*1), Y6
+	VPBLENDD     $0xfc, Y5, Y8, Y5
+	VPERMQ       $0xff, Y1, Y8
+	VFMADD231PD  32(R14), Y0, Y1
+	VPBLENDD     $0xf0, Y7, Y3, Y3
+	VPERMQ       $0xff, Y2, Y7
+	VPALIGNR     $0x08, Y13, Y9, Y13
+	VPBLENDD     $0xfc, Y14, Y11, Y11
+	VPERM2I128   $0x21, Y5, Y5, Y14
+	VFMADD213PD  Y9, Y10, Y13
+	VPBLENDD     $0xf0, Y12, Y4, Y4
+	VPERMQ       $0xff, Y3, Y12
+	VFMADD231PD  64(R14), Y0, Y8
+	VPAND        constants<>+128(SB), Y1, Y15
+	VCMPPD       $0x00, constants<>+416(SB), Y1, Y1
+	VFMADD132PD  (R14), Y5, Y14
+	VPBLENDD     $0xfc, Y13, Y9, Y9
+	VPERM2I128   $0x21, Y11, Y11, Y13
+	VFMADD231PD  64(R14), Y8, Y7
+	VFMADD231PD  32(R14), Y8, Y2
+	VPERMQ       $0xff, Y4, Y8
+	VFMADD132PD  (R14), Y11, Y13
+	VPBLENDD     $0xf0, Y14, Y5, Y5
+	VPERM2I128   $0x21, Y6, Y6, Y14
+	VFMADD231PD  64(R14), Y7, Y12
+	VFMADD231PD  32(R14), Y7, Y3
+	VPERM2I128   $0x21, Y9, Y9, Y7
+	VPALIGNR     $0x08, Y14, Y6, Y14
+	VPBLENDD     $0xf0, Y13, Y11, Y11
+	VMOVDQU      constants<>+448(SB), Y13
+	VCMPPD       $0x12, Y15, Y13, Y0
+	VCMPPD       $0x15, constants<>+160(SB), Y15, Y15
+	VFMADD213PD  Y6, Y10, Y14
+	VPOR         Y1, Y0, Y1
+	VPERMQ       $0xff, Y5, Y0
+	VFMADD132PD  (R14), Y9, Y7
+	VFMADD231PD  64(R14), Y12, Y8
+	VPANDN       Y1, Y15, Y1
+	VPERMQ       $0xff, Y11, Y15
+	VFMADD231PD  32(R14), Y12, Y4
+	VPAND        constants<>+128(SB), Y2, Y12
+	VCMPPD       $0x00, constants<>+416(SB), Y2, Y2
+	VPBLENDD     $0xfc, Y14, Y6, Y6
+	VCMPPD       $0x00, constants<>+416(SB), Y3, Y14
+	VPAND        constants<>+128(SB), Y3, Y3
+	VPBLENDD     $0xf0, Y7, Y9, Y7
+	VCMPPD       $0x12, Y12, Y13, Y9
+	VCMPPD       $0x15, constants<>+160(SB), Y12, Y12
+	VFMADD231PD  64(R14), Y8, Y0
+	VFMADD231PD  32(R14), Y8, Y5
+	VPERM2I128   $0x21, Y6, Y6, Y8
+	VPOR         Y2, Y9, Y2
+	VPERMQ       $0xff, Y7, Y9
+	VPANDN       Y2, Y12, Y2
+	VCMPPD       $0x00, constants<>+416(SB), Y4, Y12
+	VPAND        constants<>+128(SB), Y4, Y4
+	VFMADD132PD  (R14), Y6, Y8
+	VFMADD231PD  64(R14), Y0, Y15
+	VFMADD231PD  32(R14), Y0, Y11
+	VPAND        constants<>+128(SB), Y5, Y0
+	VCMPPD       $0x00, constants<>+416(SB), Y5, Y5
+	VPBLENDD     $0xf0, Y8, Y6, Y6
+	VCMPPD       $0x12, Y3, Y13, Y8
+	VCMPPD       $0x15, constants<>+160(SB), Y3, Y3
+	VFMADD231PD  64(R14), Y15, Y9
+	VFMADD231PD  32(R14), Y15, Y7
+	VPAND        constants<>+128(SB), Y11, Y15
+	VPOR         Y14, Y8, Y8
+	VPERMQ       $0xff, Y6, Y14
+	VCMPPD       $0x00, constants<>+416(SB), Y11, Y11
+	VPANDN       Y8, Y3, Y3
+	VCMPPD       $0x12, Y4, Y13, Y8
+	VCMPPD       $0x15, constants<>+160(SB), Y4, Y4
+	VPOR         Y12, Y8, Y8
+	VCMPPD       $0x12, Y0, Y13, Y12
+	VCMPPD       $0x15, constants<>+160(SB), Y0, Y0
+	VFMADD231PD  32(R14), Y9, Y6
+	VPOR         Y5, Y12, Y5
+	VCMPPD       $0x00, constants<>+416(SB), Y7, Y12
+	VPAND        constants<>+128(SB), Y7, Y7
+	VFMADD231PD  64(R14), Y9, Y14
+	VPANDN       Y8, Y4, Y4
+	VCMPPD       $0x12, Y15, Y13, Y8
+	VPANDN       Y5, Y0, Y5
+	VCMPPD       $0x12, Y7, Y13, Y9
+	VCMPPD       $0x15, constants<>+160(SB), Y15, Y15
+	VPAND        Y5, Y1, Y1
+	VCMPPD       $0x15, constants<>+160(SB), Y7, Y5
+	VPOR         Y11, Y8, Y7
+	VPAND        constants<>+128(SB), Y6, Y8
+	VCMPPD       $0x00, constants<>+416(SB), Y6, Y6
+	VPOR         Y12, Y9, Y9
+	VPANDN       Y7, Y15, Y7
+	VCMPPD       $0x12, Y8, Y13, Y11
+	VPANDN       Y9, Y5, Y5
+	VCMPPD       $0x15, constants<>+160(SB), Y8, Y8
+	VPAND        Y7, Y2, Y2
+	VPAND        Y5, Y3, Y3
+	VPOR         Y6, Y11, Y5
+	VPAND        Y3, Y1, Y1
+	VPANDN       Y5, Y8, Y3
+	VPAND        Y3, Y4, Y3
+	VPAND        Y3, Y2, Y2
+	VPAND        Y2, Y1, Y1
+	VPMOVMSKB    Y1, BX
+	CMPL         BX, $-1
+	JNE          L3
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ    $+32, DX
+	VMOVDQA Y14, Y0
 	CMPQ    DX, AX
 	JLT     L2
 
 L1:
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-3, AX
+	VMOVDQU      constants<>+448(SB), Y1
+	VPBROADCASTQ v_4+32(FP), Y2
+	VMOVDQU      (R14), Y3
+	VMOVDQU      64(R14), Y4
+	VMOVDQU      32(R14), Y5
+	VMOVDQU      constants<>+160(SB), Y6
+	VPXOR        X7, X7, X7
+	VMOVDQU      constants<>+128(SB), Y8
+	CMPQ         DX, AX
+	JGE          L4
+
+L5:
+	// 1 chain
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      $0x1b, -24(CX)(BX*1), Y9
+	VPERM2I128  $0x21, Y9, Y9, Y10
+	VPALIGNR    $0x08, Y10, Y9, Y10
+	VFMADD213PD Y9, Y2, Y10
+	VPBLENDD    $0xfc, Y10, Y9, Y9
+	VPERM2I128  $0x21, Y9, Y9, Y10
+	VFMADD213PD Y9, Y3, Y10
+	VPBLENDD    $0xf0, Y10, Y9, Y9
+	VMOVDQA     Y9, Y10
+	VFMADD231PD Y5, Y0, Y10
+	VPERMQ      $0xff, Y9, Y9
+	VPAND       Y8, Y10, Y11
+	VCMPPD      $0x00, Y7, Y10, Y10
+	VFMADD231PD Y4, Y0, Y9
+	VCMPPD      $0x12, Y11, Y1, Y12
+	VCMPPD      $0x15, Y6, Y11, Y11
+	VPOR        Y10, Y12, Y10
+	VPANDN      Y10, Y11, Y10
+	VPMOVMSKB   Y10, BX
+	CMPL        BX, $-1
+	JNE         L4
+	ADDQ        $+4, DX
+	VMOVDQA     Y9, Y0
+	CMPQ        DX, AX
+	JLT         L5
+
+L4:
+	MOVQ    count_0+0(FP), AX
+	VMOVDQU constants<>+192(SB), Y3
+	CMPQ    DX, AX
+	JGE     L6
+
+L7:
+	// one at a time
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Y4
+	VFMADD231PD  Y0, Y2, Y4
+	VPAND        Y8, Y4, Y5
+	VCMPPD       $0x00, Y7, Y4, Y9
+	VCMPPD       $0x12, Y5, Y1, Y10
+	VCMPPD       $0x15, Y6, Y5, Y5
+	VPOR         Y9, Y10, Y9
+	VMOVMSKPD    Y5, BX
+	VPXOR        Y3, Y9, Y5
+	VMOVMSKPD    Y5, SI
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L6
+	ANDQ         $+1, SI
+	CMPQ         SI, $+0
+	JNE          L6
+	ADDQ         $+1, DX
+	VMOVDQA      Y4, Y0
+	CMPQ         DX, AX
+	JLT          L7
+
+L6:
+	MOVQ   DX, done+40(FP)
+	VMOVSD X0, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+L3:
+	VMOVDQU 96(R14), Y0
+	JMP     L1
+
+// func kerngen_HornerDataFirst_2_avx512_c1_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx512_c1_unaligned(SB), NOSPLIT, $0-56
+	// line 47 in 1 chain of 8 lanes, unaligned, scalar tail
+	VPBROADCASTQ v_4+32(FP), Z0
+	VMULPD       Z0, Z0, Z1
+	VMULPD       Z1, Z1, Z2
+	MOVQ         $+85, AX
+	KMOVQ        AX, K1
+	VPBROADCASTQ words<>+24(SB), Z3
+	VPBLENDMQ    Z0, Z3, K1, Z4
+	MOVQ         $+254, AX
+	KMOVQ        AX, K1
+	MOVQ         $+102, AX
+	KMOVQ        AX, K2
+	VPBLENDMQ    Z1, Z3, K2, Z5
+	MOVQ         $+252, AX
+	KMOVQ        AX, K2
+	VMULPD       Z5, Z4, Z4
+	MOVQ         $+240, AX
+	KMOVQ        AX, K3
+	MOVQ         $+120, AX
+	KMOVQ        AX, K4
+	VPBLENDMQ    Z2, Z3, K4, Z5
+	VMULPD       Z2, Z2, Z6
+	VMULPD       Z5, Z4, Z4
+	MOVQ         $+128, AX
+	KMOVQ        AX, K4
+	VPBLENDMQ    Z6, Z3, K4, Z3
+	VMULPD       Z3, Z4, Z3
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-7, AX
+	MOVQ         coef_3+24(FP), CX
+	MOVQ         j_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ r_1+8(FP), Z11
+	VPBROADCASTQ words<>+32(SB), Z4
+	VMOVDQU64    constants<>+320(SB), Z5
+	VPBROADCASTQ words<>+40(SB), Z7
+	VPBROADCASTQ words<>+16(SB), Z8
+	VPXORQ       X9, X9, X9
+	VPBROADCASTQ words<>+8(SB), Z10
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 1 chain of 8 lanes
+	// r = r*v + coef[j]
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      -56(CX)(BX*1), Z5, Z12
+	VALIGND     $0x0e, Z12, Z12, Z13
+	VFMADD213PD Z12, Z0, Z13
+	VPBLENDMQ   Z13, Z12, K1, Z12
+	VALIGND     $0x0c, Z12, Z12, Z13
+	VFMADD213PD Z12, Z1, Z13
+	VPBLENDMQ   Z13, Z12, K2, Z12
+	VALIGND     $0x08, Z12, Z12, Z13
+	VFMADD213PD Z12, Z2, Z13
+	VPBLENDMQ   Z13, Z12, K3, Z12
+	VMOVDQA64   Z12, Z13
+	VFMADD231PD Z3, Z11, Z13
+	VPERMQ      Z12, Z7, Z12
+	VPANDQ      Z10, Z13, Z14
+	VCMPPD      $0x00, Z9, Z13, K4
+	VFMADD231PD Z6, Z11, Z12
+	VCMPPD      $0x12, Z14, Z4, K5
+	VCMPPD      $0x15, Z8, Z14, K6
+	KORB        K5, K4, K4
+	KANDNB      K4, K6, K4
+	KNOTB       K4, K4
+	KORTESTB    K4, K4
+	JNE         L1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ      $+8, DX
+	VMOVDQA64 Z12, Z11
+	CMPQ      DX, AX
+	JLT       L2
+
+L1:
+	MOVQ    count_0+0(FP), AX
+	CMPQ    DX, AX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// one at a time
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Z1
+	VFMADD231PD  Z11, Z0, Z1
+	VPANDQ       Z10, Z1, Z2
+	VCMPPD       $0x00, Z9, Z1, K1
+	VCMPPD       $0x12, Z2, Z4, K2
+	VCMPPD       $0x15, Z8, Z2, K3
+	KORB         K2, K1, K1
+	KMOVB        K3, BX
+	KNOTB        K1, K1
+	KMOVB        K1, SI
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L3
+	ANDQ         $+1, SI
+	CMPQ         SI, $+0
+	JNE          L3
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ      $+1, DX
+	VMOVDQA64 Z1, Z11
+	CMPQ      DX, AX
+	JLT       L4
+
+L3:
+	MOVQ   DX, done+40(FP)
+	VMOVSD X11, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerDataFirst_2_avx512_c1_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx512_c1_peel(SB), NOSPLIT, $0-56
+	// line 47 in 1 chain of 8 lanes, unaligned, scalar tail
+	VPBROADCASTQ v_4+32(FP), Z0
+	VMULPD       Z0, Z0, Z1
+	VMULPD       Z1, Z1, Z2
+	MOVQ         $+85, AX
+	KMOVQ        AX, K1
+	VPBROADCASTQ words<>+24(SB), Z3
+	VPBLENDMQ    Z0, Z3, K1, Z4
+	MOVQ         $+254, AX
+	KMOVQ        AX, K1
+	MOVQ         $+102, AX
+	KMOVQ        AX, K2
+	VPBLENDMQ    Z1, Z3, K2, Z5
+	MOVQ         $+252, AX
+	KMOVQ        AX, K2
+	VMULPD       Z5, Z4, Z4
+	MOVQ         $+240, AX
+	KMOVQ        AX, K3
+	MOVQ         $+120, AX
+	KMOVQ        AX, K4
+	VPBLENDMQ    Z2, Z3, K4, Z5
+	VMULPD       Z2, Z2, Z6
+	VMULPD       Z5, Z4, Z4
+	MOVQ         $+128, AX
+	KMOVQ        AX, K4
+	VPBLENDMQ    Z6, Z3, K4, Z3
+	VMULPD       Z3, Z4, Z3
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-7, AX
+	MOVQ         coef_3+24(FP), CX
+	MOVQ         j_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ r_1+8(FP), Z11
+	VPBROADCASTQ words<>+32(SB), Z4
+	VMOVDQU64    constants<>+320(SB), Z5
+	VPBROADCASTQ words<>+40(SB), Z7
+	VPBROADCASTQ words<>+16(SB), Z8
+	VPXORQ       X9, X9, X9
+	VPBROADCASTQ words<>+8(SB), Z10
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 1 chain of 8 lanes
+	// r = r*v + coef[j]
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      -56(CX)(BX*1), Z5, Z12
+	VALIGND     $0x0e, Z12, Z12, Z13
+	VFMADD213PD Z12, Z0, Z13
+	VPBLENDMQ   Z13, Z12, K1, Z12
+	VALIGND     $0x0c, Z12, Z12, Z13
+	VFMADD213PD Z12, Z1, Z13
+	VPBLENDMQ   Z13, Z12, K2, Z12
+	VALIGND     $0x08, Z12, Z12, Z13
+	VFMADD213PD Z12, Z2, Z13
+	VPBLENDMQ   Z13, Z12, K3, Z12
+	VMOVDQA64   Z12, Z13
+	VFMADD231PD Z3, Z11, Z13
+	VPERMQ      Z12, Z7, Z12
+	VPANDQ      Z10, Z13, Z14
+	VCMPPD      $0x00, Z9, Z13, K4
+	VFMADD231PD Z6, Z11, Z12
+	VCMPPD      $0x12, Z14, Z4, K5
+	VCMPPD      $0x15, Z8, Z14, K6
+	KORB        K5, K4, K4
+	KANDNB      K4, K6, K4
+	KNOTB       K4, K4
+	KORTESTB    K4, K4
+	JNE         L1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ      $+8, DX
+	VMOVDQA64 Z12, Z11
+	CMPQ      DX, AX
+	JLT       L2
+
+L1:
+	MOVQ    count_0+0(FP), AX
+	CMPQ    DX, AX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// one at a time
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Z1
+	VFMADD231PD  Z11, Z0, Z1
+	VPANDQ       Z10, Z1, Z2
+	VCMPPD       $0x00, Z9, Z1, K1
+	VCMPPD       $0x12, Z2, Z4, K2
+	VCMPPD       $0x15, Z8, Z2, K3
+	KORB         K2, K1, K1
+	KMOVB        K3, BX
+	KNOTB        K1, K1
+	KMOVB        K1, SI
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L3
+	ANDQ         $+1, SI
+	CMPQ         SI, $+0
+	JNE          L3
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ      $+1, DX
+	VMOVDQA64 Z1, Z11
+	CMPQ      DX, AX
+	JLT       L4
+
+L3:
+	MOVQ   DX, done+40(FP)
+	VMOVSD X11, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerDataFirst_2_avx512_c1_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx512_c1_aligned(SB), NOSPLIT, $0-56
+	// line 47 in 1 chain of 8 lanes, unaligned, scalar tail
+	VPBROADCASTQ v_4+32(FP), Z0
+	VMULPD       Z0, Z0, Z1
+	VMULPD       Z1, Z1, Z2
+	MOVQ         $+85, AX
+	KMOVQ        AX, K1
+	VPBROADCASTQ words<>+24(SB), Z3
+	VPBLENDMQ    Z0, Z3, K1, Z4
+	MOVQ         $+254, AX
+	KMOVQ        AX, K1
+	MOVQ         $+102, AX
+	KMOVQ        AX, K2
+	VPBLENDMQ    Z1, Z3, K2, Z5
+	MOVQ         $+252, AX
+	KMOVQ        AX, K2
+	VMULPD       Z5, Z4, Z4
+	MOVQ         $+240, AX
+	KMOVQ        AX, K3
+	MOVQ         $+120, AX
+	KMOVQ        AX, K4
+	VPBLENDMQ    Z2, Z3, K4, Z5
+	VMULPD       Z2, Z2, Z6
+	VMULPD       Z5, Z4, Z4
+	MOVQ         $+128, AX
+	KMOVQ        AX, K4
+	VPBLENDMQ    Z6, Z3, K4, Z3
+	VMULPD       Z3, Z4, Z3
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-7, AX
+	MOVQ         coef_3+24(FP), CX
+	MOVQ         j_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ r_1+8(FP), Z11
+	VPBROADCASTQ words<>+32(SB), Z4
+	VMOVDQU64    constants<>+320(SB), Z5
+	VPBROADCASTQ words<>+40(SB), Z7
+	VPBROADCASTQ words<>+16(SB), Z8
+	VPXORQ       X9, X9, X9
+	VPBROADCASTQ words<>+8(SB), Z10
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 1 chain of 8 lanes
+	// r = r*v + coef[j]
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      -56(CX)(BX*1), Z5, Z12
+	VALIGND     $0x0e, Z12, Z12, Z13
+	VFMADD213PD Z12, Z0, Z13
+	VPBLENDMQ   Z13, Z12, K1, Z12
+	VALIGND     $0x0c, Z12, Z12, Z13
+	VFMADD213PD Z12, Z1, Z13
+	VPBLENDMQ   Z13, Z12, K2, Z12
+	VALIGND     $0x08, Z12, Z12, Z13
+	VFMADD213PD Z12, Z2, Z13
+	VPBLENDMQ   Z13, Z12, K3, Z12
+	VMOVDQA64   Z12, Z13
+	VFMADD231PD Z3, Z11, Z13
+	VPERMQ      Z12, Z7, Z12
+	VPANDQ      Z10, Z13, Z14
+	VCMPPD      $0x00, Z9, Z13, K4
+	VFMADD231PD Z6, Z11, Z12
+	VCMPPD      $0x12, Z14, Z4, K5
+	VCMPPD      $0x15, Z8, Z14, K6
+	KORB        K5, K4, K4
+	KANDNB      K4, K6, K4
+	KNOTB       K4, K4
+	KORTESTB    K4, K4
+	JNE         L1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ      $+8, DX
+	VMOVDQA64 Z12, Z11
+	CMPQ      DX, AX
+	JLT       L2
+
+L1:
+	MOVQ    count_0+0(FP), AX
+	CMPQ    DX, AX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// one at a time
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Z1
+	VFMADD231PD  Z11, Z0, Z1
+	VPANDQ       Z10, Z1, Z2
+	VCMPPD       $0x00, Z9, Z1, K1
+	VCMPPD       $0x12, Z2, Z4, K2
+	VCMPPD       $0x15, Z8, Z2, K3
+	KORB         K2, K1, K1
+	KMOVB        K3, BX
+	KNOTB        K1, K1
+	KMOVB        K1, SI
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L3
+	ANDQ         $+1, SI
+	CMPQ         SI, $+0
+	JNE          L3
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ      $+1, DX
+	VMOVDQA64 Z1, Z11
+	CMPQ      DX, AX
+	JLT       L4
+
+L3:
+	MOVQ   DX, done+40(FP)
+	VMOVSD X11, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerDataFirst_2_avx512_c2_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx512_c2_unaligned(SB), NOSPLIT, $0-56
+	// line 47 in 2 chains of 8 lanes, unaligned, scalar tail
+	VPBROADCASTQ v_4+32(FP), Z0
+	VMULPD       Z0, Z0, Z1
+	VMULPD       Z1, Z1, Z2
+	MOVQ         $+85, AX
+	KMOVQ        AX, K1
+	VPBROADCASTQ words<>+24(SB), Z3
+	VPBLENDMQ    Z0, Z3, K1, Z4
+	MOVQ         $+254, AX
+	KMOVQ        AX, K1
+	MOVQ         $+102, AX
+	KMOVQ        AX, K2
+	VPBLENDMQ    Z1, Z3, K2, Z5
+	MOVQ         $+252, AX
+	KMOVQ        AX, K2
+	VMULPD       Z5, Z4, Z4
+	MOVQ         $+240, AX
+	KMOVQ        AX, K3
+	MOVQ         $+120, AX
+	KMOVQ        AX, K4
+	VPBLENDMQ    Z2, Z3, K4, Z5
+	VMULPD       Z2, Z2, Z6
+	VMULPD       Z5, Z4, Z4
+	MOVQ         $+128, AX
+	KMOVQ        AX, K4
+	VPBLENDMQ    Z6, Z3, K4, Z3
+	VMULPD       Z3, Z4, Z3
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-15, AX
+	MOVQ         coef_3+24(FP), CX
+	MOVQ         j_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ r_1+8(FP), Z11
+	VPBROADCASTQ words<>+32(SB), Z4
+	VMOVDQU64    constants<>+320(SB), Z5
+	VPBROADCASTQ words<>+40(SB), Z7
+	VPBROADCASTQ words<>+16(SB), Z8
+	VPXORQ       X9, X9, X9
+	VPBROADCASTQ words<>+8(SB), Z10
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 2 chains of 8 lanes
+	// r = r*v + coef[j]
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      -56(CX)(BX*1), Z5, Z12
+	VPERMQ      -120(CX)(BX*1), Z5, Z13
+	VALIGND     $0x0e, Z12, Z12, Z14
+	VALIGND     $0x0e, Z13, Z13, Z15
+	VFMADD213PD Z12, Z0, Z14
+	VFMADD213PD Z13, Z0, Z15
+	VPBLENDMQ   Z14, Z12, K1, Z12
+	VALIGND     $0x0c, Z12, Z12, Z14
+	VPBLENDMQ   Z15, Z13, K1, Z13
+	VALIGND     $0x0c, Z13, Z13, Z15
+	VFMADD213PD Z12, Z1, Z14
+	VFMADD213PD Z13, Z1, Z15
+	VPBLENDMQ   Z14, Z12, K2, Z12
+	VALIGND     $0x08, Z12, Z12, Z14
+	VPBLENDMQ   Z15, Z13, K2, Z13
+	VALIGND     $0x08, Z13, Z13, Z15
+	VFMADD213PD Z12, Z2, Z14
+	VFMADD213PD Z13, Z2, Z15
+	VPBLENDMQ   Z14, Z12, K3, Z12
+	VPERMQ      Z12, Z7, Z14
+	VFMADD231PD Z3, Z11, Z12
+	VPBLENDMQ   Z15, Z13, K3, Z13
+	VPERMQ      Z13, Z7, Z15
+	VFMADD231PD Z6, Z11, Z14
+	VPANDQ      Z10, Z12, Z16
+	VCMPPD      $0x00, Z9, Z12, K4
+	VCMPPD      $0x12, Z16, Z4, K5
+	VCMPPD      $0x15, Z8, Z16, K6
+	VFMADD231PD Z3, Z14, Z13
+	KORB        K5, K4, K4
+	VFMADD231PD Z6, Z14, Z15
+	KANDNB      K4, K6, K4
+	VPANDQ      Z10, Z13, Z12
+	VCMPPD      $0x00, Z9, Z13, K5
+	VCMPPD      $0x12, Z12, Z4, K6
+	VCMPPD      $0x15, Z8, Z12, K7
+	KORB        K6, K5, K5
+	KANDNB      K5, K7, K5
+	KANDB       K4, K5, K4
+	KNOTB       K4, K4
+	KORTESTB    K4, K4
+	JNE         L1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ      $+16, DX
+	VMOVDQA64 Z15, Z11
+	CMPQ      DX, AX
+	JLT       L2
+
+L1:
 	MOVQ count_0+0(FP), AX
+	ADDQ $-7, AX
 	CMPQ DX, AX
 	JGE  L3
 
 L4:
-	// one at a time
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Y2
-	VFMADD213PD  Y2, Y0, Y1
-	ADDQ         $+1, DX
-	CMPQ         DX, AX
-	JLT          L4
+	// 1 chain
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      -56(CX)(BX*1), Z5, Z12
+	VALIGND     $0x0e, Z12, Z12, Z13
+	VFMADD213PD Z12, Z0, Z13
+	VPBLENDMQ   Z13, Z12, K1, Z12
+	VALIGND     $0x0c, Z12, Z12, Z13
+	VFMADD213PD Z12, Z1, Z13
+	VPBLENDMQ   Z13, Z12, K2, Z12
+	VALIGND     $0x08, Z12, Z12, Z13
+	VFMADD213PD Z12, Z2, Z13
+	VPBLENDMQ   Z13, Z12, K3, Z12
+	VMOVDQA64   Z12, Z13
+	VFMADD231PD Z3, Z11, Z13
+	VPERMQ      Z12, Z7, Z12
+	VPANDQ      Z10, Z13, Z14
+	VCMPPD      $0x00, Z9, Z13, K4
+	VFMADD231PD Z6, Z11, Z12
+	VCMPPD      $0x12, Z14, Z4, K5
+	VCMPPD      $0x15, Z8, Z14, K6
+	KORB        K5, K4, K4
+	KANDNB      K4, K6, K4
+	KNOTB       K4, K4
+	KORTESTB    K4, K4
+	JNE         L3
+	ADDQ        $+8, DX
+	VMOVDQA64   Z12, Z11
+	CMPQ        DX, AX
+	JLT         L4
 
 L3:
+	MOVQ    count_0+0(FP), AX
+	CMPQ    DX, AX
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// one at a time
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Z1
+	VFMADD231PD  Z11, Z0, Z1
+	VPANDQ       Z10, Z1, Z2
+	VCMPPD       $0x00, Z9, Z1, K1
+	VCMPPD       $0x12, Z2, Z4, K2
+	VCMPPD       $0x15, Z8, Z2, K3
+	KORB         K2, K1, K1
+	KMOVB        K3, BX
+	KNOTB        K1, K1
+	KMOVB        K1, SI
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L5
+	ANDQ         $+1, SI
+	CMPQ         SI, $+0
+	JNE          L5
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ      $+1, DX
+	VMOVDQA64 Z1, Z11
+	CMPQ      DX, AX
+	JLT       L6
+
+L5:
 	MOVQ   DX, done+40(FP)
-	VMOVSD X1, carried1+48(FP)
+	VMOVSD X11, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerDataFirst_2_avx512_c2_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx512_c2_peel(SB), NOSPLIT, $0-56
+	// line 47 in 2 chains of 8 lanes, unaligned, scalar tail
+	VPBROADCASTQ v_4+32(FP), Z0
+	VMULPD       Z0, Z0, Z1
+	VMULPD       Z1, Z1, Z2
+	MOVQ         $+85, AX
+	KMOVQ        AX, K1
+	VPBROADCASTQ words<>+24(SB), Z3
+	VPBLENDMQ    Z0, Z3, K1, Z4
+	MOVQ         $+254, AX
+	KMOVQ        AX, K1
+	MOVQ         $+102, AX
+	KMOVQ        AX, K2
+	VPBLENDMQ    Z1, Z3, K2, Z5
+	MOVQ         $+252, AX
+	KMOVQ        AX, K2
+	VMULPD       Z5, Z4, Z4
+	MOVQ         $+240, AX
+	KMOVQ        AX, K3
+	MOVQ         $+120, AX
+	KMOVQ        AX, K4
+	VPBLENDMQ    Z2, Z3, K4, Z5
+	VMULPD       Z2, Z2, Z6
+	VMULPD       Z5, Z4, Z4
+	MOVQ         $+128, AX
+	KMOVQ        AX, K4
+	VPBLENDMQ    Z6, Z3, K4, Z3
+	VMULPD       Z3, Z4, Z3
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-15, AX
+	MOVQ         coef_3+24(FP), CX
+	MOVQ         j_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ r_1+8(FP), Z11
+	VPBROADCASTQ words<>+32(SB), Z4
+	VMOVDQU64    constants<>+320(SB), Z5
+	VPBROADCASTQ words<>+40(SB), Z7
+	VPBROADCASTQ words<>+16(SB), Z8
+	VPXORQ       X9, X9, X9
+	VPBROADCASTQ words<>+8(SB), Z10
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 2 chains of 8 lanes
+	// r = r*v + coef[j]
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      -56(CX)(BX*1), Z5, Z12
+	VPERMQ      -120(CX)(BX*1), Z5, Z13
+	VALIGND     $0x0e, Z12, Z12, Z14
+	VALIGND     $0x0e, Z13, Z13, Z15
+	VFMADD213PD Z12, Z0, Z14
+	VFMADD213PD Z13, Z0, Z15
+	VPBLENDMQ   Z14, Z12, K1, Z12
+	VALIGND     $0x0c, Z12, Z12, Z14
+	VPBLENDMQ   Z15, Z13, K1, Z13
+	VALIGND     $0x0c, Z13, Z13, Z15
+	VFMADD213PD Z12, Z1, Z14
+	VFMADD213PD Z13, Z1, Z15
+	VPBLENDMQ   Z14, Z12, K2, Z12
+	VALIGND     $0x08, Z12, Z12, Z14
+	VPBLENDMQ   Z15, Z13, K2, Z13
+	VALIGND     $0x08, Z13, Z13, Z15
+	VFMADD213PD Z12, Z2, Z14
+	VFMADD213PD Z13, Z2, Z15
+	VPBLENDMQ   Z14, Z12, K3, Z12
+	VPERMQ      Z12, Z7, Z14
+	VFMADD231PD Z3, Z11, Z12
+	VPBLENDMQ   Z15, Z13, K3, Z13
+	VPERMQ      Z13, Z7, Z15
+	VFMADD231PD Z6, Z11, Z14
+	VPANDQ      Z10, Z12, Z16
+	VCMPPD      $0x00, Z9, Z12, K4
+	VCMPPD      $0x12, Z16, Z4, K5
+	VCMPPD      $0x15, Z8, Z16, K6
+	VFMADD231PD Z3, Z14, Z13
+	KORB        K5, K4, K4
+	VFMADD231PD Z6, Z14, Z15
+	KANDNB      K4, K6, K4
+	VPANDQ      Z10, Z13, Z12
+	VCMPPD      $0x00, Z9, Z13, K5
+	VCMPPD      $0x12, Z12, Z4, K6
+	VCMPPD      $0x15, Z8, Z12, K7
+	KORB        K6, K5, K5
+	KANDNB      K5, K7, K5
+	KANDB       K4, K5, K4
+	KNOTB       K4, K4
+	KORTESTB    K4, K4
+	JNE         L1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ      $+16, DX
+	VMOVDQA64 Z15, Z11
+	CMPQ      DX, AX
+	JLT       L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-7, AX
+	CMPQ DX, AX
+	JGE  L3
+
+L4:
+	// 1 chain
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      -56(CX)(BX*1), Z5, Z12
+	VALIGND     $0x0e, Z12, Z12, Z13
+	VFMADD213PD Z12, Z0, Z13
+	VPBLENDMQ   Z13, Z12, K1, Z12
+	VALIGND     $0x0c, Z12, Z12, Z13
+	VFMADD213PD Z12, Z1, Z13
+	VPBLENDMQ   Z13, Z12, K2, Z12
+	VALIGND     $0x08, Z12, Z12, Z13
+	VFMADD213PD Z12, Z2, Z13
+	VPBLENDMQ   Z13, Z12, K3, Z12
+	VMOVDQA64   Z12, Z13
+	VFMADD231PD Z3, Z11, Z13
+	VPERMQ      Z12, Z7, Z12
+	VPANDQ      Z10, Z13, Z14
+	VCMPPD      $0x00, Z9, Z13, K4
+	VFMADD231PD Z6, Z11, Z12
+	VCMPPD      $0x12, Z14, Z4, K5
+	VCMPPD      $0x15, Z8, Z14, K6
+	KORB        K5, K4, K4
+	KANDNB      K4, K6, K4
+	KNOTB       K4, K4
+	KORTESTB    K4, K4
+	JNE         L3
+	ADDQ        $+8, DX
+	VMOVDQA64   Z12, Z11
+	CMPQ        DX, AX
+	JLT         L4
+
+L3:
+	MOVQ    count_0+0(FP), AX
+	CMPQ    DX, AX
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// one at a time
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Z1
+	VFMADD231PD  Z11, Z0, Z1
+	VPANDQ       Z10, Z1, Z2
+	VCMPPD       $0x00, Z9, Z1, K1
+	VCMPPD       $0x12, Z2, Z4, K2
+	VCMPPD       $0x15, Z8, Z2, K3
+	KORB         K2, K1, K1
+	KMOVB        K3, BX
+	KNOTB        K1, K1
+	KMOVB        K1, SI
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L5
+	ANDQ         $+1, SI
+	CMPQ         SI, $+0
+	JNE          L5
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ      $+1, DX
+	VMOVDQA64 Z1, Z11
+	CMPQ      DX, AX
+	JLT       L6
+
+L5:
+	MOVQ   DX, done+40(FP)
+	VMOVSD X11, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerDataFirst_2_avx512_c2_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx512_c2_aligned(SB), NOSPLIT, $0-56
+	// line 47 in 2 chains of 8 lanes, unaligned, scalar tail
+	VPBROADCASTQ v_4+32(FP), Z0
+	VMULPD       Z0, Z0, Z1
+	VMULPD       Z1, Z1, Z2
+	MOVQ         $+85, AX
+	KMOVQ        AX, K1
+	VPBROADCASTQ words<>+24(SB), Z3
+	VPBLENDMQ    Z0, Z3, K1, Z4
+	MOVQ         $+254, AX
+	KMOVQ        AX, K1
+	MOVQ         $+102, AX
+	KMOVQ        AX, K2
+	VPBLENDMQ    Z1, Z3, K2, Z5
+	MOVQ         $+252, AX
+	KMOVQ        AX, K2
+	VMULPD       Z5, Z4, Z4
+	MOVQ         $+240, AX
+	KMOVQ        AX, K3
+	MOVQ         $+120, AX
+	KMOVQ        AX, K4
+	VPBLENDMQ    Z2, Z3, K4, Z5
+	VMULPD       Z2, Z2, Z6
+	VMULPD       Z5, Z4, Z4
+	MOVQ         $+128, AX
+	KMOVQ        AX, K4
+	VPBLENDMQ    Z6, Z3, K4, Z3
+	VMULPD       Z3, Z4, Z3
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-15, AX
+	MOVQ         coef_3+24(FP), CX
+	MOVQ         j_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ r_1+8(FP), Z11
+	VPBROADCASTQ words<>+32(SB), Z4
+	VMOVDQU64    constants<>+320(SB), Z5
+	VPBROADCASTQ words<>+40(SB), Z7
+	VPBROADCASTQ words<>+16(SB), Z8
+	VPXORQ       X9, X9, X9
+	VPBROADCASTQ words<>+8(SB), Z10
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 2 chains of 8 lanes
+	// r = r*v + coef[j]
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      -56(CX)(BX*1), Z5, Z12
+	VPERMQ      -120(CX)(BX*1), Z5, Z13
+	VALIGND     $0x0e, Z12, Z12, Z14
+	VALIGND     $0x0e, Z13, Z13, Z15
+	VFMADD213PD Z12, Z0, Z14
+	VFMADD213PD Z13, Z0, Z15
+	VPBLENDMQ   Z14, Z12, K1, Z12
+	VALIGND     $0x0c, Z12, Z12, Z14
+	VPBLENDMQ   Z15, Z13, K1, Z13
+	VALIGND     $0x0c, Z13, Z13, Z15
+	VFMADD213PD Z12, Z1, Z14
+	VFMADD213PD Z13, Z1, Z15
+	VPBLENDMQ   Z14, Z12, K2, Z12
+	VALIGND     $0x08, Z12, Z12, Z14
+	VPBLENDMQ   Z15, Z13, K2, Z13
+	VALIGND     $0x08, Z13, Z13, Z15
+	VFMADD213PD Z12, Z2, Z14
+	VFMADD213PD Z13, Z2, Z15
+	VPBLENDMQ   Z14, Z12, K3, Z12
+	VPERMQ      Z12, Z7, Z14
+	VFMADD231PD Z3, Z11, Z12
+	VPBLENDMQ   Z15, Z13, K3, Z13
+	VPERMQ      Z13, Z7, Z15
+	VFMADD231PD Z6, Z11, Z14
+	VPANDQ      Z10, Z12, Z16
+	VCMPPD      $0x00, Z9, Z12, K4
+	VCMPPD      $0x12, Z16, Z4, K5
+	VCMPPD      $0x15, Z8, Z16, K6
+	VFMADD231PD Z3, Z14, Z13
+	KORB        K5, K4, K4
+	VFMADD231PD Z6, Z14, Z15
+	KANDNB      K4, K6, K4
+	VPANDQ      Z10, Z13, Z12
+	VCMPPD      $0x00, Z9, Z13, K5
+	VCMPPD      $0x12, Z12, Z4, K6
+	VCMPPD      $0x15, Z8, Z12, K7
+	KORB        K6, K5, K5
+	KANDNB      K5, K7, K5
+	KANDB       K4, K5, K4
+	KNOTB       K4, K4
+	KORTESTB    K4, K4
+	JNE         L1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ      $+16, DX
+	VMOVDQA64 Z15, Z11
+	CMPQ      DX, AX
+	JLT       L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-7, AX
+	CMPQ DX, AX
+	JGE  L3
+
+L4:
+	// 1 chain
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      -56(CX)(BX*1), Z5, Z12
+	VALIGND     $0x0e, Z12, Z12, Z13
+	VFMADD213PD Z12, Z0, Z13
+	VPBLENDMQ   Z13, Z12, K1, Z12
+	VALIGND     $0x0c, Z12, Z12, Z13
+	VFMADD213PD Z12, Z1, Z13
+	VPBLENDMQ   Z13, Z12, K2, Z12
+	VALIGND     $0x08, Z12, Z12, Z13
+	VFMADD213PD Z12, Z2, Z13
+	VPBLENDMQ   Z13, Z12, K3, Z12
+	VMOVDQA64   Z12, Z13
+	VFMADD231PD Z3, Z11, Z13
+	VPERMQ      Z12, Z7, Z12
+	VPANDQ      Z10, Z13, Z14
+	VCMPPD      $0x00, Z9, Z13, K4
+	VFMADD231PD Z6, Z11, Z12
+	VCMPPD      $0x12, Z14, Z4, K5
+	VCMPPD      $0x15, Z8, Z14, K6
+	KORB        K5, K4, K4
+	KANDNB      K4, K6, K4
+	KNOTB       K4, K4
+	KORTESTB    K4, K4
+	JNE         L3
+	ADDQ        $+8, DX
+	VMOVDQA64   Z12, Z11
+	CMPQ        DX, AX
+	JLT         L4
+
+L3:
+	MOVQ    count_0+0(FP), AX
+	CMPQ    DX, AX
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// one at a time
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Z1
+	VFMADD231PD  Z11, Z0, Z1
+	VPANDQ       Z10, Z1, Z2
+	VCMPPD       $0x00, Z9, Z1, K1
+	VCMPPD       $0x12, Z2, Z4, K2
+	VCMPPD       $0x15, Z8, Z2, K3
+	KORB         K2, K1, K1
+	KMOVB        K3, BX
+	KNOTB        K1, K1
+	KMOVB        K1, SI
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L5
+	ANDQ         $+1, SI
+	CMPQ         SI, $+0
+	JNE          L5
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ      $+1, DX
+	VMOVDQA64 Z1, Z11
+	CMPQ      DX, AX
+	JLT       L6
+
+L5:
+	MOVQ   DX, done+40(FP)
+	VMOVSD X11, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerDataFirst_2_avx512_c4_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx512_c4_unaligned(SB), NOSPLIT, $24-56
+	// line 47 in 4 chains of 8 lanes, unaligned, scalar tail
+	VPBROADCASTQ v_4+32(FP), Z0
+	VMULPD       Z0, Z0, Z1
+	VMULPD       Z1, Z1, Z2
+	MOVQ         $+85, AX
+	KMOVQ        AX, K1
+	VPBROADCASTQ words<>+24(SB), Z3
+	VPBLENDMQ    Z0, Z3, K1, Z4
+	MOVQ         $+254, AX
+	KMOVQ        AX, K1
+	KMOVQ        K1, (SP)
+	MOVQ         $+102, AX
+	KMOVQ        AX, K2
+	VPBLENDMQ    Z1, Z3, K2, Z5
+	MOVQ         $+252, AX
+	KMOVQ        AX, K2
+	KMOVQ        K2, 8(SP)
+	VMULPD       Z5, Z4, Z4
+	MOVQ         $+240, AX
+	KMOVQ        AX, K3
+	KMOVQ        K3, 16(SP)
+	MOVQ         $+120, AX
+	KMOVQ        AX, K4
+	VPBLENDMQ    Z2, Z3, K4, Z5
+	VMULPD       Z2, Z2, Z6
+	VMULPD       Z5, Z4, Z4
+	MOVQ         $+128, AX
+	KMOVQ        AX, K4
+	VPBLENDMQ    Z6, Z3, K4, Z3
+	VMULPD       Z3, Z4, Z3
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-31, AX
+	MOVQ         coef_3+24(FP), CX
+	MOVQ         j_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ r_1+8(FP), Z11
+	VPBROADCASTQ words<>+32(SB), Z4
+	VMOVDQU64    constants<>+320(SB), Z5
+	VPBROADCASTQ words<>+40(SB), Z7
+	VPBROADCASTQ words<>+16(SB), Z8
+	VPXORQ       X9, X9, X9
+	VPBROADCASTQ words<>+8(SB), Z10
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 4 chains of 8 lanes
+	// r = r*v + coef[j]
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      -56(CX)(BX*1), Z5, Z12
+	VPERMQ      -120(CX)(BX*1), Z5, Z13
+	VPERMQ      -184(CX)(BX*1), Z5, Z14
+	VPERMQ      -248(CX)(BX*1), Z5, Z15
+	VALIGND     $0x0e, Z12, Z12, Z16
+	VALIGND     $0x0e, Z13, Z13, Z17
+	VALIGND     $0x0e, Z14, Z14, Z18
+	VALIGND     $0x0e, Z15, Z15, Z19
+	VFMADD213PD Z12, Z0, Z16
+	VFMADD213PD Z13, Z0, Z17
+	VFMADD213PD Z14, Z0, Z18
+	VFMADD213PD Z15, Z0, Z19
+	KMOVQ       (SP), K1
+	VPBLENDMQ   Z16, Z12, K1, Z12
+	VALIGND     $0x0c, Z12, Z12, Z16
+	VPBLENDMQ   Z17, Z13, K1, Z13
+	VALIGND     $0x0c, Z13, Z13, Z17
+	VPBLENDMQ   Z18, Z14, K1, Z14
+	VALIGND     $0x0c, Z14, Z14, Z18
+	VPBLENDMQ   Z19, Z15, K1, Z15
+	VALIGND     $0x0c, Z15, Z15, Z19
+	VFMADD213PD Z12, Z1, Z16
+	VFMADD213PD Z13, Z1, Z17
+	VFMADD213PD Z14, Z1, Z18
+	VFMADD213PD Z15, Z1, Z19
+	KMOVQ       8(SP), K2
+	VPBLENDMQ   Z16, Z12, K2, Z12
+	VALIGND     $0x08, Z12, Z12, Z16
+	VPBLENDMQ   Z17, Z13, K2, Z13
+	VALIGND     $0x08, Z13, Z13, Z17
+	VPBLENDMQ   Z18, Z14, K2, Z14
+	VALIGND     $0x08, Z14, Z14, Z18
+	VPBLENDMQ   Z19, Z15, K2, Z15
+	VALIGND     $0x08, Z15, Z15, Z19
+	VFMADD213PD Z12, Z2, Z16
+	VFMADD213PD Z13, Z2, Z17
+	VFMADD213PD Z14, Z2, Z18
+	VFMADD213PD Z15, Z2, Z19
+	KMOVQ       16(SP), K3
+	VPBLENDMQ   Z16, Z12, K3, Z12
+	VPERMQ      Z12, Z7, Z16
+	VPBLENDMQ   Z17, Z13, K3, Z13
+	VFMADD231PD Z3, Z11, Z12
+	VPERMQ      Z13, Z7, Z17
+	VPBLENDMQ   Z18, Z14, K3, Z14
+	VPERMQ      Z14, Z7, Z18
+	VPBLENDMQ   Z19, Z15, K3, Z15
+	VPERMQ      Z15, Z7, Z19
+	VFMADD231PD Z6, Z11, Z16
+	VPANDQ      Z10, Z12, Z20
+	VCMPPD      $0x00, Z9, Z12, K4
+	VCMPPD      $0x12, Z20, Z4, K5
+	VCMPPD      $0x15, Z8, Z20, K6
+	VFMADD231PD Z6, Z16, Z17
+	VFMADD231PD Z3, Z16, Z13
+	KORB        K5, K4, K4
+	KANDNB      K4, K6, K4
+	VFMADD231PD Z6, Z17, Z18
+	VFMADD231PD Z3, Z17, Z14
+	VPANDQ      Z10, Z13, Z12
+	VCMPPD      $0x00, Z9, Z13, K5
+	VCMPPD      $0x12, Z12, Z4, K6
+	VCMPPD      $0x15, Z8, Z12, K7
+	VFMADD231PD Z3, Z18, Z15
+	VPANDQ      Z10, Z14, Z12
+	VCMPPD      $0x00, Z9, Z14, K1
+	VFMADD231PD Z6, Z18, Z19
+	KORB        K6, K5, K5
+	VCMPPD      $0x12, Z12, Z4, K6
+	KANDNB      K5, K7, K5
+	VCMPPD      $0x15, Z8, Z12, K7
+	VPANDQ      Z10, Z15, Z12
+	VCMPPD      $0x00, Z9, Z15, K2
+	KORB        K6, K1, K1
+	VCMPPD      $0x12, Z12, Z4, K6
+	KANDNB      K1, K7, K1
+	VCMPPD      $0x15, Z8, Z12, K7
+	KANDB       K4, K1, K1
+	KORB        K6, K2, K2
+	KANDNB      K2, K7, K2
+	KANDB       K5, K2, K2
+	KANDB       K1, K2, K1
+	KNOTB       K1, K1
+	KORTESTB    K1, K1
+	JNE         L1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ      $+32, DX
+	VMOVDQA64 Z19, Z11
+	CMPQ      DX, AX
+	JLT       L2
+
+L1:
+	MOVQ  count_0+0(FP), AX
+	ADDQ  $-7, AX
+	KMOVQ (SP), K1
+	KMOVQ 8(SP), K2
+	KMOVQ 16(SP), K3
+	CMPQ  DX, AX
+	JGE   L3
+
+L4:
+	// 1 chain
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      -56(CX)(BX*1), Z5, Z12
+	VALIGND     $0x0e, Z12, Z12, Z13
+	VFMADD213PD Z12, Z0, Z13
+	VPBLENDMQ   Z13, Z12, K1, Z12
+	VALIGND     $0x0c, Z12, Z12, Z13
+	VFMADD213PD Z12, Z1, Z13
+	VPBLENDMQ   Z13, Z12, K2, Z12
+	VALIGND     $0x08, Z12, Z12, Z13
+	VFMADD213PD Z12, Z2, Z13
+	VPBLENDMQ   Z13, Z12, K3, Z12
+	VMOVDQA64   Z12, Z13
+	VFMADD231PD Z3, Z11, Z13
+	VPERMQ      Z12, Z7, Z12
+	VPANDQ      Z10, Z13, Z14
+	VCMPPD      $0x00, Z9, Z13, K4
+	VFMADD231PD Z6, Z11, Z12
+	VCMPPD      $0x12, Z14, Z4, K5
+	VCMPPD      $0x15, Z8, Z14, K6
+	KORB        K5, K4, K4
+	KANDNB      K4, K6, K4
+	KNOTB       K4, K4
+	KORTESTB    K4, K4
+	JNE         L3
+	ADDQ        $+8, DX
+	VMOVDQA64   Z12, Z11
+	CMPQ        DX, AX
+	JLT         L4
+
+L3:
+	MOVQ    count_0+0(FP), AX
+	CMPQ    DX, AX
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// one at a time
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Z1
+	VFMADD231PD  Z11, Z0, Z1
+	VPANDQ       Z10, Z1, Z2
+	VCMPPD       $0x00, Z9, Z1, K1
+	VCMPPD       $0x12, Z2, Z4, K2
+	VCMPPD       $0x15, Z8, Z2, K3
+	KORB         K2, K1, K1
+	KMOVB        K3, BX
+	KNOTB        K1, K1
+	KMOVB        K1, SI
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L5
+	ANDQ         $+1, SI
+	CMPQ         SI, $+0
+	JNE          L5
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ      $+1, DX
+	VMOVDQA64 Z1, Z11
+	CMPQ      DX, AX
+	JLT       L6
+
+L5:
+	MOVQ   DX, done+40(FP)
+	VMOVSD X11, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerDataFirst_2_avx512_c4_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx512_c4_peel(SB), NOSPLIT, $24-56
+	// line 47 in 4 chains of 8 lanes, unaligned, scalar tail
+	VPBROADCASTQ v_4+32(FP), Z0
+	VMULPD       Z0, Z0, Z1
+	VMULPD       Z1, Z1, Z2
+	MOVQ         $+85, AX
+	KMOVQ        AX, K1
+	VPBROADCASTQ words<>+24(SB), Z3
+	VPBLENDMQ    Z0, Z3, K1, Z4
+	MOVQ         $+254, AX
+	KMOVQ        AX, K1
+	KMOVQ        K1, (SP)
+	MOVQ         $+102, AX
+	KMOVQ        AX, K2
+	VPBLENDMQ    Z1, Z3, K2, Z5
+	MOVQ         $+252, AX
+	KMOVQ        AX, K2
+	KMOVQ        K2, 8(SP)
+	VMULPD       Z5, Z4, Z4
+	MOVQ         $+240, AX
+	KMOVQ        AX, K3
+	KMOVQ        K3, 16(SP)
+	MOVQ         $+120, AX
+	KMOVQ        AX, K4
+	VPBLENDMQ    Z2, Z3, K4, Z5
+	VMULPD       Z2, Z2, Z6
+	VMULPD       Z5, Z4, Z4
+	MOVQ         $+128, AX
+	KMOVQ        AX, K4
+	VPBLENDMQ    Z6, Z3, K4, Z3
+	VMULPD       Z3, Z4, Z3
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-31, AX
+	MOVQ         coef_3+24(FP), CX
+	MOVQ         j_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ r_1+8(FP), Z11
+	VPBROADCASTQ words<>+32(SB), Z4
+	VMOVDQU64    constants<>+320(SB), Z5
+	VPBROADCASTQ words<>+40(SB), Z7
+	VPBROADCASTQ words<>+16(SB), Z8
+	VPXORQ       X9, X9, X9
+	VPBROADCASTQ words<>+8(SB), Z10
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 4 chains of 8 lanes
+	// r = r*v + coef[j]
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      -56(CX)(BX*1), Z5, Z12
+	VPERMQ      -120(CX)(BX*1), Z5, Z13
+	VPERMQ      -184(CX)(BX*1), Z5, Z14
+	VPERMQ      -248(CX)(BX*1), Z5, Z15
+	VALIGND     $0x0e, Z12, Z12, Z16
+	VALIGND     $0x0e, Z13, Z13, Z17
+	VALIGND     $0x0e, Z14, Z14, Z18
+	VALIGND     $0x0e, Z15, Z15, Z19
+	VFMADD213PD Z12, Z0, Z16
+	VFMADD213PD Z13, Z0, Z17
+	VFMADD213PD Z14, Z0, Z18
+	VFMADD213PD Z15, Z0, Z19
+	KMOVQ       (SP), K1
+	VPBLENDMQ   Z16, Z12, K1, Z12
+	VALIGND     $0x0c, Z12, Z12, Z16
+	VPBLENDMQ   Z17, Z13, K1, Z13
+	VALIGND     $0x0c, Z13, Z13, Z17
+	VPBLENDMQ   Z18, Z14, K1, Z14
+	VALIGND     $0x0c, Z14, Z14, Z18
+	VPBLENDMQ   Z19, Z15, K1, Z15
+	VALIGND     $0x0c, Z15, Z15, Z19
+	VFMADD213PD Z12, Z1, Z16
+	VFMADD213PD Z13, Z1, Z17
+	VFMADD213PD Z14, Z1, Z18
+	VFMADD213PD Z15, Z1, Z19
+	KMOVQ       8(SP), K2
+	VPBLENDMQ   Z16, Z12, K2, Z12
+	VALIGND     $0x08, Z12, Z12, Z16
+	VPBLENDMQ   Z17, Z13, K2, Z13
+	VALIGND     $0x08, Z13, Z13, Z17
+	VPBLENDMQ   Z18, Z14, K2, Z14
+	VALIGND     $0x08, Z14, Z14, Z18
+	VPBLENDMQ   Z19, Z15, K2, Z15
+	VALIGND     $0x08, Z15, Z15, Z19
+	VFMADD213PD Z12, Z2, Z16
+	VFMADD213PD Z13, Z2, Z17
+	VFMADD213PD Z14, Z2, Z18
+	VFMADD213PD Z15, Z2, Z19
+	KMOVQ       16(SP), K3
+	VPBLENDMQ   Z16, Z12, K3, Z12
+	VPERMQ      Z12, Z7, Z16
+	VPBLENDMQ   Z17, Z13, K3, Z13
+	VFMADD231PD Z3, Z11, Z12
+	VPERMQ      Z13, Z7, Z17
+	VPBLENDMQ   Z18, Z14, K3, Z14
+	VPERMQ      Z14, Z7, Z18
+	VPBLENDMQ   Z19, Z15, K3, Z15
+	VPERMQ      Z15, Z7, Z19
+	VFMADD231PD Z6, Z11, Z16
+	VPANDQ      Z10, Z12, Z20
+	VCMPPD      $0x00, Z9, Z12, K4
+	VCMPPD      $0x12, Z20, Z4, K5
+	VCMPPD      $0x15, Z8, Z20, K6
+	VFMADD231PD Z6, Z16, Z17
+	VFMADD231PD Z3, Z16, Z13
+	KORB        K5, K4, K4
+	KANDNB      K4, K6, K4
+	VFMADD231PD Z6, Z17, Z18
+	VFMADD231PD Z3, Z17, Z14
+	VPANDQ      Z10, Z13, Z12
+	VCMPPD      $0x00, Z9, Z13, K5
+	VCMPPD      $0x12, Z12, Z4, K6
+	VCMPPD      $0x15, Z8, Z12, K7
+	VFMADD231PD Z3, Z18, Z15
+	VPANDQ      Z10, Z14, Z12
+	VCMPPD      $0x00, Z9, Z14, K1
+	VFMADD231PD Z6, Z18, Z19
+	KORB        K6, K5, K5
+	VCMPPD      $0x12, Z12, Z4, K6
+	KANDNB      K5, K7, K5
+	VCMPPD      $0x15, Z8, Z12, K7
+	VPANDQ      Z10, Z15, Z12
+	VCMPPD      $0x00, Z9, Z15, K2
+	KORB        K6, K1, K1
+	VCMPPD      $0x12, Z12, Z4, K6
+	KANDNB      K1, K7, K1
+	VCMPPD      $0x15, Z8, Z12, K7
+	KANDB       K4, K1, K1
+	KORB        K6, K2, K2
+	KANDNB      K2, K7, K2
+	KANDB       K5, K2, K2
+	KANDB       K1, K2, K1
+	KNOTB       K1, K1
+	KORTESTB    K1, K1
+	JNE         L1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ      $+32, DX
+	VMOVDQA64 Z19, Z11
+	CMPQ      DX, AX
+	JLT       L2
+
+L1:
+	MOVQ  count_0+0(FP), AX
+	ADDQ  $-7, AX
+	KMOVQ (SP), K1
+	KMOVQ 8(SP), K2
+	KMOVQ 16(SP), K3
+	CMPQ  DX, AX
+	JGE   L3
+
+L4:
+	// 1 chain
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      -56(CX)(BX*1), Z5, Z12
+	VALIGND     $0x0e, Z12, Z12, Z13
+	VFMADD213PD Z12, Z0, Z13
+	VPBLENDMQ   Z13, Z12, K1, Z12
+	VALIGND     $0x0c, Z12, Z12, Z13
+	VFMADD213PD Z12, Z1, Z13
+	VPBLENDMQ   Z13, Z12, K2, Z12
+	VALIGND     $0x08, Z12, Z12, Z13
+	VFMADD213PD Z12, Z2, Z13
+	VPBLENDMQ   Z13, Z12, K3, Z12
+	VMOVDQA64   Z12, Z13
+	VFMADD231PD Z3, Z11, Z13
+	VPERMQ      Z12, Z7, Z12
+	VPANDQ      Z10, Z13, Z14
+	VCMPPD      $0x00, Z9, Z13, K4
+	VFMADD231PD Z6, Z11, Z12
+	VCMPPD      $0x12, Z14, Z4, K5
+	VCMPPD      $0x15, Z8, Z14, K6
+	KORB        K5, K4, K4
+	KANDNB      K4, K6, K4
+	KNOTB       K4, K4
+	KORTESTB    K4, K4
+	JNE         L3
+	ADDQ        $+8, DX
+	VMOVDQA64   Z12, Z11
+	CMPQ        DX, AX
+	JLT         L4
+
+L3:
+	MOVQ    count_0+0(FP), AX
+	CMPQ    DX, AX
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// one at a time
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Z1
+	VFMADD231PD  Z11, Z0, Z1
+	VPANDQ       Z10, Z1, Z2
+	VCMPPD       $0x00, Z9, Z1, K1
+	VCMPPD       $0x12, Z2, Z4, K2
+	VCMPPD       $0x15, Z8, Z2, K3
+	KORB         K2, K1, K1
+	KMOVB        K3, BX
+	KNOTB        K1, K1
+	KMOVB        K1, SI
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L5
+	ANDQ         $+1, SI
+	CMPQ         SI, $+0
+	JNE          L5
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ      $+1, DX
+	VMOVDQA64 Z1, Z11
+	CMPQ      DX, AX
+	JLT       L6
+
+L5:
+	MOVQ   DX, done+40(FP)
+	VMOVSD X11, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerDataFirst_2_avx512_c4_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx512_c4_aligned(SB), NOSPLIT, $24-56
+	// line 47 in 4 chains of 8 lanes, unaligned, scalar tail
+	VPBROADCASTQ v_4+32(FP), Z0
+	VMULPD       Z0, Z0, Z1
+	VMULPD       Z1, Z1, Z2
+	MOVQ         $+85, AX
+	KMOVQ        AX, K1
+	VPBROADCASTQ words<>+24(SB), Z3
+	VPBLENDMQ    Z0, Z3, K1, Z4
+	MOVQ         $+254, AX
+	KMOVQ        AX, K1
+	KMOVQ        K1, (SP)
+	MOVQ         $+102, AX
+	KMOVQ        AX, K2
+	VPBLENDMQ    Z1, Z3, K2, Z5
+	MOVQ         $+252, AX
+	KMOVQ        AX, K2
+	KMOVQ        K2, 8(SP)
+	VMULPD       Z5, Z4, Z4
+	MOVQ         $+240, AX
+	KMOVQ        AX, K3
+	KMOVQ        K3, 16(SP)
+	MOVQ         $+120, AX
+	KMOVQ        AX, K4
+	VPBLENDMQ    Z2, Z3, K4, Z5
+	VMULPD       Z2, Z2, Z6
+	VMULPD       Z5, Z4, Z4
+	MOVQ         $+128, AX
+	KMOVQ        AX, K4
+	VPBLENDMQ    Z6, Z3, K4, Z3
+	VMULPD       Z3, Z4, Z3
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-31, AX
+	MOVQ         coef_3+24(FP), CX
+	MOVQ         j_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ r_1+8(FP), Z11
+	VPBROADCASTQ words<>+32(SB), Z4
+	VMOVDQU64    constants<>+320(SB), Z5
+	VPBROADCASTQ words<>+40(SB), Z7
+	VPBROADCASTQ words<>+16(SB), Z8
+	VPXORQ       X9, X9, X9
+	VPBROADCASTQ words<>+8(SB), Z10
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 4 chains of 8 lanes
+	// r = r*v + coef[j]
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      -56(CX)(BX*1), Z5, Z12
+	VPERMQ      -120(CX)(BX*1), Z5, Z13
+	VPERMQ      -184(CX)(BX*1), Z5, Z14
+	VPERMQ      -248(CX)(BX*1), Z5, Z15
+	VALIGND     $0x0e, Z12, Z12, Z16
+	VALIGND     $0x0e, Z13, Z13, Z17
+	VALIGND     $0x0e, Z14, Z14, Z18
+	VALIGND     $0x0e, Z15, Z15, Z19
+	VFMADD213PD Z12, Z0, Z16
+	VFMADD213PD Z13, Z0, Z17
+	VFMADD213PD Z14, Z0, Z18
+	VFMADD213PD Z15, Z0, Z19
+	KMOVQ       (SP), K1
+	VPBLENDMQ   Z16, Z12, K1, Z12
+	VALIGND     $0x0c, Z12, Z12, Z16
+	VPBLENDMQ   Z17, Z13, K1, Z13
+	VALIGND     $0x0c, Z13, Z13, Z17
+	VPBLENDMQ   Z18, Z14, K1, Z14
+	VALIGND     $0x0c, Z14, Z14, Z18
+	VPBLENDMQ   Z19, Z15, K1, Z15
+	VALIGND     $0x0c, Z15, Z15, Z19
+	VFMADD213PD Z12, Z1, Z16
+	VFMADD213PD Z13, Z1, Z17
+	VFMADD213PD Z14, Z1, Z18
+	VFMADD213PD Z15, Z1, Z19
+	KMOVQ       8(SP), K2
+	VPBLENDMQ   Z16, Z12, K2, Z12
+	VALIGND     $0x08, Z12, Z12, Z16
+	VPBLENDMQ   Z17, Z13, K2, Z13
+	VALIGND     $0x08, Z13, Z13, Z17
+	VPBLENDMQ   Z18, Z14, K2, Z14
+	VALIGND     $0x08, Z14, Z14, Z18
+	VPBLENDMQ   Z19, Z15, K2, Z15
+	VALIGND     $0x08, Z15, Z15, Z19
+	VFMADD213PD Z12, Z2, Z16
+	VFMADD213PD Z13, Z2, Z17
+	VFMADD213PD Z14, Z2, Z18
+	VFMADD213PD Z15, Z2, Z19
+	KMOVQ       16(SP), K3
+	VPBLENDMQ   Z16, Z12, K3, Z12
+	VPERMQ      Z12, Z7, Z16
+	VPBLENDMQ   Z17, Z13, K3, Z13
+	VFMADD231PD Z3, Z11, Z12
+	VPERMQ      Z13, Z7, Z17
+	VPBLENDMQ   Z18, Z14, K3, Z14
+	VPERMQ      Z14, Z7, Z18
+	VPBLENDMQ   Z19, Z15, K3, Z15
+	VPERMQ      Z15, Z7, Z19
+	VFMADD231PD Z6, Z11, Z16
+	VPANDQ      Z10, Z12, Z20
+	VCMPPD      $0x00, Z9, Z12, K4
+	VCMPPD      $0x12, Z20, Z4, K5
+	VCMPPD      $0x15, Z8, Z20, K6
+	VFMADD231PD Z6, Z16, Z17
+	VFMADD231PD Z3, Z16, Z13
+	KORB        K5, K4, K4
+	KANDNB      K4, K6, K4
+	VFMADD231PD Z6, Z17, Z18
+	VFMADD231PD Z3, Z17, Z14
+	VPANDQ      Z10, Z13, Z12
+	VCMPPD      $0x00, Z9, Z13, K5
+	VCMPPD      $0x12, Z12, Z4, K6
+	VCMPPD      $0x15, Z8, Z12, K7
+	VFMADD231PD Z3, Z18, Z15
+	VPANDQ      Z10, Z14, Z12
+	VCMPPD      $0x00, Z9, Z14, K1
+	VFMADD231PD Z6, Z18, Z19
+	KORB        K6, K5, K5
+	VCMPPD      $0x12, Z12, Z4, K6
+	KANDNB      K5, K7, K5
+	VCMPPD      $0x15, Z8, Z12, K7
+	VPANDQ      Z10, Z15, Z12
+	VCMPPD      $0x00, Z9, Z15, K2
+	KORB        K6, K1, K1
+	VCMPPD      $0x12, Z12, Z4, K6
+	KANDNB      K1, K7, K1
+	VCMPPD      $0x15, Z8, Z12, K7
+	KANDB       K4, K1, K1
+	KORB        K6, K2, K2
+	KANDNB      K2, K7, K2
+	KANDB       K5, K2, K2
+	KANDB       K1, K2, K1
+	KNOTB       K1, K1
+	KORTESTB    K1, K1
+	JNE         L1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ      $+32, DX
+	VMOVDQA64 Z19, Z11
+	CMPQ      DX, AX
+	JLT       L2
+
+L1:
+	MOVQ  count_0+0(FP), AX
+	ADDQ  $-7, AX
+	KMOVQ (SP), K1
+	KMOVQ 8(SP), K2
+	KMOVQ 16(SP), K3
+	CMPQ  DX, AX
+	JGE   L3
+
+L4:
+	// 1 chain
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      -56(CX)(BX*1), Z5, Z12
+	VALIGND     $0x0e, Z12, Z12, Z13
+	VFMADD213PD Z12, Z0, Z13
+	VPBLENDMQ   Z13, Z12, K1, Z12
+	VALIGND     $0x0c, Z12, Z12, Z13
+	VFMADD213PD Z12, Z1, Z13
+	VPBLENDMQ   Z13, Z12, K2, Z12
+	VALIGND     $0x08, Z12, Z12, Z13
+	VFMADD213PD Z12, Z2, Z13
+	VPBLENDMQ   Z13, Z12, K3, Z12
+	VMOVDQA64   Z12, Z13
+	VFMADD231PD Z3, Z11, Z13
+	VPERMQ      Z12, Z7, Z12
+	VPANDQ      Z10, Z13, Z14
+	VCMPPD      $0x00, Z9, Z13, K4
+	VFMADD231PD Z6, Z11, Z12
+	VCMPPD      $0x12, Z14, Z4, K5
+	VCMPPD      $0x15, Z8, Z14, K6
+	KORB        K5, K4, K4
+	KANDNB      K4, K6, K4
+	KNOTB       K4, K4
+	KORTESTB    K4, K4
+	JNE         L3
+	ADDQ        $+8, DX
+	VMOVDQA64   Z12, Z11
+	CMPQ        DX, AX
+	JLT         L4
+
+L3:
+	MOVQ    count_0+0(FP), AX
+	CMPQ    DX, AX
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// one at a time
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Z1
+	VFMADD231PD  Z11, Z0, Z1
+	VPANDQ       Z10, Z1, Z2
+	VCMPPD       $0x00, Z9, Z1, K1
+	VCMPPD       $0x12, Z2, Z4, K2
+	VCMPPD       $0x15, Z8, Z2, K3
+	KORB         K2, K1, K1
+	KMOVB        K3, BX
+	KNOTB        K1, K1
+	KMOVB        K1, SI
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L5
+	ANDQ         $+1, SI
+	CMPQ         SI, $+0
+	JNE          L5
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ      $+1, DX
+	VMOVDQA64 Z1, Z11
+	CMPQ      DX, AX
+	JLT       L6
+
+L5:
+	MOVQ   DX, done+40(FP)
+	VMOVSD X11, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerDataFirst_2_avx512_c8_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx512_c8_unaligned(SB), NOSPLIT, $40-56
+	// line 47 in 8 chains of 8 lanes, unaligned, scalar tail
+	VPBROADCASTQ v_4+32(FP), Z0
+	VMULPD       Z0, Z0, Z1
+	VMULPD       Z1, Z1, Z2
+	MOVQ         $+85, AX
+	KMOVQ        AX, K1
+	VPBROADCASTQ words<>+24(SB), Z3
+	VPBLENDMQ    Z0, Z3, K1, Z4
+	MOVQ         $+254, AX
+	KMOVQ        AX, K1
+	KMOVQ        K1, (SP)
+	MOVQ         $+102, AX
+	KMOVQ        AX, K2
+	VPBLENDMQ    Z1, Z3, K2, Z5
+	MOVQ         $+252, AX
+	KMOVQ        AX, K2
+	KMOVQ        K2, 8(SP)
+	VMULPD       Z5, Z4, Z4
+	MOVQ         $+240, AX
+	KMOVQ        AX, K3
+	KMOVQ        K3, 16(SP)
+	MOVQ         $+120, AX
+	KMOVQ        AX, K4
+	VPBLENDMQ    Z2, Z3, K4, Z5
+	VMULPD       Z2, Z2, Z6
+	VMULPD       Z5, Z4, Z4
+	MOVQ         $+128, AX
+	KMOVQ        AX, K4
+	VPBLENDMQ    Z6, Z3, K4, Z3
+	VMULPD       Z3, Z4, Z3
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-63, AX
+	MOVQ         coef_3+24(FP), CX
+	MOVQ         j_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ r_1+8(FP), Z11
+	VPBROADCASTQ words<>+32(SB), Z4
+	VMOVDQU64    constants<>+320(SB), Z5
+	VPBROADCASTQ words<>+40(SB), Z7
+	VPBROADCASTQ words<>+16(SB), Z8
+	VPXORQ       X9, X9, X9
+	VPBROADCASTQ words<>+8(SB), Z10
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 8 chains of 8 lanes
+	// r = r*v + coef[j]
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      -56(CX)(BX*1), Z5, Z12
+	VPERMQ      -120(CX)(BX*1), Z5, Z13
+	VPERMQ      -184(CX)(BX*1), Z5, Z14
+	VPERMQ      -248(CX)(BX*1), Z5, Z15
+	VALIGND     $0x0e, Z12, Z12, Z16
+	VALIGND     $0x0e, Z13, Z13, Z17
+	VALIGND     $0x0e, Z14, Z14, Z18
+	VPERMQ      -312(CX)(BX*1), Z5, Z19
+	VFMADD213PD Z12, Z0, Z16
+	VALIGND     $0x0e, Z15, Z15, Z20
+	VFMADD213PD Z13, Z0, Z17
+	VPERMQ      -376(CX)(BX*1), Z5, Z21
+	VFMADD213PD Z14, Z0, Z18
+	VPERMQ      -440(CX)(BX*1), Z5, Z22
+	KMOVQ       (SP), K1
+	VPBLENDMQ   Z16, Z12, K1, Z12
+	VALIGND     $0x0e, Z19, Z19, Z16
+	VFMADD213PD Z15, Z0, Z20
+	VPBLENDMQ   Z17, Z13, K1, Z13
+	VALIGND     $0x0c, Z12, Z12, Z17
+	VPBLENDMQ   Z18, Z14, K1, Z14
+	VALIGND     $0x0c, Z13, Z13, Z18
+	VALIGND     $0x0c, Z14, Z14, Z23
+	VFMADD213PD Z19, Z0, Z16
+	VPBLENDMQ   Z20, Z15, K1, Z15
+	VALIGND     $0x0e, Z21, Z21, Z20
+	VFMADD213PD Z12, Z1, Z17
+	VALIGND     $0x0c, Z15, Z15, Z24
+	VFMADD213PD Z13, Z1, Z18
+	VALIGND     $0x0e, Z22, Z22, Z25
+	VFMADD213PD Z14, Z1, Z23
+	VPBLENDMQ   Z16, Z19, K1, Z16
+	VPERMQ      -504(CX)(BX*1), Z5, Z19
+	VFMADD213PD Z21, Z0, Z20
+	KMOVQ       8(SP), K2
+	VPBLENDMQ   Z17, Z12, K2, Z12
+	VALIGND     $0x0c, Z16, Z16, Z17
+	VFMADD213PD Z15, Z1, Z24
+	VPBLENDMQ   Z18, Z13, K2, Z13
+	VALIGND     $0x08, Z12, Z12, Z18
+	VFMADD213PD Z22, Z0, Z25
+	VPBLENDMQ   Z23, Z14, K2, Z14
+	VALIGND     $0x08, Z13, Z13, Z23
+	VPBLENDMQ   Z20, Z21, K1, Z20
+	VALIGND     $0x08, Z14, Z14, Z21
+	VFMADD213PD Z16, Z1, Z17
+	VPBLENDMQ   Z24, Z15, K2, Z15
+	VALIGND     $0x0c, Z20, Z20, Z24
+	VFMADD213PD Z12, Z2, Z18
+	VPBLENDMQ   Z25, Z22, K1, Z22
+	VALIGND     $0x08, Z15, Z15, Z25
+	VFMADD213PD Z13, Z2, Z23
+	VALIGND     $0x0e, Z19, Z19, Z26
+	VFMADD213PD Z14, Z2, Z21
+	VPBLENDMQ   Z17, Z16, K2, Z16
+	VALIGND     $0x0c, Z22, Z22, Z17
+	VFMADD213PD Z20, Z1, Z24
+	KMOVQ       16(SP), K3
+	VPBLENDMQ   Z18, Z12, K3, Z12
+	VALIGND     $0x08, Z16, Z16, Z18
+	VFMADD213PD Z15, Z2, Z25
+	VPBLENDMQ   Z23, Z13, K3, Z13
+	VPERMQ      Z12, Z7, Z23
+	VFMADD231PD Z3, Z11, Z12
+	VFMADD213PD Z19, Z0, Z26
+	VPBLENDMQ   Z21, Z14, K3, Z14
+	VPERMQ      Z13, Z7, Z21
+	VFMADD213PD Z22, Z1, Z17
+	VPBLENDMQ   Z24, Z20, K2, Z20
+	VPERMQ      Z14, Z7, Z24
+	VFMADD213PD Z16, Z2, Z18
+	VPBLENDMQ   Z25, Z15, K3, Z15
+	VALIGND     $0x08, Z20, Z20, Z25
+	VFMADD231PD Z6, Z11, Z23
+	VPANDQ      Z10, Z12, Z27
+	VPBLENDMQ   Z26, Z19, K1, Z19
+	VPERMQ      Z15, Z7, Z26
+	VPBLENDMQ   Z17, Z22, K2, Z17
+	VALIGND     $0x0c, Z19, Z19, Z22
+	VPBLENDMQ   Z18, Z16, K3, Z16
+	VALIGND     $0x08, Z17, Z17, Z18
+	VFMADD213PD Z20, Z2, Z25
+	VFMADD231PD Z6, Z23, Z21
+	VPERMQ      Z16, Z7, Z28
+	VFMADD231PD Z3, Z23, Z13
+	VCMPPD      $0x00, Z9, Z12, K4
+	VFMADD213PD Z19, Z1, Z22
+	VCMPPD      $0x12, Z27, Z4, K5
+	VFMADD213PD Z17, Z2, Z18
+	VCMPPD      $0x15, Z8, Z27, K6
+	VPBLENDMQ   Z25, Z20, K3, Z12
+	VFMADD231PD Z6, Z21, Z24
+	VPERMQ      Z12, Z7, Z20
+	VFMADD231PD Z3, Z21, Z14
+	VPANDQ      Z10, Z13, Z21
+	KORB        K5, K4, K4
+	VPBLENDMQ   Z22, Z19, K2, Z19
+	VCMPPD      $0x00, Z9, Z13, K5
+	KANDNB      K4, K6, K4
+	VCMPPD      $0x12, Z21, Z4, K6
+	VPBLENDMQ   Z18, Z17, K3, Z13
+	VALIGND     $0x08, Z19, Z19, Z17
+	VFMADD231PD Z6, Z24, Z26
+	VPERMQ      Z13, Z7, Z18
+	VFMADD231PD Z3, Z24, Z15
+	VPANDQ      Z10, Z14, Z22
+	KORB        K6, K5, K5
+	VCMPPD      $0x00, Z9, Z14, K6
+	VCMPPD      $0x12, Z22, Z4, K7
+	VFMADD213PD Z19, Z2, Z17
+	VFMADD231PD Z6, Z26, Z28
+	VFMADD231PD Z3, Z26, Z16
+	VCMPPD      $0x15, Z8, Z21, K1
+	KORB        K7, K6, K6
+	VCMPPD      $0x00, Z9, Z15, K7
+	VPANDQ      Z10, Z15, Z14
+	KANDNB      K5, K1, K1
+	VCMPPD      $0x15, Z8, Z22, K5
+	VPBLENDMQ   Z17, Z19, K3, Z15
+	VFMADD231PD Z6, Z28, Z20
+	VPERMQ      Z15, Z7, Z17
+	VFMADD231PD Z3, Z28, Z12
+	VPANDQ      Z10, Z16, Z19
+	KANDNB      K6, K5, K5
+	KMOVQ       K5, 24(SP)
+	VCMPPD      $0x00, Z9, Z16, K6
+	VFMADD231PD Z6, Z20, Z18
+	VFMADD231PD Z3, Z20, Z13
+	VPANDQ      Z10, Z12, Z16
+	VFMADD231PD Z3, Z18, Z15
+	VPANDQ      Z10, Z13, Z20
+	VFMADD231PD Z6, Z18, Z17
+	VCMPPD      $0x00, Z9, Z12, K2
+	VCMPPD      $0x00, Z9, Z13, K3
+	VPANDQ      Z10, Z15, Z12
+	VCMPPD      $0x00, Z9, Z15, K5
+	KMOVQ       K5, 32(SP)
+	VCMPPD      $0x12, Z14, Z4, K5
+	KORB        K5, K7, K5
+	VCMPPD      $0x15, Z8, Z14, K7
+	KANDNB      K5, K7, K5
+	VCMPPD      $0x12, Z19, Z4, K7
+	KORB        K7, K6, K6
+	VCMPPD      $0x15, Z8, Z19, K7
+	KANDNB      K6, K7, K6
+	KANDB       K4, K6, K4
+	VCMPPD      $0x12, Z16, Z4, K6
+	KORB        K6, K2, K2
+	VCMPPD      $0x15, Z8, Z16, K6
+	KANDNB      K2, K6, K2
+	KANDB       K1, K2, K1
+	VCMPPD      $0x12, Z20, Z4, K2
+	KORB        K2, K3, K2
+	VCMPPD      $0x15, Z8, Z20, K3
+	KANDNB      K2, K3, K2
+	VCMPPD      $0x12, Z12, Z4, K3
+	KMOVQ       24(SP), K6
+	KANDB       K6, K2, K2
+	VCMPPD      $0x15, Z8, Z12, K6
+	KMOVQ       32(SP), K7
+	KORB        K3, K7, K3
+	KANDB       K4, K2, K2
+	KANDNB      K3, K6, K3
+	KANDB       K5, K3, K3
+	KANDB       K1, K3, K1
+	KANDB       K2, K1, K1
+	KNOTB       K1, K1
+	KORTESTB    K1, K1
+	JNE         L1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ      $+64, DX
+	VMOVDQA64 Z17, Z11
+	CMPQ      DX, AX
+	JLT       L2
+
+L1:
+	MOVQ  count_0+0(FP), AX
+	ADDQ  $-7, AX
+	KMOVQ (SP), K1
+	KMOVQ 8(SP), K2
+	KMOVQ 16(SP), K3
+	CMPQ  DX, AX
+	JGE   L3
+
+L4:
+	// 1 chain
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      -56(CX)(BX*1), Z5, Z12
+	VALIGND     $0x0e, Z12, Z12, Z13
+	VFMADD213PD Z12, Z0, Z13
+	VPBLENDMQ   Z13, Z12, K1, Z12
+	VALIGND     $0x0c, Z12, Z12, Z13
+	VFMADD213PD Z12, Z1, Z13
+	VPBLENDMQ   Z13, Z12, K2, Z12
+	VALIGND     $0x08, Z12, Z12, Z13
+	VFMADD213PD Z12, Z2, Z13
+	VPBLENDMQ   Z13, Z12, K3, Z12
+	VMOVDQA64   Z12, Z13
+	VFMADD231PD Z3, Z11, Z13
+	VPERMQ      Z12, Z7, Z12
+	VPANDQ      Z10, Z13, Z14
+	VCMPPD      $0x00, Z9, Z13, K4
+	VFMADD231PD Z6, Z11, Z12
+	VCMPPD      $0x12, Z14, Z4, K5
+	VCMPPD      $0x15, Z8, Z14, K6
+	KORB        K5, K4, K4
+	KANDNB      K4, K6, K4
+	KNOTB       K4, K4
+	KORTESTB    K4, K4
+	JNE         L3
+	ADDQ        $+8, DX
+	VMOVDQA64   Z12, Z11
+	CMPQ        DX, AX
+	JLT         L4
+
+L3:
+	MOVQ    count_0+0(FP), AX
+	CMPQ    DX, AX
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// one at a time
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Z1
+	VFMADD231PD  Z11, Z0, Z1
+	VPANDQ       Z10, Z1, Z2
+	VCMPPD       $0x00, Z9, Z1, K1
+	VCMPPD       $0x12, Z2, Z4, K2
+	VCMPPD       $0x15, Z8, Z2, K3
+	KORB         K2, K1, K1
+	KMOVB        K3, BX
+	KNOTB        K1, K1
+	KMOVB        K1, SI
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L5
+	ANDQ         $+1, SI
+	CMPQ         SI, $+0
+	JNE          L5
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ      $+1, DX
+	VMOVDQA64 Z1, Z11
+	CMPQ      DX, AX
+	JLT       L6
+
+L5:
+	MOVQ   DX, done+40(FP)
+	VMOVSD X11, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerDataFirst_2_avx512_c8_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx512_c8_peel(SB), NOSPLIT, $40-56
+	// line 47 in 8 chains of 8 lanes, unaligned, scalar tail
+	VPBROADCASTQ v_4+32(FP), Z0
+	VMULPD       Z0, Z0, Z1
+	VMULPD       Z1, Z1, Z2
+	MOVQ         $+85, AX
+	KMOVQ        AX, K1
+	VPBROADCASTQ words<>+24(SB), Z3
+	VPBLENDMQ    Z0, Z3, K1, Z4
+	MOVQ         $+254, AX
+	KMOVQ        AX, K1
+	KMOVQ        K1, (SP)
+	MOVQ         $+102, AX
+	KMOVQ        AX, K2
+	VPBLENDMQ    Z1, Z3, K2, Z5
+	MOVQ         $+252, AX
+	KMOVQ        AX, K2
+	KMOVQ        K2, 8(SP)
+	VMULPD       Z5, Z4, Z4
+	MOVQ         $+240, AX
+	KMOVQ        AX, K3
+	KMOVQ        K3, 16(SP)
+	MOVQ         $+120, AX
+	KMOVQ        AX, K4
+	VPBLENDMQ    Z2, Z3, K4, Z5
+	VMULPD       Z2, Z2, Z6
+	VMULPD       Z5, Z4, Z4
+	MOVQ         $+128, AX
+	KMOVQ        AX, K4
+	VPBLENDMQ    Z6, Z3, K4, Z3
+	VMULPD       Z3, Z4, Z3
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-63, AX
+	MOVQ         coef_3+24(FP), CX
+	MOVQ         j_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ r_1+8(FP), Z11
+	VPBROADCASTQ words<>+32(SB), Z4
+	VMOVDQU64    constants<>+320(SB), Z5
+	VPBROADCASTQ words<>+40(SB), Z7
+	VPBROADCASTQ words<>+16(SB), Z8
+	VPXORQ       X9, X9, X9
+	VPBROADCASTQ words<>+8(SB), Z10
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 8 chains of 8 lanes
+	// r = r*v + coef[j]
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      -56(CX)(BX*1), Z5, Z12
+	VPERMQ      -120(CX)(BX*1), Z5, Z13
+	VPERMQ      -184(CX)(BX*1), Z5, Z14
+	VPERMQ      -248(CX)(BX*1), Z5, Z15
+	VALIGND     $0x0e, Z12, Z12, Z16
+	VALIGND     $0x0e, Z13, Z13, Z17
+	VALIGND     $0x0e, Z14, Z14, Z18
+	VPERMQ      -312(CX)(BX*1), Z5, Z19
+	VFMADD213PD Z12, Z0, Z16
+	VALIGND     $0x0e, Z15, Z15, Z20
+	VFMADD213PD Z13, Z0, Z17
+	VPERMQ      -376(CX)(BX*1), Z5, Z21
+	VFMADD213PD Z14, Z0, Z18
+	VPERMQ      -440(CX)(BX*1), Z5, Z22
+	KMOVQ       (SP), K1
+	VPBLENDMQ   Z16, Z12, K1, Z12
+	VALIGND     $0x0e, Z19, Z19, Z16
+	VFMADD213PD Z15, Z0, Z20
+	VPBLENDMQ   Z17, Z13, K1, Z13
+	VALIGND     $0x0c, Z12, Z12, Z17
+	VPBLENDMQ   Z18, Z14, K1, Z14
+	VALIGND     $0x0c, Z13, Z13, Z18
+	VALIGND     $0x0c, Z14, Z14, Z23
+	VFMADD213PD Z19, Z0, Z16
+	VPBLENDMQ   Z20, Z15, K1, Z15
+	VALIGND     $0x0e, Z21, Z21, Z20
+	VFMADD213PD Z12, Z1, Z17
+	VALIGND     $0x0c, Z15, Z15, Z24
+	VFMADD213PD Z13, Z1, Z18
+	VALIGND     $0x0e, Z22, Z22, Z25
+	VFMADD213PD Z14, Z1, Z23
+	VPBLENDMQ   Z16, Z19, K1, Z16
+	VPERMQ      -504(CX)(BX*1), Z5, Z19
+	VFMADD213PD Z21, Z0, Z20
+	KMOVQ       8(SP), K2
+	VPBLENDMQ   Z17, Z12, K2, Z12
+	VALIGND     $0x0c, Z16, Z16, Z17
+	VFMADD213PD Z15, Z1, Z24
+	VPBLENDMQ   Z18, Z13, K2, Z13
+	VALIGND     $0x08, Z12, Z12, Z18
+	VFMADD213PD Z22, Z0, Z25
+	VPBLENDMQ   Z23, Z14, K2, Z14
+	VALIGND     $0x08, Z13, Z13, Z23
+	VPBLENDMQ   Z20, Z21, K1, Z20
+	VALIGND     $0x08, Z14, Z14, Z21
+	VFMADD213PD Z16, Z1, Z17
+	VPBLENDMQ   Z24, Z15, K2, Z15
+	VALIGND     $0x0c, Z20, Z20, Z24
+	VFMADD213PD Z12, Z2, Z18
+	VPBLENDMQ   Z25, Z22, K1, Z22
+	VALIGND     $0x08, Z15, Z15, Z25
+	VFMADD213PD Z13, Z2, Z23
+	VALIGND     $0x0e, Z19, Z19, Z26
+	VFMADD213PD Z14, Z2, Z21
+	VPBLENDMQ   Z17, Z16, K2, Z16
+	VALIGND     $0x0c, Z22, Z22, Z17
+	VFMADD213PD Z20, Z1, Z24
+	KMOVQ       16(SP), K3
+	VPBLENDMQ   Z18, Z12, K3, Z12
+	VALIGND     $0x08, Z16, Z16, Z18
+	VFMADD213PD Z15, Z2, Z25
+	VPBLENDMQ   Z23, Z13, K3, Z13
+	VPERMQ      Z12, Z7, Z23
+	VFMADD231PD Z3, Z11, Z12
+	VFMADD213PD Z19, Z0, Z26
+	VPBLENDMQ   Z21, Z14, K3, Z14
+	VPERMQ      Z13, Z7, Z21
+	VFMADD213PD Z22, Z1, Z17
+	VPBLENDMQ   Z24, Z20, K2, Z20
+	VPERMQ      Z14, Z7, Z24
+	VFMADD213PD Z16, Z2, Z18
+	VPBLENDMQ   Z25, Z15, K3, Z15
+	VALIGND     $0x08, Z20, Z20, Z25
+	VFMADD231PD Z6, Z11, Z23
+	VPANDQ      Z10, Z12, Z27
+	VPBLENDMQ   Z26, Z19, K1, Z19
+	VPERMQ      Z15, Z7, Z26
+	VPBLENDMQ   Z17, Z22, K2, Z17
+	VALIGND     $0x0c, Z19, Z19, Z22
+	VPBLENDMQ   Z18, Z16, K3, Z16
+	VALIGND     $0x08, Z17, Z17, Z18
+	VFMADD213PD Z20, Z2, Z25
+	VFMADD231PD Z6, Z23, Z21
+	VPERMQ      Z16, Z7, Z28
+	VFMADD231PD Z3, Z23, Z13
+	VCMPPD      $0x00, Z9, Z12, K4
+	VFMADD213PD Z19, Z1, Z22
+	VCMPPD      $0x12, Z27, Z4, K5
+	VFMADD213PD Z17, Z2, Z18
+	VCMPPD      $0x15, Z8, Z27, K6
+	VPBLENDMQ   Z25, Z20, K3, Z12
+	VFMADD231PD Z6, Z21, Z24
+	VPERMQ      Z12, Z7, Z20
+	VFMADD231PD Z3, Z21, Z14
+	VPANDQ      Z10, Z13, Z21
+	KORB        K5, K4, K4
+	VPBLENDMQ   Z22, Z19, K2, Z19
+	VCMPPD      $0x00, Z9, Z13, K5
+	KANDNB      K4, K6, K4
+	VCMPPD      $0x12, Z21, Z4, K6
+	VPBLENDMQ   Z18, Z17, K3, Z13
+	VALIGND     $0x08, Z19, Z19, Z17
+	VFMADD231PD Z6, Z24, Z26
+	VPERMQ      Z13, Z7, Z18
+	VFMADD231PD Z3, Z24, Z15
+	VPANDQ      Z10, Z14, Z22
+	KORB        K6, K5, K5
+	VCMPPD      $0x00, Z9, Z14, K6
+	VCMPPD      $0x12, Z22, Z4, K7
+	VFMADD213PD Z19, Z2, Z17
+	VFMADD231PD Z6, Z26, Z28
+	VFMADD231PD Z3, Z26, Z16
+	VCMPPD      $0x15, Z8, Z21, K1
+	KORB        K7, K6, K6
+	VCMPPD      $0x00, Z9, Z15, K7
+	VPANDQ      Z10, Z15, Z14
+	KANDNB      K5, K1, K1
+	VCMPPD      $0x15, Z8, Z22, K5
+	VPBLENDMQ   Z17, Z19, K3, Z15
+	VFMADD231PD Z6, Z28, Z20
+	VPERMQ      Z15, Z7, Z17
+	VFMADD231PD Z3, Z28, Z12
+	VPANDQ      Z10, Z16, Z19
+	KANDNB      K6, K5, K5
+	KMOVQ       K5, 24(SP)
+	VCMPPD      $0x00, Z9, Z16, K6
+	VFMADD231PD Z6, Z20, Z18
+	VFMADD231PD Z3, Z20, Z13
+	VPANDQ      Z10, Z12, Z16
+	VFMADD231PD Z3, Z18, Z15
+	VPANDQ      Z10, Z13, Z20
+	VFMADD231PD Z6, Z18, Z17
+	VCMPPD      $0x00, Z9, Z12, K2
+	VCMPPD      $0x00, Z9, Z13, K3
+	VPANDQ      Z10, Z15, Z12
+	VCMPPD      $0x00, Z9, Z15, K5
+	KMOVQ       K5, 32(SP)
+	VCMPPD      $0x12, Z14, Z4, K5
+	KORB        K5, K7, K5
+	VCMPPD      $0x15, Z8, Z14, K7
+	KANDNB      K5, K7, K5
+	VCMPPD      $0x12, Z19, Z4, K7
+	KORB        K7, K6, K6
+	VCMPPD      $0x15, Z8, Z19, K7
+	KANDNB      K6, K7, K6
+	KANDB       K4, K6, K4
+	VCMPPD      $0x12, Z16, Z4, K6
+	KORB        K6, K2, K2
+	VCMPPD      $0x15, Z8, Z16, K6
+	KANDNB      K2, K6, K2
+	KANDB       K1, K2, K1
+	VCMPPD      $0x12, Z20, Z4, K2
+	KORB        K2, K3, K2
+	VCMPPD      $0x15, Z8, Z20, K3
+	KANDNB      K2, K3, K2
+	VCMPPD      $0x12, Z12, Z4, K3
+	KMOVQ       24(SP), K6
+	KANDB       K6, K2, K2
+	VCMPPD      $0x15, Z8, Z12, K6
+	KMOVQ       32(SP), K7
+	KORB        K3, K7, K3
+	KANDB       K4, K2, K2
+	KANDNB      K3, K6, K3
+	KANDB       K5, K3, K3
+	KANDB       K1, K3, K1
+	KANDB       K2, K1, K1
+	KNOTB       K1, K1
+	KORTESTB    K1, K1
+	JNE         L1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ      $+64, DX
+	VMOVDQA64 Z17, Z11
+	CMPQ      DX, AX
+	JLT       L2
+
+L1:
+	MOVQ  count_0+0(FP), AX
+	ADDQ  $-7, AX
+	KMOVQ (SP), K1
+	KMOVQ 8(SP), K2
+	KMOVQ 16(SP), K3
+	CMPQ  DX, AX
+	JGE   L3
+
+L4:
+	// 1 chain
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      -56(CX)(BX*1), Z5, Z12
+	VALIGND     $0x0e, Z12, Z12, Z13
+	VFMADD213PD Z12, Z0, Z13
+	VPBLENDMQ   Z13, Z12, K1, Z12
+	VALIGND     $0x0c, Z12, Z12, Z13
+	VFMADD213PD Z12, Z1, Z13
+	VPBLENDMQ   Z13, Z12, K2, Z12
+	VALIGND     $0x08, Z12, Z12, Z13
+	VFMADD213PD Z12, Z2, Z13
+	VPBLENDMQ   Z13, Z12, K3, Z12
+	VMOVDQA64   Z12, Z13
+	VFMADD231PD Z3, Z11, Z13
+	VPERMQ      Z12, Z7, Z12
+	VPANDQ      Z10, Z13, Z14
+	VCMPPD      $0x00, Z9, Z13, K4
+	VFMADD231PD Z6, Z11, Z12
+	VCMPPD      $0x12, Z14, Z4, K5
+	VCMPPD      $0x15, Z8, Z14, K6
+	KORB        K5, K4, K4
+	KANDNB      K4, K6, K4
+	KNOTB       K4, K4
+	KORTESTB    K4, K4
+	JNE         L3
+	ADDQ        $+8, DX
+	VMOVDQA64   Z12, Z11
+	CMPQ        DX, AX
+	JLT         L4
+
+L3:
+	MOVQ    count_0+0(FP), AX
+	CMPQ    DX, AX
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// one at a time
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Z1
+	VFMADD231PD  Z11, Z0, Z1
+	VPANDQ       Z10, Z1, Z2
+	VCMPPD       $0x00, Z9, Z1, K1
+	VCMPPD       $0x12, Z2, Z4, K2
+	VCMPPD       $0x15, Z8, Z2, K3
+	KORB         K2, K1, K1
+	KMOVB        K3, BX
+	KNOTB        K1, K1
+	KMOVB        K1, SI
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L5
+	ANDQ         $+1, SI
+	CMPQ         SI, $+0
+	JNE          L5
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ      $+1, DX
+	VMOVDQA64 Z1, Z11
+	CMPQ      DX, AX
+	JLT       L6
+
+L5:
+	MOVQ   DX, done+40(FP)
+	VMOVSD X11, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerDataFirst_2_avx512_c8_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx512_c8_aligned(SB), NOSPLIT, $40-56
+	// line 47 in 8 chains of 8 lanes, unaligned, scalar tail
+	VPBROADCASTQ v_4+32(FP), Z0
+	VMULPD       Z0, Z0, Z1
+	VMULPD       Z1, Z1, Z2
+	MOVQ         $+85, AX
+	KMOVQ        AX, K1
+	VPBROADCASTQ words<>+24(SB), Z3
+	VPBLENDMQ    Z0, Z3, K1, Z4
+	MOVQ         $+254, AX
+	KMOVQ        AX, K1
+	KMOVQ        K1, (SP)
+	MOVQ         $+102, AX
+	KMOVQ        AX, K2
+	VPBLENDMQ    Z1, Z3, K2, Z5
+	MOVQ         $+252, AX
+	KMOVQ        AX, K2
+	KMOVQ        K2, 8(SP)
+	VMULPD       Z5, Z4, Z4
+	MOVQ         $+240, AX
+	KMOVQ        AX, K3
+	KMOVQ        K3, 16(SP)
+	MOVQ         $+120, AX
+	KMOVQ        AX, K4
+	VPBLENDMQ    Z2, Z3, K4, Z5
+	VMULPD       Z2, Z2, Z6
+	VMULPD       Z5, Z4, Z4
+	MOVQ         $+128, AX
+	KMOVQ        AX, K4
+	VPBLENDMQ    Z6, Z3, K4, Z3
+	VMULPD       Z3, Z4, Z3
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-63, AX
+	MOVQ         coef_3+24(FP), CX
+	MOVQ         j_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ r_1+8(FP), Z11
+	VPBROADCASTQ words<>+32(SB), Z4
+	VMOVDQU64    constants<>+320(SB), Z5
+	VPBROADCASTQ words<>+40(SB), Z7
+	VPBROADCASTQ words<>+16(SB), Z8
+	VPXORQ       X9, X9, X9
+	VPBROADCASTQ words<>+8(SB), Z10
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 8 chains of 8 lanes
+	// r = r*v + coef[j]
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      -56(CX)(BX*1), Z5, Z12
+	VPERMQ      -120(CX)(BX*1), Z5, Z13
+	VPERMQ      -184(CX)(BX*1), Z5, Z14
+	VPERMQ      -248(CX)(BX*1), Z5, Z15
+	VALIGND     $0x0e, Z12, Z12, Z16
+	VALIGND     $0x0e, Z13, Z13, Z17
+	VALIGND     $0x0e, Z14, Z14, Z18
+	VPERMQ      -312(CX)(BX*1), Z5, Z19
+	VFMADD213PD Z12, Z0, Z16
+	VALIGND     $0x0e, Z15, Z15, Z20
+	VFMADD213PD Z13, Z0, Z17
+	VPERMQ      -376(CX)(BX*1), Z5, Z21
+	VFMADD213PD Z14, Z0, Z18
+	VPERMQ      -440(CX)(BX*1), Z5, Z22
+	KMOVQ       (SP), K1
+	VPBLENDMQ   Z16, Z12, K1, Z12
+	VALIGND     $0x0e, Z19, Z19, Z16
+	VFMADD213PD Z15, Z0, Z20
+	VPBLENDMQ   Z17, Z13, K1, Z13
+	VALIGND     $0x0c, Z12, Z12, Z17
+	VPBLENDMQ   Z18, Z14, K1, Z14
+	VALIGND     $0x0c, Z13, Z13, Z18
+	VALIGND     $0x0c, Z14, Z14, Z23
+	VFMADD213PD Z19, Z0, Z16
+	VPBLENDMQ   Z20, Z15, K1, Z15
+	VALIGND     $0x0e, Z21, Z21, Z20
+	VFMADD213PD Z12, Z1, Z17
+	VALIGND     $0x0c, Z15, Z15, Z24
+	VFMADD213PD Z13, Z1, Z18
+	VALIGND     $0x0e, Z22, Z22, Z25
+	VFMADD213PD Z14, Z1, Z23
+	VPBLENDMQ   Z16, Z19, K1, Z16
+	VPERMQ      -504(CX)(BX*1), Z5, Z19
+	VFMADD213PD Z21, Z0, Z20
+	KMOVQ       8(SP), K2
+	VPBLENDMQ   Z17, Z12, K2, Z12
+	VALIGND     $0x0c, Z16, Z16, Z17
+	VFMADD213PD Z15, Z1, Z24
+	VPBLENDMQ   Z18, Z13, K2, Z13
+	VALIGND     $0x08, Z12, Z12, Z18
+	VFMADD213PD Z22, Z0, Z25
+	VPBLENDMQ   Z23, Z14, K2, Z14
+	VALIGND     $0x08, Z13, Z13, Z23
+	VPBLENDMQ   Z20, Z21, K1, Z20
+	VALIGND     $0x08, Z14, Z14, Z21
+	VFMADD213PD Z16, Z1, Z17
+	VPBLENDMQ   Z24, Z15, K2, Z15
+	VALIGND     $0x0c, Z20, Z20, Z24
+	VFMADD213PD Z12, Z2, Z18
+	VPBLENDMQ   Z25, Z22, K1, Z22
+	VALIGND     $0x08, Z15, Z15, Z25
+	VFMADD213PD Z13, Z2, Z23
+	VALIGND     $0x0e, Z19, Z19, Z26
+	VFMADD213PD Z14, Z2, Z21
+	VPBLENDMQ   Z17, Z16, K2, Z16
+	VALIGND     $0x0c, Z22, Z22, Z17
+	VFMADD213PD Z20, Z1, Z24
+	KMOVQ       16(SP), K3
+	VPBLENDMQ   Z18, Z12, K3, Z12
+	VALIGND     $0x08, Z16, Z16, Z18
+	VFMADD213PD Z15, Z2, Z25
+	VPBLENDMQ   Z23, Z13, K3, Z13
+	VPERMQ      Z12, Z7, Z23
+	VFMADD231PD Z3, Z11, Z12
+	VFMADD213PD Z19, Z0, Z26
+	VPBLENDMQ   Z21, Z14, K3, Z14
+	VPERMQ      Z13, Z7, Z21
+	VFMADD213PD Z22, Z1, Z17
+	VPBLENDMQ   Z24, Z20, K2, Z20
+	VPERMQ      Z14, Z7, Z24
+	VFMADD213PD Z16, Z2, Z18
+	VPBLENDMQ   Z25, Z15, K3, Z15
+	VALIGND     $0x08, Z20, Z20, Z25
+	VFMADD231PD Z6, Z11, Z23
+	VPANDQ      Z10, Z12, Z27
+	VPBLENDMQ   Z26, Z19, K1, Z19
+	VPERMQ      Z15, Z7, Z26
+	VPBLENDMQ   Z17, Z22, K2, Z17
+	VALIGND     $0x0c, Z19, Z19, Z22
+	VPBLENDMQ   Z18, Z16, K3, Z16
+	VALIGND     $0x08, Z17, Z17, Z18
+	VFMADD213PD Z20, Z2, Z25
+	VFMADD231PD Z6, Z23, Z21
+	VPERMQ      Z16, Z7, Z28
+	VFMADD231PD Z3, Z23, Z13
+	VCMPPD      $0x00, Z9, Z12, K4
+	VFMADD213PD Z19, Z1, Z22
+	VCMPPD      $0x12, Z27, Z4, K5
+	VFMADD213PD Z17, Z2, Z18
+	VCMPPD      $0x15, Z8, Z27, K6
+	VPBLENDMQ   Z25, Z20, K3, Z12
+	VFMADD231PD Z6, Z21, Z24
+	VPERMQ      Z12, Z7, Z20
+	VFMADD231PD Z3, Z21, Z14
+	VPANDQ      Z10, Z13, Z21
+	KORB        K5, K4, K4
+	VPBLENDMQ   Z22, Z19, K2, Z19
+	VCMPPD      $0x00, Z9, Z13, K5
+	KANDNB      K4, K6, K4
+	VCMPPD      $0x12, Z21, Z4, K6
+	VPBLENDMQ   Z18, Z17, K3, Z13
+	VALIGND     $0x08, Z19, Z19, Z17
+	VFMADD231PD Z6, Z24, Z26
+	VPERMQ      Z13, Z7, Z18
+	VFMADD231PD Z3, Z24, Z15
+	VPANDQ      Z10, Z14, Z22
+	KORB        K6, K5, K5
+	VCMPPD      $0x00, Z9, Z14, K6
+	VCMPPD      $0x12, Z22, Z4, K7
+	VFMADD213PD Z19, Z2, Z17
+	VFMADD231PD Z6, Z26, Z28
+	VFMADD231PD Z3, Z26, Z16
+	VCMPPD      $0x15, Z8, Z21, K1
+	KORB        K7, K6, K6
+	VCMPPD      $0x00, Z9, Z15, K7
+	VPANDQ      Z10, Z15, Z14
+	KANDNB      K5, K1, K1
+	VCMPPD      $0x15, Z8, Z22, K5
+	VPBLENDMQ   Z17, Z19, K3, Z15
+	VFMADD231PD Z6, Z28, Z20
+	VPERMQ      Z15, Z7, Z17
+	VFMADD231PD Z3, Z28, Z12
+	VPANDQ      Z10, Z16, Z19
+	KANDNB      K6, K5, K5
+	KMOVQ       K5, 24(SP)
+	VCMPPD      $0x00, Z9, Z16, K6
+	VFMADD231PD Z6, Z20, Z18
+	VFMADD231PD Z3, Z20, Z13
+	VPANDQ      Z10, Z12, Z16
+	VFMADD231PD Z3, Z18, Z15
+	VPANDQ      Z10, Z13, Z20
+	VFMADD231PD Z6, Z18, Z17
+	VCMPPD      $0x00, Z9, Z12, K2
+	VCMPPD      $0x00, Z9, Z13, K3
+	VPANDQ      Z10, Z15, Z12
+	VCMPPD      $0x00, Z9, Z15, K5
+	KMOVQ       K5, 32(SP)
+	VCMPPD      $0x12, Z14, Z4, K5
+	KORB        K5, K7, K5
+	VCMPPD      $0x15, Z8, Z14, K7
+	KANDNB      K5, K7, K5
+	VCMPPD      $0x12, Z19, Z4, K7
+	KORB        K7, K6, K6
+	VCMPPD      $0x15, Z8, Z19, K7
+	KANDNB      K6, K7, K6
+	KANDB       K4, K6, K4
+	VCMPPD      $0x12, Z16, Z4, K6
+	KORB        K6, K2, K2
+	VCMPPD      $0x15, Z8, Z16, K6
+	KANDNB      K2, K6, K2
+	KANDB       K1, K2, K1
+	VCMPPD      $0x12, Z20, Z4, K2
+	KORB        K2, K3, K2
+	VCMPPD      $0x15, Z8, Z20, K3
+	KANDNB      K2, K3, K2
+	VCMPPD      $0x12, Z12, Z4, K3
+	KMOVQ       24(SP), K6
+	KANDB       K6, K2, K2
+	VCMPPD      $0x15, Z8, Z12, K6
+	KMOVQ       32(SP), K7
+	KORB        K3, K7, K3
+	KANDB       K4, K2, K2
+	KANDNB      K3, K6, K3
+	KANDB       K5, K3, K3
+	KANDB       K1, K3, K1
+	KANDB       K2, K1, K1
+	KNOTB       K1, K1
+	KORTESTB    K1, K1
+	JNE         L1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ      $+64, DX
+	VMOVDQA64 Z17, Z11
+	CMPQ      DX, AX
+	JLT       L2
+
+L1:
+	MOVQ  count_0+0(FP), AX
+	ADDQ  $-7, AX
+	KMOVQ (SP), K1
+	KMOVQ 8(SP), K2
+	KMOVQ 16(SP), K3
+	CMPQ  DX, AX
+	JGE   L3
+
+L4:
+	// 1 chain
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      -56(CX)(BX*1), Z5, Z12
+	VALIGND     $0x0e, Z12, Z12, Z13
+	VFMADD213PD Z12, Z0, Z13
+	VPBLENDMQ   Z13, Z12, K1, Z12
+	VALIGND     $0x0c, Z12, Z12, Z13
+	VFMADD213PD Z12, Z1, Z13
+	VPBLENDMQ   Z13, Z12, K2, Z12
+	VALIGND     $0x08, Z12, Z12, Z13
+	VFMADD213PD Z12, Z2, Z13
+	VPBLENDMQ   Z13, Z12, K3, Z12
+	VMOVDQA64   Z12, Z13
+	VFMADD231PD Z3, Z11, Z13
+	VPERMQ      Z12, Z7, Z12
+	VPANDQ      Z10, Z13, Z14
+	VCMPPD      $0x00, Z9, Z13, K4
+	VFMADD231PD Z6, Z11, Z12
+	VCMPPD      $0x12, Z14, Z4, K5
+	VCMPPD      $0x15, Z8, Z14, K6
+	KORB        K5, K4, K4
+	KANDNB      K4, K6, K4
+	KNOTB       K4, K4
+	KORTESTB    K4, K4
+	JNE         L3
+	ADDQ        $+8, DX
+	VMOVDQA64   Z12, Z11
+	CMPQ        DX, AX
+	JLT         L4
+
+L3:
+	MOVQ    count_0+0(FP), AX
+	CMPQ    DX, AX
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// one at a time
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Z1
+	VFMADD231PD  Z11, Z0, Z1
+	VPANDQ       Z10, Z1, Z2
+	VCMPPD       $0x00, Z9, Z1, K1
+	VCMPPD       $0x12, Z2, Z4, K2
+	VCMPPD       $0x15, Z8, Z2, K3
+	KORB         K2, K1, K1
+	KMOVB        K3, BX
+	KNOTB        K1, K1
+	KMOVB        K1, SI
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L5
+	ANDQ         $+1, SI
+	CMPQ         SI, $+0
+	JNE          L5
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ      $+1, DX
+	VMOVDQA64 Z1, Z11
+	CMPQ      DX, AX
+	JLT       L6
+
+L5:
+	MOVQ   DX, done+40(FP)
+	VMOVSD X11, carried1+48(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerDataFirst_2_avx2_c1_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
 TEXT ·kerngen_HornerDataFirst_2_avx2_c1_unaligned(SB), NOSPLIT, $0-56
-	// scalar code, 1 iteration(s) at a time
-	MOVQ         coef_3+24(FP), AX
-	MOVQ         j_2+16(FP), CX
-	LEAQ         (AX)(CX*8), AX
-	MOVQ         $+0, DX
-	VPBROADCASTQ r_1+8(FP), Y1
-	MOVQ         count_0+0(FP), CX
+	// line 47 in 1 chain of 4 lanes, unaligned, scalar tail
 	VPBROADCASTQ v_4+32(FP), Y0
-	CMPQ         DX, CX
+	VMULPD       Y0, Y0, Y1
+	VMOVDQU      constants<>+384(SB), Y2
+	VPBLENDD     $0x3c, Y1, Y2, Y3
+	VMULPD       Y1, Y1, Y4
+	VPBLENDD     $0x33, Y0, Y2, Y5
+	VMULPD       Y3, Y5, Y3
+	VPBLENDD     $0xc0, Y4, Y2, Y2
+	VMULPD       Y2, Y3, Y2
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-3, AX
+	MOVQ         coef_3+24(FP), CX
+	MOVQ         j_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ r_1+8(FP), Y8
+	VMOVDQU      constants<>+448(SB), Y3
+	VMOVDQU      constants<>+160(SB), Y5
+	VPXOR        X6, X6, X6
+	VMOVDQU      constants<>+128(SB), Y7
+	CMPQ         DX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
 L2:
+	// 1 chain of 4 lanes
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (AX)(BX*1), Y2
-	VFMADD213PD  Y2, Y0, Y1
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      $0x1b, -24(CX)(BX*1), Y9
+	VPERM2I128  $0x21, Y9, Y9, Y10
+	VPALIGNR    $0x08, Y10, Y9, Y10
+	VFMADD213PD Y9, Y0, Y10
+	VPBLENDD    $0xfc, Y10, Y9, Y9
+	VPERM2I128  $0x21, Y9, Y9, Y10
+	VFMADD213PD Y9, Y1, Y10
+	VPBLENDD    $0xf0, Y10, Y9, Y9
+	VMOVDQA     Y9, Y10
+	VFMADD231PD Y2, Y8, Y10
+	VPERMQ      $0xff, Y9, Y9
+	VPAND       Y7, Y10, Y11
+	VCMPPD      $0x00, Y6, Y10, Y10
+	VFMADD231PD Y4, Y8, Y9
+	VCMPPD      $0x12, Y11, Y3, Y12
+	VCMPPD      $0x15, Y5, Y11, Y11
+	VPOR        Y10, Y12, Y10
+	VPANDN      Y10, Y11, Y10
+	VPMOVMSKB   Y10, BX
+	CMPL        BX, $-1
+	JNE         L1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, DX
-	CMPQ DX, CX
-	JLT  L2
+	ADDQ    $+4, DX
+	VMOVDQA Y9, Y8
+	CMPQ    DX, AX
+	JLT     L2
 
 L1:
+	MOVQ    count_0+0(FP), AX
+	VMOVDQU constants<>+192(SB), Y1
+	CMPQ    DX, AX
+	JGE     L3
+
+L4:
+	// one at a time
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Y2
+	VFMADD231PD  Y8, Y0, Y2
+	VPAND        Y7, Y2, Y4
+	VCMPPD       $0x00, Y6, Y2, Y9
+	VCMPPD       $0x12, Y4, Y3, Y10
+	VCMPPD       $0x15, Y5, Y4, Y4
+	VPOR         Y9, Y10, Y9
+	VMOVMSKPD    Y4, BX
+	VPXOR        Y1, Y9, Y4
+	VMOVMSKPD    Y4, SI
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L3
+	ANDQ         $+1, SI
+	CMPQ         SI, $+0
+	JNE          L3
+	ADDQ         $+1, DX
+	VMOVDQA      Y2, Y8
+	CMPQ         DX, AX
+	JLT          L4
+
+L3:
 	MOVQ   DX, done+40(FP)
-	VMOVSD X1, carried1+48(FP)
+	VMOVSD X8, carried1+48(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerDataFirst_2_avx2_c1_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
 TEXT ·kerngen_HornerDataFirst_2_avx2_c1_peel(SB), NOSPLIT, $0-56
-	// scalar code, 1 iteration(s) at a time
-	MOVQ         coef_3+24(FP), AX
-	MOVQ         j_2+16(FP), CX
-	LEAQ         (AX)(CX*8), AX
-	MOVQ         $+0, DX
-	VPBROADCASTQ r_1+8(FP), Y1
-	MOVQ         count_0+0(FP), CX
+	// line 47 in 1 chain of 4 lanes, unaligned, scalar tail
 	VPBROADCASTQ v_4+32(FP), Y0
-	CMPQ         DX, CX
+	VMULPD       Y0, Y0, Y1
+	VMOVDQU      constants<>+384(SB), Y2
+	VPBLENDD     $0x3c, Y1, Y2, Y3
+	VMULPD       Y1, Y1, Y4
+	VPBLENDD     $0x33, Y0, Y2, Y5
+	VMULPD       Y3, Y5, Y3
+	VPBLENDD     $0xc0, Y4, Y2, Y2
+	VMULPD       Y2, Y3, Y2
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-3, AX
+	MOVQ         coef_3+24(FP), CX
+	MOVQ         j_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ r_1+8(FP), Y8
+	VMOVDQU      constants<>+448(SB), Y3
+	VMOVDQU      constants<>+160(SB), Y5
+	VPXOR        X6, X6, X6
+	VMOVDQU      constants<>+128(SB), Y7
+	CMPQ         DX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
 L2:
+	// 1 chain of 4 lanes
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (AX)(BX*1), Y2
-	VFMADD213PD  Y2, Y0, Y1
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      $0x1b, -24(CX)(BX*1), Y9
+	VPERM2I128  $0x21, Y9, Y9, Y10
+	VPALIGNR    $0x08, Y10, Y9, Y10
+	VFMADD213PD Y9, Y0, Y10
+	VPBLENDD    $0xfc, Y10, Y9, Y9
+	VPERM2I128  $0x21, Y9, Y9, Y10
+	VFMADD213PD Y9, Y1, Y10
+	VPBLENDD    $0xf0, Y10, Y9, Y9
+	VMOVDQA     Y9, Y10
+	VFMADD231PD Y2, Y8, Y10
+	VPERMQ      $0xff, Y9, Y9
+	VPAND       Y7, Y10, Y11
+	VCMPPD      $0x00, Y6, Y10, Y10
+	VFMADD231PD Y4, Y8, Y9
+	VCMPPD      $0x12, Y11, Y3, Y12
+	VCMPPD      $0x15, Y5, Y11, Y11
+	VPOR        Y10, Y12, Y10
+	VPANDN      Y10, Y11, Y10
+	VPMOVMSKB   Y10, BX
+	CMPL        BX, $-1
+	JNE         L1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, DX
-	CMPQ DX, CX
-	JLT  L2
+	ADDQ    $+4, DX
+	VMOVDQA Y9, Y8
+	CMPQ    DX, AX
+	JLT     L2
 
 L1:
+	MOVQ    count_0+0(FP), AX
+	VMOVDQU constants<>+192(SB), Y1
+	CMPQ    DX, AX
+	JGE     L3
+
+L4:
+	// one at a time
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Y2
+	VFMADD231PD  Y8, Y0, Y2
+	VPAND        Y7, Y2, Y4
+	VCMPPD       $0x00, Y6, Y2, Y9
+	VCMPPD       $0x12, Y4, Y3, Y10
+	VCMPPD       $0x15, Y5, Y4, Y4
+	VPOR         Y9, Y10, Y9
+	VMOVMSKPD    Y4, BX
+	VPXOR        Y1, Y9, Y4
+	VMOVMSKPD    Y4, SI
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L3
+	ANDQ         $+1, SI
+	CMPQ         SI, $+0
+	JNE          L3
+	ADDQ         $+1, DX
+	VMOVDQA      Y2, Y8
+	CMPQ         DX, AX
+	JLT          L4
+
+L3:
 	MOVQ   DX, done+40(FP)
-	VMOVSD X1, carried1+48(FP)
+	VMOVSD X8, carried1+48(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerDataFirst_2_avx2_c1_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
 TEXT ·kerngen_HornerDataFirst_2_avx2_c1_aligned(SB), NOSPLIT, $0-56
-	// scalar code, 1 iteration(s) at a time
-	MOVQ         coef_3+24(FP), AX
-	MOVQ         j_2+16(FP), CX
-	LEAQ         (AX)(CX*8), AX
-	MOVQ         $+0, DX
-	VPBROADCASTQ r_1+8(FP), Y1
-	MOVQ         count_0+0(FP), CX
+	// line 47 in 1 chain of 4 lanes, unaligned, scalar tail
 	VPBROADCASTQ v_4+32(FP), Y0
-	CMPQ         DX, CX
+	VMULPD       Y0, Y0, Y1
+	VMOVDQU      constants<>+384(SB), Y2
+	VPBLENDD     $0x3c, Y1, Y2, Y3
+	VMULPD       Y1, Y1, Y4
+	VPBLENDD     $0x33, Y0, Y2, Y5
+	VMULPD       Y3, Y5, Y3
+	VPBLENDD     $0xc0, Y4, Y2, Y2
+	VMULPD       Y2, Y3, Y2
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-3, AX
+	MOVQ         coef_3+24(FP), CX
+	MOVQ         j_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ r_1+8(FP), Y8
+	VMOVDQU      constants<>+448(SB), Y3
+	VMOVDQU      constants<>+160(SB), Y5
+	VPXOR        X6, X6, X6
+	VMOVDQU      constants<>+128(SB), Y7
+	CMPQ         DX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
 L2:
+	// 1 chain of 4 lanes
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (AX)(BX*1), Y2
-	VFMADD213PD  Y2, Y0, Y1
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      $0x1b, -24(CX)(BX*1), Y9
+	VPERM2I128  $0x21, Y9, Y9, Y10
+	VPALIGNR    $0x08, Y10, Y9, Y10
+	VFMADD213PD Y9, Y0, Y10
+	VPBLENDD    $0xfc, Y10, Y9, Y9
+	VPERM2I128  $0x21, Y9, Y9, Y10
+	VFMADD213PD Y9, Y1, Y10
+	VPBLENDD    $0xf0, Y10, Y9, Y9
+	VMOVDQA     Y9, Y10
+	VFMADD231PD Y2, Y8, Y10
+	VPERMQ      $0xff, Y9, Y9
+	VPAND       Y7, Y10, Y11
+	VCMPPD      $0x00, Y6, Y10, Y10
+	VFMADD231PD Y4, Y8, Y9
+	VCMPPD      $0x12, Y11, Y3, Y12
+	VCMPPD      $0x15, Y5, Y11, Y11
+	VPOR        Y10, Y12, Y10
+	VPANDN      Y10, Y11, Y10
+	VPMOVMSKB   Y10, BX
+	CMPL        BX, $-1
+	JNE         L1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, DX
-	CMPQ DX, CX
-	JLT  L2
+	ADDQ    $+4, DX
+	VMOVDQA Y9, Y8
+	CMPQ    DX, AX
+	JLT     L2
 
 L1:
+	MOVQ    count_0+0(FP), AX
+	VMOVDQU constants<>+192(SB), Y1
+	CMPQ    DX, AX
+	JGE     L3
+
+L4:
+	// one at a time
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Y2
+	VFMADD231PD  Y8, Y0, Y2
+	VPAND        Y7, Y2, Y4
+	VCMPPD       $0x00, Y6, Y2, Y9
+	VCMPPD       $0x12, Y4, Y3, Y10
+	VCMPPD       $0x15, Y5, Y4, Y4
+	VPOR         Y9, Y10, Y9
+	VMOVMSKPD    Y4, BX
+	VPXOR        Y1, Y9, Y4
+	VMOVMSKPD    Y4, SI
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L3
+	ANDQ         $+1, SI
+	CMPQ         SI, $+0
+	JNE          L3
+	ADDQ         $+1, DX
+	VMOVDQA      Y2, Y8
+	CMPQ         DX, AX
+	JLT          L4
+
+L3:
 	MOVQ   DX, done+40(FP)
-	VMOVSD X1, carried1+48(FP)
+	VMOVSD X8, carried1+48(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerDataFirst_2_avx2_c2_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
 TEXT ·kerngen_HornerDataFirst_2_avx2_c2_unaligned(SB), NOSPLIT, $0-56
-	// scalar code, 2 iteration(s) at a time
+	// line 47 in 2 chains of 4 lanes, unaligned, scalar tail
+	VPBROADCASTQ v_4+32(FP), Y0
+	VMULPD       Y0, Y0, Y1
+	VMOVDQU      constants<>+384(SB), Y2
+	VPBLENDD     $0x3c, Y1, Y2, Y3
+	VMULPD       Y1, Y1, Y4
+	VPBLENDD     $0x33, Y0, Y2, Y5
+	VMULPD       Y3, Y5, Y3
+	VPBLENDD     $0xc0, Y4, Y2, Y2
+	VMULPD       Y2, Y3, Y2
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-1, AX
+	ADDQ         $-7, AX
 	MOVQ         coef_3+24(FP), CX
 	MOVQ         j_2+16(FP), DX
 	LEAQ         (CX)(DX*8), CX
 	MOVQ         $+0, DX
-	VPBROADCASTQ r_1+8(FP), Y1
-	VPBROADCASTQ v_4+32(FP), Y0
+	VPBROADCASTQ r_1+8(FP), Y8
+	VMOVDQU      constants<>+448(SB), Y3
+	VMOVDQU      constants<>+160(SB), Y5
+	VPXOR        X6, X6, X6
+	VMOVDQU      constants<>+128(SB), Y7
 	CMPQ         DX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
 L2:
-	// 2 iterations
+	// 2 chains of 4 lanes
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Y2
-	VFMADD231PD  Y1, Y0, Y2
-	VPBROADCASTQ -8(CX)(BX*1), Y3
-	VFMADD231PD  Y2, Y0, Y3
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      $0x1b, -24(CX)(BX*1), Y9
+	VPERMQ      $0x1b, -56(CX)(BX*1), Y10
+	VPERM2I128  $0x21, Y9, Y9, Y11
+	VPERM2I128  $0x21, Y10, Y10, Y12
+	VPALIGNR    $0x08, Y11, Y9, Y11
+	VFMADD213PD Y9, Y0, Y11
+	VPALIGNR    $0x08, Y12, Y10, Y12
+	VFMADD213PD Y10, Y0, Y12
+	VPBLENDD    $0xfc, Y11, Y9, Y9
+	VPERM2I128  $0x21, Y9, Y9, Y11
+	VPBLENDD    $0xfc, Y12, Y10, Y10
+	VPERM2I128  $0x21, Y10, Y10, Y12
+	VFMADD213PD Y9, Y1, Y11
+	VFMADD213PD Y10, Y1, Y12
+	VPBLENDD    $0xf0, Y11, Y9, Y9
+	VPERMQ      $0xff, Y9, Y11
+	VPBLENDD    $0xf0, Y12, Y10, Y10
+	VFMADD231PD Y2, Y8, Y9
+	VPERMQ      $0xff, Y10, Y12
+	VFMADD231PD Y4, Y8, Y11
+	VPAND       Y7, Y9, Y13
+	VCMPPD      $0x00, Y6, Y9, Y9
+	VCMPPD      $0x12, Y13, Y3, Y14
+	VCMPPD      $0x15, Y5, Y13, Y13
+	VPOR        Y9, Y14, Y9
+	VFMADD231PD Y2, Y11, Y10
+	VPANDN      Y9, Y13, Y9
+	VFMADD231PD Y4, Y11, Y12
+	VPAND       Y7, Y10, Y11
+	VCMPPD      $0x00, Y6, Y10, Y10
+	VCMPPD      $0x12, Y11, Y3, Y13
+	VCMPPD      $0x15, Y5, Y11, Y11
+	VPOR        Y10, Y13, Y10
+	VPANDN      Y10, Y11, Y10
+	VPAND       Y10, Y9, Y9
+	VPMOVMSKB   Y9, BX
+	CMPL        BX, $-1
+	JNE         L1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ    $+2, DX
-	VMOVDQA Y3, Y1
+	ADDQ    $+8, DX
+	VMOVDQA Y12, Y8
 	CMPQ    DX, AX
 	JLT     L2
 
 L1:
 	MOVQ count_0+0(FP), AX
+	ADDQ $-3, AX
 	CMPQ DX, AX
 	JGE  L3
 
 L4:
+	// 1 chain
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      $0x1b, -24(CX)(BX*1), Y9
+	VPERM2I128  $0x21, Y9, Y9, Y10
+	VPALIGNR    $0x08, Y10, Y9, Y10
+	VFMADD213PD Y9, Y0, Y10
+	VPBLENDD    $0xfc, Y10, Y9, Y9
+	VPERM2I128  $0x21, Y9, Y9, Y10
+	VFMADD213PD Y9, Y1, Y10
+	VPBLENDD    $0xf0, Y10, Y9, Y9
+	VMOVDQA     Y9, Y10
+	VFMADD231PD Y2, Y8, Y10
+	VPERMQ      $0xff, Y9, Y9
+	VPAND       Y7, Y10, Y11
+	VCMPPD      $0x00, Y6, Y10, Y10
+	VFMADD231PD Y4, Y8, Y9
+	VCMPPD      $0x12, Y11, Y3, Y12
+	VCMPPD      $0x15, Y5, Y11, Y11
+	VPOR        Y10, Y12, Y10
+	VPANDN      Y10, Y11, Y10
+	VPMOVMSKB   Y10, BX
+	CMPL        BX, $-1
+	JNE         L3
+	ADDQ        $+4, DX
+	VMOVDQA     Y9, Y8
+	CMPQ        DX, AX
+	JLT         L4
+
+L3:
+	MOVQ    count_0+0(FP), AX
+	VMOVDQU constants<>+192(SB), Y1
+	CMPQ    DX, AX
+	JGE     L5
+
+L6:
 	// one at a time
 	IMUL3Q       $-8, DX, BX
 	VPBROADCASTQ (CX)(BX*1), Y2
-	VFMADD213PD  Y2, Y0, Y1
+	VFMADD231PD  Y8, Y0, Y2
+	VPAND        Y7, Y2, Y4
+	VCMPPD       $0x00, Y6, Y2, Y9
+	VCMPPD       $0x12, Y4, Y3, Y10
+	VCMPPD       $0x15, Y5, Y4, Y4
+	VPOR         Y9, Y10, Y9
+	VMOVMSKPD    Y4, BX
+	VPXOR        Y1, Y9, Y4
+	VMOVMSKPD    Y4, SI
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L5
+	ANDQ         $+1, SI
+	CMPQ         SI, $+0
+	JNE          L5
 	ADDQ         $+1, DX
+	VMOVDQA      Y2, Y8
 	CMPQ         DX, AX
-	JLT          L4
+	JLT          L6
 
-L3:
+L5:
 	MOVQ   DX, done+40(FP)
-	VMOVSD X1, carried1+48(FP)
+	VMOVSD X8, carried1+48(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerDataFirst_2_avx2_c2_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
 TEXT ·kerngen_HornerDataFirst_2_avx2_c2_peel(SB), NOSPLIT, $0-56
-	// scalar code, 2 iteration(s) at a time
+	// line 47 in 2 chains of 4 lanes, unaligned, scalar tail
+	VPBROADCASTQ v_4+32(FP), Y0
+	VMULPD       Y0, Y0, Y1
+	VMOVDQU      constants<>+384(SB), Y2
+	VPBLENDD     $0x3c, Y1, Y2, Y3
+	VMULPD       Y1, Y1, Y4
+	VPBLENDD     $0x33, Y0, Y2, Y5
+	VMULPD       Y3, Y5, Y3
+	VPBLENDD     $0xc0, Y4, Y2, Y2
+	VMULPD       Y2, Y3, Y2
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-1, AX
+	ADDQ         $-7, AX
 	MOVQ         coef_3+24(FP), CX
 	MOVQ         j_2+16(FP), DX
 	LEAQ         (CX)(DX*8), CX
 	MOVQ         $+0, DX
-	VPBROADCASTQ r_1+8(FP), Y1
-	VPBROADCASTQ v_4+32(FP), Y0
+	VPBROADCASTQ r_1+8(FP), Y8
+	VMOVDQU      constants<>+448(SB), Y3
+	VMOVDQU      constants<>+160(SB), Y5
+	VPXOR        X6, X6, X6
+	VMOVDQU      constants<>+128(SB), Y7
 	CMPQ         DX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
 L2:
-	// 2 iterations
+	// 2 chains of 4 lanes
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Y2
-	VFMADD231PD  Y1, Y0, Y2
-	VPBROADCASTQ -8(CX)(BX*1), Y3
-	VFMADD231PD  Y2, Y0, Y3
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      $0x1b, -24(CX)(BX*1), Y9
+	VPERMQ      $0x1b, -56(CX)(BX*1), Y10
+	VPERM2I128  $0x21, Y9, Y9, Y11
+	VPERM2I128  $0x21, Y10, Y10, Y12
+	VPALIGNR    $0x08, Y11, Y9, Y11
+	VFMADD213PD Y9, Y0, Y11
+	VPALIGNR    $0x08, Y12, Y10, Y12
+	VFMADD213PD Y10, Y0, Y12
+	VPBLENDD    $0xfc, Y11, Y9, Y9
+	VPERM2I128  $0x21, Y9, Y9, Y11
+	VPBLENDD    $0xfc, Y12, Y10, Y10
+	VPERM2I128  $0x21, Y10, Y10, Y12
+	VFMADD213PD Y9, Y1, Y11
+	VFMADD213PD Y10, Y1, Y12
+	VPBLENDD    $0xf0, Y11, Y9, Y9
+	VPERMQ      $0xff, Y9, Y11
+	VPBLENDD    $0xf0, Y12, Y10, Y10
+	VFMADD231PD Y2, Y8, Y9
+	VPERMQ      $0xff, Y10, Y12
+	VFMADD231PD Y4, Y8, Y11
+	VPAND       Y7, Y9, Y13
+	VCMPPD      $0x00, Y6, Y9, Y9
+	VCMPPD      $0x12, Y13, Y3, Y14
+	VCMPPD      $0x15, Y5, Y13, Y13
+	VPOR        Y9, Y14, Y9
+	VFMADD231PD Y2, Y11, Y10
+	VPANDN      Y9, Y13, Y9
+	VFMADD231PD Y4, Y11, Y12
+	VPAND       Y7, Y10, Y11
+	VCMPPD      $0x00, Y6, Y10, Y10
+	VCMPPD      $0x12, Y11, Y3, Y13
+	VCMPPD      $0x15, Y5, Y11, Y11
+	VPOR        Y10, Y13, Y10
+	VPANDN      Y10, Y11, Y10
+	VPAND       Y10, Y9, Y9
+	VPMOVMSKB   Y9, BX
+	CMPL        BX, $-1
+	JNE         L1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ    $+2, DX
-	VMOVDQA Y3, Y1
+	ADDQ    $+8, DX
+	VMOVDQA Y12, Y8
 	CMPQ    DX, AX
 	JLT     L2
 
 L1:
 	MOVQ count_0+0(FP), AX
+	ADDQ $-3, AX
 	CMPQ DX, AX
 	JGE  L3
 
 L4:
+	// 1 chain
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      $0x1b, -24(CX)(BX*1), Y9
+	VPERM2I128  $0x21, Y9, Y9, Y10
+	VPALIGNR    $0x08, Y10, Y9, Y10
+	VFMADD213PD Y9, Y0, Y10
+	VPBLENDD    $0xfc, Y10, Y9, Y9
+	VPERM2I128  $0x21, Y9, Y9, Y10
+	VFMADD213PD Y9, Y1, Y10
+	VPBLENDD    $0xf0, Y10, Y9, Y9
+	VMOVDQA     Y9, Y10
+	VFMADD231PD Y2, Y8, Y10
+	VPERMQ      $0xff, Y9, Y9
+	VPAND       Y7, Y10, Y11
+	VCMPPD      $0x00, Y6, Y10, Y10
+	VFMADD231PD Y4, Y8, Y9
+	VCMPPD      $0x12, Y11, Y3, Y12
+	VCMPPD      $0x15, Y5, Y11, Y11
+	VPOR        Y10, Y12, Y10
+	VPANDN      Y10, Y11, Y10
+	VPMOVMSKB   Y10, BX
+	CMPL        BX, $-1
+	JNE         L3
+	ADDQ        $+4, DX
+	VMOVDQA     Y9, Y8
+	CMPQ        DX, AX
+	JLT         L4
+
+L3:
+	MOVQ    count_0+0(FP), AX
+	VMOVDQU constants<>+192(SB), Y1
+	CMPQ    DX, AX
+	JGE     L5
+
+L6:
 	// one at a time
 	IMUL3Q       $-8, DX, BX
 	VPBROADCASTQ (CX)(BX*1), Y2
-	VFMADD213PD  Y2, Y0, Y1
+	VFMADD231PD  Y8, Y0, Y2
+	VPAND        Y7, Y2, Y4
+	VCMPPD       $0x00, Y6, Y2, Y9
+	VCMPPD       $0x12, Y4, Y3, Y10
+	VCMPPD       $0x15, Y5, Y4, Y4
+	VPOR         Y9, Y10, Y9
+	VMOVMSKPD    Y4, BX
+	VPXOR        Y1, Y9, Y4
+	VMOVMSKPD    Y4, SI
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L5
+	ANDQ         $+1, SI
+	CMPQ         SI, $+0
+	JNE          L5
 	ADDQ         $+1, DX
+	VMOVDQA      Y2, Y8
 	CMPQ         DX, AX
-	JLT          L4
+	JLT          L6
 
-L3:
+L5:
 	MOVQ   DX, done+40(FP)
-	VMOVSD X1, carried1+48(FP)
+	VMOVSD X8, carried1+48(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerDataFirst_2_avx2_c2_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
 TEXT ·kerngen_HornerDataFirst_2_avx2_c2_aligned(SB), NOSPLIT, $0-56
-	// scalar code, 2 iteration(s) at a time
+	// line 47 in 2 chains of 4 lanes, unaligned, scalar tail
+	VPBROADCASTQ v_4+32(FP), Y0
+	VMULPD       Y0, Y0, Y1
+	VMOVDQU      constants<>+384(SB), Y2
+	VPBLENDD     $0x3c, Y1, Y2, Y3
+	VMULPD       Y1, Y1, Y4
+	VPBLENDD     $0x33, Y0, Y2, Y5
+	VMULPD       Y3, Y5, Y3
+	VPBLENDD     $0xc0, Y4, Y2, Y2
+	VMULPD       Y2, Y3, Y2
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-1, AX
+	ADDQ         $-7, AX
 	MOVQ         coef_3+24(FP), CX
 	MOVQ         j_2+16(FP), DX
 	LEAQ         (CX)(DX*8), CX
 	MOVQ         $+0, DX
-	VPBROADCASTQ r_1+8(FP), Y1
-	VPBROADCASTQ v_4+32(FP), Y0
+	VPBROADCASTQ r_1+8(FP), Y8
+	VMOVDQU      constants<>+448(SB), Y3
+	VMOVDQU      constants<>+160(SB), Y5
+	VPXOR        X6, X6, X6
+	VMOVDQU      constants<>+128(SB), Y7
 	CMPQ         DX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
 L2:
-	// 2 iterations
+	// 2 chains of 4 lanes
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Y2
-	VFMADD231PD  Y1, Y0, Y2
-	VPBROADCASTQ -8(CX)(BX*1), Y3
-	VFMADD231PD  Y2, Y0, Y3
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      $0x1b, -24(CX)(BX*1), Y9
+	VPERMQ      $0x1b, -56(CX)(BX*1), Y10
+	VPERM2I128  $0x21, Y9, Y9, Y11
+	VPERM2I128  $0x21, Y10, Y10, Y12
+	VPALIGNR    $0x08, Y11, Y9, Y11
+	VFMADD213PD Y9, Y0, Y11
+	VPALIGNR    $0x08, Y12, Y10, Y12
+	VFMADD213PD Y10, Y0, Y12
+	VPBLENDD    $0xfc, Y11, Y9, Y9
+	VPERM2I128  $0x21, Y9, Y9, Y11
+	VPBLENDD    $0xfc, Y12, Y10, Y10
+	VPERM2I128  $0x21, Y10, Y10, Y12
+	VFMADD213PD Y9, Y1, Y11
+	VFMADD213PD Y10, Y1, Y12
+	VPBLENDD    $0xf0, Y11, Y9, Y9
+	VPERMQ      $0xff, Y9, Y11
+	VPBLENDD    $0xf0, Y12, Y10, Y10
+	VFMADD231PD Y2, Y8, Y9
+	VPERMQ      $0xff, Y10, Y12
+	VFMADD231PD Y4, Y8, Y11
+	VPAND       Y7, Y9, Y13
+	VCMPPD      $0x00, Y6, Y9, Y9
+	VCMPPD      $0x12, Y13, Y3, Y14
+	VCMPPD      $0x15, Y5, Y13, Y13
+	VPOR        Y9, Y14, Y9
+	VFMADD231PD Y2, Y11, Y10
+	VPANDN      Y9, Y13, Y9
+	VFMADD231PD Y4, Y11, Y12
+	VPAND       Y7, Y10, Y11
+	VCMPPD      $0x00, Y6, Y10, Y10
+	VCMPPD      $0x12, Y11, Y3, Y13
+	VCMPPD      $0x15, Y5, Y11, Y11
+	VPOR        Y10, Y13, Y10
+	VPANDN      Y10, Y11, Y10
+	VPAND       Y10, Y9, Y9
+	VPMOVMSKB   Y9, BX
+	CMPL        BX, $-1
+	JNE         L1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ    $+2, DX
-	VMOVDQA Y3, Y1
+	ADDQ    $+8, DX
+	VMOVDQA Y12, Y8
 	CMPQ    DX, AX
 	JLT     L2
 
 L1:
 	MOVQ count_0+0(FP), AX
+	ADDQ $-3, AX
 	CMPQ DX, AX
 	JGE  L3
 
 L4:
+	// 1 chain
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      $0x1b, -24(CX)(BX*1), Y9
+	VPERM2I128  $0x21, Y9, Y9, Y10
+	VPALIGNR    $0x08, Y10, Y9, Y10
+	VFMADD213PD Y9, Y0, Y10
+	VPBLENDD    $0xfc, Y10, Y9, Y9
+	VPERM2I128  $0x21, Y9, Y9, Y10
+	VFMADD213PD Y9, Y1, Y10
+	VPBLENDD    $0xf0, Y10, Y9, Y9
+	VMOVDQA     Y9, Y10
+	VFMADD231PD Y2, Y8, Y10
+	VPERMQ      $0xff, Y9, Y9
+	VPAND       Y7, Y10, Y11
+	VCMPPD      $0x00, Y6, Y10, Y10
+	VFMADD231PD Y4, Y8, Y9
+	VCMPPD      $0x12, Y11, Y3, Y12
+	VCMPPD      $0x15, Y5, Y11, Y11
+	VPOR        Y10, Y12, Y10
+	VPANDN      Y10, Y11, Y10
+	VPMOVMSKB   Y10, BX
+	CMPL        BX, $-1
+	JNE         L3
+	ADDQ        $+4, DX
+	VMOVDQA     Y9, Y8
+	CMPQ        DX, AX
+	JLT         L4
+
+L3:
+	MOVQ    count_0+0(FP), AX
+	VMOVDQU constants<>+192(SB), Y1
+	CMPQ    DX, AX
+	JGE     L5
+
+L6:
 	// one at a time
 	IMUL3Q       $-8, DX, BX
 	VPBROADCASTQ (CX)(BX*1), Y2
-	VFMADD213PD  Y2, Y0, Y1
+	VFMADD231PD  Y8, Y0, Y2
+	VPAND        Y7, Y2, Y4
+	VCMPPD       $0x00, Y6, Y2, Y9
+	VCMPPD       $0x12, Y4, Y3, Y10
+	VCMPPD       $0x15, Y5, Y4, Y4
+	VPOR         Y9, Y10, Y9
+	VMOVMSKPD    Y4, BX
+	VPXOR        Y1, Y9, Y4
+	VMOVMSKPD    Y4, SI
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L5
+	ANDQ         $+1, SI
+	CMPQ         SI, $+0
+	JNE          L5
 	ADDQ         $+1, DX
+	VMOVDQA      Y2, Y8
 	CMPQ         DX, AX
-	JLT          L4
+	JLT          L6
 
-L3:
+L5:
 	MOVQ   DX, done+40(FP)
-	VMOVSD X1, carried1+48(FP)
+	VMOVSD X8, carried1+48(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerDataFirst_2_avx2_c4_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_avx2_c4_unaligned(SB), NOSPLIT, $0-56
-	// scalar code, 4 iteration(s) at a time
+TEXT ·kerngen_HornerDataFirst_2_avx2_c4_unaligned(SB), NOSPLIT, $64-56
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
+	// line 47 in 4 chains of 4 lanes, unaligned, scalar tail
+	VPBROADCASTQ v_4+32(FP), Y0
+	VMULPD       Y0, Y0, Y1
+	VMOVDQU      constants<>+384(SB), Y2
+	VPBLENDD     $0x3c, Y1, Y2, Y3
+	VMULPD       Y1, Y1, Y4
+	VPBLENDD     $0x33, Y0, Y2, Y5
+	VMULPD       Y3, Y5, Y3
+	VPBLENDD     $0xc0, Y4, Y2, Y2
+	VMULPD       Y2, Y3, Y2
+	VMOVDQU      Y2, (R14)
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-3, AX
+	ADDQ         $-15, AX
 	MOVQ         coef_3+24(FP), CX
 	MOVQ         j_2+16(FP), DX
 	LEAQ         (CX)(DX*8), CX
 	MOVQ         $+0, DX
-	VPBROADCASTQ r_1+8(FP), Y1
-	VPBROADCASTQ v_4+32(FP), Y0
+	VPBROADCASTQ r_1+8(FP), Y3
+	VMOVDQU      constants<>+448(SB), Y2
 	CMPQ         DX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
 L2:
-	// 4 iterations
+	// 4 chains of 4 lanes
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Y2
-	VFMADD231PD  Y1, Y0, Y2
-	VPBROADCASTQ -8(CX)(BX*1), Y3
-	VFMADD231PD  Y2, Y0, Y3
-	VPBROADCASTQ -16(CX)(BX*1), Y2
-	VFMADD231PD  Y3, Y0, Y2
-	VPBROADCASTQ -24(CX)(BX*1), Y3
-	VFMADD231PD  Y2, Y0, Y3
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      $0x1b, -24(CX)(BX*1), Y5
+	VPERMQ      $0x1b, -56(CX)(BX*1), Y6
+	VPERMQ      $0x1b, -88(CX)(BX*1), Y7
+	VPERMQ      $0x1b, -120(CX)(BX*1), Y8
+	VPERM2I128  $0x21, Y5, Y5, Y9
+	VPERM2I128  $0x21, Y6, Y6, Y10
+	VPERM2I128  $0x21, Y7, Y7, Y11
+	VPERM2I128  $0x21, Y8, Y8, Y12
+	VPALIGNR    $0x08, Y9, Y5, Y9
+	VFMADD213PD Y5, Y0, Y9
+	VPALIGNR    $0x08, Y10, Y6, Y10
+	VFMADD213PD Y6, Y0, Y10
+	VPALIGNR    $0x08, Y11, Y7, Y11
+	VFMADD213PD Y7, Y0, Y11
+	VPALIGNR    $0x08, Y12, Y8, Y12
+	VFMADD213PD Y8, Y0, Y12
+	VPBLENDD    $0xfc, Y9, Y5, Y5
+	VPERM2I128  $0x21, Y5, Y5, Y9
+	VPBLENDD    $0xfc, Y10, Y6, Y6
+	VPERM2I128  $0x21, Y6, Y6, Y10
+	VPBLENDD    $0xfc, Y11, Y7, Y7
+	VPERM2I128  $0x21, Y7, Y7, Y11
+	VPBLENDD    $0xfc, Y12, Y8, Y8
+	VPERM2I128  $0x21, Y8, Y8, Y12
+	VFMADD213PD Y5, Y1, Y9
+	VFMADD213PD Y6, Y1, Y10
+	VFMADD213PD Y7, Y1, Y11
+	VFMADD213PD Y8, Y1, Y12
+	VPBLENDD    $0xf0, Y9, Y5, Y5
+	VPERMQ      $0xff, Y5, Y9
+	VPBLENDD    $0xf0, Y10, Y6, Y6
+	VFMADD231PD (R14), Y3, Y5
+	VPERMQ      $0xff, Y6, Y10
+	VPBLENDD    $0xf0, Y11, Y7, Y7
+	VPERMQ      $0xff, Y7, Y11
+	VPBLENDD    $0xf0, Y12, Y8, Y8
+	VPERMQ      $0xff, Y8, Y12
+	VFMADD231PD Y4, Y3, Y9
+	VPAND       constants<>+128(SB), Y5, Y13
+	VCMPPD      $0x00, constants<>+416(SB), Y5, Y5
+	VCMPPD      $0x12, Y13, Y2, Y14
+	VCMPPD      $0x15, constants<>+160(SB), Y13, Y13
+	VPOR        Y5, Y14, Y5
+	VFMADD231PD Y4, Y9, Y10
+	VPANDN      Y5, Y13, Y5
+	VFMADD231PD (R14), Y9, Y6
+	VFMADD231PD Y4, Y10, Y11
+	VFMADD231PD (R14), Y10, Y7
+	VPAND       constants<>+128(SB), Y6, Y9
+	VCMPPD      $0x00, constants<>+416(SB), Y6, Y6
+	VCMPPD      $0x12, Y9, Y2, Y10
+	VCMPPD      $0x15, constants<>+160(SB), Y9, Y9
+	VPOR        Y6, Y10, Y6
+	VFMADD231PD (R14), Y11, Y8
+	VPAND       constants<>+128(SB), Y7, Y10
+	VCMPPD      $0x00, constants<>+416(SB), Y7, Y7
+	VPANDN      Y6, Y9, Y6
+	VFMADD231PD Y4, Y11, Y12
+	VCMPPD      $0x12, Y10, Y2, Y9
+	VCMPPD      $0x15, constants<>+160(SB), Y10, Y10
+	VPOR        Y7, Y9, Y7
+	VPAND       constants<>+128(SB), Y8, Y9
+	VCMPPD      $0x00, constants<>+416(SB), Y8, Y8
+	VPANDN      Y7, Y10, Y7
+	VCMPPD      $0x12, Y9, Y2, Y10
+	VCMPPD      $0x15, constants<>+160(SB), Y9, Y9
+	VPAND       Y7, Y5, Y5
+	VPOR        Y8, Y10, Y7
+	VPANDN      Y7, Y9, Y7
+	VPAND       Y7, Y6, Y6
+	VPAND       Y6, Y5, Y5
+	VPMOVMSKB   Y5, BX
+	CMPL        BX, $-1
+	JNE         L1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ    $+4, DX
-	VMOVDQA Y3, Y1
+	ADDQ    $+16, DX
+	VMOVDQA Y12, Y3
 	CMPQ    DX, AX
 	JLT     L2
 
 L1:
-	MOVQ count_0+0(FP), AX
-	CMPQ DX, AX
-	JGE  L3
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-3, AX
+	VMOVDQU (R14), Y5
+	VMOVDQU constants<>+160(SB), Y6
+	VPXOR   X7, X7, X7
+	VMOVDQU constants<>+128(SB), Y8
+	CMPQ    DX, AX
+	JGE     L3
 
 L4:
-	// one at a time
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Y2
-	VFMADD213PD  Y2, Y0, Y1
-	ADDQ         $+1, DX
-	CMPQ         DX, AX
-	JLT          L4
+	// 1 chain
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      $0x1b, -24(CX)(BX*1), Y9
+	VPERM2I128  $0x21, Y9, Y9, Y10
+	VPALIGNR    $0x08, Y10, Y9, Y10
+	VFMADD213PD Y9, Y0, Y10
+	VPBLENDD    $0xfc, Y10, Y9, Y9
+	VPERM2I128  $0x21, Y9, Y9, Y10
+	VFMADD213PD Y9, Y1, Y10
+	VPBLENDD    $0xf0, Y10, Y9, Y9
+	VMOVDQA     Y9, Y10
+	VFMADD231PD Y5, Y3, Y10
+	VPERMQ      $0xff, Y9, Y9
+	VPAND       Y8, Y10, Y11
+	VCMPPD      $0x00, Y7, Y10, Y10
+	VFMADD231PD Y4, Y3, Y9
+	VCMPPD      $0x12, Y11, Y2, Y12
+	VCMPPD      $0x15, Y6, Y11, Y11
+	VPOR        Y10, Y12, Y10
+	VPANDN      Y10, Y11, Y10
+	VPMOVMSKB   Y10, BX
+	CMPL        BX, $-1
+	JNE         L3
+	ADDQ        $+4, DX
+	VMOVDQA     Y9, Y3
+	CMPQ        DX, AX
+	JLT         L4
 
 L3:
+	MOVQ    count_0+0(FP), AX
+	VMOVDQU constants<>+192(SB), Y1
+	CMPQ    DX, AX
+	JGE     L5
+
+L6:
+	// one at a time
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Y4
+	VFMADD231PD  Y3, Y0, Y4
+	VPAND        Y8, Y4, Y5
+	VCMPPD       $0x00, Y7, Y4, Y9
+	VCMPPD       $0x12, Y5, Y2, Y10
+	VCMPPD       $0x15, Y6, Y5, Y5
+	VPOR         Y9, Y10, Y9
+	VMOVMSKPD    Y5, BX
+	VPXOR        Y1, Y9, Y5
+	VMOVMSKPD    Y5, SI
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L5
+	ANDQ         $+1, SI
+	CMPQ         SI, $+0
+	JNE          L5
+	ADDQ         $+1, DX
+	VMOVDQA      Y4, Y3
+	CMPQ         DX, AX
+	JLT          L6
+
+L5:
 	MOVQ   DX, done+40(FP)
-	VMOVSD X1, carried1+48(FP)
+	VMOVSD X3, carried1+48(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerDataFirst_2_avx2_c4_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_avx2_c4_peel(SB), NOSPLIT, $0-56
-	// scalar code, 4 iteration(s) at a time
+TEXT ·kerngen_HornerDataFirst_2_avx2_c4_peel(SB), NOSPLIT, $64-56
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
+	// line 47 in 4 chains of 4 lanes, unaligned, scalar tail
+	VPBROADCASTQ v_4+32(FP), Y0
+	VMULPD       Y0, Y0, Y1
+	VMOVDQU      constants<>+384(SB), Y2
+	VPBLENDD     $0x3c, Y1, Y2, Y3
+	VMULPD       Y1, Y1, Y4
+	VPBLENDD     $0x33, Y0, Y2, Y5
+	VMULPD       Y3, Y5, Y3
+	VPBLENDD     $0xc0, Y4, Y2, Y2
+	VMULPD       Y2, Y3, Y2
+	VMOVDQU      Y2, (R14)
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-3, AX
+	ADDQ         $-15, AX
 	MOVQ         coef_3+24(FP), CX
 	MOVQ         j_2+16(FP), DX
 	LEAQ         (CX)(DX*8), CX
 	MOVQ         $+0, DX
-	VPBROADCASTQ r_1+8(FP), Y1
-	VPBROADCASTQ v_4+32(FP), Y0
+	VPBROADCASTQ r_1+8(FP), Y3
+	VMOVDQU      constants<>+448(SB), Y2
 	CMPQ         DX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
 L2:
-	// 4 iterations
+	// 4 chains of 4 lanes
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Y2
-	VFMADD231PD  Y1, Y0, Y2
-	VPBROADCASTQ -8(CX)(BX*1), Y3
-	VFMADD231PD  Y2, Y0, Y3
-	VPBROADCASTQ -16(CX)(BX*1), Y2
-	VFMADD231PD  Y3, Y0, Y2
-	VPBROADCASTQ -24(CX)(BX*1), Y3
-	VFMADD231PD  Y2, Y0, Y3
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      $0x1b, -24(CX)(BX*1), Y5
+	VPERMQ      $0x1b, -56(CX)(BX*1), Y6
+	VPERMQ      $0x1b, -88(CX)(BX*1), Y7
+	VPERMQ      $0x1b, -120(CX)(BX*1), Y8
+	VPERM2I128  $0x21, Y5, Y5, Y9
+	VPERM2I128  $0x21, Y6, Y6, Y10
+	VPERM2I128  $0x21, Y7, Y7, Y11
+	VPERM2I128  $0x21, Y8, Y8, Y12
+	VPALIGNR    $0x08, Y9, Y5, Y9
+	VFMADD213PD Y5, Y0, Y9
+	VPALIGNR    $0x08, Y10, Y6, Y10
+	VFMADD213PD Y6, Y0, Y10
+	VPALIGNR    $0x08, Y11, Y7, Y11
+	VFMADD213PD Y7, Y0, Y11
+	VPALIGNR    $0x08, Y12, Y8, Y12
+	VFMADD213PD Y8, Y0, Y12
+	VPBLENDD    $0xfc, Y9, Y5, Y5
+	VPERM2I128  $0x21, Y5, Y5, Y9
+	VPBLENDD    $0xfc, Y10, Y6, Y6
+	VPERM2I128  $0x21, Y6, Y6, Y10
+	VPBLENDD    $0xfc, Y11, Y7, Y7
+	VPERM2I128  $0x21, Y7, Y7, Y11
+	VPBLENDD    $0xfc, Y12, Y8, Y8
+	VPERM2I128  $0x21, Y8, Y8, Y12
+	VFMADD213PD Y5, Y1, Y9
+	VFMADD213PD Y6, Y1, Y10
+	VFMADD213PD Y7, Y1, Y11
+	VFMADD213PD Y8, Y1, Y12
+	VPBLENDD    $0xf0, Y9, Y5, Y5
+	VPERMQ      $0xff, Y5, Y9
+	VPBLENDD    $0xf0, Y10, Y6, Y6
+	VFMADD231PD (R14), Y3, Y5
+	VPERMQ      $0xff, Y6, Y10
+	VPBLENDD    $0xf0, Y11, Y7, Y7
+	VPERMQ      $0xff, Y7, Y11
+	VPBLENDD    $0xf0, Y12, Y8, Y8
+	VPERMQ      $0xff, Y8, Y12
+	VFMADD231PD Y4, Y3, Y9
+	VPAND       constants<>+128(SB), Y5, Y13
+	VCMPPD      $0x00, constants<>+416(SB), Y5, Y5
+	VCMPPD      $0x12, Y13, Y2, Y14
+	VCMPPD      $0x15, constants<>+160(SB), Y13, Y13
+	VPOR        Y5, Y14, Y5
+	VFMADD231PD Y4, Y9, Y10
+	VPANDN      Y5, Y13, Y5
+	VFMADD231PD (R14), Y9, Y6
+	VFMADD231PD Y4, Y10, Y11
+	VFMADD231PD (R14), Y10, Y7
+	VPAND       constants<>+128(SB), Y6, Y9
+	VCMPPD      $0x00, constants<>+416(SB), Y6, Y6
+	VCMPPD      $0x12, Y9, Y2, Y10
+	VCMPPD      $0x15, constants<>+160(SB), Y9, Y9
+	VPOR        Y6, Y10, Y6
+	VFMADD231PD (R14), Y11, Y8
+	VPAND       constants<>+128(SB), Y7, Y10
+	VCMPPD      $0x00, constants<>+416(SB), Y7, Y7
+	VPANDN      Y6, Y9, Y6
+	VFMADD231PD Y4, Y11, Y12
+	VCMPPD      $0x12, Y10, Y2, Y9
+	VCMPPD      $0x15, constants<>+160(SB), Y10, Y10
+	VPOR        Y7, Y9, Y7
+	VPAND       constants<>+128(SB), Y8, Y9
+	VCMPPD      $0x00, constants<>+416(SB), Y8, Y8
+	VPANDN      Y7, Y10, Y7
+	VCMPPD      $0x12, Y9, Y2, Y10
+	VCMPPD      $0x15, constants<>+160(SB), Y9, Y9
+	VPAND       Y7, Y5, Y5
+	VPOR        Y8, Y10, Y7
+	VPANDN      Y7, Y9, Y7
+	VPAND       Y7, Y6, Y6
+	VPAND       Y6, Y5, Y5
+	VPMOVMSKB   Y5, BX
+	CMPL        BX, $-1
+	JNE         L1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ    $+4, DX
-	VMOVDQA Y3, Y1
+	ADDQ    $+16, DX
+	VMOVDQA Y12, Y3
 	CMPQ    DX, AX
 	JLT     L2
 
 L1:
-	MOVQ count_0+0(FP), AX
-	CMPQ DX, AX
-	JGE  L3
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-3, AX
+	VMOVDQU (R14), Y5
+	VMOVDQU constants<>+160(SB), Y6
+	VPXOR   X7, X7, X7
+	VMOVDQU constants<>+128(SB), Y8
+	CMPQ    DX, AX
+	JGE     L3
 
 L4:
-	// one at a time
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Y2
-	VFMADD213PD  Y2, Y0, Y1
-	ADDQ         $+1, DX
-	CMPQ         DX, AX
-	JLT          L4
+	// 1 chain
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      $0x1b, -24(CX)(BX*1), Y9
+	VPERM2I128  $0x21, Y9, Y9, Y10
+	VPALIGNR    $0x08, Y10, Y9, Y10
+	VFMADD213PD Y9, Y0, Y10
+	VPBLENDD    $0xfc, Y10, Y9, Y9
+	VPERM2I128  $0x21, Y9, Y9, Y10
+	VFMADD213PD Y9, Y1, Y10
+	VPBLENDD    $0xf0, Y10, Y9, Y9
+	VMOVDQA     Y9, Y10
+	VFMADD231PD Y5, Y3, Y10
+	VPERMQ      $0xff, Y9, Y9
+	VPAND       Y8, Y10, Y11
+	VCMPPD      $0x00, Y7, Y10, Y10
+	VFMADD231PD Y4, Y3, Y9
+	VCMPPD      $0x12, Y11, Y2, Y12
+	VCMPPD      $0x15, Y6, Y11, Y11
+	VPOR        Y10, Y12, Y10
+	VPANDN      Y10, Y11, Y10
+	VPMOVMSKB   Y10, BX
+	CMPL        BX, $-1
+	JNE         L3
+	ADDQ        $+4, DX
+	VMOVDQA     Y9, Y3
+	CMPQ        DX, AX
+	JLT         L4
 
 L3:
+	MOVQ    count_0+0(FP), AX
+	VMOVDQU constants<>+192(SB), Y1
+	CMPQ    DX, AX
+	JGE     L5
+
+L6:
+	// one at a time
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Y4
+	VFMADD231PD  Y3, Y0, Y4
+	VPAND        Y8, Y4, Y5
+	VCMPPD       $0x00, Y7, Y4, Y9
+	VCMPPD       $0x12, Y5, Y2, Y10
+	VCMPPD       $0x15, Y6, Y5, Y5
+	VPOR         Y9, Y10, Y9
+	VMOVMSKPD    Y5, BX
+	VPXOR        Y1, Y9, Y5
+	VMOVMSKPD    Y5, SI
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L5
+	ANDQ         $+1, SI
+	CMPQ         SI, $+0
+	JNE          L5
+	ADDQ         $+1, DX
+	VMOVDQA      Y4, Y3
+	CMPQ         DX, AX
+	JLT          L6
+
+L5:
 	MOVQ   DX, done+40(FP)
-	VMOVSD X1, carried1+48(FP)
+	VMOVSD X3, carried1+48(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerDataFirst_2_avx2_c4_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_avx2_c4_aligned(SB), NOSPLIT, $0-56
-	// scalar code, 4 iteration(s) at a time
+TEXT ·kerngen_HornerDataFirst_2_avx2_c4_aligned(SB), NOSPLIT, $64-56
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
+	// line 47 in 4 chains of 4 lanes, unaligned, scalar tail
+	VPBROADCASTQ v_4+32(FP), Y0
+	VMULPD       Y0, Y0, Y1
+	VMOVDQU      constants<>+384(SB), Y2
+	VPBLENDD     $0x3c, Y1, Y2, Y3
+	VMULPD       Y1, Y1, Y4
+	VPBLENDD     $0x33, Y0, Y2, Y5
+	VMULPD       Y3, Y5, Y3
+	VPBLENDD     $0xc0, Y4, Y2, Y2
+	VMULPD       Y2, Y3, Y2
+	VMOVDQU      Y2, (R14)
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-3, AX
+	ADDQ         $-15, AX
 	MOVQ         coef_3+24(FP), CX
 	MOVQ         j_2+16(FP), DX
 	LEAQ         (CX)(DX*8), CX
 	MOVQ         $+0, DX
-	VPBROADCASTQ r_1+8(FP), Y1
-	VPBROADCASTQ v_4+32(FP), Y0
+	VPBROADCASTQ r_1+8(FP), Y3
+	VMOVDQU      constants<>+448(SB), Y2
 	CMPQ         DX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
 L2:
-	// 4 iterations
+	// 4 chains of 4 lanes
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Y2
-	VFMADD231PD  Y1, Y0, Y2
-	VPBROADCASTQ -8(CX)(BX*1), Y3
-	VFMADD231PD  Y2, Y0, Y3
-	VPBROADCASTQ -16(CX)(BX*1), Y2
-	VFMADD231PD  Y3, Y0, Y2
-	VPBROADCASTQ -24(CX)(BX*1), Y3
-	VFMADD231PD  Y2, Y0, Y3
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      $0x1b, -24(CX)(BX*1), Y5
+	VPERMQ      $0x1b, -56(CX)(BX*1), Y6
+	VPERMQ      $0x1b, -88(CX)(BX*1), Y7
+	VPERMQ      $0x1b, -120(CX)(BX*1), Y8
+	VPERM2I128  $0x21, Y5, Y5, Y9
+	VPERM2I128  $0x21, Y6, Y6, Y10
+	VPERM2I128  $0x21, Y7, Y7, Y11
+	VPERM2I128  $0x21, Y8, Y8, Y12
+	VPALIGNR    $0x08, Y9, Y5, Y9
+	VFMADD213PD Y5, Y0, Y9
+	VPALIGNR    $0x08, Y10, Y6, Y10
+	VFMADD213PD Y6, Y0, Y10
+	VPALIGNR    $0x08, Y11, Y7, Y11
+	VFMADD213PD Y7, Y0, Y11
+	VPALIGNR    $0x08, Y12, Y8, Y12
+	VFMADD213PD Y8, Y0, Y12
+	VPBLENDD    $0xfc, Y9, Y5, Y5
+	VPERM2I128  $0x21, Y5, Y5, Y9
+	VPBLENDD    $0xfc, Y10, Y6, Y6
+	VPERM2I128  $0x21, Y6, Y6, Y10
+	VPBLENDD    $0xfc, Y11, Y7, Y7
+	VPERM2I128  $0x21, Y7, Y7, Y11
+	VPBLENDD    $0xfc, Y12, Y8, Y8
+	VPERM2I128  $0x21, Y8, Y8, Y12
+	VFMADD213PD Y5, Y1, Y9
+	VFMADD213PD Y6, Y1, Y10
+	VFMADD213PD Y7, Y1, Y11
+	VFMADD213PD Y8, Y1, Y12
+	VPBLENDD    $0xf0, Y9, Y5, Y5
+	VPERMQ      $0xff, Y5, Y9
+	VPBLENDD    $0xf0, Y10, Y6, Y6
+	VFMADD231PD (R14), Y3, Y5
+	VPERMQ      $0xff, Y6, Y10
+	VPBLENDD    $0xf0, Y11, Y7, Y7
+	VPERMQ      $0xff, Y7, Y11
+	VPBLENDD    $0xf0, Y12, Y8, Y8
+	VPERMQ      $0xff, Y8, Y12
+	VFMADD231PD Y4, Y3, Y9
+	VPAND       constants<>+128(SB), Y5, Y13
+	VCMPPD      $0x00, constants<>+416(SB), Y5, Y5
+	VCMPPD      $0x12, Y13, Y2, Y14
+	VCMPPD      $0x15, constants<>+160(SB), Y13, Y13
+	VPOR        Y5, Y14, Y5
+	VFMADD231PD Y4, Y9, Y10
+	VPANDN      Y5, Y13, Y5
+	VFMADD231PD (R14), Y9, Y6
+	VFMADD231PD Y4, Y10, Y11
+	VFMADD231PD (R14), Y10, Y7
+	VPAND       constants<>+128(SB), Y6, Y9
+	VCMPPD      $0x00, constants<>+416(SB), Y6, Y6
+	VCMPPD      $0x12, Y9, Y2, Y10
+	VCMPPD      $0x15, constants<>+160(SB), Y9, Y9
+	VPOR        Y6, Y10, Y6
+	VFMADD231PD (R14), Y11, Y8
+	VPAND       constants<>+128(SB), Y7, Y10
+	VCMPPD      $0x00, constants<>+416(SB), Y7, Y7
+	VPANDN      Y6, Y9, Y6
+	VFMADD231PD Y4, Y11, Y12
+	VCMPPD      $0x12, Y10, Y2, Y9
+	VCMPPD      $0x15, constants<>+160(SB), Y10, Y10
+	VPOR        Y7, Y9, Y7
+	VPAND       constants<>+128(SB), Y8, Y9
+	VCMPPD      $0x00, constants<>+416(SB), Y8, Y8
+	VPANDN      Y7, Y10, Y7
+	VCMPPD      $0x12, Y9, Y2, Y10
+	VCMPPD      $0x15, constants<>+160(SB), Y9, Y9
+	VPAND       Y7, Y5, Y5
+	VPOR        Y8, Y10, Y7
+	VPANDN      Y7, Y9, Y7
+	VPAND       Y7, Y6, Y6
+	VPAND       Y6, Y5, Y5
+	VPMOVMSKB   Y5, BX
+	CMPL        BX, $-1
+	JNE         L1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ    $+4, DX
-	VMOVDQA Y3, Y1
+	ADDQ    $+16, DX
+	VMOVDQA Y12, Y3
 	CMPQ    DX, AX
 	JLT     L2
 
 L1:
-	MOVQ count_0+0(FP), AX
-	CMPQ DX, AX
-	JGE  L3
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-3, AX
+	VMOVDQU (R14), Y5
+	VMOVDQU constants<>+160(SB), Y6
+	VPXOR   X7, X7, X7
+	VMOVDQU constants<>+128(SB), Y8
+	CMPQ    DX, AX
+	JGE     L3
 
 L4:
-	// one at a time
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Y2
-	VFMADD213PD  Y2, Y0, Y1
-	ADDQ         $+1, DX
-	CMPQ         DX, AX
-	JLT          L4
+	// 1 chain
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      $0x1b, -24(CX)(BX*1), Y9
+	VPERM2I128  $0x21, Y9, Y9, Y10
+	VPALIGNR    $0x08, Y10, Y9, Y10
+	VFMADD213PD Y9, Y0, Y10
+	VPBLENDD    $0xfc, Y10, Y9, Y9
+	VPERM2I128  $0x21, Y9, Y9, Y10
+	VFMADD213PD Y9, Y1, Y10
+	VPBLENDD    $0xf0, Y10, Y9, Y9
+	VMOVDQA     Y9, Y10
+	VFMADD231PD Y5, Y3, Y10
+	VPERMQ      $0xff, Y9, Y9
+	VPAND       Y8, Y10, Y11
+	VCMPPD      $0x00, Y7, Y10, Y10
+	VFMADD231PD Y4, Y3, Y9
+	VCMPPD      $0x12, Y11, Y2, Y12
+	VCMPPD      $0x15, Y6, Y11, Y11
+	VPOR        Y10, Y12, Y10
+	VPANDN      Y10, Y11, Y10
+	VPMOVMSKB   Y10, BX
+	CMPL        BX, $-1
+	JNE         L3
+	ADDQ        $+4, DX
+	VMOVDQA     Y9, Y3
+	CMPQ        DX, AX
+	JLT         L4
 
 L3:
+	MOVQ    count_0+0(FP), AX
+	VMOVDQU constants<>+192(SB), Y1
+	CMPQ    DX, AX
+	JGE     L5
+
+L6:
+	// one at a time
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Y4
+	VFMADD231PD  Y3, Y0, Y4
+	VPAND        Y8, Y4, Y5
+	VCMPPD       $0x00, Y7, Y4, Y9
+	VCMPPD       $0x12, Y5, Y2, Y10
+	VCMPPD       $0x15, Y6, Y5, Y5
+	VPOR         Y9, Y10, Y9
+	VMOVMSKPD    Y5, BX
+	VPXOR        Y1, Y9, Y5
+	VMOVMSKPD    Y5, SI
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L5
+	ANDQ         $+1, SI
+	CMPQ         SI, $+0
+	JNE          L5
+	ADDQ         $+1, DX
+	VMOVDQA      Y4, Y3
+	CMPQ         DX, AX
+	JLT          L6
+
+L5:
 	MOVQ   DX, done+40(FP)
-	VMOVSD X1, carried1+48(FP)
+	VMOVSD X3, carried1+48(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerDataFirst_2_avx2_c8_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_avx2_c8_unaligned(SB), NOSPLIT, $0-56
-	// scalar code, 8 iteration(s) at a time
+TEXT ·kerngen_HornerDataFirst_2_avx2_c8_unaligned(SB), NOSPLIT, $160-56
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
+	// line 47 in 8 chains of 4 lanes, unaligned, scalar tail
+	VPBROADCASTQ v_4+32(FP), Y0
+	VMULPD       Y0, Y0, Y1
+	VMOVDQU      Y1, (R14)
+	VMOVDQU      constants<>+384(SB), Y2
+	VPBLENDD     $0x3c, Y1, Y2, Y3
+	VMULPD       Y1, Y1, Y4
+	VMOVDQU      Y4, 64(R14)
+	VPBLENDD     $0x33, Y0, Y2, Y5
+	VMULPD       Y3, Y5, Y3
+	VPBLENDD     $0xc0, Y4, Y2, Y2
+	VMULPD       Y2, Y3, Y2
+	VMOVDQU      Y2, 32(R14)
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-3, AX
+	ADDQ         $-31, AX
 	MOVQ         coef_3+24(FP), CX
 	MOVQ         j_2+16(FP), DX
 	LEAQ         (CX)(DX*8), CX
 	MOVQ         $+0, DX
-	VPBROADCASTQ r_1+8(FP), Y1
-	VPBROADCASTQ v_4+32(FP), Y0
+	VPBROADCASTQ r_1+8(FP), Y0
 	CMPQ         DX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
 L2:
-	// 4 iterations
+	// 8 chains of 4 lanes
+	VMOVDQU Y0, 96(R14)
+
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Y2
-	VFMADD231PD  Y1, Y0, Y2
-	VPBROADCASTQ -8(CX)(BX*1), Y3
-	VFMADD231PD  Y2, Y0, Y3
-	VPBROADCASTQ -16(CX)(BX*1), Y2
-	VFMADD231PD  Y3, Y0, Y2
-	VPBROADCASTQ -24(CX)(BX*1), Y3
-	VFMADD231PD  Y2, Y0, Y3
+	VPERMQ       $0x1b, -24(CX)(BX*1), Y1
+	VPERMQ       $0x1b, -56(CX)(BX*1), Y2
+	VPERMQ       $0x1b, -88(CX)(BX*1), Y3
+	VPERMQ       $0x1b, -120(CX)(BX*1), Y4
+	VPERM2I128   $0x21, Y1, Y1, Y5
+	VPERM2I128   $0x21, Y2, Y2, Y6
+	VPERM2I128   $0x21, Y3, Y3, Y7
+	VPERMQ       $0x1b, -152(CX)(BX*1), Y8
+	VPALIGNR     $0x08, Y5, Y1, Y5
+	VPERM2I128   $0x21, Y4, Y4, Y9
+	VPBROADCASTQ v_4+32(FP), Y10
+	VFMADD132PD  Y10, Y1, Y5
+	VPALIGNR     $0x08, Y6, Y2, Y6
+	VPALIGNR     $0x08, Y7, Y3, Y7
+	VFMADD213PD  Y2, Y10, Y6
+	VPERMQ       $0x1b, -184(CX)(BX*1), Y11
+	VFMADD213PD  Y3, Y10, Y7
+	VPERM2I128   $0x21, Y8, Y8, Y12
+	VPBLENDD     $0xfc, Y5, Y1, Y1
+	VPALIGNR     $0x08, Y9, Y4, Y5
+	VPERMQ       $0x1b, -216(CX)(BX*1), Y9
+	VFMADD213PD  Y4, Y10, Y5
+	VPERM2I128   $0x21, Y1, Y1, Y13
+	VPBLENDD     $0xfc, Y6, Y2, Y2
+	VPBLENDD     $0xfc, Y7, Y3, Y3
+	VPERM2I128   $0x21, Y2, Y2, Y6
+	VPERM2I128   $0x21, Y3, Y3, Y7
+	VPERM2I128   $0x21, Y11, Y11, Y14
+	VPBLENDD     $0xfc, Y5, Y4, Y4
+	VFMADD132PD  (R14), Y1, Y13
+	VPALIGNR     $0x08, Y12, Y8, Y5
+	VPERM2I128   $0x21, Y4, Y4, Y12
+	VFMADD132PD  (R14), Y2, Y6
+	VFMADD213PD  Y8, Y10, Y5
+	VFMADD132PD  (R14), Y3, Y7
+	VPALIGNR     $0x08, Y14, Y11, Y14
+	VPBLENDD     $0xf0, Y13, Y1, Y1
+	VPERM2I128   $0x21, Y9, Y9, Y13
+	VFMADD213PD  Y11, Y10, Y14
+	VFMADD132PD  (R14), Y4, Y12
+	VPBLENDD     $0xf0, Y6, Y2, Y2
+	VPERMQ       $0x1b, -248(CX)(BX*1), Y6
+	VPBLENDD     $0xfc, Y5, Y8, Y5
+	VPERMQ       $0xff, Y1, Y8
+	VFMADD231PD  32(R14), Y0, Y1
+	VPBLENDD     $0xf0, Y7, Y3, Y3
+	VPERMQ       $0xff, Y2, Y7
+	VPALIGNR     $0x08, Y13, Y9, Y13
+	VPBLENDD     $0xfc, Y14, Y11, Y11
+	VPERM2I128   $0x21, Y5, Y5, Y14
+	VFMADD213PD  Y9, Y10, Y13
+	VPBLENDD     $0xf0, Y12, Y4, Y4
+	VPERMQ       $0xff, Y3, Y12
+	VFMADD231PD  64(R14), Y0, Y8
+	VPAND        constants<>+128(SB), Y1, Y15
+	VCMPPD       $0x00, constants<>+416(SB), Y1, Y1
+	VFMADD132PD  (R14), Y5, Y14
+	VPBLENDD     $0xfc, Y13, Y9, Y9
+	VPERM2I128   $0x21, Y11, Y11, Y13
+	VFMADD231PD  64(R14), Y8, Y7
+	VFMADD231PD  32(R14), Y8, Y2
+	VPERMQ       $0xff, Y4, Y8
+	VFMADD132PD  (R14), Y11, Y13
+	VPBLENDD     $0xf0, Y14, Y5, Y5
+	VPERM2I128   $0x21, Y6, Y6, Y14
+	VFMADD231PD  64(R14), Y7, Y12
+	VFMADD231PD  32(R14), Y7, Y3
+	VPERM2I128   $0x21, Y9, Y9, Y7
+	VPALIGNR     $0x08, Y14, Y6, Y14
+	VPBLENDD     $0xf0, Y13, Y11, Y11
+	VMOVDQU      constants<>+448(SB), Y13
+	VCMPPD       $0x12, Y15, Y13, Y0
+	VCMPPD       $0x15, constants<>+160(SB), Y15, Y15
+	VFMADD213PD  Y6, Y10, Y14
+	VPOR         Y1, Y0, Y1
+	VPERMQ       $0xff, Y5, Y0
+	VFMADD132PD  (R14), Y9, Y7
+	VFMADD231PD  64(R14), Y12, Y8
+	VPANDN       Y1, Y15, Y1
+	VPERMQ       $0xff, Y11, Y15
+	VFMADD231PD  32(R14), Y12, Y4
+	VPAND        constants<>+128(SB), Y2, Y12
+	VCMPPD       $0x00, constants<>+416(SB), Y2, Y2
+	VPBLENDD     $0xfc, Y14, Y6, Y6
+	VCMPPD       $0x00, constants<>+416(SB), Y3, Y14
+	VPAND        constants<>+128(SB), Y3, Y3
+	VPBLENDD     $0xf0, Y7, Y9, Y7
+	VCMPPD       $0x12, Y12, Y13, Y9
+	VCMPPD       $0x15, constants<>+160(SB), Y12, Y12
+	VFMADD231PD  64(R14), Y8, Y0
+	VFMADD231PD  32(R14), Y8, Y5
+	VPERM2I128   $0x21, Y6, Y6, Y8
+	VPOR         Y2, Y9, Y2
+	VPERMQ       $0xff, Y7, Y9
+	VPANDN       Y2, Y12, Y2
+	VCMPPD       $0x00, constants<>+416(SB), Y4, Y12
+	VPAND        constants<>+128(SB), Y4, Y4
+	VFMADD132PD  (R14), Y6, Y8
+	VFMADD231PD  64(R14), Y0, Y15
+	VFMADD231PD  32(R14), Y0, Y11
+	VPAND        constants<>+128(SB), Y5, Y0
+	VCMPPD       $0x00, constants<>+416(SB), Y5, Y5
+	VPBLENDD     $0xf0, Y8, Y6, Y6
+	VCMPPD       $0x12, Y3, Y13, Y8
+	VCMPPD       $0x15, constants<>+160(SB), Y3, Y3
+	VFMADD231PD  64(R14), Y15, Y9
+	VFMADD231PD  32(R14), Y15, Y7
+	VPAND        constants<>+128(SB), Y11, Y15
+	VPOR         Y14, Y8, Y8
+	VPERMQ       $0xff, Y6, Y14
+	VCMPPD       $0x00, constants<>+416(SB), Y11, Y11
+	VPANDN       Y8, Y3, Y3
+	VCMPPD       $0x12, Y4, Y13, Y8
+	VCMPPD       $0x15, constants<>+160(SB), Y4, Y4
+	VPOR         Y12, Y8, Y8
+	VCMPPD       $0x12, Y0, Y13, Y12
+	VCMPPD       $0x15, constants<>+160(SB), Y0, Y0
+	VFMADD231PD  32(R14), Y9, Y6
+	VPOR         Y5, Y12, Y5
+	VCMPPD       $0x00, constants<>+416(SB), Y7, Y12
+	VPAND        constants<>+128(SB), Y7, Y7
+	VFMADD231PD  64(R14), Y9, Y14
+	VPANDN       Y8, Y4, Y4
+	VCMPPD       $0x12, Y15, Y13, Y8
+	VPANDN       Y5, Y0, Y5
+	VCMPPD       $0x12, Y7, Y13, Y9
+	VCMPPD       $0x15, constants<>+160(SB), Y15, Y15
+	VPAND        Y5, Y1, Y1
+	VCMPPD       $0x15, constants<>+160(SB), Y7, Y5
+	VPOR         Y11, Y8, Y7
+	VPAND        constants<>+128(SB), Y6, Y8
+	VCMPPD       $0x00, constants<>+416(SB), Y6, Y6
+	VPOR         Y12, Y9, Y9
+	VPANDN       Y7, Y15, Y7
+	VCMPPD       $0x12, Y8, Y13, Y11
+	VPANDN       Y9, Y5, Y5
+	VCMPPD       $0x15, constants<>+160(SB), Y8, Y8
+	VPAND        Y7, Y2, Y2
+	VPAND        Y5, Y3, Y3
+	VPOR         Y6, Y11, Y5
+	VPAND        Y3, Y1, Y1
+	VPANDN       Y5, Y8, Y3
+	VPAND        Y3, Y4, Y3
+	VPAND        Y3, Y2, Y2
+	VPAND        Y2, Y1, Y1
+	VPMOVMSKB    Y1, BX
+	CMPL         BX, $-1
+	JNE          L3
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ    $+4, DX
-	VMOVDQA Y3, Y1
+	ADDQ    $+32, DX
+	VMOVDQA Y14, Y0
 	CMPQ    DX, AX
 	JLT     L2
 
 L1:
-	MOVQ count_0+0(FP), AX
-	CMPQ DX, AX
-	JGE  L3
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-3, AX
+	VMOVDQU      constants<>+448(SB), Y1
+	VPBROADCASTQ v_4+32(FP), Y2
+	VMOVDQU      (R14), Y3
+	VMOVDQU      64(R14), Y4
+	VMOVDQU      32(R14), Y5
+	VMOVDQU      constants<>+160(SB), Y6
+	VPXOR        X7, X7, X7
+	VMOVDQU      constants<>+128(SB), Y8
+	CMPQ         DX, AX
+	JGE          L4
+
+L5:
+	// 1 chain
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      $0x1b, -24(CX)(BX*1), Y9
+	VPERM2I128  $0x21, Y9, Y9, Y10
+	VPALIGNR    $0x08, Y10, Y9, Y10
+	VFMADD213PD Y9, Y2, Y10
+	VPBLENDD    $0xfc, Y10, Y9, Y9
+	VPERM2I128  $0x21, Y9, Y9, Y10
+	VFMADD213PD Y9, Y3, Y10
+	VPBLENDD    $0xf0, Y10, Y9, Y9
+	VMOVDQA     Y9, Y10
+	VFMADD231PD Y5, Y0, Y10
+	VPERMQ      $0xff, Y9, Y9
+	VPAND       Y8, Y10, Y11
+	VCMPPD      $0x00, Y7, Y10, Y10
+	VFMADD231PD Y4, Y0, Y9
+	VCMPPD      $0x12, Y11, Y1, Y12
+	VCMPPD      $0x15, Y6, Y11, Y11
+	VPOR        Y10, Y12, Y10
+	VPANDN      Y10, Y11, Y10
+	VPMOVMSKB   Y10, BX
+	CMPL        BX, $-1
+	JNE         L4
+	ADDQ        $+4, DX
+	VMOVDQA     Y9, Y0
+	CMPQ        DX, AX
+	JLT         L5
 
 L4:
+	MOVQ    count_0+0(FP), AX
+	VMOVDQU constants<>+192(SB), Y3
+	CMPQ    DX, AX
+	JGE     L6
+
+L7:
 	// one at a time
 	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Y2
-	VFMADD213PD  Y2, Y0, Y1
+	VPBROADCASTQ (CX)(BX*1), Y4
+	VFMADD231PD  Y0, Y2, Y4
+	VPAND        Y8, Y4, Y5
+	VCMPPD       $0x00, Y7, Y4, Y9
+	VCMPPD       $0x12, Y5, Y1, Y10
+	VCMPPD       $0x15, Y6, Y5, Y5
+	VPOR         Y9, Y10, Y9
+	VMOVMSKPD    Y5, BX
+	VPXOR        Y3, Y9, Y5
+	VMOVMSKPD    Y5, SI
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L6
+	ANDQ         $+1, SI
+	CMPQ         SI, $+0
+	JNE          L6
 	ADDQ         $+1, DX
+	VMOVDQA      Y4, Y0
 	CMPQ         DX, AX
-	JLT          L4
+	JLT          L7
 
-L3:
+L6:
 	MOVQ   DX, done+40(FP)
-	VMOVSD X1, carried1+48(FP)
+	VMOVSD X0, carried1+48(FP)
 	VZEROUPPER
 	RET
+
+L3:
+	VMOVDQU 96(R14), Y0
+	JMP     L1
 
 // func kerngen_HornerDataFirst_2_avx2_c8_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_avx2_c8_peel(SB), NOSPLIT, $0-56
-	// scalar code, 8 iteration(s) at a time
+TEXT ·kerngen_HornerDataFirst_2_avx2_c8_peel(SB), NOSPLIT, $160-56
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
+	// line 47 in 8 chains of 4 lanes, unaligned, scalar tail
+	VPBROADCASTQ v_4+32(FP), Y0
+	VMULPD       Y0, Y0, Y1
+	VMOVDQU      Y1, (R14)
+	VMOVDQU      constants<>+384(SB), Y2
+	VPBLENDD     $0x3c, Y1, Y2, Y3
+	VMULPD       Y1, Y1, Y4
+	VMOVDQU      Y4, 64(R14)
+	VPBLENDD     $0x33, Y0, Y2, Y5
+	VMULPD       Y3, Y5, Y3
+	VPBLENDD     $0xc0, Y4, Y2, Y2
+	VMULPD       Y2, Y3, Y2
+	VMOVDQU      Y2, 32(R14)
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-3, AX
+	ADDQ         $-31, AX
 	MOVQ         coef_3+24(FP), CX
 	MOVQ         j_2+16(FP), DX
 	LEAQ         (CX)(DX*8), CX
 	MOVQ         $+0, DX
-	VPBROADCASTQ r_1+8(FP), Y1
-	VPBROADCASTQ v_4+32(FP), Y0
+	VPBROADCASTQ r_1+8(FP), Y0
 	CMPQ         DX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
 L2:
-	// 4 iterations
+	// 8 chains of 4 lanes
+	VMOVDQU Y0, 96(R14)
+
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Y2
-	VFMADD231PD  Y1, Y0, Y2
-	VPBROADCASTQ -8(CX)(BX*1), Y3
-	VFMADD231PD  Y2, Y0, Y3
-	VPBROADCASTQ -16(CX)(BX*1), Y2
-	VFMADD231PD  Y3, Y0, Y2
-	VPBROADCASTQ -24(CX)(BX*1), Y3
-	VFMADD231PD  Y2, Y0, Y3
+	VPERMQ       $0x1b, -24(CX)(BX*1), Y1
+	VPERMQ       $0x1b, -56(CX)(BX*1), Y2
+	VPERMQ       $0x1b, -88(CX)(BX*1), Y3
+	VPERMQ       $0x1b, -120(CX)(BX*1), Y4
+	VPERM2I128   $0x21, Y1, Y1, Y5
+	VPERM2I128   $0x21, Y2, Y2, Y6
+	VPERM2I128   $0x21, Y3, Y3, Y7
+	VPERMQ       $0x1b, -152(CX)(BX*1), Y8
+	VPALIGNR     $0x08, Y5, Y1, Y5
+	VPERM2I128   $0x21, Y4, Y4, Y9
+	VPBROADCASTQ v_4+32(FP), Y10
+	VFMADD132PD  Y10, Y1, Y5
+	VPALIGNR     $0x08, Y6, Y2, Y6
+	VPALIGNR     $0x08, Y7, Y3, Y7
+	VFMADD213PD  Y2, Y10, Y6
+	VPERMQ       $0x1b, -184(CX)(BX*1), Y11
+	VFMADD213PD  Y3, Y10, Y7
+	VPERM2I128   $0x21, Y8, Y8, Y12
+	VPBLENDD     $0xfc, Y5, Y1, Y1
+	VPALIGNR     $0x08, Y9, Y4, Y5
+	VPERMQ       $0x1b, -216(CX)(BX*1), Y9
+	VFMADD213PD  Y4, Y10, Y5
+	VPERM2I128   $0x21, Y1, Y1, Y13
+	VPBLENDD     $0xfc, Y6, Y2, Y2
+	VPBLENDD     $0xfc, Y7, Y3, Y3
+	VPERM2I128   $0x21, Y2, Y2, Y6
+	VPERM2I128   $0x21, Y3, Y3, Y7
+	VPERM2I128   $0x21, Y11, Y11, Y14
+	VPBLENDD     $0xfc, Y5, Y4, Y4
+	VFMADD132PD  (R14), Y1, Y13
+	VPALIGNR     $0x08, Y12, Y8, Y5
+	VPERM2I128   $0x21, Y4, Y4, Y12
+	VFMADD132PD  (R14), Y2, Y6
+	VFMADD213PD  Y8, Y10, Y5
+	VFMADD132PD  (R14), Y3, Y7
+	VPALIGNR     $0x08, Y14, Y11, Y14
+	VPBLENDD     $0xf0, Y13, Y1, Y1
+	VPERM2I128   $0x21, Y9, Y9, Y13
+	VFMADD213PD  Y11, Y10, Y14
+	VFMADD132PD  (R14), Y4, Y12
+	VPBLENDD     $0xf0, Y6, Y2, Y2
+	VPERMQ       $0x1b, -248(CX)(BX*1), Y6
+	VPBLENDD     $0xfc, Y5, Y8, Y5
+	VPERMQ       $0xff, Y1, Y8
+	VFMADD231PD  32(R14), Y0, Y1
+	VPBLENDD     $0xf0, Y7, Y3, Y3
+	VPERMQ       $0xff, Y2, Y7
+	VPALIGNR     $0x08, Y13, Y9, Y13
+	VPBLENDD     $0xfc, Y14, Y11, Y11
+	VPERM2I128   $0x21, Y5, Y5, Y14
+	VFMADD213PD  Y9, Y10, Y13
+	VPBLENDD     $0xf0, Y12, Y4, Y4
+	VPERMQ       $0xff, Y3, Y12
+	VFMADD231PD  64(R14), Y0, Y8
+	VPAND        constants<>+128(SB), Y1, Y15
+	VCMPPD       $0x00, constants<>+416(SB), Y1, Y1
+	VFMADD132PD  (R14), Y5, Y14
+	VPBLENDD     $0xfc, Y13, Y9, Y9
+	VPERM2I128   $0x21, Y11, Y11, Y13
+	VFMADD231PD  64(R14), Y8, Y7
+	VFMADD231PD  32(R14), Y8, Y2
+	VPERMQ       $0xff, Y4, Y8
+	VFMADD132PD  (R14), Y11, Y13
+	VPBLENDD     $0xf0, Y14, Y5, Y5
+	VPERM2I128   $0x21, Y6, Y6, Y14
+	VFMADD231PD  64(R14), Y7, Y12
+	VFMADD231PD  32(R14), Y7, Y3
+	VPERM2I128   $0x21, Y9, Y9, Y7
+	VPALIGNR     $0x08, Y14, Y6, Y14
+	VPBLENDD     $0xf0, Y13, Y11, Y11
+	VMOVDQU      constants<>+448(SB), Y13
+	VCMPPD       $0x12, Y15, Y13, Y0
+	VCMPPD       $0x15, constants<>+160(SB), Y15, Y15
+	VFMADD213PD  Y6, Y10, Y14
+	VPOR         Y1, Y0, Y1
+	VPERMQ       $0xff, Y5, Y0
+	VFMADD132PD  (R14), Y9, Y7
+	VFMADD231PD  64(R14), Y12, Y8
+	VPANDN       Y1, Y15, Y1
+	VPERMQ       $0xff, Y11, Y15
+	VFMADD231PD  32(R14), Y12, Y4
+	VPAND        constants<>+128(SB), Y2, Y12
+	VCMPPD       $0x00, constants<>+416(SB), Y2, Y2
+	VPBLENDD     $0xfc, Y14, Y6, Y6
+	VCMPPD       $0x00, constants<>+416(SB), Y3, Y14
+	VPAND        constants<>+128(SB), Y3, Y3
+	VPBLENDD     $0xf0, Y7, Y9, Y7
+	VCMPPD       $0x12, Y12, Y13, Y9
+	VCMPPD       $0x15, constants<>+160(SB), Y12, Y12
+	VFMADD231PD  64(R14), Y8, Y0
+	VFMADD231PD  32(R14), Y8, Y5
+	VPERM2I128   $0x21, Y6, Y6, Y8
+	VPOR         Y2, Y9, Y2
+	VPERMQ       $0xff, Y7, Y9
+	VPANDN       Y2, Y12, Y2
+	VCMPPD       $0x00, constants<>+416(SB), Y4, Y12
+	VPAND        constants<>+128(SB), Y4, Y4
+	VFMADD132PD  (R14), Y6, Y8
+	VFMADD231PD  64(R14), Y0, Y15
+	VFMADD231PD  32(R14), Y0, Y11
+	VPAND        constants<>+128(SB), Y5, Y0
+	VCMPPD       $0x00, constants<>+416(SB), Y5, Y5
+	VPBLENDD     $0xf0, Y8, Y6, Y6
+	VCMPPD       $0x12, Y3, Y13, Y8
+	VCMPPD       $0x15, constants<>+160(SB), Y3, Y3
+	VFMADD231PD  64(R14), Y15, Y9
+	VFMADD231PD  32(R14), Y15, Y7
+	VPAND        constants<>+128(SB), Y11, Y15
+	VPOR         Y14, Y8, Y8
+	VPERMQ       $0xff, Y6, Y14
+	VCMPPD       $0x00, constants<>+416(SB), Y11, Y11
+	VPANDN       Y8, Y3, Y3
+	VCMPPD       $0x12, Y4, Y13, Y8
+	VCMPPD       $0x15, constants<>+160(SB), Y4, Y4
+	VPOR         Y12, Y8, Y8
+	VCMPPD       $0x12, Y0, Y13, Y12
+	VCMPPD       $0x15, constants<>+160(SB), Y0, Y0
+	VFMADD231PD  32(R14), Y9, Y6
+	VPOR         Y5, Y12, Y5
+	VCMPPD       $0x00, constants<>+416(SB), Y7, Y12
+	VPAND        constants<>+128(SB), Y7, Y7
+	VFMADD231PD  64(R14), Y9, Y14
+	VPANDN       Y8, Y4, Y4
+	VCMPPD       $0x12, Y15, Y13, Y8
+	VPANDN       Y5, Y0, Y5
+	VCMPPD       $0x12, Y7, Y13, Y9
+	VCMPPD       $0x15, constants<>+160(SB), Y15, Y15
+	VPAND        Y5, Y1, Y1
+	VCMPPD       $0x15, constants<>+160(SB), Y7, Y5
+	VPOR         Y11, Y8, Y7
+	VPAND        constants<>+128(SB), Y6, Y8
+	VCMPPD       $0x00, constants<>+416(SB), Y6, Y6
+	VPOR         Y12, Y9, Y9
+	VPANDN       Y7, Y15, Y7
+	VCMPPD       $0x12, Y8, Y13, Y11
+	VPANDN       Y9, Y5, Y5
+	VCMPPD       $0x15, constants<>+160(SB), Y8, Y8
+	VPAND        Y7, Y2, Y2
+	VPAND        Y5, Y3, Y3
+	VPOR         Y6, Y11, Y5
+	VPAND        Y3, Y1, Y1
+	VPANDN       Y5, Y8, Y3
+	VPAND        Y3, Y4, Y3
+	VPAND        Y3, Y2, Y2
+	VPAND        Y2, Y1, Y1
+	VPMOVMSKB    Y1, BX
+	CMPL         BX, $-1
+	JNE          L3
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ    $+4, DX
-	VMOVDQA Y3, Y1
+	ADDQ    $+32, DX
+	VMOVDQA Y14, Y0
 	CMPQ    DX, AX
 	JLT     L2
 
 L1:
-	MOVQ count_0+0(FP), AX
-	CMPQ DX, AX
-	JGE  L3
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-3, AX
+	VMOVDQU      constants<>+448(SB), Y1
+	VPBROADCASTQ v_4+32(FP), Y2
+	VMOVDQU      (R14), Y3
+	VMOVDQU      64(R14), Y4
+	VMOVDQU      32(R14), Y5
+	VMOVDQU      constants<>+160(SB), Y6
+	VPXOR        X7, X7, X7
+	VMOVDQU      constants<>+128(SB), Y8
+	CMPQ         DX, AX
+	JGE          L4
+
+L5:
+	// 1 chain
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      $0x1b, -24(CX)(BX*1), Y9
+	VPERM2I128  $0x21, Y9, Y9, Y10
+	VPALIGNR    $0x08, Y10, Y9, Y10
+	VFMADD213PD Y9, Y2, Y10
+	VPBLENDD    $0xfc, Y10, Y9, Y9
+	VPERM2I128  $0x21, Y9, Y9, Y10
+	VFMADD213PD Y9, Y3, Y10
+	VPBLENDD    $0xf0, Y10, Y9, Y9
+	VMOVDQA     Y9, Y10
+	VFMADD231PD Y5, Y0, Y10
+	VPERMQ      $0xff, Y9, Y9
+	VPAND       Y8, Y10, Y11
+	VCMPPD      $0x00, Y7, Y10, Y10
+	VFMADD231PD Y4, Y0, Y9
+	VCMPPD      $0x12, Y11, Y1, Y12
+	VCMPPD      $0x15, Y6, Y11, Y11
+	VPOR        Y10, Y12, Y10
+	VPANDN      Y10, Y11, Y10
+	VPMOVMSKB   Y10, BX
+	CMPL        BX, $-1
+	JNE         L4
+	ADDQ        $+4, DX
+	VMOVDQA     Y9, Y0
+	CMPQ        DX, AX
+	JLT         L5
 
 L4:
+	MOVQ    count_0+0(FP), AX
+	VMOVDQU constants<>+192(SB), Y3
+	CMPQ    DX, AX
+	JGE     L6
+
+L7:
 	// one at a time
 	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Y2
-	VFMADD213PD  Y2, Y0, Y1
+	VPBROADCASTQ (CX)(BX*1), Y4
+	VFMADD231PD  Y0, Y2, Y4
+	VPAND        Y8, Y4, Y5
+	VCMPPD       $0x00, Y7, Y4, Y9
+	VCMPPD       $0x12, Y5, Y1, Y10
+	VCMPPD       $0x15, Y6, Y5, Y5
+	VPOR         Y9, Y10, Y9
+	VMOVMSKPD    Y5, BX
+	VPXOR        Y3, Y9, Y5
+	VMOVMSKPD    Y5, SI
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L6
+	ANDQ         $+1, SI
+	CMPQ         SI, $+0
+	JNE          L6
 	ADDQ         $+1, DX
+	VMOVDQA      Y4, Y0
 	CMPQ         DX, AX
-	JLT          L4
+	JLT          L7
 
-L3:
+L6:
 	MOVQ   DX, done+40(FP)
-	VMOVSD X1, carried1+48(FP)
+	VMOVSD X0, carried1+48(FP)
 	VZEROUPPER
 	RET
+
+L3:
+	VMOVDQU 96(R14), Y0
+	JMP     L1
 
 // func kerngen_HornerDataFirst_2_avx2_c8_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_avx2_c8_aligned(SB), NOSPLIT, $0-56
-	// scalar code, 8 iteration(s) at a time
+TEXT ·kerngen_HornerDataFirst_2_avx2_c8_aligned(SB), NOSPLIT, $160-56
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
+	// line 47 in 8 chains of 4 lanes, unaligned, scalar tail
+	VPBROADCASTQ v_4+32(FP), Y0
+	VMULPD       Y0, Y0, Y1
+	VMOVDQU      Y1, (R14)
+	VMOVDQU      constants<>+384(SB), Y2
+	VPBLENDD     $0x3c, Y1, Y2, Y3
+	VMULPD       Y1, Y1, Y4
+	VMOVDQU      Y4, 64(R14)
+	VPBLENDD     $0x33, Y0, Y2, Y5
+	VMULPD       Y3, Y5, Y3
+	VPBLENDD     $0xc0, Y4, Y2, Y2
+	VMULPD       Y2, Y3, Y2
+	VMOVDQU      Y2, 32(R14)
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-3, AX
+	ADDQ         $-31, AX
 	MOVQ         coef_3+24(FP), CX
 	MOVQ         j_2+16(FP), DX
 	LEAQ         (CX)(DX*8), CX
 	MOVQ         $+0, DX
-	VPBROADCASTQ r_1+8(FP), Y1
-	VPBROADCASTQ v_4+32(FP), Y0
+	VPBROADCASTQ r_1+8(FP), Y0
 	CMPQ         DX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
 L2:
-	// 4 iterations
+	// 8 chains of 4 lanes
+	VMOVDQU Y0, 96(R14)
+
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Y2
-	VFMADD231PD  Y1, Y0, Y2
-	VPBROADCASTQ -8(CX)(BX*1), Y3
-	VFMADD231PD  Y2, Y0, Y3
-	VPBROADCASTQ -16(CX)(BX*1), Y2
-	VFMADD231PD  Y3, Y0, Y2
-	VPBROADCASTQ -24(CX)(BX*1), Y3
-	VFMADD231PD  Y2, Y0, Y3
+	VPERMQ       $0x1b, -24(CX)(BX*1), Y1
+	VPERMQ       $0x1b, -56(CX)(BX*1), Y2
+	VPERMQ       $0x1b, -88(CX)(BX*1), Y3
+	VPERMQ       $0x1b, -120(CX)(BX*1), Y4
+	VPERM2I128   $0x21, Y1, Y1, Y5
+	VPERM2I128   $0x21, Y2, Y2, Y6
+	VPERM2I128   $0x21, Y3, Y3, Y7
+	VPERMQ       $0x1b, -152(CX)(BX*1), Y8
+	VPALIGNR     $0x08, Y5, Y1, Y5
+	VPERM2I128   $0x21, Y4, Y4, Y9
+	VPBROADCASTQ v_4+32(FP), Y10
+	VFMADD132PD  Y10, Y1, Y5
+	VPALIGNR     $0x08, Y6, Y2, Y6
+	VPALIGNR     $0x08, Y7, Y3, Y7
+	VFMADD213PD  Y2, Y10, Y6
+	VPERMQ       $0x1b, -184(CX)(BX*1), Y11
+	VFMADD213PD  Y3, Y10, Y7
+	VPERM2I128   $0x21, Y8, Y8, Y12
+	VPBLENDD     $0xfc, Y5, Y1, Y1
+	VPALIGNR     $0x08, Y9, Y4, Y5
+	VPERMQ       $0x1b, -216(CX)(BX*1), Y9
+	VFMADD213PD  Y4, Y10, Y5
+	VPERM2I128   $0x21, Y1, Y1, Y13
+	VPBLENDD     $0xfc, Y6, Y2, Y2
+	VPBLENDD     $0xfc, Y7, Y3, Y3
+	VPERM2I128   $0x21, Y2, Y2, Y6
+	VPERM2I128   $0x21, Y3, Y3, Y7
+	VPERM2I128   $0x21, Y11, Y11, Y14
+	VPBLENDD     $0xfc, Y5, Y4, Y4
+	VFMADD132PD  (R14), Y1, Y13
+	VPALIGNR     $0x08, Y12, Y8, Y5
+	VPERM2I128   $0x21, Y4, Y4, Y12
+	VFMADD132PD  (R14), Y2, Y6
+	VFMADD213PD  Y8, Y10, Y5
+	VFMADD132PD  (R14), Y3, Y7
+	VPALIGNR     $0x08, Y14, Y11, Y14
+	VPBLENDD     $0xf0, Y13, Y1, Y1
+	VPERM2I128   $0x21, Y9, Y9, Y13
+	VFMADD213PD  Y11, Y10, Y14
+	VFMADD132PD  (R14), Y4, Y12
+	VPBLENDD     $0xf0, Y6, Y2, Y2
+	VPERMQ       $0x1b, -248(CX)(BX*1), Y6
+	VPBLENDD     $0xfc, Y5, Y8, Y5
+	VPERMQ       $0xff, Y1, Y8
+	VFMADD231PD  32(R14), Y0, Y1
+	VPBLENDD     $0xf0, Y7, Y3, Y3
+	VPERMQ       $0xff, Y2, Y7
+	VPALIGNR     $0x08, Y13, Y9, Y13
+	VPBLENDD     $0xfc, Y14, Y11, Y11
+	VPERM2I128   $0x21, Y5, Y5, Y14
+	VFMADD213PD  Y9, Y10, Y13
+	VPBLENDD     $0xf0, Y12, Y4, Y4
+	VPERMQ       $0xff, Y3, Y12
+	VFMADD231PD  64(R14), Y0, Y8
+	VPAND        constants<>+128(SB), Y1, Y15
+	VCMPPD       $0x00, constants<>+416(SB), Y1, Y1
+	VFMADD132PD  (R14), Y5, Y14
+	VPBLENDD     $0xfc, Y13, Y9, Y9
+	VPERM2I128   $0x21, Y11, Y11, Y13
+	VFMADD231PD  64(R14), Y8, Y7
+	VFMADD231PD  32(R14), Y8, Y2
+	VPERMQ       $0xff, Y4, Y8
+	VFMADD132PD  (R14), Y11, Y13
+	VPBLENDD     $0xf0, Y14, Y5, Y5
+	VPERM2I128   $0x21, Y6, Y6, Y14
+	VFMADD231PD  64(R14), Y7, Y12
+	VFMADD231PD  32(R14), Y7, Y3
+	VPERM2I128   $0x21, Y9, Y9, Y7
+	VPALIGNR     $0x08, Y14, Y6, Y14
+	VPBLENDD     $0xf0, Y13, Y11, Y11
+	VMOVDQU      constants<>+448(SB), Y13
+	VCMPPD       $0x12, Y15, Y13, Y0
+	VCMPPD       $0x15, constants<>+160(SB), Y15, Y15
+	VFMADD213PD  Y6, Y10, Y14
+	VPOR         Y1, Y0, Y1
+	VPERMQ       $0xff, Y5, Y0
+	VFMADD132PD  (R14), Y9, Y7
+	VFMADD231PD  64(R14), Y12, Y8
+	VPANDN       Y1, Y15, Y1
+	VPERMQ       $0xff, Y11, Y15
+	VFMADD231PD  32(R14), Y12, Y4
+	VPAND        constants<>+128(SB), Y2, Y12
+	VCMPPD       $0x00, constants<>+416(SB), Y2, Y2
+	VPBLENDD     $0xfc, Y14, Y6, Y6
+	VCMPPD       $0x00, constants<>+416(SB), Y3, Y14
+	VPAND        constants<>+128(SB), Y3, Y3
+	VPBLENDD     $0xf0, Y7, Y9, Y7
+	VCMPPD       $0x12, Y12, Y13, Y9
+	VCMPPD       $0x15, constants<>+160(SB), Y12, Y12
+	VFMADD231PD  64(R14), Y8, Y0
+	VFMADD231PD  32(R14), Y8, Y5
+	VPERM2I128   $0x21, Y6, Y6, Y8
+	VPOR         Y2, Y9, Y2
+	VPERMQ       $0xff, Y7, Y9
+	VPANDN       Y2, Y12, Y2
+	VCMPPD       $0x00, constants<>+416(SB), Y4, Y12
+	VPAND        constants<>+128(SB), Y4, Y4
+	VFMADD132PD  (R14), Y6, Y8
+	VFMADD231PD  64(R14), Y0, Y15
+	VFMADD231PD  32(R14), Y0, Y11
+	VPAND        constants<>+128(SB), Y5, Y0
+	VCMPPD       $0x00, constants<>+416(SB), Y5, Y5
+	VPBLENDD     $0xf0, Y8, Y6, Y6
+	VCMPPD       $0x12, Y3, Y13, Y8
+	VCMPPD       $0x15, constants<>+160(SB), Y3, Y3
+	VFMADD231PD  64(R14), Y15, Y9
+	VFMADD231PD  32(R14), Y15, Y7
+	VPAND        constants<>+128(SB), Y11, Y15
+	VPOR         Y14, Y8, Y8
+	VPERMQ       $0xff, Y6, Y14
+	VCMPPD       $0x00, constants<>+416(SB), Y11, Y11
+	VPANDN       Y8, Y3, Y3
+	VCMPPD       $0x12, Y4, Y13, Y8
+	VCMPPD       $0x15, constants<>+160(SB), Y4, Y4
+	VPOR         Y12, Y8, Y8
+	VCMPPD       $0x12, Y0, Y13, Y12
+	VCMPPD       $0x15, constants<>+160(SB), Y0, Y0
+	VFMADD231PD  32(R14), Y9, Y6
+	VPOR         Y5, Y12, Y5
+	VCMPPD       $0x00, constants<>+416(SB), Y7, Y12
+	VPAND        constants<>+128(SB), Y7, Y7
+	VFMADD231PD  64(R14), Y9, Y14
+	VPANDN       Y8, Y4, Y4
+	VCMPPD       $0x12, Y15, Y13, Y8
+	VPANDN       Y5, Y0, Y5
+	VCMPPD       $0x12, Y7, Y13, Y9
+	VCMPPD       $0x15, constants<>+160(SB), Y15, Y15
+	VPAND        Y5, Y1, Y1
+	VCMPPD       $0x15, constants<>+160(SB), Y7, Y5
+	VPOR         Y11, Y8, Y7
+	VPAND        constants<>+128(SB), Y6, Y8
+	VCMPPD       $0x00, constants<>+416(SB), Y6, Y6
+	VPOR         Y12, Y9, Y9
+	VPANDN       Y7, Y15, Y7
+	VCMPPD       $0x12, Y8, Y13, Y11
+	VPANDN       Y9, Y5, Y5
+	VCMPPD       $0x15, constants<>+160(SB), Y8, Y8
+	VPAND        Y7, Y2, Y2
+	VPAND        Y5, Y3, Y3
+	VPOR         Y6, Y11, Y5
+	VPAND        Y3, Y1, Y1
+	VPANDN       Y5, Y8, Y3
+	VPAND        Y3, Y4, Y3
+	VPAND        Y3, Y2, Y2
+	VPAND        Y2, Y1, Y1
+	VPMOVMSKB    Y1, BX
+	CMPL         BX, $-1
+	JNE          L3
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ    $+4, DX
-	VMOVDQA Y3, Y1
+	ADDQ    $+32, DX
+	VMOVDQA Y14, Y0
 	CMPQ    DX, AX
 	JLT     L2
 
 L1:
-	MOVQ count_0+0(FP), AX
-	CMPQ DX, AX
-	JGE  L3
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-3, AX
+	VMOVDQU      constants<>+448(SB), Y1
+	VPBROADCASTQ v_4+32(FP), Y2
+	VMOVDQU      (R14), Y3
+	VMOVDQU      64(R14), Y4
+	VMOVDQU      32(R14), Y5
+	VMOVDQU      constants<>+160(SB), Y6
+	VPXOR        X7, X7, X7
+	VMOVDQU      constants<>+128(SB), Y8
+	CMPQ         DX, AX
+	JGE          L4
+
+L5:
+	// 1 chain
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      $0x1b, -24(CX)(BX*1), Y9
+	VPERM2I128  $0x21, Y9, Y9, Y10
+	VPALIGNR    $0x08, Y10, Y9, Y10
+	VFMADD213PD Y9, Y2, Y10
+	VPBLENDD    $0xfc, Y10, Y9, Y9
+	VPERM2I128  $0x21, Y9, Y9, Y10
+	VFMADD213PD Y9, Y3, Y10
+	VPBLENDD    $0xf0, Y10, Y9, Y9
+	VMOVDQA     Y9, Y10
+	VFMADD231PD Y5, Y0, Y10
+	VPERMQ      $0xff, Y9, Y9
+	VPAND       Y8, Y10, Y11
+	VCMPPD      $0x00, Y7, Y10, Y10
+	VFMADD231PD Y4, Y0, Y9
+	VCMPPD      $0x12, Y11, Y1, Y12
+	VCMPPD      $0x15, Y6, Y11, Y11
+	VPOR        Y10, Y12, Y10
+	VPANDN      Y10, Y11, Y10
+	VPMOVMSKB   Y10, BX
+	CMPL        BX, $-1
+	JNE         L4
+	ADDQ        $+4, DX
+	VMOVDQA     Y9, Y0
+	CMPQ        DX, AX
+	JLT         L5
 
 L4:
+	MOVQ    count_0+0(FP), AX
+	VMOVDQU constants<>+192(SB), Y3
+	CMPQ    DX, AX
+	JGE     L6
+
+L7:
 	// one at a time
 	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Y2
-	VFMADD213PD  Y2, Y0, Y1
+	VPBROADCASTQ (CX)(BX*1), Y4
+	VFMADD231PD  Y0, Y2, Y4
+	VPAND        Y8, Y4, Y5
+	VCMPPD       $0x00, Y7, Y4, Y9
+	VCMPPD       $0x12, Y5, Y1, Y10
+	VCMPPD       $0x15, Y6, Y5, Y5
+	VPOR         Y9, Y10, Y9
+	VMOVMSKPD    Y5, BX
+	VPXOR        Y3, Y9, Y5
+	VMOVMSKPD    Y5, SI
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L6
+	ANDQ         $+1, SI
+	CMPQ         SI, $+0
+	JNE          L6
 	ADDQ         $+1, DX
+	VMOVDQA      Y4, Y0
 	CMPQ         DX, AX
-	JLT          L4
+	JLT          L7
 
-L3:
+L6:
 	MOVQ   DX, done+40(FP)
-	VMOVSD X1, carried1+48(FP)
+	VMOVSD X0, carried1+48(FP)
 	VZEROUPPER
 	RET
+
+L3:
+	VMOVDQU 96(R14), Y0
+	JMP     L1
 
 // func kerngen_HornerCoefFirst_1_avx512_c4(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx512_c4(SB), NOSPLIT, $64-40
@@ -26084,9 +30681,32 @@ DATA constants<>+288(SB)/8, $0x0000000100000000
 DATA constants<>+296(SB)/8, $0x0000000300000002
 DATA constants<>+304(SB)/8, $0x0000000500000004
 DATA constants<>+312(SB)/8, $0x0000000700000006
-GLOBL constants<>(SB), RODATA|NOPTR, $320
+DATA constants<>+320(SB)/8, $0x0000000000000007
+DATA constants<>+328(SB)/8, $0x0000000000000006
+DATA constants<>+336(SB)/8, $0x0000000000000005
+DATA constants<>+344(SB)/8, $0x0000000000000004
+DATA constants<>+352(SB)/8, $0x0000000000000003
+DATA constants<>+360(SB)/8, $0x0000000000000002
+DATA constants<>+368(SB)/8, $0x0000000000000001
+DATA constants<>+376(SB)/8, $0x0000000000000000
+DATA constants<>+384(SB)/8, $0x3ff0000000000000
+DATA constants<>+392(SB)/8, $0x3ff0000000000000
+DATA constants<>+400(SB)/8, $0x3ff0000000000000
+DATA constants<>+408(SB)/8, $0x3ff0000000000000
+DATA constants<>+416(SB)/8, $0x0000000000000000
+DATA constants<>+424(SB)/8, $0x0000000000000000
+DATA constants<>+432(SB)/8, $0x0000000000000000
+DATA constants<>+440(SB)/8, $0x0000000000000000
+DATA constants<>+448(SB)/8, $0x0010000000000000
+DATA constants<>+456(SB)/8, $0x0010000000000000
+DATA constants<>+464(SB)/8, $0x0010000000000000
+DATA constants<>+472(SB)/8, $0x0010000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $480
 
 DATA words<>+0(SB)/8, $0x8000000000000000
 DATA words<>+8(SB)/8, $0x7fffffffffffffff
 DATA words<>+16(SB)/8, $0x7ff0000000000000
-GLOBL words<>(SB), RODATA|NOPTR, $24
+DATA words<>+24(SB)/8, $0x3ff0000000000000
+DATA words<>+32(SB)/8, $0x0010000000000000
+DATA words<>+40(SB)/8, $0x0000000000000007
+GLOBL words<>(SB), RODATA|NOPTR, $48

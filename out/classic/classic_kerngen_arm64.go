@@ -76,134 +76,134 @@ const kerngen_Sum_has_arm64 = true
 // kerngen_Sum_1_neon_c12 is loop 1 as neon: line 23 in 12 chains of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Sum_1_neon_c12(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_neon_c12(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Sum_1_neon_c1_unaligned is loop 1 as neon: line 23 in 1 chain of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Sum_1_neon_c1_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_neon_c1_unaligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Sum_1_neon_c1_peel is loop 1 as neon: line 23 in 1 chain of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Sum_1_neon_c1_peel(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_neon_c1_peel(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Sum_1_neon_c1_aligned is loop 1 as neon: line 23 in 1 chain of 2 lanes, aligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Sum_1_neon_c1_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_neon_c1_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Sum_1_neon_c2_unaligned is loop 1 as neon: line 23 in 2 chains of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Sum_1_neon_c2_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_neon_c2_unaligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Sum_1_neon_c2_peel is loop 1 as neon: line 23 in 2 chains of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Sum_1_neon_c2_peel(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_neon_c2_peel(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Sum_1_neon_c2_aligned is loop 1 as neon: line 23 in 2 chains of 2 lanes, aligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Sum_1_neon_c2_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_neon_c2_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Sum_1_neon_c4_unaligned is loop 1 as neon: line 23 in 4 chains of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Sum_1_neon_c4_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_neon_c4_unaligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Sum_1_neon_c4_peel is loop 1 as neon: line 23 in 4 chains of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Sum_1_neon_c4_peel(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_neon_c4_peel(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Sum_1_neon_c4_aligned is loop 1 as neon: line 23 in 4 chains of 2 lanes, aligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Sum_1_neon_c4_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_neon_c4_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Sum_1_neon_c8_unaligned is loop 1 as neon: line 23 in 8 chains of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Sum_1_neon_c8_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_neon_c8_unaligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Sum_1_neon_c8_peel is loop 1 as neon: line 23 in 8 chains of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Sum_1_neon_c8_peel(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_neon_c8_peel(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Sum_1_neon_c8_aligned is loop 1 as neon: line 23 in 8 chains of 2 lanes, aligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Sum_1_neon_c8_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1_neon_c8_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 const kerngen_IntSum_has_arm64 = true
 
 // kerngen_IntSum_1_neon_c12 is loop 1 as neon: line 33 in 12 chains of 4 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_neon_c12(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_neon_c12(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_IntSum_1_neon_c1_unaligned is loop 1 as neon: line 33 in 1 chain of 4 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_neon_c1_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_neon_c1_unaligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_IntSum_1_neon_c1_peel is loop 1 as neon: line 33 in 1 chain of 4 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_neon_c1_peel(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_neon_c1_peel(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_IntSum_1_neon_c1_aligned is loop 1 as neon: line 33 in 1 chain of 4 lanes, aligned, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_neon_c1_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_neon_c1_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_IntSum_1_neon_c2_unaligned is loop 1 as neon: line 33 in 2 chains of 4 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_neon_c2_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_neon_c2_unaligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_IntSum_1_neon_c2_peel is loop 1 as neon: line 33 in 2 chains of 4 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_neon_c2_peel(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_neon_c2_peel(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_IntSum_1_neon_c2_aligned is loop 1 as neon: line 33 in 2 chains of 4 lanes, aligned, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_neon_c2_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_neon_c2_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_IntSum_1_neon_c4_unaligned is loop 1 as neon: line 33 in 4 chains of 4 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_neon_c4_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_neon_c4_unaligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_IntSum_1_neon_c4_peel is loop 1 as neon: line 33 in 4 chains of 4 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_neon_c4_peel(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_neon_c4_peel(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_IntSum_1_neon_c4_aligned is loop 1 as neon: line 33 in 4 chains of 4 lanes, aligned, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_neon_c4_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_neon_c4_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_IntSum_1_neon_c8_unaligned is loop 1 as neon: line 33 in 8 chains of 4 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_neon_c8_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_neon_c8_unaligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_IntSum_1_neon_c8_peel is loop 1 as neon: line 33 in 8 chains of 4 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_neon_c8_peel(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_neon_c8_peel(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_IntSum_1_neon_c8_aligned is loop 1 as neon: line 33 in 8 chains of 4 lanes, aligned, overlapped tail.
 //
 //go:noescape
-func kerngen_IntSum_1_neon_c8_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_neon_c8_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 
 const kerngen_HornerDataFirst_has_arm64 = true
 
@@ -272,67 +272,67 @@ func kerngen_HornerDataFirst_1_neon_c8_peel(count_0 int64, index_1 int64, x_2 ke
 //go:noescape
 func kerngen_HornerDataFirst_1_neon_c8_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
 
-// kerngen_HornerDataFirst_2_neon_c2 is loop 2 as neon: scalar code, 2 iteration(s) at a time.
+// kerngen_HornerDataFirst_2_neon_c12 is loop 2 as neon: line 47 in 12 chains of 2 lanes, unaligned, scalar tail.
 //
 //go:noescape
-func kerngen_HornerDataFirst_2_neon_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+func kerngen_HornerDataFirst_2_neon_c12(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
 
-// kerngen_HornerDataFirst_2_neon_c1_unaligned is loop 2 as neon: scalar code, 1 iteration(s) at a time.
+// kerngen_HornerDataFirst_2_neon_c1_unaligned is loop 2 as neon: line 47 in 1 chain of 2 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_HornerDataFirst_2_neon_c1_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
 
-// kerngen_HornerDataFirst_2_neon_c1_peel is loop 2 as neon: scalar code, 1 iteration(s) at a time.
+// kerngen_HornerDataFirst_2_neon_c1_peel is loop 2 as neon: line 47 in 1 chain of 2 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_HornerDataFirst_2_neon_c1_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
 
-// kerngen_HornerDataFirst_2_neon_c1_aligned is loop 2 as neon: scalar code, 1 iteration(s) at a time.
+// kerngen_HornerDataFirst_2_neon_c1_aligned is loop 2 as neon: line 47 in 1 chain of 2 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_HornerDataFirst_2_neon_c1_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
 
-// kerngen_HornerDataFirst_2_neon_c2_unaligned is loop 2 as neon: scalar code, 2 iteration(s) at a time.
+// kerngen_HornerDataFirst_2_neon_c2_unaligned is loop 2 as neon: line 47 in 2 chains of 2 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_HornerDataFirst_2_neon_c2_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
 
-// kerngen_HornerDataFirst_2_neon_c2_peel is loop 2 as neon: scalar code, 2 iteration(s) at a time.
+// kerngen_HornerDataFirst_2_neon_c2_peel is loop 2 as neon: line 47 in 2 chains of 2 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_HornerDataFirst_2_neon_c2_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
 
-// kerngen_HornerDataFirst_2_neon_c2_aligned is loop 2 as neon: scalar code, 2 iteration(s) at a time.
+// kerngen_HornerDataFirst_2_neon_c2_aligned is loop 2 as neon: line 47 in 2 chains of 2 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_HornerDataFirst_2_neon_c2_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
 
-// kerngen_HornerDataFirst_2_neon_c4_unaligned is loop 2 as neon: scalar code, 4 iteration(s) at a time.
+// kerngen_HornerDataFirst_2_neon_c4_unaligned is loop 2 as neon: line 47 in 4 chains of 2 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_HornerDataFirst_2_neon_c4_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
 
-// kerngen_HornerDataFirst_2_neon_c4_peel is loop 2 as neon: scalar code, 4 iteration(s) at a time.
+// kerngen_HornerDataFirst_2_neon_c4_peel is loop 2 as neon: line 47 in 4 chains of 2 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_HornerDataFirst_2_neon_c4_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
 
-// kerngen_HornerDataFirst_2_neon_c4_aligned is loop 2 as neon: scalar code, 4 iteration(s) at a time.
+// kerngen_HornerDataFirst_2_neon_c4_aligned is loop 2 as neon: line 47 in 4 chains of 2 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_HornerDataFirst_2_neon_c4_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
 
-// kerngen_HornerDataFirst_2_neon_c8_unaligned is loop 2 as neon: scalar code, 8 iteration(s) at a time.
+// kerngen_HornerDataFirst_2_neon_c8_unaligned is loop 2 as neon: line 47 in 8 chains of 2 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_HornerDataFirst_2_neon_c8_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
 
-// kerngen_HornerDataFirst_2_neon_c8_peel is loop 2 as neon: scalar code, 8 iteration(s) at a time.
+// kerngen_HornerDataFirst_2_neon_c8_peel is loop 2 as neon: line 47 in 8 chains of 2 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_HornerDataFirst_2_neon_c8_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
 
-// kerngen_HornerDataFirst_2_neon_c8_aligned is loop 2 as neon: scalar code, 8 iteration(s) at a time.
+// kerngen_HornerDataFirst_2_neon_c8_aligned is loop 2 as neon: line 47 in 8 chains of 2 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_HornerDataFirst_2_neon_c8_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)

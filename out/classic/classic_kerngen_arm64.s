@@ -995,14 +995,14 @@ L5:
 	MOVD R2, done+32(FP)
 	RET
 
-// func kerngen_Sum_1_neon_c12(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+// func kerngen_Sum_1_neon_c12(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_neon_c12(SB), $16-48
 	// line 23 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-23, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD $0, R3
 	FMOVQ 0(R17), F0
@@ -1098,7 +1098,7 @@ L3:
 L5:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F1
+	FMOVD s_2+16(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
@@ -1121,8 +1121,9 @@ L7:
 L8:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
-	MOVD $0, R0
-	CMP R3, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R3, R1
 	BGE L9
 
 L10:
@@ -1132,28 +1133,31 @@ L10:
 	WORD $0x4ee51c63 // orn v3.16b, v3.16b, v5.16b
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c62 // umov w2, v3.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R3
-	CSEL LT, R3, R1, R2
-	MOVD 16(RSP), R4
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R4
+	MOVD 16(RSP), R5
+	CMP R4, R1
 	BGE L11
 
 L12:
-	FMOVD (R4)(R0<<3), F3
+	FMOVD (R5)(R1<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R4, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R3, R0
+	MOVD R2, R1
+	CMP R3, R1
 	BLT L10
 
 L9:
@@ -1162,14 +1166,14 @@ L9:
 	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
 	B L7
 
-// func kerngen_Sum_1_neon_c1_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+// func kerngen_Sum_1_neon_c1_unaligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_neon_c1_unaligned(SB), $16-48
 	// line 23 in 1 chain of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-1, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD $0, R3
 	FMOVQ 0(R17), F0
@@ -1209,7 +1213,7 @@ L1:
 L3:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F1
+	FMOVD s_2+16(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
@@ -1232,8 +1236,9 @@ L5:
 L6:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
-	MOVD $0, R0
-	CMP R3, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R3, R1
 	BGE L7
 
 L8:
@@ -1243,28 +1248,31 @@ L8:
 	WORD $0x4ee51c63 // orn v3.16b, v3.16b, v5.16b
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c62 // umov w2, v3.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L7
-	ADD $64, R0, R1
-	CMP R1, R3
-	CSEL LT, R3, R1, R2
-	MOVD 16(RSP), R4
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R4
+	MOVD 16(RSP), R5
+	CMP R4, R1
 	BGE L9
 
 L10:
-	FMOVD (R4)(R0<<3), F3
+	FMOVD (R5)(R1<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R4, R1
 	BLT L10
 
 L9:
-	MOVD R1, R0
-	CMP R3, R0
+	MOVD R2, R1
+	CMP R3, R1
 	BLT L8
 
 L7:
@@ -1273,14 +1281,14 @@ L7:
 	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
 	B L5
 
-// func kerngen_Sum_1_neon_c1_peel(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+// func kerngen_Sum_1_neon_c1_peel(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_neon_c1_peel(SB), $16-48
 	// line 23 in 1 chain of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-1, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD $0, R3
 	FMOVQ 0(R17), F0
@@ -1320,7 +1328,7 @@ L1:
 L3:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F1
+	FMOVD s_2+16(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
@@ -1343,8 +1351,9 @@ L5:
 L6:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
-	MOVD $0, R0
-	CMP R3, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R3, R1
 	BGE L7
 
 L8:
@@ -1354,28 +1363,31 @@ L8:
 	WORD $0x4ee51c63 // orn v3.16b, v3.16b, v5.16b
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c62 // umov w2, v3.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L7
-	ADD $64, R0, R1
-	CMP R1, R3
-	CSEL LT, R3, R1, R2
-	MOVD 16(RSP), R4
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R4
+	MOVD 16(RSP), R5
+	CMP R4, R1
 	BGE L9
 
 L10:
-	FMOVD (R4)(R0<<3), F3
+	FMOVD (R5)(R1<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R4, R1
 	BLT L10
 
 L9:
-	MOVD R1, R0
-	CMP R3, R0
+	MOVD R2, R1
+	CMP R3, R1
 	BLT L8
 
 L7:
@@ -1384,12 +1396,12 @@ L7:
 	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
 	B L5
 
-// func kerngen_Sum_1_neon_c1_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+// func kerngen_Sum_1_neon_c1_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_neon_c1_aligned(SB), $16-48
 	// line 23 in 1 chain of 2 lanes, aligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD x_3+24(FP), R0
-	MOVD index_2+16(FP), R1
+	MOVD index_1+8(FP), R1
 	ADD R1<<3, R0, R0
 	AND $15, R0, R1
 	MOVD count_0+0(FP), R2
@@ -1449,7 +1461,7 @@ L3:
 L5:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F1
+	FMOVD s_2+16(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
@@ -1472,6 +1484,7 @@ L7:
 L8:
 	// out of range when regrouped: again, in order
 	MOVD R0, 16(RSP)
+	MOVD $64, R0
 	CMP R4, R3
 	BGE L9
 
@@ -1482,27 +1495,30 @@ L10:
 	WORD $0x4ee51c63 // orn v3.16b, v3.16b, v5.16b
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x0e023c60 // umov w0, v3.h[0]
-	AND $1, R0, R0
-	CMP $0, R0
+	WORD $0x0e023c61 // umov w1, v3.h[0]
+	AND $1, R1, R1
+	CMP $0, R1
 	BNE L9
-	ADD $64, R3, R0
-	CMP R0, R4
-	CSEL LT, R4, R0, R1
-	MOVD 16(RSP), R2
-	CMP R1, R3
+	ADD $8, R3, R1
+	CMP R0, R1
+	CSEL LT, R1, R0, R1
+	ADD R1, R3, R1
+	CMP R1, R4
+	CSEL LT, R4, R1, R2
+	MOVD 16(RSP), R5
+	CMP R2, R3
 	BGE L11
 
 L12:
-	FMOVD (R2)(R3<<3), F3
+	FMOVD (R5)(R3<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	ADD $1, R3, R3
-	CMP R1, R3
+	CMP R2, R3
 	BLT L12
 
 L11:
-	MOVD R0, R3
+	MOVD R1, R3
 	CMP R4, R3
 	BLT L10
 
@@ -1512,14 +1528,14 @@ L9:
 	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
 	B L7
 
-// func kerngen_Sum_1_neon_c2_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+// func kerngen_Sum_1_neon_c2_unaligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_neon_c2_unaligned(SB), $16-48
 	// line 23 in 2 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-3, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD $0, R3
 	FMOVQ 0(R17), F0
@@ -1576,7 +1592,7 @@ L3:
 L5:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F1
+	FMOVD s_2+16(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
@@ -1599,8 +1615,9 @@ L7:
 L8:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
-	MOVD $0, R0
-	CMP R3, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R3, R1
 	BGE L9
 
 L10:
@@ -1610,28 +1627,31 @@ L10:
 	WORD $0x4ee51c63 // orn v3.16b, v3.16b, v5.16b
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c62 // umov w2, v3.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R3
-	CSEL LT, R3, R1, R2
-	MOVD 16(RSP), R4
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R4
+	MOVD 16(RSP), R5
+	CMP R4, R1
 	BGE L11
 
 L12:
-	FMOVD (R4)(R0<<3), F3
+	FMOVD (R5)(R1<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R4, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R3, R0
+	MOVD R2, R1
+	CMP R3, R1
 	BLT L10
 
 L9:
@@ -1640,14 +1660,14 @@ L9:
 	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
 	B L7
 
-// func kerngen_Sum_1_neon_c2_peel(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+// func kerngen_Sum_1_neon_c2_peel(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_neon_c2_peel(SB), $16-48
 	// line 23 in 2 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-3, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD $0, R3
 	FMOVQ 0(R17), F0
@@ -1704,7 +1724,7 @@ L3:
 L5:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F1
+	FMOVD s_2+16(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
@@ -1727,8 +1747,9 @@ L7:
 L8:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
-	MOVD $0, R0
-	CMP R3, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R3, R1
 	BGE L9
 
 L10:
@@ -1738,28 +1759,31 @@ L10:
 	WORD $0x4ee51c63 // orn v3.16b, v3.16b, v5.16b
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c62 // umov w2, v3.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R3
-	CSEL LT, R3, R1, R2
-	MOVD 16(RSP), R4
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R4
+	MOVD 16(RSP), R5
+	CMP R4, R1
 	BGE L11
 
 L12:
-	FMOVD (R4)(R0<<3), F3
+	FMOVD (R5)(R1<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R4, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R3, R0
+	MOVD R2, R1
+	CMP R3, R1
 	BLT L10
 
 L9:
@@ -1768,12 +1792,12 @@ L9:
 	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
 	B L7
 
-// func kerngen_Sum_1_neon_c2_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+// func kerngen_Sum_1_neon_c2_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_neon_c2_aligned(SB), $16-48
 	// line 23 in 2 chains of 2 lanes, aligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD x_3+24(FP), R0
-	MOVD index_2+16(FP), R1
+	MOVD index_1+8(FP), R1
 	ADD R1<<3, R0, R0
 	AND $15, R0, R1
 	MOVD count_0+0(FP), R2
@@ -1851,7 +1875,7 @@ L5:
 L7:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F1
+	FMOVD s_2+16(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
@@ -1874,6 +1898,7 @@ L9:
 L10:
 	// out of range when regrouped: again, in order
 	MOVD R0, 16(RSP)
+	MOVD $64, R0
 	CMP R4, R3
 	BGE L11
 
@@ -1884,27 +1909,30 @@ L12:
 	WORD $0x4ee51c63 // orn v3.16b, v3.16b, v5.16b
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x0e023c60 // umov w0, v3.h[0]
-	AND $1, R0, R0
-	CMP $0, R0
+	WORD $0x0e023c61 // umov w1, v3.h[0]
+	AND $1, R1, R1
+	CMP $0, R1
 	BNE L11
-	ADD $64, R3, R0
-	CMP R0, R4
-	CSEL LT, R4, R0, R1
-	MOVD 16(RSP), R2
-	CMP R1, R3
+	ADD $8, R3, R1
+	CMP R0, R1
+	CSEL LT, R1, R0, R1
+	ADD R1, R3, R1
+	CMP R1, R4
+	CSEL LT, R4, R1, R2
+	MOVD 16(RSP), R5
+	CMP R2, R3
 	BGE L13
 
 L14:
-	FMOVD (R2)(R3<<3), F3
+	FMOVD (R5)(R3<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	ADD $1, R3, R3
-	CMP R1, R3
+	CMP R2, R3
 	BLT L14
 
 L13:
-	MOVD R0, R3
+	MOVD R1, R3
 	CMP R4, R3
 	BLT L12
 
@@ -1914,14 +1942,14 @@ L11:
 	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
 	B L9
 
-// func kerngen_Sum_1_neon_c4_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+// func kerngen_Sum_1_neon_c4_unaligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_neon_c4_unaligned(SB), $16-48
 	// line 23 in 4 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-7, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD $0, R3
 	FMOVQ 0(R17), F0
@@ -1985,7 +2013,7 @@ L3:
 L5:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F1
+	FMOVD s_2+16(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
@@ -2008,8 +2036,9 @@ L7:
 L8:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
-	MOVD $0, R0
-	CMP R3, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R3, R1
 	BGE L9
 
 L10:
@@ -2019,28 +2048,31 @@ L10:
 	WORD $0x4ee51c63 // orn v3.16b, v3.16b, v5.16b
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c62 // umov w2, v3.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R3
-	CSEL LT, R3, R1, R2
-	MOVD 16(RSP), R4
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R4
+	MOVD 16(RSP), R5
+	CMP R4, R1
 	BGE L11
 
 L12:
-	FMOVD (R4)(R0<<3), F3
+	FMOVD (R5)(R1<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R4, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R3, R0
+	MOVD R2, R1
+	CMP R3, R1
 	BLT L10
 
 L9:
@@ -2049,14 +2081,14 @@ L9:
 	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
 	B L7
 
-// func kerngen_Sum_1_neon_c4_peel(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+// func kerngen_Sum_1_neon_c4_peel(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_neon_c4_peel(SB), $16-48
 	// line 23 in 4 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-7, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD $0, R3
 	FMOVQ 0(R17), F0
@@ -2120,7 +2152,7 @@ L3:
 L5:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F1
+	FMOVD s_2+16(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
@@ -2143,8 +2175,9 @@ L7:
 L8:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
-	MOVD $0, R0
-	CMP R3, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R3, R1
 	BGE L9
 
 L10:
@@ -2154,28 +2187,31 @@ L10:
 	WORD $0x4ee51c63 // orn v3.16b, v3.16b, v5.16b
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c62 // umov w2, v3.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R3
-	CSEL LT, R3, R1, R2
-	MOVD 16(RSP), R4
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R4
+	MOVD 16(RSP), R5
+	CMP R4, R1
 	BGE L11
 
 L12:
-	FMOVD (R4)(R0<<3), F3
+	FMOVD (R5)(R1<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R4, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R3, R0
+	MOVD R2, R1
+	CMP R3, R1
 	BLT L10
 
 L9:
@@ -2184,12 +2220,12 @@ L9:
 	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
 	B L7
 
-// func kerngen_Sum_1_neon_c4_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+// func kerngen_Sum_1_neon_c4_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_neon_c4_aligned(SB), $16-48
 	// line 23 in 4 chains of 2 lanes, aligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD x_3+24(FP), R0
-	MOVD index_2+16(FP), R1
+	MOVD index_1+8(FP), R1
 	ADD R1<<3, R0, R0
 	AND $15, R0, R1
 	MOVD count_0+0(FP), R2
@@ -2277,7 +2313,7 @@ L5:
 L7:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F1
+	FMOVD s_2+16(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
@@ -2300,6 +2336,7 @@ L9:
 L10:
 	// out of range when regrouped: again, in order
 	MOVD R0, 16(RSP)
+	MOVD $64, R0
 	CMP R4, R3
 	BGE L11
 
@@ -2310,27 +2347,30 @@ L12:
 	WORD $0x4ee51c63 // orn v3.16b, v3.16b, v5.16b
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x0e023c60 // umov w0, v3.h[0]
-	AND $1, R0, R0
-	CMP $0, R0
+	WORD $0x0e023c61 // umov w1, v3.h[0]
+	AND $1, R1, R1
+	CMP $0, R1
 	BNE L11
-	ADD $64, R3, R0
-	CMP R0, R4
-	CSEL LT, R4, R0, R1
-	MOVD 16(RSP), R2
-	CMP R1, R3
+	ADD $8, R3, R1
+	CMP R0, R1
+	CSEL LT, R1, R0, R1
+	ADD R1, R3, R1
+	CMP R1, R4
+	CSEL LT, R4, R1, R2
+	MOVD 16(RSP), R5
+	CMP R2, R3
 	BGE L13
 
 L14:
-	FMOVD (R2)(R3<<3), F3
+	FMOVD (R5)(R3<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	ADD $1, R3, R3
-	CMP R1, R3
+	CMP R2, R3
 	BLT L14
 
 L13:
-	MOVD R0, R3
+	MOVD R1, R3
 	CMP R4, R3
 	BLT L12
 
@@ -2340,14 +2380,14 @@ L11:
 	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
 	B L9
 
-// func kerngen_Sum_1_neon_c8_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+// func kerngen_Sum_1_neon_c8_unaligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_neon_c8_unaligned(SB), $16-48
 	// line 23 in 8 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-15, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD $0, R3
 	FMOVQ 0(R17), F0
@@ -2425,7 +2465,7 @@ L3:
 L5:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F1
+	FMOVD s_2+16(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
@@ -2448,8 +2488,9 @@ L7:
 L8:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
-	MOVD $0, R0
-	CMP R3, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R3, R1
 	BGE L9
 
 L10:
@@ -2459,28 +2500,31 @@ L10:
 	WORD $0x4ee51c63 // orn v3.16b, v3.16b, v5.16b
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c62 // umov w2, v3.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R3
-	CSEL LT, R3, R1, R2
-	MOVD 16(RSP), R4
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R4
+	MOVD 16(RSP), R5
+	CMP R4, R1
 	BGE L11
 
 L12:
-	FMOVD (R4)(R0<<3), F3
+	FMOVD (R5)(R1<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R4, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R3, R0
+	MOVD R2, R1
+	CMP R3, R1
 	BLT L10
 
 L9:
@@ -2489,14 +2533,14 @@ L9:
 	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
 	B L7
 
-// func kerngen_Sum_1_neon_c8_peel(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+// func kerngen_Sum_1_neon_c8_peel(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_neon_c8_peel(SB), $16-48
 	// line 23 in 8 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-15, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD $0, R3
 	FMOVQ 0(R17), F0
@@ -2574,7 +2618,7 @@ L3:
 L5:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F1
+	FMOVD s_2+16(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
@@ -2597,8 +2641,9 @@ L7:
 L8:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
-	MOVD $0, R0
-	CMP R3, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R3, R1
 	BGE L9
 
 L10:
@@ -2608,28 +2653,31 @@ L10:
 	WORD $0x4ee51c63 // orn v3.16b, v3.16b, v5.16b
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c62 // umov w2, v3.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R3
-	CSEL LT, R3, R1, R2
-	MOVD 16(RSP), R4
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R4
+	MOVD 16(RSP), R5
+	CMP R4, R1
 	BGE L11
 
 L12:
-	FMOVD (R4)(R0<<3), F3
+	FMOVD (R5)(R1<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R4, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R3, R0
+	MOVD R2, R1
+	CMP R3, R1
 	BLT L10
 
 L9:
@@ -2638,12 +2686,12 @@ L9:
 	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
 	B L7
 
-// func kerngen_Sum_1_neon_c8_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+// func kerngen_Sum_1_neon_c8_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_neon_c8_aligned(SB), $16-48
 	// line 23 in 8 chains of 2 lanes, aligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD x_3+24(FP), R0
-	MOVD index_2+16(FP), R1
+	MOVD index_1+8(FP), R1
 	ADD R1<<3, R0, R0
 	AND $15, R0, R1
 	MOVD count_0+0(FP), R2
@@ -2751,7 +2799,7 @@ L5:
 L7:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F1
+	FMOVD s_2+16(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
@@ -2774,6 +2822,7 @@ L9:
 L10:
 	// out of range when regrouped: again, in order
 	MOVD R0, 16(RSP)
+	MOVD $64, R0
 	CMP R4, R3
 	BGE L11
 
@@ -2784,27 +2833,30 @@ L12:
 	WORD $0x4ee51c63 // orn v3.16b, v3.16b, v5.16b
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x0e023c60 // umov w0, v3.h[0]
-	AND $1, R0, R0
-	CMP $0, R0
+	WORD $0x0e023c61 // umov w1, v3.h[0]
+	AND $1, R1, R1
+	CMP $0, R1
 	BNE L11
-	ADD $64, R3, R0
-	CMP R0, R4
-	CSEL LT, R4, R0, R1
-	MOVD 16(RSP), R2
-	CMP R1, R3
+	ADD $8, R3, R1
+	CMP R0, R1
+	CSEL LT, R1, R0, R1
+	ADD R1, R3, R1
+	CMP R1, R4
+	CSEL LT, R4, R1, R2
+	MOVD 16(RSP), R5
+	CMP R2, R3
 	BGE L13
 
 L14:
-	FMOVD (R2)(R3<<3), F3
+	FMOVD (R5)(R3<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	ADD $1, R3, R3
-	CMP R1, R3
+	CMP R2, R3
 	BLT L14
 
 L13:
-	MOVD R0, R3
+	MOVD R1, R3
 	CMP R4, R3
 	BLT L12
 
@@ -2814,12 +2866,12 @@ L11:
 	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
 	B L9
 
-// func kerngen_IntSum_1_neon_c12(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+// func kerngen_IntSum_1_neon_c12(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_neon_c12(SB), NOSPLIT, $0-44
 	// line 33 in 12 chains of 4 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD x_3+24(FP), R0
-	MOVD index_2+16(FP), R1
+	MOVD index_1+8(FP), R1
 	ADD R1<<2, R0, R0
 	NEG R0, R1
 	AND $15, R1, R1
@@ -2929,7 +2981,7 @@ L7:
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_1+8(FP), R1
+	MOVW s_2+16(FP), R1
 	ADD R0, R1, R0
 	MOVW R0, R0
 	MOVD R3, done+32(FP)
@@ -2947,14 +2999,14 @@ L2:
 	WORD $0x4e211c60 // and v0.16b, v3.16b, v1.16b
 	B L1
 
-// func kerngen_IntSum_1_neon_c1_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+// func kerngen_IntSum_1_neon_c1_unaligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_neon_c1_unaligned(SB), NOSPLIT, $0-44
 	// line 33 in 1 chain of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-3, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<2, R2, R2
 	MOVD $0, R3
 	WORD $0x6f00e400 // movi v0.2d, #0
@@ -2998,19 +3050,19 @@ L3:
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_1+8(FP), R1
+	MOVW s_2+16(FP), R1
 	ADD R0, R1, R0
 	MOVW R0, R0
 	MOVD R3, done+32(FP)
 	MOVW R0, carried1+40(FP)
 	RET
 
-// func kerngen_IntSum_1_neon_c1_peel(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+// func kerngen_IntSum_1_neon_c1_peel(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_neon_c1_peel(SB), NOSPLIT, $0-44
 	// line 33 in 1 chain of 4 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD x_3+24(FP), R0
-	MOVD index_2+16(FP), R1
+	MOVD index_1+8(FP), R1
 	ADD R1<<2, R0, R0
 	NEG R0, R1
 	AND $15, R1, R1
@@ -3064,7 +3116,7 @@ L5:
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_1+8(FP), R1
+	MOVW s_2+16(FP), R1
 	ADD R0, R1, R0
 	MOVW R0, R0
 	MOVD R3, done+32(FP)
@@ -3082,12 +3134,12 @@ L2:
 	WORD $0x4e211c60 // and v0.16b, v3.16b, v1.16b
 	B L1
 
-// func kerngen_IntSum_1_neon_c1_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+// func kerngen_IntSum_1_neon_c1_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_neon_c1_aligned(SB), NOSPLIT, $0-44
 	// line 33 in 1 chain of 4 lanes, aligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD x_3+24(FP), R0
-	MOVD index_2+16(FP), R1
+	MOVD index_1+8(FP), R1
 	ADD R1<<2, R0, R0
 	AND $15, R0, R1
 	MOVD count_0+0(FP), R2
@@ -3150,21 +3202,21 @@ L5:
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_1+8(FP), R1
+	MOVW s_2+16(FP), R1
 	ADD R0, R1, R0
 	MOVW R0, R0
 	MOVD R3, done+32(FP)
 	MOVW R0, carried1+40(FP)
 	RET
 
-// func kerngen_IntSum_1_neon_c2_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+// func kerngen_IntSum_1_neon_c2_unaligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_neon_c2_unaligned(SB), NOSPLIT, $0-44
 	// line 33 in 2 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-7, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<2, R2, R2
 	MOVD $0, R3
 	WORD $0x6f00e400 // movi v0.2d, #0
@@ -3225,19 +3277,19 @@ L5:
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_1+8(FP), R1
+	MOVW s_2+16(FP), R1
 	ADD R0, R1, R0
 	MOVW R0, R0
 	MOVD R3, done+32(FP)
 	MOVW R0, carried1+40(FP)
 	RET
 
-// func kerngen_IntSum_1_neon_c2_peel(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+// func kerngen_IntSum_1_neon_c2_peel(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_neon_c2_peel(SB), NOSPLIT, $0-44
 	// line 33 in 2 chains of 4 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD x_3+24(FP), R0
-	MOVD index_2+16(FP), R1
+	MOVD index_1+8(FP), R1
 	ADD R1<<2, R0, R0
 	NEG R0, R1
 	AND $15, R1, R1
@@ -3308,7 +3360,7 @@ L7:
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_1+8(FP), R1
+	MOVW s_2+16(FP), R1
 	ADD R0, R1, R0
 	MOVW R0, R0
 	MOVD R3, done+32(FP)
@@ -3326,12 +3378,12 @@ L2:
 	WORD $0x4e211c60 // and v0.16b, v3.16b, v1.16b
 	B L1
 
-// func kerngen_IntSum_1_neon_c2_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+// func kerngen_IntSum_1_neon_c2_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_neon_c2_aligned(SB), NOSPLIT, $0-44
 	// line 33 in 2 chains of 4 lanes, aligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD x_3+24(FP), R0
-	MOVD index_2+16(FP), R1
+	MOVD index_1+8(FP), R1
 	ADD R1<<2, R0, R0
 	AND $15, R0, R1
 	MOVD count_0+0(FP), R2
@@ -3412,21 +3464,21 @@ L7:
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_1+8(FP), R1
+	MOVW s_2+16(FP), R1
 	ADD R0, R1, R0
 	MOVW R0, R0
 	MOVD R3, done+32(FP)
 	MOVW R0, carried1+40(FP)
 	RET
 
-// func kerngen_IntSum_1_neon_c4_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+// func kerngen_IntSum_1_neon_c4_unaligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_neon_c4_unaligned(SB), NOSPLIT, $0-44
 	// line 33 in 4 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-15, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<2, R2, R2
 	MOVD $0, R3
 	WORD $0x6f00e400 // movi v0.2d, #0
@@ -3494,19 +3546,19 @@ L5:
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_1+8(FP), R1
+	MOVW s_2+16(FP), R1
 	ADD R0, R1, R0
 	MOVW R0, R0
 	MOVD R3, done+32(FP)
 	MOVW R0, carried1+40(FP)
 	RET
 
-// func kerngen_IntSum_1_neon_c4_peel(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+// func kerngen_IntSum_1_neon_c4_peel(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_neon_c4_peel(SB), NOSPLIT, $0-44
 	// line 33 in 4 chains of 4 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD x_3+24(FP), R0
-	MOVD index_2+16(FP), R1
+	MOVD index_1+8(FP), R1
 	ADD R1<<2, R0, R0
 	NEG R0, R1
 	AND $15, R1, R1
@@ -3584,7 +3636,7 @@ L7:
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_1+8(FP), R1
+	MOVW s_2+16(FP), R1
 	ADD R0, R1, R0
 	MOVW R0, R0
 	MOVD R3, done+32(FP)
@@ -3602,12 +3654,12 @@ L2:
 	WORD $0x4e211c60 // and v0.16b, v3.16b, v1.16b
 	B L1
 
-// func kerngen_IntSum_1_neon_c4_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+// func kerngen_IntSum_1_neon_c4_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_neon_c4_aligned(SB), NOSPLIT, $0-44
 	// line 33 in 4 chains of 4 lanes, aligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD x_3+24(FP), R0
-	MOVD index_2+16(FP), R1
+	MOVD index_1+8(FP), R1
 	ADD R1<<2, R0, R0
 	AND $15, R0, R1
 	MOVD count_0+0(FP), R2
@@ -3698,21 +3750,21 @@ L7:
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_1+8(FP), R1
+	MOVW s_2+16(FP), R1
 	ADD R0, R1, R0
 	MOVW R0, R0
 	MOVD R3, done+32(FP)
 	MOVW R0, carried1+40(FP)
 	RET
 
-// func kerngen_IntSum_1_neon_c8_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+// func kerngen_IntSum_1_neon_c8_unaligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_neon_c8_unaligned(SB), NOSPLIT, $0-44
 	// line 33 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-31, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<2, R2, R2
 	MOVD $0, R3
 	WORD $0x6f00e400 // movi v0.2d, #0
@@ -3794,19 +3846,19 @@ L5:
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_1+8(FP), R1
+	MOVW s_2+16(FP), R1
 	ADD R0, R1, R0
 	MOVW R0, R0
 	MOVD R3, done+32(FP)
 	MOVW R0, carried1+40(FP)
 	RET
 
-// func kerngen_IntSum_1_neon_c8_peel(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+// func kerngen_IntSum_1_neon_c8_peel(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_neon_c8_peel(SB), NOSPLIT, $0-44
 	// line 33 in 8 chains of 4 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD x_3+24(FP), R0
-	MOVD index_2+16(FP), R1
+	MOVD index_1+8(FP), R1
 	ADD R1<<2, R0, R0
 	NEG R0, R1
 	AND $15, R1, R1
@@ -3898,7 +3950,7 @@ L7:
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_1+8(FP), R1
+	MOVW s_2+16(FP), R1
 	ADD R0, R1, R0
 	MOVW R0, R0
 	MOVD R3, done+32(FP)
@@ -3916,12 +3968,12 @@ L2:
 	WORD $0x4e211c60 // and v0.16b, v3.16b, v1.16b
 	B L1
 
-// func kerngen_IntSum_1_neon_c8_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+// func kerngen_IntSum_1_neon_c8_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_neon_c8_aligned(SB), NOSPLIT, $0-44
 	// line 33 in 8 chains of 4 lanes, aligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD x_3+24(FP), R0
-	MOVD index_2+16(FP), R1
+	MOVD index_1+8(FP), R1
 	ADD R1<<2, R0, R0
 	AND $15, R0, R1
 	MOVD count_0+0(FP), R2
@@ -4032,7 +4084,7 @@ L7:
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_1+8(FP), R1
+	MOVW s_2+16(FP), R1
 	ADD R0, R1, R0
 	MOVW R0, R0
 	MOVD R3, done+32(FP)
@@ -6775,43 +6827,412 @@ L21:
 	MOVD R8, done+48(FP)
 	RET
 
-// func kerngen_HornerDataFirst_2_neon_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_neon_c2(SB), NOSPLIT, $0-56
-	// scalar code, 2 iteration(s) at a time
+// func kerngen_HornerDataFirst_2_neon_c12(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_neon_c12(SB), $24-56
+	// line 47 in 12 chains of 2 lanes, unaligned, scalar tail
+	MOVD $constants<>(SB), R17
+	FMOVD v_4+32(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
+	FMOVQ 80(R17), F2
+	FMOVQ 96(R17), F3
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	FMOVQ 112(R17), F4
+	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
+	WORD $0x6e63dc82 // fmul v2.2d, v4.2d, v3.2d
 	MOVD count_0+0(FP), R0
-	ADD $-1, R0, R1
+	ADD $-23, R0, R1
 	MOVD coef_3+24(FP), R2
 	MOVD j_2+16(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD $0, R4
-	FMOVD r_1+8(FP), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	FMOVD r_1+8(FP), F5
+	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
 	MOVD $-8, R3
-	FMOVD v_4+32(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	FMOVQ 96(R17), F3
+	FMOVQ 32(R17), F4
 	CMP R1, R4
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
-	// 2 iterations
+	// 12 chains of 2 lanes
+	FMOVQ F5, 16(RSP)
 	// r = r*v + coef[j]
 	MUL R3, R4, R5
-	FMOVD (R5)(R2), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	ADD R2, R5, R5
-	FMOVD -8(R5), F3
-	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
+	FMOVQ -8(R5), F6
+	FMOVQ 128(R17), F7
+	WORD $0x4e0700c6 // tbl v6.16b, {v6.16b}, v7.16b
+	FMOVQ -24(R5), F8
+	WORD $0x4e070108 // tbl v8.16b, {v8.16b}, v7.16b
+	FMOVQ -40(R5), F9
+	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
+	FMOVQ -56(R5), F10
+	WORD $0x4e07014a // tbl v10.16b, {v10.16b}, v7.16b
+	WORD $0x6e0640cb // ext v11.16b, v6.16b, v6.16b, #8
+	FMOVQ -72(R5), F12
+	WORD $0x4e07018c // tbl v12.16b, {v12.16b}, v7.16b
+	WORD $0x6e08410d // ext v13.16b, v8.16b, v8.16b, #8
+	FMOVQ -88(R5), F14
+	WORD $0x4e0701ce // tbl v14.16b, {v14.16b}, v7.16b
+	WORD $0x6e09412f // ext v15.16b, v9.16b, v9.16b, #8
+	FMOVQ -104(R5), F16
+	WORD $0x4e070210 // tbl v16.16b, {v16.16b}, v7.16b
+	WORD $0x6e0a4151 // ext v17.16b, v10.16b, v10.16b, #8
+	FMOVQ -120(R5), F18
+	WORD $0x4e070252 // tbl v18.16b, {v18.16b}, v7.16b
+	VMOV V6.B16, V19.B16
+	WORD $0x4e60cd73 // fmla v19.2d, v11.2d, v0.2d
+	WORD $0x6e0c418b // ext v11.16b, v12.16b, v12.16b, #8
+	FMOVQ -136(R5), F20
+	WORD $0x4e070294 // tbl v20.16b, {v20.16b}, v7.16b
+	VMOV V8.B16, V21.B16
+	WORD $0x4e60cdb5 // fmla v21.2d, v13.2d, v0.2d
+	WORD $0x6e0e41cd // ext v13.16b, v14.16b, v14.16b, #8
+	FMOVQ -152(R5), F22
+	WORD $0x4e0702d6 // tbl v22.16b, {v22.16b}, v7.16b
+	VMOV V9.B16, V23.B16
+	WORD $0x4e60cdf7 // fmla v23.2d, v15.2d, v0.2d
+	WORD $0x6e10420f // ext v15.16b, v16.16b, v16.16b, #8
+	FMOVQ -168(R5), F24
+	WORD $0x4e070318 // tbl v24.16b, {v24.16b}, v7.16b
+	VMOV V10.B16, V25.B16
+	WORD $0x4e60ce39 // fmla v25.2d, v17.2d, v0.2d
+	WORD $0x6e124251 // ext v17.16b, v18.16b, v18.16b, #8
+	VMOV V12.B16, V26.B16
+	WORD $0x4e60cd7a // fmla v26.2d, v11.2d, v0.2d
+	FMOVQ -184(R5), F11
+	WORD $0x4e07016b // tbl v11.16b, {v11.16b}, v7.16b
+	WORD $0x6e14429b // ext v27.16b, v20.16b, v20.16b, #8
+	VMOV V14.B16, V28.B16
+	WORD $0x4e60cdbc // fmla v28.2d, v13.2d, v0.2d
+	WORD $0x6e1642cd // ext v13.16b, v22.16b, v22.16b, #8
+	VMOV V16.B16, V29.B16
+	WORD $0x4e60cdfd // fmla v29.2d, v15.2d, v0.2d
+	WORD $0x6e18430f // ext v15.16b, v24.16b, v24.16b, #8
+	VMOV V18.B16, V30.B16
+	WORD $0x4e60ce3e // fmla v30.2d, v17.2d, v0.2d
+	WORD $0x6ee31cd3 // bif v19.16b, v6.16b, v3.16b
+	VMOV V20.B16, V6.B16
+	WORD $0x4e60cf66 // fmla v6.2d, v27.2d, v0.2d
+	WORD $0x6ee31d15 // bif v21.16b, v8.16b, v3.16b
+	VMOV V22.B16, V8.B16
+	WORD $0x4e60cda8 // fmla v8.2d, v13.2d, v0.2d
+	WORD $0x6ee31d37 // bif v23.16b, v9.16b, v3.16b
+	VMOV V24.B16, V9.B16
+	WORD $0x4e60cde9 // fmla v9.2d, v15.2d, v0.2d
+	WORD $0x6ee31d59 // bif v25.16b, v10.16b, v3.16b
+	WORD $0x4e18066a // dup v10.2d, v19.d[1]
+	WORD $0x6ee31d9a // bif v26.16b, v12.16b, v3.16b
+	WORD $0x4e1806ac // dup v12.2d, v21.d[1]
+	WORD $0x4e62ccb3 // fmla v19.2d, v5.2d, v2.2d
+	WORD $0x6ee31ddc // bif v28.16b, v14.16b, v3.16b
+	WORD $0x4e1806ed // dup v13.2d, v23.d[1]
+	WORD $0x6ee31e1d // bif v29.16b, v16.16b, v3.16b
+	WORD $0x4e18072e // dup v14.2d, v25.d[1]
+	WORD $0x4e61ccaa // fmla v10.2d, v5.2d, v1.2d
+	WORD $0x6ee31e5e // bif v30.16b, v18.16b, v3.16b
+	WORD $0x4e18074f // dup v15.2d, v26.d[1]
+	WORD $0x6ee31e86 // bif v6.16b, v20.16b, v3.16b
+	WORD $0x4e180790 // dup v16.2d, v28.d[1]
+	WORD $0x6ee31ec8 // bif v8.16b, v22.16b, v3.16b
+	WORD $0x4e1807b1 // dup v17.2d, v29.d[1]
+	WORD $0x6e0b4172 // ext v18.16b, v11.16b, v11.16b, #8
+	WORD $0x4e1807d4 // dup v20.2d, v30.d[1]
+	WORD $0x6ee31f09 // bif v9.16b, v24.16b, v3.16b
+	WORD $0x4e1804d6 // dup v22.2d, v6.d[1]
+	WORD $0x4e180518 // dup v24.2d, v8.d[1]
+	WORD $0x4e61cd4c // fmla v12.2d, v10.2d, v1.2d
+	WORD $0x4ee0fa7b // fabs v27.2d, v19.2d
+	WORD $0x6f00e41f // movi v31.2d, #0
+	WORD $0x4e7fe673 // fcmeq v19.2d, v19.2d, v31.2d
+	WORD $0x4e180527 // dup v7.2d, v9.d[1]
+	VMOV V11.B16, V5.B16
+	WORD $0x4e60ce45 // fmla v5.2d, v18.2d, v0.2d
+	WORD $0x4e62cd55 // fmla v21.2d, v10.2d, v2.2d
+	WORD $0x6efbe48a // fcmgt v10.2d, v4.2d, v27.2d
+	FMOVQ 144(R17), F18
+	WORD $0x6e72e77b // fcmge v27.2d, v27.2d, v18.2d
+	WORD $0x4e61cd8d // fmla v13.2d, v12.2d, v1.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4eb31f73 // orr v19.16b, v27.16b, v19.16b
+	WORD $0x6ee31d65 // bif v5.16b, v11.16b, v3.16b
+	WORD $0x4e62cd97 // fmla v23.2d, v12.2d, v2.2d
+	WORD $0x4ee0faab // fabs v11.2d, v21.2d
+	WORD $0x4e7fe6ac // fcmeq v12.2d, v21.2d, v31.2d
+	WORD $0x4e6a1e6a // bic v10.16b, v19.16b, v10.16b
+	WORD $0x6eebe493 // fcmgt v19.2d, v4.2d, v11.2d
+	WORD $0x6e72e56b // fcmge v11.2d, v11.2d, v18.2d
+	WORD $0x4e61cdae // fmla v14.2d, v13.2d, v1.2d
+	WORD $0x4e1804b5 // dup v21.2d, v5.d[1]
+	WORD $0x4e62cdb9 // fmla v25.2d, v13.2d, v2.2d
+	WORD $0x4ee0faed // fabs v13.2d, v23.2d
+	WORD $0x4e7fe6f7 // fcmeq v23.2d, v23.2d, v31.2d
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x6eede48c // fcmgt v12.2d, v4.2d, v13.2d
+	WORD $0x6e72e5ad // fcmge v13.2d, v13.2d, v18.2d
+	WORD $0x4e731d6b // bic v11.16b, v11.16b, v19.16b
+	WORD $0x4e61cdcf // fmla v15.2d, v14.2d, v1.2d
+	WORD $0x4e62cdda // fmla v26.2d, v14.2d, v2.2d
+	WORD $0x4ee0fb2e // fabs v14.2d, v25.2d
+	WORD $0x4e7fe733 // fcmeq v19.2d, v25.2d, v31.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4eb71dad // orr v13.16b, v13.16b, v23.16b
+	WORD $0x6eeee497 // fcmgt v23.2d, v4.2d, v14.2d
+	WORD $0x6e72e5ce // fcmge v14.2d, v14.2d, v18.2d
+	WORD $0x4e6c1dac // bic v12.16b, v13.16b, v12.16b
+	WORD $0x4e61cdf0 // fmla v16.2d, v15.2d, v1.2d
+	WORD $0x4e62cdfc // fmla v28.2d, v15.2d, v2.2d
+	WORD $0x4ee0fb4d // fabs v13.2d, v26.2d
+	WORD $0x4e7fe74f // fcmeq v15.2d, v26.2d, v31.2d
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x4eb31dce // orr v14.16b, v14.16b, v19.16b
+	WORD $0x6eede493 // fcmgt v19.2d, v4.2d, v13.2d
+	WORD $0x6e72e5ad // fcmge v13.2d, v13.2d, v18.2d
+	WORD $0x4e771dce // bic v14.16b, v14.16b, v23.16b
+	WORD $0x4e61ce11 // fmla v17.2d, v16.2d, v1.2d
+	WORD $0x4e62ce1d // fmla v29.2d, v16.2d, v2.2d
+	WORD $0x4ee0fb90 // fabs v16.2d, v28.2d
+	WORD $0x4e7fe797 // fcmeq v23.2d, v28.2d, v31.2d
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
+	WORD $0x6ef0e48f // fcmgt v15.2d, v4.2d, v16.2d
+	WORD $0x6e72e610 // fcmge v16.2d, v16.2d, v18.2d
+	WORD $0x4e731dad // bic v13.16b, v13.16b, v19.16b
+	WORD $0x4e61ce34 // fmla v20.2d, v17.2d, v1.2d
+	WORD $0x4e62ce3e // fmla v30.2d, v17.2d, v2.2d
+	WORD $0x4ee0fbb1 // fabs v17.2d, v29.2d
+	WORD $0x4e7fe7b3 // fcmeq v19.2d, v29.2d, v31.2d
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x4eb71e10 // orr v16.16b, v16.16b, v23.16b
+	WORD $0x6ef1e497 // fcmgt v23.2d, v4.2d, v17.2d
+	WORD $0x6e72e631 // fcmge v17.2d, v17.2d, v18.2d
+	WORD $0x4e6f1e0f // bic v15.16b, v16.16b, v15.16b
+	WORD $0x4e61ce96 // fmla v22.2d, v20.2d, v1.2d
+	WORD $0x4e62ce86 // fmla v6.2d, v20.2d, v2.2d
+	WORD $0x4ee0fbd0 // fabs v16.2d, v30.2d
+	WORD $0x4e7fe7d4 // fcmeq v20.2d, v30.2d, v31.2d
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
+	WORD $0x6ef0e493 // fcmgt v19.2d, v4.2d, v16.2d
+	WORD $0x6e72e610 // fcmge v16.2d, v16.2d, v18.2d
+	WORD $0x4e771e31 // bic v17.16b, v17.16b, v23.16b
+	WORD $0x4e61ced8 // fmla v24.2d, v22.2d, v1.2d
+	WORD $0x4e62cec8 // fmla v8.2d, v22.2d, v2.2d
+	WORD $0x4ee0f8d6 // fabs v22.2d, v6.2d
+	WORD $0x4e7fe4c6 // fcmeq v6.2d, v6.2d, v31.2d
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4eb41e10 // orr v16.16b, v16.16b, v20.16b
+	WORD $0x4e311d4a // and v10.16b, v10.16b, v17.16b
+	WORD $0x6ef6e491 // fcmgt v17.2d, v4.2d, v22.2d
+	WORD $0x6e72e6d4 // fcmge v20.2d, v22.2d, v18.2d
+	WORD $0x4e731e10 // bic v16.16b, v16.16b, v19.16b
+	WORD $0x4e61cf07 // fmla v7.2d, v24.2d, v1.2d
+	WORD $0x4e62cf09 // fmla v9.2d, v24.2d, v2.2d
+	WORD $0x4ee0f913 // fabs v19.2d, v8.2d
+	WORD $0x4e7fe508 // fcmeq v8.2d, v8.2d, v31.2d
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x4ea61e86 // orr v6.16b, v20.16b, v6.16b
+	WORD $0x4e301d6b // and v11.16b, v11.16b, v16.16b
+	WORD $0x6ef3e490 // fcmgt v16.2d, v4.2d, v19.2d
+	WORD $0x6e72e673 // fcmge v19.2d, v19.2d, v18.2d
+	WORD $0x4e711cc6 // bic v6.16b, v6.16b, v17.16b
+	WORD $0x4e62cce5 // fmla v5.2d, v7.2d, v2.2d
+	WORD $0x4ee0f931 // fabs v17.2d, v9.2d
+	WORD $0x4e7fe529 // fcmeq v9.2d, v9.2d, v31.2d
+	WORD $0x4e61ccf5 // fmla v21.2d, v7.2d, v1.2d
+	WORD $0x6e205a07 // mvn v7.16b, v16.16b
+	WORD $0x4ea81e68 // orr v8.16b, v19.16b, v8.16b
+	WORD $0x4e261d86 // and v6.16b, v12.16b, v6.16b
+	WORD $0x6ef1e48c // fcmgt v12.2d, v4.2d, v17.2d
+	WORD $0x6e72e630 // fcmge v16.2d, v17.2d, v18.2d
+	WORD $0x4e671d07 // bic v7.16b, v8.16b, v7.16b
+	WORD $0x4ee0f8a8 // fabs v8.2d, v5.2d
+	WORD $0x4e7fe4b1 // fcmeq v17.2d, v5.2d, v31.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4ea91e09 // orr v9.16b, v16.16b, v9.16b
+	WORD $0x4e271dc7 // and v7.16b, v14.16b, v7.16b
+	WORD $0x6ee8e48e // fcmgt v14.2d, v4.2d, v8.2d
+	WORD $0x6e72e508 // fcmge v8.2d, v8.2d, v18.2d
+	WORD $0x4e6c1d29 // bic v9.16b, v9.16b, v12.16b
+	WORD $0x4e271d47 // and v7.16b, v10.16b, v7.16b
+	WORD $0x6e2059ca // mvn v10.16b, v14.16b
+	WORD $0x4eb11d08 // orr v8.16b, v8.16b, v17.16b
+	WORD $0x4e291da9 // and v9.16b, v13.16b, v9.16b
+	WORD $0x4e6a1d08 // bic v8.16b, v8.16b, v10.16b
+	WORD $0x4e291d69 // and v9.16b, v11.16b, v9.16b
+	WORD $0x4e281de8 // and v8.16b, v15.16b, v8.16b
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x4e261d26 // and v6.16b, v9.16b, v6.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
+	WORD $0x4e083cc5 // umov x5, v6.d[0]
+	CMP $0, R5
+	BNE L3
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $2, R4, R4
-	VMOV V3.B16, V1.B16
+	ADD $24, R4, R4
+	VMOV V21.B16, V5.B16
 	CMP R1, R4
 	BLT L2
 
 L1:
+	ADD $-1, R0, R1
+	FMOVQ 144(R17), F6
+	WORD $0x6f00e407 // movi v7.2d, #0
+	FMOVQ 128(R17), F8
+	CMP R1, R4
+	BGE L4
+	NOP
+	PCALIGN $16
+
+L5:
+	// 1 chain
+	// r = r*v + coef[j]
+	MUL R3, R4, R5
+	ADD R5, R2, R5
+	FMOVQ -8(R5), F9
+	WORD $0x4e080129 // tbl v9.16b, {v9.16b}, v8.16b
+	WORD $0x6e09412a // ext v10.16b, v9.16b, v9.16b, #8
+	VMOV V9.B16, V11.B16
+	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
+	WORD $0x6ee31d2b // bif v11.16b, v9.16b, v3.16b
+	VMOV V11.B16, V9.B16
+	WORD $0x4e62cca9 // fmla v9.2d, v5.2d, v2.2d
+	WORD $0x4e18056a // dup v10.2d, v11.d[1]
+	WORD $0x4e61ccaa // fmla v10.2d, v5.2d, v1.2d
+	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
+	WORD $0x4e67e529 // fcmeq v9.2d, v9.2d, v7.2d
+	WORD $0x6eebe48c // fcmgt v12.2d, v4.2d, v11.2d
+	WORD $0x6e66e56b // fcmge v11.2d, v11.2d, v6.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
+	WORD $0x4e6c1d29 // bic v9.16b, v9.16b, v12.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
+	WORD $0x4e083d25 // umov x5, v9.d[0]
+	CMP $0, R5
+	BNE L4
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $2, R4, R4
+	VMOV V10.B16, V5.B16
+	CMP R1, R4
+	BLT L5
+
+L4:
+	FMOVQ 48(R17), F1
+	CMP R0, R4
+	BGE L6
+
+L7:
+	// one at a time
+	MUL R3, R4, R1
+	FMOVD (R2)(R1), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e65cc02 // fmla v2.2d, v0.2d, v5.2d
+	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
+	WORD $0x4e67e448 // fcmeq v8.2d, v2.2d, v7.2d
+	WORD $0x6e66e469 // fcmge v9.2d, v3.2d, v6.2d
+	WORD $0x6ee3e483 // fcmgt v3.2d, v4.2d, v3.2d
+	WORD $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
+	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
+	WORD $0x4ee8bd08 // addp v8.2d, v8.2d, v8.2d
+	WORD $0x0e023c61 // umov w1, v3.h[0]
+	WORD $0x0e023d05 // umov w5, v8.h[0]
+	AND $1, R1, R1
+	CMP $0, R1
+	BNE L6
+	AND $1, R5, R1
+	CMP $0, R1
+	BNE L6
+	ADD $1, R4, R4
+	VMOV V2.B16, V5.B16
+	CMP R0, R4
+	BLT L7
+
+L6:
+	MOVD R4, done+40(FP)
+	FMOVD F5, carried1+48(FP)
+	RET
+
+L3:
+	FMOVQ 16(RSP), F5
+	B L1
+
+// func kerngen_HornerDataFirst_2_neon_c1_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_neon_c1_unaligned(SB), NOSPLIT, $0-56
+	// line 47 in 1 chain of 2 lanes, unaligned, scalar tail
+	MOVD $constants<>(SB), R17
+	FMOVD v_4+32(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
+	FMOVQ 80(R17), F2
+	FMOVQ 96(R17), F3
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	FMOVQ 112(R17), F4
+	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
+	WORD $0x6e63dc82 // fmul v2.2d, v4.2d, v3.2d
+	MOVD count_0+0(FP), R0
+	ADD $-1, R0, R1
+	MOVD coef_3+24(FP), R2
+	MOVD j_2+16(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD $0, R4
+	FMOVD r_1+8(FP), F8
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	MOVD $-8, R3
+	FMOVQ 96(R17), F3
+	FMOVQ 32(R17), F4
+	FMOVQ 144(R17), F5
+	WORD $0x6f00e406 // movi v6.2d, #0
+	FMOVQ 128(R17), F7
+	CMP R1, R4
+	BGE L1
+	NOP
+	PCALIGN $16
+
+L2:
+	// 1 chain of 2 lanes
+	// r = r*v + coef[j]
+	MUL R3, R4, R5
+	ADD R2, R5, R5
+	FMOVQ -8(R5), F9
+	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
+	WORD $0x6e09412a // ext v10.16b, v9.16b, v9.16b, #8
+	VMOV V9.B16, V11.B16
+	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
+	WORD $0x6ee31d2b // bif v11.16b, v9.16b, v3.16b
+	VMOV V11.B16, V9.B16
+	WORD $0x4e62cd09 // fmla v9.2d, v8.2d, v2.2d
+	WORD $0x4e18056a // dup v10.2d, v11.d[1]
+	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
+	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
+	WORD $0x4e66e529 // fcmeq v9.2d, v9.2d, v6.2d
+	WORD $0x6eebe48c // fcmgt v12.2d, v4.2d, v11.2d
+	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
+	WORD $0x4e6c1d29 // bic v9.16b, v9.16b, v12.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
+	WORD $0x4e083d25 // umov x5, v9.d[0]
+	CMP $0, R5
+	BNE L1
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $2, R4, R4
+	VMOV V10.B16, V8.B16
+	CMP R1, R4
+	BLT L2
+
+L1:
+	FMOVQ 48(R17), F1
 	CMP R0, R4
 	BGE L3
 
@@ -6820,660 +7241,2065 @@ L4:
 	MUL R3, R4, R1
 	FMOVD (R2)(R1), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4e68cc02 // fmla v2.2d, v0.2d, v8.2d
+	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
+	WORD $0x4e66e447 // fcmeq v7.2d, v2.2d, v6.2d
+	WORD $0x6e65e469 // fcmge v9.2d, v3.2d, v5.2d
+	WORD $0x6ee3e483 // fcmgt v3.2d, v4.2d, v3.2d
+	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
+	WORD $0x4ee7bce7 // addp v7.2d, v7.2d, v7.2d
+	WORD $0x0e023c61 // umov w1, v3.h[0]
+	WORD $0x0e023ce5 // umov w5, v7.h[0]
+	AND $1, R1, R1
+	CMP $0, R1
+	BNE L3
+	AND $1, R5, R1
+	CMP $0, R1
+	BNE L3
 	ADD $1, R4, R4
-	VMOV V2.B16, V1.B16
+	VMOV V2.B16, V8.B16
 	CMP R0, R4
 	BLT L4
 
 L3:
 	MOVD R4, done+40(FP)
-	FMOVD F1, carried1+48(FP)
-	RET
-
-// func kerngen_HornerDataFirst_2_neon_c1_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_neon_c1_unaligned(SB), NOSPLIT, $0-56
-	// scalar code, 1 iteration(s) at a time
-	MOVD coef_3+24(FP), R0
-	MOVD j_2+16(FP), R1
-	ADD R1<<3, R0, R0
-	MOVD $0, R3
-	FMOVD r_1+8(FP), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD count_0+0(FP), R1
-	MOVD $-8, R2
-	FMOVD v_4+32(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	CMP R1, R3
-	BGE L1
-	NOP
-	PCALIGN $16
-
-L2:
-	// r = r*v + coef[j]
-	MUL R2, R3, R4
-	FMOVD (R4)(R0), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R3, R3
-	VMOV V2.B16, V1.B16
-	CMP R1, R3
-	BLT L2
-
-L1:
-	MOVD R3, done+40(FP)
-	FMOVD F1, carried1+48(FP)
+	FMOVD F8, carried1+48(FP)
 	RET
 
 // func kerngen_HornerDataFirst_2_neon_c1_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
 TEXT ·kerngen_HornerDataFirst_2_neon_c1_peel(SB), NOSPLIT, $0-56
-	// scalar code, 1 iteration(s) at a time
-	MOVD coef_3+24(FP), R0
-	MOVD j_2+16(FP), R1
-	ADD R1<<3, R0, R0
-	MOVD $0, R3
-	FMOVD r_1+8(FP), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD count_0+0(FP), R1
-	MOVD $-8, R2
+	// line 47 in 1 chain of 2 lanes, unaligned, scalar tail
+	MOVD $constants<>(SB), R17
 	FMOVD v_4+32(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	CMP R1, R3
+	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
+	FMOVQ 80(R17), F2
+	FMOVQ 96(R17), F3
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	FMOVQ 112(R17), F4
+	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
+	WORD $0x6e63dc82 // fmul v2.2d, v4.2d, v3.2d
+	MOVD count_0+0(FP), R0
+	ADD $-1, R0, R1
+	MOVD coef_3+24(FP), R2
+	MOVD j_2+16(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD $0, R4
+	FMOVD r_1+8(FP), F8
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	MOVD $-8, R3
+	FMOVQ 96(R17), F3
+	FMOVQ 32(R17), F4
+	FMOVQ 144(R17), F5
+	WORD $0x6f00e406 // movi v6.2d, #0
+	FMOVQ 128(R17), F7
+	CMP R1, R4
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
+	// 1 chain of 2 lanes
 	// r = r*v + coef[j]
-	MUL R2, R3, R4
-	FMOVD (R4)(R0), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	MUL R3, R4, R5
+	ADD R2, R5, R5
+	FMOVQ -8(R5), F9
+	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
+	WORD $0x6e09412a // ext v10.16b, v9.16b, v9.16b, #8
+	VMOV V9.B16, V11.B16
+	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
+	WORD $0x6ee31d2b // bif v11.16b, v9.16b, v3.16b
+	VMOV V11.B16, V9.B16
+	WORD $0x4e62cd09 // fmla v9.2d, v8.2d, v2.2d
+	WORD $0x4e18056a // dup v10.2d, v11.d[1]
+	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
+	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
+	WORD $0x4e66e529 // fcmeq v9.2d, v9.2d, v6.2d
+	WORD $0x6eebe48c // fcmgt v12.2d, v4.2d, v11.2d
+	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
+	WORD $0x4e6c1d29 // bic v9.16b, v9.16b, v12.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
+	WORD $0x4e083d25 // umov x5, v9.d[0]
+	CMP $0, R5
+	BNE L1
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R3, R3
-	VMOV V2.B16, V1.B16
-	CMP R1, R3
+	ADD $2, R4, R4
+	VMOV V10.B16, V8.B16
+	CMP R1, R4
 	BLT L2
 
 L1:
-	MOVD R3, done+40(FP)
-	FMOVD F1, carried1+48(FP)
+	FMOVQ 48(R17), F1
+	CMP R0, R4
+	BGE L3
+
+L4:
+	// one at a time
+	MUL R3, R4, R1
+	FMOVD (R2)(R1), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e68cc02 // fmla v2.2d, v0.2d, v8.2d
+	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
+	WORD $0x4e66e447 // fcmeq v7.2d, v2.2d, v6.2d
+	WORD $0x6e65e469 // fcmge v9.2d, v3.2d, v5.2d
+	WORD $0x6ee3e483 // fcmgt v3.2d, v4.2d, v3.2d
+	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
+	WORD $0x4ee7bce7 // addp v7.2d, v7.2d, v7.2d
+	WORD $0x0e023c61 // umov w1, v3.h[0]
+	WORD $0x0e023ce5 // umov w5, v7.h[0]
+	AND $1, R1, R1
+	CMP $0, R1
+	BNE L3
+	AND $1, R5, R1
+	CMP $0, R1
+	BNE L3
+	ADD $1, R4, R4
+	VMOV V2.B16, V8.B16
+	CMP R0, R4
+	BLT L4
+
+L3:
+	MOVD R4, done+40(FP)
+	FMOVD F8, carried1+48(FP)
 	RET
 
 // func kerngen_HornerDataFirst_2_neon_c1_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
 TEXT ·kerngen_HornerDataFirst_2_neon_c1_aligned(SB), NOSPLIT, $0-56
-	// scalar code, 1 iteration(s) at a time
-	MOVD coef_3+24(FP), R0
-	MOVD j_2+16(FP), R1
-	ADD R1<<3, R0, R0
-	MOVD $0, R3
-	FMOVD r_1+8(FP), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD count_0+0(FP), R1
-	MOVD $-8, R2
+	// line 47 in 1 chain of 2 lanes, unaligned, scalar tail
+	MOVD $constants<>(SB), R17
 	FMOVD v_4+32(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	CMP R1, R3
+	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
+	FMOVQ 80(R17), F2
+	FMOVQ 96(R17), F3
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	FMOVQ 112(R17), F4
+	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
+	WORD $0x6e63dc82 // fmul v2.2d, v4.2d, v3.2d
+	MOVD count_0+0(FP), R0
+	ADD $-1, R0, R1
+	MOVD coef_3+24(FP), R2
+	MOVD j_2+16(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD $0, R4
+	FMOVD r_1+8(FP), F8
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	MOVD $-8, R3
+	FMOVQ 96(R17), F3
+	FMOVQ 32(R17), F4
+	FMOVQ 144(R17), F5
+	WORD $0x6f00e406 // movi v6.2d, #0
+	FMOVQ 128(R17), F7
+	CMP R1, R4
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
+	// 1 chain of 2 lanes
 	// r = r*v + coef[j]
-	MUL R2, R3, R4
-	FMOVD (R4)(R0), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	MUL R3, R4, R5
+	ADD R2, R5, R5
+	FMOVQ -8(R5), F9
+	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
+	WORD $0x6e09412a // ext v10.16b, v9.16b, v9.16b, #8
+	VMOV V9.B16, V11.B16
+	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
+	WORD $0x6ee31d2b // bif v11.16b, v9.16b, v3.16b
+	VMOV V11.B16, V9.B16
+	WORD $0x4e62cd09 // fmla v9.2d, v8.2d, v2.2d
+	WORD $0x4e18056a // dup v10.2d, v11.d[1]
+	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
+	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
+	WORD $0x4e66e529 // fcmeq v9.2d, v9.2d, v6.2d
+	WORD $0x6eebe48c // fcmgt v12.2d, v4.2d, v11.2d
+	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
+	WORD $0x4e6c1d29 // bic v9.16b, v9.16b, v12.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
+	WORD $0x4e083d25 // umov x5, v9.d[0]
+	CMP $0, R5
+	BNE L1
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R3, R3
-	VMOV V2.B16, V1.B16
-	CMP R1, R3
+	ADD $2, R4, R4
+	VMOV V10.B16, V8.B16
+	CMP R1, R4
 	BLT L2
 
 L1:
-	MOVD R3, done+40(FP)
-	FMOVD F1, carried1+48(FP)
+	FMOVQ 48(R17), F1
+	CMP R0, R4
+	BGE L3
+
+L4:
+	// one at a time
+	MUL R3, R4, R1
+	FMOVD (R2)(R1), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e68cc02 // fmla v2.2d, v0.2d, v8.2d
+	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
+	WORD $0x4e66e447 // fcmeq v7.2d, v2.2d, v6.2d
+	WORD $0x6e65e469 // fcmge v9.2d, v3.2d, v5.2d
+	WORD $0x6ee3e483 // fcmgt v3.2d, v4.2d, v3.2d
+	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
+	WORD $0x4ee7bce7 // addp v7.2d, v7.2d, v7.2d
+	WORD $0x0e023c61 // umov w1, v3.h[0]
+	WORD $0x0e023ce5 // umov w5, v7.h[0]
+	AND $1, R1, R1
+	CMP $0, R1
+	BNE L3
+	AND $1, R5, R1
+	CMP $0, R1
+	BNE L3
+	ADD $1, R4, R4
+	VMOV V2.B16, V8.B16
+	CMP R0, R4
+	BLT L4
+
+L3:
+	MOVD R4, done+40(FP)
+	FMOVD F8, carried1+48(FP)
 	RET
 
 // func kerngen_HornerDataFirst_2_neon_c2_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
 TEXT ·kerngen_HornerDataFirst_2_neon_c2_unaligned(SB), NOSPLIT, $0-56
-	// scalar code, 2 iteration(s) at a time
+	// line 47 in 2 chains of 2 lanes, unaligned, scalar tail
+	MOVD $constants<>(SB), R17
+	FMOVD v_4+32(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
+	FMOVQ 80(R17), F2
+	FMOVQ 96(R17), F3
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	FMOVQ 112(R17), F4
+	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
+	WORD $0x6e63dc82 // fmul v2.2d, v4.2d, v3.2d
 	MOVD count_0+0(FP), R0
-	ADD $-1, R0, R1
+	ADD $-3, R0, R1
 	MOVD coef_3+24(FP), R2
 	MOVD j_2+16(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD $0, R4
-	FMOVD r_1+8(FP), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	FMOVD r_1+8(FP), F8
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
 	MOVD $-8, R3
-	FMOVD v_4+32(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	FMOVQ 96(R17), F3
+	FMOVQ 32(R17), F4
+	FMOVQ 144(R17), F5
+	WORD $0x6f00e406 // movi v6.2d, #0
+	FMOVQ 128(R17), F7
 	CMP R1, R4
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
-	// 2 iterations
+	// 2 chains of 2 lanes
 	// r = r*v + coef[j]
 	MUL R3, R4, R5
-	FMOVD (R5)(R2), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	ADD R2, R5, R5
-	FMOVD -8(R5), F3
-	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
+	FMOVQ -8(R5), F9
+	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
+	FMOVQ -24(R5), F10
+	WORD $0x4e07014a // tbl v10.16b, {v10.16b}, v7.16b
+	WORD $0x6e09412b // ext v11.16b, v9.16b, v9.16b, #8
+	WORD $0x6e0a414c // ext v12.16b, v10.16b, v10.16b, #8
+	VMOV V9.B16, V13.B16
+	WORD $0x4e60cd6d // fmla v13.2d, v11.2d, v0.2d
+	VMOV V10.B16, V11.B16
+	WORD $0x4e60cd8b // fmla v11.2d, v12.2d, v0.2d
+	WORD $0x6ee31d2d // bif v13.16b, v9.16b, v3.16b
+	WORD $0x6ee31d4b // bif v11.16b, v10.16b, v3.16b
+	WORD $0x4e1805a9 // dup v9.2d, v13.d[1]
+	WORD $0x4e62cd0d // fmla v13.2d, v8.2d, v2.2d
+	WORD $0x4e18056a // dup v10.2d, v11.d[1]
+	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
+	WORD $0x4ee0f9ac // fabs v12.2d, v13.2d
+	WORD $0x4e66e5ad // fcmeq v13.2d, v13.2d, v6.2d
+	WORD $0x4e62cd2b // fmla v11.2d, v9.2d, v2.2d
+	WORD $0x6eece48e // fcmgt v14.2d, v4.2d, v12.2d
+	WORD $0x6e65e58c // fcmge v12.2d, v12.2d, v5.2d
+	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
+	WORD $0x6e2059c9 // mvn v9.16b, v14.16b
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x4ee0f96d // fabs v13.2d, v11.2d
+	WORD $0x4e66e56b // fcmeq v11.2d, v11.2d, v6.2d
+	WORD $0x4e691d89 // bic v9.16b, v12.16b, v9.16b
+	WORD $0x6eede48c // fcmgt v12.2d, v4.2d, v13.2d
+	WORD $0x6e65e5ad // fcmge v13.2d, v13.2d, v5.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
+	WORD $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
+	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
+	WORD $0x4e083d25 // umov x5, v9.d[0]
+	CMP $0, R5
+	BNE L1
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $2, R4, R4
-	VMOV V3.B16, V1.B16
+	ADD $4, R4, R4
+	VMOV V10.B16, V8.B16
 	CMP R1, R4
 	BLT L2
 
 L1:
-	CMP R0, R4
+	ADD $-1, R0, R1
+	CMP R1, R4
 	BGE L3
 
 L4:
+	// 1 chain
+	MUL R3, R4, R5
+	ADD R5, R2, R5
+	FMOVQ -8(R5), F9
+	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
+	WORD $0x6e09412a // ext v10.16b, v9.16b, v9.16b, #8
+	VMOV V9.B16, V11.B16
+	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
+	WORD $0x6ee31d2b // bif v11.16b, v9.16b, v3.16b
+	VMOV V11.B16, V9.B16
+	WORD $0x4e62cd09 // fmla v9.2d, v8.2d, v2.2d
+	WORD $0x4e18056a // dup v10.2d, v11.d[1]
+	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
+	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
+	WORD $0x4e66e529 // fcmeq v9.2d, v9.2d, v6.2d
+	WORD $0x6eebe48c // fcmgt v12.2d, v4.2d, v11.2d
+	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
+	WORD $0x4e6c1d29 // bic v9.16b, v9.16b, v12.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
+	WORD $0x4e083d25 // umov x5, v9.d[0]
+	CMP $0, R5
+	BNE L3
+	ADD $2, R4, R4
+	VMOV V10.B16, V8.B16
+	CMP R1, R4
+	BLT L4
+
+L3:
+	FMOVQ 48(R17), F1
+	CMP R0, R4
+	BGE L5
+
+L6:
 	// one at a time
 	MUL R3, R4, R1
 	FMOVD (R2)(R1), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4e68cc02 // fmla v2.2d, v0.2d, v8.2d
+	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
+	WORD $0x4e66e447 // fcmeq v7.2d, v2.2d, v6.2d
+	WORD $0x6e65e469 // fcmge v9.2d, v3.2d, v5.2d
+	WORD $0x6ee3e483 // fcmgt v3.2d, v4.2d, v3.2d
+	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
+	WORD $0x4ee7bce7 // addp v7.2d, v7.2d, v7.2d
+	WORD $0x0e023c61 // umov w1, v3.h[0]
+	WORD $0x0e023ce5 // umov w5, v7.h[0]
+	AND $1, R1, R1
+	CMP $0, R1
+	BNE L5
+	AND $1, R5, R1
+	CMP $0, R1
+	BNE L5
 	ADD $1, R4, R4
-	VMOV V2.B16, V1.B16
+	VMOV V2.B16, V8.B16
 	CMP R0, R4
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	MOVD R4, done+40(FP)
-	FMOVD F1, carried1+48(FP)
+	FMOVD F8, carried1+48(FP)
 	RET
 
 // func kerngen_HornerDataFirst_2_neon_c2_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
 TEXT ·kerngen_HornerDataFirst_2_neon_c2_peel(SB), NOSPLIT, $0-56
-	// scalar code, 2 iteration(s) at a time
+	// line 47 in 2 chains of 2 lanes, unaligned, scalar tail
+	MOVD $constants<>(SB), R17
+	FMOVD v_4+32(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
+	FMOVQ 80(R17), F2
+	FMOVQ 96(R17), F3
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	FMOVQ 112(R17), F4
+	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
+	WORD $0x6e63dc82 // fmul v2.2d, v4.2d, v3.2d
 	MOVD count_0+0(FP), R0
-	ADD $-1, R0, R1
+	ADD $-3, R0, R1
 	MOVD coef_3+24(FP), R2
 	MOVD j_2+16(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD $0, R4
-	FMOVD r_1+8(FP), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	FMOVD r_1+8(FP), F8
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
 	MOVD $-8, R3
-	FMOVD v_4+32(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	FMOVQ 96(R17), F3
+	FMOVQ 32(R17), F4
+	FMOVQ 144(R17), F5
+	WORD $0x6f00e406 // movi v6.2d, #0
+	FMOVQ 128(R17), F7
 	CMP R1, R4
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
-	// 2 iterations
+	// 2 chains of 2 lanes
 	// r = r*v + coef[j]
 	MUL R3, R4, R5
-	FMOVD (R5)(R2), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	ADD R2, R5, R5
-	FMOVD -8(R5), F3
-	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
+	FMOVQ -8(R5), F9
+	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
+	FMOVQ -24(R5), F10
+	WORD $0x4e07014a // tbl v10.16b, {v10.16b}, v7.16b
+	WORD $0x6e09412b // ext v11.16b, v9.16b, v9.16b, #8
+	WORD $0x6e0a414c // ext v12.16b, v10.16b, v10.16b, #8
+	VMOV V9.B16, V13.B16
+	WORD $0x4e60cd6d // fmla v13.2d, v11.2d, v0.2d
+	VMOV V10.B16, V11.B16
+	WORD $0x4e60cd8b // fmla v11.2d, v12.2d, v0.2d
+	WORD $0x6ee31d2d // bif v13.16b, v9.16b, v3.16b
+	WORD $0x6ee31d4b // bif v11.16b, v10.16b, v3.16b
+	WORD $0x4e1805a9 // dup v9.2d, v13.d[1]
+	WORD $0x4e62cd0d // fmla v13.2d, v8.2d, v2.2d
+	WORD $0x4e18056a // dup v10.2d, v11.d[1]
+	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
+	WORD $0x4ee0f9ac // fabs v12.2d, v13.2d
+	WORD $0x4e66e5ad // fcmeq v13.2d, v13.2d, v6.2d
+	WORD $0x4e62cd2b // fmla v11.2d, v9.2d, v2.2d
+	WORD $0x6eece48e // fcmgt v14.2d, v4.2d, v12.2d
+	WORD $0x6e65e58c // fcmge v12.2d, v12.2d, v5.2d
+	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
+	WORD $0x6e2059c9 // mvn v9.16b, v14.16b
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x4ee0f96d // fabs v13.2d, v11.2d
+	WORD $0x4e66e56b // fcmeq v11.2d, v11.2d, v6.2d
+	WORD $0x4e691d89 // bic v9.16b, v12.16b, v9.16b
+	WORD $0x6eede48c // fcmgt v12.2d, v4.2d, v13.2d
+	WORD $0x6e65e5ad // fcmge v13.2d, v13.2d, v5.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
+	WORD $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
+	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
+	WORD $0x4e083d25 // umov x5, v9.d[0]
+	CMP $0, R5
+	BNE L1
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $2, R4, R4
-	VMOV V3.B16, V1.B16
+	ADD $4, R4, R4
+	VMOV V10.B16, V8.B16
 	CMP R1, R4
 	BLT L2
 
 L1:
-	CMP R0, R4
+	ADD $-1, R0, R1
+	CMP R1, R4
 	BGE L3
 
 L4:
+	// 1 chain
+	MUL R3, R4, R5
+	ADD R5, R2, R5
+	FMOVQ -8(R5), F9
+	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
+	WORD $0x6e09412a // ext v10.16b, v9.16b, v9.16b, #8
+	VMOV V9.B16, V11.B16
+	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
+	WORD $0x6ee31d2b // bif v11.16b, v9.16b, v3.16b
+	VMOV V11.B16, V9.B16
+	WORD $0x4e62cd09 // fmla v9.2d, v8.2d, v2.2d
+	WORD $0x4e18056a // dup v10.2d, v11.d[1]
+	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
+	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
+	WORD $0x4e66e529 // fcmeq v9.2d, v9.2d, v6.2d
+	WORD $0x6eebe48c // fcmgt v12.2d, v4.2d, v11.2d
+	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
+	WORD $0x4e6c1d29 // bic v9.16b, v9.16b, v12.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
+	WORD $0x4e083d25 // umov x5, v9.d[0]
+	CMP $0, R5
+	BNE L3
+	ADD $2, R4, R4
+	VMOV V10.B16, V8.B16
+	CMP R1, R4
+	BLT L4
+
+L3:
+	FMOVQ 48(R17), F1
+	CMP R0, R4
+	BGE L5
+
+L6:
 	// one at a time
 	MUL R3, R4, R1
 	FMOVD (R2)(R1), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4e68cc02 // fmla v2.2d, v0.2d, v8.2d
+	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
+	WORD $0x4e66e447 // fcmeq v7.2d, v2.2d, v6.2d
+	WORD $0x6e65e469 // fcmge v9.2d, v3.2d, v5.2d
+	WORD $0x6ee3e483 // fcmgt v3.2d, v4.2d, v3.2d
+	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
+	WORD $0x4ee7bce7 // addp v7.2d, v7.2d, v7.2d
+	WORD $0x0e023c61 // umov w1, v3.h[0]
+	WORD $0x0e023ce5 // umov w5, v7.h[0]
+	AND $1, R1, R1
+	CMP $0, R1
+	BNE L5
+	AND $1, R5, R1
+	CMP $0, R1
+	BNE L5
 	ADD $1, R4, R4
-	VMOV V2.B16, V1.B16
+	VMOV V2.B16, V8.B16
 	CMP R0, R4
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	MOVD R4, done+40(FP)
-	FMOVD F1, carried1+48(FP)
+	FMOVD F8, carried1+48(FP)
 	RET
 
 // func kerngen_HornerDataFirst_2_neon_c2_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
 TEXT ·kerngen_HornerDataFirst_2_neon_c2_aligned(SB), NOSPLIT, $0-56
-	// scalar code, 2 iteration(s) at a time
+	// line 47 in 2 chains of 2 lanes, unaligned, scalar tail
+	MOVD $constants<>(SB), R17
+	FMOVD v_4+32(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
+	FMOVQ 80(R17), F2
+	FMOVQ 96(R17), F3
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	FMOVQ 112(R17), F4
+	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
+	WORD $0x6e63dc82 // fmul v2.2d, v4.2d, v3.2d
 	MOVD count_0+0(FP), R0
-	ADD $-1, R0, R1
+	ADD $-3, R0, R1
 	MOVD coef_3+24(FP), R2
 	MOVD j_2+16(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD $0, R4
-	FMOVD r_1+8(FP), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	FMOVD r_1+8(FP), F8
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
 	MOVD $-8, R3
-	FMOVD v_4+32(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	FMOVQ 96(R17), F3
+	FMOVQ 32(R17), F4
+	FMOVQ 144(R17), F5
+	WORD $0x6f00e406 // movi v6.2d, #0
+	FMOVQ 128(R17), F7
 	CMP R1, R4
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
-	// 2 iterations
+	// 2 chains of 2 lanes
 	// r = r*v + coef[j]
 	MUL R3, R4, R5
-	FMOVD (R5)(R2), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	ADD R2, R5, R5
-	FMOVD -8(R5), F3
-	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
+	FMOVQ -8(R5), F9
+	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
+	FMOVQ -24(R5), F10
+	WORD $0x4e07014a // tbl v10.16b, {v10.16b}, v7.16b
+	WORD $0x6e09412b // ext v11.16b, v9.16b, v9.16b, #8
+	WORD $0x6e0a414c // ext v12.16b, v10.16b, v10.16b, #8
+	VMOV V9.B16, V13.B16
+	WORD $0x4e60cd6d // fmla v13.2d, v11.2d, v0.2d
+	VMOV V10.B16, V11.B16
+	WORD $0x4e60cd8b // fmla v11.2d, v12.2d, v0.2d
+	WORD $0x6ee31d2d // bif v13.16b, v9.16b, v3.16b
+	WORD $0x6ee31d4b // bif v11.16b, v10.16b, v3.16b
+	WORD $0x4e1805a9 // dup v9.2d, v13.d[1]
+	WORD $0x4e62cd0d // fmla v13.2d, v8.2d, v2.2d
+	WORD $0x4e18056a // dup v10.2d, v11.d[1]
+	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
+	WORD $0x4ee0f9ac // fabs v12.2d, v13.2d
+	WORD $0x4e66e5ad // fcmeq v13.2d, v13.2d, v6.2d
+	WORD $0x4e62cd2b // fmla v11.2d, v9.2d, v2.2d
+	WORD $0x6eece48e // fcmgt v14.2d, v4.2d, v12.2d
+	WORD $0x6e65e58c // fcmge v12.2d, v12.2d, v5.2d
+	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
+	WORD $0x6e2059c9 // mvn v9.16b, v14.16b
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x4ee0f96d // fabs v13.2d, v11.2d
+	WORD $0x4e66e56b // fcmeq v11.2d, v11.2d, v6.2d
+	WORD $0x4e691d89 // bic v9.16b, v12.16b, v9.16b
+	WORD $0x6eede48c // fcmgt v12.2d, v4.2d, v13.2d
+	WORD $0x6e65e5ad // fcmge v13.2d, v13.2d, v5.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
+	WORD $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
+	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
+	WORD $0x4e083d25 // umov x5, v9.d[0]
+	CMP $0, R5
+	BNE L1
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $2, R4, R4
-	VMOV V3.B16, V1.B16
+	ADD $4, R4, R4
+	VMOV V10.B16, V8.B16
 	CMP R1, R4
 	BLT L2
 
 L1:
-	CMP R0, R4
+	ADD $-1, R0, R1
+	CMP R1, R4
 	BGE L3
 
 L4:
+	// 1 chain
+	MUL R3, R4, R5
+	ADD R5, R2, R5
+	FMOVQ -8(R5), F9
+	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
+	WORD $0x6e09412a // ext v10.16b, v9.16b, v9.16b, #8
+	VMOV V9.B16, V11.B16
+	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
+	WORD $0x6ee31d2b // bif v11.16b, v9.16b, v3.16b
+	VMOV V11.B16, V9.B16
+	WORD $0x4e62cd09 // fmla v9.2d, v8.2d, v2.2d
+	WORD $0x4e18056a // dup v10.2d, v11.d[1]
+	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
+	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
+	WORD $0x4e66e529 // fcmeq v9.2d, v9.2d, v6.2d
+	WORD $0x6eebe48c // fcmgt v12.2d, v4.2d, v11.2d
+	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
+	WORD $0x4e6c1d29 // bic v9.16b, v9.16b, v12.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
+	WORD $0x4e083d25 // umov x5, v9.d[0]
+	CMP $0, R5
+	BNE L3
+	ADD $2, R4, R4
+	VMOV V10.B16, V8.B16
+	CMP R1, R4
+	BLT L4
+
+L3:
+	FMOVQ 48(R17), F1
+	CMP R0, R4
+	BGE L5
+
+L6:
 	// one at a time
 	MUL R3, R4, R1
 	FMOVD (R2)(R1), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4e68cc02 // fmla v2.2d, v0.2d, v8.2d
+	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
+	WORD $0x4e66e447 // fcmeq v7.2d, v2.2d, v6.2d
+	WORD $0x6e65e469 // fcmge v9.2d, v3.2d, v5.2d
+	WORD $0x6ee3e483 // fcmgt v3.2d, v4.2d, v3.2d
+	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
+	WORD $0x4ee7bce7 // addp v7.2d, v7.2d, v7.2d
+	WORD $0x0e023c61 // umov w1, v3.h[0]
+	WORD $0x0e023ce5 // umov w5, v7.h[0]
+	AND $1, R1, R1
+	CMP $0, R1
+	BNE L5
+	AND $1, R5, R1
+	CMP $0, R1
+	BNE L5
 	ADD $1, R4, R4
-	VMOV V2.B16, V1.B16
+	VMOV V2.B16, V8.B16
 	CMP R0, R4
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	MOVD R4, done+40(FP)
-	FMOVD F1, carried1+48(FP)
+	FMOVD F8, carried1+48(FP)
 	RET
 
 // func kerngen_HornerDataFirst_2_neon_c4_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
 TEXT ·kerngen_HornerDataFirst_2_neon_c4_unaligned(SB), NOSPLIT, $0-56
-	// scalar code, 4 iteration(s) at a time
+	// line 47 in 4 chains of 2 lanes, unaligned, scalar tail
+	MOVD $constants<>(SB), R17
+	FMOVD v_4+32(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
+	FMOVQ 80(R17), F2
+	FMOVQ 96(R17), F3
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	FMOVQ 112(R17), F4
+	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
+	WORD $0x6e63dc82 // fmul v2.2d, v4.2d, v3.2d
 	MOVD count_0+0(FP), R0
-	ADD $-3, R0, R1
+	ADD $-7, R0, R1
 	MOVD coef_3+24(FP), R2
 	MOVD j_2+16(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD $0, R4
-	FMOVD r_1+8(FP), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	FMOVD r_1+8(FP), F8
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
 	MOVD $-8, R3
-	FMOVD v_4+32(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	FMOVQ 96(R17), F3
+	FMOVQ 32(R17), F4
+	FMOVQ 144(R17), F5
+	WORD $0x6f00e406 // movi v6.2d, #0
+	FMOVQ 128(R17), F7
 	CMP R1, R4
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
-	// 4 iterations
+	// 4 chains of 2 lanes
 	// r = r*v + coef[j]
 	MUL R3, R4, R5
-	FMOVD (R5)(R2), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	ADD R2, R5, R5
-	FMOVD -8(R5), F3
-	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	FMOVD -16(R5), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	FMOVD -24(R5), F5
-	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
-	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
-	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
+	FMOVQ -8(R5), F9
+	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
+	FMOVQ -24(R5), F10
+	WORD $0x4e07014a // tbl v10.16b, {v10.16b}, v7.16b
+	FMOVQ -40(R5), F11
+	WORD $0x4e07016b // tbl v11.16b, {v11.16b}, v7.16b
+	FMOVQ -56(R5), F12
+	WORD $0x4e07018c // tbl v12.16b, {v12.16b}, v7.16b
+	WORD $0x6e09412d // ext v13.16b, v9.16b, v9.16b, #8
+	WORD $0x6e0a414e // ext v14.16b, v10.16b, v10.16b, #8
+	WORD $0x6e0b416f // ext v15.16b, v11.16b, v11.16b, #8
+	WORD $0x6e0c4190 // ext v16.16b, v12.16b, v12.16b, #8
+	VMOV V9.B16, V17.B16
+	WORD $0x4e60cdb1 // fmla v17.2d, v13.2d, v0.2d
+	VMOV V10.B16, V13.B16
+	WORD $0x4e60cdcd // fmla v13.2d, v14.2d, v0.2d
+	VMOV V11.B16, V14.B16
+	WORD $0x4e60cdee // fmla v14.2d, v15.2d, v0.2d
+	VMOV V12.B16, V15.B16
+	WORD $0x4e60ce0f // fmla v15.2d, v16.2d, v0.2d
+	WORD $0x6ee31d31 // bif v17.16b, v9.16b, v3.16b
+	WORD $0x6ee31d4d // bif v13.16b, v10.16b, v3.16b
+	WORD $0x6ee31d6e // bif v14.16b, v11.16b, v3.16b
+	WORD $0x6ee31d8f // bif v15.16b, v12.16b, v3.16b
+	WORD $0x4e180629 // dup v9.2d, v17.d[1]
+	WORD $0x4e62cd11 // fmla v17.2d, v8.2d, v2.2d
+	WORD $0x4e1805aa // dup v10.2d, v13.d[1]
+	WORD $0x4e1805cb // dup v11.2d, v14.d[1]
+	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
+	WORD $0x4e1805ec // dup v12.2d, v15.d[1]
+	WORD $0x4ee0fa30 // fabs v16.2d, v17.2d
+	WORD $0x4e66e631 // fcmeq v17.2d, v17.2d, v6.2d
+	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
+	WORD $0x6ef0e492 // fcmgt v18.2d, v4.2d, v16.2d
+	WORD $0x4e62cd2d // fmla v13.2d, v9.2d, v2.2d
+	WORD $0x6e65e609 // fcmge v9.2d, v16.2d, v5.2d
+	WORD $0x6e205a50 // mvn v16.16b, v18.16b
+	WORD $0x4eb11d29 // orr v9.16b, v9.16b, v17.16b
+	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
+	WORD $0x4e62cd4e // fmla v14.2d, v10.2d, v2.2d
+	WORD $0x4ee0f9aa // fabs v10.2d, v13.2d
+	WORD $0x4e66e5ad // fcmeq v13.2d, v13.2d, v6.2d
+	WORD $0x4e701d29 // bic v9.16b, v9.16b, v16.16b
+	WORD $0x6eeae490 // fcmgt v16.2d, v4.2d, v10.2d
+	WORD $0x6e65e54a // fcmge v10.2d, v10.2d, v5.2d
+	WORD $0x4e62cd6f // fmla v15.2d, v11.2d, v2.2d
+	WORD $0x4ee0f9d1 // fabs v17.2d, v14.2d
+	WORD $0x4e66e5ce // fcmeq v14.2d, v14.2d, v6.2d
+	WORD $0x4e61cd6c // fmla v12.2d, v11.2d, v1.2d
+	WORD $0x6e205a0b // mvn v11.16b, v16.16b
+	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
+	WORD $0x6ef1e48d // fcmgt v13.2d, v4.2d, v17.2d
+	WORD $0x6e65e630 // fcmge v16.2d, v17.2d, v5.2d
+	WORD $0x4e6b1d4a // bic v10.16b, v10.16b, v11.16b
+	WORD $0x4ee0f9eb // fabs v11.2d, v15.2d
+	WORD $0x4e66e5ef // fcmeq v15.2d, v15.2d, v6.2d
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4eae1e0e // orr v14.16b, v16.16b, v14.16b
+	WORD $0x6eebe490 // fcmgt v16.2d, v4.2d, v11.2d
+	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
+	WORD $0x4e6d1dcd // bic v13.16b, v14.16b, v13.16b
+	WORD $0x6e205a0e // mvn v14.16b, v16.16b
+	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
+	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
+	WORD $0x4e6e1d6b // bic v11.16b, v11.16b, v14.16b
+	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
+	WORD $0x4e083d25 // umov x5, v9.d[0]
+	CMP $0, R5
+	BNE L1
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $4, R4, R4
-	VMOV V5.B16, V1.B16
+	ADD $8, R4, R4
+	VMOV V12.B16, V8.B16
 	CMP R1, R4
 	BLT L2
 
 L1:
-	CMP R0, R4
+	ADD $-1, R0, R1
+	CMP R1, R4
 	BGE L3
 
 L4:
+	// 1 chain
+	MUL R3, R4, R5
+	ADD R5, R2, R5
+	FMOVQ -8(R5), F9
+	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
+	WORD $0x6e09412a // ext v10.16b, v9.16b, v9.16b, #8
+	VMOV V9.B16, V11.B16
+	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
+	WORD $0x6ee31d2b // bif v11.16b, v9.16b, v3.16b
+	VMOV V11.B16, V9.B16
+	WORD $0x4e62cd09 // fmla v9.2d, v8.2d, v2.2d
+	WORD $0x4e18056a // dup v10.2d, v11.d[1]
+	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
+	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
+	WORD $0x4e66e529 // fcmeq v9.2d, v9.2d, v6.2d
+	WORD $0x6eebe48c // fcmgt v12.2d, v4.2d, v11.2d
+	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
+	WORD $0x4e6c1d29 // bic v9.16b, v9.16b, v12.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
+	WORD $0x4e083d25 // umov x5, v9.d[0]
+	CMP $0, R5
+	BNE L3
+	ADD $2, R4, R4
+	VMOV V10.B16, V8.B16
+	CMP R1, R4
+	BLT L4
+
+L3:
+	FMOVQ 48(R17), F1
+	CMP R0, R4
+	BGE L5
+
+L6:
 	// one at a time
 	MUL R3, R4, R1
 	FMOVD (R2)(R1), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4e68cc02 // fmla v2.2d, v0.2d, v8.2d
+	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
+	WORD $0x4e66e447 // fcmeq v7.2d, v2.2d, v6.2d
+	WORD $0x6e65e469 // fcmge v9.2d, v3.2d, v5.2d
+	WORD $0x6ee3e483 // fcmgt v3.2d, v4.2d, v3.2d
+	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
+	WORD $0x4ee7bce7 // addp v7.2d, v7.2d, v7.2d
+	WORD $0x0e023c61 // umov w1, v3.h[0]
+	WORD $0x0e023ce5 // umov w5, v7.h[0]
+	AND $1, R1, R1
+	CMP $0, R1
+	BNE L5
+	AND $1, R5, R1
+	CMP $0, R1
+	BNE L5
 	ADD $1, R4, R4
-	VMOV V2.B16, V1.B16
+	VMOV V2.B16, V8.B16
 	CMP R0, R4
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	MOVD R4, done+40(FP)
-	FMOVD F1, carried1+48(FP)
+	FMOVD F8, carried1+48(FP)
 	RET
 
 // func kerngen_HornerDataFirst_2_neon_c4_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
 TEXT ·kerngen_HornerDataFirst_2_neon_c4_peel(SB), NOSPLIT, $0-56
-	// scalar code, 4 iteration(s) at a time
+	// line 47 in 4 chains of 2 lanes, unaligned, scalar tail
+	MOVD $constants<>(SB), R17
+	FMOVD v_4+32(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
+	FMOVQ 80(R17), F2
+	FMOVQ 96(R17), F3
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	FMOVQ 112(R17), F4
+	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
+	WORD $0x6e63dc82 // fmul v2.2d, v4.2d, v3.2d
 	MOVD count_0+0(FP), R0
-	ADD $-3, R0, R1
+	ADD $-7, R0, R1
 	MOVD coef_3+24(FP), R2
 	MOVD j_2+16(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD $0, R4
-	FMOVD r_1+8(FP), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	FMOVD r_1+8(FP), F8
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
 	MOVD $-8, R3
-	FMOVD v_4+32(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	FMOVQ 96(R17), F3
+	FMOVQ 32(R17), F4
+	FMOVQ 144(R17), F5
+	WORD $0x6f00e406 // movi v6.2d, #0
+	FMOVQ 128(R17), F7
 	CMP R1, R4
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
-	// 4 iterations
+	// 4 chains of 2 lanes
 	// r = r*v + coef[j]
 	MUL R3, R4, R5
-	FMOVD (R5)(R2), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	ADD R2, R5, R5
-	FMOVD -8(R5), F3
-	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	FMOVD -16(R5), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	FMOVD -24(R5), F5
-	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
-	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
-	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
+	FMOVQ -8(R5), F9
+	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
+	FMOVQ -24(R5), F10
+	WORD $0x4e07014a // tbl v10.16b, {v10.16b}, v7.16b
+	FMOVQ -40(R5), F11
+	WORD $0x4e07016b // tbl v11.16b, {v11.16b}, v7.16b
+	FMOVQ -56(R5), F12
+	WORD $0x4e07018c // tbl v12.16b, {v12.16b}, v7.16b
+	WORD $0x6e09412d // ext v13.16b, v9.16b, v9.16b, #8
+	WORD $0x6e0a414e // ext v14.16b, v10.16b, v10.16b, #8
+	WORD $0x6e0b416f // ext v15.16b, v11.16b, v11.16b, #8
+	WORD $0x6e0c4190 // ext v16.16b, v12.16b, v12.16b, #8
+	VMOV V9.B16, V17.B16
+	WORD $0x4e60cdb1 // fmla v17.2d, v13.2d, v0.2d
+	VMOV V10.B16, V13.B16
+	WORD $0x4e60cdcd // fmla v13.2d, v14.2d, v0.2d
+	VMOV V11.B16, V14.B16
+	WORD $0x4e60cdee // fmla v14.2d, v15.2d, v0.2d
+	VMOV V12.B16, V15.B16
+	WORD $0x4e60ce0f // fmla v15.2d, v16.2d, v0.2d
+	WORD $0x6ee31d31 // bif v17.16b, v9.16b, v3.16b
+	WORD $0x6ee31d4d // bif v13.16b, v10.16b, v3.16b
+	WORD $0x6ee31d6e // bif v14.16b, v11.16b, v3.16b
+	WORD $0x6ee31d8f // bif v15.16b, v12.16b, v3.16b
+	WORD $0x4e180629 // dup v9.2d, v17.d[1]
+	WORD $0x4e62cd11 // fmla v17.2d, v8.2d, v2.2d
+	WORD $0x4e1805aa // dup v10.2d, v13.d[1]
+	WORD $0x4e1805cb // dup v11.2d, v14.d[1]
+	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
+	WORD $0x4e1805ec // dup v12.2d, v15.d[1]
+	WORD $0x4ee0fa30 // fabs v16.2d, v17.2d
+	WORD $0x4e66e631 // fcmeq v17.2d, v17.2d, v6.2d
+	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
+	WORD $0x6ef0e492 // fcmgt v18.2d, v4.2d, v16.2d
+	WORD $0x4e62cd2d // fmla v13.2d, v9.2d, v2.2d
+	WORD $0x6e65e609 // fcmge v9.2d, v16.2d, v5.2d
+	WORD $0x6e205a50 // mvn v16.16b, v18.16b
+	WORD $0x4eb11d29 // orr v9.16b, v9.16b, v17.16b
+	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
+	WORD $0x4e62cd4e // fmla v14.2d, v10.2d, v2.2d
+	WORD $0x4ee0f9aa // fabs v10.2d, v13.2d
+	WORD $0x4e66e5ad // fcmeq v13.2d, v13.2d, v6.2d
+	WORD $0x4e701d29 // bic v9.16b, v9.16b, v16.16b
+	WORD $0x6eeae490 // fcmgt v16.2d, v4.2d, v10.2d
+	WORD $0x6e65e54a // fcmge v10.2d, v10.2d, v5.2d
+	WORD $0x4e62cd6f // fmla v15.2d, v11.2d, v2.2d
+	WORD $0x4ee0f9d1 // fabs v17.2d, v14.2d
+	WORD $0x4e66e5ce // fcmeq v14.2d, v14.2d, v6.2d
+	WORD $0x4e61cd6c // fmla v12.2d, v11.2d, v1.2d
+	WORD $0x6e205a0b // mvn v11.16b, v16.16b
+	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
+	WORD $0x6ef1e48d // fcmgt v13.2d, v4.2d, v17.2d
+	WORD $0x6e65e630 // fcmge v16.2d, v17.2d, v5.2d
+	WORD $0x4e6b1d4a // bic v10.16b, v10.16b, v11.16b
+	WORD $0x4ee0f9eb // fabs v11.2d, v15.2d
+	WORD $0x4e66e5ef // fcmeq v15.2d, v15.2d, v6.2d
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4eae1e0e // orr v14.16b, v16.16b, v14.16b
+	WORD $0x6eebe490 // fcmgt v16.2d, v4.2d, v11.2d
+	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
+	WORD $0x4e6d1dcd // bic v13.16b, v14.16b, v13.16b
+	WORD $0x6e205a0e // mvn v14.16b, v16.16b
+	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
+	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
+	WORD $0x4e6e1d6b // bic v11.16b, v11.16b, v14.16b
+	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
+	WORD $0x4e083d25 // umov x5, v9.d[0]
+	CMP $0, R5
+	BNE L1
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $4, R4, R4
-	VMOV V5.B16, V1.B16
+	ADD $8, R4, R4
+	VMOV V12.B16, V8.B16
 	CMP R1, R4
 	BLT L2
 
 L1:
-	CMP R0, R4
+	ADD $-1, R0, R1
+	CMP R1, R4
 	BGE L3
 
 L4:
+	// 1 chain
+	MUL R3, R4, R5
+	ADD R5, R2, R5
+	FMOVQ -8(R5), F9
+	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
+	WORD $0x6e09412a // ext v10.16b, v9.16b, v9.16b, #8
+	VMOV V9.B16, V11.B16
+	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
+	WORD $0x6ee31d2b // bif v11.16b, v9.16b, v3.16b
+	VMOV V11.B16, V9.B16
+	WORD $0x4e62cd09 // fmla v9.2d, v8.2d, v2.2d
+	WORD $0x4e18056a // dup v10.2d, v11.d[1]
+	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
+	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
+	WORD $0x4e66e529 // fcmeq v9.2d, v9.2d, v6.2d
+	WORD $0x6eebe48c // fcmgt v12.2d, v4.2d, v11.2d
+	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
+	WORD $0x4e6c1d29 // bic v9.16b, v9.16b, v12.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
+	WORD $0x4e083d25 // umov x5, v9.d[0]
+	CMP $0, R5
+	BNE L3
+	ADD $2, R4, R4
+	VMOV V10.B16, V8.B16
+	CMP R1, R4
+	BLT L4
+
+L3:
+	FMOVQ 48(R17), F1
+	CMP R0, R4
+	BGE L5
+
+L6:
 	// one at a time
 	MUL R3, R4, R1
 	FMOVD (R2)(R1), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4e68cc02 // fmla v2.2d, v0.2d, v8.2d
+	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
+	WORD $0x4e66e447 // fcmeq v7.2d, v2.2d, v6.2d
+	WORD $0x6e65e469 // fcmge v9.2d, v3.2d, v5.2d
+	WORD $0x6ee3e483 // fcmgt v3.2d, v4.2d, v3.2d
+	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
+	WORD $0x4ee7bce7 // addp v7.2d, v7.2d, v7.2d
+	WORD $0x0e023c61 // umov w1, v3.h[0]
+	WORD $0x0e023ce5 // umov w5, v7.h[0]
+	AND $1, R1, R1
+	CMP $0, R1
+	BNE L5
+	AND $1, R5, R1
+	CMP $0, R1
+	BNE L5
 	ADD $1, R4, R4
-	VMOV V2.B16, V1.B16
+	VMOV V2.B16, V8.B16
 	CMP R0, R4
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	MOVD R4, done+40(FP)
-	FMOVD F1, carried1+48(FP)
+	FMOVD F8, carried1+48(FP)
 	RET
 
 // func kerngen_HornerDataFirst_2_neon_c4_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
 TEXT ·kerngen_HornerDataFirst_2_neon_c4_aligned(SB), NOSPLIT, $0-56
-	// scalar code, 4 iteration(s) at a time
+	// line 47 in 4 chains of 2 lanes, unaligned, scalar tail
+	MOVD $constants<>(SB), R17
+	FMOVD v_4+32(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
+	FMOVQ 80(R17), F2
+	FMOVQ 96(R17), F3
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	FMOVQ 112(R17), F4
+	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
+	WORD $0x6e63dc82 // fmul v2.2d, v4.2d, v3.2d
 	MOVD count_0+0(FP), R0
-	ADD $-3, R0, R1
+	ADD $-7, R0, R1
 	MOVD coef_3+24(FP), R2
 	MOVD j_2+16(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD $0, R4
-	FMOVD r_1+8(FP), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	FMOVD r_1+8(FP), F8
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
 	MOVD $-8, R3
-	FMOVD v_4+32(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	FMOVQ 96(R17), F3
+	FMOVQ 32(R17), F4
+	FMOVQ 144(R17), F5
+	WORD $0x6f00e406 // movi v6.2d, #0
+	FMOVQ 128(R17), F7
 	CMP R1, R4
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
-	// 4 iterations
+	// 4 chains of 2 lanes
 	// r = r*v + coef[j]
 	MUL R3, R4, R5
-	FMOVD (R5)(R2), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	ADD R2, R5, R5
-	FMOVD -8(R5), F3
-	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	FMOVD -16(R5), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	FMOVD -24(R5), F5
-	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
-	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
-	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
+	FMOVQ -8(R5), F9
+	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
+	FMOVQ -24(R5), F10
+	WORD $0x4e07014a // tbl v10.16b, {v10.16b}, v7.16b
+	FMOVQ -40(R5), F11
+	WORD $0x4e07016b // tbl v11.16b, {v11.16b}, v7.16b
+	FMOVQ -56(R5), F12
+	WORD $0x4e07018c // tbl v12.16b, {v12.16b}, v7.16b
+	WORD $0x6e09412d // ext v13.16b, v9.16b, v9.16b, #8
+	WORD $0x6e0a414e // ext v14.16b, v10.16b, v10.16b, #8
+	WORD $0x6e0b416f // ext v15.16b, v11.16b, v11.16b, #8
+	WORD $0x6e0c4190 // ext v16.16b, v12.16b, v12.16b, #8
+	VMOV V9.B16, V17.B16
+	WORD $0x4e60cdb1 // fmla v17.2d, v13.2d, v0.2d
+	VMOV V10.B16, V13.B16
+	WORD $0x4e60cdcd // fmla v13.2d, v14.2d, v0.2d
+	VMOV V11.B16, V14.B16
+	WORD $0x4e60cdee // fmla v14.2d, v15.2d, v0.2d
+	VMOV V12.B16, V15.B16
+	WORD $0x4e60ce0f // fmla v15.2d, v16.2d, v0.2d
+	WORD $0x6ee31d31 // bif v17.16b, v9.16b, v3.16b
+	WORD $0x6ee31d4d // bif v13.16b, v10.16b, v3.16b
+	WORD $0x6ee31d6e // bif v14.16b, v11.16b, v3.16b
+	WORD $0x6ee31d8f // bif v15.16b, v12.16b, v3.16b
+	WORD $0x4e180629 // dup v9.2d, v17.d[1]
+	WORD $0x4e62cd11 // fmla v17.2d, v8.2d, v2.2d
+	WORD $0x4e1805aa // dup v10.2d, v13.d[1]
+	WORD $0x4e1805cb // dup v11.2d, v14.d[1]
+	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
+	WORD $0x4e1805ec // dup v12.2d, v15.d[1]
+	WORD $0x4ee0fa30 // fabs v16.2d, v17.2d
+	WORD $0x4e66e631 // fcmeq v17.2d, v17.2d, v6.2d
+	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
+	WORD $0x6ef0e492 // fcmgt v18.2d, v4.2d, v16.2d
+	WORD $0x4e62cd2d // fmla v13.2d, v9.2d, v2.2d
+	WORD $0x6e65e609 // fcmge v9.2d, v16.2d, v5.2d
+	WORD $0x6e205a50 // mvn v16.16b, v18.16b
+	WORD $0x4eb11d29 // orr v9.16b, v9.16b, v17.16b
+	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
+	WORD $0x4e62cd4e // fmla v14.2d, v10.2d, v2.2d
+	WORD $0x4ee0f9aa // fabs v10.2d, v13.2d
+	WORD $0x4e66e5ad // fcmeq v13.2d, v13.2d, v6.2d
+	WORD $0x4e701d29 // bic v9.16b, v9.16b, v16.16b
+	WORD $0x6eeae490 // fcmgt v16.2d, v4.2d, v10.2d
+	WORD $0x6e65e54a // fcmge v10.2d, v10.2d, v5.2d
+	WORD $0x4e62cd6f // fmla v15.2d, v11.2d, v2.2d
+	WORD $0x4ee0f9d1 // fabs v17.2d, v14.2d
+	WORD $0x4e66e5ce // fcmeq v14.2d, v14.2d, v6.2d
+	WORD $0x4e61cd6c // fmla v12.2d, v11.2d, v1.2d
+	WORD $0x6e205a0b // mvn v11.16b, v16.16b
+	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
+	WORD $0x6ef1e48d // fcmgt v13.2d, v4.2d, v17.2d
+	WORD $0x6e65e630 // fcmge v16.2d, v17.2d, v5.2d
+	WORD $0x4e6b1d4a // bic v10.16b, v10.16b, v11.16b
+	WORD $0x4ee0f9eb // fabs v11.2d, v15.2d
+	WORD $0x4e66e5ef // fcmeq v15.2d, v15.2d, v6.2d
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4eae1e0e // orr v14.16b, v16.16b, v14.16b
+	WORD $0x6eebe490 // fcmgt v16.2d, v4.2d, v11.2d
+	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
+	WORD $0x4e6d1dcd // bic v13.16b, v14.16b, v13.16b
+	WORD $0x6e205a0e // mvn v14.16b, v16.16b
+	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
+	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
+	WORD $0x4e6e1d6b // bic v11.16b, v11.16b, v14.16b
+	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
+	WORD $0x4e083d25 // umov x5, v9.d[0]
+	CMP $0, R5
+	BNE L1
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $4, R4, R4
-	VMOV V5.B16, V1.B16
+	ADD $8, R4, R4
+	VMOV V12.B16, V8.B16
 	CMP R1, R4
 	BLT L2
 
 L1:
-	CMP R0, R4
+	ADD $-1, R0, R1
+	CMP R1, R4
 	BGE L3
 
 L4:
+	// 1 chain
+	MUL R3, R4, R5
+	ADD R5, R2, R5
+	FMOVQ -8(R5), F9
+	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
+	WORD $0x6e09412a // ext v10.16b, v9.16b, v9.16b, #8
+	VMOV V9.B16, V11.B16
+	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
+	WORD $0x6ee31d2b // bif v11.16b, v9.16b, v3.16b
+	VMOV V11.B16, V9.B16
+	WORD $0x4e62cd09 // fmla v9.2d, v8.2d, v2.2d
+	WORD $0x4e18056a // dup v10.2d, v11.d[1]
+	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
+	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
+	WORD $0x4e66e529 // fcmeq v9.2d, v9.2d, v6.2d
+	WORD $0x6eebe48c // fcmgt v12.2d, v4.2d, v11.2d
+	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
+	WORD $0x4e6c1d29 // bic v9.16b, v9.16b, v12.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
+	WORD $0x4e083d25 // umov x5, v9.d[0]
+	CMP $0, R5
+	BNE L3
+	ADD $2, R4, R4
+	VMOV V10.B16, V8.B16
+	CMP R1, R4
+	BLT L4
+
+L3:
+	FMOVQ 48(R17), F1
+	CMP R0, R4
+	BGE L5
+
+L6:
 	// one at a time
 	MUL R3, R4, R1
 	FMOVD (R2)(R1), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4e68cc02 // fmla v2.2d, v0.2d, v8.2d
+	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
+	WORD $0x4e66e447 // fcmeq v7.2d, v2.2d, v6.2d
+	WORD $0x6e65e469 // fcmge v9.2d, v3.2d, v5.2d
+	WORD $0x6ee3e483 // fcmgt v3.2d, v4.2d, v3.2d
+	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
+	WORD $0x4ee7bce7 // addp v7.2d, v7.2d, v7.2d
+	WORD $0x0e023c61 // umov w1, v3.h[0]
+	WORD $0x0e023ce5 // umov w5, v7.h[0]
+	AND $1, R1, R1
+	CMP $0, R1
+	BNE L5
+	AND $1, R5, R1
+	CMP $0, R1
+	BNE L5
 	ADD $1, R4, R4
-	VMOV V2.B16, V1.B16
+	VMOV V2.B16, V8.B16
 	CMP R0, R4
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	MOVD R4, done+40(FP)
-	FMOVD F1, carried1+48(FP)
+	FMOVD F8, carried1+48(FP)
 	RET
 
 // func kerngen_HornerDataFirst_2_neon_c8_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
 TEXT ·kerngen_HornerDataFirst_2_neon_c8_unaligned(SB), NOSPLIT, $0-56
-	// scalar code, 8 iteration(s) at a time
+	// line 47 in 8 chains of 2 lanes, unaligned, scalar tail
+	MOVD $constants<>(SB), R17
+	FMOVD v_4+32(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
+	FMOVQ 80(R17), F2
+	FMOVQ 96(R17), F3
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	FMOVQ 112(R17), F4
+	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
+	WORD $0x6e63dc82 // fmul v2.2d, v4.2d, v3.2d
 	MOVD count_0+0(FP), R0
-	ADD $-3, R0, R1
+	ADD $-15, R0, R1
 	MOVD coef_3+24(FP), R2
 	MOVD j_2+16(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD $0, R4
-	FMOVD r_1+8(FP), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	FMOVD r_1+8(FP), F8
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
 	MOVD $-8, R3
-	FMOVD v_4+32(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	FMOVQ 96(R17), F3
+	FMOVQ 32(R17), F4
+	FMOVQ 144(R17), F5
+	WORD $0x6f00e406 // movi v6.2d, #0
+	FMOVQ 128(R17), F7
 	CMP R1, R4
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
-	// 4 iterations
+	// 8 chains of 2 lanes
 	// r = r*v + coef[j]
 	MUL R3, R4, R5
-	FMOVD (R5)(R2), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	ADD R2, R5, R5
-	FMOVD -8(R5), F3
-	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	FMOVD -16(R5), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	FMOVD -24(R5), F5
-	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
-	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
-	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
+	FMOVQ -8(R5), F9
+	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
+	FMOVQ -24(R5), F10
+	WORD $0x4e07014a // tbl v10.16b, {v10.16b}, v7.16b
+	FMOVQ -40(R5), F11
+	WORD $0x4e07016b // tbl v11.16b, {v11.16b}, v7.16b
+	FMOVQ -56(R5), F12
+	WORD $0x4e07018c // tbl v12.16b, {v12.16b}, v7.16b
+	WORD $0x6e09412d // ext v13.16b, v9.16b, v9.16b, #8
+	FMOVQ -72(R5), F14
+	WORD $0x4e0701ce // tbl v14.16b, {v14.16b}, v7.16b
+	WORD $0x6e0a414f // ext v15.16b, v10.16b, v10.16b, #8
+	FMOVQ -88(R5), F16
+	WORD $0x4e070210 // tbl v16.16b, {v16.16b}, v7.16b
+	WORD $0x6e0b4171 // ext v17.16b, v11.16b, v11.16b, #8
+	FMOVQ -104(R5), F18
+	WORD $0x4e070252 // tbl v18.16b, {v18.16b}, v7.16b
+	WORD $0x6e0c4193 // ext v19.16b, v12.16b, v12.16b, #8
+	VMOV V9.B16, V20.B16
+	WORD $0x4e60cdb4 // fmla v20.2d, v13.2d, v0.2d
+	FMOVQ -120(R5), F13
+	WORD $0x4e0701ad // tbl v13.16b, {v13.16b}, v7.16b
+	WORD $0x6e0e41d5 // ext v21.16b, v14.16b, v14.16b, #8
+	VMOV V10.B16, V22.B16
+	WORD $0x4e60cdf6 // fmla v22.2d, v15.2d, v0.2d
+	WORD $0x6e10420f // ext v15.16b, v16.16b, v16.16b, #8
+	VMOV V11.B16, V23.B16
+	WORD $0x4e60ce37 // fmla v23.2d, v17.2d, v0.2d
+	WORD $0x6e124251 // ext v17.16b, v18.16b, v18.16b, #8
+	VMOV V12.B16, V24.B16
+	WORD $0x4e60ce78 // fmla v24.2d, v19.2d, v0.2d
+	WORD $0x6e0d41b3 // ext v19.16b, v13.16b, v13.16b, #8
+	VMOV V14.B16, V25.B16
+	WORD $0x4e60ceb9 // fmla v25.2d, v21.2d, v0.2d
+	VMOV V16.B16, V21.B16
+	WORD $0x4e60cdf5 // fmla v21.2d, v15.2d, v0.2d
+	VMOV V18.B16, V15.B16
+	WORD $0x4e60ce2f // fmla v15.2d, v17.2d, v0.2d
+	WORD $0x6ee31d34 // bif v20.16b, v9.16b, v3.16b
+	VMOV V13.B16, V9.B16
+	WORD $0x4e60ce69 // fmla v9.2d, v19.2d, v0.2d
+	WORD $0x6ee31d56 // bif v22.16b, v10.16b, v3.16b
+	WORD $0x6ee31d77 // bif v23.16b, v11.16b, v3.16b
+	WORD $0x6ee31d98 // bif v24.16b, v12.16b, v3.16b
+	WORD $0x4e18068a // dup v10.2d, v20.d[1]
+	WORD $0x6ee31dd9 // bif v25.16b, v14.16b, v3.16b
+	WORD $0x4e1806cb // dup v11.2d, v22.d[1]
+	WORD $0x4e62cd14 // fmla v20.2d, v8.2d, v2.2d
+	WORD $0x6ee31e15 // bif v21.16b, v16.16b, v3.16b
+	WORD $0x4e1806ec // dup v12.2d, v23.d[1]
+	WORD $0x6ee31e4f // bif v15.16b, v18.16b, v3.16b
+	WORD $0x4e18070e // dup v14.2d, v24.d[1]
+	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
+	WORD $0x6ee31da9 // bif v9.16b, v13.16b, v3.16b
+	WORD $0x4e18072d // dup v13.2d, v25.d[1]
+	WORD $0x4e1806b0 // dup v16.2d, v21.d[1]
+	WORD $0x4e1805f1 // dup v17.2d, v15.d[1]
+	WORD $0x4ee0fa92 // fabs v18.2d, v20.2d
+	WORD $0x4e66e693 // fcmeq v19.2d, v20.2d, v6.2d
+	WORD $0x4e180534 // dup v20.2d, v9.d[1]
+	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
+	WORD $0x6ef2e49a // fcmgt v26.2d, v4.2d, v18.2d
+	WORD $0x4e62cd56 // fmla v22.2d, v10.2d, v2.2d
+	WORD $0x6e65e64a // fcmge v10.2d, v18.2d, v5.2d
+	WORD $0x6e205b52 // mvn v18.16b, v26.16b
+	WORD $0x4eb31d4a // orr v10.16b, v10.16b, v19.16b
+	WORD $0x4e61cd6c // fmla v12.2d, v11.2d, v1.2d
+	WORD $0x4e62cd77 // fmla v23.2d, v11.2d, v2.2d
+	WORD $0x4ee0facb // fabs v11.2d, v22.2d
+	WORD $0x4e66e6d3 // fcmeq v19.2d, v22.2d, v6.2d
+	WORD $0x4e721d4a // bic v10.16b, v10.16b, v18.16b
+	WORD $0x6eebe492 // fcmgt v18.2d, v4.2d, v11.2d
+	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
+	WORD $0x4e61cd8e // fmla v14.2d, v12.2d, v1.2d
+	WORD $0x4e62cd98 // fmla v24.2d, v12.2d, v2.2d
+	WORD $0x4ee0faec // fabs v12.2d, v23.2d
+	WORD $0x4e66e6f6 // fcmeq v22.2d, v23.2d, v6.2d
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x4eb31d6b // orr v11.16b, v11.16b, v19.16b
+	WORD $0x6eece493 // fcmgt v19.2d, v4.2d, v12.2d
+	WORD $0x6e65e58c // fcmge v12.2d, v12.2d, v5.2d
+	WORD $0x4e721d6b // bic v11.16b, v11.16b, v18.16b
+	WORD $0x4e61cdcd // fmla v13.2d, v14.2d, v1.2d
+	WORD $0x4e62cdd9 // fmla v25.2d, v14.2d, v2.2d
+	WORD $0x4ee0fb0e // fabs v14.2d, v24.2d
+	WORD $0x4e66e712 // fcmeq v18.2d, v24.2d, v6.2d
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4eb61d8c // orr v12.16b, v12.16b, v22.16b
+	WORD $0x6eeee496 // fcmgt v22.2d, v4.2d, v14.2d
+	WORD $0x6e65e5ce // fcmge v14.2d, v14.2d, v5.2d
+	WORD $0x4e731d8c // bic v12.16b, v12.16b, v19.16b
+	WORD $0x4e61cdb0 // fmla v16.2d, v13.2d, v1.2d
+	WORD $0x4e62cdb5 // fmla v21.2d, v13.2d, v2.2d
+	WORD $0x4ee0fb2d // fabs v13.2d, v25.2d
+	WORD $0x4e66e733 // fcmeq v19.2d, v25.2d, v6.2d
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
+	WORD $0x6eede492 // fcmgt v18.2d, v4.2d, v13.2d
+	WORD $0x6e65e5ad // fcmge v13.2d, v13.2d, v5.2d
+	WORD $0x4e761dce // bic v14.16b, v14.16b, v22.16b
+	WORD $0x4e61ce11 // fmla v17.2d, v16.2d, v1.2d
+	WORD $0x4e62ce0f // fmla v15.2d, v16.2d, v2.2d
+	WORD $0x4ee0fab0 // fabs v16.2d, v21.2d
+	WORD $0x4e66e6b5 // fcmeq v21.2d, v21.2d, v6.2d
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x4eb31dad // orr v13.16b, v13.16b, v19.16b
+	WORD $0x6ef0e493 // fcmgt v19.2d, v4.2d, v16.2d
+	WORD $0x6e65e610 // fcmge v16.2d, v16.2d, v5.2d
+	WORD $0x4e721dad // bic v13.16b, v13.16b, v18.16b
+	WORD $0x4e62ce29 // fmla v9.2d, v17.2d, v2.2d
+	WORD $0x4ee0f9f2 // fabs v18.2d, v15.2d
+	WORD $0x4e66e5ef // fcmeq v15.2d, v15.2d, v6.2d
+	WORD $0x4e61ce34 // fmla v20.2d, v17.2d, v1.2d
+	WORD $0x6e205a71 // mvn v17.16b, v19.16b
+	WORD $0x4eb51e10 // orr v16.16b, v16.16b, v21.16b
+	WORD $0x4e2d1d4a // and v10.16b, v10.16b, v13.16b
+	WORD $0x6ef2e48d // fcmgt v13.2d, v4.2d, v18.2d
+	WORD $0x6e65e652 // fcmge v18.2d, v18.2d, v5.2d
+	WORD $0x4e711e10 // bic v16.16b, v16.16b, v17.16b
+	WORD $0x4ee0f931 // fabs v17.2d, v9.2d
+	WORD $0x4e66e529 // fcmeq v9.2d, v9.2d, v6.2d
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4eaf1e4f // orr v15.16b, v18.16b, v15.16b
+	WORD $0x4e301d6b // and v11.16b, v11.16b, v16.16b
+	WORD $0x6ef1e490 // fcmgt v16.2d, v4.2d, v17.2d
+	WORD $0x6e65e631 // fcmge v17.2d, v17.2d, v5.2d
+	WORD $0x4e6d1ded // bic v13.16b, v15.16b, v13.16b
+	WORD $0x6e205a0f // mvn v15.16b, v16.16b
+	WORD $0x4ea91e29 // orr v9.16b, v17.16b, v9.16b
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD $0x4e6f1d29 // bic v9.16b, v9.16b, v15.16b
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD $0x4e291dc9 // and v9.16b, v14.16b, v9.16b
+	WORD $0x4e291d69 // and v9.16b, v11.16b, v9.16b
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
+	WORD $0x4e083d25 // umov x5, v9.d[0]
+	CMP $0, R5
+	BNE L1
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $4, R4, R4
-	VMOV V5.B16, V1.B16
+	ADD $16, R4, R4
+	VMOV V20.B16, V8.B16
 	CMP R1, R4
 	BLT L2
 
 L1:
-	CMP R0, R4
+	ADD $-1, R0, R1
+	CMP R1, R4
 	BGE L3
 
 L4:
+	// 1 chain
+	MUL R3, R4, R5
+	ADD R5, R2, R5
+	FMOVQ -8(R5), F9
+	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
+	WORD $0x6e09412a // ext v10.16b, v9.16b, v9.16b, #8
+	VMOV V9.B16, V11.B16
+	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
+	WORD $0x6ee31d2b // bif v11.16b, v9.16b, v3.16b
+	VMOV V11.B16, V9.B16
+	WORD $0x4e62cd09 // fmla v9.2d, v8.2d, v2.2d
+	WORD $0x4e18056a // dup v10.2d, v11.d[1]
+	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
+	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
+	WORD $0x4e66e529 // fcmeq v9.2d, v9.2d, v6.2d
+	WORD $0x6eebe48c // fcmgt v12.2d, v4.2d, v11.2d
+	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
+	WORD $0x4e6c1d29 // bic v9.16b, v9.16b, v12.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
+	WORD $0x4e083d25 // umov x5, v9.d[0]
+	CMP $0, R5
+	BNE L3
+	ADD $2, R4, R4
+	VMOV V10.B16, V8.B16
+	CMP R1, R4
+	BLT L4
+
+L3:
+	FMOVQ 48(R17), F1
+	CMP R0, R4
+	BGE L5
+
+L6:
 	// one at a time
 	MUL R3, R4, R1
 	FMOVD (R2)(R1), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4e68cc02 // fmla v2.2d, v0.2d, v8.2d
+	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
+	WORD $0x4e66e447 // fcmeq v7.2d, v2.2d, v6.2d
+	WORD $0x6e65e469 // fcmge v9.2d, v3.2d, v5.2d
+	WORD $0x6ee3e483 // fcmgt v3.2d, v4.2d, v3.2d
+	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
+	WORD $0x4ee7bce7 // addp v7.2d, v7.2d, v7.2d
+	WORD $0x0e023c61 // umov w1, v3.h[0]
+	WORD $0x0e023ce5 // umov w5, v7.h[0]
+	AND $1, R1, R1
+	CMP $0, R1
+	BNE L5
+	AND $1, R5, R1
+	CMP $0, R1
+	BNE L5
 	ADD $1, R4, R4
-	VMOV V2.B16, V1.B16
+	VMOV V2.B16, V8.B16
 	CMP R0, R4
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	MOVD R4, done+40(FP)
-	FMOVD F1, carried1+48(FP)
+	FMOVD F8, carried1+48(FP)
 	RET
 
 // func kerngen_HornerDataFirst_2_neon_c8_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
 TEXT ·kerngen_HornerDataFirst_2_neon_c8_peel(SB), NOSPLIT, $0-56
-	// scalar code, 8 iteration(s) at a time
+	// line 47 in 8 chains of 2 lanes, unaligned, scalar tail
+	MOVD $constants<>(SB), R17
+	FMOVD v_4+32(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
+	FMOVQ 80(R17), F2
+	FMOVQ 96(R17), F3
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	FMOVQ 112(R17), F4
+	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
+	WORD $0x6e63dc82 // fmul v2.2d, v4.2d, v3.2d
 	MOVD count_0+0(FP), R0
-	ADD $-3, R0, R1
+	ADD $-15, R0, R1
 	MOVD coef_3+24(FP), R2
 	MOVD j_2+16(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD $0, R4
-	FMOVD r_1+8(FP), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	FMOVD r_1+8(FP), F8
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
 	MOVD $-8, R3
-	FMOVD v_4+32(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	FMOVQ 96(R17), F3
+	FMOVQ 32(R17), F4
+	FMOVQ 144(R17), F5
+	WORD $0x6f00e406 // movi v6.2d, #0
+	FMOVQ 128(R17), F7
 	CMP R1, R4
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
-	// 4 iterations
+	// 8 chains of 2 lanes
 	// r = r*v + coef[j]
 	MUL R3, R4, R5
-	FMOVD (R5)(R2), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	ADD R2, R5, R5
-	FMOVD -8(R5), F3
-	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	FMOVD -16(R5), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	FMOVD -24(R5), F5
-	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
-	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
-	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
+	FMOVQ -8(R5), F9
+	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
+	FMOVQ -24(R5), F10
+	WORD $0x4e07014a // tbl v10.16b, {v10.16b}, v7.16b
+	FMOVQ -40(R5), F11
+	WORD $0x4e07016b // tbl v11.16b, {v11.16b}, v7.16b
+	FMOVQ -56(R5), F12
+	WORD $0x4e07018c // tbl v12.16b, {v12.16b}, v7.16b
+	WORD $0x6e09412d // ext v13.16b, v9.16b, v9.16b, #8
+	FMOVQ -72(R5), F14
+	WORD $0x4e0701ce // tbl v14.16b, {v14.16b}, v7.16b
+	WORD $0x6e0a414f // ext v15.16b, v10.16b, v10.16b, #8
+	FMOVQ -88(R5), F16
+	WORD $0x4e070210 // tbl v16.16b, {v16.16b}, v7.16b
+	WORD $0x6e0b4171 // ext v17.16b, v11.16b, v11.16b, #8
+	FMOVQ -104(R5), F18
+	WORD $0x4e070252 // tbl v18.16b, {v18.16b}, v7.16b
+	WORD $0x6e0c4193 // ext v19.16b, v12.16b, v12.16b, #8
+	VMOV V9.B16, V20.B16
+	WORD $0x4e60cdb4 // fmla v20.2d, v13.2d, v0.2d
+	FMOVQ -120(R5), F13
+	WORD $0x4e0701ad // tbl v13.16b, {v13.16b}, v7.16b
+	WORD $0x6e0e41d5 // ext v21.16b, v14.16b, v14.16b, #8
+	VMOV V10.B16, V22.B16
+	WORD $0x4e60cdf6 // fmla v22.2d, v15.2d, v0.2d
+	WORD $0x6e10420f // ext v15.16b, v16.16b, v16.16b, #8
+	VMOV V11.B16, V23.B16
+	WORD $0x4e60ce37 // fmla v23.2d, v17.2d, v0.2d
+	WORD $0x6e124251 // ext v17.16b, v18.16b, v18.16b, #8
+	VMOV V12.B16, V24.B16
+	WORD $0x4e60ce78 // fmla v24.2d, v19.2d, v0.2d
+	WORD $0x6e0d41b3 // ext v19.16b, v13.16b, v13.16b, #8
+	VMOV V14.B16, V25.B16
+	WORD $0x4e60ceb9 // fmla v25.2d, v21.2d, v0.2d
+	VMOV V16.B16, V21.B16
+	WORD $0x4e60cdf5 // fmla v21.2d, v15.2d, v0.2d
+	VMOV V18.B16, V15.B16
+	WORD $0x4e60ce2f // fmla v15.2d, v17.2d, v0.2d
+	WORD $0x6ee31d34 // bif v20.16b, v9.16b, v3.16b
+	VMOV V13.B16, V9.B16
+	WORD $0x4e60ce69 // fmla v9.2d, v19.2d, v0.2d
+	WORD $0x6ee31d56 // bif v22.16b, v10.16b, v3.16b
+	WORD $0x6ee31d77 // bif v23.16b, v11.16b, v3.16b
+	WORD $0x6ee31d98 // bif v24.16b, v12.16b, v3.16b
+	WORD $0x4e18068a // dup v10.2d, v20.d[1]
+	WORD $0x6ee31dd9 // bif v25.16b, v14.16b, v3.16b
+	WORD $0x4e1806cb // dup v11.2d, v22.d[1]
+	WORD $0x4e62cd14 // fmla v20.2d, v8.2d, v2.2d
+	WORD $0x6ee31e15 // bif v21.16b, v16.16b, v3.16b
+	WORD $0x4e1806ec // dup v12.2d, v23.d[1]
+	WORD $0x6ee31e4f // bif v15.16b, v18.16b, v3.16b
+	WORD $0x4e18070e // dup v14.2d, v24.d[1]
+	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
+	WORD $0x6ee31da9 // bif v9.16b, v13.16b, v3.16b
+	WORD $0x4e18072d // dup v13.2d, v25.d[1]
+	WORD $0x4e1806b0 // dup v16.2d, v21.d[1]
+	WORD $0x4e1805f1 // dup v17.2d, v15.d[1]
+	WORD $0x4ee0fa92 // fabs v18.2d, v20.2d
+	WORD $0x4e66e693 // fcmeq v19.2d, v20.2d, v6.2d
+	WORD $0x4e180534 // dup v20.2d, v9.d[1]
+	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
+	WORD $0x6ef2e49a // fcmgt v26.2d, v4.2d, v18.2d
+	WORD $0x4e62cd56 // fmla v22.2d, v10.2d, v2.2d
+	WORD $0x6e65e64a // fcmge v10.2d, v18.2d, v5.2d
+	WORD $0x6e205b52 // mvn v18.16b, v26.16b
+	WORD $0x4eb31d4a // orr v10.16b, v10.16b, v19.16b
+	WORD $0x4e61cd6c // fmla v12.2d, v11.2d, v1.2d
+	WORD $0x4e62cd77 // fmla v23.2d, v11.2d, v2.2d
+	WORD $0x4ee0facb // fabs v11.2d, v22.2d
+	WORD $0x4e66e6d3 // fcmeq v19.2d, v22.2d, v6.2d
+	WORD $0x4e721d4a // bic v10.16b, v10.16b, v18.16b
+	WORD $0x6eebe492 // fcmgt v18.2d, v4.2d, v11.2d
+	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
+	WORD $0x4e61cd8e // fmla v14.2d, v12.2d, v1.2d
+	WORD $0x4e62cd98 // fmla v24.2d, v12.2d, v2.2d
+	WORD $0x4ee0faec // fabs v12.2d, v23.2d
+	WORD $0x4e66e6f6 // fcmeq v22.2d, v23.2d, v6.2d
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x4eb31d6b // orr v11.16b, v11.16b, v19.16b
+	WORD $0x6eece493 // fcmgt v19.2d, v4.2d, v12.2d
+	WORD $0x6e65e58c // fcmge v12.2d, v12.2d, v5.2d
+	WORD $0x4e721d6b // bic v11.16b, v11.16b, v18.16b
+	WORD $0x4e61cdcd // fmla v13.2d, v14.2d, v1.2d
+	WORD $0x4e62cdd9 // fmla v25.2d, v14.2d, v2.2d
+	WORD $0x4ee0fb0e // fabs v14.2d, v24.2d
+	WORD $0x4e66e712 // fcmeq v18.2d, v24.2d, v6.2d
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4eb61d8c // orr v12.16b, v12.16b, v22.16b
+	WORD $0x6eeee496 // fcmgt v22.2d, v4.2d, v14.2d
+	WORD $0x6e65e5ce // fcmge v14.2d, v14.2d, v5.2d
+	WORD $0x4e731d8c // bic v12.16b, v12.16b, v19.16b
+	WORD $0x4e61cdb0 // fmla v16.2d, v13.2d, v1.2d
+	WORD $0x4e62cdb5 // fmla v21.2d, v13.2d, v2.2d
+	WORD $0x4ee0fb2d // fabs v13.2d, v25.2d
+	WORD $0x4e66e733 // fcmeq v19.2d, v25.2d, v6.2d
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
+	WORD $0x6eede492 // fcmgt v18.2d, v4.2d, v13.2d
+	WORD $0x6e65e5ad // fcmge v13.2d, v13.2d, v5.2d
+	WORD $0x4e761dce // bic v14.16b, v14.16b, v22.16b
+	WORD $0x4e61ce11 // fmla v17.2d, v16.2d, v1.2d
+	WORD $0x4e62ce0f // fmla v15.2d, v16.2d, v2.2d
+	WORD $0x4ee0fab0 // fabs v16.2d, v21.2d
+	WORD $0x4e66e6b5 // fcmeq v21.2d, v21.2d, v6.2d
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x4eb31dad // orr v13.16b, v13.16b, v19.16b
+	WORD $0x6ef0e493 // fcmgt v19.2d, v4.2d, v16.2d
+	WORD $0x6e65e610 // fcmge v16.2d, v16.2d, v5.2d
+	WORD $0x4e721dad // bic v13.16b, v13.16b, v18.16b
+	WORD $0x4e62ce29 // fmla v9.2d, v17.2d, v2.2d
+	WORD $0x4ee0f9f2 // fabs v18.2d, v15.2d
+	WORD $0x4e66e5ef // fcmeq v15.2d, v15.2d, v6.2d
+	WORD $0x4e61ce34 // fmla v20.2d, v17.2d, v1.2d
+	WORD $0x6e205a71 // mvn v17.16b, v19.16b
+	WORD $0x4eb51e10 // orr v16.16b, v16.16b, v21.16b
+	WORD $0x4e2d1d4a // and v10.16b, v10.16b, v13.16b
+	WORD $0x6ef2e48d // fcmgt v13.2d, v4.2d, v18.2d
+	WORD $0x6e65e652 // fcmge v18.2d, v18.2d, v5.2d
+	WORD $0x4e711e10 // bic v16.16b, v16.16b, v17.16b
+	WORD $0x4ee0f931 // fabs v17.2d, v9.2d
+	WORD $0x4e66e529 // fcmeq v9.2d, v9.2d, v6.2d
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4eaf1e4f // orr v15.16b, v18.16b, v15.16b
+	WORD $0x4e301d6b // and v11.16b, v11.16b, v16.16b
+	WORD $0x6ef1e490 // fcmgt v16.2d, v4.2d, v17.2d
+	WORD $0x6e65e631 // fcmge v17.2d, v17.2d, v5.2d
+	WORD $0x4e6d1ded // bic v13.16b, v15.16b, v13.16b
+	WORD $0x6e205a0f // mvn v15.16b, v16.16b
+	WORD $0x4ea91e29 // orr v9.16b, v17.16b, v9.16b
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD $0x4e6f1d29 // bic v9.16b, v9.16b, v15.16b
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD $0x4e291dc9 // and v9.16b, v14.16b, v9.16b
+	WORD $0x4e291d69 // and v9.16b, v11.16b, v9.16b
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
+	WORD $0x4e083d25 // umov x5, v9.d[0]
+	CMP $0, R5
+	BNE L1
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $4, R4, R4
-	VMOV V5.B16, V1.B16
+	ADD $16, R4, R4
+	VMOV V20.B16, V8.B16
 	CMP R1, R4
 	BLT L2
 
 L1:
-	CMP R0, R4
+	ADD $-1, R0, R1
+	CMP R1, R4
 	BGE L3
 
 L4:
+	// 1 chain
+	MUL R3, R4, R5
+	ADD R5, R2, R5
+	FMOVQ -8(R5), F9
+	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
+	WORD $0x6e09412a // ext v10.16b, v9.16b, v9.16b, #8
+	VMOV V9.B16, V11.B16
+	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
+	WORD $0x6ee31d2b // bif v11.16b, v9.16b, v3.16b
+	VMOV V11.B16, V9.B16
+	WORD $0x4e62cd09 // fmla v9.2d, v8.2d, v2.2d
+	WORD $0x4e18056a // dup v10.2d, v11.d[1]
+	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
+	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
+	WORD $0x4e66e529 // fcmeq v9.2d, v9.2d, v6.2d
+	WORD $0x6eebe48c // fcmgt v12.2d, v4.2d, v11.2d
+	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
+	WORD $0x4e6c1d29 // bic v9.16b, v9.16b, v12.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
+	WORD $0x4e083d25 // umov x5, v9.d[0]
+	CMP $0, R5
+	BNE L3
+	ADD $2, R4, R4
+	VMOV V10.B16, V8.B16
+	CMP R1, R4
+	BLT L4
+
+L3:
+	FMOVQ 48(R17), F1
+	CMP R0, R4
+	BGE L5
+
+L6:
 	// one at a time
 	MUL R3, R4, R1
 	FMOVD (R2)(R1), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4e68cc02 // fmla v2.2d, v0.2d, v8.2d
+	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
+	WORD $0x4e66e447 // fcmeq v7.2d, v2.2d, v6.2d
+	WORD $0x6e65e469 // fcmge v9.2d, v3.2d, v5.2d
+	WORD $0x6ee3e483 // fcmgt v3.2d, v4.2d, v3.2d
+	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
+	WORD $0x4ee7bce7 // addp v7.2d, v7.2d, v7.2d
+	WORD $0x0e023c61 // umov w1, v3.h[0]
+	WORD $0x0e023ce5 // umov w5, v7.h[0]
+	AND $1, R1, R1
+	CMP $0, R1
+	BNE L5
+	AND $1, R5, R1
+	CMP $0, R1
+	BNE L5
 	ADD $1, R4, R4
-	VMOV V2.B16, V1.B16
+	VMOV V2.B16, V8.B16
 	CMP R0, R4
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	MOVD R4, done+40(FP)
-	FMOVD F1, carried1+48(FP)
+	FMOVD F8, carried1+48(FP)
 	RET
 
 // func kerngen_HornerDataFirst_2_neon_c8_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
 TEXT ·kerngen_HornerDataFirst_2_neon_c8_aligned(SB), NOSPLIT, $0-56
-	// scalar code, 8 iteration(s) at a time
+	// line 47 in 8 chains of 2 lanes, unaligned, scalar tail
+	MOVD $constants<>(SB), R17
+	FMOVD v_4+32(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
+	FMOVQ 80(R17), F2
+	FMOVQ 96(R17), F3
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	FMOVQ 112(R17), F4
+	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
+	WORD $0x6e63dc82 // fmul v2.2d, v4.2d, v3.2d
 	MOVD count_0+0(FP), R0
-	ADD $-3, R0, R1
+	ADD $-15, R0, R1
 	MOVD coef_3+24(FP), R2
 	MOVD j_2+16(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD $0, R4
-	FMOVD r_1+8(FP), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	FMOVD r_1+8(FP), F8
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
 	MOVD $-8, R3
-	FMOVD v_4+32(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	FMOVQ 96(R17), F3
+	FMOVQ 32(R17), F4
+	FMOVQ 144(R17), F5
+	WORD $0x6f00e406 // movi v6.2d, #0
+	FMOVQ 128(R17), F7
 	CMP R1, R4
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
-	// 4 iterations
+	// 8 chains of 2 lanes
 	// r = r*v + coef[j]
 	MUL R3, R4, R5
-	FMOVD (R5)(R2), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	ADD R2, R5, R5
-	FMOVD -8(R5), F3
-	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	FMOVD -16(R5), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	FMOVD -24(R5), F5
-	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
-	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
-	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
+	FMOVQ -8(R5), F9
+	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
+	FMOVQ -24(R5), F10
+	WORD $0x4e07014a // tbl v10.16b, {v10.16b}, v7.16b
+	FMOVQ -40(R5), F11
+	WORD $0x4e07016b // tbl v11.16b, {v11.16b}, v7.16b
+	FMOVQ -56(R5), F12
+	WORD $0x4e07018c // tbl v12.16b, {v12.16b}, v7.16b
+	WORD $0x6e09412d // ext v13.16b, v9.16b, v9.16b, #8
+	FMOVQ -72(R5), F14
+	WORD $0x4e0701ce // tbl v14.16b, {v14.16b}, v7.16b
+	WORD $0x6e0a414f // ext v15.16b, v10.16b, v10.16b, #8
+	FMOVQ -88(R5), F16
+	WORD $0x4e070210 // tbl v16.16b, {v16.16b}, v7.16b
+	WORD $0x6e0b4171 // ext v17.16b, v11.16b, v11.16b, #8
+	FMOVQ -104(R5), F18
+	WORD $0x4e070252 // tbl v18.16b, {v18.16b}, v7.16b
+	WORD $0x6e0c4193 // ext v19.16b, v12.16b, v12.16b, #8
+	VMOV V9.B16, V20.B16
+	WORD $0x4e60cdb4 // fmla v20.2d, v13.2d, v0.2d
+	FMOVQ -120(R5), F13
+	WORD $0x4e0701ad // tbl v13.16b, {v13.16b}, v7.16b
+	WORD $0x6e0e41d5 // ext v21.16b, v14.16b, v14.16b, #8
+	VMOV V10.B16, V22.B16
+	WORD $0x4e60cdf6 // fmla v22.2d, v15.2d, v0.2d
+	WORD $0x6e10420f // ext v15.16b, v16.16b, v16.16b, #8
+	VMOV V11.B16, V23.B16
+	WORD $0x4e60ce37 // fmla v23.2d, v17.2d, v0.2d
+	WORD $0x6e124251 // ext v17.16b, v18.16b, v18.16b, #8
+	VMOV V12.B16, V24.B16
+	WORD $0x4e60ce78 // fmla v24.2d, v19.2d, v0.2d
+	WORD $0x6e0d41b3 // ext v19.16b, v13.16b, v13.16b, #8
+	VMOV V14.B16, V25.B16
+	WORD $0x4e60ceb9 // fmla v25.2d, v21.2d, v0.2d
+	VMOV V16.B16, V21.B16
+	WORD $0x4e60cdf5 // fmla v21.2d, v15.2d, v0.2d
+	VMOV V18.B16, V15.B16
+	WORD $0x4e60ce2f // fmla v15.2d, v17.2d, v0.2d
+	WORD $0x6ee31d34 // bif v20.16b, v9.16b, v3.16b
+	VMOV V13.B16, V9.B16
+	WORD $0x4e60ce69 // fmla v9.2d, v19.2d, v0.2d
+	WORD $0x6ee31d56 // bif v22.16b, v10.16b, v3.16b
+	WORD $0x6ee31d77 // bif v23.16b, v11.16b, v3.16b
+	WORD $0x6ee31d98 // bif v24.16b, v12.16b, v3.16b
+	WORD $0x4e18068a // dup v10.2d, v20.d[1]
+	WORD $0x6ee31dd9 // bif v25.16b, v14.16b, v3.16b
+	WORD $0x4e1806cb // dup v11.2d, v22.d[1]
+	WORD $0x4e62cd14 // fmla v20.2d, v8.2d, v2.2d
+	WORD $0x6ee31e15 // bif v21.16b, v16.16b, v3.16b
+	WORD $0x4e1806ec // dup v12.2d, v23.d[1]
+	WORD $0x6ee31e4f // bif v15.16b, v18.16b, v3.16b
+	WORD $0x4e18070e // dup v14.2d, v24.d[1]
+	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
+	WORD $0x6ee31da9 // bif v9.16b, v13.16b, v3.16b
+	WORD $0x4e18072d // dup v13.2d, v25.d[1]
+	WORD $0x4e1806b0 // dup v16.2d, v21.d[1]
+	WORD $0x4e1805f1 // dup v17.2d, v15.d[1]
+	WORD $0x4ee0fa92 // fabs v18.2d, v20.2d
+	WORD $0x4e66e693 // fcmeq v19.2d, v20.2d, v6.2d
+	WORD $0x4e180534 // dup v20.2d, v9.d[1]
+	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
+	WORD $0x6ef2e49a // fcmgt v26.2d, v4.2d, v18.2d
+	WORD $0x4e62cd56 // fmla v22.2d, v10.2d, v2.2d
+	WORD $0x6e65e64a // fcmge v10.2d, v18.2d, v5.2d
+	WORD $0x6e205b52 // mvn v18.16b, v26.16b
+	WORD $0x4eb31d4a // orr v10.16b, v10.16b, v19.16b
+	WORD $0x4e61cd6c // fmla v12.2d, v11.2d, v1.2d
+	WORD $0x4e62cd77 // fmla v23.2d, v11.2d, v2.2d
+	WORD $0x4ee0facb // fabs v11.2d, v22.2d
+	WORD $0x4e66e6d3 // fcmeq v19.2d, v22.2d, v6.2d
+	WORD $0x4e721d4a // bic v10.16b, v10.16b, v18.16b
+	WORD $0x6eebe492 // fcmgt v18.2d, v4.2d, v11.2d
+	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
+	WORD $0x4e61cd8e // fmla v14.2d, v12.2d, v1.2d
+	WORD $0x4e62cd98 // fmla v24.2d, v12.2d, v2.2d
+	WORD $0x4ee0faec // fabs v12.2d, v23.2d
+	WORD $0x4e66e6f6 // fcmeq v22.2d, v23.2d, v6.2d
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x4eb31d6b // orr v11.16b, v11.16b, v19.16b
+	WORD $0x6eece493 // fcmgt v19.2d, v4.2d, v12.2d
+	WORD $0x6e65e58c // fcmge v12.2d, v12.2d, v5.2d
+	WORD $0x4e721d6b // bic v11.16b, v11.16b, v18.16b
+	WORD $0x4e61cdcd // fmla v13.2d, v14.2d, v1.2d
+	WORD $0x4e62cdd9 // fmla v25.2d, v14.2d, v2.2d
+	WORD $0x4ee0fb0e // fabs v14.2d, v24.2d
+	WORD $0x4e66e712 // fcmeq v18.2d, v24.2d, v6.2d
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4eb61d8c // orr v12.16b, v12.16b, v22.16b
+	WORD $0x6eeee496 // fcmgt v22.2d, v4.2d, v14.2d
+	WORD $0x6e65e5ce // fcmge v14.2d, v14.2d, v5.2d
+	WORD $0x4e731d8c // bic v12.16b, v12.16b, v19.16b
+	WORD $0x4e61cdb0 // fmla v16.2d, v13.2d, v1.2d
+	WORD $0x4e62cdb5 // fmla v21.2d, v13.2d, v2.2d
+	WORD $0x4ee0fb2d // fabs v13.2d, v25.2d
+	WORD $0x4e66e733 // fcmeq v19.2d, v25.2d, v6.2d
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
+	WORD $0x6eede492 // fcmgt v18.2d, v4.2d, v13.2d
+	WORD $0x6e65e5ad // fcmge v13.2d, v13.2d, v5.2d
+	WORD $0x4e761dce // bic v14.16b, v14.16b, v22.16b
+	WORD $0x4e61ce11 // fmla v17.2d, v16.2d, v1.2d
+	WORD $0x4e62ce0f // fmla v15.2d, v16.2d, v2.2d
+	WORD $0x4ee0fab0 // fabs v16.2d, v21.2d
+	WORD $0x4e66e6b5 // fcmeq v21.2d, v21.2d, v6.2d
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x4eb31dad // orr v13.16b, v13.16b, v19.16b
+	WORD $0x6ef0e493 // fcmgt v19.2d, v4.2d, v16.2d
+	WORD $0x6e65e610 // fcmge v16.2d, v16.2d, v5.2d
+	WORD $0x4e721dad // bic v13.16b, v13.16b, v18.16b
+	WORD $0x4e62ce29 // fmla v9.2d, v17.2d, v2.2d
+	WORD $0x4ee0f9f2 // fabs v18.2d, v15.2d
+	WORD $0x4e66e5ef // fcmeq v15.2d, v15.2d, v6.2d
+	WORD $0x4e61ce34 // fmla v20.2d, v17.2d, v1.2d
+	WORD $0x6e205a71 // mvn v17.16b, v19.16b
+	WORD $0x4eb51e10 // orr v16.16b, v16.16b, v21.16b
+	WORD $0x4e2d1d4a // and v10.16b, v10.16b, v13.16b
+	WORD $0x6ef2e48d // fcmgt v13.2d, v4.2d, v18.2d
+	WORD $0x6e65e652 // fcmge v18.2d, v18.2d, v5.2d
+	WORD $0x4e711e10 // bic v16.16b, v16.16b, v17.16b
+	WORD $0x4ee0f931 // fabs v17.2d, v9.2d
+	WORD $0x4e66e529 // fcmeq v9.2d, v9.2d, v6.2d
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4eaf1e4f // orr v15.16b, v18.16b, v15.16b
+	WORD $0x4e301d6b // and v11.16b, v11.16b, v16.16b
+	WORD $0x6ef1e490 // fcmgt v16.2d, v4.2d, v17.2d
+	WORD $0x6e65e631 // fcmge v17.2d, v17.2d, v5.2d
+	WORD $0x4e6d1ded // bic v13.16b, v15.16b, v13.16b
+	WORD $0x6e205a0f // mvn v15.16b, v16.16b
+	WORD $0x4ea91e29 // orr v9.16b, v17.16b, v9.16b
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD $0x4e6f1d29 // bic v9.16b, v9.16b, v15.16b
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD $0x4e291dc9 // and v9.16b, v14.16b, v9.16b
+	WORD $0x4e291d69 // and v9.16b, v11.16b, v9.16b
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
+	WORD $0x4e083d25 // umov x5, v9.d[0]
+	CMP $0, R5
+	BNE L1
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $4, R4, R4
-	VMOV V5.B16, V1.B16
+	ADD $16, R4, R4
+	VMOV V20.B16, V8.B16
 	CMP R1, R4
 	BLT L2
 
 L1:
-	CMP R0, R4
+	ADD $-1, R0, R1
+	CMP R1, R4
 	BGE L3
 
 L4:
+	// 1 chain
+	MUL R3, R4, R5
+	ADD R5, R2, R5
+	FMOVQ -8(R5), F9
+	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
+	WORD $0x6e09412a // ext v10.16b, v9.16b, v9.16b, #8
+	VMOV V9.B16, V11.B16
+	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
+	WORD $0x6ee31d2b // bif v11.16b, v9.16b, v3.16b
+	VMOV V11.B16, V9.B16
+	WORD $0x4e62cd09 // fmla v9.2d, v8.2d, v2.2d
+	WORD $0x4e18056a // dup v10.2d, v11.d[1]
+	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
+	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
+	WORD $0x4e66e529 // fcmeq v9.2d, v9.2d, v6.2d
+	WORD $0x6eebe48c // fcmgt v12.2d, v4.2d, v11.2d
+	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
+	WORD $0x4e6c1d29 // bic v9.16b, v9.16b, v12.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
+	WORD $0x4e083d25 // umov x5, v9.d[0]
+	CMP $0, R5
+	BNE L3
+	ADD $2, R4, R4
+	VMOV V10.B16, V8.B16
+	CMP R1, R4
+	BLT L4
+
+L3:
+	FMOVQ 48(R17), F1
+	CMP R0, R4
+	BGE L5
+
+L6:
 	// one at a time
 	MUL R3, R4, R1
 	FMOVD (R2)(R1), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4e68cc02 // fmla v2.2d, v0.2d, v8.2d
+	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
+	WORD $0x4e66e447 // fcmeq v7.2d, v2.2d, v6.2d
+	WORD $0x6e65e469 // fcmge v9.2d, v3.2d, v5.2d
+	WORD $0x6ee3e483 // fcmgt v3.2d, v4.2d, v3.2d
+	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
+	WORD $0x4ee7bce7 // addp v7.2d, v7.2d, v7.2d
+	WORD $0x0e023c61 // umov w1, v3.h[0]
+	WORD $0x0e023ce5 // umov w5, v7.h[0]
+	AND $1, R1, R1
+	CMP $0, R1
+	BNE L5
+	AND $1, R5, R1
+	CMP $0, R1
+	BNE L5
 	ADD $1, R4, R4
-	VMOV V2.B16, V1.B16
+	VMOV V2.B16, V8.B16
 	CMP R0, R4
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	MOVD R4, done+40(FP)
-	FMOVD F1, carried1+48(FP)
+	FMOVD F8, carried1+48(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_1_neon_c4(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
@@ -13055,4 +14881,14 @@ DATA constants<>+48(SB)/8, $0x0000000000000001
 DATA constants<>+56(SB)/8, $0x0000000000000002
 DATA constants<>+64(SB)/8, $0x0000000100000000
 DATA constants<>+72(SB)/8, $0x0000000300000002
-GLOBL constants<>(SB), RODATA|NOPTR, $80
+DATA constants<>+80(SB)/8, $0x3ff0000000000000
+DATA constants<>+88(SB)/8, $0x3ff0000000000000
+DATA constants<>+96(SB)/8, $0x0000000000000000
+DATA constants<>+104(SB)/8, $0xffffffffffffffff
+DATA constants<>+112(SB)/8, $0xffffffffffffffff
+DATA constants<>+120(SB)/8, $0x0000000000000000
+DATA constants<>+128(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+136(SB)/8, $0x0706050403020100
+DATA constants<>+144(SB)/8, $0x0010000000000000
+DATA constants<>+152(SB)/8, $0x0010000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $160

@@ -53,85 +53,85 @@ func kerngen_Add_1_cscalar_c8(count_0 int64, index_1 int64, src_2 kerngenPointer
 const kerngen_Sum_has_cgo = true
 
 // kerngen_Sum_1_cvector_c4 is loop 1 as cvector: line 23 in 4 chains of 4 lanes, unaligned, overlapped tail.
-func kerngen_Sum_1_cvector_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
-	return kerngencgo.Kerngen_Sum_1_cvector_c4(count_0, s_1, index_2, x_3)
+func kerngen_Sum_1_cvector_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
+	return kerngencgo.Kerngen_Sum_1_cvector_c4(count_0, index_1, s_2, x_3)
 }
 
 // kerngen_Sum_1_cscalar_c4 is loop 1 as cscalar: line 23 in 4 chains.
-func kerngen_Sum_1_cscalar_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
-	return kerngencgo.Kerngen_Sum_1_cscalar_c4(count_0, s_1, index_2, x_3)
+func kerngen_Sum_1_cscalar_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
+	return kerngencgo.Kerngen_Sum_1_cscalar_c4(count_0, index_1, s_2, x_3)
 }
 
 // kerngen_Sum_1_cvector_c1 is loop 1 as cvector: line 23 in 1 chain of 4 lanes, unaligned, overlapped tail.
-func kerngen_Sum_1_cvector_c1(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
-	return kerngencgo.Kerngen_Sum_1_cvector_c1(count_0, s_1, index_2, x_3)
+func kerngen_Sum_1_cvector_c1(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
+	return kerngencgo.Kerngen_Sum_1_cvector_c1(count_0, index_1, s_2, x_3)
 }
 
 // kerngen_Sum_1_cvector_c2 is loop 1 as cvector: line 23 in 2 chains of 4 lanes, unaligned, overlapped tail.
-func kerngen_Sum_1_cvector_c2(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
-	return kerngencgo.Kerngen_Sum_1_cvector_c2(count_0, s_1, index_2, x_3)
+func kerngen_Sum_1_cvector_c2(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
+	return kerngencgo.Kerngen_Sum_1_cvector_c2(count_0, index_1, s_2, x_3)
 }
 
 // kerngen_Sum_1_cvector_c8 is loop 1 as cvector: line 23 in 8 chains of 4 lanes, unaligned, overlapped tail.
-func kerngen_Sum_1_cvector_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
-	return kerngencgo.Kerngen_Sum_1_cvector_c8(count_0, s_1, index_2, x_3)
+func kerngen_Sum_1_cvector_c8(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
+	return kerngencgo.Kerngen_Sum_1_cvector_c8(count_0, index_1, s_2, x_3)
 }
 
 // kerngen_Sum_1_cscalar_c1 is loop 1 as cscalar: line 23 in 1 chain.
-func kerngen_Sum_1_cscalar_c1(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
-	return kerngencgo.Kerngen_Sum_1_cscalar_c1(count_0, s_1, index_2, x_3)
+func kerngen_Sum_1_cscalar_c1(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
+	return kerngencgo.Kerngen_Sum_1_cscalar_c1(count_0, index_1, s_2, x_3)
 }
 
 // kerngen_Sum_1_cscalar_c2 is loop 1 as cscalar: line 23 in 2 chains.
-func kerngen_Sum_1_cscalar_c2(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
-	return kerngencgo.Kerngen_Sum_1_cscalar_c2(count_0, s_1, index_2, x_3)
+func kerngen_Sum_1_cscalar_c2(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
+	return kerngencgo.Kerngen_Sum_1_cscalar_c2(count_0, index_1, s_2, x_3)
 }
 
 // kerngen_Sum_1_cscalar_c8 is loop 1 as cscalar: line 23 in 8 chains.
-func kerngen_Sum_1_cscalar_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
-	return kerngencgo.Kerngen_Sum_1_cscalar_c8(count_0, s_1, index_2, x_3)
+func kerngen_Sum_1_cscalar_c8(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
+	return kerngencgo.Kerngen_Sum_1_cscalar_c8(count_0, index_1, s_2, x_3)
 }
 
 const kerngen_IntSum_has_cgo = true
 
 // kerngen_IntSum_1_cvector_c4 is loop 1 as cvector: line 33 in 4 chains of 8 lanes, unaligned, overlapped tail.
-func kerngen_IntSum_1_cvector_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
-	return kerngencgo.Kerngen_IntSum_1_cvector_c4(count_0, s_1, index_2, x_3)
+func kerngen_IntSum_1_cvector_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
+	return kerngencgo.Kerngen_IntSum_1_cvector_c4(count_0, index_1, s_2, x_3)
 }
 
 // kerngen_IntSum_1_cscalar_c4 is loop 1 as cscalar: line 33 in 4 chains.
-func kerngen_IntSum_1_cscalar_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
-	return kerngencgo.Kerngen_IntSum_1_cscalar_c4(count_0, s_1, index_2, x_3)
+func kerngen_IntSum_1_cscalar_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
+	return kerngencgo.Kerngen_IntSum_1_cscalar_c4(count_0, index_1, s_2, x_3)
 }
 
 // kerngen_IntSum_1_cvector_c1 is loop 1 as cvector: line 33 in 1 chain of 8 lanes, unaligned, overlapped tail.
-func kerngen_IntSum_1_cvector_c1(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
-	return kerngencgo.Kerngen_IntSum_1_cvector_c1(count_0, s_1, index_2, x_3)
+func kerngen_IntSum_1_cvector_c1(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
+	return kerngencgo.Kerngen_IntSum_1_cvector_c1(count_0, index_1, s_2, x_3)
 }
 
 // kerngen_IntSum_1_cvector_c2 is loop 1 as cvector: line 33 in 2 chains of 8 lanes, unaligned, overlapped tail.
-func kerngen_IntSum_1_cvector_c2(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
-	return kerngencgo.Kerngen_IntSum_1_cvector_c2(count_0, s_1, index_2, x_3)
+func kerngen_IntSum_1_cvector_c2(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
+	return kerngencgo.Kerngen_IntSum_1_cvector_c2(count_0, index_1, s_2, x_3)
 }
 
 // kerngen_IntSum_1_cvector_c8 is loop 1 as cvector: line 33 in 8 chains of 8 lanes, unaligned, overlapped tail.
-func kerngen_IntSum_1_cvector_c8(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
-	return kerngencgo.Kerngen_IntSum_1_cvector_c8(count_0, s_1, index_2, x_3)
+func kerngen_IntSum_1_cvector_c8(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
+	return kerngencgo.Kerngen_IntSum_1_cvector_c8(count_0, index_1, s_2, x_3)
 }
 
 // kerngen_IntSum_1_cscalar_c1 is loop 1 as cscalar: line 33 in 1 chain.
-func kerngen_IntSum_1_cscalar_c1(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
-	return kerngencgo.Kerngen_IntSum_1_cscalar_c1(count_0, s_1, index_2, x_3)
+func kerngen_IntSum_1_cscalar_c1(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
+	return kerngencgo.Kerngen_IntSum_1_cscalar_c1(count_0, index_1, s_2, x_3)
 }
 
 // kerngen_IntSum_1_cscalar_c2 is loop 1 as cscalar: line 33 in 2 chains.
-func kerngen_IntSum_1_cscalar_c2(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
-	return kerngencgo.Kerngen_IntSum_1_cscalar_c2(count_0, s_1, index_2, x_3)
+func kerngen_IntSum_1_cscalar_c2(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
+	return kerngencgo.Kerngen_IntSum_1_cscalar_c2(count_0, index_1, s_2, x_3)
 }
 
 // kerngen_IntSum_1_cscalar_c8 is loop 1 as cscalar: line 33 in 8 chains.
-func kerngen_IntSum_1_cscalar_c8(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
-	return kerngencgo.Kerngen_IntSum_1_cscalar_c8(count_0, s_1, index_2, x_3)
+func kerngen_IntSum_1_cscalar_c8(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
+	return kerngencgo.Kerngen_IntSum_1_cscalar_c8(count_0, index_1, s_2, x_3)
 }
 
 const kerngen_HornerDataFirst_has_cgo = true
@@ -176,42 +176,42 @@ func kerngen_HornerDataFirst_1_cscalar_c8(count_0 int64, index_1 int64, x_2 kern
 	return kerngencgo.Kerngen_HornerDataFirst_1_cscalar_c8(count_0, index_1, x_2, coefLen_3, coef_4, y_5)
 }
 
-// kerngen_HornerDataFirst_2_cvector_c4 is loop 2 as cvector: scalar code, 4 iteration(s) at a time.
+// kerngen_HornerDataFirst_2_cvector_c4 is loop 2 as cvector: line 47 in 4 chains of 4 lanes, unaligned, scalar tail.
 func kerngen_HornerDataFirst_2_cvector_c4(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
 	return kerngencgo.Kerngen_HornerDataFirst_2_cvector_c4(count_0, r_1, j_2, coef_3, v_4)
 }
 
-// kerngen_HornerDataFirst_2_cscalar_c4 is loop 2 as cscalar: scalar code, 4 iteration(s) at a time.
+// kerngen_HornerDataFirst_2_cscalar_c4 is loop 2 as cscalar: line 47 in 4 chains.
 func kerngen_HornerDataFirst_2_cscalar_c4(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
 	return kerngencgo.Kerngen_HornerDataFirst_2_cscalar_c4(count_0, r_1, j_2, coef_3, v_4)
 }
 
-// kerngen_HornerDataFirst_2_cvector_c1 is loop 2 as cvector: scalar code, 1 iteration(s) at a time.
+// kerngen_HornerDataFirst_2_cvector_c1 is loop 2 as cvector: line 47 in 1 chain of 4 lanes, unaligned, scalar tail.
 func kerngen_HornerDataFirst_2_cvector_c1(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
 	return kerngencgo.Kerngen_HornerDataFirst_2_cvector_c1(count_0, r_1, j_2, coef_3, v_4)
 }
 
-// kerngen_HornerDataFirst_2_cvector_c2 is loop 2 as cvector: scalar code, 2 iteration(s) at a time.
+// kerngen_HornerDataFirst_2_cvector_c2 is loop 2 as cvector: line 47 in 2 chains of 4 lanes, unaligned, scalar tail.
 func kerngen_HornerDataFirst_2_cvector_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
 	return kerngencgo.Kerngen_HornerDataFirst_2_cvector_c2(count_0, r_1, j_2, coef_3, v_4)
 }
 
-// kerngen_HornerDataFirst_2_cvector_c8 is loop 2 as cvector: scalar code, 8 iteration(s) at a time.
+// kerngen_HornerDataFirst_2_cvector_c8 is loop 2 as cvector: line 47 in 8 chains of 4 lanes, unaligned, scalar tail.
 func kerngen_HornerDataFirst_2_cvector_c8(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
 	return kerngencgo.Kerngen_HornerDataFirst_2_cvector_c8(count_0, r_1, j_2, coef_3, v_4)
 }
 
-// kerngen_HornerDataFirst_2_cscalar_c1 is loop 2 as cscalar: scalar code, 1 iteration(s) at a time.
+// kerngen_HornerDataFirst_2_cscalar_c1 is loop 2 as cscalar: line 47 in 1 chain.
 func kerngen_HornerDataFirst_2_cscalar_c1(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
 	return kerngencgo.Kerngen_HornerDataFirst_2_cscalar_c1(count_0, r_1, j_2, coef_3, v_4)
 }
 
-// kerngen_HornerDataFirst_2_cscalar_c2 is loop 2 as cscalar: scalar code, 2 iteration(s) at a time.
+// kerngen_HornerDataFirst_2_cscalar_c2 is loop 2 as cscalar: line 47 in 2 chains.
 func kerngen_HornerDataFirst_2_cscalar_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
 	return kerngencgo.Kerngen_HornerDataFirst_2_cscalar_c2(count_0, r_1, j_2, coef_3, v_4)
 }
 
-// kerngen_HornerDataFirst_2_cscalar_c8 is loop 2 as cscalar: scalar code, 8 iteration(s) at a time.
+// kerngen_HornerDataFirst_2_cscalar_c8 is loop 2 as cscalar: line 47 in 8 chains.
 func kerngen_HornerDataFirst_2_cscalar_c8(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
 	return kerngencgo.Kerngen_HornerDataFirst_2_cscalar_c8(count_0, r_1, j_2, coef_3, v_4)
 }

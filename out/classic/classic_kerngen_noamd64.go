@@ -112,213 +112,213 @@ func kerngen_Add_1_avx2_c8_aligned(count_0 int64, index_1 int64, src_2 kerngenPo
 
 const kerngen_Sum_has_amd64 = false
 
-func kerngen_Sum_1_avx512_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1_avx512_c8(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Sum_1_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1_avx2_c8(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Sum_1_avx512_c1_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1_avx512_c1_unaligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Sum_1_avx512_c1_peel(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1_avx512_c1_peel(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Sum_1_avx512_c1_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1_avx512_c1_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Sum_1_avx512_c2_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1_avx512_c2_unaligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Sum_1_avx512_c2_peel(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1_avx512_c2_peel(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Sum_1_avx512_c2_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1_avx512_c2_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Sum_1_avx512_c4_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1_avx512_c4_unaligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Sum_1_avx512_c4_peel(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1_avx512_c4_peel(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Sum_1_avx512_c4_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1_avx512_c4_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Sum_1_avx512_c8_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1_avx512_c8_unaligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Sum_1_avx512_c8_peel(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1_avx512_c8_peel(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Sum_1_avx512_c8_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1_avx512_c8_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Sum_1_avx2_c1_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1_avx2_c1_unaligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Sum_1_avx2_c1_peel(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1_avx2_c1_peel(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Sum_1_avx2_c1_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1_avx2_c1_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Sum_1_avx2_c2_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1_avx2_c2_unaligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Sum_1_avx2_c2_peel(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1_avx2_c2_peel(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Sum_1_avx2_c2_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1_avx2_c2_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Sum_1_avx2_c4_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1_avx2_c4_unaligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Sum_1_avx2_c4_peel(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1_avx2_c4_peel(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Sum_1_avx2_c4_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1_avx2_c4_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Sum_1_avx2_c8_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1_avx2_c8_unaligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Sum_1_avx2_c8_peel(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1_avx2_c8_peel(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Sum_1_avx2_c8_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1_avx2_c8_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
 const kerngen_IntSum_has_amd64 = false
 
-func kerngen_IntSum_1_avx512_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_IntSum_1_avx512_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
-func kerngen_IntSum_1_avx2_c8(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_IntSum_1_avx2_c8(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
-func kerngen_IntSum_1_avx512_c1_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_IntSum_1_avx512_c1_unaligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
-func kerngen_IntSum_1_avx512_c1_peel(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_IntSum_1_avx512_c1_peel(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
-func kerngen_IntSum_1_avx512_c1_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_IntSum_1_avx512_c1_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
-func kerngen_IntSum_1_avx512_c2_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_IntSum_1_avx512_c2_unaligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
-func kerngen_IntSum_1_avx512_c2_peel(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_IntSum_1_avx512_c2_peel(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
-func kerngen_IntSum_1_avx512_c2_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_IntSum_1_avx512_c2_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
-func kerngen_IntSum_1_avx512_c4_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_IntSum_1_avx512_c4_unaligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
-func kerngen_IntSum_1_avx512_c4_peel(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_IntSum_1_avx512_c4_peel(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
-func kerngen_IntSum_1_avx512_c4_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_IntSum_1_avx512_c4_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
-func kerngen_IntSum_1_avx512_c8_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_IntSum_1_avx512_c8_unaligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
-func kerngen_IntSum_1_avx512_c8_peel(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_IntSum_1_avx512_c8_peel(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
-func kerngen_IntSum_1_avx512_c8_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_IntSum_1_avx512_c8_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
-func kerngen_IntSum_1_avx2_c1_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_IntSum_1_avx2_c1_unaligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
-func kerngen_IntSum_1_avx2_c1_peel(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_IntSum_1_avx2_c1_peel(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
-func kerngen_IntSum_1_avx2_c1_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_IntSum_1_avx2_c1_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
-func kerngen_IntSum_1_avx2_c2_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_IntSum_1_avx2_c2_unaligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
-func kerngen_IntSum_1_avx2_c2_peel(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_IntSum_1_avx2_c2_peel(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
-func kerngen_IntSum_1_avx2_c2_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_IntSum_1_avx2_c2_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
-func kerngen_IntSum_1_avx2_c4_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_IntSum_1_avx2_c4_unaligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
-func kerngen_IntSum_1_avx2_c4_peel(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_IntSum_1_avx2_c4_peel(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
-func kerngen_IntSum_1_avx2_c4_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_IntSum_1_avx2_c4_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
-func kerngen_IntSum_1_avx2_c8_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_IntSum_1_avx2_c8_unaligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
-func kerngen_IntSum_1_avx2_c8_peel(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_IntSum_1_avx2_c8_peel(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
-func kerngen_IntSum_1_avx2_c8_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_IntSum_1_avx2_c8_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
@@ -428,7 +428,59 @@ func kerngen_HornerDataFirst_1_avx2_c8_aligned(count_0 int64, index_1 int64, x_2
 	panic("not in this build")
 }
 
-func kerngen_HornerDataFirst_2_avx2_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+func kerngen_HornerDataFirst_2_avx512_c4(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerDataFirst_2_avx2_c8(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerDataFirst_2_avx512_c1_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerDataFirst_2_avx512_c1_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerDataFirst_2_avx512_c1_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerDataFirst_2_avx512_c2_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerDataFirst_2_avx512_c2_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerDataFirst_2_avx512_c2_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerDataFirst_2_avx512_c4_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerDataFirst_2_avx512_c4_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerDataFirst_2_avx512_c4_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerDataFirst_2_avx512_c8_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerDataFirst_2_avx512_c8_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerDataFirst_2_avx512_c8_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 

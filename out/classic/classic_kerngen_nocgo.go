@@ -40,69 +40,69 @@ func kerngen_Add_1_cscalar_c8(count_0 int64, index_1 int64, src_2 kerngenPointer
 
 const kerngen_Sum_has_cgo = false
 
-func kerngen_Sum_1_cvector_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1_cvector_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Sum_1_cscalar_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1_cscalar_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Sum_1_cvector_c1(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1_cvector_c1(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Sum_1_cvector_c2(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1_cvector_c2(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Sum_1_cvector_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1_cvector_c8(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Sum_1_cscalar_c1(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1_cscalar_c1(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Sum_1_cscalar_c2(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1_cscalar_c2(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Sum_1_cscalar_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1_cscalar_c8(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
 const kerngen_IntSum_has_cgo = false
 
-func kerngen_IntSum_1_cvector_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_IntSum_1_cvector_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
-func kerngen_IntSum_1_cscalar_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_IntSum_1_cscalar_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
-func kerngen_IntSum_1_cvector_c1(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_IntSum_1_cvector_c1(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
-func kerngen_IntSum_1_cvector_c2(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_IntSum_1_cvector_c2(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
-func kerngen_IntSum_1_cvector_c8(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_IntSum_1_cvector_c8(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
-func kerngen_IntSum_1_cscalar_c1(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_IntSum_1_cscalar_c1(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
-func kerngen_IntSum_1_cscalar_c2(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_IntSum_1_cscalar_c2(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
-func kerngen_IntSum_1_cscalar_c8(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_IntSum_1_cscalar_c8(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 

@@ -107,6 +107,7 @@ var kerngenRowOfHornerDataFirst = kerngenRow(hornerDataFirst, HornerDataFirst, H
 	instrumented: kerngenCopyOfHornerDataFirst,
 	name:         "HornerDataFirst",
 	params:       []string{"y", "x", "coef"},
+	regroups:     true,
 })
 
 func TestHornerDataFirstVariants(t *testing.T) {
@@ -134,7 +135,7 @@ func kerngenCopyOfHornerDataFirst(y, x, coef []float64) {
 		var r float64
 		for j := len(coef) - 1; j >= 0; j-- {
 			kerngenStep()
-			r = kerngenAdd(1, kerngenMul(2|kerngenFusable, r, v), kerngenLoad(&coef[j]))
+			r = kerngenAdd(1|kerngenCarried, kerngenMul(2|kerngenFusable, r, v), kerngenLoad(&coef[j]))
 		}
 		*kerngenStore(&y[i]) = r
 	}
@@ -147,6 +148,7 @@ var kerngenRowOfHornerCoefFirst = kerngenRow(hornerCoefFirst, HornerCoefFirst, H
 	instrumented: kerngenCopyOfHornerCoefFirst,
 	name:         "HornerCoefFirst",
 	params:       []string{"y", "x", "coef"},
+	regroups:     true,
 })
 
 func TestHornerCoefFirstVariants(t *testing.T) {
@@ -177,7 +179,7 @@ func kerngenCopyOfHornerCoefFirst(y, x, coef []float64) {
 		for i, v := range x {
 			kerngenStep()
 			kerngenLoad(&x[i])
-			*kerngenStore(&y[i]) = kerngenAdd(1, kerngenMul(2|kerngenFusable, kerngenLoad(&y[i]), v), kerngenLoad(&coef[j]))
+			*kerngenStore(&y[i]) = kerngenAdd(1|kerngenCarried, kerngenMul(2|kerngenFusable, kerngenLoad(&y[i]), v), kerngenLoad(&coef[j]))
 		}
 	}
 }

@@ -102,7 +102,7 @@ func kerngen_TriangleBounds(kgVariant int, boxes []Box, triangles []Triangle) {
 					kgV6 := (((kgV3 * 24) + kgV4) + 24) - kgV4
 					if uint64(((kerngenOffset(kerngenData(boxes), kerngenData(triangles))+(kgV4-kgV5))+kgV6)+-1) < uint64((kgV6+((((kgV3*36)+kgV5)+36)-kgV5))+-1) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -499,7 +499,7 @@ func kerngen_BitonicPass(kgVariant int, keys []uint32, run int, gap int) {
 				bitonicPass(keys, run, gap)
 				return
 			}
-			if (kgV3 * ((int64(gap) + -3) * 10)) < 240 {
+			if (kgV3 * ((int64(gap) * 10) + -15)) < 160 {
 				bitonicPass(keys, run, gap)
 				return
 			}
@@ -566,7 +566,7 @@ func kerngen_BitonicPass(kgVariant int, keys []uint32, run int, gap int) {
 					if kgV3 < 1 {
 						break
 					}
-					if (kgV3 * ((int64(gap) + -3) * 10)) < 240 {
+					if (kgV3 * ((int64(gap) * 10) + -15)) < 160 {
 						break
 					}
 					kgV4 := int64(gap) + -1
@@ -674,7 +674,7 @@ func kerngen_BitonicPass(kgVariant int, keys []uint32, run int, gap int) {
 							kgV5 := ((kgV3 + -1) * 4) + 4
 							if !((((kgV4 + -4) >= 0) || (((int64(gap) * 4) + -4) >= 0)) && !(uint64((kgV4+kgV5)+-1) < uint64((kgV5+kgV5)+-1))) {
 								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
-								if kgWait2 > 14 {
+								if kgWait2 > 30 {
 									goto kgPlain2
 								}
 								break
@@ -773,7 +773,7 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 						kgV3 = int64(min((uint64(int64(len(keys)))-uint64(kgV2))/kerngenNonZero(uint64(max(kgV1, 1))), 4611686018427387903)) + 1
 					}
 					if kgV3 >= 1 {
-						if (kgV3 * ((int64(gap) + -3) * 10)) >= 240 {
+						if (kgV3 * ((int64(gap) * 10) + -15)) >= 160 {
 							kgV4 := int64(gap) + -1
 							kgV5 := min((max(min(int64(gap), 131072), 1)*2129)+801, 1099511627776)
 							kgV6 := min(kgV3, 131072)
@@ -924,7 +924,7 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 						}
 						kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
 							kgVariant, base := kgVariant, base
-							base = int(int64(base) + ((int64(gap) * 2) * kgFrom))
+							base = int(int64(base) + (kgFrom * (int64(gap) * 2)))
 							var kgWait1, kgDelay1 int
 							var kgWait2, kgDelay2 int
 							kgWait1, kgDelay1 = 0, 0
@@ -942,7 +942,7 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 										if kgV4 < 1 {
 											break
 										}
-										if ((kgV4 * ((int64(gap) + -3) * 10)) < 240) && (kgLeft == 9223372036854775807) {
+										if ((kgV4 * ((int64(gap) * 10) + -15)) < 160) && (kgLeft == 9223372036854775807) {
 											break
 										}
 										kgV5 := int64(gap) + -1
@@ -1065,7 +1065,7 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 							_ = base
 						})
 					}
-					base = int(int64(base) + ((int64(gap) * 2) * kgBlocks.iterations))
+					base = int(int64(base) + (kgBlocks.iterations * (int64(gap) * 2)))
 					if kgBlocks.faulted {
 						kgVariant = 0
 					}
@@ -1081,7 +1081,7 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 					if kgV3 < 1 {
 						break
 					}
-					if (kgV3 * ((int64(gap) + -3) * 10)) < 240 {
+					if (kgV3 * ((int64(gap) * 10) + -15)) < 160 {
 						break
 					}
 					kgV4 := int64(gap) + -1
@@ -1360,7 +1360,7 @@ func kerngen_NearestBox(kgVariant int, hit []int32, invX []float32, invY []float
 				nearestBox(hit, invX, invY, invZ, boxes)
 				return
 			}
-			if (kgV1 * (int64(len(boxes)) * 31)) < 420 {
+			if (kgV1 * (int64(len(boxes)) * 52)) < 295 {
 				nearestBox(hit, invX, invY, invZ, boxes)
 				return
 			}
@@ -1409,7 +1409,7 @@ func kerngen_NearestBox(kgVariant int, hit []int32, invX []float32, invY []float
 					if kgV1 < 1 {
 						break
 					}
-					if (kgV1 * (int64(len(boxes)) * 31)) < 420 {
+					if (kgV1 * (int64(len(boxes)) * 52)) < 295 {
 						break
 					}
 					kgV2 := int64(len(boxes)) + -1
@@ -1510,11 +1510,11 @@ func kerngen_NearestBox(kgVariant int, hit []int32, invX []float32, invY []float
 								var kgV4 float32
 								switch kgVariant {
 								case 1:
-									_, kgV3, kgV4 = kerngen_NearestBox_2_avx512_c1(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+									_, kgV3, kgV4 = kerngen_NearestBox_2_avx512_c1(kgV2, int64(kgIndex2), int32(best), float32(nearest), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
 								case 2:
-									_, kgV3, kgV4 = kerngen_NearestBox_2_avx2_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+									_, kgV3, kgV4 = kerngen_NearestBox_2_avx2_c2(kgV2, int64(kgIndex2), int32(best), float32(nearest), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
 								case 3:
-									_, kgV3, kgV4 = kerngen_NearestBox_2_neon_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+									_, kgV3, kgV4 = kerngen_NearestBox_2_neon_c2(kgV2, int64(kgIndex2), int32(best), float32(nearest), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
 								}
 								best, nearest, kgIndex2 = int32(kgV3), float32(kgV4), int(int64(kgIndex2)+kgV2)
 								kgIdle1 = 0
@@ -1609,7 +1609,7 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 				if kgVariant != 0 && (kgIndex1 < len(hit)) {
 					kgV1 := int64(len(hit)) - int64(kgIndex1)
 					if kgV1 >= 1 {
-						if (kgV1 * (int64(len(boxes)) * 31)) >= 420 {
+						if (kgV1 * (int64(len(boxes)) * 52)) >= 295 {
 							kgV2 := int64(len(boxes)) + -1
 							kgV3 := min((max(min(int64(len(boxes)), 131072), 1)*1001)+2001, 1099511627776)
 							kgV4 := min(kgV1, 131072)
@@ -1708,7 +1708,7 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 										if kgV2 < 1 {
 											break
 										}
-										if ((kgV2 * (int64(len(boxes)) * 31)) < 420) && (kgLeft == 9223372036854775807) {
+										if ((kgV2 * (int64(len(boxes)) * 52)) < 295) && (kgLeft == 9223372036854775807) {
 											break
 										}
 										kgV3 := int64(len(boxes)) + -1
@@ -1797,11 +1797,11 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 												var kgV4 float32
 												switch kgVariant {
 												case 1:
-													_, kgV3, kgV4 = kerngen_NearestBox_2_avx512_c1(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+													_, kgV3, kgV4 = kerngen_NearestBox_2_avx512_c1(kgV2, int64(kgIndex2), int32(best), float32(nearest), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
 												case 2:
-													_, kgV3, kgV4 = kerngen_NearestBox_2_avx2_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+													_, kgV3, kgV4 = kerngen_NearestBox_2_avx2_c2(kgV2, int64(kgIndex2), int32(best), float32(nearest), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
 												case 3:
-													_, kgV3, kgV4 = kerngen_NearestBox_2_neon_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+													_, kgV3, kgV4 = kerngen_NearestBox_2_neon_c2(kgV2, int64(kgIndex2), int32(best), float32(nearest), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
 												}
 												best, nearest, kgIndex2 = int32(kgV3), float32(kgV4), int(int64(kgIndex2)+kgV2)
 												if kgV2 == kgV1 {
@@ -1841,7 +1841,7 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 					if kgV1 < 1 {
 						break
 					}
-					if (kgV1 * (int64(len(boxes)) * 31)) < 420 {
+					if (kgV1 * (int64(len(boxes)) * 52)) < 295 {
 						break
 					}
 					kgV2 := int64(len(boxes)) + -1
@@ -1959,11 +1959,11 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 												var kgV5 float32
 												switch kgVariant {
 												case 1:
-													_, kgV4, kgV5 = kerngen_NearestBox_2_avx512_c1(kgV3, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+													_, kgV4, kgV5 = kerngen_NearestBox_2_avx512_c1(kgV3, int64(kgIndex2), int32(best), float32(nearest), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
 												case 2:
-													_, kgV4, kgV5 = kerngen_NearestBox_2_avx2_c2(kgV3, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+													_, kgV4, kgV5 = kerngen_NearestBox_2_avx2_c2(kgV3, int64(kgIndex2), int32(best), float32(nearest), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
 												case 3:
-													_, kgV4, kgV5 = kerngen_NearestBox_2_neon_c2(kgV3, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+													_, kgV4, kgV5 = kerngen_NearestBox_2_neon_c2(kgV3, int64(kgIndex2), int32(best), float32(nearest), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
 												}
 												best, nearest, kgIndex2 = int32(kgV4), float32(kgV5), int(int64(kgIndex2)+kgV3)
 												kgLeft -= kgV3
@@ -2024,11 +2024,11 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 							var kgV4 float32
 							switch kgVariant {
 							case 1:
-								_, kgV3, kgV4 = kerngen_NearestBox_2_avx512_c1(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+								_, kgV3, kgV4 = kerngen_NearestBox_2_avx512_c1(kgV2, int64(kgIndex2), int32(best), float32(nearest), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
 							case 2:
-								_, kgV3, kgV4 = kerngen_NearestBox_2_avx2_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+								_, kgV3, kgV4 = kerngen_NearestBox_2_avx2_c2(kgV2, int64(kgIndex2), int32(best), float32(nearest), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
 							case 3:
-								_, kgV3, kgV4 = kerngen_NearestBox_2_neon_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+								_, kgV3, kgV4 = kerngen_NearestBox_2_neon_c2(kgV2, int64(kgIndex2), int32(best), float32(nearest), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
 							}
 							best, nearest, kgIndex2 = int32(kgV3), float32(kgV4), int(int64(kgIndex2)+kgV2)
 							if kgV2 == kgV1 {

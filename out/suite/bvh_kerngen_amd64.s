@@ -2538,7 +2538,7 @@ L20:
 	MOVQ      DX, CX
 	JMP       L19
 
-// func kerngen_NearestBox_2_avx512_c1(count_0 int64, best_1 int32, nearest_2 float32, index_3 int64, boxes_4 uintptr, invX_5 uintptr, r_6 int64, invY_7 uintptr, invZ_8 uintptr) (done int64, carried1 int32, carried2 float32)
+// func kerngen_NearestBox_2_avx512_c1(count_0 int64, index_1 int64, best_2 int32, nearest_3 float32, boxes_4 uintptr, invX_5 uintptr, r_6 int64, invY_7 uintptr, invZ_8 uintptr) (done int64, carried1 int32, carried2 float32)
 TEXT ·kerngen_NearestBox_2_avx512_c1(SB), NOSPLIT, $0-80
 	// line 59 in 1 chain of 16 lanes, unaligned, overlapped tail
 	MOVQ         r_6+40(FP), AX
@@ -2549,13 +2549,13 @@ TEXT ·kerngen_NearestBox_2_avx512_c1(SB), NOSPLIT, $0-80
 	MOVQ         invZ_8+56(FP), CX
 	VPBROADCASTD (CX)(AX*4), Z2
 	MOVQ         $+0, AX
-	MOVLQSX      best_1+8(FP), CX
-	VBROADCASTSS nearest_2+12(FP), Z3
+	MOVLQSX      best_2+16(FP), CX
+	VBROADCASTSS nearest_3+20(FP), Z3
 	MOVQ         count_0+0(FP), DX
 	CMPQ         DX, $+16
 	JLT          L1
 	LEAQ         -15(DX), BX
-	MOVQ         index_3+16(FP), SI
+	MOVQ         index_1+8(FP), SI
 	IMUL3Q       $+24, SI, DI
 	MOVQ         boxes_4+24(FP), R8
 	ADDQ         R8, DI
@@ -2865,7 +2865,7 @@ L10:
 	MOVQ         $+39321, BX
 	KMOVQ        BX, K3
 	LEAQ         -7(DX), BX
-	MOVQ         index_3+16(FP), SI
+	MOVQ         index_1+8(FP), SI
 	IMUL3Q       $+24, SI, DI
 	MOVQ         boxes_4+24(FP), R8
 	ADDQ         R8, DI
@@ -3129,7 +3129,7 @@ L15:
 	VMOVDQA64 Z0, Z3
 	JMP       L9
 
-// func kerngen_NearestBox_2_avx2_c2(count_0 int64, best_1 int32, nearest_2 float32, index_3 int64, boxes_4 uintptr, invX_5 uintptr, r_6 int64, invY_7 uintptr, invZ_8 uintptr) (done int64, carried1 int32, carried2 float32)
+// func kerngen_NearestBox_2_avx2_c2(count_0 int64, index_1 int64, best_2 int32, nearest_3 float32, boxes_4 uintptr, invX_5 uintptr, r_6 int64, invY_7 uintptr, invZ_8 uintptr) (done int64, carried1 int32, carried2 float32)
 TEXT ·kerngen_NearestBox_2_avx2_c2(SB), NOSPLIT, $320-80
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
@@ -3147,12 +3147,12 @@ TEXT ·kerngen_NearestBox_2_avx2_c2(SB), NOSPLIT, $320-80
 	VMOVDQU      Y2, 64(R14)
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-15, AX
-	MOVQ         index_3+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	IMUL3Q       $+24, CX, DX
 	MOVQ         boxes_4+24(FP), BX
 	ADDQ         BX, DX
 	MOVQ         $+0, BX
-	VBROADCASTSS nearest_2+12(FP), Y0
+	VBROADCASTSS nearest_3+20(FP), Y0
 	VMOVDQU      constants<>+1280(SB), Y1
 	VMOVDQA      Y0, Y2
 	VMOVDQA      Y1, Y3
@@ -3635,7 +3635,7 @@ L5:
 	MOVLQSX      CX, CX
 	VPCMPEQD     Y3, Y1, Y1
 	ANDQ         $+1, AX
-	MOVLQSX      best_1+8(FP), SI
+	MOVLQSX      best_2+16(FP), SI
 	CMPQ         DX, $+0
 	CMOVQLT      SI, CX
 	CMPQ         AX, $+0

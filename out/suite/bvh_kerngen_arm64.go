@@ -33,4 +33,4 @@ func kerngen_NearestBox_1_neon_c4(count_0 int64, index_1 int64, invX_2 kerngenPo
 // kerngen_NearestBox_2_neon_c2 is loop 2 as neon: line 59 in 2 chains of 4 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_NearestBox_2_neon_c2(count_0 int64, best_1 int32, nearest_2 float32, index_3 int64, boxes_4 kerngenPointer, invX_5 kerngenPointer, r_6 int64, invY_7 kerngenPointer, invZ_8 kerngenPointer) (done int64, carried1 int32, carried2 float32)
+func kerngen_NearestBox_2_neon_c2(count_0 int64, index_1 int64, best_2 int32, nearest_3 float32, boxes_4 kerngenPointer, invX_5 kerngenPointer, r_6 int64, invY_7 kerngenPointer, invZ_8 kerngenPointer) (done int64, carried1 int32, carried2 float32)

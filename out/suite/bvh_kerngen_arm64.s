@@ -1535,7 +1535,7 @@ L25:
 L21:
 	B L19
 
-// func kerngen_NearestBox_2_neon_c2(count_0 int64, best_1 int32, nearest_2 float32, index_3 int64, boxes_4 kerngenPointer, invX_5 kerngenPointer, r_6 int64, invY_7 kerngenPointer, invZ_8 kerngenPointer) (done int64, carried1 int32, carried2 float32)
+// func kerngen_NearestBox_2_neon_c2(count_0 int64, index_1 int64, best_2 int32, nearest_3 float32, boxes_4 kerngenPointer, invX_5 kerngenPointer, r_6 int64, invY_7 kerngenPointer, invZ_8 kerngenPointer) (done int64, carried1 int32, carried2 float32)
 TEXT ·kerngen_NearestBox_2_neon_c2(SB), NOSPLIT, $0-80
 	// line 59 in 2 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
@@ -1552,13 +1552,13 @@ TEXT ·kerngen_NearestBox_2_neon_c2(SB), NOSPLIT, $0-80
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	MOVD count_0+0(FP), R0
 	ADD $-7, R0, R1
-	MOVD index_3+16(FP), R2
+	MOVD index_1+8(FP), R2
 	MOVD $24, R3
 	MUL R3, R2, R4
 	MOVD boxes_4+24(FP), R5
 	ADD R5, R4, R4
 	MOVD $0, R5
-	FMOVS nearest_2+12(FP), F6
+	FMOVS nearest_3+20(FP), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
 	FMOVQ 224(R17), F7
 	VMOV V6.B16, V8.B16
@@ -1886,7 +1886,7 @@ L5:
 	MOVW R2, R2
 	WORD $0x6ea08c20 // cmeq v0.4s, v1.4s, v0.4s
 	AND $1, R0, R0
-	MOVW best_1+8(FP), R3
+	MOVW best_2+16(FP), R3
 	CMP $0, R1
 	CSEL LT, R3, R2, R1
 	CMP $0, R0

@@ -48,8 +48,8 @@ func kerngen_TriangleBounds_gpu(kgGPU *kerngenGPUCall, kgVariant int, boxes []Bo
 					kgV8, _ := kgGPU.launch(
 						&kerngen_TriangleBounds_gpu1, kgV1, int64(1),
 						kerngenWord(kgV1),
-						kerngenWord(int64(kgIndex1)),
 						kerngenWord(int64(len(triangles))),
+						kerngenWord(int64(kgIndex1)),
 						kerngenArrayArg(kerngenData(triangles), int64(len(triangles))*36, kgV5, kgV6, int64(9223372036854775807), int64(0), false),
 						kerngenWord(int64(len(boxes))),
 						kerngenArrayArg(kerngenData(boxes), int64(len(boxes))*24, int64(9223372036854775807), int64(0), kgV3, kgV4, true),
@@ -116,17 +116,17 @@ func kerngen_TriangleBounds_gpu(kgGPU *kerngenGPUCall, kgVariant int, boxes []Bo
 var kerngen_TriangleBounds_gpu1 = kerngenProgram{
 	headers: &kerngenGPUHeaders,
 	source: `
-KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 index_1_word, u64 trianglesLen_2_word, INPUT triangles_3, u64 triangles_3_start, u64 boxesLen_4_word, ptr boxes_5, u64 boxes_5_start) {
+KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 trianglesLen_1_word, u64 index_2_word, INPUT triangles_3, u64 triangles_3_start, u64 boxesLen_4_word, ptr boxes_5, u64 boxes_5_start) {
 	u64 count_0 = count_0_word;
-	u64 index_1 = index_1_word;
-	u64 trianglesLen_2 = trianglesLen_2_word;
+	u64 trianglesLen_1 = trianglesLen_1_word;
+	u64 index_2 = index_2_word;
 	triangles_3 += (i64)triangles_3_start;
 	u64 boxesLen_4 = boxesLen_4_word;
 	boxes_5 += (i64)boxes_5_start;
 	u64 row = THREAD;
 	if (row < rows) {
-		u64 v1 = index_1 + row;
-		CHECK(v1 < trianglesLen_2);
+		u64 v1 = index_2 + row;
+		CHECK(v1 < trianglesLen_1);
 		u64 v2 = v1 * (u64)36;
 		f32 v3 = UNWRITTEN(f32, triangles_3, v2);
 		u64 v4 = v2 + (u64)4;
@@ -303,7 +303,7 @@ func kerngen_BitonicPass_gpu(kgGPU *kerngenGPUCall, kgVariant int, keys []uint32
 				if kgV3 < 1 {
 					break
 				}
-				if (kgV3 * ((int64(gap) + -3) * 10)) < 240 {
+				if (kgV3 * ((int64(gap) * 10) + -15)) < 160 {
 					break
 				}
 				kgV4 := int64(gap) + -1
@@ -519,6 +519,7 @@ func kerngen_NearestBox_gpu(kgGPU *kerngenGPUCall, kgVariant int, hit []int32, i
 					kgV14, _ := kgGPU.launch(
 						&kerngen_NearestBox_gpu1, kgV3, int64(1),
 						kerngenWord(kgV3),
+						kerngenWord(int64(len(hit))),
 						kerngenWord(int64(kgIndex1)),
 						kerngenWord(int64(len(invX))),
 						kerngenWord(int64(len(invY))),
@@ -528,7 +529,6 @@ func kerngen_NearestBox_gpu(kgGPU *kerngenGPUCall, kgVariant int, hit []int32, i
 						kerngenArrayArg(kerngenData(invZ), int64(len(invZ))*4, kgV10, kgV11, int64(9223372036854775807), int64(0), false),
 						kerngenWord(int64(len(boxes))),
 						kerngenArrayArg(kerngenData(boxes), int64(len(boxes))*24, int64(0), kgV12, int64(9223372036854775807), int64(0), false),
-						kerngenWord(int64(len(hit))),
 						kerngenArrayArg(kerngenData(hit), int64(len(hit))*4, int64(9223372036854775807), int64(0), kgV10, kgV11, true),
 					)
 					if kgV14 == 0 {
@@ -547,7 +547,7 @@ func kerngen_NearestBox_gpu(kgGPU *kerngenGPUCall, kgVariant int, hit []int32, i
 				if kgV1 < 1 {
 					break
 				}
-				if (kgV1 * (int64(len(boxes)) * 31)) < 420 {
+				if (kgV1 * (int64(len(boxes)) * 52)) < 295 {
 					break
 				}
 				kgV2 := int64(len(boxes)) + -1
@@ -634,11 +634,11 @@ func kerngen_NearestBox_gpu(kgGPU *kerngenGPUCall, kgVariant int, hit []int32, i
 						var kgV4 float32
 						switch kgVariant {
 						case 1:
-							_, kgV3, kgV4 = kerngen_NearestBox_2_avx512_c1(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+							_, kgV3, kgV4 = kerngen_NearestBox_2_avx512_c1(kgV2, int64(kgIndex2), int32(best), float32(nearest), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
 						case 2:
-							_, kgV3, kgV4 = kerngen_NearestBox_2_avx2_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+							_, kgV3, kgV4 = kerngen_NearestBox_2_avx2_c2(kgV2, int64(kgIndex2), int32(best), float32(nearest), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
 						case 3:
-							_, kgV3, kgV4 = kerngen_NearestBox_2_neon_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+							_, kgV3, kgV4 = kerngen_NearestBox_2_neon_c2(kgV2, int64(kgIndex2), int32(best), float32(nearest), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
 						}
 						best, nearest, kgIndex2 = int32(kgV3), float32(kgV4), int(int64(kgIndex2)+kgV2)
 						if kgV2 == kgV1 {
@@ -669,38 +669,38 @@ func kerngen_NearestBox_gpu(kgGPU *kerngenGPUCall, kgVariant int, hit []int32, i
 var kerngen_NearestBox_gpu1 = kerngenProgram{
 	headers: &kerngenGPUHeaders,
 	source: `
-KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 index_1_word, u64 invXLen_2_word, u64 invYLen_3_word, u64 invZLen_4_word, INPUT invX_5, u64 invX_5_start, INPUT invY_6, u64 invY_6_start, INPUT invZ_7, u64 invZ_7_start, u64 boxesLen_8_word, INPUT boxes_9, u64 boxes_9_start, u64 hitLen_10_word, ptr hit_11, u64 hit_11_start) {
+KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 hitLen_1_word, u64 index_2_word, u64 invXLen_3_word, u64 invYLen_4_word, u64 invZLen_5_word, INPUT invX_6, u64 invX_6_start, INPUT invY_7, u64 invY_7_start, INPUT invZ_8, u64 invZ_8_start, u64 boxesLen_9_word, INPUT boxes_10, u64 boxes_10_start, ptr hit_11, u64 hit_11_start) {
 	u64 count_0 = count_0_word;
-	u64 index_1 = index_1_word;
-	u64 invXLen_2 = invXLen_2_word;
-	u64 invYLen_3 = invYLen_3_word;
-	u64 invZLen_4 = invZLen_4_word;
-	invX_5 += (i64)invX_5_start;
-	invY_6 += (i64)invY_6_start;
-	invZ_7 += (i64)invZ_7_start;
-	u64 boxesLen_8 = boxesLen_8_word;
-	boxes_9 += (i64)boxes_9_start;
-	u64 hitLen_10 = hitLen_10_word;
+	u64 hitLen_1 = hitLen_1_word;
+	u64 index_2 = index_2_word;
+	u64 invXLen_3 = invXLen_3_word;
+	u64 invYLen_4 = invYLen_4_word;
+	u64 invZLen_5 = invZLen_5_word;
+	invX_6 += (i64)invX_6_start;
+	invY_7 += (i64)invY_7_start;
+	invZ_8 += (i64)invZ_8_start;
+	u64 boxesLen_9 = boxesLen_9_word;
+	boxes_10 += (i64)boxes_10_start;
 	hit_11 += (i64)hit_11_start;
 	u64 row = THREAD;
 	if (row < rows) {
-		u64 v1 = index_1 + row;
-		CHECK(v1 < invXLen_2);
+		u64 v1 = index_2 + row;
+		CHECK(v1 < invXLen_3);
 		u64 v2 = v1 * (u64)4;
-		CHECK(v1 < invYLen_3);
-		CHECK(v1 < invZLen_4);
-		f32 v3 = UNWRITTEN(f32, invX_5, v2);
-		f32 v4 = UNWRITTEN(f32, invY_6, v2);
-		f32 v5 = UNWRITTEN(f32, invZ_7, v2);
+		CHECK(v1 < invYLen_4);
+		CHECK(v1 < invZLen_5);
+		f32 v3 = UNWRITTEN(f32, invX_6, v2);
+		f32 v4 = UNWRITTEN(f32, invY_7, v2);
+		f32 v5 = UNWRITTEN(f32, invZ_8, v2);
 		u64 v6 = (u64)0;
 		u32 v7 = (u32)-1;
 		f32 v8 = 3.4028235e+38f;
-		while ((i64)v6 < (i64)boxesLen_8) {
-			CHECK(v6 < boxesLen_8);
+		while ((i64)v6 < (i64)boxesLen_9) {
+			CHECK(v6 < boxesLen_9);
 			u64 v9 = v6 * (u64)24;
-			f32 v10 = UNWRITTEN(f32, boxes_9, v9);
+			f32 v10 = UNWRITTEN(f32, boxes_10, v9);
 			u64 v11 = v9 + (u64)12;
-			f32 v12 = UNWRITTEN(f32, boxes_9, v11);
+			f32 v12 = UNWRITTEN(f32, boxes_10, v11);
 			f32 v13 = v3 * v10;
 			f32 v14 = v3 * v12;
 			f32 v15 = MIN32(v13, v14);
@@ -708,9 +708,9 @@ KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 index_1_word, 
 			f32 v17 = MAX32(v13, v14);
 			f32 v18 = MIN32(v17, 3.4028235e+38f);
 			u64 v19 = v9 + (u64)4;
-			f32 v20 = UNWRITTEN(f32, boxes_9, v19);
+			f32 v20 = UNWRITTEN(f32, boxes_10, v19);
 			u64 v21 = v9 + (u64)16;
-			f32 v22 = UNWRITTEN(f32, boxes_9, v21);
+			f32 v22 = UNWRITTEN(f32, boxes_10, v21);
 			f32 v23 = v4 * v20;
 			f32 v24 = v4 * v22;
 			f32 v25 = MIN32(v23, v24);
@@ -718,9 +718,9 @@ KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 index_1_word, 
 			f32 v27 = MAX32(v23, v24);
 			f32 v28 = MIN32(v18, v27);
 			u64 v29 = v9 + (u64)8;
-			f32 v30 = UNWRITTEN(f32, boxes_9, v29);
+			f32 v30 = UNWRITTEN(f32, boxes_10, v29);
 			u64 v31 = v9 + (u64)20;
-			f32 v32 = UNWRITTEN(f32, boxes_9, v31);
+			f32 v32 = UNWRITTEN(f32, boxes_10, v31);
 			f32 v33 = v5 * v30;
 			f32 v34 = v5 * v32;
 			f32 v35 = MIN32(v33, v34);
@@ -738,7 +738,7 @@ KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 index_1_word, 
 			v7 = v43;
 			v8 = v44;
 		}
-		CHECK(v1 < hitLen_10);
+		CHECK(v1 < hitLen_1);
 		AT(u32, hit_11, v2) = v7;
 		u64 v46 = row + (u64)1;
 	}

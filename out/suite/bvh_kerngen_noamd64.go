@@ -42,10 +42,10 @@ func kerngen_NearestBox_1_avx2_c2(count_0 int64, index_1 int64, invX_2 kerngenPo
 	panic("not in this build")
 }
 
-func kerngen_NearestBox_2_avx512_c1(count_0 int64, best_1 int32, nearest_2 float32, index_3 int64, boxes_4 kerngenPointer, invX_5 kerngenPointer, r_6 int64, invY_7 kerngenPointer, invZ_8 kerngenPointer) (done int64, carried1 int32, carried2 float32) {
+func kerngen_NearestBox_2_avx512_c1(count_0 int64, index_1 int64, best_2 int32, nearest_3 float32, boxes_4 kerngenPointer, invX_5 kerngenPointer, r_6 int64, invY_7 kerngenPointer, invZ_8 kerngenPointer) (done int64, carried1 int32, carried2 float32) {
 	panic("not in this build")
 }
 
-func kerngen_NearestBox_2_avx2_c2(count_0 int64, best_1 int32, nearest_2 float32, index_3 int64, boxes_4 kerngenPointer, invX_5 kerngenPointer, r_6 int64, invY_7 kerngenPointer, invZ_8 kerngenPointer) (done int64, carried1 int32, carried2 float32) {
+func kerngen_NearestBox_2_avx2_c2(count_0 int64, index_1 int64, best_2 int32, nearest_3 float32, boxes_4 kerngenPointer, invX_5 kerngenPointer, r_6 int64, invY_7 kerngenPointer, invZ_8 kerngenPointer) (done int64, carried1 int32, carried2 float32) {
 	panic("not in this build")
 }

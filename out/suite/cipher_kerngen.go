@@ -64,7 +64,7 @@ func kerngen_Crypt(kgVariant int, dst []byte, src []byte, key []uint16) {
 				crypt(dst, src, key)
 				return
 			}
-			if (kgV2 * 368) < 360 {
+			if (kgV2 * 368) < 250 {
 				crypt(dst, src, key)
 				return
 			}
@@ -101,7 +101,7 @@ func kerngen_Crypt(kgVariant int, dst []byte, src []byte, key []uint16) {
 					if kgV2 < 1 {
 						break
 					}
-					if (kgV2 * 368) < 360 {
+					if (kgV2 * 368) < 250 {
 						break
 					}
 					kgV3 := (int64(len(src)) - int64(i)) + -8
@@ -191,7 +191,7 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 						kgV2 = int64(0)
 					}
 					if kgV2 >= 1 {
-						if (kgV2 * 368) >= 360 {
+						if (kgV2 * 368) >= 250 {
 							kgV3 := (int64(len(src)) - int64(i)) + -8
 							kgV4 := (int64(len(dst)) - int64(i)) + -8
 							kgV5 := ((int64(i) + ((kgV2 + -1) * 8)) + 8) - int64(i)
@@ -280,7 +280,7 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 										if kgV3 < 1 {
 											break
 										}
-										if ((kgV3 * 368) < 360) && (kgLeft == 9223372036854775807) {
+										if ((kgV3 * 368) < 250) && (kgLeft == 9223372036854775807) {
 											break
 										}
 										kgV4 := (int64(len(src)) - int64(i)) + -8
@@ -355,7 +355,7 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 					if kgV2 < 1 {
 						break
 					}
-					if (kgV2 * 368) < 360 {
+					if (kgV2 * 368) < 250 {
 						break
 					}
 					kgV3 := (int64(len(src)) - int64(i)) + -8

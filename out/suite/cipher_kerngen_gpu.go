@@ -81,7 +81,7 @@ func kerngen_Crypt_gpu(kgGPU *kerngenGPUCall, kgVariant int, dst []byte, src []b
 				if kgV2 < 1 {
 					break
 				}
-				if (kgV2 * 368) < 360 {
+				if (kgV2 * 368) < 250 {
 					break
 				}
 				kgV3 := (int64(len(src)) - int64(i)) + -8

@@ -58,8 +58,8 @@ func kerngen_BlackScholes_gpu(kgGPU *kerngenGPUCall, kgVariant int, call []float
 					kgV15, _ := kgGPU.launch(
 						&kerngen_BlackScholes_gpu1, kgV3, int64(1),
 						kerngenWord(kgV3),
-						kerngenWord(int64(kgIndex1)),
 						kerngenWord(int64(len(spot))),
+						kerngenWord(int64(kgIndex1)),
 						kerngenArrayArg(kerngenData(spot), int64(len(spot))*8, kgV13, kgV14, int64(9223372036854775807), int64(0), false),
 						kerngenWord(int64(len(strike))),
 						kerngenArrayArg(kerngenData(strike), int64(len(strike))*8, kgV13, kgV14, int64(9223372036854775807), int64(0), false),
@@ -131,7 +131,7 @@ func kerngen_BlackScholes_gpu(kgGPU *kerngenGPUCall, kgVariant int, call []float
 					kgV20 = int64(uint64(max(kgV19, 0)) >> 3)
 				}
 				kgV21 := min(kgV18, kgV20)
-				if !(!(uint64((kerngenOffset(kerngenData(call), kerngenData(put))+kgV12)+-1) < uint64((kgV12+kgV12)+-1)) && (kgV21 >= 4)) {
+				if !(!(uint64((kerngenOffset(kerngenData(call), kerngenData(put))+kgV12)+-1) < uint64((kgV12+kgV12)+-1)) && ((kgV2 == kgV21) || (kgV21 >= 12)) && (kgV21 >= 4)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 					break
 				}
@@ -175,10 +175,10 @@ func kerngen_BlackScholes_gpu(kgGPU *kerngenGPUCall, kgVariant int, call []float
 var kerngen_BlackScholes_gpu1 = kerngenProgram{
 	headers: &kerngenGPUHeaders,
 	source: `
-KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 index_1_word, u64 spotLen_2_word, INPUT spot_3, u64 spot_3_start, u64 strikeLen_4_word, INPUT strike_5, u64 strike_5_start, u64 yearsLen_6_word, INPUT years_7, u64 years_7_start, u64 vol_8_word, u64 value_9_word, u64 value_10_word, u64 callLen_11_word, ptr call_12, u64 call_12_start, u64 putLen_13_word, ptr put_14, u64 put_14_start) {
+KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 spotLen_1_word, u64 index_2_word, INPUT spot_3, u64 spot_3_start, u64 strikeLen_4_word, INPUT strike_5, u64 strike_5_start, u64 yearsLen_6_word, INPUT years_7, u64 years_7_start, u64 vol_8_word, u64 value_9_word, u64 value_10_word, u64 callLen_11_word, ptr call_12, u64 call_12_start, u64 putLen_13_word, ptr put_14, u64 put_14_start) {
 	u64 count_0 = count_0_word;
-	u64 index_1 = index_1_word;
-	u64 spotLen_2 = spotLen_2_word;
+	u64 spotLen_1 = spotLen_1_word;
+	u64 index_2 = index_2_word;
 	spot_3 += (i64)spot_3_start;
 	u64 strikeLen_4 = strikeLen_4_word;
 	strike_5 += (i64)strike_5_start;
@@ -193,8 +193,8 @@ KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 index_1_word, 
 	put_14 += (i64)put_14_start;
 	u64 row = THREAD;
 	if (row < rows) {
-		u64 v1 = index_1 + row;
-		CHECK(v1 < spotLen_2);
+		u64 v1 = index_2 + row;
+		CHECK(v1 < spotLen_1);
 		u64 v2 = v1 * (u64)8;
 		f64 v3 = UNWRITTEN(f64, spot_3, v2);
 		CHECK(v1 < strikeLen_4);

@@ -66,7 +66,7 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 				series(a, b, f)
 				return
 			}
-			if (kgV1 * ((int64(len(f)) + -3) * 51)) < 300 {
+			if (kgV1 * ((int64(len(f)) * 51) + -65)) < 205 {
 				series(a, b, f)
 				return
 			}
@@ -111,7 +111,7 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 					if kgV1 < 1 {
 						break
 					}
-					if (kgV1 * ((int64(len(f)) + -3) * 51)) < 300 {
+					if (kgV1 * ((int64(len(f)) * 51) + -65)) < 205 {
 						break
 					}
 					kgV2 := int64(len(f)) + -1
@@ -201,9 +201,9 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 								var kgV7 float64
 								switch kgVariant {
 								case 1:
-									kgV5, kgV6, kgV7 = kerngen_Series_2_avx512_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
+									kgV5, kgV6, kgV7 = kerngen_Series_2_avx512_c4(kgV3, int64(kgIndex2), float64(c), float64(s), kerngenData(f), kgV4, float64(dx), float64(omega))
 								case 2:
-									kgV5, kgV6, kgV7 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
+									kgV5, kgV6, kgV7 = kerngen_Series_2_avx2_c4(kgV3, int64(kgIndex2), float64(c), float64(s), kerngenData(f), kgV4, float64(dx), float64(omega))
 								}
 								c, s, kgIndex2 = float64(kgV6), float64(kgV7), int(int64(kgIndex2)+kgV5)
 								kgIdle1 = 0
@@ -302,7 +302,7 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 				if kgVariant != 0 && (kgIndex1 < len(a)) {
 					kgV1 := int64(len(a)) - int64(kgIndex1)
 					if kgV1 >= 1 {
-						if (kgV1 * ((int64(len(f)) + -3) * 51)) >= 300 {
+						if (kgV1 * ((int64(len(f)) * 51) + -65)) >= 205 {
 							kgV2 := int64(len(f)) + -1
 							kgV3 := min((max(min(int64(len(f)), 131072), 1)*2897)+3601, 1099511627776)
 							kgV4 := min(kgV1, 131072)
@@ -392,7 +392,7 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 										if kgV2 < 1 {
 											break
 										}
-										if ((kgV2 * ((int64(len(f)) + -3) * 51)) < 300) && (kgLeft == 9223372036854775807) {
+										if ((kgV2 * ((int64(len(f)) * 51) + -65)) < 205) && (kgLeft == 9223372036854775807) {
 											break
 										}
 										kgV3 := int64(len(f)) + -1
@@ -470,9 +470,9 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 												var kgV7 float64
 												switch kgVariant {
 												case 1:
-													kgV5, kgV6, kgV7 = kerngen_Series_2_avx512_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
+													kgV5, kgV6, kgV7 = kerngen_Series_2_avx512_c4(kgV3, int64(kgIndex2), float64(c), float64(s), kerngenData(f), kgV4, float64(dx), float64(omega))
 												case 2:
-													kgV5, kgV6, kgV7 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
+													kgV5, kgV6, kgV7 = kerngen_Series_2_avx2_c4(kgV3, int64(kgIndex2), float64(c), float64(s), kerngenData(f), kgV4, float64(dx), float64(omega))
 												}
 												c, s, kgIndex2 = float64(kgV6), float64(kgV7), int(int64(kgIndex2)+kgV5)
 												if kgV5 == kgV1 {
@@ -515,7 +515,7 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 					if kgV1 < 1 {
 						break
 					}
-					if (kgV1 * ((int64(len(f)) + -3) * 51)) < 300 {
+					if (kgV1 * ((int64(len(f)) * 51) + -65)) < 205 {
 						break
 					}
 					kgV2 := int64(len(f)) + -1
@@ -623,9 +623,9 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 												var kgV8 float64
 												switch kgVariant {
 												case 1:
-													kgV6, kgV7, kgV8 = kerngen_Series_2_avx512_c4(kgV4, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV5, float64(dx), float64(omega))
+													kgV6, kgV7, kgV8 = kerngen_Series_2_avx512_c4(kgV4, int64(kgIndex2), float64(c), float64(s), kerngenData(f), kgV5, float64(dx), float64(omega))
 												case 2:
-													kgV6, kgV7, kgV8 = kerngen_Series_2_avx2_c4(kgV4, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV5, float64(dx), float64(omega))
+													kgV6, kgV7, kgV8 = kerngen_Series_2_avx2_c4(kgV4, int64(kgIndex2), float64(c), float64(s), kerngenData(f), kgV5, float64(dx), float64(omega))
 												}
 												c, s, kgIndex2 = float64(kgV7), float64(kgV8), int(int64(kgIndex2)+kgV6)
 												kgLeft -= kgV6
@@ -702,9 +702,9 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 							var kgV7 float64
 							switch kgVariant {
 							case 1:
-								kgV5, kgV6, kgV7 = kerngen_Series_2_avx512_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
+								kgV5, kgV6, kgV7 = kerngen_Series_2_avx512_c4(kgV3, int64(kgIndex2), float64(c), float64(s), kerngenData(f), kgV4, float64(dx), float64(omega))
 							case 2:
-								kgV5, kgV6, kgV7 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
+								kgV5, kgV6, kgV7 = kerngen_Series_2_avx2_c4(kgV3, int64(kgIndex2), float64(c), float64(s), kerngenData(f), kgV4, float64(dx), float64(omega))
 							}
 							c, s, kgIndex2 = float64(kgV6), float64(kgV7), int(int64(kgIndex2)+kgV5)
 							if kgV5 == kgV1 {
@@ -793,7 +793,7 @@ func kerngen_MRIQ(kgVariant int, re []float32, im []float32, x []float32, y []fl
 				mriQ(re, im, x, y, z, samples)
 				return
 			}
-			if (kgV1 * (int64(len(samples)) * 45)) < 480 {
+			if (kgV1 * (int64(len(samples)) * 45)) < 340 {
 				mriQ(re, im, x, y, z, samples)
 				return
 			}
@@ -849,7 +849,7 @@ func kerngen_MRIQ(kgVariant int, re []float32, im []float32, x []float32, y []fl
 					if kgV1 < 1 {
 						break
 					}
-					if (kgV1 * (int64(len(samples)) * 45)) < 480 {
+					if (kgV1 * (int64(len(samples)) * 45)) < 340 {
 						break
 					}
 					kgV2 := int64(len(samples)) + -1
@@ -978,11 +978,11 @@ func kerngen_MRIQ(kgVariant int, re []float32, im []float32, x []float32, y []fl
 								var kgV5 float32
 								switch kgVariant {
 								case 1:
-									kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx512_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+									kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx512_c4(kgV2, int64(kgIndex2), float32(qr), float32(qi), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 								case 2:
-									kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx2_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+									kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx2_c4(kgV2, int64(kgIndex2), float32(qr), float32(qi), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 								case 3:
-									kgV3, kgV4, kgV5 = kerngen_MRIQ_2_neon_c8(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+									kgV3, kgV4, kgV5 = kerngen_MRIQ_2_neon_c8(kgV2, int64(kgIndex2), float32(qr), float32(qi), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 								}
 								qr, qi, kgIndex2 = float32(kgV4), float32(kgV5), int(int64(kgIndex2)+kgV3)
 								kgIdle1 = 0
@@ -1072,7 +1072,7 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 				if kgVariant != 0 && (kgIndex1 < len(x)) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
 					if kgV1 >= 1 {
-						if (kgV1 * (int64(len(samples)) * 45)) >= 480 {
+						if (kgV1 * (int64(len(samples)) * 45)) >= 340 {
 							kgV2 := int64(len(samples)) + -1
 							kgV3 := min((max(min(int64(len(samples)), 131072), 1)*1385)+2501, 1099511627776)
 							kgV4 := min(kgV1, 131072)
@@ -1183,7 +1183,7 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 										if kgV2 < 1 {
 											break
 										}
-										if ((kgV2 * (int64(len(samples)) * 45)) < 480) && (kgLeft == 9223372036854775807) {
+										if ((kgV2 * (int64(len(samples)) * 45)) < 340) && (kgLeft == 9223372036854775807) {
 											break
 										}
 										kgV3 := int64(len(samples)) + -1
@@ -1300,11 +1300,11 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 												var kgV5 float32
 												switch kgVariant {
 												case 1:
-													kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx512_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+													kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx512_c4(kgV2, int64(kgIndex2), float32(qr), float32(qi), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 												case 2:
-													kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx2_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+													kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx2_c4(kgV2, int64(kgIndex2), float32(qr), float32(qi), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 												case 3:
-													kgV3, kgV4, kgV5 = kerngen_MRIQ_2_neon_c8(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+													kgV3, kgV4, kgV5 = kerngen_MRIQ_2_neon_c8(kgV2, int64(kgIndex2), float32(qr), float32(qi), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 												}
 												qr, qi, kgIndex2 = float32(kgV4), float32(kgV5), int(int64(kgIndex2)+kgV3)
 												if kgV3 == kgV1 {
@@ -1345,7 +1345,7 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 					if kgV1 < 1 {
 						break
 					}
-					if (kgV1 * (int64(len(samples)) * 45)) < 480 {
+					if (kgV1 * (int64(len(samples)) * 45)) < 340 {
 						break
 					}
 					kgV2 := int64(len(samples)) + -1
@@ -1492,11 +1492,11 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 												var kgV6 float32
 												switch kgVariant {
 												case 1:
-													kgV4, kgV5, kgV6 = kerngen_MRIQ_2_avx512_c4(kgV3, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+													kgV4, kgV5, kgV6 = kerngen_MRIQ_2_avx512_c4(kgV3, int64(kgIndex2), float32(qr), float32(qi), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 												case 2:
-													kgV4, kgV5, kgV6 = kerngen_MRIQ_2_avx2_c4(kgV3, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+													kgV4, kgV5, kgV6 = kerngen_MRIQ_2_avx2_c4(kgV3, int64(kgIndex2), float32(qr), float32(qi), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 												case 3:
-													kgV4, kgV5, kgV6 = kerngen_MRIQ_2_neon_c8(kgV3, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+													kgV4, kgV5, kgV6 = kerngen_MRIQ_2_neon_c8(kgV3, int64(kgIndex2), float32(qr), float32(qi), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 												}
 												qr, qi, kgIndex2 = float32(kgV5), float32(kgV6), int(int64(kgIndex2)+kgV4)
 												kgLeft -= kgV4
@@ -1569,11 +1569,11 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 							var kgV5 float32
 							switch kgVariant {
 							case 1:
-								kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx512_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+								kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx512_c4(kgV2, int64(kgIndex2), float32(qr), float32(qi), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 							case 2:
-								kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx2_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+								kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx2_c4(kgV2, int64(kgIndex2), float32(qr), float32(qi), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 							case 3:
-								kgV3, kgV4, kgV5 = kerngen_MRIQ_2_neon_c8(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+								kgV3, kgV4, kgV5 = kerngen_MRIQ_2_neon_c8(kgV2, int64(kgIndex2), float32(qr), float32(qi), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 							}
 							qr, qi, kgIndex2 = float32(kgV4), float32(kgV5), int(int64(kgIndex2)+kgV3)
 							if kgV3 == kgV1 {

@@ -19,12 +19,12 @@ func kerngen_Series_1_avx2_r6_c1(count_0 int64, index_1 int64, fLen_2 int64, f_3
 // kerngen_Series_2_avx512_c4 is loop 2 as avx512: line 16 in 4 chains of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Series_2_avx512_c4(count_0 int64, c_1 float64, s_2 float64, index_3 int64, f_4 kerngenPointer, value_5 int32, dx_6 float64, omega_7 float64) (done int64, carried1 float64, carried2 float64)
+func kerngen_Series_2_avx512_c4(count_0 int64, index_1 int64, c_2 float64, s_3 float64, f_4 kerngenPointer, value_5 int32, dx_6 float64, omega_7 float64) (done int64, carried1 float64, carried2 float64)
 
 // kerngen_Series_2_avx2_c4 is loop 2 as avx2: line 16 in 4 chains of 4 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Series_2_avx2_c4(count_0 int64, c_1 float64, s_2 float64, index_3 int64, f_4 kerngenPointer, value_5 int32, dx_6 float64, omega_7 float64) (done int64, carried1 float64, carried2 float64)
+func kerngen_Series_2_avx2_c4(count_0 int64, index_1 int64, c_2 float64, s_3 float64, f_4 kerngenPointer, value_5 int32, dx_6 float64, omega_7 float64) (done int64, carried1 float64, carried2 float64)
 
 const kerngen_MRIQ_has_amd64 = true
 
@@ -41,9 +41,9 @@ func kerngen_MRIQ_1_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_
 // kerngen_MRIQ_2_avx512_c4 is loop 2 as avx512: line 39 in 4 chains of 16 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_MRIQ_2_avx512_c4(count_0 int64, qr_1 float32, qi_2 float32, index_3 int64, samples_4 kerngenPointer, x_5 kerngenPointer, i_6 int64, y_7 kerngenPointer, z_8 kerngenPointer) (done int64, carried1 float32, carried2 float32)
+func kerngen_MRIQ_2_avx512_c4(count_0 int64, index_1 int64, qr_2 float32, qi_3 float32, samples_4 kerngenPointer, x_5 kerngenPointer, i_6 int64, y_7 kerngenPointer, z_8 kerngenPointer) (done int64, carried1 float32, carried2 float32)
 
 // kerngen_MRIQ_2_avx2_c4 is loop 2 as avx2: line 39 in 4 chains of 8 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_MRIQ_2_avx2_c4(count_0 int64, qr_1 float32, qi_2 float32, index_3 int64, samples_4 kerngenPointer, x_5 kerngenPointer, i_6 int64, y_7 kerngenPointer, z_8 kerngenPointer) (done int64, carried1 float32, carried2 float32)
+func kerngen_MRIQ_2_avx2_c4(count_0 int64, index_1 int64, qr_2 float32, qi_3 float32, samples_4 kerngenPointer, x_5 kerngenPointer, i_6 int64, y_7 kerngenPointer, z_8 kerngenPointer) (done int64, carried1 float32, carried2 float32)

@@ -1129,6 +1129,7 @@ L10:
 	VPXORQ      X13, X13, X13
 	VPXORQ      X14, X14, X14
 	VPXORQ      X15, X15, X15
+	MOVQ        $+64, AX
 	CMPQ        R11, R10
 	JGE         L11
 
@@ -1183,7 +1184,10 @@ L12:
 	ANDQ         $+1, R12
 	CMPQ         R12, $+0
 	JNE          L11
-	LEAQ         64(R11), R12
+	LEAQ         8(R11), R12
+	CMPQ         R12, AX
+	CMOVQGT      AX, R12
+	LEAQ         (R11)(R12*1), R12
 	MOVQ         R12, 576(R14)
 	MOVQ         R10, R13
 	CMPQ         R13, R12
@@ -1434,7 +1438,7 @@ L14:
 
 L13:
 	MOVQ      576(R14), R11
-	MOVQ      448(R14), AX
+	MOVQ      $+64, AX
 	MOVQ      f_3+24(FP), CX
 	MOVQ      fLen_2+16(FP), DX
 	MOVQ      584(R14), BX
@@ -1486,6 +1490,7 @@ L11:
 	KORB      K2, K3, K2
 	VPBLENDMQ Z4, Z14, K1, Z4
 	VPBLENDMQ Z9, Z15, K2, Z9
+	MOVQ      448(R14), AX
 	KMOVQ     544(R14), K1
 	JMP       L9
 
@@ -1565,6 +1570,7 @@ L30:
 	VMOVDQA64   Z3, Z15
 	VMOVDQA64   Z3, Z16
 	VMOVDQA64   Z3, Z17
+	MOVQ        $+64, AX
 	CMPQ        R11, R10
 	JGE         L31
 
@@ -1596,7 +1602,10 @@ L32:
 	ANDQ         $+1, R12
 	CMPQ         R12, $+0
 	JNE          L31
-	LEAQ         64(R11), R12
+	LEAQ         8(R11), R12
+	CMPQ         R12, AX
+	CMOVQGT      AX, R12
+	LEAQ         (R11)(R12*1), R12
 	MOVQ         R12, 1320(R14)
 	MOVQ         R10, R13
 	CMPQ         R13, R12
@@ -1740,7 +1749,7 @@ L34:
 
 L33:
 	MOVQ         1320(R14), R11
-	MOVQ         1280(R14), AX
+	MOVQ         $+64, AX
 	MOVQ         fLen_2+16(FP), DX
 	MOVQ         1328(R14), BX
 	MOVQ         520(R14), SI
@@ -1774,6 +1783,7 @@ L31:
 	KORB      K2, K4, K2
 	VPBLENDMQ Z11, Z16, K1, Z11
 	VPBLENDMQ Z14, Z17, K2, Z14
+	MOVQ      1280(R14), AX
 	KMOVQ     544(R14), K1
 	JMP       L29
 
@@ -1804,6 +1814,7 @@ L46:
 	MOVQ      R8, R11
 	VMOVDQA64 Z3, Z22
 	VMOVDQA64 Z3, Z23
+	MOVQ      $+64, AX
 	CMPQ      R11, R10
 	JGE       L47
 
@@ -1821,7 +1832,10 @@ L48:
 	ANDQ         $+1, R12
 	CMPQ         R12, $+0
 	JNE          L47
-	LEAQ         64(R11), R12
+	LEAQ         8(R11), R12
+	CMPQ         R12, AX
+	CMOVQGT      AX, R12
+	LEAQ         (R11)(R12*1), R12
 	MOVQ         R12, 1672(R14)
 	MOVQ         R10, R13
 	CMPQ         R13, R12
@@ -1913,7 +1927,7 @@ L50:
 
 L49:
 	MOVQ         1672(R14), R11
-	MOVQ         1664(R14), AX
+	MOVQ         $+64, AX
 	MOVQ         528(R14), DI
 	MOVQ         $+0, R8
 	MOVQ         536(R14), R9
@@ -1934,6 +1948,7 @@ L47:
 	KORB      K5, K4, K3
 	VPBLENDMQ Z20, Z22, K2, Z20
 	VPBLENDMQ Z21, Z23, K3, Z21
+	MOVQ      1664(R14), AX
 	JMP       L45
 
 // func kerngen_Series_1_avx2_r6_c1(count_0 int64, index_1 int64, fLen_2 int64, f_3 uintptr, value_4 int32, dx_5 float64, a_6 uintptr, b_7 uintptr) (done int64)
@@ -3488,6 +3503,7 @@ L10:
 	VPXOR   X9, X9, X9
 	VPXOR   X10, X10, X10
 	VPXOR   X11, X11, X11
+	MOVQ    $+64, AX
 	CMPQ    R11, R10
 	JGE     L11
 
@@ -3567,7 +3583,10 @@ L12:
 	ANDQ      $+1, R12
 	CMPQ      R12, $+0
 	JNE       L11
-	LEAQ      64(R11), R12
+	LEAQ      8(R11), R12
+	CMPQ      R12, AX
+	CMOVQGT   AX, R12
+	LEAQ      (R11)(R12*1), R12
 	MOVQ      R12, 3472(R14)
 	MOVQ      R10, R13
 	CMPQ      R13, R12
@@ -3976,7 +3995,7 @@ L14:
 
 L13:
 	MOVQ 3472(R14), R11
-	MOVQ 1088(R14), AX
+	MOVQ $+64, AX
 	MOVQ f_3+24(FP), CX
 	MOVQ fLen_2+16(FP), DX
 	MOVQ 3480(R14), BX
@@ -4042,6 +4061,7 @@ L11:
 	VMOVDQA   Y15, Y6
 	VMOVDQA   Y1, Y9
 	VMOVDQA   Y7, Y1
+	MOVQ      1088(R14), AX
 	JMP       L9
 
 L28:
@@ -4126,6 +4146,7 @@ L30:
 	VPXOR   X4, X4, X4
 	VPXOR   X5, X5, X5
 	VPXOR   X6, X6, X6
+	MOVQ    $+64, AX
 	CMPQ    R11, R10
 	JGE     L31
 
@@ -4168,7 +4189,10 @@ L32:
 	ANDQ      $+1, R12
 	CMPQ      R12, $+0
 	JNE       L31
-	LEAQ      64(R11), R12
+	LEAQ      8(R11), R12
+	CMPQ      R12, AX
+	CMOVQGT   AX, R12
+	LEAQ      (R11)(R12*1), R12
 	MOVQ      R12, 4520(R14)
 	MOVQ      R10, R13
 	CMPQ      R13, R12
@@ -4374,7 +4398,7 @@ L34:
 
 L33:
 	MOVQ    4520(R14), R11
-	MOVQ    3808(R14), AX
+	MOVQ    $+64, AX
 	MOVQ    f_3+24(FP), CX
 	MOVQ    fLen_2+16(FP), DX
 	MOVQ    4528(R14), BX
@@ -4414,6 +4438,7 @@ L31:
 	VMOVDQA   Y8, Y3
 	VMOVDQA   Y9, Y1
 	VMOVDQA   Y10, Y6
+	MOVQ      3808(R14), AX
 	JMP       L29
 
 L45:
@@ -4446,6 +4471,7 @@ L47:
 	MOVQ    R8, R11
 	VMOVDQA Y2, Y8
 	VMOVDQA Y2, Y10
+	MOVQ    $+64, AX
 	CMPQ    R11, R10
 	JGE     L48
 
@@ -4463,7 +4489,10 @@ L49:
 	ANDQ      $+1, R12
 	CMPQ      R12, $+0
 	JNE       L48
-	LEAQ      64(R11), R12
+	LEAQ      8(R11), R12
+	CMPQ      R12, AX
+	CMOVQGT   AX, R12
+	LEAQ      (R11)(R12*1), R12
 	MOVQ      R12, 4616(R14)
 	MOVQ      R10, R13
 	CMPQ      R13, R12
@@ -4554,7 +4583,7 @@ L51:
 
 L50:
 	MOVQ    4616(R14), R11
-	MOVQ    4608(R14), AX
+	MOVQ    $+64, AX
 	MOVQ    2664(R14), DI
 	MOVQ    $+0, R8
 	MOVQ    2672(R14), R9
@@ -4574,10 +4603,11 @@ L48:
 	VPOR      Y12, Y9, Y9
 	VBLENDVPD Y7, Y5, Y8, Y5
 	VBLENDVPD Y9, Y6, Y10, Y6
+	MOVQ      4608(R14), AX
 	JMP       L46
 
-// func kerngen_Series_2_avx512_c4(count_0 int64, c_1 float64, s_2 float64, index_3 int64, f_4 uintptr, value_5 int32, dx_6 float64, omega_7 float64) (done int64, carried1 float64, carried2 float64)
-TEXT ·kerngen_Series_2_avx512_c4(SB), $520-88
+// func kerngen_Series_2_avx512_c4(count_0 int64, index_1 int64, c_2 float64, s_3 float64, f_4 uintptr, value_5 int32, dx_6 float64, omega_7 float64) (done int64, carried1 float64, carried2 float64)
+TEXT ·kerngen_Series_2_avx512_c4(SB), $528-88
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 
@@ -4588,7 +4618,7 @@ TEXT ·kerngen_Series_2_avx512_c4(SB), $520-88
 	MOVQ         count_0+0(FP), CX
 	ADDQ         $-31, CX
 	MOVQ         f_4+32(FP), DX
-	MOVQ         index_3+24(FP), BX
+	MOVQ         index_1+8(FP), BX
 	LEAQ         (DX)(BX*8), DX
 	MOVQ         $+0, SI
 	VPBROADCASTQ words<>+88(SB), Z0
@@ -4979,9 +5009,9 @@ L5:
 	VPSHUFD       $0xee, Z0, Z1
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
-	VPBROADCASTQ  c_1+8(FP), Z3
+	VPBROADCASTQ  c_2+16(FP), Z3
 	VADDPD        Z3, Z0, Z0
-	VPBROADCASTQ  s_2+16(FP), Z4
+	VPBROADCASTQ  s_3+24(FP), Z4
 	VADDPD        Z4, Z1, Z1
 	VPANDQ.BCST   words<>+48(SB), Z0, Z8
 	VCMPPD.BCST   $0x15, words<>+192(SB), Z8, K1
@@ -5013,8 +5043,9 @@ L8:
 L10:
 	// out of range when regrouped: again, in order
 	MOVQ DX, 448(R14)
-	MOVQ $+0, AX
-	CMPQ AX, SI
+	MOVQ $+0, CX
+	MOVQ $+64, AX
+	CMPQ CX, SI
 	JGE  L11
 
 L12:
@@ -5027,17 +5058,21 @@ L12:
 	KORB         K5, K1, K1
 	KORB         K6, K3, K3
 	KANDB        K1, K3, K1
-	KMOVB        K1, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
+	KMOVB        K1, DX
+	ANDQ         $+1, DX
+	CMPQ         DX, $+0
 	JNE          L11
-	LEAQ         64(AX), CX
-	MOVQ         SI, DX
-	CMPQ         DX, CX
-	CMOVQGT      CX, DX
-	MOVLQSX      value_5+40(FP), BX
+	LEAQ         8(CX), DX
+	CMPQ         DX, AX
+	CMOVQGT      AX, DX
+	LEAQ         (CX)(DX*1), DX
+	MOVQ         DX, 456(R14)
+	MOVQ         SI, BX
+	CMPQ         BX, DX
+	CMOVQGT      DX, BX
+	MOVLQSX      value_5+40(FP), DX
 	MOVQ         448(R14), DI
-	MOVQ         index_3+24(FP), R8
+	MOVQ         index_1+8(FP), R8
 	MOVQ         $-9223372036854775808, R9
 	VPBROADCASTQ words<>+16(SB), Z2
 	VPBROADCASTQ words<>+32(SB), Z5
@@ -5061,21 +5096,21 @@ L12:
 	VPBROADCASTQ words<>+176(SB), Z23
 	VPBROADCASTQ words<>+184(SB), Z24
 	VPXORQ       X25, X25, X25
-	CMPQ         AX, DX
+	CMPQ         CX, BX
 	JGE          L13
 
 L14:
-	LEAQ         (R8)(AX*1), R10
+	LEAQ         (R8)(CX*1), R10
 	MOVLQSX      R10, R10
 	VPBROADCASTD R10, Z26
-	CMPQ         BX, R10
+	CMPQ         DX, R10
 	SETEQ        R10
 	MOVBLZX      R10, R10
 	NEGQ         R10
 	KMOVQ        R10, K1
 	VCVTDQ2PD    Y26, Z26
 	VPBLENDMQ    Z8, Z2, K1, Z27
-	VPBROADCASTQ (DI)(AX*8), Z28
+	VPBROADCASTQ (DI)(CX*8), Z28
 	VMULPD       Z27, Z28, Z27
 	VMULPD       Z26, Z6, Z26
 	VMULPD       Z26, Z7, Z26
@@ -5123,13 +5158,13 @@ L14:
 	VPBROADCASTQ R10, Z28
 	VFMADD231PD  Z26, Z27, Z3
 	VFMADD231PD  Z28, Z27, Z4
-	ADDQ         $+1, AX
-	CMPQ         AX, DX
+	ADDQ         $+1, CX
+	CMPQ         CX, BX
 	JLT          L14
 
 L13:
-	MOVQ CX, AX
-	CMPQ AX, SI
+	MOVQ 456(R14), CX
+	CMPQ CX, SI
 	JLT  L12
 
 L11:
@@ -5141,7 +5176,7 @@ L11:
 	VPBLENDMQ Z1, Z4, K2, Z1
 	JMP       L9
 
-// func kerngen_Series_2_avx2_c4(count_0 int64, c_1 float64, s_2 float64, index_3 int64, f_4 uintptr, value_5 int32, dx_6 float64, omega_7 float64) (done int64, carried1 float64, carried2 float64)
+// func kerngen_Series_2_avx2_c4(count_0 int64, index_1 int64, c_2 float64, s_3 float64, f_4 uintptr, value_5 int32, dx_6 float64, omega_7 float64) (done int64, carried1 float64, carried2 float64)
 TEXT ·kerngen_Series_2_avx2_c4(SB), $928-88
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
@@ -5154,7 +5189,7 @@ TEXT ·kerngen_Series_2_avx2_c4(SB), $928-88
 	MOVQ         count_0+0(FP), CX
 	ADDQ         $-15, CX
 	MOVQ         f_4+32(FP), DX
-	MOVQ         index_3+24(FP), BX
+	MOVQ         index_1+8(FP), BX
 	LEAQ         (DX)(BX*8), DX
 	MOVQ         $+0, SI
 	VMOVDQU      constants<>+544(SB), Y0
@@ -5567,9 +5602,9 @@ L5:
 	VPSHUFD      $0xee, Y0, Y1
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
-	VPBROADCASTQ c_1+8(FP), Y6
+	VPBROADCASTQ c_2+16(FP), Y6
 	VADDPD       Y6, Y0, Y0
-	VPBROADCASTQ s_2+16(FP), Y7
+	VPBROADCASTQ s_3+24(FP), Y7
 	VADDPD       Y7, Y1, Y1
 	VPAND        constants<>+384(SB), Y0, Y8
 	VCMPPD       $0x15, constants<>+960(SB), Y8, Y9
@@ -5605,8 +5640,9 @@ L10:
 	VMOVDQU Y1, 800(R14)
 	VMOVDQU Y8, 832(R14)
 	VMOVDQU Y10, 864(R14)
-	MOVQ    $+0, AX
-	CMPQ    AX, SI
+	MOVQ    $+0, CX
+	MOVQ    $+64, AX
+	CMPQ    CX, SI
 	JGE     L11
 
 L12:
@@ -5619,17 +5655,21 @@ L12:
 	VPOR         Y2, Y4, Y2
 	VPOR         Y3, Y5, Y3
 	VPAND        Y3, Y2, Y2
-	VMOVMSKPD    Y2, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
+	VMOVMSKPD    Y2, DX
+	ANDQ         $+1, DX
+	CMPQ         DX, $+0
 	JNE          L11
-	LEAQ         64(AX), CX
-	MOVQ         SI, DX
-	CMPQ         DX, CX
-	CMOVQGT      CX, DX
-	MOVLQSX      value_5+40(FP), BX
+	LEAQ         8(CX), DX
+	CMPQ         DX, AX
+	CMOVQGT      AX, DX
+	LEAQ         (CX)(DX*1), DX
+	MOVQ         DX, 744(R14)
+	MOVQ         SI, BX
+	CMPQ         BX, DX
+	CMOVQGT      DX, BX
+	MOVLQSX      value_5+40(FP), DX
 	MOVQ         736(R14), DI
-	MOVQ         index_3+24(FP), R8
+	MOVQ         index_1+8(FP), R8
 	MOVQ         $-9223372036854775808, R9
 	VMOVDQU      constants<>+256(SB), Y0
 	VMOVDQU      constants<>+320(SB), Y1
@@ -5637,15 +5677,15 @@ L12:
 	VPBROADCASTQ omega_7+56(FP), Y3
 	VMOVDQU      constants<>+288(SB), Y4
 	VMOVDQU      constants<>+352(SB), Y5
-	CMPQ         AX, DX
+	CMPQ         CX, BX
 	JGE          L13
 
 L14:
-	LEAQ         (R8)(AX*1), R10
+	LEAQ         (R8)(CX*1), R10
 	MOVLQSX      R10, R10
 	VMOVQ        R10, X8
 	VPBROADCASTD X8, Y8
-	CMPQ         BX, R10
+	CMPQ         DX, R10
 	SETEQ        R10
 	MOVBLZX      R10, R10
 	NEGQ         R10
@@ -5654,7 +5694,7 @@ L14:
 	VCVTDQ2PD    X8, Y8
 	VBLENDVPD    Y9, Y4, Y0, Y9
 	VMULPD       Y8, Y2, Y8
-	VPBROADCASTQ (DI)(AX*8), Y10
+	VPBROADCASTQ (DI)(CX*8), Y10
 	VMULPD       Y9, Y10, Y9
 	VMULPD       Y8, Y3, Y8
 	VMOVDQA      Y1, Y10
@@ -5704,17 +5744,17 @@ L14:
 	VPBROADCASTQ X10, Y10
 	VFMADD231PD  Y8, Y9, Y7
 	VFMADD231PD  Y10, Y9, Y6
-	ADDQ         $+1, AX
-	CMPQ         AX, DX
+	ADDQ         $+1, CX
+	CMPQ         CX, BX
 	JLT          L14
 
 L13:
-	MOVQ    CX, AX
+	MOVQ    744(R14), CX
 	VMOVDQU 768(R14), Y0
 	VMOVDQU 800(R14), Y1
 	VMOVDQU 832(R14), Y8
 	VMOVDQU 864(R14), Y10
-	CMPQ    AX, SI
+	CMPQ    CX, SI
 	JLT     L12
 
 L11:
@@ -7123,7 +7163,7 @@ L26:
 	MOVQ    BX, DX
 	JMP     L25
 
-// func kerngen_MRIQ_2_avx512_c4(count_0 int64, qr_1 float32, qi_2 float32, index_3 int64, samples_4 uintptr, x_5 uintptr, i_6 int64, y_7 uintptr, z_8 uintptr) (done int64, carried1 float32, carried2 float32)
+// func kerngen_MRIQ_2_avx512_c4(count_0 int64, index_1 int64, qr_2 float32, qi_3 float32, samples_4 uintptr, x_5 uintptr, i_6 int64, y_7 uintptr, z_8 uintptr) (done int64, carried1 float32, carried2 float32)
 TEXT ·kerngen_MRIQ_2_avx512_c4(SB), $648-80
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
@@ -7140,13 +7180,13 @@ TEXT ·kerngen_MRIQ_2_avx512_c4(SB), $648-80
 	VPBROADCASTD (CX)(AX*4), Z2
 	VMOVDQU64    Z2, 128(R14)
 	MOVQ         $+0, AX
-	VBROADCASTSS qr_1+8(FP), Z3
-	VBROADCASTSS qi_2+12(FP), Z4
+	VBROADCASTSS qr_2+16(FP), Z3
+	VBROADCASTSS qi_3+20(FP), Z4
 	MOVQ         count_0+0(FP), CX
 	CMPQ         CX, $+16
 	JLT          L1
 	LEAQ         -63(CX), DX
-	MOVQ         index_3+16(FP), BX
+	MOVQ         index_1+8(FP), BX
 	SHLQ         $0x04, BX
 	MOVQ         samples_4+24(FP), SI
 	ADDQ         SI, BX
@@ -7587,9 +7627,9 @@ L7:
 	VPSHUFD       $0xf5, Z0, Z1
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
-	VBROADCASTSS  qr_1+8(FP), Z2
+	VBROADCASTSS  qr_2+16(FP), Z2
 	VADDPS        Z2, Z0, Z3
-	VBROADCASTSS  qi_2+12(FP), Z0
+	VBROADCASTSS  qi_3+20(FP), Z0
 	VADDPS        Z0, Z1, Z1
 	VMOVDQA64     Z1, Z4
 	VMOVDQA64     Z6, Z0
@@ -7627,7 +7667,7 @@ L10:
 	MOVQ         $+255, DX
 	KMOVQ        DX, K1
 	LEAQ         -7(CX), DX
-	MOVQ         index_3+16(FP), BX
+	MOVQ         index_1+8(FP), BX
 	SHLQ         $0x04, BX
 	MOVQ         samples_4+24(FP), SI
 	ADDQ         SI, BX
@@ -7826,15 +7866,16 @@ L13:
 
 L16:
 	// out of range when regrouped: again, in order
-	MOVQ         index_3+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	SHLQ         $0x04, CX
 	MOVQ         samples_4+24(FP), DX
 	ADDQ         DX, CX
 	MOVQ         CX, 576(R14)
-	MOVQ         $+0, CX
-	VBROADCASTSS qr_1+8(FP), Z0
-	VBROADCASTSS qi_2+12(FP), Z1
-	CMPQ         CX, AX
+	MOVQ         $+0, DX
+	VBROADCASTSS qr_2+16(FP), Z0
+	VBROADCASTSS qi_3+20(FP), Z1
+	MOVQ         $+64, CX
+	CMPQ         DX, AX
 	JGE          L17
 
 L18:
@@ -7847,16 +7888,19 @@ L18:
 	KORW         K5, K1, K1
 	KORW         K6, K2, K2
 	KANDW        K1, K2, K1
-	KMOVW        K1, DX
-	ANDQ         $+1, DX
-	CMPQ         DX, $+0
+	KMOVW        K1, BX
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
 	JNE          L17
-	LEAQ         64(CX), DX
-	MOVQ         AX, BX
-	CMPQ         BX, DX
-	CMOVQGT      DX, BX
-	MOVQ         576(R14), SI
-	MOVQ         $+2147483648, DI
+	LEAQ         8(DX), BX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	LEAQ         (DX)(BX*1), BX
+	MOVQ         AX, SI
+	CMPQ         SI, BX
+	CMOVQGT      BX, SI
+	MOVQ         576(R14), DI
+	MOVQ         $+2147483648, R8
 	VPBROADCASTQ words<>+208(SB), Z2
 	VMOVDQU64    (R14), Z5
 	VMOVDQU64    64(R14), Z6
@@ -7874,41 +7918,41 @@ L18:
 	VPBROADCASTQ words<>+304(SB), Z18
 	VPXORQ       X19, X19, X19
 	VPBROADCASTQ words<>+312(SB), Z20
-	CMPQ         CX, BX
+	CMPQ         DX, SI
 	JGE          L19
 
 L20:
-	MOVQ         CX, R8
-	SHLQ         $0x01, R8
-	VPBROADCASTD (SI)(R8*8), Z21
+	MOVQ         DX, R9
+	SHLQ         $0x01, R9
+	VPBROADCASTD (DI)(R9*8), Z21
 	VMULPS       Z21, Z5, Z21
-	VPBROADCASTD 4(SI)(R8*8), Z22
+	VPBROADCASTD 4(DI)(R9*8), Z22
 	VMULPS       Z22, Z6, Z22
 	VADDPS       Z22, Z21, Z21
-	VPBROADCASTD 8(SI)(R8*8), Z22
+	VPBROADCASTD 8(DI)(R9*8), Z22
 	VFMADD231PS  Z22, Z7, Z21
 	VMULPS       Z8, Z21, Z21
 	VMOVDQA64    Z2, Z22
 	VFMADD231PS  Z9, Z21, Z22
 	VSUBPS       Z2, Z22, Z23
-	VMOVQ        X22, R9
+	VMOVQ        X22, R10
 	VFMADD231PS  Z10, Z23, Z21
-	MOVL         R9, R9
-	MOVQ         R9, R10
-	SHLQ         $0x1f, R10
-	SHLQ         $0x1e, R9
 	MOVL         R10, R10
-	MOVL         R9, R9
-	MOVLQSX      R10, R11
-	ANDQ         DI, R9
+	MOVQ         R10, R11
+	SHLQ         $0x1f, R11
+	SHLQ         $0x1e, R10
+	MOVL         R11, R11
+	MOVL         R10, R10
+	MOVLQSX      R11, R12
+	ANDQ         R8, R10
 	VFMADD231PS  Z11, Z23, Z21
-	CMPQ         R11, $+0
-	SETLT        R11
-	MOVBLZX      R11, R11
-	NEGQ         R11
+	CMPQ         R12, $+0
+	SETLT        R12
+	MOVBLZX      R12, R12
+	NEGQ         R12
 	VFMADD231PS  Z12, Z23, Z21
-	MOVLQSX      R11, R11
-	KMOVQ        R11, K1
+	MOVLQSX      R12, R12
+	KMOVQ        R12, K1
 	VMULPS       Z21, Z21, Z22
 	VMOVDQA64    Z14, Z23
 	VFMADD231PS  Z13, Z22, Z23
@@ -7922,25 +7966,25 @@ L20:
 	VFMADD213PS  Z20, Z24, Z22
 	VPBLENDMD    Z21, Z22, K1, Z23
 	VPBLENDMD    Z22, Z21, K1, Z21
-	VMOVQ        X23, R11
-	VMOVQ        X21, R12
-	MOVL         R11, R11
-	XORQ         R9, R11
+	VMOVQ        X23, R12
+	VMOVQ        X21, R13
 	MOVL         R12, R12
-	XORQ         R11, R10
-	XORQ         R12, R9
-	VPBROADCASTD R10, Z21
-	VPBROADCASTD R9, Z22
-	VPBROADCASTD 12(SI)(R8*8), Z23
+	XORQ         R10, R12
+	MOVL         R13, R13
+	XORQ         R12, R11
+	XORQ         R13, R10
+	VPBROADCASTD R11, Z21
+	VPBROADCASTD R10, Z22
+	VPBROADCASTD 12(DI)(R9*8), Z23
 	VFMADD231PS  Z21, Z23, Z0
 	VFMADD231PS  Z22, Z23, Z1
-	ADDQ         $+1, CX
-	CMPQ         CX, BX
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
 	JLT          L20
 
 L19:
-	MOVQ DX, CX
-	CMPQ CX, AX
+	MOVQ BX, DX
+	CMPQ DX, AX
 	JLT  L18
 
 L17:
@@ -7952,7 +7996,7 @@ L17:
 	VPBLENDMD Z4, Z1, K2, Z4
 	JMP       L15
 
-// func kerngen_MRIQ_2_avx2_c4(count_0 int64, qr_1 float32, qi_2 float32, index_3 int64, samples_4 uintptr, x_5 uintptr, i_6 int64, y_7 uintptr, z_8 uintptr) (done int64, carried1 float32, carried2 float32)
+// func kerngen_MRIQ_2_avx2_c4(count_0 int64, index_1 int64, qr_2 float32, qi_3 float32, samples_4 uintptr, x_5 uintptr, i_6 int64, y_7 uintptr, z_8 uintptr) (done int64, carried1 float32, carried2 float32)
 TEXT ·kerngen_MRIQ_2_avx2_c4(SB), $864-80
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
@@ -7970,7 +8014,7 @@ TEXT ·kerngen_MRIQ_2_avx2_c4(SB), $864-80
 	VMOVDQU      Y2, 64(R14)
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
-	MOVQ         index_3+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	SHLQ         $0x04, CX
 	MOVQ         samples_4+24(FP), DX
 	ADDQ         DX, CX
@@ -8413,9 +8457,9 @@ L6:
 	VPSHUFD      $0xf5, Y0, Y1
 	VADDPS       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
-	VBROADCASTSS qr_1+8(FP), Y7
+	VBROADCASTSS qr_2+16(FP), Y7
 	VADDPS       Y7, Y0, Y0
-	VBROADCASTSS qi_2+12(FP), Y8
+	VBROADCASTSS qi_3+20(FP), Y8
 	VADDPS       Y8, Y1, Y1
 	VPAND        constants<>+1440(SB), Y0, Y9
 	VCMPPS       $0x15, constants<>+2048(SB), Y9, Y10
@@ -8452,8 +8496,9 @@ L9:
 	VMOVDQU Y1, 736(R14)
 	VMOVDQU Y9, 768(R14)
 	VMOVDQU Y11, 800(R14)
-	MOVQ    $+0, AX
-	CMPQ    AX, DX
+	MOVQ    $+0, CX
+	MOVQ    $+64, AX
+	CMPQ    CX, DX
 	JGE     L10
 
 L11:
@@ -8466,16 +8511,19 @@ L11:
 	VPOR      Y2, Y4, Y2
 	VPOR      Y3, Y5, Y3
 	VPAND     Y3, Y2, Y2
-	VMOVMSKPS Y2, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
+	VMOVMSKPS Y2, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
 	JNE       L10
-	LEAQ      64(AX), CX
-	MOVQ      DX, BX
-	CMPQ      BX, CX
-	CMOVQGT   CX, BX
-	MOVQ      672(R14), SI
-	MOVQ      $+2147483648, DI
+	LEAQ      8(CX), BX
+	CMPQ      BX, AX
+	CMOVQGT   AX, BX
+	LEAQ      (CX)(BX*1), BX
+	MOVQ      DX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
+	MOVQ      672(R14), DI
+	MOVQ      $+2147483648, R8
 	VMOVDQU   constants<>+1376(SB), Y0
 	VMOVDQU   (R14), Y1
 	VMOVDQU   32(R14), Y2
@@ -8483,41 +8531,41 @@ L11:
 	VMOVDQU   constants<>+1344(SB), Y4
 	VMOVDQU   constants<>+1408(SB), Y5
 	VMOVDQU   constants<>+1504(SB), Y6
-	CMPQ      AX, BX
+	CMPQ      CX, SI
 	JGE       L12
 
 L13:
-	MOVQ         AX, R8
-	SHLQ         $0x01, R8
-	VPBROADCASTD (SI)(R8*8), Y9
+	MOVQ         CX, R9
+	SHLQ         $0x01, R9
+	VPBROADCASTD (DI)(R9*8), Y9
 	VMULPS       Y9, Y1, Y9
-	VPBROADCASTD 4(SI)(R8*8), Y10
+	VPBROADCASTD 4(DI)(R9*8), Y10
 	VMULPS       Y10, Y2, Y10
 	VADDPS       Y10, Y9, Y9
-	VPBROADCASTD 8(SI)(R8*8), Y10
+	VPBROADCASTD 8(DI)(R9*8), Y10
 	VFMADD231PS  Y10, Y3, Y9
 	VMULPS       Y4, Y9, Y9
 	VMOVDQA      Y0, Y10
 	VFMADD231PS  Y5, Y9, Y10
 	VSUBPS       Y0, Y10, Y11
-	VMOVQ        X10, R9
+	VMOVQ        X10, R10
 	VFMADD231PS  Y6, Y11, Y9
-	MOVL         R9, R9
-	MOVQ         R9, R10
-	SHLQ         $0x1f, R10
-	SHLQ         $0x1e, R9
 	MOVL         R10, R10
-	MOVL         R9, R9
-	MOVLQSX      R10, R11
-	ANDQ         DI, R9
+	MOVQ         R10, R11
+	SHLQ         $0x1f, R11
+	SHLQ         $0x1e, R10
+	MOVL         R11, R11
+	MOVL         R10, R10
+	MOVLQSX      R11, R12
+	ANDQ         R8, R10
 	VFMADD231PS  constants<>+1536(SB), Y11, Y9
-	CMPQ         R11, $+0
-	SETLT        R11
-	MOVBLZX      R11, R11
-	NEGQ         R11
+	CMPQ         R12, $+0
+	SETLT        R12
+	MOVBLZX      R12, R12
+	NEGQ         R12
 	VFMADD231PS  constants<>+1568(SB), Y11, Y9
-	MOVLQSX      R11, R11
-	VMOVQ        R11, X10
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X10
 	VPBROADCASTD X10, Y10
 	VMULPS       Y9, Y9, Y11
 	VMOVDQU      constants<>+1632(SB), Y12
@@ -8532,31 +8580,31 @@ L13:
 	VFMADD213PS  constants<>+1824(SB), Y13, Y11
 	VBLENDVPS    Y10, Y9, Y11, Y12
 	VBLENDVPS    Y10, Y11, Y9, Y9
-	VMOVQ        X12, R11
-	VMOVQ        X9, R12
-	MOVL         R11, R11
+	VMOVQ        X12, R12
+	VMOVQ        X9, R13
 	MOVL         R12, R12
-	XORQ         R9, R11
-	XORQ         R12, R9
-	XORQ         R11, R10
-	VMOVQ        R9, X9
+	MOVL         R13, R13
+	XORQ         R10, R12
+	XORQ         R13, R10
+	XORQ         R12, R11
+	VMOVQ        R10, X9
 	VPBROADCASTD X9, Y9
-	VMOVQ        R10, X10
+	VMOVQ        R11, X10
 	VPBROADCASTD X10, Y10
-	VPBROADCASTD 12(SI)(R8*8), Y11
+	VPBROADCASTD 12(DI)(R9*8), Y11
 	VFMADD231PS  Y9, Y11, Y8
 	VFMADD231PS  Y10, Y11, Y7
-	ADDQ         $+1, AX
-	CMPQ         AX, BX
+	ADDQ         $+1, CX
+	CMPQ         CX, SI
 	JLT          L13
 
 L12:
-	MOVQ    CX, AX
+	MOVQ    BX, CX
 	VMOVDQU 704(R14), Y0
 	VMOVDQU 736(R14), Y1
 	VMOVDQU 768(R14), Y9
 	VMOVDQU 800(R14), Y11
-	CMPQ    AX, DX
+	CMPQ    CX, DX
 	JLT     L11
 
 L10:

@@ -1794,7 +1794,7 @@ L37:
 L33:
 	B L31
 
-// func kerngen_MRIQ_2_neon_c8(count_0 int64, qr_1 float32, qi_2 float32, index_3 int64, samples_4 kerngenPointer, x_5 kerngenPointer, i_6 int64, y_7 kerngenPointer, z_8 kerngenPointer) (done int64, carried1 float32, carried2 float32)
+// func kerngen_MRIQ_2_neon_c8(count_0 int64, index_1 int64, qr_2 float32, qi_3 float32, samples_4 kerngenPointer, x_5 kerngenPointer, i_6 int64, y_7 kerngenPointer, z_8 kerngenPointer) (done int64, carried1 float32, carried2 float32)
 TEXT ·kerngen_MRIQ_2_neon_c8(SB), $840-80
 	// line 39 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
@@ -1815,7 +1815,7 @@ TEXT ·kerngen_MRIQ_2_neon_c8(SB), $840-80
 	MOVD count_0+0(FP), R0
 	ADD $-31, R0, R1
 	MOVD samples_4+24(FP), R2
-	MOVD index_3+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<4, R2, R2
 	MOVD $0, R3
 	FMOVQ 112(R17), F0
@@ -2514,10 +2514,10 @@ L6:
 	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	FMOVS qr_1+8(FP), F7
+	FMOVS qr_2+16(FP), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
 	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
-	FMOVS qi_2+12(FP), F18
+	FMOVS qi_3+20(FP), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	WORD $0x4e21d641 // fadd v1.4s, v18.4s, v1.4s
 	WORD $0x4ea0f813 // fabs v19.4s, v0.4s
@@ -2567,8 +2567,9 @@ L9:
 	FMOVQ F0, 800(RSP)
 	FMOVQ F19, 816(RSP)
 	FMOVQ F20, 832(RSP)
-	MOVD $0, R0
-	CMP R3, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R3, R1
 	BGE L10
 
 L11:
@@ -2584,14 +2585,17 @@ L11:
 	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
 	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
 	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
-	WORD $0x0e023c41 // umov w1, v2.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c42 // umov w2, v2.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L10
-	ADD $64, R0, R1
-	CMP R1, R3
-	CSEL LT, R3, R1, R2
-	MOVD 784(RSP), R4
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R4
+	MOVD 784(RSP), R5
 	FMOVQ 32(R17), F2
 	FMOVQ 16(RSP), F3
 	FMOVQ 32(RSP), F4
@@ -2609,37 +2613,37 @@ L11:
 	FMOVQ 208(R17), F17
 	WORD $0x6f00e413 // movi v19.2d, #0
 	FMOVQ 224(R17), F20
-	CMP R2, R0
+	CMP R4, R1
 	BGE L12
 
 L13:
-	LSL $4, R0, R5
-	FMOVS (R4)(R5), F21
+	LSL $4, R1, R6
+	FMOVS (R5)(R6), F21
 	WORD $0x4f959075 // fmul v21.4s, v3.4s, v21.s[0]
-	ADD R0<<4, R4, R5
-	FMOVS 4(R5), F23
+	ADD R1<<4, R5, R6
+	FMOVS 4(R6), F23
 	WORD $0x4f979097 // fmul v23.4s, v4.4s, v23.s[0]
 	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	FMOVS 8(R5), F23
+	FMOVS 8(R6), F23
 	WORD $0x4f9710b5 // fmla v21.4s, v5.4s, v23.s[0]
 	WORD $0x6e26deb5 // fmul v21.4s, v21.4s, v6.4s
 	VMOV V2.B16, V23.B16
 	WORD $0x4e28ceb7 // fmla v23.4s, v21.4s, v8.4s
 	WORD $0x4ea2d6f8 // fsub v24.4s, v23.4s, v2.4s
-	WORD $0x0e043ee6 // umov w6, v23.s[0]
+	WORD $0x0e043ee7 // umov w7, v23.s[0]
 	WORD $0x4e29cf15 // fmla v21.4s, v24.4s, v9.4s
-	LSL $31, R6, R7
-	LSL $30, R6, R6
+	LSL $31, R7, R8
+	LSL $30, R7, R7
+	MOVWU R8, R8
 	MOVWU R7, R7
-	MOVWU R6, R6
-	MOVW R7, R8
-	AND $2147483648, R6, R6
-	CMP $0, R8
-	CSET LT, R8
+	MOVW R8, R9
+	AND $2147483648, R7, R7
+	CMP $0, R9
+	CSET LT, R9
 	WORD $0x4e2acf15 // fmla v21.4s, v24.4s, v10.4s
-	NEG R8, R8
-	MOVW R8, R8
-	WORD $0x4e040d17 // dup v23.4s, w8
+	NEG R9, R9
+	MOVW R9, R9
+	WORD $0x4e040d37 // dup v23.4s, w9
 	WORD $0x4e2bcf15 // fmla v21.4s, v24.4s, v11.4s
 	WORD $0x6e35deb8 // fmul v24.4s, v21.4s, v21.4s
 	VMOV V13.B16, V25.B16
@@ -2658,26 +2662,26 @@ L13:
 	VMOV V23.B16, V24.B16
 	WORD $0x6e601eb8 // bsl v24.16b, v21.16b, v0.16b
 	WORD $0x6e751c17 // bsl v23.16b, v0.16b, v21.16b
-	WORD $0x0e043f08 // umov w8, v24.s[0]
-	WORD $0x0e043ee9 // umov w9, v23.s[0]
-	EOR R8, R6, R8
-	EOR R9, R6, R6
-	EOR R8, R7, R7
-	WORD $0x4e040cc0 // dup v0.4s, w6
-	WORD $0x4e040cf5 // dup v21.4s, w7
-	FMOVS 12(R5), F23
+	WORD $0x0e043f09 // umov w9, v24.s[0]
+	WORD $0x0e043eea // umov w10, v23.s[0]
+	EOR R9, R7, R9
+	EOR R10, R7, R7
+	EOR R9, R8, R8
+	WORD $0x4e040ce0 // dup v0.4s, w7
+	WORD $0x4e040d15 // dup v21.4s, w8
+	FMOVS 12(R6), F23
 	WORD $0x4f971012 // fmla v18.4s, v0.4s, v23.s[0]
 	WORD $0x4f9712a7 // fmla v7.4s, v21.4s, v23.s[0]
-	ADD $1, R0, R0
+	ADD $1, R1, R1
 	FMOVQ 800(RSP), F0
-	CMP R2, R0
+	CMP R4, R1
 	BLT L13
 
 L12:
-	MOVD R1, R0
+	MOVD R2, R1
 	FMOVQ 816(RSP), F19
 	FMOVQ 832(RSP), F20
-	CMP R3, R0
+	CMP R3, R1
 	BLT L11
 
 L10:

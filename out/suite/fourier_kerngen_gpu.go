@@ -54,12 +54,12 @@ func kerngen_Series_gpu(kgGPU *kerngenGPUCall, kgVariant int, a []float64, b []f
 					kgV10, _ := kgGPU.launch(
 						&kerngen_Series_gpu1, kgV2, int64(1),
 						kerngenWord(kgV2),
+						kerngenWord(int64(len(a))),
 						kerngenWord(int64(kgIndex1)),
 						kerngenWord(int64(len(f))),
 						kerngenArrayArg(kerngenData(f), int64(len(f))*8, int64(0), kgV7, int64(9223372036854775807), int64(0), false),
 						kerngenWord(int64(last)),
 						kerngenWord(float64(dx)),
-						kerngenWord(int64(len(a))),
 						kerngenWord(int64(len(b))),
 						kerngenArrayArg(kerngenData(a), int64(len(a))*8, int64(9223372036854775807), int64(0), kgV5, kgV6, true),
 						kerngenArrayArg(kerngenData(b), int64(len(b))*8, int64(9223372036854775807), int64(0), kgV5, kgV6, true),
@@ -80,7 +80,7 @@ func kerngen_Series_gpu(kgGPU *kerngenGPUCall, kgVariant int, a []float64, b []f
 				if kgV1 < 1 {
 					break
 				}
-				if (kgV1 * ((int64(len(f)) + -3) * 51)) < 300 {
+				if (kgV1 * ((int64(len(f)) * 51) + -65)) < 205 {
 					break
 				}
 				kgV2 := int64(len(f)) + -1
@@ -156,9 +156,9 @@ func kerngen_Series_gpu(kgGPU *kerngenGPUCall, kgVariant int, a []float64, b []f
 						var kgV7 float64
 						switch kgVariant {
 						case 1:
-							kgV5, kgV6, kgV7 = kerngen_Series_2_avx512_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
+							kgV5, kgV6, kgV7 = kerngen_Series_2_avx512_c4(kgV3, int64(kgIndex2), float64(c), float64(s), kerngenData(f), kgV4, float64(dx), float64(omega))
 						case 2:
-							kgV5, kgV6, kgV7 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
+							kgV5, kgV6, kgV7 = kerngen_Series_2_avx2_c4(kgV3, int64(kgIndex2), float64(c), float64(s), kerngenData(f), kgV4, float64(dx), float64(omega))
 						}
 						c, s, kgIndex2 = float64(kgV6), float64(kgV7), int(int64(kgIndex2)+kgV5)
 						if kgV5 == kgV1 {
@@ -192,36 +192,36 @@ func kerngen_Series_gpu(kgGPU *kerngenGPUCall, kgVariant int, a []float64, b []f
 var kerngen_Series_gpu1 = kerngenProgram{
 	headers: &kerngenGPUHeaders,
 	source: `
-KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 index_1_word, u64 fLen_2_word, INPUT f_3, u64 f_3_start, u64 last_4_word, u64 dx_5_word, u64 aLen_6_word, u64 bLen_7_word, ptr a_8, u64 a_8_start, ptr b_9, u64 b_9_start) {
+KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 aLen_1_word, u64 index_2_word, u64 fLen_3_word, INPUT f_4, u64 f_4_start, u64 last_5_word, u64 dx_6_word, u64 bLen_7_word, ptr a_8, u64 a_8_start, ptr b_9, u64 b_9_start) {
 	u64 count_0 = count_0_word;
-	u64 index_1 = index_1_word;
-	u64 fLen_2 = fLen_2_word;
-	f_3 += (i64)f_3_start;
-	u64 last_4 = last_4_word;
-	f64 dx_5 = as_f64((u64)dx_5_word);
-	u64 aLen_6 = aLen_6_word;
+	u64 aLen_1 = aLen_1_word;
+	u64 index_2 = index_2_word;
+	u64 fLen_3 = fLen_3_word;
+	f_4 += (i64)f_4_start;
+	u64 last_5 = last_5_word;
+	f64 dx_6 = as_f64((u64)dx_6_word);
 	u64 bLen_7 = bLen_7_word;
 	a_8 += (i64)a_8_start;
 	b_9 += (i64)b_9_start;
 	u64 row = THREAD;
 	if (row < rows) {
-		u64 v1 = index_1 + row;
+		u64 v1 = index_2 + row;
 		f64 v2 = (f64)(i64)v1;
 		f64 v3 = v2 * 3.141592653589793;
 		u64 v4 = (u64)0;
 		f64 v5 = 0.0;
 		f64 v6 = 0.0;
-		while ((i64)v4 < (i64)fLen_2) {
-			CHECK(v4 < fLen_2);
+		while ((i64)v4 < (i64)fLen_3) {
+			CHECK(v4 < fLen_3);
 			u64 v7 = v4 * (u64)8;
-			f64 v8 = UNWRITTEN(f64, f_3, v7);
+			f64 v8 = UNWRITTEN(f64, f_4, v7);
 			bool v9 = v4 == (u64)0;
-			bool v10 = last_4 == v4;
+			bool v10 = last_5 == v4;
 			bool v11 = v9 | v10;
 			f64 v12 = v8 * 0.5;
 			f64 v13 = v11 ? v12 : v8;
 			f64 v14 = (f64)(i64)v4;
-			f64 v15 = dx_5 * v14;
+			f64 v15 = dx_6 * v14;
 			f64 v16 = v3 * v15;
 			f64 v17 = MATH64(fma)(v16, 0.3183098861837907, 3.377699720527872e+15);
 			f64 v18 = v17 - 3.377699720527872e+15;
@@ -269,11 +269,11 @@ KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 index_1_word, 
 			v5 = v54;
 			v6 = v55;
 		}
-		CHECK(v1 < aLen_6);
+		CHECK(v1 < aLen_1);
 		u64 v57 = v1 * (u64)8;
 		CHECK(v1 < bLen_7);
-		f64 v58 = dx_5 * v5;
-		f64 v59 = dx_5 * v6;
+		f64 v58 = dx_6 * v5;
+		f64 v59 = dx_6 * v6;
 		AT(f64, a_8, v57) = v58;
 		AT(f64, b_9, v57) = v59;
 		u64 v60 = row + (u64)1;
@@ -338,8 +338,8 @@ func kerngen_MRIQ_gpu(kgGPU *kerngenGPUCall, kgVariant int, re []float32, im []f
 					kgV17, _ := kgGPU.launch(
 						&kerngen_MRIQ_gpu1, kgV2, int64(1),
 						kerngenWord(kgV2),
-						kerngenWord(int64(kgIndex1)),
 						kerngenWord(int64(len(x))),
+						kerngenWord(int64(kgIndex1)),
 						kerngenWord(int64(len(y))),
 						kerngenWord(int64(len(z))),
 						kerngenArrayArg(kerngenData(x), int64(len(x))*4, kgV9, kgV10, int64(9223372036854775807), int64(0), false),
@@ -368,7 +368,7 @@ func kerngen_MRIQ_gpu(kgGPU *kerngenGPUCall, kgVariant int, re []float32, im []f
 				if kgV1 < 1 {
 					break
 				}
-				if (kgV1 * (int64(len(samples)) * 45)) < 480 {
+				if (kgV1 * (int64(len(samples)) * 45)) < 340 {
 					break
 				}
 				kgV2 := int64(len(samples)) + -1
@@ -483,11 +483,11 @@ func kerngen_MRIQ_gpu(kgGPU *kerngenGPUCall, kgVariant int, re []float32, im []f
 						var kgV5 float32
 						switch kgVariant {
 						case 1:
-							kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx512_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+							kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx512_c4(kgV2, int64(kgIndex2), float32(qr), float32(qi), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 						case 2:
-							kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx2_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+							kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx2_c4(kgV2, int64(kgIndex2), float32(qr), float32(qi), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 						case 3:
-							kgV3, kgV4, kgV5 = kerngen_MRIQ_2_neon_c8(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+							kgV3, kgV4, kgV5 = kerngen_MRIQ_2_neon_c8(kgV2, int64(kgIndex2), float32(qr), float32(qi), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 						}
 						qr, qi, kgIndex2 = float32(kgV4), float32(kgV5), int(int64(kgIndex2)+kgV3)
 						if kgV3 == kgV1 {
@@ -519,10 +519,10 @@ func kerngen_MRIQ_gpu(kgGPU *kerngenGPUCall, kgVariant int, re []float32, im []f
 var kerngen_MRIQ_gpu1 = kerngenProgram{
 	headers: &kerngenGPUHeaders,
 	source: `
-KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 index_1_word, u64 xLen_2_word, u64 yLen_3_word, u64 zLen_4_word, INPUT x_5, u64 x_5_start, INPUT y_6, u64 y_6_start, INPUT z_7, u64 z_7_start, u64 samplesLen_8_word, INPUT samples_9, u64 samples_9_start, u64 reLen_10_word, u64 imLen_11_word, ptr re_12, u64 re_12_start, ptr im_13, u64 im_13_start) {
+KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 xLen_1_word, u64 index_2_word, u64 yLen_3_word, u64 zLen_4_word, INPUT x_5, u64 x_5_start, INPUT y_6, u64 y_6_start, INPUT z_7, u64 z_7_start, u64 samplesLen_8_word, INPUT samples_9, u64 samples_9_start, u64 reLen_10_word, u64 imLen_11_word, ptr re_12, u64 re_12_start, ptr im_13, u64 im_13_start) {
 	u64 count_0 = count_0_word;
-	u64 index_1 = index_1_word;
-	u64 xLen_2 = xLen_2_word;
+	u64 xLen_1 = xLen_1_word;
+	u64 index_2 = index_2_word;
 	u64 yLen_3 = yLen_3_word;
 	u64 zLen_4 = zLen_4_word;
 	x_5 += (i64)x_5_start;
@@ -536,8 +536,8 @@ KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 index_1_word, 
 	im_13 += (i64)im_13_start;
 	u64 row = THREAD;
 	if (row < rows) {
-		u64 v1 = index_1 + row;
-		CHECK(v1 < xLen_2);
+		u64 v1 = index_2 + row;
+		CHECK(v1 < xLen_1);
 		u64 v2 = v1 * (u64)4;
 		CHECK(v1 < yLen_3);
 		CHECK(v1 < zLen_4);

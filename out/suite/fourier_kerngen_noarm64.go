@@ -10,6 +10,6 @@ func kerngen_MRIQ_1_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_
 	panic("not in this build")
 }
 
-func kerngen_MRIQ_2_neon_c8(count_0 int64, qr_1 float32, qi_2 float32, index_3 int64, samples_4 kerngenPointer, x_5 kerngenPointer, i_6 int64, y_7 kerngenPointer, z_8 kerngenPointer) (done int64, carried1 float32, carried2 float32) {
+func kerngen_MRIQ_2_neon_c8(count_0 int64, index_1 int64, qr_2 float32, qi_3 float32, samples_4 kerngenPointer, x_5 kerngenPointer, i_6 int64, y_7 kerngenPointer, z_8 kerngenPointer) (done int64, carried1 float32, carried2 float32) {
 	panic("not in this build")
 }

@@ -122,7 +122,7 @@ func kerngenBackOff(delay int, paid bool) (wait, next int) {
 	if paid {
 		return 0, 0
 	}
-	return delay, (2*delay + 2) & 4095
+	return delay, (4*delay + 6) & 4095
 }
 
 // kerngenYield lets the scheduler and the collector stop the goroutine between

@@ -66,7 +66,7 @@ func kerngen_MatMul(kgVariant int, c []float64, a []float64, b []float64, n int)
 				matMul(c, a, b, n)
 				return
 			}
-			if (kgV1 * ((int64(n) + -3) * (int64(n) * 5))) < 300 {
+			if (kgV1 * ((int64(n) * (int64(n) * 15)) + -15)) < 205 {
 				matMul(c, a, b, n)
 				return
 			}
@@ -79,7 +79,7 @@ func kerngen_MatMul(kgVariant int, c []float64, a []float64, b []float64, n int)
 					if kgV1 < 1 {
 						break
 					}
-					if (kgV1 * ((int64(n) + -3) * (int64(n) * 5))) < 300 {
+					if (kgV1 * ((int64(n) * (int64(n) * 15)) + -15)) < 205 {
 						break
 					}
 					kgV2 := int64(kgIndex1) * int64(n)
@@ -204,7 +204,7 @@ func kerngen_MatMul(kgVariant int, c []float64, a []float64, b []float64, n int)
 						if kgV1 < 1 {
 							goto kgPlain2
 						}
-						if (kgV1 * (int64(n) * 5)) < 300 {
+						if (kgV1 * (int64(n) * 15)) < 205 {
 							goto kgPlain2
 						}
 					}
@@ -216,7 +216,7 @@ func kerngen_MatMul(kgVariant int, c []float64, a []float64, b []float64, n int)
 								if kgV1 < 1 {
 									break
 								}
-								if (kgV1 * (int64(n) * 5)) < 300 {
+								if (kgV1 * (int64(n) * 15)) < 205 {
 									break
 								}
 								kgV2 := int64(n) * int64(i)
@@ -323,13 +323,13 @@ func kerngen_MatMul(kgVariant int, c []float64, a []float64, b []float64, n int)
 											var kgV10 float64
 											switch kgVariant {
 											case 1:
-												_, kgV10 = kerngen_MatMul_3_avx512_c2(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+												_, kgV10 = kerngen_MatMul_3_avx512_c2(kgV9, int64(kgIndex3), float64(s), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 											case 2:
-												_, kgV10 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+												_, kgV10 = kerngen_MatMul_3_avx2_c4(kgV9, int64(kgIndex3), float64(s), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 											case 3:
-												_, kgV10 = kerngen_MatMul_3_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+												_, kgV10 = kerngen_MatMul_3_neon_c8(kgV9, int64(kgIndex3), float64(s), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 											case 4:
-												_, kgV10 = kerngen_MatMul_3_go_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+												_, kgV10 = kerngen_MatMul_3_go_c4(kgV9, int64(kgIndex3), float64(s), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 											}
 											s, kgIndex3 = float64(kgV10), int(int64(kgIndex3)+kgV9)
 											kgIdle1 = 0
@@ -510,7 +510,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 									if kgV1 < 1 {
 										break
 									}
-									if ((kgV1 * ((int64(n) + -3) * (int64(n) * 5))) < 300) && (kgLeft == 9223372036854775807) {
+									if ((kgV1 * ((int64(n) * (int64(n) * 15)) + -15)) < 205) && (kgLeft == 9223372036854775807) {
 										break
 									}
 									kgV2 := int64(kgIndex1) * int64(n)
@@ -632,7 +632,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 											if kgV1 < 1 {
 												break
 											}
-											if (kgV1 * (int64(n) * 5)) < 300 {
+											if (kgV1 * (int64(n) * 15)) < 205 {
 												break
 											}
 											kgV2 := int64(n) * int64(i)
@@ -726,13 +726,13 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 													var kgV10 float64
 													switch kgVariant {
 													case 1:
-														_, kgV10 = kerngen_MatMul_3_avx512_c2(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														_, kgV10 = kerngen_MatMul_3_avx512_c2(kgV9, int64(kgIndex3), float64(s), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 2:
-														_, kgV10 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														_, kgV10 = kerngen_MatMul_3_avx2_c4(kgV9, int64(kgIndex3), float64(s), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 3:
-														_, kgV10 = kerngen_MatMul_3_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														_, kgV10 = kerngen_MatMul_3_neon_c8(kgV9, int64(kgIndex3), float64(s), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 4:
-														_, kgV10 = kerngen_MatMul_3_go_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														_, kgV10 = kerngen_MatMul_3_go_c4(kgV9, int64(kgIndex3), float64(s), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													}
 													s, kgIndex3 = float64(kgV10), int(int64(kgIndex3)+kgV9)
 													if kgV9 == kgV1 {
@@ -768,7 +768,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 				if kgV1 < 1 {
 					break
 				}
-				if (kgV1 * ((int64(n) + -3) * (int64(n) * 5))) < 300 {
+				if (kgV1 * ((int64(n) * (int64(n) * 15)) + -15)) < 205 {
 					break
 				}
 				kgV2 := int64(kgIndex1) * int64(n)
@@ -941,7 +941,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 											if kgV1 < 1 {
 												break
 											}
-											if ((kgV1 * (int64(n) * 5)) < 300) && (kgLeft == 9223372036854775807) {
+											if ((kgV1 * (int64(n) * 15)) < 205) && (kgLeft == 9223372036854775807) {
 												break
 											}
 											kgV2 := int64(n) * int64(i)
@@ -1037,13 +1037,13 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 													var kgV10 float64
 													switch kgVariant {
 													case 1:
-														_, kgV10 = kerngen_MatMul_3_avx512_c2(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														_, kgV10 = kerngen_MatMul_3_avx512_c2(kgV9, int64(kgIndex3), float64(s), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 2:
-														_, kgV10 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														_, kgV10 = kerngen_MatMul_3_avx2_c4(kgV9, int64(kgIndex3), float64(s), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 3:
-														_, kgV10 = kerngen_MatMul_3_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														_, kgV10 = kerngen_MatMul_3_neon_c8(kgV9, int64(kgIndex3), float64(s), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 4:
-														_, kgV10 = kerngen_MatMul_3_go_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														_, kgV10 = kerngen_MatMul_3_go_c4(kgV9, int64(kgIndex3), float64(s), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													}
 													s, kgIndex3 = float64(kgV10), int(int64(kgIndex3)+kgV9)
 													if kgV9 == kgV1 {
@@ -1077,7 +1077,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 						if kgV1 < 1 {
 							break
 						}
-						if (kgV1 * (int64(n) * 5)) < 300 {
+						if (kgV1 * (int64(n) * 15)) < 205 {
 							break
 						}
 						kgV2 := int64(n) * int64(i)
@@ -1213,13 +1213,13 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 													var kgV10 float64
 													switch kgVariant {
 													case 1:
-														_, kgV10 = kerngen_MatMul_3_avx512_c2(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														_, kgV10 = kerngen_MatMul_3_avx512_c2(kgV9, int64(kgIndex3), float64(s), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 2:
-														_, kgV10 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														_, kgV10 = kerngen_MatMul_3_avx2_c4(kgV9, int64(kgIndex3), float64(s), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 3:
-														_, kgV10 = kerngen_MatMul_3_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														_, kgV10 = kerngen_MatMul_3_neon_c8(kgV9, int64(kgIndex3), float64(s), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 4:
-														_, kgV10 = kerngen_MatMul_3_go_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														_, kgV10 = kerngen_MatMul_3_go_c4(kgV9, int64(kgIndex3), float64(s), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													}
 													s, kgIndex3 = float64(kgV10), int(int64(kgIndex3)+kgV9)
 													kgLeft -= kgV9
@@ -1286,13 +1286,13 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 								var kgV10 float64
 								switch kgVariant {
 								case 1:
-									_, kgV10 = kerngen_MatMul_3_avx512_c2(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+									_, kgV10 = kerngen_MatMul_3_avx512_c2(kgV9, int64(kgIndex3), float64(s), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								case 2:
-									_, kgV10 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+									_, kgV10 = kerngen_MatMul_3_avx2_c4(kgV9, int64(kgIndex3), float64(s), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								case 3:
-									_, kgV10 = kerngen_MatMul_3_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+									_, kgV10 = kerngen_MatMul_3_neon_c8(kgV9, int64(kgIndex3), float64(s), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								case 4:
-									_, kgV10 = kerngen_MatMul_3_go_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+									_, kgV10 = kerngen_MatMul_3_go_c4(kgV9, int64(kgIndex3), float64(s), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								}
 								s, kgIndex3 = float64(kgV10), int(int64(kgIndex3)+kgV9)
 								if kgV9 == kgV1 {
@@ -1560,9 +1560,9 @@ func kerngen_MatMul_2_go_c4(count_0 int64, index_1 int64, n_2 int64, i_3 int64, 
 }
 
 // kerngen_MatMul_3_go_c4 is loop 3 as go: line 10 in 4 chains.
-func kerngen_MatMul_3_go_c4(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 kerngenPointer, j_6 int64, b_7 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_MatMul_3_go_c4(count_0 int64, index_1 int64, s_2 float64, i_3 int64, n_4 int64, a_5 kerngenPointer, j_6 int64, b_7 kerngenPointer) (done int64, carried1 float64) {
 	v1 := count_0 + -3
-	v2 := index_2 * 8
+	v2 := index_1 * 8
 	v3 := v2 + (n_4 * (i_3 * 8))
 	v4 := (n_4 * v2) + (j_6 * 8)
 	v5 := n_4 * 8
@@ -1588,17 +1588,17 @@ func kerngen_MatMul_3_go_c4(count_0 int64, s_1 float64, index_2 int64, i_3 int64
 		v24 := *(*float64)(unsafe.Add(b_7, (v4+(v5*v21))+int64(int64(0))*1))
 		v21, v22 = v21+1, v23*v24+v22
 	}
-	v25 := s_1 + v22
+	v25 := s_2 + v22
 	v26 := math.Abs(v25) < math.Float64frombits(0x7ff0000000000000)
 	v27, v28 := v21, v25
 	if !v26 {
 		// out of range when regrouped: again, in order
-		v29, v30 := int64(0), s_1
+		v29, v30 := int64(0), s_2
 		for v29 < v21 {
 			if !(v30 == v30) || v26 || (v25 == v30) {
 				break
 			}
-			v31 := v29 + 64
+			v31 := v29 + min(v29+8, 64)
 			v32 := min(v21, v31)
 			v33, v34 := v29, v30
 			for v33 < v32 {
@@ -1679,8 +1679,7 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 				gemm(c, a, b, rows, cols, depth, alpha, beta)
 				return
 			}
-			kgV2 := int64(depth) * 4
-			if (kgV1 * ((int64(cols) + -3) * kgV2)) < 300 {
+			if (kgV1 * ((int64(cols) * (int64(depth) * 5)) + -15)) < 205 {
 				gemm(c, a, b, rows, cols, depth, alpha, beta)
 				return
 			}
@@ -1696,18 +1695,18 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 					if kgV1 < 1 {
 						break
 					}
-					kgV2 := int64(depth) * 4
-					if (kgV1 * ((int64(cols) + -3) * kgV2)) < 300 {
+					if (kgV1 * ((int64(cols) * (int64(depth) * 5)) + -15)) < 205 {
 						break
 					}
-					kgV3 := int64(i) * 4
-					kgV4 := int64(cols) * kgV3
-					kgV5 := int64(cols) * 4
-					kgV6 := int64(cols) + -1
-					kgV7 := int64(depth) + -1
+					kgV2 := int64(i) * 4
+					kgV3 := int64(cols) * kgV2
+					kgV4 := int64(cols) * 4
+					kgV5 := int64(cols) + -1
+					kgV6 := int64(depth) + -1
+					kgV7 := int64(depth) * 4
 					kgV8 := int64(cols)
-					if int64(262144) < (int64(cols) * kgV2) {
-						kgV8 = min(int64(cols), (max(int64(4096)/kerngenNonZero(kgV2), 1) * 64))
+					if int64(262144) < (int64(cols) * kgV7) {
+						kgV8 = min(int64(cols), (max(int64(4096)/kerngenNonZero(kgV7), 1) * 64))
 					}
 					kgV9 := min(kgV8, 131072)
 					kgV10 := min(min((max(min(int64(depth), 131072), 1)*193)+1401, 1099511627776)*kgV9, 1099511627776)
@@ -1722,10 +1721,10 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 						kgV17 = (kgV16 / kerngenNonZero(int64(cols))) + 1
 					}
 					kgV18 := min(min(kgV12, kgV17), 1073741824)
-					kgV19 := uint64(kgV5+536870912) < uint64(1073741825)
+					kgV19 := uint64(kgV4+536870912) < uint64(1073741825)
 					kgV20 := int64(cols) * -4
 					kgV21 := (max(int64(cap(c))*4+-3, 0) + (int64(cols) * (int64(i) * -4))) + -1
-					kgV22 := kgV21 + (kgV6 * -4)
+					kgV22 := kgV21 + (kgV5 * -4)
 					kgV23 := kgV18
 					if (kgV22 + (kgV20 * (kgV18 + -1))) < 0 {
 						kgV23 = (kgV22 / kerngenNonZero(-kgV20)) + 1
@@ -1733,7 +1732,7 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 					kgV24 := min(min(kgV18, kgV23), 1073741824)
 					kgV25 := -int64(depth)
 					kgV26 := (int64(len(a)) + (int64(depth) * kgV15)) + -1
-					kgV27 := kgV26 - kgV7
+					kgV27 := kgV26 - kgV6
 					kgV28 := kgV24
 					if (kgV27 + (kgV25 * (kgV24 + -1))) < 0 {
 						kgV28 = (kgV27 / kerngenNonZero(int64(depth))) + 1
@@ -1741,23 +1740,23 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 					kgV29 := min(kgV24, kgV28)
 					kgV30 := int64(1073741824) >= int64(depth)
 					kgV31 := int64(len(b)) + -1
-					if !(kgV14 && kgV11 && (uint64(kgV6) < uint64(1073741824)) && (uint64(kgV7) < uint64(131072)) && (uint64(kgV10) < uint64(400000001)) && kgV19 && (uint64(kgV20+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV25+536870912) < uint64(1073741825)) && kgV30 && (((kgV31 + ((kgV7 * kgV13) - kgV6)) | ((kgV27 | (((int64(i) * int64(depth)) | (kgV22 | ((kgV4 | (kgV6 | (int64(cols) | ((int64(i) * int64(cols)) | ((int64(cols) * (int64(i) + 1)) | kgV16))))) | kgV21))) | kgV26)) | kgV31)) >= 0) && (kgV29 >= 1)) {
+					if !(kgV14 && kgV11 && (uint64(kgV5) < uint64(1073741824)) && (uint64(kgV6) < uint64(131072)) && (uint64(kgV10) < uint64(400000001)) && kgV19 && (uint64(kgV20+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV25+536870912) < uint64(1073741825)) && kgV30 && (((kgV31 + ((kgV6 * kgV13) - kgV5)) | ((kgV27 | (((int64(i) * int64(depth)) | (kgV22 | ((kgV3 | (kgV5 | (int64(cols) | ((int64(i) * int64(cols)) | ((int64(cols) * (int64(i) + 1)) | kgV16))))) | kgV21))) | kgV26)) | kgV31)) >= 0) && (kgV29 >= 1)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
 					kgV32 := min(kgV29, 1073741824)
-					kgV33 := kgV6 * 4
+					kgV33 := kgV5 * 4
 					kgV34 := kgV32 + -1
-					kgV35 := int64(depth) * kgV3
-					kgV36 := ((kgV4 + (kgV33 + (kgV5 * kgV34))) + 4) - kgV4
-					if !(kgV30 && kgV19 && (max(kgV5, (-kgV5)) >= (kgV33 + 4)) && (uint64(kgV2+536870912) < uint64(1073741825)) && !(uint64(((kerngenOffset(kerngenData(c), kerngenData(a))+(kgV4-kgV35))+kgV36)+-1) < uint64((kgV36+(((((kgV7*4)+(kgV2*kgV34))+kgV35)+4)-kgV35))+-1)) && !(uint64((kgV36+(kgV4+kerngenOffset(kerngenData(c), kerngenData(b))))+-1) < uint64((kgV36+((kgV33+(kgV5*kgV7))+4))+-1)) && (kgV32 >= 1)) {
+					kgV35 := int64(depth) * kgV2
+					kgV36 := ((kgV3 + (kgV33 + (kgV4 * kgV34))) + 4) - kgV3
+					if !(kgV30 && kgV19 && (max(kgV4, (-kgV4)) >= (kgV33 + 4)) && (uint64(kgV7+536870912) < uint64(1073741825)) && !(uint64(((kerngenOffset(kerngenData(c), kerngenData(a))+(kgV3-kgV35))+kgV36)+-1) < uint64((kgV36+(((((kgV6*4)+(kgV7*kgV34))+kgV35)+4)-kgV35))+-1)) && !(uint64((kgV36+(kgV3+kerngenOffset(kerngenData(c), kerngenData(b))))+-1) < uint64((kgV36+((kgV33+(kgV4*kgV6))+4))+-1)) && (kgV32 >= 1)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
-					kgV37 := (int64(24576) < (int64(depth) * kgV5)) && (kgV32 >= 16)
+					kgV37 := (int64(24576) < (int64(depth) * kgV4)) && (kgV32 >= 16)
 					kgV38 := int64(0)
 					if kgV37 {
-						kgV38 = kgV2 * ((kgV9 + 127) & -64)
+						kgV38 = kgV7 * ((kgV9 + 127) & -64)
 					}
 					kgV39 := kerngenBorrow(kgV38)
 					kgV40 := kgV39.data()
@@ -1775,7 +1774,7 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 					if kgV37 {
 						kgV45 = kgV40
 					}
-					kgV46 := kgV5
+					kgV46 := kgV4
 					if kgV37 {
 						kgV46 = (((kgV9 * 4) + 63) & -64) | 64
 					}
@@ -1903,7 +1902,7 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 					if int64(k) < int64(depth) {
 						kgV1 = int64(min((uint64(int64(depth))-uint64(int64(k)))+18446744073709551615, 4611686018427387903)) + 1
 					}
-					if (int64(len(row)) * (kgV1 * 4)) < 300 {
+					if (int64(len(row)) * (kgV1 * 6)) < 205 {
 						goto kgPlain3
 					}
 				}
@@ -1918,7 +1917,7 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 							if int64(k) < int64(depth) {
 								kgV1 = int64(min((uint64(int64(depth))-uint64(int64(k)))+18446744073709551615, 4611686018427387903)) + 1
 							}
-							if (int64(len(row)) * (kgV1 * 4)) < 300 {
+							if (int64(len(row)) * (kgV1 * 6)) < 205 {
 								break
 							}
 							kgV2 := int64(k) * int64(cols)
@@ -2017,9 +2016,9 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 										kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 									}
 									kgV5 := min(kgV2, kgV4)
-									if kgV5 < 8 {
+									if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
 										kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, false)
-										if kgWait4 > 14 {
+										if kgWait4 > 30 {
 											goto kgPlain4
 										}
 										break
@@ -2240,18 +2239,18 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 									if kgV2 < 1 {
 										break
 									}
-									kgV3 := int64(depth) * 4
-									if ((kgV2 * ((int64(cols) + -3) * kgV3)) < 300) && (kgLeft == 9223372036854775807) {
+									if ((kgV2 * ((int64(cols) * (int64(depth) * 5)) + -15)) < 205) && (kgLeft == 9223372036854775807) {
 										break
 									}
-									kgV4 := int64(i) * 4
-									kgV5 := int64(cols) * kgV4
-									kgV6 := int64(cols) * 4
-									kgV7 := int64(cols) + -1
-									kgV8 := int64(depth) + -1
+									kgV3 := int64(i) * 4
+									kgV4 := int64(cols) * kgV3
+									kgV5 := int64(cols) * 4
+									kgV6 := int64(cols) + -1
+									kgV7 := int64(depth) + -1
+									kgV8 := int64(depth) * 4
 									kgV9 := int64(cols)
-									if int64(262144) < (int64(cols) * kgV3) {
-										kgV9 = min(int64(cols), (max(int64(4096)/kerngenNonZero(kgV3), 1) * 64))
+									if int64(262144) < (int64(cols) * kgV8) {
+										kgV9 = min(int64(cols), (max(int64(4096)/kerngenNonZero(kgV8), 1) * 64))
 									}
 									kgV10 := min(kgV9, 131072)
 									kgV11 := min(min((max(min(int64(depth), 131072), 1)*193)+1401, 1099511627776)*kgV10, 1099511627776)
@@ -2266,10 +2265,10 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 										kgV18 = (kgV17 / kerngenNonZero(int64(cols))) + 1
 									}
 									kgV19 := min(min(kgV13, kgV18), 1073741824)
-									kgV20 := uint64(kgV6+536870912) < uint64(1073741825)
+									kgV20 := uint64(kgV5+536870912) < uint64(1073741825)
 									kgV21 := int64(cols) * -4
 									kgV22 := (max(int64(cap(c))*4+-3, 0) + (int64(cols) * (int64(i) * -4))) + -1
-									kgV23 := kgV22 + (kgV7 * -4)
+									kgV23 := kgV22 + (kgV6 * -4)
 									kgV24 := kgV19
 									if (kgV23 + (kgV21 * (kgV19 + -1))) < 0 {
 										kgV24 = (kgV23 / kerngenNonZero(-kgV21)) + 1
@@ -2277,7 +2276,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 									kgV25 := min(min(kgV19, kgV24), 1073741824)
 									kgV26 := -int64(depth)
 									kgV27 := (int64(len(a)) + (int64(depth) * kgV16)) + -1
-									kgV28 := kgV27 - kgV8
+									kgV28 := kgV27 - kgV7
 									kgV29 := kgV25
 									if (kgV28 + (kgV26 * (kgV25 + -1))) < 0 {
 										kgV29 = (kgV28 / kerngenNonZero(int64(depth))) + 1
@@ -2285,23 +2284,23 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 									kgV30 := min(kgV25, kgV29)
 									kgV31 := int64(1073741824) >= int64(depth)
 									kgV32 := int64(len(b)) + -1
-									if !(kgV15 && kgV12 && (uint64(kgV7) < uint64(1073741824)) && (uint64(kgV8) < uint64(131072)) && (uint64(kgV11) < uint64(400000001)) && kgV20 && (uint64(kgV21+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV26+536870912) < uint64(1073741825)) && kgV31 && (((kgV32 + ((kgV8 * kgV14) - kgV7)) | ((kgV28 | (((int64(i) * int64(depth)) | (kgV23 | ((kgV5 | (kgV7 | (int64(cols) | ((int64(i) * int64(cols)) | ((int64(cols) * (int64(i) + 1)) | kgV17))))) | kgV22))) | kgV27)) | kgV32)) >= 0) && (kgV30 >= 1)) {
+									if !(kgV15 && kgV12 && (uint64(kgV6) < uint64(1073741824)) && (uint64(kgV7) < uint64(131072)) && (uint64(kgV11) < uint64(400000001)) && kgV20 && (uint64(kgV21+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV26+536870912) < uint64(1073741825)) && kgV31 && (((kgV32 + ((kgV7 * kgV14) - kgV6)) | ((kgV28 | (((int64(i) * int64(depth)) | (kgV23 | ((kgV4 | (kgV6 | (int64(cols) | ((int64(i) * int64(cols)) | ((int64(cols) * (int64(i) + 1)) | kgV17))))) | kgV22))) | kgV27)) | kgV32)) >= 0) && (kgV30 >= 1)) {
 										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 										break
 									}
 									kgV33 := min(kgV30, 1073741824)
-									kgV34 := kgV7 * 4
+									kgV34 := kgV6 * 4
 									kgV35 := kgV33 + -1
-									kgV36 := int64(depth) * kgV4
-									kgV37 := ((kgV5 + (kgV34 + (kgV6 * kgV35))) + 4) - kgV5
-									if !(kgV31 && kgV20 && (max(kgV6, (-kgV6)) >= (kgV34 + 4)) && (uint64(kgV3+536870912) < uint64(1073741825)) && !(uint64(((kerngenOffset(kerngenData(c), kerngenData(a))+(kgV5-kgV36))+kgV37)+-1) < uint64((kgV37+(((((kgV8*4)+(kgV3*kgV35))+kgV36)+4)-kgV36))+-1)) && !(uint64((kgV37+(kgV5+kerngenOffset(kerngenData(c), kerngenData(b))))+-1) < uint64((kgV37+((kgV34+(kgV6*kgV8))+4))+-1)) && (kgV33 >= 1)) {
+									kgV36 := int64(depth) * kgV3
+									kgV37 := ((kgV4 + (kgV34 + (kgV5 * kgV35))) + 4) - kgV4
+									if !(kgV31 && kgV20 && (max(kgV5, (-kgV5)) >= (kgV34 + 4)) && (uint64(kgV8+536870912) < uint64(1073741825)) && !(uint64(((kerngenOffset(kerngenData(c), kerngenData(a))+(kgV4-kgV36))+kgV37)+-1) < uint64((kgV37+(((((kgV7*4)+(kgV8*kgV35))+kgV36)+4)-kgV36))+-1)) && !(uint64((kgV37+(kgV4+kerngenOffset(kerngenData(c), kerngenData(b))))+-1) < uint64((kgV37+((kgV34+(kgV5*kgV7))+4))+-1)) && (kgV33 >= 1)) {
 										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 										break
 									}
-									kgV38 := (int64(24576) < (int64(depth) * kgV6)) && (kgV33 >= 16)
+									kgV38 := (int64(24576) < (int64(depth) * kgV5)) && (kgV33 >= 16)
 									kgV39 := int64(0)
 									if kgV38 {
-										kgV39 = kgV3 * ((kgV10 + 127) & -64)
+										kgV39 = kgV8 * ((kgV10 + 127) & -64)
 									}
 									kgV40 := kerngenBorrow(kgV39)
 									kgV41 := kgV40.data()
@@ -2319,7 +2318,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 									if kgV38 {
 										kgV46 = kgV41
 									}
-									kgV47 := kgV6
+									kgV47 := kgV5
 									if kgV38 {
 										kgV47 = (((kgV10 * 4) + 63) & -64) | 64
 									}
@@ -2418,7 +2417,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 										if int64(k) < int64(depth) {
 											kgV1 = int64(min((uint64(int64(depth))-uint64(int64(k)))+18446744073709551615, 4611686018427387903)) + 1
 										}
-										if (int64(len(row)) * (kgV1 * 4)) < 300 {
+										if (int64(len(row)) * (kgV1 * 6)) < 205 {
 											break
 										}
 										kgV2 := int64(k) * int64(cols)
@@ -2505,7 +2504,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 												kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 											}
 											kgV5 := min(kgV2, kgV4)
-											if kgV5 < 8 {
+											if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
 												kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, false)
 												break
 											}
@@ -2553,18 +2552,18 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 				if kgV1 < 1 {
 					break
 				}
-				kgV2 := int64(depth) * 4
-				if (kgV1 * ((int64(cols) + -3) * kgV2)) < 300 {
+				if (kgV1 * ((int64(cols) * (int64(depth) * 5)) + -15)) < 205 {
 					break
 				}
-				kgV3 := int64(i) * 4
-				kgV4 := int64(cols) * kgV3
-				kgV5 := int64(cols) * 4
-				kgV6 := int64(cols) + -1
-				kgV7 := int64(depth) + -1
+				kgV2 := int64(i) * 4
+				kgV3 := int64(cols) * kgV2
+				kgV4 := int64(cols) * 4
+				kgV5 := int64(cols) + -1
+				kgV6 := int64(depth) + -1
+				kgV7 := int64(depth) * 4
 				kgV8 := int64(cols)
-				if int64(262144) < (int64(cols) * kgV2) {
-					kgV8 = min(int64(cols), (max(int64(4096)/kerngenNonZero(kgV2), 1) * 64))
+				if int64(262144) < (int64(cols) * kgV7) {
+					kgV8 = min(int64(cols), (max(int64(4096)/kerngenNonZero(kgV7), 1) * 64))
 				}
 				kgV9 := min(kgV8, 131072)
 				kgV10 := min(min((max(min(int64(depth), 131072), 1)*193)+1401, 1099511627776)*kgV9, 1099511627776)
@@ -2579,10 +2578,10 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 					kgV17 = (kgV16 / kerngenNonZero(int64(cols))) + 1
 				}
 				kgV18 := min(min(kgV12, kgV17), 1073741824)
-				kgV19 := uint64(kgV5+536870912) < uint64(1073741825)
+				kgV19 := uint64(kgV4+536870912) < uint64(1073741825)
 				kgV20 := int64(cols) * -4
 				kgV21 := (max(int64(cap(c))*4+-3, 0) + (int64(cols) * (int64(i) * -4))) + -1
-				kgV22 := kgV21 + (kgV6 * -4)
+				kgV22 := kgV21 + (kgV5 * -4)
 				kgV23 := kgV18
 				if (kgV22 + (kgV20 * (kgV18 + -1))) < 0 {
 					kgV23 = (kgV22 / kerngenNonZero(-kgV20)) + 1
@@ -2590,7 +2589,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 				kgV24 := min(min(kgV18, kgV23), 1073741824)
 				kgV25 := -int64(depth)
 				kgV26 := (int64(len(a)) + (int64(depth) * kgV15)) + -1
-				kgV27 := kgV26 - kgV7
+				kgV27 := kgV26 - kgV6
 				kgV28 := kgV24
 				if (kgV27 + (kgV25 * (kgV24 + -1))) < 0 {
 					kgV28 = (kgV27 / kerngenNonZero(int64(depth))) + 1
@@ -2598,23 +2597,23 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 				kgV29 := min(kgV24, kgV28)
 				kgV30 := int64(1073741824) >= int64(depth)
 				kgV31 := int64(len(b)) + -1
-				if !(kgV14 && kgV11 && (uint64(kgV6) < uint64(1073741824)) && (uint64(kgV7) < uint64(131072)) && (uint64(kgV10) < uint64(400000001)) && kgV19 && (uint64(kgV20+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV25+536870912) < uint64(1073741825)) && kgV30 && (((kgV31 + ((kgV7 * kgV13) - kgV6)) | ((kgV27 | (((int64(i) * int64(depth)) | (kgV22 | ((kgV4 | (kgV6 | (int64(cols) | ((int64(i) * int64(cols)) | ((int64(cols) * (int64(i) + 1)) | kgV16))))) | kgV21))) | kgV26)) | kgV31)) >= 0) && (kgV29 >= 1)) {
+				if !(kgV14 && kgV11 && (uint64(kgV5) < uint64(1073741824)) && (uint64(kgV6) < uint64(131072)) && (uint64(kgV10) < uint64(400000001)) && kgV19 && (uint64(kgV20+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV25+536870912) < uint64(1073741825)) && kgV30 && (((kgV31 + ((kgV6 * kgV13) - kgV5)) | ((kgV27 | (((int64(i) * int64(depth)) | (kgV22 | ((kgV3 | (kgV5 | (int64(cols) | ((int64(i) * int64(cols)) | ((int64(cols) * (int64(i) + 1)) | kgV16))))) | kgV21))) | kgV26)) | kgV31)) >= 0) && (kgV29 >= 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 					break
 				}
 				kgV32 := min(kgV29, 1073741824)
-				kgV33 := kgV6 * 4
+				kgV33 := kgV5 * 4
 				kgV34 := kgV32 + -1
-				kgV35 := int64(depth) * kgV3
-				kgV36 := ((kgV4 + (kgV33 + (kgV5 * kgV34))) + 4) - kgV4
-				if !(kgV30 && kgV19 && (max(kgV5, (-kgV5)) >= (kgV33 + 4)) && (uint64(kgV2+536870912) < uint64(1073741825)) && !(uint64(((kerngenOffset(kerngenData(c), kerngenData(a))+(kgV4-kgV35))+kgV36)+-1) < uint64((kgV36+(((((kgV7*4)+(kgV2*kgV34))+kgV35)+4)-kgV35))+-1)) && !(uint64((kgV36+(kgV4+kerngenOffset(kerngenData(c), kerngenData(b))))+-1) < uint64((kgV36+((kgV33+(kgV5*kgV7))+4))+-1)) && (kgV32 >= 1)) {
+				kgV35 := int64(depth) * kgV2
+				kgV36 := ((kgV3 + (kgV33 + (kgV4 * kgV34))) + 4) - kgV3
+				if !(kgV30 && kgV19 && (max(kgV4, (-kgV4)) >= (kgV33 + 4)) && (uint64(kgV7+536870912) < uint64(1073741825)) && !(uint64(((kerngenOffset(kerngenData(c), kerngenData(a))+(kgV3-kgV35))+kgV36)+-1) < uint64((kgV36+(((((kgV6*4)+(kgV7*kgV34))+kgV35)+4)-kgV35))+-1)) && !(uint64((kgV36+(kgV3+kerngenOffset(kerngenData(c), kerngenData(b))))+-1) < uint64((kgV36+((kgV33+(kgV4*kgV6))+4))+-1)) && (kgV32 >= 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 					break
 				}
-				kgV37 := (int64(24576) < (int64(depth) * kgV5)) && (kgV32 >= 16)
+				kgV37 := (int64(24576) < (int64(depth) * kgV4)) && (kgV32 >= 16)
 				kgV38 := int64(0)
 				if kgV37 {
-					kgV38 = kgV2 * ((kgV9 + 127) & -64)
+					kgV38 = kgV7 * ((kgV9 + 127) & -64)
 				}
 				kgV39 := kerngenBorrow(kgV38)
 				kgV40 := kgV39.data()
@@ -2632,7 +2631,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 				if kgV37 {
 					kgV45 = kgV40
 				}
-				kgV46 := kgV5
+				kgV46 := kgV4
 				if kgV37 {
 					kgV46 = (((kgV9 * 4) + 63) & -64) | 64
 				}
@@ -2807,7 +2806,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 					if int64(k) < int64(depth) {
 						kgV1 = int64(min((uint64(int64(depth))-uint64(int64(k)))+18446744073709551615, 4611686018427387903)) + 1
 					}
-					if (int64(len(row)) * (kgV1 * 4)) < 300 {
+					if (int64(len(row)) * (kgV1 * 6)) < 205 {
 						break
 					}
 					kgV2 := int64(k) * int64(cols)
@@ -2987,7 +2986,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 												kgV5 = int64(uint64(max(kgV4, 0)) >> 2)
 											}
 											kgV6 := min(kgV3, kgV5)
-											if kgV6 < 8 {
+											if !(((kgV3 == kgV6) || (kgV6 >= 24)) && (kgV6 >= 8)) {
 												kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, false)
 												break
 											}
@@ -3043,7 +3042,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 							kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 						}
 						kgV5 := min(kgV2, kgV4)
-						if kgV5 < 8 {
+						if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
 							kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, false)
 							break
 						}
@@ -3429,7 +3428,7 @@ func kerngen_Gesummv(kgVariant int, y []int32, a []int32, b []int32, x []int32, 
 				gesummv(y, a, b, x, alpha, beta)
 				return
 			}
-			if (kgV1 * ((int64(len(x)) + -3) * 5)) < 360 {
+			if (kgV1 * ((int64(len(x)) * 10) + -65)) < 250 {
 				gesummv(y, a, b, x, alpha, beta)
 				return
 			}
@@ -3500,7 +3499,7 @@ func kerngen_Gesummv(kgVariant int, y []int32, a []int32, b []int32, x []int32, 
 					if kgV1 < 1 {
 						break
 					}
-					if (kgV1 * ((int64(len(x)) + -3) * 5)) < 360 {
+					if (kgV1 * ((int64(len(x)) * 10) + -65)) < 250 {
 						break
 					}
 					kgV2 := int64(kgIndex1) * int64(n)
@@ -3614,13 +3613,13 @@ func kerngen_Gesummv(kgVariant int, y []int32, a []int32, b []int32, x []int32, 
 								var kgV5 int32
 								switch kgVariant {
 								case 1:
-									_, kgV4, kgV5 = kerngen_Gesummv_2_avx512_c2(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+									_, kgV4, kgV5 = kerngen_Gesummv_2_avx512_c2(kgV3, int64(kgIndex2), int32(ax), int32(bx), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 								case 2:
-									_, kgV4, kgV5 = kerngen_Gesummv_2_avx2_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+									_, kgV4, kgV5 = kerngen_Gesummv_2_avx2_c4(kgV3, int64(kgIndex2), int32(ax), int32(bx), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 								case 3:
-									_, kgV4, kgV5 = kerngen_Gesummv_2_neon_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+									_, kgV4, kgV5 = kerngen_Gesummv_2_neon_c4(kgV3, int64(kgIndex2), int32(ax), int32(bx), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 								case 4:
-									_, kgV4, kgV5 = kerngen_Gesummv_2_go_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+									_, kgV4, kgV5 = kerngen_Gesummv_2_go_c4(kgV3, int64(kgIndex2), int32(ax), int32(bx), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 								}
 								ax, bx, kgIndex2 = int32(kgV4), int32(kgV5), int(int64(kgIndex2)+kgV3)
 								kgIdle1 = 0
@@ -3701,7 +3700,7 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 				if kgVariant != 0 && (kgIndex1 < len(y)) {
 					kgV1 := int64(len(y)) - int64(kgIndex1)
 					if kgV1 >= 1 {
-						if (kgV1 * ((int64(len(x)) + -3) * 5)) >= 360 {
+						if (kgV1 * ((int64(len(x)) * 10) + -65)) >= 250 {
 							kgV2 := int64(kgIndex1) * int64(n)
 							kgV3 := int64(len(x)) + -1
 							kgV4 := min((max(min(int64(len(x)), 131072), 1)*1177)+1701, 1099511627776)
@@ -3851,7 +3850,7 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 										if kgV2 < 1 {
 											break
 										}
-										if ((kgV2 * ((int64(len(x)) + -3) * 5)) < 360) && (kgLeft == 9223372036854775807) {
+										if ((kgV2 * ((int64(len(x)) * 10) + -65)) < 250) && (kgLeft == 9223372036854775807) {
 											break
 										}
 										kgV3 := int64(kgIndex1) * int64(n)
@@ -3953,13 +3952,13 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 												var kgV5 int32
 												switch kgVariant {
 												case 1:
-													_, kgV4, kgV5 = kerngen_Gesummv_2_avx512_c2(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+													_, kgV4, kgV5 = kerngen_Gesummv_2_avx512_c2(kgV3, int64(kgIndex2), int32(ax), int32(bx), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 												case 2:
-													_, kgV4, kgV5 = kerngen_Gesummv_2_avx2_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+													_, kgV4, kgV5 = kerngen_Gesummv_2_avx2_c4(kgV3, int64(kgIndex2), int32(ax), int32(bx), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 												case 3:
-													_, kgV4, kgV5 = kerngen_Gesummv_2_neon_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+													_, kgV4, kgV5 = kerngen_Gesummv_2_neon_c4(kgV3, int64(kgIndex2), int32(ax), int32(bx), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 												case 4:
-													_, kgV4, kgV5 = kerngen_Gesummv_2_go_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+													_, kgV4, kgV5 = kerngen_Gesummv_2_go_c4(kgV3, int64(kgIndex2), int32(ax), int32(bx), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 												}
 												ax, bx, kgIndex2 = int32(kgV4), int32(kgV5), int(int64(kgIndex2)+kgV3)
 												if kgV3 == kgV1 {
@@ -3994,7 +3993,7 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 					if kgV1 < 1 {
 						break
 					}
-					if (kgV1 * ((int64(len(x)) + -3) * 5)) < 360 {
+					if (kgV1 * ((int64(len(x)) * 10) + -65)) < 250 {
 						break
 					}
 					kgV2 := int64(kgIndex1) * int64(n)
@@ -4126,13 +4125,13 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 												var kgV6 int32
 												switch kgVariant {
 												case 1:
-													_, kgV5, kgV6 = kerngen_Gesummv_2_avx512_c2(kgV4, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+													_, kgV5, kgV6 = kerngen_Gesummv_2_avx512_c2(kgV4, int64(kgIndex2), int32(ax), int32(bx), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 												case 2:
-													_, kgV5, kgV6 = kerngen_Gesummv_2_avx2_c4(kgV4, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+													_, kgV5, kgV6 = kerngen_Gesummv_2_avx2_c4(kgV4, int64(kgIndex2), int32(ax), int32(bx), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 												case 3:
-													_, kgV5, kgV6 = kerngen_Gesummv_2_neon_c4(kgV4, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+													_, kgV5, kgV6 = kerngen_Gesummv_2_neon_c4(kgV4, int64(kgIndex2), int32(ax), int32(bx), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 												case 4:
-													_, kgV5, kgV6 = kerngen_Gesummv_2_go_c4(kgV4, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+													_, kgV5, kgV6 = kerngen_Gesummv_2_go_c4(kgV4, int64(kgIndex2), int32(ax), int32(bx), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 												}
 												ax, bx, kgIndex2 = int32(kgV5), int32(kgV6), int(int64(kgIndex2)+kgV4)
 												kgLeft -= kgV4
@@ -4181,13 +4180,13 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 							var kgV5 int32
 							switch kgVariant {
 							case 1:
-								_, kgV4, kgV5 = kerngen_Gesummv_2_avx512_c2(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+								_, kgV4, kgV5 = kerngen_Gesummv_2_avx512_c2(kgV3, int64(kgIndex2), int32(ax), int32(bx), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 							case 2:
-								_, kgV4, kgV5 = kerngen_Gesummv_2_avx2_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+								_, kgV4, kgV5 = kerngen_Gesummv_2_avx2_c4(kgV3, int64(kgIndex2), int32(ax), int32(bx), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 							case 3:
-								_, kgV4, kgV5 = kerngen_Gesummv_2_neon_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+								_, kgV4, kgV5 = kerngen_Gesummv_2_neon_c4(kgV3, int64(kgIndex2), int32(ax), int32(bx), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 							case 4:
-								_, kgV4, kgV5 = kerngen_Gesummv_2_go_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+								_, kgV4, kgV5 = kerngen_Gesummv_2_go_c4(kgV3, int64(kgIndex2), int32(ax), int32(bx), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 							}
 							ax, bx, kgIndex2 = int32(kgV4), int32(kgV5), int(int64(kgIndex2)+kgV3)
 							if kgV3 == kgV1 {
@@ -4310,9 +4309,9 @@ func kerngen_Gesummv_1_go_r2_c3(count_0 int64, index_1 int64, n_2 int64, xLen_3 
 }
 
 // kerngen_Gesummv_2_go_c4 is loop 2 as go: line 45 in 4 chains.
-func kerngen_Gesummv_2_go_c4(count_0 int64, ax_1 int32, bx_2 int32, index_3 int64, x_4 kerngenPointer, i_5 int64, n_6 int64, a_7 kerngenPointer, b_8 kerngenPointer) (done int64, carried1 int32, carried2 int32) {
+func kerngen_Gesummv_2_go_c4(count_0 int64, index_1 int64, ax_2 int32, bx_3 int32, x_4 kerngenPointer, i_5 int64, n_6 int64, a_7 kerngenPointer, b_8 kerngenPointer) (done int64, carried1 int32, carried2 int32) {
 	v1 := count_0 + -3
-	v2 := index_3 * 4
+	v2 := index_1 * 4
 	v3 := v2 + (n_6 * (i_5 * 4))
 	v4, v5, v6, v7, v8, v9, v10, v11, v12 := int64(0), int32(0), int32(0), int32(0), int32(0), int32(0), int32(0), int32(0), int32(0)
 	for v4 < v1 {
@@ -4346,7 +4345,7 @@ func kerngen_Gesummv_2_go_c4(count_0 int64, ax_1 int32, bx_2 int32, index_3 int6
 		v37 := *(*int32)(unsafe.Add(b_8, v35))
 		v30, v31, v32 = v30+1, v31+(v34*v36), v32+(v34*v37)
 	}
-	return v30, ax_1 + v31, bx_2 + v32
+	return v30, ax_2 + v31, bx_3 + v32
 }
 
 // SparseMul sets y to the product of a sparse matrix and x. Row r has the
@@ -4406,7 +4405,7 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 				sparseMul(y, x, values, cols, rowStart)
 				return
 			}
-			if (kgV1 * 189) < 420 {
+			if (kgV1 * 320) < 295 {
 				sparseMul(y, x, values, cols, rowStart)
 				return
 			}
@@ -4445,7 +4444,7 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 					if kgV1 < 1 {
 						break
 					}
-					if (kgV1 * 189) < 420 {
+					if (kgV1 * 320) < 295 {
 						break
 					}
 					kgV2 := int64(len(values)) + -1
@@ -4477,12 +4476,14 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 						kgV13 = kerngen_SparseMul_1_neon_c1(kgV5, int64(kgIndex1), kerngenData(rowStart), kgV10, int64(len(values)), kgV11, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV12, kerngenData(x), kerngenData(y))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV13)
-					kgIdle1 = 0
+					if kgV13 >= 32 {
+						kgIdle1 = 0
+					}
 					if kgV13 == kgV1 {
 						break
 					}
-					if kgV13 < kgV5 && kgV13 == 0 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV13 >= 8)
+					if kgV13 < kgV5 && !(kgV13 >= 32) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV13 >= 32)
 						break
 					}
 					kerngenYield()
@@ -4499,7 +4500,10 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 				var s float64
 				{
 					k := rowStart[r]
-					kgWait2 = 8 + kgDelay2
+					if kgWait2 > 0 {
+						kgWait2--
+						goto kgPlain2
+					}
 					if kgVariant != 0 && (k < rowStart[r+1]) {
 						kgV1 := int64(r) + 1
 						var kgV2 int32
@@ -4508,7 +4512,7 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 						}
 						kgV3 := int64(int32(k))
 						kgV4 := int64(kgV2) - kgV3
-						if kgV4 < 8 {
+						if kgV4 < 16 {
 							goto kgPlain2
 						}
 					}
@@ -4522,7 +4526,7 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 								}
 								kgV3 := int64(int32(k))
 								kgV4 := int64(kgV2) - kgV3
-								if kgV4 < 8 {
+								if kgV4 < 16 {
 									break
 								}
 								kgV5 := int64(len(x)) + -1
@@ -4543,15 +4547,16 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 									kgV8, kgV9 = kerngen_SparseMul_2_neon_c4(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
 								}
 								s, k = float64(kgV9), int32(int32(k)+int32(kgV8))
-								if kgV8 >= 16 {
-									kgIdle1 = 0
-								}
+								kgIdle1 = 0
 								if kgV8 == kgV4 {
 									kgDelay2 = 0
 									break
 								}
 								if kgV8 < kgV6 {
-									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV8 >= 16)
+									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV8 >= 32)
+									if kgWait2 > 30 {
+										goto kgPlain2
+									}
 									break
 								}
 								kgDelay2 = 0
@@ -4617,7 +4622,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 				if kgVariant != 0 && (kgIndex1 < len(y)) {
 					kgV1 := int64(len(y)) - int64(kgIndex1)
 					if kgV1 >= 1 {
-						if (kgV1 * 189) >= 420 {
+						if (kgV1 * 320) >= 295 {
 							kgV2 := int64(len(values)) + -1
 							kgV3 := int64(len(cols)) + -1
 							kgV4 := int64(len(x)) + -1
@@ -4741,7 +4746,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 										if kgV2 < 1 {
 											break
 										}
-										if ((kgV2 * 189) < 420) && (kgLeft == 9223372036854775807) {
+										if ((kgV2 * 320) < 295) && (kgLeft == 9223372036854775807) {
 											break
 										}
 										kgV3 := int64(len(values)) + -1
@@ -4777,8 +4782,8 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 										if kgV14 == kgV2 {
 											break
 										}
-										if kgV14 < kgV6 && kgV14 == 0 {
-											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV14 >= 8)
+										if kgV14 < kgV6 && !(kgV14 >= 32) {
+											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV14 >= 32)
 											break
 										}
 										kerngenYield()
@@ -4803,7 +4808,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 												}
 												kgV3 := int64(int32(k))
 												kgV4 := int64(kgV2) - kgV3
-												if kgV4 < 8 {
+												if kgV4 < 16 {
 													break
 												}
 												kgV5 := int64(len(x)) + -1
@@ -4828,7 +4833,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 													break
 												}
 												if kgV8 < kgV6 {
-													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV8 >= 16)
+													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV8 >= 32)
 													break
 												}
 												kerngenYield()
@@ -4857,7 +4862,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 					if kgV1 < 1 {
 						break
 					}
-					if (kgV1 * 189) < 420 {
+					if (kgV1 * 320) < 295 {
 						break
 					}
 					kgV2 := int64(len(values)) + -1
@@ -4892,8 +4897,8 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 					if kgV13 == kgV1 {
 						break
 					}
-					if kgV13 < kgV5 && kgV13 == 0 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV13 >= 8)
+					if kgV13 < kgV5 && !(kgV13 >= 32) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV13 >= 32)
 						break
 					}
 					kerngenYield()
@@ -4917,7 +4922,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 							}
 							kgV3 := int64(int32(k))
 							kgV4 := int64(kgV2) - kgV3
-							if kgV4 < 8 {
+							if kgV4 < 16 {
 								break
 							}
 							kgV5 := int64(len(x)) + -1
@@ -4942,7 +4947,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 								break
 							}
 							if kgV8 < kgV6 {
-								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV8 >= 16)
+								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV8 >= 32)
 								break
 							}
 							kerngenYield()

@@ -2599,7 +2599,7 @@ L28:
 	MOVQ      DX, CX
 	JMP       L27
 
-// func kerngen_MatMul_3_avx512_c2(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 uintptr, j_6 int64, b_7 uintptr) (done int64, carried1 float64)
+// func kerngen_MatMul_3_avx512_c2(count_0 int64, index_1 int64, s_2 float64, i_3 int64, n_4 int64, a_5 uintptr, j_6 int64, b_7 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_MatMul_3_avx512_c2(SB), NOSPLIT, $24-80
 	// line 10 in 2 chains of 8 lanes, unaligned, scalar tail
 	MOVQ         $+15, AX
@@ -2612,7 +2612,7 @@ TEXT ·kerngen_MatMul_3_avx512_c2(SB), NOSPLIT, $24-80
 	ADDQ         $-15, AX
 	MOVQ         n_4+32(FP), CX
 	SHLQ         $0x03, CX
-	MOVQ         index_2+16(FP), DX
+	MOVQ         index_1+8(FP), DX
 	SHLQ         $0x03, DX
 	MOVQ         n_4+32(FP), BX
 	IMULQ        BX, DX
@@ -2623,7 +2623,7 @@ TEXT ·kerngen_MatMul_3_avx512_c2(SB), NOSPLIT, $24-80
 	MOVQ         i_3+24(FP), SI
 	SHLQ         $0x03, SI
 	IMULQ        BX, SI
-	MOVQ         index_2+16(FP), DI
+	MOVQ         index_1+8(FP), DI
 	LEAQ         (SI)(DI*8), SI
 	MOVQ         a_5+40(FP), DI
 	ADDQ         DI, SI
@@ -2728,7 +2728,7 @@ L3:
 	VADDPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VADDPD        Z1, Z0, Z0
-	VPBROADCASTQ  s_1+8(FP), Z1
+	VPBROADCASTQ  s_2+16(FP), Z1
 	VADDPD        Z1, Z0, Z0
 	MOVQ          count_0+0(FP), AX
 	CMPQ          R13, AX
@@ -2768,8 +2768,9 @@ L8:
 	MOVQ DX, (SP)
 	MOVQ SI, 8(SP)
 	MOVQ CX, 16(SP)
-	MOVQ $+0, AX
-	CMPQ AX, R13
+	MOVQ $+0, CX
+	MOVQ $+64, AX
+	CMPQ CX, R13
 	JGE  L9
 
 L10:
@@ -2777,33 +2778,36 @@ L10:
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, CX
-	ANDQ    $+1, CX
-	CMPQ    CX, $+0
+	KMOVB   K1, DX
+	ANDQ    $+1, DX
+	CMPQ    DX, $+0
 	JNE     L9
-	LEAQ    64(AX), CX
-	MOVQ    R13, DX
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
-	MOVQ    (SP), BX
-	MOVQ    8(SP), SI
-	MOVQ    16(SP), DI
-	CMPQ    AX, DX
+	LEAQ    8(CX), DX
+	CMPQ    DX, AX
+	CMOVQGT AX, DX
+	LEAQ    (CX)(DX*1), DX
+	MOVQ    R13, BX
+	CMPQ    BX, DX
+	CMOVQGT DX, BX
+	MOVQ    (SP), SI
+	MOVQ    8(SP), DI
+	MOVQ    16(SP), R8
+	CMPQ    CX, BX
 	JGE     L11
 
 L12:
-	VPBROADCASTQ (SI)(AX*8), Z2
-	MOVQ         DI, R8
-	IMULQ        AX, R8
-	VPBROADCASTQ (BX)(R8*1), Z3
+	VPBROADCASTQ (DI)(CX*8), Z2
+	MOVQ         R8, R9
+	IMULQ        CX, R9
+	VPBROADCASTQ (SI)(R9*1), Z3
 	VFMADD231PD  Z3, Z2, Z1
-	ADDQ         $+1, AX
-	CMPQ         AX, DX
+	ADDQ         $+1, CX
+	CMPQ         CX, BX
 	JLT          L12
 
 L11:
-	MOVQ CX, AX
-	CMPQ AX, R13
+	MOVQ DX, CX
+	CMPQ CX, R13
 	JLT  L10
 
 L9:
@@ -2812,14 +2816,14 @@ L9:
 	VPBLENDMQ Z0, Z1, K1, Z0
 	JMP       L7
 
-// func kerngen_MatMul_3_avx2_c4(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 uintptr, j_6 int64, b_7 uintptr) (done int64, carried1 float64)
+// func kerngen_MatMul_3_avx2_c4(count_0 int64, index_1 int64, s_2 float64, i_3 int64, n_4 int64, a_5 uintptr, j_6 int64, b_7 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_MatMul_3_avx2_c4(SB), NOSPLIT, $24-80
 	// line 10 in 4 chains of 4 lanes, unaligned, scalar tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-15, AX
 	MOVQ    n_4+32(FP), CX
 	SHLQ    $0x03, CX
-	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	SHLQ    $0x03, DX
 	MOVQ    n_4+32(FP), BX
 	IMULQ   BX, DX
@@ -2830,7 +2834,7 @@ TEXT ·kerngen_MatMul_3_avx2_c4(SB), NOSPLIT, $24-80
 	MOVQ    i_3+24(FP), SI
 	SHLQ    $0x03, SI
 	IMULQ   BX, SI
-	MOVQ    index_2+16(FP), DI
+	MOVQ    index_1+8(FP), DI
 	LEAQ    (SI)(DI*8), SI
 	MOVQ    a_5+40(FP), DI
 	ADDQ    DI, SI
@@ -2930,7 +2934,7 @@ L3:
 	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
-	VPBROADCASTQ s_1+8(FP), Y1
+	VPBROADCASTQ s_2+16(FP), Y1
 	VADDPD       Y1, Y0, Y0
 	MOVQ         count_0+0(FP), AX
 	CMPQ         R9, AX
@@ -2967,8 +2971,9 @@ L8:
 	MOVQ DX, (SP)
 	MOVQ SI, 8(SP)
 	MOVQ CX, 16(SP)
-	MOVQ $+0, AX
-	CMPQ AX, R9
+	MOVQ $+0, CX
+	MOVQ $+64, AX
+	CMPQ CX, R9
 	JGE  L9
 
 L10:
@@ -2976,33 +2981,36 @@ L10:
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
+	VMOVMSKPD Y3, DX
+	ANDQ      $+1, DX
+	CMPQ      DX, $+0
 	JNE       L9
-	LEAQ      64(AX), CX
-	MOVQ      R9, DX
-	CMPQ      DX, CX
-	CMOVQGT   CX, DX
-	MOVQ      (SP), BX
-	MOVQ      8(SP), SI
-	MOVQ      16(SP), DI
-	CMPQ      AX, DX
+	LEAQ      8(CX), DX
+	CMPQ      DX, AX
+	CMOVQGT   AX, DX
+	LEAQ      (CX)(DX*1), DX
+	MOVQ      R9, BX
+	CMPQ      BX, DX
+	CMOVQGT   DX, BX
+	MOVQ      (SP), SI
+	MOVQ      8(SP), DI
+	MOVQ      16(SP), R8
+	CMPQ      CX, BX
 	JGE       L11
 
 L12:
-	VPBROADCASTQ (SI)(AX*8), Y3
-	MOVQ         DI, R8
-	IMULQ        AX, R8
-	VPBROADCASTQ (BX)(R8*1), Y4
+	VPBROADCASTQ (DI)(CX*8), Y3
+	MOVQ         R8, R10
+	IMULQ        CX, R10
+	VPBROADCASTQ (SI)(R10*1), Y4
 	VFMADD231PD  Y4, Y3, Y1
-	ADDQ         $+1, AX
-	CMPQ         AX, DX
+	ADDQ         $+1, CX
+	CMPQ         CX, BX
 	JLT          L12
 
 L11:
-	MOVQ CX, AX
-	CMPQ AX, R9
+	MOVQ DX, CX
+	CMPQ CX, R9
 	JLT  L10
 
 L9:
@@ -8046,13 +8054,13 @@ L52:
 	MOVQ      272(R14), AX
 	JMP       L51
 
-// func kerngen_Gesummv_2_avx512_c2(count_0 int64, ax_1 int32, bx_2 int32, index_3 int64, x_4 uintptr, i_5 int64, n_6 int64, a_7 uintptr, b_8 uintptr) (done int64, carried1 int32, carried2 int32)
+// func kerngen_Gesummv_2_avx512_c2(count_0 int64, index_1 int64, ax_2 int32, bx_3 int32, x_4 uintptr, i_5 int64, n_6 int64, a_7 uintptr, b_8 uintptr) (done int64, carried1 int32, carried2 int32)
 TEXT ·kerngen_Gesummv_2_avx512_c2(SB), NOSPLIT, $0-80
 	// line 45 in 2 chains of 16 lanes, peel, overlapped tail
-	MOVQ    index_3+16(FP), AX
+	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    x_4+24(FP), CX
-	MOVQ    index_3+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*4), CX
 	MOVQ    CX, BX
 	NEGQ    BX
@@ -8160,10 +8168,10 @@ L7:
 	VMOVQ         X0, AX
 	VMOVQ         X1, CX
 	MOVLQSX       AX, AX
-	MOVLQSX       ax_1+8(FP), DX
+	MOVLQSX       ax_2+16(FP), DX
 	ADDQ          DX, AX
 	MOVLQSX       CX, CX
-	MOVLQSX       bx_2+12(FP), DX
+	MOVLQSX       bx_3+20(FP), DX
 	ADDQ          DX, CX
 	MOVLQSX       AX, AX
 	MOVLQSX       CX, CX
@@ -8197,13 +8205,13 @@ L2:
 	MOVQ         BX, DI
 	JMP          L1
 
-// func kerngen_Gesummv_2_avx2_c4(count_0 int64, ax_1 int32, bx_2 int32, index_3 int64, x_4 uintptr, i_5 int64, n_6 int64, a_7 uintptr, b_8 uintptr) (done int64, carried1 int32, carried2 int32)
+// func kerngen_Gesummv_2_avx2_c4(count_0 int64, index_1 int64, ax_2 int32, bx_3 int32, x_4 uintptr, i_5 int64, n_6 int64, a_7 uintptr, b_8 uintptr) (done int64, carried1 int32, carried2 int32)
 TEXT ·kerngen_Gesummv_2_avx2_c4(SB), NOSPLIT, $0-80
 	// line 45 in 4 chains of 8 lanes, peel, overlapped tail
-	MOVQ    index_3+16(FP), AX
+	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    x_4+24(FP), CX
-	MOVQ    index_3+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*4), CX
 	MOVQ    CX, BX
 	NEGQ    BX
@@ -8327,10 +8335,10 @@ L7:
 	VMOVQ        X0, AX
 	VMOVQ        X1, CX
 	MOVLQSX      AX, AX
-	MOVLQSX      ax_1+8(FP), DX
+	MOVLQSX      ax_2+16(FP), DX
 	ADDQ         DX, AX
 	MOVLQSX      CX, CX
-	MOVLQSX      bx_2+12(FP), DX
+	MOVLQSX      bx_3+20(FP), DX
 	ADDQ         DX, CX
 	MOVLQSX      AX, AX
 	MOVLQSX      CX, CX
@@ -8382,13 +8390,23 @@ TEXT ·kerngen_SparseMul_1_avx512_c1(SB), NOSPLIT, $112-104
 	VPBROADCASTQ words<>+8(SB), Z2
 	CMPQ         CX, AX
 	JGE          L1
+	NOP
+	PCALIGN      $0x20
 
 L2:
-	MOVQ    CX, 16(SP)
-	MOVQ    DX, 24(SP)
-	CMPQ    DX, $+19803
-	JGT     L1
-	MOVQ    (SP), BX
+	MOVQ CX, 16(SP)
+	MOVQ DX, 24(SP)
+
+	// for r := range y {
+	CMPQ   DX, $+19803
+	JGT    L1
+	LEAQ   -8(CX), BX
+	IMUL3Q $+3, BX, BX
+	CMPQ   DX, BX
+	JLT    L1
+	MOVQ   (SP), BX
+
+	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
 	MOVLQSX (BX)(CX*4), SI
 	MOVQ    SI, 56(SP)
 	MOVLQSX 4(BX)(CX*4), DI
@@ -8421,8 +8439,13 @@ L3:
 	MOVQ         R8, R9
 	VMOVDQA64    Z0, Z3
 	MOVQ         DX, R10
-	CMPQ         DI, $+16
+	CMPQ         DI, $+4
 	JLT          L5
+	MOVQ         R8, R9
+	VMOVDQA64    Z0, Z3
+	MOVQ         DX, R10
+	CMPQ         DI, $+16
+	JLT          L7
 	MOVLQZX      value_9+72(FP), R11
 	VPBROADCASTD R11, Z4
 	MOVQ         $+15, R12
@@ -8442,15 +8465,15 @@ L3:
 	VMOVDQA64    Z0, Z3
 	VMOVDQA64    Z0, Z5
 	CMPQ         R8, R9
-	JGE          L7
+	JGE          L9
 
-L8:
+L10:
 	// 1 chain of 16 lanes
 	MOVQ         DX, 40(SP)
 	MOVQ         8(SP), AX
 	VPCMPUD      $0x01, (AX)(R8*4), Z4, K4
 	KORTESTW     K4, K4
-	JNE          L9
+	JNE          L11
 	MOVQ         (AX)(R8*4), CX
 	MOVQ         8(AX)(R8*4), BX
 	MOVQ         16(AX)(R8*4), SI
@@ -8513,9 +8536,9 @@ L8:
 	MOVQ         40(SP), DX
 	MOVQ         48(SP), R9
 	CMPQ         R8, R9
-	JLT          L8
+	JLT          L10
 
-L7:
+L9:
 	VADDPD        Z5, Z3, Z4
 	VEXTRACTI64X4 $0x01, Z4, Y5
 	VADDPD        Z5, Z4, Z4
@@ -8533,7 +8556,52 @@ L7:
 	MOVQ          64(SP), DI
 	MOVQ          $+0, R8
 
+L7:
+	MOVQ    cols_8+64(FP), R11
+	LEAQ    (R11)(SI*4), R12
+	MOVQ    values_7+56(FP), R13
+	LEAQ    (R13)(SI*8), R14
+	MOVLQZX value_9+72(FP), CX
+	MOVQ    x_10+80(FP), DX
+	CMPQ    R9, DI
+	JGE     L12
+	NOP
+	PCALIGN $0x20
+
+L13:
+	// one at a time
+	// s += values[k] * x[cols[k]]
+	MOVLQSX      (R12)(R9*4), BX
+	MOVL         BX, SI
+	CMPQ         CX, SI
+	JCS          L14
+	VPBROADCASTQ (R14)(R9*8), Z4
+	VPBROADCASTQ (DX)(BX*8), Z5
+	VFMADD231PD  Z5, Z4, Z3
+
+	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
+	ADDQ $+1, R9
+	CMPQ R9, DI
+	JLT  L13
+
+L12:
+	VPANDQ Z2, Z3, Z4
+	VCMPPD $0x15, Z1, Z4, K1
+	VCMPPD $0x11, Z1, Z4, K2
+	KMOVB  K1, BX
+	ANDQ   $+1, BX
+	CMPQ   BX, $+0
+	JNE    L16
+
+L15:
+	MOVQ 16(SP), CX
+	MOVQ 24(SP), DX
+	MOVQ (SP), BX
+	MOVQ 56(SP), SI
+
 L5:
+	CMPQ    DI, $+4
+	JGE     L22
 	MOVQ    cols_8+64(FP), R11
 	LEAQ    (R11)(SI*4), R12
 	MOVQ    values_7+56(FP), R13
@@ -8541,43 +8609,30 @@ L5:
 	MOVLQZX value_9+72(FP), CX
 	MOVQ    x_10+80(FP), DX
 	CMPQ    R9, DI
-	JGE     L10
-	NOP
-	PCALIGN $0x20
+	JGE     L24
 
-L11:
-	// one at a time
-	// s += values[k] * x[cols[k]]
+L25:
+	// a short row
 	MOVLQSX      (R12)(R9*4), BX
 	MOVL         BX, R14
 	CMPQ         CX, R14
-	JCS          L12
+	JCS          L26
 	VPBROADCASTQ (SI)(R9*8), Z4
 	VPBROADCASTQ (DX)(BX*8), Z5
 	VFMADD231PD  Z5, Z4, Z3
+	ADDQ         $+1, R9
+	CMPQ         R9, DI
+	JLT          L25
 
-	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
-	ADDQ $+1, R9
-	CMPQ R9, DI
-	JLT  L11
+L24:
+	MOVQ 16(SP), CX
+	MOVQ (SP), BX
 
-L10:
-	VPANDQ Z2, Z3, Z4
-	VCMPPD $0x15, Z1, Z4, K1
-	VCMPPD $0x11, Z1, Z4, K2
-	KMOVB  K1, BX
-	ANDQ   $+1, BX
-	CMPQ   BX, $+0
-	JNE    L14
-
-L13:
-	MOVQ  16(SP), BX
+L22:
 	MOVQ  104(SP), SI
-	VMOVQ X3, (SI)(BX*8)
-	LEAQ  (R9)(R10*1), DI
-	LEAQ  1(BX), BX
-	MOVQ  BX, CX
-	MOVQ  DI, DX
+	VMOVQ X3, (SI)(CX*8)
+	LEAQ  (R9)(R10*1), DX
+	ADDQ  $+1, CX
 	CMPQ  CX, AX
 	JLT   L2
 
@@ -8586,73 +8641,84 @@ L1:
 	VZEROUPPER
 	RET
 
-L9:
-	MOVQ 16(SP), CX
-	MOVQ 24(SP), DX
-	JMP  L1
-
-L12:
-	MOVQ 16(SP), CX
-	MOVQ 24(SP), DX
-	JMP  L1
-
-L19:
+L11:
 	MOVQ 16(SP), CX
 	MOVQ 24(SP), DX
 	JMP  L1
 
 L14:
-	// out of range when regrouped: again, in order
-	MOVQ      R12, 72(SP)
-	MOVQ      SI, 80(SP)
-	MOVQ      R9, 96(SP)
-	MOVQ      R8, BX
-	VMOVDQA64 Z0, Z4
-	CMPQ      BX, R9
-	JGE       L15
+	MOVQ 16(SP), CX
+	MOVQ 24(SP), DX
+	JMP  L1
+
+L21:
+	MOVQ 16(SP), CX
+	MOVQ 24(SP), DX
+	JMP  L1
 
 L16:
+	// out of range when regrouped: again, in order
+	MOVQ      R12, 72(SP)
+	MOVQ      R14, 80(SP)
+	MOVQ      R9, 96(SP)
+	MOVQ      R8, SI
+	VMOVDQA64 Z0, Z4
+	MOVQ      $+64, BX
+	CMPQ      SI, R9
+	JGE       L17
+
+L18:
 	VCMPPD  $0x00, Z4, Z3, K1
 	VCMPPD  $0x04, Z4, Z4, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, SI
-	ANDQ    $+1, SI
-	CMPQ    SI, $+0
-	JNE     L15
-	LEAQ    64(BX), SI
-	MOVQ    SI, 88(SP)
-	MOVQ    R9, DI
-	CMPQ    DI, SI
-	CMOVQGT SI, DI
-	MOVQ    72(SP), SI
-	MOVQ    80(SP), R9
-	CMPQ    BX, DI
-	JGE     L17
+	KMOVB   K1, R12
+	ANDQ    $+1, R12
+	CMPQ    R12, $+0
+	JNE     L17
+	LEAQ    8(SI), R12
+	CMPQ    R12, BX
+	CMOVQGT BX, R12
+	LEAQ    (SI)(R12*1), R12
+	MOVQ    R12, 88(SP)
+	MOVQ    R9, R14
+	CMPQ    R14, R12
+	CMOVQGT R12, R14
+	MOVQ    72(SP), BX
+	MOVQ    80(SP), DI
+	CMPQ    SI, R14
+	JGE     L19
 
-L18:
-	MOVLQSX      (SI)(BX*4), R12
-	MOVL         R12, R14
-	CMPQ         CX, R14
-	JCS          L19
-	VPBROADCASTQ (R9)(BX*8), Z5
-	VPBROADCASTQ (DX)(R12*8), Z6
+L20:
+	MOVLQSX      (BX)(SI*4), R9
+	MOVL         R9, R12
+	CMPQ         CX, R12
+	JCS          L21
+	VPBROADCASTQ (DI)(SI*8), Z5
+	VPBROADCASTQ (DX)(R9*8), Z6
 	VFMADD231PD  Z6, Z5, Z4
-	ADDQ         $+1, BX
-	CMPQ         BX, DI
-	JLT          L18
+	ADDQ         $+1, SI
+	CMPQ         SI, R14
+	JLT          L20
+
+L19:
+	MOVQ 88(SP), SI
+	MOVQ $+64, BX
+	MOVQ 64(SP), DI
+	MOVQ 96(SP), R9
+	CMPQ SI, R9
+	JLT  L18
 
 L17:
-	MOVQ 88(SP), BX
-	MOVQ 96(SP), R9
-	CMPQ BX, R9
-	JLT  L16
-
-L15:
 	VCMPPD    $0x00, Z4, Z3, K1
 	KORB      K2, K1, K1
 	VPBLENDMQ Z3, Z4, K1, Z3
-	JMP       L13
+	JMP       L15
+
+L26:
+	MOVQ 16(SP), CX
+	MOVQ 24(SP), DX
+	JMP  L1
 
 // func kerngen_SparseMul_1_avx2_c1(count_0 int64, index_1 int64, rowStart_2 uintptr, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, values_7 uintptr, cols_8 uintptr, value_9 uint32, x_10 uintptr, y_11 uintptr) (done int64)
 TEXT ·kerngen_SparseMul_1_avx2_c1(SB), NOSPLIT, $80-104
@@ -8667,19 +8733,29 @@ TEXT ·kerngen_SparseMul_1_avx2_c1(SB), NOSPLIT, $80-104
 	MOVQ    $+0, CX
 	MOVQ    $+0, DX
 	MOVQ    count_0+0(FP), AX
-	VMOVDQU constants<>+288(SB), Y0
-	VPXOR   X1, X1, X1
+	VPXOR   X0, X0, X0
+	VMOVDQU constants<>+288(SB), Y1
 	VMOVDQU constants<>+160(SB), Y2
 	VMOVDQU constants<>+128(SB), Y3
 	CMPQ    CX, AX
 	JGE     L1
+	NOP
+	PCALIGN $0x20
 
 L2:
-	MOVQ    CX, 8(SP)
-	MOVQ    DX, 16(SP)
-	CMPQ    DX, $+19803
-	JGT     L1
-	MOVQ    (SP), BX
+	MOVQ CX, 8(SP)
+	MOVQ DX, 16(SP)
+
+	// for r := range y {
+	CMPQ   DX, $+19803
+	JGT    L1
+	LEAQ   -8(CX), BX
+	IMUL3Q $+3, BX, BX
+	CMPQ   DX, BX
+	JLT    L1
+	MOVQ   (SP), BX
+
+	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
 	MOVLQSX (BX)(CX*4), SI
 	MOVQ    SI, 24(SP)
 	MOVLQSX 4(BX)(CX*4), DI
@@ -8710,32 +8786,37 @@ L3:
 	CMOVQLT      R8, DI
 	MOVQ         DI, 32(SP)
 	MOVQ         R8, R9
-	VMOVDQA      Y1, Y4
+	VMOVDQA      Y0, Y4
+	MOVQ         DX, R10
+	CMPQ         DI, $+4
+	JLT          L5
+	MOVQ         R8, R9
+	VMOVDQA      Y0, Y4
 	MOVQ         DX, R10
 	CMPQ         DI, $+8
-	JLT          L5
+	JLT          L7
 	MOVLQZX      value_9+72(FP), R11
 	VMOVQ        R11, X5
 	VPBROADCASTD X5, Y5
-	VPXOR        Y0, Y5, Y5
+	VPXOR        Y1, Y5, Y5
 	LEAQ         -7(DI), R12
 	MOVQ         cols_8+64(FP), R13
 	LEAQ         (R13)(SI*4), R14
 	MOVQ         values_7+56(FP), R9
 	LEAQ         (R9)(SI*8), R10
-	VMOVDQA      Y1, Y4
-	VMOVDQA      Y1, Y6
+	VMOVDQA      Y0, Y4
+	VMOVDQA      Y0, Y6
 	MOVQ         x_10+80(FP), AX
 	CMPQ         R8, R12
-	JGE          L7
+	JGE          L9
 
-L8:
+L10:
 	// 1 chain of 8 lanes
-	VPXOR        (R14)(R8*4), Y0, Y7
+	VPXOR        (R14)(R8*4), Y1, Y7
 	VPCMPGTD     Y5, Y7, Y7
 	VPMOVMSKB    Y7, CX
 	TESTL        CX, CX
-	JNE          L9
+	JNE          L11
 	MOVQ         (R14)(R8*4), CX
 	MOVQ         8(R14)(R8*4), BX
 	MOVQ         16(R14)(R8*4), SI
@@ -8766,9 +8847,9 @@ L8:
 	VFMADD231PD  32(R10)(R8*8), Y7, Y6
 	ADDQ         $+8, R8
 	CMPQ         R8, R12
-	JLT          L8
+	JLT          L10
 
-L7:
+L9:
 	VADDPD       Y6, Y4, Y5
 	VEXTRACTI128 $0x01, Y5, X6
 	VADDPD       Y6, Y5, Y5
@@ -8784,7 +8865,52 @@ L7:
 	MOVQ         32(SP), DI
 	MOVQ         $+0, R8
 
+L7:
+	MOVQ    cols_8+64(FP), R11
+	LEAQ    (R11)(SI*4), R12
+	MOVQ    values_7+56(FP), R13
+	LEAQ    (R13)(SI*8), R14
+	MOVLQZX value_9+72(FP), CX
+	MOVQ    x_10+80(FP), DX
+	CMPQ    R9, DI
+	JGE     L12
+	NOP
+	PCALIGN $0x20
+
+L13:
+	// one at a time
+	// s += values[k] * x[cols[k]]
+	MOVLQSX      (R12)(R9*4), BX
+	MOVL         BX, SI
+	CMPQ         CX, SI
+	JCS          L14
+	VPBROADCASTQ (R14)(R9*8), Y5
+	VPBROADCASTQ (DX)(BX*8), Y6
+	VFMADD231PD  Y6, Y5, Y4
+
+	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
+	ADDQ $+1, R9
+	CMPQ R9, DI
+	JLT  L13
+
+L12:
+	VPAND     Y3, Y4, Y5
+	VCMPPD    $0x15, Y2, Y5, Y6
+	VCMPPD    $0x11, Y2, Y5, Y5
+	VMOVMSKPD Y6, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L16
+
+L15:
+	MOVQ 8(SP), CX
+	MOVQ 16(SP), DX
+	MOVQ (SP), BX
+	MOVQ 24(SP), SI
+
 L5:
+	CMPQ    DI, $+4
+	JGE     L22
 	MOVQ    cols_8+64(FP), R11
 	LEAQ    (R11)(SI*4), R12
 	MOVQ    values_7+56(FP), R13
@@ -8792,43 +8918,30 @@ L5:
 	MOVLQZX value_9+72(FP), CX
 	MOVQ    x_10+80(FP), DX
 	CMPQ    R9, DI
-	JGE     L10
-	NOP
-	PCALIGN $0x20
+	JGE     L24
 
-L11:
-	// one at a time
-	// s += values[k] * x[cols[k]]
+L25:
+	// a short row
 	MOVLQSX      (R12)(R9*4), BX
 	MOVL         BX, R14
 	CMPQ         CX, R14
-	JCS          L12
+	JCS          L26
 	VPBROADCASTQ (SI)(R9*8), Y5
 	VPBROADCASTQ (DX)(BX*8), Y6
 	VFMADD231PD  Y6, Y5, Y4
+	ADDQ         $+1, R9
+	CMPQ         R9, DI
+	JLT          L25
 
-	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
-	ADDQ $+1, R9
-	CMPQ R9, DI
-	JLT  L11
+L24:
+	MOVQ 8(SP), CX
+	MOVQ (SP), BX
 
-L10:
-	VPAND     Y3, Y4, Y5
-	VCMPPD    $0x15, Y2, Y5, Y6
-	VCMPPD    $0x11, Y2, Y5, Y5
-	VMOVMSKPD Y6, BX
-	ANDQ      $+1, BX
-	CMPQ      BX, $+0
-	JNE       L14
-
-L13:
-	MOVQ  8(SP), BX
+L22:
 	MOVQ  72(SP), SI
-	VMOVQ X4, (SI)(BX*8)
-	LEAQ  (R9)(R10*1), DI
-	LEAQ  1(BX), BX
-	MOVQ  BX, CX
-	MOVQ  DI, DX
+	VMOVQ X4, (SI)(CX*8)
+	LEAQ  (R9)(R10*1), DX
+	ADDQ  $+1, CX
 	CMPQ  CX, AX
 	JLT   L2
 
@@ -8837,73 +8950,84 @@ L1:
 	VZEROUPPER
 	RET
 
-L9:
-	MOVQ 8(SP), CX
-	MOVQ 16(SP), DX
-	JMP  L1
-
-L12:
-	MOVQ 8(SP), CX
-	MOVQ 16(SP), DX
-	JMP  L1
-
-L19:
+L11:
 	MOVQ 8(SP), CX
 	MOVQ 16(SP), DX
 	JMP  L1
 
 L14:
-	// out of range when regrouped: again, in order
-	MOVQ    R12, 40(SP)
-	MOVQ    SI, 48(SP)
-	MOVQ    R9, 64(SP)
-	MOVQ    R8, BX
-	VMOVDQA Y1, Y6
-	CMPQ    BX, R9
-	JGE     L15
+	MOVQ 8(SP), CX
+	MOVQ 16(SP), DX
+	JMP  L1
+
+L21:
+	MOVQ 8(SP), CX
+	MOVQ 16(SP), DX
+	JMP  L1
 
 L16:
+	// out of range when regrouped: again, in order
+	MOVQ    R12, 40(SP)
+	MOVQ    R14, 48(SP)
+	MOVQ    R9, 64(SP)
+	MOVQ    R8, SI
+	VMOVDQA Y0, Y6
+	MOVQ    $+64, BX
+	CMPQ    SI, R9
+	JGE     L17
+
+L18:
 	VCMPPD    $0x00, Y6, Y4, Y7
 	VCMPPD    $0x04, Y6, Y6, Y8
 	VPOR      Y7, Y5, Y7
 	VPOR      Y7, Y8, Y7
-	VMOVMSKPD Y7, SI
-	ANDQ      $+1, SI
-	CMPQ      SI, $+0
-	JNE       L15
-	LEAQ      64(BX), SI
-	MOVQ      SI, 56(SP)
-	MOVQ      R9, DI
-	CMPQ      DI, SI
-	CMOVQGT   SI, DI
-	MOVQ      40(SP), SI
-	MOVQ      48(SP), R9
-	CMPQ      BX, DI
-	JGE       L17
+	VMOVMSKPD Y7, R12
+	ANDQ      $+1, R12
+	CMPQ      R12, $+0
+	JNE       L17
+	LEAQ      8(SI), R12
+	CMPQ      R12, BX
+	CMOVQGT   BX, R12
+	LEAQ      (SI)(R12*1), R12
+	MOVQ      R12, 56(SP)
+	MOVQ      R9, R14
+	CMPQ      R14, R12
+	CMOVQGT   R12, R14
+	MOVQ      40(SP), BX
+	MOVQ      48(SP), DI
+	CMPQ      SI, R14
+	JGE       L19
 
-L18:
-	MOVLQSX      (SI)(BX*4), R12
-	MOVL         R12, R14
-	CMPQ         CX, R14
-	JCS          L19
-	VPBROADCASTQ (R9)(BX*8), Y7
-	VPBROADCASTQ (DX)(R12*8), Y8
+L20:
+	MOVLQSX      (BX)(SI*4), R9
+	MOVL         R9, R12
+	CMPQ         CX, R12
+	JCS          L21
+	VPBROADCASTQ (DI)(SI*8), Y7
+	VPBROADCASTQ (DX)(R9*8), Y8
 	VFMADD231PD  Y8, Y7, Y6
-	ADDQ         $+1, BX
-	CMPQ         BX, DI
-	JLT          L18
+	ADDQ         $+1, SI
+	CMPQ         SI, R14
+	JLT          L20
+
+L19:
+	MOVQ 56(SP), SI
+	MOVQ $+64, BX
+	MOVQ 32(SP), DI
+	MOVQ 64(SP), R9
+	CMPQ SI, R9
+	JLT  L18
 
 L17:
-	MOVQ 56(SP), BX
-	MOVQ 64(SP), R9
-	CMPQ BX, R9
-	JLT  L16
-
-L15:
 	VCMPPD    $0x00, Y6, Y4, Y7
 	VPOR      Y7, Y5, Y5
 	VBLENDVPD Y5, Y4, Y6, Y4
-	JMP       L13
+	JMP       L15
+
+L26:
+	MOVQ 8(SP), CX
+	MOVQ 16(SP), DX
+	JMP  L1
 
 // func kerngen_SparseMul_2_avx512_c1(count_0 int64, s_1 float64, value_2 int64, values_3 uintptr, cols_4 uintptr, value_5 uint32, x_6 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_SparseMul_2_avx512_c1(SB), NOSPLIT, $40-72
@@ -9071,9 +9195,10 @@ L8:
 	// out of range when regrouped: again, in order
 	MOVQ         DX, 24(SP)
 	MOVQ         BX, 32(SP)
-	MOVQ         $+0, CX
+	MOVQ         $+0, DX
 	VPBROADCASTQ s_1+8(FP), Z1
-	CMPQ         CX, AX
+	MOVQ         $+64, CX
+	CMPQ         DX, AX
 	JGE          L9
 
 L10:
@@ -9081,32 +9206,35 @@ L10:
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, DX
-	ANDQ    $+1, DX
-	CMPQ    DX, $+0
+	KMOVB   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
 	JNE     L9
-	LEAQ    64(CX), DX
-	MOVQ    AX, BX
-	CMPQ    BX, DX
-	CMOVQGT DX, BX
-	MOVQ    x_6+48(FP), SI
-	MOVQ    24(SP), DI
-	MOVQ    32(SP), R8
-	CMPQ    CX, BX
+	LEAQ    8(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	LEAQ    (DX)(BX*1), BX
+	MOVQ    AX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
+	MOVQ    x_6+48(FP), DI
+	MOVQ    24(SP), R8
+	MOVQ    32(SP), R9
+	CMPQ    DX, SI
 	JGE     L11
 
 L12:
-	VPBROADCASTQ (R8)(CX*8), Z2
-	MOVLQSX      (DI)(CX*4), R9
-	VPBROADCASTQ (SI)(R9*8), Z3
+	VPBROADCASTQ (R9)(DX*8), Z2
+	MOVLQSX      (R8)(DX*4), R10
+	VPBROADCASTQ (DI)(R10*8), Z3
 	VFMADD231PD  Z3, Z2, Z1
-	ADDQ         $+1, CX
-	CMPQ         CX, BX
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
 	JLT          L12
 
 L11:
-	MOVQ DX, CX
-	CMPQ CX, AX
+	MOVQ BX, DX
+	CMPQ DX, AX
 	JLT  L10
 
 L9:
@@ -9230,8 +9358,9 @@ L6:
 	// out of range when regrouped: again, in order
 	MOVQ DX, (SP)
 	MOVQ BX, 8(SP)
-	MOVQ $+0, AX
-	CMPQ AX, DI
+	MOVQ $+0, CX
+	MOVQ $+64, AX
+	CMPQ CX, DI
 	JGE  L7
 
 L8:
@@ -9239,32 +9368,35 @@ L8:
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
+	VMOVMSKPD Y3, DX
+	ANDQ      $+1, DX
+	CMPQ      DX, $+0
 	JNE       L7
-	LEAQ      64(AX), CX
-	MOVQ      DI, DX
-	CMPQ      DX, CX
-	CMOVQGT   CX, DX
-	MOVQ      x_6+48(FP), BX
-	MOVQ      (SP), SI
-	MOVQ      8(SP), R8
-	CMPQ      AX, DX
+	LEAQ      8(CX), DX
+	CMPQ      DX, AX
+	CMOVQGT   AX, DX
+	LEAQ      (CX)(DX*1), DX
+	MOVQ      DI, BX
+	CMPQ      BX, DX
+	CMOVQGT   DX, BX
+	MOVQ      x_6+48(FP), SI
+	MOVQ      (SP), R8
+	MOVQ      8(SP), R9
+	CMPQ      CX, BX
 	JGE       L9
 
 L10:
-	VPBROADCASTQ (R8)(AX*8), Y3
-	MOVLQSX      (SI)(AX*4), R9
-	VPBROADCASTQ (BX)(R9*8), Y4
+	VPBROADCASTQ (R9)(CX*8), Y3
+	MOVLQSX      (R8)(CX*4), R10
+	VPBROADCASTQ (SI)(R10*8), Y4
 	VFMADD231PD  Y4, Y3, Y1
-	ADDQ         $+1, AX
-	CMPQ         AX, DX
+	ADDQ         $+1, CX
+	CMPQ         CX, BX
 	JLT          L10
 
 L9:
-	MOVQ CX, AX
-	CMPQ AX, DI
+	MOVQ DX, CX
+	CMPQ CX, DI
 	JLT  L8
 
 L7:
@@ -9274,230 +9406,310 @@ L7:
 	JMP       L5
 
 // func kerngen_SparseMul_1_avx512_c1_ahead(count_0 int64, index_1 int64, rowStart_2 uintptr, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, cols_7 uintptr, value_8 uint32) (done int64)
-TEXT ·kerngen_SparseMul_1_avx512_c1_ahead(SB), NOSPLIT, $72-80
+TEXT ·kerngen_SparseMul_1_avx512_c1_ahead(SB), NOSPLIT, $88-80
 	// line 61 in 1 chain of 16 lanes, unaligned, masked tail
-	MOVLQZX      value_8+64(FP), AX
-	VPBROADCASTD AX, Z0
-	MOVQ         rowStart_2+16(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*4), AX
-	MOVQ         $+0, DI
-	MOVQ         $+0, R8
-	MOVQ         count_0+0(FP), CX
-	MOVQ         $+0, DX
-	MOVLQZX      value_3+24(FP), BX
-	MOVQ         valuesLen_4+32(FP), SI
-	VMOVDQU64    constants<>+192(SB), Z1
-	CMPQ         DI, CX
-	JGE          L1
+	MOVQ      rowStart_2+16(FP), AX
+	MOVQ      index_1+8(FP), CX
+	LEAQ      (AX)(CX*4), AX
+	MOVQ      $+0, BX
+	MOVQ      $+0, SI
+	MOVQ      count_0+0(FP), CX
+	MOVQ      $+0, DX
+	VMOVDQU64 constants<>+192(SB), Z0
+	CMPQ      BX, CX
+	JGE       L1
+	NOP
+	PCALIGN   $0x20
 
 L2:
-	CMPQ    R8, $+40136
-	JGT     L1
-	MOVLQSX (AX)(DI*4), R9
-	MOVLQSX 4(AX)(DI*4), R10
-	SUBQ    R9, R10
-	LEAQ    -1(R10), R11
-	MOVL    R9, R12
-	ADDQ    R9, R11
-	CMPQ    R10, $+0
+	MOVQ SI, 80(SP)
+
+	// for r := range y {
+	CMPQ SI, $+40136
+	JGT  L1
+
+	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
+	MOVLQSX (AX)(BX*4), DI
+	MOVLQSX 4(AX)(BX*4), R8
+	SUBQ    DI, R8
+	LEAQ    -1(R8), R9
+	MOVL    DI, R10
+	ADDQ    DI, R9
+	CMPQ    R8, $+0
 	JLE     L3
-	CMPQ    BX, R12
+	MOVLQZX value_3+24(FP), R11
+	CMPQ    R11, R10
 	JCS     L1
-	CMPQ    R11, SI
+	MOVQ    valuesLen_4+32(FP), R12
+	CMPQ    R9, R12
 	JCC     L1
 	MOVLQZX value_5+40(FP), R13
-	CMPQ    R13, R12
+	CMPQ    R13, R10
 	JCS     L1
-	MOVQ    colsLen_6+48(FP), R12
-	CMPQ    R11, R12
+	MOVQ    colsLen_6+48(FP), R10
+	CMPQ    R9, R10
 	JCC     L1
 
 L3:
-	CMPQ    R10, $+40136
-	JGT     L1
-	CMPQ    R10, DX
-	CMOVQLT DX, R10
-	LEAQ    -15(R10), R11
-	MOVQ    cols_7+56(FP), R12
-	LEAQ    (R12)(R9*4), R9
-	MOVQ    DX, R13
-	MOVQ    R8, R14
-	CMPQ    R13, R11
-	JGE     L5
+	CMPQ         R8, $+40136
+	JGT          L1
+	CMPQ         R8, DX
+	CMOVQLT      DX, R8
+	MOVQ         DX, R9
+	MOVQ         SI, R10
+	CMPQ         R8, $+4
+	JLT          L5
+	MOVLQZX      value_8+64(FP), R11
+	VPBROADCASTD R11, Z1
+	LEAQ         -15(R8), R12
+	MOVQ         cols_7+56(FP), R13
+	LEAQ         (R13)(DI*4), R14
+	MOVQ         DX, R9
+	MOVQ         SI, R10
+	CMPQ         R9, R12
+	JGE          L7
 
-L6:
+L8:
 	// 1 chain of 16 lanes
-	VPCMPUD  $0x01, (R9)(R13*4), Z0, K1
+	VPCMPUD  $0x01, (R14)(R9*4), Z1, K1
 	KORTESTW K1, K1
 	JNE      L1
-	ADDQ     $+16, R13
-	CMPQ     R13, R11
-	JLT      L6
-
-L5:
-	CMPQ R13, R10
-	JGE  L7
-
-	// tail
-	MOVQ         R10, R11
-	SUBQ         R13, R11
-	MOVLQSX      R11, R11
-	VPBROADCASTD R11, Z2
-	VPCMPD       $0x01, Z2, Z1, K1
-	LEAQ         (R9)(R13*4), R9
-	MOVQ         R9, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4032
-	JGT          L10
-
-L9:
-	VMOVDQU32.Z (R9), K1, Z2
-	VPCMPUD     $0x01, Z2, Z0, K1, K1
-	KORTESTW    K1, K1
-	JNE         L1
-	MOVQ        R10, R13
+	ADDQ     $+16, R9
+	CMPQ     R9, R12
+	JLT      L8
 
 L7:
-	LEAQ (R13)(R14*1), R8
-	ADDQ $+1, DI
-	CMPQ DI, CX
+	MOVQ         R8, R12
+	ANDQ         $-16, R12
+	MOVQ         R8, R11
+	SUBQ         R12, R11
+	MOVLQSX      R11, R12
+	VPBROADCASTD R12, Z2
+	VPCMPD       $0x01, Z2, Z0, K1
+	CMPQ         R9, R8
+	JGE          L9
+
+	// tail
+	LEAQ (R14)(R9*4), R12
+	MOVQ R12, R14
+	ANDQ $+4095, R14
+	CMPQ R14, $+4032
+	JGT  L12
+
+L11:
+	VMOVDQU32.Z (R12), K1, Z2
+	VPCMPUD     $0x01, Z2, Z1, K1, K1
+	KORTESTW    K1, K1
+	JNE         L1
+	ADDQ        R11, R9
+
+L9:
+L5:
+	CMPQ    R8, $+4
+	JGE     L13
+	MOVQ    cols_7+56(FP), R11
+	LEAQ    (R11)(DI*4), DI
+	MOVLQZX value_8+64(FP), SI
+	CMPQ    R9, R8
+	JGE     L15
+
+L16:
+	// a short row
+	MOVLQSX (DI)(R9*4), R12
+	MOVL    R12, R12
+	CMPQ    SI, R12
+	JCS     L17
+	ADDQ    $+1, R9
+	CMPQ    R9, R8
+	JLT     L16
+
+L15:
+L13:
+	LEAQ (R9)(R10*1), SI
+	ADDQ $+1, BX
+	CMPQ BX, CX
 	JLT  L2
 
 L1:
-	MOVQ DI, done+72(FP)
+	MOVQ BX, done+72(FP)
 	VZEROUPPER
 	RET
 
-L10:
+L12:
 	// a masked lane may lie in another page
 	MOVQ  AX, 64(SP)
-	KMOVW K1, R11
-	LEAQ  (SP), R13
-	COPY_LANES(MOVL, 4, R11, R9, (R13), AX, CX, DX)
-	MOVQ  R13, R9
+	MOVQ  BX, 72(SP)
+	KMOVW K1, R14
+	LEAQ  (SP), AX
+	COPY_LANES(MOVL, 4, R14, R12, (AX), CX, DX, BX)
+	MOVQ  AX, R12
 	MOVQ  64(SP), AX
 	MOVQ  count_0+0(FP), CX
 	MOVQ  $+0, DX
-	JMP   L9
+	MOVQ  72(SP), BX
+	JMP   L11
+
+L17:
+	MOVQ 80(SP), SI
+	JMP  L1
 
 // func kerngen_SparseMul_1_avx2_c1_ahead(count_0 int64, index_1 int64, rowStart_2 uintptr, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, cols_7 uintptr, value_8 uint32) (done int64)
-TEXT ·kerngen_SparseMul_1_avx2_c1_ahead(SB), NOSPLIT, $40-80
+TEXT ·kerngen_SparseMul_1_avx2_c1_ahead(SB), NOSPLIT, $56-80
 	// line 61 in 1 chain of 8 lanes, unaligned, masked tail
-	MOVLQZX      value_8+64(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTD X0, Y0
-	VPXOR        constants<>+288(SB), Y0, Y0
-	MOVQ         rowStart_2+16(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*4), AX
-	MOVQ         AX, (SP)
-	MOVQ         $+0, DI
-	MOVQ         $+0, R8
-	MOVQ         count_0+0(FP), CX
-	MOVQ         $+0, DX
-	MOVLQZX      value_3+24(FP), BX
-	MOVQ         valuesLen_4+32(FP), SI
-	VMOVDQU      constants<>+288(SB), Y1
-	VMOVDQU      constants<>+256(SB), Y2
-	CMPQ         DI, CX
-	JGE          L1
+	MOVQ    rowStart_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*4), AX
+	MOVQ    AX, (SP)
+	MOVQ    $+0, BX
+	MOVQ    $+0, SI
+	MOVQ    count_0+0(FP), CX
+	MOVQ    $+0, DX
+	VMOVDQU constants<>+288(SB), Y0
+	VMOVDQU constants<>+256(SB), Y1
+	CMPQ    BX, CX
+	JGE     L1
+	NOP
+	PCALIGN $0x20
 
 L2:
-	CMPQ    R8, $+40136
-	JGT     L1
-	MOVLQSX (AX)(DI*4), R9
-	MOVLQSX 4(AX)(DI*4), R10
-	SUBQ    R9, R10
-	LEAQ    -1(R10), R11
-	MOVL    R9, R12
-	ADDQ    R9, R11
-	CMPQ    R10, $+0
+	MOVQ SI, 48(SP)
+
+	// for r := range y {
+	CMPQ SI, $+40136
+	JGT  L1
+
+	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
+	MOVLQSX (AX)(BX*4), DI
+	MOVLQSX 4(AX)(BX*4), R8
+	SUBQ    DI, R8
+	LEAQ    -1(R8), R9
+	MOVL    DI, R10
+	ADDQ    DI, R9
+	CMPQ    R8, $+0
 	JLE     L3
-	CMPQ    BX, R12
+	MOVLQZX value_3+24(FP), R11
+	CMPQ    R11, R10
 	JCS     L1
-	CMPQ    R11, SI
+	MOVQ    valuesLen_4+32(FP), R12
+	CMPQ    R9, R12
 	JCC     L1
 	MOVLQZX value_5+40(FP), R13
-	CMPQ    R13, R12
+	CMPQ    R13, R10
 	JCS     L1
-	MOVQ    colsLen_6+48(FP), R12
-	CMPQ    R11, R12
+	MOVQ    colsLen_6+48(FP), R10
+	CMPQ    R9, R10
 	JCC     L1
 
 L3:
-	CMPQ    R10, $+40136
-	JGT     L1
-	CMPQ    R10, DX
-	CMOVQLT DX, R10
-	LEAQ    -7(R10), R11
-	MOVQ    cols_7+56(FP), R12
-	LEAQ    (R12)(R9*4), R9
-	MOVQ    DX, R13
-	MOVQ    R8, R14
-	CMPQ    R13, R11
-	JGE     L5
+	CMPQ         R8, $+40136
+	JGT          L1
+	CMPQ         R8, DX
+	CMOVQLT      DX, R8
+	MOVQ         DX, R9
+	MOVQ         SI, R10
+	CMPQ         R8, $+4
+	JLT          L5
+	MOVLQZX      value_8+64(FP), R11
+	VMOVQ        R11, X2
+	VPBROADCASTD X2, Y2
+	VPXOR        Y0, Y2, Y2
+	LEAQ         -7(R8), R12
+	MOVQ         cols_7+56(FP), R13
+	LEAQ         (R13)(DI*4), R14
+	MOVQ         DX, R9
+	MOVQ         SI, R10
+	CMPQ         R9, R12
+	JGE          L7
 
-L6:
+L8:
 	// 1 chain of 8 lanes
-	VPXOR     (R9)(R13*4), Y1, Y3
-	VPCMPGTD  Y0, Y3, Y3
+	VPXOR     (R14)(R9*4), Y0, Y3
+	VPCMPGTD  Y2, Y3, Y3
 	VPMOVMSKB Y3, AX
 	TESTL     AX, AX
 	JNE       L1
-	ADDQ      $+8, R13
+	ADDQ      $+8, R9
 	MOVQ      (SP), AX
-	CMPQ      R13, R11
-	JLT       L6
-
-L5:
-	CMPQ R13, R10
-	JGE  L7
-
-	// tail
-	MOVQ         R10, R11
-	SUBQ         R13, R11
-	MOVLQSX      R11, R11
-	VMOVQ        R11, X3
-	VPBROADCASTD X3, Y3
-	VPCMPGTD     Y2, Y3, Y3
-	LEAQ         (R9)(R13*4), R9
-	MOVQ         R9, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4064
-	JGT          L10
-
-L9:
-	VPMASKMOVD (R9), Y3, Y4
-	VPXOR      Y1, Y4, Y4
-	VPCMPGTD   Y0, Y4, Y4
-	VPAND      Y4, Y3, Y3
-	VPMOVMSKB  Y3, R9
-	TESTL      R9, R9
-	JNE        L1
-	MOVQ       R10, R13
+	CMPQ      R9, R12
+	JLT       L8
 
 L7:
-	LEAQ (R13)(R14*1), R8
-	ADDQ $+1, DI
-	CMPQ DI, CX
+	MOVQ         R8, R12
+	ANDQ         $-8, R12
+	MOVQ         R8, R11
+	SUBQ         R12, R11
+	MOVLQSX      R11, R12
+	VMOVQ        R12, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     Y1, Y3, Y3
+	CMPQ         R9, R8
+	JGE          L9
+
+	// tail
+	LEAQ (R14)(R9*4), R12
+	MOVQ R12, R14
+	ANDQ $+4095, R14
+	CMPQ R14, $+4064
+	JGT  L12
+
+L11:
+	VPMASKMOVD (R12), Y3, Y4
+	VPXOR      Y0, Y4, Y4
+	VPCMPGTD   Y2, Y4, Y2
+	VPAND      Y2, Y3, Y2
+	VPMOVMSKB  Y2, R12
+	TESTL      R12, R12
+	JNE        L1
+	ADDQ       R11, R9
+
+L9:
+L5:
+	CMPQ    R8, $+4
+	JGE     L13
+	MOVQ    cols_7+56(FP), R11
+	LEAQ    (R11)(DI*4), DI
+	MOVLQZX value_8+64(FP), SI
+	CMPQ    R9, R8
+	JGE     L15
+
+L16:
+	// a short row
+	MOVLQSX (DI)(R9*4), R12
+	MOVL    R12, R12
+	CMPQ    SI, R12
+	JCS     L17
+	ADDQ    $+1, R9
+	CMPQ    R9, R8
+	JLT     L16
+
+L15:
+L13:
+	LEAQ (R9)(R10*1), SI
+	ADDQ $+1, BX
+	CMPQ BX, CX
 	JLT  L2
 
 L1:
-	MOVQ DI, done+72(FP)
+	MOVQ BX, done+72(FP)
 	VZEROUPPER
 	RET
 
-L10:
+L12:
 	// a masked lane may lie in another page
-	VMOVMSKPS Y3, R11
-	LEAQ      8(SP), R13
-	COPY_LANES(MOVL, 4, R11, R9, (R13), AX, CX, DX)
-	MOVQ      R13, R9
+	MOVQ      BX, 40(SP)
+	VMOVMSKPS Y3, R14
+	LEAQ      8(SP), AX
+	COPY_LANES(MOVL, 4, R14, R12, (AX), CX, DX, BX)
+	MOVQ      AX, R12
 	MOVQ      (SP), AX
 	MOVQ      count_0+0(FP), CX
 	MOVQ      $+0, DX
-	JMP       L9
+	MOVQ      40(SP), BX
+	JMP       L11
+
+L17:
+	MOVQ 48(SP), SI
+	JMP  L1
 
 DATA constants<>+0(SB)/8, $0x0000000000000000
 DATA constants<>+8(SB)/8, $0x0000000000000001

@@ -19,7 +19,7 @@ func kerngen_MatMul_2_neon_c12(count_0 int64, index_1 int64, n_2 int64, i_3 int6
 // kerngen_MatMul_3_neon_c8 is loop 3 as neon: line 10 in 8 chains of 2 lanes, unaligned, scalar tail.
 //
 //go:noescape
-func kerngen_MatMul_3_neon_c8(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 kerngenPointer, j_6 int64, b_7 kerngenPointer) (done int64, carried1 float64)
+func kerngen_MatMul_3_neon_c8(count_0 int64, index_1 int64, s_2 float64, i_3 int64, n_4 int64, a_5 kerngenPointer, j_6 int64, b_7 kerngenPointer) (done int64, carried1 float64)
 
 const kerngen_Gemm_has_arm64 = true
 
@@ -53,7 +53,7 @@ func kerngen_Gesummv_1_neon_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_
 // kerngen_Gesummv_2_neon_c4 is loop 2 as neon: line 45 in 4 chains of 4 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_Gesummv_2_neon_c4(count_0 int64, ax_1 int32, bx_2 int32, index_3 int64, x_4 kerngenPointer, i_5 int64, n_6 int64, a_7 kerngenPointer, b_8 kerngenPointer) (done int64, carried1 int32, carried2 int32)
+func kerngen_Gesummv_2_neon_c4(count_0 int64, index_1 int64, ax_2 int32, bx_3 int32, x_4 kerngenPointer, i_5 int64, n_6 int64, a_7 kerngenPointer, b_8 kerngenPointer) (done int64, carried1 int32, carried2 int32)
 
 const kerngen_SparseMul_has_arm64 = true
 

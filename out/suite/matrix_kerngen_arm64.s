@@ -1515,7 +1515,7 @@ L21:
 	MOVD R9, done+56(FP)
 	RET
 
-// func kerngen_MatMul_3_neon_c8(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 kerngenPointer, j_6 int64, b_7 kerngenPointer) (done int64, carried1 float64)
+// func kerngen_MatMul_3_neon_c8(count_0 int64, index_1 int64, s_2 float64, i_3 int64, n_4 int64, a_5 kerngenPointer, j_6 int64, b_7 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_MatMul_3_neon_c8(SB), $32-80
 	// line 10 in 8 chains of 2 lanes, unaligned, scalar tail
 	MOVD $constants<>(SB), R17
@@ -1523,7 +1523,7 @@ TEXT ·kerngen_MatMul_3_neon_c8(SB), $32-80
 	ADD $-15, R0, R1
 	MOVD n_4+32(FP), R2
 	LSL $3, R2, R3
-	MOVD index_2+16(FP), R4
+	MOVD index_1+8(FP), R4
 	LSL $3, R4, R5
 	MUL R5, R2, R5
 	MOVD j_6+48(FP), R6
@@ -1646,7 +1646,7 @@ L4:
 L3:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F1
+	FMOVD s_2+16(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	CMP R0, R4
@@ -1686,8 +1686,9 @@ L8:
 	MOVD R3, 16(RSP)
 	MOVD R5, 24(RSP)
 	MOVD R2, 32(RSP)
-	MOVD $0, R0
-	CMP R4, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R4, R1
 	BGE L9
 
 L10:
@@ -1697,32 +1698,35 @@ L10:
 	WORD $0x4ee51c63 // orn v3.16b, v3.16b, v5.16b
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c62 // umov w2, v3.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R4
-	CSEL LT, R4, R1, R2
-	MOVD 16(RSP), R3
-	MOVD 24(RSP), R5
-	MOVD 32(RSP), R6
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R4
+	CSEL LT, R4, R2, R3
+	MOVD 16(RSP), R5
+	MOVD 24(RSP), R6
+	MOVD 32(RSP), R7
+	CMP R3, R1
 	BGE L11
 
 L12:
-	MUL R0, R3, R7
-	FMOVD (R5)(R7), F3
+	MUL R1, R5, R8
+	FMOVD (R6)(R8), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	FMOVD (R6)(R0<<3), F5
+	FMOVD (R7)(R1<<3), F5
 	WORD $0x4fc51061 // fmla v1.2d, v3.2d, v5.d[0]
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R3, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R4, R0
+	MOVD R2, R1
+	CMP R4, R1
 	BLT L10
 
 L9:
@@ -4585,11 +4589,11 @@ L36:
 L35:
 	B L33
 
-// func kerngen_Gesummv_2_neon_c4(count_0 int64, ax_1 int32, bx_2 int32, index_3 int64, x_4 kerngenPointer, i_5 int64, n_6 int64, a_7 kerngenPointer, b_8 kerngenPointer) (done int64, carried1 int32, carried2 int32)
+// func kerngen_Gesummv_2_neon_c4(count_0 int64, index_1 int64, ax_2 int32, bx_3 int32, x_4 kerngenPointer, i_5 int64, n_6 int64, a_7 kerngenPointer, b_8 kerngenPointer) (done int64, carried1 int32, carried2 int32)
 TEXT ·kerngen_Gesummv_2_neon_c4(SB), NOSPLIT, $0-80
 	// line 45 in 4 chains of 4 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD index_3+16(FP), R0
+	MOVD index_1+8(FP), R0
 	LSL $2, R0, R1
 	MOVD x_4+24(FP), R2
 	ADD R0<<2, R2, R2
@@ -4712,9 +4716,9 @@ L7:
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x4e042c00 // smov x0, v0.s[0]
 	WORD $0x4e142c01 // smov x1, v0.s[2]
-	MOVW ax_1+8(FP), R2
+	MOVW ax_2+16(FP), R2
 	ADD R0, R2, R0
-	MOVW bx_2+12(FP), R2
+	MOVW bx_3+20(FP), R2
 	ADD R1, R2, R1
 	MOVW R0, R0
 	MOVW R1, R1
@@ -4750,7 +4754,7 @@ L2:
 	B L1
 
 // func kerngen_SparseMul_1_neon_c1(count_0 int64, index_1 int64, rowStart_2 kerngenPointer, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, values_7 kerngenPointer, cols_8 kerngenPointer, value_9 uint32, x_10 kerngenPointer, y_11 kerngenPointer) (done int64)
-TEXT ·kerngen_SparseMul_1_neon_c1(SB), $40-104
+TEXT ·kerngen_SparseMul_1_neon_c1(SB), $48-104
 	// line 61 in 1 chain of 4 lanes, unaligned, scalar tail
 	MOVD $constants<>(SB), R17
 	MOVD rowStart_2+16(FP), R0
@@ -4758,13 +4762,13 @@ TEXT ·kerngen_SparseMul_1_neon_c1(SB), $40-104
 	ADD R1<<2, R0, R0
 	MOVD y_11+88(FP), R2
 	ADD R1<<3, R2, R1
-	MOVD R1, 40(RSP)
+	MOVD R1, 48(RSP)
 	MOVD $0, R10
 	MOVD $0, R11
 	MOVD count_0+0(FP), R1
 	MOVD x_10+80(FP), R2
-	MOVWU value_9+72(FP), R3
-	MOVD $0, R4
+	MOVD $0, R3
+	MOVWU value_9+72(FP), R4
 	MOVD values_7+56(FP), R5
 	MOVD cols_8+64(FP), R6
 	MOVD $19803, R7
@@ -4775,130 +4779,174 @@ TEXT ·kerngen_SparseMul_1_neon_c1(SB), $40-104
 	FMOVQ 48(R17), F2
 	CMP R1, R10
 	BGE L1
-
-L2:
-	CMP R11, R7
-	BLT L1
-	LSL $2, R10, R12
-	ADD R10<<2, R0, R13
-	MOVW (R12)(R0), R12
-	MOVW 4(R13), R13
-	SUB R12, R13, R13
-	ADD $-1, R13, R14
-	MOVWU R12, R15
-	ADD R14, R12, R14
-	CMP $0, R13
-	BLE L3
-	CMP R15, R8
-	BLO L1
-	CMP R9, R14
-	BHS L1
-	MOVWU value_5+40(FP), R16
-	CMP R15, R16
-	BLO L1
-	MOVD colsLen_6+48(FP), R15
-	CMP R15, R14
-	BHS L1
-
-L3:
-	CMP R13, R7
-	BLT L1
-	CMP R4, R13
-	CSEL GT, R13, R4, R13
-	MOVD R4, R14
-	VMOV V0.B16, V3.B16
-	MOVD R11, R15
-	CMP $4, R13
-	BLT L5
-	WORD $0x4e040c64 // dup v4.4s, w3
-	ADD $-3, R13, R16
-	ADD R12<<2, R6, R19
-	ADD R12<<3, R5, R20
-	MOVD R4, R14
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V5.B16
-	MOVD R11, R15
-	CMP R16, R14
-	BGE L7
 	NOP
 	PCALIGN $16
 
-L8:
+L2:
+	MOVD R11, 40(RSP)
+	// for r := range y {
+	CMP R11, R7
+	BLT L1
+	ADD $-8, R10, R12
+	MOVD $3, R13
+	MUL R13, R12, R12
+	CMP R12, R11
+	BLT L1
+	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
+	LSL $2, R10, R12
+	ADD R10<<2, R0, R14
+	MOVW (R12)(R0), R12
+	MOVW 4(R14), R14
+	SUB R12, R14, R14
+	ADD $-1, R14, R15
+	MOVWU R12, R16
+	ADD R15, R12, R15
+	CMP $0, R14
+	BLE L3
+	CMP R16, R8
+	BLO L1
+	CMP R9, R15
+	BHS L1
+	MOVWU value_5+40(FP), R19
+	CMP R16, R19
+	BLO L1
+	MOVD colsLen_6+48(FP), R16
+	CMP R16, R15
+	BHS L1
+
+L3:
+	CMP R14, R7
+	BLT L1
+	CMP R3, R14
+	CSEL GT, R14, R3, R14
+	MOVD R3, R15
+	VMOV V0.B16, V3.B16
+	MOVD R11, R16
+	CMP $4, R14
+	BLT L5
+	MOVD R3, R15
+	VMOV V0.B16, V3.B16
+	MOVD R11, R16
+	CMP $4, R14
+	BLT L7
+	WORD $0x4e040c84 // dup v4.4s, w4
+	ADD $-3, R14, R19
+	ADD R12<<2, R6, R20
+	ADD R12<<3, R5, R21
+	MOVD R3, R15
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V5.B16
+	MOVD R11, R16
+	CMP R19, R15
+	BGE L9
+	NOP
+	PCALIGN $16
+
+L10:
 	// 1 chain of 4 lanes
 	// s += values[k] * x[cols[k]]
-	ADD R14<<2, R19, R21
-	FMOVQ (R21), F6
+	ADD R15<<2, R20, R22
+	FMOVQ (R22), F6
 	WORD $0x6ea434c6 // cmhi v6.4s, v6.4s, v4.4s
 	WORD $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
-	WORD $0x4e083cd6 // umov x22, v6.d[0]
-	CMP $0, R22
+	WORD $0x4e083cd7 // umov x23, v6.d[0]
+	CMP $0, R23
 	BNE L1
-	LSL $2, R14, R22
-	MOVD (R22)(R19), R22
-	ADD R14<<3, R20, R23
-	MOVD 8(R21), R21
-	FLDPQ (R23), (F6, F7)
-	MOVW R22, R23
+	LSL $2, R15, R23
+	MOVD (R23)(R20), R23
+	ADD R15<<3, R21, R24
+	MOVD 8(R22), R22
+	FLDPQ (R24), (F6, F7)
+	MOVW R23, R24
+	ASR $32, R23, R23
+	MOVW R22, R25
 	ASR $32, R22, R22
-	MOVW R21, R24
-	ASR $32, R21, R21
-	FMOVD (R2)(R23<<3), F8
-	FMOVD (R2)(R22<<3), F9
-	FMOVD (R2)(R24<<3), F10
-	FMOVD (R2)(R21<<3), F11
+	FMOVD (R2)(R24<<3), F8
+	FMOVD (R2)(R23<<3), F9
+	FMOVD (R2)(R25<<3), F10
+	FMOVD (R2)(R22<<3), F11
 	WORD $0x4ec93908 // zip1 v8.2d, v8.2d, v9.2d
 	WORD $0x4ecb3949 // zip1 v9.2d, v10.2d, v11.2d
 	WORD $0x4e68ccc3 // fmla v3.2d, v6.2d, v8.2d
 	WORD $0x4e69cce5 // fmla v5.2d, v7.2d, v9.2d
 	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
-	ADD $4, R14, R14
-	CMP R16, R14
-	BLT L8
+	ADD $4, R15, R15
+	CMP R19, R15
+	BLT L10
 
-L7:
+L9:
 	WORD $0x4e65d464 // fadd v4.2d, v3.2d, v5.2d
 	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
 	WORD $0x4e65d483 // fadd v3.2d, v4.2d, v5.2d
 
-L5:
-	ADD R12<<2, R6, R16
-	ADD R12<<3, R5, R12
-	CMP R13, R14
-	BGE L9
+L7:
+	ADD R12<<2, R6, R19
+	ADD R12<<3, R5, R20
+	CMP R14, R15
+	BGE L11
 
-L10:
+L12:
 	// one at a time
-	LSL $2, R14, R19
-	MOVW (R19)(R16), R19
-	MOVWU R19, R20
-	CMP R20, R3
+	LSL $2, R15, R21
+	MOVW (R21)(R19), R21
+	MOVWU R21, R22
+	CMP R22, R4
 	BLO L1
-	LSL $3, R19, R19
-	FMOVD (R19)(R2), F4
-	LSL $3, R14, R19
-	FMOVD (R19)(R12), F5
+	LSL $3, R21, R21
+	FMOVD (R21)(R2), F4
+	LSL $3, R15, R21
+	FMOVD (R21)(R20), F5
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	WORD $0x4fc51083 // fmla v3.2d, v4.2d, v5.d[0]
-	ADD $1, R14, R14
-	CMP R13, R14
-	BLT L10
+	ADD $1, R15, R15
+	CMP R14, R15
+	BLT L12
 
-L9:
+L11:
 	WORD $0x4ee0f864 // fabs v4.2d, v3.2d
 	WORD $0x6ee4e424 // fcmgt v4.2d, v1.2d, v4.2d
 	WORD $0x6e205885 // mvn v5.16b, v4.16b
 	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
 	WORD $0x4ee5bca5 // addp v5.2d, v5.2d, v5.2d
-	WORD $0x0e023cad // umov w13, v5.h[0]
-	AND $1, R13, R13
-	CMP $0, R13
-	BNE L12
+	WORD $0x0e023cb5 // umov w21, v5.h[0]
+	AND $1, R21, R21
+	CMP $0, R21
+	BNE L14
 
-L11:
+L13:
+
+L5:
+	CMP $4, R14
+	BGE L19
+	ADD R12<<2, R6, R19
+	ADD R12<<3, R5, R12
+	CMP R14, R15
+	BGE L21
+
+L22:
+	// a short row
+	LSL $2, R15, R11
+	MOVW (R11)(R19), R11
+	MOVWU R11, R20
+	CMP R20, R4
+	BLO L23
+	LSL $3, R11, R11
+	FMOVD (R11)(R2), F4
+	LSL $3, R15, R11
+	FMOVD (R11)(R12), F5
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	WORD $0x4fc51083 // fmla v3.2d, v4.2d, v5.d[0]
+	ADD $1, R15, R15
+	CMP R14, R15
+	BLT L22
+
+L21:
+
+L19:
 	LSL $3, R10, R12
-	MOVD 40(RSP), R13
-	FMOVD F3, (R12)(R13)
-	ADD R15, R14, R11
+	MOVD 48(RSP), R14
+	FMOVD F3, (R12)(R14)
+	ADD R16, R15, R11
 	ADD $1, R10, R10
 	CMP R1, R10
 	BLT L2
@@ -4907,62 +4955,66 @@ L1:
 	MOVD R10, done+96(FP)
 	RET
 
-L17:
-	MOVD 32(RSP), R11
-	B L1
-
-L12:
-	// out of range when regrouped: again, in order
-	MOVD R16, 16(RSP)
-	MOVD R12, 24(RSP)
-	MOVD R11, 32(RSP)
-	MOVD R4, R11
-	VMOV V0.B16, V5.B16
-	CMP R14, R11
-	BGE L13
-
 L14:
+	// out of range when regrouped: again, in order
+	MOVD R19, 16(RSP)
+	MOVD R20, 24(RSP)
+	MOVD R3, R20
+	VMOV V0.B16, V5.B16
+	MOVD $64, R19
+	CMP R15, R20
+	BGE L15
+
+L16:
 	WORD $0x4e65e466 // fcmeq v6.2d, v3.2d, v5.2d
 	WORD $0x4e65e4a7 // fcmeq v7.2d, v5.2d, v5.2d
 	WORD $0x4ea61c86 // orr v6.16b, v4.16b, v6.16b
 	WORD $0x4ee71cc6 // orn v6.16b, v6.16b, v7.16b
 	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
 	WORD $0x4ee6bcc6 // addp v6.2d, v6.2d, v6.2d
-	WORD $0x0e023ccc // umov w12, v6.h[0]
-	AND $1, R12, R12
-	CMP $0, R12
-	BNE L13
-	ADD $64, R11, R12
-	CMP R12, R14
-	CSEL LT, R14, R12, R13
-	MOVD 16(RSP), R16
-	MOVD 24(RSP), R19
-	CMP R13, R11
-	BGE L15
+	WORD $0x0e023cd5 // umov w21, v6.h[0]
+	AND $1, R21, R21
+	CMP $0, R21
+	BNE L15
+	ADD $8, R20, R21
+	CMP R19, R21
+	CSEL LT, R21, R19, R21
+	ADD R21, R20, R21
+	MOVD R21, 32(RSP)
+	CMP R21, R15
+	CSEL LT, R15, R21, R22
+	MOVD 16(RSP), R21
+	MOVD 24(RSP), R23
+	CMP R22, R20
+	BGE L17
 
-L16:
-	MOVW (R16)(R11<<2), R20
-	MOVWU R20, R21
-	CMP R21, R3
-	BLO L17
-	FMOVD (R2)(R20<<3), F6
-	FMOVD (R19)(R11<<3), F7
+L18:
+	MOVW (R21)(R20<<2), R24
+	MOVWU R24, R25
+	CMP R25, R4
+	BLO L1
+	FMOVD (R2)(R24<<3), F6
+	FMOVD (R23)(R20<<3), F7
 	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
 	WORD $0x4fc710c5 // fmla v5.2d, v6.2d, v7.d[0]
-	ADD $1, R11, R11
-	CMP R13, R11
+	ADD $1, R20, R20
+	CMP R22, R20
+	BLT L18
+
+L17:
+	MOVD 32(RSP), R20
+	CMP R15, R20
 	BLT L16
 
 L15:
-	MOVD R12, R11
-	CMP R14, R11
-	BLT L14
-
-L13:
 	WORD $0x4e65e466 // fcmeq v6.2d, v3.2d, v5.2d
 	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
 	WORD $0x6ee41ca3 // bif v3.16b, v5.16b, v4.16b
-	B L11
+	B L13
+
+L23:
+	MOVD 40(RSP), R11
+	B L1
 
 // func kerngen_SparseMul_2_neon_c4(count_0 int64, s_1 float64, value_2 int64, values_3 kerngenPointer, cols_4 kerngenPointer, value_5 uint32, x_6 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_SparseMul_2_neon_c4(SB), $24-72
@@ -5165,8 +5217,9 @@ L8:
 	// out of range when regrouped: again, in order
 	MOVD R3, 16(RSP)
 	MOVD R4, 24(RSP)
-	MOVD $0, R0
-	CMP R6, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R6, R1
 	BGE L9
 
 L10:
@@ -5176,32 +5229,35 @@ L10:
 	WORD $0x4ee51c63 // orn v3.16b, v3.16b, v5.16b
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c62 // umov w2, v3.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R6
-	CSEL LT, R6, R1, R2
-	MOVD x_6+48(FP), R3
-	MOVD 16(RSP), R4
-	MOVD 24(RSP), R5
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R6
+	CSEL LT, R6, R2, R3
+	MOVD x_6+48(FP), R4
+	MOVD 16(RSP), R5
+	MOVD 24(RSP), R7
+	CMP R3, R1
 	BGE L11
 
 L12:
-	MOVW (R4)(R0<<2), R7
-	FMOVD (R3)(R7<<3), F3
+	MOVW (R5)(R1<<2), R8
+	FMOVD (R4)(R8<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	FMOVD (R5)(R0<<3), F5
+	FMOVD (R7)(R1<<3), F5
 	WORD $0x4fc51061 // fmla v1.2d, v3.2d, v5.d[0]
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R3, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R6, R0
+	MOVD R2, R1
+	CMP R6, R1
 	BLT L10
 
 L9:
@@ -5222,11 +5278,11 @@ TEXT ·kerngen_SparseMul_1_neon_c4_ahead(SB), $16-80
 	MOVD count_0+0(FP), R1
 	MOVD $0, R2
 	MOVD $40136, R3
-	MOVWU value_3+24(FP), R4
-	MOVD valuesLen_4+32(FP), R5
-	MOVWU value_5+40(FP), R6
-	MOVD colsLen_6+48(FP), R7
-	MOVD cols_7+56(FP), R8
+	MOVD cols_7+56(FP), R4
+	MOVWU value_3+24(FP), R5
+	MOVD valuesLen_4+32(FP), R6
+	MOVWU value_5+40(FP), R7
+	MOVD colsLen_6+48(FP), R8
 	MOVWU value_8+64(FP), R9
 	FMOVQ 64(R17), F0
 	CMP R1, R10
@@ -5235,6 +5291,7 @@ TEXT ·kerngen_SparseMul_1_neon_c4_ahead(SB), $16-80
 	PCALIGN $16
 
 L2:
+	MOVD R11, 16(RSP)
 	// for r := range y {
 	CMP R11, R3
 	BLT L1
@@ -5249,13 +5306,13 @@ L2:
 	ADD R14, R12, R14
 	CMP $0, R13
 	BLE L3
-	CMP R15, R4
+	CMP R15, R5
 	BLO L1
-	CMP R5, R14
+	CMP R6, R14
 	BHS L1
-	CMP R15, R6
+	CMP R15, R7
 	BLO L1
-	CMP R7, R14
+	CMP R8, R14
 	BHS L1
 
 L3:
@@ -5267,15 +5324,19 @@ L3:
 	MOVD R11, R15
 	CMP $4, R13
 	BLT L5
+	MOVD R2, R14
+	MOVD R11, R15
+	CMP $4, R13
+	BLT L7
 	WORD $0x4e040d21 // dup v1.4s, w9
 	ADD $-15, R13, R16
-	ADD R12<<2, R8, R19
+	ADD R12<<2, R4, R19
 	MOVD R2, R14
 	MOVD R11, R15
 	CMP R16, R14
-	BGE L7
+	BGE L9
 
-L8:
+L10:
 	// 4 chains of 4 lanes
 	ADD R14<<2, R19, R20
 	FLDPQ (R20), (F2, F3)
@@ -5293,14 +5354,14 @@ L8:
 	BNE L1
 	ADD $16, R14, R14
 	CMP R16, R14
-	BLT L8
+	BLT L10
 
-L7:
+L9:
 	ADD $-3, R13, R16
 	CMP R16, R14
-	BGE L9
+	BGE L11
 
-L10:
+L12:
 	// 1 chain
 	ADD R14<<2, R19, R20
 	FMOVQ (R20), F2
@@ -5311,9 +5372,9 @@ L10:
 	BNE L1
 	ADD $4, R14, R14
 	CMP R16, R14
-	BLT L10
+	BLT L12
 
-L9:
+L11:
 	AND $-4, R13, R16
 	ADD $-4, R13, R20
 	CMP R20, R16
@@ -5323,7 +5384,7 @@ L9:
 	WORD $0x4e040e02 // dup v2.4s, w16
 	WORD $0x4ea03442 // cmgt v2.4s, v2.4s, v0.4s
 	CMP R13, R14
-	BGE L11
+	BGE L13
 	// tail
 	ADD R20<<2, R19, R16
 	FMOVQ (R16), F3
@@ -5335,13 +5396,35 @@ L9:
 	BNE L1
 	ADD $4, R20, R14
 
-L11:
+L13:
+
+L7:
+	CMP $4, R13
+	BLT L16
+
+L15:
 
 L5:
 	CMP $4, R13
-	BLT L14
+	BGE L19
+	ADD R12<<2, R4, R12
+	CMP R13, R14
+	BGE L21
 
-L13:
+L22:
+	// a short row
+	LSL $2, R14, R11
+	MOVW (R11)(R12), R11
+	MOVWU R11, R11
+	CMP R11, R9
+	BLO L23
+	ADD $1, R14, R14
+	CMP R13, R14
+	BLT L22
+
+L21:
+
+L19:
 	ADD R15, R14, R11
 	ADD $1, R10, R10
 	CMP R1, R10
@@ -5351,29 +5434,28 @@ L1:
 	MOVD R10, done+72(FP)
 	RET
 
-L17:
-	MOVD 16(RSP), R11
-	B L1
-
-L14:
-	MOVD R11, 16(RSP)
-	ADD R12<<2, R8, R12
-	CMP R13, R14
-	BGE L15
-
 L16:
+	ADD R12<<2, R4, R16
+	CMP R13, R14
+	BGE L17
+
+L18:
 	// one at a time
-	LSL $2, R14, R11
-	MOVW (R11)(R12), R11
-	MOVWU R11, R11
-	CMP R11, R9
-	BLO L17
+	LSL $2, R14, R19
+	MOVW (R19)(R16), R19
+	MOVWU R19, R19
+	CMP R19, R9
+	BLO L1
 	ADD $1, R14, R14
 	CMP R13, R14
-	BLT L16
+	BLT L18
 
-L15:
-	B L13
+L17:
+	B L15
+
+L23:
+	MOVD 16(RSP), R11
+	B L1
 
 DATA constants<>+0(SB)/8, $0x0000000000000000
 DATA constants<>+8(SB)/8, $0x0000000000000001

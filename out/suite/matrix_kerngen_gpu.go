@@ -116,7 +116,7 @@ func kerngen_MatMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []float64, a []f
 				if kgV1 < 1 {
 					break
 				}
-				if (kgV1 * ((int64(n) + -3) * (int64(n) * 5))) < 300 {
+				if (kgV1 * ((int64(n) * (int64(n) * 15)) + -15)) < 205 {
 					break
 				}
 				kgV2 := int64(kgIndex1) * int64(n)
@@ -236,7 +236,7 @@ func kerngen_MatMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []float64, a []f
 						if kgV1 < 1 {
 							break
 						}
-						if (kgV1 * (int64(n) * 5)) < 300 {
+						if (kgV1 * (int64(n) * 15)) < 205 {
 							break
 						}
 						kgV2 := int64(n) * int64(i)
@@ -330,13 +330,13 @@ func kerngen_MatMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []float64, a []f
 								var kgV10 float64
 								switch kgVariant {
 								case 1:
-									_, kgV10 = kerngen_MatMul_3_avx512_c2(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+									_, kgV10 = kerngen_MatMul_3_avx512_c2(kgV9, int64(kgIndex3), float64(s), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								case 2:
-									_, kgV10 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+									_, kgV10 = kerngen_MatMul_3_avx2_c4(kgV9, int64(kgIndex3), float64(s), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								case 3:
-									_, kgV10 = kerngen_MatMul_3_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+									_, kgV10 = kerngen_MatMul_3_neon_c8(kgV9, int64(kgIndex3), float64(s), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								case 4:
-									_, kgV10 = kerngen_MatMul_3_go_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+									_, kgV10 = kerngen_MatMul_3_go_c4(kgV9, int64(kgIndex3), float64(s), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								}
 								s, kgIndex3 = float64(kgV10), int(int64(kgIndex3)+kgV9)
 								if kgV9 == kgV1 {
@@ -579,18 +579,18 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 				if kgV1 < 1 {
 					break
 				}
-				kgV2 := int64(depth) * 4
-				if (kgV1 * ((int64(cols) + -3) * kgV2)) < 300 {
+				if (kgV1 * ((int64(cols) * (int64(depth) * 5)) + -15)) < 205 {
 					break
 				}
-				kgV3 := int64(i) * 4
-				kgV4 := int64(cols) * kgV3
-				kgV5 := int64(cols) * 4
-				kgV6 := int64(cols) + -1
-				kgV7 := int64(depth) + -1
+				kgV2 := int64(i) * 4
+				kgV3 := int64(cols) * kgV2
+				kgV4 := int64(cols) * 4
+				kgV5 := int64(cols) + -1
+				kgV6 := int64(depth) + -1
+				kgV7 := int64(depth) * 4
 				kgV8 := int64(cols)
-				if int64(262144) < (int64(cols) * kgV2) {
-					kgV8 = min(int64(cols), (max(int64(4096)/kerngenNonZero(kgV2), 1) * 64))
+				if int64(262144) < (int64(cols) * kgV7) {
+					kgV8 = min(int64(cols), (max(int64(4096)/kerngenNonZero(kgV7), 1) * 64))
 				}
 				kgV9 := min(kgV8, 131072)
 				kgV10 := min(min((max(min(int64(depth), 131072), 1)*193)+1401, 1099511627776)*kgV9, 1099511627776)
@@ -605,10 +605,10 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 					kgV17 = (kgV16 / kerngenNonZero(int64(cols))) + 1
 				}
 				kgV18 := min(min(kgV12, kgV17), 1073741824)
-				kgV19 := uint64(kgV5+536870912) < uint64(1073741825)
+				kgV19 := uint64(kgV4+536870912) < uint64(1073741825)
 				kgV20 := int64(cols) * -4
 				kgV21 := (max(int64(cap(c))*4+-3, 0) + (int64(cols) * (int64(i) * -4))) + -1
-				kgV22 := kgV21 + (kgV6 * -4)
+				kgV22 := kgV21 + (kgV5 * -4)
 				kgV23 := kgV18
 				if (kgV22 + (kgV20 * (kgV18 + -1))) < 0 {
 					kgV23 = (kgV22 / kerngenNonZero(-kgV20)) + 1
@@ -616,7 +616,7 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 				kgV24 := min(min(kgV18, kgV23), 1073741824)
 				kgV25 := -int64(depth)
 				kgV26 := (int64(len(a)) + (int64(depth) * kgV15)) + -1
-				kgV27 := kgV26 - kgV7
+				kgV27 := kgV26 - kgV6
 				kgV28 := kgV24
 				if (kgV27 + (kgV25 * (kgV24 + -1))) < 0 {
 					kgV28 = (kgV27 / kerngenNonZero(int64(depth))) + 1
@@ -624,23 +624,23 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 				kgV29 := min(kgV24, kgV28)
 				kgV30 := int64(1073741824) >= int64(depth)
 				kgV31 := int64(len(b)) + -1
-				if !(kgV14 && kgV11 && (uint64(kgV6) < uint64(1073741824)) && (uint64(kgV7) < uint64(131072)) && (uint64(kgV10) < uint64(400000001)) && kgV19 && (uint64(kgV20+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV25+536870912) < uint64(1073741825)) && kgV30 && (((kgV31 + ((kgV7 * kgV13) - kgV6)) | ((kgV27 | (((int64(i) * int64(depth)) | (kgV22 | ((kgV4 | (kgV6 | (int64(cols) | ((int64(i) * int64(cols)) | ((int64(cols) * (int64(i) + 1)) | kgV16))))) | kgV21))) | kgV26)) | kgV31)) >= 0) && (kgV29 >= 1)) {
+				if !(kgV14 && kgV11 && (uint64(kgV5) < uint64(1073741824)) && (uint64(kgV6) < uint64(131072)) && (uint64(kgV10) < uint64(400000001)) && kgV19 && (uint64(kgV20+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV25+536870912) < uint64(1073741825)) && kgV30 && (((kgV31 + ((kgV6 * kgV13) - kgV5)) | ((kgV27 | (((int64(i) * int64(depth)) | (kgV22 | ((kgV3 | (kgV5 | (int64(cols) | ((int64(i) * int64(cols)) | ((int64(cols) * (int64(i) + 1)) | kgV16))))) | kgV21))) | kgV26)) | kgV31)) >= 0) && (kgV29 >= 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 					break
 				}
 				kgV32 := min(kgV29, 1073741824)
-				kgV33 := kgV6 * 4
+				kgV33 := kgV5 * 4
 				kgV34 := kgV32 + -1
-				kgV35 := int64(depth) * kgV3
-				kgV36 := ((kgV4 + (kgV33 + (kgV5 * kgV34))) + 4) - kgV4
-				if !(kgV30 && kgV19 && (max(kgV5, (-kgV5)) >= (kgV33 + 4)) && (uint64(kgV2+536870912) < uint64(1073741825)) && !(uint64(((kerngenOffset(kerngenData(c), kerngenData(a))+(kgV4-kgV35))+kgV36)+-1) < uint64((kgV36+(((((kgV7*4)+(kgV2*kgV34))+kgV35)+4)-kgV35))+-1)) && !(uint64((kgV36+(kgV4+kerngenOffset(kerngenData(c), kerngenData(b))))+-1) < uint64((kgV36+((kgV33+(kgV5*kgV7))+4))+-1)) && (kgV32 >= 1)) {
+				kgV35 := int64(depth) * kgV2
+				kgV36 := ((kgV3 + (kgV33 + (kgV4 * kgV34))) + 4) - kgV3
+				if !(kgV30 && kgV19 && (max(kgV4, (-kgV4)) >= (kgV33 + 4)) && (uint64(kgV7+536870912) < uint64(1073741825)) && !(uint64(((kerngenOffset(kerngenData(c), kerngenData(a))+(kgV3-kgV35))+kgV36)+-1) < uint64((kgV36+(((((kgV6*4)+(kgV7*kgV34))+kgV35)+4)-kgV35))+-1)) && !(uint64((kgV36+(kgV3+kerngenOffset(kerngenData(c), kerngenData(b))))+-1) < uint64((kgV36+((kgV33+(kgV4*kgV6))+4))+-1)) && (kgV32 >= 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 					break
 				}
-				kgV37 := (int64(24576) < (int64(depth) * kgV5)) && (kgV32 >= 16)
+				kgV37 := (int64(24576) < (int64(depth) * kgV4)) && (kgV32 >= 16)
 				kgV38 := int64(0)
 				if kgV37 {
-					kgV38 = kgV2 * ((kgV9 + 127) & -64)
+					kgV38 = kgV7 * ((kgV9 + 127) & -64)
 				}
 				kgV39 := kerngenBorrow(kgV38)
 				kgV40 := kgV39.data()
@@ -658,7 +658,7 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 				if kgV37 {
 					kgV45 = kgV40
 				}
-				kgV46 := kgV5
+				kgV46 := kgV4
 				if kgV37 {
 					kgV46 = (((kgV9 * 4) + 63) & -64) | 64
 				}
@@ -755,7 +755,7 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 					if int64(k) < int64(depth) {
 						kgV1 = int64(min((uint64(int64(depth))-uint64(int64(k)))+18446744073709551615, 4611686018427387903)) + 1
 					}
-					if (int64(len(row)) * (kgV1 * 4)) < 300 {
+					if (int64(len(row)) * (kgV1 * 6)) < 205 {
 						break
 					}
 					kgV2 := int64(k) * int64(cols)
@@ -842,7 +842,7 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 							kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 						}
 						kgV5 := min(kgV2, kgV4)
-						if kgV5 < 8 {
+						if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
 							kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, false)
 							break
 						}
@@ -1051,6 +1051,7 @@ func kerngen_Gesummv_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []int32, a []in
 					kgV32, _ := kgGPU.launch(
 						&kerngen_Gesummv_gpu1, kgV23, int64(1),
 						kerngenWord(kgV23),
+						kerngenWord(int64(len(y))),
 						kerngenWord(int64(kgIndex1)),
 						kerngenWord(int64(n)),
 						kerngenWord(int64(len(x))),
@@ -1059,7 +1060,6 @@ func kerngen_Gesummv_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []int32, a []in
 						kerngenArrayArg(kerngenData(a), int64(len(a))*4, kgV26, kgV27, int64(9223372036854775807), int64(0), false),
 						kerngenWord(int64(len(b))),
 						kerngenArrayArg(kerngenData(b), int64(len(b))*4, kgV26, kgV27, int64(9223372036854775807), int64(0), false),
-						kerngenWord(int64(len(y))),
 						kerngenWord(int32(alpha)),
 						kerngenWord(int32(beta)),
 						kerngenArrayArg(kerngenData(y), int64(len(y))*4, int64(9223372036854775807), int64(0), kgV18, kgV30, true),
@@ -1080,7 +1080,7 @@ func kerngen_Gesummv_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []int32, a []in
 				if kgV1 < 1 {
 					break
 				}
-				if (kgV1 * ((int64(len(x)) + -3) * 5)) < 360 {
+				if (kgV1 * ((int64(len(x)) * 10) + -65)) < 250 {
 					break
 				}
 				kgV2 := int64(kgIndex1) * int64(n)
@@ -1180,13 +1180,13 @@ func kerngen_Gesummv_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []int32, a []in
 						var kgV5 int32
 						switch kgVariant {
 						case 1:
-							_, kgV4, kgV5 = kerngen_Gesummv_2_avx512_c2(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+							_, kgV4, kgV5 = kerngen_Gesummv_2_avx512_c2(kgV3, int64(kgIndex2), int32(ax), int32(bx), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 						case 2:
-							_, kgV4, kgV5 = kerngen_Gesummv_2_avx2_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+							_, kgV4, kgV5 = kerngen_Gesummv_2_avx2_c4(kgV3, int64(kgIndex2), int32(ax), int32(bx), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 						case 3:
-							_, kgV4, kgV5 = kerngen_Gesummv_2_neon_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+							_, kgV4, kgV5 = kerngen_Gesummv_2_neon_c4(kgV3, int64(kgIndex2), int32(ax), int32(bx), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 						case 4:
-							_, kgV4, kgV5 = kerngen_Gesummv_2_go_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+							_, kgV4, kgV5 = kerngen_Gesummv_2_go_c4(kgV3, int64(kgIndex2), int32(ax), int32(bx), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 						}
 						ax, bx, kgIndex2 = int32(kgV4), int32(kgV5), int(int64(kgIndex2)+kgV3)
 						if kgV3 == kgV1 {
@@ -1212,43 +1212,43 @@ func kerngen_Gesummv_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []int32, a []in
 var kerngen_Gesummv_gpu1 = kerngenProgram{
 	headers: &kerngenGPUHeaders,
 	source: `
-KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 index_1_word, u64 n_2_word, u64 xLen_3_word, INPUT x_4, u64 x_4_start, u64 aLen_5_word, INPUT a_6, u64 a_6_start, u64 bLen_7_word, INPUT b_8, u64 b_8_start, u64 yLen_9_word, u64 alpha_10_word, u64 beta_11_word, ptr y_12, u64 y_12_start) {
+KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 yLen_1_word, u64 index_2_word, u64 n_3_word, u64 xLen_4_word, INPUT x_5, u64 x_5_start, u64 aLen_6_word, INPUT a_7, u64 a_7_start, u64 bLen_8_word, INPUT b_9, u64 b_9_start, u64 alpha_10_word, u64 beta_11_word, ptr y_12, u64 y_12_start) {
 	u64 count_0 = count_0_word;
-	u64 index_1 = index_1_word;
-	u64 n_2 = n_2_word;
-	u64 xLen_3 = xLen_3_word;
-	x_4 += (i64)x_4_start;
-	u64 aLen_5 = aLen_5_word;
-	a_6 += (i64)a_6_start;
-	u64 bLen_7 = bLen_7_word;
-	b_8 += (i64)b_8_start;
-	u64 yLen_9 = yLen_9_word;
+	u64 yLen_1 = yLen_1_word;
+	u64 index_2 = index_2_word;
+	u64 n_3 = n_3_word;
+	u64 xLen_4 = xLen_4_word;
+	x_5 += (i64)x_5_start;
+	u64 aLen_6 = aLen_6_word;
+	a_7 += (i64)a_7_start;
+	u64 bLen_8 = bLen_8_word;
+	b_9 += (i64)b_9_start;
 	u32 alpha_10 = alpha_10_word;
 	u32 beta_11 = beta_11_word;
 	y_12 += (i64)y_12_start;
-	u64 v1 = index_1 * n_2;
+	u64 v1 = index_2 * n_3;
 	u64 row = THREAD;
 	if (row < rows) {
-		u64 v2 = index_1 + row;
-		u64 v3 = n_2 * v2;
-		u64 v4 = n_2 * row;
+		u64 v2 = index_2 + row;
+		u64 v3 = n_3 * v2;
+		u64 v4 = n_3 * row;
 		u64 v5 = v1 + v4;
 		u64 v6 = (u64)0;
 		u32 v7 = (u32)0;
 		u32 v8 = (u32)0;
-		while ((i64)v6 < (i64)xLen_3) {
-			CHECK(v6 < xLen_3);
+		while ((i64)v6 < (i64)xLen_4) {
+			CHECK(v6 < xLen_4);
 			u64 v9 = v6 * (u64)4;
-			u32 v10 = UNWRITTEN(u32, x_4, v9);
+			u32 v10 = UNWRITTEN(u32, x_5, v9);
 			u64 v11 = v3 + v6;
 			u64 v12 = v5 + v6;
-			CHECK(v12 < aLen_5);
+			CHECK(v12 < aLen_6);
 			u64 v13 = v11 * (u64)4;
-			u32 v14 = UNWRITTEN(u32, a_6, v13);
+			u32 v14 = UNWRITTEN(u32, a_7, v13);
 			u32 v15 = v10 * v14;
 			u32 v16 = v7 + v15;
-			CHECK(v12 < bLen_7);
-			u32 v17 = UNWRITTEN(u32, b_8, v13);
+			CHECK(v12 < bLen_8);
+			u32 v17 = UNWRITTEN(u32, b_9, v13);
 			u32 v18 = v10 * v17;
 			u32 v19 = v8 + v18;
 			u64 v20 = v6 + (u64)1;
@@ -1256,7 +1256,7 @@ KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 index_1_word, 
 			v7 = v16;
 			v8 = v19;
 		}
-		CHECK(v2 < yLen_9);
+		CHECK(v2 < yLen_1);
 		u64 v21 = v2 * (u64)4;
 		u32 v22 = alpha_10 * v7;
 		u32 v23 = beta_11 * v8;
@@ -1314,6 +1314,7 @@ func kerngen_SparseMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []float64, x 
 					kgV9, _ := kgGPU.launch(
 						&kerngen_SparseMul_gpu1, kgV2, int64(1),
 						kerngenWord(kgV2),
+						kerngenWord(int64(len(y))),
 						kerngenWord(int64(kgIndex1)),
 						kerngenWord(int64(len(rowStart))),
 						kerngenArrayArg(kerngenData(rowStart), int64(len(rowStart))*4, kgV6, kgV7, int64(9223372036854775807), int64(0), false),
@@ -1323,7 +1324,6 @@ func kerngen_SparseMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []float64, x 
 						kerngenArrayArg(kerngenData(cols), int64(len(cols))*4, int64(0), int64(len(cols))*4, int64(9223372036854775807), int64(0), false),
 						kerngenWord(int64(len(x))),
 						kerngenArrayArg(kerngenData(x), int64(len(x))*8, int64(0), int64(len(x))*8, int64(9223372036854775807), int64(0), false),
-						kerngenWord(int64(len(y))),
 						kerngenArrayArg(kerngenData(y), int64(len(y))*8, int64(9223372036854775807), int64(0), kgV4, kgV5, true),
 					)
 					if kgV9 == 0 {
@@ -1342,7 +1342,7 @@ func kerngen_SparseMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []float64, x 
 				if kgV1 < 1 {
 					break
 				}
-				if (kgV1 * 189) < 420 {
+				if (kgV1 * 320) < 295 {
 					break
 				}
 				kgV2 := int64(len(values)) + -1
@@ -1377,8 +1377,8 @@ func kerngen_SparseMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []float64, x 
 				if kgV13 == kgV1 {
 					break
 				}
-				if kgV13 < kgV5 && kgV13 == 0 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV13 >= 8)
+				if kgV13 < kgV5 && !(kgV13 >= 32) {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV13 >= 32)
 					break
 				}
 				kerngenYield()
@@ -1402,7 +1402,7 @@ func kerngen_SparseMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []float64, x 
 						}
 						kgV3 := int64(int32(k))
 						kgV4 := int64(kgV2) - kgV3
-						if kgV4 < 8 {
+						if kgV4 < 16 {
 							break
 						}
 						kgV5 := int64(len(x)) + -1
@@ -1427,7 +1427,7 @@ func kerngen_SparseMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []float64, x 
 							break
 						}
 						if kgV8 < kgV6 {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV8 >= 16)
+							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV8 >= 32)
 							break
 						}
 						kerngenYield()
@@ -1447,29 +1447,29 @@ func kerngen_SparseMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []float64, x 
 var kerngen_SparseMul_gpu1 = kerngenProgram{
 	headers: &kerngenGPUHeaders,
 	source: `
-KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 index_1_word, u64 rowStartLen_2_word, INPUT rowStart_3, u64 rowStart_3_start, u64 valuesLen_4_word, u64 colsLen_5_word, INPUT values_6, u64 values_6_start, INPUT cols_7, u64 cols_7_start, u64 xLen_8_word, INPUT x_9, u64 x_9_start, u64 yLen_10_word, ptr y_11, u64 y_11_start) {
+KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 yLen_1_word, u64 index_2_word, u64 rowStartLen_3_word, INPUT rowStart_4, u64 rowStart_4_start, u64 valuesLen_5_word, u64 colsLen_6_word, INPUT values_7, u64 values_7_start, INPUT cols_8, u64 cols_8_start, u64 xLen_9_word, INPUT x_10, u64 x_10_start, ptr y_11, u64 y_11_start) {
 	u64 count_0 = count_0_word;
-	u64 index_1 = index_1_word;
-	u64 rowStartLen_2 = rowStartLen_2_word;
-	rowStart_3 += (i64)rowStart_3_start;
-	u64 valuesLen_4 = valuesLen_4_word;
-	u64 colsLen_5 = colsLen_5_word;
-	values_6 += (i64)values_6_start;
-	cols_7 += (i64)cols_7_start;
-	u64 xLen_8 = xLen_8_word;
-	x_9 += (i64)x_9_start;
-	u64 yLen_10 = yLen_10_word;
+	u64 yLen_1 = yLen_1_word;
+	u64 index_2 = index_2_word;
+	u64 rowStartLen_3 = rowStartLen_3_word;
+	rowStart_4 += (i64)rowStart_4_start;
+	u64 valuesLen_5 = valuesLen_5_word;
+	u64 colsLen_6 = colsLen_6_word;
+	values_7 += (i64)values_7_start;
+	cols_8 += (i64)cols_8_start;
+	u64 xLen_9 = xLen_9_word;
+	x_10 += (i64)x_10_start;
 	y_11 += (i64)y_11_start;
 	u64 row = THREAD;
 	if (row < rows) {
-		u64 v1 = index_1 + row;
-		CHECK(v1 < rowStartLen_2);
+		u64 v1 = index_2 + row;
+		CHECK(v1 < rowStartLen_3);
 		u64 v2 = v1 * (u64)4;
-		u32 v3 = UNWRITTEN(u32, rowStart_3, v2);
+		u32 v3 = UNWRITTEN(u32, rowStart_4, v2);
 		u64 v4 = v1 + (u64)1;
-		CHECK(v4 < rowStartLen_2);
+		CHECK(v4 < rowStartLen_3);
 		u64 v5 = v4 * (u64)4;
-		u32 v6 = UNWRITTEN(u32, rowStart_3, v5);
+		u32 v6 = UNWRITTEN(u32, rowStart_4, v5);
 		u64 v7 = (u64)(i32)v3;
 		u64 v8 = (u64)(i32)v6;
 		u64 v9 = (u64)(i32)v3;
@@ -1477,11 +1477,11 @@ KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 index_1_word, 
 		u64 v11 = (u64)v10;
 		u64 v12 = v11 + (u64)-1;
 		u64 v13 = v7 + v12;
-		bool v14 = v7 < valuesLen_4;
-		bool v15 = v13 < valuesLen_4;
+		bool v14 = v7 < valuesLen_5;
+		bool v15 = v13 < valuesLen_5;
 		bool v16 = v14 & v15;
-		bool v17 = v7 < colsLen_5;
-		bool v18 = v13 < colsLen_5;
+		bool v17 = v7 < colsLen_6;
+		bool v18 = v13 < colsLen_6;
 		bool v19 = v17 & v18;
 		bool v20 = v16 & v19;
 		bool v21 = (i64)(u64)0 < (i64)v11;
@@ -1495,21 +1495,21 @@ KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 index_1_word, 
 			if (OUTRUN(row, v25)) STOP(row);
 			u64 v27 = v7 + v25;
 			u64 v28 = v27 * (u64)8;
-			f64 v29 = UNWRITTEN(f64, values_6, v28);
+			f64 v29 = UNWRITTEN(f64, values_7, v28);
 			u64 v30 = v27 * (u64)4;
-			u32 v31 = UNWRITTEN(u32, cols_7, v30);
+			u32 v31 = UNWRITTEN(u32, cols_8, v30);
 			u64 v32 = (u64)(i32)v31;
-			bool v33 = v32 < xLen_8;
+			bool v33 = v32 < xLen_9;
 			bool v34 = !v33;
 			if (v34) STOP(row);
 			u64 v35 = v32 * (u64)8;
-			f64 v36 = v33 ? UNWRITTEN(f64, x_9, v35) : 0;
+			f64 v36 = v33 ? UNWRITTEN(f64, x_10, v35) : 0;
 			f64 v37 = MATH64(fma)(v29, v36, v26);
 			u64 v38 = v25 + (u64)1;
 			v25 = v38;
 			v26 = v37;
 		}
-		CHECK(v1 < yLen_10);
+		CHECK(v1 < yLen_1);
 		u64 v39 = v1 * (u64)8;
 		AT(f64, y_11, v39) = v26;
 		u64 v40 = row + (u64)1;

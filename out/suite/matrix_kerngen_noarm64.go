@@ -14,7 +14,7 @@ func kerngen_MatMul_2_neon_c12(count_0 int64, index_1 int64, n_2 int64, i_3 int6
 	panic("not in this build")
 }
 
-func kerngen_MatMul_3_neon_c8(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 kerngenPointer, j_6 int64, b_7 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_MatMul_3_neon_c8(count_0 int64, index_1 int64, s_2 float64, i_3 int64, n_4 int64, a_5 kerngenPointer, j_6 int64, b_7 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
@@ -42,7 +42,7 @@ func kerngen_Gesummv_1_neon_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_
 	panic("not in this build")
 }
 
-func kerngen_Gesummv_2_neon_c4(count_0 int64, ax_1 int32, bx_2 int32, index_3 int64, x_4 kerngenPointer, i_5 int64, n_6 int64, a_7 kerngenPointer, b_8 kerngenPointer) (done int64, carried1 int32, carried2 int32) {
+func kerngen_Gesummv_2_neon_c4(count_0 int64, index_1 int64, ax_2 int32, bx_3 int32, x_4 kerngenPointer, i_5 int64, n_6 int64, a_7 kerngenPointer, b_8 kerngenPointer) (done int64, carried1 int32, carried2 int32) {
 	panic("not in this build")
 }
 

@@ -133,9 +133,9 @@ func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if kgV8 < 8 {
+					if !(((kgV2 == kgV8) || (kgV8 >= 24)) && (kgV8 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -179,9 +179,9 @@ func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if kgV8 < 8 {
+					if !(((kgV2 == kgV8) || (kgV8 >= 24)) && (kgV8 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -419,9 +419,9 @@ func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if kgV8 < 8 {
+					if !(((kgV2 == kgV8) || (kgV8 >= 24)) && (kgV8 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -465,9 +465,9 @@ func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if kgV8 < 8 {
+					if !(((kgV2 == kgV8) || (kgV8 >= 24)) && (kgV8 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -705,9 +705,9 @@ func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if kgV8 < 8 {
+					if !(((kgV2 == kgV8) || (kgV8 >= 24)) && (kgV8 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -751,9 +751,9 @@ func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if kgV8 < 8 {
+					if !(((kgV2 == kgV8) || (kgV8 >= 24)) && (kgV8 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -991,9 +991,9 @@ func kerngen_Div[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if kgV8 < 8 {
+					if !(((kgV2 == kgV8) || (kgV8 >= 24)) && (kgV8 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -1037,9 +1037,9 @@ func kerngen_Div[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if kgV8 < 8 {
+					if !(((kgV2 == kgV8) || (kgV8 >= 24)) && (kgV8 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -1269,9 +1269,9 @@ func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 8 {
+					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -1309,9 +1309,9 @@ func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 8 {
+					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -1531,9 +1531,9 @@ func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 8 {
+					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -1571,9 +1571,9 @@ func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 8 {
+					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -1793,9 +1793,9 @@ func kerngen_Axpy[T Float](kgVariant int, dst []T, x []T, a T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 8 {
+					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -1832,9 +1832,9 @@ func kerngen_Axpy[T Float](kgVariant int, dst []T, x []T, a T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 8 {
+					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -2079,9 +2079,9 @@ func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
 						kgV10 = int64(uint64(max(kgV9, 0)) >> 2)
 					}
 					kgV11 := min(kgV8, kgV10)
-					if kgV11 < 8 {
+					if !(((kgV2 == kgV11) || (kgV11 >= 24)) && (kgV11 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -2131,9 +2131,9 @@ func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
 						kgV10 = int64(uint64(max(kgV9, 0)) >> 3)
 					}
 					kgV11 := min(kgV8, kgV10)
-					if kgV11 < 8 {
+					if !(((kgV2 == kgV11) || (kgV11 >= 24)) && (kgV11 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -2373,9 +2373,9 @@ func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 8 {
+					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -2413,9 +2413,9 @@ func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 8 {
+					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -2635,9 +2635,9 @@ func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 8 {
+					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -2675,9 +2675,9 @@ func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 8 {
+					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -2897,9 +2897,9 @@ func kerngen_Sqrt[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 8 {
+					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -2937,9 +2937,9 @@ func kerngen_Sqrt[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 8 {
+					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -3167,9 +3167,9 @@ func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if kgV8 < 8 {
+					if !(((kgV2 == kgV8) || (kgV8 >= 24)) && (kgV8 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -3213,9 +3213,9 @@ func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if kgV8 < 8 {
+					if !(((kgV2 == kgV8) || (kgV8 >= 24)) && (kgV8 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -3453,9 +3453,9 @@ func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if kgV8 < 8 {
+					if !(((kgV2 == kgV8) || (kgV8 >= 24)) && (kgV8 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -3499,9 +3499,9 @@ func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if kgV8 < 8 {
+					if !(((kgV2 == kgV8) || (kgV8 >= 24)) && (kgV8 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -3726,9 +3726,9 @@ func kerngen_Clamp[T Float](kgVariant int, dst []T, x []T, lo T, hi T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 8 {
+					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -3764,9 +3764,9 @@ func kerngen_Clamp[T Float](kgVariant int, dst []T, x []T, lo T, hi T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 8 {
+					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -3940,9 +3940,9 @@ func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 8 {
+					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -3980,9 +3980,9 @@ func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 8 {
+					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -4202,9 +4202,9 @@ func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 8 {
+					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -4242,9 +4242,9 @@ func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 8 {
+					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -4464,9 +4464,9 @@ func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 8 {
+					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -4504,9 +4504,9 @@ func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 8 {
+					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break

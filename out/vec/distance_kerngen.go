@@ -65,13 +65,13 @@ func kerngen_Dot[T Float](kgVariant int, x []T, y []T) (s T) {
 				var kgV2 float32
 				switch kgVariant {
 				case 1:
-					_, kgV2 = kerngen_Dot_1float32_avx512_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_Dot_1float32_avx512_c4(kgV1, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(y))
 				case 2:
-					_, kgV2 = kerngen_Dot_1float32_avx2_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_Dot_1float32_avx2_c4(kgV1, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(y))
 				case 3:
-					_, kgV2 = kerngen_Dot_1float32_neon_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_Dot_1float32_neon_c8(kgV1, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(y))
 				case 4:
-					_, kgV2 = kerngen_Dot_1float32_go_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_Dot_1float32_go_c4(kgV1, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(y))
 				}
 				s, kgIndex1 = T(kgV2), int(int64(len(x)))
 				if !(kgIndex1 < len(x)) {
@@ -90,13 +90,13 @@ func kerngen_Dot[T Float](kgVariant int, x []T, y []T) (s T) {
 				var kgV2 float64
 				switch kgVariant {
 				case 1:
-					_, kgV2 = kerngen_Dot_1float64_avx512_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_Dot_1float64_avx512_c4(kgV1, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(y))
 				case 2:
-					_, kgV2 = kerngen_Dot_1float64_avx2_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_Dot_1float64_avx2_c4(kgV1, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(y))
 				case 3:
-					_, kgV2 = kerngen_Dot_1float64_neon_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_Dot_1float64_neon_c8(kgV1, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(y))
 				case 4:
-					_, kgV2 = kerngen_Dot_1float64_go_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_Dot_1float64_go_c4(kgV1, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(y))
 				}
 				s, kgIndex1 = T(kgV2), int(int64(len(x)))
 				if !(kgIndex1 < len(x)) {
@@ -120,13 +120,13 @@ func kerngen_Dot[T Float](kgVariant int, x []T, y []T) (s T) {
 					var kgV3 float32
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_Dot_1float32_avx512_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_Dot_1float32_avx512_c4(kgV2, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(y))
 					case 2:
-						_, kgV3 = kerngen_Dot_1float32_avx2_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_Dot_1float32_avx2_c4(kgV2, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(y))
 					case 3:
-						_, kgV3 = kerngen_Dot_1float32_neon_c8(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_Dot_1float32_neon_c8(kgV2, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(y))
 					case 4:
-						_, kgV3 = kerngen_Dot_1float32_go_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_Dot_1float32_go_c4(kgV2, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(y))
 					}
 					s, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -147,13 +147,13 @@ func kerngen_Dot[T Float](kgVariant int, x []T, y []T) (s T) {
 					var kgV3 float64
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_Dot_1float64_avx512_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_Dot_1float64_avx512_c4(kgV2, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(y))
 					case 2:
-						_, kgV3 = kerngen_Dot_1float64_avx2_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_Dot_1float64_avx2_c4(kgV2, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(y))
 					case 3:
-						_, kgV3 = kerngen_Dot_1float64_neon_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_Dot_1float64_neon_c8(kgV2, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(y))
 					case 4:
-						_, kgV3 = kerngen_Dot_1float64_go_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_Dot_1float64_go_c4(kgV2, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(y))
 					}
 					s, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -187,9 +187,9 @@ func kerngen_Dot[T Float](kgVariant int, x []T, y []T) (s T) {
 }
 
 // kerngen_Dot_1float32_go_c4 is loop 1 as go: line 12 in 4 chains.
-func kerngen_Dot_1float32_go_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_Dot_1float32_go_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32) {
 	v1 := count_0 + -3
-	v2 := index_2 * 4
+	v2 := index_1 * 4
 	v3, v4, v5, v6, v7 := int64(0), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000)
 	for v3 < v1 {
 		// 4 chains of 1 lane
@@ -213,17 +213,17 @@ func kerngen_Dot_1float32_go_c4(count_0 int64, s_1 float32, index_2 int64, x_3 k
 		v22 := *(*float32)(unsafe.Add(y_4, v20))
 		v18, v19 = v18+1, v21*v22+v19
 	}
-	v23 := s_1 + v19
+	v23 := s_2 + v19
 	v24 := float32(math.Abs(float64(v23))) < math.Float32frombits(0x7f800000)
 	v25, v26 := v18, v23
 	if !v24 {
 		// out of range when regrouped: again, in order
-		v27, v28 := int64(0), s_1
+		v27, v28 := int64(0), s_2
 		for v27 < v18 {
 			if !(v28 == v28) || v24 || (v23 == v28) {
 				break
 			}
-			v29 := v27 + 64
+			v29 := v27 + min(v27+8, 64)
 			v30 := min(v18, v29)
 			v31, v32 := v27, v28
 			for v31 < v30 {
@@ -244,9 +244,9 @@ func kerngen_Dot_1float32_go_c4(count_0 int64, s_1 float32, index_2 int64, x_3 k
 }
 
 // kerngen_Dot_1float64_go_c4 is loop 1 as go: line 12 in 4 chains.
-func kerngen_Dot_1float64_go_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Dot_1float64_go_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64) {
 	v1 := count_0 + -3
-	v2 := index_2 * 8
+	v2 := index_1 * 8
 	v3, v4, v5, v6, v7 := int64(0), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000)
 	for v3 < v1 {
 		// 4 chains of 1 lane
@@ -270,17 +270,17 @@ func kerngen_Dot_1float64_go_c4(count_0 int64, s_1 float64, index_2 int64, x_3 k
 		v22 := *(*float64)(unsafe.Add(y_4, v20))
 		v18, v19 = v18+1, v21*v22+v19
 	}
-	v23 := s_1 + v19
+	v23 := s_2 + v19
 	v24 := math.Abs(v23) < math.Float64frombits(0x7ff0000000000000)
 	v25, v26 := v18, v23
 	if !v24 {
 		// out of range when regrouped: again, in order
-		v27, v28 := int64(0), s_1
+		v27, v28 := int64(0), s_2
 		for v27 < v18 {
 			if !(v28 == v28) || v24 || (v23 == v28) {
 				break
 			}
-			v29 := v27 + 64
+			v29 := v27 + min(v27+8, 64)
 			v30 := min(v18, v29)
 			v31, v32 := v27, v28
 			for v31 < v30 {
@@ -355,13 +355,13 @@ func kerngen_Norm[T Float](kgVariant int, x []T) (s T) {
 				var kgV2 float32
 				switch kgVariant {
 				case 1:
-					_, kgV2 = kerngen_Norm_1float32_avx512_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Norm_1float32_avx512_c8(kgV1, int64(kgIndex1), float32(s), kerngenData(x))
 				case 2:
-					_, kgV2 = kerngen_Norm_1float32_avx2_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Norm_1float32_avx2_c8(kgV1, int64(kgIndex1), float32(s), kerngenData(x))
 				case 3:
-					_, kgV2 = kerngen_Norm_1float32_neon_c12(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Norm_1float32_neon_c12(kgV1, int64(kgIndex1), float32(s), kerngenData(x))
 				case 4:
-					_, kgV2 = kerngen_Norm_1float32_go_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Norm_1float32_go_c4(kgV1, int64(kgIndex1), float32(s), kerngenData(x))
 				}
 				s, kgIndex1 = T(kgV2), int(int64(len(x)))
 				if !(kgIndex1 < len(x)) {
@@ -380,13 +380,13 @@ func kerngen_Norm[T Float](kgVariant int, x []T) (s T) {
 				var kgV2 float64
 				switch kgVariant {
 				case 1:
-					_, kgV2 = kerngen_Norm_1float64_avx512_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Norm_1float64_avx512_c8(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 2:
-					_, kgV2 = kerngen_Norm_1float64_avx2_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Norm_1float64_avx2_c8(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 3:
-					_, kgV2 = kerngen_Norm_1float64_neon_c12(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Norm_1float64_neon_c12(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 4:
-					_, kgV2 = kerngen_Norm_1float64_go_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Norm_1float64_go_c4(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				}
 				s, kgIndex1 = T(kgV2), int(int64(len(x)))
 				if !(kgIndex1 < len(x)) {
@@ -410,13 +410,13 @@ func kerngen_Norm[T Float](kgVariant int, x []T) (s T) {
 					var kgV3 float32
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_Norm_1float32_avx512_c8(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Norm_1float32_avx512_c8(kgV2, int64(kgIndex1), float32(s), kerngenData(x))
 					case 2:
-						_, kgV3 = kerngen_Norm_1float32_avx2_c8(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Norm_1float32_avx2_c8(kgV2, int64(kgIndex1), float32(s), kerngenData(x))
 					case 3:
-						_, kgV3 = kerngen_Norm_1float32_neon_c12(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Norm_1float32_neon_c12(kgV2, int64(kgIndex1), float32(s), kerngenData(x))
 					case 4:
-						_, kgV3 = kerngen_Norm_1float32_go_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Norm_1float32_go_c4(kgV2, int64(kgIndex1), float32(s), kerngenData(x))
 					}
 					s, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -437,13 +437,13 @@ func kerngen_Norm[T Float](kgVariant int, x []T) (s T) {
 					var kgV3 float64
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_Norm_1float64_avx512_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Norm_1float64_avx512_c8(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 2:
-						_, kgV3 = kerngen_Norm_1float64_avx2_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Norm_1float64_avx2_c8(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 3:
-						_, kgV3 = kerngen_Norm_1float64_neon_c12(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Norm_1float64_neon_c12(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 4:
-						_, kgV3 = kerngen_Norm_1float64_go_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Norm_1float64_go_c4(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					}
 					s, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -477,9 +477,9 @@ func kerngen_Norm[T Float](kgVariant int, x []T) (s T) {
 }
 
 // kerngen_Norm_1float32_go_c4 is loop 1 as go: line 22 in 4 chains.
-func kerngen_Norm_1float32_go_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_Norm_1float32_go_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer) (done int64, carried1 float32) {
 	v1 := count_0 + -3
-	v2 := index_2 * 4
+	v2 := index_1 * 4
 	v3, v4, v5, v6, v7 := int64(0), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000)
 	for v3 < v1 {
 		// 4 chains of 1 lane
@@ -497,17 +497,17 @@ func kerngen_Norm_1float32_go_c4(count_0 int64, s_1 float32, index_2 int64, x_3 
 		v16 := *(*float32)(unsafe.Add(x_3, (v2 + (v14 * 4))))
 		v14, v15 = v14+1, v16*v16+v15
 	}
-	v17 := s_1 + v15
+	v17 := s_2 + v15
 	v18 := float32(math.Abs(float64(v17))) < math.Float32frombits(0x7f800000)
 	v19, v20 := v14, v17
 	if !v18 {
 		// out of range when regrouped: again, in order
-		v21, v22 := int64(0), s_1
+		v21, v22 := int64(0), s_2
 		for v21 < v14 {
 			if !(v22 == v22) || v18 || (v17 == v22) {
 				break
 			}
-			v23 := v21 + 64
+			v23 := v21 + min(v21+8, 64)
 			v24 := min(v14, v23)
 			v25, v26 := v21, v22
 			for v25 < v24 {
@@ -526,9 +526,9 @@ func kerngen_Norm_1float32_go_c4(count_0 int64, s_1 float32, index_2 int64, x_3 
 }
 
 // kerngen_Norm_1float64_go_c4 is loop 1 as go: line 22 in 4 chains.
-func kerngen_Norm_1float64_go_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Norm_1float64_go_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	v1 := count_0 + -3
-	v2 := index_2 * 8
+	v2 := index_1 * 8
 	v3, v4, v5, v6, v7 := int64(0), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000)
 	for v3 < v1 {
 		// 4 chains of 1 lane
@@ -546,17 +546,17 @@ func kerngen_Norm_1float64_go_c4(count_0 int64, s_1 float64, index_2 int64, x_3 
 		v16 := *(*float64)(unsafe.Add(x_3, (v2 + (v14 * 8))))
 		v14, v15 = v14+1, v16*v16+v15
 	}
-	v17 := s_1 + v15
+	v17 := s_2 + v15
 	v18 := math.Abs(v17) < math.Float64frombits(0x7ff0000000000000)
 	v19, v20 := v14, v17
 	if !v18 {
 		// out of range when regrouped: again, in order
-		v21, v22 := int64(0), s_1
+		v21, v22 := int64(0), s_2
 		for v21 < v14 {
 			if !(v22 == v22) || v18 || (v17 == v22) {
 				break
 			}
-			v23 := v21 + 64
+			v23 := v21 + min(v21+8, 64)
 			v24 := min(v14, v23)
 			v25, v26 := v21, v22
 			for v25 < v24 {
@@ -629,13 +629,13 @@ func kerngen_Manhattan[T Float](kgVariant int, x []T, y []T) (s T) {
 				var kgV2 float32
 				switch kgVariant {
 				case 1:
-					_, kgV2 = kerngen_Manhattan_1float32_avx512_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_Manhattan_1float32_avx512_c4(kgV1, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(y))
 				case 2:
-					_, kgV2 = kerngen_Manhattan_1float32_avx2_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_Manhattan_1float32_avx2_c4(kgV1, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(y))
 				case 3:
-					_, kgV2 = kerngen_Manhattan_1float32_neon_c12(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_Manhattan_1float32_neon_c12(kgV1, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(y))
 				case 4:
-					_, kgV2 = kerngen_Manhattan_1float32_go_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_Manhattan_1float32_go_c4(kgV1, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(y))
 				}
 				s, kgIndex1 = T(kgV2), int(int64(len(x)))
 				if !(kgIndex1 < len(x)) {
@@ -654,13 +654,13 @@ func kerngen_Manhattan[T Float](kgVariant int, x []T, y []T) (s T) {
 				var kgV2 float64
 				switch kgVariant {
 				case 1:
-					_, kgV2 = kerngen_Manhattan_1float64_avx512_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_Manhattan_1float64_avx512_c4(kgV1, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(y))
 				case 2:
-					_, kgV2 = kerngen_Manhattan_1float64_avx2_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_Manhattan_1float64_avx2_c4(kgV1, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(y))
 				case 3:
-					_, kgV2 = kerngen_Manhattan_1float64_neon_c12(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_Manhattan_1float64_neon_c12(kgV1, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(y))
 				case 4:
-					_, kgV2 = kerngen_Manhattan_1float64_go_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_Manhattan_1float64_go_c4(kgV1, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(y))
 				}
 				s, kgIndex1 = T(kgV2), int(int64(len(x)))
 				if !(kgIndex1 < len(x)) {
@@ -684,13 +684,13 @@ func kerngen_Manhattan[T Float](kgVariant int, x []T, y []T) (s T) {
 					var kgV3 float32
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_Manhattan_1float32_avx512_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_Manhattan_1float32_avx512_c4(kgV2, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(y))
 					case 2:
-						_, kgV3 = kerngen_Manhattan_1float32_avx2_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_Manhattan_1float32_avx2_c4(kgV2, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(y))
 					case 3:
-						_, kgV3 = kerngen_Manhattan_1float32_neon_c12(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_Manhattan_1float32_neon_c12(kgV2, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(y))
 					case 4:
-						_, kgV3 = kerngen_Manhattan_1float32_go_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_Manhattan_1float32_go_c4(kgV2, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(y))
 					}
 					s, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -711,13 +711,13 @@ func kerngen_Manhattan[T Float](kgVariant int, x []T, y []T) (s T) {
 					var kgV3 float64
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_Manhattan_1float64_avx512_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_Manhattan_1float64_avx512_c4(kgV2, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(y))
 					case 2:
-						_, kgV3 = kerngen_Manhattan_1float64_avx2_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_Manhattan_1float64_avx2_c4(kgV2, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(y))
 					case 3:
-						_, kgV3 = kerngen_Manhattan_1float64_neon_c12(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_Manhattan_1float64_neon_c12(kgV2, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(y))
 					case 4:
-						_, kgV3 = kerngen_Manhattan_1float64_go_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_Manhattan_1float64_go_c4(kgV2, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(y))
 					}
 					s, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -751,9 +751,9 @@ func kerngen_Manhattan[T Float](kgVariant int, x []T, y []T) (s T) {
 }
 
 // kerngen_Manhattan_1float32_go_c4 is loop 1 as go: line 32 in 4 chains.
-func kerngen_Manhattan_1float32_go_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_Manhattan_1float32_go_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32) {
 	v1 := count_0 + -3
-	v2 := index_2 * 4
+	v2 := index_1 * 4
 	v3, v4, v5, v6, v7 := int64(0), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000)
 	for v3 < v1 {
 		// 4 chains of 1 lane
@@ -777,17 +777,17 @@ func kerngen_Manhattan_1float32_go_c4(count_0 int64, s_1 float32, index_2 int64,
 		v22 := *(*float32)(unsafe.Add(y_4, v20))
 		v18, v19 = v18+1, v19+float32(math.Abs(float64(v21-v22)))
 	}
-	v23 := s_1 + v19
+	v23 := s_2 + v19
 	v24 := float32(math.Abs(float64(v23))) < math.Float32frombits(0x7f800000)
 	v25, v26 := v18, v23
 	if !v24 {
 		// out of range when regrouped: again, in order
-		v27, v28 := int64(0), s_1
+		v27, v28 := int64(0), s_2
 		for v27 < v18 {
 			if !(v28 == v28) || v24 || (v23 == v28) {
 				break
 			}
-			v29 := v27 + 64
+			v29 := v27 + min(v27+8, 64)
 			v30 := min(v18, v29)
 			v31, v32 := v27, v28
 			for v31 < v30 {
@@ -808,9 +808,9 @@ func kerngen_Manhattan_1float32_go_c4(count_0 int64, s_1 float32, index_2 int64,
 }
 
 // kerngen_Manhattan_1float64_go_c4 is loop 1 as go: line 32 in 4 chains.
-func kerngen_Manhattan_1float64_go_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Manhattan_1float64_go_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64) {
 	v1 := count_0 + -3
-	v2 := index_2 * 8
+	v2 := index_1 * 8
 	v3, v4, v5, v6, v7 := int64(0), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000)
 	for v3 < v1 {
 		// 4 chains of 1 lane
@@ -834,17 +834,17 @@ func kerngen_Manhattan_1float64_go_c4(count_0 int64, s_1 float64, index_2 int64,
 		v22 := *(*float64)(unsafe.Add(y_4, v20))
 		v18, v19 = v18+1, v19+math.Abs(v21-v22)
 	}
-	v23 := s_1 + v19
+	v23 := s_2 + v19
 	v24 := math.Abs(v23) < math.Float64frombits(0x7ff0000000000000)
 	v25, v26 := v18, v23
 	if !v24 {
 		// out of range when regrouped: again, in order
-		v27, v28 := int64(0), s_1
+		v27, v28 := int64(0), s_2
 		for v27 < v18 {
 			if !(v28 == v28) || v24 || (v23 == v28) {
 				break
 			}
-			v29 := v27 + 64
+			v29 := v27 + min(v27+8, 64)
 			v30 := min(v18, v29)
 			v31, v32 := v27, v28
 			for v31 < v30 {
@@ -919,13 +919,13 @@ func kerngen_Distance[T Float](kgVariant int, x []T, y []T) (s T) {
 				var kgV2 float32
 				switch kgVariant {
 				case 1:
-					_, kgV2 = kerngen_Distance_1float32_avx512_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_Distance_1float32_avx512_c4(kgV1, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(y))
 				case 2:
-					_, kgV2 = kerngen_Distance_1float32_avx2_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_Distance_1float32_avx2_c4(kgV1, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(y))
 				case 3:
-					_, kgV2 = kerngen_Distance_1float32_neon_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_Distance_1float32_neon_c8(kgV1, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(y))
 				case 4:
-					_, kgV2 = kerngen_Distance_1float32_go_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_Distance_1float32_go_c4(kgV1, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(y))
 				}
 				s, kgIndex1 = T(kgV2), int(int64(len(x)))
 				if !(kgIndex1 < len(x)) {
@@ -944,13 +944,13 @@ func kerngen_Distance[T Float](kgVariant int, x []T, y []T) (s T) {
 				var kgV2 float64
 				switch kgVariant {
 				case 1:
-					_, kgV2 = kerngen_Distance_1float64_avx512_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_Distance_1float64_avx512_c4(kgV1, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(y))
 				case 2:
-					_, kgV2 = kerngen_Distance_1float64_avx2_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_Distance_1float64_avx2_c4(kgV1, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(y))
 				case 3:
-					_, kgV2 = kerngen_Distance_1float64_neon_c12(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_Distance_1float64_neon_c12(kgV1, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(y))
 				case 4:
-					_, kgV2 = kerngen_Distance_1float64_go_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_Distance_1float64_go_c4(kgV1, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(y))
 				}
 				s, kgIndex1 = T(kgV2), int(int64(len(x)))
 				if !(kgIndex1 < len(x)) {
@@ -974,13 +974,13 @@ func kerngen_Distance[T Float](kgVariant int, x []T, y []T) (s T) {
 					var kgV3 float32
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_Distance_1float32_avx512_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_Distance_1float32_avx512_c4(kgV2, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(y))
 					case 2:
-						_, kgV3 = kerngen_Distance_1float32_avx2_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_Distance_1float32_avx2_c4(kgV2, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(y))
 					case 3:
-						_, kgV3 = kerngen_Distance_1float32_neon_c8(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_Distance_1float32_neon_c8(kgV2, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(y))
 					case 4:
-						_, kgV3 = kerngen_Distance_1float32_go_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_Distance_1float32_go_c4(kgV2, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(y))
 					}
 					s, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -1001,13 +1001,13 @@ func kerngen_Distance[T Float](kgVariant int, x []T, y []T) (s T) {
 					var kgV3 float64
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_Distance_1float64_avx512_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_Distance_1float64_avx512_c4(kgV2, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(y))
 					case 2:
-						_, kgV3 = kerngen_Distance_1float64_avx2_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_Distance_1float64_avx2_c4(kgV2, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(y))
 					case 3:
-						_, kgV3 = kerngen_Distance_1float64_neon_c12(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_Distance_1float64_neon_c12(kgV2, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(y))
 					case 4:
-						_, kgV3 = kerngen_Distance_1float64_go_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_Distance_1float64_go_c4(kgV2, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(y))
 					}
 					s, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -1041,9 +1041,9 @@ func kerngen_Distance[T Float](kgVariant int, x []T, y []T) (s T) {
 }
 
 // kerngen_Distance_1float32_go_c4 is loop 1 as go: line 42 in 4 chains.
-func kerngen_Distance_1float32_go_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_Distance_1float32_go_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32) {
 	v1 := count_0 + -3
-	v2 := index_2 * 4
+	v2 := index_1 * 4
 	v3, v4, v5, v6, v7 := int64(0), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000)
 	for v3 < v1 {
 		// 4 chains of 1 lane
@@ -1072,17 +1072,17 @@ func kerngen_Distance_1float32_go_c4(count_0 int64, s_1 float32, index_2 int64, 
 		v27 := v25 - v26
 		v22, v23 = v22+1, v27*v27+v23
 	}
-	v28 := s_1 + v23
+	v28 := s_2 + v23
 	v29 := float32(math.Abs(float64(v28))) < math.Float32frombits(0x7f800000)
 	v30, v31 := v22, v28
 	if !v29 {
 		// out of range when regrouped: again, in order
-		v32, v33 := int64(0), s_1
+		v32, v33 := int64(0), s_2
 		for v32 < v22 {
 			if !(v33 == v33) || v29 || (v28 == v33) {
 				break
 			}
-			v34 := v32 + 64
+			v34 := v32 + min(v32+8, 64)
 			v35 := min(v22, v34)
 			v36, v37 := v32, v33
 			for v36 < v35 {
@@ -1104,9 +1104,9 @@ func kerngen_Distance_1float32_go_c4(count_0 int64, s_1 float32, index_2 int64, 
 }
 
 // kerngen_Distance_1float64_go_c4 is loop 1 as go: line 42 in 4 chains.
-func kerngen_Distance_1float64_go_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Distance_1float64_go_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64) {
 	v1 := count_0 + -3
-	v2 := index_2 * 8
+	v2 := index_1 * 8
 	v3, v4, v5, v6, v7 := int64(0), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000)
 	for v3 < v1 {
 		// 4 chains of 1 lane
@@ -1135,17 +1135,17 @@ func kerngen_Distance_1float64_go_c4(count_0 int64, s_1 float64, index_2 int64, 
 		v27 := v25 - v26
 		v22, v23 = v22+1, v27*v27+v23
 	}
-	v28 := s_1 + v23
+	v28 := s_2 + v23
 	v29 := math.Abs(v28) < math.Float64frombits(0x7ff0000000000000)
 	v30, v31 := v22, v28
 	if !v29 {
 		// out of range when regrouped: again, in order
-		v32, v33 := int64(0), s_1
+		v32, v33 := int64(0), s_2
 		for v32 < v22 {
 			if !(v33 == v33) || v29 || (v28 == v33) {
 				break
 			}
-			v34 := v32 + 64
+			v34 := v32 + min(v32+8, 64)
 			v35 := min(v22, v34)
 			v36, v37 := v32, v33
 			for v36 < v35 {
@@ -1225,13 +1225,13 @@ func kerngen_Cosine[T Float](kgVariant int, x []T, y []T) T {
 				var kgV4 float32
 				switch kgVariant {
 				case 1:
-					_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float32_avx512_c4(kgV1, float32(xy), float32(xx), float32(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float32_avx512_c4(kgV1, int64(kgIndex1), float32(xy), float32(xx), float32(yy), kerngenData(x), kerngenData(y))
 				case 2:
-					_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float32_avx2_c4(kgV1, float32(xy), float32(xx), float32(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float32_avx2_c4(kgV1, int64(kgIndex1), float32(xy), float32(xx), float32(yy), kerngenData(x), kerngenData(y))
 				case 3:
-					_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float32_neon_c8(kgV1, float32(xy), float32(xx), float32(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float32_neon_c8(kgV1, int64(kgIndex1), float32(xy), float32(xx), float32(yy), kerngenData(x), kerngenData(y))
 				case 4:
-					_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float32_go_c4(kgV1, float32(xy), float32(xx), float32(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float32_go_c4(kgV1, int64(kgIndex1), float32(xy), float32(xx), float32(yy), kerngenData(x), kerngenData(y))
 				}
 				xy, xx, yy, kgIndex1 = T(kgV2), T(kgV3), T(kgV4), int(int64(len(x)))
 				if !(kgIndex1 < len(x)) {
@@ -1252,13 +1252,13 @@ func kerngen_Cosine[T Float](kgVariant int, x []T, y []T) T {
 				var kgV4 float64
 				switch kgVariant {
 				case 1:
-					_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float64_avx512_c4(kgV1, float64(xy), float64(xx), float64(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float64_avx512_c4(kgV1, int64(kgIndex1), float64(xy), float64(xx), float64(yy), kerngenData(x), kerngenData(y))
 				case 2:
-					_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float64_avx2_c4(kgV1, float64(xy), float64(xx), float64(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float64_avx2_c4(kgV1, int64(kgIndex1), float64(xy), float64(xx), float64(yy), kerngenData(x), kerngenData(y))
 				case 3:
-					_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float64_neon_c8(kgV1, float64(xy), float64(xx), float64(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float64_neon_c8(kgV1, int64(kgIndex1), float64(xy), float64(xx), float64(yy), kerngenData(x), kerngenData(y))
 				case 4:
-					_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float64_go_c4(kgV1, float64(xy), float64(xx), float64(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float64_go_c4(kgV1, int64(kgIndex1), float64(xy), float64(xx), float64(yy), kerngenData(x), kerngenData(y))
 				}
 				xy, xx, yy, kgIndex1 = T(kgV2), T(kgV3), T(kgV4), int(int64(len(x)))
 				if !(kgIndex1 < len(x)) {
@@ -1284,13 +1284,13 @@ func kerngen_Cosine[T Float](kgVariant int, x []T, y []T) T {
 					var kgV5 float32
 					switch kgVariant {
 					case 1:
-						_, kgV3, kgV4, kgV5 = kerngen_Cosine_1float32_avx512_c4(kgV2, float32(xy), float32(xx), float32(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3, kgV4, kgV5 = kerngen_Cosine_1float32_avx512_c4(kgV2, int64(kgIndex1), float32(xy), float32(xx), float32(yy), kerngenData(x), kerngenData(y))
 					case 2:
-						_, kgV3, kgV4, kgV5 = kerngen_Cosine_1float32_avx2_c4(kgV2, float32(xy), float32(xx), float32(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3, kgV4, kgV5 = kerngen_Cosine_1float32_avx2_c4(kgV2, int64(kgIndex1), float32(xy), float32(xx), float32(yy), kerngenData(x), kerngenData(y))
 					case 3:
-						_, kgV3, kgV4, kgV5 = kerngen_Cosine_1float32_neon_c8(kgV2, float32(xy), float32(xx), float32(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3, kgV4, kgV5 = kerngen_Cosine_1float32_neon_c8(kgV2, int64(kgIndex1), float32(xy), float32(xx), float32(yy), kerngenData(x), kerngenData(y))
 					case 4:
-						_, kgV3, kgV4, kgV5 = kerngen_Cosine_1float32_go_c4(kgV2, float32(xy), float32(xx), float32(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3, kgV4, kgV5 = kerngen_Cosine_1float32_go_c4(kgV2, int64(kgIndex1), float32(xy), float32(xx), float32(yy), kerngenData(x), kerngenData(y))
 					}
 					xy, xx, yy, kgIndex1 = T(kgV3), T(kgV4), T(kgV5), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -1313,13 +1313,13 @@ func kerngen_Cosine[T Float](kgVariant int, x []T, y []T) T {
 					var kgV5 float64
 					switch kgVariant {
 					case 1:
-						_, kgV3, kgV4, kgV5 = kerngen_Cosine_1float64_avx512_c4(kgV2, float64(xy), float64(xx), float64(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3, kgV4, kgV5 = kerngen_Cosine_1float64_avx512_c4(kgV2, int64(kgIndex1), float64(xy), float64(xx), float64(yy), kerngenData(x), kerngenData(y))
 					case 2:
-						_, kgV3, kgV4, kgV5 = kerngen_Cosine_1float64_avx2_c4(kgV2, float64(xy), float64(xx), float64(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3, kgV4, kgV5 = kerngen_Cosine_1float64_avx2_c4(kgV2, int64(kgIndex1), float64(xy), float64(xx), float64(yy), kerngenData(x), kerngenData(y))
 					case 3:
-						_, kgV3, kgV4, kgV5 = kerngen_Cosine_1float64_neon_c8(kgV2, float64(xy), float64(xx), float64(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3, kgV4, kgV5 = kerngen_Cosine_1float64_neon_c8(kgV2, int64(kgIndex1), float64(xy), float64(xx), float64(yy), kerngenData(x), kerngenData(y))
 					case 4:
-						_, kgV3, kgV4, kgV5 = kerngen_Cosine_1float64_go_c4(kgV2, float64(xy), float64(xx), float64(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3, kgV4, kgV5 = kerngen_Cosine_1float64_go_c4(kgV2, int64(kgIndex1), float64(xy), float64(xx), float64(yy), kerngenData(x), kerngenData(y))
 					}
 					xy, xx, yy, kgIndex1 = T(kgV3), T(kgV4), T(kgV5), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -1357,9 +1357,9 @@ func kerngen_Cosine[T Float](kgVariant int, x []T, y []T) T {
 }
 
 // kerngen_Cosine_1float32_go_c4 is loop 1 as go: line 54 in 4 chains.
-func kerngen_Cosine_1float32_go_c4(count_0 int64, xy_1 float32, xx_2 float32, yy_3 float32, index_4 int64, x_5 kerngenPointer, y_6 kerngenPointer) (done int64, carried1 float32, carried2 float32, carried3 float32) {
+func kerngen_Cosine_1float32_go_c4(count_0 int64, index_1 int64, xy_2 float32, xx_3 float32, yy_4 float32, x_5 kerngenPointer, y_6 kerngenPointer) (done int64, carried1 float32, carried2 float32, carried3 float32) {
 	v1 := count_0 + -3
-	v2 := index_4 * 4
+	v2 := index_1 * 4
 	v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15 := int64(0), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000)
 	for v3 < v1 {
 		// 4 chains of 1 lane
@@ -1385,21 +1385,21 @@ func kerngen_Cosine_1float32_go_c4(count_0 int64, xy_1 float32, xx_2 float32, yy
 		v34 := *(*float32)(unsafe.Add(y_6, v32))
 		v28, v29, v30, v31 = v28+1, v33*v34+v29, v33*v33+v30, v34*v34+v31
 	}
-	v35 := xy_1 + v29
-	v36 := xx_2 + v30
-	v37 := yy_3 + v31
+	v35 := xy_2 + v29
+	v36 := xx_3 + v30
+	v37 := yy_4 + v31
 	v38 := float32(math.Abs(float64(v35))) < math.Float32frombits(0x7f800000)
 	v39 := float32(math.Abs(float64(v36))) < math.Float32frombits(0x7f800000)
 	v40 := float32(math.Abs(float64(v37))) < math.Float32frombits(0x7f800000)
 	v41, v42, v43, v44 := v28, v35, v36, v37
 	if (!v39) || (!v38) || (!v40) {
 		// out of range when regrouped: again, in order
-		v45, v46, v47, v48 := int64(0), xy_1, xx_2, yy_3
+		v45, v46, v47, v48 := int64(0), xy_2, xx_3, yy_4
 		for v45 < v28 {
 			if (!(v46 == v46) || v38 || (v35 == v46)) && (!(v47 == v47) || v39 || (v36 == v47)) && (!(v48 == v48) || v40 || (v37 == v48)) {
 				break
 			}
-			v49 := v45 + 64
+			v49 := v45 + min(v45+8, 64)
 			v50 := min(v28, v49)
 			v51, v52, v53, v54 := v45, v46, v47, v48
 			for v51 < v50 {
@@ -1428,9 +1428,9 @@ func kerngen_Cosine_1float32_go_c4(count_0 int64, xy_1 float32, xx_2 float32, yy
 }
 
 // kerngen_Cosine_1float64_go_c4 is loop 1 as go: line 54 in 4 chains.
-func kerngen_Cosine_1float64_go_c4(count_0 int64, xy_1 float64, xx_2 float64, yy_3 float64, index_4 int64, x_5 kerngenPointer, y_6 kerngenPointer) (done int64, carried1 float64, carried2 float64, carried3 float64) {
+func kerngen_Cosine_1float64_go_c4(count_0 int64, index_1 int64, xy_2 float64, xx_3 float64, yy_4 float64, x_5 kerngenPointer, y_6 kerngenPointer) (done int64, carried1 float64, carried2 float64, carried3 float64) {
 	v1 := count_0 + -3
-	v2 := index_4 * 8
+	v2 := index_1 * 8
 	v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15 := int64(0), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000)
 	for v3 < v1 {
 		// 4 chains of 1 lane
@@ -1456,21 +1456,21 @@ func kerngen_Cosine_1float64_go_c4(count_0 int64, xy_1 float64, xx_2 float64, yy
 		v34 := *(*float64)(unsafe.Add(y_6, v32))
 		v28, v29, v30, v31 = v28+1, v33*v34+v29, v33*v33+v30, v34*v34+v31
 	}
-	v35 := xy_1 + v29
-	v36 := xx_2 + v30
-	v37 := yy_3 + v31
+	v35 := xy_2 + v29
+	v36 := xx_3 + v30
+	v37 := yy_4 + v31
 	v38 := math.Abs(v35) < math.Float64frombits(0x7ff0000000000000)
 	v39 := math.Abs(v36) < math.Float64frombits(0x7ff0000000000000)
 	v40 := math.Abs(v37) < math.Float64frombits(0x7ff0000000000000)
 	v41, v42, v43, v44 := v28, v35, v36, v37
 	if (!v39) || (!v38) || (!v40) {
 		// out of range when regrouped: again, in order
-		v45, v46, v47, v48 := int64(0), xy_1, xx_2, yy_3
+		v45, v46, v47, v48 := int64(0), xy_2, xx_3, yy_4
 		for v45 < v28 {
 			if (!(v46 == v46) || v38 || (v35 == v46)) && (!(v47 == v47) || v39 || (v36 == v47)) && (!(v48 == v48) || v40 || (v37 == v48)) {
 				break
 			}
-			v49 := v45 + 64
+			v49 := v45 + min(v45+8, 64)
 			v50 := min(v28, v49)
 			v51, v52, v53, v54 := v45, v46, v47, v48
 			for v51 < v50 {
@@ -1555,17 +1555,17 @@ func kerngen_Hamming(kgVariant int, x []uint64, y []uint64) (s int) {
 				var kgV2 int64
 				switch kgVariant {
 				case 1:
-					_, kgV2 = kerngen_Hamming_1_avx512ext_c4(kgV1, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_Hamming_1_avx512ext_c4(kgV1, int64(kgIndex1), int64(s), kerngenData(x), kerngenData(y))
 				case 2:
-					_, kgV2 = kerngen_Hamming_1_avx512_c4(kgV1, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_Hamming_1_avx512_c4(kgV1, int64(kgIndex1), int64(s), kerngenData(x), kerngenData(y))
 				case 3:
-					_, kgV2 = kerngen_Hamming_1_avx2_c8(kgV1, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_Hamming_1_avx2_c8(kgV1, int64(kgIndex1), int64(s), kerngenData(x), kerngenData(y))
 				case 4:
-					_, kgV2 = kerngen_Hamming_1_neondot_c8(kgV1, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_Hamming_1_neondot_c8(kgV1, int64(kgIndex1), int64(s), kerngenData(x), kerngenData(y))
 				case 5:
-					_, kgV2 = kerngen_Hamming_1_neon_c12(kgV1, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_Hamming_1_neon_c12(kgV1, int64(kgIndex1), int64(s), kerngenData(x), kerngenData(y))
 				case 6:
-					_, kgV2 = kerngen_Hamming_1_go_c4(kgV1, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_Hamming_1_go_c4(kgV1, int64(kgIndex1), int64(s), kerngenData(x), kerngenData(y))
 				}
 				s, kgIndex1 = int(kgV2), int(int64(len(x)))
 				if !(kgIndex1 < len(x)) {
@@ -1589,17 +1589,17 @@ func kerngen_Hamming(kgVariant int, x []uint64, y []uint64) (s int) {
 					var kgV3 int64
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_Hamming_1_avx512ext_c4(kgV2, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_Hamming_1_avx512ext_c4(kgV2, int64(kgIndex1), int64(s), kerngenData(x), kerngenData(y))
 					case 2:
-						_, kgV3 = kerngen_Hamming_1_avx512_c4(kgV2, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_Hamming_1_avx512_c4(kgV2, int64(kgIndex1), int64(s), kerngenData(x), kerngenData(y))
 					case 3:
-						_, kgV3 = kerngen_Hamming_1_avx2_c8(kgV2, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_Hamming_1_avx2_c8(kgV2, int64(kgIndex1), int64(s), kerngenData(x), kerngenData(y))
 					case 4:
-						_, kgV3 = kerngen_Hamming_1_neondot_c8(kgV2, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_Hamming_1_neondot_c8(kgV2, int64(kgIndex1), int64(s), kerngenData(x), kerngenData(y))
 					case 5:
-						_, kgV3 = kerngen_Hamming_1_neon_c12(kgV2, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_Hamming_1_neon_c12(kgV2, int64(kgIndex1), int64(s), kerngenData(x), kerngenData(y))
 					case 6:
-						_, kgV3 = kerngen_Hamming_1_go_c4(kgV2, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_Hamming_1_go_c4(kgV2, int64(kgIndex1), int64(s), kerngenData(x), kerngenData(y))
 					}
 					s, kgIndex1 = int(kgV3), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -1633,9 +1633,9 @@ func kerngen_Hamming(kgVariant int, x []uint64, y []uint64) (s int) {
 }
 
 // kerngen_Hamming_1_go_c4 is loop 1 as go: line 70 in 4 chains.
-func kerngen_Hamming_1_go_c4(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64) {
+func kerngen_Hamming_1_go_c4(count_0 int64, index_1 int64, s_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64) {
 	v1 := count_0 + -3
-	v2 := index_2 * 8
+	v2 := index_1 * 8
 	v3, v4, v5, v6, v7 := int64(0), int64(0), int64(0), int64(0), int64(0)
 	for v3 < v1 {
 		// 4 chains of 1 lane
@@ -1659,7 +1659,7 @@ func kerngen_Hamming_1_go_c4(count_0 int64, s_1 int64, index_2 int64, x_3 kernge
 		v22 := *(*uint64)(unsafe.Add(y_4, v20))
 		v18, v19 = v18+1, v19+int64(uint64(bits.OnesCount64(v21^v22)))
 	}
-	return v18, s_1 + v19
+	return v18, s_2 + v19
 }
 
 // ManhattanMany sets dst[r] to the [Manhattan] of x and row r of rows, a matrix of
@@ -1720,7 +1720,7 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 				manhattanMany[T](dst, rows, x)
 				return
 			}
-			if (kgV1 * ((int64(len(x)) + -3) * 7)) < 300 {
+			if (kgV1 * ((int64(len(x)) * 15) + -40)) < 205 {
 				manhattanMany[T](dst, rows, x)
 				return
 			}
@@ -1780,7 +1780,7 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 				manhattanMany[T](dst, rows, x)
 				return
 			}
-			if (kgV1 * ((int64(len(x)) + -3) * 7)) < 300 {
+			if (kgV1 * ((int64(len(x)) * 15) + -40)) < 205 {
 				manhattanMany[T](dst, rows, x)
 				return
 			}
@@ -1841,7 +1841,7 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					if kgV1 < 1 {
 						break
 					}
-					if (kgV1 * ((int64(len(x)) + -3) * 7)) < 300 {
+					if (kgV1 * ((int64(len(x)) * 15) + -40)) < 205 {
 						break
 					}
 					kgV2 := int64(kgIndex1) * int64(n)
@@ -1909,7 +1909,7 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					if kgV1 < 1 {
 						break
 					}
-					if (kgV1 * ((int64(len(x)) + -3) * 7)) < 300 {
+					if (kgV1 * ((int64(len(x)) * 15) + -40)) < 205 {
 						break
 					}
 					kgV2 := int64(kgIndex1) * int64(n)
@@ -2016,13 +2016,13 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 								var kgV3 float32
 								switch kgVariant {
 								case 1:
-									_, kgV3 = kerngen_ManhattanMany_2float32_avx512_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+									_, kgV3 = kerngen_ManhattanMany_2float32_avx512_c4(kgV2, int64(kgIndex2), float32(s), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 								case 2:
-									_, kgV3 = kerngen_ManhattanMany_2float32_avx2_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+									_, kgV3 = kerngen_ManhattanMany_2float32_avx2_c4(kgV2, int64(kgIndex2), float32(s), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 								case 3:
-									_, kgV3 = kerngen_ManhattanMany_2float32_neon_c12(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+									_, kgV3 = kerngen_ManhattanMany_2float32_neon_c12(kgV2, int64(kgIndex2), float32(s), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 								case 4:
-									_, kgV3 = kerngen_ManhattanMany_2float32_go_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+									_, kgV3 = kerngen_ManhattanMany_2float32_go_c4(kgV2, int64(kgIndex2), float32(s), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 								}
 								s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
 								kgIdle1 = 0
@@ -2046,13 +2046,13 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 								var kgV3 float64
 								switch kgVariant {
 								case 1:
-									_, kgV3 = kerngen_ManhattanMany_2float64_avx512_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+									_, kgV3 = kerngen_ManhattanMany_2float64_avx512_c4(kgV2, int64(kgIndex2), float64(s), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 								case 2:
-									_, kgV3 = kerngen_ManhattanMany_2float64_avx2_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+									_, kgV3 = kerngen_ManhattanMany_2float64_avx2_c4(kgV2, int64(kgIndex2), float64(s), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 								case 3:
-									_, kgV3 = kerngen_ManhattanMany_2float64_neon_c12(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+									_, kgV3 = kerngen_ManhattanMany_2float64_neon_c12(kgV2, int64(kgIndex2), float64(s), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 								case 4:
-									_, kgV3 = kerngen_ManhattanMany_2float64_go_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+									_, kgV3 = kerngen_ManhattanMany_2float64_go_c4(kgV2, int64(kgIndex2), float64(s), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 								}
 								s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
 								kgIdle1 = 0
@@ -2159,7 +2159,7 @@ func kerngen_ManhattanMany_1float32_go_r2_c4(count_0 int64, index_1 int64, n_2 i
 				if (!(v49 == v49) || v46 || (v38 == v49)) && (!(v50 == v50) || v47 || (v39 == v50)) {
 					break
 				}
-				v51 := v48 + 64
+				v51 := v48 + min(v48+8, 64)
 				v52 := min(v37, v51)
 				v53, v54, v55 := v48, v49, v50
 				for v53 < v52 {
@@ -2223,7 +2223,7 @@ func kerngen_ManhattanMany_1float32_go_r2_c4(count_0 int64, index_1 int64, n_2 i
 				if !(v89 == v89) || v86 || (v82 == v89) {
 					break
 				}
-				v90 := v88 + 64
+				v90 := v88 + min(v88+8, 64)
 				v91 := min(v81, v90)
 				v92, v93 := v88, v89
 				for v92 < v91 {
@@ -2247,9 +2247,9 @@ func kerngen_ManhattanMany_1float32_go_r2_c4(count_0 int64, index_1 int64, n_2 i
 }
 
 // kerngen_ManhattanMany_2float32_go_c4 is loop 2 as go: line 84 in 4 chains.
-func kerngen_ManhattanMany_2float32_go_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_ManhattanMany_2float32_go_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32) {
 	v1 := count_0 + -3
-	v2 := index_2 * 4
+	v2 := index_1 * 4
 	v3 := v2 + (n_5 * (r_4 * 4))
 	v4, v5, v6, v7, v8 := int64(0), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000)
 	for v4 < v1 {
@@ -2276,17 +2276,17 @@ func kerngen_ManhattanMany_2float32_go_c4(count_0 int64, s_1 float32, index_2 in
 		v25 := *(*float32)(unsafe.Add(rows_6, (v3 + v23)))
 		v21, v22 = v21+1, v22+float32(math.Abs(float64(v24-v25)))
 	}
-	v26 := s_1 + v22
+	v26 := s_2 + v22
 	v27 := float32(math.Abs(float64(v26))) < math.Float32frombits(0x7f800000)
 	v28, v29 := v21, v26
 	if !v27 {
 		// out of range when regrouped: again, in order
-		v30, v31 := int64(0), s_1
+		v30, v31 := int64(0), s_2
 		for v30 < v21 {
 			if !(v31 == v31) || v27 || (v26 == v31) {
 				break
 			}
-			v32 := v30 + 64
+			v32 := v30 + min(v30+8, 64)
 			v33 := min(v21, v32)
 			v34, v35 := v30, v31
 			for v34 < v33 {
@@ -2361,7 +2361,7 @@ func kerngen_ManhattanMany_1float64_go_r2_c4(count_0 int64, index_1 int64, n_2 i
 				if (!(v49 == v49) || v46 || (v38 == v49)) && (!(v50 == v50) || v47 || (v39 == v50)) {
 					break
 				}
-				v51 := v48 + 64
+				v51 := v48 + min(v48+8, 64)
 				v52 := min(v37, v51)
 				v53, v54, v55 := v48, v49, v50
 				for v53 < v52 {
@@ -2425,7 +2425,7 @@ func kerngen_ManhattanMany_1float64_go_r2_c4(count_0 int64, index_1 int64, n_2 i
 				if !(v89 == v89) || v86 || (v82 == v89) {
 					break
 				}
-				v90 := v88 + 64
+				v90 := v88 + min(v88+8, 64)
 				v91 := min(v81, v90)
 				v92, v93 := v88, v89
 				for v92 < v91 {
@@ -2449,9 +2449,9 @@ func kerngen_ManhattanMany_1float64_go_r2_c4(count_0 int64, index_1 int64, n_2 i
 }
 
 // kerngen_ManhattanMany_2float64_go_c4 is loop 2 as go: line 84 in 4 chains.
-func kerngen_ManhattanMany_2float64_go_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_ManhattanMany_2float64_go_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64) {
 	v1 := count_0 + -3
-	v2 := index_2 * 8
+	v2 := index_1 * 8
 	v3 := v2 + (n_5 * (r_4 * 8))
 	v4, v5, v6, v7, v8 := int64(0), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000)
 	for v4 < v1 {
@@ -2478,17 +2478,17 @@ func kerngen_ManhattanMany_2float64_go_c4(count_0 int64, s_1 float64, index_2 in
 		v25 := *(*float64)(unsafe.Add(rows_6, (v3 + v23)))
 		v21, v22 = v21+1, v22+math.Abs(v24-v25)
 	}
-	v26 := s_1 + v22
+	v26 := s_2 + v22
 	v27 := math.Abs(v26) < math.Float64frombits(0x7ff0000000000000)
 	v28, v29 := v21, v26
 	if !v27 {
 		// out of range when regrouped: again, in order
-		v30, v31 := int64(0), s_1
+		v30, v31 := int64(0), s_2
 		for v30 < v21 {
 			if !(v31 == v31) || v27 || (v26 == v31) {
 				break
 			}
-			v32 := v30 + 64
+			v32 := v30 + min(v30+8, 64)
 			v33 := min(v21, v32)
 			v34, v35 := v30, v31
 			for v34 < v33 {
@@ -2566,7 +2566,7 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 				distanceMany[T](dst, rows, x)
 				return
 			}
-			if (kgV1 * ((int64(len(x)) + -3) * 6)) < 300 {
+			if (kgV1 * ((int64(len(x)) * 15) + -40)) < 205 {
 				distanceMany[T](dst, rows, x)
 				return
 			}
@@ -2626,7 +2626,7 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 				distanceMany[T](dst, rows, x)
 				return
 			}
-			if (kgV1 * ((int64(len(x)) + -3) * 6)) < 300 {
+			if (kgV1 * ((int64(len(x)) * 15) + -40)) < 205 {
 				distanceMany[T](dst, rows, x)
 				return
 			}
@@ -2687,7 +2687,7 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					if kgV1 < 1 {
 						break
 					}
-					if (kgV1 * ((int64(len(x)) + -3) * 6)) < 300 {
+					if (kgV1 * ((int64(len(x)) * 15) + -40)) < 205 {
 						break
 					}
 					kgV2 := int64(kgIndex1) * int64(n)
@@ -2755,7 +2755,7 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					if kgV1 < 1 {
 						break
 					}
-					if (kgV1 * ((int64(len(x)) + -3) * 6)) < 300 {
+					if (kgV1 * ((int64(len(x)) * 15) + -40)) < 205 {
 						break
 					}
 					kgV2 := int64(kgIndex1) * int64(n)
@@ -2862,13 +2862,13 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 								var kgV3 float32
 								switch kgVariant {
 								case 1:
-									_, kgV3 = kerngen_DistanceMany_2float32_avx512_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+									_, kgV3 = kerngen_DistanceMany_2float32_avx512_c4(kgV2, int64(kgIndex2), float32(s), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 								case 2:
-									_, kgV3 = kerngen_DistanceMany_2float32_avx2_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+									_, kgV3 = kerngen_DistanceMany_2float32_avx2_c4(kgV2, int64(kgIndex2), float32(s), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 								case 3:
-									_, kgV3 = kerngen_DistanceMany_2float32_neon_c8(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+									_, kgV3 = kerngen_DistanceMany_2float32_neon_c8(kgV2, int64(kgIndex2), float32(s), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 								case 4:
-									_, kgV3 = kerngen_DistanceMany_2float32_go_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+									_, kgV3 = kerngen_DistanceMany_2float32_go_c4(kgV2, int64(kgIndex2), float32(s), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 								}
 								s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
 								kgIdle1 = 0
@@ -2892,13 +2892,13 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 								var kgV3 float64
 								switch kgVariant {
 								case 1:
-									_, kgV3 = kerngen_DistanceMany_2float64_avx512_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+									_, kgV3 = kerngen_DistanceMany_2float64_avx512_c4(kgV2, int64(kgIndex2), float64(s), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 								case 2:
-									_, kgV3 = kerngen_DistanceMany_2float64_avx2_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+									_, kgV3 = kerngen_DistanceMany_2float64_avx2_c4(kgV2, int64(kgIndex2), float64(s), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 								case 3:
-									_, kgV3 = kerngen_DistanceMany_2float64_neon_c12(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+									_, kgV3 = kerngen_DistanceMany_2float64_neon_c12(kgV2, int64(kgIndex2), float64(s), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 								case 4:
-									_, kgV3 = kerngen_DistanceMany_2float64_go_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+									_, kgV3 = kerngen_DistanceMany_2float64_go_c4(kgV2, int64(kgIndex2), float64(s), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 								}
 								s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
 								kgIdle1 = 0
@@ -3018,7 +3018,7 @@ func kerngen_DistanceMany_1float32_go_r2_c4(count_0 int64, index_1 int64, n_2 in
 				if (!(v59 == v59) || v56 || (v46 == v59)) && (!(v60 == v60) || v57 || (v47 == v60)) {
 					break
 				}
-				v61 := v58 + 64
+				v61 := v58 + min(v58+8, 64)
 				v62 := min(v45, v61)
 				v63, v64, v65 := v58, v59, v60
 				for v63 < v62 {
@@ -3089,7 +3089,7 @@ func kerngen_DistanceMany_1float32_go_r2_c4(count_0 int64, index_1 int64, n_2 in
 				if !(v106 == v106) || v103 || (v98 == v106) {
 					break
 				}
-				v107 := v105 + 64
+				v107 := v105 + min(v105+8, 64)
 				v108 := min(v97, v107)
 				v109, v110 := v105, v106
 				for v109 < v108 {
@@ -3114,9 +3114,9 @@ func kerngen_DistanceMany_1float32_go_r2_c4(count_0 int64, index_1 int64, n_2 in
 }
 
 // kerngen_DistanceMany_2float32_go_c4 is loop 2 as go: line 99 in 4 chains.
-func kerngen_DistanceMany_2float32_go_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_DistanceMany_2float32_go_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32) {
 	v1 := count_0 + -3
-	v2 := index_2 * 4
+	v2 := index_1 * 4
 	v3 := v2 + (n_5 * (r_4 * 4))
 	v4, v5, v6, v7, v8 := int64(0), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000)
 	for v4 < v1 {
@@ -3148,17 +3148,17 @@ func kerngen_DistanceMany_2float32_go_c4(count_0 int64, s_1 float32, index_2 int
 		v30 := v28 - v29
 		v25, v26 = v25+1, v30*v30+v26
 	}
-	v31 := s_1 + v26
+	v31 := s_2 + v26
 	v32 := float32(math.Abs(float64(v31))) < math.Float32frombits(0x7f800000)
 	v33, v34 := v25, v31
 	if !v32 {
 		// out of range when regrouped: again, in order
-		v35, v36 := int64(0), s_1
+		v35, v36 := int64(0), s_2
 		for v35 < v25 {
 			if !(v36 == v36) || v32 || (v31 == v36) {
 				break
 			}
-			v37 := v35 + 64
+			v37 := v35 + min(v35+8, 64)
 			v38 := min(v25, v37)
 			v39, v40 := v35, v36
 			for v39 < v38 {
@@ -3244,7 +3244,7 @@ func kerngen_DistanceMany_1float64_go_r2_c4(count_0 int64, index_1 int64, n_2 in
 				if (!(v59 == v59) || v56 || (v46 == v59)) && (!(v60 == v60) || v57 || (v47 == v60)) {
 					break
 				}
-				v61 := v58 + 64
+				v61 := v58 + min(v58+8, 64)
 				v62 := min(v45, v61)
 				v63, v64, v65 := v58, v59, v60
 				for v63 < v62 {
@@ -3315,7 +3315,7 @@ func kerngen_DistanceMany_1float64_go_r2_c4(count_0 int64, index_1 int64, n_2 in
 				if !(v106 == v106) || v103 || (v98 == v106) {
 					break
 				}
-				v107 := v105 + 64
+				v107 := v105 + min(v105+8, 64)
 				v108 := min(v97, v107)
 				v109, v110 := v105, v106
 				for v109 < v108 {
@@ -3340,9 +3340,9 @@ func kerngen_DistanceMany_1float64_go_r2_c4(count_0 int64, index_1 int64, n_2 in
 }
 
 // kerngen_DistanceMany_2float64_go_c4 is loop 2 as go: line 99 in 4 chains.
-func kerngen_DistanceMany_2float64_go_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_DistanceMany_2float64_go_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64) {
 	v1 := count_0 + -3
-	v2 := index_2 * 8
+	v2 := index_1 * 8
 	v3 := v2 + (n_5 * (r_4 * 8))
 	v4, v5, v6, v7, v8 := int64(0), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000)
 	for v4 < v1 {
@@ -3374,17 +3374,17 @@ func kerngen_DistanceMany_2float64_go_c4(count_0 int64, s_1 float64, index_2 int
 		v30 := v28 - v29
 		v25, v26 = v25+1, v30*v30+v26
 	}
-	v31 := s_1 + v26
+	v31 := s_2 + v26
 	v32 := math.Abs(v31) < math.Float64frombits(0x7ff0000000000000)
 	v33, v34 := v25, v31
 	if !v32 {
 		// out of range when regrouped: again, in order
-		v35, v36 := int64(0), s_1
+		v35, v36 := int64(0), s_2
 		for v35 < v25 {
 			if !(v36 == v36) || v32 || (v31 == v36) {
 				break
 			}
-			v37 := v35 + 64
+			v37 := v35 + min(v35+8, 64)
 			v38 := min(v25, v37)
 			v39, v40 := v35, v36
 			for v39 < v38 {
@@ -3467,13 +3467,13 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 				var kgV2 float32
 				switch kgVariant {
 				case 1:
-					_, kgV2 = kerngen_CosineMany_1float32_avx512_c8(kgV1, float32(xx), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_CosineMany_1float32_avx512_c8(kgV1, int64(kgIndex1), float32(xx), kerngenData(x))
 				case 2:
-					_, kgV2 = kerngen_CosineMany_1float32_avx2_c8(kgV1, float32(xx), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_CosineMany_1float32_avx2_c8(kgV1, int64(kgIndex1), float32(xx), kerngenData(x))
 				case 3:
-					_, kgV2 = kerngen_CosineMany_1float32_neon_c12(kgV1, float32(xx), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_CosineMany_1float32_neon_c12(kgV1, int64(kgIndex1), float32(xx), kerngenData(x))
 				case 4:
-					_, kgV2 = kerngen_CosineMany_1float32_go_c4(kgV1, float32(xx), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_CosineMany_1float32_go_c4(kgV1, int64(kgIndex1), float32(xx), kerngenData(x))
 				}
 				xx, kgIndex1 = T(kgV2), int(int64(len(x)))
 				if !(kgIndex1 < len(x)) {
@@ -3493,13 +3493,13 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 				var kgV2 float64
 				switch kgVariant {
 				case 1:
-					_, kgV2 = kerngen_CosineMany_1float64_avx512_c8(kgV1, float64(xx), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_CosineMany_1float64_avx512_c8(kgV1, int64(kgIndex1), float64(xx), kerngenData(x))
 				case 2:
-					_, kgV2 = kerngen_CosineMany_1float64_avx2_c8(kgV1, float64(xx), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_CosineMany_1float64_avx2_c8(kgV1, int64(kgIndex1), float64(xx), kerngenData(x))
 				case 3:
-					_, kgV2 = kerngen_CosineMany_1float64_neon_c12(kgV1, float64(xx), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_CosineMany_1float64_neon_c12(kgV1, int64(kgIndex1), float64(xx), kerngenData(x))
 				case 4:
-					_, kgV2 = kerngen_CosineMany_1float64_go_c4(kgV1, float64(xx), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_CosineMany_1float64_go_c4(kgV1, int64(kgIndex1), float64(xx), kerngenData(x))
 				}
 				xx, kgIndex1 = T(kgV2), int(int64(len(x)))
 				if !(kgIndex1 < len(x)) {
@@ -3523,13 +3523,13 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					var kgV3 float32
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_CosineMany_1float32_avx512_c8(kgV2, float32(xx), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_CosineMany_1float32_avx512_c8(kgV2, int64(kgIndex1), float32(xx), kerngenData(x))
 					case 2:
-						_, kgV3 = kerngen_CosineMany_1float32_avx2_c8(kgV2, float32(xx), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_CosineMany_1float32_avx2_c8(kgV2, int64(kgIndex1), float32(xx), kerngenData(x))
 					case 3:
-						_, kgV3 = kerngen_CosineMany_1float32_neon_c12(kgV2, float32(xx), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_CosineMany_1float32_neon_c12(kgV2, int64(kgIndex1), float32(xx), kerngenData(x))
 					case 4:
-						_, kgV3 = kerngen_CosineMany_1float32_go_c4(kgV2, float32(xx), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_CosineMany_1float32_go_c4(kgV2, int64(kgIndex1), float32(xx), kerngenData(x))
 					}
 					xx, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -3550,13 +3550,13 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					var kgV3 float64
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_CosineMany_1float64_avx512_c8(kgV2, float64(xx), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_CosineMany_1float64_avx512_c8(kgV2, int64(kgIndex1), float64(xx), kerngenData(x))
 					case 2:
-						_, kgV3 = kerngen_CosineMany_1float64_avx2_c8(kgV2, float64(xx), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_CosineMany_1float64_avx2_c8(kgV2, int64(kgIndex1), float64(xx), kerngenData(x))
 					case 3:
-						_, kgV3 = kerngen_CosineMany_1float64_neon_c12(kgV2, float64(xx), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_CosineMany_1float64_neon_c12(kgV2, int64(kgIndex1), float64(xx), kerngenData(x))
 					case 4:
-						_, kgV3 = kerngen_CosineMany_1float64_go_c4(kgV2, float64(xx), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_CosineMany_1float64_go_c4(kgV2, int64(kgIndex1), float64(xx), kerngenData(x))
 					}
 					xx, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -3596,7 +3596,7 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 			if kgV1 < 1 {
 				goto kgPlain2
 			}
-			if (kgV1 * ((int64(len(x)) + -3) * 6)) < 300 {
+			if (kgV1 * ((int64(len(x)) * 15) + -65)) < 205 {
 				goto kgPlain2
 			}
 			kgV2 := int64(kgIndex2) * int64(n)
@@ -3655,7 +3655,7 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 			if kgV1 < 1 {
 				goto kgPlain2
 			}
-			if (kgV1 * ((int64(len(x)) + -3) * 6)) < 300 {
+			if (kgV1 * ((int64(len(x)) * 15) + -65)) < 205 {
 				goto kgPlain2
 			}
 			kgV2 := int64(kgIndex2) * int64(n)
@@ -3716,7 +3716,7 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					if kgV1 < 1 {
 						break
 					}
-					if (kgV1 * ((int64(len(x)) + -3) * 6)) < 300 {
+					if (kgV1 * ((int64(len(x)) * 15) + -65)) < 205 {
 						break
 					}
 					kgV2 := int64(kgIndex2) * int64(n)
@@ -3785,7 +3785,7 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					if kgV1 < 1 {
 						break
 					}
-					if (kgV1 * ((int64(len(x)) + -3) * 6)) < 300 {
+					if (kgV1 * ((int64(len(x)) * 15) + -65)) < 205 {
 						break
 					}
 					kgV2 := int64(kgIndex2) * int64(n)
@@ -3894,13 +3894,13 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 								var kgV4 float32
 								switch kgVariant {
 								case 1:
-									_, kgV3, kgV4 = kerngen_CosineMany_3float32_avx512_c4(kgV2, float32(xy), float32(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+									_, kgV3, kgV4 = kerngen_CosineMany_3float32_avx512_c4(kgV2, int64(kgIndex3), float32(xy), float32(yy), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 								case 2:
-									_, kgV3, kgV4 = kerngen_CosineMany_3float32_avx2_c4(kgV2, float32(xy), float32(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+									_, kgV3, kgV4 = kerngen_CosineMany_3float32_avx2_c4(kgV2, int64(kgIndex3), float32(xy), float32(yy), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 								case 3:
-									_, kgV3, kgV4 = kerngen_CosineMany_3float32_neon_c8(kgV2, float32(xy), float32(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+									_, kgV3, kgV4 = kerngen_CosineMany_3float32_neon_c8(kgV2, int64(kgIndex3), float32(xy), float32(yy), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 								case 4:
-									_, kgV3, kgV4 = kerngen_CosineMany_3float32_go_c4(kgV2, float32(xy), float32(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+									_, kgV3, kgV4 = kerngen_CosineMany_3float32_go_c4(kgV2, int64(kgIndex3), float32(xy), float32(yy), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 								}
 								xy, yy, kgIndex3 = T(kgV3), T(kgV4), int(int64(kgIndex3)+kgV2)
 								kgIdle2 = 0
@@ -3925,13 +3925,13 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 								var kgV4 float64
 								switch kgVariant {
 								case 1:
-									_, kgV3, kgV4 = kerngen_CosineMany_3float64_avx512_c4(kgV2, float64(xy), float64(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+									_, kgV3, kgV4 = kerngen_CosineMany_3float64_avx512_c4(kgV2, int64(kgIndex3), float64(xy), float64(yy), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 								case 2:
-									_, kgV3, kgV4 = kerngen_CosineMany_3float64_avx2_c4(kgV2, float64(xy), float64(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+									_, kgV3, kgV4 = kerngen_CosineMany_3float64_avx2_c4(kgV2, int64(kgIndex3), float64(xy), float64(yy), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 								case 3:
-									_, kgV3, kgV4 = kerngen_CosineMany_3float64_neon_c12(kgV2, float64(xy), float64(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+									_, kgV3, kgV4 = kerngen_CosineMany_3float64_neon_c12(kgV2, int64(kgIndex3), float64(xy), float64(yy), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 								case 4:
-									_, kgV3, kgV4 = kerngen_CosineMany_3float64_go_c4(kgV2, float64(xy), float64(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+									_, kgV3, kgV4 = kerngen_CosineMany_3float64_go_c4(kgV2, int64(kgIndex3), float64(xy), float64(yy), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 								}
 								xy, yy, kgIndex3 = T(kgV3), T(kgV4), int(int64(kgIndex3)+kgV2)
 								kgIdle2 = 0
@@ -3990,9 +3990,9 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 }
 
 // kerngen_CosineMany_1float32_go_c4 is loop 1 as go: line 113 in 4 chains.
-func kerngen_CosineMany_1float32_go_c4(count_0 int64, xx_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_CosineMany_1float32_go_c4(count_0 int64, index_1 int64, xx_2 float32, x_3 kerngenPointer) (done int64, carried1 float32) {
 	v1 := count_0 + -3
-	v2 := index_2 * 4
+	v2 := index_1 * 4
 	v3, v4, v5, v6, v7 := int64(0), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000)
 	for v3 < v1 {
 		// 4 chains of 1 lane
@@ -4010,17 +4010,17 @@ func kerngen_CosineMany_1float32_go_c4(count_0 int64, xx_1 float32, index_2 int6
 		v16 := *(*float32)(unsafe.Add(x_3, (v2 + (v14 * 4))))
 		v14, v15 = v14+1, v16*v16+v15
 	}
-	v17 := xx_1 + v15
+	v17 := xx_2 + v15
 	v18 := float32(math.Abs(float64(v17))) < math.Float32frombits(0x7f800000)
 	v19, v20 := v14, v17
 	if !v18 {
 		// out of range when regrouped: again, in order
-		v21, v22 := int64(0), xx_1
+		v21, v22 := int64(0), xx_2
 		for v21 < v14 {
 			if !(v22 == v22) || v18 || (v17 == v22) {
 				break
 			}
-			v23 := v21 + 64
+			v23 := v21 + min(v21+8, 64)
 			v24 := min(v14, v23)
 			v25, v26 := v21, v22
 			for v25 < v24 {
@@ -4094,7 +4094,7 @@ func kerngen_CosineMany_2float32_go_r2_c3(count_0 int64, index_1 int64, n_2 int6
 				if (!(v58 == v58) || v53 || (v41 == v58)) && (!(v59 == v59) || v54 || (v43 == v59)) && (!(v60 == v60) || v55 || (v42 == v60)) && (!(v61 == v61) || v56 || (v44 == v61)) {
 					break
 				}
-				v62 := v57 + 64
+				v62 := v57 + min(v57+8, 64)
 				v63 := min(v40, v62)
 				v64, v65, v66, v67, v68 := v57, v58, v59, v60, v61
 				for v64 < v63 {
@@ -4166,7 +4166,7 @@ func kerngen_CosineMany_2float32_go_r2_c3(count_0 int64, index_1 int64, n_2 int6
 				if (!(v108 == v108) || v103 || (v98 == v108)) && (!(v109 == v109) || v104 || (v99 == v109)) {
 					break
 				}
-				v110 := v107 + 64
+				v110 := v107 + min(v107+8, 64)
 				v111 := min(v97, v110)
 				v112, v113, v114 := v107, v108, v109
 				for v112 < v111 {
@@ -4194,9 +4194,9 @@ func kerngen_CosineMany_2float32_go_r2_c3(count_0 int64, index_1 int64, n_2 int6
 }
 
 // kerngen_CosineMany_3float32_go_c4 is loop 3 as go: line 119 in 4 chains.
-func kerngen_CosineMany_3float32_go_c4(count_0 int64, xy_1 float32, yy_2 float32, index_3 int64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float32, carried2 float32) {
+func kerngen_CosineMany_3float32_go_c4(count_0 int64, index_1 int64, xy_2 float32, yy_3 float32, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float32, carried2 float32) {
 	v1 := count_0 + -3
-	v2 := index_3 * 4
+	v2 := index_1 * 4
 	v3 := v2 + (n_6 * (r_5 * 4))
 	v4, v5, v6, v7, v8, v9, v10, v11, v12 := int64(0), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000)
 	for v4 < v1 {
@@ -4224,19 +4224,19 @@ func kerngen_CosineMany_3float32_go_c4(count_0 int64, xy_1 float32, yy_2 float32
 		v31 := *(*float32)(unsafe.Add(rows_7, (v3 + v29)))
 		v26, v27, v28 = v26+1, v30*v31+v27, v31*v31+v28
 	}
-	v32 := xy_1 + v27
-	v33 := yy_2 + v28
+	v32 := xy_2 + v27
+	v33 := yy_3 + v28
 	v34 := float32(math.Abs(float64(v32))) < math.Float32frombits(0x7f800000)
 	v35 := float32(math.Abs(float64(v33))) < math.Float32frombits(0x7f800000)
 	v36, v37, v38 := v26, v32, v33
 	if (!v34) || (!v35) {
 		// out of range when regrouped: again, in order
-		v39, v40, v41 := int64(0), xy_1, yy_2
+		v39, v40, v41 := int64(0), xy_2, yy_3
 		for v39 < v26 {
 			if (!(v40 == v40) || v34 || (v32 == v40)) && (!(v41 == v41) || v35 || (v33 == v41)) {
 				break
 			}
-			v42 := v39 + 64
+			v42 := v39 + min(v39+8, 64)
 			v43 := min(v26, v42)
 			v44, v45, v46 := v39, v40, v41
 			for v44 < v43 {
@@ -4261,9 +4261,9 @@ func kerngen_CosineMany_3float32_go_c4(count_0 int64, xy_1 float32, yy_2 float32
 }
 
 // kerngen_CosineMany_1float64_go_c4 is loop 1 as go: line 113 in 4 chains.
-func kerngen_CosineMany_1float64_go_c4(count_0 int64, xx_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_CosineMany_1float64_go_c4(count_0 int64, index_1 int64, xx_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	v1 := count_0 + -3
-	v2 := index_2 * 8
+	v2 := index_1 * 8
 	v3, v4, v5, v6, v7 := int64(0), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000)
 	for v3 < v1 {
 		// 4 chains of 1 lane
@@ -4281,17 +4281,17 @@ func kerngen_CosineMany_1float64_go_c4(count_0 int64, xx_1 float64, index_2 int6
 		v16 := *(*float64)(unsafe.Add(x_3, (v2 + (v14 * 8))))
 		v14, v15 = v14+1, v16*v16+v15
 	}
-	v17 := xx_1 + v15
+	v17 := xx_2 + v15
 	v18 := math.Abs(v17) < math.Float64frombits(0x7ff0000000000000)
 	v19, v20 := v14, v17
 	if !v18 {
 		// out of range when regrouped: again, in order
-		v21, v22 := int64(0), xx_1
+		v21, v22 := int64(0), xx_2
 		for v21 < v14 {
 			if !(v22 == v22) || v18 || (v17 == v22) {
 				break
 			}
-			v23 := v21 + 64
+			v23 := v21 + min(v21+8, 64)
 			v24 := min(v14, v23)
 			v25, v26 := v21, v22
 			for v25 < v24 {
@@ -4365,7 +4365,7 @@ func kerngen_CosineMany_2float64_go_r2_c3(count_0 int64, index_1 int64, n_2 int6
 				if (!(v58 == v58) || v53 || (v41 == v58)) && (!(v59 == v59) || v54 || (v43 == v59)) && (!(v60 == v60) || v55 || (v42 == v60)) && (!(v61 == v61) || v56 || (v44 == v61)) {
 					break
 				}
-				v62 := v57 + 64
+				v62 := v57 + min(v57+8, 64)
 				v63 := min(v40, v62)
 				v64, v65, v66, v67, v68 := v57, v58, v59, v60, v61
 				for v64 < v63 {
@@ -4437,7 +4437,7 @@ func kerngen_CosineMany_2float64_go_r2_c3(count_0 int64, index_1 int64, n_2 int6
 				if (!(v108 == v108) || v103 || (v98 == v108)) && (!(v109 == v109) || v104 || (v99 == v109)) {
 					break
 				}
-				v110 := v107 + 64
+				v110 := v107 + min(v107+8, 64)
 				v111 := min(v97, v110)
 				v112, v113, v114 := v107, v108, v109
 				for v112 < v111 {
@@ -4465,9 +4465,9 @@ func kerngen_CosineMany_2float64_go_r2_c3(count_0 int64, index_1 int64, n_2 int6
 }
 
 // kerngen_CosineMany_3float64_go_c4 is loop 3 as go: line 119 in 4 chains.
-func kerngen_CosineMany_3float64_go_c4(count_0 int64, xy_1 float64, yy_2 float64, index_3 int64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float64, carried2 float64) {
+func kerngen_CosineMany_3float64_go_c4(count_0 int64, index_1 int64, xy_2 float64, yy_3 float64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float64, carried2 float64) {
 	v1 := count_0 + -3
-	v2 := index_3 * 8
+	v2 := index_1 * 8
 	v3 := v2 + (n_6 * (r_5 * 8))
 	v4, v5, v6, v7, v8, v9, v10, v11, v12 := int64(0), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000)
 	for v4 < v1 {
@@ -4495,19 +4495,19 @@ func kerngen_CosineMany_3float64_go_c4(count_0 int64, xy_1 float64, yy_2 float64
 		v31 := *(*float64)(unsafe.Add(rows_7, (v3 + v29)))
 		v26, v27, v28 = v26+1, v30*v31+v27, v31*v31+v28
 	}
-	v32 := xy_1 + v27
-	v33 := yy_2 + v28
+	v32 := xy_2 + v27
+	v33 := yy_3 + v28
 	v34 := math.Abs(v32) < math.Float64frombits(0x7ff0000000000000)
 	v35 := math.Abs(v33) < math.Float64frombits(0x7ff0000000000000)
 	v36, v37, v38 := v26, v32, v33
 	if (!v34) || (!v35) {
 		// out of range when regrouped: again, in order
-		v39, v40, v41 := int64(0), xy_1, yy_2
+		v39, v40, v41 := int64(0), xy_2, yy_3
 		for v39 < v26 {
 			if (!(v40 == v40) || v34 || (v32 == v40)) && (!(v41 == v41) || v35 || (v33 == v41)) {
 				break
 			}
-			v42 := v39 + 64
+			v42 := v39 + min(v39+8, 64)
 			v43 := min(v26, v42)
 			v44, v45, v46 := v39, v40, v41
 			for v44 < v43 {
@@ -4591,7 +4591,7 @@ func kerngen_HammingMany(kgVariant int, dst []int, rows []uint64, x []uint64) {
 				hammingMany(dst, rows, x)
 				return
 			}
-			if (kgV1 * ((int64(len(x)) + -3) * 6)) < 300 {
+			if (kgV1 * ((int64(len(x)) * 8) + -40)) < 205 {
 				hammingMany(dst, rows, x)
 				return
 			}
@@ -4656,7 +4656,7 @@ func kerngen_HammingMany(kgVariant int, dst []int, rows []uint64, x []uint64) {
 					if kgV1 < 1 {
 						break
 					}
-					if (kgV1 * ((int64(len(x)) + -3) * 6)) < 300 {
+					if (kgV1 * ((int64(len(x)) * 8) + -40)) < 205 {
 						break
 					}
 					kgV2 := int64(kgIndex1) * int64(n)
@@ -4760,17 +4760,17 @@ func kerngen_HammingMany(kgVariant int, dst []int, rows []uint64, x []uint64) {
 								var kgV3 int64
 								switch kgVariant {
 								case 1:
-									_, kgV3 = kerngen_HammingMany_2_avx512ext_c4(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+									_, kgV3 = kerngen_HammingMany_2_avx512ext_c4(kgV2, int64(kgIndex2), int64(s), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 								case 2:
-									_, kgV3 = kerngen_HammingMany_2_avx512_c4(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+									_, kgV3 = kerngen_HammingMany_2_avx512_c4(kgV2, int64(kgIndex2), int64(s), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 								case 3:
-									_, kgV3 = kerngen_HammingMany_2_avx2_c8(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+									_, kgV3 = kerngen_HammingMany_2_avx2_c8(kgV2, int64(kgIndex2), int64(s), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 								case 4:
-									_, kgV3 = kerngen_HammingMany_2_neondot_c8(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+									_, kgV3 = kerngen_HammingMany_2_neondot_c8(kgV2, int64(kgIndex2), int64(s), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 								case 5:
-									_, kgV3 = kerngen_HammingMany_2_neon_c12(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+									_, kgV3 = kerngen_HammingMany_2_neon_c12(kgV2, int64(kgIndex2), int64(s), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 								case 6:
-									_, kgV3 = kerngen_HammingMany_2_go_c4(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+									_, kgV3 = kerngen_HammingMany_2_go_c4(kgV2, int64(kgIndex2), int64(s), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 								}
 								s, kgIndex2 = int(kgV3), int(int64(kgIndex2)+kgV2)
 								kgIdle1 = 0
@@ -4907,9 +4907,9 @@ func kerngen_HammingMany_1_go_r2_c4(count_0 int64, index_1 int64, n_2 int64, xLe
 }
 
 // kerngen_HammingMany_2_go_c4 is loop 2 as go: line 136 in 4 chains.
-func kerngen_HammingMany_2_go_c4(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64) {
+func kerngen_HammingMany_2_go_c4(count_0 int64, index_1 int64, s_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64) {
 	v1 := count_0 + -3
-	v2 := index_2 * 8
+	v2 := index_1 * 8
 	v3 := v2 + (n_5 * (r_4 * 8))
 	v4, v5, v6, v7, v8 := int64(0), int64(0), int64(0), int64(0), int64(0)
 	for v4 < v1 {
@@ -4936,5 +4936,5 @@ func kerngen_HammingMany_2_go_c4(count_0 int64, s_1 int64, index_2 int64, x_3 ke
 		v25 := *(*uint64)(unsafe.Add(rows_6, (v3 + v23)))
 		v21, v22 = v21+1, v22+int64(uint64(bits.OnesCount64(v24^v25)))
 	}
-	return v21, s_1 + v22
+	return v21, s_2 + v22
 }

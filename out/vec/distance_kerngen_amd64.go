@@ -9,127 +9,127 @@ const kerngen_Dot_has_amd64 = true
 // kerngen_Dot_1float32_avx512_c4 is loop 1 as avx512: line 12 in 4 chains of 16 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Dot_1float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32)
+func kerngen_Dot_1float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_Dot_1float32_avx2_c4 is loop 1 as avx2: line 12 in 4 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Dot_1float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32)
+func kerngen_Dot_1float32_avx2_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_Dot_1float64_avx512_c4 is loop 1 as avx512: line 12 in 4 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Dot_1float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Dot_1float64_avx512_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Dot_1float64_avx2_c4 is loop 1 as avx2: line 12 in 4 chains of 4 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Dot_1float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Dot_1float64_avx2_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64)
 
 const kerngen_Norm_has_amd64 = true
 
 // kerngen_Norm_1float32_avx512_c8 is loop 1 as avx512: line 22 in 8 chains of 16 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Norm_1float32_avx512_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
+func kerngen_Norm_1float32_avx512_c8(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_Norm_1float32_avx2_c8 is loop 1 as avx2: line 22 in 8 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Norm_1float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
+func kerngen_Norm_1float32_avx2_c8(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_Norm_1float64_avx512_c8 is loop 1 as avx512: line 22 in 8 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Norm_1float64_avx512_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Norm_1float64_avx512_c8(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Norm_1float64_avx2_c8 is loop 1 as avx2: line 22 in 8 chains of 4 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Norm_1float64_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Norm_1float64_avx2_c8(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 const kerngen_Manhattan_has_amd64 = true
 
 // kerngen_Manhattan_1float32_avx512_c4 is loop 1 as avx512: line 32 in 4 chains of 16 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Manhattan_1float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32)
+func kerngen_Manhattan_1float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_Manhattan_1float32_avx2_c4 is loop 1 as avx2: line 32 in 4 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Manhattan_1float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32)
+func kerngen_Manhattan_1float32_avx2_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_Manhattan_1float64_avx512_c4 is loop 1 as avx512: line 32 in 4 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Manhattan_1float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Manhattan_1float64_avx512_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Manhattan_1float64_avx2_c4 is loop 1 as avx2: line 32 in 4 chains of 4 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Manhattan_1float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Manhattan_1float64_avx2_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64)
 
 const kerngen_Distance_has_amd64 = true
 
 // kerngen_Distance_1float32_avx512_c4 is loop 1 as avx512: line 42 in 4 chains of 16 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Distance_1float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32)
+func kerngen_Distance_1float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_Distance_1float32_avx2_c4 is loop 1 as avx2: line 42 in 4 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Distance_1float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32)
+func kerngen_Distance_1float32_avx2_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_Distance_1float64_avx512_c4 is loop 1 as avx512: line 42 in 4 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Distance_1float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Distance_1float64_avx512_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Distance_1float64_avx2_c4 is loop 1 as avx2: line 42 in 4 chains of 4 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Distance_1float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Distance_1float64_avx2_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64)
 
 const kerngen_Cosine_has_amd64 = true
 
 // kerngen_Cosine_1float32_avx512_c4 is loop 1 as avx512: line 54 in 4 chains of 16 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Cosine_1float32_avx512_c4(count_0 int64, xy_1 float32, xx_2 float32, yy_3 float32, index_4 int64, x_5 kerngenPointer, y_6 kerngenPointer) (done int64, carried1 float32, carried2 float32, carried3 float32)
+func kerngen_Cosine_1float32_avx512_c4(count_0 int64, index_1 int64, xy_2 float32, xx_3 float32, yy_4 float32, x_5 kerngenPointer, y_6 kerngenPointer) (done int64, carried1 float32, carried2 float32, carried3 float32)
 
 // kerngen_Cosine_1float32_avx2_c4 is loop 1 as avx2: line 54 in 4 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Cosine_1float32_avx2_c4(count_0 int64, xy_1 float32, xx_2 float32, yy_3 float32, index_4 int64, x_5 kerngenPointer, y_6 kerngenPointer) (done int64, carried1 float32, carried2 float32, carried3 float32)
+func kerngen_Cosine_1float32_avx2_c4(count_0 int64, index_1 int64, xy_2 float32, xx_3 float32, yy_4 float32, x_5 kerngenPointer, y_6 kerngenPointer) (done int64, carried1 float32, carried2 float32, carried3 float32)
 
 // kerngen_Cosine_1float64_avx512_c4 is loop 1 as avx512: line 54 in 4 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Cosine_1float64_avx512_c4(count_0 int64, xy_1 float64, xx_2 float64, yy_3 float64, index_4 int64, x_5 kerngenPointer, y_6 kerngenPointer) (done int64, carried1 float64, carried2 float64, carried3 float64)
+func kerngen_Cosine_1float64_avx512_c4(count_0 int64, index_1 int64, xy_2 float64, xx_3 float64, yy_4 float64, x_5 kerngenPointer, y_6 kerngenPointer) (done int64, carried1 float64, carried2 float64, carried3 float64)
 
 // kerngen_Cosine_1float64_avx2_c4 is loop 1 as avx2: line 54 in 4 chains of 4 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Cosine_1float64_avx2_c4(count_0 int64, xy_1 float64, xx_2 float64, yy_3 float64, index_4 int64, x_5 kerngenPointer, y_6 kerngenPointer) (done int64, carried1 float64, carried2 float64, carried3 float64)
+func kerngen_Cosine_1float64_avx2_c4(count_0 int64, index_1 int64, xy_2 float64, xx_3 float64, yy_4 float64, x_5 kerngenPointer, y_6 kerngenPointer) (done int64, carried1 float64, carried2 float64, carried3 float64)
 
 const kerngen_Hamming_has_amd64 = true
 
 // kerngen_Hamming_1_avx512ext_c4 is loop 1 as avx512ext: line 70 in 4 chains of 8 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_Hamming_1_avx512ext_c4(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64)
+func kerngen_Hamming_1_avx512ext_c4(count_0 int64, index_1 int64, s_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64)
 
 // kerngen_Hamming_1_avx512_c4 is loop 1 as avx512: line 70 in 4 chains of 8 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_Hamming_1_avx512_c4(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64)
+func kerngen_Hamming_1_avx512_c4(count_0 int64, index_1 int64, s_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64)
 
 // kerngen_Hamming_1_avx2_c8 is loop 1 as avx2: line 70 in 8 chains of 4 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_Hamming_1_avx2_c8(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64)
+func kerngen_Hamming_1_avx2_c8(count_0 int64, index_1 int64, s_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64)
 
 const kerngen_ManhattanMany_has_amd64 = true
 
@@ -146,12 +146,12 @@ func kerngen_ManhattanMany_1float32_avx2_r6_c1(count_0 int64, index_1 int64, n_2
 // kerngen_ManhattanMany_2float32_avx512_c4 is loop 2 as avx512: line 84 in 4 chains of 16 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_ManhattanMany_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32)
+func kerngen_ManhattanMany_2float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_ManhattanMany_2float32_avx2_c4 is loop 2 as avx2: line 84 in 4 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_ManhattanMany_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32)
+func kerngen_ManhattanMany_2float32_avx2_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_ManhattanMany_1float64_avx512_r6_c1 is loop 1 as avx512: line 84 in tiles of 6 rows by 1 chain of 8 lanes, unaligned, masked tail.
 //
@@ -166,12 +166,12 @@ func kerngen_ManhattanMany_1float64_avx2_r6_c1(count_0 int64, index_1 int64, n_2
 // kerngen_ManhattanMany_2float64_avx512_c4 is loop 2 as avx512: line 84 in 4 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_ManhattanMany_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64)
+func kerngen_ManhattanMany_2float64_avx512_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_ManhattanMany_2float64_avx2_c4 is loop 2 as avx2: line 84 in 4 chains of 4 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_ManhattanMany_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64)
+func kerngen_ManhattanMany_2float64_avx2_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64)
 
 const kerngen_DistanceMany_has_amd64 = true
 
@@ -188,12 +188,12 @@ func kerngen_DistanceMany_1float32_avx2_r6_c1(count_0 int64, index_1 int64, n_2 
 // kerngen_DistanceMany_2float32_avx512_c4 is loop 2 as avx512: line 99 in 4 chains of 16 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_DistanceMany_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32)
+func kerngen_DistanceMany_2float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_DistanceMany_2float32_avx2_c4 is loop 2 as avx2: line 99 in 4 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_DistanceMany_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32)
+func kerngen_DistanceMany_2float32_avx2_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_DistanceMany_1float64_avx512_r4_c1 is loop 1 as avx512: line 99 in tiles of 4 rows by 1 chain of 8 lanes, unaligned, masked tail.
 //
@@ -208,24 +208,24 @@ func kerngen_DistanceMany_1float64_avx2_r6_c2(count_0 int64, index_1 int64, n_2 
 // kerngen_DistanceMany_2float64_avx512_c4 is loop 2 as avx512: line 99 in 4 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_DistanceMany_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64)
+func kerngen_DistanceMany_2float64_avx512_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_DistanceMany_2float64_avx2_c4 is loop 2 as avx2: line 99 in 4 chains of 4 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_DistanceMany_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64)
+func kerngen_DistanceMany_2float64_avx2_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64)
 
 const kerngen_CosineMany_has_amd64 = true
 
 // kerngen_CosineMany_1float32_avx512_c8 is loop 1 as avx512: line 113 in 8 chains of 16 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_CosineMany_1float32_avx512_c8(count_0 int64, xx_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
+func kerngen_CosineMany_1float32_avx512_c8(count_0 int64, index_1 int64, xx_2 float32, x_3 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_CosineMany_1float32_avx2_c8 is loop 1 as avx2: line 113 in 8 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_CosineMany_1float32_avx2_c8(count_0 int64, xx_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
+func kerngen_CosineMany_1float32_avx2_c8(count_0 int64, index_1 int64, xx_2 float32, x_3 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_CosineMany_2float32_avx512_r4_c1 is loop 2 as avx512: line 119 in tiles of 4 rows by 1 chain of 16 lanes, unaligned, masked tail.
 //
@@ -240,22 +240,22 @@ func kerngen_CosineMany_2float32_avx2_r4_c1(count_0 int64, index_1 int64, n_2 in
 // kerngen_CosineMany_3float32_avx512_c4 is loop 3 as avx512: line 119 in 4 chains of 16 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_CosineMany_3float32_avx512_c4(count_0 int64, xy_1 float32, yy_2 float32, index_3 int64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float32, carried2 float32)
+func kerngen_CosineMany_3float32_avx512_c4(count_0 int64, index_1 int64, xy_2 float32, yy_3 float32, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float32, carried2 float32)
 
 // kerngen_CosineMany_3float32_avx2_c4 is loop 3 as avx2: line 119 in 4 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_CosineMany_3float32_avx2_c4(count_0 int64, xy_1 float32, yy_2 float32, index_3 int64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float32, carried2 float32)
+func kerngen_CosineMany_3float32_avx2_c4(count_0 int64, index_1 int64, xy_2 float32, yy_3 float32, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float32, carried2 float32)
 
 // kerngen_CosineMany_1float64_avx512_c8 is loop 1 as avx512: line 113 in 8 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_CosineMany_1float64_avx512_c8(count_0 int64, xx_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_CosineMany_1float64_avx512_c8(count_0 int64, index_1 int64, xx_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_CosineMany_1float64_avx2_c8 is loop 1 as avx2: line 113 in 8 chains of 4 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_CosineMany_1float64_avx2_c8(count_0 int64, xx_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_CosineMany_1float64_avx2_c8(count_0 int64, index_1 int64, xx_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_CosineMany_2float64_avx512_r4_c1 is loop 2 as avx512: line 119 in tiles of 4 rows by 1 chain of 8 lanes, unaligned, masked tail.
 //
@@ -270,12 +270,12 @@ func kerngen_CosineMany_2float64_avx2_r4_c1(count_0 int64, index_1 int64, n_2 in
 // kerngen_CosineMany_3float64_avx512_c4 is loop 3 as avx512: line 119 in 4 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_CosineMany_3float64_avx512_c4(count_0 int64, xy_1 float64, yy_2 float64, index_3 int64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float64, carried2 float64)
+func kerngen_CosineMany_3float64_avx512_c4(count_0 int64, index_1 int64, xy_2 float64, yy_3 float64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float64, carried2 float64)
 
 // kerngen_CosineMany_3float64_avx2_c4 is loop 3 as avx2: line 119 in 4 chains of 4 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_CosineMany_3float64_avx2_c4(count_0 int64, xy_1 float64, yy_2 float64, index_3 int64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float64, carried2 float64)
+func kerngen_CosineMany_3float64_avx2_c4(count_0 int64, index_1 int64, xy_2 float64, yy_3 float64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float64, carried2 float64)
 
 const kerngen_HammingMany_has_amd64 = true
 
@@ -297,14 +297,14 @@ func kerngen_HammingMany_1_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, x
 // kerngen_HammingMany_2_avx512ext_c4 is loop 2 as avx512ext: line 136 in 4 chains of 8 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_HammingMany_2_avx512ext_c4(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64)
+func kerngen_HammingMany_2_avx512ext_c4(count_0 int64, index_1 int64, s_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64)
 
 // kerngen_HammingMany_2_avx512_c4 is loop 2 as avx512: line 136 in 4 chains of 8 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_HammingMany_2_avx512_c4(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64)
+func kerngen_HammingMany_2_avx512_c4(count_0 int64, index_1 int64, s_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64)
 
 // kerngen_HammingMany_2_avx2_c8 is loop 2 as avx2: line 136 in 8 chains of 4 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_HammingMany_2_avx2_c8(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64)
+func kerngen_HammingMany_2_avx2_c8(count_0 int64, index_1 int64, s_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64)

@@ -14,13 +14,13 @@
 	BLSRQ  left, left; \
 	JMP    -5(PC)
 
-// func kerngen_Dot_1float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
+// func kerngen_Dot_1float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Dot_1float32_avx512_c4(SB), NOSPLIT, $80-52
 	// line 12 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
+	MOVQ         index_1+8(FP), AX
 	SHLQ         $0x02, AX
 	MOVQ         x_3+24(FP), CX
-	MOVQ         index_2+16(FP), DX
+	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*4), CX
 	MOVQ         CX, BX
 	NEGQ         BX
@@ -124,7 +124,7 @@ L11:
 	VADDPS        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VADDPS        Z1, Z0, Z0
-	VBROADCASTSS  s_1+8(FP), Z1
+	VBROADCASTSS  s_2+16(FP), Z1
 	VADDPS        Z1, Z0, Z0
 	VPANDQ.BCST   words<>+8(SB), Z0, Z2
 	VCMPPS.BCST   $0x15, words<>+16(SB), Z2, K1
@@ -210,6 +210,7 @@ L18:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 64(SP)
 	MOVQ DX, 72(SP)
+	MOVQ $+64, AX
 	CMPQ DI, R8
 	JGE  L19
 
@@ -218,29 +219,32 @@ L20:
 	VCMPPS  $0x04, Z1, Z1, K3
 	KORW    K2, K1, K1
 	KORW    K3, K1, K1
-	KMOVW   K1, AX
-	ANDQ    $+1, AX
-	CMPQ    AX, $+0
+	KMOVW   K1, CX
+	ANDQ    $+1, CX
+	CMPQ    CX, $+0
 	JNE     L19
-	LEAQ    64(DI), AX
-	MOVQ    R8, CX
+	LEAQ    8(DI), CX
 	CMPQ    CX, AX
 	CMOVQGT AX, CX
-	MOVQ    64(SP), DX
-	MOVQ    72(SP), BX
-	CMPQ    DI, CX
+	LEAQ    (DI)(CX*1), CX
+	MOVQ    R8, DX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	MOVQ    64(SP), BX
+	MOVQ    72(SP), SI
+	CMPQ    DI, DX
 	JGE     L21
 
 L22:
-	VPBROADCASTD (DX)(DI*4), Z2
-	VPBROADCASTD (BX)(DI*4), Z3
+	VPBROADCASTD (BX)(DI*4), Z2
+	VPBROADCASTD (SI)(DI*4), Z3
 	VFMADD231PS  Z3, Z2, Z1
 	ADDQ         $+1, DI
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JLT          L22
 
 L21:
-	MOVQ AX, DI
+	MOVQ CX, DI
 	CMPQ DI, R8
 	JLT  L20
 
@@ -250,13 +254,13 @@ L19:
 	VPBLENDMD Z0, Z1, K1, Z0
 	JMP       L17
 
-// func kerngen_Dot_1float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
+// func kerngen_Dot_1float32_avx2_c4(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Dot_1float32_avx2_c4(SB), NOSPLIT, $48-52
 	// line 12 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
+	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    x_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*4), CX
 	MOVQ    CX, BX
 	NEGQ    BX
@@ -358,7 +362,7 @@ L11:
 	VADDPS       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS s_1+8(FP), Y1
+	VBROADCASTSS s_2+16(FP), Y1
 	VADDPS       Y1, Y0, Y0
 	VPAND        constants<>+128(SB), Y0, Y2
 	VCMPPS       $0x15, constants<>+160(SB), Y2, Y3
@@ -444,6 +448,7 @@ L18:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 32(SP)
 	MOVQ DX, 40(SP)
+	MOVQ $+64, AX
 	CMPQ DI, R8
 	JGE  L19
 
@@ -452,29 +457,32 @@ L20:
 	VCMPPS    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPS Y3, AX
-	ANDQ      $+1, AX
-	CMPQ      AX, $+0
+	VMOVMSKPS Y3, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
 	JNE       L19
-	LEAQ      64(DI), AX
-	MOVQ      R8, CX
+	LEAQ      8(DI), CX
 	CMPQ      CX, AX
 	CMOVQGT   AX, CX
-	MOVQ      32(SP), DX
-	MOVQ      40(SP), BX
-	CMPQ      DI, CX
+	LEAQ      (DI)(CX*1), CX
+	MOVQ      R8, DX
+	CMPQ      DX, CX
+	CMOVQGT   CX, DX
+	MOVQ      32(SP), BX
+	MOVQ      40(SP), SI
+	CMPQ      DI, DX
 	JGE       L21
 
 L22:
-	VPBROADCASTD (DX)(DI*4), Y3
-	VPBROADCASTD (BX)(DI*4), Y4
+	VPBROADCASTD (BX)(DI*4), Y3
+	VPBROADCASTD (SI)(DI*4), Y4
 	VFMADD231PS  Y4, Y3, Y1
 	ADDQ         $+1, DI
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JLT          L22
 
 L21:
-	MOVQ AX, DI
+	MOVQ CX, DI
 	CMPQ DI, R8
 	JLT  L20
 
@@ -484,13 +492,13 @@ L19:
 	VBLENDVPS Y2, Y0, Y1, Y0
 	JMP       L17
 
-// func kerngen_Dot_1float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
+// func kerngen_Dot_1float64_avx512_c4(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Dot_1float64_avx512_c4(SB), NOSPLIT, $80-56
 	// line 12 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
+	MOVQ         index_1+8(FP), AX
 	SHLQ         $0x03, AX
 	MOVQ         x_3+24(FP), CX
-	MOVQ         index_2+16(FP), DX
+	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*8), CX
 	MOVQ         CX, BX
 	NEGQ         BX
@@ -591,7 +599,7 @@ L11:
 	VADDPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VADDPD        Z1, Z0, Z0
-	VPBROADCASTQ  s_1+8(FP), Z1
+	VPBROADCASTQ  s_2+16(FP), Z1
 	VADDPD        Z1, Z0, Z0
 	VPANDQ.BCST   words<>+32(SB), Z0, Z2
 	VCMPPD.BCST   $0x15, words<>+40(SB), Z2, K1
@@ -676,6 +684,7 @@ L18:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 64(SP)
 	MOVQ DX, 72(SP)
+	MOVQ $+64, AX
 	CMPQ DI, R8
 	JGE  L19
 
@@ -684,29 +693,32 @@ L20:
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, AX
-	ANDQ    $+1, AX
-	CMPQ    AX, $+0
+	KMOVB   K1, CX
+	ANDQ    $+1, CX
+	CMPQ    CX, $+0
 	JNE     L19
-	LEAQ    64(DI), AX
-	MOVQ    R8, CX
+	LEAQ    8(DI), CX
 	CMPQ    CX, AX
 	CMOVQGT AX, CX
-	MOVQ    64(SP), DX
-	MOVQ    72(SP), BX
-	CMPQ    DI, CX
+	LEAQ    (DI)(CX*1), CX
+	MOVQ    R8, DX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	MOVQ    64(SP), BX
+	MOVQ    72(SP), SI
+	CMPQ    DI, DX
 	JGE     L21
 
 L22:
-	VPBROADCASTQ (DX)(DI*8), Z2
-	VPBROADCASTQ (BX)(DI*8), Z3
+	VPBROADCASTQ (BX)(DI*8), Z2
+	VPBROADCASTQ (SI)(DI*8), Z3
 	VFMADD231PD  Z3, Z2, Z1
 	ADDQ         $+1, DI
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JLT          L22
 
 L21:
-	MOVQ AX, DI
+	MOVQ CX, DI
 	CMPQ DI, R8
 	JLT  L20
 
@@ -716,13 +728,13 @@ L19:
 	VPBLENDMQ Z0, Z1, K1, Z0
 	JMP       L17
 
-// func kerngen_Dot_1float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
+// func kerngen_Dot_1float64_avx2_c4(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Dot_1float64_avx2_c4(SB), NOSPLIT, $48-56
 	// line 12 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
+	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    x_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*8), CX
 	MOVQ    CX, BX
 	NEGQ    BX
@@ -821,7 +833,7 @@ L11:
 	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
-	VPBROADCASTQ s_1+8(FP), Y1
+	VPBROADCASTQ s_2+16(FP), Y1
 	VADDPD       Y1, Y0, Y0
 	VPAND        constants<>+352(SB), Y0, Y2
 	VCMPPD       $0x15, constants<>+384(SB), Y2, Y3
@@ -906,6 +918,7 @@ L18:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 32(SP)
 	MOVQ DX, 40(SP)
+	MOVQ $+64, AX
 	CMPQ DI, R8
 	JGE  L19
 
@@ -914,29 +927,32 @@ L20:
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, AX
-	ANDQ      $+1, AX
-	CMPQ      AX, $+0
+	VMOVMSKPD Y3, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
 	JNE       L19
-	LEAQ      64(DI), AX
-	MOVQ      R8, CX
+	LEAQ      8(DI), CX
 	CMPQ      CX, AX
 	CMOVQGT   AX, CX
-	MOVQ      32(SP), DX
-	MOVQ      40(SP), BX
-	CMPQ      DI, CX
+	LEAQ      (DI)(CX*1), CX
+	MOVQ      R8, DX
+	CMPQ      DX, CX
+	CMOVQGT   CX, DX
+	MOVQ      32(SP), BX
+	MOVQ      40(SP), SI
+	CMPQ      DI, DX
 	JGE       L21
 
 L22:
-	VPBROADCASTQ (DX)(DI*8), Y3
-	VPBROADCASTQ (BX)(DI*8), Y4
+	VPBROADCASTQ (BX)(DI*8), Y3
+	VPBROADCASTQ (SI)(DI*8), Y4
 	VFMADD231PD  Y4, Y3, Y1
 	ADDQ         $+1, DI
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JLT          L22
 
 L21:
-	MOVQ AX, DI
+	MOVQ CX, DI
 	CMPQ DI, R8
 	JLT  L20
 
@@ -946,11 +962,11 @@ L19:
 	VBLENDVPD Y2, Y0, Y1, Y0
 	JMP       L17
 
-// func kerngen_Norm_1float32_avx512_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
+// func kerngen_Norm_1float32_avx512_c8(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Norm_1float32_avx512_c8(SB), NOSPLIT, $72-44
 	// line 22 in 8 chains of 16 lanes, peel, masked tail
 	MOVQ         x_3+24(FP), AX
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*4), AX
 	MOVQ         AX, CX
 	NEGQ         CX
@@ -1064,7 +1080,7 @@ L9:
 	VADDPS        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VADDPS        Z1, Z0, Z0
-	VBROADCASTSS  s_1+8(FP), Z1
+	VBROADCASTSS  s_2+16(FP), Z1
 	VADDPS        Z1, Z0, Z0
 	VPANDQ.BCST   words<>+8(SB), Z0, Z2
 	VCMPPS.BCST   $0x15, words<>+16(SB), Z2, K1
@@ -1123,6 +1139,7 @@ L12:
 L14:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 64(SP)
+	MOVQ $+64, AX
 	CMPQ BX, SI
 	JGE  L15
 
@@ -1131,27 +1148,30 @@ L16:
 	VCMPPS  $0x04, Z1, Z1, K3
 	KORW    K2, K1, K1
 	KORW    K3, K1, K1
-	KMOVW   K1, AX
-	ANDQ    $+1, AX
-	CMPQ    AX, $+0
+	KMOVW   K1, CX
+	ANDQ    $+1, CX
+	CMPQ    CX, $+0
 	JNE     L15
-	LEAQ    64(BX), AX
-	MOVQ    SI, CX
+	LEAQ    8(BX), CX
 	CMPQ    CX, AX
 	CMOVQGT AX, CX
-	MOVQ    64(SP), DX
-	CMPQ    BX, CX
+	LEAQ    (BX)(CX*1), CX
+	MOVQ    SI, DX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	MOVQ    64(SP), DI
+	CMPQ    BX, DX
 	JGE     L17
 
 L18:
-	VPBROADCASTD (DX)(BX*4), Z2
+	VPBROADCASTD (DI)(BX*4), Z2
 	VFMADD231PS  Z2, Z2, Z1
 	ADDQ         $+1, BX
-	CMPQ         BX, CX
+	CMPQ         BX, DX
 	JLT          L18
 
 L17:
-	MOVQ AX, BX
+	MOVQ CX, BX
 	CMPQ BX, SI
 	JLT  L16
 
@@ -1161,11 +1181,11 @@ L15:
 	VPBLENDMD Z0, Z1, K1, Z0
 	JMP       L13
 
-// func kerngen_Norm_1float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
+// func kerngen_Norm_1float32_avx2_c8(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Norm_1float32_avx2_c8(SB), NOSPLIT, $40-44
 	// line 22 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*4), AX
 	MOVQ    AX, CX
 	NEGQ    CX
@@ -1277,7 +1297,7 @@ L9:
 	VADDPS       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS s_1+8(FP), Y1
+	VBROADCASTSS s_2+16(FP), Y1
 	VADDPS       Y1, Y0, Y0
 	VPAND        constants<>+128(SB), Y0, Y2
 	VCMPPS       $0x15, constants<>+160(SB), Y2, Y3
@@ -1336,6 +1356,7 @@ L12:
 L14:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 32(SP)
+	MOVQ $+64, AX
 	CMPQ BX, SI
 	JGE  L15
 
@@ -1344,27 +1365,30 @@ L16:
 	VCMPPS    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPS Y3, AX
-	ANDQ      $+1, AX
-	CMPQ      AX, $+0
+	VMOVMSKPS Y3, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
 	JNE       L15
-	LEAQ      64(BX), AX
-	MOVQ      SI, CX
+	LEAQ      8(BX), CX
 	CMPQ      CX, AX
 	CMOVQGT   AX, CX
-	MOVQ      32(SP), DX
-	CMPQ      BX, CX
+	LEAQ      (BX)(CX*1), CX
+	MOVQ      SI, DX
+	CMPQ      DX, CX
+	CMOVQGT   CX, DX
+	MOVQ      32(SP), DI
+	CMPQ      BX, DX
 	JGE       L17
 
 L18:
-	VPBROADCASTD (DX)(BX*4), Y3
+	VPBROADCASTD (DI)(BX*4), Y3
 	VFMADD231PS  Y3, Y3, Y1
 	ADDQ         $+1, BX
-	CMPQ         BX, CX
+	CMPQ         BX, DX
 	JLT          L18
 
 L17:
-	MOVQ AX, BX
+	MOVQ CX, BX
 	CMPQ BX, SI
 	JLT  L16
 
@@ -1374,11 +1398,11 @@ L15:
 	VBLENDVPS Y2, Y0, Y1, Y0
 	JMP       L13
 
-// func kerngen_Norm_1float64_avx512_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Norm_1float64_avx512_c8(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Norm_1float64_avx512_c8(SB), NOSPLIT, $72-48
 	// line 22 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ         x_3+24(FP), AX
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*8), AX
 	MOVQ         AX, CX
 	NEGQ         CX
@@ -1489,7 +1513,7 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VADDPD        Z1, Z0, Z0
-	VPBROADCASTQ  s_1+8(FP), Z1
+	VPBROADCASTQ  s_2+16(FP), Z1
 	VADDPD        Z1, Z0, Z0
 	VPANDQ.BCST   words<>+32(SB), Z0, Z2
 	VCMPPD.BCST   $0x15, words<>+40(SB), Z2, K1
@@ -1547,6 +1571,7 @@ L12:
 L14:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 64(SP)
+	MOVQ $+64, AX
 	CMPQ BX, SI
 	JGE  L15
 
@@ -1555,27 +1580,30 @@ L16:
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, AX
-	ANDQ    $+1, AX
-	CMPQ    AX, $+0
+	KMOVB   K1, CX
+	ANDQ    $+1, CX
+	CMPQ    CX, $+0
 	JNE     L15
-	LEAQ    64(BX), AX
-	MOVQ    SI, CX
+	LEAQ    8(BX), CX
 	CMPQ    CX, AX
 	CMOVQGT AX, CX
-	MOVQ    64(SP), DX
-	CMPQ    BX, CX
+	LEAQ    (BX)(CX*1), CX
+	MOVQ    SI, DX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	MOVQ    64(SP), DI
+	CMPQ    BX, DX
 	JGE     L17
 
 L18:
-	VPBROADCASTQ (DX)(BX*8), Z2
+	VPBROADCASTQ (DI)(BX*8), Z2
 	VFMADD231PD  Z2, Z2, Z1
 	ADDQ         $+1, BX
-	CMPQ         BX, CX
+	CMPQ         BX, DX
 	JLT          L18
 
 L17:
-	MOVQ AX, BX
+	MOVQ CX, BX
 	CMPQ BX, SI
 	JLT  L16
 
@@ -1585,11 +1613,11 @@ L15:
 	VPBLENDMQ Z0, Z1, K1, Z0
 	JMP       L13
 
-// func kerngen_Norm_1float64_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Norm_1float64_avx2_c8(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Norm_1float64_avx2_c8(SB), NOSPLIT, $40-48
 	// line 22 in 8 chains of 4 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*8), AX
 	MOVQ    AX, CX
 	NEGQ    CX
@@ -1698,7 +1726,7 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
-	VPBROADCASTQ s_1+8(FP), Y1
+	VPBROADCASTQ s_2+16(FP), Y1
 	VADDPD       Y1, Y0, Y0
 	VPAND        constants<>+352(SB), Y0, Y2
 	VCMPPD       $0x15, constants<>+384(SB), Y2, Y3
@@ -1756,6 +1784,7 @@ L12:
 L14:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 32(SP)
+	MOVQ $+64, AX
 	CMPQ BX, SI
 	JGE  L15
 
@@ -1764,27 +1793,30 @@ L16:
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, AX
-	ANDQ      $+1, AX
-	CMPQ      AX, $+0
+	VMOVMSKPD Y3, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
 	JNE       L15
-	LEAQ      64(BX), AX
-	MOVQ      SI, CX
+	LEAQ      8(BX), CX
 	CMPQ      CX, AX
 	CMOVQGT   AX, CX
-	MOVQ      32(SP), DX
-	CMPQ      BX, CX
+	LEAQ      (BX)(CX*1), CX
+	MOVQ      SI, DX
+	CMPQ      DX, CX
+	CMOVQGT   CX, DX
+	MOVQ      32(SP), DI
+	CMPQ      BX, DX
 	JGE       L17
 
 L18:
-	VPBROADCASTQ (DX)(BX*8), Y3
+	VPBROADCASTQ (DI)(BX*8), Y3
 	VFMADD231PD  Y3, Y3, Y1
 	ADDQ         $+1, BX
-	CMPQ         BX, CX
+	CMPQ         BX, DX
 	JLT          L18
 
 L17:
-	MOVQ AX, BX
+	MOVQ CX, BX
 	CMPQ BX, SI
 	JLT  L16
 
@@ -1794,13 +1826,13 @@ L15:
 	VBLENDVPD Y2, Y0, Y1, Y0
 	JMP       L13
 
-// func kerngen_Manhattan_1float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
+// func kerngen_Manhattan_1float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Manhattan_1float32_avx512_c4(SB), NOSPLIT, $80-52
 	// line 32 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
+	MOVQ         index_1+8(FP), AX
 	SHLQ         $0x02, AX
 	MOVQ         x_3+24(FP), CX
-	MOVQ         index_2+16(FP), DX
+	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*4), CX
 	MOVQ         CX, BX
 	NEGQ         BX
@@ -1915,7 +1947,7 @@ L11:
 	VADDPS        Z2, Z0, Z0
 	VPSRLDQ       $0x04, X0, X2
 	VADDPS        Z2, Z0, Z0
-	VBROADCASTSS  s_1+8(FP), Z2
+	VBROADCASTSS  s_2+16(FP), Z2
 	VADDPS        Z2, Z0, Z0
 	VPANDQ        Z1, Z0, Z3
 	VCMPPS.BCST   $0x15, words<>+16(SB), Z3, K1
@@ -2002,6 +2034,7 @@ L18:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 64(SP)
 	MOVQ DX, 72(SP)
+	MOVQ $+64, AX
 	CMPQ DI, R8
 	JGE  L19
 
@@ -2010,32 +2043,35 @@ L20:
 	VCMPPS       $0x04, Z2, Z2, K3
 	KORW         K2, K1, K1
 	KORW         K3, K1, K1
-	KMOVW        K1, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
+	KMOVW        K1, CX
+	ANDQ         $+1, CX
+	CMPQ         CX, $+0
 	JNE          L19
-	LEAQ         64(DI), AX
-	MOVQ         R8, CX
+	LEAQ         8(DI), CX
 	CMPQ         CX, AX
 	CMOVQGT      AX, CX
-	MOVQ         64(SP), DX
-	MOVQ         72(SP), BX
+	LEAQ         (DI)(CX*1), CX
+	MOVQ         R8, DX
+	CMPQ         DX, CX
+	CMOVQGT      CX, DX
+	MOVQ         64(SP), BX
+	MOVQ         72(SP), SI
 	VPBROADCASTQ words<>+8(SB), Z1
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JGE          L21
 
 L22:
-	VPBROADCASTD (DX)(DI*4), Z3
-	VPBROADCASTD (BX)(DI*4), Z4
+	VPBROADCASTD (BX)(DI*4), Z3
+	VPBROADCASTD (SI)(DI*4), Z4
 	VSUBPS       Z4, Z3, Z3
 	VPANDQ       Z1, Z3, Z3
 	VADDPS       Z3, Z2, Z2
 	ADDQ         $+1, DI
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JLT          L22
 
 L21:
-	MOVQ AX, DI
+	MOVQ CX, DI
 	CMPQ DI, R8
 	JLT  L20
 
@@ -2045,13 +2081,13 @@ L19:
 	VPBLENDMD Z0, Z2, K1, Z0
 	JMP       L17
 
-// func kerngen_Manhattan_1float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
+// func kerngen_Manhattan_1float32_avx2_c4(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Manhattan_1float32_avx2_c4(SB), NOSPLIT, $48-52
 	// line 32 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
+	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    x_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*4), CX
 	MOVQ    CX, BX
 	NEGQ    BX
@@ -2165,7 +2201,7 @@ L11:
 	VADDPS       Y2, Y0, Y0
 	VPSRLDQ      $0x04, X0, X2
 	VADDPS       Y2, Y0, Y0
-	VBROADCASTSS s_1+8(FP), Y2
+	VBROADCASTSS s_2+16(FP), Y2
 	VADDPS       Y2, Y0, Y0
 	VPAND        Y1, Y0, Y3
 	VCMPPS       $0x15, constants<>+160(SB), Y3, Y4
@@ -2252,6 +2288,7 @@ L18:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 32(SP)
 	MOVQ DX, 40(SP)
+	MOVQ $+64, AX
 	CMPQ DI, R8
 	JGE  L19
 
@@ -2260,32 +2297,35 @@ L20:
 	VCMPPS    $0x04, Y2, Y2, Y4
 	VPOR      Y1, Y3, Y1
 	VPOR      Y1, Y4, Y1
-	VMOVMSKPS Y1, AX
-	ANDQ      $+1, AX
-	CMPQ      AX, $+0
+	VMOVMSKPS Y1, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
 	JNE       L19
-	LEAQ      64(DI), AX
-	MOVQ      R8, CX
+	LEAQ      8(DI), CX
 	CMPQ      CX, AX
 	CMOVQGT   AX, CX
-	MOVQ      32(SP), DX
-	MOVQ      40(SP), BX
+	LEAQ      (DI)(CX*1), CX
+	MOVQ      R8, DX
+	CMPQ      DX, CX
+	CMOVQGT   CX, DX
+	MOVQ      32(SP), BX
+	MOVQ      40(SP), SI
 	VMOVDQU   constants<>+128(SB), Y1
-	CMPQ      DI, CX
+	CMPQ      DI, DX
 	JGE       L21
 
 L22:
-	VPBROADCASTD (DX)(DI*4), Y4
-	VPBROADCASTD (BX)(DI*4), Y5
+	VPBROADCASTD (BX)(DI*4), Y4
+	VPBROADCASTD (SI)(DI*4), Y5
 	VSUBPS       Y5, Y4, Y4
 	VPAND        Y1, Y4, Y4
 	VADDPS       Y4, Y2, Y2
 	ADDQ         $+1, DI
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JLT          L22
 
 L21:
-	MOVQ AX, DI
+	MOVQ CX, DI
 	CMPQ DI, R8
 	JLT  L20
 
@@ -2295,13 +2335,13 @@ L19:
 	VBLENDVPS Y1, Y0, Y2, Y0
 	JMP       L17
 
-// func kerngen_Manhattan_1float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
+// func kerngen_Manhattan_1float64_avx512_c4(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Manhattan_1float64_avx512_c4(SB), NOSPLIT, $80-56
 	// line 32 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
+	MOVQ         index_1+8(FP), AX
 	SHLQ         $0x03, AX
 	MOVQ         x_3+24(FP), CX
-	MOVQ         index_2+16(FP), DX
+	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*8), CX
 	MOVQ         CX, BX
 	NEGQ         BX
@@ -2413,7 +2453,7 @@ L11:
 	VADDPD        Z2, Z0, Z0
 	VPSRLDQ       $0x08, X0, X2
 	VADDPD        Z2, Z0, Z0
-	VPBROADCASTQ  s_1+8(FP), Z2
+	VPBROADCASTQ  s_2+16(FP), Z2
 	VADDPD        Z2, Z0, Z0
 	VPANDQ        Z1, Z0, Z3
 	VCMPPD.BCST   $0x15, words<>+40(SB), Z3, K1
@@ -2499,6 +2539,7 @@ L18:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 64(SP)
 	MOVQ DX, 72(SP)
+	MOVQ $+64, AX
 	CMPQ DI, R8
 	JGE  L19
 
@@ -2507,32 +2548,35 @@ L20:
 	VCMPPD       $0x04, Z2, Z2, K3
 	KORB         K2, K1, K1
 	KORB         K3, K1, K1
-	KMOVB        K1, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
+	KMOVB        K1, CX
+	ANDQ         $+1, CX
+	CMPQ         CX, $+0
 	JNE          L19
-	LEAQ         64(DI), AX
-	MOVQ         R8, CX
+	LEAQ         8(DI), CX
 	CMPQ         CX, AX
 	CMOVQGT      AX, CX
-	MOVQ         64(SP), DX
-	MOVQ         72(SP), BX
+	LEAQ         (DI)(CX*1), CX
+	MOVQ         R8, DX
+	CMPQ         DX, CX
+	CMOVQGT      CX, DX
+	MOVQ         64(SP), BX
+	MOVQ         72(SP), SI
 	VPBROADCASTQ words<>+32(SB), Z1
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JGE          L21
 
 L22:
-	VPBROADCASTQ (DX)(DI*8), Z3
-	VPBROADCASTQ (BX)(DI*8), Z4
+	VPBROADCASTQ (BX)(DI*8), Z3
+	VPBROADCASTQ (SI)(DI*8), Z4
 	VSUBPD       Z4, Z3, Z3
 	VPANDQ       Z1, Z3, Z3
 	VADDPD       Z3, Z2, Z2
 	ADDQ         $+1, DI
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JLT          L22
 
 L21:
-	MOVQ AX, DI
+	MOVQ CX, DI
 	CMPQ DI, R8
 	JLT  L20
 
@@ -2542,13 +2586,13 @@ L19:
 	VPBLENDMQ Z0, Z2, K1, Z0
 	JMP       L17
 
-// func kerngen_Manhattan_1float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
+// func kerngen_Manhattan_1float64_avx2_c4(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Manhattan_1float64_avx2_c4(SB), NOSPLIT, $48-56
 	// line 32 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
+	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    x_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*8), CX
 	MOVQ    CX, BX
 	NEGQ    BX
@@ -2659,7 +2703,7 @@ L11:
 	VADDPD       Y2, Y0, Y0
 	VPSRLDQ      $0x08, X0, X2
 	VADDPD       Y2, Y0, Y0
-	VPBROADCASTQ s_1+8(FP), Y2
+	VPBROADCASTQ s_2+16(FP), Y2
 	VADDPD       Y2, Y0, Y0
 	VPAND        Y1, Y0, Y3
 	VCMPPD       $0x15, constants<>+384(SB), Y3, Y4
@@ -2745,6 +2789,7 @@ L18:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 32(SP)
 	MOVQ DX, 40(SP)
+	MOVQ $+64, AX
 	CMPQ DI, R8
 	JGE  L19
 
@@ -2753,32 +2798,35 @@ L20:
 	VCMPPD    $0x04, Y2, Y2, Y4
 	VPOR      Y1, Y3, Y1
 	VPOR      Y1, Y4, Y1
-	VMOVMSKPD Y1, AX
-	ANDQ      $+1, AX
-	CMPQ      AX, $+0
+	VMOVMSKPD Y1, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
 	JNE       L19
-	LEAQ      64(DI), AX
-	MOVQ      R8, CX
+	LEAQ      8(DI), CX
 	CMPQ      CX, AX
 	CMOVQGT   AX, CX
-	MOVQ      32(SP), DX
-	MOVQ      40(SP), BX
+	LEAQ      (DI)(CX*1), CX
+	MOVQ      R8, DX
+	CMPQ      DX, CX
+	CMOVQGT   CX, DX
+	MOVQ      32(SP), BX
+	MOVQ      40(SP), SI
 	VMOVDQU   constants<>+352(SB), Y1
-	CMPQ      DI, CX
+	CMPQ      DI, DX
 	JGE       L21
 
 L22:
-	VPBROADCASTQ (DX)(DI*8), Y4
-	VPBROADCASTQ (BX)(DI*8), Y5
+	VPBROADCASTQ (BX)(DI*8), Y4
+	VPBROADCASTQ (SI)(DI*8), Y5
 	VSUBPD       Y5, Y4, Y4
 	VPAND        Y1, Y4, Y4
 	VADDPD       Y4, Y2, Y2
 	ADDQ         $+1, DI
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JLT          L22
 
 L21:
-	MOVQ AX, DI
+	MOVQ CX, DI
 	CMPQ DI, R8
 	JLT  L20
 
@@ -2788,13 +2836,13 @@ L19:
 	VBLENDVPD Y1, Y0, Y2, Y0
 	JMP       L17
 
-// func kerngen_Distance_1float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
+// func kerngen_Distance_1float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Distance_1float32_avx512_c4(SB), NOSPLIT, $80-52
 	// line 42 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
+	MOVQ         index_1+8(FP), AX
 	SHLQ         $0x02, AX
 	MOVQ         x_3+24(FP), CX
-	MOVQ         index_2+16(FP), DX
+	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*4), CX
 	MOVQ         CX, BX
 	NEGQ         BX
@@ -2904,7 +2952,7 @@ L11:
 	VADDPS        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VADDPS        Z1, Z0, Z0
-	VBROADCASTSS  s_1+8(FP), Z1
+	VBROADCASTSS  s_2+16(FP), Z1
 	VADDPS        Z1, Z0, Z0
 	VPANDQ.BCST   words<>+8(SB), Z0, Z2
 	VCMPPS.BCST   $0x15, words<>+16(SB), Z2, K1
@@ -2991,6 +3039,7 @@ L18:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 64(SP)
 	MOVQ DX, 72(SP)
+	MOVQ $+64, AX
 	CMPQ DI, R8
 	JGE  L19
 
@@ -2999,30 +3048,33 @@ L20:
 	VCMPPS  $0x04, Z1, Z1, K3
 	KORW    K2, K1, K1
 	KORW    K3, K1, K1
-	KMOVW   K1, AX
-	ANDQ    $+1, AX
-	CMPQ    AX, $+0
+	KMOVW   K1, CX
+	ANDQ    $+1, CX
+	CMPQ    CX, $+0
 	JNE     L19
-	LEAQ    64(DI), AX
-	MOVQ    R8, CX
+	LEAQ    8(DI), CX
 	CMPQ    CX, AX
 	CMOVQGT AX, CX
-	MOVQ    64(SP), DX
-	MOVQ    72(SP), BX
-	CMPQ    DI, CX
+	LEAQ    (DI)(CX*1), CX
+	MOVQ    R8, DX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	MOVQ    64(SP), BX
+	MOVQ    72(SP), SI
+	CMPQ    DI, DX
 	JGE     L21
 
 L22:
-	VPBROADCASTD (DX)(DI*4), Z2
-	VPBROADCASTD (BX)(DI*4), Z3
+	VPBROADCASTD (BX)(DI*4), Z2
+	VPBROADCASTD (SI)(DI*4), Z3
 	VSUBPS       Z3, Z2, Z2
 	VFMADD231PS  Z2, Z2, Z1
 	ADDQ         $+1, DI
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JLT          L22
 
 L21:
-	MOVQ AX, DI
+	MOVQ CX, DI
 	CMPQ DI, R8
 	JLT  L20
 
@@ -3032,13 +3084,13 @@ L19:
 	VPBLENDMD Z0, Z1, K1, Z0
 	JMP       L17
 
-// func kerngen_Distance_1float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
+// func kerngen_Distance_1float32_avx2_c4(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Distance_1float32_avx2_c4(SB), NOSPLIT, $48-52
 	// line 42 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
+	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    x_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*4), CX
 	MOVQ    CX, BX
 	NEGQ    BX
@@ -3146,7 +3198,7 @@ L11:
 	VADDPS       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS s_1+8(FP), Y1
+	VBROADCASTSS s_2+16(FP), Y1
 	VADDPS       Y1, Y0, Y0
 	VPAND        constants<>+128(SB), Y0, Y2
 	VCMPPS       $0x15, constants<>+160(SB), Y2, Y3
@@ -3233,6 +3285,7 @@ L18:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 32(SP)
 	MOVQ DX, 40(SP)
+	MOVQ $+64, AX
 	CMPQ DI, R8
 	JGE  L19
 
@@ -3241,30 +3294,33 @@ L20:
 	VCMPPS    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPS Y3, AX
-	ANDQ      $+1, AX
-	CMPQ      AX, $+0
+	VMOVMSKPS Y3, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
 	JNE       L19
-	LEAQ      64(DI), AX
-	MOVQ      R8, CX
+	LEAQ      8(DI), CX
 	CMPQ      CX, AX
 	CMOVQGT   AX, CX
-	MOVQ      32(SP), DX
-	MOVQ      40(SP), BX
-	CMPQ      DI, CX
+	LEAQ      (DI)(CX*1), CX
+	MOVQ      R8, DX
+	CMPQ      DX, CX
+	CMOVQGT   CX, DX
+	MOVQ      32(SP), BX
+	MOVQ      40(SP), SI
+	CMPQ      DI, DX
 	JGE       L21
 
 L22:
-	VPBROADCASTD (DX)(DI*4), Y3
-	VPBROADCASTD (BX)(DI*4), Y4
+	VPBROADCASTD (BX)(DI*4), Y3
+	VPBROADCASTD (SI)(DI*4), Y4
 	VSUBPS       Y4, Y3, Y3
 	VFMADD231PS  Y3, Y3, Y1
 	ADDQ         $+1, DI
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JLT          L22
 
 L21:
-	MOVQ AX, DI
+	MOVQ CX, DI
 	CMPQ DI, R8
 	JLT  L20
 
@@ -3274,13 +3330,13 @@ L19:
 	VBLENDVPS Y2, Y0, Y1, Y0
 	JMP       L17
 
-// func kerngen_Distance_1float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
+// func kerngen_Distance_1float64_avx512_c4(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Distance_1float64_avx512_c4(SB), NOSPLIT, $80-56
 	// line 42 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
+	MOVQ         index_1+8(FP), AX
 	SHLQ         $0x03, AX
 	MOVQ         x_3+24(FP), CX
-	MOVQ         index_2+16(FP), DX
+	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*8), CX
 	MOVQ         CX, BX
 	NEGQ         BX
@@ -3387,7 +3443,7 @@ L11:
 	VADDPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VADDPD        Z1, Z0, Z0
-	VPBROADCASTQ  s_1+8(FP), Z1
+	VPBROADCASTQ  s_2+16(FP), Z1
 	VADDPD        Z1, Z0, Z0
 	VPANDQ.BCST   words<>+32(SB), Z0, Z2
 	VCMPPD.BCST   $0x15, words<>+40(SB), Z2, K1
@@ -3473,6 +3529,7 @@ L18:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 64(SP)
 	MOVQ DX, 72(SP)
+	MOVQ $+64, AX
 	CMPQ DI, R8
 	JGE  L19
 
@@ -3481,30 +3538,33 @@ L20:
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, AX
-	ANDQ    $+1, AX
-	CMPQ    AX, $+0
+	KMOVB   K1, CX
+	ANDQ    $+1, CX
+	CMPQ    CX, $+0
 	JNE     L19
-	LEAQ    64(DI), AX
-	MOVQ    R8, CX
+	LEAQ    8(DI), CX
 	CMPQ    CX, AX
 	CMOVQGT AX, CX
-	MOVQ    64(SP), DX
-	MOVQ    72(SP), BX
-	CMPQ    DI, CX
+	LEAQ    (DI)(CX*1), CX
+	MOVQ    R8, DX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	MOVQ    64(SP), BX
+	MOVQ    72(SP), SI
+	CMPQ    DI, DX
 	JGE     L21
 
 L22:
-	VPBROADCASTQ (DX)(DI*8), Z2
-	VPBROADCASTQ (BX)(DI*8), Z3
+	VPBROADCASTQ (BX)(DI*8), Z2
+	VPBROADCASTQ (SI)(DI*8), Z3
 	VSUBPD       Z3, Z2, Z2
 	VFMADD231PD  Z2, Z2, Z1
 	ADDQ         $+1, DI
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JLT          L22
 
 L21:
-	MOVQ AX, DI
+	MOVQ CX, DI
 	CMPQ DI, R8
 	JLT  L20
 
@@ -3514,13 +3574,13 @@ L19:
 	VPBLENDMQ Z0, Z1, K1, Z0
 	JMP       L17
 
-// func kerngen_Distance_1float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
+// func kerngen_Distance_1float64_avx2_c4(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Distance_1float64_avx2_c4(SB), NOSPLIT, $48-56
 	// line 42 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
+	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    x_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*8), CX
 	MOVQ    CX, BX
 	NEGQ    BX
@@ -3625,7 +3685,7 @@ L11:
 	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
-	VPBROADCASTQ s_1+8(FP), Y1
+	VPBROADCASTQ s_2+16(FP), Y1
 	VADDPD       Y1, Y0, Y0
 	VPAND        constants<>+352(SB), Y0, Y2
 	VCMPPD       $0x15, constants<>+384(SB), Y2, Y3
@@ -3711,6 +3771,7 @@ L18:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 32(SP)
 	MOVQ DX, 40(SP)
+	MOVQ $+64, AX
 	CMPQ DI, R8
 	JGE  L19
 
@@ -3719,30 +3780,33 @@ L20:
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, AX
-	ANDQ      $+1, AX
-	CMPQ      AX, $+0
+	VMOVMSKPD Y3, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
 	JNE       L19
-	LEAQ      64(DI), AX
-	MOVQ      R8, CX
+	LEAQ      8(DI), CX
 	CMPQ      CX, AX
 	CMOVQGT   AX, CX
-	MOVQ      32(SP), DX
-	MOVQ      40(SP), BX
-	CMPQ      DI, CX
+	LEAQ      (DI)(CX*1), CX
+	MOVQ      R8, DX
+	CMPQ      DX, CX
+	CMOVQGT   CX, DX
+	MOVQ      32(SP), BX
+	MOVQ      40(SP), SI
+	CMPQ      DI, DX
 	JGE       L21
 
 L22:
-	VPBROADCASTQ (DX)(DI*8), Y3
-	VPBROADCASTQ (BX)(DI*8), Y4
+	VPBROADCASTQ (BX)(DI*8), Y3
+	VPBROADCASTQ (SI)(DI*8), Y4
 	VSUBPD       Y4, Y3, Y3
 	VFMADD231PD  Y3, Y3, Y1
 	ADDQ         $+1, DI
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JLT          L22
 
 L21:
-	MOVQ AX, DI
+	MOVQ CX, DI
 	CMPQ DI, R8
 	JLT  L20
 
@@ -3752,13 +3816,13 @@ L19:
 	VBLENDVPD Y2, Y0, Y1, Y0
 	JMP       L17
 
-// func kerngen_Cosine_1float32_avx512_c4(count_0 int64, xy_1 float32, xx_2 float32, yy_3 float32, index_4 int64, x_5 uintptr, y_6 uintptr) (done int64, carried1 float32, carried2 float32, carried3 float32)
+// func kerngen_Cosine_1float32_avx512_c4(count_0 int64, index_1 int64, xy_2 float32, xx_3 float32, yy_4 float32, x_5 uintptr, y_6 uintptr) (done int64, carried1 float32, carried2 float32, carried3 float32)
 TEXT ·kerngen_Cosine_1float32_avx512_c4(SB), NOSPLIT, $104-68
 	// line 54 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         index_4+24(FP), AX
+	MOVQ         index_1+8(FP), AX
 	SHLQ         $0x02, AX
 	MOVQ         x_5+32(FP), CX
-	MOVQ         index_4+24(FP), DX
+	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*4), CX
 	MOVQ         CX, BX
 	NEGQ         BX
@@ -3919,12 +3983,12 @@ L11:
 	VPSHUFD       $0xf5, Z0, Z1
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
-	VBROADCASTSS  xy_1+8(FP), Z2
+	VBROADCASTSS  xy_2+16(FP), Z2
 	VADDPS        Z2, Z0, Z3
 	VPSRLDQ       $0x08, X0, X0
-	VBROADCASTSS  yy_3+16(FP), Z4
+	VBROADCASTSS  yy_4+24(FP), Z4
 	VADDPS        Z4, Z0, Z0
-	VBROADCASTSS  xx_2+12(FP), Z5
+	VBROADCASTSS  xx_3+20(FP), Z5
 	VADDPS        Z5, Z1, Z1
 	VPANDQ.BCST   words<>+8(SB), Z3, Z6
 	VCMPPS.BCST   $0x15, words<>+16(SB), Z6, K1
@@ -4028,6 +4092,7 @@ L18:
 	KMOVQ K4, 80(SP)
 	MOVQ  CX, 88(SP)
 	MOVQ  DX, 96(SP)
+	MOVQ  $+64, AX
 	CMPQ  DI, R8
 	JGE   L19
 
@@ -4049,31 +4114,34 @@ L20:
 	KANDW   K1, K2, K1
 	KORW    K5, K4, K2
 	KANDW   K1, K2, K1
-	KMOVW   K1, AX
-	ANDQ    $+1, AX
-	CMPQ    AX, $+0
+	KMOVW   K1, CX
+	ANDQ    $+1, CX
+	CMPQ    CX, $+0
 	JNE     L19
-	LEAQ    64(DI), AX
-	MOVQ    R8, CX
+	LEAQ    8(DI), CX
 	CMPQ    CX, AX
 	CMOVQGT AX, CX
-	MOVQ    88(SP), DX
-	MOVQ    96(SP), BX
-	CMPQ    DI, CX
+	LEAQ    (DI)(CX*1), CX
+	MOVQ    R8, DX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	MOVQ    88(SP), BX
+	MOVQ    96(SP), SI
+	CMPQ    DI, DX
 	JGE     L21
 
 L22:
-	VPBROADCASTD (DX)(DI*4), Z6
-	VPBROADCASTD (BX)(DI*4), Z7
+	VPBROADCASTD (BX)(DI*4), Z6
+	VPBROADCASTD (SI)(DI*4), Z7
 	VFMADD231PS  Z7, Z6, Z2
 	VFMADD231PS  Z6, Z6, Z5
 	VFMADD231PS  Z7, Z7, Z4
 	ADDQ         $+1, DI
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JLT          L22
 
 L21:
-	MOVQ AX, DI
+	MOVQ CX, DI
 	CMPQ DI, R8
 	JLT  L20
 
@@ -4092,13 +4160,13 @@ L19:
 	VPBLENDMD Z0, Z4, K1, Z0
 	JMP       L17
 
-// func kerngen_Cosine_1float32_avx2_c4(count_0 int64, xy_1 float32, xx_2 float32, yy_3 float32, index_4 int64, x_5 uintptr, y_6 uintptr) (done int64, carried1 float32, carried2 float32, carried3 float32)
+// func kerngen_Cosine_1float32_avx2_c4(count_0 int64, index_1 int64, xy_2 float32, xx_3 float32, yy_4 float32, x_5 uintptr, y_6 uintptr) (done int64, carried1 float32, carried2 float32, carried3 float32)
 TEXT ·kerngen_Cosine_1float32_avx2_c4(SB), NOSPLIT, $48-68
 	// line 54 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_4+24(FP), AX
+	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    x_5+32(FP), CX
-	MOVQ    index_4+24(FP), DX
+	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*4), CX
 	MOVQ    CX, BX
 	NEGQ    BX
@@ -4253,12 +4321,12 @@ L11:
 	VPSHUFD      $0xf5, Y0, Y1
 	VADDPS       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
-	VBROADCASTSS xy_1+8(FP), Y2
+	VBROADCASTSS xy_2+16(FP), Y2
 	VADDPS       Y2, Y0, Y3
 	VPSRLDQ      $0x08, X0, X0
-	VBROADCASTSS yy_3+16(FP), Y4
+	VBROADCASTSS yy_4+24(FP), Y4
 	VADDPS       Y4, Y0, Y0
-	VBROADCASTSS xx_2+12(FP), Y5
+	VBROADCASTSS xx_3+20(FP), Y5
 	VADDPS       Y5, Y1, Y1
 	VPAND        constants<>+128(SB), Y3, Y6
 	VCMPPS       $0x15, constants<>+160(SB), Y6, Y7
@@ -4359,6 +4427,7 @@ L18:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 32(SP)
 	MOVQ DX, 40(SP)
+	MOVQ $+64, AX
 	CMPQ DI, R8
 	JGE  L19
 
@@ -4377,31 +4446,34 @@ L20:
 	VPAND     Y10, Y7, Y7
 	VPOR      Y11, Y14, Y10
 	VPAND     Y10, Y7, Y7
-	VMOVMSKPS Y7, AX
-	ANDQ      $+1, AX
-	CMPQ      AX, $+0
+	VMOVMSKPS Y7, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
 	JNE       L19
-	LEAQ      64(DI), AX
-	MOVQ      R8, CX
+	LEAQ      8(DI), CX
 	CMPQ      CX, AX
 	CMOVQGT   AX, CX
-	MOVQ      32(SP), DX
-	MOVQ      40(SP), BX
-	CMPQ      DI, CX
+	LEAQ      (DI)(CX*1), CX
+	MOVQ      R8, DX
+	CMPQ      DX, CX
+	CMOVQGT   CX, DX
+	MOVQ      32(SP), BX
+	MOVQ      40(SP), SI
+	CMPQ      DI, DX
 	JGE       L21
 
 L22:
-	VPBROADCASTD (DX)(DI*4), Y7
-	VPBROADCASTD (BX)(DI*4), Y10
+	VPBROADCASTD (BX)(DI*4), Y7
+	VPBROADCASTD (SI)(DI*4), Y10
 	VFMADD231PS  Y10, Y7, Y2
 	VFMADD231PS  Y7, Y7, Y5
 	VFMADD231PS  Y10, Y10, Y4
 	ADDQ         $+1, DI
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JLT          L22
 
 L21:
-	MOVQ AX, DI
+	MOVQ CX, DI
 	CMPQ DI, R8
 	JLT  L20
 
@@ -4417,13 +4489,13 @@ L19:
 	VBLENDVPS Y8, Y0, Y4, Y0
 	JMP       L17
 
-// func kerngen_Cosine_1float64_avx512_c4(count_0 int64, xy_1 float64, xx_2 float64, yy_3 float64, index_4 int64, x_5 uintptr, y_6 uintptr) (done int64, carried1 float64, carried2 float64, carried3 float64)
+// func kerngen_Cosine_1float64_avx512_c4(count_0 int64, index_1 int64, xy_2 float64, xx_3 float64, yy_4 float64, x_5 uintptr, y_6 uintptr) (done int64, carried1 float64, carried2 float64, carried3 float64)
 TEXT ·kerngen_Cosine_1float64_avx512_c4(SB), NOSPLIT, $104-88
 	// line 54 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         index_4+32(FP), AX
+	MOVQ         index_1+8(FP), AX
 	SHLQ         $0x03, AX
 	MOVQ         x_5+40(FP), CX
-	MOVQ         index_4+32(FP), DX
+	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*8), CX
 	MOVQ         CX, BX
 	NEGQ         BX
@@ -4581,12 +4653,12 @@ L11:
 	VPUNPCKHQDQ   Z1, Z0, Z0
 	VADDPD        Z0, Z2, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
-	VPBROADCASTQ  xy_1+8(FP), Z2
+	VPBROADCASTQ  xy_2+16(FP), Z2
 	VADDPD        Z2, Z0, Z3
 	VPSRLDQ       $0x08, X0, X0
-	VPBROADCASTQ  yy_3+24(FP), Z4
+	VPBROADCASTQ  yy_4+32(FP), Z4
 	VADDPD        Z4, Z0, Z0
-	VPBROADCASTQ  xx_2+16(FP), Z5
+	VPBROADCASTQ  xx_3+24(FP), Z5
 	VADDPD        Z5, Z1, Z1
 	VPANDQ.BCST   words<>+32(SB), Z3, Z6
 	VCMPPD.BCST   $0x15, words<>+40(SB), Z6, K1
@@ -4689,6 +4761,7 @@ L18:
 	KMOVQ K4, 80(SP)
 	MOVQ  CX, 88(SP)
 	MOVQ  DX, 96(SP)
+	MOVQ  $+64, AX
 	CMPQ  DI, R8
 	JGE   L19
 
@@ -4710,31 +4783,34 @@ L20:
 	KANDB   K1, K2, K1
 	KORB    K5, K4, K2
 	KANDB   K1, K2, K1
-	KMOVB   K1, AX
-	ANDQ    $+1, AX
-	CMPQ    AX, $+0
+	KMOVB   K1, CX
+	ANDQ    $+1, CX
+	CMPQ    CX, $+0
 	JNE     L19
-	LEAQ    64(DI), AX
-	MOVQ    R8, CX
+	LEAQ    8(DI), CX
 	CMPQ    CX, AX
 	CMOVQGT AX, CX
-	MOVQ    88(SP), DX
-	MOVQ    96(SP), BX
-	CMPQ    DI, CX
+	LEAQ    (DI)(CX*1), CX
+	MOVQ    R8, DX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	MOVQ    88(SP), BX
+	MOVQ    96(SP), SI
+	CMPQ    DI, DX
 	JGE     L21
 
 L22:
-	VPBROADCASTQ (DX)(DI*8), Z6
-	VPBROADCASTQ (BX)(DI*8), Z7
+	VPBROADCASTQ (BX)(DI*8), Z6
+	VPBROADCASTQ (SI)(DI*8), Z7
 	VFMADD231PD  Z7, Z6, Z2
 	VFMADD231PD  Z6, Z6, Z5
 	VFMADD231PD  Z7, Z7, Z4
 	ADDQ         $+1, DI
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JLT          L22
 
 L21:
-	MOVQ AX, DI
+	MOVQ CX, DI
 	CMPQ DI, R8
 	JLT  L20
 
@@ -4753,13 +4829,13 @@ L19:
 	VPBLENDMQ Z0, Z4, K1, Z0
 	JMP       L17
 
-// func kerngen_Cosine_1float64_avx2_c4(count_0 int64, xy_1 float64, xx_2 float64, yy_3 float64, index_4 int64, x_5 uintptr, y_6 uintptr) (done int64, carried1 float64, carried2 float64, carried3 float64)
+// func kerngen_Cosine_1float64_avx2_c4(count_0 int64, index_1 int64, xy_2 float64, xx_3 float64, yy_4 float64, x_5 uintptr, y_6 uintptr) (done int64, carried1 float64, carried2 float64, carried3 float64)
 TEXT ·kerngen_Cosine_1float64_avx2_c4(SB), NOSPLIT, $48-88
 	// line 54 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    index_4+32(FP), AX
+	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    x_5+40(FP), CX
-	MOVQ    index_4+32(FP), DX
+	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*8), CX
 	MOVQ    CX, BX
 	NEGQ    BX
@@ -4911,12 +4987,12 @@ L11:
 	VPUNPCKHQDQ  Y1, Y0, Y0
 	VADDPD       Y0, Y2, Y0
 	VEXTRACTI128 $0x01, Y0, X1
-	VPBROADCASTQ xy_1+8(FP), Y2
+	VPBROADCASTQ xy_2+16(FP), Y2
 	VADDPD       Y2, Y0, Y3
 	VPSRLDQ      $0x08, X0, X0
-	VPBROADCASTQ yy_3+24(FP), Y4
+	VPBROADCASTQ yy_4+32(FP), Y4
 	VADDPD       Y4, Y0, Y0
-	VPBROADCASTQ xx_2+16(FP), Y5
+	VPBROADCASTQ xx_3+24(FP), Y5
 	VADDPD       Y5, Y1, Y1
 	VPAND        constants<>+352(SB), Y3, Y6
 	VCMPPD       $0x15, constants<>+384(SB), Y6, Y7
@@ -5016,6 +5092,7 @@ L18:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 32(SP)
 	MOVQ DX, 40(SP)
+	MOVQ $+64, AX
 	CMPQ DI, R8
 	JGE  L19
 
@@ -5034,31 +5111,34 @@ L20:
 	VPAND     Y10, Y7, Y7
 	VPOR      Y11, Y14, Y10
 	VPAND     Y10, Y7, Y7
-	VMOVMSKPD Y7, AX
-	ANDQ      $+1, AX
-	CMPQ      AX, $+0
+	VMOVMSKPD Y7, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
 	JNE       L19
-	LEAQ      64(DI), AX
-	MOVQ      R8, CX
+	LEAQ      8(DI), CX
 	CMPQ      CX, AX
 	CMOVQGT   AX, CX
-	MOVQ      32(SP), DX
-	MOVQ      40(SP), BX
-	CMPQ      DI, CX
+	LEAQ      (DI)(CX*1), CX
+	MOVQ      R8, DX
+	CMPQ      DX, CX
+	CMOVQGT   CX, DX
+	MOVQ      32(SP), BX
+	MOVQ      40(SP), SI
+	CMPQ      DI, DX
 	JGE       L21
 
 L22:
-	VPBROADCASTQ (DX)(DI*8), Y7
-	VPBROADCASTQ (BX)(DI*8), Y10
+	VPBROADCASTQ (BX)(DI*8), Y7
+	VPBROADCASTQ (SI)(DI*8), Y10
 	VFMADD231PD  Y10, Y7, Y2
 	VFMADD231PD  Y7, Y7, Y5
 	VFMADD231PD  Y10, Y10, Y4
 	ADDQ         $+1, DI
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JLT          L22
 
 L21:
-	MOVQ AX, DI
+	MOVQ CX, DI
 	CMPQ DI, R8
 	JLT  L20
 
@@ -5074,13 +5154,13 @@ L19:
 	VBLENDVPD Y8, Y0, Y4, Y0
 	JMP       L17
 
-// func kerngen_Hamming_1_avx512ext_c4(count_0 int64, s_1 int64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int64)
+// func kerngen_Hamming_1_avx512ext_c4(count_0 int64, index_1 int64, s_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int64)
 TEXT ·kerngen_Hamming_1_avx512ext_c4(SB), NOSPLIT, $0-56
 	// line 70 in 4 chains of 8 lanes, peel, overlapped tail
-	MOVQ    index_2+16(FP), AX
+	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    x_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*8), CX
 	MOVQ    CX, BX
 	NEGQ    BX
@@ -5174,7 +5254,7 @@ L7:
 	VPSRLDQ       $0x08, X0, X1
 	VPADDQ        Z1, Z0, Z0
 	VMOVQ         X0, AX
-	MOVQ          s_1+8(FP), CX
+	MOVQ          s_2+16(FP), CX
 	ADDQ          CX, AX
 	MOVQ          DI, done+40(FP)
 	MOVQ          AX, carried1+48(FP)
@@ -5196,13 +5276,13 @@ L2:
 	MOVQ         BX, DI
 	JMP          L1
 
-// func kerngen_Hamming_1_avx512_c4(count_0 int64, s_1 int64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int64)
+// func kerngen_Hamming_1_avx512_c4(count_0 int64, index_1 int64, s_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int64)
 TEXT ·kerngen_Hamming_1_avx512_c4(SB), NOSPLIT, $0-56
 	// line 70 in 4 chains of 8 lanes, peel, overlapped tail
-	MOVQ    index_2+16(FP), AX
+	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    x_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*8), CX
 	MOVQ    CX, BX
 	NEGQ    BX
@@ -5344,7 +5424,7 @@ L7:
 	VPSRLDQ       $0x08, X0, X1
 	VPADDQ        Z1, Z0, Z0
 	VMOVQ         X0, AX
-	MOVQ          s_1+8(FP), CX
+	MOVQ          s_2+16(FP), CX
 	ADDQ          CX, AX
 	MOVQ          DI, done+40(FP)
 	MOVQ          AX, carried1+48(FP)
@@ -5375,13 +5455,13 @@ L2:
 	VPXORQ       X2, X2, X2
 	JMP          L1
 
-// func kerngen_Hamming_1_avx2_c8(count_0 int64, s_1 int64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int64)
+// func kerngen_Hamming_1_avx2_c8(count_0 int64, index_1 int64, s_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int64)
 TEXT ·kerngen_Hamming_1_avx2_c8(SB), NOSPLIT, $0-56
 	// line 70 in 8 chains of 4 lanes, peel, overlapped tail
-	MOVQ    index_2+16(FP), AX
+	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    x_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*8), CX
 	MOVQ    CX, BX
 	NEGQ    BX
@@ -5556,7 +5636,7 @@ L7:
 	VPSRLDQ      $0x08, X0, X1
 	VPADDQ       Y1, Y0, Y0
 	VMOVQ        X0, AX
-	MOVQ         s_1+8(FP), CX
+	MOVQ         s_2+16(FP), CX
 	ADDQ         CX, AX
 	MOVQ         DI, done+40(FP)
 	MOVQ         AX, carried1+48(FP)
@@ -5588,7 +5668,7 @@ L2:
 	JMP          L1
 
 // func kerngen_ManhattanMany_1float32_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_ManhattanMany_1float32_avx512_r4_c1(SB), NOSPLIT, $280-64
+TEXT ·kerngen_ManhattanMany_1float32_avx512_r4_c1(SB), NOSPLIT, $296-64
 	// line 84 in tiles of 4 rows by 1 chain of 16 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
@@ -6058,12 +6138,13 @@ L18:
 	VPANDQ    Z0, Z7, Z6
 	VCMPPS    $0x11, Z2, Z6, K5
 	KMOVQ     K5, 168(SP)
-	MOVQ      $+0, DI
+	MOVQ      $+0, R8
 	VMOVDQA64 Z1, Z6
 	VMOVDQA64 Z1, Z8
 	VMOVDQA64 Z1, Z9
 	VMOVDQA64 Z1, Z10
-	CMPQ      DI, R12
+	MOVQ      $+64, DI
+	CMPQ      R8, R12
 	JGE       L19
 
 L20:
@@ -6090,31 +6171,34 @@ L20:
 	KANDW   K1, K2, K1
 	KORW    K4, K3, K2
 	KANDW   K1, K2, K1
-	KMOVW   K1, R8
-	ANDQ    $+1, R8
-	CMPQ    R8, $+0
+	KMOVW   K1, R10
+	ANDQ    $+1, R10
+	CMPQ    R10, $+0
 	JNE     L19
-	LEAQ    64(DI), R8
-	MOVQ    R8, 208(SP)
-	MOVQ    R12, R10
-	CMPQ    R10, R8
-	CMOVQGT R8, R10
-	MOVQ    176(SP), R8
-	MOVQ    184(SP), R11
+	LEAQ    8(R8), R10
+	CMPQ    R10, DI
+	CMOVQGT DI, R10
+	LEAQ    (R8)(R10*1), R10
+	MOVQ    R10, 208(SP)
+	MOVQ    R12, R11
+	CMPQ    R11, R10
+	CMOVQGT R10, R11
+	MOVQ    176(SP), AX
+	MOVQ    184(SP), R10
 	MOVQ    192(SP), R12
 	MOVQ    200(SP), R14
-	CMPQ    DI, R10
+	CMPQ    R8, R11
 	JGE     L21
 
 L22:
-	VPBROADCASTD (DX)(DI*4), Z11
-	VPBROADCASTD (R8)(DI*4), Z12
+	VPBROADCASTD (DX)(R8*4), Z11
+	VPBROADCASTD (AX)(R8*4), Z12
 	VSUBPS       Z12, Z11, Z12
-	VPBROADCASTD (R11)(DI*4), Z13
+	VPBROADCASTD (R10)(R8*4), Z13
 	VSUBPS       Z13, Z11, Z13
-	VPBROADCASTD (R12)(DI*4), Z14
+	VPBROADCASTD (R12)(R8*4), Z14
 	VSUBPS       Z14, Z11, Z14
-	VPBROADCASTD (R14)(DI*4), Z15
+	VPBROADCASTD (R14)(R8*4), Z15
 	VSUBPS       Z15, Z11, Z11
 	VPANDQ       Z0, Z12, Z12
 	VPANDQ       Z0, Z13, Z13
@@ -6124,14 +6208,15 @@ L22:
 	VADDPS       Z13, Z8, Z8
 	VADDPS       Z14, Z9, Z9
 	VADDPS       Z11, Z10, Z10
-	ADDQ         $+1, DI
-	CMPQ         DI, R10
+	ADDQ         $+1, R8
+	CMPQ         R8, R11
 	JLT          L22
 
 L21:
-	MOVQ 208(SP), DI
+	MOVQ 208(SP), R8
+	MOVQ 136(SP), AX
 	MOVQ 216(SP), R12
-	CMPQ DI, R12
+	CMPQ R8, R12
 	JLT  L20
 
 L19:
@@ -6201,10 +6286,11 @@ L36:
 	VCMPPS    $0x11, Z2, Z5, K2
 	VPANDQ    Z0, Z4, Z5
 	VCMPPS    $0x11, Z2, Z5, K3
-	MOVQ      $+0, R9
+	MOVQ      $+0, R10
 	VMOVDQA64 Z1, Z5
 	VMOVDQA64 Z1, Z6
-	CMPQ      R9, R11
+	MOVQ      $+64, R9
+	CMPQ      R10, R11
 	JGE       L37
 
 L38:
@@ -6217,36 +6303,40 @@ L38:
 	KORW    K6, K4, K4
 	KORW    K7, K5, K5
 	KANDW   K4, K5, K4
-	KMOVW   K4, R10
-	ANDQ    $+1, R10
-	CMPQ    R10, $+0
+	KMOVW   K4, R12
+	ANDQ    $+1, R12
+	CMPQ    R12, $+0
 	JNE     L37
-	LEAQ    64(R9), R10
-	MOVQ    R11, R12
-	CMPQ    R12, R10
-	CMOVQGT R10, R12
-	MOVQ    248(SP), R13
+	LEAQ    8(R10), R12
+	CMPQ    R12, R9
+	CMOVQGT R9, R12
+	LEAQ    (R10)(R12*1), R12
+	MOVQ    R12, 264(SP)
+	MOVQ    R11, R13
+	CMPQ    R13, R12
+	CMOVQGT R12, R13
+	MOVQ    248(SP), R12
 	MOVQ    256(SP), R14
-	CMPQ    R9, R12
+	CMPQ    R10, R13
 	JGE     L39
 
 L40:
-	VPBROADCASTD (DX)(R9*4), Z7
-	VPBROADCASTD (R13)(R9*4), Z8
+	VPBROADCASTD (DX)(R10*4), Z7
+	VPBROADCASTD (R12)(R10*4), Z8
 	VSUBPS       Z8, Z7, Z8
-	VPBROADCASTD (R14)(R9*4), Z9
+	VPBROADCASTD (R14)(R10*4), Z9
 	VSUBPS       Z9, Z7, Z7
 	VPANDQ       Z0, Z8, Z8
 	VPANDQ       Z0, Z7, Z7
 	VADDPS       Z8, Z5, Z5
 	VADDPS       Z7, Z6, Z6
-	ADDQ         $+1, R9
-	CMPQ         R9, R12
+	ADDQ         $+1, R10
+	CMPQ         R10, R13
 	JLT          L40
 
 L39:
-	MOVQ R10, R9
-	CMPQ R9, R11
+	MOVQ 264(SP), R10
+	CMPQ R10, R11
 	JLT  L38
 
 L37:
@@ -6260,34 +6350,35 @@ L37:
 
 L48:
 	// a masked lane may lie in another page
-	MOVQ  AX, 264(SP)
+	MOVQ  AX, 272(SP)
 	KMOVW K1, R13
 	LEAQ  40(SP), R14
 	COPY_LANES(MOVL, 4, R13, R12, (R14), AX, CX, DX)
 	MOVQ  R14, R12
-	MOVQ  264(SP), AX
+	MOVQ  272(SP), AX
 	MOVQ  count_0+0(FP), CX
 	MOVQ  x_4+32(FP), DX
 	JMP   L47
 
 L50:
 	// a masked lane may lie in another page
-	MOVQ  AX, 264(SP)
+	MOVQ  AX, 272(SP)
 	KMOVW K1, R13
 	LEAQ  40(SP), R14
 	COPY_LANES(MOVL, 4, R13, R12, (R14), AX, CX, DX)
 	MOVQ  R14, R12
-	MOVQ  264(SP), AX
+	MOVQ  272(SP), AX
 	MOVQ  count_0+0(FP), CX
 	MOVQ  x_4+32(FP), DX
 	JMP   L49
 
 L52:
 	// out of range when regrouped: again, in order
-	MOVQ      R10, 272(SP)
-	MOVQ      R9, R10
+	MOVQ      R10, 280(SP)
+	MOVQ      R9, R12
 	VMOVDQA64 Z1, Z4
-	CMPQ      R10, R11
+	MOVQ      $+64, R10
+	CMPQ      R12, R11
 	JGE       L53
 
 L54:
@@ -6295,31 +6386,35 @@ L54:
 	VCMPPS  $0x04, Z4, Z4, K4
 	KORW    K3, K2, K2
 	KORW    K4, K2, K2
-	KMOVW   K2, R12
-	ANDQ    $+1, R12
-	CMPQ    R12, $+0
+	KMOVW   K2, R13
+	ANDQ    $+1, R13
+	CMPQ    R13, $+0
 	JNE     L53
-	LEAQ    64(R10), R12
-	MOVQ    R11, R13
-	CMPQ    R13, R12
-	CMOVQGT R12, R13
-	MOVQ    272(SP), R14
-	CMPQ    R10, R13
+	LEAQ    8(R12), R13
+	CMPQ    R13, R10
+	CMOVQGT R10, R13
+	LEAQ    (R12)(R13*1), R13
+	MOVQ    R13, 288(SP)
+	MOVQ    R11, R14
+	CMPQ    R14, R13
+	CMOVQGT R13, R14
+	MOVQ    280(SP), R13
+	CMPQ    R12, R14
 	JGE     L55
 
 L56:
-	VPBROADCASTD (DX)(R10*4), Z5
-	VPBROADCASTD (R14)(R10*4), Z6
+	VPBROADCASTD (DX)(R12*4), Z5
+	VPBROADCASTD (R13)(R12*4), Z6
 	VSUBPS       Z6, Z5, Z5
 	VPANDQ       Z0, Z5, Z5
 	VADDPS       Z5, Z4, Z4
-	ADDQ         $+1, R10
-	CMPQ         R10, R13
+	ADDQ         $+1, R12
+	CMPQ         R12, R14
 	JLT          L56
 
 L55:
-	MOVQ R12, R10
-	CMPQ R10, R11
+	MOVQ 288(SP), R12
+	CMPQ R12, R11
 	JLT  L54
 
 L53:
@@ -6947,14 +7042,15 @@ L22:
 	VPAND   Y1, Y8, Y13
 	VCMPPS  $0x11, constants<>+160(SB), Y13, Y13
 	VMOVDQU Y13, 480(R14)
-	MOVQ    $+0, DX
+	MOVQ    $+0, BX
 	VPXOR   X0, X0, X0
 	VPXOR   X1, X1, X1
 	VPXOR   X3, X3, X3
 	VPXOR   X4, X4, X4
 	VPXOR   X5, X5, X5
 	VPXOR   X6, X6, X6
-	CMPQ    DX, R13
+	MOVQ    $+64, DX
+	CMPQ    BX, R13
 	JGE     L23
 
 L24:
@@ -6992,38 +7088,41 @@ L24:
 	VPOR      Y10, Y14, Y8
 	VPAND     Y11, Y7, Y7
 	VPAND     Y8, Y7, Y7
-	VMOVMSKPS Y7, BX
-	ANDQ      $+1, BX
-	CMPQ      BX, $+0
+	VMOVMSKPS Y7, SI
+	ANDQ      $+1, SI
+	CMPQ      SI, $+0
 	JNE       L23
-	LEAQ      64(DX), BX
-	MOVQ      BX, 536(R14)
-	MOVQ      R13, SI
-	CMPQ      SI, BX
-	CMOVQGT   BX, SI
-	MOVQ      104(R14), BX
-	MOVQ      112(R14), DI
+	LEAQ      8(BX), SI
+	CMPQ      SI, DX
+	CMOVQGT   DX, SI
+	LEAQ      (BX)(SI*1), SI
+	MOVQ      SI, 536(R14)
+	MOVQ      R13, DI
+	CMPQ      DI, SI
+	CMOVQGT   SI, DI
+	MOVQ      104(R14), AX
+	MOVQ      112(R14), SI
 	MOVQ      512(R14), R8
 	MOVQ      520(R14), R9
 	MOVQ      528(R14), R10
 	MOVQ      96(R14), R13
 	VMOVDQU   constants<>+128(SB), Y7
-	CMPQ      DX, SI
+	CMPQ      BX, DI
 	JGE       L25
 
 L26:
-	VPBROADCASTD (R12)(DX*4), Y8
-	VPBROADCASTD (BX)(DX*4), Y10
+	VPBROADCASTD (R12)(BX*4), Y8
+	VPBROADCASTD (AX)(BX*4), Y10
 	VSUBPS       Y10, Y8, Y10
-	VPBROADCASTD (DI)(DX*4), Y11
+	VPBROADCASTD (SI)(BX*4), Y11
 	VSUBPS       Y11, Y8, Y11
-	VPBROADCASTD (R8)(DX*4), Y12
+	VPBROADCASTD (R8)(BX*4), Y12
 	VSUBPS       Y12, Y8, Y12
-	VPBROADCASTD (R9)(DX*4), Y13
+	VPBROADCASTD (R9)(BX*4), Y13
 	VSUBPS       Y13, Y8, Y13
-	VPBROADCASTD (R10)(DX*4), Y14
+	VPBROADCASTD (R10)(BX*4), Y14
 	VSUBPS       Y14, Y8, Y14
-	VPBROADCASTD (R13)(DX*4), Y15
+	VPBROADCASTD (R13)(BX*4), Y15
 	VSUBPS       Y15, Y8, Y8
 	VPAND        Y7, Y10, Y10
 	VPAND        Y7, Y11, Y11
@@ -7037,14 +7136,15 @@ L26:
 	VADDPS       Y10, Y4, Y4
 	VADDPS       Y11, Y5, Y5
 	VADDPS       Y8, Y6, Y6
-	ADDQ         $+1, DX
-	CMPQ         DX, SI
+	ADDQ         $+1, BX
+	CMPQ         BX, DI
 	JLT          L26
 
 L25:
-	MOVQ 536(R14), DX
+	MOVQ 536(R14), BX
+	MOVQ 128(R14), AX
 	MOVQ 544(R14), R13
-	CMPQ DX, R13
+	CMPQ BX, R13
 	JLT  L24
 
 L23:
@@ -7142,10 +7242,11 @@ L42:
 	VCMPPS  $0x11, Y3, Y8, Y8
 	VPAND   Y1, Y5, Y9
 	VCMPPS  $0x11, Y3, Y9, Y9
-	MOVQ    $+0, DI
+	MOVQ    $+0, R8
 	VMOVDQA Y2, Y1
 	VMOVDQA Y2, Y3
-	CMPQ    DI, R11
+	MOVQ    $+64, DI
+	CMPQ    R8, R11
 	JGE     L43
 
 L44:
@@ -7163,29 +7264,32 @@ L44:
 	VPAND     Y11, Y10, Y10
 	VPOR      Y12, Y15, Y11
 	VPAND     Y11, Y10, Y10
-	VMOVMSKPS Y10, R8
-	ANDQ      $+1, R8
-	CMPQ      R8, $+0
+	VMOVMSKPS Y10, R10
+	ANDQ      $+1, R10
+	CMPQ      R10, $+0
 	JNE       L43
-	LEAQ      64(DI), R8
-	MOVQ      R8, 656(R14)
-	MOVQ      R11, R10
-	CMPQ      R10, R8
-	CMOVQGT   R8, R10
-	MOVQ      632(R14), R8
-	MOVQ      640(R14), R11
-	MOVQ      648(R14), R13
+	LEAQ      8(R8), R10
+	CMPQ      R10, DI
+	CMOVQGT   DI, R10
+	LEAQ      (R8)(R10*1), R10
+	MOVQ      R10, 656(R14)
+	MOVQ      R11, R13
+	CMPQ      R13, R10
+	CMOVQGT   R10, R13
+	MOVQ      632(R14), AX
+	MOVQ      640(R14), R10
+	MOVQ      648(R14), R11
 	VMOVDQU   constants<>+128(SB), Y10
-	CMPQ      DI, R10
+	CMPQ      R8, R13
 	JGE       L45
 
 L46:
-	VPBROADCASTD (DX)(DI*4), Y11
-	VPBROADCASTD (R8)(DI*4), Y12
+	VPBROADCASTD (DX)(R8*4), Y11
+	VPBROADCASTD (AX)(R8*4), Y12
 	VSUBPS       Y12, Y11, Y12
-	VPBROADCASTD (R11)(DI*4), Y13
+	VPBROADCASTD (R10)(R8*4), Y13
 	VSUBPS       Y13, Y11, Y13
-	VPBROADCASTD (R13)(DI*4), Y14
+	VPBROADCASTD (R11)(R8*4), Y14
 	VSUBPS       Y14, Y11, Y11
 	VPAND        Y10, Y12, Y12
 	VPAND        Y10, Y13, Y13
@@ -7193,14 +7297,15 @@ L46:
 	VADDPS       Y12, Y2, Y2
 	VADDPS       Y13, Y1, Y1
 	VADDPS       Y11, Y3, Y3
-	ADDQ         $+1, DI
-	CMPQ         DI, R10
+	ADDQ         $+1, R8
+	CMPQ         R8, R13
 	JLT          L46
 
 L45:
-	MOVQ 656(R14), DI
+	MOVQ 656(R14), R8
+	MOVQ 624(R14), AX
 	MOVQ 664(R14), R11
-	CMPQ DI, R11
+	CMPQ R8, R11
 	JLT  L44
 
 L43:
@@ -7247,8 +7352,10 @@ L56:
 L58:
 	// out of range when regrouped: again, in order
 	MOVQ    R9, 680(R14)
+	MOVQ    AX, 672(R14)
 	MOVQ    R8, R9
 	VMOVDQA Y2, Y6
+	MOVQ    $+64, AX
 	CMPQ    R9, R11
 	JGE     L59
 
@@ -7261,7 +7368,10 @@ L60:
 	ANDQ      $+1, R12
 	CMPQ      R12, $+0
 	JNE       L59
-	LEAQ      64(R9), R12
+	LEAQ      8(R9), R12
+	CMPQ      R12, AX
+	CMOVQGT   AX, R12
+	LEAQ      (R9)(R12*1), R12
 	MOVQ      R12, 688(R14)
 	MOVQ      R11, R13
 	CMPQ      R13, R12
@@ -7289,15 +7399,16 @@ L59:
 	VCMPPS    $0x00, Y6, Y4, Y7
 	VPOR      Y7, Y5, Y5
 	VBLENDVPS Y5, Y4, Y6, Y4
+	MOVQ      672(R14), AX
 	JMP       L57
 
-// func kerngen_ManhattanMany_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float32)
+// func kerngen_ManhattanMany_2float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_ManhattanMany_2float32_avx512_c4(SB), NOSPLIT, $80-68
 	// line 84 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
+	MOVQ         index_1+8(FP), AX
 	SHLQ         $0x02, AX
 	MOVQ         x_3+24(FP), CX
-	MOVQ         index_2+16(FP), DX
+	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*4), CX
 	MOVQ         CX, BX
 	NEGQ         BX
@@ -7417,7 +7528,7 @@ L11:
 	VADDPS        Z2, Z0, Z0
 	VPSRLDQ       $0x04, X0, X2
 	VADDPS        Z2, Z0, Z0
-	VBROADCASTSS  s_1+8(FP), Z2
+	VBROADCASTSS  s_2+16(FP), Z2
 	VADDPS        Z2, Z0, Z0
 	VPANDQ        Z1, Z0, Z3
 	VCMPPS.BCST   $0x15, words<>+16(SB), Z3, K1
@@ -7509,6 +7620,7 @@ L18:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 64(SP)
 	MOVQ DX, 72(SP)
+	MOVQ $+64, AX
 	CMPQ DI, R8
 	JGE  L19
 
@@ -7517,32 +7629,35 @@ L20:
 	VCMPPS       $0x04, Z2, Z2, K3
 	KORW         K2, K1, K1
 	KORW         K3, K1, K1
-	KMOVW        K1, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
+	KMOVW        K1, CX
+	ANDQ         $+1, CX
+	CMPQ         CX, $+0
 	JNE          L19
-	LEAQ         64(DI), AX
-	MOVQ         R8, CX
+	LEAQ         8(DI), CX
 	CMPQ         CX, AX
 	CMOVQGT      AX, CX
-	MOVQ         64(SP), DX
-	MOVQ         72(SP), BX
+	LEAQ         (DI)(CX*1), CX
+	MOVQ         R8, DX
+	CMPQ         DX, CX
+	CMOVQGT      CX, DX
+	MOVQ         64(SP), BX
+	MOVQ         72(SP), SI
 	VPBROADCASTQ words<>+8(SB), Z1
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JGE          L21
 
 L22:
-	VPBROADCASTD (DX)(DI*4), Z3
-	VPBROADCASTD (BX)(DI*4), Z4
+	VPBROADCASTD (BX)(DI*4), Z3
+	VPBROADCASTD (SI)(DI*4), Z4
 	VSUBPS       Z4, Z3, Z3
 	VPANDQ       Z1, Z3, Z3
 	VADDPS       Z3, Z2, Z2
 	ADDQ         $+1, DI
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JLT          L22
 
 L21:
-	MOVQ AX, DI
+	MOVQ CX, DI
 	CMPQ DI, R8
 	JLT  L20
 
@@ -7552,13 +7667,13 @@ L19:
 	VPBLENDMD Z0, Z2, K1, Z0
 	JMP       L17
 
-// func kerngen_ManhattanMany_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float32)
+// func kerngen_ManhattanMany_2float32_avx2_c4(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_ManhattanMany_2float32_avx2_c4(SB), NOSPLIT, $48-68
 	// line 84 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
+	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    x_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*4), CX
 	MOVQ    CX, BX
 	NEGQ    BX
@@ -7677,7 +7792,7 @@ L11:
 	VADDPS       Y2, Y0, Y0
 	VPSRLDQ      $0x04, X0, X2
 	VADDPS       Y2, Y0, Y0
-	VBROADCASTSS s_1+8(FP), Y2
+	VBROADCASTSS s_2+16(FP), Y2
 	VADDPS       Y2, Y0, Y0
 	VPAND        Y1, Y0, Y3
 	VCMPPS       $0x15, constants<>+160(SB), Y3, Y4
@@ -7769,6 +7884,7 @@ L18:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 32(SP)
 	MOVQ DX, 40(SP)
+	MOVQ $+64, AX
 	CMPQ DI, R8
 	JGE  L19
 
@@ -7777,32 +7893,35 @@ L20:
 	VCMPPS    $0x04, Y2, Y2, Y4
 	VPOR      Y1, Y3, Y1
 	VPOR      Y1, Y4, Y1
-	VMOVMSKPS Y1, AX
-	ANDQ      $+1, AX
-	CMPQ      AX, $+0
+	VMOVMSKPS Y1, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
 	JNE       L19
-	LEAQ      64(DI), AX
-	MOVQ      R8, CX
+	LEAQ      8(DI), CX
 	CMPQ      CX, AX
 	CMOVQGT   AX, CX
-	MOVQ      32(SP), DX
-	MOVQ      40(SP), BX
+	LEAQ      (DI)(CX*1), CX
+	MOVQ      R8, DX
+	CMPQ      DX, CX
+	CMOVQGT   CX, DX
+	MOVQ      32(SP), BX
+	MOVQ      40(SP), SI
 	VMOVDQU   constants<>+128(SB), Y1
-	CMPQ      DI, CX
+	CMPQ      DI, DX
 	JGE       L21
 
 L22:
-	VPBROADCASTD (DX)(DI*4), Y4
-	VPBROADCASTD (BX)(DI*4), Y5
+	VPBROADCASTD (BX)(DI*4), Y4
+	VPBROADCASTD (SI)(DI*4), Y5
 	VSUBPS       Y5, Y4, Y4
 	VPAND        Y1, Y4, Y4
 	VADDPS       Y4, Y2, Y2
 	ADDQ         $+1, DI
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JLT          L22
 
 L21:
-	MOVQ AX, DI
+	MOVQ CX, DI
 	CMPQ DI, R8
 	JLT  L20
 
@@ -7813,7 +7932,7 @@ L19:
 	JMP       L17
 
 // func kerngen_ManhattanMany_1float64_avx512_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_ManhattanMany_1float64_avx512_r6_c1(SB), NOSPLIT, $368-64
+TEXT ·kerngen_ManhattanMany_1float64_avx512_r6_c1(SB), NOSPLIT, $384-64
 	// line 84 in tiles of 6 rows by 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
@@ -8413,14 +8532,15 @@ L22:
 	VPANDQ    Z0, Z7, Z9
 	VCMPPD    $0x11, Z2, Z9, K7
 	KMOVQ     K7, 208(SP)
-	MOVQ      $+0, BX
+	MOVQ      $+0, SI
 	VMOVDQA64 Z1, Z9
 	VMOVDQA64 Z1, Z10
 	VMOVDQA64 Z1, Z11
 	VMOVDQA64 Z1, Z12
 	VMOVDQA64 Z1, Z13
 	VMOVDQA64 Z1, Z14
-	CMPQ      BX, R13
+	MOVQ      $+64, BX
+	CMPQ      SI, R13
 	JGE       L23
 
 L24:
@@ -8459,37 +8579,40 @@ L24:
 	KANDB   K1, K2, K1
 	KORB    K4, K5, K2
 	KANDB   K1, K2, K1
-	KMOVB   K1, SI
-	ANDQ    $+1, SI
-	CMPQ    SI, $+0
+	KMOVB   K1, DI
+	ANDQ    $+1, DI
+	CMPQ    DI, $+0
 	JNE     L23
-	LEAQ    64(BX), SI
-	MOVQ    SI, 248(SP)
-	MOVQ    R13, DI
-	CMPQ    DI, SI
-	CMOVQGT SI, DI
-	MOVQ    136(SP), SI
-	MOVQ    216(SP), R8
+	LEAQ    8(SI), DI
+	CMPQ    DI, BX
+	CMOVQGT BX, DI
+	LEAQ    (SI)(DI*1), DI
+	MOVQ    DI, 248(SP)
+	MOVQ    R13, R8
+	CMPQ    R8, DI
+	CMOVQGT DI, R8
+	MOVQ    136(SP), AX
+	MOVQ    216(SP), DI
 	MOVQ    224(SP), R9
 	MOVQ    232(SP), R10
 	MOVQ    240(SP), R11
 	MOVQ    128(SP), R13
-	CMPQ    BX, DI
+	CMPQ    SI, R8
 	JGE     L25
 
 L26:
-	VPBROADCASTQ (DX)(BX*8), Z15
-	VPBROADCASTQ (SI)(BX*8), Z16
+	VPBROADCASTQ (DX)(SI*8), Z15
+	VPBROADCASTQ (AX)(SI*8), Z16
 	VSUBPD       Z16, Z15, Z16
-	VPBROADCASTQ (R8)(BX*8), Z17
+	VPBROADCASTQ (DI)(SI*8), Z17
 	VSUBPD       Z17, Z15, Z17
-	VPBROADCASTQ (R9)(BX*8), Z18
+	VPBROADCASTQ (R9)(SI*8), Z18
 	VSUBPD       Z18, Z15, Z18
-	VPBROADCASTQ (R10)(BX*8), Z19
+	VPBROADCASTQ (R10)(SI*8), Z19
 	VSUBPD       Z19, Z15, Z19
-	VPBROADCASTQ (R11)(BX*8), Z20
+	VPBROADCASTQ (R11)(SI*8), Z20
 	VSUBPD       Z20, Z15, Z20
-	VPBROADCASTQ (R13)(BX*8), Z21
+	VPBROADCASTQ (R13)(SI*8), Z21
 	VSUBPD       Z21, Z15, Z15
 	VPANDQ       Z0, Z16, Z16
 	VPANDQ       Z0, Z17, Z17
@@ -8503,14 +8626,15 @@ L26:
 	VADDPD       Z16, Z12, Z12
 	VADDPD       Z17, Z13, Z13
 	VADDPD       Z15, Z14, Z14
-	ADDQ         $+1, BX
-	CMPQ         BX, DI
+	ADDQ         $+1, SI
+	CMPQ         SI, R8
 	JLT          L26
 
 L25:
-	MOVQ 248(SP), BX
+	MOVQ 248(SP), SI
+	MOVQ 152(SP), AX
 	MOVQ 256(SP), R13
-	CMPQ BX, R13
+	CMPQ SI, R13
 	JLT  L24
 
 L23:
@@ -8602,6 +8726,7 @@ L42:
 	MOVQ      R9, 320(SP)
 	MOVQ      R10, 328(SP)
 	MOVQ      R8, 336(SP)
+	MOVQ      R11, 352(SP)
 	KMOVQ     K1, 264(SP)
 	VPANDQ    Z0, Z3, Z6
 	VCMPPD    $0x11, Z2, Z6, K2
@@ -8612,11 +8737,12 @@ L42:
 	VPANDQ    Z0, Z4, Z6
 	VCMPPD    $0x11, Z2, Z6, K4
 	KMOVQ     K4, 312(SP)
-	MOVQ      $+0, R8
+	MOVQ      $+0, R9
 	VMOVDQA64 Z1, Z6
 	VMOVDQA64 Z1, Z7
 	VMOVDQA64 Z1, Z8
-	CMPQ      R8, R11
+	MOVQ      $+64, R8
+	CMPQ      R9, R11
 	JGE       L43
 
 L44:
@@ -8637,28 +8763,31 @@ L44:
 	KANDB   K1, K2, K1
 	KORB    K5, K4, K2
 	KANDB   K1, K2, K1
-	KMOVB   K1, R9
-	ANDQ    $+1, R9
-	CMPQ    R9, $+0
+	KMOVB   K1, R10
+	ANDQ    $+1, R10
+	CMPQ    R10, $+0
 	JNE     L43
-	LEAQ    64(R8), R9
-	MOVQ    R9, 344(SP)
-	MOVQ    R11, R10
-	CMPQ    R10, R9
-	CMOVQGT R9, R10
-	MOVQ    320(SP), R9
-	MOVQ    328(SP), R13
+	LEAQ    8(R9), R10
+	CMPQ    R10, R8
+	CMOVQGT R8, R10
+	LEAQ    (R9)(R10*1), R10
+	MOVQ    R10, 344(SP)
+	MOVQ    R11, R13
+	CMPQ    R13, R10
+	CMOVQGT R10, R13
+	MOVQ    320(SP), R10
+	MOVQ    328(SP), R11
 	MOVQ    336(SP), R14
-	CMPQ    R8, R10
+	CMPQ    R9, R13
 	JGE     L45
 
 L46:
-	VPBROADCASTQ (DX)(R8*8), Z9
-	VPBROADCASTQ (R9)(R8*8), Z10
+	VPBROADCASTQ (DX)(R9*8), Z9
+	VPBROADCASTQ (R10)(R9*8), Z10
 	VSUBPD       Z10, Z9, Z10
-	VPBROADCASTQ (R13)(R8*8), Z11
+	VPBROADCASTQ (R11)(R9*8), Z11
 	VSUBPD       Z11, Z9, Z11
-	VPBROADCASTQ (R14)(R8*8), Z12
+	VPBROADCASTQ (R14)(R9*8), Z12
 	VSUBPD       Z12, Z9, Z9
 	VPANDQ       Z0, Z10, Z10
 	VPANDQ       Z0, Z11, Z11
@@ -8666,13 +8795,14 @@ L46:
 	VADDPD       Z10, Z6, Z6
 	VADDPD       Z11, Z7, Z7
 	VADDPD       Z9, Z8, Z8
-	ADDQ         $+1, R8
-	CMPQ         R8, R10
+	ADDQ         $+1, R9
+	CMPQ         R9, R13
 	JLT          L46
 
 L45:
-	MOVQ 344(SP), R8
-	CMPQ R8, R11
+	MOVQ 344(SP), R9
+	MOVQ 352(SP), R11
+	CMPQ R9, R11
 	JLT  L44
 
 L43:
@@ -8693,34 +8823,35 @@ L43:
 
 L54:
 	// a masked lane may lie in another page
-	MOVQ  AX, 352(SP)
+	MOVQ  AX, 360(SP)
 	KMOVB K1, R13
 	LEAQ  64(SP), R14
 	COPY_LANES(MOVQ, 8, R13, R12, (R14), AX, CX, DX)
 	MOVQ  R14, R12
-	MOVQ  352(SP), AX
+	MOVQ  360(SP), AX
 	MOVQ  count_0+0(FP), CX
 	MOVQ  x_4+32(FP), DX
 	JMP   L53
 
 L56:
 	// a masked lane may lie in another page
-	MOVQ  AX, 352(SP)
+	MOVQ  AX, 360(SP)
 	KMOVB K1, R13
 	LEAQ  64(SP), R14
 	COPY_LANES(MOVQ, 8, R13, R12, (R14), AX, CX, DX)
 	MOVQ  R14, R12
-	MOVQ  352(SP), AX
+	MOVQ  360(SP), AX
 	MOVQ  count_0+0(FP), CX
 	MOVQ  x_4+32(FP), DX
 	JMP   L55
 
 L58:
 	// out of range when regrouped: again, in order
-	MOVQ      R10, 360(SP)
-	MOVQ      R9, R10
+	MOVQ      R10, 368(SP)
+	MOVQ      R9, R12
 	VMOVDQA64 Z1, Z4
-	CMPQ      R10, R11
+	MOVQ      $+64, R10
+	CMPQ      R12, R11
 	JGE       L59
 
 L60:
@@ -8728,31 +8859,35 @@ L60:
 	VCMPPD  $0x04, Z4, Z4, K4
 	KORB    K3, K2, K2
 	KORB    K4, K2, K2
-	KMOVB   K2, R12
-	ANDQ    $+1, R12
-	CMPQ    R12, $+0
+	KMOVB   K2, R13
+	ANDQ    $+1, R13
+	CMPQ    R13, $+0
 	JNE     L59
-	LEAQ    64(R10), R12
-	MOVQ    R11, R13
-	CMPQ    R13, R12
-	CMOVQGT R12, R13
-	MOVQ    360(SP), R14
-	CMPQ    R10, R13
+	LEAQ    8(R12), R13
+	CMPQ    R13, R10
+	CMOVQGT R10, R13
+	LEAQ    (R12)(R13*1), R13
+	MOVQ    R13, 376(SP)
+	MOVQ    R11, R14
+	CMPQ    R14, R13
+	CMOVQGT R13, R14
+	MOVQ    368(SP), R13
+	CMPQ    R12, R14
 	JGE     L61
 
 L62:
-	VPBROADCASTQ (DX)(R10*8), Z5
-	VPBROADCASTQ (R14)(R10*8), Z6
+	VPBROADCASTQ (DX)(R12*8), Z5
+	VPBROADCASTQ (R13)(R12*8), Z6
 	VSUBPD       Z6, Z5, Z5
 	VPANDQ       Z0, Z5, Z5
 	VADDPD       Z5, Z4, Z4
-	ADDQ         $+1, R10
-	CMPQ         R10, R13
+	ADDQ         $+1, R12
+	CMPQ         R12, R14
 	JLT          L62
 
 L61:
-	MOVQ R12, R10
-	CMPQ R10, R11
+	MOVQ 376(SP), R12
+	CMPQ R12, R11
 	JLT  L60
 
 L59:
@@ -9371,14 +9506,15 @@ L22:
 	VPAND   Y1, Y5, Y13
 	VCMPPD  $0x11, constants<>+384(SB), Y13, Y13
 	VMOVDQU Y13, 480(R14)
-	MOVQ    $+0, DX
+	MOVQ    $+0, BX
 	VPXOR   X0, X0, X0
 	VPXOR   X1, X1, X1
 	VPXOR   X3, X3, X3
 	VPXOR   X4, X4, X4
 	VPXOR   X5, X5, X5
 	VPXOR   X6, X6, X6
-	CMPQ    DX, R13
+	MOVQ    $+64, DX
+	CMPQ    BX, R13
 	JGE     L23
 
 L24:
@@ -9416,38 +9552,41 @@ L24:
 	VPOR      Y10, Y14, Y8
 	VPAND     Y11, Y7, Y7
 	VPAND     Y8, Y7, Y7
-	VMOVMSKPD Y7, BX
-	ANDQ      $+1, BX
-	CMPQ      BX, $+0
+	VMOVMSKPD Y7, SI
+	ANDQ      $+1, SI
+	CMPQ      SI, $+0
 	JNE       L23
-	LEAQ      64(DX), BX
-	MOVQ      BX, 536(R14)
-	MOVQ      R13, SI
-	CMPQ      SI, BX
-	CMOVQGT   BX, SI
-	MOVQ      104(R14), BX
-	MOVQ      112(R14), DI
+	LEAQ      8(BX), SI
+	CMPQ      SI, DX
+	CMOVQGT   DX, SI
+	LEAQ      (BX)(SI*1), SI
+	MOVQ      SI, 536(R14)
+	MOVQ      R13, DI
+	CMPQ      DI, SI
+	CMOVQGT   SI, DI
+	MOVQ      104(R14), AX
+	MOVQ      112(R14), SI
 	MOVQ      512(R14), R8
 	MOVQ      520(R14), R9
 	MOVQ      528(R14), R10
 	MOVQ      96(R14), R13
 	VMOVDQU   constants<>+352(SB), Y7
-	CMPQ      DX, SI
+	CMPQ      BX, DI
 	JGE       L25
 
 L26:
-	VPBROADCASTQ (R12)(DX*8), Y8
-	VPBROADCASTQ (BX)(DX*8), Y10
+	VPBROADCASTQ (R12)(BX*8), Y8
+	VPBROADCASTQ (AX)(BX*8), Y10
 	VSUBPD       Y10, Y8, Y10
-	VPBROADCASTQ (DI)(DX*8), Y11
+	VPBROADCASTQ (SI)(BX*8), Y11
 	VSUBPD       Y11, Y8, Y11
-	VPBROADCASTQ (R8)(DX*8), Y12
+	VPBROADCASTQ (R8)(BX*8), Y12
 	VSUBPD       Y12, Y8, Y12
-	VPBROADCASTQ (R9)(DX*8), Y13
+	VPBROADCASTQ (R9)(BX*8), Y13
 	VSUBPD       Y13, Y8, Y13
-	VPBROADCASTQ (R10)(DX*8), Y14
+	VPBROADCASTQ (R10)(BX*8), Y14
 	VSUBPD       Y14, Y8, Y14
-	VPBROADCASTQ (R13)(DX*8), Y15
+	VPBROADCASTQ (R13)(BX*8), Y15
 	VSUBPD       Y15, Y8, Y8
 	VPAND        Y7, Y10, Y10
 	VPAND        Y7, Y11, Y11
@@ -9461,14 +9600,15 @@ L26:
 	VADDPD       Y10, Y4, Y4
 	VADDPD       Y11, Y5, Y5
 	VADDPD       Y8, Y6, Y6
-	ADDQ         $+1, DX
-	CMPQ         DX, SI
+	ADDQ         $+1, BX
+	CMPQ         BX, DI
 	JLT          L26
 
 L25:
-	MOVQ 536(R14), DX
+	MOVQ 536(R14), BX
+	MOVQ 128(R14), AX
 	MOVQ 544(R14), R13
-	CMPQ DX, R13
+	CMPQ BX, R13
 	JLT  L24
 
 L23:
@@ -9566,10 +9706,11 @@ L42:
 	VCMPPD  $0x11, Y3, Y8, Y8
 	VPAND   Y1, Y5, Y9
 	VCMPPD  $0x11, Y3, Y9, Y9
-	MOVQ    $+0, DI
+	MOVQ    $+0, R8
 	VMOVDQA Y2, Y1
 	VMOVDQA Y2, Y3
-	CMPQ    DI, R11
+	MOVQ    $+64, DI
+	CMPQ    R8, R11
 	JGE     L43
 
 L44:
@@ -9587,29 +9728,32 @@ L44:
 	VPAND     Y11, Y10, Y10
 	VPOR      Y12, Y15, Y11
 	VPAND     Y11, Y10, Y10
-	VMOVMSKPD Y10, R8
-	ANDQ      $+1, R8
-	CMPQ      R8, $+0
+	VMOVMSKPD Y10, R10
+	ANDQ      $+1, R10
+	CMPQ      R10, $+0
 	JNE       L43
-	LEAQ      64(DI), R8
-	MOVQ      R8, 656(R14)
-	MOVQ      R11, R10
-	CMPQ      R10, R8
-	CMOVQGT   R8, R10
-	MOVQ      632(R14), R8
-	MOVQ      640(R14), R11
-	MOVQ      648(R14), R13
+	LEAQ      8(R8), R10
+	CMPQ      R10, DI
+	CMOVQGT   DI, R10
+	LEAQ      (R8)(R10*1), R10
+	MOVQ      R10, 656(R14)
+	MOVQ      R11, R13
+	CMPQ      R13, R10
+	CMOVQGT   R10, R13
+	MOVQ      632(R14), AX
+	MOVQ      640(R14), R10
+	MOVQ      648(R14), R11
 	VMOVDQU   constants<>+352(SB), Y10
-	CMPQ      DI, R10
+	CMPQ      R8, R13
 	JGE       L45
 
 L46:
-	VPBROADCASTQ (DX)(DI*8), Y11
-	VPBROADCASTQ (R8)(DI*8), Y12
+	VPBROADCASTQ (DX)(R8*8), Y11
+	VPBROADCASTQ (AX)(R8*8), Y12
 	VSUBPD       Y12, Y11, Y12
-	VPBROADCASTQ (R11)(DI*8), Y13
+	VPBROADCASTQ (R10)(R8*8), Y13
 	VSUBPD       Y13, Y11, Y13
-	VPBROADCASTQ (R13)(DI*8), Y14
+	VPBROADCASTQ (R11)(R8*8), Y14
 	VSUBPD       Y14, Y11, Y11
 	VPAND        Y10, Y12, Y12
 	VPAND        Y10, Y13, Y13
@@ -9617,14 +9761,15 @@ L46:
 	VADDPD       Y12, Y2, Y2
 	VADDPD       Y13, Y1, Y1
 	VADDPD       Y11, Y3, Y3
-	ADDQ         $+1, DI
-	CMPQ         DI, R10
+	ADDQ         $+1, R8
+	CMPQ         R8, R13
 	JLT          L46
 
 L45:
-	MOVQ 656(R14), DI
+	MOVQ 656(R14), R8
+	MOVQ 624(R14), AX
 	MOVQ 664(R14), R11
-	CMPQ DI, R11
+	CMPQ R8, R11
 	JLT  L44
 
 L43:
@@ -9671,8 +9816,10 @@ L56:
 L58:
 	// out of range when regrouped: again, in order
 	MOVQ    R9, 680(R14)
+	MOVQ    AX, 672(R14)
 	MOVQ    R8, R9
 	VMOVDQA Y2, Y6
+	MOVQ    $+64, AX
 	CMPQ    R9, R11
 	JGE     L59
 
@@ -9685,7 +9832,10 @@ L60:
 	ANDQ      $+1, R12
 	CMPQ      R12, $+0
 	JNE       L59
-	LEAQ      64(R9), R12
+	LEAQ      8(R9), R12
+	CMPQ      R12, AX
+	CMOVQGT   AX, R12
+	LEAQ      (R9)(R12*1), R12
 	MOVQ      R12, 688(R14)
 	MOVQ      R11, R13
 	CMPQ      R13, R12
@@ -9713,15 +9863,16 @@ L59:
 	VCMPPD    $0x00, Y6, Y4, Y7
 	VPOR      Y7, Y5, Y5
 	VBLENDVPD Y5, Y4, Y6, Y4
+	MOVQ      672(R14), AX
 	JMP       L57
 
-// func kerngen_ManhattanMany_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float64)
+// func kerngen_ManhattanMany_2float64_avx512_c4(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_ManhattanMany_2float64_avx512_c4(SB), NOSPLIT, $80-72
 	// line 84 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
+	MOVQ         index_1+8(FP), AX
 	SHLQ         $0x03, AX
 	MOVQ         x_3+24(FP), CX
-	MOVQ         index_2+16(FP), DX
+	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*8), CX
 	MOVQ         CX, BX
 	NEGQ         BX
@@ -9838,7 +9989,7 @@ L11:
 	VADDPD        Z2, Z0, Z0
 	VPSRLDQ       $0x08, X0, X2
 	VADDPD        Z2, Z0, Z0
-	VPBROADCASTQ  s_1+8(FP), Z2
+	VPBROADCASTQ  s_2+16(FP), Z2
 	VADDPD        Z2, Z0, Z0
 	VPANDQ        Z1, Z0, Z3
 	VCMPPD.BCST   $0x15, words<>+40(SB), Z3, K1
@@ -9929,6 +10080,7 @@ L18:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 64(SP)
 	MOVQ DX, 72(SP)
+	MOVQ $+64, AX
 	CMPQ DI, R8
 	JGE  L19
 
@@ -9937,32 +10089,35 @@ L20:
 	VCMPPD       $0x04, Z2, Z2, K3
 	KORB         K2, K1, K1
 	KORB         K3, K1, K1
-	KMOVB        K1, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
+	KMOVB        K1, CX
+	ANDQ         $+1, CX
+	CMPQ         CX, $+0
 	JNE          L19
-	LEAQ         64(DI), AX
-	MOVQ         R8, CX
+	LEAQ         8(DI), CX
 	CMPQ         CX, AX
 	CMOVQGT      AX, CX
-	MOVQ         64(SP), DX
-	MOVQ         72(SP), BX
+	LEAQ         (DI)(CX*1), CX
+	MOVQ         R8, DX
+	CMPQ         DX, CX
+	CMOVQGT      CX, DX
+	MOVQ         64(SP), BX
+	MOVQ         72(SP), SI
 	VPBROADCASTQ words<>+32(SB), Z1
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JGE          L21
 
 L22:
-	VPBROADCASTQ (DX)(DI*8), Z3
-	VPBROADCASTQ (BX)(DI*8), Z4
+	VPBROADCASTQ (BX)(DI*8), Z3
+	VPBROADCASTQ (SI)(DI*8), Z4
 	VSUBPD       Z4, Z3, Z3
 	VPANDQ       Z1, Z3, Z3
 	VADDPD       Z3, Z2, Z2
 	ADDQ         $+1, DI
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JLT          L22
 
 L21:
-	MOVQ AX, DI
+	MOVQ CX, DI
 	CMPQ DI, R8
 	JLT  L20
 
@@ -9972,13 +10127,13 @@ L19:
 	VPBLENDMQ Z0, Z2, K1, Z0
 	JMP       L17
 
-// func kerngen_ManhattanMany_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float64)
+// func kerngen_ManhattanMany_2float64_avx2_c4(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_ManhattanMany_2float64_avx2_c4(SB), NOSPLIT, $48-72
 	// line 84 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
+	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    x_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*8), CX
 	MOVQ    CX, BX
 	NEGQ    BX
@@ -10094,7 +10249,7 @@ L11:
 	VADDPD       Y2, Y0, Y0
 	VPSRLDQ      $0x08, X0, X2
 	VADDPD       Y2, Y0, Y0
-	VPBROADCASTQ s_1+8(FP), Y2
+	VPBROADCASTQ s_2+16(FP), Y2
 	VADDPD       Y2, Y0, Y0
 	VPAND        Y1, Y0, Y3
 	VCMPPD       $0x15, constants<>+384(SB), Y3, Y4
@@ -10185,6 +10340,7 @@ L18:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 32(SP)
 	MOVQ DX, 40(SP)
+	MOVQ $+64, AX
 	CMPQ DI, R8
 	JGE  L19
 
@@ -10193,32 +10349,35 @@ L20:
 	VCMPPD    $0x04, Y2, Y2, Y4
 	VPOR      Y1, Y3, Y1
 	VPOR      Y1, Y4, Y1
-	VMOVMSKPD Y1, AX
-	ANDQ      $+1, AX
-	CMPQ      AX, $+0
+	VMOVMSKPD Y1, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
 	JNE       L19
-	LEAQ      64(DI), AX
-	MOVQ      R8, CX
+	LEAQ      8(DI), CX
 	CMPQ      CX, AX
 	CMOVQGT   AX, CX
-	MOVQ      32(SP), DX
-	MOVQ      40(SP), BX
+	LEAQ      (DI)(CX*1), CX
+	MOVQ      R8, DX
+	CMPQ      DX, CX
+	CMOVQGT   CX, DX
+	MOVQ      32(SP), BX
+	MOVQ      40(SP), SI
 	VMOVDQU   constants<>+352(SB), Y1
-	CMPQ      DI, CX
+	CMPQ      DI, DX
 	JGE       L21
 
 L22:
-	VPBROADCASTQ (DX)(DI*8), Y4
-	VPBROADCASTQ (BX)(DI*8), Y5
+	VPBROADCASTQ (BX)(DI*8), Y4
+	VPBROADCASTQ (SI)(DI*8), Y5
 	VSUBPD       Y5, Y4, Y4
 	VPAND        Y1, Y4, Y4
 	VADDPD       Y4, Y2, Y2
 	ADDQ         $+1, DI
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JLT          L22
 
 L21:
-	MOVQ AX, DI
+	MOVQ CX, DI
 	CMPQ DI, R8
 	JLT  L20
 
@@ -10229,7 +10388,7 @@ L19:
 	JMP       L17
 
 // func kerngen_DistanceMany_1float32_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_DistanceMany_1float32_avx512_r4_c1(SB), NOSPLIT, $280-64
+TEXT ·kerngen_DistanceMany_1float32_avx512_r4_c1(SB), NOSPLIT, $296-64
 	// line 99 in tiles of 4 rows by 1 chain of 16 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
@@ -10699,12 +10858,13 @@ L18:
 	VPANDQ    Z2, Z7, Z6
 	VCMPPS    $0x11, Z1, Z6, K5
 	KMOVQ     K5, 168(SP)
-	MOVQ      $+0, DI
+	MOVQ      $+0, R8
 	VMOVDQA64 Z0, Z6
 	VMOVDQA64 Z0, Z8
 	VMOVDQA64 Z0, Z9
 	VMOVDQA64 Z0, Z10
-	CMPQ      DI, R12
+	MOVQ      $+64, DI
+	CMPQ      R8, R12
 	JGE       L19
 
 L20:
@@ -10731,44 +10891,48 @@ L20:
 	KANDW   K1, K2, K1
 	KORW    K4, K3, K2
 	KANDW   K1, K2, K1
-	KMOVW   K1, R8
-	ANDQ    $+1, R8
-	CMPQ    R8, $+0
+	KMOVW   K1, R10
+	ANDQ    $+1, R10
+	CMPQ    R10, $+0
 	JNE     L19
-	LEAQ    64(DI), R8
-	MOVQ    R8, 208(SP)
-	MOVQ    R12, R10
-	CMPQ    R10, R8
-	CMOVQGT R8, R10
-	MOVQ    176(SP), R8
-	MOVQ    184(SP), R11
+	LEAQ    8(R8), R10
+	CMPQ    R10, DI
+	CMOVQGT DI, R10
+	LEAQ    (R8)(R10*1), R10
+	MOVQ    R10, 208(SP)
+	MOVQ    R12, R11
+	CMPQ    R11, R10
+	CMOVQGT R10, R11
+	MOVQ    176(SP), AX
+	MOVQ    184(SP), R10
 	MOVQ    192(SP), R12
 	MOVQ    200(SP), R14
-	CMPQ    DI, R10
+	CMPQ    R8, R11
 	JGE     L21
 
 L22:
-	VPBROADCASTD (DX)(DI*4), Z11
-	VPBROADCASTD (R8)(DI*4), Z12
+	VPBROADCASTD (DX)(R8*4), Z11
+	VPBROADCASTD (AX)(R8*4), Z12
 	VSUBPS       Z12, Z11, Z12
-	VPBROADCASTD (R11)(DI*4), Z13
+	VPBROADCASTD (R10)(R8*4), Z13
 	VSUBPS       Z13, Z11, Z13
-	VPBROADCASTD (R12)(DI*4), Z14
+	VPBROADCASTD (R12)(R8*4), Z14
 	VSUBPS       Z14, Z11, Z14
-	VPBROADCASTD (R14)(DI*4), Z15
+	VPBROADCASTD (R14)(R8*4), Z15
 	VSUBPS       Z15, Z11, Z11
 	VFMADD231PS  Z12, Z12, Z6
 	VFMADD231PS  Z13, Z13, Z8
 	VFMADD231PS  Z14, Z14, Z9
 	VFMADD231PS  Z11, Z11, Z10
-	ADDQ         $+1, DI
-	CMPQ         DI, R10
+	ADDQ         $+1, R8
+	CMPQ         R8, R11
 	JLT          L22
 
 L21:
-	MOVQ 208(SP), DI
+	MOVQ 208(SP), R8
+	MOVQ 136(SP), AX
 	MOVQ 216(SP), R12
-	CMPQ DI, R12
+	CMPQ R8, R12
 	JLT  L20
 
 L19:
@@ -10838,10 +11002,11 @@ L36:
 	VCMPPS    $0x11, Z1, Z5, K2
 	VPANDQ    Z2, Z4, Z5
 	VCMPPS    $0x11, Z1, Z5, K3
-	MOVQ      $+0, R9
+	MOVQ      $+0, R10
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
-	CMPQ      R9, R11
+	MOVQ      $+64, R9
+	CMPQ      R10, R11
 	JGE       L37
 
 L38:
@@ -10854,34 +11019,38 @@ L38:
 	KORW    K6, K4, K4
 	KORW    K7, K5, K5
 	KANDW   K4, K5, K4
-	KMOVW   K4, R10
-	ANDQ    $+1, R10
-	CMPQ    R10, $+0
+	KMOVW   K4, R12
+	ANDQ    $+1, R12
+	CMPQ    R12, $+0
 	JNE     L37
-	LEAQ    64(R9), R10
-	MOVQ    R11, R12
-	CMPQ    R12, R10
-	CMOVQGT R10, R12
-	MOVQ    248(SP), R13
+	LEAQ    8(R10), R12
+	CMPQ    R12, R9
+	CMOVQGT R9, R12
+	LEAQ    (R10)(R12*1), R12
+	MOVQ    R12, 264(SP)
+	MOVQ    R11, R13
+	CMPQ    R13, R12
+	CMOVQGT R12, R13
+	MOVQ    248(SP), R12
 	MOVQ    256(SP), R14
-	CMPQ    R9, R12
+	CMPQ    R10, R13
 	JGE     L39
 
 L40:
-	VPBROADCASTD (DX)(R9*4), Z7
-	VPBROADCASTD (R13)(R9*4), Z8
+	VPBROADCASTD (DX)(R10*4), Z7
+	VPBROADCASTD (R12)(R10*4), Z8
 	VSUBPS       Z8, Z7, Z8
-	VPBROADCASTD (R14)(R9*4), Z9
+	VPBROADCASTD (R14)(R10*4), Z9
 	VSUBPS       Z9, Z7, Z7
 	VFMADD231PS  Z8, Z8, Z5
 	VFMADD231PS  Z7, Z7, Z6
-	ADDQ         $+1, R9
-	CMPQ         R9, R12
+	ADDQ         $+1, R10
+	CMPQ         R10, R13
 	JLT          L40
 
 L39:
-	MOVQ R10, R9
-	CMPQ R9, R11
+	MOVQ 264(SP), R10
+	CMPQ R10, R11
 	JLT  L38
 
 L37:
@@ -10895,34 +11064,35 @@ L37:
 
 L48:
 	// a masked lane may lie in another page
-	MOVQ  AX, 264(SP)
+	MOVQ  AX, 272(SP)
 	KMOVW K1, R13
 	LEAQ  40(SP), R14
 	COPY_LANES(MOVL, 4, R13, R12, (R14), AX, CX, DX)
 	MOVQ  R14, R12
-	MOVQ  264(SP), AX
+	MOVQ  272(SP), AX
 	MOVQ  count_0+0(FP), CX
 	MOVQ  x_4+32(FP), DX
 	JMP   L47
 
 L50:
 	// a masked lane may lie in another page
-	MOVQ  AX, 264(SP)
+	MOVQ  AX, 272(SP)
 	KMOVW K1, R13
 	LEAQ  40(SP), R14
 	COPY_LANES(MOVL, 4, R13, R12, (R14), AX, CX, DX)
 	MOVQ  R14, R12
-	MOVQ  264(SP), AX
+	MOVQ  272(SP), AX
 	MOVQ  count_0+0(FP), CX
 	MOVQ  x_4+32(FP), DX
 	JMP   L49
 
 L52:
 	// out of range when regrouped: again, in order
-	MOVQ      R10, 272(SP)
-	MOVQ      R9, R10
+	MOVQ      R10, 280(SP)
+	MOVQ      R9, R12
 	VMOVDQA64 Z0, Z4
-	CMPQ      R10, R11
+	MOVQ      $+64, R10
+	CMPQ      R12, R11
 	JGE       L53
 
 L54:
@@ -10930,30 +11100,34 @@ L54:
 	VCMPPS  $0x04, Z4, Z4, K4
 	KORW    K3, K2, K2
 	KORW    K4, K2, K2
-	KMOVW   K2, R12
-	ANDQ    $+1, R12
-	CMPQ    R12, $+0
+	KMOVW   K2, R13
+	ANDQ    $+1, R13
+	CMPQ    R13, $+0
 	JNE     L53
-	LEAQ    64(R10), R12
-	MOVQ    R11, R13
-	CMPQ    R13, R12
-	CMOVQGT R12, R13
-	MOVQ    272(SP), R14
-	CMPQ    R10, R13
+	LEAQ    8(R12), R13
+	CMPQ    R13, R10
+	CMOVQGT R10, R13
+	LEAQ    (R12)(R13*1), R13
+	MOVQ    R13, 288(SP)
+	MOVQ    R11, R14
+	CMPQ    R14, R13
+	CMOVQGT R13, R14
+	MOVQ    280(SP), R13
+	CMPQ    R12, R14
 	JGE     L55
 
 L56:
-	VPBROADCASTD (DX)(R10*4), Z5
-	VPBROADCASTD (R14)(R10*4), Z6
+	VPBROADCASTD (DX)(R12*4), Z5
+	VPBROADCASTD (R13)(R12*4), Z6
 	VSUBPS       Z6, Z5, Z5
 	VFMADD231PS  Z5, Z5, Z4
-	ADDQ         $+1, R10
-	CMPQ         R10, R13
+	ADDQ         $+1, R12
+	CMPQ         R12, R14
 	JLT          L56
 
 L55:
-	MOVQ R12, R10
-	CMPQ R10, R11
+	MOVQ 288(SP), R12
+	CMPQ R12, R11
 	JLT  L54
 
 L53:
@@ -11577,13 +11751,14 @@ L22:
 	VPAND   constants<>+128(SB), Y8, Y13
 	VCMPPS  $0x11, constants<>+160(SB), Y13, Y13
 	VMOVDQU Y13, 480(R14)
-	MOVQ    $+0, DX
+	MOVQ    $+0, BX
 	VMOVDQA Y1, Y0
 	VMOVDQA Y1, Y3
 	VMOVDQA Y1, Y4
 	VMOVDQA Y1, Y5
 	VMOVDQA Y1, Y6
-	CMPQ    DX, R13
+	MOVQ    $+64, DX
+	CMPQ    BX, R13
 	JGE     L23
 
 L24:
@@ -11621,37 +11796,40 @@ L24:
 	VPOR      Y10, Y14, Y8
 	VPAND     Y11, Y7, Y7
 	VPAND     Y8, Y7, Y7
-	VMOVMSKPS Y7, BX
-	ANDQ      $+1, BX
-	CMPQ      BX, $+0
+	VMOVMSKPS Y7, SI
+	ANDQ      $+1, SI
+	CMPQ      SI, $+0
 	JNE       L23
-	LEAQ      64(DX), BX
-	MOVQ      BX, 536(R14)
-	MOVQ      R13, SI
-	CMPQ      SI, BX
-	CMOVQGT   BX, SI
-	MOVQ      104(R14), BX
-	MOVQ      112(R14), DI
+	LEAQ      8(BX), SI
+	CMPQ      SI, DX
+	CMOVQGT   DX, SI
+	LEAQ      (BX)(SI*1), SI
+	MOVQ      SI, 536(R14)
+	MOVQ      R13, DI
+	CMPQ      DI, SI
+	CMOVQGT   SI, DI
+	MOVQ      104(R14), AX
+	MOVQ      112(R14), SI
 	MOVQ      512(R14), R8
 	MOVQ      520(R14), R9
 	MOVQ      528(R14), R10
 	MOVQ      96(R14), R13
-	CMPQ      DX, SI
+	CMPQ      BX, DI
 	JGE       L25
 
 L26:
-	VPBROADCASTD (R12)(DX*4), Y7
-	VPBROADCASTD (BX)(DX*4), Y8
+	VPBROADCASTD (R12)(BX*4), Y7
+	VPBROADCASTD (AX)(BX*4), Y8
 	VSUBPS       Y8, Y7, Y8
-	VPBROADCASTD (DI)(DX*4), Y10
+	VPBROADCASTD (SI)(BX*4), Y10
 	VSUBPS       Y10, Y7, Y10
-	VPBROADCASTD (R8)(DX*4), Y11
+	VPBROADCASTD (R8)(BX*4), Y11
 	VSUBPS       Y11, Y7, Y11
-	VPBROADCASTD (R9)(DX*4), Y12
+	VPBROADCASTD (R9)(BX*4), Y12
 	VSUBPS       Y12, Y7, Y12
-	VPBROADCASTD (R10)(DX*4), Y13
+	VPBROADCASTD (R10)(BX*4), Y13
 	VSUBPS       Y13, Y7, Y13
-	VPBROADCASTD (R13)(DX*4), Y14
+	VPBROADCASTD (R13)(BX*4), Y14
 	VSUBPS       Y14, Y7, Y7
 	VFMADD231PS  Y8, Y8, Y1
 	VFMADD231PS  Y10, Y10, Y0
@@ -11659,14 +11837,15 @@ L26:
 	VFMADD231PS  Y12, Y12, Y4
 	VFMADD231PS  Y13, Y13, Y5
 	VFMADD231PS  Y7, Y7, Y6
-	ADDQ         $+1, DX
-	CMPQ         DX, SI
+	ADDQ         $+1, BX
+	CMPQ         BX, DI
 	JLT          L26
 
 L25:
-	MOVQ 536(R14), DX
+	MOVQ 536(R14), BX
+	MOVQ 128(R14), AX
 	MOVQ 544(R14), R13
-	CMPQ DX, R13
+	CMPQ BX, R13
 	JLT  L24
 
 L23:
@@ -11764,10 +11943,11 @@ L42:
 	VCMPPS  $0x11, Y2, Y8, Y8
 	VPAND   Y3, Y5, Y9
 	VCMPPS  $0x11, Y2, Y9, Y9
-	MOVQ    $+0, DI
+	MOVQ    $+0, R8
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
-	CMPQ    DI, R11
+	MOVQ    $+64, DI
+	CMPQ    R8, R11
 	JGE     L43
 
 L44:
@@ -11785,40 +11965,44 @@ L44:
 	VPAND     Y11, Y10, Y10
 	VPOR      Y12, Y15, Y11
 	VPAND     Y11, Y10, Y10
-	VMOVMSKPS Y10, R8
-	ANDQ      $+1, R8
-	CMPQ      R8, $+0
+	VMOVMSKPS Y10, R10
+	ANDQ      $+1, R10
+	CMPQ      R10, $+0
 	JNE       L43
-	LEAQ      64(DI), R8
-	MOVQ      R8, 656(R14)
-	MOVQ      R11, R10
-	CMPQ      R10, R8
-	CMOVQGT   R8, R10
-	MOVQ      632(R14), R8
-	MOVQ      640(R14), R11
-	MOVQ      648(R14), R13
-	CMPQ      DI, R10
+	LEAQ      8(R8), R10
+	CMPQ      R10, DI
+	CMOVQGT   DI, R10
+	LEAQ      (R8)(R10*1), R10
+	MOVQ      R10, 656(R14)
+	MOVQ      R11, R13
+	CMPQ      R13, R10
+	CMOVQGT   R10, R13
+	MOVQ      632(R14), AX
+	MOVQ      640(R14), R10
+	MOVQ      648(R14), R11
+	CMPQ      R8, R13
 	JGE       L45
 
 L46:
-	VPBROADCASTD (DX)(DI*4), Y10
-	VPBROADCASTD (R8)(DI*4), Y11
+	VPBROADCASTD (DX)(R8*4), Y10
+	VPBROADCASTD (AX)(R8*4), Y11
 	VSUBPS       Y11, Y10, Y11
-	VPBROADCASTD (R11)(DI*4), Y12
+	VPBROADCASTD (R10)(R8*4), Y12
 	VSUBPS       Y12, Y10, Y12
-	VPBROADCASTD (R13)(DI*4), Y13
+	VPBROADCASTD (R11)(R8*4), Y13
 	VSUBPS       Y13, Y10, Y10
 	VFMADD231PS  Y11, Y11, Y1
 	VFMADD231PS  Y12, Y12, Y2
 	VFMADD231PS  Y10, Y10, Y3
-	ADDQ         $+1, DI
-	CMPQ         DI, R10
+	ADDQ         $+1, R8
+	CMPQ         R8, R13
 	JLT          L46
 
 L45:
-	MOVQ 656(R14), DI
+	MOVQ 656(R14), R8
+	MOVQ 624(R14), AX
 	MOVQ 664(R14), R11
-	CMPQ DI, R11
+	CMPQ R8, R11
 	JLT  L44
 
 L43:
@@ -11865,8 +12049,10 @@ L56:
 L58:
 	// out of range when regrouped: again, in order
 	MOVQ    R9, 680(R14)
+	MOVQ    AX, 672(R14)
 	MOVQ    R8, R9
 	VMOVDQA Y1, Y6
+	MOVQ    $+64, AX
 	CMPQ    R9, R11
 	JGE     L59
 
@@ -11879,7 +12065,10 @@ L60:
 	ANDQ      $+1, R12
 	CMPQ      R12, $+0
 	JNE       L59
-	LEAQ      64(R9), R12
+	LEAQ      8(R9), R12
+	CMPQ      R12, AX
+	CMOVQGT   AX, R12
+	LEAQ      (R9)(R12*1), R12
 	MOVQ      R12, 688(R14)
 	MOVQ      R11, R13
 	CMPQ      R13, R12
@@ -11906,15 +12095,16 @@ L59:
 	VCMPPS    $0x00, Y6, Y4, Y7
 	VPOR      Y7, Y5, Y5
 	VBLENDVPS Y5, Y4, Y6, Y4
+	MOVQ      672(R14), AX
 	JMP       L57
 
-// func kerngen_DistanceMany_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float32)
+// func kerngen_DistanceMany_2float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_DistanceMany_2float32_avx512_c4(SB), NOSPLIT, $80-68
 	// line 99 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
+	MOVQ         index_1+8(FP), AX
 	SHLQ         $0x02, AX
 	MOVQ         x_3+24(FP), CX
-	MOVQ         index_2+16(FP), DX
+	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*4), CX
 	MOVQ         CX, BX
 	NEGQ         BX
@@ -12031,7 +12221,7 @@ L11:
 	VADDPS        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VADDPS        Z1, Z0, Z0
-	VBROADCASTSS  s_1+8(FP), Z1
+	VBROADCASTSS  s_2+16(FP), Z1
 	VADDPS        Z1, Z0, Z0
 	VPANDQ.BCST   words<>+8(SB), Z0, Z2
 	VCMPPS.BCST   $0x15, words<>+16(SB), Z2, K1
@@ -12123,6 +12313,7 @@ L18:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 64(SP)
 	MOVQ DX, 72(SP)
+	MOVQ $+64, AX
 	CMPQ DI, R8
 	JGE  L19
 
@@ -12131,30 +12322,33 @@ L20:
 	VCMPPS  $0x04, Z1, Z1, K3
 	KORW    K2, K1, K1
 	KORW    K3, K1, K1
-	KMOVW   K1, AX
-	ANDQ    $+1, AX
-	CMPQ    AX, $+0
+	KMOVW   K1, CX
+	ANDQ    $+1, CX
+	CMPQ    CX, $+0
 	JNE     L19
-	LEAQ    64(DI), AX
-	MOVQ    R8, CX
+	LEAQ    8(DI), CX
 	CMPQ    CX, AX
 	CMOVQGT AX, CX
-	MOVQ    64(SP), DX
-	MOVQ    72(SP), BX
-	CMPQ    DI, CX
+	LEAQ    (DI)(CX*1), CX
+	MOVQ    R8, DX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	MOVQ    64(SP), BX
+	MOVQ    72(SP), SI
+	CMPQ    DI, DX
 	JGE     L21
 
 L22:
-	VPBROADCASTD (DX)(DI*4), Z2
-	VPBROADCASTD (BX)(DI*4), Z3
+	VPBROADCASTD (BX)(DI*4), Z2
+	VPBROADCASTD (SI)(DI*4), Z3
 	VSUBPS       Z3, Z2, Z2
 	VFMADD231PS  Z2, Z2, Z1
 	ADDQ         $+1, DI
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JLT          L22
 
 L21:
-	MOVQ AX, DI
+	MOVQ CX, DI
 	CMPQ DI, R8
 	JLT  L20
 
@@ -12164,13 +12358,13 @@ L19:
 	VPBLENDMD Z0, Z1, K1, Z0
 	JMP       L17
 
-// func kerngen_DistanceMany_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float32)
+// func kerngen_DistanceMany_2float32_avx2_c4(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_DistanceMany_2float32_avx2_c4(SB), NOSPLIT, $48-68
 	// line 99 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
+	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    x_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*4), CX
 	MOVQ    CX, BX
 	NEGQ    BX
@@ -12285,7 +12479,7 @@ L11:
 	VADDPS       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS s_1+8(FP), Y1
+	VBROADCASTSS s_2+16(FP), Y1
 	VADDPS       Y1, Y0, Y0
 	VPAND        constants<>+128(SB), Y0, Y2
 	VCMPPS       $0x15, constants<>+160(SB), Y2, Y3
@@ -12377,6 +12571,7 @@ L18:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 32(SP)
 	MOVQ DX, 40(SP)
+	MOVQ $+64, AX
 	CMPQ DI, R8
 	JGE  L19
 
@@ -12385,30 +12580,33 @@ L20:
 	VCMPPS    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPS Y3, AX
-	ANDQ      $+1, AX
-	CMPQ      AX, $+0
+	VMOVMSKPS Y3, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
 	JNE       L19
-	LEAQ      64(DI), AX
-	MOVQ      R8, CX
+	LEAQ      8(DI), CX
 	CMPQ      CX, AX
 	CMOVQGT   AX, CX
-	MOVQ      32(SP), DX
-	MOVQ      40(SP), BX
-	CMPQ      DI, CX
+	LEAQ      (DI)(CX*1), CX
+	MOVQ      R8, DX
+	CMPQ      DX, CX
+	CMOVQGT   CX, DX
+	MOVQ      32(SP), BX
+	MOVQ      40(SP), SI
+	CMPQ      DI, DX
 	JGE       L21
 
 L22:
-	VPBROADCASTD (DX)(DI*4), Y3
-	VPBROADCASTD (BX)(DI*4), Y4
+	VPBROADCASTD (BX)(DI*4), Y3
+	VPBROADCASTD (SI)(DI*4), Y4
 	VSUBPS       Y4, Y3, Y3
 	VFMADD231PS  Y3, Y3, Y1
 	ADDQ         $+1, DI
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JLT          L22
 
 L21:
-	MOVQ AX, DI
+	MOVQ CX, DI
 	CMPQ DI, R8
 	JLT  L20
 
@@ -12419,7 +12617,7 @@ L19:
 	JMP       L17
 
 // func kerngen_DistanceMany_1float64_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_DistanceMany_1float64_avx512_r4_c1(SB), NOSPLIT, $280-64
+TEXT ·kerngen_DistanceMany_1float64_avx512_r4_c1(SB), NOSPLIT, $296-64
 	// line 99 in tiles of 4 rows by 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
@@ -12903,12 +13101,13 @@ L18:
 	VPANDQ    Z2, Z7, Z6
 	VCMPPD    $0x11, Z1, Z6, K5
 	KMOVQ     K5, 168(SP)
-	MOVQ      $+0, DI
+	MOVQ      $+0, R8
 	VMOVDQA64 Z0, Z6
 	VMOVDQA64 Z0, Z8
 	VMOVDQA64 Z0, Z9
 	VMOVDQA64 Z0, Z10
-	CMPQ      DI, R12
+	MOVQ      $+64, DI
+	CMPQ      R8, R12
 	JGE       L19
 
 L20:
@@ -12935,44 +13134,48 @@ L20:
 	KANDB   K1, K2, K1
 	KORB    K4, K3, K2
 	KANDB   K1, K2, K1
-	KMOVB   K1, R8
-	ANDQ    $+1, R8
-	CMPQ    R8, $+0
+	KMOVB   K1, R10
+	ANDQ    $+1, R10
+	CMPQ    R10, $+0
 	JNE     L19
-	LEAQ    64(DI), R8
-	MOVQ    R8, 208(SP)
-	MOVQ    R12, R10
-	CMPQ    R10, R8
-	CMOVQGT R8, R10
-	MOVQ    176(SP), R8
-	MOVQ    184(SP), R11
+	LEAQ    8(R8), R10
+	CMPQ    R10, DI
+	CMOVQGT DI, R10
+	LEAQ    (R8)(R10*1), R10
+	MOVQ    R10, 208(SP)
+	MOVQ    R12, R11
+	CMPQ    R11, R10
+	CMOVQGT R10, R11
+	MOVQ    176(SP), AX
+	MOVQ    184(SP), R10
 	MOVQ    192(SP), R12
 	MOVQ    200(SP), R14
-	CMPQ    DI, R10
+	CMPQ    R8, R11
 	JGE     L21
 
 L22:
-	VPBROADCASTQ (DX)(DI*8), Z11
-	VPBROADCASTQ (R8)(DI*8), Z12
+	VPBROADCASTQ (DX)(R8*8), Z11
+	VPBROADCASTQ (AX)(R8*8), Z12
 	VSUBPD       Z12, Z11, Z12
-	VPBROADCASTQ (R11)(DI*8), Z13
+	VPBROADCASTQ (R10)(R8*8), Z13
 	VSUBPD       Z13, Z11, Z13
-	VPBROADCASTQ (R12)(DI*8), Z14
+	VPBROADCASTQ (R12)(R8*8), Z14
 	VSUBPD       Z14, Z11, Z14
-	VPBROADCASTQ (R14)(DI*8), Z15
+	VPBROADCASTQ (R14)(R8*8), Z15
 	VSUBPD       Z15, Z11, Z11
 	VFMADD231PD  Z12, Z12, Z6
 	VFMADD231PD  Z13, Z13, Z8
 	VFMADD231PD  Z14, Z14, Z9
 	VFMADD231PD  Z11, Z11, Z10
-	ADDQ         $+1, DI
-	CMPQ         DI, R10
+	ADDQ         $+1, R8
+	CMPQ         R8, R11
 	JLT          L22
 
 L21:
-	MOVQ 208(SP), DI
+	MOVQ 208(SP), R8
+	MOVQ 136(SP), AX
 	MOVQ 216(SP), R12
-	CMPQ DI, R12
+	CMPQ R8, R12
 	JLT  L20
 
 L19:
@@ -13042,10 +13245,11 @@ L36:
 	VCMPPD    $0x11, Z1, Z5, K2
 	VPANDQ    Z2, Z4, Z5
 	VCMPPD    $0x11, Z1, Z5, K3
-	MOVQ      $+0, R9
+	MOVQ      $+0, R10
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
-	CMPQ      R9, R11
+	MOVQ      $+64, R9
+	CMPQ      R10, R11
 	JGE       L37
 
 L38:
@@ -13058,34 +13262,38 @@ L38:
 	KORB    K6, K4, K4
 	KORB    K7, K5, K5
 	KANDB   K4, K5, K4
-	KMOVB   K4, R10
-	ANDQ    $+1, R10
-	CMPQ    R10, $+0
+	KMOVB   K4, R12
+	ANDQ    $+1, R12
+	CMPQ    R12, $+0
 	JNE     L37
-	LEAQ    64(R9), R10
-	MOVQ    R11, R12
-	CMPQ    R12, R10
-	CMOVQGT R10, R12
-	MOVQ    248(SP), R13
+	LEAQ    8(R10), R12
+	CMPQ    R12, R9
+	CMOVQGT R9, R12
+	LEAQ    (R10)(R12*1), R12
+	MOVQ    R12, 264(SP)
+	MOVQ    R11, R13
+	CMPQ    R13, R12
+	CMOVQGT R12, R13
+	MOVQ    248(SP), R12
 	MOVQ    256(SP), R14
-	CMPQ    R9, R12
+	CMPQ    R10, R13
 	JGE     L39
 
 L40:
-	VPBROADCASTQ (DX)(R9*8), Z7
-	VPBROADCASTQ (R13)(R9*8), Z8
+	VPBROADCASTQ (DX)(R10*8), Z7
+	VPBROADCASTQ (R12)(R10*8), Z8
 	VSUBPD       Z8, Z7, Z8
-	VPBROADCASTQ (R14)(R9*8), Z9
+	VPBROADCASTQ (R14)(R10*8), Z9
 	VSUBPD       Z9, Z7, Z7
 	VFMADD231PD  Z8, Z8, Z5
 	VFMADD231PD  Z7, Z7, Z6
-	ADDQ         $+1, R9
-	CMPQ         R9, R12
+	ADDQ         $+1, R10
+	CMPQ         R10, R13
 	JLT          L40
 
 L39:
-	MOVQ R10, R9
-	CMPQ R9, R11
+	MOVQ 264(SP), R10
+	CMPQ R10, R11
 	JLT  L38
 
 L37:
@@ -13099,34 +13307,35 @@ L37:
 
 L48:
 	// a masked lane may lie in another page
-	MOVQ  AX, 264(SP)
+	MOVQ  AX, 272(SP)
 	KMOVB K1, R13
 	LEAQ  40(SP), R14
 	COPY_LANES(MOVQ, 8, R13, R12, (R14), AX, CX, DX)
 	MOVQ  R14, R12
-	MOVQ  264(SP), AX
+	MOVQ  272(SP), AX
 	MOVQ  count_0+0(FP), CX
 	MOVQ  x_4+32(FP), DX
 	JMP   L47
 
 L50:
 	// a masked lane may lie in another page
-	MOVQ  AX, 264(SP)
+	MOVQ  AX, 272(SP)
 	KMOVB K1, R13
 	LEAQ  40(SP), R14
 	COPY_LANES(MOVQ, 8, R13, R12, (R14), AX, CX, DX)
 	MOVQ  R14, R12
-	MOVQ  264(SP), AX
+	MOVQ  272(SP), AX
 	MOVQ  count_0+0(FP), CX
 	MOVQ  x_4+32(FP), DX
 	JMP   L49
 
 L52:
 	// out of range when regrouped: again, in order
-	MOVQ      R10, 272(SP)
-	MOVQ      R9, R10
+	MOVQ      R10, 280(SP)
+	MOVQ      R9, R12
 	VMOVDQA64 Z0, Z4
-	CMPQ      R10, R11
+	MOVQ      $+64, R10
+	CMPQ      R12, R11
 	JGE       L53
 
 L54:
@@ -13134,30 +13343,34 @@ L54:
 	VCMPPD  $0x04, Z4, Z4, K4
 	KORB    K3, K2, K2
 	KORB    K4, K2, K2
-	KMOVB   K2, R12
-	ANDQ    $+1, R12
-	CMPQ    R12, $+0
+	KMOVB   K2, R13
+	ANDQ    $+1, R13
+	CMPQ    R13, $+0
 	JNE     L53
-	LEAQ    64(R10), R12
-	MOVQ    R11, R13
-	CMPQ    R13, R12
-	CMOVQGT R12, R13
-	MOVQ    272(SP), R14
-	CMPQ    R10, R13
+	LEAQ    8(R12), R13
+	CMPQ    R13, R10
+	CMOVQGT R10, R13
+	LEAQ    (R12)(R13*1), R13
+	MOVQ    R13, 288(SP)
+	MOVQ    R11, R14
+	CMPQ    R14, R13
+	CMOVQGT R13, R14
+	MOVQ    280(SP), R13
+	CMPQ    R12, R14
 	JGE     L55
 
 L56:
-	VPBROADCASTQ (DX)(R10*8), Z5
-	VPBROADCASTQ (R14)(R10*8), Z6
+	VPBROADCASTQ (DX)(R12*8), Z5
+	VPBROADCASTQ (R13)(R12*8), Z6
 	VSUBPD       Z6, Z5, Z5
 	VFMADD231PD  Z5, Z5, Z4
-	ADDQ         $+1, R10
-	CMPQ         R10, R13
+	ADDQ         $+1, R12
+	CMPQ         R12, R14
 	JLT          L56
 
 L55:
-	MOVQ R12, R10
-	CMPQ R10, R11
+	MOVQ 288(SP), R12
+	CMPQ R12, R11
 	JLT  L54
 
 L53:
@@ -13878,14 +14091,15 @@ L24:
 	VPAND   constants<>+352(SB), Y4, Y12
 	VCMPPD  $0x11, constants<>+384(SB), Y12, Y12
 	VMOVDQU Y12, 480(R14)
-	MOVQ    $+0, AX
+	MOVQ    $+0, DX
 	VPXOR   X0, X0, X0
 	VPXOR   X2, X2, X2
 	VPXOR   X3, X3, X3
 	VPXOR   X4, X4, X4
 	VPXOR   X5, X5, X5
 	VPXOR   X6, X6, X6
-	CMPQ    AX, R13
+	MOVQ    $+64, AX
+	CMPQ    DX, R13
 	JGE     L25
 
 L26:
@@ -13923,37 +14137,40 @@ L26:
 	VPOR      Y10, Y14, Y8
 	VPAND     Y11, Y7, Y7
 	VPAND     Y8, Y7, Y7
-	VMOVMSKPD Y7, DX
-	ANDQ      $+1, DX
-	CMPQ      DX, $+0
+	VMOVMSKPD Y7, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
 	JNE       L25
-	LEAQ      64(AX), DX
-	MOVQ      DX, 536(R14)
-	MOVQ      R13, BX
-	CMPQ      BX, DX
-	CMOVQGT   DX, BX
-	MOVQ      112(R14), DX
-	MOVQ      120(R14), DI
+	LEAQ      8(DX), BX
+	CMPQ      BX, AX
+	CMOVQGT   AX, BX
+	LEAQ      (DX)(BX*1), BX
+	MOVQ      BX, 536(R14)
+	MOVQ      R13, DI
+	CMPQ      DI, BX
+	CMOVQGT   BX, DI
+	MOVQ      112(R14), AX
+	MOVQ      120(R14), BX
 	MOVQ      512(R14), R8
 	MOVQ      520(R14), R9
 	MOVQ      528(R14), R10
 	MOVQ      104(R14), R13
-	CMPQ      AX, BX
+	CMPQ      DX, DI
 	JGE       L27
 
 L28:
-	VPBROADCASTQ (R12)(AX*8), Y7
-	VPBROADCASTQ (DX)(AX*8), Y8
+	VPBROADCASTQ (R12)(DX*8), Y7
+	VPBROADCASTQ (AX)(DX*8), Y8
 	VSUBPD       Y8, Y7, Y8
-	VPBROADCASTQ (DI)(AX*8), Y10
+	VPBROADCASTQ (BX)(DX*8), Y10
 	VSUBPD       Y10, Y7, Y10
-	VPBROADCASTQ (R8)(AX*8), Y11
+	VPBROADCASTQ (R8)(DX*8), Y11
 	VSUBPD       Y11, Y7, Y11
-	VPBROADCASTQ (R9)(AX*8), Y12
+	VPBROADCASTQ (R9)(DX*8), Y12
 	VSUBPD       Y12, Y7, Y12
-	VPBROADCASTQ (R10)(AX*8), Y13
+	VPBROADCASTQ (R10)(DX*8), Y13
 	VSUBPD       Y13, Y7, Y13
-	VPBROADCASTQ (R13)(AX*8), Y14
+	VPBROADCASTQ (R13)(DX*8), Y14
 	VSUBPD       Y14, Y7, Y7
 	VFMADD231PD  Y8, Y8, Y0
 	VFMADD231PD  Y10, Y10, Y2
@@ -13961,14 +14178,15 @@ L28:
 	VFMADD231PD  Y12, Y12, Y4
 	VFMADD231PD  Y13, Y13, Y5
 	VFMADD231PD  Y7, Y7, Y6
-	ADDQ         $+1, AX
-	CMPQ         AX, BX
+	ADDQ         $+1, DX
+	CMPQ         DX, DI
 	JLT          L28
 
 L27:
-	MOVQ 536(R14), AX
+	MOVQ 536(R14), DX
+	MOVQ $+64, AX
 	MOVQ 544(R14), R13
-	CMPQ AX, R13
+	CMPQ DX, R13
 	JLT  L26
 
 L25:
@@ -14065,10 +14283,11 @@ L46:
 	VCMPPD  $0x11, Y2, Y8, Y8
 	VPAND   Y3, Y5, Y9
 	VCMPPD  $0x11, Y2, Y9, Y9
-	MOVQ    $+0, DI
+	MOVQ    $+0, R8
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
-	CMPQ    DI, R11
+	MOVQ    $+64, DI
+	CMPQ    R8, R11
 	JGE     L47
 
 L48:
@@ -14086,40 +14305,44 @@ L48:
 	VPAND     Y11, Y10, Y10
 	VPOR      Y12, Y15, Y11
 	VPAND     Y11, Y10, Y10
-	VMOVMSKPD Y10, R8
-	ANDQ      $+1, R8
-	CMPQ      R8, $+0
+	VMOVMSKPD Y10, R9
+	ANDQ      $+1, R9
+	CMPQ      R9, $+0
 	JNE       L47
-	LEAQ      64(DI), R8
-	MOVQ      R8, 664(R14)
-	MOVQ      R11, R9
-	CMPQ      R9, R8
-	CMOVQGT   R8, R9
-	MOVQ      648(R14), R8
-	MOVQ      656(R14), R10
+	LEAQ      8(R8), R9
+	CMPQ      R9, DI
+	CMOVQGT   DI, R9
+	LEAQ      (R8)(R9*1), R9
+	MOVQ      R9, 664(R14)
+	MOVQ      R11, R10
+	CMPQ      R10, R9
+	CMOVQGT   R9, R10
+	MOVQ      648(R14), AX
+	MOVQ      656(R14), R9
 	MOVQ      624(R14), R11
-	CMPQ      DI, R9
+	CMPQ      R8, R10
 	JGE       L49
 
 L50:
-	VPBROADCASTQ (DX)(DI*8), Y10
-	VPBROADCASTQ (R8)(DI*8), Y11
+	VPBROADCASTQ (DX)(R8*8), Y10
+	VPBROADCASTQ (AX)(R8*8), Y11
 	VSUBPD       Y11, Y10, Y11
-	VPBROADCASTQ (R10)(DI*8), Y12
+	VPBROADCASTQ (R9)(R8*8), Y12
 	VSUBPD       Y12, Y10, Y12
-	VPBROADCASTQ (R11)(DI*8), Y13
+	VPBROADCASTQ (R11)(R8*8), Y13
 	VSUBPD       Y13, Y10, Y10
 	VFMADD231PD  Y11, Y11, Y1
 	VFMADD231PD  Y12, Y12, Y2
 	VFMADD231PD  Y10, Y10, Y3
-	ADDQ         $+1, DI
-	CMPQ         DI, R9
+	ADDQ         $+1, R8
+	CMPQ         R8, R10
 	JLT          L50
 
 L49:
-	MOVQ 664(R14), DI
+	MOVQ 664(R14), R8
+	MOVQ 632(R14), AX
 	MOVQ 672(R14), R11
-	CMPQ DI, R11
+	CMPQ R8, R11
 	JLT  L48
 
 L47:
@@ -14166,8 +14389,10 @@ L62:
 L64:
 	// out of range when regrouped: again, in order
 	MOVQ    R9, 688(R14)
+	MOVQ    AX, 680(R14)
 	MOVQ    R8, R9
 	VMOVDQA Y1, Y6
+	MOVQ    $+64, AX
 	CMPQ    R9, R11
 	JGE     L65
 
@@ -14180,7 +14405,10 @@ L66:
 	ANDQ      $+1, R12
 	CMPQ      R12, $+0
 	JNE       L65
-	LEAQ      64(R9), R12
+	LEAQ      8(R9), R12
+	CMPQ      R12, AX
+	CMOVQGT   AX, R12
+	LEAQ      (R9)(R12*1), R12
 	MOVQ      R12, 696(R14)
 	MOVQ      R11, R13
 	CMPQ      R13, R12
@@ -14207,15 +14435,16 @@ L65:
 	VCMPPD    $0x00, Y6, Y4, Y7
 	VPOR      Y7, Y5, Y5
 	VBLENDVPD Y5, Y4, Y6, Y4
+	MOVQ      680(R14), AX
 	JMP       L63
 
-// func kerngen_DistanceMany_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float64)
+// func kerngen_DistanceMany_2float64_avx512_c4(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_DistanceMany_2float64_avx512_c4(SB), NOSPLIT, $80-72
 	// line 99 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
+	MOVQ         index_1+8(FP), AX
 	SHLQ         $0x03, AX
 	MOVQ         x_3+24(FP), CX
-	MOVQ         index_2+16(FP), DX
+	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*8), CX
 	MOVQ         CX, BX
 	NEGQ         BX
@@ -14329,7 +14558,7 @@ L11:
 	VADDPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VADDPD        Z1, Z0, Z0
-	VPBROADCASTQ  s_1+8(FP), Z1
+	VPBROADCASTQ  s_2+16(FP), Z1
 	VADDPD        Z1, Z0, Z0
 	VPANDQ.BCST   words<>+32(SB), Z0, Z2
 	VCMPPD.BCST   $0x15, words<>+40(SB), Z2, K1
@@ -14420,6 +14649,7 @@ L18:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 64(SP)
 	MOVQ DX, 72(SP)
+	MOVQ $+64, AX
 	CMPQ DI, R8
 	JGE  L19
 
@@ -14428,30 +14658,33 @@ L20:
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, AX
-	ANDQ    $+1, AX
-	CMPQ    AX, $+0
+	KMOVB   K1, CX
+	ANDQ    $+1, CX
+	CMPQ    CX, $+0
 	JNE     L19
-	LEAQ    64(DI), AX
-	MOVQ    R8, CX
+	LEAQ    8(DI), CX
 	CMPQ    CX, AX
 	CMOVQGT AX, CX
-	MOVQ    64(SP), DX
-	MOVQ    72(SP), BX
-	CMPQ    DI, CX
+	LEAQ    (DI)(CX*1), CX
+	MOVQ    R8, DX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	MOVQ    64(SP), BX
+	MOVQ    72(SP), SI
+	CMPQ    DI, DX
 	JGE     L21
 
 L22:
-	VPBROADCASTQ (DX)(DI*8), Z2
-	VPBROADCASTQ (BX)(DI*8), Z3
+	VPBROADCASTQ (BX)(DI*8), Z2
+	VPBROADCASTQ (SI)(DI*8), Z3
 	VSUBPD       Z3, Z2, Z2
 	VFMADD231PD  Z2, Z2, Z1
 	ADDQ         $+1, DI
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JLT          L22
 
 L21:
-	MOVQ AX, DI
+	MOVQ CX, DI
 	CMPQ DI, R8
 	JLT  L20
 
@@ -14461,13 +14694,13 @@ L19:
 	VPBLENDMQ Z0, Z1, K1, Z0
 	JMP       L17
 
-// func kerngen_DistanceMany_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float64)
+// func kerngen_DistanceMany_2float64_avx2_c4(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_DistanceMany_2float64_avx2_c4(SB), NOSPLIT, $48-72
 	// line 99 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
+	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    x_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*8), CX
 	MOVQ    CX, BX
 	NEGQ    BX
@@ -14579,7 +14812,7 @@ L11:
 	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
-	VPBROADCASTQ s_1+8(FP), Y1
+	VPBROADCASTQ s_2+16(FP), Y1
 	VADDPD       Y1, Y0, Y0
 	VPAND        constants<>+352(SB), Y0, Y2
 	VCMPPD       $0x15, constants<>+384(SB), Y2, Y3
@@ -14670,6 +14903,7 @@ L18:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 32(SP)
 	MOVQ DX, 40(SP)
+	MOVQ $+64, AX
 	CMPQ DI, R8
 	JGE  L19
 
@@ -14678,30 +14912,33 @@ L20:
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, AX
-	ANDQ      $+1, AX
-	CMPQ      AX, $+0
+	VMOVMSKPD Y3, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
 	JNE       L19
-	LEAQ      64(DI), AX
-	MOVQ      R8, CX
+	LEAQ      8(DI), CX
 	CMPQ      CX, AX
 	CMOVQGT   AX, CX
-	MOVQ      32(SP), DX
-	MOVQ      40(SP), BX
-	CMPQ      DI, CX
+	LEAQ      (DI)(CX*1), CX
+	MOVQ      R8, DX
+	CMPQ      DX, CX
+	CMOVQGT   CX, DX
+	MOVQ      32(SP), BX
+	MOVQ      40(SP), SI
+	CMPQ      DI, DX
 	JGE       L21
 
 L22:
-	VPBROADCASTQ (DX)(DI*8), Y3
-	VPBROADCASTQ (BX)(DI*8), Y4
+	VPBROADCASTQ (BX)(DI*8), Y3
+	VPBROADCASTQ (SI)(DI*8), Y4
 	VSUBPD       Y4, Y3, Y3
 	VFMADD231PD  Y3, Y3, Y1
 	ADDQ         $+1, DI
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JLT          L22
 
 L21:
-	MOVQ AX, DI
+	MOVQ CX, DI
 	CMPQ DI, R8
 	JLT  L20
 
@@ -14711,11 +14948,11 @@ L19:
 	VBLENDVPD Y2, Y0, Y1, Y0
 	JMP       L17
 
-// func kerngen_CosineMany_1float32_avx512_c8(count_0 int64, xx_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
+// func kerngen_CosineMany_1float32_avx512_c8(count_0 int64, index_1 int64, xx_2 float32, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_CosineMany_1float32_avx512_c8(SB), NOSPLIT, $72-44
 	// line 113 in 8 chains of 16 lanes, peel, masked tail
 	MOVQ         x_3+24(FP), AX
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*4), AX
 	MOVQ         AX, CX
 	NEGQ         CX
@@ -14829,7 +15066,7 @@ L9:
 	VADDPS        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VADDPS        Z1, Z0, Z0
-	VBROADCASTSS  xx_1+8(FP), Z1
+	VBROADCASTSS  xx_2+16(FP), Z1
 	VADDPS        Z1, Z0, Z0
 	VPANDQ.BCST   words<>+8(SB), Z0, Z2
 	VCMPPS.BCST   $0x15, words<>+16(SB), Z2, K1
@@ -14888,6 +15125,7 @@ L12:
 L14:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 64(SP)
+	MOVQ $+64, AX
 	CMPQ BX, SI
 	JGE  L15
 
@@ -14896,27 +15134,30 @@ L16:
 	VCMPPS  $0x04, Z1, Z1, K3
 	KORW    K2, K1, K1
 	KORW    K3, K1, K1
-	KMOVW   K1, AX
-	ANDQ    $+1, AX
-	CMPQ    AX, $+0
+	KMOVW   K1, CX
+	ANDQ    $+1, CX
+	CMPQ    CX, $+0
 	JNE     L15
-	LEAQ    64(BX), AX
-	MOVQ    SI, CX
+	LEAQ    8(BX), CX
 	CMPQ    CX, AX
 	CMOVQGT AX, CX
-	MOVQ    64(SP), DX
-	CMPQ    BX, CX
+	LEAQ    (BX)(CX*1), CX
+	MOVQ    SI, DX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	MOVQ    64(SP), DI
+	CMPQ    BX, DX
 	JGE     L17
 
 L18:
-	VPBROADCASTD (DX)(BX*4), Z2
+	VPBROADCASTD (DI)(BX*4), Z2
 	VFMADD231PS  Z2, Z2, Z1
 	ADDQ         $+1, BX
-	CMPQ         BX, CX
+	CMPQ         BX, DX
 	JLT          L18
 
 L17:
-	MOVQ AX, BX
+	MOVQ CX, BX
 	CMPQ BX, SI
 	JLT  L16
 
@@ -14926,11 +15167,11 @@ L15:
 	VPBLENDMD Z0, Z1, K1, Z0
 	JMP       L13
 
-// func kerngen_CosineMany_1float32_avx2_c8(count_0 int64, xx_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
+// func kerngen_CosineMany_1float32_avx2_c8(count_0 int64, index_1 int64, xx_2 float32, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_CosineMany_1float32_avx2_c8(SB), NOSPLIT, $40-44
 	// line 113 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*4), AX
 	MOVQ    AX, CX
 	NEGQ    CX
@@ -15042,7 +15283,7 @@ L9:
 	VADDPS       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS xx_1+8(FP), Y1
+	VBROADCASTSS xx_2+16(FP), Y1
 	VADDPS       Y1, Y0, Y0
 	VPAND        constants<>+128(SB), Y0, Y2
 	VCMPPS       $0x15, constants<>+160(SB), Y2, Y3
@@ -15101,6 +15342,7 @@ L12:
 L14:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 32(SP)
+	MOVQ $+64, AX
 	CMPQ BX, SI
 	JGE  L15
 
@@ -15109,27 +15351,30 @@ L16:
 	VCMPPS    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPS Y3, AX
-	ANDQ      $+1, AX
-	CMPQ      AX, $+0
+	VMOVMSKPS Y3, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
 	JNE       L15
-	LEAQ      64(BX), AX
-	MOVQ      SI, CX
+	LEAQ      8(BX), CX
 	CMPQ      CX, AX
 	CMOVQGT   AX, CX
-	MOVQ      32(SP), DX
-	CMPQ      BX, CX
+	LEAQ      (BX)(CX*1), CX
+	MOVQ      SI, DX
+	CMPQ      DX, CX
+	CMOVQGT   CX, DX
+	MOVQ      32(SP), DI
+	CMPQ      BX, DX
 	JGE       L17
 
 L18:
-	VPBROADCASTD (DX)(BX*4), Y3
+	VPBROADCASTD (DI)(BX*4), Y3
 	VFMADD231PS  Y3, Y3, Y1
 	ADDQ         $+1, BX
-	CMPQ         BX, CX
+	CMPQ         BX, DX
 	JLT          L18
 
 L17:
-	MOVQ AX, BX
+	MOVQ CX, BX
 	CMPQ BX, SI
 	JLT  L16
 
@@ -15140,7 +15385,7 @@ L15:
 	JMP       L13
 
 // func kerngen_CosineMany_2float32_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, value_6 float32, dst_7 uintptr) (done int64)
-TEXT ·kerngen_CosineMany_2float32_avx512_r4_c1(SB), NOSPLIT, $336-72
+TEXT ·kerngen_CosineMany_2float32_avx512_r4_c1(SB), NOSPLIT, $352-72
 	// line 119 in tiles of 4 rows by 1 chain of 16 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
@@ -15710,7 +15955,7 @@ L18:
 	VPANDQ    Z3, Z13, Z9
 	VCMPPS    $0x11, Z2, Z9, K1
 	KMOVQ     K1, 192(SP)
-	MOVQ      $+0, DI
+	MOVQ      $+0, R8
 	VMOVDQA64 Z0, Z9
 	VMOVDQA64 Z0, Z10
 	VMOVDQA64 Z0, Z14
@@ -15719,7 +15964,8 @@ L18:
 	VMOVDQA64 Z0, Z17
 	VMOVDQA64 Z0, Z18
 	VMOVDQA64 Z0, Z19
-	CMPQ      DI, R12
+	MOVQ      $+64, DI
+	CMPQ      R8, R12
 	JGE       L19
 
 L20:
@@ -15769,44 +16015,48 @@ L20:
 	KANDW   K1, K4, K1
 	KORW    K3, K5, K3
 	KANDW   K1, K3, K1
-	KMOVW   K1, R8
-	ANDQ    $+1, R8
-	CMPQ    R8, $+0
+	KMOVW   K1, R10
+	ANDQ    $+1, R10
+	CMPQ    R10, $+0
 	JNE     L19
-	LEAQ    64(DI), R8
-	MOVQ    R8, 232(SP)
-	MOVQ    R12, R10
-	CMPQ    R10, R8
-	CMOVQGT R8, R10
-	MOVQ    200(SP), R8
-	MOVQ    208(SP), R11
+	LEAQ    8(R8), R10
+	CMPQ    R10, DI
+	CMOVQGT DI, R10
+	LEAQ    (R8)(R10*1), R10
+	MOVQ    R10, 232(SP)
+	MOVQ    R12, R11
+	CMPQ    R11, R10
+	CMOVQGT R10, R11
+	MOVQ    200(SP), AX
+	MOVQ    208(SP), R10
 	MOVQ    216(SP), R12
 	MOVQ    224(SP), R14
-	CMPQ    DI, R10
+	CMPQ    R8, R11
 	JGE     L21
 
 L22:
-	VPBROADCASTD (DX)(DI*4), Z20
-	VPBROADCASTD (R8)(DI*4), Z21
+	VPBROADCASTD (DX)(R8*4), Z20
+	VPBROADCASTD (AX)(R8*4), Z21
 	VFMADD231PS  Z21, Z20, Z9
-	VPBROADCASTD (R11)(DI*4), Z22
+	VPBROADCASTD (R10)(R8*4), Z22
 	VFMADD231PS  Z22, Z20, Z10
-	VPBROADCASTD (R12)(DI*4), Z23
+	VPBROADCASTD (R12)(R8*4), Z23
 	VFMADD231PS  Z23, Z20, Z14
-	VPBROADCASTD (R14)(DI*4), Z24
+	VPBROADCASTD (R14)(R8*4), Z24
 	VFMADD231PS  Z24, Z20, Z15
 	VFMADD231PS  Z21, Z21, Z16
 	VFMADD231PS  Z22, Z22, Z17
 	VFMADD231PS  Z23, Z23, Z18
 	VFMADD231PS  Z24, Z24, Z19
-	ADDQ         $+1, DI
-	CMPQ         DI, R10
+	ADDQ         $+1, R8
+	CMPQ         R8, R11
 	JLT          L22
 
 L21:
-	MOVQ 232(SP), DI
+	MOVQ 232(SP), R8
+	MOVQ 136(SP), AX
 	MOVQ 240(SP), R12
-	CMPQ DI, R12
+	CMPQ R8, R12
 	JLT  L20
 
 L19:
@@ -15900,12 +16150,13 @@ L36:
 	VPANDQ    Z3, Z8, Z7
 	VCMPPS    $0x11, Z2, Z7, K5
 	KMOVQ     K5, 296(SP)
-	MOVQ      $+0, R9
+	MOVQ      $+0, R10
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z0, Z9
 	VMOVDQA64 Z0, Z10
 	VMOVDQA64 Z0, Z11
-	CMPQ      R9, R11
+	MOVQ      $+64, R9
+	CMPQ      R10, R11
 	JGE       L37
 
 L38:
@@ -15932,34 +16183,38 @@ L38:
 	KANDW   K1, K2, K1
 	KORW    K4, K3, K2
 	KANDW   K1, K2, K1
-	KMOVW   K1, R10
-	ANDQ    $+1, R10
-	CMPQ    R10, $+0
+	KMOVW   K1, R12
+	ANDQ    $+1, R12
+	CMPQ    R12, $+0
 	JNE     L37
-	LEAQ    64(R9), R10
-	MOVQ    R11, R12
-	CMPQ    R12, R10
-	CMOVQGT R10, R12
-	MOVQ    304(SP), R13
+	LEAQ    8(R10), R12
+	CMPQ    R12, R9
+	CMOVQGT R9, R12
+	LEAQ    (R10)(R12*1), R12
+	MOVQ    R12, 320(SP)
+	MOVQ    R11, R13
+	CMPQ    R13, R12
+	CMOVQGT R12, R13
+	MOVQ    304(SP), R12
 	MOVQ    312(SP), R14
-	CMPQ    R9, R12
+	CMPQ    R10, R13
 	JGE     L39
 
 L40:
-	VPBROADCASTD (DX)(R9*4), Z12
-	VPBROADCASTD (R13)(R9*4), Z13
+	VPBROADCASTD (DX)(R10*4), Z12
+	VPBROADCASTD (R12)(R10*4), Z13
 	VFMADD231PS  Z13, Z12, Z7
-	VPBROADCASTD (R14)(R9*4), Z14
+	VPBROADCASTD (R14)(R10*4), Z14
 	VFMADD231PS  Z14, Z12, Z9
 	VFMADD231PS  Z13, Z13, Z10
 	VFMADD231PS  Z14, Z14, Z11
-	ADDQ         $+1, R9
-	CMPQ         R9, R12
+	ADDQ         $+1, R10
+	CMPQ         R10, R13
 	JLT          L40
 
 L39:
-	MOVQ R10, R9
-	CMPQ R9, R11
+	MOVQ 320(SP), R10
+	CMPQ R10, R11
 	JLT  L38
 
 L37:
@@ -15984,35 +16239,36 @@ L37:
 
 L48:
 	// a masked lane may lie in another page
-	MOVQ  AX, 320(SP)
+	MOVQ  AX, 328(SP)
 	KMOVW K1, R13
 	LEAQ  40(SP), R14
 	COPY_LANES(MOVL, 4, R13, R12, (R14), AX, CX, DX)
 	MOVQ  R14, R12
-	MOVQ  320(SP), AX
+	MOVQ  328(SP), AX
 	MOVQ  count_0+0(FP), CX
 	MOVQ  x_4+32(FP), DX
 	JMP   L47
 
 L50:
 	// a masked lane may lie in another page
-	MOVQ  AX, 320(SP)
+	MOVQ  AX, 328(SP)
 	KMOVW K1, R13
 	LEAQ  40(SP), R14
 	COPY_LANES(MOVL, 4, R13, R12, (R14), AX, CX, DX)
 	MOVQ  R14, R12
-	MOVQ  320(SP), AX
+	MOVQ  328(SP), AX
 	MOVQ  count_0+0(FP), CX
 	MOVQ  x_4+32(FP), DX
 	JMP   L49
 
 L52:
 	// out of range when regrouped: again, in order
-	MOVQ      R10, 328(SP)
-	MOVQ      R9, R10
+	MOVQ      R10, 336(SP)
+	MOVQ      R9, R12
 	VMOVDQA64 Z0, Z6
 	VMOVDQA64 Z0, Z7
-	CMPQ      R10, R11
+	MOVQ      $+64, R10
+	CMPQ      R12, R11
 	JGE       L53
 
 L54:
@@ -16025,30 +16281,34 @@ L54:
 	KORW    K6, K2, K2
 	KORW    K7, K4, K4
 	KANDW   K2, K4, K2
-	KMOVW   K2, R12
-	ANDQ    $+1, R12
-	CMPQ    R12, $+0
+	KMOVW   K2, R13
+	ANDQ    $+1, R13
+	CMPQ    R13, $+0
 	JNE     L53
-	LEAQ    64(R10), R12
-	MOVQ    R11, R13
-	CMPQ    R13, R12
-	CMOVQGT R12, R13
-	MOVQ    328(SP), R14
-	CMPQ    R10, R13
+	LEAQ    8(R12), R13
+	CMPQ    R13, R10
+	CMOVQGT R10, R13
+	LEAQ    (R12)(R13*1), R13
+	MOVQ    R13, 344(SP)
+	MOVQ    R11, R14
+	CMPQ    R14, R13
+	CMOVQGT R13, R14
+	MOVQ    336(SP), R13
+	CMPQ    R12, R14
 	JGE     L55
 
 L56:
-	VPBROADCASTD (DX)(R10*4), Z8
-	VPBROADCASTD (R14)(R10*4), Z9
+	VPBROADCASTD (DX)(R12*4), Z8
+	VPBROADCASTD (R13)(R12*4), Z9
 	VFMADD231PS  Z9, Z8, Z6
 	VFMADD231PS  Z9, Z9, Z7
-	ADDQ         $+1, R10
-	CMPQ         R10, R13
+	ADDQ         $+1, R12
+	CMPQ         R12, R14
 	JLT          L56
 
 L55:
-	MOVQ R12, R10
-	CMPQ R10, R11
+	MOVQ 344(SP), R12
+	CMPQ R12, R11
 	JLT  L54
 
 L53:
@@ -16061,7 +16321,7 @@ L53:
 	JMP       L51
 
 // func kerngen_CosineMany_2float32_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, value_6 float32, dst_7 uintptr) (done int64)
-TEXT ·kerngen_CosineMany_2float32_avx2_r4_c1(SB), $1008-72
+TEXT ·kerngen_CosineMany_2float32_avx2_r4_c1(SB), $1016-72
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -16651,7 +16911,7 @@ L18:
 	VPAND   constants<>+128(SB), Y6, Y15
 	VCMPPS  $0x11, constants<>+160(SB), Y15, Y15
 	VMOVDQU Y15, 704(R14)
-	MOVQ    $+0, SI
+	MOVQ    $+0, DI
 	VPXOR   X0, X0, X0
 	VPXOR   X1, X1, X1
 	VPXOR   X2, X2, X2
@@ -16660,7 +16920,8 @@ L18:
 	VPXOR   X5, X5, X5
 	VPXOR   X6, X6, X6
 	VPXOR   X7, X7, X7
-	CMPQ    SI, R11
+	MOVQ    $+64, SI
+	CMPQ    DI, R11
 	JGE     L19
 
 L20:
@@ -16711,44 +16972,48 @@ L20:
 	VPOR      Y13, Y12, Y9
 	VPAND     Y10, Y8, Y8
 	VPAND     Y9, Y8, Y8
-	VMOVMSKPS Y8, DI
-	ANDQ      $+1, DI
-	CMPQ      DI, $+0
+	VMOVMSKPS Y8, R9
+	ANDQ      $+1, R9
+	CMPQ      R9, $+0
 	JNE       L19
-	LEAQ      64(SI), DI
-	MOVQ      DI, 760(R14)
-	MOVQ      R11, R9
-	CMPQ      R9, DI
-	CMOVQGT   DI, R9
-	MOVQ      736(R14), DI
-	MOVQ      744(R14), R10
+	LEAQ      8(DI), R9
+	CMPQ      R9, SI
+	CMOVQGT   SI, R9
+	LEAQ      (DI)(R9*1), R9
+	MOVQ      R9, 760(R14)
+	MOVQ      R11, R10
+	CMPQ      R10, R9
+	CMOVQGT   R9, R10
+	MOVQ      736(R14), AX
+	MOVQ      744(R14), R9
 	MOVQ      752(R14), R11
 	MOVQ      144(R14), R13
-	CMPQ      SI, R9
+	CMPQ      DI, R10
 	JGE       L21
 
 L22:
-	VPBROADCASTD (DX)(SI*4), Y8
-	VPBROADCASTD (DI)(SI*4), Y9
+	VPBROADCASTD (DX)(DI*4), Y8
+	VPBROADCASTD (AX)(DI*4), Y9
 	VFMADD231PS  Y9, Y8, Y0
-	VPBROADCASTD (R10)(SI*4), Y10
+	VPBROADCASTD (R9)(DI*4), Y10
 	VFMADD231PS  Y10, Y8, Y1
-	VPBROADCASTD (R11)(SI*4), Y12
+	VPBROADCASTD (R11)(DI*4), Y12
 	VFMADD231PS  Y12, Y8, Y2
-	VPBROADCASTD (R13)(SI*4), Y13
+	VPBROADCASTD (R13)(DI*4), Y13
 	VFMADD231PS  Y13, Y8, Y3
 	VFMADD231PS  Y9, Y9, Y4
 	VFMADD231PS  Y10, Y10, Y5
 	VFMADD231PS  Y12, Y12, Y6
 	VFMADD231PS  Y13, Y13, Y7
-	ADDQ         $+1, SI
-	CMPQ         SI, R9
+	ADDQ         $+1, DI
+	CMPQ         DI, R10
 	JLT          L22
 
 L21:
-	MOVQ 760(R14), SI
+	MOVQ 760(R14), DI
+	MOVQ 200(R14), AX
 	MOVQ 768(R14), R11
-	CMPQ SI, R11
+	CMPQ DI, R11
 	JLT  L20
 
 L19:
@@ -16840,6 +17105,7 @@ L36:
 	// out of range when regrouped: again, in order
 	MOVQ    R9, 928(R14)
 	MOVQ    R8, 936(R14)
+	MOVQ    R11, 952(R14)
 	VPAND   Y4, Y5, Y8
 	VCMPPS  $0x11, Y3, Y8, Y8
 	VMOVDQU Y8, 800(R14)
@@ -16852,11 +17118,12 @@ L36:
 	VPAND   Y4, Y9, Y12
 	VCMPPS  $0x11, Y3, Y12, Y12
 	VMOVDQU Y12, 896(R14)
-	MOVQ    $+0, R8
+	MOVQ    $+0, R9
 	VMOVDQA Y1, Y0
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
-	CMPQ    R8, R11
+	MOVQ    $+64, R8
+	CMPQ    R9, R11
 	JGE     L37
 
 L38:
@@ -16879,35 +17146,39 @@ L38:
 	VPOR      Y8, Y10, Y8
 	VPAND     Y11, Y4, Y4
 	VPAND     Y8, Y4, Y4
-	VMOVMSKPS Y4, R9
-	ANDQ      $+1, R9
-	CMPQ      R9, $+0
+	VMOVMSKPS Y4, R12
+	ANDQ      $+1, R12
+	CMPQ      R12, $+0
 	JNE       L37
-	LEAQ      64(R8), R9
-	MOVQ      R9, 944(R14)
-	MOVQ      R11, R12
-	CMPQ      R12, R9
-	CMOVQGT   R9, R12
-	MOVQ      928(R14), R9
-	MOVQ      936(R14), R13
-	CMPQ      R8, R12
+	LEAQ      8(R9), R12
+	CMPQ      R12, R8
+	CMOVQGT   R8, R12
+	LEAQ      (R9)(R12*1), R12
+	MOVQ      R12, 944(R14)
+	MOVQ      R11, R13
+	CMPQ      R13, R12
+	CMOVQGT   R12, R13
+	MOVQ      928(R14), R11
+	MOVQ      936(R14), R12
+	CMPQ      R9, R13
 	JGE       L39
 
 L40:
-	VPBROADCASTD (DX)(R8*4), Y4
-	VPBROADCASTD (R9)(R8*4), Y8
+	VPBROADCASTD (DX)(R9*4), Y4
+	VPBROADCASTD (R11)(R9*4), Y8
 	VFMADD231PS  Y8, Y4, Y1
-	VPBROADCASTD (R13)(R8*4), Y10
+	VPBROADCASTD (R12)(R9*4), Y10
 	VFMADD231PS  Y10, Y4, Y0
 	VFMADD231PS  Y8, Y8, Y2
 	VFMADD231PS  Y10, Y10, Y3
-	ADDQ         $+1, R8
-	CMPQ         R8, R12
+	ADDQ         $+1, R9
+	CMPQ         R9, R13
 	JLT          L40
 
 L39:
-	MOVQ 944(R14), R8
-	CMPQ R8, R11
+	MOVQ 944(R14), R9
+	MOVQ 952(R14), R11
+	CMPQ R9, R11
 	JLT  L38
 
 L37:
@@ -16932,13 +17203,13 @@ L37:
 
 L48:
 	// a masked lane may lie in another page
-	MOVQ      AX, 952(R14)
+	MOVQ      AX, 960(R14)
 	MOVQ      BX, 136(R14)
 	VMOVMSKPS Y0, R13
 	LEAQ      96(R14), AX
 	COPY_LANES(MOVL, 4, R13, R12, (AX), CX, DX, BX)
 	MOVQ      AX, R12
-	MOVQ      952(R14), AX
+	MOVQ      960(R14), AX
 	MOVQ      count_0+0(FP), CX
 	MOVQ      x_4+32(FP), DX
 	MOVQ      136(R14), BX
@@ -16946,13 +17217,13 @@ L48:
 
 L50:
 	// a masked lane may lie in another page
-	MOVQ      AX, 952(R14)
+	MOVQ      AX, 960(R14)
 	MOVQ      BX, 136(R14)
 	VMOVMSKPS Y0, R13
 	LEAQ      96(R14), AX
 	COPY_LANES(MOVL, 4, R13, R12, (AX), CX, DX, BX)
 	MOVQ      AX, R12
-	MOVQ      952(R14), AX
+	MOVQ      960(R14), AX
 	MOVQ      count_0+0(FP), CX
 	MOVQ      x_4+32(FP), DX
 	MOVQ      136(R14), BX
@@ -16960,10 +17231,12 @@ L50:
 
 L52:
 	// out of range when regrouped: again, in order
-	MOVQ    R9, 960(R14)
+	MOVQ    R9, 968(R14)
+	MOVQ    AX, 960(R14)
 	MOVQ    R8, R9
 	VMOVDQA Y1, Y8
 	VMOVDQA Y1, Y10
+	MOVQ    $+64, AX
 	CMPQ    R9, R11
 	JGE     L53
 
@@ -16981,12 +17254,15 @@ L54:
 	ANDQ      $+1, R12
 	CMPQ      R12, $+0
 	JNE       L53
-	LEAQ      64(R9), R12
-	MOVQ      R12, 968(R14)
+	LEAQ      8(R9), R12
+	CMPQ      R12, AX
+	CMOVQGT   AX, R12
+	LEAQ      (R9)(R12*1), R12
+	MOVQ      R12, 976(R14)
 	MOVQ      R11, R13
 	CMPQ      R13, R12
 	CMOVQGT   R12, R13
-	MOVQ      960(R14), R12
+	MOVQ      968(R14), R12
 	CMPQ      R9, R13
 	JGE       L55
 
@@ -17000,7 +17276,7 @@ L56:
 	JLT          L56
 
 L55:
-	MOVQ 968(R14), R9
+	MOVQ 976(R14), R9
 	CMPQ R9, R11
 	JLT  L54
 
@@ -17011,15 +17287,16 @@ L53:
 	VPOR      Y12, Y9, Y9
 	VBLENDVPS Y7, Y5, Y8, Y5
 	VBLENDVPS Y9, Y6, Y10, Y6
+	MOVQ      960(R14), AX
 	JMP       L51
 
-// func kerngen_CosineMany_3float32_avx512_c4(count_0 int64, xy_1 float32, yy_2 float32, index_3 int64, x_4 uintptr, r_5 int64, n_6 int64, rows_7 uintptr) (done int64, carried1 float32, carried2 float32)
+// func kerngen_CosineMany_3float32_avx512_c4(count_0 int64, index_1 int64, xy_2 float32, yy_3 float32, x_4 uintptr, r_5 int64, n_6 int64, rows_7 uintptr) (done int64, carried1 float32, carried2 float32)
 TEXT ·kerngen_CosineMany_3float32_avx512_c4(SB), NOSPLIT, $80-72
 	// line 119 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         index_3+16(FP), AX
+	MOVQ         index_1+8(FP), AX
 	SHLQ         $0x02, AX
 	MOVQ         x_4+24(FP), CX
-	MOVQ         index_3+16(FP), DX
+	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*4), CX
 	MOVQ         CX, BX
 	NEGQ         BX
@@ -17153,9 +17430,9 @@ L11:
 	VPSHUFD       $0xf5, Z0, Z1
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
-	VBROADCASTSS  xy_1+8(FP), Z2
+	VBROADCASTSS  xy_2+16(FP), Z2
 	VADDPS        Z2, Z0, Z0
-	VBROADCASTSS  yy_2+12(FP), Z3
+	VBROADCASTSS  yy_3+20(FP), Z3
 	VADDPS        Z3, Z1, Z1
 	VPANDQ.BCST   words<>+8(SB), Z0, Z4
 	VCMPPS.BCST   $0x15, words<>+16(SB), Z4, K1
@@ -17253,6 +17530,7 @@ L18:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 64(SP)
 	MOVQ DX, 72(SP)
+	MOVQ $+64, AX
 	CMPQ DI, R8
 	JGE  L19
 
@@ -17266,30 +17544,33 @@ L20:
 	KORW    K5, K1, K1
 	KORW    K6, K3, K3
 	KANDW   K1, K3, K1
-	KMOVW   K1, AX
-	ANDQ    $+1, AX
-	CMPQ    AX, $+0
+	KMOVW   K1, CX
+	ANDQ    $+1, CX
+	CMPQ    CX, $+0
 	JNE     L19
-	LEAQ    64(DI), AX
-	MOVQ    R8, CX
+	LEAQ    8(DI), CX
 	CMPQ    CX, AX
 	CMOVQGT AX, CX
-	MOVQ    64(SP), DX
-	MOVQ    72(SP), BX
-	CMPQ    DI, CX
+	LEAQ    (DI)(CX*1), CX
+	MOVQ    R8, DX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	MOVQ    64(SP), BX
+	MOVQ    72(SP), SI
+	CMPQ    DI, DX
 	JGE     L21
 
 L22:
-	VPBROADCASTD (DX)(DI*4), Z4
-	VPBROADCASTD (BX)(DI*4), Z5
+	VPBROADCASTD (BX)(DI*4), Z4
+	VPBROADCASTD (SI)(DI*4), Z5
 	VFMADD231PS  Z5, Z4, Z2
 	VFMADD231PS  Z5, Z5, Z3
 	ADDQ         $+1, DI
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JLT          L22
 
 L21:
-	MOVQ AX, DI
+	MOVQ CX, DI
 	CMPQ DI, R8
 	JLT  L20
 
@@ -17302,13 +17583,13 @@ L19:
 	VPBLENDMD Z1, Z3, K2, Z1
 	JMP       L17
 
-// func kerngen_CosineMany_3float32_avx2_c4(count_0 int64, xy_1 float32, yy_2 float32, index_3 int64, x_4 uintptr, r_5 int64, n_6 int64, rows_7 uintptr) (done int64, carried1 float32, carried2 float32)
+// func kerngen_CosineMany_3float32_avx2_c4(count_0 int64, index_1 int64, xy_2 float32, yy_3 float32, x_4 uintptr, r_5 int64, n_6 int64, rows_7 uintptr) (done int64, carried1 float32, carried2 float32)
 TEXT ·kerngen_CosineMany_3float32_avx2_c4(SB), NOSPLIT, $48-72
 	// line 119 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_3+16(FP), AX
+	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    x_4+24(FP), CX
-	MOVQ    index_3+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*4), CX
 	MOVQ    CX, BX
 	NEGQ    BX
@@ -17438,9 +17719,9 @@ L11:
 	VPSHUFD      $0xf5, Y0, Y1
 	VADDPS       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
-	VBROADCASTSS xy_1+8(FP), Y2
+	VBROADCASTSS xy_2+16(FP), Y2
 	VADDPS       Y2, Y0, Y0
-	VBROADCASTSS yy_2+12(FP), Y3
+	VBROADCASTSS yy_3+20(FP), Y3
 	VADDPS       Y3, Y1, Y1
 	VPAND        constants<>+128(SB), Y0, Y4
 	VCMPPS       $0x15, constants<>+160(SB), Y4, Y5
@@ -17538,6 +17819,7 @@ L18:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 32(SP)
 	MOVQ DX, 40(SP)
+	MOVQ $+64, AX
 	CMPQ DI, R8
 	JGE  L19
 
@@ -17551,30 +17833,33 @@ L20:
 	VPOR      Y5, Y8, Y5
 	VPOR      Y7, Y9, Y7
 	VPAND     Y7, Y5, Y5
-	VMOVMSKPS Y5, AX
-	ANDQ      $+1, AX
-	CMPQ      AX, $+0
+	VMOVMSKPS Y5, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
 	JNE       L19
-	LEAQ      64(DI), AX
-	MOVQ      R8, CX
+	LEAQ      8(DI), CX
 	CMPQ      CX, AX
 	CMOVQGT   AX, CX
-	MOVQ      32(SP), DX
-	MOVQ      40(SP), BX
-	CMPQ      DI, CX
+	LEAQ      (DI)(CX*1), CX
+	MOVQ      R8, DX
+	CMPQ      DX, CX
+	CMOVQGT   CX, DX
+	MOVQ      32(SP), BX
+	MOVQ      40(SP), SI
+	CMPQ      DI, DX
 	JGE       L21
 
 L22:
-	VPBROADCASTD (DX)(DI*4), Y5
-	VPBROADCASTD (BX)(DI*4), Y7
+	VPBROADCASTD (BX)(DI*4), Y5
+	VPBROADCASTD (SI)(DI*4), Y7
 	VFMADD231PS  Y7, Y5, Y2
 	VFMADD231PS  Y7, Y7, Y3
 	ADDQ         $+1, DI
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JLT          L22
 
 L21:
-	MOVQ AX, DI
+	MOVQ CX, DI
 	CMPQ DI, R8
 	JLT  L20
 
@@ -17587,11 +17872,11 @@ L19:
 	VBLENDVPS Y5, Y1, Y3, Y1
 	JMP       L17
 
-// func kerngen_CosineMany_1float64_avx512_c8(count_0 int64, xx_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_CosineMany_1float64_avx512_c8(count_0 int64, index_1 int64, xx_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_CosineMany_1float64_avx512_c8(SB), NOSPLIT, $72-48
 	// line 113 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ         x_3+24(FP), AX
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*8), AX
 	MOVQ         AX, CX
 	NEGQ         CX
@@ -17702,7 +17987,7 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VADDPD        Z1, Z0, Z0
-	VPBROADCASTQ  xx_1+8(FP), Z1
+	VPBROADCASTQ  xx_2+16(FP), Z1
 	VADDPD        Z1, Z0, Z0
 	VPANDQ.BCST   words<>+32(SB), Z0, Z2
 	VCMPPD.BCST   $0x15, words<>+40(SB), Z2, K1
@@ -17760,6 +18045,7 @@ L12:
 L14:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 64(SP)
+	MOVQ $+64, AX
 	CMPQ BX, SI
 	JGE  L15
 
@@ -17768,27 +18054,30 @@ L16:
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, AX
-	ANDQ    $+1, AX
-	CMPQ    AX, $+0
+	KMOVB   K1, CX
+	ANDQ    $+1, CX
+	CMPQ    CX, $+0
 	JNE     L15
-	LEAQ    64(BX), AX
-	MOVQ    SI, CX
+	LEAQ    8(BX), CX
 	CMPQ    CX, AX
 	CMOVQGT AX, CX
-	MOVQ    64(SP), DX
-	CMPQ    BX, CX
+	LEAQ    (BX)(CX*1), CX
+	MOVQ    SI, DX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	MOVQ    64(SP), DI
+	CMPQ    BX, DX
 	JGE     L17
 
 L18:
-	VPBROADCASTQ (DX)(BX*8), Z2
+	VPBROADCASTQ (DI)(BX*8), Z2
 	VFMADD231PD  Z2, Z2, Z1
 	ADDQ         $+1, BX
-	CMPQ         BX, CX
+	CMPQ         BX, DX
 	JLT          L18
 
 L17:
-	MOVQ AX, BX
+	MOVQ CX, BX
 	CMPQ BX, SI
 	JLT  L16
 
@@ -17798,11 +18087,11 @@ L15:
 	VPBLENDMQ Z0, Z1, K1, Z0
 	JMP       L13
 
-// func kerngen_CosineMany_1float64_avx2_c8(count_0 int64, xx_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_CosineMany_1float64_avx2_c8(count_0 int64, index_1 int64, xx_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_CosineMany_1float64_avx2_c8(SB), NOSPLIT, $40-48
 	// line 113 in 8 chains of 4 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*8), AX
 	MOVQ    AX, CX
 	NEGQ    CX
@@ -17911,7 +18200,7 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
-	VPBROADCASTQ xx_1+8(FP), Y1
+	VPBROADCASTQ xx_2+16(FP), Y1
 	VADDPD       Y1, Y0, Y0
 	VPAND        constants<>+352(SB), Y0, Y2
 	VCMPPD       $0x15, constants<>+384(SB), Y2, Y3
@@ -17969,6 +18258,7 @@ L12:
 L14:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 32(SP)
+	MOVQ $+64, AX
 	CMPQ BX, SI
 	JGE  L15
 
@@ -17977,27 +18267,30 @@ L16:
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, AX
-	ANDQ      $+1, AX
-	CMPQ      AX, $+0
+	VMOVMSKPD Y3, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
 	JNE       L15
-	LEAQ      64(BX), AX
-	MOVQ      SI, CX
+	LEAQ      8(BX), CX
 	CMPQ      CX, AX
 	CMOVQGT   AX, CX
-	MOVQ      32(SP), DX
-	CMPQ      BX, CX
+	LEAQ      (BX)(CX*1), CX
+	MOVQ      SI, DX
+	CMPQ      DX, CX
+	CMOVQGT   CX, DX
+	MOVQ      32(SP), DI
+	CMPQ      BX, DX
 	JGE       L17
 
 L18:
-	VPBROADCASTQ (DX)(BX*8), Y3
+	VPBROADCASTQ (DI)(BX*8), Y3
 	VFMADD231PD  Y3, Y3, Y1
 	ADDQ         $+1, BX
-	CMPQ         BX, CX
+	CMPQ         BX, DX
 	JLT          L18
 
 L17:
-	MOVQ AX, BX
+	MOVQ CX, BX
 	CMPQ BX, SI
 	JLT  L16
 
@@ -18008,7 +18301,7 @@ L15:
 	JMP       L13
 
 // func kerngen_CosineMany_2float64_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, value_6 float64, dst_7 uintptr) (done int64)
-TEXT ·kerngen_CosineMany_2float64_avx512_r4_c1(SB), NOSPLIT, $336-72
+TEXT ·kerngen_CosineMany_2float64_avx512_r4_c1(SB), NOSPLIT, $352-72
 	// line 119 in tiles of 4 rows by 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
@@ -18594,7 +18887,7 @@ L18:
 	VPANDQ    Z3, Z13, Z9
 	VCMPPD    $0x11, Z2, Z9, K1
 	KMOVQ     K1, 192(SP)
-	MOVQ      $+0, DI
+	MOVQ      $+0, R8
 	VMOVDQA64 Z0, Z9
 	VMOVDQA64 Z0, Z12
 	VMOVDQA64 Z0, Z14
@@ -18603,7 +18896,8 @@ L18:
 	VMOVDQA64 Z0, Z17
 	VMOVDQA64 Z0, Z18
 	VMOVDQA64 Z0, Z19
-	CMPQ      DI, R12
+	MOVQ      $+64, DI
+	CMPQ      R8, R12
 	JGE       L19
 
 L20:
@@ -18653,44 +18947,48 @@ L20:
 	KANDB   K1, K4, K1
 	KORB    K3, K5, K3
 	KANDB   K1, K3, K1
-	KMOVB   K1, R8
-	ANDQ    $+1, R8
-	CMPQ    R8, $+0
+	KMOVB   K1, R10
+	ANDQ    $+1, R10
+	CMPQ    R10, $+0
 	JNE     L19
-	LEAQ    64(DI), R8
-	MOVQ    R8, 232(SP)
-	MOVQ    R12, R10
-	CMPQ    R10, R8
-	CMOVQGT R8, R10
-	MOVQ    200(SP), R8
-	MOVQ    208(SP), R11
+	LEAQ    8(R8), R10
+	CMPQ    R10, DI
+	CMOVQGT DI, R10
+	LEAQ    (R8)(R10*1), R10
+	MOVQ    R10, 232(SP)
+	MOVQ    R12, R11
+	CMPQ    R11, R10
+	CMOVQGT R10, R11
+	MOVQ    200(SP), AX
+	MOVQ    208(SP), R10
 	MOVQ    216(SP), R12
 	MOVQ    224(SP), R14
-	CMPQ    DI, R10
+	CMPQ    R8, R11
 	JGE     L21
 
 L22:
-	VPBROADCASTQ (DX)(DI*8), Z20
-	VPBROADCASTQ (R8)(DI*8), Z21
+	VPBROADCASTQ (DX)(R8*8), Z20
+	VPBROADCASTQ (AX)(R8*8), Z21
 	VFMADD231PD  Z21, Z20, Z9
-	VPBROADCASTQ (R11)(DI*8), Z22
+	VPBROADCASTQ (R10)(R8*8), Z22
 	VFMADD231PD  Z22, Z20, Z12
-	VPBROADCASTQ (R12)(DI*8), Z23
+	VPBROADCASTQ (R12)(R8*8), Z23
 	VFMADD231PD  Z23, Z20, Z14
-	VPBROADCASTQ (R14)(DI*8), Z24
+	VPBROADCASTQ (R14)(R8*8), Z24
 	VFMADD231PD  Z24, Z20, Z15
 	VFMADD231PD  Z21, Z21, Z16
 	VFMADD231PD  Z22, Z22, Z17
 	VFMADD231PD  Z23, Z23, Z18
 	VFMADD231PD  Z24, Z24, Z19
-	ADDQ         $+1, DI
-	CMPQ         DI, R10
+	ADDQ         $+1, R8
+	CMPQ         R8, R11
 	JLT          L22
 
 L21:
-	MOVQ 232(SP), DI
+	MOVQ 232(SP), R8
+	MOVQ 136(SP), AX
 	MOVQ 240(SP), R12
-	CMPQ DI, R12
+	CMPQ R8, R12
 	JLT  L20
 
 L19:
@@ -18784,12 +19082,13 @@ L36:
 	VPANDQ    Z3, Z8, Z7
 	VCMPPD    $0x11, Z2, Z7, K5
 	KMOVQ     K5, 296(SP)
-	MOVQ      $+0, R9
+	MOVQ      $+0, R10
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z0, Z9
 	VMOVDQA64 Z0, Z10
 	VMOVDQA64 Z0, Z11
-	CMPQ      R9, R11
+	MOVQ      $+64, R9
+	CMPQ      R10, R11
 	JGE       L37
 
 L38:
@@ -18816,34 +19115,38 @@ L38:
 	KANDB   K1, K2, K1
 	KORB    K4, K3, K2
 	KANDB   K1, K2, K1
-	KMOVB   K1, R10
-	ANDQ    $+1, R10
-	CMPQ    R10, $+0
+	KMOVB   K1, R12
+	ANDQ    $+1, R12
+	CMPQ    R12, $+0
 	JNE     L37
-	LEAQ    64(R9), R10
-	MOVQ    R11, R12
-	CMPQ    R12, R10
-	CMOVQGT R10, R12
-	MOVQ    304(SP), R13
+	LEAQ    8(R10), R12
+	CMPQ    R12, R9
+	CMOVQGT R9, R12
+	LEAQ    (R10)(R12*1), R12
+	MOVQ    R12, 320(SP)
+	MOVQ    R11, R13
+	CMPQ    R13, R12
+	CMOVQGT R12, R13
+	MOVQ    304(SP), R12
 	MOVQ    312(SP), R14
-	CMPQ    R9, R12
+	CMPQ    R10, R13
 	JGE     L39
 
 L40:
-	VPBROADCASTQ (DX)(R9*8), Z12
-	VPBROADCASTQ (R13)(R9*8), Z13
+	VPBROADCASTQ (DX)(R10*8), Z12
+	VPBROADCASTQ (R12)(R10*8), Z13
 	VFMADD231PD  Z13, Z12, Z7
-	VPBROADCASTQ (R14)(R9*8), Z14
+	VPBROADCASTQ (R14)(R10*8), Z14
 	VFMADD231PD  Z14, Z12, Z9
 	VFMADD231PD  Z13, Z13, Z10
 	VFMADD231PD  Z14, Z14, Z11
-	ADDQ         $+1, R9
-	CMPQ         R9, R12
+	ADDQ         $+1, R10
+	CMPQ         R10, R13
 	JLT          L40
 
 L39:
-	MOVQ R10, R9
-	CMPQ R9, R11
+	MOVQ 320(SP), R10
+	CMPQ R10, R11
 	JLT  L38
 
 L37:
@@ -18868,35 +19171,36 @@ L37:
 
 L48:
 	// a masked lane may lie in another page
-	MOVQ  AX, 320(SP)
+	MOVQ  AX, 328(SP)
 	KMOVB K1, R13
 	LEAQ  40(SP), R14
 	COPY_LANES(MOVQ, 8, R13, R12, (R14), AX, CX, DX)
 	MOVQ  R14, R12
-	MOVQ  320(SP), AX
+	MOVQ  328(SP), AX
 	MOVQ  count_0+0(FP), CX
 	MOVQ  x_4+32(FP), DX
 	JMP   L47
 
 L50:
 	// a masked lane may lie in another page
-	MOVQ  AX, 320(SP)
+	MOVQ  AX, 328(SP)
 	KMOVB K1, R13
 	LEAQ  40(SP), R14
 	COPY_LANES(MOVQ, 8, R13, R12, (R14), AX, CX, DX)
 	MOVQ  R14, R12
-	MOVQ  320(SP), AX
+	MOVQ  328(SP), AX
 	MOVQ  count_0+0(FP), CX
 	MOVQ  x_4+32(FP), DX
 	JMP   L49
 
 L52:
 	// out of range when regrouped: again, in order
-	MOVQ      R10, 328(SP)
-	MOVQ      R9, R10
+	MOVQ      R10, 336(SP)
+	MOVQ      R9, R12
 	VMOVDQA64 Z0, Z6
 	VMOVDQA64 Z0, Z7
-	CMPQ      R10, R11
+	MOVQ      $+64, R10
+	CMPQ      R12, R11
 	JGE       L53
 
 L54:
@@ -18909,30 +19213,34 @@ L54:
 	KORB    K6, K2, K2
 	KORB    K7, K4, K4
 	KANDB   K2, K4, K2
-	KMOVB   K2, R12
-	ANDQ    $+1, R12
-	CMPQ    R12, $+0
+	KMOVB   K2, R13
+	ANDQ    $+1, R13
+	CMPQ    R13, $+0
 	JNE     L53
-	LEAQ    64(R10), R12
-	MOVQ    R11, R13
-	CMPQ    R13, R12
-	CMOVQGT R12, R13
-	MOVQ    328(SP), R14
-	CMPQ    R10, R13
+	LEAQ    8(R12), R13
+	CMPQ    R13, R10
+	CMOVQGT R10, R13
+	LEAQ    (R12)(R13*1), R13
+	MOVQ    R13, 344(SP)
+	MOVQ    R11, R14
+	CMPQ    R14, R13
+	CMOVQGT R13, R14
+	MOVQ    336(SP), R13
+	CMPQ    R12, R14
 	JGE     L55
 
 L56:
-	VPBROADCASTQ (DX)(R10*8), Z8
-	VPBROADCASTQ (R14)(R10*8), Z9
+	VPBROADCASTQ (DX)(R12*8), Z8
+	VPBROADCASTQ (R13)(R12*8), Z9
 	VFMADD231PD  Z9, Z8, Z6
 	VFMADD231PD  Z9, Z9, Z7
-	ADDQ         $+1, R10
-	CMPQ         R10, R13
+	ADDQ         $+1, R12
+	CMPQ         R12, R14
 	JLT          L56
 
 L55:
-	MOVQ R12, R10
-	CMPQ R10, R11
+	MOVQ 344(SP), R12
+	CMPQ R12, R11
 	JLT  L54
 
 L53:
@@ -18945,7 +19253,7 @@ L53:
 	JMP       L51
 
 // func kerngen_CosineMany_2float64_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, value_6 float64, dst_7 uintptr) (done int64)
-TEXT ·kerngen_CosineMany_2float64_avx2_r4_c1(SB), $976-72
+TEXT ·kerngen_CosineMany_2float64_avx2_r4_c1(SB), $984-72
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -19525,7 +19833,7 @@ L18:
 	VPAND   constants<>+352(SB), Y8, Y15
 	VCMPPD  $0x11, constants<>+384(SB), Y15, Y15
 	VMOVDQU Y15, 672(R14)
-	MOVQ    $+0, SI
+	MOVQ    $+0, DI
 	VPXOR   X1, X1, X1
 	VPXOR   X2, X2, X2
 	VPXOR   X3, X3, X3
@@ -19534,7 +19842,8 @@ L18:
 	VPXOR   X6, X6, X6
 	VPXOR   X7, X7, X7
 	VPXOR   X8, X8, X8
-	CMPQ    SI, R11
+	MOVQ    $+64, SI
+	CMPQ    DI, R11
 	JGE     L19
 
 L20:
@@ -19584,44 +19893,48 @@ L20:
 	VPOR      Y14, Y12, Y10
 	VPAND     Y13, Y9, Y9
 	VPAND     Y10, Y9, Y9
-	VMOVMSKPD Y9, DI
-	ANDQ      $+1, DI
-	CMPQ      DI, $+0
+	VMOVMSKPD Y9, R9
+	ANDQ      $+1, R9
+	CMPQ      R9, $+0
 	JNE       L19
-	LEAQ      64(SI), DI
-	MOVQ      DI, 728(R14)
-	MOVQ      R11, R9
-	CMPQ      R9, DI
-	CMOVQGT   DI, R9
-	MOVQ      704(R14), DI
-	MOVQ      712(R14), R10
+	LEAQ      8(DI), R9
+	CMPQ      R9, SI
+	CMOVQGT   SI, R9
+	LEAQ      (DI)(R9*1), R9
+	MOVQ      R9, 728(R14)
+	MOVQ      R11, R10
+	CMPQ      R10, R9
+	CMOVQGT   R9, R10
+	MOVQ      704(R14), AX
+	MOVQ      712(R14), R9
 	MOVQ      720(R14), R11
 	MOVQ      144(R14), R13
-	CMPQ      SI, R9
+	CMPQ      DI, R10
 	JGE       L21
 
 L22:
-	VPBROADCASTQ (DX)(SI*8), Y9
-	VPBROADCASTQ (DI)(SI*8), Y10
+	VPBROADCASTQ (DX)(DI*8), Y9
+	VPBROADCASTQ (AX)(DI*8), Y10
 	VFMADD231PD  Y10, Y9, Y1
-	VPBROADCASTQ (R10)(SI*8), Y12
+	VPBROADCASTQ (R9)(DI*8), Y12
 	VFMADD231PD  Y12, Y9, Y2
-	VPBROADCASTQ (R11)(SI*8), Y13
+	VPBROADCASTQ (R11)(DI*8), Y13
 	VFMADD231PD  Y13, Y9, Y3
-	VPBROADCASTQ (R13)(SI*8), Y14
+	VPBROADCASTQ (R13)(DI*8), Y14
 	VFMADD231PD  Y14, Y9, Y4
 	VFMADD231PD  Y10, Y10, Y5
 	VFMADD231PD  Y12, Y12, Y6
 	VFMADD231PD  Y13, Y13, Y7
 	VFMADD231PD  Y14, Y14, Y8
-	ADDQ         $+1, SI
-	CMPQ         SI, R9
+	ADDQ         $+1, DI
+	CMPQ         DI, R10
 	JLT          L22
 
 L21:
-	MOVQ 728(R14), SI
+	MOVQ 728(R14), DI
+	MOVQ 200(R14), AX
 	MOVQ 736(R14), R11
-	CMPQ SI, R11
+	CMPQ DI, R11
 	JLT  L20
 
 L19:
@@ -19711,6 +20024,7 @@ L36:
 	// out of range when regrouped: again, in order
 	MOVQ    R9, 896(R14)
 	MOVQ    R8, 904(R14)
+	MOVQ    R11, 920(R14)
 	VPAND   Y4, Y5, Y8
 	VCMPPD  $0x11, Y3, Y8, Y8
 	VMOVDQU Y8, 768(R14)
@@ -19723,11 +20037,12 @@ L36:
 	VPAND   Y4, Y9, Y12
 	VCMPPD  $0x11, Y3, Y12, Y12
 	VMOVDQU Y12, 864(R14)
-	MOVQ    $+0, R8
+	MOVQ    $+0, R9
 	VMOVDQA Y1, Y0
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
-	CMPQ    R8, R11
+	MOVQ    $+64, R8
+	CMPQ    R9, R11
 	JGE     L37
 
 L38:
@@ -19750,35 +20065,39 @@ L38:
 	VPOR      Y8, Y10, Y8
 	VPAND     Y11, Y4, Y4
 	VPAND     Y8, Y4, Y4
-	VMOVMSKPD Y4, R9
-	ANDQ      $+1, R9
-	CMPQ      R9, $+0
+	VMOVMSKPD Y4, R12
+	ANDQ      $+1, R12
+	CMPQ      R12, $+0
 	JNE       L37
-	LEAQ      64(R8), R9
-	MOVQ      R9, 912(R14)
-	MOVQ      R11, R12
-	CMPQ      R12, R9
-	CMOVQGT   R9, R12
-	MOVQ      896(R14), R9
-	MOVQ      904(R14), R13
-	CMPQ      R8, R12
+	LEAQ      8(R9), R12
+	CMPQ      R12, R8
+	CMOVQGT   R8, R12
+	LEAQ      (R9)(R12*1), R12
+	MOVQ      R12, 912(R14)
+	MOVQ      R11, R13
+	CMPQ      R13, R12
+	CMOVQGT   R12, R13
+	MOVQ      896(R14), R11
+	MOVQ      904(R14), R12
+	CMPQ      R9, R13
 	JGE       L39
 
 L40:
-	VPBROADCASTQ (DX)(R8*8), Y4
-	VPBROADCASTQ (R9)(R8*8), Y8
+	VPBROADCASTQ (DX)(R9*8), Y4
+	VPBROADCASTQ (R11)(R9*8), Y8
 	VFMADD231PD  Y8, Y4, Y1
-	VPBROADCASTQ (R13)(R8*8), Y10
+	VPBROADCASTQ (R12)(R9*8), Y10
 	VFMADD231PD  Y10, Y4, Y0
 	VFMADD231PD  Y8, Y8, Y2
 	VFMADD231PD  Y10, Y10, Y3
-	ADDQ         $+1, R8
-	CMPQ         R8, R12
+	ADDQ         $+1, R9
+	CMPQ         R9, R13
 	JLT          L40
 
 L39:
-	MOVQ 912(R14), R8
-	CMPQ R8, R11
+	MOVQ 912(R14), R9
+	MOVQ 920(R14), R11
+	CMPQ R9, R11
 	JLT  L38
 
 L37:
@@ -19803,13 +20122,13 @@ L37:
 
 L48:
 	// a masked lane may lie in another page
-	MOVQ      AX, 920(R14)
+	MOVQ      AX, 928(R14)
 	MOVQ      BX, 136(R14)
 	VMOVMSKPD Y0, R13
 	LEAQ      96(R14), AX
 	COPY_LANES(MOVQ, 8, R13, R12, (AX), CX, DX, BX)
 	MOVQ      AX, R12
-	MOVQ      920(R14), AX
+	MOVQ      928(R14), AX
 	MOVQ      count_0+0(FP), CX
 	MOVQ      x_4+32(FP), DX
 	MOVQ      136(R14), BX
@@ -19817,13 +20136,13 @@ L48:
 
 L50:
 	// a masked lane may lie in another page
-	MOVQ      AX, 920(R14)
+	MOVQ      AX, 928(R14)
 	MOVQ      BX, 136(R14)
 	VMOVMSKPD Y0, R13
 	LEAQ      96(R14), AX
 	COPY_LANES(MOVQ, 8, R13, R12, (AX), CX, DX, BX)
 	MOVQ      AX, R12
-	MOVQ      920(R14), AX
+	MOVQ      928(R14), AX
 	MOVQ      count_0+0(FP), CX
 	MOVQ      x_4+32(FP), DX
 	MOVQ      136(R14), BX
@@ -19831,10 +20150,12 @@ L50:
 
 L52:
 	// out of range when regrouped: again, in order
-	MOVQ    R9, 928(R14)
+	MOVQ    R9, 936(R14)
+	MOVQ    AX, 928(R14)
 	MOVQ    R8, R9
 	VMOVDQA Y1, Y8
 	VMOVDQA Y1, Y10
+	MOVQ    $+64, AX
 	CMPQ    R9, R11
 	JGE     L53
 
@@ -19852,12 +20173,15 @@ L54:
 	ANDQ      $+1, R12
 	CMPQ      R12, $+0
 	JNE       L53
-	LEAQ      64(R9), R12
-	MOVQ      R12, 936(R14)
+	LEAQ      8(R9), R12
+	CMPQ      R12, AX
+	CMOVQGT   AX, R12
+	LEAQ      (R9)(R12*1), R12
+	MOVQ      R12, 944(R14)
 	MOVQ      R11, R13
 	CMPQ      R13, R12
 	CMOVQGT   R12, R13
-	MOVQ      928(R14), R12
+	MOVQ      936(R14), R12
 	CMPQ      R9, R13
 	JGE       L55
 
@@ -19871,7 +20195,7 @@ L56:
 	JLT          L56
 
 L55:
-	MOVQ 936(R14), R9
+	MOVQ 944(R14), R9
 	CMPQ R9, R11
 	JLT  L54
 
@@ -19882,15 +20206,16 @@ L53:
 	VPOR      Y12, Y9, Y9
 	VBLENDVPD Y7, Y5, Y8, Y5
 	VBLENDVPD Y9, Y6, Y10, Y6
+	MOVQ      928(R14), AX
 	JMP       L51
 
-// func kerngen_CosineMany_3float64_avx512_c4(count_0 int64, xy_1 float64, yy_2 float64, index_3 int64, x_4 uintptr, r_5 int64, n_6 int64, rows_7 uintptr) (done int64, carried1 float64, carried2 float64)
+// func kerngen_CosineMany_3float64_avx512_c4(count_0 int64, index_1 int64, xy_2 float64, yy_3 float64, x_4 uintptr, r_5 int64, n_6 int64, rows_7 uintptr) (done int64, carried1 float64, carried2 float64)
 TEXT ·kerngen_CosineMany_3float64_avx512_c4(SB), NOSPLIT, $80-88
 	// line 119 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         index_3+24(FP), AX
+	MOVQ         index_1+8(FP), AX
 	SHLQ         $0x03, AX
 	MOVQ         x_4+32(FP), CX
-	MOVQ         index_3+24(FP), DX
+	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*8), CX
 	MOVQ         CX, BX
 	NEGQ         BX
@@ -20021,9 +20346,9 @@ L11:
 	VPSHUFD       $0xee, Z0, Z1
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
-	VPBROADCASTQ  xy_1+8(FP), Z2
+	VPBROADCASTQ  xy_2+16(FP), Z2
 	VADDPD        Z2, Z0, Z0
-	VPBROADCASTQ  yy_2+16(FP), Z3
+	VPBROADCASTQ  yy_3+24(FP), Z3
 	VADDPD        Z3, Z1, Z1
 	VPANDQ.BCST   words<>+32(SB), Z0, Z4
 	VCMPPD.BCST   $0x15, words<>+40(SB), Z4, K1
@@ -20120,6 +20445,7 @@ L18:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 64(SP)
 	MOVQ DX, 72(SP)
+	MOVQ $+64, AX
 	CMPQ DI, R8
 	JGE  L19
 
@@ -20133,30 +20459,33 @@ L20:
 	KORB    K5, K1, K1
 	KORB    K6, K3, K3
 	KANDB   K1, K3, K1
-	KMOVB   K1, AX
-	ANDQ    $+1, AX
-	CMPQ    AX, $+0
+	KMOVB   K1, CX
+	ANDQ    $+1, CX
+	CMPQ    CX, $+0
 	JNE     L19
-	LEAQ    64(DI), AX
-	MOVQ    R8, CX
+	LEAQ    8(DI), CX
 	CMPQ    CX, AX
 	CMOVQGT AX, CX
-	MOVQ    64(SP), DX
-	MOVQ    72(SP), BX
-	CMPQ    DI, CX
+	LEAQ    (DI)(CX*1), CX
+	MOVQ    R8, DX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	MOVQ    64(SP), BX
+	MOVQ    72(SP), SI
+	CMPQ    DI, DX
 	JGE     L21
 
 L22:
-	VPBROADCASTQ (DX)(DI*8), Z4
-	VPBROADCASTQ (BX)(DI*8), Z5
+	VPBROADCASTQ (BX)(DI*8), Z4
+	VPBROADCASTQ (SI)(DI*8), Z5
 	VFMADD231PD  Z5, Z4, Z2
 	VFMADD231PD  Z5, Z5, Z3
 	ADDQ         $+1, DI
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JLT          L22
 
 L21:
-	MOVQ AX, DI
+	MOVQ CX, DI
 	CMPQ DI, R8
 	JLT  L20
 
@@ -20169,13 +20498,13 @@ L19:
 	VPBLENDMQ Z1, Z3, K2, Z1
 	JMP       L17
 
-// func kerngen_CosineMany_3float64_avx2_c4(count_0 int64, xy_1 float64, yy_2 float64, index_3 int64, x_4 uintptr, r_5 int64, n_6 int64, rows_7 uintptr) (done int64, carried1 float64, carried2 float64)
+// func kerngen_CosineMany_3float64_avx2_c4(count_0 int64, index_1 int64, xy_2 float64, yy_3 float64, x_4 uintptr, r_5 int64, n_6 int64, rows_7 uintptr) (done int64, carried1 float64, carried2 float64)
 TEXT ·kerngen_CosineMany_3float64_avx2_c4(SB), NOSPLIT, $48-88
 	// line 119 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    index_3+24(FP), AX
+	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    x_4+32(FP), CX
-	MOVQ    index_3+24(FP), DX
+	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*8), CX
 	MOVQ    CX, BX
 	NEGQ    BX
@@ -20302,9 +20631,9 @@ L11:
 	VPSHUFD      $0xee, Y0, Y1
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
-	VPBROADCASTQ xy_1+8(FP), Y2
+	VPBROADCASTQ xy_2+16(FP), Y2
 	VADDPD       Y2, Y0, Y0
-	VPBROADCASTQ yy_2+16(FP), Y3
+	VPBROADCASTQ yy_3+24(FP), Y3
 	VADDPD       Y3, Y1, Y1
 	VPAND        constants<>+352(SB), Y0, Y4
 	VCMPPD       $0x15, constants<>+384(SB), Y4, Y5
@@ -20401,6 +20730,7 @@ L18:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 32(SP)
 	MOVQ DX, 40(SP)
+	MOVQ $+64, AX
 	CMPQ DI, R8
 	JGE  L19
 
@@ -20414,30 +20744,33 @@ L20:
 	VPOR      Y5, Y8, Y5
 	VPOR      Y7, Y9, Y7
 	VPAND     Y7, Y5, Y5
-	VMOVMSKPD Y5, AX
-	ANDQ      $+1, AX
-	CMPQ      AX, $+0
+	VMOVMSKPD Y5, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
 	JNE       L19
-	LEAQ      64(DI), AX
-	MOVQ      R8, CX
+	LEAQ      8(DI), CX
 	CMPQ      CX, AX
 	CMOVQGT   AX, CX
-	MOVQ      32(SP), DX
-	MOVQ      40(SP), BX
-	CMPQ      DI, CX
+	LEAQ      (DI)(CX*1), CX
+	MOVQ      R8, DX
+	CMPQ      DX, CX
+	CMOVQGT   CX, DX
+	MOVQ      32(SP), BX
+	MOVQ      40(SP), SI
+	CMPQ      DI, DX
 	JGE       L21
 
 L22:
-	VPBROADCASTQ (DX)(DI*8), Y5
-	VPBROADCASTQ (BX)(DI*8), Y7
+	VPBROADCASTQ (BX)(DI*8), Y5
+	VPBROADCASTQ (SI)(DI*8), Y7
 	VFMADD231PD  Y7, Y5, Y2
 	VFMADD231PD  Y7, Y7, Y3
 	ADDQ         $+1, DI
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JLT          L22
 
 L21:
-	MOVQ AX, DI
+	MOVQ CX, DI
 	CMPQ DI, R8
 	JLT  L20
 
@@ -22050,13 +22383,13 @@ L38:
 	MOVQ      count_0+0(FP), CX
 	JMP       L37
 
-// func kerngen_HammingMany_2_avx512ext_c4(count_0 int64, s_1 int64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 int64)
+// func kerngen_HammingMany_2_avx512ext_c4(count_0 int64, index_1 int64, s_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 int64)
 TEXT ·kerngen_HammingMany_2_avx512ext_c4(SB), NOSPLIT, $0-72
 	// line 136 in 4 chains of 8 lanes, peel, overlapped tail
-	MOVQ    index_2+16(FP), AX
+	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    x_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*8), CX
 	MOVQ    CX, BX
 	NEGQ    BX
@@ -22155,7 +22488,7 @@ L7:
 	VPSRLDQ       $0x08, X0, X1
 	VPADDQ        Z1, Z0, Z0
 	VMOVQ         X0, AX
-	MOVQ          s_1+8(FP), CX
+	MOVQ          s_2+16(FP), CX
 	ADDQ          CX, AX
 	MOVQ          DI, done+56(FP)
 	MOVQ          AX, carried1+64(FP)
@@ -22181,13 +22514,13 @@ L2:
 	MOVQ         BX, DI
 	JMP          L1
 
-// func kerngen_HammingMany_2_avx512_c4(count_0 int64, s_1 int64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 int64)
+// func kerngen_HammingMany_2_avx512_c4(count_0 int64, index_1 int64, s_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 int64)
 TEXT ·kerngen_HammingMany_2_avx512_c4(SB), NOSPLIT, $0-72
 	// line 136 in 4 chains of 8 lanes, peel, overlapped tail
-	MOVQ    index_2+16(FP), AX
+	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    x_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*8), CX
 	MOVQ    CX, BX
 	NEGQ    BX
@@ -22334,7 +22667,7 @@ L7:
 	VPSRLDQ       $0x08, X0, X1
 	VPADDQ        Z1, Z0, Z0
 	VMOVQ         X0, AX
-	MOVQ          s_1+8(FP), CX
+	MOVQ          s_2+16(FP), CX
 	ADDQ          CX, AX
 	MOVQ          DI, done+56(FP)
 	MOVQ          AX, carried1+64(FP)
@@ -22369,13 +22702,13 @@ L2:
 	VPXORQ       X2, X2, X2
 	JMP          L1
 
-// func kerngen_HammingMany_2_avx2_c8(count_0 int64, s_1 int64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 int64)
+// func kerngen_HammingMany_2_avx2_c8(count_0 int64, index_1 int64, s_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 int64)
 TEXT ·kerngen_HammingMany_2_avx2_c8(SB), NOSPLIT, $0-72
 	// line 136 in 8 chains of 4 lanes, peel, overlapped tail
-	MOVQ    index_2+16(FP), AX
+	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    x_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*8), CX
 	MOVQ    CX, BX
 	NEGQ    BX
@@ -22555,7 +22888,7 @@ L7:
 	VPSRLDQ      $0x08, X0, X1
 	VPADDQ       Y1, Y0, Y0
 	VMOVQ        X0, AX
-	MOVQ         s_1+8(FP), CX
+	MOVQ         s_2+16(FP), CX
 	ADDQ         CX, AX
 	MOVQ         DI, done+56(FP)
 	MOVQ         AX, carried1+64(FP)

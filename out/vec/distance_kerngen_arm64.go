@@ -9,72 +9,72 @@ const kerngen_Dot_has_arm64 = true
 // kerngen_Dot_1float32_neon_c8 is loop 1 as neon: line 12 in 8 chains of 4 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Dot_1float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32)
+func kerngen_Dot_1float32_neon_c8(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_Dot_1float64_neon_c8 is loop 1 as neon: line 12 in 8 chains of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Dot_1float64_neon_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Dot_1float64_neon_c8(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64)
 
 const kerngen_Norm_has_arm64 = true
 
 // kerngen_Norm_1float32_neon_c12 is loop 1 as neon: line 22 in 12 chains of 4 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Norm_1float32_neon_c12(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
+func kerngen_Norm_1float32_neon_c12(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_Norm_1float64_neon_c12 is loop 1 as neon: line 22 in 12 chains of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Norm_1float64_neon_c12(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Norm_1float64_neon_c12(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 const kerngen_Manhattan_has_arm64 = true
 
 // kerngen_Manhattan_1float32_neon_c12 is loop 1 as neon: line 32 in 12 chains of 4 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Manhattan_1float32_neon_c12(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32)
+func kerngen_Manhattan_1float32_neon_c12(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_Manhattan_1float64_neon_c12 is loop 1 as neon: line 32 in 12 chains of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Manhattan_1float64_neon_c12(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Manhattan_1float64_neon_c12(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64)
 
 const kerngen_Distance_has_arm64 = true
 
 // kerngen_Distance_1float32_neon_c8 is loop 1 as neon: line 42 in 8 chains of 4 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Distance_1float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32)
+func kerngen_Distance_1float32_neon_c8(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_Distance_1float64_neon_c12 is loop 1 as neon: line 42 in 12 chains of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Distance_1float64_neon_c12(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Distance_1float64_neon_c12(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64)
 
 const kerngen_Cosine_has_arm64 = true
 
 // kerngen_Cosine_1float32_neon_c8 is loop 1 as neon: line 54 in 8 chains of 4 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Cosine_1float32_neon_c8(count_0 int64, xy_1 float32, xx_2 float32, yy_3 float32, index_4 int64, x_5 kerngenPointer, y_6 kerngenPointer) (done int64, carried1 float32, carried2 float32, carried3 float32)
+func kerngen_Cosine_1float32_neon_c8(count_0 int64, index_1 int64, xy_2 float32, xx_3 float32, yy_4 float32, x_5 kerngenPointer, y_6 kerngenPointer) (done int64, carried1 float32, carried2 float32, carried3 float32)
 
 // kerngen_Cosine_1float64_neon_c8 is loop 1 as neon: line 54 in 8 chains of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Cosine_1float64_neon_c8(count_0 int64, xy_1 float64, xx_2 float64, yy_3 float64, index_4 int64, x_5 kerngenPointer, y_6 kerngenPointer) (done int64, carried1 float64, carried2 float64, carried3 float64)
+func kerngen_Cosine_1float64_neon_c8(count_0 int64, index_1 int64, xy_2 float64, xx_3 float64, yy_4 float64, x_5 kerngenPointer, y_6 kerngenPointer) (done int64, carried1 float64, carried2 float64, carried3 float64)
 
 const kerngen_Hamming_has_arm64 = true
 
 // kerngen_Hamming_1_neondot_c8 is loop 1 as neondot: line 70 in 8 chains of 2 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_Hamming_1_neondot_c8(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64)
+func kerngen_Hamming_1_neondot_c8(count_0 int64, index_1 int64, s_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64)
 
 // kerngen_Hamming_1_neon_c12 is loop 1 as neon: line 70 in 12 chains of 2 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_Hamming_1_neon_c12(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64)
+func kerngen_Hamming_1_neon_c12(count_0 int64, index_1 int64, s_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64)
 
 const kerngen_ManhattanMany_has_arm64 = true
 
@@ -86,7 +86,7 @@ func kerngen_ManhattanMany_1float32_neon_r6_c2(count_0 int64, index_1 int64, n_2
 // kerngen_ManhattanMany_2float32_neon_c12 is loop 2 as neon: line 84 in 12 chains of 4 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_ManhattanMany_2float32_neon_c12(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32)
+func kerngen_ManhattanMany_2float32_neon_c12(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_ManhattanMany_1float64_neon_r6_c2 is loop 1 as neon: line 84 in tiles of 6 rows by 2 chains of 2 lanes, unaligned, overlapped tail.
 //
@@ -96,7 +96,7 @@ func kerngen_ManhattanMany_1float64_neon_r6_c2(count_0 int64, index_1 int64, n_2
 // kerngen_ManhattanMany_2float64_neon_c12 is loop 2 as neon: line 84 in 12 chains of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_ManhattanMany_2float64_neon_c12(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64)
+func kerngen_ManhattanMany_2float64_neon_c12(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64)
 
 const kerngen_DistanceMany_has_arm64 = true
 
@@ -108,7 +108,7 @@ func kerngen_DistanceMany_1float32_neon_r6_c2(count_0 int64, index_1 int64, n_2 
 // kerngen_DistanceMany_2float32_neon_c8 is loop 2 as neon: line 99 in 8 chains of 4 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_DistanceMany_2float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32)
+func kerngen_DistanceMany_2float32_neon_c8(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_DistanceMany_1float64_neon_r6_c4 is loop 1 as neon: line 99 in tiles of 6 rows by 4 chains of 2 lanes, unaligned, overlapped tail.
 //
@@ -118,14 +118,14 @@ func kerngen_DistanceMany_1float64_neon_r6_c4(count_0 int64, index_1 int64, n_2 
 // kerngen_DistanceMany_2float64_neon_c12 is loop 2 as neon: line 99 in 12 chains of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_DistanceMany_2float64_neon_c12(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64)
+func kerngen_DistanceMany_2float64_neon_c12(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64)
 
 const kerngen_CosineMany_has_arm64 = true
 
 // kerngen_CosineMany_1float32_neon_c12 is loop 1 as neon: line 113 in 12 chains of 4 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_CosineMany_1float32_neon_c12(count_0 int64, xx_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
+func kerngen_CosineMany_1float32_neon_c12(count_0 int64, index_1 int64, xx_2 float32, x_3 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_CosineMany_2float32_neon_r4_c2 is loop 2 as neon: line 119 in tiles of 4 rows by 2 chains of 4 lanes, unaligned, overlapped tail.
 //
@@ -135,12 +135,12 @@ func kerngen_CosineMany_2float32_neon_r4_c2(count_0 int64, index_1 int64, n_2 in
 // kerngen_CosineMany_3float32_neon_c8 is loop 3 as neon: line 119 in 8 chains of 4 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_CosineMany_3float32_neon_c8(count_0 int64, xy_1 float32, yy_2 float32, index_3 int64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float32, carried2 float32)
+func kerngen_CosineMany_3float32_neon_c8(count_0 int64, index_1 int64, xy_2 float32, yy_3 float32, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float32, carried2 float32)
 
 // kerngen_CosineMany_1float64_neon_c12 is loop 1 as neon: line 113 in 12 chains of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_CosineMany_1float64_neon_c12(count_0 int64, xx_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_CosineMany_1float64_neon_c12(count_0 int64, index_1 int64, xx_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_CosineMany_2float64_neon_r4_c2 is loop 2 as neon: line 119 in tiles of 4 rows by 2 chains of 2 lanes, unaligned, overlapped tail.
 //
@@ -150,7 +150,7 @@ func kerngen_CosineMany_2float64_neon_r4_c2(count_0 int64, index_1 int64, n_2 in
 // kerngen_CosineMany_3float64_neon_c12 is loop 3 as neon: line 119 in 12 chains of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_CosineMany_3float64_neon_c12(count_0 int64, xy_1 float64, yy_2 float64, index_3 int64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float64, carried2 float64)
+func kerngen_CosineMany_3float64_neon_c12(count_0 int64, index_1 int64, xy_2 float64, yy_3 float64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float64, carried2 float64)
 
 const kerngen_HammingMany_has_arm64 = true
 
@@ -167,9 +167,9 @@ func kerngen_HammingMany_1_neon_r6_c2(count_0 int64, index_1 int64, n_2 int64, x
 // kerngen_HammingMany_2_neondot_c8 is loop 2 as neondot: line 136 in 8 chains of 2 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_HammingMany_2_neondot_c8(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64)
+func kerngen_HammingMany_2_neondot_c8(count_0 int64, index_1 int64, s_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64)
 
 // kerngen_HammingMany_2_neon_c12 is loop 2 as neon: line 136 in 12 chains of 2 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_HammingMany_2_neon_c12(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64)
+func kerngen_HammingMany_2_neon_c12(count_0 int64, index_1 int64, s_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64)

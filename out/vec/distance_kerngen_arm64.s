@@ -4,14 +4,14 @@
 
 #include "textflag.h"
 
-// func kerngen_Dot_1float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32)
+// func kerngen_Dot_1float32_neon_c8(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32)
 TEXT ·kerngen_Dot_1float32_neon_c8(SB), $24-52
 	// line 12 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-31, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<2, R2, R2
 	MOVD y_4+32(FP), R4
 	ADD R3<<2, R4, R3
@@ -104,7 +104,7 @@ L5:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVS s_1+8(FP), F1
+	FMOVS s_2+16(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
@@ -129,8 +129,9 @@ L8:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
 	MOVD R3, 24(RSP)
-	MOVD $0, R0
-	CMP R4, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R4, R1
 	BGE L9
 
 L10:
@@ -141,30 +142,33 @@ L10:
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
 	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c62 // umov w2, v3.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R4
-	CSEL LT, R4, R1, R2
-	MOVD 16(RSP), R3
-	MOVD 24(RSP), R5
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R4
+	CSEL LT, R4, R2, R3
+	MOVD 16(RSP), R5
+	MOVD 24(RSP), R6
+	CMP R3, R1
 	BGE L11
 
 L12:
-	FMOVS (R5)(R0<<2), F3
+	FMOVS (R6)(R1<<2), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS (R3)(R0<<2), F5
+	FMOVS (R5)(R1<<2), F5
 	WORD $0x4f851061 // fmla v1.4s, v3.4s, v5.s[0]
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R3, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R4, R0
+	MOVD R2, R1
+	CMP R4, R1
 	BLT L10
 
 L9:
@@ -173,14 +177,14 @@ L9:
 	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
 	B L7
 
-// func kerngen_Dot_1float64_neon_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64)
+// func kerngen_Dot_1float64_neon_c8(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_Dot_1float64_neon_c8(SB), $24-56
 	// line 12 in 8 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-15, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD y_4+32(FP), R4
 	ADD R3<<3, R4, R3
@@ -270,7 +274,7 @@ L3:
 L5:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F1
+	FMOVD s_2+16(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
@@ -294,8 +298,9 @@ L8:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
 	MOVD R3, 24(RSP)
-	MOVD $0, R0
-	CMP R4, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R4, R1
 	BGE L9
 
 L10:
@@ -305,30 +310,33 @@ L10:
 	WORD $0x4ee51c63 // orn v3.16b, v3.16b, v5.16b
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c62 // umov w2, v3.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R4
-	CSEL LT, R4, R1, R2
-	MOVD 16(RSP), R3
-	MOVD 24(RSP), R5
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R4
+	CSEL LT, R4, R2, R3
+	MOVD 16(RSP), R5
+	MOVD 24(RSP), R6
+	CMP R3, R1
 	BGE L11
 
 L12:
-	FMOVD (R5)(R0<<3), F3
+	FMOVD (R6)(R1<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	FMOVD (R3)(R0<<3), F5
+	FMOVD (R5)(R1<<3), F5
 	WORD $0x4fc51061 // fmla v1.2d, v3.2d, v5.d[0]
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R3, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R4, R0
+	MOVD R2, R1
+	CMP R4, R1
 	BLT L10
 
 L9:
@@ -337,14 +345,14 @@ L9:
 	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
 	B L7
 
-// func kerngen_Norm_1float32_neon_c12(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
+// func kerngen_Norm_1float32_neon_c12(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer) (done int64, carried1 float32)
 TEXT ·kerngen_Norm_1float32_neon_c12(SB), $16-44
 	// line 22 in 12 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-47, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<2, R2, R2
 	MOVD $0, R3
 	FMOVQ 0(R17), F0
@@ -444,7 +452,7 @@ L5:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVS s_1+8(FP), F1
+	FMOVS s_2+16(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
@@ -468,8 +476,9 @@ L7:
 L8:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
-	MOVD $0, R0
-	CMP R3, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R3, R1
 	BGE L9
 
 L10:
@@ -480,28 +489,31 @@ L10:
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
 	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c62 // umov w2, v3.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R3
-	CSEL LT, R3, R1, R2
-	MOVD 16(RSP), R4
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R4
+	MOVD 16(RSP), R5
+	CMP R4, R1
 	BGE L11
 
 L12:
-	FMOVS (R4)(R0<<2), F3
+	FMOVS (R5)(R1<<2), F3
 	WORD $0x4e040465 // dup v5.4s, v3.s[0]
 	WORD $0x4f8310a1 // fmla v1.4s, v5.4s, v3.s[0]
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R4, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R3, R0
+	MOVD R2, R1
+	CMP R3, R1
 	BLT L10
 
 L9:
@@ -510,14 +522,14 @@ L9:
 	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
 	B L7
 
-// func kerngen_Norm_1float64_neon_c12(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+// func kerngen_Norm_1float64_neon_c12(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_Norm_1float64_neon_c12(SB), $16-48
 	// line 22 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-23, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD $0, R3
 	FMOVQ 64(R17), F0
@@ -614,7 +626,7 @@ L3:
 L5:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F1
+	FMOVD s_2+16(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
@@ -637,8 +649,9 @@ L7:
 L8:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
-	MOVD $0, R0
-	CMP R3, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R3, R1
 	BGE L9
 
 L10:
@@ -648,28 +661,31 @@ L10:
 	WORD $0x4ee51c63 // orn v3.16b, v3.16b, v5.16b
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c62 // umov w2, v3.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R3
-	CSEL LT, R3, R1, R2
-	MOVD 16(RSP), R4
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R4
+	MOVD 16(RSP), R5
+	CMP R4, R1
 	BGE L11
 
 L12:
-	FMOVD (R4)(R0<<3), F3
+	FMOVD (R5)(R1<<3), F3
 	WORD $0x4e080465 // dup v5.2d, v3.d[0]
 	WORD $0x4fc310a1 // fmla v1.2d, v5.2d, v3.d[0]
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R4, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R3, R0
+	MOVD R2, R1
+	CMP R3, R1
 	BLT L10
 
 L9:
@@ -678,14 +694,14 @@ L9:
 	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
 	B L7
 
-// func kerngen_Manhattan_1float32_neon_c12(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32)
+// func kerngen_Manhattan_1float32_neon_c12(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32)
 TEXT ·kerngen_Manhattan_1float32_neon_c12(SB), $24-52
 	// line 32 in 12 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-47, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<2, R2, R2
 	MOVD y_4+32(FP), R4
 	ADD R3<<2, R4, R3
@@ -811,7 +827,7 @@ L5:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVS s_1+8(FP), F1
+	FMOVS s_2+16(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
@@ -836,8 +852,9 @@ L8:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
 	MOVD R3, 24(RSP)
-	MOVD $0, R0
-	CMP R4, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R4, R1
 	BGE L9
 
 L10:
@@ -848,32 +865,35 @@ L10:
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
 	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c62 // umov w2, v3.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R4
-	CSEL LT, R4, R1, R2
-	MOVD 16(RSP), R3
-	MOVD 24(RSP), R5
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R4
+	CSEL LT, R4, R2, R3
+	MOVD 16(RSP), R5
+	MOVD 24(RSP), R6
+	CMP R3, R1
 	BGE L11
 
 L12:
-	FMOVS (R3)(R0<<2), F3
+	FMOVS (R5)(R1<<2), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS (R5)(R0<<2), F5
+	FMOVS (R6)(R1<<2), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	WORD $0x6ea5d463 // fabd v3.4s, v3.4s, v5.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R3, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R4, R0
+	MOVD R2, R1
+	CMP R4, R1
 	BLT L10
 
 L9:
@@ -882,14 +902,14 @@ L9:
 	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
 	B L7
 
-// func kerngen_Manhattan_1float64_neon_c12(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64)
+// func kerngen_Manhattan_1float64_neon_c12(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_Manhattan_1float64_neon_c12(SB), $24-56
 	// line 32 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-23, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD y_4+32(FP), R4
 	ADD R3<<3, R4, R3
@@ -1012,7 +1032,7 @@ L3:
 L5:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F1
+	FMOVD s_2+16(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
@@ -1036,8 +1056,9 @@ L8:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
 	MOVD R3, 24(RSP)
-	MOVD $0, R0
-	CMP R4, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R4, R1
 	BGE L9
 
 L10:
@@ -1047,32 +1068,35 @@ L10:
 	WORD $0x4ee51c63 // orn v3.16b, v3.16b, v5.16b
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c62 // umov w2, v3.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R4
-	CSEL LT, R4, R1, R2
-	MOVD 16(RSP), R3
-	MOVD 24(RSP), R5
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R4
+	CSEL LT, R4, R2, R3
+	MOVD 16(RSP), R5
+	MOVD 24(RSP), R6
+	CMP R3, R1
 	BGE L11
 
 L12:
-	FMOVD (R3)(R0<<3), F3
+	FMOVD (R5)(R1<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	FMOVD (R5)(R0<<3), F5
+	FMOVD (R6)(R1<<3), F5
 	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
 	WORD $0x6ee5d463 // fabd v3.2d, v3.2d, v5.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R3, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R4, R0
+	MOVD R2, R1
+	CMP R4, R1
 	BLT L10
 
 L9:
@@ -1081,14 +1105,14 @@ L9:
 	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
 	B L7
 
-// func kerngen_Distance_1float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32)
+// func kerngen_Distance_1float32_neon_c8(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32)
 TEXT ·kerngen_Distance_1float32_neon_c8(SB), $24-52
 	// line 42 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-31, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<2, R2, R2
 	MOVD y_4+32(FP), R4
 	ADD R3<<2, R4, R3
@@ -1191,7 +1215,7 @@ L5:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVS s_1+8(FP), F1
+	FMOVS s_2+16(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
@@ -1216,8 +1240,9 @@ L8:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
 	MOVD R3, 24(RSP)
-	MOVD $0, R0
-	CMP R4, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R4, R1
 	BGE L9
 
 L10:
@@ -1228,32 +1253,35 @@ L10:
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
 	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c62 // umov w2, v3.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R4
-	CSEL LT, R4, R1, R2
-	MOVD 16(RSP), R3
-	MOVD 24(RSP), R5
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R4
+	CSEL LT, R4, R2, R3
+	MOVD 16(RSP), R5
+	MOVD 24(RSP), R6
+	CMP R3, R1
 	BGE L11
 
 L12:
-	FMOVS (R3)(R0<<2), F3
+	FMOVS (R5)(R1<<2), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS (R5)(R0<<2), F5
+	FMOVS (R6)(R1<<2), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
 	WORD $0x4e23cc61 // fmla v1.4s, v3.4s, v3.4s
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R3, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R4, R0
+	MOVD R2, R1
+	CMP R4, R1
 	BLT L10
 
 L9:
@@ -1262,14 +1290,14 @@ L9:
 	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
 	B L7
 
-// func kerngen_Distance_1float64_neon_c12(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64)
+// func kerngen_Distance_1float64_neon_c12(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_Distance_1float64_neon_c12(SB), $24-56
 	// line 42 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-23, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD y_4+32(FP), R4
 	ADD R3<<3, R4, R3
@@ -1393,7 +1421,7 @@ L3:
 L5:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F1
+	FMOVD s_2+16(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
@@ -1417,8 +1445,9 @@ L8:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
 	MOVD R3, 24(RSP)
-	MOVD $0, R0
-	CMP R4, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R4, R1
 	BGE L9
 
 L10:
@@ -1428,32 +1457,35 @@ L10:
 	WORD $0x4ee51c63 // orn v3.16b, v3.16b, v5.16b
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c62 // umov w2, v3.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R4
-	CSEL LT, R4, R1, R2
-	MOVD 16(RSP), R3
-	MOVD 24(RSP), R5
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R4
+	CSEL LT, R4, R2, R3
+	MOVD 16(RSP), R5
+	MOVD 24(RSP), R6
+	CMP R3, R1
 	BGE L11
 
 L12:
-	FMOVD (R3)(R0<<3), F3
+	FMOVD (R5)(R1<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	FMOVD (R5)(R0<<3), F5
+	FMOVD (R6)(R1<<3), F5
 	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
 	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
 	WORD $0x4e63cc61 // fmla v1.2d, v3.2d, v3.2d
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R3, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R4, R0
+	MOVD R2, R1
+	CMP R4, R1
 	BLT L10
 
 L9:
@@ -1462,14 +1494,14 @@ L9:
 	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
 	B L7
 
-// func kerngen_Cosine_1float32_neon_c8(count_0 int64, xy_1 float32, xx_2 float32, yy_3 float32, index_4 int64, x_5 kerngenPointer, y_6 kerngenPointer) (done int64, carried1 float32, carried2 float32, carried3 float32)
+// func kerngen_Cosine_1float32_neon_c8(count_0 int64, index_1 int64, xy_2 float32, xx_3 float32, yy_4 float32, x_5 kerngenPointer, y_6 kerngenPointer) (done int64, carried1 float32, carried2 float32, carried3 float32)
 TEXT ·kerngen_Cosine_1float32_neon_c8(SB), $24-68
 	// line 54 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-31, R0, R1
 	MOVD x_5+32(FP), R2
-	MOVD index_4+24(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<2, R2, R2
 	MOVD y_6+40(FP), R4
 	ADD R3<<2, R4, R3
@@ -1627,14 +1659,14 @@ L5:
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	FMOVS xy_1+8(FP), F2
+	FMOVS xy_2+16(FP), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	WORD $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
 	WORD $0x6e002000 // ext v0.16b, v0.16b, v0.16b, #4
-	FMOVS yy_3+16(FP), F4
+	FMOVS yy_4+24(FP), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
-	FMOVS xx_2+12(FP), F5
+	FMOVS xx_3+20(FP), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
 	WORD $0x4ea0f866 // fabs v6.4s, v3.4s
@@ -1667,8 +1699,9 @@ L8:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
 	MOVD R3, 24(RSP)
-	MOVD $0, R0
-	CMP R4, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R4, R1
 	BGE L9
 
 L10:
@@ -1689,33 +1722,36 @@ L10:
 	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
 	WORD $0x4ea9bd29 // addp v9.4s, v9.4s, v9.4s
 	WORD $0x4ea9bd29 // addp v9.4s, v9.4s, v9.4s
-	WORD $0x0e023d21 // umov w1, v9.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023d22 // umov w2, v9.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R4
-	CSEL LT, R4, R1, R2
-	MOVD 16(RSP), R3
-	MOVD 24(RSP), R5
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R4
+	CSEL LT, R4, R2, R3
+	MOVD 16(RSP), R5
+	MOVD 24(RSP), R6
+	CMP R3, R1
 	BGE L11
 
 L12:
-	FMOVS (R3)(R0<<2), F9
+	FMOVS (R5)(R1<<2), F9
 	WORD $0x4e04052b // dup v11.4s, v9.s[0]
-	FMOVS (R5)(R0<<2), F12
+	FMOVS (R6)(R1<<2), F12
 	WORD $0x4e04058d // dup v13.4s, v12.s[0]
 	WORD $0x4f891165 // fmla v5.4s, v11.4s, v9.s[0]
 	WORD $0x4f8911a2 // fmla v2.4s, v13.4s, v9.s[0]
 	WORD $0x4f8c11a4 // fmla v4.4s, v13.4s, v12.s[0]
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R3, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R4, R0
+	MOVD R2, R1
+	CMP R4, R1
 	BLT L10
 
 L9:
@@ -1730,14 +1766,14 @@ L9:
 	WORD $0x6ee71c81 // bif v1.16b, v4.16b, v7.16b
 	B L7
 
-// func kerngen_Cosine_1float64_neon_c8(count_0 int64, xy_1 float64, xx_2 float64, yy_3 float64, index_4 int64, x_5 kerngenPointer, y_6 kerngenPointer) (done int64, carried1 float64, carried2 float64, carried3 float64)
+// func kerngen_Cosine_1float64_neon_c8(count_0 int64, index_1 int64, xy_2 float64, xx_3 float64, yy_4 float64, x_5 kerngenPointer, y_6 kerngenPointer) (done int64, carried1 float64, carried2 float64, carried3 float64)
 TEXT ·kerngen_Cosine_1float64_neon_c8(SB), $24-88
 	// line 54 in 8 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-15, R0, R1
 	MOVD x_5+40(FP), R2
-	MOVD index_4+32(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD y_6+48(FP), R4
 	ADD R3<<3, R4, R3
@@ -1890,14 +1926,14 @@ L5:
 	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
 	WORD $0x4e63d441 // fadd v1.2d, v2.2d, v3.2d
 	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
-	FMOVD yy_3+24(FP), F2
+	FMOVD yy_4+32(FP), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
 	WORD $0x6e004003 // ext v3.16b, v0.16b, v0.16b, #8
-	FMOVD xy_1+8(FP), F4
+	FMOVD xy_2+16(FP), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
-	FMOVD xx_2+16(FP), F5
+	FMOVD xx_3+24(FP), F5
 	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
 	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
 	WORD $0x4ee0f826 // fabs v6.2d, v1.2d
@@ -1929,8 +1965,9 @@ L8:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
 	MOVD R3, 24(RSP)
-	MOVD $0, R0
-	CMP R4, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R4, R1
 	BGE L9
 
 L10:
@@ -1950,33 +1987,36 @@ L10:
 	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
 	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
 	WORD $0x4ee9bd29 // addp v9.2d, v9.2d, v9.2d
-	WORD $0x0e023d21 // umov w1, v9.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023d22 // umov w2, v9.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R4
-	CSEL LT, R4, R1, R2
-	MOVD 16(RSP), R3
-	MOVD 24(RSP), R5
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R4
+	CSEL LT, R4, R2, R3
+	MOVD 16(RSP), R5
+	MOVD 24(RSP), R6
+	CMP R3, R1
 	BGE L11
 
 L12:
-	FMOVD (R3)(R0<<3), F9
+	FMOVD (R5)(R1<<3), F9
 	WORD $0x4e08052b // dup v11.2d, v9.d[0]
-	FMOVD (R5)(R0<<3), F12
+	FMOVD (R6)(R1<<3), F12
 	WORD $0x4e08058d // dup v13.2d, v12.d[0]
 	WORD $0x4fc91165 // fmla v5.2d, v11.2d, v9.d[0]
 	WORD $0x4fc911a4 // fmla v4.2d, v13.2d, v9.d[0]
 	WORD $0x4fcc11a2 // fmla v2.2d, v13.2d, v12.d[0]
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R3, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R4, R0
+	MOVD R2, R1
+	CMP R4, R1
 	BLT L10
 
 L9:
@@ -1991,11 +2031,11 @@ L9:
 	WORD $0x6ee61c41 // bif v1.16b, v2.16b, v6.16b
 	B L7
 
-// func kerngen_Hamming_1_neondot_c8(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64)
+// func kerngen_Hamming_1_neondot_c8(count_0 int64, index_1 int64, s_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64)
 TEXT ·kerngen_Hamming_1_neondot_c8(SB), NOSPLIT, $0-56
 	// line 70 in 8 chains of 2 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD index_2+16(FP), R0
+	MOVD index_1+8(FP), R0
 	LSL $3, R0, R1
 	MOVD x_3+24(FP), R2
 	ADD R0<<3, R2, R2
@@ -2139,7 +2179,7 @@ L7:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD $0x4e083c00 // umov x0, v0.d[0]
-	MOVD s_1+8(FP), R1
+	MOVD s_2+16(FP), R1
 	ADD R0, R1, R0
 	MOVD R5, done+40(FP)
 	MOVD R0, carried1+48(FP)
@@ -2164,11 +2204,11 @@ L2:
 	WORD $0x4e221c20 // and v0.16b, v1.16b, v2.16b
 	B L1
 
-// func kerngen_Hamming_1_neon_c12(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64)
+// func kerngen_Hamming_1_neon_c12(count_0 int64, index_1 int64, s_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64)
 TEXT ·kerngen_Hamming_1_neon_c12(SB), NOSPLIT, $0-56
 	// line 70 in 12 chains of 2 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD index_2+16(FP), R0
+	MOVD index_1+8(FP), R0
 	LSL $3, R0, R1
 	MOVD x_3+24(FP), R2
 	ADD R0<<3, R2, R2
@@ -2347,7 +2387,7 @@ L7:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD $0x4e083c00 // umov x0, v0.d[0]
-	MOVD s_1+8(FP), R1
+	MOVD s_2+16(FP), R1
 	ADD R0, R1, R0
 	MOVD R5, done+40(FP)
 	MOVD R0, carried1+48(FP)
@@ -3035,14 +3075,15 @@ L16:
 	ADD R19, R12, R12
 	ADD R7, R12, R12
 	MOVD R12, 56(RSP)
-	MOVD R8, R11
+	MOVD R8, R12
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V17.B16
 	VMOV V0.B16, V18.B16
 	VMOV V0.B16, V19.B16
-	CMP R10, R11
+	MOVD $64, R11
+	CMP R10, R12
 	BGE L17
 
 L18:
@@ -3078,37 +3119,40 @@ L18:
 	WORD $0x4e241e94 // and v20.16b, v20.16b, v4.16b
 	WORD $0x4eb4be94 // addp v20.4s, v20.4s, v20.4s
 	WORD $0x4eb4be94 // addp v20.4s, v20.4s, v20.4s
-	WORD $0x0e023e8c // umov w12, v20.h[0]
-	AND $1, R12, R12
-	CMP $0, R12
+	WORD $0x0e023e8d // umov w13, v20.h[0]
+	AND $1, R13, R13
+	CMP $0, R13
 	BNE L17
-	ADD $64, R11, R12
-	CMP R12, R10
-	CSEL LT, R10, R12, R13
-	MOVD 16(RSP), R14
-	MOVD 24(RSP), R15
-	MOVD 32(RSP), R16
-	MOVD 40(RSP), R19
-	MOVD 48(RSP), R20
-	MOVD 56(RSP), R21
-	CMP R13, R11
+	ADD $8, R12, R13
+	CMP R11, R13
+	CSEL LT, R13, R11, R13
+	ADD R13, R12, R13
+	CMP R13, R10
+	CSEL LT, R10, R13, R14
+	MOVD 16(RSP), R15
+	MOVD 24(RSP), R16
+	MOVD 32(RSP), R19
+	MOVD 40(RSP), R20
+	MOVD 48(RSP), R21
+	MOVD 56(RSP), R22
+	CMP R14, R12
 	BGE L19
 
 L20:
-	LSL $2, R11, R22
-	FMOVS (R22)(R4), F20
+	LSL $2, R12, R23
+	FMOVS (R23)(R4), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	FMOVS (R22)(R14), F21
+	FMOVS (R23)(R15), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	FMOVS (R22)(R15), F22
+	FMOVS (R23)(R16), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	FMOVS (R22)(R16), F23
+	FMOVS (R23)(R19), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	FMOVS (R22)(R19), F24
+	FMOVS (R23)(R20), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	FMOVS (R22)(R20), F25
+	FMOVS (R23)(R21), F25
 	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	FMOVS (R22)(R21), F26
+	FMOVS (R23)(R22), F26
 	WORD $0x4e04075a // dup v26.4s, v26.s[0]
 	WORD $0x6eb5d695 // fabd v21.4s, v20.4s, v21.4s
 	WORD $0x6eb6d696 // fabd v22.4s, v20.4s, v22.4s
@@ -3122,13 +3166,13 @@ L20:
 	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
 	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
 	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	ADD $1, R11, R11
-	CMP R13, R11
+	ADD $1, R12, R12
+	CMP R14, R12
 	BLT L20
 
 L19:
-	MOVD R12, R11
-	CMP R10, R11
+	MOVD R13, R12
+	CMP R10, R12
 	BLT L18
 
 L17:
@@ -3220,11 +3264,12 @@ L36:
 	ADD R14, R12, R12
 	ADD R7, R12, R12
 	MOVD R12, 80(RSP)
-	MOVD R8, R11
+	MOVD R8, R12
 	VMOV V0.B16, V10.B16
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
-	CMP R10, R11
+	MOVD $64, R11
+	CMP R10, R12
 	BGE L37
 
 L38:
@@ -3245,28 +3290,31 @@ L38:
 	WORD $0x4e241dad // and v13.16b, v13.16b, v4.16b
 	WORD $0x4eadbdad // addp v13.4s, v13.4s, v13.4s
 	WORD $0x4eadbdad // addp v13.4s, v13.4s, v13.4s
-	WORD $0x0e023dac // umov w12, v13.h[0]
-	AND $1, R12, R12
-	CMP $0, R12
+	WORD $0x0e023dad // umov w13, v13.h[0]
+	AND $1, R13, R13
+	CMP $0, R13
 	BNE L37
-	ADD $64, R11, R12
-	CMP R12, R10
-	CSEL LT, R10, R12, R13
-	MOVD 64(RSP), R14
-	MOVD 72(RSP), R15
-	MOVD 80(RSP), R16
-	CMP R13, R11
+	ADD $8, R12, R13
+	CMP R11, R13
+	CSEL LT, R13, R11, R13
+	ADD R13, R12, R13
+	CMP R13, R10
+	CSEL LT, R10, R13, R14
+	MOVD 64(RSP), R15
+	MOVD 72(RSP), R16
+	MOVD 80(RSP), R19
+	CMP R14, R12
 	BGE L39
 
 L40:
-	LSL $2, R11, R19
-	FMOVS (R19)(R4), F13
+	LSL $2, R12, R20
+	FMOVS (R20)(R4), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVS (R19)(R14), F14
+	FMOVS (R20)(R15), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVS (R19)(R15), F15
+	FMOVS (R20)(R16), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	FMOVS (R19)(R16), F16
+	FMOVS (R20)(R19), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x6eaed5ae // fabd v14.4s, v13.4s, v14.4s
 	WORD $0x6eafd5af // fabd v15.4s, v13.4s, v15.4s
@@ -3274,13 +3322,13 @@ L40:
 	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
 	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	ADD $1, R11, R11
-	CMP R13, R11
+	ADD $1, R12, R12
+	CMP R14, R12
 	BLT L40
 
 L39:
-	MOVD R12, R11
-	CMP R10, R11
+	MOVD R13, R12
+	CMP R10, R12
 	BLT L38
 
 L37:
@@ -3328,9 +3376,10 @@ L56:
 	ADD R11, R10, R10
 	ADD R7, R10, R10
 	MOVD R10, 88(RSP)
-	MOVD R8, R10
+	MOVD R8, R11
 	VMOV V0.B16, V6.B16
-	CMP R1, R10
+	MOVD $64, R10
+	CMP R1, R11
 	BGE L57
 
 L58:
@@ -3341,32 +3390,35 @@ L58:
 	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
 	WORD $0x4ea7bce7 // addp v7.4s, v7.4s, v7.4s
 	WORD $0x4ea7bce7 // addp v7.4s, v7.4s, v7.4s
-	WORD $0x0e023ceb // umov w11, v7.h[0]
-	AND $1, R11, R11
-	CMP $0, R11
+	WORD $0x0e023cec // umov w12, v7.h[0]
+	AND $1, R12, R12
+	CMP $0, R12
 	BNE L57
-	ADD $64, R10, R11
-	CMP R11, R1
-	CSEL LT, R1, R11, R12
-	MOVD 88(RSP), R13
-	CMP R12, R10
+	ADD $8, R11, R12
+	CMP R10, R12
+	CSEL LT, R12, R10, R12
+	ADD R12, R11, R12
+	CMP R12, R1
+	CSEL LT, R1, R12, R13
+	MOVD 88(RSP), R14
+	CMP R13, R11
 	BGE L59
 
 L60:
-	LSL $2, R10, R14
-	FMOVS (R14)(R4), F7
+	LSL $2, R11, R15
+	FMOVS (R15)(R4), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS (R14)(R13), F8
+	FMOVS (R15)(R14), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
 	WORD $0x6ea8d4e7 // fabd v7.4s, v7.4s, v8.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	ADD $1, R10, R10
-	CMP R12, R10
+	ADD $1, R11, R11
+	CMP R13, R11
 	BLT L60
 
 L59:
-	MOVD R11, R10
-	CMP R1, R10
+	MOVD R12, R11
+	CMP R1, R11
 	BLT L58
 
 L57:
@@ -3375,14 +3427,14 @@ L57:
 	WORD $0x6ee51cc3 // bif v3.16b, v6.16b, v5.16b
 	B L55
 
-// func kerngen_ManhattanMany_2float32_neon_c12(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32)
+// func kerngen_ManhattanMany_2float32_neon_c12(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32)
 TEXT ·kerngen_ManhattanMany_2float32_neon_c12(SB), $24-68
 	// line 84 in 12 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-47, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<2, R2, R2
 	MOVD r_4+32(FP), R4
 	LSL $2, R4, R4
@@ -3513,7 +3565,7 @@ L5:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVS s_1+8(FP), F1
+	FMOVS s_2+16(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
@@ -3538,8 +3590,9 @@ L8:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
 	MOVD R3, 24(RSP)
-	MOVD $0, R0
-	CMP R4, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R4, R1
 	BGE L9
 
 L10:
@@ -3550,32 +3603,35 @@ L10:
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
 	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c62 // umov w2, v3.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R4
-	CSEL LT, R4, R1, R2
-	MOVD 16(RSP), R3
-	MOVD 24(RSP), R5
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R4
+	CSEL LT, R4, R2, R3
+	MOVD 16(RSP), R5
+	MOVD 24(RSP), R6
+	CMP R3, R1
 	BGE L11
 
 L12:
-	FMOVS (R3)(R0<<2), F3
+	FMOVS (R5)(R1<<2), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS (R5)(R0<<2), F5
+	FMOVS (R6)(R1<<2), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	WORD $0x6ea5d463 // fabd v3.4s, v3.4s, v5.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R3, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R4, R0
+	MOVD R2, R1
+	CMP R4, R1
 	BLT L10
 
 L9:
@@ -4229,14 +4285,15 @@ L16:
 	ADD R19, R12, R12
 	ADD R7, R12, R12
 	MOVD R12, 56(RSP)
-	MOVD R8, R11
+	MOVD R8, R12
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V16.B16
 	VMOV V0.B16, V17.B16
 	VMOV V0.B16, V18.B16
 	VMOV V0.B16, V19.B16
-	CMP R10, R11
+	MOVD $64, R11
+	CMP R10, R12
 	BGE L17
 
 L18:
@@ -4271,37 +4328,40 @@ L18:
 	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
 	WORD $0x4e231e94 // and v20.16b, v20.16b, v3.16b
 	WORD $0x4ef4be94 // addp v20.2d, v20.2d, v20.2d
-	WORD $0x0e023e8c // umov w12, v20.h[0]
-	AND $1, R12, R12
-	CMP $0, R12
+	WORD $0x0e023e8d // umov w13, v20.h[0]
+	AND $1, R13, R13
+	CMP $0, R13
 	BNE L17
-	ADD $64, R11, R12
-	CMP R12, R10
-	CSEL LT, R10, R12, R13
-	MOVD 16(RSP), R14
-	MOVD 24(RSP), R15
-	MOVD 32(RSP), R16
-	MOVD 40(RSP), R19
-	MOVD 48(RSP), R20
-	MOVD 56(RSP), R21
-	CMP R13, R11
+	ADD $8, R12, R13
+	CMP R11, R13
+	CSEL LT, R13, R11, R13
+	ADD R13, R12, R13
+	CMP R13, R10
+	CSEL LT, R10, R13, R14
+	MOVD 16(RSP), R15
+	MOVD 24(RSP), R16
+	MOVD 32(RSP), R19
+	MOVD 40(RSP), R20
+	MOVD 48(RSP), R21
+	MOVD 56(RSP), R22
+	CMP R14, R12
 	BGE L19
 
 L20:
-	LSL $3, R11, R22
-	FMOVD (R22)(R4), F20
+	LSL $3, R12, R23
+	FMOVD (R23)(R4), F20
 	WORD $0x4e080694 // dup v20.2d, v20.d[0]
-	FMOVD (R22)(R14), F21
+	FMOVD (R23)(R15), F21
 	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
-	FMOVD (R22)(R15), F22
+	FMOVD (R23)(R16), F22
 	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
-	FMOVD (R22)(R16), F23
+	FMOVD (R23)(R19), F23
 	WORD $0x4e0806f7 // dup v23.2d, v23.d[0]
-	FMOVD (R22)(R19), F24
+	FMOVD (R23)(R20), F24
 	WORD $0x4e080718 // dup v24.2d, v24.d[0]
-	FMOVD (R22)(R20), F25
+	FMOVD (R23)(R21), F25
 	WORD $0x4e080739 // dup v25.2d, v25.d[0]
-	FMOVD (R22)(R21), F26
+	FMOVD (R23)(R22), F26
 	WORD $0x4e08075a // dup v26.2d, v26.d[0]
 	WORD $0x6ef5d695 // fabd v21.2d, v20.2d, v21.2d
 	WORD $0x6ef6d696 // fabd v22.2d, v20.2d, v22.2d
@@ -4315,13 +4375,13 @@ L20:
 	WORD $0x4e78d631 // fadd v17.2d, v17.2d, v24.2d
 	WORD $0x4e79d652 // fadd v18.2d, v18.2d, v25.2d
 	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
-	ADD $1, R11, R11
-	CMP R13, R11
+	ADD $1, R12, R12
+	CMP R14, R12
 	BLT L20
 
 L19:
-	MOVD R12, R11
-	CMP R10, R11
+	MOVD R13, R12
+	CMP R10, R12
 	BLT L18
 
 L17:
@@ -4412,11 +4472,12 @@ L36:
 	ADD R14, R12, R12
 	ADD R7, R12, R12
 	MOVD R12, 80(RSP)
-	MOVD R8, R11
+	MOVD R8, R12
 	VMOV V0.B16, V10.B16
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
-	CMP R10, R11
+	MOVD $64, R11
+	CMP R10, R12
 	BGE L37
 
 L38:
@@ -4436,28 +4497,31 @@ L38:
 	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
 	WORD $0x4e231dad // and v13.16b, v13.16b, v3.16b
 	WORD $0x4eedbdad // addp v13.2d, v13.2d, v13.2d
-	WORD $0x0e023dac // umov w12, v13.h[0]
-	AND $1, R12, R12
-	CMP $0, R12
+	WORD $0x0e023dad // umov w13, v13.h[0]
+	AND $1, R13, R13
+	CMP $0, R13
 	BNE L37
-	ADD $64, R11, R12
-	CMP R12, R10
-	CSEL LT, R10, R12, R13
-	MOVD 64(RSP), R14
-	MOVD 72(RSP), R15
-	MOVD 80(RSP), R16
-	CMP R13, R11
+	ADD $8, R12, R13
+	CMP R11, R13
+	CSEL LT, R13, R11, R13
+	ADD R13, R12, R13
+	CMP R13, R10
+	CSEL LT, R10, R13, R14
+	MOVD 64(RSP), R15
+	MOVD 72(RSP), R16
+	MOVD 80(RSP), R19
+	CMP R14, R12
 	BGE L39
 
 L40:
-	LSL $3, R11, R19
-	FMOVD (R19)(R4), F13
+	LSL $3, R12, R20
+	FMOVD (R20)(R4), F13
 	WORD $0x4e0805ad // dup v13.2d, v13.d[0]
-	FMOVD (R19)(R14), F14
+	FMOVD (R20)(R15), F14
 	WORD $0x4e0805ce // dup v14.2d, v14.d[0]
-	FMOVD (R19)(R15), F15
+	FMOVD (R20)(R16), F15
 	WORD $0x4e0805ef // dup v15.2d, v15.d[0]
-	FMOVD (R19)(R16), F16
+	FMOVD (R20)(R19), F16
 	WORD $0x4e080610 // dup v16.2d, v16.d[0]
 	WORD $0x6eeed5ae // fabd v14.2d, v13.2d, v14.2d
 	WORD $0x6eefd5af // fabd v15.2d, v13.2d, v15.2d
@@ -4465,13 +4529,13 @@ L40:
 	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
 	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
 	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	ADD $1, R11, R11
-	CMP R13, R11
+	ADD $1, R12, R12
+	CMP R14, R12
 	BLT L40
 
 L39:
-	MOVD R12, R11
-	CMP R10, R11
+	MOVD R13, R12
+	CMP R10, R12
 	BLT L38
 
 L37:
@@ -4519,9 +4583,10 @@ L56:
 	ADD R11, R10, R10
 	ADD R7, R10, R10
 	MOVD R10, 88(RSP)
-	MOVD R8, R10
+	MOVD R8, R11
 	VMOV V0.B16, V6.B16
-	CMP R1, R10
+	MOVD $64, R10
+	CMP R1, R11
 	BGE L57
 
 L58:
@@ -4531,32 +4596,35 @@ L58:
 	WORD $0x4ee81ce7 // orn v7.16b, v7.16b, v8.16b
 	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
 	WORD $0x4ee7bce7 // addp v7.2d, v7.2d, v7.2d
-	WORD $0x0e023ceb // umov w11, v7.h[0]
-	AND $1, R11, R11
-	CMP $0, R11
+	WORD $0x0e023cec // umov w12, v7.h[0]
+	AND $1, R12, R12
+	CMP $0, R12
 	BNE L57
-	ADD $64, R10, R11
-	CMP R11, R1
-	CSEL LT, R1, R11, R12
-	MOVD 88(RSP), R13
-	CMP R12, R10
+	ADD $8, R11, R12
+	CMP R10, R12
+	CSEL LT, R12, R10, R12
+	ADD R12, R11, R12
+	CMP R12, R1
+	CSEL LT, R1, R12, R13
+	MOVD 88(RSP), R14
+	CMP R13, R11
 	BGE L59
 
 L60:
-	LSL $3, R10, R14
-	FMOVD (R14)(R4), F7
+	LSL $3, R11, R15
+	FMOVD (R15)(R4), F7
 	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
-	FMOVD (R14)(R13), F8
+	FMOVD (R15)(R14), F8
 	WORD $0x4e080508 // dup v8.2d, v8.d[0]
 	WORD $0x6ee8d4e7 // fabd v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	ADD $1, R10, R10
-	CMP R12, R10
+	ADD $1, R11, R11
+	CMP R13, R11
 	BLT L60
 
 L59:
-	MOVD R11, R10
-	CMP R1, R10
+	MOVD R12, R11
+	CMP R1, R11
 	BLT L58
 
 L57:
@@ -4565,14 +4633,14 @@ L57:
 	WORD $0x6ee51cc4 // bif v4.16b, v6.16b, v5.16b
 	B L55
 
-// func kerngen_ManhattanMany_2float64_neon_c12(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64)
+// func kerngen_ManhattanMany_2float64_neon_c12(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_ManhattanMany_2float64_neon_c12(SB), $24-72
 	// line 84 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-23, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD r_4+32(FP), R4
 	LSL $3, R4, R4
@@ -4700,7 +4768,7 @@ L3:
 L5:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F1
+	FMOVD s_2+16(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
@@ -4724,8 +4792,9 @@ L8:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
 	MOVD R3, 24(RSP)
-	MOVD $0, R0
-	CMP R4, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R4, R1
 	BGE L9
 
 L10:
@@ -4735,32 +4804,35 @@ L10:
 	WORD $0x4ee51c63 // orn v3.16b, v3.16b, v5.16b
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c62 // umov w2, v3.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R4
-	CSEL LT, R4, R1, R2
-	MOVD 16(RSP), R3
-	MOVD 24(RSP), R5
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R4
+	CSEL LT, R4, R2, R3
+	MOVD 16(RSP), R5
+	MOVD 24(RSP), R6
+	CMP R3, R1
 	BGE L11
 
 L12:
-	FMOVD (R3)(R0<<3), F3
+	FMOVD (R5)(R1<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	FMOVD (R5)(R0<<3), F5
+	FMOVD (R6)(R1<<3), F5
 	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
 	WORD $0x6ee5d463 // fabd v3.2d, v3.2d, v5.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R3, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R4, R0
+	MOVD R2, R1
+	CMP R4, R1
 	BLT L10
 
 L9:
@@ -5456,14 +5528,15 @@ L16:
 	ADD R19, R12, R12
 	ADD R7, R12, R12
 	MOVD R12, 56(RSP)
-	MOVD R8, R11
+	MOVD R8, R12
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V17.B16
 	VMOV V0.B16, V18.B16
 	VMOV V0.B16, V19.B16
-	CMP R10, R11
+	MOVD $64, R11
+	CMP R10, R12
 	BGE L17
 
 L18:
@@ -5499,37 +5572,40 @@ L18:
 	WORD $0x4e241e94 // and v20.16b, v20.16b, v4.16b
 	WORD $0x4eb4be94 // addp v20.4s, v20.4s, v20.4s
 	WORD $0x4eb4be94 // addp v20.4s, v20.4s, v20.4s
-	WORD $0x0e023e8c // umov w12, v20.h[0]
-	AND $1, R12, R12
-	CMP $0, R12
+	WORD $0x0e023e8d // umov w13, v20.h[0]
+	AND $1, R13, R13
+	CMP $0, R13
 	BNE L17
-	ADD $64, R11, R12
-	CMP R12, R10
-	CSEL LT, R10, R12, R13
-	MOVD 16(RSP), R14
-	MOVD 24(RSP), R15
-	MOVD 32(RSP), R16
-	MOVD 40(RSP), R19
-	MOVD 48(RSP), R20
-	MOVD 56(RSP), R21
-	CMP R13, R11
+	ADD $8, R12, R13
+	CMP R11, R13
+	CSEL LT, R13, R11, R13
+	ADD R13, R12, R13
+	CMP R13, R10
+	CSEL LT, R10, R13, R14
+	MOVD 16(RSP), R15
+	MOVD 24(RSP), R16
+	MOVD 32(RSP), R19
+	MOVD 40(RSP), R20
+	MOVD 48(RSP), R21
+	MOVD 56(RSP), R22
+	CMP R14, R12
 	BGE L19
 
 L20:
-	LSL $2, R11, R22
-	FMOVS (R22)(R4), F20
+	LSL $2, R12, R23
+	FMOVS (R23)(R4), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	FMOVS (R22)(R14), F21
+	FMOVS (R23)(R15), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	FMOVS (R22)(R15), F22
+	FMOVS (R23)(R16), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	FMOVS (R22)(R16), F23
+	FMOVS (R23)(R19), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	FMOVS (R22)(R19), F24
+	FMOVS (R23)(R20), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	FMOVS (R22)(R20), F25
+	FMOVS (R23)(R21), F25
 	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	FMOVS (R22)(R21), F26
+	FMOVS (R23)(R22), F26
 	WORD $0x4e04075a // dup v26.4s, v26.s[0]
 	WORD $0x4eb5d695 // fsub v21.4s, v20.4s, v21.4s
 	WORD $0x4eb6d696 // fsub v22.4s, v20.4s, v22.4s
@@ -5543,13 +5619,13 @@ L20:
 	WORD $0x4e38cf11 // fmla v17.4s, v24.4s, v24.4s
 	WORD $0x4e39cf32 // fmla v18.4s, v25.4s, v25.4s
 	WORD $0x4e34ce93 // fmla v19.4s, v20.4s, v20.4s
-	ADD $1, R11, R11
-	CMP R13, R11
+	ADD $1, R12, R12
+	CMP R14, R12
 	BLT L20
 
 L19:
-	MOVD R12, R11
-	CMP R10, R11
+	MOVD R13, R12
+	CMP R10, R12
 	BLT L18
 
 L17:
@@ -5641,11 +5717,12 @@ L36:
 	ADD R14, R12, R12
 	ADD R7, R12, R12
 	MOVD R12, 80(RSP)
-	MOVD R8, R11
+	MOVD R8, R12
 	VMOV V0.B16, V10.B16
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
-	CMP R10, R11
+	MOVD $64, R11
+	CMP R10, R12
 	BGE L37
 
 L38:
@@ -5666,28 +5743,31 @@ L38:
 	WORD $0x4e241dad // and v13.16b, v13.16b, v4.16b
 	WORD $0x4eadbdad // addp v13.4s, v13.4s, v13.4s
 	WORD $0x4eadbdad // addp v13.4s, v13.4s, v13.4s
-	WORD $0x0e023dac // umov w12, v13.h[0]
-	AND $1, R12, R12
-	CMP $0, R12
+	WORD $0x0e023dad // umov w13, v13.h[0]
+	AND $1, R13, R13
+	CMP $0, R13
 	BNE L37
-	ADD $64, R11, R12
-	CMP R12, R10
-	CSEL LT, R10, R12, R13
-	MOVD 64(RSP), R14
-	MOVD 72(RSP), R15
-	MOVD 80(RSP), R16
-	CMP R13, R11
+	ADD $8, R12, R13
+	CMP R11, R13
+	CSEL LT, R13, R11, R13
+	ADD R13, R12, R13
+	CMP R13, R10
+	CSEL LT, R10, R13, R14
+	MOVD 64(RSP), R15
+	MOVD 72(RSP), R16
+	MOVD 80(RSP), R19
+	CMP R14, R12
 	BGE L39
 
 L40:
-	LSL $2, R11, R19
-	FMOVS (R19)(R4), F13
+	LSL $2, R12, R20
+	FMOVS (R20)(R4), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVS (R19)(R14), F14
+	FMOVS (R20)(R15), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVS (R19)(R15), F15
+	FMOVS (R20)(R16), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	FMOVS (R19)(R16), F16
+	FMOVS (R20)(R19), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4eaed5ae // fsub v14.4s, v13.4s, v14.4s
 	WORD $0x4eafd5af // fsub v15.4s, v13.4s, v15.4s
@@ -5695,13 +5775,13 @@ L40:
 	WORD $0x4e2ecdca // fmla v10.4s, v14.4s, v14.4s
 	WORD $0x4e2fcdeb // fmla v11.4s, v15.4s, v15.4s
 	WORD $0x4e2dcdac // fmla v12.4s, v13.4s, v13.4s
-	ADD $1, R11, R11
-	CMP R13, R11
+	ADD $1, R12, R12
+	CMP R14, R12
 	BLT L40
 
 L39:
-	MOVD R12, R11
-	CMP R10, R11
+	MOVD R13, R12
+	CMP R10, R12
 	BLT L38
 
 L37:
@@ -5749,9 +5829,10 @@ L56:
 	ADD R11, R10, R10
 	ADD R7, R10, R10
 	MOVD R10, 88(RSP)
-	MOVD R8, R10
+	MOVD R8, R11
 	VMOV V0.B16, V6.B16
-	CMP R1, R10
+	MOVD $64, R10
+	CMP R1, R11
 	BGE L57
 
 L58:
@@ -5762,32 +5843,35 @@ L58:
 	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
 	WORD $0x4ea7bce7 // addp v7.4s, v7.4s, v7.4s
 	WORD $0x4ea7bce7 // addp v7.4s, v7.4s, v7.4s
-	WORD $0x0e023ceb // umov w11, v7.h[0]
-	AND $1, R11, R11
-	CMP $0, R11
+	WORD $0x0e023cec // umov w12, v7.h[0]
+	AND $1, R12, R12
+	CMP $0, R12
 	BNE L57
-	ADD $64, R10, R11
-	CMP R11, R1
-	CSEL LT, R1, R11, R12
-	MOVD 88(RSP), R13
-	CMP R12, R10
+	ADD $8, R11, R12
+	CMP R10, R12
+	CSEL LT, R12, R10, R12
+	ADD R12, R11, R12
+	CMP R12, R1
+	CSEL LT, R1, R12, R13
+	MOVD 88(RSP), R14
+	CMP R13, R11
 	BGE L59
 
 L60:
-	LSL $2, R10, R14
-	FMOVS (R14)(R4), F7
+	LSL $2, R11, R15
+	FMOVS (R15)(R4), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS (R14)(R13), F8
+	FMOVS (R15)(R14), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
 	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
 	WORD $0x4e27cce6 // fmla v6.4s, v7.4s, v7.4s
-	ADD $1, R10, R10
-	CMP R12, R10
+	ADD $1, R11, R11
+	CMP R13, R11
 	BLT L60
 
 L59:
-	MOVD R11, R10
-	CMP R1, R10
+	MOVD R12, R11
+	CMP R1, R11
 	BLT L58
 
 L57:
@@ -5796,14 +5880,14 @@ L57:
 	WORD $0x6ee51cc3 // bif v3.16b, v6.16b, v5.16b
 	B L55
 
-// func kerngen_DistanceMany_2float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32)
+// func kerngen_DistanceMany_2float32_neon_c8(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32)
 TEXT ·kerngen_DistanceMany_2float32_neon_c8(SB), $24-68
 	// line 99 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-31, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<2, R2, R2
 	MOVD r_4+32(FP), R4
 	LSL $2, R4, R4
@@ -5912,7 +5996,7 @@ L5:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVS s_1+8(FP), F1
+	FMOVS s_2+16(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
@@ -5937,8 +6021,9 @@ L8:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
 	MOVD R3, 24(RSP)
-	MOVD $0, R0
-	CMP R4, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R4, R1
 	BGE L9
 
 L10:
@@ -5949,32 +6034,35 @@ L10:
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
 	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c62 // umov w2, v3.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R4
-	CSEL LT, R4, R1, R2
-	MOVD 16(RSP), R3
-	MOVD 24(RSP), R5
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R4
+	CSEL LT, R4, R2, R3
+	MOVD 16(RSP), R5
+	MOVD 24(RSP), R6
+	CMP R3, R1
 	BGE L11
 
 L12:
-	FMOVS (R3)(R0<<2), F3
+	FMOVS (R5)(R1<<2), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS (R5)(R0<<2), F5
+	FMOVS (R6)(R1<<2), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
 	WORD $0x4e23cc61 // fmla v1.4s, v3.4s, v3.4s
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R3, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R4, R0
+	MOVD R2, R1
+	CMP R4, R1
 	BLT L10
 
 L9:
@@ -6758,14 +6846,15 @@ L16:
 	ADD R19, R12, R12
 	ADD R7, R12, R12
 	MOVD R12, 56(RSP)
-	MOVD R8, R11
+	MOVD R8, R12
 	WORD $0x6f00e40e // movi v14.2d, #0
 	WORD $0x6f00e40f // movi v15.2d, #0
 	WORD $0x6f00e410 // movi v16.2d, #0
 	WORD $0x6f00e411 // movi v17.2d, #0
 	WORD $0x6f00e412 // movi v18.2d, #0
 	WORD $0x6f00e413 // movi v19.2d, #0
-	CMP R10, R11
+	MOVD $64, R11
+	CMP R10, R12
 	BGE L17
 
 L18:
@@ -6800,37 +6889,40 @@ L18:
 	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
 	WORD $0x4e281e94 // and v20.16b, v20.16b, v8.16b
 	WORD $0x4ef4be94 // addp v20.2d, v20.2d, v20.2d
-	WORD $0x0e023e8c // umov w12, v20.h[0]
-	AND $1, R12, R12
-	CMP $0, R12
+	WORD $0x0e023e8d // umov w13, v20.h[0]
+	AND $1, R13, R13
+	CMP $0, R13
 	BNE L17
-	ADD $64, R11, R12
-	CMP R12, R10
-	CSEL LT, R10, R12, R13
-	MOVD 16(RSP), R14
-	MOVD 24(RSP), R15
-	MOVD 32(RSP), R16
-	MOVD 40(RSP), R19
-	MOVD 48(RSP), R20
-	MOVD 56(RSP), R21
-	CMP R13, R11
+	ADD $8, R12, R13
+	CMP R11, R13
+	CSEL LT, R13, R11, R13
+	ADD R13, R12, R13
+	CMP R13, R10
+	CSEL LT, R10, R13, R14
+	MOVD 16(RSP), R15
+	MOVD 24(RSP), R16
+	MOVD 32(RSP), R19
+	MOVD 40(RSP), R20
+	MOVD 48(RSP), R21
+	MOVD 56(RSP), R22
+	CMP R14, R12
 	BGE L19
 
 L20:
-	LSL $3, R11, R22
-	FMOVD (R22)(R4), F20
+	LSL $3, R12, R23
+	FMOVD (R23)(R4), F20
 	WORD $0x4e080694 // dup v20.2d, v20.d[0]
-	FMOVD (R22)(R14), F21
+	FMOVD (R23)(R15), F21
 	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
-	FMOVD (R22)(R15), F22
+	FMOVD (R23)(R16), F22
 	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
-	FMOVD (R22)(R16), F23
+	FMOVD (R23)(R19), F23
 	WORD $0x4e0806f7 // dup v23.2d, v23.d[0]
-	FMOVD (R22)(R19), F24
+	FMOVD (R23)(R20), F24
 	WORD $0x4e080718 // dup v24.2d, v24.d[0]
-	FMOVD (R22)(R20), F25
+	FMOVD (R23)(R21), F25
 	WORD $0x4e080739 // dup v25.2d, v25.d[0]
-	FMOVD (R22)(R21), F26
+	FMOVD (R23)(R22), F26
 	WORD $0x4e08075a // dup v26.2d, v26.d[0]
 	WORD $0x4ef5d695 // fsub v21.2d, v20.2d, v21.2d
 	WORD $0x4ef6d696 // fsub v22.2d, v20.2d, v22.2d
@@ -6844,13 +6936,13 @@ L20:
 	WORD $0x4e78cf11 // fmla v17.2d, v24.2d, v24.2d
 	WORD $0x4e79cf32 // fmla v18.2d, v25.2d, v25.2d
 	WORD $0x4e74ce93 // fmla v19.2d, v20.2d, v20.2d
-	ADD $1, R11, R11
-	CMP R13, R11
+	ADD $1, R12, R12
+	CMP R14, R12
 	BLT L20
 
 L19:
-	MOVD R12, R11
-	CMP R10, R11
+	MOVD R13, R12
+	CMP R10, R12
 	BLT L18
 
 L17:
@@ -6939,11 +7031,12 @@ L36:
 	ADD R14, R12, R12
 	ADD R7, R12, R12
 	MOVD R12, 80(RSP)
-	MOVD R8, R11
+	MOVD R8, R12
 	VMOV V0.B16, V10.B16
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
-	CMP R10, R11
+	MOVD $64, R11
+	CMP R10, R12
 	BGE L37
 
 L38:
@@ -6963,28 +7056,31 @@ L38:
 	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
 	WORD $0x4e231dad // and v13.16b, v13.16b, v3.16b
 	WORD $0x4eedbdad // addp v13.2d, v13.2d, v13.2d
-	WORD $0x0e023dac // umov w12, v13.h[0]
-	AND $1, R12, R12
-	CMP $0, R12
+	WORD $0x0e023dad // umov w13, v13.h[0]
+	AND $1, R13, R13
+	CMP $0, R13
 	BNE L37
-	ADD $64, R11, R12
-	CMP R12, R10
-	CSEL LT, R10, R12, R13
-	MOVD 64(RSP), R14
-	MOVD 72(RSP), R15
-	MOVD 80(RSP), R16
-	CMP R13, R11
+	ADD $8, R12, R13
+	CMP R11, R13
+	CSEL LT, R13, R11, R13
+	ADD R13, R12, R13
+	CMP R13, R10
+	CSEL LT, R10, R13, R14
+	MOVD 64(RSP), R15
+	MOVD 72(RSP), R16
+	MOVD 80(RSP), R19
+	CMP R14, R12
 	BGE L39
 
 L40:
-	LSL $3, R11, R19
-	FMOVD (R19)(R4), F13
+	LSL $3, R12, R20
+	FMOVD (R20)(R4), F13
 	WORD $0x4e0805ad // dup v13.2d, v13.d[0]
-	FMOVD (R19)(R14), F14
+	FMOVD (R20)(R15), F14
 	WORD $0x4e0805ce // dup v14.2d, v14.d[0]
-	FMOVD (R19)(R15), F15
+	FMOVD (R20)(R16), F15
 	WORD $0x4e0805ef // dup v15.2d, v15.d[0]
-	FMOVD (R19)(R16), F16
+	FMOVD (R20)(R19), F16
 	WORD $0x4e080610 // dup v16.2d, v16.d[0]
 	WORD $0x4eeed5ae // fsub v14.2d, v13.2d, v14.2d
 	WORD $0x4eefd5af // fsub v15.2d, v13.2d, v15.2d
@@ -6992,13 +7088,13 @@ L40:
 	WORD $0x4e6ecdca // fmla v10.2d, v14.2d, v14.2d
 	WORD $0x4e6fcdeb // fmla v11.2d, v15.2d, v15.2d
 	WORD $0x4e6dcdac // fmla v12.2d, v13.2d, v13.2d
-	ADD $1, R11, R11
-	CMP R13, R11
+	ADD $1, R12, R12
+	CMP R14, R12
 	BLT L40
 
 L39:
-	MOVD R12, R11
-	CMP R10, R11
+	MOVD R13, R12
+	CMP R10, R12
 	BLT L38
 
 L37:
@@ -7046,9 +7142,10 @@ L56:
 	ADD R11, R10, R10
 	ADD R7, R10, R10
 	MOVD R10, 88(RSP)
-	MOVD R8, R10
+	MOVD R8, R11
 	VMOV V0.B16, V6.B16
-	CMP R1, R10
+	MOVD $64, R10
+	CMP R1, R11
 	BGE L57
 
 L58:
@@ -7058,32 +7155,35 @@ L58:
 	WORD $0x4ee81ce7 // orn v7.16b, v7.16b, v8.16b
 	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
 	WORD $0x4ee7bce7 // addp v7.2d, v7.2d, v7.2d
-	WORD $0x0e023ceb // umov w11, v7.h[0]
-	AND $1, R11, R11
-	CMP $0, R11
+	WORD $0x0e023cec // umov w12, v7.h[0]
+	AND $1, R12, R12
+	CMP $0, R12
 	BNE L57
-	ADD $64, R10, R11
-	CMP R11, R1
-	CSEL LT, R1, R11, R12
-	MOVD 88(RSP), R13
-	CMP R12, R10
+	ADD $8, R11, R12
+	CMP R10, R12
+	CSEL LT, R12, R10, R12
+	ADD R12, R11, R12
+	CMP R12, R1
+	CSEL LT, R1, R12, R13
+	MOVD 88(RSP), R14
+	CMP R13, R11
 	BGE L59
 
 L60:
-	LSL $3, R10, R14
-	FMOVD (R14)(R4), F7
+	LSL $3, R11, R15
+	FMOVD (R15)(R4), F7
 	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
-	FMOVD (R14)(R13), F8
+	FMOVD (R15)(R14), F8
 	WORD $0x4e080508 // dup v8.2d, v8.d[0]
 	WORD $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
 	WORD $0x4e67cce6 // fmla v6.2d, v7.2d, v7.2d
-	ADD $1, R10, R10
-	CMP R12, R10
+	ADD $1, R11, R11
+	CMP R13, R11
 	BLT L60
 
 L59:
-	MOVD R11, R10
-	CMP R1, R10
+	MOVD R12, R11
+	CMP R1, R11
 	BLT L58
 
 L57:
@@ -7092,14 +7192,14 @@ L57:
 	WORD $0x6ee51cc4 // bif v4.16b, v6.16b, v5.16b
 	B L55
 
-// func kerngen_DistanceMany_2float64_neon_c12(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64)
+// func kerngen_DistanceMany_2float64_neon_c12(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_DistanceMany_2float64_neon_c12(SB), $24-72
 	// line 99 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-23, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD r_4+32(FP), R4
 	LSL $3, R4, R4
@@ -7230,7 +7330,7 @@ L3:
 L5:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F1
+	FMOVD s_2+16(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
@@ -7254,8 +7354,9 @@ L8:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
 	MOVD R3, 24(RSP)
-	MOVD $0, R0
-	CMP R4, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R4, R1
 	BGE L9
 
 L10:
@@ -7265,32 +7366,35 @@ L10:
 	WORD $0x4ee51c63 // orn v3.16b, v3.16b, v5.16b
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c62 // umov w2, v3.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R4
-	CSEL LT, R4, R1, R2
-	MOVD 16(RSP), R3
-	MOVD 24(RSP), R5
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R4
+	CSEL LT, R4, R2, R3
+	MOVD 16(RSP), R5
+	MOVD 24(RSP), R6
+	CMP R3, R1
 	BGE L11
 
 L12:
-	FMOVD (R3)(R0<<3), F3
+	FMOVD (R5)(R1<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	FMOVD (R5)(R0<<3), F5
+	FMOVD (R6)(R1<<3), F5
 	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
 	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
 	WORD $0x4e63cc61 // fmla v1.2d, v3.2d, v3.2d
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R3, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R4, R0
+	MOVD R2, R1
+	CMP R4, R1
 	BLT L10
 
 L9:
@@ -7299,14 +7403,14 @@ L9:
 	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
 	B L7
 
-// func kerngen_CosineMany_1float32_neon_c12(count_0 int64, xx_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
+// func kerngen_CosineMany_1float32_neon_c12(count_0 int64, index_1 int64, xx_2 float32, x_3 kerngenPointer) (done int64, carried1 float32)
 TEXT ·kerngen_CosineMany_1float32_neon_c12(SB), $16-44
 	// line 113 in 12 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-47, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<2, R2, R2
 	MOVD $0, R3
 	FMOVQ 0(R17), F0
@@ -7406,7 +7510,7 @@ L5:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVS xx_1+8(FP), F1
+	FMOVS xx_2+16(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
@@ -7430,8 +7534,9 @@ L7:
 L8:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
-	MOVD $0, R0
-	CMP R3, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R3, R1
 	BGE L9
 
 L10:
@@ -7442,28 +7547,31 @@ L10:
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
 	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c62 // umov w2, v3.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R3
-	CSEL LT, R3, R1, R2
-	MOVD 16(RSP), R4
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R4
+	MOVD 16(RSP), R5
+	CMP R4, R1
 	BGE L11
 
 L12:
-	FMOVS (R4)(R0<<2), F3
+	FMOVS (R5)(R1<<2), F3
 	WORD $0x4e040465 // dup v5.4s, v3.s[0]
 	WORD $0x4f8310a1 // fmla v1.4s, v5.4s, v3.s[0]
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R4, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R3, R0
+	MOVD R2, R1
+	CMP R3, R1
 	BLT L10
 
 L9:
@@ -8145,7 +8253,7 @@ L16:
 	ADD R15, R12, R12
 	ADD R7, R12, R12
 	MOVD R12, 136(RSP)
-	MOVD R8, R11
+	MOVD R8, R12
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
@@ -8153,7 +8261,8 @@ L16:
 	VMOV V0.B16, V16.B16
 	VMOV V0.B16, V17.B16
 	VMOV V0.B16, V18.B16
-	CMP R10, R11
+	MOVD $64, R11
+	CMP R10, R12
 	BGE L17
 
 L18:
@@ -8205,31 +8314,34 @@ L18:
 	WORD $0x4e241e73 // and v19.16b, v19.16b, v4.16b
 	WORD $0x4eb3be73 // addp v19.4s, v19.4s, v19.4s
 	WORD $0x4eb3be73 // addp v19.4s, v19.4s, v19.4s
-	WORD $0x0e023e6c // umov w12, v19.h[0]
-	AND $1, R12, R12
-	CMP $0, R12
+	WORD $0x0e023e6d // umov w13, v19.h[0]
+	AND $1, R13, R13
+	CMP $0, R13
 	BNE L17
-	ADD $64, R11, R12
-	CMP R12, R10
-	CSEL LT, R10, R12, R13
-	MOVD 112(RSP), R14
-	MOVD 120(RSP), R15
-	MOVD 128(RSP), R16
-	MOVD 136(RSP), R19
-	CMP R13, R11
+	ADD $8, R12, R13
+	CMP R11, R13
+	CSEL LT, R13, R11, R13
+	ADD R13, R12, R13
+	CMP R13, R10
+	CSEL LT, R10, R13, R14
+	MOVD 112(RSP), R15
+	MOVD 120(RSP), R16
+	MOVD 128(RSP), R19
+	MOVD 136(RSP), R20
+	CMP R14, R12
 	BGE L19
 
 L20:
-	LSL $2, R11, R20
-	FMOVS (R20)(R14), F19
+	LSL $2, R12, R21
+	FMOVS (R21)(R15), F19
 	WORD $0x4e040674 // dup v20.4s, v19.s[0]
-	FMOVS (R20)(R15), F21
+	FMOVS (R21)(R16), F21
 	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
-	FMOVS (R20)(R16), F25
+	FMOVS (R21)(R19), F25
 	WORD $0x4e04073a // dup v26.4s, v25.s[0]
-	FMOVS (R20)(R19), F27
+	FMOVS (R21)(R20), F27
 	WORD $0x4e04077c // dup v28.4s, v27.s[0]
-	FMOVS (R20)(R4), F29
+	FMOVS (R21)(R4), F29
 	WORD $0x4f9d1280 // fmla v0.4s, v20.4s, v29.s[0]
 	WORD $0x4f93128f // fmla v15.4s, v20.4s, v19.s[0]
 	WORD $0x4f9d12e1 // fmla v1.4s, v23.4s, v29.s[0]
@@ -8238,13 +8350,13 @@ L20:
 	WORD $0x4f991351 // fmla v17.4s, v26.4s, v25.s[0]
 	WORD $0x4f9d1383 // fmla v3.4s, v28.4s, v29.s[0]
 	WORD $0x4f9b1392 // fmla v18.4s, v28.4s, v27.s[0]
-	ADD $1, R11, R11
-	CMP R13, R11
+	ADD $1, R12, R12
+	CMP R14, R12
 	BLT L20
 
 L19:
-	MOVD R12, R11
-	CMP R10, R11
+	MOVD R13, R12
+	CMP R10, R12
 	BLT L18
 
 L17:
@@ -8338,12 +8450,13 @@ L36:
 	ADD R13, R12, R12
 	ADD R7, R12, R12
 	MOVD R12, 152(RSP)
-	MOVD R8, R11
+	MOVD R8, R12
 	VMOV V0.B16, V13.B16
 	VMOV V0.B16, V14.B16
 	VMOV V0.B16, V15.B16
 	VMOV V0.B16, V16.B16
-	CMP R10, R11
+	MOVD $64, R11
+	CMP R10, R12
 	BGE L37
 
 L38:
@@ -8369,36 +8482,39 @@ L38:
 	WORD $0x4e241e31 // and v17.16b, v17.16b, v4.16b
 	WORD $0x4eb1be31 // addp v17.4s, v17.4s, v17.4s
 	WORD $0x4eb1be31 // addp v17.4s, v17.4s, v17.4s
-	WORD $0x0e023e2c // umov w12, v17.h[0]
-	AND $1, R12, R12
-	CMP $0, R12
+	WORD $0x0e023e2d // umov w13, v17.h[0]
+	AND $1, R13, R13
+	CMP $0, R13
 	BNE L37
-	ADD $64, R11, R12
-	CMP R12, R10
-	CSEL LT, R10, R12, R13
-	MOVD 144(RSP), R14
-	MOVD 152(RSP), R15
-	CMP R13, R11
+	ADD $8, R12, R13
+	CMP R11, R13
+	CSEL LT, R13, R11, R13
+	ADD R13, R12, R13
+	CMP R13, R10
+	CSEL LT, R10, R13, R14
+	MOVD 144(RSP), R15
+	MOVD 152(RSP), R16
+	CMP R14, R12
 	BGE L39
 
 L40:
-	LSL $2, R11, R16
-	FMOVS (R16)(R14), F17
+	LSL $2, R12, R19
+	FMOVS (R19)(R15), F17
 	WORD $0x4e040632 // dup v18.4s, v17.s[0]
-	FMOVS (R16)(R15), F19
+	FMOVS (R19)(R16), F19
 	WORD $0x4e040674 // dup v20.4s, v19.s[0]
-	FMOVS (R16)(R4), F21
+	FMOVS (R19)(R4), F21
 	WORD $0x4f95124d // fmla v13.4s, v18.4s, v21.s[0]
 	WORD $0x4f91124f // fmla v15.4s, v18.4s, v17.s[0]
 	WORD $0x4f95128e // fmla v14.4s, v20.4s, v21.s[0]
 	WORD $0x4f931290 // fmla v16.4s, v20.4s, v19.s[0]
-	ADD $1, R11, R11
-	CMP R13, R11
+	ADD $1, R12, R12
+	CMP R14, R12
 	BLT L40
 
 L39:
-	MOVD R12, R11
-	CMP R10, R11
+	MOVD R13, R12
+	CMP R10, R12
 	BLT L38
 
 L37:
@@ -8448,10 +8564,11 @@ L56:
 	ADD R11, R10, R10
 	ADD R7, R10, R10
 	MOVD R10, 160(RSP)
-	MOVD R8, R10
+	MOVD R8, R11
 	VMOV V0.B16, V10.B16
 	VMOV V0.B16, V11.B16
-	CMP R1, R10
+	MOVD $64, R10
+	CMP R1, R11
 	BGE L57
 
 L58:
@@ -8467,31 +8584,34 @@ L58:
 	WORD $0x4e241d8c // and v12.16b, v12.16b, v4.16b
 	WORD $0x4eacbd8c // addp v12.4s, v12.4s, v12.4s
 	WORD $0x4eacbd8c // addp v12.4s, v12.4s, v12.4s
-	WORD $0x0e023d8b // umov w11, v12.h[0]
-	AND $1, R11, R11
-	CMP $0, R11
+	WORD $0x0e023d8c // umov w12, v12.h[0]
+	AND $1, R12, R12
+	CMP $0, R12
 	BNE L57
-	ADD $64, R10, R11
-	CMP R11, R1
-	CSEL LT, R1, R11, R12
-	MOVD 160(RSP), R13
-	CMP R12, R10
+	ADD $8, R11, R12
+	CMP R10, R12
+	CSEL LT, R12, R10, R12
+	ADD R12, R11, R12
+	CMP R12, R1
+	CSEL LT, R1, R12, R13
+	MOVD 160(RSP), R14
+	CMP R13, R11
 	BGE L59
 
 L60:
-	LSL $2, R10, R14
-	FMOVS (R14)(R13), F12
+	LSL $2, R11, R15
+	FMOVS (R15)(R14), F12
 	WORD $0x4e04058d // dup v13.4s, v12.s[0]
-	FMOVS (R14)(R4), F14
+	FMOVS (R15)(R4), F14
 	WORD $0x4f8e11aa // fmla v10.4s, v13.4s, v14.s[0]
 	WORD $0x4f8c11ab // fmla v11.4s, v13.4s, v12.s[0]
-	ADD $1, R10, R10
-	CMP R12, R10
+	ADD $1, R11, R11
+	CMP R13, R11
 	BLT L60
 
 L59:
-	MOVD R11, R10
-	CMP R1, R10
+	MOVD R12, R11
+	CMP R1, R11
 	BLT L58
 
 L57:
@@ -8503,14 +8623,14 @@ L57:
 	WORD $0x6ee81d67 // bif v7.16b, v11.16b, v8.16b
 	B L55
 
-// func kerngen_CosineMany_3float32_neon_c8(count_0 int64, xy_1 float32, yy_2 float32, index_3 int64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float32, carried2 float32)
+// func kerngen_CosineMany_3float32_neon_c8(count_0 int64, index_1 int64, xy_2 float32, yy_3 float32, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float32, carried2 float32)
 TEXT ·kerngen_CosineMany_3float32_neon_c8(SB), $24-72
 	// line 119 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-31, R0, R1
 	MOVD x_4+24(FP), R2
-	MOVD index_3+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<2, R2, R2
 	MOVD r_5+32(FP), R4
 	LSL $2, R4, R4
@@ -8640,10 +8760,10 @@ L5:
 	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	FMOVS xy_1+8(FP), F2
+	FMOVS xy_2+16(FP), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	FMOVS yy_2+12(FP), F3
+	FMOVS yy_3+20(FP), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
 	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
@@ -8672,8 +8792,9 @@ L8:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
 	MOVD R3, 24(RSP)
-	MOVD $0, R0
-	CMP R4, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R4, R1
 	BGE L9
 
 L10:
@@ -8689,31 +8810,34 @@ L10:
 	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
 	WORD $0x4ea6bcc6 // addp v6.4s, v6.4s, v6.4s
 	WORD $0x4ea6bcc6 // addp v6.4s, v6.4s, v6.4s
-	WORD $0x0e023cc1 // umov w1, v6.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023cc2 // umov w2, v6.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R4
-	CSEL LT, R4, R1, R2
-	MOVD 16(RSP), R3
-	MOVD 24(RSP), R5
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R4
+	CSEL LT, R4, R2, R3
+	MOVD 16(RSP), R5
+	MOVD 24(RSP), R6
+	CMP R3, R1
 	BGE L11
 
 L12:
-	FMOVS (R5)(R0<<2), F6
+	FMOVS (R6)(R1<<2), F6
 	WORD $0x4e0404c8 // dup v8.4s, v6.s[0]
-	FMOVS (R3)(R0<<2), F9
+	FMOVS (R5)(R1<<2), F9
 	WORD $0x4f891102 // fmla v2.4s, v8.4s, v9.s[0]
 	WORD $0x4f861103 // fmla v3.4s, v8.4s, v6.s[0]
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R3, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R4, R0
+	MOVD R2, R1
+	CMP R4, R1
 	BLT L10
 
 L9:
@@ -8725,14 +8849,14 @@ L9:
 	WORD $0x6ee51c61 // bif v1.16b, v3.16b, v5.16b
 	B L7
 
-// func kerngen_CosineMany_1float64_neon_c12(count_0 int64, xx_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+// func kerngen_CosineMany_1float64_neon_c12(count_0 int64, index_1 int64, xx_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_CosineMany_1float64_neon_c12(SB), $16-48
 	// line 113 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-23, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD $0, R3
 	FMOVQ 64(R17), F0
@@ -8829,7 +8953,7 @@ L3:
 L5:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD xx_1+8(FP), F1
+	FMOVD xx_2+16(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
@@ -8852,8 +8976,9 @@ L7:
 L8:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
-	MOVD $0, R0
-	CMP R3, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R3, R1
 	BGE L9
 
 L10:
@@ -8863,28 +8988,31 @@ L10:
 	WORD $0x4ee51c63 // orn v3.16b, v3.16b, v5.16b
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c62 // umov w2, v3.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R3
-	CSEL LT, R3, R1, R2
-	MOVD 16(RSP), R4
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R4
+	MOVD 16(RSP), R5
+	CMP R4, R1
 	BGE L11
 
 L12:
-	FMOVD (R4)(R0<<3), F3
+	FMOVD (R5)(R1<<3), F3
 	WORD $0x4e080465 // dup v5.2d, v3.d[0]
 	WORD $0x4fc310a1 // fmla v1.2d, v5.2d, v3.d[0]
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R4, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R3, R0
+	MOVD R2, R1
+	CMP R3, R1
 	BLT L10
 
 L9:
@@ -9545,7 +9673,7 @@ L16:
 	ADD R15, R12, R12
 	ADD R7, R12, R12
 	MOVD R12, 136(RSP)
-	MOVD R8, R11
+	MOVD R8, R12
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
@@ -9553,7 +9681,8 @@ L16:
 	VMOV V0.B16, V16.B16
 	VMOV V0.B16, V17.B16
 	VMOV V0.B16, V18.B16
-	CMP R10, R11
+	MOVD $64, R11
+	CMP R10, R12
 	BGE L17
 
 L18:
@@ -9604,31 +9733,34 @@ L18:
 	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
 	WORD $0x4e241e73 // and v19.16b, v19.16b, v4.16b
 	WORD $0x4ef3be73 // addp v19.2d, v19.2d, v19.2d
-	WORD $0x0e023e6c // umov w12, v19.h[0]
-	AND $1, R12, R12
-	CMP $0, R12
+	WORD $0x0e023e6d // umov w13, v19.h[0]
+	AND $1, R13, R13
+	CMP $0, R13
 	BNE L17
-	ADD $64, R11, R12
-	CMP R12, R10
-	CSEL LT, R10, R12, R13
-	MOVD 112(RSP), R14
-	MOVD 120(RSP), R15
-	MOVD 128(RSP), R16
-	MOVD 136(RSP), R19
-	CMP R13, R11
+	ADD $8, R12, R13
+	CMP R11, R13
+	CSEL LT, R13, R11, R13
+	ADD R13, R12, R13
+	CMP R13, R10
+	CSEL LT, R10, R13, R14
+	MOVD 112(RSP), R15
+	MOVD 120(RSP), R16
+	MOVD 128(RSP), R19
+	MOVD 136(RSP), R20
+	CMP R14, R12
 	BGE L19
 
 L20:
-	LSL $3, R11, R20
-	FMOVD (R20)(R14), F19
+	LSL $3, R12, R21
+	FMOVD (R21)(R15), F19
 	WORD $0x4e080674 // dup v20.2d, v19.d[0]
-	FMOVD (R20)(R15), F21
+	FMOVD (R21)(R16), F21
 	WORD $0x4e0806b7 // dup v23.2d, v21.d[0]
-	FMOVD (R20)(R16), F25
+	FMOVD (R21)(R19), F25
 	WORD $0x4e08073a // dup v26.2d, v25.d[0]
-	FMOVD (R20)(R19), F27
+	FMOVD (R21)(R20), F27
 	WORD $0x4e08077c // dup v28.2d, v27.d[0]
-	FMOVD (R20)(R4), F29
+	FMOVD (R21)(R4), F29
 	WORD $0x4fdd1280 // fmla v0.2d, v20.2d, v29.d[0]
 	WORD $0x4fd3128f // fmla v15.2d, v20.2d, v19.d[0]
 	WORD $0x4fdd12e1 // fmla v1.2d, v23.2d, v29.d[0]
@@ -9637,13 +9769,13 @@ L20:
 	WORD $0x4fd91351 // fmla v17.2d, v26.2d, v25.d[0]
 	WORD $0x4fdd1383 // fmla v3.2d, v28.2d, v29.d[0]
 	WORD $0x4fdb1392 // fmla v18.2d, v28.2d, v27.d[0]
-	ADD $1, R11, R11
-	CMP R13, R11
+	ADD $1, R12, R12
+	CMP R14, R12
 	BLT L20
 
 L19:
-	MOVD R12, R11
-	CMP R10, R11
+	MOVD R13, R12
+	CMP R10, R12
 	BLT L18
 
 L17:
@@ -9737,12 +9869,13 @@ L36:
 	ADD R13, R12, R12
 	ADD R7, R12, R12
 	MOVD R12, 152(RSP)
-	MOVD R8, R11
+	MOVD R8, R12
 	VMOV V0.B16, V13.B16
 	VMOV V0.B16, V14.B16
 	VMOV V0.B16, V15.B16
 	VMOV V0.B16, V16.B16
-	CMP R10, R11
+	MOVD $64, R11
+	CMP R10, R12
 	BGE L37
 
 L38:
@@ -9767,36 +9900,39 @@ L38:
 	WORD $0x4e341e31 // and v17.16b, v17.16b, v20.16b
 	WORD $0x4e241e31 // and v17.16b, v17.16b, v4.16b
 	WORD $0x4ef1be31 // addp v17.2d, v17.2d, v17.2d
-	WORD $0x0e023e2c // umov w12, v17.h[0]
-	AND $1, R12, R12
-	CMP $0, R12
+	WORD $0x0e023e2d // umov w13, v17.h[0]
+	AND $1, R13, R13
+	CMP $0, R13
 	BNE L37
-	ADD $64, R11, R12
-	CMP R12, R10
-	CSEL LT, R10, R12, R13
-	MOVD 144(RSP), R14
-	MOVD 152(RSP), R15
-	CMP R13, R11
+	ADD $8, R12, R13
+	CMP R11, R13
+	CSEL LT, R13, R11, R13
+	ADD R13, R12, R13
+	CMP R13, R10
+	CSEL LT, R10, R13, R14
+	MOVD 144(RSP), R15
+	MOVD 152(RSP), R16
+	CMP R14, R12
 	BGE L39
 
 L40:
-	LSL $3, R11, R16
-	FMOVD (R16)(R14), F17
+	LSL $3, R12, R19
+	FMOVD (R19)(R15), F17
 	WORD $0x4e080632 // dup v18.2d, v17.d[0]
-	FMOVD (R16)(R15), F19
+	FMOVD (R19)(R16), F19
 	WORD $0x4e080674 // dup v20.2d, v19.d[0]
-	FMOVD (R16)(R4), F21
+	FMOVD (R19)(R4), F21
 	WORD $0x4fd5124d // fmla v13.2d, v18.2d, v21.d[0]
 	WORD $0x4fd1124f // fmla v15.2d, v18.2d, v17.d[0]
 	WORD $0x4fd5128e // fmla v14.2d, v20.2d, v21.d[0]
 	WORD $0x4fd31290 // fmla v16.2d, v20.2d, v19.d[0]
-	ADD $1, R11, R11
-	CMP R13, R11
+	ADD $1, R12, R12
+	CMP R14, R12
 	BLT L40
 
 L39:
-	MOVD R12, R11
-	CMP R10, R11
+	MOVD R13, R12
+	CMP R10, R12
 	BLT L38
 
 L37:
@@ -9846,10 +9982,11 @@ L56:
 	ADD R11, R10, R10
 	ADD R7, R10, R10
 	MOVD R10, 160(RSP)
-	MOVD R8, R10
+	MOVD R8, R11
 	VMOV V0.B16, V9.B16
 	VMOV V0.B16, V10.B16
-	CMP R1, R10
+	MOVD $64, R10
+	CMP R1, R11
 	BGE L57
 
 L58:
@@ -9864,31 +10001,34 @@ L58:
 	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
 	WORD $0x4e241d6b // and v11.16b, v11.16b, v4.16b
 	WORD $0x4eebbd6b // addp v11.2d, v11.2d, v11.2d
-	WORD $0x0e023d6b // umov w11, v11.h[0]
-	AND $1, R11, R11
-	CMP $0, R11
+	WORD $0x0e023d6c // umov w12, v11.h[0]
+	AND $1, R12, R12
+	CMP $0, R12
 	BNE L57
-	ADD $64, R10, R11
-	CMP R11, R1
-	CSEL LT, R1, R11, R12
-	MOVD 160(RSP), R13
-	CMP R12, R10
+	ADD $8, R11, R12
+	CMP R10, R12
+	CSEL LT, R12, R10, R12
+	ADD R12, R11, R12
+	CMP R12, R1
+	CSEL LT, R1, R12, R13
+	MOVD 160(RSP), R14
+	CMP R13, R11
 	BGE L59
 
 L60:
-	LSL $3, R10, R14
-	FMOVD (R14)(R13), F11
+	LSL $3, R11, R15
+	FMOVD (R15)(R14), F11
 	WORD $0x4e08056c // dup v12.2d, v11.d[0]
-	FMOVD (R14)(R4), F13
+	FMOVD (R15)(R4), F13
 	WORD $0x4fcd1189 // fmla v9.2d, v12.2d, v13.d[0]
 	WORD $0x4fcb118a // fmla v10.2d, v12.2d, v11.d[0]
-	ADD $1, R10, R10
-	CMP R12, R10
+	ADD $1, R11, R11
+	CMP R13, R11
 	BLT L60
 
 L59:
-	MOVD R11, R10
-	CMP R1, R10
+	MOVD R12, R11
+	CMP R1, R11
 	BLT L58
 
 L57:
@@ -9900,14 +10040,14 @@ L57:
 	WORD $0x6ee71d46 // bif v6.16b, v10.16b, v7.16b
 	B L55
 
-// func kerngen_CosineMany_3float64_neon_c12(count_0 int64, xy_1 float64, yy_2 float64, index_3 int64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float64, carried2 float64)
+// func kerngen_CosineMany_3float64_neon_c12(count_0 int64, index_1 int64, xy_2 float64, yy_3 float64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float64, carried2 float64)
 TEXT ·kerngen_CosineMany_3float64_neon_c12(SB), $24-88
 	// line 119 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-23, R0, R1
 	MOVD x_4+32(FP), R2
-	MOVD index_3+24(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD r_5+40(FP), R4
 	LSL $3, R4, R4
@@ -10074,10 +10214,10 @@ L5:
 	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	FMOVD xy_1+8(FP), F2
+	FMOVD xy_2+16(FP), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	FMOVD yy_2+16(FP), F3
+	FMOVD yy_3+24(FP), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
 	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
@@ -10105,8 +10245,9 @@ L8:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
 	MOVD R3, 24(RSP)
-	MOVD $0, R0
-	CMP R4, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R4, R1
 	BGE L9
 
 L10:
@@ -10121,31 +10262,34 @@ L10:
 	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
 	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
 	WORD $0x4ee6bcc6 // addp v6.2d, v6.2d, v6.2d
-	WORD $0x0e023cc1 // umov w1, v6.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023cc2 // umov w2, v6.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R4
-	CSEL LT, R4, R1, R2
-	MOVD 16(RSP), R3
-	MOVD 24(RSP), R5
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R4
+	CSEL LT, R4, R2, R3
+	MOVD 16(RSP), R5
+	MOVD 24(RSP), R6
+	CMP R3, R1
 	BGE L11
 
 L12:
-	FMOVD (R5)(R0<<3), F6
+	FMOVD (R6)(R1<<3), F6
 	WORD $0x4e0804c8 // dup v8.2d, v6.d[0]
-	FMOVD (R3)(R0<<3), F9
+	FMOVD (R5)(R1<<3), F9
 	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
 	WORD $0x4fc61103 // fmla v3.2d, v8.2d, v6.d[0]
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R3, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R4, R0
+	MOVD R2, R1
+	CMP R4, R1
 	BLT L10
 
 L9:
@@ -11790,11 +11934,11 @@ L42:
 L41:
 	B L39
 
-// func kerngen_HammingMany_2_neondot_c8(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64)
+// func kerngen_HammingMany_2_neondot_c8(count_0 int64, index_1 int64, s_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64)
 TEXT ·kerngen_HammingMany_2_neondot_c8(SB), NOSPLIT, $0-72
 	// line 136 in 8 chains of 2 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD index_2+16(FP), R0
+	MOVD index_1+8(FP), R0
 	LSL $3, R0, R1
 	MOVD x_3+24(FP), R2
 	ADD R0<<3, R2, R2
@@ -11943,7 +12087,7 @@ L7:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD $0x4e083c00 // umov x0, v0.d[0]
-	MOVD s_1+8(FP), R1
+	MOVD s_2+16(FP), R1
 	ADD R0, R1, R0
 	MOVD R5, done+56(FP)
 	MOVD R0, carried1+64(FP)
@@ -11973,11 +12117,11 @@ L2:
 	WORD $0x4e221c20 // and v0.16b, v1.16b, v2.16b
 	B L1
 
-// func kerngen_HammingMany_2_neon_c12(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64)
+// func kerngen_HammingMany_2_neon_c12(count_0 int64, index_1 int64, s_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64)
 TEXT ·kerngen_HammingMany_2_neon_c12(SB), NOSPLIT, $0-72
 	// line 136 in 12 chains of 2 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD index_2+16(FP), R0
+	MOVD index_1+8(FP), R0
 	LSL $3, R0, R1
 	MOVD x_3+24(FP), R2
 	ADD R0<<3, R2, R2
@@ -12161,7 +12305,7 @@ L7:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD $0x4e083c00 // umov x0, v0.d[0]
-	MOVD s_1+8(FP), R1
+	MOVD s_2+16(FP), R1
 	ADD R0, R1, R0
 	MOVD R5, done+56(FP)
 	MOVD R0, carried1+64(FP)

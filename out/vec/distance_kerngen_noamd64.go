@@ -6,105 +6,105 @@ package vec
 
 const kerngen_Dot_has_amd64 = false
 
-func kerngen_Dot_1float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_Dot_1float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
-func kerngen_Dot_1float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_Dot_1float32_avx2_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
-func kerngen_Dot_1float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Dot_1float64_avx512_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Dot_1float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Dot_1float64_avx2_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
 const kerngen_Norm_has_amd64 = false
 
-func kerngen_Norm_1float32_avx512_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_Norm_1float32_avx512_c8(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
-func kerngen_Norm_1float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_Norm_1float32_avx2_c8(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
-func kerngen_Norm_1float64_avx512_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Norm_1float64_avx512_c8(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Norm_1float64_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Norm_1float64_avx2_c8(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
 const kerngen_Manhattan_has_amd64 = false
 
-func kerngen_Manhattan_1float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_Manhattan_1float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
-func kerngen_Manhattan_1float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_Manhattan_1float32_avx2_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
-func kerngen_Manhattan_1float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Manhattan_1float64_avx512_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Manhattan_1float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Manhattan_1float64_avx2_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
 const kerngen_Distance_has_amd64 = false
 
-func kerngen_Distance_1float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_Distance_1float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
-func kerngen_Distance_1float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_Distance_1float32_avx2_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
-func kerngen_Distance_1float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Distance_1float64_avx512_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Distance_1float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Distance_1float64_avx2_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
 const kerngen_Cosine_has_amd64 = false
 
-func kerngen_Cosine_1float32_avx512_c4(count_0 int64, xy_1 float32, xx_2 float32, yy_3 float32, index_4 int64, x_5 kerngenPointer, y_6 kerngenPointer) (done int64, carried1 float32, carried2 float32, carried3 float32) {
+func kerngen_Cosine_1float32_avx512_c4(count_0 int64, index_1 int64, xy_2 float32, xx_3 float32, yy_4 float32, x_5 kerngenPointer, y_6 kerngenPointer) (done int64, carried1 float32, carried2 float32, carried3 float32) {
 	panic("not in this build")
 }
 
-func kerngen_Cosine_1float32_avx2_c4(count_0 int64, xy_1 float32, xx_2 float32, yy_3 float32, index_4 int64, x_5 kerngenPointer, y_6 kerngenPointer) (done int64, carried1 float32, carried2 float32, carried3 float32) {
+func kerngen_Cosine_1float32_avx2_c4(count_0 int64, index_1 int64, xy_2 float32, xx_3 float32, yy_4 float32, x_5 kerngenPointer, y_6 kerngenPointer) (done int64, carried1 float32, carried2 float32, carried3 float32) {
 	panic("not in this build")
 }
 
-func kerngen_Cosine_1float64_avx512_c4(count_0 int64, xy_1 float64, xx_2 float64, yy_3 float64, index_4 int64, x_5 kerngenPointer, y_6 kerngenPointer) (done int64, carried1 float64, carried2 float64, carried3 float64) {
+func kerngen_Cosine_1float64_avx512_c4(count_0 int64, index_1 int64, xy_2 float64, xx_3 float64, yy_4 float64, x_5 kerngenPointer, y_6 kerngenPointer) (done int64, carried1 float64, carried2 float64, carried3 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Cosine_1float64_avx2_c4(count_0 int64, xy_1 float64, xx_2 float64, yy_3 float64, index_4 int64, x_5 kerngenPointer, y_6 kerngenPointer) (done int64, carried1 float64, carried2 float64, carried3 float64) {
+func kerngen_Cosine_1float64_avx2_c4(count_0 int64, index_1 int64, xy_2 float64, xx_3 float64, yy_4 float64, x_5 kerngenPointer, y_6 kerngenPointer) (done int64, carried1 float64, carried2 float64, carried3 float64) {
 	panic("not in this build")
 }
 
 const kerngen_Hamming_has_amd64 = false
 
-func kerngen_Hamming_1_avx512ext_c4(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64) {
+func kerngen_Hamming_1_avx512ext_c4(count_0 int64, index_1 int64, s_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64) {
 	panic("not in this build")
 }
 
-func kerngen_Hamming_1_avx512_c4(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64) {
+func kerngen_Hamming_1_avx512_c4(count_0 int64, index_1 int64, s_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64) {
 	panic("not in this build")
 }
 
-func kerngen_Hamming_1_avx2_c8(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64) {
+func kerngen_Hamming_1_avx2_c8(count_0 int64, index_1 int64, s_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64) {
 	panic("not in this build")
 }
 
@@ -118,11 +118,11 @@ func kerngen_ManhattanMany_1float32_avx2_r6_c1(count_0 int64, index_1 int64, n_2
 	panic("not in this build")
 }
 
-func kerngen_ManhattanMany_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_ManhattanMany_2float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
-func kerngen_ManhattanMany_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_ManhattanMany_2float32_avx2_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
@@ -134,11 +134,11 @@ func kerngen_ManhattanMany_1float64_avx2_r6_c1(count_0 int64, index_1 int64, n_2
 	panic("not in this build")
 }
 
-func kerngen_ManhattanMany_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_ManhattanMany_2float64_avx512_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_ManhattanMany_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_ManhattanMany_2float64_avx2_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
@@ -152,11 +152,11 @@ func kerngen_DistanceMany_1float32_avx2_r6_c1(count_0 int64, index_1 int64, n_2 
 	panic("not in this build")
 }
 
-func kerngen_DistanceMany_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_DistanceMany_2float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
-func kerngen_DistanceMany_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_DistanceMany_2float32_avx2_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
@@ -168,21 +168,21 @@ func kerngen_DistanceMany_1float64_avx2_r6_c2(count_0 int64, index_1 int64, n_2 
 	panic("not in this build")
 }
 
-func kerngen_DistanceMany_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_DistanceMany_2float64_avx512_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_DistanceMany_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_DistanceMany_2float64_avx2_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
 const kerngen_CosineMany_has_amd64 = false
 
-func kerngen_CosineMany_1float32_avx512_c8(count_0 int64, xx_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_CosineMany_1float32_avx512_c8(count_0 int64, index_1 int64, xx_2 float32, x_3 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
-func kerngen_CosineMany_1float32_avx2_c8(count_0 int64, xx_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_CosineMany_1float32_avx2_c8(count_0 int64, index_1 int64, xx_2 float32, x_3 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
@@ -194,19 +194,19 @@ func kerngen_CosineMany_2float32_avx2_r4_c1(count_0 int64, index_1 int64, n_2 in
 	panic("not in this build")
 }
 
-func kerngen_CosineMany_3float32_avx512_c4(count_0 int64, xy_1 float32, yy_2 float32, index_3 int64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float32, carried2 float32) {
+func kerngen_CosineMany_3float32_avx512_c4(count_0 int64, index_1 int64, xy_2 float32, yy_3 float32, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float32, carried2 float32) {
 	panic("not in this build")
 }
 
-func kerngen_CosineMany_3float32_avx2_c4(count_0 int64, xy_1 float32, yy_2 float32, index_3 int64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float32, carried2 float32) {
+func kerngen_CosineMany_3float32_avx2_c4(count_0 int64, index_1 int64, xy_2 float32, yy_3 float32, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float32, carried2 float32) {
 	panic("not in this build")
 }
 
-func kerngen_CosineMany_1float64_avx512_c8(count_0 int64, xx_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_CosineMany_1float64_avx512_c8(count_0 int64, index_1 int64, xx_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_CosineMany_1float64_avx2_c8(count_0 int64, xx_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_CosineMany_1float64_avx2_c8(count_0 int64, index_1 int64, xx_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
@@ -218,11 +218,11 @@ func kerngen_CosineMany_2float64_avx2_r4_c1(count_0 int64, index_1 int64, n_2 in
 	panic("not in this build")
 }
 
-func kerngen_CosineMany_3float64_avx512_c4(count_0 int64, xy_1 float64, yy_2 float64, index_3 int64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float64, carried2 float64) {
+func kerngen_CosineMany_3float64_avx512_c4(count_0 int64, index_1 int64, xy_2 float64, yy_3 float64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float64, carried2 float64) {
 	panic("not in this build")
 }
 
-func kerngen_CosineMany_3float64_avx2_c4(count_0 int64, xy_1 float64, yy_2 float64, index_3 int64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float64, carried2 float64) {
+func kerngen_CosineMany_3float64_avx2_c4(count_0 int64, index_1 int64, xy_2 float64, yy_3 float64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float64, carried2 float64) {
 	panic("not in this build")
 }
 
@@ -240,14 +240,14 @@ func kerngen_HammingMany_1_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, x
 	panic("not in this build")
 }
 
-func kerngen_HammingMany_2_avx512ext_c4(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64) {
+func kerngen_HammingMany_2_avx512ext_c4(count_0 int64, index_1 int64, s_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64) {
 	panic("not in this build")
 }
 
-func kerngen_HammingMany_2_avx512_c4(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64) {
+func kerngen_HammingMany_2_avx512_c4(count_0 int64, index_1 int64, s_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64) {
 	panic("not in this build")
 }
 
-func kerngen_HammingMany_2_avx2_c8(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64) {
+func kerngen_HammingMany_2_avx2_c8(count_0 int64, index_1 int64, s_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64) {
 	panic("not in this build")
 }

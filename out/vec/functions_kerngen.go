@@ -122,9 +122,9 @@ func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 4 {
+					if !(((kgV2 == kgV5) || (kgV5 >= 12)) && (kgV5 >= 4)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -144,6 +144,9 @@ func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
 					}
 					if kgV6 < kgV5 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6 >= 8)
+						if kgWait1 > 30 {
+							goto kgPlain1
+						}
 						break
 					}
 					kerngenYield()
@@ -164,9 +167,9 @@ func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 4 {
+					if !(((kgV2 == kgV5) || (kgV5 >= 12)) && (kgV5 >= 4)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -327,9 +330,9 @@ func kerngen_Log[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 4 {
+					if !(((kgV2 == kgV5) || (kgV5 >= 12)) && (kgV5 >= 4)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -369,9 +372,9 @@ func kerngen_Log[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 4 {
+					if !(((kgV2 == kgV5) || (kgV5 >= 12)) && (kgV5 >= 4)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -530,9 +533,9 @@ func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 4 {
+					if !(((kgV2 == kgV5) || (kgV5 >= 12)) && (kgV5 >= 4)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -552,6 +555,9 @@ func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
 					}
 					if kgV6 < kgV5 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6 >= 8)
+						if kgWait1 > 30 {
+							goto kgPlain1
+						}
 						break
 					}
 					kerngenYield()
@@ -572,9 +578,9 @@ func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 4 {
+					if !(((kgV2 == kgV5) || (kgV5 >= 12)) && (kgV5 >= 4)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -592,6 +598,9 @@ func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
 					}
 					if kgV6 < kgV5 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6 >= 8)
+						if kgWait1 > 30 {
+							goto kgPlain1
+						}
 						break
 					}
 					kerngenYield()
@@ -733,9 +742,9 @@ func kerngen_Cos[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 4 {
+					if !(((kgV2 == kgV5) || (kgV5 >= 12)) && (kgV5 >= 4)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -755,6 +764,9 @@ func kerngen_Cos[T Float](kgVariant int, dst []T, x []T) {
 					}
 					if kgV6 < kgV5 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6 >= 8)
+						if kgWait1 > 30 {
+							goto kgPlain1
+						}
 						break
 					}
 					kerngenYield()
@@ -775,9 +787,9 @@ func kerngen_Cos[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 4 {
+					if !(((kgV2 == kgV5) || (kgV5 >= 12)) && (kgV5 >= 4)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -936,9 +948,9 @@ func kerngen_Tanh[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 4 {
+					if !(((kgV2 == kgV5) || (kgV5 >= 12)) && (kgV5 >= 4)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -974,9 +986,9 @@ func kerngen_Tanh[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 4 {
+					if !(((kgV2 == kgV5) || (kgV5 >= 12)) && (kgV5 >= 4)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -1141,9 +1153,9 @@ func kerngen_Pow[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if kgV8 < 4 {
+					if !(((kgV2 == kgV8) || (kgV8 >= 12)) && (kgV8 >= 4)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -1189,9 +1201,9 @@ func kerngen_Pow[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if kgV8 < 4 {
+					if !(((kgV2 == kgV8) || (kgV8 >= 12)) && (kgV8 >= 4)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -1352,9 +1364,9 @@ func kerngen_Sigmoid[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 4 {
+					if !(((kgV2 == kgV5) || (kgV5 >= 12)) && (kgV5 >= 4)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -1394,9 +1406,9 @@ func kerngen_Sigmoid[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 4 {
+					if !(((kgV2 == kgV5) || (kgV5 >= 12)) && (kgV5 >= 4)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -1504,11 +1516,11 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 				var kgV2 float32
 				switch kgVariant {
 				case 1:
-					_, kgV2 = kerngen_Softmax_1float32_avx512_c4(kgV1, float32(top), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Softmax_1float32_avx512_c4(kgV1, int64(kgIndex1), float32(top), kerngenData(x))
 				case 2:
-					_, kgV2 = kerngen_Softmax_1float32_avx2_c4(kgV1, float32(top), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Softmax_1float32_avx2_c4(kgV1, int64(kgIndex1), float32(top), kerngenData(x))
 				case 3:
-					_, kgV2 = kerngen_Softmax_1float32_neon_c8(kgV1, float32(top), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Softmax_1float32_neon_c8(kgV1, int64(kgIndex1), float32(top), kerngenData(x))
 				}
 				top, kgIndex1 = T(kgV2), int(int64(len(dst)))
 				if !(kgIndex1 < len(dst)) {
@@ -1527,11 +1539,11 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 				var kgV2 float64
 				switch kgVariant {
 				case 1:
-					_, kgV2 = kerngen_Softmax_1float64_avx512_c4(kgV1, float64(top), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Softmax_1float64_avx512_c4(kgV1, int64(kgIndex1), float64(top), kerngenData(x))
 				case 2:
-					_, kgV2 = kerngen_Softmax_1float64_avx2_c8(kgV1, float64(top), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Softmax_1float64_avx2_c8(kgV1, int64(kgIndex1), float64(top), kerngenData(x))
 				case 3:
-					_, kgV2 = kerngen_Softmax_1float64_neon_c12(kgV1, float64(top), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Softmax_1float64_neon_c12(kgV1, int64(kgIndex1), float64(top), kerngenData(x))
 				}
 				top, kgIndex1 = T(kgV2), int(int64(len(dst)))
 				if !(kgIndex1 < len(dst)) {
@@ -1555,11 +1567,11 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 					var kgV3 float32
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_Softmax_1float32_avx512_c4(kgV2, float32(top), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Softmax_1float32_avx512_c4(kgV2, int64(kgIndex1), float32(top), kerngenData(x))
 					case 2:
-						_, kgV3 = kerngen_Softmax_1float32_avx2_c4(kgV2, float32(top), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Softmax_1float32_avx2_c4(kgV2, int64(kgIndex1), float32(top), kerngenData(x))
 					case 3:
-						_, kgV3 = kerngen_Softmax_1float32_neon_c8(kgV2, float32(top), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Softmax_1float32_neon_c8(kgV2, int64(kgIndex1), float32(top), kerngenData(x))
 					}
 					top, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -1580,11 +1592,11 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 					var kgV3 float64
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_Softmax_1float64_avx512_c4(kgV2, float64(top), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Softmax_1float64_avx512_c4(kgV2, int64(kgIndex1), float64(top), kerngenData(x))
 					case 2:
-						_, kgV3 = kerngen_Softmax_1float64_avx2_c8(kgV2, float64(top), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Softmax_1float64_avx2_c8(kgV2, int64(kgIndex1), float64(top), kerngenData(x))
 					case 3:
-						_, kgV3 = kerngen_Softmax_1float64_neon_c12(kgV2, float64(top), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Softmax_1float64_neon_c12(kgV2, int64(kgIndex1), float64(top), kerngenData(x))
 					}
 					top, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -1633,11 +1645,11 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 				var kgV4 float32
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_Softmax_2float32_avx512_c4(kgV1, float32(s), int64(kgIndex2), kerngenData(x), float32(top), kerngenData(dst))
+					kgV3, kgV4 = kerngen_Softmax_2float32_avx512_c4(kgV1, int64(kgIndex2), float32(s), kerngenData(x), float32(top), kerngenData(dst))
 				case 2:
-					kgV3, kgV4 = kerngen_Softmax_2float32_avx2_c4(kgV1, float32(s), int64(kgIndex2), kerngenData(x), float32(top), kerngenData(dst))
+					kgV3, kgV4 = kerngen_Softmax_2float32_avx2_c4(kgV1, int64(kgIndex2), float32(s), kerngenData(x), float32(top), kerngenData(dst))
 				case 3:
-					kgV3, kgV4 = kerngen_Softmax_2float32_neon_c8(kgV1, float32(s), int64(kgIndex2), kerngenData(x), float32(top), kerngenData(dst))
+					kgV3, kgV4 = kerngen_Softmax_2float32_neon_c8(kgV1, int64(kgIndex2), float32(s), kerngenData(x), float32(top), kerngenData(dst))
 				}
 				s, kgIndex2 = T(kgV4), int(int64(kgIndex2)+kgV3)
 				if !(kgIndex2 < len(dst)) {
@@ -1658,11 +1670,11 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 				var kgV4 float64
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_Softmax_2float64_avx512_c4(kgV1, float64(s), int64(kgIndex2), kerngenData(x), float64(top), kerngenData(dst))
+					kgV3, kgV4 = kerngen_Softmax_2float64_avx512_c4(kgV1, int64(kgIndex2), float64(s), kerngenData(x), float64(top), kerngenData(dst))
 				case 2:
-					kgV3, kgV4 = kerngen_Softmax_2float64_avx2_c4(kgV1, float64(s), int64(kgIndex2), kerngenData(x), float64(top), kerngenData(dst))
+					kgV3, kgV4 = kerngen_Softmax_2float64_avx2_c4(kgV1, int64(kgIndex2), float64(s), kerngenData(x), float64(top), kerngenData(dst))
 				case 3:
-					kgV3, kgV4 = kerngen_Softmax_2float64_neon_c2(kgV1, float64(s), int64(kgIndex2), kerngenData(x), float64(top), kerngenData(dst))
+					kgV3, kgV4 = kerngen_Softmax_2float64_neon_c2(kgV1, int64(kgIndex2), float64(s), kerngenData(x), float64(top), kerngenData(dst))
 				}
 				s, kgIndex2 = T(kgV4), int(int64(kgIndex2)+kgV3)
 				if !(kgIndex2 < len(dst)) {
@@ -1689,9 +1701,9 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 5 {
+					if !(((kgV2 == kgV5) || (kgV5 >= 15)) && (kgV5 >= 5)) {
 						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
-						if kgWait2 > 14 {
+						if kgWait2 > 30 {
 							goto kgPlain2
 						}
 						break
@@ -1700,11 +1712,11 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 					var kgV7 float32
 					switch kgVariant {
 					case 1:
-						kgV6, kgV7 = kerngen_Softmax_2float32_avx512_c4(kgV5, float32(s), int64(kgIndex2), kerngenData(x), float32(top), kerngenData(dst))
+						kgV6, kgV7 = kerngen_Softmax_2float32_avx512_c4(kgV5, int64(kgIndex2), float32(s), kerngenData(x), float32(top), kerngenData(dst))
 					case 2:
-						kgV6, kgV7 = kerngen_Softmax_2float32_avx2_c4(kgV5, float32(s), int64(kgIndex2), kerngenData(x), float32(top), kerngenData(dst))
+						kgV6, kgV7 = kerngen_Softmax_2float32_avx2_c4(kgV5, int64(kgIndex2), float32(s), kerngenData(x), float32(top), kerngenData(dst))
 					case 3:
-						kgV6, kgV7 = kerngen_Softmax_2float32_neon_c8(kgV5, float32(s), int64(kgIndex2), kerngenData(x), float32(top), kerngenData(dst))
+						kgV6, kgV7 = kerngen_Softmax_2float32_neon_c8(kgV5, int64(kgIndex2), float32(s), kerngenData(x), float32(top), kerngenData(dst))
 					}
 					s, kgIndex2 = T(kgV7), int(int64(kgIndex2)+kgV6)
 					if kgV6 == kgV1 {
@@ -1712,6 +1724,9 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 					}
 					if kgV6 < kgV5 {
 						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV6 >= 10)
+						if kgWait2 > 30 {
+							goto kgPlain2
+						}
 						break
 					}
 					kerngenYield()
@@ -1732,9 +1747,9 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 4 {
+					if !(((kgV2 == kgV5) || (kgV5 >= 12)) && (kgV5 >= 4)) {
 						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
-						if kgWait2 > 14 {
+						if kgWait2 > 30 {
 							goto kgPlain2
 						}
 						break
@@ -1743,11 +1758,11 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 					var kgV7 float64
 					switch kgVariant {
 					case 1:
-						kgV6, kgV7 = kerngen_Softmax_2float64_avx512_c4(kgV5, float64(s), int64(kgIndex2), kerngenData(x), float64(top), kerngenData(dst))
+						kgV6, kgV7 = kerngen_Softmax_2float64_avx512_c4(kgV5, int64(kgIndex2), float64(s), kerngenData(x), float64(top), kerngenData(dst))
 					case 2:
-						kgV6, kgV7 = kerngen_Softmax_2float64_avx2_c4(kgV5, float64(s), int64(kgIndex2), kerngenData(x), float64(top), kerngenData(dst))
+						kgV6, kgV7 = kerngen_Softmax_2float64_avx2_c4(kgV5, int64(kgIndex2), float64(s), kerngenData(x), float64(top), kerngenData(dst))
 					case 3:
-						kgV6, kgV7 = kerngen_Softmax_2float64_neon_c2(kgV5, float64(s), int64(kgIndex2), kerngenData(x), float64(top), kerngenData(dst))
+						kgV6, kgV7 = kerngen_Softmax_2float64_neon_c2(kgV5, int64(kgIndex2), float64(s), kerngenData(x), float64(top), kerngenData(dst))
 					}
 					s, kgIndex2 = T(kgV7), int(int64(kgIndex2)+kgV6)
 					if kgV6 == kgV1 {

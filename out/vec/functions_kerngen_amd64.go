@@ -163,22 +163,22 @@ const kerngen_Softmax_has_amd64 = true
 // kerngen_Softmax_1float32_avx512_c4 is loop 1 as avx512: line 74 in 4 chains of 16 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_Softmax_1float32_avx512_c4(count_0 int64, top_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
+func kerngen_Softmax_1float32_avx512_c4(count_0 int64, index_1 int64, top_2 float32, x_3 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_Softmax_1float32_avx2_c4 is loop 1 as avx2: line 74 in 4 chains of 8 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_Softmax_1float32_avx2_c4(count_0 int64, top_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
+func kerngen_Softmax_1float32_avx2_c4(count_0 int64, index_1 int64, top_2 float32, x_3 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_Softmax_2float32_avx512_c4 is loop 2 as avx512: line 80 in 4 chains of 16 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Softmax_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, top_4 float32, dst_5 kerngenPointer) (done int64, carried1 float32)
+func kerngen_Softmax_2float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, top_4 float32, dst_5 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_Softmax_2float32_avx2_c4 is loop 2 as avx2: line 80 in 4 chains of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Softmax_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, top_4 float32, dst_5 kerngenPointer) (done int64, carried1 float32)
+func kerngen_Softmax_2float32_avx2_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, top_4 float32, dst_5 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_Softmax_3float32_avx512_c4 is loop 3 as avx512: line 85 in 4 chains of 16 lanes, peel, masked tail.
 //
@@ -193,22 +193,22 @@ func kerngen_Softmax_3float32_avx2_c4(count_0 int64, index_1 int64, dst_2 kernge
 // kerngen_Softmax_1float64_avx512_c4 is loop 1 as avx512: line 74 in 4 chains of 8 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_Softmax_1float64_avx512_c4(count_0 int64, top_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Softmax_1float64_avx512_c4(count_0 int64, index_1 int64, top_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Softmax_1float64_avx2_c8 is loop 1 as avx2: line 74 in 8 chains of 4 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_Softmax_1float64_avx2_c8(count_0 int64, top_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Softmax_1float64_avx2_c8(count_0 int64, index_1 int64, top_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Softmax_2float64_avx512_c4 is loop 2 as avx512: line 80 in 4 chains of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Softmax_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, top_4 float64, dst_5 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Softmax_2float64_avx512_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, top_4 float64, dst_5 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Softmax_2float64_avx2_c4 is loop 2 as avx2: line 80 in 4 chains of 4 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Softmax_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, top_4 float64, dst_5 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Softmax_2float64_avx2_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, top_4 float64, dst_5 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Softmax_3float64_avx512_c4 is loop 3 as avx512: line 85 in 4 chains of 8 lanes, peel, masked tail.
 //

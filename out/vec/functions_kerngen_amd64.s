@@ -8399,11 +8399,11 @@ L10:
 	MOVQ    SI, DX
 	JMP     L9
 
-// func kerngen_Softmax_1float32_avx512_c4(count_0 int64, top_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
+// func kerngen_Softmax_1float32_avx512_c4(count_0 int64, index_1 int64, top_2 float32, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Softmax_1float32_avx512_c4(SB), NOSPLIT, $0-44
 	// line 74 in 4 chains of 16 lanes, peel, overlapped tail
 	MOVQ         x_3+24(FP), AX
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*4), AX
 	MOVQ         AX, CX
 	NEGQ         CX
@@ -8413,14 +8413,14 @@ TEXT ·kerngen_Softmax_1float32_avx512_c4(SB), NOSPLIT, $0-44
 	CMPQ         DX, $+384
 	CMOVQLT      BX, CX
 	MOVQ         BX, SI
-	VBROADCASTSS top_1+8(FP), Z0
+	VBROADCASTSS top_2+16(FP), Z0
 	VPXORQ       X1, X1, X1
 	CMPQ         CX, $+4
 	JGE          L2
 
 L1:
 	LEAQ         -63(DX), CX
-	VBROADCASTSS top_1+8(FP), Z2
+	VBROADCASTSS top_2+16(FP), Z2
 	VPXORQ       X3, X3, X3
 	VMOVDQA64    Z2, Z4
 	VPXORQ       X5, X5, X5
@@ -8516,7 +8516,7 @@ L2:
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPD       $0x01, Z2, Z3, K1
 	VMOVDQU64    (AX), Z2
-	VBROADCASTSS top_1+8(FP), Z4
+	VBROADCASTSS top_2+16(FP), Z4
 	VMOVDQA64    Z4, Z0
 	VMAXPS       Z4, Z2, K1, Z0
 	MOVQ         CX, SI
@@ -8542,7 +8542,7 @@ L6:
 
 L14:
 	// zeros of both signs tie
-	VBROADCASTSS top_1+8(FP), Z0
+	VBROADCASTSS top_2+16(FP), Z0
 	CMPQ         BX, SI
 	JGE          L15
 
@@ -8594,11 +8594,11 @@ L12:
 L13:
 	JMP L11
 
-// func kerngen_Softmax_1float32_avx2_c4(count_0 int64, top_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
+// func kerngen_Softmax_1float32_avx2_c4(count_0 int64, index_1 int64, top_2 float32, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Softmax_1float32_avx2_c4(SB), NOSPLIT, $0-44
 	// line 74 in 4 chains of 8 lanes, peel, overlapped tail
 	MOVQ         x_3+24(FP), AX
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*4), AX
 	MOVQ         AX, CX
 	NEGQ         CX
@@ -8608,14 +8608,14 @@ TEXT ·kerngen_Softmax_1float32_avx2_c4(SB), NOSPLIT, $0-44
 	CMPQ         DX, $+192
 	CMOVQLT      BX, CX
 	MOVQ         BX, SI
-	VBROADCASTSS top_1+8(FP), Y0
+	VBROADCASTSS top_2+16(FP), Y0
 	VPXOR        X1, X1, X1
 	CMPQ         CX, $+4
 	JGE          L2
 
 L1:
 	LEAQ         -31(DX), CX
-	VBROADCASTSS top_1+8(FP), Y2
+	VBROADCASTSS top_2+16(FP), Y2
 	VPXOR        X3, X3, X3
 	VMOVDQA      Y2, Y4
 	VPXOR        X5, X5, X5
@@ -8710,7 +8710,7 @@ L2:
 	VMOVQ        DI, X2
 	VPBROADCASTD X2, Y2
 	VMOVDQU      (AX), Y3
-	VBROADCASTSS top_1+8(FP), Y4
+	VBROADCASTSS top_2+16(FP), Y4
 	VMAXPS       Y4, Y3, Y3
 	VPCMPGTD     constants<>+448(SB), Y2, Y2
 	VBLENDVPS    Y2, Y3, Y4, Y0
@@ -8739,7 +8739,7 @@ L6:
 
 L14:
 	// zeros of both signs tie
-	VBROADCASTSS top_1+8(FP), Y0
+	VBROADCASTSS top_2+16(FP), Y0
 	CMPQ         BX, SI
 	JGE          L15
 
@@ -8791,19 +8791,19 @@ L12:
 L13:
 	JMP L11
 
-// func kerngen_Softmax_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, top_4 float32, dst_5 uintptr) (done int64, carried1 float32)
+// func kerngen_Softmax_2float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr, top_4 float32, dst_5 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Softmax_2float32_avx512_c4(SB), NOSPLIT, $192-60
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 
 	// line 80 in 4 chains of 16 lanes, unaligned, masked tail
-	VBROADCASTSS s_1+8(FP), Z0
+	VBROADCASTSS s_2+16(FP), Z0
 	VMULPS.BCST  words<>+1040(SB), Z0, Z1
 	VMOVDQU64    Z1, 64(R14)
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-63, AX
 	MOVQ         x_3+24(FP), CX
-	MOVQ         index_2+16(FP), DX
+	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*4), CX
 	MOVQ         dst_5+40(FP), BX
 	LEAQ         (BX)(DX*4), DX
@@ -9045,7 +9045,7 @@ L5:
 	VPSHUFD       $0xf5, Z0, Z1
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
-	VBROADCASTSS  s_1+8(FP), Z2
+	VBROADCASTSS  s_2+16(FP), Z2
 	VADDPS        Z2, Z0, Z0
 	VADDPS        64(R14), Z1, Z1
 	VPANDQ.BCST   words<>+496(SB), Z0, Z2
@@ -9073,19 +9073,19 @@ L10:
 	MOVQ      SI, DX
 	JMP       L9
 
-// func kerngen_Softmax_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, top_4 float32, dst_5 uintptr) (done int64, carried1 float32)
+// func kerngen_Softmax_2float32_avx2_c4(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr, top_4 float32, dst_5 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Softmax_2float32_avx2_c4(SB), NOSPLIT, $128-60
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
 	// line 80 in 4 chains of 8 lanes, unaligned, masked tail
-	VBROADCASTSS s_1+8(FP), Y0
+	VBROADCASTSS s_2+16(FP), Y0
 	VMULPS       constants<>+4480(SB), Y0, Y1
 	VMOVDQU      Y1, 64(R14)
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
 	MOVQ         x_3+24(FP), CX
-	MOVQ         index_2+16(FP), DX
+	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*4), CX
 	MOVQ         dst_5+40(FP), BX
 	LEAQ         (BX)(DX*4), DX
@@ -9330,7 +9330,7 @@ L5:
 	VPSHUFD      $0xf5, Y0, Y1
 	VADDPS       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
-	VBROADCASTSS s_1+8(FP), Y2
+	VBROADCASTSS s_2+16(FP), Y2
 	VADDPS       Y2, Y0, Y0
 	VADDPS       64(R14), Y1, Y1
 	VPAND        constants<>+1920(SB), Y0, Y2
@@ -9543,11 +9543,11 @@ L2:
 	LEAQ    8(DX), SI
 	JMP     L1
 
-// func kerngen_Softmax_1float64_avx512_c4(count_0 int64, top_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Softmax_1float64_avx512_c4(count_0 int64, index_1 int64, top_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Softmax_1float64_avx512_c4(SB), NOSPLIT, $0-48
 	// line 74 in 4 chains of 8 lanes, peel, overlapped tail
 	MOVQ         x_3+24(FP), AX
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*8), AX
 	MOVQ         AX, CX
 	NEGQ         CX
@@ -9557,14 +9557,14 @@ TEXT ·kerngen_Softmax_1float64_avx512_c4(SB), NOSPLIT, $0-48
 	CMPQ         DX, $+192
 	CMOVQLT      BX, CX
 	MOVQ         BX, SI
-	VPBROADCASTQ top_1+8(FP), Z0
+	VPBROADCASTQ top_2+16(FP), Z0
 	VPXORQ       X1, X1, X1
 	CMPQ         CX, $+8
 	JGE          L2
 
 L1:
 	LEAQ         -31(DX), CX
-	VPBROADCASTQ top_1+8(FP), Z2
+	VPBROADCASTQ top_2+16(FP), Z2
 	VPXORQ       X3, X3, X3
 	VMOVDQA64    Z2, Z4
 	VPXORQ       X5, X5, X5
@@ -9656,7 +9656,7 @@ L2:
 	VMOVDQU64    constants<>+480(SB), Z3
 	VPCMPQ       $0x01, Z2, Z3, K1
 	VMOVDQU64    (AX), Z2
-	VPBROADCASTQ top_1+8(FP), Z4
+	VPBROADCASTQ top_2+16(FP), Z4
 	VMOVDQA64    Z4, Z0
 	VMAXPD       Z4, Z2, K1, Z0
 	MOVQ         CX, SI
@@ -9682,7 +9682,7 @@ L6:
 
 L14:
 	// zeros of both signs tie
-	VPBROADCASTQ top_1+8(FP), Z0
+	VPBROADCASTQ top_2+16(FP), Z0
 	CMPQ         BX, SI
 	JGE          L15
 
@@ -9726,14 +9726,14 @@ L12:
 L13:
 	JMP L11
 
-// func kerngen_Softmax_1float64_avx2_c8(count_0 int64, top_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Softmax_1float64_avx2_c8(count_0 int64, index_1 int64, top_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Softmax_1float64_avx2_c8(SB), NOSPLIT, $320-48
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
 	// line 74 in 8 chains of 4 lanes, peel, overlapped tail
 	MOVQ         x_3+24(FP), AX
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*8), AX
 	MOVQ         AX, CX
 	NEGQ         CX
@@ -9743,7 +9743,7 @@ TEXT ·kerngen_Softmax_1float64_avx2_c8(SB), NOSPLIT, $320-48
 	CMPQ         DX, $+96
 	CMOVQLT      BX, CX
 	MOVQ         BX, SI
-	VPBROADCASTQ top_1+8(FP), Y0
+	VPBROADCASTQ top_2+16(FP), Y0
 	VPXOR        X1, X1, X1
 	CMPQ         CX, $+8
 	JGE          L2
@@ -9751,7 +9751,7 @@ TEXT ·kerngen_Softmax_1float64_avx2_c8(SB), NOSPLIT, $320-48
 L1:
 	LEAQ         -31(DX), CX
 	VPXOR        X2, X2, X2
-	VPBROADCASTQ top_1+8(FP), Y3
+	VPBROADCASTQ top_2+16(FP), Y3
 	VPXOR        X4, X4, X4
 	VMOVDQA      Y3, Y5
 	VPXOR        X6, X6, X6
@@ -9871,7 +9871,7 @@ L2:
 	VMOVQ        CX, X2
 	VPBROADCASTQ X2, Y2
 	VMOVDQU      (AX), Y3
-	VPBROADCASTQ top_1+8(FP), Y4
+	VPBROADCASTQ top_2+16(FP), Y4
 	VMAXPD       Y4, Y3, Y3
 	VPCMPGTQ     constants<>+992(SB), Y2, Y2
 	VBLENDVPD    Y2, Y3, Y4, Y0
@@ -9924,7 +9924,7 @@ L6:
 
 L14:
 	// zeros of both signs tie
-	VPBROADCASTQ top_1+8(FP), Y0
+	VPBROADCASTQ top_2+16(FP), Y0
 	CMPQ         BX, SI
 	JGE          L15
 
@@ -9966,19 +9966,19 @@ L12:
 L13:
 	JMP L11
 
-// func kerngen_Softmax_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, top_4 float64, dst_5 uintptr) (done int64, carried1 float64)
+// func kerngen_Softmax_2float64_avx512_c4(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr, top_4 float64, dst_5 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Softmax_2float64_avx512_c4(SB), NOSPLIT, $192-64
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 
 	// line 80 in 4 chains of 8 lanes, unaligned, masked tail
-	VPBROADCASTQ s_1+8(FP), Z0
+	VPBROADCASTQ s_2+16(FP), Z0
 	VMULPD.BCST  words<>+1064(SB), Z0, Z1
 	VMOVDQU64    Z1, 64(R14)
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
 	MOVQ         x_3+24(FP), CX
-	MOVQ         index_2+16(FP), DX
+	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*8), CX
 	MOVQ         dst_5+40(FP), BX
 	LEAQ         (BX)(DX*8), DX
@@ -10246,7 +10246,7 @@ L5:
 	VPSHUFD       $0xee, Z0, Z1
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
-	VPBROADCASTQ  s_1+8(FP), Z2
+	VPBROADCASTQ  s_2+16(FP), Z2
 	VADDPD        Z2, Z0, Z0
 	VADDPD        64(R14), Z1, Z1
 	VPANDQ.BCST   words<>+528(SB), Z0, Z2
@@ -10274,19 +10274,19 @@ L10:
 	MOVQ      SI, DX
 	JMP       L9
 
-// func kerngen_Softmax_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, top_4 float64, dst_5 uintptr) (done int64, carried1 float64)
+// func kerngen_Softmax_2float64_avx2_c4(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr, top_4 float64, dst_5 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Softmax_2float64_avx2_c4(SB), NOSPLIT, $256-64
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
 	// line 80 in 4 chains of 4 lanes, unaligned, masked tail
-	VPBROADCASTQ s_1+8(FP), Y0
+	VPBROADCASTQ s_2+16(FP), Y0
 	VMULPD       constants<>+4576(SB), Y0, Y1
 	VMOVDQU      Y1, 192(R14)
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-15, AX
 	MOVQ         x_3+24(FP), CX
-	MOVQ         index_2+16(FP), DX
+	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*8), CX
 	MOVQ         dst_5+40(FP), BX
 	LEAQ         (BX)(DX*8), DX
@@ -10565,7 +10565,7 @@ L5:
 	VPSHUFD      $0xee, Y0, Y1
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
-	VPBROADCASTQ s_1+8(FP), Y2
+	VPBROADCASTQ s_2+16(FP), Y2
 	VADDPD       Y2, Y0, Y0
 	VADDPD       192(R14), Y1, Y1
 	VPAND        constants<>+2336(SB), Y0, Y2

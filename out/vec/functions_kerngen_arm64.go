@@ -88,12 +88,12 @@ const kerngen_Softmax_has_arm64 = true
 // kerngen_Softmax_1float32_neon_c8 is loop 1 as neon: line 74 in 8 chains of 4 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_Softmax_1float32_neon_c8(count_0 int64, top_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
+func kerngen_Softmax_1float32_neon_c8(count_0 int64, index_1 int64, top_2 float32, x_3 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_Softmax_2float32_neon_c8 is loop 2 as neon: line 80 in 8 chains of 4 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Softmax_2float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, top_4 float32, dst_5 kerngenPointer) (done int64, carried1 float32)
+func kerngen_Softmax_2float32_neon_c8(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, top_4 float32, dst_5 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_Softmax_3float32_neon_c4 is loop 3 as neon: line 85 in 4 chains of 4 lanes, peel, early tail.
 //
@@ -103,12 +103,12 @@ func kerngen_Softmax_3float32_neon_c4(count_0 int64, index_1 int64, dst_2 kernge
 // kerngen_Softmax_1float64_neon_c12 is loop 1 as neon: line 74 in 12 chains of 2 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_Softmax_1float64_neon_c12(count_0 int64, top_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Softmax_1float64_neon_c12(count_0 int64, index_1 int64, top_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Softmax_2float64_neon_c2 is loop 2 as neon: line 80 in 2 chains of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Softmax_2float64_neon_c2(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, top_4 float64, dst_5 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Softmax_2float64_neon_c2(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, top_4 float64, dst_5 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Softmax_3float64_neon_c4 is loop 3 as neon: line 85 in 4 chains of 2 lanes, peel, early tail.
 //

@@ -5773,12 +5773,12 @@ L3:
 	FMOVQ 224(R17), F0
 	B L1
 
-// func kerngen_Softmax_1float32_neon_c8(count_0 int64, top_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
+// func kerngen_Softmax_1float32_neon_c8(count_0 int64, index_1 int64, top_2 float32, x_3 kerngenPointer) (done int64, carried1 float32)
 TEXT ·kerngen_Softmax_1float32_neon_c8(SB), NOSPLIT, $0-44
 	// line 74 in 8 chains of 4 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD x_3+24(FP), R0
-	MOVD index_2+16(FP), R1
+	MOVD index_1+8(FP), R1
 	ADD R1<<2, R0, R0
 	NEG R0, R1
 	AND $15, R1, R1
@@ -5787,7 +5787,7 @@ TEXT ·kerngen_Softmax_1float32_neon_c8(SB), NOSPLIT, $0-44
 	CMP $96, R2
 	CSEL LT, R3, R1, R1
 	MOVD R3, R4
-	FMOVS top_1+8(FP), F0
+	FMOVS top_2+16(FP), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6f00e401 // movi v1.2d, #0
 	CMP $4, R1
@@ -5795,7 +5795,7 @@ TEXT ·kerngen_Softmax_1float32_neon_c8(SB), NOSPLIT, $0-44
 
 L1:
 	ADD $-31, R2, R1
-	FMOVS top_1+8(FP), F2
+	FMOVS top_2+16(FP), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V2.B16, V4.B16
@@ -5929,7 +5929,7 @@ L2:
 	MOVW R4, R1
 	WORD $0x4e040c22 // dup v2.4s, w1
 	FMOVQ (R0), F3
-	FMOVS top_1+8(FP), F4
+	FMOVS top_2+16(FP), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
 	FMOVQ 192(R17), F6
@@ -5981,7 +5981,7 @@ L6:
 
 L14:
 	// zeros of both signs tie
-	FMOVS top_1+8(FP), F0
+	FMOVS top_2+16(FP), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	CMP R4, R3
 	BGE L15
@@ -6020,11 +6020,11 @@ L12:
 L13:
 	B L11
 
-// func kerngen_Softmax_2float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, top_4 float32, dst_5 kerngenPointer) (done int64, carried1 float32)
+// func kerngen_Softmax_2float32_neon_c8(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, top_4 float32, dst_5 kerngenPointer) (done int64, carried1 float32)
 TEXT ·kerngen_Softmax_2float32_neon_c8(SB), $264-60
 	// line 80 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	FMOVS s_1+8(FP), F0
+	FMOVS s_2+16(FP), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ 2112(R17), F1
 	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
@@ -6032,7 +6032,7 @@ TEXT ·kerngen_Softmax_2float32_neon_c8(SB), $264-60
 	MOVD count_0+0(FP), R0
 	ADD $-31, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<2, R2, R2
 	MOVD dst_5+40(FP), R4
 	ADD R3<<2, R4, R3
@@ -6495,7 +6495,7 @@ L6:
 	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	FMOVS s_1+8(FP), F2
+	FMOVS s_2+16(FP), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	FMOVQ 256(RSP), F2
@@ -6598,12 +6598,12 @@ L2:
 	ADD $4, R4, R5
 	B L1
 
-// func kerngen_Softmax_1float64_neon_c12(count_0 int64, top_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+// func kerngen_Softmax_1float64_neon_c12(count_0 int64, index_1 int64, top_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_Softmax_1float64_neon_c12(SB), $88-48
 	// line 74 in 12 chains of 2 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD x_3+24(FP), R0
-	MOVD index_2+16(FP), R1
+	MOVD index_1+8(FP), R1
 	ADD R1<<3, R0, R0
 	NEG R0, R1
 	AND $15, R1, R1
@@ -6612,7 +6612,7 @@ TEXT ·kerngen_Softmax_1float64_neon_c12(SB), $88-48
 	CMP $48, R2
 	CSEL LT, R3, R1, R1
 	MOVD R3, R4
-	FMOVD top_1+8(FP), F0
+	FMOVD top_2+16(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	WORD $0x6f00e401 // movi v1.2d, #0
 	CMP $8, R1
@@ -6620,7 +6620,7 @@ TEXT ·kerngen_Softmax_1float64_neon_c12(SB), $88-48
 
 L1:
 	ADD $-23, R2, R1
-	FMOVD top_1+8(FP), F2
+	FMOVD top_2+16(FP), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V2.B16, V4.B16
@@ -6783,7 +6783,7 @@ L2:
 	LSR $3, R1, R4
 	WORD $0x4e080c82 // dup v2.2d, x4
 	FMOVQ (R0), F3
-	FMOVD top_1+8(FP), F4
+	FMOVD top_2+16(FP), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	WORD $0x6ee4e465 // fcmgt v5.2d, v3.2d, v4.2d
 	FMOVQ 448(R17), F6
@@ -6860,7 +6860,7 @@ L6:
 
 L14:
 	// zeros of both signs tie
-	FMOVD top_1+8(FP), F0
+	FMOVD top_2+16(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	CMP R4, R3
 	BGE L15
@@ -6893,18 +6893,18 @@ L12:
 L13:
 	B L11
 
-// func kerngen_Softmax_2float64_neon_c2(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, top_4 float64, dst_5 kerngenPointer) (done int64, carried1 float64)
+// func kerngen_Softmax_2float64_neon_c2(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, top_4 float64, dst_5 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_Softmax_2float64_neon_c2(SB), $24-64
 	// line 80 in 2 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	FMOVD s_1+8(FP), F0
+	FMOVD s_2+16(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	FMOVQ 2176(R17), F1
 	WORD $0x6e61dc02 // fmul v2.2d, v0.2d, v1.2d
 	MOVD count_0+0(FP), R0
 	ADD $-3, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD dst_5+40(FP), R4
 	ADD R3<<3, R4, R3

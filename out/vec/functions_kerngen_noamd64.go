@@ -132,19 +132,19 @@ func kerngen_Sigmoid_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenP
 
 const kerngen_Softmax_has_amd64 = false
 
-func kerngen_Softmax_1float32_avx512_c4(count_0 int64, top_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_Softmax_1float32_avx512_c4(count_0 int64, index_1 int64, top_2 float32, x_3 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
-func kerngen_Softmax_1float32_avx2_c4(count_0 int64, top_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_Softmax_1float32_avx2_c4(count_0 int64, index_1 int64, top_2 float32, x_3 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
-func kerngen_Softmax_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, top_4 float32, dst_5 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_Softmax_2float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, top_4 float32, dst_5 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
-func kerngen_Softmax_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, top_4 float32, dst_5 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_Softmax_2float32_avx2_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, top_4 float32, dst_5 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
@@ -156,19 +156,19 @@ func kerngen_Softmax_3float32_avx2_c4(count_0 int64, index_1 int64, dst_2 kernge
 	panic("not in this build")
 }
 
-func kerngen_Softmax_1float64_avx512_c4(count_0 int64, top_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Softmax_1float64_avx512_c4(count_0 int64, index_1 int64, top_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Softmax_1float64_avx2_c8(count_0 int64, top_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Softmax_1float64_avx2_c8(count_0 int64, index_1 int64, top_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Softmax_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, top_4 float64, dst_5 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Softmax_2float64_avx512_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, top_4 float64, dst_5 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Softmax_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, top_4 float64, dst_5 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Softmax_2float64_avx2_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, top_4 float64, dst_5 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 

@@ -72,11 +72,11 @@ func kerngen_Sigmoid_1float64_neon_c8(count_0 int64, index_1 int64, x_2 kerngenP
 
 const kerngen_Softmax_has_arm64 = false
 
-func kerngen_Softmax_1float32_neon_c8(count_0 int64, top_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_Softmax_1float32_neon_c8(count_0 int64, index_1 int64, top_2 float32, x_3 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
-func kerngen_Softmax_2float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, top_4 float32, dst_5 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_Softmax_2float32_neon_c8(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, top_4 float32, dst_5 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
@@ -84,11 +84,11 @@ func kerngen_Softmax_3float32_neon_c4(count_0 int64, index_1 int64, dst_2 kernge
 	panic("not in this build")
 }
 
-func kerngen_Softmax_1float64_neon_c12(count_0 int64, top_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Softmax_1float64_neon_c12(count_0 int64, index_1 int64, top_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Softmax_2float64_neon_c2(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, top_4 float64, dst_5 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Softmax_2float64_neon_c2(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, top_4 float64, dst_5 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 

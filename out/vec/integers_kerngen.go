@@ -66,17 +66,17 @@ func kerngen_DotInt8(kgVariant int, x []int8, y []int8) (s int32) {
 				var kgV2 int32
 				switch kgVariant {
 				case 1:
-					_, kgV2 = kerngen_DotInt8_1_avx512ext_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_DotInt8_1_avx512ext_c4(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 				case 2:
-					_, kgV2 = kerngen_DotInt8_1_avx512_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_DotInt8_1_avx512_c1(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 				case 3:
-					_, kgV2 = kerngen_DotInt8_1_avx2_c2(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_DotInt8_1_avx2_c2(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 				case 4:
-					_, kgV2 = kerngen_DotInt8_1_neondot_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_DotInt8_1_neondot_c4(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 				case 5:
-					_, kgV2 = kerngen_DotInt8_1_neon_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_DotInt8_1_neon_c4(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 				case 6:
-					_, kgV2 = kerngen_DotInt8_1_go_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_DotInt8_1_go_c4(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 				}
 				s, kgIndex1 = int32(kgV2), int(int64(len(x)))
 				if !(kgIndex1 < len(x)) {
@@ -100,17 +100,17 @@ func kerngen_DotInt8(kgVariant int, x []int8, y []int8) (s int32) {
 					var kgV3 int32
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_DotInt8_1_avx512ext_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_DotInt8_1_avx512ext_c4(kgV2, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 					case 2:
-						_, kgV3 = kerngen_DotInt8_1_avx512_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_DotInt8_1_avx512_c1(kgV2, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 					case 3:
-						_, kgV3 = kerngen_DotInt8_1_avx2_c2(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_DotInt8_1_avx2_c2(kgV2, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 					case 4:
-						_, kgV3 = kerngen_DotInt8_1_neondot_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_DotInt8_1_neondot_c4(kgV2, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 					case 5:
-						_, kgV3 = kerngen_DotInt8_1_neon_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_DotInt8_1_neon_c4(kgV2, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 					case 6:
-						_, kgV3 = kerngen_DotInt8_1_go_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_DotInt8_1_go_c4(kgV2, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 					}
 					s, kgIndex1 = int32(kgV3), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -144,12 +144,12 @@ func kerngen_DotInt8(kgVariant int, x []int8, y []int8) (s int32) {
 }
 
 // kerngen_DotInt8_1_go_c4 is loop 1 as go: line 9 in 4 chains.
-func kerngen_DotInt8_1_go_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_DotInt8_1_go_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32) {
 	v1 := count_0 + -3
 	v2, v3, v4, v5, v6 := int64(0), int32(0), int32(0), int32(0), int32(0)
 	for v2 < v1 {
 		// 4 chains of 1 lane
-		v7 := index_2 + v2
+		v7 := index_1 + v2
 		v8 := *(*int8)(unsafe.Add(x_3, v7))
 		v9 := *(*int8)(unsafe.Add(x_3, v7+1))
 		v10 := *(*int8)(unsafe.Add(x_3, v7+2))
@@ -164,12 +164,12 @@ func kerngen_DotInt8_1_go_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kernge
 	v17, v18 := v2, v16
 	for v17 < count_0 {
 		// 1 chain
-		v19 := index_2 + v17
+		v19 := index_1 + v17
 		v20 := *(*int8)(unsafe.Add(x_3, v19))
 		v21 := *(*int8)(unsafe.Add(y_4, v19))
 		v17, v18 = v17+1, v18+int32(int16(v20)*int16(v21))
 	}
-	return v17, s_1 + v18
+	return v17, s_2 + v18
 }
 
 // DotUint8 returns the sum of x[i] * y[i], wrapping on overflow.
@@ -229,17 +229,17 @@ func kerngen_DotUint8(kgVariant int, x []uint8, y []uint8) (s int32) {
 				var kgV2 int32
 				switch kgVariant {
 				case 1:
-					_, kgV2 = kerngen_DotUint8_1_avx512ext_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_DotUint8_1_avx512ext_c4(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 				case 2:
-					_, kgV2 = kerngen_DotUint8_1_avx512_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_DotUint8_1_avx512_c1(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 				case 3:
-					_, kgV2 = kerngen_DotUint8_1_avx2_c2(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_DotUint8_1_avx2_c2(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 				case 4:
-					_, kgV2 = kerngen_DotUint8_1_neondot_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_DotUint8_1_neondot_c4(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 				case 5:
-					_, kgV2 = kerngen_DotUint8_1_neon_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_DotUint8_1_neon_c4(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 				case 6:
-					_, kgV2 = kerngen_DotUint8_1_go_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_DotUint8_1_go_c4(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 				}
 				s, kgIndex1 = int32(kgV2), int(int64(len(x)))
 				if !(kgIndex1 < len(x)) {
@@ -263,17 +263,17 @@ func kerngen_DotUint8(kgVariant int, x []uint8, y []uint8) (s int32) {
 					var kgV3 int32
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_DotUint8_1_avx512ext_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_DotUint8_1_avx512ext_c4(kgV2, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 					case 2:
-						_, kgV3 = kerngen_DotUint8_1_avx512_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_DotUint8_1_avx512_c1(kgV2, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 					case 3:
-						_, kgV3 = kerngen_DotUint8_1_avx2_c2(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_DotUint8_1_avx2_c2(kgV2, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 					case 4:
-						_, kgV3 = kerngen_DotUint8_1_neondot_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_DotUint8_1_neondot_c4(kgV2, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 					case 5:
-						_, kgV3 = kerngen_DotUint8_1_neon_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_DotUint8_1_neon_c4(kgV2, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 					case 6:
-						_, kgV3 = kerngen_DotUint8_1_go_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_DotUint8_1_go_c4(kgV2, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 					}
 					s, kgIndex1 = int32(kgV3), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -307,12 +307,12 @@ func kerngen_DotUint8(kgVariant int, x []uint8, y []uint8) (s int32) {
 }
 
 // kerngen_DotUint8_1_go_c4 is loop 1 as go: line 19 in 4 chains.
-func kerngen_DotUint8_1_go_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_DotUint8_1_go_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32) {
 	v1 := count_0 + -3
 	v2, v3, v4, v5, v6 := int64(0), int32(0), int32(0), int32(0), int32(0)
 	for v2 < v1 {
 		// 4 chains of 1 lane
-		v7 := index_2 + v2
+		v7 := index_1 + v2
 		v8 := *(*uint8)(unsafe.Add(x_3, v7))
 		v9 := *(*uint8)(unsafe.Add(x_3, v7+1))
 		v10 := *(*uint8)(unsafe.Add(x_3, v7+2))
@@ -327,12 +327,12 @@ func kerngen_DotUint8_1_go_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerng
 	v17, v18 := v2, v16
 	for v17 < count_0 {
 		// 1 chain
-		v19 := index_2 + v17
+		v19 := index_1 + v17
 		v20 := *(*uint8)(unsafe.Add(x_3, v19))
 		v21 := *(*uint8)(unsafe.Add(y_4, v19))
 		v17, v18 = v17+1, v18+int32(uint16(v20)*uint16(v21))
 	}
-	return v17, s_1 + v18
+	return v17, s_2 + v18
 }
 
 // SquaredDistanceInt8 returns the sum of the squares of x[i] - y[i], wrapping on
@@ -391,13 +391,13 @@ func kerngen_SquaredDistanceInt8(kgVariant int, x []int8, y []int8) (s int32) {
 				var kgV2 int32
 				switch kgVariant {
 				case 1:
-					_, kgV2 = kerngen_SquaredDistanceInt8_1_avx512_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_SquaredDistanceInt8_1_avx512_c1(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 				case 2:
-					_, kgV2 = kerngen_SquaredDistanceInt8_1_avx2_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_SquaredDistanceInt8_1_avx2_c1(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 				case 3:
-					_, kgV2 = kerngen_SquaredDistanceInt8_1_neon_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_SquaredDistanceInt8_1_neon_c4(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 				case 4:
-					_, kgV2 = kerngen_SquaredDistanceInt8_1_go_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_SquaredDistanceInt8_1_go_c4(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 				}
 				s, kgIndex1 = int32(kgV2), int(int64(len(x)))
 				if !(kgIndex1 < len(x)) {
@@ -421,13 +421,13 @@ func kerngen_SquaredDistanceInt8(kgVariant int, x []int8, y []int8) (s int32) {
 					var kgV3 int32
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_SquaredDistanceInt8_1_avx512_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_SquaredDistanceInt8_1_avx512_c1(kgV2, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 					case 2:
-						_, kgV3 = kerngen_SquaredDistanceInt8_1_avx2_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_SquaredDistanceInt8_1_avx2_c1(kgV2, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 					case 3:
-						_, kgV3 = kerngen_SquaredDistanceInt8_1_neon_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_SquaredDistanceInt8_1_neon_c4(kgV2, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 					case 4:
-						_, kgV3 = kerngen_SquaredDistanceInt8_1_go_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_SquaredDistanceInt8_1_go_c4(kgV2, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 					}
 					s, kgIndex1 = int32(kgV3), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -463,12 +463,12 @@ func kerngen_SquaredDistanceInt8(kgVariant int, x []int8, y []int8) (s int32) {
 }
 
 // kerngen_SquaredDistanceInt8_1_go_c4 is loop 1 as go: line 30 in 4 chains.
-func kerngen_SquaredDistanceInt8_1_go_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_SquaredDistanceInt8_1_go_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32) {
 	v1 := count_0 + -3
 	v2, v3, v4, v5, v6 := int64(0), int32(0), int32(0), int32(0), int32(0)
 	for v2 < v1 {
 		// 4 chains of 1 lane
-		v7 := index_2 + v2
+		v7 := index_1 + v2
 		v8 := *(*int8)(unsafe.Add(x_3, v7))
 		v9 := *(*int8)(unsafe.Add(x_3, v7+1))
 		v10 := *(*int8)(unsafe.Add(x_3, v7+2))
@@ -487,13 +487,13 @@ func kerngen_SquaredDistanceInt8_1_go_c4(count_0 int64, s_1 int32, index_2 int64
 	v21, v22 := v2, v20
 	for v21 < count_0 {
 		// 1 chain
-		v23 := index_2 + v21
+		v23 := index_1 + v21
 		v24 := *(*int8)(unsafe.Add(x_3, v23))
 		v25 := *(*int8)(unsafe.Add(y_4, v23))
 		v26 := uint16(int16(v24) - int16(v25))
 		v21, v22 = v21+1, v22+int32(v26*v26)
 	}
-	return v21, s_1 + v22
+	return v21, s_2 + v22
 }
 
 // SquaredDistanceUint8 returns the sum of the squares of x[i] - y[i], wrapping on
@@ -552,13 +552,13 @@ func kerngen_SquaredDistanceUint8(kgVariant int, x []uint8, y []uint8) (s int32)
 				var kgV2 int32
 				switch kgVariant {
 				case 1:
-					_, kgV2 = kerngen_SquaredDistanceUint8_1_avx512_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_SquaredDistanceUint8_1_avx512_c1(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 				case 2:
-					_, kgV2 = kerngen_SquaredDistanceUint8_1_avx2_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_SquaredDistanceUint8_1_avx2_c1(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 				case 3:
-					_, kgV2 = kerngen_SquaredDistanceUint8_1_neon_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_SquaredDistanceUint8_1_neon_c4(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 				case 4:
-					_, kgV2 = kerngen_SquaredDistanceUint8_1_go_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_SquaredDistanceUint8_1_go_c4(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 				}
 				s, kgIndex1 = int32(kgV2), int(int64(len(x)))
 				if !(kgIndex1 < len(x)) {
@@ -582,13 +582,13 @@ func kerngen_SquaredDistanceUint8(kgVariant int, x []uint8, y []uint8) (s int32)
 					var kgV3 int32
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_SquaredDistanceUint8_1_avx512_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_SquaredDistanceUint8_1_avx512_c1(kgV2, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 					case 2:
-						_, kgV3 = kerngen_SquaredDistanceUint8_1_avx2_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_SquaredDistanceUint8_1_avx2_c1(kgV2, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 					case 3:
-						_, kgV3 = kerngen_SquaredDistanceUint8_1_neon_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_SquaredDistanceUint8_1_neon_c4(kgV2, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 					case 4:
-						_, kgV3 = kerngen_SquaredDistanceUint8_1_go_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_SquaredDistanceUint8_1_go_c4(kgV2, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 					}
 					s, kgIndex1 = int32(kgV3), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -624,12 +624,12 @@ func kerngen_SquaredDistanceUint8(kgVariant int, x []uint8, y []uint8) (s int32)
 }
 
 // kerngen_SquaredDistanceUint8_1_go_c4 is loop 1 as go: line 42 in 4 chains.
-func kerngen_SquaredDistanceUint8_1_go_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_SquaredDistanceUint8_1_go_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32) {
 	v1 := count_0 + -3
 	v2, v3, v4, v5, v6 := int64(0), int32(0), int32(0), int32(0), int32(0)
 	for v2 < v1 {
 		// 4 chains of 1 lane
-		v7 := index_2 + v2
+		v7 := index_1 + v2
 		v8 := *(*uint8)(unsafe.Add(x_3, v7))
 		v9 := *(*uint8)(unsafe.Add(x_3, v7+1))
 		v10 := *(*uint8)(unsafe.Add(x_3, v7+2))
@@ -648,13 +648,13 @@ func kerngen_SquaredDistanceUint8_1_go_c4(count_0 int64, s_1 int32, index_2 int6
 	v21, v22 := v2, v20
 	for v21 < count_0 {
 		// 1 chain
-		v23 := index_2 + v21
+		v23 := index_1 + v21
 		v24 := *(*uint8)(unsafe.Add(x_3, v23))
 		v25 := *(*uint8)(unsafe.Add(y_4, v23))
 		v26 := uint16(int16(v24) - int16(v25))
 		v21, v22 = v21+1, v22+int32(v26*v26)
 	}
-	return v21, s_1 + v22
+	return v21, s_2 + v22
 }
 
 // Quantize sets dst[i] to x[i] * scale, limited to the range of int8 and rounded
@@ -747,7 +747,7 @@ func kerngen_Quantize(kgVariant int, dst []int8, x []float32, scale_ float32) {
 					kgV6 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
 					if uint64(((kgV5+(int64(kgIndex1)-kgV4))+kgV6)+-1) < uint64((kgV6+((((kgV3*4)+kgV4)+4)-kgV4))+-1) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -897,7 +897,7 @@ func kerngen_Dequantize(kgVariant int, dst []float32, x []int8, scale_ float32) 
 					kgV6 := (((kgV3 * 4) + kgV4) + 4) - kgV4
 					if uint64(((kgV5+(kgV4-int64(kgIndex1)))+kgV6)+-1) < uint64((kgV6+(((int64(kgIndex1)+kgV3)+1)-int64(kgIndex1)))+-1) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -1091,9 +1091,9 @@ func kerngen_FromInt32[T Float](kgVariant int, dst []T, x []int32) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 8 {
+					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -1132,7 +1132,7 @@ func kerngen_FromInt32[T Float](kgVariant int, dst []T, x []int32) {
 					kgV7 := (((kgV3 * 8) + kgV4) + 8) - kgV4
 					if uint64(((kgV6+(kgV4-kgV5))+kgV7)+-1) < uint64((kgV7+((((kgV3*4)+kgV5)+4)-kgV5))+-1) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -1331,7 +1331,7 @@ func kerngen_ToFloat32(kgVariant int, dst []float32, x []float64) {
 					kgV7 := (((kgV3 * 4) + kgV4) + 4) - kgV4
 					if uint64(((kgV6+(kgV4-kgV5))+kgV7)+-1) < uint64((kgV7+((((kgV3*8)+kgV5)+8)-kgV5))+-1) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -1501,7 +1501,7 @@ func kerngen_ToFloat64(kgVariant int, dst []float64, x []float32) {
 					kgV7 := (((kgV3 * 8) + kgV4) + 8) - kgV4
 					if uint64(((kgV6+(kgV4-kgV5))+kgV7)+-1) < uint64((kgV7+((((kgV3*4)+kgV5)+4)-kgV5))+-1) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break

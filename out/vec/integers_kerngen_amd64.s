@@ -14,11 +14,11 @@
 	BLSRQ  left, left; \
 	JMP    -5(PC)
 
-// func kerngen_DotInt8_1_avx512ext_c4(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
+// func kerngen_DotInt8_1_avx512ext_c4(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_DotInt8_1_avx512ext_c4(SB), NOSPLIT, $64-52
 	// line 9 in 4 chains of 64 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	ADDQ    AX, CX
 	MOVQ    CX, DX
 	NEGQ    DX
@@ -34,7 +34,7 @@ TEXT ·kerngen_DotInt8_1_avx512ext_c4(SB), NOSPLIT, $64-52
 L1:
 	LEAQ         -255(BX), DX
 	MOVQ         y_4+32(FP), DI
-	MOVQ         index_2+16(FP), R8
+	MOVQ         index_1+8(FP), R8
 	ADDQ         DI, R8
 	VPXORQ       X3, X3, X3
 	VPXORQ       X4, X4, X4
@@ -110,7 +110,7 @@ L5:
 	VPBROADCASTB CX, Z3
 	VMOVDQU64    constants<>+0(SB), Z4
 	VPCMPB       $0x01, Z3, Z4, K1
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	ADDQ         CX, SI
 	ADDQ         SI, AX
 	MOVQ         AX, CX
@@ -146,7 +146,7 @@ L7:
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
 	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), CX
+	MOVLQSX       s_2+16(FP), CX
 	ADDQ          CX, AX
 	MOVLQSX       AX, AX
 	MOVQ          SI, done+40(FP)
@@ -159,7 +159,7 @@ L2:
 	MOVBQSX      DL, DI
 	VPBROADCASTB DI, Z1
 	MOVQ         y_4+32(FP), DI
-	MOVQ         index_2+16(FP), R8
+	MOVQ         index_1+8(FP), R8
 	ADDQ         DI, R8
 	VPBROADCASTQ words<>+0(SB), Z2
 	VPXORQ       (R8), Z2, Z3
@@ -190,11 +190,11 @@ L12:
 	MOVQ  CX, DI
 	JMP   L11
 
-// func kerngen_DotInt8_1_avx512_c1(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
+// func kerngen_DotInt8_1_avx512_c1(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_DotInt8_1_avx512_c1(SB), NOSPLIT, $64-52
 	// line 9 in 1 chain of 64 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	ADDQ    AX, CX
 	MOVQ    CX, DX
 	NEGQ    DX
@@ -210,7 +210,7 @@ TEXT ·kerngen_DotInt8_1_avx512_c1(SB), NOSPLIT, $64-52
 L1:
 	LEAQ    -63(BX), DX
 	MOVQ    y_4+32(FP), DI
-	MOVQ    index_2+16(FP), R8
+	MOVQ    index_1+8(FP), R8
 	ADDQ    DI, R8
 	CMPQ    SI, DX
 	JGE     L3
@@ -243,7 +243,7 @@ L3:
 	VPBROADCASTB CX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	ADDQ         CX, SI
 	ADDQ         SI, AX
 	MOVQ         AX, CX
@@ -285,7 +285,7 @@ L5:
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
 	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), CX
+	MOVLQSX       s_2+16(FP), CX
 	ADDQ          CX, AX
 	MOVLQSX       AX, AX
 	MOVQ          SI, done+40(FP)
@@ -304,7 +304,7 @@ L2:
 	VPMOVSXBW     Y1, Z1
 	VPMOVSXBW     Y3, Z3
 	MOVQ          y_4+32(FP), DI
-	MOVQ          index_2+16(FP), R8
+	MOVQ          index_1+8(FP), R8
 	ADDQ          DI, R8
 	VPMOVSXBW     (R8), Z4
 	VPMADDWD      Z4, Z1, Z1
@@ -330,16 +330,16 @@ L10:
 	MOVQ  CX, DI
 	JMP   L9
 
-// func kerngen_DotInt8_1_avx2_c2(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
+// func kerngen_DotInt8_1_avx2_c2(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_DotInt8_1_avx2_c2(SB), NOSPLIT, $0-52
 	// line 9 in 2 chains of 32 lanes, peel, overlapped tail
 	MOVQ    $+0, AX
-	MOVLQSX s_1+8(FP), CX
+	MOVLQSX s_2+16(FP), CX
 	MOVQ    count_0+0(FP), DX
 	CMPQ    DX, $+32
 	JLT     L1
 	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
+	MOVQ    index_1+8(FP), SI
 	ADDQ    BX, SI
 	MOVQ    SI, DI
 	NEGQ    DI
@@ -353,7 +353,7 @@ TEXT ·kerngen_DotInt8_1_avx2_c2(SB), NOSPLIT, $0-52
 L3:
 	LEAQ    -63(DX), DI
 	MOVQ    y_4+32(FP), R8
-	MOVQ    index_2+16(FP), R9
+	MOVQ    index_1+8(FP), R9
 	ADDQ    R8, R9
 	VPXOR   X1, X1, X1
 	CMPQ    AX, DI
@@ -462,7 +462,7 @@ L4:
 	VPMOVSXBW    X1, Y1
 	VPMOVSXBW    X2, Y2
 	MOVQ         y_4+32(FP), R8
-	MOVQ         index_2+16(FP), R9
+	MOVQ         index_1+8(FP), R9
 	ADDQ         R8, R9
 	VPMOVSXBW    (R9), Y3
 	VPMADDWD     Y3, Y1, Y1
@@ -476,10 +476,10 @@ L12:
 	// too short for whole vectors
 	LEAQ    -7(DX), BX
 	MOVQ    x_3+24(FP), SI
-	MOVQ    index_2+16(FP), DI
+	MOVQ    index_1+8(FP), DI
 	ADDQ    SI, DI
 	MOVQ    y_4+32(FP), SI
-	MOVQ    index_2+16(FP), R8
+	MOVQ    index_1+8(FP), R8
 	ADDQ    SI, R8
 	VPXOR   X0, X0, X0
 	CMPQ    AX, BX
@@ -537,11 +537,11 @@ L15:
 	MOVLQSX CX, CX
 	JMP     L11
 
-// func kerngen_DotUint8_1_avx512ext_c4(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
+// func kerngen_DotUint8_1_avx512ext_c4(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_DotUint8_1_avx512ext_c4(SB), NOSPLIT, $64-52
 	// line 19 in 4 chains of 64 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	ADDQ    AX, CX
 	MOVQ    CX, DX
 	NEGQ    DX
@@ -557,7 +557,7 @@ TEXT ·kerngen_DotUint8_1_avx512ext_c4(SB), NOSPLIT, $64-52
 L1:
 	LEAQ         -255(BX), DX
 	MOVQ         y_4+32(FP), DI
-	MOVQ         index_2+16(FP), R8
+	MOVQ         index_1+8(FP), R8
 	ADDQ         DI, R8
 	VPXORQ       X3, X3, X3
 	VPXORQ       X4, X4, X4
@@ -633,7 +633,7 @@ L5:
 	VPBROADCASTB CX, Z3
 	VMOVDQU64    constants<>+0(SB), Z4
 	VPCMPB       $0x01, Z3, Z4, K1
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	ADDQ         CX, SI
 	ADDQ         SI, AX
 	MOVQ         AX, CX
@@ -669,7 +669,7 @@ L7:
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
 	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), CX
+	MOVLQSX       s_2+16(FP), CX
 	ADDQ          CX, AX
 	MOVLQSX       AX, AX
 	MOVQ          SI, done+40(FP)
@@ -682,7 +682,7 @@ L2:
 	MOVBQSX      DL, DI
 	VPBROADCASTB DI, Z1
 	MOVQ         y_4+32(FP), DI
-	MOVQ         index_2+16(FP), R8
+	MOVQ         index_1+8(FP), R8
 	ADDQ         DI, R8
 	VPBROADCASTQ words<>+0(SB), Z2
 	VPXORQ       (R8), Z2, Z3
@@ -713,11 +713,11 @@ L12:
 	MOVQ  CX, DI
 	JMP   L11
 
-// func kerngen_DotUint8_1_avx512_c1(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
+// func kerngen_DotUint8_1_avx512_c1(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_DotUint8_1_avx512_c1(SB), NOSPLIT, $64-52
 	// line 19 in 1 chain of 64 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	ADDQ    AX, CX
 	MOVQ    CX, DX
 	NEGQ    DX
@@ -733,7 +733,7 @@ TEXT ·kerngen_DotUint8_1_avx512_c1(SB), NOSPLIT, $64-52
 L1:
 	LEAQ    -63(BX), DX
 	MOVQ    y_4+32(FP), DI
-	MOVQ    index_2+16(FP), R8
+	MOVQ    index_1+8(FP), R8
 	ADDQ    DI, R8
 	CMPQ    SI, DX
 	JGE     L3
@@ -766,7 +766,7 @@ L3:
 	VPBROADCASTB CX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	ADDQ         CX, SI
 	ADDQ         SI, AX
 	MOVQ         AX, CX
@@ -808,7 +808,7 @@ L5:
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
 	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), CX
+	MOVLQSX       s_2+16(FP), CX
 	ADDQ          CX, AX
 	MOVLQSX       AX, AX
 	MOVQ          SI, done+40(FP)
@@ -827,7 +827,7 @@ L2:
 	VPMOVZXBW     Y1, Z1
 	VPMOVZXBW     Y3, Z3
 	MOVQ          y_4+32(FP), DI
-	MOVQ          index_2+16(FP), R8
+	MOVQ          index_1+8(FP), R8
 	ADDQ          DI, R8
 	VPMOVZXBW     (R8), Z4
 	VPMADDWD      Z4, Z1, Z1
@@ -853,16 +853,16 @@ L10:
 	MOVQ  CX, DI
 	JMP   L9
 
-// func kerngen_DotUint8_1_avx2_c2(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
+// func kerngen_DotUint8_1_avx2_c2(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_DotUint8_1_avx2_c2(SB), NOSPLIT, $0-52
 	// line 19 in 2 chains of 32 lanes, peel, overlapped tail
 	MOVQ    $+0, AX
-	MOVLQSX s_1+8(FP), CX
+	MOVLQSX s_2+16(FP), CX
 	MOVQ    count_0+0(FP), DX
 	CMPQ    DX, $+32
 	JLT     L1
 	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
+	MOVQ    index_1+8(FP), SI
 	ADDQ    BX, SI
 	MOVQ    SI, DI
 	NEGQ    DI
@@ -876,7 +876,7 @@ TEXT ·kerngen_DotUint8_1_avx2_c2(SB), NOSPLIT, $0-52
 L3:
 	LEAQ    -63(DX), DI
 	MOVQ    y_4+32(FP), R8
-	MOVQ    index_2+16(FP), R9
+	MOVQ    index_1+8(FP), R9
 	ADDQ    R8, R9
 	VPXOR   X1, X1, X1
 	CMPQ    AX, DI
@@ -985,7 +985,7 @@ L4:
 	VPMOVZXBW    X1, Y1
 	VPMOVZXBW    X2, Y2
 	MOVQ         y_4+32(FP), R8
-	MOVQ         index_2+16(FP), R9
+	MOVQ         index_1+8(FP), R9
 	ADDQ         R8, R9
 	VPMOVZXBW    (R9), Y3
 	VPMADDWD     Y3, Y1, Y1
@@ -999,10 +999,10 @@ L12:
 	// too short for whole vectors
 	LEAQ    -7(DX), BX
 	MOVQ    x_3+24(FP), SI
-	MOVQ    index_2+16(FP), DI
+	MOVQ    index_1+8(FP), DI
 	ADDQ    SI, DI
 	MOVQ    y_4+32(FP), SI
-	MOVQ    index_2+16(FP), R8
+	MOVQ    index_1+8(FP), R8
 	ADDQ    SI, R8
 	VPXOR   X0, X0, X0
 	CMPQ    AX, BX
@@ -1060,11 +1060,11 @@ L15:
 	MOVLQSX CX, CX
 	JMP     L11
 
-// func kerngen_SquaredDistanceInt8_1_avx512_c1(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
+// func kerngen_SquaredDistanceInt8_1_avx512_c1(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_SquaredDistanceInt8_1_avx512_c1(SB), NOSPLIT, $64-52
 	// line 30 in 1 chain of 64 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	ADDQ    AX, CX
 	MOVQ    CX, DX
 	NEGQ    DX
@@ -1083,7 +1083,7 @@ TEXT ·kerngen_SquaredDistanceInt8_1_avx512_c1(SB), NOSPLIT, $64-52
 L1:
 	LEAQ    -63(BX), DX
 	MOVQ    y_4+32(FP), DI
-	MOVQ    index_2+16(FP), R8
+	MOVQ    index_1+8(FP), R8
 	ADDQ    DI, R8
 	CMPQ    SI, DX
 	JGE     L3
@@ -1128,7 +1128,7 @@ L3:
 	VPBROADCASTB CX, Z4
 	VMOVDQU64    constants<>+0(SB), Z5
 	VPCMPB       $0x01, Z4, Z5, K1
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	ADDQ         CX, SI
 	ADDQ         SI, AX
 	MOVQ         AX, CX
@@ -1185,7 +1185,7 @@ L5:
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
 	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), CX
+	MOVLQSX       s_2+16(FP), CX
 	ADDQ          CX, AX
 	MOVLQSX       AX, AX
 	MOVQ          SI, done+40(FP)
@@ -1197,7 +1197,7 @@ L2:
 	// head
 	VPMOVSXBW     (CX), Z4
 	MOVQ          y_4+32(FP), DI
-	MOVQ          index_2+16(FP), R8
+	MOVQ          index_1+8(FP), R8
 	ADDQ          DI, R8
 	VPMOVSXBW     (R8), Z5
 	VPSUBW        Z5, Z4, Z4
@@ -1242,16 +1242,16 @@ L10:
 	MOVQ  CX, DI
 	JMP   L9
 
-// func kerngen_SquaredDistanceInt8_1_avx2_c1(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
+// func kerngen_SquaredDistanceInt8_1_avx2_c1(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_SquaredDistanceInt8_1_avx2_c1(SB), NOSPLIT, $0-52
 	// line 30 in 1 chain of 32 lanes, peel, overlapped tail
 	MOVQ    $+0, AX
-	MOVLQSX s_1+8(FP), CX
+	MOVLQSX s_2+16(FP), CX
 	MOVQ    count_0+0(FP), DX
 	CMPQ    DX, $+32
 	JLT     L1
 	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
+	MOVQ    index_1+8(FP), SI
 	ADDQ    BX, SI
 	MOVQ    SI, DI
 	NEGQ    DI
@@ -1268,7 +1268,7 @@ TEXT ·kerngen_SquaredDistanceInt8_1_avx2_c1(SB), NOSPLIT, $0-52
 L3:
 	LEAQ    -31(DX), DI
 	MOVQ    y_4+32(FP), R8
-	MOVQ    index_2+16(FP), R9
+	MOVQ    index_1+8(FP), R9
 	ADDQ    R8, R9
 	CMPQ    AX, DI
 	JGE     L5
@@ -1378,7 +1378,7 @@ L4:
 	VPBROADCASTB X4, Y4
 	VPMOVSXBW    (SI), Y5
 	MOVQ         y_4+32(FP), R8
-	MOVQ         index_2+16(FP), R9
+	MOVQ         index_1+8(FP), R9
 	ADDQ         R8, R9
 	VPMOVSXBW    (R9), Y6
 	VPSUBW       Y6, Y5, Y5
@@ -1412,10 +1412,10 @@ L10:
 	// too short for whole vectors
 	LEAQ    -7(DX), BX
 	MOVQ    x_3+24(FP), SI
-	MOVQ    index_2+16(FP), DI
+	MOVQ    index_1+8(FP), DI
 	ADDQ    SI, DI
 	MOVQ    y_4+32(FP), SI
-	MOVQ    index_2+16(FP), R8
+	MOVQ    index_1+8(FP), R8
 	ADDQ    SI, R8
 	VPXOR   X0, X0, X0
 	CMPQ    AX, BX
@@ -1480,11 +1480,11 @@ L13:
 	MOVLQSX      CX, CX
 	JMP          L9
 
-// func kerngen_SquaredDistanceUint8_1_avx512_c1(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
+// func kerngen_SquaredDistanceUint8_1_avx512_c1(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_SquaredDistanceUint8_1_avx512_c1(SB), NOSPLIT, $64-52
 	// line 42 in 1 chain of 64 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	ADDQ    AX, CX
 	MOVQ    CX, DX
 	NEGQ    DX
@@ -1503,7 +1503,7 @@ TEXT ·kerngen_SquaredDistanceUint8_1_avx512_c1(SB), NOSPLIT, $64-52
 L1:
 	LEAQ    -63(BX), DX
 	MOVQ    y_4+32(FP), DI
-	MOVQ    index_2+16(FP), R8
+	MOVQ    index_1+8(FP), R8
 	ADDQ    DI, R8
 	CMPQ    SI, DX
 	JGE     L3
@@ -1548,7 +1548,7 @@ L3:
 	VPBROADCASTB CX, Z4
 	VMOVDQU64    constants<>+0(SB), Z5
 	VPCMPB       $0x01, Z4, Z5, K1
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	ADDQ         CX, SI
 	ADDQ         SI, AX
 	MOVQ         AX, CX
@@ -1605,7 +1605,7 @@ L5:
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
 	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), CX
+	MOVLQSX       s_2+16(FP), CX
 	ADDQ          CX, AX
 	MOVLQSX       AX, AX
 	MOVQ          SI, done+40(FP)
@@ -1617,7 +1617,7 @@ L2:
 	// head
 	VPMOVZXBW     (CX), Z4
 	MOVQ          y_4+32(FP), DI
-	MOVQ          index_2+16(FP), R8
+	MOVQ          index_1+8(FP), R8
 	ADDQ          DI, R8
 	VPMOVZXBW     (R8), Z5
 	VPSUBW        Z5, Z4, Z4
@@ -1662,16 +1662,16 @@ L10:
 	MOVQ  CX, DI
 	JMP   L9
 
-// func kerngen_SquaredDistanceUint8_1_avx2_c1(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
+// func kerngen_SquaredDistanceUint8_1_avx2_c1(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_SquaredDistanceUint8_1_avx2_c1(SB), NOSPLIT, $0-52
 	// line 42 in 1 chain of 32 lanes, peel, overlapped tail
 	MOVQ    $+0, AX
-	MOVLQSX s_1+8(FP), CX
+	MOVLQSX s_2+16(FP), CX
 	MOVQ    count_0+0(FP), DX
 	CMPQ    DX, $+32
 	JLT     L1
 	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
+	MOVQ    index_1+8(FP), SI
 	ADDQ    BX, SI
 	MOVQ    SI, DI
 	NEGQ    DI
@@ -1688,7 +1688,7 @@ TEXT ·kerngen_SquaredDistanceUint8_1_avx2_c1(SB), NOSPLIT, $0-52
 L3:
 	LEAQ    -31(DX), DI
 	MOVQ    y_4+32(FP), R8
-	MOVQ    index_2+16(FP), R9
+	MOVQ    index_1+8(FP), R9
 	ADDQ    R8, R9
 	CMPQ    AX, DI
 	JGE     L5
@@ -1798,7 +1798,7 @@ L4:
 	VPBROADCASTB X4, Y4
 	VPMOVZXBW    (SI), Y5
 	MOVQ         y_4+32(FP), R8
-	MOVQ         index_2+16(FP), R9
+	MOVQ         index_1+8(FP), R9
 	ADDQ         R8, R9
 	VPMOVZXBW    (R9), Y6
 	VPSUBW       Y6, Y5, Y5
@@ -1832,10 +1832,10 @@ L10:
 	// too short for whole vectors
 	LEAQ    -7(DX), BX
 	MOVQ    x_3+24(FP), SI
-	MOVQ    index_2+16(FP), DI
+	MOVQ    index_1+8(FP), DI
 	ADDQ    SI, DI
 	MOVQ    y_4+32(FP), SI
-	MOVQ    index_2+16(FP), R8
+	MOVQ    index_1+8(FP), R8
 	ADDQ    SI, R8
 	VPXOR   X0, X0, X0
 	CMPQ    AX, BX

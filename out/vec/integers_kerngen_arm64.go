@@ -9,38 +9,38 @@ const kerngen_DotInt8_has_arm64 = true
 // kerngen_DotInt8_1_neondot_c4 is loop 1 as neondot: line 9 in 4 chains of 16 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_DotInt8_1_neondot_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
+func kerngen_DotInt8_1_neondot_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_DotInt8_1_neon_c4 is loop 1 as neon: line 9 in 4 chains of 16 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_DotInt8_1_neon_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
+func kerngen_DotInt8_1_neon_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 
 const kerngen_DotUint8_has_arm64 = true
 
 // kerngen_DotUint8_1_neondot_c4 is loop 1 as neondot: line 19 in 4 chains of 16 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_DotUint8_1_neondot_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
+func kerngen_DotUint8_1_neondot_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_DotUint8_1_neon_c4 is loop 1 as neon: line 19 in 4 chains of 16 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_DotUint8_1_neon_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
+func kerngen_DotUint8_1_neon_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 
 const kerngen_SquaredDistanceInt8_has_arm64 = true
 
 // kerngen_SquaredDistanceInt8_1_neon_c4 is loop 1 as neon: line 30 in 4 chains of 16 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_SquaredDistanceInt8_1_neon_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
+func kerngen_SquaredDistanceInt8_1_neon_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 
 const kerngen_SquaredDistanceUint8_has_arm64 = true
 
 // kerngen_SquaredDistanceUint8_1_neon_c4 is loop 1 as neon: line 42 in 4 chains of 16 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_SquaredDistanceUint8_1_neon_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
+func kerngen_SquaredDistanceUint8_1_neon_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 
 const kerngen_Quantize_has_arm64 = true
 

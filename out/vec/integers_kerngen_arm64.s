@@ -4,11 +4,11 @@
 
 #include "textflag.h"
 
-// func kerngen_DotInt8_1_neondot_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
+// func kerngen_DotInt8_1_neondot_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_DotInt8_1_neondot_c4(SB), NOSPLIT, $0-52
 	// line 9 in 4 chains of 16 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD index_2+16(FP), R0
+	MOVD index_1+8(FP), R0
 	MOVD x_3+24(FP), R1
 	ADD R1, R0, R1
 	NEG R1, R2
@@ -96,7 +96,7 @@ L7:
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_1+8(FP), R1
+	MOVW s_2+16(FP), R1
 	ADD R0, R1, R0
 	MOVW R0, R0
 	MOVD R4, done+40(FP)
@@ -119,11 +119,11 @@ L2:
 	MOVD R2, R4
 	B L1
 
-// func kerngen_DotInt8_1_neon_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
+// func kerngen_DotInt8_1_neon_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_DotInt8_1_neon_c4(SB), NOSPLIT, $0-52
 	// line 9 in 4 chains of 16 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD index_2+16(FP), R0
+	MOVD index_1+8(FP), R0
 	MOVD x_3+24(FP), R1
 	ADD R1, R0, R1
 	NEG R1, R2
@@ -229,7 +229,7 @@ L7:
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_1+8(FP), R1
+	MOVW s_2+16(FP), R1
 	ADD R0, R1, R0
 	MOVW R0, R0
 	MOVD R4, done+40(FP)
@@ -256,11 +256,11 @@ L2:
 	VMOV V3.B16, V0.B16
 	B L1
 
-// func kerngen_DotUint8_1_neondot_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
+// func kerngen_DotUint8_1_neondot_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_DotUint8_1_neondot_c4(SB), NOSPLIT, $0-52
 	// line 19 in 4 chains of 16 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD index_2+16(FP), R0
+	MOVD index_1+8(FP), R0
 	MOVD x_3+24(FP), R1
 	ADD R1, R0, R1
 	NEG R1, R2
@@ -348,7 +348,7 @@ L7:
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_1+8(FP), R1
+	MOVW s_2+16(FP), R1
 	ADD R0, R1, R0
 	MOVW R0, R0
 	MOVD R4, done+40(FP)
@@ -371,11 +371,11 @@ L2:
 	MOVD R2, R4
 	B L1
 
-// func kerngen_DotUint8_1_neon_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
+// func kerngen_DotUint8_1_neon_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_DotUint8_1_neon_c4(SB), NOSPLIT, $0-52
 	// line 19 in 4 chains of 16 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD index_2+16(FP), R0
+	MOVD index_1+8(FP), R0
 	MOVD x_3+24(FP), R1
 	ADD R1, R0, R1
 	NEG R1, R2
@@ -481,7 +481,7 @@ L7:
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_1+8(FP), R1
+	MOVW s_2+16(FP), R1
 	ADD R0, R1, R0
 	MOVW R0, R0
 	MOVD R4, done+40(FP)
@@ -508,11 +508,11 @@ L2:
 	VMOV V3.B16, V0.B16
 	B L1
 
-// func kerngen_SquaredDistanceInt8_1_neon_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
+// func kerngen_SquaredDistanceInt8_1_neon_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_SquaredDistanceInt8_1_neon_c4(SB), NOSPLIT, $0-52
 	// line 30 in 4 chains of 16 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD index_2+16(FP), R0
+	MOVD index_1+8(FP), R0
 	MOVD x_3+24(FP), R1
 	ADD R1, R0, R1
 	NEG R1, R2
@@ -676,7 +676,7 @@ L7:
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_1+8(FP), R1
+	MOVW s_2+16(FP), R1
 	ADD R0, R1, R0
 	MOVW R0, R0
 	MOVD R4, done+40(FP)
@@ -715,11 +715,11 @@ L2:
 	MOVD R2, R4
 	B L1
 
-// func kerngen_SquaredDistanceUint8_1_neon_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
+// func kerngen_SquaredDistanceUint8_1_neon_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_SquaredDistanceUint8_1_neon_c4(SB), NOSPLIT, $0-52
 	// line 42 in 4 chains of 16 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD index_2+16(FP), R0
+	MOVD index_1+8(FP), R0
 	MOVD x_3+24(FP), R1
 	ADD R1, R0, R1
 	NEG R1, R2
@@ -883,7 +883,7 @@ L7:
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_1+8(FP), R1
+	MOVW s_2+16(FP), R1
 	ADD R0, R1, R0
 	MOVW R0, R0
 	MOVD R4, done+40(FP)

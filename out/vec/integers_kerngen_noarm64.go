@@ -6,33 +6,33 @@ package vec
 
 const kerngen_DotInt8_has_arm64 = false
 
-func kerngen_DotInt8_1_neondot_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_DotInt8_1_neondot_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
-func kerngen_DotInt8_1_neon_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_DotInt8_1_neon_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
 const kerngen_DotUint8_has_arm64 = false
 
-func kerngen_DotUint8_1_neondot_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_DotUint8_1_neondot_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
-func kerngen_DotUint8_1_neon_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_DotUint8_1_neon_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
 const kerngen_SquaredDistanceInt8_has_arm64 = false
 
-func kerngen_SquaredDistanceInt8_1_neon_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_SquaredDistanceInt8_1_neon_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
 const kerngen_SquaredDistanceUint8_has_arm64 = false
 
-func kerngen_SquaredDistanceUint8_1_neon_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_SquaredDistanceUint8_1_neon_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 

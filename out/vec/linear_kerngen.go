@@ -38,7 +38,7 @@ func PolynomialVariants[T Float]() KernelVariants[func(dst []T, x []T, coef []T)
 // kerngen_Polynomial_available says which variants this CPU and build can run.
 var kerngen_Polynomial_available = [...]bool{
 	true,
-	kerngenCanRun && kerngen_Polynomial_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_Polynomial_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
 	kerngenCanRun && kerngen_Polynomial_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
 	kerngenCanRun && kerngen_Polynomial_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
@@ -66,7 +66,7 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 				polynomial[T](dst, x, coef)
 				return
 			}
-			if (kgV1 * (int64(len(coef)) * 6)) < 300 {
+			if (kgV1 * (int64(len(coef)) * 30)) < 205 {
 				polynomial[T](dst, x, coef)
 				return
 			}
@@ -116,7 +116,7 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 				polynomial[T](dst, x, coef)
 				return
 			}
-			if (kgV1 * (int64(len(coef)) * 6)) < 300 {
+			if (kgV1 * (int64(len(coef)) * 30)) < 205 {
 				polynomial[T](dst, x, coef)
 				return
 			}
@@ -167,7 +167,7 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 					if kgV1 < 1 {
 						break
 					}
-					if (kgV1 * (int64(len(coef)) * 6)) < 300 {
+					if (kgV1 * (int64(len(coef)) * 30)) < 205 {
 						break
 					}
 					kgV2 := int64(len(coef)) + -1
@@ -227,7 +227,7 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 					if kgV1 < 1 {
 						break
 					}
-					if (kgV1 * (int64(len(coef)) * 6)) < 300 {
+					if (kgV1 * (int64(len(coef)) * 30)) < 205 {
 						break
 					}
 					kgV2 := int64(len(coef)) + -1
@@ -286,7 +286,7 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 					break
 				}
 			}
-			if kgIdle1++; kgIdle1 > 96 {
+			if kgIdle1++; kgIdle1 > 64 {
 				goto kgPlain1
 			}
 			i := kgIndex1
@@ -304,7 +304,7 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 						if int64(j) < 0 {
 							kgV1 = int64(0)
 						}
-						if kgV1 < 48 {
+						if kgV1 < 16 {
 							goto kgPlain2
 						}
 					}
@@ -314,7 +314,7 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 						if int64(j) < 0 {
 							kgV1 = int64(0)
 						}
-						if kgV1 < 48 {
+						if kgV1 < 8 {
 							goto kgPlain2
 						}
 					}
@@ -325,25 +325,36 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 								if int64(j) < 0 {
 									kgV1 = int64(0)
 								}
-								if kgV1 < 48 {
+								if kgV1 < 16 {
 									break
 								}
-								kgV2 := min(min(kgV1, 131064), (int64(j) + 1))
-								if !((((int64(len(coef)) - int64(j)) + -1) >= 0) && (kgV2 >= 48)) {
+								kgV2 := float32(math.Abs(float64(float32(v))))
+								kgV3 := min(min(kgV1, 130944), (int64(j) + 1))
+								if !((((((int64(len(coef)) - int64(j)) + -1) | (-int64(kerngenBit(!(float32(0.0078125) <= kgV2))))) | (-int64(kerngenBit(!(kgV2 < float32(1)))))) >= 0) && (kgV3 >= 8)) {
 									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 									break
 								}
-								var kgV3 float32
+								var kgV4 int64
+								var kgV5 float32
 								switch kgVariant {
-								case 1, 2:
-									_, kgV3 = kerngen_Polynomial_2float32_avx2_c2(kgV2, float32(r), int64(j), kerngenData(coef), float32(v))
+								case 1:
+									kgV4, kgV5 = kerngen_Polynomial_2float32_avx512_c4(kgV3, float32(r), int64(j), kerngenData(coef), float32(v))
+								case 2:
+									kgV4, kgV5 = kerngen_Polynomial_2float32_avx2_c8(kgV3, float32(r), int64(j), kerngenData(coef), float32(v))
 								case 3:
-									_, kgV3 = kerngen_Polynomial_2float32_neon_c2(kgV2, float32(r), int64(j), kerngenData(coef), float32(v))
+									kgV4, kgV5 = kerngen_Polynomial_2float32_neon_c12(kgV3, float32(r), int64(j), kerngenData(coef), float32(v))
 								}
-								r, j = T(kgV3), int(int64(j)-kgV2)
+								r, j = T(kgV5), int(int64(j)-kgV4)
 								kgIdle1 = 0
-								if kgV2 == kgV1 {
+								if kgV4 == kgV1 {
 									kgDelay2 = 0
+									break
+								}
+								if kgV4 < kgV3 {
+									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV4 >= 32)
+									if kgWait2 > 30 {
+										goto kgPlain2
+									}
 									break
 								}
 								kgDelay2 = 0
@@ -354,25 +365,36 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 								if int64(j) < 0 {
 									kgV1 = int64(0)
 								}
-								if kgV1 < 48 {
+								if kgV1 < 8 {
 									break
 								}
-								kgV2 := min(min(kgV1, 131064), (int64(j) + 1))
-								if !((((int64(len(coef)) - int64(j)) + -1) >= 0) && (kgV2 >= 48)) {
+								kgV2 := math.Abs(float64(v))
+								kgV3 := min(min(kgV1, 130944), (int64(j) + 1))
+								if !((((((int64(len(coef)) - int64(j)) + -1) | (-int64(kerngenBit(!(float64(0.0078125) <= kgV2))))) | (-int64(kerngenBit(!(kgV2 < float64(1)))))) >= 0) && (kgV3 >= 8)) {
 									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 									break
 								}
-								var kgV3 float64
+								var kgV4 int64
+								var kgV5 float64
 								switch kgVariant {
-								case 1, 2:
-									_, kgV3 = kerngen_Polynomial_2float64_avx2_c2(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 1:
+									kgV4, kgV5 = kerngen_Polynomial_2float64_avx512_c4(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+								case 2:
+									kgV4, kgV5 = kerngen_Polynomial_2float64_avx2_c8(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
 								case 3:
-									_, kgV3 = kerngen_Polynomial_2float64_neon_c2(kgV2, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV4, kgV5 = kerngen_Polynomial_2float64_neon_c12(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
 								}
-								r, j = T(kgV3), int(int64(j)-kgV2)
+								r, j = T(kgV5), int(int64(j)-kgV4)
 								kgIdle1 = 0
-								if kgV2 == kgV1 {
+								if kgV4 == kgV1 {
 									kgDelay2 = 0
+									break
+								}
+								if kgV4 < kgV3 {
+									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV4 >= 16)
+									if kgWait2 > 30 {
+										goto kgPlain2
+									}
 									break
 								}
 								kgDelay2 = 0
@@ -584,7 +606,7 @@ func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
 				convolve[T](dst, x, taps)
 				return
 			}
-			if (kgV1 * (int64(len(taps)) * 5)) < 300 {
+			if (kgV1 * (int64(len(taps)) * 15)) < 205 {
 				convolve[T](dst, x, taps)
 				return
 			}
@@ -635,7 +657,7 @@ func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
 				convolve[T](dst, x, taps)
 				return
 			}
-			if (kgV1 * (int64(len(taps)) * 5)) < 300 {
+			if (kgV1 * (int64(len(taps)) * 15)) < 205 {
 				convolve[T](dst, x, taps)
 				return
 			}
@@ -687,7 +709,7 @@ func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
 					if kgV1 < 1 {
 						break
 					}
-					if (kgV1 * (int64(len(taps)) * 5)) < 300 {
+					if (kgV1 * (int64(len(taps)) * 15)) < 205 {
 						break
 					}
 					kgV2 := int64(len(taps)) + -1
@@ -743,7 +765,7 @@ func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
 					if kgV1 < 1 {
 						break
 					}
-					if (kgV1 * (int64(len(taps)) * 5)) < 300 {
+					if (kgV1 * (int64(len(taps)) * 15)) < 205 {
 						break
 					}
 					kgV2 := int64(len(taps)) + -1
@@ -838,13 +860,13 @@ func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
 								var kgV3 float32
 								switch kgVariant {
 								case 1:
-									_, kgV3 = kerngen_Convolve_2float32_avx512_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
+									_, kgV3 = kerngen_Convolve_2float32_avx512_c4(kgV2, int64(kgIndex2), float32(s), kerngenData(taps), int64(i), kerngenData(x))
 								case 2:
-									_, kgV3 = kerngen_Convolve_2float32_avx2_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
+									_, kgV3 = kerngen_Convolve_2float32_avx2_c4(kgV2, int64(kgIndex2), float32(s), kerngenData(taps), int64(i), kerngenData(x))
 								case 3:
-									_, kgV3 = kerngen_Convolve_2float32_neon_c8(kgV2, float32(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
+									_, kgV3 = kerngen_Convolve_2float32_neon_c8(kgV2, int64(kgIndex2), float32(s), kerngenData(taps), int64(i), kerngenData(x))
 								case 4:
-									_, kgV3 = kerngen_Convolve_2float32_go_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
+									_, kgV3 = kerngen_Convolve_2float32_go_c4(kgV2, int64(kgIndex2), float32(s), kerngenData(taps), int64(i), kerngenData(x))
 								}
 								s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
 								kgIdle1 = 0
@@ -868,13 +890,13 @@ func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
 								var kgV3 float64
 								switch kgVariant {
 								case 1:
-									_, kgV3 = kerngen_Convolve_2float64_avx512_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
+									_, kgV3 = kerngen_Convolve_2float64_avx512_c4(kgV2, int64(kgIndex2), float64(s), kerngenData(taps), int64(i), kerngenData(x))
 								case 2:
-									_, kgV3 = kerngen_Convolve_2float64_avx2_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
+									_, kgV3 = kerngen_Convolve_2float64_avx2_c4(kgV2, int64(kgIndex2), float64(s), kerngenData(taps), int64(i), kerngenData(x))
 								case 3:
-									_, kgV3 = kerngen_Convolve_2float64_neon_c8(kgV2, float64(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
+									_, kgV3 = kerngen_Convolve_2float64_neon_c8(kgV2, int64(kgIndex2), float64(s), kerngenData(taps), int64(i), kerngenData(x))
 								case 4:
-									_, kgV3 = kerngen_Convolve_2float64_go_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
+									_, kgV3 = kerngen_Convolve_2float64_go_c4(kgV2, int64(kgIndex2), float64(s), kerngenData(taps), int64(i), kerngenData(x))
 								}
 								s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
 								kgIdle1 = 0
@@ -987,9 +1009,9 @@ func kerngen_Convolve_1float32_go_c4(count_0 int64, index_1 int64, tapsLen_2 int
 }
 
 // kerngen_Convolve_2float32_go_c4 is loop 2 as go: line 25 in 4 chains.
-func kerngen_Convolve_2float32_go_c4(count_0 int64, s_1 float32, index_2 int64, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_Convolve_2float32_go_c4(count_0 int64, index_1 int64, s_2 float32, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float32) {
 	v1 := count_0 + -3
-	v2 := index_2 * 4
+	v2 := index_1 * 4
 	v3 := v2 + (i_4 * 4)
 	v4, v5, v6, v7, v8 := int64(0), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000)
 	for v4 < v1 {
@@ -1016,17 +1038,17 @@ func kerngen_Convolve_2float32_go_c4(count_0 int64, s_1 float32, index_2 int64, 
 		v25 := *(*float32)(unsafe.Add(x_5, (v3 + v23)))
 		v21, v22 = v21+1, v24*v25+v22
 	}
-	v26 := s_1 + v22
+	v26 := s_2 + v22
 	v27 := float32(math.Abs(float64(v26))) < math.Float32frombits(0x7f800000)
 	v28, v29 := v21, v26
 	if !v27 {
 		// out of range when regrouped: again, in order
-		v30, v31 := int64(0), s_1
+		v30, v31 := int64(0), s_2
 		for v30 < v21 {
 			if !(v31 == v31) || v27 || (v26 == v31) {
 				break
 			}
-			v32 := v30 + 64
+			v32 := v30 + min(v30+8, 64)
 			v33 := min(v21, v32)
 			v34, v35 := v30, v31
 			for v34 < v33 {
@@ -1107,9 +1129,9 @@ func kerngen_Convolve_1float64_go_c4(count_0 int64, index_1 int64, tapsLen_2 int
 }
 
 // kerngen_Convolve_2float64_go_c4 is loop 2 as go: line 25 in 4 chains.
-func kerngen_Convolve_2float64_go_c4(count_0 int64, s_1 float64, index_2 int64, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Convolve_2float64_go_c4(count_0 int64, index_1 int64, s_2 float64, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float64) {
 	v1 := count_0 + -3
-	v2 := index_2 * 8
+	v2 := index_1 * 8
 	v3 := v2 + (i_4 * 8)
 	v4, v5, v6, v7, v8 := int64(0), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000)
 	for v4 < v1 {
@@ -1136,17 +1158,17 @@ func kerngen_Convolve_2float64_go_c4(count_0 int64, s_1 float64, index_2 int64, 
 		v25 := *(*float64)(unsafe.Add(x_5, (v3 + v23)))
 		v21, v22 = v21+1, v24*v25+v22
 	}
-	v26 := s_1 + v22
+	v26 := s_2 + v22
 	v27 := math.Abs(v26) < math.Float64frombits(0x7ff0000000000000)
 	v28, v29 := v21, v26
 	if !v27 {
 		// out of range when regrouped: again, in order
-		v30, v31 := int64(0), s_1
+		v30, v31 := int64(0), s_2
 		for v30 < v21 {
 			if !(v31 == v31) || v27 || (v26 == v31) {
 				break
 			}
-			v32 := v30 + 64
+			v32 := v30 + min(v30+8, 64)
 			v33 := min(v21, v32)
 			v34, v35 := v30, v31
 			for v34 < v33 {
@@ -1224,7 +1246,7 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 				matVec[T](dst, a, x)
 				return
 			}
-			if (kgV1 * ((int64(len(x)) + -3) * 5)) < 300 {
+			if (kgV1 * ((int64(len(x)) * 15) + -40)) < 205 {
 				matVec[T](dst, a, x)
 				return
 			}
@@ -1284,7 +1306,7 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 				matVec[T](dst, a, x)
 				return
 			}
-			if (kgV1 * ((int64(len(x)) + -3) * 5)) < 300 {
+			if (kgV1 * ((int64(len(x)) * 15) + -40)) < 205 {
 				matVec[T](dst, a, x)
 				return
 			}
@@ -1345,7 +1367,7 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 					if kgV1 < 1 {
 						break
 					}
-					if (kgV1 * ((int64(len(x)) + -3) * 5)) < 300 {
+					if (kgV1 * ((int64(len(x)) * 15) + -40)) < 205 {
 						break
 					}
 					kgV2 := int64(kgIndex1) * int64(n)
@@ -1413,7 +1435,7 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 					if kgV1 < 1 {
 						break
 					}
-					if (kgV1 * ((int64(len(x)) + -3) * 5)) < 300 {
+					if (kgV1 * ((int64(len(x)) * 15) + -40)) < 205 {
 						break
 					}
 					kgV2 := int64(kgIndex1) * int64(n)
@@ -1520,13 +1542,13 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 								var kgV3 float32
 								switch kgVariant {
 								case 1:
-									_, kgV3 = kerngen_MatVec_2float32_avx512_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
+									_, kgV3 = kerngen_MatVec_2float32_avx512_c4(kgV2, int64(kgIndex2), float32(s), kerngenData(x), int64(r), int64(n), kerngenData(a))
 								case 2:
-									_, kgV3 = kerngen_MatVec_2float32_avx2_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
+									_, kgV3 = kerngen_MatVec_2float32_avx2_c4(kgV2, int64(kgIndex2), float32(s), kerngenData(x), int64(r), int64(n), kerngenData(a))
 								case 3:
-									_, kgV3 = kerngen_MatVec_2float32_neon_c8(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
+									_, kgV3 = kerngen_MatVec_2float32_neon_c8(kgV2, int64(kgIndex2), float32(s), kerngenData(x), int64(r), int64(n), kerngenData(a))
 								case 4:
-									_, kgV3 = kerngen_MatVec_2float32_go_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
+									_, kgV3 = kerngen_MatVec_2float32_go_c4(kgV2, int64(kgIndex2), float32(s), kerngenData(x), int64(r), int64(n), kerngenData(a))
 								}
 								s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
 								kgIdle1 = 0
@@ -1550,13 +1572,13 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 								var kgV3 float64
 								switch kgVariant {
 								case 1:
-									_, kgV3 = kerngen_MatVec_2float64_avx512_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
+									_, kgV3 = kerngen_MatVec_2float64_avx512_c4(kgV2, int64(kgIndex2), float64(s), kerngenData(x), int64(r), int64(n), kerngenData(a))
 								case 2:
-									_, kgV3 = kerngen_MatVec_2float64_avx2_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
+									_, kgV3 = kerngen_MatVec_2float64_avx2_c4(kgV2, int64(kgIndex2), float64(s), kerngenData(x), int64(r), int64(n), kerngenData(a))
 								case 3:
-									_, kgV3 = kerngen_MatVec_2float64_neon_c8(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
+									_, kgV3 = kerngen_MatVec_2float64_neon_c8(kgV2, int64(kgIndex2), float64(s), kerngenData(x), int64(r), int64(n), kerngenData(a))
 								case 4:
-									_, kgV3 = kerngen_MatVec_2float64_go_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
+									_, kgV3 = kerngen_MatVec_2float64_go_c4(kgV2, int64(kgIndex2), float64(s), kerngenData(x), int64(r), int64(n), kerngenData(a))
 								}
 								s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
 								kgIdle1 = 0
@@ -1663,7 +1685,7 @@ func kerngen_MatVec_1float32_go_r2_c4(count_0 int64, index_1 int64, n_2 int64, x
 				if (!(v49 == v49) || v46 || (v38 == v49)) && (!(v50 == v50) || v47 || (v39 == v50)) {
 					break
 				}
-				v51 := v48 + 64
+				v51 := v48 + min(v48+8, 64)
 				v52 := min(v37, v51)
 				v53, v54, v55 := v48, v49, v50
 				for v53 < v52 {
@@ -1727,7 +1749,7 @@ func kerngen_MatVec_1float32_go_r2_c4(count_0 int64, index_1 int64, n_2 int64, x
 				if !(v89 == v89) || v86 || (v82 == v89) {
 					break
 				}
-				v90 := v88 + 64
+				v90 := v88 + min(v88+8, 64)
 				v91 := min(v81, v90)
 				v92, v93 := v88, v89
 				for v92 < v91 {
@@ -1751,9 +1773,9 @@ func kerngen_MatVec_1float32_go_r2_c4(count_0 int64, index_1 int64, n_2 int64, x
 }
 
 // kerngen_MatVec_2float32_go_c4 is loop 2 as go: line 40 in 4 chains.
-func kerngen_MatVec_2float32_go_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_MatVec_2float32_go_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float32) {
 	v1 := count_0 + -3
-	v2 := index_2 * 4
+	v2 := index_1 * 4
 	v3 := v2 + (n_5 * (r_4 * 4))
 	v4, v5, v6, v7, v8 := int64(0), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000)
 	for v4 < v1 {
@@ -1780,17 +1802,17 @@ func kerngen_MatVec_2float32_go_c4(count_0 int64, s_1 float32, index_2 int64, x_
 		v25 := *(*float32)(unsafe.Add(a_6, (v3 + v23)))
 		v21, v22 = v21+1, v24*v25+v22
 	}
-	v26 := s_1 + v22
+	v26 := s_2 + v22
 	v27 := float32(math.Abs(float64(v26))) < math.Float32frombits(0x7f800000)
 	v28, v29 := v21, v26
 	if !v27 {
 		// out of range when regrouped: again, in order
-		v30, v31 := int64(0), s_1
+		v30, v31 := int64(0), s_2
 		for v30 < v21 {
 			if !(v31 == v31) || v27 || (v26 == v31) {
 				break
 			}
-			v32 := v30 + 64
+			v32 := v30 + min(v30+8, 64)
 			v33 := min(v21, v32)
 			v34, v35 := v30, v31
 			for v34 < v33 {
@@ -1865,7 +1887,7 @@ func kerngen_MatVec_1float64_go_r2_c4(count_0 int64, index_1 int64, n_2 int64, x
 				if (!(v49 == v49) || v46 || (v38 == v49)) && (!(v50 == v50) || v47 || (v39 == v50)) {
 					break
 				}
-				v51 := v48 + 64
+				v51 := v48 + min(v48+8, 64)
 				v52 := min(v37, v51)
 				v53, v54, v55 := v48, v49, v50
 				for v53 < v52 {
@@ -1929,7 +1951,7 @@ func kerngen_MatVec_1float64_go_r2_c4(count_0 int64, index_1 int64, n_2 int64, x
 				if !(v89 == v89) || v86 || (v82 == v89) {
 					break
 				}
-				v90 := v88 + 64
+				v90 := v88 + min(v88+8, 64)
 				v91 := min(v81, v90)
 				v92, v93 := v88, v89
 				for v92 < v91 {
@@ -1953,9 +1975,9 @@ func kerngen_MatVec_1float64_go_r2_c4(count_0 int64, index_1 int64, n_2 int64, x
 }
 
 // kerngen_MatVec_2float64_go_c4 is loop 2 as go: line 40 in 4 chains.
-func kerngen_MatVec_2float64_go_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_MatVec_2float64_go_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float64) {
 	v1 := count_0 + -3
-	v2 := index_2 * 8
+	v2 := index_1 * 8
 	v3 := v2 + (n_5 * (r_4 * 8))
 	v4, v5, v6, v7, v8 := int64(0), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000)
 	for v4 < v1 {
@@ -1982,17 +2004,17 @@ func kerngen_MatVec_2float64_go_c4(count_0 int64, s_1 float64, index_2 int64, x_
 		v25 := *(*float64)(unsafe.Add(a_6, (v3 + v23)))
 		v21, v22 = v21+1, v24*v25+v22
 	}
-	v26 := s_1 + v22
+	v26 := s_2 + v22
 	v27 := math.Abs(v26) < math.Float64frombits(0x7ff0000000000000)
 	v28, v29 := v21, v26
 	if !v27 {
 		// out of range when regrouped: again, in order
-		v30, v31 := int64(0), s_1
+		v30, v31 := int64(0), s_2
 		for v30 < v21 {
 			if !(v31 == v31) || v27 || (v26 == v31) {
 				break
 			}
-			v32 := v30 + 64
+			v32 := v30 + min(v30+8, 64)
 			v33 := min(v21, v32)
 			v34, v35 := v30, v31
 			for v34 < v33 {
@@ -2070,7 +2092,7 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 				matMul[T](dst, a, b, rows, cols, depth)
 				return
 			}
-			if (kgV1 * ((int64(cols) + -3) * (int64(depth) * 5))) < 300 {
+			if (kgV1 * ((int64(cols) * (int64(depth) * 15)) + -15)) < 205 {
 				matMul[T](dst, a, b, rows, cols, depth)
 				return
 			}
@@ -2082,7 +2104,7 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 				matMul[T](dst, a, b, rows, cols, depth)
 				return
 			}
-			if (kgV1 * ((int64(cols) + -3) * (int64(depth) * 5))) < 300 {
+			if (kgV1 * ((int64(cols) * (int64(depth) * 15)) + -15)) < 205 {
 				matMul[T](dst, a, b, rows, cols, depth)
 				return
 			}
@@ -2095,7 +2117,7 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 					if kgV1 < 1 {
 						break
 					}
-					if (kgV1 * ((int64(cols) + -3) * (int64(depth) * 5))) < 300 {
+					if (kgV1 * ((int64(cols) * (int64(depth) * 15)) + -15)) < 205 {
 						break
 					}
 					kgV2 := -int64(kgIndex1)
@@ -2211,7 +2233,7 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 					if kgV1 < 1 {
 						break
 					}
-					if (kgV1 * ((int64(cols) + -3) * (int64(depth) * 5))) < 300 {
+					if (kgV1 * ((int64(cols) * (int64(depth) * 15)) + -15)) < 205 {
 						break
 					}
 					kgV2 := -int64(kgIndex1)
@@ -2341,7 +2363,7 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 						if kgV1 < 1 {
 							goto kgPlain2
 						}
-						if (kgV1 * (int64(depth) * 5)) < 300 {
+						if (kgV1 * (int64(depth) * 15)) < 205 {
 							goto kgPlain2
 						}
 					}
@@ -2351,7 +2373,7 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 						if kgV1 < 1 {
 							goto kgPlain2
 						}
-						if (kgV1 * (int64(depth) * 5)) < 300 {
+						if (kgV1 * (int64(depth) * 15)) < 205 {
 							goto kgPlain2
 						}
 					}
@@ -2363,7 +2385,7 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 								if kgV1 < 1 {
 									break
 								}
-								if (kgV1 * (int64(depth) * 5)) < 300 {
+								if (kgV1 * (int64(depth) * 15)) < 205 {
 									break
 								}
 								kgV2 := int64(depth) + -1
@@ -2427,7 +2449,7 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 								if kgV1 < 1 {
 									break
 								}
-								if (kgV1 * (int64(depth) * 5)) < 300 {
+								if (kgV1 * (int64(depth) * 15)) < 205 {
 									break
 								}
 								kgV2 := int64(depth) + -1
@@ -2540,13 +2562,13 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 											var kgV10 float32
 											switch kgVariant {
 											case 1:
-												_, kgV10 = kerngen_MatMul_3float32_avx512_c4(kgV9, float32(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+												_, kgV10 = kerngen_MatMul_3float32_avx512_c4(kgV9, int64(kgIndex3), float32(s), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
 											case 2:
-												_, kgV10 = kerngen_MatMul_3float32_avx2_c2(kgV9, float32(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+												_, kgV10 = kerngen_MatMul_3float32_avx2_c2(kgV9, int64(kgIndex3), float32(s), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
 											case 3:
-												_, kgV10 = kerngen_MatMul_3float32_neon_c4(kgV9, float32(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+												_, kgV10 = kerngen_MatMul_3float32_neon_c4(kgV9, int64(kgIndex3), float32(s), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
 											case 4:
-												_, kgV10 = kerngen_MatMul_3float32_go_c4(kgV9, float32(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+												_, kgV10 = kerngen_MatMul_3float32_go_c4(kgV9, int64(kgIndex3), float32(s), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
 											}
 											s, kgIndex3 = T(kgV10), int(int64(kgIndex3)+kgV9)
 											kgIdle1 = 0
@@ -2583,13 +2605,13 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 											var kgV10 float64
 											switch kgVariant {
 											case 1:
-												_, kgV10 = kerngen_MatMul_3float64_avx512_c2(kgV9, float64(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+												_, kgV10 = kerngen_MatMul_3float64_avx512_c2(kgV9, int64(kgIndex3), float64(s), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
 											case 2:
-												_, kgV10 = kerngen_MatMul_3float64_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+												_, kgV10 = kerngen_MatMul_3float64_avx2_c4(kgV9, int64(kgIndex3), float64(s), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
 											case 3:
-												_, kgV10 = kerngen_MatMul_3float64_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+												_, kgV10 = kerngen_MatMul_3float64_neon_c8(kgV9, int64(kgIndex3), float64(s), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
 											case 4:
-												_, kgV10 = kerngen_MatMul_3float64_go_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+												_, kgV10 = kerngen_MatMul_3float64_go_c4(kgV9, int64(kgIndex3), float64(s), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
 											}
 											s, kgIndex3 = T(kgV10), int(int64(kgIndex3)+kgV9)
 											kgIdle1 = 0
@@ -2905,9 +2927,9 @@ func kerngen_MatMul_2float32_go_c4(count_0 int64, index_1 int64, depth_2 int64, 
 }
 
 // kerngen_MatMul_3float32_go_c4 is loop 3 as go: line 55 in 4 chains.
-func kerngen_MatMul_3float32_go_c4(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_MatMul_3float32_go_c4(count_0 int64, index_1 int64, s_2 float32, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32) {
 	v1 := count_0 + -3
-	v2 := index_2 * 4
+	v2 := index_1 * 4
 	v3 := v2 + (depth_4 * (i_3 * 4))
 	v4 := (cols_6 * v2) + (j_7 * 4)
 	v5 := cols_6 * 4
@@ -2933,17 +2955,17 @@ func kerngen_MatMul_3float32_go_c4(count_0 int64, s_1 float32, index_2 int64, i_
 		v24 := *(*float32)(unsafe.Add(b_8, (v4+(v5*v21))+int64(int64(0))*1))
 		v21, v22 = v21+1, v23*v24+v22
 	}
-	v25 := s_1 + v22
+	v25 := s_2 + v22
 	v26 := float32(math.Abs(float64(v25))) < math.Float32frombits(0x7f800000)
 	v27, v28 := v21, v25
 	if !v26 {
 		// out of range when regrouped: again, in order
-		v29, v30 := int64(0), s_1
+		v29, v30 := int64(0), s_2
 		for v29 < v21 {
 			if !(v30 == v30) || v26 || (v25 == v30) {
 				break
 			}
-			v31 := v29 + 64
+			v31 := v29 + min(v29+8, 64)
 			v32 := min(v21, v31)
 			v33, v34 := v29, v30
 			for v33 < v32 {
@@ -3208,9 +3230,9 @@ func kerngen_MatMul_2float64_go_c4(count_0 int64, index_1 int64, depth_2 int64, 
 }
 
 // kerngen_MatMul_3float64_go_c4 is loop 3 as go: line 55 in 4 chains.
-func kerngen_MatMul_3float64_go_c4(count_0 int64, s_1 float64, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_MatMul_3float64_go_c4(count_0 int64, index_1 int64, s_2 float64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float64) {
 	v1 := count_0 + -3
-	v2 := index_2 * 8
+	v2 := index_1 * 8
 	v3 := v2 + (depth_4 * (i_3 * 8))
 	v4 := (cols_6 * v2) + (j_7 * 8)
 	v5 := cols_6 * 8
@@ -3236,17 +3258,17 @@ func kerngen_MatMul_3float64_go_c4(count_0 int64, s_1 float64, index_2 int64, i_
 		v24 := *(*float64)(unsafe.Add(b_8, (v4+(v5*v21))+int64(int64(0))*1))
 		v21, v22 = v21+1, v23*v24+v22
 	}
-	v25 := s_1 + v22
+	v25 := s_2 + v22
 	v26 := math.Abs(v25) < math.Float64frombits(0x7ff0000000000000)
 	v27, v28 := v21, v25
 	if !v26 {
 		// out of range when regrouped: again, in order
-		v29, v30 := int64(0), s_1
+		v29, v30 := int64(0), s_2
 		for v29 < v21 {
 			if !(v30 == v30) || v26 || (v25 == v30) {
 				break
 			}
-			v31 := v29 + 64
+			v31 := v29 + min(v29+8, 64)
 			v32 := min(v21, v31)
 			v33, v34 := v29, v30
 			for v33 < v32 {

@@ -16,10 +16,15 @@ func kerngen_Polynomial_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 ker
 //go:noescape
 func kerngen_Polynomial_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
 
-// kerngen_Polynomial_2float32_avx2_c2 is loop 2 as avx2: scalar code, 2 iteration(s) at a time.
+// kerngen_Polynomial_2float32_avx512_c4 is loop 2 as avx512: line 11 in 4 chains of 16 lanes, unaligned, scalar tail.
 //
 //go:noescape
-func kerngen_Polynomial_2float32_avx2_c2(count_0 int64, r_1 float32, j_2 int64, coef_3 kerngenPointer, v_4 float32) (done int64, carried1 float32)
+func kerngen_Polynomial_2float32_avx512_c4(count_0 int64, r_1 float32, j_2 int64, coef_3 kerngenPointer, v_4 float32) (done int64, carried1 float32)
+
+// kerngen_Polynomial_2float32_avx2_c8 is loop 2 as avx2: line 11 in 8 chains of 8 lanes, unaligned, scalar tail.
+//
+//go:noescape
+func kerngen_Polynomial_2float32_avx2_c8(count_0 int64, r_1 float32, j_2 int64, coef_3 kerngenPointer, v_4 float32) (done int64, carried1 float32)
 
 // kerngen_Polynomial_1float64_avx512_c8 is loop 1 as avx512: line 8 in 8 chains of 8 lanes, unaligned, masked tail.
 //
@@ -31,10 +36,15 @@ func kerngen_Polynomial_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 ker
 //go:noescape
 func kerngen_Polynomial_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
 
-// kerngen_Polynomial_2float64_avx2_c2 is loop 2 as avx2: scalar code, 2 iteration(s) at a time.
+// kerngen_Polynomial_2float64_avx512_c4 is loop 2 as avx512: line 11 in 4 chains of 8 lanes, unaligned, scalar tail.
 //
 //go:noescape
-func kerngen_Polynomial_2float64_avx2_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+func kerngen_Polynomial_2float64_avx512_c4(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+
+// kerngen_Polynomial_2float64_avx2_c8 is loop 2 as avx2: line 11 in 8 chains of 4 lanes, unaligned, scalar tail.
+//
+//go:noescape
+func kerngen_Polynomial_2float64_avx2_c8(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
 
 const kerngen_Convolve_has_amd64 = true
 
@@ -51,12 +61,12 @@ func kerngen_Convolve_1float32_avx2_c12(count_0 int64, index_1 int64, tapsLen_2 
 // kerngen_Convolve_2float32_avx512_c4 is loop 2 as avx512: line 25 in 4 chains of 16 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Convolve_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float32)
+func kerngen_Convolve_2float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_Convolve_2float32_avx2_c4 is loop 2 as avx2: line 25 in 4 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Convolve_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float32)
+func kerngen_Convolve_2float32_avx2_c4(count_0 int64, index_1 int64, s_2 float32, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_Convolve_1float64_avx512_c12 is loop 1 as avx512: line 23 in 12 chains of 8 lanes, unaligned, masked tail.
 //
@@ -71,12 +81,12 @@ func kerngen_Convolve_1float64_avx2_c12(count_0 int64, index_1 int64, tapsLen_2 
 // kerngen_Convolve_2float64_avx512_c4 is loop 2 as avx512: line 25 in 4 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Convolve_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Convolve_2float64_avx512_c4(count_0 int64, index_1 int64, s_2 float64, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Convolve_2float64_avx2_c4 is loop 2 as avx2: line 25 in 4 chains of 4 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Convolve_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Convolve_2float64_avx2_c4(count_0 int64, index_1 int64, s_2 float64, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float64)
 
 const kerngen_MatVec_has_amd64 = true
 
@@ -93,12 +103,12 @@ func kerngen_MatVec_1float32_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64,
 // kerngen_MatVec_2float32_avx512_c4 is loop 2 as avx512: line 40 in 4 chains of 16 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_MatVec_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float32)
+func kerngen_MatVec_2float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_MatVec_2float32_avx2_c4 is loop 2 as avx2: line 40 in 4 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_MatVec_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float32)
+func kerngen_MatVec_2float32_avx2_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_MatVec_1float64_avx512_r6_c1 is loop 1 as avx512: line 40 in tiles of 6 rows by 1 chain of 8 lanes, unaligned, masked tail.
 //
@@ -113,12 +123,12 @@ func kerngen_MatVec_1float64_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64,
 // kerngen_MatVec_2float64_avx512_c4 is loop 2 as avx512: line 40 in 4 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_MatVec_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float64)
+func kerngen_MatVec_2float64_avx512_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_MatVec_2float64_avx2_c4 is loop 2 as avx2: line 40 in 4 chains of 4 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_MatVec_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float64)
+func kerngen_MatVec_2float64_avx2_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float64)
 
 const kerngen_MatMul_has_amd64 = true
 
@@ -145,12 +155,12 @@ func kerngen_MatMul_2float32_avx2_c12(count_0 int64, index_1 int64, depth_2 int6
 // kerngen_MatMul_3float32_avx512_c4 is loop 3 as avx512: line 55 in 4 chains of 16 lanes, unaligned, scalar tail.
 //
 //go:noescape
-func kerngen_MatMul_3float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32)
+func kerngen_MatMul_3float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_MatMul_3float32_avx2_c2 is loop 3 as avx2: line 55 in 2 chains of 8 lanes, unaligned, scalar tail.
 //
 //go:noescape
-func kerngen_MatMul_3float32_avx2_c2(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32)
+func kerngen_MatMul_3float32_avx2_c2(count_0 int64, index_1 int64, s_2 float32, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_MatMul_1float64_avx512_r6_c2 is loop 1 as avx512: line 53 in tiles of 6 rows by 2 chains of 8 lanes, unaligned, masked tail.
 //
@@ -175,9 +185,9 @@ func kerngen_MatMul_2float64_avx2_c12(count_0 int64, index_1 int64, depth_2 int6
 // kerngen_MatMul_3float64_avx512_c2 is loop 3 as avx512: line 55 in 2 chains of 8 lanes, unaligned, scalar tail.
 //
 //go:noescape
-func kerngen_MatMul_3float64_avx512_c2(count_0 int64, s_1 float64, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float64)
+func kerngen_MatMul_3float64_avx512_c2(count_0 int64, index_1 int64, s_2 float64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_MatMul_3float64_avx2_c4 is loop 3 as avx2: line 55 in 4 chains of 4 lanes, unaligned, scalar tail.
 //
 //go:noescape
-func kerngen_MatMul_3float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float64)
+func kerngen_MatMul_3float64_avx2_c4(count_0 int64, index_1 int64, s_2 float64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float64)

@@ -535,54 +535,606 @@ L24:
 	MOVQ      DX, CX
 	JMP       L23
 
-// func kerngen_Polynomial_2float32_avx2_c2(count_0 int64, r_1 float32, j_2 int64, coef_3 uintptr, v_4 float32) (done int64, carried1 float32)
-TEXT ·kerngen_Polynomial_2float32_avx2_c2(SB), NOSPLIT, $0-52
-	// scalar code, 2 iteration(s) at a time
+// func kerngen_Polynomial_2float32_avx512_c4(count_0 int64, r_1 float32, j_2 int64, coef_3 uintptr, v_4 float32) (done int64, carried1 float32)
+TEXT ·kerngen_Polynomial_2float32_avx512_c4(SB), NOSPLIT, $32-52
+	// line 11 in 4 chains of 16 lanes, unaligned, scalar tail
+	MOVQ         $+0, AX
+	VBROADCASTSS r_1+8(FP), Z0
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+16
+	JLT          L1
+	VBROADCASTSS v_4+32(FP), Z1
+	VMULPS       Z1, Z1, Z2
+	VMULPS       Z2, Z2, Z3
+	MOVQ         $+21845, DX
+	KMOVQ        DX, K1
+	VPBROADCASTQ words<>+0(SB), Z4
+	VPBLENDMD    Z1, Z4, K1, Z5
+	MOVQ         $+65534, DX
+	KMOVQ        DX, K1
+	KMOVQ        K1, (SP)
+	MOVQ         $+26214, DX
+	KMOVQ        DX, K2
+	VPBLENDMD    Z2, Z4, K2, Z6
+	MOVQ         $+65532, DX
+	KMOVQ        DX, K2
+	KMOVQ        K2, 8(SP)
+	VMULPS       Z6, Z5, Z5
+	MOVQ         $+65520, DX
+	KMOVQ        DX, K3
+	KMOVQ        K3, 16(SP)
+	MOVQ         $+65280, DX
+	KMOVQ        DX, K4
+	KMOVQ        K4, 24(SP)
+	VMULPS       Z3, Z3, Z6
+	MOVQ         $+30840, DX
+	KMOVQ        DX, K5
+	VPBLENDMD    Z3, Z4, K5, Z7
+	VMULPS       Z7, Z5, Z5
+	MOVQ         $+32640, DX
+	KMOVQ        DX, K5
+	VPBLENDMD    Z6, Z4, K5, Z7
+	VMULPS       Z6, Z6, Z8
+	VMULPS       Z7, Z5, Z5
+	MOVQ         $+32768, DX
+	KMOVQ        DX, K5
+	VPBLENDMD    Z8, Z4, K5, Z4
+	VMULPS       Z4, Z5, Z4
+	LEAQ         -63(CX), DX
+	MOVQ         coef_3+24(FP), BX
+	MOVQ         j_2+16(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	VPBROADCASTQ words<>+8(SB), Z5
+	VMOVDQU64    constants<>+96(SB), Z7
+	VPBROADCASTQ words<>+16(SB), Z9
+	VPBROADCASTQ words<>+24(SB), Z10
+	VPXORQ       X11, X11, X11
+	VPBROADCASTQ words<>+32(SB), Z12
+	CMPQ         AX, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 4 chains of 16 lanes
+	// r = r*v + coef[j]
+	IMUL3Q      $-4, AX, R8
+	VPERMD      -60(DI)(R8*1), Z7, Z13
+	VPERMD      -124(DI)(R8*1), Z7, Z14
+	VPERMD      -188(DI)(R8*1), Z7, Z15
+	VPERMD      -252(DI)(R8*1), Z7, Z16
+	VALIGND     $0x0f, Z13, Z13, Z17
+	VALIGND     $0x0f, Z14, Z14, Z18
+	VALIGND     $0x0f, Z15, Z15, Z19
+	VALIGND     $0x0f, Z16, Z16, Z20
+	VFMADD213PS Z13, Z1, Z17
+	VFMADD213PS Z14, Z1, Z18
+	VFMADD213PS Z15, Z1, Z19
+	VFMADD213PS Z16, Z1, Z20
+	KMOVQ       (SP), K1
+	VPBLENDMD   Z17, Z13, K1, Z13
+	VALIGND     $0x0e, Z13, Z13, Z17
+	VPBLENDMD   Z18, Z14, K1, Z14
+	VALIGND     $0x0e, Z14, Z14, Z18
+	VPBLENDMD   Z19, Z15, K1, Z15
+	VALIGND     $0x0e, Z15, Z15, Z19
+	VPBLENDMD   Z20, Z16, K1, Z16
+	VALIGND     $0x0e, Z16, Z16, Z20
+	VFMADD213PS Z13, Z2, Z17
+	VFMADD213PS Z14, Z2, Z18
+	VFMADD213PS Z15, Z2, Z19
+	VFMADD213PS Z16, Z2, Z20
+	KMOVQ       8(SP), K2
+	VPBLENDMD   Z17, Z13, K2, Z13
+	VALIGND     $0x0c, Z13, Z13, Z17
+	VPBLENDMD   Z18, Z14, K2, Z14
+	VALIGND     $0x0c, Z14, Z14, Z18
+	VPBLENDMD   Z19, Z15, K2, Z15
+	VALIGND     $0x0c, Z15, Z15, Z19
+	VPBLENDMD   Z20, Z16, K2, Z16
+	VALIGND     $0x0c, Z16, Z16, Z20
+	VFMADD213PS Z13, Z3, Z17
+	VFMADD213PS Z14, Z3, Z18
+	VFMADD213PS Z15, Z3, Z19
+	VFMADD213PS Z16, Z3, Z20
+	KMOVQ       16(SP), K3
+	VPBLENDMD   Z17, Z13, K3, Z13
+	VALIGND     $0x08, Z13, Z13, Z17
+	VPBLENDMD   Z18, Z14, K3, Z14
+	VALIGND     $0x08, Z14, Z14, Z18
+	VPBLENDMD   Z19, Z15, K3, Z15
+	VALIGND     $0x08, Z15, Z15, Z19
+	VPBLENDMD   Z20, Z16, K3, Z16
+	VALIGND     $0x08, Z16, Z16, Z20
+	VFMADD213PS Z13, Z6, Z17
+	VFMADD213PS Z14, Z6, Z18
+	VFMADD213PS Z15, Z6, Z19
+	VFMADD213PS Z16, Z6, Z20
+	KMOVQ       24(SP), K4
+	VPBLENDMD   Z17, Z13, K4, Z13
+	VPERMD      Z13, Z9, Z17
+	VPBLENDMD   Z18, Z14, K4, Z14
+	VFMADD231PS Z4, Z0, Z13
+	VPERMD      Z14, Z9, Z18
+	VPBLENDMD   Z19, Z15, K4, Z15
+	VPERMD      Z15, Z9, Z19
+	VPBLENDMD   Z20, Z16, K4, Z16
+	VPERMD      Z16, Z9, Z20
+	VFMADD231PS Z8, Z0, Z17
+	VPANDQ      Z12, Z13, Z21
+	VCMPPS      $0x00, Z11, Z13, K5
+	VCMPPS      $0x12, Z21, Z5, K6
+	VCMPPS      $0x15, Z10, Z21, K7
+	VFMADD231PS Z8, Z17, Z18
+	VFMADD231PS Z4, Z17, Z14
+	KORW        K6, K5, K5
+	KANDNW      K5, K7, K5
+	VFMADD231PS Z8, Z18, Z19
+	VFMADD231PS Z4, Z18, Z15
+	VPANDQ      Z12, Z14, Z13
+	VCMPPS      $0x00, Z11, Z14, K6
+	VCMPPS      $0x12, Z13, Z5, K7
+	VCMPPS      $0x15, Z10, Z13, K1
+	VFMADD231PS Z4, Z19, Z16
+	VPANDQ      Z12, Z15, Z13
+	VCMPPS      $0x00, Z11, Z15, K2
+	VFMADD231PS Z8, Z19, Z20
+	KORW        K7, K6, K6
+	VCMPPS      $0x12, Z13, Z5, K7
+	KANDNW      K6, K1, K1
+	VCMPPS      $0x15, Z10, Z13, K6
+	VPANDQ      Z12, Z16, Z13
+	VCMPPS      $0x00, Z11, Z16, K3
+	KORW        K7, K2, K2
+	VCMPPS      $0x12, Z13, Z5, K7
+	KANDNW      K2, K6, K2
+	VCMPPS      $0x15, Z10, Z13, K6
+	KANDW       K5, K2, K2
+	KORW        K7, K3, K3
+	KANDNW      K3, K6, K3
+	KANDW       K1, K3, K1
+	KANDW       K2, K1, K1
+	KNOTW       K1, K1
+	KORTESTW    K1, K1
+	JNE         L3
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ      $+64, AX
+	VMOVDQA64 Z20, Z0
+	CMPQ      AX, DX
+	JLT       L4
+
+L3:
+	LEAQ  -15(CX), DX
+	KMOVQ (SP), K1
+	KMOVQ 8(SP), K2
+	KMOVQ 16(SP), K3
+	KMOVQ 24(SP), K4
+	CMPQ  AX, DX
+	JGE   L5
+
+L6:
+	// 1 chain
+	IMUL3Q      $-4, AX, R8
+	VPERMD      -60(DI)(R8*1), Z7, Z13
+	VALIGND     $0x0f, Z13, Z13, Z14
+	VFMADD213PS Z13, Z1, Z14
+	VPBLENDMD   Z14, Z13, K1, Z13
+	VALIGND     $0x0e, Z13, Z13, Z14
+	VFMADD213PS Z13, Z2, Z14
+	VPBLENDMD   Z14, Z13, K2, Z13
+	VALIGND     $0x0c, Z13, Z13, Z14
+	VFMADD213PS Z13, Z3, Z14
+	VPBLENDMD   Z14, Z13, K3, Z13
+	VALIGND     $0x08, Z13, Z13, Z14
+	VFMADD213PS Z13, Z6, Z14
+	VPBLENDMD   Z14, Z13, K4, Z13
+	VMOVDQA64   Z13, Z14
+	VFMADD231PS Z4, Z0, Z14
+	VPERMD      Z13, Z9, Z13
+	VPANDQ      Z12, Z14, Z15
+	VCMPPS      $0x00, Z11, Z14, K5
+	VFMADD231PS Z8, Z0, Z13
+	VCMPPS      $0x12, Z15, Z5, K6
+	VCMPPS      $0x15, Z10, Z15, K7
+	KORW        K6, K5, K5
+	KANDNW      K5, K7, K5
+	KNOTW       K5, K5
+	KORTESTW    K5, K5
+	JNE         L5
+	ADDQ        $+16, AX
+	VMOVDQA64   Z13, Z0
+	CMPQ        AX, DX
+	JLT         L6
+
+L5:
+L1:
+	MOVQ         coef_3+24(FP), DX
+	MOVQ         j_2+16(FP), BX
+	LEAQ         (DX)(BX*4), DX
+	VPBROADCASTQ words<>+8(SB), Z1
+	VBROADCASTSS v_4+32(FP), Z2
+	VPBROADCASTQ words<>+24(SB), Z3
+	VPXORQ       X4, X4, X4
+	VPBROADCASTQ words<>+32(SB), Z5
+	CMPQ         AX, CX
+	JGE          L7
+	NOP
+	PCALIGN      $0x20
+
+L8:
+	// one at a time
+	// r = r*v + coef[j]
+	IMUL3Q       $-4, AX, BX
+	VPBROADCASTD (DX)(BX*1), Z6
+	VFMADD231PS  Z0, Z2, Z6
+	VPANDQ       Z5, Z6, Z7
+	VCMPPS       $0x00, Z4, Z6, K1
+	VCMPPS       $0x12, Z7, Z1, K2
+	VCMPPS       $0x15, Z3, Z7, K3
+	KORW         K2, K1, K1
+	KMOVW        K3, BX
+	KNOTW        K1, K1
+	KMOVW        K1, SI
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L7
+	ANDQ         $+1, SI
+	CMPQ         SI, $+0
+	JNE          L7
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ      $+1, AX
+	VMOVDQA64 Z6, Z0
+	CMPQ      AX, CX
+	JLT       L8
+
+L7:
+	MOVQ   AX, done+40(FP)
+	VMOVSS X0, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Polynomial_2float32_avx2_c8(count_0 int64, r_1 float32, j_2 int64, coef_3 uintptr, v_4 float32) (done int64, carried1 float32)
+TEXT ·kerngen_Polynomial_2float32_avx2_c8(SB), NOSPLIT, $160-52
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
+	// line 11 in 8 chains of 8 lanes, unaligned, scalar tail
+	VBROADCASTSS v_4+32(FP), Y0
+	VMULPS       Y0, Y0, Y1
+	VMOVDQU      Y1, (R14)
+	VMULPS       Y1, Y1, Y2
+	VMOVDQU      Y2, 32(R14)
+	VMOVDQU      constants<>+160(SB), Y3
+	VPBLENDD     $0x66, Y1, Y3, Y4
+	VPBLENDD     $0x55, Y0, Y3, Y5
+	VMULPS       Y4, Y5, Y4
+	VPBLENDD     $0x78, Y2, Y3, Y5
+	VMULPS       Y2, Y2, Y6
+	VMOVDQU      Y6, 96(R14)
+	VMULPS       Y5, Y4, Y4
+	VPBLENDD     $0x80, Y6, Y3, Y3
+	VMULPS       Y3, Y4, Y3
+	VMOVDQU      Y3, 64(R14)
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-1, AX
+	ADDQ         $-63, AX
 	MOVQ         coef_3+24(FP), CX
 	MOVQ         j_2+16(FP), DX
 	LEAQ         (CX)(DX*4), CX
 	MOVQ         $+0, DX
-	VBROADCASTSS r_1+8(FP), Y1
-	VBROADCASTSS v_4+32(FP), Y0
+	VBROADCASTSS r_1+8(FP), Y0
 	CMPQ         DX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
 L2:
-	// 2 iterations
+	// 8 chains of 8 lanes
 	// r = r*v + coef[j]
 	IMUL3Q       $-4, DX, BX
-	VPBROADCASTD (CX)(BX*1), Y2
-	VFMADD231PS  Y1, Y0, Y2
-	VPBROADCASTD -4(CX)(BX*1), Y3
-	VFMADD231PS  Y2, Y0, Y3
+	VMOVDQU      -28(CX)(BX*1), Y1
+	VPSHUFB      constants<>+192(SB), Y1, Y1
+	VMOVDQU      -60(CX)(BX*1), Y2
+	VPSHUFB      constants<>+192(SB), Y2, Y2
+	VPERM2I128   $0x01, Y1, Y1, Y1
+	VPERM2I128   $0x01, Y2, Y2, Y2
+	VMOVDQU      -92(CX)(BX*1), Y3
+	VPSHUFB      constants<>+192(SB), Y3, Y3
+	VMOVDQU      -124(CX)(BX*1), Y4
+	VPSHUFB      constants<>+192(SB), Y4, Y4
+	VPERM2I128   $0x01, Y3, Y3, Y3
+	VPERM2I128   $0x21, Y1, Y1, Y5
+	VPERM2I128   $0x21, Y2, Y2, Y6
+	VPERM2I128   $0x01, Y4, Y4, Y4
+	VPERM2I128   $0x21, Y3, Y3, Y7
+	VPALIGNR     $0x0c, Y5, Y1, Y5
+	VMOVDQU      -156(CX)(BX*1), Y8
+	VPSHUFB      constants<>+192(SB), Y8, Y8
+	VBROADCASTSS v_4+32(FP), Y9
+	VFMADD132PS  Y9, Y1, Y5
+	VPALIGNR     $0x0c, Y6, Y2, Y6
+	VPERM2I128   $0x01, Y8, Y8, Y8
+	VFMADD213PS  Y2, Y9, Y6
+	VPERM2I128   $0x21, Y4, Y4, Y10
+	VPALIGNR     $0x0c, Y7, Y3, Y7
+	VMOVDQU      -188(CX)(BX*1), Y11
+	VPSHUFB      constants<>+192(SB), Y11, Y11
+	VPBLENDD     $0xfe, Y5, Y1, Y1
+	VFMADD213PS  Y3, Y9, Y7
+	VMOVDQU      -220(CX)(BX*1), Y5
+	VPSHUFB      constants<>+192(SB), Y5, Y5
+	VPERM2I128   $0x21, Y1, Y1, Y12
+	VPBLENDD     $0xfe, Y6, Y2, Y2
+	VPERM2I128   $0x21, Y8, Y8, Y6
+	VPERM2I128   $0x21, Y2, Y2, Y13
+	VPALIGNR     $0x0c, Y10, Y4, Y10
+	VPBLENDD     $0xfe, Y7, Y3, Y3
+	VPERM2I128   $0x01, Y11, Y11, Y7
+	VFMADD213PS  Y4, Y9, Y10
+	VPALIGNR     $0x08, Y12, Y1, Y11
+	VPERM2I128   $0x21, Y3, Y3, Y12
+	VFMADD132PS  (R14), Y1, Y11
+	VPALIGNR     $0x08, Y13, Y2, Y13
+	VPERM2I128   $0x01, Y5, Y5, Y5
+	VFMADD132PS  (R14), Y2, Y13
+	VPALIGNR     $0x0c, Y6, Y8, Y6
+	VPBLENDD     $0xfe, Y10, Y4, Y4
+	VPERM2I128   $0x21, Y7, Y7, Y10
+	VFMADD213PS  Y8, Y9, Y6
+	VPBLENDD     $0xfc, Y11, Y1, Y1
+	VPALIGNR     $0x08, Y12, Y3, Y11
+	VPERM2I128   $0x21, Y4, Y4, Y12
+	VFMADD132PS  (R14), Y3, Y11
+	VPERM2I128   $0x21, Y1, Y1, Y14
+	VPBLENDD     $0xfc, Y13, Y2, Y2
+	VPERM2I128   $0x21, Y5, Y5, Y13
+	VPBLENDD     $0xfe, Y6, Y8, Y6
+	VPALIGNR     $0x0c, Y10, Y7, Y8
+	VPERM2I128   $0x21, Y2, Y2, Y10
+	VFMADD213PS  Y7, Y9, Y8
+	VPBLENDD     $0xfc, Y11, Y3, Y3
+	VPALIGNR     $0x08, Y12, Y4, Y11
+	VFMADD132PS  32(R14), Y1, Y14
+	VPERM2I128   $0x21, Y6, Y6, Y12
+	VFMADD132PS  (R14), Y4, Y11
+	VPALIGNR     $0x0c, Y13, Y5, Y13
+	VFMADD213PS  Y5, Y9, Y13
+	VFMADD132PS  32(R14), Y2, Y10
+	VPBLENDD     $0xfe, Y8, Y7, Y7
+	VMOVDQU      -252(CX)(BX*1), Y8
+	VPSHUFB      constants<>+192(SB), Y8, Y8
+	VPERM2I128   $0x01, Y8, Y8, Y8
+	VPBLENDD     $0xf0, Y14, Y1, Y1
+	VPERM2I128   $0x21, Y3, Y3, Y14
+	VPBLENDD     $0xfc, Y11, Y4, Y4
+	VPSHUFB      constants<>+224(SB), Y1, Y11
+	VFMADD231PS  64(R14), Y0, Y1
+	VPALIGNR     $0x08, Y12, Y6, Y12
+	VPBLENDD     $0xfe, Y13, Y5, Y5
+	VPERM2I128   $0x21, Y7, Y7, Y13
+	VPBLENDD     $0xf0, Y10, Y2, Y2
+	VFMADD132PS  (R14), Y6, Y12
+	VPERM2I128   $0x11, Y11, Y11, Y10
+	VFMADD132PS  32(R14), Y3, Y14
+	VPERM2I128   $0x21, Y4, Y4, Y11
+	VPALIGNR     $0x08, Y13, Y7, Y13
+	VPBLENDD     $0xfc, Y12, Y6, Y6
+	VCMPPS       $0x00, constants<>+256(SB), Y1, Y12
+	VFMADD231PS  96(R14), Y0, Y10
+	VPERM2I128   $0x21, Y8, Y8, Y15
+	VPAND        constants<>+288(SB), Y1, Y1
+	VFMADD132PS  (R14), Y7, Y13
+	VPBLENDD     $0xf0, Y14, Y3, Y3
+	VPSHUFB      constants<>+224(SB), Y2, Y14
+	VFMADD132PS  32(R14), Y4, Y11
+	VPERM2I128   $0x11, Y14, Y14, Y14
+	VPALIGNR     $0x0c, Y15, Y8, Y15
+	VFMADD231PS  64(R14), Y10, Y2
+	VPBLENDD     $0xfc, Y13, Y7, Y7
+	VPERM2I128   $0x21, Y5, Y5, Y13
+	VFMADD213PS  Y8, Y9, Y15
+	VPBLENDD     $0xf0, Y11, Y4, Y4
+	VPERM2I128   $0x21, Y6, Y6, Y11
+	VFMADD231PS  96(R14), Y10, Y14
+	VPSHUFB      constants<>+224(SB), Y3, Y10
+	VPERM2I128   $0x11, Y10, Y10, Y10
+	VPALIGNR     $0x08, Y13, Y5, Y13
+	VPBLENDD     $0xfe, Y15, Y8, Y8
+	VMOVDQU      constants<>+320(SB), Y15
+	VCMPPS       $0x12, Y1, Y15, Y9
+	VCMPPS       $0x15, constants<>+352(SB), Y1, Y1
+	VFMADD132PS  (R14), Y5, Y13
+	VFMADD132PS  32(R14), Y6, Y11
+	VPOR         Y12, Y9, Y9
+	VPERM2I128   $0x21, Y7, Y7, Y12
+	VFMADD231PS  64(R14), Y14, Y3
+	VPANDN       Y9, Y1, Y1
+	VPSHUFB      constants<>+224(SB), Y4, Y9
+	VPERM2I128   $0x11, Y9, Y9, Y9
+	VFMADD231PS  96(R14), Y14, Y10
+	VPAND        constants<>+288(SB), Y2, Y14
+	VCMPPS       $0x00, constants<>+256(SB), Y2, Y2
+	VFMADD132PS  32(R14), Y7, Y12
+	VPBLENDD     $0xfc, Y13, Y5, Y5
+	VPERM2I128   $0x21, Y8, Y8, Y13
+	VPBLENDD     $0xf0, Y11, Y6, Y6
+	VCMPPS       $0x12, Y14, Y15, Y11
+	VCMPPS       $0x15, constants<>+352(SB), Y14, Y14
+	VFMADD231PS  96(R14), Y10, Y9
+	VPOR         Y2, Y11, Y2
+	VPERM2I128   $0x21, Y5, Y5, Y11
+	VFMADD231PS  64(R14), Y10, Y4
+	VPSHUFB      constants<>+224(SB), Y6, Y10
+	VPALIGNR     $0x08, Y13, Y8, Y13
+	VPERM2I128   $0x11, Y10, Y10, Y10
+	VPANDN       Y2, Y14, Y2
+	VCMPPS       $0x00, constants<>+256(SB), Y3, Y14
+	VPBLENDD     $0xf0, Y12, Y7, Y7
+	VFMADD132PS  (R14), Y8, Y13
+	VPAND        constants<>+288(SB), Y3, Y3
+	VPSHUFB      constants<>+224(SB), Y7, Y12
+	VFMADD132PS  32(R14), Y5, Y11
+	VPERM2I128   $0x11, Y12, Y12, Y12
+	VFMADD231PS  64(R14), Y9, Y6
+	VFMADD231PS  96(R14), Y9, Y10
+	VPAND        constants<>+288(SB), Y4, Y9
+	VPBLENDD     $0xfc, Y13, Y8, Y8
+	VCMPPS       $0x00, constants<>+256(SB), Y4, Y4
+	VCMPPS       $0x12, Y3, Y15, Y13
+	VPBLENDD     $0xf0, Y11, Y5, Y5
+	VPERM2I128   $0x21, Y8, Y8, Y11
+	VCMPPS       $0x15, constants<>+352(SB), Y3, Y3
+	VPOR         Y14, Y13, Y13
+	VCMPPS       $0x12, Y9, Y15, Y14
+	VCMPPS       $0x15, constants<>+352(SB), Y9, Y9
+	VFMADD231PS  96(R14), Y10, Y12
+	VPOR         Y4, Y14, Y4
+	VPSHUFB      constants<>+224(SB), Y5, Y14
+	VPERM2I128   $0x11, Y14, Y14, Y14
+	VPANDN       Y13, Y3, Y3
+	VFMADD231PS  64(R14), Y10, Y7
+	VPAND        constants<>+288(SB), Y6, Y10
+	VCMPPS       $0x00, constants<>+256(SB), Y6, Y6
+	VPANDN       Y4, Y9, Y4
+	VFMADD132PS  32(R14), Y8, Y11
+	VCMPPS       $0x12, Y10, Y15, Y9
+	VCMPPS       $0x15, constants<>+352(SB), Y10, Y10
+	VFMADD231PS  64(R14), Y12, Y5
+	VPOR         Y6, Y9, Y6
+	VFMADD231PS  96(R14), Y12, Y14
+	VPAND        constants<>+288(SB), Y7, Y9
+	VCMPPS       $0x00, constants<>+256(SB), Y7, Y7
+	VPANDN       Y6, Y10, Y6
+	VPBLENDD     $0xf0, Y11, Y8, Y8
+	VCMPPS       $0x12, Y9, Y15, Y10
+	VCMPPS       $0x15, constants<>+352(SB), Y9, Y9
+	VPAND        Y6, Y1, Y1
+	VPSHUFB      constants<>+224(SB), Y8, Y6
+	VPERM2I128   $0x11, Y6, Y6, Y6
+	VPOR         Y7, Y10, Y7
+	VPAND        constants<>+288(SB), Y5, Y10
+	VCMPPS       $0x00, constants<>+256(SB), Y5, Y5
+	VFMADD231PS  64(R14), Y14, Y8
+	VPANDN       Y7, Y9, Y7
+	VCMPPS       $0x12, Y10, Y15, Y9
+	VCMPPS       $0x15, constants<>+352(SB), Y10, Y10
+	VPAND        Y7, Y2, Y2
+	VPOR         Y5, Y9, Y5
+	VFMADD231PS  96(R14), Y14, Y6
+	VPANDN       Y5, Y10, Y5
+	VPAND        constants<>+288(SB), Y8, Y7
+	VCMPPS       $0x00, constants<>+256(SB), Y8, Y8
+	VPAND        Y5, Y3, Y3
+	VCMPPS       $0x12, Y7, Y15, Y5
+	VCMPPS       $0x15, constants<>+352(SB), Y7, Y7
+	VPAND        Y3, Y1, Y1
+	VPOR         Y8, Y5, Y3
+	VPANDN       Y3, Y7, Y3
+	VPAND        Y3, Y4, Y3
+	VPAND        Y3, Y2, Y2
+	VPAND        Y2, Y1, Y1
+	VPMOVMSKB    Y1, BX
+	CMPL         BX, $-1
+	JNE          L1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ    $+2, DX
-	VMOVDQA Y3, Y1
+	ADDQ    $+64, DX
+	VMOVDQA Y6, Y0
 	CMPQ    DX, AX
 	JLT     L2
 
 L1:
-	MOVQ count_0+0(FP), AX
-	CMPQ DX, AX
-	JGE  L3
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-7, AX
+	VMOVDQU      constants<>+320(SB), Y1
+	VBROADCASTSS v_4+32(FP), Y2
+	VMOVDQU      (R14), Y3
+	VMOVDQU      32(R14), Y4
+	VMOVDQU      96(R14), Y5
+	VMOVDQU      64(R14), Y6
+	VMOVDQU      constants<>+352(SB), Y7
+	VPXOR        X8, X8, X8
+	VMOVDQU      constants<>+288(SB), Y9
+	VMOVDQU      constants<>+192(SB), Y10
+	VMOVDQU      constants<>+224(SB), Y11
+	CMPQ         DX, AX
+	JGE          L3
 
 L4:
-	// one at a time
-	IMUL3Q       $-4, DX, BX
-	VPBROADCASTD (CX)(BX*1), Y2
-	VFMADD213PS  Y2, Y0, Y1
-	ADDQ         $+1, DX
-	CMPQ         DX, AX
-	JLT          L4
+	// 1 chain
+	IMUL3Q      $-4, DX, BX
+	VMOVDQU     -28(CX)(BX*1), Y12
+	VPSHUFB     Y10, Y12, Y12
+	VPERM2I128  $0x01, Y12, Y12, Y12
+	VPERM2I128  $0x21, Y12, Y12, Y13
+	VPALIGNR    $0x0c, Y13, Y12, Y13
+	VFMADD213PS Y12, Y2, Y13
+	VPBLENDD    $0xfe, Y13, Y12, Y12
+	VPERM2I128  $0x21, Y12, Y12, Y13
+	VPALIGNR    $0x08, Y13, Y12, Y13
+	VFMADD213PS Y12, Y3, Y13
+	VPBLENDD    $0xfc, Y13, Y12, Y12
+	VPERM2I128  $0x21, Y12, Y12, Y13
+	VFMADD213PS Y12, Y4, Y13
+	VPBLENDD    $0xf0, Y13, Y12, Y12
+	VMOVDQA     Y12, Y13
+	VFMADD231PS Y6, Y0, Y13
+	VPSHUFB     Y11, Y12, Y12
+	VPERM2I128  $0x11, Y12, Y12, Y12
+	VPAND       Y9, Y13, Y14
+	VCMPPS      $0x00, Y8, Y13, Y13
+	VFMADD231PS Y5, Y0, Y12
+	VCMPPS      $0x12, Y14, Y1, Y15
+	VCMPPS      $0x15, Y7, Y14, Y14
+	VPOR        Y13, Y15, Y13
+	VPANDN      Y13, Y14, Y13
+	VPMOVMSKB   Y13, BX
+	CMPL        BX, $-1
+	JNE         L3
+	ADDQ        $+8, DX
+	VMOVDQA     Y12, Y0
+	CMPQ        DX, AX
+	JLT         L4
 
 L3:
+	MOVQ    count_0+0(FP), AX
+	VMOVDQU constants<>+384(SB), Y3
+	CMPQ    DX, AX
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// one at a time
+	// r = r*v + coef[j]
+	IMUL3Q       $-4, DX, BX
+	VPBROADCASTD (CX)(BX*1), Y4
+	VFMADD231PS  Y0, Y2, Y4
+	VPAND        Y9, Y4, Y5
+	VCMPPS       $0x00, Y8, Y4, Y6
+	VCMPPS       $0x12, Y5, Y1, Y10
+	VCMPPS       $0x15, Y7, Y5, Y5
+	VPOR         Y6, Y10, Y6
+	VMOVMSKPS    Y5, BX
+	VPXOR        Y3, Y6, Y5
+	VMOVMSKPS    Y5, SI
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L5
+	ANDQ         $+1, SI
+	CMPQ         SI, $+0
+	JNE          L5
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ    $+1, DX
+	VMOVDQA Y4, Y0
+	CMPQ    DX, AX
+	JLT     L6
+
+L5:
 	MOVQ   DX, done+40(FP)
-	VMOVSS X1, carried1+48(FP)
+	VMOVSS X0, carried1+48(FP)
 	VZEROUPPER
 	RET
 
@@ -784,7 +1336,7 @@ L13:
 	MOVQ         AX, R9
 	SUBQ         R8, R9
 	VPBROADCASTQ R9, Z1
-	VMOVDQU64    constants<>+96(SB), Z2
+	VMOVDQU64    constants<>+416(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	LEAQ         (CX)(R8*8), CX
 	MOVQ         CX, R9
@@ -1047,7 +1599,7 @@ L13:
 	SUBQ         R8, R9
 	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+160(SB), Y1, Y1
+	VPCMPGTQ     constants<>+480(SB), Y1, Y1
 	LEAQ         (CX)(R8*8), CX
 	MOVQ         CX, R9
 	ANDQ         $+4095, R9
@@ -1105,56 +1657,505 @@ L24:
 	MOVQ      DX, CX
 	JMP       L23
 
-// func kerngen_Polynomial_2float64_avx2_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_Polynomial_2float64_avx2_c2(SB), NOSPLIT, $0-56
-	// scalar code, 2 iteration(s) at a time
+// func kerngen_Polynomial_2float64_avx512_c4(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_Polynomial_2float64_avx512_c4(SB), NOSPLIT, $24-56
+	// line 11 in 4 chains of 8 lanes, unaligned, scalar tail
+	VPBROADCASTQ v_4+32(FP), Z0
+	VMULPD       Z0, Z0, Z1
+	VMULPD       Z1, Z1, Z2
+	MOVQ         $+85, AX
+	KMOVQ        AX, K1
+	VPBROADCASTQ words<>+40(SB), Z3
+	VPBLENDMQ    Z0, Z3, K1, Z4
+	MOVQ         $+254, AX
+	KMOVQ        AX, K1
+	KMOVQ        K1, (SP)
+	MOVQ         $+102, AX
+	KMOVQ        AX, K2
+	VPBLENDMQ    Z1, Z3, K2, Z5
+	MOVQ         $+252, AX
+	KMOVQ        AX, K2
+	KMOVQ        K2, 8(SP)
+	VMULPD       Z5, Z4, Z4
+	MOVQ         $+240, AX
+	KMOVQ        AX, K3
+	KMOVQ        K3, 16(SP)
+	MOVQ         $+120, AX
+	KMOVQ        AX, K4
+	VPBLENDMQ    Z2, Z3, K4, Z5
+	VMULPD       Z2, Z2, Z6
+	VMULPD       Z5, Z4, Z4
+	MOVQ         $+128, AX
+	KMOVQ        AX, K4
+	VPBLENDMQ    Z6, Z3, K4, Z3
+	VMULPD       Z3, Z4, Z3
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-1, AX
+	ADDQ         $-31, AX
 	MOVQ         coef_3+24(FP), CX
 	MOVQ         j_2+16(FP), DX
 	LEAQ         (CX)(DX*8), CX
 	MOVQ         $+0, DX
-	VPBROADCASTQ r_1+8(FP), Y1
-	VPBROADCASTQ v_4+32(FP), Y0
+	VPBROADCASTQ r_1+8(FP), Z11
+	VPBROADCASTQ words<>+48(SB), Z4
+	VMOVDQU64    constants<>+512(SB), Z5
+	VPBROADCASTQ words<>+56(SB), Z7
+	VPBROADCASTQ words<>+64(SB), Z8
+	VPXORQ       X9, X9, X9
+	VPBROADCASTQ words<>+72(SB), Z10
 	CMPQ         DX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
 L2:
-	// 2 iterations
+	// 4 chains of 8 lanes
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Y2
-	VFMADD231PD  Y1, Y0, Y2
-	VPBROADCASTQ -8(CX)(BX*1), Y3
-	VFMADD231PD  Y2, Y0, Y3
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      -56(CX)(BX*1), Z5, Z12
+	VPERMQ      -120(CX)(BX*1), Z5, Z13
+	VPERMQ      -184(CX)(BX*1), Z5, Z14
+	VPERMQ      -248(CX)(BX*1), Z5, Z15
+	VALIGND     $0x0e, Z12, Z12, Z16
+	VALIGND     $0x0e, Z13, Z13, Z17
+	VALIGND     $0x0e, Z14, Z14, Z18
+	VALIGND     $0x0e, Z15, Z15, Z19
+	VFMADD213PD Z12, Z0, Z16
+	VFMADD213PD Z13, Z0, Z17
+	VFMADD213PD Z14, Z0, Z18
+	VFMADD213PD Z15, Z0, Z19
+	KMOVQ       (SP), K1
+	VPBLENDMQ   Z16, Z12, K1, Z12
+	VALIGND     $0x0c, Z12, Z12, Z16
+	VPBLENDMQ   Z17, Z13, K1, Z13
+	VALIGND     $0x0c, Z13, Z13, Z17
+	VPBLENDMQ   Z18, Z14, K1, Z14
+	VALIGND     $0x0c, Z14, Z14, Z18
+	VPBLENDMQ   Z19, Z15, K1, Z15
+	VALIGND     $0x0c, Z15, Z15, Z19
+	VFMADD213PD Z12, Z1, Z16
+	VFMADD213PD Z13, Z1, Z17
+	VFMADD213PD Z14, Z1, Z18
+	VFMADD213PD Z15, Z1, Z19
+	KMOVQ       8(SP), K2
+	VPBLENDMQ   Z16, Z12, K2, Z12
+	VALIGND     $0x08, Z12, Z12, Z16
+	VPBLENDMQ   Z17, Z13, K2, Z13
+	VALIGND     $0x08, Z13, Z13, Z17
+	VPBLENDMQ   Z18, Z14, K2, Z14
+	VALIGND     $0x08, Z14, Z14, Z18
+	VPBLENDMQ   Z19, Z15, K2, Z15
+	VALIGND     $0x08, Z15, Z15, Z19
+	VFMADD213PD Z12, Z2, Z16
+	VFMADD213PD Z13, Z2, Z17
+	VFMADD213PD Z14, Z2, Z18
+	VFMADD213PD Z15, Z2, Z19
+	KMOVQ       16(SP), K3
+	VPBLENDMQ   Z16, Z12, K3, Z12
+	VPERMQ      Z12, Z7, Z16
+	VPBLENDMQ   Z17, Z13, K3, Z13
+	VFMADD231PD Z3, Z11, Z12
+	VPERMQ      Z13, Z7, Z17
+	VPBLENDMQ   Z18, Z14, K3, Z14
+	VPERMQ      Z14, Z7, Z18
+	VPBLENDMQ   Z19, Z15, K3, Z15
+	VPERMQ      Z15, Z7, Z19
+	VFMADD231PD Z6, Z11, Z16
+	VPANDQ      Z10, Z12, Z20
+	VCMPPD      $0x00, Z9, Z12, K4
+	VCMPPD      $0x12, Z20, Z4, K5
+	VCMPPD      $0x15, Z8, Z20, K6
+	VFMADD231PD Z6, Z16, Z17
+	VFMADD231PD Z3, Z16, Z13
+	KORB        K5, K4, K4
+	KANDNB      K4, K6, K4
+	VFMADD231PD Z6, Z17, Z18
+	VFMADD231PD Z3, Z17, Z14
+	VPANDQ      Z10, Z13, Z12
+	VCMPPD      $0x00, Z9, Z13, K5
+	VCMPPD      $0x12, Z12, Z4, K6
+	VCMPPD      $0x15, Z8, Z12, K7
+	VFMADD231PD Z3, Z18, Z15
+	VPANDQ      Z10, Z14, Z12
+	VCMPPD      $0x00, Z9, Z14, K1
+	VFMADD231PD Z6, Z18, Z19
+	KORB        K6, K5, K5
+	VCMPPD      $0x12, Z12, Z4, K6
+	KANDNB      K5, K7, K5
+	VCMPPD      $0x15, Z8, Z12, K7
+	VPANDQ      Z10, Z15, Z12
+	VCMPPD      $0x00, Z9, Z15, K2
+	KORB        K6, K1, K1
+	VCMPPD      $0x12, Z12, Z4, K6
+	KANDNB      K1, K7, K1
+	VCMPPD      $0x15, Z8, Z12, K7
+	KANDB       K4, K1, K1
+	KORB        K6, K2, K2
+	KANDNB      K2, K7, K2
+	KANDB       K5, K2, K2
+	KANDB       K1, K2, K1
+	KNOTB       K1, K1
+	KORTESTB    K1, K1
+	JNE         L1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ    $+2, DX
-	VMOVDQA Y3, Y1
+	ADDQ      $+32, DX
+	VMOVDQA64 Z19, Z11
+	CMPQ      DX, AX
+	JLT       L2
+
+L1:
+	MOVQ  count_0+0(FP), AX
+	ADDQ  $-7, AX
+	KMOVQ (SP), K1
+	KMOVQ 8(SP), K2
+	KMOVQ 16(SP), K3
+	CMPQ  DX, AX
+	JGE   L3
+
+L4:
+	// 1 chain
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      -56(CX)(BX*1), Z5, Z12
+	VALIGND     $0x0e, Z12, Z12, Z13
+	VFMADD213PD Z12, Z0, Z13
+	VPBLENDMQ   Z13, Z12, K1, Z12
+	VALIGND     $0x0c, Z12, Z12, Z13
+	VFMADD213PD Z12, Z1, Z13
+	VPBLENDMQ   Z13, Z12, K2, Z12
+	VALIGND     $0x08, Z12, Z12, Z13
+	VFMADD213PD Z12, Z2, Z13
+	VPBLENDMQ   Z13, Z12, K3, Z12
+	VMOVDQA64   Z12, Z13
+	VFMADD231PD Z3, Z11, Z13
+	VPERMQ      Z12, Z7, Z12
+	VPANDQ      Z10, Z13, Z14
+	VCMPPD      $0x00, Z9, Z13, K4
+	VFMADD231PD Z6, Z11, Z12
+	VCMPPD      $0x12, Z14, Z4, K5
+	VCMPPD      $0x15, Z8, Z14, K6
+	KORB        K5, K4, K4
+	KANDNB      K4, K6, K4
+	KNOTB       K4, K4
+	KORTESTB    K4, K4
+	JNE         L3
+	ADDQ        $+8, DX
+	VMOVDQA64   Z12, Z11
+	CMPQ        DX, AX
+	JLT         L4
+
+L3:
+	MOVQ    count_0+0(FP), AX
+	CMPQ    DX, AX
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// one at a time
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, DX, BX
+	VPBROADCASTQ (CX)(BX*1), Z1
+	VFMADD231PD  Z11, Z0, Z1
+	VPANDQ       Z10, Z1, Z2
+	VCMPPD       $0x00, Z9, Z1, K1
+	VCMPPD       $0x12, Z2, Z4, K2
+	VCMPPD       $0x15, Z8, Z2, K3
+	KORB         K2, K1, K1
+	KMOVB        K3, BX
+	KNOTB        K1, K1
+	KMOVB        K1, SI
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L5
+	ANDQ         $+1, SI
+	CMPQ         SI, $+0
+	JNE          L5
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ      $+1, DX
+	VMOVDQA64 Z1, Z11
+	CMPQ      DX, AX
+	JLT       L6
+
+L5:
+	MOVQ   DX, done+40(FP)
+	VMOVSD X11, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Polynomial_2float64_avx2_c8(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_Polynomial_2float64_avx2_c8(SB), NOSPLIT, $160-56
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
+	// line 11 in 8 chains of 4 lanes, unaligned, scalar tail
+	VPBROADCASTQ v_4+32(FP), Y0
+	VMULPD       Y0, Y0, Y1
+	VMOVDQU      Y1, (R14)
+	VMOVDQU      constants<>+576(SB), Y2
+	VPBLENDD     $0x3c, Y1, Y2, Y3
+	VMULPD       Y1, Y1, Y4
+	VMOVDQU      Y4, 64(R14)
+	VPBLENDD     $0x33, Y0, Y2, Y5
+	VMULPD       Y3, Y5, Y3
+	VPBLENDD     $0xc0, Y4, Y2, Y2
+	VMULPD       Y2, Y3, Y2
+	VMOVDQU      Y2, 32(R14)
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-31, AX
+	MOVQ         coef_3+24(FP), CX
+	MOVQ         j_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ r_1+8(FP), Y0
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 8 chains of 4 lanes
+	VMOVDQU Y0, 96(R14)
+
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, DX, BX
+	VPERMQ       $0x1b, -24(CX)(BX*1), Y1
+	VPERMQ       $0x1b, -56(CX)(BX*1), Y2
+	VPERMQ       $0x1b, -88(CX)(BX*1), Y3
+	VPERMQ       $0x1b, -120(CX)(BX*1), Y4
+	VPERM2I128   $0x21, Y1, Y1, Y5
+	VPERM2I128   $0x21, Y2, Y2, Y6
+	VPERM2I128   $0x21, Y3, Y3, Y7
+	VPERMQ       $0x1b, -152(CX)(BX*1), Y8
+	VPALIGNR     $0x08, Y5, Y1, Y5
+	VPERM2I128   $0x21, Y4, Y4, Y9
+	VPBROADCASTQ v_4+32(FP), Y10
+	VFMADD132PD  Y10, Y1, Y5
+	VPALIGNR     $0x08, Y6, Y2, Y6
+	VPALIGNR     $0x08, Y7, Y3, Y7
+	VFMADD213PD  Y2, Y10, Y6
+	VPERMQ       $0x1b, -184(CX)(BX*1), Y11
+	VFMADD213PD  Y3, Y10, Y7
+	VPERM2I128   $0x21, Y8, Y8, Y12
+	VPBLENDD     $0xfc, Y5, Y1, Y1
+	VPALIGNR     $0x08, Y9, Y4, Y5
+	VPERMQ       $0x1b, -216(CX)(BX*1), Y9
+	VFMADD213PD  Y4, Y10, Y5
+	VPERM2I128   $0x21, Y1, Y1, Y13
+	VPBLENDD     $0xfc, Y6, Y2, Y2
+	VPBLENDD     $0xfc, Y7, Y3, Y3
+	VPERM2I128   $0x21, Y2, Y2, Y6
+	VPERM2I128   $0x21, Y3, Y3, Y7
+	VPERM2I128   $0x21, Y11, Y11, Y14
+	VPBLENDD     $0xfc, Y5, Y4, Y4
+	VFMADD132PD  (R14), Y1, Y13
+	VPALIGNR     $0x08, Y12, Y8, Y5
+	VPERM2I128   $0x21, Y4, Y4, Y12
+	VFMADD132PD  (R14), Y2, Y6
+	VFMADD213PD  Y8, Y10, Y5
+	VFMADD132PD  (R14), Y3, Y7
+	VPALIGNR     $0x08, Y14, Y11, Y14
+	VPBLENDD     $0xf0, Y13, Y1, Y1
+	VPERM2I128   $0x21, Y9, Y9, Y13
+	VFMADD213PD  Y11, Y10, Y14
+	VFMADD132PD  (R14), Y4, Y12
+	VPBLENDD     $0xf0, Y6, Y2, Y2
+	VPERMQ       $0x1b, -248(CX)(BX*1), Y6
+	VPBLENDD     $0xfc, Y5, Y8, Y5
+	VPERMQ       $0xff, Y1, Y8
+	VFMADD231PD  32(R14), Y0, Y1
+	VPBLENDD     $0xf0, Y7, Y3, Y3
+	VPERMQ       $0xff, Y2, Y7
+	VPALIGNR     $0x08, Y13, Y9, Y13
+	VPBLENDD     $0xfc, Y14, Y11, Y11
+	VPERM2I128   $0x21, Y5, Y5, Y14
+	VFMADD213PD  Y9, Y10, Y13
+	VPBLENDD     $0xf0, Y12, Y4, Y4
+	VPERMQ       $0xff, Y3, Y12
+	VFMADD231PD  64(R14), Y0, Y8
+	VPAND        constants<>+608(SB), Y1, Y15
+	VCMPPD       $0x00, constants<>+256(SB), Y1, Y1
+	VFMADD132PD  (R14), Y5, Y14
+	VPBLENDD     $0xfc, Y13, Y9, Y9
+	VPERM2I128   $0x21, Y11, Y11, Y13
+	VFMADD231PD  64(R14), Y8, Y7
+	VFMADD231PD  32(R14), Y8, Y2
+	VPERMQ       $0xff, Y4, Y8
+	VFMADD132PD  (R14), Y11, Y13
+	VPBLENDD     $0xf0, Y14, Y5, Y5
+	VPERM2I128   $0x21, Y6, Y6, Y14
+	VFMADD231PD  64(R14), Y7, Y12
+	VFMADD231PD  32(R14), Y7, Y3
+	VPERM2I128   $0x21, Y9, Y9, Y7
+	VPALIGNR     $0x08, Y14, Y6, Y14
+	VPBLENDD     $0xf0, Y13, Y11, Y11
+	VMOVDQU      constants<>+640(SB), Y13
+	VCMPPD       $0x12, Y15, Y13, Y0
+	VCMPPD       $0x15, constants<>+672(SB), Y15, Y15
+	VFMADD213PD  Y6, Y10, Y14
+	VPOR         Y1, Y0, Y1
+	VPERMQ       $0xff, Y5, Y0
+	VFMADD132PD  (R14), Y9, Y7
+	VFMADD231PD  64(R14), Y12, Y8
+	VPANDN       Y1, Y15, Y1
+	VPERMQ       $0xff, Y11, Y15
+	VFMADD231PD  32(R14), Y12, Y4
+	VPAND        constants<>+608(SB), Y2, Y12
+	VCMPPD       $0x00, constants<>+256(SB), Y2, Y2
+	VPBLENDD     $0xfc, Y14, Y6, Y6
+	VCMPPD       $0x00, constants<>+256(SB), Y3, Y14
+	VPAND        constants<>+608(SB), Y3, Y3
+	VPBLENDD     $0xf0, Y7, Y9, Y7
+	VCMPPD       $0x12, Y12, Y13, Y9
+	VCMPPD       $0x15, constants<>+672(SB), Y12, Y12
+	VFMADD231PD  64(R14), Y8, Y0
+	VFMADD231PD  32(R14), Y8, Y5
+	VPERM2I128   $0x21, Y6, Y6, Y8
+	VPOR         Y2, Y9, Y2
+	VPERMQ       $0xff, Y7, Y9
+	VPANDN       Y2, Y12, Y2
+	VCMPPD       $0x00, constants<>+256(SB), Y4, Y12
+	VPAND        constants<>+608(SB), Y4, Y4
+	VFMADD132PD  (R14), Y6, Y8
+	VFMADD231PD  64(R14), Y0, Y15
+	VFMADD231PD  32(R14), Y0, Y11
+	VPAND        constants<>+608(SB), Y5, Y0
+	VCMPPD       $0x00, constants<>+256(SB), Y5, Y5
+	VPBLENDD     $0xf0, Y8, Y6, Y6
+	VCMPPD       $0x12, Y3, Y13, Y8
+	VCMPPD       $0x15, constants<>+672(SB), Y3, Y3
+	VFMADD231PD  64(R14), Y15, Y9
+	VFMADD231PD  32(R14), Y15, Y7
+	VPAND        constants<>+608(SB), Y11, Y15
+	VPOR         Y14, Y8, Y8
+	VPERMQ       $0xff, Y6, Y14
+	VCMPPD       $0x00, constants<>+256(SB), Y11, Y11
+	VPANDN       Y8, Y3, Y3
+	VCMPPD       $0x12, Y4, Y13, Y8
+	VCMPPD       $0x15, constants<>+672(SB), Y4, Y4
+	VPOR         Y12, Y8, Y8
+	VCMPPD       $0x12, Y0, Y13, Y12
+	VCMPPD       $0x15, constants<>+672(SB), Y0, Y0
+	VFMADD231PD  32(R14), Y9, Y6
+	VPOR         Y5, Y12, Y5
+	VCMPPD       $0x00, constants<>+256(SB), Y7, Y12
+	VPAND        constants<>+608(SB), Y7, Y7
+	VFMADD231PD  64(R14), Y9, Y14
+	VPANDN       Y8, Y4, Y4
+	VCMPPD       $0x12, Y15, Y13, Y8
+	VPANDN       Y5, Y0, Y5
+	VCMPPD       $0x12, Y7, Y13, Y9
+	VCMPPD       $0x15, constants<>+672(SB), Y15, Y15
+	VPAND        Y5, Y1, Y1
+	VCMPPD       $0x15, constants<>+672(SB), Y7, Y5
+	VPOR         Y11, Y8, Y7
+	VPAND        constants<>+608(SB), Y6, Y8
+	VCMPPD       $0x00, constants<>+256(SB), Y6, Y6
+	VPOR         Y12, Y9, Y9
+	VPANDN       Y7, Y15, Y7
+	VCMPPD       $0x12, Y8, Y13, Y11
+	VPANDN       Y9, Y5, Y5
+	VCMPPD       $0x15, constants<>+672(SB), Y8, Y8
+	VPAND        Y7, Y2, Y2
+	VPAND        Y5, Y3, Y3
+	VPOR         Y6, Y11, Y5
+	VPAND        Y3, Y1, Y1
+	VPANDN       Y5, Y8, Y3
+	VPAND        Y3, Y4, Y3
+	VPAND        Y3, Y2, Y2
+	VPAND        Y2, Y1, Y1
+	VPMOVMSKB    Y1, BX
+	CMPL         BX, $-1
+	JNE          L3
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ    $+32, DX
+	VMOVDQA Y14, Y0
 	CMPQ    DX, AX
 	JLT     L2
 
 L1:
-	MOVQ count_0+0(FP), AX
-	CMPQ DX, AX
-	JGE  L3
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-3, AX
+	VMOVDQU      constants<>+640(SB), Y1
+	VPBROADCASTQ v_4+32(FP), Y2
+	VMOVDQU      (R14), Y3
+	VMOVDQU      64(R14), Y4
+	VMOVDQU      32(R14), Y5
+	VMOVDQU      constants<>+672(SB), Y6
+	VPXOR        X7, X7, X7
+	VMOVDQU      constants<>+608(SB), Y8
+	CMPQ         DX, AX
+	JGE          L4
+
+L5:
+	// 1 chain
+	IMUL3Q      $-8, DX, BX
+	VPERMQ      $0x1b, -24(CX)(BX*1), Y9
+	VPERM2I128  $0x21, Y9, Y9, Y10
+	VPALIGNR    $0x08, Y10, Y9, Y10
+	VFMADD213PD Y9, Y2, Y10
+	VPBLENDD    $0xfc, Y10, Y9, Y9
+	VPERM2I128  $0x21, Y9, Y9, Y10
+	VFMADD213PD Y9, Y3, Y10
+	VPBLENDD    $0xf0, Y10, Y9, Y9
+	VMOVDQA     Y9, Y10
+	VFMADD231PD Y5, Y0, Y10
+	VPERMQ      $0xff, Y9, Y9
+	VPAND       Y8, Y10, Y11
+	VCMPPD      $0x00, Y7, Y10, Y10
+	VFMADD231PD Y4, Y0, Y9
+	VCMPPD      $0x12, Y11, Y1, Y12
+	VCMPPD      $0x15, Y6, Y11, Y11
+	VPOR        Y10, Y12, Y10
+	VPANDN      Y10, Y11, Y10
+	VPMOVMSKB   Y10, BX
+	CMPL        BX, $-1
+	JNE         L4
+	ADDQ        $+4, DX
+	VMOVDQA     Y9, Y0
+	CMPQ        DX, AX
+	JLT         L5
 
 L4:
+	MOVQ    count_0+0(FP), AX
+	VMOVDQU constants<>+384(SB), Y3
+	CMPQ    DX, AX
+	JGE     L6
+
+L7:
 	// one at a time
 	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Y2
-	VFMADD213PD  Y2, Y0, Y1
+	VPBROADCASTQ (CX)(BX*1), Y4
+	VFMADD231PD  Y0, Y2, Y4
+	VPAND        Y8, Y4, Y5
+	VCMPPD       $0x00, Y7, Y4, Y9
+	VCMPPD       $0x12, Y5, Y1, Y10
+	VCMPPD       $0x15, Y6, Y5, Y5
+	VPOR         Y9, Y10, Y9
+	VMOVMSKPD    Y5, BX
+	VPXOR        Y3, Y9, Y5
+	VMOVMSKPD    Y5, SI
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L6
+	ANDQ         $+1, SI
+	CMPQ         SI, $+0
+	JNE          L6
 	ADDQ         $+1, DX
+	VMOVDQA      Y4, Y0
 	CMPQ         DX, AX
-	JLT          L4
+	JLT          L7
 
-L3:
+L6:
 	MOVQ   DX, done+40(FP)
-	VMOVSD X1, carried1+48(FP)
+	VMOVSD X0, carried1+48(FP)
 	VZEROUPPER
 	RET
+
+L3:
+	VMOVDQU 96(R14), Y0
+	JMP     L1
 
 // func kerngen_Convolve_1float32_avx512_c8(count_0 int64, index_1 int64, tapsLen_2 int64, taps_3 uintptr, x_4 uintptr, dst_5 uintptr) (done int64)
 TEXT ·kerngen_Convolve_1float32_avx512_c8(SB), NOSPLIT, $64-56
@@ -1709,13 +2710,13 @@ L28:
 	MOVQ      DX, CX
 	JMP       L27
 
-// func kerngen_Convolve_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, taps_3 uintptr, i_4 int64, x_5 uintptr) (done int64, carried1 float32)
+// func kerngen_Convolve_2float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, taps_3 uintptr, i_4 int64, x_5 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Convolve_2float32_avx512_c4(SB), NOSPLIT, $80-60
 	// line 25 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
+	MOVQ         index_1+8(FP), AX
 	SHLQ         $0x02, AX
 	MOVQ         taps_3+24(FP), CX
-	MOVQ         index_2+16(FP), DX
+	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*4), CX
 	MOVQ         CX, BX
 	NEGQ         BX
@@ -1725,7 +2726,7 @@ TEXT ·kerngen_Convolve_2float32_avx512_c4(SB), NOSPLIT, $80-60
 	CMPQ         SI, $+384
 	CMOVQLT      DI, BX
 	MOVQ         DI, R8
-	VPBROADCASTQ words<>+0(SB), Z0
+	VPBROADCASTQ words<>+80(SB), Z0
 	CMPQ         BX, $+4
 	JGE          L2
 
@@ -1736,7 +2737,7 @@ L1:
 	LEAQ         (BX)(DX*4), DX
 	MOVQ         x_5+40(FP), BX
 	ADDQ         BX, DX
-	VPBROADCASTQ words<>+0(SB), Z1
+	VPBROADCASTQ words<>+80(SB), Z1
 	VMOVDQA64    Z1, Z2
 	VMOVDQA64    Z1, Z3
 	CMPQ         R8, AX
@@ -1822,11 +2823,11 @@ L11:
 	VADDPS        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VADDPS        Z1, Z0, Z0
-	VBROADCASTSS  s_1+8(FP), Z1
+	VBROADCASTSS  s_2+16(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	VPANDQ.BCST   words<>+8(SB), Z0, Z2
-	VCMPPS.BCST   $0x15, words<>+16(SB), Z2, K1
-	VCMPPS.BCST   $0x11, words<>+16(SB), Z2, K2
+	VPANDQ.BCST   words<>+32(SB), Z0, Z2
+	VCMPPS.BCST   $0x15, words<>+24(SB), Z2, K1
+	VCMPPS.BCST   $0x11, words<>+24(SB), Z2, K2
 	KMOVW         K1, AX
 	ANDQ          $+1, AX
 	CMPQ          AX, $+0
@@ -1885,8 +2886,8 @@ L3:
 
 L5:
 	VMOVDQU32.Z      (AX), K2, Z3
-	VFMADD213PS.BCST words<>+0(SB), Z3, Z1
-	VPBLENDMD.BCST   words<>+0(SB), Z1, K1, Z0
+	VFMADD213PS.BCST words<>+80(SB), Z3, Z1
+	VPBLENDMD.BCST   words<>+80(SB), Z1, K1, Z0
 	MOVQ             BX, R8
 	JMP              L1
 
@@ -1910,6 +2911,7 @@ L18:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 64(SP)
 	MOVQ DX, 72(SP)
+	MOVQ $+64, AX
 	CMPQ DI, R8
 	JGE  L19
 
@@ -1918,29 +2920,32 @@ L20:
 	VCMPPS  $0x04, Z1, Z1, K3
 	KORW    K2, K1, K1
 	KORW    K3, K1, K1
-	KMOVW   K1, AX
-	ANDQ    $+1, AX
-	CMPQ    AX, $+0
+	KMOVW   K1, CX
+	ANDQ    $+1, CX
+	CMPQ    CX, $+0
 	JNE     L19
-	LEAQ    64(DI), AX
-	MOVQ    R8, CX
+	LEAQ    8(DI), CX
 	CMPQ    CX, AX
 	CMOVQGT AX, CX
-	MOVQ    64(SP), DX
-	MOVQ    72(SP), BX
-	CMPQ    DI, CX
+	LEAQ    (DI)(CX*1), CX
+	MOVQ    R8, DX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	MOVQ    64(SP), BX
+	MOVQ    72(SP), SI
+	CMPQ    DI, DX
 	JGE     L21
 
 L22:
-	VPBROADCASTD (DX)(DI*4), Z2
-	VPBROADCASTD (BX)(DI*4), Z3
+	VPBROADCASTD (BX)(DI*4), Z2
+	VPBROADCASTD (SI)(DI*4), Z3
 	VFMADD231PS  Z3, Z2, Z1
 	ADDQ         $+1, DI
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JLT          L22
 
 L21:
-	MOVQ AX, DI
+	MOVQ CX, DI
 	CMPQ DI, R8
 	JLT  L20
 
@@ -1950,13 +2955,13 @@ L19:
 	VPBLENDMD Z0, Z1, K1, Z0
 	JMP       L17
 
-// func kerngen_Convolve_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, taps_3 uintptr, i_4 int64, x_5 uintptr) (done int64, carried1 float32)
+// func kerngen_Convolve_2float32_avx2_c4(count_0 int64, index_1 int64, s_2 float32, taps_3 uintptr, i_4 int64, x_5 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Convolve_2float32_avx2_c4(SB), NOSPLIT, $48-60
 	// line 25 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
+	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    taps_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*4), CX
 	MOVQ    CX, BX
 	NEGQ    BX
@@ -1966,7 +2971,7 @@ TEXT ·kerngen_Convolve_2float32_avx2_c4(SB), NOSPLIT, $48-60
 	CMPQ    SI, $+192
 	CMOVQLT DI, BX
 	MOVQ    DI, R8
-	VMOVDQU constants<>+192(SB), Y0
+	VMOVDQU constants<>+704(SB), Y0
 	CMPQ    BX, $+4
 	JGE     L2
 
@@ -1977,7 +2982,7 @@ L1:
 	LEAQ    (BX)(DX*4), DX
 	MOVQ    x_5+40(FP), BX
 	ADDQ    BX, DX
-	VMOVDQU constants<>+192(SB), Y1
+	VMOVDQU constants<>+704(SB), Y1
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
 	CMPQ    R8, AX
@@ -2061,11 +3066,11 @@ L11:
 	VADDPS       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS s_1+8(FP), Y1
+	VBROADCASTSS s_2+16(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	VPAND        constants<>+224(SB), Y0, Y2
-	VCMPPS       $0x15, constants<>+256(SB), Y2, Y3
-	VCMPPS       $0x11, constants<>+256(SB), Y2, Y2
+	VPAND        constants<>+288(SB), Y0, Y2
+	VCMPPS       $0x15, constants<>+352(SB), Y2, Y3
+	VCMPPS       $0x11, constants<>+352(SB), Y2, Y2
 	VMOVMSKPS    Y3, AX
 	ANDQ         $+1, AX
 	CMPQ         AX, $+0
@@ -2103,7 +3108,7 @@ L2:
 	VMOVQ        R10, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+64(SB), Y1, Y1
-	VPXOR        constants<>+288(SB), Y1, Y2
+	VPXOR        constants<>+384(SB), Y1, Y2
 	LEAQ         (CX)(R9*4), R10
 	MOVQ         R10, R11
 	ANDQ         $+4095, R11
@@ -2124,8 +3129,8 @@ L3:
 
 L5:
 	VPMASKMOVD  (AX), Y2, Y2
-	VFMADD213PS constants<>+192(SB), Y2, Y3
-	VBLENDVPS   Y1, constants<>+192(SB), Y3, Y0
+	VFMADD213PS constants<>+704(SB), Y2, Y3
+	VBLENDVPS   Y1, constants<>+704(SB), Y3, Y0
 	MOVQ        BX, R8
 	JMP         L1
 
@@ -2149,6 +3154,7 @@ L18:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 32(SP)
 	MOVQ DX, 40(SP)
+	MOVQ $+64, AX
 	CMPQ DI, R8
 	JGE  L19
 
@@ -2157,29 +3163,32 @@ L20:
 	VCMPPS    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPS Y3, AX
-	ANDQ      $+1, AX
-	CMPQ      AX, $+0
+	VMOVMSKPS Y3, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
 	JNE       L19
-	LEAQ      64(DI), AX
-	MOVQ      R8, CX
+	LEAQ      8(DI), CX
 	CMPQ      CX, AX
 	CMOVQGT   AX, CX
-	MOVQ      32(SP), DX
-	MOVQ      40(SP), BX
-	CMPQ      DI, CX
+	LEAQ      (DI)(CX*1), CX
+	MOVQ      R8, DX
+	CMPQ      DX, CX
+	CMOVQGT   CX, DX
+	MOVQ      32(SP), BX
+	MOVQ      40(SP), SI
+	CMPQ      DI, DX
 	JGE       L21
 
 L22:
-	VPBROADCASTD (DX)(DI*4), Y3
-	VPBROADCASTD (BX)(DI*4), Y4
+	VPBROADCASTD (BX)(DI*4), Y3
+	VPBROADCASTD (SI)(DI*4), Y4
 	VFMADD231PS  Y4, Y3, Y1
 	ADDQ         $+1, DI
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JLT          L22
 
 L21:
-	MOVQ AX, DI
+	MOVQ CX, DI
 	CMPQ DI, R8
 	JLT  L20
 
@@ -2433,7 +3442,7 @@ L17:
 	MOVQ         AX, R10
 	SUBQ         R9, R10
 	VPBROADCASTQ R10, Z1
-	VMOVDQU64    constants<>+96(SB), Z2
+	VMOVDQU64    constants<>+416(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	LEAQ         (CX)(R9*8), CX
 	ADDQ         CX, R8
@@ -2738,7 +3747,7 @@ L17:
 	SUBQ         R9, R10
 	VMOVQ        R10, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+160(SB), Y1, Y1
+	VPCMPGTQ     constants<>+480(SB), Y1, Y1
 	LEAQ         (CX)(R9*8), CX
 	ADDQ         CX, R8
 	CMPQ         DI, BX
@@ -2797,13 +3806,13 @@ L28:
 	MOVQ      DX, CX
 	JMP       L27
 
-// func kerngen_Convolve_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, taps_3 uintptr, i_4 int64, x_5 uintptr) (done int64, carried1 float64)
+// func kerngen_Convolve_2float64_avx512_c4(count_0 int64, index_1 int64, s_2 float64, taps_3 uintptr, i_4 int64, x_5 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Convolve_2float64_avx512_c4(SB), NOSPLIT, $80-64
 	// line 25 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
+	MOVQ         index_1+8(FP), AX
 	SHLQ         $0x03, AX
 	MOVQ         taps_3+24(FP), CX
-	MOVQ         index_2+16(FP), DX
+	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*8), CX
 	MOVQ         CX, BX
 	NEGQ         BX
@@ -2813,7 +3822,7 @@ TEXT ·kerngen_Convolve_2float64_avx512_c4(SB), NOSPLIT, $80-64
 	CMPQ         SI, $+192
 	CMOVQLT      DI, BX
 	MOVQ         DI, R8
-	VPBROADCASTQ words<>+24(SB), Z0
+	VPBROADCASTQ words<>+88(SB), Z0
 	CMPQ         BX, $+8
 	JGE          L2
 
@@ -2824,7 +3833,7 @@ L1:
 	LEAQ         (BX)(DX*8), DX
 	MOVQ         x_5+40(FP), BX
 	ADDQ         BX, DX
-	VPBROADCASTQ words<>+24(SB), Z1
+	VPBROADCASTQ words<>+88(SB), Z1
 	VMOVDQA64    Z1, Z2
 	VMOVDQA64    Z1, Z3
 	CMPQ         R8, AX
@@ -2875,7 +3884,7 @@ L9:
 	MOVQ         SI, AX
 	SUBQ         R8, AX
 	VPBROADCASTQ AX, Z4
-	VMOVDQU64    constants<>+96(SB), Z5
+	VMOVDQU64    constants<>+416(SB), Z5
 	VPCMPQ       $0x01, Z4, Z5, K1
 	LEAQ         (CX)(R8*8), AX
 	MOVQ         AX, BX
@@ -2907,11 +3916,11 @@ L11:
 	VADDPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VADDPD        Z1, Z0, Z0
-	VPBROADCASTQ  s_1+8(FP), Z1
+	VPBROADCASTQ  s_2+16(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	VPANDQ.BCST   words<>+32(SB), Z0, Z2
-	VCMPPD.BCST   $0x15, words<>+40(SB), Z2, K1
-	VCMPPD.BCST   $0x11, words<>+40(SB), Z2, K2
+	VPANDQ.BCST   words<>+72(SB), Z0, Z2
+	VCMPPD.BCST   $0x15, words<>+64(SB), Z2, K1
+	VCMPPD.BCST   $0x11, words<>+64(SB), Z2, K2
 	KMOVB         K1, AX
 	ANDQ          $+1, AX
 	CMPQ          AX, $+0
@@ -2946,7 +3955,7 @@ L2:
 	MOVQ         R9, R10
 	NEGQ         R10
 	VPBROADCASTQ R10, Z1
-	VMOVDQU64    constants<>+96(SB), Z2
+	VMOVDQU64    constants<>+416(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VPCMPQ       $0x05, Z1, Z2, K2
 	LEAQ         (CX)(R9*8), R10
@@ -2969,8 +3978,8 @@ L3:
 
 L5:
 	VMOVDQU64.Z      (AX), K2, Z3
-	VFMADD213PD.BCST words<>+24(SB), Z3, Z1
-	VPBLENDMQ.BCST   words<>+24(SB), Z1, K1, Z0
+	VFMADD213PD.BCST words<>+88(SB), Z3, Z1
+	VPBLENDMQ.BCST   words<>+88(SB), Z1, K1, Z0
 	MOVQ             BX, R8
 	JMP              L1
 
@@ -2994,6 +4003,7 @@ L18:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 64(SP)
 	MOVQ DX, 72(SP)
+	MOVQ $+64, AX
 	CMPQ DI, R8
 	JGE  L19
 
@@ -3002,29 +4012,32 @@ L20:
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, AX
-	ANDQ    $+1, AX
-	CMPQ    AX, $+0
+	KMOVB   K1, CX
+	ANDQ    $+1, CX
+	CMPQ    CX, $+0
 	JNE     L19
-	LEAQ    64(DI), AX
-	MOVQ    R8, CX
+	LEAQ    8(DI), CX
 	CMPQ    CX, AX
 	CMOVQGT AX, CX
-	MOVQ    64(SP), DX
-	MOVQ    72(SP), BX
-	CMPQ    DI, CX
+	LEAQ    (DI)(CX*1), CX
+	MOVQ    R8, DX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	MOVQ    64(SP), BX
+	MOVQ    72(SP), SI
+	CMPQ    DI, DX
 	JGE     L21
 
 L22:
-	VPBROADCASTQ (DX)(DI*8), Z2
-	VPBROADCASTQ (BX)(DI*8), Z3
+	VPBROADCASTQ (BX)(DI*8), Z2
+	VPBROADCASTQ (SI)(DI*8), Z3
 	VFMADD231PD  Z3, Z2, Z1
 	ADDQ         $+1, DI
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JLT          L22
 
 L21:
-	MOVQ AX, DI
+	MOVQ CX, DI
 	CMPQ DI, R8
 	JLT  L20
 
@@ -3034,13 +4047,13 @@ L19:
 	VPBLENDMQ Z0, Z1, K1, Z0
 	JMP       L17
 
-// func kerngen_Convolve_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, taps_3 uintptr, i_4 int64, x_5 uintptr) (done int64, carried1 float64)
+// func kerngen_Convolve_2float64_avx2_c4(count_0 int64, index_1 int64, s_2 float64, taps_3 uintptr, i_4 int64, x_5 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Convolve_2float64_avx2_c4(SB), NOSPLIT, $48-64
 	// line 25 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
+	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    taps_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*8), CX
 	MOVQ    CX, BX
 	NEGQ    BX
@@ -3050,7 +4063,7 @@ TEXT ·kerngen_Convolve_2float64_avx2_c4(SB), NOSPLIT, $48-64
 	CMPQ    SI, $+96
 	CMOVQLT DI, BX
 	MOVQ    DI, R8
-	VMOVDQU constants<>+320(SB), Y0
+	VMOVDQU constants<>+736(SB), Y0
 	CMPQ    BX, $+8
 	JGE     L2
 
@@ -3061,7 +4074,7 @@ L1:
 	LEAQ    (BX)(DX*8), DX
 	MOVQ    x_5+40(FP), BX
 	ADDQ    BX, DX
-	VMOVDQU constants<>+320(SB), Y1
+	VMOVDQU constants<>+736(SB), Y1
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
 	CMPQ    R8, AX
@@ -3113,7 +4126,7 @@ L9:
 	SUBQ         R8, AX
 	VMOVQ        AX, X4
 	VPBROADCASTQ X4, Y4
-	VPCMPGTQ     constants<>+160(SB), Y4, Y4
+	VPCMPGTQ     constants<>+480(SB), Y4, Y4
 	LEAQ         (CX)(R8*8), AX
 	MOVQ         AX, BX
 	ANDQ         $+4095, BX
@@ -3142,11 +4155,11 @@ L11:
 	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
-	VPBROADCASTQ s_1+8(FP), Y1
+	VPBROADCASTQ s_2+16(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	VPAND        constants<>+352(SB), Y0, Y2
-	VCMPPD       $0x15, constants<>+384(SB), Y2, Y3
-	VCMPPD       $0x11, constants<>+384(SB), Y2, Y2
+	VPAND        constants<>+608(SB), Y0, Y2
+	VCMPPD       $0x15, constants<>+672(SB), Y2, Y3
+	VCMPPD       $0x11, constants<>+672(SB), Y2, Y2
 	VMOVMSKPD    Y3, AX
 	ANDQ         $+1, AX
 	CMPQ         AX, $+0
@@ -3182,8 +4195,8 @@ L2:
 	NEGQ         R10
 	VMOVQ        R10, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+160(SB), Y1, Y1
-	VPXOR        constants<>+288(SB), Y1, Y2
+	VPCMPGTQ     constants<>+480(SB), Y1, Y1
+	VPXOR        constants<>+384(SB), Y1, Y2
 	LEAQ         (CX)(R9*8), R10
 	MOVQ         R10, R11
 	ANDQ         $+4095, R11
@@ -3204,8 +4217,8 @@ L3:
 
 L5:
 	VPMASKMOVQ  (AX), Y2, Y2
-	VFMADD213PD constants<>+320(SB), Y2, Y3
-	VBLENDVPD   Y1, constants<>+320(SB), Y3, Y0
+	VFMADD213PD constants<>+736(SB), Y2, Y3
+	VBLENDVPD   Y1, constants<>+736(SB), Y3, Y0
 	MOVQ        BX, R8
 	JMP         L1
 
@@ -3229,6 +4242,7 @@ L18:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 32(SP)
 	MOVQ DX, 40(SP)
+	MOVQ $+64, AX
 	CMPQ DI, R8
 	JGE  L19
 
@@ -3237,29 +4251,32 @@ L20:
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, AX
-	ANDQ      $+1, AX
-	CMPQ      AX, $+0
+	VMOVMSKPD Y3, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
 	JNE       L19
-	LEAQ      64(DI), AX
-	MOVQ      R8, CX
+	LEAQ      8(DI), CX
 	CMPQ      CX, AX
 	CMOVQGT   AX, CX
-	MOVQ      32(SP), DX
-	MOVQ      40(SP), BX
-	CMPQ      DI, CX
+	LEAQ      (DI)(CX*1), CX
+	MOVQ      R8, DX
+	CMPQ      DX, CX
+	CMOVQGT   CX, DX
+	MOVQ      32(SP), BX
+	MOVQ      40(SP), SI
+	CMPQ      DI, DX
 	JGE       L21
 
 L22:
-	VPBROADCASTQ (DX)(DI*8), Y3
-	VPBROADCASTQ (BX)(DI*8), Y4
+	VPBROADCASTQ (BX)(DI*8), Y3
+	VPBROADCASTQ (SI)(DI*8), Y4
 	VFMADD231PD  Y4, Y3, Y1
 	ADDQ         $+1, DI
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JLT          L22
 
 L21:
-	MOVQ AX, DI
+	MOVQ CX, DI
 	CMPQ DI, R8
 	JLT  L20
 
@@ -3270,7 +4287,7 @@ L19:
 	JMP       L17
 
 // func kerngen_MatVec_1float32_avx512_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_MatVec_1float32_avx512_r6_c1(SB), NOSPLIT, $368-64
+TEXT ·kerngen_MatVec_1float32_avx512_r6_c1(SB), NOSPLIT, $384-64
 	// line 40 in tiles of 6 rows by 1 chain of 16 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
@@ -3318,8 +4335,8 @@ TEXT ·kerngen_MatVec_1float32_avx512_r6_c1(SB), NOSPLIT, $368-64
 	MOVQ         index_1+8(FP), R14
 	LEAQ         (SI)(R14*4), SI
 	VPXORQ       X0, X0, X0
-	VPBROADCASTQ words<>+16(SB), Z1
-	VPBROADCASTQ words<>+8(SB), Z2
+	VPBROADCASTQ words<>+24(SB), Z1
+	VPBROADCASTQ words<>+32(SB), Z2
 	CMPQ         AX, CX
 	JGE          L1
 
@@ -3839,14 +4856,15 @@ L22:
 	VPANDQ    Z2, Z9, Z8
 	VCMPPS    $0x11, Z1, Z8, K7
 	KMOVQ     K7, 216(SP)
-	MOVQ      $+0, DX
+	MOVQ      $+0, BX
 	VMOVDQA64 Z0, Z8
 	VMOVDQA64 Z0, Z10
 	VMOVDQA64 Z0, Z11
 	VMOVDQA64 Z0, Z12
 	VMOVDQA64 Z0, Z13
 	VMOVDQA64 Z0, Z14
-	CMPQ      DX, R14
+	MOVQ      $+64, DX
+	CMPQ      BX, R14
 	JGE       L23
 
 L24:
@@ -3885,46 +4903,50 @@ L24:
 	KANDW   K1, K2, K1
 	KORW    K4, K5, K2
 	KANDW   K1, K2, K1
-	KMOVW   K1, BX
-	ANDQ    $+1, BX
-	CMPQ    BX, $+0
+	KMOVW   K1, DI
+	ANDQ    $+1, DI
+	CMPQ    DI, $+0
 	JNE     L23
-	LEAQ    64(DX), BX
-	MOVQ    BX, 256(SP)
-	MOVQ    R14, DI
-	CMPQ    DI, BX
-	CMOVQGT BX, DI
-	MOVQ    136(SP), BX
-	MOVQ    224(SP), R8
+	LEAQ    8(BX), DI
+	CMPQ    DI, DX
+	CMOVQGT DX, DI
+	LEAQ    (BX)(DI*1), DI
+	MOVQ    DI, 256(SP)
+	MOVQ    R14, R8
+	CMPQ    R8, DI
+	CMOVQGT DI, R8
+	MOVQ    136(SP), AX
+	MOVQ    224(SP), DI
 	MOVQ    232(SP), R9
 	MOVQ    240(SP), R10
 	MOVQ    248(SP), R11
 	MOVQ    128(SP), R14
-	CMPQ    DX, DI
+	CMPQ    BX, R8
 	JGE     L25
 
 L26:
-	VPBROADCASTD (R13)(DX*4), Z15
-	VPBROADCASTD (BX)(DX*4), Z16
+	VPBROADCASTD (R13)(BX*4), Z15
+	VPBROADCASTD (AX)(BX*4), Z16
 	VFMADD231PS  Z16, Z15, Z8
-	VPBROADCASTD (R8)(DX*4), Z16
+	VPBROADCASTD (DI)(BX*4), Z16
 	VFMADD231PS  Z16, Z15, Z10
-	VPBROADCASTD (R9)(DX*4), Z16
+	VPBROADCASTD (R9)(BX*4), Z16
 	VFMADD231PS  Z16, Z15, Z11
-	VPBROADCASTD (R10)(DX*4), Z16
+	VPBROADCASTD (R10)(BX*4), Z16
 	VFMADD231PS  Z16, Z15, Z12
-	VPBROADCASTD (R11)(DX*4), Z16
+	VPBROADCASTD (R11)(BX*4), Z16
 	VFMADD231PS  Z16, Z15, Z13
-	VPBROADCASTD (R14)(DX*4), Z16
+	VPBROADCASTD (R14)(BX*4), Z16
 	VFMADD231PS  Z16, Z15, Z14
-	ADDQ         $+1, DX
-	CMPQ         DX, DI
+	ADDQ         $+1, BX
+	CMPQ         BX, R8
 	JLT          L26
 
 L25:
-	MOVQ 256(SP), DX
+	MOVQ 256(SP), BX
+	MOVQ 160(SP), AX
 	MOVQ 264(SP), R14
-	CMPQ DX, R14
+	CMPQ BX, R14
 	JLT  L24
 
 L23:
@@ -4016,6 +5038,7 @@ L42:
 	MOVQ      R9, 320(SP)
 	MOVQ      R10, 328(SP)
 	MOVQ      R8, 336(SP)
+	MOVQ      R11, 352(SP)
 	KMOVQ     K1, 272(SP)
 	VPANDQ    Z2, Z3, Z6
 	VCMPPS    $0x11, Z1, Z6, K2
@@ -4026,11 +5049,12 @@ L42:
 	VPANDQ    Z2, Z4, Z6
 	VCMPPS    $0x11, Z1, Z6, K4
 	KMOVQ     K4, 312(SP)
-	MOVQ      $+0, R8
+	MOVQ      $+0, R9
 	VMOVDQA64 Z0, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z0, Z8
-	CMPQ      R8, R11
+	MOVQ      $+64, R8
+	CMPQ      R9, R11
 	JGE       L43
 
 L44:
@@ -4051,36 +5075,40 @@ L44:
 	KANDW   K1, K2, K1
 	KORW    K5, K4, K2
 	KANDW   K1, K2, K1
-	KMOVW   K1, R9
-	ANDQ    $+1, R9
-	CMPQ    R9, $+0
+	KMOVW   K1, R10
+	ANDQ    $+1, R10
+	CMPQ    R10, $+0
 	JNE     L43
-	LEAQ    64(R8), R9
-	MOVQ    R9, 344(SP)
-	MOVQ    R11, R10
-	CMPQ    R10, R9
-	CMOVQGT R9, R10
-	MOVQ    320(SP), R9
-	MOVQ    328(SP), R13
+	LEAQ    8(R9), R10
+	CMPQ    R10, R8
+	CMOVQGT R8, R10
+	LEAQ    (R9)(R10*1), R10
+	MOVQ    R10, 344(SP)
+	MOVQ    R11, R13
+	CMPQ    R13, R10
+	CMOVQGT R10, R13
+	MOVQ    320(SP), R10
+	MOVQ    328(SP), R11
 	MOVQ    336(SP), R14
-	CMPQ    R8, R10
+	CMPQ    R9, R13
 	JGE     L45
 
 L46:
-	VPBROADCASTD (DX)(R8*4), Z9
-	VPBROADCASTD (R9)(R8*4), Z10
+	VPBROADCASTD (DX)(R9*4), Z9
+	VPBROADCASTD (R10)(R9*4), Z10
 	VFMADD231PS  Z10, Z9, Z6
-	VPBROADCASTD (R13)(R8*4), Z10
+	VPBROADCASTD (R11)(R9*4), Z10
 	VFMADD231PS  Z10, Z9, Z7
-	VPBROADCASTD (R14)(R8*4), Z10
+	VPBROADCASTD (R14)(R9*4), Z10
 	VFMADD231PS  Z10, Z9, Z8
-	ADDQ         $+1, R8
-	CMPQ         R8, R10
+	ADDQ         $+1, R9
+	CMPQ         R9, R13
 	JLT          L46
 
 L45:
-	MOVQ 344(SP), R8
-	CMPQ R8, R11
+	MOVQ 344(SP), R9
+	MOVQ 352(SP), R11
+	CMPQ R9, R11
 	JLT  L44
 
 L43:
@@ -4101,34 +5129,35 @@ L43:
 
 L54:
 	// a masked lane may lie in another page
-	MOVQ  AX, 352(SP)
+	MOVQ  AX, 360(SP)
 	KMOVW K1, R13
 	LEAQ  64(SP), R14
 	COPY_LANES(MOVL, 4, R13, R12, (R14), AX, CX, DX)
 	MOVQ  R14, R12
-	MOVQ  352(SP), AX
+	MOVQ  360(SP), AX
 	MOVQ  count_0+0(FP), CX
 	MOVQ  x_4+32(FP), DX
 	JMP   L53
 
 L56:
 	// a masked lane may lie in another page
-	MOVQ  AX, 352(SP)
+	MOVQ  AX, 360(SP)
 	KMOVW K1, R13
 	LEAQ  64(SP), R14
 	COPY_LANES(MOVL, 4, R13, R12, (R14), AX, CX, DX)
 	MOVQ  R14, R12
-	MOVQ  352(SP), AX
+	MOVQ  360(SP), AX
 	MOVQ  count_0+0(FP), CX
 	MOVQ  x_4+32(FP), DX
 	JMP   L55
 
 L58:
 	// out of range when regrouped: again, in order
-	MOVQ      R10, 360(SP)
-	MOVQ      R9, R10
+	MOVQ      R10, 368(SP)
+	MOVQ      R9, R12
 	VMOVDQA64 Z0, Z4
-	CMPQ      R10, R11
+	MOVQ      $+64, R10
+	CMPQ      R12, R11
 	JGE       L59
 
 L60:
@@ -4136,29 +5165,33 @@ L60:
 	VCMPPS  $0x04, Z4, Z4, K4
 	KORW    K3, K2, K2
 	KORW    K4, K2, K2
-	KMOVW   K2, R12
-	ANDQ    $+1, R12
-	CMPQ    R12, $+0
+	KMOVW   K2, R13
+	ANDQ    $+1, R13
+	CMPQ    R13, $+0
 	JNE     L59
-	LEAQ    64(R10), R12
-	MOVQ    R11, R13
-	CMPQ    R13, R12
-	CMOVQGT R12, R13
-	MOVQ    360(SP), R14
-	CMPQ    R10, R13
+	LEAQ    8(R12), R13
+	CMPQ    R13, R10
+	CMOVQGT R10, R13
+	LEAQ    (R12)(R13*1), R13
+	MOVQ    R13, 376(SP)
+	MOVQ    R11, R14
+	CMPQ    R14, R13
+	CMOVQGT R13, R14
+	MOVQ    368(SP), R13
+	CMPQ    R12, R14
 	JGE     L61
 
 L62:
-	VPBROADCASTD (DX)(R10*4), Z5
-	VPBROADCASTD (R14)(R10*4), Z6
+	VPBROADCASTD (DX)(R12*4), Z5
+	VPBROADCASTD (R13)(R12*4), Z6
 	VFMADD231PS  Z6, Z5, Z4
-	ADDQ         $+1, R10
-	CMPQ         R10, R13
+	ADDQ         $+1, R12
+	CMPQ         R12, R14
 	JLT          L62
 
 L61:
-	MOVQ R12, R10
-	CMPQ R10, R11
+	MOVQ 376(SP), R12
+	CMPQ R12, R11
 	JLT  L60
 
 L59:
@@ -4382,8 +5415,8 @@ L5:
 	VADDPS       Y8, Y4, Y10
 	VADDPS       Y10, Y9, Y9
 	VADDPS       Y9, Y7, Y7
-	VPAND        constants<>+224(SB), Y7, Y7
-	VCMPPS       $0x15, constants<>+256(SB), Y7, Y7
+	VPAND        constants<>+288(SB), Y7, Y7
+	VCMPPS       $0x15, constants<>+352(SB), Y7, Y7
 	VMOVMSKPS    Y7, SI
 	ANDQ         $+1, SI
 	CMPQ         SI, $+0
@@ -4407,8 +5440,8 @@ L1:
 	MOVQ    x_4+32(FP), DX
 	MOVQ    56(R14), BX
 	MOVQ    608(R14), SI
-	VMOVDQU constants<>+256(SB), Y2
-	VMOVDQU constants<>+224(SB), Y3
+	VMOVDQU constants<>+352(SB), Y2
+	VMOVDQU constants<>+288(SB), Y3
 	CMPQ    AX, CX
 	JGE     L27
 
@@ -4728,31 +5761,32 @@ L22:
 	MOVQ    DX, 96(R14)
 	MOVQ    R13, 544(R14)
 	VMOVDQU Y0, 576(R14)
-	VPAND   constants<>+224(SB), Y2, Y7
-	VCMPPS  $0x11, constants<>+256(SB), Y7, Y7
+	VPAND   constants<>+288(SB), Y2, Y7
+	VCMPPS  $0x11, constants<>+352(SB), Y7, Y7
 	VMOVDQU Y7, 224(R14)
-	VPAND   constants<>+224(SB), Y3, Y9
-	VCMPPS  $0x11, constants<>+256(SB), Y9, Y9
+	VPAND   constants<>+288(SB), Y3, Y9
+	VCMPPS  $0x11, constants<>+352(SB), Y9, Y9
 	VMOVDQU Y9, 256(R14)
-	VPAND   constants<>+224(SB), Y4, Y10
-	VCMPPS  $0x11, constants<>+256(SB), Y10, Y10
+	VPAND   constants<>+288(SB), Y4, Y10
+	VCMPPS  $0x11, constants<>+352(SB), Y10, Y10
 	VMOVDQU Y10, 352(R14)
-	VPAND   constants<>+224(SB), Y6, Y11
-	VCMPPS  $0x11, constants<>+256(SB), Y11, Y11
+	VPAND   constants<>+288(SB), Y6, Y11
+	VCMPPS  $0x11, constants<>+352(SB), Y11, Y11
 	VMOVDQU Y11, 416(R14)
-	VPAND   constants<>+224(SB), Y5, Y12
-	VCMPPS  $0x11, constants<>+256(SB), Y12, Y12
+	VPAND   constants<>+288(SB), Y5, Y12
+	VCMPPS  $0x11, constants<>+352(SB), Y12, Y12
 	VMOVDQU Y12, 448(R14)
-	VPAND   constants<>+224(SB), Y8, Y13
-	VCMPPS  $0x11, constants<>+256(SB), Y13, Y13
+	VPAND   constants<>+288(SB), Y8, Y13
+	VCMPPS  $0x11, constants<>+352(SB), Y13, Y13
 	VMOVDQU Y13, 480(R14)
-	MOVQ    $+0, DX
+	MOVQ    $+0, BX
 	VMOVDQA Y1, Y0
 	VMOVDQA Y1, Y3
 	VMOVDQA Y1, Y4
 	VMOVDQA Y1, Y5
 	VMOVDQA Y1, Y6
-	CMPQ    DX, R13
+	MOVQ    $+64, DX
+	CMPQ    BX, R13
 	JGE     L23
 
 L24:
@@ -4790,46 +5824,50 @@ L24:
 	VPOR      Y10, Y14, Y8
 	VPAND     Y11, Y7, Y7
 	VPAND     Y8, Y7, Y7
-	VMOVMSKPS Y7, BX
-	ANDQ      $+1, BX
-	CMPQ      BX, $+0
+	VMOVMSKPS Y7, SI
+	ANDQ      $+1, SI
+	CMPQ      SI, $+0
 	JNE       L23
-	LEAQ      64(DX), BX
-	MOVQ      BX, 536(R14)
-	MOVQ      R13, SI
-	CMPQ      SI, BX
-	CMOVQGT   BX, SI
-	MOVQ      104(R14), BX
-	MOVQ      112(R14), DI
+	LEAQ      8(BX), SI
+	CMPQ      SI, DX
+	CMOVQGT   DX, SI
+	LEAQ      (BX)(SI*1), SI
+	MOVQ      SI, 536(R14)
+	MOVQ      R13, DI
+	CMPQ      DI, SI
+	CMOVQGT   SI, DI
+	MOVQ      104(R14), AX
+	MOVQ      112(R14), SI
 	MOVQ      512(R14), R8
 	MOVQ      520(R14), R9
 	MOVQ      528(R14), R10
 	MOVQ      96(R14), R13
-	CMPQ      DX, SI
+	CMPQ      BX, DI
 	JGE       L25
 
 L26:
-	VPBROADCASTD (R12)(DX*4), Y7
-	VPBROADCASTD (BX)(DX*4), Y8
+	VPBROADCASTD (R12)(BX*4), Y7
+	VPBROADCASTD (AX)(BX*4), Y8
 	VFMADD231PS  Y8, Y7, Y1
-	VPBROADCASTD (DI)(DX*4), Y8
+	VPBROADCASTD (SI)(BX*4), Y8
 	VFMADD231PS  Y8, Y7, Y0
-	VPBROADCASTD (R8)(DX*4), Y8
+	VPBROADCASTD (R8)(BX*4), Y8
 	VFMADD231PS  Y8, Y7, Y3
-	VPBROADCASTD (R9)(DX*4), Y8
+	VPBROADCASTD (R9)(BX*4), Y8
 	VFMADD231PS  Y8, Y7, Y4
-	VPBROADCASTD (R10)(DX*4), Y8
+	VPBROADCASTD (R10)(BX*4), Y8
 	VFMADD231PS  Y8, Y7, Y5
-	VPBROADCASTD (R13)(DX*4), Y8
+	VPBROADCASTD (R13)(BX*4), Y8
 	VFMADD231PS  Y8, Y7, Y6
-	ADDQ         $+1, DX
-	CMPQ         DX, SI
+	ADDQ         $+1, BX
+	CMPQ         BX, DI
 	JLT          L26
 
 L25:
-	MOVQ 536(R14), DX
+	MOVQ 536(R14), BX
+	MOVQ 128(R14), AX
 	MOVQ 544(R14), R13
-	CMPQ DX, R13
+	CMPQ BX, R13
 	JLT  L24
 
 L23:
@@ -4927,10 +5965,11 @@ L42:
 	VCMPPS  $0x11, Y2, Y8, Y8
 	VPAND   Y3, Y5, Y9
 	VCMPPS  $0x11, Y2, Y9, Y9
-	MOVQ    $+0, DI
+	MOVQ    $+0, R8
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
-	CMPQ    DI, R11
+	MOVQ    $+64, DI
+	CMPQ    R8, R11
 	JGE     L43
 
 L44:
@@ -4948,37 +5987,41 @@ L44:
 	VPAND     Y11, Y10, Y10
 	VPOR      Y12, Y15, Y11
 	VPAND     Y11, Y10, Y10
-	VMOVMSKPS Y10, R8
-	ANDQ      $+1, R8
-	CMPQ      R8, $+0
+	VMOVMSKPS Y10, R10
+	ANDQ      $+1, R10
+	CMPQ      R10, $+0
 	JNE       L43
-	LEAQ      64(DI), R8
-	MOVQ      R8, 656(R14)
-	MOVQ      R11, R10
-	CMPQ      R10, R8
-	CMOVQGT   R8, R10
-	MOVQ      632(R14), R8
-	MOVQ      640(R14), R11
-	MOVQ      648(R14), R13
-	CMPQ      DI, R10
+	LEAQ      8(R8), R10
+	CMPQ      R10, DI
+	CMOVQGT   DI, R10
+	LEAQ      (R8)(R10*1), R10
+	MOVQ      R10, 656(R14)
+	MOVQ      R11, R13
+	CMPQ      R13, R10
+	CMOVQGT   R10, R13
+	MOVQ      632(R14), AX
+	MOVQ      640(R14), R10
+	MOVQ      648(R14), R11
+	CMPQ      R8, R13
 	JGE       L45
 
 L46:
-	VPBROADCASTD (DX)(DI*4), Y10
-	VPBROADCASTD (R8)(DI*4), Y11
+	VPBROADCASTD (DX)(R8*4), Y10
+	VPBROADCASTD (AX)(R8*4), Y11
 	VFMADD231PS  Y11, Y10, Y1
-	VPBROADCASTD (R11)(DI*4), Y11
+	VPBROADCASTD (R10)(R8*4), Y11
 	VFMADD231PS  Y11, Y10, Y2
-	VPBROADCASTD (R13)(DI*4), Y11
+	VPBROADCASTD (R11)(R8*4), Y11
 	VFMADD231PS  Y11, Y10, Y3
-	ADDQ         $+1, DI
-	CMPQ         DI, R10
+	ADDQ         $+1, R8
+	CMPQ         R8, R13
 	JLT          L46
 
 L45:
-	MOVQ 656(R14), DI
+	MOVQ 656(R14), R8
+	MOVQ 624(R14), AX
 	MOVQ 664(R14), R11
-	CMPQ DI, R11
+	CMPQ R8, R11
 	JLT  L44
 
 L43:
@@ -4992,8 +6035,8 @@ L43:
 	VBLENDVPS Y8, Y6, Y2, Y6
 	VBLENDVPS Y9, Y5, Y3, Y5
 	VPXOR     X1, X1, X1
-	VMOVDQU   constants<>+256(SB), Y2
-	VMOVDQU   constants<>+224(SB), Y3
+	VMOVDQU   constants<>+352(SB), Y2
+	VMOVDQU   constants<>+288(SB), Y3
 	JMP       L41
 
 L54:
@@ -5025,8 +6068,10 @@ L56:
 L58:
 	// out of range when regrouped: again, in order
 	MOVQ    R9, 680(R14)
+	MOVQ    AX, 672(R14)
 	MOVQ    R8, R9
 	VMOVDQA Y1, Y6
+	MOVQ    $+64, AX
 	CMPQ    R9, R11
 	JGE     L59
 
@@ -5039,7 +6084,10 @@ L60:
 	ANDQ      $+1, R12
 	CMPQ      R12, $+0
 	JNE       L59
-	LEAQ      64(R9), R12
+	LEAQ      8(R9), R12
+	CMPQ      R12, AX
+	CMOVQGT   AX, R12
+	LEAQ      (R9)(R12*1), R12
 	MOVQ      R12, 688(R14)
 	MOVQ      R11, R13
 	CMPQ      R13, R12
@@ -5065,15 +6113,16 @@ L59:
 	VCMPPS    $0x00, Y6, Y4, Y7
 	VPOR      Y7, Y5, Y5
 	VBLENDVPS Y5, Y4, Y6, Y4
+	MOVQ      672(R14), AX
 	JMP       L57
 
-// func kerngen_MatVec_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, a_6 uintptr) (done int64, carried1 float32)
+// func kerngen_MatVec_2float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr, r_4 int64, n_5 int64, a_6 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_MatVec_2float32_avx512_c4(SB), NOSPLIT, $80-68
 	// line 40 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
+	MOVQ         index_1+8(FP), AX
 	SHLQ         $0x02, AX
 	MOVQ         x_3+24(FP), CX
-	MOVQ         index_2+16(FP), DX
+	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*4), CX
 	MOVQ         CX, BX
 	NEGQ         BX
@@ -5083,7 +6132,7 @@ TEXT ·kerngen_MatVec_2float32_avx512_c4(SB), NOSPLIT, $80-68
 	CMPQ         SI, $+384
 	CMOVQLT      DI, BX
 	MOVQ         DI, R8
-	VPBROADCASTQ words<>+0(SB), Z0
+	VPBROADCASTQ words<>+80(SB), Z0
 	CMPQ         BX, $+4
 	JGE          L2
 
@@ -5096,7 +6145,7 @@ L1:
 	LEAQ         (BX)(DX*4), DX
 	MOVQ         a_6+48(FP), BX
 	ADDQ         BX, DX
-	VPBROADCASTQ words<>+0(SB), Z1
+	VPBROADCASTQ words<>+80(SB), Z1
 	VMOVDQA64    Z1, Z2
 	VMOVDQA64    Z1, Z3
 	CMPQ         R8, AX
@@ -5182,11 +6231,11 @@ L11:
 	VADDPS        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VADDPS        Z1, Z0, Z0
-	VBROADCASTSS  s_1+8(FP), Z1
+	VBROADCASTSS  s_2+16(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	VPANDQ.BCST   words<>+8(SB), Z0, Z2
-	VCMPPS.BCST   $0x15, words<>+16(SB), Z2, K1
-	VCMPPS.BCST   $0x11, words<>+16(SB), Z2, K2
+	VPANDQ.BCST   words<>+32(SB), Z0, Z2
+	VCMPPS.BCST   $0x15, words<>+24(SB), Z2, K1
+	VCMPPS.BCST   $0x11, words<>+24(SB), Z2, K2
 	KMOVW         K1, AX
 	ANDQ          $+1, AX
 	CMPQ          AX, $+0
@@ -5248,8 +6297,8 @@ L3:
 
 L5:
 	VMOVDQU32.Z      (AX), K2, Z3
-	VFMADD213PS.BCST words<>+0(SB), Z3, Z1
-	VPBLENDMD.BCST   words<>+0(SB), Z1, K1, Z0
+	VFMADD213PS.BCST words<>+80(SB), Z3, Z1
+	VPBLENDMD.BCST   words<>+80(SB), Z1, K1, Z0
 	MOVQ             BX, R8
 	JMP              L1
 
@@ -5273,6 +6322,7 @@ L18:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 64(SP)
 	MOVQ DX, 72(SP)
+	MOVQ $+64, AX
 	CMPQ DI, R8
 	JGE  L19
 
@@ -5281,29 +6331,32 @@ L20:
 	VCMPPS  $0x04, Z1, Z1, K3
 	KORW    K2, K1, K1
 	KORW    K3, K1, K1
-	KMOVW   K1, AX
-	ANDQ    $+1, AX
-	CMPQ    AX, $+0
+	KMOVW   K1, CX
+	ANDQ    $+1, CX
+	CMPQ    CX, $+0
 	JNE     L19
-	LEAQ    64(DI), AX
-	MOVQ    R8, CX
+	LEAQ    8(DI), CX
 	CMPQ    CX, AX
 	CMOVQGT AX, CX
-	MOVQ    64(SP), DX
-	MOVQ    72(SP), BX
-	CMPQ    DI, CX
+	LEAQ    (DI)(CX*1), CX
+	MOVQ    R8, DX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	MOVQ    64(SP), BX
+	MOVQ    72(SP), SI
+	CMPQ    DI, DX
 	JGE     L21
 
 L22:
-	VPBROADCASTD (DX)(DI*4), Z2
-	VPBROADCASTD (BX)(DI*4), Z3
+	VPBROADCASTD (BX)(DI*4), Z2
+	VPBROADCASTD (SI)(DI*4), Z3
 	VFMADD231PS  Z3, Z2, Z1
 	ADDQ         $+1, DI
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JLT          L22
 
 L21:
-	MOVQ AX, DI
+	MOVQ CX, DI
 	CMPQ DI, R8
 	JLT  L20
 
@@ -5313,13 +6366,13 @@ L19:
 	VPBLENDMD Z0, Z1, K1, Z0
 	JMP       L17
 
-// func kerngen_MatVec_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, a_6 uintptr) (done int64, carried1 float32)
+// func kerngen_MatVec_2float32_avx2_c4(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr, r_4 int64, n_5 int64, a_6 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_MatVec_2float32_avx2_c4(SB), NOSPLIT, $48-68
 	// line 40 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
+	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    x_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*4), CX
 	MOVQ    CX, BX
 	NEGQ    BX
@@ -5329,7 +6382,7 @@ TEXT ·kerngen_MatVec_2float32_avx2_c4(SB), NOSPLIT, $48-68
 	CMPQ    SI, $+192
 	CMOVQLT DI, BX
 	MOVQ    DI, R8
-	VMOVDQU constants<>+192(SB), Y0
+	VMOVDQU constants<>+704(SB), Y0
 	CMPQ    BX, $+4
 	JGE     L2
 
@@ -5342,7 +6395,7 @@ L1:
 	LEAQ    (BX)(DX*4), DX
 	MOVQ    a_6+48(FP), BX
 	ADDQ    BX, DX
-	VMOVDQU constants<>+192(SB), Y1
+	VMOVDQU constants<>+704(SB), Y1
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
 	CMPQ    R8, AX
@@ -5426,11 +6479,11 @@ L11:
 	VADDPS       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS s_1+8(FP), Y1
+	VBROADCASTSS s_2+16(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	VPAND        constants<>+224(SB), Y0, Y2
-	VCMPPS       $0x15, constants<>+256(SB), Y2, Y3
-	VCMPPS       $0x11, constants<>+256(SB), Y2, Y2
+	VPAND        constants<>+288(SB), Y0, Y2
+	VCMPPS       $0x15, constants<>+352(SB), Y2, Y3
+	VCMPPS       $0x11, constants<>+352(SB), Y2, Y2
 	VMOVMSKPS    Y3, AX
 	ANDQ         $+1, AX
 	CMPQ         AX, $+0
@@ -5468,7 +6521,7 @@ L2:
 	VMOVQ        R10, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+64(SB), Y1, Y1
-	VPXOR        constants<>+288(SB), Y1, Y2
+	VPXOR        constants<>+384(SB), Y1, Y2
 	LEAQ         (CX)(R9*4), R10
 	MOVQ         R10, R11
 	ANDQ         $+4095, R11
@@ -5492,8 +6545,8 @@ L3:
 
 L5:
 	VPMASKMOVD  (AX), Y2, Y2
-	VFMADD213PS constants<>+192(SB), Y2, Y3
-	VBLENDVPS   Y1, constants<>+192(SB), Y3, Y0
+	VFMADD213PS constants<>+704(SB), Y2, Y3
+	VBLENDVPS   Y1, constants<>+704(SB), Y3, Y0
 	MOVQ        BX, R8
 	JMP         L1
 
@@ -5517,6 +6570,7 @@ L18:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 32(SP)
 	MOVQ DX, 40(SP)
+	MOVQ $+64, AX
 	CMPQ DI, R8
 	JGE  L19
 
@@ -5525,29 +6579,32 @@ L20:
 	VCMPPS    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPS Y3, AX
-	ANDQ      $+1, AX
-	CMPQ      AX, $+0
+	VMOVMSKPS Y3, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
 	JNE       L19
-	LEAQ      64(DI), AX
-	MOVQ      R8, CX
+	LEAQ      8(DI), CX
 	CMPQ      CX, AX
 	CMOVQGT   AX, CX
-	MOVQ      32(SP), DX
-	MOVQ      40(SP), BX
-	CMPQ      DI, CX
+	LEAQ      (DI)(CX*1), CX
+	MOVQ      R8, DX
+	CMPQ      DX, CX
+	CMOVQGT   CX, DX
+	MOVQ      32(SP), BX
+	MOVQ      40(SP), SI
+	CMPQ      DI, DX
 	JGE       L21
 
 L22:
-	VPBROADCASTD (DX)(DI*4), Y3
-	VPBROADCASTD (BX)(DI*4), Y4
+	VPBROADCASTD (BX)(DI*4), Y3
+	VPBROADCASTD (SI)(DI*4), Y4
 	VFMADD231PS  Y4, Y3, Y1
 	ADDQ         $+1, DI
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JLT          L22
 
 L21:
-	MOVQ AX, DI
+	MOVQ CX, DI
 	CMPQ DI, R8
 	JLT  L20
 
@@ -5558,7 +6615,7 @@ L19:
 	JMP       L17
 
 // func kerngen_MatVec_1float64_avx512_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_MatVec_1float64_avx512_r6_c1(SB), NOSPLIT, $368-64
+TEXT ·kerngen_MatVec_1float64_avx512_r6_c1(SB), NOSPLIT, $384-64
 	// line 40 in tiles of 6 rows by 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
@@ -5569,7 +6626,7 @@ TEXT ·kerngen_MatVec_1float64_avx512_r6_c1(SB), NOSPLIT, $368-64
 	SUBQ         CX, DX
 	MOVQ         DX, 144(SP)
 	VPBROADCASTQ DX, Z0
-	VMOVDQU64    constants<>+96(SB), Z1
+	VMOVDQU64    constants<>+416(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	MOVQ         count_0+0(FP), CX
 	ADDQ         $-5, CX
@@ -5607,8 +6664,8 @@ TEXT ·kerngen_MatVec_1float64_avx512_r6_c1(SB), NOSPLIT, $368-64
 	MOVQ         SI, 272(SP)
 	MOVQ         x_4+32(FP), DX
 	VPXORQ       X0, X0, X0
-	VPBROADCASTQ words<>+40(SB), Z1
-	VPBROADCASTQ words<>+32(SB), Z2
+	VPBROADCASTQ words<>+64(SB), Z1
+	VPBROADCASTQ words<>+72(SB), Z2
 	CMPQ         AX, CX
 	JGE          L1
 
@@ -6128,14 +7185,15 @@ L22:
 	VPANDQ    Z2, Z7, Z9
 	VCMPPD    $0x11, Z1, Z9, K7
 	KMOVQ     K7, 208(SP)
-	MOVQ      $+0, BX
+	MOVQ      $+0, SI
 	VMOVDQA64 Z0, Z9
 	VMOVDQA64 Z0, Z10
 	VMOVDQA64 Z0, Z11
 	VMOVDQA64 Z0, Z12
 	VMOVDQA64 Z0, Z13
 	VMOVDQA64 Z0, Z14
-	CMPQ      BX, R13
+	MOVQ      $+64, BX
+	CMPQ      SI, R13
 	JGE       L23
 
 L24:
@@ -6174,46 +7232,50 @@ L24:
 	KANDB   K1, K2, K1
 	KORB    K4, K5, K2
 	KANDB   K1, K2, K1
-	KMOVB   K1, SI
-	ANDQ    $+1, SI
-	CMPQ    SI, $+0
+	KMOVB   K1, DI
+	ANDQ    $+1, DI
+	CMPQ    DI, $+0
 	JNE     L23
-	LEAQ    64(BX), SI
-	MOVQ    SI, 248(SP)
-	MOVQ    R13, DI
-	CMPQ    DI, SI
-	CMOVQGT SI, DI
-	MOVQ    136(SP), SI
-	MOVQ    216(SP), R8
+	LEAQ    8(SI), DI
+	CMPQ    DI, BX
+	CMOVQGT BX, DI
+	LEAQ    (SI)(DI*1), DI
+	MOVQ    DI, 248(SP)
+	MOVQ    R13, R8
+	CMPQ    R8, DI
+	CMOVQGT DI, R8
+	MOVQ    136(SP), AX
+	MOVQ    216(SP), DI
 	MOVQ    224(SP), R9
 	MOVQ    232(SP), R10
 	MOVQ    240(SP), R11
 	MOVQ    128(SP), R13
-	CMPQ    BX, DI
+	CMPQ    SI, R8
 	JGE     L25
 
 L26:
-	VPBROADCASTQ (DX)(BX*8), Z15
-	VPBROADCASTQ (SI)(BX*8), Z16
+	VPBROADCASTQ (DX)(SI*8), Z15
+	VPBROADCASTQ (AX)(SI*8), Z16
 	VFMADD231PD  Z16, Z15, Z9
-	VPBROADCASTQ (R8)(BX*8), Z16
+	VPBROADCASTQ (DI)(SI*8), Z16
 	VFMADD231PD  Z16, Z15, Z10
-	VPBROADCASTQ (R9)(BX*8), Z16
+	VPBROADCASTQ (R9)(SI*8), Z16
 	VFMADD231PD  Z16, Z15, Z11
-	VPBROADCASTQ (R10)(BX*8), Z16
+	VPBROADCASTQ (R10)(SI*8), Z16
 	VFMADD231PD  Z16, Z15, Z12
-	VPBROADCASTQ (R11)(BX*8), Z16
+	VPBROADCASTQ (R11)(SI*8), Z16
 	VFMADD231PD  Z16, Z15, Z13
-	VPBROADCASTQ (R13)(BX*8), Z16
+	VPBROADCASTQ (R13)(SI*8), Z16
 	VFMADD231PD  Z16, Z15, Z14
-	ADDQ         $+1, BX
-	CMPQ         BX, DI
+	ADDQ         $+1, SI
+	CMPQ         SI, R8
 	JLT          L26
 
 L25:
-	MOVQ 248(SP), BX
+	MOVQ 248(SP), SI
+	MOVQ 152(SP), AX
 	MOVQ 256(SP), R13
-	CMPQ BX, R13
+	CMPQ SI, R13
 	JLT  L24
 
 L23:
@@ -6305,6 +7367,7 @@ L42:
 	MOVQ      R9, 320(SP)
 	MOVQ      R10, 328(SP)
 	MOVQ      R8, 336(SP)
+	MOVQ      R11, 352(SP)
 	KMOVQ     K1, 264(SP)
 	VPANDQ    Z2, Z3, Z6
 	VCMPPD    $0x11, Z1, Z6, K2
@@ -6315,11 +7378,12 @@ L42:
 	VPANDQ    Z2, Z4, Z6
 	VCMPPD    $0x11, Z1, Z6, K4
 	KMOVQ     K4, 312(SP)
-	MOVQ      $+0, R8
+	MOVQ      $+0, R9
 	VMOVDQA64 Z0, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z0, Z8
-	CMPQ      R8, R11
+	MOVQ      $+64, R8
+	CMPQ      R9, R11
 	JGE       L43
 
 L44:
@@ -6340,36 +7404,40 @@ L44:
 	KANDB   K1, K2, K1
 	KORB    K5, K4, K2
 	KANDB   K1, K2, K1
-	KMOVB   K1, R9
-	ANDQ    $+1, R9
-	CMPQ    R9, $+0
+	KMOVB   K1, R10
+	ANDQ    $+1, R10
+	CMPQ    R10, $+0
 	JNE     L43
-	LEAQ    64(R8), R9
-	MOVQ    R9, 344(SP)
-	MOVQ    R11, R10
-	CMPQ    R10, R9
-	CMOVQGT R9, R10
-	MOVQ    320(SP), R9
-	MOVQ    328(SP), R13
+	LEAQ    8(R9), R10
+	CMPQ    R10, R8
+	CMOVQGT R8, R10
+	LEAQ    (R9)(R10*1), R10
+	MOVQ    R10, 344(SP)
+	MOVQ    R11, R13
+	CMPQ    R13, R10
+	CMOVQGT R10, R13
+	MOVQ    320(SP), R10
+	MOVQ    328(SP), R11
 	MOVQ    336(SP), R14
-	CMPQ    R8, R10
+	CMPQ    R9, R13
 	JGE     L45
 
 L46:
-	VPBROADCASTQ (DX)(R8*8), Z9
-	VPBROADCASTQ (R9)(R8*8), Z10
+	VPBROADCASTQ (DX)(R9*8), Z9
+	VPBROADCASTQ (R10)(R9*8), Z10
 	VFMADD231PD  Z10, Z9, Z6
-	VPBROADCASTQ (R13)(R8*8), Z10
+	VPBROADCASTQ (R11)(R9*8), Z10
 	VFMADD231PD  Z10, Z9, Z7
-	VPBROADCASTQ (R14)(R8*8), Z10
+	VPBROADCASTQ (R14)(R9*8), Z10
 	VFMADD231PD  Z10, Z9, Z8
-	ADDQ         $+1, R8
-	CMPQ         R8, R10
+	ADDQ         $+1, R9
+	CMPQ         R9, R13
 	JLT          L46
 
 L45:
-	MOVQ 344(SP), R8
-	CMPQ R8, R11
+	MOVQ 344(SP), R9
+	MOVQ 352(SP), R11
+	CMPQ R9, R11
 	JLT  L44
 
 L43:
@@ -6390,34 +7458,35 @@ L43:
 
 L54:
 	// a masked lane may lie in another page
-	MOVQ  AX, 352(SP)
+	MOVQ  AX, 360(SP)
 	KMOVB K1, R13
 	LEAQ  64(SP), R14
 	COPY_LANES(MOVQ, 8, R13, R12, (R14), AX, CX, DX)
 	MOVQ  R14, R12
-	MOVQ  352(SP), AX
+	MOVQ  360(SP), AX
 	MOVQ  count_0+0(FP), CX
 	MOVQ  x_4+32(FP), DX
 	JMP   L53
 
 L56:
 	// a masked lane may lie in another page
-	MOVQ  AX, 352(SP)
+	MOVQ  AX, 360(SP)
 	KMOVB K1, R13
 	LEAQ  64(SP), R14
 	COPY_LANES(MOVQ, 8, R13, R12, (R14), AX, CX, DX)
 	MOVQ  R14, R12
-	MOVQ  352(SP), AX
+	MOVQ  360(SP), AX
 	MOVQ  count_0+0(FP), CX
 	MOVQ  x_4+32(FP), DX
 	JMP   L55
 
 L58:
 	// out of range when regrouped: again, in order
-	MOVQ      R10, 360(SP)
-	MOVQ      R9, R10
+	MOVQ      R10, 368(SP)
+	MOVQ      R9, R12
 	VMOVDQA64 Z0, Z4
-	CMPQ      R10, R11
+	MOVQ      $+64, R10
+	CMPQ      R12, R11
 	JGE       L59
 
 L60:
@@ -6425,29 +7494,33 @@ L60:
 	VCMPPD  $0x04, Z4, Z4, K4
 	KORB    K3, K2, K2
 	KORB    K4, K2, K2
-	KMOVB   K2, R12
-	ANDQ    $+1, R12
-	CMPQ    R12, $+0
+	KMOVB   K2, R13
+	ANDQ    $+1, R13
+	CMPQ    R13, $+0
 	JNE     L59
-	LEAQ    64(R10), R12
-	MOVQ    R11, R13
-	CMPQ    R13, R12
-	CMOVQGT R12, R13
-	MOVQ    360(SP), R14
-	CMPQ    R10, R13
+	LEAQ    8(R12), R13
+	CMPQ    R13, R10
+	CMOVQGT R10, R13
+	LEAQ    (R12)(R13*1), R13
+	MOVQ    R13, 376(SP)
+	MOVQ    R11, R14
+	CMPQ    R14, R13
+	CMOVQGT R13, R14
+	MOVQ    368(SP), R13
+	CMPQ    R12, R14
 	JGE     L61
 
 L62:
-	VPBROADCASTQ (DX)(R10*8), Z5
-	VPBROADCASTQ (R14)(R10*8), Z6
+	VPBROADCASTQ (DX)(R12*8), Z5
+	VPBROADCASTQ (R13)(R12*8), Z6
 	VFMADD231PD  Z6, Z5, Z4
-	ADDQ         $+1, R10
-	CMPQ         R10, R13
+	ADDQ         $+1, R12
+	CMPQ         R12, R14
 	JLT          L62
 
 L61:
-	MOVQ R12, R10
-	CMPQ R10, R11
+	MOVQ 376(SP), R12
+	CMPQ R12, R11
 	JLT  L60
 
 L59:
@@ -6472,7 +7545,7 @@ TEXT ·kerngen_MatVec_1float64_avx2_r6_c1(SB), $728-64
 	MOVQ         DX, 120(R14)
 	VMOVQ        DX, X0
 	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+160(SB), Y0, Y0
+	VPCMPGTQ     constants<>+480(SB), Y0, Y0
 	MOVQ         count_0+0(FP), CX
 	ADDQ         $-5, CX
 	MOVQ         CX, 136(R14)
@@ -6666,8 +7739,8 @@ L5:
 	VADDPD       Y7, Y2, Y10
 	VADDPD       Y9, Y10, Y9
 	VADDPD       Y9, Y8, Y8
-	VPAND        constants<>+352(SB), Y8, Y8
-	VCMPPD       $0x15, constants<>+384(SB), Y8, Y8
+	VPAND        constants<>+608(SB), Y8, Y8
+	VCMPPD       $0x15, constants<>+672(SB), Y8, Y8
 	VMOVMSKPD    Y8, SI
 	ANDQ         $+1, SI
 	CMPQ         SI, $+0
@@ -6691,8 +7764,8 @@ L1:
 	MOVQ    x_4+32(FP), DX
 	MOVQ    56(R14), BX
 	MOVQ    608(R14), SI
-	VMOVDQU constants<>+384(SB), Y2
-	VMOVDQU constants<>+352(SB), Y3
+	VMOVDQU constants<>+672(SB), Y2
+	VMOVDQU constants<>+608(SB), Y3
 	CMPQ    AX, CX
 	JGE     L27
 
@@ -7008,31 +8081,32 @@ L22:
 	MOVQ    DX, 96(R14)
 	MOVQ    R13, 544(R14)
 	VMOVDQU Y0, 576(R14)
-	VPAND   constants<>+352(SB), Y2, Y8
-	VCMPPD  $0x11, constants<>+384(SB), Y8, Y8
+	VPAND   constants<>+608(SB), Y2, Y8
+	VCMPPD  $0x11, constants<>+672(SB), Y8, Y8
 	VMOVDQU Y8, 224(R14)
-	VPAND   constants<>+352(SB), Y4, Y9
-	VCMPPD  $0x11, constants<>+384(SB), Y9, Y9
+	VPAND   constants<>+608(SB), Y4, Y9
+	VCMPPD  $0x11, constants<>+672(SB), Y9, Y9
 	VMOVDQU Y9, 256(R14)
-	VPAND   constants<>+352(SB), Y6, Y10
-	VCMPPD  $0x11, constants<>+384(SB), Y10, Y10
+	VPAND   constants<>+608(SB), Y6, Y10
+	VCMPPD  $0x11, constants<>+672(SB), Y10, Y10
 	VMOVDQU Y10, 352(R14)
-	VPAND   constants<>+352(SB), Y7, Y11
-	VCMPPD  $0x11, constants<>+384(SB), Y11, Y11
+	VPAND   constants<>+608(SB), Y7, Y11
+	VCMPPD  $0x11, constants<>+672(SB), Y11, Y11
 	VMOVDQU Y11, 416(R14)
-	VPAND   constants<>+352(SB), Y3, Y12
-	VCMPPD  $0x11, constants<>+384(SB), Y12, Y12
+	VPAND   constants<>+608(SB), Y3, Y12
+	VCMPPD  $0x11, constants<>+672(SB), Y12, Y12
 	VMOVDQU Y12, 448(R14)
-	VPAND   constants<>+352(SB), Y5, Y13
-	VCMPPD  $0x11, constants<>+384(SB), Y13, Y13
+	VPAND   constants<>+608(SB), Y5, Y13
+	VCMPPD  $0x11, constants<>+672(SB), Y13, Y13
 	VMOVDQU Y13, 480(R14)
-	MOVQ    $+0, DX
+	MOVQ    $+0, BX
 	VMOVDQA Y1, Y0
 	VMOVDQA Y1, Y3
 	VMOVDQA Y1, Y4
 	VMOVDQA Y1, Y5
 	VMOVDQA Y1, Y6
-	CMPQ    DX, R13
+	MOVQ    $+64, DX
+	CMPQ    BX, R13
 	JGE     L23
 
 L24:
@@ -7070,46 +8144,50 @@ L24:
 	VPOR      Y10, Y14, Y8
 	VPAND     Y11, Y7, Y7
 	VPAND     Y8, Y7, Y7
-	VMOVMSKPD Y7, BX
-	ANDQ      $+1, BX
-	CMPQ      BX, $+0
+	VMOVMSKPD Y7, SI
+	ANDQ      $+1, SI
+	CMPQ      SI, $+0
 	JNE       L23
-	LEAQ      64(DX), BX
-	MOVQ      BX, 536(R14)
-	MOVQ      R13, SI
-	CMPQ      SI, BX
-	CMOVQGT   BX, SI
-	MOVQ      104(R14), BX
-	MOVQ      112(R14), DI
+	LEAQ      8(BX), SI
+	CMPQ      SI, DX
+	CMOVQGT   DX, SI
+	LEAQ      (BX)(SI*1), SI
+	MOVQ      SI, 536(R14)
+	MOVQ      R13, DI
+	CMPQ      DI, SI
+	CMOVQGT   SI, DI
+	MOVQ      104(R14), AX
+	MOVQ      112(R14), SI
 	MOVQ      512(R14), R8
 	MOVQ      520(R14), R9
 	MOVQ      528(R14), R10
 	MOVQ      96(R14), R13
-	CMPQ      DX, SI
+	CMPQ      BX, DI
 	JGE       L25
 
 L26:
-	VPBROADCASTQ (R12)(DX*8), Y7
-	VPBROADCASTQ (BX)(DX*8), Y8
+	VPBROADCASTQ (R12)(BX*8), Y7
+	VPBROADCASTQ (AX)(BX*8), Y8
 	VFMADD231PD  Y8, Y7, Y1
-	VPBROADCASTQ (DI)(DX*8), Y8
+	VPBROADCASTQ (SI)(BX*8), Y8
 	VFMADD231PD  Y8, Y7, Y0
-	VPBROADCASTQ (R8)(DX*8), Y8
+	VPBROADCASTQ (R8)(BX*8), Y8
 	VFMADD231PD  Y8, Y7, Y3
-	VPBROADCASTQ (R9)(DX*8), Y8
+	VPBROADCASTQ (R9)(BX*8), Y8
 	VFMADD231PD  Y8, Y7, Y4
-	VPBROADCASTQ (R10)(DX*8), Y8
+	VPBROADCASTQ (R10)(BX*8), Y8
 	VFMADD231PD  Y8, Y7, Y5
-	VPBROADCASTQ (R13)(DX*8), Y8
+	VPBROADCASTQ (R13)(BX*8), Y8
 	VFMADD231PD  Y8, Y7, Y6
-	ADDQ         $+1, DX
-	CMPQ         DX, SI
+	ADDQ         $+1, BX
+	CMPQ         BX, DI
 	JLT          L26
 
 L25:
-	MOVQ 536(R14), DX
+	MOVQ 536(R14), BX
+	MOVQ 128(R14), AX
 	MOVQ 544(R14), R13
-	CMPQ DX, R13
+	CMPQ BX, R13
 	JLT  L24
 
 L23:
@@ -7207,10 +8285,11 @@ L42:
 	VCMPPD  $0x11, Y2, Y8, Y8
 	VPAND   Y3, Y5, Y9
 	VCMPPD  $0x11, Y2, Y9, Y9
-	MOVQ    $+0, DI
+	MOVQ    $+0, R8
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
-	CMPQ    DI, R11
+	MOVQ    $+64, DI
+	CMPQ    R8, R11
 	JGE     L43
 
 L44:
@@ -7228,37 +8307,41 @@ L44:
 	VPAND     Y11, Y10, Y10
 	VPOR      Y12, Y15, Y11
 	VPAND     Y11, Y10, Y10
-	VMOVMSKPD Y10, R8
-	ANDQ      $+1, R8
-	CMPQ      R8, $+0
+	VMOVMSKPD Y10, R10
+	ANDQ      $+1, R10
+	CMPQ      R10, $+0
 	JNE       L43
-	LEAQ      64(DI), R8
-	MOVQ      R8, 656(R14)
-	MOVQ      R11, R10
-	CMPQ      R10, R8
-	CMOVQGT   R8, R10
-	MOVQ      632(R14), R8
-	MOVQ      640(R14), R11
-	MOVQ      648(R14), R13
-	CMPQ      DI, R10
+	LEAQ      8(R8), R10
+	CMPQ      R10, DI
+	CMOVQGT   DI, R10
+	LEAQ      (R8)(R10*1), R10
+	MOVQ      R10, 656(R14)
+	MOVQ      R11, R13
+	CMPQ      R13, R10
+	CMOVQGT   R10, R13
+	MOVQ      632(R14), AX
+	MOVQ      640(R14), R10
+	MOVQ      648(R14), R11
+	CMPQ      R8, R13
 	JGE       L45
 
 L46:
-	VPBROADCASTQ (DX)(DI*8), Y10
-	VPBROADCASTQ (R8)(DI*8), Y11
+	VPBROADCASTQ (DX)(R8*8), Y10
+	VPBROADCASTQ (AX)(R8*8), Y11
 	VFMADD231PD  Y11, Y10, Y1
-	VPBROADCASTQ (R11)(DI*8), Y11
+	VPBROADCASTQ (R10)(R8*8), Y11
 	VFMADD231PD  Y11, Y10, Y2
-	VPBROADCASTQ (R13)(DI*8), Y11
+	VPBROADCASTQ (R11)(R8*8), Y11
 	VFMADD231PD  Y11, Y10, Y3
-	ADDQ         $+1, DI
-	CMPQ         DI, R10
+	ADDQ         $+1, R8
+	CMPQ         R8, R13
 	JLT          L46
 
 L45:
-	MOVQ 656(R14), DI
+	MOVQ 656(R14), R8
+	MOVQ 624(R14), AX
 	MOVQ 664(R14), R11
-	CMPQ DI, R11
+	CMPQ R8, R11
 	JLT  L44
 
 L43:
@@ -7272,8 +8355,8 @@ L43:
 	VBLENDVPD Y8, Y6, Y2, Y6
 	VBLENDVPD Y9, Y5, Y3, Y5
 	VPXOR     X1, X1, X1
-	VMOVDQU   constants<>+384(SB), Y2
-	VMOVDQU   constants<>+352(SB), Y3
+	VMOVDQU   constants<>+672(SB), Y2
+	VMOVDQU   constants<>+608(SB), Y3
 	JMP       L41
 
 L54:
@@ -7305,8 +8388,10 @@ L56:
 L58:
 	// out of range when regrouped: again, in order
 	MOVQ    R9, 680(R14)
+	MOVQ    AX, 672(R14)
 	MOVQ    R8, R9
 	VMOVDQA Y1, Y6
+	MOVQ    $+64, AX
 	CMPQ    R9, R11
 	JGE     L59
 
@@ -7319,7 +8404,10 @@ L60:
 	ANDQ      $+1, R12
 	CMPQ      R12, $+0
 	JNE       L59
-	LEAQ      64(R9), R12
+	LEAQ      8(R9), R12
+	CMPQ      R12, AX
+	CMOVQGT   AX, R12
+	LEAQ      (R9)(R12*1), R12
 	MOVQ      R12, 688(R14)
 	MOVQ      R11, R13
 	CMPQ      R13, R12
@@ -7345,15 +8433,16 @@ L59:
 	VCMPPD    $0x00, Y6, Y4, Y7
 	VPOR      Y7, Y5, Y5
 	VBLENDVPD Y5, Y4, Y6, Y4
+	MOVQ      672(R14), AX
 	JMP       L57
 
-// func kerngen_MatVec_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, a_6 uintptr) (done int64, carried1 float64)
+// func kerngen_MatVec_2float64_avx512_c4(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr, r_4 int64, n_5 int64, a_6 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_MatVec_2float64_avx512_c4(SB), NOSPLIT, $80-72
 	// line 40 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
+	MOVQ         index_1+8(FP), AX
 	SHLQ         $0x03, AX
 	MOVQ         x_3+24(FP), CX
-	MOVQ         index_2+16(FP), DX
+	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*8), CX
 	MOVQ         CX, BX
 	NEGQ         BX
@@ -7363,7 +8452,7 @@ TEXT ·kerngen_MatVec_2float64_avx512_c4(SB), NOSPLIT, $80-72
 	CMPQ         SI, $+192
 	CMOVQLT      DI, BX
 	MOVQ         DI, R8
-	VPBROADCASTQ words<>+24(SB), Z0
+	VPBROADCASTQ words<>+88(SB), Z0
 	CMPQ         BX, $+8
 	JGE          L2
 
@@ -7376,7 +8465,7 @@ L1:
 	LEAQ         (BX)(DX*8), DX
 	MOVQ         a_6+48(FP), BX
 	ADDQ         BX, DX
-	VPBROADCASTQ words<>+24(SB), Z1
+	VPBROADCASTQ words<>+88(SB), Z1
 	VMOVDQA64    Z1, Z2
 	VMOVDQA64    Z1, Z3
 	CMPQ         R8, AX
@@ -7427,7 +8516,7 @@ L9:
 	MOVQ         SI, AX
 	SUBQ         R8, AX
 	VPBROADCASTQ AX, Z4
-	VMOVDQU64    constants<>+96(SB), Z5
+	VMOVDQU64    constants<>+416(SB), Z5
 	VPCMPQ       $0x01, Z4, Z5, K1
 	LEAQ         (CX)(R8*8), AX
 	MOVQ         AX, BX
@@ -7459,11 +8548,11 @@ L11:
 	VADDPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VADDPD        Z1, Z0, Z0
-	VPBROADCASTQ  s_1+8(FP), Z1
+	VPBROADCASTQ  s_2+16(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	VPANDQ.BCST   words<>+32(SB), Z0, Z2
-	VCMPPD.BCST   $0x15, words<>+40(SB), Z2, K1
-	VCMPPD.BCST   $0x11, words<>+40(SB), Z2, K2
+	VPANDQ.BCST   words<>+72(SB), Z0, Z2
+	VCMPPD.BCST   $0x15, words<>+64(SB), Z2, K1
+	VCMPPD.BCST   $0x11, words<>+64(SB), Z2, K2
 	KMOVB         K1, AX
 	ANDQ          $+1, AX
 	CMPQ          AX, $+0
@@ -7498,7 +8587,7 @@ L2:
 	MOVQ         R9, R10
 	NEGQ         R10
 	VPBROADCASTQ R10, Z1
-	VMOVDQU64    constants<>+96(SB), Z2
+	VMOVDQU64    constants<>+416(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VPCMPQ       $0x05, Z1, Z2, K2
 	LEAQ         (CX)(R9*8), R10
@@ -7524,8 +8613,8 @@ L3:
 
 L5:
 	VMOVDQU64.Z      (AX), K2, Z3
-	VFMADD213PD.BCST words<>+24(SB), Z3, Z1
-	VPBLENDMQ.BCST   words<>+24(SB), Z1, K1, Z0
+	VFMADD213PD.BCST words<>+88(SB), Z3, Z1
+	VPBLENDMQ.BCST   words<>+88(SB), Z1, K1, Z0
 	MOVQ             BX, R8
 	JMP              L1
 
@@ -7549,6 +8638,7 @@ L18:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 64(SP)
 	MOVQ DX, 72(SP)
+	MOVQ $+64, AX
 	CMPQ DI, R8
 	JGE  L19
 
@@ -7557,29 +8647,32 @@ L20:
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, AX
-	ANDQ    $+1, AX
-	CMPQ    AX, $+0
+	KMOVB   K1, CX
+	ANDQ    $+1, CX
+	CMPQ    CX, $+0
 	JNE     L19
-	LEAQ    64(DI), AX
-	MOVQ    R8, CX
+	LEAQ    8(DI), CX
 	CMPQ    CX, AX
 	CMOVQGT AX, CX
-	MOVQ    64(SP), DX
-	MOVQ    72(SP), BX
-	CMPQ    DI, CX
+	LEAQ    (DI)(CX*1), CX
+	MOVQ    R8, DX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	MOVQ    64(SP), BX
+	MOVQ    72(SP), SI
+	CMPQ    DI, DX
 	JGE     L21
 
 L22:
-	VPBROADCASTQ (DX)(DI*8), Z2
-	VPBROADCASTQ (BX)(DI*8), Z3
+	VPBROADCASTQ (BX)(DI*8), Z2
+	VPBROADCASTQ (SI)(DI*8), Z3
 	VFMADD231PD  Z3, Z2, Z1
 	ADDQ         $+1, DI
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JLT          L22
 
 L21:
-	MOVQ AX, DI
+	MOVQ CX, DI
 	CMPQ DI, R8
 	JLT  L20
 
@@ -7589,13 +8682,13 @@ L19:
 	VPBLENDMQ Z0, Z1, K1, Z0
 	JMP       L17
 
-// func kerngen_MatVec_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, a_6 uintptr) (done int64, carried1 float64)
+// func kerngen_MatVec_2float64_avx2_c4(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr, r_4 int64, n_5 int64, a_6 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_MatVec_2float64_avx2_c4(SB), NOSPLIT, $48-72
 	// line 40 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
+	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    x_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*8), CX
 	MOVQ    CX, BX
 	NEGQ    BX
@@ -7605,7 +8698,7 @@ TEXT ·kerngen_MatVec_2float64_avx2_c4(SB), NOSPLIT, $48-72
 	CMPQ    SI, $+96
 	CMOVQLT DI, BX
 	MOVQ    DI, R8
-	VMOVDQU constants<>+320(SB), Y0
+	VMOVDQU constants<>+736(SB), Y0
 	CMPQ    BX, $+8
 	JGE     L2
 
@@ -7618,7 +8711,7 @@ L1:
 	LEAQ    (BX)(DX*8), DX
 	MOVQ    a_6+48(FP), BX
 	ADDQ    BX, DX
-	VMOVDQU constants<>+320(SB), Y1
+	VMOVDQU constants<>+736(SB), Y1
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
 	CMPQ    R8, AX
@@ -7670,7 +8763,7 @@ L9:
 	SUBQ         R8, AX
 	VMOVQ        AX, X4
 	VPBROADCASTQ X4, Y4
-	VPCMPGTQ     constants<>+160(SB), Y4, Y4
+	VPCMPGTQ     constants<>+480(SB), Y4, Y4
 	LEAQ         (CX)(R8*8), AX
 	MOVQ         AX, BX
 	ANDQ         $+4095, BX
@@ -7699,11 +8792,11 @@ L11:
 	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
-	VPBROADCASTQ s_1+8(FP), Y1
+	VPBROADCASTQ s_2+16(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	VPAND        constants<>+352(SB), Y0, Y2
-	VCMPPD       $0x15, constants<>+384(SB), Y2, Y3
-	VCMPPD       $0x11, constants<>+384(SB), Y2, Y2
+	VPAND        constants<>+608(SB), Y0, Y2
+	VCMPPD       $0x15, constants<>+672(SB), Y2, Y3
+	VCMPPD       $0x11, constants<>+672(SB), Y2, Y2
 	VMOVMSKPD    Y3, AX
 	ANDQ         $+1, AX
 	CMPQ         AX, $+0
@@ -7739,8 +8832,8 @@ L2:
 	NEGQ         R10
 	VMOVQ        R10, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+160(SB), Y1, Y1
-	VPXOR        constants<>+288(SB), Y1, Y2
+	VPCMPGTQ     constants<>+480(SB), Y1, Y1
+	VPXOR        constants<>+384(SB), Y1, Y2
 	LEAQ         (CX)(R9*8), R10
 	MOVQ         R10, R11
 	ANDQ         $+4095, R11
@@ -7764,8 +8857,8 @@ L3:
 
 L5:
 	VPMASKMOVQ  (AX), Y2, Y2
-	VFMADD213PD constants<>+320(SB), Y2, Y3
-	VBLENDVPD   Y1, constants<>+320(SB), Y3, Y0
+	VFMADD213PD constants<>+736(SB), Y2, Y3
+	VBLENDVPD   Y1, constants<>+736(SB), Y3, Y0
 	MOVQ        BX, R8
 	JMP         L1
 
@@ -7789,6 +8882,7 @@ L18:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 32(SP)
 	MOVQ DX, 40(SP)
+	MOVQ $+64, AX
 	CMPQ DI, R8
 	JGE  L19
 
@@ -7797,29 +8891,32 @@ L20:
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, AX
-	ANDQ      $+1, AX
-	CMPQ      AX, $+0
+	VMOVMSKPD Y3, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
 	JNE       L19
-	LEAQ      64(DI), AX
-	MOVQ      R8, CX
+	LEAQ      8(DI), CX
 	CMPQ      CX, AX
 	CMOVQGT   AX, CX
-	MOVQ      32(SP), DX
-	MOVQ      40(SP), BX
-	CMPQ      DI, CX
+	LEAQ      (DI)(CX*1), CX
+	MOVQ      R8, DX
+	CMPQ      DX, CX
+	CMOVQGT   CX, DX
+	MOVQ      32(SP), BX
+	MOVQ      40(SP), SI
+	CMPQ      DI, DX
 	JGE       L21
 
 L22:
-	VPBROADCASTQ (DX)(DI*8), Y3
-	VPBROADCASTQ (BX)(DI*8), Y4
+	VPBROADCASTQ (BX)(DI*8), Y3
+	VPBROADCASTQ (SI)(DI*8), Y4
 	VFMADD231PD  Y4, Y3, Y1
 	ADDQ         $+1, DI
-	CMPQ         DI, CX
+	CMPQ         DI, DX
 	JLT          L22
 
 L21:
-	MOVQ AX, DI
+	MOVQ CX, DI
 	CMPQ DI, R8
 	JLT  L20
 
@@ -10405,7 +11502,7 @@ L28:
 	MOVQ      DX, CX
 	JMP       L27
 
-// func kerngen_MatMul_3float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 uintptr, cols_6 int64, j_7 int64, b_8 uintptr) (done int64, carried1 float32)
+// func kerngen_MatMul_3float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, i_3 int64, depth_4 int64, a_5 uintptr, cols_6 int64, j_7 int64, b_8 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_MatMul_3float32_avx512_c4(SB), NOSPLIT, $48-84
 	// line 55 in 4 chains of 16 lanes, unaligned, scalar tail
 	MOVQ         $+255, AX
@@ -10421,7 +11518,7 @@ TEXT ·kerngen_MatMul_3float32_avx512_c4(SB), NOSPLIT, $48-84
 	MOVQ         AX, 32(SP)
 	MOVQ         cols_6+48(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         index_2+16(FP), DX
+	MOVQ         index_1+8(FP), DX
 	SHLQ         $0x02, DX
 	MOVQ         cols_6+48(FP), BX
 	IMULQ        BX, DX
@@ -10434,7 +11531,7 @@ TEXT ·kerngen_MatMul_3float32_avx512_c4(SB), NOSPLIT, $48-84
 	SHLQ         $0x02, SI
 	MOVQ         depth_4+32(FP), DI
 	IMULQ        DI, SI
-	MOVQ         index_2+16(FP), DI
+	MOVQ         index_1+8(FP), DI
 	LEAQ         (SI)(DI*4), SI
 	MOVQ         a_5+40(FP), DI
 	ADDQ         DI, SI
@@ -10452,7 +11549,7 @@ TEXT ·kerngen_MatMul_3float32_avx512_c4(SB), NOSPLIT, $48-84
 	IMUL3Q       $+15, BX, SI
 	MOVQ         SI, 16(SP)
 	MOVQ         $+0, DX
-	VPBROADCASTQ words<>+0(SB), Z0
+	VPBROADCASTQ words<>+80(SB), Z0
 	VMOVDQA64    Z0, Z1
 	VMOVDQA64    Z0, Z2
 	VMOVDQA64    Z0, Z3
@@ -10675,7 +11772,7 @@ L3:
 	VADDPS        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VADDPS        Z1, Z0, Z0
-	VBROADCASTSS  s_1+8(FP), Z1
+	VBROADCASTSS  s_2+16(FP), Z1
 	VADDPS        Z1, Z0, Z0
 	MOVQ          count_0+0(FP), AX
 	MOVQ          (SP), BX
@@ -10698,9 +11795,9 @@ L6:
 	JLT          L6
 
 L5:
-	VPANDQ.BCST words<>+8(SB), Z0, Z2
-	VCMPPS.BCST $0x15, words<>+16(SB), Z2, K1
-	VCMPPS.BCST $0x11, words<>+16(SB), Z2, K2
+	VPANDQ.BCST words<>+32(SB), Z0, Z2
+	VCMPPS.BCST $0x15, words<>+24(SB), Z2, K1
+	VCMPPS.BCST $0x11, words<>+24(SB), Z2, K2
 	KMOVW       K1, AX
 	ANDQ        $+1, AX
 	CMPQ        AX, $+0
@@ -10715,8 +11812,9 @@ L7:
 L8:
 	// out of range when regrouped: again, in order
 	MOVQ CX, 40(SP)
-	MOVQ $+0, AX
-	CMPQ AX, DX
+	MOVQ $+0, CX
+	MOVQ $+64, AX
+	CMPQ CX, DX
 	JGE  L9
 
 L10:
@@ -10724,33 +11822,36 @@ L10:
 	VCMPPS  $0x04, Z1, Z1, K3
 	KORW    K2, K1, K1
 	KORW    K3, K1, K1
-	KMOVW   K1, CX
-	ANDQ    $+1, CX
-	CMPQ    CX, $+0
+	KMOVW   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
 	JNE     L9
-	LEAQ    64(AX), CX
-	MOVQ    DX, BX
-	CMPQ    BX, CX
-	CMOVQGT CX, BX
-	MOVQ    (SP), SI
-	MOVQ    24(SP), DI
-	MOVQ    40(SP), R8
-	CMPQ    AX, BX
+	LEAQ    8(CX), BX
+	CMPQ    BX, AX
+	CMOVQGT AX, BX
+	LEAQ    (CX)(BX*1), BX
+	MOVQ    DX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
+	MOVQ    (SP), DI
+	MOVQ    24(SP), R8
+	MOVQ    40(SP), R9
+	CMPQ    CX, SI
 	JGE     L11
 
 L12:
-	VPBROADCASTD (DI)(AX*4), Z2
-	MOVQ         R8, R9
-	IMULQ        AX, R9
-	VPBROADCASTD (SI)(R9*1), Z3
+	VPBROADCASTD (R8)(CX*4), Z2
+	MOVQ         R9, R10
+	IMULQ        CX, R10
+	VPBROADCASTD (DI)(R10*1), Z3
 	VFMADD231PS  Z3, Z2, Z1
-	ADDQ         $+1, AX
-	CMPQ         AX, BX
+	ADDQ         $+1, CX
+	CMPQ         CX, SI
 	JLT          L12
 
 L11:
-	MOVQ CX, AX
-	CMPQ AX, DX
+	MOVQ BX, CX
+	CMPQ CX, DX
 	JLT  L10
 
 L9:
@@ -10759,14 +11860,14 @@ L9:
 	VPBLENDMD Z0, Z1, K1, Z0
 	JMP       L7
 
-// func kerngen_MatMul_3float32_avx2_c2(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 uintptr, cols_6 int64, j_7 int64, b_8 uintptr) (done int64, carried1 float32)
+// func kerngen_MatMul_3float32_avx2_c2(count_0 int64, index_1 int64, s_2 float32, i_3 int64, depth_4 int64, a_5 uintptr, cols_6 int64, j_7 int64, b_8 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_MatMul_3float32_avx2_c2(SB), NOSPLIT, $24-84
 	// line 55 in 2 chains of 8 lanes, unaligned, scalar tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-15, AX
 	MOVQ    cols_6+48(FP), CX
 	SHLQ    $0x02, CX
-	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	SHLQ    $0x02, DX
 	MOVQ    cols_6+48(FP), BX
 	IMULQ   BX, DX
@@ -10778,7 +11879,7 @@ TEXT ·kerngen_MatMul_3float32_avx2_c2(SB), NOSPLIT, $24-84
 	SHLQ    $0x02, SI
 	MOVQ    depth_4+32(FP), DI
 	IMULQ   DI, SI
-	MOVQ    index_2+16(FP), DI
+	MOVQ    index_1+8(FP), DI
 	LEAQ    (SI)(DI*4), SI
 	MOVQ    a_5+40(FP), DI
 	ADDQ    DI, SI
@@ -10788,7 +11889,7 @@ TEXT ·kerngen_MatMul_3float32_avx2_c2(SB), NOSPLIT, $24-84
 	IMUL3Q  $+5, BX, R9
 	IMUL3Q  $+7, BX, R10
 	MOVQ    $+0, R11
-	VMOVDQU constants<>+192(SB), Y0
+	VMOVDQU constants<>+704(SB), Y0
 	VMOVDQA Y0, Y1
 	CMPQ    R11, AX
 	JGE     L1
@@ -10880,7 +11981,7 @@ L3:
 	VADDPS       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS s_1+8(FP), Y1
+	VBROADCASTSS s_2+16(FP), Y1
 	VADDPS       Y1, Y0, Y0
 	MOVQ         count_0+0(FP), AX
 	CMPQ         R11, AX
@@ -10901,9 +12002,9 @@ L6:
 	JLT          L6
 
 L5:
-	VPAND     constants<>+224(SB), Y0, Y2
-	VCMPPS    $0x15, constants<>+256(SB), Y2, Y3
-	VCMPPS    $0x11, constants<>+256(SB), Y2, Y2
+	VPAND     constants<>+288(SB), Y0, Y2
+	VCMPPS    $0x15, constants<>+352(SB), Y2, Y3
+	VCMPPS    $0x11, constants<>+352(SB), Y2, Y2
 	VMOVMSKPS Y3, AX
 	ANDQ      $+1, AX
 	CMPQ      AX, $+0
@@ -10920,8 +12021,9 @@ L8:
 	MOVQ DX, (SP)
 	MOVQ SI, 8(SP)
 	MOVQ CX, 16(SP)
-	MOVQ $+0, AX
-	CMPQ AX, R11
+	MOVQ $+0, CX
+	MOVQ $+64, AX
+	CMPQ CX, R11
 	JGE  L9
 
 L10:
@@ -10929,33 +12031,36 @@ L10:
 	VCMPPS    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPS Y3, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
+	VMOVMSKPS Y3, DX
+	ANDQ      $+1, DX
+	CMPQ      DX, $+0
 	JNE       L9
-	LEAQ      64(AX), CX
-	MOVQ      R11, DX
-	CMPQ      DX, CX
-	CMOVQGT   CX, DX
-	MOVQ      (SP), BX
-	MOVQ      8(SP), SI
-	MOVQ      16(SP), DI
-	CMPQ      AX, DX
+	LEAQ      8(CX), DX
+	CMPQ      DX, AX
+	CMOVQGT   AX, DX
+	LEAQ      (CX)(DX*1), DX
+	MOVQ      R11, BX
+	CMPQ      BX, DX
+	CMOVQGT   DX, BX
+	MOVQ      (SP), SI
+	MOVQ      8(SP), DI
+	MOVQ      16(SP), R8
+	CMPQ      CX, BX
 	JGE       L11
 
 L12:
-	VPBROADCASTD (SI)(AX*4), Y3
-	MOVQ         DI, R8
-	IMULQ        AX, R8
-	VPBROADCASTD (BX)(R8*1), Y4
+	VPBROADCASTD (DI)(CX*4), Y3
+	MOVQ         R8, R9
+	IMULQ        CX, R9
+	VPBROADCASTD (SI)(R9*1), Y4
 	VFMADD231PS  Y4, Y3, Y1
-	ADDQ         $+1, AX
-	CMPQ         AX, DX
+	ADDQ         $+1, CX
+	CMPQ         CX, BX
 	JLT          L12
 
 L11:
-	MOVQ CX, AX
-	CMPQ AX, R11
+	MOVQ DX, CX
+	CMPQ CX, R11
 	JLT  L10
 
 L9:
@@ -10975,7 +12080,7 @@ TEXT ·kerngen_MatMul_1float64_avx512_r6_c2(SB), $400-120
 	MOVQ         columns_1+8(FP), DX
 	SUBQ         CX, DX
 	VPBROADCASTQ DX, Z0
-	VMOVDQU64    constants<>+96(SB), Z1
+	VMOVDQU64    constants<>+416(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	MOVQ         cols_10+80(FP), CX
 	SHLQ         $0x03, CX
@@ -12049,7 +13154,7 @@ L1:
 	SUBQ         AX, BX
 	VMOVQ        BX, X0
 	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+160(SB), Y0, Y0
+	VPCMPGTQ     constants<>+480(SB), Y0, Y0
 	VMOVDQU      Y0, 224(R14)
 	MOVQ         rows_3+24(FP), AX
 	ADDQ         $-5, AX
@@ -13216,7 +14321,7 @@ L17:
 	MOVQ         AX, R11
 	SUBQ         R10, R11
 	VPBROADCASTQ R11, Z1
-	VMOVDQU64    constants<>+96(SB), Z2
+	VMOVDQU64    constants<>+416(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	LEAQ         (CX)(R10*8), CX
 	ADDQ         CX, R9
@@ -13533,7 +14638,7 @@ L17:
 	SUBQ         R10, R11
 	VMOVQ        R11, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+160(SB), Y1, Y1
+	VPCMPGTQ     constants<>+480(SB), Y1, Y1
 	LEAQ         (CX)(R10*8), CX
 	ADDQ         CX, R9
 	CMPQ         R8, DI
@@ -13593,7 +14698,7 @@ L28:
 	MOVQ      DX, CX
 	JMP       L27
 
-// func kerngen_MatMul_3float64_avx512_c2(count_0 int64, s_1 float64, index_2 int64, i_3 int64, depth_4 int64, a_5 uintptr, cols_6 int64, j_7 int64, b_8 uintptr) (done int64, carried1 float64)
+// func kerngen_MatMul_3float64_avx512_c2(count_0 int64, index_1 int64, s_2 float64, i_3 int64, depth_4 int64, a_5 uintptr, cols_6 int64, j_7 int64, b_8 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_MatMul_3float64_avx512_c2(SB), NOSPLIT, $24-88
 	// line 55 in 2 chains of 8 lanes, unaligned, scalar tail
 	MOVQ         $+15, AX
@@ -13606,7 +14711,7 @@ TEXT ·kerngen_MatMul_3float64_avx512_c2(SB), NOSPLIT, $24-88
 	ADDQ         $-15, AX
 	MOVQ         cols_6+48(FP), CX
 	SHLQ         $0x03, CX
-	MOVQ         index_2+16(FP), DX
+	MOVQ         index_1+8(FP), DX
 	SHLQ         $0x03, DX
 	MOVQ         cols_6+48(FP), BX
 	IMULQ        BX, DX
@@ -13618,7 +14723,7 @@ TEXT ·kerngen_MatMul_3float64_avx512_c2(SB), NOSPLIT, $24-88
 	SHLQ         $0x03, SI
 	MOVQ         depth_4+32(FP), DI
 	IMULQ        DI, SI
-	MOVQ         index_2+16(FP), DI
+	MOVQ         index_1+8(FP), DI
 	LEAQ         (SI)(DI*8), SI
 	MOVQ         a_5+40(FP), DI
 	ADDQ         DI, SI
@@ -13631,7 +14736,7 @@ TEXT ·kerngen_MatMul_3float64_avx512_c2(SB), NOSPLIT, $24-88
 	IMUL3Q       $+6, BX, R11
 	IMUL3Q       $+7, BX, R12
 	MOVQ         $+0, R13
-	VPBROADCASTQ words<>+24(SB), Z0
+	VPBROADCASTQ words<>+88(SB), Z0
 	VMOVDQA64    Z0, Z1
 	CMPQ         R13, AX
 	JGE          L1
@@ -13723,7 +14828,7 @@ L3:
 	VADDPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VADDPD        Z1, Z0, Z0
-	VPBROADCASTQ  s_1+8(FP), Z1
+	VPBROADCASTQ  s_2+16(FP), Z1
 	VADDPD        Z1, Z0, Z0
 	MOVQ          count_0+0(FP), AX
 	CMPQ          R13, AX
@@ -13744,9 +14849,9 @@ L6:
 	JLT          L6
 
 L5:
-	VPANDQ.BCST words<>+32(SB), Z0, Z2
-	VCMPPD.BCST $0x15, words<>+40(SB), Z2, K1
-	VCMPPD.BCST $0x11, words<>+40(SB), Z2, K2
+	VPANDQ.BCST words<>+72(SB), Z0, Z2
+	VCMPPD.BCST $0x15, words<>+64(SB), Z2, K1
+	VCMPPD.BCST $0x11, words<>+64(SB), Z2, K2
 	KMOVB       K1, AX
 	ANDQ        $+1, AX
 	CMPQ        AX, $+0
@@ -13763,8 +14868,9 @@ L8:
 	MOVQ DX, (SP)
 	MOVQ SI, 8(SP)
 	MOVQ CX, 16(SP)
-	MOVQ $+0, AX
-	CMPQ AX, R13
+	MOVQ $+0, CX
+	MOVQ $+64, AX
+	CMPQ CX, R13
 	JGE  L9
 
 L10:
@@ -13772,33 +14878,36 @@ L10:
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, CX
-	ANDQ    $+1, CX
-	CMPQ    CX, $+0
+	KMOVB   K1, DX
+	ANDQ    $+1, DX
+	CMPQ    DX, $+0
 	JNE     L9
-	LEAQ    64(AX), CX
-	MOVQ    R13, DX
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
-	MOVQ    (SP), BX
-	MOVQ    8(SP), SI
-	MOVQ    16(SP), DI
-	CMPQ    AX, DX
+	LEAQ    8(CX), DX
+	CMPQ    DX, AX
+	CMOVQGT AX, DX
+	LEAQ    (CX)(DX*1), DX
+	MOVQ    R13, BX
+	CMPQ    BX, DX
+	CMOVQGT DX, BX
+	MOVQ    (SP), SI
+	MOVQ    8(SP), DI
+	MOVQ    16(SP), R8
+	CMPQ    CX, BX
 	JGE     L11
 
 L12:
-	VPBROADCASTQ (SI)(AX*8), Z2
-	MOVQ         DI, R8
-	IMULQ        AX, R8
-	VPBROADCASTQ (BX)(R8*1), Z3
+	VPBROADCASTQ (DI)(CX*8), Z2
+	MOVQ         R8, R9
+	IMULQ        CX, R9
+	VPBROADCASTQ (SI)(R9*1), Z3
 	VFMADD231PD  Z3, Z2, Z1
-	ADDQ         $+1, AX
-	CMPQ         AX, DX
+	ADDQ         $+1, CX
+	CMPQ         CX, BX
 	JLT          L12
 
 L11:
-	MOVQ CX, AX
-	CMPQ AX, R13
+	MOVQ DX, CX
+	CMPQ CX, R13
 	JLT  L10
 
 L9:
@@ -13807,14 +14916,14 @@ L9:
 	VPBLENDMQ Z0, Z1, K1, Z0
 	JMP       L7
 
-// func kerngen_MatMul_3float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, i_3 int64, depth_4 int64, a_5 uintptr, cols_6 int64, j_7 int64, b_8 uintptr) (done int64, carried1 float64)
+// func kerngen_MatMul_3float64_avx2_c4(count_0 int64, index_1 int64, s_2 float64, i_3 int64, depth_4 int64, a_5 uintptr, cols_6 int64, j_7 int64, b_8 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_MatMul_3float64_avx2_c4(SB), NOSPLIT, $24-88
 	// line 55 in 4 chains of 4 lanes, unaligned, scalar tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-15, AX
 	MOVQ    cols_6+48(FP), CX
 	SHLQ    $0x03, CX
-	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	SHLQ    $0x03, DX
 	MOVQ    cols_6+48(FP), BX
 	IMULQ   BX, DX
@@ -13826,7 +14935,7 @@ TEXT ·kerngen_MatMul_3float64_avx2_c4(SB), NOSPLIT, $24-88
 	SHLQ    $0x03, SI
 	MOVQ    depth_4+32(FP), DI
 	IMULQ   DI, SI
-	MOVQ    index_2+16(FP), DI
+	MOVQ    index_1+8(FP), DI
 	LEAQ    (SI)(DI*8), SI
 	MOVQ    a_5+40(FP), DI
 	ADDQ    DI, SI
@@ -13834,7 +14943,7 @@ TEXT ·kerngen_MatMul_3float64_avx2_c4(SB), NOSPLIT, $24-88
 	SHLQ    $0x01, DI
 	IMUL3Q  $+3, BX, R8
 	MOVQ    $+0, R9
-	VMOVDQU constants<>+320(SB), Y0
+	VMOVDQU constants<>+736(SB), Y0
 	VMOVDQA Y0, Y1
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
@@ -13926,7 +15035,7 @@ L3:
 	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
-	VPBROADCASTQ s_1+8(FP), Y1
+	VPBROADCASTQ s_2+16(FP), Y1
 	VADDPD       Y1, Y0, Y0
 	MOVQ         count_0+0(FP), AX
 	CMPQ         R9, AX
@@ -13944,9 +15053,9 @@ L6:
 	JLT          L6
 
 L5:
-	VPAND     constants<>+352(SB), Y0, Y2
-	VCMPPD    $0x15, constants<>+384(SB), Y2, Y3
-	VCMPPD    $0x11, constants<>+384(SB), Y2, Y2
+	VPAND     constants<>+608(SB), Y0, Y2
+	VCMPPD    $0x15, constants<>+672(SB), Y2, Y3
+	VCMPPD    $0x11, constants<>+672(SB), Y2, Y2
 	VMOVMSKPD Y3, AX
 	ANDQ      $+1, AX
 	CMPQ      AX, $+0
@@ -13963,8 +15072,9 @@ L8:
 	MOVQ DX, (SP)
 	MOVQ SI, 8(SP)
 	MOVQ CX, 16(SP)
-	MOVQ $+0, AX
-	CMPQ AX, R9
+	MOVQ $+0, CX
+	MOVQ $+64, AX
+	CMPQ CX, R9
 	JGE  L9
 
 L10:
@@ -13972,33 +15082,36 @@ L10:
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
+	VMOVMSKPD Y3, DX
+	ANDQ      $+1, DX
+	CMPQ      DX, $+0
 	JNE       L9
-	LEAQ      64(AX), CX
-	MOVQ      R9, DX
-	CMPQ      DX, CX
-	CMOVQGT   CX, DX
-	MOVQ      (SP), BX
-	MOVQ      8(SP), SI
-	MOVQ      16(SP), DI
-	CMPQ      AX, DX
+	LEAQ      8(CX), DX
+	CMPQ      DX, AX
+	CMOVQGT   AX, DX
+	LEAQ      (CX)(DX*1), DX
+	MOVQ      R9, BX
+	CMPQ      BX, DX
+	CMOVQGT   DX, BX
+	MOVQ      (SP), SI
+	MOVQ      8(SP), DI
+	MOVQ      16(SP), R8
+	CMPQ      CX, BX
 	JGE       L11
 
 L12:
-	VPBROADCASTQ (SI)(AX*8), Y3
-	MOVQ         DI, R8
-	IMULQ        AX, R8
-	VPBROADCASTQ (BX)(R8*1), Y4
+	VPBROADCASTQ (DI)(CX*8), Y3
+	MOVQ         R8, R10
+	IMULQ        CX, R10
+	VPBROADCASTQ (SI)(R10*1), Y4
 	VFMADD231PD  Y4, Y3, Y1
-	ADDQ         $+1, AX
-	CMPQ         AX, DX
+	ADDQ         $+1, CX
+	CMPQ         CX, BX
 	JLT          L12
 
 L11:
-	MOVQ CX, AX
-	CMPQ AX, R9
+	MOVQ DX, CX
+	CMPQ CX, R9
 	JLT  L10
 
 L9:
@@ -14019,52 +15132,102 @@ DATA constants<>+64(SB)/8, $0x0000000100000000
 DATA constants<>+72(SB)/8, $0x0000000300000002
 DATA constants<>+80(SB)/8, $0x0000000500000004
 DATA constants<>+88(SB)/8, $0x0000000700000006
-DATA constants<>+96(SB)/8, $0x0000000000000000
-DATA constants<>+104(SB)/8, $0x0000000000000001
-DATA constants<>+112(SB)/8, $0x0000000000000002
-DATA constants<>+120(SB)/8, $0x0000000000000003
-DATA constants<>+128(SB)/8, $0x0000000000000004
-DATA constants<>+136(SB)/8, $0x0000000000000005
-DATA constants<>+144(SB)/8, $0x0000000000000006
-DATA constants<>+152(SB)/8, $0x0000000000000007
-DATA constants<>+160(SB)/8, $0x0000000000000000
-DATA constants<>+168(SB)/8, $0x0000000000000001
-DATA constants<>+176(SB)/8, $0x0000000000000002
-DATA constants<>+184(SB)/8, $0x0000000000000003
-DATA constants<>+192(SB)/8, $0x8000000080000000
-DATA constants<>+200(SB)/8, $0x8000000080000000
-DATA constants<>+208(SB)/8, $0x8000000080000000
-DATA constants<>+216(SB)/8, $0x8000000080000000
-DATA constants<>+224(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+232(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+240(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+248(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+256(SB)/8, $0x7f8000007f800000
-DATA constants<>+264(SB)/8, $0x7f8000007f800000
-DATA constants<>+272(SB)/8, $0x7f8000007f800000
-DATA constants<>+280(SB)/8, $0x7f8000007f800000
-DATA constants<>+288(SB)/8, $0xffffffffffffffff
-DATA constants<>+296(SB)/8, $0xffffffffffffffff
-DATA constants<>+304(SB)/8, $0xffffffffffffffff
-DATA constants<>+312(SB)/8, $0xffffffffffffffff
-DATA constants<>+320(SB)/8, $0x8000000000000000
-DATA constants<>+328(SB)/8, $0x8000000000000000
-DATA constants<>+336(SB)/8, $0x8000000000000000
-DATA constants<>+344(SB)/8, $0x8000000000000000
-DATA constants<>+352(SB)/8, $0x7fffffffffffffff
-DATA constants<>+360(SB)/8, $0x7fffffffffffffff
-DATA constants<>+368(SB)/8, $0x7fffffffffffffff
-DATA constants<>+376(SB)/8, $0x7fffffffffffffff
-DATA constants<>+384(SB)/8, $0x7ff0000000000000
-DATA constants<>+392(SB)/8, $0x7ff0000000000000
-DATA constants<>+400(SB)/8, $0x7ff0000000000000
-DATA constants<>+408(SB)/8, $0x7ff0000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $416
+DATA constants<>+96(SB)/8, $0x0000000e0000000f
+DATA constants<>+104(SB)/8, $0x0000000c0000000d
+DATA constants<>+112(SB)/8, $0x0000000a0000000b
+DATA constants<>+120(SB)/8, $0x0000000800000009
+DATA constants<>+128(SB)/8, $0x0000000600000007
+DATA constants<>+136(SB)/8, $0x0000000400000005
+DATA constants<>+144(SB)/8, $0x0000000200000003
+DATA constants<>+152(SB)/8, $0x0000000000000001
+DATA constants<>+160(SB)/8, $0x3f8000003f800000
+DATA constants<>+168(SB)/8, $0x3f8000003f800000
+DATA constants<>+176(SB)/8, $0x3f8000003f800000
+DATA constants<>+184(SB)/8, $0x3f8000003f800000
+DATA constants<>+192(SB)/8, $0x0b0a09080f0e0d0c
+DATA constants<>+200(SB)/8, $0x0302010007060504
+DATA constants<>+208(SB)/8, $0x0b0a09080f0e0d0c
+DATA constants<>+216(SB)/8, $0x0302010007060504
+DATA constants<>+224(SB)/8, $0x0f0e0d0c0f0e0d0c
+DATA constants<>+232(SB)/8, $0x0f0e0d0c0f0e0d0c
+DATA constants<>+240(SB)/8, $0x0f0e0d0c0f0e0d0c
+DATA constants<>+248(SB)/8, $0x0f0e0d0c0f0e0d0c
+DATA constants<>+256(SB)/8, $0x0000000000000000
+DATA constants<>+264(SB)/8, $0x0000000000000000
+DATA constants<>+272(SB)/8, $0x0000000000000000
+DATA constants<>+280(SB)/8, $0x0000000000000000
+DATA constants<>+288(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+296(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+304(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+312(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+320(SB)/8, $0x0080000000800000
+DATA constants<>+328(SB)/8, $0x0080000000800000
+DATA constants<>+336(SB)/8, $0x0080000000800000
+DATA constants<>+344(SB)/8, $0x0080000000800000
+DATA constants<>+352(SB)/8, $0x7f8000007f800000
+DATA constants<>+360(SB)/8, $0x7f8000007f800000
+DATA constants<>+368(SB)/8, $0x7f8000007f800000
+DATA constants<>+376(SB)/8, $0x7f8000007f800000
+DATA constants<>+384(SB)/8, $0xffffffffffffffff
+DATA constants<>+392(SB)/8, $0xffffffffffffffff
+DATA constants<>+400(SB)/8, $0xffffffffffffffff
+DATA constants<>+408(SB)/8, $0xffffffffffffffff
+DATA constants<>+416(SB)/8, $0x0000000000000000
+DATA constants<>+424(SB)/8, $0x0000000000000001
+DATA constants<>+432(SB)/8, $0x0000000000000002
+DATA constants<>+440(SB)/8, $0x0000000000000003
+DATA constants<>+448(SB)/8, $0x0000000000000004
+DATA constants<>+456(SB)/8, $0x0000000000000005
+DATA constants<>+464(SB)/8, $0x0000000000000006
+DATA constants<>+472(SB)/8, $0x0000000000000007
+DATA constants<>+480(SB)/8, $0x0000000000000000
+DATA constants<>+488(SB)/8, $0x0000000000000001
+DATA constants<>+496(SB)/8, $0x0000000000000002
+DATA constants<>+504(SB)/8, $0x0000000000000003
+DATA constants<>+512(SB)/8, $0x0000000000000007
+DATA constants<>+520(SB)/8, $0x0000000000000006
+DATA constants<>+528(SB)/8, $0x0000000000000005
+DATA constants<>+536(SB)/8, $0x0000000000000004
+DATA constants<>+544(SB)/8, $0x0000000000000003
+DATA constants<>+552(SB)/8, $0x0000000000000002
+DATA constants<>+560(SB)/8, $0x0000000000000001
+DATA constants<>+568(SB)/8, $0x0000000000000000
+DATA constants<>+576(SB)/8, $0x3ff0000000000000
+DATA constants<>+584(SB)/8, $0x3ff0000000000000
+DATA constants<>+592(SB)/8, $0x3ff0000000000000
+DATA constants<>+600(SB)/8, $0x3ff0000000000000
+DATA constants<>+608(SB)/8, $0x7fffffffffffffff
+DATA constants<>+616(SB)/8, $0x7fffffffffffffff
+DATA constants<>+624(SB)/8, $0x7fffffffffffffff
+DATA constants<>+632(SB)/8, $0x7fffffffffffffff
+DATA constants<>+640(SB)/8, $0x0010000000000000
+DATA constants<>+648(SB)/8, $0x0010000000000000
+DATA constants<>+656(SB)/8, $0x0010000000000000
+DATA constants<>+664(SB)/8, $0x0010000000000000
+DATA constants<>+672(SB)/8, $0x7ff0000000000000
+DATA constants<>+680(SB)/8, $0x7ff0000000000000
+DATA constants<>+688(SB)/8, $0x7ff0000000000000
+DATA constants<>+696(SB)/8, $0x7ff0000000000000
+DATA constants<>+704(SB)/8, $0x8000000080000000
+DATA constants<>+712(SB)/8, $0x8000000080000000
+DATA constants<>+720(SB)/8, $0x8000000080000000
+DATA constants<>+728(SB)/8, $0x8000000080000000
+DATA constants<>+736(SB)/8, $0x8000000000000000
+DATA constants<>+744(SB)/8, $0x8000000000000000
+DATA constants<>+752(SB)/8, $0x8000000000000000
+DATA constants<>+760(SB)/8, $0x8000000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $768
 
-DATA words<>+0(SB)/8, $0x8000000080000000
-DATA words<>+8(SB)/8, $0x7fffffff7fffffff
-DATA words<>+16(SB)/8, $0x7f8000007f800000
-DATA words<>+24(SB)/8, $0x8000000000000000
-DATA words<>+32(SB)/8, $0x7fffffffffffffff
-DATA words<>+40(SB)/8, $0x7ff0000000000000
-GLOBL words<>(SB), RODATA|NOPTR, $48
+DATA words<>+0(SB)/8, $0x3f8000003f800000
+DATA words<>+8(SB)/8, $0x0080000000800000
+DATA words<>+16(SB)/8, $0x0000000f0000000f
+DATA words<>+24(SB)/8, $0x7f8000007f800000
+DATA words<>+32(SB)/8, $0x7fffffff7fffffff
+DATA words<>+40(SB)/8, $0x3ff0000000000000
+DATA words<>+48(SB)/8, $0x0010000000000000
+DATA words<>+56(SB)/8, $0x0000000000000007
+DATA words<>+64(SB)/8, $0x7ff0000000000000
+DATA words<>+72(SB)/8, $0x7fffffffffffffff
+DATA words<>+80(SB)/8, $0x8000000080000000
+DATA words<>+88(SB)/8, $0x8000000000000000
+GLOBL words<>(SB), RODATA|NOPTR, $96

@@ -11,20 +11,20 @@ const kerngen_Polynomial_has_arm64 = true
 //go:noescape
 func kerngen_Polynomial_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
 
-// kerngen_Polynomial_2float32_neon_c2 is loop 2 as neon: scalar code, 2 iteration(s) at a time.
+// kerngen_Polynomial_2float32_neon_c12 is loop 2 as neon: line 11 in 12 chains of 4 lanes, unaligned, scalar tail.
 //
 //go:noescape
-func kerngen_Polynomial_2float32_neon_c2(count_0 int64, r_1 float32, j_2 int64, coef_3 kerngenPointer, v_4 float32) (done int64, carried1 float32)
+func kerngen_Polynomial_2float32_neon_c12(count_0 int64, r_1 float32, j_2 int64, coef_3 kerngenPointer, v_4 float32) (done int64, carried1 float32)
 
 // kerngen_Polynomial_1float64_neon_c12 is loop 1 as neon: line 8 in 12 chains of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
 func kerngen_Polynomial_1float64_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
 
-// kerngen_Polynomial_2float64_neon_c2 is loop 2 as neon: scalar code, 2 iteration(s) at a time.
+// kerngen_Polynomial_2float64_neon_c12 is loop 2 as neon: line 11 in 12 chains of 2 lanes, unaligned, scalar tail.
 //
 //go:noescape
-func kerngen_Polynomial_2float64_neon_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+func kerngen_Polynomial_2float64_neon_c12(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
 
 const kerngen_Convolve_has_arm64 = true
 
@@ -36,7 +36,7 @@ func kerngen_Convolve_1float32_neon_c12(count_0 int64, index_1 int64, tapsLen_2 
 // kerngen_Convolve_2float32_neon_c8 is loop 2 as neon: line 25 in 8 chains of 4 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Convolve_2float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float32)
+func kerngen_Convolve_2float32_neon_c8(count_0 int64, index_1 int64, s_2 float32, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_Convolve_1float64_neon_c12 is loop 1 as neon: line 23 in 12 chains of 2 lanes, unaligned, overlapped tail.
 //
@@ -46,7 +46,7 @@ func kerngen_Convolve_1float64_neon_c12(count_0 int64, index_1 int64, tapsLen_2 
 // kerngen_Convolve_2float64_neon_c8 is loop 2 as neon: line 25 in 8 chains of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Convolve_2float64_neon_c8(count_0 int64, s_1 float64, index_2 int64, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Convolve_2float64_neon_c8(count_0 int64, index_1 int64, s_2 float64, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float64)
 
 const kerngen_MatVec_has_arm64 = true
 
@@ -58,7 +58,7 @@ func kerngen_MatVec_1float32_neon_r6_c2(count_0 int64, index_1 int64, n_2 int64,
 // kerngen_MatVec_2float32_neon_c8 is loop 2 as neon: line 40 in 8 chains of 4 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_MatVec_2float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float32)
+func kerngen_MatVec_2float32_neon_c8(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_MatVec_1float64_neon_r6_c4 is loop 1 as neon: line 40 in tiles of 6 rows by 4 chains of 2 lanes, unaligned, overlapped tail.
 //
@@ -68,7 +68,7 @@ func kerngen_MatVec_1float64_neon_r6_c4(count_0 int64, index_1 int64, n_2 int64,
 // kerngen_MatVec_2float64_neon_c8 is loop 2 as neon: line 40 in 8 chains of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_MatVec_2float64_neon_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float64)
+func kerngen_MatVec_2float64_neon_c8(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float64)
 
 const kerngen_MatMul_has_arm64 = true
 
@@ -85,7 +85,7 @@ func kerngen_MatMul_2float32_neon_c12(count_0 int64, index_1 int64, depth_2 int6
 // kerngen_MatMul_3float32_neon_c4 is loop 3 as neon: line 55 in 4 chains of 4 lanes, unaligned, scalar tail.
 //
 //go:noescape
-func kerngen_MatMul_3float32_neon_c4(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32)
+func kerngen_MatMul_3float32_neon_c4(count_0 int64, index_1 int64, s_2 float32, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_MatMul_1float64_neon_r6_c4 is loop 1 as neon: line 53 in tiles of 6 rows by 4 chains of 2 lanes, unaligned, overlapped tail.
 //
@@ -100,4 +100,4 @@ func kerngen_MatMul_2float64_neon_c12(count_0 int64, index_1 int64, depth_2 int6
 // kerngen_MatMul_3float64_neon_c8 is loop 3 as neon: line 55 in 8 chains of 2 lanes, unaligned, scalar tail.
 //
 //go:noescape
-func kerngen_MatMul_3float64_neon_c8(count_0 int64, s_1 float64, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float64)
+func kerngen_MatMul_3float64_neon_c8(count_0 int64, index_1 int64, s_2 float64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float64)

@@ -432,61 +432,422 @@ L33:
 L29:
 	B L27
 
-// func kerngen_Polynomial_2float32_neon_c2(count_0 int64, r_1 float32, j_2 int64, coef_3 kerngenPointer, v_4 float32) (done int64, carried1 float32)
-TEXT ·kerngen_Polynomial_2float32_neon_c2(SB), NOSPLIT, $0-52
-	// scalar code, 2 iteration(s) at a time
+// func kerngen_Polynomial_2float32_neon_c12(count_0 int64, r_1 float32, j_2 int64, coef_3 kerngenPointer, v_4 float32) (done int64, carried1 float32)
+TEXT ·kerngen_Polynomial_2float32_neon_c12(SB), $24-52
+	// line 11 in 12 chains of 4 lanes, unaligned, scalar tail
+	MOVD $constants<>(SB), R17
+	FMOVS v_4+32(FP), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
+	FMOVQ 16(R17), F2
+	FMOVQ 32(R17), F3
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	WORD $0x6e21dc24 // fmul v4.4s, v1.4s, v1.4s
+	FMOVQ 48(R17), F5
+	WORD $0x6e621c05 // bsl v5.16b, v0.16b, v2.16b
+	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
+	FMOVQ 64(R17), F5
+	WORD $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
+	WORD $0x6e25dc62 // fmul v2.4s, v3.4s, v5.4s
 	MOVD count_0+0(FP), R0
-	ADD $-1, R0, R1
+	ADD $-47, R0, R1
 	MOVD coef_3+24(FP), R2
 	MOVD j_2+16(FP), R3
 	ADD R3<<2, R2, R2
 	MOVD $0, R4
-	FMOVS r_1+8(FP), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	FMOVS r_1+8(FP), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	MOVD $-4, R3
-	FMOVS v_4+32(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVQ 80(R17), F3
 	CMP R1, R4
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
-	// 2 iterations
+	// 12 chains of 4 lanes
+	FMOVQ F5, 16(RSP)
 	// r = r*v + coef[j]
 	MUL R3, R4, R5
-	FMOVS (R5)(R2), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	ADD R2, R5, R5
-	FMOVS -4(R5), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
-	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
+	FMOVQ -12(R5), F6
+	FMOVQ 96(R17), F7
+	WORD $0x4e0700c6 // tbl v6.16b, {v6.16b}, v7.16b
+	FMOVQ -28(R5), F8
+	WORD $0x4e070108 // tbl v8.16b, {v8.16b}, v7.16b
+	FMOVQ -44(R5), F9
+	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
+	FMOVQ -60(R5), F10
+	WORD $0x4e07014a // tbl v10.16b, {v10.16b}, v7.16b
+	WORD $0x6e0660cb // ext v11.16b, v6.16b, v6.16b, #12
+	FMOVQ -76(R5), F12
+	WORD $0x4e07018c // tbl v12.16b, {v12.16b}, v7.16b
+	WORD $0x6e08610d // ext v13.16b, v8.16b, v8.16b, #12
+	FMOVQ -92(R5), F14
+	WORD $0x4e0701ce // tbl v14.16b, {v14.16b}, v7.16b
+	WORD $0x6e09612f // ext v15.16b, v9.16b, v9.16b, #12
+	FMOVQ -108(R5), F16
+	WORD $0x4e070210 // tbl v16.16b, {v16.16b}, v7.16b
+	WORD $0x6e0a6151 // ext v17.16b, v10.16b, v10.16b, #12
+	FMOVQ -124(R5), F18
+	WORD $0x4e070252 // tbl v18.16b, {v18.16b}, v7.16b
+	VMOV V6.B16, V19.B16
+	WORD $0x4e20cd73 // fmla v19.4s, v11.4s, v0.4s
+	WORD $0x6e0c618b // ext v11.16b, v12.16b, v12.16b, #12
+	FMOVQ -140(R5), F20
+	WORD $0x4e070294 // tbl v20.16b, {v20.16b}, v7.16b
+	VMOV V8.B16, V21.B16
+	WORD $0x4e20cdb5 // fmla v21.4s, v13.4s, v0.4s
+	WORD $0x6e0e61cd // ext v13.16b, v14.16b, v14.16b, #12
+	FMOVQ -156(R5), F22
+	WORD $0x4e0702d6 // tbl v22.16b, {v22.16b}, v7.16b
+	VMOV V9.B16, V23.B16
+	WORD $0x4e20cdf7 // fmla v23.4s, v15.4s, v0.4s
+	WORD $0x6e10620f // ext v15.16b, v16.16b, v16.16b, #12
+	FMOVQ -172(R5), F24
+	WORD $0x4e070318 // tbl v24.16b, {v24.16b}, v7.16b
+	VMOV V10.B16, V25.B16
+	WORD $0x4e20ce39 // fmla v25.4s, v17.4s, v0.4s
+	WORD $0x6e126251 // ext v17.16b, v18.16b, v18.16b, #12
+	VMOV V12.B16, V26.B16
+	WORD $0x4e20cd7a // fmla v26.4s, v11.4s, v0.4s
+	FMOVQ -188(R5), F11
+	WORD $0x4e07016b // tbl v11.16b, {v11.16b}, v7.16b
+	WORD $0x6e14629b // ext v27.16b, v20.16b, v20.16b, #12
+	VMOV V14.B16, V28.B16
+	WORD $0x4e20cdbc // fmla v28.4s, v13.4s, v0.4s
+	WORD $0x6e1662cd // ext v13.16b, v22.16b, v22.16b, #12
+	VMOV V16.B16, V29.B16
+	WORD $0x4e20cdfd // fmla v29.4s, v15.4s, v0.4s
+	WORD $0x6e18630f // ext v15.16b, v24.16b, v24.16b, #12
+	VMOV V18.B16, V30.B16
+	WORD $0x4e20ce3e // fmla v30.4s, v17.4s, v0.4s
+	WORD $0x6ee31cd3 // bif v19.16b, v6.16b, v3.16b
+	VMOV V20.B16, V6.B16
+	WORD $0x4e20cf66 // fmla v6.4s, v27.4s, v0.4s
+	WORD $0x6ee31d15 // bif v21.16b, v8.16b, v3.16b
+	VMOV V22.B16, V8.B16
+	WORD $0x4e20cda8 // fmla v8.4s, v13.4s, v0.4s
+	WORD $0x6ee31d37 // bif v23.16b, v9.16b, v3.16b
+	VMOV V24.B16, V9.B16
+	WORD $0x4e20cde9 // fmla v9.4s, v15.4s, v0.4s
+	WORD $0x6ee31d59 // bif v25.16b, v10.16b, v3.16b
+	WORD $0x6e13426a // ext v10.16b, v19.16b, v19.16b, #8
+	WORD $0x6ee31d9a // bif v26.16b, v12.16b, v3.16b
+	WORD $0x6e1542ac // ext v12.16b, v21.16b, v21.16b, #8
+	WORD $0x6ee31ddc // bif v28.16b, v14.16b, v3.16b
+	WORD $0x6e1742ed // ext v13.16b, v23.16b, v23.16b, #8
+	WORD $0x6ee31e1d // bif v29.16b, v16.16b, v3.16b
+	WORD $0x6e19432e // ext v14.16b, v25.16b, v25.16b, #8
+	VMOV V19.B16, V15.B16
+	WORD $0x4e21cd4f // fmla v15.4s, v10.4s, v1.4s
+	WORD $0x6ee31e5e // bif v30.16b, v18.16b, v3.16b
+	WORD $0x6e1a434a // ext v10.16b, v26.16b, v26.16b, #8
+	VMOV V21.B16, V16.B16
+	WORD $0x4e21cd90 // fmla v16.4s, v12.4s, v1.4s
+	WORD $0x6ee31e86 // bif v6.16b, v20.16b, v3.16b
+	WORD $0x6e1c438c // ext v12.16b, v28.16b, v28.16b, #8
+	VMOV V23.B16, V17.B16
+	WORD $0x4e21cdb1 // fmla v17.4s, v13.4s, v1.4s
+	WORD $0x6ee31ec8 // bif v8.16b, v22.16b, v3.16b
+	WORD $0x6e1d43ad // ext v13.16b, v29.16b, v29.16b, #8
+	VMOV V25.B16, V18.B16
+	WORD $0x4e21cdd2 // fmla v18.4s, v14.4s, v1.4s
+	WORD $0x6e0b616e // ext v14.16b, v11.16b, v11.16b, #12
+	WORD $0x6e1e43d4 // ext v20.16b, v30.16b, v30.16b, #8
+	VMOV V26.B16, V22.B16
+	WORD $0x4e21cd56 // fmla v22.4s, v10.4s, v1.4s
+	WORD $0x6ee31f09 // bif v9.16b, v24.16b, v3.16b
+	WORD $0x6e0640ca // ext v10.16b, v6.16b, v6.16b, #8
+	VMOV V28.B16, V24.B16
+	WORD $0x4e21cd98 // fmla v24.4s, v12.4s, v1.4s
+	WORD $0x6e08410c // ext v12.16b, v8.16b, v8.16b, #8
+	VMOV V29.B16, V27.B16
+	WORD $0x4e21cdbb // fmla v27.4s, v13.4s, v1.4s
+	FMOVQ 112(R17), F13
+	WORD $0x6e731ded // bsl v13.16b, v15.16b, v19.16b
+	VMOV V11.B16, V15.B16
+	WORD $0x4e20cdcf // fmla v15.4s, v14.4s, v0.4s
+	VMOV V30.B16, V14.B16
+	WORD $0x4e21ce8e // fmla v14.4s, v20.4s, v1.4s
+	FMOVQ 112(R17), F19
+	WORD $0x6e751e13 // bsl v19.16b, v16.16b, v21.16b
+	VMOV V6.B16, V16.B16
+	WORD $0x4e21cd50 // fmla v16.4s, v10.4s, v1.4s
+	FMOVQ 112(R17), F10
+	WORD $0x6e771e2a // bsl v10.16b, v17.16b, v23.16b
+	VMOV V8.B16, V17.B16
+	WORD $0x4e21cd91 // fmla v17.4s, v12.4s, v1.4s
+	FMOVQ 112(R17), F12
+	WORD $0x6e791e4c // bsl v12.16b, v18.16b, v25.16b
+	WORD $0x4e1c05b2 // dup v18.4s, v13.s[3]
+	FMOVQ 112(R17), F20
+	WORD $0x6e7a1ed4 // bsl v20.16b, v22.16b, v26.16b
+	WORD $0x4e1c0675 // dup v21.4s, v19.s[3]
+	WORD $0x4e22ccad // fmla v13.4s, v5.4s, v2.4s
+	FMOVQ 112(R17), F22
+	WORD $0x6e7c1f16 // bsl v22.16b, v24.16b, v28.16b
+	WORD $0x4e1c0557 // dup v23.4s, v10.s[3]
+	FMOVQ 112(R17), F24
+	WORD $0x6e7d1f78 // bsl v24.16b, v27.16b, v29.16b
+	WORD $0x4e1c0599 // dup v25.4s, v12.s[3]
+	WORD $0x4e24ccb2 // fmla v18.4s, v5.4s, v4.4s
+	FMOVQ 112(R17), F26
+	WORD $0x6e7e1dda // bsl v26.16b, v14.16b, v30.16b
+	WORD $0x4e1c068e // dup v14.4s, v20.s[3]
+	FMOVQ 112(R17), F27
+	WORD $0x6e661e1b // bsl v27.16b, v16.16b, v6.16b
+	WORD $0x4e1c06c6 // dup v6.4s, v22.s[3]
+	WORD $0x6e094130 // ext v16.16b, v9.16b, v9.16b, #8
+	WORD $0x4e1c071c // dup v28.4s, v24.s[3]
+	FMOVQ 112(R17), F29
+	WORD $0x6e681e3d // bsl v29.16b, v17.16b, v8.16b
+	WORD $0x4e1c0748 // dup v8.4s, v26.s[3]
+	WORD $0x6ee31d6f // bif v15.16b, v11.16b, v3.16b
+	WORD $0x4e1c076b // dup v11.4s, v27.s[3]
+	VMOV V9.B16, V17.B16
+	WORD $0x4e21ce11 // fmla v17.4s, v16.4s, v1.4s
+	WORD $0x4ea0f9b0 // fabs v16.4s, v13.4s
+	WORD $0x6f00e41e // movi v30.2d, #0
+	WORD $0x4e3ee5ad // fcmeq v13.4s, v13.4s, v30.4s
+	WORD $0x4e24ce55 // fmla v21.4s, v18.4s, v4.4s
+	WORD $0x4e1c07bf // dup v31.4s, v29.s[3]
+	WORD $0x6e0f41e7 // ext v7.16b, v15.16b, v15.16b, #8
+	WORD $0x4e22ce53 // fmla v19.4s, v18.4s, v2.4s
+	FMOVQ 128(R17), F18
+	WORD $0x6eb0e640 // fcmgt v0.4s, v18.4s, v16.4s
+	FMOVQ 144(R17), F3
+	WORD $0x6e23e610 // fcmge v16.4s, v16.4s, v3.4s
+	VMOV V15.B16, V5.B16
+	WORD $0x4e21cce5 // fmla v5.4s, v7.4s, v1.4s
+	FMOVQ 112(R17), F7
+	WORD $0x6e691e27 // bsl v7.16b, v17.16b, v9.16b
+	WORD $0x4e24ceb7 // fmla v23.4s, v21.4s, v4.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4ead1e09 // orr v9.16b, v16.16b, v13.16b
+	WORD $0x4e22ceaa // fmla v10.4s, v21.4s, v2.4s
+	WORD $0x4ea0fa6d // fabs v13.4s, v19.4s
+	WORD $0x4e3ee670 // fcmeq v16.4s, v19.4s, v30.4s
+	WORD $0x4e1c04f1 // dup v17.4s, v7.s[3]
+	WORD $0x4e601d20 // bic v0.16b, v9.16b, v0.16b
+	FMOVQ 112(R17), F9
+	WORD $0x6e6f1ca9 // bsl v9.16b, v5.16b, v15.16b
+	WORD $0x6eade64f // fcmgt v15.4s, v18.4s, v13.4s
+	WORD $0x6e23e5ad // fcmge v13.4s, v13.4s, v3.4s
+	WORD $0x4e24cef9 // fmla v25.4s, v23.4s, v4.4s
+	WORD $0x4e22ceec // fmla v12.4s, v23.4s, v2.4s
+	WORD $0x4ea0f953 // fabs v19.4s, v10.4s
+	WORD $0x4e3ee54a // fcmeq v10.4s, v10.4s, v30.4s
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x4eb01dad // orr v13.16b, v13.16b, v16.16b
+	WORD $0x4e1c0530 // dup v16.4s, v9.s[3]
+	WORD $0x6eb3e655 // fcmgt v21.4s, v18.4s, v19.4s
+	WORD $0x6e23e673 // fcmge v19.4s, v19.4s, v3.4s
+	WORD $0x4e6f1dad // bic v13.16b, v13.16b, v15.16b
+	WORD $0x4e24cf2e // fmla v14.4s, v25.4s, v4.4s
+	WORD $0x4e22cf34 // fmla v20.4s, v25.4s, v2.4s
+	WORD $0x4ea0f98f // fabs v15.4s, v12.4s
+	WORD $0x4e3ee58c // fcmeq v12.4s, v12.4s, v30.4s
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x4eaa1e6a // orr v10.16b, v19.16b, v10.16b
+	WORD $0x6eafe653 // fcmgt v19.4s, v18.4s, v15.4s
+	WORD $0x6e23e5ef // fcmge v15.4s, v15.4s, v3.4s
+	WORD $0x4e751d4a // bic v10.16b, v10.16b, v21.16b
+	WORD $0x4e24cdc6 // fmla v6.4s, v14.4s, v4.4s
+	WORD $0x4e22cdd6 // fmla v22.4s, v14.4s, v2.4s
+	WORD $0x4ea0fa8e // fabs v14.4s, v20.4s
+	WORD $0x4e3ee694 // fcmeq v20.4s, v20.4s, v30.4s
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4eac1dec // orr v12.16b, v15.16b, v12.16b
+	WORD $0x6eaee64f // fcmgt v15.4s, v18.4s, v14.4s
+	WORD $0x6e23e5ce // fcmge v14.4s, v14.4s, v3.4s
+	WORD $0x4e731d8c // bic v12.16b, v12.16b, v19.16b
+	WORD $0x4e24ccdc // fmla v28.4s, v6.4s, v4.4s
+	WORD $0x4e22ccd8 // fmla v24.4s, v6.4s, v2.4s
+	WORD $0x4ea0fac6 // fabs v6.4s, v22.4s
+	WORD $0x4e3ee6d3 // fcmeq v19.4s, v22.4s, v30.4s
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x4eb41dce // orr v14.16b, v14.16b, v20.16b
+	WORD $0x6ea6e654 // fcmgt v20.4s, v18.4s, v6.4s
+	WORD $0x6e23e4c6 // fcmge v6.4s, v6.4s, v3.4s
+	WORD $0x4e6f1dce // bic v14.16b, v14.16b, v15.16b
+	WORD $0x4e24cf88 // fmla v8.4s, v28.4s, v4.4s
+	WORD $0x4e22cf9a // fmla v26.4s, v28.4s, v2.4s
+	WORD $0x4ea0fb0f // fabs v15.4s, v24.4s
+	WORD $0x4e3ee715 // fcmeq v21.4s, v24.4s, v30.4s
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x4eb31cc6 // orr v6.16b, v6.16b, v19.16b
+	WORD $0x6eafe653 // fcmgt v19.4s, v18.4s, v15.4s
+	WORD $0x6e23e5ef // fcmge v15.4s, v15.4s, v3.4s
+	WORD $0x4e741cc6 // bic v6.16b, v6.16b, v20.16b
+	WORD $0x4e24cd0b // fmla v11.4s, v8.4s, v4.4s
+	WORD $0x4e22cd1b // fmla v27.4s, v8.4s, v2.4s
+	WORD $0x4ea0fb48 // fabs v8.4s, v26.4s
+	WORD $0x4e3ee754 // fcmeq v20.4s, v26.4s, v30.4s
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4eb51def // orr v15.16b, v15.16b, v21.16b
+	WORD $0x6ea8e655 // fcmgt v21.4s, v18.4s, v8.4s
+	WORD $0x6e23e508 // fcmge v8.4s, v8.4s, v3.4s
+	WORD $0x4e731def // bic v15.16b, v15.16b, v19.16b
+	WORD $0x4e24cd7f // fmla v31.4s, v11.4s, v4.4s
+	WORD $0x4e22cd7d // fmla v29.4s, v11.4s, v2.4s
+	WORD $0x4ea0fb6b // fabs v11.4s, v27.4s
+	WORD $0x4e3ee773 // fcmeq v19.4s, v27.4s, v30.4s
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x4eb41d08 // orr v8.16b, v8.16b, v20.16b
+	WORD $0x4e2f1c00 // and v0.16b, v0.16b, v15.16b
+	WORD $0x6eabe64f // fcmgt v15.4s, v18.4s, v11.4s
+	WORD $0x6e23e56b // fcmge v11.4s, v11.4s, v3.4s
+	WORD $0x4e751d08 // bic v8.16b, v8.16b, v21.16b
+	WORD $0x4e24cff1 // fmla v17.4s, v31.4s, v4.4s
+	WORD $0x4e22cfe7 // fmla v7.4s, v31.4s, v2.4s
+	WORD $0x4ea0fbb4 // fabs v20.4s, v29.4s
+	WORD $0x4e3ee7b5 // fcmeq v21.4s, v29.4s, v30.4s
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x4eb31d6b // orr v11.16b, v11.16b, v19.16b
+	WORD $0x4e281da8 // and v8.16b, v13.16b, v8.16b
+	WORD $0x6eb4e64d // fcmgt v13.4s, v18.4s, v20.4s
+	WORD $0x6e23e693 // fcmge v19.4s, v20.4s, v3.4s
+	WORD $0x4e6f1d6b // bic v11.16b, v11.16b, v15.16b
+	WORD $0x4e22ce29 // fmla v9.4s, v17.4s, v2.4s
+	WORD $0x4ea0f8ef // fabs v15.4s, v7.4s
+	WORD $0x4e3ee4e7 // fcmeq v7.4s, v7.4s, v30.4s
+	WORD $0x4e24ce30 // fmla v16.4s, v17.4s, v4.4s
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4eb51e71 // orr v17.16b, v19.16b, v21.16b
+	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	WORD $0x6eafe64b // fcmgt v11.4s, v18.4s, v15.4s
+	WORD $0x6e23e5ef // fcmge v15.4s, v15.4s, v3.4s
+	WORD $0x4e6d1e2d // bic v13.16b, v17.16b, v13.16b
+	WORD $0x4ea0f931 // fabs v17.4s, v9.4s
+	WORD $0x4e3ee529 // fcmeq v9.4s, v9.4s, v30.4s
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x4ea71de7 // orr v7.16b, v15.16b, v7.16b
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD $0x6eb1e64d // fcmgt v13.4s, v18.4s, v17.4s
+	WORD $0x6e23e62f // fcmge v15.4s, v17.4s, v3.4s
+	WORD $0x4e6b1ce7 // bic v7.16b, v7.16b, v11.16b
+	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
+	WORD $0x6e2059ab // mvn v11.16b, v13.16b
+	WORD $0x4ea91de9 // orr v9.16b, v15.16b, v9.16b
+	WORD $0x4e271dc7 // and v7.16b, v14.16b, v7.16b
+	WORD $0x4e6b1d29 // bic v9.16b, v9.16b, v11.16b
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
+	WORD $0x4e261d46 // and v6.16b, v10.16b, v6.16b
+	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
+	WORD $0x4e201ce0 // and v0.16b, v7.16b, v0.16b
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a400 // umaxp v0.4s, v0.4s, v0.4s
+	WORD $0x4e083c05 // umov x5, v0.d[0]
+	CMP $0, R5
+	BNE L3
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $2, R4, R4
-	VMOV V3.B16, V1.B16
+	ADD $48, R4, R4
+	VMOV V16.B16, V5.B16
+	FMOVS v_4+32(FP), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVQ 80(R17), F3
 	CMP R1, R4
 	BLT L2
 
 L1:
-	CMP R0, R4
-	BGE L3
+	ADD $-3, R0, R1
+	FMOVQ 112(R17), F6
+	FMOVQ 128(R17), F7
+	FMOVQ 144(R17), F8
+	WORD $0x6f00e409 // movi v9.2d, #0
+	FMOVQ 96(R17), F10
+	CMP R1, R4
+	BGE L4
+	NOP
+	PCALIGN $16
+
+L5:
+	// 1 chain
+	// r = r*v + coef[j]
+	MUL R3, R4, R5
+	ADD R5, R2, R5
+	FMOVQ -12(R5), F11
+	WORD $0x4e0a016b // tbl v11.16b, {v11.16b}, v10.16b
+	WORD $0x6e0b616c // ext v12.16b, v11.16b, v11.16b, #12
+	VMOV V11.B16, V13.B16
+	WORD $0x4e20cd8d // fmla v13.4s, v12.4s, v0.4s
+	WORD $0x6ee31d6d // bif v13.16b, v11.16b, v3.16b
+	WORD $0x6e0d41ab // ext v11.16b, v13.16b, v13.16b, #8
+	VMOV V13.B16, V12.B16
+	WORD $0x4e21cd6c // fmla v12.4s, v11.4s, v1.4s
+	WORD $0x6ee61dac // bif v12.16b, v13.16b, v6.16b
+	VMOV V12.B16, V11.B16
+	WORD $0x4e22ccab // fmla v11.4s, v5.4s, v2.4s
+	WORD $0x4e1c058c // dup v12.4s, v12.s[3]
+	WORD $0x4e24ccac // fmla v12.4s, v5.4s, v4.4s
+	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
+	WORD $0x4e29e56b // fcmeq v11.4s, v11.4s, v9.4s
+	WORD $0x6eade4ee // fcmgt v14.4s, v7.4s, v13.4s
+	WORD $0x6e28e5ad // fcmge v13.4s, v13.4s, v8.4s
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
+	WORD $0x4e6e1d6b // bic v11.16b, v11.16b, v14.16b
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
+	WORD $0x4e083d65 // umov x5, v11.d[0]
+	CMP $0, R5
+	BNE L4
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $4, R4, R4
+	VMOV V12.B16, V5.B16
+	CMP R1, R4
+	BLT L5
 
 L4:
+	FMOVQ 160(R17), F1
+	CMP R0, R4
+	BGE L6
+
+L7:
 	// one at a time
 	MUL R3, R4, R1
 	FMOVS (R2)(R1), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
+	WORD $0x4e25cc02 // fmla v2.4s, v0.4s, v5.4s
+	WORD $0x4ea0f843 // fabs v3.4s, v2.4s
+	WORD $0x4e29e444 // fcmeq v4.4s, v2.4s, v9.4s
+	WORD $0x6e28e466 // fcmge v6.4s, v3.4s, v8.4s
+	WORD $0x6ea3e4e3 // fcmgt v3.4s, v7.4s, v3.4s
+	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
+	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
+	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
+	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
+	WORD $0x0e023c61 // umov w1, v3.h[0]
+	WORD $0x0e023c85 // umov w5, v4.h[0]
+	AND $1, R1, R1
+	CMP $0, R1
+	BNE L6
+	AND $1, R5, R1
+	CMP $0, R1
+	BNE L6
 	ADD $1, R4, R4
-	VMOV V2.B16, V1.B16
+	VMOV V2.B16, V5.B16
 	CMP R0, R4
-	BLT L4
+	BLT L7
+
+L6:
+	MOVD R4, done+40(FP)
+	FMOVS F5, carried1+48(FP)
+	RET
 
 L3:
-	MOVD R4, done+40(FP)
-	FMOVS F1, carried1+48(FP)
-	RET
+	FMOVQ 16(RSP), F5
+	FMOVS v_4+32(FP), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVQ 80(R17), F3
+	B L1
 
 // func kerngen_Polynomial_1float64_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
 TEXT ·kerngen_Polynomial_1float64_neon_c12(SB), NOSPLIT, $0-56
@@ -787,7 +1148,7 @@ L17:
 	FMOVQ (R1), F1
 	SUB R0, R8, R1
 	WORD $0x4e080c22 // dup v2.2d, x1
-	FMOVQ 16(R17), F3
+	FMOVQ 176(R17), F3
 	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
 	CMP R5, R7
 	BGE L23
@@ -818,61 +1179,344 @@ L21:
 	MOVD R8, done+48(FP)
 	RET
 
-// func kerngen_Polynomial_2float64_neon_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_Polynomial_2float64_neon_c2(SB), NOSPLIT, $0-56
-	// scalar code, 2 iteration(s) at a time
+// func kerngen_Polynomial_2float64_neon_c12(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_Polynomial_2float64_neon_c12(SB), $24-56
+	// line 11 in 12 chains of 2 lanes, unaligned, scalar tail
+	MOVD $constants<>(SB), R17
+	FMOVD v_4+32(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
+	FMOVQ 192(R17), F2
+	FMOVQ 112(R17), F3
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	FMOVQ 208(R17), F4
+	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
+	WORD $0x6e63dc82 // fmul v2.2d, v4.2d, v3.2d
 	MOVD count_0+0(FP), R0
-	ADD $-1, R0, R1
+	ADD $-23, R0, R1
 	MOVD coef_3+24(FP), R2
 	MOVD j_2+16(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD $0, R4
-	FMOVD r_1+8(FP), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	FMOVD r_1+8(FP), F5
+	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
 	MOVD $-8, R3
-	FMOVD v_4+32(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	FMOVQ 112(R17), F3
+	FMOVQ 224(R17), F4
 	CMP R1, R4
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
-	// 2 iterations
+	// 12 chains of 2 lanes
+	FMOVQ F5, 16(RSP)
 	// r = r*v + coef[j]
 	MUL R3, R4, R5
-	FMOVD (R5)(R2), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	ADD R2, R5, R5
-	FMOVD -8(R5), F3
-	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
+	FMOVQ -8(R5), F6
+	FMOVQ 240(R17), F7
+	WORD $0x4e0700c6 // tbl v6.16b, {v6.16b}, v7.16b
+	FMOVQ -24(R5), F8
+	WORD $0x4e070108 // tbl v8.16b, {v8.16b}, v7.16b
+	FMOVQ -40(R5), F9
+	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
+	FMOVQ -56(R5), F10
+	WORD $0x4e07014a // tbl v10.16b, {v10.16b}, v7.16b
+	WORD $0x6e0640cb // ext v11.16b, v6.16b, v6.16b, #8
+	FMOVQ -72(R5), F12
+	WORD $0x4e07018c // tbl v12.16b, {v12.16b}, v7.16b
+	WORD $0x6e08410d // ext v13.16b, v8.16b, v8.16b, #8
+	FMOVQ -88(R5), F14
+	WORD $0x4e0701ce // tbl v14.16b, {v14.16b}, v7.16b
+	WORD $0x6e09412f // ext v15.16b, v9.16b, v9.16b, #8
+	FMOVQ -104(R5), F16
+	WORD $0x4e070210 // tbl v16.16b, {v16.16b}, v7.16b
+	WORD $0x6e0a4151 // ext v17.16b, v10.16b, v10.16b, #8
+	FMOVQ -120(R5), F18
+	WORD $0x4e070252 // tbl v18.16b, {v18.16b}, v7.16b
+	VMOV V6.B16, V19.B16
+	WORD $0x4e60cd73 // fmla v19.2d, v11.2d, v0.2d
+	WORD $0x6e0c418b // ext v11.16b, v12.16b, v12.16b, #8
+	FMOVQ -136(R5), F20
+	WORD $0x4e070294 // tbl v20.16b, {v20.16b}, v7.16b
+	VMOV V8.B16, V21.B16
+	WORD $0x4e60cdb5 // fmla v21.2d, v13.2d, v0.2d
+	WORD $0x6e0e41cd // ext v13.16b, v14.16b, v14.16b, #8
+	FMOVQ -152(R5), F22
+	WORD $0x4e0702d6 // tbl v22.16b, {v22.16b}, v7.16b
+	VMOV V9.B16, V23.B16
+	WORD $0x4e60cdf7 // fmla v23.2d, v15.2d, v0.2d
+	WORD $0x6e10420f // ext v15.16b, v16.16b, v16.16b, #8
+	FMOVQ -168(R5), F24
+	WORD $0x4e070318 // tbl v24.16b, {v24.16b}, v7.16b
+	VMOV V10.B16, V25.B16
+	WORD $0x4e60ce39 // fmla v25.2d, v17.2d, v0.2d
+	WORD $0x6e124251 // ext v17.16b, v18.16b, v18.16b, #8
+	VMOV V12.B16, V26.B16
+	WORD $0x4e60cd7a // fmla v26.2d, v11.2d, v0.2d
+	FMOVQ -184(R5), F11
+	WORD $0x4e07016b // tbl v11.16b, {v11.16b}, v7.16b
+	WORD $0x6e14429b // ext v27.16b, v20.16b, v20.16b, #8
+	VMOV V14.B16, V28.B16
+	WORD $0x4e60cdbc // fmla v28.2d, v13.2d, v0.2d
+	WORD $0x6e1642cd // ext v13.16b, v22.16b, v22.16b, #8
+	VMOV V16.B16, V29.B16
+	WORD $0x4e60cdfd // fmla v29.2d, v15.2d, v0.2d
+	WORD $0x6e18430f // ext v15.16b, v24.16b, v24.16b, #8
+	VMOV V18.B16, V30.B16
+	WORD $0x4e60ce3e // fmla v30.2d, v17.2d, v0.2d
+	WORD $0x6ee31cd3 // bif v19.16b, v6.16b, v3.16b
+	VMOV V20.B16, V6.B16
+	WORD $0x4e60cf66 // fmla v6.2d, v27.2d, v0.2d
+	WORD $0x6ee31d15 // bif v21.16b, v8.16b, v3.16b
+	VMOV V22.B16, V8.B16
+	WORD $0x4e60cda8 // fmla v8.2d, v13.2d, v0.2d
+	WORD $0x6ee31d37 // bif v23.16b, v9.16b, v3.16b
+	VMOV V24.B16, V9.B16
+	WORD $0x4e60cde9 // fmla v9.2d, v15.2d, v0.2d
+	WORD $0x6ee31d59 // bif v25.16b, v10.16b, v3.16b
+	WORD $0x4e18066a // dup v10.2d, v19.d[1]
+	WORD $0x6ee31d9a // bif v26.16b, v12.16b, v3.16b
+	WORD $0x4e1806ac // dup v12.2d, v21.d[1]
+	WORD $0x4e62ccb3 // fmla v19.2d, v5.2d, v2.2d
+	WORD $0x6ee31ddc // bif v28.16b, v14.16b, v3.16b
+	WORD $0x4e1806ed // dup v13.2d, v23.d[1]
+	WORD $0x6ee31e1d // bif v29.16b, v16.16b, v3.16b
+	WORD $0x4e18072e // dup v14.2d, v25.d[1]
+	WORD $0x4e61ccaa // fmla v10.2d, v5.2d, v1.2d
+	WORD $0x6ee31e5e // bif v30.16b, v18.16b, v3.16b
+	WORD $0x4e18074f // dup v15.2d, v26.d[1]
+	WORD $0x6ee31e86 // bif v6.16b, v20.16b, v3.16b
+	WORD $0x4e180790 // dup v16.2d, v28.d[1]
+	WORD $0x6ee31ec8 // bif v8.16b, v22.16b, v3.16b
+	WORD $0x4e1807b1 // dup v17.2d, v29.d[1]
+	WORD $0x6e0b4172 // ext v18.16b, v11.16b, v11.16b, #8
+	WORD $0x4e1807d4 // dup v20.2d, v30.d[1]
+	WORD $0x6ee31f09 // bif v9.16b, v24.16b, v3.16b
+	WORD $0x4e1804d6 // dup v22.2d, v6.d[1]
+	WORD $0x4e180518 // dup v24.2d, v8.d[1]
+	WORD $0x4e61cd4c // fmla v12.2d, v10.2d, v1.2d
+	WORD $0x4ee0fa7b // fabs v27.2d, v19.2d
+	WORD $0x6f00e41f // movi v31.2d, #0
+	WORD $0x4e7fe673 // fcmeq v19.2d, v19.2d, v31.2d
+	WORD $0x4e180527 // dup v7.2d, v9.d[1]
+	VMOV V11.B16, V5.B16
+	WORD $0x4e60ce45 // fmla v5.2d, v18.2d, v0.2d
+	WORD $0x4e62cd55 // fmla v21.2d, v10.2d, v2.2d
+	WORD $0x6efbe48a // fcmgt v10.2d, v4.2d, v27.2d
+	FMOVQ 256(R17), F18
+	WORD $0x6e72e77b // fcmge v27.2d, v27.2d, v18.2d
+	WORD $0x4e61cd8d // fmla v13.2d, v12.2d, v1.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4eb31f73 // orr v19.16b, v27.16b, v19.16b
+	WORD $0x6ee31d65 // bif v5.16b, v11.16b, v3.16b
+	WORD $0x4e62cd97 // fmla v23.2d, v12.2d, v2.2d
+	WORD $0x4ee0faab // fabs v11.2d, v21.2d
+	WORD $0x4e7fe6ac // fcmeq v12.2d, v21.2d, v31.2d
+	WORD $0x4e6a1e6a // bic v10.16b, v19.16b, v10.16b
+	WORD $0x6eebe493 // fcmgt v19.2d, v4.2d, v11.2d
+	WORD $0x6e72e56b // fcmge v11.2d, v11.2d, v18.2d
+	WORD $0x4e61cdae // fmla v14.2d, v13.2d, v1.2d
+	WORD $0x4e1804b5 // dup v21.2d, v5.d[1]
+	WORD $0x4e62cdb9 // fmla v25.2d, v13.2d, v2.2d
+	WORD $0x4ee0faed // fabs v13.2d, v23.2d
+	WORD $0x4e7fe6f7 // fcmeq v23.2d, v23.2d, v31.2d
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x6eede48c // fcmgt v12.2d, v4.2d, v13.2d
+	WORD $0x6e72e5ad // fcmge v13.2d, v13.2d, v18.2d
+	WORD $0x4e731d6b // bic v11.16b, v11.16b, v19.16b
+	WORD $0x4e61cdcf // fmla v15.2d, v14.2d, v1.2d
+	WORD $0x4e62cdda // fmla v26.2d, v14.2d, v2.2d
+	WORD $0x4ee0fb2e // fabs v14.2d, v25.2d
+	WORD $0x4e7fe733 // fcmeq v19.2d, v25.2d, v31.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4eb71dad // orr v13.16b, v13.16b, v23.16b
+	WORD $0x6eeee497 // fcmgt v23.2d, v4.2d, v14.2d
+	WORD $0x6e72e5ce // fcmge v14.2d, v14.2d, v18.2d
+	WORD $0x4e6c1dac // bic v12.16b, v13.16b, v12.16b
+	WORD $0x4e61cdf0 // fmla v16.2d, v15.2d, v1.2d
+	WORD $0x4e62cdfc // fmla v28.2d, v15.2d, v2.2d
+	WORD $0x4ee0fb4d // fabs v13.2d, v26.2d
+	WORD $0x4e7fe74f // fcmeq v15.2d, v26.2d, v31.2d
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x4eb31dce // orr v14.16b, v14.16b, v19.16b
+	WORD $0x6eede493 // fcmgt v19.2d, v4.2d, v13.2d
+	WORD $0x6e72e5ad // fcmge v13.2d, v13.2d, v18.2d
+	WORD $0x4e771dce // bic v14.16b, v14.16b, v23.16b
+	WORD $0x4e61ce11 // fmla v17.2d, v16.2d, v1.2d
+	WORD $0x4e62ce1d // fmla v29.2d, v16.2d, v2.2d
+	WORD $0x4ee0fb90 // fabs v16.2d, v28.2d
+	WORD $0x4e7fe797 // fcmeq v23.2d, v28.2d, v31.2d
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
+	WORD $0x6ef0e48f // fcmgt v15.2d, v4.2d, v16.2d
+	WORD $0x6e72e610 // fcmge v16.2d, v16.2d, v18.2d
+	WORD $0x4e731dad // bic v13.16b, v13.16b, v19.16b
+	WORD $0x4e61ce34 // fmla v20.2d, v17.2d, v1.2d
+	WORD $0x4e62ce3e // fmla v30.2d, v17.2d, v2.2d
+	WORD $0x4ee0fbb1 // fabs v17.2d, v29.2d
+	WORD $0x4e7fe7b3 // fcmeq v19.2d, v29.2d, v31.2d
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x4eb71e10 // orr v16.16b, v16.16b, v23.16b
+	WORD $0x6ef1e497 // fcmgt v23.2d, v4.2d, v17.2d
+	WORD $0x6e72e631 // fcmge v17.2d, v17.2d, v18.2d
+	WORD $0x4e6f1e0f // bic v15.16b, v16.16b, v15.16b
+	WORD $0x4e61ce96 // fmla v22.2d, v20.2d, v1.2d
+	WORD $0x4e62ce86 // fmla v6.2d, v20.2d, v2.2d
+	WORD $0x4ee0fbd0 // fabs v16.2d, v30.2d
+	WORD $0x4e7fe7d4 // fcmeq v20.2d, v30.2d, v31.2d
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
+	WORD $0x6ef0e493 // fcmgt v19.2d, v4.2d, v16.2d
+	WORD $0x6e72e610 // fcmge v16.2d, v16.2d, v18.2d
+	WORD $0x4e771e31 // bic v17.16b, v17.16b, v23.16b
+	WORD $0x4e61ced8 // fmla v24.2d, v22.2d, v1.2d
+	WORD $0x4e62cec8 // fmla v8.2d, v22.2d, v2.2d
+	WORD $0x4ee0f8d6 // fabs v22.2d, v6.2d
+	WORD $0x4e7fe4c6 // fcmeq v6.2d, v6.2d, v31.2d
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4eb41e10 // orr v16.16b, v16.16b, v20.16b
+	WORD $0x4e311d4a // and v10.16b, v10.16b, v17.16b
+	WORD $0x6ef6e491 // fcmgt v17.2d, v4.2d, v22.2d
+	WORD $0x6e72e6d4 // fcmge v20.2d, v22.2d, v18.2d
+	WORD $0x4e731e10 // bic v16.16b, v16.16b, v19.16b
+	WORD $0x4e61cf07 // fmla v7.2d, v24.2d, v1.2d
+	WORD $0x4e62cf09 // fmla v9.2d, v24.2d, v2.2d
+	WORD $0x4ee0f913 // fabs v19.2d, v8.2d
+	WORD $0x4e7fe508 // fcmeq v8.2d, v8.2d, v31.2d
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x4ea61e86 // orr v6.16b, v20.16b, v6.16b
+	WORD $0x4e301d6b // and v11.16b, v11.16b, v16.16b
+	WORD $0x6ef3e490 // fcmgt v16.2d, v4.2d, v19.2d
+	WORD $0x6e72e673 // fcmge v19.2d, v19.2d, v18.2d
+	WORD $0x4e711cc6 // bic v6.16b, v6.16b, v17.16b
+	WORD $0x4e62cce5 // fmla v5.2d, v7.2d, v2.2d
+	WORD $0x4ee0f931 // fabs v17.2d, v9.2d
+	WORD $0x4e7fe529 // fcmeq v9.2d, v9.2d, v31.2d
+	WORD $0x4e61ccf5 // fmla v21.2d, v7.2d, v1.2d
+	WORD $0x6e205a07 // mvn v7.16b, v16.16b
+	WORD $0x4ea81e68 // orr v8.16b, v19.16b, v8.16b
+	WORD $0x4e261d86 // and v6.16b, v12.16b, v6.16b
+	WORD $0x6ef1e48c // fcmgt v12.2d, v4.2d, v17.2d
+	WORD $0x6e72e630 // fcmge v16.2d, v17.2d, v18.2d
+	WORD $0x4e671d07 // bic v7.16b, v8.16b, v7.16b
+	WORD $0x4ee0f8a8 // fabs v8.2d, v5.2d
+	WORD $0x4e7fe4b1 // fcmeq v17.2d, v5.2d, v31.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4ea91e09 // orr v9.16b, v16.16b, v9.16b
+	WORD $0x4e271dc7 // and v7.16b, v14.16b, v7.16b
+	WORD $0x6ee8e48e // fcmgt v14.2d, v4.2d, v8.2d
+	WORD $0x6e72e508 // fcmge v8.2d, v8.2d, v18.2d
+	WORD $0x4e6c1d29 // bic v9.16b, v9.16b, v12.16b
+	WORD $0x4e271d47 // and v7.16b, v10.16b, v7.16b
+	WORD $0x6e2059ca // mvn v10.16b, v14.16b
+	WORD $0x4eb11d08 // orr v8.16b, v8.16b, v17.16b
+	WORD $0x4e291da9 // and v9.16b, v13.16b, v9.16b
+	WORD $0x4e6a1d08 // bic v8.16b, v8.16b, v10.16b
+	WORD $0x4e291d69 // and v9.16b, v11.16b, v9.16b
+	WORD $0x4e281de8 // and v8.16b, v15.16b, v8.16b
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x4e261d26 // and v6.16b, v9.16b, v6.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
+	WORD $0x4e083cc5 // umov x5, v6.d[0]
+	CMP $0, R5
+	BNE L3
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $2, R4, R4
-	VMOV V3.B16, V1.B16
+	ADD $24, R4, R4
+	VMOV V21.B16, V5.B16
 	CMP R1, R4
 	BLT L2
 
 L1:
-	CMP R0, R4
-	BGE L3
+	ADD $-1, R0, R1
+	FMOVQ 256(R17), F6
+	WORD $0x6f00e407 // movi v7.2d, #0
+	FMOVQ 240(R17), F8
+	CMP R1, R4
+	BGE L4
+	NOP
+	PCALIGN $16
+
+L5:
+	// 1 chain
+	// r = r*v + coef[j]
+	MUL R3, R4, R5
+	ADD R5, R2, R5
+	FMOVQ -8(R5), F9
+	WORD $0x4e080129 // tbl v9.16b, {v9.16b}, v8.16b
+	WORD $0x6e09412a // ext v10.16b, v9.16b, v9.16b, #8
+	VMOV V9.B16, V11.B16
+	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
+	WORD $0x6ee31d2b // bif v11.16b, v9.16b, v3.16b
+	VMOV V11.B16, V9.B16
+	WORD $0x4e62cca9 // fmla v9.2d, v5.2d, v2.2d
+	WORD $0x4e18056a // dup v10.2d, v11.d[1]
+	WORD $0x4e61ccaa // fmla v10.2d, v5.2d, v1.2d
+	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
+	WORD $0x4e67e529 // fcmeq v9.2d, v9.2d, v7.2d
+	WORD $0x6eebe48c // fcmgt v12.2d, v4.2d, v11.2d
+	WORD $0x6e66e56b // fcmge v11.2d, v11.2d, v6.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
+	WORD $0x4e6c1d29 // bic v9.16b, v9.16b, v12.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
+	WORD $0x4e083d25 // umov x5, v9.d[0]
+	CMP $0, R5
+	BNE L4
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $2, R4, R4
+	VMOV V10.B16, V5.B16
+	CMP R1, R4
+	BLT L5
 
 L4:
+	FMOVQ 272(R17), F1
+	CMP R0, R4
+	BGE L6
+
+L7:
 	// one at a time
 	MUL R3, R4, R1
 	FMOVD (R2)(R1), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4e65cc02 // fmla v2.2d, v0.2d, v5.2d
+	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
+	WORD $0x4e67e448 // fcmeq v8.2d, v2.2d, v7.2d
+	WORD $0x6e66e469 // fcmge v9.2d, v3.2d, v6.2d
+	WORD $0x6ee3e483 // fcmgt v3.2d, v4.2d, v3.2d
+	WORD $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
+	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
+	WORD $0x4ee8bd08 // addp v8.2d, v8.2d, v8.2d
+	WORD $0x0e023c61 // umov w1, v3.h[0]
+	WORD $0x0e023d05 // umov w5, v8.h[0]
+	AND $1, R1, R1
+	CMP $0, R1
+	BNE L6
+	AND $1, R5, R1
+	CMP $0, R1
+	BNE L6
 	ADD $1, R4, R4
-	VMOV V2.B16, V1.B16
+	VMOV V2.B16, V5.B16
 	CMP R0, R4
-	BLT L4
+	BLT L7
+
+L6:
+	MOVD R4, done+40(FP)
+	FMOVD F5, carried1+48(FP)
+	RET
 
 L3:
-	MOVD R4, done+40(FP)
-	FMOVD F1, carried1+48(FP)
-	RET
+	FMOVQ 16(RSP), F5
+	B L1
 
 // func kerngen_Convolve_1float32_neon_c12(count_0 int64, index_1 int64, tapsLen_2 int64, taps_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
 TEXT ·kerngen_Convolve_1float32_neon_c12(SB), NOSPLIT, $0-56
@@ -1243,14 +1887,14 @@ L33:
 L29:
 	B L27
 
-// func kerngen_Convolve_2float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float32)
+// func kerngen_Convolve_2float32_neon_c8(count_0 int64, index_1 int64, s_2 float32, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float32)
 TEXT ·kerngen_Convolve_2float32_neon_c8(SB), $24-60
 	// line 25 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-31, R0, R1
 	MOVD taps_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<2, R2, R2
 	MOVD i_4+32(FP), R4
 	LSL $2, R4, R4
@@ -1258,7 +1902,7 @@ TEXT ·kerngen_Convolve_2float32_neon_c8(SB), $24-60
 	MOVD x_5+40(FP), R4
 	ADD R4, R3, R3
 	MOVD $0, R4
-	FMOVQ 32(R17), F0
+	FMOVQ 288(R17), F0
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
@@ -1346,14 +1990,14 @@ L5:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVS s_1+8(FP), F1
+	FMOVS s_2+16(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	FMOVQ 48(R17), F3
+	FMOVQ 128(R17), F3
 	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	FMOVQ 64(R17), F4
+	FMOVQ 160(R17), F4
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
 	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
@@ -1371,8 +2015,9 @@ L8:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
 	MOVD R3, 24(RSP)
-	MOVD $0, R0
-	CMP R4, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R4, R1
 	BGE L9
 
 L10:
@@ -1383,30 +2028,33 @@ L10:
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
 	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c62 // umov w2, v3.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R4
-	CSEL LT, R4, R1, R2
-	MOVD 16(RSP), R3
-	MOVD 24(RSP), R5
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R4
+	CSEL LT, R4, R2, R3
+	MOVD 16(RSP), R5
+	MOVD 24(RSP), R6
+	CMP R3, R1
 	BGE L11
 
 L12:
-	FMOVS (R5)(R0<<2), F3
+	FMOVS (R6)(R1<<2), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS (R3)(R0<<2), F5
+	FMOVS (R5)(R1<<2), F5
 	WORD $0x4f851061 // fmla v1.4s, v3.4s, v5.s[0]
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R3, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R4, R0
+	MOVD R2, R1
+	CMP R4, R1
 	BLT L10
 
 L9:
@@ -1663,7 +2311,7 @@ L17:
 	CSEL LT, R8, R0, R0
 	SUB R0, R8, R1
 	WORD $0x4e080c21 // dup v1.2d, x1
-	FMOVQ 16(R17), F2
+	FMOVQ 176(R17), F2
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R0<<3, R3, R1
 	ADD R1, R6, R1
@@ -1694,14 +2342,14 @@ L21:
 	MOVD R8, done+48(FP)
 	RET
 
-// func kerngen_Convolve_2float64_neon_c8(count_0 int64, s_1 float64, index_2 int64, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float64)
+// func kerngen_Convolve_2float64_neon_c8(count_0 int64, index_1 int64, s_2 float64, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_Convolve_2float64_neon_c8(SB), $24-64
 	// line 25 in 8 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-15, R0, R1
 	MOVD taps_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD i_4+32(FP), R4
 	LSL $3, R4, R4
@@ -1709,7 +2357,7 @@ TEXT ·kerngen_Convolve_2float64_neon_c8(SB), $24-64
 	MOVD x_5+40(FP), R4
 	ADD R4, R3, R3
 	MOVD $0, R4
-	FMOVQ 80(R17), F0
+	FMOVQ 304(R17), F0
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
@@ -1786,7 +2434,7 @@ L3:
 	FMOVQ (R1), F3
 	VMOV V0.B16, V4.B16
 	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	FMOVQ 16(R17), F2
+	FMOVQ 176(R17), F2
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	WORD $0x6ee11c80 // bif v0.16b, v4.16b, v1.16b
 	ADD $2, R0, R4
@@ -1794,14 +2442,14 @@ L3:
 L5:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F1
+	FMOVD s_2+16(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	FMOVQ 96(R17), F3
+	FMOVQ 224(R17), F3
 	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	FMOVQ 112(R17), F4
+	FMOVQ 272(R17), F4
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
 	WORD $0x0e023c60 // umov w0, v3.h[0]
@@ -1818,8 +2466,9 @@ L8:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
 	MOVD R3, 24(RSP)
-	MOVD $0, R0
-	CMP R4, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R4, R1
 	BGE L9
 
 L10:
@@ -1829,30 +2478,33 @@ L10:
 	WORD $0x4ee51c63 // orn v3.16b, v3.16b, v5.16b
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c62 // umov w2, v3.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R4
-	CSEL LT, R4, R1, R2
-	MOVD 16(RSP), R3
-	MOVD 24(RSP), R5
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R4
+	CSEL LT, R4, R2, R3
+	MOVD 16(RSP), R5
+	MOVD 24(RSP), R6
+	CMP R3, R1
 	BGE L11
 
 L12:
-	FMOVD (R5)(R0<<3), F3
+	FMOVD (R6)(R1<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	FMOVD (R3)(R0<<3), F5
+	FMOVD (R5)(R1<<3), F5
 	WORD $0x4fc51061 // fmla v1.2d, v3.2d, v5.d[0]
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R3, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R4, R0
+	MOVD R2, R1
+	CMP R4, R1
 	BLT L10
 
 L9:
@@ -1879,9 +2531,9 @@ TEXT ·kerngen_MatVec_1float32_neon_r6_c2(SB), $88-64
 	MOVD $0, R8
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ 0(R17), F1
-	FMOVQ 48(R17), F2
-	FMOVQ 128(R17), F3
-	FMOVQ 64(R17), F4
+	FMOVQ 128(R17), F2
+	FMOVQ 320(R17), F3
+	FMOVQ 160(R17), F4
 	CMP R1, R9
 	BGE L1
 	NOP
@@ -2488,14 +3140,15 @@ L16:
 	ADD R19, R12, R12
 	ADD R7, R12, R12
 	MOVD R12, 56(RSP)
-	MOVD R8, R11
+	MOVD R8, R12
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V17.B16
 	VMOV V0.B16, V18.B16
 	VMOV V0.B16, V19.B16
-	CMP R10, R11
+	MOVD $64, R11
+	CMP R10, R12
 	BGE L17
 
 L18:
@@ -2531,50 +3184,53 @@ L18:
 	WORD $0x4e241e94 // and v20.16b, v20.16b, v4.16b
 	WORD $0x4eb4be94 // addp v20.4s, v20.4s, v20.4s
 	WORD $0x4eb4be94 // addp v20.4s, v20.4s, v20.4s
-	WORD $0x0e023e8c // umov w12, v20.h[0]
-	AND $1, R12, R12
-	CMP $0, R12
+	WORD $0x0e023e8d // umov w13, v20.h[0]
+	AND $1, R13, R13
+	CMP $0, R13
 	BNE L17
-	ADD $64, R11, R12
-	CMP R12, R10
-	CSEL LT, R10, R12, R13
-	MOVD 16(RSP), R14
-	MOVD 24(RSP), R15
-	MOVD 32(RSP), R16
-	MOVD 40(RSP), R19
-	MOVD 48(RSP), R20
-	MOVD 56(RSP), R21
-	CMP R13, R11
+	ADD $8, R12, R13
+	CMP R11, R13
+	CSEL LT, R13, R11, R13
+	ADD R13, R12, R13
+	CMP R13, R10
+	CSEL LT, R10, R13, R14
+	MOVD 16(RSP), R15
+	MOVD 24(RSP), R16
+	MOVD 32(RSP), R19
+	MOVD 40(RSP), R20
+	MOVD 48(RSP), R21
+	MOVD 56(RSP), R22
+	CMP R14, R12
 	BGE L19
 
 L20:
-	LSL $2, R11, R22
-	FMOVS (R22)(R14), F20
+	LSL $2, R12, R23
+	FMOVS (R23)(R15), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	FMOVS (R22)(R15), F21
+	FMOVS (R23)(R16), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	FMOVS (R22)(R16), F22
+	FMOVS (R23)(R19), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	FMOVS (R22)(R19), F23
+	FMOVS (R23)(R20), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	FMOVS (R22)(R20), F24
+	FMOVS (R23)(R21), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	FMOVS (R22)(R21), F25
+	FMOVS (R23)(R22), F25
 	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	FMOVS (R22)(R4), F26
+	FMOVS (R23)(R4), F26
 	WORD $0x4f9a1281 // fmla v1.4s, v20.4s, v26.s[0]
 	WORD $0x4f9a12a2 // fmla v2.4s, v21.4s, v26.s[0]
 	WORD $0x4f9a12c3 // fmla v3.4s, v22.4s, v26.s[0]
 	WORD $0x4f9a12f1 // fmla v17.4s, v23.4s, v26.s[0]
 	WORD $0x4f9a1312 // fmla v18.4s, v24.4s, v26.s[0]
 	WORD $0x4f9a1333 // fmla v19.4s, v25.4s, v26.s[0]
-	ADD $1, R11, R11
-	CMP R13, R11
+	ADD $1, R12, R12
+	CMP R14, R12
 	BLT L20
 
 L19:
-	MOVD R12, R11
-	CMP R10, R11
+	MOVD R13, R12
+	CMP R10, R12
 	BLT L18
 
 L17:
@@ -2597,8 +3253,8 @@ L17:
 	WORD $0x6eef1e49 // bif v9.16b, v18.16b, v15.16b
 	WORD $0x6ef01e6a // bif v10.16b, v19.16b, v16.16b
 	FMOVQ 0(R17), F1
-	FMOVQ 48(R17), F2
-	FMOVQ 128(R17), F3
+	FMOVQ 128(R17), F2
+	FMOVQ 320(R17), F3
 	B L15
 
 L32:
@@ -2662,11 +3318,12 @@ L36:
 	ADD R14, R12, R12
 	ADD R7, R12, R12
 	MOVD R12, 80(RSP)
-	MOVD R8, R11
+	MOVD R8, R12
 	VMOV V0.B16, V10.B16
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
-	CMP R10, R11
+	MOVD $64, R11
+	CMP R10, R12
 	BGE L37
 
 L38:
@@ -2687,38 +3344,41 @@ L38:
 	WORD $0x4e241dad // and v13.16b, v13.16b, v4.16b
 	WORD $0x4eadbdad // addp v13.4s, v13.4s, v13.4s
 	WORD $0x4eadbdad // addp v13.4s, v13.4s, v13.4s
-	WORD $0x0e023dac // umov w12, v13.h[0]
-	AND $1, R12, R12
-	CMP $0, R12
+	WORD $0x0e023dad // umov w13, v13.h[0]
+	AND $1, R13, R13
+	CMP $0, R13
 	BNE L37
-	ADD $64, R11, R12
-	CMP R12, R10
-	CSEL LT, R10, R12, R13
-	MOVD 64(RSP), R14
-	MOVD 72(RSP), R15
-	MOVD 80(RSP), R16
-	CMP R13, R11
+	ADD $8, R12, R13
+	CMP R11, R13
+	CSEL LT, R13, R11, R13
+	ADD R13, R12, R13
+	CMP R13, R10
+	CSEL LT, R10, R13, R14
+	MOVD 64(RSP), R15
+	MOVD 72(RSP), R16
+	MOVD 80(RSP), R19
+	CMP R14, R12
 	BGE L39
 
 L40:
-	LSL $2, R11, R19
-	FMOVS (R19)(R14), F13
+	LSL $2, R12, R20
+	FMOVS (R20)(R15), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVS (R19)(R15), F14
+	FMOVS (R20)(R16), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVS (R19)(R16), F15
+	FMOVS (R20)(R19), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	FMOVS (R19)(R4), F16
+	FMOVS (R20)(R4), F16
 	WORD $0x4f9011aa // fmla v10.4s, v13.4s, v16.s[0]
 	WORD $0x4f9011cb // fmla v11.4s, v14.4s, v16.s[0]
 	WORD $0x4f9011ec // fmla v12.4s, v15.4s, v16.s[0]
-	ADD $1, R11, R11
-	CMP R13, R11
+	ADD $1, R12, R12
+	CMP R14, R12
 	BLT L40
 
 L39:
-	MOVD R12, R11
-	CMP R10, R11
+	MOVD R13, R12
+	CMP R10, R12
 	BLT L38
 
 L37:
@@ -2764,9 +3424,10 @@ L56:
 	ADD R11, R10, R10
 	ADD R7, R10, R10
 	MOVD R10, 88(RSP)
-	MOVD R8, R10
+	MOVD R8, R11
 	VMOV V0.B16, V6.B16
-	CMP R1, R10
+	MOVD $64, R10
+	CMP R1, R11
 	BGE L57
 
 L58:
@@ -2777,30 +3438,33 @@ L58:
 	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
 	WORD $0x4ea7bce7 // addp v7.4s, v7.4s, v7.4s
 	WORD $0x4ea7bce7 // addp v7.4s, v7.4s, v7.4s
-	WORD $0x0e023ceb // umov w11, v7.h[0]
-	AND $1, R11, R11
-	CMP $0, R11
+	WORD $0x0e023cec // umov w12, v7.h[0]
+	AND $1, R12, R12
+	CMP $0, R12
 	BNE L57
-	ADD $64, R10, R11
-	CMP R11, R1
-	CSEL LT, R1, R11, R12
-	MOVD 88(RSP), R13
-	CMP R12, R10
+	ADD $8, R11, R12
+	CMP R10, R12
+	CSEL LT, R12, R10, R12
+	ADD R12, R11, R12
+	CMP R12, R1
+	CSEL LT, R1, R12, R13
+	MOVD 88(RSP), R14
+	CMP R13, R11
 	BGE L59
 
 L60:
-	LSL $2, R10, R14
-	FMOVS (R14)(R13), F7
+	LSL $2, R11, R15
+	FMOVS (R15)(R14), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS (R14)(R4), F8
+	FMOVS (R15)(R4), F8
 	WORD $0x4f8810e6 // fmla v6.4s, v7.4s, v8.s[0]
-	ADD $1, R10, R10
-	CMP R12, R10
+	ADD $1, R11, R11
+	CMP R13, R11
 	BLT L60
 
 L59:
-	MOVD R11, R10
-	CMP R1, R10
+	MOVD R12, R11
+	CMP R1, R11
 	BLT L58
 
 L57:
@@ -2809,14 +3473,14 @@ L57:
 	WORD $0x6ee51cc3 // bif v3.16b, v6.16b, v5.16b
 	B L55
 
-// func kerngen_MatVec_2float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float32)
+// func kerngen_MatVec_2float32_neon_c8(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float32)
 TEXT ·kerngen_MatVec_2float32_neon_c8(SB), $24-68
 	// line 40 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-31, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<2, R2, R2
 	MOVD r_4+32(FP), R4
 	LSL $2, R4, R4
@@ -2826,7 +3490,7 @@ TEXT ·kerngen_MatVec_2float32_neon_c8(SB), $24-68
 	MOVD a_6+48(FP), R4
 	ADD R4, R3, R3
 	MOVD $0, R4
-	FMOVQ 32(R17), F0
+	FMOVQ 288(R17), F0
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
@@ -2914,14 +3578,14 @@ L5:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVS s_1+8(FP), F1
+	FMOVS s_2+16(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	FMOVQ 48(R17), F3
+	FMOVQ 128(R17), F3
 	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	FMOVQ 64(R17), F4
+	FMOVQ 160(R17), F4
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
 	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
@@ -2939,8 +3603,9 @@ L8:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
 	MOVD R3, 24(RSP)
-	MOVD $0, R0
-	CMP R4, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R4, R1
 	BGE L9
 
 L10:
@@ -2951,30 +3616,33 @@ L10:
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
 	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c62 // umov w2, v3.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R4
-	CSEL LT, R4, R1, R2
-	MOVD 16(RSP), R3
-	MOVD 24(RSP), R5
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R4
+	CSEL LT, R4, R2, R3
+	MOVD 16(RSP), R5
+	MOVD 24(RSP), R6
+	CMP R3, R1
 	BGE L11
 
 L12:
-	FMOVS (R5)(R0<<2), F3
+	FMOVS (R6)(R1<<2), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS (R3)(R0<<2), F5
+	FMOVS (R5)(R1<<2), F5
 	WORD $0x4f851061 // fmla v1.4s, v3.4s, v5.s[0]
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R3, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R4, R0
+	MOVD R2, R1
+	CMP R4, R1
 	BLT L10
 
 L9:
@@ -3185,7 +3853,7 @@ L7:
 	CSEL LT, R11, R20, R20
 	SUB R20, R11, R11
 	WORD $0x4e080d6c // dup v12.2d, x11
-	FMOVQ 16(R17), F13
+	FMOVQ 176(R17), F13
 	WORD $0x4eed358c // cmgt v12.2d, v12.2d, v13.2d
 	CMP R6, R10
 	BGE L9
@@ -3249,10 +3917,10 @@ L11:
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
 	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
-	FMOVQ 96(R17), F8
+	FMOVQ 224(R17), F8
 	WORD $0x6ee7e507 // fcmgt v7.2d, v8.2d, v7.2d
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	FMOVQ 112(R17), F9
+	FMOVQ 272(R17), F9
 	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
 	WORD $0x4ee7bce7 // addp v7.2d, v7.2d, v7.2d
 	WORD $0x0e023ceb // umov w11, v7.h[0]
@@ -3275,9 +3943,9 @@ L15:
 
 L1:
 	ADD $-2, R0, R1
-	FMOVQ 16(R17), F1
-	FMOVQ 96(R17), F2
-	FMOVQ 112(R17), F3
+	FMOVQ 176(R17), F1
+	FMOVQ 224(R17), F2
+	FMOVQ 272(R17), F3
 	CMP R1, R9
 	BGE L21
 
@@ -3667,14 +4335,15 @@ L16:
 	ADD R19, R12, R12
 	ADD R7, R12, R12
 	MOVD R12, 56(RSP)
-	MOVD R8, R11
+	MOVD R8, R12
 	VMOV V0.B16, V8.B16
 	VMOV V0.B16, V15.B16
 	VMOV V0.B16, V16.B16
 	VMOV V0.B16, V17.B16
 	VMOV V0.B16, V18.B16
 	VMOV V0.B16, V19.B16
-	CMP R10, R11
+	MOVD $64, R11
+	CMP R10, R12
 	BGE L17
 
 L18:
@@ -3709,50 +4378,53 @@ L18:
 	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
 	WORD $0x4e291e94 // and v20.16b, v20.16b, v9.16b
 	WORD $0x4ef4be94 // addp v20.2d, v20.2d, v20.2d
-	WORD $0x0e023e8c // umov w12, v20.h[0]
-	AND $1, R12, R12
-	CMP $0, R12
+	WORD $0x0e023e8d // umov w13, v20.h[0]
+	AND $1, R13, R13
+	CMP $0, R13
 	BNE L17
-	ADD $64, R11, R12
-	CMP R12, R10
-	CSEL LT, R10, R12, R13
-	MOVD 16(RSP), R14
-	MOVD 24(RSP), R15
-	MOVD 32(RSP), R16
-	MOVD 40(RSP), R19
-	MOVD 48(RSP), R20
-	MOVD 56(RSP), R21
-	CMP R13, R11
+	ADD $8, R12, R13
+	CMP R11, R13
+	CSEL LT, R13, R11, R13
+	ADD R13, R12, R13
+	CMP R13, R10
+	CSEL LT, R10, R13, R14
+	MOVD 16(RSP), R15
+	MOVD 24(RSP), R16
+	MOVD 32(RSP), R19
+	MOVD 40(RSP), R20
+	MOVD 48(RSP), R21
+	MOVD 56(RSP), R22
+	CMP R14, R12
 	BGE L19
 
 L20:
-	LSL $3, R11, R22
-	FMOVD (R22)(R14), F20
+	LSL $3, R12, R23
+	FMOVD (R23)(R15), F20
 	WORD $0x4e080694 // dup v20.2d, v20.d[0]
-	FMOVD (R22)(R15), F21
+	FMOVD (R23)(R16), F21
 	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
-	FMOVD (R22)(R16), F22
+	FMOVD (R23)(R19), F22
 	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
-	FMOVD (R22)(R19), F23
+	FMOVD (R23)(R20), F23
 	WORD $0x4e0806f7 // dup v23.2d, v23.d[0]
-	FMOVD (R22)(R20), F24
+	FMOVD (R23)(R21), F24
 	WORD $0x4e080718 // dup v24.2d, v24.d[0]
-	FMOVD (R22)(R21), F25
+	FMOVD (R23)(R22), F25
 	WORD $0x4e080739 // dup v25.2d, v25.d[0]
-	FMOVD (R22)(R4), F26
+	FMOVD (R23)(R4), F26
 	WORD $0x4fda1288 // fmla v8.2d, v20.2d, v26.d[0]
 	WORD $0x4fda12af // fmla v15.2d, v21.2d, v26.d[0]
 	WORD $0x4fda12d0 // fmla v16.2d, v22.2d, v26.d[0]
 	WORD $0x4fda12f1 // fmla v17.2d, v23.2d, v26.d[0]
 	WORD $0x4fda1312 // fmla v18.2d, v24.2d, v26.d[0]
 	WORD $0x4fda1333 // fmla v19.2d, v25.2d, v26.d[0]
-	ADD $1, R11, R11
-	CMP R13, R11
+	ADD $1, R12, R12
+	CMP R14, R12
 	BLT L20
 
 L19:
-	MOVD R12, R11
-	CMP R10, R11
+	MOVD R13, R12
+	CMP R10, R12
 	BLT L18
 
 L17:
@@ -3774,7 +4446,7 @@ L17:
 	WORD $0x6eec1e24 // bif v4.16b, v17.16b, v12.16b
 	WORD $0x6eed1e45 // bif v5.16b, v18.16b, v13.16b
 	WORD $0x6eee1e66 // bif v6.16b, v19.16b, v14.16b
-	FMOVQ 96(R17), F8
+	FMOVQ 224(R17), F8
 	B L15
 
 L32:
@@ -3838,11 +4510,12 @@ L36:
 	ADD R14, R12, R12
 	ADD R7, R12, R12
 	MOVD R12, 80(RSP)
-	MOVD R8, R11
+	MOVD R8, R12
 	VMOV V0.B16, V10.B16
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
-	CMP R10, R11
+	MOVD $64, R11
+	CMP R10, R12
 	BGE L37
 
 L38:
@@ -3862,38 +4535,41 @@ L38:
 	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
 	WORD $0x4e231dad // and v13.16b, v13.16b, v3.16b
 	WORD $0x4eedbdad // addp v13.2d, v13.2d, v13.2d
-	WORD $0x0e023dac // umov w12, v13.h[0]
-	AND $1, R12, R12
-	CMP $0, R12
+	WORD $0x0e023dad // umov w13, v13.h[0]
+	AND $1, R13, R13
+	CMP $0, R13
 	BNE L37
-	ADD $64, R11, R12
-	CMP R12, R10
-	CSEL LT, R10, R12, R13
-	MOVD 64(RSP), R14
-	MOVD 72(RSP), R15
-	MOVD 80(RSP), R16
-	CMP R13, R11
+	ADD $8, R12, R13
+	CMP R11, R13
+	CSEL LT, R13, R11, R13
+	ADD R13, R12, R13
+	CMP R13, R10
+	CSEL LT, R10, R13, R14
+	MOVD 64(RSP), R15
+	MOVD 72(RSP), R16
+	MOVD 80(RSP), R19
+	CMP R14, R12
 	BGE L39
 
 L40:
-	LSL $3, R11, R19
-	FMOVD (R19)(R14), F13
+	LSL $3, R12, R20
+	FMOVD (R20)(R15), F13
 	WORD $0x4e0805ad // dup v13.2d, v13.d[0]
-	FMOVD (R19)(R15), F14
+	FMOVD (R20)(R16), F14
 	WORD $0x4e0805ce // dup v14.2d, v14.d[0]
-	FMOVD (R19)(R16), F15
+	FMOVD (R20)(R19), F15
 	WORD $0x4e0805ef // dup v15.2d, v15.d[0]
-	FMOVD (R19)(R4), F16
+	FMOVD (R20)(R4), F16
 	WORD $0x4fd011aa // fmla v10.2d, v13.2d, v16.d[0]
 	WORD $0x4fd011cb // fmla v11.2d, v14.2d, v16.d[0]
 	WORD $0x4fd011ec // fmla v12.2d, v15.2d, v16.d[0]
-	ADD $1, R11, R11
-	CMP R13, R11
+	ADD $1, R12, R12
+	CMP R14, R12
 	BLT L40
 
 L39:
-	MOVD R12, R11
-	CMP R10, R11
+	MOVD R13, R12
+	CMP R10, R12
 	BLT L38
 
 L37:
@@ -3939,9 +4615,10 @@ L56:
 	ADD R11, R10, R10
 	ADD R7, R10, R10
 	MOVD R10, 88(RSP)
-	MOVD R8, R10
+	MOVD R8, R11
 	VMOV V0.B16, V6.B16
-	CMP R1, R10
+	MOVD $64, R10
+	CMP R1, R11
 	BGE L57
 
 L58:
@@ -3951,30 +4628,33 @@ L58:
 	WORD $0x4ee81ce7 // orn v7.16b, v7.16b, v8.16b
 	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
 	WORD $0x4ee7bce7 // addp v7.2d, v7.2d, v7.2d
-	WORD $0x0e023ceb // umov w11, v7.h[0]
-	AND $1, R11, R11
-	CMP $0, R11
+	WORD $0x0e023cec // umov w12, v7.h[0]
+	AND $1, R12, R12
+	CMP $0, R12
 	BNE L57
-	ADD $64, R10, R11
-	CMP R11, R1
-	CSEL LT, R1, R11, R12
-	MOVD 88(RSP), R13
-	CMP R12, R10
+	ADD $8, R11, R12
+	CMP R10, R12
+	CSEL LT, R12, R10, R12
+	ADD R12, R11, R12
+	CMP R12, R1
+	CSEL LT, R1, R12, R13
+	MOVD 88(RSP), R14
+	CMP R13, R11
 	BGE L59
 
 L60:
-	LSL $3, R10, R14
-	FMOVD (R14)(R13), F7
+	LSL $3, R11, R15
+	FMOVD (R15)(R14), F7
 	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
-	FMOVD (R14)(R4), F8
+	FMOVD (R15)(R4), F8
 	WORD $0x4fc810e6 // fmla v6.2d, v7.2d, v8.d[0]
-	ADD $1, R10, R10
-	CMP R12, R10
+	ADD $1, R11, R11
+	CMP R13, R11
 	BLT L60
 
 L59:
-	MOVD R11, R10
-	CMP R1, R10
+	MOVD R12, R11
+	CMP R1, R11
 	BLT L58
 
 L57:
@@ -3983,14 +4663,14 @@ L57:
 	WORD $0x6ee51cc4 // bif v4.16b, v6.16b, v5.16b
 	B L55
 
-// func kerngen_MatVec_2float64_neon_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float64)
+// func kerngen_MatVec_2float64_neon_c8(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_MatVec_2float64_neon_c8(SB), $24-72
 	// line 40 in 8 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-15, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD r_4+32(FP), R4
 	LSL $3, R4, R4
@@ -4000,7 +4680,7 @@ TEXT ·kerngen_MatVec_2float64_neon_c8(SB), $24-72
 	MOVD a_6+48(FP), R4
 	ADD R4, R3, R3
 	MOVD $0, R4
-	FMOVQ 80(R17), F0
+	FMOVQ 304(R17), F0
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
@@ -4077,7 +4757,7 @@ L3:
 	FMOVQ (R1), F3
 	VMOV V0.B16, V4.B16
 	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	FMOVQ 16(R17), F2
+	FMOVQ 176(R17), F2
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	WORD $0x6ee11c80 // bif v0.16b, v4.16b, v1.16b
 	ADD $2, R0, R4
@@ -4085,14 +4765,14 @@ L3:
 L5:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F1
+	FMOVD s_2+16(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	FMOVQ 96(R17), F3
+	FMOVQ 224(R17), F3
 	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	FMOVQ 112(R17), F4
+	FMOVQ 272(R17), F4
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
 	WORD $0x0e023c60 // umov w0, v3.h[0]
@@ -4109,8 +4789,9 @@ L8:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
 	MOVD R3, 24(RSP)
-	MOVD $0, R0
-	CMP R4, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R4, R1
 	BGE L9
 
 L10:
@@ -4120,30 +4801,33 @@ L10:
 	WORD $0x4ee51c63 // orn v3.16b, v3.16b, v5.16b
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c62 // umov w2, v3.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R4
-	CSEL LT, R4, R1, R2
-	MOVD 16(RSP), R3
-	MOVD 24(RSP), R5
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R4
+	CSEL LT, R4, R2, R3
+	MOVD 16(RSP), R5
+	MOVD 24(RSP), R6
+	CMP R3, R1
 	BGE L11
 
 L12:
-	FMOVD (R5)(R0<<3), F3
+	FMOVD (R6)(R1<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	FMOVD (R3)(R0<<3), F5
+	FMOVD (R5)(R1<<3), F5
 	WORD $0x4fc51061 // fmla v1.2d, v3.2d, v5.d[0]
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R3, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R4, R0
+	MOVD R2, R1
+	CMP R4, R1
 	BLT L10
 
 L9:
@@ -5811,7 +6495,7 @@ L33:
 L29:
 	B L27
 
-// func kerngen_MatMul_3float32_neon_c4(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32)
+// func kerngen_MatMul_3float32_neon_c4(count_0 int64, index_1 int64, s_2 float32, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32)
 TEXT ·kerngen_MatMul_3float32_neon_c4(SB), $32-84
 	// line 55 in 4 chains of 4 lanes, unaligned, scalar tail
 	MOVD $constants<>(SB), R17
@@ -5819,7 +6503,7 @@ TEXT ·kerngen_MatMul_3float32_neon_c4(SB), $32-84
 	ADD $-15, R0, R1
 	MOVD cols_6+48(FP), R2
 	LSL $2, R2, R3
-	MOVD index_2+16(FP), R4
+	MOVD index_1+8(FP), R4
 	LSL $2, R4, R5
 	MUL R5, R2, R5
 	MOVD j_7+56(FP), R6
@@ -5837,7 +6521,7 @@ TEXT ·kerngen_MatMul_3float32_neon_c4(SB), $32-84
 	MOVD a_5+40(FP), R7
 	ADD R7, R4, R4
 	MOVD $0, R7
-	FMOVQ 32(R17), F0
+	FMOVQ 288(R17), F0
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
@@ -5930,7 +6614,7 @@ L3:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVS s_1+8(FP), F1
+	FMOVS s_2+16(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	CMP R0, R7
@@ -5949,10 +6633,10 @@ L6:
 
 L5:
 	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	FMOVQ 48(R17), F3
+	FMOVQ 128(R17), F3
 	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	FMOVQ 64(R17), F4
+	FMOVQ 160(R17), F4
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
 	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
@@ -5971,8 +6655,9 @@ L8:
 	MOVD R3, 16(RSP)
 	MOVD R5, 24(RSP)
 	MOVD R4, 32(RSP)
-	MOVD $0, R0
-	CMP R7, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R7, R1
 	BGE L9
 
 L10:
@@ -5983,32 +6668,35 @@ L10:
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
 	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c62 // umov w2, v3.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R7
-	CSEL LT, R7, R1, R2
-	MOVD 16(RSP), R3
-	MOVD 24(RSP), R4
-	MOVD 32(RSP), R5
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R7
+	CSEL LT, R7, R2, R3
+	MOVD 16(RSP), R4
+	MOVD 24(RSP), R5
+	MOVD 32(RSP), R6
+	CMP R3, R1
 	BGE L11
 
 L12:
-	MUL R0, R3, R6
-	FMOVS (R4)(R6), F3
+	MUL R1, R4, R8
+	FMOVS (R5)(R8), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS (R5)(R0<<2), F5
+	FMOVS (R6)(R1<<2), F5
 	WORD $0x4f851061 // fmla v1.4s, v3.4s, v5.s[0]
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R3, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R7, R0
+	MOVD R2, R1
+	CMP R7, R1
 	BLT L10
 
 L9:
@@ -6103,7 +6791,7 @@ L1:
 	MOVD R5, R1
 	MOVD depth_9+72(FP), R0
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ 16(R17), F1
+	FMOVQ 176(R17), F1
 	CMP R4, R1
 	BGE L13
 	NOP
@@ -7541,7 +8229,7 @@ L17:
 	CSEL LT, R9, R0, R0
 	SUB R0, R9, R1
 	WORD $0x4e080c21 // dup v1.2d, x1
-	FMOVQ 16(R17), F2
+	FMOVQ 176(R17), F2
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R0<<3, R3, R1
 	ADD R1, R4, R1
@@ -7572,7 +8260,7 @@ L21:
 	MOVD R9, done+64(FP)
 	RET
 
-// func kerngen_MatMul_3float64_neon_c8(count_0 int64, s_1 float64, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float64)
+// func kerngen_MatMul_3float64_neon_c8(count_0 int64, index_1 int64, s_2 float64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_MatMul_3float64_neon_c8(SB), $32-88
 	// line 55 in 8 chains of 2 lanes, unaligned, scalar tail
 	MOVD $constants<>(SB), R17
@@ -7580,7 +8268,7 @@ TEXT ·kerngen_MatMul_3float64_neon_c8(SB), $32-88
 	ADD $-15, R0, R1
 	MOVD cols_6+48(FP), R2
 	LSL $3, R2, R3
-	MOVD index_2+16(FP), R4
+	MOVD index_1+8(FP), R4
 	LSL $3, R4, R5
 	MUL R5, R2, R2
 	MOVD j_7+56(FP), R5
@@ -7595,7 +8283,7 @@ TEXT ·kerngen_MatMul_3float64_neon_c8(SB), $32-88
 	MOVD a_5+40(FP), R5
 	ADD R5, R4, R4
 	MOVD $0, R5
-	FMOVQ 80(R17), F0
+	FMOVQ 304(R17), F0
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
@@ -7704,7 +8392,7 @@ L4:
 L3:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F1
+	FMOVD s_2+16(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	CMP R0, R5
@@ -7723,10 +8411,10 @@ L6:
 
 L5:
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	FMOVQ 96(R17), F3
+	FMOVQ 224(R17), F3
 	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	FMOVQ 112(R17), F4
+	FMOVQ 272(R17), F4
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
 	WORD $0x0e023c60 // umov w0, v3.h[0]
@@ -7744,8 +8432,9 @@ L8:
 	MOVD R3, 16(RSP)
 	MOVD R2, 24(RSP)
 	MOVD R4, 32(RSP)
-	MOVD $0, R0
-	CMP R5, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R5, R1
 	BGE L9
 
 L10:
@@ -7755,32 +8444,35 @@ L10:
 	WORD $0x4ee51c63 // orn v3.16b, v3.16b, v5.16b
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c62 // umov w2, v3.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R5
-	CSEL LT, R5, R1, R2
-	MOVD 16(RSP), R3
-	MOVD 24(RSP), R4
-	MOVD 32(RSP), R6
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R5
+	CSEL LT, R5, R2, R3
+	MOVD 16(RSP), R4
+	MOVD 24(RSP), R6
+	MOVD 32(RSP), R7
+	CMP R3, R1
 	BGE L11
 
 L12:
-	MUL R0, R3, R7
-	FMOVD (R4)(R7), F3
+	MUL R1, R4, R8
+	FMOVD (R6)(R8), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	FMOVD (R6)(R0<<3), F5
+	FMOVD (R7)(R1<<3), F5
 	WORD $0x4fc51061 // fmla v1.2d, v3.2d, v5.d[0]
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R3, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R5, R0
+	MOVD R2, R1
+	CMP R5, R1
 	BLT L10
 
 L9:
@@ -7791,20 +8483,44 @@ L9:
 
 DATA constants<>+0(SB)/8, $0x0000000100000000
 DATA constants<>+8(SB)/8, $0x0000000300000002
-DATA constants<>+16(SB)/8, $0x0000000000000000
-DATA constants<>+24(SB)/8, $0x0000000000000001
-DATA constants<>+32(SB)/8, $0x8000000080000000
-DATA constants<>+40(SB)/8, $0x8000000080000000
-DATA constants<>+48(SB)/8, $0x7f8000007f800000
-DATA constants<>+56(SB)/8, $0x7f8000007f800000
-DATA constants<>+64(SB)/8, $0x0000000200000001
-DATA constants<>+72(SB)/8, $0x0000000800000004
-DATA constants<>+80(SB)/8, $0x8000000000000000
-DATA constants<>+88(SB)/8, $0x8000000000000000
-DATA constants<>+96(SB)/8, $0x7ff0000000000000
-DATA constants<>+104(SB)/8, $0x7ff0000000000000
-DATA constants<>+112(SB)/8, $0x0000000000000001
-DATA constants<>+120(SB)/8, $0x0000000000000002
-DATA constants<>+128(SB)/8, $0x0706050407060504
-DATA constants<>+136(SB)/8, $0x0f0e0d0c0f0e0d0c
-GLOBL constants<>(SB), RODATA|NOPTR, $144
+DATA constants<>+16(SB)/8, $0x3f8000003f800000
+DATA constants<>+24(SB)/8, $0x3f8000003f800000
+DATA constants<>+32(SB)/8, $0xffffffff00000000
+DATA constants<>+40(SB)/8, $0x00000000ffffffff
+DATA constants<>+48(SB)/8, $0x00000000ffffffff
+DATA constants<>+56(SB)/8, $0x00000000ffffffff
+DATA constants<>+64(SB)/8, $0x0000000000000000
+DATA constants<>+72(SB)/8, $0xffffffff00000000
+DATA constants<>+80(SB)/8, $0xffffffff00000000
+DATA constants<>+88(SB)/8, $0xffffffffffffffff
+DATA constants<>+96(SB)/8, $0x0b0a09080f0e0d0c
+DATA constants<>+104(SB)/8, $0x0302010007060504
+DATA constants<>+112(SB)/8, $0x0000000000000000
+DATA constants<>+120(SB)/8, $0xffffffffffffffff
+DATA constants<>+128(SB)/8, $0x7f8000007f800000
+DATA constants<>+136(SB)/8, $0x7f8000007f800000
+DATA constants<>+144(SB)/8, $0x0080000000800000
+DATA constants<>+152(SB)/8, $0x0080000000800000
+DATA constants<>+160(SB)/8, $0x0000000200000001
+DATA constants<>+168(SB)/8, $0x0000000800000004
+DATA constants<>+176(SB)/8, $0x0000000000000000
+DATA constants<>+184(SB)/8, $0x0000000000000001
+DATA constants<>+192(SB)/8, $0x3ff0000000000000
+DATA constants<>+200(SB)/8, $0x3ff0000000000000
+DATA constants<>+208(SB)/8, $0xffffffffffffffff
+DATA constants<>+216(SB)/8, $0x0000000000000000
+DATA constants<>+224(SB)/8, $0x7ff0000000000000
+DATA constants<>+232(SB)/8, $0x7ff0000000000000
+DATA constants<>+240(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+248(SB)/8, $0x0706050403020100
+DATA constants<>+256(SB)/8, $0x0010000000000000
+DATA constants<>+264(SB)/8, $0x0010000000000000
+DATA constants<>+272(SB)/8, $0x0000000000000001
+DATA constants<>+280(SB)/8, $0x0000000000000002
+DATA constants<>+288(SB)/8, $0x8000000080000000
+DATA constants<>+296(SB)/8, $0x8000000080000000
+DATA constants<>+304(SB)/8, $0x8000000000000000
+DATA constants<>+312(SB)/8, $0x8000000000000000
+DATA constants<>+320(SB)/8, $0x0706050407060504
+DATA constants<>+328(SB)/8, $0x0f0e0d0c0f0e0d0c
+GLOBL constants<>(SB), RODATA|NOPTR, $336

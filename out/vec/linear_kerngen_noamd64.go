@@ -14,7 +14,11 @@ func kerngen_Polynomial_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 kerng
 	panic("not in this build")
 }
 
-func kerngen_Polynomial_2float32_avx2_c2(count_0 int64, r_1 float32, j_2 int64, coef_3 kerngenPointer, v_4 float32) (done int64, carried1 float32) {
+func kerngen_Polynomial_2float32_avx512_c4(count_0 int64, r_1 float32, j_2 int64, coef_3 kerngenPointer, v_4 float32) (done int64, carried1 float32) {
+	panic("not in this build")
+}
+
+func kerngen_Polynomial_2float32_avx2_c8(count_0 int64, r_1 float32, j_2 int64, coef_3 kerngenPointer, v_4 float32) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
@@ -26,7 +30,11 @@ func kerngen_Polynomial_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 kerng
 	panic("not in this build")
 }
 
-func kerngen_Polynomial_2float64_avx2_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+func kerngen_Polynomial_2float64_avx512_c4(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+	panic("not in this build")
+}
+
+func kerngen_Polynomial_2float64_avx2_c8(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
@@ -40,11 +48,11 @@ func kerngen_Convolve_1float32_avx2_c12(count_0 int64, index_1 int64, tapsLen_2 
 	panic("not in this build")
 }
 
-func kerngen_Convolve_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_Convolve_2float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
-func kerngen_Convolve_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_Convolve_2float32_avx2_c4(count_0 int64, index_1 int64, s_2 float32, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
@@ -56,11 +64,11 @@ func kerngen_Convolve_1float64_avx2_c12(count_0 int64, index_1 int64, tapsLen_2 
 	panic("not in this build")
 }
 
-func kerngen_Convolve_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Convolve_2float64_avx512_c4(count_0 int64, index_1 int64, s_2 float64, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Convolve_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Convolve_2float64_avx2_c4(count_0 int64, index_1 int64, s_2 float64, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
@@ -74,11 +82,11 @@ func kerngen_MatVec_1float32_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64,
 	panic("not in this build")
 }
 
-func kerngen_MatVec_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_MatVec_2float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
-func kerngen_MatVec_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_MatVec_2float32_avx2_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
@@ -90,11 +98,11 @@ func kerngen_MatVec_1float64_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64,
 	panic("not in this build")
 }
 
-func kerngen_MatVec_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_MatVec_2float64_avx512_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_MatVec_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_MatVec_2float64_avx2_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
@@ -116,11 +124,11 @@ func kerngen_MatMul_2float32_avx2_c12(count_0 int64, index_1 int64, depth_2 int6
 	panic("not in this build")
 }
 
-func kerngen_MatMul_3float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_MatMul_3float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
-func kerngen_MatMul_3float32_avx2_c2(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_MatMul_3float32_avx2_c2(count_0 int64, index_1 int64, s_2 float32, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
@@ -140,10 +148,10 @@ func kerngen_MatMul_2float64_avx2_c12(count_0 int64, index_1 int64, depth_2 int6
 	panic("not in this build")
 }
 
-func kerngen_MatMul_3float64_avx512_c2(count_0 int64, s_1 float64, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_MatMul_3float64_avx512_c2(count_0 int64, index_1 int64, s_2 float64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_MatMul_3float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_MatMul_3float64_avx2_c4(count_0 int64, index_1 int64, s_2 float64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }

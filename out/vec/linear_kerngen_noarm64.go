@@ -10,7 +10,7 @@ func kerngen_Polynomial_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kern
 	panic("not in this build")
 }
 
-func kerngen_Polynomial_2float32_neon_c2(count_0 int64, r_1 float32, j_2 int64, coef_3 kerngenPointer, v_4 float32) (done int64, carried1 float32) {
+func kerngen_Polynomial_2float32_neon_c12(count_0 int64, r_1 float32, j_2 int64, coef_3 kerngenPointer, v_4 float32) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
@@ -18,7 +18,7 @@ func kerngen_Polynomial_1float64_neon_c12(count_0 int64, index_1 int64, x_2 kern
 	panic("not in this build")
 }
 
-func kerngen_Polynomial_2float64_neon_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+func kerngen_Polynomial_2float64_neon_c12(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
@@ -28,7 +28,7 @@ func kerngen_Convolve_1float32_neon_c12(count_0 int64, index_1 int64, tapsLen_2 
 	panic("not in this build")
 }
 
-func kerngen_Convolve_2float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_Convolve_2float32_neon_c8(count_0 int64, index_1 int64, s_2 float32, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
@@ -36,7 +36,7 @@ func kerngen_Convolve_1float64_neon_c12(count_0 int64, index_1 int64, tapsLen_2 
 	panic("not in this build")
 }
 
-func kerngen_Convolve_2float64_neon_c8(count_0 int64, s_1 float64, index_2 int64, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Convolve_2float64_neon_c8(count_0 int64, index_1 int64, s_2 float64, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
@@ -46,7 +46,7 @@ func kerngen_MatVec_1float32_neon_r6_c2(count_0 int64, index_1 int64, n_2 int64,
 	panic("not in this build")
 }
 
-func kerngen_MatVec_2float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_MatVec_2float32_neon_c8(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
@@ -54,7 +54,7 @@ func kerngen_MatVec_1float64_neon_r6_c4(count_0 int64, index_1 int64, n_2 int64,
 	panic("not in this build")
 }
 
-func kerngen_MatVec_2float64_neon_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_MatVec_2float64_neon_c8(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
@@ -68,7 +68,7 @@ func kerngen_MatMul_2float32_neon_c12(count_0 int64, index_1 int64, depth_2 int6
 	panic("not in this build")
 }
 
-func kerngen_MatMul_3float32_neon_c4(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_MatMul_3float32_neon_c4(count_0 int64, index_1 int64, s_2 float32, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
@@ -80,6 +80,6 @@ func kerngen_MatMul_2float64_neon_c12(count_0 int64, index_1 int64, depth_2 int6
 	panic("not in this build")
 }
 
-func kerngen_MatMul_3float64_neon_c8(count_0 int64, s_1 float64, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_MatMul_3float64_neon_c8(count_0 int64, index_1 int64, s_2 float64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }

@@ -11,6 +11,7 @@ var kerngenRowOfPolynomial_float32 = kerngenRow(polynomial[float32], Polynomial[
 	instrumented: kerngenCopyOfPolynomial[float32],
 	name:         "Polynomial[float32]",
 	params:       []string{"dst", "x", "coef"},
+	regroups:     true,
 	single:       true,
 })
 
@@ -39,7 +40,7 @@ func kerngenCopyOfPolynomial[T Float](dst, x, coef []T) {
 		var r T
 		for j := len(coef) - 1; j >= 0; j-- {
 			kerngenStep()
-			r = kerngenAdd(1, kerngenMul(2|kerngenFusable, r, v), kerngenLoad(&coef[j]))
+			r = kerngenAdd(1|kerngenCarried, kerngenMul(2|kerngenFusable, r, v), kerngenLoad(&coef[j]))
 		}
 		*kerngenStore(&dst[i]) = r
 	}
@@ -52,6 +53,7 @@ var kerngenRowOfPolynomial_float64 = kerngenRow(polynomial[float64], Polynomial[
 	instrumented: kerngenCopyOfPolynomial[float64],
 	name:         "Polynomial[float64]",
 	params:       []string{"dst", "x", "coef"},
+	regroups:     true,
 })
 
 func TestPolynomial_float64Variants(t *testing.T) {

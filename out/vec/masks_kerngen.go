@@ -128,7 +128,7 @@ func kerngen_Less[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					kgV9 := kerngenOffset(kerngenData(dst), kerngenData(y))
 					if !(!(uint64(((kgV5+kgV6)+kgV7)+-1) < uint64(kgV8)) && !(uint64((kgV7+(kgV6+kgV9))+-1) < uint64(kgV8))) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -167,7 +167,7 @@ func kerngen_Less[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					kgV9 := kerngenOffset(kerngenData(dst), kerngenData(y))
 					if !(!(uint64(((kgV5+kgV6)+kgV7)+-1) < uint64(kgV8)) && !(uint64((kgV7+(kgV6+kgV9))+-1) < uint64(kgV8))) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -333,7 +333,7 @@ func kerngen_LessOrEqual[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					kgV9 := kerngenOffset(kerngenData(dst), kerngenData(y))
 					if !(!(uint64(((kgV5+kgV6)+kgV7)+-1) < uint64(kgV8)) && !(uint64((kgV7+(kgV6+kgV9))+-1) < uint64(kgV8))) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -372,7 +372,7 @@ func kerngen_LessOrEqual[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					kgV9 := kerngenOffset(kerngenData(dst), kerngenData(y))
 					if !(!(uint64(((kgV5+kgV6)+kgV7)+-1) < uint64(kgV8)) && !(uint64((kgV7+(kgV6+kgV9))+-1) < uint64(kgV8))) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -538,7 +538,7 @@ func kerngen_Equal[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					kgV9 := kerngenOffset(kerngenData(dst), kerngenData(y))
 					if !(!(uint64(((kgV5+kgV6)+kgV7)+-1) < uint64(kgV8)) && !(uint64((kgV7+(kgV6+kgV9))+-1) < uint64(kgV8))) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -577,7 +577,7 @@ func kerngen_Equal[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					kgV9 := kerngenOffset(kerngenData(dst), kerngenData(y))
 					if !(!(uint64(((kgV5+kgV6)+kgV7)+-1) < uint64(kgV8)) && !(uint64((kgV7+(kgV6+kgV9))+-1) < uint64(kgV8))) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -736,7 +736,7 @@ func kerngen_Above[T Float](kgVariant int, dst []bool, x []T, a T) {
 					kgV6 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
 					if uint64(((kgV5+(int64(kgIndex1)-kgV4))+kgV6)+-1) < uint64((kgV6+((((kgV3*4)+kgV4)+4)-kgV4))+-1) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -772,7 +772,7 @@ func kerngen_Above[T Float](kgVariant int, dst []bool, x []T, a T) {
 					kgV6 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
 					if uint64(((kgV5+(int64(kgIndex1)-kgV4))+kgV6)+-1) < uint64((kgV6+((((kgV3*8)+kgV4)+8)-kgV4))+-1) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -871,13 +871,13 @@ func kerngen_Count(kgVariant int, mask []bool) (n int) {
 				var kgV2 int64
 				switch kgVariant {
 				case 1:
-					_, kgV2 = kerngen_Count_1_avx512_c8(kgV1, int64(n), int64(kgIndex1), kerngenData(mask))
+					_, kgV2 = kerngen_Count_1_avx512_c8(kgV1, int64(kgIndex1), int64(n), kerngenData(mask))
 				case 2:
-					_, kgV2 = kerngen_Count_1_avx2_c8(kgV1, int64(n), int64(kgIndex1), kerngenData(mask))
+					_, kgV2 = kerngen_Count_1_avx2_c8(kgV1, int64(kgIndex1), int64(n), kerngenData(mask))
 				case 3:
-					_, kgV2 = kerngen_Count_1_neondot_c12(kgV1, int64(n), int64(kgIndex1), kerngenData(mask))
+					_, kgV2 = kerngen_Count_1_neondot_c12(kgV1, int64(kgIndex1), int64(n), kerngenData(mask))
 				case 4:
-					_, kgV2 = kerngen_Count_1_neon_c12(kgV1, int64(n), int64(kgIndex1), kerngenData(mask))
+					_, kgV2 = kerngen_Count_1_neon_c12(kgV1, int64(kgIndex1), int64(n), kerngenData(mask))
 				}
 				n, kgIndex1 = int(kgV2), int(int64(len(mask)))
 				if !(kgIndex1 < len(mask)) {
@@ -901,13 +901,13 @@ func kerngen_Count(kgVariant int, mask []bool) (n int) {
 					var kgV3 int64
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_Count_1_avx512_c8(kgV2, int64(n), int64(kgIndex1), kerngenData(mask))
+						_, kgV3 = kerngen_Count_1_avx512_c8(kgV2, int64(kgIndex1), int64(n), kerngenData(mask))
 					case 2:
-						_, kgV3 = kerngen_Count_1_avx2_c8(kgV2, int64(n), int64(kgIndex1), kerngenData(mask))
+						_, kgV3 = kerngen_Count_1_avx2_c8(kgV2, int64(kgIndex1), int64(n), kerngenData(mask))
 					case 3:
-						_, kgV3 = kerngen_Count_1_neondot_c12(kgV2, int64(n), int64(kgIndex1), kerngenData(mask))
+						_, kgV3 = kerngen_Count_1_neondot_c12(kgV2, int64(kgIndex1), int64(n), kerngenData(mask))
 					case 4:
-						_, kgV3 = kerngen_Count_1_neon_c12(kgV2, int64(n), int64(kgIndex1), kerngenData(mask))
+						_, kgV3 = kerngen_Count_1_neon_c12(kgV2, int64(kgIndex1), int64(n), kerngenData(mask))
 					}
 					n, kgIndex1 = int(kgV3), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -1073,9 +1073,9 @@ func kerngen_Where[T Float](kgVariant int, dst []T, mask []bool, x []T, y []T) {
 					kgV10 := int64(kgIndex1) * 4
 					kgV11 := kerngenOffset(kerngenData(dst), kerngenData(mask))
 					kgV12 := (((kgV9 * 4) + kgV10) + 4) - kgV10
-					if !(!(uint64(((kgV11+(kgV10-int64(kgIndex1)))+kgV12)+-1) < uint64((kgV12+(((int64(kgIndex1)+kgV9)+1)-int64(kgIndex1)))+-1)) && (kgV8 >= 8)) {
+					if !(!(uint64(((kgV11+(kgV10-int64(kgIndex1)))+kgV12)+-1) < uint64((kgV12+(((int64(kgIndex1)+kgV9)+1)-int64(kgIndex1)))+-1)) && ((kgV2 == kgV8) || (kgV8 >= 24)) && (kgV8 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -1121,9 +1121,9 @@ func kerngen_Where[T Float](kgVariant int, dst []T, mask []bool, x []T, y []T) {
 					kgV10 := int64(kgIndex1) * 8
 					kgV11 := kerngenOffset(kerngenData(dst), kerngenData(mask))
 					kgV12 := (((kgV9 * 8) + kgV10) + 8) - kgV10
-					if !(!(uint64(((kgV11+(kgV10-int64(kgIndex1)))+kgV12)+-1) < uint64((kgV12+(((int64(kgIndex1)+kgV9)+1)-int64(kgIndex1)))+-1)) && (kgV8 >= 8)) {
+					if !(!(uint64(((kgV11+(kgV10-int64(kgIndex1)))+kgV12)+-1) < uint64((kgV12+(((int64(kgIndex1)+kgV9)+1)-int64(kgIndex1)))+-1)) && ((kgV2 == kgV8) || (kgV8 >= 24)) && (kgV8 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -1234,11 +1234,11 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					_, kgV6 = kerngen_Compress_1float32_avx512_c1(kgV1, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
+					_, kgV6 = kerngen_Compress_1float32_avx512_c1(kgV1, int64(kgIndex1), int64(n), kerngenData(mask), kerngenData(x), kerngenData(dst))
 				case 2:
-					_, kgV6 = kerngen_Compress_1float32_avx2_c1(kgV1, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
+					_, kgV6 = kerngen_Compress_1float32_avx2_c1(kgV1, int64(kgIndex1), int64(n), kerngenData(mask), kerngenData(x), kerngenData(dst))
 				case 3:
-					_, kgV6 = kerngen_Compress_1float32_neon_c4(kgV1, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
+					_, kgV6 = kerngen_Compress_1float32_neon_c4(kgV1, int64(kgIndex1), int64(n), kerngenData(mask), kerngenData(x), kerngenData(dst))
 				}
 				n, kgIndex1 = int(kgV6), int(int64(len(dst)))
 				if !(kgIndex1 < len(dst)) {
@@ -1261,9 +1261,9 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					_, kgV6 = kerngen_Compress_1float64_avx512_c1(kgV1, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
+					_, kgV6 = kerngen_Compress_1float64_avx512_c1(kgV1, int64(kgIndex1), int64(n), kerngenData(mask), kerngenData(x), kerngenData(dst))
 				case 2:
-					_, kgV6 = kerngen_Compress_1float64_avx2_c2(kgV1, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
+					_, kgV6 = kerngen_Compress_1float64_avx2_c2(kgV1, int64(kgIndex1), int64(n), kerngenData(mask), kerngenData(x), kerngenData(dst))
 				}
 				n, kgIndex1 = int(kgV6), int(int64(len(dst)))
 				if !(kgIndex1 < len(dst)) {
@@ -1293,9 +1293,9 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
 					}
 					kgV8 := min(kgV2, kgV7)
-					if !(!(uint64(((kerngenOffset(kerngenData(dst), kerngenData(mask))+(kgV4-int64(kgIndex1)))+kgV5)+-1) < uint64((kgV5+(((int64(kgIndex1)+kgV3)+1)-int64(kgIndex1)))+-1)) && (kgV8 >= 16)) {
+					if !(!(uint64(((kerngenOffset(kerngenData(dst), kerngenData(mask))+(kgV4-int64(kgIndex1)))+kgV5)+-1) < uint64((kgV5+(((int64(kgIndex1)+kgV3)+1)-int64(kgIndex1)))+-1)) && ((kgV2 == kgV8) || (kgV8 >= 48)) && (kgV8 >= 16)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -1303,11 +1303,11 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 					var kgV9 int64
 					switch kgVariant {
 					case 1:
-						_, kgV9 = kerngen_Compress_1float32_avx512_c1(kgV8, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
+						_, kgV9 = kerngen_Compress_1float32_avx512_c1(kgV8, int64(kgIndex1), int64(n), kerngenData(mask), kerngenData(x), kerngenData(dst))
 					case 2:
-						_, kgV9 = kerngen_Compress_1float32_avx2_c1(kgV8, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
+						_, kgV9 = kerngen_Compress_1float32_avx2_c1(kgV8, int64(kgIndex1), int64(n), kerngenData(mask), kerngenData(x), kerngenData(dst))
 					case 3:
-						_, kgV9 = kerngen_Compress_1float32_neon_c4(kgV8, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
+						_, kgV9 = kerngen_Compress_1float32_neon_c4(kgV8, int64(kgIndex1), int64(n), kerngenData(mask), kerngenData(x), kerngenData(dst))
 					}
 					n, kgIndex1 = int(kgV9), int(int64(kgIndex1)+kgV8)
 					if kgV8 == kgV1 {
@@ -1334,9 +1334,9 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 					}
 					kgV8 := min(kgV2, kgV7)
-					if !(!(uint64(((kerngenOffset(kerngenData(dst), kerngenData(mask))+(kgV4-int64(kgIndex1)))+kgV5)+-1) < uint64((kgV5+(((int64(kgIndex1)+kgV3)+1)-int64(kgIndex1)))+-1)) && (kgV8 >= 16)) {
+					if !(!(uint64(((kerngenOffset(kerngenData(dst), kerngenData(mask))+(kgV4-int64(kgIndex1)))+kgV5)+-1) < uint64((kgV5+(((int64(kgIndex1)+kgV3)+1)-int64(kgIndex1)))+-1)) && ((kgV2 == kgV8) || (kgV8 >= 48)) && (kgV8 >= 16)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -1344,9 +1344,9 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 					var kgV9 int64
 					switch kgVariant {
 					case 1:
-						_, kgV9 = kerngen_Compress_1float64_avx512_c1(kgV8, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
+						_, kgV9 = kerngen_Compress_1float64_avx512_c1(kgV8, int64(kgIndex1), int64(n), kerngenData(mask), kerngenData(x), kerngenData(dst))
 					case 2:
-						_, kgV9 = kerngen_Compress_1float64_avx2_c2(kgV8, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
+						_, kgV9 = kerngen_Compress_1float64_avx2_c2(kgV8, int64(kgIndex1), int64(n), kerngenData(mask), kerngenData(x), kerngenData(dst))
 					}
 					n, kgIndex1 = int(kgV9), int(int64(kgIndex1)+kgV8)
 					if kgV8 == kgV1 {
@@ -1547,7 +1547,7 @@ func GatherVariants[T Float]() KernelVariants[func(dst []T, index []int32, table
 		func(n int) int {
 			return kerngen_Gather_best
 		},
-		15,
+		29,
 		gather[T],
 		func(kgVariant int) func(dst []T, index []int32, table []T) {
 			return func(dst []T, index []int32, table []T) {
@@ -1570,7 +1570,7 @@ var kerngen_Gather_best = kerngenFirst(kerngen_Gather_available[:4])
 // kerngen_Gather is gather with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
-	if !(kgVariant != 0 && !(len(dst) < 15)) {
+	if !(kgVariant != 0 && !(len(dst) < 29)) {
 		gather[T](dst, index, table)
 		return
 	}
@@ -1580,7 +1580,7 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 < 15 {
+			if kgV1 < 29 {
 				gather[T](dst, index, table)
 				return
 			}
@@ -1609,7 +1609,7 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 < 16 {
+			if kgV1 < 31 {
 				gather[T](dst, index, table)
 				return
 			}
@@ -1640,7 +1640,7 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 			if kgWait1--; kgWait1 < 0 {
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 15 {
+					if kgV1 < 29 {
 						break
 					}
 					kgV2 := int64(len(table)) + -1
@@ -1657,9 +1657,9 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 					kgV6 := min(kgV3, kgV5)
 					kgV7 := int64(kgIndex1) * 4
 					kgV8 := ((((kgV6 + -1) * 4) + kgV7) + 4) - kgV7
-					if !(!(uint64(((kgV7+kerngenOffset(kerngenData(dst), kerngenData(table)))+kgV8)+-1) < uint64((int64(len(table))*4+kgV8)+-1)) && (kgV6 >= 8)) {
+					if !(!(uint64(((kgV7+kerngenOffset(kerngenData(dst), kerngenData(table)))+kgV8)+-1) < uint64((int64(len(table))*4+kgV8)+-1)) && ((kgV3 == kgV6) || (kgV6 >= 24)) && (kgV6 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -1679,14 +1679,17 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 						break
 					}
 					if kgV10 < kgV6 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV10 >= 30)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV10 >= 58)
+						if kgWait1 > 30 {
+							goto kgPlain1
+						}
 						break
 					}
 					kerngenYield()
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 31 {
 						break
 					}
 					kgV2 := int64(len(table)) + -1
@@ -1701,7 +1704,7 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 					kgV7 := (((kgV4 * 8) + kgV5) + 8) - kgV5
 					if !(!(uint64(((kerngenOffset(kerngenData(dst), kerngenData(index))+(kgV5-kgV6))+kgV7)+-1) < uint64((kgV7+((((kgV4*4)+kgV6)+4)-kgV6))+-1)) && !(uint64((kgV7+(kgV5+kerngenOffset(kerngenData(dst), kerngenData(table))))+-1) < uint64((int64(len(table))*8+kgV7)+-1))) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -1721,7 +1724,10 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 						break
 					}
 					if kgV9 < kgV3 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV9 >= 32)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV9 >= 62)
+						if kgWait1 > 30 {
+							goto kgPlain1
+						}
 						break
 					}
 					kerngenYield()

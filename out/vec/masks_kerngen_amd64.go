@@ -97,12 +97,12 @@ const kerngen_Count_has_amd64 = true
 // kerngen_Count_1_avx512_c8 is loop 1 as avx512: line 43 in 8 chains of 64 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Count_1_avx512_c8(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer) (done int64, carried1 int64)
+func kerngen_Count_1_avx512_c8(count_0 int64, index_1 int64, n_2 int64, mask_3 kerngenPointer) (done int64, carried1 int64)
 
 // kerngen_Count_1_avx2_c8 is loop 1 as avx2: line 43 in 8 chains of 32 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_Count_1_avx2_c8(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer) (done int64, carried1 int64)
+func kerngen_Count_1_avx2_c8(count_0 int64, index_1 int64, n_2 int64, mask_3 kerngenPointer) (done int64, carried1 int64)
 
 const kerngen_Where_has_amd64 = true
 
@@ -131,22 +131,22 @@ const kerngen_Compress_has_amd64 = true
 // kerngen_Compress_1float32_avx512_c1 is loop 1 as avx512: line 69 in 1 chain of 64 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Compress_1float32_avx512_c1(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64)
+func kerngen_Compress_1float32_avx512_c1(count_0 int64, index_1 int64, n_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64)
 
 // kerngen_Compress_1float32_avx2_c1 is loop 1 as avx2: line 69 in 1 chain of 32 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Compress_1float32_avx2_c1(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64)
+func kerngen_Compress_1float32_avx2_c1(count_0 int64, index_1 int64, n_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64)
 
 // kerngen_Compress_1float64_avx512_c1 is loop 1 as avx512: line 69 in 1 chain of 32 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Compress_1float64_avx512_c1(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64)
+func kerngen_Compress_1float64_avx512_c1(count_0 int64, index_1 int64, n_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64)
 
 // kerngen_Compress_1float64_avx2_c2 is loop 1 as avx2: line 69 in 2 chains of 16 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Compress_1float64_avx2_c2(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64)
+func kerngen_Compress_1float64_avx2_c2(count_0 int64, index_1 int64, n_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64)
 
 const kerngen_Find_has_amd64 = true
 

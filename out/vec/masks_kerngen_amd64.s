@@ -3409,11 +3409,11 @@ L11:
 	MOVQ  CX, AX
 	JMP   L9
 
-// func kerngen_Count_1_avx512_c8(count_0 int64, n_1 int64, index_2 int64, mask_3 uintptr) (done int64, carried1 int64)
+// func kerngen_Count_1_avx512_c8(count_0 int64, index_1 int64, n_2 int64, mask_3 uintptr) (done int64, carried1 int64)
 TEXT ·kerngen_Count_1_avx512_c8(SB), NOSPLIT, $64-48
 	// line 43 in 8 chains of 64 lanes, peel, masked tail
 	MOVQ    mask_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	ADDQ    AX, CX
 	MOVQ    CX, DX
 	NEGQ    DX
@@ -3493,7 +3493,7 @@ L5:
 	VPBROADCASTB CX, Z2
 	VMOVDQU64    constants<>+0(SB), Z4
 	VPCMPB       $0x01, Z2, Z4, K1
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	ADDQ         CX, SI
 	ADDQ         SI, AX
 	MOVQ         AX, CX
@@ -3521,7 +3521,7 @@ L7:
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
 	MOVLQSX       AX, AX
-	MOVQ          n_1+8(FP), CX
+	MOVQ          n_2+16(FP), CX
 	ADDQ          CX, AX
 	MOVQ          SI, done+32(FP)
 	MOVQ          AX, carried1+40(FP)
@@ -3550,16 +3550,16 @@ L10:
 	MOVQ  DX, AX
 	JMP   L9
 
-// func kerngen_Count_1_avx2_c8(count_0 int64, n_1 int64, index_2 int64, mask_3 uintptr) (done int64, carried1 int64)
+// func kerngen_Count_1_avx2_c8(count_0 int64, index_1 int64, n_2 int64, mask_3 uintptr) (done int64, carried1 int64)
 TEXT ·kerngen_Count_1_avx2_c8(SB), NOSPLIT, $0-48
 	// line 43 in 8 chains of 32 lanes, peel, overlapped tail
 	MOVQ    $+0, AX
-	MOVQ    n_1+8(FP), CX
+	MOVQ    n_2+16(FP), CX
 	MOVQ    count_0+0(FP), DX
 	CMPQ    DX, $+32
 	JLT     L1
 	MOVQ    mask_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
+	MOVQ    index_1+8(FP), SI
 	ADDQ    BX, SI
 	MOVQ    SI, DI
 	NEGQ    DI
@@ -3691,7 +3691,7 @@ L12:
 	// too short for whole vectors
 	LEAQ    -7(DX), BX
 	MOVQ    mask_3+24(FP), SI
-	MOVQ    index_2+16(FP), DI
+	MOVQ    index_1+8(FP), DI
 	ADDQ    SI, DI
 	VPXOR   X2, X2, X2
 	VPXOR   X0, X0, X0
@@ -4855,22 +4855,22 @@ L13:
 	MOVQ    CX, AX
 	JMP     L11
 
-// func kerngen_Compress_1float32_avx512_c1(count_0 int64, n_1 int64, index_2 int64, mask_3 uintptr, x_4 uintptr, dst_5 uintptr) (done int64, carried1 int64)
+// func kerngen_Compress_1float32_avx512_c1(count_0 int64, index_1 int64, n_2 int64, mask_3 uintptr, x_4 uintptr, dst_5 uintptr) (done int64, carried1 int64)
 TEXT ·kerngen_Compress_1float32_avx512_c1(SB), NOSPLIT, $352-64
 	// line 69 in 1 chain of 64 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-63, AX
 	MOVQ    AX, 24(SP)
 	MOVQ    mask_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	ADDQ    CX, DX
 	MOVQ    DX, (SP)
 	MOVQ    x_4+32(FP), BX
-	MOVQ    index_2+16(FP), SI
+	MOVQ    index_1+8(FP), SI
 	LEAQ    (BX)(SI*4), BX
 	MOVQ    BX, 8(SP)
 	MOVQ    $+0, CX
-	MOVQ    n_1+8(FP), DX
+	MOVQ    n_2+16(FP), DX
 	VPXORQ  X0, X0, X0
 	CMPQ    CX, AX
 	JGE     L1
@@ -4949,7 +4949,7 @@ L1:
 	VPBROADCASTB BX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
-	MOVQ         index_2+16(FP), BX
+	MOVQ         index_1+8(FP), BX
 	ADDQ         CX, BX
 	MOVQ         mask_3+24(FP), SI
 	ADDQ         SI, BX
@@ -5141,25 +5141,25 @@ L16:
 	MOVQ      CX, BX
 	JMP       L15
 
-// func kerngen_Compress_1float32_avx2_c1(count_0 int64, n_1 int64, index_2 int64, mask_3 uintptr, x_4 uintptr, dst_5 uintptr) (done int64, carried1 int64)
+// func kerngen_Compress_1float32_avx2_c1(count_0 int64, index_1 int64, n_2 int64, mask_3 uintptr, x_4 uintptr, dst_5 uintptr) (done int64, carried1 int64)
 TEXT ·kerngen_Compress_1float32_avx2_c1(SB), $10832-64
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
 	// line 69 in 1 chain of 32 lanes, unaligned, overlapped tail
 	MOVQ    $+0, AX
-	MOVQ    n_1+8(FP), CX
+	MOVQ    n_2+16(FP), CX
 	MOVQ    count_0+0(FP), DX
 	CMPQ    DX, $+32
 	JLT     L1
 	LEAQ    -31(DX), BX
 	MOVQ    BX, 8616(R14)
 	MOVQ    mask_3+24(FP), SI
-	MOVQ    index_2+16(FP), DI
+	MOVQ    index_1+8(FP), DI
 	ADDQ    SI, DI
 	MOVQ    DI, (R14)
 	MOVQ    x_4+32(FP), R8
-	MOVQ    index_2+16(FP), R9
+	MOVQ    index_1+8(FP), R9
 	LEAQ    (R8)(R9*4), R10
 	MOVQ    R10, 8608(R14)
 	MOVQ    $+0, AX
@@ -5446,10 +5446,10 @@ L18:
 	// too short for whole vectors
 	LEAQ    -7(DX), BX
 	MOVQ    mask_3+24(FP), SI
-	MOVQ    index_2+16(FP), DI
+	MOVQ    index_1+8(FP), DI
 	ADDQ    SI, DI
 	MOVQ    x_4+32(FP), SI
-	MOVQ    index_2+16(FP), R8
+	MOVQ    index_1+8(FP), R8
 	LEAQ    (SI)(R8*4), SI
 	MOVQ    $+0, R10
 	LEAQ    constants<>+448(SB), R8
@@ -5563,22 +5563,22 @@ L31:
 	MOVQ DX, CX
 	JMP  L17
 
-// func kerngen_Compress_1float64_avx512_c1(count_0 int64, n_1 int64, index_2 int64, mask_3 uintptr, x_4 uintptr, dst_5 uintptr) (done int64, carried1 int64)
+// func kerngen_Compress_1float64_avx512_c1(count_0 int64, index_1 int64, n_2 int64, mask_3 uintptr, x_4 uintptr, dst_5 uintptr) (done int64, carried1 int64)
 TEXT ·kerngen_Compress_1float64_avx512_c1(SB), NOSPLIT, $384-64
 	// line 69 in 1 chain of 32 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-31, AX
 	MOVQ    AX, 24(SP)
 	MOVQ    mask_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	ADDQ    CX, DX
 	MOVQ    DX, (SP)
 	MOVQ    x_4+32(FP), BX
-	MOVQ    index_2+16(FP), SI
+	MOVQ    index_1+8(FP), SI
 	LEAQ    (BX)(SI*8), BX
 	MOVQ    BX, 8(SP)
 	MOVQ    $+0, CX
-	MOVQ    n_1+8(FP), DX
+	MOVQ    n_2+16(FP), DX
 	VPXORQ  X0, X0, X0
 	CMPQ    CX, AX
 	JGE     L1
@@ -5662,7 +5662,7 @@ L1:
 	MOVQ         $+4294967295, BX
 	KMOVQ        BX, K2
 	VPCMPB       $0x01, Z1, Z2, K2, K2
-	MOVQ         index_2+16(FP), SI
+	MOVQ         index_1+8(FP), SI
 	ADDQ         CX, SI
 	MOVQ         mask_3+24(FP), DI
 	ADDQ         DI, SI
@@ -5855,7 +5855,7 @@ L16:
 	MOVQ      CX, SI
 	JMP       L15
 
-// func kerngen_Compress_1float64_avx2_c2(count_0 int64, n_1 int64, index_2 int64, mask_3 uintptr, x_4 uintptr, dst_5 uintptr) (done int64, carried1 int64)
+// func kerngen_Compress_1float64_avx2_c2(count_0 int64, index_1 int64, n_2 int64, mask_3 uintptr, x_4 uintptr, dst_5 uintptr) (done int64, carried1 int64)
 TEXT ·kerngen_Compress_1float64_avx2_c2(SB), $8776-64
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
@@ -5865,16 +5865,16 @@ TEXT ·kerngen_Compress_1float64_avx2_c2(SB), $8776-64
 	ADDQ    $-31, AX
 	MOVQ    AX, 8736(R14)
 	MOVQ    mask_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
+	MOVQ    index_1+8(FP), DX
 	ADDQ    CX, DX
 	MOVQ    DX, (R14)
 	MOVQ    x_4+32(FP), CX
-	MOVQ    index_2+16(FP), BX
+	MOVQ    index_1+8(FP), BX
 	LEAQ    (CX)(BX*8), CX
 	MOVQ    CX, 8(R14)
 	MOVQ    $+0, CX
 	MOVQ    $+0, DX
-	MOVQ    n_1+8(FP), BX
+	MOVQ    n_2+16(FP), BX
 	CMPQ    CX, AX
 	JGE     L1
 	NOP

@@ -57,12 +57,12 @@ const kerngen_Count_has_arm64 = true
 // kerngen_Count_1_neondot_c12 is loop 1 as neondot: line 43 in 12 chains of 16 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_Count_1_neondot_c12(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer) (done int64, carried1 int64)
+func kerngen_Count_1_neondot_c12(count_0 int64, index_1 int64, n_2 int64, mask_3 kerngenPointer) (done int64, carried1 int64)
 
 // kerngen_Count_1_neon_c12 is loop 1 as neon: line 43 in 12 chains of 16 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_Count_1_neon_c12(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer) (done int64, carried1 int64)
+func kerngen_Count_1_neon_c12(count_0 int64, index_1 int64, n_2 int64, mask_3 kerngenPointer) (done int64, carried1 int64)
 
 const kerngen_Where_has_arm64 = true
 
@@ -81,7 +81,7 @@ const kerngen_Compress_has_arm64 = true
 // kerngen_Compress_1float32_neon_c4 is loop 1 as neon: line 69 in 4 chains of 16 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Compress_1float32_neon_c4(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64)
+func kerngen_Compress_1float32_neon_c4(count_0 int64, index_1 int64, n_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64)
 
 const kerngen_Find_has_arm64 = true
 

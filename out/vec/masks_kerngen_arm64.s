@@ -2354,11 +2354,11 @@ L11:
 	MOVD R1, R0
 	B L9
 
-// func kerngen_Count_1_neondot_c12(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer) (done int64, carried1 int64)
+// func kerngen_Count_1_neondot_c12(count_0 int64, index_1 int64, n_2 int64, mask_3 kerngenPointer) (done int64, carried1 int64)
 TEXT ·kerngen_Count_1_neondot_c12(SB), NOSPLIT, $0-48
 	// line 43 in 12 chains of 16 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD index_2+16(FP), R0
+	MOVD index_1+8(FP), R0
 	MOVD mask_3+24(FP), R1
 	ADD R1, R0, R0
 	NEG R0, R1
@@ -2480,7 +2480,7 @@ L7:
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVD n_1+8(FP), R1
+	MOVD n_2+16(FP), R1
 	ADD R0, R1, R0
 	MOVD R3, done+32(FP)
 	MOVD R0, carried1+40(FP)
@@ -2503,11 +2503,11 @@ L2:
 	MOVD R1, R3
 	B L1
 
-// func kerngen_Count_1_neon_c12(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer) (done int64, carried1 int64)
+// func kerngen_Count_1_neon_c12(count_0 int64, index_1 int64, n_2 int64, mask_3 kerngenPointer) (done int64, carried1 int64)
 TEXT ·kerngen_Count_1_neon_c12(SB), NOSPLIT, $0-48
 	// line 43 in 12 chains of 16 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD index_2+16(FP), R0
+	MOVD index_1+8(FP), R0
 	MOVD mask_3+24(FP), R1
 	ADD R1, R0, R0
 	NEG R0, R1
@@ -2631,7 +2631,7 @@ L7:
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVD n_1+8(FP), R1
+	MOVD n_2+16(FP), R1
 	ADD R0, R1, R0
 	MOVD R3, done+32(FP)
 	MOVD R0, carried1+40(FP)
@@ -3374,20 +3374,20 @@ L11:
 	MOVD R1, R0
 	B L9
 
-// func kerngen_Compress_1float32_neon_c4(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64)
+// func kerngen_Compress_1float32_neon_c4(count_0 int64, index_1 int64, n_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64)
 TEXT ·kerngen_Compress_1float32_neon_c4(SB), $4488-64
 	// line 69 in 4 chains of 16 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-63, R0, R1
-	MOVD index_2+16(FP), R2
+	MOVD index_1+8(FP), R2
 	MOVD mask_3+24(FP), R3
 	ADD R3, R2, R3
 	MOVD x_4+32(FP), R4
 	ADD R2<<2, R4, R2
 	MOVD $0, R6
 	MOVD $0, R7
-	MOVD n_1+8(FP), R8
+	MOVD n_2+16(FP), R8
 	MOVD $16(R17), R4
 	MOVD $16(RSP), R5
 	CMP R1, R6

@@ -78,11 +78,11 @@ func kerngen_Above_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPoi
 
 const kerngen_Count_has_amd64 = false
 
-func kerngen_Count_1_avx512_c8(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer) (done int64, carried1 int64) {
+func kerngen_Count_1_avx512_c8(count_0 int64, index_1 int64, n_2 int64, mask_3 kerngenPointer) (done int64, carried1 int64) {
 	panic("not in this build")
 }
 
-func kerngen_Count_1_avx2_c8(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer) (done int64, carried1 int64) {
+func kerngen_Count_1_avx2_c8(count_0 int64, index_1 int64, n_2 int64, mask_3 kerngenPointer) (done int64, carried1 int64) {
 	panic("not in this build")
 }
 
@@ -106,19 +106,19 @@ func kerngen_Where_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 kerngenPoi
 
 const kerngen_Compress_has_amd64 = false
 
-func kerngen_Compress_1float32_avx512_c1(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64) {
+func kerngen_Compress_1float32_avx512_c1(count_0 int64, index_1 int64, n_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64) {
 	panic("not in this build")
 }
 
-func kerngen_Compress_1float32_avx2_c1(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64) {
+func kerngen_Compress_1float32_avx2_c1(count_0 int64, index_1 int64, n_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64) {
 	panic("not in this build")
 }
 
-func kerngen_Compress_1float64_avx512_c1(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64) {
+func kerngen_Compress_1float64_avx512_c1(count_0 int64, index_1 int64, n_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64) {
 	panic("not in this build")
 }
 
-func kerngen_Compress_1float64_avx2_c2(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64) {
+func kerngen_Compress_1float64_avx2_c2(count_0 int64, index_1 int64, n_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64) {
 	panic("not in this build")
 }
 

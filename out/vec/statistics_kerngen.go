@@ -64,13 +64,13 @@ func kerngen_Sum[T Float](kgVariant int, x []T) (s T) {
 				var kgV2 float32
 				switch kgVariant {
 				case 1:
-					_, kgV2 = kerngen_Sum_1float32_avx512_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1float32_avx512_c8(kgV1, int64(kgIndex1), float32(s), kerngenData(x))
 				case 2:
-					_, kgV2 = kerngen_Sum_1float32_avx2_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1float32_avx2_c8(kgV1, int64(kgIndex1), float32(s), kerngenData(x))
 				case 3:
-					_, kgV2 = kerngen_Sum_1float32_neon_c12(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1float32_neon_c12(kgV1, int64(kgIndex1), float32(s), kerngenData(x))
 				case 4:
-					_, kgV2 = kerngen_Sum_1float32_go_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1float32_go_c4(kgV1, int64(kgIndex1), float32(s), kerngenData(x))
 				}
 				s, kgIndex1 = T(kgV2), int(int64(len(x)))
 				if !(kgIndex1 < len(x)) {
@@ -89,13 +89,13 @@ func kerngen_Sum[T Float](kgVariant int, x []T) (s T) {
 				var kgV2 float64
 				switch kgVariant {
 				case 1:
-					_, kgV2 = kerngen_Sum_1float64_avx512_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1float64_avx512_c8(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 2:
-					_, kgV2 = kerngen_Sum_1float64_avx2_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1float64_avx2_c8(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 3:
-					_, kgV2 = kerngen_Sum_1float64_neon_c12(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1float64_neon_c12(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 4:
-					_, kgV2 = kerngen_Sum_1float64_go_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Sum_1float64_go_c4(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				}
 				s, kgIndex1 = T(kgV2), int(int64(len(x)))
 				if !(kgIndex1 < len(x)) {
@@ -119,13 +119,13 @@ func kerngen_Sum[T Float](kgVariant int, x []T) (s T) {
 					var kgV3 float32
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_Sum_1float32_avx512_c8(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1float32_avx512_c8(kgV2, int64(kgIndex1), float32(s), kerngenData(x))
 					case 2:
-						_, kgV3 = kerngen_Sum_1float32_avx2_c8(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1float32_avx2_c8(kgV2, int64(kgIndex1), float32(s), kerngenData(x))
 					case 3:
-						_, kgV3 = kerngen_Sum_1float32_neon_c12(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1float32_neon_c12(kgV2, int64(kgIndex1), float32(s), kerngenData(x))
 					case 4:
-						_, kgV3 = kerngen_Sum_1float32_go_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1float32_go_c4(kgV2, int64(kgIndex1), float32(s), kerngenData(x))
 					}
 					s, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -146,13 +146,13 @@ func kerngen_Sum[T Float](kgVariant int, x []T) (s T) {
 					var kgV3 float64
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_Sum_1float64_avx512_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1float64_avx512_c8(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 2:
-						_, kgV3 = kerngen_Sum_1float64_avx2_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1float64_avx2_c8(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 3:
-						_, kgV3 = kerngen_Sum_1float64_neon_c12(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1float64_neon_c12(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 4:
-						_, kgV3 = kerngen_Sum_1float64_go_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Sum_1float64_go_c4(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					}
 					s, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -186,9 +186,9 @@ func kerngen_Sum[T Float](kgVariant int, x []T) (s T) {
 }
 
 // kerngen_Sum_1float32_go_c4 is loop 1 as go: line 9 in 4 chains.
-func kerngen_Sum_1float32_go_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_Sum_1float32_go_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer) (done int64, carried1 float32) {
 	v1 := count_0 + -3
-	v2 := index_2 * 4
+	v2 := index_1 * 4
 	v3, v4, v5, v6, v7 := int64(0), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000)
 	for v3 < v1 {
 		// 4 chains of 1 lane
@@ -206,17 +206,17 @@ func kerngen_Sum_1float32_go_c4(count_0 int64, s_1 float32, index_2 int64, x_3 k
 		v16 := *(*float32)(unsafe.Add(x_3, (v2 + (v14 * 4))))
 		v14, v15 = v14+1, v15+v16
 	}
-	v17 := s_1 + v15
+	v17 := s_2 + v15
 	v18 := float32(math.Abs(float64(v17))) < math.Float32frombits(0x7f800000)
 	v19, v20 := v14, v17
 	if !v18 {
 		// out of range when regrouped: again, in order
-		v21, v22 := int64(0), s_1
+		v21, v22 := int64(0), s_2
 		for v21 < v14 {
 			if !(v22 == v22) || v18 || (v17 == v22) {
 				break
 			}
-			v23 := v21 + 64
+			v23 := v21 + min(v21+8, 64)
 			v24 := min(v14, v23)
 			v25, v26 := v21, v22
 			for v25 < v24 {
@@ -235,9 +235,9 @@ func kerngen_Sum_1float32_go_c4(count_0 int64, s_1 float32, index_2 int64, x_3 k
 }
 
 // kerngen_Sum_1float64_go_c4 is loop 1 as go: line 9 in 4 chains.
-func kerngen_Sum_1float64_go_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1float64_go_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	v1 := count_0 + -3
-	v2 := index_2 * 8
+	v2 := index_1 * 8
 	v3, v4, v5, v6, v7 := int64(0), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000)
 	for v3 < v1 {
 		// 4 chains of 1 lane
@@ -255,17 +255,17 @@ func kerngen_Sum_1float64_go_c4(count_0 int64, s_1 float64, index_2 int64, x_3 k
 		v16 := *(*float64)(unsafe.Add(x_3, (v2 + (v14 * 8))))
 		v14, v15 = v14+1, v15+v16
 	}
-	v17 := s_1 + v15
+	v17 := s_2 + v15
 	v18 := math.Abs(v17) < math.Float64frombits(0x7ff0000000000000)
 	v19, v20 := v14, v17
 	if !v18 {
 		// out of range when regrouped: again, in order
-		v21, v22 := int64(0), s_1
+		v21, v22 := int64(0), s_2
 		for v21 < v14 {
 			if !(v22 == v22) || v18 || (v17 == v22) {
 				break
 			}
-			v23 := v21 + 64
+			v23 := v21 + min(v21+8, 64)
 			v24 := min(v14, v23)
 			v25, v26 := v21, v22
 			for v25 < v24 {
@@ -338,13 +338,13 @@ func kerngen_Mean[T Float](kgVariant int, x []T) (s T) {
 				var kgV2 float32
 				switch kgVariant {
 				case 1:
-					_, kgV2 = kerngen_Mean_1float32_avx512_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Mean_1float32_avx512_c8(kgV1, int64(kgIndex1), float32(s), kerngenData(x))
 				case 2:
-					_, kgV2 = kerngen_Mean_1float32_avx2_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Mean_1float32_avx2_c8(kgV1, int64(kgIndex1), float32(s), kerngenData(x))
 				case 3:
-					_, kgV2 = kerngen_Mean_1float32_neon_c12(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Mean_1float32_neon_c12(kgV1, int64(kgIndex1), float32(s), kerngenData(x))
 				case 4:
-					_, kgV2 = kerngen_Mean_1float32_go_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Mean_1float32_go_c4(kgV1, int64(kgIndex1), float32(s), kerngenData(x))
 				}
 				s, kgIndex1 = T(kgV2), int(int64(len(x)))
 				if !(kgIndex1 < len(x)) {
@@ -363,13 +363,13 @@ func kerngen_Mean[T Float](kgVariant int, x []T) (s T) {
 				var kgV2 float64
 				switch kgVariant {
 				case 1:
-					_, kgV2 = kerngen_Mean_1float64_avx512_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Mean_1float64_avx512_c8(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 2:
-					_, kgV2 = kerngen_Mean_1float64_avx2_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Mean_1float64_avx2_c8(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 3:
-					_, kgV2 = kerngen_Mean_1float64_neon_c12(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Mean_1float64_neon_c12(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				case 4:
-					_, kgV2 = kerngen_Mean_1float64_go_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Mean_1float64_go_c4(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				}
 				s, kgIndex1 = T(kgV2), int(int64(len(x)))
 				if !(kgIndex1 < len(x)) {
@@ -393,13 +393,13 @@ func kerngen_Mean[T Float](kgVariant int, x []T) (s T) {
 					var kgV3 float32
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_Mean_1float32_avx512_c8(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Mean_1float32_avx512_c8(kgV2, int64(kgIndex1), float32(s), kerngenData(x))
 					case 2:
-						_, kgV3 = kerngen_Mean_1float32_avx2_c8(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Mean_1float32_avx2_c8(kgV2, int64(kgIndex1), float32(s), kerngenData(x))
 					case 3:
-						_, kgV3 = kerngen_Mean_1float32_neon_c12(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Mean_1float32_neon_c12(kgV2, int64(kgIndex1), float32(s), kerngenData(x))
 					case 4:
-						_, kgV3 = kerngen_Mean_1float32_go_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Mean_1float32_go_c4(kgV2, int64(kgIndex1), float32(s), kerngenData(x))
 					}
 					s, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -420,13 +420,13 @@ func kerngen_Mean[T Float](kgVariant int, x []T) (s T) {
 					var kgV3 float64
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_Mean_1float64_avx512_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Mean_1float64_avx512_c8(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 2:
-						_, kgV3 = kerngen_Mean_1float64_avx2_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Mean_1float64_avx2_c8(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 3:
-						_, kgV3 = kerngen_Mean_1float64_neon_c12(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Mean_1float64_neon_c12(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					case 4:
-						_, kgV3 = kerngen_Mean_1float64_go_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Mean_1float64_go_c4(kgV2, int64(kgIndex1), float64(s), kerngenData(x))
 					}
 					s, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -460,9 +460,9 @@ func kerngen_Mean[T Float](kgVariant int, x []T) (s T) {
 }
 
 // kerngen_Mean_1float32_go_c4 is loop 1 as go: line 19 in 4 chains.
-func kerngen_Mean_1float32_go_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_Mean_1float32_go_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer) (done int64, carried1 float32) {
 	v1 := count_0 + -3
-	v2 := index_2 * 4
+	v2 := index_1 * 4
 	v3, v4, v5, v6, v7 := int64(0), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000)
 	for v3 < v1 {
 		// 4 chains of 1 lane
@@ -480,17 +480,17 @@ func kerngen_Mean_1float32_go_c4(count_0 int64, s_1 float32, index_2 int64, x_3 
 		v16 := *(*float32)(unsafe.Add(x_3, (v2 + (v14 * 4))))
 		v14, v15 = v14+1, v15+v16
 	}
-	v17 := s_1 + v15
+	v17 := s_2 + v15
 	v18 := float32(math.Abs(float64(v17))) < math.Float32frombits(0x7f800000)
 	v19, v20 := v14, v17
 	if !v18 {
 		// out of range when regrouped: again, in order
-		v21, v22 := int64(0), s_1
+		v21, v22 := int64(0), s_2
 		for v21 < v14 {
 			if !(v22 == v22) || v18 || (v17 == v22) {
 				break
 			}
-			v23 := v21 + 64
+			v23 := v21 + min(v21+8, 64)
 			v24 := min(v14, v23)
 			v25, v26 := v21, v22
 			for v25 < v24 {
@@ -509,9 +509,9 @@ func kerngen_Mean_1float32_go_c4(count_0 int64, s_1 float32, index_2 int64, x_3 
 }
 
 // kerngen_Mean_1float64_go_c4 is loop 1 as go: line 19 in 4 chains.
-func kerngen_Mean_1float64_go_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Mean_1float64_go_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	v1 := count_0 + -3
-	v2 := index_2 * 8
+	v2 := index_1 * 8
 	v3, v4, v5, v6, v7 := int64(0), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000)
 	for v3 < v1 {
 		// 4 chains of 1 lane
@@ -529,17 +529,17 @@ func kerngen_Mean_1float64_go_c4(count_0 int64, s_1 float64, index_2 int64, x_3 
 		v16 := *(*float64)(unsafe.Add(x_3, (v2 + (v14 * 8))))
 		v14, v15 = v14+1, v15+v16
 	}
-	v17 := s_1 + v15
+	v17 := s_2 + v15
 	v18 := math.Abs(v17) < math.Float64frombits(0x7ff0000000000000)
 	v19, v20 := v14, v17
 	if !v18 {
 		// out of range when regrouped: again, in order
-		v21, v22 := int64(0), s_1
+		v21, v22 := int64(0), s_2
 		for v21 < v14 {
 			if !(v22 == v22) || v18 || (v17 == v22) {
 				break
 			}
-			v23 := v21 + 64
+			v23 := v21 + min(v21+8, 64)
 			v24 := min(v14, v23)
 			v25, v26 := v21, v22
 			for v25 < v24 {
@@ -615,13 +615,13 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 				var kgV2 float32
 				switch kgVariant {
 				case 1:
-					_, kgV2 = kerngen_Variance_1float32_avx512_c8(kgV1, float32(m), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Variance_1float32_avx512_c8(kgV1, int64(kgIndex1), float32(m), kerngenData(x))
 				case 2:
-					_, kgV2 = kerngen_Variance_1float32_avx2_c8(kgV1, float32(m), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Variance_1float32_avx2_c8(kgV1, int64(kgIndex1), float32(m), kerngenData(x))
 				case 3:
-					_, kgV2 = kerngen_Variance_1float32_neon_c12(kgV1, float32(m), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Variance_1float32_neon_c12(kgV1, int64(kgIndex1), float32(m), kerngenData(x))
 				case 4:
-					_, kgV2 = kerngen_Variance_1float32_go_c4(kgV1, float32(m), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Variance_1float32_go_c4(kgV1, int64(kgIndex1), float32(m), kerngenData(x))
 				}
 				m, kgIndex1 = T(kgV2), int(int64(len(x)))
 				if !(kgIndex1 < len(x)) {
@@ -640,13 +640,13 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 				var kgV2 float64
 				switch kgVariant {
 				case 1:
-					_, kgV2 = kerngen_Variance_1float64_avx512_c8(kgV1, float64(m), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Variance_1float64_avx512_c8(kgV1, int64(kgIndex1), float64(m), kerngenData(x))
 				case 2:
-					_, kgV2 = kerngen_Variance_1float64_avx2_c8(kgV1, float64(m), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Variance_1float64_avx2_c8(kgV1, int64(kgIndex1), float64(m), kerngenData(x))
 				case 3:
-					_, kgV2 = kerngen_Variance_1float64_neon_c12(kgV1, float64(m), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Variance_1float64_neon_c12(kgV1, int64(kgIndex1), float64(m), kerngenData(x))
 				case 4:
-					_, kgV2 = kerngen_Variance_1float64_go_c4(kgV1, float64(m), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Variance_1float64_go_c4(kgV1, int64(kgIndex1), float64(m), kerngenData(x))
 				}
 				m, kgIndex1 = T(kgV2), int(int64(len(x)))
 				if !(kgIndex1 < len(x)) {
@@ -670,13 +670,13 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 					var kgV3 float32
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_Variance_1float32_avx512_c8(kgV2, float32(m), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Variance_1float32_avx512_c8(kgV2, int64(kgIndex1), float32(m), kerngenData(x))
 					case 2:
-						_, kgV3 = kerngen_Variance_1float32_avx2_c8(kgV2, float32(m), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Variance_1float32_avx2_c8(kgV2, int64(kgIndex1), float32(m), kerngenData(x))
 					case 3:
-						_, kgV3 = kerngen_Variance_1float32_neon_c12(kgV2, float32(m), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Variance_1float32_neon_c12(kgV2, int64(kgIndex1), float32(m), kerngenData(x))
 					case 4:
-						_, kgV3 = kerngen_Variance_1float32_go_c4(kgV2, float32(m), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Variance_1float32_go_c4(kgV2, int64(kgIndex1), float32(m), kerngenData(x))
 					}
 					m, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -697,13 +697,13 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 					var kgV3 float64
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_Variance_1float64_avx512_c8(kgV2, float64(m), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Variance_1float64_avx512_c8(kgV2, int64(kgIndex1), float64(m), kerngenData(x))
 					case 2:
-						_, kgV3 = kerngen_Variance_1float64_avx2_c8(kgV2, float64(m), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Variance_1float64_avx2_c8(kgV2, int64(kgIndex1), float64(m), kerngenData(x))
 					case 3:
-						_, kgV3 = kerngen_Variance_1float64_neon_c12(kgV2, float64(m), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Variance_1float64_neon_c12(kgV2, int64(kgIndex1), float64(m), kerngenData(x))
 					case 4:
-						_, kgV3 = kerngen_Variance_1float64_go_c4(kgV2, float64(m), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Variance_1float64_go_c4(kgV2, int64(kgIndex1), float64(m), kerngenData(x))
 					}
 					m, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -746,13 +746,13 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 				var kgV2 float32
 				switch kgVariant {
 				case 1:
-					_, kgV2 = kerngen_Variance_2float32_avx512_c4(kgV1, float32(s), int64(kgIndex2), kerngenData(x), float32(m))
+					_, kgV2 = kerngen_Variance_2float32_avx512_c4(kgV1, int64(kgIndex2), float32(s), kerngenData(x), float32(m))
 				case 2:
-					_, kgV2 = kerngen_Variance_2float32_avx2_c8(kgV1, float32(s), int64(kgIndex2), kerngenData(x), float32(m))
+					_, kgV2 = kerngen_Variance_2float32_avx2_c8(kgV1, int64(kgIndex2), float32(s), kerngenData(x), float32(m))
 				case 3:
-					_, kgV2 = kerngen_Variance_2float32_neon_c8(kgV1, float32(s), int64(kgIndex2), kerngenData(x), float32(m))
+					_, kgV2 = kerngen_Variance_2float32_neon_c8(kgV1, int64(kgIndex2), float32(s), kerngenData(x), float32(m))
 				case 4:
-					_, kgV2 = kerngen_Variance_2float32_go_c4(kgV1, float32(s), int64(kgIndex2), kerngenData(x), float32(m))
+					_, kgV2 = kerngen_Variance_2float32_go_c4(kgV1, int64(kgIndex2), float32(s), kerngenData(x), float32(m))
 				}
 				s, kgIndex2 = T(kgV2), int(int64(len(x)))
 				if !(kgIndex2 < len(x)) {
@@ -771,13 +771,13 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 				var kgV2 float64
 				switch kgVariant {
 				case 1:
-					_, kgV2 = kerngen_Variance_2float64_avx512_c4(kgV1, float64(s), int64(kgIndex2), kerngenData(x), float64(m))
+					_, kgV2 = kerngen_Variance_2float64_avx512_c4(kgV1, int64(kgIndex2), float64(s), kerngenData(x), float64(m))
 				case 2:
-					_, kgV2 = kerngen_Variance_2float64_avx2_c8(kgV1, float64(s), int64(kgIndex2), kerngenData(x), float64(m))
+					_, kgV2 = kerngen_Variance_2float64_avx2_c8(kgV1, int64(kgIndex2), float64(s), kerngenData(x), float64(m))
 				case 3:
-					_, kgV2 = kerngen_Variance_2float64_neon_c12(kgV1, float64(s), int64(kgIndex2), kerngenData(x), float64(m))
+					_, kgV2 = kerngen_Variance_2float64_neon_c12(kgV1, int64(kgIndex2), float64(s), kerngenData(x), float64(m))
 				case 4:
-					_, kgV2 = kerngen_Variance_2float64_go_c4(kgV1, float64(s), int64(kgIndex2), kerngenData(x), float64(m))
+					_, kgV2 = kerngen_Variance_2float64_go_c4(kgV1, int64(kgIndex2), float64(s), kerngenData(x), float64(m))
 				}
 				s, kgIndex2 = T(kgV2), int(int64(len(x)))
 				if !(kgIndex2 < len(x)) {
@@ -801,13 +801,13 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 					var kgV3 float32
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_Variance_2float32_avx512_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), float32(m))
+						_, kgV3 = kerngen_Variance_2float32_avx512_c4(kgV2, int64(kgIndex2), float32(s), kerngenData(x), float32(m))
 					case 2:
-						_, kgV3 = kerngen_Variance_2float32_avx2_c8(kgV2, float32(s), int64(kgIndex2), kerngenData(x), float32(m))
+						_, kgV3 = kerngen_Variance_2float32_avx2_c8(kgV2, int64(kgIndex2), float32(s), kerngenData(x), float32(m))
 					case 3:
-						_, kgV3 = kerngen_Variance_2float32_neon_c8(kgV2, float32(s), int64(kgIndex2), kerngenData(x), float32(m))
+						_, kgV3 = kerngen_Variance_2float32_neon_c8(kgV2, int64(kgIndex2), float32(s), kerngenData(x), float32(m))
 					case 4:
-						_, kgV3 = kerngen_Variance_2float32_go_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), float32(m))
+						_, kgV3 = kerngen_Variance_2float32_go_c4(kgV2, int64(kgIndex2), float32(s), kerngenData(x), float32(m))
 					}
 					s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
 					if kgV2 == kgV1 {
@@ -828,13 +828,13 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 					var kgV3 float64
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_Variance_2float64_avx512_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), float64(m))
+						_, kgV3 = kerngen_Variance_2float64_avx512_c4(kgV2, int64(kgIndex2), float64(s), kerngenData(x), float64(m))
 					case 2:
-						_, kgV3 = kerngen_Variance_2float64_avx2_c8(kgV2, float64(s), int64(kgIndex2), kerngenData(x), float64(m))
+						_, kgV3 = kerngen_Variance_2float64_avx2_c8(kgV2, int64(kgIndex2), float64(s), kerngenData(x), float64(m))
 					case 3:
-						_, kgV3 = kerngen_Variance_2float64_neon_c12(kgV2, float64(s), int64(kgIndex2), kerngenData(x), float64(m))
+						_, kgV3 = kerngen_Variance_2float64_neon_c12(kgV2, int64(kgIndex2), float64(s), kerngenData(x), float64(m))
 					case 4:
-						_, kgV3 = kerngen_Variance_2float64_go_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), float64(m))
+						_, kgV3 = kerngen_Variance_2float64_go_c4(kgV2, int64(kgIndex2), float64(s), kerngenData(x), float64(m))
 					}
 					s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
 					if kgV2 == kgV1 {
@@ -868,9 +868,9 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 }
 
 // kerngen_Variance_1float32_go_c4 is loop 1 as go: line 31 in 4 chains.
-func kerngen_Variance_1float32_go_c4(count_0 int64, m_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_Variance_1float32_go_c4(count_0 int64, index_1 int64, m_2 float32, x_3 kerngenPointer) (done int64, carried1 float32) {
 	v1 := count_0 + -3
-	v2 := index_2 * 4
+	v2 := index_1 * 4
 	v3, v4, v5, v6, v7 := int64(0), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000)
 	for v3 < v1 {
 		// 4 chains of 1 lane
@@ -888,17 +888,17 @@ func kerngen_Variance_1float32_go_c4(count_0 int64, m_1 float32, index_2 int64, 
 		v16 := *(*float32)(unsafe.Add(x_3, (v2 + (v14 * 4))))
 		v14, v15 = v14+1, v15+v16
 	}
-	v17 := m_1 + v15
+	v17 := m_2 + v15
 	v18 := float32(math.Abs(float64(v17))) < math.Float32frombits(0x7f800000)
 	v19, v20 := v14, v17
 	if !v18 {
 		// out of range when regrouped: again, in order
-		v21, v22 := int64(0), m_1
+		v21, v22 := int64(0), m_2
 		for v21 < v14 {
 			if !(v22 == v22) || v18 || (v17 == v22) {
 				break
 			}
-			v23 := v21 + 64
+			v23 := v21 + min(v21+8, 64)
 			v24 := min(v14, v23)
 			v25, v26 := v21, v22
 			for v25 < v24 {
@@ -917,9 +917,9 @@ func kerngen_Variance_1float32_go_c4(count_0 int64, m_1 float32, index_2 int64, 
 }
 
 // kerngen_Variance_2float32_go_c4 is loop 2 as go: line 35 in 4 chains.
-func kerngen_Variance_2float32_go_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, m_4 float32) (done int64, carried1 float32) {
+func kerngen_Variance_2float32_go_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, m_4 float32) (done int64, carried1 float32) {
 	v1 := count_0 + -3
-	v2 := index_2 * 4
+	v2 := index_1 * 4
 	v3, v4, v5, v6, v7 := int64(0), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000)
 	for v3 < v1 {
 		// 4 chains of 1 lane
@@ -942,17 +942,17 @@ func kerngen_Variance_2float32_go_c4(count_0 int64, s_1 float32, index_2 int64, 
 		v21 := v20 - m_4
 		v18, v19 = v18+1, v21*v21+v19
 	}
-	v22 := s_1 + v19
+	v22 := s_2 + v19
 	v23 := float32(math.Abs(float64(v22))) < math.Float32frombits(0x7f800000)
 	v24, v25 := v18, v22
 	if !v23 {
 		// out of range when regrouped: again, in order
-		v26, v27 := int64(0), s_1
+		v26, v27 := int64(0), s_2
 		for v26 < v18 {
 			if !(v27 == v27) || v23 || (v22 == v27) {
 				break
 			}
-			v28 := v26 + 64
+			v28 := v26 + min(v26+8, 64)
 			v29 := min(v18, v28)
 			v30, v31 := v26, v27
 			for v30 < v29 {
@@ -972,9 +972,9 @@ func kerngen_Variance_2float32_go_c4(count_0 int64, s_1 float32, index_2 int64, 
 }
 
 // kerngen_Variance_1float64_go_c4 is loop 1 as go: line 31 in 4 chains.
-func kerngen_Variance_1float64_go_c4(count_0 int64, m_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Variance_1float64_go_c4(count_0 int64, index_1 int64, m_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	v1 := count_0 + -3
-	v2 := index_2 * 8
+	v2 := index_1 * 8
 	v3, v4, v5, v6, v7 := int64(0), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000)
 	for v3 < v1 {
 		// 4 chains of 1 lane
@@ -992,17 +992,17 @@ func kerngen_Variance_1float64_go_c4(count_0 int64, m_1 float64, index_2 int64, 
 		v16 := *(*float64)(unsafe.Add(x_3, (v2 + (v14 * 8))))
 		v14, v15 = v14+1, v15+v16
 	}
-	v17 := m_1 + v15
+	v17 := m_2 + v15
 	v18 := math.Abs(v17) < math.Float64frombits(0x7ff0000000000000)
 	v19, v20 := v14, v17
 	if !v18 {
 		// out of range when regrouped: again, in order
-		v21, v22 := int64(0), m_1
+		v21, v22 := int64(0), m_2
 		for v21 < v14 {
 			if !(v22 == v22) || v18 || (v17 == v22) {
 				break
 			}
-			v23 := v21 + 64
+			v23 := v21 + min(v21+8, 64)
 			v24 := min(v14, v23)
 			v25, v26 := v21, v22
 			for v25 < v24 {
@@ -1021,9 +1021,9 @@ func kerngen_Variance_1float64_go_c4(count_0 int64, m_1 float64, index_2 int64, 
 }
 
 // kerngen_Variance_2float64_go_c4 is loop 2 as go: line 35 in 4 chains.
-func kerngen_Variance_2float64_go_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, m_4 float64) (done int64, carried1 float64) {
+func kerngen_Variance_2float64_go_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, m_4 float64) (done int64, carried1 float64) {
 	v1 := count_0 + -3
-	v2 := index_2 * 8
+	v2 := index_1 * 8
 	v3, v4, v5, v6, v7 := int64(0), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000)
 	for v3 < v1 {
 		// 4 chains of 1 lane
@@ -1046,17 +1046,17 @@ func kerngen_Variance_2float64_go_c4(count_0 int64, s_1 float64, index_2 int64, 
 		v21 := v20 - m_4
 		v18, v19 = v18+1, v21*v21+v19
 	}
-	v22 := s_1 + v19
+	v22 := s_2 + v19
 	v23 := math.Abs(v22) < math.Float64frombits(0x7ff0000000000000)
 	v24, v25 := v18, v22
 	if !v23 {
 		// out of range when regrouped: again, in order
-		v26, v27 := int64(0), s_1
+		v26, v27 := int64(0), s_2
 		for v26 < v18 {
 			if !(v27 == v27) || v23 || (v22 == v27) {
 				break
 			}
-			v28 := v26 + 64
+			v28 := v26 + min(v26+8, 64)
 			v29 := min(v18, v28)
 			v30, v31 := v26, v27
 			for v30 < v29 {
@@ -1131,11 +1131,11 @@ func kerngen_Min[T Float](kgVariant int, x []T) T {
 				var kgV2 float32
 				switch kgVariant {
 				case 1:
-					_, kgV2 = kerngen_Min_1float32_avx512_c4(kgV1, float32(best), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Min_1float32_avx512_c4(kgV1, int64(kgIndex1), float32(best), kerngenData(x))
 				case 2:
-					_, kgV2 = kerngen_Min_1float32_avx2_c4(kgV1, float32(best), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Min_1float32_avx2_c4(kgV1, int64(kgIndex1), float32(best), kerngenData(x))
 				case 3:
-					_, kgV2 = kerngen_Min_1float32_neon_c8(kgV1, float32(best), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Min_1float32_neon_c8(kgV1, int64(kgIndex1), float32(best), kerngenData(x))
 				}
 				best, kgIndex1 = T(kgV2), int(int64(len(x)))
 				if !(kgIndex1 < len(x)) {
@@ -1154,11 +1154,11 @@ func kerngen_Min[T Float](kgVariant int, x []T) T {
 				var kgV2 float64
 				switch kgVariant {
 				case 1:
-					_, kgV2 = kerngen_Min_1float64_avx512_c4(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Min_1float64_avx512_c4(kgV1, int64(kgIndex1), float64(best), kerngenData(x))
 				case 2:
-					_, kgV2 = kerngen_Min_1float64_avx2_c8(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Min_1float64_avx2_c8(kgV1, int64(kgIndex1), float64(best), kerngenData(x))
 				case 3:
-					_, kgV2 = kerngen_Min_1float64_neon_c12(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Min_1float64_neon_c12(kgV1, int64(kgIndex1), float64(best), kerngenData(x))
 				}
 				best, kgIndex1 = T(kgV2), int(int64(len(x)))
 				if !(kgIndex1 < len(x)) {
@@ -1182,11 +1182,11 @@ func kerngen_Min[T Float](kgVariant int, x []T) T {
 					var kgV3 float32
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_Min_1float32_avx512_c4(kgV2, float32(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Min_1float32_avx512_c4(kgV2, int64(kgIndex1), float32(best), kerngenData(x))
 					case 2:
-						_, kgV3 = kerngen_Min_1float32_avx2_c4(kgV2, float32(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Min_1float32_avx2_c4(kgV2, int64(kgIndex1), float32(best), kerngenData(x))
 					case 3:
-						_, kgV3 = kerngen_Min_1float32_neon_c8(kgV2, float32(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Min_1float32_neon_c8(kgV2, int64(kgIndex1), float32(best), kerngenData(x))
 					}
 					best, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -1207,11 +1207,11 @@ func kerngen_Min[T Float](kgVariant int, x []T) T {
 					var kgV3 float64
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_Min_1float64_avx512_c4(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Min_1float64_avx512_c4(kgV2, int64(kgIndex1), float64(best), kerngenData(x))
 					case 2:
-						_, kgV3 = kerngen_Min_1float64_avx2_c8(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Min_1float64_avx2_c8(kgV2, int64(kgIndex1), float64(best), kerngenData(x))
 					case 3:
-						_, kgV3 = kerngen_Min_1float64_neon_c12(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Min_1float64_neon_c12(kgV2, int64(kgIndex1), float64(best), kerngenData(x))
 					}
 					best, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -1304,11 +1304,11 @@ func kerngen_Max[T Float](kgVariant int, x []T) T {
 				var kgV2 float32
 				switch kgVariant {
 				case 1:
-					_, kgV2 = kerngen_Max_1float32_avx512_c4(kgV1, float32(best), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Max_1float32_avx512_c4(kgV1, int64(kgIndex1), float32(best), kerngenData(x))
 				case 2:
-					_, kgV2 = kerngen_Max_1float32_avx2_c4(kgV1, float32(best), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Max_1float32_avx2_c4(kgV1, int64(kgIndex1), float32(best), kerngenData(x))
 				case 3:
-					_, kgV2 = kerngen_Max_1float32_neon_c8(kgV1, float32(best), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Max_1float32_neon_c8(kgV1, int64(kgIndex1), float32(best), kerngenData(x))
 				}
 				best, kgIndex1 = T(kgV2), int(int64(len(x)))
 				if !(kgIndex1 < len(x)) {
@@ -1327,11 +1327,11 @@ func kerngen_Max[T Float](kgVariant int, x []T) T {
 				var kgV2 float64
 				switch kgVariant {
 				case 1:
-					_, kgV2 = kerngen_Max_1float64_avx512_c4(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Max_1float64_avx512_c4(kgV1, int64(kgIndex1), float64(best), kerngenData(x))
 				case 2:
-					_, kgV2 = kerngen_Max_1float64_avx2_c8(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Max_1float64_avx2_c8(kgV1, int64(kgIndex1), float64(best), kerngenData(x))
 				case 3:
-					_, kgV2 = kerngen_Max_1float64_neon_c12(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
+					_, kgV2 = kerngen_Max_1float64_neon_c12(kgV1, int64(kgIndex1), float64(best), kerngenData(x))
 				}
 				best, kgIndex1 = T(kgV2), int(int64(len(x)))
 				if !(kgIndex1 < len(x)) {
@@ -1355,11 +1355,11 @@ func kerngen_Max[T Float](kgVariant int, x []T) T {
 					var kgV3 float32
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_Max_1float32_avx512_c4(kgV2, float32(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Max_1float32_avx512_c4(kgV2, int64(kgIndex1), float32(best), kerngenData(x))
 					case 2:
-						_, kgV3 = kerngen_Max_1float32_avx2_c4(kgV2, float32(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Max_1float32_avx2_c4(kgV2, int64(kgIndex1), float32(best), kerngenData(x))
 					case 3:
-						_, kgV3 = kerngen_Max_1float32_neon_c8(kgV2, float32(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Max_1float32_neon_c8(kgV2, int64(kgIndex1), float32(best), kerngenData(x))
 					}
 					best, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -1380,11 +1380,11 @@ func kerngen_Max[T Float](kgVariant int, x []T) T {
 					var kgV3 float64
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_Max_1float64_avx512_c4(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Max_1float64_avx512_c4(kgV2, int64(kgIndex1), float64(best), kerngenData(x))
 					case 2:
-						_, kgV3 = kerngen_Max_1float64_avx2_c8(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Max_1float64_avx2_c8(kgV2, int64(kgIndex1), float64(best), kerngenData(x))
 					case 3:
-						_, kgV3 = kerngen_Max_1float64_neon_c12(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Max_1float64_neon_c12(kgV2, int64(kgIndex1), float64(best), kerngenData(x))
 					}
 					best, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -1478,11 +1478,11 @@ func kerngen_ArgMin[T Float](kgVariant int, x []T) int {
 				var kgV3 float32
 				switch kgVariant {
 				case 1:
-					_, kgV2, kgV3 = kerngen_ArgMin_1float32_avx512_c8(kgV1, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+					_, kgV2, kgV3 = kerngen_ArgMin_1float32_avx512_c8(kgV1, int64(kgIndex1), int64(at), float32(best), kerngenData(x))
 				case 2:
-					_, kgV2, kgV3 = kerngen_ArgMin_1float32_avx2_c8(kgV1, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+					_, kgV2, kgV3 = kerngen_ArgMin_1float32_avx2_c8(kgV1, int64(kgIndex1), int64(at), float32(best), kerngenData(x))
 				case 3:
-					_, kgV2, kgV3 = kerngen_ArgMin_1float32_neon_c4(kgV1, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+					_, kgV2, kgV3 = kerngen_ArgMin_1float32_neon_c4(kgV1, int64(kgIndex1), int64(at), float32(best), kerngenData(x))
 				}
 				at, best, kgIndex1 = int(kgV2), T(kgV3), int(int64(len(x)))
 				if !(kgIndex1 < len(x)) {
@@ -1502,11 +1502,11 @@ func kerngen_ArgMin[T Float](kgVariant int, x []T) int {
 				var kgV3 float64
 				switch kgVariant {
 				case 1:
-					_, kgV2, kgV3 = kerngen_ArgMin_1float64_avx512_c8(kgV1, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+					_, kgV2, kgV3 = kerngen_ArgMin_1float64_avx512_c8(kgV1, int64(kgIndex1), int64(at), float64(best), kerngenData(x))
 				case 2:
-					_, kgV2, kgV3 = kerngen_ArgMin_1float64_avx2_c8(kgV1, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+					_, kgV2, kgV3 = kerngen_ArgMin_1float64_avx2_c8(kgV1, int64(kgIndex1), int64(at), float64(best), kerngenData(x))
 				case 3:
-					_, kgV2, kgV3 = kerngen_ArgMin_1float64_neon_c4(kgV1, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+					_, kgV2, kgV3 = kerngen_ArgMin_1float64_neon_c4(kgV1, int64(kgIndex1), int64(at), float64(best), kerngenData(x))
 				}
 				at, best, kgIndex1 = int(kgV2), T(kgV3), int(int64(len(x)))
 				if !(kgIndex1 < len(x)) {
@@ -1531,11 +1531,11 @@ func kerngen_ArgMin[T Float](kgVariant int, x []T) int {
 					var kgV4 float32
 					switch kgVariant {
 					case 1:
-						_, kgV3, kgV4 = kerngen_ArgMin_1float32_avx512_c8(kgV2, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3, kgV4 = kerngen_ArgMin_1float32_avx512_c8(kgV2, int64(kgIndex1), int64(at), float32(best), kerngenData(x))
 					case 2:
-						_, kgV3, kgV4 = kerngen_ArgMin_1float32_avx2_c8(kgV2, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3, kgV4 = kerngen_ArgMin_1float32_avx2_c8(kgV2, int64(kgIndex1), int64(at), float32(best), kerngenData(x))
 					case 3:
-						_, kgV3, kgV4 = kerngen_ArgMin_1float32_neon_c4(kgV2, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3, kgV4 = kerngen_ArgMin_1float32_neon_c4(kgV2, int64(kgIndex1), int64(at), float32(best), kerngenData(x))
 					}
 					at, best, kgIndex1 = int(kgV3), T(kgV4), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -1557,11 +1557,11 @@ func kerngen_ArgMin[T Float](kgVariant int, x []T) int {
 					var kgV4 float64
 					switch kgVariant {
 					case 1:
-						_, kgV3, kgV4 = kerngen_ArgMin_1float64_avx512_c8(kgV2, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3, kgV4 = kerngen_ArgMin_1float64_avx512_c8(kgV2, int64(kgIndex1), int64(at), float64(best), kerngenData(x))
 					case 2:
-						_, kgV3, kgV4 = kerngen_ArgMin_1float64_avx2_c8(kgV2, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3, kgV4 = kerngen_ArgMin_1float64_avx2_c8(kgV2, int64(kgIndex1), int64(at), float64(best), kerngenData(x))
 					case 3:
-						_, kgV3, kgV4 = kerngen_ArgMin_1float64_neon_c4(kgV2, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3, kgV4 = kerngen_ArgMin_1float64_neon_c4(kgV2, int64(kgIndex1), int64(at), float64(best), kerngenData(x))
 					}
 					at, best, kgIndex1 = int(kgV3), T(kgV4), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -1655,11 +1655,11 @@ func kerngen_ArgMax[T Float](kgVariant int, x []T) int {
 				var kgV3 float32
 				switch kgVariant {
 				case 1:
-					_, kgV2, kgV3 = kerngen_ArgMax_1float32_avx512_c8(kgV1, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+					_, kgV2, kgV3 = kerngen_ArgMax_1float32_avx512_c8(kgV1, int64(kgIndex1), int64(at), float32(best), kerngenData(x))
 				case 2:
-					_, kgV2, kgV3 = kerngen_ArgMax_1float32_avx2_c8(kgV1, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+					_, kgV2, kgV3 = kerngen_ArgMax_1float32_avx2_c8(kgV1, int64(kgIndex1), int64(at), float32(best), kerngenData(x))
 				case 3:
-					_, kgV2, kgV3 = kerngen_ArgMax_1float32_neon_c4(kgV1, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+					_, kgV2, kgV3 = kerngen_ArgMax_1float32_neon_c4(kgV1, int64(kgIndex1), int64(at), float32(best), kerngenData(x))
 				}
 				at, best, kgIndex1 = int(kgV2), T(kgV3), int(int64(len(x)))
 				if !(kgIndex1 < len(x)) {
@@ -1679,11 +1679,11 @@ func kerngen_ArgMax[T Float](kgVariant int, x []T) int {
 				var kgV3 float64
 				switch kgVariant {
 				case 1:
-					_, kgV2, kgV3 = kerngen_ArgMax_1float64_avx512_c8(kgV1, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+					_, kgV2, kgV3 = kerngen_ArgMax_1float64_avx512_c8(kgV1, int64(kgIndex1), int64(at), float64(best), kerngenData(x))
 				case 2:
-					_, kgV2, kgV3 = kerngen_ArgMax_1float64_avx2_c8(kgV1, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+					_, kgV2, kgV3 = kerngen_ArgMax_1float64_avx2_c8(kgV1, int64(kgIndex1), int64(at), float64(best), kerngenData(x))
 				case 3:
-					_, kgV2, kgV3 = kerngen_ArgMax_1float64_neon_c4(kgV1, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+					_, kgV2, kgV3 = kerngen_ArgMax_1float64_neon_c4(kgV1, int64(kgIndex1), int64(at), float64(best), kerngenData(x))
 				}
 				at, best, kgIndex1 = int(kgV2), T(kgV3), int(int64(len(x)))
 				if !(kgIndex1 < len(x)) {
@@ -1708,11 +1708,11 @@ func kerngen_ArgMax[T Float](kgVariant int, x []T) int {
 					var kgV4 float32
 					switch kgVariant {
 					case 1:
-						_, kgV3, kgV4 = kerngen_ArgMax_1float32_avx512_c8(kgV2, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3, kgV4 = kerngen_ArgMax_1float32_avx512_c8(kgV2, int64(kgIndex1), int64(at), float32(best), kerngenData(x))
 					case 2:
-						_, kgV3, kgV4 = kerngen_ArgMax_1float32_avx2_c8(kgV2, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3, kgV4 = kerngen_ArgMax_1float32_avx2_c8(kgV2, int64(kgIndex1), int64(at), float32(best), kerngenData(x))
 					case 3:
-						_, kgV3, kgV4 = kerngen_ArgMax_1float32_neon_c4(kgV2, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3, kgV4 = kerngen_ArgMax_1float32_neon_c4(kgV2, int64(kgIndex1), int64(at), float32(best), kerngenData(x))
 					}
 					at, best, kgIndex1 = int(kgV3), T(kgV4), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -1734,11 +1734,11 @@ func kerngen_ArgMax[T Float](kgVariant int, x []T) int {
 					var kgV4 float64
 					switch kgVariant {
 					case 1:
-						_, kgV3, kgV4 = kerngen_ArgMax_1float64_avx512_c8(kgV2, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3, kgV4 = kerngen_ArgMax_1float64_avx512_c8(kgV2, int64(kgIndex1), int64(at), float64(best), kerngenData(x))
 					case 2:
-						_, kgV3, kgV4 = kerngen_ArgMax_1float64_avx2_c8(kgV2, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3, kgV4 = kerngen_ArgMax_1float64_avx2_c8(kgV2, int64(kgIndex1), int64(at), float64(best), kerngenData(x))
 					case 3:
-						_, kgV3, kgV4 = kerngen_ArgMax_1float64_neon_c4(kgV2, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3, kgV4 = kerngen_ArgMax_1float64_neon_c4(kgV2, int64(kgIndex1), int64(at), float64(best), kerngenData(x))
 					}
 					at, best, kgIndex1 = int(kgV3), T(kgV4), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -1824,7 +1824,7 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 < 13 {
+			if kgV1 < 16 {
 				cumSum[T](dst, x)
 				return
 			}
@@ -1834,11 +1834,11 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 				var kgV4 float32
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_CumSum_1float32_avx512_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV3, kgV4 = kerngen_CumSum_1float32_avx512_c4(kgV1, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(dst))
 				case 2:
-					kgV3, kgV4 = kerngen_CumSum_1float32_avx2_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV3, kgV4 = kerngen_CumSum_1float32_avx2_c8(kgV1, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(dst))
 				case 3:
-					kgV3, kgV4 = kerngen_CumSum_1float32_neon_c12(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV3, kgV4 = kerngen_CumSum_1float32_neon_c12(kgV1, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(dst))
 				}
 				s, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
 				if !(kgIndex1 < len(dst)) {
@@ -1860,11 +1860,11 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 				var kgV4 float64
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_CumSum_1float64_avx512_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV3, kgV4 = kerngen_CumSum_1float64_avx512_c4(kgV1, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(dst))
 				case 2:
-					kgV3, kgV4 = kerngen_CumSum_1float64_avx2_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV3, kgV4 = kerngen_CumSum_1float64_avx2_c8(kgV1, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(dst))
 				case 3:
-					kgV3, kgV4 = kerngen_CumSum_1float64_neon_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV3, kgV4 = kerngen_CumSum_1float64_neon_c8(kgV1, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(dst))
 				}
 				s, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
 				if !(kgIndex1 < len(dst)) {
@@ -1877,7 +1877,7 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 			if kgWait1--; kgWait1 < 0 {
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 13 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(kgV1, min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))))
@@ -1891,9 +1891,9 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 13 {
+					if !(((kgV2 == kgV5) || (kgV5 >= 39)) && (kgV5 >= 13)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -1902,18 +1902,21 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 					var kgV7 float32
 					switch kgVariant {
 					case 1:
-						kgV6, kgV7 = kerngen_CumSum_1float32_avx512_c4(kgV5, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV6, kgV7 = kerngen_CumSum_1float32_avx512_c4(kgV5, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(dst))
 					case 2:
-						kgV6, kgV7 = kerngen_CumSum_1float32_avx2_c8(kgV5, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV6, kgV7 = kerngen_CumSum_1float32_avx2_c8(kgV5, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(dst))
 					case 3:
-						kgV6, kgV7 = kerngen_CumSum_1float32_neon_c12(kgV5, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV6, kgV7 = kerngen_CumSum_1float32_neon_c12(kgV5, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(dst))
 					}
 					s, kgIndex1 = T(kgV7), int(int64(kgIndex1)+kgV6)
 					if kgV6 == kgV1 {
 						break
 					}
 					if kgV6 < kgV5 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6 >= 26)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6 >= 32)
+						if kgWait1 > 30 {
+							goto kgPlain1
+						}
 						break
 					}
 					kerngenYield()
@@ -1934,9 +1937,9 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 13 {
+					if !(((kgV2 == kgV5) || (kgV5 >= 39)) && (kgV5 >= 13)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						if kgWait1 > 14 {
+						if kgWait1 > 30 {
 							goto kgPlain1
 						}
 						break
@@ -1945,11 +1948,11 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 					var kgV7 float64
 					switch kgVariant {
 					case 1:
-						kgV6, kgV7 = kerngen_CumSum_1float64_avx512_c4(kgV5, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV6, kgV7 = kerngen_CumSum_1float64_avx512_c4(kgV5, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(dst))
 					case 2:
-						kgV6, kgV7 = kerngen_CumSum_1float64_avx2_c8(kgV5, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV6, kgV7 = kerngen_CumSum_1float64_avx2_c8(kgV5, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(dst))
 					case 3:
-						kgV6, kgV7 = kerngen_CumSum_1float64_neon_c8(kgV5, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV6, kgV7 = kerngen_CumSum_1float64_neon_c8(kgV5, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(dst))
 					}
 					s, kgIndex1 = T(kgV7), int(int64(kgIndex1)+kgV6)
 					if kgV6 == kgV1 {
@@ -1957,6 +1960,9 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 					}
 					if kgV6 < kgV5 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6 >= 26)
+						if kgWait1 > 30 {
+							goto kgPlain1
+						}
 						break
 					}
 					kerngenYield()

@@ -14,11 +14,11 @@
 	BLSRQ  left, left; \
 	JMP    -5(PC)
 
-// func kerngen_Sum_1float32_avx512_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
+// func kerngen_Sum_1float32_avx512_c8(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Sum_1float32_avx512_c8(SB), NOSPLIT, $72-44
 	// line 9 in 8 chains of 16 lanes, peel, masked tail
 	MOVQ         x_3+24(FP), AX
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*4), AX
 	MOVQ         AX, CX
 	NEGQ         CX
@@ -119,7 +119,7 @@ L9:
 	VADDPS        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VADDPS        Z1, Z0, Z0
-	VBROADCASTSS  s_1+8(FP), Z1
+	VBROADCASTSS  s_2+16(FP), Z1
 	VADDPS        Z1, Z0, Z0
 	VPANDQ.BCST   words<>+8(SB), Z0, Z2
 	VCMPPS.BCST   $0x15, words<>+16(SB), Z2, K1
@@ -177,6 +177,7 @@ L12:
 L14:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 64(SP)
+	MOVQ $+64, AX
 	CMPQ BX, SI
 	JGE  L15
 
@@ -185,27 +186,30 @@ L16:
 	VCMPPS  $0x04, Z1, Z1, K3
 	KORW    K2, K1, K1
 	KORW    K3, K1, K1
-	KMOVW   K1, AX
-	ANDQ    $+1, AX
-	CMPQ    AX, $+0
+	KMOVW   K1, CX
+	ANDQ    $+1, CX
+	CMPQ    CX, $+0
 	JNE     L15
-	LEAQ    64(BX), AX
-	MOVQ    SI, CX
+	LEAQ    8(BX), CX
 	CMPQ    CX, AX
 	CMOVQGT AX, CX
-	MOVQ    64(SP), DX
-	CMPQ    BX, CX
+	LEAQ    (BX)(CX*1), CX
+	MOVQ    SI, DX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	MOVQ    64(SP), DI
+	CMPQ    BX, DX
 	JGE     L17
 
 L18:
-	VPBROADCASTD (DX)(BX*4), Z2
+	VPBROADCASTD (DI)(BX*4), Z2
 	VADDPS       Z2, Z1, Z1
 	ADDQ         $+1, BX
-	CMPQ         BX, CX
+	CMPQ         BX, DX
 	JLT          L18
 
 L17:
-	MOVQ AX, BX
+	MOVQ CX, BX
 	CMPQ BX, SI
 	JLT  L16
 
@@ -215,11 +219,11 @@ L15:
 	VPBLENDMD Z0, Z1, K1, Z0
 	JMP       L13
 
-// func kerngen_Sum_1float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
+// func kerngen_Sum_1float32_avx2_c8(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Sum_1float32_avx2_c8(SB), NOSPLIT, $40-44
 	// line 9 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*4), AX
 	MOVQ    AX, CX
 	NEGQ    CX
@@ -319,7 +323,7 @@ L9:
 	VADDPS       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS s_1+8(FP), Y1
+	VBROADCASTSS s_2+16(FP), Y1
 	VADDPS       Y1, Y0, Y0
 	VPAND        constants<>+128(SB), Y0, Y2
 	VCMPPS       $0x15, constants<>+160(SB), Y2, Y3
@@ -377,6 +381,7 @@ L12:
 L14:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 32(SP)
+	MOVQ $+64, AX
 	CMPQ BX, SI
 	JGE  L15
 
@@ -385,27 +390,30 @@ L16:
 	VCMPPS    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPS Y3, AX
-	ANDQ      $+1, AX
-	CMPQ      AX, $+0
+	VMOVMSKPS Y3, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
 	JNE       L15
-	LEAQ      64(BX), AX
-	MOVQ      SI, CX
+	LEAQ      8(BX), CX
 	CMPQ      CX, AX
 	CMOVQGT   AX, CX
-	MOVQ      32(SP), DX
-	CMPQ      BX, CX
+	LEAQ      (BX)(CX*1), CX
+	MOVQ      SI, DX
+	CMPQ      DX, CX
+	CMOVQGT   CX, DX
+	MOVQ      32(SP), DI
+	CMPQ      BX, DX
 	JGE       L17
 
 L18:
-	VPBROADCASTD (DX)(BX*4), Y3
+	VPBROADCASTD (DI)(BX*4), Y3
 	VADDPS       Y3, Y1, Y1
 	ADDQ         $+1, BX
-	CMPQ         BX, CX
+	CMPQ         BX, DX
 	JLT          L18
 
 L17:
-	MOVQ AX, BX
+	MOVQ CX, BX
 	CMPQ BX, SI
 	JLT  L16
 
@@ -415,11 +423,11 @@ L15:
 	VBLENDVPS Y2, Y0, Y1, Y0
 	JMP       L13
 
-// func kerngen_Sum_1float64_avx512_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Sum_1float64_avx512_c8(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1float64_avx512_c8(SB), NOSPLIT, $72-48
 	// line 9 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ         x_3+24(FP), AX
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*8), AX
 	MOVQ         AX, CX
 	NEGQ         CX
@@ -517,7 +525,7 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VADDPD        Z1, Z0, Z0
-	VPBROADCASTQ  s_1+8(FP), Z1
+	VPBROADCASTQ  s_2+16(FP), Z1
 	VADDPD        Z1, Z0, Z0
 	VPANDQ.BCST   words<>+32(SB), Z0, Z2
 	VCMPPD.BCST   $0x15, words<>+40(SB), Z2, K1
@@ -574,6 +582,7 @@ L12:
 L14:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 64(SP)
+	MOVQ $+64, AX
 	CMPQ BX, SI
 	JGE  L15
 
@@ -582,27 +591,30 @@ L16:
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, AX
-	ANDQ    $+1, AX
-	CMPQ    AX, $+0
+	KMOVB   K1, CX
+	ANDQ    $+1, CX
+	CMPQ    CX, $+0
 	JNE     L15
-	LEAQ    64(BX), AX
-	MOVQ    SI, CX
+	LEAQ    8(BX), CX
 	CMPQ    CX, AX
 	CMOVQGT AX, CX
-	MOVQ    64(SP), DX
-	CMPQ    BX, CX
+	LEAQ    (BX)(CX*1), CX
+	MOVQ    SI, DX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	MOVQ    64(SP), DI
+	CMPQ    BX, DX
 	JGE     L17
 
 L18:
-	VPBROADCASTQ (DX)(BX*8), Z2
+	VPBROADCASTQ (DI)(BX*8), Z2
 	VADDPD       Z2, Z1, Z1
 	ADDQ         $+1, BX
-	CMPQ         BX, CX
+	CMPQ         BX, DX
 	JLT          L18
 
 L17:
-	MOVQ AX, BX
+	MOVQ CX, BX
 	CMPQ BX, SI
 	JLT  L16
 
@@ -612,11 +624,11 @@ L15:
 	VPBLENDMQ Z0, Z1, K1, Z0
 	JMP       L13
 
-// func kerngen_Sum_1float64_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Sum_1float64_avx2_c8(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1float64_avx2_c8(SB), NOSPLIT, $40-48
 	// line 9 in 8 chains of 4 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*8), AX
 	MOVQ    AX, CX
 	NEGQ    CX
@@ -713,7 +725,7 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
-	VPBROADCASTQ s_1+8(FP), Y1
+	VPBROADCASTQ s_2+16(FP), Y1
 	VADDPD       Y1, Y0, Y0
 	VPAND        constants<>+352(SB), Y0, Y2
 	VCMPPD       $0x15, constants<>+384(SB), Y2, Y3
@@ -770,6 +782,7 @@ L12:
 L14:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 32(SP)
+	MOVQ $+64, AX
 	CMPQ BX, SI
 	JGE  L15
 
@@ -778,27 +791,30 @@ L16:
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, AX
-	ANDQ      $+1, AX
-	CMPQ      AX, $+0
+	VMOVMSKPD Y3, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
 	JNE       L15
-	LEAQ      64(BX), AX
-	MOVQ      SI, CX
+	LEAQ      8(BX), CX
 	CMPQ      CX, AX
 	CMOVQGT   AX, CX
-	MOVQ      32(SP), DX
-	CMPQ      BX, CX
+	LEAQ      (BX)(CX*1), CX
+	MOVQ      SI, DX
+	CMPQ      DX, CX
+	CMOVQGT   CX, DX
+	MOVQ      32(SP), DI
+	CMPQ      BX, DX
 	JGE       L17
 
 L18:
-	VPBROADCASTQ (DX)(BX*8), Y3
+	VPBROADCASTQ (DI)(BX*8), Y3
 	VADDPD       Y3, Y1, Y1
 	ADDQ         $+1, BX
-	CMPQ         BX, CX
+	CMPQ         BX, DX
 	JLT          L18
 
 L17:
-	MOVQ AX, BX
+	MOVQ CX, BX
 	CMPQ BX, SI
 	JLT  L16
 
@@ -808,11 +824,11 @@ L15:
 	VBLENDVPD Y2, Y0, Y1, Y0
 	JMP       L13
 
-// func kerngen_Mean_1float32_avx512_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
+// func kerngen_Mean_1float32_avx512_c8(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Mean_1float32_avx512_c8(SB), NOSPLIT, $72-44
 	// line 19 in 8 chains of 16 lanes, peel, masked tail
 	MOVQ         x_3+24(FP), AX
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*4), AX
 	MOVQ         AX, CX
 	NEGQ         CX
@@ -913,7 +929,7 @@ L9:
 	VADDPS        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VADDPS        Z1, Z0, Z0
-	VBROADCASTSS  s_1+8(FP), Z1
+	VBROADCASTSS  s_2+16(FP), Z1
 	VADDPS        Z1, Z0, Z0
 	VPANDQ.BCST   words<>+8(SB), Z0, Z2
 	VCMPPS.BCST   $0x15, words<>+16(SB), Z2, K1
@@ -971,6 +987,7 @@ L12:
 L14:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 64(SP)
+	MOVQ $+64, AX
 	CMPQ BX, SI
 	JGE  L15
 
@@ -979,27 +996,30 @@ L16:
 	VCMPPS  $0x04, Z1, Z1, K3
 	KORW    K2, K1, K1
 	KORW    K3, K1, K1
-	KMOVW   K1, AX
-	ANDQ    $+1, AX
-	CMPQ    AX, $+0
+	KMOVW   K1, CX
+	ANDQ    $+1, CX
+	CMPQ    CX, $+0
 	JNE     L15
-	LEAQ    64(BX), AX
-	MOVQ    SI, CX
+	LEAQ    8(BX), CX
 	CMPQ    CX, AX
 	CMOVQGT AX, CX
-	MOVQ    64(SP), DX
-	CMPQ    BX, CX
+	LEAQ    (BX)(CX*1), CX
+	MOVQ    SI, DX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	MOVQ    64(SP), DI
+	CMPQ    BX, DX
 	JGE     L17
 
 L18:
-	VPBROADCASTD (DX)(BX*4), Z2
+	VPBROADCASTD (DI)(BX*4), Z2
 	VADDPS       Z2, Z1, Z1
 	ADDQ         $+1, BX
-	CMPQ         BX, CX
+	CMPQ         BX, DX
 	JLT          L18
 
 L17:
-	MOVQ AX, BX
+	MOVQ CX, BX
 	CMPQ BX, SI
 	JLT  L16
 
@@ -1009,11 +1029,11 @@ L15:
 	VPBLENDMD Z0, Z1, K1, Z0
 	JMP       L13
 
-// func kerngen_Mean_1float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
+// func kerngen_Mean_1float32_avx2_c8(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Mean_1float32_avx2_c8(SB), NOSPLIT, $40-44
 	// line 19 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*4), AX
 	MOVQ    AX, CX
 	NEGQ    CX
@@ -1113,7 +1133,7 @@ L9:
 	VADDPS       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS s_1+8(FP), Y1
+	VBROADCASTSS s_2+16(FP), Y1
 	VADDPS       Y1, Y0, Y0
 	VPAND        constants<>+128(SB), Y0, Y2
 	VCMPPS       $0x15, constants<>+160(SB), Y2, Y3
@@ -1171,6 +1191,7 @@ L12:
 L14:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 32(SP)
+	MOVQ $+64, AX
 	CMPQ BX, SI
 	JGE  L15
 
@@ -1179,27 +1200,30 @@ L16:
 	VCMPPS    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPS Y3, AX
-	ANDQ      $+1, AX
-	CMPQ      AX, $+0
+	VMOVMSKPS Y3, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
 	JNE       L15
-	LEAQ      64(BX), AX
-	MOVQ      SI, CX
+	LEAQ      8(BX), CX
 	CMPQ      CX, AX
 	CMOVQGT   AX, CX
-	MOVQ      32(SP), DX
-	CMPQ      BX, CX
+	LEAQ      (BX)(CX*1), CX
+	MOVQ      SI, DX
+	CMPQ      DX, CX
+	CMOVQGT   CX, DX
+	MOVQ      32(SP), DI
+	CMPQ      BX, DX
 	JGE       L17
 
 L18:
-	VPBROADCASTD (DX)(BX*4), Y3
+	VPBROADCASTD (DI)(BX*4), Y3
 	VADDPS       Y3, Y1, Y1
 	ADDQ         $+1, BX
-	CMPQ         BX, CX
+	CMPQ         BX, DX
 	JLT          L18
 
 L17:
-	MOVQ AX, BX
+	MOVQ CX, BX
 	CMPQ BX, SI
 	JLT  L16
 
@@ -1209,11 +1233,11 @@ L15:
 	VBLENDVPS Y2, Y0, Y1, Y0
 	JMP       L13
 
-// func kerngen_Mean_1float64_avx512_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Mean_1float64_avx512_c8(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Mean_1float64_avx512_c8(SB), NOSPLIT, $72-48
 	// line 19 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ         x_3+24(FP), AX
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*8), AX
 	MOVQ         AX, CX
 	NEGQ         CX
@@ -1311,7 +1335,7 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VADDPD        Z1, Z0, Z0
-	VPBROADCASTQ  s_1+8(FP), Z1
+	VPBROADCASTQ  s_2+16(FP), Z1
 	VADDPD        Z1, Z0, Z0
 	VPANDQ.BCST   words<>+32(SB), Z0, Z2
 	VCMPPD.BCST   $0x15, words<>+40(SB), Z2, K1
@@ -1368,6 +1392,7 @@ L12:
 L14:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 64(SP)
+	MOVQ $+64, AX
 	CMPQ BX, SI
 	JGE  L15
 
@@ -1376,27 +1401,30 @@ L16:
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, AX
-	ANDQ    $+1, AX
-	CMPQ    AX, $+0
+	KMOVB   K1, CX
+	ANDQ    $+1, CX
+	CMPQ    CX, $+0
 	JNE     L15
-	LEAQ    64(BX), AX
-	MOVQ    SI, CX
+	LEAQ    8(BX), CX
 	CMPQ    CX, AX
 	CMOVQGT AX, CX
-	MOVQ    64(SP), DX
-	CMPQ    BX, CX
+	LEAQ    (BX)(CX*1), CX
+	MOVQ    SI, DX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	MOVQ    64(SP), DI
+	CMPQ    BX, DX
 	JGE     L17
 
 L18:
-	VPBROADCASTQ (DX)(BX*8), Z2
+	VPBROADCASTQ (DI)(BX*8), Z2
 	VADDPD       Z2, Z1, Z1
 	ADDQ         $+1, BX
-	CMPQ         BX, CX
+	CMPQ         BX, DX
 	JLT          L18
 
 L17:
-	MOVQ AX, BX
+	MOVQ CX, BX
 	CMPQ BX, SI
 	JLT  L16
 
@@ -1406,11 +1434,11 @@ L15:
 	VPBLENDMQ Z0, Z1, K1, Z0
 	JMP       L13
 
-// func kerngen_Mean_1float64_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Mean_1float64_avx2_c8(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Mean_1float64_avx2_c8(SB), NOSPLIT, $40-48
 	// line 19 in 8 chains of 4 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*8), AX
 	MOVQ    AX, CX
 	NEGQ    CX
@@ -1507,7 +1535,7 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
-	VPBROADCASTQ s_1+8(FP), Y1
+	VPBROADCASTQ s_2+16(FP), Y1
 	VADDPD       Y1, Y0, Y0
 	VPAND        constants<>+352(SB), Y0, Y2
 	VCMPPD       $0x15, constants<>+384(SB), Y2, Y3
@@ -1564,6 +1592,7 @@ L12:
 L14:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 32(SP)
+	MOVQ $+64, AX
 	CMPQ BX, SI
 	JGE  L15
 
@@ -1572,27 +1601,30 @@ L16:
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, AX
-	ANDQ      $+1, AX
-	CMPQ      AX, $+0
+	VMOVMSKPD Y3, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
 	JNE       L15
-	LEAQ      64(BX), AX
-	MOVQ      SI, CX
+	LEAQ      8(BX), CX
 	CMPQ      CX, AX
 	CMOVQGT   AX, CX
-	MOVQ      32(SP), DX
-	CMPQ      BX, CX
+	LEAQ      (BX)(CX*1), CX
+	MOVQ      SI, DX
+	CMPQ      DX, CX
+	CMOVQGT   CX, DX
+	MOVQ      32(SP), DI
+	CMPQ      BX, DX
 	JGE       L17
 
 L18:
-	VPBROADCASTQ (DX)(BX*8), Y3
+	VPBROADCASTQ (DI)(BX*8), Y3
 	VADDPD       Y3, Y1, Y1
 	ADDQ         $+1, BX
-	CMPQ         BX, CX
+	CMPQ         BX, DX
 	JLT          L18
 
 L17:
-	MOVQ AX, BX
+	MOVQ CX, BX
 	CMPQ BX, SI
 	JLT  L16
 
@@ -1602,11 +1634,11 @@ L15:
 	VBLENDVPD Y2, Y0, Y1, Y0
 	JMP       L13
 
-// func kerngen_Variance_1float32_avx512_c8(count_0 int64, m_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
+// func kerngen_Variance_1float32_avx512_c8(count_0 int64, index_1 int64, m_2 float32, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Variance_1float32_avx512_c8(SB), NOSPLIT, $72-44
 	// line 31 in 8 chains of 16 lanes, peel, masked tail
 	MOVQ         x_3+24(FP), AX
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*4), AX
 	MOVQ         AX, CX
 	NEGQ         CX
@@ -1707,7 +1739,7 @@ L9:
 	VADDPS        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VADDPS        Z1, Z0, Z0
-	VBROADCASTSS  m_1+8(FP), Z1
+	VBROADCASTSS  m_2+16(FP), Z1
 	VADDPS        Z1, Z0, Z0
 	VPANDQ.BCST   words<>+8(SB), Z0, Z2
 	VCMPPS.BCST   $0x15, words<>+16(SB), Z2, K1
@@ -1765,6 +1797,7 @@ L12:
 L14:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 64(SP)
+	MOVQ $+64, AX
 	CMPQ BX, SI
 	JGE  L15
 
@@ -1773,27 +1806,30 @@ L16:
 	VCMPPS  $0x04, Z1, Z1, K3
 	KORW    K2, K1, K1
 	KORW    K3, K1, K1
-	KMOVW   K1, AX
-	ANDQ    $+1, AX
-	CMPQ    AX, $+0
+	KMOVW   K1, CX
+	ANDQ    $+1, CX
+	CMPQ    CX, $+0
 	JNE     L15
-	LEAQ    64(BX), AX
-	MOVQ    SI, CX
+	LEAQ    8(BX), CX
 	CMPQ    CX, AX
 	CMOVQGT AX, CX
-	MOVQ    64(SP), DX
-	CMPQ    BX, CX
+	LEAQ    (BX)(CX*1), CX
+	MOVQ    SI, DX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	MOVQ    64(SP), DI
+	CMPQ    BX, DX
 	JGE     L17
 
 L18:
-	VPBROADCASTD (DX)(BX*4), Z2
+	VPBROADCASTD (DI)(BX*4), Z2
 	VADDPS       Z2, Z1, Z1
 	ADDQ         $+1, BX
-	CMPQ         BX, CX
+	CMPQ         BX, DX
 	JLT          L18
 
 L17:
-	MOVQ AX, BX
+	MOVQ CX, BX
 	CMPQ BX, SI
 	JLT  L16
 
@@ -1803,11 +1839,11 @@ L15:
 	VPBLENDMD Z0, Z1, K1, Z0
 	JMP       L13
 
-// func kerngen_Variance_1float32_avx2_c8(count_0 int64, m_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
+// func kerngen_Variance_1float32_avx2_c8(count_0 int64, index_1 int64, m_2 float32, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Variance_1float32_avx2_c8(SB), NOSPLIT, $40-44
 	// line 31 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*4), AX
 	MOVQ    AX, CX
 	NEGQ    CX
@@ -1907,7 +1943,7 @@ L9:
 	VADDPS       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS m_1+8(FP), Y1
+	VBROADCASTSS m_2+16(FP), Y1
 	VADDPS       Y1, Y0, Y0
 	VPAND        constants<>+128(SB), Y0, Y2
 	VCMPPS       $0x15, constants<>+160(SB), Y2, Y3
@@ -1965,6 +2001,7 @@ L12:
 L14:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 32(SP)
+	MOVQ $+64, AX
 	CMPQ BX, SI
 	JGE  L15
 
@@ -1973,27 +2010,30 @@ L16:
 	VCMPPS    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPS Y3, AX
-	ANDQ      $+1, AX
-	CMPQ      AX, $+0
+	VMOVMSKPS Y3, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
 	JNE       L15
-	LEAQ      64(BX), AX
-	MOVQ      SI, CX
+	LEAQ      8(BX), CX
 	CMPQ      CX, AX
 	CMOVQGT   AX, CX
-	MOVQ      32(SP), DX
-	CMPQ      BX, CX
+	LEAQ      (BX)(CX*1), CX
+	MOVQ      SI, DX
+	CMPQ      DX, CX
+	CMOVQGT   CX, DX
+	MOVQ      32(SP), DI
+	CMPQ      BX, DX
 	JGE       L17
 
 L18:
-	VPBROADCASTD (DX)(BX*4), Y3
+	VPBROADCASTD (DI)(BX*4), Y3
 	VADDPS       Y3, Y1, Y1
 	ADDQ         $+1, BX
-	CMPQ         BX, CX
+	CMPQ         BX, DX
 	JLT          L18
 
 L17:
-	MOVQ AX, BX
+	MOVQ CX, BX
 	CMPQ BX, SI
 	JLT  L16
 
@@ -2003,11 +2043,11 @@ L15:
 	VBLENDVPS Y2, Y0, Y1, Y0
 	JMP       L13
 
-// func kerngen_Variance_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, m_4 float32) (done int64, carried1 float32)
+// func kerngen_Variance_2float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr, m_4 float32) (done int64, carried1 float32)
 TEXT ·kerngen_Variance_2float32_avx512_c4(SB), NOSPLIT, $72-52
 	// line 35 in 4 chains of 16 lanes, peel, masked tail
 	MOVQ         x_3+24(FP), AX
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*4), AX
 	MOVQ         AX, CX
 	NEGQ         CX
@@ -2108,7 +2148,7 @@ L9:
 	VADDPS        Z2, Z0, Z0
 	VPSRLDQ       $0x04, X0, X2
 	VADDPS        Z2, Z0, Z0
-	VBROADCASTSS  s_1+8(FP), Z2
+	VBROADCASTSS  s_2+16(FP), Z2
 	VADDPS        Z2, Z0, Z0
 	VPANDQ.BCST   words<>+8(SB), Z0, Z3
 	VCMPPS.BCST   $0x15, words<>+16(SB), Z3, K1
@@ -2169,6 +2209,7 @@ L12:
 L14:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 64(SP)
+	MOVQ $+64, AX
 	CMPQ BX, SI
 	JGE  L15
 
@@ -2177,29 +2218,32 @@ L16:
 	VCMPPS       $0x04, Z2, Z2, K3
 	KORW         K2, K1, K1
 	KORW         K3, K1, K1
-	KMOVW        K1, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
+	KMOVW        K1, CX
+	ANDQ         $+1, CX
+	CMPQ         CX, $+0
 	JNE          L15
-	LEAQ         64(BX), AX
-	MOVQ         SI, CX
+	LEAQ         8(BX), CX
 	CMPQ         CX, AX
 	CMOVQGT      AX, CX
-	MOVQ         64(SP), DX
+	LEAQ         (BX)(CX*1), CX
+	MOVQ         SI, DX
+	CMPQ         DX, CX
+	CMOVQGT      CX, DX
+	MOVQ         64(SP), DI
 	VBROADCASTSS m_4+32(FP), Z1
-	CMPQ         BX, CX
+	CMPQ         BX, DX
 	JGE          L17
 
 L18:
-	VPBROADCASTD (DX)(BX*4), Z3
+	VPBROADCASTD (DI)(BX*4), Z3
 	VSUBPS       Z1, Z3, Z3
 	VFMADD231PS  Z3, Z3, Z2
 	ADDQ         $+1, BX
-	CMPQ         BX, CX
+	CMPQ         BX, DX
 	JLT          L18
 
 L17:
-	MOVQ AX, BX
+	MOVQ CX, BX
 	CMPQ BX, SI
 	JLT  L16
 
@@ -2209,11 +2253,11 @@ L15:
 	VPBLENDMD Z0, Z2, K1, Z0
 	JMP       L13
 
-// func kerngen_Variance_2float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, m_4 float32) (done int64, carried1 float32)
+// func kerngen_Variance_2float32_avx2_c8(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr, m_4 float32) (done int64, carried1 float32)
 TEXT ·kerngen_Variance_2float32_avx2_c8(SB), NOSPLIT, $40-52
 	// line 35 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*4), AX
 	MOVQ    AX, CX
 	NEGQ    CX
@@ -2336,7 +2380,7 @@ L9:
 	VADDPS       Y2, Y0, Y0
 	VPSRLDQ      $0x04, X0, X2
 	VADDPS       Y2, Y0, Y0
-	VBROADCASTSS s_1+8(FP), Y2
+	VBROADCASTSS s_2+16(FP), Y2
 	VADDPS       Y2, Y0, Y0
 	VPAND        constants<>+128(SB), Y0, Y3
 	VCMPPS       $0x15, constants<>+160(SB), Y3, Y4
@@ -2397,6 +2441,7 @@ L12:
 L14:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 32(SP)
+	MOVQ $+64, AX
 	CMPQ BX, SI
 	JGE  L15
 
@@ -2405,29 +2450,32 @@ L16:
 	VCMPPS       $0x04, Y2, Y2, Y4
 	VPOR         Y1, Y3, Y1
 	VPOR         Y1, Y4, Y1
-	VMOVMSKPS    Y1, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
+	VMOVMSKPS    Y1, CX
+	ANDQ         $+1, CX
+	CMPQ         CX, $+0
 	JNE          L15
-	LEAQ         64(BX), AX
-	MOVQ         SI, CX
+	LEAQ         8(BX), CX
 	CMPQ         CX, AX
 	CMOVQGT      AX, CX
-	MOVQ         32(SP), DX
+	LEAQ         (BX)(CX*1), CX
+	MOVQ         SI, DX
+	CMPQ         DX, CX
+	CMOVQGT      CX, DX
+	MOVQ         32(SP), DI
 	VBROADCASTSS m_4+32(FP), Y1
-	CMPQ         BX, CX
+	CMPQ         BX, DX
 	JGE          L17
 
 L18:
-	VPBROADCASTD (DX)(BX*4), Y4
+	VPBROADCASTD (DI)(BX*4), Y4
 	VSUBPS       Y1, Y4, Y4
 	VFMADD231PS  Y4, Y4, Y2
 	ADDQ         $+1, BX
-	CMPQ         BX, CX
+	CMPQ         BX, DX
 	JLT          L18
 
 L17:
-	MOVQ AX, BX
+	MOVQ CX, BX
 	CMPQ BX, SI
 	JLT  L16
 
@@ -2437,11 +2485,11 @@ L15:
 	VBLENDVPS Y1, Y0, Y2, Y0
 	JMP       L13
 
-// func kerngen_Variance_1float64_avx512_c8(count_0 int64, m_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Variance_1float64_avx512_c8(count_0 int64, index_1 int64, m_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Variance_1float64_avx512_c8(SB), NOSPLIT, $72-48
 	// line 31 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ         x_3+24(FP), AX
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*8), AX
 	MOVQ         AX, CX
 	NEGQ         CX
@@ -2539,7 +2587,7 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VADDPD        Z1, Z0, Z0
-	VPBROADCASTQ  m_1+8(FP), Z1
+	VPBROADCASTQ  m_2+16(FP), Z1
 	VADDPD        Z1, Z0, Z0
 	VPANDQ.BCST   words<>+32(SB), Z0, Z2
 	VCMPPD.BCST   $0x15, words<>+40(SB), Z2, K1
@@ -2596,6 +2644,7 @@ L12:
 L14:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 64(SP)
+	MOVQ $+64, AX
 	CMPQ BX, SI
 	JGE  L15
 
@@ -2604,27 +2653,30 @@ L16:
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, AX
-	ANDQ    $+1, AX
-	CMPQ    AX, $+0
+	KMOVB   K1, CX
+	ANDQ    $+1, CX
+	CMPQ    CX, $+0
 	JNE     L15
-	LEAQ    64(BX), AX
-	MOVQ    SI, CX
+	LEAQ    8(BX), CX
 	CMPQ    CX, AX
 	CMOVQGT AX, CX
-	MOVQ    64(SP), DX
-	CMPQ    BX, CX
+	LEAQ    (BX)(CX*1), CX
+	MOVQ    SI, DX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	MOVQ    64(SP), DI
+	CMPQ    BX, DX
 	JGE     L17
 
 L18:
-	VPBROADCASTQ (DX)(BX*8), Z2
+	VPBROADCASTQ (DI)(BX*8), Z2
 	VADDPD       Z2, Z1, Z1
 	ADDQ         $+1, BX
-	CMPQ         BX, CX
+	CMPQ         BX, DX
 	JLT          L18
 
 L17:
-	MOVQ AX, BX
+	MOVQ CX, BX
 	CMPQ BX, SI
 	JLT  L16
 
@@ -2634,11 +2686,11 @@ L15:
 	VPBLENDMQ Z0, Z1, K1, Z0
 	JMP       L13
 
-// func kerngen_Variance_1float64_avx2_c8(count_0 int64, m_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Variance_1float64_avx2_c8(count_0 int64, index_1 int64, m_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Variance_1float64_avx2_c8(SB), NOSPLIT, $40-48
 	// line 31 in 8 chains of 4 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*8), AX
 	MOVQ    AX, CX
 	NEGQ    CX
@@ -2735,7 +2787,7 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
-	VPBROADCASTQ m_1+8(FP), Y1
+	VPBROADCASTQ m_2+16(FP), Y1
 	VADDPD       Y1, Y0, Y0
 	VPAND        constants<>+352(SB), Y0, Y2
 	VCMPPD       $0x15, constants<>+384(SB), Y2, Y3
@@ -2792,6 +2844,7 @@ L12:
 L14:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 32(SP)
+	MOVQ $+64, AX
 	CMPQ BX, SI
 	JGE  L15
 
@@ -2800,27 +2853,30 @@ L16:
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, AX
-	ANDQ      $+1, AX
-	CMPQ      AX, $+0
+	VMOVMSKPD Y3, CX
+	ANDQ      $+1, CX
+	CMPQ      CX, $+0
 	JNE       L15
-	LEAQ      64(BX), AX
-	MOVQ      SI, CX
+	LEAQ      8(BX), CX
 	CMPQ      CX, AX
 	CMOVQGT   AX, CX
-	MOVQ      32(SP), DX
-	CMPQ      BX, CX
+	LEAQ      (BX)(CX*1), CX
+	MOVQ      SI, DX
+	CMPQ      DX, CX
+	CMOVQGT   CX, DX
+	MOVQ      32(SP), DI
+	CMPQ      BX, DX
 	JGE       L17
 
 L18:
-	VPBROADCASTQ (DX)(BX*8), Y3
+	VPBROADCASTQ (DI)(BX*8), Y3
 	VADDPD       Y3, Y1, Y1
 	ADDQ         $+1, BX
-	CMPQ         BX, CX
+	CMPQ         BX, DX
 	JLT          L18
 
 L17:
-	MOVQ AX, BX
+	MOVQ CX, BX
 	CMPQ BX, SI
 	JLT  L16
 
@@ -2830,11 +2886,11 @@ L15:
 	VBLENDVPD Y2, Y0, Y1, Y0
 	JMP       L13
 
-// func kerngen_Variance_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, m_4 float64) (done int64, carried1 float64)
+// func kerngen_Variance_2float64_avx512_c4(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr, m_4 float64) (done int64, carried1 float64)
 TEXT ·kerngen_Variance_2float64_avx512_c4(SB), NOSPLIT, $72-56
 	// line 35 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ         x_3+24(FP), AX
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*8), AX
 	MOVQ         AX, CX
 	NEGQ         CX
@@ -2932,7 +2988,7 @@ L9:
 	VADDPD        Z2, Z0, Z0
 	VPSRLDQ       $0x08, X0, X2
 	VADDPD        Z2, Z0, Z0
-	VPBROADCASTQ  s_1+8(FP), Z2
+	VPBROADCASTQ  s_2+16(FP), Z2
 	VADDPD        Z2, Z0, Z0
 	VPANDQ.BCST   words<>+32(SB), Z0, Z3
 	VCMPPD.BCST   $0x15, words<>+40(SB), Z3, K1
@@ -2992,6 +3048,7 @@ L12:
 L14:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 64(SP)
+	MOVQ $+64, AX
 	CMPQ BX, SI
 	JGE  L15
 
@@ -3000,29 +3057,32 @@ L16:
 	VCMPPD       $0x04, Z2, Z2, K3
 	KORB         K2, K1, K1
 	KORB         K3, K1, K1
-	KMOVB        K1, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
+	KMOVB        K1, CX
+	ANDQ         $+1, CX
+	CMPQ         CX, $+0
 	JNE          L15
-	LEAQ         64(BX), AX
-	MOVQ         SI, CX
+	LEAQ         8(BX), CX
 	CMPQ         CX, AX
 	CMOVQGT      AX, CX
-	MOVQ         64(SP), DX
+	LEAQ         (BX)(CX*1), CX
+	MOVQ         SI, DX
+	CMPQ         DX, CX
+	CMOVQGT      CX, DX
+	MOVQ         64(SP), DI
 	VPBROADCASTQ m_4+32(FP), Z1
-	CMPQ         BX, CX
+	CMPQ         BX, DX
 	JGE          L17
 
 L18:
-	VPBROADCASTQ (DX)(BX*8), Z3
+	VPBROADCASTQ (DI)(BX*8), Z3
 	VSUBPD       Z1, Z3, Z3
 	VFMADD231PD  Z3, Z3, Z2
 	ADDQ         $+1, BX
-	CMPQ         BX, CX
+	CMPQ         BX, DX
 	JLT          L18
 
 L17:
-	MOVQ AX, BX
+	MOVQ CX, BX
 	CMPQ BX, SI
 	JLT  L16
 
@@ -3032,11 +3092,11 @@ L15:
 	VPBLENDMQ Z0, Z2, K1, Z0
 	JMP       L13
 
-// func kerngen_Variance_2float64_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, m_4 float64) (done int64, carried1 float64)
+// func kerngen_Variance_2float64_avx2_c8(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr, m_4 float64) (done int64, carried1 float64)
 TEXT ·kerngen_Variance_2float64_avx2_c8(SB), NOSPLIT, $40-56
 	// line 35 in 8 chains of 4 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
+	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*8), AX
 	MOVQ    AX, CX
 	NEGQ    CX
@@ -3156,7 +3216,7 @@ L9:
 	VADDPD       Y2, Y0, Y0
 	VPSRLDQ      $0x08, X0, X2
 	VADDPD       Y2, Y0, Y0
-	VPBROADCASTQ s_1+8(FP), Y2
+	VPBROADCASTQ s_2+16(FP), Y2
 	VADDPD       Y2, Y0, Y0
 	VPAND        constants<>+352(SB), Y0, Y3
 	VCMPPD       $0x15, constants<>+384(SB), Y3, Y4
@@ -3216,6 +3276,7 @@ L12:
 L14:
 	// out of range when regrouped: again, in order
 	MOVQ AX, 32(SP)
+	MOVQ $+64, AX
 	CMPQ BX, SI
 	JGE  L15
 
@@ -3224,29 +3285,32 @@ L16:
 	VCMPPD       $0x04, Y2, Y2, Y4
 	VPOR         Y1, Y3, Y1
 	VPOR         Y1, Y4, Y1
-	VMOVMSKPD    Y1, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
+	VMOVMSKPD    Y1, CX
+	ANDQ         $+1, CX
+	CMPQ         CX, $+0
 	JNE          L15
-	LEAQ         64(BX), AX
-	MOVQ         SI, CX
+	LEAQ         8(BX), CX
 	CMPQ         CX, AX
 	CMOVQGT      AX, CX
-	MOVQ         32(SP), DX
+	LEAQ         (BX)(CX*1), CX
+	MOVQ         SI, DX
+	CMPQ         DX, CX
+	CMOVQGT      CX, DX
+	MOVQ         32(SP), DI
 	VPBROADCASTQ m_4+32(FP), Y1
-	CMPQ         BX, CX
+	CMPQ         BX, DX
 	JGE          L17
 
 L18:
-	VPBROADCASTQ (DX)(BX*8), Y4
+	VPBROADCASTQ (DI)(BX*8), Y4
 	VSUBPD       Y1, Y4, Y4
 	VFMADD231PD  Y4, Y4, Y2
 	ADDQ         $+1, BX
-	CMPQ         BX, CX
+	CMPQ         BX, DX
 	JLT          L18
 
 L17:
-	MOVQ AX, BX
+	MOVQ CX, BX
 	CMPQ BX, SI
 	JLT  L16
 
@@ -3256,11 +3320,11 @@ L15:
 	VBLENDVPD Y1, Y0, Y2, Y0
 	JMP       L13
 
-// func kerngen_Min_1float32_avx512_c4(count_0 int64, best_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
+// func kerngen_Min_1float32_avx512_c4(count_0 int64, index_1 int64, best_2 float32, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Min_1float32_avx512_c4(SB), NOSPLIT, $0-44
 	// line 47 in 4 chains of 16 lanes, peel, overlapped tail
 	MOVQ         x_3+24(FP), AX
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*4), AX
 	MOVQ         AX, CX
 	NEGQ         CX
@@ -3270,14 +3334,14 @@ TEXT ·kerngen_Min_1float32_avx512_c4(SB), NOSPLIT, $0-44
 	CMPQ         DX, $+384
 	CMOVQLT      BX, CX
 	MOVQ         BX, SI
-	VBROADCASTSS best_1+8(FP), Z0
+	VBROADCASTSS best_2+16(FP), Z0
 	VPXORQ       X1, X1, X1
 	CMPQ         CX, $+4
 	JGE          L2
 
 L1:
 	LEAQ         -63(DX), CX
-	VBROADCASTSS best_1+8(FP), Z2
+	VBROADCASTSS best_2+16(FP), Z2
 	VPXORQ       X3, X3, X3
 	VMOVDQA64    Z2, Z4
 	VPXORQ       X5, X5, X5
@@ -3373,7 +3437,7 @@ L2:
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPD       $0x01, Z2, Z3, K1
 	VMOVDQU64    (AX), Z2
-	VBROADCASTSS best_1+8(FP), Z4
+	VBROADCASTSS best_2+16(FP), Z4
 	VMOVDQA64    Z4, Z0
 	VMINPS       Z4, Z2, K1, Z0
 	MOVQ         CX, SI
@@ -3399,7 +3463,7 @@ L6:
 
 L14:
 	// zeros of both signs tie
-	VBROADCASTSS best_1+8(FP), Z0
+	VBROADCASTSS best_2+16(FP), Z0
 	CMPQ         BX, SI
 	JGE          L15
 
@@ -3451,11 +3515,11 @@ L12:
 L13:
 	JMP L11
 
-// func kerngen_Min_1float32_avx2_c4(count_0 int64, best_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
+// func kerngen_Min_1float32_avx2_c4(count_0 int64, index_1 int64, best_2 float32, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Min_1float32_avx2_c4(SB), NOSPLIT, $0-44
 	// line 47 in 4 chains of 8 lanes, peel, overlapped tail
 	MOVQ         x_3+24(FP), AX
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*4), AX
 	MOVQ         AX, CX
 	NEGQ         CX
@@ -3465,14 +3529,14 @@ TEXT ·kerngen_Min_1float32_avx2_c4(SB), NOSPLIT, $0-44
 	CMPQ         DX, $+192
 	CMOVQLT      BX, CX
 	MOVQ         BX, SI
-	VBROADCASTSS best_1+8(FP), Y0
+	VBROADCASTSS best_2+16(FP), Y0
 	VPXOR        X1, X1, X1
 	CMPQ         CX, $+4
 	JGE          L2
 
 L1:
 	LEAQ         -31(DX), CX
-	VBROADCASTSS best_1+8(FP), Y2
+	VBROADCASTSS best_2+16(FP), Y2
 	VPXOR        X3, X3, X3
 	VMOVDQA      Y2, Y4
 	VPXOR        X5, X5, X5
@@ -3567,7 +3631,7 @@ L2:
 	VMOVQ        DI, X2
 	VPBROADCASTD X2, Y2
 	VMOVDQU      (AX), Y3
-	VBROADCASTSS best_1+8(FP), Y4
+	VBROADCASTSS best_2+16(FP), Y4
 	VMINPS       Y4, Y3, Y3
 	VPCMPGTD     constants<>+96(SB), Y2, Y2
 	VBLENDVPS    Y2, Y3, Y4, Y0
@@ -3596,7 +3660,7 @@ L6:
 
 L14:
 	// zeros of both signs tie
-	VBROADCASTSS best_1+8(FP), Y0
+	VBROADCASTSS best_2+16(FP), Y0
 	CMPQ         BX, SI
 	JGE          L15
 
@@ -3648,11 +3712,11 @@ L12:
 L13:
 	JMP L11
 
-// func kerngen_Min_1float64_avx512_c4(count_0 int64, best_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Min_1float64_avx512_c4(count_0 int64, index_1 int64, best_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Min_1float64_avx512_c4(SB), NOSPLIT, $0-48
 	// line 47 in 4 chains of 8 lanes, peel, overlapped tail
 	MOVQ         x_3+24(FP), AX
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*8), AX
 	MOVQ         AX, CX
 	NEGQ         CX
@@ -3662,14 +3726,14 @@ TEXT ·kerngen_Min_1float64_avx512_c4(SB), NOSPLIT, $0-48
 	CMPQ         DX, $+192
 	CMOVQLT      BX, CX
 	MOVQ         BX, SI
-	VPBROADCASTQ best_1+8(FP), Z0
+	VPBROADCASTQ best_2+16(FP), Z0
 	VPXORQ       X1, X1, X1
 	CMPQ         CX, $+8
 	JGE          L2
 
 L1:
 	LEAQ         -31(DX), CX
-	VPBROADCASTQ best_1+8(FP), Z2
+	VPBROADCASTQ best_2+16(FP), Z2
 	VPXORQ       X3, X3, X3
 	VMOVDQA64    Z2, Z4
 	VPXORQ       X5, X5, X5
@@ -3761,7 +3825,7 @@ L2:
 	VMOVDQU64    constants<>+224(SB), Z3
 	VPCMPQ       $0x01, Z2, Z3, K1
 	VMOVDQU64    (AX), Z2
-	VPBROADCASTQ best_1+8(FP), Z4
+	VPBROADCASTQ best_2+16(FP), Z4
 	VMOVDQA64    Z4, Z0
 	VMINPD       Z4, Z2, K1, Z0
 	MOVQ         CX, SI
@@ -3787,7 +3851,7 @@ L6:
 
 L14:
 	// zeros of both signs tie
-	VPBROADCASTQ best_1+8(FP), Z0
+	VPBROADCASTQ best_2+16(FP), Z0
 	CMPQ         BX, SI
 	JGE          L15
 
@@ -3831,14 +3895,14 @@ L12:
 L13:
 	JMP L11
 
-// func kerngen_Min_1float64_avx2_c8(count_0 int64, best_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Min_1float64_avx2_c8(count_0 int64, index_1 int64, best_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Min_1float64_avx2_c8(SB), NOSPLIT, $320-48
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
 	// line 47 in 8 chains of 4 lanes, peel, overlapped tail
 	MOVQ         x_3+24(FP), AX
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*8), AX
 	MOVQ         AX, CX
 	NEGQ         CX
@@ -3848,7 +3912,7 @@ TEXT ·kerngen_Min_1float64_avx2_c8(SB), NOSPLIT, $320-48
 	CMPQ         DX, $+96
 	CMOVQLT      BX, CX
 	MOVQ         BX, SI
-	VPBROADCASTQ best_1+8(FP), Y0
+	VPBROADCASTQ best_2+16(FP), Y0
 	VPXOR        X1, X1, X1
 	CMPQ         CX, $+8
 	JGE          L2
@@ -3856,7 +3920,7 @@ TEXT ·kerngen_Min_1float64_avx2_c8(SB), NOSPLIT, $320-48
 L1:
 	LEAQ         -31(DX), CX
 	VPXOR        X2, X2, X2
-	VPBROADCASTQ best_1+8(FP), Y3
+	VPBROADCASTQ best_2+16(FP), Y3
 	VPXOR        X4, X4, X4
 	VMOVDQA      Y3, Y5
 	VPXOR        X6, X6, X6
@@ -3976,7 +4040,7 @@ L2:
 	VMOVQ        CX, X2
 	VPBROADCASTQ X2, Y2
 	VMOVDQU      (AX), Y3
-	VPBROADCASTQ best_1+8(FP), Y4
+	VPBROADCASTQ best_2+16(FP), Y4
 	VMINPD       Y4, Y3, Y3
 	VPCMPGTQ     constants<>+320(SB), Y2, Y2
 	VBLENDVPD    Y2, Y3, Y4, Y0
@@ -4029,7 +4093,7 @@ L6:
 
 L14:
 	// zeros of both signs tie
-	VPBROADCASTQ best_1+8(FP), Y0
+	VPBROADCASTQ best_2+16(FP), Y0
 	CMPQ         BX, SI
 	JGE          L15
 
@@ -4071,11 +4135,11 @@ L12:
 L13:
 	JMP L11
 
-// func kerngen_Max_1float32_avx512_c4(count_0 int64, best_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
+// func kerngen_Max_1float32_avx512_c4(count_0 int64, index_1 int64, best_2 float32, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Max_1float32_avx512_c4(SB), NOSPLIT, $0-44
 	// line 61 in 4 chains of 16 lanes, peel, overlapped tail
 	MOVQ         x_3+24(FP), AX
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*4), AX
 	MOVQ         AX, CX
 	NEGQ         CX
@@ -4085,14 +4149,14 @@ TEXT ·kerngen_Max_1float32_avx512_c4(SB), NOSPLIT, $0-44
 	CMPQ         DX, $+384
 	CMOVQLT      BX, CX
 	MOVQ         BX, SI
-	VBROADCASTSS best_1+8(FP), Z0
+	VBROADCASTSS best_2+16(FP), Z0
 	VPXORQ       X1, X1, X1
 	CMPQ         CX, $+4
 	JGE          L2
 
 L1:
 	LEAQ         -63(DX), CX
-	VBROADCASTSS best_1+8(FP), Z2
+	VBROADCASTSS best_2+16(FP), Z2
 	VPXORQ       X3, X3, X3
 	VMOVDQA64    Z2, Z4
 	VPXORQ       X5, X5, X5
@@ -4188,7 +4252,7 @@ L2:
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPD       $0x01, Z2, Z3, K1
 	VMOVDQU64    (AX), Z2
-	VBROADCASTSS best_1+8(FP), Z4
+	VBROADCASTSS best_2+16(FP), Z4
 	VMOVDQA64    Z4, Z0
 	VMAXPS       Z4, Z2, K1, Z0
 	MOVQ         CX, SI
@@ -4214,7 +4278,7 @@ L6:
 
 L14:
 	// zeros of both signs tie
-	VBROADCASTSS best_1+8(FP), Z0
+	VBROADCASTSS best_2+16(FP), Z0
 	CMPQ         BX, SI
 	JGE          L15
 
@@ -4266,11 +4330,11 @@ L12:
 L13:
 	JMP L11
 
-// func kerngen_Max_1float32_avx2_c4(count_0 int64, best_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
+// func kerngen_Max_1float32_avx2_c4(count_0 int64, index_1 int64, best_2 float32, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Max_1float32_avx2_c4(SB), NOSPLIT, $0-44
 	// line 61 in 4 chains of 8 lanes, peel, overlapped tail
 	MOVQ         x_3+24(FP), AX
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*4), AX
 	MOVQ         AX, CX
 	NEGQ         CX
@@ -4280,14 +4344,14 @@ TEXT ·kerngen_Max_1float32_avx2_c4(SB), NOSPLIT, $0-44
 	CMPQ         DX, $+192
 	CMOVQLT      BX, CX
 	MOVQ         BX, SI
-	VBROADCASTSS best_1+8(FP), Y0
+	VBROADCASTSS best_2+16(FP), Y0
 	VPXOR        X1, X1, X1
 	CMPQ         CX, $+4
 	JGE          L2
 
 L1:
 	LEAQ         -31(DX), CX
-	VBROADCASTSS best_1+8(FP), Y2
+	VBROADCASTSS best_2+16(FP), Y2
 	VPXOR        X3, X3, X3
 	VMOVDQA      Y2, Y4
 	VPXOR        X5, X5, X5
@@ -4382,7 +4446,7 @@ L2:
 	VMOVQ        DI, X2
 	VPBROADCASTD X2, Y2
 	VMOVDQU      (AX), Y3
-	VBROADCASTSS best_1+8(FP), Y4
+	VBROADCASTSS best_2+16(FP), Y4
 	VMAXPS       Y4, Y3, Y3
 	VPCMPGTD     constants<>+96(SB), Y2, Y2
 	VBLENDVPS    Y2, Y3, Y4, Y0
@@ -4411,7 +4475,7 @@ L6:
 
 L14:
 	// zeros of both signs tie
-	VBROADCASTSS best_1+8(FP), Y0
+	VBROADCASTSS best_2+16(FP), Y0
 	CMPQ         BX, SI
 	JGE          L15
 
@@ -4463,11 +4527,11 @@ L12:
 L13:
 	JMP L11
 
-// func kerngen_Max_1float64_avx512_c4(count_0 int64, best_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Max_1float64_avx512_c4(count_0 int64, index_1 int64, best_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Max_1float64_avx512_c4(SB), NOSPLIT, $0-48
 	// line 61 in 4 chains of 8 lanes, peel, overlapped tail
 	MOVQ         x_3+24(FP), AX
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*8), AX
 	MOVQ         AX, CX
 	NEGQ         CX
@@ -4477,14 +4541,14 @@ TEXT ·kerngen_Max_1float64_avx512_c4(SB), NOSPLIT, $0-48
 	CMPQ         DX, $+192
 	CMOVQLT      BX, CX
 	MOVQ         BX, SI
-	VPBROADCASTQ best_1+8(FP), Z0
+	VPBROADCASTQ best_2+16(FP), Z0
 	VPXORQ       X1, X1, X1
 	CMPQ         CX, $+8
 	JGE          L2
 
 L1:
 	LEAQ         -31(DX), CX
-	VPBROADCASTQ best_1+8(FP), Z2
+	VPBROADCASTQ best_2+16(FP), Z2
 	VPXORQ       X3, X3, X3
 	VMOVDQA64    Z2, Z4
 	VPXORQ       X5, X5, X5
@@ -4576,7 +4640,7 @@ L2:
 	VMOVDQU64    constants<>+224(SB), Z3
 	VPCMPQ       $0x01, Z2, Z3, K1
 	VMOVDQU64    (AX), Z2
-	VPBROADCASTQ best_1+8(FP), Z4
+	VPBROADCASTQ best_2+16(FP), Z4
 	VMOVDQA64    Z4, Z0
 	VMAXPD       Z4, Z2, K1, Z0
 	MOVQ         CX, SI
@@ -4602,7 +4666,7 @@ L6:
 
 L14:
 	// zeros of both signs tie
-	VPBROADCASTQ best_1+8(FP), Z0
+	VPBROADCASTQ best_2+16(FP), Z0
 	CMPQ         BX, SI
 	JGE          L15
 
@@ -4646,14 +4710,14 @@ L12:
 L13:
 	JMP L11
 
-// func kerngen_Max_1float64_avx2_c8(count_0 int64, best_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// func kerngen_Max_1float64_avx2_c8(count_0 int64, index_1 int64, best_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Max_1float64_avx2_c8(SB), NOSPLIT, $320-48
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
 	// line 61 in 8 chains of 4 lanes, peel, overlapped tail
 	MOVQ         x_3+24(FP), AX
-	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*8), AX
 	MOVQ         AX, CX
 	NEGQ         CX
@@ -4663,7 +4727,7 @@ TEXT ·kerngen_Max_1float64_avx2_c8(SB), NOSPLIT, $320-48
 	CMPQ         DX, $+96
 	CMOVQLT      BX, CX
 	MOVQ         BX, SI
-	VPBROADCASTQ best_1+8(FP), Y0
+	VPBROADCASTQ best_2+16(FP), Y0
 	VPXOR        X1, X1, X1
 	CMPQ         CX, $+8
 	JGE          L2
@@ -4671,7 +4735,7 @@ TEXT ·kerngen_Max_1float64_avx2_c8(SB), NOSPLIT, $320-48
 L1:
 	LEAQ         -31(DX), CX
 	VPXOR        X2, X2, X2
-	VPBROADCASTQ best_1+8(FP), Y3
+	VPBROADCASTQ best_2+16(FP), Y3
 	VPXOR        X4, X4, X4
 	VMOVDQA      Y3, Y5
 	VPXOR        X6, X6, X6
@@ -4791,7 +4855,7 @@ L2:
 	VMOVQ        CX, X2
 	VPBROADCASTQ X2, Y2
 	VMOVDQU      (AX), Y3
-	VPBROADCASTQ best_1+8(FP), Y4
+	VPBROADCASTQ best_2+16(FP), Y4
 	VMAXPD       Y4, Y3, Y3
 	VPCMPGTQ     constants<>+320(SB), Y2, Y2
 	VBLENDVPD    Y2, Y3, Y4, Y0
@@ -4844,7 +4908,7 @@ L6:
 
 L14:
 	// zeros of both signs tie
-	VPBROADCASTQ best_1+8(FP), Y0
+	VPBROADCASTQ best_2+16(FP), Y0
 	CMPQ         BX, SI
 	JGE          L15
 
@@ -4886,11 +4950,11 @@ L12:
 L13:
 	JMP L11
 
-// func kerngen_ArgMin_1float32_avx512_c8(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 uintptr) (done int64, carried1 int64, carried2 float32)
+// func kerngen_ArgMin_1float32_avx512_c8(count_0 int64, index_1 int64, at_2 int64, best_3 float32, x_4 uintptr) (done int64, carried1 int64, carried2 float32)
 TEXT ·kerngen_ArgMin_1float32_avx512_c8(SB), NOSPLIT, $0-60
 	// line 75 in 8 chains of 16 lanes, peel, overlapped tail
 	MOVQ         x_4+32(FP), AX
-	MOVQ         index_3+24(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*4), AX
 	MOVQ         AX, DX
 	NEGQ         DX
@@ -4899,7 +4963,7 @@ TEXT ·kerngen_ArgMin_1float32_avx512_c8(SB), NOSPLIT, $0-60
 	MOVQ         $+0, SI
 	CMPQ         BX, $+384
 	CMOVQLT      SI, DX
-	VBROADCASTSS best_2+16(FP), Z0
+	VBROADCASTSS best_3+24(FP), Z0
 	VPBROADCASTQ words<>+56(SB), Z1
 	CMPQ         DX, $+4
 	JGE          L2
@@ -4910,7 +4974,7 @@ L1:
 	JLT          L3
 	LEAQ         -127(BX), DX
 	MOVQ         SI, DI
-	VBROADCASTSS best_2+16(FP), Z3
+	VBROADCASTSS best_3+24(FP), Z3
 	VPBROADCASTQ words<>+56(SB), Z4
 	VMOVDQA64    Z3, Z2
 	CMPQ         DI, DX
@@ -5071,7 +5135,7 @@ L11:
 	ADDQ          DX, CX
 	VPCMPD        $0x00, Z3, Z1, K1
 	ANDQ          $+1, AX
-	MOVQ          at_1+8(FP), BX
+	MOVQ          at_2+16(FP), BX
 	CMPQ          DX, $+0
 	CMOVQLT       BX, CX
 	CMPQ          AX, $+0
@@ -5092,7 +5156,7 @@ L2:
 	VMOVDQU64      constants<>+0(SB), Z3
 	VPCMPD         $0x01, Z2, Z3, K1
 	VMOVDQU64      (AX), Z2
-	VBROADCASTSS   best_2+16(FP), Z4
+	VBROADCASTSS   best_3+24(FP), Z4
 	VCMPPS         $0x11, Z4, Z2, K1, K1
 	VPBLENDMD      Z2, Z4, K1, Z0
 	VPBROADCASTQ   words<>+56(SB), Z2
@@ -5114,11 +5178,11 @@ L14:
 	VMOVDQA64     Z0, Z2
 	JMP           L13
 
-// func kerngen_ArgMin_1float32_avx2_c8(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 uintptr) (done int64, carried1 int64, carried2 float32)
+// func kerngen_ArgMin_1float32_avx2_c8(count_0 int64, index_1 int64, at_2 int64, best_3 float32, x_4 uintptr) (done int64, carried1 int64, carried2 float32)
 TEXT ·kerngen_ArgMin_1float32_avx2_c8(SB), NOSPLIT, $0-60
 	// line 75 in 8 chains of 8 lanes, peel, overlapped tail
 	MOVQ         x_4+32(FP), AX
-	MOVQ         index_3+24(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*4), AX
 	MOVQ         AX, DX
 	NEGQ         DX
@@ -5127,7 +5191,7 @@ TEXT ·kerngen_ArgMin_1float32_avx2_c8(SB), NOSPLIT, $0-60
 	MOVQ         $+0, SI
 	CMPQ         BX, $+192
 	CMOVQLT      SI, DX
-	VBROADCASTSS best_2+16(FP), Y0
+	VBROADCASTSS best_3+24(FP), Y0
 	VMOVDQU      constants<>+448(SB), Y1
 	CMPQ         DX, $+4
 	JGE          L2
@@ -5138,7 +5202,7 @@ L1:
 	JLT          L3
 	LEAQ         -63(BX), DX
 	MOVQ         SI, DI
-	VBROADCASTSS best_2+16(FP), Y3
+	VBROADCASTSS best_3+24(FP), Y3
 	VMOVDQU      constants<>+448(SB), Y4
 	VMOVDQA      Y3, Y2
 	CMPQ         DI, DX
@@ -5295,7 +5359,7 @@ L11:
 	ADDQ         DX, CX
 	VPCMPEQD     Y3, Y1, Y1
 	ANDQ         $+1, AX
-	MOVQ         at_1+8(FP), BX
+	MOVQ         at_2+16(FP), BX
 	CMPQ         DX, $+0
 	CMOVQLT      BX, CX
 	CMPQ         AX, $+0
@@ -5315,7 +5379,7 @@ L2:
 	VMOVQ        DI, X2
 	VPBROADCASTD X2, Y2
 	VMOVDQU      (AX), Y3
-	VBROADCASTSS best_2+16(FP), Y4
+	VBROADCASTSS best_3+24(FP), Y4
 	VCMPPS       $0x11, Y4, Y3, Y5
 	VPCMPGTD     constants<>+96(SB), Y2, Y2
 	VPAND        Y5, Y2, Y2
@@ -5335,11 +5399,11 @@ L14:
 	VPOR         Y1, Y0, Y2
 	JMP          L13
 
-// func kerngen_ArgMin_1float64_avx512_c8(count_0 int64, at_1 int64, best_2 float64, index_3 int64, x_4 uintptr) (done int64, carried1 int64, carried2 float64)
+// func kerngen_ArgMin_1float64_avx512_c8(count_0 int64, index_1 int64, at_2 int64, best_3 float64, x_4 uintptr) (done int64, carried1 int64, carried2 float64)
 TEXT ·kerngen_ArgMin_1float64_avx512_c8(SB), NOSPLIT, $0-64
 	// line 75 in 8 chains of 8 lanes, peel, overlapped tail
 	MOVQ         x_4+32(FP), AX
-	MOVQ         index_3+24(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*8), AX
 	MOVQ         AX, DX
 	NEGQ         DX
@@ -5348,7 +5412,7 @@ TEXT ·kerngen_ArgMin_1float64_avx512_c8(SB), NOSPLIT, $0-64
 	MOVQ         $+0, SI
 	CMPQ         BX, $+192
 	CMOVQLT      SI, DX
-	VPBROADCASTQ best_2+16(FP), Z0
+	VPBROADCASTQ best_3+24(FP), Z0
 	VPBROADCASTQ words<>+64(SB), Z1
 	CMPQ         DX, $+8
 	JGE          L2
@@ -5359,7 +5423,7 @@ L1:
 	JLT          L3
 	LEAQ         -63(BX), DX
 	MOVQ         SI, DI
-	VPBROADCASTQ best_2+16(FP), Z3
+	VPBROADCASTQ best_3+24(FP), Z3
 	VPBROADCASTQ words<>+64(SB), Z4
 	VMOVDQA64    Z3, Z2
 	CMPQ         DI, DX
@@ -5509,7 +5573,7 @@ L11:
 	ADDQ          DX, CX
 	VPCMPQ        $0x00, Z3, Z1, K1
 	ANDQ          $+1, AX
-	MOVQ          at_1+8(FP), BX
+	MOVQ          at_2+16(FP), BX
 	CMPQ          DX, $+0
 	CMOVQLT       BX, CX
 	CMPQ          AX, $+0
@@ -5529,7 +5593,7 @@ L2:
 	VMOVDQU64      constants<>+224(SB), Z3
 	VPCMPQ         $0x01, Z2, Z3, K1
 	VMOVDQU64      (AX), Z2
-	VPBROADCASTQ   best_2+16(FP), Z4
+	VPBROADCASTQ   best_3+24(FP), Z4
 	VCMPPD         $0x11, Z4, Z2, K1, K1
 	VPBLENDMQ      Z2, Z4, K1, Z0
 	VPBROADCASTQ   words<>+64(SB), Z2
@@ -5549,11 +5613,11 @@ L14:
 	VMOVDQA64     Z3, Z2
 	JMP           L13
 
-// func kerngen_ArgMin_1float64_avx2_c8(count_0 int64, at_1 int64, best_2 float64, index_3 int64, x_4 uintptr) (done int64, carried1 int64, carried2 float64)
+// func kerngen_ArgMin_1float64_avx2_c8(count_0 int64, index_1 int64, at_2 int64, best_3 float64, x_4 uintptr) (done int64, carried1 int64, carried2 float64)
 TEXT ·kerngen_ArgMin_1float64_avx2_c8(SB), NOSPLIT, $0-64
 	// line 75 in 8 chains of 4 lanes, peel, overlapped tail
 	MOVQ         x_4+32(FP), AX
-	MOVQ         index_3+24(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*8), AX
 	MOVQ         AX, DX
 	NEGQ         DX
@@ -5562,7 +5626,7 @@ TEXT ·kerngen_ArgMin_1float64_avx2_c8(SB), NOSPLIT, $0-64
 	MOVQ         $+0, SI
 	CMPQ         BX, $+96
 	CMOVQLT      SI, DX
-	VPBROADCASTQ best_2+16(FP), Y0
+	VPBROADCASTQ best_3+24(FP), Y0
 	VMOVDQU      constants<>+544(SB), Y1
 	CMPQ         DX, $+8
 	JGE          L2
@@ -5573,7 +5637,7 @@ L1:
 	JLT          L3
 	LEAQ         -31(BX), DX
 	MOVQ         SI, DI
-	VPBROADCASTQ best_2+16(FP), Y3
+	VPBROADCASTQ best_3+24(FP), Y3
 	VMOVDQU      constants<>+544(SB), Y4
 	VMOVDQA      Y3, Y2
 	CMPQ         DI, DX
@@ -5721,7 +5785,7 @@ L11:
 	ADDQ         DX, CX
 	VPCMPEQQ     Y3, Y1, Y1
 	ANDQ         $+1, AX
-	MOVQ         at_1+8(FP), BX
+	MOVQ         at_2+16(FP), BX
 	CMPQ         DX, $+0
 	CMOVQLT      BX, CX
 	CMPQ         AX, $+0
@@ -5740,7 +5804,7 @@ L2:
 	VMOVQ        DX, X2
 	VPBROADCASTQ X2, Y2
 	VMOVDQU      (AX), Y3
-	VPBROADCASTQ best_2+16(FP), Y4
+	VPBROADCASTQ best_3+24(FP), Y4
 	VCMPPD       $0x11, Y4, Y3, Y5
 	VPCMPGTQ     constants<>+320(SB), Y2, Y2
 	VPAND        Y5, Y2, Y2
@@ -5758,11 +5822,11 @@ L14:
 	VPOR         Y1, Y0, Y2
 	JMP          L13
 
-// func kerngen_ArgMax_1float32_avx512_c8(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 uintptr) (done int64, carried1 int64, carried2 float32)
+// func kerngen_ArgMax_1float32_avx512_c8(count_0 int64, index_1 int64, at_2 int64, best_3 float32, x_4 uintptr) (done int64, carried1 int64, carried2 float32)
 TEXT ·kerngen_ArgMax_1float32_avx512_c8(SB), NOSPLIT, $0-60
 	// line 89 in 8 chains of 16 lanes, peel, overlapped tail
 	MOVQ         x_4+32(FP), AX
-	MOVQ         index_3+24(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*4), AX
 	MOVQ         AX, DX
 	NEGQ         DX
@@ -5771,7 +5835,7 @@ TEXT ·kerngen_ArgMax_1float32_avx512_c8(SB), NOSPLIT, $0-60
 	MOVQ         $+0, SI
 	CMPQ         BX, $+384
 	CMOVQLT      SI, DX
-	VBROADCASTSS best_2+16(FP), Z0
+	VBROADCASTSS best_3+24(FP), Z0
 	VPBROADCASTQ words<>+56(SB), Z1
 	CMPQ         DX, $+4
 	JGE          L2
@@ -5782,7 +5846,7 @@ L1:
 	JLT          L3
 	LEAQ         -127(BX), DX
 	MOVQ         SI, DI
-	VBROADCASTSS best_2+16(FP), Z3
+	VBROADCASTSS best_3+24(FP), Z3
 	VPBROADCASTQ words<>+56(SB), Z4
 	VMOVDQA64    Z3, Z2
 	CMPQ         DI, DX
@@ -5943,7 +6007,7 @@ L11:
 	ADDQ          DX, CX
 	VPCMPD        $0x00, Z3, Z1, K1
 	ANDQ          $+1, AX
-	MOVQ          at_1+8(FP), BX
+	MOVQ          at_2+16(FP), BX
 	CMPQ          DX, $+0
 	CMOVQLT       BX, CX
 	CMPQ          AX, $+0
@@ -5964,7 +6028,7 @@ L2:
 	VMOVDQU64      constants<>+0(SB), Z3
 	VPCMPD         $0x01, Z2, Z3, K1
 	VMOVDQU64      (AX), Z2
-	VBROADCASTSS   best_2+16(FP), Z4
+	VBROADCASTSS   best_3+24(FP), Z4
 	VCMPPS         $0x11, Z2, Z4, K1, K1
 	VPBLENDMD      Z2, Z4, K1, Z0
 	VPBROADCASTQ   words<>+56(SB), Z2
@@ -5986,11 +6050,11 @@ L14:
 	VMOVDQA64     Z0, Z2
 	JMP           L13
 
-// func kerngen_ArgMax_1float32_avx2_c8(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 uintptr) (done int64, carried1 int64, carried2 float32)
+// func kerngen_ArgMax_1float32_avx2_c8(count_0 int64, index_1 int64, at_2 int64, best_3 float32, x_4 uintptr) (done int64, carried1 int64, carried2 float32)
 TEXT ·kerngen_ArgMax_1float32_avx2_c8(SB), NOSPLIT, $0-60
 	// line 89 in 8 chains of 8 lanes, peel, overlapped tail
 	MOVQ         x_4+32(FP), AX
-	MOVQ         index_3+24(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*4), AX
 	MOVQ         AX, DX
 	NEGQ         DX
@@ -5999,7 +6063,7 @@ TEXT ·kerngen_ArgMax_1float32_avx2_c8(SB), NOSPLIT, $0-60
 	MOVQ         $+0, SI
 	CMPQ         BX, $+192
 	CMOVQLT      SI, DX
-	VBROADCASTSS best_2+16(FP), Y0
+	VBROADCASTSS best_3+24(FP), Y0
 	VMOVDQU      constants<>+448(SB), Y1
 	CMPQ         DX, $+4
 	JGE          L2
@@ -6010,7 +6074,7 @@ L1:
 	JLT          L3
 	LEAQ         -63(BX), DX
 	MOVQ         SI, DI
-	VBROADCASTSS best_2+16(FP), Y3
+	VBROADCASTSS best_3+24(FP), Y3
 	VMOVDQU      constants<>+448(SB), Y4
 	VMOVDQA      Y3, Y2
 	CMPQ         DI, DX
@@ -6167,7 +6231,7 @@ L11:
 	ADDQ         DX, CX
 	VPCMPEQD     Y3, Y1, Y1
 	ANDQ         $+1, AX
-	MOVQ         at_1+8(FP), BX
+	MOVQ         at_2+16(FP), BX
 	CMPQ         DX, $+0
 	CMOVQLT      BX, CX
 	CMPQ         AX, $+0
@@ -6187,7 +6251,7 @@ L2:
 	VMOVQ        DI, X2
 	VPBROADCASTD X2, Y2
 	VMOVDQU      (AX), Y3
-	VBROADCASTSS best_2+16(FP), Y4
+	VBROADCASTSS best_3+24(FP), Y4
 	VCMPPS       $0x11, Y3, Y4, Y5
 	VPCMPGTD     constants<>+96(SB), Y2, Y2
 	VPAND        Y5, Y2, Y2
@@ -6207,11 +6271,11 @@ L14:
 	VPOR         Y1, Y0, Y2
 	JMP          L13
 
-// func kerngen_ArgMax_1float64_avx512_c8(count_0 int64, at_1 int64, best_2 float64, index_3 int64, x_4 uintptr) (done int64, carried1 int64, carried2 float64)
+// func kerngen_ArgMax_1float64_avx512_c8(count_0 int64, index_1 int64, at_2 int64, best_3 float64, x_4 uintptr) (done int64, carried1 int64, carried2 float64)
 TEXT ·kerngen_ArgMax_1float64_avx512_c8(SB), NOSPLIT, $0-64
 	// line 89 in 8 chains of 8 lanes, peel, overlapped tail
 	MOVQ         x_4+32(FP), AX
-	MOVQ         index_3+24(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*8), AX
 	MOVQ         AX, DX
 	NEGQ         DX
@@ -6220,7 +6284,7 @@ TEXT ·kerngen_ArgMax_1float64_avx512_c8(SB), NOSPLIT, $0-64
 	MOVQ         $+0, SI
 	CMPQ         BX, $+192
 	CMOVQLT      SI, DX
-	VPBROADCASTQ best_2+16(FP), Z0
+	VPBROADCASTQ best_3+24(FP), Z0
 	VPBROADCASTQ words<>+64(SB), Z1
 	CMPQ         DX, $+8
 	JGE          L2
@@ -6231,7 +6295,7 @@ L1:
 	JLT          L3
 	LEAQ         -63(BX), DX
 	MOVQ         SI, DI
-	VPBROADCASTQ best_2+16(FP), Z3
+	VPBROADCASTQ best_3+24(FP), Z3
 	VPBROADCASTQ words<>+64(SB), Z4
 	VMOVDQA64    Z3, Z2
 	CMPQ         DI, DX
@@ -6381,7 +6445,7 @@ L11:
 	ADDQ          DX, CX
 	VPCMPQ        $0x00, Z3, Z1, K1
 	ANDQ          $+1, AX
-	MOVQ          at_1+8(FP), BX
+	MOVQ          at_2+16(FP), BX
 	CMPQ          DX, $+0
 	CMOVQLT       BX, CX
 	CMPQ          AX, $+0
@@ -6401,7 +6465,7 @@ L2:
 	VMOVDQU64      constants<>+224(SB), Z3
 	VPCMPQ         $0x01, Z2, Z3, K1
 	VMOVDQU64      (AX), Z2
-	VPBROADCASTQ   best_2+16(FP), Z4
+	VPBROADCASTQ   best_3+24(FP), Z4
 	VCMPPD         $0x11, Z2, Z4, K1, K1
 	VPBLENDMQ      Z2, Z4, K1, Z0
 	VPBROADCASTQ   words<>+64(SB), Z2
@@ -6421,11 +6485,11 @@ L14:
 	VMOVDQA64     Z3, Z2
 	JMP           L13
 
-// func kerngen_ArgMax_1float64_avx2_c8(count_0 int64, at_1 int64, best_2 float64, index_3 int64, x_4 uintptr) (done int64, carried1 int64, carried2 float64)
+// func kerngen_ArgMax_1float64_avx2_c8(count_0 int64, index_1 int64, at_2 int64, best_3 float64, x_4 uintptr) (done int64, carried1 int64, carried2 float64)
 TEXT ·kerngen_ArgMax_1float64_avx2_c8(SB), NOSPLIT, $0-64
 	// line 89 in 8 chains of 4 lanes, peel, overlapped tail
 	MOVQ         x_4+32(FP), AX
-	MOVQ         index_3+24(FP), CX
+	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*8), AX
 	MOVQ         AX, DX
 	NEGQ         DX
@@ -6434,7 +6498,7 @@ TEXT ·kerngen_ArgMax_1float64_avx2_c8(SB), NOSPLIT, $0-64
 	MOVQ         $+0, SI
 	CMPQ         BX, $+96
 	CMOVQLT      SI, DX
-	VPBROADCASTQ best_2+16(FP), Y0
+	VPBROADCASTQ best_3+24(FP), Y0
 	VMOVDQU      constants<>+544(SB), Y1
 	CMPQ         DX, $+8
 	JGE          L2
@@ -6445,7 +6509,7 @@ L1:
 	JLT          L3
 	LEAQ         -31(BX), DX
 	MOVQ         SI, DI
-	VPBROADCASTQ best_2+16(FP), Y3
+	VPBROADCASTQ best_3+24(FP), Y3
 	VMOVDQU      constants<>+544(SB), Y4
 	VMOVDQA      Y3, Y2
 	CMPQ         DI, DX
@@ -6593,7 +6657,7 @@ L11:
 	ADDQ         DX, CX
 	VPCMPEQQ     Y3, Y1, Y1
 	ANDQ         $+1, AX
-	MOVQ         at_1+8(FP), BX
+	MOVQ         at_2+16(FP), BX
 	CMPQ         DX, $+0
 	CMOVQLT      BX, CX
 	CMPQ         AX, $+0
@@ -6612,7 +6676,7 @@ L2:
 	VMOVQ        DX, X2
 	VPBROADCASTQ X2, Y2
 	VMOVDQU      (AX), Y3
-	VPBROADCASTQ best_2+16(FP), Y4
+	VPBROADCASTQ best_3+24(FP), Y4
 	VCMPPD       $0x11, Y3, Y4, Y5
 	VPCMPGTQ     constants<>+320(SB), Y2, Y2
 	VPAND        Y5, Y2, Y2
@@ -6630,11 +6694,11 @@ L14:
 	VPOR         Y1, Y0, Y2
 	JMP          L13
 
-// func kerngen_CumSum_1float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, dst_4 uintptr) (done int64, carried1 float32)
+// func kerngen_CumSum_1float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr, dst_4 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_CumSum_1float32_avx512_c4(SB), NOSPLIT, $0-52
 	// line 102 in 4 chains of 16 lanes, unaligned, scalar tail
 	MOVQ         $+0, AX
-	VBROADCASTSS s_1+8(FP), Z0
+	VBROADCASTSS s_2+16(FP), Z0
 	MOVQ         count_0+0(FP), CX
 	CMPQ         CX, $+16
 	JLT          L1
@@ -6648,7 +6712,7 @@ TEXT ·kerngen_CumSum_1float32_avx512_c4(SB), NOSPLIT, $0-52
 	KMOVQ        DX, K4
 	LEAQ         -63(CX), DX
 	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
+	MOVQ         index_1+8(FP), SI
 	LEAQ         (BX)(SI*4), DI
 	MOVQ         dst_4+32(FP), R8
 	LEAQ         (R8)(SI*4), R9
@@ -6772,7 +6836,7 @@ L6:
 L5:
 L1:
 	MOVQ         x_3+24(FP), DX
-	MOVQ         index_2+16(FP), BX
+	MOVQ         index_1+8(FP), BX
 	LEAQ         (DX)(BX*4), DX
 	MOVQ         dst_4+32(FP), SI
 	LEAQ         (SI)(BX*4), BX
@@ -6808,18 +6872,18 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_CumSum_1float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, dst_4 uintptr) (done int64, carried1 float32)
+// func kerngen_CumSum_1float32_avx2_c8(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr, dst_4 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_CumSum_1float32_avx2_c8(SB), NOSPLIT, $0-52
 	// line 102 in 8 chains of 8 lanes, unaligned, scalar tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-63, AX
 	MOVQ         x_3+24(FP), CX
-	MOVQ         index_2+16(FP), DX
+	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*4), CX
 	MOVQ         dst_4+32(FP), BX
 	LEAQ         (BX)(DX*4), DX
 	MOVQ         $+0, BX
-	VBROADCASTSS s_1+8(FP), Y0
+	VBROADCASTSS s_2+16(FP), Y0
 	CMPQ         BX, AX
 	JGE          L1
 	NOP
@@ -7058,7 +7122,7 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_CumSum_1float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, dst_4 uintptr) (done int64, carried1 float64)
+// func kerngen_CumSum_1float64_avx512_c4(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr, dst_4 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_CumSum_1float64_avx512_c4(SB), NOSPLIT, $0-56
 	// line 102 in 4 chains of 8 lanes, unaligned, scalar tail
 	MOVQ         $+170, AX
@@ -7070,12 +7134,12 @@ TEXT ·kerngen_CumSum_1float64_avx512_c4(SB), NOSPLIT, $0-56
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
 	MOVQ         x_3+24(FP), CX
-	MOVQ         index_2+16(FP), DX
+	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*8), CX
 	MOVQ         dst_4+32(FP), BX
 	LEAQ         (BX)(DX*8), DX
 	MOVQ         $+0, BX
-	VPBROADCASTQ s_1+8(FP), Z4
+	VPBROADCASTQ s_2+16(FP), Z4
 	VPBROADCASTQ words<>+88(SB), Z0
 	VPBROADCASTQ words<>+96(SB), Z1
 	VPBROADCASTQ words<>+40(SB), Z2
@@ -7216,18 +7280,18 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_CumSum_1float64_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, dst_4 uintptr) (done int64, carried1 float64)
+// func kerngen_CumSum_1float64_avx2_c8(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr, dst_4 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_CumSum_1float64_avx2_c8(SB), NOSPLIT, $0-56
 	// line 102 in 8 chains of 4 lanes, unaligned, scalar tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
 	MOVQ         x_3+24(FP), CX
-	MOVQ         index_2+16(FP), DX
+	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*8), CX
 	MOVQ         dst_4+32(FP), BX
 	LEAQ         (BX)(DX*8), DX
 	MOVQ         $+0, BX
-	VPBROADCASTQ s_1+8(FP), Y0
+	VPBROADCASTQ s_2+16(FP), Y0
 	CMPQ         BX, AX
 	JGE          L1
 	NOP

@@ -9,103 +9,103 @@ const kerngen_Sum_has_arm64 = true
 // kerngen_Sum_1float32_neon_c12 is loop 1 as neon: line 9 in 12 chains of 4 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Sum_1float32_neon_c12(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
+func kerngen_Sum_1float32_neon_c12(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_Sum_1float64_neon_c12 is loop 1 as neon: line 9 in 12 chains of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Sum_1float64_neon_c12(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Sum_1float64_neon_c12(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 const kerngen_Mean_has_arm64 = true
 
 // kerngen_Mean_1float32_neon_c12 is loop 1 as neon: line 19 in 12 chains of 4 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Mean_1float32_neon_c12(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
+func kerngen_Mean_1float32_neon_c12(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_Mean_1float64_neon_c12 is loop 1 as neon: line 19 in 12 chains of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Mean_1float64_neon_c12(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Mean_1float64_neon_c12(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 const kerngen_Variance_has_arm64 = true
 
 // kerngen_Variance_1float32_neon_c12 is loop 1 as neon: line 31 in 12 chains of 4 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Variance_1float32_neon_c12(count_0 int64, m_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
+func kerngen_Variance_1float32_neon_c12(count_0 int64, index_1 int64, m_2 float32, x_3 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_Variance_2float32_neon_c8 is loop 2 as neon: line 35 in 8 chains of 4 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Variance_2float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, m_4 float32) (done int64, carried1 float32)
+func kerngen_Variance_2float32_neon_c8(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, m_4 float32) (done int64, carried1 float32)
 
 // kerngen_Variance_1float64_neon_c12 is loop 1 as neon: line 31 in 12 chains of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Variance_1float64_neon_c12(count_0 int64, m_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Variance_1float64_neon_c12(count_0 int64, index_1 int64, m_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Variance_2float64_neon_c12 is loop 2 as neon: line 35 in 12 chains of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Variance_2float64_neon_c12(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, m_4 float64) (done int64, carried1 float64)
+func kerngen_Variance_2float64_neon_c12(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, m_4 float64) (done int64, carried1 float64)
 
 const kerngen_Min_has_arm64 = true
 
 // kerngen_Min_1float32_neon_c8 is loop 1 as neon: line 47 in 8 chains of 4 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_Min_1float32_neon_c8(count_0 int64, best_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
+func kerngen_Min_1float32_neon_c8(count_0 int64, index_1 int64, best_2 float32, x_3 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_Min_1float64_neon_c12 is loop 1 as neon: line 47 in 12 chains of 2 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_Min_1float64_neon_c12(count_0 int64, best_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Min_1float64_neon_c12(count_0 int64, index_1 int64, best_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 const kerngen_Max_has_arm64 = true
 
 // kerngen_Max_1float32_neon_c8 is loop 1 as neon: line 61 in 8 chains of 4 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_Max_1float32_neon_c8(count_0 int64, best_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
+func kerngen_Max_1float32_neon_c8(count_0 int64, index_1 int64, best_2 float32, x_3 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_Max_1float64_neon_c12 is loop 1 as neon: line 61 in 12 chains of 2 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_Max_1float64_neon_c12(count_0 int64, best_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Max_1float64_neon_c12(count_0 int64, index_1 int64, best_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 const kerngen_ArgMin_has_arm64 = true
 
 // kerngen_ArgMin_1float32_neon_c4 is loop 1 as neon: line 75 in 4 chains of 4 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_ArgMin_1float32_neon_c4(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float32)
+func kerngen_ArgMin_1float32_neon_c4(count_0 int64, index_1 int64, at_2 int64, best_3 float32, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float32)
 
 // kerngen_ArgMin_1float64_neon_c4 is loop 1 as neon: line 75 in 4 chains of 2 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_ArgMin_1float64_neon_c4(count_0 int64, at_1 int64, best_2 float64, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float64)
+func kerngen_ArgMin_1float64_neon_c4(count_0 int64, index_1 int64, at_2 int64, best_3 float64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float64)
 
 const kerngen_ArgMax_has_arm64 = true
 
 // kerngen_ArgMax_1float32_neon_c4 is loop 1 as neon: line 89 in 4 chains of 4 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_ArgMax_1float32_neon_c4(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float32)
+func kerngen_ArgMax_1float32_neon_c4(count_0 int64, index_1 int64, at_2 int64, best_3 float32, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float32)
 
 // kerngen_ArgMax_1float64_neon_c4 is loop 1 as neon: line 89 in 4 chains of 2 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_ArgMax_1float64_neon_c4(count_0 int64, at_1 int64, best_2 float64, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float64)
+func kerngen_ArgMax_1float64_neon_c4(count_0 int64, index_1 int64, at_2 int64, best_3 float64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float64)
 
 const kerngen_CumSum_has_arm64 = true
 
 // kerngen_CumSum_1float32_neon_c12 is loop 1 as neon: line 102 in 12 chains of 4 lanes, unaligned, scalar tail.
 //
 //go:noescape
-func kerngen_CumSum_1float32_neon_c12(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, dst_4 kerngenPointer) (done int64, carried1 float32)
+func kerngen_CumSum_1float32_neon_c12(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, dst_4 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_CumSum_1float64_neon_c8 is loop 1 as neon: line 102 in 8 chains of 2 lanes, unaligned, scalar tail.
 //
 //go:noescape
-func kerngen_CumSum_1float64_neon_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, dst_4 kerngenPointer) (done int64, carried1 float64)
+func kerngen_CumSum_1float64_neon_c8(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, dst_4 kerngenPointer) (done int64, carried1 float64)

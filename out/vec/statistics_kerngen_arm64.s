@@ -4,14 +4,14 @@
 
 #include "textflag.h"
 
-// func kerngen_Sum_1float32_neon_c12(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
+// func kerngen_Sum_1float32_neon_c12(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer) (done int64, carried1 float32)
 TEXT ·kerngen_Sum_1float32_neon_c12(SB), $16-44
 	// line 9 in 12 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-47, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<2, R2, R2
 	MOVD $0, R3
 	FMOVQ 0(R17), F0
@@ -110,7 +110,7 @@ L5:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVS s_1+8(FP), F1
+	FMOVS s_2+16(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
@@ -134,8 +134,9 @@ L7:
 L8:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
-	MOVD $0, R0
-	CMP R3, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R3, R1
 	BGE L9
 
 L10:
@@ -146,28 +147,31 @@ L10:
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
 	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c62 // umov w2, v3.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R3
-	CSEL LT, R3, R1, R2
-	MOVD 16(RSP), R4
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R4
+	MOVD 16(RSP), R5
+	CMP R4, R1
 	BGE L11
 
 L12:
-	FMOVS (R4)(R0<<2), F3
+	FMOVS (R5)(R1<<2), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R4, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R3, R0
+	MOVD R2, R1
+	CMP R3, R1
 	BLT L10
 
 L9:
@@ -176,14 +180,14 @@ L9:
 	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
 	B L7
 
-// func kerngen_Sum_1float64_neon_c12(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+// func kerngen_Sum_1float64_neon_c12(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1float64_neon_c12(SB), $16-48
 	// line 9 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-23, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD $0, R3
 	FMOVQ 64(R17), F0
@@ -279,7 +283,7 @@ L3:
 L5:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F1
+	FMOVD s_2+16(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
@@ -302,8 +306,9 @@ L7:
 L8:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
-	MOVD $0, R0
-	CMP R3, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R3, R1
 	BGE L9
 
 L10:
@@ -313,28 +318,31 @@ L10:
 	WORD $0x4ee51c63 // orn v3.16b, v3.16b, v5.16b
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c62 // umov w2, v3.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R3
-	CSEL LT, R3, R1, R2
-	MOVD 16(RSP), R4
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R4
+	MOVD 16(RSP), R5
+	CMP R4, R1
 	BGE L11
 
 L12:
-	FMOVD (R4)(R0<<3), F3
+	FMOVD (R5)(R1<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R4, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R3, R0
+	MOVD R2, R1
+	CMP R3, R1
 	BLT L10
 
 L9:
@@ -343,14 +351,14 @@ L9:
 	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
 	B L7
 
-// func kerngen_Mean_1float32_neon_c12(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
+// func kerngen_Mean_1float32_neon_c12(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer) (done int64, carried1 float32)
 TEXT ·kerngen_Mean_1float32_neon_c12(SB), $16-44
 	// line 19 in 12 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-47, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<2, R2, R2
 	MOVD $0, R3
 	FMOVQ 0(R17), F0
@@ -449,7 +457,7 @@ L5:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVS s_1+8(FP), F1
+	FMOVS s_2+16(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
@@ -473,8 +481,9 @@ L7:
 L8:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
-	MOVD $0, R0
-	CMP R3, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R3, R1
 	BGE L9
 
 L10:
@@ -485,28 +494,31 @@ L10:
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
 	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c62 // umov w2, v3.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R3
-	CSEL LT, R3, R1, R2
-	MOVD 16(RSP), R4
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R4
+	MOVD 16(RSP), R5
+	CMP R4, R1
 	BGE L11
 
 L12:
-	FMOVS (R4)(R0<<2), F3
+	FMOVS (R5)(R1<<2), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R4, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R3, R0
+	MOVD R2, R1
+	CMP R3, R1
 	BLT L10
 
 L9:
@@ -515,14 +527,14 @@ L9:
 	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
 	B L7
 
-// func kerngen_Mean_1float64_neon_c12(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+// func kerngen_Mean_1float64_neon_c12(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_Mean_1float64_neon_c12(SB), $16-48
 	// line 19 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-23, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD $0, R3
 	FMOVQ 64(R17), F0
@@ -618,7 +630,7 @@ L3:
 L5:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F1
+	FMOVD s_2+16(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
@@ -641,8 +653,9 @@ L7:
 L8:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
-	MOVD $0, R0
-	CMP R3, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R3, R1
 	BGE L9
 
 L10:
@@ -652,28 +665,31 @@ L10:
 	WORD $0x4ee51c63 // orn v3.16b, v3.16b, v5.16b
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c62 // umov w2, v3.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R3
-	CSEL LT, R3, R1, R2
-	MOVD 16(RSP), R4
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R4
+	MOVD 16(RSP), R5
+	CMP R4, R1
 	BGE L11
 
 L12:
-	FMOVD (R4)(R0<<3), F3
+	FMOVD (R5)(R1<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R4, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R3, R0
+	MOVD R2, R1
+	CMP R3, R1
 	BLT L10
 
 L9:
@@ -682,14 +698,14 @@ L9:
 	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
 	B L7
 
-// func kerngen_Variance_1float32_neon_c12(count_0 int64, m_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
+// func kerngen_Variance_1float32_neon_c12(count_0 int64, index_1 int64, m_2 float32, x_3 kerngenPointer) (done int64, carried1 float32)
 TEXT ·kerngen_Variance_1float32_neon_c12(SB), $16-44
 	// line 31 in 12 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-47, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<2, R2, R2
 	MOVD $0, R3
 	FMOVQ 0(R17), F0
@@ -788,7 +804,7 @@ L5:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVS m_1+8(FP), F1
+	FMOVS m_2+16(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
@@ -812,8 +828,9 @@ L7:
 L8:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
-	MOVD $0, R0
-	CMP R3, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R3, R1
 	BGE L9
 
 L10:
@@ -824,28 +841,31 @@ L10:
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
 	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c62 // umov w2, v3.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R3
-	CSEL LT, R3, R1, R2
-	MOVD 16(RSP), R4
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R4
+	MOVD 16(RSP), R5
+	CMP R4, R1
 	BGE L11
 
 L12:
-	FMOVS (R4)(R0<<2), F3
+	FMOVS (R5)(R1<<2), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R4, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R3, R0
+	MOVD R2, R1
+	CMP R3, R1
 	BLT L10
 
 L9:
@@ -854,14 +874,14 @@ L9:
 	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
 	B L7
 
-// func kerngen_Variance_2float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, m_4 float32) (done int64, carried1 float32)
+// func kerngen_Variance_2float32_neon_c8(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, m_4 float32) (done int64, carried1 float32)
 TEXT ·kerngen_Variance_2float32_neon_c8(SB), $16-52
 	// line 35 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-31, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<2, R2, R2
 	MOVD $0, R3
 	FMOVQ 0(R17), F1
@@ -955,7 +975,7 @@ L5:
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x6e012022 // ext v2.16b, v1.16b, v1.16b, #4
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVS s_1+8(FP), F2
+	FMOVS s_2+16(FP), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
 	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
@@ -979,8 +999,9 @@ L7:
 L8:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
-	MOVD $0, R0
-	CMP R3, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R3, R1
 	BGE L9
 
 L10:
@@ -991,31 +1012,34 @@ L10:
 	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
 	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
 	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
-	WORD $0x0e023c01 // umov w1, v0.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c02 // umov w2, v0.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R3
-	CSEL LT, R3, R1, R2
-	MOVD 16(RSP), R4
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R4
+	MOVD 16(RSP), R5
 	FMOVS m_4+32(FP), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	CMP R2, R0
+	CMP R4, R1
 	BGE L11
 
 L12:
-	FMOVS (R4)(R0<<2), F4
+	FMOVS (R5)(R1<<2), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
 	WORD $0x4e24cc82 // fmla v2.4s, v4.4s, v4.4s
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R4, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R3, R0
+	MOVD R2, R1
+	CMP R3, R1
 	BLT L10
 
 L9:
@@ -1024,14 +1048,14 @@ L9:
 	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
 	B L7
 
-// func kerngen_Variance_1float64_neon_c12(count_0 int64, m_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+// func kerngen_Variance_1float64_neon_c12(count_0 int64, index_1 int64, m_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_Variance_1float64_neon_c12(SB), $16-48
 	// line 31 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-23, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD $0, R3
 	FMOVQ 64(R17), F0
@@ -1127,7 +1151,7 @@ L3:
 L5:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD m_1+8(FP), F1
+	FMOVD m_2+16(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
@@ -1150,8 +1174,9 @@ L7:
 L8:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
-	MOVD $0, R0
-	CMP R3, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R3, R1
 	BGE L9
 
 L10:
@@ -1161,28 +1186,31 @@ L10:
 	WORD $0x4ee51c63 // orn v3.16b, v3.16b, v5.16b
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c62 // umov w2, v3.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R3
-	CSEL LT, R3, R1, R2
-	MOVD 16(RSP), R4
-	CMP R2, R0
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R4
+	MOVD 16(RSP), R5
+	CMP R4, R1
 	BGE L11
 
 L12:
-	FMOVD (R4)(R0<<3), F3
+	FMOVD (R5)(R1<<3), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R4, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R3, R0
+	MOVD R2, R1
+	CMP R3, R1
 	BLT L10
 
 L9:
@@ -1191,14 +1219,14 @@ L9:
 	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
 	B L7
 
-// func kerngen_Variance_2float64_neon_c12(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, m_4 float64) (done int64, carried1 float64)
+// func kerngen_Variance_2float64_neon_c12(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, m_4 float64) (done int64, carried1 float64)
 TEXT ·kerngen_Variance_2float64_neon_c12(SB), $16-56
 	// line 35 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-23, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD $0, R3
 	FMOVQ 64(R17), F1
@@ -1311,7 +1339,7 @@ L3:
 L5:
 	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVD s_1+8(FP), F2
+	FMOVD s_2+16(FP), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
 	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
@@ -1334,8 +1362,9 @@ L7:
 L8:
 	// out of range when regrouped: again, in order
 	MOVD R2, 16(RSP)
-	MOVD $0, R0
-	CMP R3, R0
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R3, R1
 	BGE L9
 
 L10:
@@ -1345,31 +1374,34 @@ L10:
 	WORD $0x4ee41c00 // orn v0.16b, v0.16b, v4.16b
 	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
 	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e023c01 // umov w1, v0.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x0e023c02 // umov w2, v0.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
 	BNE L9
-	ADD $64, R0, R1
-	CMP R1, R3
-	CSEL LT, R3, R1, R2
-	MOVD 16(RSP), R4
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R4
+	MOVD 16(RSP), R5
 	FMOVD m_4+32(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	CMP R2, R0
+	CMP R4, R1
 	BGE L11
 
 L12:
-	FMOVD (R4)(R0<<3), F4
+	FMOVD (R5)(R1<<3), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	WORD $0x4ee0d484 // fsub v4.2d, v4.2d, v0.2d
 	WORD $0x4e64cc82 // fmla v2.2d, v4.2d, v4.2d
-	ADD $1, R0, R0
-	CMP R2, R0
+	ADD $1, R1, R1
+	CMP R4, R1
 	BLT L12
 
 L11:
-	MOVD R1, R0
-	CMP R3, R0
+	MOVD R2, R1
+	CMP R3, R1
 	BLT L10
 
 L9:
@@ -1378,12 +1410,12 @@ L9:
 	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
 	B L7
 
-// func kerngen_Min_1float32_neon_c8(count_0 int64, best_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
+// func kerngen_Min_1float32_neon_c8(count_0 int64, index_1 int64, best_2 float32, x_3 kerngenPointer) (done int64, carried1 float32)
 TEXT ·kerngen_Min_1float32_neon_c8(SB), NOSPLIT, $0-44
 	// line 47 in 8 chains of 4 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD x_3+24(FP), R0
-	MOVD index_2+16(FP), R1
+	MOVD index_1+8(FP), R1
 	ADD R1<<2, R0, R0
 	NEG R0, R1
 	AND $15, R1, R1
@@ -1392,7 +1424,7 @@ TEXT ·kerngen_Min_1float32_neon_c8(SB), NOSPLIT, $0-44
 	CMP $96, R2
 	CSEL LT, R3, R1, R1
 	MOVD R3, R4
-	FMOVS best_1+8(FP), F0
+	FMOVS best_2+16(FP), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6f00e401 // movi v1.2d, #0
 	CMP $4, R1
@@ -1400,7 +1432,7 @@ TEXT ·kerngen_Min_1float32_neon_c8(SB), NOSPLIT, $0-44
 
 L1:
 	ADD $-31, R2, R1
-	FMOVS best_1+8(FP), F2
+	FMOVS best_2+16(FP), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V2.B16, V4.B16
@@ -1534,7 +1566,7 @@ L2:
 	MOVW R4, R1
 	WORD $0x4e040c22 // dup v2.4s, w1
 	FMOVQ (R0), F3
-	FMOVS best_1+8(FP), F4
+	FMOVS best_2+16(FP), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
 	FMOVQ 16(R17), F6
@@ -1586,7 +1618,7 @@ L6:
 
 L14:
 	// zeros of both signs tie
-	FMOVS best_1+8(FP), F0
+	FMOVS best_2+16(FP), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	CMP R4, R3
 	BGE L15
@@ -1625,12 +1657,12 @@ L12:
 L13:
 	B L11
 
-// func kerngen_Min_1float64_neon_c12(count_0 int64, best_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+// func kerngen_Min_1float64_neon_c12(count_0 int64, index_1 int64, best_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_Min_1float64_neon_c12(SB), $88-48
 	// line 47 in 12 chains of 2 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD x_3+24(FP), R0
-	MOVD index_2+16(FP), R1
+	MOVD index_1+8(FP), R1
 	ADD R1<<3, R0, R0
 	NEG R0, R1
 	AND $15, R1, R1
@@ -1639,7 +1671,7 @@ TEXT ·kerngen_Min_1float64_neon_c12(SB), $88-48
 	CMP $48, R2
 	CSEL LT, R3, R1, R1
 	MOVD R3, R4
-	FMOVD best_1+8(FP), F0
+	FMOVD best_2+16(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	WORD $0x6f00e401 // movi v1.2d, #0
 	CMP $8, R1
@@ -1647,7 +1679,7 @@ TEXT ·kerngen_Min_1float64_neon_c12(SB), $88-48
 
 L1:
 	ADD $-23, R2, R1
-	FMOVD best_1+8(FP), F2
+	FMOVD best_2+16(FP), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V2.B16, V4.B16
@@ -1810,7 +1842,7 @@ L2:
 	LSR $3, R1, R4
 	WORD $0x4e080c82 // dup v2.2d, x4
 	FMOVQ (R0), F3
-	FMOVD best_1+8(FP), F4
+	FMOVD best_2+16(FP), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	WORD $0x6ee3e485 // fcmgt v5.2d, v4.2d, v3.2d
 	FMOVQ 80(R17), F6
@@ -1887,7 +1919,7 @@ L6:
 
 L14:
 	// zeros of both signs tie
-	FMOVD best_1+8(FP), F0
+	FMOVD best_2+16(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	CMP R4, R3
 	BGE L15
@@ -1920,12 +1952,12 @@ L12:
 L13:
 	B L11
 
-// func kerngen_Max_1float32_neon_c8(count_0 int64, best_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
+// func kerngen_Max_1float32_neon_c8(count_0 int64, index_1 int64, best_2 float32, x_3 kerngenPointer) (done int64, carried1 float32)
 TEXT ·kerngen_Max_1float32_neon_c8(SB), NOSPLIT, $0-44
 	// line 61 in 8 chains of 4 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD x_3+24(FP), R0
-	MOVD index_2+16(FP), R1
+	MOVD index_1+8(FP), R1
 	ADD R1<<2, R0, R0
 	NEG R0, R1
 	AND $15, R1, R1
@@ -1934,7 +1966,7 @@ TEXT ·kerngen_Max_1float32_neon_c8(SB), NOSPLIT, $0-44
 	CMP $96, R2
 	CSEL LT, R3, R1, R1
 	MOVD R3, R4
-	FMOVS best_1+8(FP), F0
+	FMOVS best_2+16(FP), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6f00e401 // movi v1.2d, #0
 	CMP $4, R1
@@ -1942,7 +1974,7 @@ TEXT ·kerngen_Max_1float32_neon_c8(SB), NOSPLIT, $0-44
 
 L1:
 	ADD $-31, R2, R1
-	FMOVS best_1+8(FP), F2
+	FMOVS best_2+16(FP), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V2.B16, V4.B16
@@ -2076,7 +2108,7 @@ L2:
 	MOVW R4, R1
 	WORD $0x4e040c22 // dup v2.4s, w1
 	FMOVQ (R0), F3
-	FMOVS best_1+8(FP), F4
+	FMOVS best_2+16(FP), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
 	FMOVQ 16(R17), F6
@@ -2128,7 +2160,7 @@ L6:
 
 L14:
 	// zeros of both signs tie
-	FMOVS best_1+8(FP), F0
+	FMOVS best_2+16(FP), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	CMP R4, R3
 	BGE L15
@@ -2167,12 +2199,12 @@ L12:
 L13:
 	B L11
 
-// func kerngen_Max_1float64_neon_c12(count_0 int64, best_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+// func kerngen_Max_1float64_neon_c12(count_0 int64, index_1 int64, best_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_Max_1float64_neon_c12(SB), $88-48
 	// line 61 in 12 chains of 2 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD x_3+24(FP), R0
-	MOVD index_2+16(FP), R1
+	MOVD index_1+8(FP), R1
 	ADD R1<<3, R0, R0
 	NEG R0, R1
 	AND $15, R1, R1
@@ -2181,7 +2213,7 @@ TEXT ·kerngen_Max_1float64_neon_c12(SB), $88-48
 	CMP $48, R2
 	CSEL LT, R3, R1, R1
 	MOVD R3, R4
-	FMOVD best_1+8(FP), F0
+	FMOVD best_2+16(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	WORD $0x6f00e401 // movi v1.2d, #0
 	CMP $8, R1
@@ -2189,7 +2221,7 @@ TEXT ·kerngen_Max_1float64_neon_c12(SB), $88-48
 
 L1:
 	ADD $-23, R2, R1
-	FMOVD best_1+8(FP), F2
+	FMOVD best_2+16(FP), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V2.B16, V4.B16
@@ -2352,7 +2384,7 @@ L2:
 	LSR $3, R1, R4
 	WORD $0x4e080c82 // dup v2.2d, x4
 	FMOVQ (R0), F3
-	FMOVD best_1+8(FP), F4
+	FMOVD best_2+16(FP), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	WORD $0x6ee4e465 // fcmgt v5.2d, v3.2d, v4.2d
 	FMOVQ 80(R17), F6
@@ -2429,7 +2461,7 @@ L6:
 
 L14:
 	// zeros of both signs tie
-	FMOVD best_1+8(FP), F0
+	FMOVD best_2+16(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	CMP R4, R3
 	BGE L15
@@ -2462,12 +2494,12 @@ L12:
 L13:
 	B L11
 
-// func kerngen_ArgMin_1float32_neon_c4(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float32)
+// func kerngen_ArgMin_1float32_neon_c4(count_0 int64, index_1 int64, at_2 int64, best_3 float32, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float32)
 TEXT ·kerngen_ArgMin_1float32_neon_c4(SB), NOSPLIT, $0-60
 	// line 75 in 4 chains of 4 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD x_4+32(FP), R0
-	MOVD index_3+24(FP), R1
+	MOVD index_1+8(FP), R1
 	ADD R1<<2, R0, R0
 	NEG R0, R2
 	AND $15, R2, R2
@@ -2475,7 +2507,7 @@ TEXT ·kerngen_ArgMin_1float32_neon_c4(SB), NOSPLIT, $0-60
 	MOVD $0, R4
 	CMP $96, R3
 	CSEL LT, R4, R2, R2
-	FMOVS best_2+16(FP), F0
+	FMOVS best_3+24(FP), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ 128(R17), F1
 	CMP $4, R2
@@ -2487,7 +2519,7 @@ L1:
 	BLT L3
 	ADD $-15, R3, R2
 	MOVD R4, R5
-	FMOVS best_2+16(FP), F3
+	FMOVS best_3+24(FP), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	FMOVQ 128(R17), F4
 	VMOV V3.B16, V2.B16
@@ -2634,7 +2666,7 @@ L11:
 	ADD R2, R1, R1
 	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
 	AND $1, R0, R0
-	MOVD at_1+8(FP), R3
+	MOVD at_2+16(FP), R3
 	CMP $0, R2
 	CSEL LT, R3, R1, R1
 	CMP $0, R0
@@ -2652,7 +2684,7 @@ L2:
 	MOVW R4, R2
 	WORD $0x4e040c42 // dup v2.4s, w2
 	FMOVQ (R0), F3
-	FMOVS best_2+16(FP), F4
+	FMOVS best_3+24(FP), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
 	FMOVQ 16(R17), F6
@@ -2673,12 +2705,12 @@ L14:
 	WORD $0x4ea11c04 // orr v4.16b, v0.16b, v1.16b
 	B L13
 
-// func kerngen_ArgMin_1float64_neon_c4(count_0 int64, at_1 int64, best_2 float64, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float64)
+// func kerngen_ArgMin_1float64_neon_c4(count_0 int64, index_1 int64, at_2 int64, best_3 float64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float64)
 TEXT ·kerngen_ArgMin_1float64_neon_c4(SB), NOSPLIT, $0-64
 	// line 75 in 4 chains of 2 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD x_4+32(FP), R0
-	MOVD index_3+24(FP), R1
+	MOVD index_1+8(FP), R1
 	ADD R1<<3, R0, R0
 	NEG R0, R2
 	AND $15, R2, R2
@@ -2686,7 +2718,7 @@ TEXT ·kerngen_ArgMin_1float64_neon_c4(SB), NOSPLIT, $0-64
 	MOVD $0, R4
 	CMP $48, R3
 	CSEL LT, R4, R2, R2
-	FMOVD best_2+16(FP), F0
+	FMOVD best_3+24(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	FMOVQ 144(R17), F1
 	CMP $8, R2
@@ -2698,7 +2730,7 @@ L1:
 	BLT L3
 	ADD $-7, R3, R2
 	MOVD R4, R5
-	FMOVD best_2+16(FP), F3
+	FMOVD best_3+24(FP), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	FMOVQ 144(R17), F4
 	VMOV V3.B16, V2.B16
@@ -2831,7 +2863,7 @@ L11:
 	ADD R2, R1, R1
 	WORD $0x6ee28c21 // cmeq v1.2d, v1.2d, v2.2d
 	AND $1, R0, R0
-	MOVD at_1+8(FP), R3
+	MOVD at_2+16(FP), R3
 	CMP $0, R2
 	CSEL LT, R3, R1, R1
 	CMP $0, R0
@@ -2848,7 +2880,7 @@ L2:
 	LSR $3, R2, R4
 	WORD $0x4e080c82 // dup v2.2d, x4
 	FMOVQ (R0), F3
-	FMOVD best_2+16(FP), F4
+	FMOVD best_3+24(FP), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	WORD $0x6ee3e485 // fcmgt v5.2d, v4.2d, v3.2d
 	FMOVQ 80(R17), F6
@@ -2867,12 +2899,12 @@ L14:
 	WORD $0x4ea11c03 // orr v3.16b, v0.16b, v1.16b
 	B L13
 
-// func kerngen_ArgMax_1float32_neon_c4(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float32)
+// func kerngen_ArgMax_1float32_neon_c4(count_0 int64, index_1 int64, at_2 int64, best_3 float32, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float32)
 TEXT ·kerngen_ArgMax_1float32_neon_c4(SB), NOSPLIT, $0-60
 	// line 89 in 4 chains of 4 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD x_4+32(FP), R0
-	MOVD index_3+24(FP), R1
+	MOVD index_1+8(FP), R1
 	ADD R1<<2, R0, R0
 	NEG R0, R2
 	AND $15, R2, R2
@@ -2880,7 +2912,7 @@ TEXT ·kerngen_ArgMax_1float32_neon_c4(SB), NOSPLIT, $0-60
 	MOVD $0, R4
 	CMP $96, R3
 	CSEL LT, R4, R2, R2
-	FMOVS best_2+16(FP), F0
+	FMOVS best_3+24(FP), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ 128(R17), F1
 	CMP $4, R2
@@ -2892,7 +2924,7 @@ L1:
 	BLT L3
 	ADD $-15, R3, R2
 	MOVD R4, R5
-	FMOVS best_2+16(FP), F3
+	FMOVS best_3+24(FP), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	FMOVQ 128(R17), F4
 	VMOV V3.B16, V2.B16
@@ -3039,7 +3071,7 @@ L11:
 	ADD R2, R1, R1
 	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
 	AND $1, R0, R0
-	MOVD at_1+8(FP), R3
+	MOVD at_2+16(FP), R3
 	CMP $0, R2
 	CSEL LT, R3, R1, R1
 	CMP $0, R0
@@ -3057,7 +3089,7 @@ L2:
 	MOVW R4, R2
 	WORD $0x4e040c42 // dup v2.4s, w2
 	FMOVQ (R0), F3
-	FMOVS best_2+16(FP), F4
+	FMOVS best_3+24(FP), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
 	FMOVQ 16(R17), F6
@@ -3078,12 +3110,12 @@ L14:
 	WORD $0x4ea11c04 // orr v4.16b, v0.16b, v1.16b
 	B L13
 
-// func kerngen_ArgMax_1float64_neon_c4(count_0 int64, at_1 int64, best_2 float64, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float64)
+// func kerngen_ArgMax_1float64_neon_c4(count_0 int64, index_1 int64, at_2 int64, best_3 float64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float64)
 TEXT ·kerngen_ArgMax_1float64_neon_c4(SB), NOSPLIT, $0-64
 	// line 89 in 4 chains of 2 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD x_4+32(FP), R0
-	MOVD index_3+24(FP), R1
+	MOVD index_1+8(FP), R1
 	ADD R1<<3, R0, R0
 	NEG R0, R2
 	AND $15, R2, R2
@@ -3091,7 +3123,7 @@ TEXT ·kerngen_ArgMax_1float64_neon_c4(SB), NOSPLIT, $0-64
 	MOVD $0, R4
 	CMP $48, R3
 	CSEL LT, R4, R2, R2
-	FMOVD best_2+16(FP), F0
+	FMOVD best_3+24(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	FMOVQ 144(R17), F1
 	CMP $8, R2
@@ -3103,7 +3135,7 @@ L1:
 	BLT L3
 	ADD $-7, R3, R2
 	MOVD R4, R5
-	FMOVD best_2+16(FP), F3
+	FMOVD best_3+24(FP), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	FMOVQ 144(R17), F4
 	VMOV V3.B16, V2.B16
@@ -3236,7 +3268,7 @@ L11:
 	ADD R2, R1, R1
 	WORD $0x6ee28c21 // cmeq v1.2d, v1.2d, v2.2d
 	AND $1, R0, R0
-	MOVD at_1+8(FP), R3
+	MOVD at_2+16(FP), R3
 	CMP $0, R2
 	CSEL LT, R3, R1, R1
 	CMP $0, R0
@@ -3253,7 +3285,7 @@ L2:
 	LSR $3, R2, R4
 	WORD $0x4e080c82 // dup v2.2d, x4
 	FMOVQ (R0), F3
-	FMOVD best_2+16(FP), F4
+	FMOVD best_3+24(FP), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	WORD $0x6ee4e465 // fcmgt v5.2d, v3.2d, v4.2d
 	FMOVQ 80(R17), F6
@@ -3272,19 +3304,19 @@ L14:
 	WORD $0x4ea11c03 // orr v3.16b, v0.16b, v1.16b
 	B L13
 
-// func kerngen_CumSum_1float32_neon_c12(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, dst_4 kerngenPointer) (done int64, carried1 float32)
+// func kerngen_CumSum_1float32_neon_c12(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, dst_4 kerngenPointer) (done int64, carried1 float32)
 TEXT ·kerngen_CumSum_1float32_neon_c12(SB), NOSPLIT, $0-52
 	// line 102 in 12 chains of 4 lanes, unaligned, scalar tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-47, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<2, R2, R2
 	MOVD dst_4+32(FP), R4
 	ADD R3<<2, R4, R3
 	MOVD $0, R4
-	FMOVS s_1+8(FP), F5
+	FMOVS s_2+16(FP), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	FMOVQ 160(R17), F0
 	FMOVQ 176(R17), F1
@@ -3539,19 +3571,19 @@ L5:
 	FMOVS F5, carried1+48(FP)
 	RET
 
-// func kerngen_CumSum_1float64_neon_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, dst_4 kerngenPointer) (done int64, carried1 float64)
+// func kerngen_CumSum_1float64_neon_c8(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, dst_4 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_CumSum_1float64_neon_c8(SB), NOSPLIT, $0-56
 	// line 102 in 8 chains of 2 lanes, unaligned, scalar tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-15, R0, R1
 	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
+	MOVD index_1+8(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD dst_4+32(FP), R4
 	ADD R3<<3, R4, R3
 	MOVD $0, R4
-	FMOVD s_1+8(FP), F3
+	FMOVD s_2+16(FP), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	FMOVQ 176(R17), F0
 	FMOVQ 96(R17), F1

@@ -6,160 +6,160 @@ package vec
 
 const kerngen_Sum_has_amd64 = false
 
-func kerngen_Sum_1float32_avx512_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_Sum_1float32_avx512_c8(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
-func kerngen_Sum_1float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_Sum_1float32_avx2_c8(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
-func kerngen_Sum_1float64_avx512_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1float64_avx512_c8(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Sum_1float64_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Sum_1float64_avx2_c8(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
 const kerngen_Mean_has_amd64 = false
 
-func kerngen_Mean_1float32_avx512_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_Mean_1float32_avx512_c8(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
-func kerngen_Mean_1float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_Mean_1float32_avx2_c8(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
-func kerngen_Mean_1float64_avx512_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Mean_1float64_avx512_c8(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Mean_1float64_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Mean_1float64_avx2_c8(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
 const kerngen_Variance_has_amd64 = false
 
-func kerngen_Variance_1float32_avx512_c8(count_0 int64, m_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_Variance_1float32_avx512_c8(count_0 int64, index_1 int64, m_2 float32, x_3 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
-func kerngen_Variance_1float32_avx2_c8(count_0 int64, m_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_Variance_1float32_avx2_c8(count_0 int64, index_1 int64, m_2 float32, x_3 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
-func kerngen_Variance_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, m_4 float32) (done int64, carried1 float32) {
+func kerngen_Variance_2float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, m_4 float32) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
-func kerngen_Variance_2float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, m_4 float32) (done int64, carried1 float32) {
+func kerngen_Variance_2float32_avx2_c8(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, m_4 float32) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
-func kerngen_Variance_1float64_avx512_c8(count_0 int64, m_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Variance_1float64_avx512_c8(count_0 int64, index_1 int64, m_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Variance_1float64_avx2_c8(count_0 int64, m_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Variance_1float64_avx2_c8(count_0 int64, index_1 int64, m_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Variance_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, m_4 float64) (done int64, carried1 float64) {
+func kerngen_Variance_2float64_avx512_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, m_4 float64) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Variance_2float64_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, m_4 float64) (done int64, carried1 float64) {
+func kerngen_Variance_2float64_avx2_c8(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, m_4 float64) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
 const kerngen_Min_has_amd64 = false
 
-func kerngen_Min_1float32_avx512_c4(count_0 int64, best_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_Min_1float32_avx512_c4(count_0 int64, index_1 int64, best_2 float32, x_3 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
-func kerngen_Min_1float32_avx2_c4(count_0 int64, best_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_Min_1float32_avx2_c4(count_0 int64, index_1 int64, best_2 float32, x_3 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
-func kerngen_Min_1float64_avx512_c4(count_0 int64, best_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Min_1float64_avx512_c4(count_0 int64, index_1 int64, best_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Min_1float64_avx2_c8(count_0 int64, best_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Min_1float64_avx2_c8(count_0 int64, index_1 int64, best_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
 const kerngen_Max_has_amd64 = false
 
-func kerngen_Max_1float32_avx512_c4(count_0 int64, best_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_Max_1float32_avx512_c4(count_0 int64, index_1 int64, best_2 float32, x_3 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
-func kerngen_Max_1float32_avx2_c4(count_0 int64, best_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_Max_1float32_avx2_c4(count_0 int64, index_1 int64, best_2 float32, x_3 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
-func kerngen_Max_1float64_avx512_c4(count_0 int64, best_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Max_1float64_avx512_c4(count_0 int64, index_1 int64, best_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Max_1float64_avx2_c8(count_0 int64, best_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Max_1float64_avx2_c8(count_0 int64, index_1 int64, best_2 float64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
 const kerngen_ArgMin_has_amd64 = false
 
-func kerngen_ArgMin_1float32_avx512_c8(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float32) {
+func kerngen_ArgMin_1float32_avx512_c8(count_0 int64, index_1 int64, at_2 int64, best_3 float32, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float32) {
 	panic("not in this build")
 }
 
-func kerngen_ArgMin_1float32_avx2_c8(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float32) {
+func kerngen_ArgMin_1float32_avx2_c8(count_0 int64, index_1 int64, at_2 int64, best_3 float32, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float32) {
 	panic("not in this build")
 }
 
-func kerngen_ArgMin_1float64_avx512_c8(count_0 int64, at_1 int64, best_2 float64, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float64) {
+func kerngen_ArgMin_1float64_avx512_c8(count_0 int64, index_1 int64, at_2 int64, best_3 float64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float64) {
 	panic("not in this build")
 }
 
-func kerngen_ArgMin_1float64_avx2_c8(count_0 int64, at_1 int64, best_2 float64, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float64) {
+func kerngen_ArgMin_1float64_avx2_c8(count_0 int64, index_1 int64, at_2 int64, best_3 float64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float64) {
 	panic("not in this build")
 }
 
 const kerngen_ArgMax_has_amd64 = false
 
-func kerngen_ArgMax_1float32_avx512_c8(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float32) {
+func kerngen_ArgMax_1float32_avx512_c8(count_0 int64, index_1 int64, at_2 int64, best_3 float32, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float32) {
 	panic("not in this build")
 }
 
-func kerngen_ArgMax_1float32_avx2_c8(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float32) {
+func kerngen_ArgMax_1float32_avx2_c8(count_0 int64, index_1 int64, at_2 int64, best_3 float32, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float32) {
 	panic("not in this build")
 }
 
-func kerngen_ArgMax_1float64_avx512_c8(count_0 int64, at_1 int64, best_2 float64, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float64) {
+func kerngen_ArgMax_1float64_avx512_c8(count_0 int64, index_1 int64, at_2 int64, best_3 float64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float64) {
 	panic("not in this build")
 }
 
-func kerngen_ArgMax_1float64_avx2_c8(count_0 int64, at_1 int64, best_2 float64, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float64) {
+func kerngen_ArgMax_1float64_avx2_c8(count_0 int64, index_1 int64, at_2 int64, best_3 float64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float64) {
 	panic("not in this build")
 }
 
 const kerngen_CumSum_has_amd64 = false
 
-func kerngen_CumSum_1float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, dst_4 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_CumSum_1float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, dst_4 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
-func kerngen_CumSum_1float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, dst_4 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_CumSum_1float32_avx2_c8(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, dst_4 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
-func kerngen_CumSum_1float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, dst_4 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_CumSum_1float64_avx512_c4(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, dst_4 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_CumSum_1float64_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, dst_4 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_CumSum_1float64_avx2_c8(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, dst_4 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }

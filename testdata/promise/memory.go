@@ -205,3 +205,16 @@ func delayShifted(out, x, wanted []int32, shifts []int64) {
 		}
 	}
 }
+
+//kerngen:kernel chains=1
+func sumWantedRows(out, wanted []int32, rows [][]int32, n int) {
+	for i := range out {
+		var s int32
+		if wanted[i] > 0 {
+			for j := range n {
+				s += rows[i][j]
+			}
+		}
+		out[i] = s
+	}
+}

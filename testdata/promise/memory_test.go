@@ -183,3 +183,11 @@ func TestUnreadCellMayChange(t *testing.T) {
 		}
 	})
 }
+
+// The last row is not wanted, so another goroutine may turn its header into anything.
+func TestUnreadRowMayChange(t *testing.T) {
+	row := make([]int32, 64)
+	rows := slices.Repeat([][]int32{row}, 8)
+	out, wanted := make([]int32, 8), []int32{1, 1, 1, 1, 1, 1, 1, 0}
+	whileChanging((*int64)(unsafe.Pointer(&rows[7])), func() { SumWantedRows(out, wanted, rows, 64) })
+}

@@ -379,11 +379,11 @@ CSCALAR kerngen_Add_1_cscalar_c8_results kerngen_Add_1_cscalar_c8(u64 count_0, u
 #cgo noescape kerngen_Sum_1_cvector_c4
 #cgo nocallback kerngen_Sum_1_cvector_c4
 typedef struct { _Alignas(8) u64 done; _Alignas(8) f64 carried1; } kerngen_Sum_1_cvector_c4_results;
-CVECTOR kerngen_Sum_1_cvector_c4_results kerngen_Sum_1_cvector_c4(u64 count_0, f64 s_1, u64 index_2, ptr x_3) {
+CVECTOR kerngen_Sum_1_cvector_c4_results kerngen_Sum_1_cvector_c4(u64 count_0, u64 index_1, f64 s_2, ptr x_3) {
 	f64x4 v1 = (-0.0) - (f64x4){0};
 	u64 v2 = count_0 + (u64)-15;
 	u64x4 v3 = {(u64)0, (u64)1, (u64)2, (u64)3};
-	u64 v4 = index_2 * (u64)8;
+	u64 v4 = index_1 * (u64)8;
 	u8x4 v5 = (u8)-1 - (u8x4){0};
 	u64 v6 = (u64)0;
 	f64x4 v7 = v1;
@@ -448,7 +448,7 @@ CVECTOR kerngen_Sum_1_cvector_c4_results kerngen_Sum_1_cvector_c4(u64 count_0, f
 	LANES(2) v47[l] = v47[l] + v47[l + 2];
 	LANES(1) v47[l] = v47[l] + v47[l + 1];
 	f64 v48 = v47[0];
-	f64 v49 = s_1 + v48;
+	f64 v49 = s_2 + v48;
 	f64 v50 = MATH64(fabs)(v49);
 	bool v51 = v50 < as_f64(0x7ff0000000000000u);
 	bool v52 = !v51;
@@ -457,7 +457,7 @@ CVECTOR kerngen_Sum_1_cvector_c4_results kerngen_Sum_1_cvector_c4(u64 count_0, f
 	if (v52) {
 		// out of range when regrouped: again, in order
 		u64 v55 = (u64)0;
-		f64 v56 = s_1;
+		f64 v56 = s_2;
 		while ((i64)v55 < (i64)v34) {
 			bool v57 = v56 == v56;
 			bool v58 = !v57;
@@ -465,27 +465,29 @@ CVECTOR kerngen_Sum_1_cvector_c4_results kerngen_Sum_1_cvector_c4(u64 count_0, f
 			bool v60 = v51 | v59;
 			bool v61 = v58 | v60;
 			if (v61) break;
-			u64 v62 = v55 + (u64)64;
-			u64 v63 = (i64)v34 < (i64)v62 ? v34 : v62;
-			u64 v64 = v55;
-			f64 v65 = v56;
-			while ((i64)v64 < (i64)v63) {
-				u64 v66 = v64 * (u64)8;
-				u64 v67 = v4 + v66;
-				f64 v68 = UNWRITTEN(f64, x_3, v67);
-				f64 v69 = v65 + v68;
-				u64 v70 = v64 + (u64)1;
-				v64 = v70;
-				v65 = v69;
+			u64 v62 = v55 + (u64)8;
+			u64 v63 = (i64)v62 < (i64)(u64)64 ? v62 : (u64)64;
+			u64 v64 = v55 + v63;
+			u64 v65 = (i64)v34 < (i64)v64 ? v34 : v64;
+			u64 v66 = v55;
+			f64 v67 = v56;
+			while ((i64)v66 < (i64)v65) {
+				u64 v68 = v66 * (u64)8;
+				u64 v69 = v4 + v68;
+				f64 v70 = UNWRITTEN(f64, x_3, v69);
+				f64 v71 = v67 + v70;
+				u64 v72 = v66 + (u64)1;
+				v66 = v72;
+				v67 = v71;
 			}
-			v55 = v62;
-			v56 = v65;
+			v55 = v64;
+			v56 = v67;
 		}
-		bool v71 = v49 == v56;
-		bool v72 = v51 | v71;
-		f64 v73 = v72 ? v49 : v56;
+		bool v73 = v49 == v56;
+		bool v74 = v51 | v73;
+		f64 v75 = v74 ? v49 : v56;
 		v53 = v34;
-		v54 = v73;
+		v54 = v75;
 	}
 	return (kerngen_Sum_1_cvector_c4_results){v53, v54};
 }
@@ -494,9 +496,9 @@ CVECTOR kerngen_Sum_1_cvector_c4_results kerngen_Sum_1_cvector_c4(u64 count_0, f
 #cgo noescape kerngen_Sum_1_cscalar_c4
 #cgo nocallback kerngen_Sum_1_cscalar_c4
 typedef struct { _Alignas(8) u64 done; _Alignas(8) f64 carried1; } kerngen_Sum_1_cscalar_c4_results;
-CSCALAR kerngen_Sum_1_cscalar_c4_results kerngen_Sum_1_cscalar_c4(u64 count_0, f64 s_1, u64 index_2, ptr x_3) {
+CSCALAR kerngen_Sum_1_cscalar_c4_results kerngen_Sum_1_cscalar_c4(u64 count_0, u64 index_1, f64 s_2, ptr x_3) {
 	u64 v1 = count_0 + (u64)-3;
-	u64 v2 = index_2 * (u64)8;
+	u64 v2 = index_1 * (u64)8;
 	u64 v3 = (u64)0;
 	f64 v4 = (-0.0);
 	f64 v5 = (-0.0);
@@ -536,7 +538,7 @@ CSCALAR kerngen_Sum_1_cscalar_c4_results kerngen_Sum_1_cscalar_c4(u64 count_0, f
 		v22 = v28;
 		v23 = v27;
 	}
-	f64 v29 = s_1 + v23;
+	f64 v29 = s_2 + v23;
 	f64 v30 = MATH64(fabs)(v29);
 	bool v31 = v30 < as_f64(0x7ff0000000000000u);
 	bool v32 = !v31;
@@ -545,7 +547,7 @@ CSCALAR kerngen_Sum_1_cscalar_c4_results kerngen_Sum_1_cscalar_c4(u64 count_0, f
 	if (v32) {
 		// out of range when regrouped: again, in order
 		u64 v35 = (u64)0;
-		f64 v36 = s_1;
+		f64 v36 = s_2;
 		while ((i64)v35 < (i64)v22) {
 			bool v37 = v36 == v36;
 			bool v38 = !v37;
@@ -553,27 +555,29 @@ CSCALAR kerngen_Sum_1_cscalar_c4_results kerngen_Sum_1_cscalar_c4(u64 count_0, f
 			bool v40 = v31 | v39;
 			bool v41 = v38 | v40;
 			if (v41) break;
-			u64 v42 = v35 + (u64)64;
-			u64 v43 = (i64)v22 < (i64)v42 ? v22 : v42;
-			u64 v44 = v35;
-			f64 v45 = v36;
-			while ((i64)v44 < (i64)v43) {
-				u64 v46 = v44 * (u64)8;
-				u64 v47 = v2 + v46;
-				f64 v48 = UNWRITTEN(f64, x_3, v47);
-				f64 v49 = v45 + v48;
-				u64 v50 = v44 + (u64)1;
-				v44 = v50;
-				v45 = v49;
+			u64 v42 = v35 + (u64)8;
+			u64 v43 = (i64)v42 < (i64)(u64)64 ? v42 : (u64)64;
+			u64 v44 = v35 + v43;
+			u64 v45 = (i64)v22 < (i64)v44 ? v22 : v44;
+			u64 v46 = v35;
+			f64 v47 = v36;
+			while ((i64)v46 < (i64)v45) {
+				u64 v48 = v46 * (u64)8;
+				u64 v49 = v2 + v48;
+				f64 v50 = UNWRITTEN(f64, x_3, v49);
+				f64 v51 = v47 + v50;
+				u64 v52 = v46 + (u64)1;
+				v46 = v52;
+				v47 = v51;
 			}
-			v35 = v42;
-			v36 = v45;
+			v35 = v44;
+			v36 = v47;
 		}
-		bool v51 = v29 == v36;
-		bool v52 = v31 | v51;
-		f64 v53 = v52 ? v29 : v36;
+		bool v53 = v29 == v36;
+		bool v54 = v31 | v53;
+		f64 v55 = v54 ? v29 : v36;
 		v33 = v22;
-		v34 = v53;
+		v34 = v55;
 	}
 	return (kerngen_Sum_1_cscalar_c4_results){v33, v34};
 }
@@ -582,11 +586,11 @@ CSCALAR kerngen_Sum_1_cscalar_c4_results kerngen_Sum_1_cscalar_c4(u64 count_0, f
 #cgo noescape kerngen_Sum_1_cvector_c1
 #cgo nocallback kerngen_Sum_1_cvector_c1
 typedef struct { _Alignas(8) u64 done; _Alignas(8) f64 carried1; } kerngen_Sum_1_cvector_c1_results;
-CVECTOR kerngen_Sum_1_cvector_c1_results kerngen_Sum_1_cvector_c1(u64 count_0, f64 s_1, u64 index_2, ptr x_3) {
+CVECTOR kerngen_Sum_1_cvector_c1_results kerngen_Sum_1_cvector_c1(u64 count_0, u64 index_1, f64 s_2, ptr x_3) {
 	f64x4 v1 = (-0.0) - (f64x4){0};
 	u64 v2 = count_0 + (u64)-3;
 	u64x4 v3 = {(u64)0, (u64)1, (u64)2, (u64)3};
-	u64 v4 = index_2 * (u64)8;
+	u64 v4 = index_1 * (u64)8;
 	u8x4 v5 = (u8)-1 - (u8x4){0};
 	u64 v6 = (u64)0;
 	f64x4 v7 = v1;
@@ -623,7 +627,7 @@ CVECTOR kerngen_Sum_1_cvector_c1_results kerngen_Sum_1_cvector_c1(u64 count_0, f
 	LANES(2) v27[l] = v27[l] + v27[l + 2];
 	LANES(1) v27[l] = v27[l] + v27[l + 1];
 	f64 v28 = v27[0];
-	f64 v29 = s_1 + v28;
+	f64 v29 = s_2 + v28;
 	f64 v30 = MATH64(fabs)(v29);
 	bool v31 = v30 < as_f64(0x7ff0000000000000u);
 	bool v32 = !v31;
@@ -632,7 +636,7 @@ CVECTOR kerngen_Sum_1_cvector_c1_results kerngen_Sum_1_cvector_c1(u64 count_0, f
 	if (v32) {
 		// out of range when regrouped: again, in order
 		u64 v35 = (u64)0;
-		f64 v36 = s_1;
+		f64 v36 = s_2;
 		while ((i64)v35 < (i64)v14) {
 			bool v37 = v36 == v36;
 			bool v38 = !v37;
@@ -640,27 +644,29 @@ CVECTOR kerngen_Sum_1_cvector_c1_results kerngen_Sum_1_cvector_c1(u64 count_0, f
 			bool v40 = v31 | v39;
 			bool v41 = v38 | v40;
 			if (v41) break;
-			u64 v42 = v35 + (u64)64;
-			u64 v43 = (i64)v14 < (i64)v42 ? v14 : v42;
-			u64 v44 = v35;
-			f64 v45 = v36;
-			while ((i64)v44 < (i64)v43) {
-				u64 v46 = v44 * (u64)8;
-				u64 v47 = v4 + v46;
-				f64 v48 = UNWRITTEN(f64, x_3, v47);
-				f64 v49 = v45 + v48;
-				u64 v50 = v44 + (u64)1;
-				v44 = v50;
-				v45 = v49;
+			u64 v42 = v35 + (u64)8;
+			u64 v43 = (i64)v42 < (i64)(u64)64 ? v42 : (u64)64;
+			u64 v44 = v35 + v43;
+			u64 v45 = (i64)v14 < (i64)v44 ? v14 : v44;
+			u64 v46 = v35;
+			f64 v47 = v36;
+			while ((i64)v46 < (i64)v45) {
+				u64 v48 = v46 * (u64)8;
+				u64 v49 = v4 + v48;
+				f64 v50 = UNWRITTEN(f64, x_3, v49);
+				f64 v51 = v47 + v50;
+				u64 v52 = v46 + (u64)1;
+				v46 = v52;
+				v47 = v51;
 			}
-			v35 = v42;
-			v36 = v45;
+			v35 = v44;
+			v36 = v47;
 		}
-		bool v51 = v29 == v36;
-		bool v52 = v31 | v51;
-		f64 v53 = v52 ? v29 : v36;
+		bool v53 = v29 == v36;
+		bool v54 = v31 | v53;
+		f64 v55 = v54 ? v29 : v36;
 		v33 = v14;
-		v34 = v53;
+		v34 = v55;
 	}
 	return (kerngen_Sum_1_cvector_c1_results){v33, v34};
 }
@@ -669,11 +675,11 @@ CVECTOR kerngen_Sum_1_cvector_c1_results kerngen_Sum_1_cvector_c1(u64 count_0, f
 #cgo noescape kerngen_Sum_1_cvector_c2
 #cgo nocallback kerngen_Sum_1_cvector_c2
 typedef struct { _Alignas(8) u64 done; _Alignas(8) f64 carried1; } kerngen_Sum_1_cvector_c2_results;
-CVECTOR kerngen_Sum_1_cvector_c2_results kerngen_Sum_1_cvector_c2(u64 count_0, f64 s_1, u64 index_2, ptr x_3) {
+CVECTOR kerngen_Sum_1_cvector_c2_results kerngen_Sum_1_cvector_c2(u64 count_0, u64 index_1, f64 s_2, ptr x_3) {
 	f64x4 v1 = (-0.0) - (f64x4){0};
 	u64 v2 = count_0 + (u64)-7;
 	u64x4 v3 = {(u64)0, (u64)1, (u64)2, (u64)3};
-	u64 v4 = index_2 * (u64)8;
+	u64 v4 = index_1 * (u64)8;
 	u8x4 v5 = (u8)-1 - (u8x4){0};
 	u64 v6 = (u64)0;
 	f64x4 v7 = v1;
@@ -728,7 +734,7 @@ CVECTOR kerngen_Sum_1_cvector_c2_results kerngen_Sum_1_cvector_c2(u64 count_0, f
 	LANES(2) v39[l] = v39[l] + v39[l + 2];
 	LANES(1) v39[l] = v39[l] + v39[l + 1];
 	f64 v40 = v39[0];
-	f64 v41 = s_1 + v40;
+	f64 v41 = s_2 + v40;
 	f64 v42 = MATH64(fabs)(v41);
 	bool v43 = v42 < as_f64(0x7ff0000000000000u);
 	bool v44 = !v43;
@@ -737,7 +743,7 @@ CVECTOR kerngen_Sum_1_cvector_c2_results kerngen_Sum_1_cvector_c2(u64 count_0, f
 	if (v44) {
 		// out of range when regrouped: again, in order
 		u64 v47 = (u64)0;
-		f64 v48 = s_1;
+		f64 v48 = s_2;
 		while ((i64)v47 < (i64)v26) {
 			bool v49 = v48 == v48;
 			bool v50 = !v49;
@@ -745,27 +751,29 @@ CVECTOR kerngen_Sum_1_cvector_c2_results kerngen_Sum_1_cvector_c2(u64 count_0, f
 			bool v52 = v43 | v51;
 			bool v53 = v50 | v52;
 			if (v53) break;
-			u64 v54 = v47 + (u64)64;
-			u64 v55 = (i64)v26 < (i64)v54 ? v26 : v54;
-			u64 v56 = v47;
-			f64 v57 = v48;
-			while ((i64)v56 < (i64)v55) {
-				u64 v58 = v56 * (u64)8;
-				u64 v59 = v4 + v58;
-				f64 v60 = UNWRITTEN(f64, x_3, v59);
-				f64 v61 = v57 + v60;
-				u64 v62 = v56 + (u64)1;
-				v56 = v62;
-				v57 = v61;
+			u64 v54 = v47 + (u64)8;
+			u64 v55 = (i64)v54 < (i64)(u64)64 ? v54 : (u64)64;
+			u64 v56 = v47 + v55;
+			u64 v57 = (i64)v26 < (i64)v56 ? v26 : v56;
+			u64 v58 = v47;
+			f64 v59 = v48;
+			while ((i64)v58 < (i64)v57) {
+				u64 v60 = v58 * (u64)8;
+				u64 v61 = v4 + v60;
+				f64 v62 = UNWRITTEN(f64, x_3, v61);
+				f64 v63 = v59 + v62;
+				u64 v64 = v58 + (u64)1;
+				v58 = v64;
+				v59 = v63;
 			}
-			v47 = v54;
-			v48 = v57;
+			v47 = v56;
+			v48 = v59;
 		}
-		bool v63 = v41 == v48;
-		bool v64 = v43 | v63;
-		f64 v65 = v64 ? v41 : v48;
+		bool v65 = v41 == v48;
+		bool v66 = v43 | v65;
+		f64 v67 = v66 ? v41 : v48;
 		v45 = v26;
-		v46 = v65;
+		v46 = v67;
 	}
 	return (kerngen_Sum_1_cvector_c2_results){v45, v46};
 }
@@ -774,11 +782,11 @@ CVECTOR kerngen_Sum_1_cvector_c2_results kerngen_Sum_1_cvector_c2(u64 count_0, f
 #cgo noescape kerngen_Sum_1_cvector_c8
 #cgo nocallback kerngen_Sum_1_cvector_c8
 typedef struct { _Alignas(8) u64 done; _Alignas(8) f64 carried1; } kerngen_Sum_1_cvector_c8_results;
-CVECTOR kerngen_Sum_1_cvector_c8_results kerngen_Sum_1_cvector_c8(u64 count_0, f64 s_1, u64 index_2, ptr x_3) {
+CVECTOR kerngen_Sum_1_cvector_c8_results kerngen_Sum_1_cvector_c8(u64 count_0, u64 index_1, f64 s_2, ptr x_3) {
 	f64x4 v1 = (-0.0) - (f64x4){0};
 	u64 v2 = count_0 + (u64)-31;
 	u64x4 v3 = {(u64)0, (u64)1, (u64)2, (u64)3};
-	u64 v4 = index_2 * (u64)8;
+	u64 v4 = index_1 * (u64)8;
 	u8x4 v5 = (u8)-1 - (u8x4){0};
 	u64 v6 = (u64)0;
 	f64x4 v7 = v1;
@@ -863,7 +871,7 @@ CVECTOR kerngen_Sum_1_cvector_c8_results kerngen_Sum_1_cvector_c8(u64 count_0, f
 	LANES(2) v63[l] = v63[l] + v63[l + 2];
 	LANES(1) v63[l] = v63[l] + v63[l + 1];
 	f64 v64 = v63[0];
-	f64 v65 = s_1 + v64;
+	f64 v65 = s_2 + v64;
 	f64 v66 = MATH64(fabs)(v65);
 	bool v67 = v66 < as_f64(0x7ff0000000000000u);
 	bool v68 = !v67;
@@ -872,7 +880,7 @@ CVECTOR kerngen_Sum_1_cvector_c8_results kerngen_Sum_1_cvector_c8(u64 count_0, f
 	if (v68) {
 		// out of range when regrouped: again, in order
 		u64 v71 = (u64)0;
-		f64 v72 = s_1;
+		f64 v72 = s_2;
 		while ((i64)v71 < (i64)v50) {
 			bool v73 = v72 == v72;
 			bool v74 = !v73;
@@ -880,27 +888,29 @@ CVECTOR kerngen_Sum_1_cvector_c8_results kerngen_Sum_1_cvector_c8(u64 count_0, f
 			bool v76 = v67 | v75;
 			bool v77 = v74 | v76;
 			if (v77) break;
-			u64 v78 = v71 + (u64)64;
-			u64 v79 = (i64)v50 < (i64)v78 ? v50 : v78;
-			u64 v80 = v71;
-			f64 v81 = v72;
-			while ((i64)v80 < (i64)v79) {
-				u64 v82 = v80 * (u64)8;
-				u64 v83 = v4 + v82;
-				f64 v84 = UNWRITTEN(f64, x_3, v83);
-				f64 v85 = v81 + v84;
-				u64 v86 = v80 + (u64)1;
-				v80 = v86;
-				v81 = v85;
+			u64 v78 = v71 + (u64)8;
+			u64 v79 = (i64)v78 < (i64)(u64)64 ? v78 : (u64)64;
+			u64 v80 = v71 + v79;
+			u64 v81 = (i64)v50 < (i64)v80 ? v50 : v80;
+			u64 v82 = v71;
+			f64 v83 = v72;
+			while ((i64)v82 < (i64)v81) {
+				u64 v84 = v82 * (u64)8;
+				u64 v85 = v4 + v84;
+				f64 v86 = UNWRITTEN(f64, x_3, v85);
+				f64 v87 = v83 + v86;
+				u64 v88 = v82 + (u64)1;
+				v82 = v88;
+				v83 = v87;
 			}
-			v71 = v78;
-			v72 = v81;
+			v71 = v80;
+			v72 = v83;
 		}
-		bool v87 = v65 == v72;
-		bool v88 = v67 | v87;
-		f64 v89 = v88 ? v65 : v72;
+		bool v89 = v65 == v72;
+		bool v90 = v67 | v89;
+		f64 v91 = v90 ? v65 : v72;
 		v69 = v50;
-		v70 = v89;
+		v70 = v91;
 	}
 	return (kerngen_Sum_1_cvector_c8_results){v69, v70};
 }
@@ -909,8 +919,8 @@ CVECTOR kerngen_Sum_1_cvector_c8_results kerngen_Sum_1_cvector_c8(u64 count_0, f
 #cgo noescape kerngen_Sum_1_cscalar_c1
 #cgo nocallback kerngen_Sum_1_cscalar_c1
 typedef struct { _Alignas(8) u64 done; _Alignas(8) f64 carried1; } kerngen_Sum_1_cscalar_c1_results;
-CSCALAR kerngen_Sum_1_cscalar_c1_results kerngen_Sum_1_cscalar_c1(u64 count_0, f64 s_1, u64 index_2, ptr x_3) {
-	u64 v1 = index_2 * (u64)8;
+CSCALAR kerngen_Sum_1_cscalar_c1_results kerngen_Sum_1_cscalar_c1(u64 count_0, u64 index_1, f64 s_2, ptr x_3) {
+	u64 v1 = index_1 * (u64)8;
 	u64 v2 = (u64)0;
 	f64 v3 = (-0.0);
 	while ((i64)v2 < (i64)count_0) {
@@ -923,7 +933,7 @@ CSCALAR kerngen_Sum_1_cscalar_c1_results kerngen_Sum_1_cscalar_c1(u64 count_0, f
 		v2 = v8;
 		v3 = v7;
 	}
-	f64 v9 = s_1 + v3;
+	f64 v9 = s_2 + v3;
 	f64 v10 = MATH64(fabs)(v9);
 	bool v11 = v10 < as_f64(0x7ff0000000000000u);
 	bool v12 = !v11;
@@ -932,7 +942,7 @@ CSCALAR kerngen_Sum_1_cscalar_c1_results kerngen_Sum_1_cscalar_c1(u64 count_0, f
 	if (v12) {
 		// out of range when regrouped: again, in order
 		u64 v15 = (u64)0;
-		f64 v16 = s_1;
+		f64 v16 = s_2;
 		while ((i64)v15 < (i64)v2) {
 			bool v17 = v16 == v16;
 			bool v18 = !v17;
@@ -940,27 +950,29 @@ CSCALAR kerngen_Sum_1_cscalar_c1_results kerngen_Sum_1_cscalar_c1(u64 count_0, f
 			bool v20 = v11 | v19;
 			bool v21 = v18 | v20;
 			if (v21) break;
-			u64 v22 = v15 + (u64)64;
-			u64 v23 = (i64)v2 < (i64)v22 ? v2 : v22;
-			u64 v24 = v15;
-			f64 v25 = v16;
-			while ((i64)v24 < (i64)v23) {
-				u64 v26 = v24 * (u64)8;
-				u64 v27 = v1 + v26;
-				f64 v28 = UNWRITTEN(f64, x_3, v27);
-				f64 v29 = v25 + v28;
-				u64 v30 = v24 + (u64)1;
-				v24 = v30;
-				v25 = v29;
+			u64 v22 = v15 + (u64)8;
+			u64 v23 = (i64)v22 < (i64)(u64)64 ? v22 : (u64)64;
+			u64 v24 = v15 + v23;
+			u64 v25 = (i64)v2 < (i64)v24 ? v2 : v24;
+			u64 v26 = v15;
+			f64 v27 = v16;
+			while ((i64)v26 < (i64)v25) {
+				u64 v28 = v26 * (u64)8;
+				u64 v29 = v1 + v28;
+				f64 v30 = UNWRITTEN(f64, x_3, v29);
+				f64 v31 = v27 + v30;
+				u64 v32 = v26 + (u64)1;
+				v26 = v32;
+				v27 = v31;
 			}
-			v15 = v22;
-			v16 = v25;
+			v15 = v24;
+			v16 = v27;
 		}
-		bool v31 = v9 == v16;
-		bool v32 = v11 | v31;
-		f64 v33 = v32 ? v9 : v16;
+		bool v33 = v9 == v16;
+		bool v34 = v11 | v33;
+		f64 v35 = v34 ? v9 : v16;
 		v13 = v2;
-		v14 = v33;
+		v14 = v35;
 	}
 	return (kerngen_Sum_1_cscalar_c1_results){v13, v14};
 }
@@ -969,9 +981,9 @@ CSCALAR kerngen_Sum_1_cscalar_c1_results kerngen_Sum_1_cscalar_c1(u64 count_0, f
 #cgo noescape kerngen_Sum_1_cscalar_c2
 #cgo nocallback kerngen_Sum_1_cscalar_c2
 typedef struct { _Alignas(8) u64 done; _Alignas(8) f64 carried1; } kerngen_Sum_1_cscalar_c2_results;
-CSCALAR kerngen_Sum_1_cscalar_c2_results kerngen_Sum_1_cscalar_c2(u64 count_0, f64 s_1, u64 index_2, ptr x_3) {
+CSCALAR kerngen_Sum_1_cscalar_c2_results kerngen_Sum_1_cscalar_c2(u64 count_0, u64 index_1, f64 s_2, ptr x_3) {
 	u64 v1 = count_0 + (u64)-1;
-	u64 v2 = index_2 * (u64)8;
+	u64 v2 = index_1 * (u64)8;
 	u64 v3 = (u64)0;
 	f64 v4 = (-0.0);
 	f64 v5 = (-0.0);
@@ -1001,7 +1013,7 @@ CSCALAR kerngen_Sum_1_cscalar_c2_results kerngen_Sum_1_cscalar_c2(u64 count_0, f
 		v14 = v20;
 		v15 = v19;
 	}
-	f64 v21 = s_1 + v15;
+	f64 v21 = s_2 + v15;
 	f64 v22 = MATH64(fabs)(v21);
 	bool v23 = v22 < as_f64(0x7ff0000000000000u);
 	bool v24 = !v23;
@@ -1010,7 +1022,7 @@ CSCALAR kerngen_Sum_1_cscalar_c2_results kerngen_Sum_1_cscalar_c2(u64 count_0, f
 	if (v24) {
 		// out of range when regrouped: again, in order
 		u64 v27 = (u64)0;
-		f64 v28 = s_1;
+		f64 v28 = s_2;
 		while ((i64)v27 < (i64)v14) {
 			bool v29 = v28 == v28;
 			bool v30 = !v29;
@@ -1018,27 +1030,29 @@ CSCALAR kerngen_Sum_1_cscalar_c2_results kerngen_Sum_1_cscalar_c2(u64 count_0, f
 			bool v32 = v23 | v31;
 			bool v33 = v30 | v32;
 			if (v33) break;
-			u64 v34 = v27 + (u64)64;
-			u64 v35 = (i64)v14 < (i64)v34 ? v14 : v34;
-			u64 v36 = v27;
-			f64 v37 = v28;
-			while ((i64)v36 < (i64)v35) {
-				u64 v38 = v36 * (u64)8;
-				u64 v39 = v2 + v38;
-				f64 v40 = UNWRITTEN(f64, x_3, v39);
-				f64 v41 = v37 + v40;
-				u64 v42 = v36 + (u64)1;
-				v36 = v42;
-				v37 = v41;
+			u64 v34 = v27 + (u64)8;
+			u64 v35 = (i64)v34 < (i64)(u64)64 ? v34 : (u64)64;
+			u64 v36 = v27 + v35;
+			u64 v37 = (i64)v14 < (i64)v36 ? v14 : v36;
+			u64 v38 = v27;
+			f64 v39 = v28;
+			while ((i64)v38 < (i64)v37) {
+				u64 v40 = v38 * (u64)8;
+				u64 v41 = v2 + v40;
+				f64 v42 = UNWRITTEN(f64, x_3, v41);
+				f64 v43 = v39 + v42;
+				u64 v44 = v38 + (u64)1;
+				v38 = v44;
+				v39 = v43;
 			}
-			v27 = v34;
-			v28 = v37;
+			v27 = v36;
+			v28 = v39;
 		}
-		bool v43 = v21 == v28;
-		bool v44 = v23 | v43;
-		f64 v45 = v44 ? v21 : v28;
+		bool v45 = v21 == v28;
+		bool v46 = v23 | v45;
+		f64 v47 = v46 ? v21 : v28;
 		v25 = v14;
-		v26 = v45;
+		v26 = v47;
 	}
 	return (kerngen_Sum_1_cscalar_c2_results){v25, v26};
 }
@@ -1047,9 +1061,9 @@ CSCALAR kerngen_Sum_1_cscalar_c2_results kerngen_Sum_1_cscalar_c2(u64 count_0, f
 #cgo noescape kerngen_Sum_1_cscalar_c8
 #cgo nocallback kerngen_Sum_1_cscalar_c8
 typedef struct { _Alignas(8) u64 done; _Alignas(8) f64 carried1; } kerngen_Sum_1_cscalar_c8_results;
-CSCALAR kerngen_Sum_1_cscalar_c8_results kerngen_Sum_1_cscalar_c8(u64 count_0, f64 s_1, u64 index_2, ptr x_3) {
+CSCALAR kerngen_Sum_1_cscalar_c8_results kerngen_Sum_1_cscalar_c8(u64 count_0, u64 index_1, f64 s_2, ptr x_3) {
 	u64 v1 = count_0 + (u64)-7;
-	u64 v2 = index_2 * (u64)8;
+	u64 v2 = index_1 * (u64)8;
 	u64 v3 = (u64)0;
 	f64 v4 = (-0.0);
 	f64 v5 = (-0.0);
@@ -1109,7 +1123,7 @@ CSCALAR kerngen_Sum_1_cscalar_c8_results kerngen_Sum_1_cscalar_c8(u64 count_0, f
 		v38 = v44;
 		v39 = v43;
 	}
-	f64 v45 = s_1 + v39;
+	f64 v45 = s_2 + v39;
 	f64 v46 = MATH64(fabs)(v45);
 	bool v47 = v46 < as_f64(0x7ff0000000000000u);
 	bool v48 = !v47;
@@ -1118,7 +1132,7 @@ CSCALAR kerngen_Sum_1_cscalar_c8_results kerngen_Sum_1_cscalar_c8(u64 count_0, f
 	if (v48) {
 		// out of range when regrouped: again, in order
 		u64 v51 = (u64)0;
-		f64 v52 = s_1;
+		f64 v52 = s_2;
 		while ((i64)v51 < (i64)v38) {
 			bool v53 = v52 == v52;
 			bool v54 = !v53;
@@ -1126,27 +1140,29 @@ CSCALAR kerngen_Sum_1_cscalar_c8_results kerngen_Sum_1_cscalar_c8(u64 count_0, f
 			bool v56 = v47 | v55;
 			bool v57 = v54 | v56;
 			if (v57) break;
-			u64 v58 = v51 + (u64)64;
-			u64 v59 = (i64)v38 < (i64)v58 ? v38 : v58;
-			u64 v60 = v51;
-			f64 v61 = v52;
-			while ((i64)v60 < (i64)v59) {
-				u64 v62 = v60 * (u64)8;
-				u64 v63 = v2 + v62;
-				f64 v64 = UNWRITTEN(f64, x_3, v63);
-				f64 v65 = v61 + v64;
-				u64 v66 = v60 + (u64)1;
-				v60 = v66;
-				v61 = v65;
+			u64 v58 = v51 + (u64)8;
+			u64 v59 = (i64)v58 < (i64)(u64)64 ? v58 : (u64)64;
+			u64 v60 = v51 + v59;
+			u64 v61 = (i64)v38 < (i64)v60 ? v38 : v60;
+			u64 v62 = v51;
+			f64 v63 = v52;
+			while ((i64)v62 < (i64)v61) {
+				u64 v64 = v62 * (u64)8;
+				u64 v65 = v2 + v64;
+				f64 v66 = UNWRITTEN(f64, x_3, v65);
+				f64 v67 = v63 + v66;
+				u64 v68 = v62 + (u64)1;
+				v62 = v68;
+				v63 = v67;
 			}
-			v51 = v58;
-			v52 = v61;
+			v51 = v60;
+			v52 = v63;
 		}
-		bool v67 = v45 == v52;
-		bool v68 = v47 | v67;
-		f64 v69 = v68 ? v45 : v52;
+		bool v69 = v45 == v52;
+		bool v70 = v47 | v69;
+		f64 v71 = v70 ? v45 : v52;
 		v49 = v38;
-		v50 = v69;
+		v50 = v71;
 	}
 	return (kerngen_Sum_1_cscalar_c8_results){v49, v50};
 }
@@ -1155,10 +1171,10 @@ CSCALAR kerngen_Sum_1_cscalar_c8_results kerngen_Sum_1_cscalar_c8(u64 count_0, f
 #cgo noescape kerngen_IntSum_1_cvector_c4
 #cgo nocallback kerngen_IntSum_1_cvector_c4
 typedef struct { _Alignas(8) u64 done; _Alignas(8) u32 carried1; } kerngen_IntSum_1_cvector_c4_results;
-CVECTOR kerngen_IntSum_1_cvector_c4_results kerngen_IntSum_1_cvector_c4(u64 count_0, u32 s_1, u64 index_2, ptr x_3) {
+CVECTOR kerngen_IntSum_1_cvector_c4_results kerngen_IntSum_1_cvector_c4(u64 count_0, u64 index_1, u32 s_2, ptr x_3) {
 	u32x8 v1 = (u32)0 - (u32x8){0};
 	u64 v2 = count_0 + (u64)-31;
-	u64 v3 = index_2 * (u64)4;
+	u64 v3 = index_1 * (u64)4;
 	u8x8 v4 = (u8)-1 - (u8x8){0};
 	u64 v5 = (u64)0;
 	u32x8 v6 = v1;
@@ -1226,7 +1242,7 @@ CVECTOR kerngen_IntSum_1_cvector_c4_results kerngen_IntSum_1_cvector_c4(u64 coun
 	LANES(2) v48[l] = v48[l] + v48[l + 2];
 	LANES(1) v48[l] = v48[l] + v48[l + 1];
 	u32 v49 = v48[0];
-	u32 v50 = s_1 + v49;
+	u32 v50 = s_2 + v49;
 	return (kerngen_IntSum_1_cvector_c4_results){v34, v50};
 }
 
@@ -1234,9 +1250,9 @@ CVECTOR kerngen_IntSum_1_cvector_c4_results kerngen_IntSum_1_cvector_c4(u64 coun
 #cgo noescape kerngen_IntSum_1_cscalar_c4
 #cgo nocallback kerngen_IntSum_1_cscalar_c4
 typedef struct { _Alignas(8) u64 done; _Alignas(8) u32 carried1; } kerngen_IntSum_1_cscalar_c4_results;
-CSCALAR kerngen_IntSum_1_cscalar_c4_results kerngen_IntSum_1_cscalar_c4(u64 count_0, u32 s_1, u64 index_2, ptr x_3) {
+CSCALAR kerngen_IntSum_1_cscalar_c4_results kerngen_IntSum_1_cscalar_c4(u64 count_0, u64 index_1, u32 s_2, ptr x_3) {
 	u64 v1 = count_0 + (u64)-3;
-	u64 v2 = index_2 * (u64)4;
+	u64 v2 = index_1 * (u64)4;
 	u64 v3 = (u64)0;
 	u32 v4 = (u32)0;
 	u32 v5 = (u32)0;
@@ -1276,7 +1292,7 @@ CSCALAR kerngen_IntSum_1_cscalar_c4_results kerngen_IntSum_1_cscalar_c4(u64 coun
 		v22 = v28;
 		v23 = v27;
 	}
-	u32 v29 = s_1 + v23;
+	u32 v29 = s_2 + v23;
 	return (kerngen_IntSum_1_cscalar_c4_results){v22, v29};
 }
 
@@ -1284,10 +1300,10 @@ CSCALAR kerngen_IntSum_1_cscalar_c4_results kerngen_IntSum_1_cscalar_c4(u64 coun
 #cgo noescape kerngen_IntSum_1_cvector_c1
 #cgo nocallback kerngen_IntSum_1_cvector_c1
 typedef struct { _Alignas(8) u64 done; _Alignas(8) u32 carried1; } kerngen_IntSum_1_cvector_c1_results;
-CVECTOR kerngen_IntSum_1_cvector_c1_results kerngen_IntSum_1_cvector_c1(u64 count_0, u32 s_1, u64 index_2, ptr x_3) {
+CVECTOR kerngen_IntSum_1_cvector_c1_results kerngen_IntSum_1_cvector_c1(u64 count_0, u64 index_1, u32 s_2, ptr x_3) {
 	u32x8 v1 = (u32)0 - (u32x8){0};
 	u64 v2 = count_0 + (u64)-7;
-	u64 v3 = index_2 * (u64)4;
+	u64 v3 = index_1 * (u64)4;
 	u8x8 v4 = (u8)-1 - (u8x8){0};
 	u64 v5 = (u64)0;
 	u32x8 v6 = v1;
@@ -1327,7 +1343,7 @@ CVECTOR kerngen_IntSum_1_cvector_c1_results kerngen_IntSum_1_cvector_c1(u64 coun
 	LANES(2) v28[l] = v28[l] + v28[l + 2];
 	LANES(1) v28[l] = v28[l] + v28[l + 1];
 	u32 v29 = v28[0];
-	u32 v30 = s_1 + v29;
+	u32 v30 = s_2 + v29;
 	return (kerngen_IntSum_1_cvector_c1_results){v14, v30};
 }
 
@@ -1335,10 +1351,10 @@ CVECTOR kerngen_IntSum_1_cvector_c1_results kerngen_IntSum_1_cvector_c1(u64 coun
 #cgo noescape kerngen_IntSum_1_cvector_c2
 #cgo nocallback kerngen_IntSum_1_cvector_c2
 typedef struct { _Alignas(8) u64 done; _Alignas(8) u32 carried1; } kerngen_IntSum_1_cvector_c2_results;
-CVECTOR kerngen_IntSum_1_cvector_c2_results kerngen_IntSum_1_cvector_c2(u64 count_0, u32 s_1, u64 index_2, ptr x_3) {
+CVECTOR kerngen_IntSum_1_cvector_c2_results kerngen_IntSum_1_cvector_c2(u64 count_0, u64 index_1, u32 s_2, ptr x_3) {
 	u32x8 v1 = (u32)0 - (u32x8){0};
 	u64 v2 = count_0 + (u64)-15;
-	u64 v3 = index_2 * (u64)4;
+	u64 v3 = index_1 * (u64)4;
 	u8x8 v4 = (u8)-1 - (u8x8){0};
 	u64 v5 = (u64)0;
 	u32x8 v6 = v1;
@@ -1396,7 +1412,7 @@ CVECTOR kerngen_IntSum_1_cvector_c2_results kerngen_IntSum_1_cvector_c2(u64 coun
 	LANES(2) v40[l] = v40[l] + v40[l + 2];
 	LANES(1) v40[l] = v40[l] + v40[l + 1];
 	u32 v41 = v40[0];
-	u32 v42 = s_1 + v41;
+	u32 v42 = s_2 + v41;
 	return (kerngen_IntSum_1_cvector_c2_results){v26, v42};
 }
 
@@ -1404,10 +1420,10 @@ CVECTOR kerngen_IntSum_1_cvector_c2_results kerngen_IntSum_1_cvector_c2(u64 coun
 #cgo noescape kerngen_IntSum_1_cvector_c8
 #cgo nocallback kerngen_IntSum_1_cvector_c8
 typedef struct { _Alignas(8) u64 done; _Alignas(8) u32 carried1; } kerngen_IntSum_1_cvector_c8_results;
-CVECTOR kerngen_IntSum_1_cvector_c8_results kerngen_IntSum_1_cvector_c8(u64 count_0, u32 s_1, u64 index_2, ptr x_3) {
+CVECTOR kerngen_IntSum_1_cvector_c8_results kerngen_IntSum_1_cvector_c8(u64 count_0, u64 index_1, u32 s_2, ptr x_3) {
 	u32x8 v1 = (u32)0 - (u32x8){0};
 	u64 v2 = count_0 + (u64)-63;
-	u64 v3 = index_2 * (u64)4;
+	u64 v3 = index_1 * (u64)4;
 	u8x8 v4 = (u8)-1 - (u8x8){0};
 	u64 v5 = (u64)0;
 	u32x8 v6 = v1;
@@ -1495,7 +1511,7 @@ CVECTOR kerngen_IntSum_1_cvector_c8_results kerngen_IntSum_1_cvector_c8(u64 coun
 	LANES(2) v64[l] = v64[l] + v64[l + 2];
 	LANES(1) v64[l] = v64[l] + v64[l + 1];
 	u32 v65 = v64[0];
-	u32 v66 = s_1 + v65;
+	u32 v66 = s_2 + v65;
 	return (kerngen_IntSum_1_cvector_c8_results){v50, v66};
 }
 
@@ -1503,8 +1519,8 @@ CVECTOR kerngen_IntSum_1_cvector_c8_results kerngen_IntSum_1_cvector_c8(u64 coun
 #cgo noescape kerngen_IntSum_1_cscalar_c1
 #cgo nocallback kerngen_IntSum_1_cscalar_c1
 typedef struct { _Alignas(8) u64 done; _Alignas(8) u32 carried1; } kerngen_IntSum_1_cscalar_c1_results;
-CSCALAR kerngen_IntSum_1_cscalar_c1_results kerngen_IntSum_1_cscalar_c1(u64 count_0, u32 s_1, u64 index_2, ptr x_3) {
-	u64 v1 = index_2 * (u64)4;
+CSCALAR kerngen_IntSum_1_cscalar_c1_results kerngen_IntSum_1_cscalar_c1(u64 count_0, u64 index_1, u32 s_2, ptr x_3) {
+	u64 v1 = index_1 * (u64)4;
 	u64 v2 = (u64)0;
 	u32 v3 = (u32)0;
 	while ((i64)v2 < (i64)count_0) {
@@ -1517,7 +1533,7 @@ CSCALAR kerngen_IntSum_1_cscalar_c1_results kerngen_IntSum_1_cscalar_c1(u64 coun
 		v2 = v8;
 		v3 = v7;
 	}
-	u32 v9 = s_1 + v3;
+	u32 v9 = s_2 + v3;
 	return (kerngen_IntSum_1_cscalar_c1_results){v2, v9};
 }
 
@@ -1525,9 +1541,9 @@ CSCALAR kerngen_IntSum_1_cscalar_c1_results kerngen_IntSum_1_cscalar_c1(u64 coun
 #cgo noescape kerngen_IntSum_1_cscalar_c2
 #cgo nocallback kerngen_IntSum_1_cscalar_c2
 typedef struct { _Alignas(8) u64 done; _Alignas(8) u32 carried1; } kerngen_IntSum_1_cscalar_c2_results;
-CSCALAR kerngen_IntSum_1_cscalar_c2_results kerngen_IntSum_1_cscalar_c2(u64 count_0, u32 s_1, u64 index_2, ptr x_3) {
+CSCALAR kerngen_IntSum_1_cscalar_c2_results kerngen_IntSum_1_cscalar_c2(u64 count_0, u64 index_1, u32 s_2, ptr x_3) {
 	u64 v1 = count_0 + (u64)-1;
-	u64 v2 = index_2 * (u64)4;
+	u64 v2 = index_1 * (u64)4;
 	u64 v3 = (u64)0;
 	u32 v4 = (u32)0;
 	u32 v5 = (u32)0;
@@ -1557,7 +1573,7 @@ CSCALAR kerngen_IntSum_1_cscalar_c2_results kerngen_IntSum_1_cscalar_c2(u64 coun
 		v14 = v20;
 		v15 = v19;
 	}
-	u32 v21 = s_1 + v15;
+	u32 v21 = s_2 + v15;
 	return (kerngen_IntSum_1_cscalar_c2_results){v14, v21};
 }
 
@@ -1565,9 +1581,9 @@ CSCALAR kerngen_IntSum_1_cscalar_c2_results kerngen_IntSum_1_cscalar_c2(u64 coun
 #cgo noescape kerngen_IntSum_1_cscalar_c8
 #cgo nocallback kerngen_IntSum_1_cscalar_c8
 typedef struct { _Alignas(8) u64 done; _Alignas(8) u32 carried1; } kerngen_IntSum_1_cscalar_c8_results;
-CSCALAR kerngen_IntSum_1_cscalar_c8_results kerngen_IntSum_1_cscalar_c8(u64 count_0, u32 s_1, u64 index_2, ptr x_3) {
+CSCALAR kerngen_IntSum_1_cscalar_c8_results kerngen_IntSum_1_cscalar_c8(u64 count_0, u64 index_1, u32 s_2, ptr x_3) {
 	u64 v1 = count_0 + (u64)-7;
-	u64 v2 = index_2 * (u64)4;
+	u64 v2 = index_1 * (u64)4;
 	u64 v3 = (u64)0;
 	u32 v4 = (u32)0;
 	u32 v5 = (u32)0;
@@ -1627,7 +1643,7 @@ CSCALAR kerngen_IntSum_1_cscalar_c8_results kerngen_IntSum_1_cscalar_c8(u64 coun
 		v38 = v44;
 		v39 = v43;
 	}
-	u32 v45 = s_1 + v39;
+	u32 v45 = s_2 + v39;
 	return (kerngen_IntSum_1_cscalar_c8_results){v38, v45};
 }
 
@@ -2611,107 +2627,913 @@ CSCALAR kerngen_HornerDataFirst_1_cscalar_c8_results kerngen_HornerDataFirst_1_c
 	return (kerngen_HornerDataFirst_1_cscalar_c8_results){v75};
 }
 
-// Loop 2 as cvector: scalar code, 4 iteration(s) at a time.
+// Loop 2 as cvector: line 47 in 4 chains of 4 lanes, unaligned, scalar tail.
 #cgo noescape kerngen_HornerDataFirst_2_cvector_c4
 #cgo nocallback kerngen_HornerDataFirst_2_cvector_c4
 typedef struct { _Alignas(8) u64 done; _Alignas(8) f64 carried1; } kerngen_HornerDataFirst_2_cvector_c4_results;
 CVECTOR kerngen_HornerDataFirst_2_cvector_c4_results kerngen_HornerDataFirst_2_cvector_c4(u64 count_0, f64 r_1, u64 j_2, ptr coef_3, f64 v_4) {
-	u64 v1 = j_2 * (u64)8;
-	u64 v2 = (u64)0;
-	f64 v3 = r_1;
-	while ((i64)v2 < (i64)count_0) {
-		u64 v4 = v2 * (u64)-8;
-		u64 v5 = v1 + v4;
-		f64 v6 = UNWRITTEN(f64, coef_3, v5);
-		f64 v7 = MATH64(fma)(v_4, v3, v6);
-		u64 v8 = v2 + (u64)1;
-		v2 = v8;
-		v3 = v7;
+	f64x4 v1 = r_1 - (f64x4){0};
+	u64 v2 = count_0 + (u64)-15;
+	u64 v3 = j_2 * (u64)8;
+	u8x4 v4 = (u8)-1 - (u8x4){0};
+	u8x4 v5 = {(u8)0, (u8)-1, (u8)-1, (u8)-1};
+	f64x4 v6 = v_4 - (f64x4){0};
+	u8x4 v7 = {(u8)0, (u8)0, (u8)-1, (u8)-1};
+	f64 v8 = v_4 * v_4;
+	f64x4 v9 = v8 - (f64x4){0};
+	f64x4 v10 = 1.0 - (f64x4){0};
+	u8x4 v11 = {(u8)-1, (u8)0, (u8)-1, (u8)0};
+	f64x4 v12 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v11, u64x4), v6, v10);
+	u8x4 v13 = {(u8)0, (u8)-1, (u8)-1, (u8)0};
+	f64x4 v14 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v13, u64x4), v9, v10);
+	f64x4 v15 = v12 * v14;
+	u8x4 v16 = {(u8)0, (u8)0, (u8)0, (u8)-1};
+	f64 v17 = v8 * v8;
+	f64x4 v18 = v17 - (f64x4){0};
+	f64x4 v19 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v16, u64x4), v18, v10);
+	f64x4 v20 = v15 * v19;
+	f64x4 v21 = as_f64(0x7ff0000000000000u) - (f64x4){0};
+	f64x4 v22 = 2.2250738585072014e-308 - (f64x4){0};
+	f64x4 v23 = 0.0 - (f64x4){0};
+	u64 v24 = (u64)0;
+	f64x4 v25 = v1;
+	while ((i64)v24 < (i64)v2) {
+		// 4 chains of 4 lanes
+		u64 v26 = v24 * (u64)-8;
+		u64 v27 = v3 + v26;
+		f64x4 v28 = UNWRITTEN(f64x4, coef_3, v27 + -24);
+		f64x4 v29;
+		LANES(4) v29[l] = v28[3 - l];
+		f64x4 v30 = UNWRITTEN(f64x4, coef_3, v27 + -56);
+		f64x4 v31;
+		LANES(4) v31[l] = v30[3 - l];
+		f64x4 v32 = UNWRITTEN(f64x4, coef_3, v27 + -88);
+		f64x4 v33;
+		LANES(4) v33[l] = v32[3 - l];
+		f64x4 v34 = UNWRITTEN(f64x4, coef_3, v27 + -120);
+		f64x4 v35;
+		LANES(4) v35[l] = v34[3 - l];
+		f64x4 v36;
+		LANES(4) v36[l] = l < 1 ? v29[(l + 3) % 4] : v29[(l + 3) % 4];
+		f64x4 v37;
+		LANES(4) v37[l] = MATH64(fma)(v36[l], v6[l], v29[l]);
+		f64x4 v38 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v37, v29);
+		f64x4 v39;
+		LANES(4) v39[l] = l < 2 ? v38[(l + 2) % 4] : v38[(l + 2) % 4];
+		f64x4 v40;
+		LANES(4) v40[l] = MATH64(fma)(v39[l], v9[l], v38[l]);
+		f64x4 v41 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v40, v38);
+		f64x4 v42;
+		LANES(4) v42[l] = MATH64(fma)(v25[l], v20[l], v41[l]);
+		f64 v43 = v41[3];
+		f64x4 v44 = v43 - (f64x4){0};
+		f64x4 v45;
+		LANES(4) v45[l] = MATH64(fma)(v25[l], v18[l], v44[l]);
+		f64x4 v46;
+		LANES(4) v46[l] = l < 1 ? v31[(l + 3) % 4] : v31[(l + 3) % 4];
+		f64x4 v47;
+		LANES(4) v47[l] = MATH64(fma)(v46[l], v6[l], v31[l]);
+		f64x4 v48 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v47, v31);
+		f64x4 v49;
+		LANES(4) v49[l] = l < 2 ? v48[(l + 2) % 4] : v48[(l + 2) % 4];
+		f64x4 v50;
+		LANES(4) v50[l] = MATH64(fma)(v49[l], v9[l], v48[l]);
+		f64x4 v51 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v50, v48);
+		f64x4 v52;
+		LANES(4) v52[l] = MATH64(fma)(v45[l], v20[l], v51[l]);
+		f64 v53 = v51[3];
+		f64x4 v54 = v53 - (f64x4){0};
+		f64x4 v55;
+		LANES(4) v55[l] = MATH64(fma)(v45[l], v18[l], v54[l]);
+		f64x4 v56;
+		LANES(4) v56[l] = l < 1 ? v33[(l + 3) % 4] : v33[(l + 3) % 4];
+		f64x4 v57;
+		LANES(4) v57[l] = MATH64(fma)(v56[l], v6[l], v33[l]);
+		f64x4 v58 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v57, v33);
+		f64x4 v59;
+		LANES(4) v59[l] = l < 2 ? v58[(l + 2) % 4] : v58[(l + 2) % 4];
+		f64x4 v60;
+		LANES(4) v60[l] = MATH64(fma)(v59[l], v9[l], v58[l]);
+		f64x4 v61 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v60, v58);
+		f64x4 v62;
+		LANES(4) v62[l] = MATH64(fma)(v55[l], v20[l], v61[l]);
+		f64 v63 = v61[3];
+		f64x4 v64 = v63 - (f64x4){0};
+		f64x4 v65;
+		LANES(4) v65[l] = MATH64(fma)(v55[l], v18[l], v64[l]);
+		f64x4 v66;
+		LANES(4) v66[l] = l < 1 ? v35[(l + 3) % 4] : v35[(l + 3) % 4];
+		f64x4 v67;
+		LANES(4) v67[l] = MATH64(fma)(v66[l], v6[l], v35[l]);
+		f64x4 v68 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v67, v35);
+		f64x4 v69;
+		LANES(4) v69[l] = l < 2 ? v68[(l + 2) % 4] : v68[(l + 2) % 4];
+		f64x4 v70;
+		LANES(4) v70[l] = MATH64(fma)(v69[l], v9[l], v68[l]);
+		f64x4 v71 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v70, v68);
+		f64x4 v72;
+		LANES(4) v72[l] = MATH64(fma)(v65[l], v20[l], v71[l]);
+		f64 v73 = v71[3];
+		f64x4 v74 = v73 - (f64x4){0};
+		f64x4 v75;
+		LANES(4) v75[l] = MATH64(fma)(v65[l], v18[l], v74[l]);
+		f64x4 v76;
+		LANES(4) v76[l] = MATH64(fabs)(v42[l]);
+		f64x4 v77;
+		LANES(4) v77[l] = MATH64(fabs)(v52[l]);
+		f64x4 v78;
+		LANES(4) v78[l] = MATH64(fabs)(v62[l]);
+		f64x4 v79;
+		LANES(4) v79[l] = MATH64(fabs)(v72[l]);
+		u64x4 v80 = __builtin_convertvector((i64x4)(v76 < v21), u64x4);
+		u64x4 v81 = __builtin_convertvector((i64x4)(v77 < v21), u64x4);
+		u64x4 v82 = __builtin_convertvector((i64x4)(v78 < v21), u64x4);
+		u64x4 v83 = __builtin_convertvector((i64x4)(v79 < v21), u64x4);
+		u64x4 v84 = ~v80;
+		u64x4 v85 = ~v81;
+		u64x4 v86 = ~v82;
+		u64x4 v87 = ~v83;
+		u64x4 v88 = __builtin_convertvector((i64x4)(v22 <= v76), u64x4);
+		u64x4 v89 = __builtin_convertvector((i64x4)(v22 <= v77), u64x4);
+		u64x4 v90 = __builtin_convertvector((i64x4)(v22 <= v78), u64x4);
+		u64x4 v91 = __builtin_convertvector((i64x4)(v22 <= v79), u64x4);
+		u64x4 v92 = __builtin_convertvector((i64x4)(v42 == v23), u64x4);
+		u64x4 v93 = __builtin_convertvector((i64x4)(v52 == v23), u64x4);
+		u64x4 v94 = __builtin_convertvector((i64x4)(v62 == v23), u64x4);
+		u64x4 v95 = __builtin_convertvector((i64x4)(v72 == v23), u64x4);
+		u64x4 v96 = v88 | v92;
+		u64x4 v97 = v89 | v93;
+		u64x4 v98 = v90 | v94;
+		u64x4 v99 = v91 | v95;
+		u64x4 v100 = ~v96;
+		u64x4 v101 = ~v97;
+		u64x4 v102 = ~v98;
+		u64x4 v103 = ~v99;
+		u64x4 v104 = v84 | v100;
+		u64x4 v105 = v85 | v101;
+		u64x4 v106 = v86 | v102;
+		u64x4 v107 = v87 | v103;
+		u64x4 v108 = v104 | v106;
+		u64x4 v109 = v105 | v107;
+		u64x4 v110 = v108 | v109;
+		bool v111 = 0;
+		LANES(4) v111 |= (u64)(v110[l] != 0) << l;
+		if (v111) break;
+		u64 v112 = v24 + (u64)16;
+		v24 = v112;
+		v25 = v75;
 	}
-	return (kerngen_HornerDataFirst_2_cvector_c4_results){v2, v3};
+	u64 v113 = count_0 + (u64)-3;
+	u64 v114 = v24;
+	f64x4 v115 = v25;
+	while ((i64)v114 < (i64)v113) {
+		// 1 chain
+		u64 v116 = v114 * (u64)-8;
+		u64 v117 = v3 + v116;
+		f64x4 v118 = UNWRITTEN(f64x4, coef_3, v117 + -24);
+		f64x4 v119;
+		LANES(4) v119[l] = v118[3 - l];
+		f64x4 v120;
+		LANES(4) v120[l] = l < 1 ? v119[(l + 3) % 4] : v119[(l + 3) % 4];
+		f64x4 v121;
+		LANES(4) v121[l] = MATH64(fma)(v120[l], v6[l], v119[l]);
+		f64x4 v122 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v121, v119);
+		f64x4 v123;
+		LANES(4) v123[l] = l < 2 ? v122[(l + 2) % 4] : v122[(l + 2) % 4];
+		f64x4 v124;
+		LANES(4) v124[l] = MATH64(fma)(v123[l], v9[l], v122[l]);
+		f64x4 v125 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v124, v122);
+		f64x4 v126;
+		LANES(4) v126[l] = MATH64(fma)(v115[l], v20[l], v125[l]);
+		f64 v127 = v125[3];
+		f64x4 v128 = v127 - (f64x4){0};
+		f64x4 v129;
+		LANES(4) v129[l] = MATH64(fma)(v115[l], v18[l], v128[l]);
+		f64x4 v130;
+		LANES(4) v130[l] = MATH64(fabs)(v126[l]);
+		u64x4 v131 = __builtin_convertvector((i64x4)(v130 < v21), u64x4);
+		u64x4 v132 = ~v131;
+		u64x4 v133 = __builtin_convertvector((i64x4)(v22 <= v130), u64x4);
+		u64x4 v134 = __builtin_convertvector((i64x4)(v126 == v23), u64x4);
+		u64x4 v135 = v133 | v134;
+		u64x4 v136 = ~v135;
+		u64x4 v137 = v132 | v136;
+		bool v138 = 0;
+		LANES(4) v138 |= (u64)(v137[l] != 0) << l;
+		if (v138) break;
+		u64 v139 = v114 + (u64)4;
+		v114 = v139;
+		v115 = v129;
+	}
+	f64 v140 = v115[0];
+	u64 v141 = v114;
+	f64 v142 = v140;
+	while ((i64)v141 < (i64)count_0) {
+		// one at a time
+		u64 v143 = v141 * (u64)-8;
+		u64 v144 = v3 + v143;
+		f64 v145 = UNWRITTEN(f64, coef_3, v144);
+		f64 v146 = MATH64(fma)(v_4, v142, v145);
+		f64 v147 = MATH64(fabs)(v146);
+		bool v148 = v147 < as_f64(0x7ff0000000000000u);
+		bool v149 = !v148;
+		bool v150 = 2.2250738585072014e-308 <= v147;
+		bool v151 = v146 == 0.0;
+		bool v152 = v150 | v151;
+		bool v153 = !v152;
+		if (v149) break;
+		if (v153) break;
+		u64 v154 = v141 + (u64)1;
+		v141 = v154;
+		v142 = v146;
+	}
+	return (kerngen_HornerDataFirst_2_cvector_c4_results){v141, v142};
 }
 
-// Loop 2 as cscalar: scalar code, 4 iteration(s) at a time.
+// Loop 2 as cscalar: line 47 in 4 chains.
 #cgo noescape kerngen_HornerDataFirst_2_cscalar_c4
 #cgo nocallback kerngen_HornerDataFirst_2_cscalar_c4
 typedef struct { _Alignas(8) u64 done; _Alignas(8) f64 carried1; } kerngen_HornerDataFirst_2_cscalar_c4_results;
 CSCALAR kerngen_HornerDataFirst_2_cscalar_c4_results kerngen_HornerDataFirst_2_cscalar_c4(u64 count_0, f64 r_1, u64 j_2, ptr coef_3, f64 v_4) {
-	u64 v1 = j_2 * (u64)8;
-	u64 v2 = (u64)0;
-	f64 v3 = r_1;
-	while ((i64)v2 < (i64)count_0) {
-		u64 v4 = v2 * (u64)-8;
-		u64 v5 = v1 + v4;
-		f64 v6 = UNWRITTEN(f64, coef_3, v5);
-		f64 v7 = MATH64(fma)(v_4, v3, v6);
-		u64 v8 = v2 + (u64)1;
-		v2 = v8;
-		v3 = v7;
+	u64 v1 = count_0 + (u64)-3;
+	u64 v2 = j_2 * (u64)8;
+	u64 v3 = (u64)0;
+	f64 v4 = r_1;
+	while ((i64)v3 < (i64)v1) {
+		// 4 chains of 1 lane
+		u64 v5 = v3 * (u64)-8;
+		u64 v6 = v2 + v5;
+		f64 v7 = UNWRITTEN(f64, coef_3, v6);
+		f64 v8 = UNWRITTEN(f64, coef_3, v6 + -8);
+		f64 v9 = UNWRITTEN(f64, coef_3, v6 + -16);
+		f64 v10 = UNWRITTEN(f64, coef_3, v6 + -24);
+		f64 v11 = MATH64(fma)(v4, v_4, v7);
+		f64 v12 = MATH64(fma)(v11, v_4, v8);
+		f64 v13 = MATH64(fma)(v12, v_4, v9);
+		f64 v14 = MATH64(fma)(v13, v_4, v10);
+		f64 v15 = MATH64(fabs)(v11);
+		f64 v16 = MATH64(fabs)(v12);
+		f64 v17 = MATH64(fabs)(v13);
+		f64 v18 = MATH64(fabs)(v14);
+		bool v19 = v15 < as_f64(0x7ff0000000000000u);
+		bool v20 = v16 < as_f64(0x7ff0000000000000u);
+		bool v21 = v17 < as_f64(0x7ff0000000000000u);
+		bool v22 = v18 < as_f64(0x7ff0000000000000u);
+		bool v23 = !v19;
+		bool v24 = !v20;
+		bool v25 = !v21;
+		bool v26 = !v22;
+		bool v27 = 2.2250738585072014e-308 <= v15;
+		bool v28 = 2.2250738585072014e-308 <= v16;
+		bool v29 = 2.2250738585072014e-308 <= v17;
+		bool v30 = 2.2250738585072014e-308 <= v18;
+		bool v31 = v11 == 0.0;
+		bool v32 = v12 == 0.0;
+		bool v33 = v13 == 0.0;
+		bool v34 = v14 == 0.0;
+		bool v35 = v27 | v31;
+		bool v36 = v28 | v32;
+		bool v37 = v29 | v33;
+		bool v38 = v30 | v34;
+		bool v39 = !v35;
+		bool v40 = !v36;
+		bool v41 = !v37;
+		bool v42 = !v38;
+		bool v43 = v23 | v39;
+		bool v44 = v24 | v40;
+		bool v45 = v25 | v41;
+		bool v46 = v26 | v42;
+		bool v47 = v43 | v45;
+		bool v48 = v44 | v46;
+		bool v49 = v47 | v48;
+		if (v49) break;
+		u64 v50 = v3 + (u64)4;
+		v3 = v50;
+		v4 = v14;
 	}
-	return (kerngen_HornerDataFirst_2_cscalar_c4_results){v2, v3};
+	u64 v51 = v3;
+	f64 v52 = v4;
+	while ((i64)v51 < (i64)count_0) {
+		// 1 chain
+		u64 v53 = v51 * (u64)-8;
+		u64 v54 = v2 + v53;
+		f64 v55 = UNWRITTEN(f64, coef_3, v54);
+		f64 v56 = MATH64(fma)(v52, v_4, v55);
+		f64 v57 = MATH64(fabs)(v56);
+		bool v58 = v57 < as_f64(0x7ff0000000000000u);
+		bool v59 = !v58;
+		bool v60 = 2.2250738585072014e-308 <= v57;
+		bool v61 = v56 == 0.0;
+		bool v62 = v60 | v61;
+		bool v63 = !v62;
+		bool v64 = v59 | v63;
+		if (v64) break;
+		u64 v65 = v51 + (u64)1;
+		v51 = v65;
+		v52 = v56;
+	}
+	return (kerngen_HornerDataFirst_2_cscalar_c4_results){v51, v52};
 }
 
-// Loop 2 as cvector: scalar code, 1 iteration(s) at a time.
+// Loop 2 as cvector: line 47 in 1 chain of 4 lanes, unaligned, scalar tail.
 #cgo noescape kerngen_HornerDataFirst_2_cvector_c1
 #cgo nocallback kerngen_HornerDataFirst_2_cvector_c1
 typedef struct { _Alignas(8) u64 done; _Alignas(8) f64 carried1; } kerngen_HornerDataFirst_2_cvector_c1_results;
 CVECTOR kerngen_HornerDataFirst_2_cvector_c1_results kerngen_HornerDataFirst_2_cvector_c1(u64 count_0, f64 r_1, u64 j_2, ptr coef_3, f64 v_4) {
-	u64 v1 = j_2 * (u64)8;
-	u64 v2 = (u64)0;
-	f64 v3 = r_1;
-	while ((i64)v2 < (i64)count_0) {
-		u64 v4 = v2 * (u64)-8;
-		u64 v5 = v1 + v4;
-		f64 v6 = UNWRITTEN(f64, coef_3, v5);
-		f64 v7 = MATH64(fma)(v_4, v3, v6);
-		u64 v8 = v2 + (u64)1;
-		v2 = v8;
-		v3 = v7;
+	f64x4 v1 = r_1 - (f64x4){0};
+	u64 v2 = count_0 + (u64)-3;
+	u64 v3 = j_2 * (u64)8;
+	u8x4 v4 = (u8)-1 - (u8x4){0};
+	u8x4 v5 = {(u8)0, (u8)-1, (u8)-1, (u8)-1};
+	f64x4 v6 = v_4 - (f64x4){0};
+	u8x4 v7 = {(u8)0, (u8)0, (u8)-1, (u8)-1};
+	f64 v8 = v_4 * v_4;
+	f64x4 v9 = v8 - (f64x4){0};
+	f64x4 v10 = 1.0 - (f64x4){0};
+	u8x4 v11 = {(u8)-1, (u8)0, (u8)-1, (u8)0};
+	f64x4 v12 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v11, u64x4), v6, v10);
+	u8x4 v13 = {(u8)0, (u8)-1, (u8)-1, (u8)0};
+	f64x4 v14 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v13, u64x4), v9, v10);
+	f64x4 v15 = v12 * v14;
+	u8x4 v16 = {(u8)0, (u8)0, (u8)0, (u8)-1};
+	f64 v17 = v8 * v8;
+	f64x4 v18 = v17 - (f64x4){0};
+	f64x4 v19 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v16, u64x4), v18, v10);
+	f64x4 v20 = v15 * v19;
+	f64x4 v21 = as_f64(0x7ff0000000000000u) - (f64x4){0};
+	f64x4 v22 = 2.2250738585072014e-308 - (f64x4){0};
+	f64x4 v23 = 0.0 - (f64x4){0};
+	u64 v24 = (u64)0;
+	f64x4 v25 = v1;
+	while ((i64)v24 < (i64)v2) {
+		// 1 chain of 4 lanes
+		u64 v26 = v24 * (u64)-8;
+		u64 v27 = v3 + v26;
+		f64x4 v28 = UNWRITTEN(f64x4, coef_3, v27 + -24);
+		f64x4 v29;
+		LANES(4) v29[l] = v28[3 - l];
+		f64x4 v30;
+		LANES(4) v30[l] = l < 1 ? v29[(l + 3) % 4] : v29[(l + 3) % 4];
+		f64x4 v31;
+		LANES(4) v31[l] = MATH64(fma)(v30[l], v6[l], v29[l]);
+		f64x4 v32 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v31, v29);
+		f64x4 v33;
+		LANES(4) v33[l] = l < 2 ? v32[(l + 2) % 4] : v32[(l + 2) % 4];
+		f64x4 v34;
+		LANES(4) v34[l] = MATH64(fma)(v33[l], v9[l], v32[l]);
+		f64x4 v35 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v34, v32);
+		f64x4 v36;
+		LANES(4) v36[l] = MATH64(fma)(v25[l], v20[l], v35[l]);
+		f64 v37 = v35[3];
+		f64x4 v38 = v37 - (f64x4){0};
+		f64x4 v39;
+		LANES(4) v39[l] = MATH64(fma)(v25[l], v18[l], v38[l]);
+		f64x4 v40;
+		LANES(4) v40[l] = MATH64(fabs)(v36[l]);
+		u64x4 v41 = __builtin_convertvector((i64x4)(v40 < v21), u64x4);
+		u64x4 v42 = ~v41;
+		u64x4 v43 = __builtin_convertvector((i64x4)(v22 <= v40), u64x4);
+		u64x4 v44 = __builtin_convertvector((i64x4)(v36 == v23), u64x4);
+		u64x4 v45 = v43 | v44;
+		u64x4 v46 = ~v45;
+		u64x4 v47 = v42 | v46;
+		bool v48 = 0;
+		LANES(4) v48 |= (u64)(v47[l] != 0) << l;
+		if (v48) break;
+		u64 v49 = v24 + (u64)4;
+		v24 = v49;
+		v25 = v39;
 	}
-	return (kerngen_HornerDataFirst_2_cvector_c1_results){v2, v3};
+	f64 v50 = v25[0];
+	u64 v51 = v24;
+	f64 v52 = v50;
+	while ((i64)v51 < (i64)count_0) {
+		// one at a time
+		u64 v53 = v51 * (u64)-8;
+		u64 v54 = v3 + v53;
+		f64 v55 = UNWRITTEN(f64, coef_3, v54);
+		f64 v56 = MATH64(fma)(v_4, v52, v55);
+		f64 v57 = MATH64(fabs)(v56);
+		bool v58 = v57 < as_f64(0x7ff0000000000000u);
+		bool v59 = !v58;
+		bool v60 = 2.2250738585072014e-308 <= v57;
+		bool v61 = v56 == 0.0;
+		bool v62 = v60 | v61;
+		bool v63 = !v62;
+		if (v59) break;
+		if (v63) break;
+		u64 v64 = v51 + (u64)1;
+		v51 = v64;
+		v52 = v56;
+	}
+	return (kerngen_HornerDataFirst_2_cvector_c1_results){v51, v52};
 }
 
-// Loop 2 as cvector: scalar code, 2 iteration(s) at a time.
+// Loop 2 as cvector: line 47 in 2 chains of 4 lanes, unaligned, scalar tail.
 #cgo noescape kerngen_HornerDataFirst_2_cvector_c2
 #cgo nocallback kerngen_HornerDataFirst_2_cvector_c2
 typedef struct { _Alignas(8) u64 done; _Alignas(8) f64 carried1; } kerngen_HornerDataFirst_2_cvector_c2_results;
 CVECTOR kerngen_HornerDataFirst_2_cvector_c2_results kerngen_HornerDataFirst_2_cvector_c2(u64 count_0, f64 r_1, u64 j_2, ptr coef_3, f64 v_4) {
-	u64 v1 = j_2 * (u64)8;
-	u64 v2 = (u64)0;
-	f64 v3 = r_1;
-	while ((i64)v2 < (i64)count_0) {
-		u64 v4 = v2 * (u64)-8;
-		u64 v5 = v1 + v4;
-		f64 v6 = UNWRITTEN(f64, coef_3, v5);
-		f64 v7 = MATH64(fma)(v_4, v3, v6);
-		u64 v8 = v2 + (u64)1;
-		v2 = v8;
-		v3 = v7;
+	f64x4 v1 = r_1 - (f64x4){0};
+	u64 v2 = count_0 + (u64)-7;
+	u64 v3 = j_2 * (u64)8;
+	u8x4 v4 = (u8)-1 - (u8x4){0};
+	u8x4 v5 = {(u8)0, (u8)-1, (u8)-1, (u8)-1};
+	f64x4 v6 = v_4 - (f64x4){0};
+	u8x4 v7 = {(u8)0, (u8)0, (u8)-1, (u8)-1};
+	f64 v8 = v_4 * v_4;
+	f64x4 v9 = v8 - (f64x4){0};
+	f64x4 v10 = 1.0 - (f64x4){0};
+	u8x4 v11 = {(u8)-1, (u8)0, (u8)-1, (u8)0};
+	f64x4 v12 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v11, u64x4), v6, v10);
+	u8x4 v13 = {(u8)0, (u8)-1, (u8)-1, (u8)0};
+	f64x4 v14 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v13, u64x4), v9, v10);
+	f64x4 v15 = v12 * v14;
+	u8x4 v16 = {(u8)0, (u8)0, (u8)0, (u8)-1};
+	f64 v17 = v8 * v8;
+	f64x4 v18 = v17 - (f64x4){0};
+	f64x4 v19 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v16, u64x4), v18, v10);
+	f64x4 v20 = v15 * v19;
+	f64x4 v21 = as_f64(0x7ff0000000000000u) - (f64x4){0};
+	f64x4 v22 = 2.2250738585072014e-308 - (f64x4){0};
+	f64x4 v23 = 0.0 - (f64x4){0};
+	u64 v24 = (u64)0;
+	f64x4 v25 = v1;
+	while ((i64)v24 < (i64)v2) {
+		// 2 chains of 4 lanes
+		u64 v26 = v24 * (u64)-8;
+		u64 v27 = v3 + v26;
+		f64x4 v28 = UNWRITTEN(f64x4, coef_3, v27 + -24);
+		f64x4 v29;
+		LANES(4) v29[l] = v28[3 - l];
+		f64x4 v30 = UNWRITTEN(f64x4, coef_3, v27 + -56);
+		f64x4 v31;
+		LANES(4) v31[l] = v30[3 - l];
+		f64x4 v32;
+		LANES(4) v32[l] = l < 1 ? v29[(l + 3) % 4] : v29[(l + 3) % 4];
+		f64x4 v33;
+		LANES(4) v33[l] = MATH64(fma)(v32[l], v6[l], v29[l]);
+		f64x4 v34 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v33, v29);
+		f64x4 v35;
+		LANES(4) v35[l] = l < 2 ? v34[(l + 2) % 4] : v34[(l + 2) % 4];
+		f64x4 v36;
+		LANES(4) v36[l] = MATH64(fma)(v35[l], v9[l], v34[l]);
+		f64x4 v37 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v36, v34);
+		f64x4 v38;
+		LANES(4) v38[l] = MATH64(fma)(v25[l], v20[l], v37[l]);
+		f64 v39 = v37[3];
+		f64x4 v40 = v39 - (f64x4){0};
+		f64x4 v41;
+		LANES(4) v41[l] = MATH64(fma)(v25[l], v18[l], v40[l]);
+		f64x4 v42;
+		LANES(4) v42[l] = l < 1 ? v31[(l + 3) % 4] : v31[(l + 3) % 4];
+		f64x4 v43;
+		LANES(4) v43[l] = MATH64(fma)(v42[l], v6[l], v31[l]);
+		f64x4 v44 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v43, v31);
+		f64x4 v45;
+		LANES(4) v45[l] = l < 2 ? v44[(l + 2) % 4] : v44[(l + 2) % 4];
+		f64x4 v46;
+		LANES(4) v46[l] = MATH64(fma)(v45[l], v9[l], v44[l]);
+		f64x4 v47 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v46, v44);
+		f64x4 v48;
+		LANES(4) v48[l] = MATH64(fma)(v41[l], v20[l], v47[l]);
+		f64 v49 = v47[3];
+		f64x4 v50 = v49 - (f64x4){0};
+		f64x4 v51;
+		LANES(4) v51[l] = MATH64(fma)(v41[l], v18[l], v50[l]);
+		f64x4 v52;
+		LANES(4) v52[l] = MATH64(fabs)(v38[l]);
+		f64x4 v53;
+		LANES(4) v53[l] = MATH64(fabs)(v48[l]);
+		u64x4 v54 = __builtin_convertvector((i64x4)(v52 < v21), u64x4);
+		u64x4 v55 = __builtin_convertvector((i64x4)(v53 < v21), u64x4);
+		u64x4 v56 = ~v54;
+		u64x4 v57 = ~v55;
+		u64x4 v58 = __builtin_convertvector((i64x4)(v22 <= v52), u64x4);
+		u64x4 v59 = __builtin_convertvector((i64x4)(v22 <= v53), u64x4);
+		u64x4 v60 = __builtin_convertvector((i64x4)(v38 == v23), u64x4);
+		u64x4 v61 = __builtin_convertvector((i64x4)(v48 == v23), u64x4);
+		u64x4 v62 = v58 | v60;
+		u64x4 v63 = v59 | v61;
+		u64x4 v64 = ~v62;
+		u64x4 v65 = ~v63;
+		u64x4 v66 = v56 | v64;
+		u64x4 v67 = v57 | v65;
+		u64x4 v68 = v66 | v67;
+		bool v69 = 0;
+		LANES(4) v69 |= (u64)(v68[l] != 0) << l;
+		if (v69) break;
+		u64 v70 = v24 + (u64)8;
+		v24 = v70;
+		v25 = v51;
 	}
-	return (kerngen_HornerDataFirst_2_cvector_c2_results){v2, v3};
+	u64 v71 = count_0 + (u64)-3;
+	u64 v72 = v24;
+	f64x4 v73 = v25;
+	while ((i64)v72 < (i64)v71) {
+		// 1 chain
+		u64 v74 = v72 * (u64)-8;
+		u64 v75 = v3 + v74;
+		f64x4 v76 = UNWRITTEN(f64x4, coef_3, v75 + -24);
+		f64x4 v77;
+		LANES(4) v77[l] = v76[3 - l];
+		f64x4 v78;
+		LANES(4) v78[l] = l < 1 ? v77[(l + 3) % 4] : v77[(l + 3) % 4];
+		f64x4 v79;
+		LANES(4) v79[l] = MATH64(fma)(v78[l], v6[l], v77[l]);
+		f64x4 v80 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v79, v77);
+		f64x4 v81;
+		LANES(4) v81[l] = l < 2 ? v80[(l + 2) % 4] : v80[(l + 2) % 4];
+		f64x4 v82;
+		LANES(4) v82[l] = MATH64(fma)(v81[l], v9[l], v80[l]);
+		f64x4 v83 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v82, v80);
+		f64x4 v84;
+		LANES(4) v84[l] = MATH64(fma)(v73[l], v20[l], v83[l]);
+		f64 v85 = v83[3];
+		f64x4 v86 = v85 - (f64x4){0};
+		f64x4 v87;
+		LANES(4) v87[l] = MATH64(fma)(v73[l], v18[l], v86[l]);
+		f64x4 v88;
+		LANES(4) v88[l] = MATH64(fabs)(v84[l]);
+		u64x4 v89 = __builtin_convertvector((i64x4)(v88 < v21), u64x4);
+		u64x4 v90 = ~v89;
+		u64x4 v91 = __builtin_convertvector((i64x4)(v22 <= v88), u64x4);
+		u64x4 v92 = __builtin_convertvector((i64x4)(v84 == v23), u64x4);
+		u64x4 v93 = v91 | v92;
+		u64x4 v94 = ~v93;
+		u64x4 v95 = v90 | v94;
+		bool v96 = 0;
+		LANES(4) v96 |= (u64)(v95[l] != 0) << l;
+		if (v96) break;
+		u64 v97 = v72 + (u64)4;
+		v72 = v97;
+		v73 = v87;
+	}
+	f64 v98 = v73[0];
+	u64 v99 = v72;
+	f64 v100 = v98;
+	while ((i64)v99 < (i64)count_0) {
+		// one at a time
+		u64 v101 = v99 * (u64)-8;
+		u64 v102 = v3 + v101;
+		f64 v103 = UNWRITTEN(f64, coef_3, v102);
+		f64 v104 = MATH64(fma)(v_4, v100, v103);
+		f64 v105 = MATH64(fabs)(v104);
+		bool v106 = v105 < as_f64(0x7ff0000000000000u);
+		bool v107 = !v106;
+		bool v108 = 2.2250738585072014e-308 <= v105;
+		bool v109 = v104 == 0.0;
+		bool v110 = v108 | v109;
+		bool v111 = !v110;
+		if (v107) break;
+		if (v111) break;
+		u64 v112 = v99 + (u64)1;
+		v99 = v112;
+		v100 = v104;
+	}
+	return (kerngen_HornerDataFirst_2_cvector_c2_results){v99, v100};
 }
 
-// Loop 2 as cvector: scalar code, 8 iteration(s) at a time.
+// Loop 2 as cvector: line 47 in 8 chains of 4 lanes, unaligned, scalar tail.
 #cgo noescape kerngen_HornerDataFirst_2_cvector_c8
 #cgo nocallback kerngen_HornerDataFirst_2_cvector_c8
 typedef struct { _Alignas(8) u64 done; _Alignas(8) f64 carried1; } kerngen_HornerDataFirst_2_cvector_c8_results;
 CVECTOR kerngen_HornerDataFirst_2_cvector_c8_results kerngen_HornerDataFirst_2_cvector_c8(u64 count_0, f64 r_1, u64 j_2, ptr coef_3, f64 v_4) {
-	u64 v1 = j_2 * (u64)8;
-	u64 v2 = (u64)0;
-	f64 v3 = r_1;
-	while ((i64)v2 < (i64)count_0) {
-		u64 v4 = v2 * (u64)-8;
-		u64 v5 = v1 + v4;
-		f64 v6 = UNWRITTEN(f64, coef_3, v5);
-		f64 v7 = MATH64(fma)(v_4, v3, v6);
-		u64 v8 = v2 + (u64)1;
-		v2 = v8;
-		v3 = v7;
+	f64x4 v1 = r_1 - (f64x4){0};
+	u64 v2 = count_0 + (u64)-31;
+	u64 v3 = j_2 * (u64)8;
+	u8x4 v4 = (u8)-1 - (u8x4){0};
+	u8x4 v5 = {(u8)0, (u8)-1, (u8)-1, (u8)-1};
+	f64x4 v6 = v_4 - (f64x4){0};
+	u8x4 v7 = {(u8)0, (u8)0, (u8)-1, (u8)-1};
+	f64 v8 = v_4 * v_4;
+	f64x4 v9 = v8 - (f64x4){0};
+	f64x4 v10 = 1.0 - (f64x4){0};
+	u8x4 v11 = {(u8)-1, (u8)0, (u8)-1, (u8)0};
+	f64x4 v12 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v11, u64x4), v6, v10);
+	u8x4 v13 = {(u8)0, (u8)-1, (u8)-1, (u8)0};
+	f64x4 v14 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v13, u64x4), v9, v10);
+	f64x4 v15 = v12 * v14;
+	u8x4 v16 = {(u8)0, (u8)0, (u8)0, (u8)-1};
+	f64 v17 = v8 * v8;
+	f64x4 v18 = v17 - (f64x4){0};
+	f64x4 v19 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v16, u64x4), v18, v10);
+	f64x4 v20 = v15 * v19;
+	f64x4 v21 = as_f64(0x7ff0000000000000u) - (f64x4){0};
+	f64x4 v22 = 2.2250738585072014e-308 - (f64x4){0};
+	f64x4 v23 = 0.0 - (f64x4){0};
+	u64 v24 = (u64)0;
+	f64x4 v25 = v1;
+	while ((i64)v24 < (i64)v2) {
+		// 8 chains of 4 lanes
+		u64 v26 = v24 * (u64)-8;
+		u64 v27 = v3 + v26;
+		f64x4 v28 = UNWRITTEN(f64x4, coef_3, v27 + -24);
+		f64x4 v29;
+		LANES(4) v29[l] = v28[3 - l];
+		f64x4 v30 = UNWRITTEN(f64x4, coef_3, v27 + -56);
+		f64x4 v31;
+		LANES(4) v31[l] = v30[3 - l];
+		f64x4 v32 = UNWRITTEN(f64x4, coef_3, v27 + -88);
+		f64x4 v33;
+		LANES(4) v33[l] = v32[3 - l];
+		f64x4 v34 = UNWRITTEN(f64x4, coef_3, v27 + -120);
+		f64x4 v35;
+		LANES(4) v35[l] = v34[3 - l];
+		f64x4 v36 = UNWRITTEN(f64x4, coef_3, v27 + -152);
+		f64x4 v37;
+		LANES(4) v37[l] = v36[3 - l];
+		f64x4 v38 = UNWRITTEN(f64x4, coef_3, v27 + -184);
+		f64x4 v39;
+		LANES(4) v39[l] = v38[3 - l];
+		f64x4 v40 = UNWRITTEN(f64x4, coef_3, v27 + -216);
+		f64x4 v41;
+		LANES(4) v41[l] = v40[3 - l];
+		f64x4 v42 = UNWRITTEN(f64x4, coef_3, v27 + -248);
+		f64x4 v43;
+		LANES(4) v43[l] = v42[3 - l];
+		f64x4 v44;
+		LANES(4) v44[l] = l < 1 ? v29[(l + 3) % 4] : v29[(l + 3) % 4];
+		f64x4 v45;
+		LANES(4) v45[l] = MATH64(fma)(v44[l], v6[l], v29[l]);
+		f64x4 v46 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v45, v29);
+		f64x4 v47;
+		LANES(4) v47[l] = l < 2 ? v46[(l + 2) % 4] : v46[(l + 2) % 4];
+		f64x4 v48;
+		LANES(4) v48[l] = MATH64(fma)(v47[l], v9[l], v46[l]);
+		f64x4 v49 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v48, v46);
+		f64x4 v50;
+		LANES(4) v50[l] = MATH64(fma)(v25[l], v20[l], v49[l]);
+		f64 v51 = v49[3];
+		f64x4 v52 = v51 - (f64x4){0};
+		f64x4 v53;
+		LANES(4) v53[l] = MATH64(fma)(v25[l], v18[l], v52[l]);
+		f64x4 v54;
+		LANES(4) v54[l] = l < 1 ? v31[(l + 3) % 4] : v31[(l + 3) % 4];
+		f64x4 v55;
+		LANES(4) v55[l] = MATH64(fma)(v54[l], v6[l], v31[l]);
+		f64x4 v56 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v55, v31);
+		f64x4 v57;
+		LANES(4) v57[l] = l < 2 ? v56[(l + 2) % 4] : v56[(l + 2) % 4];
+		f64x4 v58;
+		LANES(4) v58[l] = MATH64(fma)(v57[l], v9[l], v56[l]);
+		f64x4 v59 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v58, v56);
+		f64x4 v60;
+		LANES(4) v60[l] = MATH64(fma)(v53[l], v20[l], v59[l]);
+		f64 v61 = v59[3];
+		f64x4 v62 = v61 - (f64x4){0};
+		f64x4 v63;
+		LANES(4) v63[l] = MATH64(fma)(v53[l], v18[l], v62[l]);
+		f64x4 v64;
+		LANES(4) v64[l] = l < 1 ? v33[(l + 3) % 4] : v33[(l + 3) % 4];
+		f64x4 v65;
+		LANES(4) v65[l] = MATH64(fma)(v64[l], v6[l], v33[l]);
+		f64x4 v66 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v65, v33);
+		f64x4 v67;
+		LANES(4) v67[l] = l < 2 ? v66[(l + 2) % 4] : v66[(l + 2) % 4];
+		f64x4 v68;
+		LANES(4) v68[l] = MATH64(fma)(v67[l], v9[l], v66[l]);
+		f64x4 v69 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v68, v66);
+		f64x4 v70;
+		LANES(4) v70[l] = MATH64(fma)(v63[l], v20[l], v69[l]);
+		f64 v71 = v69[3];
+		f64x4 v72 = v71 - (f64x4){0};
+		f64x4 v73;
+		LANES(4) v73[l] = MATH64(fma)(v63[l], v18[l], v72[l]);
+		f64x4 v74;
+		LANES(4) v74[l] = l < 1 ? v35[(l + 3) % 4] : v35[(l + 3) % 4];
+		f64x4 v75;
+		LANES(4) v75[l] = MATH64(fma)(v74[l], v6[l], v35[l]);
+		f64x4 v76 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v75, v35);
+		f64x4 v77;
+		LANES(4) v77[l] = l < 2 ? v76[(l + 2) % 4] : v76[(l + 2) % 4];
+		f64x4 v78;
+		LANES(4) v78[l] = MATH64(fma)(v77[l], v9[l], v76[l]);
+		f64x4 v79 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v78, v76);
+		f64x4 v80;
+		LANES(4) v80[l] = MATH64(fma)(v73[l], v20[l], v79[l]);
+		f64 v81 = v79[3];
+		f64x4 v82 = v81 - (f64x4){0};
+		f64x4 v83;
+		LANES(4) v83[l] = MATH64(fma)(v73[l], v18[l], v82[l]);
+		f64x4 v84;
+		LANES(4) v84[l] = l < 1 ? v37[(l + 3) % 4] : v37[(l + 3) % 4];
+		f64x4 v85;
+		LANES(4) v85[l] = MATH64(fma)(v84[l], v6[l], v37[l]);
+		f64x4 v86 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v85, v37);
+		f64x4 v87;
+		LANES(4) v87[l] = l < 2 ? v86[(l + 2) % 4] : v86[(l + 2) % 4];
+		f64x4 v88;
+		LANES(4) v88[l] = MATH64(fma)(v87[l], v9[l], v86[l]);
+		f64x4 v89 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v88, v86);
+		f64x4 v90;
+		LANES(4) v90[l] = MATH64(fma)(v83[l], v20[l], v89[l]);
+		f64 v91 = v89[3];
+		f64x4 v92 = v91 - (f64x4){0};
+		f64x4 v93;
+		LANES(4) v93[l] = MATH64(fma)(v83[l], v18[l], v92[l]);
+		f64x4 v94;
+		LANES(4) v94[l] = l < 1 ? v39[(l + 3) % 4] : v39[(l + 3) % 4];
+		f64x4 v95;
+		LANES(4) v95[l] = MATH64(fma)(v94[l], v6[l], v39[l]);
+		f64x4 v96 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v95, v39);
+		f64x4 v97;
+		LANES(4) v97[l] = l < 2 ? v96[(l + 2) % 4] : v96[(l + 2) % 4];
+		f64x4 v98;
+		LANES(4) v98[l] = MATH64(fma)(v97[l], v9[l], v96[l]);
+		f64x4 v99 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v98, v96);
+		f64x4 v100;
+		LANES(4) v100[l] = MATH64(fma)(v93[l], v20[l], v99[l]);
+		f64 v101 = v99[3];
+		f64x4 v102 = v101 - (f64x4){0};
+		f64x4 v103;
+		LANES(4) v103[l] = MATH64(fma)(v93[l], v18[l], v102[l]);
+		f64x4 v104;
+		LANES(4) v104[l] = l < 1 ? v41[(l + 3) % 4] : v41[(l + 3) % 4];
+		f64x4 v105;
+		LANES(4) v105[l] = MATH64(fma)(v104[l], v6[l], v41[l]);
+		f64x4 v106 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v105, v41);
+		f64x4 v107;
+		LANES(4) v107[l] = l < 2 ? v106[(l + 2) % 4] : v106[(l + 2) % 4];
+		f64x4 v108;
+		LANES(4) v108[l] = MATH64(fma)(v107[l], v9[l], v106[l]);
+		f64x4 v109 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v108, v106);
+		f64x4 v110;
+		LANES(4) v110[l] = MATH64(fma)(v103[l], v20[l], v109[l]);
+		f64 v111 = v109[3];
+		f64x4 v112 = v111 - (f64x4){0};
+		f64x4 v113;
+		LANES(4) v113[l] = MATH64(fma)(v103[l], v18[l], v112[l]);
+		f64x4 v114;
+		LANES(4) v114[l] = l < 1 ? v43[(l + 3) % 4] : v43[(l + 3) % 4];
+		f64x4 v115;
+		LANES(4) v115[l] = MATH64(fma)(v114[l], v6[l], v43[l]);
+		f64x4 v116 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v115, v43);
+		f64x4 v117;
+		LANES(4) v117[l] = l < 2 ? v116[(l + 2) % 4] : v116[(l + 2) % 4];
+		f64x4 v118;
+		LANES(4) v118[l] = MATH64(fma)(v117[l], v9[l], v116[l]);
+		f64x4 v119 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v118, v116);
+		f64x4 v120;
+		LANES(4) v120[l] = MATH64(fma)(v113[l], v20[l], v119[l]);
+		f64 v121 = v119[3];
+		f64x4 v122 = v121 - (f64x4){0};
+		f64x4 v123;
+		LANES(4) v123[l] = MATH64(fma)(v113[l], v18[l], v122[l]);
+		f64x4 v124;
+		LANES(4) v124[l] = MATH64(fabs)(v50[l]);
+		f64x4 v125;
+		LANES(4) v125[l] = MATH64(fabs)(v60[l]);
+		f64x4 v126;
+		LANES(4) v126[l] = MATH64(fabs)(v70[l]);
+		f64x4 v127;
+		LANES(4) v127[l] = MATH64(fabs)(v80[l]);
+		f64x4 v128;
+		LANES(4) v128[l] = MATH64(fabs)(v90[l]);
+		f64x4 v129;
+		LANES(4) v129[l] = MATH64(fabs)(v100[l]);
+		f64x4 v130;
+		LANES(4) v130[l] = MATH64(fabs)(v110[l]);
+		f64x4 v131;
+		LANES(4) v131[l] = MATH64(fabs)(v120[l]);
+		u64x4 v132 = __builtin_convertvector((i64x4)(v124 < v21), u64x4);
+		u64x4 v133 = __builtin_convertvector((i64x4)(v125 < v21), u64x4);
+		u64x4 v134 = __builtin_convertvector((i64x4)(v126 < v21), u64x4);
+		u64x4 v135 = __builtin_convertvector((i64x4)(v127 < v21), u64x4);
+		u64x4 v136 = __builtin_convertvector((i64x4)(v128 < v21), u64x4);
+		u64x4 v137 = __builtin_convertvector((i64x4)(v129 < v21), u64x4);
+		u64x4 v138 = __builtin_convertvector((i64x4)(v130 < v21), u64x4);
+		u64x4 v139 = __builtin_convertvector((i64x4)(v131 < v21), u64x4);
+		u64x4 v140 = ~v132;
+		u64x4 v141 = ~v133;
+		u64x4 v142 = ~v134;
+		u64x4 v143 = ~v135;
+		u64x4 v144 = ~v136;
+		u64x4 v145 = ~v137;
+		u64x4 v146 = ~v138;
+		u64x4 v147 = ~v139;
+		u64x4 v148 = __builtin_convertvector((i64x4)(v22 <= v124), u64x4);
+		u64x4 v149 = __builtin_convertvector((i64x4)(v22 <= v125), u64x4);
+		u64x4 v150 = __builtin_convertvector((i64x4)(v22 <= v126), u64x4);
+		u64x4 v151 = __builtin_convertvector((i64x4)(v22 <= v127), u64x4);
+		u64x4 v152 = __builtin_convertvector((i64x4)(v22 <= v128), u64x4);
+		u64x4 v153 = __builtin_convertvector((i64x4)(v22 <= v129), u64x4);
+		u64x4 v154 = __builtin_convertvector((i64x4)(v22 <= v130), u64x4);
+		u64x4 v155 = __builtin_convertvector((i64x4)(v22 <= v131), u64x4);
+		u64x4 v156 = __builtin_convertvector((i64x4)(v50 == v23), u64x4);
+		u64x4 v157 = __builtin_convertvector((i64x4)(v60 == v23), u64x4);
+		u64x4 v158 = __builtin_convertvector((i64x4)(v70 == v23), u64x4);
+		u64x4 v159 = __builtin_convertvector((i64x4)(v80 == v23), u64x4);
+		u64x4 v160 = __builtin_convertvector((i64x4)(v90 == v23), u64x4);
+		u64x4 v161 = __builtin_convertvector((i64x4)(v100 == v23), u64x4);
+		u64x4 v162 = __builtin_convertvector((i64x4)(v110 == v23), u64x4);
+		u64x4 v163 = __builtin_convertvector((i64x4)(v120 == v23), u64x4);
+		u64x4 v164 = v148 | v156;
+		u64x4 v165 = v149 | v157;
+		u64x4 v166 = v150 | v158;
+		u64x4 v167 = v151 | v159;
+		u64x4 v168 = v152 | v160;
+		u64x4 v169 = v153 | v161;
+		u64x4 v170 = v154 | v162;
+		u64x4 v171 = v155 | v163;
+		u64x4 v172 = ~v164;
+		u64x4 v173 = ~v165;
+		u64x4 v174 = ~v166;
+		u64x4 v175 = ~v167;
+		u64x4 v176 = ~v168;
+		u64x4 v177 = ~v169;
+		u64x4 v178 = ~v170;
+		u64x4 v179 = ~v171;
+		u64x4 v180 = v140 | v172;
+		u64x4 v181 = v141 | v173;
+		u64x4 v182 = v142 | v174;
+		u64x4 v183 = v143 | v175;
+		u64x4 v184 = v144 | v176;
+		u64x4 v185 = v145 | v177;
+		u64x4 v186 = v146 | v178;
+		u64x4 v187 = v147 | v179;
+		u64x4 v188 = v180 | v184;
+		u64x4 v189 = v181 | v185;
+		u64x4 v190 = v182 | v186;
+		u64x4 v191 = v183 | v187;
+		u64x4 v192 = v188 | v190;
+		u64x4 v193 = v189 | v191;
+		u64x4 v194 = v192 | v193;
+		bool v195 = 0;
+		LANES(4) v195 |= (u64)(v194[l] != 0) << l;
+		if (v195) break;
+		u64 v196 = v24 + (u64)32;
+		v24 = v196;
+		v25 = v123;
 	}
-	return (kerngen_HornerDataFirst_2_cvector_c8_results){v2, v3};
+	u64 v197 = count_0 + (u64)-3;
+	u64 v198 = v24;
+	f64x4 v199 = v25;
+	while ((i64)v198 < (i64)v197) {
+		// 1 chain
+		u64 v200 = v198 * (u64)-8;
+		u64 v201 = v3 + v200;
+		f64x4 v202 = UNWRITTEN(f64x4, coef_3, v201 + -24);
+		f64x4 v203;
+		LANES(4) v203[l] = v202[3 - l];
+		f64x4 v204;
+		LANES(4) v204[l] = l < 1 ? v203[(l + 3) % 4] : v203[(l + 3) % 4];
+		f64x4 v205;
+		LANES(4) v205[l] = MATH64(fma)(v204[l], v6[l], v203[l]);
+		f64x4 v206 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v205, v203);
+		f64x4 v207;
+		LANES(4) v207[l] = l < 2 ? v206[(l + 2) % 4] : v206[(l + 2) % 4];
+		f64x4 v208;
+		LANES(4) v208[l] = MATH64(fma)(v207[l], v9[l], v206[l]);
+		f64x4 v209 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v208, v206);
+		f64x4 v210;
+		LANES(4) v210[l] = MATH64(fma)(v199[l], v20[l], v209[l]);
+		f64 v211 = v209[3];
+		f64x4 v212 = v211 - (f64x4){0};
+		f64x4 v213;
+		LANES(4) v213[l] = MATH64(fma)(v199[l], v18[l], v212[l]);
+		f64x4 v214;
+		LANES(4) v214[l] = MATH64(fabs)(v210[l]);
+		u64x4 v215 = __builtin_convertvector((i64x4)(v214 < v21), u64x4);
+		u64x4 v216 = ~v215;
+		u64x4 v217 = __builtin_convertvector((i64x4)(v22 <= v214), u64x4);
+		u64x4 v218 = __builtin_convertvector((i64x4)(v210 == v23), u64x4);
+		u64x4 v219 = v217 | v218;
+		u64x4 v220 = ~v219;
+		u64x4 v221 = v216 | v220;
+		bool v222 = 0;
+		LANES(4) v222 |= (u64)(v221[l] != 0) << l;
+		if (v222) break;
+		u64 v223 = v198 + (u64)4;
+		v198 = v223;
+		v199 = v213;
+	}
+	f64 v224 = v199[0];
+	u64 v225 = v198;
+	f64 v226 = v224;
+	while ((i64)v225 < (i64)count_0) {
+		// one at a time
+		u64 v227 = v225 * (u64)-8;
+		u64 v228 = v3 + v227;
+		f64 v229 = UNWRITTEN(f64, coef_3, v228);
+		f64 v230 = MATH64(fma)(v_4, v226, v229);
+		f64 v231 = MATH64(fabs)(v230);
+		bool v232 = v231 < as_f64(0x7ff0000000000000u);
+		bool v233 = !v232;
+		bool v234 = 2.2250738585072014e-308 <= v231;
+		bool v235 = v230 == 0.0;
+		bool v236 = v234 | v235;
+		bool v237 = !v236;
+		if (v233) break;
+		if (v237) break;
+		u64 v238 = v225 + (u64)1;
+		v225 = v238;
+		v226 = v230;
+	}
+	return (kerngen_HornerDataFirst_2_cvector_c8_results){v225, v226};
 }
 
-// Loop 2 as cscalar: scalar code, 1 iteration(s) at a time.
+// Loop 2 as cscalar: line 47 in 1 chain.
 #cgo noescape kerngen_HornerDataFirst_2_cscalar_c1
 #cgo nocallback kerngen_HornerDataFirst_2_cscalar_c1
 typedef struct { _Alignas(8) u64 done; _Alignas(8) f64 carried1; } kerngen_HornerDataFirst_2_cscalar_c1_results;
@@ -2720,55 +3542,217 @@ CSCALAR kerngen_HornerDataFirst_2_cscalar_c1_results kerngen_HornerDataFirst_2_c
 	u64 v2 = (u64)0;
 	f64 v3 = r_1;
 	while ((i64)v2 < (i64)count_0) {
+		// 1 chain of 1 lane
 		u64 v4 = v2 * (u64)-8;
 		u64 v5 = v1 + v4;
 		f64 v6 = UNWRITTEN(f64, coef_3, v5);
-		f64 v7 = MATH64(fma)(v_4, v3, v6);
-		u64 v8 = v2 + (u64)1;
-		v2 = v8;
+		f64 v7 = MATH64(fma)(v3, v_4, v6);
+		f64 v8 = MATH64(fabs)(v7);
+		bool v9 = v8 < as_f64(0x7ff0000000000000u);
+		bool v10 = !v9;
+		bool v11 = 2.2250738585072014e-308 <= v8;
+		bool v12 = v7 == 0.0;
+		bool v13 = v11 | v12;
+		bool v14 = !v13;
+		bool v15 = v10 | v14;
+		if (v15) break;
+		u64 v16 = v2 + (u64)1;
+		v2 = v16;
 		v3 = v7;
 	}
 	return (kerngen_HornerDataFirst_2_cscalar_c1_results){v2, v3};
 }
 
-// Loop 2 as cscalar: scalar code, 2 iteration(s) at a time.
+// Loop 2 as cscalar: line 47 in 2 chains.
 #cgo noescape kerngen_HornerDataFirst_2_cscalar_c2
 #cgo nocallback kerngen_HornerDataFirst_2_cscalar_c2
 typedef struct { _Alignas(8) u64 done; _Alignas(8) f64 carried1; } kerngen_HornerDataFirst_2_cscalar_c2_results;
 CSCALAR kerngen_HornerDataFirst_2_cscalar_c2_results kerngen_HornerDataFirst_2_cscalar_c2(u64 count_0, f64 r_1, u64 j_2, ptr coef_3, f64 v_4) {
-	u64 v1 = j_2 * (u64)8;
-	u64 v2 = (u64)0;
-	f64 v3 = r_1;
-	while ((i64)v2 < (i64)count_0) {
-		u64 v4 = v2 * (u64)-8;
-		u64 v5 = v1 + v4;
-		f64 v6 = UNWRITTEN(f64, coef_3, v5);
-		f64 v7 = MATH64(fma)(v_4, v3, v6);
-		u64 v8 = v2 + (u64)1;
-		v2 = v8;
-		v3 = v7;
+	u64 v1 = count_0 + (u64)-1;
+	u64 v2 = j_2 * (u64)8;
+	u64 v3 = (u64)0;
+	f64 v4 = r_1;
+	while ((i64)v3 < (i64)v1) {
+		// 2 chains of 1 lane
+		u64 v5 = v3 * (u64)-8;
+		u64 v6 = v2 + v5;
+		f64 v7 = UNWRITTEN(f64, coef_3, v6);
+		f64 v8 = UNWRITTEN(f64, coef_3, v6 + -8);
+		f64 v9 = MATH64(fma)(v4, v_4, v7);
+		f64 v10 = MATH64(fma)(v9, v_4, v8);
+		f64 v11 = MATH64(fabs)(v9);
+		f64 v12 = MATH64(fabs)(v10);
+		bool v13 = v11 < as_f64(0x7ff0000000000000u);
+		bool v14 = v12 < as_f64(0x7ff0000000000000u);
+		bool v15 = !v13;
+		bool v16 = !v14;
+		bool v17 = 2.2250738585072014e-308 <= v11;
+		bool v18 = 2.2250738585072014e-308 <= v12;
+		bool v19 = v9 == 0.0;
+		bool v20 = v10 == 0.0;
+		bool v21 = v17 | v19;
+		bool v22 = v18 | v20;
+		bool v23 = !v21;
+		bool v24 = !v22;
+		bool v25 = v15 | v23;
+		bool v26 = v16 | v24;
+		bool v27 = v25 | v26;
+		if (v27) break;
+		u64 v28 = v3 + (u64)2;
+		v3 = v28;
+		v4 = v10;
 	}
-	return (kerngen_HornerDataFirst_2_cscalar_c2_results){v2, v3};
+	u64 v29 = v3;
+	f64 v30 = v4;
+	while ((i64)v29 < (i64)count_0) {
+		// 1 chain
+		u64 v31 = v29 * (u64)-8;
+		u64 v32 = v2 + v31;
+		f64 v33 = UNWRITTEN(f64, coef_3, v32);
+		f64 v34 = MATH64(fma)(v30, v_4, v33);
+		f64 v35 = MATH64(fabs)(v34);
+		bool v36 = v35 < as_f64(0x7ff0000000000000u);
+		bool v37 = !v36;
+		bool v38 = 2.2250738585072014e-308 <= v35;
+		bool v39 = v34 == 0.0;
+		bool v40 = v38 | v39;
+		bool v41 = !v40;
+		bool v42 = v37 | v41;
+		if (v42) break;
+		u64 v43 = v29 + (u64)1;
+		v29 = v43;
+		v30 = v34;
+	}
+	return (kerngen_HornerDataFirst_2_cscalar_c2_results){v29, v30};
 }
 
-// Loop 2 as cscalar: scalar code, 8 iteration(s) at a time.
+// Loop 2 as cscalar: line 47 in 8 chains.
 #cgo noescape kerngen_HornerDataFirst_2_cscalar_c8
 #cgo nocallback kerngen_HornerDataFirst_2_cscalar_c8
 typedef struct { _Alignas(8) u64 done; _Alignas(8) f64 carried1; } kerngen_HornerDataFirst_2_cscalar_c8_results;
 CSCALAR kerngen_HornerDataFirst_2_cscalar_c8_results kerngen_HornerDataFirst_2_cscalar_c8(u64 count_0, f64 r_1, u64 j_2, ptr coef_3, f64 v_4) {
-	u64 v1 = j_2 * (u64)8;
-	u64 v2 = (u64)0;
-	f64 v3 = r_1;
-	while ((i64)v2 < (i64)count_0) {
-		u64 v4 = v2 * (u64)-8;
-		u64 v5 = v1 + v4;
-		f64 v6 = UNWRITTEN(f64, coef_3, v5);
-		f64 v7 = MATH64(fma)(v_4, v3, v6);
-		u64 v8 = v2 + (u64)1;
-		v2 = v8;
-		v3 = v7;
+	u64 v1 = count_0 + (u64)-7;
+	u64 v2 = j_2 * (u64)8;
+	u64 v3 = (u64)0;
+	f64 v4 = r_1;
+	while ((i64)v3 < (i64)v1) {
+		// 8 chains of 1 lane
+		u64 v5 = v3 * (u64)-8;
+		u64 v6 = v2 + v5;
+		f64 v7 = UNWRITTEN(f64, coef_3, v6);
+		f64 v8 = UNWRITTEN(f64, coef_3, v6 + -8);
+		f64 v9 = UNWRITTEN(f64, coef_3, v6 + -16);
+		f64 v10 = UNWRITTEN(f64, coef_3, v6 + -24);
+		f64 v11 = UNWRITTEN(f64, coef_3, v6 + -32);
+		f64 v12 = UNWRITTEN(f64, coef_3, v6 + -40);
+		f64 v13 = UNWRITTEN(f64, coef_3, v6 + -48);
+		f64 v14 = UNWRITTEN(f64, coef_3, v6 + -56);
+		f64 v15 = MATH64(fma)(v4, v_4, v7);
+		f64 v16 = MATH64(fma)(v15, v_4, v8);
+		f64 v17 = MATH64(fma)(v16, v_4, v9);
+		f64 v18 = MATH64(fma)(v17, v_4, v10);
+		f64 v19 = MATH64(fma)(v18, v_4, v11);
+		f64 v20 = MATH64(fma)(v19, v_4, v12);
+		f64 v21 = MATH64(fma)(v20, v_4, v13);
+		f64 v22 = MATH64(fma)(v21, v_4, v14);
+		f64 v23 = MATH64(fabs)(v15);
+		f64 v24 = MATH64(fabs)(v16);
+		f64 v25 = MATH64(fabs)(v17);
+		f64 v26 = MATH64(fabs)(v18);
+		f64 v27 = MATH64(fabs)(v19);
+		f64 v28 = MATH64(fabs)(v20);
+		f64 v29 = MATH64(fabs)(v21);
+		f64 v30 = MATH64(fabs)(v22);
+		bool v31 = v23 < as_f64(0x7ff0000000000000u);
+		bool v32 = v24 < as_f64(0x7ff0000000000000u);
+		bool v33 = v25 < as_f64(0x7ff0000000000000u);
+		bool v34 = v26 < as_f64(0x7ff0000000000000u);
+		bool v35 = v27 < as_f64(0x7ff0000000000000u);
+		bool v36 = v28 < as_f64(0x7ff0000000000000u);
+		bool v37 = v29 < as_f64(0x7ff0000000000000u);
+		bool v38 = v30 < as_f64(0x7ff0000000000000u);
+		bool v39 = !v31;
+		bool v40 = !v32;
+		bool v41 = !v33;
+		bool v42 = !v34;
+		bool v43 = !v35;
+		bool v44 = !v36;
+		bool v45 = !v37;
+		bool v46 = !v38;
+		bool v47 = 2.2250738585072014e-308 <= v23;
+		bool v48 = 2.2250738585072014e-308 <= v24;
+		bool v49 = 2.2250738585072014e-308 <= v25;
+		bool v50 = 2.2250738585072014e-308 <= v26;
+		bool v51 = 2.2250738585072014e-308 <= v27;
+		bool v52 = 2.2250738585072014e-308 <= v28;
+		bool v53 = 2.2250738585072014e-308 <= v29;
+		bool v54 = 2.2250738585072014e-308 <= v30;
+		bool v55 = v15 == 0.0;
+		bool v56 = v16 == 0.0;
+		bool v57 = v17 == 0.0;
+		bool v58 = v18 == 0.0;
+		bool v59 = v19 == 0.0;
+		bool v60 = v20 == 0.0;
+		bool v61 = v21 == 0.0;
+		bool v62 = v22 == 0.0;
+		bool v63 = v47 | v55;
+		bool v64 = v48 | v56;
+		bool v65 = v49 | v57;
+		bool v66 = v50 | v58;
+		bool v67 = v51 | v59;
+		bool v68 = v52 | v60;
+		bool v69 = v53 | v61;
+		bool v70 = v54 | v62;
+		bool v71 = !v63;
+		bool v72 = !v64;
+		bool v73 = !v65;
+		bool v74 = !v66;
+		bool v75 = !v67;
+		bool v76 = !v68;
+		bool v77 = !v69;
+		bool v78 = !v70;
+		bool v79 = v39 | v71;
+		bool v80 = v40 | v72;
+		bool v81 = v41 | v73;
+		bool v82 = v42 | v74;
+		bool v83 = v43 | v75;
+		bool v84 = v44 | v76;
+		bool v85 = v45 | v77;
+		bool v86 = v46 | v78;
+		bool v87 = v79 | v83;
+		bool v88 = v80 | v84;
+		bool v89 = v81 | v85;
+		bool v90 = v82 | v86;
+		bool v91 = v87 | v89;
+		bool v92 = v88 | v90;
+		bool v93 = v91 | v92;
+		if (v93) break;
+		u64 v94 = v3 + (u64)8;
+		v3 = v94;
+		v4 = v22;
 	}
-	return (kerngen_HornerDataFirst_2_cscalar_c8_results){v2, v3};
+	u64 v95 = v3;
+	f64 v96 = v4;
+	while ((i64)v95 < (i64)count_0) {
+		// 1 chain
+		u64 v97 = v95 * (u64)-8;
+		u64 v98 = v2 + v97;
+		f64 v99 = UNWRITTEN(f64, coef_3, v98);
+		f64 v100 = MATH64(fma)(v96, v_4, v99);
+		f64 v101 = MATH64(fabs)(v100);
+		bool v102 = v101 < as_f64(0x7ff0000000000000u);
+		bool v103 = !v102;
+		bool v104 = 2.2250738585072014e-308 <= v101;
+		bool v105 = v100 == 0.0;
+		bool v106 = v104 | v105;
+		bool v107 = !v106;
+		bool v108 = v103 | v107;
+		if (v108) break;
+		u64 v109 = v95 + (u64)1;
+		v95 = v109;
+		v96 = v100;
+	}
+	return (kerngen_HornerDataFirst_2_cscalar_c8_results){v95, v96};
 }
 
 // Loop 1 as cvector: line 60 in 4 chains of 4 lanes, unaligned, early tail.
@@ -4518,98 +5502,98 @@ func Kerngen_Add_1_cscalar_c8(count_0 int64, index_1 int64, src_2 unsafe.Pointer
 }
 
 // Kerngen_Sum_1_cvector_c4 calls the C function of the same name.
-func Kerngen_Sum_1_cvector_c4(count_0 int64, s_1 float64, index_2 int64, x_3 unsafe.Pointer) (done int64, carried1 float64) {
-	r := C.kerngen_Sum_1_cvector_c4(C.u64(count_0), C.f64(s_1), C.u64(index_2), C.ptr(x_3))
+func Kerngen_Sum_1_cvector_c4(count_0 int64, index_1 int64, s_2 float64, x_3 unsafe.Pointer) (done int64, carried1 float64) {
+	r := C.kerngen_Sum_1_cvector_c4(C.u64(count_0), C.u64(index_1), C.f64(s_2), C.ptr(x_3))
 	return int64(r.done), float64(r.carried1)
 }
 
 // Kerngen_Sum_1_cscalar_c4 calls the C function of the same name.
-func Kerngen_Sum_1_cscalar_c4(count_0 int64, s_1 float64, index_2 int64, x_3 unsafe.Pointer) (done int64, carried1 float64) {
-	r := C.kerngen_Sum_1_cscalar_c4(C.u64(count_0), C.f64(s_1), C.u64(index_2), C.ptr(x_3))
+func Kerngen_Sum_1_cscalar_c4(count_0 int64, index_1 int64, s_2 float64, x_3 unsafe.Pointer) (done int64, carried1 float64) {
+	r := C.kerngen_Sum_1_cscalar_c4(C.u64(count_0), C.u64(index_1), C.f64(s_2), C.ptr(x_3))
 	return int64(r.done), float64(r.carried1)
 }
 
 // Kerngen_Sum_1_cvector_c1 calls the C function of the same name.
-func Kerngen_Sum_1_cvector_c1(count_0 int64, s_1 float64, index_2 int64, x_3 unsafe.Pointer) (done int64, carried1 float64) {
-	r := C.kerngen_Sum_1_cvector_c1(C.u64(count_0), C.f64(s_1), C.u64(index_2), C.ptr(x_3))
+func Kerngen_Sum_1_cvector_c1(count_0 int64, index_1 int64, s_2 float64, x_3 unsafe.Pointer) (done int64, carried1 float64) {
+	r := C.kerngen_Sum_1_cvector_c1(C.u64(count_0), C.u64(index_1), C.f64(s_2), C.ptr(x_3))
 	return int64(r.done), float64(r.carried1)
 }
 
 // Kerngen_Sum_1_cvector_c2 calls the C function of the same name.
-func Kerngen_Sum_1_cvector_c2(count_0 int64, s_1 float64, index_2 int64, x_3 unsafe.Pointer) (done int64, carried1 float64) {
-	r := C.kerngen_Sum_1_cvector_c2(C.u64(count_0), C.f64(s_1), C.u64(index_2), C.ptr(x_3))
+func Kerngen_Sum_1_cvector_c2(count_0 int64, index_1 int64, s_2 float64, x_3 unsafe.Pointer) (done int64, carried1 float64) {
+	r := C.kerngen_Sum_1_cvector_c2(C.u64(count_0), C.u64(index_1), C.f64(s_2), C.ptr(x_3))
 	return int64(r.done), float64(r.carried1)
 }
 
 // Kerngen_Sum_1_cvector_c8 calls the C function of the same name.
-func Kerngen_Sum_1_cvector_c8(count_0 int64, s_1 float64, index_2 int64, x_3 unsafe.Pointer) (done int64, carried1 float64) {
-	r := C.kerngen_Sum_1_cvector_c8(C.u64(count_0), C.f64(s_1), C.u64(index_2), C.ptr(x_3))
+func Kerngen_Sum_1_cvector_c8(count_0 int64, index_1 int64, s_2 float64, x_3 unsafe.Pointer) (done int64, carried1 float64) {
+	r := C.kerngen_Sum_1_cvector_c8(C.u64(count_0), C.u64(index_1), C.f64(s_2), C.ptr(x_3))
 	return int64(r.done), float64(r.carried1)
 }
 
 // Kerngen_Sum_1_cscalar_c1 calls the C function of the same name.
-func Kerngen_Sum_1_cscalar_c1(count_0 int64, s_1 float64, index_2 int64, x_3 unsafe.Pointer) (done int64, carried1 float64) {
-	r := C.kerngen_Sum_1_cscalar_c1(C.u64(count_0), C.f64(s_1), C.u64(index_2), C.ptr(x_3))
+func Kerngen_Sum_1_cscalar_c1(count_0 int64, index_1 int64, s_2 float64, x_3 unsafe.Pointer) (done int64, carried1 float64) {
+	r := C.kerngen_Sum_1_cscalar_c1(C.u64(count_0), C.u64(index_1), C.f64(s_2), C.ptr(x_3))
 	return int64(r.done), float64(r.carried1)
 }
 
 // Kerngen_Sum_1_cscalar_c2 calls the C function of the same name.
-func Kerngen_Sum_1_cscalar_c2(count_0 int64, s_1 float64, index_2 int64, x_3 unsafe.Pointer) (done int64, carried1 float64) {
-	r := C.kerngen_Sum_1_cscalar_c2(C.u64(count_0), C.f64(s_1), C.u64(index_2), C.ptr(x_3))
+func Kerngen_Sum_1_cscalar_c2(count_0 int64, index_1 int64, s_2 float64, x_3 unsafe.Pointer) (done int64, carried1 float64) {
+	r := C.kerngen_Sum_1_cscalar_c2(C.u64(count_0), C.u64(index_1), C.f64(s_2), C.ptr(x_3))
 	return int64(r.done), float64(r.carried1)
 }
 
 // Kerngen_Sum_1_cscalar_c8 calls the C function of the same name.
-func Kerngen_Sum_1_cscalar_c8(count_0 int64, s_1 float64, index_2 int64, x_3 unsafe.Pointer) (done int64, carried1 float64) {
-	r := C.kerngen_Sum_1_cscalar_c8(C.u64(count_0), C.f64(s_1), C.u64(index_2), C.ptr(x_3))
+func Kerngen_Sum_1_cscalar_c8(count_0 int64, index_1 int64, s_2 float64, x_3 unsafe.Pointer) (done int64, carried1 float64) {
+	r := C.kerngen_Sum_1_cscalar_c8(C.u64(count_0), C.u64(index_1), C.f64(s_2), C.ptr(x_3))
 	return int64(r.done), float64(r.carried1)
 }
 
 // Kerngen_IntSum_1_cvector_c4 calls the C function of the same name.
-func Kerngen_IntSum_1_cvector_c4(count_0 int64, s_1 int32, index_2 int64, x_3 unsafe.Pointer) (done int64, carried1 int32) {
-	r := C.kerngen_IntSum_1_cvector_c4(C.u64(count_0), C.u32(s_1), C.u64(index_2), C.ptr(x_3))
+func Kerngen_IntSum_1_cvector_c4(count_0 int64, index_1 int64, s_2 int32, x_3 unsafe.Pointer) (done int64, carried1 int32) {
+	r := C.kerngen_IntSum_1_cvector_c4(C.u64(count_0), C.u64(index_1), C.u32(s_2), C.ptr(x_3))
 	return int64(r.done), int32(r.carried1)
 }
 
 // Kerngen_IntSum_1_cscalar_c4 calls the C function of the same name.
-func Kerngen_IntSum_1_cscalar_c4(count_0 int64, s_1 int32, index_2 int64, x_3 unsafe.Pointer) (done int64, carried1 int32) {
-	r := C.kerngen_IntSum_1_cscalar_c4(C.u64(count_0), C.u32(s_1), C.u64(index_2), C.ptr(x_3))
+func Kerngen_IntSum_1_cscalar_c4(count_0 int64, index_1 int64, s_2 int32, x_3 unsafe.Pointer) (done int64, carried1 int32) {
+	r := C.kerngen_IntSum_1_cscalar_c4(C.u64(count_0), C.u64(index_1), C.u32(s_2), C.ptr(x_3))
 	return int64(r.done), int32(r.carried1)
 }
 
 // Kerngen_IntSum_1_cvector_c1 calls the C function of the same name.
-func Kerngen_IntSum_1_cvector_c1(count_0 int64, s_1 int32, index_2 int64, x_3 unsafe.Pointer) (done int64, carried1 int32) {
-	r := C.kerngen_IntSum_1_cvector_c1(C.u64(count_0), C.u32(s_1), C.u64(index_2), C.ptr(x_3))
+func Kerngen_IntSum_1_cvector_c1(count_0 int64, index_1 int64, s_2 int32, x_3 unsafe.Pointer) (done int64, carried1 int32) {
+	r := C.kerngen_IntSum_1_cvector_c1(C.u64(count_0), C.u64(index_1), C.u32(s_2), C.ptr(x_3))
 	return int64(r.done), int32(r.carried1)
 }
 
 // Kerngen_IntSum_1_cvector_c2 calls the C function of the same name.
-func Kerngen_IntSum_1_cvector_c2(count_0 int64, s_1 int32, index_2 int64, x_3 unsafe.Pointer) (done int64, carried1 int32) {
-	r := C.kerngen_IntSum_1_cvector_c2(C.u64(count_0), C.u32(s_1), C.u64(index_2), C.ptr(x_3))
+func Kerngen_IntSum_1_cvector_c2(count_0 int64, index_1 int64, s_2 int32, x_3 unsafe.Pointer) (done int64, carried1 int32) {
+	r := C.kerngen_IntSum_1_cvector_c2(C.u64(count_0), C.u64(index_1), C.u32(s_2), C.ptr(x_3))
 	return int64(r.done), int32(r.carried1)
 }
 
 // Kerngen_IntSum_1_cvector_c8 calls the C function of the same name.
-func Kerngen_IntSum_1_cvector_c8(count_0 int64, s_1 int32, index_2 int64, x_3 unsafe.Pointer) (done int64, carried1 int32) {
-	r := C.kerngen_IntSum_1_cvector_c8(C.u64(count_0), C.u32(s_1), C.u64(index_2), C.ptr(x_3))
+func Kerngen_IntSum_1_cvector_c8(count_0 int64, index_1 int64, s_2 int32, x_3 unsafe.Pointer) (done int64, carried1 int32) {
+	r := C.kerngen_IntSum_1_cvector_c8(C.u64(count_0), C.u64(index_1), C.u32(s_2), C.ptr(x_3))
 	return int64(r.done), int32(r.carried1)
 }
 
 // Kerngen_IntSum_1_cscalar_c1 calls the C function of the same name.
-func Kerngen_IntSum_1_cscalar_c1(count_0 int64, s_1 int32, index_2 int64, x_3 unsafe.Pointer) (done int64, carried1 int32) {
-	r := C.kerngen_IntSum_1_cscalar_c1(C.u64(count_0), C.u32(s_1), C.u64(index_2), C.ptr(x_3))
+func Kerngen_IntSum_1_cscalar_c1(count_0 int64, index_1 int64, s_2 int32, x_3 unsafe.Pointer) (done int64, carried1 int32) {
+	r := C.kerngen_IntSum_1_cscalar_c1(C.u64(count_0), C.u64(index_1), C.u32(s_2), C.ptr(x_3))
 	return int64(r.done), int32(r.carried1)
 }
 
 // Kerngen_IntSum_1_cscalar_c2 calls the C function of the same name.
-func Kerngen_IntSum_1_cscalar_c2(count_0 int64, s_1 int32, index_2 int64, x_3 unsafe.Pointer) (done int64, carried1 int32) {
-	r := C.kerngen_IntSum_1_cscalar_c2(C.u64(count_0), C.u32(s_1), C.u64(index_2), C.ptr(x_3))
+func Kerngen_IntSum_1_cscalar_c2(count_0 int64, index_1 int64, s_2 int32, x_3 unsafe.Pointer) (done int64, carried1 int32) {
+	r := C.kerngen_IntSum_1_cscalar_c2(C.u64(count_0), C.u64(index_1), C.u32(s_2), C.ptr(x_3))
 	return int64(r.done), int32(r.carried1)
 }
 
 // Kerngen_IntSum_1_cscalar_c8 calls the C function of the same name.
-func Kerngen_IntSum_1_cscalar_c8(count_0 int64, s_1 int32, index_2 int64, x_3 unsafe.Pointer) (done int64, carried1 int32) {
-	r := C.kerngen_IntSum_1_cscalar_c8(C.u64(count_0), C.u32(s_1), C.u64(index_2), C.ptr(x_3))
+func Kerngen_IntSum_1_cscalar_c8(count_0 int64, index_1 int64, s_2 int32, x_3 unsafe.Pointer) (done int64, carried1 int32) {
+	r := C.kerngen_IntSum_1_cscalar_c8(C.u64(count_0), C.u64(index_1), C.u32(s_2), C.ptr(x_3))
 	return int64(r.done), int32(r.carried1)
 }
 
