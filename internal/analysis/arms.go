@@ -71,9 +71,14 @@ func NeededUnder(v *ir.Value, i int) []Literal {
 // Operands returns the values from outside that v, and any region that it owns, uses.
 func Operands(v *ir.Value) []*ir.Value {
 	operands := slices.Clone(v.Args)
-	if v.Body != nil {
-		for inner := range v.Body.All() {
-			operands = append(operands, slices.DeleteFunc(slices.Clone(inner.Args), func(u *ir.Value) bool { return u.In(v) })...)
+	if v.Body == nil {
+		return operands
+	}
+	for inner := range v.Body.All() {
+		for _, arg := range inner.Args {
+			if !arg.In(v) {
+				operands = append(operands, arg)
+			}
 		}
 	}
 	return operands

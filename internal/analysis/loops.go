@@ -17,7 +17,7 @@ func Counted(loop *ir.Value) bool {
 	return Rectangular(loop) || loop.Body.Triangular && full == loop.Limit() && !loop.Body.Has(ir.OpBreak)
 }
 
-// IsTriangular reports whether a polynomial is a fixed value plus or minus some counters, of which there is one at least.
+// IsTriangular reports whether a polynomial is a fixed value plus or minus one or more counters.
 func IsTriangular(p Poly) bool {
 	moves := func(t Term) bool { return slices.ContainsFunc(t.Factors, (*ir.Value).IsCounter) }
 	isSteep := func(t Term) bool { return moves(t) && (len(t.Factors) > 1 || ir.Magnitude(t.Coef) != 1) }

@@ -18,7 +18,9 @@ const (
 func classifyHeld(c *Carried, depends map[*ir.Value]bool) bool {
 	next := c.Param.Next()
 	kept := slices.Index(next.Args, c.Param)
-	if next.Op != ir.OpSelect || kept < 1 || next.Kind() == ir.Bool || depends[next.Args[0]] || depends[next.Args[3-kept]] {
+	if next.Op != ir.OpSelect || kept < 1 || next.Kind() == ir.Bool {
+		return false
+	} else if depends[next.Args[0]] || depends[next.Args[3-kept]] {
 		return false
 	}
 	*c = Carried{Param: c.Param, Op: ir.OpSelect, Step: next.Args[3-kept], Cond: next.Args[0], Negated: kept == 1}

@@ -22,7 +22,7 @@ type Site struct {
 	Func         *ir.Func  // ends in the loop, and returns its count and the values of Outputs
 	Inputs       []Binding // one for each input of Func
 	Outputs      []Binding
-	Private      []string // variables from outside that each iteration assigns before it reads them, and that are dead after
+	Private      []string // outer variables that are only temporaries of each iteration
 	Needs        []string // Go conditions without which Inputs cannot be evaluated
 	Approximates bool     // it holds a function of the vector math library
 	Cond         string   // the loop's condition in Go, or "" if it has none

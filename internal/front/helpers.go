@@ -170,9 +170,14 @@ func (l *Loop) startsWith(call callSite) bool {
 	return first != nil && call.End() <= first.End()
 }
 
+// What the copy of a helper takes first.
+const (
+	copyParams = generated.VariantVar + " int, " + generated.IdleVar + " *int, "
+	copyArgs   = generated.VariantVar + ", " + generated.IdleVar + ", "
+)
+
 // Copy returns the statements of the kernel with insertions made, by loop number, and the
-// copies of the helpers that these reach. The names of those copies hold family, and each
-// takes the variant and IdleVar first.
+// copies of the helpers that these reach. The names of those copies hold family.
 func (k *Kernel) Copy(family string, insertions map[int]generated.Insertion) (body, helpers string) {
 	edits := map[*function][]edit{}
 	nameOf := func(f *function) string {
@@ -184,7 +189,7 @@ func (k *Kernel) Copy(family string, insertions map[int]generated.Insertion) (bo
 		for _, call := range f.calls {
 			if edits[call.callee] != nil {
 				rename := edit{call.name.Pos(), call.name.End(), nameOf(call.callee)}
-				own = append(own, rename, edit{call.Lparen + 1, call.Lparen + 1, generated.VariantVar + ", " + generated.IdleVar + ", "})
+				own = append(own, rename, edit{call.Lparen + 1, call.Lparen + 1, copyArgs})
 			}
 		}
 		isKernel, declared := f == k.functions[0], declarations(f.loops, insertions)
@@ -201,7 +206,7 @@ func (k *Kernel) Copy(family string, insertions map[int]generated.Insertion) (bo
 		if !isKernel {
 			rename := edit{d.Name.Pos(), d.Name.End(), nameOf(f)}
 			header := k.text(&ast.FuncDecl{Recv: d.Recv, Name: d.Name, Type: d.Type}, rename,
-				edit{d.Type.Params.Opening + 1, d.Type.Params.Opening + 1, generated.VariantVar + " int, " + generated.IdleVar + " *int, "})
+				edit{d.Type.Params.Opening + 1, d.Type.Params.Opening + 1, copyParams})
 			const format = "// %s is the copy of %s that %s calls.\n%s {\n%s\n}"
 			decls = append(decls, fmt.Sprintf(format, nameOf(f), d.Name.Name, k.kernel.Name, header, body))
 		}

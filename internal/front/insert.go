@@ -50,7 +50,8 @@ func (k *Kernel) insert(l *Loop, in generated.Insertion, calls []edit) []edit {
 		after = "\ngoto " + in.Done + k.plainCopy(l, in.Plain) + after
 	}
 	before := fmt.Sprintf("{\n%s\n%s\n%s\n", init, in.Before, in.First)
-	return append(k.header(l, "", in.Top, calls), edit{l.stmt.End(), l.stmt.End(), after}, edit{l.start, l.start, before})
+	end := l.stmt.End()
+	return append(k.header(l, "", in.Top, calls), edit{end, end, after}, edit{l.start, l.start, before})
 }
 
 // clauses returns the init statement of a loop's copy and, if it is a range loop, its condition.
@@ -87,7 +88,8 @@ func (k *Kernel) plainCopy(l *Loop, label string) string {
 	}
 	for n := range ast.Preorder(l.stmt) {
 		if name, ok := n.(*ast.Ident); ok {
-			if own, ok := k.pkg.Info.ObjectOf(name).(*types.Label); ok && own.Pos() >= l.start && own.Pos() < l.stmt.End() {
+			own, isLabel := k.pkg.Info.ObjectOf(name).(*types.Label)
+			if isLabel && l.start <= own.Pos() && own.Pos() < l.stmt.End() {
 				edits = append(edits, edit{name.Pos(), name.End(), label + "_" + name.Name})
 			}
 		}

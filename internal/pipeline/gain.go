@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/diag"
-	"github.com/kerngen/kerngen/internal/emit/unit"
 	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/nest"
@@ -52,21 +51,36 @@ func (k *Kernel) insists(pl *planner.Planner) bool {
 	return !pl.Nest.Scalar && (k.Options.Reproducible || k.Options.ShapesVectors() || pl.Nest.Site.LooksAhead)
 }
 
-// worthwhile returns the planner of a loop that is to have a fast path. Otherwise it notes why not.
-func (k *Kernel) worthwhile(o *Outcome) *planner.Planner {
+// accept gives a loop its fast path, if it is to have one. Otherwise it notes why not.
+func (k *Kernel) accept(o *Outcome) bool {
 	pl := k.plan(o)
-	switch {
-	case pl == nil || o.Backup && o.Gain < backupGain:
-	case k.insists(pl):
-		return pl
-	case !pl.PaysAnywhere():
-		reason := fmt.Sprintf("no code is expected to beat Go's own; the best is modelled at %.1f times its speed", o.Gain)
-		o.Refusal = cmp.Or(pl.Nest.Serial[o.Loop.Pos], &diag.Refusal{Pos: o.Loop.Pos, Reason: reason})
-	case slices.ContainsFunc(pl.Nest.Body.Root().Body.Loops(), func(loop *ir.Value) bool { return k.gainsAlone(o, loop) }):
-		o.Refusal = &diag.Refusal{Pos: o.Loop.Pos, Reason: "a loop in it gains more with a guard of its own"}
-	default:
+	if pl == nil || o.Backup && o.Gain < backupGain {
+		return false
+	}
+	if !k.insists(pl) {
+		if o.Refusal = k.whyNot(o, pl); o.Refusal != nil {
+			return false
+		}
 		pl.RaiseMinLen()
-		return pl
+	}
+	if len(k.routines(o, pl).Routines) == 0 {
+		o.Fast = nil
+		o.Refusal = &diag.Refusal{Pos: o.Loop.Pos, Reason: "no variant that is asked for would beat Go's own code"}
+		return false
+	}
+	k.Loops, k.Fuses = append(k.Loops, o.Fast), k.Fuses || k.fuses(o)
+	return true
+}
+
+// whyNot returns why the best way to run a loop is not worth having, or nil.
+func (k *Kernel) whyNot(o *Outcome, pl *planner.Planner) *diag.Refusal {
+	const slow = "no code is expected to beat Go's own; the best is modelled at %.1f times its speed"
+	gainsAlone := func(loop *ir.Value) bool { return k.gainsAlone(o, loop) }
+	switch {
+	case !pl.PaysAnywhere():
+		return cmp.Or(pl.Nest.Serial[o.Loop.Pos], &diag.Refusal{Pos: o.Loop.Pos, Reason: fmt.Sprintf(slow, o.Gain)})
+	case slices.ContainsFunc(pl.Nest.Body.Root().Body.Loops(), gainsAlone):
+		return &diag.Refusal{Pos: o.Loop.Pos, Reason: "a loop in it gains more with a guard of its own"}
 	}
 	return nil
 }
@@ -83,27 +97,4 @@ func (k *Kernel) gainsAlone(outer *Outcome, loop *ir.Value) bool {
 		pl := k.plan(o)
 		return pl != nil && !pl.Nest.Scalar && (k.insists(pl) || pl.GainInRows() > outer.Gain)
 	})
-}
-
-// findWatchers lists the outermost loops that can give up on the fast paths which they hold or call.
-// The front end must have read such a loop, so that its condition can be evaluated twice.
-func (k *Kernel) findWatchers(accepted []*Outcome) {
-	for _, outer := range k.Outcomes {
-		listed := func(w unit.Watcher) bool { return w.Number == outer.Loop.Number }
-		if outer.Loop.Depth > 1 || outer.Site == nil || k.Options.Reproducible || !k.front.CanMoveInit(outer.Loop) ||
-			slices.ContainsFunc(k.Watchers, listed) {
-			continue
-		}
-		w, holdsOthers := unit.Watcher{Number: outer.Loop.Number}, false
-		for _, o := range accepted {
-			called := outer.Loop.Reaches(o.Loop)
-			if called || o.Loop == outer.Loop || outer.Loop.Holds(o.Loop) {
-				w.Loops, holdsOthers, w.Calls = append(w.Loops, o.Fast), holdsOthers || o.Loop != outer.Loop, w.Calls || called
-			}
-		}
-		// Helpers report to the kernel's count alone.
-		if holdsOthers && !(w.Calls && outer.InHelper) {
-			k.Watchers = append(k.Watchers, w)
-		}
-	}
 }

@@ -65,7 +65,7 @@ func (k *Kernel) routine(o *Outcome, a *planner.Routine) *unit.Routine {
 		r.Notes = append(r.Notes, fmt.Sprintf("line %d in %s", k.Package.Fset.Position(loop.Source.Pos).Line, loop))
 	}
 	if a.Scalar {
-		r.Notes = []string{fmt.Sprintf("scalar code, %d row(s) and %d iteration(s) at a time", a.Plan.Rows, a.Plan.Chains)}
+		r.Notes = []string{fmt.Sprintf("scalar code, unrolled by %d", a.Plan.Rows*a.Plan.Chains)}
 	}
 	if a.Code != nil {
 		r.Machine = &machine.Function{Code: a.Code, Signature: o.Fast.Nest.Signature(),

@@ -179,16 +179,7 @@ func (pl *Planner) search(p plan.Plan) (best sketch) {
 // searchChains doubles the chains while that gains, and then tries the count that it stepped over.
 func (pl *Planner) searchChains(p plan.Plan, rows int) sketch {
 	best := pl.sketch(p.ISA, rows, max(p.Chains, 1))
-	most := mostTriedChains
-	root := pl.Nest.Body.Root().Body
-	if pl.Nest.Scalar || len(root.Params) == 1 && !root.Has(ir.OpLoop) && !root.Has(ir.OpStop) && best.size <= lightMap {
-		most = 4 // measured: longer bursts of loads and then stores only slow it
-	}
-	if slices.ContainsFunc(pl.Nest.Body.Body.Loops(), func(loop *ir.Value) bool {
-		return loop.Body.Role == ir.Vectorised && analysis.HasLoopOnArm(loop)
-	}) {
-		most = 1 // every chain runs that loop for the sake of one lane, and more would lose to the plain loop
-	}
+	most := pl.mostChains(best)
 	try := func(chains int) bool {
 		if p.Chains > 0 || chains > most || best.size*chains/best.chains > largestTried {
 			return false
@@ -206,6 +197,21 @@ func (pl *Planner) searchChains(p plan.Plan, rows int) sketch {
 		try(best.chains * 3 / 2)
 	}
 	return best
+}
+
+// mostChains returns how many chains are worth trying, given the sketch of one.
+func (pl *Planner) mostChains(one sketch) int {
+	root := pl.Nest.Body.Root()
+	runsLoopForOneLane := func(loop *ir.Value) bool {
+		return loop.Body.Role == ir.Vectorised && analysis.HasLoopOnArm(loop)
+	}
+	switch {
+	case slices.ContainsFunc(pl.Nest.Body.Body.Loops(), runsLoopForOneLane):
+		return 1 // so would every chain, and more would lose to the plain loop
+	case pl.Nest.Scalar, analysis.IsMap(root) && !root.Body.Has(ir.OpStop) && one.size <= lightMap:
+		return 4 // measured: longer bursts of loads and then stores only slow it
+	}
+	return mostTriedChains
 }
 
 // portable fills in a plan for Go or C, whose compilers do their own allocation.

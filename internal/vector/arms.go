@@ -40,15 +40,16 @@ func (w *widener) costlyArms(b *ir.Block) map[*ir.Value]analysis.Literal {
 			costs[l] += costOf(v)
 		}
 	}
+	cheaper := func(a, b analysis.Literal) int { return costs[a] - costs[b] }
 	w.arms[b] = map[*ir.Value]analysis.Literal{}
 	for _, v := range b.Values {
 		if v.Op == ir.OpResult {
 			needs[v] = needs[v.Args[0]]
 		}
-		if len(needs[v]) > 0 {
-			if l := slices.MaxFunc(needs[v], func(a, b analysis.Literal) int { return costs[a] - costs[b] }); costs[l] >= costlyArm {
-				w.arms[b][v] = l
-			}
+		if len(needs[v]) == 0 {
+			continue
+		} else if outermost := slices.MaxFunc(needs[v], cheaper); costs[outermost] >= costlyArm {
+			w.arms[b][v] = outermost
 		}
 	}
 	return w.arms[b]
@@ -60,6 +61,7 @@ func (w *widener) evaluateAll(s *scope, values []*ir.Value) {
 	arms := w.costlyArms(s.source)
 	var open arm
 	waits := map[*ir.Value]bool{}
+	isWaiting := func(v *ir.Value) bool { return waits[v] }
 	flush := func() {
 		w.evaluateArm(s, open)
 		open, waits = arm{}, map[*ir.Value]bool{}
@@ -69,7 +71,7 @@ func (w *widener) evaluateAll(s *scope, values []*ir.Value) {
 		onArm = onArm && s.late[v] == nil
 		switch {
 		case open.values == nil, onArm && taken == open.taken:
-		case onArm, !v.Pure(), slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return waits[arg] }), s.late[v] != nil:
+		case onArm, !v.Pure(), s.late[v] != nil, slices.ContainsFunc(v.Args, isWaiting):
 			flush()
 		}
 		if onArm {
@@ -108,7 +110,8 @@ func (w *widener) evaluateArm(s *scope, a arm) {
 			w.get(s, v)
 		}
 	}
-	if cost < costlyArm || slices.ContainsFunc(a.values, func(v *ir.Value) bool { return lacksResults(v, own, w.users) }) {
+	isTorn := func(v *ir.Value) bool { return lacksResults(v, own, w.users) }
+	if cost < costlyArm || slices.ContainsFunc(a.values, isTorn) {
 		evaluate()
 		return
 	}

@@ -27,7 +27,8 @@ func (c *counter) expansions(s *scope, provides providers, start func(chain int)
 		}
 		provides[load] = func() []*ir.Value {
 			return each(s.strip.chains, func(chain int) *ir.Value {
-				return c.Make(c.inOutput(load, ir.OpExpandLoad, c.vectorOf(k), start(chain), c.own(s, c.Counts())[chain]))
+				takes := c.own(s, c.Counts())[chain]
+				return c.Make(c.inOutput(load, ir.OpExpandLoad, c.vectorOf(k), start(chain), takes))
 			})
 		}
 	}

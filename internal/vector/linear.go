@@ -58,7 +58,8 @@ func (c linear) bind(s *scope, accs []accumulator) (providers, func() []accumula
 		sums := c.own(s, c.Step)[chain]
 		for by := 1; by < c.lanes; by *= 2 {
 			reached := c.lanesWhere(func(lane int64) bool { return lane >= int64(by) })
-			sums = c.Builder.Op(ir.OpSelect, reached, c.mulAdd(c.slide(sums, sums, c.lanes-by), c.power(by), sums), sums)
+			longer := c.mulAdd(c.slide(sums, sums, c.lanes-by), c.power(by), sums)
+			sums = c.Builder.Op(ir.OpSelect, reached, longer, sums)
 		}
 		weights := c.powers(func(lane int64) int64 { return lane + 1 })
 		return c.mulAdd(running, weights, sums), c.mulAdd(running, c.power(c.lanes), c.lastLane(sums))

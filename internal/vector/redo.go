@@ -135,6 +135,7 @@ func (p product) close(acc accumulator, _ *ir.Value, finals map[*ir.Value]*ir.Va
 		acc = p.times(acc, accumulator{p.slide(acc[0], acc[0], half), p.slide(acc[1], acc[1], half)})
 	}
 	result := b.Op(ir.OpMul, p.inits[p.Param], b.Extract(acc[0], 0))
-	kept := b.Op(ir.OpOr, b.Op(ir.OpLe, b.Float(t, t.Kind.LeastNormal()), b.Extract(acc[1], 0)), b.OpImm(ir.OpEq, result, 0))
+	stayedNormal := b.Op(ir.OpLe, b.Float(t, t.Kind.LeastNormal()), b.Extract(acc[1], 0))
+	kept := b.Op(ir.OpOr, stayedNormal, b.OpImm(ir.OpEq, result, 0))
 	finals[p.Param] = b.Op(ir.OpSelect, kept, result, b.Float(t, math.NaN()))
 }

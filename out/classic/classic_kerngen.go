@@ -245,7 +245,7 @@ func kerngen_Add(kgVariant int, dst []float64, src []float64) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
+					if !(((kgV5 >= 24) || (kgV2 == kgV5)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -3021,7 +3021,7 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 								kgV6 = int64(uint64(max(kgV5, 0)) >> 3)
 							}
 							kgV7 := min(kgV2, kgV6)
-							if !(!(uint64(((kgV3+kerngenOffset(kerngenData(y), kerngenData(coef)))+kgV4)+-1) < uint64((int64(len(coef))*8+kgV4)+-1)) && ((kgV2 == kgV7) || (kgV7 >= 24)) && (kgV7 >= 8)) {
+							if !(!(uint64(((kgV3+kerngenOffset(kerngenData(y), kerngenData(coef)))+kgV4)+-1) < uint64((int64(len(coef))*8+kgV4)+-1)) && ((kgV7 >= 24) || (kgV2 == kgV7)) && (kgV7 >= 8)) {
 								kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, false)
 								if kgWait3 > 30 {
 									goto kgPlain3

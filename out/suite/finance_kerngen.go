@@ -136,7 +136,7 @@ func kerngen_BlackScholes(kgVariant int, call []float64, put []float64, spot []f
 						kgV20 = int64(uint64(max(kgV19, 0)) >> 3)
 					}
 					kgV21 := min(kgV18, kgV20)
-					if !(!(uint64((kerngenOffset(kerngenData(call), kerngenData(put))+kgV12)+-1) < uint64((kgV12+kgV12)+-1)) && ((kgV2 == kgV21) || (kgV21 >= 12)) && (kgV21 >= 4)) {
+					if !(!(uint64((kerngenOffset(kerngenData(call), kerngenData(put))+kgV12)+-1) < uint64((kgV12+kgV12)+-1)) && ((kgV21 >= 12) || (kgV2 == kgV21)) && (kgV21 >= 4)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -350,7 +350,7 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 											kgV21 = int64(uint64(max(kgV20, 0)) >> 3)
 										}
 										kgV22 := min(kgV19, kgV21)
-										if !(!(uint64((kerngenOffset(kerngenData(call), kerngenData(put))+kgV13)+-1) < uint64((kgV13+kgV13)+-1)) && ((kgV3 == kgV22) || (kgV22 >= 12)) && (kgV22 >= 4)) {
+										if !(!(uint64((kerngenOffset(kerngenData(call), kerngenData(put))+kgV13)+-1) < uint64((kgV13+kgV13)+-1)) && ((kgV22 >= 12) || (kgV3 == kgV22)) && (kgV22 >= 4)) {
 											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 											break
 										}
@@ -447,7 +447,7 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 						kgV20 = int64(uint64(max(kgV19, 0)) >> 3)
 					}
 					kgV21 := min(kgV18, kgV20)
-					if !(!(uint64((kerngenOffset(kerngenData(call), kerngenData(put))+kgV12)+-1) < uint64((kgV12+kgV12)+-1)) && ((kgV2 == kgV21) || (kgV21 >= 12)) && (kgV21 >= 4)) {
+					if !(!(uint64((kerngenOffset(kerngenData(call), kerngenData(put))+kgV12)+-1) < uint64((kgV12+kgV12)+-1)) && ((kgV21 >= 12) || (kgV2 == kgV21)) && (kgV21 >= 4)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}

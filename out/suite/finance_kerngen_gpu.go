@@ -131,7 +131,7 @@ func kerngen_BlackScholes_gpu(kgGPU *kerngenGPUCall, kgVariant int, call []float
 					kgV20 = int64(uint64(max(kgV19, 0)) >> 3)
 				}
 				kgV21 := min(kgV18, kgV20)
-				if !(!(uint64((kerngenOffset(kerngenData(call), kerngenData(put))+kgV12)+-1) < uint64((kgV12+kgV12)+-1)) && ((kgV2 == kgV21) || (kgV21 >= 12)) && (kgV21 >= 4)) {
+				if !(!(uint64((kerngenOffset(kerngenData(call), kerngenData(put))+kgV12)+-1) < uint64((kgV12+kgV12)+-1)) && ((kgV21 >= 12) || (kgV2 == kgV21)) && (kgV21 >= 4)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 					break
 				}

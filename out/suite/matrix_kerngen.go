@@ -2016,7 +2016,7 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 										kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 									}
 									kgV5 := min(kgV2, kgV4)
-									if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
+									if !(((kgV5 >= 24) || (kgV2 == kgV5)) && (kgV5 >= 8)) {
 										kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, false)
 										if kgWait4 > 30 {
 											goto kgPlain4
@@ -2504,7 +2504,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 												kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 											}
 											kgV5 := min(kgV2, kgV4)
-											if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
+											if !(((kgV5 >= 24) || (kgV2 == kgV5)) && (kgV5 >= 8)) {
 												kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, false)
 												break
 											}
@@ -2986,7 +2986,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 												kgV5 = int64(uint64(max(kgV4, 0)) >> 2)
 											}
 											kgV6 := min(kgV3, kgV5)
-											if !(((kgV3 == kgV6) || (kgV6 >= 24)) && (kgV6 >= 8)) {
+											if !(((kgV6 >= 24) || (kgV3 == kgV6)) && (kgV6 >= 8)) {
 												kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, false)
 												break
 											}
@@ -3042,7 +3042,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 							kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 						}
 						kgV5 := min(kgV2, kgV4)
-						if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
+						if !(((kgV5 >= 24) || (kgV2 == kgV5)) && (kgV5 >= 8)) {
 							kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, false)
 							break
 						}

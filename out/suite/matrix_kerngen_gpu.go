@@ -842,7 +842,7 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 							kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 						}
 						kgV5 := min(kgV2, kgV4)
-						if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
+						if !(((kgV5 >= 24) || (kgV2 == kgV5)) && (kgV5 >= 8)) {
 							kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, false)
 							break
 						}

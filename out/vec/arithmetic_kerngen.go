@@ -133,7 +133,7 @@ func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if !(((kgV2 == kgV8) || (kgV8 >= 24)) && (kgV8 >= 8)) {
+					if !(((kgV8 >= 24) || (kgV2 == kgV8)) && (kgV8 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -179,7 +179,7 @@ func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if !(((kgV2 == kgV8) || (kgV8 >= 24)) && (kgV8 >= 8)) {
+					if !(((kgV8 >= 24) || (kgV2 == kgV8)) && (kgV8 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -419,7 +419,7 @@ func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if !(((kgV2 == kgV8) || (kgV8 >= 24)) && (kgV8 >= 8)) {
+					if !(((kgV8 >= 24) || (kgV2 == kgV8)) && (kgV8 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -465,7 +465,7 @@ func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if !(((kgV2 == kgV8) || (kgV8 >= 24)) && (kgV8 >= 8)) {
+					if !(((kgV8 >= 24) || (kgV2 == kgV8)) && (kgV8 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -705,7 +705,7 @@ func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if !(((kgV2 == kgV8) || (kgV8 >= 24)) && (kgV8 >= 8)) {
+					if !(((kgV8 >= 24) || (kgV2 == kgV8)) && (kgV8 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -751,7 +751,7 @@ func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if !(((kgV2 == kgV8) || (kgV8 >= 24)) && (kgV8 >= 8)) {
+					if !(((kgV8 >= 24) || (kgV2 == kgV8)) && (kgV8 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -991,7 +991,7 @@ func kerngen_Div[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if !(((kgV2 == kgV8) || (kgV8 >= 24)) && (kgV8 >= 8)) {
+					if !(((kgV8 >= 24) || (kgV2 == kgV8)) && (kgV8 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -1037,7 +1037,7 @@ func kerngen_Div[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if !(((kgV2 == kgV8) || (kgV8 >= 24)) && (kgV8 >= 8)) {
+					if !(((kgV8 >= 24) || (kgV2 == kgV8)) && (kgV8 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -1269,7 +1269,7 @@ func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
+					if !(((kgV5 >= 24) || (kgV2 == kgV5)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -1309,7 +1309,7 @@ func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
+					if !(((kgV5 >= 24) || (kgV2 == kgV5)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -1531,7 +1531,7 @@ func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
+					if !(((kgV5 >= 24) || (kgV2 == kgV5)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -1571,7 +1571,7 @@ func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
+					if !(((kgV5 >= 24) || (kgV2 == kgV5)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -1793,7 +1793,7 @@ func kerngen_Axpy[T Float](kgVariant int, dst []T, x []T, a T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
+					if !(((kgV5 >= 24) || (kgV2 == kgV5)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -1832,7 +1832,7 @@ func kerngen_Axpy[T Float](kgVariant int, dst []T, x []T, a T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
+					if !(((kgV5 >= 24) || (kgV2 == kgV5)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -2079,7 +2079,7 @@ func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
 						kgV10 = int64(uint64(max(kgV9, 0)) >> 2)
 					}
 					kgV11 := min(kgV8, kgV10)
-					if !(((kgV2 == kgV11) || (kgV11 >= 24)) && (kgV11 >= 8)) {
+					if !(((kgV11 >= 24) || (kgV2 == kgV11)) && (kgV11 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -2131,7 +2131,7 @@ func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
 						kgV10 = int64(uint64(max(kgV9, 0)) >> 3)
 					}
 					kgV11 := min(kgV8, kgV10)
-					if !(((kgV2 == kgV11) || (kgV11 >= 24)) && (kgV11 >= 8)) {
+					if !(((kgV11 >= 24) || (kgV2 == kgV11)) && (kgV11 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -2373,7 +2373,7 @@ func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
+					if !(((kgV5 >= 24) || (kgV2 == kgV5)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -2413,7 +2413,7 @@ func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
+					if !(((kgV5 >= 24) || (kgV2 == kgV5)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -2635,7 +2635,7 @@ func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
+					if !(((kgV5 >= 24) || (kgV2 == kgV5)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -2675,7 +2675,7 @@ func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
+					if !(((kgV5 >= 24) || (kgV2 == kgV5)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -2897,7 +2897,7 @@ func kerngen_Sqrt[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
+					if !(((kgV5 >= 24) || (kgV2 == kgV5)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -2937,7 +2937,7 @@ func kerngen_Sqrt[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
+					if !(((kgV5 >= 24) || (kgV2 == kgV5)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -3167,7 +3167,7 @@ func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if !(((kgV2 == kgV8) || (kgV8 >= 24)) && (kgV8 >= 8)) {
+					if !(((kgV8 >= 24) || (kgV2 == kgV8)) && (kgV8 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -3213,7 +3213,7 @@ func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if !(((kgV2 == kgV8) || (kgV8 >= 24)) && (kgV8 >= 8)) {
+					if !(((kgV8 >= 24) || (kgV2 == kgV8)) && (kgV8 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -3453,7 +3453,7 @@ func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if !(((kgV2 == kgV8) || (kgV8 >= 24)) && (kgV8 >= 8)) {
+					if !(((kgV8 >= 24) || (kgV2 == kgV8)) && (kgV8 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -3499,7 +3499,7 @@ func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if !(((kgV2 == kgV8) || (kgV8 >= 24)) && (kgV8 >= 8)) {
+					if !(((kgV8 >= 24) || (kgV2 == kgV8)) && (kgV8 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -3726,7 +3726,7 @@ func kerngen_Clamp[T Float](kgVariant int, dst []T, x []T, lo T, hi T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
+					if !(((kgV5 >= 24) || (kgV2 == kgV5)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -3764,7 +3764,7 @@ func kerngen_Clamp[T Float](kgVariant int, dst []T, x []T, lo T, hi T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
+					if !(((kgV5 >= 24) || (kgV2 == kgV5)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -3940,7 +3940,7 @@ func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
+					if !(((kgV5 >= 24) || (kgV2 == kgV5)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -3980,7 +3980,7 @@ func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
+					if !(((kgV5 >= 24) || (kgV2 == kgV5)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -4202,7 +4202,7 @@ func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
+					if !(((kgV5 >= 24) || (kgV2 == kgV5)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -4242,7 +4242,7 @@ func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
+					if !(((kgV5 >= 24) || (kgV2 == kgV5)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -4464,7 +4464,7 @@ func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
+					if !(((kgV5 >= 24) || (kgV2 == kgV5)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -4504,7 +4504,7 @@ func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
+					if !(((kgV5 >= 24) || (kgV2 == kgV5)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1

@@ -122,7 +122,7 @@ func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if !(((kgV2 == kgV5) || (kgV5 >= 12)) && (kgV5 >= 4)) {
+					if !(((kgV5 >= 12) || (kgV2 == kgV5)) && (kgV5 >= 4)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -167,7 +167,7 @@ func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if !(((kgV2 == kgV5) || (kgV5 >= 12)) && (kgV5 >= 4)) {
+					if !(((kgV5 >= 12) || (kgV2 == kgV5)) && (kgV5 >= 4)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -330,7 +330,7 @@ func kerngen_Log[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if !(((kgV2 == kgV5) || (kgV5 >= 12)) && (kgV5 >= 4)) {
+					if !(((kgV5 >= 12) || (kgV2 == kgV5)) && (kgV5 >= 4)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -372,7 +372,7 @@ func kerngen_Log[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if !(((kgV2 == kgV5) || (kgV5 >= 12)) && (kgV5 >= 4)) {
+					if !(((kgV5 >= 12) || (kgV2 == kgV5)) && (kgV5 >= 4)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -533,7 +533,7 @@ func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if !(((kgV2 == kgV5) || (kgV5 >= 12)) && (kgV5 >= 4)) {
+					if !(((kgV5 >= 12) || (kgV2 == kgV5)) && (kgV5 >= 4)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -578,7 +578,7 @@ func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if !(((kgV2 == kgV5) || (kgV5 >= 12)) && (kgV5 >= 4)) {
+					if !(((kgV5 >= 12) || (kgV2 == kgV5)) && (kgV5 >= 4)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -742,7 +742,7 @@ func kerngen_Cos[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if !(((kgV2 == kgV5) || (kgV5 >= 12)) && (kgV5 >= 4)) {
+					if !(((kgV5 >= 12) || (kgV2 == kgV5)) && (kgV5 >= 4)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -787,7 +787,7 @@ func kerngen_Cos[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if !(((kgV2 == kgV5) || (kgV5 >= 12)) && (kgV5 >= 4)) {
+					if !(((kgV5 >= 12) || (kgV2 == kgV5)) && (kgV5 >= 4)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -948,7 +948,7 @@ func kerngen_Tanh[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if !(((kgV2 == kgV5) || (kgV5 >= 12)) && (kgV5 >= 4)) {
+					if !(((kgV5 >= 12) || (kgV2 == kgV5)) && (kgV5 >= 4)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -986,7 +986,7 @@ func kerngen_Tanh[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if !(((kgV2 == kgV5) || (kgV5 >= 12)) && (kgV5 >= 4)) {
+					if !(((kgV5 >= 12) || (kgV2 == kgV5)) && (kgV5 >= 4)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -1153,7 +1153,7 @@ func kerngen_Pow[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if !(((kgV2 == kgV8) || (kgV8 >= 12)) && (kgV8 >= 4)) {
+					if !(((kgV8 >= 12) || (kgV2 == kgV8)) && (kgV8 >= 4)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -1201,7 +1201,7 @@ func kerngen_Pow[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if !(((kgV2 == kgV8) || (kgV8 >= 12)) && (kgV8 >= 4)) {
+					if !(((kgV8 >= 12) || (kgV2 == kgV8)) && (kgV8 >= 4)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -1364,7 +1364,7 @@ func kerngen_Sigmoid[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if !(((kgV2 == kgV5) || (kgV5 >= 12)) && (kgV5 >= 4)) {
+					if !(((kgV5 >= 12) || (kgV2 == kgV5)) && (kgV5 >= 4)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -1406,7 +1406,7 @@ func kerngen_Sigmoid[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if !(((kgV2 == kgV5) || (kgV5 >= 12)) && (kgV5 >= 4)) {
+					if !(((kgV5 >= 12) || (kgV2 == kgV5)) && (kgV5 >= 4)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -1701,7 +1701,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if !(((kgV2 == kgV5) || (kgV5 >= 15)) && (kgV5 >= 5)) {
+					if !(((kgV5 >= 15) || (kgV2 == kgV5)) && (kgV5 >= 5)) {
 						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 						if kgWait2 > 30 {
 							goto kgPlain2
@@ -1747,7 +1747,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if !(((kgV2 == kgV5) || (kgV5 >= 12)) && (kgV5 >= 4)) {
+					if !(((kgV5 >= 12) || (kgV2 == kgV5)) && (kgV5 >= 4)) {
 						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 						if kgWait2 > 30 {
 							goto kgPlain2

@@ -1091,7 +1091,7 @@ func kerngen_FromInt32[T Float](kgVariant int, dst []T, x []int32) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if !(((kgV2 == kgV5) || (kgV5 >= 24)) && (kgV5 >= 8)) {
+					if !(((kgV5 >= 24) || (kgV2 == kgV5)) && (kgV5 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1

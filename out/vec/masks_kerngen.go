@@ -1073,7 +1073,7 @@ func kerngen_Where[T Float](kgVariant int, dst []T, mask []bool, x []T, y []T) {
 					kgV10 := int64(kgIndex1) * 4
 					kgV11 := kerngenOffset(kerngenData(dst), kerngenData(mask))
 					kgV12 := (((kgV9 * 4) + kgV10) + 4) - kgV10
-					if !(!(uint64(((kgV11+(kgV10-int64(kgIndex1)))+kgV12)+-1) < uint64((kgV12+(((int64(kgIndex1)+kgV9)+1)-int64(kgIndex1)))+-1)) && ((kgV2 == kgV8) || (kgV8 >= 24)) && (kgV8 >= 8)) {
+					if !(!(uint64(((kgV11+(kgV10-int64(kgIndex1)))+kgV12)+-1) < uint64((kgV12+(((int64(kgIndex1)+kgV9)+1)-int64(kgIndex1)))+-1)) && ((kgV8 >= 24) || (kgV2 == kgV8)) && (kgV8 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -1121,7 +1121,7 @@ func kerngen_Where[T Float](kgVariant int, dst []T, mask []bool, x []T, y []T) {
 					kgV10 := int64(kgIndex1) * 8
 					kgV11 := kerngenOffset(kerngenData(dst), kerngenData(mask))
 					kgV12 := (((kgV9 * 8) + kgV10) + 8) - kgV10
-					if !(!(uint64(((kgV11+(kgV10-int64(kgIndex1)))+kgV12)+-1) < uint64((kgV12+(((int64(kgIndex1)+kgV9)+1)-int64(kgIndex1)))+-1)) && ((kgV2 == kgV8) || (kgV8 >= 24)) && (kgV8 >= 8)) {
+					if !(!(uint64(((kgV11+(kgV10-int64(kgIndex1)))+kgV12)+-1) < uint64((kgV12+(((int64(kgIndex1)+kgV9)+1)-int64(kgIndex1)))+-1)) && ((kgV8 >= 24) || (kgV2 == kgV8)) && (kgV8 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -1293,7 +1293,7 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
 					}
 					kgV8 := min(kgV2, kgV7)
-					if !(!(uint64(((kerngenOffset(kerngenData(dst), kerngenData(mask))+(kgV4-int64(kgIndex1)))+kgV5)+-1) < uint64((kgV5+(((int64(kgIndex1)+kgV3)+1)-int64(kgIndex1)))+-1)) && ((kgV2 == kgV8) || (kgV8 >= 48)) && (kgV8 >= 16)) {
+					if !(!(uint64(((kerngenOffset(kerngenData(dst), kerngenData(mask))+(kgV4-int64(kgIndex1)))+kgV5)+-1) < uint64((kgV5+(((int64(kgIndex1)+kgV3)+1)-int64(kgIndex1)))+-1)) && ((kgV8 >= 48) || (kgV2 == kgV8)) && (kgV8 >= 16)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -1334,7 +1334,7 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 					}
 					kgV8 := min(kgV2, kgV7)
-					if !(!(uint64(((kerngenOffset(kerngenData(dst), kerngenData(mask))+(kgV4-int64(kgIndex1)))+kgV5)+-1) < uint64((kgV5+(((int64(kgIndex1)+kgV3)+1)-int64(kgIndex1)))+-1)) && ((kgV2 == kgV8) || (kgV8 >= 48)) && (kgV8 >= 16)) {
+					if !(!(uint64(((kerngenOffset(kerngenData(dst), kerngenData(mask))+(kgV4-int64(kgIndex1)))+kgV5)+-1) < uint64((kgV5+(((int64(kgIndex1)+kgV3)+1)-int64(kgIndex1)))+-1)) && ((kgV8 >= 48) || (kgV2 == kgV8)) && (kgV8 >= 16)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -1657,7 +1657,7 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 					kgV6 := min(kgV3, kgV5)
 					kgV7 := int64(kgIndex1) * 4
 					kgV8 := ((((kgV6 + -1) * 4) + kgV7) + 4) - kgV7
-					if !(!(uint64(((kgV7+kerngenOffset(kerngenData(dst), kerngenData(table)))+kgV8)+-1) < uint64((int64(len(table))*4+kgV8)+-1)) && ((kgV3 == kgV6) || (kgV6 >= 24)) && (kgV6 >= 8)) {
+					if !(!(uint64(((kgV7+kerngenOffset(kerngenData(dst), kerngenData(table)))+kgV8)+-1) < uint64((int64(len(table))*4+kgV8)+-1)) && ((kgV6 >= 24) || (kgV3 == kgV6)) && (kgV6 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1

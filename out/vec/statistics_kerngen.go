@@ -1891,7 +1891,7 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if !(((kgV2 == kgV5) || (kgV5 >= 39)) && (kgV5 >= 13)) {
+					if !(((kgV5 >= 39) || (kgV2 == kgV5)) && (kgV5 >= 13)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1
@@ -1937,7 +1937,7 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if !(((kgV2 == kgV5) || (kgV5 >= 39)) && (kgV5 >= 13)) {
+					if !(((kgV5 >= 39) || (kgV2 == kgV5)) && (kgV5 >= 13)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						if kgWait1 > 30 {
 							goto kgPlain1

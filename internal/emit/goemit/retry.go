@@ -108,10 +108,10 @@ func (d *driver) backOff(paid jen.Code) []jen.Code {
 // decline ends an attempt at a Stop of its guard.
 func (d *driver) decline(stop *ir.Value) []jen.Code {
 	leave := d.backOff(jen.False())
-	switch {
-	case stop.Imm == ir.ForGood:
+	switch stop.Imm {
+	case ir.ForGood:
 		return leave[1:]
-	case stop.Imm == ir.Lasting:
+	case ir.Lasting:
 		return d.orGiveUp(leave)
 	}
 	return leave

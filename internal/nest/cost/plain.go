@@ -49,9 +49,10 @@ func (p Plain) price(loop *ir.Value) float64 {
 		if always[v] {
 			share = 1
 		}
-		if v.Op == ir.OpLoop {
+		switch v.Op {
+		case ir.OpLoop:
 			inner += entryCycles + p.price(v)
-		} else if v.Op == ir.OpStore {
+		case ir.OpStore:
 			stores += share
 		}
 		slots += share * slotsOf(v)

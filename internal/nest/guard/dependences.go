@@ -221,7 +221,8 @@ func (g *Guard) endBeforeFlow(e depend.Edge, distance *ir.Value, stride int64) {
 // keepApart lets at most some iterations of a loop run together, for a dependence within one array.
 // The accesses to one array stay in order from one strip to the next, so a routine can see to that by itself.
 func (g *Guard) keepApart(loop, iterations *ir.Value) {
-	holdsStores := slices.ContainsFunc(depend.Streams(g.Func, g.Offsets), func(s *depend.Stream) bool { return s.Lagging })
+	isFiltered := func(s *depend.Stream) bool { return s.Lagging }
+	holdsStores := slices.ContainsFunc(depend.Streams(g.Func, g.Offsets), isFiltered) // in a buffer
 	if loop != g.Root() || loop.Body.Has(ir.OpLoop) || holdsStores || g.Options.Reproducible {
 		g.Shorten(loop, iterations)
 		return

@@ -42,7 +42,8 @@ func (g *Guard) keepsOrder(e depend.Edge, window *ir.Value) bool {
 	// The lanes of a flat loop may overlap those before, and interleaved fields are loaded and stored together.
 	step, fixed := e.Store.Stride(window).Const()
 	interleaves := func(v *ir.Value) bool { return fixed && ir.Magnitude(step) != int64(v.AccessKind().Size()) }
-	return window.Body.Has(ir.OpLoop) && !slices.ContainsFunc(slices.Concat(e.Store.Accesses, e.Other.Accesses), interleaves)
+	accesses := slices.Concat(e.Store.Accesses, e.Other.Accesses)
+	return window.Body.Has(ir.OpLoop) && !slices.ContainsFunc(accesses, interleaves)
 }
 
 // inOneRow returns the condition that two streams together stay within the stride of a window.

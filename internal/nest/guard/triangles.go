@@ -42,7 +42,7 @@ func (g *Guard) longestRun(loop *ir.Value) *ir.Value {
 	return g.longest[loop]
 }
 
-// wholeReach is reach over the whole nest. It follows the edge of a triangle, where reach takes the rectangle around it.
+// wholeReach is reach over the whole nest. It follows the edge of a triangle, and not the rectangle around it.
 func (g *Guard) wholeReach(dims []dimension) (below, above *ir.Value) {
 	below, _ = g.extreme(dims, ir.OpMin, 1)
 	above, _ = g.extreme(dims, ir.OpMax, 1)

@@ -10,8 +10,8 @@ import (
 const mostRowsApart = 2
 
 // requireWavefront makes sure that skewing keeps every dependence within a stored array. All its accesses must
-// move as its first store does, and lie whole rows and under ir.Skew columns from one another. The rows must not overlap.
-// One in front of the inner loop counts as part of its first iteration.
+// move as its first store does, and lie whole rows and under ir.Skew columns from one another.
+// One in front of the inner loop counts as part of its first iteration. The rows must not overlap.
 func (g *Guard) requireWavefront(array, rows *ir.Value) {
 	columns := rows.Body.Each(ir.OpLoop)[0]
 	store := columns.Body.Find(func(v *ir.Value) bool { return v.Writes() && v.Args[0] == array })

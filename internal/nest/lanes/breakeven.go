@@ -14,6 +14,16 @@ func (g driver) alwaysPays() bool {
 	return g.Options.Reproducible && g.Site.Approximates || g.Site.LooksAhead
 }
 
+// mayDecline reports whether a call may be left to the plain loop for speed's sake alone.
+// A reproducible kernel would then give other bits than it is known to.
+func (g driver) mayDecline() bool { return !g.Options.Reproducible && !g.Site.LooksAhead }
+
+// watchesRows reports whether a nest is rows of unknown length, done one after another.
+func (g driver) watchesRows() bool {
+	isKnown := func(loop *ir.Value) bool { return loop.Body.Has(ir.OpLoop) || analysis.Counted(loop) }
+	return g.mayDecline() && g.Roles[g.Root()] == ir.Sequential && !slices.ContainsFunc(g.Root().Body.Loops(), isKnown)
+}
+
 // leaveShortCalls gives up on a loop that has too little left to do to repay a call.
 // A range of at most some iterations is not judged by its work, lest the results depend on how threads cut it.
 func (g driver) leaveShortCalls(limit, most *ir.Value, minLen int) {
@@ -23,7 +33,7 @@ func (g driver) leaveShortCalls(limit, most *ir.Value, minLen int) {
 		return
 	}
 	g.StopForGood(g.OpImm(ir.OpLt, limit, 1))
-	if g.alwaysPays() || g.Options.Reproducible || g.Limit().Is(ir.I64.Greatest()) {
+	if !g.mayDecline() || g.Limit().Is(ir.I64.Greatest()) {
 		return
 	}
 	overhead := int64(nestCost + streamCost*len(depend.Streams(g.Func, g.Offsets)))
@@ -83,8 +93,7 @@ func (g driver) usualTrips(loop *ir.Value) *ir.Value {
 
 // lead returns how many iterations the plain loop does first. A loop that ends on its data often ends at once.
 func (g driver) lead(minLen int) int {
-	if g.alwaysPays() || g.Options.Reproducible || g.Root().Body.Has(ir.OpLoop) ||
-		!analysis.EndsOnData(g.Site.Unexpanded().Func.Root()) {
+	if !g.mayDecline() || g.Root().Body.Has(ir.OpLoop) || !analysis.EndsOnData(g.Site.Unexpanded().Func.Root()) {
 		return 0
 	}
 	return min(minLen, longestLead)

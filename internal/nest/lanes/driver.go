@@ -26,38 +26,24 @@ func (g driver) build() *form.Nest {
 	root := g.Root()
 	nest := &form.Nest{Site: g.Site, Notes: slices.Clone(g.Notes), MinLen: g.minLen(), Exclusive: g.Options.Exclusive}
 	nest.Pauses, nest.Interchanged = root.Body.Has(ir.OpPause), depend.Moved(root)
-	nest.WatchesRows = nest.Pauses && g.Roles[root] == ir.Sequential && !g.alwaysPays() && !g.Options.Reproducible &&
-		!slices.ContainsFunc(root.Body.Loops(), func(loop *ir.Value) bool { return loop.Body.Has(ir.OpLoop) || analysis.Counted(loop) })
+	nest.Lead, nest.WatchesRows = g.lead(nest.MinLen), nest.Pauses && g.watchesRows()
 	most := g.Input(ir.Scalar(ir.I64))
 	most.Data = []int64{0, math.MaxInt64}
 	limit := g.Op(ir.OpMin, g.Limit(), g.OpImm(ir.OpShr, most, root.Body.Grain))
-	g.Count, nest.Lead = limit, g.lead(nest.MinLen)
+	g.Count = limit
 	g.leaveShortCalls(limit, most, nest.MinLen)
 
 	tiles := g.findTiles()
 	g.boundWork(tiles)
 	g.RequireAssumptions()
-	checked := limit
-	shortest := func() int64 { return max(min(int64(nest.MinLen), g.Ranges.Of(g.Count).Hi), 1) }
-	endChecks := func(outlook int64) {
-		g.StopIfFailed(shortest()*ir.Truth(g.Count != checked), outlook)
-		checked = g.Count
-	}
 	var safeSums []int64
 	if g.Roles[root] == ir.Vectorised {
 		safeSums = regroup.RequireRisingSums(g.Guard, analysis.Classify(root))
 	}
-	if root.Body.Has(ir.OpLoop) {
-		checked = nil
-	}
-	endChecks(0)
-	g.RequireLegal(depend.Of(g.Func, g.Offsets))
-	if g.Stutters && !root.Body.Has(ir.OpLoop) && !g.alwaysPays() && !g.Options.Reproducible {
-		// Runs that an overlap keeps cutting short each cost a call, and a whole guard.
-		g.Require(g.Op(ir.OpOr, g.Op(ir.OpEq, g.Count, checked), g.Op(ir.OpLe, g.Int(int64(3*nest.MinLen)), g.Count)))
-	}
-	endChecks(ir.Lasting)
-	least := shortest()
+	// The first test has seen to the count of a flat loop, unless a check has cut it since.
+	g.StopIfFailed(g.shortest(nest)*ir.Truth(g.Count != limit || root.Body.Has(ir.OpLoop)), 0)
+	g.checkOverlaps(nest)
+	least := g.shortest(nest)
 
 	var results []*ir.Value
 	var bypass *ir.Value
@@ -85,6 +71,23 @@ func (g driver) build() *form.Nest {
 		nest.Notes = append(nest.Notes, "loops interchanged")
 	}
 	return nest
+}
+
+// shortest returns the fewest iterations that a call may be asked for.
+func (g driver) shortest(nest *form.Nest) int64 {
+	return max(min(int64(nest.MinLen), g.Ranges.Of(g.Count).Hi), 1)
+}
+
+// checkOverlaps has a Stop of its own, since arrays that overlap go on doing so.
+func (g driver) checkOverlaps(nest *form.Nest) {
+	before := g.Count
+	g.RequireLegal(depend.Of(g.Func, g.Offsets))
+	if g.Stutters && !g.Root().Body.Has(ir.OpLoop) && g.mayDecline() {
+		// Runs that an overlap keeps cutting short each cost a call, and a whole guard.
+		long := g.Op(ir.OpLe, g.Int(int64(3*nest.MinLen)), g.Count)
+		g.Require(g.Op(ir.OpOr, g.Op(ir.OpEq, g.Count, before), long))
+	}
+	g.StopIfFailed(g.shortest(nest)*ir.Truth(g.Count != before), ir.Lasting)
 }
 
 // call runs the body once, for at least some of the iterations that are left. It

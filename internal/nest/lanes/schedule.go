@@ -190,8 +190,9 @@ func canJam(outer, inner *ir.Value) bool {
 
 // canSkew reports whether the serial inner loops of several rows can take turns, and so overlap their latencies.
 func canSkew(outer, inner *ir.Value) bool {
-	return len(outer.Body.Params) == 1 && analysis.Counted(outer) && !outer.Body.Independent && !analysis.Stops(outer) &&
-		len(inner.Body.Params) > 1 && analysis.Rectangular(inner) && !inner.Body.Has(ir.OpLoop)
+	rowsAreFree := len(outer.Body.Params) == 1 && analysis.Counted(outer) && !analysis.Stops(outer)
+	isChain := len(inner.Body.Params) > 1 && analysis.Rectangular(inner) && !inner.Body.Has(ir.OpLoop)
+	return rowsAreFree && isChain && !outer.Body.Independent
 }
 
 // canGoLast reports whether some values of a block can follow all the others, as

@@ -44,7 +44,8 @@ func repeatable(loop *ir.Value) bool {
 	return !loop.Body.Any((*ir.Value).Writes) && !slices.ContainsFunc(analysis.Classify(loop), isRunningSum)
 }
 
-// CheckRunningSums stops a flat loop at an iteration whose running sum is not finite. A linear recurrence must decay too.
+// CheckRunningSums stops a flat loop at an iteration whose running sum is not finite.
+// A linear recurrence must decay too.
 func CheckRunningSums(f *ir.Func) *ir.Func {
 	sums := map[*ir.Value]*analysis.Carried{}
 	for _, c := range analysis.Classify(f.Root()) {

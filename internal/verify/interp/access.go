@@ -87,7 +87,8 @@ func (fr *frame) load(v *ir.Value, out []int64) {
 	case ir.OpExpandLoad:
 		fr.cell(v, address, v.Type.Bytes())
 		taken := int64(0)
-		loadWhere(func(i int) bool { return fr.selects(v.Args[2], i) }, func(int64) int64 { taken++; return (taken - 1) * size })
+		next := func(int64) int64 { taken++; return (taken - 1) * size }
+		loadWhere(func(i int) bool { return fr.selects(v.Args[2], i) }, next)
 	case ir.OpGather:
 		index := fr.of(v.Args[3])
 		loadWhere(func(i int) bool { return i < len(index) && fr.selects(v.Args[2], i) },
