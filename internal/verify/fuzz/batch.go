@@ -96,7 +96,7 @@ func (s *scratch) attempt(entries []*entry, enough func() bool) (_ *breakdown, e
 		defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 	}
 	if s.Interpret > 0 {
-		return nil, s.interpret(dir, entries)
+		return nil, s.interpret(dir, entries, enough)
 	}
 	// One refusal wastes the work on a whole package, so a large one is first sifted without assembly.
 	for sift := len(entries) > shrinkBatch; ; sift = false {

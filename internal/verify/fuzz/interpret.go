@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"runtime"
 	"runtime/debug"
-	"slices"
+	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -14,7 +15,7 @@ import (
 )
 
 // interpret settles the entries of a package by checking each stage of the compiler, with no code built.
-func (s *scratch) interpret(dir string, entries []*entry) error {
+func (s *scratch) interpret(dir string, entries []*entry, enough func() bool) error {
 	load, flags := source.Config{Dir: dir}, flag.NewFlagSet("gen", flag.ContinueOnError)
 	load.Options.RegisterFlags(flags)
 	if err := flags.Parse(s.GenFlags); err != nil {
@@ -24,12 +25,26 @@ func (s *scratch) interpret(dir string, entries []*entry) error {
 	if err != nil {
 		return err
 	}
+	named := map[string]*entry{}
+	for _, e := range entries {
+		named[e.name] = e
+	}
 	var workers errgroup.Group
+	var outcomes sync.Mutex // enough reads every entry
+	var stop atomic.Bool
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for _, k := range pkgs[0].Kernels {
-		e := entries[slices.IndexFunc(entries, func(e *entry) bool { return e.name == k.Decl.Name.Name })]
+		if stop.Load() {
+			break
+		}
+		e := named[k.Decl.Name.Name]
 		workers.Go(func() error {
-			e.interpret(pkgs[0], k, check.Config{Seed: e.kernel.InputSeed, Trials: s.Interpret, Sample: s.Sample})
+			own := *e
+			own.interpret(pkgs[0], k, check.Config{Seed: e.kernel.InputSeed, Trials: s.Interpret, Sample: s.Sample})
+			outcomes.Lock()
+			defer outcomes.Unlock()
+			*e = own
+			stop.Store(enough())
 			return nil
 		})
 	}
