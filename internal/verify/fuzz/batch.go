@@ -123,6 +123,9 @@ func (s *scratch) attempt(entries []*entry, enough func() bool) (_ *breakdown, e
 			return nil, nil
 		}
 	}
+	if err := watchFastPaths(dir, entries); err != nil {
+		return nil, err
+	}
 	if err := writeFiles(dir, map[string]string{"main.go": mainFile(entries, s.GenFlags)}); err != nil {
 		return nil, err
 	}
@@ -152,6 +155,8 @@ import "scratch/trial"
 var cases = []trial.Case{
 %s}
 
-func main() { trial.Main(cases) }
-`, &cases)
+var %s bool
+
+func main() { trial.Main(cases, &%[2]s) }
+`, &cases, calledFlag)
 }

@@ -37,10 +37,12 @@ type entry struct {
 	source string
 	args   []trial.Arg
 
-	stage    Stage
-	detail   string
-	ordinary int          // trials with neither a panic nor an overlap
-	checked  check.Totals // if it was interpreted
+	stage          Stage
+	detail         string
+	ordinary       int          // trials with neither a panic nor an overlap
+	vector, scalar bool         // it has such a fast path
+	called         bool         // some trial got past the guard of one
+	checked        check.Totals // if it was interpreted
 }
 
 func newEntries(kernels []*kernel.Kernel) []*entry {
@@ -51,6 +53,14 @@ func newEntries(kernels []*kernel.Kernel) []*entry {
 		entries[i] = e
 	}
 	return entries
+}
+
+func byName(entries []*entry) map[string]*entry {
+	named := map[string]*entry{}
+	for _, e := range entries {
+		named[e.name] = e
+	}
+	return named
 }
 
 func (e *entry) settle(stage Stage, detail string) {

@@ -75,7 +75,7 @@ func (e *entry) record(word, rest string) (err error) {
 	switch word {
 	case trial.Passed:
 		e.settle(passed, "")
-		e.ordinary, err = strconv.Atoi(rest)
+		_, err = fmt.Sscan(rest, &e.ordinary, &e.called)
 	case trial.Failed:
 		rest, err = strconv.Unquote(rest)
 		e.settle(Comparing, rest)

@@ -25,10 +25,7 @@ func (s *scratch) interpret(dir string, entries []*entry, enough func() bool) er
 	if err != nil {
 		return err
 	}
-	named := map[string]*entry{}
-	for _, e := range entries {
-		named[e.name] = e
-	}
+	named := byName(entries)
 	var workers errgroup.Group
 	var outcomes sync.Mutex // enough reads every entry
 	var stop atomic.Bool

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/verify/check"
 	"github.com/kerngen/kerngen/internal/verify/fuzz/trial"
 )
@@ -18,10 +19,12 @@ type Report struct {
 	// Trials counts the inputs that the passed kernels were tried on, and
 	// Ordinary those with neither a panic nor an overlap.
 	Trials, Ordinary int
-	Checked          check.Totals        // if the kernels were interpreted
-	Refusals         map[string]*Refusal // by reason, with names and numbers left out
-	Failures         []Failure
-	Scratch          string // the folder that Config.Keep left
+	// Of the passed kernels, Fast have a fast path, and Called ran one. Vector and Scalar have one of that kind.
+	Fast, Called, Vector, Scalar int
+	Checked                      check.Totals        // if the kernels were interpreted
+	Refusals                     map[string]*Refusal // by reason, with names and numbers left out
+	Failures                     []Failure
+	Scratch                      string // the folder that Config.Keep left
 }
 
 // Refusal counts the kernels refused for one reason, and keeps the shortest.
@@ -54,6 +57,10 @@ func (r *Report) add(seed uint64, e *entry) {
 		r.Passed++
 		r.Trials += trial.PerCase
 		r.Ordinary += e.ordinary
+		r.Fast += count(e.vector || e.scalar)
+		r.Called += count(e.called)
+		r.Vector += count(e.vector)
+		r.Scalar += count(e.scalar)
 		r.Checked.Add(e.checked)
 	case refused:
 		r.Refused++
@@ -68,9 +75,12 @@ func (r *Report) add(seed uint64, e *entry) {
 	}
 }
 
+func count(yes bool) int { return int(ir.Truth(yes)) }
+
 // Totals is a one-line summary.
 func (r *Report) Totals() string {
-	inputs := fmt.Sprintf("%d of %d inputs had no panic or overlap", r.Ordinary, r.Trials)
+	inputs := fmt.Sprintf("%d had a fast path (%d vector, %d scalar) and %d called it; "+
+		"%d of %d inputs had no panic or overlap", r.Fast, r.Vector, r.Scalar, r.Called, r.Ordinary, r.Trials)
 	if r.Checked.Nests > 0 {
 		inputs = r.Checked.String()
 	}

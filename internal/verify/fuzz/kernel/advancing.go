@@ -8,7 +8,7 @@ import (
 	"github.com/kerngen/kerngen/internal/verify/fuzz/trial"
 )
 
-// conditionHeader has a condition alone, and leaves the step to the body.
+// conditionHeader has a condition alone or none, and leaves the step to the body.
 func (g *generator) conditionHeader(l *loop) *node {
 	l.size, l.index = g.dimension(trial.Size, l.length), g.fresh("i")
 	start, condition, step := "0", pick(g, "I < N", "I < N", "I+1 < N"), pick(g, "I++", "I++", "I++", "I += 2")
@@ -21,6 +21,10 @@ func (g *generator) conditionHeader(l *loop) *node {
 		l.before = append(l.before, declaration(l.index, l.index+" := "+start))
 	}
 	l.advance = syntax(l.spell(step))
+	if g.chance(25) {
+		l.test = "if !(" + l.spell(condition) + ") {\nbreak\n}\n"
+		return syntax("for")
+	}
 	return syntax("for " + l.spell(condition))
 }
 

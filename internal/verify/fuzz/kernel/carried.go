@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/kerngen/kerngen/internal/verify/fuzz/trial"
@@ -103,12 +104,24 @@ func (g *generator) orderedCarry() *node {
 			return over(g.carry(t, g.invariant(t)), pick(g, "if $1 {\nS = $0\n}", "S = $0"), g.value(t), g.condition(0))
 		}},
 		choice{4, func() *node { // a filter
-			room := "1"
-			for _, outer := range g.loops {
-				room = product(room, outer.length)
-			}
-			out := g.parameter(access{write: true}.param("[]"+t.name, room, 0)).Name
+			out := g.parameter(access{write: true}.param("[]"+t.name, g.iterations(), 0)).Name
 			return over(g.result(intType, syntax("0")), "if $0 {\n"+out+"[S] = $1\nS++\n}", g.condition(0), g.value(t))
+		}},
+		choice{3, func() *node { // its inverse, which expands
+			from := g.parameter(access{}.param("[]"+t.name, g.iterations(), 1)).Name + "[S]"
+			form := pick(g, "if $0 {\n$1 = @\nS++\n}", "if $0 {\nS++\n$1 = @\n}", "$1 = @\nif $0 {\nS++\n}")
+			form = strings.ReplaceAll(form, "@", from)
+			return over(g.result(intType, syntax("0")), form, g.condition(0), g.target(t, trial.Any))
+		}},
+		choice{3, func() *node { // a held value
+			form := pick(g, "if $0 {\nS = $1\n}\n$2 = S", "$2 = S\nif $0 {\nS = $1\n}")
+			return over(g.carry(t, g.invariant(t)), form, g.condition(0), g.operand(t, 1), g.target(t, trial.Any))
+		}},
+		choice{2, func() *node { // the index of two iterations before
+			x := g.parameter(access{}.param("[]"+t.name, l.length, 2)).Name
+			older, previous := g.result(intType, syntax(pick(g, "0", "1"))), g.result(intType, syntax("0"))
+			form := fmt.Sprintf("$0 = %[1]s[%s] - %[1]s[%[3]s]\n%[2]s, %[3]s = %[3]s, %s", x, older, previous, l.index)
+			return syntax(form, g.target(t, trial.Any))
 		}},
 		choice{3, func() *node { // a prefix sum
 			forms := []string{"S += $0\n$1 = S", "$1 = S\nS += $0"}
@@ -129,6 +142,15 @@ func (g *generator) orderedCarry() *node {
 			return over(g.carry(t, g.invariant(t)), "$0 = S\nS += $1", g.target(t, trial.Any), g.invariant(t))
 		}},
 	)
+}
+
+// iterations returns a formula for how often the current statement can run.
+func (g *generator) iterations() string {
+	count := "1"
+	for _, l := range g.loops {
+		count = product(count, l.length)
+	}
+	return count
 }
 
 // firstTime keeps an extreme that the first candidate sets, as told by a flag or a negative index.

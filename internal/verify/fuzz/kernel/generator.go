@@ -40,10 +40,14 @@ func New(seed uint64, number int) *Kernel {
 	if g.textbook = g.chance(40); g.textbook {
 		g.Depth = pick(g, 1, 1, 2)
 	}
+	f, s, isShape := shapeOf(number)
+	if isShape {
+		g.Depth = s.depth
+	}
 	g.chooseOptions()
 	g.newPalette()
-	if g.chance(20) {
-		nest := g.hazard() // which first declares its result
+	if isShape {
+		nest := g.spellShape(f, s) // which first declares its result
 		g.body.kids = append(g.body.kids, nest)
 		return g.Kernel
 	}
@@ -62,9 +66,11 @@ func (g *generator) chooseOptions() {
 			g.options = append(g.options, option)
 		}
 	}
+	// These three ask for vectors. Without them the cost model may choose scalar code, or none.
 	add(g.chance(40), fmt.Sprint("chains=", 1+g.r.IntN(pick(g, 4, 16))))
 	add(g.Depth > 1 && g.chance(40), fmt.Sprint("rows=", 1+g.r.IntN(8)))
 	add(g.chance(35), "align="+pick(g, "unaligned", "peel", "peel", "aligned"))
+	add(g.chance(8), "exclusive")
 	add(g.exact, "exact")
 	add(!g.exact && g.chance(10), "reproducible")
 }

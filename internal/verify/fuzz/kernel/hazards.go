@@ -1,23 +1,7 @@
 package kernel
 
-import (
-	"fmt"
-	"regexp"
-
-	"github.com/kerngen/kerngen/internal/verify/fuzz/trial"
-)
-
-// hazard is a whole nest that leans on one proof of the guard or of an analysis, which
-// random statements would hardly ever do. It computes in integers, so no liberty applies.
-type hazard struct {
-	depth int
-	// In text, T is the element type, OUT and AUX are written, X and Y are read, and ROWS is a slice of
-	// slices. N is their length, S any int, A and B any T, C a constant from 17 to 40, and R a result.
-	// HUGE is a constant that wraps as soon as it is scaled or negated, NEAR one under 5, and BYTES is read.
-	text string
-}
-
-var hazards = []hazard{
+// hazards each aim at one mistake. Their indices reach C*C past N.
+var hazards = family{spare: 1700, shapes: []shape{
 	// An inner loop that is too long to be unrolled, which may be called in place.
 	{2, "for range N {\nR = R*3 + 1\nfor j := range C {\nOUT[j] = X[j] + R\n}\n}"},
 	{2, "for i := range N {\nvar s T\nfor j := range C {\nv := X[j] + Y[i]\nOUT[j] = v\ns += v\n}\nR ^= s\n}"},
@@ -92,69 +76,37 @@ var hazards = []hazard{
 	// An exit in the middle of a vector of fields.
 	{1, "for i := range N / 2 {\nif X[i]&31 == 7 {\nbreak\n}\nOUT[2*i] += A\nOUT[2*i+1] -= X[i]\n}"},
 	// Intervals, which may be empty or hold everything.
-	{1, "for i := range N {\nif v := X[i]; A LESS v && v LESS B {\nR++\n}\n}"},
-	{1, "for i := range N {\nif v := X[i] & 15; A&7 LESS v && v LESS B&15 {\nR++\n}\n}"},
-	{1, "for i := range N {\nif v := X[i]; v LESS A || B LESS v {\nOUT[i] = v\n}\n}"},
-}
-
-var placeholder = regexp.MustCompile(`\b(T|OUT|AUX|X|Y|ROWS|N|S|A|B|C|R|LESS|HUGE|NEAR|BYTES)\b`)
-
-func (g *generator) hazard() *node {
-	h, t := pick(g, hazards...), g.integerType()
-	g.Depth = h.depth
-	// Indices reach C*C past N.
-	slice := func(a access) string { return g.separate(a.param("[]"+t.name, "n", 1700)) }
-	scalar := func() string { return g.separate(access{}.param(t.name, "", 0)) }
-	makers := map[string]func() string{
-		"T":   func() string { return t.name },
-		"OUT": func() string { return slice(access{typ: t, write: true}) },
-		"AUX": func() string { return slice(access{typ: t, write: true}) },
-		"X":   func() string { return slice(access{typ: t}) },
-		"Y":   func() string { return slice(access{typ: t}) },
-		"ROWS": func() string {
-			rows := access{typ: t}.param("[][]"+t.name, "n", 0)
-			rows.RowLen = "o+1"
-			return g.separate(rows)
-		},
-		"N": func() string { return g.dimension(trial.Size, "n") },
-		"S": func() string { return g.dimension(trial.Stride, "o") },
-		"A": scalar, "B": scalar,
-		"C":     func() string { return fmt.Sprint(17 + g.r.IntN(24)) },
-		"NEAR":  func() string { return fmt.Sprint(g.r.IntN(5)) },
-		"BYTES": func() string { return g.separate(access{typ: byteType}.param("[]uint8", "n", 1700)) },
-		"HUGE":  func() string { return pick(g, "(-1 << 63)", "(1 << 62)", "(-1 << 62)", "(1 << 61)", "(1<<63 - 1)") },
-		"R":     func() string { return g.result(t, expression(t, "$T(0)")) },
-	}
-	names := map[string]string{}
-	return syntax(placeholder.ReplaceAllStringFunc(h.text, func(word string) string {
-		if word == "LESS" {
-			return pick(g, "<", "<", "<=")
-		} else if names[word] == "" {
-			names[word] = makers[word]()
-		}
-		return names[word]
-	}))
-}
-
-// separate adds a parameter that nothing else uses, and returns its name.
-func (g *generator) separate(want param) string {
-	want.cursor = true
-	return g.parameter(want).Name
-}
-
-// narrowRange returns an expression of a wide type whose terms have small ranges, often far from
-// zero. Whether it fits narrower lanes is then a close thing.
-func (g *generator) narrowRange(t *scalar, depth int) *node {
-	if depth > 0 {
-		x, y := g.narrowRange(t, depth-1), g.narrowRange(t, g.r.IntN(depth))
-		return expression(t, pick(g, "($0 - $1)", "($0 - $1)", "($0 + $1)", "($0 + $1)", "($0 ^ $1)", "($0 * $1)",
-			"($0 >> ($1 & 31))", "($0 << ($1 & 15))", "min($0, $1)"), x, y)
-	}
-	narrow := pick(g, byteType, byteType, unsignedOfWidth[16], int8Type, int16Type)
-	start := pick(g, 0, 0, 100, 1000, 1000, 1000, 30000)
-	text := fmt.Sprintf("($T($0&%d) + %d)", 1<<(1+g.r.IntN(7))-1, start)
-	if narrow.width == 16 && g.chance(60) {
-		text = fmt.Sprintf("$T(min(max($0, %d), %d))", start, start+pick(g, 15, 50, 127, 255))
-	}
-	return expression(t, text, g.load(narrow, trial.Any))
-}
+	{1, "for i := range N {\nif v := X[i]; A «<|<|<=» v && v «<|<|<=» B {\nR++\n}\n}"},
+	{1, "for i := range N {\nif v := X[i] & 15; A&7 «<|<|<=» v && v «<|<|<=» B&15 {\nR++\n}\n}"},
+	{1, "for i := range N {\nif v := X[i]; v «<|<|<=» A || B «<|<|<=» v {\nOUT[i] = v\n}\n}"},
+	// A pick that starts from the data, and whose element is used for more than the comparison.
+	{2, "for i := range N {\nbest, s := int(INDICES[i]), T(0)\nfor j := range N & 31 {\n" +
+		"s = s*3 + QUADS[best][j&3]\nif «QUADS[j][0]|X[i]» > QUADS[best][0] {\nbest = j\n}\n}\nOUT[i] = s\n}"},
+	{2, "for i := range S & 15 {\nbest, s := 0, T(0)\nfor j := range N {\ns += ROWS[best][i]\n" +
+		"if «len(ROWS[j]) > len(ROWS[best])|ROWS[j][0] > ROWS[best][0]» {\nbest = j\n}\n}\nOUT[i] = s\n}"},
+	// A load that is the same for all lanes, in a loop that the rows of a tile leave at different times.
+	{3, "for i := range N & 15 {\nat, s := int(INDICES[i]), T(0)\nfor j := range N & 31 {\nvar t T\n" +
+		"for k := range int(COUNTS[i*(N&31)+j]) {\nt = t*3 + X[at+k]\n}\ns += t\n}\nOUT[i] = s\n}"},
+	// An inner loop whose result is overwritten, and which looks up what was just stored.
+	{2, "for i := range N {\nAUX[i] = X[i] + 1\nfor range S & 3 {\nOUT[i] += Y[uint8(AUX[i])«|&7»]\n}\n" +
+		"OUT[i] = AUX[i] * 3\n}"},
+	// Fields of one stream whose offsets are spelt differently.
+	{1, "k := uint(S)\nfor i := range N / 2 {\nu, v := OUT[2*i+int(k)], OUT[2*i+int(k)+1]\n" +
+		"OUT[2*i+int(k+1)] = u - v\nOUT[2*i+int(k)] = u + v\n}"},
+	{1, "for i := range N / 2 {\nu, v := OUT[2*i+2*S], OUT[2*i+2*S+1]\nOUT[2*i+S<<1+1] = u - v\n" +
+		"OUT[2*i+2*S] = u + v\n}"},
+	// A condition that loads and divides, up to the end of its slice.
+	{2, "w := X[len(X)-S&7:]\nfor i := range N {\nj := 0\nfor j < len(w) && int(w[j])/(int(Y[i])|1) < «10|C» {\n" +
+		"j++\n}\nOUT[i] = T(j)\n}"},
+	// A cell that only some iterations read, as a value or as an offset.
+	{1, "for i := range N {\nif RARE[i] == 100 {\n«R = X[S]|OUT[i] = X[i+int(COUNTS[0])]»\n}\n}"},
+	// A store whose check depends on the data, so that its cell need not exist.
+	{1, "w := OUT[len(OUT)-4*N+«0|1|3»:]\nfor i := range N {\nv := w[4*i]\nif RARE[i] == 100 {\nbreak\n}\n" +
+		"w[4*i:][:COUNTS[i]|4][3] = v\n}"},
+	{1, "for i := range N / 4 {\nif v := X[i]; v > 0 {\n(*[4]T)(OUT[4*i:][:v&7|4])[NEAR&3] = v\n}\n}"},
+	{2, "for i := range N / 4 {\nfor j := range S & 3 {\nif v := X[i]; v > Y[j] {\n" +
+		"p := (*[4]T)(OUT[4*i:][:v&7|4])\np[0] = p[0]*3 + Y[j]\n}\n}\n}"},
+	// An inner limit that is the same for all lanes, and comes from an earlier inner loop.
+	{2, "for i := range N {\nm := 0\nfor k := range S & 31 {\nm += int(Y[k] & 1)\n}\ns := X[i]\n" +
+		"for range m {\ns = s*3 + 1\n}\nOUT[i] = s\n}"},
+}}

@@ -18,6 +18,7 @@ type loop struct {
 	row    *row
 
 	label string
+	test  string // starts each iteration of a loop that has no condition
 	// advance ends each iteration of a loop that has only a condition.
 	advance   *node
 	advancing bool // it advances slices, the cursors
@@ -79,7 +80,7 @@ func (g *generator) nest(depth int) *node {
 		g.finishAdvancing(l, header, block(body...).String())
 	}
 	header.label = l.label
-	header.text += fmt.Sprintf(" {\n$%d\n", len(header.kids))
+	header.text += fmt.Sprintf(" {\n%s$%d\n", l.test, len(header.kids))
 	header.kids = append(header.kids, block(body...))
 	if l.advance != nil {
 		header.text += l.advance.text + "\n"
@@ -116,6 +117,16 @@ func (g *generator) result(t *scalar, initial *node) string {
 	name := g.fresh("r")
 	g.results = append(g.results, variable{name, t})
 	g.body.kids = append(g.body.kids, declaration(name, name+" := $0", initial))
+	return name
+}
+
+// outerVariable declares a variable in front of the nest, and sometimes has it read afterwards.
+func (g *generator) outerVariable(t *scalar) string {
+	if g.chance(50) {
+		return g.result(t, expression(t, "$T(0)"))
+	}
+	name := g.fresh("t")
+	g.body.kids = append(g.body.kids, declaration(name, "var "+name+" "+t.name))
 	return name
 }
 
@@ -164,10 +175,16 @@ func (g *generator) countedHeader(l *loop) *node {
 	if g.chance(15 + when(g.textbook, 15)) {
 		l.step = pick(g, 2, 2, 3, 4, 4, 7)
 		up, down = fmt.Sprint("i += ", l.step), fmt.Sprint("i -= ", l.step)
+	} else if g.chance(8) {
+		step := g.dimension(trial.Step, "u")
+		up, down = "i += "+step, "i -= "+step
 	}
 	clause := "for i := FIRST; " + pick(g, "i < N", "i < N", "i < N", "i <= N-1", "N > i", "i+1 < N") + "; " + up
 	if g.chance(20) {
 		clause = "for i := N - 1; " + pick(g, "i >= FIRST", "i > FIRST") + "; " + down
+	}
+	if g.chance(12) {
+		l.index, clause = g.outerVariable(intType), strings.Replace(clause, ":=", "=", 1)
 	}
 	return syntax(strings.NewReplacer("i", l.index, "FIRST", fmt.Sprint(l.first), "N", l.size).Replace(clause))
 }
@@ -204,7 +221,8 @@ func (g *generator) triangularHeader(l *loop) *node {
 	outer := g.innermost()
 	l.length, l.size = outer.length, outer.size
 	clause := pick(g, "for j := 0; j < I; j++", "for j := 0; j <= I; j++",
-		"for j := I; j < N; j++", "for j := I + 1; j < N; j++")
+		"for j := I; j < N; j++", "for j := I + 1; j < N; j++",
+		"for j := I; j >= 0; j--", "for j := N - 1; j > I; j--")
 	return syntax(outer.spell(clause))
 }
 

@@ -25,7 +25,7 @@ type subscript struct {
 // that some kernels have stencils, updates in place and true dependences.
 func (g *generator) parameter(want param) *param {
 	for _, p := range g.params {
-		sharedFill := p.Fill == trial.Size || p.Fill == trial.Stride
+		sharedFill := p.Fill == trial.Size || p.Fill == trial.Stride || p.Fill == trial.Step
 		reuse := 55
 		if p.Written || want.Written {
 			// In a nest, out[i] = out[i] + x[j] would be a sum that may be regrouped.
@@ -47,7 +47,7 @@ func (g *generator) parameter(want param) *param {
 		prefix = "x"
 	case want.Fill == trial.Size:
 		prefix = want.Bound
-	case want.Fill == trial.Stride:
+	case want.Fill == trial.Stride || want.Fill == trial.Step:
 		prefix = "step"
 	}
 	want.Name = g.fresh(prefix)
@@ -176,8 +176,9 @@ func (g *generator) flatSubscript(l *loop) subscript {
 		return subscript{syntax(l.size + "-1-" + i), n, 0}
 	case roll == 26 || roll == 27:
 		return subscript{syntax(i + "+" + g.dimension(trial.Stride, "o")), n + "+o", 0}
-	case roll == 28:
-		return subscript{syntax(i + "*" + g.dimension(trial.Stride, "d")), product(n, "d") + "+1", 0}
+	case roll == 28 || roll == 36 || roll == 37:
+		stride := pick(g, "d", "u", "u")
+		return subscript{syntax(i + "*" + g.dimension(trial.Stride, stride)), product(n, stride) + "+1", 0}
 	case roll == 29:
 		return g.quotientSubscript(l)
 	case roll == 30:

@@ -15,6 +15,9 @@ const (
 	term           // a whole number from -64 to 64
 )
 
+// maxKids is how many kids the text of a node can name.
+const maxKids = 10
+
 // A node is an expression, a statement or a block. Whatever keeps a kernel
 // finite and comparable is in the text of a node or in its grade, so shrinking
 // may swap an expression for any other of the same type and grade.

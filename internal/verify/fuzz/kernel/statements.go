@@ -3,6 +3,7 @@ package kernel
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/kerngen/kerngen/internal/verify/fuzz/trial"
 )
@@ -42,13 +43,19 @@ func (g *generator) statement(depth int) *node {
 		choice{when(g.realType().class == floating, 5), g.transcendental},
 		choice{when(depth > 0, 14), func() *node { return g.ifStatement(depth) }},
 		choice{when(depth > 0, 3), func() *node { return g.switchStatement(depth) }},
+		choice{when(depth > 0, 3), func() *node { return g.forwardGoto(depth) }},
+		choice{3, g.rareArm},
 	)
 }
 
 // local declares a variable, and sometimes assigns to it under a condition.
 func (g *generator) local(depth int) []*node {
 	v := variable{g.fresh("t"), g.realType()}
-	list := []*node{declaration(v.name, v.name+" := $0", g.value(v.typ))}
+	assignment := " := $0"
+	if g.chance(20) {
+		v.name, assignment = g.outerVariable(v.typ), " = $0"
+	}
+	list := []*node{declaration(v.name, v.name+assignment, g.value(v.typ))}
 	g.values = append(g.values, v)
 	if depth > 0 && g.chance(40) {
 		list = append(list, declaration(v.name, "if $0 {\n"+v.name+" = $1\n}", g.condition(0), g.operand(v.typ, 1)))
@@ -120,6 +127,32 @@ func (g *generator) switchStatement(depth int) *node {
 	}
 	return syntax("switch $3 & 3 {\ncase 0:\n$0\n"+pick(g, "", "", "", "fallthrough\n")+"case 1, 3:\n$1\n"+last+"}",
 		append(kids, g.expr(g.integerType(), 1))...)
+}
+
+// forwardGoto is a branch written with jumps.
+func (g *generator) forwardGoto(depth int) *node {
+	labels := strings.NewReplacer("ELSE", g.fresh("skip"), "END", g.fresh("end"))
+	if g.chance(60) {
+		return syntax(labels.Replace("{\nif $0 {\ngoto END\n}\n{\n$1\n}\nEND:\n}"), g.condition(0), g.branch(depth))
+	}
+	const form = "{\nif $0 {\ngoto ELSE\n}\n{\n$1\n}\ngoto END\nELSE:\n{\n$2\n}\nEND:\n}"
+	return syntax(labels.Replace(form), g.condition(0), g.branch(depth), g.branch(depth))
+}
+
+// rareArm does something costly in few iterations, so that whole vectors can skip it.
+func (g *generator) rareArm() *node {
+	t := g.integerType()
+	test := expression(boolType, "($0 >= "+pick(g, "100", "99", "95")+")", g.load(g.realType(), trial.Rare))
+	return syntax("if $0 {\n$1\n}", test, g.choose(
+		choice{2, g.transcendental},
+		choice{2, func() *node {
+			return g.storeOrSum(expression(t, pick(g, "($0 / $1)", "($0 % $1)"), g.leaf(t), g.load(t, trial.NonZero)))
+		}},
+		choice{1, func() *node {
+			const form = "e := $0\nfor range int($1 & 7) {\ne = e*e + 3\n}\n$2 = e"
+			return syntax(form, g.leaf(t), g.leaf(t), g.target(t, trial.Any))
+		}},
+	))
 }
 
 // continueOf starts the next iteration of l. Inside a loop that steps in its

@@ -90,3 +90,20 @@ func (g *generator) convertingClamp() *node {
 		name, wide.name, t.name, pick(g, "<", "<", "<="), low, pick(g, ">", ">", ">="), high-slip, high))
 	return expression(t, name+"($0)", operand)
 }
+
+// narrowRange returns an expression of a wide type whose terms have small ranges, often far from
+// zero. Whether it fits narrower lanes is then a close thing.
+func (g *generator) narrowRange(t *scalar, depth int) *node {
+	if depth > 0 {
+		x, y := g.narrowRange(t, depth-1), g.narrowRange(t, g.r.IntN(depth))
+		return expression(t, pick(g, "($0 - $1)", "($0 - $1)", "($0 + $1)", "($0 + $1)", "($0 ^ $1)", "($0 * $1)",
+			"($0 >> ($1 & 31))", "($0 << ($1 & 15))", "min($0, $1)"), x, y)
+	}
+	narrow := pick(g, byteType, byteType, unsignedOfWidth[16], int8Type, int16Type)
+	start := pick(g, 0, 0, 100, 1000, 1000, 1000, 30000)
+	text := fmt.Sprintf("($T($0&%d) + %d)", 1<<(1+g.r.IntN(7))-1, start)
+	if narrow.width == 16 && g.chance(60) {
+		text = fmt.Sprintf("$T(min(max($0, %d), %d))", start, start+pick(g, 15, 50, 127, 255))
+	}
+	return expression(t, text, g.load(narrow, trial.Any))
+}

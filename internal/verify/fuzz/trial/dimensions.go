@@ -10,7 +10,7 @@ import (
 type dimensions map[string]int
 
 // newDimensions starts with small sizes, so that the first failure is easy to
-// read. No nest runs for much over 100,000 iterations: past that, float32 sums
+// read. No nest over n, m and p runs for much over 100,000 iterations: past that, float32 sums
 // of Small products would round.
 func newDimensions(r *rand.Rand, depth, trial int) dimensions {
 	var sizes [3]int
@@ -35,7 +35,12 @@ func newDimensions(r *rand.Rand, depth, trial int) dimensions {
 		}
 		sizes[r.IntN(depth)] = r.IntN(longest + 1)
 	}
-	return dimensions{"n": sizes[0], "m": sizes[1], "p": sizes[2], "d": r.IntN(4), "o": r.IntN(10)}
+	side := trial/4 + r.IntN(trial/2+1)
+	if last { // long enough for a nest to give up on its fast paths
+		side = 66 + r.IntN(70)
+	}
+	return dimensions{"n": sizes[0], "m": sizes[1], "p": sizes[2], "q": side,
+		"d": r.IntN(4), "o": r.IntN(10), "u": pick(r, 1, 1, 1, 2, 3)}
 }
 
 func (d dimensions) evaluate(formula string) (sum int) {

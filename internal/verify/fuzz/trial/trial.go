@@ -30,13 +30,15 @@ const (
 	Offsets              // rising from 0 to at most Bound
 	Size                 // the value of Bound; may limit a loop, so it is never huge
 	Stride               // the value of Bound; never limits a loop
+	Step                 // the value of Bound; advances a loop, so it is always positive
 )
 
 // Sentinel is the value that is planted in a Rare argument.
 const Sentinel = 100
 
 // Arg describes one parameter. Formulas are sums of products of numbers and
-// the dimensions n, m, p, the row padding d and the offset o, as in "2*n+1".
+// the dimensions n, m, p, the side q of a square, the row padding d, the offset o
+// and the step u, which is often 1, as in "2*n+1".
 type Arg struct {
 	Name    string
 	Fill    Fill
@@ -60,7 +62,7 @@ type Case struct {
 // The lines that Main prints start with one of these words and the case's name.
 const (
 	Started = "start"
-	Passed  = "pass" // then the number of trials without panic or overlap
+	Passed  = "pass" // then the number of trials without panic or overlap, and whether a fast path was called
 	Failed  = "fail" // then a quoted description
 )
 
@@ -68,17 +70,19 @@ const (
 const PerCase = 80
 
 // Main checks the cases, skipping as many as the program's argument says.
-func Main(cases []Case) {
+// The generated code sets called whenever it calls a fast path.
+func Main(cases []Case, called *bool) {
 	skip, err := strconv.Atoi(os.Args[1])
 	if err != nil {
 		panic(err)
 	}
 	for _, c := range cases[skip:] {
 		fmt.Println(Started, c.Name)
+		*called = false
 		if ordinary, err := c.Check(); err != nil {
 			fmt.Println(Failed, c.Name, strconv.Quote(err.Error()))
 		} else {
-			fmt.Println(Passed, c.Name, ordinary)
+			fmt.Println(Passed, c.Name, ordinary, *called)
 		}
 	}
 }

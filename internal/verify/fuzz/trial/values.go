@@ -84,7 +84,7 @@ func (f filler) source(c cell, count int) func() uint64 {
 			at = min(f.bound, at+r.IntN(longest+1)*min(r.IntN(6), 1))
 			return uint64(at)
 		}
-	case Size, Stride:
+	case Size, Stride, Step:
 		return func() uint64 { return uint64(f.bound) }
 	case NonZero:
 		next := f.integers(c)

@@ -1,0 +1,27 @@
+package kernel
+
+// grids read and write one array, in rows, columns or streams that may or may not stay apart.
+var grids = family{phrases: matrixPhrases, floats: true, spare: 2, shapes: []shape{
+	// A lane can take a column.
+	{2, "ALL_I {\nALL_J {\nMAT[j*P+i] SET «T(MAT[(j-1)*P+i] * A)|MAT[(j-1)*P+i«||+1»]|MAT[i]» + TERM\n}\n}"},
+	{2, "ALL_I {\nALL_J {\nMAT[j*P+i] = MAT[«(Q-1-j)|(Q-j)|(j-1)|S»*P+i] + TERM\n}\n}"},
+	{2, "for i := range «Q|P|P + 1» {\nALL_J {\nMAT[(j-1)*P+i] += MAT[j*P+i]\n«|MAT[j*P+i] = W[j]»\n}\n}"},
+	{2, "ALL_I {\ns := MAT[i]\nALL_J {\ns += MAT[j*P+i]\n}\nALL_J {\nMAT[j*P+i] -= s\n}\n}"},
+	{2, "for i := range P + «0|1|1» {\nfor j := range Q - 2 {\nMAT[j*P+i] = MAT[(j+«1|2»)*P+i] + W[j]\n}\n}"},
+	// A lane can take a row.
+	{2, "ALL_I {\nALL_J {\nMAT[i*P+j] SET T(MAT[i*P+«j-1|j-1|j+1|0|Q-1-j|Q-j|Q|Q-1»] * A) + TERM\n}\n}"},
+	{2, "ALL_I {\nvar s T\nALL_J {\ns = T(s*3) + MAT[i*P+j«||+1|+2»]\n}\nMAT[i*P«||+1|+Q-1|+Q|+S»] = s\n}"},
+	{2, "for i := range Q / 2 {\nALL_J {\nMAT[i*P+j] = MAT[i*«Q|S|(P+1)|2*P»+j-1] * 3 + W[j]\n}\n}"},
+	{2, "for i := range Q {\nvar s T\nfor j := range S & 7 {\ns = s*3 + MAT[i*«7|8|9|Q»+j]\n}\nMAT[i*«8|P»] = s\n}"},
+	// A row needs the one before.
+	{2, "for i := 1; i < Q; i++ {\nALL_J {\nMAT[i*P+j] = MAT[(i-1)*P+j«|-1|+1»] + «TERM|MAT[i*P+j-1]»\n}\n}"},
+	{2, "for i := LAG; i < Q; i++ {\nALL_J {\nMAT[i*P+j] SET max(MAT[(i-LAG)*P+j], MAT[(i-1)*P+j-1])\n}\n}"},
+	{2, "ALL_I {\nALL_J {\nMAT[i*P+j] = min(MAT[i*P+j], MAT[i*P+S] + MAT[S*P+j])\n}\n}"},
+	// Streams cross.
+	{1, "for i := range N«| / 2| / 2 + 1» {\nOUT[i] SET OUT[N-«1|1|2»-i] + X[i]\n}"},
+	{1, "for i, j := 0, N-1; i «<|<=» j; i, j = i+1, j-1 {\nOUT[i], OUT[j] = OUT[j]«| + A», OUT[i]\n}"},
+	{1, "for i := «range N|N - 1; i >= 0; i--|K + 1; i < N; i++|range K|range K + 1» {\nOUT[i] SET OUT[K] + X[i]\n}"},
+	{1, "for i := «range N|N - 1; i >= 0; i--|range K + 1» {\nOUT[K] += «OUT[i]|T(OUT[i] * X[i])»\n}"},
+	{1, "for i := range N {\nOUT[i] = X[i]\n«R += OUT[K]|R += OUT[N-1-i]|OUT[N-1-i] = Y[i]|OUT[K] = Y[i]»\n}"},
+	{1, "for i := range N / 2 {\n«OUT[i] = OUT[2*i«|+1»]|OUT[2*i] = OUT[i]|OUT[N/2+i] = OUT[2*i]» + X[i]\n}"},
+}}
