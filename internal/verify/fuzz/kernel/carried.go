@@ -144,6 +144,15 @@ func (g *generator) orderedCarry() *node {
 	)
 }
 
+// recurrence passes a value through memory in a way that lanes cannot follow. The whole loop then
+// gains by scalar code, which is how that gets to see the other statements.
+func (g *generator) recurrence() *node {
+	t, l := g.integerType(), g.innermost()
+	cells := g.separate(access{write: true}.param("[]"+t.name, l.length, 1))
+	form := pick(g, "S[I+1] = S[I]*3 + $0", "S[I+1] = S[I]>>1 ^ $0", "S[0] = S[0]*5 - $0")
+	return over(cells, l.spell(form), g.leaf(t))
+}
+
 // iterations returns a formula for how often the current statement can run.
 func (g *generator) iterations() string {
 	count := "1"

@@ -13,6 +13,8 @@ var hazards = family{spare: 1700, shapes: []shape{
 	{1, "for i := range N {\nOUT[i] = X[i*HUGE] + Y[i+HUGE+HUGE]\n}"},
 	{2, "for i := range N {\nvar s T\nfor j := range N {\ns = s*3 + X[int(uint8(Y[i]))+j*HUGE]\n}\nOUT[i] = s\n}"},
 	{2, "for i := range N {\nfor j := range N {\nR += X[int(uint8(Y[i]))+j*HUGE]\n}\n}"},
+	{2, "at := S | (1<<63 - 2)\nfor i := range N {\nfor j := range C {\nR += X[i+j] * ROWS[«i|i|j»][at]\n}\n}"},
+	{2, "for i := range N {\nfor j := range int(BYTES[i])<<63 + «0|1|2» {\nR += X[j] ^ Y[i]\n}\n}"},
 	// A store may change an element that has been picked.
 	{1, "best := 0\nfor i := range N {\nif X[i] > X[best] {\nbest = i\n}\nOUT[i] = Y[i]\n}\nR = T(best)"},
 	// The last evaluation of a condition may be out of range.
@@ -35,10 +37,10 @@ var hazards = family{spare: 1700, shapes: []shape{
 		"texts[i].name = \"a quick brown fox jumps over the lazy dog\"[:41-i/39*(S&31)]\n}\n" +
 		"rest := texts[:N%41]\nfor i := range rest {\nfor j := range N & 31 {\nR += T(rest[i].name[j])\n}\n}"},
 	// The index is compared with itself, by way of the data.
-	{1, "for i := range N {\nif v := int(X[i]); v+i > v {\nOUT[i] = A\n}\n}"},
+	{1, "for i := range N {\nif v := int(LONGS[i]); v+i > v {\nOUT[i] = A\n}\n}"},
 	// Fields of a stream that may straddle its groups.
 	{1, "for i := range N / 4 {\nu, v, w := OUT[4*i], OUT[4*i+2], OUT[4*i+4]\n" +
-		"OUT[4*i+NEAR] = u + v\nOUT[4*i+5] = w\n}"},
+		"OUT[4*i+«3|3|3|NEAR»] = u + v\nOUT[4*i+5] = w\n}"},
 	// Dependences at a constant distance, either way.
 	{1, "for i := range N {\nOUT[i+C] = OUT[i] + X[i]\n}"},
 	{1, "for i := N - 1; i >= 0; i-- {\nOUT[i] = OUT[i+C] + X[i]\n}"},

@@ -75,6 +75,9 @@ func (g *generator) nest(depth int) *node {
 	default:
 		body = g.statements(pick(g, 1, 1, 1, 1, 1, 1, 2, 2, 2, 3, 4), pick(g, 1, 1, 2))
 	}
+	if depth == 1 && g.chance(10) {
+		body = append(body, g.recurrence())
+	}
 	leave()
 	if l.advancing {
 		g.finishAdvancing(l, header, block(body...).String())

@@ -24,6 +24,8 @@ type family struct {
 	phrases map[string][]string
 	spare   int  // elements of each slice past its nominal length
 	floats  bool // every product is converted, so that none can be fused
+	// reproducible asks for that option, and for floats that are small and whole.
+	reproducible bool
 }
 
 var (
@@ -34,7 +36,7 @@ var (
 	droppable = regexp.MustCompile(`(?m)^((OUT|AUX|MAT|VEC)\[.*\]|R) \S?= .*$`)
 )
 
-var families = []family{hazards, triangles, lags, grids, serial, habits}
+var families = []family{hazards, triangles, lags, grids, serial, habits, basics, fixedSums}
 
 // shapeOf returns the shape of every second kernel. The shapes take turns, so that a short run has them all.
 func shapeOf(number int) (_ family, _ shape, isShape bool) {
@@ -58,7 +60,12 @@ func (g *generator) spellShape(f family, s shape) *node {
 	if f.floats && !needsInteger.MatchString(text) && g.mayRound() {
 		t = g.floatType()
 	}
-	makers, names := g.newNames(t, f.spare), map[string]string{}
+	read := access{typ: t}
+	if f.reproducible {
+		g.options, t = []string{"reproducible"}, g.floatType()
+		read = access{typ: t, fill: trial.Small}
+	}
+	makers, names := g.newNames(read, f.spare), map[string]string{}
 	spell := func(text string) string {
 		return capitalWord.ReplaceAllStringFunc(text, func(word string) string {
 			if names[word] == "" {
@@ -95,8 +102,9 @@ func (g *generator) expand(text string, phrases map[string][]string) string {
 	return text
 }
 
-// newNames returns, for each word of a shape with elements of type t, what declares and spells it.
-func (g *generator) newNames(t *scalar, spare int) map[string]func() string {
+// newNames returns, for each word of a shape that reads such elements, what declares and spells it.
+func (g *generator) newNames(read access, spare int) map[string]func() string {
+	t := read.typ
 	slice := func(a access, element, length string) func() string {
 		return func() string { return g.separate(a.param("[]"+element, length, spare)) }
 	}
@@ -106,7 +114,7 @@ func (g *generator) newNames(t *scalar, spare int) map[string]func() string {
 	between := func(least, most int) func() string {
 		return func() string { return fmt.Sprint(least + g.r.IntN(most-least+1)) }
 	}
-	read, written := access{typ: t}, access{typ: t, write: true}
+	written := access{typ: t, write: true}
 	scalar := func() string { return g.separate(access{}.param(t.name, "", 0)) }
 	side := dimension(trial.Size, "q")
 	pitch, area := side, "q*q"
@@ -126,6 +134,8 @@ func (g *generator) newNames(t *scalar, spare int) map[string]func() string {
 		"OUT": slice(written, t.name, "n"), "AUX": slice(written, t.name, "n"),
 		"X": slice(read, t.name, "n"), "Y": slice(read, t.name, "n"),
 		"BYTES":   slice(access{}, "uint8", "n"),
+		"WORDS":   slice(access{}, "uint32", "n"),
+		"LONGS":   slice(access{}, "uint64", "n"),
 		"QUADS":   slice(read, "[4]"+t.name, "n"),
 		"RARE":    slice(access{fill: trial.Rare}, "uint8", "n"),
 		"INDICES": slice(access{fill: trial.Index, bound: "n"}, "int32", "n"),

@@ -29,6 +29,9 @@ var triangles = family{phrases: matrixPhrases, floats: true, shapes: []shape{
 	{2, "FOR_I {\nvar s T\nFOR_J {\ns «+=|+=|= T(s*3) +» TERM\n}\n«VEC[i]|MAT[i*P+i]» = s\n}"},
 	{2, "FOR_I {\nFOR_J {\n«R += W[i-j]|VEC[i] += W[j] - W[i-j]|R += SRC[i*(i+1)/2+j]|R += SRC[i+j]»\n}\n}"},
 	{2, "FOR_I {\nFOR_J {\nVEC[j] += TERM\n}\nFOR_J {\nMAT[IJ] = «TERM|VEC[j]»\n}\n}"},
+	// Only the longer rows reach a cell that they have stored, or the row beside them.
+	{2, "for i := range Q {\nfor j := range i {\nVEC[j] = T(W[j]*3) + T(i)\n}\n}"},
+	{2, "for i := range Q / 2 {\nfor j := range i {\n«MAT[j+S] = MAT[j]|MAT[i*S+j] = MAT[i*S+j]» + W[i]\n}\n}"},
 	// One triangle is made from the other.
 	{2, "FOR_I {\nFOR_J {\n«MAT[i*P+j] SET MAT[j*P+i]|MAT[j*P+i] SET MAT[i*P+j]»\n}\n}"},
 	{2, "FOR_I {\nFOR_J {\nMAT[i*P+j], MAT[j*P+i] = MAT[j*P+i], MAT[i*P+j]\n}\n}"},
