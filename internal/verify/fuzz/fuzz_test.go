@@ -28,6 +28,10 @@ func TestKerngen(t *testing.T) {
 	if report.Refused > count-leastAccepted {
 		t.Errorf("kerngen accepted fewer than %d kernels:\n%s", leastAccepted, report)
 	}
+	t.Log(report.Totals())
+	if report.Vector < count*2/3 || report.Scalar < count/25 || report.Called < report.Fast*9/10 {
+		t.Errorf("too few kernels run on a fast path: %s", report.Totals())
+	}
 	if report.Ordinary < report.Trials*2/3 {
 		t.Errorf("too few inputs can reach vector code: %s", report.Totals())
 	}

@@ -28,5 +28,5 @@ var basics = family{spare: 2, shapes: []shape{
 
 // fixedSums must have the same bits on every target, wherever its loads have to end.
 var fixedSums = family{reproducible: true, shapes: []shape{
-	{1, "for i := range N / 4 {\nR += X[«2|3|4»*i] «+|*» Y[i]\n}"},
+	{1, "for i := 0; i < (N/4)&^«15|31»; i++ {\nR += X[«2|3|4»*i] / UNITS[i]\n}"},
 }}

@@ -149,7 +149,7 @@ func (g *generator) orderedCarry() *node {
 func (g *generator) recurrence() *node {
 	t, l := g.integerType(), g.innermost()
 	cells := g.separate(access{write: true}.param("[]"+t.name, l.length, 1))
-	form := pick(g, "S[I+1] = S[I]*3 + $0", "S[I+1] = S[I]>>1 ^ $0", "S[0] = S[0]*5 - $0")
+	form := pick(g, "S[I+1] = $0 - S[I]", "S[0] = $0 &^ S[0]", "S[0] = $0 - S[0]")
 	return over(cells, l.spell(form), g.leaf(t))
 }
 

@@ -13,7 +13,7 @@ var hazards = family{spare: 1700, shapes: []shape{
 	{1, "for i := range N {\nOUT[i] = X[i*HUGE] + Y[i+HUGE+HUGE]\n}"},
 	{2, "for i := range N {\nvar s T\nfor j := range N {\ns = s*3 + X[int(uint8(Y[i]))+j*HUGE]\n}\nOUT[i] = s\n}"},
 	{2, "for i := range N {\nfor j := range N {\nR += X[int(uint8(Y[i]))+j*HUGE]\n}\n}"},
-	{2, "at := S | (1<<63 - 2)\nfor i := range N {\nfor j := range C {\nR += X[i+j] * ROWS[«i|i|j»][at]\n}\n}"},
+	{2, "for i := range N {\nfor j := range C {\nR += X[j] * ROWS[i][S|(1<<63-2)]\n}\n}"},
 	{2, "for i := range N {\nfor j := range int(BYTES[i])<<63 + «0|1|2» {\nR += X[j] ^ Y[i]\n}\n}"},
 	// A store may change an element that has been picked.
 	{1, "best := 0\nfor i := range N {\nif X[i] > X[best] {\nbest = i\n}\nOUT[i] = Y[i]\n}\nR = T(best)"},

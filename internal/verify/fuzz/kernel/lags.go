@@ -10,7 +10,7 @@ var lags = family{
 		"FEW":    {"1", "1", "2", "2", "3", "«4|5|6|7|8|9»"},
 		"OLD":    {"OUT[i-FEW]"},
 		"MORE":   {"+ X[i]", "+ X[i]", "- X[i]", "+ A", "^ X[i]"},
-		"NEW":    {"OLD MORE", "OLD + OLD", "T(OLD*A) MORE", "max(OLD, X[i])", "OLD", "OUT[i] + OLD", "X[i]"},
+		"NEW":    {"«OLD MORE|X[i] - OLD»", "OLD + OLD", "T(OLD*A) MORE", "max(OLD, X[i])", "OLD", "OUT[i] + OLD", "X[i]"},
 		"IF":     {"if X[i] > «A|Y[i]»", "if OLD < X[i]", "if X[i]&1 == 0"},
 	},
 	shapes: []shape{

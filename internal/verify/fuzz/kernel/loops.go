@@ -75,7 +75,7 @@ func (g *generator) nest(depth int) *node {
 	default:
 		body = g.statements(pick(g, 1, 1, 1, 1, 1, 1, 2, 2, 2, 3, 4), pick(g, 1, 1, 2))
 	}
-	if depth == 1 && g.chance(10) {
+	if depth == 1 && g.chance(20) {
 		body = append(body, g.recurrence())
 	}
 	leave()

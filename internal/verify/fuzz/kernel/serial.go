@@ -20,10 +20,10 @@ var serial = family{
 		{1, "FOR_I {\nOUT[INDICES[i]] «+= X[i]|= OUT[i] + A»\n}"},
 		{2, "for k := range S & 7 {\nFOR_I {\nR = NEXT\n}\nOUT[k] = R\n}"},
 		// Scalar code beats Go's own where it saves a trip through memory, or many checks.
-		{1, "for i := «1|2»; i < N; i++ {\n«OUT[i] = T(OUT[i-1]*A)|OUT[i] = X[i] - OUT[i-1]» + Y[i]\n}"},
+		{1, "for i := «1|2»; i < N; i++ {\nOUT[i] = «X[i] &^|X[i] -» OUT[i-1] + Y[i]\n}"},
 		{1, "for i := 2; i < N; i++ {\nOUT[i] = «max(OUT[i-1]+X[i], 0)|OUT[i-1]>>1 ^ X[i]|OUT[i-1] - OUT[i-2]»\n}"},
 		{1, "for i := N - 2; i >= 0; i-- {\nOUT[i] = X[i] - T(Y[i]*OUT[i+1])\n«|AUX[i] = OUT[i] + AUX[i+1]»\n}"},
-		{1, "FOR_I {\nOUT[K] = «X[i] - OUT[K]|OUT[K]<<1 ^ X[i]|T(OUT[K]*3) + X[i]»\n«|AUX[i] = OUT[K]»\n}"},
+		{1, "FOR_I {\nOUT[K] = «X[i] - OUT[K]|OUT[K]>>1 ^ X[i]|X[i] &^ OUT[K]»\n«|AUX[i] = OUT[K]»\n}"},
 		{1, "for i := 2; i < N-2; i++ {\nR = X[i-2] + X[i-1] + X[i+1] + X[i+2] + Y[i-1] + Y[i] + Y[i+1] - R\n}"},
 		// Labels, and loops with no condition.
 		{1, "scan:\nFOR_I {\nswitch {\ncase SELDOM:\nbreak scan\ncase X[i] > A:\ncontinue scan\n}\nOUT[i] = NEXT\n}"},

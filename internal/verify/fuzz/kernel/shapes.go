@@ -136,6 +136,7 @@ func (g *generator) newNames(read access, spare int) map[string]func() string {
 		"BYTES":   slice(access{}, "uint8", "n"),
 		"WORDS":   slice(access{}, "uint32", "n"),
 		"LONGS":   slice(access{}, "uint64", "n"),
+		"UNITS":   slice(access{typ: t, fill: trial.Factor}, t.name, "n"),
 		"QUADS":   slice(read, "[4]"+t.name, "n"),
 		"RARE":    slice(access{fill: trial.Rare}, "uint8", "n"),
 		"INDICES": slice(access{fill: trial.Index, bound: "n"}, "int32", "n"),
