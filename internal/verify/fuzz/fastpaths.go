@@ -31,7 +31,8 @@ func watchFastPaths(dir string, entries []*entry) error {
 			e, scalar := named["k"+string(match[1])], match[2] != nil
 			e.vector, e.scalar = e.vector || !scalar, e.scalar || scalar
 		}
-		if err := os.WriteFile(path, routineCall.ReplaceAll(code, []byte("$0; "+calledFlag+" = true")), 0o666); err != nil {
+		code = routineCall.ReplaceAll(code, []byte("$0; "+calledFlag+" = true"))
+		if err := os.WriteFile(path, code, 0o666); err != nil {
 			return err
 		}
 	}

@@ -144,13 +144,13 @@ func (g *generator) orderedCarry() *node {
 	)
 }
 
-// recurrence passes a value through memory in a way that lanes cannot follow. The whole loop then
-// gains by scalar code, which is how that gets to see the other statements.
+// recurrence passes a value through memory in a way that lanes cannot follow. A light loop then
+// gains by scalar code, which is how that gets to see random expressions.
 func (g *generator) recurrence() *node {
 	t, l := g.integerType(), g.innermost()
 	cells := g.separate(access{write: true}.param("[]"+t.name, l.length, 1))
 	form := pick(g, "S[I+1] = $0 - S[I]", "S[0] = $0 &^ S[0]", "S[0] = $0 - S[0]")
-	return over(cells, l.spell(form), g.leaf(t))
+	return over(cells, l.spell(form), g.expr(t, pick(g, 0, 1, 1)))
 }
 
 // iterations returns a formula for how often the current statement can run.

@@ -28,8 +28,8 @@ var habits = family{
 		// Forward jumps, also out of an inner loop and into the other arm.
 		{2, "for i := range Q {\nfor j := range INNER {\nif SRC[i*P+j] > A {\ngoto next\n}\n}\nVEC[i] = B\n" +
 			"next:\nR += W[i]\n}"},
-		{1, "for i := range N {\nif X[i] > A {\ngoto second\n}\nOUT[i] += Y[i]\nif Y[i] > B {\ngoto «second|last»\n}\n" +
-			"goto last\nsecond:\nAUX[i] = OUT[i] + B\nlast:\n«|R += AUX[i]»\n}"},
+		{1, "for i := range N {\nif X[i] > A {\ngoto second\n}\nOUT[i] += Y[i]\nif Y[i] > B {\n" +
+			"goto «second|last»\n}\ngoto last\nsecond:\nAUX[i] = OUT[i] + B\nlast:\n«|R += AUX[i]»\n}"},
 	},
 }
 

@@ -10,8 +10,10 @@ var lags = family{
 		"FEW":    {"1", "1", "2", "2", "3", "«4|5|6|7|8|9»"},
 		"OLD":    {"OUT[i-FEW]"},
 		"MORE":   {"+ X[i]", "+ X[i]", "- X[i]", "+ A", "^ X[i]"},
-		"NEW":    {"«OLD MORE|X[i] - OLD»", "OLD + OLD", "T(OLD*A) MORE", "max(OLD, X[i])", "OLD", "OUT[i] + OLD", "X[i]"},
-		"IF":     {"if X[i] > «A|Y[i]»", "if OLD < X[i]", "if X[i]&1 == 0"},
+		"NEW": {
+			"«OLD MORE|X[i] - OLD»", "OLD + OLD", "T(OLD*A) MORE", "max(OLD, X[i])", "OLD", "OUT[i] + OLD", "X[i]",
+		},
+		"IF": {"if X[i] > «A|Y[i]»", "if OLD < X[i]", "if X[i]&1 == 0"},
 	},
 	shapes: []shape{
 		{1, "UP {\nOUT[i] = OUT[i-LAG] MORE\n}"},
@@ -31,7 +33,8 @@ var lags = family{
 		// Strides that only the run knows, and that may be zero.
 		{1, "for i := 3; i < N/9; i++ {\nOUT[i*S] = OUT[(i-«1|2|3»)*S] MORE\n}"},
 		{1, "for i := 2; i < N/3; i++ {\nv := OUT[(i-«1|2»)*(STRIDE-1)]\nOUT[i*(STRIDE-1)] = T(v*3) MORE\n}"},
-		{1, "for i := 1; i < N/9; i++ {\nR += OUT[(i-1)*S]\nif Y[i] > A {\nOUT[i*S] = X[i]\n}\n«|OUT[i*S+1] = Y[i]»\n}"},
+		{1, "for i := 1; i < N/9; i++ {\nR += OUT[(i-1)*S]\nif Y[i] > A {\nOUT[i*S] = X[i]\n}\n" +
+			"«|OUT[i*S+1] = Y[i]»\n}"},
 		{2, "for i := range Q {\nfor j := LAG; j < Q; j++ {\nMAT[j*P+i] = MAT[(j-«1|1|LAG»)*P+i] + W[j]\n}\n}"},
 		{2, "for i := range Q {\nfor j := LAG; j < Q; j++ {\nMAT[i*P+j] = MAT[i*P+j-«1|LAG»] + W[«i|j»]\n}\n}"},
 		{2, "for range S & 3 {\nUP {\nOUT[i] = NEW\n}\n}"},

@@ -70,13 +70,12 @@ func (g *generator) nest(depth int) *node {
 	switch {
 	case depth > 1:
 		body = append(g.statements(when(!g.textbook && g.chance(25), 1), 0), g.nest(depth-1))
+	case level == 0 && g.chance(25):
+		body = append(g.statements(pick(g, 0, 0, 1), 0), g.recurrence())
 	case g.textbook:
 		body = append(body, g.idiom())
 	default:
 		body = g.statements(pick(g, 1, 1, 1, 1, 1, 1, 2, 2, 2, 3, 4), pick(g, 1, 1, 2))
-	}
-	if depth == 1 && g.chance(20) {
-		body = append(body, g.recurrence())
 	}
 	leave()
 	if l.advancing {

@@ -12,7 +12,8 @@ import (
 // statements would hardly ever do. It computes in integers or under the option exact, so no liberty applies.
 //
 // In the text, «a|b» is one of a and b, and a word of its family's phrases is any of that word's texts.
-// The words of newNames then stand for the same thing throughout.
+// The words of newNames then stand for the same thing throughout. The check of each stage draws at random
+// whatever is computed before a loop, a range's limit too, so a relation that matters must be spelt inside.
 type shape struct {
 	depth int
 	text  string
