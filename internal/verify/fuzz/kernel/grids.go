@@ -9,8 +9,8 @@ var grids = family{phrases: matrixPhrases, floats: true, spare: 2, shapes: []sha
 	{2, "ALL_I {\ns := MAT[i]\nALL_J {\ns += MAT[j*P+i]\n}\nALL_J {\nMAT[j*P+i] -= s\n}\n}"},
 	{2, "for i := range P + «0|1|1» {\nfor j := range Q - 2 {\nMAT[j*P+i] = MAT[(j+«1|2»)*P+i] + W[j]\n}\n}"},
 	// The last column is the first of the next row, or a column needs its neighbour.
-	{2, "for i := 0; i <= S&15; i++ {\nfor j := range Q / 4 {\n" +
-		"MAT[j*(S&15)+i] = MAT[(j+1)*(S&15)+i] + W[j]\n}\n}"},
+	{2, "for i := 0; i <= S&15; i++ {\nvar s T\nfor j := range Q&3 + 1 {\ns = s*3 + MAT[j*(S&15)+i]\n}\n" +
+		"MAT[(Q&3+1)*(S&15)+i] = s\n}"},
 	{2, "for i := 1; i < Q; i++ {\nfor j := range Q - 1 {\nMAT[j*Q+i] = MAT[(j+1)*Q+i-1] + W[j]\n}\n}"},
 	// A lane can take a row.
 	{2, "ALL_I {\nALL_J {\nMAT[i*P+j] SET T(MAT[i*P+«j-1|j-1|j+1|0|Q-1-j|Q-j|Q|Q-1»] * A) + TERM\n}\n}"},
