@@ -11,6 +11,7 @@ import (
 
 var (
 	diagnostic = regexp.MustCompile(`(?m)^.*?(kern\d+)\.go:\d+:\d+: (.*)$`)
+	ownFault   = regexp.MustCompile(`internal error|please report it`)
 	stackTrace = regexp.MustCompile(`(?m)^\s*goroutine \d+ `)
 	entryName  = regexp.MustCompile(`[kK](ern\d+)`)
 	position   = regexp.MustCompile(`([\w.]+\.(?:go|s)):(\d+)`)
@@ -25,7 +26,7 @@ func settleDiagnosed(entries []*entry, output string) (settled []*entry) {
 			end = messages[i+1][0]
 		}
 		index := slices.IndexFunc(entries, func(e *entry) bool { return e.name == name })
-		if index < 0 {
+		if index < 0 || strings.Contains(reason, " stays plain Go: ") { // a note, which stops nothing
 			continue
 		}
 		e, message := entries[index], output[at[4]:end]
@@ -33,7 +34,7 @@ func settleDiagnosed(entries []*entry, output string) (settled []*entry) {
 			settled = append(settled, e)
 			e.settle(refused, reason)
 		}
-		if strings.Contains(message, "internal error") || stackTrace.MatchString(message) {
+		if ownFault.MatchString(message) || stackTrace.MatchString(message) {
 			e.settle(Generating, message)
 		}
 	}
