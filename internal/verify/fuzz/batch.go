@@ -96,7 +96,7 @@ func (s *scratch) attempt(entries []*entry, enough func() bool) (_ *breakdown, e
 		defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 	}
 	if s.Interpret > 0 {
-		return nil, s.interpret(dir, entries)
+		return nil, s.interpret(dir, entries, enough)
 	}
 	// One refusal wastes the work on a whole package, so a large one is first sifted without assembly.
 	for sift := len(entries) > shrinkBatch; ; sift = false {
@@ -122,6 +122,9 @@ func (s *scratch) attempt(entries []*entry, enough func() bool) (_ *breakdown, e
 		if entries = stillPending(entries); len(entries) == 0 || enough() {
 			return nil, nil
 		}
+	}
+	if err := watchFastPaths(dir, entries); err != nil {
+		return nil, err
 	}
 	if err := writeFiles(dir, map[string]string{"main.go": mainFile(entries, s.GenFlags)}); err != nil {
 		return nil, err
@@ -152,6 +155,8 @@ import "scratch/trial"
 var cases = []trial.Case{
 %s}
 
-func main() { trial.Main(cases) }
-`, &cases)
+var %s bool
+
+func main() { trial.Main(cases, &%[2]s) }
+`, &cases, calledFlag)
 }
