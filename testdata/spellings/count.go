@@ -1,0 +1,70 @@
+package spellings
+
+// How many bytes equal one.
+
+//kerngen:kernel
+func countBranch(x []byte, c byte) (n int) {
+	for _, v := range x {
+		if v == c {
+			n++
+		}
+	}
+	return n
+}
+
+//kerngen:kernel
+func countContinue(x []byte, c byte) (n int) {
+	for _, v := range x {
+		if v != c {
+			continue
+		}
+		n++
+	}
+	return n
+}
+
+//kerngen:kernel
+func countHelper(x []byte, c byte) (n int) {
+	for _, v := range x {
+		n += b2i(v^c == 0)
+	}
+	return n
+}
+
+//kerngen:kernel
+func countBorrow(x []byte, c byte) (n int) {
+	for _, v := range x {
+		n += int((uint32(v^c) - 1) >> 31)
+	}
+	return n
+}
+
+//kerngen:kernel
+func countMin(x []byte, c byte) (n int) {
+	for _, v := range x {
+		n += 1 - int(min(v^c, 1))
+	}
+	return n
+}
+
+//kerngen:kernel
+func countDown(x []byte, c byte) (n int) {
+	n = len(x)
+	for _, v := range x {
+		if v != c {
+			n--
+		}
+	}
+	return n
+}
+
+//kerngen:kernel
+func countNarrow(x []byte, c byte) (n int) {
+	var k uint32
+	for _, v := range x {
+		if v == c {
+			k++
+		}
+	}
+	return int(k)
+}

@@ -1,0 +1,68 @@
+package spellings
+
+import "math"
+
+// The saturating sum of signed samples.
+
+//kerngen:kernel
+func mixBuiltins(dst, x, y []int16) {
+	for i := range dst {
+		a, b := x[i], y[i]
+		dst[i] = int16(max(min(int32(a)+int32(b), 32767), -32768))
+	}
+}
+
+//kerngen:kernel
+func mixHelper(dst, x, y []int16) {
+	for i := range dst {
+		a, b := x[i], y[i]
+		dst[i] = int16(clamp(int(a)+int(b), math.MinInt16, math.MaxInt16))
+	}
+}
+
+//kerngen:kernel
+func mixSwitch(dst, x, y []int16) {
+	for i := range dst {
+		a, b := x[i], y[i]
+		switch t := int32(a) + int32(b); {
+		case t >= 32767:
+			dst[i] = 32767
+		case t <= -32768:
+			dst[i] = -32768
+		default:
+			dst[i] = int16(t)
+		}
+	}
+}
+
+//kerngen:kernel
+func mixFloat(dst, x, y []int16) {
+	for i := range dst {
+		a, b := x[i], y[i]
+		dst[i] = int16(math.Max(-32768, math.Min(32767, float64(a)+float64(b))))
+	}
+}
+
+//kerngen:kernel
+func mixRoundTrip(dst, x, y []int16) {
+	for i := range dst {
+		a, b := x[i], y[i]
+		t := int32(a) + int32(b)
+		if int32(int16(t)) != t {
+			t = t>>31 ^ 0x7fff
+		}
+		dst[i] = int16(t)
+	}
+}
+
+//kerngen:kernel
+func mixBiased(dst, x, y []int16) {
+	for i := range dst {
+		a, b := x[i], y[i]
+		t := int32(a) + int32(b)
+		if uint32(t+32768) > 65535 {
+			t = t>>31 ^ 0x7fff
+		}
+		dst[i] = int16(t)
+	}
+}
