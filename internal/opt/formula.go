@@ -45,11 +45,17 @@ var ofValues = map[string]func(x, y *ir.Value) bool{
 	"constant": func(x, _ *ir.Value) bool { return x.Op == ir.OpConst },
 	"carried":  func(x, _ *ir.Value) bool { return x.Op == ir.OpParam && x.Type.Lanes == 0 },
 	"single":   func(x, _ *ir.Value) bool { return isSingle(x) },
+	"upperBits": func(x, _ *ir.Value) bool { // are the ones that are set
+		lowest := ir.Unsigned(x.Kind().Size()).Wrap(-x.Imm)
+		return lowest != 0 && lowest&(lowest-1) == 0
+	},
 
 	// These take constants as the numbers that they are, whatever their kinds.
 	"same":          func(x, y *ir.Value) bool { return gap(x, y) == 0 },
 	"atMost":        func(x, y *ir.Value) bool { return gap(x, y) <= 0 },
 	"follows":       func(x, y *ir.Value) bool { return x.Kind().IsInt() && y.Kind().IsInt() && gap(x, y) == 1 },
+	"nonzero":       func(x, _ *ir.Value) bool { return x.Kind().Decode(x.Imm) != 0 },
+	"under":         func(x, y *ir.Value) bool { return x.Kind().Decode(x.Imm) < y.Kind().Decode(y.Imm) },
 	"aboveLeast":    func(x, _ *ir.Value) bool { return x.Kind().Decode(x.Imm) > math.Inf(-1) },
 	"belowGreatest": func(x, _ *ir.Value) bool { return x.Kind().Decode(x.Imm) < math.Inf(1) },
 	"exactReciprocal": func(x, _ *ir.Value) bool {

@@ -87,7 +87,9 @@ func (b *Builder) instantiate(m *match, t *term, wanted ir.Type) *ir.Value {
 	args := make([]*ir.Value, len(t.args))
 	for i, arg := range t.args {
 		args[i] = b.instantiate(m, arg, wanted)
-		wanted = args[i].Type
+		if t.op != ir.OpSelect || i > 0 {
+			wanted = args[i].Type
+		}
 	}
 	switch {
 	case t.op != ir.OpConvert:

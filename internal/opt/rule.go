@@ -36,6 +36,8 @@ type Rules map[ir.Op][]*rule
 
 var (
 	canonical = loadRules("canonical.rules")
+	// Spellings gives one form to what is written in many. It needs ranges, and is not for indices.
+	Spellings = loadRules("spellings.rules")
 	// Idioms finds the operations that only narrow lanes have. They would hide an index from the analyses.
 	Idioms = loadRules("idioms.rules")
 )

@@ -17,7 +17,7 @@ import (
 // Each rule is tried at every kind that it can take. Its constants and the ranges of its variables are drawn
 // from the edges, but a lone constant of 8 bits takes every value. So do variables of up to 16 bits together.
 func TestRulesAreExact(t *testing.T) {
-	for _, rules := range []Rules{canonical, Idioms} {
+	for _, rules := range []Rules{canonical, Spellings, Idioms} {
 		for _, group := range rules {
 			for _, r := range group {
 				if err := checkRule(rules, r); err != nil {
