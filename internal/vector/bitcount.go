@@ -7,20 +7,22 @@ import "github.com/kerngen/kerngen/internal/ir"
 // some planes, and only what overflows those is counted.
 type bitCount struct {
 	reduction
+	sign   ir.Op // by which the counts go into the total
 	words  *ir.Value
 	planes int
 }
 
 // newBitCount returns nil if the sum gains nothing from it.
 func newBitCount(b loopContext, chains int) *bitCount {
-	if b.Op != ir.OpAdd || b.Step == nil || !b.Param.Kind().IsInt() || chains < 4 {
+	step, sign := integerStep(b)
+	if step == nil || chains < 4 {
 		return nil
 	}
-	count := b.ranges.Source(b.Step)
+	count := b.ranges.Source(step)
 	if count.Op != ir.OpPopCount || !b.shape.lacks(count.Op, ir.U8) || !b.shape.lacks(count.Op, count.Kind()) {
 		return nil
 	}
-	return &bitCount{reduction{b}, count.Args[0], min(chains/4+1, 3)}
+	return &bitCount{reduction{b}, sign, count.Args[0], min(chains/4+1, 3)}
 }
 
 func (*bitCount) shared() bool { return true }
@@ -39,7 +41,7 @@ func (c *bitCount) counted(total *ir.Value, plane int, words ...*ir.Value) *ir.V
 	b := c.Builder
 	for _, word := range words {
 		ones := b.Convert(total.Kind(), b.Op(ir.OpPopCount, word))
-		total = b.Op(ir.OpAdd, total, b.OpImm(ir.OpShl, ones, int64(plane)))
+		total = b.Op(c.sign, total, b.OpImm(ir.OpShl, ones, int64(plane)))
 	}
 	return total
 }

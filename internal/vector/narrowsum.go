@@ -10,6 +10,8 @@ import (
 // such, in lanes no wider than one call can fill.
 type narrowSum struct {
 	loopContext
+	step    *ir.Value   // what is added
+	sign    ir.Op       // OpSub if the total loses the sum of the steps
 	factors []*ir.Value // one term, or the two factors of a product
 	kinds   []ir.Kind   // in which they are computed
 	acc     ir.Type
@@ -17,14 +19,29 @@ type narrowSum struct {
 	split   bool // the lanes may wrap, and a second accumulator adds the upper halves of their terms
 }
 
+// integerStep returns what each iteration adds to an integer, by OpAdd, or takes from it, by OpSub, or else nil.
+func integerStep(b loopContext) (step *ir.Value, sign ir.Op) {
+	step, sign = b.Step, ir.OpAdd
+	if next := b.Param.Next(); next.Op == ir.OpSub && next.Args[0] == b.Param {
+		step, sign = next.Args[1], ir.OpSub
+	}
+	if step == nil || b.Op != ir.OpAdd || !b.Param.Kind().IsInt() {
+		return nil, sign
+	}
+	if step.Op == ir.OpConvert && step.Args[0].Kind().IsInt() && step.Args[0].Kind().Size() == step.Kind().Size() {
+		step = step.Args[0] // the bits are the same
+	}
+	return step, sign
+}
+
 // newNarrowSum returns nil if the sum gains nothing from it.
 func newNarrowSum(b loopContext, chains int) *narrowSum {
 	total := b.Param.Kind()
-	if b.Op != ir.OpAdd || b.Step == nil || !total.IsInt() || b.lanes < 4 {
+	s := &narrowSum{loopContext: b}
+	if s.step, s.sign = integerStep(b); s.step == nil || b.lanes < 4 {
 		return nil
 	}
-	s := &narrowSum{loopContext: b}
-	term := b.ranges.Source(b.Step)
+	term := b.ranges.Source(s.step)
 	bound := b.ranges.Of(term)
 	narrowest := func(v *ir.Value, kinds ...ir.Kind) ir.Kind {
 		for _, k := range kinds {
@@ -140,8 +157,8 @@ func (s *narrowSum) close(acc accumulator, _ *ir.Value, finals map[*ir.Value]*ir
 		// What the upper halves leave out is too little to have wrapped.
 		rest := b.Convert(ir.U32, b.Op(ir.OpSub, all, b.OpImm(ir.OpShl, acc[1], 16)))
 		all = b.Op(ir.OpAdd, b.Convert(total, rest), b.OpImm(ir.OpShl, b.Convert(total, acc[1]), 16))
-	} else if total.Size() > 4 && s.ranges.Of(s.Step).Magnitude()*ir.MaxTrips >= 1<<31 {
+	} else if total.Size() > 4 && s.ranges.Of(s.step).Magnitude()*ir.MaxTrips >= 1<<31 {
 		all = b.Convert(total, all)
 	}
-	finals[s.Param] = b.Op(ir.OpAdd, s.inits[s.Param], b.Convert(total, s.Reduce(ir.OpAdd, all)))
+	finals[s.Param] = b.Op(s.sign, s.inits[s.Param], b.Convert(total, s.Reduce(ir.OpAdd, all)))
 }
