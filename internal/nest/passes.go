@@ -29,6 +29,7 @@ var passOrder = []struct{ first, then, why string }{
 	{"interchange", "promote", "interchange puts a cell's updates in one inner loop"},
 	{"sinkStores", "carryStores", "it follows one store to each cell, and the loads in front of it"},
 	{"simplifyCarried", "narrow", "a sum's step is narrowed on its own"},
+	{"respell", "expandDivisions", "it finds divisions, and knows them by their operator"},
 	{"findIdioms", "narrow", "an idiom is known by its wide form"},
 	{"simplifyCarried", "checkRunningSums", "a scan is known by the form p = op(p, step)"},
 	{"capLoops", "checkStops", "it adds a Stop"},
@@ -72,7 +73,7 @@ func (c *compiler) count(buildGraph pass) *ir.Func {
 func (c *compiler) prepare() *ir.Func {
 	f := c.run(c.count(depend.Build), loops.FollowCounter, loops.SplitQuotients)
 	if !c.options.Reproducible {
-		f = c.run(f, loops.UnwrapRings, loops.TrimEdges)
+		f = c.run(f, loops.UnwrapCounters, loops.UnwrapRings, loops.TrimEdges)
 	}
 	f = c.run(f, loops.SettleFlags, loops.WidenIndices, memory.SinkStores, memory.CarryLookups, c.simplifyCarried)
 	return c.run(f, loops.WidenIndices, loops.HoistBounds)
@@ -110,8 +111,9 @@ func (c *compiler) finish(f *ir.Func) *ir.Func {
 	}
 	barriers := innerAccesses(f)
 	f = c.run(f, memory.SinkStores, c.simplifyCarried, c.mergeArms, memory.WidenLoads)
+	f = c.run(f, values.AvoidFloats, values.Respell, values.ClampInvariants)
 	f = c.run(f, values.NarrowCounters, values.ExpandDivisions, values.FindIdioms, values.Narrow)
-	f = c.run(f, values.WidenEarly, values.JoinIntervals)
+	f = c.run(f, values.NarrowExtremes, values.WidenEarly, values.JoinIntervals)
 	// The vectoriser counts on every store being as late as it can be, and dead code may have held one back.
 	for innerAccesses(f) < barriers {
 		barriers, f = innerAccesses(f), c.run(f, memory.SinkStores)

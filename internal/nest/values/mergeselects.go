@@ -11,18 +11,10 @@ import (
 // operands instead: select(c, s+2*x, s+4*x) becomes s + select(c, 2, 4)*x.
 func MergeArms(f *ir.Func, exact bool) *ir.Func {
 	m := merger{users: f.Users(), carries: make([]bool, f.Size)}
-	values := slices.Collect(f.Body.All())
-	for _, v := range values {
+	for v := range f.Body.All() {
 		m.carries[v.ID] = v.Op.Lanewise() && slices.ContainsFunc(v.Args, m.isCarried)
 	}
-	// Accesses have changed places because their indices differ, so those must stay as they are.
-	indices := make([]bool, f.Size)
-	for _, v := range slices.Backward(values) {
-		inIndex := indices[v.ID] && v.Kind().IsInt() && v.Op.Lanewise()
-		for i, arg := range v.Args {
-			indices[arg.ID] = indices[arg.ID] || inIndex || v.Addresses(i)
-		}
-	}
+	indices := indexParts(f)
 	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		if v.Op != ir.OpSelect || v.Block.Depth == 0 || v.Kind() == ir.Bool || indices[v.ID] {
 			return nil
@@ -43,6 +35,19 @@ func MergeArms(f *ir.Func, exact bool) *ir.Func {
 		}
 		return m.chooseOperand(r, v)
 	})
+}
+
+// indexParts tells, by ID, the integers from which addresses are computed.
+// Accesses have changed places because their indices differ, so those must stay as they are.
+func indexParts(f *ir.Func) []bool {
+	indices := make([]bool, f.Size)
+	for _, v := range slices.Backward(slices.Collect(f.Body.All())) {
+		inIndex := indices[v.ID] && v.Kind().IsInt() && v.Op.Lanewise()
+		for i, arg := range v.Args {
+			indices[arg.ID] = indices[arg.ID] || inIndex || v.Addresses(i)
+		}
+	}
+	return indices
 }
 
 type merger struct {
