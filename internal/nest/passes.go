@@ -76,7 +76,7 @@ func (c *compiler) prepare() *ir.Func {
 		f = c.run(f, loops.UnwrapCounters, loops.UnwrapRings, loops.TrimEdges)
 	}
 	f = c.run(f, loops.SettleFlags, loops.WidenIndices, memory.SinkStores, memory.CarryLookups, c.simplifyCarried)
-	return c.run(f, loops.WidenIndices, loops.HoistBounds)
+	return c.run(f, values.CountBits, loops.WidenIndices, loops.HoistBounds)
 }
 
 // prepareInOrder is like prepare, but leaves the stores where the source has them.

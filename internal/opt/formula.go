@@ -44,6 +44,7 @@ var ofKind = map[string]func(k ir.Kind) int64{
 var ofValues = map[string]func(x, y *ir.Value) bool{
 	"constant": func(x, _ *ir.Value) bool { return x.Op == ir.OpConst },
 	"carried":  func(x, _ *ir.Value) bool { return x.Op == ir.OpParam && x.Type.Lanes == 0 },
+	"opaque":   func(x, _ *ir.Value) bool { return x.Op == ir.OpParam || x.Op == ir.OpInput },
 	"single":   func(x, _ *ir.Value) bool { return isSingle(x) },
 	"upperBits": func(x, _ *ir.Value) bool { // are the ones that are set
 		lowest := ir.Unsigned(x.Kind().Size()).Wrap(-x.Imm)

@@ -62,3 +62,17 @@ func absFloat(dst, x []int32) {
 		dst[i] = int32(int64(math.Abs(float64(v))))
 	}
 }
+
+//kerngen:kernel
+func absTimesSign(dst, x []int32) {
+	for i, v := range x {
+		dst[i] = v * (v>>31 | 1)
+	}
+}
+
+//kerngen:kernel
+func absTwice(dst, x []int32) {
+	for i, v := range x {
+		dst[i] = v - (v+v)&(v>>31)
+	}
+}

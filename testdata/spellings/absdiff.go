@@ -84,3 +84,20 @@ func absDiffMaxOfBoth(dst, x, y []uint8) {
 		dst[i] = uint8(max(int(a)-int(b), int(b)-int(a)))
 	}
 }
+
+//kerngen:kernel
+func absDiffSqrt(dst, x, y []uint8) {
+	for i := range dst {
+		a, b := x[i], y[i]
+		d := float64(a) - float64(b)
+		dst[i] = uint8(math.Sqrt(d * d))
+	}
+}
+
+//kerngen:kernel
+func absDiffSaturated(dst, x, y []uint8) {
+	for i := range dst {
+		a, b := x[i], y[i]
+		dst[i] = (max(a, b) - b) | (max(a, b) - a)
+	}
+}

@@ -72,3 +72,16 @@ func addSatComplement(dst, x, y []uint8) {
 		dst[i] = a + min(b, ^a)
 	}
 }
+
+//kerngen:kernel
+func addSatHighByte(dst, x, y []uint8) {
+	for i := range dst {
+		a, b := x[i], y[i]
+		t := int(a) + int(b)
+		if t&0x100 != 0 {
+			dst[i] = 0xff
+		} else {
+			dst[i] = byte(t)
+		}
+	}
+}

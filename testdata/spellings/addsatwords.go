@@ -47,3 +47,20 @@ func addSatWordsCarry(dst, x, y []uint16) {
 		dst[i] = uint16(t)
 	}
 }
+
+//kerngen:kernel
+func addSatWordsFloat(dst, x, y []uint16) {
+	for i := range dst {
+		a, b := x[i], y[i]
+		dst[i] = uint16(math.Min(float64(a)+float64(b), math.MaxUint16))
+	}
+}
+
+//kerngen:kernel
+func addSatWordsMask(dst, x, y []uint16) {
+	for i := range dst {
+		a, b := x[i], y[i]
+		t := int32(a) + int32(b)
+		dst[i] = uint16(t | (65535-t)>>31)
+	}
+}

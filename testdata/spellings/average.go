@@ -51,3 +51,12 @@ func averageRound(dst, x, y []uint8) {
 		dst[i] = uint8(math.Round((float64(a) + float64(b)) / 2))
 	}
 }
+
+//kerngen:kernel
+func averageRemainder(dst, x, y []uint8) {
+	for i := range dst {
+		a, b := x[i], y[i]
+		t := int(a) + int(b)
+		dst[i] = uint8(t/2 + t%2)
+	}
+}

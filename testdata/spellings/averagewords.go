@@ -35,3 +35,11 @@ func averageWordsFloat(dst, x, y []uint16) {
 		dst[i] = uint16(math.Ceil((float64(a) + float64(b)) / 2))
 	}
 }
+
+//kerngen:kernel
+func averageWordsHalves(dst, x, y []uint16) {
+	for i := range dst {
+		a, b := x[i], y[i]
+		dst[i] = a>>1 + b>>1 + (a|b)&1
+	}
+}

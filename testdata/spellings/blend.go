@@ -50,3 +50,21 @@ func blendFloat(dst, x, y, alpha []uint8) {
 		dst[i] = uint8(float64(p*a+q*(255-a)) / 255)
 	}
 }
+
+//kerngen:kernel
+func blendWords(dst, x, y, alpha []uint8) {
+	for i := range dst {
+		p, q, a := int(x[i]), int(y[i]), int(alpha[i])
+		t := uint16(x[i])*uint16(alpha[i]) + uint16(y[i])*uint16(255-alpha[i])
+		_, _, _ = p, q, a
+		dst[i] = uint8(t / 255)
+	}
+}
+
+//kerngen:kernel
+func blendBy257(dst, x, y, alpha []uint8) {
+	for i := range dst {
+		p, q, a := int(x[i]), int(y[i]), int(alpha[i])
+		dst[i] = uint8((a*p + (255-a)*q + 1) * 257 >> 16)
+	}
+}

@@ -49,3 +49,13 @@ func clipMath(dst, x []float32) {
 		dst[i] = float32(math.Max(-1, math.Min(1, float64(v))))
 	}
 }
+
+//kerngen:kernel
+func clipMagnitude(dst, x []float32) {
+	for i, v := range x {
+		if math.Abs(float64(v)) > 1 {
+			v = float32(math.Copysign(1, float64(v)))
+		}
+		dst[i] = v
+	}
+}

@@ -68,3 +68,24 @@ func countNarrow(x []byte, c byte) (n int) {
 	}
 	return int(k)
 }
+
+//kerngen:kernel
+func countSwitch(x []byte, c byte) (n int) {
+	for _, v := range x {
+		switch v {
+		case c:
+			n += 1
+		}
+	}
+	return n
+}
+
+//kerngen:kernel
+func countDifference(x []byte, c byte) (n int) {
+	for _, v := range x {
+		if int(v)-int(c) == 0 {
+			n = n + 1
+		}
+	}
+	return n
+}

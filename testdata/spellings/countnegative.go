@@ -37,3 +37,11 @@ func countNegativeTest(x []int32) (n int) {
 	}
 	return n
 }
+
+//kerngen:kernel
+func countNegativeAtMost(x []int32) (n int) {
+	for _, v := range x {
+		n += b2i(v <= -1)
+	}
+	return n
+}

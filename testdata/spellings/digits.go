@@ -52,3 +52,24 @@ func digitsNibbles(x []byte) (n int) {
 	}
 	return n
 }
+
+//kerngen:kernel
+func digitsXor(x []byte) (n int) {
+	for _, c := range x {
+		if c^0x30 < 10 {
+			n++
+		}
+	}
+	return n
+}
+
+//kerngen:kernel
+func digitsSkip(x []byte) (n int) {
+	for _, c := range x {
+		if c < 48 || c > 57 {
+			continue
+		}
+		n++
+	}
+	return n
+}

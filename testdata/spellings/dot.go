@@ -55,3 +55,13 @@ func dotSkipZero(x, y []int16) (s int32) {
 	}
 	return s
 }
+
+//kerngen:kernel
+func dotTemporary(x, y []int16) (s int32) {
+	for i, a := range x {
+		b := y[i]
+		p := int64(a) * int64(b)
+		s = int32(int64(s) + p)
+	}
+	return s
+}

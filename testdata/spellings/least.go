@@ -60,3 +60,20 @@ func leastDifference(dst, x, y []int32) {
 		}
 	}
 }
+
+//kerngen:kernel
+func leastHalved(dst, x, y []int32) {
+	for i := range dst {
+		a, b := x[i], y[i]
+		dst[i] = int32((int64(a) + int64(b) - abs(int64(a)-int64(b))) / 2)
+	}
+}
+
+//kerngen:kernel
+func leastBlend(dst, x, y []int32) {
+	for i := range dst {
+		a, b := x[i], y[i]
+		m := -int32(b2i(a > b))
+		dst[i] = a&^m | b&m
+	}
+}

@@ -66,3 +66,38 @@ func mixBiased(dst, x, y []int16) {
 		dst[i] = int16(t)
 	}
 }
+
+//kerngen:kernel
+func mixTwoIfs(dst, x, y []int16) {
+	for i := range dst {
+		a, b := x[i], y[i]
+		t := int(a) + int(b)
+		if t > math.MaxInt16 {
+			t = math.MaxInt16
+		}
+		if t < -32767 {
+			t = math.MinInt16
+		}
+		dst[i] = int16(t)
+	}
+}
+
+//kerngen:kernel
+func mixOverflow(dst, x, y []int16) {
+	for i := range dst {
+		a, b := x[i], y[i]
+		t := a + b
+		if (a^t)&(b^t) < 0 {
+			t = a>>15 ^ math.MaxInt16
+		}
+		dst[i] = t
+	}
+}
+
+//kerngen:kernel
+func mixSingle(dst, x, y []int16) {
+	for i := range dst {
+		a, b := x[i], y[i]
+		dst[i] = int16(clamp(float32(a)+float32(b), -32768, 32767))
+	}
+}

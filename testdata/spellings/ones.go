@@ -39,3 +39,27 @@ func onesZeros(x []uint64) (n int) {
 	}
 	return n
 }
+
+//kerngen:kernel
+func onesShifts(x []uint64) (n int) {
+	for _, v := range x {
+		v = v&0x5555555555555555 + v>>1&0x5555555555555555
+		v = v&0x3333333333333333 + v>>2&0x3333333333333333
+		v = (v + v>>4) & 0x0f0f0f0f0f0f0f0f
+		v += v >> 8
+		v += v >> 16
+		v += v >> 32
+		n += int(v & 127)
+	}
+	return n
+}
+
+//kerngen:kernel
+func onesKernighan(x []uint64) (n int) {
+	for _, v := range x {
+		for ; v != 0; v &= v - 1 {
+			n++
+		}
+	}
+	return n
+}

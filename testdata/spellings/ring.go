@@ -41,3 +41,15 @@ func ringNext(dst, x, key []byte) {
 		j = (j + 1) % len(key)
 	}
 }
+
+//kerngen:kernel
+func ringBefore(dst, x, key []byte) {
+	j := 0
+	for i, v := range x {
+		if j == len(key) {
+			j = 0
+		}
+		dst[i] = v ^ key[j]
+		j++
+	}
+}

@@ -78,3 +78,29 @@ func sadTimesSign(x, y []uint8) (s int) {
 	}
 	return s
 }
+
+//kerngen:kernel
+func sadShort(x, y []uint8) (s int) {
+	for i, a := range x {
+		b := y[i]
+		d := int16(a) - int16(b)
+		if d < 0 {
+			d *= -1
+		}
+		s += int(d)
+	}
+	return s
+}
+
+//kerngen:kernel
+func sadUnequal(x, y []uint8) (s int) {
+	for i, a := range x {
+		b := y[i]
+		if a < b {
+			s += int(b - a)
+		} else if a > b {
+			s += int(a - b)
+		}
+	}
+	return s
+}

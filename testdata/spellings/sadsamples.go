@@ -54,3 +54,28 @@ func sadSamplesExtremes(x, y []int16) (s int) {
 	}
 	return s
 }
+
+//kerngen:kernel
+func sadSamplesSwap(x, y []int16) (s int) {
+	for i, a := range x {
+		b := y[i]
+		if a < b {
+			a, b = b, a
+		}
+		s += int(uint16(a - b))
+	}
+	return s
+}
+
+//kerngen:kernel
+func sadSamplesNegate(x, y []int16) (s int) {
+	for i, a := range x {
+		b := y[i]
+		d := int(a) - int(b)
+		if a < b {
+			d = -d
+		}
+		s += d
+	}
+	return s
+}

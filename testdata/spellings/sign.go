@@ -36,3 +36,13 @@ func signShifts(dst, x []int32) {
 		dst[i] = v>>31 | int32(uint32(-v)>>31)
 	}
 }
+
+//kerngen:kernel
+func signNonzero(dst, x []int32) {
+	for i, v := range x {
+		if v != 0 {
+			v = v>>31 | 1
+		}
+		dst[i] = v
+	}
+}

@@ -52,3 +52,16 @@ func ssdMinus(x, y []uint8) (s int) {
 	}
 	return s
 }
+
+//kerngen:kernel
+func ssdBranch(x, y []uint8) (s int) {
+	for i, a := range x {
+		b := y[i]
+		if a > b {
+			s += int(a-b) * int(a-b)
+		} else {
+			s += int(b-a) * int(b-a)
+		}
+	}
+	return s
+}

@@ -48,3 +48,15 @@ func subSatFloat(dst, x, y []uint8) {
 		dst[i] = uint8(math.Max(0, float64(a)-float64(b)))
 	}
 }
+
+//kerngen:kernel
+func subSatBorrow(dst, x, y []uint8) {
+	for i := range dst {
+		a, b := x[i], y[i]
+		d := a - b
+		if d > a {
+			d = 0
+		}
+		dst[i] = d
+	}
+}

@@ -29,3 +29,16 @@ func subSatWordsLarger(dst, x, y []uint16) {
 		dst[i] = max(a, b) - b
 	}
 }
+
+//kerngen:kernel
+func subSatWordsWide(dst, x, y []uint16) {
+	for i := range dst {
+		a, b := x[i], y[i]
+		d := int32(a) - int32(b)
+		if d <= 0 {
+			dst[i] = 0
+		} else {
+			dst[i] = uint16(d)
+		}
+	}
+}

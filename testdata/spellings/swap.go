@@ -32,3 +32,10 @@ func swapBytes(dst, x []uint32) {
 		dst[i] = uint32(byte(v))<<24 + uint32(byte(v>>8))<<16 + uint32(byte(v>>16))<<8 + uint32(byte(v>>24))
 	}
 }
+
+//kerngen:kernel
+func swapRotations(dst, x []uint32) {
+	for i, v := range x {
+		dst[i] = bits.RotateLeft32(v, 8)&0x00ff00ff | bits.RotateLeft32(v, -8)&0xff00ff00
+	}
+}

@@ -59,3 +59,21 @@ func thresholdFloat(dst, x []uint8, t uint8) {
 		}
 	}
 }
+
+//kerngen:kernel
+func thresholdNegated(dst, x []uint8, t uint8) {
+	for i, v := range x {
+		var on uint8
+		if t < v {
+			on = 1
+		}
+		dst[i] = -on
+	}
+}
+
+//kerngen:kernel
+func thresholdMin(dst, x []uint8, t uint8) {
+	for i, v := range x {
+		dst[i] = uint8(min(max(int(v)-int(t), 0), 1) * 255)
+	}
+}

@@ -82,3 +82,28 @@ func toByteWide(dst []uint8, x []int32) {
 		dst[i] = uint8(clamp(int(v), 0, 255))
 	}
 }
+
+//kerngen:kernel
+func toByteInside(dst []uint8, x []int32) {
+	for i, v := range x {
+		switch {
+		case v >= 0 && v < 256:
+			dst[i] = byte(v)
+		case v < 0:
+			dst[i] = 0
+		default:
+			dst[i] = 255
+		}
+	}
+}
+
+//kerngen:kernel
+func toByteRoundTrip(dst []uint8, x []int32) {
+	for i, v := range x {
+		b := uint8(v)
+		if int32(b) != v {
+			b = uint8(^(v >> 31))
+		}
+		dst[i] = b
+	}
+}

@@ -58,3 +58,15 @@ func upperProduct(dst, x []byte) {
 		dst[i] = c - byte(32*b2i(c > 96)*b2i(c < 123))
 	}
 }
+
+//kerngen:kernel
+func upperSwitch(dst, x []byte) {
+	for i, c := range x {
+		switch {
+		case c < 'a':
+		case c <= 'z':
+			c -= 32
+		}
+		dst[i] = c
+	}
+}

@@ -27,14 +27,11 @@ type cone struct {
 // point holds a value for each leaf.
 type point [2]int64
 
-// cone returns nil if there are too many nodes, or no proof could cover the domain.
+// cone returns nil if there are too many nodes.
 func (f *Finder) cone(root *ir.Value, leaves cut) *cone {
 	c := &cone{root: root, leaves: leaves, nodes: slices.Clone(leaves), args: make([][3]int, len(leaves))}
 	for i, leaf := range leaves {
 		c.domain[i] = f.ranges.Of(leaf)
-	}
-	if len(leaves) == 2 && !c.isSmall() {
-		return nil
 	}
 	if c.top = c.place(root); len(c.nodes) > maxNodes {
 		return nil
@@ -62,6 +59,10 @@ func span(r analysis.Range) uint64 { return uint64(r.Hi - r.Lo) }
 func (c *cone) isSmall() bool {
 	x, y := span(c.domain[0]), span(c.domain[1])
 	return x < 1<<16 && y < 1<<16 && (x+1)*(y+1) <= 1<<16
+}
+
+func (c *cone) hasFloats() bool {
+	return slices.ContainsFunc(c.nodes, func(v *ir.Value) bool { return v.Kind().IsFloat() })
 }
 
 // at returns the value at a point, and whether every machine agrees on it.

@@ -67,24 +67,25 @@ func (f *Finder) inners(c *cone) (all []*ir.Value) {
 		return []*ir.Value{x}
 	}
 	k := holder(c.domain[0].Union(c.domain[1]))
-	if k.Size() > 2 {
-		return nil
+	if c.leaves[0].Kind() == ir.U64 && c.leaves[1].Kind() == ir.U64 && k == ir.I64 {
+		k = ir.U64
 	}
 	x, y := f.convert(k, c.leaves[0]), f.convert(k, c.leaves[1])
-	wideX, wideY := f.convert(ir.I32, x), f.convert(ir.I32, y)
-	for _, op := range []ir.Op{ir.OpEq, ir.OpMin, ir.OpMax, ir.OpAdd, ir.OpAddSat, ir.OpAnd, ir.OpOr, ir.OpXor} {
+	for _, op := range []ir.Op{ir.OpEq, ir.OpMin, ir.OpMax, ir.OpAdd, ir.OpAnd, ir.OpOr, ir.OpXor} {
 		all = append(all, f.op(op, x, y))
 	}
-	for _, op := range []ir.Op{ir.OpLt, ir.OpSub, ir.OpSubSat} {
-		all = append(all, f.op(op, x, y), f.op(op, y, x))
-	}
+	all = append(all, f.op(ir.OpLt, x, y), f.op(ir.OpLt, y, x), f.op(ir.OpSub, x, y), f.op(ir.OpSub, y, x))
 	all = append(all, f.convert(ir.Unsigned(k.Size()), f.op(ir.OpAbsDiff, x, y)))
+	if k.Size() > 2 {
+		return all
+	}
+	all = append(all, f.op(ir.OpAddSat, x, y), f.op(ir.OpSubSat, x, y), f.op(ir.OpSubSat, y, x))
 	if !k.IsSigned() {
 		average := f.op(ir.OpAverage, x, y)
 		all = append(all, average, f.op(ir.OpSub, average, f.opImm(ir.OpAnd, f.op(ir.OpXor, x, y), 1)))
 	}
-	return append(all, f.op(ir.OpAdd, wideX, wideY), f.op(ir.OpMul, wideX, wideY),
-		f.op(ir.OpSub, wideX, wideY), f.op(ir.OpSub, wideY, wideX))
+	x, y = f.convert(ir.I32, x), f.convert(ir.I32, y)
+	return append(all, f.op(ir.OpAdd, x, y), f.op(ir.OpMul, x, y), f.op(ir.OpSub, x, y), f.op(ir.OpSub, y, x))
 }
 
 // dense is the most values of one leaf that are all sampled.
@@ -100,15 +101,18 @@ func (c *cone) samplePoints() (points []point) {
 			}
 		}
 		if points == nil || span(xs) < dense {
-			for _, x := range spread(xs, c.leaves[0].Kind()) {
+			for _, x := range append(spread(xs), c.landmarks(xs)...) {
 				points = append(points, point{x})
 			}
 		}
 		return points
 	}
-	rows, columns := spread(xs, c.leaves[0].Kind()), spread(ys, c.leaves[1].Kind())
-	for i := range 64 {
-		points = append(points, point{rows[i/8*5%len(rows)], columns[i%8*5%len(columns)]})
+	rows, columns := spread(xs), spread(ys)
+	// Near zero and the ends, many points share a value of each inner function.
+	for _, x := range append(ends(xs), around(xs, 0, 3)...) {
+		for _, y := range append(ends(ys), around(ys, 0, 3)...) {
+			points = append(points, point{x, y})
+		}
 	}
 	// The sides of the domain reach every value of a sum, a difference or an extreme.
 	for i, x := range rows {
@@ -126,8 +130,34 @@ func ends(r analysis.Range) []int64 {
 	return []int64{r.Lo, r.Lo + step, r.Hi - step, r.Hi}
 }
 
+// around returns the values of a range that are within one of some centres.
+func around(r analysis.Range, centres ...int64) (values []int64) {
+	for _, centre := range centres {
+		for _, x := range []int64{centre - 1, centre, centre + 1} {
+			if r.Lo <= x && x <= r.Hi {
+				values = append(values, x)
+			}
+		}
+	}
+	return values
+}
+
+// landmarks returns the values at which a cone is likeliest to change its course.
+func (c *cone) landmarks(r analysis.Range) []int64 {
+	centres := []int64{0}
+	for _, v := range c.nodes {
+		if k := v.Kind(); v.Op == ir.OpConst && k.IsInt() {
+			centres = append(centres, v.Imm, -v.Imm)
+		} else if v.Op == ir.OpConvert && k.IsInt() {
+			centres = append(centres, k.Least(), k.Greatest())
+		}
+	}
+	slices.Sort(centres)
+	return around(r, slices.Compact(centres)...)
+}
+
 // spread returns values from all over a range in a scrambled order, and all of them if they are few.
-func spread(r analysis.Range, k ir.Kind) (values []int64) {
+func spread(r analysis.Range) (values []int64) {
 	const golden = 0x9e3779b97f4a7c15
 	if span(r) < dense {
 		for i := range int64(span(r)) + 1 {
@@ -141,7 +171,7 @@ func spread(r analysis.Range, k ir.Kind) (values []int64) {
 		if span(r)+1 != 0 {
 			offset %= span(r) + 1
 		}
-		values = append(values, k.Wrap(r.Lo+int64(offset)))
+		values = append(values, r.Lo+int64(offset))
 	}
 	return append(values, ends(r)...)
 }

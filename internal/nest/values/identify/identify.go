@@ -5,8 +5,8 @@
 // From samples of the function it guesses candidates, of the form outer(inner(x, y)). A guess may be
 // wrong, so one that is cheaper is used only if one of three proofs shows it to be equal:
 //
-//   - The table of all values, if there are at most 65,536.
-//   - The linear pieces of a function of one integer of any width.
+//   - The table of all values, if there are at most 65,536. It takes any operation, floats included.
+//   - Binary decision diagrams of the bits, for sums, comparisons, masks and shifts of any width.
 //   - The weight of each bit of one integer, for what only moves and counts bits.
 package identify
 
@@ -17,23 +17,20 @@ import (
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
-// maxTables is how many different pairs of tables are compared for one function.
-const maxTables = 24
-
 // Finder searches one function.
 type Finder struct {
 	ranges *analysis.Ranges
 	users  [][]*ir.Value
 	needed []int64 // by ID, how many low bits of a value matter
 	cuts   map[*ir.Value][]cut
-	tables map[string]bool // those that count towards maxTables
+	tried  map[string]bool // the proofs that count towards maxProofs
 	drafts int
 }
 
 // NewFinder returns a Finder for the values of f, given the demanded bits of each.
 func NewFinder(f *ir.Func, ranges *analysis.Ranges, needed []int64) *Finder {
 	return &Finder{ranges: ranges, users: f.Users(), needed: needed,
-		cuts: map[*ir.Value][]cut{}, tables: map[string]bool{}}
+		cuts: map[*ir.Value][]cut{}, tried: map[string]bool{}}
 }
 
 // Cheaper returns an expression that equals v and costs less, or nil. Its own nodes are drafts, which
@@ -46,7 +43,7 @@ func (f *Finder) Cheaper(v *ir.Value) *ir.Value {
 	var offers []offer
 	for _, leaves := range slices.Backward(f.cutsOf(v)) {
 		whole := f.cone(v, leaves)
-		if whole == nil {
+		if whole == nil || whole.hasFloats() && !whole.isSmall() {
 			continue
 		}
 		saved, operations := f.cost(whole)
@@ -61,7 +58,7 @@ func (f *Finder) Cheaper(v *ir.Value) *ir.Value {
 	}
 	slices.SortStableFunc(offers, func(a, b offer) int { return b.gain - a.gain })
 	for _, o := range offers {
-		if samePieces(o.whole, o.candidate) || sameWeights(o.whole, o.candidate) || f.sameTable(o.whole, o.candidate) {
+		if f.prove(o.whole, o.candidate) {
 			return o.candidate.root
 		}
 	}

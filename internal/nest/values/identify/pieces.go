@@ -19,15 +19,12 @@ type piece struct {
 	reach  uint64 // the last t for which that holds
 }
 
-// pieceAt returns the value and slope of a cone at x, and for how many more steps it keeps that slope.
-func (c *cone) pieceAt(x int64) (value, slope int64, reach uint64) {
-	value, ok := c.at(point{x})
-	if !ok {
-		return 0, 0, 0
-	}
+// reachFrom returns for how many steps past x a cone keeps its slope.
+func (c *cone) reachFrom(x int64) uint64 {
+	c.at(point{x})
 	p := piece{c, map[int]int64{0: 1}, uint64(c.domain[0].Hi - x)}
-	slope = p.slope(c.top)
-	return value, slope, p.reach
+	p.slope(c.top)
+	return p.reach
 }
 
 // hasPieces reports whether a cone is a function of one integer whose values are ordered as int64.
@@ -35,44 +32,20 @@ func (c *cone) hasPieces() bool {
 	if len(c.leaves) > 1 || c.leaves[0].Kind() == ir.U64 && !c.domain[0].Known() {
 		return false
 	}
-	for _, v := range c.nodes {
-		if v.Kind().IsFloat() {
-			return false
-		}
-	}
-	return true
+	return !c.hasFloats()
 }
 
 // pieces returns the intervals on which a cone is linear, or nil if there are many.
+// Their ends are the samples that show the shape of a function too wide for a table.
 func (c *cone) pieces() (all []analysis.Range) {
 	for x := c.domain[0].Lo; c.hasPieces() && len(all) < maxPieces; x++ {
-		_, _, reach := c.pieceAt(x)
+		reach := c.reachFrom(x)
 		all = append(all, analysis.Range{Lo: x, Hi: x + int64(reach)})
 		if x += int64(reach); x == c.domain[0].Hi {
 			return all
 		}
 	}
 	return nil
-}
-
-// samePieces compares two cones on each interval on which both are linear.
-func samePieces(a, b *cone) bool {
-	if !a.hasPieces() || !b.hasPieces() {
-		return false
-	}
-	x := a.domain[0].Lo
-	for range 2 * maxPieces {
-		value, slope, reach := a.pieceAt(x)
-		otherValue, otherSlope, otherReach := b.pieceAt(x)
-		if reach = min(reach, otherReach); value != otherValue || slope != otherSlope && reach > 0 {
-			return false
-		}
-		if x += int64(reach); x == a.domain[0].Hi {
-			return true
-		}
-		x++
-	}
-	return false
 }
 
 func (p *piece) slope(i int) int64 {
