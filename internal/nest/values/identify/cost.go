@@ -15,7 +15,7 @@ const (
 )
 
 var prices = map[ir.Op]int{
-	ir.OpMul: 3, ir.OpMulHigh: 3, ir.OpDiv: 6, ir.OpRem: 10, ir.OpSqrt: 16, ir.OpSelect: 3, ir.OpAbsDiff: 4,
+	ir.OpMul: 3, ir.OpMulHigh: 3, ir.OpDiv: 8, ir.OpRem: 10, ir.OpSqrt: 16, ir.OpSelect: 3, ir.OpAbsDiff: 4,
 	ir.OpPopCount: 7, ir.OpLeadingZeros: 10, ir.OpTrailingZeros: 10, ir.OpBitcast: 0,
 }
 

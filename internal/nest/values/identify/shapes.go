@@ -141,6 +141,9 @@ func (g graph) clamps() (all []*ir.Value) {
 	for g.y[g.xs[hi-1]] == g.y[g.xs[len(g.xs)-1]] {
 		hi--
 	}
+	if hi-lo < 2 {
+		return nil // a step, which is a comparison
+	}
 	if lo > 0 {
 		x = g.opImm(ir.OpMax, x, g.xs[lo])
 	}
