@@ -21,6 +21,7 @@ var passOrder = []struct{ first, then, why string }{
 	{"subtractSides", "findLimits", "one side of a counted condition must be fixed"},
 	{"followCounter", "hoistBounds", "only affine checks go to the guard"},
 	{"splitQuotients", "hoistBounds", "only affine checks go to the guard"},
+	{"unwrapCounters", "hoistBounds", "only affine checks go to the guard"},
 	{"unwrapRings", "hoistBounds", "only affine checks go to the guard"},
 	{"widenIndices", "hoistBounds", "an index that may wrap is not affine"},
 	{"widenIndices", "sinkStores", "it shows that two indices are one"},

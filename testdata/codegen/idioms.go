@@ -165,3 +165,29 @@ func foldedConstants(x []int32) {
 		x[i] = (v+1+2)*3*5 + (v - v) + v&0
 	}
 }
+
+// Each family of testdata/spellings is as fast as its best. These hold the best to its instructions.
+
+// avx2,avx512: "VPSHUFB" -"VPS[LR]L"
+// neon: "rev32|tbl" -"shl"
+//
+//kerngen:kernel
+func swapByShifts(x []uint32) {
+	for i, v := range x {
+		x[i] = v<<24 | v&0xff00<<8 | v>>8&0xff00 | v>>24
+	}
+}
+
+// avx2,avx512: "VPADDSW" -selects
+// neon: "sqadd" -selects
+//
+//kerngen:kernel
+func saturateBySigns(dst, x, y []int16) {
+	for i := range dst {
+		t := x[i] + y[i]
+		if (x[i]^t)&(y[i]^t) < 0 {
+			t = x[i]>>15 ^ math.MaxInt16
+		}
+		dst[i] = t
+	}
+}

@@ -125,3 +125,15 @@ func floatToByte(dst []uint8, x []float32) {
 		dst[i] = uint8(min(max(v, 0), 255))
 	}
 }
+
+// The amount is clamped in front of the loop.
+//
+// avx2,avx512: "VPADDW" "VPACKUSWB" -"VPADD[DQ]"
+// neon: "sqxtun" -"add.*2d"
+//
+//kerngen:kernel
+func wideOffset(x []uint8, by int) {
+	for i, v := range x {
+		x[i] = uint8(min(max(int(v)+by, 0), 255))
+	}
+}

@@ -76,3 +76,14 @@ func absTwice(dst, x []int32) {
 		dst[i] = v - (v+v)&(v>>31)
 	}
 }
+
+//kerngen:kernel
+func absUnsigned(dst, x []int32) {
+	for i, v := range x {
+		u := uint32(v)
+		if u >= 1<<31 {
+			u = -u
+		}
+		dst[i] = int32(u)
+	}
+}

@@ -101,3 +101,12 @@ func absDiffSaturated(dst, x, y []uint8) {
 		dst[i] = (max(a, b) - b) | (max(a, b) - a)
 	}
 }
+
+//kerngen:kernel
+func absDiffXor(dst, x, y []uint8) {
+	for i := range dst {
+		a, b := x[i], y[i]
+		d := int16(a) - int16(b)
+		dst[i] = uint8(d>>15 ^ (d + d>>15))
+	}
+}

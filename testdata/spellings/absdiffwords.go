@@ -36,3 +36,15 @@ func absDiffWordsFloat(dst, x, y []uint16) {
 		dst[i] = uint16(math.Abs(float64(int(a) - int(b))))
 	}
 }
+
+//kerngen:kernel
+func absDiffWordsWrapped(dst, x, y []uint16) {
+	for i := range dst {
+		a, b := x[i], y[i]
+		d := a - b
+		if d > a {
+			d = ^d + 1
+		}
+		dst[i] = d
+	}
+}

@@ -1,6 +1,9 @@
 package spellings
 
-import "math"
+import (
+	"math"
+	"math/bits"
+)
 
 // The saturating sum of bytes.
 
@@ -83,5 +86,14 @@ func addSatHighByte(dst, x, y []uint8) {
 		} else {
 			dst[i] = byte(t)
 		}
+	}
+}
+
+//kerngen:kernel
+func addSatAdd64(dst, x, y []uint8) {
+	for i := range dst {
+		a, b := x[i], y[i]
+		t, _ := bits.Add64(uint64(a), uint64(b), 0)
+		dst[i] = uint8(min(t, math.MaxUint8))
 	}
 }

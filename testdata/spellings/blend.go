@@ -27,6 +27,8 @@ func blendReciprocal(dst, x, y, alpha []uint8) {
 	}
 }
 
+// Slower on neon: the difference and its product are one more step.
+//
 //kerngen:kernel
 func blendLerp(dst, x, y, alpha []uint8) {
 	for i := range dst {

@@ -1,5 +1,7 @@
 package spellings
 
+import "math"
+
 // Bytes plus a constant, saturating.
 
 //kerngen:kernel
@@ -28,5 +30,12 @@ func brightenWrapped(dst, x []uint8) {
 			t = 255
 		}
 		dst[i] = t
+	}
+}
+
+//kerngen:kernel
+func brightenFloat(dst, x []uint8) {
+	for i, v := range x {
+		dst[i] = uint8(math.Min(float64(v)+40.0, 255.0))
 	}
 }

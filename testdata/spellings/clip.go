@@ -4,6 +4,8 @@ import "math"
 
 // Floats clamped between -1 and 1.
 
+// Slower on neon: a comparison and a choice keep a signalling NaN, which FMIN does not.
+//
 //kerngen:kernel
 func clipTwoIfs(dst, x []float32) {
 	for i, v := range x {
@@ -17,6 +19,8 @@ func clipTwoIfs(dst, x []float32) {
 	}
 }
 
+// Slower on neon: a comparison and a choice keep a signalling NaN, which FMIN does not.
+//
 //kerngen:kernel
 func clipHelper(dst, x []float32) {
 	for i, v := range x {
@@ -24,6 +28,8 @@ func clipHelper(dst, x []float32) {
 	}
 }
 
+// Slower on neon: a comparison and a choice keep a signalling NaN, which FMIN does not.
+//
 //kerngen:kernel
 func clipInclusive(dst, x []float32) {
 	for i, v := range x {
@@ -50,6 +56,8 @@ func clipMath(dst, x []float32) {
 	}
 }
 
+// Slower on avx2, avx512, neon: it is not seen to be a clamp.
+//
 //kerngen:kernel
 func clipMagnitude(dst, x []float32) {
 	for i, v := range x {

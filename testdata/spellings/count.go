@@ -47,6 +47,8 @@ func countMin(x []byte, c byte) (n int) {
 	return n
 }
 
+// Slower on avx2: the comparison is inverted.
+//
 //kerngen:kernel
 func countDown(x []byte, c byte) (n int) {
 	n = len(x)

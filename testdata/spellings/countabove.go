@@ -2,6 +2,8 @@ package spellings
 
 // How many bytes exceed a level that is an int.
 
+// Slower on avx512: one more instruction covers a negative level.
+//
 //kerngen:kernel
 func countAboveWide(x []byte, t int) (n int) {
 	for _, v := range x {

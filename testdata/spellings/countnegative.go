@@ -45,3 +45,13 @@ func countNegativeAtMost(x []int32) (n int) {
 	}
 	return n
 }
+
+//kerngen:kernel
+func countNegativeFloat(x []int32) (n int) {
+	for _, v := range x {
+		if float64(v) < 0 {
+			n++
+		}
+	}
+	return n
+}

@@ -36,3 +36,12 @@ func dotBytesFloat(x, y []int8) (s int) {
 	}
 	return s
 }
+
+//kerngen:kernel
+func dotBytesWords(x, y []int8) (s int) {
+	for i, a := range x {
+		b := y[i]
+		s = s + int(int32(b)*int32(a))
+	}
+	return s
+}

@@ -37,3 +37,11 @@ func energyFloat(x []int16) (s int64) {
 	}
 	return s
 }
+
+//kerngen:kernel
+func energyDown(x []int16) (s int64) {
+	for _, v := range x {
+		s -= int64(v) * int64(v)
+	}
+	return -s
+}

@@ -26,3 +26,11 @@ func greatestSum(dst, x, y []int16) {
 		dst[i] = a + b - min(a, b)
 	}
 }
+
+//kerngen:kernel
+func greatestFloat(dst, x, y []int16) {
+	for i := range dst {
+		a, b := x[i], y[i]
+		dst[i] = int16(max(float32(a), float32(b)))
+	}
+}

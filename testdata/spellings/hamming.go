@@ -46,3 +46,12 @@ func hammingMultiply(x, y []byte) (n int) {
 	}
 	return n
 }
+
+//kerngen:kernel
+func hammingNibbles(x, y []byte) (n int) {
+	for i, a := range x {
+		v := a ^ y[i]
+		n += bits.OnesCount8(v&15) + bits.OnesCount8(v>>4)
+	}
+	return n
+}

@@ -77,3 +77,14 @@ func leastBlend(dst, x, y []int32) {
 		dst[i] = a&^m | b&m
 	}
 }
+
+//kerngen:kernel
+func leastSwap(dst, x, y []int32) {
+	for i := range dst {
+		a, b := x[i], y[i]
+		if b < a {
+			a, b = b, a
+		}
+		dst[i] = a
+	}
+}

@@ -23,3 +23,10 @@ func lettersCleared(dst []bool, x []byte) {
 		dst[i] = u >= 'A' && u <= 'Z'
 	}
 }
+
+//kerngen:kernel
+func lettersNegated(dst []bool, x []byte) {
+	for i, c := range x {
+		dst[i] = !(c < 'A' || c > 'z' || c > 'Z' && c < 'a')
+	}
+}

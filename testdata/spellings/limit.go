@@ -10,6 +10,8 @@ func limitBuiltins(dst, x []uint8, p, q uint8) {
 	}
 }
 
+// Slower on avx2, avx512: the bounds are not known to be in order.
+//
 //kerngen:kernel
 func limitElseIf(dst, x []uint8, p, q uint8) {
 	lo, hi := min(p, q), max(p, q)
@@ -23,6 +25,8 @@ func limitElseIf(dst, x []uint8, p, q uint8) {
 	}
 }
 
+// Slower on avx2, avx512: the bounds are not known to be in order.
+//
 //kerngen:kernel
 func limitInts(dst, x []uint8, p, q uint8) {
 	lo, hi := min(p, q), max(p, q)

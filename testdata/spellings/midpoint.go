@@ -1,5 +1,7 @@
 package spellings
 
+import "math"
+
 // The average of bytes, rounded down.
 
 //kerngen:kernel
@@ -31,5 +33,13 @@ func midpointOffset(dst, x, y []uint8) {
 	for i := range dst {
 		a, b := x[i], y[i]
 		dst[i] = min(a, b) + (max(a, b)-min(a, b))/2
+	}
+}
+
+//kerngen:kernel
+func midpointFloor(dst, x, y []uint8) {
+	for i := range dst {
+		a, b := x[i], y[i]
+		dst[i] = uint8(math.Floor(0.5*float64(a) + 0.5*float64(b)))
 	}
 }

@@ -101,3 +101,32 @@ func mixSingle(dst, x, y []int16) {
 		dst[i] = int16(clamp(float32(a)+float32(b), -32768, 32767))
 	}
 }
+
+//kerngen:kernel
+func mixSigns(dst, x, y []int16) {
+	for i := range dst {
+		a, b := x[i], y[i]
+		t := a + b
+		if a > 0 && b > 0 && t < 0 {
+			t = 32767
+		} else if a < 0 && b < 0 && t >= 0 {
+			t = -32768
+		}
+		dst[i] = t
+	}
+}
+
+//kerngen:kernel
+func mixRoom(dst, x, y []int16) {
+	for i := range dst {
+		a, b := x[i], y[i]
+		switch {
+		case b > 0 && a > math.MaxInt16-b:
+			dst[i] = math.MaxInt16
+		case b < 0 && a < math.MinInt16-b:
+			dst[i] = math.MinInt16
+		default:
+			dst[i] = a + b
+		}
+	}
+}

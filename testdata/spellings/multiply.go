@@ -1,7 +1,11 @@
 package spellings
 
+import "math"
+
 // The product of two fractions of 255, rounded.
 
+// Slower on neon: a division by 255 takes a high product, where shifts and additions would serve.
+//
 //kerngen:kernel
 func multiplyDivide(dst, x, y []uint8) {
 	for i := range dst {
@@ -19,6 +23,8 @@ func multiplyShifts(dst, x, y []uint8) {
 	}
 }
 
+// Slower on neon: a division by 255 takes a high product, where shifts and additions would serve.
+//
 //kerngen:kernel
 func multiplyFloat(dst, x, y []uint8) {
 	for i := range dst {
@@ -27,10 +33,22 @@ func multiplyFloat(dst, x, y []uint8) {
 	}
 }
 
+// Slower on neon: a division by 255 takes a high product, where shifts and additions would serve.
+//
 //kerngen:kernel
 func multiplyBy257(dst, x, y []uint8) {
 	for i := range dst {
 		a, b := x[i], y[i]
 		dst[i] = uint8((int(a)*int(b) + 128) * 257 >> 16)
+	}
+}
+
+// Slower on neon: a division by 255 takes a high product, where shifts and additions would serve.
+//
+//kerngen:kernel
+func multiplyRound(dst, x, y []uint8) {
+	for i := range dst {
+		a, b := x[i], y[i]
+		dst[i] = uint8(math.Round(float64(a) * float64(b) / 255))
 	}
 }

@@ -47,3 +47,15 @@ func nearFloat(x, y []byte, t byte) (n int) {
 	}
 	return n
 }
+
+//kerngen:kernel
+func nearOutside(x, y []byte, t byte) (n int) {
+	for i, a := range x {
+		b := y[i]
+		if d := int(a) - int(b); d > int(t) || d < -int(t) {
+			continue
+		}
+		n++
+	}
+	return n
+}

@@ -31,6 +31,8 @@ func onesHalves(x []uint64) (n int) {
 	return n
 }
 
+// Slower on avx2, avx512, neon: each word is inverted.
+//
 //kerngen:kernel
 func onesZeros(x []uint64) (n int) {
 	n = 64 * len(x)

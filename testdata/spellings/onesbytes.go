@@ -37,3 +37,15 @@ func onesBytesLoop(dst, x []uint8) {
 		dst[i] = n
 	}
 }
+
+//kerngen:kernel
+func onesBytesKernighan(dst, x []uint8) {
+	for i, v := range x {
+		n := uint8(0)
+		for v > 0 {
+			v &= v - 1
+			n++
+		}
+		dst[i] = n
+	}
+}

@@ -43,3 +43,12 @@ func peakFloat(x []uint8) int {
 	}
 	return int(m)
 }
+
+//kerngen:kernel
+func peakFromFirst(x []uint8) int {
+	m := int32(0)
+	for _, v := range x {
+		m = max(int32(v), m)
+	}
+	return int(m)
+}

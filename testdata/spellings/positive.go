@@ -29,3 +29,13 @@ func positiveHalved(dst, x []int32) {
 		dst[i] = int32((int64(v) + abs(int64(v))) >> 1)
 	}
 }
+
+//kerngen:kernel
+func positiveZeroed(dst, x []int32) {
+	for i, v := range x {
+		if v>>31 != 0 {
+			v = 0
+		}
+		dst[i] = v
+	}
+}

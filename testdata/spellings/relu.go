@@ -59,3 +59,13 @@ func reluMath(dst, x []float32) {
 		dst[i] = float32(math.Max(0, float64(v)))
 	}
 }
+
+//kerngen:kernel
+func reluNegated(dst, x []float32) {
+	for i, v := range x {
+		if !(v > 0) {
+			v = 0
+		}
+		dst[i] = v
+	}
+}

@@ -104,3 +104,24 @@ func sadUnequal(x, y []uint8) (s int) {
 	}
 	return s
 }
+
+//kerngen:kernel
+func sadSingle(x, y []uint8) (s int) {
+	for i, a := range x {
+		b := y[i]
+		s += int(float32(math.Abs(float64(float32(a) - float32(b)))))
+	}
+	return s
+}
+
+//kerngen:kernel
+func sadContinue(x, y []uint8) (s int) {
+	for i, a := range x {
+		b := y[i]
+		if a == b {
+			continue
+		}
+		s += abs(int(b) - int(a))
+	}
+	return s
+}

@@ -79,3 +79,12 @@ func sadSamplesNegate(x, y []int16) (s int) {
 	}
 	return s
 }
+
+//kerngen:kernel
+func sadSamplesMax(x, y []int16) (s int) {
+	for i, a := range x {
+		b := y[i]
+		s += max(int(a)-int(b), int(b)-int(a))
+	}
+	return s
+}

@@ -1,5 +1,7 @@
 package spellings
 
+import "math"
+
 // The sign of words.
 
 //kerngen:kernel
@@ -42,6 +44,18 @@ func signNonzero(dst, x []int32) {
 	for i, v := range x {
 		if v != 0 {
 			v = v>>31 | 1
+		}
+		dst[i] = v
+	}
+}
+
+// Slower on avx2, avx512, neon: Copysign keeps it in floats.
+//
+//kerngen:kernel
+func signFloat(dst, x []int32) {
+	for i, v := range x {
+		if f := float64(v); f != 0 {
+			v = int32(math.Copysign(1, f))
 		}
 		dst[i] = v
 	}

@@ -65,3 +65,13 @@ func ssdBranch(x, y []uint8) (s int) {
 	}
 	return s
 }
+
+//kerngen:kernel
+func ssdFloat(x, y []uint8) (s int) {
+	for i, a := range x {
+		b := y[i]
+		d := float32(a) - float32(b)
+		s += int(d * d)
+	}
+	return s
+}

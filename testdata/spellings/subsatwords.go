@@ -42,3 +42,11 @@ func subSatWordsWide(dst, x, y []uint16) {
 		}
 	}
 }
+
+//kerngen:kernel
+func subSatWordsMask(dst, x, y []uint16) {
+	for i := range dst {
+		a, b := x[i], y[i]
+		dst[i] = (a - b) & -uint16(b2i(a > b))
+	}
+}

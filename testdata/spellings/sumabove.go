@@ -27,3 +27,14 @@ func sumAboveMask(x []byte, t byte) (s int) {
 	}
 	return s
 }
+
+//kerngen:kernel
+func sumAboveZeroed(x []byte, t byte) (s int) {
+	for _, v := range x {
+		if v <= t {
+			v = 0
+		}
+		s += int(v)
+	}
+	return s
+}

@@ -24,3 +24,11 @@ func swapHalvesArithmetic(dst, x []uint16) {
 		dst[i] = v%256*256 + v/256
 	}
 }
+
+//kerngen:kernel
+func swapHalvesBytes(dst, x []uint16) {
+	for i, v := range x {
+		lo, hi := byte(v), byte(v>>8)
+		dst[i] = uint16(lo)<<8 | uint16(hi)
+	}
+}

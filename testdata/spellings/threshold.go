@@ -77,3 +77,10 @@ func thresholdMin(dst, x []uint8, t uint8) {
 		dst[i] = uint8(min(max(int(v)-int(t), 0), 1) * 255)
 	}
 }
+
+//kerngen:kernel
+func thresholdTable(dst, x []uint8, t uint8) {
+	for i, v := range x {
+		dst[i] = [2]uint8{0, 255}[b2i(v > t)]
+	}
+}

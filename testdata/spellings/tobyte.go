@@ -107,3 +107,14 @@ func toByteRoundTrip(dst []uint8, x []int32) {
 		dst[i] = b
 	}
 }
+
+//kerngen:kernel
+func toByteShifted(dst []uint8, x []int32) {
+	for i, v := range x {
+		if v>>8 == 0 {
+			dst[i] = uint8(v)
+		} else {
+			dst[i] = uint8(255 * b2i(v > 0))
+		}
+	}
+}

@@ -70,3 +70,13 @@ func upperSwitch(dst, x []byte) {
 		dst[i] = c
 	}
 }
+
+//kerngen:kernel
+func upperModulo(dst, x []byte) {
+	for i, c := range x {
+		if c >= 97 && c < 97+26 {
+			c = c%32 + 64
+		}
+		dst[i] = c
+	}
+}

@@ -6,6 +6,7 @@
 // a multiplication, and any other a float division. SimplifyCarried gives reductions and scans their
 // canonical form, MergeArms factors common operations out of selects, JoinIntervals makes one
 // comparison of a range test, and FindIdioms recognises operations such as saturating sums.
+// AvoidFloats, Respell and CountBits come first, and bring the spellings of one idea to one form.
 //
 // Integer results are exact in every bit that is used, and indices keep the polynomial form that the
 // guard reads. Floats round differently only through contraction (Contract), NarrowComplex and the

@@ -46,34 +46,46 @@ func (f *Finder) cost(c *cone) (total, operations int) {
 	for _, v := range slices.Backward(c.nodes[len(c.leaves):]) {
 		own[v] = own[v] || f.IsDraft(v) || !slices.ContainsFunc(f.users[v.ID], isShared)
 	}
-	sizes, widened := make([]int, len(c.nodes)), map[*ir.Value]bool{} // of lanes; zero outside the loop
-	for i, v := range c.nodes {
-		if v.Block != c.root.Block || v.Op == ir.OpConst {
-			continue
-		} else if i < len(c.leaves) {
-			sizes[i] = v.Kind().Size()
+	widened := map[*ir.Value]bool{}
+	for _, v := range c.nodes[len(c.leaves):] {
+		if !own[v] || v.Block != c.root.Block || v.Op == ir.OpConst {
 			continue
 		}
-		args, widest := c.args[i][:len(v.Args)], 0
-		for _, arg := range args {
-			widest = max(widest, sizes[arg])
-		}
-		if sizes[i] = f.laneSize(v, widest); !own[v] {
-			continue
-		}
-		total += price(v) * max(sizes[i], widest)
+		size, widest := f.size(v), f.widest(v.Args)
+		total += price(v) * max(size, widest)
 		operations += min(price(v), 1)
-		if sizes[i] < widest {
+		if size < widest {
 			total += narrowing * widest
 		}
-		for _, arg := range args {
-			if 0 < sizes[arg] && sizes[arg] < sizes[i] && !widened[c.nodes[arg]] {
-				total, widened[c.nodes[arg]] = total+widening*sizes[i], true
+		for _, arg := range v.Args {
+			if narrow := f.size(arg); 0 < narrow && narrow < size && !widened[arg] {
+				total, widened[arg] = total+widening*size, true
 				operations += int(ir.Truth(v.Op == ir.OpAbs)) // whose upper bits may not be needed
 			}
 		}
 	}
 	return total, operations
+}
+
+// size returns the bytes of the lanes that v will have, or zero if it can be had in any for free.
+func (f *Finder) size(v *ir.Value) int {
+	size, known := f.sizes[v]
+	switch {
+	case known || v.Block.Depth == 0:
+	case v.Op.Lanewise():
+		size = f.laneSize(v, f.widest(v.Args))
+		f.sizes[v] = size
+	default:
+		size = v.Kind().Size()
+	}
+	return size
+}
+
+func (f *Finder) widest(values []*ir.Value) (size int) {
+	for _, v := range values {
+		size = max(size, f.size(v))
+	}
+	return size
 }
 
 // laneSize returns the bytes in which v is computed, given the most that an operand has.

@@ -24,13 +24,14 @@ type Finder struct {
 	needed []int64 // by ID, how many low bits of a value matter
 	cuts   map[*ir.Value][]cut
 	tried  map[string]bool // the proofs that count towards maxProofs
+	sizes  map[*ir.Value]int
 	drafts int
 }
 
 // NewFinder returns a Finder for the values of f, given the demanded bits of each.
 func NewFinder(f *ir.Func, ranges *analysis.Ranges, needed []int64) *Finder {
 	return &Finder{ranges: ranges, users: f.Users(), needed: needed,
-		cuts: map[*ir.Value][]cut{}, tried: map[string]bool{}}
+		cuts: map[*ir.Value][]cut{}, sizes: map[*ir.Value]int{}, tried: map[string]bool{}}
 }
 
 // Cheaper returns an expression that equals v and costs less, or nil. Its own nodes are drafts, which
