@@ -63,10 +63,10 @@ func (g graph) isOn(l line, x int64) bool { return g.kind.Wrap(l.slope*x+l.offse
 
 // along returns the value of a line at x.
 func (g graph) along(l line, x *ir.Value) *ir.Value {
-	switch x = g.convert(g.kind, x); {
-	case l.slope == 0:
+	switch x = g.convert(g.kind, x); l.slope {
+	case 0:
 		return g.constant(g.kind, l.offset)
-	case l.slope == 1:
+	case 1:
 		return g.opImm(ir.OpAdd, x, l.offset)
 	}
 	return g.op(ir.OpSub, g.constant(g.kind, l.offset), x)
