@@ -16,7 +16,7 @@
 //   - RequireDistinct, to move a store past an access to another stream of its array, or keep it in a register;
 //   - Traits.Independent, to interchange or fuse a loop.
 //
-// Of reads all this back as edges. A schedule is legal if the guard can prove each of them harmless.
+// Of and Swaps read all this back as edges. A schedule is legal if the guard can prove each of them harmless.
 package depend
 
 import (
@@ -109,8 +109,6 @@ type Edge struct {
 	Flow int
 	// Unchanged says that some pass relies on the two never meeting.
 	Unchanged bool
-	// Swapped says that some pass has changed the order of the two within an iteration.
-	Swapped bool
 }
 
 // Of returns the edges of a function's graph.
@@ -122,7 +120,6 @@ func Of(f *ir.Func, offsets analysis.Offsets) (edges []Edge) {
 		}
 	}
 	streams := group(f, offsets, (*ir.Value).HasCell)
-	swapped := findSwapped(f, offsets.Polys)
 	for i, a := range streams {
 		if !a.Stored {
 			continue
@@ -130,7 +127,7 @@ func Of(f *ir.Func, offsets analysis.Offsets) (edges []Edge) {
 		edges = append(edges, Edge{Store: a, Other: a, Flow: Always})
 		for j, b := range streams {
 			if i != j && (i < j || !b.Stored) {
-				edges = append(edges, Edge{a, b, flow(a, b), unchanged[b.Ptr], swapped.share(a, b)})
+				edges = append(edges, Edge{a, b, flow(a, b), unchanged[b.Ptr]})
 			}
 		}
 	}

@@ -14,16 +14,17 @@ import (
 type Place struct {
 	analysis.Cell
 	Offset *ir.Value
+	Stored bool
 	Pos    token.Pos
 }
 
 // PlaceOf returns the place of an access whose offset has been copied.
 func PlaceOf(r *opt.Rewriter, v *ir.Value, polys analysis.Polys) Place {
-	return Place{analysis.CellOf(v, polys), r.Of(v.Args[1]), v.Pos}
+	return Place{analysis.CellOf(v, polys), r.Of(v.Args[1]), v.Writes(), v.Pos}
 }
 
 // RequireDistinct has the guard prove that, in each iteration, some places in one array meet only if they are of one
-// stream. The Data of an OpDistinct has, for each offset, its Kind and a number that tells the streams apart.
+// stream. The Data of an OpDistinct has, for each offset, its Kind, the number of its stream and whether it is stored.
 func RequireDistinct(r *opt.Rewriter, places []Place) {
 	fact := ir.Value{Op: ir.OpDistinct, Args: []*ir.Value{r.Of(places[0].Ptr)}, Pos: places[0].Pos}
 	var bases []string
@@ -32,43 +33,61 @@ func RequireDistinct(r *opt.Rewriter, places []Place) {
 			bases = append(bases, p.Base)
 		}
 		fact.Args = append(fact.Args, p.Offset)
-		fact.Data = append(fact.Data, int64(p.Kind), int64(slices.Index(bases, p.Base)))
+		fact.Data = append(fact.Data, int64(p.Kind), int64(slices.Index(bases, p.Base)), ir.Truth(p.Stored))
 	}
 	r.Make(fact)
 }
 
-// swaps holds, for each stream, the OpDistinct values that name it.
-type swaps map[streamKey][]*ir.Value
+// Swap is two streams of an OpDistinct that must not meet within an iteration. They have no Accesses:
+// those may since have been forwarded or moved, and the requirement stands all the same.
+type Swap struct {
+	Edge
+	Pos token.Pos
+}
 
-// findSwapped refuses a nest in which cells that have changed places have since turned out to be one.
-func findSwapped(f *ir.Func, polys analysis.Polys) swaps {
-	type named struct {
-		analysis.Cell
-		stream int64
-	}
-	found := swaps{}
+// Swaps returns what the OpDistinct values of a function require. It refuses one whose cells have turned out to be one.
+func Swaps(f *ir.Func, offsets analysis.Offsets) (swaps []Swap) {
 	for fact := range f.Body.All() {
 		if fact.Op != ir.OpDistinct {
 			continue
 		}
-		byBase := map[string][]named{}
-		for i, offset := range fact.Args[1:] {
-			disp, base := polys.Of(offset).Split()
-			kind, stream := ir.Kind(fact.Data[2*i]), fact.Data[2*i+1]
-			c := named{analysis.Cell{Ptr: fact.Args[0], Base: base.Key(), Disp: disp, Kind: kind}, stream}
-			meets := func(d named) bool { return d.stream != c.stream && (d.Cell == c.Cell || d.Clashes(c.Cell)) }
-			if slices.ContainsFunc(byBase[c.Base], meets) {
-				diag.Refuse(fact.Pos, "this element is used again under an index that is spelt differently; "+
-					"spell both alike")
-			} else if key := (streamKey{c.Ptr, c.Base}); byBase[c.Base] == nil {
-				found[key] = append(found[key], fact)
+		streams := streamsOf(fact, offsets)
+		for i, a := range streams {
+			for _, b := range streams[:i] {
+				if (a.Stored || b.Stored) && a.key != b.key {
+					swaps = append(swaps, Swap{Edge{Store: a, Other: b}, fact.Pos})
+				}
 			}
-			byBase[c.Base] = append(byBase[c.Base], c)
 		}
 	}
-	return found
+	return swaps
 }
 
-func (s swaps) share(a, b *Stream) bool {
-	return slices.ContainsFunc(s[a.key], func(fact *ir.Value) bool { return slices.Contains(s[b.key], fact) })
+// streamsOf groups the cells of an OpDistinct as their offsets now are.
+func streamsOf(fact *ir.Value, offsets analysis.Offsets) (streams []*Stream) {
+	type named struct {
+		analysis.Cell
+		stream int64
+	}
+	cells, found := map[streamKey][]named{}, map[streamKey]*Stream{}
+	for i, offset := range fact.Args[1:] {
+		kind, stream, stored := ir.Kind(fact.Data[3*i]), fact.Data[3*i+1], fact.Data[3*i+2] != 0
+		disp, base := offsets.Of(offset).Split()
+		c := named{analysis.Cell{Ptr: fact.Args[0], Base: base.Key(), Disp: disp, Kind: kind}, stream}
+		key := streamKey{c.Ptr, c.Base}
+		meets := func(d named) bool { return d.stream != c.stream && (d.Cell == c.Cell || d.Clashes(c.Cell)) }
+		if slices.ContainsFunc(cells[key], meets) {
+			diag.Refuse(fact.Pos, "this element is used again under an index that is spelt differently; spell both alike")
+		}
+		bound, lagging := offsets.Bounding(offset)
+		start, base := splitOffset(bound, fact.Pos)
+		if found[key] == nil {
+			found[key] = &Stream{Ptr: c.Ptr, Base: base, Lo: start, Hi: start, Lagging: lagging, key: key}
+			streams = append(streams, found[key])
+		}
+		s := found[key]
+		s.Lo, s.Hi, s.Stored = min(s.Lo, start), max(s.Hi, start+int64(kind.Size())), s.Stored || stored
+		cells[key] = append(cells[key], c)
+	}
+	return streams
 }

@@ -39,7 +39,7 @@ func (s Schedule) Shared(e Edge, inside *ir.Value) *ir.Value {
 // Reorders reports whether the accesses of an edge may change places within one iteration of a loop, or of none.
 // Those of different arrays always may, since the loads of an array that is never stored to move freely.
 func (s Schedule) Reorders(e Edge, inside *ir.Value) bool {
-	return e.Store.Ptr != e.Other.Ptr || e.Swapped || slices.ContainsFunc(e.Store.Accesses, func(u *ir.Value) bool {
+	return e.Store.Ptr != e.Other.Ptr || slices.ContainsFunc(e.Store.Accesses, func(u *ir.Value) bool {
 		window := s.Window(u, inside)
 		sharesIt := func(v *ir.Value) bool { return s.Window(v, inside) == window }
 		return window != nil && slices.ContainsFunc(e.Other.Accesses, sharesIt)

@@ -1,6 +1,7 @@
 package depend
 
 import (
+	"go/token"
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
@@ -41,10 +42,7 @@ func group(f *ir.Func, offsets analysis.Offsets, counts func(*ir.Value) bool) (s
 			continue
 		}
 		offset, lagging := offsets.Bounding(v.Args[1])
-		start, base := offset.Split()
-		if start < -maxConstant || start > maxConstant {
-			diag.Refuse(v.Pos, "this constant index is too large")
-		}
+		start, base := splitOffset(offset, v.Pos)
 		k := streamKey{v.Args[0], analysis.CellOf(v, offsets.Polys).Base}
 		if found[k] == nil {
 			found[k] = &Stream{Ptr: k.ptr, Base: base, Lagging: lagging, key: k, starts: map[*ir.Value]int64{}}
@@ -53,6 +51,13 @@ func group(f *ir.Func, offsets analysis.Offsets, counts func(*ir.Value) bool) (s
 		found[k].add(v, start)
 	}
 	return streams
+}
+
+func splitOffset(offset analysis.Poly, pos token.Pos) (start int64, base analysis.Poly) {
+	if start, base = offset.Split(); start < -maxConstant || start > maxConstant {
+		diag.Refuse(pos, "this constant index is too large")
+	}
+	return start, base
 }
 
 func (s *Stream) add(v *ir.Value, start int64) {

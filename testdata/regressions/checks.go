@@ -467,3 +467,16 @@ func hashFirstOfFour(a, x, keys []int32) {
 		}
 	}
 }
+
+// a[i] does not move with the inner loop, but is in range only where that runs.
+//
+//kerngen:kernel chains=1
+func provedOnlyInTriangle(out, a, b []int32, m int) {
+	for i := range out {
+		var t int32
+		for k := 0; k < m-i; k++ {
+			t += a[:len(a)-k][i] * b[k]
+		}
+		out[i] = t
+	}
+}

@@ -308,3 +308,50 @@ func butterflyUnsigned(p []int32, k uint, n int) {
 		p[2*i+int(k)] = x + y
 	}
 }
+
+// Each loop keeps a cell of one array in a register.
+//
+//kerngen:kernel chains=1
+func promoteAtTwoDepths(a, b []int32, n, k int) {
+	for i := range n {
+		for j := range b {
+			a[i] += b[j]
+		}
+		a[k]++
+	}
+}
+
+// The load that must miss the promoted cell is itself carried in a register.
+//
+//kerngen:kernel chains=1
+func promoteBesideCarried(a, b []int32, k int) {
+	for i := 1; i < len(b); i++ {
+		a[k] += b[i]
+		a[i] = a[i-1] + b[i]
+	}
+}
+
+// With a stride of zero, the load follows a store to its own cell.
+//
+//kerngen:kernel
+func carryPastOwnStore(a, b []int32, stride int) (t int32) {
+	for i := 1; i < len(b); i++ {
+		a[i*stride] = b[i]
+		t = 3*t ^ a[(i-1)*stride]
+	}
+	return t
+}
+
+// Interchanged, the loops would update s[i] in another order.
+//
+//kerngen:kernel
+func hashBesideProduct(c, a, b, s []int32, n int) {
+	for i := range n {
+		for k := range n {
+			for j := range n {
+				c[i*n+j] += a[i*n+k] * b[j*n+k]
+				s[i] = s[i]*3 + (a[i*n+k] ^ b[j*n+k])
+			}
+		}
+	}
+}

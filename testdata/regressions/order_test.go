@@ -82,3 +82,32 @@ func TestOneStreamInTwoSpellings(t *testing.T) {
 		t.Errorf("got %v and %v", p, q)
 	}
 }
+
+func TestCellsInRegistersStayCoherent(t *testing.T) {
+	const n = 64
+	b := make([]int32, n*n)
+	for i := range b {
+		b[i] = int32(i * i % 97)
+	}
+	for name, calls := range map[string][2]func(a []int32){
+		"two depths": {
+			func(a []int32) { promoteAtTwoDepths(a, b, n, 5) }, func(a []int32) { PromoteAtTwoDepths(a, b, n, 5) },
+		},
+		"beside carried": {
+			func(a []int32) { promoteBesideCarried(a, b, 0) }, func(a []int32) { PromoteBesideCarried(a, b, 0) },
+		},
+		"past own store": {
+			func(a []int32) { a[1] = carryPastOwnStore(a, b, 0) }, func(a []int32) { a[1] = CarryPastOwnStore(a, b, 0) },
+		},
+		"interchanged": {
+			func(a []int32) { hashBesideProduct(make([]int32, n*n), b, b, a, n) },
+			func(a []int32) { HashBesideProduct(make([]int32, n*n), b, b, a, n) },
+		},
+	} {
+		want, got := slices.Clone(b), slices.Clone(b)
+		calls[0](want)
+		if calls[1](got); !slices.Equal(got, want) {
+			t.Errorf("%s: got %v, want %v", name, got[:8], want[:8])
+		}
+	}
+}

@@ -14,6 +14,9 @@ import (
 // that never meet, or is one whose order it keeps. It refuses a nest for which that can never hold.
 // Lanes, threads and the GPU differ only in the roles that they give to the loops.
 func (g *Guard) RequireLegal(edges []depend.Edge) {
+	for _, swap := range depend.Swaps(g.Func, g.Offsets) {
+		g.requireDistinct(swap)
+	}
 	for _, e := range edges {
 		if e.Store != e.Other {
 			g.requirePair(e)
@@ -32,6 +35,23 @@ func (g *Guard) RequireLegal(edges []depend.Edge) {
 		}
 	}
 }
+
+// requireDistinct makes sure that two streams of one array meet in no iteration.
+func (g *Guard) requireDistinct(swap depend.Swap) {
+	a, b := swap.Store, swap.Other
+	g.describe("overlap of %s and %[1]s", g.Name(a.Ptr))
+	switch {
+	case !a.Lagging && !b.Lagging && analysis.Affine(a.Base.Sub(b.Base)):
+		g.endBeforeMeeting(swap.Edge, nil)
+		g.Require(g.Op(ir.OpOr, g.clears(g.gap(a, b, nil)), g.clears(g.gap(b, a, nil))))
+	case analysis.Affine(a.Base) && analysis.Affine(b.Base):
+		g.Require(g.disjoint(swap.Edge, nil))
+	default:
+		diag.Refuse(swap.Pos, mayMeet)
+	}
+}
+
+const mayMeet = "an iteration may use an element that another stores here"
 
 const sameElement = "every iteration stores to this same element; accumulate in a variable and store it after the loop"
 
@@ -108,12 +128,6 @@ func overwritesInOrder(first, later *ir.Value, stride int64) bool {
 // requirePair guards a stored stream against another.
 func (g *Guard) requirePair(e depend.Edge) {
 	a, b := e.Store, e.Other
-	if e.Swapped && isExact(a) && isExact(b) {
-		g.describe("overlap of %s and %s", g.Name(a.Ptr), g.Name(b.Ptr))
-		g.endBeforeMeeting(e, nil)
-		g.Require(g.Op(ir.OpOr, g.clears(g.gap(a, b, nil)), g.clears(g.gap(b, a, nil))))
-		e.Swapped = false
-	}
 	if !g.Roles.Reorders(e, nil) {
 		return
 	}
@@ -123,7 +137,7 @@ func (g *Guard) requirePair(e depend.Edge) {
 		return
 	}
 	window := g.Roles.Shared(e, nil)
-	if a.Ptr == b.Ptr && g.Roles[window] == ir.Skewed && !e.Swapped {
+	if a.Ptr == b.Ptr && g.Roles[window] == ir.Skewed {
 		return // requireWavefront has seen to the whole array
 	}
 	if root := g.Root(); len(g.Roles) == 0 && a.Ptr != b.Ptr && !depend.Moved(root) {
@@ -135,7 +149,7 @@ func (g *Guard) requirePair(e depend.Edge) {
 	}
 	if a.Ptr == b.Ptr && !inStep(e, window) {
 		if !analysis.Affine(a.Base) || !analysis.Affine(b.Base) {
-			diag.Refuse(a.Stores()[0].Pos, "an iteration may use an element that another stores here")
+			diag.Refuse(a.Stores()[0].Pos, mayMeet)
 		}
 		if window == g.Root() && isExact(a) && isExact(b) && len(a.Stride(window).Sub(b.Stride(window))) > 0 {
 			g.endBeforeMeeting(e, window)

@@ -41,6 +41,12 @@ type Request struct {
 // Candidates returns a nest for each legal schedule of a function, any scalar one last. If there
 // is none it calls diag.Refuse with the reason that holds for the innermost loop.
 func Candidates(f *ir.Func, site *form.Site, request Request) (nests []*form.Nest) {
+	for _, loop := range f.Body.Loops() {
+		if loop.Body.Independent && len(loop.Body.Params) > 1 {
+			// Such as a cell that has been promoted out of it, which no edge then covers.
+			diag.Refuse(loop.Pos, "an interchanged loop would carry a value in another order")
+		}
+	}
 	s := scheduler{Func: f, Request: request, site: site, serial: map[token.Pos]*diag.Refusal{}}
 	choices := s.choices(f.Root())
 	if request.Scalar {

@@ -37,7 +37,7 @@ type tiling struct {
 func (g driver) findTiles() *tiling {
 	root := g.Root()
 	if root.Body.Independent {
-		if len(root.Body.Params) > 1 || analysis.Stops(root) {
+		if analysis.Stops(root) {
 			diag.Refuse(root.Pos, "the interchanged loop cannot be resumed")
 		}
 		return &tiling{driver: g, columns: root}

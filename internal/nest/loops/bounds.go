@@ -54,7 +54,7 @@ func HoistBounds(f *ir.Func) *ir.Func {
 		case v.Op == ir.OpLoad && v.Block.Depth > 0:
 			load := *v
 			load.Args = append(r.OfAll(v.Args[:2]), h.unproved(r, v.Args[2], v.Block))
-			load.CheckedAt = h.checkedAt(v.Block)
+			load.CheckedAt = h.checkedAt(v)
 			return r.Make(load)
 		case v.Asserted() != nil:
 			r.StopUnless(h.unproved(r, v.Asserted(), v.Block))
@@ -82,10 +82,11 @@ type hoister struct {
 	checked  map[*ir.Block]bool        // the loops that have any check there
 }
 
-// checkedAt returns the depth of the innermost loop around a block that has checks in front of it.
-// The outermost has the guard's.
-func (h *hoister) checkedAt(b *ir.Block) int8 {
-	for b.Depth > 1 && !h.checked[b] {
+// checkedAt returns the depth of the innermost loop around a load that has checks in front of it. The outermost has
+// the guard's. So has a triangular one for the checks made in it, which are not proved for where it does not run.
+func (h *hoister) checkedAt(load *ir.Value) int8 {
+	b := load.Block
+	for b.Depth > 1 && !h.checked[b] && (!b.Triangular || !load.Args[2].In(b.Owner)) {
 		b = b.Parent
 	}
 	return int8(b.Depth)

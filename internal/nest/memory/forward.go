@@ -39,11 +39,11 @@ type blockMemory struct {
 
 	polys     analysis.Polys
 	swapped   []depend.Place // each cell that has passed one of another stream of its array, or been passed
-	isSwapped map[analysis.Cell]bool
+	swappedAt map[analysis.Cell]int
 }
 
 func newBlockMemory(r *opt.Rewriter, polys analysis.Polys) *blockMemory {
-	return &blockMemory{r, map[analysis.Cell]*ir.Value{}, nil, polys, nil, map[analysis.Cell]bool{}}
+	return &blockMemory{r, map[analysis.Cell]*ir.Value{}, nil, polys, nil, map[analysis.Cell]int{}}
 }
 
 // SinkStores moves each store to the end of its block, merges those to one
@@ -100,8 +100,10 @@ func (m *blockMemory) find(v *ir.Value, c analysis.Cell) *pendingStore {
 }
 
 func (m *blockMemory) swap(v *ir.Value, c analysis.Cell) {
-	if !m.isSwapped[c] {
-		m.swapped, m.isSwapped[c] = append(m.swapped, depend.PlaceOf(m.Rewriter, v, m.polys)), true
+	if i, seen := m.swappedAt[c]; seen {
+		m.swapped[i].Stored = m.swapped[i].Stored || v.Writes()
+	} else {
+		m.swappedAt[c], m.swapped = len(m.swapped), append(m.swapped, depend.PlaceOf(m.Rewriter, v, m.polys))
 	}
 }
 

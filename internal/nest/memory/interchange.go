@@ -69,6 +69,11 @@ func Interchange(f *ir.Func) *ir.Func {
 			r.Close(r.OpImm(ir.OpAdd, lanes.Counter(), 1))
 			return r.SetResults(outer, []*ir.Value{r.Of(outer.Limit())})
 		}
+		if v.Op == ir.OpLoad && v.In(outer) && outer.Body.Triangular && int(v.CheckedAt) == outer.Body.Depth {
+			load := *v
+			load.Args, load.CheckedAt = r.OfAll(v.Args), v.CheckedAt+1 // the loop that it cannot leave moves inward
+			return r.Make(load)
+		}
 		return nil
 	})
 }

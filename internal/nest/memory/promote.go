@@ -18,7 +18,7 @@ func Promote(f *ir.Func, site *form.Site) *ir.Func {
 	held := map[*ir.Value]**ir.Value{}         // for each access, the value that its cell has by then
 	promoted := map[*ir.Value][]depend.Place{} // for each loop under way
 	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
-		if v.IsAccess() && held[v] == nil {
+		if v.IsAccess() {
 			for b := v.Block; b != nil; b = b.Parent {
 				requireMisses(r, v, promoted[b.Owner], polys)
 			}
@@ -42,8 +42,7 @@ func Promote(f *ir.Func, site *form.Site) *ir.Func {
 		for _, accesses := range cells {
 			first := accesses[slices.IndexFunc(accesses, (*ir.Value).IsAccess)]
 			offset := polys.Of(first.Args[1]).Build(r, r.Of)
-			place := depend.Place{Cell: analysis.CellOf(first, polys), Offset: offset, Pos: first.Pos}
-			requireDistinct(r, place, promoted[v])
+			place := depend.Place{Cell: analysis.CellOf(first, polys), Offset: offset, Stored: true, Pos: first.Pos}
 			loads, promoted[v] = append(loads, loadAhead(r, f, site, first, offset)), append(promoted[v], place)
 		}
 		own := len(v.Body.Params)
@@ -113,14 +112,8 @@ func isUpdated(loop *ir.Value, accesses []*ir.Value) bool {
 
 // requireMisses has the guard prove that an access misses the cells of other streams that are in registers.
 func requireMisses(r *opt.Rewriter, v *ir.Value, held []depend.Place, polys analysis.Polys) {
-	if len(held) > 0 {
-		requireDistinct(r, depend.PlaceOf(r, v, polys), held)
-	}
-}
-
-func requireDistinct(r *opt.Rewriter, place depend.Place, held []depend.Place) {
 	for _, other := range held {
-		if other.Ptr == place.Ptr && other.Base != place.Base {
+		if place := depend.PlaceOf(r, v, polys); other.Ptr == place.Ptr && other.Base != place.Base {
 			depend.RequireDistinct(r, []depend.Place{place, other})
 		}
 	}

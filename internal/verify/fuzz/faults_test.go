@@ -21,7 +21,7 @@ var plantedFaults = []planted{
 	{"a group reaches across an inner loop", "vector/routes.go", "base.Key(), phaseOf(v)}", "base.Key(), nil}"},
 	{"a dead loop holds a store back", "nest/passes.go", "innerAccesses(f) < barriers", "0 > barriers"},
 	{"a row's first element is taken to exist", "nest/outline/outline.go", "load.Element, load.Reach = 0, 0", ""},
-	{"a load leaves its checks", "nest/loops/bounds.go", "load.CheckedAt = h.checkedAt(v.Block)", ""},
+	{"a load leaves its checks", "nest/loops/bounds.go", "load.CheckedAt = h.checkedAt(v)", ""},
 	{"filter's tail reaches the next page", "vector/filter.go", "if t.active != nil {", "if t.masked {"},
 	{"masked tail reaches the next page", "lower/contiguous.go", "pageSize-span)", "pageSize)"},
 	{"conditional store writes back", "vector/memory.go",
@@ -70,7 +70,7 @@ var plantedFaults = []planted{
 
 	{"a load after a store is not noted", "depend/depend.go", "flows[s.array.Imm] = Always", "flows[s.array.Imm] += 0"},
 	{"a load in a storing loop is not noted", "depend/depend.go", "build(f, 2)", "build(f, Always)"},
-	{"sunk stores keep their order", "depend/schedule.go", "e.Swapped || ", ""},
+	{"sunk stores keep their order", "nest/guard/dependences.go", "g.requireDistinct(swap)", "_ = swap"},
 	{"distance of a backward stream", "depend/stream.go", "return -hi, -lo", "return lo, hi"},
 	{"rows are compared in the first iteration alone", "nest/guard/spans.go",
 		"g.towards(ir.OpMin, g.along(dims, g.Root()))}", "g.Int(0)}"},
@@ -112,7 +112,7 @@ var plantedFaults = []planted{
 		"g.Count, 1), between.rate", "g.Count, 2), between.rate"},
 	{"any two stores overwrite in order", "nest/guard/dependences.go",
 		"return isWhole(first) && ", "return true || isWhole(first) && "},
-	{"a promoted cell is read from memory", "nest/memory/promote.go", "if len(held) > 0 {", "if false {"},
+	{"a promoted cell is read from memory", "nest/memory/promote.go", "range held {", "range held[:0] {"},
 	{"unrolled scalar code goes one too far", "vector/loops.go",
 		"w.repeat(limit, times,", "w.repeat(w.OpImm(ir.OpAdd, limit, 1), times,"},
 
