@@ -29,6 +29,7 @@ type callSite struct {
 	*ast.CallExpr
 	name   *ast.Ident
 	callee *function
+	forks  bool // it starts a goroutine
 }
 
 // findFunctions lists the kernel and its helpers, each before those that it calls, and numbers their loops.
@@ -43,10 +44,14 @@ func (k *Kernel) findFunctions() {
 		if found[decl] = f; sig.TypeParams().Len() == 1 {
 			f.typeParam = sig.TypeParams().At(0)
 		}
+		var forked *ast.CallExpr
 		ast.Inspect(decl.Body, func(n ast.Node) bool {
+			if s, ok := n.(*ast.GoStmt); ok {
+				forked = s.Call
+			}
 			if call, ok := n.(*ast.CallExpr); ok {
 				if name, helper := k.helperOf(call); helper != nil {
-					site := callSite{call, name, visit(helper)}
+					site := callSite{call, name, visit(helper), call == forked}
 					f.calls = append(f.calls, site)
 					site.callee.mistyped = site.callee.mistyped || !k.passesTypeOn(f, site)
 				}
@@ -154,7 +159,7 @@ func (l *Loop) Reaches(other *Loop) bool {
 		return call.callee == other.in || fresh && slices.ContainsFunc(call.callee.calls, leadsThere)
 	}
 	return slices.ContainsFunc(l.in.calls, func(call callSite) bool {
-		return l.Pos < call.Pos() && call.Pos() < l.stmt.End() && leadsThere(call)
+		return !call.forks && l.Pos < call.Pos() && call.Pos() < l.stmt.End() && leadsThere(call)
 	})
 }
 
@@ -174,6 +179,7 @@ func (l *Loop) startsWith(call callSite) bool {
 const (
 	copyParams = generated.VariantVar + " int, " + generated.IdleVar + " *int, "
 	copyArgs   = generated.VariantVar + ", " + generated.IdleVar + ", "
+	forkArgs   = generated.VariantVar + ", new(int), "
 )
 
 // Copy returns the statements of the kernel with insertions made, by loop number, and the
@@ -189,11 +195,16 @@ func (k *Kernel) Copy(family string, insertions map[int]generated.Insertion) (bo
 		for _, call := range f.calls {
 			if edits[call.callee] != nil {
 				rename := edit{call.name.Pos(), call.name.End(), nameOf(call.callee)}
-				own = append(own, rename, edit{call.Lparen + 1, call.Lparen + 1, copyArgs})
+				args := copyArgs
+				if call.forks {
+					args = forkArgs
+				}
+				own = append(own, rename, edit{call.Lparen + 1, call.Lparen + 1, args})
 			}
 		}
 		isKernel, declared := f == k.functions[0], declarations(f.loops, insertions)
-		if isKernel && own != nil {
+		shares := func(call callSite) bool { return edits[call.callee] != nil && !call.forks }
+		if isKernel && slices.ContainsFunc(f.calls, shares) {
 			declared += generated.IdleVar + " := new(int)\n"
 		}
 		own = append(k.insertAll(f.loops, insertions, own), own...)

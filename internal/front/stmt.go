@@ -130,6 +130,8 @@ func (t *translator) branchStatement(s *ast.BranchStmt) {
 		t.jump(breakTarget, label)
 	case token.CONTINUE:
 		t.jump(continueTarget, label)
+	case token.FALLTHROUGH:
+		diag.Refuse(s.Pos(), "a fallthrough with a label cannot be vectorised; use if")
 	default:
 		to := t.info.Uses[s.Label].Pos()
 		if to < s.Pos() && (len(t.calls) > 0 || t.outer.loop.stmt.Pos() <= to) {

@@ -127,3 +127,20 @@ func lastOpaque(dst, src []rand.PCG) (last rand.PCG) {
 	}
 	return last
 }
+
+//kerngen:kernel
+func labelledFallthrough(x []int32) {
+	for i, v := range x {
+		switch {
+		case v > 0:
+			if v > 9 {
+				goto next
+			}
+			v *= 2
+		next:
+			fallthrough // refused at 4: a fallthrough with a label
+		default:
+			x[i] = v + 1
+		}
+	}
+}

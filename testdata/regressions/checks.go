@@ -480,3 +480,12 @@ func provedOnlyInTriangle(out, a, b []int32, m int) {
 		out[i] = t
 	}
 }
+
+// Both instantiations apply to either type, and only one may make its stores.
+//
+//kerngen:kernel types=int,int64 chains=1
+func addLookedUp[T int | int64](y, x, table []T) {
+	for i := range x {
+		y[i] += table[x[i]]
+	}
+}

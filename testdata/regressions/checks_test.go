@@ -167,3 +167,16 @@ func TestLastGroupMayBeShort(t *testing.T) {
 	neverPanics(t, BumpFirstOfFourVariants(), func(f func(a, x []int32)) { f(a, x) })
 	neverPanics(t, HashFirstOfFourVariants(), func(f func(a, x, keys []int32)) { f(a, x, []int32{1, 2, 3}) })
 }
+
+func TestStoresAreNotRepeatedBeforePanic(t *testing.T) {
+	y, x := make([]int, 8), []int{0, -1, 0, 0, 0, 0, 0, 0}
+	if text := panicOf(func() { AddLookedUp(y, x, []int{1}) }); !strings.Contains(text, "out of range") || y[0] != 1 {
+		t.Errorf("got %v after %s", y, text)
+	}
+}
+
+func TestLoadStaysInItsTriangle(t *testing.T) {
+	neverPanics(t, ProvedOnlyInTriangleVariants(), func(f func(out, a, b []int32, m int)) {
+		f(make([]int32, 200), lastOf[int32](t, 100), make([]int32, 100), 100)
+	})
+}

@@ -13,7 +13,9 @@ import (
 // one to the plain copy, and the attempt to do it in one call. There the Go compiler knows the first
 // values of its variables, and need not save the rest across the call.
 func (r retry) first(e entry, loops []*unit.Loop) string {
-	var attempts []jen.Code
+	// Two instantiations may apply at once, and the plain function cannot take over after the first has stored.
+	attempts := jen.Null()
+	chained := false
 	for _, loop := range loops {
 		fn, values := loop.Nest.Driver, shortTests(loop.Nest.Driver)
 		if loop.Nest.Once != nil && loop.Nest.Lead == 0 && !loop.Backup {
@@ -25,10 +27,17 @@ func (r retry) first(e entry, loops []*unit.Loop) string {
 			d := e.newDriver(e.Kernel, loop, fn, valueVar)
 			d.retry = r
 			condition := d.applies().Op("&&").Parens(jen.Id(loop.Site.Cond))
-			attempts = append(attempts, jen.If(condition).BlockFunc(func(g *jen.Group) { d.unless(g, values) }))
+			if chained {
+				attempts.Else()
+			}
+			attempts.If(condition).BlockFunc(func(g *jen.Group) { d.unless(g, values) })
+			chained = true
 		}
 	}
-	return e.text(attempts...)
+	if !chained {
+		return ""
+	}
+	return e.text(attempts)
 }
 
 // shortTests returns the start of a driver, up to its last Stop for a loop that is too short.
