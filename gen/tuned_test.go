@@ -134,3 +134,37 @@ func TestTuningGivesThreshold(t *testing.T) {
 		t.Error("tuning overrode the option threshold=")
 	}
 }
+
+const scalarSource = `package p
+
+//kerngen:kernel
+func dp(a []int32, n, m int) { for i := 1; i < n; i++ { for j := 1; j < m; j++ {
+	a[i*m+j] += min(a[i*m+j-1], a[(i-1)*m+j])
+} } }
+`
+
+const scalarTest = `package p
+
+import (
+	"slices"
+	"testing"
+)
+
+func TestEveryIterationRuns(t *testing.T) {
+	const n = 300
+	got, want := slices.Repeat([]int32{1}, n*n), slices.Repeat([]int32{1}, n*n)
+	Dp(got, n, n)
+	if dp(want, n, n); !slices.Equal(got, want) {
+		t.Error("the results differ")
+	}
+}
+`
+
+// Scalar code is the same for AVX2 and AVX-512, so the second is listed only if a tuning names it.
+func TestTuningNamesAVariantWithoutCodeOfItsOwn(t *testing.T) {
+	const tuning = `{"version": 2, "entries": [{"kernel": "Dp", "cpu": "here", "hash": "990de097c9bd274e",
+		"ranges": [{"from": 0, "variant": "avx2"}, {"from": 100, "variant": "avx512"}]}]}`
+	dir := testmodule.New(t, files{"k.go": scalarSource, "k_test.go": scalarTest, "kerngen.tune.json": tuning})
+	generateForHere(t, gen.Config{Dir: dir})
+	testmodule.Go(t, dir, "test", "-run", "EveryIteration")
+}

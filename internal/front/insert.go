@@ -43,6 +43,8 @@ func (k *Kernel) insert(l *Loop, in generated.Insertion, calls []edit) []edit {
 	}
 	after := "\n" + in.Done + ":\n}"
 	switch {
+	case in.Plain == "" && !strings.Contains(in.First, "goto "+in.Done):
+		after = "\n}"
 	case in.Plain == "":
 	case k.neverEnds(l):
 		after = k.plainCopy(l, in.Plain) + "\n}"

@@ -56,6 +56,18 @@ func (k *Kernel) adopt(typeName string, e tunefile.Entry) (problem string) {
 	return ""
 }
 
+// isTuned reports whether some range of the kernel's tunings names a plan.
+func (k *Kernel) isTuned(p plan.Plan) bool {
+	for _, tuning := range k.Tunings {
+		for _, ranges := range tuning {
+			if slices.ContainsFunc(ranges, func(r unit.Range) bool { return r.Plan == p }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // allows reports whether a plan keeps every choice that the kernel's options fix.
 func (k *Kernel) allows(p plan.Plan) bool {
 	return slices.ContainsFunc(k.Variants[:k.Defaults], func(fixed plan.Plan) bool {

@@ -1949,120 +1949,121 @@ func kerngen_HornerDataFirst(kgVariant int, y []float64, x []float64, coef []flo
 									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 									break
 								}
-								var kgV4 int64
-								var kgV5 float64
+								kgV4 := float64(0) < float64(v)
+								var kgV5 int64
+								var kgV6 float64
 								switch kgVariant {
 								case 1:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx512_c4(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx512_c4(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 2:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx2_c8(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx2_c8(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 3:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_neon_c12(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_neon_c12(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 5, 49:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_cvector_c4(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_cvector_c4(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 6, 53:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_cscalar_c4(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_cscalar_c4(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 7:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx512_c1_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx512_c1_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 8:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx512_c1_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx512_c1_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 9:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx512_c1_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx512_c1_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 10:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx512_c2_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx512_c2_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 11:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx512_c2_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx512_c2_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 12:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx512_c2_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx512_c2_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 13:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx512_c4_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx512_c4_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 14:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx512_c4_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx512_c4_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 15:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx512_c4_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx512_c4_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 16:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx512_c8_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx512_c8_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 17:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx512_c8_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx512_c8_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 18:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx512_c8_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx512_c8_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 19:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx2_c1_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx2_c1_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 20:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx2_c1_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx2_c1_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 21:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx2_c1_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx2_c1_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 22:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx2_c2_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx2_c2_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 23:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx2_c2_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx2_c2_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 24:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx2_c2_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx2_c2_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 25:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx2_c4_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx2_c4_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 26:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx2_c4_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx2_c4_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 27:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx2_c4_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx2_c4_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 28:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx2_c8_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx2_c8_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 29:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx2_c8_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx2_c8_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 30:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_avx2_c8_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx2_c8_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 31:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_neon_c1_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_neon_c1_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 32:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_neon_c1_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_neon_c1_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 33:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_neon_c1_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_neon_c1_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 34:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_neon_c2_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_neon_c2_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 35:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_neon_c2_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_neon_c2_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 36:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_neon_c2_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_neon_c2_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 37:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_neon_c4_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_neon_c4_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 38:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_neon_c4_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_neon_c4_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 39:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_neon_c4_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_neon_c4_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 40:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_neon_c8_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_neon_c8_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 41:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_neon_c8_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_neon_c8_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 42:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_neon_c8_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_neon_c8_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 43:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_go_c1(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_go_c1(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 44:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_go_c2(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_go_c2(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 45:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_go_c4(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_go_c4(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 46:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_go_c8(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_go_c8(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 47:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_cvector_c1(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_cvector_c1(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 48:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_cvector_c2(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_cvector_c2(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 50:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_cvector_c8(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_cvector_c8(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 51:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_cscalar_c1(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_cscalar_c1(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 52:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_cscalar_c2(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_cscalar_c2(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 54:
-									kgV4, kgV5 = kerngen_HornerDataFirst_2_cscalar_c8(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_HornerDataFirst_2_cscalar_c8(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								}
-								r, j = float64(kgV5), int(int64(j)-kgV4)
+								r, j = float64(kgV6), int(int64(j)-kgV5)
 								kgIdle1 = 0
-								if kgV4 == kgV1 {
+								if kgV5 == kgV1 {
 									kgDelay2 = 0
 									break
 								}
-								if kgV4 < kgV3 {
-									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV4 >= 16)
+								if kgV5 < kgV3 {
+									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV5 >= 16)
 									if kgWait2 > 30 {
 										goto kgPlain2
 									}
@@ -2304,7 +2305,7 @@ func kerngen_HornerDataFirst_1_go_c8(count_0 int64, index_1 int64, x_2 kerngenPo
 }
 
 // kerngen_HornerDataFirst_2_go_c1 is loop 2 as go: line 47 in 1 chain.
-func kerngen_HornerDataFirst_2_go_c1(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+func kerngen_HornerDataFirst_2_go_c1(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
 	v1 := j_2 * 8
 	v2, v3 := int64(0), r_1
 	for v2 < count_0 {
@@ -2312,7 +2313,7 @@ func kerngen_HornerDataFirst_2_go_c1(count_0 int64, r_1 float64, j_2 int64, coef
 		v4 := *(*float64)(unsafe.Add(coef_3, (v1 + (v2 * -8))))
 		v5 := v3*v_4 + v4
 		v6 := math.Abs(v5)
-		if (!(v6 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v6) || (v5 == float64(0))) {
+		if (!(v6 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v6) || ((v5 == float64(0)) && value_5)) {
 			break
 		}
 		v2, v3 = v2+1, v5
@@ -2321,7 +2322,7 @@ func kerngen_HornerDataFirst_2_go_c1(count_0 int64, r_1 float64, j_2 int64, coef
 }
 
 // kerngen_HornerDataFirst_2_go_c2 is loop 2 as go: line 47 in 2 chains.
-func kerngen_HornerDataFirst_2_go_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+func kerngen_HornerDataFirst_2_go_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
 	v1 := count_0 + -1
 	v2 := j_2 * 8
 	v3, v4 := int64(0), r_1
@@ -2334,7 +2335,7 @@ func kerngen_HornerDataFirst_2_go_c2(count_0 int64, r_1 float64, j_2 int64, coef
 		v9 := v8*v_4 + v7
 		v10 := math.Abs(v8)
 		v11 := math.Abs(v9)
-		if (!(v10 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v10) || (v8 == float64(0))) || (!(v11 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v11) || (v9 == float64(0))) {
+		if (!(v10 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v10) || ((v8 == float64(0)) && value_5)) || (!(v11 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v11) || ((v9 == float64(0)) && value_5)) {
 			break
 		}
 		v3, v4 = v3+2, v9
@@ -2345,7 +2346,7 @@ func kerngen_HornerDataFirst_2_go_c2(count_0 int64, r_1 float64, j_2 int64, coef
 		v14 := *(*float64)(unsafe.Add(coef_3, (v2 + (v12 * -8))))
 		v15 := v13*v_4 + v14
 		v16 := math.Abs(v15)
-		if (!(v16 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v16) || (v15 == float64(0))) {
+		if (!(v16 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v16) || (value_5 && (v15 == float64(0)))) {
 			break
 		}
 		v12, v13 = v12+1, v15
@@ -2354,7 +2355,7 @@ func kerngen_HornerDataFirst_2_go_c2(count_0 int64, r_1 float64, j_2 int64, coef
 }
 
 // kerngen_HornerDataFirst_2_go_c4 is loop 2 as go: line 47 in 4 chains.
-func kerngen_HornerDataFirst_2_go_c4(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+func kerngen_HornerDataFirst_2_go_c4(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
 	v1 := count_0 + -3
 	v2 := j_2 * 8
 	v3, v4 := int64(0), r_1
@@ -2373,7 +2374,7 @@ func kerngen_HornerDataFirst_2_go_c4(count_0 int64, r_1 float64, j_2 int64, coef
 		v15 := math.Abs(v11)
 		v16 := math.Abs(v12)
 		v17 := math.Abs(v13)
-		if (!(v14 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v14) || (v10 == float64(0))) || (!(v16 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v16) || (v12 == float64(0))) || (!(v15 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v15) || (v11 == float64(0))) || (!(v17 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v17) || (v13 == float64(0))) {
+		if (!(v14 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v14) || ((v10 == float64(0)) && value_5)) || (!(v16 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v16) || ((v12 == float64(0)) && value_5)) || (!(v15 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v15) || ((v11 == float64(0)) && value_5)) || (!(v17 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v17) || ((v13 == float64(0)) && value_5)) {
 			break
 		}
 		v3, v4 = v3+4, v13
@@ -2384,7 +2385,7 @@ func kerngen_HornerDataFirst_2_go_c4(count_0 int64, r_1 float64, j_2 int64, coef
 		v20 := *(*float64)(unsafe.Add(coef_3, (v2 + (v18 * -8))))
 		v21 := v19*v_4 + v20
 		v22 := math.Abs(v21)
-		if (!(v22 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v22) || (v21 == float64(0))) {
+		if (!(v22 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v22) || (value_5 && (v21 == float64(0)))) {
 			break
 		}
 		v18, v19 = v18+1, v21
@@ -2393,7 +2394,7 @@ func kerngen_HornerDataFirst_2_go_c4(count_0 int64, r_1 float64, j_2 int64, coef
 }
 
 // kerngen_HornerDataFirst_2_go_c8 is loop 2 as go: line 47 in 8 chains.
-func kerngen_HornerDataFirst_2_go_c8(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+func kerngen_HornerDataFirst_2_go_c8(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
 	v1 := count_0 + -7
 	v2 := j_2 * 8
 	v3, v4 := int64(0), r_1
@@ -2424,7 +2425,7 @@ func kerngen_HornerDataFirst_2_go_c8(count_0 int64, r_1 float64, j_2 int64, coef
 		v27 := math.Abs(v19)
 		v28 := math.Abs(v20)
 		v29 := math.Abs(v21)
-		if (!(v22 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v22) || (v14 == float64(0))) || (!(v26 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v26) || (v18 == float64(0))) || (!(v24 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v24) || (v16 == float64(0))) || (!(v28 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v28) || (v20 == float64(0))) || (!(v23 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v23) || (v15 == float64(0))) || (!(v27 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v27) || (v19 == float64(0))) || (!(v25 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v25) || (v17 == float64(0))) || (!(v29 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v29) || (v21 == float64(0))) {
+		if (!(v22 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v22) || ((v14 == float64(0)) && value_5)) || (!(v26 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v26) || ((v18 == float64(0)) && value_5)) || (!(v24 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v24) || ((v16 == float64(0)) && value_5)) || (!(v28 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v28) || ((v20 == float64(0)) && value_5)) || (!(v23 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v23) || ((v15 == float64(0)) && value_5)) || (!(v27 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v27) || ((v19 == float64(0)) && value_5)) || (!(v25 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v25) || ((v17 == float64(0)) && value_5)) || (!(v29 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v29) || ((v21 == float64(0)) && value_5)) {
 			break
 		}
 		v3, v4 = v3+8, v21
@@ -2435,7 +2436,7 @@ func kerngen_HornerDataFirst_2_go_c8(count_0 int64, r_1 float64, j_2 int64, coef
 		v32 := *(*float64)(unsafe.Add(coef_3, (v2 + (v30 * -8))))
 		v33 := v31*v_4 + v32
 		v34 := math.Abs(v33)
-		if (!(v34 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v34) || (v33 == float64(0))) {
+		if (!(v34 < math.Float64frombits(0x7ff0000000000000))) || !((float64(2.2250738585072014e-308) <= v34) || (value_5 && (v33 == float64(0)))) {
 			break
 		}
 		v30, v31 = v30+1, v33

@@ -14901,8 +14901,8 @@ L28:
 	MOVQ      CX, AX
 	JMP       L27
 
-// func kerngen_HornerDataFirst_2_avx512_c4(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_avx512_c4(SB), NOSPLIT, $24-56
+// func kerngen_HornerDataFirst_2_avx512_c4(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx512_c4(SB), NOSPLIT, $32-64
 	// line 47 in 4 chains of 8 lanes, unaligned, scalar tail
 	VPBROADCASTQ v_4+32(FP), Z0
 	VMULPD       Z0, Z0, Z1
@@ -14924,14 +14924,18 @@ TEXT ·kerngen_HornerDataFirst_2_avx512_c4(SB), NOSPLIT, $24-56
 	MOVQ         $+240, AX
 	KMOVQ        AX, K3
 	KMOVQ        K3, 16(SP)
-	MOVQ         $+120, AX
+	MOVBQZX      value_5+40(FP), AX
+	NEGQ         AX
 	KMOVQ        AX, K4
-	VPBLENDMQ    Z2, Z3, K4, Z5
+	KMOVQ        K4, 24(SP)
+	MOVQ         $+120, AX
+	KMOVQ        AX, K5
+	VPBLENDMQ    Z2, Z3, K5, Z5
 	VMULPD       Z2, Z2, Z6
 	VMULPD       Z5, Z4, Z4
 	MOVQ         $+128, AX
-	KMOVQ        AX, K4
-	VPBLENDMQ    Z6, Z3, K4, Z3
+	KMOVQ        AX, K5
+	VPBLENDMQ    Z6, Z3, K5, Z3
 	VMULPD       Z3, Z4, Z3
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
@@ -15005,38 +15009,39 @@ L2:
 	VPERMQ      Z15, Z7, Z19
 	VFMADD231PD Z6, Z11, Z16
 	VPANDQ      Z10, Z12, Z20
-	VCMPPD      $0x00, Z9, Z12, K4
-	VCMPPD      $0x12, Z20, Z4, K5
-	VCMPPD      $0x15, Z8, Z20, K6
+	KMOVQ       24(SP), K4
+	VCMPPD      $0x00, Z9, Z12, K4, K5
+	VCMPPD      $0x12, Z20, Z4, K6
+	VCMPPD      $0x15, Z8, Z20, K7
 	VFMADD231PD Z6, Z16, Z17
 	VFMADD231PD Z3, Z16, Z13
-	KORB        K5, K4, K4
-	KANDNB      K4, K6, K4
+	KORB        K6, K5, K5
+	KANDNB      K5, K7, K5
 	VFMADD231PD Z6, Z17, Z18
 	VFMADD231PD Z3, Z17, Z14
 	VPANDQ      Z10, Z13, Z12
-	VCMPPD      $0x00, Z9, Z13, K5
-	VCMPPD      $0x12, Z12, Z4, K6
-	VCMPPD      $0x15, Z8, Z12, K7
+	VCMPPD      $0x00, Z9, Z13, K4, K6
+	VCMPPD      $0x12, Z12, Z4, K7
+	VCMPPD      $0x15, Z8, Z12, K1
 	VFMADD231PD Z3, Z18, Z15
 	VPANDQ      Z10, Z14, Z12
-	VCMPPD      $0x00, Z9, Z14, K1
+	VCMPPD      $0x00, Z9, Z14, K4, K2
 	VFMADD231PD Z6, Z18, Z19
-	KORB        K6, K5, K5
-	VCMPPD      $0x12, Z12, Z4, K6
-	KANDNB      K5, K7, K5
-	VCMPPD      $0x15, Z8, Z12, K7
+	KORB        K7, K6, K6
+	VCMPPD      $0x12, Z12, Z4, K7
+	KANDNB      K6, K1, K1
+	VCMPPD      $0x15, Z8, Z12, K6
 	VPANDQ      Z10, Z15, Z12
-	VCMPPD      $0x00, Z9, Z15, K2
-	KORB        K6, K1, K1
-	VCMPPD      $0x12, Z12, Z4, K6
-	KANDNB      K1, K7, K1
-	VCMPPD      $0x15, Z8, Z12, K7
-	KANDB       K4, K1, K1
-	KORB        K6, K2, K2
-	KANDNB      K2, K7, K2
+	VCMPPD      $0x00, Z9, Z15, K4, K3
+	KORB        K7, K2, K2
+	VCMPPD      $0x12, Z12, Z4, K7
+	KANDNB      K2, K6, K2
+	VCMPPD      $0x15, Z8, Z12, K6
 	KANDB       K5, K2, K2
-	KANDB       K1, K2, K1
+	KORB        K7, K3, K3
+	KANDNB      K3, K6, K3
+	KANDB       K1, K3, K1
+	KANDB       K2, K1, K1
 	KNOTB       K1, K1
 	KORTESTB    K1, K1
 	JNE         L1
@@ -15053,6 +15058,7 @@ L1:
 	KMOVQ (SP), K1
 	KMOVQ 8(SP), K2
 	KMOVQ 16(SP), K3
+	KMOVQ 24(SP), K4
 	CMPQ  DX, AX
 	JGE   L3
 
@@ -15073,14 +15079,14 @@ L4:
 	VFMADD231PD Z3, Z11, Z13
 	VPERMQ      Z12, Z7, Z12
 	VPANDQ      Z10, Z13, Z14
-	VCMPPD      $0x00, Z9, Z13, K4
+	VCMPPD      $0x00, Z9, Z13, K4, K5
 	VFMADD231PD Z6, Z11, Z12
-	VCMPPD      $0x12, Z14, Z4, K5
-	VCMPPD      $0x15, Z8, Z14, K6
-	KORB        K5, K4, K4
-	KANDNB      K4, K6, K4
-	KNOTB       K4, K4
-	KORTESTB    K4, K4
+	VCMPPD      $0x12, Z14, Z4, K6
+	VCMPPD      $0x15, Z8, Z14, K7
+	KORB        K6, K5, K5
+	KANDNB      K5, K7, K5
+	KNOTB       K5, K5
+	KORTESTB    K5, K5
 	JNE         L3
 	ADDQ        $+8, DX
 	VMOVDQA64   Z12, Z11
@@ -15089,6 +15095,7 @@ L4:
 
 L3:
 	MOVQ    count_0+0(FP), AX
+	MOVBQZX value_5+40(FP), BX
 	CMPQ    DX, AX
 	JGE     L5
 	NOP
@@ -15097,23 +15104,31 @@ L3:
 L6:
 	// one at a time
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Z1
+	IMUL3Q       $-8, DX, SI
+	VPBROADCASTQ (CX)(SI*1), Z1
 	VFMADD231PD  Z11, Z0, Z1
 	VPANDQ       Z10, Z1, Z2
 	VCMPPD       $0x00, Z9, Z1, K1
 	VCMPPD       $0x12, Z2, Z4, K2
 	VCMPPD       $0x15, Z8, Z2, K3
-	KORB         K2, K1, K1
-	KMOVB        K3, BX
-	KNOTB        K1, K1
 	KMOVB        K1, SI
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L5
+	KMOVB        K2, DI
+	KMOVB        K3, R8
 	ANDQ         $+1, SI
+	ANDQ         $+1, DI
 	CMPQ         SI, $+0
+	SETNE        SI
+	MOVBLZX      SI, SI
+	CMPQ         DI, $+0
+	SETNE        DI
+	MOVBLZX      DI, DI
+	ANDQ         $+1, R8
+	CMPQ         R8, $+0
 	JNE          L5
+	ANDQ         BX, SI
+	ORQ          DI, SI
+	TESTQ        SI, SI
+	JEQ          L5
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ      $+1, DX
@@ -15122,13 +15137,13 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ   DX, done+40(FP)
-	VMOVSD X11, carried1+48(FP)
+	MOVQ   DX, done+48(FP)
+	VMOVSD X11, carried1+56(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerDataFirst_2_avx2_c8(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_avx2_c8(SB), NOSPLIT, $160-56
+// func kerngen_HornerDataFirst_2_avx2_c8(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx2_c8(SB), NOSPLIT, $288-64
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -15140,8 +15155,13 @@ TEXT ·kerngen_HornerDataFirst_2_avx2_c8(SB), NOSPLIT, $160-56
 	VPBLENDD     $0x3c, Y1, Y2, Y3
 	VMULPD       Y1, Y1, Y4
 	VMOVDQU      Y4, 64(R14)
-	VPBLENDD     $0x33, Y0, Y2, Y5
-	VMULPD       Y3, Y5, Y3
+	MOVBQZX      value_5+40(FP), AX
+	NEGQ         AX
+	VMOVQ        AX, X5
+	VPBROADCASTQ X5, Y5
+	VMOVDQU      Y5, 96(R14)
+	VPBLENDD     $0x33, Y0, Y2, Y6
+	VMULPD       Y3, Y6, Y3
 	VPBLENDD     $0xc0, Y4, Y2, Y2
 	VMULPD       Y2, Y3, Y2
 	VMOVDQU      Y2, 32(R14)
@@ -15159,7 +15179,7 @@ TEXT ·kerngen_HornerDataFirst_2_avx2_c8(SB), NOSPLIT, $160-56
 
 L2:
 	// 8 chains of 4 lanes
-	VMOVDQU Y0, 96(R14)
+	VMOVDQU Y0, 192(R14)
 
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, DX, BX
@@ -15220,6 +15240,7 @@ L2:
 	VPAND        constants<>+128(SB), Y1, Y15
 	VCMPPD       $0x00, constants<>+416(SB), Y1, Y1
 	VFMADD132PD  (R14), Y5, Y14
+	VPAND        96(R14), Y1, Y1
 	VPBLENDD     $0xfc, Y13, Y9, Y9
 	VPERM2I128   $0x21, Y11, Y11, Y13
 	VFMADD231PD  64(R14), Y8, Y7
@@ -15233,80 +15254,90 @@ L2:
 	VPERM2I128   $0x21, Y9, Y9, Y7
 	VPALIGNR     $0x08, Y14, Y6, Y14
 	VPBLENDD     $0xf0, Y13, Y11, Y11
-	VMOVDQU      constants<>+448(SB), Y13
-	VCMPPD       $0x12, Y15, Y13, Y0
-	VCMPPD       $0x15, constants<>+160(SB), Y15, Y15
+	VCMPPD       $0x00, constants<>+416(SB), Y2, Y13
 	VFMADD213PD  Y6, Y10, Y14
-	VPOR         Y1, Y0, Y1
-	VPERMQ       $0xff, Y5, Y0
+	VPAND        constants<>+128(SB), Y2, Y2
+	VPAND        96(R14), Y13, Y13
 	VFMADD132PD  (R14), Y9, Y7
 	VFMADD231PD  64(R14), Y12, Y8
-	VPANDN       Y1, Y15, Y1
-	VPERMQ       $0xff, Y11, Y15
 	VFMADD231PD  32(R14), Y12, Y4
-	VPAND        constants<>+128(SB), Y2, Y12
-	VCMPPD       $0x00, constants<>+416(SB), Y2, Y2
+	VPERMQ       $0xff, Y5, Y12
 	VPBLENDD     $0xfc, Y14, Y6, Y6
-	VCMPPD       $0x00, constants<>+416(SB), Y3, Y14
-	VPAND        constants<>+128(SB), Y3, Y3
+	VPERMQ       $0xff, Y11, Y14
 	VPBLENDD     $0xf0, Y7, Y9, Y7
-	VCMPPD       $0x12, Y12, Y13, Y9
-	VCMPPD       $0x15, constants<>+160(SB), Y12, Y12
-	VFMADD231PD  64(R14), Y8, Y0
+	VCMPPD       $0x00, constants<>+416(SB), Y3, Y9
+	VFMADD231PD  64(R14), Y8, Y12
+	VPAND        constants<>+128(SB), Y3, Y3
 	VFMADD231PD  32(R14), Y8, Y5
 	VPERM2I128   $0x21, Y6, Y6, Y8
-	VPOR         Y2, Y9, Y2
-	VPERMQ       $0xff, Y7, Y9
-	VPANDN       Y2, Y12, Y2
-	VCMPPD       $0x00, constants<>+416(SB), Y4, Y12
-	VPAND        constants<>+128(SB), Y4, Y4
+	VPAND        96(R14), Y9, Y9
 	VFMADD132PD  (R14), Y6, Y8
-	VFMADD231PD  64(R14), Y0, Y15
-	VFMADD231PD  32(R14), Y0, Y11
-	VPAND        constants<>+128(SB), Y5, Y0
-	VCMPPD       $0x00, constants<>+416(SB), Y5, Y5
+	VFMADD231PD  64(R14), Y12, Y14
+	VFMADD231PD  32(R14), Y12, Y11
+	VPERMQ       $0xff, Y7, Y12
 	VPBLENDD     $0xf0, Y8, Y6, Y6
-	VCMPPD       $0x12, Y3, Y13, Y8
+	VCMPPD       $0x00, constants<>+416(SB), Y4, Y8
+	VPAND        constants<>+128(SB), Y4, Y4
+	VFMADD231PD  64(R14), Y14, Y12
+	VFMADD231PD  32(R14), Y14, Y7
+	VPAND        constants<>+128(SB), Y5, Y14
+	VPAND        96(R14), Y8, Y8
+	VCMPPD       $0x00, constants<>+416(SB), Y5, Y5
+	VPAND        96(R14), Y5, Y5
+	VCMPPD       $0x00, constants<>+416(SB), Y11, Y10
+	VPAND        constants<>+128(SB), Y11, Y11
+	VPAND        96(R14), Y10, Y10
+	VPERMQ       $0xff, Y6, Y0
+	VFMADD231PD  32(R14), Y12, Y6
+	VFMADD231PD  64(R14), Y12, Y0
+	VMOVDQU      Y0, 224(R14)
+	VPAND        constants<>+128(SB), Y7, Y12
+	VCMPPD       $0x00, constants<>+416(SB), Y7, Y7
+	VPAND        96(R14), Y7, Y7
+	VMOVDQU      Y7, 128(R14)
+	VCMPPD       $0x00, constants<>+416(SB), Y6, Y0
+	VPAND        constants<>+128(SB), Y6, Y6
+	VPAND        96(R14), Y0, Y0
+	VMOVDQU      Y0, 160(R14)
+	VMOVDQU      constants<>+448(SB), Y0
+	VCMPPD       $0x12, Y15, Y0, Y7
+	VPOR         Y1, Y7, Y1
+	VCMPPD       $0x15, constants<>+160(SB), Y15, Y7
+	VPANDN       Y1, Y7, Y1
+	VCMPPD       $0x12, Y2, Y0, Y7
+	VPOR         Y13, Y7, Y7
+	VCMPPD       $0x15, constants<>+160(SB), Y2, Y2
+	VPANDN       Y7, Y2, Y2
+	VCMPPD       $0x12, Y3, Y0, Y7
+	VPOR         Y9, Y7, Y7
 	VCMPPD       $0x15, constants<>+160(SB), Y3, Y3
-	VFMADD231PD  64(R14), Y15, Y9
-	VFMADD231PD  32(R14), Y15, Y7
-	VPAND        constants<>+128(SB), Y11, Y15
-	VPOR         Y14, Y8, Y8
-	VPERMQ       $0xff, Y6, Y14
-	VCMPPD       $0x00, constants<>+416(SB), Y11, Y11
-	VPANDN       Y8, Y3, Y3
-	VCMPPD       $0x12, Y4, Y13, Y8
+	VPANDN       Y7, Y3, Y3
+	VCMPPD       $0x12, Y4, Y0, Y7
+	VPOR         Y8, Y7, Y7
 	VCMPPD       $0x15, constants<>+160(SB), Y4, Y4
-	VPOR         Y12, Y8, Y8
-	VCMPPD       $0x12, Y0, Y13, Y12
-	VCMPPD       $0x15, constants<>+160(SB), Y0, Y0
-	VFMADD231PD  32(R14), Y9, Y6
-	VPOR         Y5, Y12, Y5
-	VCMPPD       $0x00, constants<>+416(SB), Y7, Y12
-	VPAND        constants<>+128(SB), Y7, Y7
-	VFMADD231PD  64(R14), Y9, Y14
-	VPANDN       Y8, Y4, Y4
-	VCMPPD       $0x12, Y15, Y13, Y8
-	VPANDN       Y5, Y0, Y5
-	VCMPPD       $0x12, Y7, Y13, Y9
-	VCMPPD       $0x15, constants<>+160(SB), Y15, Y15
+	VPANDN       Y7, Y4, Y4
+	VCMPPD       $0x12, Y14, Y0, Y7
+	VCMPPD       $0x15, constants<>+160(SB), Y14, Y8
+	VPOR         Y5, Y7, Y5
+	VCMPPD       $0x12, Y11, Y0, Y7
+	VCMPPD       $0x15, constants<>+160(SB), Y11, Y9
+	VPOR         Y10, Y7, Y7
+	VCMPPD       $0x12, Y12, Y0, Y10
+	VCMPPD       $0x15, constants<>+160(SB), Y12, Y11
+	VPANDN       Y5, Y8, Y5
+	VCMPPD       $0x12, Y6, Y0, Y8
+	VCMPPD       $0x15, constants<>+160(SB), Y6, Y6
+	VPOR         128(R14), Y10, Y10
+	VPANDN       Y7, Y9, Y7
 	VPAND        Y5, Y1, Y1
-	VCMPPD       $0x15, constants<>+160(SB), Y7, Y5
-	VPOR         Y11, Y8, Y7
-	VPAND        constants<>+128(SB), Y6, Y8
-	VCMPPD       $0x00, constants<>+416(SB), Y6, Y6
-	VPOR         Y12, Y9, Y9
-	VPANDN       Y7, Y15, Y7
-	VCMPPD       $0x12, Y8, Y13, Y11
-	VPANDN       Y9, Y5, Y5
-	VCMPPD       $0x15, constants<>+160(SB), Y8, Y8
+	VPOR         160(R14), Y8, Y5
+	VPANDN       Y10, Y11, Y8
 	VPAND        Y7, Y2, Y2
-	VPAND        Y5, Y3, Y3
-	VPOR         Y6, Y11, Y5
+	VPANDN       Y5, Y6, Y5
+	VPAND        Y8, Y3, Y3
+	VPAND        Y5, Y4, Y4
 	VPAND        Y3, Y1, Y1
-	VPANDN       Y5, Y8, Y3
-	VPAND        Y3, Y4, Y3
-	VPAND        Y3, Y2, Y2
+	VPAND        Y4, Y2, Y2
 	VPAND        Y2, Y1, Y1
 	VPMOVMSKB    Y1, BX
 	CMPL         BX, $-1
@@ -15314,7 +15345,7 @@ L2:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ    $+32, DX
-	VMOVDQA Y14, Y0
+	VMOVDQU 224(R14), Y0
 	CMPQ    DX, AX
 	JLT     L2
 
@@ -15328,81 +15359,91 @@ L1:
 	VMOVDQU      32(R14), Y5
 	VMOVDQU      constants<>+160(SB), Y6
 	VPXOR        X7, X7, X7
-	VMOVDQU      constants<>+128(SB), Y8
+	VMOVDQU      96(R14), Y8
+	VMOVDQU      constants<>+128(SB), Y9
 	CMPQ         DX, AX
 	JGE          L4
 
 L5:
 	// 1 chain
 	IMUL3Q      $-8, DX, BX
-	VPERMQ      $0x1b, -24(CX)(BX*1), Y9
-	VPERM2I128  $0x21, Y9, Y9, Y10
-	VPALIGNR    $0x08, Y10, Y9, Y10
-	VFMADD213PD Y9, Y2, Y10
-	VPBLENDD    $0xfc, Y10, Y9, Y9
-	VPERM2I128  $0x21, Y9, Y9, Y10
-	VFMADD213PD Y9, Y3, Y10
-	VPBLENDD    $0xf0, Y10, Y9, Y9
-	VMOVDQA     Y9, Y10
-	VFMADD231PD Y5, Y0, Y10
-	VPERMQ      $0xff, Y9, Y9
-	VPAND       Y8, Y10, Y11
-	VCMPPD      $0x00, Y7, Y10, Y10
-	VFMADD231PD Y4, Y0, Y9
-	VCMPPD      $0x12, Y11, Y1, Y12
-	VCMPPD      $0x15, Y6, Y11, Y11
-	VPOR        Y10, Y12, Y10
-	VPANDN      Y10, Y11, Y10
-	VPMOVMSKB   Y10, BX
+	VPERMQ      $0x1b, -24(CX)(BX*1), Y10
+	VPERM2I128  $0x21, Y10, Y10, Y11
+	VPALIGNR    $0x08, Y11, Y10, Y11
+	VFMADD213PD Y10, Y2, Y11
+	VPBLENDD    $0xfc, Y11, Y10, Y10
+	VPERM2I128  $0x21, Y10, Y10, Y11
+	VFMADD213PD Y10, Y3, Y11
+	VPBLENDD    $0xf0, Y11, Y10, Y10
+	VMOVDQA     Y10, Y11
+	VFMADD231PD Y5, Y0, Y11
+	VPERMQ      $0xff, Y10, Y10
+	VPAND       Y9, Y11, Y12
+	VCMPPD      $0x00, Y7, Y11, Y11
+	VFMADD231PD Y4, Y0, Y10
+	VCMPPD      $0x12, Y12, Y1, Y13
+	VCMPPD      $0x15, Y6, Y12, Y12
+	VPAND       Y11, Y8, Y11
+	VPOR        Y11, Y13, Y11
+	VPANDN      Y11, Y12, Y11
+	VPMOVMSKB   Y11, BX
 	CMPL        BX, $-1
 	JNE         L4
 	ADDQ        $+4, DX
-	VMOVDQA     Y9, Y0
+	VMOVDQA     Y10, Y0
 	CMPQ        DX, AX
 	JLT         L5
 
 L4:
 	MOVQ    count_0+0(FP), AX
-	VMOVDQU constants<>+192(SB), Y3
+	MOVBQZX value_5+40(FP), BX
 	CMPQ    DX, AX
 	JGE     L6
 
 L7:
 	// one at a time
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Y4
-	VFMADD231PD  Y0, Y2, Y4
-	VPAND        Y8, Y4, Y5
-	VCMPPD       $0x00, Y7, Y4, Y9
-	VCMPPD       $0x12, Y5, Y1, Y10
-	VCMPPD       $0x15, Y6, Y5, Y5
-	VPOR         Y9, Y10, Y9
-	VMOVMSKPD    Y5, BX
-	VPXOR        Y3, Y9, Y5
+	IMUL3Q       $-8, DX, SI
+	VPBROADCASTQ (CX)(SI*1), Y3
+	VFMADD231PD  Y0, Y2, Y3
+	VPAND        Y9, Y3, Y4
+	VCMPPD       $0x00, Y7, Y3, Y5
+	VCMPPD       $0x12, Y4, Y1, Y8
+	VCMPPD       $0x15, Y6, Y4, Y4
 	VMOVMSKPD    Y5, SI
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L6
+	VMOVMSKPD    Y8, DI
+	VMOVMSKPD    Y4, R8
 	ANDQ         $+1, SI
+	ANDQ         $+1, DI
 	CMPQ         SI, $+0
+	SETNE        SI
+	MOVBLZX      SI, SI
+	CMPQ         DI, $+0
+	SETNE        DI
+	MOVBLZX      DI, DI
+	ANDQ         $+1, R8
+	CMPQ         R8, $+0
 	JNE          L6
+	ANDQ         BX, SI
+	ORQ          DI, SI
+	TESTQ        SI, SI
+	JEQ          L6
 	ADDQ         $+1, DX
-	VMOVDQA      Y4, Y0
+	VMOVDQA      Y3, Y0
 	CMPQ         DX, AX
 	JLT          L7
 
 L6:
-	MOVQ   DX, done+40(FP)
-	VMOVSD X0, carried1+48(FP)
+	MOVQ   DX, done+48(FP)
+	VMOVSD X0, carried1+56(FP)
 	VZEROUPPER
 	RET
 
 L3:
-	VMOVDQU 96(R14), Y0
+	VMOVDQU 192(R14), Y0
 	JMP     L1
 
-// func kerngen_HornerDataFirst_2_avx512_c1_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_avx512_c1_unaligned(SB), NOSPLIT, $0-56
+// func kerngen_HornerDataFirst_2_avx512_c1_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx512_c1_unaligned(SB), NOSPLIT, $0-64
 	// line 47 in 1 chain of 8 lanes, unaligned, scalar tail
 	VPBROADCASTQ v_4+32(FP), Z0
 	VMULPD       Z0, Z0, Z1
@@ -15421,14 +15462,17 @@ TEXT ·kerngen_HornerDataFirst_2_avx512_c1_unaligned(SB), NOSPLIT, $0-56
 	VMULPD       Z5, Z4, Z4
 	MOVQ         $+240, AX
 	KMOVQ        AX, K3
-	MOVQ         $+120, AX
+	MOVBQZX      value_5+40(FP), AX
+	NEGQ         AX
 	KMOVQ        AX, K4
-	VPBLENDMQ    Z2, Z3, K4, Z5
+	MOVQ         $+120, AX
+	KMOVQ        AX, K5
+	VPBLENDMQ    Z2, Z3, K5, Z5
 	VMULPD       Z2, Z2, Z6
 	VMULPD       Z5, Z4, Z4
 	MOVQ         $+128, AX
-	KMOVQ        AX, K4
-	VPBLENDMQ    Z6, Z3, K4, Z3
+	KMOVQ        AX, K5
+	VPBLENDMQ    Z6, Z3, K5, Z3
 	VMULPD       Z3, Z4, Z3
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-7, AX
@@ -15466,14 +15510,14 @@ L2:
 	VFMADD231PD Z3, Z11, Z13
 	VPERMQ      Z12, Z7, Z12
 	VPANDQ      Z10, Z13, Z14
-	VCMPPD      $0x00, Z9, Z13, K4
+	VCMPPD      $0x00, Z9, Z13, K4, K5
 	VFMADD231PD Z6, Z11, Z12
-	VCMPPD      $0x12, Z14, Z4, K5
-	VCMPPD      $0x15, Z8, Z14, K6
-	KORB        K5, K4, K4
-	KANDNB      K4, K6, K4
-	KNOTB       K4, K4
-	KORTESTB    K4, K4
+	VCMPPD      $0x12, Z14, Z4, K6
+	VCMPPD      $0x15, Z8, Z14, K7
+	KORB        K6, K5, K5
+	KANDNB      K5, K7, K5
+	KNOTB       K5, K5
+	KORTESTB    K5, K5
 	JNE         L1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -15484,6 +15528,7 @@ L2:
 
 L1:
 	MOVQ    count_0+0(FP), AX
+	MOVBQZX value_5+40(FP), BX
 	CMPQ    DX, AX
 	JGE     L3
 	NOP
@@ -15492,23 +15537,31 @@ L1:
 L4:
 	// one at a time
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Z1
+	IMUL3Q       $-8, DX, SI
+	VPBROADCASTQ (CX)(SI*1), Z1
 	VFMADD231PD  Z11, Z0, Z1
 	VPANDQ       Z10, Z1, Z2
 	VCMPPD       $0x00, Z9, Z1, K1
 	VCMPPD       $0x12, Z2, Z4, K2
 	VCMPPD       $0x15, Z8, Z2, K3
-	KORB         K2, K1, K1
-	KMOVB        K3, BX
-	KNOTB        K1, K1
 	KMOVB        K1, SI
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L3
+	KMOVB        K2, DI
+	KMOVB        K3, R8
 	ANDQ         $+1, SI
+	ANDQ         $+1, DI
 	CMPQ         SI, $+0
+	SETNE        SI
+	MOVBLZX      SI, SI
+	CMPQ         DI, $+0
+	SETNE        DI
+	MOVBLZX      DI, DI
+	ANDQ         $+1, R8
+	CMPQ         R8, $+0
 	JNE          L3
+	ANDQ         BX, SI
+	ORQ          DI, SI
+	TESTQ        SI, SI
+	JEQ          L3
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ      $+1, DX
@@ -15517,13 +15570,13 @@ L4:
 	JLT       L4
 
 L3:
-	MOVQ   DX, done+40(FP)
-	VMOVSD X11, carried1+48(FP)
+	MOVQ   DX, done+48(FP)
+	VMOVSD X11, carried1+56(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerDataFirst_2_avx512_c1_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_avx512_c1_peel(SB), NOSPLIT, $0-56
+// func kerngen_HornerDataFirst_2_avx512_c1_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx512_c1_peel(SB), NOSPLIT, $0-64
 	// line 47 in 1 chain of 8 lanes, unaligned, scalar tail
 	VPBROADCASTQ v_4+32(FP), Z0
 	VMULPD       Z0, Z0, Z1
@@ -15542,14 +15595,17 @@ TEXT ·kerngen_HornerDataFirst_2_avx512_c1_peel(SB), NOSPLIT, $0-56
 	VMULPD       Z5, Z4, Z4
 	MOVQ         $+240, AX
 	KMOVQ        AX, K3
-	MOVQ         $+120, AX
+	MOVBQZX      value_5+40(FP), AX
+	NEGQ         AX
 	KMOVQ        AX, K4
-	VPBLENDMQ    Z2, Z3, K4, Z5
+	MOVQ         $+120, AX
+	KMOVQ        AX, K5
+	VPBLENDMQ    Z2, Z3, K5, Z5
 	VMULPD       Z2, Z2, Z6
 	VMULPD       Z5, Z4, Z4
 	MOVQ         $+128, AX
-	KMOVQ        AX, K4
-	VPBLENDMQ    Z6, Z3, K4, Z3
+	KMOVQ        AX, K5
+	VPBLENDMQ    Z6, Z3, K5, Z3
 	VMULPD       Z3, Z4, Z3
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-7, AX
@@ -15587,14 +15643,14 @@ L2:
 	VFMADD231PD Z3, Z11, Z13
 	VPERMQ      Z12, Z7, Z12
 	VPANDQ      Z10, Z13, Z14
-	VCMPPD      $0x00, Z9, Z13, K4
+	VCMPPD      $0x00, Z9, Z13, K4, K5
 	VFMADD231PD Z6, Z11, Z12
-	VCMPPD      $0x12, Z14, Z4, K5
-	VCMPPD      $0x15, Z8, Z14, K6
-	KORB        K5, K4, K4
-	KANDNB      K4, K6, K4
-	KNOTB       K4, K4
-	KORTESTB    K4, K4
+	VCMPPD      $0x12, Z14, Z4, K6
+	VCMPPD      $0x15, Z8, Z14, K7
+	KORB        K6, K5, K5
+	KANDNB      K5, K7, K5
+	KNOTB       K5, K5
+	KORTESTB    K5, K5
 	JNE         L1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -15605,6 +15661,7 @@ L2:
 
 L1:
 	MOVQ    count_0+0(FP), AX
+	MOVBQZX value_5+40(FP), BX
 	CMPQ    DX, AX
 	JGE     L3
 	NOP
@@ -15613,23 +15670,31 @@ L1:
 L4:
 	// one at a time
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Z1
+	IMUL3Q       $-8, DX, SI
+	VPBROADCASTQ (CX)(SI*1), Z1
 	VFMADD231PD  Z11, Z0, Z1
 	VPANDQ       Z10, Z1, Z2
 	VCMPPD       $0x00, Z9, Z1, K1
 	VCMPPD       $0x12, Z2, Z4, K2
 	VCMPPD       $0x15, Z8, Z2, K3
-	KORB         K2, K1, K1
-	KMOVB        K3, BX
-	KNOTB        K1, K1
 	KMOVB        K1, SI
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L3
+	KMOVB        K2, DI
+	KMOVB        K3, R8
 	ANDQ         $+1, SI
+	ANDQ         $+1, DI
 	CMPQ         SI, $+0
+	SETNE        SI
+	MOVBLZX      SI, SI
+	CMPQ         DI, $+0
+	SETNE        DI
+	MOVBLZX      DI, DI
+	ANDQ         $+1, R8
+	CMPQ         R8, $+0
 	JNE          L3
+	ANDQ         BX, SI
+	ORQ          DI, SI
+	TESTQ        SI, SI
+	JEQ          L3
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ      $+1, DX
@@ -15638,13 +15703,13 @@ L4:
 	JLT       L4
 
 L3:
-	MOVQ   DX, done+40(FP)
-	VMOVSD X11, carried1+48(FP)
+	MOVQ   DX, done+48(FP)
+	VMOVSD X11, carried1+56(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerDataFirst_2_avx512_c1_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_avx512_c1_aligned(SB), NOSPLIT, $0-56
+// func kerngen_HornerDataFirst_2_avx512_c1_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx512_c1_aligned(SB), NOSPLIT, $0-64
 	// line 47 in 1 chain of 8 lanes, unaligned, scalar tail
 	VPBROADCASTQ v_4+32(FP), Z0
 	VMULPD       Z0, Z0, Z1
@@ -15663,14 +15728,17 @@ TEXT ·kerngen_HornerDataFirst_2_avx512_c1_aligned(SB), NOSPLIT, $0-56
 	VMULPD       Z5, Z4, Z4
 	MOVQ         $+240, AX
 	KMOVQ        AX, K3
-	MOVQ         $+120, AX
+	MOVBQZX      value_5+40(FP), AX
+	NEGQ         AX
 	KMOVQ        AX, K4
-	VPBLENDMQ    Z2, Z3, K4, Z5
+	MOVQ         $+120, AX
+	KMOVQ        AX, K5
+	VPBLENDMQ    Z2, Z3, K5, Z5
 	VMULPD       Z2, Z2, Z6
 	VMULPD       Z5, Z4, Z4
 	MOVQ         $+128, AX
-	KMOVQ        AX, K4
-	VPBLENDMQ    Z6, Z3, K4, Z3
+	KMOVQ        AX, K5
+	VPBLENDMQ    Z6, Z3, K5, Z3
 	VMULPD       Z3, Z4, Z3
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-7, AX
@@ -15708,14 +15776,14 @@ L2:
 	VFMADD231PD Z3, Z11, Z13
 	VPERMQ      Z12, Z7, Z12
 	VPANDQ      Z10, Z13, Z14
-	VCMPPD      $0x00, Z9, Z13, K4
+	VCMPPD      $0x00, Z9, Z13, K4, K5
 	VFMADD231PD Z6, Z11, Z12
-	VCMPPD      $0x12, Z14, Z4, K5
-	VCMPPD      $0x15, Z8, Z14, K6
-	KORB        K5, K4, K4
-	KANDNB      K4, K6, K4
-	KNOTB       K4, K4
-	KORTESTB    K4, K4
+	VCMPPD      $0x12, Z14, Z4, K6
+	VCMPPD      $0x15, Z8, Z14, K7
+	KORB        K6, K5, K5
+	KANDNB      K5, K7, K5
+	KNOTB       K5, K5
+	KORTESTB    K5, K5
 	JNE         L1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -15726,6 +15794,7 @@ L2:
 
 L1:
 	MOVQ    count_0+0(FP), AX
+	MOVBQZX value_5+40(FP), BX
 	CMPQ    DX, AX
 	JGE     L3
 	NOP
@@ -15734,23 +15803,31 @@ L1:
 L4:
 	// one at a time
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Z1
+	IMUL3Q       $-8, DX, SI
+	VPBROADCASTQ (CX)(SI*1), Z1
 	VFMADD231PD  Z11, Z0, Z1
 	VPANDQ       Z10, Z1, Z2
 	VCMPPD       $0x00, Z9, Z1, K1
 	VCMPPD       $0x12, Z2, Z4, K2
 	VCMPPD       $0x15, Z8, Z2, K3
-	KORB         K2, K1, K1
-	KMOVB        K3, BX
-	KNOTB        K1, K1
 	KMOVB        K1, SI
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L3
+	KMOVB        K2, DI
+	KMOVB        K3, R8
 	ANDQ         $+1, SI
+	ANDQ         $+1, DI
 	CMPQ         SI, $+0
+	SETNE        SI
+	MOVBLZX      SI, SI
+	CMPQ         DI, $+0
+	SETNE        DI
+	MOVBLZX      DI, DI
+	ANDQ         $+1, R8
+	CMPQ         R8, $+0
 	JNE          L3
+	ANDQ         BX, SI
+	ORQ          DI, SI
+	TESTQ        SI, SI
+	JEQ          L3
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ      $+1, DX
@@ -15759,13 +15836,13 @@ L4:
 	JLT       L4
 
 L3:
-	MOVQ   DX, done+40(FP)
-	VMOVSD X11, carried1+48(FP)
+	MOVQ   DX, done+48(FP)
+	VMOVSD X11, carried1+56(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerDataFirst_2_avx512_c2_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_avx512_c2_unaligned(SB), NOSPLIT, $0-56
+// func kerngen_HornerDataFirst_2_avx512_c2_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx512_c2_unaligned(SB), NOSPLIT, $16-64
 	// line 47 in 2 chains of 8 lanes, unaligned, scalar tail
 	VPBROADCASTQ v_4+32(FP), Z0
 	VMULPD       Z0, Z0, Z1
@@ -15784,14 +15861,19 @@ TEXT ·kerngen_HornerDataFirst_2_avx512_c2_unaligned(SB), NOSPLIT, $0-56
 	VMULPD       Z5, Z4, Z4
 	MOVQ         $+240, AX
 	KMOVQ        AX, K3
-	MOVQ         $+120, AX
+	KMOVQ        K3, (SP)
+	MOVBQZX      value_5+40(FP), AX
+	NEGQ         AX
 	KMOVQ        AX, K4
-	VPBLENDMQ    Z2, Z3, K4, Z5
+	KMOVQ        K4, 8(SP)
+	MOVQ         $+120, AX
+	KMOVQ        AX, K5
+	VPBLENDMQ    Z2, Z3, K5, Z5
 	VMULPD       Z2, Z2, Z6
 	VMULPD       Z5, Z4, Z4
 	MOVQ         $+128, AX
-	KMOVQ        AX, K4
-	VPBLENDMQ    Z6, Z3, K4, Z3
+	KMOVQ        AX, K5
+	VPBLENDMQ    Z6, Z3, K5, Z3
 	VMULPD       Z3, Z4, Z3
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-15, AX
@@ -15833,6 +15915,7 @@ L2:
 	VALIGND     $0x08, Z13, Z13, Z15
 	VFMADD213PD Z12, Z2, Z14
 	VFMADD213PD Z13, Z2, Z15
+	KMOVQ       (SP), K3
 	VPBLENDMQ   Z14, Z12, K3, Z12
 	VPERMQ      Z12, Z7, Z14
 	VFMADD231PD Z3, Z11, Z12
@@ -15840,22 +15923,23 @@ L2:
 	VPERMQ      Z13, Z7, Z15
 	VFMADD231PD Z6, Z11, Z14
 	VPANDQ      Z10, Z12, Z16
-	VCMPPD      $0x00, Z9, Z12, K4
-	VCMPPD      $0x12, Z16, Z4, K5
-	VCMPPD      $0x15, Z8, Z16, K6
+	KMOVQ       8(SP), K4
+	VCMPPD      $0x00, Z9, Z12, K4, K5
+	VCMPPD      $0x12, Z16, Z4, K6
+	VCMPPD      $0x15, Z8, Z16, K7
 	VFMADD231PD Z3, Z14, Z13
-	KORB        K5, K4, K4
-	VFMADD231PD Z6, Z14, Z15
-	KANDNB      K4, K6, K4
-	VPANDQ      Z10, Z13, Z12
-	VCMPPD      $0x00, Z9, Z13, K5
-	VCMPPD      $0x12, Z12, Z4, K6
-	VCMPPD      $0x15, Z8, Z12, K7
 	KORB        K6, K5, K5
+	VFMADD231PD Z6, Z14, Z15
 	KANDNB      K5, K7, K5
-	KANDB       K4, K5, K4
-	KNOTB       K4, K4
-	KORTESTB    K4, K4
+	VPANDQ      Z10, Z13, Z12
+	VCMPPD      $0x00, Z9, Z13, K4, K6
+	VCMPPD      $0x12, Z12, Z4, K7
+	VCMPPD      $0x15, Z8, Z12, K3
+	KORB        K7, K6, K6
+	KANDNB      K6, K3, K3
+	KANDB       K5, K3, K3
+	KNOTB       K3, K3
+	KORTESTB    K3, K3
 	JNE         L1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -15865,10 +15949,12 @@ L2:
 	JLT       L2
 
 L1:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-7, AX
-	CMPQ DX, AX
-	JGE  L3
+	MOVQ  count_0+0(FP), AX
+	ADDQ  $-7, AX
+	KMOVQ (SP), K3
+	KMOVQ 8(SP), K4
+	CMPQ  DX, AX
+	JGE   L3
 
 L4:
 	// 1 chain
@@ -15887,14 +15973,14 @@ L4:
 	VFMADD231PD Z3, Z11, Z13
 	VPERMQ      Z12, Z7, Z12
 	VPANDQ      Z10, Z13, Z14
-	VCMPPD      $0x00, Z9, Z13, K4
+	VCMPPD      $0x00, Z9, Z13, K4, K5
 	VFMADD231PD Z6, Z11, Z12
-	VCMPPD      $0x12, Z14, Z4, K5
-	VCMPPD      $0x15, Z8, Z14, K6
-	KORB        K5, K4, K4
-	KANDNB      K4, K6, K4
-	KNOTB       K4, K4
-	KORTESTB    K4, K4
+	VCMPPD      $0x12, Z14, Z4, K6
+	VCMPPD      $0x15, Z8, Z14, K7
+	KORB        K6, K5, K5
+	KANDNB      K5, K7, K5
+	KNOTB       K5, K5
+	KORTESTB    K5, K5
 	JNE         L3
 	ADDQ        $+8, DX
 	VMOVDQA64   Z12, Z11
@@ -15903,6 +15989,7 @@ L4:
 
 L3:
 	MOVQ    count_0+0(FP), AX
+	MOVBQZX value_5+40(FP), BX
 	CMPQ    DX, AX
 	JGE     L5
 	NOP
@@ -15911,23 +15998,31 @@ L3:
 L6:
 	// one at a time
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Z1
+	IMUL3Q       $-8, DX, SI
+	VPBROADCASTQ (CX)(SI*1), Z1
 	VFMADD231PD  Z11, Z0, Z1
 	VPANDQ       Z10, Z1, Z2
 	VCMPPD       $0x00, Z9, Z1, K1
 	VCMPPD       $0x12, Z2, Z4, K2
 	VCMPPD       $0x15, Z8, Z2, K3
-	KORB         K2, K1, K1
-	KMOVB        K3, BX
-	KNOTB        K1, K1
 	KMOVB        K1, SI
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L5
+	KMOVB        K2, DI
+	KMOVB        K3, R8
 	ANDQ         $+1, SI
+	ANDQ         $+1, DI
 	CMPQ         SI, $+0
+	SETNE        SI
+	MOVBLZX      SI, SI
+	CMPQ         DI, $+0
+	SETNE        DI
+	MOVBLZX      DI, DI
+	ANDQ         $+1, R8
+	CMPQ         R8, $+0
 	JNE          L5
+	ANDQ         BX, SI
+	ORQ          DI, SI
+	TESTQ        SI, SI
+	JEQ          L5
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ      $+1, DX
@@ -15936,13 +16031,13 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ   DX, done+40(FP)
-	VMOVSD X11, carried1+48(FP)
+	MOVQ   DX, done+48(FP)
+	VMOVSD X11, carried1+56(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerDataFirst_2_avx512_c2_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_avx512_c2_peel(SB), NOSPLIT, $0-56
+// func kerngen_HornerDataFirst_2_avx512_c2_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx512_c2_peel(SB), NOSPLIT, $16-64
 	// line 47 in 2 chains of 8 lanes, unaligned, scalar tail
 	VPBROADCASTQ v_4+32(FP), Z0
 	VMULPD       Z0, Z0, Z1
@@ -15961,14 +16056,19 @@ TEXT ·kerngen_HornerDataFirst_2_avx512_c2_peel(SB), NOSPLIT, $0-56
 	VMULPD       Z5, Z4, Z4
 	MOVQ         $+240, AX
 	KMOVQ        AX, K3
-	MOVQ         $+120, AX
+	KMOVQ        K3, (SP)
+	MOVBQZX      value_5+40(FP), AX
+	NEGQ         AX
 	KMOVQ        AX, K4
-	VPBLENDMQ    Z2, Z3, K4, Z5
+	KMOVQ        K4, 8(SP)
+	MOVQ         $+120, AX
+	KMOVQ        AX, K5
+	VPBLENDMQ    Z2, Z3, K5, Z5
 	VMULPD       Z2, Z2, Z6
 	VMULPD       Z5, Z4, Z4
 	MOVQ         $+128, AX
-	KMOVQ        AX, K4
-	VPBLENDMQ    Z6, Z3, K4, Z3
+	KMOVQ        AX, K5
+	VPBLENDMQ    Z6, Z3, K5, Z3
 	VMULPD       Z3, Z4, Z3
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-15, AX
@@ -16010,6 +16110,7 @@ L2:
 	VALIGND     $0x08, Z13, Z13, Z15
 	VFMADD213PD Z12, Z2, Z14
 	VFMADD213PD Z13, Z2, Z15
+	KMOVQ       (SP), K3
 	VPBLENDMQ   Z14, Z12, K3, Z12
 	VPERMQ      Z12, Z7, Z14
 	VFMADD231PD Z3, Z11, Z12
@@ -16017,22 +16118,23 @@ L2:
 	VPERMQ      Z13, Z7, Z15
 	VFMADD231PD Z6, Z11, Z14
 	VPANDQ      Z10, Z12, Z16
-	VCMPPD      $0x00, Z9, Z12, K4
-	VCMPPD      $0x12, Z16, Z4, K5
-	VCMPPD      $0x15, Z8, Z16, K6
+	KMOVQ       8(SP), K4
+	VCMPPD      $0x00, Z9, Z12, K4, K5
+	VCMPPD      $0x12, Z16, Z4, K6
+	VCMPPD      $0x15, Z8, Z16, K7
 	VFMADD231PD Z3, Z14, Z13
-	KORB        K5, K4, K4
-	VFMADD231PD Z6, Z14, Z15
-	KANDNB      K4, K6, K4
-	VPANDQ      Z10, Z13, Z12
-	VCMPPD      $0x00, Z9, Z13, K5
-	VCMPPD      $0x12, Z12, Z4, K6
-	VCMPPD      $0x15, Z8, Z12, K7
 	KORB        K6, K5, K5
+	VFMADD231PD Z6, Z14, Z15
 	KANDNB      K5, K7, K5
-	KANDB       K4, K5, K4
-	KNOTB       K4, K4
-	KORTESTB    K4, K4
+	VPANDQ      Z10, Z13, Z12
+	VCMPPD      $0x00, Z9, Z13, K4, K6
+	VCMPPD      $0x12, Z12, Z4, K7
+	VCMPPD      $0x15, Z8, Z12, K3
+	KORB        K7, K6, K6
+	KANDNB      K6, K3, K3
+	KANDB       K5, K3, K3
+	KNOTB       K3, K3
+	KORTESTB    K3, K3
 	JNE         L1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -16042,10 +16144,12 @@ L2:
 	JLT       L2
 
 L1:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-7, AX
-	CMPQ DX, AX
-	JGE  L3
+	MOVQ  count_0+0(FP), AX
+	ADDQ  $-7, AX
+	KMOVQ (SP), K3
+	KMOVQ 8(SP), K4
+	CMPQ  DX, AX
+	JGE   L3
 
 L4:
 	// 1 chain
@@ -16064,14 +16168,14 @@ L4:
 	VFMADD231PD Z3, Z11, Z13
 	VPERMQ      Z12, Z7, Z12
 	VPANDQ      Z10, Z13, Z14
-	VCMPPD      $0x00, Z9, Z13, K4
+	VCMPPD      $0x00, Z9, Z13, K4, K5
 	VFMADD231PD Z6, Z11, Z12
-	VCMPPD      $0x12, Z14, Z4, K5
-	VCMPPD      $0x15, Z8, Z14, K6
-	KORB        K5, K4, K4
-	KANDNB      K4, K6, K4
-	KNOTB       K4, K4
-	KORTESTB    K4, K4
+	VCMPPD      $0x12, Z14, Z4, K6
+	VCMPPD      $0x15, Z8, Z14, K7
+	KORB        K6, K5, K5
+	KANDNB      K5, K7, K5
+	KNOTB       K5, K5
+	KORTESTB    K5, K5
 	JNE         L3
 	ADDQ        $+8, DX
 	VMOVDQA64   Z12, Z11
@@ -16080,6 +16184,7 @@ L4:
 
 L3:
 	MOVQ    count_0+0(FP), AX
+	MOVBQZX value_5+40(FP), BX
 	CMPQ    DX, AX
 	JGE     L5
 	NOP
@@ -16088,23 +16193,31 @@ L3:
 L6:
 	// one at a time
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Z1
+	IMUL3Q       $-8, DX, SI
+	VPBROADCASTQ (CX)(SI*1), Z1
 	VFMADD231PD  Z11, Z0, Z1
 	VPANDQ       Z10, Z1, Z2
 	VCMPPD       $0x00, Z9, Z1, K1
 	VCMPPD       $0x12, Z2, Z4, K2
 	VCMPPD       $0x15, Z8, Z2, K3
-	KORB         K2, K1, K1
-	KMOVB        K3, BX
-	KNOTB        K1, K1
 	KMOVB        K1, SI
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L5
+	KMOVB        K2, DI
+	KMOVB        K3, R8
 	ANDQ         $+1, SI
+	ANDQ         $+1, DI
 	CMPQ         SI, $+0
+	SETNE        SI
+	MOVBLZX      SI, SI
+	CMPQ         DI, $+0
+	SETNE        DI
+	MOVBLZX      DI, DI
+	ANDQ         $+1, R8
+	CMPQ         R8, $+0
 	JNE          L5
+	ANDQ         BX, SI
+	ORQ          DI, SI
+	TESTQ        SI, SI
+	JEQ          L5
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ      $+1, DX
@@ -16113,13 +16226,13 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ   DX, done+40(FP)
-	VMOVSD X11, carried1+48(FP)
+	MOVQ   DX, done+48(FP)
+	VMOVSD X11, carried1+56(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerDataFirst_2_avx512_c2_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_avx512_c2_aligned(SB), NOSPLIT, $0-56
+// func kerngen_HornerDataFirst_2_avx512_c2_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx512_c2_aligned(SB), NOSPLIT, $16-64
 	// line 47 in 2 chains of 8 lanes, unaligned, scalar tail
 	VPBROADCASTQ v_4+32(FP), Z0
 	VMULPD       Z0, Z0, Z1
@@ -16138,14 +16251,19 @@ TEXT ·kerngen_HornerDataFirst_2_avx512_c2_aligned(SB), NOSPLIT, $0-56
 	VMULPD       Z5, Z4, Z4
 	MOVQ         $+240, AX
 	KMOVQ        AX, K3
-	MOVQ         $+120, AX
+	KMOVQ        K3, (SP)
+	MOVBQZX      value_5+40(FP), AX
+	NEGQ         AX
 	KMOVQ        AX, K4
-	VPBLENDMQ    Z2, Z3, K4, Z5
+	KMOVQ        K4, 8(SP)
+	MOVQ         $+120, AX
+	KMOVQ        AX, K5
+	VPBLENDMQ    Z2, Z3, K5, Z5
 	VMULPD       Z2, Z2, Z6
 	VMULPD       Z5, Z4, Z4
 	MOVQ         $+128, AX
-	KMOVQ        AX, K4
-	VPBLENDMQ    Z6, Z3, K4, Z3
+	KMOVQ        AX, K5
+	VPBLENDMQ    Z6, Z3, K5, Z3
 	VMULPD       Z3, Z4, Z3
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-15, AX
@@ -16187,6 +16305,7 @@ L2:
 	VALIGND     $0x08, Z13, Z13, Z15
 	VFMADD213PD Z12, Z2, Z14
 	VFMADD213PD Z13, Z2, Z15
+	KMOVQ       (SP), K3
 	VPBLENDMQ   Z14, Z12, K3, Z12
 	VPERMQ      Z12, Z7, Z14
 	VFMADD231PD Z3, Z11, Z12
@@ -16194,22 +16313,23 @@ L2:
 	VPERMQ      Z13, Z7, Z15
 	VFMADD231PD Z6, Z11, Z14
 	VPANDQ      Z10, Z12, Z16
-	VCMPPD      $0x00, Z9, Z12, K4
-	VCMPPD      $0x12, Z16, Z4, K5
-	VCMPPD      $0x15, Z8, Z16, K6
+	KMOVQ       8(SP), K4
+	VCMPPD      $0x00, Z9, Z12, K4, K5
+	VCMPPD      $0x12, Z16, Z4, K6
+	VCMPPD      $0x15, Z8, Z16, K7
 	VFMADD231PD Z3, Z14, Z13
-	KORB        K5, K4, K4
-	VFMADD231PD Z6, Z14, Z15
-	KANDNB      K4, K6, K4
-	VPANDQ      Z10, Z13, Z12
-	VCMPPD      $0x00, Z9, Z13, K5
-	VCMPPD      $0x12, Z12, Z4, K6
-	VCMPPD      $0x15, Z8, Z12, K7
 	KORB        K6, K5, K5
+	VFMADD231PD Z6, Z14, Z15
 	KANDNB      K5, K7, K5
-	KANDB       K4, K5, K4
-	KNOTB       K4, K4
-	KORTESTB    K4, K4
+	VPANDQ      Z10, Z13, Z12
+	VCMPPD      $0x00, Z9, Z13, K4, K6
+	VCMPPD      $0x12, Z12, Z4, K7
+	VCMPPD      $0x15, Z8, Z12, K3
+	KORB        K7, K6, K6
+	KANDNB      K6, K3, K3
+	KANDB       K5, K3, K3
+	KNOTB       K3, K3
+	KORTESTB    K3, K3
 	JNE         L1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -16219,10 +16339,12 @@ L2:
 	JLT       L2
 
 L1:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-7, AX
-	CMPQ DX, AX
-	JGE  L3
+	MOVQ  count_0+0(FP), AX
+	ADDQ  $-7, AX
+	KMOVQ (SP), K3
+	KMOVQ 8(SP), K4
+	CMPQ  DX, AX
+	JGE   L3
 
 L4:
 	// 1 chain
@@ -16241,14 +16363,14 @@ L4:
 	VFMADD231PD Z3, Z11, Z13
 	VPERMQ      Z12, Z7, Z12
 	VPANDQ      Z10, Z13, Z14
-	VCMPPD      $0x00, Z9, Z13, K4
+	VCMPPD      $0x00, Z9, Z13, K4, K5
 	VFMADD231PD Z6, Z11, Z12
-	VCMPPD      $0x12, Z14, Z4, K5
-	VCMPPD      $0x15, Z8, Z14, K6
-	KORB        K5, K4, K4
-	KANDNB      K4, K6, K4
-	KNOTB       K4, K4
-	KORTESTB    K4, K4
+	VCMPPD      $0x12, Z14, Z4, K6
+	VCMPPD      $0x15, Z8, Z14, K7
+	KORB        K6, K5, K5
+	KANDNB      K5, K7, K5
+	KNOTB       K5, K5
+	KORTESTB    K5, K5
 	JNE         L3
 	ADDQ        $+8, DX
 	VMOVDQA64   Z12, Z11
@@ -16257,6 +16379,7 @@ L4:
 
 L3:
 	MOVQ    count_0+0(FP), AX
+	MOVBQZX value_5+40(FP), BX
 	CMPQ    DX, AX
 	JGE     L5
 	NOP
@@ -16265,23 +16388,31 @@ L3:
 L6:
 	// one at a time
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Z1
+	IMUL3Q       $-8, DX, SI
+	VPBROADCASTQ (CX)(SI*1), Z1
 	VFMADD231PD  Z11, Z0, Z1
 	VPANDQ       Z10, Z1, Z2
 	VCMPPD       $0x00, Z9, Z1, K1
 	VCMPPD       $0x12, Z2, Z4, K2
 	VCMPPD       $0x15, Z8, Z2, K3
-	KORB         K2, K1, K1
-	KMOVB        K3, BX
-	KNOTB        K1, K1
 	KMOVB        K1, SI
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L5
+	KMOVB        K2, DI
+	KMOVB        K3, R8
 	ANDQ         $+1, SI
+	ANDQ         $+1, DI
 	CMPQ         SI, $+0
+	SETNE        SI
+	MOVBLZX      SI, SI
+	CMPQ         DI, $+0
+	SETNE        DI
+	MOVBLZX      DI, DI
+	ANDQ         $+1, R8
+	CMPQ         R8, $+0
 	JNE          L5
+	ANDQ         BX, SI
+	ORQ          DI, SI
+	TESTQ        SI, SI
+	JEQ          L5
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ      $+1, DX
@@ -16290,13 +16421,13 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ   DX, done+40(FP)
-	VMOVSD X11, carried1+48(FP)
+	MOVQ   DX, done+48(FP)
+	VMOVSD X11, carried1+56(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerDataFirst_2_avx512_c4_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_avx512_c4_unaligned(SB), NOSPLIT, $24-56
+// func kerngen_HornerDataFirst_2_avx512_c4_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx512_c4_unaligned(SB), NOSPLIT, $32-64
 	// line 47 in 4 chains of 8 lanes, unaligned, scalar tail
 	VPBROADCASTQ v_4+32(FP), Z0
 	VMULPD       Z0, Z0, Z1
@@ -16318,14 +16449,18 @@ TEXT ·kerngen_HornerDataFirst_2_avx512_c4_unaligned(SB), NOSPLIT, $24-56
 	MOVQ         $+240, AX
 	KMOVQ        AX, K3
 	KMOVQ        K3, 16(SP)
-	MOVQ         $+120, AX
+	MOVBQZX      value_5+40(FP), AX
+	NEGQ         AX
 	KMOVQ        AX, K4
-	VPBLENDMQ    Z2, Z3, K4, Z5
+	KMOVQ        K4, 24(SP)
+	MOVQ         $+120, AX
+	KMOVQ        AX, K5
+	VPBLENDMQ    Z2, Z3, K5, Z5
 	VMULPD       Z2, Z2, Z6
 	VMULPD       Z5, Z4, Z4
 	MOVQ         $+128, AX
-	KMOVQ        AX, K4
-	VPBLENDMQ    Z6, Z3, K4, Z3
+	KMOVQ        AX, K5
+	VPBLENDMQ    Z6, Z3, K5, Z3
 	VMULPD       Z3, Z4, Z3
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
@@ -16399,38 +16534,39 @@ L2:
 	VPERMQ      Z15, Z7, Z19
 	VFMADD231PD Z6, Z11, Z16
 	VPANDQ      Z10, Z12, Z20
-	VCMPPD      $0x00, Z9, Z12, K4
-	VCMPPD      $0x12, Z20, Z4, K5
-	VCMPPD      $0x15, Z8, Z20, K6
+	KMOVQ       24(SP), K4
+	VCMPPD      $0x00, Z9, Z12, K4, K5
+	VCMPPD      $0x12, Z20, Z4, K6
+	VCMPPD      $0x15, Z8, Z20, K7
 	VFMADD231PD Z6, Z16, Z17
 	VFMADD231PD Z3, Z16, Z13
-	KORB        K5, K4, K4
-	KANDNB      K4, K6, K4
+	KORB        K6, K5, K5
+	KANDNB      K5, K7, K5
 	VFMADD231PD Z6, Z17, Z18
 	VFMADD231PD Z3, Z17, Z14
 	VPANDQ      Z10, Z13, Z12
-	VCMPPD      $0x00, Z9, Z13, K5
-	VCMPPD      $0x12, Z12, Z4, K6
-	VCMPPD      $0x15, Z8, Z12, K7
+	VCMPPD      $0x00, Z9, Z13, K4, K6
+	VCMPPD      $0x12, Z12, Z4, K7
+	VCMPPD      $0x15, Z8, Z12, K1
 	VFMADD231PD Z3, Z18, Z15
 	VPANDQ      Z10, Z14, Z12
-	VCMPPD      $0x00, Z9, Z14, K1
+	VCMPPD      $0x00, Z9, Z14, K4, K2
 	VFMADD231PD Z6, Z18, Z19
-	KORB        K6, K5, K5
-	VCMPPD      $0x12, Z12, Z4, K6
-	KANDNB      K5, K7, K5
-	VCMPPD      $0x15, Z8, Z12, K7
+	KORB        K7, K6, K6
+	VCMPPD      $0x12, Z12, Z4, K7
+	KANDNB      K6, K1, K1
+	VCMPPD      $0x15, Z8, Z12, K6
 	VPANDQ      Z10, Z15, Z12
-	VCMPPD      $0x00, Z9, Z15, K2
-	KORB        K6, K1, K1
-	VCMPPD      $0x12, Z12, Z4, K6
-	KANDNB      K1, K7, K1
-	VCMPPD      $0x15, Z8, Z12, K7
-	KANDB       K4, K1, K1
-	KORB        K6, K2, K2
-	KANDNB      K2, K7, K2
+	VCMPPD      $0x00, Z9, Z15, K4, K3
+	KORB        K7, K2, K2
+	VCMPPD      $0x12, Z12, Z4, K7
+	KANDNB      K2, K6, K2
+	VCMPPD      $0x15, Z8, Z12, K6
 	KANDB       K5, K2, K2
-	KANDB       K1, K2, K1
+	KORB        K7, K3, K3
+	KANDNB      K3, K6, K3
+	KANDB       K1, K3, K1
+	KANDB       K2, K1, K1
 	KNOTB       K1, K1
 	KORTESTB    K1, K1
 	JNE         L1
@@ -16447,6 +16583,7 @@ L1:
 	KMOVQ (SP), K1
 	KMOVQ 8(SP), K2
 	KMOVQ 16(SP), K3
+	KMOVQ 24(SP), K4
 	CMPQ  DX, AX
 	JGE   L3
 
@@ -16467,14 +16604,14 @@ L4:
 	VFMADD231PD Z3, Z11, Z13
 	VPERMQ      Z12, Z7, Z12
 	VPANDQ      Z10, Z13, Z14
-	VCMPPD      $0x00, Z9, Z13, K4
+	VCMPPD      $0x00, Z9, Z13, K4, K5
 	VFMADD231PD Z6, Z11, Z12
-	VCMPPD      $0x12, Z14, Z4, K5
-	VCMPPD      $0x15, Z8, Z14, K6
-	KORB        K5, K4, K4
-	KANDNB      K4, K6, K4
-	KNOTB       K4, K4
-	KORTESTB    K4, K4
+	VCMPPD      $0x12, Z14, Z4, K6
+	VCMPPD      $0x15, Z8, Z14, K7
+	KORB        K6, K5, K5
+	KANDNB      K5, K7, K5
+	KNOTB       K5, K5
+	KORTESTB    K5, K5
 	JNE         L3
 	ADDQ        $+8, DX
 	VMOVDQA64   Z12, Z11
@@ -16483,6 +16620,7 @@ L4:
 
 L3:
 	MOVQ    count_0+0(FP), AX
+	MOVBQZX value_5+40(FP), BX
 	CMPQ    DX, AX
 	JGE     L5
 	NOP
@@ -16491,23 +16629,31 @@ L3:
 L6:
 	// one at a time
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Z1
+	IMUL3Q       $-8, DX, SI
+	VPBROADCASTQ (CX)(SI*1), Z1
 	VFMADD231PD  Z11, Z0, Z1
 	VPANDQ       Z10, Z1, Z2
 	VCMPPD       $0x00, Z9, Z1, K1
 	VCMPPD       $0x12, Z2, Z4, K2
 	VCMPPD       $0x15, Z8, Z2, K3
-	KORB         K2, K1, K1
-	KMOVB        K3, BX
-	KNOTB        K1, K1
 	KMOVB        K1, SI
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L5
+	KMOVB        K2, DI
+	KMOVB        K3, R8
 	ANDQ         $+1, SI
+	ANDQ         $+1, DI
 	CMPQ         SI, $+0
+	SETNE        SI
+	MOVBLZX      SI, SI
+	CMPQ         DI, $+0
+	SETNE        DI
+	MOVBLZX      DI, DI
+	ANDQ         $+1, R8
+	CMPQ         R8, $+0
 	JNE          L5
+	ANDQ         BX, SI
+	ORQ          DI, SI
+	TESTQ        SI, SI
+	JEQ          L5
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ      $+1, DX
@@ -16516,13 +16662,13 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ   DX, done+40(FP)
-	VMOVSD X11, carried1+48(FP)
+	MOVQ   DX, done+48(FP)
+	VMOVSD X11, carried1+56(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerDataFirst_2_avx512_c4_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_avx512_c4_peel(SB), NOSPLIT, $24-56
+// func kerngen_HornerDataFirst_2_avx512_c4_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx512_c4_peel(SB), NOSPLIT, $32-64
 	// line 47 in 4 chains of 8 lanes, unaligned, scalar tail
 	VPBROADCASTQ v_4+32(FP), Z0
 	VMULPD       Z0, Z0, Z1
@@ -16544,14 +16690,18 @@ TEXT ·kerngen_HornerDataFirst_2_avx512_c4_peel(SB), NOSPLIT, $24-56
 	MOVQ         $+240, AX
 	KMOVQ        AX, K3
 	KMOVQ        K3, 16(SP)
-	MOVQ         $+120, AX
+	MOVBQZX      value_5+40(FP), AX
+	NEGQ         AX
 	KMOVQ        AX, K4
-	VPBLENDMQ    Z2, Z3, K4, Z5
+	KMOVQ        K4, 24(SP)
+	MOVQ         $+120, AX
+	KMOVQ        AX, K5
+	VPBLENDMQ    Z2, Z3, K5, Z5
 	VMULPD       Z2, Z2, Z6
 	VMULPD       Z5, Z4, Z4
 	MOVQ         $+128, AX
-	KMOVQ        AX, K4
-	VPBLENDMQ    Z6, Z3, K4, Z3
+	KMOVQ        AX, K5
+	VPBLENDMQ    Z6, Z3, K5, Z3
 	VMULPD       Z3, Z4, Z3
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
@@ -16625,38 +16775,39 @@ L2:
 	VPERMQ      Z15, Z7, Z19
 	VFMADD231PD Z6, Z11, Z16
 	VPANDQ      Z10, Z12, Z20
-	VCMPPD      $0x00, Z9, Z12, K4
-	VCMPPD      $0x12, Z20, Z4, K5
-	VCMPPD      $0x15, Z8, Z20, K6
+	KMOVQ       24(SP), K4
+	VCMPPD      $0x00, Z9, Z12, K4, K5
+	VCMPPD      $0x12, Z20, Z4, K6
+	VCMPPD      $0x15, Z8, Z20, K7
 	VFMADD231PD Z6, Z16, Z17
 	VFMADD231PD Z3, Z16, Z13
-	KORB        K5, K4, K4
-	KANDNB      K4, K6, K4
+	KORB        K6, K5, K5
+	KANDNB      K5, K7, K5
 	VFMADD231PD Z6, Z17, Z18
 	VFMADD231PD Z3, Z17, Z14
 	VPANDQ      Z10, Z13, Z12
-	VCMPPD      $0x00, Z9, Z13, K5
-	VCMPPD      $0x12, Z12, Z4, K6
-	VCMPPD      $0x15, Z8, Z12, K7
+	VCMPPD      $0x00, Z9, Z13, K4, K6
+	VCMPPD      $0x12, Z12, Z4, K7
+	VCMPPD      $0x15, Z8, Z12, K1
 	VFMADD231PD Z3, Z18, Z15
 	VPANDQ      Z10, Z14, Z12
-	VCMPPD      $0x00, Z9, Z14, K1
+	VCMPPD      $0x00, Z9, Z14, K4, K2
 	VFMADD231PD Z6, Z18, Z19
-	KORB        K6, K5, K5
-	VCMPPD      $0x12, Z12, Z4, K6
-	KANDNB      K5, K7, K5
-	VCMPPD      $0x15, Z8, Z12, K7
+	KORB        K7, K6, K6
+	VCMPPD      $0x12, Z12, Z4, K7
+	KANDNB      K6, K1, K1
+	VCMPPD      $0x15, Z8, Z12, K6
 	VPANDQ      Z10, Z15, Z12
-	VCMPPD      $0x00, Z9, Z15, K2
-	KORB        K6, K1, K1
-	VCMPPD      $0x12, Z12, Z4, K6
-	KANDNB      K1, K7, K1
-	VCMPPD      $0x15, Z8, Z12, K7
-	KANDB       K4, K1, K1
-	KORB        K6, K2, K2
-	KANDNB      K2, K7, K2
+	VCMPPD      $0x00, Z9, Z15, K4, K3
+	KORB        K7, K2, K2
+	VCMPPD      $0x12, Z12, Z4, K7
+	KANDNB      K2, K6, K2
+	VCMPPD      $0x15, Z8, Z12, K6
 	KANDB       K5, K2, K2
-	KANDB       K1, K2, K1
+	KORB        K7, K3, K3
+	KANDNB      K3, K6, K3
+	KANDB       K1, K3, K1
+	KANDB       K2, K1, K1
 	KNOTB       K1, K1
 	KORTESTB    K1, K1
 	JNE         L1
@@ -16673,6 +16824,7 @@ L1:
 	KMOVQ (SP), K1
 	KMOVQ 8(SP), K2
 	KMOVQ 16(SP), K3
+	KMOVQ 24(SP), K4
 	CMPQ  DX, AX
 	JGE   L3
 
@@ -16693,14 +16845,14 @@ L4:
 	VFMADD231PD Z3, Z11, Z13
 	VPERMQ      Z12, Z7, Z12
 	VPANDQ      Z10, Z13, Z14
-	VCMPPD      $0x00, Z9, Z13, K4
+	VCMPPD      $0x00, Z9, Z13, K4, K5
 	VFMADD231PD Z6, Z11, Z12
-	VCMPPD      $0x12, Z14, Z4, K5
-	VCMPPD      $0x15, Z8, Z14, K6
-	KORB        K5, K4, K4
-	KANDNB      K4, K6, K4
-	KNOTB       K4, K4
-	KORTESTB    K4, K4
+	VCMPPD      $0x12, Z14, Z4, K6
+	VCMPPD      $0x15, Z8, Z14, K7
+	KORB        K6, K5, K5
+	KANDNB      K5, K7, K5
+	KNOTB       K5, K5
+	KORTESTB    K5, K5
 	JNE         L3
 	ADDQ        $+8, DX
 	VMOVDQA64   Z12, Z11
@@ -16709,6 +16861,7 @@ L4:
 
 L3:
 	MOVQ    count_0+0(FP), AX
+	MOVBQZX value_5+40(FP), BX
 	CMPQ    DX, AX
 	JGE     L5
 	NOP
@@ -16717,23 +16870,31 @@ L3:
 L6:
 	// one at a time
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Z1
+	IMUL3Q       $-8, DX, SI
+	VPBROADCASTQ (CX)(SI*1), Z1
 	VFMADD231PD  Z11, Z0, Z1
 	VPANDQ       Z10, Z1, Z2
 	VCMPPD       $0x00, Z9, Z1, K1
 	VCMPPD       $0x12, Z2, Z4, K2
 	VCMPPD       $0x15, Z8, Z2, K3
-	KORB         K2, K1, K1
-	KMOVB        K3, BX
-	KNOTB        K1, K1
 	KMOVB        K1, SI
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L5
+	KMOVB        K2, DI
+	KMOVB        K3, R8
 	ANDQ         $+1, SI
+	ANDQ         $+1, DI
 	CMPQ         SI, $+0
+	SETNE        SI
+	MOVBLZX      SI, SI
+	CMPQ         DI, $+0
+	SETNE        DI
+	MOVBLZX      DI, DI
+	ANDQ         $+1, R8
+	CMPQ         R8, $+0
 	JNE          L5
+	ANDQ         BX, SI
+	ORQ          DI, SI
+	TESTQ        SI, SI
+	JEQ          L5
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ      $+1, DX
@@ -16742,13 +16903,13 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ   DX, done+40(FP)
-	VMOVSD X11, carried1+48(FP)
+	MOVQ   DX, done+48(FP)
+	VMOVSD X11, carried1+56(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerDataFirst_2_avx512_c4_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_avx512_c4_aligned(SB), NOSPLIT, $24-56
+// func kerngen_HornerDataFirst_2_avx512_c4_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx512_c4_aligned(SB), NOSPLIT, $32-64
 	// line 47 in 4 chains of 8 lanes, unaligned, scalar tail
 	VPBROADCASTQ v_4+32(FP), Z0
 	VMULPD       Z0, Z0, Z1
@@ -16770,14 +16931,18 @@ TEXT ·kerngen_HornerDataFirst_2_avx512_c4_aligned(SB), NOSPLIT, $24-56
 	MOVQ         $+240, AX
 	KMOVQ        AX, K3
 	KMOVQ        K3, 16(SP)
-	MOVQ         $+120, AX
+	MOVBQZX      value_5+40(FP), AX
+	NEGQ         AX
 	KMOVQ        AX, K4
-	VPBLENDMQ    Z2, Z3, K4, Z5
+	KMOVQ        K4, 24(SP)
+	MOVQ         $+120, AX
+	KMOVQ        AX, K5
+	VPBLENDMQ    Z2, Z3, K5, Z5
 	VMULPD       Z2, Z2, Z6
 	VMULPD       Z5, Z4, Z4
 	MOVQ         $+128, AX
-	KMOVQ        AX, K4
-	VPBLENDMQ    Z6, Z3, K4, Z3
+	KMOVQ        AX, K5
+	VPBLENDMQ    Z6, Z3, K5, Z3
 	VMULPD       Z3, Z4, Z3
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
@@ -16851,38 +17016,39 @@ L2:
 	VPERMQ      Z15, Z7, Z19
 	VFMADD231PD Z6, Z11, Z16
 	VPANDQ      Z10, Z12, Z20
-	VCMPPD      $0x00, Z9, Z12, K4
-	VCMPPD      $0x12, Z20, Z4, K5
-	VCMPPD      $0x15, Z8, Z20, K6
+	KMOVQ       24(SP), K4
+	VCMPPD      $0x00, Z9, Z12, K4, K5
+	VCMPPD      $0x12, Z20, Z4, K6
+	VCMPPD      $0x15, Z8, Z20, K7
 	VFMADD231PD Z6, Z16, Z17
 	VFMADD231PD Z3, Z16, Z13
-	KORB        K5, K4, K4
-	KANDNB      K4, K6, K4
+	KORB        K6, K5, K5
+	KANDNB      K5, K7, K5
 	VFMADD231PD Z6, Z17, Z18
 	VFMADD231PD Z3, Z17, Z14
 	VPANDQ      Z10, Z13, Z12
-	VCMPPD      $0x00, Z9, Z13, K5
-	VCMPPD      $0x12, Z12, Z4, K6
-	VCMPPD      $0x15, Z8, Z12, K7
+	VCMPPD      $0x00, Z9, Z13, K4, K6
+	VCMPPD      $0x12, Z12, Z4, K7
+	VCMPPD      $0x15, Z8, Z12, K1
 	VFMADD231PD Z3, Z18, Z15
 	VPANDQ      Z10, Z14, Z12
-	VCMPPD      $0x00, Z9, Z14, K1
+	VCMPPD      $0x00, Z9, Z14, K4, K2
 	VFMADD231PD Z6, Z18, Z19
-	KORB        K6, K5, K5
-	VCMPPD      $0x12, Z12, Z4, K6
-	KANDNB      K5, K7, K5
-	VCMPPD      $0x15, Z8, Z12, K7
+	KORB        K7, K6, K6
+	VCMPPD      $0x12, Z12, Z4, K7
+	KANDNB      K6, K1, K1
+	VCMPPD      $0x15, Z8, Z12, K6
 	VPANDQ      Z10, Z15, Z12
-	VCMPPD      $0x00, Z9, Z15, K2
-	KORB        K6, K1, K1
-	VCMPPD      $0x12, Z12, Z4, K6
-	KANDNB      K1, K7, K1
-	VCMPPD      $0x15, Z8, Z12, K7
-	KANDB       K4, K1, K1
-	KORB        K6, K2, K2
-	KANDNB      K2, K7, K2
+	VCMPPD      $0x00, Z9, Z15, K4, K3
+	KORB        K7, K2, K2
+	VCMPPD      $0x12, Z12, Z4, K7
+	KANDNB      K2, K6, K2
+	VCMPPD      $0x15, Z8, Z12, K6
 	KANDB       K5, K2, K2
-	KANDB       K1, K2, K1
+	KORB        K7, K3, K3
+	KANDNB      K3, K6, K3
+	KANDB       K1, K3, K1
+	KANDB       K2, K1, K1
 	KNOTB       K1, K1
 	KORTESTB    K1, K1
 	JNE         L1
@@ -16899,6 +17065,7 @@ L1:
 	KMOVQ (SP), K1
 	KMOVQ 8(SP), K2
 	KMOVQ 16(SP), K3
+	KMOVQ 24(SP), K4
 	CMPQ  DX, AX
 	JGE   L3
 
@@ -16919,14 +17086,14 @@ L4:
 	VFMADD231PD Z3, Z11, Z13
 	VPERMQ      Z12, Z7, Z12
 	VPANDQ      Z10, Z13, Z14
-	VCMPPD      $0x00, Z9, Z13, K4
+	VCMPPD      $0x00, Z9, Z13, K4, K5
 	VFMADD231PD Z6, Z11, Z12
-	VCMPPD      $0x12, Z14, Z4, K5
-	VCMPPD      $0x15, Z8, Z14, K6
-	KORB        K5, K4, K4
-	KANDNB      K4, K6, K4
-	KNOTB       K4, K4
-	KORTESTB    K4, K4
+	VCMPPD      $0x12, Z14, Z4, K6
+	VCMPPD      $0x15, Z8, Z14, K7
+	KORB        K6, K5, K5
+	KANDNB      K5, K7, K5
+	KNOTB       K5, K5
+	KORTESTB    K5, K5
 	JNE         L3
 	ADDQ        $+8, DX
 	VMOVDQA64   Z12, Z11
@@ -16935,6 +17102,7 @@ L4:
 
 L3:
 	MOVQ    count_0+0(FP), AX
+	MOVBQZX value_5+40(FP), BX
 	CMPQ    DX, AX
 	JGE     L5
 	NOP
@@ -16943,23 +17111,31 @@ L3:
 L6:
 	// one at a time
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Z1
+	IMUL3Q       $-8, DX, SI
+	VPBROADCASTQ (CX)(SI*1), Z1
 	VFMADD231PD  Z11, Z0, Z1
 	VPANDQ       Z10, Z1, Z2
 	VCMPPD       $0x00, Z9, Z1, K1
 	VCMPPD       $0x12, Z2, Z4, K2
 	VCMPPD       $0x15, Z8, Z2, K3
-	KORB         K2, K1, K1
-	KMOVB        K3, BX
-	KNOTB        K1, K1
 	KMOVB        K1, SI
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L5
+	KMOVB        K2, DI
+	KMOVB        K3, R8
 	ANDQ         $+1, SI
+	ANDQ         $+1, DI
 	CMPQ         SI, $+0
+	SETNE        SI
+	MOVBLZX      SI, SI
+	CMPQ         DI, $+0
+	SETNE        DI
+	MOVBLZX      DI, DI
+	ANDQ         $+1, R8
+	CMPQ         R8, $+0
 	JNE          L5
+	ANDQ         BX, SI
+	ORQ          DI, SI
+	TESTQ        SI, SI
+	JEQ          L5
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ      $+1, DX
@@ -16968,13 +17144,13 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ   DX, done+40(FP)
-	VMOVSD X11, carried1+48(FP)
+	MOVQ   DX, done+48(FP)
+	VMOVSD X11, carried1+56(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerDataFirst_2_avx512_c8_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_avx512_c8_unaligned(SB), NOSPLIT, $40-56
+// func kerngen_HornerDataFirst_2_avx512_c8_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx512_c8_unaligned(SB), NOSPLIT, $48-64
 	// line 47 in 8 chains of 8 lanes, unaligned, scalar tail
 	VPBROADCASTQ v_4+32(FP), Z0
 	VMULPD       Z0, Z0, Z1
@@ -16996,14 +17172,18 @@ TEXT ·kerngen_HornerDataFirst_2_avx512_c8_unaligned(SB), NOSPLIT, $40-56
 	MOVQ         $+240, AX
 	KMOVQ        AX, K3
 	KMOVQ        K3, 16(SP)
-	MOVQ         $+120, AX
+	MOVBQZX      value_5+40(FP), AX
+	NEGQ         AX
 	KMOVQ        AX, K4
-	VPBLENDMQ    Z2, Z3, K4, Z5
+	KMOVQ        K4, 24(SP)
+	MOVQ         $+120, AX
+	KMOVQ        AX, K5
+	VPBLENDMQ    Z2, Z3, K5, Z5
 	VMULPD       Z2, Z2, Z6
 	VMULPD       Z5, Z4, Z4
 	MOVQ         $+128, AX
-	KMOVQ        AX, K4
-	VPBLENDMQ    Z6, Z3, K4, Z3
+	KMOVQ        AX, K5
+	VPBLENDMQ    Z6, Z3, K5, Z3
 	VMULPD       Z3, Z4, Z3
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-63, AX
@@ -17112,87 +17292,88 @@ L2:
 	VFMADD231PD Z6, Z23, Z21
 	VPERMQ      Z16, Z7, Z28
 	VFMADD231PD Z3, Z23, Z13
-	VCMPPD      $0x00, Z9, Z12, K4
+	KMOVQ       24(SP), K4
+	VCMPPD      $0x00, Z9, Z12, K4, K5
 	VFMADD213PD Z19, Z1, Z22
-	VCMPPD      $0x12, Z27, Z4, K5
+	VCMPPD      $0x12, Z27, Z4, K6
 	VFMADD213PD Z17, Z2, Z18
-	VCMPPD      $0x15, Z8, Z27, K6
+	VCMPPD      $0x15, Z8, Z27, K7
 	VPBLENDMQ   Z25, Z20, K3, Z12
 	VFMADD231PD Z6, Z21, Z24
 	VPERMQ      Z12, Z7, Z20
 	VFMADD231PD Z3, Z21, Z14
 	VPANDQ      Z10, Z13, Z21
-	KORB        K5, K4, K4
+	KORB        K6, K5, K5
 	VPBLENDMQ   Z22, Z19, K2, Z19
-	VCMPPD      $0x00, Z9, Z13, K5
-	KANDNB      K4, K6, K4
-	VCMPPD      $0x12, Z21, Z4, K6
+	VCMPPD      $0x00, Z9, Z13, K4, K6
+	KANDNB      K5, K7, K5
+	VCMPPD      $0x12, Z21, Z4, K7
 	VPBLENDMQ   Z18, Z17, K3, Z13
 	VALIGND     $0x08, Z19, Z19, Z17
 	VFMADD231PD Z6, Z24, Z26
 	VPERMQ      Z13, Z7, Z18
 	VFMADD231PD Z3, Z24, Z15
 	VPANDQ      Z10, Z14, Z22
-	KORB        K6, K5, K5
-	VCMPPD      $0x00, Z9, Z14, K6
-	VCMPPD      $0x12, Z22, Z4, K7
+	KORB        K7, K6, K6
+	VCMPPD      $0x00, Z9, Z14, K4, K7
+	VCMPPD      $0x12, Z22, Z4, K1
 	VFMADD213PD Z19, Z2, Z17
 	VFMADD231PD Z6, Z26, Z28
 	VFMADD231PD Z3, Z26, Z16
-	VCMPPD      $0x15, Z8, Z21, K1
-	KORB        K7, K6, K6
-	VCMPPD      $0x00, Z9, Z15, K7
+	VCMPPD      $0x15, Z8, Z21, K2
+	KORB        K1, K7, K1
+	VCMPPD      $0x00, Z9, Z15, K4, K7
 	VPANDQ      Z10, Z15, Z14
-	KANDNB      K5, K1, K1
-	VCMPPD      $0x15, Z8, Z22, K5
+	KANDNB      K6, K2, K2
+	VCMPPD      $0x15, Z8, Z22, K6
 	VPBLENDMQ   Z17, Z19, K3, Z15
 	VFMADD231PD Z6, Z28, Z20
 	VPERMQ      Z15, Z7, Z17
 	VFMADD231PD Z3, Z28, Z12
 	VPANDQ      Z10, Z16, Z19
-	KANDNB      K6, K5, K5
-	KMOVQ       K5, 24(SP)
-	VCMPPD      $0x00, Z9, Z16, K6
+	KANDNB      K1, K6, K1
+	KMOVQ       K1, 40(SP)
+	VCMPPD      $0x00, Z9, Z16, K4, K6
 	VFMADD231PD Z6, Z20, Z18
 	VFMADD231PD Z3, Z20, Z13
 	VPANDQ      Z10, Z12, Z16
 	VFMADD231PD Z3, Z18, Z15
 	VPANDQ      Z10, Z13, Z20
 	VFMADD231PD Z6, Z18, Z17
-	VCMPPD      $0x00, Z9, Z12, K2
-	VCMPPD      $0x00, Z9, Z13, K3
+	VCMPPD      $0x00, Z9, Z12, K4, K3
+	VCMPPD      $0x00, Z9, Z13, K4, K1
+	KMOVQ       K1, 32(SP)
 	VPANDQ      Z10, Z15, Z12
-	VCMPPD      $0x00, Z9, Z15, K5
-	KMOVQ       K5, 32(SP)
-	VCMPPD      $0x12, Z14, Z4, K5
-	KORB        K5, K7, K5
+	VCMPPD      $0x00, Z9, Z15, K4, K1
+	VCMPPD      $0x12, Z14, Z4, K4
+	KORB        K4, K7, K4
 	VCMPPD      $0x15, Z8, Z14, K7
-	KANDNB      K5, K7, K5
+	KANDNB      K4, K7, K4
 	VCMPPD      $0x12, Z19, Z4, K7
 	KORB        K7, K6, K6
 	VCMPPD      $0x15, Z8, Z19, K7
 	KANDNB      K6, K7, K6
-	KANDB       K4, K6, K4
+	KANDB       K5, K6, K5
 	VCMPPD      $0x12, Z16, Z4, K6
-	KORB        K6, K2, K2
+	KORB        K6, K3, K3
 	VCMPPD      $0x15, Z8, Z16, K6
-	KANDNB      K2, K6, K2
-	KANDB       K1, K2, K1
-	VCMPPD      $0x12, Z20, Z4, K2
-	KORB        K2, K3, K2
-	VCMPPD      $0x15, Z8, Z20, K3
-	KANDNB      K2, K3, K2
-	VCMPPD      $0x12, Z12, Z4, K3
-	KMOVQ       24(SP), K6
-	KANDB       K6, K2, K2
-	VCMPPD      $0x15, Z8, Z12, K6
-	KMOVQ       32(SP), K7
-	KORB        K3, K7, K3
-	KANDB       K4, K2, K2
 	KANDNB      K3, K6, K3
+	KANDB       K2, K3, K2
+	VCMPPD      $0x12, Z20, Z4, K3
+	KMOVQ       32(SP), K6
+	KORB        K3, K6, K3
+	VCMPPD      $0x15, Z8, Z20, K6
+	KANDNB      K3, K6, K3
+	VCMPPD      $0x12, Z12, Z4, K6
+	KMOVQ       40(SP), K7
+	KANDB       K7, K3, K3
+	VCMPPD      $0x15, Z8, Z12, K7
+	KORB        K6, K1, K1
 	KANDB       K5, K3, K3
-	KANDB       K1, K3, K1
+	KANDNB      K1, K7, K1
+	KANDB       K4, K1, K1
 	KANDB       K2, K1, K1
+	KANDB       K3, K1, K1
 	KNOTB       K1, K1
 	KORTESTB    K1, K1
 	JNE         L1
@@ -17209,6 +17390,7 @@ L1:
 	KMOVQ (SP), K1
 	KMOVQ 8(SP), K2
 	KMOVQ 16(SP), K3
+	KMOVQ 24(SP), K4
 	CMPQ  DX, AX
 	JGE   L3
 
@@ -17229,14 +17411,14 @@ L4:
 	VFMADD231PD Z3, Z11, Z13
 	VPERMQ      Z12, Z7, Z12
 	VPANDQ      Z10, Z13, Z14
-	VCMPPD      $0x00, Z9, Z13, K4
+	VCMPPD      $0x00, Z9, Z13, K4, K5
 	VFMADD231PD Z6, Z11, Z12
-	VCMPPD      $0x12, Z14, Z4, K5
-	VCMPPD      $0x15, Z8, Z14, K6
-	KORB        K5, K4, K4
-	KANDNB      K4, K6, K4
-	KNOTB       K4, K4
-	KORTESTB    K4, K4
+	VCMPPD      $0x12, Z14, Z4, K6
+	VCMPPD      $0x15, Z8, Z14, K7
+	KORB        K6, K5, K5
+	KANDNB      K5, K7, K5
+	KNOTB       K5, K5
+	KORTESTB    K5, K5
 	JNE         L3
 	ADDQ        $+8, DX
 	VMOVDQA64   Z12, Z11
@@ -17245,6 +17427,7 @@ L4:
 
 L3:
 	MOVQ    count_0+0(FP), AX
+	MOVBQZX value_5+40(FP), BX
 	CMPQ    DX, AX
 	JGE     L5
 	NOP
@@ -17253,23 +17436,31 @@ L3:
 L6:
 	// one at a time
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Z1
+	IMUL3Q       $-8, DX, SI
+	VPBROADCASTQ (CX)(SI*1), Z1
 	VFMADD231PD  Z11, Z0, Z1
 	VPANDQ       Z10, Z1, Z2
 	VCMPPD       $0x00, Z9, Z1, K1
 	VCMPPD       $0x12, Z2, Z4, K2
 	VCMPPD       $0x15, Z8, Z2, K3
-	KORB         K2, K1, K1
-	KMOVB        K3, BX
-	KNOTB        K1, K1
 	KMOVB        K1, SI
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L5
+	KMOVB        K2, DI
+	KMOVB        K3, R8
 	ANDQ         $+1, SI
+	ANDQ         $+1, DI
 	CMPQ         SI, $+0
+	SETNE        SI
+	MOVBLZX      SI, SI
+	CMPQ         DI, $+0
+	SETNE        DI
+	MOVBLZX      DI, DI
+	ANDQ         $+1, R8
+	CMPQ         R8, $+0
 	JNE          L5
+	ANDQ         BX, SI
+	ORQ          DI, SI
+	TESTQ        SI, SI
+	JEQ          L5
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ      $+1, DX
@@ -17278,13 +17469,13 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ   DX, done+40(FP)
-	VMOVSD X11, carried1+48(FP)
+	MOVQ   DX, done+48(FP)
+	VMOVSD X11, carried1+56(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerDataFirst_2_avx512_c8_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_avx512_c8_peel(SB), NOSPLIT, $40-56
+// func kerngen_HornerDataFirst_2_avx512_c8_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx512_c8_peel(SB), NOSPLIT, $48-64
 	// line 47 in 8 chains of 8 lanes, unaligned, scalar tail
 	VPBROADCASTQ v_4+32(FP), Z0
 	VMULPD       Z0, Z0, Z1
@@ -17306,14 +17497,18 @@ TEXT ·kerngen_HornerDataFirst_2_avx512_c8_peel(SB), NOSPLIT, $40-56
 	MOVQ         $+240, AX
 	KMOVQ        AX, K3
 	KMOVQ        K3, 16(SP)
-	MOVQ         $+120, AX
+	MOVBQZX      value_5+40(FP), AX
+	NEGQ         AX
 	KMOVQ        AX, K4
-	VPBLENDMQ    Z2, Z3, K4, Z5
+	KMOVQ        K4, 24(SP)
+	MOVQ         $+120, AX
+	KMOVQ        AX, K5
+	VPBLENDMQ    Z2, Z3, K5, Z5
 	VMULPD       Z2, Z2, Z6
 	VMULPD       Z5, Z4, Z4
 	MOVQ         $+128, AX
-	KMOVQ        AX, K4
-	VPBLENDMQ    Z6, Z3, K4, Z3
+	KMOVQ        AX, K5
+	VPBLENDMQ    Z6, Z3, K5, Z3
 	VMULPD       Z3, Z4, Z3
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-63, AX
@@ -17422,87 +17617,88 @@ L2:
 	VFMADD231PD Z6, Z23, Z21
 	VPERMQ      Z16, Z7, Z28
 	VFMADD231PD Z3, Z23, Z13
-	VCMPPD      $0x00, Z9, Z12, K4
+	KMOVQ       24(SP), K4
+	VCMPPD      $0x00, Z9, Z12, K4, K5
 	VFMADD213PD Z19, Z1, Z22
-	VCMPPD      $0x12, Z27, Z4, K5
+	VCMPPD      $0x12, Z27, Z4, K6
 	VFMADD213PD Z17, Z2, Z18
-	VCMPPD      $0x15, Z8, Z27, K6
+	VCMPPD      $0x15, Z8, Z27, K7
 	VPBLENDMQ   Z25, Z20, K3, Z12
 	VFMADD231PD Z6, Z21, Z24
 	VPERMQ      Z12, Z7, Z20
 	VFMADD231PD Z3, Z21, Z14
 	VPANDQ      Z10, Z13, Z21
-	KORB        K5, K4, K4
+	KORB        K6, K5, K5
 	VPBLENDMQ   Z22, Z19, K2, Z19
-	VCMPPD      $0x00, Z9, Z13, K5
-	KANDNB      K4, K6, K4
-	VCMPPD      $0x12, Z21, Z4, K6
+	VCMPPD      $0x00, Z9, Z13, K4, K6
+	KANDNB      K5, K7, K5
+	VCMPPD      $0x12, Z21, Z4, K7
 	VPBLENDMQ   Z18, Z17, K3, Z13
 	VALIGND     $0x08, Z19, Z19, Z17
 	VFMADD231PD Z6, Z24, Z26
 	VPERMQ      Z13, Z7, Z18
 	VFMADD231PD Z3, Z24, Z15
 	VPANDQ      Z10, Z14, Z22
-	KORB        K6, K5, K5
-	VCMPPD      $0x00, Z9, Z14, K6
-	VCMPPD      $0x12, Z22, Z4, K7
+	KORB        K7, K6, K6
+	VCMPPD      $0x00, Z9, Z14, K4, K7
+	VCMPPD      $0x12, Z22, Z4, K1
 	VFMADD213PD Z19, Z2, Z17
 	VFMADD231PD Z6, Z26, Z28
 	VFMADD231PD Z3, Z26, Z16
-	VCMPPD      $0x15, Z8, Z21, K1
-	KORB        K7, K6, K6
-	VCMPPD      $0x00, Z9, Z15, K7
+	VCMPPD      $0x15, Z8, Z21, K2
+	KORB        K1, K7, K1
+	VCMPPD      $0x00, Z9, Z15, K4, K7
 	VPANDQ      Z10, Z15, Z14
-	KANDNB      K5, K1, K1
-	VCMPPD      $0x15, Z8, Z22, K5
+	KANDNB      K6, K2, K2
+	VCMPPD      $0x15, Z8, Z22, K6
 	VPBLENDMQ   Z17, Z19, K3, Z15
 	VFMADD231PD Z6, Z28, Z20
 	VPERMQ      Z15, Z7, Z17
 	VFMADD231PD Z3, Z28, Z12
 	VPANDQ      Z10, Z16, Z19
-	KANDNB      K6, K5, K5
-	KMOVQ       K5, 24(SP)
-	VCMPPD      $0x00, Z9, Z16, K6
+	KANDNB      K1, K6, K1
+	KMOVQ       K1, 40(SP)
+	VCMPPD      $0x00, Z9, Z16, K4, K6
 	VFMADD231PD Z6, Z20, Z18
 	VFMADD231PD Z3, Z20, Z13
 	VPANDQ      Z10, Z12, Z16
 	VFMADD231PD Z3, Z18, Z15
 	VPANDQ      Z10, Z13, Z20
 	VFMADD231PD Z6, Z18, Z17
-	VCMPPD      $0x00, Z9, Z12, K2
-	VCMPPD      $0x00, Z9, Z13, K3
+	VCMPPD      $0x00, Z9, Z12, K4, K3
+	VCMPPD      $0x00, Z9, Z13, K4, K1
+	KMOVQ       K1, 32(SP)
 	VPANDQ      Z10, Z15, Z12
-	VCMPPD      $0x00, Z9, Z15, K5
-	KMOVQ       K5, 32(SP)
-	VCMPPD      $0x12, Z14, Z4, K5
-	KORB        K5, K7, K5
+	VCMPPD      $0x00, Z9, Z15, K4, K1
+	VCMPPD      $0x12, Z14, Z4, K4
+	KORB        K4, K7, K4
 	VCMPPD      $0x15, Z8, Z14, K7
-	KANDNB      K5, K7, K5
+	KANDNB      K4, K7, K4
 	VCMPPD      $0x12, Z19, Z4, K7
 	KORB        K7, K6, K6
 	VCMPPD      $0x15, Z8, Z19, K7
 	KANDNB      K6, K7, K6
-	KANDB       K4, K6, K4
+	KANDB       K5, K6, K5
 	VCMPPD      $0x12, Z16, Z4, K6
-	KORB        K6, K2, K2
+	KORB        K6, K3, K3
 	VCMPPD      $0x15, Z8, Z16, K6
-	KANDNB      K2, K6, K2
-	KANDB       K1, K2, K1
-	VCMPPD      $0x12, Z20, Z4, K2
-	KORB        K2, K3, K2
-	VCMPPD      $0x15, Z8, Z20, K3
-	KANDNB      K2, K3, K2
-	VCMPPD      $0x12, Z12, Z4, K3
-	KMOVQ       24(SP), K6
-	KANDB       K6, K2, K2
-	VCMPPD      $0x15, Z8, Z12, K6
-	KMOVQ       32(SP), K7
-	KORB        K3, K7, K3
-	KANDB       K4, K2, K2
 	KANDNB      K3, K6, K3
+	KANDB       K2, K3, K2
+	VCMPPD      $0x12, Z20, Z4, K3
+	KMOVQ       32(SP), K6
+	KORB        K3, K6, K3
+	VCMPPD      $0x15, Z8, Z20, K6
+	KANDNB      K3, K6, K3
+	VCMPPD      $0x12, Z12, Z4, K6
+	KMOVQ       40(SP), K7
+	KANDB       K7, K3, K3
+	VCMPPD      $0x15, Z8, Z12, K7
+	KORB        K6, K1, K1
 	KANDB       K5, K3, K3
-	KANDB       K1, K3, K1
+	KANDNB      K1, K7, K1
+	KANDB       K4, K1, K1
 	KANDB       K2, K1, K1
+	KANDB       K3, K1, K1
 	KNOTB       K1, K1
 	KORTESTB    K1, K1
 	JNE         L1
@@ -17519,6 +17715,7 @@ L1:
 	KMOVQ (SP), K1
 	KMOVQ 8(SP), K2
 	KMOVQ 16(SP), K3
+	KMOVQ 24(SP), K4
 	CMPQ  DX, AX
 	JGE   L3
 
@@ -17539,14 +17736,14 @@ L4:
 	VFMADD231PD Z3, Z11, Z13
 	VPERMQ      Z12, Z7, Z12
 	VPANDQ      Z10, Z13, Z14
-	VCMPPD      $0x00, Z9, Z13, K4
+	VCMPPD      $0x00, Z9, Z13, K4, K5
 	VFMADD231PD Z6, Z11, Z12
-	VCMPPD      $0x12, Z14, Z4, K5
-	VCMPPD      $0x15, Z8, Z14, K6
-	KORB        K5, K4, K4
-	KANDNB      K4, K6, K4
-	KNOTB       K4, K4
-	KORTESTB    K4, K4
+	VCMPPD      $0x12, Z14, Z4, K6
+	VCMPPD      $0x15, Z8, Z14, K7
+	KORB        K6, K5, K5
+	KANDNB      K5, K7, K5
+	KNOTB       K5, K5
+	KORTESTB    K5, K5
 	JNE         L3
 	ADDQ        $+8, DX
 	VMOVDQA64   Z12, Z11
@@ -17555,6 +17752,7 @@ L4:
 
 L3:
 	MOVQ    count_0+0(FP), AX
+	MOVBQZX value_5+40(FP), BX
 	CMPQ    DX, AX
 	JGE     L5
 	NOP
@@ -17563,23 +17761,31 @@ L3:
 L6:
 	// one at a time
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Z1
+	IMUL3Q       $-8, DX, SI
+	VPBROADCASTQ (CX)(SI*1), Z1
 	VFMADD231PD  Z11, Z0, Z1
 	VPANDQ       Z10, Z1, Z2
 	VCMPPD       $0x00, Z9, Z1, K1
 	VCMPPD       $0x12, Z2, Z4, K2
 	VCMPPD       $0x15, Z8, Z2, K3
-	KORB         K2, K1, K1
-	KMOVB        K3, BX
-	KNOTB        K1, K1
 	KMOVB        K1, SI
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L5
+	KMOVB        K2, DI
+	KMOVB        K3, R8
 	ANDQ         $+1, SI
+	ANDQ         $+1, DI
 	CMPQ         SI, $+0
+	SETNE        SI
+	MOVBLZX      SI, SI
+	CMPQ         DI, $+0
+	SETNE        DI
+	MOVBLZX      DI, DI
+	ANDQ         $+1, R8
+	CMPQ         R8, $+0
 	JNE          L5
+	ANDQ         BX, SI
+	ORQ          DI, SI
+	TESTQ        SI, SI
+	JEQ          L5
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ      $+1, DX
@@ -17588,13 +17794,13 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ   DX, done+40(FP)
-	VMOVSD X11, carried1+48(FP)
+	MOVQ   DX, done+48(FP)
+	VMOVSD X11, carried1+56(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerDataFirst_2_avx512_c8_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_avx512_c8_aligned(SB), NOSPLIT, $40-56
+// func kerngen_HornerDataFirst_2_avx512_c8_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx512_c8_aligned(SB), NOSPLIT, $48-64
 	// line 47 in 8 chains of 8 lanes, unaligned, scalar tail
 	VPBROADCASTQ v_4+32(FP), Z0
 	VMULPD       Z0, Z0, Z1
@@ -17616,14 +17822,18 @@ TEXT ·kerngen_HornerDataFirst_2_avx512_c8_aligned(SB), NOSPLIT, $40-56
 	MOVQ         $+240, AX
 	KMOVQ        AX, K3
 	KMOVQ        K3, 16(SP)
-	MOVQ         $+120, AX
+	MOVBQZX      value_5+40(FP), AX
+	NEGQ         AX
 	KMOVQ        AX, K4
-	VPBLENDMQ    Z2, Z3, K4, Z5
+	KMOVQ        K4, 24(SP)
+	MOVQ         $+120, AX
+	KMOVQ        AX, K5
+	VPBLENDMQ    Z2, Z3, K5, Z5
 	VMULPD       Z2, Z2, Z6
 	VMULPD       Z5, Z4, Z4
 	MOVQ         $+128, AX
-	KMOVQ        AX, K4
-	VPBLENDMQ    Z6, Z3, K4, Z3
+	KMOVQ        AX, K5
+	VPBLENDMQ    Z6, Z3, K5, Z3
 	VMULPD       Z3, Z4, Z3
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-63, AX
@@ -17732,87 +17942,88 @@ L2:
 	VFMADD231PD Z6, Z23, Z21
 	VPERMQ      Z16, Z7, Z28
 	VFMADD231PD Z3, Z23, Z13
-	VCMPPD      $0x00, Z9, Z12, K4
+	KMOVQ       24(SP), K4
+	VCMPPD      $0x00, Z9, Z12, K4, K5
 	VFMADD213PD Z19, Z1, Z22
-	VCMPPD      $0x12, Z27, Z4, K5
+	VCMPPD      $0x12, Z27, Z4, K6
 	VFMADD213PD Z17, Z2, Z18
-	VCMPPD      $0x15, Z8, Z27, K6
+	VCMPPD      $0x15, Z8, Z27, K7
 	VPBLENDMQ   Z25, Z20, K3, Z12
 	VFMADD231PD Z6, Z21, Z24
 	VPERMQ      Z12, Z7, Z20
 	VFMADD231PD Z3, Z21, Z14
 	VPANDQ      Z10, Z13, Z21
-	KORB        K5, K4, K4
+	KORB        K6, K5, K5
 	VPBLENDMQ   Z22, Z19, K2, Z19
-	VCMPPD      $0x00, Z9, Z13, K5
-	KANDNB      K4, K6, K4
-	VCMPPD      $0x12, Z21, Z4, K6
+	VCMPPD      $0x00, Z9, Z13, K4, K6
+	KANDNB      K5, K7, K5
+	VCMPPD      $0x12, Z21, Z4, K7
 	VPBLENDMQ   Z18, Z17, K3, Z13
 	VALIGND     $0x08, Z19, Z19, Z17
 	VFMADD231PD Z6, Z24, Z26
 	VPERMQ      Z13, Z7, Z18
 	VFMADD231PD Z3, Z24, Z15
 	VPANDQ      Z10, Z14, Z22
-	KORB        K6, K5, K5
-	VCMPPD      $0x00, Z9, Z14, K6
-	VCMPPD      $0x12, Z22, Z4, K7
+	KORB        K7, K6, K6
+	VCMPPD      $0x00, Z9, Z14, K4, K7
+	VCMPPD      $0x12, Z22, Z4, K1
 	VFMADD213PD Z19, Z2, Z17
 	VFMADD231PD Z6, Z26, Z28
 	VFMADD231PD Z3, Z26, Z16
-	VCMPPD      $0x15, Z8, Z21, K1
-	KORB        K7, K6, K6
-	VCMPPD      $0x00, Z9, Z15, K7
+	VCMPPD      $0x15, Z8, Z21, K2
+	KORB        K1, K7, K1
+	VCMPPD      $0x00, Z9, Z15, K4, K7
 	VPANDQ      Z10, Z15, Z14
-	KANDNB      K5, K1, K1
-	VCMPPD      $0x15, Z8, Z22, K5
+	KANDNB      K6, K2, K2
+	VCMPPD      $0x15, Z8, Z22, K6
 	VPBLENDMQ   Z17, Z19, K3, Z15
 	VFMADD231PD Z6, Z28, Z20
 	VPERMQ      Z15, Z7, Z17
 	VFMADD231PD Z3, Z28, Z12
 	VPANDQ      Z10, Z16, Z19
-	KANDNB      K6, K5, K5
-	KMOVQ       K5, 24(SP)
-	VCMPPD      $0x00, Z9, Z16, K6
+	KANDNB      K1, K6, K1
+	KMOVQ       K1, 40(SP)
+	VCMPPD      $0x00, Z9, Z16, K4, K6
 	VFMADD231PD Z6, Z20, Z18
 	VFMADD231PD Z3, Z20, Z13
 	VPANDQ      Z10, Z12, Z16
 	VFMADD231PD Z3, Z18, Z15
 	VPANDQ      Z10, Z13, Z20
 	VFMADD231PD Z6, Z18, Z17
-	VCMPPD      $0x00, Z9, Z12, K2
-	VCMPPD      $0x00, Z9, Z13, K3
+	VCMPPD      $0x00, Z9, Z12, K4, K3
+	VCMPPD      $0x00, Z9, Z13, K4, K1
+	KMOVQ       K1, 32(SP)
 	VPANDQ      Z10, Z15, Z12
-	VCMPPD      $0x00, Z9, Z15, K5
-	KMOVQ       K5, 32(SP)
-	VCMPPD      $0x12, Z14, Z4, K5
-	KORB        K5, K7, K5
+	VCMPPD      $0x00, Z9, Z15, K4, K1
+	VCMPPD      $0x12, Z14, Z4, K4
+	KORB        K4, K7, K4
 	VCMPPD      $0x15, Z8, Z14, K7
-	KANDNB      K5, K7, K5
+	KANDNB      K4, K7, K4
 	VCMPPD      $0x12, Z19, Z4, K7
 	KORB        K7, K6, K6
 	VCMPPD      $0x15, Z8, Z19, K7
 	KANDNB      K6, K7, K6
-	KANDB       K4, K6, K4
+	KANDB       K5, K6, K5
 	VCMPPD      $0x12, Z16, Z4, K6
-	KORB        K6, K2, K2
+	KORB        K6, K3, K3
 	VCMPPD      $0x15, Z8, Z16, K6
-	KANDNB      K2, K6, K2
-	KANDB       K1, K2, K1
-	VCMPPD      $0x12, Z20, Z4, K2
-	KORB        K2, K3, K2
-	VCMPPD      $0x15, Z8, Z20, K3
-	KANDNB      K2, K3, K2
-	VCMPPD      $0x12, Z12, Z4, K3
-	KMOVQ       24(SP), K6
-	KANDB       K6, K2, K2
-	VCMPPD      $0x15, Z8, Z12, K6
-	KMOVQ       32(SP), K7
-	KORB        K3, K7, K3
-	KANDB       K4, K2, K2
 	KANDNB      K3, K6, K3
+	KANDB       K2, K3, K2
+	VCMPPD      $0x12, Z20, Z4, K3
+	KMOVQ       32(SP), K6
+	KORB        K3, K6, K3
+	VCMPPD      $0x15, Z8, Z20, K6
+	KANDNB      K3, K6, K3
+	VCMPPD      $0x12, Z12, Z4, K6
+	KMOVQ       40(SP), K7
+	KANDB       K7, K3, K3
+	VCMPPD      $0x15, Z8, Z12, K7
+	KORB        K6, K1, K1
 	KANDB       K5, K3, K3
-	KANDB       K1, K3, K1
+	KANDNB      K1, K7, K1
+	KANDB       K4, K1, K1
 	KANDB       K2, K1, K1
+	KANDB       K3, K1, K1
 	KNOTB       K1, K1
 	KORTESTB    K1, K1
 	JNE         L1
@@ -17829,6 +18040,7 @@ L1:
 	KMOVQ (SP), K1
 	KMOVQ 8(SP), K2
 	KMOVQ 16(SP), K3
+	KMOVQ 24(SP), K4
 	CMPQ  DX, AX
 	JGE   L3
 
@@ -17849,14 +18061,14 @@ L4:
 	VFMADD231PD Z3, Z11, Z13
 	VPERMQ      Z12, Z7, Z12
 	VPANDQ      Z10, Z13, Z14
-	VCMPPD      $0x00, Z9, Z13, K4
+	VCMPPD      $0x00, Z9, Z13, K4, K5
 	VFMADD231PD Z6, Z11, Z12
-	VCMPPD      $0x12, Z14, Z4, K5
-	VCMPPD      $0x15, Z8, Z14, K6
-	KORB        K5, K4, K4
-	KANDNB      K4, K6, K4
-	KNOTB       K4, K4
-	KORTESTB    K4, K4
+	VCMPPD      $0x12, Z14, Z4, K6
+	VCMPPD      $0x15, Z8, Z14, K7
+	KORB        K6, K5, K5
+	KANDNB      K5, K7, K5
+	KNOTB       K5, K5
+	KORTESTB    K5, K5
 	JNE         L3
 	ADDQ        $+8, DX
 	VMOVDQA64   Z12, Z11
@@ -17865,6 +18077,7 @@ L4:
 
 L3:
 	MOVQ    count_0+0(FP), AX
+	MOVBQZX value_5+40(FP), BX
 	CMPQ    DX, AX
 	JGE     L5
 	NOP
@@ -17873,23 +18086,31 @@ L3:
 L6:
 	// one at a time
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Z1
+	IMUL3Q       $-8, DX, SI
+	VPBROADCASTQ (CX)(SI*1), Z1
 	VFMADD231PD  Z11, Z0, Z1
 	VPANDQ       Z10, Z1, Z2
 	VCMPPD       $0x00, Z9, Z1, K1
 	VCMPPD       $0x12, Z2, Z4, K2
 	VCMPPD       $0x15, Z8, Z2, K3
-	KORB         K2, K1, K1
-	KMOVB        K3, BX
-	KNOTB        K1, K1
 	KMOVB        K1, SI
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L5
+	KMOVB        K2, DI
+	KMOVB        K3, R8
 	ANDQ         $+1, SI
+	ANDQ         $+1, DI
 	CMPQ         SI, $+0
+	SETNE        SI
+	MOVBLZX      SI, SI
+	CMPQ         DI, $+0
+	SETNE        DI
+	MOVBLZX      DI, DI
+	ANDQ         $+1, R8
+	CMPQ         R8, $+0
 	JNE          L5
+	ANDQ         BX, SI
+	ORQ          DI, SI
+	TESTQ        SI, SI
+	JEQ          L5
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ      $+1, DX
@@ -17898,21 +18119,25 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ   DX, done+40(FP)
-	VMOVSD X11, carried1+48(FP)
+	MOVQ   DX, done+48(FP)
+	VMOVSD X11, carried1+56(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerDataFirst_2_avx2_c1_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_avx2_c1_unaligned(SB), NOSPLIT, $0-56
+// func kerngen_HornerDataFirst_2_avx2_c1_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx2_c1_unaligned(SB), NOSPLIT, $0-64
 	// line 47 in 1 chain of 4 lanes, unaligned, scalar tail
 	VPBROADCASTQ v_4+32(FP), Y0
 	VMULPD       Y0, Y0, Y1
 	VMOVDQU      constants<>+384(SB), Y2
 	VPBLENDD     $0x3c, Y1, Y2, Y3
 	VMULPD       Y1, Y1, Y4
-	VPBLENDD     $0x33, Y0, Y2, Y5
-	VMULPD       Y3, Y5, Y3
+	MOVBQZX      value_5+40(FP), AX
+	NEGQ         AX
+	VMOVQ        AX, X5
+	VPBROADCASTQ X5, Y5
+	VPBLENDD     $0x33, Y0, Y2, Y6
+	VMULPD       Y3, Y6, Y3
 	VPBLENDD     $0xc0, Y4, Y2, Y2
 	VMULPD       Y2, Y3, Y2
 	MOVQ         count_0+0(FP), AX
@@ -17921,11 +18146,11 @@ TEXT ·kerngen_HornerDataFirst_2_avx2_c1_unaligned(SB), NOSPLIT, $0-56
 	MOVQ         j_2+16(FP), DX
 	LEAQ         (CX)(DX*8), CX
 	MOVQ         $+0, DX
-	VPBROADCASTQ r_1+8(FP), Y8
+	VPBROADCASTQ r_1+8(FP), Y9
 	VMOVDQU      constants<>+448(SB), Y3
-	VMOVDQU      constants<>+160(SB), Y5
-	VPXOR        X6, X6, X6
-	VMOVDQU      constants<>+128(SB), Y7
+	VMOVDQU      constants<>+160(SB), Y6
+	VPXOR        X7, X7, X7
+	VMOVDQU      constants<>+128(SB), Y8
 	CMPQ         DX, AX
 	JGE          L1
 	NOP
@@ -17935,80 +18160,93 @@ L2:
 	// 1 chain of 4 lanes
 	// r = r*v + coef[j]
 	IMUL3Q      $-8, DX, BX
-	VPERMQ      $0x1b, -24(CX)(BX*1), Y9
-	VPERM2I128  $0x21, Y9, Y9, Y10
-	VPALIGNR    $0x08, Y10, Y9, Y10
-	VFMADD213PD Y9, Y0, Y10
-	VPBLENDD    $0xfc, Y10, Y9, Y9
-	VPERM2I128  $0x21, Y9, Y9, Y10
-	VFMADD213PD Y9, Y1, Y10
-	VPBLENDD    $0xf0, Y10, Y9, Y9
-	VMOVDQA     Y9, Y10
-	VFMADD231PD Y2, Y8, Y10
-	VPERMQ      $0xff, Y9, Y9
-	VPAND       Y7, Y10, Y11
-	VCMPPD      $0x00, Y6, Y10, Y10
-	VFMADD231PD Y4, Y8, Y9
-	VCMPPD      $0x12, Y11, Y3, Y12
-	VCMPPD      $0x15, Y5, Y11, Y11
-	VPOR        Y10, Y12, Y10
-	VPANDN      Y10, Y11, Y10
-	VPMOVMSKB   Y10, BX
+	VPERMQ      $0x1b, -24(CX)(BX*1), Y10
+	VPERM2I128  $0x21, Y10, Y10, Y11
+	VPALIGNR    $0x08, Y11, Y10, Y11
+	VFMADD213PD Y10, Y0, Y11
+	VPBLENDD    $0xfc, Y11, Y10, Y10
+	VPERM2I128  $0x21, Y10, Y10, Y11
+	VFMADD213PD Y10, Y1, Y11
+	VPBLENDD    $0xf0, Y11, Y10, Y10
+	VMOVDQA     Y10, Y11
+	VFMADD231PD Y2, Y9, Y11
+	VPERMQ      $0xff, Y10, Y10
+	VPAND       Y8, Y11, Y12
+	VCMPPD      $0x00, Y7, Y11, Y11
+	VFMADD231PD Y4, Y9, Y10
+	VCMPPD      $0x12, Y12, Y3, Y13
+	VCMPPD      $0x15, Y6, Y12, Y12
+	VPAND       Y11, Y5, Y11
+	VPOR        Y11, Y13, Y11
+	VPANDN      Y11, Y12, Y11
+	VPMOVMSKB   Y11, BX
 	CMPL        BX, $-1
 	JNE         L1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ    $+4, DX
-	VMOVDQA Y9, Y8
+	VMOVDQA Y10, Y9
 	CMPQ    DX, AX
 	JLT     L2
 
 L1:
 	MOVQ    count_0+0(FP), AX
-	VMOVDQU constants<>+192(SB), Y1
+	MOVBQZX value_5+40(FP), BX
 	CMPQ    DX, AX
 	JGE     L3
 
 L4:
 	// one at a time
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Y2
-	VFMADD231PD  Y8, Y0, Y2
-	VPAND        Y7, Y2, Y4
-	VCMPPD       $0x00, Y6, Y2, Y9
-	VCMPPD       $0x12, Y4, Y3, Y10
-	VCMPPD       $0x15, Y5, Y4, Y4
-	VPOR         Y9, Y10, Y9
-	VMOVMSKPD    Y4, BX
-	VPXOR        Y1, Y9, Y4
+	IMUL3Q       $-8, DX, SI
+	VPBROADCASTQ (CX)(SI*1), Y1
+	VFMADD231PD  Y9, Y0, Y1
+	VPAND        Y8, Y1, Y2
+	VCMPPD       $0x00, Y7, Y1, Y4
+	VCMPPD       $0x12, Y2, Y3, Y5
+	VCMPPD       $0x15, Y6, Y2, Y2
 	VMOVMSKPD    Y4, SI
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L3
+	VMOVMSKPD    Y5, DI
+	VMOVMSKPD    Y2, R8
 	ANDQ         $+1, SI
+	ANDQ         $+1, DI
 	CMPQ         SI, $+0
+	SETNE        SI
+	MOVBLZX      SI, SI
+	CMPQ         DI, $+0
+	SETNE        DI
+	MOVBLZX      DI, DI
+	ANDQ         $+1, R8
+	CMPQ         R8, $+0
 	JNE          L3
+	ANDQ         BX, SI
+	ORQ          DI, SI
+	TESTQ        SI, SI
+	JEQ          L3
 	ADDQ         $+1, DX
-	VMOVDQA      Y2, Y8
+	VMOVDQA      Y1, Y9
 	CMPQ         DX, AX
 	JLT          L4
 
 L3:
-	MOVQ   DX, done+40(FP)
-	VMOVSD X8, carried1+48(FP)
+	MOVQ   DX, done+48(FP)
+	VMOVSD X9, carried1+56(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerDataFirst_2_avx2_c1_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_avx2_c1_peel(SB), NOSPLIT, $0-56
+// func kerngen_HornerDataFirst_2_avx2_c1_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx2_c1_peel(SB), NOSPLIT, $0-64
 	// line 47 in 1 chain of 4 lanes, unaligned, scalar tail
 	VPBROADCASTQ v_4+32(FP), Y0
 	VMULPD       Y0, Y0, Y1
 	VMOVDQU      constants<>+384(SB), Y2
 	VPBLENDD     $0x3c, Y1, Y2, Y3
 	VMULPD       Y1, Y1, Y4
-	VPBLENDD     $0x33, Y0, Y2, Y5
-	VMULPD       Y3, Y5, Y3
+	MOVBQZX      value_5+40(FP), AX
+	NEGQ         AX
+	VMOVQ        AX, X5
+	VPBROADCASTQ X5, Y5
+	VPBLENDD     $0x33, Y0, Y2, Y6
+	VMULPD       Y3, Y6, Y3
 	VPBLENDD     $0xc0, Y4, Y2, Y2
 	VMULPD       Y2, Y3, Y2
 	MOVQ         count_0+0(FP), AX
@@ -18017,11 +18255,11 @@ TEXT ·kerngen_HornerDataFirst_2_avx2_c1_peel(SB), NOSPLIT, $0-56
 	MOVQ         j_2+16(FP), DX
 	LEAQ         (CX)(DX*8), CX
 	MOVQ         $+0, DX
-	VPBROADCASTQ r_1+8(FP), Y8
+	VPBROADCASTQ r_1+8(FP), Y9
 	VMOVDQU      constants<>+448(SB), Y3
-	VMOVDQU      constants<>+160(SB), Y5
-	VPXOR        X6, X6, X6
-	VMOVDQU      constants<>+128(SB), Y7
+	VMOVDQU      constants<>+160(SB), Y6
+	VPXOR        X7, X7, X7
+	VMOVDQU      constants<>+128(SB), Y8
 	CMPQ         DX, AX
 	JGE          L1
 	NOP
@@ -18031,80 +18269,93 @@ L2:
 	// 1 chain of 4 lanes
 	// r = r*v + coef[j]
 	IMUL3Q      $-8, DX, BX
-	VPERMQ      $0x1b, -24(CX)(BX*1), Y9
-	VPERM2I128  $0x21, Y9, Y9, Y10
-	VPALIGNR    $0x08, Y10, Y9, Y10
-	VFMADD213PD Y9, Y0, Y10
-	VPBLENDD    $0xfc, Y10, Y9, Y9
-	VPERM2I128  $0x21, Y9, Y9, Y10
-	VFMADD213PD Y9, Y1, Y10
-	VPBLENDD    $0xf0, Y10, Y9, Y9
-	VMOVDQA     Y9, Y10
-	VFMADD231PD Y2, Y8, Y10
-	VPERMQ      $0xff, Y9, Y9
-	VPAND       Y7, Y10, Y11
-	VCMPPD      $0x00, Y6, Y10, Y10
-	VFMADD231PD Y4, Y8, Y9
-	VCMPPD      $0x12, Y11, Y3, Y12
-	VCMPPD      $0x15, Y5, Y11, Y11
-	VPOR        Y10, Y12, Y10
-	VPANDN      Y10, Y11, Y10
-	VPMOVMSKB   Y10, BX
+	VPERMQ      $0x1b, -24(CX)(BX*1), Y10
+	VPERM2I128  $0x21, Y10, Y10, Y11
+	VPALIGNR    $0x08, Y11, Y10, Y11
+	VFMADD213PD Y10, Y0, Y11
+	VPBLENDD    $0xfc, Y11, Y10, Y10
+	VPERM2I128  $0x21, Y10, Y10, Y11
+	VFMADD213PD Y10, Y1, Y11
+	VPBLENDD    $0xf0, Y11, Y10, Y10
+	VMOVDQA     Y10, Y11
+	VFMADD231PD Y2, Y9, Y11
+	VPERMQ      $0xff, Y10, Y10
+	VPAND       Y8, Y11, Y12
+	VCMPPD      $0x00, Y7, Y11, Y11
+	VFMADD231PD Y4, Y9, Y10
+	VCMPPD      $0x12, Y12, Y3, Y13
+	VCMPPD      $0x15, Y6, Y12, Y12
+	VPAND       Y11, Y5, Y11
+	VPOR        Y11, Y13, Y11
+	VPANDN      Y11, Y12, Y11
+	VPMOVMSKB   Y11, BX
 	CMPL        BX, $-1
 	JNE         L1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ    $+4, DX
-	VMOVDQA Y9, Y8
+	VMOVDQA Y10, Y9
 	CMPQ    DX, AX
 	JLT     L2
 
 L1:
 	MOVQ    count_0+0(FP), AX
-	VMOVDQU constants<>+192(SB), Y1
+	MOVBQZX value_5+40(FP), BX
 	CMPQ    DX, AX
 	JGE     L3
 
 L4:
 	// one at a time
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Y2
-	VFMADD231PD  Y8, Y0, Y2
-	VPAND        Y7, Y2, Y4
-	VCMPPD       $0x00, Y6, Y2, Y9
-	VCMPPD       $0x12, Y4, Y3, Y10
-	VCMPPD       $0x15, Y5, Y4, Y4
-	VPOR         Y9, Y10, Y9
-	VMOVMSKPD    Y4, BX
-	VPXOR        Y1, Y9, Y4
+	IMUL3Q       $-8, DX, SI
+	VPBROADCASTQ (CX)(SI*1), Y1
+	VFMADD231PD  Y9, Y0, Y1
+	VPAND        Y8, Y1, Y2
+	VCMPPD       $0x00, Y7, Y1, Y4
+	VCMPPD       $0x12, Y2, Y3, Y5
+	VCMPPD       $0x15, Y6, Y2, Y2
 	VMOVMSKPD    Y4, SI
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L3
+	VMOVMSKPD    Y5, DI
+	VMOVMSKPD    Y2, R8
 	ANDQ         $+1, SI
+	ANDQ         $+1, DI
 	CMPQ         SI, $+0
+	SETNE        SI
+	MOVBLZX      SI, SI
+	CMPQ         DI, $+0
+	SETNE        DI
+	MOVBLZX      DI, DI
+	ANDQ         $+1, R8
+	CMPQ         R8, $+0
 	JNE          L3
+	ANDQ         BX, SI
+	ORQ          DI, SI
+	TESTQ        SI, SI
+	JEQ          L3
 	ADDQ         $+1, DX
-	VMOVDQA      Y2, Y8
+	VMOVDQA      Y1, Y9
 	CMPQ         DX, AX
 	JLT          L4
 
 L3:
-	MOVQ   DX, done+40(FP)
-	VMOVSD X8, carried1+48(FP)
+	MOVQ   DX, done+48(FP)
+	VMOVSD X9, carried1+56(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerDataFirst_2_avx2_c1_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_avx2_c1_aligned(SB), NOSPLIT, $0-56
+// func kerngen_HornerDataFirst_2_avx2_c1_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx2_c1_aligned(SB), NOSPLIT, $0-64
 	// line 47 in 1 chain of 4 lanes, unaligned, scalar tail
 	VPBROADCASTQ v_4+32(FP), Y0
 	VMULPD       Y0, Y0, Y1
 	VMOVDQU      constants<>+384(SB), Y2
 	VPBLENDD     $0x3c, Y1, Y2, Y3
 	VMULPD       Y1, Y1, Y4
-	VPBLENDD     $0x33, Y0, Y2, Y5
-	VMULPD       Y3, Y5, Y3
+	MOVBQZX      value_5+40(FP), AX
+	NEGQ         AX
+	VMOVQ        AX, X5
+	VPBROADCASTQ X5, Y5
+	VPBLENDD     $0x33, Y0, Y2, Y6
+	VMULPD       Y3, Y6, Y3
 	VPBLENDD     $0xc0, Y4, Y2, Y2
 	VMULPD       Y2, Y3, Y2
 	MOVQ         count_0+0(FP), AX
@@ -18113,11 +18364,11 @@ TEXT ·kerngen_HornerDataFirst_2_avx2_c1_aligned(SB), NOSPLIT, $0-56
 	MOVQ         j_2+16(FP), DX
 	LEAQ         (CX)(DX*8), CX
 	MOVQ         $+0, DX
-	VPBROADCASTQ r_1+8(FP), Y8
+	VPBROADCASTQ r_1+8(FP), Y9
 	VMOVDQU      constants<>+448(SB), Y3
-	VMOVDQU      constants<>+160(SB), Y5
-	VPXOR        X6, X6, X6
-	VMOVDQU      constants<>+128(SB), Y7
+	VMOVDQU      constants<>+160(SB), Y6
+	VPXOR        X7, X7, X7
+	VMOVDQU      constants<>+128(SB), Y8
 	CMPQ         DX, AX
 	JGE          L1
 	NOP
@@ -18127,80 +18378,93 @@ L2:
 	// 1 chain of 4 lanes
 	// r = r*v + coef[j]
 	IMUL3Q      $-8, DX, BX
-	VPERMQ      $0x1b, -24(CX)(BX*1), Y9
-	VPERM2I128  $0x21, Y9, Y9, Y10
-	VPALIGNR    $0x08, Y10, Y9, Y10
-	VFMADD213PD Y9, Y0, Y10
-	VPBLENDD    $0xfc, Y10, Y9, Y9
-	VPERM2I128  $0x21, Y9, Y9, Y10
-	VFMADD213PD Y9, Y1, Y10
-	VPBLENDD    $0xf0, Y10, Y9, Y9
-	VMOVDQA     Y9, Y10
-	VFMADD231PD Y2, Y8, Y10
-	VPERMQ      $0xff, Y9, Y9
-	VPAND       Y7, Y10, Y11
-	VCMPPD      $0x00, Y6, Y10, Y10
-	VFMADD231PD Y4, Y8, Y9
-	VCMPPD      $0x12, Y11, Y3, Y12
-	VCMPPD      $0x15, Y5, Y11, Y11
-	VPOR        Y10, Y12, Y10
-	VPANDN      Y10, Y11, Y10
-	VPMOVMSKB   Y10, BX
+	VPERMQ      $0x1b, -24(CX)(BX*1), Y10
+	VPERM2I128  $0x21, Y10, Y10, Y11
+	VPALIGNR    $0x08, Y11, Y10, Y11
+	VFMADD213PD Y10, Y0, Y11
+	VPBLENDD    $0xfc, Y11, Y10, Y10
+	VPERM2I128  $0x21, Y10, Y10, Y11
+	VFMADD213PD Y10, Y1, Y11
+	VPBLENDD    $0xf0, Y11, Y10, Y10
+	VMOVDQA     Y10, Y11
+	VFMADD231PD Y2, Y9, Y11
+	VPERMQ      $0xff, Y10, Y10
+	VPAND       Y8, Y11, Y12
+	VCMPPD      $0x00, Y7, Y11, Y11
+	VFMADD231PD Y4, Y9, Y10
+	VCMPPD      $0x12, Y12, Y3, Y13
+	VCMPPD      $0x15, Y6, Y12, Y12
+	VPAND       Y11, Y5, Y11
+	VPOR        Y11, Y13, Y11
+	VPANDN      Y11, Y12, Y11
+	VPMOVMSKB   Y11, BX
 	CMPL        BX, $-1
 	JNE         L1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ    $+4, DX
-	VMOVDQA Y9, Y8
+	VMOVDQA Y10, Y9
 	CMPQ    DX, AX
 	JLT     L2
 
 L1:
 	MOVQ    count_0+0(FP), AX
-	VMOVDQU constants<>+192(SB), Y1
+	MOVBQZX value_5+40(FP), BX
 	CMPQ    DX, AX
 	JGE     L3
 
 L4:
 	// one at a time
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Y2
-	VFMADD231PD  Y8, Y0, Y2
-	VPAND        Y7, Y2, Y4
-	VCMPPD       $0x00, Y6, Y2, Y9
-	VCMPPD       $0x12, Y4, Y3, Y10
-	VCMPPD       $0x15, Y5, Y4, Y4
-	VPOR         Y9, Y10, Y9
-	VMOVMSKPD    Y4, BX
-	VPXOR        Y1, Y9, Y4
+	IMUL3Q       $-8, DX, SI
+	VPBROADCASTQ (CX)(SI*1), Y1
+	VFMADD231PD  Y9, Y0, Y1
+	VPAND        Y8, Y1, Y2
+	VCMPPD       $0x00, Y7, Y1, Y4
+	VCMPPD       $0x12, Y2, Y3, Y5
+	VCMPPD       $0x15, Y6, Y2, Y2
 	VMOVMSKPD    Y4, SI
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L3
+	VMOVMSKPD    Y5, DI
+	VMOVMSKPD    Y2, R8
 	ANDQ         $+1, SI
+	ANDQ         $+1, DI
 	CMPQ         SI, $+0
+	SETNE        SI
+	MOVBLZX      SI, SI
+	CMPQ         DI, $+0
+	SETNE        DI
+	MOVBLZX      DI, DI
+	ANDQ         $+1, R8
+	CMPQ         R8, $+0
 	JNE          L3
+	ANDQ         BX, SI
+	ORQ          DI, SI
+	TESTQ        SI, SI
+	JEQ          L3
 	ADDQ         $+1, DX
-	VMOVDQA      Y2, Y8
+	VMOVDQA      Y1, Y9
 	CMPQ         DX, AX
 	JLT          L4
 
 L3:
-	MOVQ   DX, done+40(FP)
-	VMOVSD X8, carried1+48(FP)
+	MOVQ   DX, done+48(FP)
+	VMOVSD X9, carried1+56(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerDataFirst_2_avx2_c2_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_avx2_c2_unaligned(SB), NOSPLIT, $0-56
+// func kerngen_HornerDataFirst_2_avx2_c2_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx2_c2_unaligned(SB), NOSPLIT, $0-64
 	// line 47 in 2 chains of 4 lanes, unaligned, scalar tail
 	VPBROADCASTQ v_4+32(FP), Y0
 	VMULPD       Y0, Y0, Y1
 	VMOVDQU      constants<>+384(SB), Y2
 	VPBLENDD     $0x3c, Y1, Y2, Y3
 	VMULPD       Y1, Y1, Y4
-	VPBLENDD     $0x33, Y0, Y2, Y5
-	VMULPD       Y3, Y5, Y3
+	MOVBQZX      value_5+40(FP), AX
+	NEGQ         AX
+	VMOVQ        AX, X5
+	VPBROADCASTQ X5, Y5
+	VPBLENDD     $0x33, Y0, Y2, Y6
+	VMULPD       Y3, Y6, Y3
 	VPBLENDD     $0xc0, Y4, Y2, Y2
 	VMULPD       Y2, Y3, Y2
 	MOVQ         count_0+0(FP), AX
@@ -18209,11 +18473,11 @@ TEXT ·kerngen_HornerDataFirst_2_avx2_c2_unaligned(SB), NOSPLIT, $0-56
 	MOVQ         j_2+16(FP), DX
 	LEAQ         (CX)(DX*8), CX
 	MOVQ         $+0, DX
-	VPBROADCASTQ r_1+8(FP), Y8
+	VPBROADCASTQ r_1+8(FP), Y9
 	VMOVDQU      constants<>+448(SB), Y3
-	VMOVDQU      constants<>+160(SB), Y5
-	VPXOR        X6, X6, X6
-	VMOVDQU      constants<>+128(SB), Y7
+	VMOVDQU      constants<>+160(SB), Y6
+	VPXOR        X7, X7, X7
+	VMOVDQU      constants<>+128(SB), Y8
 	CMPQ         DX, AX
 	JGE          L1
 	NOP
@@ -18223,48 +18487,50 @@ L2:
 	// 2 chains of 4 lanes
 	// r = r*v + coef[j]
 	IMUL3Q      $-8, DX, BX
-	VPERMQ      $0x1b, -24(CX)(BX*1), Y9
-	VPERMQ      $0x1b, -56(CX)(BX*1), Y10
-	VPERM2I128  $0x21, Y9, Y9, Y11
+	VPERMQ      $0x1b, -24(CX)(BX*1), Y10
+	VPERMQ      $0x1b, -56(CX)(BX*1), Y11
 	VPERM2I128  $0x21, Y10, Y10, Y12
-	VPALIGNR    $0x08, Y11, Y9, Y11
-	VFMADD213PD Y9, Y0, Y11
+	VPERM2I128  $0x21, Y11, Y11, Y13
 	VPALIGNR    $0x08, Y12, Y10, Y12
 	VFMADD213PD Y10, Y0, Y12
-	VPBLENDD    $0xfc, Y11, Y9, Y9
-	VPERM2I128  $0x21, Y9, Y9, Y11
+	VPALIGNR    $0x08, Y13, Y11, Y13
+	VFMADD213PD Y11, Y0, Y13
 	VPBLENDD    $0xfc, Y12, Y10, Y10
 	VPERM2I128  $0x21, Y10, Y10, Y12
-	VFMADD213PD Y9, Y1, Y11
+	VPBLENDD    $0xfc, Y13, Y11, Y11
+	VPERM2I128  $0x21, Y11, Y11, Y13
 	VFMADD213PD Y10, Y1, Y12
-	VPBLENDD    $0xf0, Y11, Y9, Y9
-	VPERMQ      $0xff, Y9, Y11
+	VFMADD213PD Y11, Y1, Y13
 	VPBLENDD    $0xf0, Y12, Y10, Y10
-	VFMADD231PD Y2, Y8, Y9
 	VPERMQ      $0xff, Y10, Y12
-	VFMADD231PD Y4, Y8, Y11
-	VPAND       Y7, Y9, Y13
-	VCMPPD      $0x00, Y6, Y9, Y9
-	VCMPPD      $0x12, Y13, Y3, Y14
-	VCMPPD      $0x15, Y5, Y13, Y13
-	VPOR        Y9, Y14, Y9
-	VFMADD231PD Y2, Y11, Y10
-	VPANDN      Y9, Y13, Y9
-	VFMADD231PD Y4, Y11, Y12
-	VPAND       Y7, Y10, Y11
-	VCMPPD      $0x00, Y6, Y10, Y10
-	VCMPPD      $0x12, Y11, Y3, Y13
-	VCMPPD      $0x15, Y5, Y11, Y11
-	VPOR        Y10, Y13, Y10
-	VPANDN      Y10, Y11, Y10
-	VPAND       Y10, Y9, Y9
-	VPMOVMSKB   Y9, BX
+	VPBLENDD    $0xf0, Y13, Y11, Y11
+	VFMADD231PD Y2, Y9, Y10
+	VPERMQ      $0xff, Y11, Y13
+	VFMADD231PD Y4, Y9, Y12
+	VPAND       Y8, Y10, Y14
+	VCMPPD      $0x00, Y7, Y10, Y10
+	VCMPPD      $0x12, Y14, Y3, Y15
+	VCMPPD      $0x15, Y6, Y14, Y14
+	VPAND       Y10, Y5, Y10
+	VPOR        Y10, Y15, Y10
+	VFMADD231PD Y2, Y12, Y11
+	VFMADD231PD Y4, Y12, Y13
+	VPANDN      Y10, Y14, Y10
+	VPAND       Y8, Y11, Y12
+	VCMPPD      $0x00, Y7, Y11, Y11
+	VCMPPD      $0x12, Y12, Y3, Y14
+	VCMPPD      $0x15, Y6, Y12, Y12
+	VPAND       Y11, Y5, Y11
+	VPOR        Y11, Y14, Y11
+	VPANDN      Y11, Y12, Y11
+	VPAND       Y11, Y10, Y10
+	VPMOVMSKB   Y10, BX
 	CMPL        BX, $-1
 	JNE         L1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ    $+8, DX
-	VMOVDQA Y12, Y8
+	VMOVDQA Y13, Y9
 	CMPQ    DX, AX
 	JLT     L2
 
@@ -18277,78 +18543,91 @@ L1:
 L4:
 	// 1 chain
 	IMUL3Q      $-8, DX, BX
-	VPERMQ      $0x1b, -24(CX)(BX*1), Y9
-	VPERM2I128  $0x21, Y9, Y9, Y10
-	VPALIGNR    $0x08, Y10, Y9, Y10
-	VFMADD213PD Y9, Y0, Y10
-	VPBLENDD    $0xfc, Y10, Y9, Y9
-	VPERM2I128  $0x21, Y9, Y9, Y10
-	VFMADD213PD Y9, Y1, Y10
-	VPBLENDD    $0xf0, Y10, Y9, Y9
-	VMOVDQA     Y9, Y10
-	VFMADD231PD Y2, Y8, Y10
-	VPERMQ      $0xff, Y9, Y9
-	VPAND       Y7, Y10, Y11
-	VCMPPD      $0x00, Y6, Y10, Y10
-	VFMADD231PD Y4, Y8, Y9
-	VCMPPD      $0x12, Y11, Y3, Y12
-	VCMPPD      $0x15, Y5, Y11, Y11
-	VPOR        Y10, Y12, Y10
-	VPANDN      Y10, Y11, Y10
-	VPMOVMSKB   Y10, BX
+	VPERMQ      $0x1b, -24(CX)(BX*1), Y10
+	VPERM2I128  $0x21, Y10, Y10, Y11
+	VPALIGNR    $0x08, Y11, Y10, Y11
+	VFMADD213PD Y10, Y0, Y11
+	VPBLENDD    $0xfc, Y11, Y10, Y10
+	VPERM2I128  $0x21, Y10, Y10, Y11
+	VFMADD213PD Y10, Y1, Y11
+	VPBLENDD    $0xf0, Y11, Y10, Y10
+	VMOVDQA     Y10, Y11
+	VFMADD231PD Y2, Y9, Y11
+	VPERMQ      $0xff, Y10, Y10
+	VPAND       Y8, Y11, Y12
+	VCMPPD      $0x00, Y7, Y11, Y11
+	VFMADD231PD Y4, Y9, Y10
+	VCMPPD      $0x12, Y12, Y3, Y13
+	VCMPPD      $0x15, Y6, Y12, Y12
+	VPAND       Y11, Y5, Y11
+	VPOR        Y11, Y13, Y11
+	VPANDN      Y11, Y12, Y11
+	VPMOVMSKB   Y11, BX
 	CMPL        BX, $-1
 	JNE         L3
 	ADDQ        $+4, DX
-	VMOVDQA     Y9, Y8
+	VMOVDQA     Y10, Y9
 	CMPQ        DX, AX
 	JLT         L4
 
 L3:
 	MOVQ    count_0+0(FP), AX
-	VMOVDQU constants<>+192(SB), Y1
+	MOVBQZX value_5+40(FP), BX
 	CMPQ    DX, AX
 	JGE     L5
 
 L6:
 	// one at a time
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Y2
-	VFMADD231PD  Y8, Y0, Y2
-	VPAND        Y7, Y2, Y4
-	VCMPPD       $0x00, Y6, Y2, Y9
-	VCMPPD       $0x12, Y4, Y3, Y10
-	VCMPPD       $0x15, Y5, Y4, Y4
-	VPOR         Y9, Y10, Y9
-	VMOVMSKPD    Y4, BX
-	VPXOR        Y1, Y9, Y4
+	IMUL3Q       $-8, DX, SI
+	VPBROADCASTQ (CX)(SI*1), Y1
+	VFMADD231PD  Y9, Y0, Y1
+	VPAND        Y8, Y1, Y2
+	VCMPPD       $0x00, Y7, Y1, Y4
+	VCMPPD       $0x12, Y2, Y3, Y5
+	VCMPPD       $0x15, Y6, Y2, Y2
 	VMOVMSKPD    Y4, SI
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L5
+	VMOVMSKPD    Y5, DI
+	VMOVMSKPD    Y2, R8
 	ANDQ         $+1, SI
+	ANDQ         $+1, DI
 	CMPQ         SI, $+0
+	SETNE        SI
+	MOVBLZX      SI, SI
+	CMPQ         DI, $+0
+	SETNE        DI
+	MOVBLZX      DI, DI
+	ANDQ         $+1, R8
+	CMPQ         R8, $+0
 	JNE          L5
+	ANDQ         BX, SI
+	ORQ          DI, SI
+	TESTQ        SI, SI
+	JEQ          L5
 	ADDQ         $+1, DX
-	VMOVDQA      Y2, Y8
+	VMOVDQA      Y1, Y9
 	CMPQ         DX, AX
 	JLT          L6
 
 L5:
-	MOVQ   DX, done+40(FP)
-	VMOVSD X8, carried1+48(FP)
+	MOVQ   DX, done+48(FP)
+	VMOVSD X9, carried1+56(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerDataFirst_2_avx2_c2_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_avx2_c2_peel(SB), NOSPLIT, $0-56
+// func kerngen_HornerDataFirst_2_avx2_c2_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx2_c2_peel(SB), NOSPLIT, $0-64
 	// line 47 in 2 chains of 4 lanes, unaligned, scalar tail
 	VPBROADCASTQ v_4+32(FP), Y0
 	VMULPD       Y0, Y0, Y1
 	VMOVDQU      constants<>+384(SB), Y2
 	VPBLENDD     $0x3c, Y1, Y2, Y3
 	VMULPD       Y1, Y1, Y4
-	VPBLENDD     $0x33, Y0, Y2, Y5
-	VMULPD       Y3, Y5, Y3
+	MOVBQZX      value_5+40(FP), AX
+	NEGQ         AX
+	VMOVQ        AX, X5
+	VPBROADCASTQ X5, Y5
+	VPBLENDD     $0x33, Y0, Y2, Y6
+	VMULPD       Y3, Y6, Y3
 	VPBLENDD     $0xc0, Y4, Y2, Y2
 	VMULPD       Y2, Y3, Y2
 	MOVQ         count_0+0(FP), AX
@@ -18357,11 +18636,11 @@ TEXT ·kerngen_HornerDataFirst_2_avx2_c2_peel(SB), NOSPLIT, $0-56
 	MOVQ         j_2+16(FP), DX
 	LEAQ         (CX)(DX*8), CX
 	MOVQ         $+0, DX
-	VPBROADCASTQ r_1+8(FP), Y8
+	VPBROADCASTQ r_1+8(FP), Y9
 	VMOVDQU      constants<>+448(SB), Y3
-	VMOVDQU      constants<>+160(SB), Y5
-	VPXOR        X6, X6, X6
-	VMOVDQU      constants<>+128(SB), Y7
+	VMOVDQU      constants<>+160(SB), Y6
+	VPXOR        X7, X7, X7
+	VMOVDQU      constants<>+128(SB), Y8
 	CMPQ         DX, AX
 	JGE          L1
 	NOP
@@ -18371,48 +18650,50 @@ L2:
 	// 2 chains of 4 lanes
 	// r = r*v + coef[j]
 	IMUL3Q      $-8, DX, BX
-	VPERMQ      $0x1b, -24(CX)(BX*1), Y9
-	VPERMQ      $0x1b, -56(CX)(BX*1), Y10
-	VPERM2I128  $0x21, Y9, Y9, Y11
+	VPERMQ      $0x1b, -24(CX)(BX*1), Y10
+	VPERMQ      $0x1b, -56(CX)(BX*1), Y11
 	VPERM2I128  $0x21, Y10, Y10, Y12
-	VPALIGNR    $0x08, Y11, Y9, Y11
-	VFMADD213PD Y9, Y0, Y11
+	VPERM2I128  $0x21, Y11, Y11, Y13
 	VPALIGNR    $0x08, Y12, Y10, Y12
 	VFMADD213PD Y10, Y0, Y12
-	VPBLENDD    $0xfc, Y11, Y9, Y9
-	VPERM2I128  $0x21, Y9, Y9, Y11
+	VPALIGNR    $0x08, Y13, Y11, Y13
+	VFMADD213PD Y11, Y0, Y13
 	VPBLENDD    $0xfc, Y12, Y10, Y10
 	VPERM2I128  $0x21, Y10, Y10, Y12
-	VFMADD213PD Y9, Y1, Y11
+	VPBLENDD    $0xfc, Y13, Y11, Y11
+	VPERM2I128  $0x21, Y11, Y11, Y13
 	VFMADD213PD Y10, Y1, Y12
-	VPBLENDD    $0xf0, Y11, Y9, Y9
-	VPERMQ      $0xff, Y9, Y11
+	VFMADD213PD Y11, Y1, Y13
 	VPBLENDD    $0xf0, Y12, Y10, Y10
-	VFMADD231PD Y2, Y8, Y9
 	VPERMQ      $0xff, Y10, Y12
-	VFMADD231PD Y4, Y8, Y11
-	VPAND       Y7, Y9, Y13
-	VCMPPD      $0x00, Y6, Y9, Y9
-	VCMPPD      $0x12, Y13, Y3, Y14
-	VCMPPD      $0x15, Y5, Y13, Y13
-	VPOR        Y9, Y14, Y9
-	VFMADD231PD Y2, Y11, Y10
-	VPANDN      Y9, Y13, Y9
-	VFMADD231PD Y4, Y11, Y12
-	VPAND       Y7, Y10, Y11
-	VCMPPD      $0x00, Y6, Y10, Y10
-	VCMPPD      $0x12, Y11, Y3, Y13
-	VCMPPD      $0x15, Y5, Y11, Y11
-	VPOR        Y10, Y13, Y10
-	VPANDN      Y10, Y11, Y10
-	VPAND       Y10, Y9, Y9
-	VPMOVMSKB   Y9, BX
+	VPBLENDD    $0xf0, Y13, Y11, Y11
+	VFMADD231PD Y2, Y9, Y10
+	VPERMQ      $0xff, Y11, Y13
+	VFMADD231PD Y4, Y9, Y12
+	VPAND       Y8, Y10, Y14
+	VCMPPD      $0x00, Y7, Y10, Y10
+	VCMPPD      $0x12, Y14, Y3, Y15
+	VCMPPD      $0x15, Y6, Y14, Y14
+	VPAND       Y10, Y5, Y10
+	VPOR        Y10, Y15, Y10
+	VFMADD231PD Y2, Y12, Y11
+	VFMADD231PD Y4, Y12, Y13
+	VPANDN      Y10, Y14, Y10
+	VPAND       Y8, Y11, Y12
+	VCMPPD      $0x00, Y7, Y11, Y11
+	VCMPPD      $0x12, Y12, Y3, Y14
+	VCMPPD      $0x15, Y6, Y12, Y12
+	VPAND       Y11, Y5, Y11
+	VPOR        Y11, Y14, Y11
+	VPANDN      Y11, Y12, Y11
+	VPAND       Y11, Y10, Y10
+	VPMOVMSKB   Y10, BX
 	CMPL        BX, $-1
 	JNE         L1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ    $+8, DX
-	VMOVDQA Y12, Y8
+	VMOVDQA Y13, Y9
 	CMPQ    DX, AX
 	JLT     L2
 
@@ -18425,78 +18706,91 @@ L1:
 L4:
 	// 1 chain
 	IMUL3Q      $-8, DX, BX
-	VPERMQ      $0x1b, -24(CX)(BX*1), Y9
-	VPERM2I128  $0x21, Y9, Y9, Y10
-	VPALIGNR    $0x08, Y10, Y9, Y10
-	VFMADD213PD Y9, Y0, Y10
-	VPBLENDD    $0xfc, Y10, Y9, Y9
-	VPERM2I128  $0x21, Y9, Y9, Y10
-	VFMADD213PD Y9, Y1, Y10
-	VPBLENDD    $0xf0, Y10, Y9, Y9
-	VMOVDQA     Y9, Y10
-	VFMADD231PD Y2, Y8, Y10
-	VPERMQ      $0xff, Y9, Y9
-	VPAND       Y7, Y10, Y11
-	VCMPPD      $0x00, Y6, Y10, Y10
-	VFMADD231PD Y4, Y8, Y9
-	VCMPPD      $0x12, Y11, Y3, Y12
-	VCMPPD      $0x15, Y5, Y11, Y11
-	VPOR        Y10, Y12, Y10
-	VPANDN      Y10, Y11, Y10
-	VPMOVMSKB   Y10, BX
+	VPERMQ      $0x1b, -24(CX)(BX*1), Y10
+	VPERM2I128  $0x21, Y10, Y10, Y11
+	VPALIGNR    $0x08, Y11, Y10, Y11
+	VFMADD213PD Y10, Y0, Y11
+	VPBLENDD    $0xfc, Y11, Y10, Y10
+	VPERM2I128  $0x21, Y10, Y10, Y11
+	VFMADD213PD Y10, Y1, Y11
+	VPBLENDD    $0xf0, Y11, Y10, Y10
+	VMOVDQA     Y10, Y11
+	VFMADD231PD Y2, Y9, Y11
+	VPERMQ      $0xff, Y10, Y10
+	VPAND       Y8, Y11, Y12
+	VCMPPD      $0x00, Y7, Y11, Y11
+	VFMADD231PD Y4, Y9, Y10
+	VCMPPD      $0x12, Y12, Y3, Y13
+	VCMPPD      $0x15, Y6, Y12, Y12
+	VPAND       Y11, Y5, Y11
+	VPOR        Y11, Y13, Y11
+	VPANDN      Y11, Y12, Y11
+	VPMOVMSKB   Y11, BX
 	CMPL        BX, $-1
 	JNE         L3
 	ADDQ        $+4, DX
-	VMOVDQA     Y9, Y8
+	VMOVDQA     Y10, Y9
 	CMPQ        DX, AX
 	JLT         L4
 
 L3:
 	MOVQ    count_0+0(FP), AX
-	VMOVDQU constants<>+192(SB), Y1
+	MOVBQZX value_5+40(FP), BX
 	CMPQ    DX, AX
 	JGE     L5
 
 L6:
 	// one at a time
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Y2
-	VFMADD231PD  Y8, Y0, Y2
-	VPAND        Y7, Y2, Y4
-	VCMPPD       $0x00, Y6, Y2, Y9
-	VCMPPD       $0x12, Y4, Y3, Y10
-	VCMPPD       $0x15, Y5, Y4, Y4
-	VPOR         Y9, Y10, Y9
-	VMOVMSKPD    Y4, BX
-	VPXOR        Y1, Y9, Y4
+	IMUL3Q       $-8, DX, SI
+	VPBROADCASTQ (CX)(SI*1), Y1
+	VFMADD231PD  Y9, Y0, Y1
+	VPAND        Y8, Y1, Y2
+	VCMPPD       $0x00, Y7, Y1, Y4
+	VCMPPD       $0x12, Y2, Y3, Y5
+	VCMPPD       $0x15, Y6, Y2, Y2
 	VMOVMSKPD    Y4, SI
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L5
+	VMOVMSKPD    Y5, DI
+	VMOVMSKPD    Y2, R8
 	ANDQ         $+1, SI
+	ANDQ         $+1, DI
 	CMPQ         SI, $+0
+	SETNE        SI
+	MOVBLZX      SI, SI
+	CMPQ         DI, $+0
+	SETNE        DI
+	MOVBLZX      DI, DI
+	ANDQ         $+1, R8
+	CMPQ         R8, $+0
 	JNE          L5
+	ANDQ         BX, SI
+	ORQ          DI, SI
+	TESTQ        SI, SI
+	JEQ          L5
 	ADDQ         $+1, DX
-	VMOVDQA      Y2, Y8
+	VMOVDQA      Y1, Y9
 	CMPQ         DX, AX
 	JLT          L6
 
 L5:
-	MOVQ   DX, done+40(FP)
-	VMOVSD X8, carried1+48(FP)
+	MOVQ   DX, done+48(FP)
+	VMOVSD X9, carried1+56(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerDataFirst_2_avx2_c2_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_avx2_c2_aligned(SB), NOSPLIT, $0-56
+// func kerngen_HornerDataFirst_2_avx2_c2_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx2_c2_aligned(SB), NOSPLIT, $0-64
 	// line 47 in 2 chains of 4 lanes, unaligned, scalar tail
 	VPBROADCASTQ v_4+32(FP), Y0
 	VMULPD       Y0, Y0, Y1
 	VMOVDQU      constants<>+384(SB), Y2
 	VPBLENDD     $0x3c, Y1, Y2, Y3
 	VMULPD       Y1, Y1, Y4
-	VPBLENDD     $0x33, Y0, Y2, Y5
-	VMULPD       Y3, Y5, Y3
+	MOVBQZX      value_5+40(FP), AX
+	NEGQ         AX
+	VMOVQ        AX, X5
+	VPBROADCASTQ X5, Y5
+	VPBLENDD     $0x33, Y0, Y2, Y6
+	VMULPD       Y3, Y6, Y3
 	VPBLENDD     $0xc0, Y4, Y2, Y2
 	VMULPD       Y2, Y3, Y2
 	MOVQ         count_0+0(FP), AX
@@ -18505,11 +18799,11 @@ TEXT ·kerngen_HornerDataFirst_2_avx2_c2_aligned(SB), NOSPLIT, $0-56
 	MOVQ         j_2+16(FP), DX
 	LEAQ         (CX)(DX*8), CX
 	MOVQ         $+0, DX
-	VPBROADCASTQ r_1+8(FP), Y8
+	VPBROADCASTQ r_1+8(FP), Y9
 	VMOVDQU      constants<>+448(SB), Y3
-	VMOVDQU      constants<>+160(SB), Y5
-	VPXOR        X6, X6, X6
-	VMOVDQU      constants<>+128(SB), Y7
+	VMOVDQU      constants<>+160(SB), Y6
+	VPXOR        X7, X7, X7
+	VMOVDQU      constants<>+128(SB), Y8
 	CMPQ         DX, AX
 	JGE          L1
 	NOP
@@ -18519,48 +18813,50 @@ L2:
 	// 2 chains of 4 lanes
 	// r = r*v + coef[j]
 	IMUL3Q      $-8, DX, BX
-	VPERMQ      $0x1b, -24(CX)(BX*1), Y9
-	VPERMQ      $0x1b, -56(CX)(BX*1), Y10
-	VPERM2I128  $0x21, Y9, Y9, Y11
+	VPERMQ      $0x1b, -24(CX)(BX*1), Y10
+	VPERMQ      $0x1b, -56(CX)(BX*1), Y11
 	VPERM2I128  $0x21, Y10, Y10, Y12
-	VPALIGNR    $0x08, Y11, Y9, Y11
-	VFMADD213PD Y9, Y0, Y11
+	VPERM2I128  $0x21, Y11, Y11, Y13
 	VPALIGNR    $0x08, Y12, Y10, Y12
 	VFMADD213PD Y10, Y0, Y12
-	VPBLENDD    $0xfc, Y11, Y9, Y9
-	VPERM2I128  $0x21, Y9, Y9, Y11
+	VPALIGNR    $0x08, Y13, Y11, Y13
+	VFMADD213PD Y11, Y0, Y13
 	VPBLENDD    $0xfc, Y12, Y10, Y10
 	VPERM2I128  $0x21, Y10, Y10, Y12
-	VFMADD213PD Y9, Y1, Y11
+	VPBLENDD    $0xfc, Y13, Y11, Y11
+	VPERM2I128  $0x21, Y11, Y11, Y13
 	VFMADD213PD Y10, Y1, Y12
-	VPBLENDD    $0xf0, Y11, Y9, Y9
-	VPERMQ      $0xff, Y9, Y11
+	VFMADD213PD Y11, Y1, Y13
 	VPBLENDD    $0xf0, Y12, Y10, Y10
-	VFMADD231PD Y2, Y8, Y9
 	VPERMQ      $0xff, Y10, Y12
-	VFMADD231PD Y4, Y8, Y11
-	VPAND       Y7, Y9, Y13
-	VCMPPD      $0x00, Y6, Y9, Y9
-	VCMPPD      $0x12, Y13, Y3, Y14
-	VCMPPD      $0x15, Y5, Y13, Y13
-	VPOR        Y9, Y14, Y9
-	VFMADD231PD Y2, Y11, Y10
-	VPANDN      Y9, Y13, Y9
-	VFMADD231PD Y4, Y11, Y12
-	VPAND       Y7, Y10, Y11
-	VCMPPD      $0x00, Y6, Y10, Y10
-	VCMPPD      $0x12, Y11, Y3, Y13
-	VCMPPD      $0x15, Y5, Y11, Y11
-	VPOR        Y10, Y13, Y10
-	VPANDN      Y10, Y11, Y10
-	VPAND       Y10, Y9, Y9
-	VPMOVMSKB   Y9, BX
+	VPBLENDD    $0xf0, Y13, Y11, Y11
+	VFMADD231PD Y2, Y9, Y10
+	VPERMQ      $0xff, Y11, Y13
+	VFMADD231PD Y4, Y9, Y12
+	VPAND       Y8, Y10, Y14
+	VCMPPD      $0x00, Y7, Y10, Y10
+	VCMPPD      $0x12, Y14, Y3, Y15
+	VCMPPD      $0x15, Y6, Y14, Y14
+	VPAND       Y10, Y5, Y10
+	VPOR        Y10, Y15, Y10
+	VFMADD231PD Y2, Y12, Y11
+	VFMADD231PD Y4, Y12, Y13
+	VPANDN      Y10, Y14, Y10
+	VPAND       Y8, Y11, Y12
+	VCMPPD      $0x00, Y7, Y11, Y11
+	VCMPPD      $0x12, Y12, Y3, Y14
+	VCMPPD      $0x15, Y6, Y12, Y12
+	VPAND       Y11, Y5, Y11
+	VPOR        Y11, Y14, Y11
+	VPANDN      Y11, Y12, Y11
+	VPAND       Y11, Y10, Y10
+	VPMOVMSKB   Y10, BX
 	CMPL        BX, $-1
 	JNE         L1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ    $+8, DX
-	VMOVDQA Y12, Y8
+	VMOVDQA Y13, Y9
 	CMPQ    DX, AX
 	JLT     L2
 
@@ -18573,70 +18869,79 @@ L1:
 L4:
 	// 1 chain
 	IMUL3Q      $-8, DX, BX
-	VPERMQ      $0x1b, -24(CX)(BX*1), Y9
-	VPERM2I128  $0x21, Y9, Y9, Y10
-	VPALIGNR    $0x08, Y10, Y9, Y10
-	VFMADD213PD Y9, Y0, Y10
-	VPBLENDD    $0xfc, Y10, Y9, Y9
-	VPERM2I128  $0x21, Y9, Y9, Y10
-	VFMADD213PD Y9, Y1, Y10
-	VPBLENDD    $0xf0, Y10, Y9, Y9
-	VMOVDQA     Y9, Y10
-	VFMADD231PD Y2, Y8, Y10
-	VPERMQ      $0xff, Y9, Y9
-	VPAND       Y7, Y10, Y11
-	VCMPPD      $0x00, Y6, Y10, Y10
-	VFMADD231PD Y4, Y8, Y9
-	VCMPPD      $0x12, Y11, Y3, Y12
-	VCMPPD      $0x15, Y5, Y11, Y11
-	VPOR        Y10, Y12, Y10
-	VPANDN      Y10, Y11, Y10
-	VPMOVMSKB   Y10, BX
+	VPERMQ      $0x1b, -24(CX)(BX*1), Y10
+	VPERM2I128  $0x21, Y10, Y10, Y11
+	VPALIGNR    $0x08, Y11, Y10, Y11
+	VFMADD213PD Y10, Y0, Y11
+	VPBLENDD    $0xfc, Y11, Y10, Y10
+	VPERM2I128  $0x21, Y10, Y10, Y11
+	VFMADD213PD Y10, Y1, Y11
+	VPBLENDD    $0xf0, Y11, Y10, Y10
+	VMOVDQA     Y10, Y11
+	VFMADD231PD Y2, Y9, Y11
+	VPERMQ      $0xff, Y10, Y10
+	VPAND       Y8, Y11, Y12
+	VCMPPD      $0x00, Y7, Y11, Y11
+	VFMADD231PD Y4, Y9, Y10
+	VCMPPD      $0x12, Y12, Y3, Y13
+	VCMPPD      $0x15, Y6, Y12, Y12
+	VPAND       Y11, Y5, Y11
+	VPOR        Y11, Y13, Y11
+	VPANDN      Y11, Y12, Y11
+	VPMOVMSKB   Y11, BX
 	CMPL        BX, $-1
 	JNE         L3
 	ADDQ        $+4, DX
-	VMOVDQA     Y9, Y8
+	VMOVDQA     Y10, Y9
 	CMPQ        DX, AX
 	JLT         L4
 
 L3:
 	MOVQ    count_0+0(FP), AX
-	VMOVDQU constants<>+192(SB), Y1
+	MOVBQZX value_5+40(FP), BX
 	CMPQ    DX, AX
 	JGE     L5
 
 L6:
 	// one at a time
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Y2
-	VFMADD231PD  Y8, Y0, Y2
-	VPAND        Y7, Y2, Y4
-	VCMPPD       $0x00, Y6, Y2, Y9
-	VCMPPD       $0x12, Y4, Y3, Y10
-	VCMPPD       $0x15, Y5, Y4, Y4
-	VPOR         Y9, Y10, Y9
-	VMOVMSKPD    Y4, BX
-	VPXOR        Y1, Y9, Y4
+	IMUL3Q       $-8, DX, SI
+	VPBROADCASTQ (CX)(SI*1), Y1
+	VFMADD231PD  Y9, Y0, Y1
+	VPAND        Y8, Y1, Y2
+	VCMPPD       $0x00, Y7, Y1, Y4
+	VCMPPD       $0x12, Y2, Y3, Y5
+	VCMPPD       $0x15, Y6, Y2, Y2
 	VMOVMSKPD    Y4, SI
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L5
+	VMOVMSKPD    Y5, DI
+	VMOVMSKPD    Y2, R8
 	ANDQ         $+1, SI
+	ANDQ         $+1, DI
 	CMPQ         SI, $+0
+	SETNE        SI
+	MOVBLZX      SI, SI
+	CMPQ         DI, $+0
+	SETNE        DI
+	MOVBLZX      DI, DI
+	ANDQ         $+1, R8
+	CMPQ         R8, $+0
 	JNE          L5
+	ANDQ         BX, SI
+	ORQ          DI, SI
+	TESTQ        SI, SI
+	JEQ          L5
 	ADDQ         $+1, DX
-	VMOVDQA      Y2, Y8
+	VMOVDQA      Y1, Y9
 	CMPQ         DX, AX
 	JLT          L6
 
 L5:
-	MOVQ   DX, done+40(FP)
-	VMOVSD X8, carried1+48(FP)
+	MOVQ   DX, done+48(FP)
+	VMOVSD X9, carried1+56(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerDataFirst_2_avx2_c4_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_avx2_c4_unaligned(SB), NOSPLIT, $64-56
+// func kerngen_HornerDataFirst_2_avx2_c4_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx2_c4_unaligned(SB), NOSPLIT, $96-64
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -18646,8 +18951,13 @@ TEXT ·kerngen_HornerDataFirst_2_avx2_c4_unaligned(SB), NOSPLIT, $64-56
 	VMOVDQU      constants<>+384(SB), Y2
 	VPBLENDD     $0x3c, Y1, Y2, Y3
 	VMULPD       Y1, Y1, Y4
-	VPBLENDD     $0x33, Y0, Y2, Y5
-	VMULPD       Y3, Y5, Y3
+	MOVBQZX      value_5+40(FP), AX
+	NEGQ         AX
+	VMOVQ        AX, X5
+	VPBROADCASTQ X5, Y5
+	VMOVDQU      Y5, 32(R14)
+	VPBLENDD     $0x33, Y0, Y2, Y6
+	VMULPD       Y3, Y6, Y3
 	VPBLENDD     $0xc0, Y4, Y2, Y2
 	VMULPD       Y2, Y3, Y2
 	VMOVDQU      Y2, (R14)
@@ -18710,24 +19020,27 @@ L2:
 	VCMPPD      $0x00, constants<>+416(SB), Y5, Y5
 	VCMPPD      $0x12, Y13, Y2, Y14
 	VCMPPD      $0x15, constants<>+160(SB), Y13, Y13
+	VPAND       32(R14), Y5, Y5
 	VPOR        Y5, Y14, Y5
 	VFMADD231PD Y4, Y9, Y10
-	VPANDN      Y5, Y13, Y5
 	VFMADD231PD (R14), Y9, Y6
+	VPANDN      Y5, Y13, Y5
 	VFMADD231PD Y4, Y10, Y11
 	VFMADD231PD (R14), Y10, Y7
 	VPAND       constants<>+128(SB), Y6, Y9
 	VCMPPD      $0x00, constants<>+416(SB), Y6, Y6
 	VCMPPD      $0x12, Y9, Y2, Y10
 	VCMPPD      $0x15, constants<>+160(SB), Y9, Y9
-	VPOR        Y6, Y10, Y6
+	VPAND       32(R14), Y6, Y6
 	VFMADD231PD (R14), Y11, Y8
+	VPOR        Y6, Y10, Y6
 	VPAND       constants<>+128(SB), Y7, Y10
 	VCMPPD      $0x00, constants<>+416(SB), Y7, Y7
-	VPANDN      Y6, Y9, Y6
 	VFMADD231PD Y4, Y11, Y12
+	VPANDN      Y6, Y9, Y6
 	VCMPPD      $0x12, Y10, Y2, Y9
 	VCMPPD      $0x15, constants<>+160(SB), Y10, Y10
+	VPAND       32(R14), Y7, Y7
 	VPOR        Y7, Y9, Y7
 	VPAND       constants<>+128(SB), Y8, Y9
 	VCMPPD      $0x00, constants<>+416(SB), Y8, Y8
@@ -18735,7 +19048,8 @@ L2:
 	VCMPPD      $0x12, Y9, Y2, Y10
 	VCMPPD      $0x15, constants<>+160(SB), Y9, Y9
 	VPAND       Y7, Y5, Y5
-	VPOR        Y8, Y10, Y7
+	VPAND       32(R14), Y8, Y7
+	VPOR        Y7, Y10, Y7
 	VPANDN      Y7, Y9, Y7
 	VPAND       Y7, Y6, Y6
 	VPAND       Y6, Y5, Y5
@@ -18755,77 +19069,87 @@ L1:
 	VMOVDQU (R14), Y5
 	VMOVDQU constants<>+160(SB), Y6
 	VPXOR   X7, X7, X7
-	VMOVDQU constants<>+128(SB), Y8
+	VMOVDQU 32(R14), Y8
+	VMOVDQU constants<>+128(SB), Y9
 	CMPQ    DX, AX
 	JGE     L3
 
 L4:
 	// 1 chain
 	IMUL3Q      $-8, DX, BX
-	VPERMQ      $0x1b, -24(CX)(BX*1), Y9
-	VPERM2I128  $0x21, Y9, Y9, Y10
-	VPALIGNR    $0x08, Y10, Y9, Y10
-	VFMADD213PD Y9, Y0, Y10
-	VPBLENDD    $0xfc, Y10, Y9, Y9
-	VPERM2I128  $0x21, Y9, Y9, Y10
-	VFMADD213PD Y9, Y1, Y10
-	VPBLENDD    $0xf0, Y10, Y9, Y9
-	VMOVDQA     Y9, Y10
-	VFMADD231PD Y5, Y3, Y10
-	VPERMQ      $0xff, Y9, Y9
-	VPAND       Y8, Y10, Y11
-	VCMPPD      $0x00, Y7, Y10, Y10
-	VFMADD231PD Y4, Y3, Y9
-	VCMPPD      $0x12, Y11, Y2, Y12
-	VCMPPD      $0x15, Y6, Y11, Y11
-	VPOR        Y10, Y12, Y10
-	VPANDN      Y10, Y11, Y10
-	VPMOVMSKB   Y10, BX
+	VPERMQ      $0x1b, -24(CX)(BX*1), Y10
+	VPERM2I128  $0x21, Y10, Y10, Y11
+	VPALIGNR    $0x08, Y11, Y10, Y11
+	VFMADD213PD Y10, Y0, Y11
+	VPBLENDD    $0xfc, Y11, Y10, Y10
+	VPERM2I128  $0x21, Y10, Y10, Y11
+	VFMADD213PD Y10, Y1, Y11
+	VPBLENDD    $0xf0, Y11, Y10, Y10
+	VMOVDQA     Y10, Y11
+	VFMADD231PD Y5, Y3, Y11
+	VPERMQ      $0xff, Y10, Y10
+	VPAND       Y9, Y11, Y12
+	VCMPPD      $0x00, Y7, Y11, Y11
+	VFMADD231PD Y4, Y3, Y10
+	VCMPPD      $0x12, Y12, Y2, Y13
+	VCMPPD      $0x15, Y6, Y12, Y12
+	VPAND       Y11, Y8, Y11
+	VPOR        Y11, Y13, Y11
+	VPANDN      Y11, Y12, Y11
+	VPMOVMSKB   Y11, BX
 	CMPL        BX, $-1
 	JNE         L3
 	ADDQ        $+4, DX
-	VMOVDQA     Y9, Y3
+	VMOVDQA     Y10, Y3
 	CMPQ        DX, AX
 	JLT         L4
 
 L3:
 	MOVQ    count_0+0(FP), AX
-	VMOVDQU constants<>+192(SB), Y1
+	MOVBQZX value_5+40(FP), BX
 	CMPQ    DX, AX
 	JGE     L5
 
 L6:
 	// one at a time
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Y4
-	VFMADD231PD  Y3, Y0, Y4
-	VPAND        Y8, Y4, Y5
-	VCMPPD       $0x00, Y7, Y4, Y9
-	VCMPPD       $0x12, Y5, Y2, Y10
-	VCMPPD       $0x15, Y6, Y5, Y5
-	VPOR         Y9, Y10, Y9
-	VMOVMSKPD    Y5, BX
-	VPXOR        Y1, Y9, Y5
+	IMUL3Q       $-8, DX, SI
+	VPBROADCASTQ (CX)(SI*1), Y1
+	VFMADD231PD  Y3, Y0, Y1
+	VPAND        Y9, Y1, Y4
+	VCMPPD       $0x00, Y7, Y1, Y5
+	VCMPPD       $0x12, Y4, Y2, Y8
+	VCMPPD       $0x15, Y6, Y4, Y4
 	VMOVMSKPD    Y5, SI
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L5
+	VMOVMSKPD    Y8, DI
+	VMOVMSKPD    Y4, R8
 	ANDQ         $+1, SI
+	ANDQ         $+1, DI
 	CMPQ         SI, $+0
+	SETNE        SI
+	MOVBLZX      SI, SI
+	CMPQ         DI, $+0
+	SETNE        DI
+	MOVBLZX      DI, DI
+	ANDQ         $+1, R8
+	CMPQ         R8, $+0
 	JNE          L5
+	ANDQ         BX, SI
+	ORQ          DI, SI
+	TESTQ        SI, SI
+	JEQ          L5
 	ADDQ         $+1, DX
-	VMOVDQA      Y4, Y3
+	VMOVDQA      Y1, Y3
 	CMPQ         DX, AX
 	JLT          L6
 
 L5:
-	MOVQ   DX, done+40(FP)
-	VMOVSD X3, carried1+48(FP)
+	MOVQ   DX, done+48(FP)
+	VMOVSD X3, carried1+56(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerDataFirst_2_avx2_c4_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_avx2_c4_peel(SB), NOSPLIT, $64-56
+// func kerngen_HornerDataFirst_2_avx2_c4_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx2_c4_peel(SB), NOSPLIT, $96-64
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -18835,8 +19159,13 @@ TEXT ·kerngen_HornerDataFirst_2_avx2_c4_peel(SB), NOSPLIT, $64-56
 	VMOVDQU      constants<>+384(SB), Y2
 	VPBLENDD     $0x3c, Y1, Y2, Y3
 	VMULPD       Y1, Y1, Y4
-	VPBLENDD     $0x33, Y0, Y2, Y5
-	VMULPD       Y3, Y5, Y3
+	MOVBQZX      value_5+40(FP), AX
+	NEGQ         AX
+	VMOVQ        AX, X5
+	VPBROADCASTQ X5, Y5
+	VMOVDQU      Y5, 32(R14)
+	VPBLENDD     $0x33, Y0, Y2, Y6
+	VMULPD       Y3, Y6, Y3
 	VPBLENDD     $0xc0, Y4, Y2, Y2
 	VMULPD       Y2, Y3, Y2
 	VMOVDQU      Y2, (R14)
@@ -18899,24 +19228,27 @@ L2:
 	VCMPPD      $0x00, constants<>+416(SB), Y5, Y5
 	VCMPPD      $0x12, Y13, Y2, Y14
 	VCMPPD      $0x15, constants<>+160(SB), Y13, Y13
+	VPAND       32(R14), Y5, Y5
 	VPOR        Y5, Y14, Y5
 	VFMADD231PD Y4, Y9, Y10
-	VPANDN      Y5, Y13, Y5
 	VFMADD231PD (R14), Y9, Y6
+	VPANDN      Y5, Y13, Y5
 	VFMADD231PD Y4, Y10, Y11
 	VFMADD231PD (R14), Y10, Y7
 	VPAND       constants<>+128(SB), Y6, Y9
 	VCMPPD      $0x00, constants<>+416(SB), Y6, Y6
 	VCMPPD      $0x12, Y9, Y2, Y10
 	VCMPPD      $0x15, constants<>+160(SB), Y9, Y9
-	VPOR        Y6, Y10, Y6
+	VPAND       32(R14), Y6, Y6
 	VFMADD231PD (R14), Y11, Y8
+	VPOR        Y6, Y10, Y6
 	VPAND       constants<>+128(SB), Y7, Y10
 	VCMPPD      $0x00, constants<>+416(SB), Y7, Y7
-	VPANDN      Y6, Y9, Y6
 	VFMADD231PD Y4, Y11, Y12
+	VPANDN      Y6, Y9, Y6
 	VCMPPD      $0x12, Y10, Y2, Y9
 	VCMPPD      $0x15, constants<>+160(SB), Y10, Y10
+	VPAND       32(R14), Y7, Y7
 	VPOR        Y7, Y9, Y7
 	VPAND       constants<>+128(SB), Y8, Y9
 	VCMPPD      $0x00, constants<>+416(SB), Y8, Y8
@@ -18924,7 +19256,8 @@ L2:
 	VCMPPD      $0x12, Y9, Y2, Y10
 	VCMPPD      $0x15, constants<>+160(SB), Y9, Y9
 	VPAND       Y7, Y5, Y5
-	VPOR        Y8, Y10, Y7
+	VPAND       32(R14), Y8, Y7
+	VPOR        Y7, Y10, Y7
 	VPANDN      Y7, Y9, Y7
 	VPAND       Y7, Y6, Y6
 	VPAND       Y6, Y5, Y5
@@ -18944,77 +19277,87 @@ L1:
 	VMOVDQU (R14), Y5
 	VMOVDQU constants<>+160(SB), Y6
 	VPXOR   X7, X7, X7
-	VMOVDQU constants<>+128(SB), Y8
+	VMOVDQU 32(R14), Y8
+	VMOVDQU constants<>+128(SB), Y9
 	CMPQ    DX, AX
 	JGE     L3
 
 L4:
 	// 1 chain
 	IMUL3Q      $-8, DX, BX
-	VPERMQ      $0x1b, -24(CX)(BX*1), Y9
-	VPERM2I128  $0x21, Y9, Y9, Y10
-	VPALIGNR    $0x08, Y10, Y9, Y10
-	VFMADD213PD Y9, Y0, Y10
-	VPBLENDD    $0xfc, Y10, Y9, Y9
-	VPERM2I128  $0x21, Y9, Y9, Y10
-	VFMADD213PD Y9, Y1, Y10
-	VPBLENDD    $0xf0, Y10, Y9, Y9
-	VMOVDQA     Y9, Y10
-	VFMADD231PD Y5, Y3, Y10
-	VPERMQ      $0xff, Y9, Y9
-	VPAND       Y8, Y10, Y11
-	VCMPPD      $0x00, Y7, Y10, Y10
-	VFMADD231PD Y4, Y3, Y9
-	VCMPPD      $0x12, Y11, Y2, Y12
-	VCMPPD      $0x15, Y6, Y11, Y11
-	VPOR        Y10, Y12, Y10
-	VPANDN      Y10, Y11, Y10
-	VPMOVMSKB   Y10, BX
+	VPERMQ      $0x1b, -24(CX)(BX*1), Y10
+	VPERM2I128  $0x21, Y10, Y10, Y11
+	VPALIGNR    $0x08, Y11, Y10, Y11
+	VFMADD213PD Y10, Y0, Y11
+	VPBLENDD    $0xfc, Y11, Y10, Y10
+	VPERM2I128  $0x21, Y10, Y10, Y11
+	VFMADD213PD Y10, Y1, Y11
+	VPBLENDD    $0xf0, Y11, Y10, Y10
+	VMOVDQA     Y10, Y11
+	VFMADD231PD Y5, Y3, Y11
+	VPERMQ      $0xff, Y10, Y10
+	VPAND       Y9, Y11, Y12
+	VCMPPD      $0x00, Y7, Y11, Y11
+	VFMADD231PD Y4, Y3, Y10
+	VCMPPD      $0x12, Y12, Y2, Y13
+	VCMPPD      $0x15, Y6, Y12, Y12
+	VPAND       Y11, Y8, Y11
+	VPOR        Y11, Y13, Y11
+	VPANDN      Y11, Y12, Y11
+	VPMOVMSKB   Y11, BX
 	CMPL        BX, $-1
 	JNE         L3
 	ADDQ        $+4, DX
-	VMOVDQA     Y9, Y3
+	VMOVDQA     Y10, Y3
 	CMPQ        DX, AX
 	JLT         L4
 
 L3:
 	MOVQ    count_0+0(FP), AX
-	VMOVDQU constants<>+192(SB), Y1
+	MOVBQZX value_5+40(FP), BX
 	CMPQ    DX, AX
 	JGE     L5
 
 L6:
 	// one at a time
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Y4
-	VFMADD231PD  Y3, Y0, Y4
-	VPAND        Y8, Y4, Y5
-	VCMPPD       $0x00, Y7, Y4, Y9
-	VCMPPD       $0x12, Y5, Y2, Y10
-	VCMPPD       $0x15, Y6, Y5, Y5
-	VPOR         Y9, Y10, Y9
-	VMOVMSKPD    Y5, BX
-	VPXOR        Y1, Y9, Y5
+	IMUL3Q       $-8, DX, SI
+	VPBROADCASTQ (CX)(SI*1), Y1
+	VFMADD231PD  Y3, Y0, Y1
+	VPAND        Y9, Y1, Y4
+	VCMPPD       $0x00, Y7, Y1, Y5
+	VCMPPD       $0x12, Y4, Y2, Y8
+	VCMPPD       $0x15, Y6, Y4, Y4
 	VMOVMSKPD    Y5, SI
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L5
+	VMOVMSKPD    Y8, DI
+	VMOVMSKPD    Y4, R8
 	ANDQ         $+1, SI
+	ANDQ         $+1, DI
 	CMPQ         SI, $+0
+	SETNE        SI
+	MOVBLZX      SI, SI
+	CMPQ         DI, $+0
+	SETNE        DI
+	MOVBLZX      DI, DI
+	ANDQ         $+1, R8
+	CMPQ         R8, $+0
 	JNE          L5
+	ANDQ         BX, SI
+	ORQ          DI, SI
+	TESTQ        SI, SI
+	JEQ          L5
 	ADDQ         $+1, DX
-	VMOVDQA      Y4, Y3
+	VMOVDQA      Y1, Y3
 	CMPQ         DX, AX
 	JLT          L6
 
 L5:
-	MOVQ   DX, done+40(FP)
-	VMOVSD X3, carried1+48(FP)
+	MOVQ   DX, done+48(FP)
+	VMOVSD X3, carried1+56(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerDataFirst_2_avx2_c4_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_avx2_c4_aligned(SB), NOSPLIT, $64-56
+// func kerngen_HornerDataFirst_2_avx2_c4_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx2_c4_aligned(SB), NOSPLIT, $96-64
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -19024,8 +19367,13 @@ TEXT ·kerngen_HornerDataFirst_2_avx2_c4_aligned(SB), NOSPLIT, $64-56
 	VMOVDQU      constants<>+384(SB), Y2
 	VPBLENDD     $0x3c, Y1, Y2, Y3
 	VMULPD       Y1, Y1, Y4
-	VPBLENDD     $0x33, Y0, Y2, Y5
-	VMULPD       Y3, Y5, Y3
+	MOVBQZX      value_5+40(FP), AX
+	NEGQ         AX
+	VMOVQ        AX, X5
+	VPBROADCASTQ X5, Y5
+	VMOVDQU      Y5, 32(R14)
+	VPBLENDD     $0x33, Y0, Y2, Y6
+	VMULPD       Y3, Y6, Y3
 	VPBLENDD     $0xc0, Y4, Y2, Y2
 	VMULPD       Y2, Y3, Y2
 	VMOVDQU      Y2, (R14)
@@ -19088,24 +19436,27 @@ L2:
 	VCMPPD      $0x00, constants<>+416(SB), Y5, Y5
 	VCMPPD      $0x12, Y13, Y2, Y14
 	VCMPPD      $0x15, constants<>+160(SB), Y13, Y13
+	VPAND       32(R14), Y5, Y5
 	VPOR        Y5, Y14, Y5
 	VFMADD231PD Y4, Y9, Y10
-	VPANDN      Y5, Y13, Y5
 	VFMADD231PD (R14), Y9, Y6
+	VPANDN      Y5, Y13, Y5
 	VFMADD231PD Y4, Y10, Y11
 	VFMADD231PD (R14), Y10, Y7
 	VPAND       constants<>+128(SB), Y6, Y9
 	VCMPPD      $0x00, constants<>+416(SB), Y6, Y6
 	VCMPPD      $0x12, Y9, Y2, Y10
 	VCMPPD      $0x15, constants<>+160(SB), Y9, Y9
-	VPOR        Y6, Y10, Y6
+	VPAND       32(R14), Y6, Y6
 	VFMADD231PD (R14), Y11, Y8
+	VPOR        Y6, Y10, Y6
 	VPAND       constants<>+128(SB), Y7, Y10
 	VCMPPD      $0x00, constants<>+416(SB), Y7, Y7
-	VPANDN      Y6, Y9, Y6
 	VFMADD231PD Y4, Y11, Y12
+	VPANDN      Y6, Y9, Y6
 	VCMPPD      $0x12, Y10, Y2, Y9
 	VCMPPD      $0x15, constants<>+160(SB), Y10, Y10
+	VPAND       32(R14), Y7, Y7
 	VPOR        Y7, Y9, Y7
 	VPAND       constants<>+128(SB), Y8, Y9
 	VCMPPD      $0x00, constants<>+416(SB), Y8, Y8
@@ -19113,7 +19464,8 @@ L2:
 	VCMPPD      $0x12, Y9, Y2, Y10
 	VCMPPD      $0x15, constants<>+160(SB), Y9, Y9
 	VPAND       Y7, Y5, Y5
-	VPOR        Y8, Y10, Y7
+	VPAND       32(R14), Y8, Y7
+	VPOR        Y7, Y10, Y7
 	VPANDN      Y7, Y9, Y7
 	VPAND       Y7, Y6, Y6
 	VPAND       Y6, Y5, Y5
@@ -19133,77 +19485,87 @@ L1:
 	VMOVDQU (R14), Y5
 	VMOVDQU constants<>+160(SB), Y6
 	VPXOR   X7, X7, X7
-	VMOVDQU constants<>+128(SB), Y8
+	VMOVDQU 32(R14), Y8
+	VMOVDQU constants<>+128(SB), Y9
 	CMPQ    DX, AX
 	JGE     L3
 
 L4:
 	// 1 chain
 	IMUL3Q      $-8, DX, BX
-	VPERMQ      $0x1b, -24(CX)(BX*1), Y9
-	VPERM2I128  $0x21, Y9, Y9, Y10
-	VPALIGNR    $0x08, Y10, Y9, Y10
-	VFMADD213PD Y9, Y0, Y10
-	VPBLENDD    $0xfc, Y10, Y9, Y9
-	VPERM2I128  $0x21, Y9, Y9, Y10
-	VFMADD213PD Y9, Y1, Y10
-	VPBLENDD    $0xf0, Y10, Y9, Y9
-	VMOVDQA     Y9, Y10
-	VFMADD231PD Y5, Y3, Y10
-	VPERMQ      $0xff, Y9, Y9
-	VPAND       Y8, Y10, Y11
-	VCMPPD      $0x00, Y7, Y10, Y10
-	VFMADD231PD Y4, Y3, Y9
-	VCMPPD      $0x12, Y11, Y2, Y12
-	VCMPPD      $0x15, Y6, Y11, Y11
-	VPOR        Y10, Y12, Y10
-	VPANDN      Y10, Y11, Y10
-	VPMOVMSKB   Y10, BX
+	VPERMQ      $0x1b, -24(CX)(BX*1), Y10
+	VPERM2I128  $0x21, Y10, Y10, Y11
+	VPALIGNR    $0x08, Y11, Y10, Y11
+	VFMADD213PD Y10, Y0, Y11
+	VPBLENDD    $0xfc, Y11, Y10, Y10
+	VPERM2I128  $0x21, Y10, Y10, Y11
+	VFMADD213PD Y10, Y1, Y11
+	VPBLENDD    $0xf0, Y11, Y10, Y10
+	VMOVDQA     Y10, Y11
+	VFMADD231PD Y5, Y3, Y11
+	VPERMQ      $0xff, Y10, Y10
+	VPAND       Y9, Y11, Y12
+	VCMPPD      $0x00, Y7, Y11, Y11
+	VFMADD231PD Y4, Y3, Y10
+	VCMPPD      $0x12, Y12, Y2, Y13
+	VCMPPD      $0x15, Y6, Y12, Y12
+	VPAND       Y11, Y8, Y11
+	VPOR        Y11, Y13, Y11
+	VPANDN      Y11, Y12, Y11
+	VPMOVMSKB   Y11, BX
 	CMPL        BX, $-1
 	JNE         L3
 	ADDQ        $+4, DX
-	VMOVDQA     Y9, Y3
+	VMOVDQA     Y10, Y3
 	CMPQ        DX, AX
 	JLT         L4
 
 L3:
 	MOVQ    count_0+0(FP), AX
-	VMOVDQU constants<>+192(SB), Y1
+	MOVBQZX value_5+40(FP), BX
 	CMPQ    DX, AX
 	JGE     L5
 
 L6:
 	// one at a time
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Y4
-	VFMADD231PD  Y3, Y0, Y4
-	VPAND        Y8, Y4, Y5
-	VCMPPD       $0x00, Y7, Y4, Y9
-	VCMPPD       $0x12, Y5, Y2, Y10
-	VCMPPD       $0x15, Y6, Y5, Y5
-	VPOR         Y9, Y10, Y9
-	VMOVMSKPD    Y5, BX
-	VPXOR        Y1, Y9, Y5
+	IMUL3Q       $-8, DX, SI
+	VPBROADCASTQ (CX)(SI*1), Y1
+	VFMADD231PD  Y3, Y0, Y1
+	VPAND        Y9, Y1, Y4
+	VCMPPD       $0x00, Y7, Y1, Y5
+	VCMPPD       $0x12, Y4, Y2, Y8
+	VCMPPD       $0x15, Y6, Y4, Y4
 	VMOVMSKPD    Y5, SI
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L5
+	VMOVMSKPD    Y8, DI
+	VMOVMSKPD    Y4, R8
 	ANDQ         $+1, SI
+	ANDQ         $+1, DI
 	CMPQ         SI, $+0
+	SETNE        SI
+	MOVBLZX      SI, SI
+	CMPQ         DI, $+0
+	SETNE        DI
+	MOVBLZX      DI, DI
+	ANDQ         $+1, R8
+	CMPQ         R8, $+0
 	JNE          L5
+	ANDQ         BX, SI
+	ORQ          DI, SI
+	TESTQ        SI, SI
+	JEQ          L5
 	ADDQ         $+1, DX
-	VMOVDQA      Y4, Y3
+	VMOVDQA      Y1, Y3
 	CMPQ         DX, AX
 	JLT          L6
 
 L5:
-	MOVQ   DX, done+40(FP)
-	VMOVSD X3, carried1+48(FP)
+	MOVQ   DX, done+48(FP)
+	VMOVSD X3, carried1+56(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerDataFirst_2_avx2_c8_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_avx2_c8_unaligned(SB), NOSPLIT, $160-56
+// func kerngen_HornerDataFirst_2_avx2_c8_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx2_c8_unaligned(SB), NOSPLIT, $288-64
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -19215,8 +19577,13 @@ TEXT ·kerngen_HornerDataFirst_2_avx2_c8_unaligned(SB), NOSPLIT, $160-56
 	VPBLENDD     $0x3c, Y1, Y2, Y3
 	VMULPD       Y1, Y1, Y4
 	VMOVDQU      Y4, 64(R14)
-	VPBLENDD     $0x33, Y0, Y2, Y5
-	VMULPD       Y3, Y5, Y3
+	MOVBQZX      value_5+40(FP), AX
+	NEGQ         AX
+	VMOVQ        AX, X5
+	VPBROADCASTQ X5, Y5
+	VMOVDQU      Y5, 96(R14)
+	VPBLENDD     $0x33, Y0, Y2, Y6
+	VMULPD       Y3, Y6, Y3
 	VPBLENDD     $0xc0, Y4, Y2, Y2
 	VMULPD       Y2, Y3, Y2
 	VMOVDQU      Y2, 32(R14)
@@ -19234,7 +19601,7 @@ TEXT ·kerngen_HornerDataFirst_2_avx2_c8_unaligned(SB), NOSPLIT, $160-56
 
 L2:
 	// 8 chains of 4 lanes
-	VMOVDQU Y0, 96(R14)
+	VMOVDQU Y0, 192(R14)
 
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, DX, BX
@@ -19295,6 +19662,7 @@ L2:
 	VPAND        constants<>+128(SB), Y1, Y15
 	VCMPPD       $0x00, constants<>+416(SB), Y1, Y1
 	VFMADD132PD  (R14), Y5, Y14
+	VPAND        96(R14), Y1, Y1
 	VPBLENDD     $0xfc, Y13, Y9, Y9
 	VPERM2I128   $0x21, Y11, Y11, Y13
 	VFMADD231PD  64(R14), Y8, Y7
@@ -19308,80 +19676,90 @@ L2:
 	VPERM2I128   $0x21, Y9, Y9, Y7
 	VPALIGNR     $0x08, Y14, Y6, Y14
 	VPBLENDD     $0xf0, Y13, Y11, Y11
-	VMOVDQU      constants<>+448(SB), Y13
-	VCMPPD       $0x12, Y15, Y13, Y0
-	VCMPPD       $0x15, constants<>+160(SB), Y15, Y15
+	VCMPPD       $0x00, constants<>+416(SB), Y2, Y13
 	VFMADD213PD  Y6, Y10, Y14
-	VPOR         Y1, Y0, Y1
-	VPERMQ       $0xff, Y5, Y0
+	VPAND        constants<>+128(SB), Y2, Y2
+	VPAND        96(R14), Y13, Y13
 	VFMADD132PD  (R14), Y9, Y7
 	VFMADD231PD  64(R14), Y12, Y8
-	VPANDN       Y1, Y15, Y1
-	VPERMQ       $0xff, Y11, Y15
 	VFMADD231PD  32(R14), Y12, Y4
-	VPAND        constants<>+128(SB), Y2, Y12
-	VCMPPD       $0x00, constants<>+416(SB), Y2, Y2
+	VPERMQ       $0xff, Y5, Y12
 	VPBLENDD     $0xfc, Y14, Y6, Y6
-	VCMPPD       $0x00, constants<>+416(SB), Y3, Y14
-	VPAND        constants<>+128(SB), Y3, Y3
+	VPERMQ       $0xff, Y11, Y14
 	VPBLENDD     $0xf0, Y7, Y9, Y7
-	VCMPPD       $0x12, Y12, Y13, Y9
-	VCMPPD       $0x15, constants<>+160(SB), Y12, Y12
-	VFMADD231PD  64(R14), Y8, Y0
+	VCMPPD       $0x00, constants<>+416(SB), Y3, Y9
+	VFMADD231PD  64(R14), Y8, Y12
+	VPAND        constants<>+128(SB), Y3, Y3
 	VFMADD231PD  32(R14), Y8, Y5
 	VPERM2I128   $0x21, Y6, Y6, Y8
-	VPOR         Y2, Y9, Y2
-	VPERMQ       $0xff, Y7, Y9
-	VPANDN       Y2, Y12, Y2
-	VCMPPD       $0x00, constants<>+416(SB), Y4, Y12
-	VPAND        constants<>+128(SB), Y4, Y4
+	VPAND        96(R14), Y9, Y9
 	VFMADD132PD  (R14), Y6, Y8
-	VFMADD231PD  64(R14), Y0, Y15
-	VFMADD231PD  32(R14), Y0, Y11
-	VPAND        constants<>+128(SB), Y5, Y0
-	VCMPPD       $0x00, constants<>+416(SB), Y5, Y5
+	VFMADD231PD  64(R14), Y12, Y14
+	VFMADD231PD  32(R14), Y12, Y11
+	VPERMQ       $0xff, Y7, Y12
 	VPBLENDD     $0xf0, Y8, Y6, Y6
-	VCMPPD       $0x12, Y3, Y13, Y8
+	VCMPPD       $0x00, constants<>+416(SB), Y4, Y8
+	VPAND        constants<>+128(SB), Y4, Y4
+	VFMADD231PD  64(R14), Y14, Y12
+	VFMADD231PD  32(R14), Y14, Y7
+	VPAND        constants<>+128(SB), Y5, Y14
+	VPAND        96(R14), Y8, Y8
+	VCMPPD       $0x00, constants<>+416(SB), Y5, Y5
+	VPAND        96(R14), Y5, Y5
+	VCMPPD       $0x00, constants<>+416(SB), Y11, Y10
+	VPAND        constants<>+128(SB), Y11, Y11
+	VPAND        96(R14), Y10, Y10
+	VPERMQ       $0xff, Y6, Y0
+	VFMADD231PD  32(R14), Y12, Y6
+	VFMADD231PD  64(R14), Y12, Y0
+	VMOVDQU      Y0, 224(R14)
+	VPAND        constants<>+128(SB), Y7, Y12
+	VCMPPD       $0x00, constants<>+416(SB), Y7, Y7
+	VPAND        96(R14), Y7, Y7
+	VMOVDQU      Y7, 128(R14)
+	VCMPPD       $0x00, constants<>+416(SB), Y6, Y0
+	VPAND        constants<>+128(SB), Y6, Y6
+	VPAND        96(R14), Y0, Y0
+	VMOVDQU      Y0, 160(R14)
+	VMOVDQU      constants<>+448(SB), Y0
+	VCMPPD       $0x12, Y15, Y0, Y7
+	VPOR         Y1, Y7, Y1
+	VCMPPD       $0x15, constants<>+160(SB), Y15, Y7
+	VPANDN       Y1, Y7, Y1
+	VCMPPD       $0x12, Y2, Y0, Y7
+	VPOR         Y13, Y7, Y7
+	VCMPPD       $0x15, constants<>+160(SB), Y2, Y2
+	VPANDN       Y7, Y2, Y2
+	VCMPPD       $0x12, Y3, Y0, Y7
+	VPOR         Y9, Y7, Y7
 	VCMPPD       $0x15, constants<>+160(SB), Y3, Y3
-	VFMADD231PD  64(R14), Y15, Y9
-	VFMADD231PD  32(R14), Y15, Y7
-	VPAND        constants<>+128(SB), Y11, Y15
-	VPOR         Y14, Y8, Y8
-	VPERMQ       $0xff, Y6, Y14
-	VCMPPD       $0x00, constants<>+416(SB), Y11, Y11
-	VPANDN       Y8, Y3, Y3
-	VCMPPD       $0x12, Y4, Y13, Y8
+	VPANDN       Y7, Y3, Y3
+	VCMPPD       $0x12, Y4, Y0, Y7
+	VPOR         Y8, Y7, Y7
 	VCMPPD       $0x15, constants<>+160(SB), Y4, Y4
-	VPOR         Y12, Y8, Y8
-	VCMPPD       $0x12, Y0, Y13, Y12
-	VCMPPD       $0x15, constants<>+160(SB), Y0, Y0
-	VFMADD231PD  32(R14), Y9, Y6
-	VPOR         Y5, Y12, Y5
-	VCMPPD       $0x00, constants<>+416(SB), Y7, Y12
-	VPAND        constants<>+128(SB), Y7, Y7
-	VFMADD231PD  64(R14), Y9, Y14
-	VPANDN       Y8, Y4, Y4
-	VCMPPD       $0x12, Y15, Y13, Y8
-	VPANDN       Y5, Y0, Y5
-	VCMPPD       $0x12, Y7, Y13, Y9
-	VCMPPD       $0x15, constants<>+160(SB), Y15, Y15
+	VPANDN       Y7, Y4, Y4
+	VCMPPD       $0x12, Y14, Y0, Y7
+	VCMPPD       $0x15, constants<>+160(SB), Y14, Y8
+	VPOR         Y5, Y7, Y5
+	VCMPPD       $0x12, Y11, Y0, Y7
+	VCMPPD       $0x15, constants<>+160(SB), Y11, Y9
+	VPOR         Y10, Y7, Y7
+	VCMPPD       $0x12, Y12, Y0, Y10
+	VCMPPD       $0x15, constants<>+160(SB), Y12, Y11
+	VPANDN       Y5, Y8, Y5
+	VCMPPD       $0x12, Y6, Y0, Y8
+	VCMPPD       $0x15, constants<>+160(SB), Y6, Y6
+	VPOR         128(R14), Y10, Y10
+	VPANDN       Y7, Y9, Y7
 	VPAND        Y5, Y1, Y1
-	VCMPPD       $0x15, constants<>+160(SB), Y7, Y5
-	VPOR         Y11, Y8, Y7
-	VPAND        constants<>+128(SB), Y6, Y8
-	VCMPPD       $0x00, constants<>+416(SB), Y6, Y6
-	VPOR         Y12, Y9, Y9
-	VPANDN       Y7, Y15, Y7
-	VCMPPD       $0x12, Y8, Y13, Y11
-	VPANDN       Y9, Y5, Y5
-	VCMPPD       $0x15, constants<>+160(SB), Y8, Y8
+	VPOR         160(R14), Y8, Y5
+	VPANDN       Y10, Y11, Y8
 	VPAND        Y7, Y2, Y2
-	VPAND        Y5, Y3, Y3
-	VPOR         Y6, Y11, Y5
+	VPANDN       Y5, Y6, Y5
+	VPAND        Y8, Y3, Y3
+	VPAND        Y5, Y4, Y4
 	VPAND        Y3, Y1, Y1
-	VPANDN       Y5, Y8, Y3
-	VPAND        Y3, Y4, Y3
-	VPAND        Y3, Y2, Y2
+	VPAND        Y4, Y2, Y2
 	VPAND        Y2, Y1, Y1
 	VPMOVMSKB    Y1, BX
 	CMPL         BX, $-1
@@ -19389,7 +19767,7 @@ L2:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ    $+32, DX
-	VMOVDQA Y14, Y0
+	VMOVDQU 224(R14), Y0
 	CMPQ    DX, AX
 	JLT     L2
 
@@ -19403,81 +19781,91 @@ L1:
 	VMOVDQU      32(R14), Y5
 	VMOVDQU      constants<>+160(SB), Y6
 	VPXOR        X7, X7, X7
-	VMOVDQU      constants<>+128(SB), Y8
+	VMOVDQU      96(R14), Y8
+	VMOVDQU      constants<>+128(SB), Y9
 	CMPQ         DX, AX
 	JGE          L4
 
 L5:
 	// 1 chain
 	IMUL3Q      $-8, DX, BX
-	VPERMQ      $0x1b, -24(CX)(BX*1), Y9
-	VPERM2I128  $0x21, Y9, Y9, Y10
-	VPALIGNR    $0x08, Y10, Y9, Y10
-	VFMADD213PD Y9, Y2, Y10
-	VPBLENDD    $0xfc, Y10, Y9, Y9
-	VPERM2I128  $0x21, Y9, Y9, Y10
-	VFMADD213PD Y9, Y3, Y10
-	VPBLENDD    $0xf0, Y10, Y9, Y9
-	VMOVDQA     Y9, Y10
-	VFMADD231PD Y5, Y0, Y10
-	VPERMQ      $0xff, Y9, Y9
-	VPAND       Y8, Y10, Y11
-	VCMPPD      $0x00, Y7, Y10, Y10
-	VFMADD231PD Y4, Y0, Y9
-	VCMPPD      $0x12, Y11, Y1, Y12
-	VCMPPD      $0x15, Y6, Y11, Y11
-	VPOR        Y10, Y12, Y10
-	VPANDN      Y10, Y11, Y10
-	VPMOVMSKB   Y10, BX
+	VPERMQ      $0x1b, -24(CX)(BX*1), Y10
+	VPERM2I128  $0x21, Y10, Y10, Y11
+	VPALIGNR    $0x08, Y11, Y10, Y11
+	VFMADD213PD Y10, Y2, Y11
+	VPBLENDD    $0xfc, Y11, Y10, Y10
+	VPERM2I128  $0x21, Y10, Y10, Y11
+	VFMADD213PD Y10, Y3, Y11
+	VPBLENDD    $0xf0, Y11, Y10, Y10
+	VMOVDQA     Y10, Y11
+	VFMADD231PD Y5, Y0, Y11
+	VPERMQ      $0xff, Y10, Y10
+	VPAND       Y9, Y11, Y12
+	VCMPPD      $0x00, Y7, Y11, Y11
+	VFMADD231PD Y4, Y0, Y10
+	VCMPPD      $0x12, Y12, Y1, Y13
+	VCMPPD      $0x15, Y6, Y12, Y12
+	VPAND       Y11, Y8, Y11
+	VPOR        Y11, Y13, Y11
+	VPANDN      Y11, Y12, Y11
+	VPMOVMSKB   Y11, BX
 	CMPL        BX, $-1
 	JNE         L4
 	ADDQ        $+4, DX
-	VMOVDQA     Y9, Y0
+	VMOVDQA     Y10, Y0
 	CMPQ        DX, AX
 	JLT         L5
 
 L4:
 	MOVQ    count_0+0(FP), AX
-	VMOVDQU constants<>+192(SB), Y3
+	MOVBQZX value_5+40(FP), BX
 	CMPQ    DX, AX
 	JGE     L6
 
 L7:
 	// one at a time
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Y4
-	VFMADD231PD  Y0, Y2, Y4
-	VPAND        Y8, Y4, Y5
-	VCMPPD       $0x00, Y7, Y4, Y9
-	VCMPPD       $0x12, Y5, Y1, Y10
-	VCMPPD       $0x15, Y6, Y5, Y5
-	VPOR         Y9, Y10, Y9
-	VMOVMSKPD    Y5, BX
-	VPXOR        Y3, Y9, Y5
+	IMUL3Q       $-8, DX, SI
+	VPBROADCASTQ (CX)(SI*1), Y3
+	VFMADD231PD  Y0, Y2, Y3
+	VPAND        Y9, Y3, Y4
+	VCMPPD       $0x00, Y7, Y3, Y5
+	VCMPPD       $0x12, Y4, Y1, Y8
+	VCMPPD       $0x15, Y6, Y4, Y4
 	VMOVMSKPD    Y5, SI
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L6
+	VMOVMSKPD    Y8, DI
+	VMOVMSKPD    Y4, R8
 	ANDQ         $+1, SI
+	ANDQ         $+1, DI
 	CMPQ         SI, $+0
+	SETNE        SI
+	MOVBLZX      SI, SI
+	CMPQ         DI, $+0
+	SETNE        DI
+	MOVBLZX      DI, DI
+	ANDQ         $+1, R8
+	CMPQ         R8, $+0
 	JNE          L6
+	ANDQ         BX, SI
+	ORQ          DI, SI
+	TESTQ        SI, SI
+	JEQ          L6
 	ADDQ         $+1, DX
-	VMOVDQA      Y4, Y0
+	VMOVDQA      Y3, Y0
 	CMPQ         DX, AX
 	JLT          L7
 
 L6:
-	MOVQ   DX, done+40(FP)
-	VMOVSD X0, carried1+48(FP)
+	MOVQ   DX, done+48(FP)
+	VMOVSD X0, carried1+56(FP)
 	VZEROUPPER
 	RET
 
 L3:
-	VMOVDQU 96(R14), Y0
+	VMOVDQU 192(R14), Y0
 	JMP     L1
 
-// func kerngen_HornerDataFirst_2_avx2_c8_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_avx2_c8_peel(SB), NOSPLIT, $160-56
+// func kerngen_HornerDataFirst_2_avx2_c8_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx2_c8_peel(SB), NOSPLIT, $288-64
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -19489,8 +19877,13 @@ TEXT ·kerngen_HornerDataFirst_2_avx2_c8_peel(SB), NOSPLIT, $160-56
 	VPBLENDD     $0x3c, Y1, Y2, Y3
 	VMULPD       Y1, Y1, Y4
 	VMOVDQU      Y4, 64(R14)
-	VPBLENDD     $0x33, Y0, Y2, Y5
-	VMULPD       Y3, Y5, Y3
+	MOVBQZX      value_5+40(FP), AX
+	NEGQ         AX
+	VMOVQ        AX, X5
+	VPBROADCASTQ X5, Y5
+	VMOVDQU      Y5, 96(R14)
+	VPBLENDD     $0x33, Y0, Y2, Y6
+	VMULPD       Y3, Y6, Y3
 	VPBLENDD     $0xc0, Y4, Y2, Y2
 	VMULPD       Y2, Y3, Y2
 	VMOVDQU      Y2, 32(R14)
@@ -19508,7 +19901,7 @@ TEXT ·kerngen_HornerDataFirst_2_avx2_c8_peel(SB), NOSPLIT, $160-56
 
 L2:
 	// 8 chains of 4 lanes
-	VMOVDQU Y0, 96(R14)
+	VMOVDQU Y0, 192(R14)
 
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, DX, BX
@@ -19569,6 +19962,7 @@ L2:
 	VPAND        constants<>+128(SB), Y1, Y15
 	VCMPPD       $0x00, constants<>+416(SB), Y1, Y1
 	VFMADD132PD  (R14), Y5, Y14
+	VPAND        96(R14), Y1, Y1
 	VPBLENDD     $0xfc, Y13, Y9, Y9
 	VPERM2I128   $0x21, Y11, Y11, Y13
 	VFMADD231PD  64(R14), Y8, Y7
@@ -19582,80 +19976,90 @@ L2:
 	VPERM2I128   $0x21, Y9, Y9, Y7
 	VPALIGNR     $0x08, Y14, Y6, Y14
 	VPBLENDD     $0xf0, Y13, Y11, Y11
-	VMOVDQU      constants<>+448(SB), Y13
-	VCMPPD       $0x12, Y15, Y13, Y0
-	VCMPPD       $0x15, constants<>+160(SB), Y15, Y15
+	VCMPPD       $0x00, constants<>+416(SB), Y2, Y13
 	VFMADD213PD  Y6, Y10, Y14
-	VPOR         Y1, Y0, Y1
-	VPERMQ       $0xff, Y5, Y0
+	VPAND        constants<>+128(SB), Y2, Y2
+	VPAND        96(R14), Y13, Y13
 	VFMADD132PD  (R14), Y9, Y7
 	VFMADD231PD  64(R14), Y12, Y8
-	VPANDN       Y1, Y15, Y1
-	VPERMQ       $0xff, Y11, Y15
 	VFMADD231PD  32(R14), Y12, Y4
-	VPAND        constants<>+128(SB), Y2, Y12
-	VCMPPD       $0x00, constants<>+416(SB), Y2, Y2
+	VPERMQ       $0xff, Y5, Y12
 	VPBLENDD     $0xfc, Y14, Y6, Y6
-	VCMPPD       $0x00, constants<>+416(SB), Y3, Y14
-	VPAND        constants<>+128(SB), Y3, Y3
+	VPERMQ       $0xff, Y11, Y14
 	VPBLENDD     $0xf0, Y7, Y9, Y7
-	VCMPPD       $0x12, Y12, Y13, Y9
-	VCMPPD       $0x15, constants<>+160(SB), Y12, Y12
-	VFMADD231PD  64(R14), Y8, Y0
+	VCMPPD       $0x00, constants<>+416(SB), Y3, Y9
+	VFMADD231PD  64(R14), Y8, Y12
+	VPAND        constants<>+128(SB), Y3, Y3
 	VFMADD231PD  32(R14), Y8, Y5
 	VPERM2I128   $0x21, Y6, Y6, Y8
-	VPOR         Y2, Y9, Y2
-	VPERMQ       $0xff, Y7, Y9
-	VPANDN       Y2, Y12, Y2
-	VCMPPD       $0x00, constants<>+416(SB), Y4, Y12
-	VPAND        constants<>+128(SB), Y4, Y4
+	VPAND        96(R14), Y9, Y9
 	VFMADD132PD  (R14), Y6, Y8
-	VFMADD231PD  64(R14), Y0, Y15
-	VFMADD231PD  32(R14), Y0, Y11
-	VPAND        constants<>+128(SB), Y5, Y0
-	VCMPPD       $0x00, constants<>+416(SB), Y5, Y5
+	VFMADD231PD  64(R14), Y12, Y14
+	VFMADD231PD  32(R14), Y12, Y11
+	VPERMQ       $0xff, Y7, Y12
 	VPBLENDD     $0xf0, Y8, Y6, Y6
-	VCMPPD       $0x12, Y3, Y13, Y8
+	VCMPPD       $0x00, constants<>+416(SB), Y4, Y8
+	VPAND        constants<>+128(SB), Y4, Y4
+	VFMADD231PD  64(R14), Y14, Y12
+	VFMADD231PD  32(R14), Y14, Y7
+	VPAND        constants<>+128(SB), Y5, Y14
+	VPAND        96(R14), Y8, Y8
+	VCMPPD       $0x00, constants<>+416(SB), Y5, Y5
+	VPAND        96(R14), Y5, Y5
+	VCMPPD       $0x00, constants<>+416(SB), Y11, Y10
+	VPAND        constants<>+128(SB), Y11, Y11
+	VPAND        96(R14), Y10, Y10
+	VPERMQ       $0xff, Y6, Y0
+	VFMADD231PD  32(R14), Y12, Y6
+	VFMADD231PD  64(R14), Y12, Y0
+	VMOVDQU      Y0, 224(R14)
+	VPAND        constants<>+128(SB), Y7, Y12
+	VCMPPD       $0x00, constants<>+416(SB), Y7, Y7
+	VPAND        96(R14), Y7, Y7
+	VMOVDQU      Y7, 128(R14)
+	VCMPPD       $0x00, constants<>+416(SB), Y6, Y0
+	VPAND        constants<>+128(SB), Y6, Y6
+	VPAND        96(R14), Y0, Y0
+	VMOVDQU      Y0, 160(R14)
+	VMOVDQU      constants<>+448(SB), Y0
+	VCMPPD       $0x12, Y15, Y0, Y7
+	VPOR         Y1, Y7, Y1
+	VCMPPD       $0x15, constants<>+160(SB), Y15, Y7
+	VPANDN       Y1, Y7, Y1
+	VCMPPD       $0x12, Y2, Y0, Y7
+	VPOR         Y13, Y7, Y7
+	VCMPPD       $0x15, constants<>+160(SB), Y2, Y2
+	VPANDN       Y7, Y2, Y2
+	VCMPPD       $0x12, Y3, Y0, Y7
+	VPOR         Y9, Y7, Y7
 	VCMPPD       $0x15, constants<>+160(SB), Y3, Y3
-	VFMADD231PD  64(R14), Y15, Y9
-	VFMADD231PD  32(R14), Y15, Y7
-	VPAND        constants<>+128(SB), Y11, Y15
-	VPOR         Y14, Y8, Y8
-	VPERMQ       $0xff, Y6, Y14
-	VCMPPD       $0x00, constants<>+416(SB), Y11, Y11
-	VPANDN       Y8, Y3, Y3
-	VCMPPD       $0x12, Y4, Y13, Y8
+	VPANDN       Y7, Y3, Y3
+	VCMPPD       $0x12, Y4, Y0, Y7
+	VPOR         Y8, Y7, Y7
 	VCMPPD       $0x15, constants<>+160(SB), Y4, Y4
-	VPOR         Y12, Y8, Y8
-	VCMPPD       $0x12, Y0, Y13, Y12
-	VCMPPD       $0x15, constants<>+160(SB), Y0, Y0
-	VFMADD231PD  32(R14), Y9, Y6
-	VPOR         Y5, Y12, Y5
-	VCMPPD       $0x00, constants<>+416(SB), Y7, Y12
-	VPAND        constants<>+128(SB), Y7, Y7
-	VFMADD231PD  64(R14), Y9, Y14
-	VPANDN       Y8, Y4, Y4
-	VCMPPD       $0x12, Y15, Y13, Y8
-	VPANDN       Y5, Y0, Y5
-	VCMPPD       $0x12, Y7, Y13, Y9
-	VCMPPD       $0x15, constants<>+160(SB), Y15, Y15
+	VPANDN       Y7, Y4, Y4
+	VCMPPD       $0x12, Y14, Y0, Y7
+	VCMPPD       $0x15, constants<>+160(SB), Y14, Y8
+	VPOR         Y5, Y7, Y5
+	VCMPPD       $0x12, Y11, Y0, Y7
+	VCMPPD       $0x15, constants<>+160(SB), Y11, Y9
+	VPOR         Y10, Y7, Y7
+	VCMPPD       $0x12, Y12, Y0, Y10
+	VCMPPD       $0x15, constants<>+160(SB), Y12, Y11
+	VPANDN       Y5, Y8, Y5
+	VCMPPD       $0x12, Y6, Y0, Y8
+	VCMPPD       $0x15, constants<>+160(SB), Y6, Y6
+	VPOR         128(R14), Y10, Y10
+	VPANDN       Y7, Y9, Y7
 	VPAND        Y5, Y1, Y1
-	VCMPPD       $0x15, constants<>+160(SB), Y7, Y5
-	VPOR         Y11, Y8, Y7
-	VPAND        constants<>+128(SB), Y6, Y8
-	VCMPPD       $0x00, constants<>+416(SB), Y6, Y6
-	VPOR         Y12, Y9, Y9
-	VPANDN       Y7, Y15, Y7
-	VCMPPD       $0x12, Y8, Y13, Y11
-	VPANDN       Y9, Y5, Y5
-	VCMPPD       $0x15, constants<>+160(SB), Y8, Y8
+	VPOR         160(R14), Y8, Y5
+	VPANDN       Y10, Y11, Y8
 	VPAND        Y7, Y2, Y2
-	VPAND        Y5, Y3, Y3
-	VPOR         Y6, Y11, Y5
+	VPANDN       Y5, Y6, Y5
+	VPAND        Y8, Y3, Y3
+	VPAND        Y5, Y4, Y4
 	VPAND        Y3, Y1, Y1
-	VPANDN       Y5, Y8, Y3
-	VPAND        Y3, Y4, Y3
-	VPAND        Y3, Y2, Y2
+	VPAND        Y4, Y2, Y2
 	VPAND        Y2, Y1, Y1
 	VPMOVMSKB    Y1, BX
 	CMPL         BX, $-1
@@ -19663,7 +20067,7 @@ L2:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ    $+32, DX
-	VMOVDQA Y14, Y0
+	VMOVDQU 224(R14), Y0
 	CMPQ    DX, AX
 	JLT     L2
 
@@ -19677,81 +20081,91 @@ L1:
 	VMOVDQU      32(R14), Y5
 	VMOVDQU      constants<>+160(SB), Y6
 	VPXOR        X7, X7, X7
-	VMOVDQU      constants<>+128(SB), Y8
+	VMOVDQU      96(R14), Y8
+	VMOVDQU      constants<>+128(SB), Y9
 	CMPQ         DX, AX
 	JGE          L4
 
 L5:
 	// 1 chain
 	IMUL3Q      $-8, DX, BX
-	VPERMQ      $0x1b, -24(CX)(BX*1), Y9
-	VPERM2I128  $0x21, Y9, Y9, Y10
-	VPALIGNR    $0x08, Y10, Y9, Y10
-	VFMADD213PD Y9, Y2, Y10
-	VPBLENDD    $0xfc, Y10, Y9, Y9
-	VPERM2I128  $0x21, Y9, Y9, Y10
-	VFMADD213PD Y9, Y3, Y10
-	VPBLENDD    $0xf0, Y10, Y9, Y9
-	VMOVDQA     Y9, Y10
-	VFMADD231PD Y5, Y0, Y10
-	VPERMQ      $0xff, Y9, Y9
-	VPAND       Y8, Y10, Y11
-	VCMPPD      $0x00, Y7, Y10, Y10
-	VFMADD231PD Y4, Y0, Y9
-	VCMPPD      $0x12, Y11, Y1, Y12
-	VCMPPD      $0x15, Y6, Y11, Y11
-	VPOR        Y10, Y12, Y10
-	VPANDN      Y10, Y11, Y10
-	VPMOVMSKB   Y10, BX
+	VPERMQ      $0x1b, -24(CX)(BX*1), Y10
+	VPERM2I128  $0x21, Y10, Y10, Y11
+	VPALIGNR    $0x08, Y11, Y10, Y11
+	VFMADD213PD Y10, Y2, Y11
+	VPBLENDD    $0xfc, Y11, Y10, Y10
+	VPERM2I128  $0x21, Y10, Y10, Y11
+	VFMADD213PD Y10, Y3, Y11
+	VPBLENDD    $0xf0, Y11, Y10, Y10
+	VMOVDQA     Y10, Y11
+	VFMADD231PD Y5, Y0, Y11
+	VPERMQ      $0xff, Y10, Y10
+	VPAND       Y9, Y11, Y12
+	VCMPPD      $0x00, Y7, Y11, Y11
+	VFMADD231PD Y4, Y0, Y10
+	VCMPPD      $0x12, Y12, Y1, Y13
+	VCMPPD      $0x15, Y6, Y12, Y12
+	VPAND       Y11, Y8, Y11
+	VPOR        Y11, Y13, Y11
+	VPANDN      Y11, Y12, Y11
+	VPMOVMSKB   Y11, BX
 	CMPL        BX, $-1
 	JNE         L4
 	ADDQ        $+4, DX
-	VMOVDQA     Y9, Y0
+	VMOVDQA     Y10, Y0
 	CMPQ        DX, AX
 	JLT         L5
 
 L4:
 	MOVQ    count_0+0(FP), AX
-	VMOVDQU constants<>+192(SB), Y3
+	MOVBQZX value_5+40(FP), BX
 	CMPQ    DX, AX
 	JGE     L6
 
 L7:
 	// one at a time
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Y4
-	VFMADD231PD  Y0, Y2, Y4
-	VPAND        Y8, Y4, Y5
-	VCMPPD       $0x00, Y7, Y4, Y9
-	VCMPPD       $0x12, Y5, Y1, Y10
-	VCMPPD       $0x15, Y6, Y5, Y5
-	VPOR         Y9, Y10, Y9
-	VMOVMSKPD    Y5, BX
-	VPXOR        Y3, Y9, Y5
+	IMUL3Q       $-8, DX, SI
+	VPBROADCASTQ (CX)(SI*1), Y3
+	VFMADD231PD  Y0, Y2, Y3
+	VPAND        Y9, Y3, Y4
+	VCMPPD       $0x00, Y7, Y3, Y5
+	VCMPPD       $0x12, Y4, Y1, Y8
+	VCMPPD       $0x15, Y6, Y4, Y4
 	VMOVMSKPD    Y5, SI
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L6
+	VMOVMSKPD    Y8, DI
+	VMOVMSKPD    Y4, R8
 	ANDQ         $+1, SI
+	ANDQ         $+1, DI
 	CMPQ         SI, $+0
+	SETNE        SI
+	MOVBLZX      SI, SI
+	CMPQ         DI, $+0
+	SETNE        DI
+	MOVBLZX      DI, DI
+	ANDQ         $+1, R8
+	CMPQ         R8, $+0
 	JNE          L6
+	ANDQ         BX, SI
+	ORQ          DI, SI
+	TESTQ        SI, SI
+	JEQ          L6
 	ADDQ         $+1, DX
-	VMOVDQA      Y4, Y0
+	VMOVDQA      Y3, Y0
 	CMPQ         DX, AX
 	JLT          L7
 
 L6:
-	MOVQ   DX, done+40(FP)
-	VMOVSD X0, carried1+48(FP)
+	MOVQ   DX, done+48(FP)
+	VMOVSD X0, carried1+56(FP)
 	VZEROUPPER
 	RET
 
 L3:
-	VMOVDQU 96(R14), Y0
+	VMOVDQU 192(R14), Y0
 	JMP     L1
 
-// func kerngen_HornerDataFirst_2_avx2_c8_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_avx2_c8_aligned(SB), NOSPLIT, $160-56
+// func kerngen_HornerDataFirst_2_avx2_c8_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_avx2_c8_aligned(SB), NOSPLIT, $288-64
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -19763,8 +20177,13 @@ TEXT ·kerngen_HornerDataFirst_2_avx2_c8_aligned(SB), NOSPLIT, $160-56
 	VPBLENDD     $0x3c, Y1, Y2, Y3
 	VMULPD       Y1, Y1, Y4
 	VMOVDQU      Y4, 64(R14)
-	VPBLENDD     $0x33, Y0, Y2, Y5
-	VMULPD       Y3, Y5, Y3
+	MOVBQZX      value_5+40(FP), AX
+	NEGQ         AX
+	VMOVQ        AX, X5
+	VPBROADCASTQ X5, Y5
+	VMOVDQU      Y5, 96(R14)
+	VPBLENDD     $0x33, Y0, Y2, Y6
+	VMULPD       Y3, Y6, Y3
 	VPBLENDD     $0xc0, Y4, Y2, Y2
 	VMULPD       Y2, Y3, Y2
 	VMOVDQU      Y2, 32(R14)
@@ -19782,7 +20201,7 @@ TEXT ·kerngen_HornerDataFirst_2_avx2_c8_aligned(SB), NOSPLIT, $160-56
 
 L2:
 	// 8 chains of 4 lanes
-	VMOVDQU Y0, 96(R14)
+	VMOVDQU Y0, 192(R14)
 
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, DX, BX
@@ -19843,6 +20262,7 @@ L2:
 	VPAND        constants<>+128(SB), Y1, Y15
 	VCMPPD       $0x00, constants<>+416(SB), Y1, Y1
 	VFMADD132PD  (R14), Y5, Y14
+	VPAND        96(R14), Y1, Y1
 	VPBLENDD     $0xfc, Y13, Y9, Y9
 	VPERM2I128   $0x21, Y11, Y11, Y13
 	VFMADD231PD  64(R14), Y8, Y7
@@ -19856,80 +20276,90 @@ L2:
 	VPERM2I128   $0x21, Y9, Y9, Y7
 	VPALIGNR     $0x08, Y14, Y6, Y14
 	VPBLENDD     $0xf0, Y13, Y11, Y11
-	VMOVDQU      constants<>+448(SB), Y13
-	VCMPPD       $0x12, Y15, Y13, Y0
-	VCMPPD       $0x15, constants<>+160(SB), Y15, Y15
+	VCMPPD       $0x00, constants<>+416(SB), Y2, Y13
 	VFMADD213PD  Y6, Y10, Y14
-	VPOR         Y1, Y0, Y1
-	VPERMQ       $0xff, Y5, Y0
+	VPAND        constants<>+128(SB), Y2, Y2
+	VPAND        96(R14), Y13, Y13
 	VFMADD132PD  (R14), Y9, Y7
 	VFMADD231PD  64(R14), Y12, Y8
-	VPANDN       Y1, Y15, Y1
-	VPERMQ       $0xff, Y11, Y15
 	VFMADD231PD  32(R14), Y12, Y4
-	VPAND        constants<>+128(SB), Y2, Y12
-	VCMPPD       $0x00, constants<>+416(SB), Y2, Y2
+	VPERMQ       $0xff, Y5, Y12
 	VPBLENDD     $0xfc, Y14, Y6, Y6
-	VCMPPD       $0x00, constants<>+416(SB), Y3, Y14
-	VPAND        constants<>+128(SB), Y3, Y3
+	VPERMQ       $0xff, Y11, Y14
 	VPBLENDD     $0xf0, Y7, Y9, Y7
-	VCMPPD       $0x12, Y12, Y13, Y9
-	VCMPPD       $0x15, constants<>+160(SB), Y12, Y12
-	VFMADD231PD  64(R14), Y8, Y0
+	VCMPPD       $0x00, constants<>+416(SB), Y3, Y9
+	VFMADD231PD  64(R14), Y8, Y12
+	VPAND        constants<>+128(SB), Y3, Y3
 	VFMADD231PD  32(R14), Y8, Y5
 	VPERM2I128   $0x21, Y6, Y6, Y8
-	VPOR         Y2, Y9, Y2
-	VPERMQ       $0xff, Y7, Y9
-	VPANDN       Y2, Y12, Y2
-	VCMPPD       $0x00, constants<>+416(SB), Y4, Y12
-	VPAND        constants<>+128(SB), Y4, Y4
+	VPAND        96(R14), Y9, Y9
 	VFMADD132PD  (R14), Y6, Y8
-	VFMADD231PD  64(R14), Y0, Y15
-	VFMADD231PD  32(R14), Y0, Y11
-	VPAND        constants<>+128(SB), Y5, Y0
-	VCMPPD       $0x00, constants<>+416(SB), Y5, Y5
+	VFMADD231PD  64(R14), Y12, Y14
+	VFMADD231PD  32(R14), Y12, Y11
+	VPERMQ       $0xff, Y7, Y12
 	VPBLENDD     $0xf0, Y8, Y6, Y6
-	VCMPPD       $0x12, Y3, Y13, Y8
+	VCMPPD       $0x00, constants<>+416(SB), Y4, Y8
+	VPAND        constants<>+128(SB), Y4, Y4
+	VFMADD231PD  64(R14), Y14, Y12
+	VFMADD231PD  32(R14), Y14, Y7
+	VPAND        constants<>+128(SB), Y5, Y14
+	VPAND        96(R14), Y8, Y8
+	VCMPPD       $0x00, constants<>+416(SB), Y5, Y5
+	VPAND        96(R14), Y5, Y5
+	VCMPPD       $0x00, constants<>+416(SB), Y11, Y10
+	VPAND        constants<>+128(SB), Y11, Y11
+	VPAND        96(R14), Y10, Y10
+	VPERMQ       $0xff, Y6, Y0
+	VFMADD231PD  32(R14), Y12, Y6
+	VFMADD231PD  64(R14), Y12, Y0
+	VMOVDQU      Y0, 224(R14)
+	VPAND        constants<>+128(SB), Y7, Y12
+	VCMPPD       $0x00, constants<>+416(SB), Y7, Y7
+	VPAND        96(R14), Y7, Y7
+	VMOVDQU      Y7, 128(R14)
+	VCMPPD       $0x00, constants<>+416(SB), Y6, Y0
+	VPAND        constants<>+128(SB), Y6, Y6
+	VPAND        96(R14), Y0, Y0
+	VMOVDQU      Y0, 160(R14)
+	VMOVDQU      constants<>+448(SB), Y0
+	VCMPPD       $0x12, Y15, Y0, Y7
+	VPOR         Y1, Y7, Y1
+	VCMPPD       $0x15, constants<>+160(SB), Y15, Y7
+	VPANDN       Y1, Y7, Y1
+	VCMPPD       $0x12, Y2, Y0, Y7
+	VPOR         Y13, Y7, Y7
+	VCMPPD       $0x15, constants<>+160(SB), Y2, Y2
+	VPANDN       Y7, Y2, Y2
+	VCMPPD       $0x12, Y3, Y0, Y7
+	VPOR         Y9, Y7, Y7
 	VCMPPD       $0x15, constants<>+160(SB), Y3, Y3
-	VFMADD231PD  64(R14), Y15, Y9
-	VFMADD231PD  32(R14), Y15, Y7
-	VPAND        constants<>+128(SB), Y11, Y15
-	VPOR         Y14, Y8, Y8
-	VPERMQ       $0xff, Y6, Y14
-	VCMPPD       $0x00, constants<>+416(SB), Y11, Y11
-	VPANDN       Y8, Y3, Y3
-	VCMPPD       $0x12, Y4, Y13, Y8
+	VPANDN       Y7, Y3, Y3
+	VCMPPD       $0x12, Y4, Y0, Y7
+	VPOR         Y8, Y7, Y7
 	VCMPPD       $0x15, constants<>+160(SB), Y4, Y4
-	VPOR         Y12, Y8, Y8
-	VCMPPD       $0x12, Y0, Y13, Y12
-	VCMPPD       $0x15, constants<>+160(SB), Y0, Y0
-	VFMADD231PD  32(R14), Y9, Y6
-	VPOR         Y5, Y12, Y5
-	VCMPPD       $0x00, constants<>+416(SB), Y7, Y12
-	VPAND        constants<>+128(SB), Y7, Y7
-	VFMADD231PD  64(R14), Y9, Y14
-	VPANDN       Y8, Y4, Y4
-	VCMPPD       $0x12, Y15, Y13, Y8
-	VPANDN       Y5, Y0, Y5
-	VCMPPD       $0x12, Y7, Y13, Y9
-	VCMPPD       $0x15, constants<>+160(SB), Y15, Y15
+	VPANDN       Y7, Y4, Y4
+	VCMPPD       $0x12, Y14, Y0, Y7
+	VCMPPD       $0x15, constants<>+160(SB), Y14, Y8
+	VPOR         Y5, Y7, Y5
+	VCMPPD       $0x12, Y11, Y0, Y7
+	VCMPPD       $0x15, constants<>+160(SB), Y11, Y9
+	VPOR         Y10, Y7, Y7
+	VCMPPD       $0x12, Y12, Y0, Y10
+	VCMPPD       $0x15, constants<>+160(SB), Y12, Y11
+	VPANDN       Y5, Y8, Y5
+	VCMPPD       $0x12, Y6, Y0, Y8
+	VCMPPD       $0x15, constants<>+160(SB), Y6, Y6
+	VPOR         128(R14), Y10, Y10
+	VPANDN       Y7, Y9, Y7
 	VPAND        Y5, Y1, Y1
-	VCMPPD       $0x15, constants<>+160(SB), Y7, Y5
-	VPOR         Y11, Y8, Y7
-	VPAND        constants<>+128(SB), Y6, Y8
-	VCMPPD       $0x00, constants<>+416(SB), Y6, Y6
-	VPOR         Y12, Y9, Y9
-	VPANDN       Y7, Y15, Y7
-	VCMPPD       $0x12, Y8, Y13, Y11
-	VPANDN       Y9, Y5, Y5
-	VCMPPD       $0x15, constants<>+160(SB), Y8, Y8
+	VPOR         160(R14), Y8, Y5
+	VPANDN       Y10, Y11, Y8
 	VPAND        Y7, Y2, Y2
-	VPAND        Y5, Y3, Y3
-	VPOR         Y6, Y11, Y5
+	VPANDN       Y5, Y6, Y5
+	VPAND        Y8, Y3, Y3
+	VPAND        Y5, Y4, Y4
 	VPAND        Y3, Y1, Y1
-	VPANDN       Y5, Y8, Y3
-	VPAND        Y3, Y4, Y3
-	VPAND        Y3, Y2, Y2
+	VPAND        Y4, Y2, Y2
 	VPAND        Y2, Y1, Y1
 	VPMOVMSKB    Y1, BX
 	CMPL         BX, $-1
@@ -19937,7 +20367,7 @@ L2:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ    $+32, DX
-	VMOVDQA Y14, Y0
+	VMOVDQU 224(R14), Y0
 	CMPQ    DX, AX
 	JLT     L2
 
@@ -19951,77 +20381,87 @@ L1:
 	VMOVDQU      32(R14), Y5
 	VMOVDQU      constants<>+160(SB), Y6
 	VPXOR        X7, X7, X7
-	VMOVDQU      constants<>+128(SB), Y8
+	VMOVDQU      96(R14), Y8
+	VMOVDQU      constants<>+128(SB), Y9
 	CMPQ         DX, AX
 	JGE          L4
 
 L5:
 	// 1 chain
 	IMUL3Q      $-8, DX, BX
-	VPERMQ      $0x1b, -24(CX)(BX*1), Y9
-	VPERM2I128  $0x21, Y9, Y9, Y10
-	VPALIGNR    $0x08, Y10, Y9, Y10
-	VFMADD213PD Y9, Y2, Y10
-	VPBLENDD    $0xfc, Y10, Y9, Y9
-	VPERM2I128  $0x21, Y9, Y9, Y10
-	VFMADD213PD Y9, Y3, Y10
-	VPBLENDD    $0xf0, Y10, Y9, Y9
-	VMOVDQA     Y9, Y10
-	VFMADD231PD Y5, Y0, Y10
-	VPERMQ      $0xff, Y9, Y9
-	VPAND       Y8, Y10, Y11
-	VCMPPD      $0x00, Y7, Y10, Y10
-	VFMADD231PD Y4, Y0, Y9
-	VCMPPD      $0x12, Y11, Y1, Y12
-	VCMPPD      $0x15, Y6, Y11, Y11
-	VPOR        Y10, Y12, Y10
-	VPANDN      Y10, Y11, Y10
-	VPMOVMSKB   Y10, BX
+	VPERMQ      $0x1b, -24(CX)(BX*1), Y10
+	VPERM2I128  $0x21, Y10, Y10, Y11
+	VPALIGNR    $0x08, Y11, Y10, Y11
+	VFMADD213PD Y10, Y2, Y11
+	VPBLENDD    $0xfc, Y11, Y10, Y10
+	VPERM2I128  $0x21, Y10, Y10, Y11
+	VFMADD213PD Y10, Y3, Y11
+	VPBLENDD    $0xf0, Y11, Y10, Y10
+	VMOVDQA     Y10, Y11
+	VFMADD231PD Y5, Y0, Y11
+	VPERMQ      $0xff, Y10, Y10
+	VPAND       Y9, Y11, Y12
+	VCMPPD      $0x00, Y7, Y11, Y11
+	VFMADD231PD Y4, Y0, Y10
+	VCMPPD      $0x12, Y12, Y1, Y13
+	VCMPPD      $0x15, Y6, Y12, Y12
+	VPAND       Y11, Y8, Y11
+	VPOR        Y11, Y13, Y11
+	VPANDN      Y11, Y12, Y11
+	VPMOVMSKB   Y11, BX
 	CMPL        BX, $-1
 	JNE         L4
 	ADDQ        $+4, DX
-	VMOVDQA     Y9, Y0
+	VMOVDQA     Y10, Y0
 	CMPQ        DX, AX
 	JLT         L5
 
 L4:
 	MOVQ    count_0+0(FP), AX
-	VMOVDQU constants<>+192(SB), Y3
+	MOVBQZX value_5+40(FP), BX
 	CMPQ    DX, AX
 	JGE     L6
 
 L7:
 	// one at a time
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Y4
-	VFMADD231PD  Y0, Y2, Y4
-	VPAND        Y8, Y4, Y5
-	VCMPPD       $0x00, Y7, Y4, Y9
-	VCMPPD       $0x12, Y5, Y1, Y10
-	VCMPPD       $0x15, Y6, Y5, Y5
-	VPOR         Y9, Y10, Y9
-	VMOVMSKPD    Y5, BX
-	VPXOR        Y3, Y9, Y5
+	IMUL3Q       $-8, DX, SI
+	VPBROADCASTQ (CX)(SI*1), Y3
+	VFMADD231PD  Y0, Y2, Y3
+	VPAND        Y9, Y3, Y4
+	VCMPPD       $0x00, Y7, Y3, Y5
+	VCMPPD       $0x12, Y4, Y1, Y8
+	VCMPPD       $0x15, Y6, Y4, Y4
 	VMOVMSKPD    Y5, SI
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L6
+	VMOVMSKPD    Y8, DI
+	VMOVMSKPD    Y4, R8
 	ANDQ         $+1, SI
+	ANDQ         $+1, DI
 	CMPQ         SI, $+0
+	SETNE        SI
+	MOVBLZX      SI, SI
+	CMPQ         DI, $+0
+	SETNE        DI
+	MOVBLZX      DI, DI
+	ANDQ         $+1, R8
+	CMPQ         R8, $+0
 	JNE          L6
+	ANDQ         BX, SI
+	ORQ          DI, SI
+	TESTQ        SI, SI
+	JEQ          L6
 	ADDQ         $+1, DX
-	VMOVDQA      Y4, Y0
+	VMOVDQA      Y3, Y0
 	CMPQ         DX, AX
 	JLT          L7
 
 L6:
-	MOVQ   DX, done+40(FP)
-	VMOVSD X0, carried1+48(FP)
+	MOVQ   DX, done+48(FP)
+	VMOVSD X0, carried1+56(FP)
 	VZEROUPPER
 	RET
 
 L3:
-	VMOVDQU 96(R14), Y0
+	VMOVDQU 192(R14), Y0
 	JMP     L1
 
 // func kerngen_HornerCoefFirst_1_avx512_c4(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)

@@ -6827,8 +6827,8 @@ L21:
 	MOVD R8, done+48(FP)
 	RET
 
-// func kerngen_HornerDataFirst_2_neon_c12(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_neon_c12(SB), $24-56
+// func kerngen_HornerDataFirst_2_neon_c12(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_neon_c12(SB), $40-64
 	// line 47 in 12 chains of 2 lanes, unaligned, scalar tail
 	MOVD $constants<>(SB), R17
 	FMOVD v_4+32(FP), F0
@@ -6837,73 +6837,77 @@ TEXT ·kerngen_HornerDataFirst_2_neon_c12(SB), $24-56
 	FMOVQ 80(R17), F2
 	FMOVQ 96(R17), F3
 	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	FMOVQ 112(R17), F4
-	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
-	WORD $0x6e63dc82 // fmul v2.2d, v4.2d, v3.2d
-	MOVD count_0+0(FP), R0
-	ADD $-23, R0, R1
-	MOVD coef_3+24(FP), R2
-	MOVD j_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD $0, R4
+	MOVBU value_5+40(FP), R0
+	NEG R0, R1
+	WORD $0x4e080c24 // dup v4.2d, x1
+	FMOVQ F4, 16(RSP)
+	FMOVQ 112(R17), F5
+	WORD $0x6e621c05 // bsl v5.16b, v0.16b, v2.16b
+	WORD $0x6e63dca2 // fmul v2.2d, v5.2d, v3.2d
+	MOVD count_0+0(FP), R1
+	ADD $-23, R1, R2
+	MOVD coef_3+24(FP), R3
+	MOVD j_2+16(FP), R4
+	ADD R4<<3, R3, R3
+	MOVD $0, R5
 	FMOVD r_1+8(FP), F5
 	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
-	MOVD $-8, R3
+	MOVD $-8, R4
 	FMOVQ 96(R17), F3
 	FMOVQ 32(R17), F4
-	CMP R1, R4
+	CMP R2, R5
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
 	// 12 chains of 2 lanes
-	FMOVQ F5, 16(RSP)
+	FMOVQ F5, 32(RSP)
 	// r = r*v + coef[j]
-	MUL R3, R4, R5
-	ADD R2, R5, R5
-	FMOVQ -8(R5), F6
+	MUL R4, R5, R6
+	ADD R3, R6, R6
+	FMOVQ -8(R6), F6
 	FMOVQ 128(R17), F7
 	WORD $0x4e0700c6 // tbl v6.16b, {v6.16b}, v7.16b
-	FMOVQ -24(R5), F8
+	FMOVQ -24(R6), F8
 	WORD $0x4e070108 // tbl v8.16b, {v8.16b}, v7.16b
-	FMOVQ -40(R5), F9
+	FMOVQ -40(R6), F9
 	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
-	FMOVQ -56(R5), F10
+	FMOVQ -56(R6), F10
 	WORD $0x4e07014a // tbl v10.16b, {v10.16b}, v7.16b
 	WORD $0x6e0640cb // ext v11.16b, v6.16b, v6.16b, #8
-	FMOVQ -72(R5), F12
+	FMOVQ -72(R6), F12
 	WORD $0x4e07018c // tbl v12.16b, {v12.16b}, v7.16b
 	WORD $0x6e08410d // ext v13.16b, v8.16b, v8.16b, #8
-	FMOVQ -88(R5), F14
+	FMOVQ -88(R6), F14
 	WORD $0x4e0701ce // tbl v14.16b, {v14.16b}, v7.16b
 	WORD $0x6e09412f // ext v15.16b, v9.16b, v9.16b, #8
-	FMOVQ -104(R5), F16
+	FMOVQ -104(R6), F16
 	WORD $0x4e070210 // tbl v16.16b, {v16.16b}, v7.16b
 	WORD $0x6e0a4151 // ext v17.16b, v10.16b, v10.16b, #8
-	FMOVQ -120(R5), F18
+	FMOVQ -120(R6), F18
 	WORD $0x4e070252 // tbl v18.16b, {v18.16b}, v7.16b
 	VMOV V6.B16, V19.B16
 	WORD $0x4e60cd73 // fmla v19.2d, v11.2d, v0.2d
 	WORD $0x6e0c418b // ext v11.16b, v12.16b, v12.16b, #8
-	FMOVQ -136(R5), F20
+	FMOVQ -136(R6), F20
 	WORD $0x4e070294 // tbl v20.16b, {v20.16b}, v7.16b
 	VMOV V8.B16, V21.B16
 	WORD $0x4e60cdb5 // fmla v21.2d, v13.2d, v0.2d
 	WORD $0x6e0e41cd // ext v13.16b, v14.16b, v14.16b, #8
-	FMOVQ -152(R5), F22
+	FMOVQ -152(R6), F22
 	WORD $0x4e0702d6 // tbl v22.16b, {v22.16b}, v7.16b
 	VMOV V9.B16, V23.B16
 	WORD $0x4e60cdf7 // fmla v23.2d, v15.2d, v0.2d
 	WORD $0x6e10420f // ext v15.16b, v16.16b, v16.16b, #8
-	FMOVQ -168(R5), F24
+	FMOVQ -168(R6), F24
 	WORD $0x4e070318 // tbl v24.16b, {v24.16b}, v7.16b
 	VMOV V10.B16, V25.B16
 	WORD $0x4e60ce39 // fmla v25.2d, v17.2d, v0.2d
 	WORD $0x6e124251 // ext v17.16b, v18.16b, v18.16b, #8
 	VMOV V12.B16, V26.B16
 	WORD $0x4e60cd7a // fmla v26.2d, v11.2d, v0.2d
-	FMOVQ -184(R5), F11
+	FMOVQ -184(R6), F11
 	WORD $0x4e07016b // tbl v11.16b, {v11.16b}, v7.16b
 	WORD $0x6e14429b // ext v27.16b, v20.16b, v20.16b, #8
 	VMOV V14.B16, V28.B16
@@ -6955,6 +6959,8 @@ L2:
 	WORD $0x6efbe48a // fcmgt v10.2d, v4.2d, v27.2d
 	FMOVQ 144(R17), F18
 	WORD $0x6e72e77b // fcmge v27.2d, v27.2d, v18.2d
+	FMOVQ 16(RSP), F0
+	WORD $0x4e331c13 // and v19.16b, v0.16b, v19.16b
 	WORD $0x4e61cd8d // fmla v13.2d, v12.2d, v1.2d
 	WORD $0x6e20594a // mvn v10.16b, v10.16b
 	WORD $0x4eb31f73 // orr v19.16b, v27.16b, v19.16b
@@ -6965,6 +6971,7 @@ L2:
 	WORD $0x4e6a1e6a // bic v10.16b, v19.16b, v10.16b
 	WORD $0x6eebe493 // fcmgt v19.2d, v4.2d, v11.2d
 	WORD $0x6e72e56b // fcmge v11.2d, v11.2d, v18.2d
+	WORD $0x4e2c1c0c // and v12.16b, v0.16b, v12.16b
 	WORD $0x4e61cdae // fmla v14.2d, v13.2d, v1.2d
 	WORD $0x4e1804b5 // dup v21.2d, v5.d[1]
 	WORD $0x4e62cdb9 // fmla v25.2d, v13.2d, v2.2d
@@ -6974,6 +6981,7 @@ L2:
 	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
 	WORD $0x6eede48c // fcmgt v12.2d, v4.2d, v13.2d
 	WORD $0x6e72e5ad // fcmge v13.2d, v13.2d, v18.2d
+	WORD $0x4e371c17 // and v23.16b, v0.16b, v23.16b
 	WORD $0x4e731d6b // bic v11.16b, v11.16b, v19.16b
 	WORD $0x4e61cdcf // fmla v15.2d, v14.2d, v1.2d
 	WORD $0x4e62cdda // fmla v26.2d, v14.2d, v2.2d
@@ -6983,6 +6991,7 @@ L2:
 	WORD $0x4eb71dad // orr v13.16b, v13.16b, v23.16b
 	WORD $0x6eeee497 // fcmgt v23.2d, v4.2d, v14.2d
 	WORD $0x6e72e5ce // fcmge v14.2d, v14.2d, v18.2d
+	WORD $0x4e331c13 // and v19.16b, v0.16b, v19.16b
 	WORD $0x4e6c1dac // bic v12.16b, v13.16b, v12.16b
 	WORD $0x4e61cdf0 // fmla v16.2d, v15.2d, v1.2d
 	WORD $0x4e62cdfc // fmla v28.2d, v15.2d, v2.2d
@@ -6992,6 +7001,7 @@ L2:
 	WORD $0x4eb31dce // orr v14.16b, v14.16b, v19.16b
 	WORD $0x6eede493 // fcmgt v19.2d, v4.2d, v13.2d
 	WORD $0x6e72e5ad // fcmge v13.2d, v13.2d, v18.2d
+	WORD $0x4e2f1c0f // and v15.16b, v0.16b, v15.16b
 	WORD $0x4e771dce // bic v14.16b, v14.16b, v23.16b
 	WORD $0x4e61ce11 // fmla v17.2d, v16.2d, v1.2d
 	WORD $0x4e62ce1d // fmla v29.2d, v16.2d, v2.2d
@@ -7001,6 +7011,7 @@ L2:
 	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
 	WORD $0x6ef0e48f // fcmgt v15.2d, v4.2d, v16.2d
 	WORD $0x6e72e610 // fcmge v16.2d, v16.2d, v18.2d
+	WORD $0x4e371c17 // and v23.16b, v0.16b, v23.16b
 	WORD $0x4e731dad // bic v13.16b, v13.16b, v19.16b
 	WORD $0x4e61ce34 // fmla v20.2d, v17.2d, v1.2d
 	WORD $0x4e62ce3e // fmla v30.2d, v17.2d, v2.2d
@@ -7010,6 +7021,7 @@ L2:
 	WORD $0x4eb71e10 // orr v16.16b, v16.16b, v23.16b
 	WORD $0x6ef1e497 // fcmgt v23.2d, v4.2d, v17.2d
 	WORD $0x6e72e631 // fcmge v17.2d, v17.2d, v18.2d
+	WORD $0x4e331c13 // and v19.16b, v0.16b, v19.16b
 	WORD $0x4e6f1e0f // bic v15.16b, v16.16b, v15.16b
 	WORD $0x4e61ce96 // fmla v22.2d, v20.2d, v1.2d
 	WORD $0x4e62ce86 // fmla v6.2d, v20.2d, v2.2d
@@ -7019,6 +7031,7 @@ L2:
 	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
 	WORD $0x6ef0e493 // fcmgt v19.2d, v4.2d, v16.2d
 	WORD $0x6e72e610 // fcmge v16.2d, v16.2d, v18.2d
+	WORD $0x4e341c14 // and v20.16b, v0.16b, v20.16b
 	WORD $0x4e771e31 // bic v17.16b, v17.16b, v23.16b
 	WORD $0x4e61ced8 // fmla v24.2d, v22.2d, v1.2d
 	WORD $0x4e62cec8 // fmla v8.2d, v22.2d, v2.2d
@@ -7029,6 +7042,7 @@ L2:
 	WORD $0x4e311d4a // and v10.16b, v10.16b, v17.16b
 	WORD $0x6ef6e491 // fcmgt v17.2d, v4.2d, v22.2d
 	WORD $0x6e72e6d4 // fcmge v20.2d, v22.2d, v18.2d
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
 	WORD $0x4e731e10 // bic v16.16b, v16.16b, v19.16b
 	WORD $0x4e61cf07 // fmla v7.2d, v24.2d, v1.2d
 	WORD $0x4e62cf09 // fmla v9.2d, v24.2d, v2.2d
@@ -7039,6 +7053,7 @@ L2:
 	WORD $0x4e301d6b // and v11.16b, v11.16b, v16.16b
 	WORD $0x6ef3e490 // fcmgt v16.2d, v4.2d, v19.2d
 	WORD $0x6e72e673 // fcmge v19.2d, v19.2d, v18.2d
+	WORD $0x4e281c08 // and v8.16b, v0.16b, v8.16b
 	WORD $0x4e711cc6 // bic v6.16b, v6.16b, v17.16b
 	WORD $0x4e62cce5 // fmla v5.2d, v7.2d, v2.2d
 	WORD $0x4ee0f931 // fabs v17.2d, v9.2d
@@ -7049,6 +7064,7 @@ L2:
 	WORD $0x4e261d86 // and v6.16b, v12.16b, v6.16b
 	WORD $0x6ef1e48c // fcmgt v12.2d, v4.2d, v17.2d
 	WORD $0x6e72e630 // fcmge v16.2d, v17.2d, v18.2d
+	WORD $0x4e291c09 // and v9.16b, v0.16b, v9.16b
 	WORD $0x4e671d07 // bic v7.16b, v8.16b, v7.16b
 	WORD $0x4ee0f8a8 // fabs v8.2d, v5.2d
 	WORD $0x4e7fe4b1 // fcmeq v17.2d, v5.2d, v31.2d
@@ -7057,10 +7073,11 @@ L2:
 	WORD $0x4e271dc7 // and v7.16b, v14.16b, v7.16b
 	WORD $0x6ee8e48e // fcmgt v14.2d, v4.2d, v8.2d
 	WORD $0x6e72e508 // fcmge v8.2d, v8.2d, v18.2d
+	WORD $0x4e311c10 // and v16.16b, v0.16b, v17.16b
 	WORD $0x4e6c1d29 // bic v9.16b, v9.16b, v12.16b
 	WORD $0x4e271d47 // and v7.16b, v10.16b, v7.16b
 	WORD $0x6e2059ca // mvn v10.16b, v14.16b
-	WORD $0x4eb11d08 // orr v8.16b, v8.16b, v17.16b
+	WORD $0x4eb01d08 // orr v8.16b, v8.16b, v16.16b
 	WORD $0x4e291da9 // and v9.16b, v13.16b, v9.16b
 	WORD $0x4e6a1d08 // bic v8.16b, v8.16b, v10.16b
 	WORD $0x4e291d69 // and v9.16b, v11.16b, v9.16b
@@ -7070,21 +7087,24 @@ L2:
 	WORD $0x4e261d26 // and v6.16b, v9.16b, v6.16b
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	WORD $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
-	WORD $0x4e083cc5 // umov x5, v6.d[0]
-	CMP $0, R5
+	WORD $0x4e083cc6 // umov x6, v6.d[0]
+	CMP $0, R6
 	BNE L3
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $24, R4, R4
+	ADD $24, R5, R5
 	VMOV V21.B16, V5.B16
-	CMP R1, R4
+	FMOVD v_4+32(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	CMP R2, R5
 	BLT L2
 
 L1:
-	ADD $-1, R0, R1
+	ADD $-1, R1, R2
 	FMOVQ 144(R17), F6
 	WORD $0x6f00e407 // movi v7.2d, #0
-	FMOVQ 128(R17), F8
-	CMP R1, R4
+	FMOVQ 16(RSP), F8
+	FMOVQ 128(R17), F9
+	CMP R2, R5
 	BGE L4
 	NOP
 	PCALIGN $16
@@ -7092,82 +7112,93 @@ L1:
 L5:
 	// 1 chain
 	// r = r*v + coef[j]
-	MUL R3, R4, R5
-	ADD R5, R2, R5
-	FMOVQ -8(R5), F9
-	WORD $0x4e080129 // tbl v9.16b, {v9.16b}, v8.16b
-	WORD $0x6e09412a // ext v10.16b, v9.16b, v9.16b, #8
-	VMOV V9.B16, V11.B16
-	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
-	WORD $0x6ee31d2b // bif v11.16b, v9.16b, v3.16b
-	VMOV V11.B16, V9.B16
-	WORD $0x4e62cca9 // fmla v9.2d, v5.2d, v2.2d
-	WORD $0x4e18056a // dup v10.2d, v11.d[1]
-	WORD $0x4e61ccaa // fmla v10.2d, v5.2d, v1.2d
-	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
-	WORD $0x4e67e529 // fcmeq v9.2d, v9.2d, v7.2d
-	WORD $0x6eebe48c // fcmgt v12.2d, v4.2d, v11.2d
-	WORD $0x6e66e56b // fcmge v11.2d, v11.2d, v6.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
-	WORD $0x4e6c1d29 // bic v9.16b, v9.16b, v12.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
-	WORD $0x4e083d25 // umov x5, v9.d[0]
-	CMP $0, R5
+	MUL R4, R5, R6
+	ADD R6, R3, R6
+	FMOVQ -8(R6), F10
+	WORD $0x4e09014a // tbl v10.16b, {v10.16b}, v9.16b
+	WORD $0x6e0a414b // ext v11.16b, v10.16b, v10.16b, #8
+	VMOV V10.B16, V12.B16
+	WORD $0x4e60cd6c // fmla v12.2d, v11.2d, v0.2d
+	WORD $0x6ee31d4c // bif v12.16b, v10.16b, v3.16b
+	VMOV V12.B16, V10.B16
+	WORD $0x4e62ccaa // fmla v10.2d, v5.2d, v2.2d
+	WORD $0x4e18058b // dup v11.2d, v12.d[1]
+	WORD $0x4e61ccab // fmla v11.2d, v5.2d, v1.2d
+	WORD $0x4ee0f94c // fabs v12.2d, v10.2d
+	WORD $0x4e67e54a // fcmeq v10.2d, v10.2d, v7.2d
+	WORD $0x6eece48d // fcmgt v13.2d, v4.2d, v12.2d
+	WORD $0x6e66e58c // fcmge v12.2d, v12.2d, v6.2d
+	WORD $0x4e2a1d0a // and v10.16b, v8.16b, v10.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
+	WORD $0x4e6d1d4a // bic v10.16b, v10.16b, v13.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	WORD $0x4e083d46 // umov x6, v10.d[0]
+	CMP $0, R6
 	BNE L4
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $2, R4, R4
-	VMOV V10.B16, V5.B16
-	CMP R1, R4
+	ADD $2, R5, R5
+	VMOV V11.B16, V5.B16
+	CMP R2, R5
 	BLT L5
 
 L4:
 	FMOVQ 48(R17), F1
-	CMP R0, R4
+	CMP R1, R5
 	BGE L6
 
 L7:
 	// one at a time
-	MUL R3, R4, R1
-	FMOVD (R2)(R1), F2
+	MUL R4, R5, R2
+	FMOVD (R3)(R2), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e65cc02 // fmla v2.2d, v0.2d, v5.2d
 	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
 	WORD $0x4e67e448 // fcmeq v8.2d, v2.2d, v7.2d
 	WORD $0x6e66e469 // fcmge v9.2d, v3.2d, v6.2d
 	WORD $0x6ee3e483 // fcmgt v3.2d, v4.2d, v3.2d
-	WORD $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
 	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
-	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
+	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x4ee8bd08 // addp v8.2d, v8.2d, v8.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	WORD $0x0e023d05 // umov w5, v8.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x4ee9bd29 // addp v9.2d, v9.2d, v9.2d
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x0e023d02 // umov w2, v8.h[0]
+	WORD $0x0e023d26 // umov w6, v9.h[0]
+	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
+	AND $1, R2, R2
+	WORD $0x0e023c67 // umov w7, v3.h[0]
+	CMP $0, R2
+	CSET NE, R2
+	AND $1, R6, R6
+	CMP $0, R6
+	CSET NE, R6
+	AND R2, R0, R2
+	AND $1, R7, R7
+	ORR R6, R2, R2
+	CMP $0, R7
 	BNE L6
-	AND $1, R5, R1
-	CMP $0, R1
-	BNE L6
-	ADD $1, R4, R4
+	CMP $0, R2
+	BEQ L6
+	ADD $1, R5, R5
 	VMOV V2.B16, V5.B16
-	CMP R0, R4
+	CMP R1, R5
 	BLT L7
 
 L6:
-	MOVD R4, done+40(FP)
-	FMOVD F5, carried1+48(FP)
+	MOVD R5, done+48(FP)
+	FMOVD F5, carried1+56(FP)
 	RET
 
 L3:
-	FMOVQ 16(RSP), F5
+	FMOVQ 32(RSP), F5
+	FMOVD v_4+32(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	B L1
 
-// func kerngen_HornerDataFirst_2_neon_c1_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_neon_c1_unaligned(SB), NOSPLIT, $0-56
+// func kerngen_HornerDataFirst_2_neon_c1_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_neon_c1_unaligned(SB), NOSPLIT, $0-64
 	// line 47 in 1 chain of 2 lanes, unaligned, scalar tail
 	MOVD $constants<>(SB), R17
 	FMOVD v_4+32(FP), F0
@@ -7176,24 +7207,27 @@ TEXT ·kerngen_HornerDataFirst_2_neon_c1_unaligned(SB), NOSPLIT, $0-56
 	FMOVQ 80(R17), F2
 	FMOVQ 96(R17), F3
 	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	FMOVQ 112(R17), F4
-	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
-	WORD $0x6e63dc82 // fmul v2.2d, v4.2d, v3.2d
-	MOVD count_0+0(FP), R0
-	ADD $-1, R0, R1
-	MOVD coef_3+24(FP), R2
-	MOVD j_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD $0, R4
-	FMOVD r_1+8(FP), F8
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	MOVD $-8, R3
+	MOVBU value_5+40(FP), R0
+	NEG R0, R1
+	WORD $0x4e080c24 // dup v4.2d, x1
+	FMOVQ 112(R17), F5
+	WORD $0x6e621c05 // bsl v5.16b, v0.16b, v2.16b
+	WORD $0x6e63dca2 // fmul v2.2d, v5.2d, v3.2d
+	MOVD count_0+0(FP), R1
+	ADD $-1, R1, R2
+	MOVD coef_3+24(FP), R3
+	MOVD j_2+16(FP), R4
+	ADD R4<<3, R3, R3
+	MOVD $0, R5
+	FMOVD r_1+8(FP), F9
+	WORD $0x4e080529 // dup v9.2d, v9.d[0]
+	MOVD $-8, R4
 	FMOVQ 96(R17), F3
-	FMOVQ 32(R17), F4
-	FMOVQ 144(R17), F5
-	WORD $0x6f00e406 // movi v6.2d, #0
-	FMOVQ 128(R17), F7
-	CMP R1, R4
+	FMOVQ 32(R17), F5
+	FMOVQ 144(R17), F6
+	WORD $0x6f00e407 // movi v7.2d, #0
+	FMOVQ 128(R17), F8
+	CMP R2, R5
 	BGE L1
 	NOP
 	PCALIGN $16
@@ -7201,78 +7235,87 @@ TEXT ·kerngen_HornerDataFirst_2_neon_c1_unaligned(SB), NOSPLIT, $0-56
 L2:
 	// 1 chain of 2 lanes
 	// r = r*v + coef[j]
-	MUL R3, R4, R5
-	ADD R2, R5, R5
-	FMOVQ -8(R5), F9
-	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
-	WORD $0x6e09412a // ext v10.16b, v9.16b, v9.16b, #8
-	VMOV V9.B16, V11.B16
-	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
-	WORD $0x6ee31d2b // bif v11.16b, v9.16b, v3.16b
-	VMOV V11.B16, V9.B16
-	WORD $0x4e62cd09 // fmla v9.2d, v8.2d, v2.2d
-	WORD $0x4e18056a // dup v10.2d, v11.d[1]
-	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
-	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
-	WORD $0x4e66e529 // fcmeq v9.2d, v9.2d, v6.2d
-	WORD $0x6eebe48c // fcmgt v12.2d, v4.2d, v11.2d
-	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
-	WORD $0x4e6c1d29 // bic v9.16b, v9.16b, v12.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
-	WORD $0x4e083d25 // umov x5, v9.d[0]
-	CMP $0, R5
+	MUL R4, R5, R6
+	ADD R3, R6, R6
+	FMOVQ -8(R6), F10
+	WORD $0x4e08014a // tbl v10.16b, {v10.16b}, v8.16b
+	WORD $0x6e0a414b // ext v11.16b, v10.16b, v10.16b, #8
+	VMOV V10.B16, V12.B16
+	WORD $0x4e60cd6c // fmla v12.2d, v11.2d, v0.2d
+	WORD $0x6ee31d4c // bif v12.16b, v10.16b, v3.16b
+	VMOV V12.B16, V10.B16
+	WORD $0x4e62cd2a // fmla v10.2d, v9.2d, v2.2d
+	WORD $0x4e18058b // dup v11.2d, v12.d[1]
+	WORD $0x4e61cd2b // fmla v11.2d, v9.2d, v1.2d
+	WORD $0x4ee0f94c // fabs v12.2d, v10.2d
+	WORD $0x4e67e54a // fcmeq v10.2d, v10.2d, v7.2d
+	WORD $0x6eece4ad // fcmgt v13.2d, v5.2d, v12.2d
+	WORD $0x6e66e58c // fcmge v12.2d, v12.2d, v6.2d
+	WORD $0x4e2a1c8a // and v10.16b, v4.16b, v10.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
+	WORD $0x4e6d1d4a // bic v10.16b, v10.16b, v13.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	WORD $0x4e083d46 // umov x6, v10.d[0]
+	CMP $0, R6
 	BNE L1
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $2, R4, R4
-	VMOV V10.B16, V8.B16
-	CMP R1, R4
+	ADD $2, R5, R5
+	VMOV V11.B16, V9.B16
+	CMP R2, R5
 	BLT L2
 
 L1:
 	FMOVQ 48(R17), F1
-	CMP R0, R4
+	CMP R1, R5
 	BGE L3
 
 L4:
 	// one at a time
-	MUL R3, R4, R1
-	FMOVD (R2)(R1), F2
+	MUL R4, R5, R2
+	FMOVD (R3)(R2), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e68cc02 // fmla v2.2d, v0.2d, v8.2d
+	WORD $0x4e69cc02 // fmla v2.2d, v0.2d, v9.2d
 	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	WORD $0x4e66e447 // fcmeq v7.2d, v2.2d, v6.2d
-	WORD $0x6e65e469 // fcmge v9.2d, v3.2d, v5.2d
-	WORD $0x6ee3e483 // fcmgt v3.2d, v4.2d, v3.2d
-	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x4e67e444 // fcmeq v4.2d, v2.2d, v7.2d
+	WORD $0x6e66e468 // fcmge v8.2d, v3.2d, v6.2d
+	WORD $0x6ee3e4a3 // fcmgt v3.2d, v5.2d, v3.2d
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4ee4bc84 // addp v4.2d, v4.2d, v4.2d
+	WORD $0x4ee8bd08 // addp v8.2d, v8.2d, v8.2d
 	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x0e023c82 // umov w2, v4.h[0]
+	WORD $0x0e023d06 // umov w6, v8.h[0]
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x4ee7bce7 // addp v7.2d, v7.2d, v7.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	WORD $0x0e023ce5 // umov w5, v7.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	AND $1, R2, R2
+	WORD $0x0e023c67 // umov w7, v3.h[0]
+	CMP $0, R2
+	CSET NE, R2
+	AND $1, R6, R6
+	CMP $0, R6
+	CSET NE, R6
+	AND R2, R0, R2
+	AND $1, R7, R7
+	ORR R6, R2, R2
+	CMP $0, R7
 	BNE L3
-	AND $1, R5, R1
-	CMP $0, R1
-	BNE L3
-	ADD $1, R4, R4
-	VMOV V2.B16, V8.B16
-	CMP R0, R4
+	CMP $0, R2
+	BEQ L3
+	ADD $1, R5, R5
+	VMOV V2.B16, V9.B16
+	CMP R1, R5
 	BLT L4
 
 L3:
-	MOVD R4, done+40(FP)
-	FMOVD F8, carried1+48(FP)
+	MOVD R5, done+48(FP)
+	FMOVD F9, carried1+56(FP)
 	RET
 
-// func kerngen_HornerDataFirst_2_neon_c1_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_neon_c1_peel(SB), NOSPLIT, $0-56
+// func kerngen_HornerDataFirst_2_neon_c1_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_neon_c1_peel(SB), NOSPLIT, $0-64
 	// line 47 in 1 chain of 2 lanes, unaligned, scalar tail
 	MOVD $constants<>(SB), R17
 	FMOVD v_4+32(FP), F0
@@ -7281,24 +7324,27 @@ TEXT ·kerngen_HornerDataFirst_2_neon_c1_peel(SB), NOSPLIT, $0-56
 	FMOVQ 80(R17), F2
 	FMOVQ 96(R17), F3
 	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	FMOVQ 112(R17), F4
-	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
-	WORD $0x6e63dc82 // fmul v2.2d, v4.2d, v3.2d
-	MOVD count_0+0(FP), R0
-	ADD $-1, R0, R1
-	MOVD coef_3+24(FP), R2
-	MOVD j_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD $0, R4
-	FMOVD r_1+8(FP), F8
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	MOVD $-8, R3
+	MOVBU value_5+40(FP), R0
+	NEG R0, R1
+	WORD $0x4e080c24 // dup v4.2d, x1
+	FMOVQ 112(R17), F5
+	WORD $0x6e621c05 // bsl v5.16b, v0.16b, v2.16b
+	WORD $0x6e63dca2 // fmul v2.2d, v5.2d, v3.2d
+	MOVD count_0+0(FP), R1
+	ADD $-1, R1, R2
+	MOVD coef_3+24(FP), R3
+	MOVD j_2+16(FP), R4
+	ADD R4<<3, R3, R3
+	MOVD $0, R5
+	FMOVD r_1+8(FP), F9
+	WORD $0x4e080529 // dup v9.2d, v9.d[0]
+	MOVD $-8, R4
 	FMOVQ 96(R17), F3
-	FMOVQ 32(R17), F4
-	FMOVQ 144(R17), F5
-	WORD $0x6f00e406 // movi v6.2d, #0
-	FMOVQ 128(R17), F7
-	CMP R1, R4
+	FMOVQ 32(R17), F5
+	FMOVQ 144(R17), F6
+	WORD $0x6f00e407 // movi v7.2d, #0
+	FMOVQ 128(R17), F8
+	CMP R2, R5
 	BGE L1
 	NOP
 	PCALIGN $16
@@ -7306,78 +7352,87 @@ TEXT ·kerngen_HornerDataFirst_2_neon_c1_peel(SB), NOSPLIT, $0-56
 L2:
 	// 1 chain of 2 lanes
 	// r = r*v + coef[j]
-	MUL R3, R4, R5
-	ADD R2, R5, R5
-	FMOVQ -8(R5), F9
-	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
-	WORD $0x6e09412a // ext v10.16b, v9.16b, v9.16b, #8
-	VMOV V9.B16, V11.B16
-	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
-	WORD $0x6ee31d2b // bif v11.16b, v9.16b, v3.16b
-	VMOV V11.B16, V9.B16
-	WORD $0x4e62cd09 // fmla v9.2d, v8.2d, v2.2d
-	WORD $0x4e18056a // dup v10.2d, v11.d[1]
-	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
-	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
-	WORD $0x4e66e529 // fcmeq v9.2d, v9.2d, v6.2d
-	WORD $0x6eebe48c // fcmgt v12.2d, v4.2d, v11.2d
-	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
-	WORD $0x4e6c1d29 // bic v9.16b, v9.16b, v12.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
-	WORD $0x4e083d25 // umov x5, v9.d[0]
-	CMP $0, R5
+	MUL R4, R5, R6
+	ADD R3, R6, R6
+	FMOVQ -8(R6), F10
+	WORD $0x4e08014a // tbl v10.16b, {v10.16b}, v8.16b
+	WORD $0x6e0a414b // ext v11.16b, v10.16b, v10.16b, #8
+	VMOV V10.B16, V12.B16
+	WORD $0x4e60cd6c // fmla v12.2d, v11.2d, v0.2d
+	WORD $0x6ee31d4c // bif v12.16b, v10.16b, v3.16b
+	VMOV V12.B16, V10.B16
+	WORD $0x4e62cd2a // fmla v10.2d, v9.2d, v2.2d
+	WORD $0x4e18058b // dup v11.2d, v12.d[1]
+	WORD $0x4e61cd2b // fmla v11.2d, v9.2d, v1.2d
+	WORD $0x4ee0f94c // fabs v12.2d, v10.2d
+	WORD $0x4e67e54a // fcmeq v10.2d, v10.2d, v7.2d
+	WORD $0x6eece4ad // fcmgt v13.2d, v5.2d, v12.2d
+	WORD $0x6e66e58c // fcmge v12.2d, v12.2d, v6.2d
+	WORD $0x4e2a1c8a // and v10.16b, v4.16b, v10.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
+	WORD $0x4e6d1d4a // bic v10.16b, v10.16b, v13.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	WORD $0x4e083d46 // umov x6, v10.d[0]
+	CMP $0, R6
 	BNE L1
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $2, R4, R4
-	VMOV V10.B16, V8.B16
-	CMP R1, R4
+	ADD $2, R5, R5
+	VMOV V11.B16, V9.B16
+	CMP R2, R5
 	BLT L2
 
 L1:
 	FMOVQ 48(R17), F1
-	CMP R0, R4
+	CMP R1, R5
 	BGE L3
 
 L4:
 	// one at a time
-	MUL R3, R4, R1
-	FMOVD (R2)(R1), F2
+	MUL R4, R5, R2
+	FMOVD (R3)(R2), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e68cc02 // fmla v2.2d, v0.2d, v8.2d
+	WORD $0x4e69cc02 // fmla v2.2d, v0.2d, v9.2d
 	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	WORD $0x4e66e447 // fcmeq v7.2d, v2.2d, v6.2d
-	WORD $0x6e65e469 // fcmge v9.2d, v3.2d, v5.2d
-	WORD $0x6ee3e483 // fcmgt v3.2d, v4.2d, v3.2d
-	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x4e67e444 // fcmeq v4.2d, v2.2d, v7.2d
+	WORD $0x6e66e468 // fcmge v8.2d, v3.2d, v6.2d
+	WORD $0x6ee3e4a3 // fcmgt v3.2d, v5.2d, v3.2d
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4ee4bc84 // addp v4.2d, v4.2d, v4.2d
+	WORD $0x4ee8bd08 // addp v8.2d, v8.2d, v8.2d
 	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x0e023c82 // umov w2, v4.h[0]
+	WORD $0x0e023d06 // umov w6, v8.h[0]
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x4ee7bce7 // addp v7.2d, v7.2d, v7.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	WORD $0x0e023ce5 // umov w5, v7.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	AND $1, R2, R2
+	WORD $0x0e023c67 // umov w7, v3.h[0]
+	CMP $0, R2
+	CSET NE, R2
+	AND $1, R6, R6
+	CMP $0, R6
+	CSET NE, R6
+	AND R2, R0, R2
+	AND $1, R7, R7
+	ORR R6, R2, R2
+	CMP $0, R7
 	BNE L3
-	AND $1, R5, R1
-	CMP $0, R1
-	BNE L3
-	ADD $1, R4, R4
-	VMOV V2.B16, V8.B16
-	CMP R0, R4
+	CMP $0, R2
+	BEQ L3
+	ADD $1, R5, R5
+	VMOV V2.B16, V9.B16
+	CMP R1, R5
 	BLT L4
 
 L3:
-	MOVD R4, done+40(FP)
-	FMOVD F8, carried1+48(FP)
+	MOVD R5, done+48(FP)
+	FMOVD F9, carried1+56(FP)
 	RET
 
-// func kerngen_HornerDataFirst_2_neon_c1_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_neon_c1_aligned(SB), NOSPLIT, $0-56
+// func kerngen_HornerDataFirst_2_neon_c1_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_neon_c1_aligned(SB), NOSPLIT, $0-64
 	// line 47 in 1 chain of 2 lanes, unaligned, scalar tail
 	MOVD $constants<>(SB), R17
 	FMOVD v_4+32(FP), F0
@@ -7386,24 +7441,27 @@ TEXT ·kerngen_HornerDataFirst_2_neon_c1_aligned(SB), NOSPLIT, $0-56
 	FMOVQ 80(R17), F2
 	FMOVQ 96(R17), F3
 	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	FMOVQ 112(R17), F4
-	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
-	WORD $0x6e63dc82 // fmul v2.2d, v4.2d, v3.2d
-	MOVD count_0+0(FP), R0
-	ADD $-1, R0, R1
-	MOVD coef_3+24(FP), R2
-	MOVD j_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD $0, R4
-	FMOVD r_1+8(FP), F8
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	MOVD $-8, R3
+	MOVBU value_5+40(FP), R0
+	NEG R0, R1
+	WORD $0x4e080c24 // dup v4.2d, x1
+	FMOVQ 112(R17), F5
+	WORD $0x6e621c05 // bsl v5.16b, v0.16b, v2.16b
+	WORD $0x6e63dca2 // fmul v2.2d, v5.2d, v3.2d
+	MOVD count_0+0(FP), R1
+	ADD $-1, R1, R2
+	MOVD coef_3+24(FP), R3
+	MOVD j_2+16(FP), R4
+	ADD R4<<3, R3, R3
+	MOVD $0, R5
+	FMOVD r_1+8(FP), F9
+	WORD $0x4e080529 // dup v9.2d, v9.d[0]
+	MOVD $-8, R4
 	FMOVQ 96(R17), F3
-	FMOVQ 32(R17), F4
-	FMOVQ 144(R17), F5
-	WORD $0x6f00e406 // movi v6.2d, #0
-	FMOVQ 128(R17), F7
-	CMP R1, R4
+	FMOVQ 32(R17), F5
+	FMOVQ 144(R17), F6
+	WORD $0x6f00e407 // movi v7.2d, #0
+	FMOVQ 128(R17), F8
+	CMP R2, R5
 	BGE L1
 	NOP
 	PCALIGN $16
@@ -7411,78 +7469,87 @@ TEXT ·kerngen_HornerDataFirst_2_neon_c1_aligned(SB), NOSPLIT, $0-56
 L2:
 	// 1 chain of 2 lanes
 	// r = r*v + coef[j]
-	MUL R3, R4, R5
-	ADD R2, R5, R5
-	FMOVQ -8(R5), F9
-	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
-	WORD $0x6e09412a // ext v10.16b, v9.16b, v9.16b, #8
-	VMOV V9.B16, V11.B16
-	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
-	WORD $0x6ee31d2b // bif v11.16b, v9.16b, v3.16b
-	VMOV V11.B16, V9.B16
-	WORD $0x4e62cd09 // fmla v9.2d, v8.2d, v2.2d
-	WORD $0x4e18056a // dup v10.2d, v11.d[1]
-	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
-	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
-	WORD $0x4e66e529 // fcmeq v9.2d, v9.2d, v6.2d
-	WORD $0x6eebe48c // fcmgt v12.2d, v4.2d, v11.2d
-	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
-	WORD $0x4e6c1d29 // bic v9.16b, v9.16b, v12.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
-	WORD $0x4e083d25 // umov x5, v9.d[0]
-	CMP $0, R5
+	MUL R4, R5, R6
+	ADD R3, R6, R6
+	FMOVQ -8(R6), F10
+	WORD $0x4e08014a // tbl v10.16b, {v10.16b}, v8.16b
+	WORD $0x6e0a414b // ext v11.16b, v10.16b, v10.16b, #8
+	VMOV V10.B16, V12.B16
+	WORD $0x4e60cd6c // fmla v12.2d, v11.2d, v0.2d
+	WORD $0x6ee31d4c // bif v12.16b, v10.16b, v3.16b
+	VMOV V12.B16, V10.B16
+	WORD $0x4e62cd2a // fmla v10.2d, v9.2d, v2.2d
+	WORD $0x4e18058b // dup v11.2d, v12.d[1]
+	WORD $0x4e61cd2b // fmla v11.2d, v9.2d, v1.2d
+	WORD $0x4ee0f94c // fabs v12.2d, v10.2d
+	WORD $0x4e67e54a // fcmeq v10.2d, v10.2d, v7.2d
+	WORD $0x6eece4ad // fcmgt v13.2d, v5.2d, v12.2d
+	WORD $0x6e66e58c // fcmge v12.2d, v12.2d, v6.2d
+	WORD $0x4e2a1c8a // and v10.16b, v4.16b, v10.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
+	WORD $0x4e6d1d4a // bic v10.16b, v10.16b, v13.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	WORD $0x4e083d46 // umov x6, v10.d[0]
+	CMP $0, R6
 	BNE L1
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $2, R4, R4
-	VMOV V10.B16, V8.B16
-	CMP R1, R4
+	ADD $2, R5, R5
+	VMOV V11.B16, V9.B16
+	CMP R2, R5
 	BLT L2
 
 L1:
 	FMOVQ 48(R17), F1
-	CMP R0, R4
+	CMP R1, R5
 	BGE L3
 
 L4:
 	// one at a time
-	MUL R3, R4, R1
-	FMOVD (R2)(R1), F2
+	MUL R4, R5, R2
+	FMOVD (R3)(R2), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e68cc02 // fmla v2.2d, v0.2d, v8.2d
+	WORD $0x4e69cc02 // fmla v2.2d, v0.2d, v9.2d
 	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	WORD $0x4e66e447 // fcmeq v7.2d, v2.2d, v6.2d
-	WORD $0x6e65e469 // fcmge v9.2d, v3.2d, v5.2d
-	WORD $0x6ee3e483 // fcmgt v3.2d, v4.2d, v3.2d
-	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x4e67e444 // fcmeq v4.2d, v2.2d, v7.2d
+	WORD $0x6e66e468 // fcmge v8.2d, v3.2d, v6.2d
+	WORD $0x6ee3e4a3 // fcmgt v3.2d, v5.2d, v3.2d
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4ee4bc84 // addp v4.2d, v4.2d, v4.2d
+	WORD $0x4ee8bd08 // addp v8.2d, v8.2d, v8.2d
 	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x0e023c82 // umov w2, v4.h[0]
+	WORD $0x0e023d06 // umov w6, v8.h[0]
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x4ee7bce7 // addp v7.2d, v7.2d, v7.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	WORD $0x0e023ce5 // umov w5, v7.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	AND $1, R2, R2
+	WORD $0x0e023c67 // umov w7, v3.h[0]
+	CMP $0, R2
+	CSET NE, R2
+	AND $1, R6, R6
+	CMP $0, R6
+	CSET NE, R6
+	AND R2, R0, R2
+	AND $1, R7, R7
+	ORR R6, R2, R2
+	CMP $0, R7
 	BNE L3
-	AND $1, R5, R1
-	CMP $0, R1
-	BNE L3
-	ADD $1, R4, R4
-	VMOV V2.B16, V8.B16
-	CMP R0, R4
+	CMP $0, R2
+	BEQ L3
+	ADD $1, R5, R5
+	VMOV V2.B16, V9.B16
+	CMP R1, R5
 	BLT L4
 
 L3:
-	MOVD R4, done+40(FP)
-	FMOVD F8, carried1+48(FP)
+	MOVD R5, done+48(FP)
+	FMOVD F9, carried1+56(FP)
 	RET
 
-// func kerngen_HornerDataFirst_2_neon_c2_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_neon_c2_unaligned(SB), NOSPLIT, $0-56
+// func kerngen_HornerDataFirst_2_neon_c2_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_neon_c2_unaligned(SB), NOSPLIT, $0-64
 	// line 47 in 2 chains of 2 lanes, unaligned, scalar tail
 	MOVD $constants<>(SB), R17
 	FMOVD v_4+32(FP), F0
@@ -7491,24 +7558,27 @@ TEXT ·kerngen_HornerDataFirst_2_neon_c2_unaligned(SB), NOSPLIT, $0-56
 	FMOVQ 80(R17), F2
 	FMOVQ 96(R17), F3
 	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	FMOVQ 112(R17), F4
-	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
-	WORD $0x6e63dc82 // fmul v2.2d, v4.2d, v3.2d
-	MOVD count_0+0(FP), R0
-	ADD $-3, R0, R1
-	MOVD coef_3+24(FP), R2
-	MOVD j_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD $0, R4
-	FMOVD r_1+8(FP), F8
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	MOVD $-8, R3
+	MOVBU value_5+40(FP), R0
+	NEG R0, R1
+	WORD $0x4e080c24 // dup v4.2d, x1
+	FMOVQ 112(R17), F5
+	WORD $0x6e621c05 // bsl v5.16b, v0.16b, v2.16b
+	WORD $0x6e63dca2 // fmul v2.2d, v5.2d, v3.2d
+	MOVD count_0+0(FP), R1
+	ADD $-3, R1, R2
+	MOVD coef_3+24(FP), R3
+	MOVD j_2+16(FP), R4
+	ADD R4<<3, R3, R3
+	MOVD $0, R5
+	FMOVD r_1+8(FP), F9
+	WORD $0x4e080529 // dup v9.2d, v9.d[0]
+	MOVD $-8, R4
 	FMOVQ 96(R17), F3
-	FMOVQ 32(R17), F4
-	FMOVQ 144(R17), F5
-	WORD $0x6f00e406 // movi v6.2d, #0
-	FMOVQ 128(R17), F7
-	CMP R1, R4
+	FMOVQ 32(R17), F5
+	FMOVQ 144(R17), F6
+	WORD $0x6f00e407 // movi v7.2d, #0
+	FMOVQ 128(R17), F8
+	CMP R2, R5
 	BGE L1
 	NOP
 	PCALIGN $16
@@ -7516,130 +7586,141 @@ TEXT ·kerngen_HornerDataFirst_2_neon_c2_unaligned(SB), NOSPLIT, $0-56
 L2:
 	// 2 chains of 2 lanes
 	// r = r*v + coef[j]
-	MUL R3, R4, R5
-	ADD R2, R5, R5
-	FMOVQ -8(R5), F9
-	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
-	FMOVQ -24(R5), F10
-	WORD $0x4e07014a // tbl v10.16b, {v10.16b}, v7.16b
-	WORD $0x6e09412b // ext v11.16b, v9.16b, v9.16b, #8
+	MUL R4, R5, R6
+	ADD R3, R6, R6
+	FMOVQ -8(R6), F10
+	WORD $0x4e08014a // tbl v10.16b, {v10.16b}, v8.16b
+	FMOVQ -24(R6), F11
+	WORD $0x4e08016b // tbl v11.16b, {v11.16b}, v8.16b
 	WORD $0x6e0a414c // ext v12.16b, v10.16b, v10.16b, #8
-	VMOV V9.B16, V13.B16
-	WORD $0x4e60cd6d // fmla v13.2d, v11.2d, v0.2d
-	VMOV V10.B16, V11.B16
-	WORD $0x4e60cd8b // fmla v11.2d, v12.2d, v0.2d
-	WORD $0x6ee31d2d // bif v13.16b, v9.16b, v3.16b
-	WORD $0x6ee31d4b // bif v11.16b, v10.16b, v3.16b
-	WORD $0x4e1805a9 // dup v9.2d, v13.d[1]
-	WORD $0x4e62cd0d // fmla v13.2d, v8.2d, v2.2d
-	WORD $0x4e18056a // dup v10.2d, v11.d[1]
-	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
-	WORD $0x4ee0f9ac // fabs v12.2d, v13.2d
-	WORD $0x4e66e5ad // fcmeq v13.2d, v13.2d, v6.2d
-	WORD $0x4e62cd2b // fmla v11.2d, v9.2d, v2.2d
-	WORD $0x6eece48e // fcmgt v14.2d, v4.2d, v12.2d
-	WORD $0x6e65e58c // fcmge v12.2d, v12.2d, v5.2d
+	WORD $0x6e0b416d // ext v13.16b, v11.16b, v11.16b, #8
+	VMOV V10.B16, V14.B16
+	WORD $0x4e60cd8e // fmla v14.2d, v12.2d, v0.2d
+	VMOV V11.B16, V12.B16
+	WORD $0x4e60cdac // fmla v12.2d, v13.2d, v0.2d
+	WORD $0x6ee31d4e // bif v14.16b, v10.16b, v3.16b
+	WORD $0x6ee31d6c // bif v12.16b, v11.16b, v3.16b
+	WORD $0x4e1805ca // dup v10.2d, v14.d[1]
+	WORD $0x4e62cd2e // fmla v14.2d, v9.2d, v2.2d
+	WORD $0x4e18058b // dup v11.2d, v12.d[1]
 	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
-	WORD $0x6e2059c9 // mvn v9.16b, v14.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4ee0f96d // fabs v13.2d, v11.2d
-	WORD $0x4e66e56b // fcmeq v11.2d, v11.2d, v6.2d
-	WORD $0x4e691d89 // bic v9.16b, v12.16b, v9.16b
-	WORD $0x6eede48c // fcmgt v12.2d, v4.2d, v13.2d
-	WORD $0x6e65e5ad // fcmge v13.2d, v13.2d, v5.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
-	WORD $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
-	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
-	WORD $0x4e083d25 // umov x5, v9.d[0]
-	CMP $0, R5
+	WORD $0x4ee0f9cd // fabs v13.2d, v14.2d
+	WORD $0x4e67e5ce // fcmeq v14.2d, v14.2d, v7.2d
+	WORD $0x4e62cd4c // fmla v12.2d, v10.2d, v2.2d
+	WORD $0x6eede4af // fcmgt v15.2d, v5.2d, v13.2d
+	WORD $0x6e66e5ad // fcmge v13.2d, v13.2d, v6.2d
+	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
+	WORD $0x4e2e1c8a // and v10.16b, v4.16b, v14.16b
+	WORD $0x6e2059ee // mvn v14.16b, v15.16b
+	WORD $0x4eaa1daa // orr v10.16b, v13.16b, v10.16b
+	WORD $0x4ee0f98d // fabs v13.2d, v12.2d
+	WORD $0x4e67e58c // fcmeq v12.2d, v12.2d, v7.2d
+	WORD $0x4e6e1d4a // bic v10.16b, v10.16b, v14.16b
+	WORD $0x6eede4ae // fcmgt v14.2d, v5.2d, v13.2d
+	WORD $0x6e66e5ad // fcmge v13.2d, v13.2d, v6.2d
+	WORD $0x4e2c1c8c // and v12.16b, v4.16b, v12.16b
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4eac1dac // orr v12.16b, v13.16b, v12.16b
+	WORD $0x4e6e1d8c // bic v12.16b, v12.16b, v14.16b
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	WORD $0x4e083d46 // umov x6, v10.d[0]
+	CMP $0, R6
 	BNE L1
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $4, R4, R4
-	VMOV V10.B16, V8.B16
-	CMP R1, R4
+	ADD $4, R5, R5
+	VMOV V11.B16, V9.B16
+	CMP R2, R5
 	BLT L2
 
 L1:
-	ADD $-1, R0, R1
-	CMP R1, R4
+	ADD $-1, R1, R2
+	CMP R2, R5
 	BGE L3
 
 L4:
 	// 1 chain
-	MUL R3, R4, R5
-	ADD R5, R2, R5
-	FMOVQ -8(R5), F9
-	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
-	WORD $0x6e09412a // ext v10.16b, v9.16b, v9.16b, #8
-	VMOV V9.B16, V11.B16
-	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
-	WORD $0x6ee31d2b // bif v11.16b, v9.16b, v3.16b
-	VMOV V11.B16, V9.B16
-	WORD $0x4e62cd09 // fmla v9.2d, v8.2d, v2.2d
-	WORD $0x4e18056a // dup v10.2d, v11.d[1]
-	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
-	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
-	WORD $0x4e66e529 // fcmeq v9.2d, v9.2d, v6.2d
-	WORD $0x6eebe48c // fcmgt v12.2d, v4.2d, v11.2d
-	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
-	WORD $0x4e6c1d29 // bic v9.16b, v9.16b, v12.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
-	WORD $0x4e083d25 // umov x5, v9.d[0]
-	CMP $0, R5
+	MUL R4, R5, R6
+	ADD R6, R3, R6
+	FMOVQ -8(R6), F10
+	WORD $0x4e08014a // tbl v10.16b, {v10.16b}, v8.16b
+	WORD $0x6e0a414b // ext v11.16b, v10.16b, v10.16b, #8
+	VMOV V10.B16, V12.B16
+	WORD $0x4e60cd6c // fmla v12.2d, v11.2d, v0.2d
+	WORD $0x6ee31d4c // bif v12.16b, v10.16b, v3.16b
+	VMOV V12.B16, V10.B16
+	WORD $0x4e62cd2a // fmla v10.2d, v9.2d, v2.2d
+	WORD $0x4e18058b // dup v11.2d, v12.d[1]
+	WORD $0x4e61cd2b // fmla v11.2d, v9.2d, v1.2d
+	WORD $0x4ee0f94c // fabs v12.2d, v10.2d
+	WORD $0x4e67e54a // fcmeq v10.2d, v10.2d, v7.2d
+	WORD $0x6eece4ad // fcmgt v13.2d, v5.2d, v12.2d
+	WORD $0x6e66e58c // fcmge v12.2d, v12.2d, v6.2d
+	WORD $0x4e2a1c8a // and v10.16b, v4.16b, v10.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
+	WORD $0x4e6d1d4a // bic v10.16b, v10.16b, v13.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	WORD $0x4e083d46 // umov x6, v10.d[0]
+	CMP $0, R6
 	BNE L3
-	ADD $2, R4, R4
-	VMOV V10.B16, V8.B16
-	CMP R1, R4
+	ADD $2, R5, R5
+	VMOV V11.B16, V9.B16
+	CMP R2, R5
 	BLT L4
 
 L3:
 	FMOVQ 48(R17), F1
-	CMP R0, R4
+	CMP R1, R5
 	BGE L5
 
 L6:
 	// one at a time
-	MUL R3, R4, R1
-	FMOVD (R2)(R1), F2
+	MUL R4, R5, R2
+	FMOVD (R3)(R2), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e68cc02 // fmla v2.2d, v0.2d, v8.2d
+	WORD $0x4e69cc02 // fmla v2.2d, v0.2d, v9.2d
 	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	WORD $0x4e66e447 // fcmeq v7.2d, v2.2d, v6.2d
-	WORD $0x6e65e469 // fcmge v9.2d, v3.2d, v5.2d
-	WORD $0x6ee3e483 // fcmgt v3.2d, v4.2d, v3.2d
-	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x4e67e444 // fcmeq v4.2d, v2.2d, v7.2d
+	WORD $0x6e66e468 // fcmge v8.2d, v3.2d, v6.2d
+	WORD $0x6ee3e4a3 // fcmgt v3.2d, v5.2d, v3.2d
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4ee4bc84 // addp v4.2d, v4.2d, v4.2d
+	WORD $0x4ee8bd08 // addp v8.2d, v8.2d, v8.2d
 	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x0e023c82 // umov w2, v4.h[0]
+	WORD $0x0e023d06 // umov w6, v8.h[0]
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x4ee7bce7 // addp v7.2d, v7.2d, v7.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	WORD $0x0e023ce5 // umov w5, v7.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	AND $1, R2, R2
+	WORD $0x0e023c67 // umov w7, v3.h[0]
+	CMP $0, R2
+	CSET NE, R2
+	AND $1, R6, R6
+	CMP $0, R6
+	CSET NE, R6
+	AND R2, R0, R2
+	AND $1, R7, R7
+	ORR R6, R2, R2
+	CMP $0, R7
 	BNE L5
-	AND $1, R5, R1
-	CMP $0, R1
-	BNE L5
-	ADD $1, R4, R4
-	VMOV V2.B16, V8.B16
-	CMP R0, R4
+	CMP $0, R2
+	BEQ L5
+	ADD $1, R5, R5
+	VMOV V2.B16, V9.B16
+	CMP R1, R5
 	BLT L6
 
 L5:
-	MOVD R4, done+40(FP)
-	FMOVD F8, carried1+48(FP)
+	MOVD R5, done+48(FP)
+	FMOVD F9, carried1+56(FP)
 	RET
 
-// func kerngen_HornerDataFirst_2_neon_c2_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_neon_c2_peel(SB), NOSPLIT, $0-56
+// func kerngen_HornerDataFirst_2_neon_c2_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_neon_c2_peel(SB), NOSPLIT, $0-64
 	// line 47 in 2 chains of 2 lanes, unaligned, scalar tail
 	MOVD $constants<>(SB), R17
 	FMOVD v_4+32(FP), F0
@@ -7648,24 +7729,27 @@ TEXT ·kerngen_HornerDataFirst_2_neon_c2_peel(SB), NOSPLIT, $0-56
 	FMOVQ 80(R17), F2
 	FMOVQ 96(R17), F3
 	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	FMOVQ 112(R17), F4
-	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
-	WORD $0x6e63dc82 // fmul v2.2d, v4.2d, v3.2d
-	MOVD count_0+0(FP), R0
-	ADD $-3, R0, R1
-	MOVD coef_3+24(FP), R2
-	MOVD j_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD $0, R4
-	FMOVD r_1+8(FP), F8
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	MOVD $-8, R3
+	MOVBU value_5+40(FP), R0
+	NEG R0, R1
+	WORD $0x4e080c24 // dup v4.2d, x1
+	FMOVQ 112(R17), F5
+	WORD $0x6e621c05 // bsl v5.16b, v0.16b, v2.16b
+	WORD $0x6e63dca2 // fmul v2.2d, v5.2d, v3.2d
+	MOVD count_0+0(FP), R1
+	ADD $-3, R1, R2
+	MOVD coef_3+24(FP), R3
+	MOVD j_2+16(FP), R4
+	ADD R4<<3, R3, R3
+	MOVD $0, R5
+	FMOVD r_1+8(FP), F9
+	WORD $0x4e080529 // dup v9.2d, v9.d[0]
+	MOVD $-8, R4
 	FMOVQ 96(R17), F3
-	FMOVQ 32(R17), F4
-	FMOVQ 144(R17), F5
-	WORD $0x6f00e406 // movi v6.2d, #0
-	FMOVQ 128(R17), F7
-	CMP R1, R4
+	FMOVQ 32(R17), F5
+	FMOVQ 144(R17), F6
+	WORD $0x6f00e407 // movi v7.2d, #0
+	FMOVQ 128(R17), F8
+	CMP R2, R5
 	BGE L1
 	NOP
 	PCALIGN $16
@@ -7673,130 +7757,141 @@ TEXT ·kerngen_HornerDataFirst_2_neon_c2_peel(SB), NOSPLIT, $0-56
 L2:
 	// 2 chains of 2 lanes
 	// r = r*v + coef[j]
-	MUL R3, R4, R5
-	ADD R2, R5, R5
-	FMOVQ -8(R5), F9
-	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
-	FMOVQ -24(R5), F10
-	WORD $0x4e07014a // tbl v10.16b, {v10.16b}, v7.16b
-	WORD $0x6e09412b // ext v11.16b, v9.16b, v9.16b, #8
+	MUL R4, R5, R6
+	ADD R3, R6, R6
+	FMOVQ -8(R6), F10
+	WORD $0x4e08014a // tbl v10.16b, {v10.16b}, v8.16b
+	FMOVQ -24(R6), F11
+	WORD $0x4e08016b // tbl v11.16b, {v11.16b}, v8.16b
 	WORD $0x6e0a414c // ext v12.16b, v10.16b, v10.16b, #8
-	VMOV V9.B16, V13.B16
-	WORD $0x4e60cd6d // fmla v13.2d, v11.2d, v0.2d
-	VMOV V10.B16, V11.B16
-	WORD $0x4e60cd8b // fmla v11.2d, v12.2d, v0.2d
-	WORD $0x6ee31d2d // bif v13.16b, v9.16b, v3.16b
-	WORD $0x6ee31d4b // bif v11.16b, v10.16b, v3.16b
-	WORD $0x4e1805a9 // dup v9.2d, v13.d[1]
-	WORD $0x4e62cd0d // fmla v13.2d, v8.2d, v2.2d
-	WORD $0x4e18056a // dup v10.2d, v11.d[1]
-	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
-	WORD $0x4ee0f9ac // fabs v12.2d, v13.2d
-	WORD $0x4e66e5ad // fcmeq v13.2d, v13.2d, v6.2d
-	WORD $0x4e62cd2b // fmla v11.2d, v9.2d, v2.2d
-	WORD $0x6eece48e // fcmgt v14.2d, v4.2d, v12.2d
-	WORD $0x6e65e58c // fcmge v12.2d, v12.2d, v5.2d
+	WORD $0x6e0b416d // ext v13.16b, v11.16b, v11.16b, #8
+	VMOV V10.B16, V14.B16
+	WORD $0x4e60cd8e // fmla v14.2d, v12.2d, v0.2d
+	VMOV V11.B16, V12.B16
+	WORD $0x4e60cdac // fmla v12.2d, v13.2d, v0.2d
+	WORD $0x6ee31d4e // bif v14.16b, v10.16b, v3.16b
+	WORD $0x6ee31d6c // bif v12.16b, v11.16b, v3.16b
+	WORD $0x4e1805ca // dup v10.2d, v14.d[1]
+	WORD $0x4e62cd2e // fmla v14.2d, v9.2d, v2.2d
+	WORD $0x4e18058b // dup v11.2d, v12.d[1]
 	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
-	WORD $0x6e2059c9 // mvn v9.16b, v14.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4ee0f96d // fabs v13.2d, v11.2d
-	WORD $0x4e66e56b // fcmeq v11.2d, v11.2d, v6.2d
-	WORD $0x4e691d89 // bic v9.16b, v12.16b, v9.16b
-	WORD $0x6eede48c // fcmgt v12.2d, v4.2d, v13.2d
-	WORD $0x6e65e5ad // fcmge v13.2d, v13.2d, v5.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
-	WORD $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
-	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
-	WORD $0x4e083d25 // umov x5, v9.d[0]
-	CMP $0, R5
+	WORD $0x4ee0f9cd // fabs v13.2d, v14.2d
+	WORD $0x4e67e5ce // fcmeq v14.2d, v14.2d, v7.2d
+	WORD $0x4e62cd4c // fmla v12.2d, v10.2d, v2.2d
+	WORD $0x6eede4af // fcmgt v15.2d, v5.2d, v13.2d
+	WORD $0x6e66e5ad // fcmge v13.2d, v13.2d, v6.2d
+	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
+	WORD $0x4e2e1c8a // and v10.16b, v4.16b, v14.16b
+	WORD $0x6e2059ee // mvn v14.16b, v15.16b
+	WORD $0x4eaa1daa // orr v10.16b, v13.16b, v10.16b
+	WORD $0x4ee0f98d // fabs v13.2d, v12.2d
+	WORD $0x4e67e58c // fcmeq v12.2d, v12.2d, v7.2d
+	WORD $0x4e6e1d4a // bic v10.16b, v10.16b, v14.16b
+	WORD $0x6eede4ae // fcmgt v14.2d, v5.2d, v13.2d
+	WORD $0x6e66e5ad // fcmge v13.2d, v13.2d, v6.2d
+	WORD $0x4e2c1c8c // and v12.16b, v4.16b, v12.16b
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4eac1dac // orr v12.16b, v13.16b, v12.16b
+	WORD $0x4e6e1d8c // bic v12.16b, v12.16b, v14.16b
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	WORD $0x4e083d46 // umov x6, v10.d[0]
+	CMP $0, R6
 	BNE L1
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $4, R4, R4
-	VMOV V10.B16, V8.B16
-	CMP R1, R4
+	ADD $4, R5, R5
+	VMOV V11.B16, V9.B16
+	CMP R2, R5
 	BLT L2
 
 L1:
-	ADD $-1, R0, R1
-	CMP R1, R4
+	ADD $-1, R1, R2
+	CMP R2, R5
 	BGE L3
 
 L4:
 	// 1 chain
-	MUL R3, R4, R5
-	ADD R5, R2, R5
-	FMOVQ -8(R5), F9
-	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
-	WORD $0x6e09412a // ext v10.16b, v9.16b, v9.16b, #8
-	VMOV V9.B16, V11.B16
-	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
-	WORD $0x6ee31d2b // bif v11.16b, v9.16b, v3.16b
-	VMOV V11.B16, V9.B16
-	WORD $0x4e62cd09 // fmla v9.2d, v8.2d, v2.2d
-	WORD $0x4e18056a // dup v10.2d, v11.d[1]
-	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
-	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
-	WORD $0x4e66e529 // fcmeq v9.2d, v9.2d, v6.2d
-	WORD $0x6eebe48c // fcmgt v12.2d, v4.2d, v11.2d
-	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
-	WORD $0x4e6c1d29 // bic v9.16b, v9.16b, v12.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
-	WORD $0x4e083d25 // umov x5, v9.d[0]
-	CMP $0, R5
+	MUL R4, R5, R6
+	ADD R6, R3, R6
+	FMOVQ -8(R6), F10
+	WORD $0x4e08014a // tbl v10.16b, {v10.16b}, v8.16b
+	WORD $0x6e0a414b // ext v11.16b, v10.16b, v10.16b, #8
+	VMOV V10.B16, V12.B16
+	WORD $0x4e60cd6c // fmla v12.2d, v11.2d, v0.2d
+	WORD $0x6ee31d4c // bif v12.16b, v10.16b, v3.16b
+	VMOV V12.B16, V10.B16
+	WORD $0x4e62cd2a // fmla v10.2d, v9.2d, v2.2d
+	WORD $0x4e18058b // dup v11.2d, v12.d[1]
+	WORD $0x4e61cd2b // fmla v11.2d, v9.2d, v1.2d
+	WORD $0x4ee0f94c // fabs v12.2d, v10.2d
+	WORD $0x4e67e54a // fcmeq v10.2d, v10.2d, v7.2d
+	WORD $0x6eece4ad // fcmgt v13.2d, v5.2d, v12.2d
+	WORD $0x6e66e58c // fcmge v12.2d, v12.2d, v6.2d
+	WORD $0x4e2a1c8a // and v10.16b, v4.16b, v10.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
+	WORD $0x4e6d1d4a // bic v10.16b, v10.16b, v13.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	WORD $0x4e083d46 // umov x6, v10.d[0]
+	CMP $0, R6
 	BNE L3
-	ADD $2, R4, R4
-	VMOV V10.B16, V8.B16
-	CMP R1, R4
+	ADD $2, R5, R5
+	VMOV V11.B16, V9.B16
+	CMP R2, R5
 	BLT L4
 
 L3:
 	FMOVQ 48(R17), F1
-	CMP R0, R4
+	CMP R1, R5
 	BGE L5
 
 L6:
 	// one at a time
-	MUL R3, R4, R1
-	FMOVD (R2)(R1), F2
+	MUL R4, R5, R2
+	FMOVD (R3)(R2), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e68cc02 // fmla v2.2d, v0.2d, v8.2d
+	WORD $0x4e69cc02 // fmla v2.2d, v0.2d, v9.2d
 	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	WORD $0x4e66e447 // fcmeq v7.2d, v2.2d, v6.2d
-	WORD $0x6e65e469 // fcmge v9.2d, v3.2d, v5.2d
-	WORD $0x6ee3e483 // fcmgt v3.2d, v4.2d, v3.2d
-	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x4e67e444 // fcmeq v4.2d, v2.2d, v7.2d
+	WORD $0x6e66e468 // fcmge v8.2d, v3.2d, v6.2d
+	WORD $0x6ee3e4a3 // fcmgt v3.2d, v5.2d, v3.2d
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4ee4bc84 // addp v4.2d, v4.2d, v4.2d
+	WORD $0x4ee8bd08 // addp v8.2d, v8.2d, v8.2d
 	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x0e023c82 // umov w2, v4.h[0]
+	WORD $0x0e023d06 // umov w6, v8.h[0]
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x4ee7bce7 // addp v7.2d, v7.2d, v7.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	WORD $0x0e023ce5 // umov w5, v7.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	AND $1, R2, R2
+	WORD $0x0e023c67 // umov w7, v3.h[0]
+	CMP $0, R2
+	CSET NE, R2
+	AND $1, R6, R6
+	CMP $0, R6
+	CSET NE, R6
+	AND R2, R0, R2
+	AND $1, R7, R7
+	ORR R6, R2, R2
+	CMP $0, R7
 	BNE L5
-	AND $1, R5, R1
-	CMP $0, R1
-	BNE L5
-	ADD $1, R4, R4
-	VMOV V2.B16, V8.B16
-	CMP R0, R4
+	CMP $0, R2
+	BEQ L5
+	ADD $1, R5, R5
+	VMOV V2.B16, V9.B16
+	CMP R1, R5
 	BLT L6
 
 L5:
-	MOVD R4, done+40(FP)
-	FMOVD F8, carried1+48(FP)
+	MOVD R5, done+48(FP)
+	FMOVD F9, carried1+56(FP)
 	RET
 
-// func kerngen_HornerDataFirst_2_neon_c2_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_neon_c2_aligned(SB), NOSPLIT, $0-56
+// func kerngen_HornerDataFirst_2_neon_c2_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_neon_c2_aligned(SB), NOSPLIT, $0-64
 	// line 47 in 2 chains of 2 lanes, unaligned, scalar tail
 	MOVD $constants<>(SB), R17
 	FMOVD v_4+32(FP), F0
@@ -7805,24 +7900,27 @@ TEXT ·kerngen_HornerDataFirst_2_neon_c2_aligned(SB), NOSPLIT, $0-56
 	FMOVQ 80(R17), F2
 	FMOVQ 96(R17), F3
 	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	FMOVQ 112(R17), F4
-	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
-	WORD $0x6e63dc82 // fmul v2.2d, v4.2d, v3.2d
-	MOVD count_0+0(FP), R0
-	ADD $-3, R0, R1
-	MOVD coef_3+24(FP), R2
-	MOVD j_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD $0, R4
-	FMOVD r_1+8(FP), F8
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	MOVD $-8, R3
+	MOVBU value_5+40(FP), R0
+	NEG R0, R1
+	WORD $0x4e080c24 // dup v4.2d, x1
+	FMOVQ 112(R17), F5
+	WORD $0x6e621c05 // bsl v5.16b, v0.16b, v2.16b
+	WORD $0x6e63dca2 // fmul v2.2d, v5.2d, v3.2d
+	MOVD count_0+0(FP), R1
+	ADD $-3, R1, R2
+	MOVD coef_3+24(FP), R3
+	MOVD j_2+16(FP), R4
+	ADD R4<<3, R3, R3
+	MOVD $0, R5
+	FMOVD r_1+8(FP), F9
+	WORD $0x4e080529 // dup v9.2d, v9.d[0]
+	MOVD $-8, R4
 	FMOVQ 96(R17), F3
-	FMOVQ 32(R17), F4
-	FMOVQ 144(R17), F5
-	WORD $0x6f00e406 // movi v6.2d, #0
-	FMOVQ 128(R17), F7
-	CMP R1, R4
+	FMOVQ 32(R17), F5
+	FMOVQ 144(R17), F6
+	WORD $0x6f00e407 // movi v7.2d, #0
+	FMOVQ 128(R17), F8
+	CMP R2, R5
 	BGE L1
 	NOP
 	PCALIGN $16
@@ -7830,130 +7928,348 @@ TEXT ·kerngen_HornerDataFirst_2_neon_c2_aligned(SB), NOSPLIT, $0-56
 L2:
 	// 2 chains of 2 lanes
 	// r = r*v + coef[j]
-	MUL R3, R4, R5
-	ADD R2, R5, R5
-	FMOVQ -8(R5), F9
-	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
-	FMOVQ -24(R5), F10
-	WORD $0x4e07014a // tbl v10.16b, {v10.16b}, v7.16b
-	WORD $0x6e09412b // ext v11.16b, v9.16b, v9.16b, #8
+	MUL R4, R5, R6
+	ADD R3, R6, R6
+	FMOVQ -8(R6), F10
+	WORD $0x4e08014a // tbl v10.16b, {v10.16b}, v8.16b
+	FMOVQ -24(R6), F11
+	WORD $0x4e08016b // tbl v11.16b, {v11.16b}, v8.16b
 	WORD $0x6e0a414c // ext v12.16b, v10.16b, v10.16b, #8
-	VMOV V9.B16, V13.B16
-	WORD $0x4e60cd6d // fmla v13.2d, v11.2d, v0.2d
-	VMOV V10.B16, V11.B16
-	WORD $0x4e60cd8b // fmla v11.2d, v12.2d, v0.2d
-	WORD $0x6ee31d2d // bif v13.16b, v9.16b, v3.16b
-	WORD $0x6ee31d4b // bif v11.16b, v10.16b, v3.16b
-	WORD $0x4e1805a9 // dup v9.2d, v13.d[1]
-	WORD $0x4e62cd0d // fmla v13.2d, v8.2d, v2.2d
-	WORD $0x4e18056a // dup v10.2d, v11.d[1]
-	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
-	WORD $0x4ee0f9ac // fabs v12.2d, v13.2d
-	WORD $0x4e66e5ad // fcmeq v13.2d, v13.2d, v6.2d
-	WORD $0x4e62cd2b // fmla v11.2d, v9.2d, v2.2d
-	WORD $0x6eece48e // fcmgt v14.2d, v4.2d, v12.2d
-	WORD $0x6e65e58c // fcmge v12.2d, v12.2d, v5.2d
+	WORD $0x6e0b416d // ext v13.16b, v11.16b, v11.16b, #8
+	VMOV V10.B16, V14.B16
+	WORD $0x4e60cd8e // fmla v14.2d, v12.2d, v0.2d
+	VMOV V11.B16, V12.B16
+	WORD $0x4e60cdac // fmla v12.2d, v13.2d, v0.2d
+	WORD $0x6ee31d4e // bif v14.16b, v10.16b, v3.16b
+	WORD $0x6ee31d6c // bif v12.16b, v11.16b, v3.16b
+	WORD $0x4e1805ca // dup v10.2d, v14.d[1]
+	WORD $0x4e62cd2e // fmla v14.2d, v9.2d, v2.2d
+	WORD $0x4e18058b // dup v11.2d, v12.d[1]
 	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
-	WORD $0x6e2059c9 // mvn v9.16b, v14.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4ee0f96d // fabs v13.2d, v11.2d
-	WORD $0x4e66e56b // fcmeq v11.2d, v11.2d, v6.2d
-	WORD $0x4e691d89 // bic v9.16b, v12.16b, v9.16b
-	WORD $0x6eede48c // fcmgt v12.2d, v4.2d, v13.2d
-	WORD $0x6e65e5ad // fcmge v13.2d, v13.2d, v5.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
+	WORD $0x4ee0f9cd // fabs v13.2d, v14.2d
+	WORD $0x4e67e5ce // fcmeq v14.2d, v14.2d, v7.2d
+	WORD $0x4e62cd4c // fmla v12.2d, v10.2d, v2.2d
+	WORD $0x6eede4af // fcmgt v15.2d, v5.2d, v13.2d
+	WORD $0x6e66e5ad // fcmge v13.2d, v13.2d, v6.2d
+	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
+	WORD $0x4e2e1c8a // and v10.16b, v4.16b, v14.16b
+	WORD $0x6e2059ee // mvn v14.16b, v15.16b
+	WORD $0x4eaa1daa // orr v10.16b, v13.16b, v10.16b
+	WORD $0x4ee0f98d // fabs v13.2d, v12.2d
+	WORD $0x4e67e58c // fcmeq v12.2d, v12.2d, v7.2d
+	WORD $0x4e6e1d4a // bic v10.16b, v10.16b, v14.16b
+	WORD $0x6eede4ae // fcmgt v14.2d, v5.2d, v13.2d
+	WORD $0x6e66e5ad // fcmge v13.2d, v13.2d, v6.2d
+	WORD $0x4e2c1c8c // and v12.16b, v4.16b, v12.16b
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4eac1dac // orr v12.16b, v13.16b, v12.16b
+	WORD $0x4e6e1d8c // bic v12.16b, v12.16b, v14.16b
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	WORD $0x4e083d46 // umov x6, v10.d[0]
+	CMP $0, R6
+	BNE L1
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $4, R5, R5
+	VMOV V11.B16, V9.B16
+	CMP R2, R5
+	BLT L2
+
+L1:
+	ADD $-1, R1, R2
+	CMP R2, R5
+	BGE L3
+
+L4:
+	// 1 chain
+	MUL R4, R5, R6
+	ADD R6, R3, R6
+	FMOVQ -8(R6), F10
+	WORD $0x4e08014a // tbl v10.16b, {v10.16b}, v8.16b
+	WORD $0x6e0a414b // ext v11.16b, v10.16b, v10.16b, #8
+	VMOV V10.B16, V12.B16
+	WORD $0x4e60cd6c // fmla v12.2d, v11.2d, v0.2d
+	WORD $0x6ee31d4c // bif v12.16b, v10.16b, v3.16b
+	VMOV V12.B16, V10.B16
+	WORD $0x4e62cd2a // fmla v10.2d, v9.2d, v2.2d
+	WORD $0x4e18058b // dup v11.2d, v12.d[1]
+	WORD $0x4e61cd2b // fmla v11.2d, v9.2d, v1.2d
+	WORD $0x4ee0f94c // fabs v12.2d, v10.2d
+	WORD $0x4e67e54a // fcmeq v10.2d, v10.2d, v7.2d
+	WORD $0x6eece4ad // fcmgt v13.2d, v5.2d, v12.2d
+	WORD $0x6e66e58c // fcmge v12.2d, v12.2d, v6.2d
+	WORD $0x4e2a1c8a // and v10.16b, v4.16b, v10.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
+	WORD $0x4e6d1d4a // bic v10.16b, v10.16b, v13.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	WORD $0x4e083d46 // umov x6, v10.d[0]
+	CMP $0, R6
+	BNE L3
+	ADD $2, R5, R5
+	VMOV V11.B16, V9.B16
+	CMP R2, R5
+	BLT L4
+
+L3:
+	FMOVQ 48(R17), F1
+	CMP R1, R5
+	BGE L5
+
+L6:
+	// one at a time
+	MUL R4, R5, R2
+	FMOVD (R3)(R2), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e69cc02 // fmla v2.2d, v0.2d, v9.2d
+	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
+	WORD $0x4e67e444 // fcmeq v4.2d, v2.2d, v7.2d
+	WORD $0x6e66e468 // fcmge v8.2d, v3.2d, v6.2d
+	WORD $0x6ee3e4a3 // fcmgt v3.2d, v5.2d, v3.2d
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4ee4bc84 // addp v4.2d, v4.2d, v4.2d
+	WORD $0x4ee8bd08 // addp v8.2d, v8.2d, v8.2d
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x0e023c82 // umov w2, v4.h[0]
+	WORD $0x0e023d06 // umov w6, v8.h[0]
+	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
+	AND $1, R2, R2
+	WORD $0x0e023c67 // umov w7, v3.h[0]
+	CMP $0, R2
+	CSET NE, R2
+	AND $1, R6, R6
+	CMP $0, R6
+	CSET NE, R6
+	AND R2, R0, R2
+	AND $1, R7, R7
+	ORR R6, R2, R2
+	CMP $0, R7
+	BNE L5
+	CMP $0, R2
+	BEQ L5
+	ADD $1, R5, R5
+	VMOV V2.B16, V9.B16
+	CMP R1, R5
+	BLT L6
+
+L5:
+	MOVD R5, done+48(FP)
+	FMOVD F9, carried1+56(FP)
+	RET
+
+// func kerngen_HornerDataFirst_2_neon_c4_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_neon_c4_unaligned(SB), NOSPLIT, $0-64
+	// line 47 in 4 chains of 2 lanes, unaligned, scalar tail
+	MOVD $constants<>(SB), R17
+	FMOVD v_4+32(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
+	FMOVQ 80(R17), F2
+	FMOVQ 96(R17), F3
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	MOVBU value_5+40(FP), R0
+	NEG R0, R1
+	WORD $0x4e080c24 // dup v4.2d, x1
+	FMOVQ 112(R17), F5
+	WORD $0x6e621c05 // bsl v5.16b, v0.16b, v2.16b
+	WORD $0x6e63dca2 // fmul v2.2d, v5.2d, v3.2d
+	MOVD count_0+0(FP), R1
+	ADD $-7, R1, R2
+	MOVD coef_3+24(FP), R3
+	MOVD j_2+16(FP), R4
+	ADD R4<<3, R3, R3
+	MOVD $0, R5
+	FMOVD r_1+8(FP), F9
+	WORD $0x4e080529 // dup v9.2d, v9.d[0]
+	MOVD $-8, R4
+	FMOVQ 96(R17), F3
+	FMOVQ 32(R17), F5
+	FMOVQ 144(R17), F6
+	WORD $0x6f00e407 // movi v7.2d, #0
+	FMOVQ 128(R17), F8
+	CMP R2, R5
+	BGE L1
+	NOP
+	PCALIGN $16
+
+L2:
+	// 4 chains of 2 lanes
+	// r = r*v + coef[j]
+	MUL R4, R5, R6
+	ADD R3, R6, R6
+	FMOVQ -8(R6), F10
+	WORD $0x4e08014a // tbl v10.16b, {v10.16b}, v8.16b
+	FMOVQ -24(R6), F11
+	WORD $0x4e08016b // tbl v11.16b, {v11.16b}, v8.16b
+	FMOVQ -40(R6), F12
+	WORD $0x4e08018c // tbl v12.16b, {v12.16b}, v8.16b
+	FMOVQ -56(R6), F13
+	WORD $0x4e0801ad // tbl v13.16b, {v13.16b}, v8.16b
+	WORD $0x6e0a414e // ext v14.16b, v10.16b, v10.16b, #8
+	WORD $0x6e0b416f // ext v15.16b, v11.16b, v11.16b, #8
+	WORD $0x6e0c4190 // ext v16.16b, v12.16b, v12.16b, #8
+	WORD $0x6e0d41b1 // ext v17.16b, v13.16b, v13.16b, #8
+	VMOV V10.B16, V18.B16
+	WORD $0x4e60cdd2 // fmla v18.2d, v14.2d, v0.2d
+	VMOV V11.B16, V14.B16
+	WORD $0x4e60cdee // fmla v14.2d, v15.2d, v0.2d
+	VMOV V12.B16, V15.B16
+	WORD $0x4e60ce0f // fmla v15.2d, v16.2d, v0.2d
+	VMOV V13.B16, V16.B16
+	WORD $0x4e60ce30 // fmla v16.2d, v17.2d, v0.2d
+	WORD $0x6ee31d52 // bif v18.16b, v10.16b, v3.16b
+	WORD $0x6ee31d6e // bif v14.16b, v11.16b, v3.16b
+	WORD $0x6ee31d8f // bif v15.16b, v12.16b, v3.16b
+	WORD $0x6ee31db0 // bif v16.16b, v13.16b, v3.16b
+	WORD $0x4e18064a // dup v10.2d, v18.d[1]
+	WORD $0x4e62cd32 // fmla v18.2d, v9.2d, v2.2d
+	WORD $0x4e1805cb // dup v11.2d, v14.d[1]
+	WORD $0x4e1805ec // dup v12.2d, v15.d[1]
+	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
+	WORD $0x4e18060d // dup v13.2d, v16.d[1]
+	WORD $0x4ee0fa51 // fabs v17.2d, v18.2d
+	WORD $0x4e67e652 // fcmeq v18.2d, v18.2d, v7.2d
+	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
+	WORD $0x6ef1e4b3 // fcmgt v19.2d, v5.2d, v17.2d
+	WORD $0x4e62cd4e // fmla v14.2d, v10.2d, v2.2d
+	WORD $0x6e66e62a // fcmge v10.2d, v17.2d, v6.2d
+	WORD $0x4e321c91 // and v17.16b, v4.16b, v18.16b
+	WORD $0x6e205a72 // mvn v18.16b, v19.16b
+	WORD $0x4eb11d4a // orr v10.16b, v10.16b, v17.16b
+	WORD $0x4e61cd6c // fmla v12.2d, v11.2d, v1.2d
+	WORD $0x4e62cd6f // fmla v15.2d, v11.2d, v2.2d
+	WORD $0x4ee0f9cb // fabs v11.2d, v14.2d
+	WORD $0x4e67e5ce // fcmeq v14.2d, v14.2d, v7.2d
+	WORD $0x4e721d4a // bic v10.16b, v10.16b, v18.16b
+	WORD $0x6eebe4b1 // fcmgt v17.2d, v5.2d, v11.2d
+	WORD $0x6e66e56b // fcmge v11.2d, v11.2d, v6.2d
+	WORD $0x4e2e1c8e // and v14.16b, v4.16b, v14.16b
+	WORD $0x4e62cd90 // fmla v16.2d, v12.2d, v2.2d
+	WORD $0x4ee0f9f2 // fabs v18.2d, v15.2d
+	WORD $0x4e67e5ef // fcmeq v15.2d, v15.2d, v7.2d
+	WORD $0x4e61cd8d // fmla v13.2d, v12.2d, v1.2d
+	WORD $0x6e205a2c // mvn v12.16b, v17.16b
+	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
+	WORD $0x6ef2e4ae // fcmgt v14.2d, v5.2d, v18.2d
+	WORD $0x6e66e651 // fcmge v17.2d, v18.2d, v6.2d
+	WORD $0x4e2f1c8f // and v15.16b, v4.16b, v15.16b
 	WORD $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
-	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
-	WORD $0x4e083d25 // umov x5, v9.d[0]
-	CMP $0, R5
+	WORD $0x4ee0fa0c // fabs v12.2d, v16.2d
+	WORD $0x4e67e610 // fcmeq v16.2d, v16.2d, v7.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4eaf1e2f // orr v15.16b, v17.16b, v15.16b
+	WORD $0x6eece4b1 // fcmgt v17.2d, v5.2d, v12.2d
+	WORD $0x6e66e58c // fcmge v12.2d, v12.2d, v6.2d
+	WORD $0x4e301c90 // and v16.16b, v4.16b, v16.16b
+	WORD $0x4e6e1dee // bic v14.16b, v15.16b, v14.16b
+	WORD $0x6e205a2f // mvn v15.16b, v17.16b
+	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
+	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
+	WORD $0x4e6f1d8c // bic v12.16b, v12.16b, v15.16b
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	WORD $0x4e083d46 // umov x6, v10.d[0]
+	CMP $0, R6
 	BNE L1
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $4, R4, R4
-	VMOV V10.B16, V8.B16
-	CMP R1, R4
+	ADD $8, R5, R5
+	VMOV V13.B16, V9.B16
+	CMP R2, R5
 	BLT L2
 
 L1:
-	ADD $-1, R0, R1
-	CMP R1, R4
+	ADD $-1, R1, R2
+	CMP R2, R5
 	BGE L3
 
 L4:
 	// 1 chain
-	MUL R3, R4, R5
-	ADD R5, R2, R5
-	FMOVQ -8(R5), F9
-	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
-	WORD $0x6e09412a // ext v10.16b, v9.16b, v9.16b, #8
-	VMOV V9.B16, V11.B16
-	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
-	WORD $0x6ee31d2b // bif v11.16b, v9.16b, v3.16b
-	VMOV V11.B16, V9.B16
-	WORD $0x4e62cd09 // fmla v9.2d, v8.2d, v2.2d
-	WORD $0x4e18056a // dup v10.2d, v11.d[1]
-	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
-	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
-	WORD $0x4e66e529 // fcmeq v9.2d, v9.2d, v6.2d
-	WORD $0x6eebe48c // fcmgt v12.2d, v4.2d, v11.2d
-	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
-	WORD $0x4e6c1d29 // bic v9.16b, v9.16b, v12.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
-	WORD $0x4e083d25 // umov x5, v9.d[0]
-	CMP $0, R5
+	MUL R4, R5, R6
+	ADD R6, R3, R6
+	FMOVQ -8(R6), F10
+	WORD $0x4e08014a // tbl v10.16b, {v10.16b}, v8.16b
+	WORD $0x6e0a414b // ext v11.16b, v10.16b, v10.16b, #8
+	VMOV V10.B16, V12.B16
+	WORD $0x4e60cd6c // fmla v12.2d, v11.2d, v0.2d
+	WORD $0x6ee31d4c // bif v12.16b, v10.16b, v3.16b
+	VMOV V12.B16, V10.B16
+	WORD $0x4e62cd2a // fmla v10.2d, v9.2d, v2.2d
+	WORD $0x4e18058b // dup v11.2d, v12.d[1]
+	WORD $0x4e61cd2b // fmla v11.2d, v9.2d, v1.2d
+	WORD $0x4ee0f94c // fabs v12.2d, v10.2d
+	WORD $0x4e67e54a // fcmeq v10.2d, v10.2d, v7.2d
+	WORD $0x6eece4ad // fcmgt v13.2d, v5.2d, v12.2d
+	WORD $0x6e66e58c // fcmge v12.2d, v12.2d, v6.2d
+	WORD $0x4e2a1c8a // and v10.16b, v4.16b, v10.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
+	WORD $0x4e6d1d4a // bic v10.16b, v10.16b, v13.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	WORD $0x4e083d46 // umov x6, v10.d[0]
+	CMP $0, R6
 	BNE L3
-	ADD $2, R4, R4
-	VMOV V10.B16, V8.B16
-	CMP R1, R4
+	ADD $2, R5, R5
+	VMOV V11.B16, V9.B16
+	CMP R2, R5
 	BLT L4
 
 L3:
 	FMOVQ 48(R17), F1
-	CMP R0, R4
+	CMP R1, R5
 	BGE L5
 
 L6:
 	// one at a time
-	MUL R3, R4, R1
-	FMOVD (R2)(R1), F2
+	MUL R4, R5, R2
+	FMOVD (R3)(R2), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e68cc02 // fmla v2.2d, v0.2d, v8.2d
+	WORD $0x4e69cc02 // fmla v2.2d, v0.2d, v9.2d
 	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	WORD $0x4e66e447 // fcmeq v7.2d, v2.2d, v6.2d
-	WORD $0x6e65e469 // fcmge v9.2d, v3.2d, v5.2d
-	WORD $0x6ee3e483 // fcmgt v3.2d, v4.2d, v3.2d
-	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x4e67e444 // fcmeq v4.2d, v2.2d, v7.2d
+	WORD $0x6e66e468 // fcmge v8.2d, v3.2d, v6.2d
+	WORD $0x6ee3e4a3 // fcmgt v3.2d, v5.2d, v3.2d
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4ee4bc84 // addp v4.2d, v4.2d, v4.2d
+	WORD $0x4ee8bd08 // addp v8.2d, v8.2d, v8.2d
 	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x0e023c82 // umov w2, v4.h[0]
+	WORD $0x0e023d06 // umov w6, v8.h[0]
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x4ee7bce7 // addp v7.2d, v7.2d, v7.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	WORD $0x0e023ce5 // umov w5, v7.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	AND $1, R2, R2
+	WORD $0x0e023c67 // umov w7, v3.h[0]
+	CMP $0, R2
+	CSET NE, R2
+	AND $1, R6, R6
+	CMP $0, R6
+	CSET NE, R6
+	AND R2, R0, R2
+	AND $1, R7, R7
+	ORR R6, R2, R2
+	CMP $0, R7
 	BNE L5
-	AND $1, R5, R1
-	CMP $0, R1
-	BNE L5
-	ADD $1, R4, R4
-	VMOV V2.B16, V8.B16
-	CMP R0, R4
+	CMP $0, R2
+	BEQ L5
+	ADD $1, R5, R5
+	VMOV V2.B16, V9.B16
+	CMP R1, R5
 	BLT L6
 
 L5:
-	MOVD R4, done+40(FP)
-	FMOVD F8, carried1+48(FP)
+	MOVD R5, done+48(FP)
+	FMOVD F9, carried1+56(FP)
 	RET
 
-// func kerngen_HornerDataFirst_2_neon_c4_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_neon_c4_unaligned(SB), NOSPLIT, $0-56
+// func kerngen_HornerDataFirst_2_neon_c4_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_neon_c4_peel(SB), NOSPLIT, $0-64
 	// line 47 in 4 chains of 2 lanes, unaligned, scalar tail
 	MOVD $constants<>(SB), R17
 	FMOVD v_4+32(FP), F0
@@ -7962,24 +8278,27 @@ TEXT ·kerngen_HornerDataFirst_2_neon_c4_unaligned(SB), NOSPLIT, $0-56
 	FMOVQ 80(R17), F2
 	FMOVQ 96(R17), F3
 	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	FMOVQ 112(R17), F4
-	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
-	WORD $0x6e63dc82 // fmul v2.2d, v4.2d, v3.2d
-	MOVD count_0+0(FP), R0
-	ADD $-7, R0, R1
-	MOVD coef_3+24(FP), R2
-	MOVD j_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD $0, R4
-	FMOVD r_1+8(FP), F8
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	MOVD $-8, R3
+	MOVBU value_5+40(FP), R0
+	NEG R0, R1
+	WORD $0x4e080c24 // dup v4.2d, x1
+	FMOVQ 112(R17), F5
+	WORD $0x6e621c05 // bsl v5.16b, v0.16b, v2.16b
+	WORD $0x6e63dca2 // fmul v2.2d, v5.2d, v3.2d
+	MOVD count_0+0(FP), R1
+	ADD $-7, R1, R2
+	MOVD coef_3+24(FP), R3
+	MOVD j_2+16(FP), R4
+	ADD R4<<3, R3, R3
+	MOVD $0, R5
+	FMOVD r_1+8(FP), F9
+	WORD $0x4e080529 // dup v9.2d, v9.d[0]
+	MOVD $-8, R4
 	FMOVQ 96(R17), F3
-	FMOVQ 32(R17), F4
-	FMOVQ 144(R17), F5
-	WORD $0x6f00e406 // movi v6.2d, #0
-	FMOVQ 128(R17), F7
-	CMP R1, R4
+	FMOVQ 32(R17), F5
+	FMOVQ 144(R17), F6
+	WORD $0x6f00e407 // movi v7.2d, #0
+	FMOVQ 128(R17), F8
+	CMP R2, R5
 	BGE L1
 	NOP
 	PCALIGN $16
@@ -7987,164 +8306,177 @@ TEXT ·kerngen_HornerDataFirst_2_neon_c4_unaligned(SB), NOSPLIT, $0-56
 L2:
 	// 4 chains of 2 lanes
 	// r = r*v + coef[j]
-	MUL R3, R4, R5
-	ADD R2, R5, R5
-	FMOVQ -8(R5), F9
-	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
-	FMOVQ -24(R5), F10
-	WORD $0x4e07014a // tbl v10.16b, {v10.16b}, v7.16b
-	FMOVQ -40(R5), F11
-	WORD $0x4e07016b // tbl v11.16b, {v11.16b}, v7.16b
-	FMOVQ -56(R5), F12
-	WORD $0x4e07018c // tbl v12.16b, {v12.16b}, v7.16b
-	WORD $0x6e09412d // ext v13.16b, v9.16b, v9.16b, #8
+	MUL R4, R5, R6
+	ADD R3, R6, R6
+	FMOVQ -8(R6), F10
+	WORD $0x4e08014a // tbl v10.16b, {v10.16b}, v8.16b
+	FMOVQ -24(R6), F11
+	WORD $0x4e08016b // tbl v11.16b, {v11.16b}, v8.16b
+	FMOVQ -40(R6), F12
+	WORD $0x4e08018c // tbl v12.16b, {v12.16b}, v8.16b
+	FMOVQ -56(R6), F13
+	WORD $0x4e0801ad // tbl v13.16b, {v13.16b}, v8.16b
 	WORD $0x6e0a414e // ext v14.16b, v10.16b, v10.16b, #8
 	WORD $0x6e0b416f // ext v15.16b, v11.16b, v11.16b, #8
 	WORD $0x6e0c4190 // ext v16.16b, v12.16b, v12.16b, #8
-	VMOV V9.B16, V17.B16
-	WORD $0x4e60cdb1 // fmla v17.2d, v13.2d, v0.2d
-	VMOV V10.B16, V13.B16
-	WORD $0x4e60cdcd // fmla v13.2d, v14.2d, v0.2d
+	WORD $0x6e0d41b1 // ext v17.16b, v13.16b, v13.16b, #8
+	VMOV V10.B16, V18.B16
+	WORD $0x4e60cdd2 // fmla v18.2d, v14.2d, v0.2d
 	VMOV V11.B16, V14.B16
 	WORD $0x4e60cdee // fmla v14.2d, v15.2d, v0.2d
 	VMOV V12.B16, V15.B16
 	WORD $0x4e60ce0f // fmla v15.2d, v16.2d, v0.2d
-	WORD $0x6ee31d31 // bif v17.16b, v9.16b, v3.16b
-	WORD $0x6ee31d4d // bif v13.16b, v10.16b, v3.16b
+	VMOV V13.B16, V16.B16
+	WORD $0x4e60ce30 // fmla v16.2d, v17.2d, v0.2d
+	WORD $0x6ee31d52 // bif v18.16b, v10.16b, v3.16b
 	WORD $0x6ee31d6e // bif v14.16b, v11.16b, v3.16b
 	WORD $0x6ee31d8f // bif v15.16b, v12.16b, v3.16b
-	WORD $0x4e180629 // dup v9.2d, v17.d[1]
-	WORD $0x4e62cd11 // fmla v17.2d, v8.2d, v2.2d
-	WORD $0x4e1805aa // dup v10.2d, v13.d[1]
+	WORD $0x6ee31db0 // bif v16.16b, v13.16b, v3.16b
+	WORD $0x4e18064a // dup v10.2d, v18.d[1]
+	WORD $0x4e62cd32 // fmla v18.2d, v9.2d, v2.2d
 	WORD $0x4e1805cb // dup v11.2d, v14.d[1]
-	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
 	WORD $0x4e1805ec // dup v12.2d, v15.d[1]
-	WORD $0x4ee0fa30 // fabs v16.2d, v17.2d
-	WORD $0x4e66e631 // fcmeq v17.2d, v17.2d, v6.2d
 	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
-	WORD $0x6ef0e492 // fcmgt v18.2d, v4.2d, v16.2d
-	WORD $0x4e62cd2d // fmla v13.2d, v9.2d, v2.2d
-	WORD $0x6e65e609 // fcmge v9.2d, v16.2d, v5.2d
-	WORD $0x6e205a50 // mvn v16.16b, v18.16b
-	WORD $0x4eb11d29 // orr v9.16b, v9.16b, v17.16b
+	WORD $0x4e18060d // dup v13.2d, v16.d[1]
+	WORD $0x4ee0fa51 // fabs v17.2d, v18.2d
+	WORD $0x4e67e652 // fcmeq v18.2d, v18.2d, v7.2d
 	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
+	WORD $0x6ef1e4b3 // fcmgt v19.2d, v5.2d, v17.2d
 	WORD $0x4e62cd4e // fmla v14.2d, v10.2d, v2.2d
-	WORD $0x4ee0f9aa // fabs v10.2d, v13.2d
-	WORD $0x4e66e5ad // fcmeq v13.2d, v13.2d, v6.2d
-	WORD $0x4e701d29 // bic v9.16b, v9.16b, v16.16b
-	WORD $0x6eeae490 // fcmgt v16.2d, v4.2d, v10.2d
-	WORD $0x6e65e54a // fcmge v10.2d, v10.2d, v5.2d
-	WORD $0x4e62cd6f // fmla v15.2d, v11.2d, v2.2d
-	WORD $0x4ee0f9d1 // fabs v17.2d, v14.2d
-	WORD $0x4e66e5ce // fcmeq v14.2d, v14.2d, v6.2d
+	WORD $0x6e66e62a // fcmge v10.2d, v17.2d, v6.2d
+	WORD $0x4e321c91 // and v17.16b, v4.16b, v18.16b
+	WORD $0x6e205a72 // mvn v18.16b, v19.16b
+	WORD $0x4eb11d4a // orr v10.16b, v10.16b, v17.16b
 	WORD $0x4e61cd6c // fmla v12.2d, v11.2d, v1.2d
-	WORD $0x6e205a0b // mvn v11.16b, v16.16b
-	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
-	WORD $0x6ef1e48d // fcmgt v13.2d, v4.2d, v17.2d
-	WORD $0x6e65e630 // fcmge v16.2d, v17.2d, v5.2d
-	WORD $0x4e6b1d4a // bic v10.16b, v10.16b, v11.16b
-	WORD $0x4ee0f9eb // fabs v11.2d, v15.2d
-	WORD $0x4e66e5ef // fcmeq v15.2d, v15.2d, v6.2d
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4eae1e0e // orr v14.16b, v16.16b, v14.16b
-	WORD $0x6eebe490 // fcmgt v16.2d, v4.2d, v11.2d
-	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
-	WORD $0x4e6d1dcd // bic v13.16b, v14.16b, v13.16b
-	WORD $0x6e205a0e // mvn v14.16b, v16.16b
-	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
-	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	WORD $0x4e6e1d6b // bic v11.16b, v11.16b, v14.16b
+	WORD $0x4e62cd6f // fmla v15.2d, v11.2d, v2.2d
+	WORD $0x4ee0f9cb // fabs v11.2d, v14.2d
+	WORD $0x4e67e5ce // fcmeq v14.2d, v14.2d, v7.2d
+	WORD $0x4e721d4a // bic v10.16b, v10.16b, v18.16b
+	WORD $0x6eebe4b1 // fcmgt v17.2d, v5.2d, v11.2d
+	WORD $0x6e66e56b // fcmge v11.2d, v11.2d, v6.2d
+	WORD $0x4e2e1c8e // and v14.16b, v4.16b, v14.16b
+	WORD $0x4e62cd90 // fmla v16.2d, v12.2d, v2.2d
+	WORD $0x4ee0f9f2 // fabs v18.2d, v15.2d
+	WORD $0x4e67e5ef // fcmeq v15.2d, v15.2d, v7.2d
+	WORD $0x4e61cd8d // fmla v13.2d, v12.2d, v1.2d
+	WORD $0x6e205a2c // mvn v12.16b, v17.16b
+	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
+	WORD $0x6ef2e4ae // fcmgt v14.2d, v5.2d, v18.2d
+	WORD $0x6e66e651 // fcmge v17.2d, v18.2d, v6.2d
+	WORD $0x4e2f1c8f // and v15.16b, v4.16b, v15.16b
+	WORD $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
+	WORD $0x4ee0fa0c // fabs v12.2d, v16.2d
+	WORD $0x4e67e610 // fcmeq v16.2d, v16.2d, v7.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4eaf1e2f // orr v15.16b, v17.16b, v15.16b
+	WORD $0x6eece4b1 // fcmgt v17.2d, v5.2d, v12.2d
+	WORD $0x6e66e58c // fcmge v12.2d, v12.2d, v6.2d
+	WORD $0x4e301c90 // and v16.16b, v4.16b, v16.16b
+	WORD $0x4e6e1dee // bic v14.16b, v15.16b, v14.16b
+	WORD $0x6e205a2f // mvn v15.16b, v17.16b
+	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
+	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
+	WORD $0x4e6f1d8c // bic v12.16b, v12.16b, v15.16b
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
 	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
-	WORD $0x4e083d25 // umov x5, v9.d[0]
-	CMP $0, R5
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	WORD $0x4e083d46 // umov x6, v10.d[0]
+	CMP $0, R6
 	BNE L1
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $8, R4, R4
-	VMOV V12.B16, V8.B16
-	CMP R1, R4
+	ADD $8, R5, R5
+	VMOV V13.B16, V9.B16
+	CMP R2, R5
 	BLT L2
 
 L1:
-	ADD $-1, R0, R1
-	CMP R1, R4
+	ADD $-1, R1, R2
+	CMP R2, R5
 	BGE L3
 
 L4:
 	// 1 chain
-	MUL R3, R4, R5
-	ADD R5, R2, R5
-	FMOVQ -8(R5), F9
-	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
-	WORD $0x6e09412a // ext v10.16b, v9.16b, v9.16b, #8
-	VMOV V9.B16, V11.B16
-	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
-	WORD $0x6ee31d2b // bif v11.16b, v9.16b, v3.16b
-	VMOV V11.B16, V9.B16
-	WORD $0x4e62cd09 // fmla v9.2d, v8.2d, v2.2d
-	WORD $0x4e18056a // dup v10.2d, v11.d[1]
-	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
-	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
-	WORD $0x4e66e529 // fcmeq v9.2d, v9.2d, v6.2d
-	WORD $0x6eebe48c // fcmgt v12.2d, v4.2d, v11.2d
-	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
-	WORD $0x4e6c1d29 // bic v9.16b, v9.16b, v12.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
-	WORD $0x4e083d25 // umov x5, v9.d[0]
-	CMP $0, R5
+	MUL R4, R5, R6
+	ADD R6, R3, R6
+	FMOVQ -8(R6), F10
+	WORD $0x4e08014a // tbl v10.16b, {v10.16b}, v8.16b
+	WORD $0x6e0a414b // ext v11.16b, v10.16b, v10.16b, #8
+	VMOV V10.B16, V12.B16
+	WORD $0x4e60cd6c // fmla v12.2d, v11.2d, v0.2d
+	WORD $0x6ee31d4c // bif v12.16b, v10.16b, v3.16b
+	VMOV V12.B16, V10.B16
+	WORD $0x4e62cd2a // fmla v10.2d, v9.2d, v2.2d
+	WORD $0x4e18058b // dup v11.2d, v12.d[1]
+	WORD $0x4e61cd2b // fmla v11.2d, v9.2d, v1.2d
+	WORD $0x4ee0f94c // fabs v12.2d, v10.2d
+	WORD $0x4e67e54a // fcmeq v10.2d, v10.2d, v7.2d
+	WORD $0x6eece4ad // fcmgt v13.2d, v5.2d, v12.2d
+	WORD $0x6e66e58c // fcmge v12.2d, v12.2d, v6.2d
+	WORD $0x4e2a1c8a // and v10.16b, v4.16b, v10.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
+	WORD $0x4e6d1d4a // bic v10.16b, v10.16b, v13.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	WORD $0x4e083d46 // umov x6, v10.d[0]
+	CMP $0, R6
 	BNE L3
-	ADD $2, R4, R4
-	VMOV V10.B16, V8.B16
-	CMP R1, R4
+	ADD $2, R5, R5
+	VMOV V11.B16, V9.B16
+	CMP R2, R5
 	BLT L4
 
 L3:
 	FMOVQ 48(R17), F1
-	CMP R0, R4
+	CMP R1, R5
 	BGE L5
 
 L6:
 	// one at a time
-	MUL R3, R4, R1
-	FMOVD (R2)(R1), F2
+	MUL R4, R5, R2
+	FMOVD (R3)(R2), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e68cc02 // fmla v2.2d, v0.2d, v8.2d
+	WORD $0x4e69cc02 // fmla v2.2d, v0.2d, v9.2d
 	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	WORD $0x4e66e447 // fcmeq v7.2d, v2.2d, v6.2d
-	WORD $0x6e65e469 // fcmge v9.2d, v3.2d, v5.2d
-	WORD $0x6ee3e483 // fcmgt v3.2d, v4.2d, v3.2d
-	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x4e67e444 // fcmeq v4.2d, v2.2d, v7.2d
+	WORD $0x6e66e468 // fcmge v8.2d, v3.2d, v6.2d
+	WORD $0x6ee3e4a3 // fcmgt v3.2d, v5.2d, v3.2d
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4ee4bc84 // addp v4.2d, v4.2d, v4.2d
+	WORD $0x4ee8bd08 // addp v8.2d, v8.2d, v8.2d
 	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x0e023c82 // umov w2, v4.h[0]
+	WORD $0x0e023d06 // umov w6, v8.h[0]
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x4ee7bce7 // addp v7.2d, v7.2d, v7.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	WORD $0x0e023ce5 // umov w5, v7.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	AND $1, R2, R2
+	WORD $0x0e023c67 // umov w7, v3.h[0]
+	CMP $0, R2
+	CSET NE, R2
+	AND $1, R6, R6
+	CMP $0, R6
+	CSET NE, R6
+	AND R2, R0, R2
+	AND $1, R7, R7
+	ORR R6, R2, R2
+	CMP $0, R7
 	BNE L5
-	AND $1, R5, R1
-	CMP $0, R1
-	BNE L5
-	ADD $1, R4, R4
-	VMOV V2.B16, V8.B16
-	CMP R0, R4
+	CMP $0, R2
+	BEQ L5
+	ADD $1, R5, R5
+	VMOV V2.B16, V9.B16
+	CMP R1, R5
 	BLT L6
 
 L5:
-	MOVD R4, done+40(FP)
-	FMOVD F8, carried1+48(FP)
+	MOVD R5, done+48(FP)
+	FMOVD F9, carried1+56(FP)
 	RET
 
-// func kerngen_HornerDataFirst_2_neon_c4_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_neon_c4_peel(SB), NOSPLIT, $0-56
+// func kerngen_HornerDataFirst_2_neon_c4_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_neon_c4_aligned(SB), NOSPLIT, $0-64
 	// line 47 in 4 chains of 2 lanes, unaligned, scalar tail
 	MOVD $constants<>(SB), R17
 	FMOVD v_4+32(FP), F0
@@ -8153,24 +8485,27 @@ TEXT ·kerngen_HornerDataFirst_2_neon_c4_peel(SB), NOSPLIT, $0-56
 	FMOVQ 80(R17), F2
 	FMOVQ 96(R17), F3
 	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	FMOVQ 112(R17), F4
-	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
-	WORD $0x6e63dc82 // fmul v2.2d, v4.2d, v3.2d
-	MOVD count_0+0(FP), R0
-	ADD $-7, R0, R1
-	MOVD coef_3+24(FP), R2
-	MOVD j_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD $0, R4
-	FMOVD r_1+8(FP), F8
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	MOVD $-8, R3
+	MOVBU value_5+40(FP), R0
+	NEG R0, R1
+	WORD $0x4e080c24 // dup v4.2d, x1
+	FMOVQ 112(R17), F5
+	WORD $0x6e621c05 // bsl v5.16b, v0.16b, v2.16b
+	WORD $0x6e63dca2 // fmul v2.2d, v5.2d, v3.2d
+	MOVD count_0+0(FP), R1
+	ADD $-7, R1, R2
+	MOVD coef_3+24(FP), R3
+	MOVD j_2+16(FP), R4
+	ADD R4<<3, R3, R3
+	MOVD $0, R5
+	FMOVD r_1+8(FP), F9
+	WORD $0x4e080529 // dup v9.2d, v9.d[0]
+	MOVD $-8, R4
 	FMOVQ 96(R17), F3
-	FMOVQ 32(R17), F4
-	FMOVQ 144(R17), F5
-	WORD $0x6f00e406 // movi v6.2d, #0
-	FMOVQ 128(R17), F7
-	CMP R1, R4
+	FMOVQ 32(R17), F5
+	FMOVQ 144(R17), F6
+	WORD $0x6f00e407 // movi v7.2d, #0
+	FMOVQ 128(R17), F8
+	CMP R2, R5
 	BGE L1
 	NOP
 	PCALIGN $16
@@ -8178,165 +8513,178 @@ TEXT ·kerngen_HornerDataFirst_2_neon_c4_peel(SB), NOSPLIT, $0-56
 L2:
 	// 4 chains of 2 lanes
 	// r = r*v + coef[j]
-	MUL R3, R4, R5
-	ADD R2, R5, R5
-	FMOVQ -8(R5), F9
-	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
-	FMOVQ -24(R5), F10
-	WORD $0x4e07014a // tbl v10.16b, {v10.16b}, v7.16b
-	FMOVQ -40(R5), F11
-	WORD $0x4e07016b // tbl v11.16b, {v11.16b}, v7.16b
-	FMOVQ -56(R5), F12
-	WORD $0x4e07018c // tbl v12.16b, {v12.16b}, v7.16b
-	WORD $0x6e09412d // ext v13.16b, v9.16b, v9.16b, #8
+	MUL R4, R5, R6
+	ADD R3, R6, R6
+	FMOVQ -8(R6), F10
+	WORD $0x4e08014a // tbl v10.16b, {v10.16b}, v8.16b
+	FMOVQ -24(R6), F11
+	WORD $0x4e08016b // tbl v11.16b, {v11.16b}, v8.16b
+	FMOVQ -40(R6), F12
+	WORD $0x4e08018c // tbl v12.16b, {v12.16b}, v8.16b
+	FMOVQ -56(R6), F13
+	WORD $0x4e0801ad // tbl v13.16b, {v13.16b}, v8.16b
 	WORD $0x6e0a414e // ext v14.16b, v10.16b, v10.16b, #8
 	WORD $0x6e0b416f // ext v15.16b, v11.16b, v11.16b, #8
 	WORD $0x6e0c4190 // ext v16.16b, v12.16b, v12.16b, #8
-	VMOV V9.B16, V17.B16
-	WORD $0x4e60cdb1 // fmla v17.2d, v13.2d, v0.2d
-	VMOV V10.B16, V13.B16
-	WORD $0x4e60cdcd // fmla v13.2d, v14.2d, v0.2d
+	WORD $0x6e0d41b1 // ext v17.16b, v13.16b, v13.16b, #8
+	VMOV V10.B16, V18.B16
+	WORD $0x4e60cdd2 // fmla v18.2d, v14.2d, v0.2d
 	VMOV V11.B16, V14.B16
 	WORD $0x4e60cdee // fmla v14.2d, v15.2d, v0.2d
 	VMOV V12.B16, V15.B16
 	WORD $0x4e60ce0f // fmla v15.2d, v16.2d, v0.2d
-	WORD $0x6ee31d31 // bif v17.16b, v9.16b, v3.16b
-	WORD $0x6ee31d4d // bif v13.16b, v10.16b, v3.16b
+	VMOV V13.B16, V16.B16
+	WORD $0x4e60ce30 // fmla v16.2d, v17.2d, v0.2d
+	WORD $0x6ee31d52 // bif v18.16b, v10.16b, v3.16b
 	WORD $0x6ee31d6e // bif v14.16b, v11.16b, v3.16b
 	WORD $0x6ee31d8f // bif v15.16b, v12.16b, v3.16b
-	WORD $0x4e180629 // dup v9.2d, v17.d[1]
-	WORD $0x4e62cd11 // fmla v17.2d, v8.2d, v2.2d
-	WORD $0x4e1805aa // dup v10.2d, v13.d[1]
+	WORD $0x6ee31db0 // bif v16.16b, v13.16b, v3.16b
+	WORD $0x4e18064a // dup v10.2d, v18.d[1]
+	WORD $0x4e62cd32 // fmla v18.2d, v9.2d, v2.2d
 	WORD $0x4e1805cb // dup v11.2d, v14.d[1]
-	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
 	WORD $0x4e1805ec // dup v12.2d, v15.d[1]
-	WORD $0x4ee0fa30 // fabs v16.2d, v17.2d
-	WORD $0x4e66e631 // fcmeq v17.2d, v17.2d, v6.2d
 	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
-	WORD $0x6ef0e492 // fcmgt v18.2d, v4.2d, v16.2d
-	WORD $0x4e62cd2d // fmla v13.2d, v9.2d, v2.2d
-	WORD $0x6e65e609 // fcmge v9.2d, v16.2d, v5.2d
-	WORD $0x6e205a50 // mvn v16.16b, v18.16b
-	WORD $0x4eb11d29 // orr v9.16b, v9.16b, v17.16b
+	WORD $0x4e18060d // dup v13.2d, v16.d[1]
+	WORD $0x4ee0fa51 // fabs v17.2d, v18.2d
+	WORD $0x4e67e652 // fcmeq v18.2d, v18.2d, v7.2d
 	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
+	WORD $0x6ef1e4b3 // fcmgt v19.2d, v5.2d, v17.2d
 	WORD $0x4e62cd4e // fmla v14.2d, v10.2d, v2.2d
-	WORD $0x4ee0f9aa // fabs v10.2d, v13.2d
-	WORD $0x4e66e5ad // fcmeq v13.2d, v13.2d, v6.2d
-	WORD $0x4e701d29 // bic v9.16b, v9.16b, v16.16b
-	WORD $0x6eeae490 // fcmgt v16.2d, v4.2d, v10.2d
-	WORD $0x6e65e54a // fcmge v10.2d, v10.2d, v5.2d
-	WORD $0x4e62cd6f // fmla v15.2d, v11.2d, v2.2d
-	WORD $0x4ee0f9d1 // fabs v17.2d, v14.2d
-	WORD $0x4e66e5ce // fcmeq v14.2d, v14.2d, v6.2d
+	WORD $0x6e66e62a // fcmge v10.2d, v17.2d, v6.2d
+	WORD $0x4e321c91 // and v17.16b, v4.16b, v18.16b
+	WORD $0x6e205a72 // mvn v18.16b, v19.16b
+	WORD $0x4eb11d4a // orr v10.16b, v10.16b, v17.16b
 	WORD $0x4e61cd6c // fmla v12.2d, v11.2d, v1.2d
-	WORD $0x6e205a0b // mvn v11.16b, v16.16b
-	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
-	WORD $0x6ef1e48d // fcmgt v13.2d, v4.2d, v17.2d
-	WORD $0x6e65e630 // fcmge v16.2d, v17.2d, v5.2d
-	WORD $0x4e6b1d4a // bic v10.16b, v10.16b, v11.16b
-	WORD $0x4ee0f9eb // fabs v11.2d, v15.2d
-	WORD $0x4e66e5ef // fcmeq v15.2d, v15.2d, v6.2d
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4eae1e0e // orr v14.16b, v16.16b, v14.16b
-	WORD $0x6eebe490 // fcmgt v16.2d, v4.2d, v11.2d
-	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
-	WORD $0x4e6d1dcd // bic v13.16b, v14.16b, v13.16b
-	WORD $0x6e205a0e // mvn v14.16b, v16.16b
-	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
-	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	WORD $0x4e6e1d6b // bic v11.16b, v11.16b, v14.16b
+	WORD $0x4e62cd6f // fmla v15.2d, v11.2d, v2.2d
+	WORD $0x4ee0f9cb // fabs v11.2d, v14.2d
+	WORD $0x4e67e5ce // fcmeq v14.2d, v14.2d, v7.2d
+	WORD $0x4e721d4a // bic v10.16b, v10.16b, v18.16b
+	WORD $0x6eebe4b1 // fcmgt v17.2d, v5.2d, v11.2d
+	WORD $0x6e66e56b // fcmge v11.2d, v11.2d, v6.2d
+	WORD $0x4e2e1c8e // and v14.16b, v4.16b, v14.16b
+	WORD $0x4e62cd90 // fmla v16.2d, v12.2d, v2.2d
+	WORD $0x4ee0f9f2 // fabs v18.2d, v15.2d
+	WORD $0x4e67e5ef // fcmeq v15.2d, v15.2d, v7.2d
+	WORD $0x4e61cd8d // fmla v13.2d, v12.2d, v1.2d
+	WORD $0x6e205a2c // mvn v12.16b, v17.16b
+	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
+	WORD $0x6ef2e4ae // fcmgt v14.2d, v5.2d, v18.2d
+	WORD $0x6e66e651 // fcmge v17.2d, v18.2d, v6.2d
+	WORD $0x4e2f1c8f // and v15.16b, v4.16b, v15.16b
+	WORD $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
+	WORD $0x4ee0fa0c // fabs v12.2d, v16.2d
+	WORD $0x4e67e610 // fcmeq v16.2d, v16.2d, v7.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4eaf1e2f // orr v15.16b, v17.16b, v15.16b
+	WORD $0x6eece4b1 // fcmgt v17.2d, v5.2d, v12.2d
+	WORD $0x6e66e58c // fcmge v12.2d, v12.2d, v6.2d
+	WORD $0x4e301c90 // and v16.16b, v4.16b, v16.16b
+	WORD $0x4e6e1dee // bic v14.16b, v15.16b, v14.16b
+	WORD $0x6e205a2f // mvn v15.16b, v17.16b
+	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
+	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
+	WORD $0x4e6f1d8c // bic v12.16b, v12.16b, v15.16b
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
 	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
-	WORD $0x4e083d25 // umov x5, v9.d[0]
-	CMP $0, R5
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	WORD $0x4e083d46 // umov x6, v10.d[0]
+	CMP $0, R6
 	BNE L1
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $8, R4, R4
-	VMOV V12.B16, V8.B16
-	CMP R1, R4
+	ADD $8, R5, R5
+	VMOV V13.B16, V9.B16
+	CMP R2, R5
 	BLT L2
 
 L1:
-	ADD $-1, R0, R1
-	CMP R1, R4
+	ADD $-1, R1, R2
+	CMP R2, R5
 	BGE L3
 
 L4:
 	// 1 chain
-	MUL R3, R4, R5
-	ADD R5, R2, R5
-	FMOVQ -8(R5), F9
-	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
-	WORD $0x6e09412a // ext v10.16b, v9.16b, v9.16b, #8
-	VMOV V9.B16, V11.B16
-	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
-	WORD $0x6ee31d2b // bif v11.16b, v9.16b, v3.16b
-	VMOV V11.B16, V9.B16
-	WORD $0x4e62cd09 // fmla v9.2d, v8.2d, v2.2d
-	WORD $0x4e18056a // dup v10.2d, v11.d[1]
-	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
-	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
-	WORD $0x4e66e529 // fcmeq v9.2d, v9.2d, v6.2d
-	WORD $0x6eebe48c // fcmgt v12.2d, v4.2d, v11.2d
-	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
-	WORD $0x4e6c1d29 // bic v9.16b, v9.16b, v12.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
-	WORD $0x4e083d25 // umov x5, v9.d[0]
-	CMP $0, R5
+	MUL R4, R5, R6
+	ADD R6, R3, R6
+	FMOVQ -8(R6), F10
+	WORD $0x4e08014a // tbl v10.16b, {v10.16b}, v8.16b
+	WORD $0x6e0a414b // ext v11.16b, v10.16b, v10.16b, #8
+	VMOV V10.B16, V12.B16
+	WORD $0x4e60cd6c // fmla v12.2d, v11.2d, v0.2d
+	WORD $0x6ee31d4c // bif v12.16b, v10.16b, v3.16b
+	VMOV V12.B16, V10.B16
+	WORD $0x4e62cd2a // fmla v10.2d, v9.2d, v2.2d
+	WORD $0x4e18058b // dup v11.2d, v12.d[1]
+	WORD $0x4e61cd2b // fmla v11.2d, v9.2d, v1.2d
+	WORD $0x4ee0f94c // fabs v12.2d, v10.2d
+	WORD $0x4e67e54a // fcmeq v10.2d, v10.2d, v7.2d
+	WORD $0x6eece4ad // fcmgt v13.2d, v5.2d, v12.2d
+	WORD $0x6e66e58c // fcmge v12.2d, v12.2d, v6.2d
+	WORD $0x4e2a1c8a // and v10.16b, v4.16b, v10.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
+	WORD $0x4e6d1d4a // bic v10.16b, v10.16b, v13.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	WORD $0x4e083d46 // umov x6, v10.d[0]
+	CMP $0, R6
 	BNE L3
-	ADD $2, R4, R4
-	VMOV V10.B16, V8.B16
-	CMP R1, R4
+	ADD $2, R5, R5
+	VMOV V11.B16, V9.B16
+	CMP R2, R5
 	BLT L4
 
 L3:
 	FMOVQ 48(R17), F1
-	CMP R0, R4
+	CMP R1, R5
 	BGE L5
 
 L6:
 	// one at a time
-	MUL R3, R4, R1
-	FMOVD (R2)(R1), F2
+	MUL R4, R5, R2
+	FMOVD (R3)(R2), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e68cc02 // fmla v2.2d, v0.2d, v8.2d
+	WORD $0x4e69cc02 // fmla v2.2d, v0.2d, v9.2d
 	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	WORD $0x4e66e447 // fcmeq v7.2d, v2.2d, v6.2d
-	WORD $0x6e65e469 // fcmge v9.2d, v3.2d, v5.2d
-	WORD $0x6ee3e483 // fcmgt v3.2d, v4.2d, v3.2d
-	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x4e67e444 // fcmeq v4.2d, v2.2d, v7.2d
+	WORD $0x6e66e468 // fcmge v8.2d, v3.2d, v6.2d
+	WORD $0x6ee3e4a3 // fcmgt v3.2d, v5.2d, v3.2d
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4ee4bc84 // addp v4.2d, v4.2d, v4.2d
+	WORD $0x4ee8bd08 // addp v8.2d, v8.2d, v8.2d
 	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x0e023c82 // umov w2, v4.h[0]
+	WORD $0x0e023d06 // umov w6, v8.h[0]
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x4ee7bce7 // addp v7.2d, v7.2d, v7.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	WORD $0x0e023ce5 // umov w5, v7.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	AND $1, R2, R2
+	WORD $0x0e023c67 // umov w7, v3.h[0]
+	CMP $0, R2
+	CSET NE, R2
+	AND $1, R6, R6
+	CMP $0, R6
+	CSET NE, R6
+	AND R2, R0, R2
+	AND $1, R7, R7
+	ORR R6, R2, R2
+	CMP $0, R7
 	BNE L5
-	AND $1, R5, R1
-	CMP $0, R1
-	BNE L5
-	ADD $1, R4, R4
-	VMOV V2.B16, V8.B16
-	CMP R0, R4
+	CMP $0, R2
+	BEQ L5
+	ADD $1, R5, R5
+	VMOV V2.B16, V9.B16
+	CMP R1, R5
 	BLT L6
 
 L5:
-	MOVD R4, done+40(FP)
-	FMOVD F8, carried1+48(FP)
+	MOVD R5, done+48(FP)
+	FMOVD F9, carried1+56(FP)
 	RET
 
-// func kerngen_HornerDataFirst_2_neon_c4_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_neon_c4_aligned(SB), NOSPLIT, $0-56
-	// line 47 in 4 chains of 2 lanes, unaligned, scalar tail
+// func kerngen_HornerDataFirst_2_neon_c8_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_neon_c8_unaligned(SB), NOSPLIT, $0-64
+	// line 47 in 8 chains of 2 lanes, unaligned, scalar tail
 	MOVD $constants<>(SB), R17
 	FMOVD v_4+32(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
@@ -8344,189 +8692,277 @@ TEXT ·kerngen_HornerDataFirst_2_neon_c4_aligned(SB), NOSPLIT, $0-56
 	FMOVQ 80(R17), F2
 	FMOVQ 96(R17), F3
 	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	FMOVQ 112(R17), F4
-	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
-	WORD $0x6e63dc82 // fmul v2.2d, v4.2d, v3.2d
-	MOVD count_0+0(FP), R0
-	ADD $-7, R0, R1
-	MOVD coef_3+24(FP), R2
-	MOVD j_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD $0, R4
-	FMOVD r_1+8(FP), F8
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	MOVD $-8, R3
+	MOVBU value_5+40(FP), R0
+	NEG R0, R1
+	WORD $0x4e080c24 // dup v4.2d, x1
+	FMOVQ 112(R17), F5
+	WORD $0x6e621c05 // bsl v5.16b, v0.16b, v2.16b
+	WORD $0x6e63dca2 // fmul v2.2d, v5.2d, v3.2d
+	MOVD count_0+0(FP), R1
+	ADD $-15, R1, R2
+	MOVD coef_3+24(FP), R3
+	MOVD j_2+16(FP), R4
+	ADD R4<<3, R3, R3
+	MOVD $0, R5
+	FMOVD r_1+8(FP), F9
+	WORD $0x4e080529 // dup v9.2d, v9.d[0]
+	MOVD $-8, R4
 	FMOVQ 96(R17), F3
-	FMOVQ 32(R17), F4
-	FMOVQ 144(R17), F5
-	WORD $0x6f00e406 // movi v6.2d, #0
-	FMOVQ 128(R17), F7
-	CMP R1, R4
+	FMOVQ 32(R17), F5
+	FMOVQ 144(R17), F6
+	WORD $0x6f00e407 // movi v7.2d, #0
+	FMOVQ 128(R17), F8
+	CMP R2, R5
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
-	// 4 chains of 2 lanes
+	// 8 chains of 2 lanes
 	// r = r*v + coef[j]
-	MUL R3, R4, R5
-	ADD R2, R5, R5
-	FMOVQ -8(R5), F9
-	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
-	FMOVQ -24(R5), F10
-	WORD $0x4e07014a // tbl v10.16b, {v10.16b}, v7.16b
-	FMOVQ -40(R5), F11
-	WORD $0x4e07016b // tbl v11.16b, {v11.16b}, v7.16b
-	FMOVQ -56(R5), F12
-	WORD $0x4e07018c // tbl v12.16b, {v12.16b}, v7.16b
-	WORD $0x6e09412d // ext v13.16b, v9.16b, v9.16b, #8
+	MUL R4, R5, R6
+	ADD R3, R6, R6
+	FMOVQ -8(R6), F10
+	WORD $0x4e08014a // tbl v10.16b, {v10.16b}, v8.16b
+	FMOVQ -24(R6), F11
+	WORD $0x4e08016b // tbl v11.16b, {v11.16b}, v8.16b
+	FMOVQ -40(R6), F12
+	WORD $0x4e08018c // tbl v12.16b, {v12.16b}, v8.16b
+	FMOVQ -56(R6), F13
+	WORD $0x4e0801ad // tbl v13.16b, {v13.16b}, v8.16b
 	WORD $0x6e0a414e // ext v14.16b, v10.16b, v10.16b, #8
-	WORD $0x6e0b416f // ext v15.16b, v11.16b, v11.16b, #8
-	WORD $0x6e0c4190 // ext v16.16b, v12.16b, v12.16b, #8
-	VMOV V9.B16, V17.B16
-	WORD $0x4e60cdb1 // fmla v17.2d, v13.2d, v0.2d
-	VMOV V10.B16, V13.B16
-	WORD $0x4e60cdcd // fmla v13.2d, v14.2d, v0.2d
-	VMOV V11.B16, V14.B16
-	WORD $0x4e60cdee // fmla v14.2d, v15.2d, v0.2d
-	VMOV V12.B16, V15.B16
-	WORD $0x4e60ce0f // fmla v15.2d, v16.2d, v0.2d
-	WORD $0x6ee31d31 // bif v17.16b, v9.16b, v3.16b
-	WORD $0x6ee31d4d // bif v13.16b, v10.16b, v3.16b
-	WORD $0x6ee31d6e // bif v14.16b, v11.16b, v3.16b
-	WORD $0x6ee31d8f // bif v15.16b, v12.16b, v3.16b
-	WORD $0x4e180629 // dup v9.2d, v17.d[1]
-	WORD $0x4e62cd11 // fmla v17.2d, v8.2d, v2.2d
-	WORD $0x4e1805aa // dup v10.2d, v13.d[1]
-	WORD $0x4e1805cb // dup v11.2d, v14.d[1]
-	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
-	WORD $0x4e1805ec // dup v12.2d, v15.d[1]
-	WORD $0x4ee0fa30 // fabs v16.2d, v17.2d
-	WORD $0x4e66e631 // fcmeq v17.2d, v17.2d, v6.2d
-	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
-	WORD $0x6ef0e492 // fcmgt v18.2d, v4.2d, v16.2d
-	WORD $0x4e62cd2d // fmla v13.2d, v9.2d, v2.2d
-	WORD $0x6e65e609 // fcmge v9.2d, v16.2d, v5.2d
-	WORD $0x6e205a50 // mvn v16.16b, v18.16b
-	WORD $0x4eb11d29 // orr v9.16b, v9.16b, v17.16b
-	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
-	WORD $0x4e62cd4e // fmla v14.2d, v10.2d, v2.2d
-	WORD $0x4ee0f9aa // fabs v10.2d, v13.2d
-	WORD $0x4e66e5ad // fcmeq v13.2d, v13.2d, v6.2d
-	WORD $0x4e701d29 // bic v9.16b, v9.16b, v16.16b
-	WORD $0x6eeae490 // fcmgt v16.2d, v4.2d, v10.2d
-	WORD $0x6e65e54a // fcmge v10.2d, v10.2d, v5.2d
-	WORD $0x4e62cd6f // fmla v15.2d, v11.2d, v2.2d
-	WORD $0x4ee0f9d1 // fabs v17.2d, v14.2d
-	WORD $0x4e66e5ce // fcmeq v14.2d, v14.2d, v6.2d
+	FMOVQ -72(R6), F15
+	WORD $0x4e0801ef // tbl v15.16b, {v15.16b}, v8.16b
+	WORD $0x6e0b4170 // ext v16.16b, v11.16b, v11.16b, #8
+	FMOVQ -88(R6), F17
+	WORD $0x4e080231 // tbl v17.16b, {v17.16b}, v8.16b
+	WORD $0x6e0c4192 // ext v18.16b, v12.16b, v12.16b, #8
+	FMOVQ -104(R6), F19
+	WORD $0x4e080273 // tbl v19.16b, {v19.16b}, v8.16b
+	WORD $0x6e0d41b4 // ext v20.16b, v13.16b, v13.16b, #8
+	VMOV V10.B16, V21.B16
+	WORD $0x4e60cdd5 // fmla v21.2d, v14.2d, v0.2d
+	FMOVQ -120(R6), F14
+	WORD $0x4e0801ce // tbl v14.16b, {v14.16b}, v8.16b
+	WORD $0x6e0f41f6 // ext v22.16b, v15.16b, v15.16b, #8
+	VMOV V11.B16, V23.B16
+	WORD $0x4e60ce17 // fmla v23.2d, v16.2d, v0.2d
+	WORD $0x6e114230 // ext v16.16b, v17.16b, v17.16b, #8
+	VMOV V12.B16, V24.B16
+	WORD $0x4e60ce58 // fmla v24.2d, v18.2d, v0.2d
+	WORD $0x6e134272 // ext v18.16b, v19.16b, v19.16b, #8
+	VMOV V13.B16, V25.B16
+	WORD $0x4e60ce99 // fmla v25.2d, v20.2d, v0.2d
+	WORD $0x6e0e41d4 // ext v20.16b, v14.16b, v14.16b, #8
+	VMOV V15.B16, V26.B16
+	WORD $0x4e60ceda // fmla v26.2d, v22.2d, v0.2d
+	VMOV V17.B16, V22.B16
+	WORD $0x4e60ce16 // fmla v22.2d, v16.2d, v0.2d
+	VMOV V19.B16, V16.B16
+	WORD $0x4e60ce50 // fmla v16.2d, v18.2d, v0.2d
+	WORD $0x6ee31d55 // bif v21.16b, v10.16b, v3.16b
+	VMOV V14.B16, V10.B16
+	WORD $0x4e60ce8a // fmla v10.2d, v20.2d, v0.2d
+	WORD $0x6ee31d77 // bif v23.16b, v11.16b, v3.16b
+	WORD $0x6ee31d98 // bif v24.16b, v12.16b, v3.16b
+	WORD $0x6ee31db9 // bif v25.16b, v13.16b, v3.16b
+	WORD $0x4e1806ab // dup v11.2d, v21.d[1]
+	WORD $0x6ee31dfa // bif v26.16b, v15.16b, v3.16b
+	WORD $0x4e1806ec // dup v12.2d, v23.d[1]
+	WORD $0x4e62cd35 // fmla v21.2d, v9.2d, v2.2d
+	WORD $0x6ee31e36 // bif v22.16b, v17.16b, v3.16b
+	WORD $0x4e18070d // dup v13.2d, v24.d[1]
+	WORD $0x6ee31e70 // bif v16.16b, v19.16b, v3.16b
+	WORD $0x4e18072f // dup v15.2d, v25.d[1]
+	WORD $0x4e61cd2b // fmla v11.2d, v9.2d, v1.2d
+	WORD $0x6ee31dca // bif v10.16b, v14.16b, v3.16b
+	WORD $0x4e18074e // dup v14.2d, v26.d[1]
+	WORD $0x4e1806d1 // dup v17.2d, v22.d[1]
+	WORD $0x4e180612 // dup v18.2d, v16.d[1]
+	WORD $0x4ee0fab3 // fabs v19.2d, v21.2d
+	WORD $0x4e67e6b4 // fcmeq v20.2d, v21.2d, v7.2d
+	WORD $0x4e180555 // dup v21.2d, v10.d[1]
 	WORD $0x4e61cd6c // fmla v12.2d, v11.2d, v1.2d
-	WORD $0x6e205a0b // mvn v11.16b, v16.16b
-	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
-	WORD $0x6ef1e48d // fcmgt v13.2d, v4.2d, v17.2d
-	WORD $0x6e65e630 // fcmge v16.2d, v17.2d, v5.2d
-	WORD $0x4e6b1d4a // bic v10.16b, v10.16b, v11.16b
-	WORD $0x4ee0f9eb // fabs v11.2d, v15.2d
-	WORD $0x4e66e5ef // fcmeq v15.2d, v15.2d, v6.2d
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4eae1e0e // orr v14.16b, v16.16b, v14.16b
-	WORD $0x6eebe490 // fcmgt v16.2d, v4.2d, v11.2d
-	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
-	WORD $0x4e6d1dcd // bic v13.16b, v14.16b, v13.16b
-	WORD $0x6e205a0e // mvn v14.16b, v16.16b
-	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
-	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	WORD $0x4e6e1d6b // bic v11.16b, v11.16b, v14.16b
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
-	WORD $0x4e083d25 // umov x5, v9.d[0]
-	CMP $0, R5
+	WORD $0x6ef3e4bb // fcmgt v27.2d, v5.2d, v19.2d
+	WORD $0x4e62cd77 // fmla v23.2d, v11.2d, v2.2d
+	WORD $0x6e66e66b // fcmge v11.2d, v19.2d, v6.2d
+	WORD $0x4e341c93 // and v19.16b, v4.16b, v20.16b
+	WORD $0x6e205b74 // mvn v20.16b, v27.16b
+	WORD $0x4eb31d6b // orr v11.16b, v11.16b, v19.16b
+	WORD $0x4e61cd8d // fmla v13.2d, v12.2d, v1.2d
+	WORD $0x4e62cd98 // fmla v24.2d, v12.2d, v2.2d
+	WORD $0x4ee0faec // fabs v12.2d, v23.2d
+	WORD $0x4e67e6f3 // fcmeq v19.2d, v23.2d, v7.2d
+	WORD $0x4e741d6b // bic v11.16b, v11.16b, v20.16b
+	WORD $0x6eece4b4 // fcmgt v20.2d, v5.2d, v12.2d
+	WORD $0x6e66e58c // fcmge v12.2d, v12.2d, v6.2d
+	WORD $0x4e331c93 // and v19.16b, v4.16b, v19.16b
+	WORD $0x4e61cdaf // fmla v15.2d, v13.2d, v1.2d
+	WORD $0x4e62cdb9 // fmla v25.2d, v13.2d, v2.2d
+	WORD $0x4ee0fb0d // fabs v13.2d, v24.2d
+	WORD $0x4e67e717 // fcmeq v23.2d, v24.2d, v7.2d
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x4eb31d8c // orr v12.16b, v12.16b, v19.16b
+	WORD $0x6eede4b3 // fcmgt v19.2d, v5.2d, v13.2d
+	WORD $0x6e66e5ad // fcmge v13.2d, v13.2d, v6.2d
+	WORD $0x4e371c97 // and v23.16b, v4.16b, v23.16b
+	WORD $0x4e741d8c // bic v12.16b, v12.16b, v20.16b
+	WORD $0x4e61cdee // fmla v14.2d, v15.2d, v1.2d
+	WORD $0x4e62cdfa // fmla v26.2d, v15.2d, v2.2d
+	WORD $0x4ee0fb2f // fabs v15.2d, v25.2d
+	WORD $0x4e67e734 // fcmeq v20.2d, v25.2d, v7.2d
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4eb71dad // orr v13.16b, v13.16b, v23.16b
+	WORD $0x6eefe4b7 // fcmgt v23.2d, v5.2d, v15.2d
+	WORD $0x6e66e5ef // fcmge v15.2d, v15.2d, v6.2d
+	WORD $0x4e341c94 // and v20.16b, v4.16b, v20.16b
+	WORD $0x4e731dad // bic v13.16b, v13.16b, v19.16b
+	WORD $0x4e61cdd1 // fmla v17.2d, v14.2d, v1.2d
+	WORD $0x4e62cdd6 // fmla v22.2d, v14.2d, v2.2d
+	WORD $0x4ee0fb4e // fabs v14.2d, v26.2d
+	WORD $0x4e67e753 // fcmeq v19.2d, v26.2d, v7.2d
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x4eb41def // orr v15.16b, v15.16b, v20.16b
+	WORD $0x6eeee4b4 // fcmgt v20.2d, v5.2d, v14.2d
+	WORD $0x6e66e5ce // fcmge v14.2d, v14.2d, v6.2d
+	WORD $0x4e331c93 // and v19.16b, v4.16b, v19.16b
+	WORD $0x4e771def // bic v15.16b, v15.16b, v23.16b
+	WORD $0x4e61ce32 // fmla v18.2d, v17.2d, v1.2d
+	WORD $0x4e62ce30 // fmla v16.2d, v17.2d, v2.2d
+	WORD $0x4ee0fad1 // fabs v17.2d, v22.2d
+	WORD $0x4e67e6d6 // fcmeq v22.2d, v22.2d, v7.2d
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x4eb31dce // orr v14.16b, v14.16b, v19.16b
+	WORD $0x6ef1e4b3 // fcmgt v19.2d, v5.2d, v17.2d
+	WORD $0x6e66e631 // fcmge v17.2d, v17.2d, v6.2d
+	WORD $0x4e361c96 // and v22.16b, v4.16b, v22.16b
+	WORD $0x4e741dce // bic v14.16b, v14.16b, v20.16b
+	WORD $0x4e62ce4a // fmla v10.2d, v18.2d, v2.2d
+	WORD $0x4ee0fa14 // fabs v20.2d, v16.2d
+	WORD $0x4e67e610 // fcmeq v16.2d, v16.2d, v7.2d
+	WORD $0x4e61ce55 // fmla v21.2d, v18.2d, v1.2d
+	WORD $0x6e205a72 // mvn v18.16b, v19.16b
+	WORD $0x4eb61e31 // orr v17.16b, v17.16b, v22.16b
+	WORD $0x4e2e1d6b // and v11.16b, v11.16b, v14.16b
+	WORD $0x6ef4e4ae // fcmgt v14.2d, v5.2d, v20.2d
+	WORD $0x6e66e693 // fcmge v19.2d, v20.2d, v6.2d
+	WORD $0x4e301c90 // and v16.16b, v4.16b, v16.16b
+	WORD $0x4e721e31 // bic v17.16b, v17.16b, v18.16b
+	WORD $0x4ee0f952 // fabs v18.2d, v10.2d
+	WORD $0x4e67e54a // fcmeq v10.2d, v10.2d, v7.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4eb01e70 // orr v16.16b, v19.16b, v16.16b
+	WORD $0x4e311d8c // and v12.16b, v12.16b, v17.16b
+	WORD $0x6ef2e4b1 // fcmgt v17.2d, v5.2d, v18.2d
+	WORD $0x6e66e652 // fcmge v18.2d, v18.2d, v6.2d
+	WORD $0x4e2a1c8a // and v10.16b, v4.16b, v10.16b
+	WORD $0x4e6e1e0e // bic v14.16b, v16.16b, v14.16b
+	WORD $0x6e205a30 // mvn v16.16b, v17.16b
+	WORD $0x4eaa1e4a // orr v10.16b, v18.16b, v10.16b
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	WORD $0x4e701d4a // bic v10.16b, v10.16b, v16.16b
+	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	WORD $0x4e2a1dea // and v10.16b, v15.16b, v10.16b
+	WORD $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
+	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	WORD $0x4e083d46 // umov x6, v10.d[0]
+	CMP $0, R6
 	BNE L1
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $8, R4, R4
-	VMOV V12.B16, V8.B16
-	CMP R1, R4
+	ADD $16, R5, R5
+	VMOV V21.B16, V9.B16
+	CMP R2, R5
 	BLT L2
 
 L1:
-	ADD $-1, R0, R1
-	CMP R1, R4
+	ADD $-1, R1, R2
+	CMP R2, R5
 	BGE L3
 
 L4:
 	// 1 chain
-	MUL R3, R4, R5
-	ADD R5, R2, R5
-	FMOVQ -8(R5), F9
-	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
-	WORD $0x6e09412a // ext v10.16b, v9.16b, v9.16b, #8
-	VMOV V9.B16, V11.B16
-	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
-	WORD $0x6ee31d2b // bif v11.16b, v9.16b, v3.16b
-	VMOV V11.B16, V9.B16
-	WORD $0x4e62cd09 // fmla v9.2d, v8.2d, v2.2d
-	WORD $0x4e18056a // dup v10.2d, v11.d[1]
-	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
-	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
-	WORD $0x4e66e529 // fcmeq v9.2d, v9.2d, v6.2d
-	WORD $0x6eebe48c // fcmgt v12.2d, v4.2d, v11.2d
-	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
-	WORD $0x4e6c1d29 // bic v9.16b, v9.16b, v12.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
-	WORD $0x4e083d25 // umov x5, v9.d[0]
-	CMP $0, R5
+	MUL R4, R5, R6
+	ADD R6, R3, R6
+	FMOVQ -8(R6), F10
+	WORD $0x4e08014a // tbl v10.16b, {v10.16b}, v8.16b
+	WORD $0x6e0a414b // ext v11.16b, v10.16b, v10.16b, #8
+	VMOV V10.B16, V12.B16
+	WORD $0x4e60cd6c // fmla v12.2d, v11.2d, v0.2d
+	WORD $0x6ee31d4c // bif v12.16b, v10.16b, v3.16b
+	VMOV V12.B16, V10.B16
+	WORD $0x4e62cd2a // fmla v10.2d, v9.2d, v2.2d
+	WORD $0x4e18058b // dup v11.2d, v12.d[1]
+	WORD $0x4e61cd2b // fmla v11.2d, v9.2d, v1.2d
+	WORD $0x4ee0f94c // fabs v12.2d, v10.2d
+	WORD $0x4e67e54a // fcmeq v10.2d, v10.2d, v7.2d
+	WORD $0x6eece4ad // fcmgt v13.2d, v5.2d, v12.2d
+	WORD $0x6e66e58c // fcmge v12.2d, v12.2d, v6.2d
+	WORD $0x4e2a1c8a // and v10.16b, v4.16b, v10.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
+	WORD $0x4e6d1d4a // bic v10.16b, v10.16b, v13.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	WORD $0x4e083d46 // umov x6, v10.d[0]
+	CMP $0, R6
 	BNE L3
-	ADD $2, R4, R4
-	VMOV V10.B16, V8.B16
-	CMP R1, R4
+	ADD $2, R5, R5
+	VMOV V11.B16, V9.B16
+	CMP R2, R5
 	BLT L4
 
 L3:
 	FMOVQ 48(R17), F1
-	CMP R0, R4
+	CMP R1, R5
 	BGE L5
 
 L6:
 	// one at a time
-	MUL R3, R4, R1
-	FMOVD (R2)(R1), F2
+	MUL R4, R5, R2
+	FMOVD (R3)(R2), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e68cc02 // fmla v2.2d, v0.2d, v8.2d
+	WORD $0x4e69cc02 // fmla v2.2d, v0.2d, v9.2d
 	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	WORD $0x4e66e447 // fcmeq v7.2d, v2.2d, v6.2d
-	WORD $0x6e65e469 // fcmge v9.2d, v3.2d, v5.2d
-	WORD $0x6ee3e483 // fcmgt v3.2d, v4.2d, v3.2d
-	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x4e67e444 // fcmeq v4.2d, v2.2d, v7.2d
+	WORD $0x6e66e468 // fcmge v8.2d, v3.2d, v6.2d
+	WORD $0x6ee3e4a3 // fcmgt v3.2d, v5.2d, v3.2d
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4ee4bc84 // addp v4.2d, v4.2d, v4.2d
+	WORD $0x4ee8bd08 // addp v8.2d, v8.2d, v8.2d
 	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x0e023c82 // umov w2, v4.h[0]
+	WORD $0x0e023d06 // umov w6, v8.h[0]
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x4ee7bce7 // addp v7.2d, v7.2d, v7.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	WORD $0x0e023ce5 // umov w5, v7.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	AND $1, R2, R2
+	WORD $0x0e023c67 // umov w7, v3.h[0]
+	CMP $0, R2
+	CSET NE, R2
+	AND $1, R6, R6
+	CMP $0, R6
+	CSET NE, R6
+	AND R2, R0, R2
+	AND $1, R7, R7
+	ORR R6, R2, R2
+	CMP $0, R7
 	BNE L5
-	AND $1, R5, R1
-	CMP $0, R1
-	BNE L5
-	ADD $1, R4, R4
-	VMOV V2.B16, V8.B16
-	CMP R0, R4
+	CMP $0, R2
+	BEQ L5
+	ADD $1, R5, R5
+	VMOV V2.B16, V9.B16
+	CMP R1, R5
 	BLT L6
 
 L5:
-	MOVD R4, done+40(FP)
-	FMOVD F8, carried1+48(FP)
+	MOVD R5, done+48(FP)
+	FMOVD F9, carried1+56(FP)
 	RET
 
-// func kerngen_HornerDataFirst_2_neon_c8_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_neon_c8_unaligned(SB), NOSPLIT, $0-56
+// func kerngen_HornerDataFirst_2_neon_c8_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_neon_c8_peel(SB), NOSPLIT, $0-64
 	// line 47 in 8 chains of 2 lanes, unaligned, scalar tail
 	MOVD $constants<>(SB), R17
 	FMOVD v_4+32(FP), F0
@@ -8535,24 +8971,27 @@ TEXT ·kerngen_HornerDataFirst_2_neon_c8_unaligned(SB), NOSPLIT, $0-56
 	FMOVQ 80(R17), F2
 	FMOVQ 96(R17), F3
 	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	FMOVQ 112(R17), F4
-	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
-	WORD $0x6e63dc82 // fmul v2.2d, v4.2d, v3.2d
-	MOVD count_0+0(FP), R0
-	ADD $-15, R0, R1
-	MOVD coef_3+24(FP), R2
-	MOVD j_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD $0, R4
-	FMOVD r_1+8(FP), F8
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	MOVD $-8, R3
+	MOVBU value_5+40(FP), R0
+	NEG R0, R1
+	WORD $0x4e080c24 // dup v4.2d, x1
+	FMOVQ 112(R17), F5
+	WORD $0x6e621c05 // bsl v5.16b, v0.16b, v2.16b
+	WORD $0x6e63dca2 // fmul v2.2d, v5.2d, v3.2d
+	MOVD count_0+0(FP), R1
+	ADD $-15, R1, R2
+	MOVD coef_3+24(FP), R3
+	MOVD j_2+16(FP), R4
+	ADD R4<<3, R3, R3
+	MOVD $0, R5
+	FMOVD r_1+8(FP), F9
+	WORD $0x4e080529 // dup v9.2d, v9.d[0]
+	MOVD $-8, R4
 	FMOVQ 96(R17), F3
-	FMOVQ 32(R17), F4
-	FMOVQ 144(R17), F5
-	WORD $0x6f00e406 // movi v6.2d, #0
-	FMOVQ 128(R17), F7
-	CMP R1, R4
+	FMOVQ 32(R17), F5
+	FMOVQ 144(R17), F6
+	WORD $0x6f00e407 // movi v7.2d, #0
+	FMOVQ 128(R17), F8
+	CMP R2, R5
 	BGE L1
 	NOP
 	PCALIGN $16
@@ -8560,232 +8999,249 @@ TEXT ·kerngen_HornerDataFirst_2_neon_c8_unaligned(SB), NOSPLIT, $0-56
 L2:
 	// 8 chains of 2 lanes
 	// r = r*v + coef[j]
-	MUL R3, R4, R5
-	ADD R2, R5, R5
-	FMOVQ -8(R5), F9
-	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
-	FMOVQ -24(R5), F10
-	WORD $0x4e07014a // tbl v10.16b, {v10.16b}, v7.16b
-	FMOVQ -40(R5), F11
-	WORD $0x4e07016b // tbl v11.16b, {v11.16b}, v7.16b
-	FMOVQ -56(R5), F12
-	WORD $0x4e07018c // tbl v12.16b, {v12.16b}, v7.16b
-	WORD $0x6e09412d // ext v13.16b, v9.16b, v9.16b, #8
-	FMOVQ -72(R5), F14
-	WORD $0x4e0701ce // tbl v14.16b, {v14.16b}, v7.16b
-	WORD $0x6e0a414f // ext v15.16b, v10.16b, v10.16b, #8
-	FMOVQ -88(R5), F16
-	WORD $0x4e070210 // tbl v16.16b, {v16.16b}, v7.16b
-	WORD $0x6e0b4171 // ext v17.16b, v11.16b, v11.16b, #8
-	FMOVQ -104(R5), F18
-	WORD $0x4e070252 // tbl v18.16b, {v18.16b}, v7.16b
-	WORD $0x6e0c4193 // ext v19.16b, v12.16b, v12.16b, #8
-	VMOV V9.B16, V20.B16
-	WORD $0x4e60cdb4 // fmla v20.2d, v13.2d, v0.2d
-	FMOVQ -120(R5), F13
-	WORD $0x4e0701ad // tbl v13.16b, {v13.16b}, v7.16b
-	WORD $0x6e0e41d5 // ext v21.16b, v14.16b, v14.16b, #8
-	VMOV V10.B16, V22.B16
-	WORD $0x4e60cdf6 // fmla v22.2d, v15.2d, v0.2d
-	WORD $0x6e10420f // ext v15.16b, v16.16b, v16.16b, #8
+	MUL R4, R5, R6
+	ADD R3, R6, R6
+	FMOVQ -8(R6), F10
+	WORD $0x4e08014a // tbl v10.16b, {v10.16b}, v8.16b
+	FMOVQ -24(R6), F11
+	WORD $0x4e08016b // tbl v11.16b, {v11.16b}, v8.16b
+	FMOVQ -40(R6), F12
+	WORD $0x4e08018c // tbl v12.16b, {v12.16b}, v8.16b
+	FMOVQ -56(R6), F13
+	WORD $0x4e0801ad // tbl v13.16b, {v13.16b}, v8.16b
+	WORD $0x6e0a414e // ext v14.16b, v10.16b, v10.16b, #8
+	FMOVQ -72(R6), F15
+	WORD $0x4e0801ef // tbl v15.16b, {v15.16b}, v8.16b
+	WORD $0x6e0b4170 // ext v16.16b, v11.16b, v11.16b, #8
+	FMOVQ -88(R6), F17
+	WORD $0x4e080231 // tbl v17.16b, {v17.16b}, v8.16b
+	WORD $0x6e0c4192 // ext v18.16b, v12.16b, v12.16b, #8
+	FMOVQ -104(R6), F19
+	WORD $0x4e080273 // tbl v19.16b, {v19.16b}, v8.16b
+	WORD $0x6e0d41b4 // ext v20.16b, v13.16b, v13.16b, #8
+	VMOV V10.B16, V21.B16
+	WORD $0x4e60cdd5 // fmla v21.2d, v14.2d, v0.2d
+	FMOVQ -120(R6), F14
+	WORD $0x4e0801ce // tbl v14.16b, {v14.16b}, v8.16b
+	WORD $0x6e0f41f6 // ext v22.16b, v15.16b, v15.16b, #8
 	VMOV V11.B16, V23.B16
-	WORD $0x4e60ce37 // fmla v23.2d, v17.2d, v0.2d
-	WORD $0x6e124251 // ext v17.16b, v18.16b, v18.16b, #8
+	WORD $0x4e60ce17 // fmla v23.2d, v16.2d, v0.2d
+	WORD $0x6e114230 // ext v16.16b, v17.16b, v17.16b, #8
 	VMOV V12.B16, V24.B16
-	WORD $0x4e60ce78 // fmla v24.2d, v19.2d, v0.2d
-	WORD $0x6e0d41b3 // ext v19.16b, v13.16b, v13.16b, #8
-	VMOV V14.B16, V25.B16
-	WORD $0x4e60ceb9 // fmla v25.2d, v21.2d, v0.2d
-	VMOV V16.B16, V21.B16
-	WORD $0x4e60cdf5 // fmla v21.2d, v15.2d, v0.2d
-	VMOV V18.B16, V15.B16
-	WORD $0x4e60ce2f // fmla v15.2d, v17.2d, v0.2d
-	WORD $0x6ee31d34 // bif v20.16b, v9.16b, v3.16b
-	VMOV V13.B16, V9.B16
-	WORD $0x4e60ce69 // fmla v9.2d, v19.2d, v0.2d
-	WORD $0x6ee31d56 // bif v22.16b, v10.16b, v3.16b
+	WORD $0x4e60ce58 // fmla v24.2d, v18.2d, v0.2d
+	WORD $0x6e134272 // ext v18.16b, v19.16b, v19.16b, #8
+	VMOV V13.B16, V25.B16
+	WORD $0x4e60ce99 // fmla v25.2d, v20.2d, v0.2d
+	WORD $0x6e0e41d4 // ext v20.16b, v14.16b, v14.16b, #8
+	VMOV V15.B16, V26.B16
+	WORD $0x4e60ceda // fmla v26.2d, v22.2d, v0.2d
+	VMOV V17.B16, V22.B16
+	WORD $0x4e60ce16 // fmla v22.2d, v16.2d, v0.2d
+	VMOV V19.B16, V16.B16
+	WORD $0x4e60ce50 // fmla v16.2d, v18.2d, v0.2d
+	WORD $0x6ee31d55 // bif v21.16b, v10.16b, v3.16b
+	VMOV V14.B16, V10.B16
+	WORD $0x4e60ce8a // fmla v10.2d, v20.2d, v0.2d
 	WORD $0x6ee31d77 // bif v23.16b, v11.16b, v3.16b
 	WORD $0x6ee31d98 // bif v24.16b, v12.16b, v3.16b
-	WORD $0x4e18068a // dup v10.2d, v20.d[1]
-	WORD $0x6ee31dd9 // bif v25.16b, v14.16b, v3.16b
-	WORD $0x4e1806cb // dup v11.2d, v22.d[1]
-	WORD $0x4e62cd14 // fmla v20.2d, v8.2d, v2.2d
-	WORD $0x6ee31e15 // bif v21.16b, v16.16b, v3.16b
+	WORD $0x6ee31db9 // bif v25.16b, v13.16b, v3.16b
+	WORD $0x4e1806ab // dup v11.2d, v21.d[1]
+	WORD $0x6ee31dfa // bif v26.16b, v15.16b, v3.16b
 	WORD $0x4e1806ec // dup v12.2d, v23.d[1]
-	WORD $0x6ee31e4f // bif v15.16b, v18.16b, v3.16b
-	WORD $0x4e18070e // dup v14.2d, v24.d[1]
-	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
-	WORD $0x6ee31da9 // bif v9.16b, v13.16b, v3.16b
-	WORD $0x4e18072d // dup v13.2d, v25.d[1]
-	WORD $0x4e1806b0 // dup v16.2d, v21.d[1]
-	WORD $0x4e1805f1 // dup v17.2d, v15.d[1]
-	WORD $0x4ee0fa92 // fabs v18.2d, v20.2d
-	WORD $0x4e66e693 // fcmeq v19.2d, v20.2d, v6.2d
-	WORD $0x4e180534 // dup v20.2d, v9.d[1]
-	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
-	WORD $0x6ef2e49a // fcmgt v26.2d, v4.2d, v18.2d
-	WORD $0x4e62cd56 // fmla v22.2d, v10.2d, v2.2d
-	WORD $0x6e65e64a // fcmge v10.2d, v18.2d, v5.2d
-	WORD $0x6e205b52 // mvn v18.16b, v26.16b
-	WORD $0x4eb31d4a // orr v10.16b, v10.16b, v19.16b
+	WORD $0x4e62cd35 // fmla v21.2d, v9.2d, v2.2d
+	WORD $0x6ee31e36 // bif v22.16b, v17.16b, v3.16b
+	WORD $0x4e18070d // dup v13.2d, v24.d[1]
+	WORD $0x6ee31e70 // bif v16.16b, v19.16b, v3.16b
+	WORD $0x4e18072f // dup v15.2d, v25.d[1]
+	WORD $0x4e61cd2b // fmla v11.2d, v9.2d, v1.2d
+	WORD $0x6ee31dca // bif v10.16b, v14.16b, v3.16b
+	WORD $0x4e18074e // dup v14.2d, v26.d[1]
+	WORD $0x4e1806d1 // dup v17.2d, v22.d[1]
+	WORD $0x4e180612 // dup v18.2d, v16.d[1]
+	WORD $0x4ee0fab3 // fabs v19.2d, v21.2d
+	WORD $0x4e67e6b4 // fcmeq v20.2d, v21.2d, v7.2d
+	WORD $0x4e180555 // dup v21.2d, v10.d[1]
 	WORD $0x4e61cd6c // fmla v12.2d, v11.2d, v1.2d
+	WORD $0x6ef3e4bb // fcmgt v27.2d, v5.2d, v19.2d
 	WORD $0x4e62cd77 // fmla v23.2d, v11.2d, v2.2d
-	WORD $0x4ee0facb // fabs v11.2d, v22.2d
-	WORD $0x4e66e6d3 // fcmeq v19.2d, v22.2d, v6.2d
-	WORD $0x4e721d4a // bic v10.16b, v10.16b, v18.16b
-	WORD $0x6eebe492 // fcmgt v18.2d, v4.2d, v11.2d
-	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
-	WORD $0x4e61cd8e // fmla v14.2d, v12.2d, v1.2d
+	WORD $0x6e66e66b // fcmge v11.2d, v19.2d, v6.2d
+	WORD $0x4e341c93 // and v19.16b, v4.16b, v20.16b
+	WORD $0x6e205b74 // mvn v20.16b, v27.16b
+	WORD $0x4eb31d6b // orr v11.16b, v11.16b, v19.16b
+	WORD $0x4e61cd8d // fmla v13.2d, v12.2d, v1.2d
 	WORD $0x4e62cd98 // fmla v24.2d, v12.2d, v2.2d
 	WORD $0x4ee0faec // fabs v12.2d, v23.2d
-	WORD $0x4e66e6f6 // fcmeq v22.2d, v23.2d, v6.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4eb31d6b // orr v11.16b, v11.16b, v19.16b
-	WORD $0x6eece493 // fcmgt v19.2d, v4.2d, v12.2d
-	WORD $0x6e65e58c // fcmge v12.2d, v12.2d, v5.2d
-	WORD $0x4e721d6b // bic v11.16b, v11.16b, v18.16b
-	WORD $0x4e61cdcd // fmla v13.2d, v14.2d, v1.2d
-	WORD $0x4e62cdd9 // fmla v25.2d, v14.2d, v2.2d
-	WORD $0x4ee0fb0e // fabs v14.2d, v24.2d
-	WORD $0x4e66e712 // fcmeq v18.2d, v24.2d, v6.2d
+	WORD $0x4e67e6f3 // fcmeq v19.2d, v23.2d, v7.2d
+	WORD $0x4e741d6b // bic v11.16b, v11.16b, v20.16b
+	WORD $0x6eece4b4 // fcmgt v20.2d, v5.2d, v12.2d
+	WORD $0x6e66e58c // fcmge v12.2d, v12.2d, v6.2d
+	WORD $0x4e331c93 // and v19.16b, v4.16b, v19.16b
+	WORD $0x4e61cdaf // fmla v15.2d, v13.2d, v1.2d
+	WORD $0x4e62cdb9 // fmla v25.2d, v13.2d, v2.2d
+	WORD $0x4ee0fb0d // fabs v13.2d, v24.2d
+	WORD $0x4e67e717 // fcmeq v23.2d, v24.2d, v7.2d
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x4eb31d8c // orr v12.16b, v12.16b, v19.16b
+	WORD $0x6eede4b3 // fcmgt v19.2d, v5.2d, v13.2d
+	WORD $0x6e66e5ad // fcmge v13.2d, v13.2d, v6.2d
+	WORD $0x4e371c97 // and v23.16b, v4.16b, v23.16b
+	WORD $0x4e741d8c // bic v12.16b, v12.16b, v20.16b
+	WORD $0x4e61cdee // fmla v14.2d, v15.2d, v1.2d
+	WORD $0x4e62cdfa // fmla v26.2d, v15.2d, v2.2d
+	WORD $0x4ee0fb2f // fabs v15.2d, v25.2d
+	WORD $0x4e67e734 // fcmeq v20.2d, v25.2d, v7.2d
 	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x4eb61d8c // orr v12.16b, v12.16b, v22.16b
-	WORD $0x6eeee496 // fcmgt v22.2d, v4.2d, v14.2d
-	WORD $0x6e65e5ce // fcmge v14.2d, v14.2d, v5.2d
-	WORD $0x4e731d8c // bic v12.16b, v12.16b, v19.16b
-	WORD $0x4e61cdb0 // fmla v16.2d, v13.2d, v1.2d
-	WORD $0x4e62cdb5 // fmla v21.2d, v13.2d, v2.2d
-	WORD $0x4ee0fb2d // fabs v13.2d, v25.2d
-	WORD $0x4e66e733 // fcmeq v19.2d, v25.2d, v6.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
-	WORD $0x6eede492 // fcmgt v18.2d, v4.2d, v13.2d
-	WORD $0x6e65e5ad // fcmge v13.2d, v13.2d, v5.2d
-	WORD $0x4e761dce // bic v14.16b, v14.16b, v22.16b
-	WORD $0x4e61ce11 // fmla v17.2d, v16.2d, v1.2d
-	WORD $0x4e62ce0f // fmla v15.2d, v16.2d, v2.2d
-	WORD $0x4ee0fab0 // fabs v16.2d, v21.2d
-	WORD $0x4e66e6b5 // fcmeq v21.2d, v21.2d, v6.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4eb31dad // orr v13.16b, v13.16b, v19.16b
-	WORD $0x6ef0e493 // fcmgt v19.2d, v4.2d, v16.2d
-	WORD $0x6e65e610 // fcmge v16.2d, v16.2d, v5.2d
-	WORD $0x4e721dad // bic v13.16b, v13.16b, v18.16b
-	WORD $0x4e62ce29 // fmla v9.2d, v17.2d, v2.2d
-	WORD $0x4ee0f9f2 // fabs v18.2d, v15.2d
-	WORD $0x4e66e5ef // fcmeq v15.2d, v15.2d, v6.2d
-	WORD $0x4e61ce34 // fmla v20.2d, v17.2d, v1.2d
-	WORD $0x6e205a71 // mvn v17.16b, v19.16b
-	WORD $0x4eb51e10 // orr v16.16b, v16.16b, v21.16b
-	WORD $0x4e2d1d4a // and v10.16b, v10.16b, v13.16b
-	WORD $0x6ef2e48d // fcmgt v13.2d, v4.2d, v18.2d
-	WORD $0x6e65e652 // fcmge v18.2d, v18.2d, v5.2d
-	WORD $0x4e711e10 // bic v16.16b, v16.16b, v17.16b
-	WORD $0x4ee0f931 // fabs v17.2d, v9.2d
-	WORD $0x4e66e529 // fcmeq v9.2d, v9.2d, v6.2d
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4eaf1e4f // orr v15.16b, v18.16b, v15.16b
-	WORD $0x4e301d6b // and v11.16b, v11.16b, v16.16b
-	WORD $0x6ef1e490 // fcmgt v16.2d, v4.2d, v17.2d
-	WORD $0x6e65e631 // fcmge v17.2d, v17.2d, v5.2d
-	WORD $0x4e6d1ded // bic v13.16b, v15.16b, v13.16b
-	WORD $0x6e205a0f // mvn v15.16b, v16.16b
-	WORD $0x4ea91e29 // orr v9.16b, v17.16b, v9.16b
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD $0x4e6f1d29 // bic v9.16b, v9.16b, v15.16b
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	WORD $0x4e291dc9 // and v9.16b, v14.16b, v9.16b
-	WORD $0x4e291d69 // and v9.16b, v11.16b, v9.16b
-	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
-	WORD $0x4e083d25 // umov x5, v9.d[0]
-	CMP $0, R5
+	WORD $0x4eb71dad // orr v13.16b, v13.16b, v23.16b
+	WORD $0x6eefe4b7 // fcmgt v23.2d, v5.2d, v15.2d
+	WORD $0x6e66e5ef // fcmge v15.2d, v15.2d, v6.2d
+	WORD $0x4e341c94 // and v20.16b, v4.16b, v20.16b
+	WORD $0x4e731dad // bic v13.16b, v13.16b, v19.16b
+	WORD $0x4e61cdd1 // fmla v17.2d, v14.2d, v1.2d
+	WORD $0x4e62cdd6 // fmla v22.2d, v14.2d, v2.2d
+	WORD $0x4ee0fb4e // fabs v14.2d, v26.2d
+	WORD $0x4e67e753 // fcmeq v19.2d, v26.2d, v7.2d
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x4eb41def // orr v15.16b, v15.16b, v20.16b
+	WORD $0x6eeee4b4 // fcmgt v20.2d, v5.2d, v14.2d
+	WORD $0x6e66e5ce // fcmge v14.2d, v14.2d, v6.2d
+	WORD $0x4e331c93 // and v19.16b, v4.16b, v19.16b
+	WORD $0x4e771def // bic v15.16b, v15.16b, v23.16b
+	WORD $0x4e61ce32 // fmla v18.2d, v17.2d, v1.2d
+	WORD $0x4e62ce30 // fmla v16.2d, v17.2d, v2.2d
+	WORD $0x4ee0fad1 // fabs v17.2d, v22.2d
+	WORD $0x4e67e6d6 // fcmeq v22.2d, v22.2d, v7.2d
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x4eb31dce // orr v14.16b, v14.16b, v19.16b
+	WORD $0x6ef1e4b3 // fcmgt v19.2d, v5.2d, v17.2d
+	WORD $0x6e66e631 // fcmge v17.2d, v17.2d, v6.2d
+	WORD $0x4e361c96 // and v22.16b, v4.16b, v22.16b
+	WORD $0x4e741dce // bic v14.16b, v14.16b, v20.16b
+	WORD $0x4e62ce4a // fmla v10.2d, v18.2d, v2.2d
+	WORD $0x4ee0fa14 // fabs v20.2d, v16.2d
+	WORD $0x4e67e610 // fcmeq v16.2d, v16.2d, v7.2d
+	WORD $0x4e61ce55 // fmla v21.2d, v18.2d, v1.2d
+	WORD $0x6e205a72 // mvn v18.16b, v19.16b
+	WORD $0x4eb61e31 // orr v17.16b, v17.16b, v22.16b
+	WORD $0x4e2e1d6b // and v11.16b, v11.16b, v14.16b
+	WORD $0x6ef4e4ae // fcmgt v14.2d, v5.2d, v20.2d
+	WORD $0x6e66e693 // fcmge v19.2d, v20.2d, v6.2d
+	WORD $0x4e301c90 // and v16.16b, v4.16b, v16.16b
+	WORD $0x4e721e31 // bic v17.16b, v17.16b, v18.16b
+	WORD $0x4ee0f952 // fabs v18.2d, v10.2d
+	WORD $0x4e67e54a // fcmeq v10.2d, v10.2d, v7.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4eb01e70 // orr v16.16b, v19.16b, v16.16b
+	WORD $0x4e311d8c // and v12.16b, v12.16b, v17.16b
+	WORD $0x6ef2e4b1 // fcmgt v17.2d, v5.2d, v18.2d
+	WORD $0x6e66e652 // fcmge v18.2d, v18.2d, v6.2d
+	WORD $0x4e2a1c8a // and v10.16b, v4.16b, v10.16b
+	WORD $0x4e6e1e0e // bic v14.16b, v16.16b, v14.16b
+	WORD $0x6e205a30 // mvn v16.16b, v17.16b
+	WORD $0x4eaa1e4a // orr v10.16b, v18.16b, v10.16b
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	WORD $0x4e701d4a // bic v10.16b, v10.16b, v16.16b
+	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	WORD $0x4e2a1dea // and v10.16b, v15.16b, v10.16b
+	WORD $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
+	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	WORD $0x4e083d46 // umov x6, v10.d[0]
+	CMP $0, R6
 	BNE L1
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $16, R4, R4
-	VMOV V20.B16, V8.B16
-	CMP R1, R4
+	ADD $16, R5, R5
+	VMOV V21.B16, V9.B16
+	CMP R2, R5
 	BLT L2
 
 L1:
-	ADD $-1, R0, R1
-	CMP R1, R4
+	ADD $-1, R1, R2
+	CMP R2, R5
 	BGE L3
 
 L4:
 	// 1 chain
-	MUL R3, R4, R5
-	ADD R5, R2, R5
-	FMOVQ -8(R5), F9
-	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
-	WORD $0x6e09412a // ext v10.16b, v9.16b, v9.16b, #8
-	VMOV V9.B16, V11.B16
-	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
-	WORD $0x6ee31d2b // bif v11.16b, v9.16b, v3.16b
-	VMOV V11.B16, V9.B16
-	WORD $0x4e62cd09 // fmla v9.2d, v8.2d, v2.2d
-	WORD $0x4e18056a // dup v10.2d, v11.d[1]
-	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
-	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
-	WORD $0x4e66e529 // fcmeq v9.2d, v9.2d, v6.2d
-	WORD $0x6eebe48c // fcmgt v12.2d, v4.2d, v11.2d
-	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
-	WORD $0x4e6c1d29 // bic v9.16b, v9.16b, v12.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
-	WORD $0x4e083d25 // umov x5, v9.d[0]
-	CMP $0, R5
+	MUL R4, R5, R6
+	ADD R6, R3, R6
+	FMOVQ -8(R6), F10
+	WORD $0x4e08014a // tbl v10.16b, {v10.16b}, v8.16b
+	WORD $0x6e0a414b // ext v11.16b, v10.16b, v10.16b, #8
+	VMOV V10.B16, V12.B16
+	WORD $0x4e60cd6c // fmla v12.2d, v11.2d, v0.2d
+	WORD $0x6ee31d4c // bif v12.16b, v10.16b, v3.16b
+	VMOV V12.B16, V10.B16
+	WORD $0x4e62cd2a // fmla v10.2d, v9.2d, v2.2d
+	WORD $0x4e18058b // dup v11.2d, v12.d[1]
+	WORD $0x4e61cd2b // fmla v11.2d, v9.2d, v1.2d
+	WORD $0x4ee0f94c // fabs v12.2d, v10.2d
+	WORD $0x4e67e54a // fcmeq v10.2d, v10.2d, v7.2d
+	WORD $0x6eece4ad // fcmgt v13.2d, v5.2d, v12.2d
+	WORD $0x6e66e58c // fcmge v12.2d, v12.2d, v6.2d
+	WORD $0x4e2a1c8a // and v10.16b, v4.16b, v10.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
+	WORD $0x4e6d1d4a // bic v10.16b, v10.16b, v13.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	WORD $0x4e083d46 // umov x6, v10.d[0]
+	CMP $0, R6
 	BNE L3
-	ADD $2, R4, R4
-	VMOV V10.B16, V8.B16
-	CMP R1, R4
+	ADD $2, R5, R5
+	VMOV V11.B16, V9.B16
+	CMP R2, R5
 	BLT L4
 
 L3:
 	FMOVQ 48(R17), F1
-	CMP R0, R4
+	CMP R1, R5
 	BGE L5
 
 L6:
 	// one at a time
-	MUL R3, R4, R1
-	FMOVD (R2)(R1), F2
+	MUL R4, R5, R2
+	FMOVD (R3)(R2), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e68cc02 // fmla v2.2d, v0.2d, v8.2d
+	WORD $0x4e69cc02 // fmla v2.2d, v0.2d, v9.2d
 	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	WORD $0x4e66e447 // fcmeq v7.2d, v2.2d, v6.2d
-	WORD $0x6e65e469 // fcmge v9.2d, v3.2d, v5.2d
-	WORD $0x6ee3e483 // fcmgt v3.2d, v4.2d, v3.2d
-	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x4e67e444 // fcmeq v4.2d, v2.2d, v7.2d
+	WORD $0x6e66e468 // fcmge v8.2d, v3.2d, v6.2d
+	WORD $0x6ee3e4a3 // fcmgt v3.2d, v5.2d, v3.2d
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4ee4bc84 // addp v4.2d, v4.2d, v4.2d
+	WORD $0x4ee8bd08 // addp v8.2d, v8.2d, v8.2d
 	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x0e023c82 // umov w2, v4.h[0]
+	WORD $0x0e023d06 // umov w6, v8.h[0]
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x4ee7bce7 // addp v7.2d, v7.2d, v7.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	WORD $0x0e023ce5 // umov w5, v7.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	AND $1, R2, R2
+	WORD $0x0e023c67 // umov w7, v3.h[0]
+	CMP $0, R2
+	CSET NE, R2
+	AND $1, R6, R6
+	CMP $0, R6
+	CSET NE, R6
+	AND R2, R0, R2
+	AND $1, R7, R7
+	ORR R6, R2, R2
+	CMP $0, R7
 	BNE L5
-	AND $1, R5, R1
-	CMP $0, R1
-	BNE L5
-	ADD $1, R4, R4
-	VMOV V2.B16, V8.B16
-	CMP R0, R4
+	CMP $0, R2
+	BEQ L5
+	ADD $1, R5, R5
+	VMOV V2.B16, V9.B16
+	CMP R1, R5
 	BLT L6
 
 L5:
-	MOVD R4, done+40(FP)
-	FMOVD F8, carried1+48(FP)
+	MOVD R5, done+48(FP)
+	FMOVD F9, carried1+56(FP)
 	RET
 
-// func kerngen_HornerDataFirst_2_neon_c8_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_neon_c8_peel(SB), NOSPLIT, $0-56
+// func kerngen_HornerDataFirst_2_neon_c8_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_HornerDataFirst_2_neon_c8_aligned(SB), NOSPLIT, $0-64
 	// line 47 in 8 chains of 2 lanes, unaligned, scalar tail
 	MOVD $constants<>(SB), R17
 	FMOVD v_4+32(FP), F0
@@ -8794,24 +9250,27 @@ TEXT ·kerngen_HornerDataFirst_2_neon_c8_peel(SB), NOSPLIT, $0-56
 	FMOVQ 80(R17), F2
 	FMOVQ 96(R17), F3
 	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	FMOVQ 112(R17), F4
-	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
-	WORD $0x6e63dc82 // fmul v2.2d, v4.2d, v3.2d
-	MOVD count_0+0(FP), R0
-	ADD $-15, R0, R1
-	MOVD coef_3+24(FP), R2
-	MOVD j_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD $0, R4
-	FMOVD r_1+8(FP), F8
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	MOVD $-8, R3
+	MOVBU value_5+40(FP), R0
+	NEG R0, R1
+	WORD $0x4e080c24 // dup v4.2d, x1
+	FMOVQ 112(R17), F5
+	WORD $0x6e621c05 // bsl v5.16b, v0.16b, v2.16b
+	WORD $0x6e63dca2 // fmul v2.2d, v5.2d, v3.2d
+	MOVD count_0+0(FP), R1
+	ADD $-15, R1, R2
+	MOVD coef_3+24(FP), R3
+	MOVD j_2+16(FP), R4
+	ADD R4<<3, R3, R3
+	MOVD $0, R5
+	FMOVD r_1+8(FP), F9
+	WORD $0x4e080529 // dup v9.2d, v9.d[0]
+	MOVD $-8, R4
 	FMOVQ 96(R17), F3
-	FMOVQ 32(R17), F4
-	FMOVQ 144(R17), F5
-	WORD $0x6f00e406 // movi v6.2d, #0
-	FMOVQ 128(R17), F7
-	CMP R1, R4
+	FMOVQ 32(R17), F5
+	FMOVQ 144(R17), F6
+	WORD $0x6f00e407 // movi v7.2d, #0
+	FMOVQ 128(R17), F8
+	CMP R2, R5
 	BGE L1
 	NOP
 	PCALIGN $16
@@ -8819,487 +9278,245 @@ TEXT ·kerngen_HornerDataFirst_2_neon_c8_peel(SB), NOSPLIT, $0-56
 L2:
 	// 8 chains of 2 lanes
 	// r = r*v + coef[j]
-	MUL R3, R4, R5
-	ADD R2, R5, R5
-	FMOVQ -8(R5), F9
-	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
-	FMOVQ -24(R5), F10
-	WORD $0x4e07014a // tbl v10.16b, {v10.16b}, v7.16b
-	FMOVQ -40(R5), F11
-	WORD $0x4e07016b // tbl v11.16b, {v11.16b}, v7.16b
-	FMOVQ -56(R5), F12
-	WORD $0x4e07018c // tbl v12.16b, {v12.16b}, v7.16b
-	WORD $0x6e09412d // ext v13.16b, v9.16b, v9.16b, #8
-	FMOVQ -72(R5), F14
-	WORD $0x4e0701ce // tbl v14.16b, {v14.16b}, v7.16b
-	WORD $0x6e0a414f // ext v15.16b, v10.16b, v10.16b, #8
-	FMOVQ -88(R5), F16
-	WORD $0x4e070210 // tbl v16.16b, {v16.16b}, v7.16b
-	WORD $0x6e0b4171 // ext v17.16b, v11.16b, v11.16b, #8
-	FMOVQ -104(R5), F18
-	WORD $0x4e070252 // tbl v18.16b, {v18.16b}, v7.16b
-	WORD $0x6e0c4193 // ext v19.16b, v12.16b, v12.16b, #8
-	VMOV V9.B16, V20.B16
-	WORD $0x4e60cdb4 // fmla v20.2d, v13.2d, v0.2d
-	FMOVQ -120(R5), F13
-	WORD $0x4e0701ad // tbl v13.16b, {v13.16b}, v7.16b
-	WORD $0x6e0e41d5 // ext v21.16b, v14.16b, v14.16b, #8
-	VMOV V10.B16, V22.B16
-	WORD $0x4e60cdf6 // fmla v22.2d, v15.2d, v0.2d
-	WORD $0x6e10420f // ext v15.16b, v16.16b, v16.16b, #8
+	MUL R4, R5, R6
+	ADD R3, R6, R6
+	FMOVQ -8(R6), F10
+	WORD $0x4e08014a // tbl v10.16b, {v10.16b}, v8.16b
+	FMOVQ -24(R6), F11
+	WORD $0x4e08016b // tbl v11.16b, {v11.16b}, v8.16b
+	FMOVQ -40(R6), F12
+	WORD $0x4e08018c // tbl v12.16b, {v12.16b}, v8.16b
+	FMOVQ -56(R6), F13
+	WORD $0x4e0801ad // tbl v13.16b, {v13.16b}, v8.16b
+	WORD $0x6e0a414e // ext v14.16b, v10.16b, v10.16b, #8
+	FMOVQ -72(R6), F15
+	WORD $0x4e0801ef // tbl v15.16b, {v15.16b}, v8.16b
+	WORD $0x6e0b4170 // ext v16.16b, v11.16b, v11.16b, #8
+	FMOVQ -88(R6), F17
+	WORD $0x4e080231 // tbl v17.16b, {v17.16b}, v8.16b
+	WORD $0x6e0c4192 // ext v18.16b, v12.16b, v12.16b, #8
+	FMOVQ -104(R6), F19
+	WORD $0x4e080273 // tbl v19.16b, {v19.16b}, v8.16b
+	WORD $0x6e0d41b4 // ext v20.16b, v13.16b, v13.16b, #8
+	VMOV V10.B16, V21.B16
+	WORD $0x4e60cdd5 // fmla v21.2d, v14.2d, v0.2d
+	FMOVQ -120(R6), F14
+	WORD $0x4e0801ce // tbl v14.16b, {v14.16b}, v8.16b
+	WORD $0x6e0f41f6 // ext v22.16b, v15.16b, v15.16b, #8
 	VMOV V11.B16, V23.B16
-	WORD $0x4e60ce37 // fmla v23.2d, v17.2d, v0.2d
-	WORD $0x6e124251 // ext v17.16b, v18.16b, v18.16b, #8
+	WORD $0x4e60ce17 // fmla v23.2d, v16.2d, v0.2d
+	WORD $0x6e114230 // ext v16.16b, v17.16b, v17.16b, #8
 	VMOV V12.B16, V24.B16
-	WORD $0x4e60ce78 // fmla v24.2d, v19.2d, v0.2d
-	WORD $0x6e0d41b3 // ext v19.16b, v13.16b, v13.16b, #8
-	VMOV V14.B16, V25.B16
-	WORD $0x4e60ceb9 // fmla v25.2d, v21.2d, v0.2d
-	VMOV V16.B16, V21.B16
-	WORD $0x4e60cdf5 // fmla v21.2d, v15.2d, v0.2d
-	VMOV V18.B16, V15.B16
-	WORD $0x4e60ce2f // fmla v15.2d, v17.2d, v0.2d
-	WORD $0x6ee31d34 // bif v20.16b, v9.16b, v3.16b
-	VMOV V13.B16, V9.B16
-	WORD $0x4e60ce69 // fmla v9.2d, v19.2d, v0.2d
-	WORD $0x6ee31d56 // bif v22.16b, v10.16b, v3.16b
+	WORD $0x4e60ce58 // fmla v24.2d, v18.2d, v0.2d
+	WORD $0x6e134272 // ext v18.16b, v19.16b, v19.16b, #8
+	VMOV V13.B16, V25.B16
+	WORD $0x4e60ce99 // fmla v25.2d, v20.2d, v0.2d
+	WORD $0x6e0e41d4 // ext v20.16b, v14.16b, v14.16b, #8
+	VMOV V15.B16, V26.B16
+	WORD $0x4e60ceda // fmla v26.2d, v22.2d, v0.2d
+	VMOV V17.B16, V22.B16
+	WORD $0x4e60ce16 // fmla v22.2d, v16.2d, v0.2d
+	VMOV V19.B16, V16.B16
+	WORD $0x4e60ce50 // fmla v16.2d, v18.2d, v0.2d
+	WORD $0x6ee31d55 // bif v21.16b, v10.16b, v3.16b
+	VMOV V14.B16, V10.B16
+	WORD $0x4e60ce8a // fmla v10.2d, v20.2d, v0.2d
 	WORD $0x6ee31d77 // bif v23.16b, v11.16b, v3.16b
 	WORD $0x6ee31d98 // bif v24.16b, v12.16b, v3.16b
-	WORD $0x4e18068a // dup v10.2d, v20.d[1]
-	WORD $0x6ee31dd9 // bif v25.16b, v14.16b, v3.16b
-	WORD $0x4e1806cb // dup v11.2d, v22.d[1]
-	WORD $0x4e62cd14 // fmla v20.2d, v8.2d, v2.2d
-	WORD $0x6ee31e15 // bif v21.16b, v16.16b, v3.16b
+	WORD $0x6ee31db9 // bif v25.16b, v13.16b, v3.16b
+	WORD $0x4e1806ab // dup v11.2d, v21.d[1]
+	WORD $0x6ee31dfa // bif v26.16b, v15.16b, v3.16b
 	WORD $0x4e1806ec // dup v12.2d, v23.d[1]
-	WORD $0x6ee31e4f // bif v15.16b, v18.16b, v3.16b
-	WORD $0x4e18070e // dup v14.2d, v24.d[1]
-	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
-	WORD $0x6ee31da9 // bif v9.16b, v13.16b, v3.16b
-	WORD $0x4e18072d // dup v13.2d, v25.d[1]
-	WORD $0x4e1806b0 // dup v16.2d, v21.d[1]
-	WORD $0x4e1805f1 // dup v17.2d, v15.d[1]
-	WORD $0x4ee0fa92 // fabs v18.2d, v20.2d
-	WORD $0x4e66e693 // fcmeq v19.2d, v20.2d, v6.2d
-	WORD $0x4e180534 // dup v20.2d, v9.d[1]
-	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
-	WORD $0x6ef2e49a // fcmgt v26.2d, v4.2d, v18.2d
-	WORD $0x4e62cd56 // fmla v22.2d, v10.2d, v2.2d
-	WORD $0x6e65e64a // fcmge v10.2d, v18.2d, v5.2d
-	WORD $0x6e205b52 // mvn v18.16b, v26.16b
-	WORD $0x4eb31d4a // orr v10.16b, v10.16b, v19.16b
+	WORD $0x4e62cd35 // fmla v21.2d, v9.2d, v2.2d
+	WORD $0x6ee31e36 // bif v22.16b, v17.16b, v3.16b
+	WORD $0x4e18070d // dup v13.2d, v24.d[1]
+	WORD $0x6ee31e70 // bif v16.16b, v19.16b, v3.16b
+	WORD $0x4e18072f // dup v15.2d, v25.d[1]
+	WORD $0x4e61cd2b // fmla v11.2d, v9.2d, v1.2d
+	WORD $0x6ee31dca // bif v10.16b, v14.16b, v3.16b
+	WORD $0x4e18074e // dup v14.2d, v26.d[1]
+	WORD $0x4e1806d1 // dup v17.2d, v22.d[1]
+	WORD $0x4e180612 // dup v18.2d, v16.d[1]
+	WORD $0x4ee0fab3 // fabs v19.2d, v21.2d
+	WORD $0x4e67e6b4 // fcmeq v20.2d, v21.2d, v7.2d
+	WORD $0x4e180555 // dup v21.2d, v10.d[1]
 	WORD $0x4e61cd6c // fmla v12.2d, v11.2d, v1.2d
+	WORD $0x6ef3e4bb // fcmgt v27.2d, v5.2d, v19.2d
 	WORD $0x4e62cd77 // fmla v23.2d, v11.2d, v2.2d
-	WORD $0x4ee0facb // fabs v11.2d, v22.2d
-	WORD $0x4e66e6d3 // fcmeq v19.2d, v22.2d, v6.2d
-	WORD $0x4e721d4a // bic v10.16b, v10.16b, v18.16b
-	WORD $0x6eebe492 // fcmgt v18.2d, v4.2d, v11.2d
-	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
-	WORD $0x4e61cd8e // fmla v14.2d, v12.2d, v1.2d
+	WORD $0x6e66e66b // fcmge v11.2d, v19.2d, v6.2d
+	WORD $0x4e341c93 // and v19.16b, v4.16b, v20.16b
+	WORD $0x6e205b74 // mvn v20.16b, v27.16b
+	WORD $0x4eb31d6b // orr v11.16b, v11.16b, v19.16b
+	WORD $0x4e61cd8d // fmla v13.2d, v12.2d, v1.2d
 	WORD $0x4e62cd98 // fmla v24.2d, v12.2d, v2.2d
 	WORD $0x4ee0faec // fabs v12.2d, v23.2d
-	WORD $0x4e66e6f6 // fcmeq v22.2d, v23.2d, v6.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4eb31d6b // orr v11.16b, v11.16b, v19.16b
-	WORD $0x6eece493 // fcmgt v19.2d, v4.2d, v12.2d
-	WORD $0x6e65e58c // fcmge v12.2d, v12.2d, v5.2d
-	WORD $0x4e721d6b // bic v11.16b, v11.16b, v18.16b
-	WORD $0x4e61cdcd // fmla v13.2d, v14.2d, v1.2d
-	WORD $0x4e62cdd9 // fmla v25.2d, v14.2d, v2.2d
-	WORD $0x4ee0fb0e // fabs v14.2d, v24.2d
-	WORD $0x4e66e712 // fcmeq v18.2d, v24.2d, v6.2d
+	WORD $0x4e67e6f3 // fcmeq v19.2d, v23.2d, v7.2d
+	WORD $0x4e741d6b // bic v11.16b, v11.16b, v20.16b
+	WORD $0x6eece4b4 // fcmgt v20.2d, v5.2d, v12.2d
+	WORD $0x6e66e58c // fcmge v12.2d, v12.2d, v6.2d
+	WORD $0x4e331c93 // and v19.16b, v4.16b, v19.16b
+	WORD $0x4e61cdaf // fmla v15.2d, v13.2d, v1.2d
+	WORD $0x4e62cdb9 // fmla v25.2d, v13.2d, v2.2d
+	WORD $0x4ee0fb0d // fabs v13.2d, v24.2d
+	WORD $0x4e67e717 // fcmeq v23.2d, v24.2d, v7.2d
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x4eb31d8c // orr v12.16b, v12.16b, v19.16b
+	WORD $0x6eede4b3 // fcmgt v19.2d, v5.2d, v13.2d
+	WORD $0x6e66e5ad // fcmge v13.2d, v13.2d, v6.2d
+	WORD $0x4e371c97 // and v23.16b, v4.16b, v23.16b
+	WORD $0x4e741d8c // bic v12.16b, v12.16b, v20.16b
+	WORD $0x4e61cdee // fmla v14.2d, v15.2d, v1.2d
+	WORD $0x4e62cdfa // fmla v26.2d, v15.2d, v2.2d
+	WORD $0x4ee0fb2f // fabs v15.2d, v25.2d
+	WORD $0x4e67e734 // fcmeq v20.2d, v25.2d, v7.2d
 	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x4eb61d8c // orr v12.16b, v12.16b, v22.16b
-	WORD $0x6eeee496 // fcmgt v22.2d, v4.2d, v14.2d
-	WORD $0x6e65e5ce // fcmge v14.2d, v14.2d, v5.2d
-	WORD $0x4e731d8c // bic v12.16b, v12.16b, v19.16b
-	WORD $0x4e61cdb0 // fmla v16.2d, v13.2d, v1.2d
-	WORD $0x4e62cdb5 // fmla v21.2d, v13.2d, v2.2d
-	WORD $0x4ee0fb2d // fabs v13.2d, v25.2d
-	WORD $0x4e66e733 // fcmeq v19.2d, v25.2d, v6.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
-	WORD $0x6eede492 // fcmgt v18.2d, v4.2d, v13.2d
-	WORD $0x6e65e5ad // fcmge v13.2d, v13.2d, v5.2d
-	WORD $0x4e761dce // bic v14.16b, v14.16b, v22.16b
-	WORD $0x4e61ce11 // fmla v17.2d, v16.2d, v1.2d
-	WORD $0x4e62ce0f // fmla v15.2d, v16.2d, v2.2d
-	WORD $0x4ee0fab0 // fabs v16.2d, v21.2d
-	WORD $0x4e66e6b5 // fcmeq v21.2d, v21.2d, v6.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4eb31dad // orr v13.16b, v13.16b, v19.16b
-	WORD $0x6ef0e493 // fcmgt v19.2d, v4.2d, v16.2d
-	WORD $0x6e65e610 // fcmge v16.2d, v16.2d, v5.2d
-	WORD $0x4e721dad // bic v13.16b, v13.16b, v18.16b
-	WORD $0x4e62ce29 // fmla v9.2d, v17.2d, v2.2d
-	WORD $0x4ee0f9f2 // fabs v18.2d, v15.2d
-	WORD $0x4e66e5ef // fcmeq v15.2d, v15.2d, v6.2d
-	WORD $0x4e61ce34 // fmla v20.2d, v17.2d, v1.2d
-	WORD $0x6e205a71 // mvn v17.16b, v19.16b
-	WORD $0x4eb51e10 // orr v16.16b, v16.16b, v21.16b
-	WORD $0x4e2d1d4a // and v10.16b, v10.16b, v13.16b
-	WORD $0x6ef2e48d // fcmgt v13.2d, v4.2d, v18.2d
-	WORD $0x6e65e652 // fcmge v18.2d, v18.2d, v5.2d
-	WORD $0x4e711e10 // bic v16.16b, v16.16b, v17.16b
-	WORD $0x4ee0f931 // fabs v17.2d, v9.2d
-	WORD $0x4e66e529 // fcmeq v9.2d, v9.2d, v6.2d
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4eaf1e4f // orr v15.16b, v18.16b, v15.16b
-	WORD $0x4e301d6b // and v11.16b, v11.16b, v16.16b
-	WORD $0x6ef1e490 // fcmgt v16.2d, v4.2d, v17.2d
-	WORD $0x6e65e631 // fcmge v17.2d, v17.2d, v5.2d
-	WORD $0x4e6d1ded // bic v13.16b, v15.16b, v13.16b
-	WORD $0x6e205a0f // mvn v15.16b, v16.16b
-	WORD $0x4ea91e29 // orr v9.16b, v17.16b, v9.16b
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD $0x4e6f1d29 // bic v9.16b, v9.16b, v15.16b
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	WORD $0x4e291dc9 // and v9.16b, v14.16b, v9.16b
-	WORD $0x4e291d69 // and v9.16b, v11.16b, v9.16b
-	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
-	WORD $0x4e083d25 // umov x5, v9.d[0]
-	CMP $0, R5
+	WORD $0x4eb71dad // orr v13.16b, v13.16b, v23.16b
+	WORD $0x6eefe4b7 // fcmgt v23.2d, v5.2d, v15.2d
+	WORD $0x6e66e5ef // fcmge v15.2d, v15.2d, v6.2d
+	WORD $0x4e341c94 // and v20.16b, v4.16b, v20.16b
+	WORD $0x4e731dad // bic v13.16b, v13.16b, v19.16b
+	WORD $0x4e61cdd1 // fmla v17.2d, v14.2d, v1.2d
+	WORD $0x4e62cdd6 // fmla v22.2d, v14.2d, v2.2d
+	WORD $0x4ee0fb4e // fabs v14.2d, v26.2d
+	WORD $0x4e67e753 // fcmeq v19.2d, v26.2d, v7.2d
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x4eb41def // orr v15.16b, v15.16b, v20.16b
+	WORD $0x6eeee4b4 // fcmgt v20.2d, v5.2d, v14.2d
+	WORD $0x6e66e5ce // fcmge v14.2d, v14.2d, v6.2d
+	WORD $0x4e331c93 // and v19.16b, v4.16b, v19.16b
+	WORD $0x4e771def // bic v15.16b, v15.16b, v23.16b
+	WORD $0x4e61ce32 // fmla v18.2d, v17.2d, v1.2d
+	WORD $0x4e62ce30 // fmla v16.2d, v17.2d, v2.2d
+	WORD $0x4ee0fad1 // fabs v17.2d, v22.2d
+	WORD $0x4e67e6d6 // fcmeq v22.2d, v22.2d, v7.2d
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x4eb31dce // orr v14.16b, v14.16b, v19.16b
+	WORD $0x6ef1e4b3 // fcmgt v19.2d, v5.2d, v17.2d
+	WORD $0x6e66e631 // fcmge v17.2d, v17.2d, v6.2d
+	WORD $0x4e361c96 // and v22.16b, v4.16b, v22.16b
+	WORD $0x4e741dce // bic v14.16b, v14.16b, v20.16b
+	WORD $0x4e62ce4a // fmla v10.2d, v18.2d, v2.2d
+	WORD $0x4ee0fa14 // fabs v20.2d, v16.2d
+	WORD $0x4e67e610 // fcmeq v16.2d, v16.2d, v7.2d
+	WORD $0x4e61ce55 // fmla v21.2d, v18.2d, v1.2d
+	WORD $0x6e205a72 // mvn v18.16b, v19.16b
+	WORD $0x4eb61e31 // orr v17.16b, v17.16b, v22.16b
+	WORD $0x4e2e1d6b // and v11.16b, v11.16b, v14.16b
+	WORD $0x6ef4e4ae // fcmgt v14.2d, v5.2d, v20.2d
+	WORD $0x6e66e693 // fcmge v19.2d, v20.2d, v6.2d
+	WORD $0x4e301c90 // and v16.16b, v4.16b, v16.16b
+	WORD $0x4e721e31 // bic v17.16b, v17.16b, v18.16b
+	WORD $0x4ee0f952 // fabs v18.2d, v10.2d
+	WORD $0x4e67e54a // fcmeq v10.2d, v10.2d, v7.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4eb01e70 // orr v16.16b, v19.16b, v16.16b
+	WORD $0x4e311d8c // and v12.16b, v12.16b, v17.16b
+	WORD $0x6ef2e4b1 // fcmgt v17.2d, v5.2d, v18.2d
+	WORD $0x6e66e652 // fcmge v18.2d, v18.2d, v6.2d
+	WORD $0x4e2a1c8a // and v10.16b, v4.16b, v10.16b
+	WORD $0x4e6e1e0e // bic v14.16b, v16.16b, v14.16b
+	WORD $0x6e205a30 // mvn v16.16b, v17.16b
+	WORD $0x4eaa1e4a // orr v10.16b, v18.16b, v10.16b
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	WORD $0x4e701d4a // bic v10.16b, v10.16b, v16.16b
+	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	WORD $0x4e2a1dea // and v10.16b, v15.16b, v10.16b
+	WORD $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
+	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	WORD $0x4e083d46 // umov x6, v10.d[0]
+	CMP $0, R6
 	BNE L1
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $16, R4, R4
-	VMOV V20.B16, V8.B16
-	CMP R1, R4
+	ADD $16, R5, R5
+	VMOV V21.B16, V9.B16
+	CMP R2, R5
 	BLT L2
 
 L1:
-	ADD $-1, R0, R1
-	CMP R1, R4
+	ADD $-1, R1, R2
+	CMP R2, R5
 	BGE L3
 
 L4:
 	// 1 chain
-	MUL R3, R4, R5
-	ADD R5, R2, R5
-	FMOVQ -8(R5), F9
-	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
-	WORD $0x6e09412a // ext v10.16b, v9.16b, v9.16b, #8
-	VMOV V9.B16, V11.B16
-	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
-	WORD $0x6ee31d2b // bif v11.16b, v9.16b, v3.16b
-	VMOV V11.B16, V9.B16
-	WORD $0x4e62cd09 // fmla v9.2d, v8.2d, v2.2d
-	WORD $0x4e18056a // dup v10.2d, v11.d[1]
-	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
-	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
-	WORD $0x4e66e529 // fcmeq v9.2d, v9.2d, v6.2d
-	WORD $0x6eebe48c // fcmgt v12.2d, v4.2d, v11.2d
-	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
-	WORD $0x4e6c1d29 // bic v9.16b, v9.16b, v12.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
-	WORD $0x4e083d25 // umov x5, v9.d[0]
-	CMP $0, R5
-	BNE L3
-	ADD $2, R4, R4
-	VMOV V10.B16, V8.B16
-	CMP R1, R4
-	BLT L4
-
-L3:
-	FMOVQ 48(R17), F1
-	CMP R0, R4
-	BGE L5
-
-L6:
-	// one at a time
-	MUL R3, R4, R1
-	FMOVD (R2)(R1), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e68cc02 // fmla v2.2d, v0.2d, v8.2d
-	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	WORD $0x4e66e447 // fcmeq v7.2d, v2.2d, v6.2d
-	WORD $0x6e65e469 // fcmge v9.2d, v3.2d, v5.2d
-	WORD $0x6ee3e483 // fcmgt v3.2d, v4.2d, v3.2d
-	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x4ee7bce7 // addp v7.2d, v7.2d, v7.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	WORD $0x0e023ce5 // umov w5, v7.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
-	BNE L5
-	AND $1, R5, R1
-	CMP $0, R1
-	BNE L5
-	ADD $1, R4, R4
-	VMOV V2.B16, V8.B16
-	CMP R0, R4
-	BLT L6
-
-L5:
-	MOVD R4, done+40(FP)
-	FMOVD F8, carried1+48(FP)
-	RET
-
-// func kerngen_HornerDataFirst_2_neon_c8_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_HornerDataFirst_2_neon_c8_aligned(SB), NOSPLIT, $0-56
-	// line 47 in 8 chains of 2 lanes, unaligned, scalar tail
-	MOVD $constants<>(SB), R17
-	FMOVD v_4+32(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
-	FMOVQ 80(R17), F2
-	FMOVQ 96(R17), F3
-	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	FMOVQ 112(R17), F4
-	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
-	WORD $0x6e63dc82 // fmul v2.2d, v4.2d, v3.2d
-	MOVD count_0+0(FP), R0
-	ADD $-15, R0, R1
-	MOVD coef_3+24(FP), R2
-	MOVD j_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD $0, R4
-	FMOVD r_1+8(FP), F8
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	MOVD $-8, R3
-	FMOVQ 96(R17), F3
-	FMOVQ 32(R17), F4
-	FMOVQ 144(R17), F5
-	WORD $0x6f00e406 // movi v6.2d, #0
-	FMOVQ 128(R17), F7
-	CMP R1, R4
-	BGE L1
-	NOP
-	PCALIGN $16
-
-L2:
-	// 8 chains of 2 lanes
-	// r = r*v + coef[j]
-	MUL R3, R4, R5
-	ADD R2, R5, R5
-	FMOVQ -8(R5), F9
-	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
-	FMOVQ -24(R5), F10
-	WORD $0x4e07014a // tbl v10.16b, {v10.16b}, v7.16b
-	FMOVQ -40(R5), F11
-	WORD $0x4e07016b // tbl v11.16b, {v11.16b}, v7.16b
-	FMOVQ -56(R5), F12
-	WORD $0x4e07018c // tbl v12.16b, {v12.16b}, v7.16b
-	WORD $0x6e09412d // ext v13.16b, v9.16b, v9.16b, #8
-	FMOVQ -72(R5), F14
-	WORD $0x4e0701ce // tbl v14.16b, {v14.16b}, v7.16b
-	WORD $0x6e0a414f // ext v15.16b, v10.16b, v10.16b, #8
-	FMOVQ -88(R5), F16
-	WORD $0x4e070210 // tbl v16.16b, {v16.16b}, v7.16b
-	WORD $0x6e0b4171 // ext v17.16b, v11.16b, v11.16b, #8
-	FMOVQ -104(R5), F18
-	WORD $0x4e070252 // tbl v18.16b, {v18.16b}, v7.16b
-	WORD $0x6e0c4193 // ext v19.16b, v12.16b, v12.16b, #8
-	VMOV V9.B16, V20.B16
-	WORD $0x4e60cdb4 // fmla v20.2d, v13.2d, v0.2d
-	FMOVQ -120(R5), F13
-	WORD $0x4e0701ad // tbl v13.16b, {v13.16b}, v7.16b
-	WORD $0x6e0e41d5 // ext v21.16b, v14.16b, v14.16b, #8
-	VMOV V10.B16, V22.B16
-	WORD $0x4e60cdf6 // fmla v22.2d, v15.2d, v0.2d
-	WORD $0x6e10420f // ext v15.16b, v16.16b, v16.16b, #8
-	VMOV V11.B16, V23.B16
-	WORD $0x4e60ce37 // fmla v23.2d, v17.2d, v0.2d
-	WORD $0x6e124251 // ext v17.16b, v18.16b, v18.16b, #8
-	VMOV V12.B16, V24.B16
-	WORD $0x4e60ce78 // fmla v24.2d, v19.2d, v0.2d
-	WORD $0x6e0d41b3 // ext v19.16b, v13.16b, v13.16b, #8
-	VMOV V14.B16, V25.B16
-	WORD $0x4e60ceb9 // fmla v25.2d, v21.2d, v0.2d
-	VMOV V16.B16, V21.B16
-	WORD $0x4e60cdf5 // fmla v21.2d, v15.2d, v0.2d
-	VMOV V18.B16, V15.B16
-	WORD $0x4e60ce2f // fmla v15.2d, v17.2d, v0.2d
-	WORD $0x6ee31d34 // bif v20.16b, v9.16b, v3.16b
-	VMOV V13.B16, V9.B16
-	WORD $0x4e60ce69 // fmla v9.2d, v19.2d, v0.2d
-	WORD $0x6ee31d56 // bif v22.16b, v10.16b, v3.16b
-	WORD $0x6ee31d77 // bif v23.16b, v11.16b, v3.16b
-	WORD $0x6ee31d98 // bif v24.16b, v12.16b, v3.16b
-	WORD $0x4e18068a // dup v10.2d, v20.d[1]
-	WORD $0x6ee31dd9 // bif v25.16b, v14.16b, v3.16b
-	WORD $0x4e1806cb // dup v11.2d, v22.d[1]
-	WORD $0x4e62cd14 // fmla v20.2d, v8.2d, v2.2d
-	WORD $0x6ee31e15 // bif v21.16b, v16.16b, v3.16b
-	WORD $0x4e1806ec // dup v12.2d, v23.d[1]
-	WORD $0x6ee31e4f // bif v15.16b, v18.16b, v3.16b
-	WORD $0x4e18070e // dup v14.2d, v24.d[1]
-	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
-	WORD $0x6ee31da9 // bif v9.16b, v13.16b, v3.16b
-	WORD $0x4e18072d // dup v13.2d, v25.d[1]
-	WORD $0x4e1806b0 // dup v16.2d, v21.d[1]
-	WORD $0x4e1805f1 // dup v17.2d, v15.d[1]
-	WORD $0x4ee0fa92 // fabs v18.2d, v20.2d
-	WORD $0x4e66e693 // fcmeq v19.2d, v20.2d, v6.2d
-	WORD $0x4e180534 // dup v20.2d, v9.d[1]
-	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
-	WORD $0x6ef2e49a // fcmgt v26.2d, v4.2d, v18.2d
-	WORD $0x4e62cd56 // fmla v22.2d, v10.2d, v2.2d
-	WORD $0x6e65e64a // fcmge v10.2d, v18.2d, v5.2d
-	WORD $0x6e205b52 // mvn v18.16b, v26.16b
-	WORD $0x4eb31d4a // orr v10.16b, v10.16b, v19.16b
-	WORD $0x4e61cd6c // fmla v12.2d, v11.2d, v1.2d
-	WORD $0x4e62cd77 // fmla v23.2d, v11.2d, v2.2d
-	WORD $0x4ee0facb // fabs v11.2d, v22.2d
-	WORD $0x4e66e6d3 // fcmeq v19.2d, v22.2d, v6.2d
-	WORD $0x4e721d4a // bic v10.16b, v10.16b, v18.16b
-	WORD $0x6eebe492 // fcmgt v18.2d, v4.2d, v11.2d
-	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
-	WORD $0x4e61cd8e // fmla v14.2d, v12.2d, v1.2d
-	WORD $0x4e62cd98 // fmla v24.2d, v12.2d, v2.2d
-	WORD $0x4ee0faec // fabs v12.2d, v23.2d
-	WORD $0x4e66e6f6 // fcmeq v22.2d, v23.2d, v6.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4eb31d6b // orr v11.16b, v11.16b, v19.16b
-	WORD $0x6eece493 // fcmgt v19.2d, v4.2d, v12.2d
-	WORD $0x6e65e58c // fcmge v12.2d, v12.2d, v5.2d
-	WORD $0x4e721d6b // bic v11.16b, v11.16b, v18.16b
-	WORD $0x4e61cdcd // fmla v13.2d, v14.2d, v1.2d
-	WORD $0x4e62cdd9 // fmla v25.2d, v14.2d, v2.2d
-	WORD $0x4ee0fb0e // fabs v14.2d, v24.2d
-	WORD $0x4e66e712 // fcmeq v18.2d, v24.2d, v6.2d
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x4eb61d8c // orr v12.16b, v12.16b, v22.16b
-	WORD $0x6eeee496 // fcmgt v22.2d, v4.2d, v14.2d
-	WORD $0x6e65e5ce // fcmge v14.2d, v14.2d, v5.2d
-	WORD $0x4e731d8c // bic v12.16b, v12.16b, v19.16b
-	WORD $0x4e61cdb0 // fmla v16.2d, v13.2d, v1.2d
-	WORD $0x4e62cdb5 // fmla v21.2d, v13.2d, v2.2d
-	WORD $0x4ee0fb2d // fabs v13.2d, v25.2d
-	WORD $0x4e66e733 // fcmeq v19.2d, v25.2d, v6.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
-	WORD $0x6eede492 // fcmgt v18.2d, v4.2d, v13.2d
-	WORD $0x6e65e5ad // fcmge v13.2d, v13.2d, v5.2d
-	WORD $0x4e761dce // bic v14.16b, v14.16b, v22.16b
-	WORD $0x4e61ce11 // fmla v17.2d, v16.2d, v1.2d
-	WORD $0x4e62ce0f // fmla v15.2d, v16.2d, v2.2d
-	WORD $0x4ee0fab0 // fabs v16.2d, v21.2d
-	WORD $0x4e66e6b5 // fcmeq v21.2d, v21.2d, v6.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4eb31dad // orr v13.16b, v13.16b, v19.16b
-	WORD $0x6ef0e493 // fcmgt v19.2d, v4.2d, v16.2d
-	WORD $0x6e65e610 // fcmge v16.2d, v16.2d, v5.2d
-	WORD $0x4e721dad // bic v13.16b, v13.16b, v18.16b
-	WORD $0x4e62ce29 // fmla v9.2d, v17.2d, v2.2d
-	WORD $0x4ee0f9f2 // fabs v18.2d, v15.2d
-	WORD $0x4e66e5ef // fcmeq v15.2d, v15.2d, v6.2d
-	WORD $0x4e61ce34 // fmla v20.2d, v17.2d, v1.2d
-	WORD $0x6e205a71 // mvn v17.16b, v19.16b
-	WORD $0x4eb51e10 // orr v16.16b, v16.16b, v21.16b
-	WORD $0x4e2d1d4a // and v10.16b, v10.16b, v13.16b
-	WORD $0x6ef2e48d // fcmgt v13.2d, v4.2d, v18.2d
-	WORD $0x6e65e652 // fcmge v18.2d, v18.2d, v5.2d
-	WORD $0x4e711e10 // bic v16.16b, v16.16b, v17.16b
-	WORD $0x4ee0f931 // fabs v17.2d, v9.2d
-	WORD $0x4e66e529 // fcmeq v9.2d, v9.2d, v6.2d
+	MUL R4, R5, R6
+	ADD R6, R3, R6
+	FMOVQ -8(R6), F10
+	WORD $0x4e08014a // tbl v10.16b, {v10.16b}, v8.16b
+	WORD $0x6e0a414b // ext v11.16b, v10.16b, v10.16b, #8
+	VMOV V10.B16, V12.B16
+	WORD $0x4e60cd6c // fmla v12.2d, v11.2d, v0.2d
+	WORD $0x6ee31d4c // bif v12.16b, v10.16b, v3.16b
+	VMOV V12.B16, V10.B16
+	WORD $0x4e62cd2a // fmla v10.2d, v9.2d, v2.2d
+	WORD $0x4e18058b // dup v11.2d, v12.d[1]
+	WORD $0x4e61cd2b // fmla v11.2d, v9.2d, v1.2d
+	WORD $0x4ee0f94c // fabs v12.2d, v10.2d
+	WORD $0x4e67e54a // fcmeq v10.2d, v10.2d, v7.2d
+	WORD $0x6eece4ad // fcmgt v13.2d, v5.2d, v12.2d
+	WORD $0x6e66e58c // fcmge v12.2d, v12.2d, v6.2d
+	WORD $0x4e2a1c8a // and v10.16b, v4.16b, v10.16b
 	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4eaf1e4f // orr v15.16b, v18.16b, v15.16b
-	WORD $0x4e301d6b // and v11.16b, v11.16b, v16.16b
-	WORD $0x6ef1e490 // fcmgt v16.2d, v4.2d, v17.2d
-	WORD $0x6e65e631 // fcmge v17.2d, v17.2d, v5.2d
-	WORD $0x4e6d1ded // bic v13.16b, v15.16b, v13.16b
-	WORD $0x6e205a0f // mvn v15.16b, v16.16b
-	WORD $0x4ea91e29 // orr v9.16b, v17.16b, v9.16b
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD $0x4e6f1d29 // bic v9.16b, v9.16b, v15.16b
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	WORD $0x4e291dc9 // and v9.16b, v14.16b, v9.16b
-	WORD $0x4e291d69 // and v9.16b, v11.16b, v9.16b
-	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
-	WORD $0x4e083d25 // umov x5, v9.d[0]
-	CMP $0, R5
-	BNE L1
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $16, R4, R4
-	VMOV V20.B16, V8.B16
-	CMP R1, R4
-	BLT L2
-
-L1:
-	ADD $-1, R0, R1
-	CMP R1, R4
-	BGE L3
-
-L4:
-	// 1 chain
-	MUL R3, R4, R5
-	ADD R5, R2, R5
-	FMOVQ -8(R5), F9
-	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
-	WORD $0x6e09412a // ext v10.16b, v9.16b, v9.16b, #8
-	VMOV V9.B16, V11.B16
-	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
-	WORD $0x6ee31d2b // bif v11.16b, v9.16b, v3.16b
-	VMOV V11.B16, V9.B16
-	WORD $0x4e62cd09 // fmla v9.2d, v8.2d, v2.2d
-	WORD $0x4e18056a // dup v10.2d, v11.d[1]
-	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
-	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
-	WORD $0x4e66e529 // fcmeq v9.2d, v9.2d, v6.2d
-	WORD $0x6eebe48c // fcmgt v12.2d, v4.2d, v11.2d
-	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
-	WORD $0x4e6c1d29 // bic v9.16b, v9.16b, v12.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
-	WORD $0x4e083d25 // umov x5, v9.d[0]
-	CMP $0, R5
+	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
+	WORD $0x4e6d1d4a // bic v10.16b, v10.16b, v13.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	WORD $0x4e083d46 // umov x6, v10.d[0]
+	CMP $0, R6
 	BNE L3
-	ADD $2, R4, R4
-	VMOV V10.B16, V8.B16
-	CMP R1, R4
+	ADD $2, R5, R5
+	VMOV V11.B16, V9.B16
+	CMP R2, R5
 	BLT L4
 
 L3:
 	FMOVQ 48(R17), F1
-	CMP R0, R4
+	CMP R1, R5
 	BGE L5
 
 L6:
 	// one at a time
-	MUL R3, R4, R1
-	FMOVD (R2)(R1), F2
+	MUL R4, R5, R2
+	FMOVD (R3)(R2), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e68cc02 // fmla v2.2d, v0.2d, v8.2d
+	WORD $0x4e69cc02 // fmla v2.2d, v0.2d, v9.2d
 	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	WORD $0x4e66e447 // fcmeq v7.2d, v2.2d, v6.2d
-	WORD $0x6e65e469 // fcmge v9.2d, v3.2d, v5.2d
-	WORD $0x6ee3e483 // fcmgt v3.2d, v4.2d, v3.2d
-	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x4e67e444 // fcmeq v4.2d, v2.2d, v7.2d
+	WORD $0x6e66e468 // fcmge v8.2d, v3.2d, v6.2d
+	WORD $0x6ee3e4a3 // fcmgt v3.2d, v5.2d, v3.2d
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4ee4bc84 // addp v4.2d, v4.2d, v4.2d
+	WORD $0x4ee8bd08 // addp v8.2d, v8.2d, v8.2d
 	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x0e023c82 // umov w2, v4.h[0]
+	WORD $0x0e023d06 // umov w6, v8.h[0]
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x4ee7bce7 // addp v7.2d, v7.2d, v7.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	WORD $0x0e023ce5 // umov w5, v7.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	AND $1, R2, R2
+	WORD $0x0e023c67 // umov w7, v3.h[0]
+	CMP $0, R2
+	CSET NE, R2
+	AND $1, R6, R6
+	CMP $0, R6
+	CSET NE, R6
+	AND R2, R0, R2
+	AND $1, R7, R7
+	ORR R6, R2, R2
+	CMP $0, R7
 	BNE L5
-	AND $1, R5, R1
-	CMP $0, R1
-	BNE L5
-	ADD $1, R4, R4
-	VMOV V2.B16, V8.B16
-	CMP R0, R4
+	CMP $0, R2
+	BEQ L5
+	ADD $1, R5, R5
+	VMOV V2.B16, V9.B16
+	CMP R1, R5
 	BLT L6
 
 L5:
-	MOVD R4, done+40(FP)
-	FMOVD F8, carried1+48(FP)
+	MOVD R5, done+48(FP)
+	FMOVD F9, carried1+56(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_1_neon_c4(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)

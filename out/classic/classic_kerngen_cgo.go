@@ -177,43 +177,43 @@ func kerngen_HornerDataFirst_1_cscalar_c8(count_0 int64, index_1 int64, x_2 kern
 }
 
 // kerngen_HornerDataFirst_2_cvector_c4 is loop 2 as cvector: line 47 in 4 chains of 4 lanes, unaligned, scalar tail.
-func kerngen_HornerDataFirst_2_cvector_c4(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
-	return kerngencgo.Kerngen_HornerDataFirst_2_cvector_c4(count_0, r_1, j_2, coef_3, v_4)
+func kerngen_HornerDataFirst_2_cvector_c4(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
+	return kerngencgo.Kerngen_HornerDataFirst_2_cvector_c4(count_0, r_1, j_2, coef_3, v_4, value_5)
 }
 
 // kerngen_HornerDataFirst_2_cscalar_c4 is loop 2 as cscalar: line 47 in 4 chains.
-func kerngen_HornerDataFirst_2_cscalar_c4(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
-	return kerngencgo.Kerngen_HornerDataFirst_2_cscalar_c4(count_0, r_1, j_2, coef_3, v_4)
+func kerngen_HornerDataFirst_2_cscalar_c4(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
+	return kerngencgo.Kerngen_HornerDataFirst_2_cscalar_c4(count_0, r_1, j_2, coef_3, v_4, value_5)
 }
 
 // kerngen_HornerDataFirst_2_cvector_c1 is loop 2 as cvector: line 47 in 1 chain of 4 lanes, unaligned, scalar tail.
-func kerngen_HornerDataFirst_2_cvector_c1(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
-	return kerngencgo.Kerngen_HornerDataFirst_2_cvector_c1(count_0, r_1, j_2, coef_3, v_4)
+func kerngen_HornerDataFirst_2_cvector_c1(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
+	return kerngencgo.Kerngen_HornerDataFirst_2_cvector_c1(count_0, r_1, j_2, coef_3, v_4, value_5)
 }
 
 // kerngen_HornerDataFirst_2_cvector_c2 is loop 2 as cvector: line 47 in 2 chains of 4 lanes, unaligned, scalar tail.
-func kerngen_HornerDataFirst_2_cvector_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
-	return kerngencgo.Kerngen_HornerDataFirst_2_cvector_c2(count_0, r_1, j_2, coef_3, v_4)
+func kerngen_HornerDataFirst_2_cvector_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
+	return kerngencgo.Kerngen_HornerDataFirst_2_cvector_c2(count_0, r_1, j_2, coef_3, v_4, value_5)
 }
 
 // kerngen_HornerDataFirst_2_cvector_c8 is loop 2 as cvector: line 47 in 8 chains of 4 lanes, unaligned, scalar tail.
-func kerngen_HornerDataFirst_2_cvector_c8(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
-	return kerngencgo.Kerngen_HornerDataFirst_2_cvector_c8(count_0, r_1, j_2, coef_3, v_4)
+func kerngen_HornerDataFirst_2_cvector_c8(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
+	return kerngencgo.Kerngen_HornerDataFirst_2_cvector_c8(count_0, r_1, j_2, coef_3, v_4, value_5)
 }
 
 // kerngen_HornerDataFirst_2_cscalar_c1 is loop 2 as cscalar: line 47 in 1 chain.
-func kerngen_HornerDataFirst_2_cscalar_c1(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
-	return kerngencgo.Kerngen_HornerDataFirst_2_cscalar_c1(count_0, r_1, j_2, coef_3, v_4)
+func kerngen_HornerDataFirst_2_cscalar_c1(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
+	return kerngencgo.Kerngen_HornerDataFirst_2_cscalar_c1(count_0, r_1, j_2, coef_3, v_4, value_5)
 }
 
 // kerngen_HornerDataFirst_2_cscalar_c2 is loop 2 as cscalar: line 47 in 2 chains.
-func kerngen_HornerDataFirst_2_cscalar_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
-	return kerngencgo.Kerngen_HornerDataFirst_2_cscalar_c2(count_0, r_1, j_2, coef_3, v_4)
+func kerngen_HornerDataFirst_2_cscalar_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
+	return kerngencgo.Kerngen_HornerDataFirst_2_cscalar_c2(count_0, r_1, j_2, coef_3, v_4, value_5)
 }
 
 // kerngen_HornerDataFirst_2_cscalar_c8 is loop 2 as cscalar: line 47 in 8 chains.
-func kerngen_HornerDataFirst_2_cscalar_c8(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
-	return kerngencgo.Kerngen_HornerDataFirst_2_cscalar_c8(count_0, r_1, j_2, coef_3, v_4)
+func kerngen_HornerDataFirst_2_cscalar_c8(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
+	return kerngencgo.Kerngen_HornerDataFirst_2_cscalar_c8(count_0, r_1, j_2, coef_3, v_4, value_5)
 }
 
 const kerngen_HornerCoefFirst_has_cgo = true

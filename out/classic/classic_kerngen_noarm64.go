@@ -220,55 +220,55 @@ func kerngen_HornerDataFirst_1_neon_c8_aligned(count_0 int64, index_1 int64, x_2
 	panic("not in this build")
 }
 
-func kerngen_HornerDataFirst_2_neon_c12(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+func kerngen_HornerDataFirst_2_neon_c12(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_HornerDataFirst_2_neon_c1_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+func kerngen_HornerDataFirst_2_neon_c1_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_HornerDataFirst_2_neon_c1_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+func kerngen_HornerDataFirst_2_neon_c1_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_HornerDataFirst_2_neon_c1_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+func kerngen_HornerDataFirst_2_neon_c1_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_HornerDataFirst_2_neon_c2_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+func kerngen_HornerDataFirst_2_neon_c2_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_HornerDataFirst_2_neon_c2_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+func kerngen_HornerDataFirst_2_neon_c2_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_HornerDataFirst_2_neon_c2_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+func kerngen_HornerDataFirst_2_neon_c2_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_HornerDataFirst_2_neon_c4_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+func kerngen_HornerDataFirst_2_neon_c4_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_HornerDataFirst_2_neon_c4_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+func kerngen_HornerDataFirst_2_neon_c4_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_HornerDataFirst_2_neon_c4_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+func kerngen_HornerDataFirst_2_neon_c4_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_HornerDataFirst_2_neon_c8_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+func kerngen_HornerDataFirst_2_neon_c8_unaligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_HornerDataFirst_2_neon_c8_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+func kerngen_HornerDataFirst_2_neon_c8_peel(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_HornerDataFirst_2_neon_c8_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+func kerngen_HornerDataFirst_2_neon_c8_aligned(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 

@@ -140,35 +140,35 @@ func kerngen_HornerDataFirst_1_cscalar_c8(count_0 int64, index_1 int64, x_2 kern
 	panic("not in this build")
 }
 
-func kerngen_HornerDataFirst_2_cvector_c4(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+func kerngen_HornerDataFirst_2_cvector_c4(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_HornerDataFirst_2_cscalar_c4(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+func kerngen_HornerDataFirst_2_cscalar_c4(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_HornerDataFirst_2_cvector_c1(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+func kerngen_HornerDataFirst_2_cvector_c1(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_HornerDataFirst_2_cvector_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+func kerngen_HornerDataFirst_2_cvector_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_HornerDataFirst_2_cvector_c8(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+func kerngen_HornerDataFirst_2_cvector_c8(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_HornerDataFirst_2_cscalar_c1(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+func kerngen_HornerDataFirst_2_cscalar_c1(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_HornerDataFirst_2_cscalar_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+func kerngen_HornerDataFirst_2_cscalar_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_HornerDataFirst_2_cscalar_c8(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+func kerngen_HornerDataFirst_2_cscalar_c8(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 

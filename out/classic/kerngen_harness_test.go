@@ -1472,12 +1472,16 @@ func (s *kerngenSupply) fits(recipe, n, limit int) bool {
 func kerngenFindInputs(o *kerngenOracle) (*kerngenSupply, error) {
 	kernel := o.source.Type()
 	params, declared := make([]reflect.Type, kernel.NumIn()), make([]string, kernel.NumIn())
+	size := "n"
 	for i := range params {
 		params[i] = kernel.In(i)
 		declared[i] = o.params[i] + " " + params[i].String()
+		if o.params[i] == "n" {
+			size = "size"
+		}
 	}
-	remedy := fmt.Sprintf("Supply arguments of size n from a _test.go file of your own:\n\n"+
-		"func init() {\n\tkerngenInputs(%q, func(n int) (%s) { ... })\n}", o.name, strings.Join(declared, ", "))
+	remedy := fmt.Sprintf("Supply arguments of a given size from a _test.go file of your own:\n\n"+
+		"func init() {\n\tkerngenInputs(%q, func(%s int) (%s) { ... })\n}", o.name, size, strings.Join(declared, ", "))
 
 	s := &kerngenSupply{oracle: o, supplier: kerngenSuppliers[o.name]}
 	switch {
@@ -1550,6 +1554,7 @@ type kerngenTraits struct {
 	regroups bool // sums or products are regrouped
 	products bool // products are
 	scans    bool // running sums are
+	linear   bool // recurrences y = a*y + x are
 	fuses    bool // a*b + c may round once
 	math     bool // functions of package math are approximated
 
@@ -2896,6 +2901,7 @@ func (n *kerngenNoise) sum(site kerngenSite, f *kerngenFormat, a, b, r float64) 
 		running, term = b, a
 	}
 	if n.run == 0 {
+		s.rounds = s.rounds || n.traits.linear // the powers of its factor round
 		s.survey(f, running, term)
 		return r
 	}

@@ -248,7 +248,7 @@ func kerngen_TriangleBounds_parallel(kgVariant int, kgThreshold int64, boxes []B
 									kgWait1 = kerngenNever
 									for kgVariant != 0 {
 										kgV1 := int64(len(triangles)) - int64(kgIndex1)
-										kgV2 := min(kgLeft, kgV1)
+										kgV2 := min(kgV1, kgLeft)
 										if kgV2 < 8 {
 											break
 										}
@@ -537,7 +537,7 @@ func kerngen_BitonicPass(kgVariant int, keys []uint32, run int, gap int) {
 			}
 			kgV21 := int64(gap) * -4
 			kgV22 := (kgV4 * 4) + 4
-			if !(uint64((kgV21+kgV22)+-1) < uint64((kgV22+kgV22)+-1)) && (((kgV21 + -4) >= 0) || (((int64(gap) * 4) + -4) >= 0)) && ((kgV19 | (((int64(base) + int64(gap)) | (kgV16 | ((int64(base) | (((int64(gap) + 1152921504606846976) | ((int64(base) + 1152921504606846976) | kgV12)) | ((-int64(gap)) + 1152921504606846975))) | kgV15))) | kgV18)) >= 0) && (uint64(kgV10+536870912) < uint64(1073741825)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV4) < uint64(131072)) && (kgV20 >= kgV3) && (kgV17 >= kgV3) && (kgV14 >= kgV3) && (kgV7 >= kgV3) && (int64(1073741824) >= kgV3) {
+			if !(uint64((kgV21+kgV22)+-1) < uint64((kgV22+kgV22)+-1)) && ((((int64(gap) * 4) + -4) >= 0) || ((kgV21 + -4) >= 0)) && ((kgV19 | (((int64(base) + int64(gap)) | (kgV16 | ((int64(base) | (((int64(gap) + 1152921504606846976) | ((int64(base) + 1152921504606846976) | kgV12)) | ((-int64(gap)) + 1152921504606846975))) | kgV15))) | kgV18)) >= 0) && (uint64(kgV10+536870912) < uint64(1073741825)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV4) < uint64(131072)) && (kgV20 >= kgV3) && (kgV17 >= kgV3) && (kgV14 >= kgV3) && (kgV7 >= kgV3) && (int64(1073741824) >= kgV3) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_BitonicPass_1_avx512_c1(kgV3, int64(gap), int64(base), int64(run), kerngenData(keys))
@@ -610,7 +610,7 @@ func kerngen_BitonicPass(kgVariant int, keys []uint32, run int, gap int) {
 					}
 					kgV24 := int64(gap) * -4
 					kgV25 := (kgV4 * 4) + 4
-					if !((((kgV24 + -4) >= 0) || (((int64(gap) * 4) + -4) >= 0)) && !(uint64((kgV24+kgV25)+-1) < uint64((kgV25+kgV25)+-1))) {
+					if !(((((int64(gap) * 4) + -4) >= 0) || ((kgV24 + -4) >= 0)) && !(uint64((kgV24+kgV25)+-1) < uint64((kgV25+kgV25)+-1))) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
@@ -672,7 +672,7 @@ func kerngen_BitonicPass(kgVariant int, keys []uint32, run int, gap int) {
 							}
 							kgV4 := int64(gap) * -4
 							kgV5 := ((kgV3 + -1) * 4) + 4
-							if !((((kgV4 + -4) >= 0) || (((int64(gap) * 4) + -4) >= 0)) && !(uint64((kgV4+kgV5)+-1) < uint64((kgV5+kgV5)+-1))) {
+							if !(((((int64(gap) * 4) + -4) >= 0) || ((kgV4 + -4) >= 0)) && !(uint64((kgV4+kgV5)+-1) < uint64((kgV5+kgV5)+-1))) {
 								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 								if kgWait2 > 30 {
 									goto kgPlain2
@@ -808,7 +808,7 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 							}
 							kgV21 := int64(gap) * -4
 							kgV22 := (kgV4 * 4) + 4
-							if !(uint64((kgV21+kgV22)+-1) < uint64((kgV22+kgV22)+-1)) && (((kgV21 + -4) >= 0) || (((int64(gap) * 4) + -4) >= 0)) && ((kgV19 | (((int64(base) + int64(gap)) | (kgV16 | ((int64(base) | (((int64(gap) + 1152921504606846976) | ((int64(base) + 1152921504606846976) | kgV12)) | ((-int64(gap)) + 1152921504606846975))) | kgV15))) | kgV18)) >= 0) && (uint64(kgV10+536870912) < uint64(1073741825)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV4) < uint64(131072)) && (kgV20 >= kgV3) && (kgV17 >= kgV3) && (kgV14 >= kgV3) && (kgV7 >= kgV3) && (int64(1073741824) >= kgV3) {
+							if !(uint64((kgV21+kgV22)+-1) < uint64((kgV22+kgV22)+-1)) && ((((int64(gap) * 4) + -4) >= 0) || ((kgV21 + -4) >= 0)) && ((kgV19 | (((int64(base) + int64(gap)) | (kgV16 | ((int64(base) | (((int64(gap) + 1152921504606846976) | ((int64(base) + 1152921504606846976) | kgV12)) | ((-int64(gap)) + 1152921504606846975))) | kgV15))) | kgV18)) >= 0) && (uint64(kgV10+536870912) < uint64(1073741825)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV4) < uint64(131072)) && (kgV20 >= kgV3) && (kgV17 >= kgV3) && (kgV14 >= kgV3) && (kgV7 >= kgV3) && (int64(1073741824) >= kgV3) {
 								switch kgVariant {
 								case 1:
 									_ = kerngen_BitonicPass_1_avx512_c1(kgV3, int64(gap), int64(base), int64(run), kerngenData(keys))
@@ -986,7 +986,7 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 										}
 										kgV25 := int64(gap) * -4
 										kgV26 := (kgV5 * 4) + 4
-										if !((((kgV25 + -4) >= 0) || (((int64(gap) * 4) + -4) >= 0)) && !(uint64((kgV25+kgV26)+-1) < uint64((kgV26+kgV26)+-1))) {
+										if !(((((int64(gap) * 4) + -4) >= 0) || ((kgV25 + -4) >= 0)) && !(uint64((kgV25+kgV26)+-1) < uint64((kgV26+kgV26)+-1))) {
 											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 											break
 										}
@@ -1032,7 +1032,7 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 											}
 											kgV4 := int64(gap) * -4
 											kgV5 := ((kgV3 + -1) * 4) + 4
-											if !((((kgV4 + -4) >= 0) || (((int64(gap) * 4) + -4) >= 0)) && !(uint64((kgV4+kgV5)+-1) < uint64((kgV5+kgV5)+-1))) {
+											if !(((((int64(gap) * 4) + -4) >= 0) || ((kgV4 + -4) >= 0)) && !(uint64((kgV4+kgV5)+-1) < uint64((kgV5+kgV5)+-1))) {
 												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 												break
 											}
@@ -1125,7 +1125,7 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 					}
 					kgV24 := int64(gap) * -4
 					kgV25 := (kgV4 * 4) + 4
-					if !((((kgV24 + -4) >= 0) || (((int64(gap) * 4) + -4) >= 0)) && !(uint64((kgV24+kgV25)+-1) < uint64((kgV25+kgV25)+-1))) {
+					if !(((((int64(gap) * 4) + -4) >= 0) || ((kgV24 + -4) >= 0)) && !(uint64((kgV24+kgV25)+-1) < uint64((kgV25+kgV25)+-1))) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
 					}
@@ -1214,7 +1214,7 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 											}
 											kgV5 := int64(gap) * -4
 											kgV6 := ((kgV4 + -1) * 4) + 4
-											if !((((kgV5 + -4) >= 0) || (((int64(gap) * 4) + -4) >= 0)) && !(uint64((kgV5+kgV6)+-1) < uint64((kgV6+kgV6)+-1))) {
+											if !(((((int64(gap) * 4) + -4) >= 0) || ((kgV5 + -4) >= 0)) && !(uint64((kgV5+kgV6)+-1) < uint64((kgV6+kgV6)+-1))) {
 												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 												break
 											}
@@ -1270,7 +1270,7 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 						}
 						kgV4 := int64(gap) * -4
 						kgV5 := ((kgV3 + -1) * 4) + 4
-						if !((((kgV4 + -4) >= 0) || (((int64(gap) * 4) + -4) >= 0)) && !(uint64((kgV4+kgV5)+-1) < uint64((kgV5+kgV5)+-1))) {
+						if !(((((int64(gap) * 4) + -4) >= 0) || ((kgV4 + -4) >= 0)) && !(uint64((kgV4+kgV5)+-1) < uint64((kgV5+kgV5)+-1))) {
 							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 							break
 						}
@@ -1704,7 +1704,7 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 									kgWait1 = kerngenNever
 									for kgVariant != 0 {
 										kgV1 := int64(len(hit)) - int64(kgIndex1)
-										kgV2 := min(kgLeft, kgV1)
+										kgV2 := min(kgV1, kgLeft)
 										if kgV2 < 1 {
 											break
 										}
@@ -1946,7 +1946,7 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 											kgWait2 = kerngenNever
 											for kgVariant != 0 {
 												kgV1 := int64(len(boxes)) - int64(kgIndex2)
-												kgV2 := min(kgLeft, kgV1)
+												kgV2 := min(kgV1, kgLeft)
 												if kgV2 < 8 {
 													break
 												}

@@ -252,30 +252,30 @@ func kerngen_BitonicPass_gpu(kgGPU *kerngenGPUCall, kgVariant int, keys []uint32
 					if (kgV26 + (kgV14 * (kgV24 + -1))) < 0 {
 						kgV27 = (kgV26 / kerngenNonZero(-kgV10)) + 1
 					}
-					kgV28 := int64(gap) * 8
-					kgV29 := uint64(kgV28+536870912) < uint64(1073741825)
-					kgV30 := min(min(kgV24, kgV27), 1073741824)
-					kgV31 := kgV6 * 4
-					kgV32 := kgV31 + 4
-					kgV33 := max(kgV28, (-kgV28))
-					kgV34 := kgV33 >= kgV32
-					kgV35 := kgV30 + -1
-					kgV36 := int64(gap) * -4
-					kgV37 := int64(gap) * 4
-					kgV38 := kgV35 * min(kgV28, 0)
-					kgV39 := kgV31 + (kgV35 * max(kgV28, 0))
+					kgV28 := int64(gap) * 4
+					kgV29 := int64(gap) * -4
+					kgV30 := int64(gap) * 8
+					kgV31 := uint64(kgV30+536870912) < uint64(1073741825)
+					kgV32 := min(min(kgV24, kgV27), 1073741824)
+					kgV33 := kgV6 * 4
+					kgV34 := kgV33 + 4
+					kgV35 := max(kgV30, (-kgV30))
+					kgV36 := kgV35 >= kgV34
+					kgV37 := kgV32 + -1
+					kgV38 := kgV37 * min(kgV30, 0)
+					kgV39 := kgV33 + (kgV37 * max(kgV30, 0))
 					kgV40 := (kgV39 - kgV38) + 4
-					kgV41 := min(kgV36, 0)
-					if !(kgV34 && kgV29 && (uint64(kgV6) < uint64(1073741824)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV10+536870912) < uint64(1073741825)) && (((kgV36 + -4) >= 0) || ((kgV37 + -4) >= 0)) && (!(uint64((kgV36+kgV40)+-1) < uint64((kgV40+kgV40)+-1)) || ((!(uint64((kgV32+kgV36)+-1) < uint64((kgV32+kgV32)+-1)) || (int64(4) >= (max(kgV36+4, 4) - kgV41))) && (kgV33 >= (max(kgV32, ((kgV31+kgV36)+4)) - kgV41)))) && ((kgV26 | ((kgV4 | (kgV20 | ((int64(base) | (((int64(gap) + 1152921504606846976) | (kgV7 | kgV13)) | ((-int64(gap)) + 1152921504606846975))) | kgV19))) | kgV25)) >= 0) && (kgV30 >= 1)) {
+					kgV41 := min(kgV29, 0)
+					if !(kgV36 && kgV31 && (uint64(kgV6) < uint64(1073741824)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV10+536870912) < uint64(1073741825)) && (((kgV28 + -4) >= 0) || ((kgV29 + -4) >= 0)) && (!(uint64((kgV29+kgV40)+-1) < uint64((kgV40+kgV40)+-1)) || ((!(uint64((kgV29+kgV34)+-1) < uint64((kgV34+kgV34)+-1)) || (int64(4) >= (max(kgV29+4, 4) - kgV41))) && (kgV35 >= (max(kgV34, ((kgV29+kgV33)+4)) - kgV41)))) && ((kgV26 | ((kgV4 | (kgV20 | ((int64(base) | (((int64(gap) + 1152921504606846976) | (kgV7 | kgV13)) | ((-int64(gap)) + 1152921504606846975))) | kgV19))) | kgV25)) >= 0) && (kgV32 >= 1)) {
 						break
 					}
 					kgV42 := int64(base) * 4
-					kgV43 := kgV37 + kgV42
+					kgV43 := kgV28 + kgV42
 					kgV44 := min(kgV38+kgV42, (kgV38 + kgV43))
 					kgV45 := max((kgV39+kgV42)+4, ((kgV39 + kgV43) + 4))
 					kgV46, _ := kgGPU.launch(
-						&kerngen_BitonicPass_gpu1, kgV30, int64(gap),
-						kerngenWord(kgV30),
+						&kerngen_BitonicPass_gpu1, kgV32, int64(gap),
+						kerngenWord(kgV32),
 						kerngenWord(int64(gap)),
 						kerngenWord(int64(base)),
 						kerngenWord(int64(run)),
@@ -347,7 +347,7 @@ func kerngen_BitonicPass_gpu(kgGPU *kerngenGPUCall, kgVariant int, keys []uint32
 				}
 				kgV24 := int64(gap) * -4
 				kgV25 := (kgV4 * 4) + 4
-				if !((((kgV24 + -4) >= 0) || (((int64(gap) * 4) + -4) >= 0)) && !(uint64((kgV24+kgV25)+-1) < uint64((kgV25+kgV25)+-1))) {
+				if !(((((int64(gap) * 4) + -4) >= 0) || ((kgV24 + -4) >= 0)) && !(uint64((kgV24+kgV25)+-1) < uint64((kgV25+kgV25)+-1))) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 					break
 				}
@@ -391,7 +391,7 @@ func kerngen_BitonicPass_gpu(kgGPU *kerngenGPUCall, kgVariant int, keys []uint32
 					}
 					kgV4 := int64(gap) * -4
 					kgV5 := ((kgV3 + -1) * 4) + 4
-					if !((((kgV4 + -4) >= 0) || (((int64(gap) * 4) + -4) >= 0)) && !(uint64((kgV4+kgV5)+-1) < uint64((kgV5+kgV5)+-1))) {
+					if !(((((int64(gap) * 4) + -4) >= 0) || ((kgV4 + -4) >= 0)) && !(uint64((kgV4+kgV5)+-1) < uint64((kgV5+kgV5)+-1))) {
 						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 						break
 					}

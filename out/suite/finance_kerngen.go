@@ -304,7 +304,7 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 									kgWait1 = kerngenNever
 									for kgVariant != 0 {
 										kgV1 := int64(len(spot)) - int64(kgIndex1)
-										kgV2 := min(kgLeft, kgV1)
+										kgV2 := min(kgV1, kgLeft)
 										if kgV2 < 4 {
 											break
 										}

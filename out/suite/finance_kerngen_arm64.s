@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func kerngen_BlackScholes_1_neon_c4(count_0 int64, index_1 int64, spot_2 kerngenPointer, strike_3 kerngenPointer, years_4 kerngenPointer, vol_5 float64, value_6 float64, value_7 float64, call_8 kerngenPointer, put_9 kerngenPointer) (done int64)
-TEXT ·kerngen_BlackScholes_1_neon_c4(SB), $1000-88
+TEXT ·kerngen_BlackScholes_1_neon_c4(SB), $920-88
 	// line 12 in 4 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -32,15 +32,15 @@ L2:
 	// for i, s := range spot {
 	ADD R7<<3, R2, R8
 	FMOVQ (R8), F0
-	FMOVQ F0, 704(RSP)
+	FMOVQ F0, 592(RSP)
 	FMOVQ 16(R8), F1
-	FMOVQ F1, 800(RSP)
+	FMOVQ F1, 704(RSP)
 	// k, t := strike[i], years[i]
 	ADD R7<<3, R4, R9
 	FMOVQ (R9), F2
-	FMOVQ F2, 432(RSP)
+	FMOVQ F2, 352(RSP)
 	FMOVQ 16(R9), F3
-	FMOVQ F3, 512(RSP)
+	FMOVQ F3, 368(RSP)
 	// d1 := (math.Log(s/k) + (rate+vol*vol/2)*t) / spread
 	WORD $0x6e62fc04 // fdiv v4.2d, v0.2d, v2.2d
 	ADD R7<<3, R5, R10
@@ -49,949 +49,931 @@ L2:
 	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
 	// discounted := k * math.Exp(-rate*t)
 	WORD $0x6e65dce8 // fmul v8.2d, v7.2d, v5.2d
+	FMOVQ F8, 80(RSP)
 	WORD $0x6e66dce9 // fmul v9.2d, v7.2d, v6.2d
-	FMOVQ F9, 16(RSP)
+	FMOVQ F9, 96(RSP)
 	FLDPQ 32(R10), (F10, F11)
 	WORD $0x6e6adcec // fmul v12.2d, v7.2d, v10.2d
-	FMOVQ F12, 48(RSP)
+	FMOVQ F12, 128(RSP)
 	WORD $0x6e6bdced // fmul v13.2d, v7.2d, v11.2d
-	FMOVQ F13, 64(RSP)
+	FMOVQ F13, 144(RSP)
 	WORD $0x6e63fc2e // fdiv v14.2d, v1.2d, v3.2d
-	FMOVQ F14, 96(RSP)
 	FMOVQ 0(R17), F15
 	WORD $0x6ee8e5f0 // fcmgt v16.2d, v15.2d, v8.2d
 	WORD $0x6ee9e5f1 // fcmgt v17.2d, v15.2d, v9.2d
 	WORD $0x6eece5f2 // fcmgt v18.2d, v15.2d, v12.2d
 	WORD $0x6eede5f3 // fcmgt v19.2d, v15.2d, v13.2d
 	WORD $0x6e681df0 // bsl v16.16b, v15.16b, v8.16b
-	FMOVQ F16, 128(RSP)
+	FMOVQ F16, 112(RSP)
 	WORD $0x6e691df1 // bsl v17.16b, v15.16b, v9.16b
 	FMOVQ F17, 192(RSP)
 	FMOVQ 32(R8), F20
-	FMOVQ F20, 880(RSP)
+	FMOVQ F20, 768(RSP)
 	FMOVQ 48(R8), F21
-	FMOVQ F21, 928(RSP)
+	FMOVQ F21, 848(RSP)
 	FMOVQ 32(R9), F22
-	FMOVQ F22, 528(RSP)
+	FMOVQ F22, 400(RSP)
 	FMOVQ 48(R9), F23
-	FMOVQ F23, 544(RSP)
+	FMOVQ F23, 864(RSP)
 	WORD $0x6e76fe98 // fdiv v24.2d, v20.2d, v22.2d
-	FMOVQ F24, 112(RSP)
+	FMOVQ F24, 32(RSP)
 	FMOVQ 16(R17), F25
 	WORD $0x4ef9849a // add v26.2d, v4.2d, v25.2d
 	FMOVQ 32(R17), F27
 	FMOVQ 48(R17), F28
 	WORD $0x4e7bce1c // fmla v28.2d, v16.2d, v27.2d
-	FMOVQ F28, 80(RSP)
+	FMOVQ F28, 64(RSP)
 	FMOVQ 64(R17), F29
 	WORD $0x4e3d1f5e // and v30.16b, v26.16b, v29.16b
 	WORD $0x6f4c075a // ushr v26.2d, v26.2d, #52
 	WORD $0x6e77febf // fdiv v31.2d, v21.2d, v23.2d
-	FMOVQ F31, 144(RSP)
+	FMOVQ F31, 48(RSP)
 	FMOVQ 80(R17), F7
 	WORD $0x4ee787de // add v30.2d, v30.2d, v7.2d
-	WORD $0x4ef985d5 // add v21.2d, v14.2d, v25.2d
-	FMOVQ 96(R17), F20
-	WORD $0x4ef4d7c1 // fsub v1.2d, v30.2d, v20.2d
-	FMOVQ 112(R17), F0
-	WORD $0x4ea01f5a // orr v26.16b, v26.16b, v0.16b
-	WORD $0x4e74d7de // fadd v30.2d, v30.2d, v20.2d
-	WORD $0x4e3d1eb7 // and v23.16b, v21.16b, v29.16b
-	WORD $0x6f4c06b5 // ushr v21.2d, v21.2d, #52
+	WORD $0x4ef985d7 // add v23.2d, v14.2d, v25.2d
+	FMOVQ 96(R17), F21
+	WORD $0x4ef5d7d4 // fsub v20.2d, v30.2d, v21.2d
+	FMOVQ 112(R17), F1
+	WORD $0x4ea11f5a // orr v26.16b, v26.16b, v1.16b
+	WORD $0x4e75d7de // fadd v30.2d, v30.2d, v21.2d
+	WORD $0x4e3d1ee0 // and v0.16b, v23.16b, v29.16b
+	WORD $0x6f4c06f7 // ushr v23.2d, v23.2d, #52
 	FMOVQ 128(R17), F22
 	WORD $0x4ef6d75a // fsub v26.2d, v26.2d, v22.2d
-	WORD $0x4ee786f7 // add v23.2d, v23.2d, v7.2d
-	WORD $0x6e7efc3e // fdiv v30.2d, v1.2d, v30.2d
-	WORD $0x4ea01eb5 // orr v21.16b, v21.16b, v0.16b
+	WORD $0x4ee78400 // add v0.2d, v0.2d, v7.2d
+	WORD $0x6e7efe9e // fdiv v30.2d, v20.2d, v30.2d
+	WORD $0x4ea11ef7 // orr v23.16b, v23.16b, v1.16b
 	WORD $0x4ef98703 // add v3.2d, v24.2d, v25.2d
-	WORD $0x4ef6d6b5 // fsub v21.2d, v21.2d, v22.2d
-	WORD $0x6ee0f822 // fneg v2.2d, v1.2d
-	WORD $0x4ef4d6f1 // fsub v17.2d, v23.2d, v20.2d
-	WORD $0x4e74d6f7 // fadd v23.2d, v23.2d, v20.2d
+	WORD $0x4ef6d6f7 // fsub v23.2d, v23.2d, v22.2d
+	WORD $0x6ee0fa82 // fneg v2.2d, v20.2d
+	WORD $0x4ef5d411 // fsub v17.2d, v0.2d, v21.2d
+	WORD $0x4e75d400 // fadd v0.2d, v0.2d, v21.2d
 	WORD $0x4e3d1c7b // and v27.16b, v3.16b, v29.16b
 	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
 	WORD $0x4ee7877b // add v27.2d, v27.2d, v7.2d
-	WORD $0x6e77fe37 // fdiv v23.2d, v17.2d, v23.2d
-	WORD $0x4ea01c63 // orr v3.16b, v3.16b, v0.16b
+	WORD $0x6e60fe20 // fdiv v0.2d, v17.2d, v0.2d
+	WORD $0x4ea11c63 // orr v3.16b, v3.16b, v1.16b
 	WORD $0x4ef987f0 // add v16.2d, v31.2d, v25.2d
 	WORD $0x4ef6d463 // fsub v3.2d, v3.2d, v22.2d
 	WORD $0x6ee0fa39 // fneg v25.2d, v17.2d
-	WORD $0x4ef4d77f // fsub v31.2d, v27.2d, v20.2d
-	WORD $0x4e74d77b // fadd v27.2d, v27.2d, v20.2d
-	WORD $0x4e3d1e18 // and v24.16b, v16.16b, v29.16b
+	WORD $0x4ef5d769 // fsub v9.2d, v27.2d, v21.2d
+	WORD $0x4e75d77b // fadd v27.2d, v27.2d, v21.2d
+	WORD $0x4e3d1e08 // and v8.16b, v16.16b, v29.16b
 	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
-	WORD $0x4ee78718 // add v24.2d, v24.2d, v7.2d
-	WORD $0x6e7bfffb // fdiv v27.2d, v31.2d, v27.2d
-	WORD $0x4ea01e10 // orr v16.16b, v16.16b, v0.16b
-	WORD $0x6ee0fbe0 // fneg v0.2d, v31.2d
+	WORD $0x4ee78508 // add v8.2d, v8.2d, v7.2d
+	WORD $0x6e7bfd3b // fdiv v27.2d, v9.2d, v27.2d
+	WORD $0x4ea11e10 // orr v16.16b, v16.16b, v1.16b
+	WORD $0x6ee0f921 // fneg v1.2d, v9.2d
 	WORD $0x6e7edfc7 // fmul v7.2d, v30.2d, v30.2d
 	WORD $0x4ef6d610 // fsub v16.2d, v16.2d, v22.2d
-	FMOVQ F16, 32(RSP)
-	WORD $0x4ef4d716 // fsub v22.2d, v24.2d, v20.2d
-	WORD $0x4e74d718 // fadd v24.2d, v24.2d, v20.2d
+	FMOVQ F16, 16(RSP)
+	WORD $0x4ef5d516 // fsub v22.2d, v8.2d, v21.2d
+	WORD $0x4e75d508 // fadd v8.2d, v8.2d, v21.2d
 	WORD $0x6e6c1df2 // bsl v18.16b, v15.16b, v12.16b
 	FMOVQ F18, 208(RSP)
 	WORD $0x6e6d1df3 // bsl v19.16b, v15.16b, v13.16b
 	FMOVQ F19, 224(RSP)
-	WORD $0x6e78fed8 // fdiv v24.2d, v22.2d, v24.2d
+	WORD $0x6e68fec8 // fdiv v8.2d, v22.2d, v8.2d
 	FMOVQ 144(R17), F15
 	FMOVQ 160(R17), F29
 	WORD $0x4e6fccfd // fmla v29.2d, v7.2d, v15.2d
-	WORD $0x6ee0fad4 // fneg v20.2d, v22.2d
-	WORD $0x6e77def3 // fmul v19.2d, v23.2d, v23.2d
+	WORD $0x6ee0fad5 // fneg v21.2d, v22.2d
+	WORD $0x6e60dc13 // fmul v19.2d, v0.2d, v0.2d
 	FMOVQ 176(R17), F18
 	WORD $0x4ef28484 // add v4.2d, v4.2d, v18.2d
 	FMOVQ F4, 160(RSP)
 	FMOVQ 192(R17), F4
 	WORD $0x4e67cfa4 // fmla v4.2d, v29.2d, v7.2d
-	FMOVQ 208(R17), F29
-	WORD $0x6ee8e7a8 // fcmgt v8.2d, v29.2d, v8.2d
-	FMOVQ F8, 176(RSP)
-	FMOVQ 160(R17), F8
-	WORD $0x4e6fce68 // fmla v8.2d, v19.2d, v15.2d
+	WORD $0x4ef285ce // add v14.2d, v14.2d, v18.2d
+	FMOVQ F14, 176(RSP)
+	FMOVQ 160(R17), F29
+	WORD $0x4e6fce7d // fmla v29.2d, v19.2d, v15.2d
 	// spread := vol * math.Sqrt(t)
 	WORD $0x6ee1f8ae // fsqrt v14.2d, v5.2d
-	WORD $0x6e7bdf72 // fmul v18.2d, v27.2d, v27.2d
-	FMOVQ 224(R17), F28
-	WORD $0x4e67cc9c // fmla v28.2d, v4.2d, v7.2d
+	WORD $0x6e7bdf6d // fmul v13.2d, v27.2d, v27.2d
+	FMOVQ 208(R17), F12
+	WORD $0x4e67cc8c // fmla v12.2d, v4.2d, v7.2d
 	FMOVQ 192(R17), F4
-	WORD $0x4e73cd04 // fmla v4.2d, v8.2d, v19.2d
-	FMOVQ 160(R17), F8
-	WORD $0x4e6fce48 // fmla v8.2d, v18.2d, v15.2d
-	WORD $0x6ee1f8cd // fsqrt v13.2d, v6.2d
-	FMOVQ 240(R17), F12
-	WORD $0x4e67cf8c // fmla v12.2d, v28.2d, v7.2d
-	WORD $0x6e78df1c // fmul v28.2d, v24.2d, v24.2d
+	WORD $0x4e73cfa4 // fmla v4.2d, v29.2d, v19.2d
+	FMOVQ 160(R17), F29
+	WORD $0x4e6fcdbd // fmla v29.2d, v13.2d, v15.2d
+	WORD $0x6ee1f8dc // fsqrt v28.2d, v6.2d
+	FMOVQ 224(R17), F31
+	WORD $0x4e67cd9f // fmla v31.2d, v12.2d, v7.2d
+	WORD $0x6e68dd0c // fmul v12.2d, v8.2d, v8.2d
+	FMOVQ 208(R17), F18
+	WORD $0x4e73cc92 // fmla v18.2d, v4.2d, v19.2d
+	FMOVQ 192(R17), F4
+	WORD $0x4e6dcfa4 // fmla v4.2d, v29.2d, v13.2d
+	FMOVQ 240(R17), F29
+	WORD $0x4e67cffd // fmla v29.2d, v31.2d, v7.2d
+	FMOVD vol_5+40(FP), F31
+	WORD $0x4e0807ff // dup v31.2d, v31.d[0]
+	WORD $0x6e6edfee // fmul v14.2d, v31.2d, v14.2d
+	WORD $0x6ee1f958 // fsqrt v24.2d, v10.2d
 	FMOVQ 224(R17), F16
-	WORD $0x4e73cc90 // fmla v16.2d, v4.2d, v19.2d
-	FMOVQ 192(R17), F4
-	WORD $0x4e72cd04 // fmla v4.2d, v8.2d, v18.2d
-	FMOVQ 256(R17), F8
-	WORD $0x4e67cd88 // fmla v8.2d, v12.2d, v7.2d
-	FMOVD vol_5+40(FP), F12
-	WORD $0x4e08058c // dup v12.2d, v12.d[0]
-	WORD $0x6e6edd8e // fmul v14.2d, v12.2d, v14.2d
-	WORD $0x6ee1f949 // fsqrt v9.2d, v10.2d
+	WORD $0x4e73ce50 // fmla v16.2d, v18.2d, v19.2d
+	FMOVQ 208(R17), F18
+	WORD $0x4e6dcc92 // fmla v18.2d, v4.2d, v13.2d
+	FMOVQ 160(R17), F4
+	WORD $0x4e6fcd84 // fmla v4.2d, v12.2d, v15.2d
+	FMOVQ 256(R17), F15
+	WORD $0x4e67cfaf // fmla v15.2d, v29.2d, v7.2d
 	FMOVQ 240(R17), F29
 	WORD $0x4e73ce1d // fmla v29.2d, v16.2d, v19.2d
-	FMOVQ 224(R17), F16
-	WORD $0x4e72cc90 // fmla v16.2d, v4.2d, v18.2d
-	FMOVQ 160(R17), F4
-	WORD $0x4e6fcf84 // fmla v4.2d, v28.2d, v15.2d
-	FMOVQ 272(R17), F15
-	WORD $0x4e67cd0f // fmla v15.2d, v8.2d, v7.2d
-	FMOVQ 256(R17), F8
-	WORD $0x4e73cfa8 // fmla v8.2d, v29.2d, v19.2d
 	WORD $0x4e6fcce2 // fmla v2.2d, v7.2d, v15.2d
 	FMOVQ 192(R17), F7
-	WORD $0x4e7ccc87 // fmla v7.2d, v4.2d, v28.2d
-	FMOVQ 240(R17), F4
-	WORD $0x4e72ce04 // fmla v4.2d, v16.2d, v18.2d
+	WORD $0x4e6ccc87 // fmla v7.2d, v4.2d, v12.2d
+	FMOVQ 224(R17), F4
+	WORD $0x4e6dce44 // fmla v4.2d, v18.2d, v13.2d
 	WORD $0x6ee1f96f // fsqrt v15.2d, v11.2d
-	WORD $0x6e6ddd8d // fmul v13.2d, v12.2d, v13.2d
-	FMOVQ 272(R17), F16
-	WORD $0x4e73cd10 // fmla v16.2d, v8.2d, v19.2d
-	WORD $0x4e62cfc1 // fmla v1.2d, v30.2d, v2.2d
-	WORD $0x4e70ce79 // fmla v25.2d, v19.2d, v16.2d
-	FMOVQ 224(R17), F2
-	WORD $0x4e7ccce2 // fmla v2.2d, v7.2d, v28.2d
-	FMOVQ 256(R17), F7
-	WORD $0x4e72cc87 // fmla v7.2d, v4.2d, v18.2d
-	WORD $0x6e69dd84 // fmul v4.2d, v12.2d, v9.2d
-	FMOVQ 288(R17), F8
-	WORD $0x4e68cf41 // fmla v1.2d, v26.2d, v8.2d
-	WORD $0x4e79cef1 // fmla v17.2d, v23.2d, v25.2d
-	FMOVQ 240(R17), F9
-	WORD $0x4e7ccc49 // fmla v9.2d, v2.2d, v28.2d
-	FMOVQ 272(R17), F2
-	WORD $0x4e72cce2 // fmla v2.2d, v7.2d, v18.2d
-	WORD $0x6e6fdd87 // fmul v7.2d, v12.2d, v15.2d
+	WORD $0x6e7cdff0 // fmul v16.2d, v31.2d, v28.2d
+	FMOVQ 256(R17), F18
+	WORD $0x4e73cfb2 // fmla v18.2d, v29.2d, v19.2d
+	WORD $0x4e62cfd4 // fmla v20.2d, v30.2d, v2.2d
+	WORD $0x4e72ce79 // fmla v25.2d, v19.2d, v18.2d
+	FMOVQ 208(R17), F2
+	WORD $0x4e6ccce2 // fmla v2.2d, v7.2d, v12.2d
+	FMOVQ 240(R17), F7
+	WORD $0x4e6dcc87 // fmla v7.2d, v4.2d, v13.2d
+	WORD $0x6e78dfe4 // fmul v4.2d, v31.2d, v24.2d
+	FMOVQ 272(R17), F18
+	WORD $0x4e72cf54 // fmla v20.2d, v26.2d, v18.2d
+	WORD $0x4e79cc11 // fmla v17.2d, v0.2d, v25.2d
+	FMOVQ 224(R17), F0
+	WORD $0x4e6ccc40 // fmla v0.2d, v2.2d, v12.2d
+	FMOVQ 256(R17), F2
+	WORD $0x4e6dcce2 // fmla v2.2d, v7.2d, v13.2d
+	WORD $0x6e6fdfe7 // fmul v7.2d, v31.2d, v15.2d
 	FMOVD value_6+48(FP), F15
 	WORD $0x4e0805ef // dup v15.2d, v15.d[0]
-	WORD $0x4e65cde1 // fmla v1.2d, v15.2d, v5.2d
-	WORD $0x4e62ce40 // fmla v0.2d, v18.2d, v2.2d
-	WORD $0x4e68ceb1 // fmla v17.2d, v21.2d, v8.2d
-	FMOVQ 256(R17), F2
-	WORD $0x4e7ccd22 // fmla v2.2d, v9.2d, v28.2d
-	WORD $0x4e60cf7f // fmla v31.2d, v27.2d, v0.2d
+	WORD $0x4e65cdf4 // fmla v20.2d, v15.2d, v5.2d
+	WORD $0x4e62cda1 // fmla v1.2d, v13.2d, v2.2d
+	WORD $0x4e72cef1 // fmla v17.2d, v23.2d, v18.2d
+	FMOVQ 240(R17), F2
+	WORD $0x4e6ccc02 // fmla v2.2d, v0.2d, v12.2d
+	WORD $0x4e61cf69 // fmla v9.2d, v27.2d, v1.2d
 	WORD $0x4e66cdf1 // fmla v17.2d, v15.2d, v6.2d
-	WORD $0x6e6efc20 // fdiv v0.2d, v1.2d, v14.2d
-	FMOVQ 272(R17), F1
-	WORD $0x4e7ccc41 // fmla v1.2d, v2.2d, v28.2d
-	WORD $0x4e61cf94 // fmla v20.2d, v28.2d, v1.2d
-	WORD $0x4e68cc7f // fmla v31.2d, v3.2d, v8.2d
-	WORD $0x6e6dfe21 // fdiv v1.2d, v17.2d, v13.2d
-	WORD $0x4e74cf16 // fmla v22.2d, v24.2d, v20.2d
-	WORD $0x4e6acdff // fmla v31.2d, v15.2d, v10.2d
-	FMOVQ 208(R17), F2
-	FMOVQ 16(RSP), F3
-	WORD $0x6ee3e443 // fcmgt v3.2d, v2.2d, v3.2d
+	WORD $0x6e6efe80 // fdiv v0.2d, v20.2d, v14.2d
+	FMOVQ 256(R17), F1
+	WORD $0x4e6ccc41 // fmla v1.2d, v2.2d, v12.2d
+	WORD $0x4e61cd95 // fmla v21.2d, v12.2d, v1.2d
+	WORD $0x4e72cc69 // fmla v9.2d, v3.2d, v18.2d
+	WORD $0x6e70fe21 // fdiv v1.2d, v17.2d, v16.2d
+	WORD $0x4e75cd16 // fmla v22.2d, v8.2d, v21.2d
+	WORD $0x4e6acde9 // fmla v9.2d, v15.2d, v10.2d
 	// call[i] = s*normalCDF(d1) - discounted*normalCDF(d1-spread)
-	WORD $0x4eeed405 // fsub v5.2d, v0.2d, v14.2d
-	FMOVQ 304(R17), F6
+	WORD $0x4eeed402 // fsub v2.2d, v0.2d, v14.2d
+	FMOVQ 288(R17), F3
 	// func normalCDF(x float64) float64 { return 0.5 * (1 + math.Erf(x/math.Sqrt2)) }
-	WORD $0x6e66fc00 // fdiv v0.2d, v0.2d, v6.2d
-	FMOVQ 32(RSP), F9
-	WORD $0x4e68cd36 // fmla v22.2d, v9.2d, v8.2d
-	FMOVQ 48(RSP), F9
-	WORD $0x6ee9e449 // fcmgt v9.2d, v2.2d, v9.2d
+	WORD $0x6e63fc00 // fdiv v0.2d, v0.2d, v3.2d
+	FMOVQ 16(RSP), F5
+	WORD $0x4e72ccb6 // fmla v22.2d, v5.2d, v18.2d
+	FMOVQ 32(RSP), F5
+	FMOVQ 176(R17), F6
+	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	FMOVQ 48(RSP), F8
+	WORD $0x4ee68508 // add v8.2d, v8.2d, v6.2d
 	FMOVQ 64(RSP), F10
-	WORD $0x6eeae44a // fcmgt v10.2d, v2.2d, v10.2d
-	FMOVQ 80(RSP), F14
-	FMOVQ 48(R17), F16
-	WORD $0x4ef0d5d1 // fsub v17.2d, v14.2d, v16.2d
-	WORD $0x4f7455ce // shl v14.2d, v14.2d, #52
-	FMOVQ F14, 400(RSP)
-	FMOVQ 96(RSP), F18
-	FMOVQ 176(R17), F19
-	WORD $0x4ef38652 // add v18.2d, v18.2d, v19.2d
-	FMOVQ 112(RSP), F20
-	WORD $0x4ef38694 // add v20.2d, v20.2d, v19.2d
+	FMOVQ 48(R17), F12
+	WORD $0x4eecd54d // fsub v13.2d, v10.2d, v12.2d
+	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
+	FMOVQ F10, 320(RSP)
+	FMOVQ 304(R17), F14
+	FMOVQ 80(RSP), F17
+	WORD $0x6ef1e5d1 // fcmgt v17.2d, v14.2d, v17.2d
+	FMOVQ 96(RSP), F19
+	WORD $0x6ef3e5d3 // fcmgt v19.2d, v14.2d, v19.2d
 	WORD $0x4e6bcdf6 // fmla v22.2d, v15.2d, v11.2d
-	WORD $0x6e64ffeb // fdiv v11.2d, v31.2d, v4.2d
-	WORD $0x4eedd42d // fsub v13.2d, v1.2d, v13.2d
-	FMOVQ 320(R17), F21
-	FMOVQ 128(RSP), F23
-	WORD $0x4e75ce37 // fmla v23.2d, v17.2d, v21.2d
-	FMOVQ 144(RSP), F24
-	WORD $0x4ef38718 // add v24.2d, v24.2d, v19.2d
+	WORD $0x6e64fd29 // fdiv v9.2d, v9.2d, v4.2d
+	WORD $0x4ef0d42b // fsub v11.2d, v1.2d, v16.2d
+	FMOVQ 320(R17), F16
+	FMOVQ 112(RSP), F20
+	WORD $0x4e70cdb4 // fmla v20.2d, v13.2d, v16.2d
+	FMOVQ 128(RSP), F21
+	WORD $0x6ef5e5d5 // fcmgt v21.2d, v14.2d, v21.2d
+	FMOVQ 144(RSP), F23
+	WORD $0x6ef7e5d7 // fcmgt v23.2d, v14.2d, v23.2d
+	FMOVQ 336(R17), F24
 	FMOVQ 160(RSP), F25
-	FMOVQ 336(R17), F26
-	WORD $0x4efa3739 // cmgt v25.2d, v25.2d, v26.2d
-	FMOVQ 176(RSP), F27
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	FMOVQ 192(RSP), F28
-	FMOVQ 32(R17), F29
-	VMOV V16.B16, V30.B16
-	WORD $0x4e7dcf9e // fmla v30.2d, v28.2d, v29.2d
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	FMOVQ 208(RSP), F31
-	VMOV V16.B16, V2.B16
-	WORD $0x4e7dcfe2 // fmla v2.2d, v31.2d, v29.2d
-	WORD $0x4e7b1f39 // bic v25.16b, v25.16b, v27.16b
-	FMOVQ 224(RSP), F27
-	VMOV V16.B16, V8.B16
-	WORD $0x4e7dcf68 // fmla v8.2d, v27.2d, v29.2d
+	WORD $0x4ef93719 // cmgt v25.2d, v24.2d, v25.2d
+	FMOVQ 176(RSP), F26
+	WORD $0x4efa371a // cmgt v26.2d, v24.2d, v26.2d
+	WORD $0x4ee53705 // cmgt v5.2d, v24.2d, v5.2d
+	FMOVQ 192(RSP), F27
+	FMOVQ 32(R17), F28
+	VMOV V12.B16, V29.B16
+	WORD $0x4e7ccf7d // fmla v29.2d, v27.2d, v28.2d
+	WORD $0x4ee83708 // cmgt v8.2d, v24.2d, v8.2d
+	FMOVQ 208(RSP), F30
+	VMOV V12.B16, V6.B16
+	WORD $0x4e7ccfc6 // fmla v6.2d, v30.2d, v28.2d
+	WORD $0x4ef11f31 // orn v17.16b, v25.16b, v17.16b
+	FMOVQ 224(RSP), F25
+	VMOV V12.B16, V14.B16
+	WORD $0x4e7ccf2e // fmla v14.2d, v25.2d, v28.2d
+	WORD $0x4ef31f53 // orn v19.16b, v26.16b, v19.16b
 	WORD $0x6e67fed6 // fdiv v22.2d, v22.2d, v7.2d
-	FMOVQ 352(R17), F12
-	WORD $0x4e6cce37 // fmla v23.2d, v17.2d, v12.2d
-	FMOVQ F23, 272(RSP)
-	WORD $0x4efa3651 // cmgt v17.2d, v18.2d, v26.2d
-	WORD $0x4efa3692 // cmgt v18.2d, v20.2d, v26.2d
-	WORD $0x4ee0f814 // fabs v20.2d, v0.2d
-	WORD $0x4e631e23 // bic v3.16b, v17.16b, v3.16b
-	WORD $0x4e691e49 // bic v9.16b, v18.16b, v9.16b
-	WORD $0x4ef0d7d1 // fsub v17.2d, v30.2d, v16.2d
-	WORD $0x4f7457d2 // shl v18.2d, v30.2d, #52
-	FMOVQ F18, 448(RSP)
-	WORD $0x4ef0d45e // fsub v30.2d, v2.2d, v16.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	FMOVQ F2, 464(RSP)
-	WORD $0x4ef0d50f // fsub v15.2d, v8.2d, v16.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	FMOVQ F8, 496(RSP)
-	FMOVQ 368(R17), F16
-	WORD $0x4e301c00 // and v0.16b, v0.16b, v16.16b
-	FMOVQ F0, 624(RSP)
-	FMOVQ 384(R17), F19
-	WORD $0x6ef3e680 // fcmgt v0.2d, v20.2d, v19.2d
-	WORD $0x6e741e60 // bsl v0.16b, v19.16b, v20.16b
-	WORD $0x6e66fca5 // fdiv v5.2d, v5.2d, v6.2d
-	WORD $0x4e75ce3c // fmla v28.2d, v17.2d, v21.2d
-	WORD $0x4e75cfdf // fmla v31.2d, v30.2d, v21.2d
-	WORD $0x4ee4d564 // fsub v4.2d, v11.2d, v4.2d
-	WORD $0x4e291f29 // and v9.16b, v25.16b, v9.16b
-	WORD $0x4e75cdfb // fmla v27.2d, v15.2d, v21.2d
-	WORD $0x4efa3714 // cmgt v20.2d, v24.2d, v26.2d
-	FMOVQ 400(R17), F24
-	FMOVQ 416(R17), F25
-	WORD $0x4e78cc19 // fmla v25.2d, v0.2d, v24.2d
-	WORD $0x4e6cce3c // fmla v28.2d, v17.2d, v12.2d
-	FMOVQ F28, 288(RSP)
-	WORD $0x4e6ccfdf // fmla v31.2d, v30.2d, v12.2d
-	FMOVQ F31, 352(RSP)
-	WORD $0x4e6a1e8a // bic v10.16b, v20.16b, v10.16b
-	WORD $0x6ee0f811 // fneg v17.2d, v0.2d
-	WORD $0x4e6ccdfb // fmla v27.2d, v15.2d, v12.2d
-	FMOVQ F27, 416(RSP)
-	WORD $0x6e66fc21 // fdiv v1.2d, v1.2d, v6.2d
+	WORD $0x4ef51ca5 // orn v5.16b, v5.16b, v21.16b
+	FMOVQ 352(R17), F21
+	WORD $0x4e75cdb4 // fmla v20.2d, v13.2d, v21.2d
+	FMOVQ F20, 288(RSP)
+	WORD $0x4ee0f80d // fabs v13.2d, v0.2d
+	WORD $0x4eecd7ba // fsub v26.2d, v29.2d, v12.2d
+	WORD $0x4ef71d08 // orn v8.16b, v8.16b, v23.16b
+	WORD $0x4f7457b7 // shl v23.2d, v29.2d, #52
+	FMOVQ F23, 336(RSP)
+	WORD $0x4eecd4dd // fsub v29.2d, v6.2d, v12.2d
+	WORD $0x4ea51e25 // orr v5.16b, v17.16b, v5.16b
+	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
+	FMOVQ F6, 384(RSP)
+	WORD $0x4eecd5d1 // fsub v17.2d, v14.2d, v12.2d
+	FMOVQ 368(R17), F12
+	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
+	FMOVQ F0, 464(RSP)
+	WORD $0x4f7455ce // shl v14.2d, v14.2d, #52
+	FMOVQ F14, 832(RSP)
+	FMOVQ 384(R17), F15
+	WORD $0x6eefe5b2 // fcmgt v18.2d, v13.2d, v15.2d
+	WORD $0x6e6d1df2 // bsl v18.16b, v15.16b, v13.16b
+	WORD $0x6e63fc42 // fdiv v2.2d, v2.2d, v3.2d
+	WORD $0x4e70cf5b // fmla v27.2d, v26.2d, v16.2d
+	WORD $0x4e70cfbe // fmla v30.2d, v29.2d, v16.2d
+	WORD $0x4ee4d524 // fsub v4.2d, v9.2d, v4.2d
+	WORD $0x4ea81e68 // orr v8.16b, v19.16b, v8.16b
+	WORD $0x4e70ce39 // fmla v25.2d, v17.2d, v16.2d
+	WORD $0x6e74de8d // fmul v13.2d, v20.2d, v20.2d
+	FMOVQ 400(R17), F19
+	FMOVQ 416(R17), F16
+	WORD $0x4e73ce50 // fmla v16.2d, v18.2d, v19.2d
+	WORD $0x4e75cf5b // fmla v27.2d, v26.2d, v21.2d
+	FMOVQ F27, 304(RSP)
+	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
+	WORD $0x6ee0fa48 // fneg v8.2d, v18.2d
+	WORD $0x4e75cfbe // fmla v30.2d, v29.2d, v21.2d
+	WORD $0x6e63fc21 // fdiv v1.2d, v1.2d, v3.2d
+	FMOVQ 432(R17), F26
+	FMOVQ 448(R17), F29
+	WORD $0x4e7ace5d // fmla v29.2d, v18.2d, v26.2d
+	WORD $0x4e75ce39 // fmla v25.2d, v17.2d, v21.2d
+	FMOVQ F25, 544(RSP)
 	WORD $0x4ee7d6c7 // fsub v7.2d, v22.2d, v7.2d
-	FMOVQ 432(R17), F15
-	WORD $0x4e60cf2f // fmla v15.2d, v25.2d, v0.2d
-	FMOVQ 448(R17), F20
-	FMOVQ 464(R17), F25
-	WORD $0x4e74cc19 // fmla v25.2d, v0.2d, v20.2d
-	WORD $0x4e2a1c63 // and v3.16b, v3.16b, v10.16b
-	WORD $0x6e77deea // fmul v10.2d, v23.2d, v23.2d
-	WORD $0x4e231d23 // and v3.16b, v9.16b, v3.16b
-	WORD $0x6e7cdf89 // fmul v9.2d, v28.2d, v28.2d
-	WORD $0x6e66fdad // fdiv v13.2d, v13.2d, v6.2d
-	FMOVQ 480(R17), F30
-	WORD $0x4e60cdfe // fmla v30.2d, v15.2d, v0.2d
-	FMOVQ 496(R17), F15
-	WORD $0x4e60cf2f // fmla v15.2d, v25.2d, v0.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ee0f8b9 // fabs v25.2d, v5.2d
-	WORD $0x6e7fdfec // fmul v12.2d, v31.2d, v31.2d
-	FMOVQ F12, 320(RSP)
-	WORD $0x6e7bdf75 // fmul v21.2d, v27.2d, v27.2d
-	FMOVQ F21, 368(RSP)
-	WORD $0x4e301ca5 // and v5.16b, v5.16b, v16.16b
-	FMOVQ F5, 640(RSP)
-	FMOVQ 512(R17), F26
-	FMOVQ 528(R17), F5
-	WORD $0x4e7acd45 // fmla v5.2d, v10.2d, v26.2d
-	FMOVQ 528(R17), F8
-	WORD $0x4e7acd28 // fmla v8.2d, v9.2d, v26.2d
-	WORD $0x6ea3a463 // umaxp v3.4s, v3.4s, v3.4s
-	FMOVQ 544(R17), F2
-	WORD $0x4e60cfc2 // fmla v2.2d, v30.2d, v0.2d
-	WORD $0x6ef3e73e // fcmgt v30.2d, v25.2d, v19.2d
-	WORD $0x6e791e7e // bsl v30.16b, v19.16b, v25.16b
-	FMOVQ 560(R17), F25
-	WORD $0x4e60cdf9 // fmla v25.2d, v15.2d, v0.2d
-	WORD $0x6e66fd6b // fdiv v11.2d, v11.2d, v6.2d
-	WORD $0x4e083c68 // umov x8, v3.d[0]
-	FMOVQ 576(R17), F3
-	WORD $0x4e6acca3 // fmla v3.2d, v5.2d, v10.2d
-	FMOVQ 576(R17), F5
-	WORD $0x4e69cd05 // fmla v5.2d, v8.2d, v9.2d
-	WORD $0x4ee0f828 // fabs v8.2d, v1.2d
-	FMOVQ 528(R17), F15
-	WORD $0x4e7acd8f // fmla v15.2d, v12.2d, v26.2d
-	FMOVQ 592(R17), F18
-	WORD $0x4e60cc52 // fmla v18.2d, v2.2d, v0.2d
-	FMOVQ 608(R17), F2
-	WORD $0x4e60cf22 // fmla v2.2d, v25.2d, v0.2d
-	WORD $0x6ee0fbd9 // fneg v25.2d, v30.2d
-	WORD $0x6ef3e51b // fcmgt v27.2d, v8.2d, v19.2d
-	WORD $0x6e681e7b // bsl v27.16b, v19.16b, v8.16b
-	WORD $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
-	FMOVQ 416(R17), F8
-	WORD $0x4e78cfc8 // fmla v8.2d, v30.2d, v24.2d
-	FMOVQ 464(R17), F14
-	WORD $0x4e74cfce // fmla v14.2d, v30.2d, v20.2d
-	FMOVQ 576(R17), F21
-	WORD $0x4e6ccdf5 // fmla v21.2d, v15.2d, v12.2d
-	FMOVQ 624(R17), F15
-	WORD $0x4e6acc6f // fmla v15.2d, v3.2d, v10.2d
-	FMOVQ 624(R17), F3
-	WORD $0x4e69cca3 // fmla v3.2d, v5.2d, v9.2d
-	FMOVQ F3, 240(RSP)
-	WORD $0x4ee0f9a5 // fabs v5.2d, v13.2d
-	FMOVQ 640(R17), F26
-	WORD $0x4e60ce5a // fmla v26.2d, v18.2d, v0.2d
-	FMOVQ 656(R17), F18
-	WORD $0x4e60cc52 // fmla v18.2d, v2.2d, v0.2d
-	FMOVQ 432(R17), F2
-	WORD $0x4e7ecd02 // fmla v2.2d, v8.2d, v30.2d
-	FMOVQ 496(R17), F8
-	WORD $0x4e7ecdc8 // fmla v8.2d, v14.2d, v30.2d
-	WORD $0x6ef3e4ae // fcmgt v14.2d, v5.2d, v19.2d
-	WORD $0x6e651e6e // bsl v14.16b, v19.16b, v5.16b
-	WORD $0x6e66fec5 // fdiv v5.2d, v22.2d, v6.2d
-	FMOVQ 416(R17), F22
-	WORD $0x4e78cf76 // fmla v22.2d, v27.2d, v24.2d
-	FMOVQ 464(R17), F31
-	WORD $0x4e74cf7f // fmla v31.2d, v27.2d, v20.2d
-	FMOVQ 624(R17), F29
-	WORD $0x4e6ccebd // fmla v29.2d, v21.2d, v12.2d
-	FMOVQ F29, 304(RSP)
-	FMOVQ 672(R17), F21
-	WORD $0x4e60cf55 // fmla v21.2d, v26.2d, v0.2d
-	FMOVQ 688(R17), F26
-	WORD $0x4e60ce5a // fmla v26.2d, v18.2d, v0.2d
-	WORD $0x4ee0f972 // fabs v18.2d, v11.2d
-	FMOVQ 480(R17), F12
-	WORD $0x4e7ecc4c // fmla v12.2d, v2.2d, v30.2d
-	FMOVQ 560(R17), F2
-	WORD $0x4e7ecd02 // fmla v2.2d, v8.2d, v30.2d
-	FMOVQ 432(R17), F8
-	WORD $0x4e7bcec8 // fmla v8.2d, v22.2d, v27.2d
-	FMOVQ 496(R17), F22
-	WORD $0x4e7bcff6 // fmla v22.2d, v31.2d, v27.2d
-	WORD $0x6ef3e65f // fcmgt v31.2d, v18.2d, v19.2d
-	WORD $0x6e721e7f // bsl v31.16b, v19.16b, v18.16b
-	WORD $0x6e66fce7 // fdiv v7.2d, v7.2d, v6.2d
-	FMOVQ 704(R17), F18
-	WORD $0x4e60ceb2 // fmla v18.2d, v21.2d, v0.2d
-	FMOVQ 96(R17), F21
-	WORD $0x4e60cf55 // fmla v21.2d, v26.2d, v0.2d
-	FMOVQ 544(R17), F26
-	WORD $0x4e7ecd9a // fmla v26.2d, v12.2d, v30.2d
-	FMOVQ 608(R17), F12
-	WORD $0x4e7ecc4c // fmla v12.2d, v2.2d, v30.2d
-	WORD $0x4ee0f882 // fabs v2.2d, v4.2d
-	FMOVQ 480(R17), F6
-	WORD $0x4e7bcd06 // fmla v6.2d, v8.2d, v27.2d
-	FMOVQ 560(R17), F8
-	WORD $0x4e7bcec8 // fmla v8.2d, v22.2d, v27.2d
-	WORD $0x6ee0fb76 // fneg v22.2d, v27.2d
-	FMOVQ F22, 256(RSP)
-	WORD $0x6ee0f9dd // fneg v29.2d, v14.2d
-	FMOVQ F29, 336(RSP)
-	FMOVQ 416(R17), F29
-	WORD $0x4e78cddd // fmla v29.2d, v14.2d, v24.2d
-	WORD $0x4e301c21 // and v1.16b, v1.16b, v16.16b
-	FMOVQ F1, 688(RSP)
-	FMOVQ 416(R17), F1
-	WORD $0x4e78cfe1 // fmla v1.2d, v31.2d, v24.2d
-	WORD $0x6ef3e45c // fcmgt v28.2d, v2.2d, v19.2d
-	WORD $0x6e621e7c // bsl v28.16b, v19.16b, v2.16b
-	WORD $0x6e75fe42 // fdiv v2.2d, v18.2d, v21.2d
-	FMOVQ 464(R17), F18
-	WORD $0x4e74cdd2 // fmla v18.2d, v14.2d, v20.2d
-	FMOVQ 592(R17), F21
-	WORD $0x4e7ecf55 // fmla v21.2d, v26.2d, v30.2d
-	FMOVQ 656(R17), F26
-	WORD $0x4e7ecd9a // fmla v26.2d, v12.2d, v30.2d
-	FMOVQ 544(R17), F12
-	WORD $0x4e7bcccc // fmla v12.2d, v6.2d, v27.2d
-	FMOVQ 608(R17), F6
-	WORD $0x4e7bcd06 // fmla v6.2d, v8.2d, v27.2d
-	FMOVQ 432(R17), F8
-	WORD $0x4e6ecfa8 // fmla v8.2d, v29.2d, v14.2d
-	FMOVQ 432(R17), F29
-	WORD $0x4e7fcc3d // fmla v29.2d, v1.2d, v31.2d
-	WORD $0x4ee0f8a1 // fabs v1.2d, v5.2d
-	WORD $0x6ee0fbf7 // fneg v23.2d, v31.2d
-	FMOVQ F23, 384(RSP)
-	FMOVQ 496(R17), F23
-	WORD $0x4e6ece57 // fmla v23.2d, v18.2d, v14.2d
-	WORD $0x6ef3e432 // fcmgt v18.2d, v1.2d, v19.2d
-	WORD $0x6e611e72 // bsl v18.16b, v19.16b, v1.16b
-	FMOVQ 640(R17), F1
-	WORD $0x4e7ecea1 // fmla v1.2d, v21.2d, v30.2d
-	FMOVQ 688(R17), F21
-	WORD $0x4e7ecf55 // fmla v21.2d, v26.2d, v30.2d
-	FMOVQ 592(R17), F26
-	WORD $0x4e7bcd9a // fmla v26.2d, v12.2d, v27.2d
-	FMOVQ 656(R17), F12
-	WORD $0x4e7bcccc // fmla v12.2d, v6.2d, v27.2d
-	FMOVQ 480(R17), F6
-	WORD $0x4e6ecd06 // fmla v6.2d, v8.2d, v14.2d
-	FMOVQ 480(R17), F8
-	WORD $0x4e7fcfa8 // fmla v8.2d, v29.2d, v31.2d
-	WORD $0x4ee0f8fd // fabs v29.2d, v7.2d
-	FMOVQ 416(R17), F22
-	WORD $0x4e78cf96 // fmla v22.2d, v28.2d, v24.2d
-	FMOVQ 560(R17), F3
-	WORD $0x4e6ecee3 // fmla v3.2d, v23.2d, v14.2d
-	WORD $0x6ee0fb97 // fneg v23.2d, v28.2d
-	WORD $0x4e301dad // and v13.16b, v13.16b, v16.16b
-	FMOVQ F13, 752(RSP)
-	FMOVQ 672(R17), F13
-	WORD $0x4e7ecc2d // fmla v13.2d, v1.2d, v30.2d
-	FMOVQ 96(R17), F1
-	WORD $0x4e7ecea1 // fmla v1.2d, v21.2d, v30.2d
-	WORD $0x6ef3e7b5 // fcmgt v21.2d, v29.2d, v19.2d
-	WORD $0x6e7d1e75 // bsl v21.16b, v19.16b, v29.16b
-	WORD $0x4ee2cc11 // fmls v17.2d, v0.2d, v2.2d
-	FMOVQ 432(R17), F0
-	WORD $0x4e7ccec0 // fmla v0.2d, v22.2d, v28.2d
-	FMOVQ 544(R17), F2
-	WORD $0x4e6eccc2 // fmla v2.2d, v6.2d, v14.2d
-	FMOVQ 544(R17), F6
-	WORD $0x4e7fcd06 // fmla v6.2d, v8.2d, v31.2d
-	FMOVQ 608(R17), F8
-	WORD $0x4e6ecc68 // fmla v8.2d, v3.2d, v14.2d
-	FMOVQ 640(R17), F3
-	WORD $0x4e7bcf43 // fmla v3.2d, v26.2d, v27.2d
-	FMOVQ 688(R17), F22
-	WORD $0x4e7bcd96 // fmla v22.2d, v12.2d, v27.2d
-	FMOVQ 704(R17), F12
-	WORD $0x4e7ecdac // fmla v12.2d, v13.2d, v30.2d
-	WORD $0x4e301d6b // and v11.16b, v11.16b, v16.16b
-	FMOVQ F11, 784(RSP)
-	WORD $0x4e301c84 // and v4.16b, v4.16b, v16.16b
-	FMOVQ F4, 832(RSP)
-	FMOVQ 416(R17), F13
-	WORD $0x4e78ce4d // fmla v13.2d, v18.2d, v24.2d
-	WORD $0x6ee0fa5a // fneg v26.2d, v18.2d
-	FMOVQ 416(R17), F29
-	WORD $0x4e78cebd // fmla v29.2d, v21.2d, v24.2d
-	WORD $0x6ee0fab3 // fneg v19.2d, v21.2d
-	FMOVQ 464(R17), F24
-	WORD $0x4e74cff8 // fmla v24.2d, v31.2d, v20.2d
-	WORD $0x4e301ca5 // and v5.16b, v5.16b, v16.16b
-	FMOVQ F5, 896(RSP)
-	FMOVQ 464(R17), F5
-	WORD $0x4e74cf85 // fmla v5.2d, v28.2d, v20.2d
-	FMOVQ 464(R17), F4
-	WORD $0x4e74ce44 // fmla v4.2d, v18.2d, v20.2d
-	FMOVQ 480(R17), F11
-	WORD $0x4e7ccc0b // fmla v11.2d, v0.2d, v28.2d
-	FMOVQ 592(R17), F0
-	WORD $0x4e6ecc40 // fmla v0.2d, v2.2d, v14.2d
-	FMOVQ 592(R17), F2
-	WORD $0x4e7fccc2 // fmla v2.2d, v6.2d, v31.2d
-	WORD $0x6e61fd81 // fdiv v1.2d, v12.2d, v1.2d
-	FMOVQ 656(R17), F6
-	WORD $0x4e6ecd06 // fmla v6.2d, v8.2d, v14.2d
-	FMOVQ 672(R17), F8
-	WORD $0x4e7bcc68 // fmla v8.2d, v3.2d, v27.2d
-	FMOVQ 96(R17), F3
-	WORD $0x4e7bcec3 // fmla v3.2d, v22.2d, v27.2d
-	FMOVQ 432(R17), F12
-	WORD $0x4e72cdac // fmla v12.2d, v13.2d, v18.2d
-	FMOVQ 432(R17), F13
-	WORD $0x4e75cfad // fmla v13.2d, v29.2d, v21.2d
-	FMOVQ 496(R17), F22
-	WORD $0x4e7fcf16 // fmla v22.2d, v24.2d, v31.2d
-	FMOVQ 496(R17), F24
-	WORD $0x4e7cccb8 // fmla v24.2d, v5.2d, v28.2d
-	FMOVQ 496(R17), F5
-	WORD $0x4e72cc85 // fmla v5.2d, v4.2d, v18.2d
-	WORD $0x4e301ce4 // and v4.16b, v7.16b, v16.16b
-	FMOVQ F4, 912(RSP)
-	FMOVQ 544(R17), F7
-	WORD $0x4e7ccd67 // fmla v7.2d, v11.2d, v28.2d
-	FMOVQ 640(R17), F11
-	WORD $0x4e6ecc0b // fmla v11.2d, v0.2d, v14.2d
-	FMOVQ 640(R17), F0
-	WORD $0x4e7fcc40 // fmla v0.2d, v2.2d, v31.2d
-	FMOVQ 688(R17), F2
-	WORD $0x4e6eccc2 // fmla v2.2d, v6.2d, v14.2d
-	FMOVQ 704(R17), F6
-	WORD $0x4e7bcd06 // fmla v6.2d, v8.2d, v27.2d
-	FMOVQ 480(R17), F8
-	WORD $0x4e72cd88 // fmla v8.2d, v12.2d, v18.2d
-	FMOVQ 480(R17), F12
-	WORD $0x4e75cdac // fmla v12.2d, v13.2d, v21.2d
-	FMOVQ 560(R17), F13
-	WORD $0x4e7fcecd // fmla v13.2d, v22.2d, v31.2d
-	FMOVQ 560(R17), F22
-	WORD $0x4e7ccf16 // fmla v22.2d, v24.2d, v28.2d
-	FMOVQ 560(R17), F24
-	WORD $0x4e72ccb8 // fmla v24.2d, v5.2d, v18.2d
+	FMOVQ 464(R17), F17
+	WORD $0x4e72ce11 // fmla v17.2d, v16.2d, v18.2d
+	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
+	FMOVQ 480(R17), F16
+	WORD $0x4e72cfb0 // fmla v16.2d, v29.2d, v18.2d
+	WORD $0x4e083ca8 // umov x8, v5.d[0]
+	WORD $0x6e7bdf65 // fmul v5.2d, v27.2d, v27.2d
+	WORD $0x6e63fd6b // fdiv v11.2d, v11.2d, v3.2d
+	FMOVQ 496(R17), F29
+	WORD $0x4e72ce3d // fmla v29.2d, v17.2d, v18.2d
+	WORD $0x4ee0f851 // fabs v17.2d, v2.2d
+	FMOVQ 512(R17), F21
+	WORD $0x4e72ce15 // fmla v21.2d, v16.2d, v18.2d
+	WORD $0x4e2c1c42 // and v2.16b, v2.16b, v12.16b
+	FMOVQ F2, 528(RSP)
 	CMP $0, R8
 	BNE L1
 	ADD R7<<3, R6, R8
-	FMOVQ 464(R17), F5
-	WORD $0x4e74cea5 // fmla v5.2d, v21.2d, v20.2d
-	FMOVQ 592(R17), F29
-	WORD $0x4e7cccfd // fmla v29.2d, v7.2d, v28.2d
-	WORD $0x6e63fcc3 // fdiv v3.2d, v6.2d, v3.2d
-	FMOVQ 672(R17), F6
-	WORD $0x4e6ecd66 // fmla v6.2d, v11.2d, v14.2d
-	FMOVQ 672(R17), F7
-	WORD $0x4e7fcc07 // fmla v7.2d, v0.2d, v31.2d
-	FMOVQ 96(R17), F0
-	WORD $0x4e6ecc40 // fmla v0.2d, v2.2d, v14.2d
-	FMOVQ 544(R17), F2
-	WORD $0x4e72cd02 // fmla v2.2d, v8.2d, v18.2d
-	FMOVQ 544(R17), F8
-	WORD $0x4e75cd88 // fmla v8.2d, v12.2d, v21.2d
-	FMOVQ 608(R17), F11
-	WORD $0x4e7fcdab // fmla v11.2d, v13.2d, v31.2d
-	FMOVQ 608(R17), F12
-	WORD $0x4e7ccecc // fmla v12.2d, v22.2d, v28.2d
-	WORD $0x4ee1cfd9 // fmls v25.2d, v30.2d, v1.2d
-	FMOVQ 496(R17), F1
-	WORD $0x4e75cca1 // fmla v1.2d, v5.2d, v21.2d
-	FMOVQ 608(R17), F5
-	WORD $0x4e72cf05 // fmla v5.2d, v24.2d, v18.2d
-	FMOVQ 640(R17), F13
-	WORD $0x4e7ccfad // fmla v13.2d, v29.2d, v28.2d
-	FMOVQ 704(R17), F22
-	WORD $0x4e6eccd6 // fmla v22.2d, v6.2d, v14.2d
-	FMOVQ 592(R17), F6
-	WORD $0x4e72cc46 // fmla v6.2d, v2.2d, v18.2d
-	FMOVQ 592(R17), F2
-	WORD $0x4e75cd02 // fmla v2.2d, v8.2d, v21.2d
-	FMOVQ 656(R17), F8
-	WORD $0x4e7fcd68 // fmla v8.2d, v11.2d, v31.2d
-	FMOVQ 656(R17), F11
-	WORD $0x4e7ccd8b // fmla v11.2d, v12.2d, v28.2d
-	FMOVQ 704(R17), F12
-	WORD $0x4e7fccec // fmla v12.2d, v7.2d, v31.2d
+	FMOVQ 528(R17), F16
+	WORD $0x4e72cfb0 // fmla v16.2d, v29.2d, v18.2d
+	WORD $0x6eefe63d // fcmgt v29.2d, v17.2d, v15.2d
+	WORD $0x6e711dfd // bsl v29.16b, v15.16b, v17.16b
+	WORD $0x6e63fd29 // fdiv v9.2d, v9.2d, v3.2d
+	FMOVQ 544(R17), F17
+	WORD $0x4e72ceb1 // fmla v17.2d, v21.2d, v18.2d
+	WORD $0x4ee0f835 // fabs v21.2d, v1.2d
 	// put[i] = call[i] - s + discounted
 	ADD R7<<3, R3, R9
-	FMOVQ 720(R17), F7
-	WORD $0x4e6acde7 // fmla v7.2d, v15.2d, v10.2d
-	FMOVQ 240(RSP), F15
-	FMOVQ 720(R17), F24
-	WORD $0x4e69cdf8 // fmla v24.2d, v15.2d, v9.2d
-	WORD $0x6e60fec0 // fdiv v0.2d, v22.2d, v0.2d
-	FMOVQ 560(R17), F15
-	WORD $0x4e75cc2f // fmla v15.2d, v1.2d, v21.2d
-	FMOVQ 656(R17), F1
-	WORD $0x4e72cca1 // fmla v1.2d, v5.2d, v18.2d
-	FMOVQ 672(R17), F5
-	WORD $0x4e7ccda5 // fmla v5.2d, v13.2d, v28.2d
-	FMOVQ 640(R17), F13
-	WORD $0x4e72cccd // fmla v13.2d, v6.2d, v18.2d
+	FMOVQ 560(R17), F24
+	WORD $0x4e72ce18 // fmla v24.2d, v16.2d, v18.2d
+	WORD $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
+	FMOVQ F1, 576(RSP)
+	WORD $0x6ee0fbb0 // fneg v16.2d, v29.2d
+	WORD $0x6eefe6bf // fcmgt v31.2d, v21.2d, v15.2d
+	WORD $0x6e751dff // bsl v31.16b, v15.16b, v21.16b
+	WORD $0x6e63fc84 // fdiv v4.2d, v4.2d, v3.2d
+	FMOVQ 416(R17), F21
+	WORD $0x4e73cfb5 // fmla v21.2d, v29.2d, v19.2d
+	FMOVQ 576(R17), F14
+	WORD $0x4e72ce2e // fmla v14.2d, v17.2d, v18.2d
+	FMOVQ 448(R17), F17
+	WORD $0x4e7acfb1 // fmla v17.2d, v29.2d, v26.2d
+	WORD $0x4ee0f961 // fabs v1.2d, v11.2d
+	FMOVQ 592(R17), F2
+	WORD $0x4e72cf02 // fmla v2.2d, v24.2d, v18.2d
+	FMOVQ 416(R17), F24
+	WORD $0x4e73cff8 // fmla v24.2d, v31.2d, v19.2d
+	FMOVQ 464(R17), F0
+	WORD $0x4e7dcea0 // fmla v0.2d, v21.2d, v29.2d
+	WORD $0x6eefe435 // fcmgt v21.2d, v1.2d, v15.2d
+	WORD $0x6e611df5 // bsl v21.16b, v15.16b, v1.16b
+	FMOVQ 480(R17), F1
+	WORD $0x4e7dce21 // fmla v1.2d, v17.2d, v29.2d
+	WORD $0x6e63fed1 // fdiv v17.2d, v22.2d, v3.2d
+	FMOVQ 608(R17), F22
+	WORD $0x4e72cdd6 // fmla v22.2d, v14.2d, v18.2d
+	FMOVQ 448(R17), F14
+	WORD $0x4e7acfee // fmla v14.2d, v31.2d, v26.2d
+	FMOVQ 464(R17), F6
+	WORD $0x4e7fcf06 // fmla v6.2d, v24.2d, v31.2d
+	FMOVQ 624(R17), F24
+	WORD $0x4e72cc58 // fmla v24.2d, v2.2d, v18.2d
+	WORD $0x4ee0f922 // fabs v2.2d, v9.2d
+	FMOVQ 496(R17), F23
+	WORD $0x4e7dcc17 // fmla v23.2d, v0.2d, v29.2d
+	WORD $0x6ee0fbe0 // fneg v0.2d, v31.2d
+	FMOVQ 512(R17), F10
+	WORD $0x4e7dcc2a // fmla v10.2d, v1.2d, v29.2d
+	FMOVQ 480(R17), F1
+	WORD $0x4e7fcdc1 // fmla v1.2d, v14.2d, v31.2d
+	WORD $0x6eefe44e // fcmgt v14.2d, v2.2d, v15.2d
+	WORD $0x6e621dee // bsl v14.16b, v15.16b, v2.16b
+	FMOVQ 96(R17), F2
+	WORD $0x4e72cec2 // fmla v2.2d, v22.2d, v18.2d
+	WORD $0x6e63fce7 // fdiv v7.2d, v7.2d, v3.2d
+	FMOVQ 496(R17), F22
+	WORD $0x4e7fccd6 // fmla v22.2d, v6.2d, v31.2d
 	FMOVQ 640(R17), F6
-	WORD $0x4e75cc46 // fmla v6.2d, v2.2d, v21.2d
-	FMOVQ 256(RSP), F2
-	WORD $0x4ee3cf62 // fmls v2.2d, v27.2d, v3.2d
-	FMOVQ 272(RSP), F3
-	WORD $0x4e67cd43 // fmla v3.2d, v10.2d, v7.2d
-	FMOVQ 288(RSP), F7
-	WORD $0x4e78cd27 // fmla v7.2d, v9.2d, v24.2d
-	FMOVQ 608(R17), F9
-	WORD $0x4e75cde9 // fmla v9.2d, v15.2d, v21.2d
-	FMOVQ 688(R17), F10
-	WORD $0x4e7fcd0a // fmla v10.2d, v8.2d, v31.2d
-	FMOVQ 688(R17), F8
-	WORD $0x4e7ccd68 // fmla v8.2d, v11.2d, v28.2d
-	FMOVQ 688(R17), F11
-	WORD $0x4e72cc2b // fmla v11.2d, v1.2d, v18.2d
-	FMOVQ 672(R17), F1
-	WORD $0x4e72cda1 // fmla v1.2d, v13.2d, v18.2d
-	FMOVQ 672(R17), F13
-	WORD $0x4e75cccd // fmla v13.2d, v6.2d, v21.2d
-	FMOVQ 704(R17), F6
-	WORD $0x4e7ccca6 // fmla v6.2d, v5.2d, v28.2d
-	FMOVQ 304(RSP), F5
-	FMOVQ 320(RSP), F15
-	FMOVQ 720(R17), F22
-	WORD $0x4e6fccb6 // fmla v22.2d, v5.2d, v15.2d
-	FMOVQ 32(R17), F5
-	FMOVQ 736(R17), F24
-	WORD $0x4e65ce38 // fmla v24.2d, v17.2d, v5.2d
-	FMOVQ 736(R17), F27
-	WORD $0x4e65cf3b // fmla v27.2d, v25.2d, v5.2d
-	FMOVQ 656(R17), F29
-	WORD $0x4e75cd3d // fmla v29.2d, v9.2d, v21.2d
-	FMOVQ 96(R17), F9
-	WORD $0x4e7fcd49 // fmla v9.2d, v10.2d, v31.2d
-	FMOVQ 96(R17), F10
-	WORD $0x4e7ccd0a // fmla v10.2d, v8.2d, v28.2d
-	FMOVQ 752(R17), F8
-	WORD $0x4ee3d503 // fsub v3.2d, v8.2d, v3.2d
-	FMOVQ 96(R17), F30
-	WORD $0x4e72cd7e // fmla v30.2d, v11.2d, v18.2d
-	WORD $0x4ee7d507 // fsub v7.2d, v8.2d, v7.2d
-	FMOVQ 704(R17), F11
-	WORD $0x4e72cc2b // fmla v11.2d, v1.2d, v18.2d
-	FMOVQ 704(R17), F1
-	WORD $0x4e75cda1 // fmla v1.2d, v13.2d, v21.2d
-	FMOVQ 336(RSP), F13
-	WORD $0x4ee0cdcd // fmls v13.2d, v14.2d, v0.2d
-	FMOVQ 272(RSP), F0
-	WORD $0x6e63fc00 // fdiv v0.2d, v0.2d, v3.2d
-	FMOVQ 352(RSP), F3
-	WORD $0x4e76cde3 // fmla v3.2d, v15.2d, v22.2d
-	FMOVQ 688(R17), F14
-	WORD $0x4e75cfae // fmla v14.2d, v29.2d, v21.2d
-	FMOVQ 736(R17), F15
-	WORD $0x4eefd716 // fsub v22.2d, v24.2d, v15.2d
-	WORD $0x4f745718 // shl v24.2d, v24.2d, #52
-	FMOVQ F24, 560(RSP)
-	WORD $0x4eefd77d // fsub v29.2d, v27.2d, v15.2d
-	WORD $0x4f74577b // shl v27.2d, v27.2d, #52
-	FMOVQ F27, 592(RSP)
-	FMOVQ 768(R17), F16
-	WORD $0x4e70ced1 // fmla v17.2d, v22.2d, v16.2d
-	WORD $0x4e70cfb9 // fmla v25.2d, v29.2d, v16.2d
-	FMOVQ F25, 480(RSP)
-	WORD $0x6e69fd89 // fdiv v9.2d, v12.2d, v9.2d
-	FMOVQ 96(R17), F12
-	WORD $0x4e75cdcc // fmla v12.2d, v14.2d, v21.2d
-	WORD $0x4ee3d503 // fsub v3.2d, v8.2d, v3.2d
-	VMOV V15.B16, V14.B16
-	WORD $0x4e65cc4e // fmla v14.2d, v2.2d, v5.2d
-	VMOV V15.B16, V22.B16
-	WORD $0x4e65cdb6 // fmla v22.2d, v13.2d, v5.2d
-	FMOVQ 96(R17), F29
-	WORD $0x4ef8d7b4 // fsub v20.2d, v29.2d, v24.2d
-	FMOVQ F20, 576(RSP)
-	FMOVQ 368(RSP), F4
-	FMOVQ 512(R17), F20
+	WORD $0x4e72cf06 // fmla v6.2d, v24.2d, v18.2d
 	FMOVQ 528(R17), F24
-	WORD $0x4e74cc98 // fmla v24.2d, v4.2d, v20.2d
-	WORD $0x4efbd7a8 // fsub v8.2d, v29.2d, v27.2d
-	FMOVQ F8, 608(RSP)
-	WORD $0x6e6afcc6 // fdiv v6.2d, v6.2d, v10.2d
-	WORD $0x6e71de2a // fmul v10.2d, v17.2d, v17.2d
-	WORD $0x6e79df28 // fmul v8.2d, v25.2d, v25.2d
+	WORD $0x4e7dcef8 // fmla v24.2d, v23.2d, v29.2d
+	WORD $0x4ee0f897 // fabs v23.2d, v4.2d
+	FMOVQ 544(R17), F3
+	WORD $0x4e7dcd43 // fmla v3.2d, v10.2d, v29.2d
+	FMOVQ 512(R17), F10
+	WORD $0x4e7fcc2a // fmla v10.2d, v1.2d, v31.2d
+	WORD $0x6ee0faa1 // fneg v1.2d, v21.2d
+	FMOVQ F1, 240(RSP)
+	WORD $0x6ee0f9db // fneg v27.2d, v14.2d
+	FMOVQ F27, 256(RSP)
+	WORD $0x6eefe6f4 // fcmgt v20.2d, v23.2d, v15.2d
+	WORD $0x6e771df4 // bsl v20.16b, v15.16b, v23.16b
+	FMOVQ 528(R17), F23
+	WORD $0x4e7fced7 // fmla v23.2d, v22.2d, v31.2d
+	WORD $0x6e62fcc2 // fdiv v2.2d, v6.2d, v2.2d
+	FMOVQ 560(R17), F6
+	WORD $0x4e7dcf06 // fmla v6.2d, v24.2d, v29.2d
+	FMOVQ 416(R17), F22
+	WORD $0x4e73ceb6 // fmla v22.2d, v21.2d, v19.2d
+	FMOVQ 576(R17), F24
+	WORD $0x4e7dcc78 // fmla v24.2d, v3.2d, v29.2d
+	FMOVQ 544(R17), F3
+	WORD $0x4e7fcd43 // fmla v3.2d, v10.2d, v31.2d
+	WORD $0x4ee0fa2a // fabs v10.2d, v17.2d
+	FMOVQ 416(R17), F27
+	WORD $0x4e73cddb // fmla v27.2d, v14.2d, v19.2d
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	FMOVQ F11, 640(RSP)
+	FMOVQ 560(R17), F11
+	WORD $0x4e7fceeb // fmla v11.2d, v23.2d, v31.2d
+	WORD $0x6ee0fa97 // fneg v23.2d, v20.2d
+	FMOVQ F23, 272(RSP)
+	WORD $0x6eefe557 // fcmgt v23.2d, v10.2d, v15.2d
+	WORD $0x6e6a1df7 // bsl v23.16b, v15.16b, v10.16b
+	FMOVQ 464(R17), F10
+	WORD $0x4e75ceca // fmla v10.2d, v22.2d, v21.2d
+	FMOVQ 592(R17), F22
+	WORD $0x4e7dccd6 // fmla v22.2d, v6.2d, v29.2d
+	FMOVQ 608(R17), F6
+	WORD $0x4e7dcf06 // fmla v6.2d, v24.2d, v29.2d
+	FMOVQ 464(R17), F24
+	WORD $0x4e6ecf78 // fmla v24.2d, v27.2d, v14.2d
 	FMOVQ 576(R17), F27
-	WORD $0x4e64cf1b // fmla v27.2d, v24.2d, v4.2d
-	WORD $0x4eefd5d8 // fsub v24.2d, v14.2d, v15.2d
-	WORD $0x4f7455ce // shl v14.2d, v14.2d, #52
-	WORD $0x4eefd6d9 // fsub v25.2d, v22.2d, v15.2d
-	WORD $0x4f7456d6 // shl v22.2d, v22.2d, #52
-	FMOVQ F22, 656(RSP)
-	WORD $0x4e70cf02 // fmla v2.2d, v24.2d, v16.2d
-	WORD $0x4e70cf2d // fmla v13.2d, v25.2d, v16.2d
-	WORD $0x6e7efd6b // fdiv v11.2d, v11.2d, v30.2d
-	FMOVQ 384(RSP), F24
-	WORD $0x4ee9cff8 // fmls v24.2d, v31.2d, v9.2d
-	FMOVQ 624(R17), F9
-	WORD $0x4e64cf69 // fmla v9.2d, v27.2d, v4.2d
-	WORD $0x4eeed7b9 // fsub v25.2d, v29.2d, v14.2d
-	FMOVQ 784(R17), F27
-	FMOVQ 800(R17), F30
-	WORD $0x4e7bcc1e // fmla v30.2d, v0.2d, v27.2d
-	WORD $0x4ef6d7a0 // fsub v0.2d, v29.2d, v22.2d
-	FMOVQ F0, 672(RSP)
-	WORD $0x6e62dc5f // fmul v31.2d, v2.2d, v2.2d
-	WORD $0x6e6ddda0 // fmul v0.2d, v13.2d, v13.2d
-	WORD $0x6e6cfc21 // fdiv v1.2d, v1.2d, v12.2d
-	WORD $0x4ee6cf97 // fmls v23.2d, v28.2d, v6.2d
-	FMOVQ 400(RSP), F6
-	WORD $0x6e66dfc6 // fmul v6.2d, v30.2d, v6.2d
-	FMOVQ 720(R17), F12
-	WORD $0x4e64cd2c // fmla v12.2d, v9.2d, v4.2d
-	VMOV V15.B16, V9.B16
-	WORD $0x4e65cf09 // fmla v9.2d, v24.2d, v5.2d
-	FMOVQ 528(R17), F28
-	WORD $0x4e74cd5c // fmla v28.2d, v10.2d, v20.2d
-	WORD $0x4eebce5a // fmls v26.2d, v18.2d, v11.2d
-	FMOVQ 288(RSP), F11
-	WORD $0x6e67fd67 // fdiv v7.2d, v11.2d, v7.2d
-	FMOVQ 416(RSP), F11
-	WORD $0x4e6ccc8b // fmla v11.2d, v4.2d, v12.2d
-	FMOVQ 432(RSP), F4
-	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	FMOVQ F4, 768(RSP)
-	WORD $0x4eefd526 // fsub v6.2d, v9.2d, v15.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	FMOVQ F9, 720(RSP)
-	FMOVQ 576(R17), F12
-	WORD $0x4e6acf8c // fmla v12.2d, v28.2d, v10.2d
-	WORD $0x4e70ccd8 // fmla v24.2d, v6.2d, v16.2d
-	WORD $0x4ee1ceb3 // fmls v19.2d, v21.2d, v1.2d
-	FMOVQ 352(RSP), F1
-	WORD $0x6e63fc21 // fdiv v1.2d, v1.2d, v3.2d
-	FMOVQ 752(R17), F3
-	WORD $0x4eebd466 // fsub v6.2d, v3.2d, v11.2d
-	FMOVQ 624(R17), F11
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
-	VMOV V15.B16, V12.B16
-	WORD $0x4e65ceec // fmla v12.2d, v23.2d, v5.2d
-	WORD $0x4ee9d7b2 // fsub v18.2d, v29.2d, v9.2d
-	FMOVQ F18, 736(RSP)
-	VMOV V15.B16, V21.B16
-	WORD $0x4e65cf55 // fmla v21.2d, v26.2d, v5.2d
-	FMOVQ 528(R17), F28
-	WORD $0x4e74cd1c // fmla v28.2d, v8.2d, v20.2d
-	FMOVQ 528(R17), F30
-	WORD $0x4e74cffe // fmla v30.2d, v31.2d, v20.2d
-	FMOVQ 528(R17), F4
-	WORD $0x4e74cc04 // fmla v4.2d, v0.2d, v20.2d
-	WORD $0x6e78df09 // fmul v9.2d, v24.2d, v24.2d
-	FMOVQ 416(RSP), F18
-	WORD $0x6e66fe46 // fdiv v6.2d, v18.2d, v6.2d
-	FMOVQ 720(R17), F18
-	WORD $0x4e6acd72 // fmla v18.2d, v11.2d, v10.2d
-	FMOVQ 576(R17), F11
-	WORD $0x4e68cf8b // fmla v11.2d, v28.2d, v8.2d
-	FMOVQ 576(R17), F28
-	WORD $0x4e7fcfdc // fmla v28.2d, v30.2d, v31.2d
-	WORD $0x4eefd59e // fsub v30.2d, v12.2d, v15.2d
-	WORD $0x4f74558c // shl v12.2d, v12.2d, #52
-	FMOVQ F12, 816(RSP)
-	FMOVQ 576(R17), F22
-	WORD $0x4e60cc96 // fmla v22.2d, v4.2d, v0.2d
-	WORD $0x4eefd6a4 // fsub v4.2d, v21.2d, v15.2d
-	WORD $0x4f7456b5 // shl v21.2d, v21.2d, #52
-	FMOVQ F21, 848(RSP)
-	WORD $0x4e70cfd7 // fmla v23.2d, v30.2d, v16.2d
-	WORD $0x4e70cc9a // fmla v26.2d, v4.2d, v16.2d
-	VMOV V17.B16, V4.B16
-	WORD $0x4e72cd44 // fmla v4.2d, v10.2d, v18.2d
+	WORD $0x4e7fcc7b // fmla v27.2d, v3.2d, v31.2d
+	WORD $0x4ee0f8e3 // fabs v3.2d, v7.2d
+	FMOVQ 592(R17), F1
+	WORD $0x4e7fcd61 // fmla v1.2d, v11.2d, v31.2d
+	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
+	FMOVQ F9, 688(RSP)
+	FMOVQ 416(R17), F11
+	WORD $0x4e73ce8b // fmla v11.2d, v20.2d, v19.2d
+	WORD $0x4e2c1c84 // and v4.16b, v4.16b, v12.16b
+	FMOVQ F4, 720(RSP)
+	FMOVQ 496(R17), F4
+	WORD $0x4e75cd44 // fmla v4.2d, v10.2d, v21.2d
 	FMOVQ 624(R17), F10
-	WORD $0x4e68cd6a // fmla v10.2d, v11.2d, v8.2d
-	FMOVQ 624(R17), F11
-	WORD $0x4e7fcf8b // fmla v11.2d, v28.2d, v31.2d
+	WORD $0x4e7dceca // fmla v10.2d, v22.2d, v29.2d
+	WORD $0x6eefe476 // fcmgt v22.2d, v3.2d, v15.2d
+	WORD $0x6e631df6 // bsl v22.16b, v15.16b, v3.16b
+	WORD $0x4ee2ce48 // fmls v8.2d, v18.2d, v2.2d
+	FMOVQ 464(R17), F2
+	WORD $0x4e74cd62 // fmla v2.2d, v11.2d, v20.2d
+	FMOVQ 496(R17), F3
+	WORD $0x4e6ecf03 // fmla v3.2d, v24.2d, v14.2d
+	FMOVQ 608(R17), F11
+	WORD $0x4e7fcf6b // fmla v11.2d, v27.2d, v31.2d
 	FMOVQ 624(R17), F18
-	WORD $0x4e60ced2 // fmla v18.2d, v22.2d, v0.2d
-	WORD $0x4eecd7b6 // fsub v22.2d, v29.2d, v12.2d
-	FMOVQ 800(R17), F28
-	WORD $0x4e7bccfc // fmla v28.2d, v7.2d, v27.2d
-	WORD $0x4ef5d7a7 // fsub v7.2d, v29.2d, v21.2d
-	FMOVQ F7, 864(RSP)
-	FMOVQ 800(R17), F30
-	WORD $0x4e7bcc3e // fmla v30.2d, v1.2d, v27.2d
-	VMOV V15.B16, V1.B16
-	WORD $0x4e65ce61 // fmla v1.2d, v19.2d, v5.2d
-	FMOVQ 528(R17), F5
-	WORD $0x4e74cd25 // fmla v5.2d, v9.2d, v20.2d
-	WORD $0x6e77dee7 // fmul v7.2d, v23.2d, v23.2d
-	WORD $0x6e7adf55 // fmul v21.2d, v26.2d, v26.2d
-	FMOVQ 720(R17), F12
-	WORD $0x4e68cd4c // fmla v12.2d, v10.2d, v8.2d
-	FMOVQ 448(RSP), F10
-	WORD $0x6e6adf8a // fmul v10.2d, v28.2d, v10.2d
-	FMOVQ 464(RSP), F28
-	WORD $0x6e7cdfdc // fmul v28.2d, v30.2d, v28.2d
-	FMOVQ 720(R17), F30
-	WORD $0x4e7fcd7e // fmla v30.2d, v11.2d, v31.2d
-	FMOVQ 576(R17), F11
-	WORD $0x4e69ccab // fmla v11.2d, v5.2d, v9.2d
-	FMOVQ 720(R17), F5
-	WORD $0x4e60ce45 // fmla v5.2d, v18.2d, v0.2d
-	WORD $0x4eefd432 // fsub v18.2d, v1.2d, v15.2d
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	FMOVQ 800(R17), F15
-	WORD $0x4e7bcccf // fmla v15.2d, v6.2d, v27.2d
-	WORD $0x4e70ce53 // fmla v19.2d, v18.2d, v16.2d
-	FMOVQ 480(RSP), F6
-	WORD $0x4e6ccd06 // fmla v6.2d, v8.2d, v12.2d
-	VMOV V2.B16, V8.B16
-	WORD $0x4e7ecfe8 // fmla v8.2d, v31.2d, v30.2d
-	VMOV V13.B16, V12.B16
-	WORD $0x4e65cc0c // fmla v12.2d, v0.2d, v5.2d
-	FMOVQ 496(RSP), F0
-	WORD $0x6e60dde0 // fmul v0.2d, v15.2d, v0.2d
-	FMOVQ 512(RSP), F5
-	WORD $0x6e6adca5 // fmul v5.2d, v5.2d, v10.2d
-	FMOVQ 528(RSP), F10
-	WORD $0x6e7cdd4a // fmul v10.2d, v10.2d, v28.2d
+	WORD $0x4e7fcc32 // fmla v18.2d, v1.2d, v31.2d
+	FMOVQ 528(R17), F1
+	WORD $0x4e75cc81 // fmla v1.2d, v4.2d, v21.2d
+	FMOVQ 96(R17), F4
+	WORD $0x4e7dccc4 // fmla v4.2d, v6.2d, v29.2d
+	FMOVQ 640(R17), F6
+	WORD $0x4e7dcd46 // fmla v6.2d, v10.2d, v29.2d
+	WORD $0x6ee0faea // fneg v10.2d, v23.2d
+	WORD $0x6ee0fad8 // fneg v24.2d, v22.2d
+	FMOVQ 416(R17), F27
+	WORD $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
+	WORD $0x4e2c1e31 // and v17.16b, v17.16b, v12.16b
+	FMOVQ F17, 784(RSP)
+	FMOVQ 416(R17), F15
+	WORD $0x4e73cecf // fmla v15.2d, v22.2d, v19.2d
+	WORD $0x4e2c1ce7 // and v7.16b, v7.16b, v12.16b
+	FMOVQ F7, 816(RSP)
+	FMOVQ 448(R17), F12
+	WORD $0x4e7aceac // fmla v12.2d, v21.2d, v26.2d
+	FMOVQ 448(R17), F19
+	WORD $0x4e7acdd3 // fmla v19.2d, v14.2d, v26.2d
+	FMOVQ 496(R17), F7
+	WORD $0x4e74cc47 // fmla v7.2d, v2.2d, v20.2d
+	FMOVQ 528(R17), F2
+	WORD $0x4e6ecc62 // fmla v2.2d, v3.2d, v14.2d
+	FMOVQ 96(R17), F3
+	WORD $0x4e7fcd63 // fmla v3.2d, v11.2d, v31.2d
+	WORD $0x6e64fcc4 // fdiv v4.2d, v6.2d, v4.2d
+	FMOVQ 640(R17), F6
+	WORD $0x4e7fce46 // fmla v6.2d, v18.2d, v31.2d
+	FMOVQ 560(R17), F11
+	WORD $0x4e75cc2b // fmla v11.2d, v1.2d, v21.2d
+	FMOVQ 464(R17), F1
+	WORD $0x4e77cf61 // fmla v1.2d, v27.2d, v23.2d
+	FMOVQ 464(R17), F18
+	WORD $0x4e76cdf2 // fmla v18.2d, v15.2d, v22.2d
+	FMOVQ 480(R17), F15
+	WORD $0x4e75cd8f // fmla v15.2d, v12.2d, v21.2d
+	FMOVQ 480(R17), F12
+	WORD $0x4e6ece6c // fmla v12.2d, v19.2d, v14.2d
+	FMOVQ 448(R17), F19
+	WORD $0x4e7ace93 // fmla v19.2d, v20.2d, v26.2d
+	FMOVQ 528(R17), F27
+	WORD $0x4e74ccfb // fmla v27.2d, v7.2d, v20.2d
+	FMOVQ 560(R17), F7
+	WORD $0x4e6ecc47 // fmla v7.2d, v2.2d, v14.2d
+	FMOVQ 592(R17), F2
+	WORD $0x4e75cd62 // fmla v2.2d, v11.2d, v21.2d
+	WORD $0x6e63fcc3 // fdiv v3.2d, v6.2d, v3.2d
+	FMOVQ 496(R17), F6
+	WORD $0x4e77cc26 // fmla v6.2d, v1.2d, v23.2d
+	FMOVQ 496(R17), F1
+	WORD $0x4e76ce41 // fmla v1.2d, v18.2d, v22.2d
+	FMOVQ 512(R17), F11
+	WORD $0x4e75cdeb // fmla v11.2d, v15.2d, v21.2d
+	FMOVQ 512(R17), F15
+	WORD $0x4e6ecd8f // fmla v15.2d, v12.2d, v14.2d
+	FMOVQ 480(R17), F12
+	WORD $0x4e74ce6c // fmla v12.2d, v19.2d, v20.2d
+	FMOVQ 560(R17), F18
+	WORD $0x4e74cf72 // fmla v18.2d, v27.2d, v20.2d
+	FMOVQ 592(R17), F19
+	WORD $0x4e6eccf3 // fmla v19.2d, v7.2d, v14.2d
+	FMOVQ 624(R17), F7
+	WORD $0x4e75cc47 // fmla v7.2d, v2.2d, v21.2d
+	FMOVQ 528(R17), F2
+	WORD $0x4e77ccc2 // fmla v2.2d, v6.2d, v23.2d
+	FMOVQ 528(R17), F6
+	WORD $0x4e76cc26 // fmla v6.2d, v1.2d, v22.2d
+	FMOVQ 544(R17), F1
+	WORD $0x4e75cd61 // fmla v1.2d, v11.2d, v21.2d
+	FMOVQ 544(R17), F11
+	WORD $0x4e6ecdeb // fmla v11.2d, v15.2d, v14.2d
+	WORD $0x4ee4cfb0 // fmls v16.2d, v29.2d, v4.2d
+	FMOVQ 512(R17), F4
+	WORD $0x4e74cd84 // fmla v4.2d, v12.2d, v20.2d
+	FMOVQ 592(R17), F12
+	WORD $0x4e74ce4c // fmla v12.2d, v18.2d, v20.2d
 	FMOVQ 624(R17), F15
-	WORD $0x4e69cd6f // fmla v15.2d, v11.2d, v9.2d
-	WORD $0x4ee4d46b // fsub v11.2d, v3.2d, v4.2d
-	WORD $0x4ee1d7b2 // fsub v18.2d, v29.2d, v1.2d
-	WORD $0x6e6bfc84 // fdiv v4.2d, v4.2d, v11.2d
-	FMOVQ 528(R17), F11
-	WORD $0x4e74cceb // fmla v11.2d, v7.2d, v20.2d
-	FMOVQ 528(R17), F28
-	WORD $0x4e74cebc // fmla v28.2d, v21.2d, v20.2d
-	WORD $0x6e73de7e // fmul v30.2d, v19.2d, v19.2d
-	FMOVQ 544(RSP), F31
-	WORD $0x6e60dfe0 // fmul v0.2d, v31.2d, v0.2d
-	FMOVQ F0, 944(RSP)
-	WORD $0x4ee6d47f // fsub v31.2d, v3.2d, v6.2d
-	WORD $0x4ee8d470 // fsub v16.2d, v3.2d, v8.2d
-	FMOVQ 720(R17), F27
-	WORD $0x4e69cdfb // fmla v27.2d, v15.2d, v9.2d
-	WORD $0x4eecd46f // fsub v15.2d, v3.2d, v12.2d
-	FMOVQ 576(R17), F0
-	WORD $0x4e67cd60 // fmla v0.2d, v11.2d, v7.2d
-	FMOVQ 576(R17), F11
-	WORD $0x4e75cf8b // fmla v11.2d, v28.2d, v21.2d
-	WORD $0x6e7ffcc6 // fdiv v6.2d, v6.2d, v31.2d
-	VMOV V24.B16, V28.B16
-	WORD $0x4e7bcd3c // fmla v28.2d, v9.2d, v27.2d
-	FMOVQ 624(R17), F9
-	WORD $0x4e67cc09 // fmla v9.2d, v0.2d, v7.2d
-	FMOVQ 624(R17), F0
-	WORD $0x4e75cd60 // fmla v0.2d, v11.2d, v21.2d
-	FMOVQ 528(R17), F11
-	WORD $0x4e74cfcb // fmla v11.2d, v30.2d, v20.2d
-	WORD $0x6e70fd08 // fdiv v8.2d, v8.2d, v16.2d
-	WORD $0x4e64ce31 // fmla v17.2d, v17.2d, v4.2d
-	FMOVQ 720(R17), F4
-	WORD $0x4e67cd24 // fmla v4.2d, v9.2d, v7.2d
-	FMOVQ 576(R17), F9
-	WORD $0x4e7ecd69 // fmla v9.2d, v11.2d, v30.2d
-	FMOVQ 720(R17), F11
-	WORD $0x4e75cc0b // fmla v11.2d, v0.2d, v21.2d
-	WORD $0x4efcd460 // fsub v0.2d, v3.2d, v28.2d
-	FMOVQ 560(RSP), F16
-	FMOVQ 576(RSP), F27
-	WORD $0x4ef1ce1b // fmls v27.2d, v16.2d, v17.2d
-	WORD $0x6e6ffd8c // fdiv v12.2d, v12.2d, v15.2d
-	VMOV V23.B16, V15.B16
-	WORD $0x4e64ccef // fmla v15.2d, v7.2d, v4.2d
-	VMOV V26.B16, V4.B16
-	WORD $0x4e6bcea4 // fmla v4.2d, v21.2d, v11.2d
-	FMOVQ 480(RSP), F7
-	WORD $0x4e66cce7 // fmla v7.2d, v7.2d, v6.2d
+	WORD $0x4e6ece6f // fmla v15.2d, v19.2d, v14.2d
+	FMOVQ 640(R17), F18
+	WORD $0x4e75ccf2 // fmla v18.2d, v7.2d, v21.2d
+	FMOVQ 560(R17), F7
+	WORD $0x4e77cc47 // fmla v7.2d, v2.2d, v23.2d
+	FMOVQ 560(R17), F2
+	WORD $0x4e76ccc2 // fmla v2.2d, v6.2d, v22.2d
+	FMOVQ 576(R17), F6
+	WORD $0x4e75cc26 // fmla v6.2d, v1.2d, v21.2d
+	FMOVQ 576(R17), F1
+	WORD $0x4e6ecd61 // fmla v1.2d, v11.2d, v14.2d
+	WORD $0x4ee3cfe0 // fmls v0.2d, v31.2d, v3.2d
+	FMOVQ 544(R17), F3
+	WORD $0x4e74cc83 // fmla v3.2d, v4.2d, v20.2d
+	FMOVQ 592(R17), F4
+	WORD $0x4e77cce4 // fmla v4.2d, v7.2d, v23.2d
+	FMOVQ 592(R17), F7
+	WORD $0x4e76cc47 // fmla v7.2d, v2.2d, v22.2d
+	FMOVQ 608(R17), F2
+	WORD $0x4e75ccc2 // fmla v2.2d, v6.2d, v21.2d
 	FMOVQ 624(R17), F6
-	WORD $0x4e7ecd26 // fmla v6.2d, v9.2d, v30.2d
-	FMOVQ 592(RSP), F9
-	FMOVQ 608(RSP), F11
-	WORD $0x4ee7cd2b // fmls v11.2d, v9.2d, v7.2d
-	FMOVQ 624(RSP), F7
-	WORD $0x4ea71f67 // orr v7.16b, v27.16b, v7.16b
-	WORD $0x6e60ff80 // fdiv v0.2d, v28.2d, v0.2d
-	WORD $0x4e68cc42 // fmla v2.2d, v2.2d, v8.2d
-	FMOVQ 720(R17), F8
-	WORD $0x4e7eccc8 // fmla v8.2d, v6.2d, v30.2d
-	WORD $0x4e7dd4e6 // fadd v6.2d, v7.2d, v29.2d
-	WORD $0x4eefd467 // fsub v7.2d, v3.2d, v15.2d
-	WORD $0x4ee4d469 // fsub v9.2d, v3.2d, v4.2d
-	WORD $0x4ee2cdd9 // fmls v25.2d, v14.2d, v2.2d
-	FMOVQ 640(RSP), F2
-	WORD $0x4ea21d62 // orr v2.16b, v11.16b, v2.16b
-	WORD $0x6e67fde7 // fdiv v7.2d, v15.2d, v7.2d
-	VMOV V19.B16, V11.B16
-	WORD $0x4e68cfcb // fmla v11.2d, v30.2d, v8.2d
-	WORD $0x4e6ccdad // fmla v13.2d, v13.2d, v12.2d
-	WORD $0x4e7dd442 // fadd v2.2d, v2.2d, v29.2d
-	FMOVQ 816(R17), F8
-	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
-	FMOVQ 656(RSP), F12
-	FMOVQ 672(RSP), F14
-	WORD $0x4eedcd8e // fmls v14.2d, v12.2d, v13.2d
-	FMOVQ 688(RSP), F12
-	WORD $0x4eac1f2c // orr v12.16b, v25.16b, v12.16b
-	WORD $0x6e69fc84 // fdiv v4.2d, v4.2d, v9.2d
-	WORD $0x4e60cf18 // fmla v24.2d, v24.2d, v0.2d
-	WORD $0x4eebd460 // fsub v0.2d, v3.2d, v11.2d
-	WORD $0x4e7dd589 // fadd v9.2d, v12.2d, v29.2d
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	FMOVQ 704(RSP), F12
-	WORD $0x6e66dd86 // fmul v6.2d, v12.2d, v6.2d
-	FMOVQ 720(RSP), F13
+	WORD $0x4e74cd86 // fmla v6.2d, v12.2d, v20.2d
+	FMOVQ 608(R17), F11
+	WORD $0x4e6ecc2b // fmla v11.2d, v1.2d, v14.2d
+	FMOVQ 640(R17), F1
+	WORD $0x4e6ecde1 // fmla v1.2d, v15.2d, v14.2d
+	FMOVQ 448(R17), F12
+	WORD $0x4e7aceec // fmla v12.2d, v23.2d, v26.2d
+	FMOVQ 448(R17), F15
+	WORD $0x4e7acecf // fmla v15.2d, v22.2d, v26.2d
+	FMOVQ 656(R17), F19
+	WORD $0x4e7ccd13 // fmla v19.2d, v8.2d, v28.2d
+	FMOVQ 576(R17), F27
+	WORD $0x4e74cc7b // fmla v27.2d, v3.2d, v20.2d
+	FMOVQ 624(R17), F3
+	WORD $0x4e77cc83 // fmla v3.2d, v4.2d, v23.2d
+	FMOVQ 624(R17), F4
+	WORD $0x4e76cce4 // fmla v4.2d, v7.2d, v22.2d
+	FMOVQ 96(R17), F7
+	WORD $0x4e75cc47 // fmla v7.2d, v2.2d, v21.2d
+	FMOVQ 640(R17), F2
+	WORD $0x4e74ccc2 // fmla v2.2d, v6.2d, v20.2d
+	FMOVQ 96(R17), F6
+	WORD $0x4e6ecd66 // fmla v6.2d, v11.2d, v14.2d
+	FMOVQ 480(R17), F11
+	WORD $0x4e77cd8b // fmla v11.2d, v12.2d, v23.2d
+	FMOVQ 480(R17), F12
+	WORD $0x4e76cdec // fmla v12.2d, v15.2d, v22.2d
+	WORD $0x6e67fe47 // fdiv v7.2d, v18.2d, v7.2d
+	FMOVQ 608(R17), F15
+	WORD $0x4e74cf6f // fmla v15.2d, v27.2d, v20.2d
+	FMOVQ 640(R17), F18
+	WORD $0x4e77cc72 // fmla v18.2d, v3.2d, v23.2d
+	FMOVQ 640(R17), F3
+	WORD $0x4e76cc83 // fmla v3.2d, v4.2d, v22.2d
+	FMOVQ 512(R17), F4
+	WORD $0x4e77cd64 // fmla v4.2d, v11.2d, v23.2d
+	FMOVQ 512(R17), F11
+	WORD $0x4e76cd8b // fmla v11.2d, v12.2d, v22.2d
+	FMOVQ 656(R17), F12
+	WORD $0x4eecd67b // fsub v27.2d, v19.2d, v12.2d
+	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
+	FMOVQ F19, 432(RSP)
+	FMOVQ 672(R17), F29
+	WORD $0x4e7dcf68 // fmla v8.2d, v27.2d, v29.2d
+	FMOVQ 96(R17), F27
+	WORD $0x4e74cdfb // fmla v27.2d, v15.2d, v20.2d
+	WORD $0x6e66fc21 // fdiv v1.2d, v1.2d, v6.2d
+	FMOVQ 544(R17), F6
+	WORD $0x4e77cc86 // fmla v6.2d, v4.2d, v23.2d
+	FMOVQ 544(R17), F4
+	WORD $0x4e76cd64 // fmla v4.2d, v11.2d, v22.2d
+	FMOVQ 96(R17), F11
+	WORD $0x4ef3d56f // fsub v15.2d, v11.2d, v19.2d
+	FMOVQ F15, 448(RSP)
+	VMOV V12.B16, V31.B16
+	WORD $0x4e7cce1f // fmla v31.2d, v16.2d, v28.2d
+	VMOV V12.B16, V26.B16
+	WORD $0x4e7ccc1a // fmla v26.2d, v0.2d, v28.2d
+	WORD $0x6e7edfd1 // fmul v17.2d, v30.2d, v30.2d
+	WORD $0x6e79df29 // fmul v9.2d, v25.2d, v25.2d
+	FMOVQ F9, 416(RSP)
+	FMOVQ 688(R17), F25
+	FMOVQ 704(R17), F15
+	WORD $0x4e79cdaf // fmla v15.2d, v13.2d, v25.2d
+	FMOVQ 704(R17), F19
+	WORD $0x4e79ccb3 // fmla v19.2d, v5.2d, v25.2d
+	FMOVQ 576(R17), F9
+	WORD $0x4e77ccc9 // fmla v9.2d, v6.2d, v23.2d
+	FMOVQ 240(RSP), F6
+	WORD $0x4ee7cea6 // fmls v6.2d, v21.2d, v7.2d
+	WORD $0x6e7bfc42 // fdiv v2.2d, v2.2d, v27.2d
+	FMOVQ 576(R17), F7
+	WORD $0x4e76cc87 // fmla v7.2d, v4.2d, v22.2d
+	WORD $0x4eecd7e4 // fsub v4.2d, v31.2d, v12.2d
+	WORD $0x4f7457f5 // shl v21.2d, v31.2d, #52
+	WORD $0x4eecd75b // fsub v27.2d, v26.2d, v12.2d
+	WORD $0x4f74575a // shl v26.2d, v26.2d, #52
+	FMOVQ F26, 496(RSP)
+	FMOVQ 720(R17), F31
+	WORD $0x4e6dcdff // fmla v31.2d, v15.2d, v13.2d
+	FMOVQ 720(R17), F15
+	WORD $0x4e65ce6f // fmla v15.2d, v19.2d, v5.2d
+	WORD $0x4e7dcc90 // fmla v16.2d, v4.2d, v29.2d
+	WORD $0x4e7dcf60 // fmla v0.2d, v27.2d, v29.2d
+	FMOVQ 608(R17), F4
+	WORD $0x4e77cd24 // fmla v4.2d, v9.2d, v23.2d
+	FMOVQ 256(RSP), F9
+	WORD $0x4ee1cdc9 // fmls v9.2d, v14.2d, v1.2d
+	FMOVQ 608(R17), F1
+	WORD $0x4e76cce1 // fmla v1.2d, v7.2d, v22.2d
+	FMOVQ 736(R17), F7
+	WORD $0x4e6dcfe7 // fmla v7.2d, v31.2d, v13.2d
+	FMOVQ 736(R17), F14
+	WORD $0x4e65cdee // fmla v14.2d, v15.2d, v5.2d
+	VMOV V11.B16, V15.B16
+	WORD $0x4e77cc8f // fmla v15.2d, v4.2d, v23.2d
+	FMOVQ 272(RSP), F4
+	WORD $0x4ee2ce84 // fmls v4.2d, v20.2d, v2.2d
+	WORD $0x6e6ffe42 // fdiv v2.2d, v18.2d, v15.2d
+	VMOV V11.B16, V15.B16
+	WORD $0x4e76cc2f // fmla v15.2d, v1.2d, v22.2d
+	FMOVQ 752(R17), F1
+	WORD $0x4e6dcce1 // fmla v1.2d, v7.2d, v13.2d
+	FMOVQ 752(R17), F7
+	WORD $0x4e65cdc7 // fmla v7.2d, v14.2d, v5.2d
+	VMOV V12.B16, V14.B16
+	WORD $0x4e7cccce // fmla v14.2d, v6.2d, v28.2d
+	VMOV V12.B16, V18.B16
+	WORD $0x4e7ccd32 // fmla v18.2d, v9.2d, v28.2d
+	WORD $0x6e68dd13 // fmul v19.2d, v8.2d, v8.2d
+	WORD $0x4ef5d574 // fsub v20.2d, v11.2d, v21.2d
+	FMOVQ F20, 480(RSP)
+	WORD $0x6e70de1b // fmul v27.2d, v16.2d, v16.2d
+	WORD $0x6e60dc1f // fmul v31.2d, v0.2d, v0.2d
+	WORD $0x4efad574 // fsub v20.2d, v11.2d, v26.2d
+	FMOVQ F20, 512(RSP)
+	FMOVQ 704(R17), F20
+	WORD $0x4e79ce34 // fmla v20.2d, v17.2d, v25.2d
+	FMOVQ 288(RSP), F26
+	WORD $0x4e61cdba // fmla v26.2d, v13.2d, v1.2d
+	FMOVQ 304(RSP), F1
+	WORD $0x4e67cca1 // fmla v1.2d, v5.2d, v7.2d
+	WORD $0x6e6ffc63 // fdiv v3.2d, v3.2d, v15.2d
+	VMOV V12.B16, V5.B16
+	WORD $0x4e7ccc85 // fmla v5.2d, v4.2d, v28.2d
+	WORD $0x4eecd5c7 // fsub v7.2d, v14.2d, v12.2d
+	WORD $0x4f7455cd // shl v13.2d, v14.2d, #52
+	FMOVQ F13, 560(RSP)
+	WORD $0x4eecd64e // fsub v14.2d, v18.2d, v12.2d
+	WORD $0x4f74564f // shl v15.2d, v18.2d, #52
+	FMOVQ F15, 608(RSP)
+	FMOVQ 720(R17), F18
+	WORD $0x4e71ce92 // fmla v18.2d, v20.2d, v17.2d
+	WORD $0x4e7dcce6 // fmla v6.2d, v7.2d, v29.2d
+	WORD $0x4e7dcdc9 // fmla v9.2d, v14.2d, v29.2d
+	FMOVQ 768(R17), F7
+	WORD $0x4efad4ee // fsub v14.2d, v7.2d, v26.2d
+	WORD $0x4ee2ceea // fmls v10.2d, v23.2d, v2.2d
+	FMOVQ 288(RSP), F2
+	WORD $0x6e6efc42 // fdiv v2.2d, v2.2d, v14.2d
+	WORD $0x4ee1d4e1 // fsub v1.2d, v7.2d, v1.2d
+	WORD $0x4eecd4ae // fsub v14.2d, v5.2d, v12.2d
+	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
+	FMOVQ F5, 656(RSP)
+	FMOVQ 736(R17), F20
+	WORD $0x4e71ce54 // fmla v20.2d, v18.2d, v17.2d
+	WORD $0x4e7dcdc4 // fmla v4.2d, v14.2d, v29.2d
+	WORD $0x4ee3ced8 // fmls v24.2d, v22.2d, v3.2d
+	FMOVQ 304(RSP), F3
+	WORD $0x6e61fc61 // fdiv v1.2d, v3.2d, v1.2d
+	FMOVQ 752(R17), F3
+	WORD $0x4e71ce83 // fmla v3.2d, v20.2d, v17.2d
+	WORD $0x4eedd56e // fsub v14.2d, v11.2d, v13.2d
+	VMOV V12.B16, V18.B16
+	WORD $0x4e7ccd52 // fmla v18.2d, v10.2d, v28.2d
+	WORD $0x4eefd574 // fsub v20.2d, v11.2d, v15.2d
+	FMOVQ F20, 624(RSP)
+	WORD $0x4ee5d576 // fsub v22.2d, v11.2d, v5.2d
+	FMOVQ F22, 672(RSP)
+	WORD $0x6e66dcd7 // fmul v23.2d, v6.2d, v6.2d
+	WORD $0x6e69dd3a // fmul v26.2d, v9.2d, v9.2d
+	FMOVQ 704(R17), F5
+	WORD $0x4e79ce65 // fmla v5.2d, v19.2d, v25.2d
+	WORD $0x6e64dc96 // fmul v22.2d, v4.2d, v4.2d
+	FMOVQ 704(R17), F15
+	WORD $0x4e79cf6f // fmla v15.2d, v27.2d, v25.2d
+	FMOVQ 704(R17), F20
+	WORD $0x4e79cff4 // fmla v20.2d, v31.2d, v25.2d
+	VMOV V30.B16, V13.B16
+	WORD $0x4e63ce2d // fmla v13.2d, v17.2d, v3.2d
+	FMOVQ 720(R17), F3
+	WORD $0x4e73cca3 // fmla v3.2d, v5.2d, v19.2d
+	WORD $0x4eecd645 // fsub v5.2d, v18.2d, v12.2d
+	WORD $0x4f745651 // shl v17.2d, v18.2d, #52
+	FMOVQ F17, 736(RSP)
+	FMOVQ 720(R17), F18
+	WORD $0x4e7bcdf2 // fmla v18.2d, v15.2d, v27.2d
+	FMOVQ 720(R17), F15
+	WORD $0x4e7fce8f // fmla v15.2d, v20.2d, v31.2d
+	WORD $0x4e7dccaa // fmla v10.2d, v5.2d, v29.2d
+	WORD $0x4ef1d565 // fsub v5.2d, v11.2d, v17.2d
+	FMOVQ F5, 752(RSP)
+	FMOVQ 784(R17), F20
+	FMOVQ 800(R17), F5
+	WORD $0x4e74cc45 // fmla v5.2d, v2.2d, v20.2d
+	WORD $0x4eedd4e2 // fsub v2.2d, v7.2d, v13.2d
+	VMOV V12.B16, V13.B16
+	WORD $0x4e7ccf0d // fmla v13.2d, v24.2d, v28.2d
+	FMOVQ 736(R17), F28
+	WORD $0x4e73cc7c // fmla v28.2d, v3.2d, v19.2d
+	FMOVQ 736(R17), F3
+	WORD $0x4e7bce43 // fmla v3.2d, v18.2d, v27.2d
+	FMOVQ 736(R17), F18
+	WORD $0x4e7fcdf2 // fmla v18.2d, v15.2d, v31.2d
+	WORD $0x6e62ffc2 // fdiv v2.2d, v30.2d, v2.2d
+	FMOVQ 800(R17), F15
+	WORD $0x4e74cc2f // fmla v15.2d, v1.2d, v20.2d
+	FMOVQ 320(RSP), F1
+	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
+	WORD $0x4eecd5a5 // fsub v5.2d, v13.2d, v12.2d
+	WORD $0x4f7455ad // shl v13.2d, v13.2d, #52
+	WORD $0x6e6add5e // fmul v30.2d, v10.2d, v10.2d
+	FMOVQ 704(R17), F12
+	WORD $0x4e79ceec // fmla v12.2d, v23.2d, v25.2d
+	FMOVQ 752(R17), F17
+	WORD $0x4e73cf91 // fmla v17.2d, v28.2d, v19.2d
+	WORD $0x4e7dccb8 // fmla v24.2d, v5.2d, v29.2d
+	FMOVQ 336(RSP), F5
+	WORD $0x6e65dde5 // fmul v5.2d, v15.2d, v5.2d
+	FMOVQ 352(RSP), F15
+	WORD $0x6e61dde1 // fmul v1.2d, v15.2d, v1.2d
+	FMOVQ 752(R17), F15
+	WORD $0x4e7bcc6f // fmla v15.2d, v3.2d, v27.2d
+	FMOVQ 720(R17), F3
+	WORD $0x4e77cd83 // fmla v3.2d, v12.2d, v23.2d
+	VMOV V8.B16, V12.B16
+	WORD $0x4e71ce6c // fmla v12.2d, v19.2d, v17.2d
+	FMOVQ 752(R17), F17
+	WORD $0x4e7fce51 // fmla v17.2d, v18.2d, v31.2d
+	WORD $0x4eedd572 // fsub v18.2d, v11.2d, v13.2d
+	FMOVQ 704(R17), F19
+	WORD $0x4e79cf53 // fmla v19.2d, v26.2d, v25.2d
+	FMOVQ 368(RSP), F28
+	WORD $0x6e65df85 // fmul v5.2d, v28.2d, v5.2d
+	VMOV V16.B16, V28.B16
+	WORD $0x4e6fcf7c // fmla v28.2d, v27.2d, v15.2d
+	FMOVQ 736(R17), F15
+	WORD $0x4e77cc6f // fmla v15.2d, v3.2d, v23.2d
+	VMOV V0.B16, V3.B16
+	WORD $0x4e71cfe3 // fmla v3.2d, v31.2d, v17.2d
+	FMOVQ 720(R17), F17
+	WORD $0x4e7ace71 // fmla v17.2d, v19.2d, v26.2d
+	WORD $0x4eecd4f3 // fsub v19.2d, v7.2d, v12.2d
+	FMOVQ 800(R17), F27
+	WORD $0x4e74cc5b // fmla v27.2d, v2.2d, v20.2d
+	WORD $0x6e73fd82 // fdiv v2.2d, v12.2d, v19.2d
+	WORD $0x6e78df0c // fmul v12.2d, v24.2d, v24.2d
+	FMOVQ 752(R17), F19
+	WORD $0x4e77cdf3 // fmla v19.2d, v15.2d, v23.2d
+	WORD $0x4efcd4ef // fsub v15.2d, v7.2d, v28.2d
+	FMOVQ 704(R17), F31
+	WORD $0x4e79cedf // fmla v31.2d, v22.2d, v25.2d
+	FMOVQ 736(R17), F29
+	WORD $0x4e7ace3d // fmla v29.2d, v17.2d, v26.2d
+	FMOVQ 384(RSP), F17
+	WORD $0x6e71df71 // fmul v17.2d, v27.2d, v17.2d
+	WORD $0x4ee3d4fb // fsub v27.2d, v7.2d, v3.2d
+	VMOV V6.B16, V20.B16
+	WORD $0x4e73cef4 // fmla v20.2d, v23.2d, v19.2d
+	WORD $0x6e6fff8f // fdiv v15.2d, v28.2d, v15.2d
+	FMOVQ 720(R17), F19
+	WORD $0x4e76cff3 // fmla v19.2d, v31.2d, v22.2d
+	FMOVQ 704(R17), F23
+	WORD $0x4e79cfd7 // fmla v23.2d, v30.2d, v25.2d
+	FMOVQ 752(R17), F28
+	WORD $0x4e7acfbc // fmla v28.2d, v29.2d, v26.2d
+	FMOVQ 400(RSP), F29
+	WORD $0x6e71dfb1 // fmul v17.2d, v29.2d, v17.2d
+	FMOVQ F17, 800(RSP)
+	FMOVQ 704(R17), F29
+	WORD $0x4e79cd9d // fmla v29.2d, v12.2d, v25.2d
+	FMOVQ 416(RSP), F31
+	FMOVQ 704(R17), F17
+	WORD $0x4e79cff1 // fmla v17.2d, v31.2d, v25.2d
+	FMOVQ 736(R17), F25
+	WORD $0x4e76ce79 // fmla v25.2d, v19.2d, v22.2d
+	FMOVQ 720(R17), F19
+	WORD $0x4e7ecef3 // fmla v19.2d, v23.2d, v30.2d
+	VMOV V9.B16, V23.B16
+	WORD $0x4e7ccf57 // fmla v23.2d, v26.2d, v28.2d
+	WORD $0x6e7bfc63 // fdiv v3.2d, v3.2d, v27.2d
+	FMOVQ 720(R17), F26
+	WORD $0x4e6ccfba // fmla v26.2d, v29.2d, v12.2d
+	WORD $0x4e62cd08 // fmla v8.2d, v8.2d, v2.2d
+	FMOVQ 720(R17), F2
+	WORD $0x4e7fce22 // fmla v2.2d, v17.2d, v31.2d
+	WORD $0x4ef4d4f1 // fsub v17.2d, v7.2d, v20.2d
+	FMOVQ 752(R17), F27
+	WORD $0x4e76cf3b // fmla v27.2d, v25.2d, v22.2d
+	FMOVQ 736(R17), F25
+	WORD $0x4e7ece79 // fmla v25.2d, v19.2d, v30.2d
+	FMOVQ 432(RSP), F19
+	FMOVQ 448(RSP), F28
+	WORD $0x4ee8ce7c // fmls v28.2d, v19.2d, v8.2d
+	WORD $0x6e71fe88 // fdiv v8.2d, v20.2d, v17.2d
+	VMOV V4.B16, V17.B16
+	WORD $0x4e7bced1 // fmla v17.2d, v22.2d, v27.2d
+	WORD $0x4e6fce10 // fmla v16.2d, v16.2d, v15.2d
+	FMOVQ 736(R17), F15
+	WORD $0x4e6ccf4f // fmla v15.2d, v26.2d, v12.2d
+	FMOVQ 752(R17), F19
+	WORD $0x4e7ecf33 // fmla v19.2d, v25.2d, v30.2d
+	FMOVQ 736(R17), F20
+	WORD $0x4e7fcc54 // fmla v20.2d, v2.2d, v31.2d
+	WORD $0x4ef7d4e2 // fsub v2.2d, v7.2d, v23.2d
+	FMOVQ 464(RSP), F22
+	WORD $0x4eb61f96 // orr v22.16b, v28.16b, v22.16b
+	FMOVQ 480(RSP), F25
+	WORD $0x4ef0ceb9 // fmls v25.2d, v21.2d, v16.2d
+	WORD $0x6e62fee2 // fdiv v2.2d, v23.2d, v2.2d
+	VMOV V10.B16, V16.B16
+	WORD $0x4e73cfd0 // fmla v16.2d, v30.2d, v19.2d
+	WORD $0x4e63cc00 // fmla v0.2d, v0.2d, v3.2d
+	FMOVQ 752(R17), F3
+	WORD $0x4e6ccde3 // fmla v3.2d, v15.2d, v12.2d
+	WORD $0x4e6bd6cf // fadd v15.2d, v22.2d, v11.2d
+	FMOVQ 752(R17), F19
+	WORD $0x4e7fce93 // fmla v19.2d, v20.2d, v31.2d
+	WORD $0x4ef1d4f4 // fsub v20.2d, v7.2d, v17.2d
+	FMOVQ 496(RSP), F21
+	FMOVQ 512(RSP), F22
+	WORD $0x4ee0ceb6 // fmls v22.2d, v21.2d, v0.2d
+	FMOVQ 528(RSP), F0
+	WORD $0x4ea01f20 // orr v0.16b, v25.16b, v0.16b
+	WORD $0x6e74fe31 // fdiv v17.2d, v17.2d, v20.2d
+	VMOV V24.B16, V20.B16
+	WORD $0x4e63cd94 // fmla v20.2d, v12.2d, v3.2d
+	FMOVQ 544(RSP), F3
+	WORD $0x4e73cfe3 // fmla v3.2d, v31.2d, v19.2d
+	WORD $0x4e68ccc6 // fmla v6.2d, v6.2d, v8.2d
+	WORD $0x4ef0d4e8 // fsub v8.2d, v7.2d, v16.2d
+	FMOVQ 816(R17), F12
+	WORD $0x6e6cddef // fmul v15.2d, v15.2d, v12.2d
+	WORD $0x4e6bd400 // fadd v0.2d, v0.2d, v11.2d
+	FMOVQ 560(RSP), F19
+	WORD $0x4ee6ce6e // fmls v14.2d, v19.2d, v6.2d
+	FMOVQ 576(RSP), F6
+	WORD $0x4ea61ec6 // orr v6.16b, v22.16b, v6.16b
+	WORD $0x6e68fe08 // fdiv v8.2d, v16.2d, v8.2d
+	WORD $0x4ee3d4e3 // fsub v3.2d, v7.2d, v3.2d
+	WORD $0x4e62cd29 // fmla v9.2d, v9.2d, v2.2d
+	WORD $0x4ef4d4e2 // fsub v2.2d, v7.2d, v20.2d
+	WORD $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
+	WORD $0x6e6cdc00 // fmul v0.2d, v0.2d, v12.2d
+	FMOVQ 592(RSP), F16
+	WORD $0x6e6fde0f // fmul v15.2d, v16.2d, v15.2d
+	FMOVQ 608(RSP), F19
+	FMOVQ 624(RSP), F21
+	WORD $0x4ee9ce75 // fmls v21.2d, v19.2d, v9.2d
+	FMOVQ 640(RSP), F9
+	WORD $0x4ea91dc9 // orr v9.16b, v14.16b, v9.16b
+	WORD $0x6e62fe82 // fdiv v2.2d, v20.2d, v2.2d
+	WORD $0x4e71cc84 // fmla v4.2d, v4.2d, v17.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x6e6cdcc6 // fmul v6.2d, v6.2d, v12.2d
+	WORD $0x6e60dc20 // fmul v0.2d, v1.2d, v0.2d
+	FMOVQ 656(RSP), F14
+	FMOVQ 672(RSP), F17
+	WORD $0x4ee4cdd1 // fmls v17.2d, v14.2d, v4.2d
+	FMOVQ 688(RSP), F4
+	WORD $0x4ea41ea4 // orr v4.16b, v21.16b, v4.16b
+	FMOVQ 544(RSP), F14
+	WORD $0x6e63fdc3 // fdiv v3.2d, v14.2d, v3.2d
+	WORD $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
+	FMOVQ 704(RSP), F14
+	WORD $0x6e66ddc6 // fmul v6.2d, v14.2d, v6.2d
+	WORD $0x4ee0d5e0 // fsub v0.2d, v15.2d, v0.2d
+	WORD $0x4e68cd4a // fmla v10.2d, v10.2d, v8.2d
+	WORD $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
+	WORD $0x4ef0d408 // fsub v8.2d, v0.2d, v16.2d
+	FMOVQ F0, (R8)
+	FMOVQ 720(RSP), F0
+	WORD $0x4ea01e20 // orr v0.16b, v17.16b, v0.16b
+	WORD $0x6e6cdc84 // fmul v4.2d, v4.2d, v12.2d
+	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
 	FMOVQ 736(RSP), F15
-	WORD $0x4ef8cdaf // fmls v15.2d, v13.2d, v24.2d
-	FMOVQ 752(RSP), F13
-	WORD $0x4ead1dcd // orr v13.16b, v14.16b, v13.16b
-	WORD $0x6e60fd60 // fdiv v0.2d, v11.2d, v0.2d
-	WORD $0x6e68dd29 // fmul v9.2d, v9.2d, v8.2d
-	FMOVQ 768(RSP), F11
-	WORD $0x6e62dd62 // fmul v2.2d, v11.2d, v2.2d
-	WORD $0x4e67cef7 // fmla v23.2d, v23.2d, v7.2d
-	WORD $0x4e7dd5a7 // fadd v7.2d, v13.2d, v29.2d
-	FMOVQ 784(RSP), F13
-	WORD $0x4ead1ded // orr v13.16b, v15.16b, v13.16b
-	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	FMOVQ 800(RSP), F14
-	WORD $0x6e69ddc9 // fmul v9.2d, v14.2d, v9.2d
-	WORD $0x4ee2d4c2 // fsub v2.2d, v6.2d, v2.2d
-	FMOVQ 816(RSP), F6
-	WORD $0x4ef7ccd6 // fmls v22.2d, v6.2d, v23.2d
-	WORD $0x4e64cf5a // fmla v26.2d, v26.2d, v4.2d
-	WORD $0x4e7dd5a4 // fadd v4.2d, v13.2d, v29.2d
-	WORD $0x4eecd446 // fsub v6.2d, v2.2d, v12.2d
-	FMOVQ F2, (R8)
-	WORD $0x6e67dca2 // fmul v2.2d, v5.2d, v7.2d
-	FMOVQ 832(RSP), F7
-	WORD $0x4ea71ec7 // orr v7.16b, v22.16b, v7.16b
-	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
-	FMOVQ 848(RSP), F12
-	FMOVQ 864(RSP), F13
-	WORD $0x4efacd8d // fmls v13.2d, v12.2d, v26.2d
-	WORD $0x4e66d566 // fadd v6.2d, v11.2d, v6.2d
-	WORD $0x4e60ce73 // fmla v19.2d, v19.2d, v0.2d
-	WORD $0x4e7dd4e0 // fadd v0.2d, v7.2d, v29.2d
-	WORD $0x4ee2d522 // fsub v2.2d, v9.2d, v2.2d
-	FMOVQ 880(RSP), F7
-	WORD $0x6e64dce4 // fmul v4.2d, v7.2d, v4.2d
-	FMOVQ 896(RSP), F9
-	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
-	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
-	WORD $0x4ef3cc32 // fmls v18.2d, v1.2d, v19.2d
-	WORD $0x4eeed441 // fsub v1.2d, v2.2d, v14.2d
-	FMOVQ F2, 16(R8)
-	WORD $0x4e7dd522 // fadd v2.2d, v9.2d, v29.2d
-	WORD $0x6e60dd40 // fmul v0.2d, v10.2d, v0.2d
-	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	FMOVQ 912(RSP), F5
-	WORD $0x4ea51e45 // orr v5.16b, v18.16b, v5.16b
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	WORD $0x4e7dd4a5 // fadd v5.2d, v5.2d, v29.2d
+	FMOVQ 752(RSP), F16
+	WORD $0x4eeacdf0 // fmls v16.2d, v15.2d, v10.2d
+	WORD $0x4e62cf18 // fmla v24.2d, v24.2d, v2.2d
+	WORD $0x4e6bd400 // fadd v0.2d, v0.2d, v11.2d
+	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
+	FMOVQ 768(RSP), F2
+	WORD $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
+	WORD $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
+	FMOVQ 784(RSP), F8
+	WORD $0x4ea81e08 // orr v8.16b, v16.16b, v8.16b
+	WORD $0x6e6cdc00 // fmul v0.2d, v0.2d, v12.2d
+	WORD $0x4ef8cdb2 // fmls v18.2d, v13.2d, v24.2d
+	FMOVQ 784(R17), F9
+	FMOVQ 800(R17), F10
+	WORD $0x4e69cc6a // fmla v10.2d, v3.2d, v9.2d
+	WORD $0x4e6bd503 // fadd v3.2d, v8.2d, v11.2d
+	WORD $0x4eeed4c8 // fsub v8.2d, v6.2d, v14.2d
+	FMOVQ F6, 16(R8)
+	FMOVQ 800(RSP), F6
+	WORD $0x6e60dcc0 // fmul v0.2d, v6.2d, v0.2d
+	FMOVQ 816(RSP), F13
+	WORD $0x4ead1e4d // orr v13.16b, v18.16b, v13.16b
+	WORD $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
+	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	FMOVQ 832(RSP), F8
+	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
+	WORD $0x4e6bd5aa // fadd v10.2d, v13.2d, v11.2d
 	WORD $0x4ee0d480 // fsub v0.2d, v4.2d, v0.2d
-	FMOVQ 928(RSP), F4
-	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x4ee7d407 // fsub v7.2d, v0.2d, v7.2d
+	FMOVQ 848(RSP), F4
+	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
+	FMOVQ 864(RSP), F13
+	WORD $0x6e68dda8 // fmul v8.2d, v13.2d, v8.2d
+	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	WORD $0x4ee2d402 // fsub v2.2d, v0.2d, v2.2d
 	FMOVQ F0, 32(R8)
-	FMOVQ 944(RSP), F0
-	WORD $0x6e65dc05 // fmul v5.2d, v0.2d, v5.2d
-	WORD $0x4e67d547 // fadd v7.2d, v10.2d, v7.2d
-	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
-	WORD $0x4ee4d444 // fsub v4.2d, v2.2d, v4.2d
+	WORD $0x4e62d4c0 // fadd v0.2d, v6.2d, v2.2d
+	WORD $0x6e6add02 // fmul v2.2d, v8.2d, v10.2d
+	WORD $0x4ee2d462 // fsub v2.2d, v3.2d, v2.2d
+	WORD $0x4ee4d443 // fsub v3.2d, v2.2d, v4.2d
 	FMOVQ F2, 48(R8)
-	FSTPQ (F6, F1), (R9)
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	FSTPQ (F7, F0), 32(R9)
+	FSTPQ (F1, F5), (R9)
+	WORD $0x4e63d501 // fadd v1.2d, v8.2d, v3.2d
+	FSTPQ (F0, F1), 32(R9)
 	ADD $8, R7, R7
 	CMP R1, R7
 	BLT L2
@@ -1000,21 +982,21 @@ L1:
 	ADD $-1, R0, R1
 	FMOVQ 96(R17), F0
 	FMOVQ 384(R17), F1
-	FMOVQ 736(R17), F2
+	FMOVQ 656(R17), F2
 	FMOVQ 32(R17), F3
-	FMOVQ 512(R17), F4
-	FMOVQ 528(R17), F5
-	FMOVQ 576(R17), F6
-	FMOVQ 624(R17), F7
-	FMOVQ 720(R17), F8
-	FMOVQ 752(R17), F9
+	FMOVQ 688(R17), F4
+	FMOVQ 704(R17), F5
+	FMOVQ 720(R17), F6
+	FMOVQ 736(R17), F7
+	FMOVQ 752(R17), F8
+	FMOVQ 768(R17), F9
 	FMOVQ 0(R17), F10
 	FMOVQ 48(R17), F11
-	FMOVQ 304(R17), F12
+	FMOVQ 288(R17), F12
 	FMOVQ 400(R17), F13
 	FMOVQ 416(R17), F14
-	FMOVQ 432(R17), F15
-	FMOVQ 480(R17), F16
+	FMOVQ 464(R17), F15
+	FMOVQ 496(R17), F16
 	CMP R1, R7
 	BGE L3
 
@@ -1032,12 +1014,11 @@ L4:
 	WORD $0x6e74deb6 // fmul v22.2d, v21.2d, v20.2d
 	WORD $0x6ee1fa97 // fsqrt v23.2d, v20.2d
 	WORD $0x6ef6e558 // fcmgt v24.2d, v10.2d, v22.2d
-	FMOVQ 208(R17), F25
+	FMOVQ 304(R17), F25
 	WORD $0x6ef6e73a // fcmgt v26.2d, v25.2d, v22.2d
 	WORD $0x6e761d58 // bsl v24.16b, v10.16b, v22.16b
-	WORD $0x6e205b56 // mvn v22.16b, v26.16b
-	FMOVQ 16(R17), F26
-	WORD $0x4efa867b // add v27.2d, v19.2d, v26.2d
+	FMOVQ 16(R17), F22
+	WORD $0x4ef6867b // add v27.2d, v19.2d, v22.2d
 	VMOV V11.B16, V28.B16
 	WORD $0x4e63cf1c // fmla v28.2d, v24.2d, v3.2d
 	FMOVQ 64(R17), F29
@@ -1048,62 +1029,61 @@ L4:
 	FMOVQ 112(R17), F21
 	WORD $0x4eb51f7b // orr v27.16b, v27.16b, v21.16b
 	WORD $0x4ee0d7d5 // fsub v21.2d, v30.2d, v0.2d
-	FMOVD vol_5+40(FP), F25
-	WORD $0x4e080739 // dup v25.2d, v25.d[0]
-	WORD $0x6e77df37 // fmul v23.2d, v25.2d, v23.2d
+	FMOVD vol_5+40(FP), F22
+	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
+	WORD $0x6e77ded7 // fmul v23.2d, v22.2d, v23.2d
 	WORD $0x4e60d7de // fadd v30.2d, v30.2d, v0.2d
-	FMOVQ 128(R17), F25
-	WORD $0x4ef9d77b // fsub v27.2d, v27.2d, v25.2d
+	FMOVQ 128(R17), F22
+	WORD $0x4ef6d77b // fsub v27.2d, v27.2d, v22.2d
 	WORD $0x6e7efebe // fdiv v30.2d, v21.2d, v30.2d
-	WORD $0x6ee0fab9 // fneg v25.2d, v21.2d
-	WORD $0x4eebd79a // fsub v26.2d, v28.2d, v11.2d
+	WORD $0x6ee0fab6 // fneg v22.2d, v21.2d
+	WORD $0x4eebd799 // fsub v25.2d, v28.2d, v11.2d
 	WORD $0x4f74579c // shl v28.2d, v28.2d, #52
 	FMOVQ 176(R17), F29
 	WORD $0x4efd8673 // add v19.2d, v19.2d, v29.2d
 	FMOVQ 320(R17), F29
-	WORD $0x4e7dcf58 // fmla v24.2d, v26.2d, v29.2d
+	WORD $0x4e7dcf38 // fmla v24.2d, v25.2d, v29.2d
 	FMOVQ 336(R17), F29
-	WORD $0x4efd3673 // cmgt v19.2d, v19.2d, v29.2d
-	WORD $0x4e761e73 // bic v19.16b, v19.16b, v22.16b
-	FMOVQ 352(R17), F22
-	WORD $0x4e76cf58 // fmla v24.2d, v26.2d, v22.2d
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x6e7edfda // fmul v26.2d, v30.2d, v30.2d
+	WORD $0x4ef337b3 // cmgt v19.2d, v29.2d, v19.2d
+	WORD $0x4efa1e73 // orn v19.16b, v19.16b, v26.16b
+	FMOVQ 352(R17), F26
+	WORD $0x4e7acf38 // fmla v24.2d, v25.2d, v26.2d
 	WORD $0x6eb3a673 // umaxp v19.4s, v19.4s, v19.4s
-	WORD $0x6e78df16 // fmul v22.2d, v24.2d, v24.2d
-	FMOVQ 144(R17), F29
-	FMOVQ 160(R17), F31
-	WORD $0x4e7dcf5f // fmla v31.2d, v26.2d, v29.2d
+	WORD $0x6e7edfd9 // fmul v25.2d, v30.2d, v30.2d
 	WORD $0x4e083e68 // umov x8, v19.d[0]
-	VMOV V5.B16, V19.B16
-	WORD $0x4e64ced3 // fmla v19.2d, v22.2d, v4.2d
-	FMOVQ 192(R17), F29
-	WORD $0x4e7acffd // fmla v29.2d, v31.2d, v26.2d
+	WORD $0x6e78df13 // fmul v19.2d, v24.2d, v24.2d
+	FMOVQ 144(R17), F26
+	FMOVQ 160(R17), F29
+	WORD $0x4e7acf3d // fmla v29.2d, v25.2d, v26.2d
 	CMP $0, R8
 	BNE L3
+	VMOV V5.B16, V26.B16
+	WORD $0x4e64ce7a // fmla v26.2d, v19.2d, v4.2d
 	ADD R7<<3, R6, R8
-	VMOV V6.B16, V31.B16
-	WORD $0x4e76ce7f // fmla v31.2d, v19.2d, v22.2d
 	ADD R7<<3, R3, R9
-	FMOVQ 224(R17), F19
-	WORD $0x4e7acfb3 // fmla v19.2d, v29.2d, v26.2d
-	VMOV V7.B16, V29.B16
-	WORD $0x4e76cffd // fmla v29.2d, v31.2d, v22.2d
+	FMOVQ 192(R17), F31
+	WORD $0x4e79cfbf // fmla v31.2d, v29.2d, v25.2d
+	VMOV V6.B16, V29.B16
+	WORD $0x4e73cf5d // fmla v29.2d, v26.2d, v19.2d
+	FMOVQ 208(R17), F26
+	WORD $0x4e79cffa // fmla v26.2d, v31.2d, v25.2d
+	VMOV V7.B16, V31.B16
+	WORD $0x4e73cfbf // fmla v31.2d, v29.2d, v19.2d
+	FMOVQ 224(R17), F29
+	WORD $0x4e79cf5d // fmla v29.2d, v26.2d, v25.2d
+	VMOV V8.B16, V26.B16
+	WORD $0x4e73cffa // fmla v26.2d, v31.2d, v19.2d
 	FMOVQ 240(R17), F31
-	WORD $0x4e7ace7f // fmla v31.2d, v19.2d, v26.2d
-	VMOV V8.B16, V19.B16
-	WORD $0x4e76cfb3 // fmla v19.2d, v29.2d, v22.2d
-	FMOVQ 256(R17), F29
-	WORD $0x4e7acffd // fmla v29.2d, v31.2d, v26.2d
-	VMOV V24.B16, V31.B16
-	WORD $0x4e73cedf // fmla v31.2d, v22.2d, v19.2d
-	FMOVQ 272(R17), F19
-	WORD $0x4e7acfb3 // fmla v19.2d, v29.2d, v26.2d
-	WORD $0x4effd536 // fsub v22.2d, v9.2d, v31.2d
-	WORD $0x4e73cf59 // fmla v25.2d, v26.2d, v19.2d
-	WORD $0x6e76ff13 // fdiv v19.2d, v24.2d, v22.2d
-	WORD $0x4e79cfd5 // fmla v21.2d, v30.2d, v25.2d
-	FMOVQ 288(R17), F22
+	WORD $0x4e79cfbf // fmla v31.2d, v29.2d, v25.2d
+	VMOV V24.B16, V29.B16
+	WORD $0x4e7ace7d // fmla v29.2d, v19.2d, v26.2d
+	FMOVQ 256(R17), F19
+	WORD $0x4e79cff3 // fmla v19.2d, v31.2d, v25.2d
+	WORD $0x4efdd53a // fsub v26.2d, v9.2d, v29.2d
+	WORD $0x4e73cf36 // fmla v22.2d, v25.2d, v19.2d
+	WORD $0x6e7aff13 // fdiv v19.2d, v24.2d, v26.2d
+	WORD $0x4e76cfd5 // fmla v21.2d, v30.2d, v22.2d
+	FMOVQ 272(R17), F22
 	WORD $0x4e76cf75 // fmla v21.2d, v27.2d, v22.2d
 	FMOVD value_6+48(FP), F24
 	WORD $0x4e080718 // dup v24.2d, v24.d[0]
@@ -1123,19 +1103,19 @@ L4:
 	WORD $0x4ee0fab7 // fabs v23.2d, v21.2d
 	VMOV V14.B16, V26.B16
 	WORD $0x4e6dcf3a // fmla v26.2d, v25.2d, v13.2d
-	FMOVQ 448(R17), F27
-	FMOVQ 464(R17), F28
+	FMOVQ 432(R17), F27
+	FMOVQ 448(R17), F28
 	WORD $0x4e7bcf3c // fmla v28.2d, v25.2d, v27.2d
 	WORD $0x6ee0fb3d // fneg v29.2d, v25.2d
 	WORD $0x6ee1e6fe // fcmgt v30.2d, v23.2d, v1.2d
 	WORD $0x6e771c3e // bsl v30.16b, v1.16b, v23.16b
 	VMOV V15.B16, V23.B16
 	WORD $0x4e79cf57 // fmla v23.2d, v26.2d, v25.2d
-	FMOVQ 496(R17), F26
+	FMOVQ 480(R17), F26
 	WORD $0x4e79cf9a // fmla v26.2d, v28.2d, v25.2d
 	VMOV V14.B16, V28.B16
 	WORD $0x4e6dcfdc // fmla v28.2d, v30.2d, v13.2d
-	FMOVQ 464(R17), F31
+	FMOVQ 448(R17), F31
 	WORD $0x4e7bcfdf // fmla v31.2d, v30.2d, v27.2d
 	WORD $0x6ee0fbd4 // fneg v20.2d, v30.2d
 	FMOVQ 368(R17), F22
@@ -1143,52 +1123,52 @@ L4:
 	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
 	VMOV V16.B16, V22.B16
 	WORD $0x4e79cef6 // fmla v22.2d, v23.2d, v25.2d
-	FMOVQ 560(R17), F23
+	FMOVQ 512(R17), F23
 	WORD $0x4e79cf57 // fmla v23.2d, v26.2d, v25.2d
 	VMOV V15.B16, V26.B16
 	WORD $0x4e7ecf9a // fmla v26.2d, v28.2d, v30.2d
-	FMOVQ 496(R17), F28
+	FMOVQ 480(R17), F28
 	WORD $0x4e7ecffc // fmla v28.2d, v31.2d, v30.2d
-	FMOVQ 544(R17), F31
+	FMOVQ 528(R17), F31
 	WORD $0x4e79cedf // fmla v31.2d, v22.2d, v25.2d
-	FMOVQ 608(R17), F22
+	FMOVQ 544(R17), F22
 	WORD $0x4e79cef6 // fmla v22.2d, v23.2d, v25.2d
 	VMOV V16.B16, V23.B16
 	WORD $0x4e7ecf57 // fmla v23.2d, v26.2d, v30.2d
-	FMOVQ 560(R17), F26
+	FMOVQ 512(R17), F26
 	WORD $0x4e7ecf9a // fmla v26.2d, v28.2d, v30.2d
-	FMOVQ 592(R17), F28
+	FMOVQ 560(R17), F28
 	WORD $0x4e79cffc // fmla v28.2d, v31.2d, v25.2d
-	FMOVQ 656(R17), F31
+	FMOVQ 576(R17), F31
 	WORD $0x4e79cedf // fmla v31.2d, v22.2d, v25.2d
-	FMOVQ 544(R17), F22
+	FMOVQ 528(R17), F22
 	WORD $0x4e7ecef6 // fmla v22.2d, v23.2d, v30.2d
-	FMOVQ 608(R17), F23
+	FMOVQ 544(R17), F23
 	WORD $0x4e7ecf57 // fmla v23.2d, v26.2d, v30.2d
-	FMOVQ 640(R17), F26
+	FMOVQ 592(R17), F26
 	WORD $0x4e79cf9a // fmla v26.2d, v28.2d, v25.2d
-	FMOVQ 688(R17), F28
+	FMOVQ 608(R17), F28
 	WORD $0x4e79cffc // fmla v28.2d, v31.2d, v25.2d
-	FMOVQ 592(R17), F31
+	FMOVQ 560(R17), F31
 	WORD $0x4e7ecedf // fmla v31.2d, v22.2d, v30.2d
-	FMOVQ 656(R17), F22
+	FMOVQ 576(R17), F22
 	WORD $0x4e7ecef6 // fmla v22.2d, v23.2d, v30.2d
-	FMOVQ 672(R17), F23
+	FMOVQ 624(R17), F23
 	WORD $0x4e79cf57 // fmla v23.2d, v26.2d, v25.2d
 	VMOV V0.B16, V26.B16
 	WORD $0x4e79cf9a // fmla v26.2d, v28.2d, v25.2d
-	FMOVQ 640(R17), F28
+	FMOVQ 592(R17), F28
 	WORD $0x4e7ecffc // fmla v28.2d, v31.2d, v30.2d
-	FMOVQ 688(R17), F31
+	FMOVQ 608(R17), F31
 	WORD $0x4e7ecedf // fmla v31.2d, v22.2d, v30.2d
-	FMOVQ 704(R17), F22
+	FMOVQ 640(R17), F22
 	WORD $0x4e79cef6 // fmla v22.2d, v23.2d, v25.2d
-	FMOVQ 672(R17), F23
+	FMOVQ 624(R17), F23
 	WORD $0x4e7ecf97 // fmla v23.2d, v28.2d, v30.2d
 	VMOV V0.B16, V28.B16
 	WORD $0x4e7ecffc // fmla v28.2d, v31.2d, v30.2d
 	WORD $0x6e7afed6 // fdiv v22.2d, v22.2d, v26.2d
-	FMOVQ 704(R17), F26
+	FMOVQ 640(R17), F26
 	WORD $0x4e7ecefa // fmla v26.2d, v23.2d, v30.2d
 	WORD $0x6e7cff57 // fdiv v23.2d, v26.2d, v28.2d
 	WORD $0x4ef6cf3d // fmls v29.2d, v25.2d, v22.2d
@@ -1200,7 +1180,7 @@ L4:
 	VMOV V2.B16, V25.B16
 	WORD $0x4e63ce99 // fmla v25.2d, v20.2d, v3.2d
 	WORD $0x4ef6d41a // fsub v26.2d, v0.2d, v22.2d
-	FMOVQ 768(R17), F28
+	FMOVQ 672(R17), F28
 	WORD $0x4e7ccefd // fmla v29.2d, v23.2d, v28.2d
 	WORD $0x4ee2d737 // fsub v23.2d, v25.2d, v2.2d
 	WORD $0x4f745739 // shl v25.2d, v25.2d, #52
@@ -1263,7 +1243,7 @@ L3:
 	CSEL LT, R7, R0, R0
 	ADD R0<<3, R2, R1
 	FMOVQ (R1), F17
-	FMOVQ F17, 960(RSP)
+	FMOVQ F17, 880(RSP)
 	ADD R0<<3, R4, R1
 	FMOVQ (R1), F18
 	WORD $0x6e72fe33 // fdiv v19.2d, v17.2d, v18.2d
@@ -1276,171 +1256,169 @@ L3:
 	WORD $0x4e080c36 // dup v22.2d, x1
 	WORD $0x6ee1fa97 // fsqrt v23.2d, v20.2d
 	WORD $0x6ef5e558 // fcmgt v24.2d, v10.2d, v21.2d
-	FMOVQ 208(R17), F25
+	FMOVQ 304(R17), F25
 	WORD $0x6ef5e739 // fcmgt v25.2d, v25.2d, v21.2d
 	FMOVQ 832(R17), F26
 	WORD $0x4efa36d6 // cmgt v22.2d, v22.2d, v26.2d
 	WORD $0x6e751d58 // bsl v24.16b, v10.16b, v21.16b
-	WORD $0x6e205b2a // mvn v10.16b, v25.16b
-	FMOVQ 16(R17), F21
-	WORD $0x4ef58675 // add v21.2d, v19.2d, v21.2d
-	VMOV V11.B16, V25.B16
-	WORD $0x4e63cf19 // fmla v25.2d, v24.2d, v3.2d
+	FMOVQ 16(R17), F10
+	WORD $0x4eea866a // add v10.2d, v19.2d, v10.2d
+	VMOV V11.B16, V21.B16
+	WORD $0x4e63cf15 // fmla v21.2d, v24.2d, v3.2d
 	FMOVQ 64(R17), F27
-	WORD $0x4e3b1ebb // and v27.16b, v21.16b, v27.16b
-	WORD $0x6f4c06b5 // ushr v21.2d, v21.2d, #52
+	WORD $0x4e3b1d5b // and v27.16b, v10.16b, v27.16b
+	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
 	FMOVQ 80(R17), F28
 	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
 	FMOVQ 112(R17), F28
-	WORD $0x4ebc1eb5 // orr v21.16b, v21.16b, v28.16b
+	WORD $0x4ebc1d4a // orr v10.16b, v10.16b, v28.16b
 	WORD $0x4ee0d77c // fsub v28.2d, v27.2d, v0.2d
 	FMOVD vol_5+40(FP), F29
 	WORD $0x4e0807bd // dup v29.2d, v29.d[0]
 	WORD $0x6e77dfb7 // fmul v23.2d, v29.2d, v23.2d
 	WORD $0x4e60d77b // fadd v27.2d, v27.2d, v0.2d
 	FMOVQ 128(R17), F29
-	WORD $0x4efdd6b5 // fsub v21.2d, v21.2d, v29.2d
+	WORD $0x4efdd54a // fsub v10.2d, v10.2d, v29.2d
 	FMOVQ 176(R17), F29
 	WORD $0x4efd8673 // add v19.2d, v19.2d, v29.2d
 	WORD $0x6e7bff9b // fdiv v27.2d, v28.2d, v27.2d
 	WORD $0x6ee0fb9d // fneg v29.2d, v28.2d
-	WORD $0x4eebd72b // fsub v11.2d, v25.2d, v11.2d
-	WORD $0x4f745739 // shl v25.2d, v25.2d, #52
+	WORD $0x4eebd6ab // fsub v11.2d, v21.2d, v11.2d
+	WORD $0x4f7456b5 // shl v21.2d, v21.2d, #52
 	FMOVQ 336(R17), F30
-	WORD $0x4efe3673 // cmgt v19.2d, v19.2d, v30.2d
+	WORD $0x4ef337d3 // cmgt v19.2d, v30.2d, v19.2d
 	FMOVQ 320(R17), F30
 	WORD $0x4e7ecd78 // fmla v24.2d, v11.2d, v30.2d
-	WORD $0x4e6a1e6a // bic v10.16b, v19.16b, v10.16b
-	WORD $0x4eaa1eca // orr v10.16b, v22.16b, v10.16b
-	FMOVQ 352(R17), F19
-	WORD $0x4e73cd78 // fmla v24.2d, v11.2d, v19.2d
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x6e7bdf6b // fmul v11.2d, v27.2d, v27.2d
-	FMOVQ 848(R17), F19
-	WORD $0x4e331d4a // and v10.16b, v10.16b, v19.16b
+	WORD $0x4ef91e73 // orn v19.16b, v19.16b, v25.16b
+	WORD $0x4e761e73 // bic v19.16b, v19.16b, v22.16b
+	FMOVQ 352(R17), F25
+	WORD $0x4e79cd78 // fmla v24.2d, v11.2d, v25.2d
+	FMOVQ 848(R17), F11
+	WORD $0x4e2b1e73 // and v19.16b, v19.16b, v11.16b
+	WORD $0x6e7bdf79 // fmul v25.2d, v27.2d, v27.2d
+	WORD $0x4ef3be73 // addp v19.2d, v19.2d, v19.2d
 	WORD $0x6e78df1e // fmul v30.2d, v24.2d, v24.2d
 	FMOVQ 144(R17), F31
 	FMOVQ 160(R17), F17
-	WORD $0x4e7fcd71 // fmla v17.2d, v11.2d, v31.2d
-	WORD $0x4eeabd4a // addp v10.2d, v10.2d, v10.2d
-	VMOV V5.B16, V31.B16
-	WORD $0x4e64cfdf // fmla v31.2d, v30.2d, v4.2d
-	FMOVQ 192(R17), F4
-	WORD $0x4e6bce24 // fmla v4.2d, v17.2d, v11.2d
-	WORD $0x0e023d41 // umov w1, v10.h[0]
-	VMOV V6.B16, V10.B16
-	WORD $0x4e7ecfea // fmla v10.2d, v31.2d, v30.2d
-	FMOVQ 224(R17), F17
-	WORD $0x4e6bcc91 // fmla v17.2d, v4.2d, v11.2d
+	WORD $0x4e7fcf31 // fmla v17.2d, v25.2d, v31.2d
+	WORD $0x0e023e61 // umov w1, v19.h[0]
+	VMOV V5.B16, V19.B16
+	WORD $0x4e64cfd3 // fmla v19.2d, v30.2d, v4.2d
+	FMOVQ 192(R17), F31
+	WORD $0x4e79ce3f // fmla v31.2d, v17.2d, v25.2d
 	RBIT R1, R1
 	CLZ R1, R1
-	VMOV V7.B16, V4.B16
-	WORD $0x4e7ecd44 // fmla v4.2d, v10.2d, v30.2d
-	FMOVQ 240(R17), F10
-	WORD $0x4e6bce2a // fmla v10.2d, v17.2d, v11.2d
+	VMOV V6.B16, V17.B16
+	WORD $0x4e7ece71 // fmla v17.2d, v19.2d, v30.2d
+	FMOVQ 208(R17), F19
+	WORD $0x4e79cff3 // fmla v19.2d, v31.2d, v25.2d
 	MOVD $2, R2
 	CMP R2, R1
 	CSEL LT, R1, R2, R1
-	VMOV V8.B16, V17.B16
-	WORD $0x4e7ecc91 // fmla v17.2d, v4.2d, v30.2d
-	FMOVQ 256(R17), F4
-	WORD $0x4e6bcd44 // fmla v4.2d, v10.2d, v11.2d
-	WORD $0x4e080c2a // dup v10.2d, x1
-	VMOV V24.B16, V31.B16
-	WORD $0x4e71cfdf // fmla v31.2d, v30.2d, v17.2d
-	FMOVQ 272(R17), F17
-	WORD $0x4e6bcc91 // fmla v17.2d, v4.2d, v11.2d
-	WORD $0x4efa3544 // cmgt v4.2d, v10.2d, v26.2d
-	WORD $0x4effd52a // fsub v10.2d, v9.2d, v31.2d
-	WORD $0x4e71cd7d // fmla v29.2d, v11.2d, v17.2d
-	WORD $0x6e6aff0a // fdiv v10.2d, v24.2d, v10.2d
-	WORD $0x4e761c84 // bic v4.16b, v4.16b, v22.16b
+	VMOV V7.B16, V31.B16
+	WORD $0x4e7ece3f // fmla v31.2d, v17.2d, v30.2d
+	FMOVQ 224(R17), F17
+	WORD $0x4e79ce71 // fmla v17.2d, v19.2d, v25.2d
+	WORD $0x4e080c33 // dup v19.2d, x1
+	VMOV V8.B16, V7.B16
+	WORD $0x4e7ecfe7 // fmla v7.2d, v31.2d, v30.2d
+	FMOVQ 240(R17), F31
+	WORD $0x4e79ce3f // fmla v31.2d, v17.2d, v25.2d
+	WORD $0x4efa3671 // cmgt v17.2d, v19.2d, v26.2d
+	VMOV V24.B16, V19.B16
+	WORD $0x4e67cfd3 // fmla v19.2d, v30.2d, v7.2d
+	FMOVQ 256(R17), F7
+	WORD $0x4e79cfe7 // fmla v7.2d, v31.2d, v25.2d
+	WORD $0x4e761e31 // bic v17.16b, v17.16b, v22.16b
+	WORD $0x4ef3d533 // fsub v19.2d, v9.2d, v19.2d
+	WORD $0x4e67cf3d // fmla v29.2d, v25.2d, v7.2d
+	WORD $0x6e73ff07 // fdiv v7.2d, v24.2d, v19.2d
+	WORD $0x4e2b1e2b // and v11.16b, v17.16b, v11.16b
 	WORD $0x4e7dcf7c // fmla v28.2d, v27.2d, v29.2d
-	WORD $0x4e331c84 // and v4.16b, v4.16b, v19.16b
-	FMOVQ 288(R17), F11
-	WORD $0x4e6bcebc // fmla v28.2d, v21.2d, v11.2d
-	WORD $0x4ee4bc84 // addp v4.2d, v4.2d, v4.2d
-	FMOVD value_6+48(FP), F11
-	WORD $0x4e08056b // dup v11.2d, v11.d[0]
-	WORD $0x4e74cd7c // fmla v28.2d, v11.2d, v20.2d
-	FMOVQ 784(R17), F11
+	WORD $0x4eebbd6b // addp v11.2d, v11.2d, v11.2d
+	FMOVQ 272(R17), F17
+	WORD $0x4e71cd5c // fmla v28.2d, v10.2d, v17.2d
+	FMOVD value_6+48(FP), F10
+	WORD $0x4e08054a // dup v10.2d, v10.d[0]
+	WORD $0x4e74cd5c // fmla v28.2d, v10.2d, v20.2d
+	FMOVQ 784(R17), F10
 	FMOVQ 800(R17), F17
-	WORD $0x4e6bcd51 // fmla v17.2d, v10.2d, v11.2d
-	WORD $0x6e77ff8a // fdiv v10.2d, v28.2d, v23.2d
-	WORD $0x6e79de2b // fmul v11.2d, v17.2d, v25.2d
-	WORD $0x6e6bde4b // fmul v11.2d, v18.2d, v11.2d
-	WORD $0x4ef7d551 // fsub v17.2d, v10.2d, v23.2d
-	WORD $0x6e6cfd4a // fdiv v10.2d, v10.2d, v12.2d
+	WORD $0x4e6accf1 // fmla v17.2d, v7.2d, v10.2d
+	WORD $0x6e77ff87 // fdiv v7.2d, v28.2d, v23.2d
+	WORD $0x6e75de2a // fmul v10.2d, v17.2d, v21.2d
+	WORD $0x6e6ade4a // fmul v10.2d, v18.2d, v10.2d
+	WORD $0x4ef7d4f1 // fsub v17.2d, v7.2d, v23.2d
+	WORD $0x6e6cfce7 // fdiv v7.2d, v7.2d, v12.2d
 	WORD $0x6e6cfe2c // fdiv v12.2d, v17.2d, v12.2d
-	WORD $0x4ee0f951 // fabs v17.2d, v10.2d
+	WORD $0x4ee0f8f1 // fabs v17.2d, v7.2d
 	WORD $0x6ee1e632 // fcmgt v18.2d, v17.2d, v1.2d
 	WORD $0x6e711c32 // bsl v18.16b, v1.16b, v17.16b
 	WORD $0x4ee0f991 // fabs v17.2d, v12.2d
 	VMOV V14.B16, V19.B16
 	WORD $0x4e6dce53 // fmla v19.2d, v18.2d, v13.2d
-	FMOVQ 448(R17), F20
-	FMOVQ 464(R17), F21
+	FMOVQ 432(R17), F20
+	FMOVQ 448(R17), F21
 	WORD $0x4e74ce55 // fmla v21.2d, v18.2d, v20.2d
 	WORD $0x6ee0fa56 // fneg v22.2d, v18.2d
 	WORD $0x6ee1e637 // fcmgt v23.2d, v17.2d, v1.2d
 	WORD $0x6e711c37 // bsl v23.16b, v1.16b, v17.16b
 	VMOV V15.B16, V1.B16
 	WORD $0x4e72ce61 // fmla v1.2d, v19.2d, v18.2d
-	FMOVQ 496(R17), F17
+	FMOVQ 480(R17), F17
 	WORD $0x4e72ceb1 // fmla v17.2d, v21.2d, v18.2d
 	WORD $0x4e6dceee // fmla v14.2d, v23.2d, v13.2d
-	FMOVQ 464(R17), F13
+	FMOVQ 448(R17), F13
 	WORD $0x4e74ceed // fmla v13.2d, v23.2d, v20.2d
 	WORD $0x6ee0faf3 // fneg v19.2d, v23.2d
 	FMOVQ 368(R17), F20
-	WORD $0x4e341d4a // and v10.16b, v10.16b, v20.16b
+	WORD $0x4e341ce7 // and v7.16b, v7.16b, v20.16b
 	WORD $0x4e341d8c // and v12.16b, v12.16b, v20.16b
 	VMOV V16.B16, V20.B16
 	WORD $0x4e72cc34 // fmla v20.2d, v1.2d, v18.2d
-	FMOVQ 560(R17), F1
+	FMOVQ 512(R17), F1
 	WORD $0x4e72ce21 // fmla v1.2d, v17.2d, v18.2d
 	WORD $0x4e77cdcf // fmla v15.2d, v14.2d, v23.2d
-	FMOVQ 496(R17), F14
+	FMOVQ 480(R17), F14
 	WORD $0x4e77cdae // fmla v14.2d, v13.2d, v23.2d
-	FMOVQ 544(R17), F13
+	FMOVQ 528(R17), F13
 	WORD $0x4e72ce8d // fmla v13.2d, v20.2d, v18.2d
-	FMOVQ 608(R17), F17
+	FMOVQ 544(R17), F17
 	WORD $0x4e72cc31 // fmla v17.2d, v1.2d, v18.2d
 	WORD $0x4e77cdf0 // fmla v16.2d, v15.2d, v23.2d
-	FMOVQ 560(R17), F1
+	FMOVQ 512(R17), F1
 	WORD $0x4e77cdc1 // fmla v1.2d, v14.2d, v23.2d
-	FMOVQ 592(R17), F14
+	FMOVQ 560(R17), F14
 	WORD $0x4e72cdae // fmla v14.2d, v13.2d, v18.2d
-	FMOVQ 656(R17), F13
+	FMOVQ 576(R17), F13
 	WORD $0x4e72ce2d // fmla v13.2d, v17.2d, v18.2d
-	FMOVQ 544(R17), F15
+	FMOVQ 528(R17), F15
 	WORD $0x4e77ce0f // fmla v15.2d, v16.2d, v23.2d
-	FMOVQ 608(R17), F16
+	FMOVQ 544(R17), F16
 	WORD $0x4e77cc30 // fmla v16.2d, v1.2d, v23.2d
-	FMOVQ 640(R17), F1
+	FMOVQ 592(R17), F1
 	WORD $0x4e72cdc1 // fmla v1.2d, v14.2d, v18.2d
-	FMOVQ 688(R17), F14
+	FMOVQ 608(R17), F14
 	WORD $0x4e72cdae // fmla v14.2d, v13.2d, v18.2d
-	FMOVQ 592(R17), F13
+	FMOVQ 560(R17), F13
 	WORD $0x4e77cded // fmla v13.2d, v15.2d, v23.2d
-	FMOVQ 656(R17), F15
+	FMOVQ 576(R17), F15
 	WORD $0x4e77ce0f // fmla v15.2d, v16.2d, v23.2d
-	FMOVQ 672(R17), F16
+	FMOVQ 624(R17), F16
 	WORD $0x4e72cc30 // fmla v16.2d, v1.2d, v18.2d
 	VMOV V0.B16, V1.B16
 	WORD $0x4e72cdc1 // fmla v1.2d, v14.2d, v18.2d
-	FMOVQ 640(R17), F14
+	FMOVQ 592(R17), F14
 	WORD $0x4e77cdae // fmla v14.2d, v13.2d, v23.2d
-	FMOVQ 688(R17), F13
+	FMOVQ 608(R17), F13
 	WORD $0x4e77cded // fmla v13.2d, v15.2d, v23.2d
-	FMOVQ 704(R17), F15
+	FMOVQ 640(R17), F15
 	WORD $0x4e72ce0f // fmla v15.2d, v16.2d, v18.2d
-	FMOVQ 672(R17), F16
+	FMOVQ 624(R17), F16
 	WORD $0x4e77cdd0 // fmla v16.2d, v14.2d, v23.2d
 	VMOV V0.B16, V14.B16
 	WORD $0x4e77cdae // fmla v14.2d, v13.2d, v23.2d
 	WORD $0x6e61fde1 // fdiv v1.2d, v15.2d, v1.2d
-	FMOVQ 704(R17), F13
+	FMOVQ 640(R17), F13
 	WORD $0x4e77ce0d // fmla v13.2d, v16.2d, v23.2d
 	WORD $0x6e6efdad // fdiv v13.2d, v13.2d, v14.2d
 	WORD $0x4ee1ce56 // fmls v22.2d, v18.2d, v1.2d
@@ -1452,52 +1430,52 @@ L3:
 	VMOV V2.B16, V14.B16
 	WORD $0x4e63ce6e // fmla v14.2d, v19.2d, v3.2d
 	WORD $0x4ee1d403 // fsub v3.2d, v0.2d, v1.2d
-	FMOVQ 768(R17), F15
+	FMOVQ 672(R17), F15
 	WORD $0x4e6fcdb6 // fmla v22.2d, v13.2d, v15.2d
 	WORD $0x4ee2d5c2 // fsub v2.2d, v14.2d, v2.2d
 	WORD $0x4f7455cd // shl v13.2d, v14.2d, #52
 	WORD $0x6e76dece // fmul v14.2d, v22.2d, v22.2d
 	WORD $0x4eedd410 // fsub v16.2d, v0.2d, v13.2d
 	WORD $0x4e6fcc53 // fmla v19.2d, v2.2d, v15.2d
-	FMOVQ 512(R17), F2
-	VMOV V5.B16, V15.B16
-	WORD $0x4e62cdcf // fmla v15.2d, v14.2d, v2.2d
-	WORD $0x6e73de71 // fmul v17.2d, v19.2d, v19.2d
-	VMOV V6.B16, V18.B16
-	WORD $0x4e6ecdf2 // fmla v18.2d, v15.2d, v14.2d
-	WORD $0x4e62ce25 // fmla v5.2d, v17.2d, v2.2d
-	VMOV V7.B16, V2.B16
-	WORD $0x4e6ece42 // fmla v2.2d, v18.2d, v14.2d
-	WORD $0x4e71cca6 // fmla v6.2d, v5.2d, v17.2d
-	VMOV V8.B16, V5.B16
-	WORD $0x4e6ecc45 // fmla v5.2d, v2.2d, v14.2d
-	WORD $0x4e71ccc7 // fmla v7.2d, v6.2d, v17.2d
-	VMOV V22.B16, V2.B16
-	WORD $0x4e65cdc2 // fmla v2.2d, v14.2d, v5.2d
-	WORD $0x4e71cce8 // fmla v8.2d, v7.2d, v17.2d
-	WORD $0x4ee2d525 // fsub v5.2d, v9.2d, v2.2d
-	VMOV V19.B16, V6.B16
-	WORD $0x4e68ce26 // fmla v6.2d, v17.2d, v8.2d
-	WORD $0x6e65fc42 // fdiv v2.2d, v2.2d, v5.2d
-	WORD $0x4ee6d525 // fsub v5.2d, v9.2d, v6.2d
-	WORD $0x6e65fcc5 // fdiv v5.2d, v6.2d, v5.2d
+	VMOV V5.B16, V2.B16
+	WORD $0x4e64cdc2 // fmla v2.2d, v14.2d, v4.2d
+	WORD $0x6e73de6f // fmul v15.2d, v19.2d, v19.2d
+	VMOV V6.B16, V17.B16
+	WORD $0x4e6ecc51 // fmla v17.2d, v2.2d, v14.2d
+	WORD $0x4e64cde5 // fmla v5.2d, v15.2d, v4.2d
+	FMOVQ 736(R17), F2
+	WORD $0x4e6ece22 // fmla v2.2d, v17.2d, v14.2d
+	WORD $0x4e6fcca6 // fmla v6.2d, v5.2d, v15.2d
+	VMOV V8.B16, V4.B16
+	WORD $0x4e6ecc44 // fmla v4.2d, v2.2d, v14.2d
+	FMOVQ 736(R17), F2
+	WORD $0x4e6fccc2 // fmla v2.2d, v6.2d, v15.2d
+	VMOV V22.B16, V5.B16
+	WORD $0x4e64cdc5 // fmla v5.2d, v14.2d, v4.2d
+	WORD $0x4e6fcc48 // fmla v8.2d, v2.2d, v15.2d
+	WORD $0x4ee5d522 // fsub v2.2d, v9.2d, v5.2d
+	VMOV V19.B16, V4.B16
+	WORD $0x4e68cde4 // fmla v4.2d, v15.2d, v8.2d
+	WORD $0x6e62fca2 // fdiv v2.2d, v5.2d, v2.2d
+	WORD $0x4ee4d525 // fsub v5.2d, v9.2d, v4.2d
+	WORD $0x6e65fc84 // fdiv v4.2d, v4.2d, v5.2d
 	WORD $0x4e62ced6 // fmla v22.2d, v22.2d, v2.2d
 	WORD $0x4ef6cc23 // fmls v3.2d, v1.2d, v22.2d
-	WORD $0x4e65ce73 // fmla v19.2d, v19.2d, v5.2d
-	WORD $0x4eaa1c61 // orr v1.16b, v3.16b, v10.16b
+	WORD $0x4e64ce73 // fmla v19.2d, v19.2d, v4.2d
+	WORD $0x4ea71c61 // orr v1.16b, v3.16b, v7.16b
 	WORD $0x4ef3cdb0 // fmls v16.2d, v13.2d, v19.2d
 	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
 	WORD $0x4eac1e02 // orr v2.16b, v16.16b, v12.16b
 	FMOVQ 816(R17), F3
 	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	FMOVQ 960(RSP), F2
+	FMOVQ 880(RSP), F2
 	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
 	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	WORD $0x6e60dd60 // fmul v0.2d, v11.2d, v0.2d
+	WORD $0x6e60dd40 // fmul v0.2d, v10.2d, v0.2d
 	WORD $0x4ee0d420 // fsub v0.2d, v1.2d, v0.2d
 	LSL $3, R0, R2
-	WORD $0x0e023c84 // umov w4, v4.h[0]
+	WORD $0x0e023d64 // umov w4, v11.h[0]
 	CMP $3, R4
 	BNE L7
 	ADD R2, R6, R5
@@ -1508,7 +1486,7 @@ L7:
 	CMP $3, R4
 	CSEL EQ, R5, R4, R8
 	WORD $0x4e080d01 // dup v1.2d, x8
-	MOVD $976(RSP), R9
+	MOVD $896(RSP), R9
 	FMOVQ F0, (R9)
 	WORD $0x4e205821 // cnt v1.16b, v1.16b
 	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
@@ -1536,14 +1514,14 @@ L10:
 
 L9:
 	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	WORD $0x4e60d560 // fadd v0.2d, v11.2d, v0.2d
+	WORD $0x4e60d540 // fadd v0.2d, v10.2d, v0.2d
 	CMP $3, R4
 	BNE L11
 	ADD R2, R3, R2
 	FMOVQ F0, (R2)
 
 L11:
-	MOVD $992(RSP), R2
+	MOVD $912(RSP), R2
 	FMOVQ F0, (R2)
 	ADD R0<<3, R3, R3
 	CMP R10, R5
@@ -1595,24 +1573,24 @@ DATA constants<>+176(SB)/8, $0x0010000000000000
 DATA constants<>+184(SB)/8, $0x0010000000000000
 DATA constants<>+192(SB)/8, $0x3fc74663d1ffa410
 DATA constants<>+200(SB)/8, $0x3fc74663d1ffa410
-DATA constants<>+208(SB)/8, $0x4085000000000000
-DATA constants<>+216(SB)/8, $0x4085000000000000
-DATA constants<>+224(SB)/8, $0x3fcc71c5213abfad
-DATA constants<>+232(SB)/8, $0x3fcc71c5213abfad
-DATA constants<>+240(SB)/8, $0x3fd24924941e1bba
-DATA constants<>+248(SB)/8, $0x3fd24924941e1bba
-DATA constants<>+256(SB)/8, $0x3fd999999997ff18
-DATA constants<>+264(SB)/8, $0x3fd999999997ff18
-DATA constants<>+272(SB)/8, $0x3fe5555555555592
-DATA constants<>+280(SB)/8, $0x3fe5555555555592
-DATA constants<>+288(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+296(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+304(SB)/8, $0x3ff6a09e667f3bcd
-DATA constants<>+312(SB)/8, $0x3ff6a09e667f3bcd
+DATA constants<>+208(SB)/8, $0x3fcc71c5213abfad
+DATA constants<>+216(SB)/8, $0x3fcc71c5213abfad
+DATA constants<>+224(SB)/8, $0x3fd24924941e1bba
+DATA constants<>+232(SB)/8, $0x3fd24924941e1bba
+DATA constants<>+240(SB)/8, $0x3fd999999997ff18
+DATA constants<>+248(SB)/8, $0x3fd999999997ff18
+DATA constants<>+256(SB)/8, $0x3fe5555555555592
+DATA constants<>+264(SB)/8, $0x3fe5555555555592
+DATA constants<>+272(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+280(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+288(SB)/8, $0x3ff6a09e667f3bcd
+DATA constants<>+296(SB)/8, $0x3ff6a09e667f3bcd
+DATA constants<>+304(SB)/8, $0x4085000000000000
+DATA constants<>+312(SB)/8, $0x4085000000000000
 DATA constants<>+320(SB)/8, $0xbfe62e42fefa3800
 DATA constants<>+328(SB)/8, $0xbfe62e42fefa3800
-DATA constants<>+336(SB)/8, $0x001fffffffffffff
-DATA constants<>+344(SB)/8, $0x001fffffffffffff
+DATA constants<>+336(SB)/8, $0x0020000000000000
+DATA constants<>+344(SB)/8, $0x0020000000000000
 DATA constants<>+352(SB)/8, $0xbd2ef35793c76730
 DATA constants<>+360(SB)/8, $0xbd2ef35793c76730
 DATA constants<>+368(SB)/8, $0x8000000000000000
@@ -1623,50 +1601,50 @@ DATA constants<>+400(SB)/8, $0x3f201b4cdb9092fc
 DATA constants<>+408(SB)/8, $0x3f201b4cdb9092fc
 DATA constants<>+416(SB)/8, $0x3f6b84ba62213926
 DATA constants<>+424(SB)/8, $0x3f6b84ba62213926
-DATA constants<>+432(SB)/8, $0x3fa0a3c10f4c27f8
-DATA constants<>+440(SB)/8, $0x3fa0a3c10f4c27f8
-DATA constants<>+448(SB)/8, $0x3f201c0bd94b9d87
-DATA constants<>+456(SB)/8, $0x3f201c0bd94b9d87
-DATA constants<>+464(SB)/8, $0x3f6c8120d6c7d979
-DATA constants<>+472(SB)/8, $0x3f6c8120d6c7d979
-DATA constants<>+480(SB)/8, $0x3fc5abab3f3bb546
-DATA constants<>+488(SB)/8, $0x3fc5abab3f3bb546
-DATA constants<>+496(SB)/8, $0x3fa21fcc422e8584
-DATA constants<>+504(SB)/8, $0x3fa21fcc422e8584
-DATA constants<>+512(SB)/8, $0xbe66376052f9cf29
-DATA constants<>+520(SB)/8, $0xbe66376052f9cf29
-DATA constants<>+528(SB)/8, $0x3ebbbd41b2dbced7
-DATA constants<>+536(SB)/8, $0x3ebbbd41b2dbced7
-DATA constants<>+544(SB)/8, $0x3fe1527fec5d7e58
-DATA constants<>+552(SB)/8, $0x3fe1527fec5d7e58
-DATA constants<>+560(SB)/8, $0x3fc8bb61ab0f31f7
-DATA constants<>+568(SB)/8, $0x3fc8bb61ab0f31f7
-DATA constants<>+576(SB)/8, $0xbf11566aaf1f14f5
-DATA constants<>+584(SB)/8, $0xbf11566aaf1f14f5
-DATA constants<>+592(SB)/8, $0x3ff189973a3e4e0a
-DATA constants<>+600(SB)/8, $0x3ff189973a3e4e0a
-DATA constants<>+608(SB)/8, $0x3fe49ee3d01c69cd
-DATA constants<>+616(SB)/8, $0x3fe49ee3d01c69cd
-DATA constants<>+624(SB)/8, $0x3f66c16c16bebb9d
-DATA constants<>+632(SB)/8, $0x3f66c16c16bebb9d
-DATA constants<>+640(SB)/8, $0x3ff594c5ef60c2bf
-DATA constants<>+648(SB)/8, $0x3ff594c5ef60c2bf
-DATA constants<>+656(SB)/8, $0x3ff598cbce86fc78
-DATA constants<>+664(SB)/8, $0x3ff598cbce86fc78
-DATA constants<>+672(SB)/8, $0x3feb4b5e8e0bb271
-DATA constants<>+680(SB)/8, $0x3feb4b5e8e0bb271
-DATA constants<>+688(SB)/8, $0x3ffaf6220e65ca06
-DATA constants<>+696(SB)/8, $0x3ffaf6220e65ca06
-DATA constants<>+704(SB)/8, $0x3fc06eba8214db68
-DATA constants<>+712(SB)/8, $0x3fc06eba8214db68
-DATA constants<>+720(SB)/8, $0xbfc555555555553e
-DATA constants<>+728(SB)/8, $0xbfc555555555553e
-DATA constants<>+736(SB)/8, $0x43380000000003ff
-DATA constants<>+744(SB)/8, $0x43380000000003ff
-DATA constants<>+752(SB)/8, $0x4000000000000000
-DATA constants<>+760(SB)/8, $0x4000000000000000
-DATA constants<>+768(SB)/8, $0xbfe62e42fefa39ef
-DATA constants<>+776(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+432(SB)/8, $0x3f201c0bd94b9d87
+DATA constants<>+440(SB)/8, $0x3f201c0bd94b9d87
+DATA constants<>+448(SB)/8, $0x3f6c8120d6c7d979
+DATA constants<>+456(SB)/8, $0x3f6c8120d6c7d979
+DATA constants<>+464(SB)/8, $0x3fa0a3c10f4c27f8
+DATA constants<>+472(SB)/8, $0x3fa0a3c10f4c27f8
+DATA constants<>+480(SB)/8, $0x3fa21fcc422e8584
+DATA constants<>+488(SB)/8, $0x3fa21fcc422e8584
+DATA constants<>+496(SB)/8, $0x3fc5abab3f3bb546
+DATA constants<>+504(SB)/8, $0x3fc5abab3f3bb546
+DATA constants<>+512(SB)/8, $0x3fc8bb61ab0f31f7
+DATA constants<>+520(SB)/8, $0x3fc8bb61ab0f31f7
+DATA constants<>+528(SB)/8, $0x3fe1527fec5d7e58
+DATA constants<>+536(SB)/8, $0x3fe1527fec5d7e58
+DATA constants<>+544(SB)/8, $0x3fe49ee3d01c69cd
+DATA constants<>+552(SB)/8, $0x3fe49ee3d01c69cd
+DATA constants<>+560(SB)/8, $0x3ff189973a3e4e0a
+DATA constants<>+568(SB)/8, $0x3ff189973a3e4e0a
+DATA constants<>+576(SB)/8, $0x3ff598cbce86fc78
+DATA constants<>+584(SB)/8, $0x3ff598cbce86fc78
+DATA constants<>+592(SB)/8, $0x3ff594c5ef60c2bf
+DATA constants<>+600(SB)/8, $0x3ff594c5ef60c2bf
+DATA constants<>+608(SB)/8, $0x3ffaf6220e65ca06
+DATA constants<>+616(SB)/8, $0x3ffaf6220e65ca06
+DATA constants<>+624(SB)/8, $0x3feb4b5e8e0bb271
+DATA constants<>+632(SB)/8, $0x3feb4b5e8e0bb271
+DATA constants<>+640(SB)/8, $0x3fc06eba8214db68
+DATA constants<>+648(SB)/8, $0x3fc06eba8214db68
+DATA constants<>+656(SB)/8, $0x43380000000003ff
+DATA constants<>+664(SB)/8, $0x43380000000003ff
+DATA constants<>+672(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+680(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+688(SB)/8, $0xbe66376052f9cf29
+DATA constants<>+696(SB)/8, $0xbe66376052f9cf29
+DATA constants<>+704(SB)/8, $0x3ebbbd41b2dbced7
+DATA constants<>+712(SB)/8, $0x3ebbbd41b2dbced7
+DATA constants<>+720(SB)/8, $0xbf11566aaf1f14f5
+DATA constants<>+728(SB)/8, $0xbf11566aaf1f14f5
+DATA constants<>+736(SB)/8, $0x3f66c16c16bebb9d
+DATA constants<>+744(SB)/8, $0x3f66c16c16bebb9d
+DATA constants<>+752(SB)/8, $0xbfc555555555553e
+DATA constants<>+760(SB)/8, $0xbfc555555555553e
+DATA constants<>+768(SB)/8, $0x4000000000000000
+DATA constants<>+776(SB)/8, $0x4000000000000000
 DATA constants<>+784(SB)/8, $0x3cb0000000000000
 DATA constants<>+792(SB)/8, $0x3cb0000000000000
 DATA constants<>+800(SB)/8, $0x3ca0000000000000

@@ -388,7 +388,7 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 									kgWait1 = kerngenNever
 									for kgVariant != 0 {
 										kgV1 := int64(len(a)) - int64(kgIndex1)
-										kgV2 := min(kgLeft, kgV1)
+										kgV2 := min(kgV1, kgLeft)
 										if kgV2 < 1 {
 											break
 										}
@@ -607,7 +607,7 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 											kgWait2 = kerngenNever
 											for kgVariant != 0 {
 												kgV1 := int64(len(f)) - int64(kgIndex2)
-												kgV2 := min(kgLeft, kgV1)
+												kgV2 := min(kgV1, kgLeft)
 												if kgV2 < 4 {
 													break
 												}
@@ -1179,7 +1179,7 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 									kgWait1 = kerngenNever
 									for kgVariant != 0 {
 										kgV1 := int64(len(x)) - int64(kgIndex1)
-										kgV2 := min(kgLeft, kgV1)
+										kgV2 := min(kgV1, kgLeft)
 										if kgV2 < 1 {
 											break
 										}
@@ -1478,7 +1478,7 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 											kgWait2 = kerngenNever
 											for kgVariant != 0 {
 												kgV1 := int64(len(samples)) - int64(kgIndex2)
-												kgV2 := min(kgLeft, kgV1)
+												kgV2 := min(kgV1, kgLeft)
 												if kgV2 < 8 {
 													break
 												}

@@ -506,7 +506,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 							if kgWait1--; kgWait1 < 0 {
 								kgWait1 = kerngenNever
 								for kgVariant != 0 {
-									kgV1 := min(kgLeft, (int64(kgRange1) - int64(kgIndex1)))
+									kgV1 := min(int64(kgRange1)-int64(kgIndex1), kgLeft)
 									if kgV1 < 1 {
 										break
 									}
@@ -937,7 +937,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 									if kgWait2--; kgWait2 < 0 {
 										kgWait2 = kerngenNever
 										for kgVariant != 0 {
-											kgV1 := min(kgLeft, (int64(kgRange2) - int64(kgIndex2)))
+											kgV1 := min(int64(kgRange2)-int64(kgIndex2), kgLeft)
 											if kgV1 < 1 {
 												break
 											}
@@ -1188,7 +1188,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 											if kgWait3--; kgWait3 < 0 {
 												kgWait3 = kerngenNever
 												for kgVariant != 0 {
-													kgV1 := min(kgLeft, (int64(kgRange3) - int64(kgIndex3)))
+													kgV1 := min(int64(kgRange3)-int64(kgIndex3), kgLeft)
 													if kgV1 < 16 {
 														break
 													}
@@ -2714,7 +2714,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 									kgWait2 = kerngenNever
 									for kgVariant != 0 {
 										kgV1 := int64(len(row)) - int64(kgIndex2)
-										kgV2 := min(kgLeft, kgV1)
+										kgV2 := min(kgV1, kgLeft)
 										if kgV2 < 8 {
 											break
 										}
@@ -2971,7 +2971,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 										kgWait4 = kerngenNever
 										for kgVariant != 0 {
 											kgV1 := int64(len(row)) - int64(kgIndex4)
-											kgV2 := min(kgLeft, kgV1)
+											kgV2 := min(kgV1, kgLeft)
 											if kgV2 < 8 {
 												break
 											}
@@ -3846,7 +3846,7 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 									kgWait1 = kerngenNever
 									for kgVariant != 0 {
 										kgV1 := int64(len(y)) - int64(kgIndex1)
-										kgV2 := min(kgLeft, kgV1)
+										kgV2 := min(kgV1, kgLeft)
 										if kgV2 < 1 {
 											break
 										}
@@ -4111,7 +4111,7 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 											kgWait2 = kerngenNever
 											for kgVariant != 0 {
 												kgV1 := int64(len(x)) - int64(kgIndex2)
-												kgV2 := min(kgLeft, kgV1)
+												kgV2 := min(kgV1, kgLeft)
 												if kgV2 < 16 {
 													break
 												}
@@ -4684,7 +4684,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 							_ = kgIndex1
 							for kgVariant != 0 {
 								kgV1 := int64(len(y)) - int64(kgIndex1)
-								kgV2 := min(kgLeft, kgV1)
+								kgV2 := min(kgV1, kgLeft)
 								if kgV2 < 1 {
 									break
 								}
@@ -4742,7 +4742,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 									kgWait1 = kerngenNever
 									for kgVariant != 0 {
 										kgV1 := int64(len(y)) - int64(kgIndex1)
-										kgV2 := min(kgLeft, kgV1)
+										kgV2 := min(kgV1, kgLeft)
 										if kgV2 < 1 {
 											break
 										}

@@ -1005,13 +1005,13 @@ func kerngen_Gesummv_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []int32, a []in
 			if kgLaunch1 {
 				kgLaunch1 = false
 				for kerngenCanRun {
-					kgV1 := int64(kgIndex1) * int64(n)
-					kgV2 := int64(len(y)) - int64(kgIndex1)
-					kgV3 := min(kgV2, 1073741824)
+					kgV1 := int64(len(y)) - int64(kgIndex1)
+					kgV2 := int64(kgIndex1) * int64(n)
+					kgV3 := min(kgV1, 1073741824)
 					kgV4 := int64(len(x)) + -1
 					kgV5 := kgV3
-					if (kgV1 + (min(int64(n), 0) * (kgV3 + -1))) < 0 {
-						kgV5 = (kgV1 / kerngenNonZero(-int64(n))) + 1
+					if (kgV2 + (min(int64(n), 0) * (kgV3 + -1))) < 0 {
+						kgV5 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 					}
 					kgV6 := -int64(n)
 					kgV7 := min(min(kgV3, kgV5), 1073741824)
@@ -1030,7 +1030,7 @@ func kerngen_Gesummv_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []int32, a []in
 					if (kgV15 + (kgV11 * (kgV13 + -1))) < 0 {
 						kgV16 = (kgV15 / kerngenNonZero(int64(n))) + 1
 					}
-					kgV17 := min(kgV2, min(kgV13, kgV16))
+					kgV17 := min(kgV1, min(kgV13, kgV16))
 					kgV18 := int64(kgIndex1) * 4
 					kgV19 := kgV4 * 4
 					kgV20 := kgV19 + 4
@@ -1045,7 +1045,7 @@ func kerngen_Gesummv_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []int32, a []in
 					kgV29 := kgV27 - kgV26
 					kgV30 := (kgV18 + (kgV24 * 4)) + 4
 					kgV31 := kgV30 - kgV18
-					if !((uint64(kgV4) < uint64(1073741824)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV6+536870912) < uint64(1073741825)) && !(uint64(((kgV18+kerngenOffset(kerngenData(y), kerngenData(x)))+kgV21)+-1) < uint64((kgV20+kgV21)+-1)) && (uint64(kgV22+536870912) < uint64(1073741825)) && !(uint64((kgV21+(kerngenOffset(kerngenData(y), kerngenData(a))+kgV28))+-1) < uint64((kgV21+kgV29)+-1)) && !(uint64(((kgV28+kerngenOffset(kerngenData(y), kerngenData(b)))+kgV31)+-1) < uint64((kgV29+kgV31)+-1)) && ((kgV15 | ((kgV10 | ((kgV1 | kgV4) | kgV9)) | kgV14)) >= 0) && (kgV23 >= 1)) {
+					if !((uint64(kgV4) < uint64(1073741824)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV6+536870912) < uint64(1073741825)) && !(uint64(((kgV18+kerngenOffset(kerngenData(y), kerngenData(x)))+kgV21)+-1) < uint64((kgV20+kgV21)+-1)) && (uint64(kgV22+536870912) < uint64(1073741825)) && !(uint64((kgV21+(kerngenOffset(kerngenData(y), kerngenData(a))+kgV28))+-1) < uint64((kgV21+kgV29)+-1)) && !(uint64(((kgV28+kerngenOffset(kerngenData(y), kerngenData(b)))+kgV31)+-1) < uint64((kgV29+kgV31)+-1)) && ((kgV15 | ((kgV10 | ((kgV2 | kgV4) | kgV9)) | kgV14)) >= 0) && (kgV23 >= 1)) {
 						break
 					}
 					kgV32, _ := kgGPU.launch(

@@ -79,9 +79,7 @@ func kerngen_Dot[T Float](kgVariant int, x []T, y []T) (s T) {
 				}
 				kgWait1 = 1
 			}
-		}
-
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
+		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
 			if kgV1 < 16 {
 				return dot[T](x, y)
@@ -369,9 +367,7 @@ func kerngen_Norm[T Float](kgVariant int, x []T) (s T) {
 				}
 				kgWait1 = 1
 			}
-		}
-
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
+		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
 			if kgV1 < 16 {
 				return norm[T](x)
@@ -643,9 +639,7 @@ func kerngen_Manhattan[T Float](kgVariant int, x []T, y []T) (s T) {
 				}
 				kgWait1 = 1
 			}
-		}
-
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
+		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
 			if kgV1 < 8 {
 				return manhattan[T](x, y)
@@ -933,9 +927,7 @@ func kerngen_Distance[T Float](kgVariant int, x []T, y []T) (s T) {
 				}
 				kgWait1 = 1
 			}
-		}
-
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
+		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
 			if kgV1 < 16 {
 				return distance[T](x, y)
@@ -1239,9 +1231,7 @@ func kerngen_Cosine[T Float](kgVariant int, x []T, y []T) T {
 				}
 				kgWait1 = 1
 			}
-		}
-
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
+		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
 			if kgV1 < 8 {
 				return cosine[T](x, y)
@@ -1772,9 +1762,7 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 				}
 				kgWait1 = 1
 			}
-		}
-
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 < 1 {
 				manhattanMany[T](dst, rows, x)
@@ -1993,9 +1981,7 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						if kgV1 < 8 {
 							goto kgPlain2
 						}
-					}
-
-					if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex2 < len(x)) {
+					} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex2 < len(x)) {
 						kgV1 := int64(len(x)) - int64(kgIndex2)
 						if kgV1 < 8 {
 							goto kgPlain2
@@ -2618,9 +2604,7 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 				}
 				kgWait1 = 1
 			}
-		}
-
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 < 1 {
 				distanceMany[T](dst, rows, x)
@@ -2839,9 +2823,7 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						if kgV1 < 16 {
 							goto kgPlain2
 						}
-					}
-
-					if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex2 < len(x)) {
+					} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex2 < len(x)) {
 						kgV1 := int64(len(x)) - int64(kgIndex2)
 						if kgV1 < 16 {
 							goto kgPlain2
@@ -3481,9 +3463,7 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 				}
 				kgWait1 = 1
 			}
-		}
-
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
+		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
 			if kgV1 < 16 {
 				cosineMany[T](dst, rows, x)
@@ -3648,9 +3628,7 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 				}
 				kgWait2 = 1
 			}
-		}
-
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex2 < len(dst)) {
+		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex2 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex2)
 			if kgV1 < 1 {
 				goto kgPlain2
@@ -3870,9 +3848,7 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						if kgV1 < 16 {
 							goto kgPlain3
 						}
-					}
-
-					if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex3 < len(x)) {
+					} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex3 < len(x)) {
 						kgV1 := int64(len(x)) - int64(kgIndex3)
 						if kgV1 < 16 {
 							goto kgPlain3

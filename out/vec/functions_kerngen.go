@@ -78,9 +78,7 @@ func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
 				}
 				kgWait1 = 1
 			}
-		}
-
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 < 4 {
 				exp[T](dst, x)
@@ -286,16 +284,14 @@ func kerngen_Log[T Float](kgVariant int, dst []T, x []T) {
 				}
 				kgWait1 = 1
 			}
-		}
-
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 < 4 {
 				log[T](dst, x)
 				return
 			}
 			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(97728) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(97920) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				var kgV3 int64
 				switch kgVariant {
 				case 1:
@@ -361,7 +357,7 @@ func kerngen_Log[T Float](kgVariant int, dst []T, x []T) {
 					if kgV1 < 4 {
 						break
 					}
-					kgV2 := min(min(kgV1, 97728), (int64(len(x)) - int64(kgIndex1)))
+					kgV2 := min(min(kgV1, 97920), (int64(len(x)) - int64(kgIndex1)))
 					if kgV2 < 4 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
 						break
@@ -491,9 +487,7 @@ func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
 				}
 				kgWait1 = 1
 			}
-		}
-
-		if kgVariant != 0 && kgVariant != 3 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+		} else if kgVariant != 0 && kgVariant != 3 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 < 4 {
 				sin[T](dst, x)
@@ -698,9 +692,7 @@ func kerngen_Cos[T Float](kgVariant int, dst []T, x []T) {
 				}
 				kgWait1 = 1
 			}
-		}
-
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 < 4 {
 				cos[T](dst, x)
@@ -905,9 +897,7 @@ func kerngen_Tanh[T Float](kgVariant int, dst []T, x []T) {
 				}
 				kgWait1 = 1
 			}
-		}
-
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 < 4 {
 				tanh[T](dst, x)
@@ -1102,9 +1092,7 @@ func kerngen_Pow[T Float](kgVariant int, dst []T, x []T, y []T) {
 				}
 				kgWait1 = 1
 			}
-		}
-
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 < 4 {
 				pow[T](dst, x, y)
@@ -1320,9 +1308,7 @@ func kerngen_Sigmoid[T Float](kgVariant int, dst []T, x []T) {
 				}
 				kgWait1 = 1
 			}
-		}
-
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 < 4 {
 				sigmoid[T](dst, x)
@@ -1528,9 +1514,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 				}
 				kgWait1 = 1
 			}
-		}
-
-		if kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+		} else if kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 < 16 {
 				goto kgPlain1
@@ -1657,9 +1641,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 				}
 				kgWait2 = 1
 			}
-		}
-
-		if kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](8) && (kgIndex2 < len(dst)) {
+		} else if kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](8) && (kgIndex2 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex2)
 			if kgV1 < 4 {
 				goto kgPlain2
@@ -1824,9 +1806,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 				}
 				kgWait3 = 1
 			}
-		}
-
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex3 < len(dst)) {
+		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex3 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex3)
 			if kgV1 < 8 {
 				goto kgPlain3

@@ -944,10 +944,10 @@ L2:
 	VPSRAD      $0x17, Z11, Z11
 	VPADDD      Z5, Z12, Z12
 	VCVTDQ2PS   Z11, Z11
-	VSUBPS      Z1, Z12, Z13
-	VPADDD      Z2, Z10, Z10
-	VADDPS      Z1, Z12, Z12
-	VPCMPD      $0x05, Z10, Z0, K1
+	VSUBPS      Z0, Z12, Z13
+	VPADDD      Z1, Z10, Z10
+	VADDPS      Z0, Z12, Z12
+	VPCMPD      $0x01, Z2, Z10, K1
 	KORTESTW    K1, K1
 	JNE         L1
 	VDIVPS      Z12, Z13, Z10
@@ -986,14 +986,14 @@ L1:
 L5:
 	VMOVDQU32.Z  (CX), K1, Z10
 	VPADDD       Z3, Z10, Z3
-	VPADDD       Z2, Z10, Z2
+	VPADDD       Z1, Z10, Z1
 	VPANDQ       Z4, Z3, Z4
 	VPSRAD       $0x17, Z3, Z3
-	VPCMPD       $0x05, Z2, Z0, K1, K2
-	VPADDD       Z5, Z4, Z0
+	VPCMPD       $0x01, Z2, Z1, K1, K2
+	VPADDD       Z5, Z4, Z1
 	VCVTDQ2PS    Z3, Z2
-	VSUBPS       Z1, Z0, Z3
-	VADDPS       Z1, Z0, Z0
+	VSUBPS       Z0, Z1, Z3
+	VADDPS       Z0, Z1, Z0
 	KMOVW        K2, CX
 	VDIVPS       Z0, Z3, Z0
 	TZCNTQ       CX, CX
@@ -1095,33 +1095,34 @@ L2:
 	VPADDD      constants<>+1152(SB), Y7, Y7
 	VCVTDQ2PS   Y1, Y1
 	VPSRAD      $0x17, Y8, Y8
-	VPCMPGTD    constants<>+1184(SB), Y0, Y0
+	VMOVDQU     constants<>+1184(SB), Y14
+	VPCMPGTD    Y0, Y14, Y0
 	VCVTDQ2PS   Y3, Y3
-	VPCMPGTD    constants<>+1184(SB), Y2, Y2
+	VPCMPGTD    Y2, Y14, Y2
 	VCVTDQ2PS   Y5, Y5
-	VPCMPGTD    constants<>+1184(SB), Y4, Y4
-	VPCMPGTD    constants<>+1184(SB), Y7, Y7
+	VPCMPGTD    Y4, Y14, Y4
+	VPCMPGTD    Y7, Y14, Y7
 	VCVTDQ2PS   Y8, Y8
 	VDIVPS      Y6, Y12, Y6
-	VPAND       Y4, Y0, Y0
+	VPOR        Y4, Y0, Y0
 	VSUBPS      constants<>+1120(SB), Y10, Y4
 	VADDPS      constants<>+1120(SB), Y10, Y10
-	VPAND       Y7, Y2, Y2
+	VPOR        Y7, Y2, Y2
 	VSUBPS      constants<>+1120(SB), Y11, Y7
 	VADDPS      constants<>+1120(SB), Y11, Y11
-	VPAND       Y2, Y0, Y0
+	VPOR        Y2, Y0, Y0
 	VPMOVMSKB   Y0, SI
-	CMPL        SI, $-1
+	TESTL       SI, SI
 	JNE         L1
 	VDIVPS      Y9, Y13, Y0
 	VDIVPS      Y10, Y4, Y2
 	VDIVPS      Y11, Y7, Y9
 	VMULPS      Y6, Y6, Y10
 	VMULPS      Y0, Y0, Y11
-	VMOVDQU     constants<>+1216(SB), Y14
-	VFMADD231PS constants<>+1248(SB), Y10, Y14
-	VFMADD213PS constants<>+1280(SB), Y10, Y14
-	VFMSUB213PS Y12, Y14, Y10
+	VMOVDQU     constants<>+1216(SB), Y15
+	VFMADD231PS constants<>+1248(SB), Y10, Y15
+	VFMADD213PS constants<>+1280(SB), Y10, Y15
+	VFMSUB213PS Y12, Y15, Y10
 	VFMADD231PS Y10, Y6, Y12
 	VMULPS      Y2, Y2, Y6
 	VMULPS      Y9, Y9, Y10
@@ -1155,9 +1156,9 @@ L2:
 L1:
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-7, AX
-	VMOVDQU constants<>+1120(SB), Y0
-	VMOVDQU constants<>+1152(SB), Y1
-	VMOVDQU constants<>+1184(SB), Y2
+	VMOVDQU constants<>+1184(SB), Y0
+	VMOVDQU constants<>+1120(SB), Y1
+	VMOVDQU constants<>+1152(SB), Y2
 	VMOVDQU constants<>+1024(SB), Y3
 	VMOVDQU constants<>+1056(SB), Y4
 	VMOVDQU constants<>+1088(SB), Y5
@@ -1176,12 +1177,12 @@ L4:
 	VPSRAD      $0x17, Y11, Y11
 	VPADDD      Y5, Y12, Y12
 	VCVTDQ2PS   Y11, Y11
-	VSUBPS      Y0, Y12, Y13
-	VPADDD      Y1, Y10, Y10
-	VADDPS      Y0, Y12, Y12
-	VPCMPGTD    Y2, Y10, Y10
+	VSUBPS      Y1, Y12, Y13
+	VPADDD      Y2, Y10, Y10
+	VADDPS      Y1, Y12, Y12
+	VPCMPGTD    Y10, Y0, Y10
 	VPMOVMSKB   Y10, SI
-	CMPL        SI, $-1
+	TESTL       SI, SI
 	JNE         L3
 	VDIVPS      Y12, Y13, Y10
 	VMULPS      Y10, Y10, Y12
@@ -1219,17 +1220,17 @@ L3:
 L7:
 	VPMASKMOVD   (CX), Y10, Y11
 	VPADDD       Y3, Y11, Y3
-	VPADDD       Y1, Y11, Y1
+	VPADDD       Y2, Y11, Y2
 	VPAND        Y4, Y3, Y4
-	VPCMPGTD     Y2, Y1, Y1
+	VPCMPGTD     Y2, Y0, Y0
 	VPSRAD       $0x17, Y3, Y2
 	VPADDD       Y5, Y4, Y3
-	VPANDN       Y10, Y1, Y1
+	VPAND        Y0, Y10, Y0
 	VCVTDQ2PS    Y2, Y2
-	VSUBPS       Y0, Y3, Y4
-	VADDPS       Y0, Y3, Y0
-	VMOVMSKPS    Y1, CX
-	VDIVPS       Y0, Y4, Y0
+	VSUBPS       Y1, Y3, Y4
+	VADDPS       Y1, Y3, Y1
+	VMOVMSKPS    Y0, CX
+	VDIVPS       Y1, Y4, Y0
 	TZCNTQ       CX, CX
 	CMPQ         AX, CX
 	CMOVQGT      CX, AX
@@ -1323,12 +1324,12 @@ L2:
 	VPANDQ      Z6, Z17, Z18
 	VPSRLQ      $0x34, Z17, Z17
 	VPADDQ      Z7, Z18, Z18
-	VSUBPD      Z1, Z18, Z19
+	VSUBPD      Z0, Z18, Z19
 	VPORQ       Z4, Z17, Z17
-	VADDPD      Z1, Z18, Z18
-	VPADDQ      Z2, Z16, Z16
+	VADDPD      Z0, Z18, Z18
+	VPADDQ      Z1, Z16, Z16
 	VSUBPD      Z5, Z17, Z17
-	VPCMPQ      $0x05, Z16, Z0, K1
+	VPCMPQ      $0x01, Z2, Z16, K1
 	VDIVPD      Z18, Z19, Z16
 	KORTESTB    K1, K1
 	JNE         L1
@@ -1373,20 +1374,20 @@ L5:
 	VPANDQ       Z6, Z3, Z6
 	VPSRLQ       $0x34, Z3, Z3
 	VPADDQ       Z7, Z6, Z6
-	VSUBPD       Z1, Z6, Z7
-	VPADDQ       Z2, Z16, Z2
-	VADDPD       Z1, Z6, Z1
+	VSUBPD       Z0, Z6, Z7
+	VPADDQ       Z1, Z16, Z1
+	VADDPD       Z0, Z6, Z0
 	VPORQ        Z4, Z3, Z3
-	VPCMPQ       $0x05, Z2, Z0, K1, K2
-	VSUBPD       Z5, Z3, Z0
+	VPCMPQ       $0x01, Z2, Z1, K1, K2
+	VSUBPD       Z5, Z3, Z1
 	KMOVB        K2, CX
-	VDIVPD       Z1, Z7, Z1
+	VDIVPD       Z0, Z7, Z0
 	TZCNTQ       CX, CX
 	CMPQ         AX, CX
 	CMOVQGT      CX, AX
 	VPBROADCASTQ AX, Z2
 	VPCMPQ       $0x01, Z2, Z17, K1, K1
-	VMULPD       Z1, Z1, Z2
+	VMULPD       Z0, Z0, Z2
 	KMOVB        K1, CX
 	VFMADD231PD  Z8, Z2, Z9
 	CMPQ         CX, $+0
@@ -1398,8 +1399,8 @@ L5:
 	VFMADD231PD  Z2, Z12, Z13
 	VFMADD231PD  Z2, Z13, Z14
 	VFMSUB213PD  Z7, Z14, Z2
-	VFMADD231PD  Z2, Z1, Z7
-	VFMADD231PD  Z15, Z0, Z7
+	VFMADD231PD  Z2, Z0, Z7
+	VFMADD231PD  Z15, Z1, Z7
 	LEAQ         (DX)(BX*8), DX
 	MOVQ         DX, DI
 	ANDQ         $+4095, DI
@@ -1470,41 +1471,41 @@ L2:
 	VPAND       constants<>+1408(SB), Y9, Y12
 	VPADDQ      constants<>+1440(SB), Y10, Y10
 	VPADDQ      constants<>+1440(SB), Y11, Y11
-	VSUBPD      Y0, Y7, Y13
+	VSUBPD      constants<>+1472(SB), Y7, Y13
 	VPADDQ      constants<>+1440(SB), Y12, Y12
-	VADDPD      Y0, Y7, Y7
-	VSUBPD      Y0, Y10, Y14
+	VADDPD      constants<>+1472(SB), Y7, Y7
+	VSUBPD      constants<>+1472(SB), Y10, Y14
 	VPSRLQ      $0x34, Y2, Y2
-	VADDPD      Y0, Y10, Y10
-	VPADDQ      constants<>+1472(SB), Y1, Y1
+	VADDPD      constants<>+1472(SB), Y10, Y10
+	VPADDQ      constants<>+1504(SB), Y1, Y1
 	VPSRLQ      $0x34, Y4, Y4
-	VPADDQ      constants<>+1472(SB), Y3, Y3
-	VPOR        constants<>+1504(SB), Y2, Y2
+	VPADDQ      constants<>+1504(SB), Y3, Y3
+	VPOR        constants<>+1536(SB), Y2, Y2
 	VPSRLQ      $0x34, Y6, Y6
-	VPADDQ      constants<>+1472(SB), Y5, Y5
-	VPOR        constants<>+1504(SB), Y4, Y4
+	VPADDQ      constants<>+1504(SB), Y5, Y5
+	VPOR        constants<>+1536(SB), Y4, Y4
 	VPSRLQ      $0x34, Y9, Y9
-	VSUBPD      constants<>+1536(SB), Y2, Y2
-	VPOR        constants<>+1504(SB), Y6, Y6
-	VPADDQ      constants<>+1472(SB), Y8, Y8
-	VSUBPD      constants<>+1536(SB), Y4, Y4
-	VPOR        constants<>+1504(SB), Y9, Y9
-	VPCMPGTQ    constants<>+1568(SB), Y1, Y1
+	VSUBPD      constants<>+1568(SB), Y2, Y2
+	VPOR        constants<>+1536(SB), Y6, Y6
+	VPADDQ      constants<>+1504(SB), Y8, Y8
+	VSUBPD      constants<>+1568(SB), Y4, Y4
+	VPOR        constants<>+1536(SB), Y9, Y9
+	VPCMPGTQ    Y1, Y0, Y1
 	VDIVPD      Y7, Y13, Y7
-	VSUBPD      constants<>+1536(SB), Y6, Y6
-	VPCMPGTQ    constants<>+1568(SB), Y3, Y3
-	VPCMPGTQ    constants<>+1568(SB), Y5, Y5
-	VSUBPD      constants<>+1536(SB), Y9, Y9
-	VPCMPGTQ    constants<>+1568(SB), Y8, Y8
-	VPAND       Y5, Y1, Y1
-	VSUBPD      Y0, Y11, Y5
-	VADDPD      Y0, Y11, Y11
-	VPAND       Y8, Y3, Y3
-	VSUBPD      Y0, Y12, Y8
-	VADDPD      Y0, Y12, Y12
-	VPAND       Y3, Y1, Y1
+	VSUBPD      constants<>+1568(SB), Y6, Y6
+	VPCMPGTQ    Y3, Y0, Y3
+	VPCMPGTQ    Y5, Y0, Y5
+	VSUBPD      constants<>+1568(SB), Y9, Y9
+	VPCMPGTQ    Y8, Y0, Y8
+	VPOR        Y5, Y1, Y1
+	VSUBPD      constants<>+1472(SB), Y11, Y5
+	VADDPD      constants<>+1472(SB), Y11, Y11
+	VPOR        Y8, Y3, Y3
+	VSUBPD      constants<>+1472(SB), Y12, Y8
+	VADDPD      constants<>+1472(SB), Y12, Y12
+	VPOR        Y3, Y1, Y1
 	VPMOVMSKB   Y1, SI
-	CMPL        SI, $-1
+	TESTL       SI, SI
 	JNE         L1
 	VDIVPD      Y10, Y14, Y1
 	VDIVPD      Y11, Y5, Y3
@@ -1565,10 +1566,10 @@ L1:
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-3, AX
 	VMOVDQU constants<>+1472(SB), Y1
-	VMOVDQU constants<>+1568(SB), Y2
+	VMOVDQU constants<>+1504(SB), Y2
 	VMOVDQU constants<>+1376(SB), Y3
-	VMOVDQU constants<>+1504(SB), Y4
-	VMOVDQU constants<>+1536(SB), Y5
+	VMOVDQU constants<>+1536(SB), Y4
+	VMOVDQU constants<>+1568(SB), Y5
 	VMOVDQU constants<>+1408(SB), Y6
 	VMOVDQU constants<>+1440(SB), Y7
 	VMOVDQU constants<>+1632(SB), Y8
@@ -1583,14 +1584,14 @@ L4:
 	VPAND       Y6, Y11, Y12
 	VPSRLQ      $0x34, Y11, Y11
 	VPADDQ      Y7, Y12, Y12
-	VSUBPD      Y0, Y12, Y13
+	VSUBPD      Y1, Y12, Y13
 	VPOR        Y4, Y11, Y11
-	VADDPD      Y0, Y12, Y12
-	VPADDQ      Y1, Y10, Y10
-	VPCMPGTQ    Y2, Y10, Y10
+	VADDPD      Y1, Y12, Y12
+	VPADDQ      Y2, Y10, Y10
+	VPCMPGTQ    Y10, Y0, Y10
 	VSUBPD      Y5, Y11, Y11
 	VPMOVMSKB   Y10, SI
-	CMPL        SI, $-1
+	TESTL       SI, SI
 	JNE         L3
 	VDIVPD      Y12, Y13, Y10
 	VMULPD      Y10, Y10, Y12
@@ -1631,18 +1632,18 @@ L3:
 L7:
 	VPMASKMOVQ   (CX), Y10, Y11
 	VPADDQ       Y3, Y11, Y3
-	VPADDQ       Y1, Y11, Y1
+	VPADDQ       Y2, Y11, Y2
 	VPAND        Y6, Y3, Y6
-	VPCMPGTQ     Y2, Y1, Y1
+	VPCMPGTQ     Y2, Y0, Y0
 	VPSRLQ       $0x34, Y3, Y2
 	VPADDQ       Y7, Y6, Y3
-	VPANDN       Y10, Y1, Y1
-	VSUBPD       Y0, Y3, Y6
+	VPAND        Y0, Y10, Y0
+	VSUBPD       Y1, Y3, Y6
 	VPOR         Y4, Y2, Y2
-	VADDPD       Y0, Y3, Y0
-	VMOVMSKPD    Y1, CX
-	VSUBPD       Y5, Y2, Y1
-	VDIVPD       Y0, Y6, Y0
+	VADDPD       Y1, Y3, Y1
+	VMOVMSKPD    Y0, CX
+	VSUBPD       Y5, Y2, Y0
+	VDIVPD       Y1, Y6, Y1
 	TZCNTQ       CX, CX
 	CMPQ         AX, CX
 	CMOVQGT      CX, AX
@@ -1650,7 +1651,7 @@ L7:
 	VPBROADCASTQ X2, Y2
 	VPCMPGTQ     constants<>+992(SB), Y2, Y2
 	VPAND        Y2, Y10, Y2
-	VMULPD       Y0, Y0, Y3
+	VMULPD       Y1, Y1, Y3
 	VMOVMSKPD    Y2, CX
 	VFMADD231PD  Y8, Y3, Y9
 	CMPQ         CX, $+0
@@ -1662,8 +1663,8 @@ L7:
 	VFMADD213PD  constants<>+1760(SB), Y3, Y9
 	VFMADD213PD  constants<>+1792(SB), Y3, Y9
 	VFMSUB213PD  Y6, Y9, Y3
-	VFMADD231PD  Y3, Y0, Y6
-	VFMADD231PD  constants<>+1824(SB), Y1, Y6
+	VFMADD231PD  Y3, Y1, Y6
+	VFMADD231PD  constants<>+1824(SB), Y0, Y6
 	LEAQ         (DX)(BX*8), DX
 	MOVQ         DX, DI
 	ANDQ         $+4095, DI
@@ -1711,7 +1712,7 @@ TEXT ·kerngen_Sin_1float32_avx512_c4(SB), NOSPLIT, $64-40
 	LEAQ         (BX)(DX*4), DX
 	MOVQ         $+0, BX
 	VPBROADCASTQ words<>+416(SB), Z0
-	VPBROADCASTQ words<>+216(SB), Z1
+	VPBROADCASTQ words<>+208(SB), Z1
 	VPBROADCASTQ words<>+424(SB), Z2
 	VPBROADCASTQ words<>+432(SB), Z3
 	VPBROADCASTQ words<>+440(SB), Z4
@@ -2263,7 +2264,7 @@ TEXT ·kerngen_Sin_1float64_avx512_c8(SB), NOSPLIT, $64-40
 	LEAQ         (BX)(DX*8), DX
 	MOVQ         $+0, BX
 	VPBROADCASTQ words<>+512(SB), Z0
-	VPBROADCASTQ words<>+296(SB), Z1
+	VPBROADCASTQ words<>+288(SB), Z1
 	CMPQ         BX, AX
 	JGE          L1
 	NOP
@@ -2752,7 +2753,7 @@ L2:
 	VFMADD213PD constants<>+2720(SB), Y9, Y3
 	VFMADD213PD constants<>+2208(SB), Y0, Y9
 	VFMADD231PD Y3, Y9, Y0
-	VMOVDQU     constants<>+1344(SB), Y3
+	VMOVDQU     constants<>+1472(SB), Y3
 	VMINPD      Y0, Y3, Y0
 	VMOVDQU     constants<>+2752(SB), Y9
 	VMAXPD      Y0, Y9, Y0
@@ -2883,7 +2884,7 @@ L1:
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-3, AX
 	VMOVDQU constants<>+2272(SB), Y0
-	VMOVDQU constants<>+1344(SB), Y1
+	VMOVDQU constants<>+1472(SB), Y1
 	VMOVDQU constants<>+2752(SB), Y2
 	VMOVDQU constants<>+2368(SB), Y3
 	VMOVDQU constants<>+2304(SB), Y4
@@ -3034,7 +3035,7 @@ TEXT ·kerngen_Cos_1float32_avx512_c4(SB), NOSPLIT, $64-40
 	MOVQ         $+0, BX
 	VPBROADCASTQ words<>+648(SB), Z0
 	VPBROADCASTQ words<>+416(SB), Z1
-	VPBROADCASTQ words<>+216(SB), Z2
+	VPBROADCASTQ words<>+208(SB), Z2
 	VPBROADCASTQ words<>+424(SB), Z3
 	VPBROADCASTQ words<>+432(SB), Z4
 	VPBROADCASTQ words<>+440(SB), Z5
@@ -3787,7 +3788,7 @@ L2:
 	VFMADD213PD.BCST words<>+624(SB), Z22, Z30
 	VFMADD213PD.BCST words<>+632(SB), Z0, Z22
 	VFMADD231PD      Z30, Z22, Z0
-	VPBROADCASTQ     words<>+296(SB), Z22
+	VPBROADCASTQ     words<>+288(SB), Z22
 	VMINPD           Z0, Z22, Z0
 	VPBROADCASTQ     words<>+640(SB), Z30
 	VMAXPD           Z0, Z30, Z0
@@ -3916,7 +3917,7 @@ L1:
 	ADDQ         $-7, AX
 	VPBROADCASTQ words<>+656(SB), Z0
 	VPBROADCASTQ words<>+512(SB), Z1
-	VPBROADCASTQ words<>+296(SB), Z2
+	VPBROADCASTQ words<>+288(SB), Z2
 	VPBROADCASTQ words<>+640(SB), Z3
 	VPBROADCASTQ words<>+536(SB), Z4
 	VPBROADCASTQ words<>+520(SB), Z5
@@ -4166,7 +4167,7 @@ L2:
 	VFMADD213PD constants<>+2720(SB), Y7, Y9
 	VFMADD213PD constants<>+2208(SB), Y0, Y7
 	VFMADD231PD Y9, Y7, Y0
-	VMOVDQU     constants<>+1344(SB), Y7
+	VMOVDQU     constants<>+1472(SB), Y7
 	VMINPD      Y0, Y7, Y0
 	VMOVDQU     constants<>+2752(SB), Y9
 	VMAXPD      Y0, Y9, Y0
@@ -4335,7 +4336,7 @@ L1:
 	ADDQ    $-3, AX
 	VMOVDQU constants<>+2816(SB), Y0
 	VMOVDQU constants<>+2272(SB), Y1
-	VMOVDQU constants<>+1344(SB), Y2
+	VMOVDQU constants<>+1472(SB), Y2
 	VMOVDQU constants<>+2752(SB), Y3
 	VMOVDQU constants<>+2368(SB), Y4
 	VMOVDQU constants<>+2304(SB), Y5
@@ -4504,7 +4505,7 @@ L3:
 	LEAQ         -15(SI), AX
 	MOVQ         x_2+16(FP), BX
 	LEAQ         (BX)(DX*4), DX
-	VPBROADCASTQ words<>+216(SB), Z0
+	VPBROADCASTQ words<>+208(SB), Z0
 	VPBROADCASTQ words<>+664(SB), Z1
 	VPBROADCASTQ words<>+672(SB), Z2
 	VPBROADCASTQ words<>+680(SB), Z3
@@ -4616,7 +4617,7 @@ L2:
 	VPCMPD           $0x01, Z2, Z5, K1
 	VSUBPS.BCST      words<>+680(SB), Z4, Z2
 	VPSLLD           $0x17, Z4, Z4
-	VPBROADCASTQ     words<>+216(SB), Z6
+	VPBROADCASTQ     words<>+208(SB), Z6
 	VSUBPS           Z4, Z6, Z7
 	VADDPS           Z6, Z4, Z4
 	VFMADD231PS.BCST words<>+696(SB), Z2, Z1
@@ -4644,7 +4645,7 @@ L4:
 	ADDQ         $-15, DI
 	MOVQ         x_2+16(FP), BX
 	ADDQ         BX, AX
-	VPBROADCASTQ words<>+216(SB), Z0
+	VPBROADCASTQ words<>+208(SB), Z0
 	VPBROADCASTQ words<>+664(SB), Z1
 	VPBROADCASTQ words<>+672(SB), Z2
 	VPBROADCASTQ words<>+680(SB), Z3
@@ -5115,7 +5116,7 @@ L3:
 	LEAQ         -7(SI), AX
 	MOVQ         x_2+16(FP), BX
 	LEAQ         (BX)(DX*8), DX
-	VPBROADCASTQ words<>+296(SB), Z0
+	VPBROADCASTQ words<>+288(SB), Z0
 	VPBROADCASTQ words<>+728(SB), Z1
 	VPBROADCASTQ words<>+736(SB), Z2
 	VPBROADCASTQ words<>+744(SB), Z3
@@ -5234,7 +5235,7 @@ L2:
 	VPCMPQ           $0x01, Z2, Z5, K1
 	VSUBPD.BCST      words<>+744(SB), Z4, Z2
 	VPSLLQ           $0x34, Z4, Z4
-	VPBROADCASTQ     words<>+296(SB), Z6
+	VPBROADCASTQ     words<>+288(SB), Z6
 	VSUBPD           Z4, Z6, Z7
 	VADDPD           Z6, Z4, Z4
 	VFMADD231PD.BCST words<>+760(SB), Z2, Z1
@@ -5265,7 +5266,7 @@ L4:
 	ADDQ         $-7, DI
 	MOVQ         x_2+16(FP), BX
 	ADDQ         BX, AX
-	VPBROADCASTQ words<>+296(SB), Z0
+	VPBROADCASTQ words<>+288(SB), Z0
 	VPBROADCASTQ words<>+728(SB), Z1
 	VPBROADCASTQ words<>+736(SB), Z2
 	VPBROADCASTQ words<>+744(SB), Z3
@@ -5354,7 +5355,7 @@ TEXT ·kerngen_Tanh_1float64_avx2_c4(SB), NOSPLIT, $96-48
 	VFMADD231PD  constants<>+3200(SB), Y1, Y3
 	VSUBPD       constants<>+3168(SB), Y3, Y4
 	VPSLLQ       $0x34, Y3, Y3
-	VMOVDQU      constants<>+1344(SB), Y5
+	VMOVDQU      constants<>+1472(SB), Y5
 	VSUBPD       Y3, Y5, Y6
 	VADDPD       Y5, Y3, Y3
 	VFMADD231PD  constants<>+3232(SB), Y4, Y1
@@ -5430,7 +5431,7 @@ L8:
 	VSUBPD       constants<>+3168(SB), Y9, Y13
 	VPSLLQ       $0x34, Y8, Y8
 	VPSLLQ       $0x34, Y9, Y9
-	VMOVDQU      constants<>+1344(SB), Y14
+	VMOVDQU      constants<>+1472(SB), Y14
 	VSUBPD       Y6, Y14, Y15
 	VADDPD       Y14, Y6, Y6
 	VSUBPD       Y7, Y14, Y0
@@ -5505,7 +5506,7 @@ L8:
 	JLT          L8
 
 L7:
-	VMOVDQU constants<>+1344(SB), Y0
+	VMOVDQU constants<>+1472(SB), Y0
 	VMOVDQU constants<>+3104(SB), Y1
 	VMOVDQU constants<>+3136(SB), Y2
 	VMOVDQU constants<>+3168(SB), Y3
@@ -5694,24 +5695,24 @@ TEXT ·kerngen_Pow_1float32_avx512_c1(SB), NOSPLIT, $64-48
 	MOVQ         dst_4+32(FP), SI
 	LEAQ         (SI)(DX*4), DX
 	MOVQ         $+0, SI
-	VPBROADCASTQ words<>+216(SB), Z0
+	VPBROADCASTQ words<>+208(SB), Z0
 	VPXORQ       X1, X1, X1
 	VPBROADCASTQ words<>+496(SB), Z2
 	VPBROADCASTQ words<>+816(SB), Z3
 	VPBROADCASTQ words<>+688(SB), Z4
 	VPBROADCASTQ words<>+24(SB), Z5
-	VPBROADCASTQ words<>+208(SB), Z6
+	VPBROADCASTQ words<>+824(SB), Z6
 	VPBROADCASTQ words<>+648(SB), Z7
-	VPBROADCASTQ words<>+824(SB), Z8
+	VPBROADCASTQ words<>+832(SB), Z8
 	VPBROADCASTQ words<>+496(SB), Z9
 	VPBROADCASTQ words<>+232(SB), Z10
 	VPBROADCASTQ words<>+240(SB), Z11
 	VPBROADCASTQ words<>+248(SB), Z12
-	VPBROADCASTQ words<>+832(SB), Z13
-	VPBROADCASTQ words<>+840(SB), Z14
-	VPBROADCASTQ words<>+848(SB), Z15
-	VPBROADCASTQ words<>+856(SB), Z16
-	VPBROADCASTQ words<>+864(SB), Z17
+	VPBROADCASTQ words<>+840(SB), Z13
+	VPBROADCASTQ words<>+848(SB), Z14
+	VPBROADCASTQ words<>+856(SB), Z15
+	VPBROADCASTQ words<>+864(SB), Z16
+	VPBROADCASTQ words<>+872(SB), Z17
 	CMPQ         SI, AX
 	JGE          L1
 	NOP
@@ -5742,7 +5743,7 @@ L2:
 	VPANDQ           Z18, Z26, Z26
 	VCMPPS           $0x04, Z22, Z24, K3, K3
 	KORW             K1, K2, K2
-	VPADDD.BCST      words<>+224(SB), Z26, Z22
+	VPADDD.BCST      words<>+216(SB), Z26, Z22
 	VPCMPD           $0x01, Z22, Z6, K4
 	VMOVDQU32.Z      constants<>+3456(SB), K3, Z22
 	VMULPS           Z23, Z23, Z24
@@ -5759,7 +5760,7 @@ L2:
 	VFMADD213PS      Z5, Z5, Z29
 	VFMADD213PS      Z16, Z24, Z28
 	VFMADD231PS      Z29, Z27, Z30
-	VFMADD213PS.BCST words<>+872(SB), Z28, Z24
+	VFMADD213PS.BCST words<>+880(SB), Z28, Z24
 	VFMADD231PS      Z24, Z23, Z30
 	VADDPS           Z30, Z26, Z23
 	VMULPS           Z30, Z21, Z24
@@ -5768,7 +5769,7 @@ L2:
 	VMULPS           Z23, Z21, Z23
 	VADDPS           Z8, Z23, Z27
 	VPANDQ           Z2, Z23, Z23
-	VCMPPS.BCST      $0x11, words<>+880(SB), Z23, K4, K3
+	VCMPPS.BCST      $0x11, words<>+888(SB), Z23, K4, K3
 	VSUBPS           Z8, Z27, Z23
 	VCMPPS           $0x11, Z7, Z25, K3, K3
 	VPSLLD           $0x17, Z27, Z25
@@ -5779,11 +5780,11 @@ L2:
 	JNE              L1
 	VFMADD231PS      Z26, Z21, Z23
 	VADDPS           Z23, Z24, Z20
-	VPBROADCASTQ     words<>+888(SB), Z21
-	VFMADD231PS.BCST words<>+896(SB), Z20, Z21
-	VFMADD213PS.BCST words<>+904(SB), Z20, Z21
+	VPBROADCASTQ     words<>+896(SB), Z21
+	VFMADD231PS.BCST words<>+904(SB), Z20, Z21
 	VFMADD213PS.BCST words<>+912(SB), Z20, Z21
 	VFMADD213PS.BCST words<>+920(SB), Z20, Z21
+	VFMADD213PS.BCST words<>+928(SB), Z20, Z21
 	VFMADD213PS.BCST words<>+88(SB), Z20, Z21
 	VPADDD           Z25, Z21, Z20
 	VPBLENDMD        Z19, Z20, K2, Z19
@@ -5843,7 +5844,7 @@ L7:
 	VPBLENDMD        Z9, Z3, K4, Z3
 	VPANDQ           Z18, Z3, Z3
 	VCMPPS           $0x04, Z0, Z1, K4, K4
-	VPADDD.BCST      words<>+224(SB), Z3, Z0
+	VPADDD.BCST      words<>+216(SB), Z3, Z0
 	VPCMPD           $0x01, Z0, Z6, K5
 	VMOVDQU32.Z      constants<>+3456(SB), K4, Z0
 	VMULPS           Z11, Z11, Z1
@@ -5857,7 +5858,7 @@ L7:
 	VFMADD231PS      Z5, Z6, Z5
 	VFMADD231PS      Z1, Z15, Z16
 	VFMADD231PS      Z5, Z17, Z4
-	VFMADD213PS.BCST words<>+872(SB), Z16, Z1
+	VFMADD213PS.BCST words<>+880(SB), Z16, Z1
 	VFMADD231PS      Z1, Z11, Z4
 	VADDPS           Z4, Z3, Z1
 	VMULPS           Z4, Z21, Z4
@@ -5866,7 +5867,7 @@ L7:
 	VMULPS           Z1, Z21, Z1
 	VADDPS           Z8, Z1, Z6
 	VPANDQ           Z2, Z1, Z1
-	VCMPPS.BCST      $0x11, words<>+880(SB), Z1, K5, K4
+	VCMPPS.BCST      $0x11, words<>+888(SB), Z1, K5, K4
 	VSUBPS           Z8, Z6, Z1
 	VCMPPS           $0x11, Z7, Z5, K4, K4
 	VPSLLD           $0x17, Z6, Z2
@@ -5881,16 +5882,16 @@ L7:
 	VADDPS           Z1, Z4, Z1
 	MOVLQSX          AX, CX
 	VPBROADCASTD     CX, Z3
-	VPBROADCASTQ     words<>+888(SB), Z4
-	VFMADD231PS.BCST words<>+896(SB), Z1, Z4
+	VPBROADCASTQ     words<>+896(SB), Z4
+	VFMADD231PS.BCST words<>+904(SB), Z1, Z4
 	VPCMPD           $0x01, Z3, Z19, K1, K1
-	VFMADD213PS.BCST words<>+904(SB), Z1, Z4
+	VFMADD213PS.BCST words<>+912(SB), Z1, Z4
 	KMOVW            K1, CX
 	CMPQ             CX, $+0
 	SETEQ            BL
 	MOVBLZX          BL, BX
-	VFMADD213PS.BCST words<>+912(SB), Z1, Z4
 	VFMADD213PS.BCST words<>+920(SB), Z1, Z4
+	VFMADD213PS.BCST words<>+928(SB), Z1, Z4
 	VFMADD213PS.BCST words<>+88(SB), Z1, Z4
 	VPADDD           Z2, Z4, Z1
 	VPBLENDMD        Z20, Z1, K3, Z1
@@ -5986,26 +5987,26 @@ L2:
 	VPAND        Y1, Y14, Y14
 	VCMPPS       $0x00, Y13, Y7, Y7
 	VPADDD       constants<>+1152(SB), Y14, Y13
-	VPCMPGTD     constants<>+1184(SB), Y13, Y13
+	VPCMPGTD     constants<>+3552(SB), Y13, Y13
 	VPANDN       Y6, Y7, Y6
-	VPAND        constants<>+3552(SB), Y6, Y6
+	VPAND        constants<>+3584(SB), Y6, Y6
 	VPAND        Y6, Y1, Y1
 	VMULPS       Y4, Y4, Y6
 	VMULPS       constants<>+2944(SB), Y4, Y7
 	VMOVDQA      Y8, Y14
-	VFMADD231PS  constants<>+3584(SB), Y4, Y14
-	VMOVDQU      constants<>+3616(SB), Y15
-	VFMADD231PS  constants<>+3648(SB), Y6, Y15
+	VFMADD231PS  constants<>+3616(SB), Y4, Y14
+	VMOVDQU      constants<>+3648(SB), Y15
+	VFMADD231PS  constants<>+3680(SB), Y6, Y15
 	VSUBPS       Y4, Y6, Y10
 	VFNMADD231PS Y8, Y4, Y14
 	VMOVDQA      Y7, Y8
 	VFMSUB231PS  constants<>+2944(SB), Y4, Y8
-	VFMADD213PS  constants<>+3680(SB), Y6, Y15
+	VFMADD213PS  constants<>+3712(SB), Y6, Y15
 	VMOVDQU      constants<>+128(SB), Y11
 	VFMADD231PS  constants<>+128(SB), Y10, Y11
-	VFMADD213PS  constants<>+3712(SB), Y6, Y15
+	VFMADD213PS  constants<>+3744(SB), Y6, Y15
 	VFMADD231PS  Y11, Y14, Y8
-	VFMADD213PS  constants<>+3744(SB), Y15, Y6
+	VFMADD213PS  constants<>+3776(SB), Y15, Y6
 	VFMADD231PS  Y6, Y4, Y8
 	VADDPS       Y8, Y7, Y4
 	VMULPS       Y8, Y5, Y6
@@ -6013,11 +6014,11 @@ L2:
 	VPAND        constants<>+1920(SB), Y6, Y8
 	VCMPPS       $0x11, constants<>+2784(SB), Y8, Y8
 	VMULPS       Y4, Y5, Y4
-	VADDPS       constants<>+3776(SB), Y4, Y10
+	VADDPS       constants<>+3808(SB), Y4, Y10
 	VPAND        constants<>+1920(SB), Y4, Y4
-	VCMPPS       $0x11, constants<>+3808(SB), Y4, Y4
+	VCMPPS       $0x11, constants<>+3840(SB), Y4, Y4
 	VPAND        Y4, Y13, Y4
-	VSUBPS       constants<>+3776(SB), Y10, Y11
+	VSUBPS       constants<>+3808(SB), Y10, Y11
 	VPSLLD       $0x17, Y10, Y10
 	VPAND        Y8, Y4, Y4
 	VPOR         Y9, Y4, Y4
@@ -6027,11 +6028,11 @@ L2:
 	VFMSUB231PS  Y3, Y5, Y11
 	VFMADD231PS  Y7, Y5, Y11
 	VADDPS       Y11, Y6, Y3
-	VMOVDQU      constants<>+3840(SB), Y4
-	VFMADD231PS  constants<>+3872(SB), Y3, Y4
-	VFMADD213PS  constants<>+3904(SB), Y3, Y4
+	VMOVDQU      constants<>+3872(SB), Y4
+	VFMADD231PS  constants<>+3904(SB), Y3, Y4
 	VFMADD213PS  constants<>+3936(SB), Y3, Y4
 	VFMADD213PS  constants<>+3968(SB), Y3, Y4
+	VFMADD213PS  constants<>+4000(SB), Y3, Y4
 	VFMADD213PS  constants<>+416(SB), Y3, Y4
 	VPADDD       Y10, Y4, Y3
 	VBLENDVPS    Y12, Y2, Y3, Y2
@@ -6095,26 +6096,26 @@ L7:
 	VPAND        Y2, Y12, Y12
 	VPADDD       constants<>+1152(SB), Y12, Y12
 	VCMPPS       $0x00, Y10, Y11, Y10
-	VPCMPGTD     constants<>+1184(SB), Y12, Y11
+	VPCMPGTD     constants<>+3552(SB), Y12, Y11
 	VPANDN       Y9, Y10, Y9
 	VMULPS       Y7, Y7, Y10
-	VPAND        constants<>+3552(SB), Y9, Y9
+	VPAND        constants<>+3584(SB), Y9, Y9
 	VMULPS       constants<>+2944(SB), Y7, Y12
 	VMOVDQA      Y8, Y13
-	VFMADD231PS  constants<>+3584(SB), Y7, Y13
+	VFMADD231PS  constants<>+3616(SB), Y7, Y13
 	VPAND        Y9, Y2, Y2
-	VMOVDQU      constants<>+3616(SB), Y9
-	VFMADD231PS  constants<>+3648(SB), Y10, Y9
+	VMOVDQU      constants<>+3648(SB), Y9
+	VFMADD231PS  constants<>+3680(SB), Y10, Y9
 	VFNMADD231PS Y8, Y7, Y13
 	VSUBPS       Y7, Y10, Y8
 	VMOVDQA      Y12, Y14
 	VFMSUB231PS  constants<>+2944(SB), Y7, Y14
-	VFMADD213PS  constants<>+3680(SB), Y10, Y9
+	VFMADD213PS  constants<>+3712(SB), Y10, Y9
 	VMOVDQU      constants<>+128(SB), Y15
 	VFMADD231PS  constants<>+128(SB), Y8, Y15
 	VFMADD231PS  Y15, Y13, Y14
-	VFMADD213PS  constants<>+3712(SB), Y10, Y9
-	VFMADD213PS  constants<>+3744(SB), Y9, Y10
+	VFMADD213PS  constants<>+3744(SB), Y10, Y9
+	VFMADD213PS  constants<>+3776(SB), Y9, Y10
 	VFMADD231PS  Y10, Y7, Y14
 	VADDPS       Y14, Y12, Y7
 	VMULPS       Y14, Y5, Y8
@@ -6122,11 +6123,11 @@ L7:
 	VPAND        constants<>+1920(SB), Y8, Y9
 	VCMPPS       $0x11, constants<>+2784(SB), Y9, Y9
 	VMULPS       Y7, Y5, Y7
-	VADDPS       constants<>+3776(SB), Y7, Y10
+	VADDPS       constants<>+3808(SB), Y7, Y10
 	VPAND        constants<>+1920(SB), Y7, Y7
-	VCMPPS       $0x11, constants<>+3808(SB), Y7, Y7
+	VCMPPS       $0x11, constants<>+3840(SB), Y7, Y7
 	VPAND        Y7, Y11, Y7
-	VSUBPS       constants<>+3776(SB), Y10, Y11
+	VSUBPS       constants<>+3808(SB), Y10, Y11
 	VPAND        Y9, Y7, Y7
 	VPSLLD       $0x17, Y10, Y9
 	VPOR         Y6, Y7, Y6
@@ -6141,17 +6142,17 @@ L7:
 	VADDPS       Y11, Y8, Y4
 	VMOVQ        CX, X5
 	VPBROADCASTD X5, Y5
-	VMOVDQU      constants<>+3840(SB), Y6
-	VFMADD231PS  constants<>+3872(SB), Y4, Y6
+	VMOVDQU      constants<>+3872(SB), Y6
+	VFMADD231PS  constants<>+3904(SB), Y4, Y6
 	VPCMPGTD     constants<>+448(SB), Y5, Y5
 	VPAND        Y5, Y1, Y1
-	VFMADD213PS  constants<>+3904(SB), Y4, Y6
-	VMOVMSKPS    Y1, CX
 	VFMADD213PS  constants<>+3936(SB), Y4, Y6
+	VMOVMSKPS    Y1, CX
+	VFMADD213PS  constants<>+3968(SB), Y4, Y6
 	CMPQ         CX, $+0
 	SETEQ        BL
 	MOVBLZX      BL, BX
-	VFMADD213PS  constants<>+3968(SB), Y4, Y6
+	VFMADD213PS  constants<>+4000(SB), Y4, Y6
 	VFMADD213PS  constants<>+416(SB), Y4, Y6
 	VPADDD       Y9, Y6, Y4
 	VBLENDVPS    Y0, Y3, Y4, Y0
@@ -6248,21 +6249,21 @@ L2:
 	VPADDQ.BCST      words<>+344(SB), Z8, Z8
 	VPADDQ.BCST      words<>+312(SB), Z10, Z13
 	VPANDQ.BCST      words<>+336(SB), Z11, Z14
-	VSUBPD.BCST      words<>+296(SB), Z8, Z15
+	VSUBPD.BCST      words<>+288(SB), Z8, Z15
 	VPSRLQ           $0x34, Z11, Z11
 	VPADDQ.BCST      words<>+344(SB), Z12, Z12
-	VADDPD.BCST      words<>+296(SB), Z8, Z8
+	VADDPD.BCST      words<>+288(SB), Z8, Z8
 	VPANDQ.BCST      words<>+336(SB), Z13, Z16
 	VPADDQ.BCST      words<>+344(SB), Z14, Z14
-	VSUBPD.BCST      words<>+296(SB), Z12, Z17
+	VSUBPD.BCST      words<>+288(SB), Z12, Z17
 	VPSRLQ           $0x34, Z13, Z13
-	VADDPD.BCST      words<>+296(SB), Z12, Z12
+	VADDPD.BCST      words<>+288(SB), Z12, Z12
 	VPADDQ.BCST      words<>+344(SB), Z16, Z16
-	VSUBPD.BCST      words<>+296(SB), Z14, Z18
-	VADDPD.BCST      words<>+296(SB), Z14, Z14
-	VSUBPD.BCST      words<>+296(SB), Z16, Z19
+	VSUBPD.BCST      words<>+288(SB), Z14, Z18
+	VADDPD.BCST      words<>+288(SB), Z14, Z14
+	VSUBPD.BCST      words<>+288(SB), Z16, Z19
 	VPORQ.BCST       words<>+320(SB), Z4, Z4
-	VADDPD.BCST      words<>+296(SB), Z16, Z16
+	VADDPD.BCST      words<>+288(SB), Z16, Z16
 	VPORQ.BCST       words<>+320(SB), Z7, Z7
 	VDIVPD           Z8, Z15, Z8
 	VPORQ.BCST       words<>+320(SB), Z11, Z11
@@ -6299,131 +6300,131 @@ L2:
 	VPBROADCASTQ     words<>+816(SB), Z26
 	VPBLENDMQ.BCST   words<>+528(SB), Z26, K2, Z9
 	VCMPPD           $0x04, Z6, Z21, K2, K2
-	VMOVDQU64.Z      constants<>+4000(SB), K2, Z6
+	VMOVDQU64.Z      constants<>+4032(SB), K2, Z6
 	VMOVDQU64        Z6, 640(R14)
 	VMULPD           Z8, Z8, Z21
 	VMULPD.BCST      words<>+752(SB), Z8, Z6
 	VPANDQ           Z0, Z9, Z9
 	VMOVDQA64        Z15, Z0
-	VFMADD231PD.BCST words<>+928(SB), Z8, Z0
+	VFMADD231PD.BCST words<>+936(SB), Z8, Z0
 	VDIVPD           Z12, Z17, Z12
-	VPADDQ.BCST      words<>+304(SB), Z9, Z9
+	VPADDQ.BCST      words<>+296(SB), Z9, Z9
 	VMOVDQU64        Z9, 448(R14)
 	VFNMADD231PD     Z15, Z8, Z0
 	VSUBPD           Z8, Z21, Z15
-	VPBROADCASTQ     words<>+936(SB), Z9
-	VFMADD231PD.BCST words<>+944(SB), Z21, Z9
+	VPBROADCASTQ     words<>+944(SB), Z9
+	VFMADD231PD.BCST words<>+952(SB), Z21, Z9
 	VMOVDQA64        Z6, Z1
 	VFMSUB231PD.BCST words<>+752(SB), Z8, Z1
 	VPBROADCASTQ     words<>+128(SB), Z31
 	VFMADD231PD.BCST words<>+128(SB), Z15, Z31
-	VFMADD213PD.BCST words<>+952(SB), Z21, Z9
-	VFMADD231PD      Z31, Z0, Z1
 	VFMADD213PD.BCST words<>+960(SB), Z21, Z9
+	VFMADD231PD      Z31, Z0, Z1
+	VFMADD213PD.BCST words<>+968(SB), Z21, Z9
 	VMULPD           Z12, Z12, Z0
 	VMULPD.BCST      words<>+752(SB), Z12, Z15
 	VMOVDQA64        Z17, Z31
-	VFMADD231PD.BCST words<>+928(SB), Z12, Z31
+	VFMADD231PD.BCST words<>+936(SB), Z12, Z31
 	VDIVPD           Z14, Z18, Z14
-	VFMADD213PD.BCST words<>+968(SB), Z21, Z9
+	VFMADD213PD.BCST words<>+976(SB), Z21, Z9
 	VFNMADD231PD     Z17, Z12, Z31
 	VSUBPD           Z12, Z0, Z17
-	VPBROADCASTQ     words<>+936(SB), Z10
-	VFMADD231PD.BCST words<>+944(SB), Z0, Z10
-	VFMADD213PD.BCST words<>+976(SB), Z21, Z9
+	VPBROADCASTQ     words<>+944(SB), Z10
+	VFMADD231PD.BCST words<>+952(SB), Z0, Z10
+	VFMADD213PD.BCST words<>+984(SB), Z21, Z9
 	VPBROADCASTQ     words<>+128(SB), Z5
 	VFMADD231PD.BCST words<>+128(SB), Z17, Z5
-	VFMADD213PD.BCST words<>+952(SB), Z0, Z10
-	VFMADD213PD.BCST words<>+984(SB), Z21, Z9
+	VFMADD213PD.BCST words<>+960(SB), Z0, Z10
+	VFMADD213PD.BCST words<>+992(SB), Z21, Z9
 	VMOVDQA64        Z15, Z17
 	VFMSUB231PD.BCST words<>+752(SB), Z12, Z17
 	VFMADD231PD      Z5, Z31, Z17
-	VFMADD213PD.BCST words<>+960(SB), Z0, Z10
-	VFMADD213PD.BCST words<>+992(SB), Z21, Z9
+	VFMADD213PD.BCST words<>+968(SB), Z0, Z10
+	VFMADD213PD.BCST words<>+1000(SB), Z21, Z9
 	VMULPD           Z14, Z14, Z5
 	VDIVPD           Z16, Z19, Z16
 	VMULPD.BCST      words<>+752(SB), Z14, Z31
 	VMOVDQA64        Z18, Z25
-	VFMADD231PD.BCST words<>+928(SB), Z14, Z25
-	VFMADD213PD.BCST words<>+1000(SB), Z9, Z21
-	VFMADD213PD.BCST words<>+968(SB), Z0, Z10
+	VFMADD231PD.BCST words<>+936(SB), Z14, Z25
+	VFMADD213PD.BCST words<>+1008(SB), Z9, Z21
+	VFMADD213PD.BCST words<>+976(SB), Z0, Z10
 	VFNMADD231PD     Z18, Z14, Z25
 	VSUBPD           Z14, Z5, Z9
 	VFMADD231PD      Z21, Z8, Z1
-	VFMADD213PD.BCST words<>+976(SB), Z0, Z10
+	VFMADD213PD.BCST words<>+984(SB), Z0, Z10
 	VPBROADCASTQ     words<>+128(SB), Z8
 	VFMADD231PD.BCST words<>+128(SB), Z9, Z8
-	VPBROADCASTQ     words<>+936(SB), Z9
-	VFMADD231PD.BCST words<>+944(SB), Z5, Z9
+	VPBROADCASTQ     words<>+944(SB), Z9
+	VFMADD231PD.BCST words<>+952(SB), Z5, Z9
 	VMOVDQA64        Z31, Z18
 	VFMSUB231PD.BCST words<>+752(SB), Z14, Z18
 	VFMADD231PD      Z8, Z25, Z18
-	VFMADD213PD.BCST words<>+952(SB), Z5, Z9
-	VFMADD213PD.BCST words<>+984(SB), Z0, Z10
+	VFMADD213PD.BCST words<>+960(SB), Z5, Z9
+	VFMADD213PD.BCST words<>+992(SB), Z0, Z10
 	VADDPD           Z1, Z6, Z8
 	VMULPD           Z16, Z16, Z21
 	VMULPD           Z1, Z20, Z1
 	VMULPD.BCST      words<>+752(SB), Z16, Z25
 	VMOVDQA64        Z19, Z28
-	VFMADD231PD.BCST words<>+928(SB), Z16, Z28
-	VFMADD213PD.BCST words<>+960(SB), Z5, Z9
+	VFMADD231PD.BCST words<>+936(SB), Z16, Z28
+	VFMADD213PD.BCST words<>+968(SB), Z5, Z9
 	VADDPD           Z8, Z4, Z8
-	VFMADD213PD.BCST words<>+992(SB), Z0, Z10
+	VFMADD213PD.BCST words<>+1000(SB), Z0, Z10
 	VFNMADD231PD     Z19, Z16, Z28
 	VSUBPD           Z16, Z21, Z19
-	VFMADD213PD.BCST words<>+1000(SB), Z10, Z0
-	VFMADD213PD.BCST words<>+968(SB), Z5, Z9
+	VFMADD213PD.BCST words<>+1008(SB), Z10, Z0
+	VFMADD213PD.BCST words<>+976(SB), Z5, Z9
 	VPBROADCASTQ     words<>+128(SB), Z10
 	VFMADD231PD.BCST words<>+128(SB), Z19, Z10
 	VFMADD231PD      Z0, Z12, Z17
-	VFMADD213PD.BCST words<>+976(SB), Z5, Z9
+	VFMADD213PD.BCST words<>+984(SB), Z5, Z9
 	VMULPD           Z8, Z20, Z0
-	VPBROADCASTQ     words<>+936(SB), Z8
-	VFMADD231PD.BCST words<>+944(SB), Z21, Z8
+	VPBROADCASTQ     words<>+944(SB), Z8
+	VFMADD231PD.BCST words<>+952(SB), Z21, Z8
 	VMOVDQA64        Z25, Z12
 	VFMSUB231PD.BCST words<>+752(SB), Z16, Z12
 	VFMADD231PD      Z10, Z28, Z12
-	VFMADD213PD.BCST words<>+952(SB), Z21, Z8
+	VFMADD213PD.BCST words<>+960(SB), Z21, Z8
 	VADDPD           Z17, Z15, Z10
-	VFMADD213PD.BCST words<>+984(SB), Z5, Z9
-	VADDPD.BCST      words<>+1008(SB), Z0, Z19
+	VFMADD213PD.BCST words<>+992(SB), Z5, Z9
+	VADDPD.BCST      words<>+1016(SB), Z0, Z19
 	VPANDQ.BCST      words<>+528(SB), Z0, Z0
 	VMULPD           Z17, Z22, Z17
 	VPANDQ.BCST      words<>+528(SB), Z1, Z28
 	VMOVDQU64        Z28, 512(R14)
 	VADDPD           Z10, Z7, Z10
-	VFMADD213PD.BCST words<>+960(SB), Z21, Z8
-	VFMADD213PD.BCST words<>+992(SB), Z5, Z9
-	VSUBPD.BCST      words<>+1008(SB), Z19, Z28
+	VFMADD213PD.BCST words<>+968(SB), Z21, Z8
+	VFMADD213PD.BCST words<>+1000(SB), Z5, Z9
+	VSUBPD.BCST      words<>+1016(SB), Z19, Z28
 	VPSLLQ           $0x34, Z19, Z19
 	VFMSUB231PD      Z4, Z20, Z28
-	VFMADD213PD.BCST words<>+1000(SB), Z9, Z5
-	VFMADD213PD.BCST words<>+968(SB), Z21, Z8
+	VFMADD213PD.BCST words<>+1008(SB), Z9, Z5
+	VFMADD213PD.BCST words<>+976(SB), Z21, Z8
 	VMULPD           Z10, Z22, Z4
 	VFMADD231PD      Z5, Z14, Z18
 	VFMADD231PD      Z6, Z20, Z28
-	VFMADD213PD.BCST words<>+976(SB), Z21, Z8
-	VADDPD.BCST      words<>+1008(SB), Z4, Z5
+	VFMADD213PD.BCST words<>+984(SB), Z21, Z8
+	VADDPD.BCST      words<>+1016(SB), Z4, Z5
 	VPANDQ.BCST      words<>+528(SB), Z4, Z4
 	VADDPD           Z28, Z1, Z1
-	VFMADD213PD.BCST words<>+984(SB), Z21, Z8
+	VFMADD213PD.BCST words<>+992(SB), Z21, Z8
 	VADDPD           Z18, Z31, Z6
 	VMULPD           Z18, Z24, Z9
-	VSUBPD.BCST      words<>+1008(SB), Z5, Z10
+	VSUBPD.BCST      words<>+1016(SB), Z5, Z10
 	VPSLLQ           $0x34, Z5, Z5
 	VPANDQ.BCST      words<>+528(SB), Z17, Z14
 	VFMSUB231PD      Z7, Z22, Z10
 	VADDPD           Z6, Z11, Z6
-	VFMADD213PD.BCST words<>+992(SB), Z21, Z8
+	VFMADD213PD.BCST words<>+1000(SB), Z21, Z8
 	VMULPD.BCST      words<>+408(SB), Z1, Z1
 	VPANDQ.BCST      words<>+528(SB), Z9, Z7
-	VFMADD213PD.BCST words<>+1000(SB), Z8, Z21
+	VFMADD213PD.BCST words<>+1008(SB), Z8, Z21
 	VFMADD231PD      Z15, Z22, Z10
 	VMULPD           Z6, Z24, Z6
 	VFMADD231PD      Z21, Z16, Z12
 	VADDPD           Z10, Z17, Z8
 	VMULPD           Z1, Z1, Z10
-	VADDPD.BCST      words<>+1008(SB), Z6, Z15
+	VADDPD.BCST      words<>+1016(SB), Z6, Z15
 	VPANDQ.BCST      words<>+528(SB), Z6, Z6
 	VCMPPD           $0x00, Z27, Z22, K2
 	VMULPD.BCST      words<>+408(SB), Z8, Z8
@@ -6431,28 +6432,28 @@ L2:
 	VMULPD           Z12, Z30, Z12
 	VPBLENDMQ.BCST   words<>+528(SB), Z26, K2, Z17
 	VCMPPD           $0x04, Z3, Z23, K2, K2
-	VMOVDQU64.Z      constants<>+4000(SB), K2, Z3
-	VSUBPD.BCST      words<>+1008(SB), Z15, Z18
+	VMOVDQU64.Z      constants<>+4032(SB), K2, Z3
+	VSUBPD.BCST      words<>+1016(SB), Z15, Z18
 	VPSLLQ           $0x34, Z15, Z15
 	VADDPD           Z16, Z13, Z16
 	VPBROADCASTQ     words<>+160(SB), Z21
 	VFMADD231PD.BCST words<>+152(SB), Z10, Z21
 	VPANDQ           Z2, Z17, Z17
 	VFMSUB231PD      Z11, Z24, Z18
-	VPADDQ.BCST      words<>+304(SB), Z17, Z11
+	VPADDQ.BCST      words<>+296(SB), Z17, Z11
 	VFMADD213PD.BCST words<>+168(SB), Z10, Z21
 	VMULPD           Z16, Z30, Z16
 	VFMADD231PD      Z31, Z24, Z18
 	VPANDQ.BCST      words<>+528(SB), Z12, Z17
 	VFMADD213PD.BCST words<>+176(SB), Z10, Z21
 	VMULPD           Z8, Z8, Z23
-	VADDPD.BCST      words<>+1008(SB), Z16, Z27
+	VADDPD.BCST      words<>+1016(SB), Z16, Z27
 	VPANDQ.BCST      words<>+528(SB), Z16, Z16
 	VADDPD           Z18, Z9, Z9
 	VFMADD213PD.BCST words<>+184(SB), Z10, Z21
 	VPBROADCASTQ     words<>+160(SB), Z18
 	VFMADD231PD.BCST words<>+152(SB), Z23, Z18
-	VSUBPD.BCST      words<>+1008(SB), Z27, Z28
+	VSUBPD.BCST      words<>+1016(SB), Z27, Z28
 	VPSLLQ           $0x34, Z27, Z27
 	VMULPD.BCST      words<>+408(SB), Z9, Z9
 	VFMADD213PD      Z1, Z21, Z10
@@ -6476,13 +6477,13 @@ L2:
 	VPBLENDMQ.BCST   words<>+528(SB), Z26, K2, Z23
 	VMOVDQU64        (R14), Z25
 	VCMPPD           $0x04, 64(R14), Z25, K2, K2
-	VMOVDQU64.Z      constants<>+4000(SB), K2, Z25
+	VMOVDQU64.Z      constants<>+4032(SB), K2, Z25
 	VFMADD213PD.BCST words<>+176(SB), Z21, Z12
 	VMULPD           Z10, Z10, Z28
 	VPBROADCASTQ     words<>+200(SB), Z29
 	VFMADD231PD.BCST words<>+192(SB), Z1, Z29
 	VPANDQ           128(R14), Z23, Z1
-	VPADDQ.BCST      words<>+304(SB), Z1, Z1
+	VPADDQ.BCST      words<>+296(SB), Z1, Z1
 	VDIVPD           Z18, Z8, Z8
 	VFMADD213PD.BCST words<>+184(SB), Z21, Z12
 	VPADDQ           Z19, Z29, Z18
@@ -6494,20 +6495,20 @@ L2:
 	VPBLENDMQ.BCST   words<>+528(SB), Z26, K2, Z12
 	VMOVDQU64        256(R14), Z23
 	VCMPPD           $0x04, 320(R14), Z23, K2, K2
-	VMOVDQU64.Z      constants<>+4000(SB), K2, Z23
+	VMOVDQU64.Z      constants<>+4032(SB), K2, Z23
 	VFMADD213PD.BCST words<>+176(SB), Z28, Z19
 	VSUBPD           Z21, Z13, Z21
 	VPANDQ           384(R14), Z12, Z12
-	VPADDQ.BCST      words<>+304(SB), Z12, Z12
+	VPADDQ.BCST      words<>+296(SB), Z12, Z12
 	VFMADD213PD.BCST words<>+184(SB), Z28, Z19
 	VPBROADCASTQ     words<>+200(SB), Z29
 	VFMADD231PD.BCST words<>+192(SB), Z8, Z29
 	VDIVPD           Z21, Z9, Z8
 	VFMADD213PD      Z10, Z19, Z28
 	VPADDQ           Z5, Z29, Z5
-	VPBROADCASTQ     words<>+288(SB), Z9
+	VPBROADCASTQ     words<>+1024(SB), Z9
 	VPCMPQ           $0x01, 448(R14), Z9, K2
-	VCMPPD.BCST      $0x11, words<>+1016(SB), Z0, K2, K2
+	VCMPPD.BCST      $0x11, words<>+1032(SB), Z0, K2, K2
 	VSUBPD           Z28, Z13, Z0
 	VMOVDQU64        512(R14), Z19
 	VCMPPD.BCST      $0x11, words<>+656(SB), Z19, K2, K2
@@ -6517,18 +6518,18 @@ L2:
 	VDIVPD           Z0, Z10, Z0
 	VPADDQ           Z15, Z19, Z8
 	VPCMPQ           $0x01, Z11, Z9, K3
-	VCMPPD.BCST      $0x11, words<>+1016(SB), Z4, K3, K3
+	VCMPPD.BCST      $0x11, words<>+1032(SB), Z4, K3, K3
 	VCMPPD.BCST      $0x11, words<>+656(SB), Z14, K3, K3
 	VPCMPQ           $0x01, Z1, Z9, K4
-	VCMPPD.BCST      $0x11, words<>+1016(SB), Z6, K4, K4
+	VCMPPD.BCST      $0x11, words<>+1032(SB), Z6, K4, K4
 	VCMPPD.BCST      $0x11, words<>+656(SB), Z7, K4, K4
 	VPBROADCASTQ     words<>+200(SB), Z1
 	VFMADD231PD.BCST words<>+192(SB), Z0, Z1
 	VPADDQ           Z27, Z1, Z0
 	VPCMPQ           $0x01, Z12, Z9, K5
-	VCMPPD.BCST      $0x11, words<>+1016(SB), Z16, K5, K5
+	VCMPPD.BCST      $0x11, words<>+1032(SB), Z16, K5, K5
 	VCMPPD.BCST      $0x11, words<>+656(SB), Z17, K5, K5
-	VCMPPD.BCST      $0x00, words<>+296(SB), Z20, K6
+	VCMPPD.BCST      $0x00, words<>+288(SB), Z20, K6
 	KORB             K1, K6, K1
 	VPBLENDMQ        576(R14), Z18, K1, Z1
 	VMOVDQU64        640(R14), Z4
@@ -6538,7 +6539,7 @@ L2:
 	VPXORQ           X1, X1, X1
 	VCMPPD           $0x11, Z22, Z1, K1, K1
 	KORB             K3, K1, K3
-	VCMPPD.BCST      $0x00, words<>+296(SB), Z22, K6
+	VCMPPD.BCST      $0x00, words<>+288(SB), Z22, K6
 	KORB             K1, K6, K1
 	VPBLENDMQ        768(R14), Z5, K1, Z4
 	VPTERNLOGQ       $0xea, Z4, Z3, Z2
@@ -6547,12 +6548,12 @@ L2:
 	VCMPPD           $0x11, Z24, Z1, K1, K1
 	KORB             K4, K1, K4
 	KANDB            K2, K4, K2
-	VCMPPD.BCST      $0x00, words<>+296(SB), Z24, K4
+	VCMPPD.BCST      $0x00, words<>+288(SB), Z24, K4
 	KORB             K1, K4, K1
 	VPBLENDMQ        832(R14), Z8, K1, Z4
 	VMOVDQU64        384(R14), Z5
 	VCMPPD           $0x00, Z1, Z5, K1
-	VCMPPD.BCST      $0x00, words<>+296(SB), Z30, K4
+	VCMPPD.BCST      $0x00, words<>+288(SB), Z30, K4
 	VPTERNLOGQ       $0xea, Z4, Z25, Z3
 	VCMPPD           $0x11, Z30, Z1, K1, K1
 	KORB             K5, K1, K5
@@ -6575,15 +6576,15 @@ L2:
 L1:
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-7, AX
-	VPBROADCASTQ words<>+296(SB), Z0
+	VPBROADCASTQ words<>+288(SB), Z0
 	VPXORQ       X1, X1, X1
 	VPBROADCASTQ words<>+528(SB), Z2
 	VPBROADCASTQ words<>+816(SB), Z3
 	VPBROADCASTQ words<>+752(SB), Z4
 	VPBROADCASTQ words<>+128(SB), Z5
-	VPBROADCASTQ words<>+288(SB), Z6
+	VPBROADCASTQ words<>+1024(SB), Z6
 	VPBROADCASTQ words<>+656(SB), Z7
-	VPBROADCASTQ words<>+1008(SB), Z8
+	VPBROADCASTQ words<>+1016(SB), Z8
 	VPBROADCASTQ words<>+112(SB), Z9
 	VPBROADCASTQ words<>+528(SB), Z10
 	VPBROADCASTQ words<>+312(SB), Z11
@@ -6591,8 +6592,8 @@ L1:
 	VPBROADCASTQ words<>+328(SB), Z13
 	VPBROADCASTQ words<>+336(SB), Z14
 	VPBROADCASTQ words<>+344(SB), Z15
-	VPBROADCASTQ words<>+944(SB), Z16
-	VPBROADCASTQ words<>+936(SB), Z17
+	VPBROADCASTQ words<>+952(SB), Z16
+	VPBROADCASTQ words<>+944(SB), Z17
 	CMPQ         SI, AX
 	JGE          L3
 
@@ -6621,28 +6622,28 @@ L4:
 	VPBLENDMQ        Z10, Z3, K3, Z25
 	VCMPPD           $0x04, Z26, Z24, K3, K3
 	VPANDQ           Z18, Z25, Z24
-	VPADDQ.BCST      words<>+304(SB), Z24, Z24
+	VPADDQ.BCST      words<>+296(SB), Z24, Z24
 	VPCMPQ           $0x01, Z24, Z6, K4
-	VMOVDQU64.Z      constants<>+4000(SB), K3, Z24
+	VMOVDQU64.Z      constants<>+4032(SB), K3, Z24
 	VMULPD           Z21, Z21, Z25
 	VMULPD           Z4, Z21, Z26
 	VMOVDQA64        Z22, Z27
-	VFMADD231PD.BCST words<>+928(SB), Z21, Z27
+	VFMADD231PD.BCST words<>+936(SB), Z21, Z27
 	VMOVDQA64        Z17, Z28
 	VFMADD231PD      Z16, Z25, Z28
 	VSUBPD           Z21, Z25, Z29
 	VMOVDQA64        Z26, Z30
 	VFMSUB231PD      Z4, Z21, Z30
 	VFNMADD231PD     Z22, Z21, Z27
-	VFMADD213PD.BCST words<>+952(SB), Z25, Z28
-	VFMADD213PD      Z5, Z5, Z29
 	VFMADD213PD.BCST words<>+960(SB), Z25, Z28
-	VFMADD231PD      Z29, Z27, Z30
+	VFMADD213PD      Z5, Z5, Z29
 	VFMADD213PD.BCST words<>+968(SB), Z25, Z28
+	VFMADD231PD      Z29, Z27, Z30
 	VFMADD213PD.BCST words<>+976(SB), Z25, Z28
 	VFMADD213PD.BCST words<>+984(SB), Z25, Z28
 	VFMADD213PD.BCST words<>+992(SB), Z25, Z28
-	VFMADD213PD.BCST words<>+1000(SB), Z28, Z25
+	VFMADD213PD.BCST words<>+1000(SB), Z25, Z28
+	VFMADD213PD.BCST words<>+1008(SB), Z28, Z25
 	VFMADD231PD      Z25, Z21, Z30
 	VADDPD           Z30, Z26, Z21
 	VMULPD           Z30, Z23, Z22
@@ -6651,7 +6652,7 @@ L4:
 	VMULPD           Z21, Z23, Z21
 	VADDPD           Z8, Z21, Z27
 	VPANDQ           Z2, Z21, Z21
-	VCMPPD.BCST      $0x11, words<>+1016(SB), Z21, K4, K3
+	VCMPPD.BCST      $0x11, words<>+1032(SB), Z21, K4, K3
 	VSUBPD           Z8, Z27, Z21
 	VCMPPD           $0x11, Z7, Z25, K3, K3
 	VPSLLQ           $0x34, Z27, Z25
@@ -6732,26 +6733,26 @@ L9:
 	VPBLENDMQ        Z10, Z3, K4, Z3
 	VPANDQ           Z18, Z3, Z3
 	VCMPPD           $0x04, Z0, Z1, K4, K4
-	VPADDQ.BCST      words<>+304(SB), Z3, Z0
+	VPADDQ.BCST      words<>+296(SB), Z3, Z0
 	VPCMPQ           $0x01, Z0, Z6, K5
 	VMULPD           Z12, Z12, Z0
 	VMULPD           Z4, Z12, Z1
 	VMOVDQA64        Z15, Z3
-	VFMADD231PD.BCST words<>+928(SB), Z12, Z3
-	VMOVDQU64.Z      constants<>+4000(SB), K4, Z6
+	VFMADD231PD.BCST words<>+936(SB), Z12, Z3
+	VMOVDQU64.Z      constants<>+4032(SB), K4, Z6
 	VFMADD231PD      Z16, Z0, Z17
 	VSUBPD           Z12, Z0, Z10
 	VFMSUB213PD      Z1, Z12, Z4
 	VFNMADD231PD     Z15, Z12, Z3
-	VFMADD213PD.BCST words<>+952(SB), Z0, Z17
-	VFMADD231PD      Z5, Z10, Z5
 	VFMADD213PD.BCST words<>+960(SB), Z0, Z17
-	VFMADD231PD      Z5, Z3, Z4
+	VFMADD231PD      Z5, Z10, Z5
 	VFMADD213PD.BCST words<>+968(SB), Z0, Z17
+	VFMADD231PD      Z5, Z3, Z4
 	VFMADD213PD.BCST words<>+976(SB), Z0, Z17
 	VFMADD213PD.BCST words<>+984(SB), Z0, Z17
 	VFMADD213PD.BCST words<>+992(SB), Z0, Z17
-	VFMADD213PD.BCST words<>+1000(SB), Z17, Z0
+	VFMADD213PD.BCST words<>+1000(SB), Z0, Z17
+	VFMADD213PD.BCST words<>+1008(SB), Z17, Z0
 	VFMADD231PD      Z0, Z12, Z4
 	VADDPD           Z4, Z1, Z0
 	VMULPD           Z4, Z21, Z3
@@ -6760,7 +6761,7 @@ L9:
 	VMULPD           Z0, Z21, Z0
 	VADDPD           Z8, Z0, Z5
 	VPANDQ           Z2, Z0, Z0
-	VCMPPD.BCST      $0x11, words<>+1016(SB), Z0, K5, K4
+	VCMPPD.BCST      $0x11, words<>+1032(SB), Z0, K5, K4
 	VSUBPD           Z8, Z5, Z0
 	VCMPPD           $0x11, Z7, Z4, K4, K4
 	VPSLLQ           $0x34, Z5, Z2
@@ -6890,30 +6891,30 @@ L2:
 	VPAND        constants<>+1408(SB), Y10, Y14
 	VPADDQ       constants<>+1440(SB), Y14, Y14
 	VPSRLQ       $0x34, Y10, Y10
-	VSUBPD       constants<>+1344(SB), Y11, Y15
-	VADDPD       constants<>+1344(SB), Y11, Y11
-	VPOR         constants<>+1504(SB), Y6, Y6
-	VSUBPD       constants<>+1344(SB), Y13, Y8
-	VADDPD       constants<>+1344(SB), Y13, Y13
-	VPOR         constants<>+1504(SB), Y9, Y9
-	VPOR         constants<>+1504(SB), Y10, Y10
+	VSUBPD       constants<>+1472(SB), Y11, Y15
+	VADDPD       constants<>+1472(SB), Y11, Y11
+	VPOR         constants<>+1536(SB), Y6, Y6
+	VSUBPD       constants<>+1472(SB), Y13, Y8
+	VADDPD       constants<>+1472(SB), Y13, Y13
+	VPOR         constants<>+1536(SB), Y9, Y9
+	VPOR         constants<>+1536(SB), Y10, Y10
 	VPAND        constants<>+1408(SB), Y12, Y5
 	VPSRLQ       $0x34, Y12, Y12
 	VPADDQ       constants<>+1440(SB), Y5, Y5
-	VSUBPD       constants<>+1536(SB), Y6, Y6
+	VSUBPD       constants<>+1568(SB), Y6, Y6
 	VMOVDQU      Y6, 160(R14)
-	VSUBPD       constants<>+1536(SB), Y9, Y9
+	VSUBPD       constants<>+1568(SB), Y9, Y9
 	VMOVDQU      Y9, 320(R14)
-	VSUBPD       constants<>+1536(SB), Y10, Y10
+	VSUBPD       constants<>+1568(SB), Y10, Y10
 	VMOVDQU      Y10, 384(R14)
-	VPOR         constants<>+1504(SB), Y12, Y12
+	VPOR         constants<>+1536(SB), Y12, Y12
 	VDIVPD       Y11, Y15, Y11
-	VSUBPD       constants<>+1344(SB), Y14, Y3
-	VADDPD       constants<>+1344(SB), Y14, Y14
-	VSUBPD       constants<>+1536(SB), Y12, Y12
+	VSUBPD       constants<>+1472(SB), Y14, Y3
+	VADDPD       constants<>+1472(SB), Y14, Y14
+	VSUBPD       constants<>+1568(SB), Y12, Y12
 	VMOVDQU      Y12, 480(R14)
-	VSUBPD       constants<>+1344(SB), Y5, Y1
-	VADDPD       constants<>+1344(SB), Y5, Y5
+	VSUBPD       constants<>+1472(SB), Y5, Y1
+	VADDPD       constants<>+1472(SB), Y5, Y5
 	VCMPPD       $0x00, constants<>+2208(SB), Y0, Y12
 	VCMPPD       $0x00, constants<>+2208(SB), Y2, Y10
 	VMOVDQU      Y10, 928(R14)
@@ -6930,7 +6931,7 @@ L2:
 	VCMPPD       $0x11, Y10, Y2, Y9
 	VPAND        Y9, Y12, Y9
 	VMOVDQU      Y9, 512(R14)
-	VCMPPD       $0x00, constants<>+1344(SB), Y10, Y12
+	VCMPPD       $0x00, constants<>+1472(SB), Y10, Y12
 	VPOR         Y12, Y9, Y12
 	VMOVDQU      Y12, 1152(R14)
 	VCMPPD       $0x00, Y7, Y10, Y7
@@ -6939,7 +6940,7 @@ L2:
 	VMULPD       Y11, Y11, Y12
 	VMULPD       constants<>+3200(SB), Y11, Y2
 	VMOVDQA      Y15, Y9
-	VFMADD231PD  constants<>+4064(SB), Y11, Y9
+	VFMADD231PD  constants<>+4096(SB), Y11, Y9
 	VROUNDPD     $0x08, Y4, Y10
 	VFNMADD231PD Y15, Y11, Y9
 	VMOVDQU      Y9, (R14)
@@ -6947,88 +6948,88 @@ L2:
 	VDIVPD       Y5, Y1, Y5
 	VCMPPD       $0x00, Y10, Y4, Y4
 	VMULPD       Y13, Y13, Y10
-	VMOVDQU      constants<>+4096(SB), Y6
-	VFMADD231PD  constants<>+4128(SB), Y12, Y6
+	VMOVDQU      constants<>+4128(SB), Y6
+	VFMADD231PD  constants<>+4160(SB), Y12, Y6
 	VMOVDQU      constants<>+608(SB), Y9
 	VFMADD231PD  constants<>+608(SB), Y15, Y9
 	VMOVDQU      Y9, 32(R14)
 	VPANDN       Y7, Y4, Y4
 	VMULPD       constants<>+3200(SB), Y13, Y15
 	VMOVDQU      Y15, 64(R14)
-	VFMADD213PD  constants<>+4160(SB), Y12, Y6
+	VFMADD213PD  constants<>+4192(SB), Y12, Y6
 	VSUBPD       Y13, Y10, Y7
-	VPAND        constants<>+4192(SB), Y4, Y4
-	VMOVDQU      constants<>+4096(SB), Y15
-	VFMADD231PD  constants<>+4128(SB), Y10, Y15
+	VPAND        constants<>+4224(SB), Y4, Y4
+	VMOVDQU      constants<>+4128(SB), Y15
+	VFMADD231PD  constants<>+4160(SB), Y10, Y15
 	VPAND        Y4, Y0, Y4
 	VMOVDQU      Y4, 1216(R14)
 	VMOVDQA      Y8, Y4
-	VFMADD231PD  constants<>+4064(SB), Y13, Y4
+	VFMADD231PD  constants<>+4096(SB), Y13, Y4
 	VMULPD       Y14, Y14, Y0
 	VMULPD       constants<>+3200(SB), Y14, Y9
 	VMOVDQU      Y9, 224(R14)
 	VMOVDQU      constants<>+608(SB), Y9
 	VFMADD231PD  constants<>+608(SB), Y7, Y9
 	VMOVDQU      Y9, 128(R14)
-	VFMADD213PD  constants<>+4224(SB), Y12, Y6
+	VFMADD213PD  constants<>+4256(SB), Y12, Y6
 	VFNMADD231PD Y8, Y13, Y4
 	VMOVDQU      Y4, 96(R14)
-	VFMADD213PD  constants<>+4160(SB), Y10, Y15
+	VFMADD213PD  constants<>+4192(SB), Y10, Y15
 	VSUBPD       Y14, Y0, Y7
-	VMOVDQU      constants<>+4096(SB), Y8
-	VFMADD231PD  constants<>+4128(SB), Y0, Y8
+	VMOVDQU      constants<>+4128(SB), Y8
+	VFMADD231PD  constants<>+4160(SB), Y0, Y8
 	VMOVDQA      Y3, Y4
-	VFMADD231PD  constants<>+4064(SB), Y14, Y4
-	VFMADD213PD  constants<>+4256(SB), Y12, Y6
+	VFMADD231PD  constants<>+4096(SB), Y14, Y4
+	VFMADD213PD  constants<>+4288(SB), Y12, Y6
 	VMULPD       Y5, Y5, Y9
-	VFMADD213PD  constants<>+4224(SB), Y10, Y15
+	VFMADD213PD  constants<>+4256(SB), Y10, Y15
 	VFNMADD231PD Y3, Y14, Y4
 	VMOVDQU      Y4, 256(R14)
-	VFMADD213PD  constants<>+4160(SB), Y0, Y8
+	VFMADD213PD  constants<>+4192(SB), Y0, Y8
 	VMOVDQU      constants<>+608(SB), Y3
 	VFMADD231PD  constants<>+608(SB), Y7, Y3
 	VMOVDQU      Y3, 288(R14)
-	VFMADD213PD  constants<>+4288(SB), Y12, Y6
-	VMOVDQU      constants<>+4096(SB), Y7
-	VFMADD231PD  constants<>+4128(SB), Y9, Y7
-	VFMADD213PD  constants<>+4256(SB), Y10, Y15
-	VSUBPD       Y5, Y9, Y3
-	VFMADD213PD  constants<>+4224(SB), Y0, Y8
 	VFMADD213PD  constants<>+4320(SB), Y12, Y6
-	VFMADD213PD  constants<>+4160(SB), Y9, Y7
+	VMOVDQU      constants<>+4128(SB), Y7
+	VFMADD231PD  constants<>+4160(SB), Y9, Y7
+	VFMADD213PD  constants<>+4288(SB), Y10, Y15
+	VSUBPD       Y5, Y9, Y3
+	VFMADD213PD  constants<>+4256(SB), Y0, Y8
+	VFMADD213PD  constants<>+4352(SB), Y12, Y6
+	VFMADD213PD  constants<>+4192(SB), Y9, Y7
 	VMOVDQU      constants<>+608(SB), Y4
 	VFMADD231PD  constants<>+608(SB), Y3, Y4
 	VMOVDQU      Y4, 352(R14)
-	VFMADD213PD  constants<>+4288(SB), Y10, Y15
-	VFMADD213PD  constants<>+4256(SB), Y0, Y8
-	VFMADD213PD  constants<>+4352(SB), Y12, Y6
-	VFMADD213PD  constants<>+4224(SB), Y9, Y7
 	VFMADD213PD  constants<>+4320(SB), Y10, Y15
-	VFMADD213PD  constants<>+4384(SB), Y6, Y12
-	VFMADD213PD  constants<>+4256(SB), Y9, Y7
 	VFMADD213PD  constants<>+4288(SB), Y0, Y8
+	VFMADD213PD  constants<>+4384(SB), Y12, Y6
+	VFMADD213PD  constants<>+4256(SB), Y9, Y7
 	VFMADD213PD  constants<>+4352(SB), Y10, Y15
+	VFMADD213PD  constants<>+4416(SB), Y6, Y12
+	VFMADD213PD  constants<>+4288(SB), Y9, Y7
+	VFMADD213PD  constants<>+4320(SB), Y0, Y8
+	VFMADD213PD  constants<>+4384(SB), Y10, Y15
 	VMULPD       constants<>+3200(SB), Y5, Y3
 	VMOVDQA      Y1, Y6
-	VFMADD231PD  constants<>+4064(SB), Y5, Y6
+	VFMADD231PD  constants<>+4096(SB), Y5, Y6
 	VMOVDQA      Y2, Y4
 	VFMSUB231PD  constants<>+3200(SB), Y11, Y4
-	VFMADD213PD  constants<>+4288(SB), Y9, Y7
-	VFMADD213PD  constants<>+4384(SB), Y15, Y10
+	VFMADD213PD  constants<>+4320(SB), Y9, Y7
+	VFMADD213PD  constants<>+4416(SB), Y15, Y10
 	VMOVDQU      (R14), Y15
 	VFMADD132PD  32(R14), Y4, Y15
 	VFNMADD231PD Y1, Y5, Y6
-	VFMADD213PD  constants<>+4320(SB), Y0, Y8
-	VFMADD213PD  constants<>+4320(SB), Y9, Y7
-	VFMADD231PD  Y12, Y11, Y15
 	VFMADD213PD  constants<>+4352(SB), Y0, Y8
 	VFMADD213PD  constants<>+4352(SB), Y9, Y7
+	VFMADD231PD  Y12, Y11, Y15
+	VFMADD213PD  constants<>+4384(SB), Y0, Y8
+	VFMADD213PD  constants<>+4384(SB), Y9, Y7
 	VMOVDQU      64(R14), Y1
 	VFMSUB231PD  constants<>+3200(SB), Y13, Y1
 	VMOVDQU      96(R14), Y4
 	VFMADD132PD  128(R14), Y1, Y4
-	VFMADD213PD  constants<>+4384(SB), Y8, Y0
-	VFMADD213PD  constants<>+4384(SB), Y7, Y9
+	VFMADD213PD  constants<>+4416(SB), Y8, Y0
+	VFMADD213PD  constants<>+4416(SB), Y7, Y9
 	VADDPD       Y15, Y2, Y1
 	VFMADD231PD  Y10, Y13, Y4
 	VADDPD       160(R14), Y1, Y1
@@ -7043,11 +7044,11 @@ L2:
 	VADDPD       320(R14), Y8, Y0
 	VMOVDQA      Y3, Y8
 	VFMSUB231PD  constants<>+3200(SB), Y5, Y8
-	VADDPD       constants<>+4416(SB), Y1, Y11
+	VADDPD       constants<>+4448(SB), Y1, Y11
 	VFMADD231PD  352(R14), Y6, Y8
 	VPAND        constants<>+2336(SB), Y1, Y1
 	VADDPD       224(R14), Y10, Y6
-	VSUBPD       constants<>+4416(SB), Y11, Y12
+	VSUBPD       constants<>+4448(SB), Y11, Y12
 	VPSLLQ       $0x34, Y11, Y11
 	VMOVDQU      Y11, 1120(R14)
 	VFMADD231PD  Y9, Y5, Y8
@@ -7065,7 +7066,7 @@ L2:
 	VMOVDQU      Y13, 960(R14)
 	VMULPD       Y5, Y13, Y5
 	VMULPD       Y10, Y13, Y10
-	VADDPD       constants<>+4416(SB), Y0, Y14
+	VADDPD       constants<>+4448(SB), Y0, Y14
 	VPAND        constants<>+2336(SB), Y0, Y0
 	VMOVDQU      416(R14), Y15
 	VMOVDQU      constants<>+3520(SB), Y11
@@ -7073,22 +7074,22 @@ L2:
 	VADDPD       Y6, Y7, Y6
 	VPAND        448(R14), Y15, Y7
 	VADDPD       480(R14), Y2, Y2
-	VCMPPD       $0x11, constants<>+4448(SB), Y1, Y1
-	VCMPPD       $0x11, constants<>+4448(SB), Y0, Y0
+	VCMPPD       $0x11, constants<>+4480(SB), Y1, Y1
+	VCMPPD       $0x11, constants<>+4480(SB), Y0, Y0
 	VMOVDQU      Y0, 608(R14)
-	VPADDQ       constants<>+1472(SB), Y7, Y7
+	VPADDQ       constants<>+1504(SB), Y7, Y7
 	VCMPPD       $0x11, constants<>+2816(SB), Y9, Y9
-	VADDPD       constants<>+4416(SB), Y5, Y15
+	VADDPD       constants<>+4448(SB), Y5, Y15
 	VPAND        constants<>+2336(SB), Y5, Y5
 	VMOVDQU      96(BX)(SI*8), Y0
 	VMOVDQU      Y0, 1056(R14)
 	VMULPD       Y8, Y0, Y8
-	VSUBPD       constants<>+4416(SB), Y14, Y11
+	VSUBPD       constants<>+4448(SB), Y14, Y11
 	VPSLLQ       $0x34, Y14, Y14
 	VMOVDQU      Y14, 1248(R14)
-	VPCMPGTQ     constants<>+1568(SB), Y7, Y7
+	VPCMPGTQ     constants<>+4512(SB), Y7, Y7
 	VPAND        Y1, Y7, Y1
-	VCMPPD       $0x11, constants<>+4448(SB), Y5, Y5
+	VCMPPD       $0x11, constants<>+4480(SB), Y5, Y5
 	VMOVDQU      Y5, 704(R14)
 	VPAND        Y9, Y1, Y1
 	VMULPD       constants<>+1824(SB), Y6, Y6
@@ -7097,7 +7098,7 @@ L2:
 	VFMSUB231PD  320(R14), Y12, Y11
 	VPOR         512(R14), Y1, Y1
 	VMOVDQU      Y1, 1024(R14)
-	VSUBPD       constants<>+4416(SB), Y15, Y7
+	VSUBPD       constants<>+4448(SB), Y15, Y7
 	VPSLLQ       $0x34, Y15, Y9
 	VMOVDQU      Y9, 1312(R14)
 	VPAND        constants<>+2336(SB), Y4, Y15
@@ -7105,11 +7106,11 @@ L2:
 	VROUNDPD     $0x08, Y12, Y9
 	VFMSUB231PD  384(R14), Y13, Y7
 	VFMADD231PD  64(R14), Y12, Y11
-	VADDPD       constants<>+4416(SB), Y2, Y14
+	VADDPD       constants<>+4448(SB), Y2, Y14
 	VPAND        constants<>+2336(SB), Y2, Y2
 	VCMPPD       $0x00, Y9, Y12, Y9
 	VROUNDPD     $0x08, Y13, Y1
-	VCMPPD       $0x11, constants<>+4448(SB), Y2, Y2
+	VCMPPD       $0x11, constants<>+4480(SB), Y2, Y2
 	VMOVDQU      Y2, 800(R14)
 	VROUNDPD     $0x08, Y0, Y2
 	VFMADD231PD  224(R14), Y13, Y7
@@ -7117,7 +7118,7 @@ L2:
 	VCMPPD       $0x00, Y1, Y13, Y1
 	VPAND        constants<>+2336(SB), Y10, Y11
 	VCMPPD       $0x00, Y2, Y0, Y2
-	VSUBPD       constants<>+4416(SB), Y14, Y5
+	VSUBPD       constants<>+4448(SB), Y14, Y5
 	VPSLLQ       $0x34, Y14, Y14
 	VMOVDQU      Y14, 1376(R14)
 	VCMPPD       $0x11, constants<>+2816(SB), Y11, Y11
@@ -7157,13 +7158,13 @@ L2:
 	VCMPPD       $0x00, Y14, Y13, Y6
 	VPANDN       Y9, Y0, Y0
 	VFMADD213PD  constants<>+832(SB), Y7, Y10
-	VPAND        constants<>+4192(SB), Y0, Y0
+	VPAND        constants<>+4224(SB), Y0, Y0
 	VPANDN       Y1, Y3, Y3
 	VMOVDQU      constants<>+3520(SB), Y13
 	VBLENDVPD    Y9, constants<>+2336(SB), Y13, Y9
 	VPAND        544(R14), Y0, Y0
 	VBLENDVPD    Y1, constants<>+2336(SB), Y13, Y1
-	VPAND        constants<>+4192(SB), Y3, Y3
+	VPAND        constants<>+4224(SB), Y3, Y3
 	VPAND        544(R14), Y9, Y9
 	VMULPD       Y5, Y5, Y14
 	VFMADD213PD  constants<>+832(SB), Y8, Y4
@@ -7173,10 +7174,10 @@ L2:
 	VPAND        576(R14), Y3, Y3
 	VBLENDVPD    Y2, constants<>+2336(SB), Y13, Y2
 	VFMADD213PD  constants<>+864(SB), Y7, Y10
-	VPADDQ       constants<>+1472(SB), Y9, Y9
-	VPAND        constants<>+4192(SB), Y6, Y6
-	VPADDQ       constants<>+1472(SB), Y1, Y1
-	VPCMPGTQ     constants<>+1568(SB), Y9, Y9
+	VPADDQ       constants<>+1504(SB), Y9, Y9
+	VPAND        constants<>+4224(SB), Y6, Y6
+	VPADDQ       constants<>+1504(SB), Y1, Y1
+	VPCMPGTQ     constants<>+4512(SB), Y9, Y9
 	VPAND        608(R14), Y9, Y9
 	VPAND        Y15, Y9, Y9
 	VMOVDQU      constants<>+736(SB), Y15
@@ -7186,14 +7187,14 @@ L2:
 	VPAND        672(R14), Y2, Y2
 	VPAND        672(R14), Y6, Y6
 	VMOVDQU      Y6, 1440(R14)
-	VPCMPGTQ     constants<>+1568(SB), Y1, Y1
+	VPCMPGTQ     constants<>+4512(SB), Y1, Y1
 	VPAND        704(R14), Y1, Y1
 	VFMADD213PD  constants<>+864(SB), Y12, Y11
 	VPAND        736(R14), Y1, Y1
 	VFMADD213PD  constants<>+800(SB), Y14, Y15
 	VFMADD213PD  768(R14), Y4, Y8
-	VPADDQ       constants<>+1472(SB), Y2, Y2
-	VPCMPGTQ     constants<>+1568(SB), Y2, Y2
+	VPADDQ       constants<>+1504(SB), Y2, Y2
+	VPCMPGTQ     constants<>+4512(SB), Y2, Y2
 	VPAND        800(R14), Y2, Y2
 	VFMADD213PD  832(R14), Y11, Y12
 	VPAND        864(R14), Y2, Y2
@@ -7207,14 +7208,14 @@ L2:
 	VPXOR        X11, X11, X11
 	VCMPPD       $0x11, 896(R14), Y11, Y12
 	VMOVDQU      896(R14), Y13
-	VCMPPD       $0x00, constants<>+1344(SB), Y13, Y13
+	VCMPPD       $0x00, constants<>+1472(SB), Y13, Y13
 	VPAND        928(R14), Y12, Y12
 	VFMADD213PD  constants<>+864(SB), Y14, Y15
 	VPOR         Y12, Y9, Y9
 	VPOR         Y13, Y12, Y12
 	VCMPPD       $0x11, 960(R14), Y11, Y13
 	VMOVDQU      960(R14), Y6
-	VCMPPD       $0x00, constants<>+1344(SB), Y6, Y6
+	VCMPPD       $0x00, constants<>+1472(SB), Y6, Y6
 	VPAND        992(R14), Y13, Y13
 	VFMADD213PD  Y5, Y15, Y14
 	VMOVDQU      768(R14), Y15
@@ -7224,7 +7225,7 @@ L2:
 	VPAND        1024(R14), Y1, Y1
 	VCMPPD       $0x11, 1056(R14), Y11, Y13
 	VMOVDQU      1056(R14), Y15
-	VCMPPD       $0x00, constants<>+1344(SB), Y15, Y15
+	VCMPPD       $0x00, constants<>+1472(SB), Y15, Y15
 	VPAND        1088(R14), Y13, Y13
 	VPOR         Y13, Y2, Y2
 	VPOR         Y15, Y13, Y13
@@ -7269,7 +7270,7 @@ L2:
 L1:
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-3, AX
-	VMOVDQU constants<>+1344(SB), Y0
+	VMOVDQU constants<>+1472(SB), Y0
 	CMPQ    SI, AX
 	JGE     L3
 
@@ -7282,11 +7283,11 @@ L4:
 	VPADDQ       constants<>+1440(SB), Y4, Y4
 	VPSRLQ       $0x34, Y3, Y3
 	VSUBPD       Y0, Y4, Y5
-	VPOR         constants<>+1504(SB), Y3, Y3
+	VPOR         constants<>+1536(SB), Y3, Y3
 	VADDPD       Y0, Y4, Y4
 	VMOVDQU      (BX)(SI*8), Y6
 	VMULPD       constants<>+2816(SB), Y6, Y7
-	VSUBPD       constants<>+1536(SB), Y3, Y3
+	VSUBPD       constants<>+1568(SB), Y3, Y3
 	VCMPPD       $0x00, constants<>+2208(SB), Y1, Y8
 	VPXOR        X9, X9, X9
 	VCMPPD       $0x11, Y6, Y9, Y10
@@ -7302,30 +7303,30 @@ L4:
 	VCMPPD       $0x00, Y10, Y7, Y7
 	VPAND        Y1, Y14, Y10
 	VPANDN       Y12, Y7, Y7
-	VPADDQ       constants<>+1472(SB), Y10, Y10
-	VPAND        constants<>+4192(SB), Y7, Y7
-	VPCMPGTQ     constants<>+1568(SB), Y10, Y10
+	VPADDQ       constants<>+1504(SB), Y10, Y10
+	VPAND        constants<>+4224(SB), Y7, Y7
+	VPCMPGTQ     constants<>+4512(SB), Y10, Y10
 	VPAND        Y7, Y1, Y1
 	VMULPD       Y4, Y4, Y7
 	VMULPD       constants<>+3200(SB), Y4, Y12
 	VMOVDQA      Y5, Y14
-	VFMADD231PD  constants<>+4064(SB), Y4, Y14
-	VMOVDQU      constants<>+4096(SB), Y15
-	VFMADD231PD  constants<>+4128(SB), Y7, Y15
+	VFMADD231PD  constants<>+4096(SB), Y4, Y14
+	VMOVDQU      constants<>+4128(SB), Y15
+	VFMADD231PD  constants<>+4160(SB), Y7, Y15
 	VSUBPD       Y4, Y7, Y9
 	VFNMADD231PD Y5, Y4, Y14
 	VMOVDQA      Y12, Y5
 	VFMSUB231PD  constants<>+3200(SB), Y4, Y5
-	VFMADD213PD  constants<>+4160(SB), Y7, Y15
+	VFMADD213PD  constants<>+4192(SB), Y7, Y15
 	VMOVDQU      constants<>+608(SB), Y13
 	VFMADD231PD  constants<>+608(SB), Y9, Y13
-	VFMADD213PD  constants<>+4224(SB), Y7, Y15
-	VFMADD231PD  Y13, Y14, Y5
 	VFMADD213PD  constants<>+4256(SB), Y7, Y15
+	VFMADD231PD  Y13, Y14, Y5
 	VFMADD213PD  constants<>+4288(SB), Y7, Y15
 	VFMADD213PD  constants<>+4320(SB), Y7, Y15
 	VFMADD213PD  constants<>+4352(SB), Y7, Y15
-	VFMADD213PD  constants<>+4384(SB), Y15, Y7
+	VFMADD213PD  constants<>+4384(SB), Y7, Y15
+	VFMADD213PD  constants<>+4416(SB), Y15, Y7
 	VFMADD231PD  Y7, Y4, Y5
 	VADDPD       Y5, Y12, Y4
 	VMULPD       Y5, Y6, Y5
@@ -7333,10 +7334,10 @@ L4:
 	VPAND        constants<>+2336(SB), Y5, Y7
 	VCMPPD       $0x11, constants<>+2816(SB), Y7, Y7
 	VMULPD       Y4, Y6, Y4
-	VADDPD       constants<>+4416(SB), Y4, Y9
+	VADDPD       constants<>+4448(SB), Y4, Y9
 	VPAND        constants<>+2336(SB), Y4, Y4
-	VCMPPD       $0x11, constants<>+4448(SB), Y4, Y4
-	VSUBPD       constants<>+4416(SB), Y9, Y13
+	VCMPPD       $0x11, constants<>+4480(SB), Y4, Y4
+	VSUBPD       constants<>+4448(SB), Y9, Y13
 	VPAND        Y4, Y10, Y4
 	VPSLLQ       $0x34, Y9, Y9
 	VPAND        Y7, Y4, Y4
@@ -7403,10 +7404,10 @@ L9:
 	VPADDQ       constants<>+1440(SB), Y6, Y6
 	VPSRLQ       $0x34, Y4, Y4
 	VSUBPD       Y0, Y6, Y7
-	VPOR         constants<>+1504(SB), Y4, Y4
+	VPOR         constants<>+1536(SB), Y4, Y4
 	VADDPD       Y0, Y6, Y6
 	VCMPPD       $0x00, constants<>+2208(SB), Y2, Y8
-	VSUBPD       constants<>+1536(SB), Y4, Y4
+	VSUBPD       constants<>+1568(SB), Y4, Y4
 	VDIVPD       Y6, Y7, Y6
 	VROUNDPD     $0x08, Y5, Y9
 	VPXOR        X10, X10, X10
@@ -7420,32 +7421,32 @@ L9:
 	VMOVDQU      constants<>+3520(SB), Y12
 	VBLENDVPD    Y9, constants<>+2336(SB), Y12, Y12
 	VPAND        Y2, Y12, Y12
-	VPADDQ       constants<>+1472(SB), Y12, Y12
+	VPADDQ       constants<>+1504(SB), Y12, Y12
 	VCMPPD       $0x00, Y10, Y11, Y10
-	VPCMPGTQ     constants<>+1568(SB), Y12, Y11
+	VPCMPGTQ     constants<>+4512(SB), Y12, Y11
 	VMULPD       Y6, Y6, Y12
 	VMULPD       constants<>+3200(SB), Y6, Y13
 	VPANDN       Y9, Y10, Y9
 	VMOVDQA      Y7, Y10
-	VFMADD231PD  constants<>+4064(SB), Y6, Y10
-	VPAND        constants<>+4192(SB), Y9, Y9
+	VFMADD231PD  constants<>+4096(SB), Y6, Y10
+	VPAND        constants<>+4224(SB), Y9, Y9
 	VPAND        Y9, Y2, Y2
-	VMOVDQU      constants<>+4096(SB), Y9
-	VFMADD231PD  constants<>+4128(SB), Y12, Y9
+	VMOVDQU      constants<>+4128(SB), Y9
+	VFMADD231PD  constants<>+4160(SB), Y12, Y9
 	VFNMADD231PD Y7, Y6, Y10
 	VSUBPD       Y6, Y12, Y7
 	VMOVDQA      Y13, Y14
 	VFMSUB231PD  constants<>+3200(SB), Y6, Y14
-	VFMADD213PD  constants<>+4160(SB), Y12, Y9
+	VFMADD213PD  constants<>+4192(SB), Y12, Y9
 	VMOVDQU      constants<>+608(SB), Y15
 	VFMADD231PD  constants<>+608(SB), Y7, Y15
 	VFMADD231PD  Y15, Y10, Y14
-	VFMADD213PD  constants<>+4224(SB), Y12, Y9
 	VFMADD213PD  constants<>+4256(SB), Y12, Y9
 	VFMADD213PD  constants<>+4288(SB), Y12, Y9
 	VFMADD213PD  constants<>+4320(SB), Y12, Y9
 	VFMADD213PD  constants<>+4352(SB), Y12, Y9
-	VFMADD213PD  constants<>+4384(SB), Y9, Y12
+	VFMADD213PD  constants<>+4384(SB), Y12, Y9
+	VFMADD213PD  constants<>+4416(SB), Y9, Y12
 	VFMADD231PD  Y12, Y6, Y14
 	VADDPD       Y14, Y13, Y6
 	VMULPD       Y14, Y5, Y7
@@ -7453,11 +7454,11 @@ L9:
 	VPAND        constants<>+2336(SB), Y7, Y9
 	VCMPPD       $0x11, constants<>+2816(SB), Y9, Y9
 	VMULPD       Y6, Y5, Y6
-	VADDPD       constants<>+4416(SB), Y6, Y10
+	VADDPD       constants<>+4448(SB), Y6, Y10
 	VPAND        constants<>+2336(SB), Y6, Y6
-	VCMPPD       $0x11, constants<>+4448(SB), Y6, Y6
+	VCMPPD       $0x11, constants<>+4480(SB), Y6, Y6
 	VPAND        Y6, Y11, Y6
-	VSUBPD       constants<>+4416(SB), Y10, Y11
+	VSUBPD       constants<>+4448(SB), Y10, Y11
 	VPAND        Y9, Y6, Y6
 	VPSLLQ       $0x34, Y10, Y9
 	VPOR         Y8, Y6, Y6
@@ -7547,10 +7548,10 @@ TEXT ·kerngen_Sigmoid_1float32_avx512_c1(SB), NOSPLIT, $64-40
 	MOVQ         dst_3+24(FP), BX
 	LEAQ         (BX)(DX*4), DX
 	MOVQ         $+0, BX
-	VPBROADCASTQ words<>+216(SB), Z0
+	VPBROADCASTQ words<>+208(SB), Z0
 	VPBROADCASTQ words<>+0(SB), Z1
 	VPBROADCASTQ words<>+8(SB), Z2
-	VPBROADCASTQ words<>+1024(SB), Z3
+	VPBROADCASTQ words<>+1040(SB), Z3
 	VPBROADCASTQ words<>+16(SB), Z4
 	VPBROADCASTQ words<>+24(SB), Z5
 	VPBROADCASTQ words<>+32(SB), Z6
@@ -7697,7 +7698,7 @@ TEXT ·kerngen_Sigmoid_1float32_avx2_c4(SB), NOSPLIT, $32-40
 
 L2:
 	// 4 chains of 8 lanes
-	VMOVDQU constants<>+3552(SB), Y1
+	VMOVDQU constants<>+3584(SB), Y1
 
 	// dst[i] = 1 / (1 + T(math.Exp(float64(-x[i]))))
 	VPXOR       (CX)(BX*4), Y1, Y2
@@ -7792,7 +7793,7 @@ L1:
 	ADDQ    $-7, AX
 	VMOVDQU constants<>+64(SB), Y1
 	VMOVDQU constants<>+96(SB), Y2
-	VMOVDQU constants<>+3552(SB), Y3
+	VMOVDQU constants<>+3584(SB), Y3
 	VMOVDQU constants<>+160(SB), Y4
 	VMOVDQU constants<>+128(SB), Y5
 	VMOVDQU constants<>+192(SB), Y6
@@ -7930,11 +7931,11 @@ TEXT ·kerngen_Sigmoid_1float64_avx512_c2(SB), NOSPLIT, $64-40
 	MOVQ         dst_3+24(FP), BX
 	LEAQ         (BX)(DX*8), DX
 	MOVQ         $+0, BX
-	VPBROADCASTQ words<>+296(SB), Z0
+	VPBROADCASTQ words<>+288(SB), Z0
 	VPBROADCASTQ words<>+96(SB), Z1
 	VPBROADCASTQ words<>+104(SB), Z2
 	VPBROADCASTQ words<>+112(SB), Z3
-	VPBROADCASTQ words<>+1032(SB), Z4
+	VPBROADCASTQ words<>+1048(SB), Z4
 	VPBROADCASTQ words<>+120(SB), Z5
 	VPBROADCASTQ words<>+128(SB), Z6
 	VPBROADCASTQ words<>+136(SB), Z7
@@ -8147,7 +8148,7 @@ TEXT ·kerngen_Sigmoid_1float64_avx2_c4(SB), NOSPLIT, $32-40
 
 L2:
 	// 4 chains of 4 lanes
-	VMOVDQU constants<>+4192(SB), Y0
+	VMOVDQU constants<>+4224(SB), Y0
 
 	// dst[i] = 1 / (1 + T(math.Exp(float64(-x[i]))))
 	VPXOR       (CX)(BX*8), Y0, Y1
@@ -8235,11 +8236,11 @@ L2:
 	VDIVPD      Y12, Y9, Y4
 	VMOVDQU     constants<>+928(SB), Y5
 	VFMADD231PD constants<>+960(SB), Y1, Y5
-	VADDPD      constants<>+1344(SB), Y0, Y0
+	VADDPD      constants<>+1472(SB), Y0, Y0
 	VMULPD      Y11, Y5, Y1
 	VMOVDQU     constants<>+928(SB), Y5
 	VFMADD231PD constants<>+960(SB), Y3, Y5
-	VMOVDQU     constants<>+1344(SB), Y3
+	VMOVDQU     constants<>+1472(SB), Y3
 	VDIVPD      Y0, Y3, Y0
 	VADDPD      Y3, Y1, Y1
 	VMULPD      Y6, Y5, Y5
@@ -8262,11 +8263,11 @@ L2:
 L1:
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-3, AX
-	VMOVDQU constants<>+1344(SB), Y0
+	VMOVDQU constants<>+1472(SB), Y0
 	VMOVDQU constants<>+544(SB), Y1
 	VMOVDQU constants<>+576(SB), Y2
 	VMOVDQU constants<>+896(SB), Y3
-	VMOVDQU constants<>+4192(SB), Y4
+	VMOVDQU constants<>+4224(SB), Y4
 	VMOVDQU constants<>+640(SB), Y5
 	VMOVDQU constants<>+608(SB), Y6
 	VMOVDQU constants<>+672(SB), Y7
@@ -8798,7 +8799,7 @@ TEXT ·kerngen_Softmax_2float32_avx512_c4(SB), NOSPLIT, $192-60
 
 	// line 80 in 4 chains of 16 lanes, unaligned, masked tail
 	VBROADCASTSS s_2+16(FP), Z0
-	VMULPS.BCST  words<>+1040(SB), Z0, Z1
+	VMULPS.BCST  words<>+1056(SB), Z0, Z1
 	VMOVDQU64    Z1, 64(R14)
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-63, AX
@@ -8808,7 +8809,7 @@ TEXT ·kerngen_Softmax_2float32_avx512_c4(SB), NOSPLIT, $192-60
 	MOVQ         dst_5+40(FP), BX
 	LEAQ         (BX)(DX*4), DX
 	MOVQ         $+0, BX
-	VPBROADCASTQ words<>+1024(SB), Z11
+	VPBROADCASTQ words<>+1040(SB), Z11
 	VMOVDQA64    Z11, Z12
 	VMOVDQA64    Z11, Z13
 	VMOVDQA64    Z11, Z14
@@ -8819,7 +8820,7 @@ TEXT ·kerngen_Softmax_2float32_avx512_c4(SB), NOSPLIT, $192-60
 	VPBROADCASTQ words<>+0(SB), Z0
 	VPBROADCASTQ words<>+8(SB), Z1
 	VBROADCASTSS top_4+32(FP), Z2
-	VPBROADCASTQ words<>+1040(SB), Z3
+	VPBROADCASTQ words<>+1056(SB), Z3
 	VPBROADCASTQ words<>+16(SB), Z4
 	VPBROADCASTQ words<>+24(SB), Z5
 	VPBROADCASTQ words<>+32(SB), Z6
@@ -9049,8 +9050,8 @@ L5:
 	VADDPS        Z2, Z0, Z0
 	VADDPS        64(R14), Z1, Z1
 	VPANDQ.BCST   words<>+496(SB), Z0, Z2
-	VCMPPS.BCST   $0x11, words<>+1048(SB), Z2, K1
-	VMULPS.BCST   words<>+1056(SB), Z1, Z1
+	VCMPPS.BCST   $0x11, words<>+1064(SB), Z2, K1
+	VMULPS.BCST   words<>+1072(SB), Z1, Z1
 	VPBLENDMD     Z0, Z1, K1, Z0
 	MOVQ          BX, done+48(FP)
 	VMOVSS        X0, carried1+56(FP)
@@ -9080,7 +9081,7 @@ TEXT ·kerngen_Softmax_2float32_avx2_c4(SB), NOSPLIT, $128-60
 
 	// line 80 in 4 chains of 8 lanes, unaligned, masked tail
 	VBROADCASTSS s_2+16(FP), Y0
-	VMULPS       constants<>+4480(SB), Y0, Y1
+	VMULPS       constants<>+4544(SB), Y0, Y1
 	VMOVDQU      Y1, 64(R14)
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
@@ -9090,7 +9091,7 @@ TEXT ·kerngen_Softmax_2float32_avx2_c4(SB), NOSPLIT, $128-60
 	MOVQ         dst_5+40(FP), BX
 	LEAQ         (BX)(DX*4), DX
 	MOVQ         $+0, BX
-	VMOVDQU      constants<>+3552(SB), Y0
+	VMOVDQU      constants<>+3584(SB), Y0
 	VMOVDQA      Y0, Y1
 	VMOVDQA      Y0, Y2
 	VMOVDQA      Y0, Y3
@@ -9166,7 +9167,7 @@ L2:
 	VMOVDQU      Y10, (DX)(BX*4)
 
 	// s += dst[i]
-	VFMADD231PS constants<>+4480(SB), Y10, Y4
+	VFMADD231PS constants<>+4544(SB), Y10, Y4
 	VADDPS      Y10, Y0, Y0
 	VMOVDQU     constants<>+256(SB), Y10
 	VFMADD231PS constants<>+288(SB), Y15, Y10
@@ -9177,7 +9178,7 @@ L2:
 	VMULPS      Y8, Y10, Y8
 	VMOVDQU     constants<>+256(SB), Y10
 	VFMADD231PS constants<>+288(SB), Y9, Y10
-	VFMADD231PS constants<>+4480(SB), Y8, Y5
+	VFMADD231PS constants<>+4544(SB), Y8, Y5
 	VADDPS      Y8, Y1, Y1
 	VMOVDQU     Y8, 32(DX)(BX*4)
 	VMOVDQU     constants<>+256(SB), Y8
@@ -9192,10 +9193,10 @@ L2:
 	VFMADD213PS constants<>+416(SB), Y11, Y8
 	VMULPS      Y12, Y10, Y9
 	VMULPS      Y13, Y8, Y8
-	VFMADD231PS constants<>+4480(SB), Y9, Y6
+	VFMADD231PS constants<>+4544(SB), Y9, Y6
 	VADDPS      Y9, Y2, Y2
 	VMOVDQU     Y9, 64(DX)(BX*4)
-	VFMADD231PS constants<>+4480(SB), Y8, Y7
+	VFMADD231PS constants<>+4544(SB), Y8, Y7
 	VADDPS      (R14), Y8, Y3
 	VMOVDQU     Y8, 96(DX)(BX*4)
 	ADDQ        $+32, BX
@@ -9214,7 +9215,7 @@ L1:
 	VMOVDQU      constants<>+64(SB), Y2
 	VMOVDQU      constants<>+96(SB), Y3
 	VBROADCASTSS top_4+32(FP), Y4
-	VMOVDQU      constants<>+4480(SB), Y5
+	VMOVDQU      constants<>+4544(SB), Y5
 	VMOVDQU      constants<>+160(SB), Y6
 	VMOVDQU      constants<>+128(SB), Y7
 	VMOVDQU      constants<>+192(SB), Y8
@@ -9334,8 +9335,8 @@ L5:
 	VADDPS       Y2, Y0, Y0
 	VADDPS       64(R14), Y1, Y1
 	VPAND        constants<>+1920(SB), Y0, Y2
-	VCMPPS       $0x11, constants<>+4512(SB), Y2, Y2
-	VMULPS       constants<>+4544(SB), Y1, Y1
+	VCMPPS       $0x11, constants<>+4576(SB), Y2, Y2
+	VMULPS       constants<>+4608(SB), Y1, Y1
 	VBLENDVPS    Y2, Y0, Y1, Y0
 	MOVQ         BX, done+48(FP)
 	VMOVSS       X0, carried1+56(FP)
@@ -9973,7 +9974,7 @@ TEXT ·kerngen_Softmax_2float64_avx512_c4(SB), NOSPLIT, $192-64
 
 	// line 80 in 4 chains of 8 lanes, unaligned, masked tail
 	VPBROADCASTQ s_2+16(FP), Z0
-	VMULPD.BCST  words<>+1064(SB), Z0, Z1
+	VMULPD.BCST  words<>+1080(SB), Z0, Z1
 	VMOVDQU64    Z1, 64(R14)
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
@@ -9983,7 +9984,7 @@ TEXT ·kerngen_Softmax_2float64_avx512_c4(SB), NOSPLIT, $192-64
 	MOVQ         dst_5+40(FP), BX
 	LEAQ         (BX)(DX*8), DX
 	MOVQ         $+0, BX
-	VPBROADCASTQ words<>+1032(SB), Z7
+	VPBROADCASTQ words<>+1048(SB), Z7
 	VMOVDQA64    Z7, Z8
 	VMOVDQA64    Z7, Z9
 	VMOVDQA64    Z7, Z10
@@ -9995,7 +9996,7 @@ TEXT ·kerngen_Softmax_2float64_avx512_c4(SB), NOSPLIT, $192-64
 	VPBROADCASTQ words<>+104(SB), Z1
 	VPBROADCASTQ words<>+112(SB), Z2
 	VPBROADCASTQ top_4+32(FP), Z3
-	VPBROADCASTQ words<>+1064(SB), Z4
+	VPBROADCASTQ words<>+1080(SB), Z4
 	VPBROADCASTQ words<>+120(SB), Z5
 	VPBROADCASTQ words<>+128(SB), Z6
 	CMPQ         BX, AX
@@ -10250,8 +10251,8 @@ L5:
 	VADDPD        Z2, Z0, Z0
 	VADDPD        64(R14), Z1, Z1
 	VPANDQ.BCST   words<>+528(SB), Z0, Z2
-	VCMPPD.BCST   $0x11, words<>+1072(SB), Z2, K1
-	VMULPD.BCST   words<>+1080(SB), Z1, Z1
+	VCMPPD.BCST   $0x11, words<>+1088(SB), Z2, K1
+	VMULPD.BCST   words<>+1096(SB), Z1, Z1
 	VPBLENDMQ     Z0, Z1, K1, Z0
 	MOVQ          BX, done+48(FP)
 	VMOVSD        X0, carried1+56(FP)
@@ -10281,7 +10282,7 @@ TEXT ·kerngen_Softmax_2float64_avx2_c4(SB), NOSPLIT, $256-64
 
 	// line 80 in 4 chains of 4 lanes, unaligned, masked tail
 	VPBROADCASTQ s_2+16(FP), Y0
-	VMULPD       constants<>+4576(SB), Y0, Y1
+	VMULPD       constants<>+4640(SB), Y0, Y1
 	VMOVDQU      Y1, 192(R14)
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-15, AX
@@ -10291,7 +10292,7 @@ TEXT ·kerngen_Softmax_2float64_avx2_c4(SB), NOSPLIT, $256-64
 	MOVQ         dst_5+40(FP), BX
 	LEAQ         (BX)(DX*8), DX
 	MOVQ         $+0, BX
-	VMOVDQU      constants<>+4192(SB), Y0
+	VMOVDQU      constants<>+4224(SB), Y0
 	VMOVDQA      Y0, Y1
 	VMOVDQA      Y0, Y2
 	VMOVDQA      Y0, Y3
@@ -10388,7 +10389,7 @@ L2:
 	VMOVDQU      Y10, (DX)(BX*8)
 
 	// s += dst[i]
-	VFMADD231PD constants<>+4576(SB), Y10, Y4
+	VFMADD231PD constants<>+4640(SB), Y10, Y4
 	VADDPD      Y10, Y0, Y0
 	VMOVDQU     constants<>+736(SB), Y10
 	VFMADD231PD constants<>+768(SB), Y13, Y10
@@ -10401,7 +10402,7 @@ L2:
 	VFMADD213PD Y9, Y10, Y13
 	VADDPD      Y8, Y1, Y1
 	VMOVDQU     Y8, 32(DX)(BX*8)
-	VFMADD231PD constants<>+4576(SB), Y8, Y5
+	VFMADD231PD constants<>+4640(SB), Y8, Y5
 	VSUBPD      Y13, Y6, Y8
 	VDIVPD      Y8, Y9, Y8
 	VMOVDQU     constants<>+736(SB), Y9
@@ -10415,7 +10416,7 @@ L2:
 	VMULPD      Y12, Y10, Y8
 	VSUBPD      Y2, Y6, Y9
 	VMOVDQU     (R14), Y10
-	VFMADD231PD constants<>+4576(SB), Y8, Y10
+	VFMADD231PD constants<>+4640(SB), Y8, Y10
 	VADDPD      32(R14), Y8, Y2
 	VMOVDQU     Y8, 64(DX)(BX*8)
 	VDIVPD      Y9, Y11, Y8
@@ -10423,7 +10424,7 @@ L2:
 	VFMADD231PD constants<>+960(SB), Y8, Y9
 	VMULPD      64(R14), Y9, Y8
 	VMOVDQU     96(R14), Y7
-	VFMADD231PD constants<>+4576(SB), Y8, Y7
+	VFMADD231PD constants<>+4640(SB), Y8, Y7
 	VADDPD      128(R14), Y8, Y3
 	VMOVDQU     Y8, 96(DX)(BX*8)
 	ADDQ        $+16, BX
@@ -10444,7 +10445,7 @@ L1:
 	VMOVDQU      constants<>+576(SB), Y3
 	VMOVDQU      constants<>+896(SB), Y4
 	VPBROADCASTQ top_4+32(FP), Y5
-	VMOVDQU      constants<>+4576(SB), Y6
+	VMOVDQU      constants<>+4640(SB), Y6
 	VMOVDQU      constants<>+640(SB), Y7
 	VMOVDQU      constants<>+608(SB), Y8
 	VMOVDQU      constants<>+672(SB), Y9
@@ -10569,8 +10570,8 @@ L5:
 	VADDPD       Y2, Y0, Y0
 	VADDPD       192(R14), Y1, Y1
 	VPAND        constants<>+2336(SB), Y0, Y2
-	VCMPPD       $0x11, constants<>+4608(SB), Y2, Y2
-	VMULPD       constants<>+4640(SB), Y1, Y1
+	VCMPPD       $0x11, constants<>+4672(SB), Y2, Y2
+	VMULPD       constants<>+4704(SB), Y1, Y1
 	VBLENDVPD    Y2, Y0, Y1, Y0
 	MOVQ         BX, done+48(FP)
 	VMOVSD       X0, carried1+56(FP)
@@ -10924,10 +10925,10 @@ DATA constants<>+1152(SB)/8, $0x0080000000800000
 DATA constants<>+1160(SB)/8, $0x0080000000800000
 DATA constants<>+1168(SB)/8, $0x0080000000800000
 DATA constants<>+1176(SB)/8, $0x0080000000800000
-DATA constants<>+1184(SB)/8, $0x00ffffff00ffffff
-DATA constants<>+1192(SB)/8, $0x00ffffff00ffffff
-DATA constants<>+1200(SB)/8, $0x00ffffff00ffffff
-DATA constants<>+1208(SB)/8, $0x00ffffff00ffffff
+DATA constants<>+1184(SB)/8, $0x0100000001000000
+DATA constants<>+1192(SB)/8, $0x0100000001000000
+DATA constants<>+1200(SB)/8, $0x0100000001000000
+DATA constants<>+1208(SB)/8, $0x0100000001000000
 DATA constants<>+1216(SB)/8, $0x3eccaf6b3eccaf6b
 DATA constants<>+1224(SB)/8, $0x3eccaf6b3eccaf6b
 DATA constants<>+1232(SB)/8, $0x3eccaf6b3eccaf6b
@@ -10944,10 +10945,10 @@ DATA constants<>+1312(SB)/8, $0x3f3172183f317218
 DATA constants<>+1320(SB)/8, $0x3f3172183f317218
 DATA constants<>+1328(SB)/8, $0x3f3172183f317218
 DATA constants<>+1336(SB)/8, $0x3f3172183f317218
-DATA constants<>+1344(SB)/8, $0x3ff0000000000000
-DATA constants<>+1352(SB)/8, $0x3ff0000000000000
-DATA constants<>+1360(SB)/8, $0x3ff0000000000000
-DATA constants<>+1368(SB)/8, $0x3ff0000000000000
+DATA constants<>+1344(SB)/8, $0x0020000000000000
+DATA constants<>+1352(SB)/8, $0x0020000000000000
+DATA constants<>+1360(SB)/8, $0x0020000000000000
+DATA constants<>+1368(SB)/8, $0x0020000000000000
 DATA constants<>+1376(SB)/8, $0x00095f619980c433
 DATA constants<>+1384(SB)/8, $0x00095f619980c433
 DATA constants<>+1392(SB)/8, $0x00095f619980c433
@@ -10960,22 +10961,22 @@ DATA constants<>+1440(SB)/8, $0x3fe6a09e667f3bcd
 DATA constants<>+1448(SB)/8, $0x3fe6a09e667f3bcd
 DATA constants<>+1456(SB)/8, $0x3fe6a09e667f3bcd
 DATA constants<>+1464(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+1472(SB)/8, $0x0010000000000000
-DATA constants<>+1480(SB)/8, $0x0010000000000000
-DATA constants<>+1488(SB)/8, $0x0010000000000000
-DATA constants<>+1496(SB)/8, $0x0010000000000000
-DATA constants<>+1504(SB)/8, $0x4330000000000000
-DATA constants<>+1512(SB)/8, $0x4330000000000000
-DATA constants<>+1520(SB)/8, $0x4330000000000000
-DATA constants<>+1528(SB)/8, $0x4330000000000000
-DATA constants<>+1536(SB)/8, $0x43300000000003ff
-DATA constants<>+1544(SB)/8, $0x43300000000003ff
-DATA constants<>+1552(SB)/8, $0x43300000000003ff
-DATA constants<>+1560(SB)/8, $0x43300000000003ff
-DATA constants<>+1568(SB)/8, $0x001fffffffffffff
-DATA constants<>+1576(SB)/8, $0x001fffffffffffff
-DATA constants<>+1584(SB)/8, $0x001fffffffffffff
-DATA constants<>+1592(SB)/8, $0x001fffffffffffff
+DATA constants<>+1472(SB)/8, $0x3ff0000000000000
+DATA constants<>+1480(SB)/8, $0x3ff0000000000000
+DATA constants<>+1488(SB)/8, $0x3ff0000000000000
+DATA constants<>+1496(SB)/8, $0x3ff0000000000000
+DATA constants<>+1504(SB)/8, $0x0010000000000000
+DATA constants<>+1512(SB)/8, $0x0010000000000000
+DATA constants<>+1520(SB)/8, $0x0010000000000000
+DATA constants<>+1528(SB)/8, $0x0010000000000000
+DATA constants<>+1536(SB)/8, $0x4330000000000000
+DATA constants<>+1544(SB)/8, $0x4330000000000000
+DATA constants<>+1552(SB)/8, $0x4330000000000000
+DATA constants<>+1560(SB)/8, $0x4330000000000000
+DATA constants<>+1568(SB)/8, $0x43300000000003ff
+DATA constants<>+1576(SB)/8, $0x43300000000003ff
+DATA constants<>+1584(SB)/8, $0x43300000000003ff
+DATA constants<>+1592(SB)/8, $0x43300000000003ff
 DATA constants<>+1600(SB)/8, $0x3fc39a1e215b02df
 DATA constants<>+1608(SB)/8, $0x3fc39a1e215b02df
 DATA constants<>+1616(SB)/8, $0x3fc39a1e215b02df
@@ -11220,147 +11221,155 @@ DATA constants<>+3520(SB)/8, $0xffffffffffffffff
 DATA constants<>+3528(SB)/8, $0xffffffffffffffff
 DATA constants<>+3536(SB)/8, $0xffffffffffffffff
 DATA constants<>+3544(SB)/8, $0xffffffffffffffff
-DATA constants<>+3552(SB)/8, $0x8000000080000000
-DATA constants<>+3560(SB)/8, $0x8000000080000000
-DATA constants<>+3568(SB)/8, $0x8000000080000000
-DATA constants<>+3576(SB)/8, $0x8000000080000000
-DATA constants<>+3584(SB)/8, $0xc0000000c0000000
-DATA constants<>+3592(SB)/8, $0xc0000000c0000000
-DATA constants<>+3600(SB)/8, $0xc0000000c0000000
-DATA constants<>+3608(SB)/8, $0xc0000000c0000000
-DATA constants<>+3616(SB)/8, $0x3ed2fa143ed2fa14
-DATA constants<>+3624(SB)/8, $0x3ed2fa143ed2fa14
-DATA constants<>+3632(SB)/8, $0x3ed2fa143ed2fa14
-DATA constants<>+3640(SB)/8, $0x3ed2fa143ed2fa14
-DATA constants<>+3648(SB)/8, $0x3eaab5ab3eaab5ab
-DATA constants<>+3656(SB)/8, $0x3eaab5ab3eaab5ab
-DATA constants<>+3664(SB)/8, $0x3eaab5ab3eaab5ab
-DATA constants<>+3672(SB)/8, $0x3eaab5ab3eaab5ab
-DATA constants<>+3680(SB)/8, $0x3f13bb583f13bb58
-DATA constants<>+3688(SB)/8, $0x3f13bb583f13bb58
-DATA constants<>+3696(SB)/8, $0x3f13bb583f13bb58
-DATA constants<>+3704(SB)/8, $0x3f13bb583f13bb58
-DATA constants<>+3712(SB)/8, $0x3f76384f3f76384f
-DATA constants<>+3720(SB)/8, $0x3f76384f3f76384f
-DATA constants<>+3728(SB)/8, $0x3f76384f3f76384f
-DATA constants<>+3736(SB)/8, $0x3f76384f3f76384f
-DATA constants<>+3744(SB)/8, $0x3325706033257060
-DATA constants<>+3752(SB)/8, $0x3325706033257060
-DATA constants<>+3760(SB)/8, $0x3325706033257060
-DATA constants<>+3768(SB)/8, $0x3325706033257060
-DATA constants<>+3776(SB)/8, $0x4b4000184b400018
-DATA constants<>+3784(SB)/8, $0x4b4000184b400018
-DATA constants<>+3792(SB)/8, $0x4b4000184b400018
-DATA constants<>+3800(SB)/8, $0x4b4000184b400018
-DATA constants<>+3808(SB)/8, $0x42fa000042fa0000
-DATA constants<>+3816(SB)/8, $0x42fa000042fa0000
-DATA constants<>+3824(SB)/8, $0x42fa000042fa0000
-DATA constants<>+3832(SB)/8, $0x42fa000042fa0000
-DATA constants<>+3840(SB)/8, $0x301e7539301e7539
-DATA constants<>+3848(SB)/8, $0x301e7539301e7539
-DATA constants<>+3856(SB)/8, $0x301e7539301e7539
-DATA constants<>+3864(SB)/8, $0x301e7539301e7539
-DATA constants<>+3872(SB)/8, $0x2eadfbe62eadfbe6
-DATA constants<>+3880(SB)/8, $0x2eadfbe62eadfbe6
-DATA constants<>+3888(SB)/8, $0x2eadfbe62eadfbe6
-DATA constants<>+3896(SB)/8, $0x2eadfbe62eadfbe6
-DATA constants<>+3904(SB)/8, $0x31635b5231635b52
-DATA constants<>+3912(SB)/8, $0x31635b5231635b52
-DATA constants<>+3920(SB)/8, $0x31635b5231635b52
-DATA constants<>+3928(SB)/8, $0x31635b5231635b52
-DATA constants<>+3936(SB)/8, $0x3275fcde3275fcde
-DATA constants<>+3944(SB)/8, $0x3275fcde3275fcde
-DATA constants<>+3952(SB)/8, $0x3275fcde3275fcde
-DATA constants<>+3960(SB)/8, $0x3275fcde3275fcde
-DATA constants<>+3968(SB)/8, $0x3331721533317215
-DATA constants<>+3976(SB)/8, $0x3331721533317215
-DATA constants<>+3984(SB)/8, $0x3331721533317215
-DATA constants<>+3992(SB)/8, $0x3331721533317215
-DATA constants<>+4000(SB)/8, $0x8000000000000000
-DATA constants<>+4008(SB)/8, $0x8000000000000000
-DATA constants<>+4016(SB)/8, $0x8000000000000000
-DATA constants<>+4024(SB)/8, $0x8000000000000000
+DATA constants<>+3552(SB)/8, $0x00ffffff00ffffff
+DATA constants<>+3560(SB)/8, $0x00ffffff00ffffff
+DATA constants<>+3568(SB)/8, $0x00ffffff00ffffff
+DATA constants<>+3576(SB)/8, $0x00ffffff00ffffff
+DATA constants<>+3584(SB)/8, $0x8000000080000000
+DATA constants<>+3592(SB)/8, $0x8000000080000000
+DATA constants<>+3600(SB)/8, $0x8000000080000000
+DATA constants<>+3608(SB)/8, $0x8000000080000000
+DATA constants<>+3616(SB)/8, $0xc0000000c0000000
+DATA constants<>+3624(SB)/8, $0xc0000000c0000000
+DATA constants<>+3632(SB)/8, $0xc0000000c0000000
+DATA constants<>+3640(SB)/8, $0xc0000000c0000000
+DATA constants<>+3648(SB)/8, $0x3ed2fa143ed2fa14
+DATA constants<>+3656(SB)/8, $0x3ed2fa143ed2fa14
+DATA constants<>+3664(SB)/8, $0x3ed2fa143ed2fa14
+DATA constants<>+3672(SB)/8, $0x3ed2fa143ed2fa14
+DATA constants<>+3680(SB)/8, $0x3eaab5ab3eaab5ab
+DATA constants<>+3688(SB)/8, $0x3eaab5ab3eaab5ab
+DATA constants<>+3696(SB)/8, $0x3eaab5ab3eaab5ab
+DATA constants<>+3704(SB)/8, $0x3eaab5ab3eaab5ab
+DATA constants<>+3712(SB)/8, $0x3f13bb583f13bb58
+DATA constants<>+3720(SB)/8, $0x3f13bb583f13bb58
+DATA constants<>+3728(SB)/8, $0x3f13bb583f13bb58
+DATA constants<>+3736(SB)/8, $0x3f13bb583f13bb58
+DATA constants<>+3744(SB)/8, $0x3f76384f3f76384f
+DATA constants<>+3752(SB)/8, $0x3f76384f3f76384f
+DATA constants<>+3760(SB)/8, $0x3f76384f3f76384f
+DATA constants<>+3768(SB)/8, $0x3f76384f3f76384f
+DATA constants<>+3776(SB)/8, $0x3325706033257060
+DATA constants<>+3784(SB)/8, $0x3325706033257060
+DATA constants<>+3792(SB)/8, $0x3325706033257060
+DATA constants<>+3800(SB)/8, $0x3325706033257060
+DATA constants<>+3808(SB)/8, $0x4b4000184b400018
+DATA constants<>+3816(SB)/8, $0x4b4000184b400018
+DATA constants<>+3824(SB)/8, $0x4b4000184b400018
+DATA constants<>+3832(SB)/8, $0x4b4000184b400018
+DATA constants<>+3840(SB)/8, $0x42fa000042fa0000
+DATA constants<>+3848(SB)/8, $0x42fa000042fa0000
+DATA constants<>+3856(SB)/8, $0x42fa000042fa0000
+DATA constants<>+3864(SB)/8, $0x42fa000042fa0000
+DATA constants<>+3872(SB)/8, $0x301e7539301e7539
+DATA constants<>+3880(SB)/8, $0x301e7539301e7539
+DATA constants<>+3888(SB)/8, $0x301e7539301e7539
+DATA constants<>+3896(SB)/8, $0x301e7539301e7539
+DATA constants<>+3904(SB)/8, $0x2eadfbe62eadfbe6
+DATA constants<>+3912(SB)/8, $0x2eadfbe62eadfbe6
+DATA constants<>+3920(SB)/8, $0x2eadfbe62eadfbe6
+DATA constants<>+3928(SB)/8, $0x2eadfbe62eadfbe6
+DATA constants<>+3936(SB)/8, $0x31635b5231635b52
+DATA constants<>+3944(SB)/8, $0x31635b5231635b52
+DATA constants<>+3952(SB)/8, $0x31635b5231635b52
+DATA constants<>+3960(SB)/8, $0x31635b5231635b52
+DATA constants<>+3968(SB)/8, $0x3275fcde3275fcde
+DATA constants<>+3976(SB)/8, $0x3275fcde3275fcde
+DATA constants<>+3984(SB)/8, $0x3275fcde3275fcde
+DATA constants<>+3992(SB)/8, $0x3275fcde3275fcde
+DATA constants<>+4000(SB)/8, $0x3331721533317215
+DATA constants<>+4008(SB)/8, $0x3331721533317215
+DATA constants<>+4016(SB)/8, $0x3331721533317215
+DATA constants<>+4024(SB)/8, $0x3331721533317215
 DATA constants<>+4032(SB)/8, $0x8000000000000000
 DATA constants<>+4040(SB)/8, $0x8000000000000000
 DATA constants<>+4048(SB)/8, $0x8000000000000000
 DATA constants<>+4056(SB)/8, $0x8000000000000000
-DATA constants<>+4064(SB)/8, $0xc000000000000000
-DATA constants<>+4072(SB)/8, $0xc000000000000000
-DATA constants<>+4080(SB)/8, $0xc000000000000000
-DATA constants<>+4088(SB)/8, $0xc000000000000000
-DATA constants<>+4096(SB)/8, $0x3fc87117dd151dce
-DATA constants<>+4104(SB)/8, $0x3fc87117dd151dce
-DATA constants<>+4112(SB)/8, $0x3fc87117dd151dce
-DATA constants<>+4120(SB)/8, $0x3fc87117dd151dce
-DATA constants<>+4128(SB)/8, $0x3fc8bd25bdc944b9
-DATA constants<>+4136(SB)/8, $0x3fc8bd25bdc944b9
-DATA constants<>+4144(SB)/8, $0x3fc8bd25bdc944b9
-DATA constants<>+4152(SB)/8, $0x3fc8bd25bdc944b9
-DATA constants<>+4160(SB)/8, $0x3fcc6a6335f7d910
-DATA constants<>+4168(SB)/8, $0x3fcc6a6335f7d910
-DATA constants<>+4176(SB)/8, $0x3fcc6a6335f7d910
-DATA constants<>+4184(SB)/8, $0x3fcc6a6335f7d910
-DATA constants<>+4192(SB)/8, $0x8000000000000000
-DATA constants<>+4200(SB)/8, $0x8000000000000000
-DATA constants<>+4208(SB)/8, $0x8000000000000000
-DATA constants<>+4216(SB)/8, $0x8000000000000000
-DATA constants<>+4224(SB)/8, $0x3fd0c9a51dc87a76
-DATA constants<>+4232(SB)/8, $0x3fd0c9a51dc87a76
-DATA constants<>+4240(SB)/8, $0x3fd0c9a51dc87a76
-DATA constants<>+4248(SB)/8, $0x3fd0c9a51dc87a76
-DATA constants<>+4256(SB)/8, $0x3fd484b145564ed0
-DATA constants<>+4264(SB)/8, $0x3fd484b145564ed0
-DATA constants<>+4272(SB)/8, $0x3fd484b145564ed0
-DATA constants<>+4280(SB)/8, $0x3fd484b145564ed0
-DATA constants<>+4288(SB)/8, $0x3fda61762a70c0b9
-DATA constants<>+4296(SB)/8, $0x3fda61762a70c0b9
-DATA constants<>+4304(SB)/8, $0x3fda61762a70c0b9
-DATA constants<>+4312(SB)/8, $0x3fda61762a70c0b9
-DATA constants<>+4320(SB)/8, $0x3fe2776c50ef9eda
-DATA constants<>+4328(SB)/8, $0x3fe2776c50ef9eda
-DATA constants<>+4336(SB)/8, $0x3fe2776c50ef9eda
-DATA constants<>+4344(SB)/8, $0x3fe2776c50ef9eda
-DATA constants<>+4352(SB)/8, $0x3feec709dc3a03fd
-DATA constants<>+4360(SB)/8, $0x3feec709dc3a03fd
-DATA constants<>+4368(SB)/8, $0x3feec709dc3a03fd
-DATA constants<>+4376(SB)/8, $0x3feec709dc3a03fd
-DATA constants<>+4384(SB)/8, $0x3c8777d0ffda0d24
-DATA constants<>+4392(SB)/8, $0x3c8777d0ffda0d24
-DATA constants<>+4400(SB)/8, $0x3c8777d0ffda0d24
-DATA constants<>+4408(SB)/8, $0x3c8777d0ffda0d24
-DATA constants<>+4416(SB)/8, $0x4338000000000035
-DATA constants<>+4424(SB)/8, $0x4338000000000035
-DATA constants<>+4432(SB)/8, $0x4338000000000035
-DATA constants<>+4440(SB)/8, $0x4338000000000035
-DATA constants<>+4448(SB)/8, $0x408fe80000000000
-DATA constants<>+4456(SB)/8, $0x408fe80000000000
-DATA constants<>+4464(SB)/8, $0x408fe80000000000
-DATA constants<>+4472(SB)/8, $0x408fe80000000000
-DATA constants<>+4480(SB)/8, $0x3600000036000000
-DATA constants<>+4488(SB)/8, $0x3600000036000000
-DATA constants<>+4496(SB)/8, $0x3600000036000000
-DATA constants<>+4504(SB)/8, $0x3600000036000000
-DATA constants<>+4512(SB)/8, $0x7f8000007f800000
-DATA constants<>+4520(SB)/8, $0x7f8000007f800000
-DATA constants<>+4528(SB)/8, $0x7f8000007f800000
-DATA constants<>+4536(SB)/8, $0x7f8000007f800000
-DATA constants<>+4544(SB)/8, $0x4900000049000000
-DATA constants<>+4552(SB)/8, $0x4900000049000000
-DATA constants<>+4560(SB)/8, $0x4900000049000000
-DATA constants<>+4568(SB)/8, $0x4900000049000000
-DATA constants<>+4576(SB)/8, $0x3ec0000000000000
-DATA constants<>+4584(SB)/8, $0x3ec0000000000000
-DATA constants<>+4592(SB)/8, $0x3ec0000000000000
-DATA constants<>+4600(SB)/8, $0x3ec0000000000000
-DATA constants<>+4608(SB)/8, $0x7ff0000000000000
-DATA constants<>+4616(SB)/8, $0x7ff0000000000000
-DATA constants<>+4624(SB)/8, $0x7ff0000000000000
-DATA constants<>+4632(SB)/8, $0x7ff0000000000000
-DATA constants<>+4640(SB)/8, $0x4120000000000000
-DATA constants<>+4648(SB)/8, $0x4120000000000000
-DATA constants<>+4656(SB)/8, $0x4120000000000000
-DATA constants<>+4664(SB)/8, $0x4120000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $4672
+DATA constants<>+4064(SB)/8, $0x8000000000000000
+DATA constants<>+4072(SB)/8, $0x8000000000000000
+DATA constants<>+4080(SB)/8, $0x8000000000000000
+DATA constants<>+4088(SB)/8, $0x8000000000000000
+DATA constants<>+4096(SB)/8, $0xc000000000000000
+DATA constants<>+4104(SB)/8, $0xc000000000000000
+DATA constants<>+4112(SB)/8, $0xc000000000000000
+DATA constants<>+4120(SB)/8, $0xc000000000000000
+DATA constants<>+4128(SB)/8, $0x3fc87117dd151dce
+DATA constants<>+4136(SB)/8, $0x3fc87117dd151dce
+DATA constants<>+4144(SB)/8, $0x3fc87117dd151dce
+DATA constants<>+4152(SB)/8, $0x3fc87117dd151dce
+DATA constants<>+4160(SB)/8, $0x3fc8bd25bdc944b9
+DATA constants<>+4168(SB)/8, $0x3fc8bd25bdc944b9
+DATA constants<>+4176(SB)/8, $0x3fc8bd25bdc944b9
+DATA constants<>+4184(SB)/8, $0x3fc8bd25bdc944b9
+DATA constants<>+4192(SB)/8, $0x3fcc6a6335f7d910
+DATA constants<>+4200(SB)/8, $0x3fcc6a6335f7d910
+DATA constants<>+4208(SB)/8, $0x3fcc6a6335f7d910
+DATA constants<>+4216(SB)/8, $0x3fcc6a6335f7d910
+DATA constants<>+4224(SB)/8, $0x8000000000000000
+DATA constants<>+4232(SB)/8, $0x8000000000000000
+DATA constants<>+4240(SB)/8, $0x8000000000000000
+DATA constants<>+4248(SB)/8, $0x8000000000000000
+DATA constants<>+4256(SB)/8, $0x3fd0c9a51dc87a76
+DATA constants<>+4264(SB)/8, $0x3fd0c9a51dc87a76
+DATA constants<>+4272(SB)/8, $0x3fd0c9a51dc87a76
+DATA constants<>+4280(SB)/8, $0x3fd0c9a51dc87a76
+DATA constants<>+4288(SB)/8, $0x3fd484b145564ed0
+DATA constants<>+4296(SB)/8, $0x3fd484b145564ed0
+DATA constants<>+4304(SB)/8, $0x3fd484b145564ed0
+DATA constants<>+4312(SB)/8, $0x3fd484b145564ed0
+DATA constants<>+4320(SB)/8, $0x3fda61762a70c0b9
+DATA constants<>+4328(SB)/8, $0x3fda61762a70c0b9
+DATA constants<>+4336(SB)/8, $0x3fda61762a70c0b9
+DATA constants<>+4344(SB)/8, $0x3fda61762a70c0b9
+DATA constants<>+4352(SB)/8, $0x3fe2776c50ef9eda
+DATA constants<>+4360(SB)/8, $0x3fe2776c50ef9eda
+DATA constants<>+4368(SB)/8, $0x3fe2776c50ef9eda
+DATA constants<>+4376(SB)/8, $0x3fe2776c50ef9eda
+DATA constants<>+4384(SB)/8, $0x3feec709dc3a03fd
+DATA constants<>+4392(SB)/8, $0x3feec709dc3a03fd
+DATA constants<>+4400(SB)/8, $0x3feec709dc3a03fd
+DATA constants<>+4408(SB)/8, $0x3feec709dc3a03fd
+DATA constants<>+4416(SB)/8, $0x3c8777d0ffda0d24
+DATA constants<>+4424(SB)/8, $0x3c8777d0ffda0d24
+DATA constants<>+4432(SB)/8, $0x3c8777d0ffda0d24
+DATA constants<>+4440(SB)/8, $0x3c8777d0ffda0d24
+DATA constants<>+4448(SB)/8, $0x4338000000000035
+DATA constants<>+4456(SB)/8, $0x4338000000000035
+DATA constants<>+4464(SB)/8, $0x4338000000000035
+DATA constants<>+4472(SB)/8, $0x4338000000000035
+DATA constants<>+4480(SB)/8, $0x408fe80000000000
+DATA constants<>+4488(SB)/8, $0x408fe80000000000
+DATA constants<>+4496(SB)/8, $0x408fe80000000000
+DATA constants<>+4504(SB)/8, $0x408fe80000000000
+DATA constants<>+4512(SB)/8, $0x001fffffffffffff
+DATA constants<>+4520(SB)/8, $0x001fffffffffffff
+DATA constants<>+4528(SB)/8, $0x001fffffffffffff
+DATA constants<>+4536(SB)/8, $0x001fffffffffffff
+DATA constants<>+4544(SB)/8, $0x3600000036000000
+DATA constants<>+4552(SB)/8, $0x3600000036000000
+DATA constants<>+4560(SB)/8, $0x3600000036000000
+DATA constants<>+4568(SB)/8, $0x3600000036000000
+DATA constants<>+4576(SB)/8, $0x7f8000007f800000
+DATA constants<>+4584(SB)/8, $0x7f8000007f800000
+DATA constants<>+4592(SB)/8, $0x7f8000007f800000
+DATA constants<>+4600(SB)/8, $0x7f8000007f800000
+DATA constants<>+4608(SB)/8, $0x4900000049000000
+DATA constants<>+4616(SB)/8, $0x4900000049000000
+DATA constants<>+4624(SB)/8, $0x4900000049000000
+DATA constants<>+4632(SB)/8, $0x4900000049000000
+DATA constants<>+4640(SB)/8, $0x3ec0000000000000
+DATA constants<>+4648(SB)/8, $0x3ec0000000000000
+DATA constants<>+4656(SB)/8, $0x3ec0000000000000
+DATA constants<>+4664(SB)/8, $0x3ec0000000000000
+DATA constants<>+4672(SB)/8, $0x7ff0000000000000
+DATA constants<>+4680(SB)/8, $0x7ff0000000000000
+DATA constants<>+4688(SB)/8, $0x7ff0000000000000
+DATA constants<>+4696(SB)/8, $0x7ff0000000000000
+DATA constants<>+4704(SB)/8, $0x4120000000000000
+DATA constants<>+4712(SB)/8, $0x4120000000000000
+DATA constants<>+4720(SB)/8, $0x4120000000000000
+DATA constants<>+4728(SB)/8, $0x4120000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $4736
 
 DATA words<>+0(SB)/8, $0xc2d15498c2d15498
 DATA words<>+8(SB)/8, $0x4b4000974b400097
@@ -11388,9 +11397,9 @@ DATA words<>+176(SB)/8, $0x3f66c16c16bebb9d
 DATA words<>+184(SB)/8, $0xbfc555555555553e
 DATA words<>+192(SB)/8, $0x3cb0000000000000
 DATA words<>+200(SB)/8, $0x3ca0000000000000
-DATA words<>+208(SB)/8, $0x00ffffff00ffffff
-DATA words<>+216(SB)/8, $0x3f8000003f800000
-DATA words<>+224(SB)/8, $0x0080000000800000
+DATA words<>+208(SB)/8, $0x3f8000003f800000
+DATA words<>+216(SB)/8, $0x0080000000800000
+DATA words<>+224(SB)/8, $0x0100000001000000
 DATA words<>+232(SB)/8, $0xc0cafb0dc0cafb0d
 DATA words<>+240(SB)/8, $0x007fffff007fffff
 DATA words<>+248(SB)/8, $0x3f3504f33f3504f3
@@ -11398,9 +11407,9 @@ DATA words<>+256(SB)/8, $0x3e98f0443e98f044
 DATA words<>+264(SB)/8, $0x3eccaf6b3eccaf6b
 DATA words<>+272(SB)/8, $0x3f2aaabd3f2aaabd
 DATA words<>+280(SB)/8, $0x3f3172183f317218
-DATA words<>+288(SB)/8, $0x001fffffffffffff
-DATA words<>+296(SB)/8, $0x3ff0000000000000
-DATA words<>+304(SB)/8, $0x0010000000000000
+DATA words<>+288(SB)/8, $0x3ff0000000000000
+DATA words<>+296(SB)/8, $0x0010000000000000
+DATA words<>+304(SB)/8, $0x0020000000000000
 DATA words<>+312(SB)/8, $0x00095f619980c433
 DATA words<>+320(SB)/8, $0x4330000000000000
 DATA words<>+328(SB)/8, $0x43300000000003ff
@@ -11465,37 +11474,39 @@ DATA words<>+792(SB)/8, $0xbfaba1ba116b95a6
 DATA words<>+800(SB)/8, $0x3fc11111110e0986
 DATA words<>+808(SB)/8, $0xbfd55555555554bc
 DATA words<>+816(SB)/8, $0xffffffffffffffff
-DATA words<>+824(SB)/8, $0x4b4000184b400018
-DATA words<>+832(SB)/8, $0x3eaab5ab3eaab5ab
-DATA words<>+840(SB)/8, $0x3ed2fa143ed2fa14
-DATA words<>+848(SB)/8, $0x3f13bb583f13bb58
-DATA words<>+856(SB)/8, $0x3f76384f3f76384f
-DATA words<>+864(SB)/8, $0xc0000000c0000000
-DATA words<>+872(SB)/8, $0x3325706033257060
-DATA words<>+880(SB)/8, $0x42fa000042fa0000
-DATA words<>+888(SB)/8, $0x301e7539301e7539
-DATA words<>+896(SB)/8, $0x2eadfbe62eadfbe6
-DATA words<>+904(SB)/8, $0x31635b5231635b52
-DATA words<>+912(SB)/8, $0x3275fcde3275fcde
-DATA words<>+920(SB)/8, $0x3331721533317215
-DATA words<>+928(SB)/8, $0xc000000000000000
-DATA words<>+936(SB)/8, $0x3fc87117dd151dce
-DATA words<>+944(SB)/8, $0x3fc8bd25bdc944b9
-DATA words<>+952(SB)/8, $0x3fcc6a6335f7d910
-DATA words<>+960(SB)/8, $0x3fd0c9a51dc87a76
-DATA words<>+968(SB)/8, $0x3fd484b145564ed0
-DATA words<>+976(SB)/8, $0x3fda61762a70c0b9
-DATA words<>+984(SB)/8, $0x3fe2776c50ef9eda
-DATA words<>+992(SB)/8, $0x3feec709dc3a03fd
-DATA words<>+1000(SB)/8, $0x3c8777d0ffda0d24
-DATA words<>+1008(SB)/8, $0x4338000000000035
-DATA words<>+1016(SB)/8, $0x408fe80000000000
-DATA words<>+1024(SB)/8, $0x8000000080000000
-DATA words<>+1032(SB)/8, $0x8000000000000000
-DATA words<>+1040(SB)/8, $0x3600000036000000
-DATA words<>+1048(SB)/8, $0x7f8000007f800000
-DATA words<>+1056(SB)/8, $0x4900000049000000
-DATA words<>+1064(SB)/8, $0x3ec0000000000000
-DATA words<>+1072(SB)/8, $0x7ff0000000000000
-DATA words<>+1080(SB)/8, $0x4120000000000000
-GLOBL words<>(SB), RODATA|NOPTR, $1088
+DATA words<>+824(SB)/8, $0x00ffffff00ffffff
+DATA words<>+832(SB)/8, $0x4b4000184b400018
+DATA words<>+840(SB)/8, $0x3eaab5ab3eaab5ab
+DATA words<>+848(SB)/8, $0x3ed2fa143ed2fa14
+DATA words<>+856(SB)/8, $0x3f13bb583f13bb58
+DATA words<>+864(SB)/8, $0x3f76384f3f76384f
+DATA words<>+872(SB)/8, $0xc0000000c0000000
+DATA words<>+880(SB)/8, $0x3325706033257060
+DATA words<>+888(SB)/8, $0x42fa000042fa0000
+DATA words<>+896(SB)/8, $0x301e7539301e7539
+DATA words<>+904(SB)/8, $0x2eadfbe62eadfbe6
+DATA words<>+912(SB)/8, $0x31635b5231635b52
+DATA words<>+920(SB)/8, $0x3275fcde3275fcde
+DATA words<>+928(SB)/8, $0x3331721533317215
+DATA words<>+936(SB)/8, $0xc000000000000000
+DATA words<>+944(SB)/8, $0x3fc87117dd151dce
+DATA words<>+952(SB)/8, $0x3fc8bd25bdc944b9
+DATA words<>+960(SB)/8, $0x3fcc6a6335f7d910
+DATA words<>+968(SB)/8, $0x3fd0c9a51dc87a76
+DATA words<>+976(SB)/8, $0x3fd484b145564ed0
+DATA words<>+984(SB)/8, $0x3fda61762a70c0b9
+DATA words<>+992(SB)/8, $0x3fe2776c50ef9eda
+DATA words<>+1000(SB)/8, $0x3feec709dc3a03fd
+DATA words<>+1008(SB)/8, $0x3c8777d0ffda0d24
+DATA words<>+1016(SB)/8, $0x4338000000000035
+DATA words<>+1024(SB)/8, $0x001fffffffffffff
+DATA words<>+1032(SB)/8, $0x408fe80000000000
+DATA words<>+1040(SB)/8, $0x8000000080000000
+DATA words<>+1048(SB)/8, $0x8000000000000000
+DATA words<>+1056(SB)/8, $0x3600000036000000
+DATA words<>+1064(SB)/8, $0x7f8000007f800000
+DATA words<>+1072(SB)/8, $0x4900000049000000
+DATA words<>+1080(SB)/8, $0x3ec0000000000000
+DATA words<>+1088(SB)/8, $0x7ff0000000000000
+DATA words<>+1096(SB)/8, $0x4120000000000000
+GLOBL words<>(SB), RODATA|NOPTR, $1104

@@ -689,13 +689,13 @@ L2:
 	WORD $0x4ea58694 // add v20.4s, v20.4s, v5.4s
 	WORD $0x4ea586b5 // add v21.4s, v21.4s, v5.4s
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x4ea2354a // cmgt v10.4s, v10.4s, v2.4s
-	WORD $0x4ea2356b // cmgt v11.4s, v11.4s, v2.4s
+	WORD $0x4eaa344a // cmgt v10.4s, v2.4s, v10.4s
+	WORD $0x4eab344b // cmgt v11.4s, v2.4s, v11.4s
 	WORD $0x4ea0d656 // fsub v22.4s, v18.4s, v0.4s
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
+	WORD $0x4eae344e // cmgt v14.4s, v2.4s, v14.4s
 	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
-	WORD $0x4ea235ef // cmgt v15.4s, v15.4s, v2.4s
+	WORD $0x4eaf344f // cmgt v15.4s, v2.4s, v15.4s
 	WORD $0x4ea0d677 // fsub v23.4s, v19.4s, v0.4s
 	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
@@ -703,22 +703,21 @@ L2:
 	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
 	WORD $0x4ea0d6b9 // fsub v25.4s, v21.4s, v0.4s
 	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
-	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
-	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
+	WORD $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
+	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
 	WORD $0x6e32fece // fdiv v14.4s, v22.4s, v18.4s
 	WORD $0x6ea0facf // fneg v15.4s, v22.4s
 	WORD $0x6ea0faf2 // fneg v18.4s, v23.4s
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
 	WORD $0x6ea0fb0b // fneg v11.4s, v24.4s
 	WORD $0x6ea0fb3a // fneg v26.4s, v25.4s
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x6e33fef3 // fdiv v19.4s, v23.4s, v19.4s
 	WORD $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	WORD $0x6e33fef3 // fdiv v19.4s, v23.4s, v19.4s
 	WORD $0x4e083d45 // umov x5, v10.d[0]
-	WORD $0x6e34ff0a // fdiv v10.4s, v24.4s, v20.4s
 	CMP $0, R5
 	BNE L1
 	ADD R4<<2, R3, R5
+	WORD $0x6e34ff0a // fdiv v10.4s, v24.4s, v20.4s
 	WORD $0x6e2eddd4 // fmul v20.4s, v14.4s, v14.4s
 	WORD $0x6e35ff35 // fdiv v21.4s, v25.4s, v21.4s
 	VMOV V7.B16, V27.B16
@@ -773,7 +772,7 @@ L4:
 	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
 	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
 	WORD $0x4f29056b // sshr v11.4s, v11.4s, #23
-	WORD $0x4eaa3c4a // cmge v10.4s, v2.4s, v10.4s
+	WORD $0x4eaa344a // cmgt v10.4s, v2.4s, v10.4s
 	WORD $0x4ea5858c // add v12.4s, v12.4s, v5.4s
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
 	WORD $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
@@ -814,39 +813,38 @@ L3:
 	WORD $0x4ea18541 // add v1.4s, v10.4s, v1.4s
 	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
 	WORD $0x4f290463 // sshr v3.4s, v3.4s, #23
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	WORD $0x4ea13441 // cmgt v1.4s, v2.4s, v1.4s
 	FMOVQ 192(R17), F2
 	WORD $0x4ea2356a // cmgt v10.4s, v11.4s, v2.4s
 	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4ea11d41 // orr v1.16b, v10.16b, v1.16b
+	WORD $0x4e6a1c21 // bic v1.16b, v1.16b, v10.16b
 	WORD $0x4ea0d485 // fsub v5.4s, v4.4s, v0.4s
 	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FMOVQ 208(R17), F4
+	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
 	WORD $0x6e20fca0 // fdiv v0.4s, v5.4s, v0.4s
-	WORD $0x6ea0f8a4 // fneg v4.4s, v5.4s
-	FMOVQ 208(R17), F11
-	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
+	WORD $0x6ea0f8ab // fneg v11.4s, v5.4s
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
 	WORD $0x0e023c21 // umov w1, v1.h[0]
 	RBIT R1, R1
 	CLZ R1, R1
-	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
 	MOVD $4, R2
 	CMP R2, R1
 	CSEL LT, R1, R2, R1
+	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
 	MOVW R1, R2
 	WORD $0x4e040c4c // dup v12.4s, w2
 	WORD $0x4e26cc27 // fmla v7.4s, v1.4s, v6.4s
 	WORD $0x4ea23582 // cmgt v2.4s, v12.4s, v2.4s
-	WORD $0x4e21cce8 // fmla v8.4s, v7.4s, v1.4s
 	WORD $0x4e6a1c42 // bic v2.16b, v2.16b, v10.16b
-	WORD $0x4e2b1c42 // and v2.16b, v2.16b, v11.16b
-	WORD $0x4e28cc24 // fmla v4.4s, v1.4s, v8.4s
+	WORD $0x4e21cce8 // fmla v8.4s, v7.4s, v1.4s
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	WORD $0x4e28cc2b // fmla v11.4s, v1.4s, v8.4s
 	WORD $0x4ea2bc41 // addp v1.4s, v2.4s, v2.4s
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
+	WORD $0x4e2bcc05 // fmla v5.4s, v0.4s, v11.4s
 	WORD $0x4e29cc65 // fmla v5.4s, v3.4s, v9.4s
 	LSL $2, R0, R2
 	WORD $0x0e023c25 // umov w5, v1.h[0]
@@ -936,63 +934,62 @@ L2:
 	WORD $0x4e261e54 // and v20.16b, v18.16b, v6.16b
 	WORD $0x4e261e75 // and v21.16b, v19.16b, v6.16b
 	WORD $0x6f4c0652 // ushr v18.2d, v18.2d, #52
-	WORD $0x4ee23610 // cmgt v16.2d, v16.2d, v2.2d
 	WORD $0x6f4c0673 // ushr v19.2d, v19.2d, #52
-	WORD $0x4ee23631 // cmgt v17.2d, v17.2d, v2.2d
+	WORD $0x4ef03450 // cmgt v16.2d, v2.2d, v16.2d
+	WORD $0x4ef13451 // cmgt v17.2d, v2.2d, v17.2d
 	WORD $0x4ee78694 // add v20.2d, v20.2d, v7.2d
 	WORD $0x4ee786b5 // add v21.2d, v21.2d, v7.2d
 	WORD $0x4ea41e52 // orr v18.16b, v18.16b, v4.16b
-	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
-	WORD $0x4ea41e71 // orr v17.16b, v19.16b, v4.16b
-	WORD $0x4ee0d693 // fsub v19.2d, v20.2d, v0.2d
+	WORD $0x4ea41e73 // orr v19.16b, v19.16b, v4.16b
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x4ee0d691 // fsub v17.2d, v20.2d, v0.2d
 	WORD $0x4e60d694 // fadd v20.2d, v20.2d, v0.2d
 	WORD $0x4ee0d6b6 // fsub v22.2d, v21.2d, v0.2d
 	WORD $0x4e60d6b5 // fadd v21.2d, v21.2d, v0.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
 	WORD $0x4ee5d652 // fsub v18.2d, v18.2d, v5.2d
-	WORD $0x4ee5d631 // fsub v17.2d, v17.2d, v5.2d
-	WORD $0x6e74fe74 // fdiv v20.2d, v19.2d, v20.2d
 	WORD $0x6eb0a610 // umaxp v16.4s, v16.4s, v16.4s
-	WORD $0x6ee0fa77 // fneg v23.2d, v19.2d
-	WORD $0x6ee0fad8 // fneg v24.2d, v22.2d
+	WORD $0x4ee5d673 // fsub v19.2d, v19.2d, v5.2d
+	WORD $0x6e74fe34 // fdiv v20.2d, v17.2d, v20.2d
+	WORD $0x6ee0fa37 // fneg v23.2d, v17.2d
 	WORD $0x4e083e05 // umov x5, v16.d[0]
-	WORD $0x6e75fed0 // fdiv v16.2d, v22.2d, v21.2d
+	WORD $0x6ee0fad0 // fneg v16.2d, v22.2d
 	CMP $0, R5
 	BNE L1
 	ADD R4<<3, R3, R5
-	WORD $0x6e74de95 // fmul v21.2d, v20.2d, v20.2d
+	WORD $0x6e75fed5 // fdiv v21.2d, v22.2d, v21.2d
+	WORD $0x6e74de98 // fmul v24.2d, v20.2d, v20.2d
 	VMOV V9.B16, V25.B16
-	WORD $0x4e68ceb9 // fmla v25.2d, v21.2d, v8.2d
-	WORD $0x6e70de1a // fmul v26.2d, v16.2d, v16.2d
+	WORD $0x4e68cf19 // fmla v25.2d, v24.2d, v8.2d
+	WORD $0x6e75deba // fmul v26.2d, v21.2d, v21.2d
 	VMOV V10.B16, V27.B16
-	WORD $0x4e75cf3b // fmla v27.2d, v25.2d, v21.2d
+	WORD $0x4e78cf3b // fmla v27.2d, v25.2d, v24.2d
 	VMOV V9.B16, V25.B16
 	WORD $0x4e68cf59 // fmla v25.2d, v26.2d, v8.2d
 	VMOV V11.B16, V28.B16
-	WORD $0x4e75cf7c // fmla v28.2d, v27.2d, v21.2d
+	WORD $0x4e78cf7c // fmla v28.2d, v27.2d, v24.2d
 	VMOV V10.B16, V27.B16
 	WORD $0x4e7acf3b // fmla v27.2d, v25.2d, v26.2d
 	VMOV V12.B16, V25.B16
-	WORD $0x4e75cf99 // fmla v25.2d, v28.2d, v21.2d
+	WORD $0x4e78cf99 // fmla v25.2d, v28.2d, v24.2d
 	VMOV V11.B16, V28.B16
 	WORD $0x4e7acf7c // fmla v28.2d, v27.2d, v26.2d
 	VMOV V13.B16, V27.B16
-	WORD $0x4e75cf3b // fmla v27.2d, v25.2d, v21.2d
+	WORD $0x4e78cf3b // fmla v27.2d, v25.2d, v24.2d
 	VMOV V12.B16, V25.B16
 	WORD $0x4e7acf99 // fmla v25.2d, v28.2d, v26.2d
 	VMOV V14.B16, V28.B16
-	WORD $0x4e75cf7c // fmla v28.2d, v27.2d, v21.2d
+	WORD $0x4e78cf7c // fmla v28.2d, v27.2d, v24.2d
 	VMOV V13.B16, V27.B16
 	WORD $0x4e7acf3b // fmla v27.2d, v25.2d, v26.2d
-	WORD $0x4e7cceb7 // fmla v23.2d, v21.2d, v28.2d
-	VMOV V14.B16, V21.B16
-	WORD $0x4e7acf75 // fmla v21.2d, v27.2d, v26.2d
-	WORD $0x4e77ce93 // fmla v19.2d, v20.2d, v23.2d
-	WORD $0x4e75cf58 // fmla v24.2d, v26.2d, v21.2d
-	WORD $0x4e6fce53 // fmla v19.2d, v18.2d, v15.2d
-	WORD $0x4e78ce16 // fmla v22.2d, v16.2d, v24.2d
-	FMOVQ F19, (R5)
-	WORD $0x4e6fce36 // fmla v22.2d, v17.2d, v15.2d
+	WORD $0x4e7ccf17 // fmla v23.2d, v24.2d, v28.2d
+	VMOV V14.B16, V24.B16
+	WORD $0x4e7acf78 // fmla v24.2d, v27.2d, v26.2d
+	WORD $0x4e77ce91 // fmla v17.2d, v20.2d, v23.2d
+	WORD $0x4e78cf50 // fmla v16.2d, v26.2d, v24.2d
+	WORD $0x4e6fce51 // fmla v17.2d, v18.2d, v15.2d
+	WORD $0x4e70ceb6 // fmla v22.2d, v21.2d, v16.2d
+	FMOVQ F17, (R5)
+	WORD $0x4e6fce76 // fmla v22.2d, v19.2d, v15.2d
 	FMOVQ F22, 16(R5)
 	ADD $4, R4, R4
 	CMP R1, R4
@@ -1011,7 +1008,7 @@ L4:
 	WORD $0x4ee18610 // add v16.2d, v16.2d, v1.2d
 	WORD $0x4e261e32 // and v18.16b, v17.16b, v6.16b
 	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
-	WORD $0x4ef03c50 // cmge v16.2d, v2.2d, v16.2d
+	WORD $0x4ef03450 // cmgt v16.2d, v2.2d, v16.2d
 	WORD $0x4ee78652 // add v18.2d, v18.2d, v7.2d
 	WORD $0x4ea41e31 // orr v17.16b, v17.16b, v4.16b
 	WORD $0x6eb0a610 // umaxp v16.4s, v16.4s, v16.4s
@@ -1060,20 +1057,19 @@ L3:
 	WORD $0x4ee18601 // add v1.2d, v16.2d, v1.2d
 	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
 	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	WORD $0x4ee13441 // cmgt v1.2d, v2.2d, v1.2d
 	FMOVQ 448(R17), F2
 	WORD $0x4ee23630 // cmgt v16.2d, v17.2d, v2.2d
 	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x4ea11e01 // orr v1.16b, v16.16b, v1.16b
+	WORD $0x4e701c21 // bic v1.16b, v1.16b, v16.16b
 	WORD $0x4ee0d4c4 // fsub v4.2d, v6.2d, v0.2d
 	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
 	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FMOVQ 464(R17), F5
+	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
 	WORD $0x6e60fc80 // fdiv v0.2d, v4.2d, v0.2d
-	WORD $0x6ee0f885 // fneg v5.2d, v4.2d
-	FMOVQ 464(R17), F6
-	WORD $0x4e261c21 // and v1.16b, v1.16b, v6.16b
+	WORD $0x6ee0f886 // fneg v6.2d, v4.2d
 	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
 	WORD $0x0e023c21 // umov w1, v1.h[0]
 	RBIT R1, R1
@@ -1081,23 +1077,23 @@ L3:
 	MOVD $2, R2
 	CMP R2, R1
 	CSEL LT, R1, R2, R1
-	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
-	WORD $0x4e080c27 // dup v7.2d, x1
-	WORD $0x4ee234e2 // cmgt v2.2d, v7.2d, v2.2d
-	WORD $0x4e68cc29 // fmla v9.2d, v1.2d, v8.2d
-	WORD $0x4e701c42 // bic v2.16b, v2.16b, v16.16b
-	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
-	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
-	WORD $0x4ee2bc42 // addp v2.2d, v2.2d, v2.2d
-	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
-	WORD $0x4e61cd6c // fmla v12.2d, v11.2d, v1.2d
-	WORD $0x4e61cd8d // fmla v13.2d, v12.2d, v1.2d
-	WORD $0x4e61cdae // fmla v14.2d, v13.2d, v1.2d
-	WORD $0x4e6ecc25 // fmla v5.2d, v1.2d, v14.2d
-	WORD $0x4e65cc04 // fmla v4.2d, v0.2d, v5.2d
+	WORD $0x4e080c21 // dup v1.2d, x1
+	WORD $0x6e60dc07 // fmul v7.2d, v0.2d, v0.2d
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	WORD $0x4e701c21 // bic v1.16b, v1.16b, v16.16b
+	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
+	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
+	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
+	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
+	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
+	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
+	WORD $0x4e67cd8d // fmla v13.2d, v12.2d, v7.2d
+	WORD $0x4e67cdae // fmla v14.2d, v13.2d, v7.2d
+	WORD $0x4e6ecce6 // fmla v6.2d, v7.2d, v14.2d
+	WORD $0x4e66cc04 // fmla v4.2d, v0.2d, v6.2d
 	WORD $0x4e6fcc64 // fmla v4.2d, v3.2d, v15.2d
 	LSL $3, R0, R2
-	WORD $0x0e023c45 // umov w5, v2.h[0]
+	WORD $0x0e023c25 // umov w5, v1.h[0]
 	CMP $3, R5
 	BNE L7
 	ADD R2, R3, R2
@@ -3436,7 +3432,7 @@ L2:
 	WORD $0x4e2a1c00 // and v0.16b, v0.16b, v10.16b
 	FMOVQ F0, 208(RSP)
 	WORD $0x4e3ae7aa // fcmeq v10.4s, v29.4s, v26.4s
-	FMOVQ 512(R17), F26
+	FMOVQ 1680(R17), F26
 	WORD $0x4eba3610 // cmgt v16.4s, v16.4s, v26.4s
 	FMOVQ F16, 112(RSP)
 	WORD $0x6e32de5d // fmul v29.4s, v18.4s, v18.4s
@@ -3446,7 +3442,7 @@ L2:
 	WORD $0x6e3ede40 // fmul v0.4s, v18.4s, v30.4s
 	WORD $0x4eba3739 // cmgt v25.4s, v25.4s, v26.4s
 	FMOVQ F25, 176(RSP)
-	FMOVQ 1680(R17), F25
+	FMOVQ 1696(R17), F25
 	VMOV V31.B16, V14.B16
 	WORD $0x4e39ce4e // fmla v14.4s, v18.4s, v25.4s
 	WORD $0x4e6a1eca // bic v10.16b, v22.16b, v10.16b
@@ -3456,8 +3452,8 @@ L2:
 	WORD $0x6e38ff78 // fdiv v24.4s, v27.4s, v24.4s
 	WORD $0x4e36e5ef // fcmeq v15.4s, v15.4s, v22.4s
 	WORD $0x4eb2d7b6 // fsub v22.4s, v29.4s, v18.4s
-	FMOVQ 1696(R17), F31
-	FMOVQ 1712(R17), F16
+	FMOVQ 1712(R17), F31
+	FMOVQ 1728(R17), F16
 	WORD $0x4e3fcfb0 // fmla v16.4s, v29.4s, v31.4s
 	WORD $0x6e33de75 // fmul v21.4s, v19.4s, v19.4s
 	WORD $0x6ea0f81b // fneg v27.4s, v0.4s
@@ -3478,7 +3474,7 @@ L2:
 	WORD $0x4ea8ce74 // fmls v20.4s, v19.4s, v8.4s
 	WORD $0x4e39cddb // fmla v27.4s, v14.4s, v25.4s
 	WORD $0x4e251ec7 // and v7.16b, v22.16b, v5.16b
-	FMOVQ 1728(R17), F8
+	FMOVQ 1744(R17), F8
 	WORD $0x4e3dce08 // fmla v8.4s, v16.4s, v29.4s
 	WORD $0x4eb3d6ae // fsub v14.4s, v21.4s, v19.4s
 	WORD $0x6ea0fa30 // fneg v16.4s, v17.4s
@@ -3494,15 +3490,15 @@ L2:
 	WORD $0x4e2f1cae // and v14.16b, v5.16b, v15.16b
 	FMOVQ F14, 304(RSP)
 	WORD $0x4e26e4a5 // fcmeq v5.4s, v5.4s, v6.4s
-	FMOVQ 1712(R17), F15
+	FMOVQ 1728(R17), F15
 	WORD $0x4e3fceaf // fmla v15.4s, v21.4s, v31.4s
 	WORD $0x4eba34e7 // cmgt v7.4s, v7.4s, v26.4s
 	WORD $0x6e3edee2 // fmul v2.4s, v23.4s, v30.4s
 	WORD $0x4e39ce90 // fmla v16.4s, v20.4s, v25.4s
 	WORD $0x4eb7d6d4 // fsub v20.4s, v22.4s, v23.4s
-	FMOVQ 1728(R17), F25
+	FMOVQ 1744(R17), F25
 	WORD $0x4e35cdf9 // fmla v25.4s, v15.4s, v21.4s
-	FMOVQ 1744(R17), F15
+	FMOVQ 1760(R17), F15
 	WORD $0x4e3dcd0f // fmla v15.4s, v8.4s, v29.4s
 	WORD $0x6ea6e568 // fcmgt v8.4s, v11.4s, v6.4s
 	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
@@ -3510,37 +3506,37 @@ L2:
 	VMOV V9.B16, V13.B16
 	WORD $0x4e29ce8d // fmla v13.4s, v20.4s, v9.4s
 	WORD $0x6ea0f854 // fneg v20.4s, v2.4s
-	FMOVQ 1712(R17), F26
+	FMOVQ 1728(R17), F26
 	WORD $0x4e3fceda // fmla v26.4s, v22.4s, v31.4s
-	FMOVQ 1760(R17), F28
+	FMOVQ 1776(R17), F28
 	WORD $0x4e2fcfbc // fmla v28.4s, v29.4s, v15.4s
-	FMOVQ 1744(R17), F15
+	FMOVQ 1760(R17), F15
 	WORD $0x4e35cf2f // fmla v15.4s, v25.4s, v21.4s
 	WORD $0x4e3ecef4 // fmla v20.4s, v23.4s, v30.4s
 	WORD $0x4eb8d519 // fsub v25.4s, v8.4s, v24.4s
-	FMOVQ 1728(R17), F29
+	FMOVQ 1744(R17), F29
 	WORD $0x4e36cf5d // fmla v29.4s, v26.4s, v22.4s
 	WORD $0x4e3cce5b // fmla v27.4s, v18.4s, v28.4s
-	FMOVQ 1760(R17), F18
+	FMOVQ 1776(R17), F18
 	WORD $0x4e2fceb2 // fmla v18.4s, v21.4s, v15.4s
 	VMOV V9.B16, V15.B16
 	WORD $0x4e29cf2f // fmla v15.4s, v25.4s, v9.4s
 	WORD $0x6ea6e595 // fcmgt v21.4s, v12.4s, v6.4s
 	WORD $0x4e351c21 // and v1.16b, v1.16b, v21.16b
-	FMOVQ 1744(R17), F21
+	FMOVQ 1760(R17), F21
 	WORD $0x4e36cfb5 // fmla v21.4s, v29.4s, v22.4s
 	WORD $0x4e32ce70 // fmla v16.4s, v19.4s, v18.4s
-	FMOVQ 1760(R17), F18
+	FMOVQ 1776(R17), F18
 	WORD $0x4e35ced2 // fmla v18.4s, v22.4s, v21.4s
 	WORD $0x4e3bd413 // fadd v19.4s, v0.4s, v27.4s
 	WORD $0x6e3bdd75 // fmul v21.4s, v11.4s, v27.4s
 	FMOVQ 16(RSP), F22
 	WORD $0x6ea6e6d9 // fcmgt v25.4s, v22.4s, v6.4s
 	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
-	FMOVQ 1712(R17), F25
+	FMOVQ 1728(R17), F25
 	WORD $0x4e3fcd19 // fmla v25.4s, v8.4s, v31.4s
 	WORD $0x6e3edf1a // fmul v26.4s, v24.4s, v30.4s
-	FMOVQ 1680(R17), F27
+	FMOVQ 1696(R17), F27
 	FMOVQ 32(RSP), F28
 	WORD $0x4e3bcefc // fmla v28.4s, v23.4s, v27.4s
 	FMOVQ 48(RSP), F29
@@ -3554,7 +3550,7 @@ L2:
 	WORD $0x4ebfcefc // fmls v28.4s, v23.4s, v31.4s
 	FMOVQ 64(RSP), F31
 	WORD $0x4ebfcf09 // fmls v9.4s, v24.4s, v31.4s
-	FMOVQ 1728(R17), F31
+	FMOVQ 1744(R17), F31
 	WORD $0x4e28cf3f // fmla v31.4s, v25.4s, v8.4s
 	WORD $0x4e30d639 // fadd v25.4s, v17.4s, v16.4s
 	WORD $0x6ea0fb46 // fneg v6.4s, v26.4s
@@ -3564,21 +3560,21 @@ L2:
 	FMOVQ 96(RSP), F13
 	WORD $0x4e39d5b9 // fadd v25.4s, v13.4s, v25.4s
 	WORD $0x4e3ecf06 // fmla v6.4s, v24.4s, v30.4s
-	FMOVQ 1744(R17), F28
+	FMOVQ 1760(R17), F28
 	WORD $0x4e28cffc // fmla v28.4s, v31.4s, v8.4s
 	WORD $0x4ea0fabf // fabs v31.4s, v21.4s
 	WORD $0x4e32cef4 // fmla v20.4s, v23.4s, v18.4s
 	WORD $0x4e2fcd26 // fmla v6.4s, v9.4s, v15.4s
-	FMOVQ 1760(R17), F9
+	FMOVQ 1776(R17), F9
 	WORD $0x4e3ccd09 // fmla v9.4s, v8.4s, v28.4s
 	FMOVQ 1072(R17), F8
 	WORD $0x6ebfe50f // fcmgt v15.4s, v8.4s, v31.4s
 	WORD $0x6e39dd92 // fmul v18.4s, v12.4s, v25.4s
-	FMOVQ 1776(R17), F23
+	FMOVQ 1792(R17), F23
 	WORD $0x4e37d679 // fadd v25.4s, v19.4s, v23.4s
 	WORD $0x4ea0fa73 // fabs v19.4s, v19.4s
 	WORD $0x4e29cf06 // fmla v6.4s, v24.4s, v9.4s
-	FMOVQ 1792(R17), F9
+	FMOVQ 1808(R17), F9
 	WORD $0x6eb3e533 // fcmgt v19.4s, v9.4s, v19.4s
 	FMOVQ 112(RSP), F24
 	WORD $0x4e331f13 // and v19.16b, v24.16b, v19.16b
@@ -3635,8 +3631,8 @@ L2:
 	WORD $0x4e2d1ce7 // and v7.16b, v7.16b, v13.16b
 	WORD $0x4eb7d70d // fsub v13.4s, v24.4s, v23.4s
 	WORD $0x4f375711 // shl v17.4s, v24.4s, #23
-	FMOVQ 1808(R17), F19
-	FMOVQ 1824(R17), F24
+	FMOVQ 1824(R17), F19
+	FMOVQ 1840(R17), F24
 	WORD $0x4e33ceb8 // fmla v24.4s, v21.4s, v19.4s
 	WORD $0x4ea0fa9d // fabs v29.4s, v20.4s
 	WORD $0x4ea0f8de // fabs v30.4s, v6.4s
@@ -3648,9 +3644,9 @@ L2:
 	WORD $0x4e2ee6d6 // fcmeq v22.4s, v22.4s, v14.4s
 	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
 	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	FMOVQ 1840(R17), F10
+	FMOVQ 1856(R17), F10
 	WORD $0x4e35cf0a // fmla v10.4s, v24.4s, v21.4s
-	FMOVQ 1824(R17), F11
+	FMOVQ 1840(R17), F11
 	WORD $0x4e33ce0b // fmla v11.4s, v16.4s, v19.4s
 	WORD $0x4eb61c96 // orr v22.16b, v4.16b, v22.16b
 	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
@@ -3658,35 +3654,35 @@ L2:
 	WORD $0x4e2cd687 // fadd v7.4s, v20.4s, v12.4s
 	WORD $0x4e2ee76c // fcmeq v12.4s, v27.4s, v14.4s
 	WORD $0x4e3acf6d // fmla v13.4s, v27.4s, v26.4s
-	FMOVQ 1856(R17), F20
+	FMOVQ 1872(R17), F20
 	WORD $0x4e35cd54 // fmla v20.4s, v10.4s, v21.4s
-	FMOVQ 1840(R17), F10
+	FMOVQ 1856(R17), F10
 	WORD $0x4e30cd6a // fmla v10.4s, v11.4s, v16.4s
 	WORD $0x4e221de2 // and v2.16b, v15.16b, v2.16b
 	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
 	WORD $0x4eac1ca4 // orr v4.16b, v5.16b, v12.16b
-	FMOVQ 1824(R17), F5
+	FMOVQ 1840(R17), F5
 	WORD $0x4e33cce5 // fmla v5.4s, v7.4s, v19.4s
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
 	WORD $0x4e2dd4c2 // fadd v2.4s, v6.4s, v13.4s
-	FMOVQ 1872(R17), F6
+	FMOVQ 1888(R17), F6
 	WORD $0x4e35ce86 // fmla v6.4s, v20.4s, v21.4s
-	FMOVQ 1856(R17), F11
+	FMOVQ 1872(R17), F11
 	WORD $0x4e30cd4b // fmla v11.4s, v10.4s, v16.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	FMOVQ 1840(R17), F10
+	FMOVQ 1856(R17), F10
 	WORD $0x4e27ccaa // fmla v10.4s, v5.4s, v7.4s
-	FMOVQ 1824(R17), F5
+	FMOVQ 1840(R17), F5
 	WORD $0x4e33cc45 // fmla v5.4s, v2.4s, v19.4s
 	WORD $0x6ea0a400 // umaxp v0.4s, v0.4s, v0.4s
 	FMOVQ 176(R17), F12
 	WORD $0x4e35cccc // fmla v12.4s, v6.4s, v21.4s
-	FMOVQ 1872(R17), F6
+	FMOVQ 1888(R17), F6
 	WORD $0x4e30cd66 // fmla v6.4s, v11.4s, v16.4s
 	WORD $0x4e083c06 // umov x6, v0.d[0]
-	FMOVQ 1856(R17), F0
+	FMOVQ 1872(R17), F0
 	WORD $0x4e27cd40 // fmla v0.4s, v10.4s, v7.4s
-	FMOVQ 1840(R17), F10
+	FMOVQ 1856(R17), F10
 	WORD $0x4e22ccaa // fmla v10.4s, v5.4s, v2.4s
 	WORD $0x4eb98585 // add v5.4s, v12.4s, v25.4s
 	CMP $0, R6
@@ -3696,9 +3692,9 @@ L2:
 	WORD $0x4e30cccb // fmla v11.4s, v6.4s, v16.4s
 	FMOVQ 192(RSP), F6
 	WORD $0x6ee31ca6 // bif v6.16b, v5.16b, v3.16b
-	FMOVQ 1872(R17), F3
+	FMOVQ 1888(R17), F3
 	WORD $0x4e27cc03 // fmla v3.4s, v0.4s, v7.4s
-	FMOVQ 1856(R17), F0
+	FMOVQ 1872(R17), F0
 	WORD $0x4e22cd40 // fmla v0.4s, v10.4s, v2.4s
 	FMOVQ 208(RSP), F5
 	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
@@ -3708,7 +3704,7 @@ L2:
 	WORD $0x4e27cc65 // fmla v5.4s, v3.4s, v7.4s
 	FMOVQ 224(RSP), F3
 	WORD $0x6ee11cc3 // bif v3.16b, v6.16b, v1.16b
-	FMOVQ 1872(R17), F1
+	FMOVQ 1888(R17), F1
 	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
 	FMOVQ 240(RSP), F0
 	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
@@ -3738,17 +3734,17 @@ L1:
 	FMOVQ 16(R17), F2
 	FMOVQ 1072(R17), F3
 	WORD $0x6f00e404 // movi v4.2d, #0
-	FMOVQ 1776(R17), F5
+	FMOVQ 1792(R17), F5
 	FMOVQ 1648(R17), F6
 	VMOVI $255, V7.B16
 	FMOVQ 528(R17), F8
 	FMOVQ 544(R17), F9
 	FMOVQ 560(R17), F10
-	FMOVQ 1696(R17), F11
-	FMOVQ 1712(R17), F12
-	FMOVQ 1728(R17), F13
-	FMOVQ 1744(R17), F14
-	FMOVQ 1680(R17), F15
+	FMOVQ 1712(R17), F11
+	FMOVQ 1728(R17), F12
+	FMOVQ 1744(R17), F13
+	FMOVQ 1760(R17), F14
+	FMOVQ 1696(R17), F15
 	CMP R1, R5
 	BGE L3
 
@@ -3783,7 +3779,7 @@ L4:
 	FMOVQ 496(R17), F27
 	WORD $0x4ebb8718 // add v24.4s, v24.4s, v27.4s
 	WORD $0x4e751e73 // bic v19.16b, v19.16b, v21.16b
-	FMOVQ 512(R17), F21
+	FMOVQ 1680(R17), F21
 	WORD $0x4eb53718 // cmgt v24.4s, v24.4s, v21.4s
 	FMOVQ 1664(R17), F28
 	WORD $0x4e331f93 // and v19.16b, v28.16b, v19.16b
@@ -3805,7 +3801,7 @@ L4:
 	WORD $0x4e3acfdb // fmla v27.4s, v30.4s, v26.4s
 	VMOV V14.B16, V26.B16
 	WORD $0x4e33ceba // fmla v26.4s, v21.4s, v19.4s
-	FMOVQ 1760(R17), F21
+	FMOVQ 1776(R17), F21
 	WORD $0x4e3ace75 // fmla v21.4s, v19.4s, v26.4s
 	WORD $0x4e35cefb // fmla v27.4s, v23.4s, v21.4s
 	WORD $0x4e3bd7b3 // fadd v19.4s, v29.4s, v27.4s
@@ -3816,7 +3812,7 @@ L4:
 	WORD $0x6eb7e477 // fcmgt v23.4s, v3.4s, v23.4s
 	WORD $0x4e25d67a // fadd v26.4s, v19.4s, v5.4s
 	WORD $0x4ea0fa73 // fabs v19.4s, v19.4s
-	FMOVQ 1792(R17), F27
+	FMOVQ 1808(R17), F27
 	WORD $0x6eb3e773 // fcmgt v19.4s, v27.4s, v19.4s
 	WORD $0x4ea5d75e // fsub v30.4s, v26.4s, v5.4s
 	WORD $0x4f37575a // shl v26.4s, v26.4s, #23
@@ -3833,14 +3829,14 @@ L4:
 	CMP $0, R6
 	BNE L3
 	ADD R5<<2, R3, R6
-	FMOVQ 1808(R17), F19
-	FMOVQ 1824(R17), F20
+	FMOVQ 1824(R17), F19
+	FMOVQ 1840(R17), F20
 	WORD $0x4e33ce54 // fmla v20.4s, v18.4s, v19.4s
-	FMOVQ 1840(R17), F21
+	FMOVQ 1856(R17), F21
 	WORD $0x4e32ce95 // fmla v21.4s, v20.4s, v18.4s
-	FMOVQ 1856(R17), F20
+	FMOVQ 1872(R17), F20
 	WORD $0x4e32ceb4 // fmla v20.4s, v21.4s, v18.4s
-	FMOVQ 1872(R17), F21
+	FMOVQ 1888(R17), F21
 	WORD $0x4e32ce95 // fmla v21.4s, v20.4s, v18.4s
 	FMOVQ 176(R17), F20
 	WORD $0x4e32ceb4 // fmla v20.4s, v21.4s, v18.4s
@@ -3891,7 +3887,7 @@ L3:
 	FMOVQ 496(R17), F23
 	WORD $0x4eb784c6 // add v6.4s, v6.4s, v23.4s
 	WORD $0x4e2ae6ca // fcmeq v10.4s, v22.4s, v10.4s
-	FMOVQ 512(R17), F22
+	FMOVQ 1680(R17), F22
 	WORD $0x4eb634c6 // cmgt v6.4s, v6.4s, v22.4s
 	WORD $0x4e6a1e6a // bic v10.16b, v19.16b, v10.16b
 	FMOVQ 1664(R17), F19
@@ -3910,7 +3906,7 @@ L3:
 	WORD $0x4e30cd8d // fmla v13.4s, v12.4s, v16.4s
 	WORD $0x4e22cecf // fmla v15.4s, v22.4s, v2.4s
 	WORD $0x4e30cdae // fmla v14.4s, v13.4s, v16.4s
-	FMOVQ 1760(R17), F1
+	FMOVQ 1776(R17), F1
 	WORD $0x4e2ece01 // fmla v1.4s, v16.4s, v14.4s
 	WORD $0x4e21cd2f // fmla v15.4s, v9.4s, v1.4s
 	WORD $0x4e2fd661 // fadd v1.4s, v19.4s, v15.4s
@@ -3921,7 +3917,7 @@ L3:
 	WORD $0x6ea7e463 // fcmgt v3.4s, v3.4s, v7.4s
 	WORD $0x4e25d427 // fadd v7.4s, v1.4s, v5.4s
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	FMOVQ 1792(R17), F9
+	FMOVQ 1808(R17), F9
 	WORD $0x6ea1e521 // fcmgt v1.4s, v9.4s, v1.4s
 	WORD $0x4ea5d4e5 // fsub v5.4s, v7.4s, v5.4s
 	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
@@ -3938,22 +3934,22 @@ L3:
 	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	FMOVQ 1808(R17), F4
-	FMOVQ 1824(R17), F5
+	FMOVQ 1824(R17), F4
+	FMOVQ 1840(R17), F5
 	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
 	WORD $0x0e023c21 // umov w1, v1.h[0]
-	FMOVQ 1840(R17), F1
+	FMOVQ 1856(R17), F1
 	WORD $0x4e22cca1 // fmla v1.4s, v5.4s, v2.4s
 	RBIT R1, R1
 	CLZ R1, R1
 	MOVD $4, R2
 	CMP R2, R1
 	CSEL LT, R1, R2, R1
-	FMOVQ 1856(R17), F4
+	FMOVQ 1872(R17), F4
 	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
 	MOVW R1, R2
 	WORD $0x4e040c41 // dup v1.4s, w2
-	FMOVQ 1872(R17), F5
+	FMOVQ 1888(R17), F5
 	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
 	WORD $0x4eb43421 // cmgt v1.4s, v1.4s, v20.4s
 	WORD $0x4e751c21 // bic v1.16b, v1.16b, v21.16b
@@ -4116,14 +4112,14 @@ L2:
 	FMOVQ F7, 224(RSP)
 	WORD $0x4e6189a7 // frintn v7.2d, v13.2d
 	VMOVI $255, V8.B16
-	FMOVQ 1888(R17), F19
+	FMOVQ 1904(R17), F19
 	WORD $0x6efb1d13 // bif v19.16b, v8.16b, v27.16b
 	WORD $0x4e61886c // frintn v12.2d, v3.2d
 	WORD $0x4e7ee495 // fcmeq v21.2d, v4.2d, v30.2d
 	FMOVQ F21, 256(RSP)
 	WORD $0x4e7ee4b5 // fcmeq v21.2d, v5.2d, v30.2d
 	FMOVQ F21, 272(RSP)
-	FMOVQ 1888(R17), F21
+	FMOVQ 1904(R17), F21
 	WORD $0x6efd1d15 // bif v21.16b, v8.16b, v29.16b
 	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
 	WORD $0x4e67e5a7 // fcmeq v7.2d, v13.2d, v7.2d
@@ -4136,7 +4132,7 @@ L2:
 	FMOVQ 1504(R17), F21
 	WORD $0x6e75dddb // fmul v27.2d, v14.2d, v21.2d
 	FMOVQ F27, 64(RSP)
-	FMOVQ 1904(R17), F29
+	FMOVQ 1920(R17), F29
 	VMOV V20.B16, V11.B16
 	WORD $0x4e7dcdcb // fmla v11.2d, v14.2d, v29.2d
 	FMOVQ 656(R17), F18
@@ -4147,12 +4143,12 @@ L2:
 	WORD $0x4ef4cdcb // fmls v11.2d, v14.2d, v20.2d
 	WORD $0x4e6ae442 // fcmeq v2.2d, v2.2d, v10.2d
 	WORD $0x4eeed60a // fsub v10.2d, v16.2d, v14.2d
-	FMOVQ 1920(R17), F20
-	FMOVQ 1936(R17), F26
+	FMOVQ 1936(R17), F20
+	FMOVQ 1952(R17), F26
 	WORD $0x4e74ce1a // fmla v26.2d, v16.2d, v20.2d
 	WORD $0x6ee0fb69 // fneg v9.2d, v27.2d
 	WORD $0x6e6fddfb // fmul v27.2d, v15.2d, v15.2d
-	FMOVQ 672(R17), F5
+	FMOVQ 1968(R17), F5
 	WORD $0x4ee53673 // cmgt v19.2d, v19.2d, v5.2d
 	FMOVQ F19, 144(RSP)
 	WORD $0x4ee5358c // cmgt v12.2d, v12.2d, v5.2d
@@ -4161,13 +4157,13 @@ L2:
 	FMOVQ 272(R17), F12
 	VMOV V12.B16, V19.B16
 	WORD $0x4e6ccd53 // fmla v19.2d, v10.2d, v12.2d
-	FMOVQ 1952(R17), F10
+	FMOVQ 1984(R17), F10
 	WORD $0x4e271d47 // and v7.16b, v10.16b, v7.16b
 	WORD $0x4e621f82 // bic v2.16b, v28.16b, v2.16b
-	FMOVQ 1888(R17), F31
+	FMOVQ 1904(R17), F31
 	WORD $0x6efc1d1f // bif v31.16b, v8.16b, v28.16b
 	WORD $0x6e75ddfc // fmul v28.2d, v15.2d, v21.2d
-	FMOVQ 1968(R17), F25
+	FMOVQ 2000(R17), F25
 	WORD $0x4e70cf59 // fmla v25.2d, v26.2d, v16.2d
 	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
 	FMOVQ F0, 304(RSP)
@@ -4175,11 +4171,11 @@ L2:
 	WORD $0x4eefd767 // fsub v7.2d, v27.2d, v15.2d
 	WORD $0x4e241feb // and v11.16b, v31.16b, v4.16b
 	WORD $0x6e6dddb3 // fmul v19.2d, v13.2d, v13.2d
-	FMOVQ 1936(R17), F26
+	FMOVQ 1952(R17), F26
 	WORD $0x4e74cf7a // fmla v26.2d, v27.2d, v20.2d
 	WORD $0x4e231d43 // and v3.16b, v10.16b, v3.16b
 	WORD $0x6ee0fb9f // fneg v31.2d, v28.2d
-	FMOVQ 1984(R17), F0
+	FMOVQ 2016(R17), F0
 	WORD $0x4e70cf20 // fmla v0.2d, v25.2d, v16.2d
 	VMOV V12.B16, V25.B16
 	WORD $0x4e6cccf9 // fmla v25.2d, v7.2d, v12.2d
@@ -4191,82 +4187,82 @@ L2:
 	VMOV V22.B16, V11.B16
 	WORD $0x4e7dcdeb // fmla v11.2d, v15.2d, v29.2d
 	WORD $0x4e221d42 // and v2.16b, v10.16b, v2.16b
-	FMOVQ 1968(R17), F1
+	FMOVQ 2000(R17), F1
 	WORD $0x4e7bcf41 // fmla v1.2d, v26.2d, v27.2d
 	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
 	FMOVQ F2, 400(RSP)
 	WORD $0x4eedd664 // fsub v4.2d, v19.2d, v13.2d
 	WORD $0x6e71de3a // fmul v26.2d, v17.2d, v17.2d
-	FMOVQ 2000(R17), F2
+	FMOVQ 2032(R17), F2
 	WORD $0x4e70cc02 // fmla v2.2d, v0.2d, v16.2d
 	WORD $0x4ef6cdeb // fmls v11.2d, v15.2d, v22.2d
 	WORD $0x4ee53460 // cmgt v0.2d, v3.2d, v5.2d
 	VMOV V12.B16, V3.B16
 	WORD $0x4e6ccc83 // fmla v3.2d, v4.2d, v12.2d
 	WORD $0x6ee0f8e4 // fneg v4.2d, v7.2d
-	FMOVQ 1984(R17), F22
+	FMOVQ 2016(R17), F22
 	WORD $0x4e7bcc36 // fmla v22.2d, v1.2d, v27.2d
 	WORD $0x4e79cd7f // fmla v31.2d, v11.2d, v25.2d
-	FMOVQ 2016(R17), F1
+	FMOVQ 2048(R17), F1
 	WORD $0x4e70cc41 // fmla v1.2d, v2.2d, v16.2d
 	WORD $0x4ef1d742 // fsub v2.2d, v26.2d, v17.2d
 	WORD $0x4e75cda4 // fmla v4.2d, v13.2d, v21.2d
-	FMOVQ 1936(R17), F11
+	FMOVQ 1952(R17), F11
 	WORD $0x4e74ce6b // fmla v11.2d, v19.2d, v20.2d
-	FMOVQ 2000(R17), F25
+	FMOVQ 2032(R17), F25
 	WORD $0x4e7bced9 // fmla v25.2d, v22.2d, v27.2d
 	VMOV V12.B16, V22.B16
 	WORD $0x4e6ccc56 // fmla v22.2d, v2.2d, v12.2d
-	FMOVQ 1936(R17), F2
+	FMOVQ 1952(R17), F2
 	WORD $0x4e74cf42 // fmla v2.2d, v26.2d, v20.2d
 	WORD $0x6e75de2c // fmul v12.2d, v17.2d, v21.2d
 	VMOV V23.B16, V20.B16
 	WORD $0x4e7dcdb4 // fmla v20.2d, v13.2d, v29.2d
-	FMOVQ 2032(R17), F10
+	FMOVQ 2064(R17), F10
 	WORD $0x4e70cc2a // fmla v10.2d, v1.2d, v16.2d
-	FMOVQ 1968(R17), F1
+	FMOVQ 2000(R17), F1
 	WORD $0x4e73cd61 // fmla v1.2d, v11.2d, v19.2d
-	FMOVQ 2016(R17), F11
+	FMOVQ 2048(R17), F11
 	WORD $0x4e7bcf2b // fmla v11.2d, v25.2d, v27.2d
 	WORD $0x4ef7cdb4 // fmls v20.2d, v13.2d, v23.2d
-	FMOVQ 1968(R17), F23
+	FMOVQ 2000(R17), F23
 	WORD $0x4e7acc57 // fmla v23.2d, v2.2d, v26.2d
 	WORD $0x6ee0f982 // fneg v2.2d, v12.2d
-	FMOVQ 2048(R17), F25
+	FMOVQ 2080(R17), F25
 	WORD $0x4e70cd59 // fmla v25.2d, v10.2d, v16.2d
-	FMOVQ 1984(R17), F10
+	FMOVQ 2016(R17), F10
 	WORD $0x4e73cc2a // fmla v10.2d, v1.2d, v19.2d
 	WORD $0x4e63ce84 // fmla v4.2d, v20.2d, v3.2d
-	FMOVQ 1984(R17), F1
+	FMOVQ 2016(R17), F1
 	WORD $0x4e7acee1 // fmla v1.2d, v23.2d, v26.2d
-	FMOVQ 2064(R17), F3
+	FMOVQ 2096(R17), F3
 	WORD $0x4e79ce03 // fmla v3.2d, v16.2d, v25.2d
-	FMOVQ 2032(R17), F16
+	FMOVQ 2064(R17), F16
 	WORD $0x4e7bcd70 // fmla v16.2d, v11.2d, v27.2d
-	FMOVQ 2000(R17), F11
+	FMOVQ 2032(R17), F11
 	WORD $0x4e73cd4b // fmla v11.2d, v10.2d, v19.2d
 	WORD $0x4e75ce22 // fmla v2.2d, v17.2d, v21.2d
 	WORD $0x4e63cdc9 // fmla v9.2d, v14.2d, v3.2d
-	FMOVQ 2000(R17), F3
+	FMOVQ 2032(R17), F3
 	WORD $0x4e7acc23 // fmla v3.2d, v1.2d, v26.2d
-	FMOVQ 2016(R17), F1
+	FMOVQ 2048(R17), F1
 	WORD $0x4e73cd61 // fmla v1.2d, v11.2d, v19.2d
-	FMOVQ 2048(R17), F10
+	FMOVQ 2080(R17), F10
 	WORD $0x4e7bce0a // fmla v10.2d, v16.2d, v27.2d
 	VMOV V24.B16, V11.B16
 	WORD $0x4e7dce2b // fmla v11.2d, v17.2d, v29.2d
-	FMOVQ 1888(R17), F14
+	FMOVQ 1904(R17), F14
 	WORD $0x6ee61d0e // bif v14.16b, v8.16b, v6.16b
 	FMOVQ 16(RSP), F16
 	WORD $0x6efee614 // fcmgt v20.2d, v16.2d, v30.2d
 	FMOVQ 32(RSP), F23
 	WORD $0x4e341ef4 // and v20.16b, v23.16b, v20.16b
-	FMOVQ 2064(R17), F23
+	FMOVQ 2096(R17), F23
 	WORD $0x4e6acf77 // fmla v23.2d, v27.2d, v10.2d
 	WORD $0x4ef8ce2b // fmls v11.2d, v17.2d, v24.2d
-	FMOVQ 2016(R17), F10
+	FMOVQ 2048(R17), F10
 	WORD $0x4e7acc6a // fmla v10.2d, v3.2d, v26.2d
-	FMOVQ 2032(R17), F3
+	FMOVQ 2064(R17), F3
 	WORD $0x4e73cc23 // fmla v3.2d, v1.2d, v19.2d
 	FMOVQ 48(RSP), F1
 	WORD $0x4e211dce // and v14.16b, v14.16b, v1.16b
@@ -4277,30 +4273,30 @@ L2:
 	WORD $0x4e76cd62 // fmla v2.2d, v11.2d, v22.2d
 	FMOVQ 80(RSP), F11
 	WORD $0x4e79d56f // fadd v15.2d, v11.2d, v25.2d
-	FMOVQ 2032(R17), F22
+	FMOVQ 2064(R17), F22
 	WORD $0x4e7acd56 // fmla v22.2d, v10.2d, v26.2d
-	FMOVQ 2048(R17), F10
+	FMOVQ 2080(R17), F10
 	WORD $0x4e73cc6a // fmla v10.2d, v3.2d, v19.2d
 	WORD $0x4ef285c3 // add v3.2d, v14.2d, v18.2d
 	WORD $0x6e6fde0e // fmul v14.2d, v16.2d, v15.2d
 	WORD $0x4ee53463 // cmgt v3.2d, v3.2d, v5.2d
-	FMOVQ 2064(R17), F15
+	FMOVQ 2096(R17), F15
 	WORD $0x4e6ace6f // fmla v15.2d, v19.2d, v10.2d
-	FMOVQ 2048(R17), F10
+	FMOVQ 2080(R17), F10
 	WORD $0x4e7aceca // fmla v10.2d, v22.2d, v26.2d
 	WORD $0x4e7fd793 // fadd v19.2d, v28.2d, v31.2d
 	FMOVQ 96(RSP), F22
 	WORD $0x6e7fded7 // fmul v23.2d, v22.2d, v31.2d
 	WORD $0x4e6fcda4 // fmla v4.2d, v13.2d, v15.2d
-	FMOVQ 2064(R17), F13
+	FMOVQ 2096(R17), F13
 	WORD $0x4e6acf4d // fmla v13.2d, v26.2d, v10.2d
 	FMOVQ 112(RSP), F10
 	WORD $0x4e73d54f // fadd v15.2d, v10.2d, v19.2d
-	FMOVQ 2080(R17), F19
+	FMOVQ 2112(R17), F19
 	WORD $0x4e73d5d9 // fadd v25.2d, v14.2d, v19.2d
 	WORD $0x4ee0f9ce // fabs v14.2d, v14.2d
 	WORD $0x4e6dce22 // fmla v2.2d, v17.2d, v13.2d
-	FMOVQ 2096(R17), F13
+	FMOVQ 2128(R17), F13
 	WORD $0x6eeee5ae // fcmgt v14.2d, v13.2d, v14.2d
 	WORD $0x6e6fdecf // fmul v15.2d, v22.2d, v15.2d
 	WORD $0x4ef3d731 // fsub v17.2d, v25.2d, v19.2d
@@ -4401,7 +4397,7 @@ L2:
 	WORD $0x4e361f56 // and v22.16b, v26.16b, v22.16b
 	FMOVQ 352(R17), F26
 	WORD $0x4e72cd7a // fmla v26.2d, v11.2d, v18.2d
-	FMOVQ 1952(R17), F11
+	FMOVQ 1984(R17), F11
 	WORD $0x4e261d66 // and v6.16b, v11.16b, v6.16b
 	FMOVQ 352(R17), F27
 	WORD $0x4e78cdfb // fmla v27.2d, v15.2d, v24.2d
@@ -4511,17 +4507,17 @@ L1:
 	FMOVQ 272(R17), F2
 	FMOVQ 1104(R17), F3
 	WORD $0x6f00e404 // movi v4.2d, #0
-	FMOVQ 2080(R17), F5
-	FMOVQ 1888(R17), F6
+	FMOVQ 2112(R17), F5
+	FMOVQ 1904(R17), F6
 	VMOVI $255, V7.B16
 	FMOVQ 688(R17), F8
 	FMOVQ 704(R17), F9
 	FMOVQ 720(R17), F10
 	FMOVQ 736(R17), F11
 	FMOVQ 752(R17), F12
-	FMOVQ 1920(R17), F13
-	FMOVQ 1936(R17), F14
-	FMOVQ 1968(R17), F15
+	FMOVQ 1936(R17), F13
+	FMOVQ 1952(R17), F14
+	FMOVQ 2000(R17), F15
 	CMP R1, R5
 	BGE L3
 
@@ -4557,14 +4553,14 @@ L4:
 	WORD $0x4e751e94 // bic v20.16b, v20.16b, v21.16b
 	FMOVQ 656(R17), F21
 	WORD $0x4ef586f7 // add v23.2d, v23.2d, v21.2d
-	FMOVQ 1952(R17), F27
+	FMOVQ 1984(R17), F27
 	WORD $0x4e341f74 // and v20.16b, v27.16b, v20.16b
-	FMOVQ 672(R17), F28
+	FMOVQ 1968(R17), F28
 	WORD $0x4efc36f7 // cmgt v23.2d, v23.2d, v28.2d
 	WORD $0x4e341e10 // and v16.16b, v16.16b, v20.16b
 	WORD $0x6e76ded4 // fmul v20.2d, v22.2d, v22.2d
 	WORD $0x6e61dedd // fmul v29.2d, v22.2d, v1.2d
-	FMOVQ 1904(R17), F30
+	FMOVQ 1920(R17), F30
 	VMOV V24.B16, V31.B16
 	WORD $0x4e7ecedf // fmla v31.2d, v22.2d, v30.2d
 	VMOV V14.B16, V21.B16
@@ -4578,17 +4574,17 @@ L4:
 	VMOV V15.B16, V27.B16
 	WORD $0x4e74cebb // fmla v27.2d, v21.2d, v20.2d
 	WORD $0x4e78cffc // fmla v28.2d, v31.2d, v24.2d
-	FMOVQ 1984(R17), F21
-	WORD $0x4e74cf75 // fmla v21.2d, v27.2d, v20.2d
-	FMOVQ 2000(R17), F24
-	WORD $0x4e74ceb8 // fmla v24.2d, v21.2d, v20.2d
 	FMOVQ 2016(R17), F21
-	WORD $0x4e74cf15 // fmla v21.2d, v24.2d, v20.2d
+	WORD $0x4e74cf75 // fmla v21.2d, v27.2d, v20.2d
 	FMOVQ 2032(R17), F24
 	WORD $0x4e74ceb8 // fmla v24.2d, v21.2d, v20.2d
 	FMOVQ 2048(R17), F21
 	WORD $0x4e74cf15 // fmla v21.2d, v24.2d, v20.2d
 	FMOVQ 2064(R17), F24
+	WORD $0x4e74ceb8 // fmla v24.2d, v21.2d, v20.2d
+	FMOVQ 2080(R17), F21
+	WORD $0x4e74cf15 // fmla v21.2d, v24.2d, v20.2d
+	FMOVQ 2096(R17), F24
 	WORD $0x4e75ce98 // fmla v24.2d, v20.2d, v21.2d
 	WORD $0x4e78cedc // fmla v28.2d, v22.2d, v24.2d
 	WORD $0x4e7cd7b4 // fadd v20.2d, v29.2d, v28.2d
@@ -4600,7 +4596,7 @@ L4:
 	WORD $0x4e65d698 // fadd v24.2d, v20.2d, v5.2d
 	WORD $0x4ee0fa94 // fabs v20.2d, v20.2d
 	WORD $0x4ee5d71b // fsub v27.2d, v24.2d, v5.2d
-	FMOVQ 2096(R17), F28
+	FMOVQ 2128(R17), F28
 	WORD $0x6ef4e794 // fcmgt v20.2d, v28.2d, v20.2d
 	WORD $0x4f745718 // shl v24.2d, v24.2d, #52
 	WORD $0x4e341ef4 // and v20.16b, v23.16b, v20.16b
@@ -4684,14 +4680,14 @@ L3:
 	FMOVQ 656(R17), F20
 	WORD $0x4ef484c6 // add v6.2d, v6.2d, v20.2d
 	WORD $0x4e6b1e6b // bic v11.16b, v19.16b, v11.16b
-	FMOVQ 672(R17), F19
+	FMOVQ 1968(R17), F19
 	WORD $0x4ef334c6 // cmgt v6.2d, v6.2d, v19.2d
-	FMOVQ 1952(R17), F19
+	FMOVQ 1984(R17), F19
 	WORD $0x4e2b1e6b // and v11.16b, v19.16b, v11.16b
 	WORD $0x4e2b1e0b // and v11.16b, v16.16b, v11.16b
 	WORD $0x6e67dcf0 // fmul v16.2d, v7.2d, v7.2d
 	WORD $0x6e61dcf3 // fmul v19.2d, v7.2d, v1.2d
-	FMOVQ 1904(R17), F20
+	FMOVQ 1920(R17), F20
 	VMOV V9.B16, V21.B16
 	WORD $0x4e74ccf5 // fmla v21.2d, v7.2d, v20.2d
 	WORD $0x4e6dce0e // fmla v14.2d, v16.2d, v13.2d
@@ -4702,17 +4698,17 @@ L3:
 	WORD $0x4e62cda2 // fmla v2.2d, v13.2d, v2.2d
 	WORD $0x4e70cdcf // fmla v15.2d, v14.2d, v16.2d
 	WORD $0x4e62ceb4 // fmla v20.2d, v21.2d, v2.2d
-	FMOVQ 1984(R17), F1
-	WORD $0x4e70cde1 // fmla v1.2d, v15.2d, v16.2d
-	FMOVQ 2000(R17), F2
-	WORD $0x4e70cc22 // fmla v2.2d, v1.2d, v16.2d
 	FMOVQ 2016(R17), F1
-	WORD $0x4e70cc41 // fmla v1.2d, v2.2d, v16.2d
+	WORD $0x4e70cde1 // fmla v1.2d, v15.2d, v16.2d
 	FMOVQ 2032(R17), F2
 	WORD $0x4e70cc22 // fmla v2.2d, v1.2d, v16.2d
 	FMOVQ 2048(R17), F1
 	WORD $0x4e70cc41 // fmla v1.2d, v2.2d, v16.2d
 	FMOVQ 2064(R17), F2
+	WORD $0x4e70cc22 // fmla v2.2d, v1.2d, v16.2d
+	FMOVQ 2080(R17), F1
+	WORD $0x4e70cc41 // fmla v1.2d, v2.2d, v16.2d
+	FMOVQ 2096(R17), F2
 	WORD $0x4e61ce02 // fmla v2.2d, v16.2d, v1.2d
 	WORD $0x4e62ccf4 // fmla v20.2d, v7.2d, v2.2d
 	WORD $0x4e74d661 // fadd v1.2d, v19.2d, v20.2d
@@ -4723,7 +4719,7 @@ L3:
 	WORD $0x6ee7e463 // fcmgt v3.2d, v3.2d, v7.2d
 	WORD $0x4e65d427 // fadd v7.2d, v1.2d, v5.2d
 	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	FMOVQ 2096(R17), F9
+	FMOVQ 2128(R17), F9
 	WORD $0x6ee1e521 // fcmgt v1.2d, v9.2d, v1.2d
 	WORD $0x4ee5d4e5 // fsub v5.2d, v7.2d, v5.2d
 	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
@@ -6026,7 +6022,7 @@ TEXT ·kerngen_Softmax_2float32_neon_c8(SB), $264-60
 	MOVD $constants<>(SB), R17
 	FMOVS s_2+16(FP), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ 2112(R17), F1
+	FMOVQ 2144(R17), F1
 	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
 	FMOVQ F2, 256(RSP)
 	MOVD count_0+0(FP), R0
@@ -6275,7 +6271,7 @@ L2:
 	WORD $0x4e21cedf // fmla v31.4s, v22.4s, v1.4s
 	FMOVQ 144(R17), F22
 	WORD $0x4e22cef6 // fmla v22.4s, v23.4s, v2.4s
-	FMOVQ 2112(R17), F23
+	FMOVQ 2144(R17), F23
 	FMOVQ 144(RSP), F8
 	WORD $0x4e37ce88 // fmla v8.4s, v20.4s, v23.4s
 	FMOVQ F25, 32(R5)
@@ -6342,7 +6338,7 @@ L1:
 	FMOVQ 32(R17), F3
 	FMOVS top_4+32(FP), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVQ 2112(R17), F5
+	FMOVQ 2144(R17), F5
 	FMOVQ 48(R17), F6
 	FMOVQ 16(R17), F7
 	FMOVQ 64(R17), F8
@@ -6491,7 +6487,7 @@ L6:
 	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
 	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	FMOVQ 2128(R17), F1
+	FMOVQ 2160(R17), F1
 	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
@@ -6501,9 +6497,9 @@ L6:
 	FMOVQ 256(RSP), F2
 	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
 	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	FMOVQ 2144(R17), F3
+	FMOVQ 2176(R17), F3
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FMOVQ 2160(R17), F3
+	FMOVQ 2192(R17), F3
 	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
 	MOVD R4, done+48(FP)
@@ -6899,7 +6895,7 @@ TEXT ·kerngen_Softmax_2float64_neon_c2(SB), $24-64
 	MOVD $constants<>(SB), R17
 	FMOVD s_2+16(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVQ 2176(R17), F1
+	FMOVQ 2208(R17), F1
 	WORD $0x6e61dc02 // fmul v2.2d, v0.2d, v1.2d
 	MOVD count_0+0(FP), R0
 	ADD $-3, R0, R1
@@ -6909,7 +6905,7 @@ TEXT ·kerngen_Softmax_2float64_neon_c2(SB), $24-64
 	MOVD dst_5+40(FP), R4
 	ADD R3<<3, R4, R3
 	MOVD $0, R4
-	FMOVQ 1952(R17), F18
+	FMOVQ 1984(R17), F18
 	VMOV V18.B16, V19.B16
 	VMOV V18.B16, V20.B16
 	VMOV V18.B16, V21.B16
@@ -7161,9 +7157,9 @@ L5:
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0x4e63d441 // fadd v1.2d, v2.2d, v3.2d
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	FMOVQ 2192(R17), F3
+	FMOVQ 2224(R17), F3
 	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	FMOVQ 2208(R17), F3
+	FMOVQ 2240(R17), F3
 	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
 	MOVD R4, done+48(FP)
@@ -7310,8 +7306,8 @@ DATA constants<>+480(SB)/8, $0x3f8000003f800000
 DATA constants<>+488(SB)/8, $0x3f8000003f800000
 DATA constants<>+496(SB)/8, $0x0080000000800000
 DATA constants<>+504(SB)/8, $0x0080000000800000
-DATA constants<>+512(SB)/8, $0x00ffffff00ffffff
-DATA constants<>+520(SB)/8, $0x00ffffff00ffffff
+DATA constants<>+512(SB)/8, $0x0100000001000000
+DATA constants<>+520(SB)/8, $0x0100000001000000
 DATA constants<>+528(SB)/8, $0xc0cafb0dc0cafb0d
 DATA constants<>+536(SB)/8, $0xc0cafb0dc0cafb0d
 DATA constants<>+544(SB)/8, $0x007fffff007fffff
@@ -7330,8 +7326,8 @@ DATA constants<>+640(SB)/8, $0x3ff0000000000000
 DATA constants<>+648(SB)/8, $0x3ff0000000000000
 DATA constants<>+656(SB)/8, $0x0010000000000000
 DATA constants<>+664(SB)/8, $0x0010000000000000
-DATA constants<>+672(SB)/8, $0x001fffffffffffff
-DATA constants<>+680(SB)/8, $0x001fffffffffffff
+DATA constants<>+672(SB)/8, $0x0020000000000000
+DATA constants<>+680(SB)/8, $0x0020000000000000
 DATA constants<>+688(SB)/8, $0x00095f619980c433
 DATA constants<>+696(SB)/8, $0x00095f619980c433
 DATA constants<>+704(SB)/8, $0x4330000000000000
@@ -7456,72 +7452,76 @@ DATA constants<>+1648(SB)/8, $0x7fffffff7fffffff
 DATA constants<>+1656(SB)/8, $0x7fffffff7fffffff
 DATA constants<>+1664(SB)/8, $0x8000000080000000
 DATA constants<>+1672(SB)/8, $0x8000000080000000
-DATA constants<>+1680(SB)/8, $0xc0000000c0000000
-DATA constants<>+1688(SB)/8, $0xc0000000c0000000
-DATA constants<>+1696(SB)/8, $0x3eaab5ab3eaab5ab
-DATA constants<>+1704(SB)/8, $0x3eaab5ab3eaab5ab
-DATA constants<>+1712(SB)/8, $0x3ed2fa143ed2fa14
-DATA constants<>+1720(SB)/8, $0x3ed2fa143ed2fa14
-DATA constants<>+1728(SB)/8, $0x3f13bb583f13bb58
-DATA constants<>+1736(SB)/8, $0x3f13bb583f13bb58
-DATA constants<>+1744(SB)/8, $0x3f76384f3f76384f
-DATA constants<>+1752(SB)/8, $0x3f76384f3f76384f
-DATA constants<>+1760(SB)/8, $0x3325706033257060
-DATA constants<>+1768(SB)/8, $0x3325706033257060
-DATA constants<>+1776(SB)/8, $0x4b4000184b400018
-DATA constants<>+1784(SB)/8, $0x4b4000184b400018
-DATA constants<>+1792(SB)/8, $0x42fa000042fa0000
-DATA constants<>+1800(SB)/8, $0x42fa000042fa0000
-DATA constants<>+1808(SB)/8, $0x2eadfbe62eadfbe6
-DATA constants<>+1816(SB)/8, $0x2eadfbe62eadfbe6
-DATA constants<>+1824(SB)/8, $0x301e7539301e7539
-DATA constants<>+1832(SB)/8, $0x301e7539301e7539
-DATA constants<>+1840(SB)/8, $0x31635b5231635b52
-DATA constants<>+1848(SB)/8, $0x31635b5231635b52
-DATA constants<>+1856(SB)/8, $0x3275fcde3275fcde
-DATA constants<>+1864(SB)/8, $0x3275fcde3275fcde
-DATA constants<>+1872(SB)/8, $0x3331721533317215
-DATA constants<>+1880(SB)/8, $0x3331721533317215
-DATA constants<>+1888(SB)/8, $0x7fffffffffffffff
-DATA constants<>+1896(SB)/8, $0x7fffffffffffffff
-DATA constants<>+1904(SB)/8, $0xc000000000000000
-DATA constants<>+1912(SB)/8, $0xc000000000000000
-DATA constants<>+1920(SB)/8, $0x3fc8bd25bdc944b9
-DATA constants<>+1928(SB)/8, $0x3fc8bd25bdc944b9
-DATA constants<>+1936(SB)/8, $0x3fc87117dd151dce
-DATA constants<>+1944(SB)/8, $0x3fc87117dd151dce
-DATA constants<>+1952(SB)/8, $0x8000000000000000
-DATA constants<>+1960(SB)/8, $0x8000000000000000
-DATA constants<>+1968(SB)/8, $0x3fcc6a6335f7d910
-DATA constants<>+1976(SB)/8, $0x3fcc6a6335f7d910
-DATA constants<>+1984(SB)/8, $0x3fd0c9a51dc87a76
-DATA constants<>+1992(SB)/8, $0x3fd0c9a51dc87a76
-DATA constants<>+2000(SB)/8, $0x3fd484b145564ed0
-DATA constants<>+2008(SB)/8, $0x3fd484b145564ed0
-DATA constants<>+2016(SB)/8, $0x3fda61762a70c0b9
-DATA constants<>+2024(SB)/8, $0x3fda61762a70c0b9
-DATA constants<>+2032(SB)/8, $0x3fe2776c50ef9eda
-DATA constants<>+2040(SB)/8, $0x3fe2776c50ef9eda
-DATA constants<>+2048(SB)/8, $0x3feec709dc3a03fd
-DATA constants<>+2056(SB)/8, $0x3feec709dc3a03fd
-DATA constants<>+2064(SB)/8, $0x3c8777d0ffda0d24
-DATA constants<>+2072(SB)/8, $0x3c8777d0ffda0d24
-DATA constants<>+2080(SB)/8, $0x4338000000000035
-DATA constants<>+2088(SB)/8, $0x4338000000000035
-DATA constants<>+2096(SB)/8, $0x408fe80000000000
-DATA constants<>+2104(SB)/8, $0x408fe80000000000
-DATA constants<>+2112(SB)/8, $0x3600000036000000
-DATA constants<>+2120(SB)/8, $0x3600000036000000
-DATA constants<>+2128(SB)/8, $0x0706050407060504
-DATA constants<>+2136(SB)/8, $0x0f0e0d0c0f0e0d0c
-DATA constants<>+2144(SB)/8, $0x4900000049000000
-DATA constants<>+2152(SB)/8, $0x4900000049000000
-DATA constants<>+2160(SB)/8, $0x7f8000007f800000
-DATA constants<>+2168(SB)/8, $0x7f8000007f800000
-DATA constants<>+2176(SB)/8, $0x3ec0000000000000
-DATA constants<>+2184(SB)/8, $0x3ec0000000000000
-DATA constants<>+2192(SB)/8, $0x4120000000000000
-DATA constants<>+2200(SB)/8, $0x4120000000000000
-DATA constants<>+2208(SB)/8, $0x7ff0000000000000
-DATA constants<>+2216(SB)/8, $0x7ff0000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $2224
+DATA constants<>+1680(SB)/8, $0x00ffffff00ffffff
+DATA constants<>+1688(SB)/8, $0x00ffffff00ffffff
+DATA constants<>+1696(SB)/8, $0xc0000000c0000000
+DATA constants<>+1704(SB)/8, $0xc0000000c0000000
+DATA constants<>+1712(SB)/8, $0x3eaab5ab3eaab5ab
+DATA constants<>+1720(SB)/8, $0x3eaab5ab3eaab5ab
+DATA constants<>+1728(SB)/8, $0x3ed2fa143ed2fa14
+DATA constants<>+1736(SB)/8, $0x3ed2fa143ed2fa14
+DATA constants<>+1744(SB)/8, $0x3f13bb583f13bb58
+DATA constants<>+1752(SB)/8, $0x3f13bb583f13bb58
+DATA constants<>+1760(SB)/8, $0x3f76384f3f76384f
+DATA constants<>+1768(SB)/8, $0x3f76384f3f76384f
+DATA constants<>+1776(SB)/8, $0x3325706033257060
+DATA constants<>+1784(SB)/8, $0x3325706033257060
+DATA constants<>+1792(SB)/8, $0x4b4000184b400018
+DATA constants<>+1800(SB)/8, $0x4b4000184b400018
+DATA constants<>+1808(SB)/8, $0x42fa000042fa0000
+DATA constants<>+1816(SB)/8, $0x42fa000042fa0000
+DATA constants<>+1824(SB)/8, $0x2eadfbe62eadfbe6
+DATA constants<>+1832(SB)/8, $0x2eadfbe62eadfbe6
+DATA constants<>+1840(SB)/8, $0x301e7539301e7539
+DATA constants<>+1848(SB)/8, $0x301e7539301e7539
+DATA constants<>+1856(SB)/8, $0x31635b5231635b52
+DATA constants<>+1864(SB)/8, $0x31635b5231635b52
+DATA constants<>+1872(SB)/8, $0x3275fcde3275fcde
+DATA constants<>+1880(SB)/8, $0x3275fcde3275fcde
+DATA constants<>+1888(SB)/8, $0x3331721533317215
+DATA constants<>+1896(SB)/8, $0x3331721533317215
+DATA constants<>+1904(SB)/8, $0x7fffffffffffffff
+DATA constants<>+1912(SB)/8, $0x7fffffffffffffff
+DATA constants<>+1920(SB)/8, $0xc000000000000000
+DATA constants<>+1928(SB)/8, $0xc000000000000000
+DATA constants<>+1936(SB)/8, $0x3fc8bd25bdc944b9
+DATA constants<>+1944(SB)/8, $0x3fc8bd25bdc944b9
+DATA constants<>+1952(SB)/8, $0x3fc87117dd151dce
+DATA constants<>+1960(SB)/8, $0x3fc87117dd151dce
+DATA constants<>+1968(SB)/8, $0x001fffffffffffff
+DATA constants<>+1976(SB)/8, $0x001fffffffffffff
+DATA constants<>+1984(SB)/8, $0x8000000000000000
+DATA constants<>+1992(SB)/8, $0x8000000000000000
+DATA constants<>+2000(SB)/8, $0x3fcc6a6335f7d910
+DATA constants<>+2008(SB)/8, $0x3fcc6a6335f7d910
+DATA constants<>+2016(SB)/8, $0x3fd0c9a51dc87a76
+DATA constants<>+2024(SB)/8, $0x3fd0c9a51dc87a76
+DATA constants<>+2032(SB)/8, $0x3fd484b145564ed0
+DATA constants<>+2040(SB)/8, $0x3fd484b145564ed0
+DATA constants<>+2048(SB)/8, $0x3fda61762a70c0b9
+DATA constants<>+2056(SB)/8, $0x3fda61762a70c0b9
+DATA constants<>+2064(SB)/8, $0x3fe2776c50ef9eda
+DATA constants<>+2072(SB)/8, $0x3fe2776c50ef9eda
+DATA constants<>+2080(SB)/8, $0x3feec709dc3a03fd
+DATA constants<>+2088(SB)/8, $0x3feec709dc3a03fd
+DATA constants<>+2096(SB)/8, $0x3c8777d0ffda0d24
+DATA constants<>+2104(SB)/8, $0x3c8777d0ffda0d24
+DATA constants<>+2112(SB)/8, $0x4338000000000035
+DATA constants<>+2120(SB)/8, $0x4338000000000035
+DATA constants<>+2128(SB)/8, $0x408fe80000000000
+DATA constants<>+2136(SB)/8, $0x408fe80000000000
+DATA constants<>+2144(SB)/8, $0x3600000036000000
+DATA constants<>+2152(SB)/8, $0x3600000036000000
+DATA constants<>+2160(SB)/8, $0x0706050407060504
+DATA constants<>+2168(SB)/8, $0x0f0e0d0c0f0e0d0c
+DATA constants<>+2176(SB)/8, $0x4900000049000000
+DATA constants<>+2184(SB)/8, $0x4900000049000000
+DATA constants<>+2192(SB)/8, $0x7f8000007f800000
+DATA constants<>+2200(SB)/8, $0x7f8000007f800000
+DATA constants<>+2208(SB)/8, $0x3ec0000000000000
+DATA constants<>+2216(SB)/8, $0x3ec0000000000000
+DATA constants<>+2224(SB)/8, $0x4120000000000000
+DATA constants<>+2232(SB)/8, $0x4120000000000000
+DATA constants<>+2240(SB)/8, $0x7ff0000000000000
+DATA constants<>+2248(SB)/8, $0x7ff0000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $2256

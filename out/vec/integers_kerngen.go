@@ -346,7 +346,7 @@ func SquaredDistanceInt8(x []int8, y []int8) (s int32) {
 // SquaredDistanceInt8Variants lists the implementations of SquaredDistanceInt8.
 func SquaredDistanceInt8Variants() KernelVariants[func(x []int8, y []int8) (s int32)] {
 	return kerngenList(
-		[]string{"source", "avx512", "avx2", "neon", "go"},
+		[]string{"source", "avx512ext", "avx512", "avx2", "neondot", "neon", "go"},
 		kerngen_SquaredDistanceInt8_available[:],
 		func(n int) int {
 			return kerngen_SquaredDistanceInt8_best
@@ -364,13 +364,15 @@ func SquaredDistanceInt8Variants() KernelVariants[func(x []int8, y []int8) (s in
 // kerngen_SquaredDistanceInt8_available says which variants this CPU and build can run.
 var kerngen_SquaredDistanceInt8_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_SquaredDistanceInt8_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasAVX512VNNI && cpu.X86.HasBMI1,
 	kerngenCanRun && kerngen_SquaredDistanceInt8_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
 	kerngenCanRun && kerngen_SquaredDistanceInt8_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_SquaredDistanceInt8_has_arm64 && cpu.ARM64.HasASIMD && cpu.ARM64.HasASIMDDP,
 	kerngenCanRun && kerngen_SquaredDistanceInt8_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_SquaredDistanceInt8_best = kerngenFirst(kerngen_SquaredDistanceInt8_available[:5])
+var kerngen_SquaredDistanceInt8_best = kerngenFirst(kerngen_SquaredDistanceInt8_available[:7])
 
 // kerngen_SquaredDistanceInt8 is squaredDistanceInt8 with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
@@ -391,12 +393,16 @@ func kerngen_SquaredDistanceInt8(kgVariant int, x []int8, y []int8) (s int32) {
 				var kgV2 int32
 				switch kgVariant {
 				case 1:
-					_, kgV2 = kerngen_SquaredDistanceInt8_1_avx512_c1(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_SquaredDistanceInt8_1_avx512ext_c2(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 				case 2:
-					_, kgV2 = kerngen_SquaredDistanceInt8_1_avx2_c1(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_SquaredDistanceInt8_1_avx512_c1(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 				case 3:
-					_, kgV2 = kerngen_SquaredDistanceInt8_1_neon_c4(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_SquaredDistanceInt8_1_avx2_c4(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 				case 4:
+					_, kgV2 = kerngen_SquaredDistanceInt8_1_neondot_c8(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
+				case 5:
+					_, kgV2 = kerngen_SquaredDistanceInt8_1_neon_c4(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
+				case 6:
 					_, kgV2 = kerngen_SquaredDistanceInt8_1_go_c4(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 				}
 				s, kgIndex1 = int32(kgV2), int(int64(len(x)))
@@ -421,12 +427,16 @@ func kerngen_SquaredDistanceInt8(kgVariant int, x []int8, y []int8) (s int32) {
 					var kgV3 int32
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_SquaredDistanceInt8_1_avx512_c1(kgV2, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_SquaredDistanceInt8_1_avx512ext_c2(kgV2, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 					case 2:
-						_, kgV3 = kerngen_SquaredDistanceInt8_1_avx2_c1(kgV2, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_SquaredDistanceInt8_1_avx512_c1(kgV2, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 					case 3:
-						_, kgV3 = kerngen_SquaredDistanceInt8_1_neon_c4(kgV2, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_SquaredDistanceInt8_1_avx2_c4(kgV2, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 					case 4:
+						_, kgV3 = kerngen_SquaredDistanceInt8_1_neondot_c8(kgV2, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
+					case 5:
+						_, kgV3 = kerngen_SquaredDistanceInt8_1_neon_c4(kgV2, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
+					case 6:
 						_, kgV3 = kerngen_SquaredDistanceInt8_1_go_c4(kgV2, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 					}
 					s, kgIndex1 = int32(kgV3), int(int64(kgIndex1)+kgV2)
@@ -477,10 +487,10 @@ func kerngen_SquaredDistanceInt8_1_go_c4(count_0 int64, index_1 int64, s_2 int32
 		v13 := *(*int8)(unsafe.Add(y_4, v7+1))
 		v14 := *(*int8)(unsafe.Add(y_4, v7+2))
 		v15 := *(*int8)(unsafe.Add(y_4, v7+3))
-		v16 := uint16(int16(v8) - int16(v12))
-		v17 := uint16(int16(v9) - int16(v13))
-		v18 := uint16(int16(v10) - int16(v14))
-		v19 := uint16(int16(v11) - int16(v15))
+		v16 := uint16(uint8(max(v8, v12) - min(v8, v12)))
+		v17 := uint16(uint8(max(v9, v13) - min(v9, v13)))
+		v18 := uint16(uint8(max(v10, v14) - min(v10, v14)))
+		v19 := uint16(uint8(max(v11, v15) - min(v11, v15)))
 		v2, v3, v4, v5, v6 = v2+4, v3+int32(v16*v16), v4+int32(v17*v17), v5+int32(v18*v18), v6+int32(v19*v19)
 	}
 	v20 := (v3 + v5) + (v4 + v6)
@@ -490,7 +500,7 @@ func kerngen_SquaredDistanceInt8_1_go_c4(count_0 int64, index_1 int64, s_2 int32
 		v23 := index_1 + v21
 		v24 := *(*int8)(unsafe.Add(x_3, v23))
 		v25 := *(*int8)(unsafe.Add(y_4, v23))
-		v26 := uint16(int16(v24) - int16(v25))
+		v26 := uint16(uint8(max(v24, v25) - min(v24, v25)))
 		v21, v22 = v21+1, v22+int32(v26*v26)
 	}
 	return v21, s_2 + v22
@@ -507,7 +517,7 @@ func SquaredDistanceUint8(x []uint8, y []uint8) (s int32) {
 // SquaredDistanceUint8Variants lists the implementations of SquaredDistanceUint8.
 func SquaredDistanceUint8Variants() KernelVariants[func(x []uint8, y []uint8) (s int32)] {
 	return kerngenList(
-		[]string{"source", "avx512", "avx2", "neon", "go"},
+		[]string{"source", "avx512ext", "avx512", "avx2", "neondot", "neon", "go"},
 		kerngen_SquaredDistanceUint8_available[:],
 		func(n int) int {
 			return kerngen_SquaredDistanceUint8_best
@@ -525,13 +535,15 @@ func SquaredDistanceUint8Variants() KernelVariants[func(x []uint8, y []uint8) (s
 // kerngen_SquaredDistanceUint8_available says which variants this CPU and build can run.
 var kerngen_SquaredDistanceUint8_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_SquaredDistanceUint8_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasAVX512VNNI && cpu.X86.HasBMI1,
 	kerngenCanRun && kerngen_SquaredDistanceUint8_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
 	kerngenCanRun && kerngen_SquaredDistanceUint8_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_SquaredDistanceUint8_has_arm64 && cpu.ARM64.HasASIMD && cpu.ARM64.HasASIMDDP,
 	kerngenCanRun && kerngen_SquaredDistanceUint8_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_SquaredDistanceUint8_best = kerngenFirst(kerngen_SquaredDistanceUint8_available[:5])
+var kerngen_SquaredDistanceUint8_best = kerngenFirst(kerngen_SquaredDistanceUint8_available[:7])
 
 // kerngen_SquaredDistanceUint8 is squaredDistanceUint8 with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
@@ -552,12 +564,16 @@ func kerngen_SquaredDistanceUint8(kgVariant int, x []uint8, y []uint8) (s int32)
 				var kgV2 int32
 				switch kgVariant {
 				case 1:
-					_, kgV2 = kerngen_SquaredDistanceUint8_1_avx512_c1(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_SquaredDistanceUint8_1_avx512ext_c2(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 				case 2:
-					_, kgV2 = kerngen_SquaredDistanceUint8_1_avx2_c1(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_SquaredDistanceUint8_1_avx512_c1(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 				case 3:
-					_, kgV2 = kerngen_SquaredDistanceUint8_1_neon_c4(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
+					_, kgV2 = kerngen_SquaredDistanceUint8_1_avx2_c4(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 				case 4:
+					_, kgV2 = kerngen_SquaredDistanceUint8_1_neondot_c8(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
+				case 5:
+					_, kgV2 = kerngen_SquaredDistanceUint8_1_neon_c4(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
+				case 6:
 					_, kgV2 = kerngen_SquaredDistanceUint8_1_go_c4(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 				}
 				s, kgIndex1 = int32(kgV2), int(int64(len(x)))
@@ -582,12 +598,16 @@ func kerngen_SquaredDistanceUint8(kgVariant int, x []uint8, y []uint8) (s int32)
 					var kgV3 int32
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_SquaredDistanceUint8_1_avx512_c1(kgV2, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_SquaredDistanceUint8_1_avx512ext_c2(kgV2, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 					case 2:
-						_, kgV3 = kerngen_SquaredDistanceUint8_1_avx2_c1(kgV2, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_SquaredDistanceUint8_1_avx512_c1(kgV2, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 					case 3:
-						_, kgV3 = kerngen_SquaredDistanceUint8_1_neon_c4(kgV2, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_SquaredDistanceUint8_1_avx2_c4(kgV2, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 					case 4:
+						_, kgV3 = kerngen_SquaredDistanceUint8_1_neondot_c8(kgV2, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
+					case 5:
+						_, kgV3 = kerngen_SquaredDistanceUint8_1_neon_c4(kgV2, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
+					case 6:
 						_, kgV3 = kerngen_SquaredDistanceUint8_1_go_c4(kgV2, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 					}
 					s, kgIndex1 = int32(kgV3), int(int64(kgIndex1)+kgV2)
@@ -638,10 +658,10 @@ func kerngen_SquaredDistanceUint8_1_go_c4(count_0 int64, index_1 int64, s_2 int3
 		v13 := *(*uint8)(unsafe.Add(y_4, v7+1))
 		v14 := *(*uint8)(unsafe.Add(y_4, v7+2))
 		v15 := *(*uint8)(unsafe.Add(y_4, v7+3))
-		v16 := uint16(int16(v8) - int16(v12))
-		v17 := uint16(int16(v9) - int16(v13))
-		v18 := uint16(int16(v10) - int16(v14))
-		v19 := uint16(int16(v11) - int16(v15))
+		v16 := uint16(max(v8, v12) - min(v8, v12))
+		v17 := uint16(max(v9, v13) - min(v9, v13))
+		v18 := uint16(max(v10, v14) - min(v10, v14))
+		v19 := uint16(max(v11, v15) - min(v11, v15))
 		v2, v3, v4, v5, v6 = v2+4, v3+int32(v16*v16), v4+int32(v17*v17), v5+int32(v18*v18), v6+int32(v19*v19)
 	}
 	v20 := (v3 + v5) + (v4 + v6)
@@ -651,7 +671,7 @@ func kerngen_SquaredDistanceUint8_1_go_c4(count_0 int64, index_1 int64, s_2 int3
 		v23 := index_1 + v21
 		v24 := *(*uint8)(unsafe.Add(x_3, v23))
 		v25 := *(*uint8)(unsafe.Add(y_4, v23))
-		v26 := uint16(int16(v24) - int16(v25))
+		v26 := uint16(max(v24, v25) - min(v24, v25))
 		v21, v22 = v21+1, v22+int32(v26*v26)
 	}
 	return v21, s_2 + v22
@@ -1043,9 +1063,7 @@ func kerngen_FromInt32[T Float](kgVariant int, dst []T, x []int32) {
 				}
 				kgWait1 = 1
 			}
-		}
-
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 < 8 {
 				fromInt32[T](dst, x)

@@ -40,27 +40,37 @@ func kerngen_DotUint8_1_avx2_c2(count_0 int64, index_1 int64, s_2 int32, x_3 ker
 
 const kerngen_SquaredDistanceInt8_has_amd64 = true
 
+// kerngen_SquaredDistanceInt8_1_avx512ext_c2 is loop 1 as avx512ext: line 30 in 2 chains of 64 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_SquaredDistanceInt8_1_avx512ext_c2(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
+
 // kerngen_SquaredDistanceInt8_1_avx512_c1 is loop 1 as avx512: line 30 in 1 chain of 64 lanes, peel, masked tail.
 //
 //go:noescape
 func kerngen_SquaredDistanceInt8_1_avx512_c1(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 
-// kerngen_SquaredDistanceInt8_1_avx2_c1 is loop 1 as avx2: line 30 in 1 chain of 32 lanes, peel, overlapped tail.
+// kerngen_SquaredDistanceInt8_1_avx2_c4 is loop 1 as avx2: line 30 in 4 chains of 32 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_SquaredDistanceInt8_1_avx2_c1(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
+func kerngen_SquaredDistanceInt8_1_avx2_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 
 const kerngen_SquaredDistanceUint8_has_amd64 = true
+
+// kerngen_SquaredDistanceUint8_1_avx512ext_c2 is loop 1 as avx512ext: line 42 in 2 chains of 64 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_SquaredDistanceUint8_1_avx512ext_c2(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_SquaredDistanceUint8_1_avx512_c1 is loop 1 as avx512: line 42 in 1 chain of 64 lanes, peel, masked tail.
 //
 //go:noescape
 func kerngen_SquaredDistanceUint8_1_avx512_c1(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 
-// kerngen_SquaredDistanceUint8_1_avx2_c1 is loop 1 as avx2: line 42 in 1 chain of 32 lanes, peel, overlapped tail.
+// kerngen_SquaredDistanceUint8_1_avx2_c4 is loop 1 as avx2: line 42 in 4 chains of 32 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_SquaredDistanceUint8_1_avx2_c1(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
+func kerngen_SquaredDistanceUint8_1_avx2_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 
 const kerngen_Quantize_has_amd64 = true
 

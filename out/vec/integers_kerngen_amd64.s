@@ -1060,9 +1060,9 @@ L15:
 	MOVLQSX CX, CX
 	JMP     L11
 
-// func kerngen_SquaredDistanceInt8_1_avx512_c1(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
-TEXT ·kerngen_SquaredDistanceInt8_1_avx512_c1(SB), NOSPLIT, $64-52
-	// line 30 in 1 chain of 64 lanes, peel, masked tail
+// func kerngen_SquaredDistanceInt8_1_avx512ext_c2(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
+TEXT ·kerngen_SquaredDistanceInt8_1_avx512ext_c2(SB), NOSPLIT, $64-52
+	// line 30 in 2 chains of 64 lanes, peel, masked tail
 	MOVQ    x_3+24(FP), AX
 	MOVQ    index_1+8(FP), CX
 	ADDQ    AX, CX
@@ -1074,107 +1074,115 @@ TEXT ·kerngen_SquaredDistanceInt8_1_avx512_c1(SB), NOSPLIT, $64-52
 	CMPQ    BX, $+1536
 	CMOVQLT SI, DX
 	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	VPXORQ  X2, X2, X2
-	VPXORQ  X3, X3, X3
 	CMPQ    DX, $+1
 	JGE     L2
 
 L1:
-	LEAQ    -63(BX), DX
-	MOVQ    y_4+32(FP), DI
-	MOVQ    index_1+8(FP), R8
-	ADDQ    DI, R8
-	CMPQ    SI, DX
-	JGE     L3
+	LEAQ         -127(BX), DX
+	MOVQ         y_4+32(FP), DI
+	MOVQ         index_1+8(FP), R8
+	ADDQ         DI, R8
+	VPXORQ       X3, X3, X3
+	VPXORQ       X1, X1, X1
+	VPBROADCASTQ words<>+0(SB), Z2
+	CMPQ         SI, DX
+	JGE          L3
 	NOP
-	PCALIGN $0x20
+	PCALIGN      $0x20
 
 L4:
-	// 1 chain of 64 lanes
+	// 2 chains of 64 lanes
+	// for i, v := range x {
+	VMOVDQU64 (CX)(SI*1), Z4
+
 	// d := int32(v) - int32(y[i])
-	VPMOVSXBW (CX)(SI*1), Z4
-	VPMOVSXBW (R8)(SI*1), Z5
-	VPSUBW    Z5, Z4, Z4
-	VPMOVSXBW 32(CX)(SI*1), Z5
-	VPMOVSXBW 32(R8)(SI*1), Z6
-	VPSUBW    Z6, Z5, Z5
+	VMOVDQU64 (R8)(SI*1), Z5
 
 	// s += d * d
-	VPMULLW       Z4, Z4, Z4
-	VPMULLW       Z5, Z5, Z5
-	VEXTRACTI64X4 $0x01, Z4, Y6
-	VEXTRACTI64X4 $0x01, Z5, Y7
-	VPMOVZXWD     Y4, Z4
-	VPMOVZXWD     Y5, Z5
-	VPMOVZXWD     Y6, Z6
-	VPMOVZXWD     Y7, Z7
-	VPADDD        Z4, Z0, Z0
-	VPADDD        Z5, Z2, Z2
-	VPADDD        Z6, Z1, Z1
-	VPADDD        Z7, Z3, Z3
-	ADDQ          $+64, SI
-	CMPQ          SI, DX
-	JLT           L4
+	VPMAXSB   Z5, Z4, Z6
+	VPMINSB   Z5, Z4, Z4
+	VMOVDQU64 64(CX)(SI*1), Z5
+	VMOVDQU64 64(R8)(SI*1), Z7
+	VPMAXSB   Z7, Z5, Z8
+	VPMINSB   Z7, Z5, Z5
+	VPSUBB    Z4, Z6, Z4
+	VPSUBB    Z5, Z8, Z5
+	VPXORQ    Z2, Z4, Z6
+	VMOVDQA64 Z1, Z7
+	VPDPBUSD  Z2, Z4, Z7
+	VPXORQ    Z2, Z5, Z8
+	VMOVDQA64 Z1, Z9
+	VPDPBUSD  Z2, Z5, Z9
+	VPDPBUSD  Z6, Z4, Z3
+	VPDPBUSD  Z8, Z5, Z0
+	VPSUBD    Z7, Z3, Z3
+	VPSUBD    Z9, Z0, Z0
+	ADDQ      $+128, SI
+	CMPQ      SI, DX
+	JLT       L4
 
 L3:
+	VPADDD Z0, Z3, Z0
+	LEAQ   -63(BX), DX
+	CMPQ   SI, DX
+	JGE    L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 (CX)(SI*1), Z3
+	VMOVDQU64 (R8)(SI*1), Z4
+	VPMAXSB   Z4, Z3, Z5
+	VPMINSB   Z4, Z3, Z3
+	VPSUBB    Z3, Z5, Z3
+	VPXORQ    Z2, Z3, Z4
+	VMOVDQA64 Z1, Z5
+	VPDPBUSD  Z2, Z3, Z5
+	VPDPBUSD  Z4, Z3, Z0
+	VPSUBD    Z5, Z0, Z0
+	ADDQ      $+64, SI
+	CMPQ      SI, DX
+	JLT       L6
+
+L5:
 	CMPQ SI, BX
-	JGE  L5
+	JGE  L7
 
 	// tail
 	MOVQ         BX, CX
 	SUBQ         SI, CX
 	MOVBQSX      CL, CX
-	VPBROADCASTB CX, Z4
-	VMOVDQU64    constants<>+0(SB), Z5
-	VPCMPB       $0x01, Z4, Z5, K1
+	VPBROADCASTB CX, Z3
+	VMOVDQU64    constants<>+0(SB), Z4
+	VPCMPB       $0x01, Z3, Z4, K1
 	MOVQ         index_1+8(FP), CX
 	ADDQ         CX, SI
 	ADDQ         SI, AX
 	MOVQ         AX, CX
 	ANDQ         $+4095, CX
 	CMPQ         CX, $+4032
-	JGT          L8
+	JGT          L10
 
-L7:
-	VMOVDQU8.Z (AX), K1, Z4
+L9:
+	VMOVDQU8.Z (AX), K1, Z3
 	ADDQ       SI, DI
 	MOVQ       DI, AX
 	ANDQ       $+4095, AX
 	CMPQ       AX, $+4032
-	JGT        L10
+	JGT        L12
 
-L9:
-	VMOVDQU8.Z    (DI), K1, Z5
-	VEXTRACTI64X4 $0x01, Z4, Y6
-	VPMOVSXBW     Y4, Z4
-	KSHIFTRQ      $0x10, K1, K2
-	KSHIFTRQ      $0x20, K1, K3
-	VPMOVSXBW     Y6, Z6
-	KSHIFTRQ      $0x30, K1, K4
-	VEXTRACTI64X4 $0x01, Z5, Y7
-	VPMOVSXBW     Y5, Z5
-	VPMOVSXBW     Y7, Z7
-	VPSUBW        Z5, Z4, Z4
-	VPMULLW       Z4, Z4, Z4
-	VPSUBW        Z7, Z6, Z5
-	VPMULLW       Z5, Z5, Z5
-	VEXTRACTI64X4 $0x01, Z4, Y6
-	VPMOVZXWD     Y4, Z4
-	VEXTRACTI64X4 $0x01, Z5, Y7
-	VPMOVZXWD     Y5, Z5
-	VPMOVZXWD     Y6, Z6
-	VPADDD        Z4, Z0, K1, Z0
-	VPMOVZXWD     Y7, Z4
-	VPADDD        Z5, Z2, K3, Z2
-	VPADDD        Z6, Z1, K2, Z1
-	VPADDD        Z4, Z3, K4, Z3
-	MOVQ          BX, SI
+L11:
+	VMOVDQU8.Z (DI), K1, Z4
+	VPMAXSB    Z4, Z3, Z5
+	VPMINSB    Z4, Z3, Z3
+	VPSUBB     Z3, Z5, Z3
+	VMOVDQU8.Z Z3, K1, Z4
+	VPXORQ     Z2, Z3, Z3
+	VPDPBUSD   Z2, Z4, Z1
+	VPDPBUSD   Z3, Z4, Z0
+	VPSUBD     Z1, Z0, Z0
+	MOVQ       BX, SI
 
-L5:
-	VPADDD        Z2, Z0, Z0
-	VPADDD        Z3, Z1, Z1
-	VPADDD        Z1, Z0, Z0
+L7:
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -1195,34 +1203,182 @@ L5:
 
 L2:
 	// head
-	VPMOVSXBW     (CX), Z4
+	MOVBQSX       DL, DI
+	VPBROADCASTB  DI, Z1
+	VMOVDQU64     (CX), Z2
 	MOVQ          y_4+32(FP), DI
 	MOVQ          index_1+8(FP), R8
 	ADDQ          DI, R8
-	VPMOVSXBW     (R8), Z5
-	VPSUBW        Z5, Z4, Z4
-	MOVBQSX       DL, R9
-	VPBROADCASTB  R9, Z5
-	VPMOVSXBW     32(CX), Z6
-	VPMOVSXBW     32(R8), Z7
-	VPSUBW        Z7, Z6, Z6
-	VPMULLW       Z4, Z4, Z4
-	VPMULLW       Z6, Z6, Z6
-	VMOVDQU64     constants<>+0(SB), Z7
-	VPCMPB        $0x01, Z5, Z7, K1
-	VEXTRACTI64X4 $0x01, Z4, Y5
-	VEXTRACTI64X4 $0x01, Z6, Y8
-	VPMOVZXWD     Y4, Z4
-	VPMOVZXWD     Y6, Z6
-	VPMOVZXWD     Y5, Z5
-	VPMOVZXWD     Y8, Z8
-	VMOVDQU32.Z   Z4, K1, Z0
-	KSHIFTRQ      $0x10, K1, K2
-	KSHIFTRQ      $0x20, K1, K3
-	KSHIFTRQ      $0x30, K1, K1
-	VMOVDQU32.Z   Z5, K2, Z1
-	VMOVDQU32.Z   Z6, K3, Z2
-	VMOVDQU32.Z   Z8, K1, Z3
+	VMOVDQU64     (R8), Z3
+	VPMAXSB       Z3, Z2, Z4
+	VPMINSB       Z3, Z2, Z2
+	VPSUBB        Z2, Z4, Z2
+	VPXORQ.BCST   words<>+0(SB), Z2, Z3
+	VMOVDQU64     constants<>+0(SB), Z4
+	VPCMPB        $0x01, Z1, Z4, K1
+	VMOVDQU8.Z    Z2, K1, Z1
+	VPXORQ        X2, X2, X2
+	VPDPBUSD      Z3, Z1, Z2
+	VPXORQ        X3, X3, X3
+	VPDPBUSD.BCST words<>+0(SB), Z1, Z3
+	VPSUBD        Z3, Z2, Z0
+	MOVQ          DX, SI
+	JMP           L1
+
+L10:
+	// a masked lane may lie in another page
+	KMOVQ K1, CX
+	LEAQ  (SP), DX
+	COPY_LANES(MOVB, 1, CX, AX, (DX), R8, R9, R10)
+	MOVQ  DX, AX
+	JMP   L9
+
+L12:
+	// a masked lane may lie in another page
+	KMOVQ K1, AX
+	LEAQ  (SP), CX
+	COPY_LANES(MOVB, 1, AX, DI, (CX), DX, SI, R8)
+	MOVQ  CX, DI
+	JMP   L11
+
+// func kerngen_SquaredDistanceInt8_1_avx512_c1(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
+TEXT ·kerngen_SquaredDistanceInt8_1_avx512_c1(SB), NOSPLIT, $64-52
+	// line 30 in 1 chain of 64 lanes, peel, masked tail
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_1+8(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+1536
+	CMOVQLT SI, DX
+	VPXORQ  X0, X0, X0
+	CMPQ    DX, $+1
+	JGE     L2
+
+L1:
+	LEAQ    -63(BX), DX
+	MOVQ    y_4+32(FP), DI
+	MOVQ    index_1+8(FP), R8
+	ADDQ    DI, R8
+	CMPQ    SI, DX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 1 chain of 64 lanes
+	// for i, v := range x {
+	VMOVDQU64 (CX)(SI*1), Z1
+
+	// d := int32(v) - int32(y[i])
+	VMOVDQU64 (R8)(SI*1), Z2
+
+	// s += d * d
+	VPMAXSB       Z2, Z1, Z3
+	VPMINSB       Z2, Z1, Z1
+	VPSUBB        Z1, Z3, Z1
+	VEXTRACTI64X4 $0x01, Z1, Y2
+	VPMOVZXBW     Y1, Z1
+	VPMOVZXBW     Y2, Z2
+	VPMADDWD      Z1, Z1, Z1
+	VPMADDWD      Z2, Z2, Z2
+	VPADDD        Z1, Z0, Z1
+	VPADDD        Z2, Z1, Z0
+	ADDQ          $+64, SI
+	CMPQ          SI, DX
+	JLT           L4
+
+L3:
+	CMPQ SI, BX
+	JGE  L5
+
+	// tail
+	MOVQ         BX, CX
+	SUBQ         SI, CX
+	MOVBQSX      CL, CX
+	VPBROADCASTB CX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPB       $0x01, Z1, Z2, K1
+	MOVQ         index_1+8(FP), CX
+	ADDQ         CX, SI
+	ADDQ         SI, AX
+	MOVQ         AX, CX
+	ANDQ         $+4095, CX
+	CMPQ         CX, $+4032
+	JGT          L8
+
+L7:
+	VMOVDQU8.Z (AX), K1, Z1
+	ADDQ       SI, DI
+	MOVQ       DI, AX
+	ANDQ       $+4095, AX
+	CMPQ       AX, $+4032
+	JGT        L10
+
+L9:
+	VMOVDQU8.Z    (DI), K1, Z2
+	VPMAXSB       Z2, Z1, Z3
+	VPMINSB       Z2, Z1, Z1
+	VPSUBB        Z1, Z3, Z1
+	VMOVDQU8.Z    Z1, K1, Z2
+	VEXTRACTI64X4 $0x01, Z1, Y3
+	VEXTRACTI64X4 $0x01, Z2, Y4
+	VPMOVZXBW     Y1, Z1
+	VPMOVZXBW     Y2, Z2
+	VPMOVZXBW     Y3, Z3
+	VPMOVZXBW     Y4, Z4
+	VPMADDWD      Z1, Z2, Z1
+	VPMADDWD      Z3, Z4, Z2
+	VPADDD        Z1, Z0, Z1
+	VPADDD        Z2, Z1, Z0
+	MOVQ          BX, SI
+
+L5:
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPADDD        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VMOVQ         X0, AX
+	MOVLQSX       AX, AX
+	MOVLQSX       s_2+16(FP), CX
+	ADDQ          CX, AX
+	MOVLQSX       AX, AX
+	MOVQ          SI, done+40(FP)
+	MOVL          AX, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+L2:
+	// head
+	MOVBQSX       DL, DI
+	VPBROADCASTB  DI, Z1
+	VMOVDQU64     (CX), Z2
+	MOVQ          y_4+32(FP), DI
+	MOVQ          index_1+8(FP), R8
+	ADDQ          DI, R8
+	VMOVDQU64     (R8), Z3
+	VPMAXSB       Z3, Z2, Z4
+	VPMINSB       Z3, Z2, Z2
+	VPSUBB        Z2, Z4, Z2
+	VEXTRACTI64X4 $0x01, Z2, Y3
+	VMOVDQU64     constants<>+0(SB), Z4
+	VPCMPB        $0x01, Z1, Z4, K1
+	VPMOVZXBW     Y2, Z1
+	VPMOVZXBW     Y3, Z3
+	VMOVDQU8.Z    Z2, K1, Z2
+	VEXTRACTI64X4 $0x01, Z2, Y5
+	VPMOVZXBW     Y2, Z2
+	VPMOVZXBW     Y5, Z5
+	VPMADDWD      Z1, Z2, Z1
+	VPMADDWD      Z3, Z5, Z2
+	VPADDD        Z2, Z1, Z0
 	MOVQ          DX, SI
 	JMP           L1
 
@@ -1242,9 +1398,9 @@ L10:
 	MOVQ  CX, DI
 	JMP   L9
 
-// func kerngen_SquaredDistanceInt8_1_avx2_c1(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
-TEXT ·kerngen_SquaredDistanceInt8_1_avx2_c1(SB), NOSPLIT, $0-52
-	// line 30 in 1 chain of 32 lanes, peel, overlapped tail
+// func kerngen_SquaredDistanceInt8_1_avx2_c4(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
+TEXT ·kerngen_SquaredDistanceInt8_1_avx2_c4(SB), NOSPLIT, $0-52
+	// line 30 in 4 chains of 32 lanes, peel, overlapped tail
 	MOVQ    $+0, AX
 	MOVLQSX s_2+16(FP), CX
 	MOVQ    count_0+0(FP), DX
@@ -1259,52 +1415,110 @@ TEXT ·kerngen_SquaredDistanceInt8_1_avx2_c1(SB), NOSPLIT, $0-52
 	CMPQ    DX, $+768
 	CMOVQLT AX, DI
 	VPXOR   X0, X0, X0
-	VPXOR   X1, X1, X1
-	VPXOR   X2, X2, X2
-	VPXOR   X3, X3, X3
 	CMPQ    DI, $+1
 	JGE     L4
 
 L3:
-	LEAQ    -31(DX), DI
+	LEAQ    -127(DX), DI
 	MOVQ    y_4+32(FP), R8
 	MOVQ    index_1+8(FP), R9
 	ADDQ    R8, R9
+	VPXOR   X1, X1, X1
+	VPXOR   X2, X2, X2
+	VPXOR   X3, X3, X3
 	CMPQ    AX, DI
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 1 chain of 32 lanes
+	// 4 chains of 32 lanes
+	// for i, v := range x {
+	VMOVDQU (SI)(AX*1), Y4
+
 	// d := int32(v) - int32(y[i])
-	VPMOVSXBW (SI)(AX*1), Y4
-	VPMOVSXBW (R9)(AX*1), Y5
-	VPSUBW    Y5, Y4, Y4
-	VPMOVSXBW 16(SI)(AX*1), Y5
-	VPMOVSXBW 16(R9)(AX*1), Y6
-	VPSUBW    Y6, Y5, Y5
+	VMOVDQU (R9)(AX*1), Y5
 
 	// s += d * d
-	VPMULLW      Y4, Y4, Y4
-	VPMULLW      Y5, Y5, Y5
-	VEXTRACTI128 $0x01, Y4, X6
-	VEXTRACTI128 $0x01, Y5, X7
-	VPMOVZXWD    X4, Y4
-	VPMOVZXWD    X5, Y5
-	VPMOVZXWD    X6, Y6
-	VPMOVZXWD    X7, Y7
-	VPADDD       Y4, Y0, Y0
-	VPADDD       Y5, Y2, Y2
-	VPADDD       Y6, Y1, Y1
-	VPADDD       Y7, Y3, Y3
-	ADDQ         $+32, AX
+	VPMAXSB      Y5, Y4, Y6
+	VPMINSB      Y5, Y4, Y4
+	VMOVDQU      32(SI)(AX*1), Y5
+	VMOVDQU      32(R9)(AX*1), Y7
+	VPMAXSB      Y7, Y5, Y8
+	VPMINSB      Y7, Y5, Y5
+	VMOVDQU      64(SI)(AX*1), Y7
+	VMOVDQU      64(R9)(AX*1), Y9
+	VPMAXSB      Y9, Y7, Y10
+	VPMINSB      Y9, Y7, Y7
+	VMOVDQU      96(SI)(AX*1), Y9
+	VMOVDQU      96(R9)(AX*1), Y11
+	VPMAXSB      Y11, Y9, Y12
+	VPMINSB      Y11, Y9, Y9
+	VPSUBB       Y4, Y6, Y4
+	VPSUBB       Y5, Y8, Y5
+	VPSUBB       Y7, Y10, Y6
+	VPSUBB       Y9, Y12, Y7
+	VEXTRACTI128 $0x01, Y4, X8
+	VEXTRACTI128 $0x01, Y5, X9
+	VEXTRACTI128 $0x01, Y6, X10
+	VEXTRACTI128 $0x01, Y7, X11
+	VPMOVZXBW    X4, Y4
+	VPMOVZXBW    X5, Y5
+	VPMOVZXBW    X6, Y6
+	VPMOVZXBW    X7, Y7
+	VPMOVZXBW    X8, Y8
+	VPMADDWD     Y4, Y4, Y4
+	VPMOVZXBW    X9, Y9
+	VPMADDWD     Y5, Y5, Y5
+	VPMOVZXBW    X10, Y10
+	VPMADDWD     Y6, Y6, Y6
+	VPMOVZXBW    X11, Y11
+	VPMADDWD     Y7, Y7, Y7
+	VPMADDWD     Y8, Y8, Y8
+	VPADDD       Y4, Y1, Y4
+	VPMADDWD     Y9, Y9, Y9
+	VPADDD       Y5, Y2, Y5
+	VPMADDWD     Y10, Y10, Y10
+	VPADDD       Y6, Y3, Y6
+	VPMADDWD     Y11, Y11, Y11
+	VPADDD       Y7, Y0, Y7
+	VPADDD       Y8, Y4, Y1
+	VPADDD       Y9, Y5, Y2
+	VPADDD       Y10, Y6, Y3
+	VPADDD       Y11, Y7, Y0
+	ADDQ         $+128, AX
 	CMPQ         AX, DI
 	JLT          L6
 
 L5:
+	VPADDD Y3, Y1, Y1
+	VPADDD Y0, Y2, Y0
+	VPADDD Y0, Y1, Y0
+	LEAQ   -31(DX), DI
+	CMPQ   AX, DI
+	JGE    L7
+
+L8:
+	// 1 chain
+	VMOVDQU      (SI)(AX*1), Y1
+	VMOVDQU      (R9)(AX*1), Y2
+	VPMAXSB      Y2, Y1, Y3
+	VPMINSB      Y2, Y1, Y1
+	VPSUBB       Y1, Y3, Y1
+	VEXTRACTI128 $0x01, Y1, X2
+	VPMOVZXBW    X1, Y1
+	VPMOVZXBW    X2, Y2
+	VPMADDWD     Y1, Y1, Y1
+	VPMADDWD     Y2, Y2, Y2
+	VPADDD       Y1, Y0, Y1
+	VPADDD       Y2, Y1, Y0
+	ADDQ         $+32, AX
+	CMPQ         AX, DI
+	JLT          L8
+
+L7:
 	CMPQ AX, DX
-	JGE  L7
+	JGE  L9
 
 	// tail
 	LEAQ         -32(DX), DI
@@ -1312,44 +1526,28 @@ L5:
 	CMOVQGT      AX, DI
 	SUBQ         DI, AX
 	MOVBQSX      AL, R10
-	VMOVQ        R10, X4
-	VPBROADCASTB X4, Y4
-	VPMOVSXBW    (SI)(DI*1), Y5
-	VPMOVSXBW    (R9)(DI*1), Y6
-	VPSUBW       Y6, Y5, Y5
-	VPMOVSXBW    16(SI)(DI*1), Y6
-	VPMOVSXBW    16(R9)(DI*1), Y7
-	VPSUBW       Y7, Y6, Y6
-	VPMULLW      Y5, Y5, Y5
-	VPMULLW      Y6, Y6, Y6
-	VEXTRACTI128 $0x01, Y5, X7
-	VPCMPGTB     constants<>+64(SB), Y4, Y4
-	VEXTRACTI128 $0x01, Y6, X8
-	VEXTRACTI128 $0x01, Y4, X9
-	VPMOVZXWD    X5, Y5
-	VPMOVZXWD    X6, Y6
-	VPMOVZXWD    X7, Y7
-	VPSRLDQ      $0x08, X4, X10
-	VPMOVZXWD    X8, Y8
-	VPADDD       Y5, Y0, Y5
-	VPSRLDQ      $0x08, X9, X11
-	VPADDD       Y6, Y2, Y6
-	VPMOVSXBD    X4, Y4
-	VPADDD       Y7, Y1, Y7
-	VPMOVSXBD    X9, Y9
-	VPMOVSXBD    X10, Y10
-	VPADDD       Y8, Y3, Y8
-	VPMOVSXBD    X11, Y11
-	VBLENDVPS    Y4, Y0, Y5, Y0
-	VBLENDVPS    Y9, Y2, Y6, Y2
-	VBLENDVPS    Y10, Y1, Y7, Y1
-	VBLENDVPS    Y11, Y3, Y8, Y3
+	VMOVQ        R10, X1
+	VPBROADCASTB X1, Y1
+	VMOVDQU      (SI)(DI*1), Y2
+	VMOVDQU      (R9)(DI*1), Y3
+	VPMAXSB      Y3, Y2, Y4
+	VPMINSB      Y3, Y2, Y2
+	VPSUBB       Y2, Y4, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VPMOVZXBW    X2, Y4
+	VPCMPGTB     constants<>+64(SB), Y1, Y1
+	VPMOVZXBW    X3, Y3
+	VPANDN       Y2, Y1, Y1
+	VEXTRACTI128 $0x01, Y1, X2
+	VPMOVZXBW    X1, Y1
+	VPMOVZXBW    X2, Y2
+	VPMADDWD     Y4, Y1, Y1
+	VPMADDWD     Y3, Y2, Y2
+	VPADDD       Y1, Y0, Y1
+	VPADDD       Y2, Y1, Y0
 	LEAQ         32(DI), AX
 
-L7:
-	VPADDD       Y2, Y0, Y0
-	VPADDD       Y3, Y1, Y1
-	VPADDD       Y1, Y0, Y0
+L9:
 	VEXTRACTI128 $0x01, Y0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
@@ -1363,9 +1561,9 @@ L7:
 
 L1:
 	CMPQ DX, $+32
-	JLT  L10
+	JLT  L12
 
-L9:
+L11:
 	MOVQ AX, done+40(FP)
 	MOVL CX, carried1+48(FP)
 	VZEROUPPER
@@ -1374,41 +1572,31 @@ L9:
 L4:
 	// head
 	MOVBQSX      DI, R8
-	VMOVQ        R8, X4
-	VPBROADCASTB X4, Y4
-	VPMOVSXBW    (SI), Y5
+	VMOVQ        R8, X1
+	VPBROADCASTB X1, Y1
+	VMOVDQU      (SI), Y2
 	MOVQ         y_4+32(FP), R8
 	MOVQ         index_1+8(FP), R9
 	ADDQ         R8, R9
-	VPMOVSXBW    (R9), Y6
-	VPSUBW       Y6, Y5, Y5
-	VPMOVSXBW    16(SI), Y6
-	VPMOVSXBW    16(R9), Y7
-	VPSUBW       Y7, Y6, Y6
-	VPMULLW      Y5, Y5, Y5
-	VPMULLW      Y6, Y6, Y6
-	VEXTRACTI128 $0x01, Y5, X7
-	VPCMPGTB     constants<>+64(SB), Y4, Y4
-	VEXTRACTI128 $0x01, Y6, X8
-	VEXTRACTI128 $0x01, Y4, X9
-	VPSRLDQ      $0x08, X4, X10
-	VPMOVZXWD    X5, Y5
-	VPMOVZXWD    X6, Y6
-	VPMOVZXWD    X7, Y7
-	VPSRLDQ      $0x08, X9, X11
-	VPMOVSXBD    X4, Y4
-	VPMOVZXWD    X8, Y8
-	VPMOVSXBD    X9, Y9
-	VPMOVSXBD    X10, Y10
-	VPMOVSXBD    X11, Y11
-	VPAND        Y4, Y5, Y0
-	VPAND        Y9, Y6, Y2
-	VPAND        Y10, Y7, Y1
-	VPAND        Y11, Y8, Y3
+	VMOVDQU      (R9), Y3
+	VPMAXSB      Y3, Y2, Y4
+	VPMINSB      Y3, Y2, Y2
+	VPSUBB       Y2, Y4, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VPMOVZXBW    X2, Y4
+	VPCMPGTB     constants<>+64(SB), Y1, Y1
+	VPAND        Y1, Y2, Y1
+	VPMOVZXBW    X3, Y2
+	VEXTRACTI128 $0x01, Y1, X3
+	VPMOVZXBW    X1, Y1
+	VPMOVZXBW    X3, Y3
+	VPMADDWD     Y4, Y1, Y1
+	VPMADDWD     Y2, Y3, Y2
+	VPADDD       Y2, Y1, Y0
 	MOVQ         DI, AX
 	JMP          L3
 
-L10:
+L12:
 	// too short for whole vectors
 	LEAQ    -7(DX), BX
 	MOVQ    x_3+24(FP), SI
@@ -1419,66 +1607,247 @@ L10:
 	ADDQ    SI, R8
 	VPXOR   X0, X0, X0
 	CMPQ    AX, BX
-	JGE     L11
+	JGE     L13
 	NOP
 	PCALIGN $0x20
 
-L12:
+L14:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
 	VPBROADCASTQ (DI)(AX*1), Y1
 
 	// d := int32(v) - int32(y[i])
-	VPMOVSXBW    X1, Y1
 	VPBROADCASTQ (R8)(AX*1), Y2
-	VPMOVSXBW    X2, Y2
-	VPSUBW       Y2, Y1, Y1
 
 	// s += d * d
-	VPMULLW   Y1, Y1, Y1
-	VPMOVZXWD X1, Y1
+	VPMAXSB   Y2, Y1, Y3
+	VPMINSB   Y2, Y1, Y1
+	VPSUBB    Y1, Y3, Y1
+	VPMOVZXBW X1, Y1
+	VPMADDWD  Y1, Y1, Y1
+	VPSRLDQ   $0x08, X1, X2
+	VPADDD    Y2, Y1, Y1
 	VPADDD    Y1, Y0, Y0
 	ADDQ      $+8, AX
 	CMPQ      AX, BX
-	JLT       L12
+	JLT       L14
 
-L11:
+L13:
 	CMPQ AX, DX
-	JGE  L13
+	JGE  L15
 
 	// tail
 	ADDQ         $-8, DX
 	CMPQ         DX, AX
 	CMOVQGT      AX, DX
-	VPBROADCASTQ (DI)(DX*1), Y1
-	VPMOVSXBW    X1, Y1
-	VPBROADCASTQ (R8)(DX*1), Y2
-	VPMOVSXBW    X2, Y2
 	SUBQ         DX, AX
 	MOVBQSX      AL, BX
-	VMOVQ        BX, X3
-	VPBROADCASTB X3, Y3
-	VPSUBW       Y2, Y1, Y1
-	VPMULLW      Y1, Y1, Y1
-	VPCMPGTB     constants<>+96(SB), Y3, Y2
-	VPMOVSXBD    X2, Y2
-	VPMOVZXWD    X1, Y1
-	VPADDD       Y1, Y0, Y1
-	VBLENDVPS    Y2, Y0, Y1, Y0
+	VMOVQ        BX, X1
+	VPBROADCASTB X1, Y1
+	VPBROADCASTQ (DI)(DX*1), Y2
+	VPBROADCASTQ (R8)(DX*1), Y3
+	VPMAXSB      Y3, Y2, Y4
+	VPMINSB      Y3, Y2, Y2
+	VPSUBB       Y2, Y4, Y2
+	VPMOVZXBW    X2, Y3
+	VPCMPGTB     constants<>+96(SB), Y1, Y1
+	VPANDN       Y2, Y1, Y1
+	VPMOVZXBW    X1, Y1
+	VPMADDWD     Y3, Y1, Y1
+	VPSRLDQ      $0x08, X1, X2
+	VPADDD       Y2, Y1, Y1
+	VPADDD       Y1, Y0, Y0
 	LEAQ         8(DX), AX
 
-L13:
-	VEXTRACTI128 $0x01, Y0, X1
-	VPADDD       Y1, Y0, Y0
-	VPSRLDQ      $0x08, X0, X1
-	VPADDD       Y1, Y0, Y0
-	VPSRLDQ      $0x04, X0, X1
-	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, DX
-	MOVLQSX      DX, DX
-	ADDQ         DX, CX
-	MOVLQSX      CX, CX
-	JMP          L9
+L15:
+	VPSRLDQ $0x04, X0, X1
+	VPADDD  Y1, Y0, Y0
+	VMOVQ   X0, DX
+	MOVLQSX DX, DX
+	ADDQ    DX, CX
+	MOVLQSX CX, CX
+	JMP     L11
+
+// func kerngen_SquaredDistanceUint8_1_avx512ext_c2(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
+TEXT ·kerngen_SquaredDistanceUint8_1_avx512ext_c2(SB), NOSPLIT, $64-52
+	// line 42 in 2 chains of 64 lanes, peel, masked tail
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_1+8(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+1536
+	CMOVQLT SI, DX
+	VPXORQ  X0, X0, X0
+	CMPQ    DX, $+1
+	JGE     L2
+
+L1:
+	LEAQ         -127(BX), DX
+	MOVQ         y_4+32(FP), DI
+	MOVQ         index_1+8(FP), R8
+	ADDQ         DI, R8
+	VPXORQ       X3, X3, X3
+	VPXORQ       X1, X1, X1
+	VPBROADCASTQ words<>+0(SB), Z2
+	CMPQ         SI, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 2 chains of 64 lanes
+	// for i, v := range x {
+	VMOVDQU64 (CX)(SI*1), Z4
+
+	// d := int32(v) - int32(y[i])
+	VMOVDQU64 (R8)(SI*1), Z5
+
+	// s += d * d
+	VPMAXUB   Z5, Z4, Z6
+	VPMINUB   Z5, Z4, Z4
+	VMOVDQU64 64(CX)(SI*1), Z5
+	VMOVDQU64 64(R8)(SI*1), Z7
+	VPMAXUB   Z7, Z5, Z8
+	VPMINUB   Z7, Z5, Z5
+	VPSUBB    Z4, Z6, Z4
+	VPSUBB    Z5, Z8, Z5
+	VPXORQ    Z2, Z4, Z6
+	VMOVDQA64 Z1, Z7
+	VPDPBUSD  Z2, Z4, Z7
+	VPXORQ    Z2, Z5, Z8
+	VMOVDQA64 Z1, Z9
+	VPDPBUSD  Z2, Z5, Z9
+	VPDPBUSD  Z6, Z4, Z3
+	VPDPBUSD  Z8, Z5, Z0
+	VPSUBD    Z7, Z3, Z3
+	VPSUBD    Z9, Z0, Z0
+	ADDQ      $+128, SI
+	CMPQ      SI, DX
+	JLT       L4
+
+L3:
+	VPADDD Z0, Z3, Z0
+	LEAQ   -63(BX), DX
+	CMPQ   SI, DX
+	JGE    L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 (CX)(SI*1), Z3
+	VMOVDQU64 (R8)(SI*1), Z4
+	VPMAXUB   Z4, Z3, Z5
+	VPMINUB   Z4, Z3, Z3
+	VPSUBB    Z3, Z5, Z3
+	VPXORQ    Z2, Z3, Z4
+	VMOVDQA64 Z1, Z5
+	VPDPBUSD  Z2, Z3, Z5
+	VPDPBUSD  Z4, Z3, Z0
+	VPSUBD    Z5, Z0, Z0
+	ADDQ      $+64, SI
+	CMPQ      SI, DX
+	JLT       L6
+
+L5:
+	CMPQ SI, BX
+	JGE  L7
+
+	// tail
+	MOVQ         BX, CX
+	SUBQ         SI, CX
+	MOVBQSX      CL, CX
+	VPBROADCASTB CX, Z3
+	VMOVDQU64    constants<>+0(SB), Z4
+	VPCMPB       $0x01, Z3, Z4, K1
+	MOVQ         index_1+8(FP), CX
+	ADDQ         CX, SI
+	ADDQ         SI, AX
+	MOVQ         AX, CX
+	ANDQ         $+4095, CX
+	CMPQ         CX, $+4032
+	JGT          L10
+
+L9:
+	VMOVDQU8.Z (AX), K1, Z3
+	ADDQ       SI, DI
+	MOVQ       DI, AX
+	ANDQ       $+4095, AX
+	CMPQ       AX, $+4032
+	JGT        L12
+
+L11:
+	VMOVDQU8.Z (DI), K1, Z4
+	VPMAXUB    Z4, Z3, Z5
+	VPMINUB    Z4, Z3, Z3
+	VPSUBB     Z3, Z5, Z3
+	VMOVDQU8.Z Z3, K1, Z4
+	VPXORQ     Z2, Z3, Z3
+	VPDPBUSD   Z2, Z4, Z1
+	VPDPBUSD   Z3, Z4, Z0
+	VPSUBD     Z1, Z0, Z0
+	MOVQ       BX, SI
+
+L7:
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPADDD        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VMOVQ         X0, AX
+	MOVLQSX       AX, AX
+	MOVLQSX       s_2+16(FP), CX
+	ADDQ          CX, AX
+	MOVLQSX       AX, AX
+	MOVQ          SI, done+40(FP)
+	MOVL          AX, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+L2:
+	// head
+	MOVBQSX       DL, DI
+	VPBROADCASTB  DI, Z1
+	VMOVDQU64     (CX), Z2
+	MOVQ          y_4+32(FP), DI
+	MOVQ          index_1+8(FP), R8
+	ADDQ          DI, R8
+	VMOVDQU64     (R8), Z3
+	VPMAXUB       Z3, Z2, Z4
+	VPMINUB       Z3, Z2, Z2
+	VPSUBB        Z2, Z4, Z2
+	VPXORQ.BCST   words<>+0(SB), Z2, Z3
+	VMOVDQU64     constants<>+0(SB), Z4
+	VPCMPB        $0x01, Z1, Z4, K1
+	VMOVDQU8.Z    Z2, K1, Z1
+	VPXORQ        X2, X2, X2
+	VPDPBUSD      Z3, Z1, Z2
+	VPXORQ        X3, X3, X3
+	VPDPBUSD.BCST words<>+0(SB), Z1, Z3
+	VPSUBD        Z3, Z2, Z0
+	MOVQ          DX, SI
+	JMP           L1
+
+L10:
+	// a masked lane may lie in another page
+	KMOVQ K1, CX
+	LEAQ  (SP), DX
+	COPY_LANES(MOVB, 1, CX, AX, (DX), R8, R9, R10)
+	MOVQ  DX, AX
+	JMP   L9
+
+L12:
+	// a masked lane may lie in another page
+	KMOVQ K1, AX
+	LEAQ  (SP), CX
+	COPY_LANES(MOVB, 1, AX, DI, (CX), DX, SI, R8)
+	MOVQ  CX, DI
+	JMP   L11
 
 // func kerngen_SquaredDistanceUint8_1_avx512_c1(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_SquaredDistanceUint8_1_avx512_c1(SB), NOSPLIT, $64-52
@@ -1494,9 +1863,6 @@ TEXT ·kerngen_SquaredDistanceUint8_1_avx512_c1(SB), NOSPLIT, $64-52
 	CMPQ    BX, $+1536
 	CMOVQLT SI, DX
 	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	VPXORQ  X2, X2, X2
-	VPXORQ  X3, X3, X3
 	CMPQ    DX, $+1
 	JGE     L2
 
@@ -1512,27 +1878,23 @@ L1:
 
 L4:
 	// 1 chain of 64 lanes
+	// for i, v := range x {
+	VMOVDQU64 (CX)(SI*1), Z1
+
 	// d := int32(v) - int32(y[i])
-	VPMOVZXBW (CX)(SI*1), Z4
-	VPMOVZXBW (R8)(SI*1), Z5
-	VPSUBW    Z5, Z4, Z4
-	VPMOVZXBW 32(CX)(SI*1), Z5
-	VPMOVZXBW 32(R8)(SI*1), Z6
-	VPSUBW    Z6, Z5, Z5
+	VMOVDQU64 (R8)(SI*1), Z2
 
 	// s += d * d
-	VPMULLW       Z4, Z4, Z4
-	VPMULLW       Z5, Z5, Z5
-	VEXTRACTI64X4 $0x01, Z4, Y6
-	VEXTRACTI64X4 $0x01, Z5, Y7
-	VPMOVZXWD     Y4, Z4
-	VPMOVZXWD     Y5, Z5
-	VPMOVZXWD     Y6, Z6
-	VPMOVZXWD     Y7, Z7
-	VPADDD        Z4, Z0, Z0
-	VPADDD        Z5, Z2, Z2
-	VPADDD        Z6, Z1, Z1
-	VPADDD        Z7, Z3, Z3
+	VPMAXUB       Z2, Z1, Z3
+	VPMINUB       Z2, Z1, Z1
+	VPSUBB        Z1, Z3, Z1
+	VEXTRACTI64X4 $0x01, Z1, Y2
+	VPMOVZXBW     Y1, Z1
+	VPMOVZXBW     Y2, Z2
+	VPMADDWD      Z1, Z1, Z1
+	VPMADDWD      Z2, Z2, Z2
+	VPADDD        Z1, Z0, Z1
+	VPADDD        Z2, Z1, Z0
 	ADDQ          $+64, SI
 	CMPQ          SI, DX
 	JLT           L4
@@ -1545,9 +1907,9 @@ L3:
 	MOVQ         BX, CX
 	SUBQ         SI, CX
 	MOVBQSX      CL, CX
-	VPBROADCASTB CX, Z4
-	VMOVDQU64    constants<>+0(SB), Z5
-	VPCMPB       $0x01, Z4, Z5, K1
+	VPBROADCASTB CX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPB       $0x01, Z1, Z2, K1
 	MOVQ         index_1+8(FP), CX
 	ADDQ         CX, SI
 	ADDQ         SI, AX
@@ -1557,7 +1919,7 @@ L3:
 	JGT          L8
 
 L7:
-	VMOVDQU8.Z (AX), K1, Z4
+	VMOVDQU8.Z (AX), K1, Z1
 	ADDQ       SI, DI
 	MOVQ       DI, AX
 	ANDQ       $+4095, AX
@@ -1565,36 +1927,24 @@ L7:
 	JGT        L10
 
 L9:
-	VMOVDQU8.Z    (DI), K1, Z5
-	VEXTRACTI64X4 $0x01, Z4, Y6
+	VMOVDQU8.Z    (DI), K1, Z2
+	VPMAXUB       Z2, Z1, Z3
+	VPMINUB       Z2, Z1, Z1
+	VPSUBB        Z1, Z3, Z1
+	VMOVDQU8.Z    Z1, K1, Z2
+	VEXTRACTI64X4 $0x01, Z1, Y3
+	VEXTRACTI64X4 $0x01, Z2, Y4
+	VPMOVZXBW     Y1, Z1
+	VPMOVZXBW     Y2, Z2
+	VPMOVZXBW     Y3, Z3
 	VPMOVZXBW     Y4, Z4
-	KSHIFTRQ      $0x10, K1, K2
-	KSHIFTRQ      $0x20, K1, K3
-	VPMOVZXBW     Y6, Z6
-	KSHIFTRQ      $0x30, K1, K4
-	VEXTRACTI64X4 $0x01, Z5, Y7
-	VPMOVZXBW     Y5, Z5
-	VPMOVZXBW     Y7, Z7
-	VPSUBW        Z5, Z4, Z4
-	VPMULLW       Z4, Z4, Z4
-	VPSUBW        Z7, Z6, Z5
-	VPMULLW       Z5, Z5, Z5
-	VEXTRACTI64X4 $0x01, Z4, Y6
-	VPMOVZXWD     Y4, Z4
-	VEXTRACTI64X4 $0x01, Z5, Y7
-	VPMOVZXWD     Y5, Z5
-	VPMOVZXWD     Y6, Z6
-	VPADDD        Z4, Z0, K1, Z0
-	VPMOVZXWD     Y7, Z4
-	VPADDD        Z5, Z2, K3, Z2
-	VPADDD        Z6, Z1, K2, Z1
-	VPADDD        Z4, Z3, K4, Z3
+	VPMADDWD      Z1, Z2, Z1
+	VPMADDWD      Z3, Z4, Z2
+	VPADDD        Z1, Z0, Z1
+	VPADDD        Z2, Z1, Z0
 	MOVQ          BX, SI
 
 L5:
-	VPADDD        Z2, Z0, Z0
-	VPADDD        Z3, Z1, Z1
-	VPADDD        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -1615,34 +1965,28 @@ L5:
 
 L2:
 	// head
-	VPMOVZXBW     (CX), Z4
+	MOVBQSX       DL, DI
+	VPBROADCASTB  DI, Z1
+	VMOVDQU64     (CX), Z2
 	MOVQ          y_4+32(FP), DI
 	MOVQ          index_1+8(FP), R8
 	ADDQ          DI, R8
-	VPMOVZXBW     (R8), Z5
-	VPSUBW        Z5, Z4, Z4
-	MOVBQSX       DL, R9
-	VPBROADCASTB  R9, Z5
-	VPMOVZXBW     32(CX), Z6
-	VPMOVZXBW     32(R8), Z7
-	VPSUBW        Z7, Z6, Z6
-	VPMULLW       Z4, Z4, Z4
-	VPMULLW       Z6, Z6, Z6
-	VMOVDQU64     constants<>+0(SB), Z7
-	VPCMPB        $0x01, Z5, Z7, K1
-	VEXTRACTI64X4 $0x01, Z4, Y5
-	VEXTRACTI64X4 $0x01, Z6, Y8
-	VPMOVZXWD     Y4, Z4
-	VPMOVZXWD     Y6, Z6
-	VPMOVZXWD     Y5, Z5
-	VPMOVZXWD     Y8, Z8
-	VMOVDQU32.Z   Z4, K1, Z0
-	KSHIFTRQ      $0x10, K1, K2
-	KSHIFTRQ      $0x20, K1, K3
-	KSHIFTRQ      $0x30, K1, K1
-	VMOVDQU32.Z   Z5, K2, Z1
-	VMOVDQU32.Z   Z6, K3, Z2
-	VMOVDQU32.Z   Z8, K1, Z3
+	VMOVDQU64     (R8), Z3
+	VPMAXUB       Z3, Z2, Z4
+	VPMINUB       Z3, Z2, Z2
+	VPSUBB        Z2, Z4, Z2
+	VEXTRACTI64X4 $0x01, Z2, Y3
+	VMOVDQU64     constants<>+0(SB), Z4
+	VPCMPB        $0x01, Z1, Z4, K1
+	VPMOVZXBW     Y2, Z1
+	VPMOVZXBW     Y3, Z3
+	VMOVDQU8.Z    Z2, K1, Z2
+	VEXTRACTI64X4 $0x01, Z2, Y5
+	VPMOVZXBW     Y2, Z2
+	VPMOVZXBW     Y5, Z5
+	VPMADDWD      Z1, Z2, Z1
+	VPMADDWD      Z3, Z5, Z2
+	VPADDD        Z2, Z1, Z0
 	MOVQ          DX, SI
 	JMP           L1
 
@@ -1662,9 +2006,9 @@ L10:
 	MOVQ  CX, DI
 	JMP   L9
 
-// func kerngen_SquaredDistanceUint8_1_avx2_c1(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
-TEXT ·kerngen_SquaredDistanceUint8_1_avx2_c1(SB), NOSPLIT, $0-52
-	// line 42 in 1 chain of 32 lanes, peel, overlapped tail
+// func kerngen_SquaredDistanceUint8_1_avx2_c4(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
+TEXT ·kerngen_SquaredDistanceUint8_1_avx2_c4(SB), NOSPLIT, $0-52
+	// line 42 in 4 chains of 32 lanes, peel, overlapped tail
 	MOVQ    $+0, AX
 	MOVLQSX s_2+16(FP), CX
 	MOVQ    count_0+0(FP), DX
@@ -1679,52 +2023,110 @@ TEXT ·kerngen_SquaredDistanceUint8_1_avx2_c1(SB), NOSPLIT, $0-52
 	CMPQ    DX, $+768
 	CMOVQLT AX, DI
 	VPXOR   X0, X0, X0
-	VPXOR   X1, X1, X1
-	VPXOR   X2, X2, X2
-	VPXOR   X3, X3, X3
 	CMPQ    DI, $+1
 	JGE     L4
 
 L3:
-	LEAQ    -31(DX), DI
+	LEAQ    -127(DX), DI
 	MOVQ    y_4+32(FP), R8
 	MOVQ    index_1+8(FP), R9
 	ADDQ    R8, R9
+	VPXOR   X1, X1, X1
+	VPXOR   X2, X2, X2
+	VPXOR   X3, X3, X3
 	CMPQ    AX, DI
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 1 chain of 32 lanes
+	// 4 chains of 32 lanes
+	// for i, v := range x {
+	VMOVDQU (SI)(AX*1), Y4
+
 	// d := int32(v) - int32(y[i])
-	VPMOVZXBW (SI)(AX*1), Y4
-	VPMOVZXBW (R9)(AX*1), Y5
-	VPSUBW    Y5, Y4, Y4
-	VPMOVZXBW 16(SI)(AX*1), Y5
-	VPMOVZXBW 16(R9)(AX*1), Y6
-	VPSUBW    Y6, Y5, Y5
+	VMOVDQU (R9)(AX*1), Y5
 
 	// s += d * d
-	VPMULLW      Y4, Y4, Y4
-	VPMULLW      Y5, Y5, Y5
-	VEXTRACTI128 $0x01, Y4, X6
-	VEXTRACTI128 $0x01, Y5, X7
-	VPMOVZXWD    X4, Y4
-	VPMOVZXWD    X5, Y5
-	VPMOVZXWD    X6, Y6
-	VPMOVZXWD    X7, Y7
-	VPADDD       Y4, Y0, Y0
-	VPADDD       Y5, Y2, Y2
-	VPADDD       Y6, Y1, Y1
-	VPADDD       Y7, Y3, Y3
-	ADDQ         $+32, AX
+	VPMAXUB      Y5, Y4, Y6
+	VPMINUB      Y5, Y4, Y4
+	VMOVDQU      32(SI)(AX*1), Y5
+	VMOVDQU      32(R9)(AX*1), Y7
+	VPMAXUB      Y7, Y5, Y8
+	VPMINUB      Y7, Y5, Y5
+	VMOVDQU      64(SI)(AX*1), Y7
+	VMOVDQU      64(R9)(AX*1), Y9
+	VPMAXUB      Y9, Y7, Y10
+	VPMINUB      Y9, Y7, Y7
+	VMOVDQU      96(SI)(AX*1), Y9
+	VMOVDQU      96(R9)(AX*1), Y11
+	VPMAXUB      Y11, Y9, Y12
+	VPMINUB      Y11, Y9, Y9
+	VPSUBB       Y4, Y6, Y4
+	VPSUBB       Y5, Y8, Y5
+	VPSUBB       Y7, Y10, Y6
+	VPSUBB       Y9, Y12, Y7
+	VEXTRACTI128 $0x01, Y4, X8
+	VEXTRACTI128 $0x01, Y5, X9
+	VEXTRACTI128 $0x01, Y6, X10
+	VEXTRACTI128 $0x01, Y7, X11
+	VPMOVZXBW    X4, Y4
+	VPMOVZXBW    X5, Y5
+	VPMOVZXBW    X6, Y6
+	VPMOVZXBW    X7, Y7
+	VPMOVZXBW    X8, Y8
+	VPMADDWD     Y4, Y4, Y4
+	VPMOVZXBW    X9, Y9
+	VPMADDWD     Y5, Y5, Y5
+	VPMOVZXBW    X10, Y10
+	VPMADDWD     Y6, Y6, Y6
+	VPMOVZXBW    X11, Y11
+	VPMADDWD     Y7, Y7, Y7
+	VPMADDWD     Y8, Y8, Y8
+	VPADDD       Y4, Y1, Y4
+	VPMADDWD     Y9, Y9, Y9
+	VPADDD       Y5, Y2, Y5
+	VPMADDWD     Y10, Y10, Y10
+	VPADDD       Y6, Y3, Y6
+	VPMADDWD     Y11, Y11, Y11
+	VPADDD       Y7, Y0, Y7
+	VPADDD       Y8, Y4, Y1
+	VPADDD       Y9, Y5, Y2
+	VPADDD       Y10, Y6, Y3
+	VPADDD       Y11, Y7, Y0
+	ADDQ         $+128, AX
 	CMPQ         AX, DI
 	JLT          L6
 
 L5:
+	VPADDD Y3, Y1, Y1
+	VPADDD Y0, Y2, Y0
+	VPADDD Y0, Y1, Y0
+	LEAQ   -31(DX), DI
+	CMPQ   AX, DI
+	JGE    L7
+
+L8:
+	// 1 chain
+	VMOVDQU      (SI)(AX*1), Y1
+	VMOVDQU      (R9)(AX*1), Y2
+	VPMAXUB      Y2, Y1, Y3
+	VPMINUB      Y2, Y1, Y1
+	VPSUBB       Y1, Y3, Y1
+	VEXTRACTI128 $0x01, Y1, X2
+	VPMOVZXBW    X1, Y1
+	VPMOVZXBW    X2, Y2
+	VPMADDWD     Y1, Y1, Y1
+	VPMADDWD     Y2, Y2, Y2
+	VPADDD       Y1, Y0, Y1
+	VPADDD       Y2, Y1, Y0
+	ADDQ         $+32, AX
+	CMPQ         AX, DI
+	JLT          L8
+
+L7:
 	CMPQ AX, DX
-	JGE  L7
+	JGE  L9
 
 	// tail
 	LEAQ         -32(DX), DI
@@ -1732,44 +2134,28 @@ L5:
 	CMOVQGT      AX, DI
 	SUBQ         DI, AX
 	MOVBQSX      AL, R10
-	VMOVQ        R10, X4
-	VPBROADCASTB X4, Y4
-	VPMOVZXBW    (SI)(DI*1), Y5
-	VPMOVZXBW    (R9)(DI*1), Y6
-	VPSUBW       Y6, Y5, Y5
-	VPMOVZXBW    16(SI)(DI*1), Y6
-	VPMOVZXBW    16(R9)(DI*1), Y7
-	VPSUBW       Y7, Y6, Y6
-	VPMULLW      Y5, Y5, Y5
-	VPMULLW      Y6, Y6, Y6
-	VEXTRACTI128 $0x01, Y5, X7
-	VPCMPGTB     constants<>+64(SB), Y4, Y4
-	VEXTRACTI128 $0x01, Y6, X8
-	VEXTRACTI128 $0x01, Y4, X9
-	VPMOVZXWD    X5, Y5
-	VPMOVZXWD    X6, Y6
-	VPMOVZXWD    X7, Y7
-	VPSRLDQ      $0x08, X4, X10
-	VPMOVZXWD    X8, Y8
-	VPADDD       Y5, Y0, Y5
-	VPSRLDQ      $0x08, X9, X11
-	VPADDD       Y6, Y2, Y6
-	VPMOVSXBD    X4, Y4
-	VPADDD       Y7, Y1, Y7
-	VPMOVSXBD    X9, Y9
-	VPMOVSXBD    X10, Y10
-	VPADDD       Y8, Y3, Y8
-	VPMOVSXBD    X11, Y11
-	VBLENDVPS    Y4, Y0, Y5, Y0
-	VBLENDVPS    Y9, Y2, Y6, Y2
-	VBLENDVPS    Y10, Y1, Y7, Y1
-	VBLENDVPS    Y11, Y3, Y8, Y3
+	VMOVQ        R10, X1
+	VPBROADCASTB X1, Y1
+	VMOVDQU      (SI)(DI*1), Y2
+	VMOVDQU      (R9)(DI*1), Y3
+	VPMAXUB      Y3, Y2, Y4
+	VPMINUB      Y3, Y2, Y2
+	VPSUBB       Y2, Y4, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VPMOVZXBW    X2, Y4
+	VPCMPGTB     constants<>+64(SB), Y1, Y1
+	VPMOVZXBW    X3, Y3
+	VPANDN       Y2, Y1, Y1
+	VEXTRACTI128 $0x01, Y1, X2
+	VPMOVZXBW    X1, Y1
+	VPMOVZXBW    X2, Y2
+	VPMADDWD     Y4, Y1, Y1
+	VPMADDWD     Y3, Y2, Y2
+	VPADDD       Y1, Y0, Y1
+	VPADDD       Y2, Y1, Y0
 	LEAQ         32(DI), AX
 
-L7:
-	VPADDD       Y2, Y0, Y0
-	VPADDD       Y3, Y1, Y1
-	VPADDD       Y1, Y0, Y0
+L9:
 	VEXTRACTI128 $0x01, Y0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
@@ -1783,9 +2169,9 @@ L7:
 
 L1:
 	CMPQ DX, $+32
-	JLT  L10
+	JLT  L12
 
-L9:
+L11:
 	MOVQ AX, done+40(FP)
 	MOVL CX, carried1+48(FP)
 	VZEROUPPER
@@ -1794,41 +2180,31 @@ L9:
 L4:
 	// head
 	MOVBQSX      DI, R8
-	VMOVQ        R8, X4
-	VPBROADCASTB X4, Y4
-	VPMOVZXBW    (SI), Y5
+	VMOVQ        R8, X1
+	VPBROADCASTB X1, Y1
+	VMOVDQU      (SI), Y2
 	MOVQ         y_4+32(FP), R8
 	MOVQ         index_1+8(FP), R9
 	ADDQ         R8, R9
-	VPMOVZXBW    (R9), Y6
-	VPSUBW       Y6, Y5, Y5
-	VPMOVZXBW    16(SI), Y6
-	VPMOVZXBW    16(R9), Y7
-	VPSUBW       Y7, Y6, Y6
-	VPMULLW      Y5, Y5, Y5
-	VPMULLW      Y6, Y6, Y6
-	VEXTRACTI128 $0x01, Y5, X7
-	VPCMPGTB     constants<>+64(SB), Y4, Y4
-	VEXTRACTI128 $0x01, Y6, X8
-	VEXTRACTI128 $0x01, Y4, X9
-	VPSRLDQ      $0x08, X4, X10
-	VPMOVZXWD    X5, Y5
-	VPMOVZXWD    X6, Y6
-	VPMOVZXWD    X7, Y7
-	VPSRLDQ      $0x08, X9, X11
-	VPMOVSXBD    X4, Y4
-	VPMOVZXWD    X8, Y8
-	VPMOVSXBD    X9, Y9
-	VPMOVSXBD    X10, Y10
-	VPMOVSXBD    X11, Y11
-	VPAND        Y4, Y5, Y0
-	VPAND        Y9, Y6, Y2
-	VPAND        Y10, Y7, Y1
-	VPAND        Y11, Y8, Y3
+	VMOVDQU      (R9), Y3
+	VPMAXUB      Y3, Y2, Y4
+	VPMINUB      Y3, Y2, Y2
+	VPSUBB       Y2, Y4, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VPMOVZXBW    X2, Y4
+	VPCMPGTB     constants<>+64(SB), Y1, Y1
+	VPAND        Y1, Y2, Y1
+	VPMOVZXBW    X3, Y2
+	VEXTRACTI128 $0x01, Y1, X3
+	VPMOVZXBW    X1, Y1
+	VPMOVZXBW    X3, Y3
+	VPMADDWD     Y4, Y1, Y1
+	VPMADDWD     Y2, Y3, Y2
+	VPADDD       Y2, Y1, Y0
 	MOVQ         DI, AX
 	JMP          L3
 
-L10:
+L12:
 	// too short for whole vectors
 	LEAQ    -7(DX), BX
 	MOVQ    x_3+24(FP), SI
@@ -1839,66 +2215,66 @@ L10:
 	ADDQ    SI, R8
 	VPXOR   X0, X0, X0
 	CMPQ    AX, BX
-	JGE     L11
+	JGE     L13
 	NOP
 	PCALIGN $0x20
 
-L12:
+L14:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
 	VPBROADCASTQ (DI)(AX*1), Y1
 
 	// d := int32(v) - int32(y[i])
-	VPMOVZXBW    X1, Y1
 	VPBROADCASTQ (R8)(AX*1), Y2
-	VPMOVZXBW    X2, Y2
-	VPSUBW       Y2, Y1, Y1
 
 	// s += d * d
-	VPMULLW   Y1, Y1, Y1
-	VPMOVZXWD X1, Y1
+	VPMAXUB   Y2, Y1, Y3
+	VPMINUB   Y2, Y1, Y1
+	VPSUBB    Y1, Y3, Y1
+	VPMOVZXBW X1, Y1
+	VPMADDWD  Y1, Y1, Y1
+	VPSRLDQ   $0x08, X1, X2
+	VPADDD    Y2, Y1, Y1
 	VPADDD    Y1, Y0, Y0
 	ADDQ      $+8, AX
 	CMPQ      AX, BX
-	JLT       L12
+	JLT       L14
 
-L11:
+L13:
 	CMPQ AX, DX
-	JGE  L13
+	JGE  L15
 
 	// tail
 	ADDQ         $-8, DX
 	CMPQ         DX, AX
 	CMOVQGT      AX, DX
-	VPBROADCASTQ (DI)(DX*1), Y1
-	VPMOVZXBW    X1, Y1
-	VPBROADCASTQ (R8)(DX*1), Y2
-	VPMOVZXBW    X2, Y2
 	SUBQ         DX, AX
 	MOVBQSX      AL, BX
-	VMOVQ        BX, X3
-	VPBROADCASTB X3, Y3
-	VPSUBW       Y2, Y1, Y1
-	VPMULLW      Y1, Y1, Y1
-	VPCMPGTB     constants<>+96(SB), Y3, Y2
-	VPMOVSXBD    X2, Y2
-	VPMOVZXWD    X1, Y1
-	VPADDD       Y1, Y0, Y1
-	VBLENDVPS    Y2, Y0, Y1, Y0
+	VMOVQ        BX, X1
+	VPBROADCASTB X1, Y1
+	VPBROADCASTQ (DI)(DX*1), Y2
+	VPBROADCASTQ (R8)(DX*1), Y3
+	VPMAXUB      Y3, Y2, Y4
+	VPMINUB      Y3, Y2, Y2
+	VPSUBB       Y2, Y4, Y2
+	VPMOVZXBW    X2, Y3
+	VPCMPGTB     constants<>+96(SB), Y1, Y1
+	VPANDN       Y2, Y1, Y1
+	VPMOVZXBW    X1, Y1
+	VPMADDWD     Y3, Y1, Y1
+	VPSRLDQ      $0x08, X1, X2
+	VPADDD       Y2, Y1, Y1
+	VPADDD       Y1, Y0, Y0
 	LEAQ         8(DX), AX
 
-L13:
-	VEXTRACTI128 $0x01, Y0, X1
-	VPADDD       Y1, Y0, Y0
-	VPSRLDQ      $0x08, X0, X1
-	VPADDD       Y1, Y0, Y0
-	VPSRLDQ      $0x04, X0, X1
-	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, DX
-	MOVLQSX      DX, DX
-	ADDQ         DX, CX
-	MOVLQSX      CX, CX
-	JMP          L9
+L15:
+	VPSRLDQ $0x04, X0, X1
+	VPADDD  Y1, Y0, Y0
+	VMOVQ   X0, DX
+	MOVLQSX DX, DX
+	ADDQ    DX, CX
+	MOVLQSX CX, CX
+	JMP     L11
 
 // func kerngen_Quantize_1_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, scale_3 float32, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Quantize_1_avx512_c1(SB), NOSPLIT, $320-56

@@ -30,12 +30,22 @@ func kerngen_DotUint8_1_neon_c4(count_0 int64, index_1 int64, s_2 int32, x_3 ker
 
 const kerngen_SquaredDistanceInt8_has_arm64 = true
 
+// kerngen_SquaredDistanceInt8_1_neondot_c8 is loop 1 as neondot: line 30 in 8 chains of 16 lanes, peel, overlapped tail.
+//
+//go:noescape
+func kerngen_SquaredDistanceInt8_1_neondot_c8(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
+
 // kerngen_SquaredDistanceInt8_1_neon_c4 is loop 1 as neon: line 30 in 4 chains of 16 lanes, peel, overlapped tail.
 //
 //go:noescape
 func kerngen_SquaredDistanceInt8_1_neon_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 
 const kerngen_SquaredDistanceUint8_has_arm64 = true
+
+// kerngen_SquaredDistanceUint8_1_neondot_c8 is loop 1 as neondot: line 42 in 8 chains of 16 lanes, peel, overlapped tail.
+//
+//go:noescape
+func kerngen_SquaredDistanceUint8_1_neondot_c8(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_SquaredDistanceUint8_1_neon_c4 is loop 1 as neon: line 42 in 4 chains of 16 lanes, peel, overlapped tail.
 //

@@ -508,9 +508,9 @@ L2:
 	VMOV V3.B16, V0.B16
 	B L1
 
-// func kerngen_SquaredDistanceInt8_1_neon_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
-TEXT ·kerngen_SquaredDistanceInt8_1_neon_c4(SB), NOSPLIT, $0-52
-	// line 30 in 4 chains of 16 lanes, peel, overlapped tail
+// func kerngen_SquaredDistanceInt8_1_neondot_c8(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
+TEXT ·kerngen_SquaredDistanceInt8_1_neondot_c8(SB), NOSPLIT, $0-52
+	// line 30 in 8 chains of 16 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD index_1+8(FP), R0
 	MOVD x_3+24(FP), R1
@@ -522,93 +522,68 @@ TEXT ·kerngen_SquaredDistanceInt8_1_neon_c4(SB), NOSPLIT, $0-52
 	CMP $384, R3
 	CSEL LT, R4, R2, R2
 	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x6f00e403 // movi v3.2d, #0
 	CMP $1, R2
 	BGE L2
 
 L1:
-	ADD $-63, R3, R2
+	ADD $-127, R3, R2
 	MOVD y_4+32(FP), R5
 	ADD R5, R0, R0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x6f00e404 // movi v4.2d, #0
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x6f00e406 // movi v6.2d, #0
 	WORD $0x6f00e407 // movi v7.2d, #0
-	WORD $0x6f00e408 // movi v8.2d, #0
-	WORD $0x6f00e409 // movi v9.2d, #0
-	WORD $0x6f00e40a // movi v10.2d, #0
-	WORD $0x6f00e40b // movi v11.2d, #0
-	WORD $0x6f00e40c // movi v12.2d, #0
-	WORD $0x6f00e40d // movi v13.2d, #0
-	WORD $0x6f00e40e // movi v14.2d, #0
-	WORD $0x6f00e40f // movi v15.2d, #0
 	CMP R2, R4
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 4 chains of 16 lanes
+	// 8 chains of 16 lanes
 	// for i, v := range x {
 	ADD R4, R1, R5
-	FLDPQ (R5), (F16, F17)
+	FLDPQ (R5), (F8, F9)
 	// d := int32(v) - int32(y[i])
 	ADD R0, R4, R6
-	FLDPQ (R6), (F18, F19)
-	WORD $0x0e322214 // ssubl v20.8h, v16.8b, v18.8b
-	WORD $0x4e322210 // ssubl2 v16.8h, v16.16b, v18.16b
-	WORD $0x0e332232 // ssubl v18.8h, v17.8b, v19.8b
-	WORD $0x4e332231 // ssubl2 v17.8h, v17.16b, v19.16b
-	FLDPQ 32(R5), (F19, F21)
-	FLDPQ 32(R6), (F22, F23)
-	WORD $0x0e362278 // ssubl v24.8h, v19.8b, v22.8b
-	WORD $0x4e362273 // ssubl2 v19.8h, v19.16b, v22.16b
-	WORD $0x0e3722b6 // ssubl v22.8h, v21.8b, v23.8b
+	FLDPQ (R6), (F10, F11)
 	// s += d * d
-	WORD $0x4e749e94 // mul v20.8h, v20.8h, v20.8h
-	WORD $0x4e3722b5 // ssubl2 v21.8h, v21.16b, v23.16b
-	WORD $0x4e709e10 // mul v16.8h, v16.8h, v16.8h
-	WORD $0x4e729e52 // mul v18.8h, v18.8h, v18.8h
-	WORD $0x4e719e31 // mul v17.8h, v17.8h, v17.8h
-	WORD $0x4e789f17 // mul v23.8h, v24.8h, v24.8h
-	WORD $0x4e739e73 // mul v19.8h, v19.8h, v19.8h
-	WORD $0x4e769ed6 // mul v22.8h, v22.8h, v22.8h
-	WORD $0x2e741084 // uaddw v4.4s, v4.4s, v20.4h
-	WORD $0x6e7410a5 // uaddw2 v5.4s, v5.4s, v20.8h
-	WORD $0x4e759eb4 // mul v20.8h, v21.8h, v21.8h
-	WORD $0x2e7010c6 // uaddw v6.4s, v6.4s, v16.4h
-	WORD $0x6e7010e7 // uaddw2 v7.4s, v7.4s, v16.8h
-	WORD $0x2e721108 // uaddw v8.4s, v8.4s, v18.4h
-	WORD $0x6e721129 // uaddw2 v9.4s, v9.4s, v18.8h
-	WORD $0x2e71114a // uaddw v10.4s, v10.4s, v17.4h
-	WORD $0x6e71116b // uaddw2 v11.4s, v11.4s, v17.8h
-	WORD $0x2e77118c // uaddw v12.4s, v12.4s, v23.4h
-	WORD $0x6e7711ad // uaddw2 v13.4s, v13.4s, v23.8h
-	WORD $0x2e7311ce // uaddw v14.4s, v14.4s, v19.4h
-	WORD $0x6e7311ef // uaddw2 v15.4s, v15.4s, v19.8h
-	WORD $0x2e761000 // uaddw v0.4s, v0.4s, v22.4h
-	WORD $0x6e761021 // uaddw2 v1.4s, v1.4s, v22.8h
-	WORD $0x2e741042 // uaddw v2.4s, v2.4s, v20.4h
-	WORD $0x6e741063 // uaddw2 v3.4s, v3.4s, v20.8h
-	ADD $64, R4, R4
+	WORD $0x4e2a7508 // sabd v8.16b, v8.16b, v10.16b
+	WORD $0x4e2b7529 // sabd v9.16b, v9.16b, v11.16b
+	FLDPQ 32(R5), (F10, F11)
+	FLDPQ 32(R6), (F12, F13)
+	WORD $0x4e2c754a // sabd v10.16b, v10.16b, v12.16b
+	WORD $0x4e2d756b // sabd v11.16b, v11.16b, v13.16b
+	FLDPQ 64(R5), (F12, F13)
+	FLDPQ 64(R6), (F14, F15)
+	WORD $0x4e2e758c // sabd v12.16b, v12.16b, v14.16b
+	WORD $0x4e2f75ad // sabd v13.16b, v13.16b, v15.16b
+	FLDPQ 96(R5), (F14, F15)
+	FLDPQ 96(R6), (F16, F17)
+	WORD $0x4e3075ce // sabd v14.16b, v14.16b, v16.16b
+	WORD $0x4e3175ef // sabd v15.16b, v15.16b, v17.16b
+	WORD $0x6e889501 // udot v1.4s, v8.16b, v8.16b
+	WORD $0x6e899522 // udot v2.4s, v9.16b, v9.16b
+	WORD $0x6e8a9543 // udot v3.4s, v10.16b, v10.16b
+	WORD $0x6e8b9564 // udot v4.4s, v11.16b, v11.16b
+	WORD $0x6e8c9585 // udot v5.4s, v12.16b, v12.16b
+	WORD $0x6e8d95a6 // udot v6.4s, v13.16b, v13.16b
+	WORD $0x6e8e95c7 // udot v7.4s, v14.16b, v14.16b
+	WORD $0x6e8f95e0 // udot v0.4s, v15.16b, v15.16b
+	ADD $128, R4, R4
 	CMP R2, R4
 	BLT L4
 
 L3:
-	WORD $0x4eac8484 // add v4.4s, v4.4s, v12.4s
-	WORD $0x4ead84a5 // add v5.4s, v5.4s, v13.4s
-	WORD $0x4eae84c6 // add v6.4s, v6.4s, v14.4s
-	WORD $0x4eaf84e7 // add v7.4s, v7.4s, v15.4s
-	WORD $0x4ea08500 // add v0.4s, v8.4s, v0.4s
-	WORD $0x4ea18521 // add v1.4s, v9.4s, v1.4s
-	WORD $0x4ea28542 // add v2.4s, v10.4s, v2.4s
-	WORD $0x4ea38563 // add v3.4s, v11.4s, v3.4s
+	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
 	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
-	WORD $0x4ea184a1 // add v1.4s, v5.4s, v1.4s
-	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
-	WORD $0x4ea384e3 // add v3.4s, v7.4s, v3.4s
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
 	ADD $-15, R3, R2
 	CMP R2, R4
 	BGE L5
@@ -616,17 +591,11 @@ L3:
 L6:
 	// 1 chain
 	ADD R4, R1, R5
-	FMOVQ (R5), F4
+	FMOVQ (R5), F1
 	ADD R4, R0, R5
-	FMOVQ (R5), F5
-	WORD $0x0e252086 // ssubl v6.8h, v4.8b, v5.8b
-	WORD $0x4e252084 // ssubl2 v4.8h, v4.16b, v5.16b
-	WORD $0x4e669cc5 // mul v5.8h, v6.8h, v6.8h
-	WORD $0x4e649c84 // mul v4.8h, v4.8h, v4.8h
-	WORD $0x2e651000 // uaddw v0.4s, v0.4s, v5.4h
-	WORD $0x6e651021 // uaddw2 v1.4s, v1.4s, v5.8h
-	WORD $0x2e641042 // uaddw v2.4s, v2.4s, v4.4h
-	WORD $0x6e641063 // uaddw2 v3.4s, v3.4s, v4.8h
+	FMOVQ (R5), F2
+	WORD $0x4e227421 // sabd v1.16b, v1.16b, v2.16b
+	WORD $0x6e819420 // udot v0.4s, v1.16b, v1.16b
 	ADD $16, R4, R4
 	CMP R2, R4
 	BLT L6
@@ -638,39 +607,21 @@ L5:
 	ADD $-16, R3, R2
 	CMP R2, R4
 	CSEL LT, R4, R2, R2
+	SUB R2, R4, R3
+	MOVB R3, R3
+	WORD $0x4e010c61 // dup v1.16b, w3
 	ADD R2, R1, R1
-	FMOVQ (R1), F4
+	FMOVQ (R1), F2
 	ADD R2, R0, R0
-	FMOVQ (R0), F5
-	WORD $0x0e252086 // ssubl v6.8h, v4.8b, v5.8b
-	SUB R2, R4, R0
-	MOVB R0, R0
-	WORD $0x4e010c07 // dup v7.16b, w0
-	WORD $0x4e252084 // ssubl2 v4.8h, v4.16b, v5.16b
-	WORD $0x4e669cc5 // mul v5.8h, v6.8h, v6.8h
-	WORD $0x4e649c84 // mul v4.8h, v4.8h, v4.8h
-	FMOVQ 0(R17), F6
-	WORD $0x4e2634e6 // cmgt v6.16b, v7.16b, v6.16b
-	WORD $0x0f08a4c7 // sxtl v7.8h, v6.8b
-	WORD $0x4f08a4c6 // sxtl2 v6.8h, v6.16b
-	WORD $0x0f10a4e8 // sxtl v8.4s, v7.4h
-	WORD $0x2e651009 // uaddw v9.4s, v0.4s, v5.4h
-	WORD $0x4f10a4e7 // sxtl2 v7.4s, v7.8h
-	WORD $0x6e651025 // uaddw2 v5.4s, v1.4s, v5.8h
-	WORD $0x0f10a4ca // sxtl v10.4s, v6.4h
-	WORD $0x2e64104b // uaddw v11.4s, v2.4s, v4.4h
-	WORD $0x4f10a4c6 // sxtl2 v6.4s, v6.8h
-	WORD $0x6e641064 // uaddw2 v4.4s, v3.4s, v4.8h
-	WORD $0x6ee81d20 // bif v0.16b, v9.16b, v8.16b
-	WORD $0x6ee71ca1 // bif v1.16b, v5.16b, v7.16b
-	WORD $0x6eea1d62 // bif v2.16b, v11.16b, v10.16b
-	WORD $0x6ee61c83 // bif v3.16b, v4.16b, v6.16b
+	FMOVQ (R0), F3
+	WORD $0x4e237442 // sabd v2.16b, v2.16b, v3.16b
+	FMOVQ 0(R17), F3
+	WORD $0x4e233421 // cmgt v1.16b, v1.16b, v3.16b
+	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
+	WORD $0x6e829420 // udot v0.4s, v1.16b, v2.16b
 	ADD $16, R2, R4
 
 L7:
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
@@ -685,33 +636,306 @@ L7:
 
 L2:
 	// head
-	FMOVQ (R1), F4
+	MOVB R2, R5
+	WORD $0x4e010ca1 // dup v1.16b, w5
+	FMOVQ (R1), F2
 	MOVD y_4+32(FP), R5
 	ADD R5, R0, R6
-	FMOVQ (R6), F5
-	WORD $0x0e252086 // ssubl v6.8h, v4.8b, v5.8b
-	MOVB R2, R6
-	WORD $0x4e010cc7 // dup v7.16b, w6
-	WORD $0x4e252084 // ssubl2 v4.8h, v4.16b, v5.16b
-	WORD $0x4e669cc5 // mul v5.8h, v6.8h, v6.8h
-	WORD $0x4e649c84 // mul v4.8h, v4.8h, v4.8h
-	FMOVQ 0(R17), F6
-	WORD $0x4e2634e7 // cmgt v7.16b, v7.16b, v6.16b
-	WORD $0x0f08a4e8 // sxtl v8.8h, v7.8b
-	WORD $0x4f08a4e7 // sxtl2 v7.8h, v7.16b
-	WORD $0x0f10a509 // sxtl v9.4s, v8.4h
-	WORD $0x4f10a508 // sxtl2 v8.4s, v8.8h
-	WORD $0x6f00e40a // movi v10.2d, #0
-	WORD $0x4e4a38ab // zip1 v11.8h, v5.8h, v10.8h
-	WORD $0x4e4a78a5 // zip2 v5.8h, v5.8h, v10.8h
-	WORD $0x0f10a4ec // sxtl v12.4s, v7.4h
-	WORD $0x4f10a4e7 // sxtl2 v7.4s, v7.8h
-	WORD $0x4e4a388d // zip1 v13.8h, v4.8h, v10.8h
-	WORD $0x4e4a7884 // zip2 v4.8h, v4.8h, v10.8h
-	WORD $0x4e291d60 // and v0.16b, v11.16b, v9.16b
-	WORD $0x4e281ca1 // and v1.16b, v5.16b, v8.16b
-	WORD $0x4e2c1da2 // and v2.16b, v13.16b, v12.16b
-	WORD $0x4e271c83 // and v3.16b, v4.16b, v7.16b
+	FMOVQ (R6), F3
+	WORD $0x4e237442 // sabd v2.16b, v2.16b, v3.16b
+	FMOVQ 0(R17), F3
+	WORD $0x4e233421 // cmgt v1.16b, v1.16b, v3.16b
+	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6e829420 // udot v0.4s, v1.16b, v2.16b
+	MOVD R2, R4
+	B L1
+
+// func kerngen_SquaredDistanceInt8_1_neon_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
+TEXT ·kerngen_SquaredDistanceInt8_1_neon_c4(SB), NOSPLIT, $0-52
+	// line 30 in 4 chains of 16 lanes, peel, overlapped tail
+	MOVD $constants<>(SB), R17
+	MOVD index_1+8(FP), R0
+	MOVD x_3+24(FP), R1
+	ADD R1, R0, R1
+	NEG R1, R2
+	AND $15, R2, R2
+	MOVD count_0+0(FP), R3
+	MOVD $0, R4
+	CMP $384, R3
+	CSEL LT, R4, R2, R2
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP $1, R2
+	BGE L2
+
+L1:
+	ADD $-63, R3, R2
+	MOVD y_4+32(FP), R5
+	ADD R5, R0, R0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	CMP R2, R4
+	BGE L3
+	NOP
+	PCALIGN $16
+
+L4:
+	// 4 chains of 16 lanes
+	// for i, v := range x {
+	ADD R4, R1, R5
+	FLDPQ (R5), (F4, F5)
+	// d := int32(v) - int32(y[i])
+	ADD R0, R4, R6
+	FLDPQ (R6), (F6, F7)
+	// s += d * d
+	WORD $0x4e267484 // sabd v4.16b, v4.16b, v6.16b
+	WORD $0x4e2774a5 // sabd v5.16b, v5.16b, v7.16b
+	FLDPQ 32(R5), (F6, F7)
+	FLDPQ 32(R6), (F8, F9)
+	WORD $0x4e2874c6 // sabd v6.16b, v6.16b, v8.16b
+	WORD $0x4e2974e7 // sabd v7.16b, v7.16b, v9.16b
+	WORD $0x2e24c088 // umull v8.8h, v4.8b, v4.8b
+	WORD $0x2e25c0a9 // umull v9.8h, v5.8b, v5.8b
+	WORD $0x2e26c0ca // umull v10.8h, v6.8b, v6.8b
+	WORD $0x2e27c0eb // umull v11.8h, v7.8b, v7.8b
+	WORD $0x6e24c084 // umull2 v4.8h, v4.16b, v4.16b
+	WORD $0x6e25c0a5 // umull2 v5.8h, v5.16b, v5.16b
+	WORD $0x6e26c0c6 // umull2 v6.8h, v6.16b, v6.16b
+	WORD $0x6e27c0e7 // umull2 v7.8h, v7.16b, v7.16b
+	WORD $0x6e606901 // uadalp v1.4s, v8.8h
+	WORD $0x6e606922 // uadalp v2.4s, v9.8h
+	WORD $0x6e606943 // uadalp v3.4s, v10.8h
+	WORD $0x6e606960 // uadalp v0.4s, v11.8h
+	WORD $0x6e606881 // uadalp v1.4s, v4.8h
+	WORD $0x6e6068a2 // uadalp v2.4s, v5.8h
+	WORD $0x6e6068c3 // uadalp v3.4s, v6.8h
+	WORD $0x6e6068e0 // uadalp v0.4s, v7.8h
+	ADD $64, R4, R4
+	CMP R2, R4
+	BLT L4
+
+L3:
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	ADD $-15, R3, R2
+	CMP R2, R4
+	BGE L5
+
+L6:
+	// 1 chain
+	ADD R4, R1, R5
+	FMOVQ (R5), F1
+	ADD R4, R0, R5
+	FMOVQ (R5), F2
+	WORD $0x4e227421 // sabd v1.16b, v1.16b, v2.16b
+	WORD $0x2e21c022 // umull v2.8h, v1.8b, v1.8b
+	WORD $0x6e21c021 // umull2 v1.8h, v1.16b, v1.16b
+	WORD $0x6e606840 // uadalp v0.4s, v2.8h
+	WORD $0x6e606820 // uadalp v0.4s, v1.8h
+	ADD $16, R4, R4
+	CMP R2, R4
+	BLT L6
+
+L5:
+	CMP R3, R4
+	BGE L7
+	// tail
+	ADD $-16, R3, R2
+	CMP R2, R4
+	CSEL LT, R4, R2, R2
+	SUB R2, R4, R3
+	MOVB R3, R3
+	WORD $0x4e010c61 // dup v1.16b, w3
+	ADD R2, R1, R1
+	FMOVQ (R1), F2
+	ADD R2, R0, R0
+	FMOVQ (R0), F3
+	WORD $0x4e237442 // sabd v2.16b, v2.16b, v3.16b
+	FMOVQ 0(R17), F3
+	WORD $0x4e233421 // cmgt v1.16b, v1.16b, v3.16b
+	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
+	WORD $0x2e22c023 // umull v3.8h, v1.8b, v2.8b
+	WORD $0x6e22c021 // umull2 v1.8h, v1.16b, v2.16b
+	WORD $0x6e606860 // uadalp v0.4s, v3.8h
+	WORD $0x6e606820 // uadalp v0.4s, v1.8h
+	ADD $16, R2, R4
+
+L7:
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	MOVW s_2+16(FP), R1
+	ADD R0, R1, R0
+	MOVW R0, R0
+	MOVD R4, done+40(FP)
+	MOVW R0, carried1+48(FP)
+	RET
+
+L2:
+	// head
+	MOVB R2, R5
+	WORD $0x4e010ca1 // dup v1.16b, w5
+	FMOVQ (R1), F2
+	MOVD y_4+32(FP), R5
+	ADD R5, R0, R6
+	FMOVQ (R6), F3
+	WORD $0x4e237442 // sabd v2.16b, v2.16b, v3.16b
+	FMOVQ 0(R17), F3
+	WORD $0x4e233421 // cmgt v1.16b, v1.16b, v3.16b
+	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
+	WORD $0x2e22c024 // umull v4.8h, v1.8b, v2.8b
+	WORD $0x6e22c021 // umull2 v1.8h, v1.16b, v2.16b
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6e606882 // uadalp v2.4s, v4.8h
+	WORD $0x6e606822 // uadalp v2.4s, v1.8h
+	MOVD R2, R4
+	VMOV V2.B16, V0.B16
+	B L1
+
+// func kerngen_SquaredDistanceUint8_1_neondot_c8(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
+TEXT ·kerngen_SquaredDistanceUint8_1_neondot_c8(SB), NOSPLIT, $0-52
+	// line 42 in 8 chains of 16 lanes, peel, overlapped tail
+	MOVD $constants<>(SB), R17
+	MOVD index_1+8(FP), R0
+	MOVD x_3+24(FP), R1
+	ADD R1, R0, R1
+	NEG R1, R2
+	AND $15, R2, R2
+	MOVD count_0+0(FP), R3
+	MOVD $0, R4
+	CMP $384, R3
+	CSEL LT, R4, R2, R2
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP $1, R2
+	BGE L2
+
+L1:
+	ADD $-127, R3, R2
+	MOVD y_4+32(FP), R5
+	ADD R5, R0, R0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	CMP R2, R4
+	BGE L3
+	NOP
+	PCALIGN $16
+
+L4:
+	// 8 chains of 16 lanes
+	// for i, v := range x {
+	ADD R4, R1, R5
+	FLDPQ (R5), (F8, F9)
+	// d := int32(v) - int32(y[i])
+	ADD R0, R4, R6
+	FLDPQ (R6), (F10, F11)
+	// s += d * d
+	WORD $0x6e2a7508 // uabd v8.16b, v8.16b, v10.16b
+	WORD $0x6e2b7529 // uabd v9.16b, v9.16b, v11.16b
+	FLDPQ 32(R5), (F10, F11)
+	FLDPQ 32(R6), (F12, F13)
+	WORD $0x6e2c754a // uabd v10.16b, v10.16b, v12.16b
+	WORD $0x6e2d756b // uabd v11.16b, v11.16b, v13.16b
+	FLDPQ 64(R5), (F12, F13)
+	FLDPQ 64(R6), (F14, F15)
+	WORD $0x6e2e758c // uabd v12.16b, v12.16b, v14.16b
+	WORD $0x6e2f75ad // uabd v13.16b, v13.16b, v15.16b
+	FLDPQ 96(R5), (F14, F15)
+	FLDPQ 96(R6), (F16, F17)
+	WORD $0x6e3075ce // uabd v14.16b, v14.16b, v16.16b
+	WORD $0x6e3175ef // uabd v15.16b, v15.16b, v17.16b
+	WORD $0x6e889501 // udot v1.4s, v8.16b, v8.16b
+	WORD $0x6e899522 // udot v2.4s, v9.16b, v9.16b
+	WORD $0x6e8a9543 // udot v3.4s, v10.16b, v10.16b
+	WORD $0x6e8b9564 // udot v4.4s, v11.16b, v11.16b
+	WORD $0x6e8c9585 // udot v5.4s, v12.16b, v12.16b
+	WORD $0x6e8d95a6 // udot v6.4s, v13.16b, v13.16b
+	WORD $0x6e8e95c7 // udot v7.4s, v14.16b, v14.16b
+	WORD $0x6e8f95e0 // udot v0.4s, v15.16b, v15.16b
+	ADD $128, R4, R4
+	CMP R2, R4
+	BLT L4
+
+L3:
+	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
+	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	ADD $-15, R3, R2
+	CMP R2, R4
+	BGE L5
+
+L6:
+	// 1 chain
+	ADD R4, R1, R5
+	FMOVQ (R5), F1
+	ADD R4, R0, R5
+	FMOVQ (R5), F2
+	WORD $0x6e227421 // uabd v1.16b, v1.16b, v2.16b
+	WORD $0x6e819420 // udot v0.4s, v1.16b, v1.16b
+	ADD $16, R4, R4
+	CMP R2, R4
+	BLT L6
+
+L5:
+	CMP R3, R4
+	BGE L7
+	// tail
+	ADD $-16, R3, R2
+	CMP R2, R4
+	CSEL LT, R4, R2, R2
+	SUB R2, R4, R3
+	MOVB R3, R3
+	WORD $0x4e010c61 // dup v1.16b, w3
+	ADD R2, R1, R1
+	FMOVQ (R1), F2
+	ADD R2, R0, R0
+	FMOVQ (R0), F3
+	WORD $0x6e237442 // uabd v2.16b, v2.16b, v3.16b
+	FMOVQ 0(R17), F3
+	WORD $0x4e233421 // cmgt v1.16b, v1.16b, v3.16b
+	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
+	WORD $0x6e829420 // udot v0.4s, v1.16b, v2.16b
+	ADD $16, R2, R4
+
+L7:
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	MOVW s_2+16(FP), R1
+	ADD R0, R1, R0
+	MOVW R0, R0
+	MOVD R4, done+40(FP)
+	MOVW R0, carried1+48(FP)
+	RET
+
+L2:
+	// head
+	MOVB R2, R5
+	WORD $0x4e010ca1 // dup v1.16b, w5
+	FMOVQ (R1), F2
+	MOVD y_4+32(FP), R5
+	ADD R5, R0, R6
+	FMOVQ (R6), F3
+	WORD $0x6e237442 // uabd v2.16b, v2.16b, v3.16b
+	FMOVQ 0(R17), F3
+	WORD $0x4e233421 // cmgt v1.16b, v1.16b, v3.16b
+	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6e829420 // udot v0.4s, v1.16b, v2.16b
 	MOVD R2, R4
 	B L1
 
@@ -729,9 +953,6 @@ TEXT ·kerngen_SquaredDistanceUint8_1_neon_c4(SB), NOSPLIT, $0-52
 	CMP $384, R3
 	CSEL LT, R4, R2, R2
 	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x6f00e403 // movi v3.2d, #0
 	CMP $1, R2
 	BGE L2
 
@@ -739,18 +960,9 @@ L1:
 	ADD $-63, R3, R2
 	MOVD y_4+32(FP), R5
 	ADD R5, R0, R0
-	WORD $0x6f00e404 // movi v4.2d, #0
-	WORD $0x6f00e405 // movi v5.2d, #0
-	WORD $0x6f00e406 // movi v6.2d, #0
-	WORD $0x6f00e407 // movi v7.2d, #0
-	WORD $0x6f00e408 // movi v8.2d, #0
-	WORD $0x6f00e409 // movi v9.2d, #0
-	WORD $0x6f00e40a // movi v10.2d, #0
-	WORD $0x6f00e40b // movi v11.2d, #0
-	WORD $0x6f00e40c // movi v12.2d, #0
-	WORD $0x6f00e40d // movi v13.2d, #0
-	WORD $0x6f00e40e // movi v14.2d, #0
-	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
 	CMP R2, R4
 	BGE L3
 	NOP
@@ -760,62 +972,41 @@ L4:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
 	ADD R4, R1, R5
-	FLDPQ (R5), (F16, F17)
+	FLDPQ (R5), (F4, F5)
 	// d := int32(v) - int32(y[i])
 	ADD R0, R4, R6
-	FLDPQ (R6), (F18, F19)
-	WORD $0x2e322214 // usubl v20.8h, v16.8b, v18.8b
-	WORD $0x6e322210 // usubl2 v16.8h, v16.16b, v18.16b
-	WORD $0x2e332232 // usubl v18.8h, v17.8b, v19.8b
-	WORD $0x6e332231 // usubl2 v17.8h, v17.16b, v19.16b
-	FLDPQ 32(R5), (F19, F21)
-	FLDPQ 32(R6), (F22, F23)
-	WORD $0x2e362278 // usubl v24.8h, v19.8b, v22.8b
-	WORD $0x6e362273 // usubl2 v19.8h, v19.16b, v22.16b
-	WORD $0x2e3722b6 // usubl v22.8h, v21.8b, v23.8b
+	FLDPQ (R6), (F6, F7)
 	// s += d * d
-	WORD $0x4e749e94 // mul v20.8h, v20.8h, v20.8h
-	WORD $0x6e3722b5 // usubl2 v21.8h, v21.16b, v23.16b
-	WORD $0x4e709e10 // mul v16.8h, v16.8h, v16.8h
-	WORD $0x4e729e52 // mul v18.8h, v18.8h, v18.8h
-	WORD $0x4e719e31 // mul v17.8h, v17.8h, v17.8h
-	WORD $0x4e789f17 // mul v23.8h, v24.8h, v24.8h
-	WORD $0x4e739e73 // mul v19.8h, v19.8h, v19.8h
-	WORD $0x4e769ed6 // mul v22.8h, v22.8h, v22.8h
-	WORD $0x2e741084 // uaddw v4.4s, v4.4s, v20.4h
-	WORD $0x6e7410a5 // uaddw2 v5.4s, v5.4s, v20.8h
-	WORD $0x4e759eb4 // mul v20.8h, v21.8h, v21.8h
-	WORD $0x2e7010c6 // uaddw v6.4s, v6.4s, v16.4h
-	WORD $0x6e7010e7 // uaddw2 v7.4s, v7.4s, v16.8h
-	WORD $0x2e721108 // uaddw v8.4s, v8.4s, v18.4h
-	WORD $0x6e721129 // uaddw2 v9.4s, v9.4s, v18.8h
-	WORD $0x2e71114a // uaddw v10.4s, v10.4s, v17.4h
-	WORD $0x6e71116b // uaddw2 v11.4s, v11.4s, v17.8h
-	WORD $0x2e77118c // uaddw v12.4s, v12.4s, v23.4h
-	WORD $0x6e7711ad // uaddw2 v13.4s, v13.4s, v23.8h
-	WORD $0x2e7311ce // uaddw v14.4s, v14.4s, v19.4h
-	WORD $0x6e7311ef // uaddw2 v15.4s, v15.4s, v19.8h
-	WORD $0x2e761000 // uaddw v0.4s, v0.4s, v22.4h
-	WORD $0x6e761021 // uaddw2 v1.4s, v1.4s, v22.8h
-	WORD $0x2e741042 // uaddw v2.4s, v2.4s, v20.4h
-	WORD $0x6e741063 // uaddw2 v3.4s, v3.4s, v20.8h
+	WORD $0x6e267484 // uabd v4.16b, v4.16b, v6.16b
+	WORD $0x6e2774a5 // uabd v5.16b, v5.16b, v7.16b
+	FLDPQ 32(R5), (F6, F7)
+	FLDPQ 32(R6), (F8, F9)
+	WORD $0x6e2874c6 // uabd v6.16b, v6.16b, v8.16b
+	WORD $0x6e2974e7 // uabd v7.16b, v7.16b, v9.16b
+	WORD $0x2e24c088 // umull v8.8h, v4.8b, v4.8b
+	WORD $0x2e25c0a9 // umull v9.8h, v5.8b, v5.8b
+	WORD $0x2e26c0ca // umull v10.8h, v6.8b, v6.8b
+	WORD $0x2e27c0eb // umull v11.8h, v7.8b, v7.8b
+	WORD $0x6e24c084 // umull2 v4.8h, v4.16b, v4.16b
+	WORD $0x6e25c0a5 // umull2 v5.8h, v5.16b, v5.16b
+	WORD $0x6e26c0c6 // umull2 v6.8h, v6.16b, v6.16b
+	WORD $0x6e27c0e7 // umull2 v7.8h, v7.16b, v7.16b
+	WORD $0x6e606901 // uadalp v1.4s, v8.8h
+	WORD $0x6e606922 // uadalp v2.4s, v9.8h
+	WORD $0x6e606943 // uadalp v3.4s, v10.8h
+	WORD $0x6e606960 // uadalp v0.4s, v11.8h
+	WORD $0x6e606881 // uadalp v1.4s, v4.8h
+	WORD $0x6e6068a2 // uadalp v2.4s, v5.8h
+	WORD $0x6e6068c3 // uadalp v3.4s, v6.8h
+	WORD $0x6e6068e0 // uadalp v0.4s, v7.8h
 	ADD $64, R4, R4
 	CMP R2, R4
 	BLT L4
 
 L3:
-	WORD $0x4eac8484 // add v4.4s, v4.4s, v12.4s
-	WORD $0x4ead84a5 // add v5.4s, v5.4s, v13.4s
-	WORD $0x4eae84c6 // add v6.4s, v6.4s, v14.4s
-	WORD $0x4eaf84e7 // add v7.4s, v7.4s, v15.4s
-	WORD $0x4ea08500 // add v0.4s, v8.4s, v0.4s
-	WORD $0x4ea18521 // add v1.4s, v9.4s, v1.4s
-	WORD $0x4ea28542 // add v2.4s, v10.4s, v2.4s
-	WORD $0x4ea38563 // add v3.4s, v11.4s, v3.4s
-	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
-	WORD $0x4ea184a1 // add v1.4s, v5.4s, v1.4s
-	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
-	WORD $0x4ea384e3 // add v3.4s, v7.4s, v3.4s
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
 	ADD $-15, R3, R2
 	CMP R2, R4
 	BGE L5
@@ -823,17 +1014,14 @@ L3:
 L6:
 	// 1 chain
 	ADD R4, R1, R5
-	FMOVQ (R5), F4
+	FMOVQ (R5), F1
 	ADD R4, R0, R5
-	FMOVQ (R5), F5
-	WORD $0x2e252086 // usubl v6.8h, v4.8b, v5.8b
-	WORD $0x6e252084 // usubl2 v4.8h, v4.16b, v5.16b
-	WORD $0x4e669cc5 // mul v5.8h, v6.8h, v6.8h
-	WORD $0x4e649c84 // mul v4.8h, v4.8h, v4.8h
-	WORD $0x2e651000 // uaddw v0.4s, v0.4s, v5.4h
-	WORD $0x6e651021 // uaddw2 v1.4s, v1.4s, v5.8h
-	WORD $0x2e641042 // uaddw v2.4s, v2.4s, v4.4h
-	WORD $0x6e641063 // uaddw2 v3.4s, v3.4s, v4.8h
+	FMOVQ (R5), F2
+	WORD $0x6e227421 // uabd v1.16b, v1.16b, v2.16b
+	WORD $0x2e21c022 // umull v2.8h, v1.8b, v1.8b
+	WORD $0x6e21c021 // umull2 v1.8h, v1.16b, v1.16b
+	WORD $0x6e606840 // uadalp v0.4s, v2.8h
+	WORD $0x6e606820 // uadalp v0.4s, v1.8h
 	ADD $16, R4, R4
 	CMP R2, R4
 	BLT L6
@@ -845,39 +1033,24 @@ L5:
 	ADD $-16, R3, R2
 	CMP R2, R4
 	CSEL LT, R4, R2, R2
+	SUB R2, R4, R3
+	MOVB R3, R3
+	WORD $0x4e010c61 // dup v1.16b, w3
 	ADD R2, R1, R1
-	FMOVQ (R1), F4
+	FMOVQ (R1), F2
 	ADD R2, R0, R0
-	FMOVQ (R0), F5
-	WORD $0x2e252086 // usubl v6.8h, v4.8b, v5.8b
-	SUB R2, R4, R0
-	MOVB R0, R0
-	WORD $0x4e010c07 // dup v7.16b, w0
-	WORD $0x6e252084 // usubl2 v4.8h, v4.16b, v5.16b
-	WORD $0x4e669cc5 // mul v5.8h, v6.8h, v6.8h
-	WORD $0x4e649c84 // mul v4.8h, v4.8h, v4.8h
-	FMOVQ 0(R17), F6
-	WORD $0x4e2634e6 // cmgt v6.16b, v7.16b, v6.16b
-	WORD $0x0f08a4c7 // sxtl v7.8h, v6.8b
-	WORD $0x4f08a4c6 // sxtl2 v6.8h, v6.16b
-	WORD $0x0f10a4e8 // sxtl v8.4s, v7.4h
-	WORD $0x2e651009 // uaddw v9.4s, v0.4s, v5.4h
-	WORD $0x4f10a4e7 // sxtl2 v7.4s, v7.8h
-	WORD $0x6e651025 // uaddw2 v5.4s, v1.4s, v5.8h
-	WORD $0x0f10a4ca // sxtl v10.4s, v6.4h
-	WORD $0x2e64104b // uaddw v11.4s, v2.4s, v4.4h
-	WORD $0x4f10a4c6 // sxtl2 v6.4s, v6.8h
-	WORD $0x6e641064 // uaddw2 v4.4s, v3.4s, v4.8h
-	WORD $0x6ee81d20 // bif v0.16b, v9.16b, v8.16b
-	WORD $0x6ee71ca1 // bif v1.16b, v5.16b, v7.16b
-	WORD $0x6eea1d62 // bif v2.16b, v11.16b, v10.16b
-	WORD $0x6ee61c83 // bif v3.16b, v4.16b, v6.16b
+	FMOVQ (R0), F3
+	WORD $0x6e237442 // uabd v2.16b, v2.16b, v3.16b
+	FMOVQ 0(R17), F3
+	WORD $0x4e233421 // cmgt v1.16b, v1.16b, v3.16b
+	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
+	WORD $0x2e22c023 // umull v3.8h, v1.8b, v2.8b
+	WORD $0x6e22c021 // umull2 v1.8h, v1.16b, v2.16b
+	WORD $0x6e606860 // uadalp v0.4s, v3.8h
+	WORD $0x6e606820 // uadalp v0.4s, v1.8h
 	ADD $16, R2, R4
 
 L7:
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
@@ -892,34 +1065,23 @@ L7:
 
 L2:
 	// head
-	FMOVQ (R1), F4
+	MOVB R2, R5
+	WORD $0x4e010ca1 // dup v1.16b, w5
+	FMOVQ (R1), F2
 	MOVD y_4+32(FP), R5
 	ADD R5, R0, R6
-	FMOVQ (R6), F5
-	WORD $0x2e252086 // usubl v6.8h, v4.8b, v5.8b
-	MOVB R2, R6
-	WORD $0x4e010cc7 // dup v7.16b, w6
-	WORD $0x6e252084 // usubl2 v4.8h, v4.16b, v5.16b
-	WORD $0x4e669cc5 // mul v5.8h, v6.8h, v6.8h
-	WORD $0x4e649c84 // mul v4.8h, v4.8h, v4.8h
-	FMOVQ 0(R17), F6
-	WORD $0x4e2634e7 // cmgt v7.16b, v7.16b, v6.16b
-	WORD $0x0f08a4e8 // sxtl v8.8h, v7.8b
-	WORD $0x4f08a4e7 // sxtl2 v7.8h, v7.16b
-	WORD $0x0f10a509 // sxtl v9.4s, v8.4h
-	WORD $0x4f10a508 // sxtl2 v8.4s, v8.8h
-	WORD $0x6f00e40a // movi v10.2d, #0
-	WORD $0x4e4a38ab // zip1 v11.8h, v5.8h, v10.8h
-	WORD $0x4e4a78a5 // zip2 v5.8h, v5.8h, v10.8h
-	WORD $0x0f10a4ec // sxtl v12.4s, v7.4h
-	WORD $0x4f10a4e7 // sxtl2 v7.4s, v7.8h
-	WORD $0x4e4a388d // zip1 v13.8h, v4.8h, v10.8h
-	WORD $0x4e4a7884 // zip2 v4.8h, v4.8h, v10.8h
-	WORD $0x4e291d60 // and v0.16b, v11.16b, v9.16b
-	WORD $0x4e281ca1 // and v1.16b, v5.16b, v8.16b
-	WORD $0x4e2c1da2 // and v2.16b, v13.16b, v12.16b
-	WORD $0x4e271c83 // and v3.16b, v4.16b, v7.16b
+	FMOVQ (R6), F3
+	WORD $0x6e237442 // uabd v2.16b, v2.16b, v3.16b
+	FMOVQ 0(R17), F3
+	WORD $0x4e233421 // cmgt v1.16b, v1.16b, v3.16b
+	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
+	WORD $0x2e22c024 // umull v4.8h, v1.8b, v2.8b
+	WORD $0x6e22c021 // umull2 v1.8h, v1.16b, v2.16b
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6e606882 // uadalp v2.4s, v4.8h
+	WORD $0x6e606822 // uadalp v2.4s, v1.8h
 	MOVD R2, R4
+	VMOV V2.B16, V0.B16
 	B L1
 
 // func kerngen_Quantize_1_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer, uncached_5 bool) (done int64)

@@ -34,21 +34,29 @@ func kerngen_DotUint8_1_avx2_c2(count_0 int64, index_1 int64, s_2 int32, x_3 ker
 
 const kerngen_SquaredDistanceInt8_has_amd64 = false
 
+func kerngen_SquaredDistanceInt8_1_avx512ext_c2(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32) {
+	panic("not in this build")
+}
+
 func kerngen_SquaredDistanceInt8_1_avx512_c1(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
-func kerngen_SquaredDistanceInt8_1_avx2_c1(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_SquaredDistanceInt8_1_avx2_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
 const kerngen_SquaredDistanceUint8_has_amd64 = false
 
+func kerngen_SquaredDistanceUint8_1_avx512ext_c2(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32) {
+	panic("not in this build")
+}
+
 func kerngen_SquaredDistanceUint8_1_avx512_c1(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
-func kerngen_SquaredDistanceUint8_1_avx2_c1(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_SquaredDistanceUint8_1_avx2_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 

@@ -108,9 +108,7 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 				}
 				kgWait1 = 1
 			}
-		}
-
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 < 1 {
 				polynomial[T](dst, x, coef)
@@ -307,9 +305,7 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 						if kgV1 < 16 {
 							goto kgPlain2
 						}
-					}
-
-					if kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](8) && (j >= 0) {
+					} else if kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](8) && (j >= 0) {
 						kgV1 := int64(min(uint64(int64(j)), 4611686018427387903)) + 1
 						if int64(j) < 0 {
 							kgV1 = int64(0)
@@ -334,24 +330,25 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 									break
 								}
-								var kgV4 int64
-								var kgV5 float32
+								kgV4 := float32(0) < float32(v)
+								var kgV5 int64
+								var kgV6 float32
 								switch kgVariant {
 								case 1:
-									kgV4, kgV5 = kerngen_Polynomial_2float32_avx512_c4(kgV3, float32(r), int64(j), kerngenData(coef), float32(v))
+									kgV5, kgV6 = kerngen_Polynomial_2float32_avx512_c4(kgV3, float32(r), int64(j), kerngenData(coef), float32(v), kgV4)
 								case 2:
-									kgV4, kgV5 = kerngen_Polynomial_2float32_avx2_c8(kgV3, float32(r), int64(j), kerngenData(coef), float32(v))
+									kgV5, kgV6 = kerngen_Polynomial_2float32_avx2_c8(kgV3, float32(r), int64(j), kerngenData(coef), float32(v), kgV4)
 								case 3:
-									kgV4, kgV5 = kerngen_Polynomial_2float32_neon_c12(kgV3, float32(r), int64(j), kerngenData(coef), float32(v))
+									kgV5, kgV6 = kerngen_Polynomial_2float32_neon_c12(kgV3, float32(r), int64(j), kerngenData(coef), float32(v), kgV4)
 								}
-								r, j = T(kgV5), int(int64(j)-kgV4)
+								r, j = T(kgV6), int(int64(j)-kgV5)
 								kgIdle1 = 0
-								if kgV4 == kgV1 {
+								if kgV5 == kgV1 {
 									kgDelay2 = 0
 									break
 								}
-								if kgV4 < kgV3 {
-									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV4 >= 32)
+								if kgV5 < kgV3 {
+									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV5 >= 32)
 									if kgWait2 > 30 {
 										goto kgPlain2
 									}
@@ -374,24 +371,25 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 									break
 								}
-								var kgV4 int64
-								var kgV5 float64
+								kgV4 := float64(0) < float64(v)
+								var kgV5 int64
+								var kgV6 float64
 								switch kgVariant {
 								case 1:
-									kgV4, kgV5 = kerngen_Polynomial_2float64_avx512_c4(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_Polynomial_2float64_avx512_c4(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 2:
-									kgV4, kgV5 = kerngen_Polynomial_2float64_avx2_c8(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_Polynomial_2float64_avx2_c8(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								case 3:
-									kgV4, kgV5 = kerngen_Polynomial_2float64_neon_c12(kgV3, float64(r), int64(j), kerngenData(coef), float64(v))
+									kgV5, kgV6 = kerngen_Polynomial_2float64_neon_c12(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
 								}
-								r, j = T(kgV5), int(int64(j)-kgV4)
+								r, j = T(kgV6), int(int64(j)-kgV5)
 								kgIdle1 = 0
-								if kgV4 == kgV1 {
+								if kgV5 == kgV1 {
 									kgDelay2 = 0
 									break
 								}
-								if kgV4 < kgV3 {
-									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV4 >= 16)
+								if kgV5 < kgV3 {
+									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV5 >= 16)
 									if kgWait2 > 30 {
 										goto kgPlain2
 									}
@@ -649,9 +647,7 @@ func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
 				}
 				kgWait1 = 1
 			}
-		}
-
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 < 1 {
 				convolve[T](dst, x, taps)
@@ -837,9 +833,7 @@ func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
 						if kgV1 < 16 {
 							goto kgPlain2
 						}
-					}
-
-					if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex2 < len(taps)) {
+					} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex2 < len(taps)) {
 						kgV1 := int64(len(taps)) - int64(kgIndex2)
 						if kgV1 < 16 {
 							goto kgPlain2
@@ -1298,9 +1292,7 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 				}
 				kgWait1 = 1
 			}
-		}
-
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 < 1 {
 				matVec[T](dst, a, x)
@@ -1519,9 +1511,7 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 						if kgV1 < 16 {
 							goto kgPlain2
 						}
-					}
-
-					if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex2 < len(x)) {
+					} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex2 < len(x)) {
 						kgV1 := int64(len(x)) - int64(kgIndex2)
 						if kgV1 < 16 {
 							goto kgPlain2
@@ -2096,9 +2086,7 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 				matMul[T](dst, a, b, rows, cols, depth)
 				return
 			}
-		}
-
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < kgRange1) {
+		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < kgRange1) {
 			kgV1 := int64(kgRange1) - int64(kgIndex1)
 			if kgV1 < 1 {
 				matMul[T](dst, a, b, rows, cols, depth)
@@ -2366,9 +2354,7 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 						if (kgV1 * (int64(depth) * 15)) < 205 {
 							goto kgPlain2
 						}
-					}
-
-					if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex2 < kgRange2) {
+					} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex2 < kgRange2) {
 						kgV1 := int64(kgRange2) - int64(kgIndex2)
 						if kgV1 < 1 {
 							goto kgPlain2
@@ -2526,9 +2512,7 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 									if kgV1 < 16 {
 										goto kgPlain3
 									}
-								}
-
-								if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex3 < kgRange3) {
+								} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex3 < kgRange3) {
 									kgV1 := int64(kgRange3) - int64(kgIndex3)
 									if kgV1 < 16 {
 										goto kgPlain3

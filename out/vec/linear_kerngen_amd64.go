@@ -19,12 +19,12 @@ func kerngen_Polynomial_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 kerng
 // kerngen_Polynomial_2float32_avx512_c4 is loop 2 as avx512: line 11 in 4 chains of 16 lanes, unaligned, scalar tail.
 //
 //go:noescape
-func kerngen_Polynomial_2float32_avx512_c4(count_0 int64, r_1 float32, j_2 int64, coef_3 kerngenPointer, v_4 float32) (done int64, carried1 float32)
+func kerngen_Polynomial_2float32_avx512_c4(count_0 int64, r_1 float32, j_2 int64, coef_3 kerngenPointer, v_4 float32, value_5 bool) (done int64, carried1 float32)
 
 // kerngen_Polynomial_2float32_avx2_c8 is loop 2 as avx2: line 11 in 8 chains of 8 lanes, unaligned, scalar tail.
 //
 //go:noescape
-func kerngen_Polynomial_2float32_avx2_c8(count_0 int64, r_1 float32, j_2 int64, coef_3 kerngenPointer, v_4 float32) (done int64, carried1 float32)
+func kerngen_Polynomial_2float32_avx2_c8(count_0 int64, r_1 float32, j_2 int64, coef_3 kerngenPointer, v_4 float32, value_5 bool) (done int64, carried1 float32)
 
 // kerngen_Polynomial_1float64_avx512_c8 is loop 1 as avx512: line 8 in 8 chains of 8 lanes, unaligned, masked tail.
 //
@@ -39,12 +39,12 @@ func kerngen_Polynomial_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 kerng
 // kerngen_Polynomial_2float64_avx512_c4 is loop 2 as avx512: line 11 in 4 chains of 8 lanes, unaligned, scalar tail.
 //
 //go:noescape
-func kerngen_Polynomial_2float64_avx512_c4(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+func kerngen_Polynomial_2float64_avx512_c4(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64)
 
 // kerngen_Polynomial_2float64_avx2_c8 is loop 2 as avx2: line 11 in 8 chains of 4 lanes, unaligned, scalar tail.
 //
 //go:noescape
-func kerngen_Polynomial_2float64_avx2_c8(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+func kerngen_Polynomial_2float64_avx2_c8(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64)
 
 const kerngen_Convolve_has_amd64 = true
 

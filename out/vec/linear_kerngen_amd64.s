@@ -535,8 +535,8 @@ L24:
 	MOVQ      DX, CX
 	JMP       L23
 
-// func kerngen_Polynomial_2float32_avx512_c4(count_0 int64, r_1 float32, j_2 int64, coef_3 uintptr, v_4 float32) (done int64, carried1 float32)
-TEXT ·kerngen_Polynomial_2float32_avx512_c4(SB), NOSPLIT, $32-52
+// func kerngen_Polynomial_2float32_avx512_c4(count_0 int64, r_1 float32, j_2 int64, coef_3 uintptr, v_4 float32, value_5 bool) (done int64, carried1 float32)
+TEXT ·kerngen_Polynomial_2float32_avx512_c4(SB), NOSPLIT, $40-52
 	// line 11 in 4 chains of 16 lanes, unaligned, scalar tail
 	MOVQ         $+0, AX
 	VBROADCASTSS r_1+8(FP), Z0
@@ -566,19 +566,24 @@ TEXT ·kerngen_Polynomial_2float32_avx512_c4(SB), NOSPLIT, $32-52
 	MOVQ         $+65280, DX
 	KMOVQ        DX, K4
 	KMOVQ        K4, 24(SP)
+	MOVBQZX      value_5+36(FP), DX
+	NEGQ         DX
+	MOVLQSX      DX, DX
+	KMOVQ        DX, K5
+	KMOVQ        K5, 32(SP)
 	VMULPS       Z3, Z3, Z6
 	MOVQ         $+30840, DX
-	KMOVQ        DX, K5
-	VPBLENDMD    Z3, Z4, K5, Z7
+	KMOVQ        DX, K6
+	VPBLENDMD    Z3, Z4, K6, Z7
 	VMULPS       Z7, Z5, Z5
 	MOVQ         $+32640, DX
-	KMOVQ        DX, K5
-	VPBLENDMD    Z6, Z4, K5, Z7
+	KMOVQ        DX, K6
+	VPBLENDMD    Z6, Z4, K6, Z7
 	VMULPS       Z6, Z6, Z8
 	VMULPS       Z7, Z5, Z5
 	MOVQ         $+32768, DX
-	KMOVQ        DX, K5
-	VPBLENDMD    Z8, Z4, K5, Z4
+	KMOVQ        DX, K6
+	VPBLENDMD    Z8, Z4, K6, Z4
 	VMULPS       Z4, Z5, Z4
 	LEAQ         -63(CX), DX
 	MOVQ         coef_3+24(FP), BX
@@ -662,38 +667,39 @@ L4:
 	VPERMD      Z16, Z9, Z20
 	VFMADD231PS Z8, Z0, Z17
 	VPANDQ      Z12, Z13, Z21
-	VCMPPS      $0x00, Z11, Z13, K5
-	VCMPPS      $0x12, Z21, Z5, K6
-	VCMPPS      $0x15, Z10, Z21, K7
+	KMOVQ       32(SP), K5
+	VCMPPS      $0x00, Z11, Z13, K5, K6
+	VCMPPS      $0x12, Z21, Z5, K7
+	VCMPPS      $0x15, Z10, Z21, K1
 	VFMADD231PS Z8, Z17, Z18
 	VFMADD231PS Z4, Z17, Z14
-	KORW        K6, K5, K5
-	KANDNW      K5, K7, K5
+	KORW        K7, K6, K6
+	KANDNW      K6, K1, K1
 	VFMADD231PS Z8, Z18, Z19
 	VFMADD231PS Z4, Z18, Z15
 	VPANDQ      Z12, Z14, Z13
-	VCMPPS      $0x00, Z11, Z14, K6
+	VCMPPS      $0x00, Z11, Z14, K5, K6
 	VCMPPS      $0x12, Z13, Z5, K7
-	VCMPPS      $0x15, Z10, Z13, K1
+	VCMPPS      $0x15, Z10, Z13, K2
 	VFMADD231PS Z4, Z19, Z16
 	VPANDQ      Z12, Z15, Z13
-	VCMPPS      $0x00, Z11, Z15, K2
+	VCMPPS      $0x00, Z11, Z15, K5, K3
 	VFMADD231PS Z8, Z19, Z20
 	KORW        K7, K6, K6
 	VCMPPS      $0x12, Z13, Z5, K7
-	KANDNW      K6, K1, K1
+	KANDNW      K6, K2, K2
 	VCMPPS      $0x15, Z10, Z13, K6
 	VPANDQ      Z12, Z16, Z13
-	VCMPPS      $0x00, Z11, Z16, K3
-	KORW        K7, K2, K2
-	VCMPPS      $0x12, Z13, Z5, K7
-	KANDNW      K2, K6, K2
-	VCMPPS      $0x15, Z10, Z13, K6
-	KANDW       K5, K2, K2
+	VCMPPS      $0x00, Z11, Z16, K5, K4
 	KORW        K7, K3, K3
+	VCMPPS      $0x12, Z13, Z5, K7
 	KANDNW      K3, K6, K3
+	VCMPPS      $0x15, Z10, Z13, K6
 	KANDW       K1, K3, K1
-	KANDW       K2, K1, K1
+	KORW        K7, K4, K3
+	KANDNW      K3, K6, K3
+	KANDW       K2, K3, K2
+	KANDW       K1, K2, K1
 	KNOTW       K1, K1
 	KORTESTW    K1, K1
 	JNE         L3
@@ -709,7 +715,6 @@ L3:
 	KMOVQ (SP), K1
 	KMOVQ 8(SP), K2
 	KMOVQ 16(SP), K3
-	KMOVQ 24(SP), K4
 	CMPQ  AX, DX
 	JGE   L5
 
@@ -728,19 +733,21 @@ L6:
 	VPBLENDMD   Z14, Z13, K3, Z13
 	VALIGND     $0x08, Z13, Z13, Z14
 	VFMADD213PS Z13, Z6, Z14
+	KMOVQ       24(SP), K4
 	VPBLENDMD   Z14, Z13, K4, Z13
 	VMOVDQA64   Z13, Z14
 	VFMADD231PS Z4, Z0, Z14
 	VPERMD      Z13, Z9, Z13
 	VPANDQ      Z12, Z14, Z15
-	VCMPPS      $0x00, Z11, Z14, K5
+	KMOVQ       32(SP), K5
+	VCMPPS      $0x00, Z11, Z14, K5, K6
 	VFMADD231PS Z8, Z0, Z13
-	VCMPPS      $0x12, Z15, Z5, K6
-	VCMPPS      $0x15, Z10, Z15, K7
-	KORW        K6, K5, K5
-	KANDNW      K5, K7, K5
-	KNOTW       K5, K5
-	KORTESTW    K5, K5
+	VCMPPS      $0x12, Z15, Z5, K7
+	VCMPPS      $0x15, Z10, Z15, K4
+	KORW        K7, K6, K6
+	KANDNW      K6, K4, K4
+	KNOTW       K4, K4
+	KORTESTW    K4, K4
 	JNE         L5
 	ADDQ        $+16, AX
 	VMOVDQA64   Z13, Z0
@@ -752,6 +759,7 @@ L1:
 	MOVQ         coef_3+24(FP), DX
 	MOVQ         j_2+16(FP), BX
 	LEAQ         (DX)(BX*4), DX
+	MOVBQZX      value_5+36(FP), BX
 	VPBROADCASTQ words<>+8(SB), Z1
 	VBROADCASTSS v_4+32(FP), Z2
 	VPBROADCASTQ words<>+24(SB), Z3
@@ -765,23 +773,31 @@ L1:
 L8:
 	// one at a time
 	// r = r*v + coef[j]
-	IMUL3Q       $-4, AX, BX
-	VPBROADCASTD (DX)(BX*1), Z6
+	IMUL3Q       $-4, AX, SI
+	VPBROADCASTD (DX)(SI*1), Z6
 	VFMADD231PS  Z0, Z2, Z6
 	VPANDQ       Z5, Z6, Z7
 	VCMPPS       $0x00, Z4, Z6, K1
 	VCMPPS       $0x12, Z7, Z1, K2
 	VCMPPS       $0x15, Z3, Z7, K3
-	KORW         K2, K1, K1
-	KMOVW        K3, BX
-	KNOTW        K1, K1
 	KMOVW        K1, SI
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L7
+	KMOVW        K2, DI
+	KMOVW        K3, R8
 	ANDQ         $+1, SI
+	ANDQ         $+1, DI
 	CMPQ         SI, $+0
+	SETNE        SI
+	MOVBLZX      SI, SI
+	CMPQ         DI, $+0
+	SETNE        DI
+	MOVBLZX      DI, DI
+	ANDQ         $+1, R8
+	CMPQ         R8, $+0
 	JNE          L7
+	ANDQ         BX, SI
+	ORQ          DI, SI
+	TESTQ        SI, SI
+	JEQ          L7
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ      $+1, AX
@@ -795,8 +811,8 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Polynomial_2float32_avx2_c8(count_0 int64, r_1 float32, j_2 int64, coef_3 uintptr, v_4 float32) (done int64, carried1 float32)
-TEXT ·kerngen_Polynomial_2float32_avx2_c8(SB), NOSPLIT, $160-52
+// func kerngen_Polynomial_2float32_avx2_c8(count_0 int64, r_1 float32, j_2 int64, coef_3 uintptr, v_4 float32, value_5 bool) (done int64, carried1 float32)
+TEXT ·kerngen_Polynomial_2float32_avx2_c8(SB), NOSPLIT, $192-52
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -808,13 +824,19 @@ TEXT ·kerngen_Polynomial_2float32_avx2_c8(SB), NOSPLIT, $160-52
 	VMOVDQU      Y2, 32(R14)
 	VMOVDQU      constants<>+160(SB), Y3
 	VPBLENDD     $0x66, Y1, Y3, Y4
-	VPBLENDD     $0x55, Y0, Y3, Y5
-	VMULPS       Y4, Y5, Y4
-	VPBLENDD     $0x78, Y2, Y3, Y5
-	VMULPS       Y2, Y2, Y6
-	VMOVDQU      Y6, 96(R14)
-	VMULPS       Y5, Y4, Y4
-	VPBLENDD     $0x80, Y6, Y3, Y3
+	MOVBQZX      value_5+36(FP), AX
+	NEGQ         AX
+	MOVLQSX      AX, AX
+	VMOVQ        AX, X5
+	VPBROADCASTD X5, Y5
+	VMOVDQU      Y5, 128(R14)
+	VPBLENDD     $0x55, Y0, Y3, Y6
+	VMULPS       Y4, Y6, Y4
+	VPBLENDD     $0x78, Y2, Y3, Y6
+	VMULPS       Y2, Y2, Y7
+	VMOVDQU      Y7, 96(R14)
+	VMULPS       Y6, Y4, Y4
+	VPBLENDD     $0x80, Y7, Y3, Y3
 	VMULPS       Y3, Y4, Y3
 	VMOVDQU      Y3, 64(R14)
 	MOVQ         count_0+0(FP), AX
@@ -928,6 +950,7 @@ L2:
 	VPBLENDD     $0xf0, Y14, Y3, Y3
 	VPSHUFB      constants<>+224(SB), Y2, Y14
 	VFMADD132PS  32(R14), Y4, Y11
+	VPAND        128(R14), Y12, Y12
 	VPERM2I128   $0x11, Y14, Y14, Y14
 	VPALIGNR     $0x0c, Y15, Y8, Y15
 	VFMADD231PS  64(R14), Y10, Y2
@@ -961,6 +984,7 @@ L2:
 	VPBLENDD     $0xf0, Y11, Y6, Y6
 	VCMPPS       $0x12, Y14, Y15, Y11
 	VCMPPS       $0x15, constants<>+352(SB), Y14, Y14
+	VPAND        128(R14), Y2, Y2
 	VFMADD231PS  96(R14), Y10, Y9
 	VPOR         Y2, Y11, Y2
 	VPERM2I128   $0x21, Y5, Y5, Y11
@@ -975,6 +999,7 @@ L2:
 	VPAND        constants<>+288(SB), Y3, Y3
 	VPSHUFB      constants<>+224(SB), Y7, Y12
 	VFMADD132PS  32(R14), Y5, Y11
+	VPAND        128(R14), Y14, Y14
 	VPERM2I128   $0x11, Y12, Y12, Y12
 	VFMADD231PS  64(R14), Y9, Y6
 	VFMADD231PS  96(R14), Y9, Y10
@@ -985,6 +1010,7 @@ L2:
 	VPBLENDD     $0xf0, Y11, Y5, Y5
 	VPERM2I128   $0x21, Y8, Y8, Y11
 	VCMPPS       $0x15, constants<>+352(SB), Y3, Y3
+	VPAND        128(R14), Y4, Y4
 	VPOR         Y14, Y13, Y13
 	VCMPPS       $0x12, Y9, Y15, Y14
 	VCMPPS       $0x15, constants<>+352(SB), Y9, Y9
@@ -1000,6 +1026,7 @@ L2:
 	VFMADD132PS  32(R14), Y8, Y11
 	VCMPPS       $0x12, Y10, Y15, Y9
 	VCMPPS       $0x15, constants<>+352(SB), Y10, Y10
+	VPAND        128(R14), Y6, Y6
 	VFMADD231PS  64(R14), Y12, Y5
 	VPOR         Y6, Y9, Y6
 	VFMADD231PS  96(R14), Y12, Y14
@@ -1011,25 +1038,28 @@ L2:
 	VCMPPS       $0x15, constants<>+352(SB), Y9, Y9
 	VPAND        Y6, Y1, Y1
 	VPSHUFB      constants<>+224(SB), Y8, Y6
+	VPAND        128(R14), Y7, Y7
 	VPERM2I128   $0x11, Y6, Y6, Y6
-	VPOR         Y7, Y10, Y7
-	VPAND        constants<>+288(SB), Y5, Y10
+	VPAND        constants<>+288(SB), Y5, Y11
 	VCMPPS       $0x00, constants<>+256(SB), Y5, Y5
+	VPOR         Y7, Y10, Y7
 	VFMADD231PS  64(R14), Y14, Y8
+	VCMPPS       $0x12, Y11, Y15, Y10
 	VPANDN       Y7, Y9, Y7
-	VCMPPS       $0x12, Y10, Y15, Y9
-	VCMPPS       $0x15, constants<>+352(SB), Y10, Y10
+	VCMPPS       $0x15, constants<>+352(SB), Y11, Y9
+	VPAND        128(R14), Y5, Y5
 	VPAND        Y7, Y2, Y2
-	VPOR         Y5, Y9, Y5
+	VPOR         Y5, Y10, Y5
 	VFMADD231PS  96(R14), Y14, Y6
-	VPANDN       Y5, Y10, Y5
+	VPANDN       Y5, Y9, Y5
 	VPAND        constants<>+288(SB), Y8, Y7
 	VCMPPS       $0x00, constants<>+256(SB), Y8, Y8
 	VPAND        Y5, Y3, Y3
 	VCMPPS       $0x12, Y7, Y15, Y5
 	VCMPPS       $0x15, constants<>+352(SB), Y7, Y7
 	VPAND        Y3, Y1, Y1
-	VPOR         Y8, Y5, Y3
+	VPAND        128(R14), Y8, Y3
+	VPOR         Y3, Y5, Y3
 	VPANDN       Y3, Y7, Y3
 	VPAND        Y3, Y4, Y3
 	VPAND        Y3, Y2, Y2
@@ -1055,51 +1085,51 @@ L1:
 	VMOVDQU      64(R14), Y6
 	VMOVDQU      constants<>+352(SB), Y7
 	VPXOR        X8, X8, X8
-	VMOVDQU      constants<>+288(SB), Y9
-	VMOVDQU      constants<>+192(SB), Y10
-	VMOVDQU      constants<>+224(SB), Y11
+	VMOVDQU      128(R14), Y9
+	VMOVDQU      constants<>+288(SB), Y10
 	CMPQ         DX, AX
 	JGE          L3
 
 L4:
 	// 1 chain
 	IMUL3Q      $-4, DX, BX
-	VMOVDQU     -28(CX)(BX*1), Y12
-	VPSHUFB     Y10, Y12, Y12
-	VPERM2I128  $0x01, Y12, Y12, Y12
-	VPERM2I128  $0x21, Y12, Y12, Y13
-	VPALIGNR    $0x0c, Y13, Y12, Y13
-	VFMADD213PS Y12, Y2, Y13
-	VPBLENDD    $0xfe, Y13, Y12, Y12
-	VPERM2I128  $0x21, Y12, Y12, Y13
-	VPALIGNR    $0x08, Y13, Y12, Y13
-	VFMADD213PS Y12, Y3, Y13
-	VPBLENDD    $0xfc, Y13, Y12, Y12
-	VPERM2I128  $0x21, Y12, Y12, Y13
-	VFMADD213PS Y12, Y4, Y13
-	VPBLENDD    $0xf0, Y13, Y12, Y12
-	VMOVDQA     Y12, Y13
-	VFMADD231PS Y6, Y0, Y13
-	VPSHUFB     Y11, Y12, Y12
-	VPERM2I128  $0x11, Y12, Y12, Y12
-	VPAND       Y9, Y13, Y14
-	VCMPPS      $0x00, Y8, Y13, Y13
-	VFMADD231PS Y5, Y0, Y12
-	VCMPPS      $0x12, Y14, Y1, Y15
-	VCMPPS      $0x15, Y7, Y14, Y14
-	VPOR        Y13, Y15, Y13
-	VPANDN      Y13, Y14, Y13
-	VPMOVMSKB   Y13, BX
+	VMOVDQU     -28(CX)(BX*1), Y11
+	VPSHUFB     constants<>+192(SB), Y11, Y11
+	VPERM2I128  $0x01, Y11, Y11, Y11
+	VPERM2I128  $0x21, Y11, Y11, Y12
+	VPALIGNR    $0x0c, Y12, Y11, Y12
+	VFMADD213PS Y11, Y2, Y12
+	VPBLENDD    $0xfe, Y12, Y11, Y11
+	VPERM2I128  $0x21, Y11, Y11, Y12
+	VPALIGNR    $0x08, Y12, Y11, Y12
+	VFMADD213PS Y11, Y3, Y12
+	VPBLENDD    $0xfc, Y12, Y11, Y11
+	VPERM2I128  $0x21, Y11, Y11, Y12
+	VFMADD213PS Y11, Y4, Y12
+	VPBLENDD    $0xf0, Y12, Y11, Y11
+	VMOVDQA     Y11, Y12
+	VFMADD231PS Y6, Y0, Y12
+	VPSHUFB     constants<>+224(SB), Y11, Y11
+	VPERM2I128  $0x11, Y11, Y11, Y11
+	VPAND       Y10, Y12, Y13
+	VCMPPS      $0x00, Y8, Y12, Y12
+	VFMADD231PS Y5, Y0, Y11
+	VCMPPS      $0x12, Y13, Y1, Y14
+	VCMPPS      $0x15, Y7, Y13, Y13
+	VPAND       Y12, Y9, Y12
+	VPOR        Y12, Y14, Y12
+	VPANDN      Y12, Y13, Y12
+	VPMOVMSKB   Y12, BX
 	CMPL        BX, $-1
 	JNE         L3
 	ADDQ        $+8, DX
-	VMOVDQA     Y12, Y0
+	VMOVDQA     Y11, Y0
 	CMPQ        DX, AX
 	JLT         L4
 
 L3:
 	MOVQ    count_0+0(FP), AX
-	VMOVDQU constants<>+384(SB), Y3
+	MOVBQZX value_5+36(FP), BX
 	CMPQ    DX, AX
 	JGE     L5
 	NOP
@@ -1108,27 +1138,35 @@ L3:
 L6:
 	// one at a time
 	// r = r*v + coef[j]
-	IMUL3Q       $-4, DX, BX
-	VPBROADCASTD (CX)(BX*1), Y4
-	VFMADD231PS  Y0, Y2, Y4
-	VPAND        Y9, Y4, Y5
-	VCMPPS       $0x00, Y8, Y4, Y6
-	VCMPPS       $0x12, Y5, Y1, Y10
-	VCMPPS       $0x15, Y7, Y5, Y5
-	VPOR         Y6, Y10, Y6
-	VMOVMSKPS    Y5, BX
-	VPXOR        Y3, Y6, Y5
+	IMUL3Q       $-4, DX, SI
+	VPBROADCASTD (CX)(SI*1), Y3
+	VFMADD231PS  Y0, Y2, Y3
+	VPAND        Y10, Y3, Y4
+	VCMPPS       $0x00, Y8, Y3, Y5
+	VCMPPS       $0x12, Y4, Y1, Y6
+	VCMPPS       $0x15, Y7, Y4, Y4
 	VMOVMSKPS    Y5, SI
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L5
+	VMOVMSKPS    Y6, DI
+	VMOVMSKPS    Y4, R8
 	ANDQ         $+1, SI
+	ANDQ         $+1, DI
 	CMPQ         SI, $+0
+	SETNE        SI
+	MOVBLZX      SI, SI
+	CMPQ         DI, $+0
+	SETNE        DI
+	MOVBLZX      DI, DI
+	ANDQ         $+1, R8
+	CMPQ         R8, $+0
 	JNE          L5
+	ANDQ         BX, SI
+	ORQ          DI, SI
+	TESTQ        SI, SI
+	JEQ          L5
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ    $+1, DX
-	VMOVDQA Y4, Y0
+	VMOVDQA Y3, Y0
 	CMPQ    DX, AX
 	JLT     L6
 
@@ -1336,7 +1374,7 @@ L13:
 	MOVQ         AX, R9
 	SUBQ         R8, R9
 	VPBROADCASTQ R9, Z1
-	VMOVDQU64    constants<>+416(SB), Z2
+	VMOVDQU64    constants<>+384(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	LEAQ         (CX)(R8*8), CX
 	MOVQ         CX, R9
@@ -1599,7 +1637,7 @@ L13:
 	SUBQ         R8, R9
 	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+480(SB), Y1, Y1
+	VPCMPGTQ     constants<>+448(SB), Y1, Y1
 	LEAQ         (CX)(R8*8), CX
 	MOVQ         CX, R9
 	ANDQ         $+4095, R9
@@ -1657,8 +1695,8 @@ L24:
 	MOVQ      DX, CX
 	JMP       L23
 
-// func kerngen_Polynomial_2float64_avx512_c4(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_Polynomial_2float64_avx512_c4(SB), NOSPLIT, $24-56
+// func kerngen_Polynomial_2float64_avx512_c4(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_Polynomial_2float64_avx512_c4(SB), NOSPLIT, $32-64
 	// line 11 in 4 chains of 8 lanes, unaligned, scalar tail
 	VPBROADCASTQ v_4+32(FP), Z0
 	VMULPD       Z0, Z0, Z1
@@ -1680,14 +1718,18 @@ TEXT ·kerngen_Polynomial_2float64_avx512_c4(SB), NOSPLIT, $24-56
 	MOVQ         $+240, AX
 	KMOVQ        AX, K3
 	KMOVQ        K3, 16(SP)
-	MOVQ         $+120, AX
+	MOVBQZX      value_5+40(FP), AX
+	NEGQ         AX
 	KMOVQ        AX, K4
-	VPBLENDMQ    Z2, Z3, K4, Z5
+	KMOVQ        K4, 24(SP)
+	MOVQ         $+120, AX
+	KMOVQ        AX, K5
+	VPBLENDMQ    Z2, Z3, K5, Z5
 	VMULPD       Z2, Z2, Z6
 	VMULPD       Z5, Z4, Z4
 	MOVQ         $+128, AX
-	KMOVQ        AX, K4
-	VPBLENDMQ    Z6, Z3, K4, Z3
+	KMOVQ        AX, K5
+	VPBLENDMQ    Z6, Z3, K5, Z3
 	VMULPD       Z3, Z4, Z3
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
@@ -1697,7 +1739,7 @@ TEXT ·kerngen_Polynomial_2float64_avx512_c4(SB), NOSPLIT, $24-56
 	MOVQ         $+0, DX
 	VPBROADCASTQ r_1+8(FP), Z11
 	VPBROADCASTQ words<>+48(SB), Z4
-	VMOVDQU64    constants<>+512(SB), Z5
+	VMOVDQU64    constants<>+480(SB), Z5
 	VPBROADCASTQ words<>+56(SB), Z7
 	VPBROADCASTQ words<>+64(SB), Z8
 	VPXORQ       X9, X9, X9
@@ -1761,38 +1803,39 @@ L2:
 	VPERMQ      Z15, Z7, Z19
 	VFMADD231PD Z6, Z11, Z16
 	VPANDQ      Z10, Z12, Z20
-	VCMPPD      $0x00, Z9, Z12, K4
-	VCMPPD      $0x12, Z20, Z4, K5
-	VCMPPD      $0x15, Z8, Z20, K6
+	KMOVQ       24(SP), K4
+	VCMPPD      $0x00, Z9, Z12, K4, K5
+	VCMPPD      $0x12, Z20, Z4, K6
+	VCMPPD      $0x15, Z8, Z20, K7
 	VFMADD231PD Z6, Z16, Z17
 	VFMADD231PD Z3, Z16, Z13
-	KORB        K5, K4, K4
-	KANDNB      K4, K6, K4
+	KORB        K6, K5, K5
+	KANDNB      K5, K7, K5
 	VFMADD231PD Z6, Z17, Z18
 	VFMADD231PD Z3, Z17, Z14
 	VPANDQ      Z10, Z13, Z12
-	VCMPPD      $0x00, Z9, Z13, K5
-	VCMPPD      $0x12, Z12, Z4, K6
-	VCMPPD      $0x15, Z8, Z12, K7
+	VCMPPD      $0x00, Z9, Z13, K4, K6
+	VCMPPD      $0x12, Z12, Z4, K7
+	VCMPPD      $0x15, Z8, Z12, K1
 	VFMADD231PD Z3, Z18, Z15
 	VPANDQ      Z10, Z14, Z12
-	VCMPPD      $0x00, Z9, Z14, K1
+	VCMPPD      $0x00, Z9, Z14, K4, K2
 	VFMADD231PD Z6, Z18, Z19
-	KORB        K6, K5, K5
-	VCMPPD      $0x12, Z12, Z4, K6
-	KANDNB      K5, K7, K5
-	VCMPPD      $0x15, Z8, Z12, K7
+	KORB        K7, K6, K6
+	VCMPPD      $0x12, Z12, Z4, K7
+	KANDNB      K6, K1, K1
+	VCMPPD      $0x15, Z8, Z12, K6
 	VPANDQ      Z10, Z15, Z12
-	VCMPPD      $0x00, Z9, Z15, K2
-	KORB        K6, K1, K1
-	VCMPPD      $0x12, Z12, Z4, K6
-	KANDNB      K1, K7, K1
-	VCMPPD      $0x15, Z8, Z12, K7
-	KANDB       K4, K1, K1
-	KORB        K6, K2, K2
-	KANDNB      K2, K7, K2
+	VCMPPD      $0x00, Z9, Z15, K4, K3
+	KORB        K7, K2, K2
+	VCMPPD      $0x12, Z12, Z4, K7
+	KANDNB      K2, K6, K2
+	VCMPPD      $0x15, Z8, Z12, K6
 	KANDB       K5, K2, K2
-	KANDB       K1, K2, K1
+	KORB        K7, K3, K3
+	KANDNB      K3, K6, K3
+	KANDB       K1, K3, K1
+	KANDB       K2, K1, K1
 	KNOTB       K1, K1
 	KORTESTB    K1, K1
 	JNE         L1
@@ -1809,6 +1852,7 @@ L1:
 	KMOVQ (SP), K1
 	KMOVQ 8(SP), K2
 	KMOVQ 16(SP), K3
+	KMOVQ 24(SP), K4
 	CMPQ  DX, AX
 	JGE   L3
 
@@ -1829,14 +1873,14 @@ L4:
 	VFMADD231PD Z3, Z11, Z13
 	VPERMQ      Z12, Z7, Z12
 	VPANDQ      Z10, Z13, Z14
-	VCMPPD      $0x00, Z9, Z13, K4
+	VCMPPD      $0x00, Z9, Z13, K4, K5
 	VFMADD231PD Z6, Z11, Z12
-	VCMPPD      $0x12, Z14, Z4, K5
-	VCMPPD      $0x15, Z8, Z14, K6
-	KORB        K5, K4, K4
-	KANDNB      K4, K6, K4
-	KNOTB       K4, K4
-	KORTESTB    K4, K4
+	VCMPPD      $0x12, Z14, Z4, K6
+	VCMPPD      $0x15, Z8, Z14, K7
+	KORB        K6, K5, K5
+	KANDNB      K5, K7, K5
+	KNOTB       K5, K5
+	KORTESTB    K5, K5
 	JNE         L3
 	ADDQ        $+8, DX
 	VMOVDQA64   Z12, Z11
@@ -1845,6 +1889,7 @@ L4:
 
 L3:
 	MOVQ    count_0+0(FP), AX
+	MOVBQZX value_5+40(FP), BX
 	CMPQ    DX, AX
 	JGE     L5
 	NOP
@@ -1853,23 +1898,31 @@ L3:
 L6:
 	// one at a time
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Z1
+	IMUL3Q       $-8, DX, SI
+	VPBROADCASTQ (CX)(SI*1), Z1
 	VFMADD231PD  Z11, Z0, Z1
 	VPANDQ       Z10, Z1, Z2
 	VCMPPD       $0x00, Z9, Z1, K1
 	VCMPPD       $0x12, Z2, Z4, K2
 	VCMPPD       $0x15, Z8, Z2, K3
-	KORB         K2, K1, K1
-	KMOVB        K3, BX
-	KNOTB        K1, K1
 	KMOVB        K1, SI
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L5
+	KMOVB        K2, DI
+	KMOVB        K3, R8
 	ANDQ         $+1, SI
+	ANDQ         $+1, DI
 	CMPQ         SI, $+0
+	SETNE        SI
+	MOVBLZX      SI, SI
+	CMPQ         DI, $+0
+	SETNE        DI
+	MOVBLZX      DI, DI
+	ANDQ         $+1, R8
+	CMPQ         R8, $+0
 	JNE          L5
+	ANDQ         BX, SI
+	ORQ          DI, SI
+	TESTQ        SI, SI
+	JEQ          L5
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ      $+1, DX
@@ -1878,13 +1931,13 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ   DX, done+40(FP)
-	VMOVSD X11, carried1+48(FP)
+	MOVQ   DX, done+48(FP)
+	VMOVSD X11, carried1+56(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Polynomial_2float64_avx2_c8(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_Polynomial_2float64_avx2_c8(SB), NOSPLIT, $160-56
+// func kerngen_Polynomial_2float64_avx2_c8(count_0 int64, r_1 float64, j_2 int64, coef_3 uintptr, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_Polynomial_2float64_avx2_c8(SB), NOSPLIT, $288-64
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -1892,12 +1945,17 @@ TEXT ·kerngen_Polynomial_2float64_avx2_c8(SB), NOSPLIT, $160-56
 	VPBROADCASTQ v_4+32(FP), Y0
 	VMULPD       Y0, Y0, Y1
 	VMOVDQU      Y1, (R14)
-	VMOVDQU      constants<>+576(SB), Y2
+	VMOVDQU      constants<>+544(SB), Y2
 	VPBLENDD     $0x3c, Y1, Y2, Y3
 	VMULPD       Y1, Y1, Y4
 	VMOVDQU      Y4, 64(R14)
-	VPBLENDD     $0x33, Y0, Y2, Y5
-	VMULPD       Y3, Y5, Y3
+	MOVBQZX      value_5+40(FP), AX
+	NEGQ         AX
+	VMOVQ        AX, X5
+	VPBROADCASTQ X5, Y5
+	VMOVDQU      Y5, 96(R14)
+	VPBLENDD     $0x33, Y0, Y2, Y6
+	VMULPD       Y3, Y6, Y3
 	VPBLENDD     $0xc0, Y4, Y2, Y2
 	VMULPD       Y2, Y3, Y2
 	VMOVDQU      Y2, 32(R14)
@@ -1915,7 +1973,7 @@ TEXT ·kerngen_Polynomial_2float64_avx2_c8(SB), NOSPLIT, $160-56
 
 L2:
 	// 8 chains of 4 lanes
-	VMOVDQU Y0, 96(R14)
+	VMOVDQU Y0, 192(R14)
 
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, DX, BX
@@ -1973,9 +2031,10 @@ L2:
 	VPBLENDD     $0xf0, Y12, Y4, Y4
 	VPERMQ       $0xff, Y3, Y12
 	VFMADD231PD  64(R14), Y0, Y8
-	VPAND        constants<>+608(SB), Y1, Y15
+	VPAND        constants<>+576(SB), Y1, Y15
 	VCMPPD       $0x00, constants<>+256(SB), Y1, Y1
 	VFMADD132PD  (R14), Y5, Y14
+	VPAND        96(R14), Y1, Y1
 	VPBLENDD     $0xfc, Y13, Y9, Y9
 	VPERM2I128   $0x21, Y11, Y11, Y13
 	VFMADD231PD  64(R14), Y8, Y7
@@ -1989,80 +2048,90 @@ L2:
 	VPERM2I128   $0x21, Y9, Y9, Y7
 	VPALIGNR     $0x08, Y14, Y6, Y14
 	VPBLENDD     $0xf0, Y13, Y11, Y11
-	VMOVDQU      constants<>+640(SB), Y13
-	VCMPPD       $0x12, Y15, Y13, Y0
-	VCMPPD       $0x15, constants<>+672(SB), Y15, Y15
+	VCMPPD       $0x00, constants<>+256(SB), Y2, Y13
 	VFMADD213PD  Y6, Y10, Y14
-	VPOR         Y1, Y0, Y1
-	VPERMQ       $0xff, Y5, Y0
+	VPAND        constants<>+576(SB), Y2, Y2
+	VPAND        96(R14), Y13, Y13
 	VFMADD132PD  (R14), Y9, Y7
 	VFMADD231PD  64(R14), Y12, Y8
-	VPANDN       Y1, Y15, Y1
-	VPERMQ       $0xff, Y11, Y15
 	VFMADD231PD  32(R14), Y12, Y4
-	VPAND        constants<>+608(SB), Y2, Y12
-	VCMPPD       $0x00, constants<>+256(SB), Y2, Y2
+	VPERMQ       $0xff, Y5, Y12
 	VPBLENDD     $0xfc, Y14, Y6, Y6
-	VCMPPD       $0x00, constants<>+256(SB), Y3, Y14
-	VPAND        constants<>+608(SB), Y3, Y3
+	VPERMQ       $0xff, Y11, Y14
 	VPBLENDD     $0xf0, Y7, Y9, Y7
-	VCMPPD       $0x12, Y12, Y13, Y9
-	VCMPPD       $0x15, constants<>+672(SB), Y12, Y12
-	VFMADD231PD  64(R14), Y8, Y0
+	VCMPPD       $0x00, constants<>+256(SB), Y3, Y9
+	VFMADD231PD  64(R14), Y8, Y12
+	VPAND        constants<>+576(SB), Y3, Y3
 	VFMADD231PD  32(R14), Y8, Y5
 	VPERM2I128   $0x21, Y6, Y6, Y8
-	VPOR         Y2, Y9, Y2
-	VPERMQ       $0xff, Y7, Y9
-	VPANDN       Y2, Y12, Y2
-	VCMPPD       $0x00, constants<>+256(SB), Y4, Y12
-	VPAND        constants<>+608(SB), Y4, Y4
+	VPAND        96(R14), Y9, Y9
 	VFMADD132PD  (R14), Y6, Y8
-	VFMADD231PD  64(R14), Y0, Y15
-	VFMADD231PD  32(R14), Y0, Y11
-	VPAND        constants<>+608(SB), Y5, Y0
-	VCMPPD       $0x00, constants<>+256(SB), Y5, Y5
+	VFMADD231PD  64(R14), Y12, Y14
+	VFMADD231PD  32(R14), Y12, Y11
+	VPERMQ       $0xff, Y7, Y12
 	VPBLENDD     $0xf0, Y8, Y6, Y6
-	VCMPPD       $0x12, Y3, Y13, Y8
-	VCMPPD       $0x15, constants<>+672(SB), Y3, Y3
-	VFMADD231PD  64(R14), Y15, Y9
-	VFMADD231PD  32(R14), Y15, Y7
-	VPAND        constants<>+608(SB), Y11, Y15
-	VPOR         Y14, Y8, Y8
-	VPERMQ       $0xff, Y6, Y14
-	VCMPPD       $0x00, constants<>+256(SB), Y11, Y11
-	VPANDN       Y8, Y3, Y3
-	VCMPPD       $0x12, Y4, Y13, Y8
-	VCMPPD       $0x15, constants<>+672(SB), Y4, Y4
-	VPOR         Y12, Y8, Y8
-	VCMPPD       $0x12, Y0, Y13, Y12
-	VCMPPD       $0x15, constants<>+672(SB), Y0, Y0
-	VFMADD231PD  32(R14), Y9, Y6
-	VPOR         Y5, Y12, Y5
-	VCMPPD       $0x00, constants<>+256(SB), Y7, Y12
-	VPAND        constants<>+608(SB), Y7, Y7
-	VFMADD231PD  64(R14), Y9, Y14
-	VPANDN       Y8, Y4, Y4
-	VCMPPD       $0x12, Y15, Y13, Y8
-	VPANDN       Y5, Y0, Y5
-	VCMPPD       $0x12, Y7, Y13, Y9
-	VCMPPD       $0x15, constants<>+672(SB), Y15, Y15
+	VCMPPD       $0x00, constants<>+256(SB), Y4, Y8
+	VPAND        constants<>+576(SB), Y4, Y4
+	VFMADD231PD  64(R14), Y14, Y12
+	VFMADD231PD  32(R14), Y14, Y7
+	VPAND        constants<>+576(SB), Y5, Y14
+	VPAND        96(R14), Y8, Y8
+	VCMPPD       $0x00, constants<>+256(SB), Y5, Y5
+	VPAND        96(R14), Y5, Y5
+	VCMPPD       $0x00, constants<>+256(SB), Y11, Y10
+	VPAND        constants<>+576(SB), Y11, Y11
+	VPAND        96(R14), Y10, Y10
+	VPERMQ       $0xff, Y6, Y0
+	VFMADD231PD  32(R14), Y12, Y6
+	VFMADD231PD  64(R14), Y12, Y0
+	VMOVDQU      Y0, 224(R14)
+	VPAND        constants<>+576(SB), Y7, Y12
+	VCMPPD       $0x00, constants<>+256(SB), Y7, Y7
+	VPAND        96(R14), Y7, Y7
+	VMOVDQU      Y7, 128(R14)
+	VCMPPD       $0x00, constants<>+256(SB), Y6, Y0
+	VPAND        constants<>+576(SB), Y6, Y6
+	VPAND        96(R14), Y0, Y0
+	VMOVDQU      Y0, 160(R14)
+	VMOVDQU      constants<>+608(SB), Y0
+	VCMPPD       $0x12, Y15, Y0, Y7
+	VPOR         Y1, Y7, Y1
+	VCMPPD       $0x15, constants<>+640(SB), Y15, Y7
+	VPANDN       Y1, Y7, Y1
+	VCMPPD       $0x12, Y2, Y0, Y7
+	VPOR         Y13, Y7, Y7
+	VCMPPD       $0x15, constants<>+640(SB), Y2, Y2
+	VPANDN       Y7, Y2, Y2
+	VCMPPD       $0x12, Y3, Y0, Y7
+	VPOR         Y9, Y7, Y7
+	VCMPPD       $0x15, constants<>+640(SB), Y3, Y3
+	VPANDN       Y7, Y3, Y3
+	VCMPPD       $0x12, Y4, Y0, Y7
+	VPOR         Y8, Y7, Y7
+	VCMPPD       $0x15, constants<>+640(SB), Y4, Y4
+	VPANDN       Y7, Y4, Y4
+	VCMPPD       $0x12, Y14, Y0, Y7
+	VCMPPD       $0x15, constants<>+640(SB), Y14, Y8
+	VPOR         Y5, Y7, Y5
+	VCMPPD       $0x12, Y11, Y0, Y7
+	VCMPPD       $0x15, constants<>+640(SB), Y11, Y9
+	VPOR         Y10, Y7, Y7
+	VCMPPD       $0x12, Y12, Y0, Y10
+	VCMPPD       $0x15, constants<>+640(SB), Y12, Y11
+	VPANDN       Y5, Y8, Y5
+	VCMPPD       $0x12, Y6, Y0, Y8
+	VCMPPD       $0x15, constants<>+640(SB), Y6, Y6
+	VPOR         128(R14), Y10, Y10
+	VPANDN       Y7, Y9, Y7
 	VPAND        Y5, Y1, Y1
-	VCMPPD       $0x15, constants<>+672(SB), Y7, Y5
-	VPOR         Y11, Y8, Y7
-	VPAND        constants<>+608(SB), Y6, Y8
-	VCMPPD       $0x00, constants<>+256(SB), Y6, Y6
-	VPOR         Y12, Y9, Y9
-	VPANDN       Y7, Y15, Y7
-	VCMPPD       $0x12, Y8, Y13, Y11
-	VPANDN       Y9, Y5, Y5
-	VCMPPD       $0x15, constants<>+672(SB), Y8, Y8
+	VPOR         160(R14), Y8, Y5
+	VPANDN       Y10, Y11, Y8
 	VPAND        Y7, Y2, Y2
-	VPAND        Y5, Y3, Y3
-	VPOR         Y6, Y11, Y5
+	VPANDN       Y5, Y6, Y5
+	VPAND        Y8, Y3, Y3
+	VPAND        Y5, Y4, Y4
 	VPAND        Y3, Y1, Y1
-	VPANDN       Y5, Y8, Y3
-	VPAND        Y3, Y4, Y3
-	VPAND        Y3, Y2, Y2
+	VPAND        Y4, Y2, Y2
 	VPAND        Y2, Y1, Y1
 	VPMOVMSKB    Y1, BX
 	CMPL         BX, $-1
@@ -2070,91 +2139,101 @@ L2:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ    $+32, DX
-	VMOVDQA Y14, Y0
+	VMOVDQU 224(R14), Y0
 	CMPQ    DX, AX
 	JLT     L2
 
 L1:
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-3, AX
-	VMOVDQU      constants<>+640(SB), Y1
+	VMOVDQU      constants<>+608(SB), Y1
 	VPBROADCASTQ v_4+32(FP), Y2
 	VMOVDQU      (R14), Y3
 	VMOVDQU      64(R14), Y4
 	VMOVDQU      32(R14), Y5
-	VMOVDQU      constants<>+672(SB), Y6
+	VMOVDQU      constants<>+640(SB), Y6
 	VPXOR        X7, X7, X7
-	VMOVDQU      constants<>+608(SB), Y8
+	VMOVDQU      96(R14), Y8
+	VMOVDQU      constants<>+576(SB), Y9
 	CMPQ         DX, AX
 	JGE          L4
 
 L5:
 	// 1 chain
 	IMUL3Q      $-8, DX, BX
-	VPERMQ      $0x1b, -24(CX)(BX*1), Y9
-	VPERM2I128  $0x21, Y9, Y9, Y10
-	VPALIGNR    $0x08, Y10, Y9, Y10
-	VFMADD213PD Y9, Y2, Y10
-	VPBLENDD    $0xfc, Y10, Y9, Y9
-	VPERM2I128  $0x21, Y9, Y9, Y10
-	VFMADD213PD Y9, Y3, Y10
-	VPBLENDD    $0xf0, Y10, Y9, Y9
-	VMOVDQA     Y9, Y10
-	VFMADD231PD Y5, Y0, Y10
-	VPERMQ      $0xff, Y9, Y9
-	VPAND       Y8, Y10, Y11
-	VCMPPD      $0x00, Y7, Y10, Y10
-	VFMADD231PD Y4, Y0, Y9
-	VCMPPD      $0x12, Y11, Y1, Y12
-	VCMPPD      $0x15, Y6, Y11, Y11
-	VPOR        Y10, Y12, Y10
-	VPANDN      Y10, Y11, Y10
-	VPMOVMSKB   Y10, BX
+	VPERMQ      $0x1b, -24(CX)(BX*1), Y10
+	VPERM2I128  $0x21, Y10, Y10, Y11
+	VPALIGNR    $0x08, Y11, Y10, Y11
+	VFMADD213PD Y10, Y2, Y11
+	VPBLENDD    $0xfc, Y11, Y10, Y10
+	VPERM2I128  $0x21, Y10, Y10, Y11
+	VFMADD213PD Y10, Y3, Y11
+	VPBLENDD    $0xf0, Y11, Y10, Y10
+	VMOVDQA     Y10, Y11
+	VFMADD231PD Y5, Y0, Y11
+	VPERMQ      $0xff, Y10, Y10
+	VPAND       Y9, Y11, Y12
+	VCMPPD      $0x00, Y7, Y11, Y11
+	VFMADD231PD Y4, Y0, Y10
+	VCMPPD      $0x12, Y12, Y1, Y13
+	VCMPPD      $0x15, Y6, Y12, Y12
+	VPAND       Y11, Y8, Y11
+	VPOR        Y11, Y13, Y11
+	VPANDN      Y11, Y12, Y11
+	VPMOVMSKB   Y11, BX
 	CMPL        BX, $-1
 	JNE         L4
 	ADDQ        $+4, DX
-	VMOVDQA     Y9, Y0
+	VMOVDQA     Y10, Y0
 	CMPQ        DX, AX
 	JLT         L5
 
 L4:
 	MOVQ    count_0+0(FP), AX
-	VMOVDQU constants<>+384(SB), Y3
+	MOVBQZX value_5+40(FP), BX
 	CMPQ    DX, AX
 	JGE     L6
 
 L7:
 	// one at a time
-	IMUL3Q       $-8, DX, BX
-	VPBROADCASTQ (CX)(BX*1), Y4
-	VFMADD231PD  Y0, Y2, Y4
-	VPAND        Y8, Y4, Y5
-	VCMPPD       $0x00, Y7, Y4, Y9
-	VCMPPD       $0x12, Y5, Y1, Y10
-	VCMPPD       $0x15, Y6, Y5, Y5
-	VPOR         Y9, Y10, Y9
-	VMOVMSKPD    Y5, BX
-	VPXOR        Y3, Y9, Y5
+	IMUL3Q       $-8, DX, SI
+	VPBROADCASTQ (CX)(SI*1), Y3
+	VFMADD231PD  Y0, Y2, Y3
+	VPAND        Y9, Y3, Y4
+	VCMPPD       $0x00, Y7, Y3, Y5
+	VCMPPD       $0x12, Y4, Y1, Y8
+	VCMPPD       $0x15, Y6, Y4, Y4
 	VMOVMSKPD    Y5, SI
-	ANDQ         $+1, BX
-	CMPQ         BX, $+0
-	JNE          L6
+	VMOVMSKPD    Y8, DI
+	VMOVMSKPD    Y4, R8
 	ANDQ         $+1, SI
+	ANDQ         $+1, DI
 	CMPQ         SI, $+0
+	SETNE        SI
+	MOVBLZX      SI, SI
+	CMPQ         DI, $+0
+	SETNE        DI
+	MOVBLZX      DI, DI
+	ANDQ         $+1, R8
+	CMPQ         R8, $+0
 	JNE          L6
+	ANDQ         BX, SI
+	ORQ          DI, SI
+	TESTQ        SI, SI
+	JEQ          L6
 	ADDQ         $+1, DX
-	VMOVDQA      Y4, Y0
+	VMOVDQA      Y3, Y0
 	CMPQ         DX, AX
 	JLT          L7
 
 L6:
-	MOVQ   DX, done+40(FP)
-	VMOVSD X0, carried1+48(FP)
+	MOVQ   DX, done+48(FP)
+	VMOVSD X0, carried1+56(FP)
 	VZEROUPPER
 	RET
 
 L3:
-	VMOVDQU 96(R14), Y0
+	VMOVDQU 192(R14), Y0
 	JMP     L1
 
 // func kerngen_Convolve_1float32_avx512_c8(count_0 int64, index_1 int64, tapsLen_2 int64, taps_3 uintptr, x_4 uintptr, dst_5 uintptr) (done int64)
@@ -2971,7 +3050,7 @@ TEXT ·kerngen_Convolve_2float32_avx2_c4(SB), NOSPLIT, $48-60
 	CMPQ    SI, $+192
 	CMOVQLT DI, BX
 	MOVQ    DI, R8
-	VMOVDQU constants<>+704(SB), Y0
+	VMOVDQU constants<>+672(SB), Y0
 	CMPQ    BX, $+4
 	JGE     L2
 
@@ -2982,7 +3061,7 @@ L1:
 	LEAQ    (BX)(DX*4), DX
 	MOVQ    x_5+40(FP), BX
 	ADDQ    BX, DX
-	VMOVDQU constants<>+704(SB), Y1
+	VMOVDQU constants<>+672(SB), Y1
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
 	CMPQ    R8, AX
@@ -3108,7 +3187,7 @@ L2:
 	VMOVQ        R10, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+64(SB), Y1, Y1
-	VPXOR        constants<>+384(SB), Y1, Y2
+	VPXOR        constants<>+704(SB), Y1, Y2
 	LEAQ         (CX)(R9*4), R10
 	MOVQ         R10, R11
 	ANDQ         $+4095, R11
@@ -3129,8 +3208,8 @@ L3:
 
 L5:
 	VPMASKMOVD  (AX), Y2, Y2
-	VFMADD213PS constants<>+704(SB), Y2, Y3
-	VBLENDVPS   Y1, constants<>+704(SB), Y3, Y0
+	VFMADD213PS constants<>+672(SB), Y2, Y3
+	VBLENDVPS   Y1, constants<>+672(SB), Y3, Y0
 	MOVQ        BX, R8
 	JMP         L1
 
@@ -3442,7 +3521,7 @@ L17:
 	MOVQ         AX, R10
 	SUBQ         R9, R10
 	VPBROADCASTQ R10, Z1
-	VMOVDQU64    constants<>+416(SB), Z2
+	VMOVDQU64    constants<>+384(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	LEAQ         (CX)(R9*8), CX
 	ADDQ         CX, R8
@@ -3747,7 +3826,7 @@ L17:
 	SUBQ         R9, R10
 	VMOVQ        R10, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+480(SB), Y1, Y1
+	VPCMPGTQ     constants<>+448(SB), Y1, Y1
 	LEAQ         (CX)(R9*8), CX
 	ADDQ         CX, R8
 	CMPQ         DI, BX
@@ -3884,7 +3963,7 @@ L9:
 	MOVQ         SI, AX
 	SUBQ         R8, AX
 	VPBROADCASTQ AX, Z4
-	VMOVDQU64    constants<>+416(SB), Z5
+	VMOVDQU64    constants<>+384(SB), Z5
 	VPCMPQ       $0x01, Z4, Z5, K1
 	LEAQ         (CX)(R8*8), AX
 	MOVQ         AX, BX
@@ -3955,7 +4034,7 @@ L2:
 	MOVQ         R9, R10
 	NEGQ         R10
 	VPBROADCASTQ R10, Z1
-	VMOVDQU64    constants<>+416(SB), Z2
+	VMOVDQU64    constants<>+384(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VPCMPQ       $0x05, Z1, Z2, K2
 	LEAQ         (CX)(R9*8), R10
@@ -4126,7 +4205,7 @@ L9:
 	SUBQ         R8, AX
 	VMOVQ        AX, X4
 	VPBROADCASTQ X4, Y4
-	VPCMPGTQ     constants<>+480(SB), Y4, Y4
+	VPCMPGTQ     constants<>+448(SB), Y4, Y4
 	LEAQ         (CX)(R8*8), AX
 	MOVQ         AX, BX
 	ANDQ         $+4095, BX
@@ -4157,9 +4236,9 @@ L11:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_2+16(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	VPAND        constants<>+608(SB), Y0, Y2
-	VCMPPD       $0x15, constants<>+672(SB), Y2, Y3
-	VCMPPD       $0x11, constants<>+672(SB), Y2, Y2
+	VPAND        constants<>+576(SB), Y0, Y2
+	VCMPPD       $0x15, constants<>+640(SB), Y2, Y3
+	VCMPPD       $0x11, constants<>+640(SB), Y2, Y2
 	VMOVMSKPD    Y3, AX
 	ANDQ         $+1, AX
 	CMPQ         AX, $+0
@@ -4195,8 +4274,8 @@ L2:
 	NEGQ         R10
 	VMOVQ        R10, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+480(SB), Y1, Y1
-	VPXOR        constants<>+384(SB), Y1, Y2
+	VPCMPGTQ     constants<>+448(SB), Y1, Y1
+	VPXOR        constants<>+704(SB), Y1, Y2
 	LEAQ         (CX)(R9*8), R10
 	MOVQ         R10, R11
 	ANDQ         $+4095, R11
@@ -6382,7 +6461,7 @@ TEXT ·kerngen_MatVec_2float32_avx2_c4(SB), NOSPLIT, $48-68
 	CMPQ    SI, $+192
 	CMOVQLT DI, BX
 	MOVQ    DI, R8
-	VMOVDQU constants<>+704(SB), Y0
+	VMOVDQU constants<>+672(SB), Y0
 	CMPQ    BX, $+4
 	JGE     L2
 
@@ -6395,7 +6474,7 @@ L1:
 	LEAQ    (BX)(DX*4), DX
 	MOVQ    a_6+48(FP), BX
 	ADDQ    BX, DX
-	VMOVDQU constants<>+704(SB), Y1
+	VMOVDQU constants<>+672(SB), Y1
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
 	CMPQ    R8, AX
@@ -6521,7 +6600,7 @@ L2:
 	VMOVQ        R10, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+64(SB), Y1, Y1
-	VPXOR        constants<>+384(SB), Y1, Y2
+	VPXOR        constants<>+704(SB), Y1, Y2
 	LEAQ         (CX)(R9*4), R10
 	MOVQ         R10, R11
 	ANDQ         $+4095, R11
@@ -6545,8 +6624,8 @@ L3:
 
 L5:
 	VPMASKMOVD  (AX), Y2, Y2
-	VFMADD213PS constants<>+704(SB), Y2, Y3
-	VBLENDVPS   Y1, constants<>+704(SB), Y3, Y0
+	VFMADD213PS constants<>+672(SB), Y2, Y3
+	VBLENDVPS   Y1, constants<>+672(SB), Y3, Y0
 	MOVQ        BX, R8
 	JMP         L1
 
@@ -6626,7 +6705,7 @@ TEXT ·kerngen_MatVec_1float64_avx512_r6_c1(SB), NOSPLIT, $384-64
 	SUBQ         CX, DX
 	MOVQ         DX, 144(SP)
 	VPBROADCASTQ DX, Z0
-	VMOVDQU64    constants<>+416(SB), Z1
+	VMOVDQU64    constants<>+384(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	MOVQ         count_0+0(FP), CX
 	ADDQ         $-5, CX
@@ -7545,7 +7624,7 @@ TEXT ·kerngen_MatVec_1float64_avx2_r6_c1(SB), $728-64
 	MOVQ         DX, 120(R14)
 	VMOVQ        DX, X0
 	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+480(SB), Y0, Y0
+	VPCMPGTQ     constants<>+448(SB), Y0, Y0
 	MOVQ         count_0+0(FP), CX
 	ADDQ         $-5, CX
 	MOVQ         CX, 136(R14)
@@ -7739,8 +7818,8 @@ L5:
 	VADDPD       Y7, Y2, Y10
 	VADDPD       Y9, Y10, Y9
 	VADDPD       Y9, Y8, Y8
-	VPAND        constants<>+608(SB), Y8, Y8
-	VCMPPD       $0x15, constants<>+672(SB), Y8, Y8
+	VPAND        constants<>+576(SB), Y8, Y8
+	VCMPPD       $0x15, constants<>+640(SB), Y8, Y8
 	VMOVMSKPD    Y8, SI
 	ANDQ         $+1, SI
 	CMPQ         SI, $+0
@@ -7764,8 +7843,8 @@ L1:
 	MOVQ    x_4+32(FP), DX
 	MOVQ    56(R14), BX
 	MOVQ    608(R14), SI
-	VMOVDQU constants<>+672(SB), Y2
-	VMOVDQU constants<>+608(SB), Y3
+	VMOVDQU constants<>+640(SB), Y2
+	VMOVDQU constants<>+576(SB), Y3
 	CMPQ    AX, CX
 	JGE     L27
 
@@ -8081,23 +8160,23 @@ L22:
 	MOVQ    DX, 96(R14)
 	MOVQ    R13, 544(R14)
 	VMOVDQU Y0, 576(R14)
-	VPAND   constants<>+608(SB), Y2, Y8
-	VCMPPD  $0x11, constants<>+672(SB), Y8, Y8
+	VPAND   constants<>+576(SB), Y2, Y8
+	VCMPPD  $0x11, constants<>+640(SB), Y8, Y8
 	VMOVDQU Y8, 224(R14)
-	VPAND   constants<>+608(SB), Y4, Y9
-	VCMPPD  $0x11, constants<>+672(SB), Y9, Y9
+	VPAND   constants<>+576(SB), Y4, Y9
+	VCMPPD  $0x11, constants<>+640(SB), Y9, Y9
 	VMOVDQU Y9, 256(R14)
-	VPAND   constants<>+608(SB), Y6, Y10
-	VCMPPD  $0x11, constants<>+672(SB), Y10, Y10
+	VPAND   constants<>+576(SB), Y6, Y10
+	VCMPPD  $0x11, constants<>+640(SB), Y10, Y10
 	VMOVDQU Y10, 352(R14)
-	VPAND   constants<>+608(SB), Y7, Y11
-	VCMPPD  $0x11, constants<>+672(SB), Y11, Y11
+	VPAND   constants<>+576(SB), Y7, Y11
+	VCMPPD  $0x11, constants<>+640(SB), Y11, Y11
 	VMOVDQU Y11, 416(R14)
-	VPAND   constants<>+608(SB), Y3, Y12
-	VCMPPD  $0x11, constants<>+672(SB), Y12, Y12
+	VPAND   constants<>+576(SB), Y3, Y12
+	VCMPPD  $0x11, constants<>+640(SB), Y12, Y12
 	VMOVDQU Y12, 448(R14)
-	VPAND   constants<>+608(SB), Y5, Y13
-	VCMPPD  $0x11, constants<>+672(SB), Y13, Y13
+	VPAND   constants<>+576(SB), Y5, Y13
+	VCMPPD  $0x11, constants<>+640(SB), Y13, Y13
 	VMOVDQU Y13, 480(R14)
 	MOVQ    $+0, BX
 	VMOVDQA Y1, Y0
@@ -8355,8 +8434,8 @@ L43:
 	VBLENDVPD Y8, Y6, Y2, Y6
 	VBLENDVPD Y9, Y5, Y3, Y5
 	VPXOR     X1, X1, X1
-	VMOVDQU   constants<>+672(SB), Y2
-	VMOVDQU   constants<>+608(SB), Y3
+	VMOVDQU   constants<>+640(SB), Y2
+	VMOVDQU   constants<>+576(SB), Y3
 	JMP       L41
 
 L54:
@@ -8516,7 +8595,7 @@ L9:
 	MOVQ         SI, AX
 	SUBQ         R8, AX
 	VPBROADCASTQ AX, Z4
-	VMOVDQU64    constants<>+416(SB), Z5
+	VMOVDQU64    constants<>+384(SB), Z5
 	VPCMPQ       $0x01, Z4, Z5, K1
 	LEAQ         (CX)(R8*8), AX
 	MOVQ         AX, BX
@@ -8587,7 +8666,7 @@ L2:
 	MOVQ         R9, R10
 	NEGQ         R10
 	VPBROADCASTQ R10, Z1
-	VMOVDQU64    constants<>+416(SB), Z2
+	VMOVDQU64    constants<>+384(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VPCMPQ       $0x05, Z1, Z2, K2
 	LEAQ         (CX)(R9*8), R10
@@ -8763,7 +8842,7 @@ L9:
 	SUBQ         R8, AX
 	VMOVQ        AX, X4
 	VPBROADCASTQ X4, Y4
-	VPCMPGTQ     constants<>+480(SB), Y4, Y4
+	VPCMPGTQ     constants<>+448(SB), Y4, Y4
 	LEAQ         (CX)(R8*8), AX
 	MOVQ         AX, BX
 	ANDQ         $+4095, BX
@@ -8794,9 +8873,9 @@ L11:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_2+16(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	VPAND        constants<>+608(SB), Y0, Y2
-	VCMPPD       $0x15, constants<>+672(SB), Y2, Y3
-	VCMPPD       $0x11, constants<>+672(SB), Y2, Y2
+	VPAND        constants<>+576(SB), Y0, Y2
+	VCMPPD       $0x15, constants<>+640(SB), Y2, Y3
+	VCMPPD       $0x11, constants<>+640(SB), Y2, Y2
 	VMOVMSKPD    Y3, AX
 	ANDQ         $+1, AX
 	CMPQ         AX, $+0
@@ -8832,8 +8911,8 @@ L2:
 	NEGQ         R10
 	VMOVQ        R10, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+480(SB), Y1, Y1
-	VPXOR        constants<>+384(SB), Y1, Y2
+	VPCMPGTQ     constants<>+448(SB), Y1, Y1
+	VPXOR        constants<>+704(SB), Y1, Y2
 	LEAQ         (CX)(R9*8), R10
 	MOVQ         R10, R11
 	ANDQ         $+4095, R11
@@ -11889,7 +11968,7 @@ TEXT ·kerngen_MatMul_3float32_avx2_c2(SB), NOSPLIT, $24-84
 	IMUL3Q  $+5, BX, R9
 	IMUL3Q  $+7, BX, R10
 	MOVQ    $+0, R11
-	VMOVDQU constants<>+704(SB), Y0
+	VMOVDQU constants<>+672(SB), Y0
 	VMOVDQA Y0, Y1
 	CMPQ    R11, AX
 	JGE     L1
@@ -12080,7 +12159,7 @@ TEXT ·kerngen_MatMul_1float64_avx512_r6_c2(SB), $400-120
 	MOVQ         columns_1+8(FP), DX
 	SUBQ         CX, DX
 	VPBROADCASTQ DX, Z0
-	VMOVDQU64    constants<>+416(SB), Z1
+	VMOVDQU64    constants<>+384(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	MOVQ         cols_10+80(FP), CX
 	SHLQ         $0x03, CX
@@ -13154,7 +13233,7 @@ L1:
 	SUBQ         AX, BX
 	VMOVQ        BX, X0
 	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+480(SB), Y0, Y0
+	VPCMPGTQ     constants<>+448(SB), Y0, Y0
 	VMOVDQU      Y0, 224(R14)
 	MOVQ         rows_3+24(FP), AX
 	ADDQ         $-5, AX
@@ -14321,7 +14400,7 @@ L17:
 	MOVQ         AX, R11
 	SUBQ         R10, R11
 	VPBROADCASTQ R11, Z1
-	VMOVDQU64    constants<>+416(SB), Z2
+	VMOVDQU64    constants<>+384(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	LEAQ         (CX)(R10*8), CX
 	ADDQ         CX, R9
@@ -14638,7 +14717,7 @@ L17:
 	SUBQ         R10, R11
 	VMOVQ        R11, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+480(SB), Y1, Y1
+	VPCMPGTQ     constants<>+448(SB), Y1, Y1
 	LEAQ         (CX)(R10*8), CX
 	ADDQ         CX, R9
 	CMPQ         R8, DI
@@ -15053,9 +15132,9 @@ L6:
 	JLT          L6
 
 L5:
-	VPAND     constants<>+608(SB), Y0, Y2
-	VCMPPD    $0x15, constants<>+672(SB), Y2, Y3
-	VCMPPD    $0x11, constants<>+672(SB), Y2, Y2
+	VPAND     constants<>+576(SB), Y0, Y2
+	VCMPPD    $0x15, constants<>+640(SB), Y2, Y3
+	VCMPPD    $0x11, constants<>+640(SB), Y2, Y2
 	VMOVMSKPD Y3, AX
 	ANDQ      $+1, AX
 	CMPQ      AX, $+0
@@ -15168,50 +15247,50 @@ DATA constants<>+352(SB)/8, $0x7f8000007f800000
 DATA constants<>+360(SB)/8, $0x7f8000007f800000
 DATA constants<>+368(SB)/8, $0x7f8000007f800000
 DATA constants<>+376(SB)/8, $0x7f8000007f800000
-DATA constants<>+384(SB)/8, $0xffffffffffffffff
-DATA constants<>+392(SB)/8, $0xffffffffffffffff
-DATA constants<>+400(SB)/8, $0xffffffffffffffff
-DATA constants<>+408(SB)/8, $0xffffffffffffffff
-DATA constants<>+416(SB)/8, $0x0000000000000000
-DATA constants<>+424(SB)/8, $0x0000000000000001
-DATA constants<>+432(SB)/8, $0x0000000000000002
-DATA constants<>+440(SB)/8, $0x0000000000000003
-DATA constants<>+448(SB)/8, $0x0000000000000004
-DATA constants<>+456(SB)/8, $0x0000000000000005
-DATA constants<>+464(SB)/8, $0x0000000000000006
-DATA constants<>+472(SB)/8, $0x0000000000000007
-DATA constants<>+480(SB)/8, $0x0000000000000000
-DATA constants<>+488(SB)/8, $0x0000000000000001
-DATA constants<>+496(SB)/8, $0x0000000000000002
-DATA constants<>+504(SB)/8, $0x0000000000000003
-DATA constants<>+512(SB)/8, $0x0000000000000007
-DATA constants<>+520(SB)/8, $0x0000000000000006
-DATA constants<>+528(SB)/8, $0x0000000000000005
-DATA constants<>+536(SB)/8, $0x0000000000000004
-DATA constants<>+544(SB)/8, $0x0000000000000003
-DATA constants<>+552(SB)/8, $0x0000000000000002
-DATA constants<>+560(SB)/8, $0x0000000000000001
-DATA constants<>+568(SB)/8, $0x0000000000000000
-DATA constants<>+576(SB)/8, $0x3ff0000000000000
-DATA constants<>+584(SB)/8, $0x3ff0000000000000
-DATA constants<>+592(SB)/8, $0x3ff0000000000000
-DATA constants<>+600(SB)/8, $0x3ff0000000000000
-DATA constants<>+608(SB)/8, $0x7fffffffffffffff
-DATA constants<>+616(SB)/8, $0x7fffffffffffffff
-DATA constants<>+624(SB)/8, $0x7fffffffffffffff
-DATA constants<>+632(SB)/8, $0x7fffffffffffffff
-DATA constants<>+640(SB)/8, $0x0010000000000000
-DATA constants<>+648(SB)/8, $0x0010000000000000
-DATA constants<>+656(SB)/8, $0x0010000000000000
-DATA constants<>+664(SB)/8, $0x0010000000000000
-DATA constants<>+672(SB)/8, $0x7ff0000000000000
-DATA constants<>+680(SB)/8, $0x7ff0000000000000
-DATA constants<>+688(SB)/8, $0x7ff0000000000000
-DATA constants<>+696(SB)/8, $0x7ff0000000000000
-DATA constants<>+704(SB)/8, $0x8000000080000000
-DATA constants<>+712(SB)/8, $0x8000000080000000
-DATA constants<>+720(SB)/8, $0x8000000080000000
-DATA constants<>+728(SB)/8, $0x8000000080000000
+DATA constants<>+384(SB)/8, $0x0000000000000000
+DATA constants<>+392(SB)/8, $0x0000000000000001
+DATA constants<>+400(SB)/8, $0x0000000000000002
+DATA constants<>+408(SB)/8, $0x0000000000000003
+DATA constants<>+416(SB)/8, $0x0000000000000004
+DATA constants<>+424(SB)/8, $0x0000000000000005
+DATA constants<>+432(SB)/8, $0x0000000000000006
+DATA constants<>+440(SB)/8, $0x0000000000000007
+DATA constants<>+448(SB)/8, $0x0000000000000000
+DATA constants<>+456(SB)/8, $0x0000000000000001
+DATA constants<>+464(SB)/8, $0x0000000000000002
+DATA constants<>+472(SB)/8, $0x0000000000000003
+DATA constants<>+480(SB)/8, $0x0000000000000007
+DATA constants<>+488(SB)/8, $0x0000000000000006
+DATA constants<>+496(SB)/8, $0x0000000000000005
+DATA constants<>+504(SB)/8, $0x0000000000000004
+DATA constants<>+512(SB)/8, $0x0000000000000003
+DATA constants<>+520(SB)/8, $0x0000000000000002
+DATA constants<>+528(SB)/8, $0x0000000000000001
+DATA constants<>+536(SB)/8, $0x0000000000000000
+DATA constants<>+544(SB)/8, $0x3ff0000000000000
+DATA constants<>+552(SB)/8, $0x3ff0000000000000
+DATA constants<>+560(SB)/8, $0x3ff0000000000000
+DATA constants<>+568(SB)/8, $0x3ff0000000000000
+DATA constants<>+576(SB)/8, $0x7fffffffffffffff
+DATA constants<>+584(SB)/8, $0x7fffffffffffffff
+DATA constants<>+592(SB)/8, $0x7fffffffffffffff
+DATA constants<>+600(SB)/8, $0x7fffffffffffffff
+DATA constants<>+608(SB)/8, $0x0010000000000000
+DATA constants<>+616(SB)/8, $0x0010000000000000
+DATA constants<>+624(SB)/8, $0x0010000000000000
+DATA constants<>+632(SB)/8, $0x0010000000000000
+DATA constants<>+640(SB)/8, $0x7ff0000000000000
+DATA constants<>+648(SB)/8, $0x7ff0000000000000
+DATA constants<>+656(SB)/8, $0x7ff0000000000000
+DATA constants<>+664(SB)/8, $0x7ff0000000000000
+DATA constants<>+672(SB)/8, $0x8000000080000000
+DATA constants<>+680(SB)/8, $0x8000000080000000
+DATA constants<>+688(SB)/8, $0x8000000080000000
+DATA constants<>+696(SB)/8, $0x8000000080000000
+DATA constants<>+704(SB)/8, $0xffffffffffffffff
+DATA constants<>+712(SB)/8, $0xffffffffffffffff
+DATA constants<>+720(SB)/8, $0xffffffffffffffff
+DATA constants<>+728(SB)/8, $0xffffffffffffffff
 DATA constants<>+736(SB)/8, $0x8000000000000000
 DATA constants<>+744(SB)/8, $0x8000000000000000
 DATA constants<>+752(SB)/8, $0x8000000000000000

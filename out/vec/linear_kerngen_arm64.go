@@ -14,7 +14,7 @@ func kerngen_Polynomial_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kern
 // kerngen_Polynomial_2float32_neon_c12 is loop 2 as neon: line 11 in 12 chains of 4 lanes, unaligned, scalar tail.
 //
 //go:noescape
-func kerngen_Polynomial_2float32_neon_c12(count_0 int64, r_1 float32, j_2 int64, coef_3 kerngenPointer, v_4 float32) (done int64, carried1 float32)
+func kerngen_Polynomial_2float32_neon_c12(count_0 int64, r_1 float32, j_2 int64, coef_3 kerngenPointer, v_4 float32, value_5 bool) (done int64, carried1 float32)
 
 // kerngen_Polynomial_1float64_neon_c12 is loop 1 as neon: line 8 in 12 chains of 2 lanes, unaligned, overlapped tail.
 //
@@ -24,7 +24,7 @@ func kerngen_Polynomial_1float64_neon_c12(count_0 int64, index_1 int64, x_2 kern
 // kerngen_Polynomial_2float64_neon_c12 is loop 2 as neon: line 11 in 12 chains of 2 lanes, unaligned, scalar tail.
 //
 //go:noescape
-func kerngen_Polynomial_2float64_neon_c12(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
+func kerngen_Polynomial_2float64_neon_c12(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64)
 
 const kerngen_Convolve_has_arm64 = true
 

@@ -432,8 +432,8 @@ L33:
 L29:
 	B L27
 
-// func kerngen_Polynomial_2float32_neon_c12(count_0 int64, r_1 float32, j_2 int64, coef_3 kerngenPointer, v_4 float32) (done int64, carried1 float32)
-TEXT ·kerngen_Polynomial_2float32_neon_c12(SB), $24-52
+// func kerngen_Polynomial_2float32_neon_c12(count_0 int64, r_1 float32, j_2 int64, coef_3 kerngenPointer, v_4 float32, value_5 bool) (done int64, carried1 float32)
+TEXT ·kerngen_Polynomial_2float32_neon_c12(SB), $56-52
 	// line 11 in 12 chains of 4 lanes, unaligned, scalar tail
 	MOVD $constants<>(SB), R17
 	FMOVS v_4+32(FP), F0
@@ -443,75 +443,80 @@ TEXT ·kerngen_Polynomial_2float32_neon_c12(SB), $24-52
 	FMOVQ 32(R17), F3
 	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
 	WORD $0x6e21dc24 // fmul v4.4s, v1.4s, v1.4s
-	FMOVQ 48(R17), F5
-	WORD $0x6e621c05 // bsl v5.16b, v0.16b, v2.16b
-	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
-	FMOVQ 64(R17), F5
-	WORD $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
-	WORD $0x6e25dc62 // fmul v2.4s, v3.4s, v5.4s
-	MOVD count_0+0(FP), R0
-	ADD $-47, R0, R1
-	MOVD coef_3+24(FP), R2
-	MOVD j_2+16(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD $0, R4
+	MOVBU value_5+36(FP), R0
+	NEG R0, R1
+	MOVW R1, R1
+	WORD $0x4e040c25 // dup v5.4s, w1
+	FMOVQ F5, 16(RSP)
+	FMOVQ 48(R17), F6
+	WORD $0x6e621c06 // bsl v6.16b, v0.16b, v2.16b
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	FMOVQ 64(R17), F6
+	WORD $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
+	WORD $0x6e26dc62 // fmul v2.4s, v3.4s, v6.4s
+	MOVD count_0+0(FP), R1
+	ADD $-47, R1, R2
+	MOVD coef_3+24(FP), R3
+	MOVD j_2+16(FP), R4
+	ADD R4<<2, R3, R3
+	MOVD $0, R5
 	FMOVS r_1+8(FP), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	MOVD $-4, R3
+	MOVD $-4, R4
 	FMOVQ 80(R17), F3
-	CMP R1, R4
+	CMP R2, R5
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
 	// 12 chains of 4 lanes
-	FMOVQ F5, 16(RSP)
+	FMOVQ F5, 48(RSP)
 	// r = r*v + coef[j]
-	MUL R3, R4, R5
-	ADD R2, R5, R5
-	FMOVQ -12(R5), F6
+	MUL R4, R5, R6
+	ADD R3, R6, R6
+	FMOVQ -12(R6), F6
 	FMOVQ 96(R17), F7
 	WORD $0x4e0700c6 // tbl v6.16b, {v6.16b}, v7.16b
-	FMOVQ -28(R5), F8
+	FMOVQ -28(R6), F8
 	WORD $0x4e070108 // tbl v8.16b, {v8.16b}, v7.16b
-	FMOVQ -44(R5), F9
+	FMOVQ -44(R6), F9
 	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
-	FMOVQ -60(R5), F10
+	FMOVQ -60(R6), F10
 	WORD $0x4e07014a // tbl v10.16b, {v10.16b}, v7.16b
 	WORD $0x6e0660cb // ext v11.16b, v6.16b, v6.16b, #12
-	FMOVQ -76(R5), F12
+	FMOVQ -76(R6), F12
 	WORD $0x4e07018c // tbl v12.16b, {v12.16b}, v7.16b
 	WORD $0x6e08610d // ext v13.16b, v8.16b, v8.16b, #12
-	FMOVQ -92(R5), F14
+	FMOVQ -92(R6), F14
 	WORD $0x4e0701ce // tbl v14.16b, {v14.16b}, v7.16b
 	WORD $0x6e09612f // ext v15.16b, v9.16b, v9.16b, #12
-	FMOVQ -108(R5), F16
+	FMOVQ -108(R6), F16
 	WORD $0x4e070210 // tbl v16.16b, {v16.16b}, v7.16b
 	WORD $0x6e0a6151 // ext v17.16b, v10.16b, v10.16b, #12
-	FMOVQ -124(R5), F18
+	FMOVQ -124(R6), F18
 	WORD $0x4e070252 // tbl v18.16b, {v18.16b}, v7.16b
 	VMOV V6.B16, V19.B16
 	WORD $0x4e20cd73 // fmla v19.4s, v11.4s, v0.4s
 	WORD $0x6e0c618b // ext v11.16b, v12.16b, v12.16b, #12
-	FMOVQ -140(R5), F20
+	FMOVQ -140(R6), F20
 	WORD $0x4e070294 // tbl v20.16b, {v20.16b}, v7.16b
 	VMOV V8.B16, V21.B16
 	WORD $0x4e20cdb5 // fmla v21.4s, v13.4s, v0.4s
 	WORD $0x6e0e61cd // ext v13.16b, v14.16b, v14.16b, #12
-	FMOVQ -156(R5), F22
+	FMOVQ -156(R6), F22
 	WORD $0x4e0702d6 // tbl v22.16b, {v22.16b}, v7.16b
 	VMOV V9.B16, V23.B16
 	WORD $0x4e20cdf7 // fmla v23.4s, v15.4s, v0.4s
 	WORD $0x6e10620f // ext v15.16b, v16.16b, v16.16b, #12
-	FMOVQ -172(R5), F24
+	FMOVQ -172(R6), F24
 	WORD $0x4e070318 // tbl v24.16b, {v24.16b}, v7.16b
 	VMOV V10.B16, V25.B16
 	WORD $0x4e20ce39 // fmla v25.4s, v17.4s, v0.4s
 	WORD $0x6e126251 // ext v17.16b, v18.16b, v18.16b, #12
 	VMOV V12.B16, V26.B16
 	WORD $0x4e20cd7a // fmla v26.4s, v11.4s, v0.4s
-	FMOVQ -188(R5), F11
+	FMOVQ -188(R6), F11
 	WORD $0x4e07016b // tbl v11.16b, {v11.16b}, v7.16b
 	WORD $0x6e14629b // ext v27.16b, v20.16b, v20.16b, #12
 	VMOV V14.B16, V28.B16
@@ -602,6 +607,7 @@ L2:
 	WORD $0x4e1c071c // dup v28.4s, v24.s[3]
 	FMOVQ 112(R17), F29
 	WORD $0x6e681e3d // bsl v29.16b, v17.16b, v8.16b
+	FMOVQ F29, 32(RSP)
 	WORD $0x4e1c0748 // dup v8.4s, v26.s[3]
 	WORD $0x6ee31d6f // bif v15.16b, v11.16b, v3.16b
 	WORD $0x4e1c076b // dup v11.4s, v27.s[3]
@@ -618,8 +624,10 @@ L2:
 	WORD $0x6eb0e640 // fcmgt v0.4s, v18.4s, v16.4s
 	FMOVQ 144(R17), F3
 	WORD $0x6e23e610 // fcmge v16.4s, v16.4s, v3.4s
-	VMOV V15.B16, V5.B16
-	WORD $0x4e21cce5 // fmla v5.4s, v7.4s, v1.4s
+	FMOVQ 16(RSP), F5
+	WORD $0x4e2d1cad // and v13.16b, v5.16b, v13.16b
+	VMOV V15.B16, V29.B16
+	WORD $0x4e21ccfd // fmla v29.4s, v7.4s, v1.4s
 	FMOVQ 112(R17), F7
 	WORD $0x6e691e27 // bsl v7.16b, v17.16b, v9.16b
 	WORD $0x4e24ceb7 // fmla v23.4s, v21.4s, v4.4s
@@ -631,9 +639,10 @@ L2:
 	WORD $0x4e1c04f1 // dup v17.4s, v7.s[3]
 	WORD $0x4e601d20 // bic v0.16b, v9.16b, v0.16b
 	FMOVQ 112(R17), F9
-	WORD $0x6e6f1ca9 // bsl v9.16b, v5.16b, v15.16b
+	WORD $0x6e6f1fa9 // bsl v9.16b, v29.16b, v15.16b
 	WORD $0x6eade64f // fcmgt v15.4s, v18.4s, v13.4s
 	WORD $0x6e23e5ad // fcmge v13.4s, v13.4s, v3.4s
+	WORD $0x4e301cb0 // and v16.16b, v5.16b, v16.16b
 	WORD $0x4e24cef9 // fmla v25.4s, v23.4s, v4.4s
 	WORD $0x4e22ceec // fmla v12.4s, v23.4s, v2.4s
 	WORD $0x4ea0f953 // fabs v19.4s, v10.4s
@@ -643,6 +652,7 @@ L2:
 	WORD $0x4e1c0530 // dup v16.4s, v9.s[3]
 	WORD $0x6eb3e655 // fcmgt v21.4s, v18.4s, v19.4s
 	WORD $0x6e23e673 // fcmge v19.4s, v19.4s, v3.4s
+	WORD $0x4e2a1caa // and v10.16b, v5.16b, v10.16b
 	WORD $0x4e6f1dad // bic v13.16b, v13.16b, v15.16b
 	WORD $0x4e24cf2e // fmla v14.4s, v25.4s, v4.4s
 	WORD $0x4e22cf34 // fmla v20.4s, v25.4s, v2.4s
@@ -652,6 +662,7 @@ L2:
 	WORD $0x4eaa1e6a // orr v10.16b, v19.16b, v10.16b
 	WORD $0x6eafe653 // fcmgt v19.4s, v18.4s, v15.4s
 	WORD $0x6e23e5ef // fcmge v15.4s, v15.4s, v3.4s
+	WORD $0x4e2c1cac // and v12.16b, v5.16b, v12.16b
 	WORD $0x4e751d4a // bic v10.16b, v10.16b, v21.16b
 	WORD $0x4e24cdc6 // fmla v6.4s, v14.4s, v4.4s
 	WORD $0x4e22cdd6 // fmla v22.4s, v14.4s, v2.4s
@@ -661,6 +672,7 @@ L2:
 	WORD $0x4eac1dec // orr v12.16b, v15.16b, v12.16b
 	WORD $0x6eaee64f // fcmgt v15.4s, v18.4s, v14.4s
 	WORD $0x6e23e5ce // fcmge v14.4s, v14.4s, v3.4s
+	WORD $0x4e341cb4 // and v20.16b, v5.16b, v20.16b
 	WORD $0x4e731d8c // bic v12.16b, v12.16b, v19.16b
 	WORD $0x4e24ccdc // fmla v28.4s, v6.4s, v4.4s
 	WORD $0x4e22ccd8 // fmla v24.4s, v6.4s, v2.4s
@@ -670,6 +682,7 @@ L2:
 	WORD $0x4eb41dce // orr v14.16b, v14.16b, v20.16b
 	WORD $0x6ea6e654 // fcmgt v20.4s, v18.4s, v6.4s
 	WORD $0x6e23e4c6 // fcmge v6.4s, v6.4s, v3.4s
+	WORD $0x4e331cb3 // and v19.16b, v5.16b, v19.16b
 	WORD $0x4e6f1dce // bic v14.16b, v14.16b, v15.16b
 	WORD $0x4e24cf88 // fmla v8.4s, v28.4s, v4.4s
 	WORD $0x4e22cf9a // fmla v26.4s, v28.4s, v2.4s
@@ -679,6 +692,7 @@ L2:
 	WORD $0x4eb31cc6 // orr v6.16b, v6.16b, v19.16b
 	WORD $0x6eafe653 // fcmgt v19.4s, v18.4s, v15.4s
 	WORD $0x6e23e5ef // fcmge v15.4s, v15.4s, v3.4s
+	WORD $0x4e351cb5 // and v21.16b, v5.16b, v21.16b
 	WORD $0x4e741cc6 // bic v6.16b, v6.16b, v20.16b
 	WORD $0x4e24cd0b // fmla v11.4s, v8.4s, v4.4s
 	WORD $0x4e22cd1b // fmla v27.4s, v8.4s, v2.4s
@@ -688,36 +702,41 @@ L2:
 	WORD $0x4eb51def // orr v15.16b, v15.16b, v21.16b
 	WORD $0x6ea8e655 // fcmgt v21.4s, v18.4s, v8.4s
 	WORD $0x6e23e508 // fcmge v8.4s, v8.4s, v3.4s
+	WORD $0x4e341cb4 // and v20.16b, v5.16b, v20.16b
 	WORD $0x4e731def // bic v15.16b, v15.16b, v19.16b
 	WORD $0x4e24cd7f // fmla v31.4s, v11.4s, v4.4s
-	WORD $0x4e22cd7d // fmla v29.4s, v11.4s, v2.4s
+	FMOVQ 32(RSP), F19
+	WORD $0x4e22cd73 // fmla v19.4s, v11.4s, v2.4s
 	WORD $0x4ea0fb6b // fabs v11.4s, v27.4s
-	WORD $0x4e3ee773 // fcmeq v19.4s, v27.4s, v30.4s
+	WORD $0x4e3ee776 // fcmeq v22.4s, v27.4s, v30.4s
 	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
 	WORD $0x4eb41d08 // orr v8.16b, v8.16b, v20.16b
 	WORD $0x4e2f1c00 // and v0.16b, v0.16b, v15.16b
 	WORD $0x6eabe64f // fcmgt v15.4s, v18.4s, v11.4s
 	WORD $0x6e23e56b // fcmge v11.4s, v11.4s, v3.4s
+	WORD $0x4e361cb4 // and v20.16b, v5.16b, v22.16b
 	WORD $0x4e751d08 // bic v8.16b, v8.16b, v21.16b
 	WORD $0x4e24cff1 // fmla v17.4s, v31.4s, v4.4s
 	WORD $0x4e22cfe7 // fmla v7.4s, v31.4s, v2.4s
-	WORD $0x4ea0fbb4 // fabs v20.4s, v29.4s
-	WORD $0x4e3ee7b5 // fcmeq v21.4s, v29.4s, v30.4s
+	WORD $0x4ea0fa75 // fabs v21.4s, v19.4s
+	WORD $0x4e3ee673 // fcmeq v19.4s, v19.4s, v30.4s
 	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x4eb31d6b // orr v11.16b, v11.16b, v19.16b
+	WORD $0x4eb41d6b // orr v11.16b, v11.16b, v20.16b
 	WORD $0x4e281da8 // and v8.16b, v13.16b, v8.16b
-	WORD $0x6eb4e64d // fcmgt v13.4s, v18.4s, v20.4s
-	WORD $0x6e23e693 // fcmge v19.4s, v20.4s, v3.4s
+	WORD $0x6eb5e64d // fcmgt v13.4s, v18.4s, v21.4s
+	WORD $0x6e23e6b4 // fcmge v20.4s, v21.4s, v3.4s
+	WORD $0x4e331cb3 // and v19.16b, v5.16b, v19.16b
 	WORD $0x4e6f1d6b // bic v11.16b, v11.16b, v15.16b
 	WORD $0x4e22ce29 // fmla v9.4s, v17.4s, v2.4s
 	WORD $0x4ea0f8ef // fabs v15.4s, v7.4s
 	WORD $0x4e3ee4e7 // fcmeq v7.4s, v7.4s, v30.4s
 	WORD $0x4e24ce30 // fmla v16.4s, v17.4s, v4.4s
 	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4eb51e71 // orr v17.16b, v19.16b, v21.16b
+	WORD $0x4eb31e91 // orr v17.16b, v20.16b, v19.16b
 	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
 	WORD $0x6eafe64b // fcmgt v11.4s, v18.4s, v15.4s
 	WORD $0x6e23e5ef // fcmge v15.4s, v15.4s, v3.4s
+	WORD $0x4e271ca7 // and v7.16b, v5.16b, v7.16b
 	WORD $0x4e6d1e2d // bic v13.16b, v17.16b, v13.16b
 	WORD $0x4ea0f931 // fabs v17.4s, v9.4s
 	WORD $0x4e3ee529 // fcmeq v9.4s, v9.4s, v30.4s
@@ -726,6 +745,7 @@ L2:
 	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
 	WORD $0x6eb1e64d // fcmgt v13.4s, v18.4s, v17.4s
 	WORD $0x6e23e62f // fcmge v15.4s, v17.4s, v3.4s
+	WORD $0x4e291ca9 // and v9.16b, v5.16b, v9.16b
 	WORD $0x4e6b1ce7 // bic v7.16b, v7.16b, v11.16b
 	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
 	WORD $0x6e2059ab // mvn v11.16b, v13.16b
@@ -739,26 +759,27 @@ L2:
 	WORD $0x4e201ce0 // and v0.16b, v7.16b, v0.16b
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x6ea0a400 // umaxp v0.4s, v0.4s, v0.4s
-	WORD $0x4e083c05 // umov x5, v0.d[0]
-	CMP $0, R5
+	WORD $0x4e083c06 // umov x6, v0.d[0]
+	CMP $0, R6
 	BNE L3
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $48, R4, R4
+	ADD $48, R5, R5
 	VMOV V16.B16, V5.B16
 	FMOVS v_4+32(FP), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ 80(R17), F3
-	CMP R1, R4
+	CMP R2, R5
 	BLT L2
 
 L1:
-	ADD $-3, R0, R1
+	ADD $-3, R1, R2
 	FMOVQ 112(R17), F6
 	FMOVQ 128(R17), F7
 	FMOVQ 144(R17), F8
 	WORD $0x6f00e409 // movi v9.2d, #0
-	FMOVQ 96(R17), F10
-	CMP R1, R4
+	FMOVQ 16(RSP), F10
+	FMOVQ 96(R17), F11
+	CMP R2, R5
 	BGE L4
 	NOP
 	PCALIGN $16
@@ -766,84 +787,94 @@ L1:
 L5:
 	// 1 chain
 	// r = r*v + coef[j]
-	MUL R3, R4, R5
-	ADD R5, R2, R5
-	FMOVQ -12(R5), F11
-	WORD $0x4e0a016b // tbl v11.16b, {v11.16b}, v10.16b
-	WORD $0x6e0b616c // ext v12.16b, v11.16b, v11.16b, #12
-	VMOV V11.B16, V13.B16
-	WORD $0x4e20cd8d // fmla v13.4s, v12.4s, v0.4s
-	WORD $0x6ee31d6d // bif v13.16b, v11.16b, v3.16b
-	WORD $0x6e0d41ab // ext v11.16b, v13.16b, v13.16b, #8
+	MUL R4, R5, R6
+	ADD R6, R3, R6
+	FMOVQ -12(R6), F12
+	WORD $0x4e0b018c // tbl v12.16b, {v12.16b}, v11.16b
+	WORD $0x6e0c618d // ext v13.16b, v12.16b, v12.16b, #12
+	VMOV V12.B16, V14.B16
+	WORD $0x4e20cdae // fmla v14.4s, v13.4s, v0.4s
+	WORD $0x6ee31d8e // bif v14.16b, v12.16b, v3.16b
+	WORD $0x6e0e41cc // ext v12.16b, v14.16b, v14.16b, #8
+	VMOV V14.B16, V13.B16
+	WORD $0x4e21cd8d // fmla v13.4s, v12.4s, v1.4s
+	WORD $0x6ee61dcd // bif v13.16b, v14.16b, v6.16b
 	VMOV V13.B16, V12.B16
-	WORD $0x4e21cd6c // fmla v12.4s, v11.4s, v1.4s
-	WORD $0x6ee61dac // bif v12.16b, v13.16b, v6.16b
-	VMOV V12.B16, V11.B16
-	WORD $0x4e22ccab // fmla v11.4s, v5.4s, v2.4s
-	WORD $0x4e1c058c // dup v12.4s, v12.s[3]
-	WORD $0x4e24ccac // fmla v12.4s, v5.4s, v4.4s
-	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
-	WORD $0x4e29e56b // fcmeq v11.4s, v11.4s, v9.4s
-	WORD $0x6eade4ee // fcmgt v14.4s, v7.4s, v13.4s
-	WORD $0x6e28e5ad // fcmge v13.4s, v13.4s, v8.4s
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
-	WORD $0x4e6e1d6b // bic v11.16b, v11.16b, v14.16b
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
-	WORD $0x4e083d65 // umov x5, v11.d[0]
-	CMP $0, R5
+	WORD $0x4e22ccac // fmla v12.4s, v5.4s, v2.4s
+	WORD $0x4e1c05ad // dup v13.4s, v13.s[3]
+	WORD $0x4e24ccad // fmla v13.4s, v5.4s, v4.4s
+	WORD $0x4ea0f98e // fabs v14.4s, v12.4s
+	WORD $0x4e29e58c // fcmeq v12.4s, v12.4s, v9.4s
+	WORD $0x6eaee4ef // fcmgt v15.4s, v7.4s, v14.4s
+	WORD $0x6e28e5ce // fcmge v14.4s, v14.4s, v8.4s
+	WORD $0x4e2c1d4c // and v12.16b, v10.16b, v12.16b
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x4eac1dcc // orr v12.16b, v14.16b, v12.16b
+	WORD $0x4e6f1d8c // bic v12.16b, v12.16b, v15.16b
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
+	WORD $0x4e083d86 // umov x6, v12.d[0]
+	CMP $0, R6
 	BNE L4
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $4, R4, R4
-	VMOV V12.B16, V5.B16
-	CMP R1, R4
+	ADD $4, R5, R5
+	VMOV V13.B16, V5.B16
+	CMP R2, R5
 	BLT L5
 
 L4:
 	FMOVQ 160(R17), F1
-	CMP R0, R4
+	CMP R1, R5
 	BGE L6
 
 L7:
 	// one at a time
-	MUL R3, R4, R1
-	FMOVS (R2)(R1), F2
+	MUL R4, R5, R2
+	FMOVS (R3)(R2), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	WORD $0x4e25cc02 // fmla v2.4s, v0.4s, v5.4s
 	WORD $0x4ea0f843 // fabs v3.4s, v2.4s
 	WORD $0x4e29e444 // fcmeq v4.4s, v2.4s, v9.4s
 	WORD $0x6e28e466 // fcmge v6.4s, v3.4s, v8.4s
 	WORD $0x6ea3e4e3 // fcmgt v3.4s, v7.4s, v3.4s
-	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
 	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
+	WORD $0x4ea6bcc6 // addp v6.4s, v6.4s, v6.4s
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	WORD $0x0e023c85 // umov w5, v4.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x4ea6bcc6 // addp v6.4s, v6.4s, v6.4s
+	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
+	WORD $0x0e023c82 // umov w2, v4.h[0]
+	WORD $0x0e023cc6 // umov w6, v6.h[0]
+	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
+	AND $1, R2, R2
+	WORD $0x0e023c67 // umov w7, v3.h[0]
+	CMP $0, R2
+	CSET NE, R2
+	AND $1, R6, R6
+	CMP $0, R6
+	CSET NE, R6
+	AND R2, R0, R2
+	AND $1, R7, R7
+	ORR R6, R2, R2
+	CMP $0, R7
 	BNE L6
-	AND $1, R5, R1
-	CMP $0, R1
-	BNE L6
-	ADD $1, R4, R4
+	CMP $0, R2
+	BEQ L6
+	ADD $1, R5, R5
 	VMOV V2.B16, V5.B16
-	CMP R0, R4
+	CMP R1, R5
 	BLT L7
 
 L6:
-	MOVD R4, done+40(FP)
+	MOVD R5, done+40(FP)
 	FMOVS F5, carried1+48(FP)
 	RET
 
 L3:
-	FMOVQ 16(RSP), F5
+	FMOVQ 48(RSP), F5
 	FMOVS v_4+32(FP), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ 80(R17), F3
@@ -1179,8 +1210,8 @@ L21:
 	MOVD R8, done+48(FP)
 	RET
 
-// func kerngen_Polynomial_2float64_neon_c12(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64)
-TEXT ·kerngen_Polynomial_2float64_neon_c12(SB), $24-56
+// func kerngen_Polynomial_2float64_neon_c12(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64)
+TEXT ·kerngen_Polynomial_2float64_neon_c12(SB), $40-64
 	// line 11 in 12 chains of 2 lanes, unaligned, scalar tail
 	MOVD $constants<>(SB), R17
 	FMOVD v_4+32(FP), F0
@@ -1189,73 +1220,77 @@ TEXT ·kerngen_Polynomial_2float64_neon_c12(SB), $24-56
 	FMOVQ 192(R17), F2
 	FMOVQ 112(R17), F3
 	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	FMOVQ 208(R17), F4
-	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
-	WORD $0x6e63dc82 // fmul v2.2d, v4.2d, v3.2d
-	MOVD count_0+0(FP), R0
-	ADD $-23, R0, R1
-	MOVD coef_3+24(FP), R2
-	MOVD j_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD $0, R4
+	MOVBU value_5+40(FP), R0
+	NEG R0, R1
+	WORD $0x4e080c24 // dup v4.2d, x1
+	FMOVQ F4, 16(RSP)
+	FMOVQ 208(R17), F5
+	WORD $0x6e621c05 // bsl v5.16b, v0.16b, v2.16b
+	WORD $0x6e63dca2 // fmul v2.2d, v5.2d, v3.2d
+	MOVD count_0+0(FP), R1
+	ADD $-23, R1, R2
+	MOVD coef_3+24(FP), R3
+	MOVD j_2+16(FP), R4
+	ADD R4<<3, R3, R3
+	MOVD $0, R5
 	FMOVD r_1+8(FP), F5
 	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
-	MOVD $-8, R3
+	MOVD $-8, R4
 	FMOVQ 112(R17), F3
 	FMOVQ 224(R17), F4
-	CMP R1, R4
+	CMP R2, R5
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
 	// 12 chains of 2 lanes
-	FMOVQ F5, 16(RSP)
+	FMOVQ F5, 32(RSP)
 	// r = r*v + coef[j]
-	MUL R3, R4, R5
-	ADD R2, R5, R5
-	FMOVQ -8(R5), F6
+	MUL R4, R5, R6
+	ADD R3, R6, R6
+	FMOVQ -8(R6), F6
 	FMOVQ 240(R17), F7
 	WORD $0x4e0700c6 // tbl v6.16b, {v6.16b}, v7.16b
-	FMOVQ -24(R5), F8
+	FMOVQ -24(R6), F8
 	WORD $0x4e070108 // tbl v8.16b, {v8.16b}, v7.16b
-	FMOVQ -40(R5), F9
+	FMOVQ -40(R6), F9
 	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
-	FMOVQ -56(R5), F10
+	FMOVQ -56(R6), F10
 	WORD $0x4e07014a // tbl v10.16b, {v10.16b}, v7.16b
 	WORD $0x6e0640cb // ext v11.16b, v6.16b, v6.16b, #8
-	FMOVQ -72(R5), F12
+	FMOVQ -72(R6), F12
 	WORD $0x4e07018c // tbl v12.16b, {v12.16b}, v7.16b
 	WORD $0x6e08410d // ext v13.16b, v8.16b, v8.16b, #8
-	FMOVQ -88(R5), F14
+	FMOVQ -88(R6), F14
 	WORD $0x4e0701ce // tbl v14.16b, {v14.16b}, v7.16b
 	WORD $0x6e09412f // ext v15.16b, v9.16b, v9.16b, #8
-	FMOVQ -104(R5), F16
+	FMOVQ -104(R6), F16
 	WORD $0x4e070210 // tbl v16.16b, {v16.16b}, v7.16b
 	WORD $0x6e0a4151 // ext v17.16b, v10.16b, v10.16b, #8
-	FMOVQ -120(R5), F18
+	FMOVQ -120(R6), F18
 	WORD $0x4e070252 // tbl v18.16b, {v18.16b}, v7.16b
 	VMOV V6.B16, V19.B16
 	WORD $0x4e60cd73 // fmla v19.2d, v11.2d, v0.2d
 	WORD $0x6e0c418b // ext v11.16b, v12.16b, v12.16b, #8
-	FMOVQ -136(R5), F20
+	FMOVQ -136(R6), F20
 	WORD $0x4e070294 // tbl v20.16b, {v20.16b}, v7.16b
 	VMOV V8.B16, V21.B16
 	WORD $0x4e60cdb5 // fmla v21.2d, v13.2d, v0.2d
 	WORD $0x6e0e41cd // ext v13.16b, v14.16b, v14.16b, #8
-	FMOVQ -152(R5), F22
+	FMOVQ -152(R6), F22
 	WORD $0x4e0702d6 // tbl v22.16b, {v22.16b}, v7.16b
 	VMOV V9.B16, V23.B16
 	WORD $0x4e60cdf7 // fmla v23.2d, v15.2d, v0.2d
 	WORD $0x6e10420f // ext v15.16b, v16.16b, v16.16b, #8
-	FMOVQ -168(R5), F24
+	FMOVQ -168(R6), F24
 	WORD $0x4e070318 // tbl v24.16b, {v24.16b}, v7.16b
 	VMOV V10.B16, V25.B16
 	WORD $0x4e60ce39 // fmla v25.2d, v17.2d, v0.2d
 	WORD $0x6e124251 // ext v17.16b, v18.16b, v18.16b, #8
 	VMOV V12.B16, V26.B16
 	WORD $0x4e60cd7a // fmla v26.2d, v11.2d, v0.2d
-	FMOVQ -184(R5), F11
+	FMOVQ -184(R6), F11
 	WORD $0x4e07016b // tbl v11.16b, {v11.16b}, v7.16b
 	WORD $0x6e14429b // ext v27.16b, v20.16b, v20.16b, #8
 	VMOV V14.B16, V28.B16
@@ -1307,6 +1342,8 @@ L2:
 	WORD $0x6efbe48a // fcmgt v10.2d, v4.2d, v27.2d
 	FMOVQ 256(R17), F18
 	WORD $0x6e72e77b // fcmge v27.2d, v27.2d, v18.2d
+	FMOVQ 16(RSP), F0
+	WORD $0x4e331c13 // and v19.16b, v0.16b, v19.16b
 	WORD $0x4e61cd8d // fmla v13.2d, v12.2d, v1.2d
 	WORD $0x6e20594a // mvn v10.16b, v10.16b
 	WORD $0x4eb31f73 // orr v19.16b, v27.16b, v19.16b
@@ -1317,6 +1354,7 @@ L2:
 	WORD $0x4e6a1e6a // bic v10.16b, v19.16b, v10.16b
 	WORD $0x6eebe493 // fcmgt v19.2d, v4.2d, v11.2d
 	WORD $0x6e72e56b // fcmge v11.2d, v11.2d, v18.2d
+	WORD $0x4e2c1c0c // and v12.16b, v0.16b, v12.16b
 	WORD $0x4e61cdae // fmla v14.2d, v13.2d, v1.2d
 	WORD $0x4e1804b5 // dup v21.2d, v5.d[1]
 	WORD $0x4e62cdb9 // fmla v25.2d, v13.2d, v2.2d
@@ -1326,6 +1364,7 @@ L2:
 	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
 	WORD $0x6eede48c // fcmgt v12.2d, v4.2d, v13.2d
 	WORD $0x6e72e5ad // fcmge v13.2d, v13.2d, v18.2d
+	WORD $0x4e371c17 // and v23.16b, v0.16b, v23.16b
 	WORD $0x4e731d6b // bic v11.16b, v11.16b, v19.16b
 	WORD $0x4e61cdcf // fmla v15.2d, v14.2d, v1.2d
 	WORD $0x4e62cdda // fmla v26.2d, v14.2d, v2.2d
@@ -1335,6 +1374,7 @@ L2:
 	WORD $0x4eb71dad // orr v13.16b, v13.16b, v23.16b
 	WORD $0x6eeee497 // fcmgt v23.2d, v4.2d, v14.2d
 	WORD $0x6e72e5ce // fcmge v14.2d, v14.2d, v18.2d
+	WORD $0x4e331c13 // and v19.16b, v0.16b, v19.16b
 	WORD $0x4e6c1dac // bic v12.16b, v13.16b, v12.16b
 	WORD $0x4e61cdf0 // fmla v16.2d, v15.2d, v1.2d
 	WORD $0x4e62cdfc // fmla v28.2d, v15.2d, v2.2d
@@ -1344,6 +1384,7 @@ L2:
 	WORD $0x4eb31dce // orr v14.16b, v14.16b, v19.16b
 	WORD $0x6eede493 // fcmgt v19.2d, v4.2d, v13.2d
 	WORD $0x6e72e5ad // fcmge v13.2d, v13.2d, v18.2d
+	WORD $0x4e2f1c0f // and v15.16b, v0.16b, v15.16b
 	WORD $0x4e771dce // bic v14.16b, v14.16b, v23.16b
 	WORD $0x4e61ce11 // fmla v17.2d, v16.2d, v1.2d
 	WORD $0x4e62ce1d // fmla v29.2d, v16.2d, v2.2d
@@ -1353,6 +1394,7 @@ L2:
 	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
 	WORD $0x6ef0e48f // fcmgt v15.2d, v4.2d, v16.2d
 	WORD $0x6e72e610 // fcmge v16.2d, v16.2d, v18.2d
+	WORD $0x4e371c17 // and v23.16b, v0.16b, v23.16b
 	WORD $0x4e731dad // bic v13.16b, v13.16b, v19.16b
 	WORD $0x4e61ce34 // fmla v20.2d, v17.2d, v1.2d
 	WORD $0x4e62ce3e // fmla v30.2d, v17.2d, v2.2d
@@ -1362,6 +1404,7 @@ L2:
 	WORD $0x4eb71e10 // orr v16.16b, v16.16b, v23.16b
 	WORD $0x6ef1e497 // fcmgt v23.2d, v4.2d, v17.2d
 	WORD $0x6e72e631 // fcmge v17.2d, v17.2d, v18.2d
+	WORD $0x4e331c13 // and v19.16b, v0.16b, v19.16b
 	WORD $0x4e6f1e0f // bic v15.16b, v16.16b, v15.16b
 	WORD $0x4e61ce96 // fmla v22.2d, v20.2d, v1.2d
 	WORD $0x4e62ce86 // fmla v6.2d, v20.2d, v2.2d
@@ -1371,6 +1414,7 @@ L2:
 	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
 	WORD $0x6ef0e493 // fcmgt v19.2d, v4.2d, v16.2d
 	WORD $0x6e72e610 // fcmge v16.2d, v16.2d, v18.2d
+	WORD $0x4e341c14 // and v20.16b, v0.16b, v20.16b
 	WORD $0x4e771e31 // bic v17.16b, v17.16b, v23.16b
 	WORD $0x4e61ced8 // fmla v24.2d, v22.2d, v1.2d
 	WORD $0x4e62cec8 // fmla v8.2d, v22.2d, v2.2d
@@ -1381,6 +1425,7 @@ L2:
 	WORD $0x4e311d4a // and v10.16b, v10.16b, v17.16b
 	WORD $0x6ef6e491 // fcmgt v17.2d, v4.2d, v22.2d
 	WORD $0x6e72e6d4 // fcmge v20.2d, v22.2d, v18.2d
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
 	WORD $0x4e731e10 // bic v16.16b, v16.16b, v19.16b
 	WORD $0x4e61cf07 // fmla v7.2d, v24.2d, v1.2d
 	WORD $0x4e62cf09 // fmla v9.2d, v24.2d, v2.2d
@@ -1391,6 +1436,7 @@ L2:
 	WORD $0x4e301d6b // and v11.16b, v11.16b, v16.16b
 	WORD $0x6ef3e490 // fcmgt v16.2d, v4.2d, v19.2d
 	WORD $0x6e72e673 // fcmge v19.2d, v19.2d, v18.2d
+	WORD $0x4e281c08 // and v8.16b, v0.16b, v8.16b
 	WORD $0x4e711cc6 // bic v6.16b, v6.16b, v17.16b
 	WORD $0x4e62cce5 // fmla v5.2d, v7.2d, v2.2d
 	WORD $0x4ee0f931 // fabs v17.2d, v9.2d
@@ -1401,6 +1447,7 @@ L2:
 	WORD $0x4e261d86 // and v6.16b, v12.16b, v6.16b
 	WORD $0x6ef1e48c // fcmgt v12.2d, v4.2d, v17.2d
 	WORD $0x6e72e630 // fcmge v16.2d, v17.2d, v18.2d
+	WORD $0x4e291c09 // and v9.16b, v0.16b, v9.16b
 	WORD $0x4e671d07 // bic v7.16b, v8.16b, v7.16b
 	WORD $0x4ee0f8a8 // fabs v8.2d, v5.2d
 	WORD $0x4e7fe4b1 // fcmeq v17.2d, v5.2d, v31.2d
@@ -1409,10 +1456,11 @@ L2:
 	WORD $0x4e271dc7 // and v7.16b, v14.16b, v7.16b
 	WORD $0x6ee8e48e // fcmgt v14.2d, v4.2d, v8.2d
 	WORD $0x6e72e508 // fcmge v8.2d, v8.2d, v18.2d
+	WORD $0x4e311c10 // and v16.16b, v0.16b, v17.16b
 	WORD $0x4e6c1d29 // bic v9.16b, v9.16b, v12.16b
 	WORD $0x4e271d47 // and v7.16b, v10.16b, v7.16b
 	WORD $0x6e2059ca // mvn v10.16b, v14.16b
-	WORD $0x4eb11d08 // orr v8.16b, v8.16b, v17.16b
+	WORD $0x4eb01d08 // orr v8.16b, v8.16b, v16.16b
 	WORD $0x4e291da9 // and v9.16b, v13.16b, v9.16b
 	WORD $0x4e6a1d08 // bic v8.16b, v8.16b, v10.16b
 	WORD $0x4e291d69 // and v9.16b, v11.16b, v9.16b
@@ -1422,21 +1470,24 @@ L2:
 	WORD $0x4e261d26 // and v6.16b, v9.16b, v6.16b
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	WORD $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
-	WORD $0x4e083cc5 // umov x5, v6.d[0]
-	CMP $0, R5
+	WORD $0x4e083cc6 // umov x6, v6.d[0]
+	CMP $0, R6
 	BNE L3
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $24, R4, R4
+	ADD $24, R5, R5
 	VMOV V21.B16, V5.B16
-	CMP R1, R4
+	FMOVD v_4+32(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	CMP R2, R5
 	BLT L2
 
 L1:
-	ADD $-1, R0, R1
+	ADD $-1, R1, R2
 	FMOVQ 256(R17), F6
 	WORD $0x6f00e407 // movi v7.2d, #0
-	FMOVQ 240(R17), F8
-	CMP R1, R4
+	FMOVQ 16(RSP), F8
+	FMOVQ 240(R17), F9
+	CMP R2, R5
 	BGE L4
 	NOP
 	PCALIGN $16
@@ -1444,78 +1495,89 @@ L1:
 L5:
 	// 1 chain
 	// r = r*v + coef[j]
-	MUL R3, R4, R5
-	ADD R5, R2, R5
-	FMOVQ -8(R5), F9
-	WORD $0x4e080129 // tbl v9.16b, {v9.16b}, v8.16b
-	WORD $0x6e09412a // ext v10.16b, v9.16b, v9.16b, #8
-	VMOV V9.B16, V11.B16
-	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
-	WORD $0x6ee31d2b // bif v11.16b, v9.16b, v3.16b
-	VMOV V11.B16, V9.B16
-	WORD $0x4e62cca9 // fmla v9.2d, v5.2d, v2.2d
-	WORD $0x4e18056a // dup v10.2d, v11.d[1]
-	WORD $0x4e61ccaa // fmla v10.2d, v5.2d, v1.2d
-	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
-	WORD $0x4e67e529 // fcmeq v9.2d, v9.2d, v7.2d
-	WORD $0x6eebe48c // fcmgt v12.2d, v4.2d, v11.2d
-	WORD $0x6e66e56b // fcmge v11.2d, v11.2d, v6.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
-	WORD $0x4e6c1d29 // bic v9.16b, v9.16b, v12.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
-	WORD $0x4e083d25 // umov x5, v9.d[0]
-	CMP $0, R5
+	MUL R4, R5, R6
+	ADD R6, R3, R6
+	FMOVQ -8(R6), F10
+	WORD $0x4e09014a // tbl v10.16b, {v10.16b}, v9.16b
+	WORD $0x6e0a414b // ext v11.16b, v10.16b, v10.16b, #8
+	VMOV V10.B16, V12.B16
+	WORD $0x4e60cd6c // fmla v12.2d, v11.2d, v0.2d
+	WORD $0x6ee31d4c // bif v12.16b, v10.16b, v3.16b
+	VMOV V12.B16, V10.B16
+	WORD $0x4e62ccaa // fmla v10.2d, v5.2d, v2.2d
+	WORD $0x4e18058b // dup v11.2d, v12.d[1]
+	WORD $0x4e61ccab // fmla v11.2d, v5.2d, v1.2d
+	WORD $0x4ee0f94c // fabs v12.2d, v10.2d
+	WORD $0x4e67e54a // fcmeq v10.2d, v10.2d, v7.2d
+	WORD $0x6eece48d // fcmgt v13.2d, v4.2d, v12.2d
+	WORD $0x6e66e58c // fcmge v12.2d, v12.2d, v6.2d
+	WORD $0x4e2a1d0a // and v10.16b, v8.16b, v10.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
+	WORD $0x4e6d1d4a // bic v10.16b, v10.16b, v13.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	WORD $0x4e083d46 // umov x6, v10.d[0]
+	CMP $0, R6
 	BNE L4
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $2, R4, R4
-	VMOV V10.B16, V5.B16
-	CMP R1, R4
+	ADD $2, R5, R5
+	VMOV V11.B16, V5.B16
+	CMP R2, R5
 	BLT L5
 
 L4:
 	FMOVQ 272(R17), F1
-	CMP R0, R4
+	CMP R1, R5
 	BGE L6
 
 L7:
 	// one at a time
-	MUL R3, R4, R1
-	FMOVD (R2)(R1), F2
+	MUL R4, R5, R2
+	FMOVD (R3)(R2), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e65cc02 // fmla v2.2d, v0.2d, v5.2d
 	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
 	WORD $0x4e67e448 // fcmeq v8.2d, v2.2d, v7.2d
 	WORD $0x6e66e469 // fcmge v9.2d, v3.2d, v6.2d
 	WORD $0x6ee3e483 // fcmgt v3.2d, v4.2d, v3.2d
-	WORD $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
 	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
-	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
+	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x4ee8bd08 // addp v8.2d, v8.2d, v8.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
-	WORD $0x0e023d05 // umov w5, v8.h[0]
-	AND $1, R1, R1
-	CMP $0, R1
+	WORD $0x4ee9bd29 // addp v9.2d, v9.2d, v9.2d
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x0e023d02 // umov w2, v8.h[0]
+	WORD $0x0e023d26 // umov w6, v9.h[0]
+	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
+	AND $1, R2, R2
+	WORD $0x0e023c67 // umov w7, v3.h[0]
+	CMP $0, R2
+	CSET NE, R2
+	AND $1, R6, R6
+	CMP $0, R6
+	CSET NE, R6
+	AND R2, R0, R2
+	AND $1, R7, R7
+	ORR R6, R2, R2
+	CMP $0, R7
 	BNE L6
-	AND $1, R5, R1
-	CMP $0, R1
-	BNE L6
-	ADD $1, R4, R4
+	CMP $0, R2
+	BEQ L6
+	ADD $1, R5, R5
 	VMOV V2.B16, V5.B16
-	CMP R0, R4
+	CMP R1, R5
 	BLT L7
 
 L6:
-	MOVD R4, done+40(FP)
-	FMOVD F5, carried1+48(FP)
+	MOVD R5, done+48(FP)
+	FMOVD F5, carried1+56(FP)
 	RET
 
 L3:
-	FMOVQ 16(RSP), F5
+	FMOVQ 32(RSP), F5
+	FMOVD v_4+32(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	B L1
 
 // func kerngen_Convolve_1float32_neon_c12(count_0 int64, index_1 int64, tapsLen_2 int64, taps_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64)

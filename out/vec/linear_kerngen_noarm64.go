@@ -10,7 +10,7 @@ func kerngen_Polynomial_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kern
 	panic("not in this build")
 }
 
-func kerngen_Polynomial_2float32_neon_c12(count_0 int64, r_1 float32, j_2 int64, coef_3 kerngenPointer, v_4 float32) (done int64, carried1 float32) {
+func kerngen_Polynomial_2float32_neon_c12(count_0 int64, r_1 float32, j_2 int64, coef_3 kerngenPointer, v_4 float32, value_5 bool) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
@@ -18,7 +18,7 @@ func kerngen_Polynomial_1float64_neon_c12(count_0 int64, index_1 int64, x_2 kern
 	panic("not in this build")
 }
 
-func kerngen_Polynomial_2float64_neon_c12(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64) (done int64, carried1 float64) {
+func kerngen_Polynomial_2float64_neon_c12(count_0 int64, r_1 float64, j_2 int64, coef_3 kerngenPointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 

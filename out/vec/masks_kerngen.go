@@ -78,9 +78,7 @@ func kerngen_Less[T Float](kgVariant int, dst []bool, x []T, y []T) {
 				}
 				kgWait1 = 1
 			}
-		}
-
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 < 8 {
 				less[T](dst, x, y)
@@ -283,9 +281,7 @@ func kerngen_LessOrEqual[T Float](kgVariant int, dst []bool, x []T, y []T) {
 				}
 				kgWait1 = 1
 			}
-		}
-
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 < 8 {
 				lessOrEqual[T](dst, x, y)
@@ -488,9 +484,7 @@ func kerngen_Equal[T Float](kgVariant int, dst []bool, x []T, y []T) {
 				}
 				kgWait1 = 1
 			}
-		}
-
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 < 8 {
 				equal[T](dst, x, y)
@@ -691,9 +685,7 @@ func kerngen_Above[T Float](kgVariant int, dst []bool, x []T, a T) {
 				}
 				kgWait1 = 1
 			}
-		}
-
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 < 9 {
 				above[T](dst, x, a)
@@ -1016,9 +1008,7 @@ func kerngen_Where[T Float](kgVariant int, dst []T, mask []bool, x []T, y []T) {
 				}
 				kgWait1 = 1
 			}
-		}
-
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 < 9 {
 				where[T](dst, mask, x, y)
@@ -1246,9 +1236,7 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 				}
 				kgWait1 = 1
 			}
-		}
-
-		if kgVariant != 0 && kgVariant != 3 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+		} else if kgVariant != 0 && kgVariant != 3 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 < 23 {
 				return compress[T](dst, mask, x)
@@ -1435,9 +1423,7 @@ func kerngen_Find[T Float](kgVariant int, x []T, a T) int {
 			if kgV1 < 8 {
 				return find[T](x, a)
 			}
-		}
-
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
+		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
 			if kgV1 < 8 {
 				return find[T](x, a)
@@ -1605,9 +1591,7 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 				}
 				kgWait1 = 1
 			}
-		}
-
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 < 31 {
 				gather[T](dst, index, table)

@@ -78,9 +78,7 @@ func kerngen_Sum[T Float](kgVariant int, x []T) (s T) {
 				}
 				kgWait1 = 1
 			}
-		}
-
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
+		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
 			if kgV1 < 16 {
 				return sum[T](x)
@@ -352,9 +350,7 @@ func kerngen_Mean[T Float](kgVariant int, x []T) (s T) {
 				}
 				kgWait1 = 1
 			}
-		}
-
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
+		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
 			if kgV1 < 16 {
 				return mean[T](x)
@@ -629,9 +625,7 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 				}
 				kgWait1 = 1
 			}
-		}
-
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
+		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
 			if kgV1 < 16 {
 				return variance[T](x)
@@ -760,9 +754,7 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 				}
 				kgWait2 = 1
 			}
-		}
-
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex2 < len(x)) {
+		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex2 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex2)
 			if kgV1 < 16 {
 				goto kgPlain2
@@ -1143,9 +1135,7 @@ func kerngen_Min[T Float](kgVariant int, x []T) T {
 				}
 				kgWait1 = 1
 			}
-		}
-
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
+		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
 			if kgV1 < 16 {
 				goto kgPlain1
@@ -1316,9 +1306,7 @@ func kerngen_Max[T Float](kgVariant int, x []T) T {
 				}
 				kgWait1 = 1
 			}
-		}
-
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
+		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
 			if kgV1 < 16 {
 				goto kgPlain1
@@ -1490,9 +1478,7 @@ func kerngen_ArgMin[T Float](kgVariant int, x []T) int {
 				}
 				kgWait1 = 1
 			}
-		}
-
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
+		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
 			if kgV1 < 16 {
 				goto kgPlain1
@@ -1667,9 +1653,7 @@ func kerngen_ArgMax[T Float](kgVariant int, x []T) int {
 				}
 				kgWait1 = 1
 			}
-		}
-
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
+		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
 			if kgV1 < 16 {
 				goto kgPlain1
@@ -1846,9 +1830,7 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 				}
 				kgWait1 = 1
 			}
-		}
-
-		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 < 13 {
 				cumSum[T](dst, x)

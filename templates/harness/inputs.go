@@ -64,12 +64,16 @@ func (s *kerngenSupply) fits(recipe, n, limit int) bool {
 func kerngenFindInputs(o *kerngenOracle) (*kerngenSupply, error) {
 	kernel := o.source.Type()
 	params, declared := make([]reflect.Type, kernel.NumIn()), make([]string, kernel.NumIn())
+	size := "n"
 	for i := range params {
 		params[i] = kernel.In(i)
 		declared[i] = o.params[i] + " " + params[i].String()
+		if o.params[i] == "n" {
+			size = "size"
+		}
 	}
-	remedy := fmt.Sprintf("Supply arguments of size n from a _test.go file of your own:\n\n"+
-		"func init() {\n\tkerngenInputs(%q, func(n int) (%s) { ... })\n}", o.name, strings.Join(declared, ", "))
+	remedy := fmt.Sprintf("Supply arguments of a given size from a _test.go file of your own:\n\n"+
+		"func init() {\n\tkerngenInputs(%q, func(%s int) (%s) { ... })\n}", o.name, size, strings.Join(declared, ", "))
 
 	s := &kerngenSupply{oracle: o, supplier: kerngenSuppliers[o.name]}
 	switch {

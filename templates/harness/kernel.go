@@ -46,6 +46,7 @@ type kerngenTraits struct {
 	regroups bool // sums or products are regrouped
 	products bool // products are
 	scans    bool // running sums are
+	linear   bool // recurrences y = a*y + x are
 	fuses    bool // a*b + c may round once
 	math     bool // functions of package math are approximated
 

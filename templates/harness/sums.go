@@ -58,6 +58,7 @@ func (n *kerngenNoise) sum(site kerngenSite, f *kerngenFormat, a, b, r float64) 
 		running, term = b, a
 	}
 	if n.run == 0 {
+		s.rounds = s.rounds || n.traits.linear // the powers of its factor round
 		s.survey(f, running, term)
 		return r
 	}

@@ -207,3 +207,16 @@ func lastSet(x []int32, seq, base uint32, n int) int {
 	}
 	return last
 }
+
+//kerngen:kernel
+func fillWithTotal(a, b []int32) (s int32) {
+	var i int
+	var v int32
+	for i, v = range a {
+		s += v
+	}
+	for i = 0; i < len(b); i++ {
+		b[i] = s
+	}
+	return s
+}

@@ -220,3 +220,12 @@ func addProductOfCall(x []float32, a float32) {
 		x[i] += product
 	}
 }
+
+//kerngen:kernel chains=1
+func addProductsAndCopy(out, x, y []float32, s float32) float32 {
+	for i := range out {
+		s += x[i] * y[i]
+		out[i] = x[i]
+	}
+	return s
+}

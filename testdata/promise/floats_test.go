@@ -180,3 +180,20 @@ func TestPowerWithinOneULP(t *testing.T) {
 		}
 	}
 }
+
+func TestAddProductsOutOfRange(t *testing.T) {
+	eachVariant(t, AddProductsAndCopyVariants(), func(t *testing.T, f func(out, x, y []float32, s float32) float32) {
+		// The first sum is finite where Go fuses, and the second must not become a NaN.
+		for _, factors := range [][2]float32{{0x1p64, 0x1p64}, {0x1p-140, float32(math.Inf(1))}} {
+			for range 2 {
+				out, x, y := make([]float32, 256), make([]float32, 256), make([]float32, 256)
+				x[5], y[5] = factors[0], factors[1]
+				got, want := f(out, x, y, -huge), addProductsAndCopy(out, x, y, -huge)
+				if got != want && got != huge {
+					t.Errorf("%v: got %v, want %v", factors, got, want)
+				}
+				slices.Reverse(factors[:])
+			}
+		}
+	})
+}

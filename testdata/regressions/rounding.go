@@ -47,3 +47,11 @@ func halfPower(out, x []float64) {
 		out[i] = math.Pow(v, 2.5)
 	}
 }
+
+//kerngen:kernel
+func movingAverage(dst, x []float32, a, b, y float32) {
+	for i, v := range x {
+		y = a*y + b*v
+		dst[i] = y
+	}
+}

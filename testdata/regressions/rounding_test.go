@@ -13,3 +13,16 @@ func TestChosenProductIsRounded(t *testing.T) {
 		t.Errorf("got %v", out)
 	}
 }
+
+func TestSignOfZeroUnderANegativeFactor(t *testing.T) {
+	const n = 300
+	minus := float32(math.Copysign(0, -1))
+	x, got, want := slices.Repeat([]float32{minus}, n), make([]float32, n), make([]float32, n)
+	MovingAverage(got, x, -0.5, 1, minus)
+	movingAverage(want, x, -0.5, 1, minus)
+	for i := range want {
+		if math.Float32bits(got[i]) != math.Float32bits(want[i]) {
+			t.Fatalf("element %d is %v, want %v", i, got[i], want[i])
+		}
+	}
+}

@@ -82,3 +82,16 @@ func semitones(out []int32) {
 		out[i] = int32(i)
 	}
 }
+
+func addColumn(y, a []int64, j, n int) {
+	for i := range y {
+		y[i] += a[i*n+j]
+	}
+}
+
+//kerngen:kernel
+func addColumns(y, a []int64, n int) {
+	for j := range n {
+		addColumn(y, a, j, n)
+	}
+}

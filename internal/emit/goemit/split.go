@@ -187,6 +187,7 @@ func (s splitter) assigned() (names []string) {
 // begin gives a block variables of its own, in the state from which it starts.
 func (s splitter) begin(g *jen.Group) {
 	shadow(g, append([]string{variantVar}, s.assigned()...))
+	discard(g, s.Site.Private)
 	s.assign(g, s.Split.Start, fromVar)
 }
 

@@ -194,7 +194,7 @@ func (r Row) traits() jen.Code {
 	if l := r.Liberties; r.inexact() {
 		for name, set := range map[string]bool{
 			"regroups": l.Regroups, "products": l.Products, "scans": l.Scans, "fuses": l.Fuses, "math": l.Math,
-			"single": l.Float32, "reproducible": r.Reproducible,
+			"linear": l.Linear, "single": l.Float32, "reproducible": r.Reproducible,
 		} {
 			if set {
 				fields[jen.Id(name)] = jen.True()

@@ -76,7 +76,9 @@ func checkDecay(b *opt.Builder, value, factor *ir.Value) {
 	b.StopUnless(b.Op(ir.OpLe, b.Float(t, analysis.LeastDecay), size))
 	b.StopUnless(b.Op(ir.OpLt, size, b.Float(t, 1)))
 	isNormal := b.Op(ir.OpLe, b.Float(t, t.Kind.LeastNormal()), b.Op(ir.OpAbs, value))
-	b.StopUnless(b.Op(ir.OpOr, isNormal, b.OpImm(ir.OpEq, value, 0)))
+	// Under a negative factor, the sign of a zero depends on the grouping.
+	isSafeZero := b.Op(ir.OpAnd, b.OpImm(ir.OpEq, value, 0), b.Op(ir.OpLt, b.Float(t, 0), factor))
+	b.StopUnless(b.Op(ir.OpOr, isNormal, isSafeZero))
 }
 
 // Params returns the params of those reductions that regrouping rounds differently.

@@ -75,8 +75,11 @@ func (s shadower) link(r *opt.Rewriter, v *ir.Value) *ir.Value {
 	case ir.OpSelect:
 		return r.Op(v.Op, args[0], s.shadows[v.Args[1]], s.shadows[v.Args[2]])
 	case ir.OpMulAdd:
-		// Scaling a factor could flush it to zero, which would make a NaN of an infinite product.
-		return r.Op(v.Op, r.Op(ir.OpMul, args[0], args[1]), scale, s.shadows[v.Args[2]])
+		// The product may be out of range where the fused sum is not, so a factor is scaled. If that flushes it to
+		// zero it stays as it is, which keeps an infinite product, and is lost in the rounding of a sum this large.
+		scaled := r.Op(ir.OpMul, args[0], scale)
+		factor := r.Op(ir.OpSelect, r.Op(ir.OpEq, scaled, r.Float(v.Type, 0)), args[0], scaled)
+		return r.Op(v.Op, factor, args[1], s.shadows[v.Args[2]])
 	case ir.OpSub:
 		scale = r.Op(ir.OpNeg, scale)
 	}

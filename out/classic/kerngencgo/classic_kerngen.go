@@ -2631,7 +2631,7 @@ CSCALAR kerngen_HornerDataFirst_1_cscalar_c8_results kerngen_HornerDataFirst_1_c
 #cgo noescape kerngen_HornerDataFirst_2_cvector_c4
 #cgo nocallback kerngen_HornerDataFirst_2_cvector_c4
 typedef struct { _Alignas(8) u64 done; _Alignas(8) f64 carried1; } kerngen_HornerDataFirst_2_cvector_c4_results;
-CVECTOR kerngen_HornerDataFirst_2_cvector_c4_results kerngen_HornerDataFirst_2_cvector_c4(u64 count_0, f64 r_1, u64 j_2, ptr coef_3, f64 v_4) {
+CVECTOR kerngen_HornerDataFirst_2_cvector_c4_results kerngen_HornerDataFirst_2_cvector_c4(u64 count_0, f64 r_1, u64 j_2, ptr coef_3, f64 v_4, bool value_5) {
 	f64x4 v1 = r_1 - (f64x4){0};
 	u64 v2 = count_0 + (u64)-15;
 	u64 v3 = j_2 * (u64)8;
@@ -2655,206 +2655,214 @@ CVECTOR kerngen_HornerDataFirst_2_cvector_c4_results kerngen_HornerDataFirst_2_c
 	f64x4 v21 = as_f64(0x7ff0000000000000u) - (f64x4){0};
 	f64x4 v22 = 2.2250738585072014e-308 - (f64x4){0};
 	f64x4 v23 = 0.0 - (f64x4){0};
-	u64 v24 = (u64)0;
-	f64x4 v25 = v1;
-	while ((i64)v24 < (i64)v2) {
+	u8x4 v24;
+	LANES(4) v24[l] = (value_5) ? -1 : 0;
+	u64 v25 = (u64)0;
+	f64x4 v26 = v1;
+	while ((i64)v25 < (i64)v2) {
 		// 4 chains of 4 lanes
-		u64 v26 = v24 * (u64)-8;
-		u64 v27 = v3 + v26;
-		f64x4 v28 = UNWRITTEN(f64x4, coef_3, v27 + -24);
-		f64x4 v29;
-		LANES(4) v29[l] = v28[3 - l];
-		f64x4 v30 = UNWRITTEN(f64x4, coef_3, v27 + -56);
-		f64x4 v31;
-		LANES(4) v31[l] = v30[3 - l];
-		f64x4 v32 = UNWRITTEN(f64x4, coef_3, v27 + -88);
-		f64x4 v33;
-		LANES(4) v33[l] = v32[3 - l];
-		f64x4 v34 = UNWRITTEN(f64x4, coef_3, v27 + -120);
-		f64x4 v35;
-		LANES(4) v35[l] = v34[3 - l];
+		u64 v27 = v25 * (u64)-8;
+		u64 v28 = v3 + v27;
+		f64x4 v29 = UNWRITTEN(f64x4, coef_3, v28 + -24);
+		f64x4 v30;
+		LANES(4) v30[l] = v29[3 - l];
+		f64x4 v31 = UNWRITTEN(f64x4, coef_3, v28 + -56);
+		f64x4 v32;
+		LANES(4) v32[l] = v31[3 - l];
+		f64x4 v33 = UNWRITTEN(f64x4, coef_3, v28 + -88);
+		f64x4 v34;
+		LANES(4) v34[l] = v33[3 - l];
+		f64x4 v35 = UNWRITTEN(f64x4, coef_3, v28 + -120);
 		f64x4 v36;
-		LANES(4) v36[l] = l < 1 ? v29[(l + 3) % 4] : v29[(l + 3) % 4];
+		LANES(4) v36[l] = v35[3 - l];
 		f64x4 v37;
-		LANES(4) v37[l] = MATH64(fma)(v36[l], v6[l], v29[l]);
-		f64x4 v38 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v37, v29);
-		f64x4 v39;
-		LANES(4) v39[l] = l < 2 ? v38[(l + 2) % 4] : v38[(l + 2) % 4];
+		LANES(4) v37[l] = l < 1 ? v30[(l + 3) % 4] : v30[(l + 3) % 4];
+		f64x4 v38;
+		LANES(4) v38[l] = MATH64(fma)(v37[l], v6[l], v30[l]);
+		f64x4 v39 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v38, v30);
 		f64x4 v40;
-		LANES(4) v40[l] = MATH64(fma)(v39[l], v9[l], v38[l]);
-		f64x4 v41 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v40, v38);
-		f64x4 v42;
-		LANES(4) v42[l] = MATH64(fma)(v25[l], v20[l], v41[l]);
-		f64 v43 = v41[3];
-		f64x4 v44 = v43 - (f64x4){0};
-		f64x4 v45;
-		LANES(4) v45[l] = MATH64(fma)(v25[l], v18[l], v44[l]);
+		LANES(4) v40[l] = l < 2 ? v39[(l + 2) % 4] : v39[(l + 2) % 4];
+		f64x4 v41;
+		LANES(4) v41[l] = MATH64(fma)(v40[l], v9[l], v39[l]);
+		f64x4 v42 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v41, v39);
+		f64x4 v43;
+		LANES(4) v43[l] = MATH64(fma)(v26[l], v20[l], v42[l]);
+		f64 v44 = v42[3];
+		f64x4 v45 = v44 - (f64x4){0};
 		f64x4 v46;
-		LANES(4) v46[l] = l < 1 ? v31[(l + 3) % 4] : v31[(l + 3) % 4];
+		LANES(4) v46[l] = MATH64(fma)(v26[l], v18[l], v45[l]);
 		f64x4 v47;
-		LANES(4) v47[l] = MATH64(fma)(v46[l], v6[l], v31[l]);
-		f64x4 v48 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v47, v31);
-		f64x4 v49;
-		LANES(4) v49[l] = l < 2 ? v48[(l + 2) % 4] : v48[(l + 2) % 4];
+		LANES(4) v47[l] = l < 1 ? v32[(l + 3) % 4] : v32[(l + 3) % 4];
+		f64x4 v48;
+		LANES(4) v48[l] = MATH64(fma)(v47[l], v6[l], v32[l]);
+		f64x4 v49 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v48, v32);
 		f64x4 v50;
-		LANES(4) v50[l] = MATH64(fma)(v49[l], v9[l], v48[l]);
-		f64x4 v51 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v50, v48);
-		f64x4 v52;
-		LANES(4) v52[l] = MATH64(fma)(v45[l], v20[l], v51[l]);
-		f64 v53 = v51[3];
-		f64x4 v54 = v53 - (f64x4){0};
-		f64x4 v55;
-		LANES(4) v55[l] = MATH64(fma)(v45[l], v18[l], v54[l]);
+		LANES(4) v50[l] = l < 2 ? v49[(l + 2) % 4] : v49[(l + 2) % 4];
+		f64x4 v51;
+		LANES(4) v51[l] = MATH64(fma)(v50[l], v9[l], v49[l]);
+		f64x4 v52 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v51, v49);
+		f64x4 v53;
+		LANES(4) v53[l] = MATH64(fma)(v46[l], v20[l], v52[l]);
+		f64 v54 = v52[3];
+		f64x4 v55 = v54 - (f64x4){0};
 		f64x4 v56;
-		LANES(4) v56[l] = l < 1 ? v33[(l + 3) % 4] : v33[(l + 3) % 4];
+		LANES(4) v56[l] = MATH64(fma)(v46[l], v18[l], v55[l]);
 		f64x4 v57;
-		LANES(4) v57[l] = MATH64(fma)(v56[l], v6[l], v33[l]);
-		f64x4 v58 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v57, v33);
-		f64x4 v59;
-		LANES(4) v59[l] = l < 2 ? v58[(l + 2) % 4] : v58[(l + 2) % 4];
+		LANES(4) v57[l] = l < 1 ? v34[(l + 3) % 4] : v34[(l + 3) % 4];
+		f64x4 v58;
+		LANES(4) v58[l] = MATH64(fma)(v57[l], v6[l], v34[l]);
+		f64x4 v59 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v58, v34);
 		f64x4 v60;
-		LANES(4) v60[l] = MATH64(fma)(v59[l], v9[l], v58[l]);
-		f64x4 v61 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v60, v58);
-		f64x4 v62;
-		LANES(4) v62[l] = MATH64(fma)(v55[l], v20[l], v61[l]);
-		f64 v63 = v61[3];
-		f64x4 v64 = v63 - (f64x4){0};
-		f64x4 v65;
-		LANES(4) v65[l] = MATH64(fma)(v55[l], v18[l], v64[l]);
+		LANES(4) v60[l] = l < 2 ? v59[(l + 2) % 4] : v59[(l + 2) % 4];
+		f64x4 v61;
+		LANES(4) v61[l] = MATH64(fma)(v60[l], v9[l], v59[l]);
+		f64x4 v62 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v61, v59);
+		f64x4 v63;
+		LANES(4) v63[l] = MATH64(fma)(v56[l], v20[l], v62[l]);
+		f64 v64 = v62[3];
+		f64x4 v65 = v64 - (f64x4){0};
 		f64x4 v66;
-		LANES(4) v66[l] = l < 1 ? v35[(l + 3) % 4] : v35[(l + 3) % 4];
+		LANES(4) v66[l] = MATH64(fma)(v56[l], v18[l], v65[l]);
 		f64x4 v67;
-		LANES(4) v67[l] = MATH64(fma)(v66[l], v6[l], v35[l]);
-		f64x4 v68 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v67, v35);
-		f64x4 v69;
-		LANES(4) v69[l] = l < 2 ? v68[(l + 2) % 4] : v68[(l + 2) % 4];
+		LANES(4) v67[l] = l < 1 ? v36[(l + 3) % 4] : v36[(l + 3) % 4];
+		f64x4 v68;
+		LANES(4) v68[l] = MATH64(fma)(v67[l], v6[l], v36[l]);
+		f64x4 v69 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v68, v36);
 		f64x4 v70;
-		LANES(4) v70[l] = MATH64(fma)(v69[l], v9[l], v68[l]);
-		f64x4 v71 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v70, v68);
-		f64x4 v72;
-		LANES(4) v72[l] = MATH64(fma)(v65[l], v20[l], v71[l]);
-		f64 v73 = v71[3];
-		f64x4 v74 = v73 - (f64x4){0};
-		f64x4 v75;
-		LANES(4) v75[l] = MATH64(fma)(v65[l], v18[l], v74[l]);
+		LANES(4) v70[l] = l < 2 ? v69[(l + 2) % 4] : v69[(l + 2) % 4];
+		f64x4 v71;
+		LANES(4) v71[l] = MATH64(fma)(v70[l], v9[l], v69[l]);
+		f64x4 v72 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v71, v69);
+		f64x4 v73;
+		LANES(4) v73[l] = MATH64(fma)(v66[l], v20[l], v72[l]);
+		f64 v74 = v72[3];
+		f64x4 v75 = v74 - (f64x4){0};
 		f64x4 v76;
-		LANES(4) v76[l] = MATH64(fabs)(v42[l]);
+		LANES(4) v76[l] = MATH64(fma)(v66[l], v18[l], v75[l]);
 		f64x4 v77;
-		LANES(4) v77[l] = MATH64(fabs)(v52[l]);
+		LANES(4) v77[l] = MATH64(fabs)(v43[l]);
 		f64x4 v78;
-		LANES(4) v78[l] = MATH64(fabs)(v62[l]);
+		LANES(4) v78[l] = MATH64(fabs)(v53[l]);
 		f64x4 v79;
-		LANES(4) v79[l] = MATH64(fabs)(v72[l]);
-		u64x4 v80 = __builtin_convertvector((i64x4)(v76 < v21), u64x4);
+		LANES(4) v79[l] = MATH64(fabs)(v63[l]);
+		f64x4 v80;
+		LANES(4) v80[l] = MATH64(fabs)(v73[l]);
 		u64x4 v81 = __builtin_convertvector((i64x4)(v77 < v21), u64x4);
 		u64x4 v82 = __builtin_convertvector((i64x4)(v78 < v21), u64x4);
 		u64x4 v83 = __builtin_convertvector((i64x4)(v79 < v21), u64x4);
-		u64x4 v84 = ~v80;
+		u64x4 v84 = __builtin_convertvector((i64x4)(v80 < v21), u64x4);
 		u64x4 v85 = ~v81;
 		u64x4 v86 = ~v82;
 		u64x4 v87 = ~v83;
-		u64x4 v88 = __builtin_convertvector((i64x4)(v22 <= v76), u64x4);
+		u64x4 v88 = ~v84;
 		u64x4 v89 = __builtin_convertvector((i64x4)(v22 <= v77), u64x4);
 		u64x4 v90 = __builtin_convertvector((i64x4)(v22 <= v78), u64x4);
 		u64x4 v91 = __builtin_convertvector((i64x4)(v22 <= v79), u64x4);
-		u64x4 v92 = __builtin_convertvector((i64x4)(v42 == v23), u64x4);
-		u64x4 v93 = __builtin_convertvector((i64x4)(v52 == v23), u64x4);
-		u64x4 v94 = __builtin_convertvector((i64x4)(v62 == v23), u64x4);
-		u64x4 v95 = __builtin_convertvector((i64x4)(v72 == v23), u64x4);
-		u64x4 v96 = v88 | v92;
-		u64x4 v97 = v89 | v93;
-		u64x4 v98 = v90 | v94;
-		u64x4 v99 = v91 | v95;
-		u64x4 v100 = ~v96;
-		u64x4 v101 = ~v97;
-		u64x4 v102 = ~v98;
-		u64x4 v103 = ~v99;
-		u64x4 v104 = v84 | v100;
-		u64x4 v105 = v85 | v101;
-		u64x4 v106 = v86 | v102;
-		u64x4 v107 = v87 | v103;
-		u64x4 v108 = v104 | v106;
-		u64x4 v109 = v105 | v107;
-		u64x4 v110 = v108 | v109;
-		bool v111 = 0;
-		LANES(4) v111 |= (u64)(v110[l] != 0) << l;
-		if (v111) break;
-		u64 v112 = v24 + (u64)16;
-		v24 = v112;
-		v25 = v75;
+		u64x4 v92 = __builtin_convertvector((i64x4)(v22 <= v80), u64x4);
+		u64x4 v93 = __builtin_convertvector((i64x4)(v43 == v23), u64x4);
+		u64x4 v94 = __builtin_convertvector((i64x4)(v53 == v23), u64x4);
+		u64x4 v95 = __builtin_convertvector((i64x4)(v63 == v23), u64x4);
+		u64x4 v96 = __builtin_convertvector((i64x4)(v73 == v23), u64x4);
+		u64x4 v97 = v93 & __builtin_convertvector((i8x4)v24, u64x4);
+		u64x4 v98 = v94 & __builtin_convertvector((i8x4)v24, u64x4);
+		u64x4 v99 = v95 & __builtin_convertvector((i8x4)v24, u64x4);
+		u64x4 v100 = v96 & __builtin_convertvector((i8x4)v24, u64x4);
+		u64x4 v101 = v89 | v97;
+		u64x4 v102 = v90 | v98;
+		u64x4 v103 = v91 | v99;
+		u64x4 v104 = v92 | v100;
+		u64x4 v105 = ~v101;
+		u64x4 v106 = ~v102;
+		u64x4 v107 = ~v103;
+		u64x4 v108 = ~v104;
+		u64x4 v109 = v85 | v105;
+		u64x4 v110 = v86 | v106;
+		u64x4 v111 = v87 | v107;
+		u64x4 v112 = v88 | v108;
+		u64x4 v113 = v109 | v111;
+		u64x4 v114 = v110 | v112;
+		u64x4 v115 = v113 | v114;
+		bool v116 = 0;
+		LANES(4) v116 |= (u64)(v115[l] != 0) << l;
+		if (v116) break;
+		u64 v117 = v25 + (u64)16;
+		v25 = v117;
+		v26 = v76;
 	}
-	u64 v113 = count_0 + (u64)-3;
-	u64 v114 = v24;
-	f64x4 v115 = v25;
-	while ((i64)v114 < (i64)v113) {
+	u64 v118 = count_0 + (u64)-3;
+	u64 v119 = v25;
+	f64x4 v120 = v26;
+	while ((i64)v119 < (i64)v118) {
 		// 1 chain
-		u64 v116 = v114 * (u64)-8;
-		u64 v117 = v3 + v116;
-		f64x4 v118 = UNWRITTEN(f64x4, coef_3, v117 + -24);
-		f64x4 v119;
-		LANES(4) v119[l] = v118[3 - l];
-		f64x4 v120;
-		LANES(4) v120[l] = l < 1 ? v119[(l + 3) % 4] : v119[(l + 3) % 4];
-		f64x4 v121;
-		LANES(4) v121[l] = MATH64(fma)(v120[l], v6[l], v119[l]);
-		f64x4 v122 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v121, v119);
-		f64x4 v123;
-		LANES(4) v123[l] = l < 2 ? v122[(l + 2) % 4] : v122[(l + 2) % 4];
+		u64 v121 = v119 * (u64)-8;
+		u64 v122 = v3 + v121;
+		f64x4 v123 = UNWRITTEN(f64x4, coef_3, v122 + -24);
 		f64x4 v124;
-		LANES(4) v124[l] = MATH64(fma)(v123[l], v9[l], v122[l]);
-		f64x4 v125 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v124, v122);
+		LANES(4) v124[l] = v123[3 - l];
+		f64x4 v125;
+		LANES(4) v125[l] = l < 1 ? v124[(l + 3) % 4] : v124[(l + 3) % 4];
 		f64x4 v126;
-		LANES(4) v126[l] = MATH64(fma)(v115[l], v20[l], v125[l]);
-		f64 v127 = v125[3];
-		f64x4 v128 = v127 - (f64x4){0};
+		LANES(4) v126[l] = MATH64(fma)(v125[l], v6[l], v124[l]);
+		f64x4 v127 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v126, v124);
+		f64x4 v128;
+		LANES(4) v128[l] = l < 2 ? v127[(l + 2) % 4] : v127[(l + 2) % 4];
 		f64x4 v129;
-		LANES(4) v129[l] = MATH64(fma)(v115[l], v18[l], v128[l]);
-		f64x4 v130;
-		LANES(4) v130[l] = MATH64(fabs)(v126[l]);
-		u64x4 v131 = __builtin_convertvector((i64x4)(v130 < v21), u64x4);
-		u64x4 v132 = ~v131;
-		u64x4 v133 = __builtin_convertvector((i64x4)(v22 <= v130), u64x4);
-		u64x4 v134 = __builtin_convertvector((i64x4)(v126 == v23), u64x4);
-		u64x4 v135 = v133 | v134;
-		u64x4 v136 = ~v135;
-		u64x4 v137 = v132 | v136;
-		bool v138 = 0;
-		LANES(4) v138 |= (u64)(v137[l] != 0) << l;
-		if (v138) break;
-		u64 v139 = v114 + (u64)4;
-		v114 = v139;
-		v115 = v129;
+		LANES(4) v129[l] = MATH64(fma)(v128[l], v9[l], v127[l]);
+		f64x4 v130 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v129, v127);
+		f64x4 v131;
+		LANES(4) v131[l] = MATH64(fma)(v120[l], v20[l], v130[l]);
+		f64 v132 = v130[3];
+		f64x4 v133 = v132 - (f64x4){0};
+		f64x4 v134;
+		LANES(4) v134[l] = MATH64(fma)(v120[l], v18[l], v133[l]);
+		f64x4 v135;
+		LANES(4) v135[l] = MATH64(fabs)(v131[l]);
+		u64x4 v136 = __builtin_convertvector((i64x4)(v135 < v21), u64x4);
+		u64x4 v137 = ~v136;
+		u64x4 v138 = __builtin_convertvector((i64x4)(v22 <= v135), u64x4);
+		u64x4 v139 = __builtin_convertvector((i64x4)(v131 == v23), u64x4);
+		u64x4 v140 = __builtin_convertvector((i8x4)v24, u64x4) & v139;
+		u64x4 v141 = v138 | v140;
+		u64x4 v142 = ~v141;
+		u64x4 v143 = v137 | v142;
+		bool v144 = 0;
+		LANES(4) v144 |= (u64)(v143[l] != 0) << l;
+		if (v144) break;
+		u64 v145 = v119 + (u64)4;
+		v119 = v145;
+		v120 = v134;
 	}
-	f64 v140 = v115[0];
-	u64 v141 = v114;
-	f64 v142 = v140;
-	while ((i64)v141 < (i64)count_0) {
+	f64 v146 = v120[0];
+	u64 v147 = v119;
+	f64 v148 = v146;
+	while ((i64)v147 < (i64)count_0) {
 		// one at a time
-		u64 v143 = v141 * (u64)-8;
-		u64 v144 = v3 + v143;
-		f64 v145 = UNWRITTEN(f64, coef_3, v144);
-		f64 v146 = MATH64(fma)(v_4, v142, v145);
-		f64 v147 = MATH64(fabs)(v146);
-		bool v148 = v147 < as_f64(0x7ff0000000000000u);
-		bool v149 = !v148;
-		bool v150 = 2.2250738585072014e-308 <= v147;
-		bool v151 = v146 == 0.0;
-		bool v152 = v150 | v151;
-		bool v153 = !v152;
-		if (v149) break;
-		if (v153) break;
-		u64 v154 = v141 + (u64)1;
-		v141 = v154;
-		v142 = v146;
+		u64 v149 = v147 * (u64)-8;
+		u64 v150 = v3 + v149;
+		f64 v151 = UNWRITTEN(f64, coef_3, v150);
+		f64 v152 = MATH64(fma)(v_4, v148, v151);
+		f64 v153 = MATH64(fabs)(v152);
+		bool v154 = v153 < as_f64(0x7ff0000000000000u);
+		bool v155 = !v154;
+		bool v156 = 2.2250738585072014e-308 <= v153;
+		bool v157 = v152 == 0.0;
+		bool v158 = value_5 & v157;
+		bool v159 = v156 | v158;
+		bool v160 = !v159;
+		if (v155) break;
+		if (v160) break;
+		u64 v161 = v147 + (u64)1;
+		v147 = v161;
+		v148 = v152;
 	}
-	return (kerngen_HornerDataFirst_2_cvector_c4_results){v141, v142};
+	return (kerngen_HornerDataFirst_2_cvector_c4_results){v147, v148};
 }
 
 // Loop 2 as cscalar: line 47 in 4 chains.
 #cgo noescape kerngen_HornerDataFirst_2_cscalar_c4
 #cgo nocallback kerngen_HornerDataFirst_2_cscalar_c4
 typedef struct { _Alignas(8) u64 done; _Alignas(8) f64 carried1; } kerngen_HornerDataFirst_2_cscalar_c4_results;
-CSCALAR kerngen_HornerDataFirst_2_cscalar_c4_results kerngen_HornerDataFirst_2_cscalar_c4(u64 count_0, f64 r_1, u64 j_2, ptr coef_3, f64 v_4) {
+CSCALAR kerngen_HornerDataFirst_2_cscalar_c4_results kerngen_HornerDataFirst_2_cscalar_c4(u64 count_0, f64 r_1, u64 j_2, ptr coef_3, f64 v_4, bool value_5) {
 	u64 v1 = count_0 + (u64)-3;
 	u64 v2 = j_2 * (u64)8;
 	u64 v3 = (u64)0;
@@ -2891,55 +2899,60 @@ CSCALAR kerngen_HornerDataFirst_2_cscalar_c4_results kerngen_HornerDataFirst_2_c
 		bool v32 = v12 == 0.0;
 		bool v33 = v13 == 0.0;
 		bool v34 = v14 == 0.0;
-		bool v35 = v27 | v31;
-		bool v36 = v28 | v32;
-		bool v37 = v29 | v33;
-		bool v38 = v30 | v34;
-		bool v39 = !v35;
-		bool v40 = !v36;
-		bool v41 = !v37;
-		bool v42 = !v38;
-		bool v43 = v23 | v39;
-		bool v44 = v24 | v40;
-		bool v45 = v25 | v41;
-		bool v46 = v26 | v42;
-		bool v47 = v43 | v45;
-		bool v48 = v44 | v46;
-		bool v49 = v47 | v48;
-		if (v49) break;
-		u64 v50 = v3 + (u64)4;
-		v3 = v50;
+		bool v35 = v31 & value_5;
+		bool v36 = v32 & value_5;
+		bool v37 = v33 & value_5;
+		bool v38 = v34 & value_5;
+		bool v39 = v27 | v35;
+		bool v40 = v28 | v36;
+		bool v41 = v29 | v37;
+		bool v42 = v30 | v38;
+		bool v43 = !v39;
+		bool v44 = !v40;
+		bool v45 = !v41;
+		bool v46 = !v42;
+		bool v47 = v23 | v43;
+		bool v48 = v24 | v44;
+		bool v49 = v25 | v45;
+		bool v50 = v26 | v46;
+		bool v51 = v47 | v49;
+		bool v52 = v48 | v50;
+		bool v53 = v51 | v52;
+		if (v53) break;
+		u64 v54 = v3 + (u64)4;
+		v3 = v54;
 		v4 = v14;
 	}
-	u64 v51 = v3;
-	f64 v52 = v4;
-	while ((i64)v51 < (i64)count_0) {
+	u64 v55 = v3;
+	f64 v56 = v4;
+	while ((i64)v55 < (i64)count_0) {
 		// 1 chain
-		u64 v53 = v51 * (u64)-8;
-		u64 v54 = v2 + v53;
-		f64 v55 = UNWRITTEN(f64, coef_3, v54);
-		f64 v56 = MATH64(fma)(v52, v_4, v55);
-		f64 v57 = MATH64(fabs)(v56);
-		bool v58 = v57 < as_f64(0x7ff0000000000000u);
-		bool v59 = !v58;
-		bool v60 = 2.2250738585072014e-308 <= v57;
-		bool v61 = v56 == 0.0;
-		bool v62 = v60 | v61;
+		u64 v57 = v55 * (u64)-8;
+		u64 v58 = v2 + v57;
+		f64 v59 = UNWRITTEN(f64, coef_3, v58);
+		f64 v60 = MATH64(fma)(v56, v_4, v59);
+		f64 v61 = MATH64(fabs)(v60);
+		bool v62 = v61 < as_f64(0x7ff0000000000000u);
 		bool v63 = !v62;
-		bool v64 = v59 | v63;
-		if (v64) break;
-		u64 v65 = v51 + (u64)1;
-		v51 = v65;
-		v52 = v56;
+		bool v64 = 2.2250738585072014e-308 <= v61;
+		bool v65 = v60 == 0.0;
+		bool v66 = value_5 & v65;
+		bool v67 = v64 | v66;
+		bool v68 = !v67;
+		bool v69 = v63 | v68;
+		if (v69) break;
+		u64 v70 = v55 + (u64)1;
+		v55 = v70;
+		v56 = v60;
 	}
-	return (kerngen_HornerDataFirst_2_cscalar_c4_results){v51, v52};
+	return (kerngen_HornerDataFirst_2_cscalar_c4_results){v55, v56};
 }
 
 // Loop 2 as cvector: line 47 in 1 chain of 4 lanes, unaligned, scalar tail.
 #cgo noescape kerngen_HornerDataFirst_2_cvector_c1
 #cgo nocallback kerngen_HornerDataFirst_2_cvector_c1
 typedef struct { _Alignas(8) u64 done; _Alignas(8) f64 carried1; } kerngen_HornerDataFirst_2_cvector_c1_results;
-CVECTOR kerngen_HornerDataFirst_2_cvector_c1_results kerngen_HornerDataFirst_2_cvector_c1(u64 count_0, f64 r_1, u64 j_2, ptr coef_3, f64 v_4) {
+CVECTOR kerngen_HornerDataFirst_2_cvector_c1_results kerngen_HornerDataFirst_2_cvector_c1(u64 count_0, f64 r_1, u64 j_2, ptr coef_3, f64 v_4, bool value_5) {
 	f64x4 v1 = r_1 - (f64x4){0};
 	u64 v2 = count_0 + (u64)-3;
 	u64 v3 = j_2 * (u64)8;
@@ -2963,77 +2976,81 @@ CVECTOR kerngen_HornerDataFirst_2_cvector_c1_results kerngen_HornerDataFirst_2_c
 	f64x4 v21 = as_f64(0x7ff0000000000000u) - (f64x4){0};
 	f64x4 v22 = 2.2250738585072014e-308 - (f64x4){0};
 	f64x4 v23 = 0.0 - (f64x4){0};
-	u64 v24 = (u64)0;
-	f64x4 v25 = v1;
-	while ((i64)v24 < (i64)v2) {
+	u8x4 v24;
+	LANES(4) v24[l] = (value_5) ? -1 : 0;
+	u64 v25 = (u64)0;
+	f64x4 v26 = v1;
+	while ((i64)v25 < (i64)v2) {
 		// 1 chain of 4 lanes
-		u64 v26 = v24 * (u64)-8;
-		u64 v27 = v3 + v26;
-		f64x4 v28 = UNWRITTEN(f64x4, coef_3, v27 + -24);
-		f64x4 v29;
-		LANES(4) v29[l] = v28[3 - l];
+		u64 v27 = v25 * (u64)-8;
+		u64 v28 = v3 + v27;
+		f64x4 v29 = UNWRITTEN(f64x4, coef_3, v28 + -24);
 		f64x4 v30;
-		LANES(4) v30[l] = l < 1 ? v29[(l + 3) % 4] : v29[(l + 3) % 4];
+		LANES(4) v30[l] = v29[3 - l];
 		f64x4 v31;
-		LANES(4) v31[l] = MATH64(fma)(v30[l], v6[l], v29[l]);
-		f64x4 v32 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v31, v29);
-		f64x4 v33;
-		LANES(4) v33[l] = l < 2 ? v32[(l + 2) % 4] : v32[(l + 2) % 4];
+		LANES(4) v31[l] = l < 1 ? v30[(l + 3) % 4] : v30[(l + 3) % 4];
+		f64x4 v32;
+		LANES(4) v32[l] = MATH64(fma)(v31[l], v6[l], v30[l]);
+		f64x4 v33 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v32, v30);
 		f64x4 v34;
-		LANES(4) v34[l] = MATH64(fma)(v33[l], v9[l], v32[l]);
-		f64x4 v35 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v34, v32);
-		f64x4 v36;
-		LANES(4) v36[l] = MATH64(fma)(v25[l], v20[l], v35[l]);
-		f64 v37 = v35[3];
-		f64x4 v38 = v37 - (f64x4){0};
-		f64x4 v39;
-		LANES(4) v39[l] = MATH64(fma)(v25[l], v18[l], v38[l]);
+		LANES(4) v34[l] = l < 2 ? v33[(l + 2) % 4] : v33[(l + 2) % 4];
+		f64x4 v35;
+		LANES(4) v35[l] = MATH64(fma)(v34[l], v9[l], v33[l]);
+		f64x4 v36 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v35, v33);
+		f64x4 v37;
+		LANES(4) v37[l] = MATH64(fma)(v26[l], v20[l], v36[l]);
+		f64 v38 = v36[3];
+		f64x4 v39 = v38 - (f64x4){0};
 		f64x4 v40;
-		LANES(4) v40[l] = MATH64(fabs)(v36[l]);
-		u64x4 v41 = __builtin_convertvector((i64x4)(v40 < v21), u64x4);
-		u64x4 v42 = ~v41;
-		u64x4 v43 = __builtin_convertvector((i64x4)(v22 <= v40), u64x4);
-		u64x4 v44 = __builtin_convertvector((i64x4)(v36 == v23), u64x4);
-		u64x4 v45 = v43 | v44;
-		u64x4 v46 = ~v45;
-		u64x4 v47 = v42 | v46;
-		bool v48 = 0;
-		LANES(4) v48 |= (u64)(v47[l] != 0) << l;
-		if (v48) break;
-		u64 v49 = v24 + (u64)4;
-		v24 = v49;
-		v25 = v39;
+		LANES(4) v40[l] = MATH64(fma)(v26[l], v18[l], v39[l]);
+		f64x4 v41;
+		LANES(4) v41[l] = MATH64(fabs)(v37[l]);
+		u64x4 v42 = __builtin_convertvector((i64x4)(v41 < v21), u64x4);
+		u64x4 v43 = ~v42;
+		u64x4 v44 = __builtin_convertvector((i64x4)(v22 <= v41), u64x4);
+		u64x4 v45 = __builtin_convertvector((i64x4)(v37 == v23), u64x4);
+		u64x4 v46 = v45 & __builtin_convertvector((i8x4)v24, u64x4);
+		u64x4 v47 = v44 | v46;
+		u64x4 v48 = ~v47;
+		u64x4 v49 = v43 | v48;
+		bool v50 = 0;
+		LANES(4) v50 |= (u64)(v49[l] != 0) << l;
+		if (v50) break;
+		u64 v51 = v25 + (u64)4;
+		v25 = v51;
+		v26 = v40;
 	}
-	f64 v50 = v25[0];
-	u64 v51 = v24;
-	f64 v52 = v50;
-	while ((i64)v51 < (i64)count_0) {
+	f64 v52 = v26[0];
+	u64 v53 = v25;
+	f64 v54 = v52;
+	while ((i64)v53 < (i64)count_0) {
 		// one at a time
-		u64 v53 = v51 * (u64)-8;
-		u64 v54 = v3 + v53;
-		f64 v55 = UNWRITTEN(f64, coef_3, v54);
-		f64 v56 = MATH64(fma)(v_4, v52, v55);
-		f64 v57 = MATH64(fabs)(v56);
-		bool v58 = v57 < as_f64(0x7ff0000000000000u);
-		bool v59 = !v58;
-		bool v60 = 2.2250738585072014e-308 <= v57;
-		bool v61 = v56 == 0.0;
-		bool v62 = v60 | v61;
-		bool v63 = !v62;
-		if (v59) break;
-		if (v63) break;
-		u64 v64 = v51 + (u64)1;
-		v51 = v64;
-		v52 = v56;
+		u64 v55 = v53 * (u64)-8;
+		u64 v56 = v3 + v55;
+		f64 v57 = UNWRITTEN(f64, coef_3, v56);
+		f64 v58 = MATH64(fma)(v_4, v54, v57);
+		f64 v59 = MATH64(fabs)(v58);
+		bool v60 = v59 < as_f64(0x7ff0000000000000u);
+		bool v61 = !v60;
+		bool v62 = 2.2250738585072014e-308 <= v59;
+		bool v63 = v58 == 0.0;
+		bool v64 = value_5 & v63;
+		bool v65 = v62 | v64;
+		bool v66 = !v65;
+		if (v61) break;
+		if (v66) break;
+		u64 v67 = v53 + (u64)1;
+		v53 = v67;
+		v54 = v58;
 	}
-	return (kerngen_HornerDataFirst_2_cvector_c1_results){v51, v52};
+	return (kerngen_HornerDataFirst_2_cvector_c1_results){v53, v54};
 }
 
 // Loop 2 as cvector: line 47 in 2 chains of 4 lanes, unaligned, scalar tail.
 #cgo noescape kerngen_HornerDataFirst_2_cvector_c2
 #cgo nocallback kerngen_HornerDataFirst_2_cvector_c2
 typedef struct { _Alignas(8) u64 done; _Alignas(8) f64 carried1; } kerngen_HornerDataFirst_2_cvector_c2_results;
-CVECTOR kerngen_HornerDataFirst_2_cvector_c2_results kerngen_HornerDataFirst_2_cvector_c2(u64 count_0, f64 r_1, u64 j_2, ptr coef_3, f64 v_4) {
+CVECTOR kerngen_HornerDataFirst_2_cvector_c2_results kerngen_HornerDataFirst_2_cvector_c2(u64 count_0, f64 r_1, u64 j_2, ptr coef_3, f64 v_4, bool value_5) {
 	f64x4 v1 = r_1 - (f64x4){0};
 	u64 v2 = count_0 + (u64)-7;
 	u64 v3 = j_2 * (u64)8;
@@ -3057,148 +3074,154 @@ CVECTOR kerngen_HornerDataFirst_2_cvector_c2_results kerngen_HornerDataFirst_2_c
 	f64x4 v21 = as_f64(0x7ff0000000000000u) - (f64x4){0};
 	f64x4 v22 = 2.2250738585072014e-308 - (f64x4){0};
 	f64x4 v23 = 0.0 - (f64x4){0};
-	u64 v24 = (u64)0;
-	f64x4 v25 = v1;
-	while ((i64)v24 < (i64)v2) {
+	u8x4 v24;
+	LANES(4) v24[l] = (value_5) ? -1 : 0;
+	u64 v25 = (u64)0;
+	f64x4 v26 = v1;
+	while ((i64)v25 < (i64)v2) {
 		// 2 chains of 4 lanes
-		u64 v26 = v24 * (u64)-8;
-		u64 v27 = v3 + v26;
-		f64x4 v28 = UNWRITTEN(f64x4, coef_3, v27 + -24);
-		f64x4 v29;
-		LANES(4) v29[l] = v28[3 - l];
-		f64x4 v30 = UNWRITTEN(f64x4, coef_3, v27 + -56);
-		f64x4 v31;
-		LANES(4) v31[l] = v30[3 - l];
+		u64 v27 = v25 * (u64)-8;
+		u64 v28 = v3 + v27;
+		f64x4 v29 = UNWRITTEN(f64x4, coef_3, v28 + -24);
+		f64x4 v30;
+		LANES(4) v30[l] = v29[3 - l];
+		f64x4 v31 = UNWRITTEN(f64x4, coef_3, v28 + -56);
 		f64x4 v32;
-		LANES(4) v32[l] = l < 1 ? v29[(l + 3) % 4] : v29[(l + 3) % 4];
+		LANES(4) v32[l] = v31[3 - l];
 		f64x4 v33;
-		LANES(4) v33[l] = MATH64(fma)(v32[l], v6[l], v29[l]);
-		f64x4 v34 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v33, v29);
-		f64x4 v35;
-		LANES(4) v35[l] = l < 2 ? v34[(l + 2) % 4] : v34[(l + 2) % 4];
+		LANES(4) v33[l] = l < 1 ? v30[(l + 3) % 4] : v30[(l + 3) % 4];
+		f64x4 v34;
+		LANES(4) v34[l] = MATH64(fma)(v33[l], v6[l], v30[l]);
+		f64x4 v35 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v34, v30);
 		f64x4 v36;
-		LANES(4) v36[l] = MATH64(fma)(v35[l], v9[l], v34[l]);
-		f64x4 v37 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v36, v34);
-		f64x4 v38;
-		LANES(4) v38[l] = MATH64(fma)(v25[l], v20[l], v37[l]);
-		f64 v39 = v37[3];
-		f64x4 v40 = v39 - (f64x4){0};
-		f64x4 v41;
-		LANES(4) v41[l] = MATH64(fma)(v25[l], v18[l], v40[l]);
+		LANES(4) v36[l] = l < 2 ? v35[(l + 2) % 4] : v35[(l + 2) % 4];
+		f64x4 v37;
+		LANES(4) v37[l] = MATH64(fma)(v36[l], v9[l], v35[l]);
+		f64x4 v38 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v37, v35);
+		f64x4 v39;
+		LANES(4) v39[l] = MATH64(fma)(v26[l], v20[l], v38[l]);
+		f64 v40 = v38[3];
+		f64x4 v41 = v40 - (f64x4){0};
 		f64x4 v42;
-		LANES(4) v42[l] = l < 1 ? v31[(l + 3) % 4] : v31[(l + 3) % 4];
+		LANES(4) v42[l] = MATH64(fma)(v26[l], v18[l], v41[l]);
 		f64x4 v43;
-		LANES(4) v43[l] = MATH64(fma)(v42[l], v6[l], v31[l]);
-		f64x4 v44 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v43, v31);
-		f64x4 v45;
-		LANES(4) v45[l] = l < 2 ? v44[(l + 2) % 4] : v44[(l + 2) % 4];
+		LANES(4) v43[l] = l < 1 ? v32[(l + 3) % 4] : v32[(l + 3) % 4];
+		f64x4 v44;
+		LANES(4) v44[l] = MATH64(fma)(v43[l], v6[l], v32[l]);
+		f64x4 v45 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v44, v32);
 		f64x4 v46;
-		LANES(4) v46[l] = MATH64(fma)(v45[l], v9[l], v44[l]);
-		f64x4 v47 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v46, v44);
-		f64x4 v48;
-		LANES(4) v48[l] = MATH64(fma)(v41[l], v20[l], v47[l]);
-		f64 v49 = v47[3];
-		f64x4 v50 = v49 - (f64x4){0};
-		f64x4 v51;
-		LANES(4) v51[l] = MATH64(fma)(v41[l], v18[l], v50[l]);
+		LANES(4) v46[l] = l < 2 ? v45[(l + 2) % 4] : v45[(l + 2) % 4];
+		f64x4 v47;
+		LANES(4) v47[l] = MATH64(fma)(v46[l], v9[l], v45[l]);
+		f64x4 v48 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v47, v45);
+		f64x4 v49;
+		LANES(4) v49[l] = MATH64(fma)(v42[l], v20[l], v48[l]);
+		f64 v50 = v48[3];
+		f64x4 v51 = v50 - (f64x4){0};
 		f64x4 v52;
-		LANES(4) v52[l] = MATH64(fabs)(v38[l]);
+		LANES(4) v52[l] = MATH64(fma)(v42[l], v18[l], v51[l]);
 		f64x4 v53;
-		LANES(4) v53[l] = MATH64(fabs)(v48[l]);
-		u64x4 v54 = __builtin_convertvector((i64x4)(v52 < v21), u64x4);
+		LANES(4) v53[l] = MATH64(fabs)(v39[l]);
+		f64x4 v54;
+		LANES(4) v54[l] = MATH64(fabs)(v49[l]);
 		u64x4 v55 = __builtin_convertvector((i64x4)(v53 < v21), u64x4);
-		u64x4 v56 = ~v54;
+		u64x4 v56 = __builtin_convertvector((i64x4)(v54 < v21), u64x4);
 		u64x4 v57 = ~v55;
-		u64x4 v58 = __builtin_convertvector((i64x4)(v22 <= v52), u64x4);
+		u64x4 v58 = ~v56;
 		u64x4 v59 = __builtin_convertvector((i64x4)(v22 <= v53), u64x4);
-		u64x4 v60 = __builtin_convertvector((i64x4)(v38 == v23), u64x4);
-		u64x4 v61 = __builtin_convertvector((i64x4)(v48 == v23), u64x4);
-		u64x4 v62 = v58 | v60;
-		u64x4 v63 = v59 | v61;
-		u64x4 v64 = ~v62;
-		u64x4 v65 = ~v63;
-		u64x4 v66 = v56 | v64;
-		u64x4 v67 = v57 | v65;
-		u64x4 v68 = v66 | v67;
-		bool v69 = 0;
-		LANES(4) v69 |= (u64)(v68[l] != 0) << l;
-		if (v69) break;
-		u64 v70 = v24 + (u64)8;
-		v24 = v70;
-		v25 = v51;
+		u64x4 v60 = __builtin_convertvector((i64x4)(v22 <= v54), u64x4);
+		u64x4 v61 = __builtin_convertvector((i64x4)(v39 == v23), u64x4);
+		u64x4 v62 = __builtin_convertvector((i64x4)(v49 == v23), u64x4);
+		u64x4 v63 = v61 & __builtin_convertvector((i8x4)v24, u64x4);
+		u64x4 v64 = v62 & __builtin_convertvector((i8x4)v24, u64x4);
+		u64x4 v65 = v59 | v63;
+		u64x4 v66 = v60 | v64;
+		u64x4 v67 = ~v65;
+		u64x4 v68 = ~v66;
+		u64x4 v69 = v57 | v67;
+		u64x4 v70 = v58 | v68;
+		u64x4 v71 = v69 | v70;
+		bool v72 = 0;
+		LANES(4) v72 |= (u64)(v71[l] != 0) << l;
+		if (v72) break;
+		u64 v73 = v25 + (u64)8;
+		v25 = v73;
+		v26 = v52;
 	}
-	u64 v71 = count_0 + (u64)-3;
-	u64 v72 = v24;
-	f64x4 v73 = v25;
-	while ((i64)v72 < (i64)v71) {
+	u64 v74 = count_0 + (u64)-3;
+	u64 v75 = v25;
+	f64x4 v76 = v26;
+	while ((i64)v75 < (i64)v74) {
 		// 1 chain
-		u64 v74 = v72 * (u64)-8;
-		u64 v75 = v3 + v74;
-		f64x4 v76 = UNWRITTEN(f64x4, coef_3, v75 + -24);
-		f64x4 v77;
-		LANES(4) v77[l] = v76[3 - l];
-		f64x4 v78;
-		LANES(4) v78[l] = l < 1 ? v77[(l + 3) % 4] : v77[(l + 3) % 4];
-		f64x4 v79;
-		LANES(4) v79[l] = MATH64(fma)(v78[l], v6[l], v77[l]);
-		f64x4 v80 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v79, v77);
+		u64 v77 = v75 * (u64)-8;
+		u64 v78 = v3 + v77;
+		f64x4 v79 = UNWRITTEN(f64x4, coef_3, v78 + -24);
+		f64x4 v80;
+		LANES(4) v80[l] = v79[3 - l];
 		f64x4 v81;
-		LANES(4) v81[l] = l < 2 ? v80[(l + 2) % 4] : v80[(l + 2) % 4];
+		LANES(4) v81[l] = l < 1 ? v80[(l + 3) % 4] : v80[(l + 3) % 4];
 		f64x4 v82;
-		LANES(4) v82[l] = MATH64(fma)(v81[l], v9[l], v80[l]);
-		f64x4 v83 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v82, v80);
+		LANES(4) v82[l] = MATH64(fma)(v81[l], v6[l], v80[l]);
+		f64x4 v83 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v82, v80);
 		f64x4 v84;
-		LANES(4) v84[l] = MATH64(fma)(v73[l], v20[l], v83[l]);
-		f64 v85 = v83[3];
-		f64x4 v86 = v85 - (f64x4){0};
+		LANES(4) v84[l] = l < 2 ? v83[(l + 2) % 4] : v83[(l + 2) % 4];
+		f64x4 v85;
+		LANES(4) v85[l] = MATH64(fma)(v84[l], v9[l], v83[l]);
+		f64x4 v86 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v85, v83);
 		f64x4 v87;
-		LANES(4) v87[l] = MATH64(fma)(v73[l], v18[l], v86[l]);
-		f64x4 v88;
-		LANES(4) v88[l] = MATH64(fabs)(v84[l]);
-		u64x4 v89 = __builtin_convertvector((i64x4)(v88 < v21), u64x4);
-		u64x4 v90 = ~v89;
-		u64x4 v91 = __builtin_convertvector((i64x4)(v22 <= v88), u64x4);
-		u64x4 v92 = __builtin_convertvector((i64x4)(v84 == v23), u64x4);
-		u64x4 v93 = v91 | v92;
-		u64x4 v94 = ~v93;
-		u64x4 v95 = v90 | v94;
-		bool v96 = 0;
-		LANES(4) v96 |= (u64)(v95[l] != 0) << l;
-		if (v96) break;
-		u64 v97 = v72 + (u64)4;
-		v72 = v97;
-		v73 = v87;
+		LANES(4) v87[l] = MATH64(fma)(v76[l], v20[l], v86[l]);
+		f64 v88 = v86[3];
+		f64x4 v89 = v88 - (f64x4){0};
+		f64x4 v90;
+		LANES(4) v90[l] = MATH64(fma)(v76[l], v18[l], v89[l]);
+		f64x4 v91;
+		LANES(4) v91[l] = MATH64(fabs)(v87[l]);
+		u64x4 v92 = __builtin_convertvector((i64x4)(v91 < v21), u64x4);
+		u64x4 v93 = ~v92;
+		u64x4 v94 = __builtin_convertvector((i64x4)(v22 <= v91), u64x4);
+		u64x4 v95 = __builtin_convertvector((i64x4)(v87 == v23), u64x4);
+		u64x4 v96 = __builtin_convertvector((i8x4)v24, u64x4) & v95;
+		u64x4 v97 = v94 | v96;
+		u64x4 v98 = ~v97;
+		u64x4 v99 = v93 | v98;
+		bool v100 = 0;
+		LANES(4) v100 |= (u64)(v99[l] != 0) << l;
+		if (v100) break;
+		u64 v101 = v75 + (u64)4;
+		v75 = v101;
+		v76 = v90;
 	}
-	f64 v98 = v73[0];
-	u64 v99 = v72;
-	f64 v100 = v98;
-	while ((i64)v99 < (i64)count_0) {
+	f64 v102 = v76[0];
+	u64 v103 = v75;
+	f64 v104 = v102;
+	while ((i64)v103 < (i64)count_0) {
 		// one at a time
-		u64 v101 = v99 * (u64)-8;
-		u64 v102 = v3 + v101;
-		f64 v103 = UNWRITTEN(f64, coef_3, v102);
-		f64 v104 = MATH64(fma)(v_4, v100, v103);
-		f64 v105 = MATH64(fabs)(v104);
-		bool v106 = v105 < as_f64(0x7ff0000000000000u);
-		bool v107 = !v106;
-		bool v108 = 2.2250738585072014e-308 <= v105;
-		bool v109 = v104 == 0.0;
-		bool v110 = v108 | v109;
+		u64 v105 = v103 * (u64)-8;
+		u64 v106 = v3 + v105;
+		f64 v107 = UNWRITTEN(f64, coef_3, v106);
+		f64 v108 = MATH64(fma)(v_4, v104, v107);
+		f64 v109 = MATH64(fabs)(v108);
+		bool v110 = v109 < as_f64(0x7ff0000000000000u);
 		bool v111 = !v110;
-		if (v107) break;
+		bool v112 = 2.2250738585072014e-308 <= v109;
+		bool v113 = v108 == 0.0;
+		bool v114 = value_5 & v113;
+		bool v115 = v112 | v114;
+		bool v116 = !v115;
 		if (v111) break;
-		u64 v112 = v99 + (u64)1;
-		v99 = v112;
-		v100 = v104;
+		if (v116) break;
+		u64 v117 = v103 + (u64)1;
+		v103 = v117;
+		v104 = v108;
 	}
-	return (kerngen_HornerDataFirst_2_cvector_c2_results){v99, v100};
+	return (kerngen_HornerDataFirst_2_cvector_c2_results){v103, v104};
 }
 
 // Loop 2 as cvector: line 47 in 8 chains of 4 lanes, unaligned, scalar tail.
 #cgo noescape kerngen_HornerDataFirst_2_cvector_c8
 #cgo nocallback kerngen_HornerDataFirst_2_cvector_c8
 typedef struct { _Alignas(8) u64 done; _Alignas(8) f64 carried1; } kerngen_HornerDataFirst_2_cvector_c8_results;
-CVECTOR kerngen_HornerDataFirst_2_cvector_c8_results kerngen_HornerDataFirst_2_cvector_c8(u64 count_0, f64 r_1, u64 j_2, ptr coef_3, f64 v_4) {
+CVECTOR kerngen_HornerDataFirst_2_cvector_c8_results kerngen_HornerDataFirst_2_cvector_c8(u64 count_0, f64 r_1, u64 j_2, ptr coef_3, f64 v_4, bool value_5) {
 	f64x4 v1 = r_1 - (f64x4){0};
 	u64 v2 = count_0 + (u64)-31;
 	u64 v3 = j_2 * (u64)8;
@@ -3222,181 +3245,182 @@ CVECTOR kerngen_HornerDataFirst_2_cvector_c8_results kerngen_HornerDataFirst_2_c
 	f64x4 v21 = as_f64(0x7ff0000000000000u) - (f64x4){0};
 	f64x4 v22 = 2.2250738585072014e-308 - (f64x4){0};
 	f64x4 v23 = 0.0 - (f64x4){0};
-	u64 v24 = (u64)0;
-	f64x4 v25 = v1;
-	while ((i64)v24 < (i64)v2) {
+	u8x4 v24;
+	LANES(4) v24[l] = (value_5) ? -1 : 0;
+	u64 v25 = (u64)0;
+	f64x4 v26 = v1;
+	while ((i64)v25 < (i64)v2) {
 		// 8 chains of 4 lanes
-		u64 v26 = v24 * (u64)-8;
-		u64 v27 = v3 + v26;
-		f64x4 v28 = UNWRITTEN(f64x4, coef_3, v27 + -24);
-		f64x4 v29;
-		LANES(4) v29[l] = v28[3 - l];
-		f64x4 v30 = UNWRITTEN(f64x4, coef_3, v27 + -56);
-		f64x4 v31;
-		LANES(4) v31[l] = v30[3 - l];
-		f64x4 v32 = UNWRITTEN(f64x4, coef_3, v27 + -88);
-		f64x4 v33;
-		LANES(4) v33[l] = v32[3 - l];
-		f64x4 v34 = UNWRITTEN(f64x4, coef_3, v27 + -120);
-		f64x4 v35;
-		LANES(4) v35[l] = v34[3 - l];
-		f64x4 v36 = UNWRITTEN(f64x4, coef_3, v27 + -152);
-		f64x4 v37;
-		LANES(4) v37[l] = v36[3 - l];
-		f64x4 v38 = UNWRITTEN(f64x4, coef_3, v27 + -184);
-		f64x4 v39;
-		LANES(4) v39[l] = v38[3 - l];
-		f64x4 v40 = UNWRITTEN(f64x4, coef_3, v27 + -216);
-		f64x4 v41;
-		LANES(4) v41[l] = v40[3 - l];
-		f64x4 v42 = UNWRITTEN(f64x4, coef_3, v27 + -248);
-		f64x4 v43;
-		LANES(4) v43[l] = v42[3 - l];
+		u64 v27 = v25 * (u64)-8;
+		u64 v28 = v3 + v27;
+		f64x4 v29 = UNWRITTEN(f64x4, coef_3, v28 + -24);
+		f64x4 v30;
+		LANES(4) v30[l] = v29[3 - l];
+		f64x4 v31 = UNWRITTEN(f64x4, coef_3, v28 + -56);
+		f64x4 v32;
+		LANES(4) v32[l] = v31[3 - l];
+		f64x4 v33 = UNWRITTEN(f64x4, coef_3, v28 + -88);
+		f64x4 v34;
+		LANES(4) v34[l] = v33[3 - l];
+		f64x4 v35 = UNWRITTEN(f64x4, coef_3, v28 + -120);
+		f64x4 v36;
+		LANES(4) v36[l] = v35[3 - l];
+		f64x4 v37 = UNWRITTEN(f64x4, coef_3, v28 + -152);
+		f64x4 v38;
+		LANES(4) v38[l] = v37[3 - l];
+		f64x4 v39 = UNWRITTEN(f64x4, coef_3, v28 + -184);
+		f64x4 v40;
+		LANES(4) v40[l] = v39[3 - l];
+		f64x4 v41 = UNWRITTEN(f64x4, coef_3, v28 + -216);
+		f64x4 v42;
+		LANES(4) v42[l] = v41[3 - l];
+		f64x4 v43 = UNWRITTEN(f64x4, coef_3, v28 + -248);
 		f64x4 v44;
-		LANES(4) v44[l] = l < 1 ? v29[(l + 3) % 4] : v29[(l + 3) % 4];
+		LANES(4) v44[l] = v43[3 - l];
 		f64x4 v45;
-		LANES(4) v45[l] = MATH64(fma)(v44[l], v6[l], v29[l]);
-		f64x4 v46 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v45, v29);
-		f64x4 v47;
-		LANES(4) v47[l] = l < 2 ? v46[(l + 2) % 4] : v46[(l + 2) % 4];
+		LANES(4) v45[l] = l < 1 ? v30[(l + 3) % 4] : v30[(l + 3) % 4];
+		f64x4 v46;
+		LANES(4) v46[l] = MATH64(fma)(v45[l], v6[l], v30[l]);
+		f64x4 v47 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v46, v30);
 		f64x4 v48;
-		LANES(4) v48[l] = MATH64(fma)(v47[l], v9[l], v46[l]);
-		f64x4 v49 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v48, v46);
-		f64x4 v50;
-		LANES(4) v50[l] = MATH64(fma)(v25[l], v20[l], v49[l]);
-		f64 v51 = v49[3];
-		f64x4 v52 = v51 - (f64x4){0};
-		f64x4 v53;
-		LANES(4) v53[l] = MATH64(fma)(v25[l], v18[l], v52[l]);
+		LANES(4) v48[l] = l < 2 ? v47[(l + 2) % 4] : v47[(l + 2) % 4];
+		f64x4 v49;
+		LANES(4) v49[l] = MATH64(fma)(v48[l], v9[l], v47[l]);
+		f64x4 v50 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v49, v47);
+		f64x4 v51;
+		LANES(4) v51[l] = MATH64(fma)(v26[l], v20[l], v50[l]);
+		f64 v52 = v50[3];
+		f64x4 v53 = v52 - (f64x4){0};
 		f64x4 v54;
-		LANES(4) v54[l] = l < 1 ? v31[(l + 3) % 4] : v31[(l + 3) % 4];
+		LANES(4) v54[l] = MATH64(fma)(v26[l], v18[l], v53[l]);
 		f64x4 v55;
-		LANES(4) v55[l] = MATH64(fma)(v54[l], v6[l], v31[l]);
-		f64x4 v56 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v55, v31);
-		f64x4 v57;
-		LANES(4) v57[l] = l < 2 ? v56[(l + 2) % 4] : v56[(l + 2) % 4];
+		LANES(4) v55[l] = l < 1 ? v32[(l + 3) % 4] : v32[(l + 3) % 4];
+		f64x4 v56;
+		LANES(4) v56[l] = MATH64(fma)(v55[l], v6[l], v32[l]);
+		f64x4 v57 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v56, v32);
 		f64x4 v58;
-		LANES(4) v58[l] = MATH64(fma)(v57[l], v9[l], v56[l]);
-		f64x4 v59 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v58, v56);
-		f64x4 v60;
-		LANES(4) v60[l] = MATH64(fma)(v53[l], v20[l], v59[l]);
-		f64 v61 = v59[3];
-		f64x4 v62 = v61 - (f64x4){0};
-		f64x4 v63;
-		LANES(4) v63[l] = MATH64(fma)(v53[l], v18[l], v62[l]);
+		LANES(4) v58[l] = l < 2 ? v57[(l + 2) % 4] : v57[(l + 2) % 4];
+		f64x4 v59;
+		LANES(4) v59[l] = MATH64(fma)(v58[l], v9[l], v57[l]);
+		f64x4 v60 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v59, v57);
+		f64x4 v61;
+		LANES(4) v61[l] = MATH64(fma)(v54[l], v20[l], v60[l]);
+		f64 v62 = v60[3];
+		f64x4 v63 = v62 - (f64x4){0};
 		f64x4 v64;
-		LANES(4) v64[l] = l < 1 ? v33[(l + 3) % 4] : v33[(l + 3) % 4];
+		LANES(4) v64[l] = MATH64(fma)(v54[l], v18[l], v63[l]);
 		f64x4 v65;
-		LANES(4) v65[l] = MATH64(fma)(v64[l], v6[l], v33[l]);
-		f64x4 v66 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v65, v33);
-		f64x4 v67;
-		LANES(4) v67[l] = l < 2 ? v66[(l + 2) % 4] : v66[(l + 2) % 4];
+		LANES(4) v65[l] = l < 1 ? v34[(l + 3) % 4] : v34[(l + 3) % 4];
+		f64x4 v66;
+		LANES(4) v66[l] = MATH64(fma)(v65[l], v6[l], v34[l]);
+		f64x4 v67 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v66, v34);
 		f64x4 v68;
-		LANES(4) v68[l] = MATH64(fma)(v67[l], v9[l], v66[l]);
-		f64x4 v69 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v68, v66);
-		f64x4 v70;
-		LANES(4) v70[l] = MATH64(fma)(v63[l], v20[l], v69[l]);
-		f64 v71 = v69[3];
-		f64x4 v72 = v71 - (f64x4){0};
-		f64x4 v73;
-		LANES(4) v73[l] = MATH64(fma)(v63[l], v18[l], v72[l]);
+		LANES(4) v68[l] = l < 2 ? v67[(l + 2) % 4] : v67[(l + 2) % 4];
+		f64x4 v69;
+		LANES(4) v69[l] = MATH64(fma)(v68[l], v9[l], v67[l]);
+		f64x4 v70 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v69, v67);
+		f64x4 v71;
+		LANES(4) v71[l] = MATH64(fma)(v64[l], v20[l], v70[l]);
+		f64 v72 = v70[3];
+		f64x4 v73 = v72 - (f64x4){0};
 		f64x4 v74;
-		LANES(4) v74[l] = l < 1 ? v35[(l + 3) % 4] : v35[(l + 3) % 4];
+		LANES(4) v74[l] = MATH64(fma)(v64[l], v18[l], v73[l]);
 		f64x4 v75;
-		LANES(4) v75[l] = MATH64(fma)(v74[l], v6[l], v35[l]);
-		f64x4 v76 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v75, v35);
-		f64x4 v77;
-		LANES(4) v77[l] = l < 2 ? v76[(l + 2) % 4] : v76[(l + 2) % 4];
+		LANES(4) v75[l] = l < 1 ? v36[(l + 3) % 4] : v36[(l + 3) % 4];
+		f64x4 v76;
+		LANES(4) v76[l] = MATH64(fma)(v75[l], v6[l], v36[l]);
+		f64x4 v77 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v76, v36);
 		f64x4 v78;
-		LANES(4) v78[l] = MATH64(fma)(v77[l], v9[l], v76[l]);
-		f64x4 v79 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v78, v76);
-		f64x4 v80;
-		LANES(4) v80[l] = MATH64(fma)(v73[l], v20[l], v79[l]);
-		f64 v81 = v79[3];
-		f64x4 v82 = v81 - (f64x4){0};
-		f64x4 v83;
-		LANES(4) v83[l] = MATH64(fma)(v73[l], v18[l], v82[l]);
+		LANES(4) v78[l] = l < 2 ? v77[(l + 2) % 4] : v77[(l + 2) % 4];
+		f64x4 v79;
+		LANES(4) v79[l] = MATH64(fma)(v78[l], v9[l], v77[l]);
+		f64x4 v80 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v79, v77);
+		f64x4 v81;
+		LANES(4) v81[l] = MATH64(fma)(v74[l], v20[l], v80[l]);
+		f64 v82 = v80[3];
+		f64x4 v83 = v82 - (f64x4){0};
 		f64x4 v84;
-		LANES(4) v84[l] = l < 1 ? v37[(l + 3) % 4] : v37[(l + 3) % 4];
+		LANES(4) v84[l] = MATH64(fma)(v74[l], v18[l], v83[l]);
 		f64x4 v85;
-		LANES(4) v85[l] = MATH64(fma)(v84[l], v6[l], v37[l]);
-		f64x4 v86 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v85, v37);
-		f64x4 v87;
-		LANES(4) v87[l] = l < 2 ? v86[(l + 2) % 4] : v86[(l + 2) % 4];
+		LANES(4) v85[l] = l < 1 ? v38[(l + 3) % 4] : v38[(l + 3) % 4];
+		f64x4 v86;
+		LANES(4) v86[l] = MATH64(fma)(v85[l], v6[l], v38[l]);
+		f64x4 v87 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v86, v38);
 		f64x4 v88;
-		LANES(4) v88[l] = MATH64(fma)(v87[l], v9[l], v86[l]);
-		f64x4 v89 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v88, v86);
-		f64x4 v90;
-		LANES(4) v90[l] = MATH64(fma)(v83[l], v20[l], v89[l]);
-		f64 v91 = v89[3];
-		f64x4 v92 = v91 - (f64x4){0};
-		f64x4 v93;
-		LANES(4) v93[l] = MATH64(fma)(v83[l], v18[l], v92[l]);
+		LANES(4) v88[l] = l < 2 ? v87[(l + 2) % 4] : v87[(l + 2) % 4];
+		f64x4 v89;
+		LANES(4) v89[l] = MATH64(fma)(v88[l], v9[l], v87[l]);
+		f64x4 v90 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v89, v87);
+		f64x4 v91;
+		LANES(4) v91[l] = MATH64(fma)(v84[l], v20[l], v90[l]);
+		f64 v92 = v90[3];
+		f64x4 v93 = v92 - (f64x4){0};
 		f64x4 v94;
-		LANES(4) v94[l] = l < 1 ? v39[(l + 3) % 4] : v39[(l + 3) % 4];
+		LANES(4) v94[l] = MATH64(fma)(v84[l], v18[l], v93[l]);
 		f64x4 v95;
-		LANES(4) v95[l] = MATH64(fma)(v94[l], v6[l], v39[l]);
-		f64x4 v96 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v95, v39);
-		f64x4 v97;
-		LANES(4) v97[l] = l < 2 ? v96[(l + 2) % 4] : v96[(l + 2) % 4];
+		LANES(4) v95[l] = l < 1 ? v40[(l + 3) % 4] : v40[(l + 3) % 4];
+		f64x4 v96;
+		LANES(4) v96[l] = MATH64(fma)(v95[l], v6[l], v40[l]);
+		f64x4 v97 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v96, v40);
 		f64x4 v98;
-		LANES(4) v98[l] = MATH64(fma)(v97[l], v9[l], v96[l]);
-		f64x4 v99 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v98, v96);
-		f64x4 v100;
-		LANES(4) v100[l] = MATH64(fma)(v93[l], v20[l], v99[l]);
-		f64 v101 = v99[3];
-		f64x4 v102 = v101 - (f64x4){0};
-		f64x4 v103;
-		LANES(4) v103[l] = MATH64(fma)(v93[l], v18[l], v102[l]);
+		LANES(4) v98[l] = l < 2 ? v97[(l + 2) % 4] : v97[(l + 2) % 4];
+		f64x4 v99;
+		LANES(4) v99[l] = MATH64(fma)(v98[l], v9[l], v97[l]);
+		f64x4 v100 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v99, v97);
+		f64x4 v101;
+		LANES(4) v101[l] = MATH64(fma)(v94[l], v20[l], v100[l]);
+		f64 v102 = v100[3];
+		f64x4 v103 = v102 - (f64x4){0};
 		f64x4 v104;
-		LANES(4) v104[l] = l < 1 ? v41[(l + 3) % 4] : v41[(l + 3) % 4];
+		LANES(4) v104[l] = MATH64(fma)(v94[l], v18[l], v103[l]);
 		f64x4 v105;
-		LANES(4) v105[l] = MATH64(fma)(v104[l], v6[l], v41[l]);
-		f64x4 v106 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v105, v41);
-		f64x4 v107;
-		LANES(4) v107[l] = l < 2 ? v106[(l + 2) % 4] : v106[(l + 2) % 4];
+		LANES(4) v105[l] = l < 1 ? v42[(l + 3) % 4] : v42[(l + 3) % 4];
+		f64x4 v106;
+		LANES(4) v106[l] = MATH64(fma)(v105[l], v6[l], v42[l]);
+		f64x4 v107 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v106, v42);
 		f64x4 v108;
-		LANES(4) v108[l] = MATH64(fma)(v107[l], v9[l], v106[l]);
-		f64x4 v109 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v108, v106);
-		f64x4 v110;
-		LANES(4) v110[l] = MATH64(fma)(v103[l], v20[l], v109[l]);
-		f64 v111 = v109[3];
-		f64x4 v112 = v111 - (f64x4){0};
-		f64x4 v113;
-		LANES(4) v113[l] = MATH64(fma)(v103[l], v18[l], v112[l]);
+		LANES(4) v108[l] = l < 2 ? v107[(l + 2) % 4] : v107[(l + 2) % 4];
+		f64x4 v109;
+		LANES(4) v109[l] = MATH64(fma)(v108[l], v9[l], v107[l]);
+		f64x4 v110 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v109, v107);
+		f64x4 v111;
+		LANES(4) v111[l] = MATH64(fma)(v104[l], v20[l], v110[l]);
+		f64 v112 = v110[3];
+		f64x4 v113 = v112 - (f64x4){0};
 		f64x4 v114;
-		LANES(4) v114[l] = l < 1 ? v43[(l + 3) % 4] : v43[(l + 3) % 4];
+		LANES(4) v114[l] = MATH64(fma)(v104[l], v18[l], v113[l]);
 		f64x4 v115;
-		LANES(4) v115[l] = MATH64(fma)(v114[l], v6[l], v43[l]);
-		f64x4 v116 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v115, v43);
-		f64x4 v117;
-		LANES(4) v117[l] = l < 2 ? v116[(l + 2) % 4] : v116[(l + 2) % 4];
+		LANES(4) v115[l] = l < 1 ? v44[(l + 3) % 4] : v44[(l + 3) % 4];
+		f64x4 v116;
+		LANES(4) v116[l] = MATH64(fma)(v115[l], v6[l], v44[l]);
+		f64x4 v117 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v116, v44);
 		f64x4 v118;
-		LANES(4) v118[l] = MATH64(fma)(v117[l], v9[l], v116[l]);
-		f64x4 v119 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v118, v116);
-		f64x4 v120;
-		LANES(4) v120[l] = MATH64(fma)(v113[l], v20[l], v119[l]);
-		f64 v121 = v119[3];
-		f64x4 v122 = v121 - (f64x4){0};
-		f64x4 v123;
-		LANES(4) v123[l] = MATH64(fma)(v113[l], v18[l], v122[l]);
+		LANES(4) v118[l] = l < 2 ? v117[(l + 2) % 4] : v117[(l + 2) % 4];
+		f64x4 v119;
+		LANES(4) v119[l] = MATH64(fma)(v118[l], v9[l], v117[l]);
+		f64x4 v120 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v119, v117);
+		f64x4 v121;
+		LANES(4) v121[l] = MATH64(fma)(v114[l], v20[l], v120[l]);
+		f64 v122 = v120[3];
+		f64x4 v123 = v122 - (f64x4){0};
 		f64x4 v124;
-		LANES(4) v124[l] = MATH64(fabs)(v50[l]);
+		LANES(4) v124[l] = MATH64(fma)(v114[l], v18[l], v123[l]);
 		f64x4 v125;
-		LANES(4) v125[l] = MATH64(fabs)(v60[l]);
+		LANES(4) v125[l] = MATH64(fabs)(v51[l]);
 		f64x4 v126;
-		LANES(4) v126[l] = MATH64(fabs)(v70[l]);
+		LANES(4) v126[l] = MATH64(fabs)(v61[l]);
 		f64x4 v127;
-		LANES(4) v127[l] = MATH64(fabs)(v80[l]);
+		LANES(4) v127[l] = MATH64(fabs)(v71[l]);
 		f64x4 v128;
-		LANES(4) v128[l] = MATH64(fabs)(v90[l]);
+		LANES(4) v128[l] = MATH64(fabs)(v81[l]);
 		f64x4 v129;
-		LANES(4) v129[l] = MATH64(fabs)(v100[l]);
+		LANES(4) v129[l] = MATH64(fabs)(v91[l]);
 		f64x4 v130;
-		LANES(4) v130[l] = MATH64(fabs)(v110[l]);
+		LANES(4) v130[l] = MATH64(fabs)(v101[l]);
 		f64x4 v131;
-		LANES(4) v131[l] = MATH64(fabs)(v120[l]);
-		u64x4 v132 = __builtin_convertvector((i64x4)(v124 < v21), u64x4);
+		LANES(4) v131[l] = MATH64(fabs)(v111[l]);
+		f64x4 v132;
+		LANES(4) v132[l] = MATH64(fabs)(v121[l]);
 		u64x4 v133 = __builtin_convertvector((i64x4)(v125 < v21), u64x4);
 		u64x4 v134 = __builtin_convertvector((i64x4)(v126 < v21), u64x4);
 		u64x4 v135 = __builtin_convertvector((i64x4)(v127 < v21), u64x4);
@@ -3404,7 +3428,7 @@ CVECTOR kerngen_HornerDataFirst_2_cvector_c8_results kerngen_HornerDataFirst_2_c
 		u64x4 v137 = __builtin_convertvector((i64x4)(v129 < v21), u64x4);
 		u64x4 v138 = __builtin_convertvector((i64x4)(v130 < v21), u64x4);
 		u64x4 v139 = __builtin_convertvector((i64x4)(v131 < v21), u64x4);
-		u64x4 v140 = ~v132;
+		u64x4 v140 = __builtin_convertvector((i64x4)(v132 < v21), u64x4);
 		u64x4 v141 = ~v133;
 		u64x4 v142 = ~v134;
 		u64x4 v143 = ~v135;
@@ -3412,7 +3436,7 @@ CVECTOR kerngen_HornerDataFirst_2_cvector_c8_results kerngen_HornerDataFirst_2_c
 		u64x4 v145 = ~v137;
 		u64x4 v146 = ~v138;
 		u64x4 v147 = ~v139;
-		u64x4 v148 = __builtin_convertvector((i64x4)(v22 <= v124), u64x4);
+		u64x4 v148 = ~v140;
 		u64x4 v149 = __builtin_convertvector((i64x4)(v22 <= v125), u64x4);
 		u64x4 v150 = __builtin_convertvector((i64x4)(v22 <= v126), u64x4);
 		u64x4 v151 = __builtin_convertvector((i64x4)(v22 <= v127), u64x4);
@@ -3420,124 +3444,135 @@ CVECTOR kerngen_HornerDataFirst_2_cvector_c8_results kerngen_HornerDataFirst_2_c
 		u64x4 v153 = __builtin_convertvector((i64x4)(v22 <= v129), u64x4);
 		u64x4 v154 = __builtin_convertvector((i64x4)(v22 <= v130), u64x4);
 		u64x4 v155 = __builtin_convertvector((i64x4)(v22 <= v131), u64x4);
-		u64x4 v156 = __builtin_convertvector((i64x4)(v50 == v23), u64x4);
-		u64x4 v157 = __builtin_convertvector((i64x4)(v60 == v23), u64x4);
-		u64x4 v158 = __builtin_convertvector((i64x4)(v70 == v23), u64x4);
-		u64x4 v159 = __builtin_convertvector((i64x4)(v80 == v23), u64x4);
-		u64x4 v160 = __builtin_convertvector((i64x4)(v90 == v23), u64x4);
-		u64x4 v161 = __builtin_convertvector((i64x4)(v100 == v23), u64x4);
-		u64x4 v162 = __builtin_convertvector((i64x4)(v110 == v23), u64x4);
-		u64x4 v163 = __builtin_convertvector((i64x4)(v120 == v23), u64x4);
-		u64x4 v164 = v148 | v156;
-		u64x4 v165 = v149 | v157;
-		u64x4 v166 = v150 | v158;
-		u64x4 v167 = v151 | v159;
-		u64x4 v168 = v152 | v160;
-		u64x4 v169 = v153 | v161;
-		u64x4 v170 = v154 | v162;
-		u64x4 v171 = v155 | v163;
-		u64x4 v172 = ~v164;
-		u64x4 v173 = ~v165;
-		u64x4 v174 = ~v166;
-		u64x4 v175 = ~v167;
-		u64x4 v176 = ~v168;
-		u64x4 v177 = ~v169;
-		u64x4 v178 = ~v170;
-		u64x4 v179 = ~v171;
-		u64x4 v180 = v140 | v172;
-		u64x4 v181 = v141 | v173;
-		u64x4 v182 = v142 | v174;
-		u64x4 v183 = v143 | v175;
-		u64x4 v184 = v144 | v176;
-		u64x4 v185 = v145 | v177;
-		u64x4 v186 = v146 | v178;
-		u64x4 v187 = v147 | v179;
-		u64x4 v188 = v180 | v184;
-		u64x4 v189 = v181 | v185;
-		u64x4 v190 = v182 | v186;
-		u64x4 v191 = v183 | v187;
-		u64x4 v192 = v188 | v190;
-		u64x4 v193 = v189 | v191;
-		u64x4 v194 = v192 | v193;
-		bool v195 = 0;
-		LANES(4) v195 |= (u64)(v194[l] != 0) << l;
-		if (v195) break;
-		u64 v196 = v24 + (u64)32;
-		v24 = v196;
-		v25 = v123;
+		u64x4 v156 = __builtin_convertvector((i64x4)(v22 <= v132), u64x4);
+		u64x4 v157 = __builtin_convertvector((i64x4)(v51 == v23), u64x4);
+		u64x4 v158 = __builtin_convertvector((i64x4)(v61 == v23), u64x4);
+		u64x4 v159 = __builtin_convertvector((i64x4)(v71 == v23), u64x4);
+		u64x4 v160 = __builtin_convertvector((i64x4)(v81 == v23), u64x4);
+		u64x4 v161 = __builtin_convertvector((i64x4)(v91 == v23), u64x4);
+		u64x4 v162 = __builtin_convertvector((i64x4)(v101 == v23), u64x4);
+		u64x4 v163 = __builtin_convertvector((i64x4)(v111 == v23), u64x4);
+		u64x4 v164 = __builtin_convertvector((i64x4)(v121 == v23), u64x4);
+		u64x4 v165 = v157 & __builtin_convertvector((i8x4)v24, u64x4);
+		u64x4 v166 = v158 & __builtin_convertvector((i8x4)v24, u64x4);
+		u64x4 v167 = v159 & __builtin_convertvector((i8x4)v24, u64x4);
+		u64x4 v168 = v160 & __builtin_convertvector((i8x4)v24, u64x4);
+		u64x4 v169 = v161 & __builtin_convertvector((i8x4)v24, u64x4);
+		u64x4 v170 = v162 & __builtin_convertvector((i8x4)v24, u64x4);
+		u64x4 v171 = v163 & __builtin_convertvector((i8x4)v24, u64x4);
+		u64x4 v172 = v164 & __builtin_convertvector((i8x4)v24, u64x4);
+		u64x4 v173 = v149 | v165;
+		u64x4 v174 = v150 | v166;
+		u64x4 v175 = v151 | v167;
+		u64x4 v176 = v152 | v168;
+		u64x4 v177 = v153 | v169;
+		u64x4 v178 = v154 | v170;
+		u64x4 v179 = v155 | v171;
+		u64x4 v180 = v156 | v172;
+		u64x4 v181 = ~v173;
+		u64x4 v182 = ~v174;
+		u64x4 v183 = ~v175;
+		u64x4 v184 = ~v176;
+		u64x4 v185 = ~v177;
+		u64x4 v186 = ~v178;
+		u64x4 v187 = ~v179;
+		u64x4 v188 = ~v180;
+		u64x4 v189 = v141 | v181;
+		u64x4 v190 = v142 | v182;
+		u64x4 v191 = v143 | v183;
+		u64x4 v192 = v144 | v184;
+		u64x4 v193 = v145 | v185;
+		u64x4 v194 = v146 | v186;
+		u64x4 v195 = v147 | v187;
+		u64x4 v196 = v148 | v188;
+		u64x4 v197 = v189 | v193;
+		u64x4 v198 = v190 | v194;
+		u64x4 v199 = v191 | v195;
+		u64x4 v200 = v192 | v196;
+		u64x4 v201 = v197 | v199;
+		u64x4 v202 = v198 | v200;
+		u64x4 v203 = v201 | v202;
+		bool v204 = 0;
+		LANES(4) v204 |= (u64)(v203[l] != 0) << l;
+		if (v204) break;
+		u64 v205 = v25 + (u64)32;
+		v25 = v205;
+		v26 = v124;
 	}
-	u64 v197 = count_0 + (u64)-3;
-	u64 v198 = v24;
-	f64x4 v199 = v25;
-	while ((i64)v198 < (i64)v197) {
+	u64 v206 = count_0 + (u64)-3;
+	u64 v207 = v25;
+	f64x4 v208 = v26;
+	while ((i64)v207 < (i64)v206) {
 		// 1 chain
-		u64 v200 = v198 * (u64)-8;
-		u64 v201 = v3 + v200;
-		f64x4 v202 = UNWRITTEN(f64x4, coef_3, v201 + -24);
-		f64x4 v203;
-		LANES(4) v203[l] = v202[3 - l];
-		f64x4 v204;
-		LANES(4) v204[l] = l < 1 ? v203[(l + 3) % 4] : v203[(l + 3) % 4];
-		f64x4 v205;
-		LANES(4) v205[l] = MATH64(fma)(v204[l], v6[l], v203[l]);
-		f64x4 v206 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v205, v203);
-		f64x4 v207;
-		LANES(4) v207[l] = l < 2 ? v206[(l + 2) % 4] : v206[(l + 2) % 4];
-		f64x4 v208;
-		LANES(4) v208[l] = MATH64(fma)(v207[l], v9[l], v206[l]);
-		f64x4 v209 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v208, v206);
-		f64x4 v210;
-		LANES(4) v210[l] = MATH64(fma)(v199[l], v20[l], v209[l]);
-		f64 v211 = v209[3];
-		f64x4 v212 = v211 - (f64x4){0};
+		u64 v209 = v207 * (u64)-8;
+		u64 v210 = v3 + v209;
+		f64x4 v211 = UNWRITTEN(f64x4, coef_3, v210 + -24);
+		f64x4 v212;
+		LANES(4) v212[l] = v211[3 - l];
 		f64x4 v213;
-		LANES(4) v213[l] = MATH64(fma)(v199[l], v18[l], v212[l]);
+		LANES(4) v213[l] = l < 1 ? v212[(l + 3) % 4] : v212[(l + 3) % 4];
 		f64x4 v214;
-		LANES(4) v214[l] = MATH64(fabs)(v210[l]);
-		u64x4 v215 = __builtin_convertvector((i64x4)(v214 < v21), u64x4);
-		u64x4 v216 = ~v215;
-		u64x4 v217 = __builtin_convertvector((i64x4)(v22 <= v214), u64x4);
-		u64x4 v218 = __builtin_convertvector((i64x4)(v210 == v23), u64x4);
-		u64x4 v219 = v217 | v218;
-		u64x4 v220 = ~v219;
-		u64x4 v221 = v216 | v220;
-		bool v222 = 0;
-		LANES(4) v222 |= (u64)(v221[l] != 0) << l;
-		if (v222) break;
-		u64 v223 = v198 + (u64)4;
-		v198 = v223;
-		v199 = v213;
+		LANES(4) v214[l] = MATH64(fma)(v213[l], v6[l], v212[l]);
+		f64x4 v215 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v5, u64x4), v214, v212);
+		f64x4 v216;
+		LANES(4) v216[l] = l < 2 ? v215[(l + 2) % 4] : v215[(l + 2) % 4];
+		f64x4 v217;
+		LANES(4) v217[l] = MATH64(fma)(v216[l], v9[l], v215[l]);
+		f64x4 v218 = BLEND(f64x4, u64x4, __builtin_convertvector((i8x4)v7, u64x4), v217, v215);
+		f64x4 v219;
+		LANES(4) v219[l] = MATH64(fma)(v208[l], v20[l], v218[l]);
+		f64 v220 = v218[3];
+		f64x4 v221 = v220 - (f64x4){0};
+		f64x4 v222;
+		LANES(4) v222[l] = MATH64(fma)(v208[l], v18[l], v221[l]);
+		f64x4 v223;
+		LANES(4) v223[l] = MATH64(fabs)(v219[l]);
+		u64x4 v224 = __builtin_convertvector((i64x4)(v223 < v21), u64x4);
+		u64x4 v225 = ~v224;
+		u64x4 v226 = __builtin_convertvector((i64x4)(v22 <= v223), u64x4);
+		u64x4 v227 = __builtin_convertvector((i64x4)(v219 == v23), u64x4);
+		u64x4 v228 = __builtin_convertvector((i8x4)v24, u64x4) & v227;
+		u64x4 v229 = v226 | v228;
+		u64x4 v230 = ~v229;
+		u64x4 v231 = v225 | v230;
+		bool v232 = 0;
+		LANES(4) v232 |= (u64)(v231[l] != 0) << l;
+		if (v232) break;
+		u64 v233 = v207 + (u64)4;
+		v207 = v233;
+		v208 = v222;
 	}
-	f64 v224 = v199[0];
-	u64 v225 = v198;
-	f64 v226 = v224;
-	while ((i64)v225 < (i64)count_0) {
+	f64 v234 = v208[0];
+	u64 v235 = v207;
+	f64 v236 = v234;
+	while ((i64)v235 < (i64)count_0) {
 		// one at a time
-		u64 v227 = v225 * (u64)-8;
-		u64 v228 = v3 + v227;
-		f64 v229 = UNWRITTEN(f64, coef_3, v228);
-		f64 v230 = MATH64(fma)(v_4, v226, v229);
-		f64 v231 = MATH64(fabs)(v230);
-		bool v232 = v231 < as_f64(0x7ff0000000000000u);
-		bool v233 = !v232;
-		bool v234 = 2.2250738585072014e-308 <= v231;
-		bool v235 = v230 == 0.0;
-		bool v236 = v234 | v235;
-		bool v237 = !v236;
-		if (v233) break;
-		if (v237) break;
-		u64 v238 = v225 + (u64)1;
-		v225 = v238;
-		v226 = v230;
+		u64 v237 = v235 * (u64)-8;
+		u64 v238 = v3 + v237;
+		f64 v239 = UNWRITTEN(f64, coef_3, v238);
+		f64 v240 = MATH64(fma)(v_4, v236, v239);
+		f64 v241 = MATH64(fabs)(v240);
+		bool v242 = v241 < as_f64(0x7ff0000000000000u);
+		bool v243 = !v242;
+		bool v244 = 2.2250738585072014e-308 <= v241;
+		bool v245 = v240 == 0.0;
+		bool v246 = value_5 & v245;
+		bool v247 = v244 | v246;
+		bool v248 = !v247;
+		if (v243) break;
+		if (v248) break;
+		u64 v249 = v235 + (u64)1;
+		v235 = v249;
+		v236 = v240;
 	}
-	return (kerngen_HornerDataFirst_2_cvector_c8_results){v225, v226};
+	return (kerngen_HornerDataFirst_2_cvector_c8_results){v235, v236};
 }
 
 // Loop 2 as cscalar: line 47 in 1 chain.
 #cgo noescape kerngen_HornerDataFirst_2_cscalar_c1
 #cgo nocallback kerngen_HornerDataFirst_2_cscalar_c1
 typedef struct { _Alignas(8) u64 done; _Alignas(8) f64 carried1; } kerngen_HornerDataFirst_2_cscalar_c1_results;
-CSCALAR kerngen_HornerDataFirst_2_cscalar_c1_results kerngen_HornerDataFirst_2_cscalar_c1(u64 count_0, f64 r_1, u64 j_2, ptr coef_3, f64 v_4) {
+CSCALAR kerngen_HornerDataFirst_2_cscalar_c1_results kerngen_HornerDataFirst_2_cscalar_c1(u64 count_0, f64 r_1, u64 j_2, ptr coef_3, f64 v_4, bool value_5) {
 	u64 v1 = j_2 * (u64)8;
 	u64 v2 = (u64)0;
 	f64 v3 = r_1;
@@ -3552,12 +3587,13 @@ CSCALAR kerngen_HornerDataFirst_2_cscalar_c1_results kerngen_HornerDataFirst_2_c
 		bool v10 = !v9;
 		bool v11 = 2.2250738585072014e-308 <= v8;
 		bool v12 = v7 == 0.0;
-		bool v13 = v11 | v12;
-		bool v14 = !v13;
-		bool v15 = v10 | v14;
-		if (v15) break;
-		u64 v16 = v2 + (u64)1;
-		v2 = v16;
+		bool v13 = v12 & value_5;
+		bool v14 = v11 | v13;
+		bool v15 = !v14;
+		bool v16 = v10 | v15;
+		if (v16) break;
+		u64 v17 = v2 + (u64)1;
+		v2 = v17;
 		v3 = v7;
 	}
 	return (kerngen_HornerDataFirst_2_cscalar_c1_results){v2, v3};
@@ -3567,7 +3603,7 @@ CSCALAR kerngen_HornerDataFirst_2_cscalar_c1_results kerngen_HornerDataFirst_2_c
 #cgo noescape kerngen_HornerDataFirst_2_cscalar_c2
 #cgo nocallback kerngen_HornerDataFirst_2_cscalar_c2
 typedef struct { _Alignas(8) u64 done; _Alignas(8) f64 carried1; } kerngen_HornerDataFirst_2_cscalar_c2_results;
-CSCALAR kerngen_HornerDataFirst_2_cscalar_c2_results kerngen_HornerDataFirst_2_cscalar_c2(u64 count_0, f64 r_1, u64 j_2, ptr coef_3, f64 v_4) {
+CSCALAR kerngen_HornerDataFirst_2_cscalar_c2_results kerngen_HornerDataFirst_2_cscalar_c2(u64 count_0, f64 r_1, u64 j_2, ptr coef_3, f64 v_4, bool value_5) {
 	u64 v1 = count_0 + (u64)-1;
 	u64 v2 = j_2 * (u64)8;
 	u64 v3 = (u64)0;
@@ -3590,47 +3626,50 @@ CSCALAR kerngen_HornerDataFirst_2_cscalar_c2_results kerngen_HornerDataFirst_2_c
 		bool v18 = 2.2250738585072014e-308 <= v12;
 		bool v19 = v9 == 0.0;
 		bool v20 = v10 == 0.0;
-		bool v21 = v17 | v19;
-		bool v22 = v18 | v20;
-		bool v23 = !v21;
-		bool v24 = !v22;
-		bool v25 = v15 | v23;
-		bool v26 = v16 | v24;
-		bool v27 = v25 | v26;
-		if (v27) break;
-		u64 v28 = v3 + (u64)2;
-		v3 = v28;
+		bool v21 = v19 & value_5;
+		bool v22 = v20 & value_5;
+		bool v23 = v17 | v21;
+		bool v24 = v18 | v22;
+		bool v25 = !v23;
+		bool v26 = !v24;
+		bool v27 = v15 | v25;
+		bool v28 = v16 | v26;
+		bool v29 = v27 | v28;
+		if (v29) break;
+		u64 v30 = v3 + (u64)2;
+		v3 = v30;
 		v4 = v10;
 	}
-	u64 v29 = v3;
-	f64 v30 = v4;
-	while ((i64)v29 < (i64)count_0) {
+	u64 v31 = v3;
+	f64 v32 = v4;
+	while ((i64)v31 < (i64)count_0) {
 		// 1 chain
-		u64 v31 = v29 * (u64)-8;
-		u64 v32 = v2 + v31;
-		f64 v33 = UNWRITTEN(f64, coef_3, v32);
-		f64 v34 = MATH64(fma)(v30, v_4, v33);
-		f64 v35 = MATH64(fabs)(v34);
-		bool v36 = v35 < as_f64(0x7ff0000000000000u);
-		bool v37 = !v36;
-		bool v38 = 2.2250738585072014e-308 <= v35;
-		bool v39 = v34 == 0.0;
-		bool v40 = v38 | v39;
-		bool v41 = !v40;
-		bool v42 = v37 | v41;
-		if (v42) break;
-		u64 v43 = v29 + (u64)1;
-		v29 = v43;
-		v30 = v34;
+		u64 v33 = v31 * (u64)-8;
+		u64 v34 = v2 + v33;
+		f64 v35 = UNWRITTEN(f64, coef_3, v34);
+		f64 v36 = MATH64(fma)(v32, v_4, v35);
+		f64 v37 = MATH64(fabs)(v36);
+		bool v38 = v37 < as_f64(0x7ff0000000000000u);
+		bool v39 = !v38;
+		bool v40 = 2.2250738585072014e-308 <= v37;
+		bool v41 = v36 == 0.0;
+		bool v42 = value_5 & v41;
+		bool v43 = v40 | v42;
+		bool v44 = !v43;
+		bool v45 = v39 | v44;
+		if (v45) break;
+		u64 v46 = v31 + (u64)1;
+		v31 = v46;
+		v32 = v36;
 	}
-	return (kerngen_HornerDataFirst_2_cscalar_c2_results){v29, v30};
+	return (kerngen_HornerDataFirst_2_cscalar_c2_results){v31, v32};
 }
 
 // Loop 2 as cscalar: line 47 in 8 chains.
 #cgo noescape kerngen_HornerDataFirst_2_cscalar_c8
 #cgo nocallback kerngen_HornerDataFirst_2_cscalar_c8
 typedef struct { _Alignas(8) u64 done; _Alignas(8) f64 carried1; } kerngen_HornerDataFirst_2_cscalar_c8_results;
-CSCALAR kerngen_HornerDataFirst_2_cscalar_c8_results kerngen_HornerDataFirst_2_cscalar_c8(u64 count_0, f64 r_1, u64 j_2, ptr coef_3, f64 v_4) {
+CSCALAR kerngen_HornerDataFirst_2_cscalar_c8_results kerngen_HornerDataFirst_2_cscalar_c8(u64 count_0, f64 r_1, u64 j_2, ptr coef_3, f64 v_4, bool value_5) {
 	u64 v1 = count_0 + (u64)-7;
 	u64 v2 = j_2 * (u64)8;
 	u64 v3 = (u64)0;
@@ -3695,64 +3734,73 @@ CSCALAR kerngen_HornerDataFirst_2_cscalar_c8_results kerngen_HornerDataFirst_2_c
 		bool v60 = v20 == 0.0;
 		bool v61 = v21 == 0.0;
 		bool v62 = v22 == 0.0;
-		bool v63 = v47 | v55;
-		bool v64 = v48 | v56;
-		bool v65 = v49 | v57;
-		bool v66 = v50 | v58;
-		bool v67 = v51 | v59;
-		bool v68 = v52 | v60;
-		bool v69 = v53 | v61;
-		bool v70 = v54 | v62;
-		bool v71 = !v63;
-		bool v72 = !v64;
-		bool v73 = !v65;
-		bool v74 = !v66;
-		bool v75 = !v67;
-		bool v76 = !v68;
-		bool v77 = !v69;
-		bool v78 = !v70;
-		bool v79 = v39 | v71;
-		bool v80 = v40 | v72;
-		bool v81 = v41 | v73;
-		bool v82 = v42 | v74;
-		bool v83 = v43 | v75;
-		bool v84 = v44 | v76;
-		bool v85 = v45 | v77;
-		bool v86 = v46 | v78;
-		bool v87 = v79 | v83;
-		bool v88 = v80 | v84;
-		bool v89 = v81 | v85;
-		bool v90 = v82 | v86;
-		bool v91 = v87 | v89;
-		bool v92 = v88 | v90;
-		bool v93 = v91 | v92;
-		if (v93) break;
-		u64 v94 = v3 + (u64)8;
-		v3 = v94;
+		bool v63 = v55 & value_5;
+		bool v64 = v56 & value_5;
+		bool v65 = v57 & value_5;
+		bool v66 = v58 & value_5;
+		bool v67 = v59 & value_5;
+		bool v68 = v60 & value_5;
+		bool v69 = v61 & value_5;
+		bool v70 = v62 & value_5;
+		bool v71 = v47 | v63;
+		bool v72 = v48 | v64;
+		bool v73 = v49 | v65;
+		bool v74 = v50 | v66;
+		bool v75 = v51 | v67;
+		bool v76 = v52 | v68;
+		bool v77 = v53 | v69;
+		bool v78 = v54 | v70;
+		bool v79 = !v71;
+		bool v80 = !v72;
+		bool v81 = !v73;
+		bool v82 = !v74;
+		bool v83 = !v75;
+		bool v84 = !v76;
+		bool v85 = !v77;
+		bool v86 = !v78;
+		bool v87 = v39 | v79;
+		bool v88 = v40 | v80;
+		bool v89 = v41 | v81;
+		bool v90 = v42 | v82;
+		bool v91 = v43 | v83;
+		bool v92 = v44 | v84;
+		bool v93 = v45 | v85;
+		bool v94 = v46 | v86;
+		bool v95 = v87 | v91;
+		bool v96 = v88 | v92;
+		bool v97 = v89 | v93;
+		bool v98 = v90 | v94;
+		bool v99 = v95 | v97;
+		bool v100 = v96 | v98;
+		bool v101 = v99 | v100;
+		if (v101) break;
+		u64 v102 = v3 + (u64)8;
+		v3 = v102;
 		v4 = v22;
 	}
-	u64 v95 = v3;
-	f64 v96 = v4;
-	while ((i64)v95 < (i64)count_0) {
+	u64 v103 = v3;
+	f64 v104 = v4;
+	while ((i64)v103 < (i64)count_0) {
 		// 1 chain
-		u64 v97 = v95 * (u64)-8;
-		u64 v98 = v2 + v97;
-		f64 v99 = UNWRITTEN(f64, coef_3, v98);
-		f64 v100 = MATH64(fma)(v96, v_4, v99);
-		f64 v101 = MATH64(fabs)(v100);
-		bool v102 = v101 < as_f64(0x7ff0000000000000u);
-		bool v103 = !v102;
-		bool v104 = 2.2250738585072014e-308 <= v101;
-		bool v105 = v100 == 0.0;
-		bool v106 = v104 | v105;
-		bool v107 = !v106;
-		bool v108 = v103 | v107;
-		if (v108) break;
-		u64 v109 = v95 + (u64)1;
-		v95 = v109;
-		v96 = v100;
+		u64 v105 = v103 * (u64)-8;
+		u64 v106 = v2 + v105;
+		f64 v107 = UNWRITTEN(f64, coef_3, v106);
+		f64 v108 = MATH64(fma)(v104, v_4, v107);
+		f64 v109 = MATH64(fabs)(v108);
+		bool v110 = v109 < as_f64(0x7ff0000000000000u);
+		bool v111 = !v110;
+		bool v112 = 2.2250738585072014e-308 <= v109;
+		bool v113 = v108 == 0.0;
+		bool v114 = value_5 & v113;
+		bool v115 = v112 | v114;
+		bool v116 = !v115;
+		bool v117 = v111 | v116;
+		if (v117) break;
+		u64 v118 = v103 + (u64)1;
+		v103 = v118;
+		v104 = v108;
 	}
-	return (kerngen_HornerDataFirst_2_cscalar_c8_results){v95, v96};
+	return (kerngen_HornerDataFirst_2_cscalar_c8_results){v103, v104};
 }
 
 // Loop 1 as cvector: line 60 in 4 chains of 4 lanes, unaligned, early tail.
@@ -5646,50 +5694,50 @@ func Kerngen_HornerDataFirst_1_cscalar_c8(count_0 int64, index_1 int64, x_2 unsa
 }
 
 // Kerngen_HornerDataFirst_2_cvector_c4 calls the C function of the same name.
-func Kerngen_HornerDataFirst_2_cvector_c4(count_0 int64, r_1 float64, j_2 int64, coef_3 unsafe.Pointer, v_4 float64) (done int64, carried1 float64) {
-	r := C.kerngen_HornerDataFirst_2_cvector_c4(C.u64(count_0), C.f64(r_1), C.u64(j_2), C.ptr(coef_3), C.f64(v_4))
+func Kerngen_HornerDataFirst_2_cvector_c4(count_0 int64, r_1 float64, j_2 int64, coef_3 unsafe.Pointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
+	r := C.kerngen_HornerDataFirst_2_cvector_c4(C.u64(count_0), C.f64(r_1), C.u64(j_2), C.ptr(coef_3), C.f64(v_4), C.bool(value_5))
 	return int64(r.done), float64(r.carried1)
 }
 
 // Kerngen_HornerDataFirst_2_cscalar_c4 calls the C function of the same name.
-func Kerngen_HornerDataFirst_2_cscalar_c4(count_0 int64, r_1 float64, j_2 int64, coef_3 unsafe.Pointer, v_4 float64) (done int64, carried1 float64) {
-	r := C.kerngen_HornerDataFirst_2_cscalar_c4(C.u64(count_0), C.f64(r_1), C.u64(j_2), C.ptr(coef_3), C.f64(v_4))
+func Kerngen_HornerDataFirst_2_cscalar_c4(count_0 int64, r_1 float64, j_2 int64, coef_3 unsafe.Pointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
+	r := C.kerngen_HornerDataFirst_2_cscalar_c4(C.u64(count_0), C.f64(r_1), C.u64(j_2), C.ptr(coef_3), C.f64(v_4), C.bool(value_5))
 	return int64(r.done), float64(r.carried1)
 }
 
 // Kerngen_HornerDataFirst_2_cvector_c1 calls the C function of the same name.
-func Kerngen_HornerDataFirst_2_cvector_c1(count_0 int64, r_1 float64, j_2 int64, coef_3 unsafe.Pointer, v_4 float64) (done int64, carried1 float64) {
-	r := C.kerngen_HornerDataFirst_2_cvector_c1(C.u64(count_0), C.f64(r_1), C.u64(j_2), C.ptr(coef_3), C.f64(v_4))
+func Kerngen_HornerDataFirst_2_cvector_c1(count_0 int64, r_1 float64, j_2 int64, coef_3 unsafe.Pointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
+	r := C.kerngen_HornerDataFirst_2_cvector_c1(C.u64(count_0), C.f64(r_1), C.u64(j_2), C.ptr(coef_3), C.f64(v_4), C.bool(value_5))
 	return int64(r.done), float64(r.carried1)
 }
 
 // Kerngen_HornerDataFirst_2_cvector_c2 calls the C function of the same name.
-func Kerngen_HornerDataFirst_2_cvector_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 unsafe.Pointer, v_4 float64) (done int64, carried1 float64) {
-	r := C.kerngen_HornerDataFirst_2_cvector_c2(C.u64(count_0), C.f64(r_1), C.u64(j_2), C.ptr(coef_3), C.f64(v_4))
+func Kerngen_HornerDataFirst_2_cvector_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 unsafe.Pointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
+	r := C.kerngen_HornerDataFirst_2_cvector_c2(C.u64(count_0), C.f64(r_1), C.u64(j_2), C.ptr(coef_3), C.f64(v_4), C.bool(value_5))
 	return int64(r.done), float64(r.carried1)
 }
 
 // Kerngen_HornerDataFirst_2_cvector_c8 calls the C function of the same name.
-func Kerngen_HornerDataFirst_2_cvector_c8(count_0 int64, r_1 float64, j_2 int64, coef_3 unsafe.Pointer, v_4 float64) (done int64, carried1 float64) {
-	r := C.kerngen_HornerDataFirst_2_cvector_c8(C.u64(count_0), C.f64(r_1), C.u64(j_2), C.ptr(coef_3), C.f64(v_4))
+func Kerngen_HornerDataFirst_2_cvector_c8(count_0 int64, r_1 float64, j_2 int64, coef_3 unsafe.Pointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
+	r := C.kerngen_HornerDataFirst_2_cvector_c8(C.u64(count_0), C.f64(r_1), C.u64(j_2), C.ptr(coef_3), C.f64(v_4), C.bool(value_5))
 	return int64(r.done), float64(r.carried1)
 }
 
 // Kerngen_HornerDataFirst_2_cscalar_c1 calls the C function of the same name.
-func Kerngen_HornerDataFirst_2_cscalar_c1(count_0 int64, r_1 float64, j_2 int64, coef_3 unsafe.Pointer, v_4 float64) (done int64, carried1 float64) {
-	r := C.kerngen_HornerDataFirst_2_cscalar_c1(C.u64(count_0), C.f64(r_1), C.u64(j_2), C.ptr(coef_3), C.f64(v_4))
+func Kerngen_HornerDataFirst_2_cscalar_c1(count_0 int64, r_1 float64, j_2 int64, coef_3 unsafe.Pointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
+	r := C.kerngen_HornerDataFirst_2_cscalar_c1(C.u64(count_0), C.f64(r_1), C.u64(j_2), C.ptr(coef_3), C.f64(v_4), C.bool(value_5))
 	return int64(r.done), float64(r.carried1)
 }
 
 // Kerngen_HornerDataFirst_2_cscalar_c2 calls the C function of the same name.
-func Kerngen_HornerDataFirst_2_cscalar_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 unsafe.Pointer, v_4 float64) (done int64, carried1 float64) {
-	r := C.kerngen_HornerDataFirst_2_cscalar_c2(C.u64(count_0), C.f64(r_1), C.u64(j_2), C.ptr(coef_3), C.f64(v_4))
+func Kerngen_HornerDataFirst_2_cscalar_c2(count_0 int64, r_1 float64, j_2 int64, coef_3 unsafe.Pointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
+	r := C.kerngen_HornerDataFirst_2_cscalar_c2(C.u64(count_0), C.f64(r_1), C.u64(j_2), C.ptr(coef_3), C.f64(v_4), C.bool(value_5))
 	return int64(r.done), float64(r.carried1)
 }
 
 // Kerngen_HornerDataFirst_2_cscalar_c8 calls the C function of the same name.
-func Kerngen_HornerDataFirst_2_cscalar_c8(count_0 int64, r_1 float64, j_2 int64, coef_3 unsafe.Pointer, v_4 float64) (done int64, carried1 float64) {
-	r := C.kerngen_HornerDataFirst_2_cscalar_c8(C.u64(count_0), C.f64(r_1), C.u64(j_2), C.ptr(coef_3), C.f64(v_4))
+func Kerngen_HornerDataFirst_2_cscalar_c8(count_0 int64, r_1 float64, j_2 int64, coef_3 unsafe.Pointer, v_4 float64, value_5 bool) (done int64, carried1 float64) {
+	r := C.kerngen_HornerDataFirst_2_cscalar_c8(C.u64(count_0), C.f64(r_1), C.u64(j_2), C.ptr(coef_3), C.f64(v_4), C.bool(value_5))
 	return int64(r.done), float64(r.carried1)
 }
 
