@@ -2917,6 +2917,9 @@ func (n *kerngenNoise) sum(site kerngenSite, f *kerngenFormat, a, b, r float64) 
 	low := -f.most
 	if !s.negative && term >= 0 {
 		low = running // such a sum never falls
+		if n.traits.linear {
+			low = 0 // but the product that it starts from may be rounded down
+		}
 	}
 	if change == 0 {
 		return r // keeps the sign of a zero

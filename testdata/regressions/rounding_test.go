@@ -1,6 +1,7 @@
 package regressions
 
 import (
+	"math"
 	"slices"
 	"testing"
 )
