@@ -77,7 +77,7 @@ func streamsOf(fact *ir.Value, offsets analysis.Offsets) (streams []*Stream) {
 		key := streamKey{c.Ptr, c.Base}
 		meets := func(d named) bool { return d.stream != c.stream && (d.Cell == c.Cell || d.Clashes(c.Cell)) }
 		if slices.ContainsFunc(cells[key], meets) {
-			diag.Refuse(fact.Pos, "this element is used again under an index that is spelt differently; spell both alike")
+			diag.Refuse(fact.Pos, "this element is used again under an index spelt differently; spell both alike")
 		}
 		bound, lagging := offsets.Bounding(offset)
 		start, base := splitOffset(bound, fact.Pos)

@@ -64,8 +64,9 @@ func (k *Kernel) pruneVariants() {
 	}
 	k.Defaults = len(slices.DeleteFunc(slices.Clone(k.Variants[:k.Defaults]), empty))
 	k.Variants = slices.DeleteFunc(k.Variants, empty)
+	dropped := func(p plan.Plan, _ *unit.Routine) bool { return !slices.Contains(k.Variants, p) }
 	for _, loop := range k.Loops {
-		maps.DeleteFunc(loop.Routines, func(p plan.Plan, _ *unit.Routine) bool { return !slices.Contains(k.Variants, p) })
+		maps.DeleteFunc(loop.Routines, dropped)
 	}
 	// Unrolled Go gains only by overlapping chains. For a plain map it is listed, but the source serves.
 	overlaps := func(loop *unit.Loop) bool {
