@@ -28,7 +28,7 @@ func storeAndRead(out, x, y []int32, shifted bool, by int) {
 func storeAndReadPastZero(a, offsets []int32) (s int32) {
 	for i := range a {
 		offsets[i] = 0
-		a[i] = 7 // plain at 3: used again under an index that is spelt differently
+		a[i] = 7 // plain at 3: used again under an index spelt differently
 		s += a[i+int(offsets[i])]
 	}
 	return s
