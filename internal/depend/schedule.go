@@ -1,6 +1,7 @@
 package depend
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
@@ -9,6 +10,11 @@ import (
 
 // Schedule gives a role to the loops whose iterations do not run one after another.
 type Schedule map[*ir.Value]ir.Role
+
+// Uses reports whether some loop has a role.
+func (s Schedule) Uses(role ir.Role) bool {
+	return slices.Contains(slices.Collect(maps.Values(s)), role)
+}
 
 // Together reports whether a loop's iterations do not run one after another: it has a role, or has been moved.
 func (s Schedule) Together(loop *ir.Value) bool {

@@ -92,7 +92,7 @@ func slotsOf(v *ir.Value) float64 {
 		return 1
 	case !v.Op.Lanewise() || v.Kind() == ir.Bool:
 		return 0
-	case v.Op.OneOf(ir.OpDiv, ir.OpRem, ir.OpSqrt) && (v.Kind().IsFloat() || v.Args[1].Op != ir.OpConst):
+	case usesDivider(v):
 		return divideSlots
 	case v.Op.OneOf(ir.OpDiv, ir.OpRem):
 		return 4
@@ -108,6 +108,11 @@ func slotsOf(v *ir.Value) float64 {
 		return 2 // fewer units do these
 	}
 	return 1
+}
+
+// usesDivider leaves out the division of an integer by a constant, which Go makes a product.
+func usesDivider(v *ir.Value) bool {
+	return v.Op.OneOf(ir.OpDiv, ir.OpRem, ir.OpSqrt) && (v.Kind().IsFloat() || v.Args[1].Op != ir.OpConst)
 }
 
 func isByteOfWord(v *ir.Value) bool {
@@ -160,7 +165,7 @@ func latency(loop, from, to *ir.Value) float64 {
 
 func delayOf(v *ir.Value) float64 {
 	switch {
-	case v.Op.OneOf(ir.OpDiv, ir.OpRem, ir.OpSqrt) && (v.Kind().IsFloat() || v.Args[1].Op != ir.OpConst):
+	case usesDivider(v):
 		return 13
 	case v.Op == ir.OpLoad || v.Op.OneOf(ir.OpDiv, ir.OpRem):
 		return 4

@@ -1,7 +1,6 @@
 package lanes
 
 import (
-	"maps"
 	"math"
 	"slices"
 
@@ -64,7 +63,7 @@ func (g driver) build() *form.Nest {
 	if tiles == nil && !limit.Is(ir.I64.Greatest()) && !slices.ContainsFunc(g.Counts, isConstant) {
 		nest.Once = specialise(nest.Ranged, limit, g.Counts, bypass)
 	}
-	if slices.Contains(slices.Collect(maps.Values(g.Roles)), ir.Skewed) {
+	if g.Roles.Uses(ir.Skewed) {
 		nest.Notes = append(nest.Notes, "rows skewed into a wavefront")
 	}
 	if nest.Interchanged {

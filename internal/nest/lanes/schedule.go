@@ -85,7 +85,7 @@ func (s *scheduler) try(choices []choice, loop *ir.Value, roles depend.Schedule)
 		}
 		nest := driver{guard.New(s.Func, s.site, s.Options, roles), s.Plain}.build()
 		nest.Plain, nest.Serial = s.Plain.Whole, s.serial
-		nest.Scalar = !slices.Contains(slices.Collect(maps.Values(roles)), ir.Vectorised)
+		nest.Scalar = !roles.Uses(ir.Vectorised)
 		choices = append(choices, choice{roles, nest})
 	})
 	if s.refusal = s.refusal.Or(refusal); refusal != nil && roles[loop] == ir.Vectorised {

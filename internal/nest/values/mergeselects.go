@@ -10,10 +10,8 @@ import (
 // MergeArms does once what both arms of a branch do, and chooses among the
 // operands instead: select(c, s+2*x, s+4*x) becomes s + select(c, 2, 4)*x.
 func MergeArms(f *ir.Func, exact bool) *ir.Func {
-	m := merger{users: f.Users(), carries: make([]bool, f.Size)}
-	for v := range f.Body.All() {
-		m.carries[v.ID] = v.Op.Lanewise() && slices.ContainsFunc(v.Args, m.isCarried)
-	}
+	m := merger{users: f.Users()}
+	m.isCarried = computedFrom(f, func(v *ir.Value) bool { return v.Op == ir.OpParam && !v.IsCounter() })
 	indices := indexParts(f)
 	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		if v.Op != ir.OpSelect || v.Block.Depth == 0 || v.Kind() == ir.Bool || indices[v.ID] {
@@ -37,6 +35,16 @@ func MergeArms(f *ir.Func, exact bool) *ir.Func {
 	})
 }
 
+// computedFrom returns whether a value is a source, or is computed from one by lanewise operations.
+func computedFrom(f *ir.Func, isSource func(*ir.Value) bool) func(*ir.Value) bool {
+	computed := make([]bool, f.Size)
+	follows := func(v *ir.Value) bool { return isSource(v) || computed[v.ID] }
+	for v := range f.Body.All() {
+		computed[v.ID] = v.Op.Lanewise() && slices.ContainsFunc(v.Args, follows)
+	}
+	return follows
+}
+
 // indexParts tells, by ID, the integers from which addresses are computed.
 // Accesses have changed places because their indices differ, so those must stay as they are.
 func indexParts(f *ir.Func) []bool {
@@ -51,12 +59,8 @@ func indexParts(f *ir.Func) []bool {
 }
 
 type merger struct {
-	users   [][]*ir.Value
-	carries []bool // by ID, whether a value is computed from a carried one
-}
-
-func (m merger) isCarried(v *ir.Value) bool {
-	return m.carries[v.ID] || v.Op == ir.OpParam && !v.IsCounter()
+	users     [][]*ir.Value
+	isCarried func(*ir.Value) bool // whether a value is computed from a carried one
 }
 
 // chooseOperand rewrites select(c, x+y, x) as x + select(c, y, 0), and the like, or

@@ -23,12 +23,8 @@ func Respell(f *ir.Func) *ir.Func {
 
 // plainData returns whether a value is free to change its form. Indices and carried values are recognised by theirs.
 func (n *narrower) plainData(f *ir.Func) func(*ir.Value) bool {
-	carried, indices := make([]bool, f.Size), indexParts(f)
-	isCarried := func(v *ir.Value) bool { return v.Op == ir.OpParam || carried[v.ID] }
-	for v := range f.Body.All() {
-		carried[v.ID] = v.Op.Lanewise() && slices.ContainsFunc(v.Args, isCarried)
-	}
-	return func(v *ir.Value) bool { return !carried[v.ID] && !indices[v.ID] && !n.skips(v) }
+	isCarried, indices := computedFrom(f, func(v *ir.Value) bool { return v.Op == ir.OpParam }), indexParts(f)
+	return func(v *ir.Value) bool { return !isCarried(v) && !indices[v.ID] && !n.skips(v) }
 }
 
 func identifyAll(f *ir.Func) *ir.Func {
