@@ -107,3 +107,15 @@ func WalksHeaders(v *ir.Value, polys Polys) bool {
 	return v.Args[0].Op == ir.OpInput && v.Element == ir.HeaderSize && Affine(moving) &&
 		!slices.ContainsFunc(moving, offGrid)
 }
+
+// RowStep returns 1 or -1 if each iteration of a loop moves an access on to the next element, or back to
+// the one before, whatever the loops inside it do. Otherwise it returns zero.
+func RowStep(v, loop *ir.Value, polys Polys) int64 {
+	stride, rest := polys.Of(v.Args[1]).Divide(loop.Counter())
+	step, fixed := stride.Const()
+	sameInRows := rest.All(func(f *ir.Value) bool { return f.IsCounter() || !f.In(loop) })
+	if size := int64(v.AccessKind().Size()); fixed && sameInRows && ir.Magnitude(step) == size {
+		return step / size
+	}
+	return 0
+}

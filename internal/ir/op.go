@@ -92,10 +92,13 @@ const (
 	OpMaskBits      // (mask): one bit a lane, as an I64
 	OpSlide         // (a, b): the lanes of a then b, starting at lane Imm
 	OpReverse       // (vector)
+	OpInterleave    // (fields...): one long vector, which takes a lane of each in turn; Data lists any of no account
 	OpSumInto       // (acc, x): adds the lanes of x to any of the fewer, wider lanes of acc
 	OpDotInto       // (acc, a, b): the same for the full products of a and b, of which each lane takes equally many
 	OpLoadGroup     // (ptr, offset): results are the Imm interleaved fields
 	OpStoreGroup    // (ptr, offset, fields...)
+	OpLoadColumns   // (ptr, offset, pitch): results are the Imm fields of a segment; each lane's is pitch further on
+	OpStoreColumns  // (ptr, offset, pitch, fields...)
 	OpPrefetch      // (ptr, offset): a hint, which may name any address
 	OpGather        // (ptr, offset, mask, index): index counts units of Imm bytes
 	OpScatter       // (ptr, offset, mask, index, value), in lane order
@@ -103,36 +106,39 @@ const (
 	OpExpandLoad    // (ptr, offset, mask): the chosen lanes take successive elements; a whole vector may be read
 
 	// After lowering, every vector fills a register, and loads and stores of
-	// vectors have their size in Imm. A segment is 16 bytes.
-	OpLoadSplat     // (ptr, offset): one element in every lane
-	OpLoadWide      // (ptr, offset): a register of lanes, converted from the narrower Kind in Imm
-	OpLoadSegments  // (ptr, offset): Data[0] segments that lie Imm bytes apart
-	OpStoreSegments // (ptr, offset, value)
-	OpPart          // (register): its bytes from Imm on, a multiple of 16 or else within the first segment
-	OpWiden         // (register): its first lanes, converted to a wider kind
-	OpNarrow        // (register): its F64 lanes converted to half the width, in the lower half
-	OpJoin          // (a, b): the lower halves of two registers, side by side
-	OpPack          // (a, b): the lanes of two registers, truncated to half their width
-	OpPackSat       // (a, b): the same from signed lanes, saturating
-	OpShuffle       // (register): byte i of each segment takes its byte Data[i], or zero if that is negative
-	OpLookup        // (table, index): each byte takes the byte of its segment of table that index names
-	OpBlend         // (a, b): lane i of each segment comes from b if Data[i] is 1
-	OpUnzip         // (a, b): in each segment, the even (Imm 0) or odd lanes of a then b
-	OpZip           // (a, b): in each segment, the lower (Imm 0) or upper halves interleaved
-	OpPermute       // (a, b): lane i is lane Data[i] of a then b, across segments
-	OpMulLow        // (a, b): the product of the low 32 bits of 64-bit lanes
-	OpMulLowSigned  // (a, b): the same with their signs
-	OpSumLanes      // (register): in each lane, the sum of the narrower lanes that it covers
-	OpFirstLanes    // (n): the mask of the lanes under n, which is at most their number
-	OpCompress      // (register, mask): the chosen lanes first
-	OpExpand        // (register, mask): its first lanes, in those that are chosen
-	OpCopyLanes     // (to, offset, bits, from): copies the Imm-byte elements whose bits are set; needs masks
-	OpScratch       // the address of Disp bytes in the frame, numbered Imm; for whole vectors if it is Aligned
-	OpTable         // the address of the constant bytes in Data
-	OpInst          // the machine instruction Inst
+	// vectors have their size in Imm.
+	OpLoadSplat    // (ptr, offset): one element in every lane
+	OpLoadWide     // (ptr, offset): a register of lanes, converted from the narrower Kind in Imm
+	OpLoadSegment  // (ptr, offset, register): the register, with segment number Imm loaded; it is not the first
+	OpStoreSegment // (ptr, offset, register): stores that segment
+	OpPart         // (register): its bytes from Imm on, a multiple of 16 or else within the first segment
+	OpWiden        // (register): its first lanes, converted to a wider kind
+	OpNarrow       // (register): its F64 lanes converted to half the width, in the lower half
+	OpJoin         // (a, b): the lower halves of two registers, side by side
+	OpPack         // (a, b): the lanes of two registers, truncated to half their width
+	OpPackSat      // (a, b): the same from signed lanes, saturating
+	OpShuffle      // (register): byte i of each segment takes its byte Data[i], or zero if that is negative
+	OpLookup       // (table, index): each byte takes the byte of its segment of table that index names
+	OpBlend        // (a, b): lane i of each segment comes from b if Data[i] is 1
+	OpUnzip        // (a, b): in each segment, the even (Imm 0) or odd lanes of a then b
+	OpZip          // (a, b): in each segment, the lower (Imm 0) or upper halves interleaved
+	OpPermute      // (a, b): lane i is lane Data[i] of a then b, across segments
+	OpMulLow       // (a, b): the product of the low 32 bits of 64-bit lanes
+	OpMulLowSigned // (a, b): the same with their signs
+	OpSumLanes     // (register): in each lane, the sum of the narrower lanes that it covers
+	OpFirstLanes   // (n): the mask of the lanes under n, which is at most their number
+	OpCompress     // (register, mask): the chosen lanes first
+	OpExpand       // (register, mask): its first lanes, in those that are chosen
+	OpCopyLanes    // (to, offset, bits, from): copies the Imm-byte elements whose bits are set; needs masks
+	OpScratch      // the address of Disp bytes in the frame, numbered Imm; for whole vectors if it is Aligned
+	OpTable        // the address of the constant bytes in Data
+	OpInst         // the machine instruction Inst
 
 	numOps
 )
+
+// Segment is the unit, in bytes, within which all targets shuffle cheaply.
+const Segment = 16
 
 // Fusable is the Imm of an OpMul that may be contracted, and of the
 // OpConvert that rounds part of a complex64 product, whose own products may be rounded.
@@ -211,14 +217,16 @@ var ops = [numOps]struct {
 
 	OpSplat: {"splat", 1, 0}, OpExtract: {"extract", 1, 0}, OpReduce: {"reduce", 1, 0}, OpScan: {"scan", 1, 0},
 	OpAny: {"any", 1, 0}, OpMaskBits: {"maskbits", 1, 0}, OpSlide: {"slide", 2, 0},
-	OpReverse: {"reverse", 1, 0}, OpSumInto: {"suminto", 2, 0}, OpDotInto: {"dotinto", 3, 0},
+	OpReverse: {"reverse", 1, 0}, OpInterleave: {"interleave", -1, 0},
+	OpSumInto: {"suminto", 2, 0}, OpDotInto: {"dotinto", 3, 0},
+	OpLoadColumns: {"loadcolumns", 3, reads}, OpStoreColumns: {"storecolumns", -1, effect},
 	OpLoadGroup: {"loadgroup", 2, reads}, OpStoreGroup: {"storegroup", -1, effect},
 	OpPrefetch: {"prefetch", 2, effect}, OpGather: {"gather", 4, reads},
 	OpScatter: {"scatter", 5, effect}, OpCompressStore: {"compressstore", 4, effect},
 	OpExpandLoad: {"expandload", 3, reads},
 
 	OpLoadSplat: {"loadsplat", 2, reads}, OpLoadWide: {"loadwide", 2, reads},
-	OpLoadSegments: {"loadsegments", 2, reads}, OpStoreSegments: {"storesegments", 3, effect},
+	OpLoadSegment: {"loadsegment", 3, reads}, OpStoreSegment: {"storesegment", 3, effect},
 	OpPart: {"part", 1, 0}, OpWiden: {"widen", 1, 0}, OpNarrow: {"narrow", 1, 0}, OpJoin: {"join", 2, 0},
 	OpPack: {"pack", 2, 0}, OpPackSat: {"packsat", 2, 0}, OpShuffle: {"shuffle", 1, 0}, OpLookup: {"lookup", 2, 0},
 	OpBlend: {"blend", 2, 0}, OpUnzip: {"unzip", 2, 0}, OpZip: {"zip", 2, 0}, OpMulLow: {"mullow", 2, commutes},

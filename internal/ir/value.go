@@ -202,7 +202,7 @@ func (v *Value) Array() *Value {
 // Writes reports whether v itself stores to memory. A prefetch counts, being ordered like a store.
 func (v *Value) Writes() bool {
 	switch v.Op {
-	case OpPrefetch, OpStore, OpStoreGroup, OpStoreSegments, OpScatter, OpCompressStore, OpCopyLanes:
+	case OpPrefetch, OpStore, OpStoreGroup, OpStoreColumns, OpStoreSegment, OpScatter, OpCompressStore, OpCopyLanes:
 		return true
 	}
 	return v.Inst != nil && v.Inst.Stores

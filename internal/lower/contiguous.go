@@ -13,15 +13,14 @@ const pageSize = 4096
 
 // run is a contiguous access, in registers.
 type run struct {
-	ir.Access
-	base, offset *ir.Value
-	lanes        ir.Type
-	masks        registers // nil if it has none
-	values       registers // nil for a load
+	place
+	lanes  ir.Type
+	masks  registers // nil if it has none
+	values registers // nil for a load
 }
 
 func (s *splitter) runOf(v *ir.Value) run {
-	r := run{Access: v.Access, base: s.integer(v.Args[0]), offset: s.integer(v.Args[1]), lanes: v.Type}
+	r := run{place: s.placeOf(v, 0), lanes: v.Type}
 	if v.Writes() {
 		r.lanes, r.values = v.Args[3].Type, s.vector(v.Args[3])
 	}
@@ -73,7 +72,7 @@ func (s *splitter) masked(r run) registers {
 		s.buffers[span] = s.Scratch(span, false)
 	}
 	redirected := r
-	redirected.Access, redirected.base, redirected.offset = ir.Access{}, s.buffers[span], s.Int(0)
+	redirected.place = place{base: s.buffers[span], offset: s.Int(0)}
 
 	s.Open(ir.OpIf, unsafe, address).Body.Traits = ir.Traits{Aside: true, Note: "a masked lane may lie in another page"}
 	from, to := address, redirected.base
@@ -100,8 +99,8 @@ func (s *splitter) storeSome(v *ir.Value) {
 	full := s.OpImm(ir.OpEq, bits, 1<<r.lanes.Lanes-1)
 	s.sometimes(full, func() { s.whole(r) })
 	if !s.canMask(size) {
-		place := func(lane, _ *ir.Value) *ir.Value { return s.times(lane, size) }
-		s.storeLanes(v, s.Op(ir.OpSelect, full, s.Int(0), bits), place)
+		offset := func(lane, _ *ir.Value) *ir.Value { return s.times(lane, size) }
+		s.storeLanes(v, s.Op(ir.OpSelect, full, s.Int(0), bits), offset)
 		return
 	}
 	some := s.Op(ir.OpInRange, s.OpImm(ir.OpSub, bits, 1), s.Int(1<<r.lanes.Lanes-2))

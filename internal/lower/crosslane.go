@@ -27,6 +27,8 @@ func (s *splitter) crossLane(v *ir.Value) registers {
 		return registers{s.maskBits(x)}
 	case ir.OpSumInto, ir.OpDotInto:
 		return s.accumulate(v)
+	case ir.OpInterleave:
+		return s.interleaved(v)
 	case ir.OpReduce:
 		return s.reduce(v)
 	}

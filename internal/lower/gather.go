@@ -22,8 +22,8 @@ func (s *splitter) scatter(v *ir.Value) {
 	} else {
 		index = s.spilled(s.vector(v.Args[3]))
 	}
-	place := func(lane, _ *ir.Value) *ir.Value { return s.OpImm(ir.OpMul, index(lane), v.Imm) }
-	s.storeLanes(v, s.maskBits(v.Args[2]), place)
+	offset := func(lane, _ *ir.Value) *ir.Value { return s.OpImm(ir.OpMul, index(lane), v.Imm) }
+	s.storeLanes(v, s.maskBits(v.Args[2]), offset)
 }
 
 // hardwareIndex returns, for each register of elements, a register that starts

@@ -13,23 +13,41 @@ import (
 // different places in their segments, so blends collect them and one shuffle
 // orders them.
 
-// groupAccess loads or stores register j of the fields registers that hold the rth register of each field.
-func (s *splitter) groupAccess(v *ir.Value, t ir.Type, fields, r, j int, value ...*ir.Value) *ir.Value {
+// segmentsOf returns where the segments of register j lie, of the registers that hold the rth of each of n fields.
+func (s *splitter) segmentsOf(v *ir.Value, t ir.Type, n, r, j int) (places []place) {
 	width := s.target.VectorBytes
-	op, typ := ir.OpLoadSegments, s.full(t.Kind)
-	if value != nil {
-		op, typ = ir.OpStoreSegments, ir.Type{}
+	for i := range min(t.Bytes(), width) / segment {
+		places = append(places, s.placeOf(v, r*n*width+(i*n+j)*segment))
 	}
-	made := ir.Value{Op: op, Type: typ, Imm: int64(fields * segment), Access: v.Access, Args: s.addressOf(v, value...)}
-	made.Disp += int64(r*fields*width + j*segment)
-	made.Data = []int64{int64(min(t.Bytes(), width) / segment)}
-	return s.Make(made)
+	return places
 }
 
+// loadSegments loads the first segments of a register, each from its own place.
+func (b builder) loadSegments(k ir.Kind, places []place) *ir.Value {
+	x := b.accessAt(places[0], ir.OpLoad, b.full(k), segment, b.True())
+	for i, at := range places[1:] {
+		x = b.accessAt(at, ir.OpLoadSegment, x.Type, int64(1+i), x)
+	}
+	return x
+}
+
+func (b builder) storeSegments(x *ir.Value, places []place) {
+	b.accessAt(places[0], ir.OpStore, ir.Type{}, segment, b.True(), x)
+	for i, at := range places[1:] {
+		b.accessAt(at, ir.OpStoreSegment, ir.Type{}, int64(1+i), x)
+	}
+}
+
+// loadGroup returns the registers of each field of a group, or of some columns.
 func (s *splitter) loadGroup(v *ir.Value) []registers {
-	fields := make([]registers, v.Imm)
+	fields, load := make([]registers, v.Imm), s.loadFields
+	if v.Op == ir.OpLoadColumns {
+		load = s.loadColumns
+	} else if s.permutes(v.Type, int(v.Imm)) {
+		load = s.loadPermuted
+	}
 	for r := range s.count(v.Type.Lanes, v.Kind().Size()) {
-		for f, x := range s.loadFields(v, r) {
+		for f, x := range load(v, r) {
 			fields[f] = append(fields[f], x)
 		}
 	}
@@ -42,7 +60,8 @@ func (s *splitter) loadFields(v *ir.Value, r int) registers {
 	if group := s.wholeGroup(v, s.full(v.Kind()), n, r); group != nil {
 		return each(n, func(f int) *ir.Value { return s.Result(group, f, group.Type) })
 	}
-	return s.separate(each(n, func(j int) *ir.Value { return s.groupAccess(v, v.Type, n, r, j) }))
+	mixed := each(n, func(j int) *ir.Value { return s.loadSegments(v.Kind(), s.segmentsOf(v, v.Type, n, r, j)) })
+	return s.separate(mixed)
 }
 
 // wholeGroup makes one access for the rth registers of n fields, or returns nil if the target has none.
@@ -55,25 +74,57 @@ func (s *splitter) wholeGroup(v *ir.Value, t ir.Type, n, r int, fields ...*ir.Va
 	return s.access(v.Op, t, &pinned, r*n*s.target.VectorBytes, int64(n), fields...)
 }
 
+// across returns the rth register of each of some fields.
+func (s *splitter) across(fields []*ir.Value, r int) registers {
+	return apply(fields, func(field *ir.Value) *ir.Value { return s.vector(field)[r] })
+}
+
 func (s *splitter) storeGroup(v *ir.Value) {
 	fields := v.Args[2:]
+	t, n, width := fields[0].Type, len(fields), s.target.VectorBytes
 	for r := range s.vector(fields[0]) {
-		values := apply(fields, func(field *ir.Value) *ir.Value { return s.vector(field)[r] })
-		if s.wholeGroup(v, ir.Type{}, len(fields), r, values...) != nil {
-			continue
-		}
-		mixed := s.interleave(values)
-		// With two segments to a register, joining them in memory order halves the stores.
-		width, n := s.target.VectorBytes, len(mixed)
-		half := func(i int) *ir.Value { return s.part(mixed[i%n], i/n*segment) }
-		for j, x := range mixed {
-			if width == 2*segment && fields[0].Type.Bytes() >= width {
-				s.storeRegister(v, r*n+j, s.op(ir.OpJoin, x.Kind(), 0, half(2*j), half(2*j+1)))
-			} else {
-				s.groupAccess(v, fields[0].Type, n, r, j, x)
+		switch values := s.across(fields, r); {
+		case s.wholeGroup(v, ir.Type{}, n, r, values...) != nil:
+		case s.permutes(t, n) || width == 2*segment && t.Bytes() >= width: // joining two segments halves the stores
+			for j, x := range s.interleaveAcross(values, t) {
+				s.storeRegister(v, r*n+j, x)
+			}
+		default:
+			for j, x := range s.interleave(values) {
+				s.storeSegments(x, s.segmentsOf(v, t, n, r, j))
 			}
 		}
 	}
+}
+
+// interleaved splits an OpInterleave.
+func (s *splitter) interleaved(v *ir.Value) (all registers) {
+	for r := range s.vector(v.Args[0]) {
+		all = append(all, s.interleaveAcross(s.across(v.Args, r), v.Args[0].Type)...)
+	}
+	return all[:s.count(v.Type.Lanes, v.Kind().Size())]
+}
+
+// interleaveAcross interleaves a register of each of some fields, into registers that follow one another.
+func (s *splitter) interleaveAcross(fields registers, t ir.Type) registers {
+	n, per := len(fields), s.target.VectorBytes/segment
+	if s.permutes(t, n) {
+		return s.interleaveWhole(fields)
+	}
+	mixed := s.interleave(fields) // in which segment i belongs after i of each register
+	return each(n, func(j int) *ir.Value {
+		switch per {
+		case 1:
+			return mixed[j]
+		case 2:
+			half := func(i int) *ir.Value { return s.part(mixed[i%n], i/n*segment) }
+			return s.op(ir.OpJoin, t.Kind, 0, half(2*j), half(2*j+1))
+		}
+		return s.Bitcast(t.Kind, s.pick(s.casts(ir.I64, mixed), func(lane int) int {
+			i := j*per + lane/2
+			return (i%n*per+i/n)*2 + lane%2
+		}))
+	})
 }
 
 // storeRegister stores x as the ith register of the memory of v.

@@ -20,8 +20,7 @@ import (
 	"github.com/kerngen/kerngen/internal/opt"
 )
 
-// segment is the unit, in bytes, within which all targets shuffle cheaply.
-const segment = 16
+const segment = ir.Segment
 
 // Lower returns f with only the operations that the target has.
 func Lower(f *ir.Func, t *machine.Capabilities) *ir.Func {

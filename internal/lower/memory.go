@@ -5,16 +5,27 @@ import (
 	"github.com/kerngen/kerngen/internal/machine"
 )
 
-// addressOf returns the base and the offset of an access, followed by other arguments.
-func (s *splitter) addressOf(v *ir.Value, rest ...*ir.Value) registers {
-	return append(registers{s.integer(v.Args[0]), s.integer(v.Args[1])}, rest...)
+// place is an address, with what is known of it.
+type place struct {
+	ir.Access
+	base, offset *ir.Value
+}
+
+// placeOf returns the address of an access, disp bytes further on.
+func (s *splitter) placeOf(v *ir.Value, disp int) place {
+	at := place{v.Access, s.integer(v.Args[0]), s.integer(v.Args[1])}
+	at.Disp += int64(disp)
+	return at
+}
+
+func (b builder) accessAt(at place, op ir.Op, t ir.Type, imm int64, rest ...*ir.Value) *ir.Value {
+	args := append(registers{at.base, at.offset}, rest...)
+	return b.Make(ir.Value{Op: op, Type: t, Imm: imm, Access: at.Access, Args: args})
 }
 
 // access makes an operation on the memory of v, disp bytes further on.
 func (s *splitter) access(op ir.Op, t ir.Type, v *ir.Value, disp int, imm int64, rest ...*ir.Value) *ir.Value {
-	made := ir.Value{Op: op, Type: t, Imm: imm, Access: v.Access, Args: s.addressOf(v, rest...)}
-	made.Disp += int64(disp)
-	return s.Make(made)
+	return s.accessAt(s.placeOf(v, disp), op, t, imm, rest...)
 }
 
 // at makes a load or, given a value, a store, of a type at base + offset + disp.
@@ -51,17 +62,17 @@ func (s *splitter) load(v *ir.Value) registers {
 	case v.Type.Lanes > 0:
 		return s.masked(s.runOf(v))
 	}
-	load := ir.Value{Op: ir.OpLoad, Type: v.Type, Access: v.Access, Args: append(s.addressOf(v), s.True())}
+	at := s.placeOf(v, 0)
 	if !v.Args[2].Is(1) {
 		// Where the address is not safe, any other will do.
-		address := s.address(load.Args[0], load.Args[1], v.Disp)
+		address := s.address(at.base, at.offset, v.Disp)
 		address = s.Op(ir.OpSelect, s.integer(v.Args[2]), address, s.Convert(ir.I64, s.Scratch(8, false)))
-		load.Args[0], load.Args[1], load.Disp = address, s.Int(0), 0
+		at.base, at.offset, at.Disp = address, s.Int(0), 0
 	}
 	if v.Kind().IsFloat() {
-		load.Op, load.Type, load.Args = ir.OpLoadSplat, s.full(v.Kind()), load.Args[:2]
+		return registers{s.accessAt(at, ir.OpLoadSplat, s.full(v.Kind()), 0)}
 	}
-	return registers{s.Make(load)}
+	return registers{s.accessAt(at, ir.OpLoad, v.Type, 0, s.True())}
 }
 
 // mayLoadAgain reports whether v is a plain load that no store has followed.
@@ -88,12 +99,12 @@ func (s *splitter) store(v *ir.Value) {
 		}
 		return
 	}
-	if v.Op == ir.OpStoreGroup {
-		s.storeGroup(v)
-		return
-	}
 	value := v.Args[len(v.Args)-1]
 	switch {
+	case v.Op == ir.OpStoreGroup:
+		s.storeGroup(v)
+	case v.Op == ir.OpStoreColumns:
+		s.storeColumns(v)
 	case v.Op == ir.OpScatter:
 		s.scatter(v)
 	case v.Op == ir.OpCompressStore:
@@ -121,14 +132,14 @@ func (b builder) address(base, offset *ir.Value, disp int64) *ir.Value {
 }
 
 // storeLanes stores the lanes whose bits are set, one at a time and in order.
-// place gives the offset for a lane, which is the nth to be stored.
-func (s *splitter) storeLanes(v, bits *ir.Value, place func(lane, nth *ir.Value) *ir.Value) {
+// offset gives the place of a lane, which is the nth to be stored.
+func (s *splitter) storeLanes(v, bits *ir.Value, offset func(lane, nth *ir.Value) *ir.Value) {
 	value := v.Args[len(v.Args)-1]
 	k := ir.Scalar(ir.Unsigned(value.Kind().Size()))
 	spilled := s.spill(s.vector(value))
 	base := s.address(s.integer(v.Args[0]), s.integer(v.Args[1]), 0)
 	one := func(lane, nth *ir.Value) {
-		s.at(k, base, place(lane, nth), int(v.Disp), s.at(k, spilled, s.times(lane, k.Bytes()), 0))
+		s.at(k, base, offset(lane, nth), int(v.Disp), s.at(k, spilled, s.times(lane, k.Bytes()), 0))
 	}
 	if v.Args[2].Is(1) {
 		for lane := range int64(value.Type.Lanes) {
@@ -168,7 +179,7 @@ func (s *splitter) compress(v *ir.Value) {
 // expandLoad loads each register from where the lanes before it have got to.
 func (s *splitter) expandLoad(v *ir.Value) registers {
 	k, masks := v.Kind(), s.validMask(v.Args[2], v.Kind().Size())
-	part := run{Access: v.Access, base: s.integer(v.Args[0]), offset: s.integer(v.Args[1]), lanes: v.Type}
+	part := run{place: s.placeOf(v, 0), lanes: v.Type}
 	part.lanes.Lanes = min(v.Type.Lanes, s.full(k).Lanes)
 	return apply(masks, func(mask *ir.Value) *ir.Value {
 		loaded := s.whole(part)[0]

@@ -20,27 +20,12 @@ func (s *splitter) permutes(t ir.Type, fields int) bool {
 
 func radix(fields int) int { return 2 + fields%2 }
 
-func (s *splitter) loadPermuted(v *ir.Value) []registers {
-	fields, width := make([]registers, v.Imm), s.target.VectorBytes
-	for r := range s.count(v.Type.Lanes, v.Kind().Size()) {
-		mixed := each(len(fields), func(j int) *ir.Value {
-			return s.access(ir.OpLoad, s.full(v.Kind()), v, (r*len(fields)+j)*width, int64(width), s.True())
-		})
-		for f, x := range s.separateWhole(mixed) {
-			fields[f] = append(fields[f], x)
-		}
-	}
-	return fields
-}
-
-func (s *splitter) storePermuted(v *ir.Value) {
-	fields := v.Args[2:]
-	for r := range s.vector(fields[0]) {
-		values := apply(fields, func(field *ir.Value) *ir.Value { return s.vector(field)[r] })
-		for j, x := range s.interleaveWhole(values) {
-			s.storeRegister(v, r*len(fields)+j, x)
-		}
-	}
+// loadPermuted returns the rth register of each field.
+func (s *splitter) loadPermuted(v *ir.Value, r int) registers {
+	n, width := int(v.Imm), s.target.VectorBytes
+	return s.separateWhole(each(n, func(j int) *ir.Value {
+		return s.access(ir.OpLoad, s.full(v.Kind()), v, (r*n+j)*width, int64(width), s.True())
+	}))
 }
 
 // separateWhole returns the fields that some registers hold interleaved.
@@ -78,20 +63,22 @@ func (b builder) interleaveWhole(fields registers) registers {
 
 // pick gives each lane the one that source names among those of several registers.
 func (b builder) pick(from registers, source func(lane int) int) *ir.Value {
-	picked, lanes := from[0], from[0].Type.Lanes
-	order := make([]int64, lanes)
-	for j := 1; j < len(from); j++ {
-		for lane := range order {
-			switch at := source(lane); {
-			case at/lanes == j:
-				order[lane] = int64(lanes + at%lanes)
-			case j == 1:
-				order[lane] = int64(at % lanes)
-			default:
-				order[lane] = int64(lane)
+	lanes := from[0].Type.Lanes
+	order, owners := make([]int64, lanes), make([]int, lanes)
+	for lane := range lanes {
+		order[lane], owners[lane] = int64(source(lane)%lanes), source(lane)/lanes
+	}
+	used := slices.Compact(slices.Sorted(slices.Values(owners)))
+	picked := from[used[0]]
+	for _, owner := range used[min(1, len(used)-1):] {
+		next := slices.Clone(order)
+		for lane := range lanes {
+			if owners[lane] == owner {
+				next[lane] = int64(lanes + source(lane)%lanes)
 			}
+			order[lane] = int64(lane)
 		}
-		picked = b.rearrange(ir.OpPermute, slices.Clone(order), picked, from[j])
+		picked = b.rearrange(ir.OpPermute, next, picked, from[owner])
 	}
 	return picked
 }

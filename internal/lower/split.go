@@ -177,15 +177,10 @@ func (s *splitter) block(b *ir.Block) {
 			s.set(v, s.results[v.Args[0]][v.Imm])
 		case v.Op == ir.OpBreak:
 			s.Make(ir.Value{Op: ir.OpBreak, Imm: v.Imm, Args: registers{s.integer(v.Args[0])}})
-		case v.Op == ir.OpStoreGroup && s.permutes(v.Args[2].Type, len(v.Args)-2):
-			s.storePermuted(v)
-			s.stored = v.ID
-		case v.Op == ir.OpLoadGroup && s.permutes(v.Type, int(v.Imm)):
-			s.results[v] = s.loadPermuted(v)
 		case v.Writes():
 			s.store(v)
 			s.stored = v.ID
-		case v.Op == ir.OpLoadGroup:
+		case v.Op == ir.OpLoadGroup || v.Op == ir.OpLoadColumns:
 			s.results[v] = s.loadGroup(v)
 		case v.Reads():
 			s.set(v, s.load(v))

@@ -23,6 +23,8 @@ func formSuperwords(f *ir.Func, vectorBytes int) *ir.Func {
 			return w.load(v)
 		case ir.OpStoreGroup:
 			return w.store(v)
+		case ir.OpInterleave:
+			return w.interleave(v)
 		case ir.OpLoop:
 			return w.loop(v)
 		}
@@ -75,6 +77,19 @@ func (w *packer) store(v *ir.Value) *ir.Value {
 	}
 	w.changed = true
 	return w.Make(ir.Value{Op: ir.OpStore, Args: append(w.OfAll(v.Args[:2]), w.True(), all.Value), Access: v.Access})
+}
+
+func (w *packer) interleave(v *ir.Value) *ir.Value {
+	xs := w.OfAll(v.Args)
+	for _, idle := range v.Data {
+		xs[idle] = nil
+	}
+	all := w.pack(xs)
+	if all == nil {
+		return nil
+	}
+	w.changed = true
+	return w.Bitcast(v.Kind(), all.Value)
 }
 
 // loop carries as one the accumulators that each take one field of a group.

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/kerngen/kerngen/internal/ir"
 )
@@ -15,23 +16,22 @@ func (s *splitter) lookUp(v *ir.Value) registers {
 		return nil
 	}
 	table := each(segments, func(i int) *ir.Value {
-		load := ir.Value{Op: ir.OpLoadSegments, Type: s.full(ir.I8), Args: registers{s.integer(v.Args[0]), s.Int(0)}}
-		load.Disp, load.ReadOnly = v.Disp+int64(i*segment), v.ReadOnly
-		if load.Data = []int64{int64(s.target.VectorBytes / segment)}; v.Reach < segment {
-			load.Op, load.Type, load.Data = ir.OpLoadSplat, s.full(ir.Signed(int(v.Reach))), nil
+		at := place{ir.Access{Disp: v.Disp + int64(i*segment), ReadOnly: v.ReadOnly}, s.integer(v.Args[0]), s.Int(0)}
+		if v.Reach < segment {
+			return s.Bitcast(ir.I8, s.accessAt(at, ir.OpLoadSplat, s.full(ir.Signed(int(v.Reach))), 0))
 		}
-		return s.Bitcast(ir.I8, s.Make(load))
+		return s.loadSegments(ir.I8, slices.Repeat([]place{at}, s.target.VectorBytes/segment))
 	})
 	size := int64(k.Size())
 	return apply(s.convertOrKeep(v.Args[3], k), func(index *ir.Value) *ir.Value {
-		place := index
+		within := index
 		if segments > 1 {
-			place = s.OpImm(ir.OpAnd, index, segment/size-1)
+			within = s.OpImm(ir.OpAnd, index, segment/size-1)
 		}
-		place = s.Bitcast(ir.I8, s.OpImm(ir.OpShl, place, int64(bits.TrailingZeros64(uint64(size)))))
-		place = s.shuffle(place, 1, func(i int) int { return i &^ int(size-1) })
-		place = s.Op(ir.OpOr, place, s.Vector(place.Type, func(i int64) int64 { return i % size }))
-		found := apply(table, func(part *ir.Value) *ir.Value { return s.Bitcast(k, s.Op(ir.OpLookup, part, place)) })
+		within = s.Bitcast(ir.I8, s.OpImm(ir.OpShl, within, int64(bits.TrailingZeros64(uint64(size)))))
+		within = s.shuffle(within, 1, func(i int) int { return i &^ int(size-1) })
+		within = s.Op(ir.OpOr, within, s.Vector(within.Type, func(i int64) int64 { return i % size }))
+		found := apply(table, func(part *ir.Value) *ir.Value { return s.Bitcast(k, s.Op(ir.OpLookup, part, within)) })
 		for bit := int64(bits.TrailingZeros64(uint64(segment / size))); len(found) > 1; bit++ {
 			// Bytes shift in pairs, which spoils only bits that are not the sign.
 			upper := s.OpImm(ir.OpLt, s.shift(ir.Signed(max(k.Size(), 2)), ir.OpShl, index, k.Bits()-1-bit), 0)

@@ -96,7 +96,7 @@ func (e Emitter) Select(v *ir.Value) *ir.Value {
 	args, imm := e.arguments(row.Args)
 	switch inst := e.target.Define(row, v, imm); {
 	case v.Reads() || v.Writes():
-		return e.Access(inst, 0, args...)
+		return e.Access(inst, imm, 0, args...)
 	case row.Wraps:
 		return e.target.Extend(e, e.Inst(inst, imm, args...))
 	default:
@@ -147,8 +147,8 @@ func (e Emitter) Typed(t ir.Type, inst *ir.Inst, imm int64, args ...*ir.Value) *
 }
 
 // Access emits an instruction on the memory that V names, disp bytes further on.
-func (e Emitter) Access(inst *ir.Inst, disp int64, args ...*ir.Value) *ir.Value {
-	v := ir.Value{Op: ir.OpInst, Type: e.V.Type, Inst: inst, Access: e.V.Access}
+func (e Emitter) Access(inst *ir.Inst, imm, disp int64, args ...*ir.Value) *ir.Value {
+	v := ir.Value{Op: ir.OpInst, Type: e.V.Type, Inst: inst, Imm: imm, Access: e.V.Access}
 	v.Disp += disp
 	if v.Args = append(args, e.Arg(0)); !e.V.Args[1].Is(0) {
 		v.Args, v.Scale = append(v.Args, e.Arg(1)), max(v.Scale, 1)

@@ -14,7 +14,7 @@ func (w *widener) layOut(s *scope, loop *ir.Value) *layout {
 	l.regroups = slices.ContainsFunc(l.carried, (*analysis.Carried).Regroups)
 	l.fixedSlots = w.reproducible && l.regroups
 	w.chooseWidth(l)
-	w.chooseRoutes(l)
+	w.chooseRoutes(l, s.n)
 	l.stops = w.stopsByLane && loop.Body.Has(ir.OpStop)
 	packs := loop.Block.Note != "" // it is a copy that tiling has added
 	if packs {
@@ -62,7 +62,7 @@ func (w *widener) freestTail(l *layout) plan.Tail {
 		return r.kind == repeated || r.kind == grouped && v.Writes() && l.stops
 	}
 	hasNoMask := func(v *ir.Value, r route) bool {
-		return r.kind == grouped || r.kind == contiguous && !w.shape.masks(v.AccessKind())
+		return r.kind == grouped || r.kind == transposed || r.kind == contiguous && !w.shape.masks(v.AccessKind())
 	}
 	switch {
 	case slices.ContainsFunc(l.carried, needsNeighbours) || l.hasRoute(onlyWhole):
@@ -77,6 +77,7 @@ func (w *widener) chooseTail(l *layout) plan.Tail {
 	freest, asked, cheapMasks := w.freestTail(l), w.plan.Tail, w.shape.MaskedSize == 1
 	// A backward tail would often fail the check of its page, since so many slices start one.
 	backward := l.hasRoute(func(_ *ir.Value, r route) bool { return r.kind == contiguous && r.stride < 0 })
+	transposes := l.hasRoute(func(_ *ir.Value, r route) bool { return r.kind == transposed })
 	onlyMaps := w.apart == nil && len(l.carried) == 0 && !l.stops && !l.spare && l.width > 1 && l.storesAlways()
 	// A masked gather costs more than a whole one, which is about as slow as scalar code.
 	shortGathers := l.scatters() && !l.loop.Body.Has(ir.OpLoop) && (isLight(l.loop) || isShort(l.loop) && !cheapMasks)
@@ -87,7 +88,7 @@ func (w *widener) chooseTail(l *layout) plan.Tail {
 		return plan.ScalarTail
 	case freest == plan.MaskedTail && asked == plan.MaskedTail:
 		return plan.MaskedTail
-	case onlyMaps && (!cheapMasks || backward):
+	case onlyMaps && (!cheapMasks || backward || transposes):
 		return plan.EarlyTail
 	case asked == plan.OverlappedTail, asked == "" && (backward || overlapIsFree):
 		return plan.OverlappedTail

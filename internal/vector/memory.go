@@ -112,6 +112,8 @@ func (w *widener) load(s *scope, v *ir.Value) []*ir.Value {
 		switch {
 		case r.kind == repeated:
 			return w.loadRepeated(s, v, i)
+		case r.kind == transposed:
+			return w.loadColumn(s, v, i)
 		case r.kind == grouped:
 			return w.inMemoryOrder(r, w.Bitcast(t.Kind, w.loadGroup(s, v, i)[r.field]))
 		case r.kind == contiguous && (mask.Is(1) || lanes == 1 || w.shape.masks(t.Kind)):
@@ -121,27 +123,6 @@ func (w *widener) load(s *scope, v *ir.Value) []*ir.Value {
 		}
 		return w.Make(w.indexed(s, v, i, ir.OpGather, t, mask))
 	})
-}
-
-// loadGroup returns the fields of the group around an access, as unsigned integers in memory order.
-func (w *widener) loadGroup(s *scope, v *ir.Value, i int) []*ir.Value {
-	r, size := s.strip.routes[v], v.AccessKind().Size()
-	t := ir.Type{Kind: ir.Unsigned(size), Lanes: s.strip.lanes}
-	key := groupKey{r.peers[0], r.start, size, i}
-	if s.groups[key] == nil {
-		load := w.lowest(s, v, i, ir.OpLoadGroup, t)
-		load.Imm = ir.Magnitude(r.stride) / int64(size)
-		group := w.Make(load)
-		s.groups[key] = each(int(load.Imm), func(field int) *ir.Value { return w.Result(group, field, t) })
-	}
-	return s.groups[key]
-}
-
-type groupKey struct {
-	stream   *ir.Value
-	start    int64
-	size     int
-	instance int
 }
 
 func (w *widener) store(s *scope, v *ir.Value) {
@@ -165,10 +146,12 @@ func (w *widener) store(s *scope, v *ir.Value) {
 		return
 	}
 	for i, mask := range masks {
-		switch r.kind {
-		case grouped:
+		switch {
+		case r.kind == transposed && t.commit == nil:
+			w.storeColumn(s, v, i, values)
+		case r.kind == grouped:
 			w.storeGroup(s, v, i)
-		case contiguous:
+		case r.kind == contiguous:
 			w.storeRun(s, v, i, mask, values[i])
 		default:
 			w.Make(w.indexed(s, v, i, ir.OpScatter, ir.Type{}, mask, values[i]))
@@ -215,21 +198,4 @@ func (w *widener) storeRun(s *scope, v *ir.Value, i int, mask, value *ir.Value) 
 	default:
 		put(mask, value)
 	}
-}
-
-// storeGroup stores a whole group when v is the last store to it.
-func (w *widener) storeGroup(s *scope, v *ir.Value, i int) {
-	t, r := s.strip, s.strip.routes[v]
-	stores := slices.DeleteFunc(slices.Clone(r.peers), func(u *ir.Value) bool { return !u.Writes() })
-	if v != stores[len(stores)-1] {
-		return
-	}
-	fields := slices.Clone(w.loadGroup(s, v, i))
-	for _, store := range stores {
-		field := t.routes[store].field
-		value := w.Bitcast(fields[0].Kind(), w.wide(s, store.Args[3], t.lanes)[i])
-		mask := w.and(t.lanes, w.get(s, store.Args[2])[i], t.commit)
-		fields[field] = w.Op(ir.OpSelect, w.inMemoryOrder(r, mask), w.inMemoryOrder(r, value), fields[field])
-	}
-	w.put(t, w.lowest(s, v, i, ir.OpStoreGroup, ir.Type{}, fields...))
 }

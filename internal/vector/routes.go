@@ -7,15 +7,13 @@ import (
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
-// maxFields is the largest stride, in elements, that shuffles serve better than a gather.
-const maxFields = 16
-
 // route is how the lanes of one access reach memory.
 type route struct {
 	kind   routeKind
 	stride int64 // in bytes, unless scattered
 	start  int64 // the constant offset of the access, or of the first field of its group
 	field  int64
+	sparse bool        // of a group, that a mask keeps its stores off the other fields
 	period *ir.Value   // of a repeated access, the counter shifted right
 	peers  []*ir.Value // the accesses to the same stream in the same phase of the same block
 	filter *analysis.Carried
@@ -29,6 +27,7 @@ const (
 	grouped                     // as one field of interleaved groups
 	compressed                  // the chosen lanes side by side
 	repeated                    // each element serves several lanes in a row
+	transposed                  // as one column of a block, whose others are the next rows of the tile
 )
 
 func (l *layout) filters() bool {
@@ -37,9 +36,9 @@ func (l *layout) filters() bool {
 
 // storesAlways reports whether a flat loop stores, and only whole runs under no condition.
 func (l *layout) storesAlways() bool {
-	stores := l.loop.Body.Each(ir.OpStore)
+	stores, whole := l.loop.Body.Each(ir.OpStore), []routeKind{contiguous, grouped, transposed}
 	return len(stores) > 0 && l.loop.Body.StoresLast() && !slices.ContainsFunc(stores, func(v *ir.Value) bool {
-		return !v.Args[2].Is(1) || l.routes[v].kind != contiguous && l.routes[v].kind != grouped
+		return !v.Args[2].Is(1) || !slices.Contains(whole, l.routes[v].kind)
 	})
 }
 
@@ -48,7 +47,7 @@ func (w *widener) constantOffset(v *ir.Value) int64 {
 	return c
 }
 
-func (w *widener) chooseRoutes(l *layout) {
+func (w *widener) chooseRoutes(l *layout, rows int) {
 	type streamKey struct {
 		ptr   *ir.Value
 		block *ir.Block
@@ -91,40 +90,13 @@ func (w *widener) chooseRoutes(l *layout) {
 		case interleaved && int64(l.width)*size >= 16 && !w.diverges(l, v):
 			w.group(l, v, &r)
 		}
+		if r.kind == scattered && regular && w.transposes(l, v, rows) {
+			r.kind = transposed
+		}
 		l.routes[v] = r
 	}
 	for _, v := range accesses {
 		l.keepStoresTogether(v)
-	}
-}
-
-// phaseOf returns the value that starts the part of a block in which an access lies. Within a phase, all loads
-// of an array come before all its stores, and no inner loop uses it, so a group may load first and store last.
-func phaseOf(v *ir.Value) (start *ir.Value) {
-	if v.ReadOnly {
-		return nil
-	}
-	usesArray := func(u *ir.Value) bool { return u.IsAccess() && u.Args[0] == v.Args[0] }
-	stored := false
-	for _, u := range v.Block.Values[:slices.Index(v.Block.Values, v)+1] {
-		switch {
-		case usesArray(u) && u.Writes():
-			stored = true
-		case usesArray(u) && stored, u.Op == ir.OpLoop && u.Body.Any(usesArray):
-			start, stored = u, false
-		}
-	}
-	return start
-}
-
-// keepStoresTogether scatters all the stores of a stream unless they make one group, since the last stores them all.
-func (l *layout) keepStoresTogether(v *ir.Value) {
-	r := l.routes[v]
-	differs := func(u *ir.Value) bool {
-		return u.Writes() && (l.routes[u].kind != grouped || l.routes[u].start != r.start)
-	}
-	if v.Writes() && r.kind == grouped && slices.ContainsFunc(r.peers, differs) {
-		l.routes[v] = route{stride: r.stride, start: r.start + r.field*int64(v.AccessKind().Size()), peers: r.peers}
 	}
 }
 
@@ -155,60 +127,6 @@ func (w *widener) diverges(l *layout, v *ir.Value) bool {
 		}
 	}
 	return false
-}
-
-// group finds a whole stride around an access that may be read, or written.
-func (w *widener) group(l *layout, v *ir.Value, r *route) {
-	span, size, at := ir.Magnitude(r.stride), int64(v.AccessKind().Size()), r.start
-	// A store's check may be part of the Stop, so its cell is known to exist only once the loads are done.
-	unchecked := v.Op == ir.OpLoad && w.stopsByLane && l.loop.Body.Has(ir.OpStop)
-	sure := func(u *ir.Value) bool { return u.Args[2].Is(1) && (!unchecked || !u.Writes()) }
-	lo, hi := at, at+size
-	for _, peer := range r.peers {
-		if sure(peer) {
-			lo, hi = min(lo, w.constantOffset(peer)), max(hi, w.constantOffset(peer)+int64(peer.AccessKind().Size()))
-		}
-	}
-	start, spare := min(lo+(at-lo)/span*span, hi-span), false
-	switch {
-	case int64(v.Element) == span:
-		start = at - int64(v.Before)
-	case hi-lo < span && r.stride > 0:
-		start, spare = lo, true
-	case hi-lo < span:
-		spare = true
-	}
-	if spare && l.fixedSlots || (at-start)%size != 0 || v.Op == ir.OpLoad && !sure(v) {
-		return
-	}
-	if v.Op == ir.OpStore && !w.coversGroup(v, r.peers, start, span) {
-		return
-	}
-	r.kind, r.start, r.field = grouped, start, (at-start)/size
-	l.groups, l.spare = true, l.spare || spare
-}
-
-// coversGroup reports whether a group may be stored whole. A field that is not stored is written
-// back, which is harmless if the source is sure to read it: no other goroutine may then be writing it.
-func (w *widener) coversGroup(v *ir.Value, peers []*ir.Value, start, span int64) bool {
-	size, covered := int64(v.AccessKind().Size()), map[int64]bool{}
-	// No guard keeps another store of the nest out of the fields that this stream leaves alone.
-	owned := w.nest.Exclusive && int64(v.Element) == span && !w.nest.Body.Body.Any(func(u *ir.Value) bool {
-		return u.Writes() && !slices.Contains(peers, u)
-	})
-
-	for _, peer := range peers {
-		at := w.constantOffset(peer)
-		isField := start <= at && at < start+span && int64(peer.AccessKind().Size()) == size && (at-start)%size == 0
-		exists := peer.Args[2].Is(1)
-		switch {
-		case peer.Writes() && (!isField || !exists && (!owned || peer.Cover != ir.Inside)):
-			return false
-		case isField && exists && (peer.Writes() || peer.Sure || w.nest.Exclusive):
-			covered[at] = true
-		}
-	}
-	return owned || int64(len(covered))*size == span
 }
 
 // alignable returns one forward access to each array, with the main stream first.

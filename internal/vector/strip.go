@@ -111,7 +111,7 @@ func (w *widener) stripMine(s *scope, l *layout, p progress) progress {
 	} else if l.width >= 16 {
 		least = max(l.width/4, leastLanes)
 	}
-	if l.tail == plan.ScalarTail {
+	if l.tail == plan.ScalarTail || l.needsWholeVectors() {
 		least = l.width
 	}
 	if least < l.width {

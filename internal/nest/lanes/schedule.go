@@ -176,11 +176,14 @@ func (s *scheduler) checkVectorisable(loop *ir.Value) {
 
 // canJam reports whether several iterations of outer can share one run of inner.
 func canJam(outer, inner *ir.Value) bool {
-	// Rows gain by sharing loads, or by overlapping the work at the end of each.
+	// Rows gain by sharing loads, by transposing a block, or by overlapping the work at the end of each.
 	polys := analysis.Polys{}
 	sameInRows := func(f *ir.Value) bool { return !f.In(outer) || f.In(inner) }
 	isShared := func(v *ir.Value) bool { return v.Op == ir.OpLoad && polys.Of(v.Args[1]).All(sameInRows) }
-	gains := len(inner.Body.Params) > 1 || inner.Body.Any(isShared)
+	transposes := func(v *ir.Value) bool {
+		return v.IsAccess() && analysis.RowStep(v, outer, polys) != 0 && analysis.RowStep(v, inner, polys) == 0
+	}
+	gains := len(inner.Body.Params) > 1 || inner.Body.Any(isShared) || inner.Body.Any(transposes)
 
 	// A loop that all lanes leave together must end for all rows together too.
 	varies := analysis.Varying(inner)

@@ -14,11 +14,9 @@ var vectorMoves = map[int]string{4: "FMOVS", 8: "FMOVD", 16: "FMOVQ"}
 var memoryRows = machine.Table{
 	{Op: ir.OpLoad, Form: machine.OnScalars, Emit: by(func(e emitter) *ir.Value { return e.loadInteger(e.V.Kind()) })},
 	{Op: ir.OpLoad, Emit: by(func(e emitter) *ir.Value { return e.loadBytes(int(e.V.Imm)) })},
-	{Op: ir.OpLoadSegments, Emit: by(func(e emitter) *ir.Value { return e.loadBytes(16) })},
 	{Op: ir.OpLoadSplat, Emit: by(loadSplat)},
 	{Op: ir.OpStore, Form: machine.OnScalars, Emit: by(storeImmBytes)},
 	{Op: ir.OpStore, Emit: by(storeImmBytes)},
-	{Op: ir.OpStoreSegments, Emit: by(func(e emitter) *ir.Value { return e.storeBytes(16, e.V.Args[2]) })},
 	{Op: ir.OpLoadGroup, Emit: by(accessGroup)},
 	{Op: ir.OpStoreGroup, Emit: by(accessGroup)},
 	{Op: ir.OpResult, Emit: by(takeField)},

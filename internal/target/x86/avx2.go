@@ -49,6 +49,8 @@ var avx2Rows = machine.Table{
 	{Op: ir.OpLoad, If: isMasked, Cost: load, Text: "VPMASKMOV{I} @, {w}0, {w}d", Args: "2"},
 	{Op: ir.OpStore, If: isMasked, Cost: store.Times(5), Text: "VPMASKMOV{I} {w}1, {w}0, @", Args: "2 3"},
 	{Op: ir.OpStore, If: storesNarrowed, Emit: storeHalves},
+	{Op: ir.OpLoadSegment, Cost: load, Text: "VINSERTI128 $, @, v0, vd", Args: "2 $"},
+	{Op: ir.OpStoreSegment, Cost: store, Text: "VEXTRACTI128 $, v0, @", Args: "2 $"},
 }
 
 const (
@@ -233,6 +235,6 @@ func storesNarrowed(v *ir.Value) bool {
 // storeHalves spares a join, since the conversions have kept busy the ports that would do it.
 func storeHalves(e machine.Emitter) *ir.Value {
 	half, halves := inst(store, wholeMove(e.V)+" x0, @"), e.OfAll(e.V.Args[3].Args)
-	e.Access(half, 0, halves[0])
-	return e.Access(half, 16, halves[1])
+	e.Access(half, 0, 0, halves[0])
+	return e.Access(half, 0, 16, halves[1])
 }

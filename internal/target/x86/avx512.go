@@ -49,6 +49,8 @@ var avx512Rows = machine.Table{
 
 	{Op: ir.OpLoad, If: isMasked, Cost: load, Text: "VMOVDQU{bits}.Z @, k0, {w}d", Args: "2"},
 	{Op: ir.OpStore, If: isMasked, Cost: store, Text: "VMOVDQU{bits} {w}1, k0, @", Args: "2 3"},
+	{Op: ir.OpLoadSegment, Cost: ir.UnitLogic.Takes(1, 2), Text: "VINSERTI32X4 $, @, v0, vd", Args: "2 $"},
+	{Op: ir.OpStoreSegment, Cost: store, Text: "VEXTRACTI32X4 $, v0, @", Args: "2 $"},
 	{Op: ir.OpGather, From: size4 | size8, Emit: accessByIndex},
 	{Op: ir.OpScatter, From: size4 | size8, Emit: accessByIndex},
 }

@@ -1,7 +1,6 @@
 package x86
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -84,13 +83,11 @@ var vectorRows = machine.Table{
 	{Op: ir.OpLoadWide, From: f32, Cost: wideLoad, Text: "VCVTPS2PD @, vd"},
 	{Op: ir.OpLoadWide, From: int32s & signed, To: f64, Cost: wideLoad, Text: "VCVTDQ2PD @, vd"},
 	{Op: ir.OpLoadWide, From: ints &^ int64s, To: ints, Cost: wideLoad, Text: "VPMOV{SX|ZX}{T}{R} @, vd"},
-	{Op: ir.OpLoadSegments, Emit: loadSegments},
 	{Op: ir.OpStore, If: machine.ImmIs(1), Cost: store, Text: "VPEXTRB $0, x0, @", Args: "3"},
 	{Op: ir.OpStore, If: machine.ImmIs(2), Cost: store, Text: "VPEXTRW $0, x0, @", Args: "3"},
 	{Op: ir.OpStore, If: machine.ImmIs(4), Cost: store, Text: "VMOVD x0, @", Args: "3"},
 	{Op: ir.OpStore, If: machine.ImmIs(8), Cost: store, Text: "VMOVQ x0, @", Args: "3"},
 	{Op: ir.OpStore, Cost: store, Text: "{move} {w}0, @", Args: "3"},
-	{Op: ir.OpStoreSegments, Emit: storeSegments},
 	{Op: ir.OpCopyLanes, Cost: store.Times(8), Text: copyLanes + "{B} q0, q1, @, qt, qu, qv", Args: "2 3"},
 	{Op: ir.OpPrefetch, Cost: load, Text: "PREFETCHT0 @"},
 }
@@ -196,30 +193,6 @@ func pack(e machine.Emitter, from, to ir.Kind, x, y *ir.Value) *ir.Value {
 		return emit(e, shuffle, evenWords, 0, x, y)
 	}
 	return emit(e, shuffle, machine.Spell("VPACK{SS|US}", to, nil)+suffix(from)+suffix(to)+" v1?, v0, vd", 0, x, y)
-}
-
-func loadSegments(e machine.Emitter) *ir.Value {
-	insert, cost := "VINSERTI128", load
-	if e.V.Type.Bytes() == zmmBytes {
-		insert, cost = "VINSERTI32X4", ir.UnitLogic.Takes(1, 2)
-	}
-	made := e.Access(inst(load, "VMOVDQU @, xd"), 0)
-	for i := int64(1); i < e.V.Data[0]; i++ {
-		made = e.Access(inst(cost, fmt.Sprintf("%s $%d, @, v0, vd", insert, i)), i*e.V.Imm, made)
-	}
-	return made
-}
-
-func storeSegments(e machine.Emitter) *ir.Value {
-	extract := "VEXTRACTI128"
-	if e.V.Args[2].Type.Bytes() == zmmBytes {
-		extract = "VEXTRACTI32X4"
-	}
-	made := e.Access(inst(store, "VMOVDQU x0, @"), 0, e.Arg(2))
-	for i := int64(1); i < e.V.Data[0]; i++ {
-		made = e.Access(inst(store, fmt.Sprintf("%s $%d, v0, @", extract, i)), i*e.V.Imm, e.Arg(2))
-	}
-	return made
 }
 
 // sumsDistances reports whether the operand of v is what an OpAbsDiff has been expanded to.

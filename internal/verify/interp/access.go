@@ -2,8 +2,7 @@ package interp
 
 import "github.com/kerngen/kerngen/internal/ir"
 
-// segment is the bytes within which lowered code shuffles.
-const segment = 16
+const segment = ir.Segment
 
 func (fr *frame) address(v *ir.Value) int64 {
 	return fr.scalar(v.Args[0]) + fr.scalar(v.Args[1]) + v.Disp
@@ -93,9 +92,11 @@ func (fr *frame) load(v *ir.Value, out []int64) {
 		index := fr.of(v.Args[3])
 		loadWhere(func(i int) bool { return i < len(index) && fr.selects(v.Args[2], i) },
 			func(i int64) int64 { return index[i] * v.Imm })
-	case ir.OpLoadSegments:
-		loadWhere(func(i int) bool { return int64(i)*size/segment < v.Data[0] },
-			func(i int64) int64 { return i*size/segment*v.Imm + i*size%segment })
+	case ir.OpLoadSegment:
+		copy(out, fr.of(v.Args[2]))
+		for i := range segment / size {
+			out[v.Imm*segment/size+i] = fr.read(v, address+i*size, k)
+		}
 	case ir.OpLoadSplat:
 		fill(out, fr.read(v, address, k))
 	case ir.OpLoadWide:
@@ -103,10 +104,13 @@ func (fr *frame) load(v *ir.Value, out []int64) {
 		for i := range out {
 			out[i] = fr.convert(from, k, fr.read(v, address+int64(i*from.Size()), from))
 		}
-	case ir.OpLoadGroup:
-		fields := make([][]int64, v.Imm)
+	case ir.OpLoadGroup, ir.OpLoadColumns:
+		fields, pitch := make([][]int64, v.Imm), v.Imm*size
+		if v.Op == ir.OpLoadColumns {
+			pitch = fr.scalar(v.Args[2])
+		}
 		for i := range int64(len(out)) * v.Imm {
-			fields[i%v.Imm] = append(fields[i%v.Imm], fr.read(v, address+i*size, k))
+			fields[i%v.Imm] = append(fields[i%v.Imm], fr.read(v, address+i/v.Imm*pitch+i%v.Imm*size, k))
 		}
 		fr.results[v.ID] = fields
 	default:
@@ -137,19 +141,24 @@ func (fr *frame) store(v *ir.Value) {
 		}
 	case ir.OpScatter:
 		storeWhere(masked, func(i int64) int64 { return fr.of(v.Args[3])[i] * v.Imm })
-	case ir.OpStoreSegments:
-		storeWhere(func(i int) bool { return int64(i)*size/segment < v.Data[0] },
-			func(i int64) int64 { return i*size/segment*v.Imm + i*size%segment })
+	case ir.OpStoreSegment:
+		storeWhere(func(i int) bool { return int64(i)*size/segment == v.Imm },
+			func(i int64) int64 { return i * size % segment })
 	case ir.OpCompressStore:
 		kept := int64(0)
 		storeWhere(masked, func(int64) int64 { kept++; return (kept - 1) * size })
 		for ; v.Imm == ir.MayOverrun && kept < int64(len(lanes)); kept++ {
 			fr.write(v, address+kept*size, int(size), fr.junk(value.Kind()))
 		}
-	case ir.OpStoreGroup:
-		fields := v.Args[2:]
-		for i := range len(lanes) * len(fields) {
-			fr.write(v, address+int64(i)*size, int(size), fr.of(fields[i%len(fields)])[i/len(fields)])
+	case ir.OpStoreGroup, ir.OpStoreColumns:
+		fields, pitch := v.Args[2:], int64(len(v.Args)-2)*size
+		if v.Op == ir.OpStoreColumns {
+			fields, pitch = v.Args[3:], fr.scalar(v.Args[2])
+		}
+		for lane := range lanes {
+			for f, field := range fields {
+				fr.write(v, address+int64(lane)*pitch+int64(f)*size, int(size), fr.of(field)[lane])
+			}
 		}
 	case ir.OpCopyLanes:
 		for lane, chosen := int64(0), uint64(fr.scalar(v.Args[2])); chosen != 0; lane, chosen = lane+1, chosen>>1 {

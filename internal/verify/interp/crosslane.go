@@ -35,6 +35,11 @@ func (fr *frame) crossLane(v *ir.Value, out []int64) {
 		for i := 1; i < len(x); i++ {
 			out[i] = fr.combine(ir.Op(v.Imm), k, x[i], out[i-1])
 		}
+	case ir.OpInterleave:
+		fr.gather(v, out, func(i int) (int64, bool) {
+			field := i % len(v.Args)
+			return fr.of(v.Args[field])[i/len(v.Args)], !slices.Contains(v.Data, int64(field))
+		})
 	case ir.OpSumLanes, ir.OpSumInto, ir.OpDotInto:
 		fr.accumulate(v, out)
 	case ir.OpWiden, ir.OpNarrow:

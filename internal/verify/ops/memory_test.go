@@ -119,14 +119,47 @@ func (all *catalogue) groups() {
 					return nil
 				})
 				all.add(fmt.Sprint("storegroup of ", fields), k, bytes/k.Size(), func(c *testCase) value {
-					x, values := c.in(k), make([]value, fields)
-					for f := range values {
-						values[f] = c.OpImm(ir.OpXor, x, int64(f))
-					}
-					c.write(ir.Value{Op: ir.OpStoreGroup, Imm: int64(fields)}, fields*bytes, values...)
+					c.write(ir.Value{Op: ir.OpStoreGroup, Imm: int64(fields)}, fields*bytes, c.fields(k, fields)...)
 					return nil
 				})
+				if long := fields * bytes; long%all.vectorBytes == 0 {
+					all.add(fmt.Sprint("interleave of ", fields), k, bytes/k.Size(), func(c *testCase) value {
+						t := ir.Type{Kind: k, Lanes: fields * c.lanes}
+						c.write(ir.Value{Op: ir.OpStore}, long, c.True(), c.make(ir.OpInterleave, t, 0, c.fields(k, fields)...))
+						return nil
+					})
+				}
 			}
+		}
+	}
+}
+
+// fields returns some vectors that differ.
+func (c *testCase) fields(k ir.Kind, n int) []value {
+	x, values := c.in(k), make([]value, n)
+	for f := range values {
+		values[f] = c.OpImm(ir.OpXor, x, int64(f))
+	}
+	return values
+}
+
+func (all *catalogue) columns() {
+	const pitch = ir.Segment + 8
+	for _, k := range signed[2:] {
+		n := ir.Segment / k.Size()
+		for bytes := ir.Segment; bytes <= 2*all.vectorBytes; bytes *= 2 {
+			all.add("loadcolumns", k, bytes/k.Size(), func(c *testCase) value {
+				load := ir.Value{Op: ir.OpLoadColumns, Type: c.typ(k), Imm: int64(n)}
+				columns := c.read(load, c.lanes*pitch/k.Size(), c.Int(0), c.Int(pitch))
+				for f := range n {
+					c.store(c.Result(columns, f, columns.Type))
+				}
+				return nil
+			})
+			all.add("storecolumns", k, bytes/k.Size(), func(c *testCase) value {
+				c.write(ir.Value{Op: ir.OpStoreColumns}, c.lanes*pitch, append([]value{c.Int(pitch)}, c.fields(k, n)...)...)
+				return nil
+			})
 		}
 	}
 }

@@ -43,7 +43,7 @@ func casesFor(t *machine.Target) []*testCase {
 	all := &catalogue{vectorBytes: t.VectorBytes, maskedSize: t.MaskedSize}
 	for _, add := range []func(){all.operations, all.shifts, all.conversions, all.conditions, all.patterns,
 		all.permutations, all.masks, all.reductions, all.accumulations,
-		all.contiguous, all.addresses, all.masked, all.groups, all.indexed, all.loops} {
+		all.contiguous, all.addresses, all.masked, all.groups, all.columns, all.indexed, all.loops} {
 		add()
 	}
 	slices.SortStableFunc(all.cases, func(a, b *testCase) int { return cmp.Compare(a.name, b.name) })
