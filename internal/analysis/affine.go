@@ -51,18 +51,18 @@ func Affine(p Poly) bool {
 }
 
 // Offsets gives indices as polynomials in which a conditional counter of the
-// outermost loop stands at its upper bound, as if it advanced every time.
+// outermost loop stands at its upper bound, as if it always advanced as far as it can.
 type Offsets struct {
 	Polys
-	counters []*ir.Value
+	counters []*Carried
 }
 
 // NewOffsets finds the conditional counters of a nest.
 func NewOffsets(f *ir.Func) Offsets {
 	o := Offsets{Polys: Polys{}}
 	for _, c := range Classify(f.Root()) {
-		if c.Counts() != nil && c.Param.Kind() == ir.I64 {
-			o.counters = append(o.counters, c.Param)
+		if c.MostSteps() > 0 {
+			o.counters = append(o.counters, c)
 		}
 	}
 	return o
@@ -71,11 +71,12 @@ func NewOffsets(f *ir.Func) Offsets {
 // Bounding returns the polynomial, and whether it is only a bound.
 func (o Offsets) Bounding(v *ir.Value) (Poly, bool) {
 	p := o.Of(v)
-	for _, k := range o.counters {
+	for _, c := range o.counters {
 		// The counter's range says nothing of how it moves against other counters.
+		k := c.Param
 		stride, rest := p.Divide(k)
 		if len(stride) > 0 && stride.Outside(k.Block.Owner) && rest.Outside(k.Block.Owner) {
-			return p.Replace(k, o.Of(k.Init()).Add(Factor(k.Block.Params[0]))), true
+			return p.Replace(k, o.Of(k.Init()).Add(Factor(k.Block.Params[0]).Mul(Constant(c.MostSteps())))), true
 		}
 	}
 	return p, false

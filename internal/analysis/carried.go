@@ -26,10 +26,11 @@ type Carried struct {
 	Step  *ir.Value // what Op combines with Param, if the update has that simple form
 
 	// A Scan by OpMulAdd is a linear recurrence, p = p*Factor + Step, with a Factor that is fixed.
-	// One by OpSelect holds a value: it takes Step when Cond says, and is read on the way.
+	// One with a Cond is segmented: it restarts from Values[0] when that says. By OpSelect it is held till then.
+	// One with a Group is at a lag: Op combines Step with the result of as many iterations before as that has params.
 	Factor *ir.Value
 
-	Group   []*ir.Value // the params of a Pick
+	Group   []*ir.Value // the params of a Pick; those of a DelayLine
 	Values  []*ir.Value // what each of them takes
 	Cond    *ir.Value   // when they do
 	Negated bool        // they take them when Cond is false
@@ -37,12 +38,12 @@ type Carried struct {
 	Last    bool        // of equal candidates, the last wins
 }
 
-// Counts returns the condition under which a Scan adds one, if that is all it does.
-func (c *Carried) Counts() *ir.Value {
-	if c.Class == Scan && c.Op == ir.OpAdd && c.Step.Op == ir.OpConvert && c.Step.Args[0].Kind() == ir.Bool {
-		return c.Step.Args[0]
+// Update returns the value that an iteration computes from Param.
+func (c *Carried) Update() *ir.Value {
+	if c.Class == Scan && c.Group != nil {
+		return c.Group[0].Next()
 	}
-	return nil
+	return c.Param.Next()
 }
 
 // Regroups reports whether vectorising changes how the value is rounded.
@@ -64,7 +65,15 @@ func HasClass(carried []*Carried, classes ...Class) bool {
 func Classify(loop *ir.Value) []*Carried {
 	var all []*Carried
 	picked := map[*ir.Value]bool{}
-	needs := map[*ir.Value]map[*ir.Value]bool{}
+	needs := map[*Carried]map[*ir.Value]bool{}
+	for _, p := range loop.Body.Params[1:] {
+		if c := classifyLagged(p); c != nil {
+			all, needs[c] = append(all, c), Dependents(loop, c.Group...)
+			for _, member := range c.Group {
+				picked[member] = true
+			}
+		}
+	}
 	for _, p := range loop.Body.Params[1:] {
 		if picked[p] {
 			continue
@@ -77,45 +86,43 @@ func Classify(loop *ir.Value) []*Carried {
 		}
 		switch {
 		case !depends[next]:
-			c.Class, needs[p] = Previous, depends
+			c.Class, needs[c] = Previous, depends
 		case links != nil && Private([]*ir.Value{p}, depends, links):
 			c.Class = Reduction
 		case links != nil && c.Step != nil:
-			c.Class, needs[p] = Scan, depends
+			c.Class, needs[c] = Scan, depends
 		case next.Op.OneOf(ir.OpLesser, ir.OpGreater) && next.Args[1] == p && !depends[next.Args[0]]:
-			c.Class, c.Op, c.Step, needs[p] = Scan, next.Op, next.Args[0], depends
+			c.Class, c.Op, c.Step, needs[c] = Scan, next.Op, next.Args[0], depends
 		case classifyPick(loop, c):
 			for _, member := range c.Group {
 				picked[member] = true
 			}
-		case classifyHeld(c, depends), classifyLinear(c, depends):
-			c.Class, needs[p] = Scan, depends
+		case classifySegmented(c, depends), classifyLinear(c, depends):
+			c.Class, needs[c] = Scan, depends
 		}
 		all = append(all, c)
 	}
-	breakCycles(all, needs)
+	breakCycles(needs)
 	return all
 }
 
 // breakCycles makes Serial the scans and previous values that need each other.
-func breakCycles(all []*Carried, needs map[*ir.Value]map[*ir.Value]bool) {
+func breakCycles(needs map[*Carried]map[*ir.Value]bool) {
 	for progress := true; progress; {
 		progress = false
-		for p := range needs {
+		for c := range needs {
 			waits := false
 			for other, depends := range needs {
-				waits = waits || other != p && depends[p.Next()]
+				waits = waits || other != c && depends[c.Update()]
 			}
 			if !waits {
-				delete(needs, p)
+				delete(needs, c)
 				progress = true
 			}
 		}
 	}
-	for _, c := range all {
-		if needs[c.Param] != nil {
-			c.Class = Serial
-		}
+	for c := range needs {
+		c.Class = Serial
 	}
 }
 
@@ -215,18 +222,4 @@ func ClassifyNest(loop *ir.Value, users [][]*ir.Value) []*Carried {
 		}
 	}
 	return all
-}
-
-// Filter returns the conditional counter whose value places a store, if the
-// store happens exactly when the counter advances: out[k] = v; k++.
-func Filter(store *ir.Value, offset Poly, carried []*Carried) *Carried {
-	for _, c := range carried {
-		stride, rest := offset.Divide(c.Param)
-		size, _ := stride.Const()
-		dense := len(stride) == 1 && size == int64(store.AccessKind().Size()) && rest.Outside(c.Param.Block.Owner)
-		if dense && c.Param.Kind() == ir.I64 && c.Counts() != nil && equivalent(c.Counts(), store.Args[2]) {
-			return c
-		}
-	}
-	return nil
 }

@@ -26,6 +26,11 @@ func Dependents(loop *ir.Value, from ...*ir.Value) map[*ir.Value]bool {
 // Chain returns the associative operation by which a param is updated, and the
 // values on the way from it to its next value. It returns nil for any other update.
 func Chain(param *ir.Value, depends map[*ir.Value]bool) (ir.Op, map[*ir.Value]bool) {
+	return ChainTo(param.Next(), param, depends)
+}
+
+// ChainTo is Chain for the way from a param to any value.
+func ChainTo(end, param *ir.Value, depends map[*ir.Value]bool) (ir.Op, map[*ir.Value]bool) {
 	var op ir.Op
 	links := map[*ir.Value]bool{param: true}
 	var follow func(v *ir.Value) bool
@@ -62,7 +67,7 @@ func Chain(param *ir.Value, depends map[*ir.Value]bool) (ir.Op, map[*ir.Value]bo
 		}
 		return ok
 	}
-	if !follow(param.Next()) || op == 0 {
+	if !follow(end) || op == 0 {
 		return 0, nil
 	}
 	return op, links

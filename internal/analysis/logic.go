@@ -37,12 +37,6 @@ func (t *truthTable) of(v *ir.Value, depth int) uint64 {
 	return table
 }
 
-// equivalent reports whether two conditions are surely the same, however they are put together.
-func equivalent(x, y *ir.Value) bool {
-	t := truthTable{tables: map[*ir.Value]uint64{}}
-	return x == y || t.of(x, 8) == t.of(y, 8) && t.conditions <= len(truthTables)
-}
-
 // Reduce returns a part of a Boolean expression that equals the whole, or else its constant value, or else -1.
 func Reduce(v *ir.Value) (part *ir.Value, truth int64) {
 	// Deep expressions have too many conditions, so try shallower views too.

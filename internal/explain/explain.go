@@ -36,7 +36,7 @@ func Write(w io.Writer, pkg *pipeline.Package, show Options) error {
 	for _, e.Kernel = range pkg.Kernels {
 		e.line(0, "%s: %s becomes %s", e.position(e.Marked.Decl.Name.Pos()), e.Source, e.Name)
 		for _, o := range e.Outcomes {
-			for _, version := range []*pipeline.Outcome{o.Unit, o} {
+			for _, version := range o.WithVersions() {
 				if err := e.outcome(version); err != nil {
 					return err
 				}
@@ -58,9 +58,6 @@ func (e *explainer) line(indent int, format string, args ...any) {
 }
 
 func (e *explainer) outcome(o *pipeline.Outcome) error {
-	if o == nil {
-		return nil
-	}
 	title := fmt.Sprintf("loop %d, line %d", o.Loop.Number, e.position(o.Loop.Pos).Line)
 	if o.InHelper {
 		title = fmt.Sprintf("loop %d, in a helper at %s", o.Loop.Number, e.position(o.Loop.Pos))
@@ -68,8 +65,8 @@ func (e *explainer) outcome(o *pipeline.Outcome) error {
 	if o.TypeName != "" {
 		title += ", for " + o.TypeName
 	}
-	if o.When != "" {
-		title += ", when " + o.When
+	if o.Version.When != "" {
+		title += ", when " + o.Version.When
 	}
 	switch {
 	case o.Fast == nil && o.Backup:

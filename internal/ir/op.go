@@ -92,6 +92,7 @@ const (
 	OpMaskBits      // (mask): one bit a lane, as an I64
 	OpSlide         // (a, b): the lanes of a then b, starting at lane Imm
 	OpReverse       // (vector)
+	OpRepeatLast    // (vector): its last Imm lanes, which fit in a segment, over and over
 	OpInterleave    // (fields...): one long vector, which takes a lane of each in turn; Data lists any of no account
 	OpSumInto       // (acc, x): adds the lanes of x to any of the fewer, wider lanes of acc
 	OpDotInto       // (acc, a, b): the same for the full products of a and b, of which each lane takes equally many
@@ -217,7 +218,7 @@ var ops = [numOps]struct {
 
 	OpSplat: {"splat", 1, 0}, OpExtract: {"extract", 1, 0}, OpReduce: {"reduce", 1, 0}, OpScan: {"scan", 1, 0},
 	OpAny: {"any", 1, 0}, OpMaskBits: {"maskbits", 1, 0}, OpSlide: {"slide", 2, 0},
-	OpReverse: {"reverse", 1, 0}, OpInterleave: {"interleave", -1, 0},
+	OpReverse: {"reverse", 1, 0}, OpRepeatLast: {"repeatlast", 1, 0}, OpInterleave: {"interleave", -1, 0},
 	OpSumInto: {"suminto", 2, 0}, OpDotInto: {"dotinto", 3, 0},
 	OpLoadColumns: {"loadcolumns", 3, reads}, OpStoreColumns: {"storecolumns", -1, effect},
 	OpLoadGroup: {"loadgroup", 2, reads}, OpStoreGroup: {"storegroup", -1, effect},

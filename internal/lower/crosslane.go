@@ -66,6 +66,8 @@ func (s *splitter) permute(v *ir.Value, of func(*ir.Value) registers) registers 
 			reversed := s.op(ir.OpReverse, all[0].Kind(), 0, all[len(all)-1-i])
 			return s.slide(reversed, reversed, max(width-bytes, 0))
 		})
+	case ir.OpRepeatLast:
+		return s.repeatLast(all, min(bytes, width), by)
 	case ir.OpSlide:
 		if bytes < width {
 			return registers{s.slide(s.slide(all[0], all[0], bytes), of(v.Args[1])[0], width-bytes+by)}
@@ -74,6 +76,27 @@ func (s *splitter) permute(v *ir.Value, of func(*ir.Value) registers) registers 
 		return each(len(all), func(i int) *ir.Value { return s.slide(both[i+by/width], both[i+by/width+1], by%width) })
 	}
 	panic(fmt.Sprintf("cannot split %s", v.Op))
+}
+
+// repeatLast fills some registers with the bytes of the last that lie in the period before an end.
+func (b builder) repeatLast(all registers, end, period int) registers {
+	x, width := all[len(all)-1], b.target.VectorBytes
+	k, source := x.Kind(), func(r, i int) int { return end - period + (r*width+i)%period }
+	if size := k.Size(); b.target.Has(ir.OpPermute, k, k, k) {
+		return each(len(all), func(r int) *ir.Value {
+			return b.pick(registers{x}, func(lane int) int { return source(r, lane*size) / size })
+		})
+	}
+	switch last := end - segment; width / segment {
+	case 2:
+		x = b.op(ir.OpJoin, k, 0, b.part(x, last), b.part(x, last))
+	case 4:
+		x = b.pick(registers{b.Bitcast(ir.I64, x)}, func(lane int) int { return last/8 + lane%2 })
+	}
+	return each(len(all), func(r int) *ir.Value {
+		index := b.Vector(b.full(ir.I8), func(i int64) int64 { return int64(source(r, int(i)) % segment) })
+		return b.Bitcast(k, b.Op(ir.OpLookup, b.Bitcast(ir.I8, x), index))
+	})
 }
 
 // slide returns the register that starts some bytes into x and goes on into y.

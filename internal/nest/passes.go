@@ -29,10 +29,13 @@ var passOrder = []struct{ first, then, why string }{
 	{"carryLookups", "simplifyCarried", "a lookup follows a select, which may become a minimum"},
 	{"interchange", "promote", "interchange puts a cell's updates in one inner loop"},
 	{"sinkStores", "carryStores", "it follows one store to each cell, and the loads in front of it"},
+	{"carryStores", "removeDrift", "it follows values, not cells"},
 	{"simplifyCarried", "narrow", "a sum's step is narrowed on its own"},
+	{"mergeArms", "segmentScans", "it would take the operation out of the select"},
 	{"respell", "expandDivisions", "it finds divisions, and knows them by their operator"},
 	{"findIdioms", "narrow", "an idiom is known by its wide form"},
 	{"simplifyCarried", "checkRunningSums", "a scan is known by the form p = op(p, step)"},
+	{"contract", "checkRunningSums", "it can make a linear recurrence of a difference"},
 	{"capLoops", "checkStops", "it adds a Stop"},
 	{"checkRunningSums", "checkStops", "it adds a Stop"},
 	{"assumeFixedStops", "checkStops", "a Stop that the guard takes does no harm"},
@@ -54,6 +57,14 @@ func (c *compiler) mergeArms(f *ir.Func) *ir.Func { return values.MergeArms(f, c
 func (c *compiler) findLimits(f *ir.Func) *ir.Func { return loops.FindLimits(f, c.triangles) }
 
 func (c *compiler) carryStores(f *ir.Func) *ir.Func { return memory.CarryStores(f, c.site) }
+
+// removeDrift leaves the sums that it makes in closed form, where they have one.
+func (c *compiler) removeDrift(f *ir.Func) *ir.Func {
+	if split := loops.RemoveDrift(f); split != f {
+		return loops.FindInductions(split)
+	}
+	return f
+}
 
 func (c *compiler) simplifyCarried(f *ir.Func) *ir.Func {
 	return values.SimplifyCarried(f, !c.options.Exact && !c.options.Reproducible)
@@ -118,22 +129,21 @@ func (c *compiler) holdCells(f *ir.Func) *ir.Func {
 func (c *compiler) finish(f *ir.Func) *ir.Func {
 	f = c.run(c.holdCells(f), loops.SettleFlags)
 	if !c.options.Reproducible {
-		f = c.run(f, c.carryStores, loops.FindLinear)
+		f = c.run(f, c.carryStores, loops.FindLinear, c.removeDrift)
 	}
 	barriers := innerAccesses(f)
 	f = c.run(f, memory.SinkStores, c.simplifyCarried, c.mergeArms, memory.WidenLoads)
 	f = c.run(f, values.AvoidFloats, values.Respell, values.ClampInvariants)
 	f = c.run(f, values.NarrowCounters, values.ExpandDivisions, values.FindIdioms, values.Narrow)
-	f = c.run(f, values.NarrowExtremes, values.WidenEarly, values.JoinIntervals)
+	f = c.run(f, values.NarrowExtremes, values.WidenEarly, values.JoinIntervals, values.SegmentScans)
 	// The vectoriser counts on every store being as late as it can be, and dead code may have held one back.
 	for innerAccesses(f) < barriers {
 		barriers, f = innerAccesses(f), c.run(f, memory.SinkStores)
 	}
-	f = c.run(f, loops.CapLoops, regroup.CheckRunningSums, loops.AssumeFixedStops, loops.CheckStops)
-	if c.options.Exact {
-		return f
+	if f = c.run(f, loops.CapLoops); !c.options.Exact {
+		f = c.run(f, values.NarrowComplex, values.Contract)
 	}
-	return c.run(f, values.NarrowComplex, values.Contract)
+	return c.run(f, regroup.CheckRunningSums, loops.AssumeFixedStops, loops.CheckStops)
 }
 
 // innerAccesses counts the accesses in inner loops, which stores to the same array do not sink past.

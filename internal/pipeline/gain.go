@@ -33,17 +33,16 @@ func (k *Kernel) plan(o *Outcome) *planner.Planner {
 	return o.planner
 }
 
-// unitVersion returns the outcome of a loop for when its strides are 1, or nil if it has no such version.
-func (k *Kernel) unitVersion(o *Outcome) *Outcome {
+// versions returns the outcomes of a loop for special values of its variables.
+func (k *Kernel) versions(o *Outcome) (all []*Outcome) {
 	if o.Site == nil || k.Options.Reproducible {
 		return nil
 	}
-	site, cond := nest.UnitStrides(o.Site, o.Loop.Depth > 1)
-	if site == nil {
-		return nil
+	for _, version := range nest.Versions(o.Site, o.Loop.Depth > 1) {
+		all = append(all, &Outcome{Loop: o.Loop, TypeName: o.TypeName, typeArg: o.typeArg, InHelper: o.InHelper,
+			Backup: o.Backup, Site: version.Site, Version: version})
 	}
-	return &Outcome{Loop: o.Loop, TypeName: o.TypeName, typeArg: o.typeArg, InHelper: o.InHelper, Backup: o.Backup,
-		Site: site, When: cond}
+	return all
 }
 
 // insists reports whether a planner's vectors are wanted whatever they gain.

@@ -31,7 +31,7 @@ func firstInnermost(outcomes []*Outcome) *Outcome {
 func (k *Kernel) Notes() (notes []string) {
 	for _, typeName := range k.Marked.TypeNames() {
 		own := k.Instance(typeName)
-		if !slices.ContainsFunc(own, func(o *Outcome) bool { return o.Fast != nil || o.Unit != nil }) {
+		if !slices.ContainsFunc(own, (*Outcome).isFast) {
 			o := firstInnermost(own)
 			notes = append(notes, k.refuse("%s stays plain Go: %s", o, o.Refusal).Error())
 		}

@@ -57,8 +57,8 @@ func (k *Kernel) routine(o *Outcome, a *planner.Routine) *unit.Routine {
 	name := fmt.Sprintf("kerngen_%s_%d%s_%s", k.Name, o.Loop.Number, o.TypeName, suffix)
 	if o.Site.LooksAhead {
 		name += "_ahead"
-	} else if o.When != "" {
-		name += "_unit"
+	} else if o.Version.Name != "" {
+		name += "_" + o.Version.Name
 	}
 	r := &unit.Routine{Name: name, Plan: a.Plan, Loop: o.Fast, Vector: a.Vector}
 	for _, loop := range a.Loops {

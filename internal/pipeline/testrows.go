@@ -24,8 +24,8 @@ func (k *Kernel) TestRows() (rows []testemit.Row) {
 		}
 		for _, o := range k.Instance(typeName) {
 			row.Depth = max(row.Depth, o.Loop.Depth)
-			for _, version := range []*Outcome{o, o.Unit} {
-				if version != nil && version.Fast != nil {
+			for _, version := range o.WithVersions() {
+				if version.Fast != nil {
 					noteLiberties(&row, o, version.Fast.Nest.Body)
 				}
 			}

@@ -26,7 +26,7 @@ const (
 )
 
 // judged has one target of each width, the reference first.
-var judged = []plan.ISA{reference, plan.NEON, plan.AVX512}
+var judged = []plan.ISA{reference, plan.NEON, plan.AVX512Ext}
 
 // Chooser prices the ways to run one loop, and keeps the sketches of each.
 type Chooser struct {
@@ -118,8 +118,10 @@ func (pl *Planner) gainOn(p plan.Plan) float64 {
 }
 
 // Pays reports whether that routine gains enough to be emitted.
-func (pl *Planner) Pays(p plan.Plan) bool {
-	return pl.gainOn(p) >= leastGain*pl.bestFor(pl.tile(p)).margin(pl.tile(p))
+func (pl *Planner) Pays(p plan.Plan) bool { return pl.bestFor(pl.tile(p)).pays(pl.tile(p)) }
+
+func (pl *Planner) pays(p plan.Plan) bool {
+	return pl.gainAt(pl.search(p).cycles) >= leastGain*pl.margin(p)
 }
 
 // margin returns by how much more code must gain if it is scalar in whole or in part.
@@ -132,10 +134,14 @@ func (pl *Planner) margin(p plan.Plan) float64 {
 
 func (pl *Planner) handicapped(p plan.Plan) float64 { return pl.search(p).cycles * pl.margin(p) }
 
-// tile returns a plan as the search sees it.
+// tile returns a plan as the search sees it. An extension counts only where lanes gain nothing without it.
 func (pl *Planner) tile(p plan.Plan) plan.Plan {
-	if p.ISA = p.ISA.Base(); !pl.jams() {
+	if !pl.jams() {
 		p.Rows = 1
+	}
+	base := p
+	if base.ISA = p.ISA.Base(); base == p || pl.Nest.Scalar || pl.bestFor(base) == pl && pl.pays(base) {
+		return base
 	}
 	return p
 }

@@ -11,7 +11,7 @@ import (
 // counter advances. A whole strip may read a vector from the counter on, since the guard
 // has proved the loads in range as if it advanced every time.
 func (c *counter) expansions(s *scope, provides providers, start func(chain int) *ir.Value) {
-	if s.strip.active != nil || c.shape.Has == nil || c.loop.Block.Depth > 0 || c.Param.Kind() != ir.I64 || c.stops {
+	if s.strip.active != nil || c.shape.Has == nil || c.loop.Block.Depth > 0 || c.MostSteps() != 1 || c.stops {
 		return
 	}
 	arms := analysis.Arms(c.loop.Body)
@@ -22,12 +22,12 @@ func (c *counter) expansions(s *scope, provides providers, start func(chain int)
 		dense := len(stride) == 1 && step == int64(k.Size()) && rest.Outside(c.loop)
 		unneeded := func(l analysis.Literal) bool { return !slices.Contains(arms[load], l) }
 		if !dense || !load.Args[2].Is(1) || !load.ReadOnly || !c.shape.Has(ir.OpExpand, k, k, ir.Mask(k.Size())) ||
-			slices.ContainsFunc(analysis.Conjuncts(c.Counts(), false), unneeded) {
+			slices.ContainsFunc(analysis.Conjuncts(c.counts[0], false), unneeded) {
 			continue
 		}
 		provides[load] = func() []*ir.Value {
 			return each(s.strip.chains, func(chain int) *ir.Value {
-				takes := c.own(s, c.Counts())[chain]
+				takes := c.own(s, c.counts[0])[chain]
 				return c.Make(c.inOutput(load, ir.OpExpandLoad, c.vectorOf(k), start(chain), takes))
 			})
 		}

@@ -1,6 +1,7 @@
 package vector
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/ir"
@@ -8,6 +9,31 @@ import (
 
 // filter stores side by side the lanes that each chain's mask chooses.
 type filter func(store *ir.Value, masks, values []*ir.Value)
+
+// storeOutputs makes all the stores of a filter to one array, when v is the last.
+// Several to an iteration are interleaved, and then are as one of more lanes.
+func (w *widener) storeOutputs(s *scope, v *ir.Value) {
+	t, r := s.strip, s.strip.routes[v]
+	if slices.ContainsFunc(r.outputs, func(u *ir.Value) bool { return u.ID > v.ID }) {
+		return
+	}
+	n := padded(len(r.outputs))
+	masks, values := make([]*ir.Value, s.n), make([]*ir.Value, s.n)
+	for i := range s.n {
+		conds, fields := spread([]*ir.Value{w.Splat(w.False(), t.lanes)}, n), make([]*ir.Value, n)
+		for f, store := range r.outputs {
+			conds[f] = w.and(t.lanes, w.get(s, store.Args[2])[i], t.commit)
+			fields[f] = w.wide(s, store.Args[3], t.lanes)[i]
+		}
+		if masks[i], values[i] = conds[0], fields[0]; n > 1 {
+			masks[i], values[i] = w.interleaveMasks(conds, v.AccessKind().Size()), w.interleave(fields)
+		}
+	}
+	t.filters[r.filter.Param](r.outputs[0], masks, values)
+}
+
+// padded rounds a number of outputs up to a power of two.
+func padded(outputs int) int { return 1 << bits.Len(uint(outputs-1)) }
 
 // counter keeps a conditional count as a scalar, and makes the stores that it places.
 //
@@ -17,6 +43,7 @@ type filter func(store *ir.Value, masks, values []*ir.Value)
 type counter struct {
 	loopContext
 	inOrder
+	counts  []*ir.Value // the conditions under each of which it advances
 	buffers []buffer
 }
 
@@ -26,15 +53,16 @@ type buffer struct{ store, space *ir.Value }
 const flushFrom = 64
 
 func newCounter(b loopContext, chains int) *counter {
-	c := &counter{loopContext: b}
+	c := &counter{loopContext: b, counts: b.Counts()}
 	if b.overruns(b.layout) || b.shape.MaskedSize == 1 || b.shape.Has == nil {
 		return c
 	}
 	for _, store := range b.loop.Body.Each(ir.OpStore) {
 		k, r := store.Args[3].Kind(), b.routes[store]
-		if r.kind == compressed && r.filter == b.Carried && b.shape.Has(ir.OpCompress, k, k, ir.Mask(k.Size())) {
+		isOwn := r.kind == compressed && r.filter == b.Carried && r.outputs[0] == store
+		if isOwn && b.shape.Has(ir.OpCompress, k, k, ir.Mask(k.Size())) {
 			// After the main loop's last check come less than a strip, a tail, and the rest of its vector.
-			space := b.Scratch((flushFrom+chains+2)*b.lanes*k.Size(), true)
+			space := b.Scratch((flushFrom+(chains+2)*padded(len(c.counts)))*b.lanes*k.Size(), true)
 			c.buffers = append(c.buffers, buffer{store, space})
 		}
 	}
@@ -56,8 +84,11 @@ func (c *counter) bind(s *scope, accs []accumulator) (providers, func() []accumu
 	// before returns the counter ahead of a chain, given the lanes that count.
 	before := func(chain int, lanes *ir.Value) accumulator {
 		acc := slices.Clone(accs[0])
-		for _, cond := range c.own(s, c.Counts())[:chain] {
-			acc[0] = b.Op(ir.OpAdd, acc[0], b.Convert(k, b.Op(ir.OpPopCount, c.maskBits(c.and(c.lanes, cond, lanes)))))
+		for earlier := range chain {
+			for _, cond := range c.counts {
+				counted := c.maskBits(c.and(c.lanes, c.own(s, cond)[earlier], lanes))
+				acc[0] = b.Op(ir.OpAdd, acc[0], b.Convert(k, b.Op(ir.OpPopCount, counted)))
+			}
 		}
 		return acc
 	}
@@ -67,8 +98,10 @@ func (c *counter) bind(s *scope, accs []accumulator) (providers, func() []accumu
 	start := func(chain int) *ir.Value { return c.total(before(chain, t.active)) }
 	provides := providers{c.Param: func() []*ir.Value {
 		return each(t.chains, func(chain int) *ir.Value {
-			counts := c.and(c.lanes, c.own(s, c.Counts())[chain], t.active)
-			step := b.Convert(ir.Signed(min(c.narrowest, k.Size())), counts)
+			step := c.tree(ir.OpAdd, each(len(c.counts), func(i int) *ir.Value {
+				counted := c.and(c.lanes, c.own(s, c.counts[i])[chain], t.active)
+				return b.Convert(ir.Signed(min(c.narrowest, k.Size())), counted)
+			}))
 			earlier := b.Op(ir.OpSub, c.prefixes(ir.OpAdd, step), step)
 			return b.Op(ir.OpAdd, b.Splat(start(chain), c.lanes), b.Convert(k, earlier))
 		})
@@ -103,8 +136,8 @@ func (c *counter) compress(t *strip, store *ir.Value, masks, values []*ir.Value,
 			made = c.inBuffer(c.buffers[buffered], made.Op, made.Type, before(chain)[0], mask, values[chain])
 		}
 		made.Imm, made.Cover = ir.MayOverrun*ir.Truth(overruns || buffered >= 0), store.Cover
-		if t.active != nil {
-			made.Cover = ir.Anywhere // in a partial or overlapped strip, less than a vector of outputs may be left
+		if t.active != nil || padded(len(c.counts)) > len(c.counts) {
+			made.Cover = ir.Anywhere // less than a vector of outputs may be left
 		}
 		c.Make(made)
 	}

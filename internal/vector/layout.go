@@ -134,6 +134,9 @@ func isLight(loop *ir.Value) bool { return len(loop.Body.Values) < 32 }
 // leastLanes is how few lanes a short loop of narrow elements may be given.
 const leastLanes = 8
 
+// mostLanes is how many lanes of a mask an integer can hold.
+const mostLanes = 64
+
 // reproducibleSlots is how many partial sums a reproducible loop keeps.
 const reproducibleSlots = 32
 
@@ -168,6 +171,9 @@ func (w *widener) chooseWidth(l *layout) {
 	}
 	if slices.ContainsFunc(l.carried, func(c *analysis.Carried) bool { return c.Factor != nil && c.Regroups() }) {
 		l.width = min(l.width, analysis.LinearLanes)
+	}
+	for _, c := range l.carried {
+		l.width = min(l.width, mostLanes/padded(max(len(c.Counts()), 1)))
 	}
 	if l.fixedSlots {
 		l.width = min(l.width, reproducibleSlots)

@@ -140,11 +140,11 @@ func (w *widener) store(s *scope, v *ir.Value) {
 		return
 	}
 	t, r := s.strip, s.strip.routes[v]
-	masks := each(s.n, func(i int) *ir.Value { return w.and(lanes, conds[i], s.liveLanes(i), t.commit) })
 	if r.kind == compressed {
-		t.filters[r.filter.Param](v, masks, values)
+		w.storeOutputs(s, v)
 		return
 	}
+	masks := each(s.n, func(i int) *ir.Value { return w.and(lanes, conds[i], s.liveLanes(i), t.commit) })
 	for i, mask := range masks {
 		switch {
 		case r.kind == transposed && t.commit == nil:

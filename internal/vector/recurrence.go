@@ -112,8 +112,12 @@ func newRecurrence(b loopContext, chains int) recurrence {
 		return previous{loopContext: b}
 	case b.Counts() != nil:
 		return newCounter(b, chains)
-	case b.Class == analysis.Scan && b.Op == ir.OpSelect:
-		return held{scan{loopContext: b}}
+	case b.Class == analysis.Scan && b.Cond != nil:
+		return segmented{scan{loopContext: b}}
+	case b.Class == analysis.Scan && b.Group != nil && b.lanes == 1:
+		return delayLine{loopContext: b}
+	case b.Class == analysis.Scan && b.Group != nil:
+		return lagged{loopContext: b}
 	case b.Factor != nil:
 		return newLinear(b)
 	case b.Class == analysis.Scan:

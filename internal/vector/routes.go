@@ -16,7 +16,9 @@ type route struct {
 	sparse bool        // of a group, that a mask keeps its stores off the other fields
 	period *ir.Value   // of a repeated access, the counter shifted right
 	peers  []*ir.Value // the accesses to the same stream in the same phase of the same block
-	filter *analysis.Carried
+
+	filter  *analysis.Carried // the counter that places a compressed store
+	outputs []*ir.Value       // all that it places in that array
 }
 
 type routeKind int
@@ -76,8 +78,8 @@ func (w *widener) chooseRoutes(l *layout, rows int) {
 		r.stride = stride
 		switch {
 		case v.Op == ir.OpStore && l.width > 1 && !regular:
-			r.filter = analysis.Filter(v, w.polys.Of(v.Args[1]), l.carried)
-			if r.filter != nil && l.loop.Block.Depth == 0 {
+			r.filter, r.outputs = analysis.Filter(v, w.polys, l.carried)
+			if r.filter != nil && l.loop.Block.Depth == 0 && (len(r.outputs) == 1 || w.shape.Has != nil) {
 				r.kind = compressed
 			}
 		case !regular && v.Op == ir.OpLoad && v.Args[2].Is(1) && !w.diverges(l, v):

@@ -18,12 +18,16 @@ func (c scan) fresh() accumulator { return accumulator{c.Splat(c.inits[c.Param],
 
 func (c scan) bind(s *scope, accs []accumulator) (providers, func() []accumulator) {
 	b, op := c.Builder, c.Op
+	var earlier *ir.Value // what the chains so far add up to
 	provides, advance := c.bindBy(s, accs[0][0], func(chain int, running *ir.Value) (next, last *ir.Value) {
-		step := c.own(s, c.Step)[chain]
-		if op == ir.OpLesser || op == ir.OpGreater {
-			step = b.OpImm(op, step, ir.Identity(op, step.Kind())) // a NaN would hide the lanes after it
+		prefix := c.prefixes(op, c.withoutNaN(c.own(s, c.Step)[chain]))
+		if !c.varies[c.Step] {
+			// The prefixes of a whole strip are then made once, and no chain waits for another.
+			if running = accs[0][0]; chain > 0 {
+				prefix = b.Op(op, prefix, earlier)
+			}
+			earlier = c.lastLane(prefix)
 		}
-		prefix := c.prefixes(op, step)
 		return b.Op(op, prefix, running), b.Op(op, c.lastLane(prefix), running)
 	})
 	if op == ir.OpAdd && c.Param.Kind().IsInt() {
@@ -33,6 +37,14 @@ func (c scan) bind(s *scope, accs []accumulator) (providers, func() []accumulato
 		}
 	}
 	return provides, advance
+}
+
+// withoutNaN returns a step in which the identity stands for a NaN that the scan ignores. It would hide later lanes.
+func (c scan) withoutNaN(step *ir.Value) *ir.Value {
+	if c.Op == ir.OpLesser || c.Op == ir.OpGreater {
+		return c.OpImm(c.Op, step, ir.Identity(c.Op, step.Kind()))
+	}
+	return step
 }
 
 // scanStep returns the value after each iteration of a chain, and that after the last in every lane.
@@ -60,24 +72,35 @@ func (c scan) close(acc accumulator, _ *ir.Value, finals map[*ir.Value]*ir.Value
 	finals[c.Param] = c.Extract(acc[0], 0)
 }
 
-// held is a value that some iterations replace and the others keep. Each lane takes it from the nearest that has one.
-type held struct{ scan }
+// segmented is a scan that some iterations start afresh. Each lane combines the steps since the nearest that does.
+type segmented struct{ scan }
 
-func (c held) bind(s *scope, accs []accumulator) (providers, func() []accumulator) {
+func (c segmented) bind(s *scope, accs []accumulator) (providers, func() []accumulator) {
 	b, t := c.Builder, c.vectorOf(ir.Signed(c.Param.Kind().Size()))
+	// after returns the steps of some lanes combined with what came before, unless one has started afresh.
+	after := func(started, steps, before *ir.Value) *ir.Value {
+		if c.Op != ir.OpSelect {
+			before = b.Op(c.Op, steps, before)
+		}
+		return b.Op(ir.OpSelect, b.OpImm(ir.OpLt, started, 0), steps, before)
+	}
 	return c.bindBy(s, accs[0][0], func(chain int, running *ir.Value) (next, last *ir.Value) {
-		takes, values, none := c.own(s, c.Cond)[chain], c.own(s, c.Step)[chain], b.Const(t, 0)
+		starts, steps, none := c.own(s, c.Cond)[chain], c.own(s, c.Step)[chain], b.Const(t, 0)
 		if c.Negated {
-			takes = b.Op(ir.OpNot, takes)
+			starts = b.Op(ir.OpNot, starts)
 		}
-		has := b.Op(ir.OpSelect, takes, b.Const(t, -1), none)
+		started := b.Op(ir.OpSelect, starts, b.Const(t, -1), none)
+		steps = b.Op(ir.OpSelect, starts, c.own(s, c.Values[0])[chain], c.withoutNaN(steps))
 		for by := 1; by < c.lanes; by *= 2 {
-			values = b.Op(ir.OpSelect, b.OpImm(ir.OpLt, has, 0), values, c.slide(values, values, c.lanes-by))
-			has = b.Op(ir.OpOr, has, c.slide(none, has, c.lanes-by))
+			steps = after(started, steps, c.slide(c.identity(), steps, c.lanes-by))
+			started = b.Op(ir.OpOr, started, c.slide(none, started, c.lanes-by))
 		}
-		return b.Op(ir.OpSelect, b.OpImm(ir.OpLt, has, 0), values, running),
-			b.Op(ir.OpSelect, b.OpImm(ir.OpLt, c.lastLane(has), 0), c.lastLane(values), running)
+		return after(started, steps, running), after(c.lastLane(started), c.lastLane(steps), running)
 	})
+}
+
+func (b loopContext) identity() *ir.Value {
+	return b.Const(b.vectorOf(b.Param.Kind()), ir.Identity(b.Op, b.Param.Kind()))
 }
 
 // previous keeps the last vector of values, to shift its last lane into the next.

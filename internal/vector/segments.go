@@ -79,7 +79,10 @@ func (w *widener) segments(s *scope, l *layout, lanes, chains int) (all []segmen
 }
 
 // overruns reports whether a main loop may store a vector past the outputs of a filter.
-func (w *widener) overruns(l *layout) bool { return w.nest.Exclusive && l.filters() && !l.fixedSlots }
+func (w *widener) overruns(l *layout) bool {
+	several := l.hasRoute(func(_ *ir.Value, r route) bool { return len(r.outputs) > 1 })
+	return w.nest.Exclusive && l.filters() && !several && !l.fixedSlots
+}
 
 // emitter emits the segments of one loop.
 type emitter struct {

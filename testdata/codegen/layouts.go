@@ -58,3 +58,25 @@ func brainFloats(dst, x, y []uint16) {
 		dst[i] = uint16(math.Float32bits(p) >> 16)
 	}
 }
+
+// avx512: "VMOVDQU8 Z\d+, K" -"VPSHUFB" -"VPERM"
+//
+//kerngen:kernel
+func invertKeepingAlpha(pixels []uint8) {
+	for i := 0; i+4 <= len(pixels); i += 4 {
+		pixels[i], pixels[i+1], pixels[i+2] = ^pixels[i], ^pixels[i+1], ^pixels[i+2]
+	}
+}
+
+// avx2: "VINSERTI128" "VSHUFPS" -laneLoads
+// avx512: "VINSERTI32X4" "VSHUFPS" -laneLoads
+// neon: "uzp1" -laneLoads
+//
+//kerngen:kernel
+func transposeSquare(dst, src []float32, n int) {
+	for i := range n {
+		for j := range n {
+			dst[i*n+j] = src[j*n+i]
+		}
+	}
+}

@@ -110,3 +110,53 @@ func filterBytes(dst, x []byte) (n int) {
 	}
 	return n
 }
+
+// avx2: "VPADDB" "VPSHUFB" -laneLoads
+// avx512: "VPADDB" -laneLoads
+// neon: "add .*16b" -laneLoads
+//
+//kerngen:kernel
+func undoDeltasOfRGB(row []uint8) {
+	for i := 3; i < len(row); i++ {
+		row[i] += row[i-3]
+	}
+}
+
+// avx512: "VPADDD" "VALIGND"
+//
+//kerngen:kernel
+func totalsOfGroups(dst, x, keys []int32) {
+	var s int32
+	for i, v := range x {
+		if keys[i] == 0 {
+			s = 0
+		}
+		s += v
+		dst[i] = s
+	}
+}
+
+// avx2,avx512: "VPMINSD"
+//
+//kerngen:kernel
+func distances(dst, costs []int32) {
+	var d int32
+	for i, cost := range costs {
+		d = min(d+1, cost)
+		dst[i] = d
+	}
+}
+
+// avx512ext: "VPCOMPRESSB"
+//
+//kerngen:kernel
+func stuffBytes(dst, src []uint8) (n int) {
+	for _, c := range src {
+		dst[n] = c
+		if n++; c == 0xff {
+			dst[n] = 0
+			n++
+		}
+	}
+	return n
+}

@@ -64,6 +64,8 @@ func (p *printer) vector(v *ir.Value) {
 		p.define(v, p.lane(x, fmt.Sprint(v.Imm)))
 	case ir.OpReverse:
 		p.defineLanes(v, p.lane(x, fmt.Sprint(n-1, " - l")))
+	case ir.OpRepeatLast:
+		p.defineLanes(v, p.lane(x, fmt.Sprintf("%d + l %% %d", int64(n)-v.Imm, v.Imm)))
 	case ir.OpSlide:
 		at := fmt.Sprintf("(l + %d) %% %d", v.Imm, n)
 		p.defineLanes(v, fmt.Sprintf("l < %d ? %s : %s", int64(n)-v.Imm, p.lane(x, at), p.lane(y, at)))

@@ -60,8 +60,9 @@ func (g *Guard) requireOwn(s *depend.Stream, window *ir.Value) {
 	store, lockstep := s.Stores()[0], g.Roles.Lockstep(window)
 	// On a thread nothing bounds a loop of unknown length.
 	if !s.Regular(window) || s.Lagging || g.Roles[window] == ir.Parallel && !analysis.Affine(s.Base) {
-		// Lanes scatter in order, which is enough for one store that nothing reads.
-		if len(s.Accesses) > 1 || store.Block != window.Body || g.Roles[window] != ir.Vectorised || !lockstep {
+		// Lanes scatter in order, which is enough for one store that nothing reads. A filter stores to no cell twice.
+		_, outputs := analysis.Filter(store, g.Polys, analysis.Classify(window))
+		if len(s.Accesses) > max(len(outputs), 1) || store.Block != window.Body || g.Roles[window] != ir.Vectorised || !lockstep {
 			diag.Refuse(store.Pos, "two iterations may use the same element here, since its index is "+
 				"not a fixed multiple of each loop's")
 		} else if !analysis.Varying(window)[store] {

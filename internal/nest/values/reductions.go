@@ -11,50 +11,34 @@ import (
 // SimplifyCarried gives each exact reduction, and each scan, the form
 // p = op(p, step). A sum's step can then be narrowed on its own.
 func SimplifyCarried(f *ir.Func, regroup bool) *ir.Func {
-	users := f.Users()
-	f = opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
-		// An integer extreme that no other value follows is a plain minimum or
-		// maximum. That of floats is one only as a scan, where no lanes tie.
-		if v.Op != ir.OpSelect || v.Args[0].Op != ir.OpLt || len(users[v.Args[0].ID]) > 1 {
-			return nil
-		}
-		least, greatest := ir.OpMin, ir.OpMax
-		if p := v.Args[2]; v.Kind().IsFloat() {
-			least, greatest = ir.OpLesser, ir.OpGreater
-			isScan := p.Op == ir.OpParam && p.Next() == v && len(users[v.ID])+len(users[p.ID]) > 3
-			if !isScan {
-				return nil
-			}
-		}
-		switch lo, hi := v.Args[0].Args[0], v.Args[0].Args[1]; {
-		case lo == v.Args[1] && hi == v.Args[2]:
-			return r.Op(least, r.Of(lo), r.Of(hi))
-		case hi == v.Args[1] && lo == v.Args[2]:
-			return r.Op(greatest, r.Of(hi), r.Of(lo))
-		}
-		return nil
-	})
+	f = findExtremes(f)
 	type update struct {
 		param *ir.Value
 		op    ir.Op
+		next  *ir.Value
 	}
 	updates, terms, users := map[*ir.Value]update{}, map[*ir.Value]*ir.Value{}, f.Users()
 	for _, loop := range f.Body.Loops() {
 		for _, p := range loop.Body.Params[1:] {
 			depends := analysis.Dependents(loop, p)
 			op, links := analysis.Chain(p, depends)
+			if line := analysis.DelayLine(p); len(line) > 1 && p.Kind().IsInt() {
+				if op, links := analysis.ChainTo(line[0].Next(), p, depends); links != nil {
+					updates[line[0].Next()] = update{p, op, line[0].Next()}
+				}
+			}
 			rounds := p.Kind().IsFloat() && (op == ir.OpAdd || op == ir.OpMul)
 			running := rounds && op == ir.OpAdd && !analysis.Private([]*ir.Value{p}, depends, links)
 			switch {
 			case links == nil:
 			case !rounds:
-				updates[p.Next()] = update{p, op}
+				updates[p.Next()] = update{p, op, p.Next()}
 			case regroup && running && len(f.Body.Loops()) == 1:
 				// What is read between two terms could exceed the next sum, which is rounded otherwise.
 				if term := conditionalTerm(p, links); term != nil {
-					updates[p.Next()], terms[term] = update{p, op}, p
+					updates[p.Next()], terms[term] = update{p, op, p.Next()}, p
 				} else if !readBetweenTerms(p, links, users) {
-					updates[p.Next()] = update{p, op}
+					updates[p.Next()] = update{p, op, p.Next()}
 				}
 			}
 		}
@@ -65,7 +49,7 @@ func SimplifyCarried(f *ir.Func, regroup bool) *ir.Func {
 		}
 		next := func(u update) *ir.Value {
 			identity := r.Const(v.Type, ir.Identity(u.op, v.Kind()))
-			step := r.Substitute(u.param.Next(), u.param.Block.Owner, map[*ir.Value]*ir.Value{u.param: identity})
+			step := r.Substitute(u.next, u.param.Block.Owner, map[*ir.Value]*ir.Value{u.param: identity})
 			return r.Op(u.op, r.Of(u.param), countOf(r.Builder, step))
 		}
 		if p := terms[v]; p != nil {

@@ -86,6 +86,8 @@ func (fr *frame) moveLanes(v *ir.Value, out []int64) {
 	switch v.Op {
 	case ir.OpReverse:
 		source = func(i int) int { return n - 1 - i }
+	case ir.OpRepeatLast:
+		source = func(i int) int { return n - imm + i%imm }
 	case ir.OpSlide:
 		if fr.lowered {
 			imm /= k.Size()

@@ -33,6 +33,12 @@ func (all *catalogue) permutations() {
 	all.lengths("reverse", widths, func(c *testCase, k ir.Kind) value {
 		return c.make(ir.OpReverse, c.typ(k), 0, c.in(k))
 	})
+	all.lengths("repeatlast of each period", signed, func(c *testCase, k ir.Kind) value {
+		for x, period := c.in(k), 2; period*k.Size() <= ir.Segment && x.Type.Bytes() >= ir.Segment && period < 8; period++ {
+			c.store(c.make(ir.OpRepeatLast, x.Type, int64(period), x))
+		}
+		return c.in(k)
+	})
 	all.each("join", widths, func(c *testCase, k ir.Kind) value {
 		c.Lowered = true // on NEON, lowering joins only what it has narrowed
 		return c.make(ir.OpJoin, c.typ(k), 0, c.in(k), c.in(k))

@@ -7,6 +7,10 @@ var basics = family{spare: 2, shapes: []shape{
 	{1, "for i := range N {\nif X[i] > Y[i] {\nOUT[K] = X[i]\n}\n}"},
 	{1, "for i := N - 1; i >= 0; i-- {\nif X[i] > A {\nOUT[i] = Y[i]\n}\n}"},
 	{1, "for i := range N / 2 {\nif X[i]&1 == 0 {\nOUT[2*i] = OUT[2*i+1]\n}\n}"},
+	// Stores to some fields of a group.
+	{1, "for i := range N / 4 {\nOUT[«2|3|4»*i«|+1»] «=|+=» X[i]\n}"},
+	{1, "for i := «0; i+4 <= N; i += «3|4»|N - 4; i >= 0; i -= «3|4»» {\nOUT[i] ^= A\n" +
+		"if «X[i] > B|OUT[i+1] > B|true» {\nOUT[i+2] «^= A|= B»\n}\n}"},
 	// Exits, filters, scans and picks.
 	{1, "for i := range N {\nif X[i] == 7 {\nbreak\n}\nOUT[i] = X[INDICES[i]]\nR += Y[i]\n}"},
 	{1, "k := 0\nfor i := range N {\nif X[i] > Y[i] {\nOUT[k] = X[i]\nk++\n}\n}\nR = T(k)"},

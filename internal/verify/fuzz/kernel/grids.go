@@ -17,6 +17,9 @@ var grids = family{phrases: matrixPhrases, floats: true, spare: 2, shapes: []sha
 	{2, "ALL_I {\nvar s T\nALL_J {\ns = T(s*3) + MAT[i*P+j«||+1|+2»]\n}\nMAT[i*P«||+1|+Q-1|+Q|+S»] = s\n}"},
 	{2, "for i := range Q / 2 {\nALL_J {\nMAT[i*P+j] = MAT[i*«Q|S|(P+1)|2*P»+j-1] * 3 + W[j]\n}\n}"},
 	{2, "for i := range Q {\nvar s T\nfor j := range S & 7 {\ns = s*3 + MAT[i*«7|8|9|Q»+j]\n}\nMAT[i*«8|P»] = s\n}"},
+	// The rows of a tile go along the columns of a block.
+	{2, "ALL_I {\nALL_J {\nMAT[IJ] SET SRC[«j*P+i|(Q-1-j)*P+i|j*P+Q-1-i»]«| + TERM»\n}\n}"},
+	{2, "ALL_I {\nALL_J {\nMAT[j*P+«i|Q-1-i»] SET «SRC[i*P+j]|W[j] + SRC[i*P+j-1]»\n}\n}"},
 	// A row needs the one before.
 	{2, "for i := 1; i < Q; i++ {\nALL_J {\nMAT[i*P+j] = MAT[(i-1)*P+j«|-1|+1»] + «TERM|MAT[i*P+j-1]»\n}\n}"},
 	{2, "for i := LAG; i < Q; i++ {\nALL_J {\nMAT[i*P+j] SET max(MAT[(i-LAG)*P+j], MAT[(i-1)*P+j-1])\n}\n}"},

@@ -37,7 +37,7 @@ var (
 	droppable = regexp.MustCompile(`(?m)^((OUT|AUX|MAT|VEC)\[.*\]|R) \S?= .*$`)
 )
 
-var families = []family{hazards, triangles, lags, grids, serial, habits, basics, fixedSums}
+var families = []family{hazards, triangles, lags, grids, serial, scans, habits, basics, fixedSums}
 
 // shapeOf returns the shape of every second kernel. The shapes take turns, so that a short run has them all.
 func shapeOf(number int) (_ family, _ shape, isShape bool) {
