@@ -38,6 +38,14 @@ type Carried struct {
 	Last    bool        // of equal candidates, the last wins
 }
 
+// Params returns all that c stands for.
+func (c *Carried) Params() []*ir.Value {
+	if slices.Contains(c.Group, c.Param) && (c.Class != Serial || c.Cond == nil) {
+		return c.Group
+	}
+	return []*ir.Value{c.Param}
+}
+
 // Update returns the value that an iteration computes from Param.
 func (c *Carried) Update() *ir.Value {
 	if c.Class == Scan && c.Group != nil {
@@ -99,6 +107,8 @@ func Classify(loop *ir.Value) []*Carried {
 			}
 		case classifySegmented(c, depends), classifyLinear(c, depends):
 			c.Class, needs[c] = Scan, depends
+		default:
+			needs[c] = depends
 		}
 		all = append(all, c)
 	}
@@ -106,7 +116,7 @@ func Classify(loop *ir.Value) []*Carried {
 	return all
 }
 
-// breakCycles makes Serial the scans and previous values that need each other.
+// breakCycles makes Serial the values that need each other, and those that need them.
 func breakCycles(needs map[*Carried]map[*ir.Value]bool) {
 	for progress := true; progress; {
 		progress = false

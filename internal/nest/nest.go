@@ -21,6 +21,7 @@ import (
 	"github.com/kerngen/kerngen/internal/nest/loops"
 	"github.com/kerngen/kerngen/internal/nest/memory"
 	"github.com/kerngen/kerngen/internal/nest/threads"
+	"github.com/kerngen/kerngen/internal/nest/values"
 	"github.com/kerngen/kerngen/internal/plan"
 )
 
@@ -55,7 +56,7 @@ func Trace(site *form.Site, options plan.Options, cycles Cycles) (nests []Traced
 		}
 		try(func() {
 			f := c.prepare()
-			request.Plain = cost.OfPlain(f)
+			request.Plain = cost.OfPlain(f, site.Unexpanded().Func)
 			try(func() { schedule(f) })
 			if grouped := c.group(f); grouped != f {
 				schedule(grouped)
@@ -91,7 +92,7 @@ func Grid(site *form.Site, options plan.Options) (grid *form.Grid) {
 	// Two dimensions are better, and if they are refused then one may not be.
 	_ = diag.Catch(func() {
 		f := c.holdCells(c.reorder(c.run(c.prepare(), loops.AssumeFixedStops)))
-		f = c.contractGrid(c.run(f, memory.SinkStores, c.simplifyCarried))
+		f = c.contractGrid(c.run(f, memory.SinkStores, values.SimplifyCarried))
 		if columns := gpu.Columns(f); columns != nil {
 			grid = gpu.Build(f, columns, site, options)
 		}

@@ -34,7 +34,8 @@ var passOrder = []struct{ first, then, why string }{
 	{"mergeArms", "segmentScans", "it would take the operation out of the select"},
 	{"respell", "expandDivisions", "it finds divisions, and knows them by their operator"},
 	{"findIdioms", "narrow", "an idiom is known by its wide form"},
-	{"simplifyCarried", "checkRunningSums", "a scan is known by the form p = op(p, step)"},
+	{"carryStores", "groupRunningSums", "a sum that is fed its own results is no scan"},
+	{"groupRunningSums", "checkRunningSums", "a scan is known by the form p = op(p, step)"},
 	{"contract", "checkRunningSums", "it can make a linear recurrence of a difference"},
 	{"capLoops", "checkStops", "it adds a Stop"},
 	{"checkRunningSums", "checkStops", "it adds a Stop"},
@@ -66,8 +67,11 @@ func (c *compiler) removeDrift(f *ir.Func) *ir.Func {
 	return f
 }
 
-func (c *compiler) simplifyCarried(f *ir.Func) *ir.Func {
-	return values.SimplifyCarried(f, !c.options.Exact && !c.options.Reproducible)
+func (c *compiler) groupRunningSums(f *ir.Func) *ir.Func {
+	if c.options.Exact || c.options.Reproducible {
+		return f
+	}
+	return values.GroupRunningSums(f)
 }
 
 // count turns inductions and conditions into counters and limits.
@@ -87,13 +91,13 @@ func (c *compiler) prepare() *ir.Func {
 	if !c.options.Reproducible {
 		f = c.run(f, loops.UnwrapCounters, loops.UnwrapRings, loops.TrimEdges)
 	}
-	f = c.run(f, loops.SettleFlags, loops.WidenIndices, memory.SinkStores, memory.CarryLookups, c.simplifyCarried)
+	f = c.run(f, loops.SettleFlags, loops.WidenIndices, memory.SinkStores, memory.CarryLookups, values.SimplifyCarried)
 	return c.run(f, values.CountBits, loops.WidenIndices, loops.HoistBounds)
 }
 
 // prepareInOrder is like prepare, but leaves the stores where the source has them.
 func (c *compiler) prepareInOrder() *ir.Func {
-	f := c.run(c.count(depend.BuildAll), memory.CarryLookups, c.simplifyCarried)
+	f := c.run(c.count(depend.BuildAll), memory.CarryLookups, values.SimplifyCarried)
 	return c.run(f, loops.WidenIndices, loops.HoistBounds, loops.AssumeFixedStops)
 }
 
@@ -132,7 +136,7 @@ func (c *compiler) finish(f *ir.Func) *ir.Func {
 		f = c.run(f, c.carryStores, loops.FindLinear, c.removeDrift)
 	}
 	barriers := innerAccesses(f)
-	f = c.run(f, memory.SinkStores, c.simplifyCarried, c.mergeArms, memory.WidenLoads)
+	f = c.run(f, memory.SinkStores, values.SimplifyCarried, c.groupRunningSums, c.mergeArms, memory.WidenLoads)
 	f = c.run(f, values.AvoidFloats, values.Respell, values.ClampInvariants)
 	f = c.run(f, values.NarrowCounters, values.ExpandDivisions, values.FindIdioms, values.Narrow)
 	f = c.run(f, values.NarrowExtremes, values.WidenEarly, values.JoinIntervals, values.SegmentScans)

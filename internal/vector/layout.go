@@ -11,6 +11,7 @@ import (
 // layOut chooses the lanes, the tail and the head of a loop.
 func (w *widener) layOut(s *scope, loop *ir.Value) *layout {
 	l := &layout{loop: loop, varies: analysis.Varying(loop), carried: analysis.Classify(loop), chains: w.plan.Chains}
+	l.cycle = analysis.CycleOf(loop, l.carried)
 	l.regroups = slices.ContainsFunc(l.carried, (*analysis.Carried).Regroups)
 	l.fixedSlots = w.reproducible && l.regroups
 	w.chooseWidth(l)
@@ -65,7 +66,7 @@ func (w *widener) freestTail(l *layout) plan.Tail {
 		return r.kind == grouped || r.kind == transposed || r.kind == contiguous && !w.shape.masks(v.AccessKind())
 	}
 	switch {
-	case slices.ContainsFunc(l.carried, needsNeighbours) || l.hasRoute(onlyWhole):
+	case l.cycle != nil || slices.ContainsFunc(l.carried, needsNeighbours) || l.hasRoute(onlyWhole):
 		return plan.ScalarTail
 	case l.spare || l.hasRoute(hasNoMask):
 		return plan.OverlappedTail
@@ -174,6 +175,9 @@ func (w *widener) chooseWidth(l *layout) {
 	}
 	for _, c := range l.carried {
 		l.width = min(l.width, mostLanes/padded(max(len(c.Counts()), 1)))
+	}
+	if l.cycle != nil {
+		l.width = min(l.width, mostCycleLanes)
 	}
 	if l.fixedSlots {
 		l.width = min(l.width, reproducibleSlots)

@@ -1,8 +1,10 @@
 package vector
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
@@ -131,8 +133,11 @@ func (w *widener) store(s *scope, v *ir.Value) {
 		panic("a store in a vectorised loop does not vary")
 	}
 	conds, values := w.get(s, v.Args[2]), w.wide(s, v.Args[3], lanes)
+	if updated := w.updateInTurn(s, v); updated != nil {
+		values = updated // of the first row, which stores for all
+	}
 	if lanes == 0 {
-		for i := range s.n {
+		for i := range values {
 			offset := w.scalar(s, w.polys.Of(v.Args[1]), i, nil)
 			at := address{w.get(s, v.Args[0])[i], offset, 0}
 			w.Make(w.access(ir.OpStore, ir.Type{}, v, at, w.and(0, conds[i], s.liveLanes(i)), values[i]))
@@ -144,7 +149,7 @@ func (w *widener) store(s *scope, v *ir.Value) {
 		w.storeOutputs(s, v)
 		return
 	}
-	masks := each(s.n, func(i int) *ir.Value { return w.and(lanes, conds[i], s.liveLanes(i), t.commit) })
+	masks := each(len(values), func(i int) *ir.Value { return w.and(lanes, conds[i], s.liveLanes(i), t.commit) })
 	for i, mask := range masks {
 		switch {
 		case r.kind == transposed && t.commit == nil:
@@ -198,4 +203,38 @@ func (w *widener) storeRun(s *scope, v *ir.Value, i int, mask, value *ir.Value) 
 	default:
 		put(mask, value)
 	}
+}
+
+// updateInTurn returns what each chain stores to cells that all the rows of a tile update, or nil for any other store.
+func (w *widener) updateInTurn(s *scope, store *ir.Value) []*ir.Value {
+	tile := store.Block.Parent
+	if tile == nil || tile.Role != ir.Jammed || slices.Contains(w.polys.Of(store.Args[1]).Factors(), tile.Params[0]) {
+		return nil
+	}
+	u, chains := analysis.SharedUpdate(store, w.polys), 1
+	if u == nil {
+		panic("the rows of a tile overwrite each other")
+	} else if s.strip != nil {
+		chains = s.strip.chains
+	}
+	cells := slices.Clone(w.get(s, u.Load)[:chains])
+	for i := range s.n {
+		own := map[*ir.Value]*ir.Value{u.Load: cells[i%chains]}
+		for _, v := range store.Block.Values {
+			if u.Links[v] && v != u.Load {
+				own[v] = w.instance(s, v, i, own)
+			}
+		}
+		cells[i%chains] = own[store.Args[3]]
+	}
+	return cells
+}
+
+// instance computes one instance of a lanewise value again, with some of its arguments replaced.
+func (w *widener) instance(s *scope, v *ir.Value, i int, with map[*ir.Value]*ir.Value) *ir.Value {
+	like := *v
+	like.Type.Lanes, like.Args = s.lanes(v), each(len(v.Args), func(j int) *ir.Value {
+		return cmp.Or(with[v.Args[j]], w.wide(s, v.Args[j], s.lanes(v))[i])
+	})
+	return w.Make(like)
 }

@@ -96,7 +96,11 @@ func (w *widener) newRecurrences(s *scope, l *layout, lanes, chains int, scalars
 			inits[param] = scalars[i*s.n+row]
 		}
 		for _, carried := range l.carried {
-			c.all = append(c.all, newRecurrence(loopContext{w, carried, l, s, row, lanes, inits}, chains))
+			if b := (loopContext{w, carried, l, s, row, lanes, inits}); carried.Class != analysis.Serial {
+				c.all = append(c.all, newRecurrence(b, chains))
+			} else if carried.Params()[0] == l.cycle.Params[0] {
+				c.all = append(c.all, cycle{loopContext: b, Cycle: l.cycle})
+			}
 		}
 	}
 	return c

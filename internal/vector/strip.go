@@ -13,6 +13,7 @@ type layout struct {
 	loop    *ir.Value
 	varies  map[*ir.Value]bool
 	carried []*analysis.Carried
+	cycle   *analysis.Cycle // nil if nothing that it carries is serial
 	routes  map[*ir.Value]route
 
 	width, chains int // lanes in each chain, and chains in the main loop

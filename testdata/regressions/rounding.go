@@ -55,3 +55,22 @@ func movingAverage(dst, x []float32, a, b, y float32) {
 		dst[i] = y
 	}
 }
+
+// Only contraction makes this a linear recurrence, which must then be checked like any other.
+//
+//kerngen:kernel chains=1
+func subtractedFeedback(dst, x []float32, a, y float32) {
+	for i, v := range x {
+		y = v - a*y
+		dst[i] = y
+	}
+}
+
+// Within one iteration this looks like a running sum, but its terms come from its own results.
+//
+//kerngen:kernel
+func secondOrder(p, x []float32) {
+	for i := 2; i < len(p); i++ {
+		p[i] = p[i-1] + x[i] - p[i-2]
+	}
+}

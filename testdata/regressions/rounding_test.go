@@ -27,3 +27,21 @@ func TestSignOfZeroUnderANegativeFactor(t *testing.T) {
 		}
 	}
 }
+
+func TestSubtractedFeedbackOfZerosIsZero(t *testing.T) {
+	got := make([]float32, 64)
+	SubtractedFeedback(got, make([]float32, len(got)), 1000, 0)
+	if slices.Max(got) != 0 || slices.Min(got) != 0 {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestSecondOrderRecurrenceKeepsItsGrouping(t *testing.T) {
+	got, x := make([]float32, 256), make([]float32, 256)
+	got[0], got[1], x[2], x[3] = -2e38, -2e38, 2e38, -3e38
+	want := slices.Clone(got)
+	SecondOrder(got, x)
+	if secondOrder(want, x); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got[:4], want[:4])
+	}
+}

@@ -17,6 +17,7 @@ const (
 	checkSlots  = 1.5 // for a comparison and its branch
 	divideSlots = 28
 	entryCycles = 2
+	mathCycles  = 12 // for the call of a function of package math, and its special cases
 )
 
 // forwardCycles returns how long a load waits for the store to its cell.
@@ -31,12 +32,19 @@ func forwardCycles(store *ir.Value) float64 {
 type Plain struct {
 	Whole float64               // for a nest of the expected lengths
 	Each  map[token.Pos]float64 // for one iteration of each loop, those inside it apart
+
+	calls map[token.Pos]float64 // of package math, in one iteration of each loop
 }
 
-// OfPlain prices a nest in which no access has yet left its iteration.
-// Every branch is taken to be predicted, which favours the plain loop.
-func OfPlain(f *ir.Func) Plain {
-	p := Plain{Each: map[token.Pos]float64{}}
+// OfPlain prices a nest in which no access has yet left its iteration, given its form before package math
+// was inlined. Every branch is taken to be predicted, which favours the plain loop.
+func OfPlain(f, unexpanded *ir.Func) Plain {
+	p := Plain{Each: map[token.Pos]float64{}, calls: map[token.Pos]float64{}}
+	for v := range unexpanded.Body.All() {
+		if v.Op == ir.OpMath && v.Block.Owner != nil && v.Args[0].Is(1) && ir.MathNames[v.Imm] != "Round" {
+			p.calls[v.Block.Owner.Pos]++
+		}
+	}
 	p.Whole = p.price(f.Root())
 	return p
 }
@@ -57,7 +65,7 @@ func (p Plain) price(loop *ir.Value) float64 {
 		}
 		slots += share * slotsOf(v)
 	}
-	p.Each[loop.Pos] = max(slots/issueRate, stores/storeRate, recurrence(loop, polys))
+	p.Each[loop.Pos] = max(slots/issueRate+p.calls[loop.Pos]*mathCycles, stores/storeRate, recurrence(loop, polys))
 	return analysis.ExpectedTrips(loop) * (p.Each[loop.Pos] + inner)
 }
 

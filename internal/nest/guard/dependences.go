@@ -74,7 +74,9 @@ func (g *Guard) requireOwn(s *depend.Stream, window *ir.Value) {
 	together := g.Roles.Together
 	for _, store := range s.Stores() {
 		for b := store.Block; b != window.Block; b = b.Parent {
-			if together(b.Owner) && !movesWith(dims, b.Owner) {
+			// A tile updates a cell that its rows share row by row.
+			inTurn := g.Roles[b.Owner] == ir.Jammed && b == store.Block.Parent && analysis.SharedUpdate(store, g.Polys) != nil
+			if together(b.Owner) && !movesWith(dims, b.Owner) && !inTurn {
 				diag.Refuse(store.Pos, sameElement)
 			}
 		}

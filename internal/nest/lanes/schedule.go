@@ -107,7 +107,8 @@ func (s *scheduler) choices(loop *ir.Value) (all []choice) {
 		all = s.choices(children[0])
 	}
 	for _, c := range slices.Clone(all) {
-		if len(children) == 1 && c.roles[children[0]] == ir.Vectorised && canJam(loop, children[0]) {
+		hinders := func(inner *ir.Value) bool { return c.roles[inner] != ir.Vectorised || !canJam(loop, inner) }
+		if !slices.ContainsFunc(children, hinders) {
 			jammed := maps.Clone(c.roles)
 			jammed[loop] = ir.Jammed
 			all = s.try(all, loop, jammed)
@@ -141,20 +142,32 @@ func (s *scheduler) bestOfEach(loop *ir.Value, children []*ir.Value) []choice {
 	return s.try(nil, loop, roles)
 }
 
+const needsLast = "each iteration needs this value from the one before, " +
+	"and it is not a sum, product, extreme, count or prefix of one"
+
+// isWorthDistributing reports whether a loop does enough beside its cycle, which may be nil, to try that in lanes.
+func isWorthDistributing(loop *ir.Value, cycle *analysis.Cycle) bool {
+	const least = 8 // operations
+	return cycle != nil && operations(loop) >= 2*len(cycle.Values)+least
+}
+
 func (s *scheduler) checkVectorisable(loop *ir.Value) {
 	if loop.Body.Has(ir.OpBreak) {
 		diag.Refuse(loop.Pos, "this inner loop ends on a condition that it computes")
 	}
 	flat := !loop.Body.Has(ir.OpLoop)
 	var floats []*analysis.Carried
-	for _, c := range analysis.Classify(loop) {
+	carried := analysis.Classify(loop)
+	distributes := s.Scalar && loop == s.Root() && isWorthDistributing(loop, analysis.CycleOf(loop, carried))
+	for _, c := range carried {
 		pos := c.Param.Next().Pos
 		switch {
+		case c.Class == analysis.Serial && distributes && c.Param.Kind() != ir.Ptr:
+			s.serial[loop.Pos] = &diag.Refusal{Pos: pos, Reason: needsLast}
 		case c.Class == analysis.Serial && c.Step == nil && flat && c.AddsOrMultipliesFloats():
 			floats = append(floats, c)
 		case c.Class == analysis.Serial || !flat && (c.Class == analysis.Scan || c.Class == analysis.Previous):
-			diag.Refuse(pos, "each iteration needs this value from the one before, "+
-				"and it is not a sum, product, extreme, count or prefix of one")
+			diag.Refuse(pos, needsLast)
 		case c.Regroups() && s.Exact:
 			diag.Refuse(pos, "exact keeps this float arithmetic in order")
 		case c.Regroups() && s.Reproducible && (c.Class == analysis.Scan || loop != s.Root()):

@@ -77,6 +77,9 @@ func (s shadower) link(r *opt.Rewriter, v *ir.Value) *ir.Value {
 	case ir.OpMulAdd:
 		// The product may be out of range where the fused sum is not, so a factor is scaled. If that flushes it to
 		// zero it stays as it is, which keeps an infinite product, and is lost in the rounding of a sum this large.
+		if isSameInRows(v.Args[1]) {
+			args[0], args[1] = args[1], args[0] // so that a tile scales it once
+		}
 		scaled := r.Op(ir.OpMul, args[0], scale)
 		factor := r.Op(ir.OpSelect, r.Op(ir.OpEq, scaled, r.Float(v.Type, 0)), args[0], scaled)
 		return r.Op(v.Op, factor, args[1], s.shadows[v.Args[2]])
@@ -88,4 +91,10 @@ func (s shadower) link(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		return r.Op(ir.OpAdd, r.Op(ir.OpMul, args[1-sum], scale), s.shadows[v.Args[sum]])
 	}
 	return r.Op(ir.OpMulAdd, args[1-sum], scale, s.shadows[v.Args[sum]])
+}
+
+// isSameInRows reports whether v is a load that the loop around its own does not move.
+func isSameInRows(v *ir.Value) bool {
+	return v.Op == ir.OpLoad && v.Block.Depth > 1 &&
+		!slices.Contains(analysis.Polys{}.Of(v.Args[1]).Factors(), v.Block.Parent.Params[0])
 }

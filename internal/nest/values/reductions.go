@@ -8,10 +8,28 @@ import (
 	"github.com/kerngen/kerngen/internal/opt"
 )
 
-// SimplifyCarried gives each exact reduction, and each scan, the form
+// SimplifyCarried gives each exact reduction, and each exact scan, the form
 // p = op(p, step). A sum's step can then be narrowed on its own.
-func SimplifyCarried(f *ir.Func, regroup bool) *ir.Func {
-	f = findExtremes(f)
+func SimplifyCarried(f *ir.Func) *ir.Func {
+	return isolateSteps(findExtremes(f), false)
+}
+
+// GroupRunningSums does the same for the running sums of floats in a flat loop. That regroups their
+// terms, so it does nothing if a float would stay serial: CheckRunningSums protects only scans.
+func GroupRunningSums(f *ir.Func) *ir.Func {
+	isFloat := func(p *ir.Value) bool { return p.Kind().IsFloat() }
+	if len(f.Body.Loops()) > 1 || !slices.ContainsFunc(f.Root().Body.Params, isFloat) {
+		return f
+	}
+	tried := isolateSteps(f, true)
+	staysInOrder := func(c *analysis.Carried) bool { return c.Class == analysis.Serial && isFloat(c.Param) }
+	if !tried.Body.Has(ir.OpLoop) || slices.ContainsFunc(analysis.Classify(tried.Root()), staysInOrder) {
+		return f
+	}
+	return tried
+}
+
+func isolateSteps(f *ir.Func, regroup bool) *ir.Func {
 	type update struct {
 		param *ir.Value
 		op    ir.Op
@@ -33,7 +51,7 @@ func SimplifyCarried(f *ir.Func, regroup bool) *ir.Func {
 			case links == nil:
 			case !rounds:
 				updates[p.Next()] = update{p, op, p.Next()}
-			case regroup && running && len(f.Body.Loops()) == 1:
+			case regroup && running:
 				// What is read between two terms could exceed the next sum, which is rounded otherwise.
 				if term := conditionalTerm(p, links); term != nil {
 					updates[p.Next()], terms[term] = update{p, op, p.Next()}, p

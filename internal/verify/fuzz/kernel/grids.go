@@ -20,6 +20,10 @@ var grids = family{phrases: matrixPhrases, floats: true, spare: 2, shapes: []sha
 	// The rows of a tile go along the columns of a block.
 	{2, "ALL_I {\nALL_J {\nMAT[IJ] SET SRC[«j*P+i|(Q-1-j)*P+i|j*P+Q-1-i»]«| + TERM»\n}\n}"},
 	{2, "ALL_I {\nALL_J {\nMAT[j*P+«i|Q-1-i»] SET «SRC[i*P+j]|W[j] + SRC[i*P+j-1]»\n}\n}"},
+	// The rows of a tile update the same cells, in one of several loops.
+	{2, "ALL_I {\nvar s T\nALL_J {\ns += TERM\n«|VEC[j] SET TERM»\n}\nMAT[i] = s\nALL_J {\n" +
+		"«VEC[j] += T(s * SRC[IJ])|VEC[j] = max(VEC[j], TERM) - s|VEC[j«||-1»] -= s + TERM»\n}\n}"},
+	{2, "ALL_I {\nvar s T\nALL_J {\nVEC[j] «+=|-=|^=» TERM\ns += «TERM|TERM|VEC[j]»\n}\n«MAT[i]|VEC[i&1]|VEC[i]» = s\n}"},
 	// A row needs the one before.
 	{2, "for i := 1; i < Q; i++ {\nALL_J {\nMAT[i*P+j] = MAT[(i-1)*P+j«|-1|+1»] + «TERM|MAT[i*P+j-1]»\n}\n}"},
 	{2, "for i := LAG; i < Q; i++ {\nALL_J {\nMAT[i*P+j] SET max(MAT[(i-LAG)*P+j], MAT[(i-1)*P+j-1])\n}\n}"},

@@ -9,6 +9,7 @@ var serial = family{
 			"T(R*A) + X[i]", "T(R*31) + T(X[i]*Y[i])", "(R ^ X[i]) * 101", "R<<1 ^ R>>3 + X[i]",
 			"max(R+X[i], 0)", "min(R, X[i]) + Y[i]", "X[i] - R", "X[i] ^ Y[uint(R)%uint(len(Y))]",
 		},
+		"COSTLY": {"T((R+X[i])*(R-Y[i])) + T((X[i]-A)*(Y[i]+B)) - T(T(R*Y[i])*X[i]) + max(T(R*B), Y[i]) - min(R, A)"},
 		"SELDOM": {"RARE[i] == 100", "RARE[i] > «97|90»"},
 		"GOES":   {"X[j]&«1|7|63» != 0", "RARE[j] < «100|98|80»"},
 	},
@@ -25,6 +26,9 @@ var serial = family{
 		{1, "for i := N - 2; i >= 0; i-- {\nOUT[i] = X[i] - T(Y[i]*OUT[i+1])\n«|AUX[i] = OUT[i] + AUX[i+1]»\n}"},
 		{1, "FOR_I {\nOUT[K] = «X[i] - OUT[K]|OUT[K]>>1 ^ X[i]|X[i] &^ OUT[K]»\n«|AUX[i] = OUT[K]»\n}"},
 		{1, "for i := 2; i < N-2; i++ {\nR = X[i-2] + X[i-1] + X[i+1] + X[i+2] + Y[i-1] + Y[i] + Y[i+1] - R\n}"},
+		// Lanes pay for what is not on the cycle.
+		{1, "u := A\nFOR_I {\n«|u = X[i-i%2]»\nOUT[i] = COSTLY + u\nR = NEXT\n«|u += R|u = max(u, R)|u = R»\n}\nR += u"},
+		{1, "u := A\nFOR_I {\n«if SELDOM {\nbreak\n}||»\nu, R = «X[i]|u + X[i]|R», «NEXT|R>>1 - u»\nAUX[i] = COSTLY\n}\nR += u"},
 		// Labels, and loops with no condition.
 		{1, "scan:\nFOR_I {\nswitch {\ncase SELDOM:\nbreak scan\ncase X[i] > A:\ncontinue scan\n}\nOUT[i] = NEXT\n}"},
 		{1, "i := 0\nfor {\nif i >= N {\nbreak\n}\nOUT[i] = NEXT\ni++\n}\nR += T(i)"},
