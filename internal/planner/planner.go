@@ -35,6 +35,8 @@ const (
 	// largestTried is the size of a loop, in instructions, past which more chains are not tried.
 	largestTried    = 900
 	mostTriedChains = 12
+	// slidingChains is how many chains spare most of a stencil's loads.
+	slidingChains = 4
 	// lightMap is the size of one chain up to which memory bounds a loop that carries nothing.
 	lightMap = 12
 )
@@ -185,7 +187,10 @@ func (pl *Planner) searchChains(p plan.Plan, rows int) sketch {
 			return false
 		}
 		s := pl.sketch(p.ISA, rows, chains)
-		gains := s.cycles*(worthwhile+perInstruction*float64(s.size)) < best.cycles
+		// The model takes every load to be aligned.
+		slides := chains <= slidingChains && s.spills <= best.spills &&
+			slices.ContainsFunc(s.loops, func(l vector.Loop) bool { return l.Slides })
+		gains := slides || s.cycles*(worthwhile+perInstruction*float64(s.size)) < best.cycles
 		if gains {
 			best = s
 		}

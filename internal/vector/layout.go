@@ -34,7 +34,8 @@ func (w *widener) layOut(s *scope, loop *ir.Value) *layout {
 		l.stream, align = streams[0], plan.Peel
 	}
 	if !packs && !slices.ContainsFunc(w.loops, func(done Loop) bool { return done.Source == loop }) {
-		w.loops = append(w.loops, Loop{loop, l.width, l.chains, s.n, align, l.tail, l.scatters()})
+		slides := l.hasRoute(func(_ *ir.Value, r route) bool { return r.beside != nil })
+		w.loops = append(w.loops, Loop{loop, l.width, l.chains, s.n, align, l.tail, l.scatters(), slides})
 	}
 	return l
 }

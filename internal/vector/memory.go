@@ -112,6 +112,8 @@ func (w *widener) load(s *scope, v *ir.Value) []*ir.Value {
 			mask = w.and(lanes, mask, s.strip.active)
 		}
 		switch {
+		case r.beside != nil && !s.strip.masked && (i+1)%s.strip.chains != 0:
+			return w.loadBeside(s, v, i)
 		case r.kind == repeated:
 			return w.loadRepeated(s, v, i)
 		case r.kind == transposed:

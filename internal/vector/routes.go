@@ -15,6 +15,7 @@ type route struct {
 	field  int64
 	sparse bool        // of a group, that a mask keeps its stores off the other fields
 	period *ir.Value   // of a repeated access, the counter shifted right
+	beside *ir.Value   // of a contiguous load, the neighbour from which it can be cut; or nil
 	peers  []*ir.Value // the accesses to the same stream in the same phase of the same block
 
 	filter  *analysis.Carried // the counter that places a compressed store
@@ -99,6 +100,9 @@ func (w *widener) chooseRoutes(l *layout, rows int) {
 	}
 	for _, v := range accesses {
 		l.keepStoresTogether(v)
+		r := l.routes[v]
+		r.beside = w.lowestNeighbour(l, v)
+		l.routes[v] = r
 	}
 }
 

@@ -48,6 +48,7 @@ type Loop struct {
 	Align         plan.Align
 	Tail          plan.Tail
 	Scatters      bool // it loads or stores lane by lane
+	Slides        bool // each chain but the last spares some loads
 }
 
 // String describes the loop for the user.

@@ -80,3 +80,12 @@ func transposeSquare(dst, src []float32, n int) {
 		}
 	}
 }
+
+// avx512: "VALIGND">=6
+//
+//kerngen:kernel
+func threePoints(dst, x []float64) {
+	for i := 1; i < len(x)-1; i++ {
+		dst[i] = x[i] + x[i-1] + x[i+1]
+	}
+}
