@@ -66,6 +66,9 @@ type Ranges struct {
 // NewRanges returns an empty Ranges.
 func NewRanges() *Ranges { return &Ranges{map[*ir.Value]Range{}, Polys{}} }
 
+// Assume gives a value a range, before that of anything computed from it is asked for.
+func (rs *Ranges) Assume(v *ir.Value, r Range) { rs.known[v] = r }
+
 // Of returns the range of an integer or Bool, in every lane.
 func (rs *Ranges) Of(v *ir.Value) Range {
 	r, ok := rs.known[v]

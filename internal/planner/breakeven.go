@@ -27,7 +27,9 @@ func (pl *Planner) RaiseMinLen() {
 		return
 	}
 	plain := nest.Plain / root.Body.Trips
-	saved := plain * max(1-1/pl.Gain(), tolerance)
+	// The gain may be as much less than modelled as the margins allow for.
+	gain := pl.Gain() / leastGain / pl.bestFor(pl.tile(plan.Plan{ISA: reference})).margin(plan.Plan{ISA: reference})
+	saved := plain * max(1-1/gain, tolerance)
 	overhead := bareCallCycles + float64(operations(cmp.Or(nest.Once, nest.Driver)))/guardRate
 	least := 0
 	for _, loop := range pl.search(plan.Plan{ISA: reference}).loops {

@@ -79,8 +79,7 @@ func (w *widener) chooseTail(l *layout) plan.Tail {
 	freest, asked, cheapMasks := w.freestTail(l), w.plan.Tail, w.shape.MaskedSize == 1
 	// A backward tail would often fail the check of its page, since so many slices start one.
 	backward := l.hasRoute(func(_ *ir.Value, r route) bool { return r.kind == contiguous && r.stride < 0 })
-	transposes := l.hasRoute(func(_ *ir.Value, r route) bool { return r.kind == transposed })
-	onlyMaps := w.apart == nil && len(l.carried) == 0 && !l.stops && !l.spare && l.width > 1 && l.storesAlways()
+	onlyMaps := w.apart == nil && len(l.carried) == 0 && !l.stops && l.width > 1 && l.storesAlways()
 	// A masked gather costs more than a whole one, which is about as slow as scalar code.
 	shortGathers := l.scatters() && !l.loop.Body.Has(ir.OpLoop) && (isLight(l.loop) || isShort(l.loop) && !cheapMasks)
 	// An overlapped tail saves the check of each masked access's page, where it waits for no store.
@@ -90,7 +89,7 @@ func (w *widener) chooseTail(l *layout) plan.Tail {
 		return plan.ScalarTail
 	case freest == plan.MaskedTail && asked == plan.MaskedTail:
 		return plan.MaskedTail
-	case onlyMaps && (!cheapMasks || backward || transposes):
+	case onlyMaps && (!cheapMasks || backward || freest != plan.MaskedTail):
 		return plan.EarlyTail
 	case asked == plan.OverlappedTail, asked == "" && (backward || overlapIsFree):
 		return plan.OverlappedTail

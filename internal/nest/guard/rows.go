@@ -12,8 +12,7 @@ import (
 // an iteration of a window, which has a row or a column to itself, and in the order of the source there.
 func (g *Guard) withinIteration(e depend.Edge, window *ir.Value) *ir.Value {
 	a, b := e.Store, e.Other
-	if a.Ptr != b.Ptr || window == nil || !isExact(a) || !isExact(b) || !g.keepsOrder(e, window) ||
-		len(a.Stride(window).Sub(b.Stride(window))) > 0 {
+	if a.Ptr != b.Ptr || window == nil || !isExact(a) || !isExact(b) || !g.keepsOrder(e, window) {
 		return g.False()
 	}
 	ordered := g.True()
@@ -25,6 +24,8 @@ func (g *Guard) withinIteration(e depend.Edge, window *ir.Value) *ir.Value {
 	}
 	if own := g.inOneColumn(a, b, window); own != nil {
 		return g.Op(ir.OpAnd, ordered, own)
+	} else if len(a.Stride(window).Sub(b.Stride(window))) > 0 {
+		return g.False()
 	}
 	return g.Op(ir.OpAnd, ordered, g.inOneRow(a, b, window))
 }
@@ -40,10 +41,12 @@ func (g *Guard) keepsOrder(e depend.Edge, window *ir.Value) bool {
 		return role == ir.Parallel
 	}
 	// The lanes of a flat loop may overlap those before, and interleaved fields are loaded and stored together.
-	step, fixed := e.Store.Stride(window).Const()
-	interleaves := func(v *ir.Value) bool { return fixed && ir.Magnitude(step) != int64(v.AccessKind().Size()) }
-	accesses := slices.Concat(e.Store.Accesses, e.Other.Accesses)
-	return window.Body.Has(ir.OpLoop) && !slices.ContainsFunc(accesses, interleaves)
+	interleaves := func(s *depend.Stream) bool {
+		step, fixed := s.Stride(window).Const()
+		isField := func(v *ir.Value) bool { return ir.Magnitude(step) != int64(v.AccessKind().Size()) }
+		return fixed && slices.ContainsFunc(s.Accesses, isField)
+	}
+	return window.Body.Has(ir.OpLoop) && !interleaves(e.Store) && !interleaves(e.Other)
 }
 
 // inOneRow returns the condition that two streams together stay within the stride of a window.
@@ -63,8 +66,9 @@ func (g *Guard) inOneRow(a, b *depend.Stream, window *ir.Value) *ir.Value {
 // inOneColumn is the GCD test for a pitch that is known only at run time. If all but the window moves two streams
 // by whole rows, it returns the condition that one run of the window stays within a row. Otherwise it returns nil.
 func (g *Guard) inOneColumn(a, b *depend.Stream, window *ir.Value) *ir.Value {
-	step, fixed := a.Stride(window).Const()
-	if !fixed || max(a.Hi, b.Hi)-min(a.Lo, b.Lo) > ir.Magnitude(step) || ir.Magnitude(step) > analysis.MaxFixedStride {
+	// A stream may go down by whole rows too, as a diagonal does.
+	step, down := a.Stride(window).Split()
+	if max(a.Hi, b.Hi)-min(a.Lo, b.Lo) > ir.Magnitude(step) || ir.Magnitude(step) > analysis.MaxFixedStride {
 		return nil
 	}
 	var inner []analysis.Poly
@@ -91,7 +95,7 @@ func (g *Guard) inOneColumn(a, b *depend.Stream, window *ir.Value) *ir.Value {
 	isModest := func(v *ir.Value) *ir.Value {
 		return g.Op(ir.OpInRange, g.OpImm(ir.OpAdd, v, maxStride), g.Int(2*maxStride+1))
 	}
-	for _, apart := range append(inner, rest) {
+	for _, apart := range append(inner, rest, down) {
 		rows, whole := apart.Quotient(pitch)
 		if !whole {
 			return nil

@@ -61,7 +61,7 @@ func (g driver) build() *form.Nest {
 	nest.Driver = specialise(ir.MustVerify(nest.Ranged, "building the guard"), limit, nil, nil)
 	isConstant := func(count *ir.Value) bool { return count.Op == ir.OpConst }
 	if tiles == nil && !limit.Is(ir.I64.Greatest()) && !slices.ContainsFunc(g.Counts, isConstant) {
-		nest.Once = specialise(nest.Ranged, limit, g.Counts, bypass)
+		nest.Once = assumeModest(specialise(nest.Ranged, limit, g.Counts, bypass))
 	}
 	if g.Roles.Uses(ir.Skewed) {
 		nest.Notes = append(nest.Notes, "rows skewed into a wavefront")

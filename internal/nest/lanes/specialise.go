@@ -58,6 +58,8 @@ func reaches(b *opt.Builder, count, limit *ir.Value) *ir.Value {
 		return b.Op(ir.OpAnd, reaches(b, count.Args[0], limit), reaches(b, count.Args[1], limit))
 	case count.Op == ir.OpSelect && count.Args[2] == limit:
 		return b.Op(ir.OpSelect, count.Args[0], reaches(b, count.Args[1], limit), b.True())
+	case count.Op == ir.OpResult && count.Args[0].Op == ir.OpIf && count.Args[0].Args[1+count.Imm] == limit:
+		return b.Op(ir.OpNot, count.Args[0].Args[0]) // too strict, but it spares the division
 	}
 	return b.Op(ir.OpLe, limit, count)
 }
