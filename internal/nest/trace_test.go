@@ -29,7 +29,7 @@ func TestPassesOutOfOrderAreCaught(t *testing.T) {
 	b := opt.NewBuilder()
 	i := b.Open(ir.OpLoop, b.Input(ir.Scalar(ir.I64)), b.Int(0)).Counter()
 	f, c := b.Return(b.Close(b.OpImm(ir.OpAdd, i, 1))...), &compiler{}
-	made := c.run(f, c.simplifyCarried, values.Narrow)
+	made := c.run(f, values.SimplifyCarried, values.Narrow)
 	if steps := c.steps[made]; steps[0].Pass != "simplifyCarried" || steps[1].Pass != "narrow" {
 		t.Errorf("got the steps %v", steps)
 	}

@@ -58,14 +58,14 @@ func (k *Kernel) AddVariant(p plan.Plan) {
 // pruneVariants drops the variants for which no loop has code of its own, unless a tuning has chosen them.
 func (k *Kernel) pruneVariants() {
 	empty := func(p plan.Plan) bool {
-		return !slices.ContainsFunc(k.Loops, func(loop *unit.Loop) bool {
+		return !slices.ContainsFunc(k.Compiled(), func(loop *unit.Loop) bool {
 			return loop.Routines[p] != nil && (loop.Routines[p].Plan.ISA == p.ISA || k.isTuned(p))
 		})
 	}
 	k.Defaults = len(slices.DeleteFunc(slices.Clone(k.Variants[:k.Defaults]), empty))
 	k.Variants = slices.DeleteFunc(k.Variants, empty)
 	dropped := func(p plan.Plan, _ *unit.Routine) bool { return !slices.Contains(k.Variants, p) }
-	for _, loop := range k.Loops {
+	for _, loop := range k.Compiled() {
 		maps.DeleteFunc(loop.Routines, dropped)
 	}
 	// Unrolled Go gains only by overlapping chains. For a plain map it is listed, but the source serves.

@@ -21,8 +21,10 @@ const (
 	scalarReach = 3
 	// leastGain is the modelled gain that earns a routine.
 	leastGain = 1.2
-	// scalarMargin is how much more scalar code needs. It is at the mercy of layout, as the plain loop is.
+	// scalarMargin is how much more code needs if it is scalar in part, or a nest of scalar loops.
 	scalarMargin = 1.2
+	// leastFlatGain is enough for a flat scalar loop. It is aligned, and the plain one may lie badly.
+	leastFlatGain = 1.05
 )
 
 // judged has one target of each width, the reference first.
@@ -87,8 +89,7 @@ func (c Chooser) Best(candidates []*form.Nest) (best *Planner) {
 
 // gainsOnSomeTarget reports whether the lanes of a flat loop beat scalar code anywhere.
 func (pl *Planner) gainsOnSomeTarget(scalar *Planner) bool {
-	isFlat := func(pl *Planner) bool { return !pl.Nest.Body.Root().Body.Has(ir.OpLoop) }
-	return !pl.Nest.Scalar && isFlat(pl) && isFlat(scalar) &&
+	return !pl.Nest.Scalar && pl.isFlat() && scalar.isFlat() &&
 		slices.ContainsFunc(judged, func(isa plan.ISA) bool {
 			return pl.handicapped(plan.Plan{ISA: isa}) < scalar.handicapped(plan.Plan{ISA: isa})
 		})
@@ -121,8 +122,14 @@ func (pl *Planner) gainOn(p plan.Plan) float64 {
 func (pl *Planner) Pays(p plan.Plan) bool { return pl.bestFor(pl.tile(p)).pays(pl.tile(p)) }
 
 func (pl *Planner) pays(p plan.Plan) bool {
-	return pl.gainAt(pl.search(p).cycles) >= leastGain*pl.margin(p)
+	needed := leastGain * pl.margin(p)
+	if pl.Nest.Scalar && pl.isFlat() {
+		needed = leastFlatGain
+	}
+	return pl.gainAt(pl.search(p).cycles) >= needed
 }
+
+func (pl *Planner) isFlat() bool { return !pl.Nest.Body.Root().Body.Has(ir.OpLoop) }
 
 // margin returns by how much more code must gain if it is scalar in whole or in part.
 func (pl *Planner) margin(p plan.Plan) float64 {

@@ -489,68 +489,56 @@ func kerngen_BitonicPass(kgVariant int, keys []uint32, run int, gap int) {
 		kgWait1, kgDelay1 = 0, 0
 		kgIdle1 = 0
 		if kgVariant != 0 && (base+2*gap <= len(keys)) {
-			kgV1 := int64(gap) * 2
-			kgV2 := int64(base) + kgV1
-			kgV3 := int64(0)
-			if (int64(len(keys)) >= kgV2) && (int64(0) < kgV1) {
-				kgV3 = int64(min((uint64(int64(len(keys)))-uint64(kgV2))/kerngenNonZero(uint64(max(kgV1, 1))), 4611686018427387903)) + 1
-			}
-			if kgV3 < 1 {
-				bitonicPass(keys, run, gap)
-				return
-			}
-			if (kgV3 * ((int64(gap) * 10) + -15)) < 160 {
-				bitonicPass(keys, run, gap)
-				return
-			}
-			kgV4 := int64(gap) + -1
-			kgV5 := min((max(min(int64(gap), 131072), 1)*2129)+801, 1099511627776)
-			kgV6 := min(kgV3, 131072)
-			kgV7 := kgV6
-			if int64(400000000) < (kgV5 * kgV6) {
-				kgV8 := min(int64(400000000)/kerngenNonZero(kgV5), 131072)
-				kgV9 := kgV8 - (kgV8 % 12)
-				if kgV8 < 12 {
-					kgV9 = kgV8
+			if uint64(int64(base)|int64(gap)) < uint64(67108864) {
+				kgV1 := int64(gap) * 2
+				kgV2 := int64(base) + kgV1
+				kgV3 := int64(0)
+				if (int64(len(keys)) >= kgV2) && (int64(0) < kgV1) {
+					kgV3 = int64(min((uint64(int64(len(keys)))-uint64(kgV2))/kerngenNonZero(uint64(max(kgV1, 1))), 4611686018427387903)) + 1
 				}
-				kgV7 = kgV9
-			}
-			kgV10 := int64(gap) * -2
-			kgV11 := -int64(base)
-			kgV12 := kgV11 + 1152921504606846975
-			kgV13 := kgV10 * (kgV3 + -1)
-			kgV14 := kgV3
-			if (kgV12 + kgV13) < 0 {
-				kgV14 = (kgV12 / kerngenNonZero(-kgV10)) + 1
-			}
-			kgV15 := (int64(len(keys)) - int64(base)) + -1
-			kgV16 := kgV15 - kgV4
-			kgV17 := kgV3
-			if (kgV13 + kgV16) < 0 {
-				kgV17 = (kgV16 / kerngenNonZero(-kgV10)) + 1
-			}
-			kgV18 := (int64(len(keys)) + (kgV11 - int64(gap))) + -1
-			kgV19 := kgV18 - kgV4
-			kgV20 := kgV3
-			if (kgV13 + kgV19) < 0 {
-				kgV20 = (kgV19 / kerngenNonZero(-kgV10)) + 1
-			}
-			kgV21 := int64(gap) * -4
-			kgV22 := (kgV4 * 4) + 4
-			if !(uint64((kgV21+kgV22)+-1) < uint64((kgV22+kgV22)+-1)) && ((((int64(gap) * 4) + -4) >= 0) || ((kgV21 + -4) >= 0)) && ((kgV19 | (((int64(base) + int64(gap)) | (kgV16 | ((int64(base) | (((int64(gap) + 1152921504606846976) | ((int64(base) + 1152921504606846976) | kgV12)) | ((-int64(gap)) + 1152921504606846975))) | kgV15))) | kgV18)) >= 0) && (uint64(kgV10+536870912) < uint64(1073741825)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV4) < uint64(131072)) && (kgV20 >= kgV3) && (kgV17 >= kgV3) && (kgV14 >= kgV3) && (kgV7 >= kgV3) && (int64(1073741824) >= kgV3) {
-				switch kgVariant {
-				case 1:
-					_ = kerngen_BitonicPass_1_avx512_c1(kgV3, int64(gap), int64(base), int64(run), kerngenData(keys))
-				case 2:
-					_ = kerngen_BitonicPass_1_avx2_c1(kgV3, int64(gap), int64(base), int64(run), kerngenData(keys))
-				case 3:
-					_ = kerngen_BitonicPass_1_neon_c4(kgV3, int64(gap), int64(base), int64(run), kerngenData(keys))
+				if kgV3 < 1 {
+					bitonicPass(keys, run, gap)
+					return
 				}
-				base = int(int64(base) + (kgV1 * kgV3))
-				if !(base+2*gap <= len(keys)) {
-					goto kgDone1
+				if (kgV3 * ((int64(gap) * 10) + -15)) < 160 {
+					bitonicPass(keys, run, gap)
+					return
 				}
-				kgWait1 = 1
+				kgV4 := int64(gap) + -1
+				kgV5 := (max(min(int64(gap), 131072), 1) * 2129) + 801
+				kgV6 := min(kgV3, 131072)
+				kgV7 := kgV6
+				if int64(400000000) < (kgV5 * kgV6) {
+					kgV8 := min(int64(400000000)/kerngenNonZero(kgV5), 131072)
+					kgV9 := kgV8 - (kgV8 % 12)
+					if kgV8 < 12 {
+						kgV9 = kgV8
+					}
+					kgV7 = kgV9
+				}
+				kgV10 := -int64(base)
+				kgV11 := kgV10 + 1152921504606846975
+				kgV12 := (int64(gap) * -2) * (kgV3 + -1)
+				kgV13 := (int64(len(keys)) - int64(base)) + -1
+				kgV14 := kgV13 - kgV4
+				kgV15 := (int64(len(keys)) + (kgV10 - int64(gap))) + -1
+				kgV16 := kgV15 - kgV4
+				kgV17 := (kgV4 * 4) + 4
+				if !(uint64(((int64(gap)*-4)+kgV17)+-1) < uint64((kgV17+kgV17)+-1)) && (((int64(gap) * 4) + -4) >= 0) && ((kgV16 | (((int64(base) + int64(gap)) | (kgV14 | ((int64(base) | (((int64(gap) + 1152921504606846976) | ((int64(base) + 1152921504606846976) | kgV11)) | ((-int64(gap)) + 1152921504606846975))) | kgV13))) | kgV15)) >= 0) && (uint64(kgV4) < uint64(131072)) && ((kgV12 + kgV16) >= 0) && ((kgV12 + kgV14) >= 0) && ((kgV11 + kgV12) >= 0) && (kgV7 >= kgV3) && (int64(1073741824) >= kgV3) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_BitonicPass_1_avx512_c1(kgV3, int64(gap), int64(base), int64(run), kerngenData(keys))
+					case 2:
+						_ = kerngen_BitonicPass_1_avx2_c1(kgV3, int64(gap), int64(base), int64(run), kerngenData(keys))
+					case 3:
+						_ = kerngen_BitonicPass_1_neon_c4(kgV3, int64(gap), int64(base), int64(run), kerngenData(keys))
+					}
+					base = int(int64(base) + (kgV1 * kgV3))
+					if !(base+2*gap <= len(keys)) {
+						goto kgDone1
+					}
+					kgWait1 = 1
+				}
 			}
 		}
 		for ; base+2*gap <= len(keys); base += 2 * gap {
@@ -648,7 +636,7 @@ func kerngen_BitonicPass(kgVariant int, keys []uint32, run int, gap int) {
 					kgV1 := int64(base) + int64(gap)
 					kgV2 := int64(0)
 					if int64(i) < kgV1 {
-						kgV2 = int64(min((uint64(kgV1)-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
+						kgV2 = kgV1 - int64(i)
 					}
 					if kgV2 < 8 {
 						goto kgPlain2
@@ -660,7 +648,7 @@ func kerngen_BitonicPass(kgVariant int, keys []uint32, run int, gap int) {
 							kgV1 := int64(base) + int64(gap)
 							kgV2 := int64(0)
 							if int64(i) < kgV1 {
-								kgV2 = int64(min((uint64(kgV1)-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
+								kgV2 = kgV1 - int64(i)
 							}
 							if kgV2 < 8 {
 								break
@@ -766,62 +754,50 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 			kgG4 := min((max(min(int64(gap), 131072), 1)*3129)+801, 4294967295)
 			if (kgG4 * min(kgG3, 2147483647)) < kgThreshold {
 				if kgVariant != 0 && (base+2*gap <= len(keys)) {
-					kgV1 := int64(gap) * 2
-					kgV2 := int64(base) + kgV1
-					kgV3 := int64(0)
-					if (int64(len(keys)) >= kgV2) && (int64(0) < kgV1) {
-						kgV3 = int64(min((uint64(int64(len(keys)))-uint64(kgV2))/kerngenNonZero(uint64(max(kgV1, 1))), 4611686018427387903)) + 1
-					}
-					if kgV3 >= 1 {
-						if (kgV3 * ((int64(gap) * 10) + -15)) >= 160 {
-							kgV4 := int64(gap) + -1
-							kgV5 := min((max(min(int64(gap), 131072), 1)*2129)+801, 1099511627776)
-							kgV6 := min(kgV3, 131072)
-							kgV7 := kgV6
-							if int64(400000000) < (kgV5 * kgV6) {
-								kgV8 := min(int64(400000000)/kerngenNonZero(kgV5), 131072)
-								kgV9 := kgV8 - (kgV8 % 12)
-								if kgV8 < 12 {
-									kgV9 = kgV8
+					if uint64(int64(base)|int64(gap)) < uint64(67108864) {
+						kgV1 := int64(gap) * 2
+						kgV2 := int64(base) + kgV1
+						kgV3 := int64(0)
+						if (int64(len(keys)) >= kgV2) && (int64(0) < kgV1) {
+							kgV3 = int64(min((uint64(int64(len(keys)))-uint64(kgV2))/kerngenNonZero(uint64(max(kgV1, 1))), 4611686018427387903)) + 1
+						}
+						if kgV3 >= 1 {
+							if (kgV3 * ((int64(gap) * 10) + -15)) >= 160 {
+								kgV4 := int64(gap) + -1
+								kgV5 := (max(min(int64(gap), 131072), 1) * 2129) + 801
+								kgV6 := min(kgV3, 131072)
+								kgV7 := kgV6
+								if int64(400000000) < (kgV5 * kgV6) {
+									kgV8 := min(int64(400000000)/kerngenNonZero(kgV5), 131072)
+									kgV9 := kgV8 - (kgV8 % 12)
+									if kgV8 < 12 {
+										kgV9 = kgV8
+									}
+									kgV7 = kgV9
 								}
-								kgV7 = kgV9
-							}
-							kgV10 := int64(gap) * -2
-							kgV11 := -int64(base)
-							kgV12 := kgV11 + 1152921504606846975
-							kgV13 := kgV10 * (kgV3 + -1)
-							kgV14 := kgV3
-							if (kgV12 + kgV13) < 0 {
-								kgV14 = (kgV12 / kerngenNonZero(-kgV10)) + 1
-							}
-							kgV15 := (int64(len(keys)) - int64(base)) + -1
-							kgV16 := kgV15 - kgV4
-							kgV17 := kgV3
-							if (kgV13 + kgV16) < 0 {
-								kgV17 = (kgV16 / kerngenNonZero(-kgV10)) + 1
-							}
-							kgV18 := (int64(len(keys)) + (kgV11 - int64(gap))) + -1
-							kgV19 := kgV18 - kgV4
-							kgV20 := kgV3
-							if (kgV13 + kgV19) < 0 {
-								kgV20 = (kgV19 / kerngenNonZero(-kgV10)) + 1
-							}
-							kgV21 := int64(gap) * -4
-							kgV22 := (kgV4 * 4) + 4
-							if !(uint64((kgV21+kgV22)+-1) < uint64((kgV22+kgV22)+-1)) && ((((int64(gap) * 4) + -4) >= 0) || ((kgV21 + -4) >= 0)) && ((kgV19 | (((int64(base) + int64(gap)) | (kgV16 | ((int64(base) | (((int64(gap) + 1152921504606846976) | ((int64(base) + 1152921504606846976) | kgV12)) | ((-int64(gap)) + 1152921504606846975))) | kgV15))) | kgV18)) >= 0) && (uint64(kgV10+536870912) < uint64(1073741825)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV4) < uint64(131072)) && (kgV20 >= kgV3) && (kgV17 >= kgV3) && (kgV14 >= kgV3) && (kgV7 >= kgV3) && (int64(1073741824) >= kgV3) {
-								switch kgVariant {
-								case 1:
-									_ = kerngen_BitonicPass_1_avx512_c1(kgV3, int64(gap), int64(base), int64(run), kerngenData(keys))
-								case 2:
-									_ = kerngen_BitonicPass_1_avx2_c1(kgV3, int64(gap), int64(base), int64(run), kerngenData(keys))
-								case 3:
-									_ = kerngen_BitonicPass_1_neon_c4(kgV3, int64(gap), int64(base), int64(run), kerngenData(keys))
+								kgV10 := -int64(base)
+								kgV11 := kgV10 + 1152921504606846975
+								kgV12 := (int64(gap) * -2) * (kgV3 + -1)
+								kgV13 := (int64(len(keys)) - int64(base)) + -1
+								kgV14 := kgV13 - kgV4
+								kgV15 := (int64(len(keys)) + (kgV10 - int64(gap))) + -1
+								kgV16 := kgV15 - kgV4
+								kgV17 := (kgV4 * 4) + 4
+								if !(uint64(((int64(gap)*-4)+kgV17)+-1) < uint64((kgV17+kgV17)+-1)) && (((int64(gap) * 4) + -4) >= 0) && ((kgV16 | (((int64(base) + int64(gap)) | (kgV14 | ((int64(base) | (((int64(gap) + 1152921504606846976) | ((int64(base) + 1152921504606846976) | kgV11)) | ((-int64(gap)) + 1152921504606846975))) | kgV13))) | kgV15)) >= 0) && (uint64(kgV4) < uint64(131072)) && ((kgV12 + kgV16) >= 0) && ((kgV12 + kgV14) >= 0) && ((kgV11 + kgV12) >= 0) && (kgV7 >= kgV3) && (int64(1073741824) >= kgV3) {
+									switch kgVariant {
+									case 1:
+										_ = kerngen_BitonicPass_1_avx512_c1(kgV3, int64(gap), int64(base), int64(run), kerngenData(keys))
+									case 2:
+										_ = kerngen_BitonicPass_1_avx2_c1(kgV3, int64(gap), int64(base), int64(run), kerngenData(keys))
+									case 3:
+										_ = kerngen_BitonicPass_1_neon_c4(kgV3, int64(gap), int64(base), int64(run), kerngenData(keys))
+									}
+									base = int(int64(base) + (kgV1 * kgV3))
+									if !(base+2*gap <= len(keys)) {
+										goto kgDone1
+									}
+									kgWait1 = 1
 								}
-								base = int(int64(base) + (kgV1 * kgV3))
-								if !(base+2*gap <= len(keys)) {
-									goto kgDone1
-								}
-								kgWait1 = 1
 							}
 						}
 					}
@@ -1020,7 +996,7 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 											kgV1 := int64(base) + int64(gap)
 											kgV2 := int64(0)
 											if int64(i) < kgV1 {
-												kgV2 = int64(min((uint64(kgV1)-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
+												kgV2 = kgV1 - int64(i)
 											}
 											if kgV2 < 8 {
 												break
@@ -1157,7 +1133,7 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 						kgG1 := int64(base) + int64(gap)
 						kgG2 := int64(0)
 						if int64(i) < kgG1 {
-							kgG2 = int64(min((uint64(kgG1)-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
+							kgG2 = kgG1 - int64(i)
 						}
 						if (min(kgG2, 2147483647) * 3129) < kgThreshold {
 							break
@@ -1179,7 +1155,7 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 								kgF1 := int64(base) + int64(gap)
 								kgF2 := int64(0)
 								if int64(i) < kgF1 {
-									kgF2 = int64(min((uint64(kgF1)-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
+									kgF2 = kgF1 - int64(i)
 								}
 								kgF3 := (min(kgF2, kgBlocks.iterations) + -1) * 4
 								kgF4 := int64(i) * 4
@@ -1201,7 +1177,7 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 											kgV1 := int64(base) + int64(gap)
 											kgV2 := int64(0)
 											if int64(i) < kgV1 {
-												kgV2 = int64(min((uint64(kgV1)-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
+												kgV2 = kgV1 - int64(i)
 											}
 											kgV3 := min(kgV2, kgLeft)
 											if kgV3 < 8 {
@@ -1258,7 +1234,7 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 						kgV1 := int64(base) + int64(gap)
 						kgV2 := int64(0)
 						if int64(i) < kgV1 {
-							kgV2 = int64(min((uint64(kgV1)-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
+							kgV2 = kgV1 - int64(i)
 						}
 						if kgV2 < 8 {
 							break

@@ -6,7 +6,7 @@ package suite
 
 const kerngen_TriangleBounds_has_amd64 = true
 
-// kerngen_TriangleBounds_1_avx512_c1 is loop 1 as avx512: line 18 in 1 chain of 16 lanes, unaligned, overlapped tail.
+// kerngen_TriangleBounds_1_avx512_c1 is loop 1 as avx512: line 18 in 1 chain of 16 lanes, unaligned, early tail.
 //
 //go:noescape
 func kerngen_TriangleBounds_1_avx512_c1(count_0 int64, index_1 int64, triangles_2 kerngenPointer, boxes_3 kerngenPointer) (done int64)

@@ -379,7 +379,7 @@ func kerngen_BitonicPass_gpu(kgGPU *kerngenGPUCall, kgVariant int, keys []uint32
 					kgV1 := int64(base) + int64(gap)
 					kgV2 := int64(0)
 					if int64(i) < kgV1 {
-						kgV2 = int64(min((uint64(kgV1)-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
+						kgV2 = kgV1 - int64(i)
 					}
 					if kgV2 < 8 {
 						break

@@ -20,7 +20,7 @@ func Series(a []float64, b []float64, f []float64) {
 // SeriesVariants lists the implementations of Series.
 func SeriesVariants() KernelVariants[func(a []float64, b []float64, f []float64)] {
 	return kerngenList(
-		[]string{"source", "avx512", "avx2"},
+		[]string{"source", "avx512", "avx2", "neon"},
 		kerngen_Series_available[:],
 		func(n int) int {
 			return kerngen_Series_best
@@ -40,9 +40,10 @@ var kerngen_Series_available = [...]bool{
 	true,
 	kerngenCanRun && kerngen_Series_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
 	kerngenCanRun && kerngen_Series_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_Series_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
-var kerngen_Series_best = kerngenFirst(kerngen_Series_available[:3])
+var kerngen_Series_best = kerngenFirst(kerngen_Series_available[:4])
 
 // kerngen_Series is series with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
@@ -66,7 +67,7 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 				series(a, b, f)
 				return
 			}
-			if (kgV1 * ((int64(len(f)) * 51) + -65)) < 205 {
+			if (kgV1 * ((int64(len(f)) * 132) + -65)) < 205 {
 				series(a, b, f)
 				return
 			}
@@ -95,6 +96,8 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 					kgV14 = kerngen_Series_1_avx512_r4_c1(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV13, float64(dx), kerngenData(a), kerngenData(b))
 				case 2:
 					kgV14 = kerngen_Series_1_avx2_r6_c1(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV13, float64(dx), kerngenData(a), kerngenData(b))
+				case 3:
+					kgV14 = kerngen_Series_1_neon_r4_c2(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV13, float64(dx), kerngenData(a), kerngenData(b))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV14)
 				if !(kgIndex1 < len(a)) {
@@ -111,7 +114,7 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 					if kgV1 < 1 {
 						break
 					}
-					if (kgV1 * ((int64(len(f)) * 51) + -65)) < 205 {
+					if (kgV1 * ((int64(len(f)) * 132) + -65)) < 205 {
 						break
 					}
 					kgV2 := int64(len(f)) + -1
@@ -147,6 +150,8 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 						kgV15 = kerngen_Series_1_avx512_r4_c1(kgV8, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV14, float64(dx), kerngenData(a), kerngenData(b))
 					case 2:
 						kgV15 = kerngen_Series_1_avx2_r6_c1(kgV8, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV14, float64(dx), kerngenData(a), kerngenData(b))
+					case 3:
+						kgV15 = kerngen_Series_1_neon_r4_c2(kgV8, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV14, float64(dx), kerngenData(a), kerngenData(b))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV15)
 					kgIdle1 = 0
@@ -204,6 +209,8 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 									kgV5, kgV6, kgV7 = kerngen_Series_2_avx512_c4(kgV3, int64(kgIndex2), float64(c), float64(s), kerngenData(f), kgV4, float64(dx), float64(omega))
 								case 2:
 									kgV5, kgV6, kgV7 = kerngen_Series_2_avx2_c4(kgV3, int64(kgIndex2), float64(c), float64(s), kerngenData(f), kgV4, float64(dx), float64(omega))
+								case 3:
+									kgV5, kgV6, kgV7 = kerngen_Series_2_neon_c4(kgV3, int64(kgIndex2), float64(c), float64(s), kerngenData(f), kgV4, float64(dx), float64(omega))
 								}
 								c, s, kgIndex2 = float64(kgV6), float64(kgV7), int(int64(kgIndex2)+kgV5)
 								kgIdle1 = 0
@@ -302,7 +309,7 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 				if kgVariant != 0 && (kgIndex1 < len(a)) {
 					kgV1 := int64(len(a)) - int64(kgIndex1)
 					if kgV1 >= 1 {
-						if (kgV1 * ((int64(len(f)) * 51) + -65)) >= 205 {
+						if (kgV1 * ((int64(len(f)) * 132) + -65)) >= 205 {
 							kgV2 := int64(len(f)) + -1
 							kgV3 := min((max(min(int64(len(f)), 131072), 1)*2897)+3601, 1099511627776)
 							kgV4 := min(kgV1, 131072)
@@ -328,6 +335,8 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 									kgV14 = kerngen_Series_1_avx512_r4_c1(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV13, float64(dx), kerngenData(a), kerngenData(b))
 								case 2:
 									kgV14 = kerngen_Series_1_avx2_r6_c1(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV13, float64(dx), kerngenData(a), kerngenData(b))
+								case 3:
+									kgV14 = kerngen_Series_1_neon_r4_c2(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV13, float64(dx), kerngenData(a), kerngenData(b))
 								}
 								kgIndex1 = int(int64(kgIndex1) + kgV14)
 								if !(kgIndex1 < len(a)) {
@@ -392,7 +401,7 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 										if kgV2 < 1 {
 											break
 										}
-										if ((kgV2 * ((int64(len(f)) * 51) + -65)) < 205) && (kgLeft == 9223372036854775807) {
+										if ((kgV2 * ((int64(len(f)) * 132) + -65)) < 205) && (kgLeft == 9223372036854775807) {
 											break
 										}
 										kgV3 := int64(len(f)) + -1
@@ -428,6 +437,8 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 											kgV16 = kerngen_Series_1_avx512_r4_c1(kgV9, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV15, float64(dx), kerngenData(a), kerngenData(b))
 										case 2:
 											kgV16 = kerngen_Series_1_avx2_r6_c1(kgV9, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV15, float64(dx), kerngenData(a), kerngenData(b))
+										case 3:
+											kgV16 = kerngen_Series_1_neon_r4_c2(kgV9, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV15, float64(dx), kerngenData(a), kerngenData(b))
 										}
 										kgIndex1 = int(int64(kgIndex1) + kgV16)
 										kgLeft -= kgV16
@@ -473,6 +484,8 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 													kgV5, kgV6, kgV7 = kerngen_Series_2_avx512_c4(kgV3, int64(kgIndex2), float64(c), float64(s), kerngenData(f), kgV4, float64(dx), float64(omega))
 												case 2:
 													kgV5, kgV6, kgV7 = kerngen_Series_2_avx2_c4(kgV3, int64(kgIndex2), float64(c), float64(s), kerngenData(f), kgV4, float64(dx), float64(omega))
+												case 3:
+													kgV5, kgV6, kgV7 = kerngen_Series_2_neon_c4(kgV3, int64(kgIndex2), float64(c), float64(s), kerngenData(f), kgV4, float64(dx), float64(omega))
 												}
 												c, s, kgIndex2 = float64(kgV6), float64(kgV7), int(int64(kgIndex2)+kgV5)
 												if kgV5 == kgV1 {
@@ -515,7 +528,7 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 					if kgV1 < 1 {
 						break
 					}
-					if (kgV1 * ((int64(len(f)) * 51) + -65)) < 205 {
+					if (kgV1 * ((int64(len(f)) * 132) + -65)) < 205 {
 						break
 					}
 					kgV2 := int64(len(f)) + -1
@@ -551,6 +564,8 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 						kgV15 = kerngen_Series_1_avx512_r4_c1(kgV8, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV14, float64(dx), kerngenData(a), kerngenData(b))
 					case 2:
 						kgV15 = kerngen_Series_1_avx2_r6_c1(kgV8, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV14, float64(dx), kerngenData(a), kerngenData(b))
+					case 3:
+						kgV15 = kerngen_Series_1_neon_r4_c2(kgV8, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV14, float64(dx), kerngenData(a), kerngenData(b))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV15)
 					if kgV15 == kgV1 {
@@ -626,6 +641,8 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 													kgV6, kgV7, kgV8 = kerngen_Series_2_avx512_c4(kgV4, int64(kgIndex2), float64(c), float64(s), kerngenData(f), kgV5, float64(dx), float64(omega))
 												case 2:
 													kgV6, kgV7, kgV8 = kerngen_Series_2_avx2_c4(kgV4, int64(kgIndex2), float64(c), float64(s), kerngenData(f), kgV5, float64(dx), float64(omega))
+												case 3:
+													kgV6, kgV7, kgV8 = kerngen_Series_2_neon_c4(kgV4, int64(kgIndex2), float64(c), float64(s), kerngenData(f), kgV5, float64(dx), float64(omega))
 												}
 												c, s, kgIndex2 = float64(kgV7), float64(kgV8), int(int64(kgIndex2)+kgV6)
 												kgLeft -= kgV6
@@ -705,6 +722,8 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 								kgV5, kgV6, kgV7 = kerngen_Series_2_avx512_c4(kgV3, int64(kgIndex2), float64(c), float64(s), kerngenData(f), kgV4, float64(dx), float64(omega))
 							case 2:
 								kgV5, kgV6, kgV7 = kerngen_Series_2_avx2_c4(kgV3, int64(kgIndex2), float64(c), float64(s), kerngenData(f), kgV4, float64(dx), float64(omega))
+							case 3:
+								kgV5, kgV6, kgV7 = kerngen_Series_2_neon_c4(kgV3, int64(kgIndex2), float64(c), float64(s), kerngenData(f), kgV4, float64(dx), float64(omega))
 							}
 							c, s, kgIndex2 = float64(kgV6), float64(kgV7), int(int64(kgIndex2)+kgV5)
 							if kgV5 == kgV1 {
@@ -793,7 +812,7 @@ func kerngen_MRIQ(kgVariant int, re []float32, im []float32, x []float32, y []fl
 				mriQ(re, im, x, y, z, samples)
 				return
 			}
-			if (kgV1 * (int64(len(samples)) * 45)) < 340 {
+			if (kgV1 * (int64(len(samples)) * 135)) < 340 {
 				mriQ(re, im, x, y, z, samples)
 				return
 			}
@@ -849,7 +868,7 @@ func kerngen_MRIQ(kgVariant int, re []float32, im []float32, x []float32, y []fl
 					if kgV1 < 1 {
 						break
 					}
-					if (kgV1 * (int64(len(samples)) * 45)) < 340 {
+					if (kgV1 * (int64(len(samples)) * 135)) < 340 {
 						break
 					}
 					kgV2 := int64(len(samples)) + -1
@@ -1072,7 +1091,7 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 				if kgVariant != 0 && (kgIndex1 < len(x)) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
 					if kgV1 >= 1 {
-						if (kgV1 * (int64(len(samples)) * 45)) >= 340 {
+						if (kgV1 * (int64(len(samples)) * 135)) >= 340 {
 							kgV2 := int64(len(samples)) + -1
 							kgV3 := min((max(min(int64(len(samples)), 131072), 1)*1385)+2501, 1099511627776)
 							kgV4 := min(kgV1, 131072)
@@ -1183,7 +1202,7 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 										if kgV2 < 1 {
 											break
 										}
-										if ((kgV2 * (int64(len(samples)) * 45)) < 340) && (kgLeft == 9223372036854775807) {
+										if ((kgV2 * (int64(len(samples)) * 135)) < 340) && (kgLeft == 9223372036854775807) {
 											break
 										}
 										kgV3 := int64(len(samples)) + -1
@@ -1345,7 +1364,7 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 					if kgV1 < 1 {
 						break
 					}
-					if (kgV1 * (int64(len(samples)) * 45)) < 340 {
+					if (kgV1 * (int64(len(samples)) * 135)) < 340 {
 						break
 					}
 					kgV2 := int64(len(samples)) + -1

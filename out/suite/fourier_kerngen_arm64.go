@@ -4,6 +4,18 @@
 
 package suite
 
+const kerngen_Series_has_arm64 = true
+
+// kerngen_Series_1_neon_r4_c2 is loop 1 as neon: line 16 in tiles of 4 rows by 2 chains of 2 lanes, unaligned, overlapped tail.
+//
+//go:noescape
+func kerngen_Series_1_neon_r4_c2(count_0 int64, index_1 int64, fLen_2 int64, f_3 kerngenPointer, value_4 int32, dx_5 float64, a_6 kerngenPointer, b_7 kerngenPointer) (done int64)
+
+// kerngen_Series_2_neon_c4 is loop 2 as neon: line 16 in 4 chains of 2 lanes, unaligned, overlapped tail.
+//
+//go:noescape
+func kerngen_Series_2_neon_c4(count_0 int64, index_1 int64, c_2 float64, s_3 float64, f_4 kerngenPointer, value_5 int32, dx_6 float64, omega_7 float64) (done int64, carried1 float64, carried2 float64)
+
 const kerngen_MRIQ_has_arm64 = true
 
 // kerngen_MRIQ_1_neon_c8 is loop 1 as neon: line 37 in 8 chains of 4 lanes, unaligned, overlapped tail.

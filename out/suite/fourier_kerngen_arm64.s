@@ -4,6 +4,4556 @@
 
 #include "textflag.h"
 
+// func kerngen_Series_1_neon_r4_c2(count_0 int64, index_1 int64, fLen_2 int64, f_3 kerngenPointer, value_4 int32, dx_5 float64, a_6 kerngenPointer, b_7 kerngenPointer) (done int64)
+TEXT ·kerngen_Series_1_neon_r4_c2(SB), $1400-72
+	// line 16 in tiles of 4 rows by 2 chains of 2 lanes, unaligned, overlapped tail
+	MOVD $constants<>(SB), R17
+	MOVD count_0+0(FP), R0
+	ADD $-3, R0, R1
+	MOVD a_6+48(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD b_7+56(FP), R4
+	ADD R3<<3, R4, R4
+	MOVD $0, R9
+	MOVD f_3+24(FP), R5
+	MOVD fLen_2+16(FP), R6
+	MOVD $0, R7
+	MOVW value_4+32(FP), R8
+	CMP R1, R9
+	BGE L1
+	NOP
+	PCALIGN $16
+
+L2:
+	// 4 rows
+	// for k := range a {
+	ADD R9, R3, R10
+	// omega := math.Pi * float64(k)
+	MOVW R10, R10
+	WORD $0x4e040d40 // dup v0.4s, w10
+	ADD $1, R9, R10
+	ADD R10, R3, R10
+	MOVW R10, R10
+	WORD $0x4e040d41 // dup v1.4s, w10
+	ADD $2, R9, R10
+	ADD R10, R3, R10
+	MOVW R10, R10
+	WORD $0x4e040d42 // dup v2.4s, w10
+	ADD $3, R9, R10
+	ADD R10, R3, R10
+	MOVW R10, R10
+	WORD $0x4e040d43 // dup v3.4s, w10
+	WORD $0x0f20a400 // sxtl v0.2d, v0.2s
+	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
+	WORD $0x0f20a442 // sxtl v2.2d, v2.2s
+	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
+	WORD $0x0f20a463 // sxtl v3.2d, v3.2s
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
+	FMOVQ 0(R17), F4
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	FMOVQ F0, 32(RSP)
+	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
+	FMOVQ F1, 48(RSP)
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	FMOVQ F2, 64(RSP)
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 80(RSP)
+	MOVD R7, R10
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6f00e40c // movi v12.2d, #0
+	// for j, v := range f {
+	CMP $2, R6
+	BLT L3
+	// if j == 0 || j == last {
+	WORD $0x4e040d0d // dup v13.4s, w8
+	FMOVQ F13, 16(RSP)
+	ADD $-3, R6, R11
+	MOVD R7, R10
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6f00e40f // movi v15.2d, #0
+	CMP R11, R10
+	BGE L5
+	NOP
+	PCALIGN $16
+
+L6:
+	// 2 chains of 2 lanes
+	FMOVQ F0, 96(RSP)
+	FMOVQ F10, 112(RSP)
+	FMOVQ F8, 128(RSP)
+	FMOVQ F14, 144(RSP)
+	FMOVQ F12, 160(RSP)
+	FMOVQ F11, 176(RSP)
+	FMOVQ F9, 192(RSP)
+	FMOVQ F15, 256(RSP)
+	FMOVQ F13, 272(RSP)
+	FMOVQ F6, 368(RSP)
+	FMOVQ F4, 384(RSP)
+	FMOVQ F3, 464(RSP)
+	FMOVQ F1, 480(RSP)
+	FMOVQ F7, 544(RSP)
+	FMOVQ F5, 560(RSP)
+	// if j == 0 || j == last {
+	MOVW R10, R12
+	WORD $0x4e040d90 // dup v16.4s, w12
+	FMOVQ 16(R17), F17
+	WORD $0x4eb08632 // add v18.4s, v17.4s, v16.4s
+	FMOVQ 32(R17), F19
+	WORD $0x4eb08670 // add v16.4s, v19.4s, v16.4s
+	// x := float64(j) * dx
+	WORD $0x0f20a654 // sxtl v20.2d, v18.2s
+	WORD $0x0f20a615 // sxtl v21.2d, v16.2s
+	WORD $0x6f00e416 // movi v22.2d, #0
+	WORD $0x6eb68e57 // cmeq v23.4s, v18.4s, v22.4s
+	FMOVQ 16(RSP), F24
+	WORD $0x6eb28f12 // cmeq v18.4s, v24.4s, v18.4s
+	WORD $0x6eb68e19 // cmeq v25.4s, v16.4s, v22.4s
+	WORD $0x6eb08f10 // cmeq v16.4s, v24.4s, v16.4s
+	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
+	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
+	WORD $0x4eb21ef2 // orr v18.16b, v23.16b, v18.16b
+	WORD $0x4eb01f30 // orr v16.16b, v25.16b, v16.16b
+	// v /= 2
+	WORD $0x0f20a652 // sxtl v18.2d, v18.2s
+	WORD $0x0f20a610 // sxtl v16.2d, v16.2s
+	FMOVD dx_5+40(FP), F23
+	WORD $0x4e0806f7 // dup v23.2d, v23.d[0]
+	WORD $0x6e74def4 // fmul v20.2d, v23.2d, v20.2d
+	WORD $0x6e75def5 // fmul v21.2d, v23.2d, v21.2d
+	FMOVQ 48(R17), F25
+	FMOVQ 64(R17), F26
+	WORD $0x6ef21f3a // bif v26.16b, v25.16b, v18.16b
+	FMOVQ 64(R17), F18
+	WORD $0x6ef01f32 // bif v18.16b, v25.16b, v16.16b
+	FMOVQ 32(RSP), F16
+	// c += v * math.Cos(omega*x)
+	WORD $0x6e74de1b // fmul v27.2d, v16.2d, v20.2d
+	FMOVQ 48(RSP), F28
+	WORD $0x6e74df9d // fmul v29.2d, v28.2d, v20.2d
+	FMOVQ 64(RSP), F30
+	WORD $0x6e74dfdf // fmul v31.2d, v30.2d, v20.2d
+	FMOVQ 80(RSP), F17
+	WORD $0x6e74de34 // fmul v20.2d, v17.2d, v20.2d
+	WORD $0x6e75de13 // fmul v19.2d, v16.2d, v21.2d
+	WORD $0x6e75df90 // fmul v16.2d, v28.2d, v21.2d
+	WORD $0x6e75dfd6 // fmul v22.2d, v30.2d, v21.2d
+	WORD $0x6e75de35 // fmul v21.2d, v17.2d, v21.2d
+	FMOVQ 80(R17), F17
+	FMOVQ 96(R17), F23
+	WORD $0x4e71cf77 // fmla v23.2d, v27.2d, v17.2d
+	FMOVQ 96(R17), F24
+	WORD $0x4e71cfb8 // fmla v24.2d, v29.2d, v17.2d
+	FMOVQ 96(R17), F28
+	WORD $0x4e71cffc // fmla v28.2d, v31.2d, v17.2d
+	WORD $0x4ee0fb7e // fabs v30.2d, v27.2d
+	FMOVQ 112(R17), F5
+	WORD $0x6efee4be // fcmgt v30.2d, v5.2d, v30.2d
+	FMOVQ 96(R17), F7
+	WORD $0x4e71ce87 // fmla v7.2d, v20.2d, v17.2d
+	FMOVQ 96(R17), F1
+	WORD $0x4e71ce61 // fmla v1.2d, v19.2d, v17.2d
+	FMOVQ 96(R17), F3
+	WORD $0x4e71ce03 // fmla v3.2d, v16.2d, v17.2d
+	FMOVQ 96(R17), F4
+	WORD $0x4e71cec4 // fmla v4.2d, v22.2d, v17.2d
+	FMOVQ 96(R17), F6
+	WORD $0x4e71cea6 // fmla v6.2d, v21.2d, v17.2d
+	WORD $0x4ee0fbf1 // fabs v17.2d, v31.2d
+	WORD $0x6ef1e4b1 // fcmgt v17.2d, v5.2d, v17.2d
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x4efe1e31 // orn v17.16b, v17.16b, v30.16b
+	FMOVQ 96(R17), F30
+	WORD $0x4efed6ed // fsub v13.2d, v23.2d, v30.2d
+	FMOVQ 128(R17), F15
+	WORD $0x4e6fcdbb // fmla v27.2d, v13.2d, v15.2d
+	FMOVQ 144(R17), F9
+	WORD $0x4e69cdbb // fmla v27.2d, v13.2d, v9.2d
+	FMOVQ 160(R17), F11
+	WORD $0x4e6bcdbb // fmla v27.2d, v13.2d, v11.2d
+	WORD $0x4efed70d // fsub v13.2d, v24.2d, v30.2d
+	WORD $0x4efed78c // fsub v12.2d, v28.2d, v30.2d
+	WORD $0x4e6fcd9f // fmla v31.2d, v12.2d, v15.2d
+	WORD $0x4e69cd9f // fmla v31.2d, v12.2d, v9.2d
+	WORD $0x4e6bcd9f // fmla v31.2d, v12.2d, v11.2d
+	WORD $0x4efed4ec // fsub v12.2d, v7.2d, v30.2d
+	WORD $0x4efed42e // fsub v14.2d, v1.2d, v30.2d
+	WORD $0x4efed468 // fsub v8.2d, v3.2d, v30.2d
+	WORD $0x4efed48a // fsub v10.2d, v4.2d, v30.2d
+	WORD $0x4efed4c0 // fsub v0.2d, v6.2d, v30.2d
+	WORD $0x4ee0fa9e // fabs v30.2d, v20.2d
+	WORD $0x4e6fcd94 // fmla v20.2d, v12.2d, v15.2d
+	WORD $0x6efee4be // fcmgt v30.2d, v5.2d, v30.2d
+	WORD $0x6e205bde // mvn v30.16b, v30.16b
+	WORD $0x4e69cd94 // fmla v20.2d, v12.2d, v9.2d
+	WORD $0x4e6bcd94 // fmla v20.2d, v12.2d, v11.2d
+	WORD $0x4ee0facc // fabs v12.2d, v22.2d
+	WORD $0x4e6fcd56 // fmla v22.2d, v10.2d, v15.2d
+	WORD $0x6eece4ac // fcmgt v12.2d, v5.2d, v12.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e69cd56 // fmla v22.2d, v10.2d, v9.2d
+	WORD $0x4e6bcd56 // fmla v22.2d, v10.2d, v11.2d
+	WORD $0x4ee0faaa // fabs v10.2d, v21.2d
+	WORD $0x4e6fcc15 // fmla v21.2d, v0.2d, v15.2d
+	WORD $0x6eeae4aa // fcmgt v10.2d, v5.2d, v10.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4e69cc15 // fmla v21.2d, v0.2d, v9.2d
+	WORD $0x4e6bcc15 // fmla v21.2d, v0.2d, v11.2d
+	FMOVQ F21, 208(RSP)
+	WORD $0x4ee0fba0 // fabs v0.2d, v29.2d
+	WORD $0x4e6fcdbd // fmla v29.2d, v13.2d, v15.2d
+	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
+	WORD $0x4ee01fde // orn v30.16b, v30.16b, v0.16b
+	WORD $0x4ebe1e31 // orr v17.16b, v17.16b, v30.16b
+	WORD $0x4e69cdbd // fmla v29.2d, v13.2d, v9.2d
+	WORD $0x4e6bcdbd // fmla v29.2d, v13.2d, v11.2d
+	FMOVQ F29, 288(RSP)
+	WORD $0x4ee0fa7e // fabs v30.2d, v19.2d
+	WORD $0x4e6fcdd3 // fmla v19.2d, v14.2d, v15.2d
+	WORD $0x6efee4be // fcmgt v30.2d, v5.2d, v30.2d
+	WORD $0x4efe1d9e // orn v30.16b, v12.16b, v30.16b
+	WORD $0x4e69cdd3 // fmla v19.2d, v14.2d, v9.2d
+	WORD $0x4e6bcdd3 // fmla v19.2d, v14.2d, v11.2d
+	FMOVQ F19, 416(RSP)
+	WORD $0x4ee0fa00 // fabs v0.2d, v16.2d
+	WORD $0x4e6fcd10 // fmla v16.2d, v8.2d, v15.2d
+	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
+	WORD $0x4ee01d40 // orn v0.16b, v10.16b, v0.16b
+	WORD $0x4ea01fde // orr v30.16b, v30.16b, v0.16b
+	WORD $0x4ebe1e31 // orr v17.16b, v17.16b, v30.16b
+	WORD $0x4e69cd10 // fmla v16.2d, v8.2d, v9.2d
+	WORD $0x4e6bcd10 // fmla v16.2d, v8.2d, v11.2d
+	FMOVQ F16, 432(RSP)
+	WORD $0x6eb1a631 // umaxp v17.4s, v17.4s, v17.4s
+	WORD $0x4e083e2c // umov x12, v17.d[0]
+	CMP $0, R12
+	BNE L1
+	// for j, v := range f {
+	ADD R10<<3, R5, R12
+	WORD $0x6e7bdf71 // fmul v17.2d, v27.2d, v27.2d
+	WORD $0x6e7fdffe // fmul v30.2d, v31.2d, v31.2d
+	WORD $0x6e74de80 // fmul v0.2d, v20.2d, v20.2d
+	WORD $0x6e76dec8 // fmul v8.2d, v22.2d, v22.2d
+	WORD $0x6e75deaa // fmul v10.2d, v21.2d, v21.2d
+	WORD $0x6e7ddfac // fmul v12.2d, v29.2d, v29.2d
+	FMOVQ F12, 224(RSP)
+	WORD $0x4f7f56ed // shl v13.2d, v23.2d, #63
+	WORD $0x4f7e56f7 // shl v23.2d, v23.2d, #62
+	FMOVQ 176(R17), F14
+	WORD $0x4e2e1ef7 // and v23.16b, v23.16b, v14.16b
+	WORD $0x6e73de65 // fmul v5.2d, v19.2d, v19.2d
+	FMOVQ F5, 304(RSP)
+	WORD $0x6e70de09 // fmul v9.2d, v16.2d, v16.2d
+	FMOVQ F9, 400(RSP)
+	WORD $0x4f7f570b // shl v11.2d, v24.2d, #63
+	FMOVQ F11, 352(RSP)
+	WORD $0x4f7e5718 // shl v24.2d, v24.2d, #62
+	WORD $0x4e2e1f18 // and v24.16b, v24.16b, v14.16b
+	FMOVQ F24, 336(RSP)
+	FMOVQ 192(R17), F15
+	FMOVQ 208(R17), F16
+	WORD $0x4e6fce30 // fmla v16.2d, v17.2d, v15.2d
+	FMOVQ 224(R17), F19
+	WORD $0x4e71ce13 // fmla v19.2d, v16.2d, v17.2d
+	FMOVQ 240(R17), F16
+	WORD $0x4e71ce70 // fmla v16.2d, v19.2d, v17.2d
+	FMOVQ 256(R17), F19
+	WORD $0x4e71ce13 // fmla v19.2d, v16.2d, v17.2d
+	FMOVQ 272(R17), F16
+	WORD $0x4e71ce70 // fmla v16.2d, v19.2d, v17.2d
+	WORD $0x4f7f5793 // shl v19.2d, v28.2d, #63
+	WORD $0x4f7e579c // shl v28.2d, v28.2d, #62
+	WORD $0x4e2e1f9c // and v28.16b, v28.16b, v14.16b
+	FMOVQ 288(R17), F9
+	FMOVQ 304(R17), F24
+	WORD $0x4e69ce38 // fmla v24.2d, v17.2d, v9.2d
+	FMOVQ 320(R17), F5
+	WORD $0x4e71cf05 // fmla v5.2d, v24.2d, v17.2d
+	FMOVQ 336(R17), F24
+	WORD $0x4e71ccb8 // fmla v24.2d, v5.2d, v17.2d
+	FMOVQ 352(R17), F5
+	WORD $0x4e71cf05 // fmla v5.2d, v24.2d, v17.2d
+	FMOVQ 368(R17), F24
+	WORD $0x4e71ccb8 // fmla v24.2d, v5.2d, v17.2d
+	VMOV V25.B16, V5.B16
+	WORD $0x4e78ce25 // fmla v5.2d, v17.2d, v24.2d
+	WORD $0x6f00e418 // movi v24.2d, #0
+	WORD $0x4e71cf78 // fmla v24.2d, v27.2d, v17.2d
+	WORD $0x4e70cf1b // fmla v27.2d, v24.2d, v16.2d
+	WORD $0x4f7f54f0 // shl v16.2d, v7.2d, #63
+	WORD $0x4f7e54f1 // shl v17.2d, v7.2d, #62
+	WORD $0x4e2e1e31 // and v17.16b, v17.16b, v14.16b
+	FMOVQ 208(R17), F24
+	WORD $0x4e6fcfd8 // fmla v24.2d, v30.2d, v15.2d
+	FMOVQ 224(R17), F7
+	WORD $0x4e7ecf07 // fmla v7.2d, v24.2d, v30.2d
+	FMOVQ 240(R17), F24
+	WORD $0x4e7eccf8 // fmla v24.2d, v7.2d, v30.2d
+	FMOVQ 256(R17), F7
+	WORD $0x4e7ecf07 // fmla v7.2d, v24.2d, v30.2d
+	FMOVQ 272(R17), F24
+	WORD $0x4e7eccf8 // fmla v24.2d, v7.2d, v30.2d
+	WORD $0x4f7f5427 // shl v7.2d, v1.2d, #63
+	WORD $0x4f7e5421 // shl v1.2d, v1.2d, #62
+	WORD $0x4e2e1c21 // and v1.16b, v1.16b, v14.16b
+	FMOVQ F1, 448(RSP)
+	FMOVQ 304(R17), F1
+	WORD $0x4e69cfc1 // fmla v1.2d, v30.2d, v9.2d
+	FMOVQ 320(R17), F29
+	WORD $0x4e7ecc3d // fmla v29.2d, v1.2d, v30.2d
+	FMOVQ 336(R17), F1
+	WORD $0x4e7ecfa1 // fmla v1.2d, v29.2d, v30.2d
+	FMOVQ 352(R17), F29
+	WORD $0x4e7ecc3d // fmla v29.2d, v1.2d, v30.2d
+	FMOVQ 368(R17), F1
+	WORD $0x4e7ecfa1 // fmla v1.2d, v29.2d, v30.2d
+	VMOV V25.B16, V29.B16
+	WORD $0x4e61cfdd // fmla v29.2d, v30.2d, v1.2d
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x4e7ecfe1 // fmla v1.2d, v31.2d, v30.2d
+	WORD $0x4e78cc3f // fmla v31.2d, v1.2d, v24.2d
+	WORD $0x4f7f5478 // shl v24.2d, v3.2d, #63
+	FMOVQ F24, 528(RSP)
+	WORD $0x4f7e547e // shl v30.2d, v3.2d, #62
+	WORD $0x4e2e1fde // and v30.16b, v30.16b, v14.16b
+	FMOVQ F30, 512(RSP)
+	FMOVQ 208(R17), F1
+	WORD $0x4e6fcc01 // fmla v1.2d, v0.2d, v15.2d
+	FMOVQ 224(R17), F3
+	WORD $0x4e60cc23 // fmla v3.2d, v1.2d, v0.2d
+	FMOVQ 240(R17), F1
+	WORD $0x4e60cc61 // fmla v1.2d, v3.2d, v0.2d
+	FMOVQ 256(R17), F3
+	WORD $0x4e60cc23 // fmla v3.2d, v1.2d, v0.2d
+	FMOVQ 272(R17), F1
+	WORD $0x4e60cc61 // fmla v1.2d, v3.2d, v0.2d
+	WORD $0x4f7f5483 // shl v3.2d, v4.2d, #63
+	WORD $0x4f7e5484 // shl v4.2d, v4.2d, #62
+	WORD $0x4e2e1c84 // and v4.16b, v4.16b, v14.16b
+	FMOVQ 304(R17), F30
+	WORD $0x4e69cc1e // fmla v30.2d, v0.2d, v9.2d
+	FMOVQ 320(R17), F12
+	WORD $0x4e60cfcc // fmla v12.2d, v30.2d, v0.2d
+	FMOVQ 336(R17), F30
+	WORD $0x4e60cd9e // fmla v30.2d, v12.2d, v0.2d
+	FMOVQ 352(R17), F12
+	WORD $0x4e60cfcc // fmla v12.2d, v30.2d, v0.2d
+	FMOVQ 368(R17), F30
+	WORD $0x4e60cd9e // fmla v30.2d, v12.2d, v0.2d
+	VMOV V25.B16, V12.B16
+	WORD $0x4e7ecc0c // fmla v12.2d, v0.2d, v30.2d
+	WORD $0x6f00e41e // movi v30.2d, #0
+	WORD $0x4e60ce9e // fmla v30.2d, v20.2d, v0.2d
+	WORD $0x4e61cfd4 // fmla v20.2d, v30.2d, v1.2d
+	WORD $0x4f7f54de // shl v30.2d, v6.2d, #63
+	WORD $0x4f7e54c0 // shl v0.2d, v6.2d, #62
+	WORD $0x4e2e1c00 // and v0.16b, v0.16b, v14.16b
+	FMOVQ F0, 240(RSP)
+	FMOVQ 208(R17), F1
+	WORD $0x4e6fcd01 // fmla v1.2d, v8.2d, v15.2d
+	FMOVQ 224(R17), F6
+	WORD $0x4e68cc26 // fmla v6.2d, v1.2d, v8.2d
+	FMOVQ 240(R17), F1
+	WORD $0x4e68ccc1 // fmla v1.2d, v6.2d, v8.2d
+	FMOVQ 256(R17), F6
+	WORD $0x4e68cc26 // fmla v6.2d, v1.2d, v8.2d
+	FMOVQ 272(R17), F1
+	WORD $0x4e68ccc1 // fmla v1.2d, v6.2d, v8.2d
+	FMOVQ (R12), F6
+	WORD $0x6e7adcda // fmul v26.2d, v6.2d, v26.2d
+	FMOVQ 16(R12), F6
+	WORD $0x6e72dcd2 // fmul v18.2d, v6.2d, v18.2d
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x4eed34ce // cmgt v14.2d, v6.2d, v13.2d
+	WORD $0x4eeb34c0 // cmgt v0.2d, v6.2d, v11.2d
+	FMOVQ F0, 320(RSP)
+	WORD $0x4ef334cb // cmgt v11.2d, v6.2d, v19.2d
+	WORD $0x4ef034c0 // cmgt v0.2d, v6.2d, v16.2d
+	FMOVQ 304(R17), F21
+	WORD $0x4e69cd15 // fmla v21.2d, v8.2d, v9.2d
+	FMOVQ 320(R17), F9
+	WORD $0x4e68cea9 // fmla v9.2d, v21.2d, v8.2d
+	FMOVQ 336(R17), F21
+	WORD $0x4e68cd35 // fmla v21.2d, v9.2d, v8.2d
+	FMOVQ 352(R17), F9
+	WORD $0x4e68cea9 // fmla v9.2d, v21.2d, v8.2d
+	FMOVQ 368(R17), F21
+	WORD $0x4e68cd35 // fmla v21.2d, v9.2d, v8.2d
+	VMOV V25.B16, V9.B16
+	WORD $0x4e75cd09 // fmla v9.2d, v8.2d, v21.2d
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x4e68ced5 // fmla v21.2d, v22.2d, v8.2d
+	WORD $0x4e61ceb6 // fmla v22.2d, v21.2d, v1.2d
+	WORD $0x4ee734d5 // cmgt v21.2d, v6.2d, v7.2d
+	WORD $0x4ef834c1 // cmgt v1.2d, v6.2d, v24.2d
+	FMOVQ F1, 496(RSP)
+	WORD $0x4ee334c8 // cmgt v8.2d, v6.2d, v3.2d
+	WORD $0x4efe34d8 // cmgt v24.2d, v6.2d, v30.2d
+	FMOVQ 208(R17), F6
+	WORD $0x4e6fcd46 // fmla v6.2d, v10.2d, v15.2d
+	FMOVQ 224(R17), F1
+	WORD $0x4e6accc1 // fmla v1.2d, v6.2d, v10.2d
+	FMOVQ 240(R17), F6
+	WORD $0x4e6acc26 // fmla v6.2d, v1.2d, v10.2d
+	FMOVQ 256(R17), F1
+	WORD $0x4e6accc1 // fmla v1.2d, v6.2d, v10.2d
+	FMOVQ 272(R17), F6
+	WORD $0x4e6acc26 // fmla v6.2d, v1.2d, v10.2d
+	VMOV V14.B16, V1.B16
+	WORD $0x6e651f61 // bsl v1.16b, v27.16b, v5.16b
+	WORD $0x6e7b1cae // bsl v14.16b, v5.16b, v27.16b
+	WORD $0x6e211efb // eor v27.16b, v23.16b, v1.16b
+	WORD $0x6e2e1ef7 // eor v23.16b, v23.16b, v14.16b
+	WORD $0x6e3b1dbb // eor v27.16b, v13.16b, v27.16b
+	// s += v * math.Sin(omega*x)
+	WORD $0x4e77cf42 // fmla v2.2d, v26.2d, v23.2d
+	FMOVQ 96(RSP), F23
+	WORD $0x4e7bcf57 // fmla v23.2d, v26.2d, v27.2d
+	VMOV V11.B16, V27.B16
+	WORD $0x6e7d1ffb // bsl v27.16b, v31.16b, v29.16b
+	WORD $0x6e7f1fab // bsl v11.16b, v29.16b, v31.16b
+	WORD $0x6e3b1f9b // eor v27.16b, v28.16b, v27.16b
+	WORD $0x6e2b1f9c // eor v28.16b, v28.16b, v11.16b
+	WORD $0x6e3b1e73 // eor v19.16b, v19.16b, v27.16b
+	FMOVQ 112(RSP), F27
+	WORD $0x4e7ccf5b // fmla v27.2d, v26.2d, v28.2d
+	FMOVQ 128(RSP), F28
+	WORD $0x4e73cf5c // fmla v28.2d, v26.2d, v19.2d
+	VMOV V0.B16, V19.B16
+	WORD $0x6e6c1e93 // bsl v19.16b, v20.16b, v12.16b
+	WORD $0x6e741d80 // bsl v0.16b, v12.16b, v20.16b
+	WORD $0x6e331e33 // eor v19.16b, v17.16b, v19.16b
+	WORD $0x6e201e31 // eor v17.16b, v17.16b, v0.16b
+	WORD $0x6e331e10 // eor v16.16b, v16.16b, v19.16b
+	FMOVQ 144(RSP), F14
+	WORD $0x4e71cf4e // fmla v14.2d, v26.2d, v17.2d
+	FMOVQ 160(RSP), F12
+	WORD $0x4e70cf4c // fmla v12.2d, v26.2d, v16.2d
+	VMOV V8.B16, V16.B16
+	WORD $0x6e691ed0 // bsl v16.16b, v22.16b, v9.16b
+	WORD $0x6e761d28 // bsl v8.16b, v9.16b, v22.16b
+	WORD $0x6e301c90 // eor v16.16b, v4.16b, v16.16b
+	WORD $0x6e281c91 // eor v17.16b, v4.16b, v8.16b
+	WORD $0x6e301c70 // eor v16.16b, v3.16b, v16.16b
+	FMOVQ 176(RSP), F11
+	WORD $0x4e71ce4b // fmla v11.2d, v18.2d, v17.2d
+	FMOVQ 192(RSP), F9
+	WORD $0x4e70ce49 // fmla v9.2d, v18.2d, v16.2d
+	FMOVQ 288(R17), F16
+	FMOVQ 304(R17), F17
+	WORD $0x4e70cd51 // fmla v17.2d, v10.2d, v16.2d
+	FMOVQ 320(R17), F19
+	WORD $0x4e6ace33 // fmla v19.2d, v17.2d, v10.2d
+	FMOVQ 336(R17), F17
+	WORD $0x4e6ace71 // fmla v17.2d, v19.2d, v10.2d
+	FMOVQ 352(R17), F19
+	WORD $0x4e6ace33 // fmla v19.2d, v17.2d, v10.2d
+	FMOVQ 368(R17), F17
+	WORD $0x4e6ace71 // fmla v17.2d, v19.2d, v10.2d
+	VMOV V25.B16, V19.B16
+	WORD $0x4e71cd53 // fmla v19.2d, v10.2d, v17.2d
+	FMOVQ 208(RSP), F17
+	WORD $0x6f00e414 // movi v20.2d, #0
+	WORD $0x4e6ace34 // fmla v20.2d, v17.2d, v10.2d
+	WORD $0x4e66ce91 // fmla v17.2d, v20.2d, v6.2d
+	FMOVQ 224(RSP), F20
+	FMOVQ 208(R17), F22
+	WORD $0x4e6fce96 // fmla v22.2d, v20.2d, v15.2d
+	FMOVQ 224(R17), F29
+	WORD $0x4e74cedd // fmla v29.2d, v22.2d, v20.2d
+	FMOVQ 240(R17), F22
+	WORD $0x4e74cfb6 // fmla v22.2d, v29.2d, v20.2d
+	FMOVQ 256(R17), F29
+	WORD $0x4e74cedd // fmla v29.2d, v22.2d, v20.2d
+	FMOVQ 272(R17), F22
+	WORD $0x4e74cfb6 // fmla v22.2d, v29.2d, v20.2d
+	VMOV V24.B16, V29.B16
+	WORD $0x6e731e3d // bsl v29.16b, v17.16b, v19.16b
+	WORD $0x6e711e78 // bsl v24.16b, v19.16b, v17.16b
+	FMOVQ 240(RSP), F17
+	WORD $0x6e3d1e33 // eor v19.16b, v17.16b, v29.16b
+	WORD $0x6e381e31 // eor v17.16b, v17.16b, v24.16b
+	WORD $0x6e331fd3 // eor v19.16b, v30.16b, v19.16b
+	FMOVQ 256(RSP), F24
+	WORD $0x4e71ce58 // fmla v24.2d, v18.2d, v17.2d
+	FMOVQ 272(RSP), F13
+	WORD $0x4e73ce4d // fmla v13.2d, v18.2d, v19.2d
+	FMOVQ 304(R17), F17
+	WORD $0x4e70ce91 // fmla v17.2d, v20.2d, v16.2d
+	FMOVQ 320(R17), F19
+	WORD $0x4e74ce33 // fmla v19.2d, v17.2d, v20.2d
+	FMOVQ 336(R17), F17
+	WORD $0x4e74ce71 // fmla v17.2d, v19.2d, v20.2d
+	FMOVQ 352(R17), F19
+	WORD $0x4e74ce33 // fmla v19.2d, v17.2d, v20.2d
+	FMOVQ 368(R17), F17
+	WORD $0x4e74ce71 // fmla v17.2d, v19.2d, v20.2d
+	VMOV V25.B16, V19.B16
+	WORD $0x4e71ce93 // fmla v19.2d, v20.2d, v17.2d
+	FMOVQ 288(RSP), F17
+	WORD $0x6f00e41d // movi v29.2d, #0
+	WORD $0x4e74ce3d // fmla v29.2d, v17.2d, v20.2d
+	WORD $0x4e76cfb1 // fmla v17.2d, v29.2d, v22.2d
+	FMOVQ 304(RSP), F20
+	FMOVQ 208(R17), F22
+	WORD $0x4e6fce96 // fmla v22.2d, v20.2d, v15.2d
+	FMOVQ 224(R17), F29
+	WORD $0x4e74cedd // fmla v29.2d, v22.2d, v20.2d
+	FMOVQ 240(R17), F22
+	WORD $0x4e74cfb6 // fmla v22.2d, v29.2d, v20.2d
+	FMOVQ 256(R17), F29
+	WORD $0x4e74cedd // fmla v29.2d, v22.2d, v20.2d
+	FMOVQ 272(R17), F22
+	WORD $0x4e74cfb6 // fmla v22.2d, v29.2d, v20.2d
+	FMOVQ 320(RSP), F29
+	WORD $0x6e731e3d // bsl v29.16b, v17.16b, v19.16b
+	FMOVQ 320(RSP), F30
+	WORD $0x6e711e7e // bsl v30.16b, v19.16b, v17.16b
+	FMOVQ 336(RSP), F17
+	WORD $0x6e3d1e33 // eor v19.16b, v17.16b, v29.16b
+	WORD $0x6e3e1e31 // eor v17.16b, v17.16b, v30.16b
+	FMOVQ 352(RSP), F29
+	WORD $0x6e331fb3 // eor v19.16b, v29.16b, v19.16b
+	FMOVQ 368(RSP), F6
+	WORD $0x4e71cf46 // fmla v6.2d, v26.2d, v17.2d
+	FMOVQ 384(RSP), F4
+	WORD $0x4e73cf44 // fmla v4.2d, v26.2d, v19.2d
+	FMOVQ 304(R17), F17
+	WORD $0x4e70ce91 // fmla v17.2d, v20.2d, v16.2d
+	FMOVQ 400(RSP), F19
+	FMOVQ 208(R17), F26
+	WORD $0x4e6fce7a // fmla v26.2d, v19.2d, v15.2d
+	FMOVQ 320(R17), F29
+	WORD $0x4e74ce3d // fmla v29.2d, v17.2d, v20.2d
+	FMOVQ 224(R17), F17
+	WORD $0x4e73cf51 // fmla v17.2d, v26.2d, v19.2d
+	FMOVQ 336(R17), F26
+	WORD $0x4e74cfba // fmla v26.2d, v29.2d, v20.2d
+	FMOVQ 240(R17), F29
+	WORD $0x4e73ce3d // fmla v29.2d, v17.2d, v19.2d
+	FMOVQ 352(R17), F17
+	WORD $0x4e74cf51 // fmla v17.2d, v26.2d, v20.2d
+	FMOVQ 256(R17), F26
+	WORD $0x4e73cfba // fmla v26.2d, v29.2d, v19.2d
+	FMOVQ 368(R17), F29
+	WORD $0x4e74ce3d // fmla v29.2d, v17.2d, v20.2d
+	FMOVQ 272(R17), F17
+	WORD $0x4e73cf51 // fmla v17.2d, v26.2d, v19.2d
+	VMOV V25.B16, V26.B16
+	WORD $0x4e7dce9a // fmla v26.2d, v20.2d, v29.2d
+	FMOVQ 416(RSP), F29
+	WORD $0x6f00e41e // movi v30.2d, #0
+	WORD $0x4e74cfbe // fmla v30.2d, v29.2d, v20.2d
+	WORD $0x4e76cfdd // fmla v29.2d, v30.2d, v22.2d
+	FMOVQ 304(R17), F20
+	WORD $0x4e70ce74 // fmla v20.2d, v19.2d, v16.2d
+	FMOVQ 432(RSP), F22
+	WORD $0x6f00e41e // movi v30.2d, #0
+	WORD $0x4e73cede // fmla v30.2d, v22.2d, v19.2d
+	FMOVQ 320(R17), F31
+	WORD $0x4e73ce9f // fmla v31.2d, v20.2d, v19.2d
+	WORD $0x4e71cfd6 // fmla v22.2d, v30.2d, v17.2d
+	VMOV V21.B16, V17.B16
+	WORD $0x6e7a1fb1 // bsl v17.16b, v29.16b, v26.16b
+	WORD $0x6e7d1f55 // bsl v21.16b, v26.16b, v29.16b
+	FMOVQ 448(RSP), F20
+	WORD $0x6e311e91 // eor v17.16b, v20.16b, v17.16b
+	WORD $0x6e351e94 // eor v20.16b, v20.16b, v21.16b
+	FMOVQ 336(R17), F21
+	WORD $0x4e73cff5 // fmla v21.2d, v31.2d, v19.2d
+	WORD $0x6e311cf1 // eor v17.16b, v7.16b, v17.16b
+	FMOVQ 464(RSP), F3
+	WORD $0x4e74ce43 // fmla v3.2d, v18.2d, v20.2d
+	FMOVQ 480(RSP), F1
+	WORD $0x4e71ce41 // fmla v1.2d, v18.2d, v17.2d
+	FMOVQ 352(R17), F17
+	WORD $0x4e73ceb1 // fmla v17.2d, v21.2d, v19.2d
+	FMOVQ 368(R17), F20
+	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
+	VMOV V25.B16, V17.B16
+	WORD $0x4e74ce71 // fmla v17.2d, v19.2d, v20.2d
+	FMOVQ 496(RSP), F19
+	WORD $0x6e711ed3 // bsl v19.16b, v22.16b, v17.16b
+	FMOVQ 496(RSP), F20
+	WORD $0x6e761e34 // bsl v20.16b, v17.16b, v22.16b
+	FMOVQ 512(RSP), F17
+	WORD $0x6e331e33 // eor v19.16b, v17.16b, v19.16b
+	WORD $0x6e341e31 // eor v17.16b, v17.16b, v20.16b
+	FMOVQ 528(RSP), F20
+	WORD $0x6e331e93 // eor v19.16b, v20.16b, v19.16b
+	FMOVQ 544(RSP), F7
+	WORD $0x4e71ce47 // fmla v7.2d, v18.2d, v17.2d
+	FMOVQ 560(RSP), F5
+	WORD $0x4e73ce45 // fmla v5.2d, v18.2d, v19.2d
+	ADD $4, R10, R10
+	VMOV V23.B16, V0.B16
+	VMOV V28.B16, V8.B16
+	VMOV V27.B16, V10.B16
+	VMOV V24.B16, V15.B16
+	CMP R11, R10
+	BLT L6
+
+L5:
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x4e63d441 // fadd v1.2d, v2.2d, v3.2d
+	WORD $0x4e65d482 // fadd v2.2d, v4.2d, v5.2d
+	WORD $0x4e67d4c3 // fadd v3.2d, v6.2d, v7.2d
+	WORD $0x4e69d504 // fadd v4.2d, v8.2d, v9.2d
+	WORD $0x4e6bd550 // fadd v16.2d, v10.2d, v11.2d
+	WORD $0x4e6dd58d // fadd v13.2d, v12.2d, v13.2d
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	ADD $-1, R6, R11
+	CMP R11, R10
+	BGE L7
+
+L8:
+	// 1 chain
+	FMOVQ F14, 592(RSP)
+	FMOVQ F13, 608(RSP)
+	MOVW R10, R12
+	WORD $0x4e040d85 // dup v5.4s, w12
+	FMOVQ 16(R17), F6
+	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
+	WORD $0x0f20a4a7 // sxtl v7.2d, v5.2s
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6ea88ca9 // cmeq v9.4s, v5.4s, v8.4s
+	FMOVQ 16(RSP), F10
+	WORD $0x6ea58d45 // cmeq v5.4s, v10.4s, v5.4s
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD $0x4ea51d25 // orr v5.16b, v9.16b, v5.16b
+	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
+	FMOVD dx_5+40(FP), F9
+	WORD $0x4e080529 // dup v9.2d, v9.d[0]
+	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
+	FMOVQ 48(R17), F11
+	FMOVQ 64(R17), F12
+	WORD $0x6ee51d6c // bif v12.16b, v11.16b, v5.16b
+	FMOVQ 32(RSP), F5
+	WORD $0x6e67dcaf // fmul v15.2d, v5.2d, v7.2d
+	FMOVQ 48(RSP), F17
+	WORD $0x6e67de32 // fmul v18.2d, v17.2d, v7.2d
+	FMOVQ 64(RSP), F19
+	WORD $0x6e67de74 // fmul v20.2d, v19.2d, v7.2d
+	FMOVQ 80(RSP), F21
+	WORD $0x6e67dea7 // fmul v7.2d, v21.2d, v7.2d
+	FMOVQ 80(R17), F22
+	FMOVQ 96(R17), F23
+	WORD $0x4e76cdf7 // fmla v23.2d, v15.2d, v22.2d
+	FMOVQ 96(R17), F24
+	WORD $0x4e76ce58 // fmla v24.2d, v18.2d, v22.2d
+	FMOVQ 96(R17), F25
+	WORD $0x4e76ce99 // fmla v25.2d, v20.2d, v22.2d
+	WORD $0x4ee0f9fa // fabs v26.2d, v15.2d
+	FMOVQ 96(R17), F27
+	WORD $0x4e76ccfb // fmla v27.2d, v7.2d, v22.2d
+	WORD $0x4ee0fa5c // fabs v28.2d, v18.2d
+	WORD $0x4ee0fa9d // fabs v29.2d, v20.2d
+	WORD $0x4ee0f8fe // fabs v30.2d, v7.2d
+	FMOVQ 112(R17), F31
+	WORD $0x6efae7fa // fcmgt v26.2d, v31.2d, v26.2d
+	WORD $0x6efce7fc // fcmgt v28.2d, v31.2d, v28.2d
+	WORD $0x6efde7fd // fcmgt v29.2d, v31.2d, v29.2d
+	WORD $0x6efee7fe // fcmgt v30.2d, v31.2d, v30.2d
+	FMOVQ 96(R17), F5
+	WORD $0x4ee5d6e6 // fsub v6.2d, v23.2d, v5.2d
+	WORD $0x4ee5d708 // fsub v8.2d, v24.2d, v5.2d
+	WORD $0x4ee5d729 // fsub v9.2d, v25.2d, v5.2d
+	WORD $0x4ee5d76a // fsub v10.2d, v27.2d, v5.2d
+	WORD $0x4f7f56e5 // shl v5.2d, v23.2d, #63
+	WORD $0x6e205bbd // mvn v29.16b, v29.16b
+	WORD $0x4f7f5711 // shl v17.2d, v24.2d, #63
+	WORD $0x6e205bde // mvn v30.16b, v30.16b
+	WORD $0x4f7f5733 // shl v19.2d, v25.2d, #63
+	WORD $0x4f7f5775 // shl v21.2d, v27.2d, #63
+	FMOVQ F21, 576(RSP)
+	WORD $0x4f7e56f7 // shl v23.2d, v23.2d, #62
+	WORD $0x6f00e416 // movi v22.2d, #0
+	WORD $0x4ee536df // cmgt v31.2d, v22.2d, v5.2d
+	FMOVQ 128(R17), F13
+	WORD $0x4e6dcccf // fmla v15.2d, v6.2d, v13.2d
+	WORD $0x4efa1fba // orn v26.16b, v29.16b, v26.16b
+	WORD $0x4e6dcd12 // fmla v18.2d, v8.2d, v13.2d
+	WORD $0x4f7e5718 // shl v24.2d, v24.2d, #62
+	WORD $0x4efc1fdc // orn v28.16b, v30.16b, v28.16b
+	WORD $0x4e6dcd34 // fmla v20.2d, v9.2d, v13.2d
+	WORD $0x4e6dcd47 // fmla v7.2d, v10.2d, v13.2d
+	WORD $0x4f7e5739 // shl v25.2d, v25.2d, #62
+	WORD $0x4ef136dd // cmgt v29.2d, v22.2d, v17.2d
+	WORD $0x4ef336de // cmgt v30.2d, v22.2d, v19.2d
+	WORD $0x4f7e577b // shl v27.2d, v27.2d, #62
+	FMOVQ 176(R17), F13
+	WORD $0x4e2d1ef7 // and v23.16b, v23.16b, v13.16b
+	WORD $0x4e2d1f18 // and v24.16b, v24.16b, v13.16b
+	WORD $0x4ebc1f5a // orr v26.16b, v26.16b, v28.16b
+	WORD $0x4ef536dc // cmgt v28.2d, v22.2d, v21.2d
+	WORD $0x4e2d1f39 // and v25.16b, v25.16b, v13.16b
+	WORD $0x4e2d1f7b // and v27.16b, v27.16b, v13.16b
+	FMOVQ 144(R17), F13
+	WORD $0x4e6dcccf // fmla v15.2d, v6.2d, v13.2d
+	WORD $0x4e6dcd12 // fmla v18.2d, v8.2d, v13.2d
+	WORD $0x6ebaa75a // umaxp v26.4s, v26.4s, v26.4s
+	WORD $0x4e6dcd34 // fmla v20.2d, v9.2d, v13.2d
+	WORD $0x4e6dcd47 // fmla v7.2d, v10.2d, v13.2d
+	WORD $0x4e083f4c // umov x12, v26.d[0]
+	FMOVQ 160(R17), F26
+	WORD $0x4e7acccf // fmla v15.2d, v6.2d, v26.2d
+	WORD $0x4e7acd12 // fmla v18.2d, v8.2d, v26.2d
+	WORD $0x4e7acd34 // fmla v20.2d, v9.2d, v26.2d
+	WORD $0x4e7acd47 // fmla v7.2d, v10.2d, v26.2d
+	CMP $0, R12
+	BNE L1
+	ADD R10<<3, R5, R12
+	FMOVQ (R12), F6
+	WORD $0x6e6fdde8 // fmul v8.2d, v15.2d, v15.2d
+	WORD $0x6e72de49 // fmul v9.2d, v18.2d, v18.2d
+	WORD $0x6e74de8a // fmul v10.2d, v20.2d, v20.2d
+	WORD $0x6e67dced // fmul v13.2d, v7.2d, v7.2d
+	WORD $0x6e6cdcc6 // fmul v6.2d, v6.2d, v12.2d
+	FMOVQ 192(R17), F12
+	FMOVQ 208(R17), F22
+	WORD $0x4e6ccd16 // fmla v22.2d, v8.2d, v12.2d
+	FMOVQ 224(R17), F26
+	WORD $0x4e68ceda // fmla v26.2d, v22.2d, v8.2d
+	FMOVQ 240(R17), F22
+	WORD $0x4e68cf56 // fmla v22.2d, v26.2d, v8.2d
+	FMOVQ 256(R17), F26
+	WORD $0x4e68ceda // fmla v26.2d, v22.2d, v8.2d
+	FMOVQ 272(R17), F22
+	WORD $0x4e68cf56 // fmla v22.2d, v26.2d, v8.2d
+	FMOVQ 288(R17), F26
+	FMOVQ 304(R17), F14
+	WORD $0x4e7acd0e // fmla v14.2d, v8.2d, v26.2d
+	FMOVQ 320(R17), F21
+	WORD $0x4e68cdd5 // fmla v21.2d, v14.2d, v8.2d
+	FMOVQ 336(R17), F14
+	WORD $0x4e68ceae // fmla v14.2d, v21.2d, v8.2d
+	FMOVQ 352(R17), F21
+	WORD $0x4e68cdd5 // fmla v21.2d, v14.2d, v8.2d
+	FMOVQ 368(R17), F14
+	WORD $0x4e68ceae // fmla v14.2d, v21.2d, v8.2d
+	VMOV V11.B16, V21.B16
+	WORD $0x4e6ecd15 // fmla v21.2d, v8.2d, v14.2d
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x4e68cdee // fmla v14.2d, v15.2d, v8.2d
+	WORD $0x4e76cdcf // fmla v15.2d, v14.2d, v22.2d
+	FMOVQ 208(R17), F8
+	WORD $0x4e6ccd28 // fmla v8.2d, v9.2d, v12.2d
+	FMOVQ 224(R17), F22
+	WORD $0x4e69cd16 // fmla v22.2d, v8.2d, v9.2d
+	FMOVQ 240(R17), F8
+	WORD $0x4e69cec8 // fmla v8.2d, v22.2d, v9.2d
+	FMOVQ 256(R17), F22
+	WORD $0x4e69cd16 // fmla v22.2d, v8.2d, v9.2d
+	FMOVQ 272(R17), F8
+	WORD $0x4e69cec8 // fmla v8.2d, v22.2d, v9.2d
+	VMOV V31.B16, V22.B16
+	WORD $0x6e751df6 // bsl v22.16b, v15.16b, v21.16b
+	WORD $0x6e6f1ebf // bsl v31.16b, v21.16b, v15.16b
+	FMOVQ 304(R17), F15
+	WORD $0x4e7acd2f // fmla v15.2d, v9.2d, v26.2d
+	WORD $0x6e361ef5 // eor v21.16b, v23.16b, v22.16b
+	WORD $0x6e3f1ef6 // eor v22.16b, v23.16b, v31.16b
+	FMOVQ 208(R17), F23
+	WORD $0x4e6ccd57 // fmla v23.2d, v10.2d, v12.2d
+	WORD $0x6e351ca5 // eor v5.16b, v5.16b, v21.16b
+	FMOVQ 304(R17), F21
+	WORD $0x4e7acd55 // fmla v21.2d, v10.2d, v26.2d
+	WORD $0x4e76ccc1 // fmla v1.2d, v6.2d, v22.2d
+	FMOVQ 208(R17), F22
+	WORD $0x4e6ccdb6 // fmla v22.2d, v13.2d, v12.2d
+	FMOVQ 320(R17), F31
+	WORD $0x4e69cdff // fmla v31.2d, v15.2d, v9.2d
+	FMOVQ 224(R17), F15
+	WORD $0x4e6aceef // fmla v15.2d, v23.2d, v10.2d
+	WORD $0x4e65ccc0 // fmla v0.2d, v6.2d, v5.2d
+	FMOVQ 304(R17), F5
+	WORD $0x4e7acda5 // fmla v5.2d, v13.2d, v26.2d
+	FMOVQ 320(R17), F23
+	WORD $0x4e6aceb7 // fmla v23.2d, v21.2d, v10.2d
+	FMOVQ 224(R17), F21
+	WORD $0x4e6dced5 // fmla v21.2d, v22.2d, v13.2d
+	FMOVQ 336(R17), F22
+	WORD $0x4e69cff6 // fmla v22.2d, v31.2d, v9.2d
+	FMOVQ 240(R17), F31
+	WORD $0x4e6acdff // fmla v31.2d, v15.2d, v10.2d
+	FMOVQ 320(R17), F15
+	WORD $0x4e6dccaf // fmla v15.2d, v5.2d, v13.2d
+	FMOVQ 336(R17), F5
+	WORD $0x4e6acee5 // fmla v5.2d, v23.2d, v10.2d
+	FMOVQ 240(R17), F23
+	WORD $0x4e6dceb7 // fmla v23.2d, v21.2d, v13.2d
+	FMOVQ 352(R17), F21
+	WORD $0x4e69ced5 // fmla v21.2d, v22.2d, v9.2d
+	FMOVQ 256(R17), F22
+	WORD $0x4e6acff6 // fmla v22.2d, v31.2d, v10.2d
+	FMOVQ 336(R17), F31
+	WORD $0x4e6dcdff // fmla v31.2d, v15.2d, v13.2d
+	FMOVQ 352(R17), F15
+	WORD $0x4e6accaf // fmla v15.2d, v5.2d, v10.2d
+	FMOVQ 256(R17), F5
+	WORD $0x4e6dcee5 // fmla v5.2d, v23.2d, v13.2d
+	FMOVQ 368(R17), F23
+	WORD $0x4e69ceb7 // fmla v23.2d, v21.2d, v9.2d
+	FMOVQ 272(R17), F21
+	WORD $0x4e6aced5 // fmla v21.2d, v22.2d, v10.2d
+	FMOVQ 352(R17), F22
+	WORD $0x4e6dcff6 // fmla v22.2d, v31.2d, v13.2d
+	FMOVQ 368(R17), F31
+	WORD $0x4e6acdff // fmla v31.2d, v15.2d, v10.2d
+	FMOVQ 272(R17), F15
+	WORD $0x4e6dccaf // fmla v15.2d, v5.2d, v13.2d
+	VMOV V11.B16, V5.B16
+	WORD $0x4e77cd25 // fmla v5.2d, v9.2d, v23.2d
+	WORD $0x6f00e417 // movi v23.2d, #0
+	WORD $0x4e69ce57 // fmla v23.2d, v18.2d, v9.2d
+	FMOVQ 368(R17), F9
+	WORD $0x4e6dcec9 // fmla v9.2d, v22.2d, v13.2d
+	VMOV V11.B16, V22.B16
+	WORD $0x4e7fcd56 // fmla v22.2d, v10.2d, v31.2d
+	WORD $0x6f00e41f // movi v31.2d, #0
+	WORD $0x4e6ace9f // fmla v31.2d, v20.2d, v10.2d
+	WORD $0x4e68cef2 // fmla v18.2d, v23.2d, v8.2d
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x4e6dcce8 // fmla v8.2d, v7.2d, v13.2d
+	VMOV V11.B16, V10.B16
+	WORD $0x4e69cdaa // fmla v10.2d, v13.2d, v9.2d
+	WORD $0x4e75cff4 // fmla v20.2d, v31.2d, v21.2d
+	VMOV V29.B16, V9.B16
+	WORD $0x6e651e49 // bsl v9.16b, v18.16b, v5.16b
+	WORD $0x4e6fcd07 // fmla v7.2d, v8.2d, v15.2d
+	WORD $0x6e721cbd // bsl v29.16b, v5.16b, v18.16b
+	VMOV V30.B16, V5.B16
+	WORD $0x6e761e85 // bsl v5.16b, v20.16b, v22.16b
+	WORD $0x6e741ede // bsl v30.16b, v22.16b, v20.16b
+	WORD $0x6e291f08 // eor v8.16b, v24.16b, v9.16b
+	WORD $0x6e3d1f09 // eor v9.16b, v24.16b, v29.16b
+	WORD $0x6e251f25 // eor v5.16b, v25.16b, v5.16b
+	WORD $0x6e3e1f2f // eor v15.16b, v25.16b, v30.16b
+	VMOV V28.B16, V18.B16
+	WORD $0x6e6a1cf2 // bsl v18.16b, v7.16b, v10.16b
+	WORD $0x6e671d5c // bsl v28.16b, v10.16b, v7.16b
+	WORD $0x4e69ccc3 // fmla v3.2d, v6.2d, v9.2d
+	WORD $0x6e281e27 // eor v7.16b, v17.16b, v8.16b
+	WORD $0x6e251e65 // eor v5.16b, v19.16b, v5.16b
+	WORD $0x4e6fccd0 // fmla v16.2d, v6.2d, v15.2d
+	WORD $0x6e321f68 // eor v8.16b, v27.16b, v18.16b
+	WORD $0x6e3c1f69 // eor v9.16b, v27.16b, v28.16b
+	WORD $0x4e67ccc2 // fmla v2.2d, v6.2d, v7.2d
+	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
+	FMOVQ 576(RSP), F5
+	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
+	FMOVQ 592(RSP), F14
+	WORD $0x4e69ccce // fmla v14.2d, v6.2d, v9.2d
+	FMOVQ 608(RSP), F13
+	WORD $0x4e65cccd // fmla v13.2d, v6.2d, v5.2d
+	ADD $2, R10, R10
+	CMP R11, R10
+	BLT L8
+
+L7:
+	FMOVQ F3, 640(RSP)
+	FMOVQ F16, 672(RSP)
+	FMOVQ F14, 704(RSP)
+	FMOVQ F2, 720(RSP)
+	FMOVQ F4, 736(RSP)
+	FMOVQ F13, 752(RSP)
+	CMP R7, R6
+	CSEL GT, R6, R7, R11
+	AND $-2, R11, R11
+	ADD $-2, R6, R12
+	CMP R12, R11
+	CSEL LT, R11, R12, R12
+	SUB R12, R11, R11
+	WORD $0x4e080d6f // dup v15.2d, x11
+	FMOVQ 384(R17), F17
+	WORD $0x4ef135f2 // cmgt v18.2d, v15.2d, v17.2d
+	FMOVQ F18, 688(RSP)
+	WORD $0x4eef3e2f // cmge v15.2d, v17.2d, v15.2d
+	CMP R6, R10
+	BGE L9
+	// tail
+	MOVW R12, R11
+	WORD $0x4e040d65 // dup v5.4s, w11
+	FMOVQ 16(R17), F6
+	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
+	WORD $0x0f20a4a7 // sxtl v7.2d, v5.2s
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6ea88ca9 // cmeq v9.4s, v5.4s, v8.4s
+	FMOVQ 16(RSP), F10
+	WORD $0x6ea58d45 // cmeq v5.4s, v10.4s, v5.4s
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD $0x4ea51d25 // orr v5.16b, v9.16b, v5.16b
+	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
+	FMOVD dx_5+40(FP), F9
+	WORD $0x4e080529 // dup v9.2d, v9.d[0]
+	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
+	FMOVQ 48(R17), F10
+	FMOVQ 64(R17), F11
+	WORD $0x6ee51d4b // bif v11.16b, v10.16b, v5.16b
+	FMOVQ 32(RSP), F5
+	WORD $0x6e67dcac // fmul v12.2d, v5.2d, v7.2d
+	FMOVQ 48(RSP), F19
+	WORD $0x6e67de74 // fmul v20.2d, v19.2d, v7.2d
+	FMOVQ 64(RSP), F21
+	WORD $0x6e67deb6 // fmul v22.2d, v21.2d, v7.2d
+	FMOVQ 80(RSP), F23
+	WORD $0x6e67dee7 // fmul v7.2d, v23.2d, v7.2d
+	FMOVQ 80(R17), F24
+	FMOVQ 96(R17), F25
+	WORD $0x4e78cd99 // fmla v25.2d, v12.2d, v24.2d
+	FMOVQ 96(R17), F26
+	WORD $0x4e78ce9a // fmla v26.2d, v20.2d, v24.2d
+	FMOVQ 96(R17), F27
+	WORD $0x4e78cedb // fmla v27.2d, v22.2d, v24.2d
+	WORD $0x4ee0f99c // fabs v28.2d, v12.2d
+	FMOVQ 96(R17), F29
+	WORD $0x4e78ccfd // fmla v29.2d, v7.2d, v24.2d
+	WORD $0x4ee0fa9e // fabs v30.2d, v20.2d
+	WORD $0x4ee0fadf // fabs v31.2d, v22.2d
+	WORD $0x4ee0f8e6 // fabs v6.2d, v7.2d
+	FMOVQ 112(R17), F8
+	WORD $0x6efce51c // fcmgt v28.2d, v8.2d, v28.2d
+	WORD $0x6efee51e // fcmgt v30.2d, v8.2d, v30.2d
+	WORD $0x6effe51f // fcmgt v31.2d, v8.2d, v31.2d
+	WORD $0x6ee6e506 // fcmgt v6.2d, v8.2d, v6.2d
+	FMOVQ 96(R17), F8
+	WORD $0x4ee8d738 // fsub v24.2d, v25.2d, v8.2d
+	WORD $0x4ee8d749 // fsub v9.2d, v26.2d, v8.2d
+	WORD $0x4ee8d765 // fsub v5.2d, v27.2d, v8.2d
+	WORD $0x4e7c1dfc // bic v28.16b, v15.16b, v28.16b
+	WORD $0x4ee8d7b3 // fsub v19.2d, v29.2d, v8.2d
+	WORD $0x4f7f5728 // shl v8.2d, v25.2d, #63
+	WORD $0x4e7e1dfe // bic v30.16b, v15.16b, v30.16b
+	WORD $0x4e7f1dff // bic v31.16b, v15.16b, v31.16b
+	WORD $0x4f7f5755 // shl v21.2d, v26.2d, #63
+	WORD $0x4e661de6 // bic v6.16b, v15.16b, v6.16b
+	WORD $0x4f7f576f // shl v15.2d, v27.2d, #63
+	FMOVQ F15, 624(RSP)
+	WORD $0x4f7f57b7 // shl v23.2d, v29.2d, #63
+	FMOVQ F23, 656(RSP)
+	WORD $0x4f7e5739 // shl v25.2d, v25.2d, #62
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x4ee8362d // cmgt v13.2d, v17.2d, v8.2d
+	FMOVQ 128(R17), F4
+	WORD $0x4e64cf0c // fmla v12.2d, v24.2d, v4.2d
+	WORD $0x4ebf1f9c // orr v28.16b, v28.16b, v31.16b
+	WORD $0x4e64cd34 // fmla v20.2d, v9.2d, v4.2d
+	WORD $0x4f7e575a // shl v26.2d, v26.2d, #62
+	WORD $0x4ea61fc6 // orr v6.16b, v30.16b, v6.16b
+	WORD $0x4e64ccb6 // fmla v22.2d, v5.2d, v4.2d
+	WORD $0x4e64ce67 // fmla v7.2d, v19.2d, v4.2d
+	WORD $0x4f7e577b // shl v27.2d, v27.2d, #62
+	WORD $0x4ef5363e // cmgt v30.2d, v17.2d, v21.2d
+	WORD $0x4eef363f // cmgt v31.2d, v17.2d, v15.2d
+	WORD $0x4f7e57bd // shl v29.2d, v29.2d, #62
+	WORD $0x4ef73624 // cmgt v4.2d, v17.2d, v23.2d
+	FMOVQ 176(R17), F17
+	WORD $0x4e311f39 // and v25.16b, v25.16b, v17.16b
+	WORD $0x4e311f5a // and v26.16b, v26.16b, v17.16b
+	WORD $0x4ea61f86 // orr v6.16b, v28.16b, v6.16b
+	WORD $0x4e311f7b // and v27.16b, v27.16b, v17.16b
+	WORD $0x4e311fbc // and v28.16b, v29.16b, v17.16b
+	FMOVQ 144(R17), F29
+	WORD $0x4e7dcf0c // fmla v12.2d, v24.2d, v29.2d
+	WORD $0x4e7dcd34 // fmla v20.2d, v9.2d, v29.2d
+	WORD $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
+	WORD $0x4e7dccb6 // fmla v22.2d, v5.2d, v29.2d
+	WORD $0x4e7dce67 // fmla v7.2d, v19.2d, v29.2d
+	WORD $0x4e083ccb // umov x11, v6.d[0]
+	FMOVQ 160(R17), F6
+	WORD $0x4e66cf0c // fmla v12.2d, v24.2d, v6.2d
+	WORD $0x4e66cd34 // fmla v20.2d, v9.2d, v6.2d
+	WORD $0x4e66ccb6 // fmla v22.2d, v5.2d, v6.2d
+	WORD $0x4e66ce67 // fmla v7.2d, v19.2d, v6.2d
+	CMP $0, R11
+	BNE L1
+	CMP $0, R11
+	BNE L1
+	ADD R12<<3, R5, R11
+	FMOVQ (R11), F5
+	WORD $0x6e6cdd89 // fmul v9.2d, v12.2d, v12.2d
+	WORD $0x6e74de93 // fmul v19.2d, v20.2d, v20.2d
+	WORD $0x6e76ded8 // fmul v24.2d, v22.2d, v22.2d
+	WORD $0x6e67dcf1 // fmul v17.2d, v7.2d, v7.2d
+	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
+	FMOVQ 192(R17), F11
+	FMOVQ 208(R17), F6
+	WORD $0x4e6bcd26 // fmla v6.2d, v9.2d, v11.2d
+	FMOVQ 288(R17), F29
+	FMOVQ 304(R17), F2
+	WORD $0x4e7dcd22 // fmla v2.2d, v9.2d, v29.2d
+	FMOVQ 208(R17), F14
+	WORD $0x4e6bce6e // fmla v14.2d, v19.2d, v11.2d
+	FMOVQ 304(R17), F18
+	WORD $0x4e7dce72 // fmla v18.2d, v19.2d, v29.2d
+	FMOVQ 208(R17), F16
+	WORD $0x4e6bcf10 // fmla v16.2d, v24.2d, v11.2d
+	FMOVQ 304(R17), F23
+	WORD $0x4e7dcf17 // fmla v23.2d, v24.2d, v29.2d
+	FMOVQ 208(R17), F3
+	WORD $0x4e6bce23 // fmla v3.2d, v17.2d, v11.2d
+	FMOVQ 304(R17), F11
+	WORD $0x4e7dce2b // fmla v11.2d, v17.2d, v29.2d
+	WORD $0x6f00e41d // movi v29.2d, #0
+	WORD $0x4e69cd9d // fmla v29.2d, v12.2d, v9.2d
+	FMOVQ 224(R17), F15
+	WORD $0x4e69cccf // fmla v15.2d, v6.2d, v9.2d
+	FMOVQ 320(R17), F6
+	WORD $0x4e69cc46 // fmla v6.2d, v2.2d, v9.2d
+	FMOVQ 224(R17), F2
+	WORD $0x4e73cdc2 // fmla v2.2d, v14.2d, v19.2d
+	FMOVQ 320(R17), F14
+	WORD $0x4e73ce4e // fmla v14.2d, v18.2d, v19.2d
+	FMOVQ 224(R17), F18
+	WORD $0x4e78ce12 // fmla v18.2d, v16.2d, v24.2d
+	FMOVQ 320(R17), F16
+	WORD $0x4e78cef0 // fmla v16.2d, v23.2d, v24.2d
+	FMOVQ 224(R17), F23
+	WORD $0x4e71cc77 // fmla v23.2d, v3.2d, v17.2d
+	FMOVQ 320(R17), F3
+	WORD $0x4e71cd63 // fmla v3.2d, v11.2d, v17.2d
+	FMOVQ 240(R17), F11
+	WORD $0x4e69cdeb // fmla v11.2d, v15.2d, v9.2d
+	FMOVQ 336(R17), F15
+	WORD $0x4e69cccf // fmla v15.2d, v6.2d, v9.2d
+	FMOVQ 240(R17), F6
+	WORD $0x4e73cc46 // fmla v6.2d, v2.2d, v19.2d
+	FMOVQ 336(R17), F2
+	WORD $0x4e73cdc2 // fmla v2.2d, v14.2d, v19.2d
+	FMOVQ 240(R17), F14
+	WORD $0x4e78ce4e // fmla v14.2d, v18.2d, v24.2d
+	FMOVQ 336(R17), F18
+	WORD $0x4e78ce12 // fmla v18.2d, v16.2d, v24.2d
+	FMOVQ 240(R17), F16
+	WORD $0x4e71cef0 // fmla v16.2d, v23.2d, v17.2d
+	FMOVQ 336(R17), F23
+	WORD $0x4e71cc77 // fmla v23.2d, v3.2d, v17.2d
+	FMOVQ 256(R17), F3
+	WORD $0x4e69cd63 // fmla v3.2d, v11.2d, v9.2d
+	FMOVQ 352(R17), F11
+	WORD $0x4e69cdeb // fmla v11.2d, v15.2d, v9.2d
+	FMOVQ 256(R17), F15
+	WORD $0x4e73cccf // fmla v15.2d, v6.2d, v19.2d
+	FMOVQ 352(R17), F6
+	WORD $0x4e73cc46 // fmla v6.2d, v2.2d, v19.2d
+	FMOVQ 256(R17), F2
+	WORD $0x4e78cdc2 // fmla v2.2d, v14.2d, v24.2d
+	FMOVQ 352(R17), F14
+	WORD $0x4e78ce4e // fmla v14.2d, v18.2d, v24.2d
+	FMOVQ 256(R17), F18
+	WORD $0x4e71ce12 // fmla v18.2d, v16.2d, v17.2d
+	FMOVQ 352(R17), F16
+	WORD $0x4e71cef0 // fmla v16.2d, v23.2d, v17.2d
+	FMOVQ 272(R17), F23
+	WORD $0x4e69cc77 // fmla v23.2d, v3.2d, v9.2d
+	FMOVQ 368(R17), F3
+	WORD $0x4e69cd63 // fmla v3.2d, v11.2d, v9.2d
+	FMOVQ 272(R17), F11
+	WORD $0x4e73cdeb // fmla v11.2d, v15.2d, v19.2d
+	FMOVQ 368(R17), F15
+	WORD $0x4e73cccf // fmla v15.2d, v6.2d, v19.2d
+	FMOVQ 272(R17), F6
+	WORD $0x4e78cc46 // fmla v6.2d, v2.2d, v24.2d
+	FMOVQ 368(R17), F2
+	WORD $0x4e78cdc2 // fmla v2.2d, v14.2d, v24.2d
+	FMOVQ 272(R17), F14
+	WORD $0x4e71ce4e // fmla v14.2d, v18.2d, v17.2d
+	FMOVQ 368(R17), F18
+	WORD $0x4e71ce12 // fmla v18.2d, v16.2d, v17.2d
+	WORD $0x4e77cfac // fmla v12.2d, v29.2d, v23.2d
+	WORD $0x6f00e417 // movi v23.2d, #0
+	WORD $0x4e73ce97 // fmla v23.2d, v20.2d, v19.2d
+	WORD $0x6f00e41d // movi v29.2d, #0
+	WORD $0x4e78cedd // fmla v29.2d, v22.2d, v24.2d
+	VMOV V10.B16, V16.B16
+	WORD $0x4e63cd30 // fmla v16.2d, v9.2d, v3.2d
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x4e71cce9 // fmla v9.2d, v7.2d, v17.2d
+	VMOV V10.B16, V3.B16
+	WORD $0x4e6fce63 // fmla v3.2d, v19.2d, v15.2d
+	VMOV V10.B16, V15.B16
+	WORD $0x4e62cf0f // fmla v15.2d, v24.2d, v2.2d
+	VMOV V10.B16, V19.B16
+	WORD $0x4e72ce33 // fmla v19.2d, v17.2d, v18.2d
+	WORD $0x4e6bcef4 // fmla v20.2d, v23.2d, v11.2d
+	WORD $0x4e66cfb6 // fmla v22.2d, v29.2d, v6.2d
+	VMOV V13.B16, V6.B16
+	WORD $0x6e701d86 // bsl v6.16b, v12.16b, v16.16b
+	WORD $0x4e6ecd27 // fmla v7.2d, v9.2d, v14.2d
+	WORD $0x6e6c1e0d // bsl v13.16b, v16.16b, v12.16b
+	WORD $0x6e261f26 // eor v6.16b, v25.16b, v6.16b
+	WORD $0x6e2d1f29 // eor v9.16b, v25.16b, v13.16b
+	VMOV V30.B16, V11.B16
+	WORD $0x6e631e8b // bsl v11.16b, v20.16b, v3.16b
+	VMOV V31.B16, V12.B16
+	WORD $0x6e6f1ecc // bsl v12.16b, v22.16b, v15.16b
+	WORD $0x6e741c7e // bsl v30.16b, v3.16b, v20.16b
+	VMOV V4.B16, V17.B16
+	WORD $0x6e731cf1 // bsl v17.16b, v7.16b, v19.16b
+	VMOV V1.B16, V18.B16
+	WORD $0x4e69ccb2 // fmla v18.2d, v5.2d, v9.2d
+	WORD $0x6e761dff // bsl v31.16b, v15.16b, v22.16b
+	WORD $0x6e671e64 // bsl v4.16b, v19.16b, v7.16b
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x6e2b1f47 // eor v7.16b, v26.16b, v11.16b
+	WORD $0x6e2c1f68 // eor v8.16b, v27.16b, v12.16b
+	WORD $0x6e3e1f49 // eor v9.16b, v26.16b, v30.16b
+	WORD $0x6e311f8b // eor v11.16b, v28.16b, v17.16b
+	WORD $0x6e3f1f6c // eor v12.16b, v27.16b, v31.16b
+	WORD $0x6e241f8f // eor v15.16b, v28.16b, v4.16b
+	VMOV V0.B16, V17.B16
+	WORD $0x4e66ccb1 // fmla v17.2d, v5.2d, v6.2d
+	WORD $0x6e271ea6 // eor v6.16b, v21.16b, v7.16b
+	FMOVQ 624(RSP), F7
+	WORD $0x6e281ce7 // eor v7.16b, v7.16b, v8.16b
+	FMOVQ 640(RSP), F8
+	WORD $0x4e69cca8 // fmla v8.2d, v5.2d, v9.2d
+	FMOVQ 656(RSP), F9
+	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
+	FMOVQ 672(RSP), F11
+	WORD $0x4e6cccab // fmla v11.2d, v5.2d, v12.2d
+	FMOVQ 688(RSP), F12
+	WORD $0x6e721c2c // bsl v12.16b, v1.16b, v18.16b
+	FMOVQ 704(RSP), F18
+	WORD $0x4e6fccb2 // fmla v18.2d, v5.2d, v15.2d
+	FMOVQ 720(RSP), F15
+	WORD $0x4e66ccaf // fmla v15.2d, v5.2d, v6.2d
+	FMOVQ 736(RSP), F6
+	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
+	FMOVQ 752(RSP), F7
+	WORD $0x4e69cca7 // fmla v7.2d, v5.2d, v9.2d
+	FMOVQ 688(RSP), F5
+	WORD $0x6e711c05 // bsl v5.16b, v0.16b, v17.16b
+	FMOVQ 640(RSP), F9
+	FMOVQ 688(RSP), F3
+	WORD $0x6e681d23 // bsl v3.16b, v9.16b, v8.16b
+	FMOVQ 672(RSP), F8
+	FMOVQ 688(RSP), F16
+	WORD $0x6e6b1d10 // bsl v16.16b, v8.16b, v11.16b
+	FMOVQ 704(RSP), F8
+	FMOVQ 688(RSP), F14
+	WORD $0x6e721d0e // bsl v14.16b, v8.16b, v18.16b
+	FMOVQ 720(RSP), F8
+	FMOVQ 688(RSP), F2
+	WORD $0x6e6f1d02 // bsl v2.16b, v8.16b, v15.16b
+	FMOVQ 736(RSP), F8
+	FMOVQ 688(RSP), F4
+	WORD $0x6e661d04 // bsl v4.16b, v8.16b, v6.16b
+	FMOVQ 752(RSP), F6
+	FMOVQ 688(RSP), F13
+	WORD $0x6e671ccd // bsl v13.16b, v6.16b, v7.16b
+	ADD $2, R12, R10
+	VMOV V5.B16, V0.B16
+	VMOV V12.B16, V1.B16
+	FMOVQ 384(R17), F17
+
+L9:
+	WORD $0x4ec1180f // uzp1 v15.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
+	WORD $0x4ec31841 // uzp1 v1.2d, v2.2d, v3.2d
+	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
+	WORD $0x4ed01883 // uzp1 v3.2d, v4.2d, v16.2d
+	WORD $0x4ed05884 // uzp2 v4.2d, v4.2d, v16.2d
+	WORD $0x4ece19b0 // uzp1 v16.2d, v13.2d, v14.2d
+	WORD $0x4ece59ad // uzp2 v13.2d, v13.2d, v14.2d
+	WORD $0x4e60d5e5 // fadd v5.2d, v15.2d, v0.2d
+	WORD $0x4e62d426 // fadd v6.2d, v1.2d, v2.2d
+	WORD $0x4e64d467 // fadd v7.2d, v3.2d, v4.2d
+	WORD $0x4e6dd608 // fadd v8.2d, v16.2d, v13.2d
+	WORD $0x6e0540a9 // ext v9.16b, v5.16b, v5.16b, #8
+	WORD $0x6e0640ca // ext v10.16b, v6.16b, v6.16b, #8
+	WORD $0x6e0740eb // ext v11.16b, v7.16b, v7.16b, #8
+	WORD $0x6e08410c // ext v12.16b, v8.16b, v8.16b, #8
+	FMOVQ 32(RSP), F0
+	FMOVQ 48(RSP), F1
+	FMOVQ 64(RSP), F2
+	FMOVQ 80(RSP), F3
+	FMOVQ 0(R17), F4
+
+L3:
+	CMP $2, R6
+	BLT L12
+
+L11:
+	WORD $0x4e6bd52d // fadd v13.2d, v9.2d, v11.2d
+	WORD $0x4e6cd54e // fadd v14.2d, v10.2d, v12.2d
+	WORD $0x4e67d4af // fadd v15.2d, v5.2d, v7.2d
+	WORD $0x4e68d4d0 // fadd v16.2d, v6.2d, v8.2d
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	WORD $0x4e70d5ee // fadd v14.2d, v15.2d, v16.2d
+	WORD $0x4ee0f9ad // fabs v13.2d, v13.2d
+	WORD $0x4ee0f9ce // fabs v14.2d, v14.2d
+	FMOVQ 400(R17), F15
+	WORD $0x6eede5ed // fcmgt v13.2d, v15.2d, v13.2d
+	WORD $0x6eeee5ee // fcmgt v14.2d, v15.2d, v14.2d
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4eee1dad // orn v13.16b, v13.16b, v14.16b
+	FMOVQ 416(R17), F14
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	WORD $0x4eedbdad // addp v13.2d, v13.2d, v13.2d
+	WORD $0x0e023dab // umov w11, v13.h[0]
+	AND $1, R11, R11
+	CMP $0, R11
+	BNE L20
+
+L19:
+	FMOVD dx_5+40(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	WORD $0x6e65dc01 // fmul v1.2d, v0.2d, v5.2d
+	WORD $0x6e66dc02 // fmul v2.2d, v0.2d, v6.2d
+	WORD $0x6e67dc03 // fmul v3.2d, v0.2d, v7.2d
+	WORD $0x6e68dc05 // fmul v5.2d, v0.2d, v8.2d
+	WORD $0x6e69dc06 // fmul v6.2d, v0.2d, v9.2d
+	WORD $0x6e6adc07 // fmul v7.2d, v0.2d, v10.2d
+	WORD $0x6e6bdc08 // fmul v8.2d, v0.2d, v11.2d
+	WORD $0x6e6cdc09 // fmul v9.2d, v0.2d, v12.2d
+	LSL $3, R9, R10
+	FMOVD F1, (R10)(R2)
+	ADD R9<<3, R2, R11
+	FMOVD F2, 8(R11)
+	FMOVD F3, 16(R11)
+	FMOVD F5, 24(R11)
+	FMOVD F6, (R10)(R4)
+	ADD R9<<3, R4, R10
+	FMOVD F7, 8(R10)
+	FMOVD F8, 16(R10)
+	FMOVD F9, 24(R10)
+	ADD $4, R9, R9
+	CMP R1, R9
+	BLT L2
+
+L1:
+	ADD $-1, R0, R1
+	CMP R1, R9
+	BGE L29
+
+L30:
+	// 2 rows
+	ADD R9, R3, R10
+	MOVW R10, R10
+	WORD $0x4e040d40 // dup v0.4s, w10
+	ADD $1, R9, R10
+	ADD R10, R3, R10
+	MOVW R10, R10
+	WORD $0x4e040d41 // dup v1.4s, w10
+	WORD $0x0f20a400 // sxtl v0.2d, v0.2s
+	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
+	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	FMOVQ 0(R17), F2
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	FMOVQ F0, 1088(RSP)
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 1104(RSP)
+	MOVD R7, R10
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	CMP $2, R6
+	BLT L31
+	WORD $0x4e040d07 // dup v7.4s, w8
+	FMOVQ F7, 1072(RSP)
+	ADD $-3, R6, R11
+	MOVD R7, R10
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	CMP R11, R10
+	BGE L33
+	NOP
+	PCALIGN $16
+
+L34:
+	// 2 chains of 2 lanes
+	FMOVQ F7, 1152(RSP)
+	FMOVQ F5, 1168(RSP)
+	// if j == 0 || j == last {
+	MOVW R10, R12
+	WORD $0x4e040d88 // dup v8.4s, w12
+	FMOVQ 16(R17), F9
+	WORD $0x4ea8852a // add v10.4s, v9.4s, v8.4s
+	FMOVQ 32(R17), F11
+	WORD $0x4ea88568 // add v8.4s, v11.4s, v8.4s
+	// x := float64(j) * dx
+	WORD $0x0f20a54c // sxtl v12.2d, v10.2s
+	WORD $0x0f20a50d // sxtl v13.2d, v8.2s
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6eae8d4f // cmeq v15.4s, v10.4s, v14.4s
+	FMOVQ 1072(RSP), F16
+	WORD $0x6eaa8e0a // cmeq v10.4s, v16.4s, v10.4s
+	WORD $0x6eae8d11 // cmeq v17.4s, v8.4s, v14.4s
+	WORD $0x6ea88e08 // cmeq v8.4s, v16.4s, v8.4s
+	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
+	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
+	WORD $0x4eaa1dea // orr v10.16b, v15.16b, v10.16b
+	WORD $0x4ea81e28 // orr v8.16b, v17.16b, v8.16b
+	// v /= 2
+	WORD $0x0f20a54a // sxtl v10.2d, v10.2s
+	WORD $0x0f20a508 // sxtl v8.2d, v8.2s
+	FMOVD dx_5+40(FP), F15
+	WORD $0x4e0805ef // dup v15.2d, v15.d[0]
+	WORD $0x6e6cddec // fmul v12.2d, v15.2d, v12.2d
+	WORD $0x6e6ddded // fmul v13.2d, v15.2d, v13.2d
+	FMOVQ 48(R17), F17
+	FMOVQ 64(R17), F18
+	WORD $0x6eea1e32 // bif v18.16b, v17.16b, v10.16b
+	FMOVQ 64(R17), F10
+	WORD $0x6ee81e2a // bif v10.16b, v17.16b, v8.16b
+	FMOVQ 1088(RSP), F8
+	// c += v * math.Cos(omega*x)
+	WORD $0x6e6cdd13 // fmul v19.2d, v8.2d, v12.2d
+	FMOVQ 1104(RSP), F20
+	WORD $0x6e6cde8c // fmul v12.2d, v20.2d, v12.2d
+	WORD $0x6e6ddd15 // fmul v21.2d, v8.2d, v13.2d
+	WORD $0x6e6dde8d // fmul v13.2d, v20.2d, v13.2d
+	FMOVQ 80(R17), F22
+	FMOVQ 96(R17), F23
+	WORD $0x4e76ce77 // fmla v23.2d, v19.2d, v22.2d
+	FMOVQ 96(R17), F24
+	WORD $0x4e76cd98 // fmla v24.2d, v12.2d, v22.2d
+	WORD $0x4ee0fa79 // fabs v25.2d, v19.2d
+	FMOVQ 96(R17), F26
+	WORD $0x4e76ceba // fmla v26.2d, v21.2d, v22.2d
+	WORD $0x4ee0f99b // fabs v27.2d, v12.2d
+	FMOVQ 96(R17), F28
+	WORD $0x4e76cdbc // fmla v28.2d, v13.2d, v22.2d
+	WORD $0x4ee0fabd // fabs v29.2d, v21.2d
+	WORD $0x4ee0f9be // fabs v30.2d, v13.2d
+	FMOVQ 112(R17), F31
+	WORD $0x6ef9e7f9 // fcmgt v25.2d, v31.2d, v25.2d
+	WORD $0x6efbe7fb // fcmgt v27.2d, v31.2d, v27.2d
+	WORD $0x6efde7fd // fcmgt v29.2d, v31.2d, v29.2d
+	WORD $0x6efee7fe // fcmgt v30.2d, v31.2d, v30.2d
+	FMOVQ 96(R17), F8
+	WORD $0x4ee8d6e9 // fsub v9.2d, v23.2d, v8.2d
+	WORD $0x4ee8d70b // fsub v11.2d, v24.2d, v8.2d
+	WORD $0x4ee8d74e // fsub v14.2d, v26.2d, v8.2d
+	WORD $0x4f7f56ef // shl v15.2d, v23.2d, #63
+	WORD $0x6e205b7b // mvn v27.16b, v27.16b
+	WORD $0x4ee8d790 // fsub v16.2d, v28.2d, v8.2d
+	WORD $0x4f7f5708 // shl v8.2d, v24.2d, #63
+	WORD $0x6e205bde // mvn v30.16b, v30.16b
+	WORD $0x4f7f5754 // shl v20.2d, v26.2d, #63
+	WORD $0x4f7f5796 // shl v22.2d, v28.2d, #63
+	FMOVQ F22, 1136(RSP)
+	WORD $0x4f7e56f7 // shl v23.2d, v23.2d, #62
+	WORD $0x4ef91f79 // orn v25.16b, v27.16b, v25.16b
+	FMOVQ 128(R17), F27
+	WORD $0x4e7bcd33 // fmla v19.2d, v9.2d, v27.2d
+	WORD $0x4e7bcd6c // fmla v12.2d, v11.2d, v27.2d
+	WORD $0x4f7e5718 // shl v24.2d, v24.2d, #62
+	WORD $0x6f00e41f // movi v31.2d, #0
+	WORD $0x4eef37e5 // cmgt v5.2d, v31.2d, v15.2d
+	WORD $0x4efd1fdd // orn v29.16b, v30.16b, v29.16b
+	WORD $0x4e7bcdd5 // fmla v21.2d, v14.2d, v27.2d
+	WORD $0x4f7e575a // shl v26.2d, v26.2d, #62
+	WORD $0x4e7bce0d // fmla v13.2d, v16.2d, v27.2d
+	WORD $0x4ee837fe // cmgt v30.2d, v31.2d, v8.2d
+	WORD $0x4f7e579c // shl v28.2d, v28.2d, #62
+	FMOVQ 176(R17), F27
+	WORD $0x4e3b1ef7 // and v23.16b, v23.16b, v27.16b
+	WORD $0x4e3b1f18 // and v24.16b, v24.16b, v27.16b
+	WORD $0x4ebd1f39 // orr v25.16b, v25.16b, v29.16b
+	WORD $0x4ef437fd // cmgt v29.2d, v31.2d, v20.2d
+	WORD $0x4e3b1f5a // and v26.16b, v26.16b, v27.16b
+	WORD $0x4e3b1f9c // and v28.16b, v28.16b, v27.16b
+	FMOVQ F28, 1120(RSP)
+	FMOVQ 144(R17), F27
+	WORD $0x4e7bcd33 // fmla v19.2d, v9.2d, v27.2d
+	WORD $0x4e7bcd6c // fmla v12.2d, v11.2d, v27.2d
+	WORD $0x6eb9a739 // umaxp v25.4s, v25.4s, v25.4s
+	WORD $0x4e7bcdd5 // fmla v21.2d, v14.2d, v27.2d
+	WORD $0x4e7bce0d // fmla v13.2d, v16.2d, v27.2d
+	WORD $0x4e083f2c // umov x12, v25.d[0]
+	WORD $0x4ef637f9 // cmgt v25.2d, v31.2d, v22.2d
+	FMOVQ 160(R17), F27
+	WORD $0x4e7bcd33 // fmla v19.2d, v9.2d, v27.2d
+	WORD $0x4e7bcd6c // fmla v12.2d, v11.2d, v27.2d
+	WORD $0x4e7bcdd5 // fmla v21.2d, v14.2d, v27.2d
+	WORD $0x4e7bce0d // fmla v13.2d, v16.2d, v27.2d
+	CMP $0, R12
+	BNE L29
+	// for j, v := range f {
+	ADD R10<<3, R5, R12
+	FLDPQ (R12), (F9, F11)
+	WORD $0x6e73de6e // fmul v14.2d, v19.2d, v19.2d
+	WORD $0x6e6cdd90 // fmul v16.2d, v12.2d, v12.2d
+	WORD $0x6e72dd29 // fmul v9.2d, v9.2d, v18.2d
+	WORD $0x6e75deb2 // fmul v18.2d, v21.2d, v21.2d
+	WORD $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
+	WORD $0x6e6dddab // fmul v11.2d, v13.2d, v13.2d
+	FMOVQ 192(R17), F27
+	FMOVQ 208(R17), F31
+	WORD $0x4e7bcddf // fmla v31.2d, v14.2d, v27.2d
+	FMOVQ 224(R17), F7
+	WORD $0x4e6ecfe7 // fmla v7.2d, v31.2d, v14.2d
+	FMOVQ 240(R17), F31
+	WORD $0x4e6eccff // fmla v31.2d, v7.2d, v14.2d
+	FMOVQ 256(R17), F7
+	WORD $0x4e6ecfe7 // fmla v7.2d, v31.2d, v14.2d
+	FMOVQ 272(R17), F31
+	WORD $0x4e6eccff // fmla v31.2d, v7.2d, v14.2d
+	FMOVQ 288(R17), F7
+	FMOVQ 304(R17), F22
+	WORD $0x4e67cdd6 // fmla v22.2d, v14.2d, v7.2d
+	FMOVQ 320(R17), F28
+	WORD $0x4e6ecedc // fmla v28.2d, v22.2d, v14.2d
+	FMOVQ 336(R17), F22
+	WORD $0x4e6ecf96 // fmla v22.2d, v28.2d, v14.2d
+	FMOVQ 352(R17), F28
+	WORD $0x4e6ecedc // fmla v28.2d, v22.2d, v14.2d
+	FMOVQ 368(R17), F22
+	WORD $0x4e6ecf96 // fmla v22.2d, v28.2d, v14.2d
+	VMOV V17.B16, V28.B16
+	WORD $0x4e76cddc // fmla v28.2d, v14.2d, v22.2d
+	WORD $0x6f00e416 // movi v22.2d, #0
+	WORD $0x4e6ece76 // fmla v22.2d, v19.2d, v14.2d
+	WORD $0x4e7fced3 // fmla v19.2d, v22.2d, v31.2d
+	FMOVQ 208(R17), F14
+	WORD $0x4e7bce0e // fmla v14.2d, v16.2d, v27.2d
+	FMOVQ 224(R17), F22
+	WORD $0x4e70cdd6 // fmla v22.2d, v14.2d, v16.2d
+	FMOVQ 240(R17), F14
+	WORD $0x4e70cece // fmla v14.2d, v22.2d, v16.2d
+	FMOVQ 256(R17), F22
+	WORD $0x4e70cdd6 // fmla v22.2d, v14.2d, v16.2d
+	FMOVQ 272(R17), F14
+	WORD $0x4e70cece // fmla v14.2d, v22.2d, v16.2d
+	VMOV V5.B16, V22.B16
+	WORD $0x6e7c1e76 // bsl v22.16b, v19.16b, v28.16b
+	WORD $0x6e731f85 // bsl v5.16b, v28.16b, v19.16b
+	WORD $0x6e361ef3 // eor v19.16b, v23.16b, v22.16b
+	WORD $0x6e251ef6 // eor v22.16b, v23.16b, v5.16b
+	FMOVQ 304(R17), F23
+	WORD $0x4e67ce17 // fmla v23.2d, v16.2d, v7.2d
+	WORD $0x6e331def // eor v15.16b, v15.16b, v19.16b
+	FMOVQ 208(R17), F19
+	WORD $0x4e7bce53 // fmla v19.2d, v18.2d, v27.2d
+	// s += v * math.Sin(omega*x)
+	WORD $0x4e76cd22 // fmla v2.2d, v9.2d, v22.2d
+	FMOVQ 304(R17), F22
+	WORD $0x4e67ce56 // fmla v22.2d, v18.2d, v7.2d
+	FMOVQ 320(R17), F28
+	WORD $0x4e70cefc // fmla v28.2d, v23.2d, v16.2d
+	WORD $0x4e6fcd20 // fmla v0.2d, v9.2d, v15.2d
+	FMOVQ 208(R17), F15
+	WORD $0x4e7bcd6f // fmla v15.2d, v11.2d, v27.2d
+	FMOVQ 224(R17), F23
+	WORD $0x4e72ce77 // fmla v23.2d, v19.2d, v18.2d
+	FMOVQ 320(R17), F19
+	WORD $0x4e72ced3 // fmla v19.2d, v22.2d, v18.2d
+	FMOVQ 336(R17), F22
+	WORD $0x4e70cf96 // fmla v22.2d, v28.2d, v16.2d
+	FMOVQ 224(R17), F28
+	WORD $0x4e6bcdfc // fmla v28.2d, v15.2d, v11.2d
+	FMOVQ 240(R17), F15
+	WORD $0x4e72ceef // fmla v15.2d, v23.2d, v18.2d
+	FMOVQ 336(R17), F23
+	WORD $0x4e72ce77 // fmla v23.2d, v19.2d, v18.2d
+	FMOVQ 352(R17), F19
+	WORD $0x4e70ced3 // fmla v19.2d, v22.2d, v16.2d
+	FMOVQ 240(R17), F22
+	WORD $0x4e6bcf96 // fmla v22.2d, v28.2d, v11.2d
+	FMOVQ 256(R17), F28
+	WORD $0x4e72cdfc // fmla v28.2d, v15.2d, v18.2d
+	FMOVQ 352(R17), F15
+	WORD $0x4e72ceef // fmla v15.2d, v23.2d, v18.2d
+	FMOVQ 368(R17), F23
+	WORD $0x4e70ce77 // fmla v23.2d, v19.2d, v16.2d
+	FMOVQ 256(R17), F19
+	WORD $0x4e6bced3 // fmla v19.2d, v22.2d, v11.2d
+	FMOVQ 272(R17), F22
+	WORD $0x4e72cf96 // fmla v22.2d, v28.2d, v18.2d
+	FMOVQ 368(R17), F28
+	WORD $0x4e72cdfc // fmla v28.2d, v15.2d, v18.2d
+	VMOV V17.B16, V15.B16
+	WORD $0x4e77ce0f // fmla v15.2d, v16.2d, v23.2d
+	WORD $0x6f00e417 // movi v23.2d, #0
+	WORD $0x4e70cd97 // fmla v23.2d, v12.2d, v16.2d
+	FMOVQ 272(R17), F16
+	WORD $0x4e6bce70 // fmla v16.2d, v19.2d, v11.2d
+	VMOV V17.B16, V19.B16
+	WORD $0x4e7cce53 // fmla v19.2d, v18.2d, v28.2d
+	WORD $0x6f00e41c // movi v28.2d, #0
+	WORD $0x4e72cebc // fmla v28.2d, v21.2d, v18.2d
+	WORD $0x4e6eceec // fmla v12.2d, v23.2d, v14.2d
+	FMOVQ 304(R17), F14
+	WORD $0x4e67cd6e // fmla v14.2d, v11.2d, v7.2d
+	WORD $0x6f00e412 // movi v18.2d, #0
+	WORD $0x4e6bcdb2 // fmla v18.2d, v13.2d, v11.2d
+	WORD $0x4e76cf95 // fmla v21.2d, v28.2d, v22.2d
+	FMOVQ 320(R17), F22
+	WORD $0x4e6bcdd6 // fmla v22.2d, v14.2d, v11.2d
+	VMOV V30.B16, V14.B16
+	WORD $0x6e6f1d8e // bsl v14.16b, v12.16b, v15.16b
+	WORD $0x6e6c1dfe // bsl v30.16b, v15.16b, v12.16b
+	WORD $0x4e70ce4d // fmla v13.2d, v18.2d, v16.2d
+	WORD $0x6e2e1f0c // eor v12.16b, v24.16b, v14.16b
+	WORD $0x6e3e1f0e // eor v14.16b, v24.16b, v30.16b
+	VMOV V29.B16, V15.B16
+	WORD $0x6e731eaf // bsl v15.16b, v21.16b, v19.16b
+	WORD $0x6e751e7d // bsl v29.16b, v19.16b, v21.16b
+	FMOVQ 336(R17), F16
+	WORD $0x4e6bced0 // fmla v16.2d, v22.2d, v11.2d
+	WORD $0x6e2c1d08 // eor v8.16b, v8.16b, v12.16b
+	WORD $0x4e6ecd26 // fmla v6.2d, v9.2d, v14.2d
+	WORD $0x6e2f1f4c // eor v12.16b, v26.16b, v15.16b
+	WORD $0x6e3d1f4e // eor v14.16b, v26.16b, v29.16b
+	WORD $0x4e68cd24 // fmla v4.2d, v9.2d, v8.2d
+	WORD $0x6e2c1e88 // eor v8.16b, v20.16b, v12.16b
+	WORD $0x4e6ecd43 // fmla v3.2d, v10.2d, v14.2d
+	FMOVQ 352(R17), F9
+	WORD $0x4e6bce09 // fmla v9.2d, v16.2d, v11.2d
+	WORD $0x4e68cd41 // fmla v1.2d, v10.2d, v8.2d
+	FMOVQ 368(R17), F8
+	WORD $0x4e6bcd28 // fmla v8.2d, v9.2d, v11.2d
+	VMOV V17.B16, V9.B16
+	WORD $0x4e68cd69 // fmla v9.2d, v11.2d, v8.2d
+	VMOV V25.B16, V8.B16
+	WORD $0x6e691da8 // bsl v8.16b, v13.16b, v9.16b
+	WORD $0x6e6d1d39 // bsl v25.16b, v9.16b, v13.16b
+	FMOVQ 1120(RSP), F9
+	WORD $0x6e281d28 // eor v8.16b, v9.16b, v8.16b
+	WORD $0x6e391d29 // eor v9.16b, v9.16b, v25.16b
+	FMOVQ 1136(RSP), F11
+	WORD $0x6e281d68 // eor v8.16b, v11.16b, v8.16b
+	FMOVQ 1152(RSP), F11
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	FMOVQ 1168(RSP), F5
+	WORD $0x4e68cd45 // fmla v5.2d, v10.2d, v8.2d
+	ADD $4, R10, R10
+	VMOV V11.B16, V7.B16
+	CMP R11, R10
+	BLT L34
+
+L33:
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x4e63d441 // fadd v1.2d, v2.2d, v3.2d
+	WORD $0x4e65d482 // fadd v2.2d, v4.2d, v5.2d
+	WORD $0x4e67d4c7 // fadd v7.2d, v6.2d, v7.2d
+	ADD $-1, R6, R11
+	FMOVQ 96(R17), F3
+	FMOVQ 48(R17), F4
+	WORD $0x6f00e405 // movi v5.2d, #0
+	FMOVQ 112(R17), F6
+	FMOVQ 80(R17), F8
+	FMOVQ 128(R17), F9
+	FMOVQ 144(R17), F10
+	FMOVQ 160(R17), F11
+	FMOVQ 192(R17), F12
+	FMOVQ 208(R17), F13
+	CMP R11, R10
+	BGE L35
+
+L36:
+	// 1 chain
+	MOVW R10, R12
+	WORD $0x4e040d8e // dup v14.4s, w12
+	FMOVQ 16(R17), F15
+	WORD $0x4eae85ee // add v14.4s, v15.4s, v14.4s
+	WORD $0x0f20a5d0 // sxtl v16.2d, v14.2s
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x6eb18dd2 // cmeq v18.4s, v14.4s, v17.4s
+	FMOVQ 1072(RSP), F19
+	WORD $0x6eae8e6e // cmeq v14.4s, v19.4s, v14.4s
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	WORD $0x4eae1e4e // orr v14.16b, v18.16b, v14.16b
+	WORD $0x0f20a5ce // sxtl v14.2d, v14.2s
+	FMOVD dx_5+40(FP), F18
+	WORD $0x4e080652 // dup v18.2d, v18.d[0]
+	WORD $0x6e70de50 // fmul v16.2d, v18.2d, v16.2d
+	FMOVQ 64(R17), F20
+	WORD $0x6eee1c94 // bif v20.16b, v4.16b, v14.16b
+	FMOVQ 1088(RSP), F14
+	WORD $0x6e70ddd5 // fmul v21.2d, v14.2d, v16.2d
+	FMOVQ 1104(RSP), F22
+	WORD $0x6e70ded0 // fmul v16.2d, v22.2d, v16.2d
+	VMOV V3.B16, V23.B16
+	WORD $0x4e68ceb7 // fmla v23.2d, v21.2d, v8.2d
+	VMOV V3.B16, V24.B16
+	WORD $0x4e68ce18 // fmla v24.2d, v16.2d, v8.2d
+	WORD $0x4ee0fab9 // fabs v25.2d, v21.2d
+	WORD $0x4ee0fa1a // fabs v26.2d, v16.2d
+	WORD $0x6ef9e4d9 // fcmgt v25.2d, v6.2d, v25.2d
+	WORD $0x6efae4da // fcmgt v26.2d, v6.2d, v26.2d
+	WORD $0x4ee3d6fb // fsub v27.2d, v23.2d, v3.2d
+	WORD $0x4ee3d71c // fsub v28.2d, v24.2d, v3.2d
+	WORD $0x4f7f56fd // shl v29.2d, v23.2d, #63
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	WORD $0x4f7f571e // shl v30.2d, v24.2d, #63
+	WORD $0x4f7e56f7 // shl v23.2d, v23.2d, #62
+	WORD $0x4f7e5718 // shl v24.2d, v24.2d, #62
+	WORD $0x6f00e41f // movi v31.2d, #0
+	WORD $0x4efd37ee // cmgt v14.2d, v31.2d, v29.2d
+	WORD $0x4ef91f59 // orn v25.16b, v26.16b, v25.16b
+	WORD $0x4e69cf75 // fmla v21.2d, v27.2d, v9.2d
+	WORD $0x4e69cf90 // fmla v16.2d, v28.2d, v9.2d
+	WORD $0x4efe37fa // cmgt v26.2d, v31.2d, v30.2d
+	FMOVQ 176(R17), F15
+	WORD $0x4e2f1ef7 // and v23.16b, v23.16b, v15.16b
+	WORD $0x4e2f1f18 // and v24.16b, v24.16b, v15.16b
+	WORD $0x6eb9a739 // umaxp v25.4s, v25.4s, v25.4s
+	WORD $0x4e083f2c // umov x12, v25.d[0]
+	WORD $0x4e6acf75 // fmla v21.2d, v27.2d, v10.2d
+	WORD $0x4e6acf90 // fmla v16.2d, v28.2d, v10.2d
+	CMP $0, R12
+	BNE L29
+	ADD R10<<3, R5, R12
+	FMOVQ (R12), F25
+	WORD $0x4e6bcf75 // fmla v21.2d, v27.2d, v11.2d
+	WORD $0x4e6bcf90 // fmla v16.2d, v28.2d, v11.2d
+	WORD $0x6e75debb // fmul v27.2d, v21.2d, v21.2d
+	WORD $0x6e70de1c // fmul v28.2d, v16.2d, v16.2d
+	WORD $0x6e74df34 // fmul v20.2d, v25.2d, v20.2d
+	VMOV V13.B16, V25.B16
+	WORD $0x4e6ccf79 // fmla v25.2d, v27.2d, v12.2d
+	FMOVQ 288(R17), F15
+	FMOVQ 304(R17), F17
+	WORD $0x4e6fcf71 // fmla v17.2d, v27.2d, v15.2d
+	VMOV V13.B16, V18.B16
+	WORD $0x4e6ccf92 // fmla v18.2d, v28.2d, v12.2d
+	FMOVQ 304(R17), F19
+	WORD $0x4e6fcf93 // fmla v19.2d, v28.2d, v15.2d
+	VMOV V5.B16, V15.B16
+	WORD $0x4e7bceaf // fmla v15.2d, v21.2d, v27.2d
+	VMOV V5.B16, V22.B16
+	WORD $0x4e7cce16 // fmla v22.2d, v16.2d, v28.2d
+	FMOVQ 224(R17), F31
+	WORD $0x4e7bcf3f // fmla v31.2d, v25.2d, v27.2d
+	FMOVQ 320(R17), F25
+	WORD $0x4e7bce39 // fmla v25.2d, v17.2d, v27.2d
+	FMOVQ 224(R17), F17
+	WORD $0x4e7cce51 // fmla v17.2d, v18.2d, v28.2d
+	FMOVQ 320(R17), F18
+	WORD $0x4e7cce72 // fmla v18.2d, v19.2d, v28.2d
+	FMOVQ 240(R17), F19
+	WORD $0x4e7bcff3 // fmla v19.2d, v31.2d, v27.2d
+	FMOVQ 336(R17), F31
+	WORD $0x4e7bcf3f // fmla v31.2d, v25.2d, v27.2d
+	FMOVQ 240(R17), F25
+	WORD $0x4e7cce39 // fmla v25.2d, v17.2d, v28.2d
+	FMOVQ 336(R17), F17
+	WORD $0x4e7cce51 // fmla v17.2d, v18.2d, v28.2d
+	FMOVQ 256(R17), F18
+	WORD $0x4e7bce72 // fmla v18.2d, v19.2d, v27.2d
+	FMOVQ 352(R17), F19
+	WORD $0x4e7bcff3 // fmla v19.2d, v31.2d, v27.2d
+	FMOVQ 256(R17), F31
+	WORD $0x4e7ccf3f // fmla v31.2d, v25.2d, v28.2d
+	FMOVQ 352(R17), F25
+	WORD $0x4e7cce39 // fmla v25.2d, v17.2d, v28.2d
+	FMOVQ 272(R17), F17
+	WORD $0x4e7bce51 // fmla v17.2d, v18.2d, v27.2d
+	FMOVQ 368(R17), F18
+	WORD $0x4e7bce72 // fmla v18.2d, v19.2d, v27.2d
+	FMOVQ 272(R17), F19
+	WORD $0x4e7ccff3 // fmla v19.2d, v31.2d, v28.2d
+	FMOVQ 368(R17), F31
+	WORD $0x4e7ccf3f // fmla v31.2d, v25.2d, v28.2d
+	WORD $0x4e71cdf5 // fmla v21.2d, v15.2d, v17.2d
+	VMOV V4.B16, V15.B16
+	WORD $0x4e72cf6f // fmla v15.2d, v27.2d, v18.2d
+	WORD $0x4e73ced0 // fmla v16.2d, v22.2d, v19.2d
+	VMOV V4.B16, V17.B16
+	WORD $0x4e7fcf91 // fmla v17.2d, v28.2d, v31.2d
+	VMOV V14.B16, V18.B16
+	WORD $0x6e6f1eb2 // bsl v18.16b, v21.16b, v15.16b
+	WORD $0x6e751dee // bsl v14.16b, v15.16b, v21.16b
+	VMOV V26.B16, V15.B16
+	WORD $0x6e711e0f // bsl v15.16b, v16.16b, v17.16b
+	WORD $0x6e701e3a // bsl v26.16b, v17.16b, v16.16b
+	WORD $0x6e321ef0 // eor v16.16b, v23.16b, v18.16b
+	WORD $0x6e2e1eee // eor v14.16b, v23.16b, v14.16b
+	WORD $0x6e2f1f0f // eor v15.16b, v24.16b, v15.16b
+	WORD $0x6e3a1f11 // eor v17.16b, v24.16b, v26.16b
+	WORD $0x6e301fb0 // eor v16.16b, v29.16b, v16.16b
+	WORD $0x4e6ece81 // fmla v1.2d, v20.2d, v14.2d
+	WORD $0x6e2f1fce // eor v14.16b, v30.16b, v15.16b
+	WORD $0x4e71ce87 // fmla v7.2d, v20.2d, v17.2d
+	WORD $0x4e70ce80 // fmla v0.2d, v20.2d, v16.2d
+	WORD $0x4e6ece82 // fmla v2.2d, v20.2d, v14.2d
+	ADD $2, R10, R10
+	CMP R11, R10
+	BLT L36
+
+L35:
+	CMP R7, R6
+	CSEL GT, R6, R7, R11
+	AND $-2, R11, R11
+	ADD $-2, R6, R12
+	CMP R12, R11
+	CSEL LT, R11, R12, R12
+	SUB R12, R11, R11
+	WORD $0x4e080d6e // dup v14.2d, x11
+	FMOVQ 384(R17), F15
+	WORD $0x4eef35d0 // cmgt v16.2d, v14.2d, v15.2d
+	WORD $0x4eee3dee // cmge v14.2d, v15.2d, v14.2d
+	CMP R6, R10
+	BGE L37
+	// tail
+	MOVW R12, R11
+	WORD $0x4e040d71 // dup v17.4s, w11
+	FMOVQ 16(R17), F18
+	WORD $0x4eb18651 // add v17.4s, v18.4s, v17.4s
+	WORD $0x0f20a633 // sxtl v19.2d, v17.2s
+	WORD $0x6f00e414 // movi v20.2d, #0
+	WORD $0x6eb48e35 // cmeq v21.4s, v17.4s, v20.4s
+	FMOVQ 1072(RSP), F22
+	WORD $0x6eb18ed1 // cmeq v17.4s, v22.4s, v17.4s
+	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
+	WORD $0x4eb11eb1 // orr v17.16b, v21.16b, v17.16b
+	WORD $0x0f20a631 // sxtl v17.2d, v17.2s
+	FMOVD dx_5+40(FP), F21
+	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
+	WORD $0x6e73deb3 // fmul v19.2d, v21.2d, v19.2d
+	FMOVQ 64(R17), F22
+	WORD $0x6ef11c96 // bif v22.16b, v4.16b, v17.16b
+	FMOVQ 1088(RSP), F17
+	WORD $0x6e73de37 // fmul v23.2d, v17.2d, v19.2d
+	FMOVQ 1104(RSP), F24
+	WORD $0x6e73df13 // fmul v19.2d, v24.2d, v19.2d
+	VMOV V3.B16, V25.B16
+	WORD $0x4e68cef9 // fmla v25.2d, v23.2d, v8.2d
+	VMOV V3.B16, V26.B16
+	WORD $0x4e68ce7a // fmla v26.2d, v19.2d, v8.2d
+	WORD $0x4ee0fafb // fabs v27.2d, v23.2d
+	WORD $0x4ee0fa7c // fabs v28.2d, v19.2d
+	WORD $0x6efbe4db // fcmgt v27.2d, v6.2d, v27.2d
+	WORD $0x6efce4dc // fcmgt v28.2d, v6.2d, v28.2d
+	WORD $0x4ee3d73d // fsub v29.2d, v25.2d, v3.2d
+	WORD $0x4ee3d75e // fsub v30.2d, v26.2d, v3.2d
+	WORD $0x4e7b1ddb // bic v27.16b, v14.16b, v27.16b
+	WORD $0x4f7f573f // shl v31.2d, v25.2d, #63
+	WORD $0x4e7c1dce // bic v14.16b, v14.16b, v28.16b
+	WORD $0x4f7f575c // shl v28.2d, v26.2d, #63
+	WORD $0x4f7e5739 // shl v25.2d, v25.2d, #62
+	WORD $0x4f7e575a // shl v26.2d, v26.2d, #62
+	WORD $0x6f00e412 // movi v18.2d, #0
+	WORD $0x4eff3654 // cmgt v20.2d, v18.2d, v31.2d
+	WORD $0x4eae1f6e // orr v14.16b, v27.16b, v14.16b
+	WORD $0x4e69cfb7 // fmla v23.2d, v29.2d, v9.2d
+	WORD $0x4e69cfd3 // fmla v19.2d, v30.2d, v9.2d
+	WORD $0x4efc365b // cmgt v27.2d, v18.2d, v28.2d
+	FMOVQ 176(R17), F18
+	WORD $0x4e321f39 // and v25.16b, v25.16b, v18.16b
+	WORD $0x4e321f5a // and v26.16b, v26.16b, v18.16b
+	WORD $0x6eaea5ce // umaxp v14.4s, v14.4s, v14.4s
+	WORD $0x4e083dcb // umov x11, v14.d[0]
+	WORD $0x4e6acfb7 // fmla v23.2d, v29.2d, v10.2d
+	WORD $0x4e6acfd3 // fmla v19.2d, v30.2d, v10.2d
+	CMP $0, R11
+	BNE L29
+	CMP $0, R11
+	BNE L29
+	ADD R12<<3, R5, R11
+	FMOVQ (R11), F14
+	WORD $0x4e6bcfb7 // fmla v23.2d, v29.2d, v11.2d
+	WORD $0x4e6bcfd3 // fmla v19.2d, v30.2d, v11.2d
+	WORD $0x6e77defd // fmul v29.2d, v23.2d, v23.2d
+	WORD $0x6e73de7e // fmul v30.2d, v19.2d, v19.2d
+	WORD $0x6e76ddce // fmul v14.2d, v14.2d, v22.2d
+	VMOV V13.B16, V22.B16
+	WORD $0x4e6ccfb6 // fmla v22.2d, v29.2d, v12.2d
+	FMOVQ 288(R17), F18
+	FMOVQ 304(R17), F21
+	WORD $0x4e72cfb5 // fmla v21.2d, v29.2d, v18.2d
+	VMOV V13.B16, V17.B16
+	WORD $0x4e6ccfd1 // fmla v17.2d, v30.2d, v12.2d
+	FMOVQ 304(R17), F24
+	WORD $0x4e72cfd8 // fmla v24.2d, v30.2d, v18.2d
+	VMOV V5.B16, V18.B16
+	WORD $0x4e7dcef2 // fmla v18.2d, v23.2d, v29.2d
+	VMOV V5.B16, V3.B16
+	WORD $0x4e7ece63 // fmla v3.2d, v19.2d, v30.2d
+	FMOVQ 224(R17), F5
+	WORD $0x4e7dcec5 // fmla v5.2d, v22.2d, v29.2d
+	FMOVQ 320(R17), F22
+	WORD $0x4e7dceb6 // fmla v22.2d, v21.2d, v29.2d
+	FMOVQ 224(R17), F21
+	WORD $0x4e7ece35 // fmla v21.2d, v17.2d, v30.2d
+	FMOVQ 320(R17), F17
+	WORD $0x4e7ecf11 // fmla v17.2d, v24.2d, v30.2d
+	FMOVQ 240(R17), F24
+	WORD $0x4e7dccb8 // fmla v24.2d, v5.2d, v29.2d
+	FMOVQ 336(R17), F5
+	WORD $0x4e7dcec5 // fmla v5.2d, v22.2d, v29.2d
+	FMOVQ 240(R17), F22
+	WORD $0x4e7eceb6 // fmla v22.2d, v21.2d, v30.2d
+	FMOVQ 336(R17), F21
+	WORD $0x4e7ece35 // fmla v21.2d, v17.2d, v30.2d
+	FMOVQ 256(R17), F17
+	WORD $0x4e7dcf11 // fmla v17.2d, v24.2d, v29.2d
+	FMOVQ 352(R17), F24
+	WORD $0x4e7dccb8 // fmla v24.2d, v5.2d, v29.2d
+	FMOVQ 256(R17), F5
+	WORD $0x4e7ecec5 // fmla v5.2d, v22.2d, v30.2d
+	FMOVQ 352(R17), F22
+	WORD $0x4e7eceb6 // fmla v22.2d, v21.2d, v30.2d
+	FMOVQ 272(R17), F21
+	WORD $0x4e7dce35 // fmla v21.2d, v17.2d, v29.2d
+	FMOVQ 368(R17), F17
+	WORD $0x4e7dcf11 // fmla v17.2d, v24.2d, v29.2d
+	FMOVQ 272(R17), F24
+	WORD $0x4e7eccb8 // fmla v24.2d, v5.2d, v30.2d
+	FMOVQ 368(R17), F5
+	WORD $0x4e7ecec5 // fmla v5.2d, v22.2d, v30.2d
+	WORD $0x4e75ce57 // fmla v23.2d, v18.2d, v21.2d
+	VMOV V4.B16, V18.B16
+	WORD $0x4e71cfb2 // fmla v18.2d, v29.2d, v17.2d
+	WORD $0x4e78cc73 // fmla v19.2d, v3.2d, v24.2d
+	VMOV V4.B16, V3.B16
+	WORD $0x4e65cfc3 // fmla v3.2d, v30.2d, v5.2d
+	VMOV V20.B16, V5.B16
+	WORD $0x6e721ee5 // bsl v5.16b, v23.16b, v18.16b
+	WORD $0x6e771e54 // bsl v20.16b, v18.16b, v23.16b
+	VMOV V27.B16, V17.B16
+	WORD $0x6e631e71 // bsl v17.16b, v19.16b, v3.16b
+	WORD $0x6e731c7b // bsl v27.16b, v3.16b, v19.16b
+	WORD $0x6e251f23 // eor v3.16b, v25.16b, v5.16b
+	WORD $0x6e341f25 // eor v5.16b, v25.16b, v20.16b
+	WORD $0x6e311f51 // eor v17.16b, v26.16b, v17.16b
+	WORD $0x6e3b1f52 // eor v18.16b, v26.16b, v27.16b
+	WORD $0x6e231fe3 // eor v3.16b, v31.16b, v3.16b
+	VMOV V1.B16, V19.B16
+	WORD $0x4e65cdd3 // fmla v19.2d, v14.2d, v5.2d
+	WORD $0x6e311f85 // eor v5.16b, v28.16b, v17.16b
+	VMOV V7.B16, V17.B16
+	WORD $0x4e72cdd1 // fmla v17.2d, v14.2d, v18.2d
+	VMOV V0.B16, V18.B16
+	WORD $0x4e63cdd2 // fmla v18.2d, v14.2d, v3.2d
+	VMOV V2.B16, V3.B16
+	WORD $0x4e65cdc3 // fmla v3.2d, v14.2d, v5.2d
+	WORD $0x6ef01e61 // bif v1.16b, v19.16b, v16.16b
+	WORD $0x6ef01e27 // bif v7.16b, v17.16b, v16.16b
+	WORD $0x6ef01e40 // bif v0.16b, v18.16b, v16.16b
+	WORD $0x6ef01c62 // bif v2.16b, v3.16b, v16.16b
+	ADD $2, R12, R10
+	FMOVQ 96(R17), F3
+	WORD $0x6f00e405 // movi v5.2d, #0
+
+L37:
+	WORD $0x4ec1180e // uzp1 v14.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
+	WORD $0x4ec71841 // uzp1 v1.2d, v2.2d, v7.2d
+	WORD $0x4ec75842 // uzp2 v2.2d, v2.2d, v7.2d
+	WORD $0x4e60d5c0 // fadd v0.2d, v14.2d, v0.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
+	WORD $0x6e014027 // ext v7.16b, v1.16b, v1.16b, #8
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	VMOV V7.B16, V6.B16
+	FMOVQ 1088(RSP), F0
+	FMOVQ 1104(RSP), F1
+	FMOVQ 0(R17), F2
+
+L31:
+	CMP $2, R6
+	BLT L40
+
+L39:
+	WORD $0x4e66d4a7 // fadd v7.2d, v5.2d, v6.2d
+	WORD $0x4e64d468 // fadd v8.2d, v3.2d, v4.2d
+	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
+	WORD $0x4ee0f908 // fabs v8.2d, v8.2d
+	FMOVQ 400(R17), F9
+	WORD $0x6ee7e527 // fcmgt v7.2d, v9.2d, v7.2d
+	WORD $0x6ee8e528 // fcmgt v8.2d, v9.2d, v8.2d
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4ee81ce7 // orn v7.16b, v7.16b, v8.16b
+	FMOVQ 416(R17), F8
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x4ee7bce7 // addp v7.2d, v7.2d, v7.2d
+	WORD $0x0e023ceb // umov w11, v7.h[0]
+	AND $1, R11, R11
+	CMP $0, R11
+	BNE L44
+
+L43:
+	FMOVD dx_5+40(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	WORD $0x6e63dc01 // fmul v1.2d, v0.2d, v3.2d
+	WORD $0x6e64dc03 // fmul v3.2d, v0.2d, v4.2d
+	WORD $0x6e65dc04 // fmul v4.2d, v0.2d, v5.2d
+	WORD $0x6e66dc05 // fmul v5.2d, v0.2d, v6.2d
+	FMOVD F1, (R2)(R9<<3)
+	ADD R9<<3, R2, R10
+	FMOVD F3, 8(R10)
+	FMOVD F4, (R4)(R9<<3)
+	ADD R9<<3, R4, R10
+	FMOVD F5, 8(R10)
+	ADD $2, R9, R9
+	CMP R1, R9
+	BLT L30
+
+L29:
+	FMOVQ 48(R17), F0
+	FMOVQ 96(R17), F1
+	WORD $0x6f00e402 // movi v2.2d, #0
+	FMOVD dx_5+40(FP), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	FMOVQ 112(R17), F4
+	WORD $0x6f00e405 // movi v5.2d, #0
+	FMOVQ 64(R17), F6
+	CMP R0, R9
+	BGE L49
+
+L50:
+	// 1 row
+	ADD R9, R3, R1
+	MOVW R1, R1
+	WORD $0x4e040c27 // dup v7.4s, w1
+	WORD $0x0f20a4e7 // sxtl v7.2d, v7.2s
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	FMOVQ 0(R17), F8
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	FMOVQ F7, 1328(RSP)
+	MOVD R7, R1
+	VMOV V2.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	CMP $2, R6
+	BLT L51
+	WORD $0x4e040d0b // dup v11.4s, w8
+	FMOVQ F11, 1312(RSP)
+	ADD $-3, R6, R10
+	MOVD R7, R1
+	VMOV V2.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	VMOV V2.B16, V11.B16
+	VMOV V2.B16, V12.B16
+	FMOVQ 80(R17), F7
+	FMOVQ 128(R17), F8
+	CMP R10, R1
+	BGE L53
+	NOP
+	PCALIGN $16
+
+L54:
+	// 2 chains of 2 lanes
+	// if j == 0 || j == last {
+	MOVW R1, R11
+	WORD $0x4e040d6d // dup v13.4s, w11
+	FMOVQ 16(R17), F14
+	WORD $0x4ead85cf // add v15.4s, v14.4s, v13.4s
+	FMOVQ 32(R17), F16
+	WORD $0x4ead860d // add v13.4s, v16.4s, v13.4s
+	// x := float64(j) * dx
+	WORD $0x0f20a5f1 // sxtl v17.2d, v15.2s
+	WORD $0x0f20a5b2 // sxtl v18.2d, v13.2s
+	WORD $0x6ea58df3 // cmeq v19.4s, v15.4s, v5.4s
+	FMOVQ 1312(RSP), F20
+	WORD $0x6eaf8e8f // cmeq v15.4s, v20.4s, v15.4s
+	WORD $0x6ea58db5 // cmeq v21.4s, v13.4s, v5.4s
+	WORD $0x6ead8e8d // cmeq v13.4s, v20.4s, v13.4s
+	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
+	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
+	WORD $0x4eaf1e6f // orr v15.16b, v19.16b, v15.16b
+	WORD $0x4ead1ead // orr v13.16b, v21.16b, v13.16b
+	// v /= 2
+	WORD $0x0f20a5ef // sxtl v15.2d, v15.2s
+	WORD $0x0f20a5ad // sxtl v13.2d, v13.2s
+	WORD $0x6e71dc71 // fmul v17.2d, v3.2d, v17.2d
+	WORD $0x6e72dc72 // fmul v18.2d, v3.2d, v18.2d
+	WORD $0x6e601ccf // bsl v15.16b, v6.16b, v0.16b
+	WORD $0x6e601ccd // bsl v13.16b, v6.16b, v0.16b
+	FMOVQ 1328(RSP), F19
+	// c += v * math.Cos(omega*x)
+	WORD $0x6e71de71 // fmul v17.2d, v19.2d, v17.2d
+	WORD $0x6e72de72 // fmul v18.2d, v19.2d, v18.2d
+	VMOV V1.B16, V21.B16
+	WORD $0x4e67ce35 // fmla v21.2d, v17.2d, v7.2d
+	WORD $0x4ee0fa36 // fabs v22.2d, v17.2d
+	VMOV V1.B16, V23.B16
+	WORD $0x4e67ce57 // fmla v23.2d, v18.2d, v7.2d
+	WORD $0x4ee0fa58 // fabs v24.2d, v18.2d
+	WORD $0x6ef6e496 // fcmgt v22.2d, v4.2d, v22.2d
+	WORD $0x6ef8e498 // fcmgt v24.2d, v4.2d, v24.2d
+	WORD $0x4ee1d6b9 // fsub v25.2d, v21.2d, v1.2d
+	WORD $0x4ee1d6fa // fsub v26.2d, v23.2d, v1.2d
+	WORD $0x4f7f56bb // shl v27.2d, v21.2d, #63
+	WORD $0x4f7e56b5 // shl v21.2d, v21.2d, #62
+	WORD $0x6e205b18 // mvn v24.16b, v24.16b
+	WORD $0x4f7f56fc // shl v28.2d, v23.2d, #63
+	WORD $0x4f7e56f7 // shl v23.2d, v23.2d, #62
+	WORD $0x6f00e41d // movi v29.2d, #0
+	WORD $0x4efb37be // cmgt v30.2d, v29.2d, v27.2d
+	WORD $0x4e68cf31 // fmla v17.2d, v25.2d, v8.2d
+	FMOVQ 176(R17), F31
+	WORD $0x4e3f1eb5 // and v21.16b, v21.16b, v31.16b
+	WORD $0x4ef61f16 // orn v22.16b, v24.16b, v22.16b
+	WORD $0x4e68cf52 // fmla v18.2d, v26.2d, v8.2d
+	WORD $0x4efc37b8 // cmgt v24.2d, v29.2d, v28.2d
+	WORD $0x4e3f1ef7 // and v23.16b, v23.16b, v31.16b
+	WORD $0x6eb6a6d6 // umaxp v22.4s, v22.4s, v22.4s
+	FMOVQ 144(R17), F14
+	WORD $0x4e6ecf31 // fmla v17.2d, v25.2d, v14.2d
+	WORD $0x4e083ecb // umov x11, v22.d[0]
+	WORD $0x4e6ecf52 // fmla v18.2d, v26.2d, v14.2d
+	CMP $0, R11
+	BNE L49
+	// for j, v := range f {
+	ADD R1<<3, R5, R11
+	FMOVQ 160(R17), F22
+	WORD $0x4e76cf31 // fmla v17.2d, v25.2d, v22.2d
+	FLDPQ (R11), (F25, F14)
+	WORD $0x4e76cf52 // fmla v18.2d, v26.2d, v22.2d
+	WORD $0x6e71de3a // fmul v26.2d, v17.2d, v17.2d
+	WORD $0x6e72de50 // fmul v16.2d, v18.2d, v18.2d
+	WORD $0x6e6fdf2f // fmul v15.2d, v25.2d, v15.2d
+	WORD $0x6e6dddcd // fmul v13.2d, v14.2d, v13.2d
+	FMOVQ 192(R17), F14
+	FMOVQ 208(R17), F25
+	WORD $0x4e6ecf59 // fmla v25.2d, v26.2d, v14.2d
+	FMOVQ 288(R17), F19
+	FMOVQ 304(R17), F20
+	WORD $0x4e73cf54 // fmla v20.2d, v26.2d, v19.2d
+	FMOVQ 208(R17), F22
+	WORD $0x4e6ece16 // fmla v22.2d, v16.2d, v14.2d
+	FMOVQ 304(R17), F14
+	WORD $0x4e73ce0e // fmla v14.2d, v16.2d, v19.2d
+	VMOV V2.B16, V19.B16
+	WORD $0x4e7ace33 // fmla v19.2d, v17.2d, v26.2d
+	VMOV V2.B16, V29.B16
+	WORD $0x4e70ce5d // fmla v29.2d, v18.2d, v16.2d
+	FMOVQ 224(R17), F31
+	WORD $0x4e7acf3f // fmla v31.2d, v25.2d, v26.2d
+	FMOVQ 320(R17), F25
+	WORD $0x4e7ace99 // fmla v25.2d, v20.2d, v26.2d
+	FMOVQ 224(R17), F20
+	WORD $0x4e70ced4 // fmla v20.2d, v22.2d, v16.2d
+	FMOVQ 320(R17), F22
+	WORD $0x4e70cdd6 // fmla v22.2d, v14.2d, v16.2d
+	FMOVQ 240(R17), F14
+	WORD $0x4e7acfee // fmla v14.2d, v31.2d, v26.2d
+	FMOVQ 336(R17), F31
+	WORD $0x4e7acf3f // fmla v31.2d, v25.2d, v26.2d
+	FMOVQ 240(R17), F25
+	WORD $0x4e70ce99 // fmla v25.2d, v20.2d, v16.2d
+	FMOVQ 336(R17), F20
+	WORD $0x4e70ced4 // fmla v20.2d, v22.2d, v16.2d
+	FMOVQ 256(R17), F22
+	WORD $0x4e7acdd6 // fmla v22.2d, v14.2d, v26.2d
+	FMOVQ 352(R17), F14
+	WORD $0x4e7acfee // fmla v14.2d, v31.2d, v26.2d
+	FMOVQ 256(R17), F31
+	WORD $0x4e70cf3f // fmla v31.2d, v25.2d, v16.2d
+	FMOVQ 352(R17), F25
+	WORD $0x4e70ce99 // fmla v25.2d, v20.2d, v16.2d
+	FMOVQ 272(R17), F20
+	WORD $0x4e7aced4 // fmla v20.2d, v22.2d, v26.2d
+	FMOVQ 368(R17), F22
+	WORD $0x4e7acdd6 // fmla v22.2d, v14.2d, v26.2d
+	FMOVQ 272(R17), F14
+	WORD $0x4e70cfee // fmla v14.2d, v31.2d, v16.2d
+	FMOVQ 368(R17), F31
+	WORD $0x4e70cf3f // fmla v31.2d, v25.2d, v16.2d
+	WORD $0x4e74ce71 // fmla v17.2d, v19.2d, v20.2d
+	VMOV V0.B16, V19.B16
+	WORD $0x4e76cf53 // fmla v19.2d, v26.2d, v22.2d
+	WORD $0x4e6ecfb2 // fmla v18.2d, v29.2d, v14.2d
+	VMOV V0.B16, V14.B16
+	WORD $0x4e7fce0e // fmla v14.2d, v16.2d, v31.2d
+	VMOV V30.B16, V16.B16
+	WORD $0x6e731e30 // bsl v16.16b, v17.16b, v19.16b
+	WORD $0x6e711e7e // bsl v30.16b, v19.16b, v17.16b
+	VMOV V24.B16, V17.B16
+	WORD $0x6e6e1e51 // bsl v17.16b, v18.16b, v14.16b
+	WORD $0x6e721dd8 // bsl v24.16b, v14.16b, v18.16b
+	WORD $0x6e301eae // eor v14.16b, v21.16b, v16.16b
+	WORD $0x6e3e1eb0 // eor v16.16b, v21.16b, v30.16b
+	WORD $0x6e311ef1 // eor v17.16b, v23.16b, v17.16b
+	WORD $0x6e381ef2 // eor v18.16b, v23.16b, v24.16b
+	WORD $0x6e2e1f6e // eor v14.16b, v27.16b, v14.16b
+	// s += v * math.Sin(omega*x)
+	WORD $0x4e70cdeb // fmla v11.2d, v15.2d, v16.2d
+	WORD $0x6e311f90 // eor v16.16b, v28.16b, v17.16b
+	WORD $0x4e72cdac // fmla v12.2d, v13.2d, v18.2d
+	WORD $0x4e6ecde9 // fmla v9.2d, v15.2d, v14.2d
+	WORD $0x4e70cdaa // fmla v10.2d, v13.2d, v16.2d
+	ADD $4, R1, R1
+	CMP R10, R1
+	BLT L54
+
+L53:
+	WORD $0x4e6ad52d // fadd v13.2d, v9.2d, v10.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	ADD $-1, R6, R10
+	FMOVQ 16(R17), F9
+	FMOVQ 144(R17), F10
+	FMOVQ 160(R17), F12
+	FMOVQ 192(R17), F14
+	FMOVQ 208(R17), F15
+	FMOVQ 224(R17), F16
+	FMOVQ 240(R17), F17
+	FMOVQ 256(R17), F18
+	FMOVQ 272(R17), F19
+	FMOVQ 288(R17), F20
+	FMOVQ 304(R17), F21
+	CMP R10, R1
+	BGE L55
+
+L56:
+	// 1 chain
+	MOVW R1, R11
+	WORD $0x4e040d76 // dup v22.4s, w11
+	WORD $0x4eb68536 // add v22.4s, v9.4s, v22.4s
+	WORD $0x0f20a6d7 // sxtl v23.2d, v22.2s
+	WORD $0x6ea58ed8 // cmeq v24.4s, v22.4s, v5.4s
+	FMOVQ 1312(RSP), F25
+	WORD $0x6eb68f36 // cmeq v22.4s, v25.4s, v22.4s
+	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
+	WORD $0x4eb61f16 // orr v22.16b, v24.16b, v22.16b
+	WORD $0x0f20a6d6 // sxtl v22.2d, v22.2s
+	WORD $0x6e77dc77 // fmul v23.2d, v3.2d, v23.2d
+	WORD $0x6e601cd6 // bsl v22.16b, v6.16b, v0.16b
+	FMOVQ 1328(RSP), F24
+	WORD $0x6e77df17 // fmul v23.2d, v24.2d, v23.2d
+	VMOV V1.B16, V26.B16
+	WORD $0x4e67cefa // fmla v26.2d, v23.2d, v7.2d
+	WORD $0x4ee0fafb // fabs v27.2d, v23.2d
+	WORD $0x6efbe49b // fcmgt v27.2d, v4.2d, v27.2d
+	WORD $0x4ee1d75c // fsub v28.2d, v26.2d, v1.2d
+	WORD $0x6e205b7b // mvn v27.16b, v27.16b
+	WORD $0x4f7f575d // shl v29.2d, v26.2d, #63
+	WORD $0x4f7e575a // shl v26.2d, v26.2d, #62
+	WORD $0x6ebba77b // umaxp v27.4s, v27.4s, v27.4s
+	WORD $0x4e68cf97 // fmla v23.2d, v28.2d, v8.2d
+	WORD $0x6f00e41e // movi v30.2d, #0
+	WORD $0x4efd37df // cmgt v31.2d, v30.2d, v29.2d
+	FMOVQ 176(R17), F24
+	WORD $0x4e381f5a // and v26.16b, v26.16b, v24.16b
+	WORD $0x4e083f6b // umov x11, v27.d[0]
+	WORD $0x4e6acf97 // fmla v23.2d, v28.2d, v10.2d
+	CMP $0, R11
+	BNE L49
+	ADD R1<<3, R5, R11
+	FMOVQ (R11), F27
+	WORD $0x4e6ccf97 // fmla v23.2d, v28.2d, v12.2d
+	WORD $0x6e76df76 // fmul v22.2d, v27.2d, v22.2d
+	WORD $0x6e77defb // fmul v27.2d, v23.2d, v23.2d
+	VMOV V15.B16, V28.B16
+	WORD $0x4e6ecf7c // fmla v28.2d, v27.2d, v14.2d
+	VMOV V21.B16, V24.B16
+	WORD $0x4e74cf78 // fmla v24.2d, v27.2d, v20.2d
+	VMOV V2.B16, V25.B16
+	WORD $0x4e7bcef9 // fmla v25.2d, v23.2d, v27.2d
+	VMOV V16.B16, V30.B16
+	WORD $0x4e7bcf9e // fmla v30.2d, v28.2d, v27.2d
+	FMOVQ 320(R17), F28
+	WORD $0x4e7bcf1c // fmla v28.2d, v24.2d, v27.2d
+	VMOV V17.B16, V24.B16
+	WORD $0x4e7bcfd8 // fmla v24.2d, v30.2d, v27.2d
+	FMOVQ 336(R17), F30
+	WORD $0x4e7bcf9e // fmla v30.2d, v28.2d, v27.2d
+	VMOV V18.B16, V28.B16
+	WORD $0x4e7bcf1c // fmla v28.2d, v24.2d, v27.2d
+	FMOVQ 352(R17), F24
+	WORD $0x4e7bcfd8 // fmla v24.2d, v30.2d, v27.2d
+	VMOV V19.B16, V30.B16
+	WORD $0x4e7bcf9e // fmla v30.2d, v28.2d, v27.2d
+	FMOVQ 368(R17), F28
+	WORD $0x4e7bcf1c // fmla v28.2d, v24.2d, v27.2d
+	WORD $0x4e7ecf37 // fmla v23.2d, v25.2d, v30.2d
+	VMOV V0.B16, V24.B16
+	WORD $0x4e7ccf78 // fmla v24.2d, v27.2d, v28.2d
+	VMOV V31.B16, V25.B16
+	WORD $0x6e781ef9 // bsl v25.16b, v23.16b, v24.16b
+	WORD $0x6e771f1f // bsl v31.16b, v24.16b, v23.16b
+	WORD $0x6e391f57 // eor v23.16b, v26.16b, v25.16b
+	WORD $0x6e3f1f58 // eor v24.16b, v26.16b, v31.16b
+	WORD $0x6e371fb7 // eor v23.16b, v29.16b, v23.16b
+	WORD $0x4e78cecb // fmla v11.2d, v22.2d, v24.2d
+	WORD $0x4e77cecd // fmla v13.2d, v22.2d, v23.2d
+	ADD $2, R1, R1
+	CMP R10, R1
+	BLT L56
+
+L55:
+	CMP R7, R6
+	CSEL GT, R6, R7, R10
+	AND $-2, R10, R10
+	ADD $-2, R6, R11
+	CMP R11, R10
+	CSEL LT, R10, R11, R11
+	SUB R11, R10, R10
+	WORD $0x4e080d56 // dup v22.2d, x10
+	FMOVQ 384(R17), F23
+	WORD $0x4ef736d8 // cmgt v24.2d, v22.2d, v23.2d
+	WORD $0x4ef63ef6 // cmge v22.2d, v23.2d, v22.2d
+	CMP R6, R1
+	BGE L57
+	// tail
+	MOVW R11, R10
+	WORD $0x4e040d59 // dup v25.4s, w10
+	WORD $0x4eb98539 // add v25.4s, v9.4s, v25.4s
+	WORD $0x0f20a73a // sxtl v26.2d, v25.2s
+	WORD $0x6ea58f3b // cmeq v27.4s, v25.4s, v5.4s
+	FMOVQ 1312(RSP), F28
+	WORD $0x6eb98f99 // cmeq v25.4s, v28.4s, v25.4s
+	WORD $0x4e61db5a // scvtf v26.2d, v26.2d
+	WORD $0x4eb91f79 // orr v25.16b, v27.16b, v25.16b
+	WORD $0x0f20a739 // sxtl v25.2d, v25.2s
+	WORD $0x6e7adc7a // fmul v26.2d, v3.2d, v26.2d
+	WORD $0x6e601cd9 // bsl v25.16b, v6.16b, v0.16b
+	FMOVQ 1328(RSP), F27
+	WORD $0x6e7adf7a // fmul v26.2d, v27.2d, v26.2d
+	VMOV V1.B16, V28.B16
+	WORD $0x4e67cf5c // fmla v28.2d, v26.2d, v7.2d
+	WORD $0x4ee0fb5d // fabs v29.2d, v26.2d
+	WORD $0x6efde49d // fcmgt v29.2d, v4.2d, v29.2d
+	WORD $0x4ee1d79e // fsub v30.2d, v28.2d, v1.2d
+	WORD $0x4e7d1ed6 // bic v22.16b, v22.16b, v29.16b
+	WORD $0x4f7f579d // shl v29.2d, v28.2d, #63
+	WORD $0x4f7e579c // shl v28.2d, v28.2d, #62
+	WORD $0x6eb6a6d6 // umaxp v22.4s, v22.4s, v22.4s
+	WORD $0x4e68cfda // fmla v26.2d, v30.2d, v8.2d
+	WORD $0x6f00e41f // movi v31.2d, #0
+	WORD $0x4efd37fb // cmgt v27.2d, v31.2d, v29.2d
+	FMOVQ 176(R17), F31
+	WORD $0x4e3f1f9c // and v28.16b, v28.16b, v31.16b
+	WORD $0x4e083eca // umov x10, v22.d[0]
+	WORD $0x4e6acfda // fmla v26.2d, v30.2d, v10.2d
+	CMP $0, R10
+	BNE L49
+	CMP $0, R10
+	BNE L49
+	ADD R11<<3, R5, R10
+	FMOVQ (R10), F22
+	WORD $0x4e6ccfda // fmla v26.2d, v30.2d, v12.2d
+	WORD $0x6e79ded6 // fmul v22.2d, v22.2d, v25.2d
+	WORD $0x6e7adf59 // fmul v25.2d, v26.2d, v26.2d
+	VMOV V15.B16, V30.B16
+	WORD $0x4e6ecf3e // fmla v30.2d, v25.2d, v14.2d
+	VMOV V21.B16, V31.B16
+	WORD $0x4e74cf3f // fmla v31.2d, v25.2d, v20.2d
+	VMOV V2.B16, V1.B16
+	WORD $0x4e79cf41 // fmla v1.2d, v26.2d, v25.2d
+	VMOV V16.B16, V2.B16
+	WORD $0x4e79cfc2 // fmla v2.2d, v30.2d, v25.2d
+	FMOVQ 320(R17), F30
+	WORD $0x4e79cffe // fmla v30.2d, v31.2d, v25.2d
+	VMOV V17.B16, V31.B16
+	WORD $0x4e79cc5f // fmla v31.2d, v2.2d, v25.2d
+	FMOVQ 336(R17), F2
+	WORD $0x4e79cfc2 // fmla v2.2d, v30.2d, v25.2d
+	VMOV V18.B16, V30.B16
+	WORD $0x4e79cffe // fmla v30.2d, v31.2d, v25.2d
+	FMOVQ 352(R17), F31
+	WORD $0x4e79cc5f // fmla v31.2d, v2.2d, v25.2d
+	VMOV V19.B16, V2.B16
+	WORD $0x4e79cfc2 // fmla v2.2d, v30.2d, v25.2d
+	FMOVQ 368(R17), F30
+	WORD $0x4e79cffe // fmla v30.2d, v31.2d, v25.2d
+	WORD $0x4e62cc3a // fmla v26.2d, v1.2d, v2.2d
+	VMOV V0.B16, V1.B16
+	WORD $0x4e7ecf21 // fmla v1.2d, v25.2d, v30.2d
+	VMOV V27.B16, V2.B16
+	WORD $0x6e611f42 // bsl v2.16b, v26.16b, v1.16b
+	WORD $0x6e7a1c3b // bsl v27.16b, v1.16b, v26.16b
+	WORD $0x6e221f81 // eor v1.16b, v28.16b, v2.16b
+	WORD $0x6e3b1f82 // eor v2.16b, v28.16b, v27.16b
+	WORD $0x6e211fa1 // eor v1.16b, v29.16b, v1.16b
+	VMOV V11.B16, V25.B16
+	WORD $0x4e62ced9 // fmla v25.2d, v22.2d, v2.2d
+	VMOV V13.B16, V2.B16
+	WORD $0x4e61cec2 // fmla v2.2d, v22.2d, v1.2d
+	WORD $0x6ef81f2b // bif v11.16b, v25.16b, v24.16b
+	WORD $0x6ef81c4d // bif v13.16b, v2.16b, v24.16b
+	ADD $2, R11, R1
+	FMOVQ 96(R17), F1
+	WORD $0x6f00e402 // movi v2.2d, #0
+
+L57:
+	WORD $0x4ecb19b6 // uzp1 v22.2d, v13.2d, v11.2d
+	WORD $0x4ecb59ab // uzp2 v11.2d, v13.2d, v11.2d
+	WORD $0x4e6bd6cb // fadd v11.2d, v22.2d, v11.2d
+	WORD $0x6e0b416d // ext v13.16b, v11.16b, v11.16b, #8
+	VMOV V11.B16, V9.B16
+	VMOV V13.B16, V10.B16
+	FMOVQ 1328(RSP), F7
+	FMOVQ 0(R17), F8
+
+L51:
+	CMP $2, R6
+	BLT L60
+
+L59:
+	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
+	WORD $0x4ee0f92c // fabs v12.2d, v9.2d
+	FMOVQ 400(R17), F13
+	WORD $0x6eebe5ab // fcmgt v11.2d, v13.2d, v11.2d
+	WORD $0x6eece5ac // fcmgt v12.2d, v13.2d, v12.2d
+	WORD $0x6e20596e // mvn v14.16b, v11.16b
+	WORD $0x4eec1dce // orn v14.16b, v14.16b, v12.16b
+	FMOVQ 416(R17), F15
+	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	WORD $0x4eeebdce // addp v14.2d, v14.2d, v14.2d
+	WORD $0x0e023dca // umov w10, v14.h[0]
+	AND $1, R10, R10
+	CMP $0, R10
+	BNE L64
+
+L63:
+	WORD $0x6e69dc67 // fmul v7.2d, v3.2d, v9.2d
+	WORD $0x6e6adc69 // fmul v9.2d, v3.2d, v10.2d
+	FMOVD F7, (R2)(R9<<3)
+	FMOVD F9, (R4)(R9<<3)
+	ADD $1, R9, R9
+	CMP R0, R9
+	BLT L50
+
+L49:
+	MOVD R9, done+64(FP)
+	RET
+
+L15:
+	MOVD 768(RSP), R9
+	MOVD 776(RSP), R2
+	MOVD 784(RSP), R4
+	B L1
+
+L16:
+	MOVD 768(RSP), R9
+	MOVD 776(RSP), R2
+	MOVD 784(RSP), R4
+	B L1
+
+L17:
+	MOVD 768(RSP), R9
+	MOVD 776(RSP), R2
+	MOVD 784(RSP), R4
+	B L1
+
+L18:
+	MOVD 768(RSP), R9
+	MOVD 776(RSP), R2
+	MOVD 784(RSP), R4
+	B L1
+
+L12:
+	MOVD R9, 768(RSP)
+	MOVD R2, 776(RSP)
+	MOVD R4, 784(RSP)
+	FMOVQ 96(R17), F0
+	CMP R6, R10
+	BGE L13
+
+L14:
+	// one at a time
+	MOVW R10, R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	CMP $0, R2
+	CSET EQ, R4
+	CMP R2, R8
+	CSET EQ, R2
+	ORR R2, R4, R2
+	NEG R2, R2
+	WORD $0x4e080c42 // dup v2.2d, x2
+	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	FMOVQ 48(R17), F3
+	FMOVQ 64(R17), F4
+	WORD $0x6ee21c64 // bif v4.16b, v3.16b, v2.16b
+	FMOVD dx_5+40(FP), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	FMOVQ 32(RSP), F13
+	WORD $0x6e61ddae // fmul v14.2d, v13.2d, v1.2d
+	FMOVQ 48(RSP), F15
+	WORD $0x6e61ddf0 // fmul v16.2d, v15.2d, v1.2d
+	FMOVQ 64(RSP), F17
+	WORD $0x6e61de32 // fmul v18.2d, v17.2d, v1.2d
+	FMOVQ 80(RSP), F19
+	WORD $0x6e61de61 // fmul v1.2d, v19.2d, v1.2d
+	FMOVQ 80(R17), F20
+	VMOV V0.B16, V21.B16
+	WORD $0x4e74cdd5 // fmla v21.2d, v14.2d, v20.2d
+	VMOV V0.B16, V22.B16
+	WORD $0x4e74ce16 // fmla v22.2d, v16.2d, v20.2d
+	VMOV V0.B16, V23.B16
+	WORD $0x4e74ce57 // fmla v23.2d, v18.2d, v20.2d
+	WORD $0x4ee0f9d8 // fabs v24.2d, v14.2d
+	VMOV V0.B16, V25.B16
+	WORD $0x4e74cc39 // fmla v25.2d, v1.2d, v20.2d
+	WORD $0x4ee0fa1a // fabs v26.2d, v16.2d
+	WORD $0x4ee0fa5b // fabs v27.2d, v18.2d
+	WORD $0x4ee0f83c // fabs v28.2d, v1.2d
+	FMOVQ 112(R17), F29
+	WORD $0x6ef8e7b8 // fcmgt v24.2d, v29.2d, v24.2d
+	WORD $0x6efae7ba // fcmgt v26.2d, v29.2d, v26.2d
+	WORD $0x6efbe7bb // fcmgt v27.2d, v29.2d, v27.2d
+	WORD $0x6efce7bc // fcmgt v28.2d, v29.2d, v28.2d
+	WORD $0x4ee0d6be // fsub v30.2d, v21.2d, v0.2d
+	WORD $0x4ee0d6df // fsub v31.2d, v22.2d, v0.2d
+	WORD $0x4ee0d6e2 // fsub v2.2d, v23.2d, v0.2d
+	WORD $0x6e205b18 // mvn v24.16b, v24.16b
+	WORD $0x4e083ea2 // umov x2, v21.d[0]
+	WORD $0x4ee0d735 // fsub v21.2d, v25.2d, v0.2d
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	WORD $0x6e205b7b // mvn v27.16b, v27.16b
+	WORD $0x6e205b9c // mvn v28.16b, v28.16b
+	WORD $0x4e083ec4 // umov x4, v22.d[0]
+	WORD $0x4e083ee9 // umov x9, v23.d[0]
+	FMOVQ 416(R17), F22
+	WORD $0x4e361f17 // and v23.16b, v24.16b, v22.16b
+	WORD $0x4e083f2b // umov x11, v25.d[0]
+	WORD $0x4e361f58 // and v24.16b, v26.16b, v22.16b
+	FMOVQ 128(R17), F25
+	WORD $0x4e79cfce // fmla v14.2d, v30.2d, v25.2d
+	WORD $0x4e361f7a // and v26.16b, v27.16b, v22.16b
+	WORD $0x4e79cff0 // fmla v16.2d, v31.2d, v25.2d
+	WORD $0x4e361f9b // and v27.16b, v28.16b, v22.16b
+	WORD $0x4e79cc52 // fmla v18.2d, v2.2d, v25.2d
+	LSL $63, R2, R12
+	WORD $0x4e79cea1 // fmla v1.2d, v21.2d, v25.2d
+	LSL $62, R2, R13
+	LSL $63, R4, R14
+	WORD $0x4ef7bef7 // addp v23.2d, v23.2d, v23.2d
+	CMP $0, R12
+	CSET LT, R12
+	WORD $0x4ef8bf18 // addp v24.2d, v24.2d, v24.2d
+	LSL $63, R9, R15
+	WORD $0x4efabf5a // addp v26.2d, v26.2d, v26.2d
+	WORD $0x4efbbf7b // addp v27.2d, v27.2d, v27.2d
+	CMP $0, R14
+	CSET LT, R14
+	LSL $63, R11, R16
+	CMP $0, R15
+	CSET LT, R15
+	WORD $0x0e023ef3 // umov w19, v23.h[0]
+	NEG R12, R12
+	CMP $0, R16
+	CSET LT, R16
+	FMOVQ 144(R17), F23
+	WORD $0x4e77cfce // fmla v14.2d, v30.2d, v23.2d
+	WORD $0x4e77cff0 // fmla v16.2d, v31.2d, v23.2d
+	WORD $0x0e023f14 // umov w20, v24.h[0]
+	NEG R14, R14
+	WORD $0x4e77cc52 // fmla v18.2d, v2.2d, v23.2d
+	WORD $0x4e77cea1 // fmla v1.2d, v21.2d, v23.2d
+	LSL $62, R4, R21
+	LSL $62, R9, R22
+	WORD $0x0e023f57 // umov w23, v26.h[0]
+	NEG R15, R15
+	LSL $62, R11, R24
+	AND $-9223372036854775808, R13, R13
+	WORD $0x0e023f79 // umov w25, v27.h[0]
+	NEG R16, R16
+	AND $-9223372036854775808, R21, R21
+	AND $-9223372036854775808, R22, R22
+	WORD $0x4e080d98 // dup v24.2d, x12
+	AND $1, R19, R12
+	AND $-9223372036854775808, R24, R19
+	WORD $0x4e080dda // dup v26.2d, x14
+	AND $1, R20, R14
+	CMP $0, R12
+	BNE L15
+	FMOVQ 160(R17), F27
+	WORD $0x4e7bcfce // fmla v14.2d, v30.2d, v27.2d
+	WORD $0x4e080dfc // dup v28.2d, x15
+	AND $1, R23, R12
+	WORD $0x4e7bcff0 // fmla v16.2d, v31.2d, v27.2d
+	WORD $0x4e7bcc52 // fmla v18.2d, v2.2d, v27.2d
+	WORD $0x4e7bcea1 // fmla v1.2d, v21.2d, v27.2d
+	WORD $0x4e080e02 // dup v2.2d, x16
+	AND $1, R25, R15
+	CMP $0, R12
+	BNE L16
+	CMP $0, R14
+	BNE L17
+	CMP $0, R15
+	BNE L18
+	LSL $3, R10, R12
+	FMOVD (R12)(R5), F21
+	WORD $0x6e6eddde // fmul v30.2d, v14.2d, v14.2d
+	WORD $0x6e70de1f // fmul v31.2d, v16.2d, v16.2d
+	WORD $0x6e72de4d // fmul v13.2d, v18.2d, v18.2d
+	WORD $0x6e61dc2f // fmul v15.2d, v1.2d, v1.2d
+	FMOVQ 192(R17), F17
+	FMOVQ 208(R17), F19
+	WORD $0x4e71cfd3 // fmla v19.2d, v30.2d, v17.2d
+	FMOVQ 288(R17), F20
+	FMOVQ 304(R17), F22
+	WORD $0x4e74cfd6 // fmla v22.2d, v30.2d, v20.2d
+	FMOVQ 208(R17), F23
+	WORD $0x4e71cff7 // fmla v23.2d, v31.2d, v17.2d
+	FMOVQ 304(R17), F25
+	WORD $0x4e74cff9 // fmla v25.2d, v31.2d, v20.2d
+	FMOVQ 208(R17), F27
+	WORD $0x4e71cdbb // fmla v27.2d, v13.2d, v17.2d
+	FMOVQ 304(R17), F29
+	WORD $0x4e74cdbd // fmla v29.2d, v13.2d, v20.2d
+	FMOVQ 208(R17), F0
+	WORD $0x4e71cde0 // fmla v0.2d, v15.2d, v17.2d
+	FMOVQ 304(R17), F17
+	WORD $0x4e74cdf1 // fmla v17.2d, v15.2d, v20.2d
+	WORD $0x4fd59084 // fmul v4.2d, v4.2d, v21.d[0]
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x4e7ecdd5 // fmla v21.2d, v14.2d, v30.2d
+	FMOVQ 224(R17), F20
+	WORD $0x4e7ece74 // fmla v20.2d, v19.2d, v30.2d
+	FMOVQ 320(R17), F19
+	WORD $0x4e7eced3 // fmla v19.2d, v22.2d, v30.2d
+	FMOVQ 224(R17), F22
+	WORD $0x4e7fcef6 // fmla v22.2d, v23.2d, v31.2d
+	FMOVQ 320(R17), F23
+	WORD $0x4e7fcf37 // fmla v23.2d, v25.2d, v31.2d
+	FMOVQ 224(R17), F25
+	WORD $0x4e6dcf79 // fmla v25.2d, v27.2d, v13.2d
+	FMOVQ 320(R17), F27
+	WORD $0x4e6dcfbb // fmla v27.2d, v29.2d, v13.2d
+	FMOVQ 224(R17), F29
+	WORD $0x4e6fcc1d // fmla v29.2d, v0.2d, v15.2d
+	FMOVQ 320(R17), F0
+	WORD $0x4e6fce20 // fmla v0.2d, v17.2d, v15.2d
+	FMOVQ 240(R17), F17
+	WORD $0x4e7ece91 // fmla v17.2d, v20.2d, v30.2d
+	FMOVQ 336(R17), F20
+	WORD $0x4e7ece74 // fmla v20.2d, v19.2d, v30.2d
+	FMOVQ 240(R17), F19
+	WORD $0x4e7fced3 // fmla v19.2d, v22.2d, v31.2d
+	FMOVQ 336(R17), F22
+	WORD $0x4e7fcef6 // fmla v22.2d, v23.2d, v31.2d
+	FMOVQ 240(R17), F23
+	WORD $0x4e6dcf37 // fmla v23.2d, v25.2d, v13.2d
+	FMOVQ 336(R17), F25
+	WORD $0x4e6dcf79 // fmla v25.2d, v27.2d, v13.2d
+	FMOVQ 240(R17), F27
+	WORD $0x4e6fcfbb // fmla v27.2d, v29.2d, v15.2d
+	FMOVQ 336(R17), F29
+	WORD $0x4e6fcc1d // fmla v29.2d, v0.2d, v15.2d
+	FMOVQ 256(R17), F0
+	WORD $0x4e7ece20 // fmla v0.2d, v17.2d, v30.2d
+	FMOVQ 352(R17), F17
+	WORD $0x4e7ece91 // fmla v17.2d, v20.2d, v30.2d
+	FMOVQ 256(R17), F20
+	WORD $0x4e7fce74 // fmla v20.2d, v19.2d, v31.2d
+	FMOVQ 352(R17), F19
+	WORD $0x4e7fced3 // fmla v19.2d, v22.2d, v31.2d
+	FMOVQ 256(R17), F22
+	WORD $0x4e6dcef6 // fmla v22.2d, v23.2d, v13.2d
+	FMOVQ 352(R17), F23
+	WORD $0x4e6dcf37 // fmla v23.2d, v25.2d, v13.2d
+	FMOVQ 256(R17), F25
+	WORD $0x4e6fcf79 // fmla v25.2d, v27.2d, v15.2d
+	FMOVQ 352(R17), F27
+	WORD $0x4e6fcfbb // fmla v27.2d, v29.2d, v15.2d
+	FMOVQ 272(R17), F29
+	WORD $0x4e7ecc1d // fmla v29.2d, v0.2d, v30.2d
+	FMOVQ 368(R17), F0
+	WORD $0x4e7ece20 // fmla v0.2d, v17.2d, v30.2d
+	FMOVQ 272(R17), F17
+	WORD $0x4e7fce91 // fmla v17.2d, v20.2d, v31.2d
+	FMOVQ 368(R17), F20
+	WORD $0x4e7fce74 // fmla v20.2d, v19.2d, v31.2d
+	FMOVQ 272(R17), F19
+	WORD $0x4e6dced3 // fmla v19.2d, v22.2d, v13.2d
+	FMOVQ 368(R17), F22
+	WORD $0x4e6dcef6 // fmla v22.2d, v23.2d, v13.2d
+	FMOVQ 272(R17), F23
+	WORD $0x4e6fcf37 // fmla v23.2d, v25.2d, v15.2d
+	FMOVQ 368(R17), F25
+	WORD $0x4e6fcf79 // fmla v25.2d, v27.2d, v15.2d
+	WORD $0x4e7dceae // fmla v14.2d, v21.2d, v29.2d
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x4e7fce15 // fmla v21.2d, v16.2d, v31.2d
+	WORD $0x6f00e41b // movi v27.2d, #0
+	WORD $0x4e6dce5b // fmla v27.2d, v18.2d, v13.2d
+	VMOV V3.B16, V29.B16
+	WORD $0x4e60cfdd // fmla v29.2d, v30.2d, v0.2d
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x4e6fcc20 // fmla v0.2d, v1.2d, v15.2d
+	VMOV V3.B16, V30.B16
+	WORD $0x4e74cffe // fmla v30.2d, v31.2d, v20.2d
+	VMOV V3.B16, V20.B16
+	WORD $0x4e76cdb4 // fmla v20.2d, v13.2d, v22.2d
+	VMOV V3.B16, V13.B16
+	WORD $0x4e79cded // fmla v13.2d, v15.2d, v25.2d
+	WORD $0x4e71ceb0 // fmla v16.2d, v21.2d, v17.2d
+	WORD $0x4e73cf72 // fmla v18.2d, v27.2d, v19.2d
+	VMOV V24.B16, V15.B16
+	WORD $0x6e7d1dcf // bsl v15.16b, v14.16b, v29.16b
+	WORD $0x4e77cc01 // fmla v1.2d, v0.2d, v23.2d
+	WORD $0x6e6e1fb8 // bsl v24.16b, v29.16b, v14.16b
+	WORD $0x4e083dec // umov x12, v15.d[0]
+	WORD $0x4e083f0e // umov x14, v24.d[0]
+	VMOV V26.B16, V0.B16
+	WORD $0x6e7e1e00 // bsl v0.16b, v16.16b, v30.16b
+	VMOV V28.B16, V14.B16
+	WORD $0x6e741e4e // bsl v14.16b, v18.16b, v20.16b
+	WORD $0x6e701fda // bsl v26.16b, v30.16b, v16.16b
+	VMOV V2.B16, V15.B16
+	WORD $0x6e6d1c2f // bsl v15.16b, v1.16b, v13.16b
+	WORD $0x6e721e9c // bsl v28.16b, v20.16b, v18.16b
+	WORD $0x6e611da2 // bsl v2.16b, v13.16b, v1.16b
+	EOR R12, R13, R12
+	WORD $0x4e083c0f // umov x15, v0.d[0]
+	EOR R14, R13, R13
+	EOR R2<<63, R12, R2
+	WORD $0x4e083dcc // umov x12, v14.d[0]
+	WORD $0x4e083dee // umov x14, v15.d[0]
+	WORD $0x4e083f50 // umov x16, v26.d[0]
+	WORD $0x4e083f94 // umov x20, v28.d[0]
+	EOR R15, R21, R15
+	WORD $0x4e083c57 // umov x23, v2.d[0]
+	EOR R12, R22, R12
+	EOR R4<<63, R15, R4
+	EOR R14, R19, R14
+	WORD $0x4e080da0 // dup v0.2d, x13
+	EOR R9<<63, R12, R9
+	EOR R16, R21, R12
+	WORD $0x4e080c41 // dup v1.2d, x2
+	EOR R11<<63, R14, R2
+	EOR R20, R22, R11
+	WORD $0x4e080c82 // dup v2.2d, x4
+	EOR R23, R19, R4
+	WORD $0x4e080d2d // dup v13.2d, x9
+	WORD $0x4e080d8e // dup v14.2d, x12
+	WORD $0x4e60cc89 // fmla v9.2d, v4.2d, v0.2d
+	WORD $0x4e080c40 // dup v0.2d, x2
+	WORD $0x4e61cc85 // fmla v5.2d, v4.2d, v1.2d
+	WORD $0x4e080d61 // dup v1.2d, x11
+	WORD $0x4e62cc86 // fmla v6.2d, v4.2d, v2.2d
+	WORD $0x4e080c82 // dup v2.2d, x4
+	WORD $0x4e6dcc87 // fmla v7.2d, v4.2d, v13.2d
+	WORD $0x4e6ecc8a // fmla v10.2d, v4.2d, v14.2d
+	WORD $0x4e60cc88 // fmla v8.2d, v4.2d, v0.2d
+	WORD $0x4e61cc8b // fmla v11.2d, v4.2d, v1.2d
+	WORD $0x4e62cc8c // fmla v12.2d, v4.2d, v2.2d
+	ADD $1, R10, R10
+	FMOVQ 96(R17), F0
+	CMP R6, R10
+	BLT L14
+
+L13:
+	MOVD 776(RSP), R2
+	MOVD 784(RSP), R4
+	MOVD 768(RSP), R9
+	FMOVQ 32(RSP), F0
+	FMOVQ 48(RSP), F1
+	FMOVQ 64(RSP), F2
+	FMOVQ 80(RSP), F3
+	FMOVQ 0(R17), F4
+	B L11
+
+L25:
+	MOVD 768(RSP), R9
+	MOVD 776(RSP), R2
+	MOVD 784(RSP), R4
+	MOVD $0, R7
+	B L1
+
+L26:
+	MOVD 768(RSP), R9
+	MOVD 776(RSP), R2
+	MOVD 784(RSP), R4
+	MOVD $0, R7
+	B L1
+
+L27:
+	MOVD 768(RSP), R9
+	MOVD 776(RSP), R2
+	MOVD 784(RSP), R4
+	MOVD $0, R7
+	B L1
+
+L28:
+	MOVD 768(RSP), R9
+	MOVD 776(RSP), R2
+	MOVD 784(RSP), R4
+	MOVD $0, R7
+	B L1
+
+L20:
+	// out of range when regrouped: again, in order
+	MOVD R9, 768(RSP)
+	MOVD R2, 776(RSP)
+	MOVD R4, 784(RSP)
+	MOVD R10, 904(RSP)
+	FMOVQ F5, 912(RSP)
+	FMOVQ F6, 928(RSP)
+	FMOVQ F7, 944(RSP)
+	FMOVQ F8, 960(RSP)
+	FMOVQ F9, 976(RSP)
+	FMOVQ F10, 992(RSP)
+	FMOVQ F11, 1008(RSP)
+	FMOVQ F12, 1024(RSP)
+	WORD $0x4ee0f8ad // fabs v13.2d, v5.2d
+	WORD $0x6eede5ed // fcmgt v13.2d, v15.2d, v13.2d
+	FMOVQ F13, 1040(RSP)
+	WORD $0x4ee0f8d0 // fabs v16.2d, v6.2d
+	WORD $0x6ef0e5f0 // fcmgt v16.2d, v15.2d, v16.2d
+	FMOVQ F16, 1056(RSP)
+	WORD $0x4ee0f8f1 // fabs v17.2d, v7.2d
+	WORD $0x6ef1e5f1 // fcmgt v17.2d, v15.2d, v17.2d
+	FMOVQ F17, 800(RSP)
+	WORD $0x4ee0f912 // fabs v18.2d, v8.2d
+	WORD $0x6ef2e5f2 // fcmgt v18.2d, v15.2d, v18.2d
+	FMOVQ F18, 816(RSP)
+	WORD $0x4ee0f933 // fabs v19.2d, v9.2d
+	WORD $0x6ef3e5f3 // fcmgt v19.2d, v15.2d, v19.2d
+	FMOVQ F19, 832(RSP)
+	WORD $0x4ee0f954 // fabs v20.2d, v10.2d
+	WORD $0x6ef4e5f4 // fcmgt v20.2d, v15.2d, v20.2d
+	FMOVQ F20, 848(RSP)
+	WORD $0x4ee0f975 // fabs v21.2d, v11.2d
+	WORD $0x6ef5e5f5 // fcmgt v21.2d, v15.2d, v21.2d
+	FMOVQ F21, 864(RSP)
+	WORD $0x4ee0f996 // fabs v22.2d, v12.2d
+	WORD $0x6ef6e5f6 // fcmgt v22.2d, v15.2d, v22.2d
+	FMOVQ F22, 880(RSP)
+	MOVD R7, R12
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x6f00e412 // movi v18.2d, #0
+	MOVD $64, R11
+	CMP R10, R12
+	BGE L21
+
+L22:
+	WORD $0x4e60e4b3 // fcmeq v19.2d, v5.2d, v0.2d
+	WORD $0x4e61e4d4 // fcmeq v20.2d, v6.2d, v1.2d
+	WORD $0x4e60e415 // fcmeq v21.2d, v0.2d, v0.2d
+	WORD $0x4e61e436 // fcmeq v22.2d, v1.2d, v1.2d
+	WORD $0x4e62e4f7 // fcmeq v23.2d, v7.2d, v2.2d
+	WORD $0x4e62e458 // fcmeq v24.2d, v2.2d, v2.2d
+	WORD $0x4e63e519 // fcmeq v25.2d, v8.2d, v3.2d
+	WORD $0x4e63e47a // fcmeq v26.2d, v3.2d, v3.2d
+	WORD $0x4eb31db3 // orr v19.16b, v13.16b, v19.16b
+	WORD $0x4eb41e14 // orr v20.16b, v16.16b, v20.16b
+	WORD $0x4e64e53b // fcmeq v27.2d, v9.2d, v4.2d
+	WORD $0x4e64e49c // fcmeq v28.2d, v4.2d, v4.2d
+	FMOVQ 800(RSP), F29
+	WORD $0x4eb71fb7 // orr v23.16b, v29.16b, v23.16b
+	WORD $0x4e6fe55e // fcmeq v30.2d, v10.2d, v15.2d
+	FMOVQ 816(RSP), F31
+	WORD $0x4eb91ff9 // orr v25.16b, v31.16b, v25.16b
+	WORD $0x4e6fe5fd // fcmeq v29.2d, v15.2d, v15.2d
+	WORD $0x4ef51e73 // orn v19.16b, v19.16b, v21.16b
+	WORD $0x4ef61e94 // orn v20.16b, v20.16b, v22.16b
+	FMOVQ 832(RSP), F21
+	WORD $0x4ebb1eb6 // orr v22.16b, v21.16b, v27.16b
+	WORD $0x4e71e57b // fcmeq v27.2d, v11.2d, v17.2d
+	WORD $0x4ef81ef7 // orn v23.16b, v23.16b, v24.16b
+	FMOVQ 848(RSP), F24
+	WORD $0x4ebe1f1e // orr v30.16b, v24.16b, v30.16b
+	WORD $0x4efa1f39 // orn v25.16b, v25.16b, v26.16b
+	WORD $0x4e71e63a // fcmeq v26.2d, v17.2d, v17.2d
+	WORD $0x4e72e595 // fcmeq v21.2d, v12.2d, v18.2d
+	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
+	WORD $0x4efc1ed4 // orn v20.16b, v22.16b, v28.16b
+	FMOVQ 864(RSP), F22
+	WORD $0x4ebb1edb // orr v27.16b, v22.16b, v27.16b
+	WORD $0x4e72e65c // fcmeq v28.2d, v18.2d, v18.2d
+	WORD $0x4efd1fdd // orn v29.16b, v30.16b, v29.16b
+	FMOVQ 880(RSP), F30
+	WORD $0x4eb51fd5 // orr v21.16b, v30.16b, v21.16b
+	WORD $0x4e371e73 // and v19.16b, v19.16b, v23.16b
+	WORD $0x4efa1f77 // orn v23.16b, v27.16b, v26.16b
+	WORD $0x4efc1eb5 // orn v21.16b, v21.16b, v28.16b
+	WORD $0x4e391e73 // and v19.16b, v19.16b, v25.16b
+	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
+	WORD $0x4e3d1e73 // and v19.16b, v19.16b, v29.16b
+	WORD $0x4e371e73 // and v19.16b, v19.16b, v23.16b
+	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
+	WORD $0x4e2e1e73 // and v19.16b, v19.16b, v14.16b
+	WORD $0x4ef3be73 // addp v19.2d, v19.2d, v19.2d
+	WORD $0x0e023e6d // umov w13, v19.h[0]
+	AND $1, R13, R13
+	CMP $0, R13
+	BNE L21
+	ADD $8, R12, R13
+	CMP R11, R13
+	CSEL LT, R13, R11, R13
+	ADD R13, R12, R13
+	MOVD R13, 896(RSP)
+	CMP R13, R10
+	CSEL LT, R10, R13, R14
+	FMOVQ 96(R17), F5
+	CMP R14, R12
+	BGE L23
+
+L24:
+	MOVW R12, R2
+	WORD $0x4e040c46 // dup v6.4s, w2
+	CMP $0, R2
+	CSET EQ, R4
+	CMP R2, R8
+	CSET EQ, R2
+	ORR R2, R4, R2
+	NEG R2, R2
+	WORD $0x4e080c47 // dup v7.2d, x2
+	WORD $0x0f20a4c6 // sxtl v6.2d, v6.2s
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	FMOVQ 48(R17), F8
+	FMOVQ 64(R17), F9
+	WORD $0x6ee71d09 // bif v9.16b, v8.16b, v7.16b
+	FMOVD dx_5+40(FP), F7
+	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
+	WORD $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
+	FMOVQ 32(RSP), F10
+	WORD $0x6e66dd4b // fmul v11.2d, v10.2d, v6.2d
+	FMOVQ 48(RSP), F12
+	WORD $0x6e66dd8d // fmul v13.2d, v12.2d, v6.2d
+	FMOVQ 64(RSP), F14
+	WORD $0x6e66ddd0 // fmul v16.2d, v14.2d, v6.2d
+	FMOVQ 80(RSP), F19
+	WORD $0x6e66de66 // fmul v6.2d, v19.2d, v6.2d
+	FMOVQ 80(R17), F20
+	VMOV V5.B16, V21.B16
+	WORD $0x4e74cd75 // fmla v21.2d, v11.2d, v20.2d
+	VMOV V5.B16, V22.B16
+	WORD $0x4e74cdb6 // fmla v22.2d, v13.2d, v20.2d
+	VMOV V5.B16, V23.B16
+	WORD $0x4e74ce17 // fmla v23.2d, v16.2d, v20.2d
+	WORD $0x4ee0f978 // fabs v24.2d, v11.2d
+	VMOV V5.B16, V25.B16
+	WORD $0x4e74ccd9 // fmla v25.2d, v6.2d, v20.2d
+	WORD $0x4ee0f9ba // fabs v26.2d, v13.2d
+	WORD $0x4ee0fa1b // fabs v27.2d, v16.2d
+	WORD $0x4ee0f8dc // fabs v28.2d, v6.2d
+	FMOVQ 112(R17), F29
+	WORD $0x6ef8e7b8 // fcmgt v24.2d, v29.2d, v24.2d
+	WORD $0x6efae7ba // fcmgt v26.2d, v29.2d, v26.2d
+	WORD $0x6efbe7bb // fcmgt v27.2d, v29.2d, v27.2d
+	WORD $0x6efce7bc // fcmgt v28.2d, v29.2d, v28.2d
+	WORD $0x4ee5d6be // fsub v30.2d, v21.2d, v5.2d
+	WORD $0x4ee5d6df // fsub v31.2d, v22.2d, v5.2d
+	WORD $0x4ee5d6e7 // fsub v7.2d, v23.2d, v5.2d
+	WORD $0x6e205b18 // mvn v24.16b, v24.16b
+	WORD $0x4e083ea2 // umov x2, v21.d[0]
+	WORD $0x4ee5d735 // fsub v21.2d, v25.2d, v5.2d
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	WORD $0x6e205b7b // mvn v27.16b, v27.16b
+	WORD $0x6e205b9c // mvn v28.16b, v28.16b
+	WORD $0x4e083ec4 // umov x4, v22.d[0]
+	WORD $0x4e083ee7 // umov x7, v23.d[0]
+	FMOVQ 416(R17), F22
+	WORD $0x4e361f17 // and v23.16b, v24.16b, v22.16b
+	WORD $0x4e083f29 // umov x9, v25.d[0]
+	WORD $0x4e361f58 // and v24.16b, v26.16b, v22.16b
+	FMOVQ 128(R17), F25
+	WORD $0x4e79cfcb // fmla v11.2d, v30.2d, v25.2d
+	WORD $0x4e361f7a // and v26.16b, v27.16b, v22.16b
+	WORD $0x4e79cfed // fmla v13.2d, v31.2d, v25.2d
+	WORD $0x4e361f9b // and v27.16b, v28.16b, v22.16b
+	WORD $0x4e79ccf0 // fmla v16.2d, v7.2d, v25.2d
+	LSL $63, R2, R10
+	WORD $0x4e79cea6 // fmla v6.2d, v21.2d, v25.2d
+	LSL $62, R2, R11
+	LSL $63, R4, R13
+	WORD $0x4ef7bef7 // addp v23.2d, v23.2d, v23.2d
+	CMP $0, R10
+	CSET LT, R10
+	WORD $0x4ef8bf18 // addp v24.2d, v24.2d, v24.2d
+	LSL $63, R7, R15
+	WORD $0x4efabf5a // addp v26.2d, v26.2d, v26.2d
+	WORD $0x4efbbf7b // addp v27.2d, v27.2d, v27.2d
+	CMP $0, R13
+	CSET LT, R13
+	LSL $63, R9, R16
+	CMP $0, R15
+	CSET LT, R15
+	WORD $0x0e023ef3 // umov w19, v23.h[0]
+	NEG R10, R10
+	CMP $0, R16
+	CSET LT, R16
+	FMOVQ 144(R17), F23
+	WORD $0x4e77cfcb // fmla v11.2d, v30.2d, v23.2d
+	WORD $0x4e77cfed // fmla v13.2d, v31.2d, v23.2d
+	WORD $0x0e023f14 // umov w20, v24.h[0]
+	NEG R13, R13
+	WORD $0x4e77ccf0 // fmla v16.2d, v7.2d, v23.2d
+	WORD $0x4e77cea6 // fmla v6.2d, v21.2d, v23.2d
+	LSL $62, R4, R21
+	LSL $62, R7, R22
+	WORD $0x0e023f57 // umov w23, v26.h[0]
+	NEG R15, R15
+	LSL $62, R9, R24
+	AND $-9223372036854775808, R11, R11
+	WORD $0x0e023f79 // umov w25, v27.h[0]
+	NEG R16, R16
+	AND $-9223372036854775808, R21, R21
+	AND $-9223372036854775808, R22, R22
+	WORD $0x4e080d58 // dup v24.2d, x10
+	AND $1, R19, R10
+	AND $-9223372036854775808, R24, R19
+	WORD $0x4e080dba // dup v26.2d, x13
+	AND $1, R20, R13
+	CMP $0, R10
+	BNE L25
+	FMOVQ 160(R17), F27
+	WORD $0x4e7bcfcb // fmla v11.2d, v30.2d, v27.2d
+	WORD $0x4e080dfc // dup v28.2d, x15
+	AND $1, R23, R10
+	WORD $0x4e7bcfed // fmla v13.2d, v31.2d, v27.2d
+	WORD $0x4e7bccf0 // fmla v16.2d, v7.2d, v27.2d
+	WORD $0x4e7bcea6 // fmla v6.2d, v21.2d, v27.2d
+	WORD $0x4e080e07 // dup v7.2d, x16
+	AND $1, R25, R15
+	CMP $0, R10
+	BNE L26
+	CMP $0, R13
+	BNE L27
+	CMP $0, R15
+	BNE L28
+	LSL $3, R12, R10
+	FMOVD (R10)(R5), F21
+	WORD $0x6e6bdd7e // fmul v30.2d, v11.2d, v11.2d
+	WORD $0x6e6dddbf // fmul v31.2d, v13.2d, v13.2d
+	WORD $0x6e70de0a // fmul v10.2d, v16.2d, v16.2d
+	WORD $0x6e66dccc // fmul v12.2d, v6.2d, v6.2d
+	FMOVQ 192(R17), F14
+	FMOVQ 208(R17), F19
+	WORD $0x4e6ecfd3 // fmla v19.2d, v30.2d, v14.2d
+	FMOVQ 288(R17), F20
+	FMOVQ 304(R17), F22
+	WORD $0x4e74cfd6 // fmla v22.2d, v30.2d, v20.2d
+	FMOVQ 208(R17), F23
+	WORD $0x4e6ecff7 // fmla v23.2d, v31.2d, v14.2d
+	FMOVQ 304(R17), F25
+	WORD $0x4e74cff9 // fmla v25.2d, v31.2d, v20.2d
+	FMOVQ 208(R17), F27
+	WORD $0x4e6ecd5b // fmla v27.2d, v10.2d, v14.2d
+	FMOVQ 304(R17), F29
+	WORD $0x4e74cd5d // fmla v29.2d, v10.2d, v20.2d
+	FMOVQ 208(R17), F5
+	WORD $0x4e6ecd85 // fmla v5.2d, v12.2d, v14.2d
+	FMOVQ 304(R17), F14
+	WORD $0x4e74cd8e // fmla v14.2d, v12.2d, v20.2d
+	WORD $0x4fd59129 // fmul v9.2d, v9.2d, v21.d[0]
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x4e7ecd75 // fmla v21.2d, v11.2d, v30.2d
+	FMOVQ 224(R17), F20
+	WORD $0x4e7ece74 // fmla v20.2d, v19.2d, v30.2d
+	FMOVQ 320(R17), F19
+	WORD $0x4e7eced3 // fmla v19.2d, v22.2d, v30.2d
+	FMOVQ 224(R17), F22
+	WORD $0x4e7fcef6 // fmla v22.2d, v23.2d, v31.2d
+	FMOVQ 320(R17), F23
+	WORD $0x4e7fcf37 // fmla v23.2d, v25.2d, v31.2d
+	FMOVQ 224(R17), F25
+	WORD $0x4e6acf79 // fmla v25.2d, v27.2d, v10.2d
+	FMOVQ 320(R17), F27
+	WORD $0x4e6acfbb // fmla v27.2d, v29.2d, v10.2d
+	FMOVQ 224(R17), F29
+	WORD $0x4e6cccbd // fmla v29.2d, v5.2d, v12.2d
+	FMOVQ 320(R17), F5
+	WORD $0x4e6ccdc5 // fmla v5.2d, v14.2d, v12.2d
+	FMOVQ 240(R17), F14
+	WORD $0x4e7ece8e // fmla v14.2d, v20.2d, v30.2d
+	FMOVQ 336(R17), F20
+	WORD $0x4e7ece74 // fmla v20.2d, v19.2d, v30.2d
+	FMOVQ 240(R17), F19
+	WORD $0x4e7fced3 // fmla v19.2d, v22.2d, v31.2d
+	FMOVQ 336(R17), F22
+	WORD $0x4e7fcef6 // fmla v22.2d, v23.2d, v31.2d
+	FMOVQ 240(R17), F23
+	WORD $0x4e6acf37 // fmla v23.2d, v25.2d, v10.2d
+	FMOVQ 336(R17), F25
+	WORD $0x4e6acf79 // fmla v25.2d, v27.2d, v10.2d
+	FMOVQ 240(R17), F27
+	WORD $0x4e6ccfbb // fmla v27.2d, v29.2d, v12.2d
+	FMOVQ 336(R17), F29
+	WORD $0x4e6cccbd // fmla v29.2d, v5.2d, v12.2d
+	FMOVQ 256(R17), F5
+	WORD $0x4e7ecdc5 // fmla v5.2d, v14.2d, v30.2d
+	FMOVQ 352(R17), F14
+	WORD $0x4e7ece8e // fmla v14.2d, v20.2d, v30.2d
+	FMOVQ 256(R17), F20
+	WORD $0x4e7fce74 // fmla v20.2d, v19.2d, v31.2d
+	FMOVQ 352(R17), F19
+	WORD $0x4e7fced3 // fmla v19.2d, v22.2d, v31.2d
+	FMOVQ 256(R17), F22
+	WORD $0x4e6acef6 // fmla v22.2d, v23.2d, v10.2d
+	FMOVQ 352(R17), F23
+	WORD $0x4e6acf37 // fmla v23.2d, v25.2d, v10.2d
+	FMOVQ 256(R17), F25
+	WORD $0x4e6ccf79 // fmla v25.2d, v27.2d, v12.2d
+	FMOVQ 352(R17), F27
+	WORD $0x4e6ccfbb // fmla v27.2d, v29.2d, v12.2d
+	FMOVQ 272(R17), F29
+	WORD $0x4e7eccbd // fmla v29.2d, v5.2d, v30.2d
+	FMOVQ 368(R17), F5
+	WORD $0x4e7ecdc5 // fmla v5.2d, v14.2d, v30.2d
+	FMOVQ 272(R17), F14
+	WORD $0x4e7fce8e // fmla v14.2d, v20.2d, v31.2d
+	FMOVQ 368(R17), F20
+	WORD $0x4e7fce74 // fmla v20.2d, v19.2d, v31.2d
+	FMOVQ 272(R17), F19
+	WORD $0x4e6aced3 // fmla v19.2d, v22.2d, v10.2d
+	FMOVQ 368(R17), F22
+	WORD $0x4e6acef6 // fmla v22.2d, v23.2d, v10.2d
+	FMOVQ 272(R17), F23
+	WORD $0x4e6ccf37 // fmla v23.2d, v25.2d, v12.2d
+	FMOVQ 368(R17), F25
+	WORD $0x4e6ccf79 // fmla v25.2d, v27.2d, v12.2d
+	WORD $0x4e7dceab // fmla v11.2d, v21.2d, v29.2d
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x4e7fcdb5 // fmla v21.2d, v13.2d, v31.2d
+	WORD $0x6f00e41b // movi v27.2d, #0
+	WORD $0x4e6ace1b // fmla v27.2d, v16.2d, v10.2d
+	VMOV V8.B16, V29.B16
+	WORD $0x4e65cfdd // fmla v29.2d, v30.2d, v5.2d
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x4e6cccc5 // fmla v5.2d, v6.2d, v12.2d
+	VMOV V8.B16, V30.B16
+	WORD $0x4e74cffe // fmla v30.2d, v31.2d, v20.2d
+	VMOV V8.B16, V20.B16
+	WORD $0x4e76cd54 // fmla v20.2d, v10.2d, v22.2d
+	VMOV V8.B16, V10.B16
+	WORD $0x4e79cd8a // fmla v10.2d, v12.2d, v25.2d
+	WORD $0x4e6ecead // fmla v13.2d, v21.2d, v14.2d
+	WORD $0x4e73cf70 // fmla v16.2d, v27.2d, v19.2d
+	VMOV V24.B16, V12.B16
+	WORD $0x6e7d1d6c // bsl v12.16b, v11.16b, v29.16b
+	WORD $0x4e77cca6 // fmla v6.2d, v5.2d, v23.2d
+	WORD $0x6e6b1fb8 // bsl v24.16b, v29.16b, v11.16b
+	WORD $0x4e083d8a // umov x10, v12.d[0]
+	WORD $0x4e083f0d // umov x13, v24.d[0]
+	VMOV V26.B16, V5.B16
+	WORD $0x6e7e1da5 // bsl v5.16b, v13.16b, v30.16b
+	VMOV V28.B16, V11.B16
+	WORD $0x6e741e0b // bsl v11.16b, v16.16b, v20.16b
+	WORD $0x6e6d1fda // bsl v26.16b, v30.16b, v13.16b
+	VMOV V7.B16, V12.B16
+	WORD $0x6e6a1ccc // bsl v12.16b, v6.16b, v10.16b
+	WORD $0x6e701e9c // bsl v28.16b, v20.16b, v16.16b
+	WORD $0x6e661d47 // bsl v7.16b, v10.16b, v6.16b
+	EOR R10, R11, R10
+	WORD $0x4e083caf // umov x15, v5.d[0]
+	EOR R13, R11, R11
+	EOR R2<<63, R10, R2
+	WORD $0x4e083d6a // umov x10, v11.d[0]
+	WORD $0x4e083d8d // umov x13, v12.d[0]
+	WORD $0x4e083f50 // umov x16, v26.d[0]
+	WORD $0x4e083f94 // umov x20, v28.d[0]
+	EOR R15, R21, R15
+	WORD $0x4e083cf7 // umov x23, v7.d[0]
+	EOR R10, R22, R10
+	EOR R4<<63, R15, R4
+	EOR R13, R19, R13
+	WORD $0x4e080d65 // dup v5.2d, x11
+	EOR R7<<63, R10, R7
+	EOR R16, R21, R10
+	WORD $0x4e080c46 // dup v6.2d, x2
+	EOR R9<<63, R13, R2
+	EOR R20, R22, R9
+	WORD $0x4e080c87 // dup v7.2d, x4
+	EOR R23, R19, R4
+	WORD $0x4e080cea // dup v10.2d, x7
+	WORD $0x4e080d4b // dup v11.2d, x10
+	WORD $0x4e65cd24 // fmla v4.2d, v9.2d, v5.2d
+	WORD $0x4e080c45 // dup v5.2d, x2
+	WORD $0x4e66cd20 // fmla v0.2d, v9.2d, v6.2d
+	WORD $0x4e080d26 // dup v6.2d, x9
+	WORD $0x4e67cd21 // fmla v1.2d, v9.2d, v7.2d
+	WORD $0x4e080c87 // dup v7.2d, x4
+	WORD $0x4e6acd22 // fmla v2.2d, v9.2d, v10.2d
+	WORD $0x4e6bcd2f // fmla v15.2d, v9.2d, v11.2d
+	WORD $0x4e65cd23 // fmla v3.2d, v9.2d, v5.2d
+	WORD $0x4e66cd31 // fmla v17.2d, v9.2d, v6.2d
+	WORD $0x4e67cd32 // fmla v18.2d, v9.2d, v7.2d
+	ADD $1, R12, R12
+	FMOVQ 96(R17), F5
+	CMP R14, R12
+	BLT L24
+
+L23:
+	MOVD 896(RSP), R12
+	MOVD 776(RSP), R2
+	MOVD 784(RSP), R4
+	MOVD $0, R7
+	MOVD 768(RSP), R9
+	MOVD 904(RSP), R10
+	MOVD $64, R11
+	FMOVQ 912(RSP), F5
+	FMOVQ 928(RSP), F6
+	FMOVQ 944(RSP), F7
+	FMOVQ 960(RSP), F8
+	FMOVQ 976(RSP), F9
+	FMOVQ 992(RSP), F10
+	FMOVQ 1008(RSP), F11
+	FMOVQ 1024(RSP), F12
+	FMOVQ 1040(RSP), F13
+	FMOVQ 416(R17), F14
+	FMOVQ 1056(RSP), F16
+	CMP R10, R12
+	BLT L22
+
+L21:
+	WORD $0x4e60e4b3 // fcmeq v19.2d, v5.2d, v0.2d
+	WORD $0x4e61e4d4 // fcmeq v20.2d, v6.2d, v1.2d
+	WORD $0x4e62e4f5 // fcmeq v21.2d, v7.2d, v2.2d
+	WORD $0x4e63e516 // fcmeq v22.2d, v8.2d, v3.2d
+	WORD $0x4e64e537 // fcmeq v23.2d, v9.2d, v4.2d
+	WORD $0x4e6fe558 // fcmeq v24.2d, v10.2d, v15.2d
+	WORD $0x4e71e579 // fcmeq v25.2d, v11.2d, v17.2d
+	WORD $0x4e72e59a // fcmeq v26.2d, v12.2d, v18.2d
+	WORD $0x4eb31dad // orr v13.16b, v13.16b, v19.16b
+	WORD $0x4eb41e10 // orr v16.16b, v16.16b, v20.16b
+	FMOVQ 800(RSP), F19
+	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
+	FMOVQ 816(RSP), F20
+	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
+	FMOVQ 832(RSP), F21
+	WORD $0x4eb71eb5 // orr v21.16b, v21.16b, v23.16b
+	FMOVQ 848(RSP), F22
+	WORD $0x4eb81ed6 // orr v22.16b, v22.16b, v24.16b
+	FMOVQ 864(RSP), F23
+	WORD $0x4eb91ef7 // orr v23.16b, v23.16b, v25.16b
+	FMOVQ 880(RSP), F24
+	WORD $0x4eba1f18 // orr v24.16b, v24.16b, v26.16b
+	WORD $0x6eed1c05 // bif v5.16b, v0.16b, v13.16b
+	WORD $0x6ef01c26 // bif v6.16b, v1.16b, v16.16b
+	WORD $0x6ef31c47 // bif v7.16b, v2.16b, v19.16b
+	WORD $0x6ef41c68 // bif v8.16b, v3.16b, v20.16b
+	WORD $0x6ef51c89 // bif v9.16b, v4.16b, v21.16b
+	WORD $0x6ef61dea // bif v10.16b, v15.16b, v22.16b
+	WORD $0x6ef71e2b // bif v11.16b, v17.16b, v23.16b
+	WORD $0x6ef81e4c // bif v12.16b, v18.16b, v24.16b
+	FMOVQ 0(R17), F4
+	FMOVQ 400(R17), F15
+	B L19
+
+L40:
+	FMOVQ 96(R17), F0
+	FMOVQ 48(R17), F1
+	WORD $0x6f00e402 // movi v2.2d, #0
+	FMOVQ 112(R17), F7
+	FMOVQ 80(R17), F8
+	FMOVQ 128(R17), F9
+	FMOVQ 144(R17), F10
+	FMOVQ 160(R17), F11
+	FMOVQ 192(R17), F12
+	FMOVQ 208(R17), F13
+	FMOVQ 224(R17), F14
+	FMOVQ 240(R17), F15
+	FMOVQ 256(R17), F16
+	FMOVQ 272(R17), F17
+	CMP R6, R10
+	BGE L41
+
+L42:
+	// one at a time
+	MOVW R10, R11
+	WORD $0x4e040d72 // dup v18.4s, w11
+	CMP $0, R11
+	CSET EQ, R12
+	CMP R11, R8
+	CSET EQ, R11
+	ORR R11, R12, R11
+	NEG R11, R11
+	WORD $0x4e080d73 // dup v19.2d, x11
+	WORD $0x0f20a652 // sxtl v18.2d, v18.2s
+	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
+	FMOVQ 64(R17), F20
+	WORD $0x6ef31c34 // bif v20.16b, v1.16b, v19.16b
+	FMOVD dx_5+40(FP), F19
+	WORD $0x4e080673 // dup v19.2d, v19.d[0]
+	WORD $0x6e72de72 // fmul v18.2d, v19.2d, v18.2d
+	FMOVQ 1088(RSP), F21
+	WORD $0x6e72deb6 // fmul v22.2d, v21.2d, v18.2d
+	FMOVQ 1104(RSP), F23
+	WORD $0x6e72def2 // fmul v18.2d, v23.2d, v18.2d
+	VMOV V0.B16, V24.B16
+	WORD $0x4e68ced8 // fmla v24.2d, v22.2d, v8.2d
+	VMOV V0.B16, V25.B16
+	WORD $0x4e68ce59 // fmla v25.2d, v18.2d, v8.2d
+	WORD $0x4ee0fada // fabs v26.2d, v22.2d
+	WORD $0x4ee0fa5b // fabs v27.2d, v18.2d
+	WORD $0x6efae4fa // fcmgt v26.2d, v7.2d, v26.2d
+	WORD $0x6efbe4fb // fcmgt v27.2d, v7.2d, v27.2d
+	WORD $0x4ee0d71c // fsub v28.2d, v24.2d, v0.2d
+	WORD $0x4ee0d73d // fsub v29.2d, v25.2d, v0.2d
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	WORD $0x4e083f0b // umov x11, v24.d[0]
+	WORD $0x6e205b78 // mvn v24.16b, v27.16b
+	WORD $0x4e083f2c // umov x12, v25.d[0]
+	FMOVQ 416(R17), F25
+	WORD $0x4e391f5a // and v26.16b, v26.16b, v25.16b
+	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
+	WORD $0x4e69cf96 // fmla v22.2d, v28.2d, v9.2d
+	WORD $0x4e69cfb2 // fmla v18.2d, v29.2d, v9.2d
+	LSL $63, R11, R13
+	LSL $62, R11, R14
+	LSL $63, R12, R15
+	WORD $0x4efabf5a // addp v26.2d, v26.2d, v26.2d
+	CMP $0, R13
+	CSET LT, R13
+	WORD $0x4ef8bf18 // addp v24.2d, v24.2d, v24.2d
+	LSL $62, R12, R16
+	CMP $0, R15
+	CSET LT, R15
+	AND $-9223372036854775808, R14, R14
+	AND $-9223372036854775808, R16, R16
+	WORD $0x0e023f53 // umov w19, v26.h[0]
+	NEG R13, R13
+	WORD $0x4e6acf96 // fmla v22.2d, v28.2d, v10.2d
+	WORD $0x4e6acfb2 // fmla v18.2d, v29.2d, v10.2d
+	WORD $0x0e023f14 // umov w20, v24.h[0]
+	NEG R15, R15
+	WORD $0x4e080db8 // dup v24.2d, x13
+	WORD $0x4e080dfa // dup v26.2d, x15
+	AND $1, R19, R13
+	AND $1, R20, R15
+	CMP $0, R13
+	BNE L29
+	WORD $0x4e6bcf96 // fmla v22.2d, v28.2d, v11.2d
+	WORD $0x4e6bcfb2 // fmla v18.2d, v29.2d, v11.2d
+	CMP $0, R15
+	BNE L29
+	LSL $3, R10, R13
+	FMOVD (R13)(R5), F27
+	WORD $0x6e76dedc // fmul v28.2d, v22.2d, v22.2d
+	WORD $0x6e72de5d // fmul v29.2d, v18.2d, v18.2d
+	WORD $0x4fdb9294 // fmul v20.2d, v20.2d, v27.d[0]
+	VMOV V13.B16, V27.B16
+	WORD $0x4e6ccf9b // fmla v27.2d, v28.2d, v12.2d
+	FMOVQ 288(R17), F30
+	FMOVQ 304(R17), F31
+	WORD $0x4e7ecf9f // fmla v31.2d, v28.2d, v30.2d
+	VMOV V13.B16, V19.B16
+	WORD $0x4e6ccfb3 // fmla v19.2d, v29.2d, v12.2d
+	FMOVQ 304(R17), F21
+	WORD $0x4e7ecfb5 // fmla v21.2d, v29.2d, v30.2d
+	VMOV V2.B16, V23.B16
+	WORD $0x4e7cced7 // fmla v23.2d, v22.2d, v28.2d
+	VMOV V2.B16, V25.B16
+	WORD $0x4e7dce59 // fmla v25.2d, v18.2d, v29.2d
+	VMOV V14.B16, V30.B16
+	WORD $0x4e7ccf7e // fmla v30.2d, v27.2d, v28.2d
+	FMOVQ 320(R17), F27
+	WORD $0x4e7ccffb // fmla v27.2d, v31.2d, v28.2d
+	VMOV V14.B16, V31.B16
+	WORD $0x4e7dce7f // fmla v31.2d, v19.2d, v29.2d
+	FMOVQ 320(R17), F19
+	WORD $0x4e7dceb3 // fmla v19.2d, v21.2d, v29.2d
+	VMOV V15.B16, V21.B16
+	WORD $0x4e7ccfd5 // fmla v21.2d, v30.2d, v28.2d
+	FMOVQ 336(R17), F30
+	WORD $0x4e7ccf7e // fmla v30.2d, v27.2d, v28.2d
+	VMOV V15.B16, V27.B16
+	WORD $0x4e7dcffb // fmla v27.2d, v31.2d, v29.2d
+	FMOVQ 336(R17), F31
+	WORD $0x4e7dce7f // fmla v31.2d, v19.2d, v29.2d
+	VMOV V16.B16, V19.B16
+	WORD $0x4e7cceb3 // fmla v19.2d, v21.2d, v28.2d
+	FMOVQ 352(R17), F21
+	WORD $0x4e7ccfd5 // fmla v21.2d, v30.2d, v28.2d
+	VMOV V16.B16, V30.B16
+	WORD $0x4e7dcf7e // fmla v30.2d, v27.2d, v29.2d
+	FMOVQ 352(R17), F27
+	WORD $0x4e7dcffb // fmla v27.2d, v31.2d, v29.2d
+	VMOV V17.B16, V31.B16
+	WORD $0x4e7cce7f // fmla v31.2d, v19.2d, v28.2d
+	FMOVQ 368(R17), F19
+	WORD $0x4e7cceb3 // fmla v19.2d, v21.2d, v28.2d
+	VMOV V17.B16, V21.B16
+	WORD $0x4e7dcfd5 // fmla v21.2d, v30.2d, v29.2d
+	FMOVQ 368(R17), F30
+	WORD $0x4e7dcf7e // fmla v30.2d, v27.2d, v29.2d
+	WORD $0x4e7fcef6 // fmla v22.2d, v23.2d, v31.2d
+	VMOV V1.B16, V23.B16
+	WORD $0x4e73cf97 // fmla v23.2d, v28.2d, v19.2d
+	WORD $0x4e75cf32 // fmla v18.2d, v25.2d, v21.2d
+	VMOV V1.B16, V19.B16
+	WORD $0x4e7ecfb3 // fmla v19.2d, v29.2d, v30.2d
+	VMOV V24.B16, V21.B16
+	WORD $0x6e771ed5 // bsl v21.16b, v22.16b, v23.16b
+	WORD $0x6e761ef8 // bsl v24.16b, v23.16b, v22.16b
+	VMOV V26.B16, V22.B16
+	WORD $0x6e731e56 // bsl v22.16b, v18.16b, v19.16b
+	WORD $0x6e721e7a // bsl v26.16b, v19.16b, v18.16b
+	WORD $0x4e083ead // umov x13, v21.d[0]
+	WORD $0x4e083ecf // umov x15, v22.d[0]
+	WORD $0x4e083f13 // umov x19, v24.d[0]
+	WORD $0x4e083f54 // umov x20, v26.d[0]
+	EOR R13, R14, R13
+	EOR R15, R16, R15
+	EOR R11<<63, R13, R11
+	EOR R19, R14, R13
+	EOR R12<<63, R15, R12
+	WORD $0x4e080d72 // dup v18.2d, x11
+	EOR R20, R16, R11
+	WORD $0x4e080db3 // dup v19.2d, x13
+	WORD $0x4e080d95 // dup v21.2d, x12
+	WORD $0x4e080d76 // dup v22.2d, x11
+	WORD $0x4e72ce83 // fmla v3.2d, v20.2d, v18.2d
+	WORD $0x4e73ce85 // fmla v5.2d, v20.2d, v19.2d
+	WORD $0x4e75ce84 // fmla v4.2d, v20.2d, v21.2d
+	WORD $0x4e76ce86 // fmla v6.2d, v20.2d, v22.2d
+	ADD $1, R10, R10
+	CMP R6, R10
+	BLT L42
+
+L41:
+	FMOVQ 1088(RSP), F0
+	FMOVQ 1104(RSP), F1
+	FMOVQ 0(R17), F2
+	B L39
+
+L44:
+	// out of range when regrouped: again, in order
+	FMOVQ F3, 1184(RSP)
+	FMOVQ F4, 1200(RSP)
+	FMOVQ F5, 1216(RSP)
+	FMOVQ F6, 1232(RSP)
+	WORD $0x4ee0f867 // fabs v7.2d, v3.2d
+	WORD $0x6ee7e527 // fcmgt v7.2d, v9.2d, v7.2d
+	FMOVQ F7, 1248(RSP)
+	WORD $0x4ee0f88a // fabs v10.2d, v4.2d
+	WORD $0x6eeae52a // fcmgt v10.2d, v9.2d, v10.2d
+	FMOVQ F10, 1264(RSP)
+	WORD $0x4ee0f8ab // fabs v11.2d, v5.2d
+	WORD $0x6eebe52b // fcmgt v11.2d, v9.2d, v11.2d
+	FMOVQ F11, 1280(RSP)
+	WORD $0x4ee0f8cc // fabs v12.2d, v6.2d
+	WORD $0x6eece52c // fcmgt v12.2d, v9.2d, v12.2d
+	FMOVQ F12, 1296(RSP)
+	MOVD R7, R12
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6f00e40e // movi v14.2d, #0
+	MOVD $64, R11
+	CMP R10, R12
+	BGE L45
+
+L46:
+	WORD $0x4e60e46f // fcmeq v15.2d, v3.2d, v0.2d
+	WORD $0x4e61e490 // fcmeq v16.2d, v4.2d, v1.2d
+	WORD $0x4e60e411 // fcmeq v17.2d, v0.2d, v0.2d
+	WORD $0x4e61e432 // fcmeq v18.2d, v1.2d, v1.2d
+	WORD $0x4e6de4b3 // fcmeq v19.2d, v5.2d, v13.2d
+	WORD $0x4e6de5b4 // fcmeq v20.2d, v13.2d, v13.2d
+	WORD $0x4e6ee4d5 // fcmeq v21.2d, v6.2d, v14.2d
+	WORD $0x4e6ee5d6 // fcmeq v22.2d, v14.2d, v14.2d
+	WORD $0x4eaf1cef // orr v15.16b, v7.16b, v15.16b
+	WORD $0x4eb01d50 // orr v16.16b, v10.16b, v16.16b
+	WORD $0x4eb31d73 // orr v19.16b, v11.16b, v19.16b
+	WORD $0x4eb51d95 // orr v21.16b, v12.16b, v21.16b
+	WORD $0x4ef11def // orn v15.16b, v15.16b, v17.16b
+	WORD $0x4ef21e10 // orn v16.16b, v16.16b, v18.16b
+	WORD $0x4ef41e71 // orn v17.16b, v19.16b, v20.16b
+	WORD $0x4ef61eb2 // orn v18.16b, v21.16b, v22.16b
+	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
+	WORD $0x4e311def // and v15.16b, v15.16b, v17.16b
+	WORD $0x4e321def // and v15.16b, v15.16b, v18.16b
+	WORD $0x4e281def // and v15.16b, v15.16b, v8.16b
+	WORD $0x4eefbdef // addp v15.2d, v15.2d, v15.2d
+	WORD $0x0e023ded // umov w13, v15.h[0]
+	AND $1, R13, R13
+	CMP $0, R13
+	BNE L45
+	ADD $8, R12, R13
+	CMP R11, R13
+	CSEL LT, R13, R11, R13
+	ADD R13, R12, R13
+	CMP R13, R10
+	CSEL LT, R10, R13, R14
+	FMOVQ 96(R17), F2
+	FMOVQ 48(R17), F3
+	WORD $0x6f00e404 // movi v4.2d, #0
+	FMOVQ 112(R17), F5
+	FMOVQ 80(R17), F6
+	FMOVQ 128(R17), F7
+	FMOVQ 144(R17), F8
+	FMOVQ 160(R17), F9
+	FMOVQ 192(R17), F10
+	FMOVQ 208(R17), F11
+	FMOVQ 224(R17), F12
+	FMOVQ 240(R17), F15
+	FMOVQ 256(R17), F16
+	FMOVQ 272(R17), F17
+	CMP R14, R12
+	BGE L47
+
+L48:
+	MOVW R12, R15
+	WORD $0x4e040df2 // dup v18.4s, w15
+	CMP $0, R15
+	CSET EQ, R16
+	CMP R15, R8
+	CSET EQ, R15
+	ORR R15, R16, R15
+	NEG R15, R15
+	WORD $0x4e080df3 // dup v19.2d, x15
+	WORD $0x0f20a652 // sxtl v18.2d, v18.2s
+	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
+	FMOVQ 64(R17), F20
+	WORD $0x6ef31c74 // bif v20.16b, v3.16b, v19.16b
+	FMOVD dx_5+40(FP), F19
+	WORD $0x4e080673 // dup v19.2d, v19.d[0]
+	WORD $0x6e72de72 // fmul v18.2d, v19.2d, v18.2d
+	FMOVQ 1088(RSP), F21
+	WORD $0x6e72deb6 // fmul v22.2d, v21.2d, v18.2d
+	FMOVQ 1104(RSP), F23
+	WORD $0x6e72def2 // fmul v18.2d, v23.2d, v18.2d
+	VMOV V2.B16, V24.B16
+	WORD $0x4e66ced8 // fmla v24.2d, v22.2d, v6.2d
+	VMOV V2.B16, V25.B16
+	WORD $0x4e66ce59 // fmla v25.2d, v18.2d, v6.2d
+	WORD $0x4ee0fada // fabs v26.2d, v22.2d
+	WORD $0x4ee0fa5b // fabs v27.2d, v18.2d
+	WORD $0x6efae4ba // fcmgt v26.2d, v5.2d, v26.2d
+	WORD $0x6efbe4bb // fcmgt v27.2d, v5.2d, v27.2d
+	WORD $0x4ee2d71c // fsub v28.2d, v24.2d, v2.2d
+	WORD $0x4ee2d73d // fsub v29.2d, v25.2d, v2.2d
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	WORD $0x4e083f0f // umov x15, v24.d[0]
+	WORD $0x6e205b78 // mvn v24.16b, v27.16b
+	WORD $0x4e083f30 // umov x16, v25.d[0]
+	FMOVQ 416(R17), F25
+	WORD $0x4e391f5a // and v26.16b, v26.16b, v25.16b
+	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
+	WORD $0x4e67cf96 // fmla v22.2d, v28.2d, v7.2d
+	WORD $0x4e67cfb2 // fmla v18.2d, v29.2d, v7.2d
+	LSL $63, R15, R19
+	LSL $62, R15, R20
+	LSL $63, R16, R21
+	WORD $0x4efabf5a // addp v26.2d, v26.2d, v26.2d
+	CMP $0, R19
+	CSET LT, R19
+	WORD $0x4ef8bf18 // addp v24.2d, v24.2d, v24.2d
+	LSL $62, R16, R22
+	CMP $0, R21
+	CSET LT, R21
+	AND $-9223372036854775808, R20, R20
+	AND $-9223372036854775808, R22, R22
+	WORD $0x0e023f57 // umov w23, v26.h[0]
+	NEG R19, R19
+	WORD $0x4e68cf96 // fmla v22.2d, v28.2d, v8.2d
+	WORD $0x4e68cfb2 // fmla v18.2d, v29.2d, v8.2d
+	WORD $0x0e023f18 // umov w24, v24.h[0]
+	NEG R21, R21
+	WORD $0x4e080e78 // dup v24.2d, x19
+	WORD $0x4e080eba // dup v26.2d, x21
+	AND $1, R23, R19
+	AND $1, R24, R21
+	CMP $0, R19
+	BNE L29
+	WORD $0x4e69cf96 // fmla v22.2d, v28.2d, v9.2d
+	WORD $0x4e69cfb2 // fmla v18.2d, v29.2d, v9.2d
+	CMP $0, R21
+	BNE L29
+	LSL $3, R12, R19
+	FMOVD (R19)(R5), F27
+	WORD $0x6e76dedc // fmul v28.2d, v22.2d, v22.2d
+	WORD $0x6e72de5d // fmul v29.2d, v18.2d, v18.2d
+	WORD $0x4fdb9294 // fmul v20.2d, v20.2d, v27.d[0]
+	VMOV V11.B16, V27.B16
+	WORD $0x4e6acf9b // fmla v27.2d, v28.2d, v10.2d
+	FMOVQ 288(R17), F30
+	FMOVQ 304(R17), F31
+	WORD $0x4e7ecf9f // fmla v31.2d, v28.2d, v30.2d
+	VMOV V11.B16, V19.B16
+	WORD $0x4e6acfb3 // fmla v19.2d, v29.2d, v10.2d
+	FMOVQ 304(R17), F21
+	WORD $0x4e7ecfb5 // fmla v21.2d, v29.2d, v30.2d
+	VMOV V4.B16, V23.B16
+	WORD $0x4e7cced7 // fmla v23.2d, v22.2d, v28.2d
+	VMOV V4.B16, V25.B16
+	WORD $0x4e7dce59 // fmla v25.2d, v18.2d, v29.2d
+	VMOV V12.B16, V30.B16
+	WORD $0x4e7ccf7e // fmla v30.2d, v27.2d, v28.2d
+	FMOVQ 320(R17), F27
+	WORD $0x4e7ccffb // fmla v27.2d, v31.2d, v28.2d
+	VMOV V12.B16, V31.B16
+	WORD $0x4e7dce7f // fmla v31.2d, v19.2d, v29.2d
+	FMOVQ 320(R17), F19
+	WORD $0x4e7dceb3 // fmla v19.2d, v21.2d, v29.2d
+	VMOV V15.B16, V21.B16
+	WORD $0x4e7ccfd5 // fmla v21.2d, v30.2d, v28.2d
+	FMOVQ 336(R17), F30
+	WORD $0x4e7ccf7e // fmla v30.2d, v27.2d, v28.2d
+	VMOV V15.B16, V27.B16
+	WORD $0x4e7dcffb // fmla v27.2d, v31.2d, v29.2d
+	FMOVQ 336(R17), F31
+	WORD $0x4e7dce7f // fmla v31.2d, v19.2d, v29.2d
+	VMOV V16.B16, V19.B16
+	WORD $0x4e7cceb3 // fmla v19.2d, v21.2d, v28.2d
+	FMOVQ 352(R17), F21
+	WORD $0x4e7ccfd5 // fmla v21.2d, v30.2d, v28.2d
+	VMOV V16.B16, V30.B16
+	WORD $0x4e7dcf7e // fmla v30.2d, v27.2d, v29.2d
+	FMOVQ 352(R17), F27
+	WORD $0x4e7dcffb // fmla v27.2d, v31.2d, v29.2d
+	VMOV V17.B16, V31.B16
+	WORD $0x4e7cce7f // fmla v31.2d, v19.2d, v28.2d
+	FMOVQ 368(R17), F19
+	WORD $0x4e7cceb3 // fmla v19.2d, v21.2d, v28.2d
+	VMOV V17.B16, V21.B16
+	WORD $0x4e7dcfd5 // fmla v21.2d, v30.2d, v29.2d
+	FMOVQ 368(R17), F30
+	WORD $0x4e7dcf7e // fmla v30.2d, v27.2d, v29.2d
+	WORD $0x4e7fcef6 // fmla v22.2d, v23.2d, v31.2d
+	VMOV V3.B16, V23.B16
+	WORD $0x4e73cf97 // fmla v23.2d, v28.2d, v19.2d
+	WORD $0x4e75cf32 // fmla v18.2d, v25.2d, v21.2d
+	VMOV V3.B16, V19.B16
+	WORD $0x4e7ecfb3 // fmla v19.2d, v29.2d, v30.2d
+	VMOV V24.B16, V21.B16
+	WORD $0x6e771ed5 // bsl v21.16b, v22.16b, v23.16b
+	WORD $0x6e761ef8 // bsl v24.16b, v23.16b, v22.16b
+	VMOV V26.B16, V22.B16
+	WORD $0x6e731e56 // bsl v22.16b, v18.16b, v19.16b
+	WORD $0x6e721e7a // bsl v26.16b, v19.16b, v18.16b
+	WORD $0x4e083eb3 // umov x19, v21.d[0]
+	WORD $0x4e083ed5 // umov x21, v22.d[0]
+	WORD $0x4e083f17 // umov x23, v24.d[0]
+	WORD $0x4e083f58 // umov x24, v26.d[0]
+	EOR R19, R20, R19
+	EOR R21, R22, R21
+	EOR R15<<63, R19, R15
+	EOR R23, R20, R19
+	EOR R16<<63, R21, R16
+	WORD $0x4e080df2 // dup v18.2d, x15
+	EOR R24, R22, R15
+	WORD $0x4e080e73 // dup v19.2d, x19
+	WORD $0x4e080e15 // dup v21.2d, x16
+	WORD $0x4e080df6 // dup v22.2d, x15
+	WORD $0x4e72ce80 // fmla v0.2d, v20.2d, v18.2d
+	WORD $0x4e73ce8d // fmla v13.2d, v20.2d, v19.2d
+	WORD $0x4e75ce81 // fmla v1.2d, v20.2d, v21.2d
+	WORD $0x4e76ce8e // fmla v14.2d, v20.2d, v22.2d
+	ADD $1, R12, R12
+	CMP R14, R12
+	BLT L48
+
+L47:
+	MOVD R13, R12
+	FMOVQ 0(R17), F2
+	FMOVQ 1184(RSP), F3
+	FMOVQ 1200(RSP), F4
+	FMOVQ 1216(RSP), F5
+	FMOVQ 1232(RSP), F6
+	FMOVQ 1248(RSP), F7
+	FMOVQ 416(R17), F8
+	FMOVQ 400(R17), F9
+	FMOVQ 1264(RSP), F10
+	FMOVQ 1280(RSP), F11
+	FMOVQ 1296(RSP), F12
+	CMP R10, R12
+	BLT L46
+
+L45:
+	WORD $0x4e60e46f // fcmeq v15.2d, v3.2d, v0.2d
+	WORD $0x4e61e490 // fcmeq v16.2d, v4.2d, v1.2d
+	WORD $0x4e6de4b1 // fcmeq v17.2d, v5.2d, v13.2d
+	WORD $0x4e6ee4d2 // fcmeq v18.2d, v6.2d, v14.2d
+	WORD $0x4eaf1ce7 // orr v7.16b, v7.16b, v15.16b
+	WORD $0x4eb01d4a // orr v10.16b, v10.16b, v16.16b
+	WORD $0x4eb11d6b // orr v11.16b, v11.16b, v17.16b
+	WORD $0x4eb21d8c // orr v12.16b, v12.16b, v18.16b
+	WORD $0x6ee71c03 // bif v3.16b, v0.16b, v7.16b
+	WORD $0x6eea1c24 // bif v4.16b, v1.16b, v10.16b
+	WORD $0x6eeb1da5 // bif v5.16b, v13.16b, v11.16b
+	WORD $0x6eec1dc6 // bif v6.16b, v14.16b, v12.16b
+	B L43
+
+L60:
+	FMOVQ 80(R17), F5
+	FMOVQ 128(R17), F7
+	FMOVQ 144(R17), F8
+	FMOVQ 160(R17), F11
+	FMOVQ 192(R17), F12
+	FMOVQ 208(R17), F13
+	FMOVQ 224(R17), F14
+	FMOVQ 240(R17), F15
+	FMOVQ 256(R17), F16
+	FMOVQ 272(R17), F17
+	FMOVQ 288(R17), F18
+	FMOVQ 304(R17), F19
+	FMOVQ 320(R17), F20
+	FMOVQ 336(R17), F21
+	FMOVQ 352(R17), F22
+	FMOVQ 368(R17), F23
+	CMP R6, R1
+	BGE L61
+
+L62:
+	// one at a time
+	MOVW R1, R10
+	WORD $0x4e040d58 // dup v24.4s, w10
+	CMP $0, R10
+	CSET EQ, R11
+	CMP R10, R8
+	CSET EQ, R10
+	ORR R10, R11, R10
+	NEG R10, R10
+	WORD $0x4e080d59 // dup v25.2d, x10
+	WORD $0x0f20a718 // sxtl v24.2d, v24.2s
+	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
+	WORD $0x6e601cd9 // bsl v25.16b, v6.16b, v0.16b
+	WORD $0x6e78dc78 // fmul v24.2d, v3.2d, v24.2d
+	FMOVQ 1328(RSP), F26
+	WORD $0x6e78df58 // fmul v24.2d, v26.2d, v24.2d
+	VMOV V1.B16, V27.B16
+	WORD $0x4e65cf1b // fmla v27.2d, v24.2d, v5.2d
+	WORD $0x4ee0fb1c // fabs v28.2d, v24.2d
+	WORD $0x6efce49c // fcmgt v28.2d, v4.2d, v28.2d
+	WORD $0x4ee1d77d // fsub v29.2d, v27.2d, v1.2d
+	WORD $0x6e205b9c // mvn v28.16b, v28.16b
+	WORD $0x4e083f6a // umov x10, v27.d[0]
+	FMOVQ 416(R17), F27
+	WORD $0x4e3b1f9c // and v28.16b, v28.16b, v27.16b
+	WORD $0x4e67cfb8 // fmla v24.2d, v29.2d, v7.2d
+	LSL $63, R10, R11
+	LSL $62, R10, R12
+	WORD $0x4efcbf9c // addp v28.2d, v28.2d, v28.2d
+	CMP $0, R11
+	CSET LT, R11
+	AND $-9223372036854775808, R12, R12
+	WORD $0x0e023f8d // umov w13, v28.h[0]
+	NEG R11, R11
+	WORD $0x4e68cfb8 // fmla v24.2d, v29.2d, v8.2d
+	WORD $0x4e080d7c // dup v28.2d, x11
+	AND $1, R13, R11
+	CMP $0, R11
+	BNE L49
+	LSL $3, R1, R11
+	WORD $0x4e6bcfb8 // fmla v24.2d, v29.2d, v11.2d
+	FMOVD (R11)(R5), F29
+	WORD $0x6e78df1e // fmul v30.2d, v24.2d, v24.2d
+	WORD $0x4fdd9339 // fmul v25.2d, v25.2d, v29.d[0]
+	VMOV V13.B16, V29.B16
+	WORD $0x4e6ccfdd // fmla v29.2d, v30.2d, v12.2d
+	VMOV V19.B16, V31.B16
+	WORD $0x4e72cfdf // fmla v31.2d, v30.2d, v18.2d
+	VMOV V2.B16, V26.B16
+	WORD $0x4e7ecf1a // fmla v26.2d, v24.2d, v30.2d
+	VMOV V14.B16, V27.B16
+	WORD $0x4e7ecfbb // fmla v27.2d, v29.2d, v30.2d
+	VMOV V20.B16, V29.B16
+	WORD $0x4e7ecffd // fmla v29.2d, v31.2d, v30.2d
+	VMOV V15.B16, V31.B16
+	WORD $0x4e7ecf7f // fmla v31.2d, v27.2d, v30.2d
+	VMOV V21.B16, V27.B16
+	WORD $0x4e7ecfbb // fmla v27.2d, v29.2d, v30.2d
+	VMOV V16.B16, V29.B16
+	WORD $0x4e7ecffd // fmla v29.2d, v31.2d, v30.2d
+	VMOV V22.B16, V31.B16
+	WORD $0x4e7ecf7f // fmla v31.2d, v27.2d, v30.2d
+	VMOV V17.B16, V27.B16
+	WORD $0x4e7ecfbb // fmla v27.2d, v29.2d, v30.2d
+	VMOV V23.B16, V29.B16
+	WORD $0x4e7ecffd // fmla v29.2d, v31.2d, v30.2d
+	WORD $0x4e7bcf58 // fmla v24.2d, v26.2d, v27.2d
+	VMOV V0.B16, V26.B16
+	WORD $0x4e7dcfda // fmla v26.2d, v30.2d, v29.2d
+	VMOV V28.B16, V27.B16
+	WORD $0x6e7a1f1b // bsl v27.16b, v24.16b, v26.16b
+	WORD $0x6e781f5c // bsl v28.16b, v26.16b, v24.16b
+	WORD $0x4e083f6b // umov x11, v27.d[0]
+	WORD $0x4e083f8d // umov x13, v28.d[0]
+	EOR R11, R12, R11
+	EOR R13, R12, R12
+	EOR R10<<63, R11, R10
+	WORD $0x4e080d98 // dup v24.2d, x12
+	WORD $0x4e080d5a // dup v26.2d, x10
+	WORD $0x4e78cf2a // fmla v10.2d, v25.2d, v24.2d
+	WORD $0x4e7acf29 // fmla v9.2d, v25.2d, v26.2d
+	ADD $1, R1, R1
+	CMP R6, R1
+	BLT L62
+
+L61:
+	WORD $0x6f00e405 // movi v5.2d, #0
+	FMOVQ 1328(RSP), F7
+	FMOVQ 0(R17), F8
+	B L59
+
+L64:
+	// out of range when regrouped: again, in order
+	FMOVQ F9, 1344(RSP)
+	FMOVQ F10, 1360(RSP)
+	FMOVQ F11, 1376(RSP)
+	FMOVQ F12, 1392(RSP)
+	MOVD R7, R11
+	VMOV V2.B16, V7.B16
+	VMOV V2.B16, V14.B16
+	MOVD $64, R10
+	CMP R1, R11
+	BGE L65
+
+L66:
+	WORD $0x4e67e530 // fcmeq v16.2d, v9.2d, v7.2d
+	WORD $0x4e6ee551 // fcmeq v17.2d, v10.2d, v14.2d
+	WORD $0x4e67e4f2 // fcmeq v18.2d, v7.2d, v7.2d
+	WORD $0x4e6ee5d3 // fcmeq v19.2d, v14.2d, v14.2d
+	WORD $0x4eb01d90 // orr v16.16b, v12.16b, v16.16b
+	WORD $0x4eb11d71 // orr v17.16b, v11.16b, v17.16b
+	WORD $0x4ef21e10 // orn v16.16b, v16.16b, v18.16b
+	WORD $0x4ef31e31 // orn v17.16b, v17.16b, v19.16b
+	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
+	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
+	WORD $0x4ef0be10 // addp v16.2d, v16.2d, v16.2d
+	WORD $0x0e023e0c // umov w12, v16.h[0]
+	AND $1, R12, R12
+	CMP $0, R12
+	BNE L65
+	ADD $8, R11, R12
+	CMP R10, R12
+	CSEL LT, R12, R10, R12
+	ADD R12, R11, R12
+	CMP R12, R1
+	CSEL LT, R1, R12, R13
+	FMOVQ 80(R17), F5
+	FMOVQ 128(R17), F8
+	FMOVQ 144(R17), F9
+	FMOVQ 160(R17), F10
+	FMOVQ 192(R17), F11
+	FMOVQ 208(R17), F12
+	FMOVQ 224(R17), F13
+	FMOVQ 240(R17), F15
+	FMOVQ 256(R17), F16
+	FMOVQ 272(R17), F17
+	FMOVQ 288(R17), F18
+	FMOVQ 304(R17), F19
+	FMOVQ 320(R17), F20
+	FMOVQ 336(R17), F21
+	FMOVQ 352(R17), F22
+	FMOVQ 368(R17), F23
+	CMP R13, R11
+	BGE L67
+
+L68:
+	MOVW R11, R14
+	WORD $0x4e040dd8 // dup v24.4s, w14
+	CMP $0, R14
+	CSET EQ, R15
+	CMP R14, R8
+	CSET EQ, R14
+	ORR R14, R15, R14
+	NEG R14, R14
+	WORD $0x4e080dd9 // dup v25.2d, x14
+	WORD $0x0f20a718 // sxtl v24.2d, v24.2s
+	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
+	WORD $0x6e601cd9 // bsl v25.16b, v6.16b, v0.16b
+	WORD $0x6e78dc78 // fmul v24.2d, v3.2d, v24.2d
+	FMOVQ 1328(RSP), F26
+	WORD $0x6e78df58 // fmul v24.2d, v26.2d, v24.2d
+	VMOV V1.B16, V27.B16
+	WORD $0x4e65cf1b // fmla v27.2d, v24.2d, v5.2d
+	WORD $0x4ee0fb1c // fabs v28.2d, v24.2d
+	WORD $0x6efce49c // fcmgt v28.2d, v4.2d, v28.2d
+	WORD $0x4ee1d77d // fsub v29.2d, v27.2d, v1.2d
+	WORD $0x6e205b9c // mvn v28.16b, v28.16b
+	WORD $0x4e083f6e // umov x14, v27.d[0]
+	FMOVQ 416(R17), F27
+	WORD $0x4e3b1f9c // and v28.16b, v28.16b, v27.16b
+	WORD $0x4e68cfb8 // fmla v24.2d, v29.2d, v8.2d
+	LSL $63, R14, R15
+	LSL $62, R14, R16
+	WORD $0x4efcbf9c // addp v28.2d, v28.2d, v28.2d
+	CMP $0, R15
+	CSET LT, R15
+	AND $-9223372036854775808, R16, R16
+	WORD $0x0e023f93 // umov w19, v28.h[0]
+	NEG R15, R15
+	WORD $0x4e69cfb8 // fmla v24.2d, v29.2d, v9.2d
+	WORD $0x4e080dfc // dup v28.2d, x15
+	AND $1, R19, R15
+	CMP $0, R15
+	BNE L49
+	LSL $3, R11, R15
+	WORD $0x4e6acfb8 // fmla v24.2d, v29.2d, v10.2d
+	FMOVD (R15)(R5), F29
+	WORD $0x6e78df1e // fmul v30.2d, v24.2d, v24.2d
+	WORD $0x4fdd9339 // fmul v25.2d, v25.2d, v29.d[0]
+	VMOV V12.B16, V29.B16
+	WORD $0x4e6bcfdd // fmla v29.2d, v30.2d, v11.2d
+	VMOV V19.B16, V31.B16
+	WORD $0x4e72cfdf // fmla v31.2d, v30.2d, v18.2d
+	VMOV V2.B16, V26.B16
+	WORD $0x4e7ecf1a // fmla v26.2d, v24.2d, v30.2d
+	VMOV V13.B16, V27.B16
+	WORD $0x4e7ecfbb // fmla v27.2d, v29.2d, v30.2d
+	VMOV V20.B16, V29.B16
+	WORD $0x4e7ecffd // fmla v29.2d, v31.2d, v30.2d
+	VMOV V15.B16, V31.B16
+	WORD $0x4e7ecf7f // fmla v31.2d, v27.2d, v30.2d
+	VMOV V21.B16, V27.B16
+	WORD $0x4e7ecfbb // fmla v27.2d, v29.2d, v30.2d
+	VMOV V16.B16, V29.B16
+	WORD $0x4e7ecffd // fmla v29.2d, v31.2d, v30.2d
+	VMOV V22.B16, V31.B16
+	WORD $0x4e7ecf7f // fmla v31.2d, v27.2d, v30.2d
+	VMOV V17.B16, V27.B16
+	WORD $0x4e7ecfbb // fmla v27.2d, v29.2d, v30.2d
+	VMOV V23.B16, V29.B16
+	WORD $0x4e7ecffd // fmla v29.2d, v31.2d, v30.2d
+	WORD $0x4e7bcf58 // fmla v24.2d, v26.2d, v27.2d
+	VMOV V0.B16, V26.B16
+	WORD $0x4e7dcfda // fmla v26.2d, v30.2d, v29.2d
+	VMOV V28.B16, V27.B16
+	WORD $0x6e7a1f1b // bsl v27.16b, v24.16b, v26.16b
+	WORD $0x6e781f5c // bsl v28.16b, v26.16b, v24.16b
+	WORD $0x4e083f6f // umov x15, v27.d[0]
+	WORD $0x4e083f93 // umov x19, v28.d[0]
+	EOR R15, R16, R15
+	EOR R19, R16, R16
+	EOR R14<<63, R15, R14
+	WORD $0x4e080e18 // dup v24.2d, x16
+	WORD $0x4e080dda // dup v26.2d, x14
+	WORD $0x4e78cf2e // fmla v14.2d, v25.2d, v24.2d
+	WORD $0x4e7acf27 // fmla v7.2d, v25.2d, v26.2d
+	ADD $1, R11, R11
+	CMP R13, R11
+	BLT L68
+
+L67:
+	MOVD R12, R11
+	WORD $0x6f00e405 // movi v5.2d, #0
+	FMOVQ 0(R17), F8
+	FMOVQ 1344(RSP), F9
+	FMOVQ 1360(RSP), F10
+	FMOVQ 1376(RSP), F11
+	FMOVQ 1392(RSP), F12
+	FMOVQ 400(R17), F13
+	FMOVQ 416(R17), F15
+	CMP R1, R11
+	BLT L66
+
+L65:
+	WORD $0x4e67e530 // fcmeq v16.2d, v9.2d, v7.2d
+	WORD $0x4e6ee551 // fcmeq v17.2d, v10.2d, v14.2d
+	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
+	WORD $0x4eb11d6b // orr v11.16b, v11.16b, v17.16b
+	WORD $0x6eec1ce9 // bif v9.16b, v7.16b, v12.16b
+	WORD $0x6eeb1dca // bif v10.16b, v14.16b, v11.16b
+	B L63
+
+// func kerngen_Series_2_neon_c4(count_0 int64, index_1 int64, c_2 float64, s_3 float64, f_4 kerngenPointer, value_5 int32, dx_6 float64, omega_7 float64) (done int64, carried1 float64, carried2 float64)
+TEXT ·kerngen_Series_2_neon_c4(SB), $184-88
+	// line 16 in 4 chains of 2 lanes, unaligned, overlapped tail
+	MOVD $constants<>(SB), R17
+	MOVW value_5+40(FP), R0
+	WORD $0x4e040c00 // dup v0.4s, w0
+	FMOVQ F0, 16(RSP)
+	MOVD count_0+0(FP), R1
+	ADD $-7, R1, R2
+	MOVD f_4+32(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<3, R3, R3
+	MOVD $0, R5
+	FMOVQ 176(R17), F0
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	CMP R2, R5
+	BGE L1
+	NOP
+	PCALIGN $16
+
+L2:
+	// 4 chains of 2 lanes
+	FMOVQ F7, 80(RSP)
+	FMOVQ F3, 96(RSP)
+	// for j, v := range f {
+	ADD R5, R4, R6
+	// if j == 0 || j == last {
+	MOVW R6, R6
+	WORD $0x4e040cc8 // dup v8.4s, w6
+	FMOVQ 16(R17), F9
+	WORD $0x4ea8852a // add v10.4s, v9.4s, v8.4s
+	FMOVQ 32(R17), F11
+	WORD $0x4ea8856c // add v12.4s, v11.4s, v8.4s
+	FMOVQ 432(R17), F13
+	WORD $0x4ea885ae // add v14.4s, v13.4s, v8.4s
+	FMOVQ 448(R17), F15
+	WORD $0x4ea885e8 // add v8.4s, v15.4s, v8.4s
+	// x := float64(j) * dx
+	WORD $0x0f20a550 // sxtl v16.2d, v10.2s
+	WORD $0x0f20a591 // sxtl v17.2d, v12.2s
+	WORD $0x0f20a5d2 // sxtl v18.2d, v14.2s
+	FMOVQ 16(RSP), F19
+	WORD $0x6eaa8e6a // cmeq v10.4s, v19.4s, v10.4s
+	WORD $0x6eac8e6c // cmeq v12.4s, v19.4s, v12.4s
+	WORD $0x0f20a514 // sxtl v20.2d, v8.2s
+	WORD $0x6eae8e6e // cmeq v14.4s, v19.4s, v14.4s
+	WORD $0x6ea88e68 // cmeq v8.4s, v19.4s, v8.4s
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
+	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
+	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
+	FMOVD dx_6+48(FP), F21
+	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
+	WORD $0x6e70deb0 // fmul v16.2d, v21.2d, v16.2d
+	// v /= 2
+	WORD $0x0f20a54a // sxtl v10.2d, v10.2s
+	WORD $0x0f20a58c // sxtl v12.2d, v12.2s
+	WORD $0x6e71deb1 // fmul v17.2d, v21.2d, v17.2d
+	WORD $0x0f20a5ce // sxtl v14.2d, v14.2s
+	WORD $0x6e72deb2 // fmul v18.2d, v21.2d, v18.2d
+	WORD $0x0f20a508 // sxtl v8.2d, v8.2s
+	FMOVQ 48(R17), F22
+	FMOVQ 64(R17), F23
+	WORD $0x6eea1ed7 // bif v23.16b, v22.16b, v10.16b
+	WORD $0x6e74deaa // fmul v10.2d, v21.2d, v20.2d
+	FMOVQ 64(R17), F20
+	WORD $0x6eec1ed4 // bif v20.16b, v22.16b, v12.16b
+	FMOVQ 64(R17), F12
+	WORD $0x6eee1ecc // bif v12.16b, v22.16b, v14.16b
+	FMOVQ 64(R17), F14
+	WORD $0x6ee81ece // bif v14.16b, v22.16b, v8.16b
+	FMOVD omega_7+56(FP), F8
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	// c += v * math.Cos(omega*x)
+	WORD $0x6e70dd10 // fmul v16.2d, v8.2d, v16.2d
+	WORD $0x6e71dd11 // fmul v17.2d, v8.2d, v17.2d
+	WORD $0x6e72dd12 // fmul v18.2d, v8.2d, v18.2d
+	WORD $0x6e6add0a // fmul v10.2d, v8.2d, v10.2d
+	FMOVQ 80(R17), F24
+	FMOVQ 96(R17), F25
+	WORD $0x4e78ce19 // fmla v25.2d, v16.2d, v24.2d
+	WORD $0x4ee0fa1a // fabs v26.2d, v16.2d
+	FMOVQ 96(R17), F27
+	WORD $0x4e78ce3b // fmla v27.2d, v17.2d, v24.2d
+	WORD $0x4ee0fa3c // fabs v28.2d, v17.2d
+	FMOVQ 96(R17), F29
+	WORD $0x4e78ce5d // fmla v29.2d, v18.2d, v24.2d
+	WORD $0x4ee0fa5e // fabs v30.2d, v18.2d
+	FMOVQ 96(R17), F31
+	WORD $0x4e78cd5f // fmla v31.2d, v10.2d, v24.2d
+	FMOVQ 112(R17), F8
+	WORD $0x6efae51a // fcmgt v26.2d, v8.2d, v26.2d
+	WORD $0x4ee0f949 // fabs v9.2d, v10.2d
+	WORD $0x6efce51c // fcmgt v28.2d, v8.2d, v28.2d
+	FMOVQ 96(R17), F11
+	WORD $0x4eebd72d // fsub v13.2d, v25.2d, v11.2d
+	WORD $0x6efee51e // fcmgt v30.2d, v8.2d, v30.2d
+	WORD $0x4eebd76f // fsub v15.2d, v27.2d, v11.2d
+	WORD $0x6ee9e509 // fcmgt v9.2d, v8.2d, v9.2d
+	WORD $0x4f7f5728 // shl v8.2d, v25.2d, #63
+	WORD $0x4f7e5739 // shl v25.2d, v25.2d, #62
+	WORD $0x4eebd7b3 // fsub v19.2d, v29.2d, v11.2d
+	WORD $0x4f7f5775 // shl v21.2d, v27.2d, #63
+	WORD $0x6e205bde // mvn v30.16b, v30.16b
+	WORD $0x4eebd7f8 // fsub v24.2d, v31.2d, v11.2d
+	WORD $0x4f7e577b // shl v27.2d, v27.2d, #62
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	FMOVQ 128(R17), F11
+	WORD $0x4e6bcdb0 // fmla v16.2d, v13.2d, v11.2d
+	FMOVQ 176(R17), F22
+	WORD $0x4e361f39 // and v25.16b, v25.16b, v22.16b
+	WORD $0x4e6bcdf1 // fmla v17.2d, v15.2d, v11.2d
+	// s += v * math.Sin(omega*x)
+	WORD $0x4efa1fda // orn v26.16b, v30.16b, v26.16b
+	WORD $0x4f7f57be // shl v30.2d, v29.2d, #63
+	WORD $0x4f7e57bd // shl v29.2d, v29.2d, #62
+	WORD $0x4e6bce72 // fmla v18.2d, v19.2d, v11.2d
+	WORD $0x4e361f7b // and v27.16b, v27.16b, v22.16b
+	WORD $0x4efc1d29 // orn v9.16b, v9.16b, v28.16b
+	WORD $0x4f7f57fc // shl v28.2d, v31.2d, #63
+	FMOVQ F28, 48(RSP)
+	WORD $0x4f7e57ff // shl v31.2d, v31.2d, #62
+	WORD $0x4e6bcf0a // fmla v10.2d, v24.2d, v11.2d
+	WORD $0x4e361fbd // and v29.16b, v29.16b, v22.16b
+	FMOVQ F29, 32(RSP)
+	WORD $0x4ea91f49 // orr v9.16b, v26.16b, v9.16b
+	FMOVQ 144(R17), F26
+	WORD $0x4e7acdb0 // fmla v16.2d, v13.2d, v26.2d
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x4ee8357d // cmgt v29.2d, v11.2d, v8.2d
+	WORD $0x4e361fff // and v31.16b, v31.16b, v22.16b
+	WORD $0x4e7acdf1 // fmla v17.2d, v15.2d, v26.2d
+	WORD $0x4e7ace72 // fmla v18.2d, v19.2d, v26.2d
+	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
+	WORD $0x4e7acf0a // fmla v10.2d, v24.2d, v26.2d
+	WORD $0x4e083d26 // umov x6, v9.d[0]
+	WORD $0x4ef53569 // cmgt v9.2d, v11.2d, v21.2d
+	FMOVQ 160(R17), F22
+	WORD $0x4e76cdb0 // fmla v16.2d, v13.2d, v22.2d
+	WORD $0x4efe356d // cmgt v13.2d, v11.2d, v30.2d
+	WORD $0x4e76cdf1 // fmla v17.2d, v15.2d, v22.2d
+	WORD $0x4efc356f // cmgt v15.2d, v11.2d, v28.2d
+	WORD $0x4e76ce72 // fmla v18.2d, v19.2d, v22.2d
+	WORD $0x4e76cf0a // fmla v10.2d, v24.2d, v22.2d
+	CMP $0, R6
+	BNE L1
+	ADD R5<<3, R3, R6
+	FMOVQ (R6), F19
+	WORD $0x6e70de18 // fmul v24.2d, v16.2d, v16.2d
+	WORD $0x6e77de73 // fmul v19.2d, v19.2d, v23.2d
+	FMOVQ 16(R6), F23
+	WORD $0x6e74def4 // fmul v20.2d, v23.2d, v20.2d
+	FMOVQ 32(R6), F23
+	WORD $0x6e6cdeec // fmul v12.2d, v23.2d, v12.2d
+	FMOVQ 48(R6), F23
+	WORD $0x6e6edeee // fmul v14.2d, v23.2d, v14.2d
+	FMOVQ F14, 64(RSP)
+	WORD $0x6e71de37 // fmul v23.2d, v17.2d, v17.2d
+	WORD $0x6e72de4b // fmul v11.2d, v18.2d, v18.2d
+	WORD $0x6e6add56 // fmul v22.2d, v10.2d, v10.2d
+	FMOVQ 192(R17), F26
+	FMOVQ 208(R17), F3
+	WORD $0x4e7acf03 // fmla v3.2d, v24.2d, v26.2d
+	FMOVQ 224(R17), F7
+	WORD $0x4e78cc67 // fmla v7.2d, v3.2d, v24.2d
+	FMOVQ 240(R17), F3
+	WORD $0x4e78cce3 // fmla v3.2d, v7.2d, v24.2d
+	FMOVQ 256(R17), F7
+	WORD $0x4e78cc67 // fmla v7.2d, v3.2d, v24.2d
+	FMOVQ 272(R17), F3
+	WORD $0x4e78cce3 // fmla v3.2d, v7.2d, v24.2d
+	FMOVQ 288(R17), F7
+	FMOVQ 304(R17), F14
+	WORD $0x4e67cf0e // fmla v14.2d, v24.2d, v7.2d
+	FMOVQ 320(R17), F28
+	WORD $0x4e78cddc // fmla v28.2d, v14.2d, v24.2d
+	FMOVQ 336(R17), F14
+	WORD $0x4e78cf8e // fmla v14.2d, v28.2d, v24.2d
+	FMOVQ 352(R17), F28
+	WORD $0x4e78cddc // fmla v28.2d, v14.2d, v24.2d
+	FMOVQ 368(R17), F14
+	WORD $0x4e78cf8e // fmla v14.2d, v28.2d, v24.2d
+	FMOVQ 48(R17), F28
+	WORD $0x4e6ecf1c // fmla v28.2d, v24.2d, v14.2d
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x4e78ce0e // fmla v14.2d, v16.2d, v24.2d
+	WORD $0x4e63cdd0 // fmla v16.2d, v14.2d, v3.2d
+	FMOVQ 208(R17), F14
+	WORD $0x4e7aceee // fmla v14.2d, v23.2d, v26.2d
+	FMOVQ 224(R17), F24
+	WORD $0x4e77cdd8 // fmla v24.2d, v14.2d, v23.2d
+	FMOVQ 240(R17), F14
+	WORD $0x4e77cf0e // fmla v14.2d, v24.2d, v23.2d
+	FMOVQ 256(R17), F24
+	WORD $0x4e77cdd8 // fmla v24.2d, v14.2d, v23.2d
+	FMOVQ 272(R17), F14
+	WORD $0x4e77cf0e // fmla v14.2d, v24.2d, v23.2d
+	VMOV V29.B16, V24.B16
+	WORD $0x6e7c1e18 // bsl v24.16b, v16.16b, v28.16b
+	WORD $0x6e701f9d // bsl v29.16b, v28.16b, v16.16b
+	WORD $0x6e381f30 // eor v16.16b, v25.16b, v24.16b
+	WORD $0x6e3d1f38 // eor v24.16b, v25.16b, v29.16b
+	WORD $0x6e301d08 // eor v8.16b, v8.16b, v16.16b
+	WORD $0x4e78ce64 // fmla v4.2d, v19.2d, v24.2d
+	FMOVQ 304(R17), F16
+	WORD $0x4e67cef0 // fmla v16.2d, v23.2d, v7.2d
+	WORD $0x4e68ce60 // fmla v0.2d, v19.2d, v8.2d
+	FMOVQ 208(R17), F8
+	WORD $0x4e7acd68 // fmla v8.2d, v11.2d, v26.2d
+	FMOVQ 304(R17), F19
+	WORD $0x4e67cd73 // fmla v19.2d, v11.2d, v7.2d
+	FMOVQ 320(R17), F24
+	WORD $0x4e77ce18 // fmla v24.2d, v16.2d, v23.2d
+	FMOVQ 224(R17), F16
+	WORD $0x4e6bcd10 // fmla v16.2d, v8.2d, v11.2d
+	FMOVQ 320(R17), F8
+	WORD $0x4e6bce68 // fmla v8.2d, v19.2d, v11.2d
+	FMOVQ 336(R17), F19
+	WORD $0x4e77cf13 // fmla v19.2d, v24.2d, v23.2d
+	FMOVQ 240(R17), F24
+	WORD $0x4e6bce18 // fmla v24.2d, v16.2d, v11.2d
+	FMOVQ 336(R17), F16
+	WORD $0x4e6bcd10 // fmla v16.2d, v8.2d, v11.2d
+	FMOVQ 352(R17), F8
+	WORD $0x4e77ce68 // fmla v8.2d, v19.2d, v23.2d
+	FMOVQ 256(R17), F19
+	WORD $0x4e6bcf13 // fmla v19.2d, v24.2d, v11.2d
+	FMOVQ 352(R17), F24
+	WORD $0x4e6bce18 // fmla v24.2d, v16.2d, v11.2d
+	FMOVQ 368(R17), F16
+	WORD $0x4e77cd10 // fmla v16.2d, v8.2d, v23.2d
+	FMOVQ 272(R17), F8
+	WORD $0x4e6bce68 // fmla v8.2d, v19.2d, v11.2d
+	FMOVQ 368(R17), F19
+	WORD $0x4e6bcf13 // fmla v19.2d, v24.2d, v11.2d
+	FMOVQ 48(R17), F24
+	WORD $0x4e70cef8 // fmla v24.2d, v23.2d, v16.2d
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x4e77ce30 // fmla v16.2d, v17.2d, v23.2d
+	FMOVQ 48(R17), F23
+	WORD $0x4e73cd77 // fmla v23.2d, v11.2d, v19.2d
+	WORD $0x6f00e413 // movi v19.2d, #0
+	WORD $0x4e6bce53 // fmla v19.2d, v18.2d, v11.2d
+	WORD $0x4e6ece11 // fmla v17.2d, v16.2d, v14.2d
+	FMOVQ 208(R17), F11
+	WORD $0x4e7acecb // fmla v11.2d, v22.2d, v26.2d
+	FMOVQ 304(R17), F14
+	WORD $0x4e67cece // fmla v14.2d, v22.2d, v7.2d
+	WORD $0x4e68ce72 // fmla v18.2d, v19.2d, v8.2d
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x4e76cd48 // fmla v8.2d, v10.2d, v22.2d
+	FMOVQ 224(R17), F16
+	WORD $0x4e76cd70 // fmla v16.2d, v11.2d, v22.2d
+	VMOV V9.B16, V11.B16
+	WORD $0x6e781e2b // bsl v11.16b, v17.16b, v24.16b
+	FMOVQ 320(R17), F19
+	WORD $0x4e76cdd3 // fmla v19.2d, v14.2d, v22.2d
+	WORD $0x6e711f09 // bsl v9.16b, v24.16b, v17.16b
+	VMOV V13.B16, V14.B16
+	WORD $0x6e771e4e // bsl v14.16b, v18.16b, v23.16b
+	WORD $0x6e721eed // bsl v13.16b, v23.16b, v18.16b
+	WORD $0x6e2b1f6b // eor v11.16b, v27.16b, v11.16b
+	WORD $0x6e291f69 // eor v9.16b, v27.16b, v9.16b
+	FMOVQ 240(R17), F17
+	WORD $0x4e76ce11 // fmla v17.2d, v16.2d, v22.2d
+	FMOVQ 32(RSP), F16
+	WORD $0x6e2e1e0e // eor v14.16b, v16.16b, v14.16b
+	FMOVQ 336(R17), F18
+	WORD $0x4e76ce72 // fmla v18.2d, v19.2d, v22.2d
+	WORD $0x6e2d1e0d // eor v13.16b, v16.16b, v13.16b
+	WORD $0x6e2b1eab // eor v11.16b, v21.16b, v11.16b
+	WORD $0x4e69ce85 // fmla v5.2d, v20.2d, v9.2d
+	WORD $0x6e2e1fc9 // eor v9.16b, v30.16b, v14.16b
+	WORD $0x4e6dcd86 // fmla v6.2d, v12.2d, v13.2d
+	WORD $0x4e6bce81 // fmla v1.2d, v20.2d, v11.2d
+	FMOVQ 256(R17), F11
+	WORD $0x4e76ce2b // fmla v11.2d, v17.2d, v22.2d
+	FMOVQ 352(R17), F13
+	WORD $0x4e76ce4d // fmla v13.2d, v18.2d, v22.2d
+	WORD $0x4e69cd82 // fmla v2.2d, v12.2d, v9.2d
+	FMOVQ 272(R17), F9
+	WORD $0x4e76cd69 // fmla v9.2d, v11.2d, v22.2d
+	FMOVQ 368(R17), F11
+	WORD $0x4e76cdab // fmla v11.2d, v13.2d, v22.2d
+	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
+	FMOVQ 48(R17), F8
+	WORD $0x4e6bcec8 // fmla v8.2d, v22.2d, v11.2d
+	VMOV V15.B16, V9.B16
+	WORD $0x6e681d49 // bsl v9.16b, v10.16b, v8.16b
+	WORD $0x6e6a1d0f // bsl v15.16b, v8.16b, v10.16b
+	WORD $0x6e291fe8 // eor v8.16b, v31.16b, v9.16b
+	WORD $0x6e2f1fe9 // eor v9.16b, v31.16b, v15.16b
+	FMOVQ 48(RSP), F10
+	WORD $0x6e281d48 // eor v8.16b, v10.16b, v8.16b
+	FMOVQ 64(RSP), F10
+	FMOVQ 80(RSP), F11
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	FMOVQ 96(RSP), F3
+	WORD $0x4e68cd43 // fmla v3.2d, v10.2d, v8.2d
+	ADD $8, R5, R5
+	VMOV V11.B16, V7.B16
+	CMP R2, R5
+	BLT L2
+
+L1:
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e66d482 // fadd v2.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a3 // fadd v3.2d, v5.2d, v7.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x4e63d441 // fadd v1.2d, v2.2d, v3.2d
+	ADD $-1, R1, R2
+	FMOVQ 48(R17), F2
+	FMOVQ 96(R17), F3
+	FMOVD dx_6+48(FP), F4
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	FMOVD omega_7+56(FP), F5
+	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
+	FMOVQ 16(RSP), F6
+	FMOVQ 16(R17), F7
+	FMOVQ 112(R17), F8
+	FMOVQ 64(R17), F9
+	FMOVQ 80(R17), F10
+	FMOVQ 128(R17), F11
+	FMOVQ 144(R17), F12
+	FMOVQ 160(R17), F13
+	FMOVQ 192(R17), F14
+	FMOVQ 208(R17), F15
+	FMOVQ 224(R17), F16
+	FMOVQ 240(R17), F17
+	FMOVQ 256(R17), F18
+	FMOVQ 272(R17), F19
+	FMOVQ 288(R17), F20
+	FMOVQ 304(R17), F21
+	CMP R2, R5
+	BGE L3
+
+L4:
+	// 1 chain
+	ADD R5, R4, R6
+	MOVW R6, R6
+	WORD $0x4e040cd6 // dup v22.4s, w6
+	WORD $0x4eb684f6 // add v22.4s, v7.4s, v22.4s
+	WORD $0x0f20a6d7 // sxtl v23.2d, v22.2s
+	WORD $0x6eb68cd6 // cmeq v22.4s, v6.4s, v22.4s
+	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
+	WORD $0x0f20a6d6 // sxtl v22.2d, v22.2s
+	WORD $0x6e621d36 // bsl v22.16b, v9.16b, v2.16b
+	WORD $0x6e77dc97 // fmul v23.2d, v4.2d, v23.2d
+	WORD $0x6e77dcb7 // fmul v23.2d, v5.2d, v23.2d
+	VMOV V3.B16, V24.B16
+	WORD $0x4e6acef8 // fmla v24.2d, v23.2d, v10.2d
+	WORD $0x4ee0faf9 // fabs v25.2d, v23.2d
+	WORD $0x6ef9e519 // fcmgt v25.2d, v8.2d, v25.2d
+	WORD $0x4ee3d71a // fsub v26.2d, v24.2d, v3.2d
+	WORD $0x6e205b39 // mvn v25.16b, v25.16b
+	WORD $0x4f7f571b // shl v27.2d, v24.2d, #63
+	WORD $0x4f7e5718 // shl v24.2d, v24.2d, #62
+	WORD $0x6eb9a739 // umaxp v25.4s, v25.4s, v25.4s
+	WORD $0x4e6bcf57 // fmla v23.2d, v26.2d, v11.2d
+	WORD $0x6f00e41c // movi v28.2d, #0
+	WORD $0x4efb379d // cmgt v29.2d, v28.2d, v27.2d
+	FMOVQ 176(R17), F30
+	WORD $0x4e3e1f18 // and v24.16b, v24.16b, v30.16b
+	WORD $0x4e083f26 // umov x6, v25.d[0]
+	WORD $0x4e6ccf57 // fmla v23.2d, v26.2d, v12.2d
+	CMP $0, R6
+	BNE L3
+	ADD R5<<3, R3, R6
+	FMOVQ (R6), F25
+	WORD $0x4e6dcf57 // fmla v23.2d, v26.2d, v13.2d
+	WORD $0x6e76df36 // fmul v22.2d, v25.2d, v22.2d
+	WORD $0x6e77def9 // fmul v25.2d, v23.2d, v23.2d
+	VMOV V15.B16, V26.B16
+	WORD $0x4e6ecf3a // fmla v26.2d, v25.2d, v14.2d
+	VMOV V21.B16, V31.B16
+	WORD $0x4e74cf3f // fmla v31.2d, v25.2d, v20.2d
+	WORD $0x6f00e41c // movi v28.2d, #0
+	WORD $0x4e79cefc // fmla v28.2d, v23.2d, v25.2d
+	VMOV V16.B16, V30.B16
+	WORD $0x4e79cf5e // fmla v30.2d, v26.2d, v25.2d
+	FMOVQ 320(R17), F26
+	WORD $0x4e79cffa // fmla v26.2d, v31.2d, v25.2d
+	VMOV V17.B16, V31.B16
+	WORD $0x4e79cfdf // fmla v31.2d, v30.2d, v25.2d
+	FMOVQ 336(R17), F30
+	WORD $0x4e79cf5e // fmla v30.2d, v26.2d, v25.2d
+	VMOV V18.B16, V26.B16
+	WORD $0x4e79cffa // fmla v26.2d, v31.2d, v25.2d
+	FMOVQ 352(R17), F31
+	WORD $0x4e79cfdf // fmla v31.2d, v30.2d, v25.2d
+	VMOV V19.B16, V30.B16
+	WORD $0x4e79cf5e // fmla v30.2d, v26.2d, v25.2d
+	FMOVQ 368(R17), F26
+	WORD $0x4e79cffa // fmla v26.2d, v31.2d, v25.2d
+	WORD $0x4e7ecf97 // fmla v23.2d, v28.2d, v30.2d
+	VMOV V2.B16, V28.B16
+	WORD $0x4e7acf3c // fmla v28.2d, v25.2d, v26.2d
+	VMOV V29.B16, V25.B16
+	WORD $0x6e7c1ef9 // bsl v25.16b, v23.16b, v28.16b
+	WORD $0x6e771f9d // bsl v29.16b, v28.16b, v23.16b
+	WORD $0x6e391f17 // eor v23.16b, v24.16b, v25.16b
+	WORD $0x6e3d1f18 // eor v24.16b, v24.16b, v29.16b
+	WORD $0x6e371f77 // eor v23.16b, v27.16b, v23.16b
+	WORD $0x4e78cec1 // fmla v1.2d, v22.2d, v24.2d
+	WORD $0x4e77cec0 // fmla v0.2d, v22.2d, v23.2d
+	ADD $2, R5, R5
+	CMP R2, R5
+	BLT L4
+
+L3:
+	CMP R1, R5
+	BGE L5
+	// tail
+	ADD $-2, R1, R1
+	CMP R1, R5
+	CSEL LT, R5, R1, R1
+	ADD R1, R4, R2
+	MOVW R2, R2
+	WORD $0x4e040c56 // dup v22.4s, w2
+	SUB R1, R5, R2
+	WORD $0x4e080c57 // dup v23.2d, x2
+	WORD $0x4eb684e7 // add v7.4s, v7.4s, v22.4s
+	FMOVQ 384(R17), F22
+	WORD $0x4ef73ed8 // cmge v24.2d, v22.2d, v23.2d
+	WORD $0x0f20a4f9 // sxtl v25.2d, v7.2s
+	WORD $0x4ef636f7 // cmgt v23.2d, v23.2d, v22.2d
+	WORD $0x6ea78cc6 // cmeq v6.4s, v6.4s, v7.4s
+	WORD $0x4e61db27 // scvtf v7.2d, v25.2d
+	WORD $0x0f20a4c6 // sxtl v6.2d, v6.2s
+	WORD $0x6e621d26 // bsl v6.16b, v9.16b, v2.16b
+	WORD $0x6e67dc87 // fmul v7.2d, v4.2d, v7.2d
+	ADD R1<<3, R3, R2
+	FMOVQ (R2), F25
+	WORD $0x6e66df26 // fmul v6.2d, v25.2d, v6.2d
+	WORD $0x6e67dca7 // fmul v7.2d, v5.2d, v7.2d
+	VMOV V3.B16, V25.B16
+	WORD $0x4e6accf9 // fmla v25.2d, v7.2d, v10.2d
+	WORD $0x4ee0f8fa // fabs v26.2d, v7.2d
+	WORD $0x6efae508 // fcmgt v8.2d, v8.2d, v26.2d
+	WORD $0x4ee3d73a // fsub v26.2d, v25.2d, v3.2d
+	WORD $0x4e681f08 // bic v8.16b, v24.16b, v8.16b
+	WORD $0x4f7f5738 // shl v24.2d, v25.2d, #63
+	WORD $0x4f7e5739 // shl v25.2d, v25.2d, #62
+	FMOVQ 416(R17), F27
+	WORD $0x4e3b1d08 // and v8.16b, v8.16b, v27.16b
+	WORD $0x4e6bcf47 // fmla v7.2d, v26.2d, v11.2d
+	WORD $0x6f00e41c // movi v28.2d, #0
+	WORD $0x4ef8379c // cmgt v28.2d, v28.2d, v24.2d
+	FMOVQ 176(R17), F29
+	WORD $0x4e3d1f39 // and v25.16b, v25.16b, v29.16b
+	WORD $0x4ee8bd08 // addp v8.2d, v8.2d, v8.2d
+	WORD $0x0e023d02 // umov w2, v8.h[0]
+	WORD $0x4e6ccf47 // fmla v7.2d, v26.2d, v12.2d
+	RBIT R2, R2
+	CLZ R2, R2
+	WORD $0x4e6dcf47 // fmla v7.2d, v26.2d, v13.2d
+	MOVD $2, R6
+	CMP R6, R2
+	CSEL LT, R2, R6, R2
+	WORD $0x4e080c48 // dup v8.2d, x2
+	WORD $0x6e67dcfa // fmul v26.2d, v7.2d, v7.2d
+	WORD $0x4ef63508 // cmgt v8.2d, v8.2d, v22.2d
+	WORD $0x4e771d08 // bic v8.16b, v8.16b, v23.16b
+	VMOV V15.B16, V22.B16
+	WORD $0x4e6ecf56 // fmla v22.2d, v26.2d, v14.2d
+	VMOV V21.B16, V23.B16
+	WORD $0x4e74cf57 // fmla v23.2d, v26.2d, v20.2d
+	WORD $0x6f00e41d // movi v29.2d, #0
+	WORD $0x4e7accfd // fmla v29.2d, v7.2d, v26.2d
+	VMOV V16.B16, V30.B16
+	WORD $0x4e7acede // fmla v30.2d, v22.2d, v26.2d
+	FMOVQ 320(R17), F22
+	WORD $0x4e7acef6 // fmla v22.2d, v23.2d, v26.2d
+	VMOV V17.B16, V23.B16
+	WORD $0x4e7acfd7 // fmla v23.2d, v30.2d, v26.2d
+	FMOVQ 336(R17), F30
+	WORD $0x4e7acede // fmla v30.2d, v22.2d, v26.2d
+	VMOV V18.B16, V22.B16
+	WORD $0x4e7acef6 // fmla v22.2d, v23.2d, v26.2d
+	FMOVQ 352(R17), F23
+	WORD $0x4e7acfd7 // fmla v23.2d, v30.2d, v26.2d
+	VMOV V19.B16, V30.B16
+	WORD $0x4e7acede // fmla v30.2d, v22.2d, v26.2d
+	FMOVQ 368(R17), F22
+	WORD $0x4e7acef6 // fmla v22.2d, v23.2d, v26.2d
+	WORD $0x4e7ecfa7 // fmla v7.2d, v29.2d, v30.2d
+	VMOV V2.B16, V23.B16
+	WORD $0x4e76cf57 // fmla v23.2d, v26.2d, v22.2d
+	VMOV V28.B16, V22.B16
+	WORD $0x6e771cf6 // bsl v22.16b, v7.16b, v23.16b
+	WORD $0x6e671efc // bsl v28.16b, v23.16b, v7.16b
+	WORD $0x6e361f27 // eor v7.16b, v25.16b, v22.16b
+	WORD $0x6e3c1f36 // eor v22.16b, v25.16b, v28.16b
+	WORD $0x6e271f07 // eor v7.16b, v24.16b, v7.16b
+	VMOV V1.B16, V23.B16
+	WORD $0x4e76ccd7 // fmla v23.2d, v6.2d, v22.2d
+	VMOV V0.B16, V22.B16
+	WORD $0x4e67ccd6 // fmla v22.2d, v6.2d, v7.2d
+	WORD $0x6ea81ee1 // bit v1.16b, v23.16b, v8.16b
+	WORD $0x6ea81ec0 // bit v0.16b, v22.16b, v8.16b
+	ADD R2, R1, R5
+
+L5:
+	WORD $0x4ec11806 // uzp1 v6.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
+	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	FMOVD c_2+16(FP), F6
+	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
+	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
+	FMOVD s_3+24(FP), F7
+	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
+	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
+	WORD $0x4ee0f808 // fabs v8.2d, v0.2d
+	WORD $0x4ee0f836 // fabs v22.2d, v1.2d
+	FMOVQ 400(R17), F23
+	WORD $0x6ee8e6e8 // fcmgt v8.2d, v23.2d, v8.2d
+	WORD $0x6ef6e6f6 // fcmgt v22.2d, v23.2d, v22.2d
+	WORD $0x6e205ad7 // mvn v23.16b, v22.16b
+	WORD $0x4ee81ef7 // orn v23.16b, v23.16b, v8.16b
+	FMOVQ 416(R17), F24
+	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
+	WORD $0x4ef7bef7 // addp v23.2d, v23.2d, v23.2d
+	WORD $0x0e023ee1 // umov w1, v23.h[0]
+	AND $1, R1, R1
+	CMP $0, R1
+	BNE L8
+
+L7:
+	MOVD R5, done+64(FP)
+	FMOVD F0, carried1+72(FP)
+	FMOVD F1, carried2+80(FP)
+	RET
+
+L8:
+	// out of range when regrouped: again, in order
+	MOVD R3, 112(RSP)
+	FMOVQ F0, 128(RSP)
+	FMOVQ F1, 144(RSP)
+	FMOVQ F8, 160(RSP)
+	FMOVQ F22, 176(RSP)
+	MOVD $0, R1
+	MOVD $64, R0
+	CMP R5, R1
+	BGE L9
+
+L10:
+	WORD $0x4e66e402 // fcmeq v2.2d, v0.2d, v6.2d
+	WORD $0x4e67e423 // fcmeq v3.2d, v1.2d, v7.2d
+	WORD $0x4e66e4c4 // fcmeq v4.2d, v6.2d, v6.2d
+	WORD $0x4e67e4e5 // fcmeq v5.2d, v7.2d, v7.2d
+	WORD $0x4ea21d02 // orr v2.16b, v8.16b, v2.16b
+	WORD $0x4ea31ec3 // orr v3.16b, v22.16b, v3.16b
+	WORD $0x4ee41c42 // orn v2.16b, v2.16b, v4.16b
+	WORD $0x4ee51c63 // orn v3.16b, v3.16b, v5.16b
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
+	WORD $0x4ee2bc42 // addp v2.2d, v2.2d, v2.2d
+	WORD $0x0e023c42 // umov w2, v2.h[0]
+	AND $1, R2, R2
+	CMP $0, R2
+	BNE L9
+	ADD $8, R1, R2
+	CMP R0, R2
+	CSEL LT, R2, R0, R2
+	ADD R2, R1, R2
+	CMP R2, R5
+	CSEL LT, R5, R2, R3
+	MOVD index_1+8(FP), R4
+	MOVW value_5+40(FP), R6
+	MOVD 112(RSP), R7
+	FMOVQ 48(R17), F0
+	FMOVQ 96(R17), F1
+	FMOVD dx_6+48(FP), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	FMOVD omega_7+56(FP), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	FMOVQ 64(R17), F4
+	FMOVQ 80(R17), F5
+	FMOVQ 128(R17), F8
+	FMOVQ 144(R17), F9
+	FMOVQ 160(R17), F10
+	FMOVQ 192(R17), F11
+	FMOVQ 208(R17), F12
+	FMOVQ 224(R17), F13
+	FMOVQ 240(R17), F14
+	FMOVQ 256(R17), F15
+	FMOVQ 272(R17), F16
+	FMOVQ 288(R17), F17
+	FMOVQ 304(R17), F18
+	FMOVQ 320(R17), F19
+	FMOVQ 336(R17), F20
+	FMOVQ 352(R17), F21
+	FMOVQ 368(R17), F22
+	WORD $0x6f00e417 // movi v23.2d, #0
+	CMP R3, R1
+	BGE L11
+
+L12:
+	ADD R1, R4, R8
+	MOVW R8, R8
+	WORD $0x4e040d19 // dup v25.4s, w8
+	CMP R8, R6
+	CSET EQ, R8
+	NEG R8, R8
+	WORD $0x4e080d1a // dup v26.2d, x8
+	WORD $0x0f20a739 // sxtl v25.2d, v25.2s
+	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
+	WORD $0x6e601c9a // bsl v26.16b, v4.16b, v0.16b
+	FMOVD (R7)(R1<<3), F27
+	WORD $0x4fdb935a // fmul v26.2d, v26.2d, v27.d[0]
+	WORD $0x6e79dc59 // fmul v25.2d, v2.2d, v25.2d
+	WORD $0x6e79dc79 // fmul v25.2d, v3.2d, v25.2d
+	VMOV V1.B16, V27.B16
+	WORD $0x4e65cf3b // fmla v27.2d, v25.2d, v5.2d
+	WORD $0x4ee1d77c // fsub v28.2d, v27.2d, v1.2d
+	WORD $0x4e083f68 // umov x8, v27.d[0]
+	WORD $0x4e68cf99 // fmla v25.2d, v28.2d, v8.2d
+	LSL $63, R8, R9
+	LSL $62, R8, R10
+	CMP $0, R9
+	CSET LT, R9
+	AND $-9223372036854775808, R10, R10
+	NEG R9, R9
+	WORD $0x4e69cf99 // fmla v25.2d, v28.2d, v9.2d
+	WORD $0x4e080d3b // dup v27.2d, x9
+	WORD $0x4e6acf99 // fmla v25.2d, v28.2d, v10.2d
+	WORD $0x6e79df3c // fmul v28.2d, v25.2d, v25.2d
+	VMOV V12.B16, V29.B16
+	WORD $0x4e6bcf9d // fmla v29.2d, v28.2d, v11.2d
+	VMOV V18.B16, V30.B16
+	WORD $0x4e71cf9e // fmla v30.2d, v28.2d, v17.2d
+	VMOV V23.B16, V31.B16
+	WORD $0x4e7ccf3f // fmla v31.2d, v25.2d, v28.2d
+	VMOV V13.B16, V1.B16
+	WORD $0x4e7ccfa1 // fmla v1.2d, v29.2d, v28.2d
+	VMOV V19.B16, V29.B16
+	WORD $0x4e7ccfdd // fmla v29.2d, v30.2d, v28.2d
+	VMOV V14.B16, V30.B16
+	WORD $0x4e7ccc3e // fmla v30.2d, v1.2d, v28.2d
+	VMOV V20.B16, V1.B16
+	WORD $0x4e7ccfa1 // fmla v1.2d, v29.2d, v28.2d
+	VMOV V15.B16, V29.B16
+	WORD $0x4e7ccfdd // fmla v29.2d, v30.2d, v28.2d
+	VMOV V21.B16, V30.B16
+	WORD $0x4e7ccc3e // fmla v30.2d, v1.2d, v28.2d
+	VMOV V16.B16, V1.B16
+	WORD $0x4e7ccfa1 // fmla v1.2d, v29.2d, v28.2d
+	VMOV V22.B16, V29.B16
+	WORD $0x4e7ccfdd // fmla v29.2d, v30.2d, v28.2d
+	WORD $0x4e61cff9 // fmla v25.2d, v31.2d, v1.2d
+	VMOV V0.B16, V1.B16
+	WORD $0x4e7dcf81 // fmla v1.2d, v28.2d, v29.2d
+	VMOV V27.B16, V28.B16
+	WORD $0x6e611f3c // bsl v28.16b, v25.16b, v1.16b
+	WORD $0x6e791c3b // bsl v27.16b, v1.16b, v25.16b
+	WORD $0x4e083f89 // umov x9, v28.d[0]
+	WORD $0x4e083f6b // umov x11, v27.d[0]
+	EOR R9, R10, R9
+	EOR R11, R10, R10
+	EOR R8<<63, R9, R8
+	WORD $0x4e080d41 // dup v1.2d, x10
+	WORD $0x4e080d19 // dup v25.2d, x8
+	WORD $0x4e61cf47 // fmla v7.2d, v26.2d, v1.2d
+	WORD $0x4e79cf46 // fmla v6.2d, v26.2d, v25.2d
+	ADD $1, R1, R1
+	FMOVQ 96(R17), F1
+	CMP R3, R1
+	BLT L12
+
+L11:
+	MOVD R2, R1
+	FMOVQ 128(RSP), F0
+	FMOVQ 144(RSP), F1
+	FMOVQ 160(RSP), F8
+	FMOVQ 176(RSP), F22
+	CMP R5, R1
+	BLT L10
+
+L9:
+	WORD $0x4e66e402 // fcmeq v2.2d, v0.2d, v6.2d
+	WORD $0x4e67e423 // fcmeq v3.2d, v1.2d, v7.2d
+	WORD $0x4ea21d02 // orr v2.16b, v8.16b, v2.16b
+	WORD $0x4ea31ec3 // orr v3.16b, v22.16b, v3.16b
+	WORD $0x6ee21cc0 // bif v0.16b, v6.16b, v2.16b
+	WORD $0x6ee31ce1 // bif v1.16b, v7.16b, v3.16b
+	B L7
+
 // func kerngen_MRIQ_1_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, samplesLen_5 int64, samples_6 kerngenPointer, re_7 kerngenPointer, im_8 kerngenPointer) (done int64)
 TEXT ·kerngen_MRIQ_1_neon_c8(SB), $1576-80
 	// line 37 in 8 chains of 4 lanes, unaligned, overlapped tail
@@ -195,7 +4745,7 @@ L6:
 	WORD $0x4f9b10e6 // fmla v6.4s, v7.4s, v27.s[0]
 	FMOVQ 384(RSP), F7
 	WORD $0x4f9b10f8 // fmla v24.4s, v7.4s, v27.s[0]
-	FMOVQ 0(R17), F27
+	FMOVQ 464(R17), F27
 	// sin, cos := math.Sincos(float64(phase))
 	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
 	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
@@ -206,35 +4756,35 @@ L6:
 	WORD $0x6e3bdcc6 // fmul v6.4s, v6.4s, v27.4s
 	WORD $0x6e3bdf18 // fmul v24.4s, v24.4s, v27.4s
 	FMOVQ F24, 400(RSP)
-	FMOVQ 16(R17), F7
-	FMOVQ 32(R17), F15
+	FMOVQ 480(R17), F7
+	FMOVQ 496(R17), F15
 	WORD $0x4e27cf4f // fmla v15.4s, v26.4s, v7.4s
-	FMOVQ 32(R17), F27
+	FMOVQ 496(R17), F27
 	WORD $0x4e27cf9b // fmla v27.4s, v28.4s, v7.4s
-	FMOVQ 32(R17), F14
+	FMOVQ 496(R17), F14
 	WORD $0x4e27cfce // fmla v14.4s, v30.4s, v7.4s
-	FMOVQ 32(R17), F5
+	FMOVQ 496(R17), F5
 	WORD $0x4e27cf25 // fmla v5.4s, v25.4s, v7.4s
 	WORD $0x4ea0fb4d // fabs v13.4s, v26.4s
-	FMOVQ 48(R17), F4
+	FMOVQ 512(R17), F4
 	WORD $0x6eade48d // fcmgt v13.4s, v4.4s, v13.4s
 	WORD $0x4eed1e10 // orn v16.16b, v16.16b, v13.16b
 	FMOVQ F16, 928(RSP)
-	FMOVQ 32(R17), F13
+	FMOVQ 496(R17), F13
 	WORD $0x4e27cfad // fmla v13.4s, v29.4s, v7.4s
-	FMOVQ 32(R17), F16
+	FMOVQ 496(R17), F16
 	WORD $0x4e27cff0 // fmla v16.4s, v31.4s, v7.4s
-	FMOVQ 32(R17), F12
+	FMOVQ 496(R17), F12
 	WORD $0x4e27cccc // fmla v12.4s, v6.4s, v7.4s
-	FMOVQ 32(R17), F3
+	FMOVQ 496(R17), F3
 	WORD $0x4e27cf03 // fmla v3.4s, v24.4s, v7.4s
-	FMOVQ 32(R17), F7
+	FMOVQ 496(R17), F7
 	WORD $0x4ea7d5eb // fsub v11.4s, v15.4s, v7.4s
-	FMOVQ 64(R17), F2
+	FMOVQ 528(R17), F2
 	WORD $0x4e22cd7a // fmla v26.4s, v11.4s, v2.4s
-	FMOVQ 80(R17), F10
+	FMOVQ 544(R17), F10
 	WORD $0x4e2acd7a // fmla v26.4s, v11.4s, v10.4s
-	FMOVQ 96(R17), F1
+	FMOVQ 560(R17), F1
 	WORD $0x4e21cd7a // fmla v26.4s, v11.4s, v1.4s
 	FMOVQ F26, 432(RSP)
 	WORD $0x4ea7d76b // fsub v11.4s, v27.4s, v7.4s
@@ -247,7 +4797,7 @@ L6:
 	WORD $0x4f3f55e7 // shl v7.4s, v15.4s, #31
 	FMOVQ F7, 448(RSP)
 	WORD $0x4f3e55ef // shl v15.4s, v15.4s, #30
-	FMOVQ 112(R17), F7
+	FMOVQ 576(R17), F7
 	WORD $0x4e271def // and v15.16b, v15.16b, v7.16b
 	FMOVQ F15, 464(RSP)
 	VMOV V28.B16, V15.B16
@@ -360,24 +4910,24 @@ L6:
 	FMOVQ F6, 848(RSP)
 	WORD $0x6e37def4 // fmul v20.4s, v23.4s, v23.4s
 	FMOVQ F20, 736(RSP)
-	FMOVQ 128(R17), F24
-	FMOVQ 144(R17), F6
+	FMOVQ 592(R17), F24
+	FMOVQ 608(R17), F6
 	WORD $0x4e38cc26 // fmla v6.4s, v1.4s, v24.4s
-	FMOVQ 160(R17), F23
+	FMOVQ 624(R17), F23
 	WORD $0x4e21ccd7 // fmla v23.4s, v6.4s, v1.4s
-	FMOVQ 176(R17), F6
-	FMOVQ 192(R17), F26
+	FMOVQ 640(R17), F6
+	FMOVQ 656(R17), F26
 	WORD $0x4e26cc3a // fmla v26.4s, v1.4s, v6.4s
-	FMOVQ 208(R17), F20
+	FMOVQ 672(R17), F20
 	WORD $0x4e21cf54 // fmla v20.4s, v26.4s, v1.4s
-	FMOVQ 224(R17), F26
+	FMOVQ 688(R17), F26
 	WORD $0x4e34cc3a // fmla v26.4s, v1.4s, v20.4s
 	WORD $0x6f00e414 // movi v20.2d, #0
 	WORD $0x4e21cc94 // fmla v20.4s, v4.4s, v1.4s
 	WORD $0x4e37ce84 // fmla v4.4s, v20.4s, v23.4s
-	FMOVQ 144(R17), F1
+	FMOVQ 608(R17), F1
 	WORD $0x4e38cce1 // fmla v1.4s, v7.4s, v24.4s
-	FMOVQ 160(R17), F20
+	FMOVQ 624(R17), F20
 	WORD $0x4e27cc34 // fmla v20.4s, v1.4s, v7.4s
 	VMOV V22.B16, V1.B16
 	WORD $0x6e7a1c81 // bsl v1.16b, v4.16b, v26.16b
@@ -393,18 +4943,18 @@ L6:
 	FMOVQ 496(RSP), F26
 	// qr += s.Magnitude * float32(cos)
 	WORD $0x4f84103a // fmla v26.4s, v1.4s, v4.s[0]
-	FMOVQ 192(R17), F1
+	FMOVQ 656(R17), F1
 	WORD $0x4e26cce1 // fmla v1.4s, v7.4s, v6.4s
-	FMOVQ 208(R17), F22
+	FMOVQ 672(R17), F22
 	WORD $0x4e27cc36 // fmla v22.4s, v1.4s, v7.4s
-	FMOVQ 224(R17), F1
+	FMOVQ 688(R17), F1
 	WORD $0x4e36cce1 // fmla v1.4s, v7.4s, v22.4s
 	WORD $0x6f00e416 // movi v22.2d, #0
 	WORD $0x4e27cdf6 // fmla v22.4s, v15.4s, v7.4s
 	WORD $0x4e34cecf // fmla v15.4s, v22.4s, v20.4s
-	FMOVQ 144(R17), F7
+	FMOVQ 608(R17), F7
 	WORD $0x4e38cd47 // fmla v7.4s, v10.4s, v24.4s
-	FMOVQ 160(R17), F20
+	FMOVQ 624(R17), F20
 	WORD $0x4e2accf4 // fmla v20.4s, v7.4s, v10.4s
 	VMOV V3.B16, V7.B16
 	WORD $0x6e611de7 // bsl v7.16b, v15.16b, v1.16b
@@ -416,18 +4966,18 @@ L6:
 	WORD $0x4f841361 // fmla v1.4s, v27.4s, v4.s[0]
 	FMOVQ 528(RSP), F27
 	WORD $0x4f84139b // fmla v27.4s, v28.4s, v4.s[0]
-	FMOVQ 192(R17), F28
+	FMOVQ 656(R17), F28
 	WORD $0x4e26cd5c // fmla v28.4s, v10.4s, v6.4s
-	FMOVQ 208(R17), F3
+	FMOVQ 672(R17), F3
 	WORD $0x4e2acf83 // fmla v3.4s, v28.4s, v10.4s
-	FMOVQ 224(R17), F28
+	FMOVQ 688(R17), F28
 	WORD $0x4e23cd5c // fmla v28.4s, v10.4s, v3.4s
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x4e2acd63 // fmla v3.4s, v11.4s, v10.4s
 	WORD $0x4e34cc6b // fmla v11.4s, v3.4s, v20.4s
-	FMOVQ 144(R17), F3
+	FMOVQ 608(R17), F3
 	WORD $0x4e38cc43 // fmla v3.4s, v2.4s, v24.4s
-	FMOVQ 160(R17), F7
+	FMOVQ 624(R17), F7
 	WORD $0x4e22cc67 // fmla v7.4s, v3.4s, v2.4s
 	VMOV V12.B16, V3.B16
 	WORD $0x6e7c1d63 // bsl v3.16b, v11.16b, v28.16b
@@ -439,18 +4989,18 @@ L6:
 	WORD $0x4f84106a // fmla v10.4s, v3.4s, v4.s[0]
 	FMOVQ 560(RSP), F30
 	WORD $0x4f84139e // fmla v30.4s, v28.4s, v4.s[0]
-	FMOVQ 192(R17), F28
+	FMOVQ 656(R17), F28
 	WORD $0x4e26cc5c // fmla v28.4s, v2.4s, v6.4s
-	FMOVQ 208(R17), F3
+	FMOVQ 672(R17), F3
 	WORD $0x4e22cf83 // fmla v3.4s, v28.4s, v2.4s
-	FMOVQ 224(R17), F28
+	FMOVQ 688(R17), F28
 	WORD $0x4e23cc5c // fmla v28.4s, v2.4s, v3.4s
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x4e22cdc3 // fmla v3.4s, v14.4s, v2.4s
 	WORD $0x4e27cc6e // fmla v14.4s, v3.4s, v7.4s
-	FMOVQ 144(R17), F2
+	FMOVQ 608(R17), F2
 	WORD $0x4e38ce22 // fmla v2.4s, v17.4s, v24.4s
-	FMOVQ 160(R17), F3
+	FMOVQ 624(R17), F3
 	WORD $0x4e31cc43 // fmla v3.4s, v2.4s, v17.4s
 	VMOV V16.B16, V2.B16
 	WORD $0x6e7c1dc2 // bsl v2.16b, v14.16b, v28.16b
@@ -462,18 +5012,18 @@ L6:
 	WORD $0x4f84100b // fmla v11.4s, v0.4s, v4.s[0]
 	FMOVQ 592(RSP), F28
 	WORD $0x4f84133c // fmla v28.4s, v25.4s, v4.s[0]
-	FMOVQ 192(R17), F25
+	FMOVQ 656(R17), F25
 	WORD $0x4e26ce39 // fmla v25.4s, v17.4s, v6.4s
-	FMOVQ 208(R17), F0
+	FMOVQ 672(R17), F0
 	WORD $0x4e31cf20 // fmla v0.4s, v25.4s, v17.4s
-	FMOVQ 224(R17), F25
+	FMOVQ 688(R17), F25
 	WORD $0x4e20ce39 // fmla v25.4s, v17.4s, v0.4s
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x4e31cca0 // fmla v0.4s, v5.4s, v17.4s
 	WORD $0x4e23cc05 // fmla v5.4s, v0.4s, v3.4s
-	FMOVQ 144(R17), F0
+	FMOVQ 608(R17), F0
 	WORD $0x4e38ce40 // fmla v0.4s, v18.4s, v24.4s
-	FMOVQ 160(R17), F2
+	FMOVQ 624(R17), F2
 	WORD $0x4e32cc02 // fmla v2.4s, v0.4s, v18.4s
 	VMOV V31.B16, V0.B16
 	WORD $0x6e791ca0 // bsl v0.16b, v5.16b, v25.16b
@@ -485,19 +5035,19 @@ L6:
 	WORD $0x4f8413ec // fmla v12.4s, v31.4s, v4.s[0]
 	FMOVQ 624(RSP), F29
 	WORD $0x4f84133d // fmla v29.4s, v25.4s, v4.s[0]
-	FMOVQ 192(R17), F25
+	FMOVQ 656(R17), F25
 	WORD $0x4e26ce59 // fmla v25.4s, v18.4s, v6.4s
-	FMOVQ 208(R17), F31
+	FMOVQ 672(R17), F31
 	WORD $0x4e32cf3f // fmla v31.4s, v25.4s, v18.4s
-	FMOVQ 224(R17), F25
+	FMOVQ 688(R17), F25
 	WORD $0x4e3fce59 // fmla v25.4s, v18.4s, v31.4s
 	WORD $0x6f00e41f // movi v31.2d, #0
 	WORD $0x4e32cdbf // fmla v31.4s, v13.4s, v18.4s
 	WORD $0x4e22cfed // fmla v13.4s, v31.4s, v2.4s
 	FMOVQ 640(RSP), F31
-	FMOVQ 144(R17), F0
+	FMOVQ 608(R17), F0
 	WORD $0x4e38cfe0 // fmla v0.4s, v31.4s, v24.4s
-	FMOVQ 160(R17), F2
+	FMOVQ 624(R17), F2
 	WORD $0x4e3fcc02 // fmla v2.4s, v0.4s, v31.4s
 	VMOV V19.B16, V0.B16
 	WORD $0x6e791da0 // bsl v0.16b, v13.16b, v25.16b
@@ -511,20 +5061,20 @@ L6:
 	WORD $0x4f84132d // fmla v13.4s, v25.4s, v4.s[0]
 	FMOVQ 704(RSP), F5
 	WORD $0x4f841005 // fmla v5.4s, v0.4s, v4.s[0]
-	FMOVQ 192(R17), F25
+	FMOVQ 656(R17), F25
 	WORD $0x4e26cff9 // fmla v25.4s, v31.4s, v6.4s
-	FMOVQ 208(R17), F0
+	FMOVQ 672(R17), F0
 	WORD $0x4e3fcf20 // fmla v0.4s, v25.4s, v31.4s
-	FMOVQ 224(R17), F25
+	FMOVQ 688(R17), F25
 	WORD $0x4e20cff9 // fmla v25.4s, v31.4s, v0.4s
 	FMOVQ 720(RSP), F0
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x4e3fcc03 // fmla v3.4s, v0.4s, v31.4s
 	WORD $0x4e22cc60 // fmla v0.4s, v3.4s, v2.4s
 	FMOVQ 736(RSP), F31
-	FMOVQ 144(R17), F2
+	FMOVQ 608(R17), F2
 	WORD $0x4e38cfe2 // fmla v2.4s, v31.4s, v24.4s
-	FMOVQ 160(R17), F3
+	FMOVQ 624(R17), F3
 	WORD $0x4e3fcc43 // fmla v3.4s, v2.4s, v31.4s
 	FMOVQ 752(RSP), F2
 	WORD $0x6e791c02 // bsl v2.16b, v0.16b, v25.16b
@@ -539,11 +5089,11 @@ L6:
 	WORD $0x4f84132e // fmla v14.4s, v25.4s, v4.s[0]
 	FMOVQ 816(RSP), F25
 	WORD $0x4f841019 // fmla v25.4s, v0.4s, v4.s[0]
-	FMOVQ 192(R17), F0
+	FMOVQ 656(R17), F0
 	WORD $0x4e26cfe0 // fmla v0.4s, v31.4s, v6.4s
-	FMOVQ 208(R17), F2
+	FMOVQ 672(R17), F2
 	WORD $0x4e3fcc02 // fmla v2.4s, v0.4s, v31.4s
-	FMOVQ 224(R17), F0
+	FMOVQ 688(R17), F0
 	WORD $0x4e22cfe0 // fmla v0.4s, v31.4s, v2.4s
 	FMOVQ 832(RSP), F2
 	WORD $0x6f00e407 // movi v7.2d, #0
@@ -697,31 +5247,31 @@ L10:
 	WORD $0x4f941352 // fmla v18.4s, v26.4s, v20.s[0]
 	FMOVQ 1232(RSP), F28
 	WORD $0x4f94138c // fmla v12.4s, v28.4s, v20.s[0]
-	FMOVQ 0(R17), F20
+	FMOVQ 464(R17), F20
 	// sin, cos := math.Sincos(float64(phase))
 	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
 	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
 	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
 	WORD $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
-	FMOVQ 16(R17), F29
-	FMOVQ 32(R17), F30
+	FMOVQ 480(R17), F29
+	FMOVQ 496(R17), F30
 	WORD $0x4e3dcdde // fmla v30.4s, v14.4s, v29.4s
-	FMOVQ 32(R17), F31
+	FMOVQ 496(R17), F31
 	WORD $0x4e3dce1f // fmla v31.4s, v16.4s, v29.4s
-	FMOVQ 32(R17), F13
+	FMOVQ 496(R17), F13
 	WORD $0x4e3dce4d // fmla v13.4s, v18.4s, v29.4s
-	FMOVQ 32(R17), F15
+	FMOVQ 496(R17), F15
 	WORD $0x4e3dcd8f // fmla v15.4s, v12.4s, v29.4s
 	WORD $0x4ea0f9d1 // fabs v17.4s, v14.4s
 	WORD $0x4ea0fa13 // fabs v19.4s, v16.4s
 	WORD $0x4ea0fa54 // fabs v20.4s, v18.4s
 	WORD $0x4ea0f995 // fabs v21.4s, v12.4s
-	FMOVQ 48(R17), F22
+	FMOVQ 512(R17), F22
 	WORD $0x6eb1e6d1 // fcmgt v17.4s, v22.4s, v17.4s
 	WORD $0x6eb3e6d3 // fcmgt v19.4s, v22.4s, v19.4s
 	WORD $0x6eb4e6d4 // fcmgt v20.4s, v22.4s, v20.4s
 	WORD $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 32(R17), F22
+	FMOVQ 496(R17), F22
 	WORD $0x4eb6d7d7 // fsub v23.4s, v30.4s, v22.4s
 	WORD $0x4eb6d7f8 // fsub v24.4s, v31.4s, v22.4s
 	WORD $0x4eb6d5b9 // fsub v25.4s, v13.4s, v22.4s
@@ -741,7 +5291,7 @@ L10:
 	WORD $0x4f3e57d5 // shl v21.4s, v30.4s, #30
 	WORD $0x6f00e41e // movi v30.2d, #0
 	WORD $0x4eba37d6 // cmgt v22.4s, v30.4s, v26.4s
-	FMOVQ 64(R17), F28
+	FMOVQ 528(R17), F28
 	WORD $0x4e3cceee // fmla v14.4s, v23.4s, v28.4s
 	WORD $0x4f3e57ff // shl v31.4s, v31.4s, #30
 	WORD $0x4eb137dd // cmgt v29.4s, v30.4s, v17.4s
@@ -750,17 +5300,17 @@ L10:
 	WORD $0x4f3e55ad // shl v13.4s, v13.4s, #30
 	WORD $0x4e3ccf6c // fmla v12.4s, v27.4s, v28.4s
 	WORD $0x4f3e55ef // shl v15.4s, v15.4s, #30
-	FMOVQ 112(R17), F28
+	FMOVQ 576(R17), F28
 	WORD $0x4e3c1eb5 // and v21.16b, v21.16b, v28.16b
 	WORD $0x4e3c1fff // and v31.16b, v31.16b, v28.16b
 	WORD $0x4e3c1dad // and v13.16b, v13.16b, v28.16b
 	WORD $0x4e3c1def // and v15.16b, v15.16b, v28.16b
-	FMOVQ 80(R17), F28
+	FMOVQ 544(R17), F28
 	WORD $0x4e3cceee // fmla v14.4s, v23.4s, v28.4s
 	WORD $0x4e3ccf10 // fmla v16.4s, v24.4s, v28.4s
 	WORD $0x4e3ccf32 // fmla v18.4s, v25.4s, v28.4s
 	WORD $0x4e3ccf6c // fmla v12.4s, v27.4s, v28.4s
-	FMOVQ 96(R17), F28
+	FMOVQ 560(R17), F28
 	WORD $0x4e3cceee // fmla v14.4s, v23.4s, v28.4s
 	WORD $0x4eb337d7 // cmgt v23.4s, v30.4s, v19.4s
 	WORD $0x4e3ccf10 // fmla v16.4s, v24.4s, v28.4s
@@ -771,24 +5321,24 @@ L10:
 	WORD $0x6e30de1b // fmul v27.4s, v16.4s, v16.4s
 	WORD $0x6e32de5c // fmul v28.4s, v18.4s, v18.4s
 	WORD $0x6e2cdd9e // fmul v30.4s, v12.4s, v12.4s
-	FMOVQ 128(R17), F8
-	FMOVQ 144(R17), F9
+	FMOVQ 592(R17), F8
+	FMOVQ 608(R17), F9
 	WORD $0x4e28cf29 // fmla v9.4s, v25.4s, v8.4s
-	FMOVQ 160(R17), F10
+	FMOVQ 624(R17), F10
 	WORD $0x4e39cd2a // fmla v10.4s, v9.4s, v25.4s
-	FMOVQ 176(R17), F9
-	FMOVQ 192(R17), F11
+	FMOVQ 640(R17), F9
+	FMOVQ 656(R17), F11
 	WORD $0x4e29cf2b // fmla v11.4s, v25.4s, v9.4s
-	FMOVQ 208(R17), F3
+	FMOVQ 672(R17), F3
 	WORD $0x4e39cd63 // fmla v3.4s, v11.4s, v25.4s
-	FMOVQ 224(R17), F11
+	FMOVQ 688(R17), F11
 	WORD $0x4e23cf2b // fmla v11.4s, v25.4s, v3.4s
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x4e39cdc3 // fmla v3.4s, v14.4s, v25.4s
 	WORD $0x4e2acc6e // fmla v14.4s, v3.4s, v10.4s
-	FMOVQ 144(R17), F25
+	FMOVQ 608(R17), F25
 	WORD $0x4e28cf79 // fmla v25.4s, v27.4s, v8.4s
-	FMOVQ 160(R17), F3
+	FMOVQ 624(R17), F3
 	WORD $0x4e3bcf23 // fmla v3.4s, v25.4s, v27.4s
 	VMOV V22.B16, V25.B16
 	WORD $0x6e6b1dd9 // bsl v25.16b, v14.16b, v11.16b
@@ -801,24 +5351,24 @@ L10:
 	WORD $0x4f9612a4 // fmla v4.4s, v21.4s, v22.s[0]
 	// qr += s.Magnitude * float32(cos)
 	WORD $0x4f9611c0 // fmla v0.4s, v14.4s, v22.s[0]
-	FMOVQ 192(R17), F14
+	FMOVQ 656(R17), F14
 	WORD $0x4e29cf6e // fmla v14.4s, v27.4s, v9.4s
-	FMOVQ 208(R17), F21
+	FMOVQ 672(R17), F21
 	WORD $0x4e3bcdd5 // fmla v21.4s, v14.4s, v27.4s
-	FMOVQ 224(R17), F14
+	FMOVQ 688(R17), F14
 	WORD $0x4e35cf6e // fmla v14.4s, v27.4s, v21.4s
 	WORD $0x6f00e415 // movi v21.2d, #0
 	WORD $0x4e3bce15 // fmla v21.4s, v16.4s, v27.4s
 	WORD $0x4e23ceb0 // fmla v16.4s, v21.4s, v3.4s
-	FMOVQ 144(R17), F21
+	FMOVQ 608(R17), F21
 	WORD $0x4e28cf95 // fmla v21.4s, v28.4s, v8.4s
-	FMOVQ 192(R17), F25
+	FMOVQ 656(R17), F25
 	WORD $0x4e29cf99 // fmla v25.4s, v28.4s, v9.4s
-	FMOVQ 160(R17), F26
+	FMOVQ 624(R17), F26
 	WORD $0x4e3cceba // fmla v26.4s, v21.4s, v28.4s
-	FMOVQ 208(R17), F21
+	FMOVQ 672(R17), F21
 	WORD $0x4e3ccf35 // fmla v21.4s, v25.4s, v28.4s
-	FMOVQ 224(R17), F25
+	FMOVQ 688(R17), F25
 	WORD $0x4e35cf99 // fmla v25.4s, v28.4s, v21.4s
 	WORD $0x6f00e415 // movi v21.2d, #0
 	WORD $0x4e3cce55 // fmla v21.4s, v18.4s, v28.4s
@@ -826,9 +5376,9 @@ L10:
 	VMOV V29.B16, V21.B16
 	WORD $0x6e6e1e15 // bsl v21.16b, v16.16b, v14.16b
 	WORD $0x6e701ddd // bsl v29.16b, v14.16b, v16.16b
-	FMOVQ 144(R17), F14
+	FMOVQ 608(R17), F14
 	WORD $0x4e28cfce // fmla v14.4s, v30.4s, v8.4s
-	FMOVQ 192(R17), F16
+	FMOVQ 656(R17), F16
 	WORD $0x4e29cfd0 // fmla v16.4s, v30.4s, v9.4s
 	WORD $0x6f00e41a // movi v26.2d, #0
 	WORD $0x4e3ecd9a // fmla v26.4s, v12.4s, v30.4s
@@ -838,17 +5388,17 @@ L10:
 	WORD $0x4f961365 // fmla v5.4s, v27.4s, v22.s[0]
 	VMOV V23.B16, V21.B16
 	WORD $0x6e791e55 // bsl v21.16b, v18.16b, v25.16b
-	FMOVQ 160(R17), F27
+	FMOVQ 624(R17), F27
 	WORD $0x4e3ecddb // fmla v27.4s, v14.4s, v30.4s
 	WORD $0x6e721f37 // bsl v23.16b, v25.16b, v18.16b
-	FMOVQ 208(R17), F14
+	FMOVQ 672(R17), F14
 	WORD $0x4e3ece0e // fmla v14.4s, v16.4s, v30.4s
 	WORD $0x4f961221 // fmla v1.4s, v17.4s, v22.s[0]
 	WORD $0x6e351db0 // eor v16.16b, v13.16b, v21.16b
 	WORD $0x6e371dad // eor v13.16b, v13.16b, v23.16b
 	WORD $0x6e301e70 // eor v16.16b, v19.16b, v16.16b
 	WORD $0x4e3bcf4c // fmla v12.4s, v26.4s, v27.4s
-	FMOVQ 224(R17), F17
+	FMOVQ 688(R17), F17
 	WORD $0x4e2ecfd1 // fmla v17.4s, v30.4s, v14.4s
 	WORD $0x4f9611a6 // fmla v6.4s, v13.4s, v22.s[0]
 	WORD $0x4f961202 // fmla v2.4s, v16.4s, v22.s[0]
@@ -889,9 +5439,9 @@ L9:
 
 L7:
 	ADD $-7, R1, R2
-	FMOVQ 32(R17), F0
+	FMOVQ 496(R17), F0
 	WORD $0x6f00e401 // movi v1.2d, #0
-	FMOVQ 0(R17), F2
+	FMOVQ 464(R17), F2
 	CMP R2, R16
 	BGE L11
 
@@ -919,12 +5469,12 @@ L12:
 	VMOV V1.B16, V12.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
 	WORD $0x6f00e40e // movi v14.2d, #0
-	FMOVQ 16(R17), F3
-	FMOVQ 64(R17), F4
-	FMOVQ 80(R17), F5
-	FMOVQ 96(R17), F6
-	FMOVQ 128(R17), F7
-	FMOVQ 144(R17), F8
+	FMOVQ 480(R17), F3
+	FMOVQ 528(R17), F4
+	FMOVQ 544(R17), F5
+	FMOVQ 560(R17), F6
+	FMOVQ 592(R17), F7
+	FMOVQ 608(R17), F8
 	CMP R14, R19
 	BGE L13
 	NOP
@@ -961,7 +5511,7 @@ L14:
 	WORD $0x4e23cdf8 // fmla v24.4s, v15.4s, v3.4s
 	WORD $0x4ea0fa39 // fabs v25.4s, v17.4s
 	WORD $0x4ea0f9fa // fabs v26.4s, v15.4s
-	FMOVQ 48(R17), F27
+	FMOVQ 512(R17), F27
 	WORD $0x6eb9e779 // fcmgt v25.4s, v27.4s, v25.4s
 	WORD $0x6ebae77a // fcmgt v26.4s, v27.4s, v26.4s
 	WORD $0x4ea0d67c // fsub v28.4s, v19.4s, v0.4s
@@ -977,7 +5527,7 @@ L14:
 	WORD $0x4e24cf91 // fmla v17.4s, v28.4s, v4.4s
 	WORD $0x4eb93750 // cmgt v16.4s, v26.4s, v25.4s
 	WORD $0x4e24cfaf // fmla v15.4s, v29.4s, v4.4s
-	FMOVQ 112(R17), F18
+	FMOVQ 576(R17), F18
 	WORD $0x4e321e73 // and v19.16b, v19.16b, v18.16b
 	WORD $0x4e321f18 // and v24.16b, v24.16b, v18.16b
 	WORD $0x4e25cf91 // fmla v17.4s, v28.4s, v5.4s
@@ -988,30 +5538,30 @@ L14:
 	WORD $0x6e2fddfd // fmul v29.4s, v15.4s, v15.4s
 	VMOV V8.B16, V18.B16
 	WORD $0x4e27cf92 // fmla v18.4s, v28.4s, v7.4s
-	FMOVQ 176(R17), F20
-	FMOVQ 192(R17), F21
+	FMOVQ 640(R17), F20
+	FMOVQ 656(R17), F21
 	WORD $0x4e34cf95 // fmla v21.4s, v28.4s, v20.4s
 	VMOV V8.B16, V22.B16
 	WORD $0x4e27cfb6 // fmla v22.4s, v29.4s, v7.4s
-	FMOVQ 192(R17), F23
+	FMOVQ 656(R17), F23
 	WORD $0x4e34cfb7 // fmla v23.4s, v29.4s, v20.4s
 	VMOV V1.B16, V20.B16
 	WORD $0x4e3cce34 // fmla v20.4s, v17.4s, v28.4s
 	VMOV V1.B16, V26.B16
 	WORD $0x4e3dcdfa // fmla v26.4s, v15.4s, v29.4s
-	FMOVQ 160(R17), F27
+	FMOVQ 624(R17), F27
 	WORD $0x4e3cce5b // fmla v27.4s, v18.4s, v28.4s
-	FMOVQ 208(R17), F18
+	FMOVQ 672(R17), F18
 	WORD $0x4e3cceb2 // fmla v18.4s, v21.4s, v28.4s
-	FMOVQ 160(R17), F21
+	FMOVQ 624(R17), F21
 	WORD $0x4e3dced5 // fmla v21.4s, v22.4s, v29.4s
-	FMOVQ 208(R17), F22
+	FMOVQ 672(R17), F22
 	WORD $0x4e3dcef6 // fmla v22.4s, v23.4s, v29.4s
 	WORD $0x4e3bce91 // fmla v17.4s, v20.4s, v27.4s
-	FMOVQ 224(R17), F20
+	FMOVQ 688(R17), F20
 	WORD $0x4e32cf94 // fmla v20.4s, v28.4s, v18.4s
 	WORD $0x4e35cf4f // fmla v15.4s, v26.4s, v21.4s
-	FMOVQ 224(R17), F18
+	FMOVQ 688(R17), F18
 	WORD $0x4e36cfb2 // fmla v18.4s, v29.4s, v22.4s
 	VMOV V31.B16, V21.B16
 	WORD $0x6e741e35 // bsl v21.16b, v17.16b, v20.16b
@@ -1052,20 +5602,20 @@ L13:
 
 L11:
 	ADD $-3, R1, R2
-	FMOVQ 16(R17), F3
-	FMOVQ 64(R17), F4
-	FMOVQ 80(R17), F5
-	FMOVQ 96(R17), F6
-	FMOVQ 128(R17), F7
-	FMOVQ 144(R17), F8
-	FMOVQ 160(R17), F9
-	FMOVQ 176(R17), F10
-	FMOVQ 192(R17), F11
-	FMOVQ 208(R17), F12
-	FMOVQ 224(R17), F13
+	FMOVQ 480(R17), F3
+	FMOVQ 528(R17), F4
+	FMOVQ 544(R17), F5
+	FMOVQ 560(R17), F6
+	FMOVQ 592(R17), F7
+	FMOVQ 608(R17), F8
+	FMOVQ 624(R17), F9
+	FMOVQ 640(R17), F10
+	FMOVQ 656(R17), F11
+	FMOVQ 672(R17), F12
+	FMOVQ 688(R17), F13
 	WORD $0x6f00e40e // movi v14.2d, #0
-	FMOVQ 112(R17), F15
-	FMOVQ 48(R17), F16
+	FMOVQ 576(R17), F15
+	FMOVQ 512(R17), F16
 	WORD $0x6f00e411 // movi v17.2d, #0
 	CMP R2, R16
 	BGE L15
@@ -1140,7 +5690,7 @@ L18:
 	// qr += s.Magnitude * float32(cos)
 	WORD $0x4f991015 // fmla v21.4s, v0.4s, v25.s[0]
 	ADD $1, R19, R19
-	FMOVQ 32(R17), F0
+	FMOVQ 496(R17), F0
 	CMP R14, R19
 	BLT L18
 
@@ -1173,7 +5723,7 @@ L15:
 	FMOVQ (R5), F20
 	ADD R2<<2, R9, R5
 	FMOVQ (R5), F21
-	FMOVQ 240(R17), F22
+	FMOVQ 704(R17), F22
 	WORD $0x4eb63673 // cmgt v19.4s, v19.4s, v22.4s
 	FMOVQ F19, 1424(RSP)
 	LSL $2, R2, R5
@@ -1238,14 +5788,14 @@ L22:
 	// qr += s.Magnitude * float32(cos)
 	WORD $0x4f991013 // fmla v19.4s, v0.4s, v25.s[0]
 	ADD $1, R7, R7
-	FMOVQ 32(R17), F0
+	FMOVQ 496(R17), F0
 	CMP R14, R7
 	BLT L22
 
 L21:
 	FMOVQ 1424(RSP), F14
 	WORD $0x4e6e1e2f // bic v15.16b, v17.16b, v14.16b
-	FMOVQ 256(R17), F17
+	FMOVQ 720(R17), F17
 	WORD $0x4e311def // and v15.16b, v15.16b, v17.16b
 	WORD $0x4eafbdef // addp v15.4s, v15.4s, v15.4s
 	WORD $0x4eafbdef // addp v15.4s, v15.4s, v15.4s
@@ -1363,7 +5913,7 @@ L32:
 	MOVD im_8+64(FP), R9
 	ADD R5<<2, R9, R5
 	MOVD R5, 1576(RSP)
-	FMOVQ 32(R17), F0
+	FMOVQ 496(R17), F0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	CMP R1, R0
 	BGE L33
@@ -1391,9 +5941,9 @@ L34:
 	MOVD $0, R5
 	MOVD 1496(RSP), R0
 	MOVD samples_6+48(FP), R2
-	FMOVQ 0(R17), F2
-	FMOVQ 16(R17), F3
-	FMOVQ 64(R17), F4
+	FMOVQ 464(R17), F2
+	FMOVQ 480(R17), F3
+	FMOVQ 528(R17), F4
 	CMP R0, R4
 	BGE L35
 	NOP
@@ -1459,7 +6009,7 @@ L36:
 	WORD $0x4ea0f931 // fabs v17.4s, v9.4s
 	VMOV V0.B16, V18.B16
 	WORD $0x4e23cd72 // fmla v18.4s, v11.4s, v3.4s
-	FMOVQ 48(R17), F19
+	FMOVQ 512(R17), F19
 	WORD $0x6eafe66f // fcmgt v15.4s, v19.4s, v15.4s
 	WORD $0x4ea0f974 // fabs v20.4s, v11.4s
 	VMOV V0.B16, V21.B16
@@ -1475,7 +6025,7 @@ L36:
 	WORD $0x6e205a30 // mvn v16.16b, v17.16b
 	WORD $0x6eb7e671 // fcmgt v17.4s, v19.4s, v23.4s
 	WORD $0x4ea0d657 // fsub v23.4s, v18.4s, v0.4s
-	FMOVQ 256(R17), F24
+	FMOVQ 720(R17), F24
 	WORD $0x4e381dce // and v14.16b, v14.16b, v24.16b
 	WORD $0x0e043e4c // umov w12, v18.s[0]
 	WORD $0x4e24cec7 // fmla v7.4s, v22.4s, v4.4s
@@ -1504,7 +6054,7 @@ L36:
 	WORD $0x4e24ce4c // fmla v12.4s, v18.4s, v4.4s
 	WORD $0x4eaebdce // addp v14.4s, v14.4s, v14.4s
 	MOVW R15, R20
-	FMOVQ 80(R17), F21
+	FMOVQ 544(R17), F21
 	WORD $0x4e35cec7 // fmla v7.4s, v22.4s, v21.4s
 	WORD $0x4eafbdef // addp v15.4s, v15.4s, v15.4s
 	MOVWU R19, R19
@@ -1532,7 +6082,7 @@ L36:
 	MOVW R21, R16
 	WORD $0x4e35ce4c // fmla v12.4s, v18.4s, v21.4s
 	AND $2147483648, R11, R11
-	FMOVQ 96(R17), F17
+	FMOVQ 560(R17), F17
 	WORD $0x4e31cec7 // fmla v7.4s, v22.4s, v17.4s
 	LSL $30, R12, R12
 	MOVW R20, R20
@@ -1573,60 +6123,60 @@ L36:
 	CSET NE, R22
 	ORR R23, R20, R20
 	WORD $0x6e2cdd99 // fmul v25.4s, v12.4s, v12.4s
-	FMOVQ 128(R17), F26
-	FMOVQ 144(R17), F27
+	FMOVQ 592(R17), F26
+	FMOVQ 608(R17), F27
 	WORD $0x4e3ace5b // fmla v27.4s, v18.4s, v26.4s
-	FMOVQ 176(R17), F28
-	FMOVQ 192(R17), F29
+	FMOVQ 640(R17), F28
+	FMOVQ 656(R17), F29
 	WORD $0x4e3cce5d // fmla v29.4s, v18.4s, v28.4s
 	ORR R16, R20, R16
 	VMOV V1.B16, V30.B16
 	WORD $0x4e32ccfe // fmla v30.4s, v7.4s, v18.4s
-	FMOVQ 144(R17), F31
+	FMOVQ 608(R17), F31
 	WORD $0x4e3acedf // fmla v31.4s, v22.4s, v26.4s
-	FMOVQ 192(R17), F8
+	FMOVQ 656(R17), F8
 	WORD $0x4e3ccec8 // fmla v8.4s, v22.4s, v28.4s
 	VMOV V1.B16, V10.B16
 	WORD $0x4e36cd2a // fmla v10.4s, v9.4s, v22.4s
-	FMOVQ 144(R17), F13
+	FMOVQ 608(R17), F13
 	WORD $0x4e3aceed // fmla v13.4s, v23.4s, v26.4s
-	FMOVQ 192(R17), F17
+	FMOVQ 656(R17), F17
 	WORD $0x4e3ccef1 // fmla v17.4s, v23.4s, v28.4s
 	VMOV V1.B16, V19.B16
 	WORD $0x4e37cd73 // fmla v19.4s, v11.4s, v23.4s
-	FMOVQ 144(R17), F21
+	FMOVQ 608(R17), F21
 	WORD $0x4e3acf35 // fmla v21.4s, v25.4s, v26.4s
-	FMOVQ 192(R17), F24
+	FMOVQ 656(R17), F24
 	WORD $0x4e3ccf38 // fmla v24.4s, v25.4s, v28.4s
-	FMOVQ 160(R17), F26
+	FMOVQ 624(R17), F26
 	WORD $0x4e32cf7a // fmla v26.4s, v27.4s, v18.4s
-	FMOVQ 208(R17), F27
+	FMOVQ 672(R17), F27
 	WORD $0x4e32cfbb // fmla v27.4s, v29.4s, v18.4s
 	VMOV V1.B16, V29.B16
 	WORD $0x4e39cd9d // fmla v29.4s, v12.4s, v25.4s
-	FMOVQ 160(R17), F28
+	FMOVQ 624(R17), F28
 	WORD $0x4e36cffc // fmla v28.4s, v31.4s, v22.4s
-	FMOVQ 208(R17), F31
+	FMOVQ 672(R17), F31
 	WORD $0x4e36cd1f // fmla v31.4s, v8.4s, v22.4s
-	FMOVQ 160(R17), F8
+	FMOVQ 624(R17), F8
 	WORD $0x4e37cda8 // fmla v8.4s, v13.4s, v23.4s
-	FMOVQ 208(R17), F13
+	FMOVQ 672(R17), F13
 	WORD $0x4e37ce2d // fmla v13.4s, v17.4s, v23.4s
-	FMOVQ 160(R17), F17
+	FMOVQ 624(R17), F17
 	WORD $0x4e39ceb1 // fmla v17.4s, v21.4s, v25.4s
-	FMOVQ 208(R17), F21
+	FMOVQ 672(R17), F21
 	WORD $0x4e39cf15 // fmla v21.4s, v24.4s, v25.4s
 	WORD $0x4e3acfc7 // fmla v7.4s, v30.4s, v26.4s
-	FMOVQ 224(R17), F24
+	FMOVQ 688(R17), F24
 	WORD $0x4e3bce58 // fmla v24.4s, v18.4s, v27.4s
 	WORD $0x4e3ccd49 // fmla v9.4s, v10.4s, v28.4s
-	FMOVQ 224(R17), F10
+	FMOVQ 688(R17), F10
 	WORD $0x4e3fceca // fmla v10.4s, v22.4s, v31.4s
 	WORD $0x4e28ce6b // fmla v11.4s, v19.4s, v8.4s
-	FMOVQ 224(R17), F8
+	FMOVQ 688(R17), F8
 	WORD $0x4e2dcee8 // fmla v8.4s, v23.4s, v13.4s
 	WORD $0x4e31cfac // fmla v12.4s, v29.4s, v17.4s
-	FMOVQ 224(R17), F13
+	FMOVQ 688(R17), F13
 	WORD $0x4e35cf2d // fmla v13.4s, v25.4s, v21.4s
 	VMOV V16.B16, V17.B16
 	WORD $0x6e781cf1 // bsl v17.16b, v7.16b, v24.16b
@@ -1688,17 +6238,17 @@ L36:
 
 L35:
 	MOVD samplesLen_5+40(FP), R6
-	FMOVQ 80(R17), F7
-	FMOVQ 96(R17), F8
-	FMOVQ 128(R17), F9
-	FMOVQ 144(R17), F10
-	FMOVQ 160(R17), F11
-	FMOVQ 176(R17), F12
-	FMOVQ 192(R17), F13
-	FMOVQ 208(R17), F14
-	FMOVQ 224(R17), F15
-	FMOVQ 48(R17), F16
-	FMOVQ 256(R17), F17
+	FMOVQ 544(R17), F7
+	FMOVQ 560(R17), F8
+	FMOVQ 592(R17), F9
+	FMOVQ 608(R17), F10
+	FMOVQ 624(R17), F11
+	FMOVQ 640(R17), F12
+	FMOVQ 656(R17), F13
+	FMOVQ 672(R17), F14
+	FMOVQ 688(R17), F15
+	FMOVQ 512(R17), F16
+	FMOVQ 720(R17), F17
 	FMOVQ 1504(RSP), F18
 	FMOVQ 1520(RSP), F19
 	FMOVQ 1536(RSP), F20
@@ -1818,7 +6368,7 @@ TEXT ·kerngen_MRIQ_2_neon_c8(SB), $840-80
 	MOVD index_1+8(FP), R3
 	ADD R3<<4, R2, R2
 	MOVD $0, R3
-	FMOVQ 112(R17), F0
+	FMOVQ 576(R17), F0
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
@@ -1876,21 +6426,21 @@ L2:
 	FMOVQ F24, 464(RSP)
 	FMOVQ 48(RSP), F25
 	WORD $0x4e32cf30 // fmla v16.4s, v25.4s, v18.4s
-	FMOVQ 0(R17), F18
+	FMOVQ 464(R17), F18
 	// sin, cos := math.Sincos(float64(phase))
 	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
 	ADD $128, R4, R5
 	VLD4 (R5), [V28.S4, V29.S4, V30.S4, V31.S4]
 	WORD $0x6e31de91 // fmul v17.4s, v20.4s, v17.4s
 	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
-	FMOVQ 16(R17), F26
-	FMOVQ 32(R17), F27
+	FMOVQ 480(R17), F26
+	FMOVQ 496(R17), F27
 	WORD $0x4e3ace1b // fmla v27.4s, v16.4s, v26.4s
 	WORD $0x4ea0fa18 // fabs v24.4s, v16.4s
 	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	FMOVQ 48(R17), F22
+	FMOVQ 512(R17), F22
 	WORD $0x6eb8e6d8 // fcmgt v24.4s, v22.4s, v24.4s
-	FMOVQ 32(R17), F19
+	FMOVQ 496(R17), F19
 	WORD $0x4eb3d760 // fsub v0.4s, v27.4s, v19.4s
 	WORD $0x4f3f5761 // shl v1.4s, v27.4s, #31
 	FMOVQ F1, 432(RSP)
@@ -1898,17 +6448,17 @@ L2:
 	WORD $0x4e37cf31 // fmla v17.4s, v25.4s, v23.4s
 	VMOV V29.B16, V23.B16
 	WORD $0x4f3e577b // shl v27.4s, v27.4s, #30
-	FMOVQ 64(R17), F3
+	FMOVQ 528(R17), F3
 	WORD $0x4e23cc10 // fmla v16.4s, v0.4s, v3.4s
-	FMOVQ 112(R17), F4
+	FMOVQ 576(R17), F4
 	WORD $0x4e241f7b // and v27.16b, v27.16b, v4.16b
 	FMOVQ F27, 416(RSP)
 	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	FMOVQ 80(R17), F27
+	FMOVQ 544(R17), F27
 	WORD $0x4e3bcc10 // fmla v16.4s, v0.4s, v27.4s
 	WORD $0x6e22de82 // fmul v2.4s, v20.4s, v2.4s
 	WORD $0x6e37deb7 // fmul v23.4s, v21.4s, v23.4s
-	FMOVQ 96(R17), F5
+	FMOVQ 560(R17), F5
 	WORD $0x4e25cc10 // fmla v16.4s, v0.4s, v5.4s
 	VMOV V30.B16, V0.B16
 	WORD $0x4e37d457 // fadd v23.4s, v2.4s, v23.4s
@@ -1966,10 +6516,10 @@ L2:
 	WORD $0x4eb3d50c // fsub v12.4s, v8.4s, v19.4s
 	WORD $0x6e31de2d // fmul v13.4s, v17.4s, v17.4s
 	FMOVQ F13, 320(RSP)
-	FMOVQ 128(R17), F17
-	FMOVQ 144(R17), F13
+	FMOVQ 592(R17), F17
+	FMOVQ 608(R17), F13
 	WORD $0x4e31cccd // fmla v13.4s, v6.4s, v17.4s
-	FMOVQ 160(R17), F17
+	FMOVQ 624(R17), F17
 	WORD $0x4e26cdb1 // fmla v17.4s, v13.4s, v6.4s
 	WORD $0x4eb3d54d // fsub v13.4s, v10.4s, v19.4s
 	WORD $0x4ea0f92a // fabs v10.4s, v9.4s
@@ -2068,12 +6618,12 @@ L2:
 	FMOVQ F8, 608(RSP)
 	VMOV V19.B16, V8.B16
 	WORD $0x4e3acf08 // fmla v8.4s, v24.4s, v26.4s
-	FMOVQ 176(R17), F26
-	FMOVQ 192(R17), F15
+	FMOVQ 640(R17), F26
+	FMOVQ 656(R17), F15
 	WORD $0x4e3acccf // fmla v15.4s, v6.4s, v26.4s
-	FMOVQ 208(R17), F25
+	FMOVQ 672(R17), F25
 	WORD $0x4e26cdf9 // fmla v25.4s, v15.4s, v6.4s
-	FMOVQ 224(R17), F15
+	FMOVQ 688(R17), F15
 	WORD $0x4e39cccf // fmla v15.4s, v6.4s, v25.4s
 	WORD $0x6f00e419 // movi v25.2d, #0
 	WORD $0x4e26ce19 // fmla v25.4s, v16.4s, v6.4s
@@ -2094,10 +6644,10 @@ L2:
 	CMP $0, R5
 	BNE L3
 	FMOVQ 320(RSP), F17
-	FMOVQ 128(R17), F23
-	FMOVQ 144(R17), F25
+	FMOVQ 592(R17), F23
+	FMOVQ 608(R17), F25
 	WORD $0x4e37ce39 // fmla v25.4s, v17.4s, v23.4s
-	FMOVQ 160(R17), F0
+	FMOVQ 624(R17), F0
 	WORD $0x4e31cf20 // fmla v0.4s, v25.4s, v17.4s
 	FMOVQ 336(RSP), F25
 	WORD $0x4f3f5726 // shl v6.4s, v25.4s, #31
@@ -2105,11 +6655,11 @@ L2:
 	WORD $0x4e241f39 // and v25.16b, v25.16b, v4.16b
 	WORD $0x6e38df07 // fmul v7.4s, v24.4s, v24.4s
 	FMOVQ F7, 672(RSP)
-	FMOVQ 192(R17), F3
+	FMOVQ 656(R17), F3
 	WORD $0x4e3ace23 // fmla v3.4s, v17.4s, v26.4s
-	FMOVQ 208(R17), F5
+	FMOVQ 672(R17), F5
 	WORD $0x4e31cc65 // fmla v5.4s, v3.4s, v17.4s
-	FMOVQ 224(R17), F3
+	FMOVQ 688(R17), F3
 	WORD $0x4e25ce23 // fmla v3.4s, v17.4s, v5.4s
 	FMOVQ 352(RSP), F5
 	WORD $0x6f00e413 // movi v19.2d, #0
@@ -2120,20 +6670,20 @@ L2:
 	WORD $0x4f3e5631 // shl v17.4s, v17.4s, #30
 	WORD $0x4e241e31 // and v17.16b, v17.16b, v4.16b
 	FMOVQ F17, 528(RSP)
-	FMOVQ 144(R17), F0
+	FMOVQ 608(R17), F0
 	WORD $0x4e37cda0 // fmla v0.4s, v13.4s, v23.4s
-	FMOVQ 160(R17), F22
+	FMOVQ 624(R17), F22
 	WORD $0x4e2dcc16 // fmla v22.4s, v0.4s, v13.4s
 	FMOVQ 384(RSP), F0
 	WORD $0x4f3f541b // shl v27.4s, v0.4s, #31
 	WORD $0x4f3e5400 // shl v0.4s, v0.4s, #30
 	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
 	FMOVQ F0, 688(RSP)
-	FMOVQ 192(R17), F24
+	FMOVQ 656(R17), F24
 	WORD $0x4e3acdb8 // fmla v24.4s, v13.4s, v26.4s
-	FMOVQ 208(R17), F0
+	FMOVQ 672(R17), F0
 	WORD $0x4e2dcf00 // fmla v0.4s, v24.4s, v13.4s
-	FMOVQ 224(R17), F24
+	FMOVQ 688(R17), F24
 	WORD $0x4e20cdb8 // fmla v24.4s, v13.4s, v0.4s
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x4e2dcd20 // fmla v0.4s, v9.4s, v13.4s
@@ -2143,9 +6693,9 @@ L2:
 	WORD $0x4f3e5500 // shl v0.4s, v8.4s, #30
 	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
 	FMOVQ F0, 736(RSP)
-	FMOVQ 144(R17), F8
+	FMOVQ 608(R17), F8
 	WORD $0x4e37ce48 // fmla v8.4s, v18.4s, v23.4s
-	FMOVQ 160(R17), F13
+	FMOVQ 624(R17), F13
 	WORD $0x4e32cd0d // fmla v13.4s, v8.4s, v18.4s
 	WORD $0x6f00e408 // movi v8.2d, #0
 	WORD $0x4eac3504 // cmgt v4.4s, v8.4s, v12.4s
@@ -2155,11 +6705,11 @@ L2:
 	WORD $0x4eab3507 // cmgt v7.4s, v8.4s, v11.4s
 	FMOVQ F7, 592(RSP)
 	WORD $0x4ea6350b // cmgt v11.4s, v8.4s, v6.4s
-	FMOVQ 192(R17), F7
+	FMOVQ 656(R17), F7
 	WORD $0x4e3ace47 // fmla v7.4s, v18.4s, v26.4s
-	FMOVQ 208(R17), F17
+	FMOVQ 672(R17), F17
 	WORD $0x4e32ccf1 // fmla v17.4s, v7.4s, v18.4s
-	FMOVQ 224(R17), F7
+	FMOVQ 688(R17), F7
 	WORD $0x4e31ce47 // fmla v7.4s, v18.4s, v17.4s
 	WORD $0x6f00e411 // movi v17.2d, #0
 	WORD $0x4e32cdd1 // fmla v17.4s, v14.4s, v18.4s
@@ -2216,23 +6766,23 @@ L2:
 	WORD $0x4e39cec0 // fmla v0.4s, v22.4s, v25.4s
 	FMOVQ 96(RSP), F2
 	WORD $0x4e35cec2 // fmla v2.4s, v22.4s, v21.4s
-	FMOVQ 144(R17), F21
+	FMOVQ 608(R17), F21
 	WORD $0x4e37ce95 // fmla v21.4s, v20.4s, v23.4s
-	FMOVQ 160(R17), F22
+	FMOVQ 624(R17), F22
 	WORD $0x4e34ceb6 // fmla v22.4s, v21.4s, v20.4s
-	FMOVQ 192(R17), F21
+	FMOVQ 656(R17), F21
 	WORD $0x4e3ace95 // fmla v21.4s, v20.4s, v26.4s
-	FMOVQ 208(R17), F25
+	FMOVQ 672(R17), F25
 	WORD $0x4e34ceb9 // fmla v25.4s, v21.4s, v20.4s
-	FMOVQ 224(R17), F21
+	FMOVQ 688(R17), F21
 	WORD $0x4e39ce95 // fmla v21.4s, v20.4s, v25.4s
 	WORD $0x6f00e419 // movi v25.2d, #0
 	WORD $0x4e34cd59 // fmla v25.4s, v10.4s, v20.4s
 	WORD $0x4e36cf2a // fmla v10.4s, v25.4s, v22.4s
 	FMOVQ 512(RSP), F20
-	FMOVQ 144(R17), F22
+	FMOVQ 608(R17), F22
 	WORD $0x4e37ce96 // fmla v22.4s, v20.4s, v23.4s
-	FMOVQ 160(R17), F25
+	FMOVQ 624(R17), F25
 	WORD $0x4e34ced9 // fmla v25.4s, v22.4s, v20.4s
 	VMOV V17.B16, V22.B16
 	WORD $0x6e751d56 // bsl v22.16b, v10.16b, v21.16b
@@ -2246,20 +6796,20 @@ L2:
 	WORD $0x4e31ceb6 // fmla v22.4s, v21.4s, v17.4s
 	FMOVQ 144(RSP), F5
 	WORD $0x4e33cea5 // fmla v5.4s, v21.4s, v19.4s
-	FMOVQ 192(R17), F17
+	FMOVQ 656(R17), F17
 	WORD $0x4e3ace91 // fmla v17.4s, v20.4s, v26.4s
-	FMOVQ 208(R17), F19
+	FMOVQ 672(R17), F19
 	WORD $0x4e34ce33 // fmla v19.4s, v17.4s, v20.4s
-	FMOVQ 224(R17), F17
+	FMOVQ 688(R17), F17
 	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
 	FMOVQ 560(RSP), F19
 	WORD $0x6f00e415 // movi v21.2d, #0
 	WORD $0x4e34ce75 // fmla v21.4s, v19.4s, v20.4s
 	WORD $0x4e39ceb3 // fmla v19.4s, v21.4s, v25.4s
 	FMOVQ 576(RSP), F20
-	FMOVQ 144(R17), F21
+	FMOVQ 608(R17), F21
 	WORD $0x4e37ce95 // fmla v21.4s, v20.4s, v23.4s
-	FMOVQ 160(R17), F25
+	FMOVQ 624(R17), F25
 	WORD $0x4e34ceb9 // fmla v25.4s, v21.4s, v20.4s
 	FMOVQ 592(RSP), F21
 	WORD $0x6e711e75 // bsl v21.16b, v19.16b, v17.16b
@@ -2275,20 +6825,20 @@ L2:
 	WORD $0x4e31ceab // fmla v11.4s, v21.4s, v17.4s
 	FMOVQ 112(RSP), F3
 	WORD $0x4e33cea3 // fmla v3.4s, v21.4s, v19.4s
-	FMOVQ 192(R17), F17
+	FMOVQ 656(R17), F17
 	WORD $0x4e3ace91 // fmla v17.4s, v20.4s, v26.4s
-	FMOVQ 208(R17), F19
+	FMOVQ 672(R17), F19
 	WORD $0x4e34ce33 // fmla v19.4s, v17.4s, v20.4s
-	FMOVQ 224(R17), F17
+	FMOVQ 688(R17), F17
 	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
 	FMOVQ 656(RSP), F19
 	WORD $0x6f00e415 // movi v21.2d, #0
 	WORD $0x4e34ce75 // fmla v21.4s, v19.4s, v20.4s
 	WORD $0x4e39ceb3 // fmla v19.4s, v21.4s, v25.4s
 	FMOVQ 672(RSP), F20
-	FMOVQ 144(R17), F21
+	FMOVQ 608(R17), F21
 	WORD $0x4e37ce95 // fmla v21.4s, v20.4s, v23.4s
-	FMOVQ 160(R17), F25
+	FMOVQ 624(R17), F25
 	WORD $0x4e34ceb9 // fmla v25.4s, v21.4s, v20.4s
 	VMOV V18.B16, V21.B16
 	WORD $0x6e711e75 // bsl v21.16b, v19.16b, v17.16b
@@ -2300,17 +6850,17 @@ L2:
 	FMOVQ 704(RSP), F19
 	FMOVQ 288(RSP), F14
 	WORD $0x4e31ce6e // fmla v14.4s, v19.4s, v17.4s
-	FMOVQ 192(R17), F17
+	FMOVQ 656(R17), F17
 	WORD $0x4e3ace91 // fmla v17.4s, v20.4s, v26.4s
 	FMOVQ 160(RSP), F6
 	WORD $0x4e32ce66 // fmla v6.4s, v19.4s, v18.4s
 	FMOVQ 720(RSP), F18
 	WORD $0x6f00e413 // movi v19.2d, #0
 	WORD $0x4e34ce53 // fmla v19.4s, v18.4s, v20.4s
-	FMOVQ 208(R17), F21
+	FMOVQ 672(R17), F21
 	WORD $0x4e34ce35 // fmla v21.4s, v17.4s, v20.4s
 	WORD $0x4e39ce72 // fmla v18.4s, v19.4s, v25.4s
-	FMOVQ 224(R17), F17
+	FMOVQ 688(R17), F17
 	WORD $0x4e35ce91 // fmla v17.4s, v20.4s, v21.4s
 	VMOV V13.B16, V19.B16
 	WORD $0x6e711e53 // bsl v19.16b, v18.16b, v17.16b
@@ -2352,22 +6902,22 @@ L1:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e23d441 // fadd v1.4s, v2.4s, v3.4s
 	ADD $-3, R0, R1
-	FMOVQ 32(R17), F2
+	FMOVQ 496(R17), F2
 	FMOVQ 16(RSP), F3
 	FMOVQ 32(RSP), F4
 	FMOVQ 48(RSP), F5
-	FMOVQ 0(R17), F6
-	FMOVQ 48(R17), F7
-	FMOVQ 16(R17), F8
-	FMOVQ 64(R17), F9
-	FMOVQ 80(R17), F10
-	FMOVQ 96(R17), F11
-	FMOVQ 128(R17), F12
-	FMOVQ 144(R17), F13
-	FMOVQ 160(R17), F14
-	FMOVQ 176(R17), F15
-	FMOVQ 192(R17), F16
-	FMOVQ 208(R17), F17
+	FMOVQ 464(R17), F6
+	FMOVQ 512(R17), F7
+	FMOVQ 480(R17), F8
+	FMOVQ 528(R17), F9
+	FMOVQ 544(R17), F10
+	FMOVQ 560(R17), F11
+	FMOVQ 592(R17), F12
+	FMOVQ 608(R17), F13
+	FMOVQ 624(R17), F14
+	FMOVQ 640(R17), F15
+	FMOVQ 656(R17), F16
+	FMOVQ 672(R17), F17
 	CMP R1, R3
 	BGE L4
 
@@ -2392,7 +6942,7 @@ L5:
 	WORD $0x4eb73719 // cmgt v25.4s, v24.4s, v23.4s
 	WORD $0x6eb4a694 // umaxp v20.4s, v20.4s, v20.4s
 	WORD $0x4e29ced2 // fmla v18.4s, v22.4s, v9.4s
-	FMOVQ 112(R17), F26
+	FMOVQ 576(R17), F26
 	WORD $0x4e3a1e73 // and v19.16b, v19.16b, v26.16b
 	WORD $0x4e083e84 // umov x4, v20.d[0]
 	WORD $0x4e2aced2 // fmla v18.4s, v22.4s, v10.4s
@@ -2411,7 +6961,7 @@ L5:
 	VMOV V17.B16, V22.B16
 	WORD $0x4e34cf76 // fmla v22.4s, v27.4s, v20.4s
 	WORD $0x4e3acf12 // fmla v18.4s, v24.4s, v26.4s
-	FMOVQ 224(R17), F24
+	FMOVQ 688(R17), F24
 	WORD $0x4e36ce98 // fmla v24.4s, v20.4s, v22.4s
 	VMOV V25.B16, V20.B16
 	WORD $0x6e781e54 // bsl v20.16b, v18.16b, v24.16b
@@ -2437,7 +6987,7 @@ L4:
 	SUB R0, R3, R4
 	MOVW R4, R4
 	WORD $0x4e040c92 // dup v18.4s, w4
-	FMOVQ 240(R17), F19
+	FMOVQ 704(R17), F19
 	WORD $0x4eb23e74 // cmge v20.4s, v19.4s, v18.4s
 	WORD $0x4eb33652 // cmgt v18.4s, v18.4s, v19.4s
 	VMOV V28.B16, V21.B16
@@ -2457,12 +7007,12 @@ L4:
 	WORD $0x4e671e87 // bic v7.16b, v20.16b, v7.16b
 	WORD $0x4f3f56d4 // shl v20.4s, v22.4s, #31
 	WORD $0x4f3e56d6 // shl v22.4s, v22.4s, #30
-	FMOVQ 256(R17), F25
+	FMOVQ 720(R17), F25
 	WORD $0x4e391ce7 // and v7.16b, v7.16b, v25.16b
 	WORD $0x6f00e41a // movi v26.2d, #0
 	WORD $0x4eb4375a // cmgt v26.4s, v26.4s, v20.4s
 	WORD $0x4e29cef5 // fmla v21.4s, v23.4s, v9.4s
-	FMOVQ 112(R17), F27
+	FMOVQ 576(R17), F27
 	WORD $0x4e3b1ed6 // and v22.16b, v22.16b, v27.16b
 	WORD $0x4ea7bce7 // addp v7.4s, v7.4s, v7.4s
 	WORD $0x4ea7bce7 // addp v7.4s, v7.4s, v7.4s
@@ -2490,7 +7040,7 @@ L4:
 	VMOV V17.B16, V27.B16
 	WORD $0x4e27cf3b // fmla v27.4s, v25.4s, v7.4s
 	WORD $0x4e33cef5 // fmla v21.4s, v23.4s, v19.4s
-	FMOVQ 224(R17), F19
+	FMOVQ 688(R17), F19
 	WORD $0x4e3bccf3 // fmla v19.4s, v7.4s, v27.4s
 	VMOV V26.B16, V7.B16
 	WORD $0x6e731ea7 // bsl v7.16b, v21.16b, v19.16b
@@ -2510,7 +7060,7 @@ L6:
 	WORD $0x4ec11807 // uzp1 v7.2d, v0.2d, v1.2d
 	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
 	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
-	FMOVQ 272(R17), F1
+	FMOVQ 736(R17), F1
 	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
@@ -2522,12 +7072,12 @@ L6:
 	WORD $0x4e21d641 // fadd v1.4s, v18.4s, v1.4s
 	WORD $0x4ea0f813 // fabs v19.4s, v0.4s
 	WORD $0x4ea0f834 // fabs v20.4s, v1.4s
-	FMOVQ 288(R17), F21
+	FMOVQ 752(R17), F21
 	WORD $0x6eb3e6b3 // fcmgt v19.4s, v21.4s, v19.4s
 	WORD $0x6eb4e6b4 // fcmgt v20.4s, v21.4s, v20.4s
 	WORD $0x6e205a95 // mvn v21.16b, v20.16b
 	WORD $0x4ef31eb5 // orn v21.16b, v21.16b, v19.16b
-	FMOVQ 256(R17), F22
+	FMOVQ 720(R17), F22
 	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
 	WORD $0x4eb5beb5 // addp v21.4s, v21.4s, v21.4s
 	WORD $0x4eb5beb5 // addp v21.4s, v21.4s, v21.4s
@@ -2596,23 +7146,23 @@ L11:
 	CMP R2, R3
 	CSEL LT, R3, R2, R4
 	MOVD 784(RSP), R5
-	FMOVQ 32(R17), F2
+	FMOVQ 496(R17), F2
 	FMOVQ 16(RSP), F3
 	FMOVQ 32(RSP), F4
 	FMOVQ 48(RSP), F5
-	FMOVQ 0(R17), F6
-	FMOVQ 16(R17), F8
-	FMOVQ 64(R17), F9
-	FMOVQ 80(R17), F10
-	FMOVQ 96(R17), F11
-	FMOVQ 128(R17), F12
-	FMOVQ 144(R17), F13
-	FMOVQ 160(R17), F14
-	FMOVQ 176(R17), F15
-	FMOVQ 192(R17), F16
-	FMOVQ 208(R17), F17
+	FMOVQ 464(R17), F6
+	FMOVQ 480(R17), F8
+	FMOVQ 528(R17), F9
+	FMOVQ 544(R17), F10
+	FMOVQ 560(R17), F11
+	FMOVQ 592(R17), F12
+	FMOVQ 608(R17), F13
+	FMOVQ 624(R17), F14
+	FMOVQ 640(R17), F15
+	FMOVQ 656(R17), F16
+	FMOVQ 672(R17), F17
 	WORD $0x6f00e413 // movi v19.2d, #0
-	FMOVQ 224(R17), F20
+	FMOVQ 688(R17), F20
 	CMP R4, R1
 	BGE L12
 
@@ -2693,42 +7243,100 @@ L10:
 	WORD $0x6ee31e41 // bif v1.16b, v18.16b, v3.16b
 	B L8
 
-DATA constants<>+0(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+8(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+16(SB)/8, $0x3ea2f9833ea2f983
-DATA constants<>+24(SB)/8, $0x3ea2f9833ea2f983
-DATA constants<>+32(SB)/8, $0x4ac000004ac00000
-DATA constants<>+40(SB)/8, $0x4ac000004ac00000
-DATA constants<>+48(SB)/8, $0x4800000048000000
-DATA constants<>+56(SB)/8, $0x4800000048000000
-DATA constants<>+64(SB)/8, $0xc0490fdac0490fda
-DATA constants<>+72(SB)/8, $0xc0490fdac0490fda
-DATA constants<>+80(SB)/8, $0xb4222168b4222168
-DATA constants<>+88(SB)/8, $0xb4222168b4222168
-DATA constants<>+96(SB)/8, $0xa84234c5a84234c5
-DATA constants<>+104(SB)/8, $0xa84234c5a84234c5
-DATA constants<>+112(SB)/8, $0x8000000080000000
-DATA constants<>+120(SB)/8, $0x8000000080000000
-DATA constants<>+128(SB)/8, $0xb94c90a5b94c90a5
-DATA constants<>+136(SB)/8, $0xb94c90a5b94c90a5
-DATA constants<>+144(SB)/8, $0x3c0883683c088368
-DATA constants<>+152(SB)/8, $0x3c0883683c088368
-DATA constants<>+160(SB)/8, $0xbe2aaaa2be2aaaa2
-DATA constants<>+168(SB)/8, $0xbe2aaaa2be2aaaa2
-DATA constants<>+176(SB)/8, $0xbab2151cbab2151c
-DATA constants<>+184(SB)/8, $0xbab2151cbab2151c
-DATA constants<>+192(SB)/8, $0x3d2a9ed33d2a9ed3
-DATA constants<>+200(SB)/8, $0x3d2a9ed33d2a9ed3
-DATA constants<>+208(SB)/8, $0xbeffffd7beffffd7
-DATA constants<>+216(SB)/8, $0xbeffffd7beffffd7
-DATA constants<>+224(SB)/8, $0x3f8000003f800000
-DATA constants<>+232(SB)/8, $0x3f8000003f800000
-DATA constants<>+240(SB)/8, $0x0000000100000000
-DATA constants<>+248(SB)/8, $0x0000000300000002
-DATA constants<>+256(SB)/8, $0x0000000200000001
-DATA constants<>+264(SB)/8, $0x0000000800000004
-DATA constants<>+272(SB)/8, $0x0706050407060504
-DATA constants<>+280(SB)/8, $0x0f0e0d0c0f0e0d0c
-DATA constants<>+288(SB)/8, $0x7f8000007f800000
-DATA constants<>+296(SB)/8, $0x7f8000007f800000
-GLOBL constants<>(SB), RODATA|NOPTR, $304
+DATA constants<>+0(SB)/8, $0x400921fb54442d18
+DATA constants<>+8(SB)/8, $0x400921fb54442d18
+DATA constants<>+16(SB)/8, $0x0000000100000000
+DATA constants<>+24(SB)/8, $0x0000000100000000
+DATA constants<>+32(SB)/8, $0x0000000300000002
+DATA constants<>+40(SB)/8, $0x0000000300000002
+DATA constants<>+48(SB)/8, $0x3ff0000000000000
+DATA constants<>+56(SB)/8, $0x3ff0000000000000
+DATA constants<>+64(SB)/8, $0x3fe0000000000000
+DATA constants<>+72(SB)/8, $0x3fe0000000000000
+DATA constants<>+80(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+88(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+96(SB)/8, $0x4328000000000000
+DATA constants<>+104(SB)/8, $0x4328000000000000
+DATA constants<>+112(SB)/8, $0x4270000000000000
+DATA constants<>+120(SB)/8, $0x4270000000000000
+DATA constants<>+128(SB)/8, $0xc00921fb54442d18
+DATA constants<>+136(SB)/8, $0xc00921fb54442d18
+DATA constants<>+144(SB)/8, $0xbca1a62633145c06
+DATA constants<>+152(SB)/8, $0xbca1a62633145c06
+DATA constants<>+160(SB)/8, $0xb95c1cd129024e09
+DATA constants<>+168(SB)/8, $0xb95c1cd129024e09
+DATA constants<>+176(SB)/8, $0x8000000000000000
+DATA constants<>+184(SB)/8, $0x8000000000000000
+DATA constants<>+192(SB)/8, $0x3de5d8dff435dac1
+DATA constants<>+200(SB)/8, $0x3de5d8dff435dac1
+DATA constants<>+208(SB)/8, $0xbe5ae5e53c554cd7
+DATA constants<>+216(SB)/8, $0xbe5ae5e53c554cd7
+DATA constants<>+224(SB)/8, $0x3ec71de355e3f1bd
+DATA constants<>+232(SB)/8, $0x3ec71de355e3f1bd
+DATA constants<>+240(SB)/8, $0xbf2a01a019bf163f
+DATA constants<>+248(SB)/8, $0xbf2a01a019bf163f
+DATA constants<>+256(SB)/8, $0x3f8111111110f759
+DATA constants<>+264(SB)/8, $0x3f8111111110f759
+DATA constants<>+272(SB)/8, $0xbfc5555555555548
+DATA constants<>+280(SB)/8, $0xbfc5555555555548
+DATA constants<>+288(SB)/8, $0x3e21b8b1df4f7cda
+DATA constants<>+296(SB)/8, $0x3e21b8b1df4f7cda
+DATA constants<>+304(SB)/8, $0xbe927df446352e6f
+DATA constants<>+312(SB)/8, $0xbe927df446352e6f
+DATA constants<>+320(SB)/8, $0x3efa019f818834fb
+DATA constants<>+328(SB)/8, $0x3efa019f818834fb
+DATA constants<>+336(SB)/8, $0xbf56c16c16405d1c
+DATA constants<>+344(SB)/8, $0xbf56c16c16405d1c
+DATA constants<>+352(SB)/8, $0x3fa555555554f05c
+DATA constants<>+360(SB)/8, $0x3fa555555554f05c
+DATA constants<>+368(SB)/8, $0xbfdfffffffffff96
+DATA constants<>+376(SB)/8, $0xbfdfffffffffff96
+DATA constants<>+384(SB)/8, $0x0000000000000000
+DATA constants<>+392(SB)/8, $0x0000000000000001
+DATA constants<>+400(SB)/8, $0x7ff0000000000000
+DATA constants<>+408(SB)/8, $0x7ff0000000000000
+DATA constants<>+416(SB)/8, $0x0000000000000001
+DATA constants<>+424(SB)/8, $0x0000000000000002
+DATA constants<>+432(SB)/8, $0x0000000500000004
+DATA constants<>+440(SB)/8, $0x0000000500000004
+DATA constants<>+448(SB)/8, $0x0000000700000006
+DATA constants<>+456(SB)/8, $0x0000000700000006
+DATA constants<>+464(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+472(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+480(SB)/8, $0x3ea2f9833ea2f983
+DATA constants<>+488(SB)/8, $0x3ea2f9833ea2f983
+DATA constants<>+496(SB)/8, $0x4ac000004ac00000
+DATA constants<>+504(SB)/8, $0x4ac000004ac00000
+DATA constants<>+512(SB)/8, $0x4800000048000000
+DATA constants<>+520(SB)/8, $0x4800000048000000
+DATA constants<>+528(SB)/8, $0xc0490fdac0490fda
+DATA constants<>+536(SB)/8, $0xc0490fdac0490fda
+DATA constants<>+544(SB)/8, $0xb4222168b4222168
+DATA constants<>+552(SB)/8, $0xb4222168b4222168
+DATA constants<>+560(SB)/8, $0xa84234c5a84234c5
+DATA constants<>+568(SB)/8, $0xa84234c5a84234c5
+DATA constants<>+576(SB)/8, $0x8000000080000000
+DATA constants<>+584(SB)/8, $0x8000000080000000
+DATA constants<>+592(SB)/8, $0xb94c90a5b94c90a5
+DATA constants<>+600(SB)/8, $0xb94c90a5b94c90a5
+DATA constants<>+608(SB)/8, $0x3c0883683c088368
+DATA constants<>+616(SB)/8, $0x3c0883683c088368
+DATA constants<>+624(SB)/8, $0xbe2aaaa2be2aaaa2
+DATA constants<>+632(SB)/8, $0xbe2aaaa2be2aaaa2
+DATA constants<>+640(SB)/8, $0xbab2151cbab2151c
+DATA constants<>+648(SB)/8, $0xbab2151cbab2151c
+DATA constants<>+656(SB)/8, $0x3d2a9ed33d2a9ed3
+DATA constants<>+664(SB)/8, $0x3d2a9ed33d2a9ed3
+DATA constants<>+672(SB)/8, $0xbeffffd7beffffd7
+DATA constants<>+680(SB)/8, $0xbeffffd7beffffd7
+DATA constants<>+688(SB)/8, $0x3f8000003f800000
+DATA constants<>+696(SB)/8, $0x3f8000003f800000
+DATA constants<>+704(SB)/8, $0x0000000100000000
+DATA constants<>+712(SB)/8, $0x0000000300000002
+DATA constants<>+720(SB)/8, $0x0000000200000001
+DATA constants<>+728(SB)/8, $0x0000000800000004
+DATA constants<>+736(SB)/8, $0x0706050407060504
+DATA constants<>+744(SB)/8, $0x0f0e0d0c0f0e0d0c
+DATA constants<>+752(SB)/8, $0x7f8000007f800000
+DATA constants<>+760(SB)/8, $0x7f8000007f800000
+GLOBL constants<>(SB), RODATA|NOPTR, $768

@@ -80,7 +80,7 @@ func kerngen_Series_gpu(kgGPU *kerngenGPUCall, kgVariant int, a []float64, b []f
 				if kgV1 < 1 {
 					break
 				}
-				if (kgV1 * ((int64(len(f)) * 51) + -65)) < 205 {
+				if (kgV1 * ((int64(len(f)) * 132) + -65)) < 205 {
 					break
 				}
 				kgV2 := int64(len(f)) + -1
@@ -116,6 +116,8 @@ func kerngen_Series_gpu(kgGPU *kerngenGPUCall, kgVariant int, a []float64, b []f
 					kgV15 = kerngen_Series_1_avx512_r4_c1(kgV8, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV14, float64(dx), kerngenData(a), kerngenData(b))
 				case 2:
 					kgV15 = kerngen_Series_1_avx2_r6_c1(kgV8, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV14, float64(dx), kerngenData(a), kerngenData(b))
+				case 3:
+					kgV15 = kerngen_Series_1_neon_r4_c2(kgV8, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV14, float64(dx), kerngenData(a), kerngenData(b))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV15)
 				if kgV15 == kgV1 {
@@ -159,6 +161,8 @@ func kerngen_Series_gpu(kgGPU *kerngenGPUCall, kgVariant int, a []float64, b []f
 							kgV5, kgV6, kgV7 = kerngen_Series_2_avx512_c4(kgV3, int64(kgIndex2), float64(c), float64(s), kerngenData(f), kgV4, float64(dx), float64(omega))
 						case 2:
 							kgV5, kgV6, kgV7 = kerngen_Series_2_avx2_c4(kgV3, int64(kgIndex2), float64(c), float64(s), kerngenData(f), kgV4, float64(dx), float64(omega))
+						case 3:
+							kgV5, kgV6, kgV7 = kerngen_Series_2_neon_c4(kgV3, int64(kgIndex2), float64(c), float64(s), kerngenData(f), kgV4, float64(dx), float64(omega))
 						}
 						c, s, kgIndex2 = float64(kgV6), float64(kgV7), int(int64(kgIndex2)+kgV5)
 						if kgV5 == kgV1 {
@@ -368,7 +372,7 @@ func kerngen_MRIQ_gpu(kgGPU *kerngenGPUCall, kgVariant int, re []float32, im []f
 				if kgV1 < 1 {
 					break
 				}
-				if (kgV1 * (int64(len(samples)) * 45)) < 340 {
+				if (kgV1 * (int64(len(samples)) * 135)) < 340 {
 					break
 				}
 				kgV2 := int64(len(samples)) + -1

@@ -4,6 +4,16 @@
 
 package suite
 
+const kerngen_Series_has_arm64 = false
+
+func kerngen_Series_1_neon_r4_c2(count_0 int64, index_1 int64, fLen_2 int64, f_3 kerngenPointer, value_4 int32, dx_5 float64, a_6 kerngenPointer, b_7 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_Series_2_neon_c4(count_0 int64, index_1 int64, c_2 float64, s_3 float64, f_4 kerngenPointer, value_5 int32, dx_6 float64, omega_7 float64) (done int64, carried1 float64, carried2 float64) {
+	panic("not in this build")
+}
+
 const kerngen_MRIQ_has_arm64 = false
 
 func kerngen_MRIQ_1_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, samplesLen_5 int64, samples_6 kerngenPointer, re_7 kerngenPointer, im_8 kerngenPointer) (done int64) {

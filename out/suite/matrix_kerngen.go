@@ -1673,7 +1673,7 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 		if kgVariant != 0 && (i < rows) {
 			kgV1 := int64(0)
 			if int64(i) < int64(rows) {
-				kgV1 = int64(min((uint64(int64(rows))-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
+				kgV1 = int64(rows) - int64(i)
 			}
 			if kgV1 < 1 {
 				gemm(c, a, b, rows, cols, depth, alpha, beta)
@@ -1690,7 +1690,7 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 				for kgVariant != 0 {
 					kgV1 := int64(0)
 					if int64(i) < int64(rows) {
-						kgV1 = int64(min((uint64(int64(rows))-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
+						kgV1 = int64(rows) - int64(i)
 					}
 					if kgV1 < 1 {
 						break
@@ -1900,7 +1900,7 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 					}
 					kgV1 := int64(0)
 					if int64(k) < int64(depth) {
-						kgV1 = int64(min((uint64(int64(depth))-uint64(int64(k)))+18446744073709551615, 4611686018427387903)) + 1
+						kgV1 = int64(depth) - int64(k)
 					}
 					if (int64(len(row)) * (kgV1 * 6)) < 205 {
 						goto kgPlain3
@@ -1915,7 +1915,7 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 							}
 							kgV1 := int64(0)
 							if int64(k) < int64(depth) {
-								kgV1 = int64(min((uint64(int64(depth))-uint64(int64(k)))+18446744073709551615, 4611686018427387903)) + 1
+								kgV1 = int64(depth) - int64(k)
 							}
 							if (int64(len(row)) * (kgV1 * 6)) < 205 {
 								break
@@ -2118,7 +2118,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 			for kerngenCanRun {
 				kgG1 := int64(0)
 				if int64(i) < int64(rows) {
-					kgG1 = int64(min((uint64(int64(rows))-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
+					kgG1 = int64(rows) - int64(i)
 				}
 				kgG2 := max(min(int64(cols), 131072), 1)
 				kgG3 := min(((kgG2*1033)+(min((kgG2*209)+901, 1099511627776)*max(min(int64(depth), 131072), 1)))+1, 4294967295)
@@ -2198,7 +2198,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 					if kerngenRecoversFaults() {
 						kgF1 := int64(0)
 						if int64(i) < int64(rows) {
-							kgF1 = int64(min((uint64(int64(rows))-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
+							kgF1 = int64(rows) - int64(i)
 						}
 						kgF2 := int64(cols) * 4
 						kgF3 := min(kgF2, 0)
@@ -2233,7 +2233,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 								for kgVariant != 0 {
 									kgV1 := int64(0)
 									if int64(i) < int64(rows) {
-										kgV1 = int64(min((uint64(int64(rows))-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
+										kgV1 = int64(rows) - int64(i)
 									}
 									kgV2 := min(kgV1, kgLeft)
 									if kgV2 < 1 {
@@ -2415,7 +2415,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 										}
 										kgV1 := int64(0)
 										if int64(k) < int64(depth) {
-											kgV1 = int64(min((uint64(int64(depth))-uint64(int64(k)))+18446744073709551615, 4611686018427387903)) + 1
+											kgV1 = int64(depth) - int64(k)
 										}
 										if (int64(len(row)) * (kgV1 * 6)) < 205 {
 											break
@@ -2547,7 +2547,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 			for kgVariant != 0 {
 				kgV1 := int64(0)
 				if int64(i) < int64(rows) {
-					kgV1 = int64(min((uint64(int64(rows))-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
+					kgV1 = int64(rows) - int64(i)
 				}
 				if kgV1 < 1 {
 					break
@@ -2804,7 +2804,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 					}
 					kgV1 := int64(0)
 					if int64(k) < int64(depth) {
-						kgV1 = int64(min((uint64(int64(depth))-uint64(int64(k)))+18446744073709551615, 4611686018427387903)) + 1
+						kgV1 = int64(depth) - int64(k)
 					}
 					if (int64(len(row)) * (kgV1 * 6)) < 205 {
 						break
@@ -2852,7 +2852,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 						if kerngenRecoversFaults() {
 							kgF1 := int64(0)
 							if int64(k) < int64(depth) {
-								kgF1 = int64(min((uint64(int64(depth))-uint64(int64(k)))+18446744073709551615, 4611686018427387903)) + 1
+								kgF1 = int64(depth) - int64(k)
 							}
 							kgF2 := min(kgF1, int64(kerngenNever))
 							kgF3 := int64(k) * 4
@@ -3423,72 +3423,59 @@ func kerngen_Gesummv(kgVariant int, y []int32, a []int32, b []int32, x []int32, 
 		kgWait1, kgDelay1 = 0, 0
 		kgIdle1 = 0
 		if kgVariant != 0 && (kgIndex1 < len(y)) {
-			kgV1 := int64(len(y)) - int64(kgIndex1)
-			if kgV1 < 1 {
-				gesummv(y, a, b, x, alpha, beta)
-				return
-			}
-			if (kgV1 * ((int64(len(x)) * 10) + -65)) < 250 {
-				gesummv(y, a, b, x, alpha, beta)
-				return
-			}
-			kgV2 := int64(kgIndex1) * int64(n)
-			kgV3 := int64(len(x)) + -1
-			kgV4 := min((max(min(int64(len(x)), 131072), 1)*1177)+1701, 1099511627776)
-			kgV5 := min(kgV1, 131072)
-			kgV6 := kgV5
-			if int64(400000000) < (kgV4 * kgV5) {
-				kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-				kgV8 := kgV7 - (kgV7 % 12)
-				if kgV7 < 12 {
-					kgV8 = kgV7
+			if uint64(int64(n)) < uint64(67108864) {
+				kgV1 := int64(len(y)) - int64(kgIndex1)
+				if kgV1 < 1 {
+					gesummv(y, a, b, x, alpha, beta)
+					return
 				}
-				kgV6 = kgV8
-			}
-			kgV9 := kgV1 + -1
-			kgV10 := kgV1
-			if (kgV2 + (min(int64(n), 0) * kgV9)) < 0 {
-				kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
-			}
-			kgV11 := -int64(n)
-			kgV12 := int64(n) * (-int64(kgIndex1))
-			kgV13 := (int64(len(a)) + kgV12) + -1
-			kgV14 := kgV13 - kgV3
-			kgV15 := kgV9 * min(kgV11, 0)
-			kgV16 := kgV1
-			if (kgV14 + kgV15) < 0 {
-				kgV16 = (kgV14 / kerngenNonZero(int64(n))) + 1
-			}
-			kgV17 := (int64(len(b)) + kgV12) + -1
-			kgV18 := kgV17 - kgV3
-			kgV19 := kgV1
-			if (kgV15 + kgV18) < 0 {
-				kgV19 = (kgV18 / kerngenNonZero(int64(n))) + 1
-			}
-			kgV20 := int64(kgIndex1) * 4
-			kgV21 := kgV3 * 4
-			kgV22 := (((kgV9 * 4) + kgV20) + 4) - kgV20
-			kgV23 := int64(n) * 4
-			kgV24 := int64(n) * kgV20
-			kgV25 := (kgV9 * min(kgV23, 0)) + kgV24
-			kgV26 := kgV20 - kgV25
-			kgV27 := (kgV22 + ((((kgV21 + (kgV9 * max(kgV23, 0))) + kgV24) + 4) - kgV25)) + -1
-			if !(uint64((kgV22+(kgV26+kerngenOffset(kerngenData(y), kerngenData(b))))+-1) < uint64(kgV27)) && !(uint64((kgV22+(kerngenOffset(kerngenData(y), kerngenData(a))+kgV26))+-1) < uint64(kgV27)) && (uint64(kgV23+536870912) < uint64(1073741825)) && !(uint64(((kgV20+kerngenOffset(kerngenData(y), kerngenData(x)))+kgV22)+-1) < uint64(((kgV21+4)+kgV22)+-1)) && ((kgV18 | ((kgV14 | ((kgV2 | kgV3) | kgV13)) | kgV17)) >= 0) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV19 >= kgV1) && (kgV16 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
-				switch kgVariant {
-				case 1:
-					_ = kerngen_Gesummv_1_avx512_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
-				case 2:
-					_ = kerngen_Gesummv_1_avx2_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
-				case 3:
-					_ = kerngen_Gesummv_1_neon_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
-				case 4:
-					_ = kerngen_Gesummv_1_go_r2_c3(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+				if (kgV1 * ((int64(len(x)) * 10) + -65)) < 250 {
+					gesummv(y, a, b, x, alpha, beta)
+					return
 				}
-				kgIndex1 = int(int64(len(y)))
-				if !(kgIndex1 < len(y)) {
-					goto kgDone1
+				kgV2 := int64(kgIndex1) * int64(n)
+				kgV3 := int64(len(x)) + -1
+				kgV4 := (max(min(int64(len(x)), 131072), 1) * 1177) + 1701
+				kgV5 := min(kgV1, 131072)
+				kgV6 := kgV5
+				if int64(400000000) < (kgV4 * kgV5) {
+					kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+					kgV8 := kgV7 - (kgV7 % 12)
+					if kgV7 < 12 {
+						kgV8 = kgV7
+					}
+					kgV6 = kgV8
 				}
-				kgWait1 = 1
+				kgV9 := kgV1 + -1
+				kgV10 := int64(n) * (-int64(kgIndex1))
+				kgV11 := (int64(len(a)) + kgV10) + -1
+				kgV12 := kgV11 - kgV3
+				kgV13 := kgV9 * (-int64(n))
+				kgV14 := (int64(len(b)) + kgV10) + -1
+				kgV15 := kgV14 - kgV3
+				kgV16 := int64(kgIndex1) * 4
+				kgV17 := kgV3 * 4
+				kgV18 := (((kgV9 * 4) + kgV16) + 4) - kgV16
+				kgV19 := int64(n) * kgV16
+				kgV20 := kgV16 - kgV19
+				kgV21 := (kgV18 + ((((kgV17 + (kgV9 * (int64(n) * 4))) + kgV19) + 4) - kgV19)) + -1
+				if !(uint64((kgV18+(kgV20+kerngenOffset(kerngenData(y), kerngenData(b))))+-1) < uint64(kgV21)) && !(uint64((kgV18+(kerngenOffset(kerngenData(y), kerngenData(a))+kgV20))+-1) < uint64(kgV21)) && !(uint64(((kgV16+kerngenOffset(kerngenData(y), kerngenData(x)))+kgV18)+-1) < uint64(((kgV17+4)+kgV18)+-1)) && ((kgV15 | ((kgV12 | ((kgV2 | kgV3) | kgV11)) | kgV14)) >= 0) && (uint64(kgV3) < uint64(131072)) && ((kgV13 + kgV15) >= 0) && ((kgV12 + kgV13) >= 0) && (kgV2 >= 0) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Gesummv_1_avx512_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+					case 2:
+						_ = kerngen_Gesummv_1_avx2_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+					case 3:
+						_ = kerngen_Gesummv_1_neon_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+					case 4:
+						_ = kerngen_Gesummv_1_go_r2_c3(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+					}
+					kgIndex1 = int(int64(len(y)))
+					if !(kgIndex1 < len(y)) {
+						goto kgDone1
+					}
+					kgWait1 = 1
+				}
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -3698,66 +3685,53 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 			kgG2 := min((max(min(int64(len(x)), 131072), 1)*1177)+1701, 4294967295)
 			if (kgG2 * min(kgG1, 2147483647)) < kgThreshold {
 				if kgVariant != 0 && (kgIndex1 < len(y)) {
-					kgV1 := int64(len(y)) - int64(kgIndex1)
-					if kgV1 >= 1 {
-						if (kgV1 * ((int64(len(x)) * 10) + -65)) >= 250 {
-							kgV2 := int64(kgIndex1) * int64(n)
-							kgV3 := int64(len(x)) + -1
-							kgV4 := min((max(min(int64(len(x)), 131072), 1)*1177)+1701, 1099511627776)
-							kgV5 := min(kgV1, 131072)
-							kgV6 := kgV5
-							if int64(400000000) < (kgV4 * kgV5) {
-								kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-								kgV8 := kgV7 - (kgV7 % 12)
-								if kgV7 < 12 {
-									kgV8 = kgV7
+					if uint64(int64(n)) < uint64(67108864) {
+						kgV1 := int64(len(y)) - int64(kgIndex1)
+						if kgV1 >= 1 {
+							if (kgV1 * ((int64(len(x)) * 10) + -65)) >= 250 {
+								kgV2 := int64(kgIndex1) * int64(n)
+								kgV3 := int64(len(x)) + -1
+								kgV4 := (max(min(int64(len(x)), 131072), 1) * 1177) + 1701
+								kgV5 := min(kgV1, 131072)
+								kgV6 := kgV5
+								if int64(400000000) < (kgV4 * kgV5) {
+									kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+									kgV8 := kgV7 - (kgV7 % 12)
+									if kgV7 < 12 {
+										kgV8 = kgV7
+									}
+									kgV6 = kgV8
 								}
-								kgV6 = kgV8
-							}
-							kgV9 := kgV1 + -1
-							kgV10 := kgV1
-							if (kgV2 + (min(int64(n), 0) * kgV9)) < 0 {
-								kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
-							}
-							kgV11 := -int64(n)
-							kgV12 := int64(n) * (-int64(kgIndex1))
-							kgV13 := (int64(len(a)) + kgV12) + -1
-							kgV14 := kgV13 - kgV3
-							kgV15 := kgV9 * min(kgV11, 0)
-							kgV16 := kgV1
-							if (kgV14 + kgV15) < 0 {
-								kgV16 = (kgV14 / kerngenNonZero(int64(n))) + 1
-							}
-							kgV17 := (int64(len(b)) + kgV12) + -1
-							kgV18 := kgV17 - kgV3
-							kgV19 := kgV1
-							if (kgV15 + kgV18) < 0 {
-								kgV19 = (kgV18 / kerngenNonZero(int64(n))) + 1
-							}
-							kgV20 := int64(kgIndex1) * 4
-							kgV21 := kgV3 * 4
-							kgV22 := (((kgV9 * 4) + kgV20) + 4) - kgV20
-							kgV23 := int64(n) * 4
-							kgV24 := int64(n) * kgV20
-							kgV25 := (kgV9 * min(kgV23, 0)) + kgV24
-							kgV26 := kgV20 - kgV25
-							kgV27 := (kgV22 + ((((kgV21 + (kgV9 * max(kgV23, 0))) + kgV24) + 4) - kgV25)) + -1
-							if !(uint64((kgV22+(kgV26+kerngenOffset(kerngenData(y), kerngenData(b))))+-1) < uint64(kgV27)) && !(uint64((kgV22+(kerngenOffset(kerngenData(y), kerngenData(a))+kgV26))+-1) < uint64(kgV27)) && (uint64(kgV23+536870912) < uint64(1073741825)) && !(uint64(((kgV20+kerngenOffset(kerngenData(y), kerngenData(x)))+kgV22)+-1) < uint64(((kgV21+4)+kgV22)+-1)) && ((kgV18 | ((kgV14 | ((kgV2 | kgV3) | kgV13)) | kgV17)) >= 0) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV19 >= kgV1) && (kgV16 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
-								switch kgVariant {
-								case 1:
-									_ = kerngen_Gesummv_1_avx512_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
-								case 2:
-									_ = kerngen_Gesummv_1_avx2_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
-								case 3:
-									_ = kerngen_Gesummv_1_neon_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
-								case 4:
-									_ = kerngen_Gesummv_1_go_r2_c3(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+								kgV9 := kgV1 + -1
+								kgV10 := int64(n) * (-int64(kgIndex1))
+								kgV11 := (int64(len(a)) + kgV10) + -1
+								kgV12 := kgV11 - kgV3
+								kgV13 := kgV9 * (-int64(n))
+								kgV14 := (int64(len(b)) + kgV10) + -1
+								kgV15 := kgV14 - kgV3
+								kgV16 := int64(kgIndex1) * 4
+								kgV17 := kgV3 * 4
+								kgV18 := (((kgV9 * 4) + kgV16) + 4) - kgV16
+								kgV19 := int64(n) * kgV16
+								kgV20 := kgV16 - kgV19
+								kgV21 := (kgV18 + ((((kgV17 + (kgV9 * (int64(n) * 4))) + kgV19) + 4) - kgV19)) + -1
+								if !(uint64((kgV18+(kgV20+kerngenOffset(kerngenData(y), kerngenData(b))))+-1) < uint64(kgV21)) && !(uint64((kgV18+(kerngenOffset(kerngenData(y), kerngenData(a))+kgV20))+-1) < uint64(kgV21)) && !(uint64(((kgV16+kerngenOffset(kerngenData(y), kerngenData(x)))+kgV18)+-1) < uint64(((kgV17+4)+kgV18)+-1)) && ((kgV15 | ((kgV12 | ((kgV2 | kgV3) | kgV11)) | kgV14)) >= 0) && (uint64(kgV3) < uint64(131072)) && ((kgV13 + kgV15) >= 0) && ((kgV12 + kgV13) >= 0) && (kgV2 >= 0) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
+									switch kgVariant {
+									case 1:
+										_ = kerngen_Gesummv_1_avx512_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+									case 2:
+										_ = kerngen_Gesummv_1_avx2_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+									case 3:
+										_ = kerngen_Gesummv_1_neon_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+									case 4:
+										_ = kerngen_Gesummv_1_go_r2_c3(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+									}
+									kgIndex1 = int(int64(len(y)))
+									if !(kgIndex1 < len(y)) {
+										goto kgDone1
+									}
+									kgWait1 = 1
 								}
-								kgIndex1 = int(int64(len(y)))
-								if !(kgIndex1 < len(y)) {
-									goto kgDone1
-								}
-								kgWait1 = 1
 							}
 						}
 					}
@@ -4360,7 +4334,7 @@ func SparseMul(y []float64, x []float64, values []float64, cols []int32, rowStar
 // SparseMulVariants lists the implementations of SparseMul.
 func SparseMulVariants() KernelVariants[func(y []float64, x []float64, values []float64, cols []int32, rowStart []int32)] {
 	return kerngenList(
-		[]string{"source", "avx512", "avx2", "neon"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_SparseMul_available[:],
 		func(n int) int {
 			return kerngen_SparseMul_best
@@ -4381,9 +4355,10 @@ var kerngen_SparseMul_available = [...]bool{
 	kerngenCanRun && kerngen_SparseMul_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
 	kerngenCanRun && kerngen_SparseMul_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
 	kerngenCanRun && kerngen_SparseMul_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun,
 }
 
-var kerngen_SparseMul_best = kerngenFirst(kerngen_SparseMul_available[:4])
+var kerngen_SparseMul_best = kerngenFirst(kerngen_SparseMul_available[:5])
 
 // kerngen_SparseMul is sparseMul with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
@@ -4399,7 +4374,7 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 		kgRange1, kgIndex1 := (y), 0
 		kgWait1, kgDelay1 = 0, 0
 		kgIdle1 = 0
-		if kgVariant != 0 && (kgIndex1 < len(y)) {
+		if kgVariant != 0 && kgVariant != 4 && (kgIndex1 < len(y)) {
 			kgV1 := int64(len(y)) - int64(kgIndex1)
 			if kgV1 < 1 {
 				sparseMul(y, x, values, cols, rowStart)
@@ -4439,7 +4414,7 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
-				for kgVariant != 0 {
+				for kgVariant != 0 && kgVariant != 4 {
 					kgV1 := int64(len(y)) - int64(kgIndex1)
 					if kgV1 < 1 {
 						break
@@ -4504,7 +4479,7 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 						kgWait2--
 						goto kgPlain2
 					}
-					if kgVariant != 0 && (k < rowStart[r+1]) {
+					if kgVariant != 0 && kgVariant != 4 && (k < rowStart[r+1]) {
 						kgV1 := int64(r) + 1
 						var kgV2 int32
 						if uint64(kgV1) < uint64(int64(len(rowStart))) {
@@ -4518,7 +4493,7 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 					}
 					for ; k < rowStart[r+1]; k++ {
 						if kgWait2--; kgWait2 < 0 {
-							for kgVariant != 0 {
+							for kgVariant != 0 && kgVariant != 4 {
 								kgV1 := int64(r) + 1
 								var kgV2 int32
 								if uint64(kgV1) < uint64(int64(len(rowStart))) {
@@ -4619,7 +4594,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 		if kerngenCanRun && (kgIndex1 < len(y)) {
 			kgG1 := int64(len(y)) - int64(kgIndex1)
 			if (min(kgG1, 2147483647) * 455952) < kgThreshold {
-				if kgVariant != 0 && (kgIndex1 < len(y)) {
+				if kgVariant != 0 && kgVariant != 4 && (kgIndex1 < len(y)) {
 					kgV1 := int64(len(y)) - int64(kgIndex1)
 					if kgV1 >= 1 {
 						if (kgV1 * 320) >= 295 {
@@ -4706,6 +4681,8 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 									kgV10 = kerngen_SparseMul_1_avx2_c1_ahead(kgV6, int64(kgIndex1), kerngenData(rowStart), kgV7, int64(len(values)), kgV8, int64(len(cols)), kerngenData(cols), kgV9)
 								case 3:
 									kgV10 = kerngen_SparseMul_1_neon_c4_ahead(kgV6, int64(kgIndex1), kerngenData(rowStart), kgV7, int64(len(values)), kgV8, int64(len(cols)), kerngenData(cols), kgV9)
+								case 4:
+									kgV10 = kerngen_SparseMul_1_go_c3_ahead(kgV6, int64(kgIndex1), kerngenData(rowStart), kgV7, int64(len(values)), kgV8, int64(len(cols)), kerngenData(cols), kgV9)
 								}
 								kgIndex1 = int(int64(kgIndex1) + kgV10)
 								kgLeft -= kgV10
@@ -4740,7 +4717,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 							for ; kgLeft > 0 && (kgIndex1 < len(y)); kgIndex1++ {
 								if kgWait1--; kgWait1 < 0 {
 									kgWait1 = kerngenNever
-									for kgVariant != 0 {
+									for kgVariant != 0 && kgVariant != 4 {
 										kgV1 := int64(len(y)) - int64(kgIndex1)
 										kgV2 := min(kgV1, kgLeft)
 										if kgV2 < 1 {
@@ -4800,7 +4777,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 									for k := rowStart[r]; k < rowStart[r+1]; k++ {
 										if kgWait2--; kgWait2 < 0 {
 											kgWait2 = kerngenNever
-											for kgVariant != 0 {
+											for kgVariant != 0 && kgVariant != 4 {
 												kgV1 := int64(r) + 1
 												var kgV2 int32
 												if uint64(kgV1) < uint64(int64(len(rowStart))) {
@@ -4857,7 +4834,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 					}
 					break
 				}
-				for kgVariant != 0 {
+				for kgVariant != 0 && kgVariant != 4 {
 					kgV1 := int64(len(y)) - int64(kgIndex1)
 					if kgV1 < 1 {
 						break
@@ -4914,7 +4891,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 				for k := rowStart[r]; k < rowStart[r+1]; k++ {
 					if kgWait2--; kgWait2 < 0 {
 						kgWait2 = kerngenNever
-						for kgVariant != 0 {
+						for kgVariant != 0 && kgVariant != 4 {
 							kgV1 := int64(r) + 1
 							var kgV2 int32
 							if uint64(kgV1) < uint64(int64(len(rowStart))) {
@@ -4964,4 +4941,70 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 		}
 	kgDone1:
 	}
+}
+
+// kerngen_SparseMul_1_go_c3_ahead is loop 1 as go: line 61 in 3 chains.
+func kerngen_SparseMul_1_go_c3_ahead(count_0 int64, index_1 int64, rowStart_2 kerngenPointer, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, cols_7 kerngenPointer, value_8 uint32) (done int64) {
+	v1 := index_1 * 4
+	v2, v3 := int64(0), int64(0)
+loop_v2:
+	for v2 < count_0 {
+		if int64(40136) < v3 {
+			break
+		}
+		v4 := v1 + (v2 * 4)
+		v5 := *(*int32)(unsafe.Add(rowStart_2, v4))
+		v6 := *(*int32)(unsafe.Add(rowStart_2, v4+4))
+		v7 := int64(v5)
+		v8 := int64(uint64(v6) - uint64(v5))
+		v9 := v7 + (v8 + -1)
+		v10 := uint32(v5)
+		v11 := value_3 < v10
+		v12 := uint64(v9) < uint64(valuesLen_4)
+		v13 := value_5 < v10
+		v14 := uint64(v9) < uint64(colsLen_6)
+		if int64(0) < v8 {
+			if v11 {
+				break loop_v2
+			}
+			if !v12 {
+				break loop_v2
+			}
+			if v13 {
+				break loop_v2
+			}
+			if !v14 {
+				break loop_v2
+			}
+		}
+		if int64(40136) < v8 {
+			break
+		}
+		v15 := max(v8, 0)
+		v16 := v15 + -2
+		v17 := v7 * 4
+		v18, v19 := int64(0), v3
+		for v18 < v16 {
+			// 3 chains of 1 lane
+			v20 := v17 + (v18 * 4)
+			v21 := *(*int32)(unsafe.Add(cols_7, v20))
+			v22 := *(*int32)(unsafe.Add(cols_7, v20+4))
+			v23 := *(*int32)(unsafe.Add(cols_7, v20+8))
+			if (value_8 < uint32(v22)) || (value_8 < uint32(v21)) || (value_8 < uint32(v23)) {
+				break loop_v2
+			}
+			v18 = v18 + 3
+		}
+		v24, v25 := v18, v19
+		for v24 < v15 {
+			// 1 chain
+			v26 := *(*int32)(unsafe.Add(cols_7, (v17 + (v24 * 4))))
+			if value_8 < uint32(v26) {
+				break loop_v2
+			}
+			v24 = v24 + 1
+		}
+		v2, v3 = v2+1, v24+v25
+	}
+	return v2
 }

@@ -463,7 +463,7 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 				for kerngenCanRun {
 					kgV1 := int64(0)
 					if int64(i) < int64(rows) {
-						kgV1 = int64(min((uint64(int64(rows))-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
+						kgV1 = int64(rows) - int64(i)
 					}
 					kgV2 := int64(cols) * (int64(i) + 1)
 					kgV3 := int64(i) * int64(cols)
@@ -574,7 +574,7 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 			for kgVariant != 0 {
 				kgV1 := int64(0)
 				if int64(i) < int64(rows) {
-					kgV1 = int64(min((uint64(int64(rows))-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
+					kgV1 = int64(rows) - int64(i)
 				}
 				if kgV1 < 1 {
 					break
@@ -753,7 +753,7 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 					}
 					kgV1 := int64(0)
 					if int64(k) < int64(depth) {
-						kgV1 = int64(min((uint64(int64(depth))-uint64(int64(k)))+18446744073709551615, 4611686018427387903)) + 1
+						kgV1 = int64(depth) - int64(k)
 					}
 					if (int64(len(row)) * (kgV1 * 6)) < 205 {
 						break
@@ -1337,7 +1337,7 @@ func kerngen_SparseMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []float64, x 
 				}
 				kgVariant = kgGPU.fallBack("SparseMul, loop 1", kgVariant)
 			}
-			for kgVariant != 0 {
+			for kgVariant != 0 && kgVariant != 4 {
 				kgV1 := int64(len(y)) - int64(kgIndex1)
 				if kgV1 < 1 {
 					break
@@ -1394,7 +1394,7 @@ func kerngen_SparseMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []float64, x 
 			for k := rowStart[r]; k < rowStart[r+1]; k++ {
 				if kgWait2--; kgWait2 < 0 {
 					kgWait2 = kerngenNever
-					for kgVariant != 0 {
+					for kgVariant != 0 && kgVariant != 4 {
 						kgV1 := int64(r) + 1
 						var kgV2 int32
 						if uint64(kgV1) < uint64(int64(len(rowStart))) {

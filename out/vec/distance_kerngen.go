@@ -1705,120 +1705,102 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 		kgWait1, kgDelay1 = 0, 0
 		kgIdle1 = 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
-			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 < 1 {
-				manhattanMany[T](dst, rows, x)
-				return
-			}
-			if (kgV1 * ((int64(len(x)) * 15) + -40)) < 205 {
-				manhattanMany[T](dst, rows, x)
-				return
-			}
-			kgV2 := int64(kgIndex1) * int64(n)
-			kgV3 := int64(len(x)) + -1
-			kgV4 := min((max(min(int64(len(x)), 131072), 1)*645)+501, 1099511627776)
-			kgV5 := min(kgV1, 131072)
-			kgV6 := kgV5
-			if int64(400000000) < (kgV4 * kgV5) {
-				kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-				kgV8 := kgV7 - (kgV7 % 12)
-				if kgV7 < 12 {
-					kgV8 = kgV7
+			if uint64(int64(n)) < uint64(67108864) {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 1 {
+					manhattanMany[T](dst, rows, x)
+					return
 				}
-				kgV6 = kgV8
-			}
-			kgV9 := kgV1 + -1
-			kgV10 := kgV1
-			if (kgV2 + (min(int64(n), 0) * kgV9)) < 0 {
-				kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
-			}
-			kgV11 := -int64(n)
-			kgV12 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
-			kgV13 := kgV12 - kgV3
-			kgV14 := kgV1
-			if (kgV13 + (kgV9 * min(kgV11, 0))) < 0 {
-				kgV14 = (kgV13 / kerngenNonZero(int64(n))) + 1
-			}
-			kgV15 := int64(kgIndex1) * 4
-			kgV16 := kgV3 * 4
-			kgV17 := (((kgV9 * 4) + kgV15) + 4) - kgV15
-			kgV18 := int64(n) * 4
-			kgV19 := int64(n) * kgV15
-			kgV20 := (kgV9 * min(kgV18, 0)) + kgV19
-			if !(uint64((kgV17+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV15-kgV20)))+-1) < uint64((kgV17+((((kgV16+(kgV9*max(kgV18, 0)))+kgV19)+4)-kgV20))+-1)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((kgV15+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV17)+-1) < uint64(((kgV16+4)+kgV17)+-1)) && ((kgV13 | ((kgV2 | kgV3) | kgV12)) >= 0) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV14 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
-				switch kgVariant {
-				case 1:
-					_ = kerngen_ManhattanMany_1float32_avx512_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				case 2:
-					_ = kerngen_ManhattanMany_1float32_avx2_r6_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				case 3:
-					_ = kerngen_ManhattanMany_1float32_neon_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				case 4:
-					_ = kerngen_ManhattanMany_1float32_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+				if (kgV1 * ((int64(len(x)) * 15) + -40)) < 205 {
+					manhattanMany[T](dst, rows, x)
+					return
 				}
-				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
+				kgV2 := int64(kgIndex1) * int64(n)
+				kgV3 := int64(len(x)) + -1
+				kgV4 := (max(min(int64(len(x)), 131072), 1) * 645) + 501
+				kgV5 := min(kgV1, 131072)
+				kgV6 := kgV5
+				if int64(400000000) < (kgV4 * kgV5) {
+					kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+					kgV8 := kgV7 - (kgV7 % 12)
+					if kgV7 < 12 {
+						kgV8 = kgV7
+					}
+					kgV6 = kgV8
 				}
-				kgWait1 = 1
+				kgV9 := kgV1 + -1
+				kgV10 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
+				kgV11 := kgV10 - kgV3
+				kgV12 := int64(kgIndex1) * 4
+				kgV13 := kgV3 * 4
+				kgV14 := (((kgV9 * 4) + kgV12) + 4) - kgV12
+				kgV15 := int64(n) * kgV12
+				if !(uint64((kgV14+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV12-kgV15)))+-1) < uint64((kgV14+((((kgV13+(kgV9*(int64(n)*4)))+kgV15)+4)-kgV15))+-1)) && !(uint64(((kgV12+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV14)+-1) < uint64(((kgV13+4)+kgV14)+-1)) && ((kgV11 | ((kgV2 | kgV3) | kgV10)) >= 0) && (uint64(kgV3) < uint64(131072)) && ((kgV11 + (kgV9 * (-int64(n)))) >= 0) && (kgV2 >= 0) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_ManhattanMany_1float32_avx512_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 2:
+						_ = kerngen_ManhattanMany_1float32_avx2_r6_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 3:
+						_ = kerngen_ManhattanMany_1float32_neon_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 4:
+						_ = kerngen_ManhattanMany_1float32_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
+					kgWait1 = 1
+				}
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
-			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 < 1 {
-				manhattanMany[T](dst, rows, x)
-				return
-			}
-			if (kgV1 * ((int64(len(x)) * 15) + -40)) < 205 {
-				manhattanMany[T](dst, rows, x)
-				return
-			}
-			kgV2 := int64(kgIndex1) * int64(n)
-			kgV3 := int64(len(x)) + -1
-			kgV4 := min((max(min(int64(len(x)), 131072), 1)*1289)+1001, 1099511627776)
-			kgV5 := min(kgV1, 131072)
-			kgV6 := kgV5
-			if int64(400000000) < (kgV4 * kgV5) {
-				kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-				kgV8 := kgV7 - (kgV7 % 12)
-				if kgV7 < 12 {
-					kgV8 = kgV7
+			if uint64(int64(n)) < uint64(67108864) {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 1 {
+					manhattanMany[T](dst, rows, x)
+					return
 				}
-				kgV6 = kgV8
-			}
-			kgV9 := kgV1 + -1
-			kgV10 := kgV1
-			if (kgV2 + (min(int64(n), 0) * kgV9)) < 0 {
-				kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
-			}
-			kgV11 := -int64(n)
-			kgV12 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
-			kgV13 := kgV12 - kgV3
-			kgV14 := kgV1
-			if (kgV13 + (kgV9 * min(kgV11, 0))) < 0 {
-				kgV14 = (kgV13 / kerngenNonZero(int64(n))) + 1
-			}
-			kgV15 := int64(kgIndex1) * 8
-			kgV16 := kgV3 * 8
-			kgV17 := (((kgV9 * 8) + kgV15) + 8) - kgV15
-			kgV18 := int64(n) * 8
-			kgV19 := int64(n) * kgV15
-			kgV20 := (kgV9 * min(kgV18, 0)) + kgV19
-			if !(uint64((kgV17+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV15-kgV20)))+-1) < uint64((kgV17+((((kgV16+(kgV9*max(kgV18, 0)))+kgV19)+8)-kgV20))+-1)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((kgV15+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV17)+-1) < uint64(((kgV16+8)+kgV17)+-1)) && ((kgV13 | ((kgV2 | kgV3) | kgV12)) >= 0) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV14 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
-				switch kgVariant {
-				case 1:
-					_ = kerngen_ManhattanMany_1float64_avx512_r6_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				case 2:
-					_ = kerngen_ManhattanMany_1float64_avx2_r6_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				case 3:
-					_ = kerngen_ManhattanMany_1float64_neon_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				case 4:
-					_ = kerngen_ManhattanMany_1float64_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+				if (kgV1 * ((int64(len(x)) * 15) + -40)) < 205 {
+					manhattanMany[T](dst, rows, x)
+					return
 				}
-				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
+				kgV2 := int64(kgIndex1) * int64(n)
+				kgV3 := int64(len(x)) + -1
+				kgV4 := (max(min(int64(len(x)), 131072), 1) * 1289) + 1001
+				kgV5 := min(kgV1, 131072)
+				kgV6 := kgV5
+				if int64(400000000) < (kgV4 * kgV5) {
+					kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+					kgV8 := kgV7 - (kgV7 % 12)
+					if kgV7 < 12 {
+						kgV8 = kgV7
+					}
+					kgV6 = kgV8
 				}
-				kgWait1 = 1
+				kgV9 := kgV1 + -1
+				kgV10 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
+				kgV11 := kgV10 - kgV3
+				kgV12 := int64(kgIndex1) * 8
+				kgV13 := kgV3 * 8
+				kgV14 := (((kgV9 * 8) + kgV12) + 8) - kgV12
+				kgV15 := int64(n) * kgV12
+				if !(uint64((kgV14+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV12-kgV15)))+-1) < uint64((kgV14+((((kgV13+(kgV9*(int64(n)*8)))+kgV15)+8)-kgV15))+-1)) && !(uint64(((kgV12+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV14)+-1) < uint64(((kgV13+8)+kgV14)+-1)) && ((kgV11 | ((kgV2 | kgV3) | kgV10)) >= 0) && (uint64(kgV3) < uint64(131072)) && ((kgV11 + (kgV9 * (-int64(n)))) >= 0) && (kgV2 >= 0) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_ManhattanMany_1float64_avx512_r6_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 2:
+						_ = kerngen_ManhattanMany_1float64_avx2_r6_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 3:
+						_ = kerngen_ManhattanMany_1float64_neon_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 4:
+						_ = kerngen_ManhattanMany_1float64_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
+					kgWait1 = 1
+				}
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -2547,120 +2529,102 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 		kgWait1, kgDelay1 = 0, 0
 		kgIdle1 = 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
-			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 < 1 {
-				distanceMany[T](dst, rows, x)
-				return
-			}
-			if (kgV1 * ((int64(len(x)) * 15) + -40)) < 205 {
-				distanceMany[T](dst, rows, x)
-				return
-			}
-			kgV2 := int64(kgIndex1) * int64(n)
-			kgV3 := int64(len(x)) + -1
-			kgV4 := min((max(min(int64(len(x)), 131072), 1)*613)+901, 1099511627776)
-			kgV5 := min(kgV1, 131072)
-			kgV6 := kgV5
-			if int64(400000000) < (kgV4 * kgV5) {
-				kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-				kgV8 := kgV7 - (kgV7 % 12)
-				if kgV7 < 12 {
-					kgV8 = kgV7
+			if uint64(int64(n)) < uint64(67108864) {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 1 {
+					distanceMany[T](dst, rows, x)
+					return
 				}
-				kgV6 = kgV8
-			}
-			kgV9 := kgV1 + -1
-			kgV10 := kgV1
-			if (kgV2 + (min(int64(n), 0) * kgV9)) < 0 {
-				kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
-			}
-			kgV11 := -int64(n)
-			kgV12 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
-			kgV13 := kgV12 - kgV3
-			kgV14 := kgV1
-			if (kgV13 + (kgV9 * min(kgV11, 0))) < 0 {
-				kgV14 = (kgV13 / kerngenNonZero(int64(n))) + 1
-			}
-			kgV15 := int64(kgIndex1) * 4
-			kgV16 := kgV3 * 4
-			kgV17 := (((kgV9 * 4) + kgV15) + 4) - kgV15
-			kgV18 := int64(n) * 4
-			kgV19 := int64(n) * kgV15
-			kgV20 := (kgV9 * min(kgV18, 0)) + kgV19
-			if !(uint64((kgV17+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV15-kgV20)))+-1) < uint64((kgV17+((((kgV16+(kgV9*max(kgV18, 0)))+kgV19)+4)-kgV20))+-1)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((kgV15+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV17)+-1) < uint64(((kgV16+4)+kgV17)+-1)) && ((kgV13 | ((kgV2 | kgV3) | kgV12)) >= 0) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV14 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
-				switch kgVariant {
-				case 1:
-					_ = kerngen_DistanceMany_1float32_avx512_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				case 2:
-					_ = kerngen_DistanceMany_1float32_avx2_r6_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				case 3:
-					_ = kerngen_DistanceMany_1float32_neon_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				case 4:
-					_ = kerngen_DistanceMany_1float32_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+				if (kgV1 * ((int64(len(x)) * 15) + -40)) < 205 {
+					distanceMany[T](dst, rows, x)
+					return
 				}
-				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
+				kgV2 := int64(kgIndex1) * int64(n)
+				kgV3 := int64(len(x)) + -1
+				kgV4 := (max(min(int64(len(x)), 131072), 1) * 613) + 901
+				kgV5 := min(kgV1, 131072)
+				kgV6 := kgV5
+				if int64(400000000) < (kgV4 * kgV5) {
+					kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+					kgV8 := kgV7 - (kgV7 % 12)
+					if kgV7 < 12 {
+						kgV8 = kgV7
+					}
+					kgV6 = kgV8
 				}
-				kgWait1 = 1
+				kgV9 := kgV1 + -1
+				kgV10 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
+				kgV11 := kgV10 - kgV3
+				kgV12 := int64(kgIndex1) * 4
+				kgV13 := kgV3 * 4
+				kgV14 := (((kgV9 * 4) + kgV12) + 4) - kgV12
+				kgV15 := int64(n) * kgV12
+				if !(uint64((kgV14+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV12-kgV15)))+-1) < uint64((kgV14+((((kgV13+(kgV9*(int64(n)*4)))+kgV15)+4)-kgV15))+-1)) && !(uint64(((kgV12+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV14)+-1) < uint64(((kgV13+4)+kgV14)+-1)) && ((kgV11 | ((kgV2 | kgV3) | kgV10)) >= 0) && (uint64(kgV3) < uint64(131072)) && ((kgV11 + (kgV9 * (-int64(n)))) >= 0) && (kgV2 >= 0) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_DistanceMany_1float32_avx512_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 2:
+						_ = kerngen_DistanceMany_1float32_avx2_r6_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 3:
+						_ = kerngen_DistanceMany_1float32_neon_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 4:
+						_ = kerngen_DistanceMany_1float32_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
+					kgWait1 = 1
+				}
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
-			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 < 1 {
-				distanceMany[T](dst, rows, x)
-				return
-			}
-			if (kgV1 * ((int64(len(x)) * 15) + -40)) < 205 {
-				distanceMany[T](dst, rows, x)
-				return
-			}
-			kgV2 := int64(kgIndex1) * int64(n)
-			kgV3 := int64(len(x)) + -1
-			kgV4 := min((max(min(int64(len(x)), 131072), 1)*1225)+1401, 1099511627776)
-			kgV5 := min(kgV1, 131072)
-			kgV6 := kgV5
-			if int64(400000000) < (kgV4 * kgV5) {
-				kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-				kgV8 := kgV7 - (kgV7 % 12)
-				if kgV7 < 12 {
-					kgV8 = kgV7
+			if uint64(int64(n)) < uint64(67108864) {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 1 {
+					distanceMany[T](dst, rows, x)
+					return
 				}
-				kgV6 = kgV8
-			}
-			kgV9 := kgV1 + -1
-			kgV10 := kgV1
-			if (kgV2 + (min(int64(n), 0) * kgV9)) < 0 {
-				kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
-			}
-			kgV11 := -int64(n)
-			kgV12 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
-			kgV13 := kgV12 - kgV3
-			kgV14 := kgV1
-			if (kgV13 + (kgV9 * min(kgV11, 0))) < 0 {
-				kgV14 = (kgV13 / kerngenNonZero(int64(n))) + 1
-			}
-			kgV15 := int64(kgIndex1) * 8
-			kgV16 := kgV3 * 8
-			kgV17 := (((kgV9 * 8) + kgV15) + 8) - kgV15
-			kgV18 := int64(n) * 8
-			kgV19 := int64(n) * kgV15
-			kgV20 := (kgV9 * min(kgV18, 0)) + kgV19
-			if !(uint64((kgV17+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV15-kgV20)))+-1) < uint64((kgV17+((((kgV16+(kgV9*max(kgV18, 0)))+kgV19)+8)-kgV20))+-1)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((kgV15+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV17)+-1) < uint64(((kgV16+8)+kgV17)+-1)) && ((kgV13 | ((kgV2 | kgV3) | kgV12)) >= 0) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV14 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
-				switch kgVariant {
-				case 1:
-					_ = kerngen_DistanceMany_1float64_avx512_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				case 2:
-					_ = kerngen_DistanceMany_1float64_avx2_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				case 3:
-					_ = kerngen_DistanceMany_1float64_neon_r6_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				case 4:
-					_ = kerngen_DistanceMany_1float64_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+				if (kgV1 * ((int64(len(x)) * 15) + -40)) < 205 {
+					distanceMany[T](dst, rows, x)
+					return
 				}
-				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
+				kgV2 := int64(kgIndex1) * int64(n)
+				kgV3 := int64(len(x)) + -1
+				kgV4 := (max(min(int64(len(x)), 131072), 1) * 1225) + 1401
+				kgV5 := min(kgV1, 131072)
+				kgV6 := kgV5
+				if int64(400000000) < (kgV4 * kgV5) {
+					kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+					kgV8 := kgV7 - (kgV7 % 12)
+					if kgV7 < 12 {
+						kgV8 = kgV7
+					}
+					kgV6 = kgV8
 				}
-				kgWait1 = 1
+				kgV9 := kgV1 + -1
+				kgV10 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
+				kgV11 := kgV10 - kgV3
+				kgV12 := int64(kgIndex1) * 8
+				kgV13 := kgV3 * 8
+				kgV14 := (((kgV9 * 8) + kgV12) + 8) - kgV12
+				kgV15 := int64(n) * kgV12
+				if !(uint64((kgV14+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV12-kgV15)))+-1) < uint64((kgV14+((((kgV13+(kgV9*(int64(n)*8)))+kgV15)+8)-kgV15))+-1)) && !(uint64(((kgV12+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV14)+-1) < uint64(((kgV13+8)+kgV14)+-1)) && ((kgV11 | ((kgV2 | kgV3) | kgV10)) >= 0) && (uint64(kgV3) < uint64(131072)) && ((kgV11 + (kgV9 * (-int64(n)))) >= 0) && (kgV2 >= 0) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_DistanceMany_1float64_avx512_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 2:
+						_ = kerngen_DistanceMany_1float64_avx2_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 3:
+						_ = kerngen_DistanceMany_1float64_neon_r6_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 4:
+						_ = kerngen_DistanceMany_1float64_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
+					kgWait1 = 1
+				}
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -3572,118 +3536,100 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 		kgWait2, kgDelay2 = 0, 0
 		kgIdle2 = 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex2 < len(dst)) {
-			kgV1 := int64(len(dst)) - int64(kgIndex2)
-			if kgV1 < 1 {
-				goto kgPlain2
-			}
-			if (kgV1 * ((int64(len(x)) * 15) + -65)) < 205 {
-				goto kgPlain2
-			}
-			kgV2 := int64(kgIndex2) * int64(n)
-			kgV3 := int64(len(x)) + -1
-			kgV4 := min((max(min(int64(len(x)), 131072), 1)*613)+1701, 1099511627776)
-			kgV5 := min(kgV1, 131072)
-			kgV6 := kgV5
-			if int64(400000000) < (kgV4 * kgV5) {
-				kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-				kgV8 := kgV7 - (kgV7 % 12)
-				if kgV7 < 12 {
-					kgV8 = kgV7
+			if uint64(int64(n)) < uint64(67108864) {
+				kgV1 := int64(len(dst)) - int64(kgIndex2)
+				if kgV1 < 1 {
+					goto kgPlain2
 				}
-				kgV6 = kgV8
-			}
-			kgV9 := kgV1 + -1
-			kgV10 := kgV1
-			if (kgV2 + (min(int64(n), 0) * kgV9)) < 0 {
-				kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
-			}
-			kgV11 := -int64(n)
-			kgV12 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex2)))) + -1
-			kgV13 := kgV12 - kgV3
-			kgV14 := kgV1
-			if (kgV13 + (kgV9 * min(kgV11, 0))) < 0 {
-				kgV14 = (kgV13 / kerngenNonZero(int64(n))) + 1
-			}
-			kgV15 := int64(kgIndex2) * 4
-			kgV16 := kgV3 * 4
-			kgV17 := (((kgV9 * 4) + kgV15) + 4) - kgV15
-			kgV18 := int64(n) * 4
-			kgV19 := int64(n) * kgV15
-			kgV20 := (kgV9 * min(kgV18, 0)) + kgV19
-			if !(uint64((kgV17+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV15-kgV20)))+-1) < uint64((kgV17+((((kgV16+(kgV9*max(kgV18, 0)))+kgV19)+4)-kgV20))+-1)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((kgV15+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV17)+-1) < uint64(((kgV16+4)+kgV17)+-1)) && ((kgV13 | ((kgV2 | kgV3) | kgV12)) >= 0) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV14 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
-				kgV21 := float32(math.Sqrt(float64(float32(xx))))
-				switch kgVariant {
-				case 1:
-					_ = kerngen_CosineMany_2float32_avx512_r4_c1(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV21, kerngenData(dst))
-				case 2:
-					_ = kerngen_CosineMany_2float32_avx2_r4_c1(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV21, kerngenData(dst))
-				case 3:
-					_ = kerngen_CosineMany_2float32_neon_r4_c2(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV21, kerngenData(dst))
-				case 4:
-					_ = kerngen_CosineMany_2float32_go_r2_c3(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV21, kerngenData(dst))
+				if (kgV1 * ((int64(len(x)) * 15) + -65)) < 205 {
+					goto kgPlain2
 				}
-				kgIndex2 = int(int64(len(dst)))
-				if !(kgIndex2 < len(dst)) {
-					goto kgDone2
+				kgV2 := int64(kgIndex2) * int64(n)
+				kgV3 := int64(len(x)) + -1
+				kgV4 := (max(min(int64(len(x)), 131072), 1) * 613) + 1701
+				kgV5 := min(kgV1, 131072)
+				kgV6 := kgV5
+				if int64(400000000) < (kgV4 * kgV5) {
+					kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+					kgV8 := kgV7 - (kgV7 % 12)
+					if kgV7 < 12 {
+						kgV8 = kgV7
+					}
+					kgV6 = kgV8
 				}
-				kgWait2 = 1
+				kgV9 := kgV1 + -1
+				kgV10 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex2)))) + -1
+				kgV11 := kgV10 - kgV3
+				kgV12 := int64(kgIndex2) * 4
+				kgV13 := kgV3 * 4
+				kgV14 := (((kgV9 * 4) + kgV12) + 4) - kgV12
+				kgV15 := int64(n) * kgV12
+				if !(uint64((kgV14+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV12-kgV15)))+-1) < uint64((kgV14+((((kgV13+(kgV9*(int64(n)*4)))+kgV15)+4)-kgV15))+-1)) && !(uint64(((kgV12+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV14)+-1) < uint64(((kgV13+4)+kgV14)+-1)) && ((kgV11 | ((kgV2 | kgV3) | kgV10)) >= 0) && (uint64(kgV3) < uint64(131072)) && ((kgV11 + (kgV9 * (-int64(n)))) >= 0) && (kgV2 >= 0) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
+					kgV16 := float32(math.Sqrt(float64(float32(xx))))
+					switch kgVariant {
+					case 1:
+						_ = kerngen_CosineMany_2float32_avx512_r4_c1(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV16, kerngenData(dst))
+					case 2:
+						_ = kerngen_CosineMany_2float32_avx2_r4_c1(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV16, kerngenData(dst))
+					case 3:
+						_ = kerngen_CosineMany_2float32_neon_r4_c2(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV16, kerngenData(dst))
+					case 4:
+						_ = kerngen_CosineMany_2float32_go_r2_c3(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV16, kerngenData(dst))
+					}
+					kgIndex2 = int(int64(len(dst)))
+					if !(kgIndex2 < len(dst)) {
+						goto kgDone2
+					}
+					kgWait2 = 1
+				}
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex2 < len(dst)) {
-			kgV1 := int64(len(dst)) - int64(kgIndex2)
-			if kgV1 < 1 {
-				goto kgPlain2
-			}
-			if (kgV1 * ((int64(len(x)) * 15) + -65)) < 205 {
-				goto kgPlain2
-			}
-			kgV2 := int64(kgIndex2) * int64(n)
-			kgV3 := int64(len(x)) + -1
-			kgV4 := min((max(min(int64(len(x)), 131072), 1)*1225)+2201, 1099511627776)
-			kgV5 := min(kgV1, 131072)
-			kgV6 := kgV5
-			if int64(400000000) < (kgV4 * kgV5) {
-				kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-				kgV8 := kgV7 - (kgV7 % 12)
-				if kgV7 < 12 {
-					kgV8 = kgV7
+			if uint64(int64(n)) < uint64(67108864) {
+				kgV1 := int64(len(dst)) - int64(kgIndex2)
+				if kgV1 < 1 {
+					goto kgPlain2
 				}
-				kgV6 = kgV8
-			}
-			kgV9 := kgV1 + -1
-			kgV10 := kgV1
-			if (kgV2 + (min(int64(n), 0) * kgV9)) < 0 {
-				kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
-			}
-			kgV11 := -int64(n)
-			kgV12 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex2)))) + -1
-			kgV13 := kgV12 - kgV3
-			kgV14 := kgV1
-			if (kgV13 + (kgV9 * min(kgV11, 0))) < 0 {
-				kgV14 = (kgV13 / kerngenNonZero(int64(n))) + 1
-			}
-			kgV15 := int64(kgIndex2) * 8
-			kgV16 := kgV3 * 8
-			kgV17 := (((kgV9 * 8) + kgV15) + 8) - kgV15
-			kgV18 := int64(n) * 8
-			kgV19 := int64(n) * kgV15
-			kgV20 := (kgV9 * min(kgV18, 0)) + kgV19
-			if !(uint64((kgV17+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV15-kgV20)))+-1) < uint64((kgV17+((((kgV16+(kgV9*max(kgV18, 0)))+kgV19)+8)-kgV20))+-1)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((kgV15+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV17)+-1) < uint64(((kgV16+8)+kgV17)+-1)) && ((kgV13 | ((kgV2 | kgV3) | kgV12)) >= 0) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV14 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
-				kgV21 := math.Sqrt(float64(xx))
-				switch kgVariant {
-				case 1:
-					_ = kerngen_CosineMany_2float64_avx512_r4_c1(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV21, kerngenData(dst))
-				case 2:
-					_ = kerngen_CosineMany_2float64_avx2_r4_c1(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV21, kerngenData(dst))
-				case 3:
-					_ = kerngen_CosineMany_2float64_neon_r4_c2(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV21, kerngenData(dst))
-				case 4:
-					_ = kerngen_CosineMany_2float64_go_r2_c3(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV21, kerngenData(dst))
+				if (kgV1 * ((int64(len(x)) * 15) + -65)) < 205 {
+					goto kgPlain2
 				}
-				kgIndex2 = int(int64(len(dst)))
-				if !(kgIndex2 < len(dst)) {
-					goto kgDone2
+				kgV2 := int64(kgIndex2) * int64(n)
+				kgV3 := int64(len(x)) + -1
+				kgV4 := (max(min(int64(len(x)), 131072), 1) * 1225) + 2201
+				kgV5 := min(kgV1, 131072)
+				kgV6 := kgV5
+				if int64(400000000) < (kgV4 * kgV5) {
+					kgV7 := int64(400000000) / kerngenNonZero(kgV4)
+					kgV8 := kgV7 - (kgV7 % 12)
+					if kgV7 < 12 {
+						kgV8 = kgV7
+					}
+					kgV6 = kgV8
 				}
-				kgWait2 = 1
+				kgV9 := kgV1 + -1
+				kgV10 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex2)))) + -1
+				kgV11 := kgV10 - kgV3
+				kgV12 := int64(kgIndex2) * 8
+				kgV13 := kgV3 * 8
+				kgV14 := (((kgV9 * 8) + kgV12) + 8) - kgV12
+				kgV15 := int64(n) * kgV12
+				if !(uint64((kgV14+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV12-kgV15)))+-1) < uint64((kgV14+((((kgV13+(kgV9*(int64(n)*8)))+kgV15)+8)-kgV15))+-1)) && !(uint64(((kgV12+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV14)+-1) < uint64(((kgV13+8)+kgV14)+-1)) && ((kgV11 | ((kgV2 | kgV3) | kgV10)) >= 0) && (uint64(kgV3) < uint64(131072)) && ((kgV11 + (kgV9 * (-int64(n)))) >= 0) && (kgV2 >= 0) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
+					kgV16 := math.Sqrt(float64(xx))
+					switch kgVariant {
+					case 1:
+						_ = kerngen_CosineMany_2float64_avx512_r4_c1(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV16, kerngenData(dst))
+					case 2:
+						_ = kerngen_CosineMany_2float64_avx2_r4_c1(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV16, kerngenData(dst))
+					case 3:
+						_ = kerngen_CosineMany_2float64_neon_r4_c2(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV16, kerngenData(dst))
+					case 4:
+						_ = kerngen_CosineMany_2float64_go_r2_c3(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV16, kerngenData(dst))
+					}
+					kgIndex2 = int(int64(len(dst)))
+					if !(kgIndex2 < len(dst)) {
+						goto kgDone2
+					}
+					kgWait2 = 1
+				}
 			}
 		}
 		for ; kgIndex2 < len(kgRange2); kgIndex2++ {
@@ -4562,66 +4508,57 @@ func kerngen_HammingMany(kgVariant int, dst []int, rows []uint64, x []uint64) {
 		kgWait1, kgDelay1 = 0, 0
 		kgIdle1 = 0
 		if kgVariant != 0 && (kgIndex1 < len(dst)) {
-			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 < 1 {
-				hammingMany(dst, rows, x)
-				return
-			}
-			if (kgV1 * ((int64(len(x)) * 8) + -40)) < 205 {
-				hammingMany(dst, rows, x)
-				return
-			}
-			kgV2 := int64(kgIndex1) * int64(n)
-			kgV3 := int64(len(x)) + -1
-			kgV4 := min((max(min(int64(len(x)), 131072), 1)*1353)+1001, 1099511627776)
-			kgV5 := min(kgV1, 131072)
-			kgV6 := kgV5
-			if int64(400000000) < (kgV4 * kgV5) {
-				kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-				kgV8 := kgV7 - (kgV7 % 12)
-				if kgV7 < 12 {
-					kgV8 = kgV7
+			if uint64(int64(n)) < uint64(67108864) {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 1 {
+					hammingMany(dst, rows, x)
+					return
 				}
-				kgV6 = kgV8
-			}
-			kgV9 := kgV1 + -1
-			kgV10 := kgV1
-			if (kgV2 + (min(int64(n), 0) * kgV9)) < 0 {
-				kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
-			}
-			kgV11 := -int64(n)
-			kgV12 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
-			kgV13 := kgV12 - kgV3
-			kgV14 := kgV1
-			if (kgV13 + (kgV9 * min(kgV11, 0))) < 0 {
-				kgV14 = (kgV13 / kerngenNonZero(int64(n))) + 1
-			}
-			kgV15 := int64(kgIndex1) * 8
-			kgV16 := kgV3 * 8
-			kgV17 := (((kgV9 * 8) + kgV15) + 8) - kgV15
-			kgV18 := int64(n) * 8
-			kgV19 := int64(n) * kgV15
-			kgV20 := (kgV9 * min(kgV18, 0)) + kgV19
-			if !(uint64((kgV17+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV15-kgV20)))+-1) < uint64((kgV17+((((kgV16+(kgV9*max(kgV18, 0)))+kgV19)+8)-kgV20))+-1)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((kgV15+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV17)+-1) < uint64(((kgV16+8)+kgV17)+-1)) && ((kgV13 | ((kgV2 | kgV3) | kgV12)) >= 0) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV14 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
-				switch kgVariant {
-				case 1:
-					_ = kerngen_HammingMany_1_avx512ext_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				case 2:
-					_ = kerngen_HammingMany_1_avx512_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				case 3:
-					_ = kerngen_HammingMany_1_avx2_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				case 4:
-					_ = kerngen_HammingMany_1_neondot_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				case 5:
-					_ = kerngen_HammingMany_1_neon_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				case 6:
-					_ = kerngen_HammingMany_1_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+				if (kgV1 * ((int64(len(x)) * 8) + -40)) < 205 {
+					hammingMany(dst, rows, x)
+					return
 				}
-				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
+				kgV2 := int64(kgIndex1) * int64(n)
+				kgV3 := int64(len(x)) + -1
+				kgV4 := (max(min(int64(len(x)), 131072), 1) * 1353) + 1001
+				kgV5 := min(kgV1, 131072)
+				kgV6 := kgV5
+				if int64(400000000) < (kgV4 * kgV5) {
+					kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+					kgV8 := kgV7 - (kgV7 % 12)
+					if kgV7 < 12 {
+						kgV8 = kgV7
+					}
+					kgV6 = kgV8
 				}
-				kgWait1 = 1
+				kgV9 := kgV1 + -1
+				kgV10 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
+				kgV11 := kgV10 - kgV3
+				kgV12 := int64(kgIndex1) * 8
+				kgV13 := kgV3 * 8
+				kgV14 := (((kgV9 * 8) + kgV12) + 8) - kgV12
+				kgV15 := int64(n) * kgV12
+				if !(uint64((kgV14+(kerngenOffset(kerngenData(dst), kerngenData(rows))+(kgV12-kgV15)))+-1) < uint64((kgV14+((((kgV13+(kgV9*(int64(n)*8)))+kgV15)+8)-kgV15))+-1)) && !(uint64(((kgV12+kerngenOffset(kerngenData(dst), kerngenData(x)))+kgV14)+-1) < uint64(((kgV13+8)+kgV14)+-1)) && ((kgV11 | ((kgV2 | kgV3) | kgV10)) >= 0) && (uint64(kgV3) < uint64(131072)) && ((kgV11 + (kgV9 * (-int64(n)))) >= 0) && (kgV2 >= 0) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_HammingMany_1_avx512ext_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 2:
+						_ = kerngen_HammingMany_1_avx512_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 3:
+						_ = kerngen_HammingMany_1_avx2_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 4:
+						_ = kerngen_HammingMany_1_neondot_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 5:
+						_ = kerngen_HammingMany_1_neon_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 6:
+						_ = kerngen_HammingMany_1_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
+					kgWait1 = 1
+				}
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {

@@ -142,9 +142,6 @@ func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
 					}
 					if kgV6 < kgV5 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6 >= 8)
-						if kgWait1 > 30 {
-							goto kgPlain1
-						}
 						break
 					}
 					kerngenYield()
@@ -487,7 +484,7 @@ func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
 				}
 				kgWait1 = 1
 			}
-		} else if kgVariant != 0 && kgVariant != 3 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 < 4 {
 				sin[T](dst, x)
@@ -501,6 +498,8 @@ func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
 					kgV3 = kerngen_Sin_1float64_avx512_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
 					kgV3 = kerngen_Sin_1float64_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV3 = kerngen_Sin_1float64_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV3)
 				if !(kgIndex1 < len(dst)) {
@@ -549,14 +548,11 @@ func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
 					}
 					if kgV6 < kgV5 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6 >= 8)
-						if kgWait1 > 30 {
-							goto kgPlain1
-						}
 						break
 					}
 					kerngenYield()
 				}
-				for kgVariant != 0 && kgVariant != 3 && kerngenIsFloat[T](8) {
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
 					if kgV1 < 4 {
 						break
@@ -585,6 +581,8 @@ func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
 						kgV6 = kerngen_Sin_1float64_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 2:
 						kgV6 = kerngen_Sin_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						kgV6 = kerngen_Sin_1float64_neon_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV6)
 					if kgV6 == kgV1 {
@@ -592,9 +590,6 @@ func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
 					}
 					if kgV6 < kgV5 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6 >= 8)
-						if kgWait1 > 30 {
-							goto kgPlain1
-						}
 						break
 					}
 					kerngenYield()
@@ -756,9 +751,6 @@ func kerngen_Cos[T Float](kgVariant int, dst []T, x []T) {
 					}
 					if kgV6 < kgV5 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6 >= 8)
-						if kgWait1 > 30 {
-							goto kgPlain1
-						}
 						break
 					}
 					kerngenYield()
@@ -1706,9 +1698,6 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 					}
 					if kgV6 < kgV5 {
 						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV6 >= 10)
-						if kgWait2 > 30 {
-							goto kgPlain2
-						}
 						break
 					}
 					kerngenYield()

@@ -35,6 +35,11 @@ const kerngen_Sin_has_arm64 = true
 //go:noescape
 func kerngen_Sin_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
+// kerngen_Sin_1float64_neon_c2 is loop 1 as neon: line 27 in 2 chains of 2 lanes, unaligned, overlapped tail.
+//
+//go:noescape
+func kerngen_Sin_1float64_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+
 const kerngen_Cos_has_arm64 = true
 
 // kerngen_Cos_1float32_neon_c2 is loop 1 as neon: line 36 in 2 chains of 4 lanes, unaligned, overlapped tail.

@@ -1670,6 +1670,269 @@ L5:
 	MOVD R4, done+32(FP)
 	RET
 
+// func kerngen_Sin_1float64_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+TEXT ·kerngen_Sin_1float64_neon_c2(SB), $24-40
+	// line 27 in 2 chains of 2 lanes, unaligned, overlapped tail
+	MOVD $constants<>(SB), R17
+	MOVD count_0+0(FP), R0
+	ADD $-3, R0, R1
+	MOVD x_2+16(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD dst_3+24(FP), R4
+	ADD R3<<3, R4, R3
+	MOVD $0, R4
+	FMOVQ 1072(R17), F0
+	FMOVQ 640(R17), F1
+	FMOVQ 1088(R17), F2
+	FMOVQ 1104(R17), F3
+	FMOVQ 1120(R17), F4
+	FMOVQ 1136(R17), F5
+	FMOVQ 1152(R17), F6
+	FMOVQ 1168(R17), F7
+	FMOVQ 1184(R17), F8
+	FMOVQ 1200(R17), F9
+	FMOVQ 1216(R17), F10
+	FMOVQ 1232(R17), F11
+	FMOVQ 1248(R17), F12
+	FMOVQ 1264(R17), F13
+	FMOVQ 1280(R17), F14
+	FMOVQ 1296(R17), F15
+	WORD $0x6f00e410 // movi v16.2d, #0
+	CMP R1, R4
+	BGE L1
+	NOP
+	PCALIGN $16
+
+L2:
+	// 2 chains of 2 lanes
+	// dst[i] = T(math.Sin(float64(x[i])))
+	ADD R4<<3, R2, R5
+	FLDPQ (R5), (F17, F18)
+	VMOV V0.B16, V19.B16
+	WORD $0x4e64ce33 // fmla v19.2d, v17.2d, v4.2d
+	VMOV V0.B16, V20.B16
+	WORD $0x4e64ce54 // fmla v20.2d, v18.2d, v4.2d
+	WORD $0x4ee0fa55 // fabs v21.2d, v18.2d
+	WORD $0x4ee0fa36 // fabs v22.2d, v17.2d
+	WORD $0x6ef5e475 // fcmgt v21.2d, v3.2d, v21.2d
+	WORD $0x6ef6e476 // fcmgt v22.2d, v3.2d, v22.2d
+	WORD $0x4ee0d677 // fsub v23.2d, v19.2d, v0.2d
+	WORD $0x4ee0d698 // fsub v24.2d, v20.2d, v0.2d
+	WORD $0x4f7f5673 // shl v19.2d, v19.2d, #63
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x4f7f5694 // shl v20.2d, v20.2d, #63
+	WORD $0x4e65cef1 // fmla v17.2d, v23.2d, v5.2d
+	WORD $0x4e65cf12 // fmla v18.2d, v24.2d, v5.2d
+	WORD $0x4ef61eb5 // orn v21.16b, v21.16b, v22.16b
+	WORD $0x6eb5a6b5 // umaxp v21.4s, v21.4s, v21.4s
+	WORD $0x4e66cef1 // fmla v17.2d, v23.2d, v6.2d
+	WORD $0x4e66cf12 // fmla v18.2d, v24.2d, v6.2d
+	WORD $0x4e083ea5 // umov x5, v21.d[0]
+	CMP $0, R5
+	BNE L1
+	ADD R4<<3, R3, R5
+	WORD $0x4e67cef1 // fmla v17.2d, v23.2d, v7.2d
+	WORD $0x4e67cf12 // fmla v18.2d, v24.2d, v7.2d
+	WORD $0x6e71de35 // fmul v21.2d, v17.2d, v17.2d
+	WORD $0x6e72de56 // fmul v22.2d, v18.2d, v18.2d
+	VMOV V9.B16, V23.B16
+	WORD $0x4e68ceb7 // fmla v23.2d, v21.2d, v8.2d
+	VMOV V9.B16, V24.B16
+	WORD $0x4e68ced8 // fmla v24.2d, v22.2d, v8.2d
+	VMOV V16.B16, V25.B16
+	WORD $0x4e75ce39 // fmla v25.2d, v17.2d, v21.2d
+	VMOV V16.B16, V26.B16
+	WORD $0x4e76ce5a // fmla v26.2d, v18.2d, v22.2d
+	VMOV V10.B16, V27.B16
+	WORD $0x4e75cefb // fmla v27.2d, v23.2d, v21.2d
+	VMOV V10.B16, V23.B16
+	WORD $0x4e76cf17 // fmla v23.2d, v24.2d, v22.2d
+	VMOV V11.B16, V24.B16
+	WORD $0x4e75cf78 // fmla v24.2d, v27.2d, v21.2d
+	VMOV V11.B16, V27.B16
+	WORD $0x4e76cefb // fmla v27.2d, v23.2d, v22.2d
+	VMOV V12.B16, V23.B16
+	WORD $0x4e75cf17 // fmla v23.2d, v24.2d, v21.2d
+	VMOV V12.B16, V24.B16
+	WORD $0x4e76cf78 // fmla v24.2d, v27.2d, v22.2d
+	VMOV V13.B16, V27.B16
+	WORD $0x4e75cefb // fmla v27.2d, v23.2d, v21.2d
+	VMOV V13.B16, V23.B16
+	WORD $0x4e76cf17 // fmla v23.2d, v24.2d, v22.2d
+	VMOV V14.B16, V24.B16
+	WORD $0x4e75cf78 // fmla v24.2d, v27.2d, v21.2d
+	VMOV V14.B16, V27.B16
+	WORD $0x4e76cefb // fmla v27.2d, v23.2d, v22.2d
+	VMOV V15.B16, V23.B16
+	WORD $0x4e75cf17 // fmla v23.2d, v24.2d, v21.2d
+	VMOV V15.B16, V21.B16
+	WORD $0x4e76cf75 // fmla v21.2d, v27.2d, v22.2d
+	WORD $0x4e77cf31 // fmla v17.2d, v25.2d, v23.2d
+	WORD $0x4e75cf52 // fmla v18.2d, v26.2d, v21.2d
+	WORD $0x6ee1e635 // fcmgt v21.2d, v17.2d, v1.2d
+	WORD $0x6ee1e656 // fcmgt v22.2d, v18.2d, v1.2d
+	WORD $0x6e711c35 // bsl v21.16b, v1.16b, v17.16b
+	WORD $0x6e721c36 // bsl v22.16b, v1.16b, v18.16b
+	WORD $0x6ef5e451 // fcmgt v17.2d, v2.2d, v21.2d
+	WORD $0x6ef6e452 // fcmgt v18.2d, v2.2d, v22.2d
+	WORD $0x6e751c51 // bsl v17.16b, v2.16b, v21.16b
+	WORD $0x6e761c52 // bsl v18.16b, v2.16b, v22.16b
+	WORD $0x6e331e31 // eor v17.16b, v17.16b, v19.16b
+	WORD $0x6e341e52 // eor v18.16b, v18.16b, v20.16b
+	FSTPQ (F17, F18), (R5)
+	ADD $4, R4, R4
+	CMP R1, R4
+	BLT L2
+
+L1:
+	ADD $-1, R0, R1
+	CMP R1, R4
+	BGE L3
+
+L4:
+	// 1 chain
+	ADD R4<<3, R2, R5
+	FMOVQ (R5), F17
+	VMOV V0.B16, V18.B16
+	WORD $0x4e64ce32 // fmla v18.2d, v17.2d, v4.2d
+	WORD $0x4ee0fa33 // fabs v19.2d, v17.2d
+	WORD $0x6ef3e473 // fcmgt v19.2d, v3.2d, v19.2d
+	WORD $0x4ee0d654 // fsub v20.2d, v18.2d, v0.2d
+	WORD $0x4f7f5652 // shl v18.2d, v18.2d, #63
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4e65ce91 // fmla v17.2d, v20.2d, v5.2d
+	WORD $0x6eb3a673 // umaxp v19.4s, v19.4s, v19.4s
+	WORD $0x4e083e65 // umov x5, v19.d[0]
+	WORD $0x4e66ce91 // fmla v17.2d, v20.2d, v6.2d
+	CMP $0, R5
+	BNE L3
+	ADD R4<<3, R3, R5
+	WORD $0x4e67ce91 // fmla v17.2d, v20.2d, v7.2d
+	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
+	VMOV V9.B16, V20.B16
+	WORD $0x4e68ce74 // fmla v20.2d, v19.2d, v8.2d
+	VMOV V16.B16, V21.B16
+	WORD $0x4e73ce35 // fmla v21.2d, v17.2d, v19.2d
+	VMOV V10.B16, V22.B16
+	WORD $0x4e73ce96 // fmla v22.2d, v20.2d, v19.2d
+	VMOV V11.B16, V20.B16
+	WORD $0x4e73ced4 // fmla v20.2d, v22.2d, v19.2d
+	VMOV V12.B16, V22.B16
+	WORD $0x4e73ce96 // fmla v22.2d, v20.2d, v19.2d
+	VMOV V13.B16, V20.B16
+	WORD $0x4e73ced4 // fmla v20.2d, v22.2d, v19.2d
+	VMOV V14.B16, V22.B16
+	WORD $0x4e73ce96 // fmla v22.2d, v20.2d, v19.2d
+	VMOV V15.B16, V20.B16
+	WORD $0x4e73ced4 // fmla v20.2d, v22.2d, v19.2d
+	WORD $0x4e74ceb1 // fmla v17.2d, v21.2d, v20.2d
+	WORD $0x6ee1e633 // fcmgt v19.2d, v17.2d, v1.2d
+	WORD $0x6e711c33 // bsl v19.16b, v1.16b, v17.16b
+	WORD $0x6ef3e451 // fcmgt v17.2d, v2.2d, v19.2d
+	WORD $0x6e731c51 // bsl v17.16b, v2.16b, v19.16b
+	WORD $0x6e321e31 // eor v17.16b, v17.16b, v18.16b
+	FMOVQ F17, (R5)
+	ADD $2, R4, R4
+	CMP R1, R4
+	BLT L4
+
+L3:
+	CMP R0, R4
+	BGE L5
+	// tail
+	ADD $-2, R0, R0
+	CMP R0, R4
+	CSEL LT, R4, R0, R0
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F17
+	VMOV V0.B16, V18.B16
+	WORD $0x4e64ce32 // fmla v18.2d, v17.2d, v4.2d
+	SUB R0, R4, R1
+	WORD $0x4e080c24 // dup v4.2d, x1
+	WORD $0x4ee0fa33 // fabs v19.2d, v17.2d
+	WORD $0x6ef3e463 // fcmgt v3.2d, v3.2d, v19.2d
+	WORD $0x4ee0d640 // fsub v0.2d, v18.2d, v0.2d
+	FMOVQ 448(R17), F19
+	WORD $0x4ee43e74 // cmge v20.2d, v19.2d, v4.2d
+	WORD $0x4ef33484 // cmgt v4.2d, v4.2d, v19.2d
+	WORD $0x4f7f5652 // shl v18.2d, v18.2d, #63
+	WORD $0x4e631e83 // bic v3.16b, v20.16b, v3.16b
+	WORD $0x4e65cc11 // fmla v17.2d, v0.2d, v5.2d
+	FMOVQ 464(R17), F5
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
+	WORD $0x4e66cc11 // fmla v17.2d, v0.2d, v6.2d
+	WORD $0x0e023c61 // umov w1, v3.h[0]
+	WORD $0x4e67cc11 // fmla v17.2d, v0.2d, v7.2d
+	RBIT R1, R1
+	CLZ R1, R1
+	MOVD $2, R2
+	CMP R2, R1
+	CSEL LT, R1, R2, R1
+	WORD $0x6e71de20 // fmul v0.2d, v17.2d, v17.2d
+	WORD $0x4e080c23 // dup v3.2d, x1
+	WORD $0x4ef33463 // cmgt v3.2d, v3.2d, v19.2d
+	WORD $0x4e68cc09 // fmla v9.2d, v0.2d, v8.2d
+	WORD $0x4e60ce30 // fmla v16.2d, v17.2d, v0.2d
+	WORD $0x4e641c63 // bic v3.16b, v3.16b, v4.16b
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x4e60cd2a // fmla v10.2d, v9.2d, v0.2d
+	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
+	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
+	WORD $0x4e60cd6c // fmla v12.2d, v11.2d, v0.2d
+	WORD $0x4e60cd8d // fmla v13.2d, v12.2d, v0.2d
+	WORD $0x4e60cdae // fmla v14.2d, v13.2d, v0.2d
+	WORD $0x4e60cdcf // fmla v15.2d, v14.2d, v0.2d
+	WORD $0x4e6fce11 // fmla v17.2d, v16.2d, v15.2d
+	WORD $0x6ee1e620 // fcmgt v0.2d, v17.2d, v1.2d
+	WORD $0x6e711c20 // bsl v0.16b, v1.16b, v17.16b
+	WORD $0x6ee0e441 // fcmgt v1.2d, v2.2d, v0.2d
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	WORD $0x6e321c20 // eor v0.16b, v1.16b, v18.16b
+	LSL $3, R0, R2
+	WORD $0x0e023c65 // umov w5, v3.h[0]
+	CMP $3, R5
+	BNE L7
+	ADD R2, R3, R2
+	FMOVQ F0, (R2)
+
+L7:
+	MOVD $0, R2
+	CMP $3, R5
+	CSEL EQ, R2, R5, R5
+	WORD $0x4e080ca1 // dup v1.2d, x5
+	MOVD $16(RSP), R6
+	FMOVQ F0, (R6)
+	WORD $0x4e205820 // cnt v0.16b, v1.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	ADD R0<<3, R3, R3
+	WORD $0x0e013c07 // umov w7, v0.b[0]
+	CMP R7, R2
+	BGE L9
+
+L10:
+	// store lane by lane
+	RBIT R5, R4
+	CLZ R4, R4
+	LSL $3, R4, R8
+	MOVD (R8)(R6), R8
+	MOVD R8, (R3)(R4<<3)
+	ADD $1, R2, R2
+	ADD $-1, R5, R4
+	AND R4, R5, R5
+	CMP R7, R2
+	BLT L10
+
+L9:
+	ADD R1, R0, R4
+
+L5:
+	MOVD R4, done+32(FP)
+	RET
+
 // func kerngen_Cos_1float32_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Cos_1float32_neon_c2(SB), $24-40
 	// line 36 in 2 chains of 4 lanes, unaligned, overlapped tail
@@ -1682,7 +1945,7 @@ TEXT ·kerngen_Cos_1float32_neon_c2(SB), $24-40
 	MOVD dst_3+24(FP), R4
 	ADD R3<<2, R4, R3
 	MOVD $0, R4
-	FMOVQ 1072(R17), F0
+	FMOVQ 1312(R17), F0
 	FMOVQ 912(R17), F1
 	FMOVQ 480(R17), F2
 	FMOVQ 1056(R17), F3
@@ -1936,30 +2199,30 @@ L2:
 	// dst[i] = T(math.Cos(float64(x[i])))
 	ADD R4<<3, R2, R5
 	FLDPQ (R5), (F0, F1)
-	FMOVQ 1088(R17), F2
-	FMOVQ 1104(R17), F3
+	FMOVQ 1120(R17), F2
+	FMOVQ 1328(R17), F3
 	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
-	FMOVQ 1104(R17), F4
+	FMOVQ 1328(R17), F4
 	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
 	FLDPQ 32(R5), (F5, F6)
-	FMOVQ 1104(R17), F7
+	FMOVQ 1328(R17), F7
 	WORD $0x4e62cca7 // fmla v7.2d, v5.2d, v2.2d
-	FMOVQ 1104(R17), F8
+	FMOVQ 1328(R17), F8
 	WORD $0x4e62ccc8 // fmla v8.2d, v6.2d, v2.2d
 	FLDPQ 64(R5), (F9, F10)
-	FMOVQ 1104(R17), F11
+	FMOVQ 1328(R17), F11
 	WORD $0x4e62cd2b // fmla v11.2d, v9.2d, v2.2d
-	FMOVQ 1104(R17), F12
+	FMOVQ 1328(R17), F12
 	WORD $0x4e62cd4c // fmla v12.2d, v10.2d, v2.2d
 	FLDPQ 96(R5), (F13, F14)
-	FMOVQ 1104(R17), F15
+	FMOVQ 1328(R17), F15
 	WORD $0x4e62cdaf // fmla v15.2d, v13.2d, v2.2d
-	FMOVQ 1104(R17), F16
+	FMOVQ 1328(R17), F16
 	WORD $0x4e62cdd0 // fmla v16.2d, v14.2d, v2.2d
 	WORD $0x4ee0f931 // fabs v17.2d, v9.2d
 	WORD $0x4ee0f952 // fabs v18.2d, v10.2d
 	WORD $0x4ee0f9b3 // fabs v19.2d, v13.2d
-	FMOVQ 1120(R17), F20
+	FMOVQ 1072(R17), F20
 	WORD $0x4e74d463 // fadd v3.2d, v3.2d, v20.2d
 	WORD $0x4ee0f9d5 // fabs v21.2d, v14.2d
 	WORD $0x4e74d484 // fadd v4.2d, v4.2d, v20.2d
@@ -1970,7 +2233,7 @@ L2:
 	WORD $0x4e74d508 // fadd v8.2d, v8.2d, v20.2d
 	WORD $0x4ee0f8d9 // fabs v25.2d, v6.2d
 	WORD $0x4e74d56b // fadd v11.2d, v11.2d, v20.2d
-	FMOVQ 1136(R17), F26
+	FMOVQ 1104(R17), F26
 	WORD $0x6ef1e751 // fcmgt v17.2d, v26.2d, v17.2d
 	WORD $0x4e74d58c // fadd v12.2d, v12.2d, v20.2d
 	WORD $0x6ef2e752 // fcmgt v18.2d, v26.2d, v18.2d
@@ -1996,7 +2259,7 @@ L2:
 	WORD $0x4f7f5484 // shl v4.2d, v4.2d, #63
 	WORD $0x4ef61e31 // orn v17.16b, v17.16b, v22.16b
 	WORD $0x4ef4d5f6 // fsub v22.2d, v15.2d, v20.2d
-	FMOVQ 1104(R17), F26
+	FMOVQ 1328(R17), F26
 	WORD $0x4efad77b // fsub v27.2d, v27.2d, v26.2d
 	WORD $0x4ef71e52 // orn v18.16b, v18.16b, v23.16b
 	WORD $0x4efad797 // fsub v23.2d, v28.2d, v26.2d
@@ -2017,7 +2280,7 @@ L2:
 	WORD $0x4eb51e52 // orr v18.16b, v18.16b, v21.16b
 	WORD $0x4f7f558c // shl v12.2d, v12.2d, #63
 	FMOVQ F12, 48(RSP)
-	FMOVQ 1152(R17), F19
+	FMOVQ 1136(R17), F19
 	WORD $0x4e73cf60 // fmla v0.2d, v27.2d, v19.2d
 	WORD $0x4e73cee1 // fmla v1.2d, v23.2d, v19.2d
 	WORD $0x4f7f55ef // shl v15.2d, v15.2d, #63
@@ -2033,7 +2296,7 @@ L2:
 	WORD $0x4e73cecd // fmla v13.2d, v22.2d, v19.2d
 	WORD $0x4e73ceae // fmla v14.2d, v21.2d, v19.2d
 	WORD $0x6eb1a631 // umaxp v17.4s, v17.4s, v17.4s
-	FMOVQ 1168(R17), F18
+	FMOVQ 1152(R17), F18
 	WORD $0x4e72cf60 // fmla v0.2d, v27.2d, v18.2d
 	WORD $0x4e72cee1 // fmla v1.2d, v23.2d, v18.2d
 	WORD $0x4e72cf85 // fmla v5.2d, v28.2d, v18.2d
@@ -2043,7 +2306,7 @@ L2:
 	WORD $0x4e083e25 // umov x5, v17.d[0]
 	WORD $0x4e72cecd // fmla v13.2d, v22.2d, v18.2d
 	WORD $0x4e72ceae // fmla v14.2d, v21.2d, v18.2d
-	FMOVQ 1184(R17), F17
+	FMOVQ 1168(R17), F17
 	WORD $0x4e71cf60 // fmla v0.2d, v27.2d, v17.2d
 	WORD $0x4e71cee1 // fmla v1.2d, v23.2d, v17.2d
 	WORD $0x4e71cf85 // fmla v5.2d, v28.2d, v17.2d
@@ -2063,132 +2326,132 @@ L2:
 	WORD $0x6e6add59 // fmul v25.2d, v10.2d, v10.2d
 	WORD $0x6e6dddbb // fmul v27.2d, v13.2d, v13.2d
 	WORD $0x6e6edddc // fmul v28.2d, v14.2d, v14.2d
-	FMOVQ 1200(R17), F29
-	FMOVQ 1216(R17), F30
+	FMOVQ 1184(R17), F29
+	FMOVQ 1200(R17), F30
 	WORD $0x4e7dcc5e // fmla v30.2d, v2.2d, v29.2d
-	FMOVQ 1216(R17), F31
+	FMOVQ 1200(R17), F31
 	WORD $0x4e7dcebf // fmla v31.2d, v21.2d, v29.2d
-	FMOVQ 1216(R17), F17
+	FMOVQ 1200(R17), F17
 	WORD $0x4e7dced1 // fmla v17.2d, v22.2d, v29.2d
-	FMOVQ 1216(R17), F18
+	FMOVQ 1200(R17), F18
 	WORD $0x4e7dcef2 // fmla v18.2d, v23.2d, v29.2d
-	FMOVQ 1216(R17), F19
+	FMOVQ 1200(R17), F19
 	WORD $0x4e7dcf13 // fmla v19.2d, v24.2d, v29.2d
-	FMOVQ 1216(R17), F20
+	FMOVQ 1200(R17), F20
 	WORD $0x4e7dcf34 // fmla v20.2d, v25.2d, v29.2d
-	FMOVQ 1216(R17), F26
+	FMOVQ 1200(R17), F26
 	WORD $0x4e7dcf7a // fmla v26.2d, v27.2d, v29.2d
 	WORD $0x6f00e410 // movi v16.2d, #0
 	WORD $0x4e62cc10 // fmla v16.2d, v0.2d, v2.2d
-	FMOVQ 1232(R17), F15
+	FMOVQ 1216(R17), F15
 	WORD $0x4e62cfcf // fmla v15.2d, v30.2d, v2.2d
-	FMOVQ 1232(R17), F30
+	FMOVQ 1216(R17), F30
 	WORD $0x4e75cffe // fmla v30.2d, v31.2d, v21.2d
-	FMOVQ 1232(R17), F31
+	FMOVQ 1216(R17), F31
 	WORD $0x4e76ce3f // fmla v31.2d, v17.2d, v22.2d
-	FMOVQ 1232(R17), F17
+	FMOVQ 1216(R17), F17
 	WORD $0x4e77ce51 // fmla v17.2d, v18.2d, v23.2d
-	FMOVQ 1232(R17), F18
+	FMOVQ 1216(R17), F18
 	WORD $0x4e78ce72 // fmla v18.2d, v19.2d, v24.2d
-	FMOVQ 1232(R17), F19
+	FMOVQ 1216(R17), F19
 	WORD $0x4e79ce93 // fmla v19.2d, v20.2d, v25.2d
-	FMOVQ 1232(R17), F20
+	FMOVQ 1216(R17), F20
 	WORD $0x4e7bcf54 // fmla v20.2d, v26.2d, v27.2d
-	FMOVQ 1216(R17), F26
+	FMOVQ 1200(R17), F26
 	WORD $0x4e7dcf9a // fmla v26.2d, v28.2d, v29.2d
-	FMOVQ 1248(R17), F29
+	FMOVQ 1232(R17), F29
 	WORD $0x4e62cdfd // fmla v29.2d, v15.2d, v2.2d
-	FMOVQ 1248(R17), F15
+	FMOVQ 1232(R17), F15
 	WORD $0x4e75cfcf // fmla v15.2d, v30.2d, v21.2d
-	FMOVQ 1248(R17), F30
+	FMOVQ 1232(R17), F30
 	WORD $0x4e76cffe // fmla v30.2d, v31.2d, v22.2d
-	FMOVQ 1248(R17), F31
+	FMOVQ 1232(R17), F31
 	WORD $0x4e77ce3f // fmla v31.2d, v17.2d, v23.2d
-	FMOVQ 1248(R17), F17
+	FMOVQ 1232(R17), F17
 	WORD $0x4e78ce51 // fmla v17.2d, v18.2d, v24.2d
-	FMOVQ 1248(R17), F18
+	FMOVQ 1232(R17), F18
 	WORD $0x4e79ce72 // fmla v18.2d, v19.2d, v25.2d
-	FMOVQ 1248(R17), F19
+	FMOVQ 1232(R17), F19
 	WORD $0x4e7bce93 // fmla v19.2d, v20.2d, v27.2d
-	FMOVQ 1232(R17), F20
+	FMOVQ 1216(R17), F20
 	WORD $0x4e7ccf54 // fmla v20.2d, v26.2d, v28.2d
 	WORD $0x6f00e41a // movi v26.2d, #0
 	WORD $0x4e75cc3a // fmla v26.2d, v1.2d, v21.2d
-	FMOVQ 1264(R17), F12
+	FMOVQ 1248(R17), F12
 	WORD $0x4e62cfac // fmla v12.2d, v29.2d, v2.2d
-	FMOVQ 1264(R17), F29
+	FMOVQ 1248(R17), F29
 	WORD $0x4e75cdfd // fmla v29.2d, v15.2d, v21.2d
-	FMOVQ 1264(R17), F15
+	FMOVQ 1248(R17), F15
 	WORD $0x4e76cfcf // fmla v15.2d, v30.2d, v22.2d
-	FMOVQ 1264(R17), F30
+	FMOVQ 1248(R17), F30
 	WORD $0x4e77cffe // fmla v30.2d, v31.2d, v23.2d
-	FMOVQ 1264(R17), F31
+	FMOVQ 1248(R17), F31
 	WORD $0x4e78ce3f // fmla v31.2d, v17.2d, v24.2d
-	FMOVQ 1264(R17), F17
+	FMOVQ 1248(R17), F17
 	WORD $0x4e79ce51 // fmla v17.2d, v18.2d, v25.2d
-	FMOVQ 1264(R17), F18
+	FMOVQ 1248(R17), F18
 	WORD $0x4e7bce72 // fmla v18.2d, v19.2d, v27.2d
-	FMOVQ 1248(R17), F19
+	FMOVQ 1232(R17), F19
 	WORD $0x4e7cce93 // fmla v19.2d, v20.2d, v28.2d
 	WORD $0x6f00e414 // movi v20.2d, #0
 	WORD $0x4e76ccb4 // fmla v20.2d, v5.2d, v22.2d
-	FMOVQ 1280(R17), F11
+	FMOVQ 1264(R17), F11
 	WORD $0x4e62cd8b // fmla v11.2d, v12.2d, v2.2d
-	FMOVQ 1280(R17), F12
+	FMOVQ 1264(R17), F12
 	WORD $0x4e75cfac // fmla v12.2d, v29.2d, v21.2d
-	FMOVQ 1280(R17), F29
+	FMOVQ 1264(R17), F29
 	WORD $0x4e76cdfd // fmla v29.2d, v15.2d, v22.2d
-	FMOVQ 1280(R17), F15
+	FMOVQ 1264(R17), F15
 	WORD $0x4e77cfcf // fmla v15.2d, v30.2d, v23.2d
-	FMOVQ 1280(R17), F30
+	FMOVQ 1264(R17), F30
 	WORD $0x4e78cffe // fmla v30.2d, v31.2d, v24.2d
-	FMOVQ 1280(R17), F31
+	FMOVQ 1264(R17), F31
 	WORD $0x4e79ce3f // fmla v31.2d, v17.2d, v25.2d
-	FMOVQ 1280(R17), F17
+	FMOVQ 1264(R17), F17
 	WORD $0x4e7bce51 // fmla v17.2d, v18.2d, v27.2d
-	FMOVQ 1264(R17), F18
+	FMOVQ 1248(R17), F18
 	WORD $0x4e7cce72 // fmla v18.2d, v19.2d, v28.2d
 	WORD $0x6f00e413 // movi v19.2d, #0
 	WORD $0x4e77ccd3 // fmla v19.2d, v6.2d, v23.2d
-	FMOVQ 1296(R17), F8
+	FMOVQ 1280(R17), F8
 	WORD $0x4e62cd68 // fmla v8.2d, v11.2d, v2.2d
-	FMOVQ 1296(R17), F11
+	FMOVQ 1280(R17), F11
 	WORD $0x4e75cd8b // fmla v11.2d, v12.2d, v21.2d
-	FMOVQ 1296(R17), F12
+	FMOVQ 1280(R17), F12
 	WORD $0x4e76cfac // fmla v12.2d, v29.2d, v22.2d
-	FMOVQ 1296(R17), F29
+	FMOVQ 1280(R17), F29
 	WORD $0x4e77cdfd // fmla v29.2d, v15.2d, v23.2d
-	FMOVQ 1296(R17), F15
+	FMOVQ 1280(R17), F15
 	WORD $0x4e78cfcf // fmla v15.2d, v30.2d, v24.2d
-	FMOVQ 1296(R17), F30
+	FMOVQ 1280(R17), F30
 	WORD $0x4e79cffe // fmla v30.2d, v31.2d, v25.2d
-	FMOVQ 1296(R17), F31
+	FMOVQ 1280(R17), F31
 	WORD $0x4e7bce3f // fmla v31.2d, v17.2d, v27.2d
-	FMOVQ 1280(R17), F17
+	FMOVQ 1264(R17), F17
 	WORD $0x4e7cce51 // fmla v17.2d, v18.2d, v28.2d
-	FMOVQ 1312(R17), F18
+	FMOVQ 1296(R17), F18
 	WORD $0x4e62cd12 // fmla v18.2d, v8.2d, v2.2d
-	FMOVQ 1312(R17), F2
+	FMOVQ 1296(R17), F2
 	WORD $0x4e75cd62 // fmla v2.2d, v11.2d, v21.2d
-	FMOVQ 1312(R17), F8
+	FMOVQ 1296(R17), F8
 	WORD $0x4e76cd88 // fmla v8.2d, v12.2d, v22.2d
-	FMOVQ 1312(R17), F11
+	FMOVQ 1296(R17), F11
 	WORD $0x4e77cfab // fmla v11.2d, v29.2d, v23.2d
-	FMOVQ 1312(R17), F12
+	FMOVQ 1296(R17), F12
 	WORD $0x4e78cdec // fmla v12.2d, v15.2d, v24.2d
 	WORD $0x6f00e40f // movi v15.2d, #0
 	WORD $0x4e78cd2f // fmla v15.2d, v9.2d, v24.2d
 	WORD $0x4e72ce00 // fmla v0.2d, v16.2d, v18.2d
-	FMOVQ 1296(R17), F16
+	FMOVQ 1280(R17), F16
 	WORD $0x4e7cce30 // fmla v16.2d, v17.2d, v28.2d
-	FMOVQ 1312(R17), F17
+	FMOVQ 1296(R17), F17
 	WORD $0x4e79cfd1 // fmla v17.2d, v30.2d, v25.2d
 	WORD $0x6f00e412 // movi v18.2d, #0
 	WORD $0x4e79cd52 // fmla v18.2d, v10.2d, v25.2d
 	WORD $0x4e62cf41 // fmla v1.2d, v26.2d, v2.2d
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x4e7bcda2 // fmla v2.2d, v13.2d, v27.2d
-	FMOVQ 1312(R17), F21
+	FMOVQ 1296(R17), F21
 	WORD $0x4e7bcff5 // fmla v21.2d, v31.2d, v27.2d
 	WORD $0x4e68ce85 // fmla v5.2d, v20.2d, v8.2d
 	WORD $0x6f00e408 // movi v8.2d, #0
@@ -2197,7 +2460,7 @@ L2:
 	WORD $0x4e6ccde9 // fmla v9.2d, v15.2d, v12.2d
 	FMOVQ 640(R17), F11
 	WORD $0x6eebe40c // fcmgt v12.2d, v0.2d, v11.2d
-	FMOVQ 1312(R17), F15
+	FMOVQ 1296(R17), F15
 	WORD $0x4e7cce0f // fmla v15.2d, v16.2d, v28.2d
 	WORD $0x4e71ce4a // fmla v10.2d, v18.2d, v17.2d
 	WORD $0x6eebe430 // fcmgt v16.2d, v1.2d, v11.2d
@@ -2208,7 +2471,7 @@ L2:
 	WORD $0x6eebe531 // fcmgt v17.2d, v9.2d, v11.2d
 	WORD $0x6e611d70 // bsl v16.16b, v11.16b, v1.16b
 	WORD $0x6e651d62 // bsl v2.16b, v11.16b, v5.16b
-	FMOVQ 1328(R17), F1
+	FMOVQ 1088(R17), F1
 	WORD $0x6eece425 // fcmgt v5.2d, v1.2d, v12.2d
 	WORD $0x4e6fcd0e // fmla v14.2d, v8.2d, v15.2d
 	WORD $0x6e661d60 // bsl v0.16b, v11.16b, v6.16b
@@ -2260,23 +2523,23 @@ L2:
 
 L1:
 	ADD $-1, R0, R1
-	FMOVQ 1104(R17), F0
-	FMOVQ 1120(R17), F1
+	FMOVQ 1328(R17), F0
+	FMOVQ 1072(R17), F1
 	FMOVQ 640(R17), F2
-	FMOVQ 1328(R17), F3
-	FMOVQ 1136(R17), F4
-	FMOVQ 1088(R17), F5
-	FMOVQ 1152(R17), F6
-	FMOVQ 1168(R17), F7
-	FMOVQ 1184(R17), F8
-	FMOVQ 1200(R17), F9
-	FMOVQ 1216(R17), F10
-	FMOVQ 1232(R17), F11
-	FMOVQ 1248(R17), F12
-	FMOVQ 1264(R17), F13
-	FMOVQ 1280(R17), F14
-	FMOVQ 1296(R17), F15
-	FMOVQ 1312(R17), F16
+	FMOVQ 1088(R17), F3
+	FMOVQ 1104(R17), F4
+	FMOVQ 1120(R17), F5
+	FMOVQ 1136(R17), F6
+	FMOVQ 1152(R17), F7
+	FMOVQ 1168(R17), F8
+	FMOVQ 1184(R17), F9
+	FMOVQ 1200(R17), F10
+	FMOVQ 1216(R17), F11
+	FMOVQ 1232(R17), F12
+	FMOVQ 1248(R17), F13
+	FMOVQ 1264(R17), F14
+	FMOVQ 1280(R17), F15
+	FMOVQ 1296(R17), F16
 	WORD $0x6f00e411 // movi v17.2d, #0
 	CMP R1, R4
 	BGE L3
@@ -3365,7 +3628,7 @@ L2:
 	WORD $0x4e311df8 // and v24.16b, v15.16b, v17.16b
 	WORD $0x4f290529 // sshr v9.4s, v9.4s, #23
 	WORD $0x4f29054a // sshr v10.4s, v10.4s, #23
-	FMOVQ 1072(R17), F25
+	FMOVQ 1312(R17), F25
 	WORD $0x6e39dd7a // fmul v26.4s, v11.4s, v25.4s
 	FMOVQ 560(R17), F27
 	WORD $0x4ebb8652 // add v18.4s, v18.4s, v27.4s
@@ -3567,7 +3830,7 @@ L2:
 	WORD $0x4e2fcd26 // fmla v6.4s, v9.4s, v15.4s
 	FMOVQ 1776(R17), F9
 	WORD $0x4e3ccd09 // fmla v9.4s, v8.4s, v28.4s
-	FMOVQ 1072(R17), F8
+	FMOVQ 1312(R17), F8
 	WORD $0x6ebfe50f // fcmgt v15.4s, v8.4s, v31.4s
 	WORD $0x6e39dd92 // fmul v18.4s, v12.4s, v25.4s
 	FMOVQ 1792(R17), F23
@@ -3732,7 +3995,7 @@ L1:
 	FMOVQ 480(R17), F0
 	FMOVQ 1376(R17), F1
 	FMOVQ 16(R17), F2
-	FMOVQ 1072(R17), F3
+	FMOVQ 1312(R17), F3
 	WORD $0x6f00e404 // movi v4.2d, #0
 	FMOVQ 1792(R17), F5
 	FMOVQ 1648(R17), F6
@@ -4091,7 +4354,7 @@ L2:
 	WORD $0x6f00e41e // movi v30.2d, #0
 	WORD $0x4e7ee41f // fcmeq v31.2d, v0.2d, v30.2d
 	FMOVQ F31, 32(RSP)
-	FMOVQ 1104(R17), F8
+	FMOVQ 1328(R17), F8
 	WORD $0x6e68df2d // fmul v13.2d, v25.2d, v8.2d
 	FMOVQ 32(R6), F18
 	FMOVQ F18, 128(RSP)
@@ -4339,7 +4602,7 @@ L2:
 	WORD $0x4f7457bd // shl v29.2d, v29.2d, #52
 	FMOVQ F29, 368(RSP)
 	WORD $0x6eeae5aa // fcmgt v10.2d, v13.2d, v10.2d
-	FMOVQ 1104(R17), F29
+	FMOVQ 1328(R17), F29
 	WORD $0x6ee9e7a9 // fcmgt v9.2d, v29.2d, v9.2d
 	WORD $0x4e73d568 // fadd v8.2d, v11.2d, v19.2d
 	WORD $0x4ee0f96b // fabs v11.2d, v11.2d
@@ -4505,7 +4768,7 @@ L1:
 	FMOVQ 640(R17), F0
 	FMOVQ 1504(R17), F1
 	FMOVQ 272(R17), F2
-	FMOVQ 1104(R17), F3
+	FMOVQ 1328(R17), F3
 	WORD $0x6f00e404 // movi v4.2d, #0
 	FMOVQ 2112(R17), F5
 	FMOVQ 1904(R17), F6
@@ -7376,40 +7639,40 @@ DATA constants<>+1040(SB)/8, $0xbe2aaaa6be2aaaa6
 DATA constants<>+1048(SB)/8, $0xbe2aaaa6be2aaaa6
 DATA constants<>+1056(SB)/8, $0xbf800000bf800000
 DATA constants<>+1064(SB)/8, $0xbf800000bf800000
-DATA constants<>+1072(SB)/8, $0x3f0000003f000000
-DATA constants<>+1080(SB)/8, $0x3f0000003f000000
-DATA constants<>+1088(SB)/8, $0x3fd45f306dc9c883
-DATA constants<>+1096(SB)/8, $0x3fd45f306dc9c883
-DATA constants<>+1104(SB)/8, $0x3fe0000000000000
-DATA constants<>+1112(SB)/8, $0x3fe0000000000000
-DATA constants<>+1120(SB)/8, $0x4338000000000000
-DATA constants<>+1128(SB)/8, $0x4338000000000000
-DATA constants<>+1136(SB)/8, $0x4270000000000000
-DATA constants<>+1144(SB)/8, $0x4270000000000000
-DATA constants<>+1152(SB)/8, $0xc00921fb54442d18
-DATA constants<>+1160(SB)/8, $0xc00921fb54442d18
-DATA constants<>+1168(SB)/8, $0xbca1a62633145c06
-DATA constants<>+1176(SB)/8, $0xbca1a62633145c06
-DATA constants<>+1184(SB)/8, $0xb95c1cd129024e09
-DATA constants<>+1192(SB)/8, $0xb95c1cd129024e09
-DATA constants<>+1200(SB)/8, $0x3ce883bd368093bf
-DATA constants<>+1208(SB)/8, $0x3ce883bd368093bf
-DATA constants<>+1216(SB)/8, $0xbd6ae43da4fd234e
-DATA constants<>+1224(SB)/8, $0xbd6ae43da4fd234e
-DATA constants<>+1232(SB)/8, $0x3de6123ce4a15cba
-DATA constants<>+1240(SB)/8, $0x3de6123ce4a15cba
-DATA constants<>+1248(SB)/8, $0xbe5ae6454d94b619
-DATA constants<>+1256(SB)/8, $0xbe5ae6454d94b619
-DATA constants<>+1264(SB)/8, $0x3ec71de3a52aa9b4
-DATA constants<>+1272(SB)/8, $0x3ec71de3a52aa9b4
-DATA constants<>+1280(SB)/8, $0xbf2a01a01a014eb4
-DATA constants<>+1288(SB)/8, $0xbf2a01a01a014eb4
-DATA constants<>+1296(SB)/8, $0x3f811111111110c9
-DATA constants<>+1304(SB)/8, $0x3f811111111110c9
-DATA constants<>+1312(SB)/8, $0xbfc5555555555555
-DATA constants<>+1320(SB)/8, $0xbfc5555555555555
-DATA constants<>+1328(SB)/8, $0xbff0000000000000
-DATA constants<>+1336(SB)/8, $0xbff0000000000000
+DATA constants<>+1072(SB)/8, $0x4338000000000000
+DATA constants<>+1080(SB)/8, $0x4338000000000000
+DATA constants<>+1088(SB)/8, $0xbff0000000000000
+DATA constants<>+1096(SB)/8, $0xbff0000000000000
+DATA constants<>+1104(SB)/8, $0x4270000000000000
+DATA constants<>+1112(SB)/8, $0x4270000000000000
+DATA constants<>+1120(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+1128(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+1136(SB)/8, $0xc00921fb54442d18
+DATA constants<>+1144(SB)/8, $0xc00921fb54442d18
+DATA constants<>+1152(SB)/8, $0xbca1a62633145c06
+DATA constants<>+1160(SB)/8, $0xbca1a62633145c06
+DATA constants<>+1168(SB)/8, $0xb95c1cd129024e09
+DATA constants<>+1176(SB)/8, $0xb95c1cd129024e09
+DATA constants<>+1184(SB)/8, $0x3ce883bd368093bf
+DATA constants<>+1192(SB)/8, $0x3ce883bd368093bf
+DATA constants<>+1200(SB)/8, $0xbd6ae43da4fd234e
+DATA constants<>+1208(SB)/8, $0xbd6ae43da4fd234e
+DATA constants<>+1216(SB)/8, $0x3de6123ce4a15cba
+DATA constants<>+1224(SB)/8, $0x3de6123ce4a15cba
+DATA constants<>+1232(SB)/8, $0xbe5ae6454d94b619
+DATA constants<>+1240(SB)/8, $0xbe5ae6454d94b619
+DATA constants<>+1248(SB)/8, $0x3ec71de3a52aa9b4
+DATA constants<>+1256(SB)/8, $0x3ec71de3a52aa9b4
+DATA constants<>+1264(SB)/8, $0xbf2a01a01a014eb4
+DATA constants<>+1272(SB)/8, $0xbf2a01a01a014eb4
+DATA constants<>+1280(SB)/8, $0x3f811111111110c9
+DATA constants<>+1288(SB)/8, $0x3f811111111110c9
+DATA constants<>+1296(SB)/8, $0xbfc5555555555555
+DATA constants<>+1304(SB)/8, $0xbfc5555555555555
+DATA constants<>+1312(SB)/8, $0x3f0000003f000000
+DATA constants<>+1320(SB)/8, $0x3f0000003f000000
+DATA constants<>+1328(SB)/8, $0x3fe0000000000000
+DATA constants<>+1336(SB)/8, $0x3fe0000000000000
 DATA constants<>+1344(SB)/8, $0x4120000041200000
 DATA constants<>+1352(SB)/8, $0x4120000041200000
 DATA constants<>+1360(SB)/8, $0xc1200000c1200000

@@ -30,6 +30,10 @@ func kerngen_Sin_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPoin
 	panic("not in this build")
 }
 
+func kerngen_Sin_1float64_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
 const kerngen_Cos_has_arm64 = false
 
 func kerngen_Cos_1float32_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {

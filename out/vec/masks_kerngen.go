@@ -80,7 +80,7 @@ func kerngen_Less[T Float](kgVariant int, dst []bool, x []T, y []T) {
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 < 8 {
+			if kgV1 < 9 {
 				less[T](dst, x, y)
 				return
 			}
@@ -148,7 +148,7 @@ func kerngen_Less[T Float](kgVariant int, dst []bool, x []T, y []T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 8 {
+					if kgV1 < 9 {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
@@ -283,7 +283,7 @@ func kerngen_LessOrEqual[T Float](kgVariant int, dst []bool, x []T, y []T) {
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 < 8 {
+			if kgV1 < 9 {
 				lessOrEqual[T](dst, x, y)
 				return
 			}
@@ -351,7 +351,7 @@ func kerngen_LessOrEqual[T Float](kgVariant int, dst []bool, x []T, y []T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 8 {
+					if kgV1 < 9 {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
@@ -486,7 +486,7 @@ func kerngen_Equal[T Float](kgVariant int, dst []bool, x []T, y []T) {
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 < 8 {
+			if kgV1 < 9 {
 				equal[T](dst, x, y)
 				return
 			}
@@ -554,7 +554,7 @@ func kerngen_Equal[T Float](kgVariant int, dst []bool, x []T, y []T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 8 {
+					if kgV1 < 9 {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
@@ -1238,7 +1238,7 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 			}
 		} else if kgVariant != 0 && kgVariant != 3 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 < 23 {
+			if kgV1 < 39 {
 				return compress[T](dst, mask, x)
 			}
 			kgV2 := kgV1 + -1
@@ -1305,7 +1305,7 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 				}
 				for kgVariant != 0 && kgVariant != 3 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 23 {
+					if kgV1 < 39 {
 						break
 					}
 					kgV2 := min(min(min(min(kgV1, 43008), (int64(len(mask))-int64(kgIndex1))), (int64(len(dst))-int64(n))), (int64(len(x)) - int64(kgIndex1)))
@@ -1533,7 +1533,7 @@ func GatherVariants[T Float]() KernelVariants[func(dst []T, index []int32, table
 		func(n int) int {
 			return kerngen_Gather_best
 		},
-		29,
+		53,
 		gather[T],
 		func(kgVariant int) func(dst []T, index []int32, table []T) {
 			return func(dst []T, index []int32, table []T) {
@@ -1556,7 +1556,7 @@ var kerngen_Gather_best = kerngenFirst(kerngen_Gather_available[:4])
 // kerngen_Gather is gather with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
-	if !(kgVariant != 0 && !(len(dst) < 29)) {
+	if !(kgVariant != 0 && !(len(dst) < 53)) {
 		gather[T](dst, index, table)
 		return
 	}
@@ -1566,7 +1566,7 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 < 29 {
+			if kgV1 < 53 {
 				gather[T](dst, index, table)
 				return
 			}
@@ -1593,7 +1593,7 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 < 31 {
+			if kgV1 < 56 {
 				gather[T](dst, index, table)
 				return
 			}
@@ -1624,7 +1624,7 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 			if kgWait1--; kgWait1 < 0 {
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 29 {
+					if kgV1 < 53 {
 						break
 					}
 					kgV2 := int64(len(table)) + -1
@@ -1663,7 +1663,7 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 						break
 					}
 					if kgV10 < kgV6 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV10 >= 58)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV10 >= 106)
 						if kgWait1 > 30 {
 							goto kgPlain1
 						}
@@ -1673,7 +1673,7 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 31 {
+					if kgV1 < 56 {
 						break
 					}
 					kgV2 := int64(len(table)) + -1
@@ -1708,7 +1708,7 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 						break
 					}
 					if kgV9 < kgV3 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV9 >= 62)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV9 >= 112)
 						if kgWait1 > 30 {
 							goto kgPlain1
 						}

@@ -220,3 +220,17 @@ func fillWithTotal(a, b []int32) (s int32) {
 	}
 	return s
 }
+
+// Only the look-ahead has a routine.
+//
+//kerngen:kernel
+func slideUnlessMarked(rows, steps []int32, marks []uint8, on bool) {
+	for i, mark := range marks {
+		if on && mark == 39 {
+			return
+		}
+		for j := 1; j < len(steps); j++ {
+			rows[i*len(steps)+j] = rows[i*len(steps)+j-1]/(steps[j]|1) + 1
+		}
+	}
+}

@@ -173,7 +173,7 @@ func (b bound) count(r *opt.Rewriter, root, triangles bool) (count, start, step,
 	if absStep.Is(1) && k == ir.I64 && lo.Is(0) && !b.inclusive {
 		return hi, start, step, sound
 	}
-	if absStep.Is(1) && k == ir.I64 && root && !b.inclusive { // a difference that overflows is negative
+	if absStep.Is(1) && k == ir.I64 && !b.inclusive && (root || los.Lo >= 0) { // if it overflows it is negative
 		return r.Op(ir.OpSelect, entered, r.Op(ir.OpSub, hi, lo), r.Int(0)), start, step, sound
 	}
 	steps := r.Op(ir.OpDiv, r.OpImm(ir.OpAdd, distance(lo, hi), beyond-1), stride)
