@@ -63,21 +63,26 @@ func (t *translator) rounded(x *ir.Value, done map[*ir.Value]*ir.Value) *ir.Valu
 }
 
 // toWideInt converts a float to an integer that vector units have no single
-// conversion for. Values too large for a short sequence, whose results may also
-// differ between machines, are left to the plain loop.
+// conversion for. Values too large for it, or for a short sequence from
+// a float32, are left to the plain loop.
 func (t *translator) toWideInt(k ir.Kind, x *ir.Value) *ir.Value {
 	x = t.narrowest(value{x})[0]
-	via, limit := ir.I64, 0x1p51
+	via, limit := ir.I64, 0x1p63
 	if k == ir.U32 {
 		limit = 0x1p32
 	} else if x.Kind() == ir.F32 {
 		via, limit = ir.I32, 0x1p31
+	} else if k == ir.U64 {
+		limit = 0x1p64
 	}
 	fits := t.Op(ir.OpLt, t.Op(ir.OpAbs, x), t.Float(x.Type, limit))
 	if !k.IsSigned() {
 		fits = t.Op(ir.OpAnd, t.Op(ir.OpLt, t.Float(x.Type, -1), x), t.Op(ir.OpLt, x, t.Float(x.Type, limit)))
 	}
 	t.require(fits)
+	if limit == 0x1p64 { // the upper half of the range has the bits of negative numbers
+		x = t.Op(ir.OpSelect, t.Op(ir.OpLt, x, t.Float(x.Type, 0x1p63)), x, t.Op(ir.OpSub, x, t.Float(x.Type, limit)))
+	}
 	return t.Convert(k, t.Convert(via, x))
 }
 

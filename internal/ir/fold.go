@@ -44,7 +44,7 @@ func evalConvert(from, to Kind, x int64) (int64, bool) {
 		return to.Encode(from.Decode(x)), true
 	case from.IsFloat():
 		f := math.Trunc(from.Decode(x))
-		return int64(f), math.Abs(f) < 1<<62 && to.Wrap(int64(f)) == int64(f) && (f >= 0 || to.IsSigned())
+		return int64(f), math.Abs(f) < 1<<63 && to.Wrap(int64(f)) == int64(f) && (f >= 0 || to.IsSigned())
 	case to.IsFloat():
 		return to.Encode(float64(x)), -1<<53 <= x && x <= 1<<53 && (x >= 0 || from != U64)
 	}

@@ -48,7 +48,7 @@ func (s *splitter) convert(v *ir.Value, to ir.Kind) registers {
 		capped := apply(s.vector(x), func(r *ir.Value) *ir.Value { return s.Op(ir.OpLesser, s.Float(r.Type, hi), r) })
 		return s.saturate(truncate(capped), to)
 	case from.IsFloat():
-		// The front end has made sure that the value is under 2^51.
+		// The front end has made sure that the value is under 2^63.
 		return s.resize(same(s.convertOrKeep(v, ir.F64), ir.OpConvert, ir.I64), lanes, to, analysis.Whole(ir.I64))
 	case within.Fits(ir.I32) && to == ir.F64:
 		if wide := s.loadWide(v, to); from == ir.I32 && wide != nil {

@@ -84,6 +84,16 @@ func (b builder) smallIntToFloat(x *ir.Value) *ir.Value {
 	return b.Op(ir.OpSub, b.as(ir.I64, ir.OpAdd, bias, x), bias)
 }
 
+// truncateWide converts float64 to int64. One sum leaves the upper half of the integer in its low bits, and
+// another the rest. The first also takes away the bits of rounder, which the second has above those.
+func (b builder) truncateWide(x *ir.Value) *ir.Value {
+	offset := -float64(math.Float64bits(rounder))
+	whole, bias := b.Op(ir.OpTrunc, x), rounder*0x1p32+offset
+	upper := b.Op(ir.OpAdd, whole, b.Float(x.Type, bias))
+	lower := b.Op(ir.OpSub, whole, b.Op(ir.OpSub, upper, b.Float(x.Type, bias+rounder)))
+	return b.Op(ir.OpAdd, b.OpImm(ir.OpShl, b.Bitcast(ir.I64, upper), 32), b.Bitcast(ir.I64, lower))
+}
+
 // roundToOdd clears the bits of a large integer that float64 would round away,
 // and leaves a trace of them, so that it is rounded only once on the way to float32.
 func (b builder) roundToOdd(x *ir.Value) *ir.Value {
@@ -100,8 +110,7 @@ func (b builder) expandConversion(to ir.Kind, x *ir.Value) *ir.Value {
 	float := func(c float64) *ir.Value { return b.Float(b.full(to), c) }
 	switch from := x.Kind(); {
 	case from == ir.F64 && to == ir.I64:
-		bias := b.Float(x.Type, rounder)
-		return b.Bitcast(to, b.as(to, ir.OpSub, b.Op(ir.OpAdd, b.Op(ir.OpTrunc, x), bias), bias))
+		return b.truncateWide(x)
 	case from == ir.U32:
 		// Each half converts exactly, so the sum is the only rounding.
 		half := func(v *ir.Value) *ir.Value { return b.op(ir.OpConvert, to, 0, b.Bitcast(ir.I32, v)) }

@@ -27,6 +27,7 @@ func (k *Kernel) plan(o *Outcome) *planner.Planner {
 	if o.planner == nil && o.Refusal == nil {
 		o.Refusal = diag.Catch(func() {
 			o.planner = bestPlanner(o.Site, k.Options)
+			o.planner.Inner = o.Loop.Depth > 1 || o.InHelper
 			o.Gain = o.planner.Gain()
 		})
 	}

@@ -23,7 +23,8 @@ const (
 // RaiseMinLen leaves to the plain loop the counts at which a flat loop's modelled gain does not repay its guard.
 func (pl *Planner) RaiseMinLen() {
 	nest, root := pl.Nest, pl.Nest.Body.Root()
-	if root.Body.Has(ir.OpLoop) || nest.MinLen == 1 || pl.reproducible {
+	// The gain of a loop of constant length has allowed for the call.
+	if root.Body.Has(ir.OpLoop) || nest.MinLen == 1 || pl.reproducible || root.Body.Constant > 0 {
 		return
 	}
 	plain := nest.Plain / root.Body.Trips

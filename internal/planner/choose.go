@@ -23,8 +23,9 @@ const (
 	leastGain = 1.2
 	// scalarMargin is how much more code needs if it is scalar in part, or a nest of scalar loops.
 	scalarMargin = 1.2
-	// leastFlatGain is enough for a flat scalar loop. It is aligned, and the plain one may lie badly.
-	leastFlatGain = 1.05
+	// leastStraightGain is enough for such code in a whole nest that is one loop without branches. The plain loop is priced
+	// on a wider core, so the routine still saves a quarter of the instructions.
+	leastStraightGain = 0.95
 )
 
 // judged has one target of each width, the reference first.
@@ -119,14 +120,16 @@ func (pl *Planner) gainOn(p plan.Plan) float64 {
 }
 
 // Pays reports whether that routine gains enough to be emitted.
-func (pl *Planner) Pays(p plan.Plan) bool { return pl.bestFor(pl.tile(p)).pays(pl.tile(p)) }
+func (pl *Planner) Pays(p plan.Plan) bool { return pl.pays(pl.tile(p)) }
 
 func (pl *Planner) pays(p plan.Plan) bool {
-	needed := leastGain * pl.margin(p)
-	if pl.Nest.Scalar && pl.isFlat() {
-		needed = leastFlatGain
+	best := pl.bestFor(p)
+	needed := leastGain * best.margin(p)
+	branches := func(v *ir.Value) bool { return v.Op == ir.OpSelect || v.Op == ir.OpStore && !v.Args[2].Is(1) }
+	if needed > leastGain && pl.isFlat() && !pl.Inner && !pl.Nest.Body.Body.Any(branches) {
+		needed = leastStraightGain
 	}
-	return pl.gainAt(pl.search(p).cycles) >= needed
+	return pl.gainAt(best.search(p).cycles) >= needed
 }
 
 func (pl *Planner) isFlat() bool { return !pl.Nest.Body.Root().Body.Has(ir.OpLoop) }

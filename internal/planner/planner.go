@@ -52,7 +52,9 @@ type Routine struct {
 
 // Planner compiles one nest, and chooses what plans leave open.
 type Planner struct {
-	Nest         *form.Nest
+	Nest *form.Nest
+	// Inner says that another loop holds this one, whose runs may then be many and short.
+	Inner        bool
 	reproducible bool
 	routines     map[plan.Plan]*Routine
 	sketches     map[plan.Plan]sketch

@@ -89,12 +89,20 @@ func (w *widener) chooseTail(l *layout) plan.Tail {
 		return plan.ScalarTail
 	case freest == plan.MaskedTail && asked == plan.MaskedTail:
 		return plan.MaskedTail
-	case onlyMaps && (!cheapMasks || backward || freest != plan.MaskedTail):
+	case onlyMaps && (!cheapMasks || backward || freest != plan.MaskedTail || l.loop.Block.Depth > 0):
 		return plan.EarlyTail
 	case asked == plan.OverlappedTail, asked == "" && (backward || overlapIsFree):
 		return plan.OverlappedTail
 	}
 	return freest
+}
+
+// masksShortRows reports whether rows that are too short for an early tail take one masked vector.
+// In a light loop that works in place, the next row's loads would wait for that store.
+func (w *widener) masksShortRows(l *layout) bool {
+	inPlace := l.hasRoute(func(v *ir.Value, r route) bool { return v.Writes() && r.peers[0].Op == ir.OpLoad })
+	canMask := w.shape.MaskedSize == 1 && w.freestTail(l) == plan.MaskedTail
+	return l.tail == plan.EarlyTail && l.loop.Block.Depth > 0 && canMask && (!inPlace || l.loop.Body.Has(ir.OpLoop))
 }
 
 // canPeel reports whether a loop can have a head.

@@ -34,6 +34,10 @@ func (w *widener) segments(s *scope, l *layout, lanes, chains int) (all []segmen
 	add := func(kind segmentKind, chains int, trips float64, note string) {
 		all = append(all, segment{kind, chains, profile{trips, note}})
 	}
+	if l.short {
+		add(partialTail, 1, 1, "tail")
+		return all
+	}
 	peels := l.stream != nil && full
 	if l.tail == plan.EarlyTail {
 		add(earlyTail, 1, 1, "")
@@ -197,7 +201,9 @@ func (e *emitter) remainder(seg segment, p progress) progress {
 		return progress{q.at, e.carried.rotate(p.state, q.state, e.held)}
 	}
 	if seg.kind == partialTail {
-		e.turns = e.OpImm(ir.OpDiv, e.Convert(ir.U64, e.Op(ir.OpSub, p.at, e.afterMain)), int64(e.lanes))
+		if e.ring {
+			e.turns = e.OpImm(ir.OpDiv, e.Convert(ir.U64, e.Op(ir.OpSub, p.at, e.afterMain)), int64(e.lanes))
+		}
 		return onFirstChain(p, func(p progress) progress { return e.partialTail(seg, p) })
 	}
 	return e.strips(e.end, seg.chains*e.lanes, seg.profile, p, func(p progress) []*ir.Value {

@@ -21,6 +21,7 @@ type layout struct {
 	tail          plan.Tail
 	spare         bool // the last iteration must be scalar, since grouped loads read past their fields
 	groups        bool
+	short         bool      // it is known not to fill a vector
 	stops         bool      // its lanes can stop one by one
 	searches      bool      // its main loop only looks for the strip that holds an extreme
 	regroups      bool      // it carries a float sum or product
@@ -77,6 +78,9 @@ func (w *widener) vectorise(s *scope, loop *ir.Value, p progress) progress {
 		return ended
 	})
 	return w.region(ir.OpIf, w.Op(ir.OpNot, suits), profile{trips: 0.1}, p, func(p progress) progress {
+		if w.apart != nil && w.unrolls(s, loop) {
+			return w.unrolled(s, loop, limit, p)
+		}
 		return w.sequential(s, loop, limit, profile{note: note}, p)
 	})
 }
@@ -107,8 +111,16 @@ func (w *widener) stripMine(s *scope, l *layout, p progress) progress {
 	}
 	least := l.width
 	p = w.region(ir.OpIf, fills(least), profile{trips: 1}, p, inVectors(l.width, l.chains))
-	if l.groups {
+	if w.masksShortRows(l) {
+		masked := *l
+		masked.tail, masked.stream, masked.short = plan.MaskedTail, nil, true
+		return w.region(ir.OpIf, w.Op(ir.OpNot, fills(least)), profile{0.1, "a short row"}, p, func(p progress) progress {
+			return w.emitSegments(s, &masked, l.width, 1, end, p)
+		})
+	} else if l.groups {
 		least = min(32/l.narrowest, l.width) // the driver asks for that many
+	} else if l.tail == plan.EarlyTail && l.loop.Block.Depth > 0 {
+		least = min(max(l.width/4, leastRow, ir.Segment/l.narrowest), l.width)
 	} else if l.width >= 16 {
 		least = max(l.width/4, leastLanes)
 	}

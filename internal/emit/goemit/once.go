@@ -5,6 +5,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/emit/unit"
 	"github.com/kerngen/kerngen/internal/ir"
 )
@@ -71,12 +72,20 @@ func (d *driver) unless(g *jen.Group, values []*ir.Value) {
 	}
 	finish := func(g *jen.Group) {
 		d.statements(g, values)
+		count := ""
+		if length := lengthOf(d.fn); length != nil && d.givesUp() && analysis.Stops(d.loop.Nest.Body.Root()) {
+			count = d.newName()
+			g.Id(count).Op(":=").Add(d.value(length))
+		}
 		d.assignOutputs(g, d.fn.Body.Last().Args[3:])
 		g.Add(d.succeed())
 		if d.loop.Inner || d.loop.InHelper {
 			d.noteCall(g, nil)
 		}
 		g.If(jen.Op("!").Parens(jen.Id(d.loop.Site.Cond))).Block(jen.Goto().Id(doneLabel(d.loop.Number)))
+		if count != "" {
+			g.If(jen.Id(count).Op("<").Lit(leastRetried)).Block(jen.Goto().Id(d.plain))
+		}
 		g.Id(waitVar(d.loop.Number)).Op("=").Lit(1) // the next iteration is the plain loop's
 	}
 	if d.kernel.Tunings == nil {

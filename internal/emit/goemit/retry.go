@@ -18,6 +18,8 @@ const (
 	longestWait = 30
 	// lightLoop is the cycles of an iteration up to which counting down slows it.
 	lightLoop = 8
+	// leastRetried is how many iterations a light loop needs for more attempts than one to cost it little.
+	leastRetried = 400
 )
 
 func waitVar(loop int) string    { return fmt.Sprint(generated.LocalPrefix, "Wait", loop) }
@@ -117,13 +119,17 @@ func (d *driver) decline(stop *ir.Value) []jen.Code {
 	return leave
 }
 
+// givesUp reports whether a loop is left to its plain copy if its routine keeps stopping.
+func (d *driver) givesUp() bool {
+	return d.leaves && d.loop.Nest.Lead == 0 && d.loop.Nest.Plain < lightLoop*analysis.FlatTrips
+}
+
 // resume ends an attempt whose routine has stopped at an iteration.
 func (d *driver) resume(done jen.Code) []jen.Code {
-	nest, leave := d.loop.Nest, d.backOff(d.paid(done))
-	if nest.Lead == 0 && nest.Plain < lightLoop*analysis.FlatTrips {
-		return d.orGiveUp(leave)
+	if d.givesUp() {
+		return d.orGiveUp(d.backOff(d.paid(done)))
 	}
-	return leave
+	return d.backOff(d.paid(done))
 }
 
 // orGiveUp adds to a backOff the jump to the plain copy.

@@ -1,6 +1,8 @@
 package loops
 
 import (
+	"slices"
+
 	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/opt"
@@ -15,13 +17,17 @@ func isEdge(distance int64) bool { return -maxEdge <= distance && distance <= ma
 // for the first or last few iterations, as in i > 0 or min(i+1, n-1).
 func TrimEdges(f *ir.Func) *ir.Func {
 	polys, root := analysis.Polys{}, f.Root()
+	limit := root.Limit()
+	if limit.Op == ir.OpSelect && limit.Args[2].Is(0) {
+		limit = limit.Args[1]
+	}
 	// side returns the sign of the difference of some arguments away from the edges, or 0.
 	side := func(v *ir.Value) int64 {
 		step, start, moves := polys.Of(v.Args[0]).Sub(polys.Of(v.Args[1])).SmallStep(root, 1)
 		if !moves || !analysis.Affine(polys.Of(v.Args[0])) {
 			return 0
 		}
-		end, fixed := start.Add(polys.Of(root.Limit()).Mul(analysis.Constant(step))).Const()
+		end, fixed := start.Add(polys.Of(limit).Mul(analysis.Constant(step))).Const()
 		if fixed && isEdge(end) {
 			return -step
 		}
@@ -70,8 +76,9 @@ func isPosition(f *ir.Func, polys analysis.Polys, factors []*ir.Value) bool {
 		if v.Op != ir.OpInRange {
 			return false
 		}
-		_, rest := polys.Of(v.Args[0]).Split()
-		return len(rest.Sub(analysis.Factor(factors[0])).Sub(analysis.Factor(f.Root().Counter()))) == 0
+		// The index of a row's start may be added to it.
+		moves := analysis.Factor(factors[0]).Add(analysis.Factor(f.Root().Counter()))
+		rest := polys.Of(v.Args[0]).Sub(moves)
+		return rest.Outside(f.Root()) && !slices.Contains(rest.Factors(), factors[0])
 	})
-
 }

@@ -173,8 +173,9 @@ func (b bound) count(r *opt.Rewriter, root, triangles bool) (count, start, step,
 	if absStep.Is(1) && k == ir.I64 && lo.Is(0) && !b.inclusive {
 		return hi, start, step, sound
 	}
-	if absStep.Is(1) && k == ir.I64 && !b.inclusive && (root || los.Lo >= 0) { // if it overflows it is negative
-		return r.Op(ir.OpSelect, entered, r.Op(ir.OpSub, hi, lo), r.Int(0)), start, step, sound
+	if absStep.Is(1) && k == ir.I64 && (root || los.Lo >= 0) { // a count that overflows is not positive
+		count = r.OpImm(ir.OpAdd, r.Op(ir.OpSub, hi, lo), beyond)
+		return r.Op(ir.OpSelect, entered, count, r.Int(0)), start, step, sound
 	}
 	steps := r.Op(ir.OpDiv, r.OpImm(ir.OpAdd, distance(lo, hi), beyond-1), stride)
 	count = r.OpImm(ir.OpAdd, r.Convert(ir.I64, r.OpImm(ir.OpMin, steps, math.MaxInt64/2)), 1)

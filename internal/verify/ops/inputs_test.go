@@ -73,7 +73,8 @@ func (p pool) confine(r *rand.Rand, x int64) int64 {
 	if p.lo >= p.hi {
 		return x
 	}
-	other := []int64{p.lo, p.hi, p.lo + r.Int64N(p.hi-p.lo), p.lo + r.Int64N(p.hi-p.lo)}[r.IntN(4)]
+	between := p.lo + int64(r.Uint64N(uint64(p.hi-p.lo)))
+	other := []int64{p.lo, p.hi, between, between}[r.IntN(4)]
 	if !p.kind.IsFloat() {
 		if x < p.lo || x > p.hi {
 			return other

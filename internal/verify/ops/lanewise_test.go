@@ -108,7 +108,7 @@ func (c *testCase) convertible(from, to ir.Kind) value {
 		return c.in(from)
 	}
 	// The front end leaves larger floats to the plain loop.
-	const limit = 1<<51 - 1
+	const limit = 1<<63 - 1<<40
 	most := int64(min(uint64(to.Greatest()), limit))
 	return c.load(pool{kind: from, lo: max(to.Least(), -limit), hi: most, fractions: true}, c.lanes)
 }
