@@ -87,7 +87,7 @@ func (b builder) repeatLast(all registers, end, period int) registers {
 			return b.pick(registers{x}, func(lane int) int { return source(r, lane*size) / size })
 		})
 	}
-	switch last := end - segment; width / segment {
+	switch last := max(end-segment, 0); width / segment {
 	case 2:
 		x = b.op(ir.OpJoin, k, 0, b.part(x, last), b.part(x, last))
 	case 4:

@@ -17,6 +17,10 @@ func (s *splitter) lanewise(v *ir.Value) registers {
 		like.Args = apply(v.Args, s.integer)
 		return registers{s.Make(like)}
 	}
+	if k := v.Kind(); v.Type.Lanes == 0 && v.Op == ir.OpMulHigh && k.Size() < 8 {
+		wide := apply(v.Args, func(arg *ir.Value) *ir.Value { return s.Convert(k.Resized(8), s.integer(arg)) })
+		return registers{s.Convert(k, s.OpImm(ir.OpShr, s.Op(ir.OpMul, wide...), k.Bits()))}
+	}
 	if v.Op == ir.OpConvert {
 		return s.convert(last, v.Kind())
 	}

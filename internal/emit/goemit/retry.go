@@ -129,7 +129,12 @@ func (d *driver) resume(done jen.Code) []jen.Code {
 	if d.givesUp() {
 		return d.orGiveUp(d.backOff(d.paid(done)))
 	}
-	return d.backOff(d.paid(done))
+	leave := d.backOff(d.paid(done))
+	if delay := jen.Id(delayVar(d.loop.Number)); d.loop.Nest.WatchesRows {
+		// The routine has sampled several rows already.
+		return slices.Insert(leave, 0, jen.Code(delay.Clone().Op("=").Max(delay, jen.Lit(longestWait))))
+	}
+	return leave
 }
 
 // orGiveUp adds to a backOff the jump to the plain copy.

@@ -33,20 +33,45 @@ type Plain struct {
 	Whole float64               // for a nest of the expected lengths
 	Each  map[token.Pos]float64 // for one iteration of each loop, those inside it apart
 
-	calls map[token.Pos]float64 // of package math, in one iteration of each loop
+	hidden map[token.Pos]float64 // of those, what the IR has inlined or moved out
 }
 
 // OfPlain prices a nest in which no access has yet left its iteration, given its form before package math
 // was inlined. Every branch is taken to be predicted, which favours the plain loop.
 func OfPlain(f, unexpanded *ir.Func) Plain {
-	p := Plain{Each: map[token.Pos]float64{}, calls: map[token.Pos]float64{}}
-	for v := range unexpanded.Body.All() {
-		if v.Op == ir.OpMath && v.Block.Owner != nil && v.Args[0].Is(1) && ir.MathNames[v.Imm] != "Round" {
-			p.calls[v.Block.Owner.Pos]++
-		}
+	p := Plain{Each: map[token.Pos]float64{}, hidden: map[token.Pos]float64{}}
+	for _, loop := range unexpanded.Body.Loops() {
+		p.hidden[loop.Pos] = hiddenCycles(loop)
 	}
 	p.Whole = p.price(f.Root())
 	return p
+}
+
+// hiddenCycles prices a loop's calls of package math, and its invariant products and quotients, which Go does not hoist.
+func hiddenCycles(loop *ir.Value) (cycles float64) {
+	always, seen := alwaysNeeded(loop), map[*ir.Value]bool{}
+	var visit func(v *ir.Value)
+	visit = func(v *ir.Value) {
+		if seen[v] || v.In(loop) || !v.Op.Lanewise() || v.Pos <= loop.Pos {
+			return
+		} else if seen[v] = true; v.Op.OneOf(ir.OpMul, ir.OpDiv, ir.OpRem, ir.OpSqrt) {
+			cycles += slotsOf(v) / issueRate
+		}
+		for _, arg := range v.Args {
+			visit(arg)
+		}
+	}
+	for _, v := range loop.Body.Values {
+		if v.Op == ir.OpMath && v.Args[0].Is(1) && ir.MathNames[v.Imm] != "Round" {
+			cycles += mathCycles
+		}
+		for _, arg := range v.Args {
+			if always[v] && v.Op != ir.OpLoop && v.Op != ir.OpSelect {
+				visit(arg)
+			}
+		}
+	}
+	return cycles
 }
 
 func (p Plain) price(loop *ir.Value) float64 {
@@ -65,7 +90,7 @@ func (p Plain) price(loop *ir.Value) float64 {
 		}
 		slots += share * slotsOf(v)
 	}
-	p.Each[loop.Pos] = max(slots/issueRate+p.calls[loop.Pos]*mathCycles, stores/storeRate, recurrence(loop, polys))
+	p.Each[loop.Pos] = max(slots/issueRate+p.hidden[loop.Pos], stores/storeRate, recurrence(loop, polys))
 	return analysis.ExpectedTrips(loop) * (p.Each[loop.Pos] + inner)
 }
 

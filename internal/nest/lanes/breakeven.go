@@ -48,6 +48,8 @@ func (g driver) saving(loop *ir.Value, inLanes bool) *ir.Value {
 		each := int64(operationsPerCycle * g.plain.Each[loop.Pos])
 		if each = max(each, int64(operations(loop))); !inLanes {
 			each = (each + 2) / 3
+		} else if g.scatters(loop) {
+			each = int64(operations(loop)+5) / 6 // short runs of the plain loop overlap, whatever they carry
 		}
 		return g.Int(each)
 	}
@@ -61,6 +63,16 @@ func (g driver) saving(loop *ir.Value, inLanes bool) *ir.Value {
 		}
 	}
 	return g.OpImm(ir.OpSub, saved, stall)
+}
+
+// scatters reports whether a loop stores along rows of which each lane has its own.
+func (g driver) scatters(loop *ir.Value) bool {
+	lanes := g.Roles.Window(loop, nil)
+	return g.Roles[lanes] == ir.Vectorised && slices.ContainsFunc(loop.Body.Each(ir.OpStore), func(v *ir.Value) bool {
+		stride, _ := g.Polys.Of(v.Args[1]).Divide(lanes.Counter())
+		_, fixed := stride.Const()
+		return !fixed
+	})
 }
 
 // stall returns what a run of a vectorised inner loop loses if it loads what has just been stored, by elements or

@@ -9,14 +9,18 @@ import (
 	"github.com/kerngen/kerngen/internal/opt"
 )
 
-// NarrowCounters lets indices that are compared, or converted to floats, use
+// NarrowCounters lets indices that are compared, divided or converted to floats use
 // 32-bit lanes. The guard leaves indices past 2^31 to the plain loop.
 func NarrowCounters(f *ir.Func) *ir.Func {
-	polys, indices := analysis.Polys{}, map[string]bool{}
+	polys, indices, places := analysis.Polys{}, map[string]bool{}, map[*ir.Value]bool{}
 	base := func(v *ir.Value) string { _, rest := polys.Of(v).Split(); return rest.Key() }
 	for v := range f.Body.All() {
 		if v.Op == ir.OpAssume {
 			indices[base(v.Args[0])] = true
+		} else if v.IsAccess() {
+			for _, factor := range polys.Of(v.Args[1]).Factors() {
+				places[factor] = true
+			}
 		}
 	}
 	isIndex := func(v *ir.Value) bool {
@@ -26,6 +30,9 @@ func NarrowCounters(f *ir.Func) *ir.Func {
 		return wide && affine && (v.IsCounter() || indices[base(v)])
 	}
 	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
+		if places[v] && v.Op.OneOf(ir.OpDiv, ir.OpRem) {
+			return divideIndex(r, polys, v)
+		}
 		toFloat := v.Op == ir.OpConvert && v.Kind().IsFloat()
 		if toFloat && !isIndex(v.Args[0]) {
 			return convertRamp(r, polys, v)
@@ -46,6 +53,19 @@ func NarrowCounters(f *ir.Func) *ir.Func {
 		}
 		return r.Make(narrow)
 	})
+}
+
+// divideIndex divides in 32 bits an integer that moves with the counters, as in x[i*from/to].
+func divideIndex(r *opt.Rewriter, polys analysis.Polys, v *ir.Value) *ir.Value {
+	x, y := v.Args[0], v.Args[1]
+	if v.Kind() != ir.I64 || x.Block.Depth == 0 || y.Block.Depth > 0 || !analysis.Affine(polys.Of(x)) {
+		return nil
+	}
+	narrow := func(arg *ir.Value) *ir.Value {
+		r.Effect(ir.OpAssume, r.Of(arg), r.Int(1<<32))
+		return r.Convert(ir.U32, r.Of(arg))
+	}
+	return r.Convert(ir.I64, r.Op(v.Op, narrow(x), narrow(y)))
 }
 
 // convertRamp converts any other integer that the outermost loop moves by a small

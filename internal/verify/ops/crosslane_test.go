@@ -34,7 +34,7 @@ func (all *catalogue) permutations() {
 		return c.make(ir.OpReverse, c.typ(k), 0, c.in(k))
 	})
 	all.lengths("repeatlast of each period", signed, func(c *testCase, k ir.Kind) value {
-		for x, period := c.in(k), 2; period*k.Size() <= ir.Segment && x.Type.Bytes() >= ir.Segment && period < 8; period++ {
+		for x, period := c.in(k), 2; period <= min(ir.Segment/k.Size(), c.lanes, 7); period++ {
 			c.store(c.make(ir.OpRepeatLast, x.Type, int64(period), x))
 		}
 		return c.in(k)

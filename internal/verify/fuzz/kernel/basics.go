@@ -25,6 +25,7 @@ var basics = family{spare: 2, shapes: []shape{
 		"OUT[i] = T(uint8(uint32(v)<<by) ^ uint8(int32(int8(v))>>by))\n}"},
 	{1, "for i := range N {\nOUT[i] = T(int32(BYTES[i]&127)+1000-int32(BYTES[i+1]&127)) >> 1\n}"},
 	{1, "for i := range N {\nOUT[i] = X[-(i-N)] + T(-i)\n}"},
+	{1, "for i := range N / 3 {\nOUT[i] = X[(i*«2|STEP|3»«|+S|-1»)«/|/|%»«3|7|STEP»]\n}"},
 	// Operations that some targets lack.
 	{1, "for i := range N {\nif u, v := LONGS[i], LONGS[i+1]; u < v {\nOUT[i] = T(u * v >> 32)\n}\n}"},
 	{1, "for i := range N {\nOUT[i] = T(int64(LONGS[i])>>«7|60») + T(int8(BYTES[i])>>3)\n}"},
