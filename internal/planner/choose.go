@@ -125,7 +125,9 @@ func (pl *Planner) Pays(p plan.Plan) bool { return pl.pays(pl.tile(p)) }
 func (pl *Planner) pays(p plan.Plan) bool {
 	best := pl.bestFor(p)
 	needed := leastGain * best.margin(p)
-	branches := func(v *ir.Value) bool { return v.Op == ir.OpSelect || v.Op == ir.OpStore && !v.Args[2].Is(1) }
+	branches := func(v *ir.Value) bool {
+		return v.Op == ir.OpSelect || v.Op == ir.OpStore && !v.Args[2].Is(1) || v.Op == ir.OpStop && best.Nest.Scalar
+	}
 	if needed > leastGain && pl.isFlat() && !pl.Inner && !pl.Nest.Body.Body.Any(branches) {
 		needed = leastStraightGain
 	}
