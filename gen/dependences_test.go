@@ -30,4 +30,5 @@ func TestDependences(t *testing.T) {
 	}
 	generate(t, cfg)
 	testmodule.Go(t, cfg.Dir, "test", ".")
+	checkShareOfWork(t, cfg.Dir)
 }

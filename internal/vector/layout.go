@@ -182,7 +182,9 @@ func (w *widener) chooseWidth(l *layout) {
 		l.width = min(l.width, analysis.LinearLanes)
 	}
 	for _, c := range l.carried {
-		l.width = min(l.width, mostLanes/padded(max(len(c.Counts()), 1)))
+		if l.width = min(l.width, mostLanes/padded(max(len(c.Counts()), 1))); l.width > 1 && c.Class == analysis.Scan {
+			l.width = max(l.width, padded(len(c.Params()))) // a lane for each step of a lag
+		}
 	}
 	if l.cycle != nil {
 		l.width = min(l.width, mostCycleLanes)

@@ -252,3 +252,36 @@ func laggedXor(x []uint32) (all uint32) {
 	}
 	return all
 }
+
+// becomes: when int64\(channels\) == 1: vectorised
+//
+//kerngen:kernel
+func undoDeltas(row []uint8, channels int) {
+	for i := channels; i < len(row); i++ {
+		row[i] += row[i-channels]
+	}
+}
+
+// becomes: vectorised
+//
+//kerngen:kernel
+func bestStretch(x []int32) (best int32) {
+	var sum int32
+	for _, v := range x {
+		sum = max(sum+v, 0)
+		best = max(best, sum)
+	}
+	return best
+}
+
+// becomes: vectorised
+//
+//kerngen:kernel
+func exponentialNoise(dst []float64, state uint64) {
+	for i := range dst {
+		state ^= state << 13
+		state ^= state >> 7
+		state ^= state << 17
+		dst[i] = -math.Log(float64(state>>11|1) * 0x1p-53)
+	}
+}

@@ -117,3 +117,44 @@ func correlateWanted(score, probe, signal []float32, wanted []bool) {
 		}
 	}
 }
+
+// becomes: vectorised, for counts from 2
+//
+//kerngen:kernel
+func identity(a []float32, n int) {
+	for i := range n {
+		for j := range n {
+			a[j*n+i] = 0
+		}
+		a[i*n+i] = 1
+	}
+}
+
+// A tile's guard would always fail, since the halves of one block lie between those of the next.
+//
+// becomes: vectorised, for counts from 1
+//
+//kerngen:kernel
+func butterflies(z, twiddle []float32, w int) {
+	for base := 0; base+2*w <= len(z); base += 2 * w {
+		for k := range w {
+			a, b := z[base+k], z[base+k+w]*twiddle[k]
+			z[base+k], z[base+k+w] = a+b, a-b
+		}
+	}
+}
+
+// becomes: vectorised, for counts from 1
+//
+//kerngen:kernel
+func normalEquations(out, a, x []float64, w, h int) {
+	for i := range h {
+		var dot float64
+		for j := range w {
+			dot += a[i*w+j] * x[j]
+		}
+		for j := range w {
+			out[j] += a[i*w+j] * dot
+		}
+	}
+}

@@ -183,3 +183,15 @@ func dotAndCopy(dst, x, y []float32) (s float32) {
 	}
 	return s
 }
+
+// The lag is longer than the lanes that the elements alone would ask for, and its values fill less than a segment.
+//
+//kerngen:kernel chains=2
+func narrowStateAtALag(dst, x []int64) (last int16) {
+	var a, b, c, d, e int16
+	for i, v := range x {
+		a, b, c, d, e = b, c, d, e, max(a, int16(v))
+		dst[i] = int64(d)
+	}
+	return a + 3*b + 7*c + 11*e
+}

@@ -43,9 +43,9 @@ func (g *Guard) requireDistinct(swap depend.Swap) {
 	switch {
 	case !a.Lagging && !b.Lagging && analysis.Affine(a.Base.Sub(b.Base)):
 		g.endBeforeMeeting(swap.Edge, nil)
-		g.Require(g.Op(ir.OpOr, g.clears(g.gap(a, b, nil)), g.clears(g.gap(b, a, nil))))
+		g.requireWithinArray(g.Op(ir.OpOr, g.clears(g.gap(a, b, nil)), g.clears(g.gap(b, a, nil))))
 	case analysis.Affine(a.Base) && analysis.Affine(b.Base):
-		g.Require(g.disjoint(swap.Edge, nil))
+		g.requireWithinArray(g.disjoint(swap.Edge, nil))
 	default:
 		diag.Refuse(swap.Pos, mayMeet)
 	}
@@ -76,8 +76,12 @@ func (g *Guard) requireOwn(s *depend.Stream, window *ir.Value) {
 		for b := store.Block; b != window.Block; b = b.Parent {
 			// A tile updates a cell that its rows share row by row.
 			inTurn := g.Roles[b.Owner] == ir.Jammed && b == store.Block.Parent && analysis.SharedUpdate(store, g.Polys) != nil
-			if together(b.Owner) && !movesWith(dims, b.Owner) && !inTurn {
+			switch {
+			case !together(b.Owner) || movesWith(dims, b.Owner) || inTurn:
+			case b == store.Block:
 				diag.Refuse(store.Pos, sameElement)
+			default:
+				diag.Refuse(store.Pos, "every iteration of the loop around this one stores to these same elements")
 			}
 		}
 	}
@@ -90,7 +94,7 @@ func (g *Guard) requireOwn(s *depend.Stream, window *ir.Value) {
 	if own := g.nested(s, dims, differs); own.Is(0) {
 		diag.Refuse(store.Pos, "an iteration uses an element that another stores here")
 	} else if !own.Is(1) {
-		g.Require(own)
+		g.requireWithinArray(own)
 		g.describe("rows of %s apart", g.Name(s.Ptr))
 	}
 }
@@ -158,7 +162,11 @@ func (g *Guard) requirePair(e depend.Edge) {
 			g.endBeforeMeeting(e, window)
 		}
 	}
-	g.Require(g.harmless(e, window))
+	if harmless := g.harmless(e, window); a.Ptr == b.Ptr {
+		g.requireWithinArray(harmless)
+	} else {
+		g.Require(harmless)
+	}
 }
 
 // inStep reports whether two streams keep a fixed distance, and move regularly in a window that holds both.

@@ -52,6 +52,8 @@ type Guard struct {
 	signs  *ir.Value // negative if any value that must not be is
 	Checks []string  // what is checked, for the user
 
+	withinArrays []*ir.Value // the conditions on two places in one array
+
 	longest map[*ir.Value]*ir.Value // the most iterations of each triangular loop
 	lengths map[*ir.Value]bool      // the values that RequireRuns has shown to be positive and modest
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/depend"
+	"github.com/kerngen/kerngen/internal/diag"
 	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/nest/cost"
@@ -81,6 +82,9 @@ func (g driver) shortest(nest *form.Nest) int64 {
 func (g driver) checkOverlaps(nest *form.Nest) {
 	before := g.Count
 	g.RequireLegal(depend.Of(g.Func, g.Offsets))
+	if g.mayDecline() && !g.Options.ShapesVectors() && g.AlwaysMeets(before) {
+		diag.Refuse(g.Root().Pos, "iterations that would run together use the same elements, or ones that lie among them")
+	}
 	if g.Stutters && !g.Root().Body.Has(ir.OpLoop) && g.mayDecline() {
 		// Runs that an overlap keeps cutting short each cost a call, and a whole guard.
 		long := g.Op(ir.OpLe, g.Int(int64(3*nest.MinLen)), g.Count)

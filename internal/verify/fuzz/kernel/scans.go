@@ -9,8 +9,8 @@ var scans = family{
 		"COMBINE": {"R «+=|-=|^=|*=» X[i]", "R++", "R = «min|max»(R, X[i])", "if X[i] «<|>» R {\nR = X[i]\n}"},
 		"SHOW":    {"OUT[i] = R", "OUT[i] = R", "AUX[0] = max(AUX[0], R)", ""},
 		"WIDE":    {"int32", "int32", "int64"},
-		"SMALL":   {"«1|3|4095|4096»", "wide(int8(BYTES[i]))", "wide(X[i])"},
-		"BOUND":   {"0", "wide(BYTES[i+1])", "wide(Y[i])", "wide(WORDS[i] >> «1|2|3»)", "wide(LONGS[i] >> «1|2|3»)"},
+		"SMALL":   {"«1|3|4095|4096»", "wide(int8(BYTES[i]))", "wide(X[i]^1)"},
+		"BOUND":   {"0", "wide(BYTES[i+1])", "wide(Y[i]^1)", "wide(WORDS[i] >> «1|2|3»)", "wide(LONGS[i] >> «1|2|3»)"},
 		"PUT":     {"OUT[k] = «X[i]|Y[i]|A»\nk++"},
 	},
 	shapes: []shape{
@@ -29,6 +29,8 @@ var scans = family{
 		{1, "for i := 8; i < N; i++ {\nOUT[i] «+=|^=|= X[i] +|= -X[i] +» OUT[i-«2|3|4|5|7»]\n«||R += OUT[i-«1|2»]»\n}"},
 		{1, "u, v, w := A, B, A\nfor i := range N {\nOUT[i] = «u|v|w»\nu, v, w = «w + X[i]|max(w, X[i])|w + v», u, v\n}\n" +
 			"R = u - v*3 + w*5"},
+		{1, "type narrow = uint«8|16»\nvar u, v, w, x, y narrow\nfor i := range N {\n" +
+			"u, v, w, x, y = y+narrow(X[i]^1), u, v, w, x\nOUT[i] = T(«u|w»)\n}\nR = T(v) + T(y)"},
 		{1, "for i := STEP; i < N; i++ {\nOUT[i] += OUT[i-STEP]\n}"},
 		// An iteration has several outputs.
 		{1, "k := 0\nfor i := range N / «2|3» {\n«|PUT»\nif FRESH {\nPUT\n«|PUT|if X[i] > A {\nPUT\n}»\n}\n}\nR = T(k)"},
