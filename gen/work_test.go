@@ -47,7 +47,7 @@ func TestCall(t *testing.T) {
 			for j := range arg.Len() {
 				if element := arg.Index(j); element.Kind() == reflect.Bool {
 					element.SetBool(j%%3 == 0)
-				} else {
+				} else if !element.CanComplex() {
 					element.Set(reflect.ValueOf(j %% 3).Convert(element.Type()))
 				}
 			}

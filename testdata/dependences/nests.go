@@ -135,7 +135,7 @@ func identity(a []float32, n int) {
 // becomes: vectorised, for counts from 1
 //
 //kerngen:kernel
-func butterflies(z, twiddle []float32, w int) {
+func butterflies(z, twiddle []complex128, w int) {
 	for base := 0; base+2*w <= len(z); base += 2 * w {
 		for k := range w {
 			a, b := z[base+k], z[base+k+w]*twiddle[k]
