@@ -29,6 +29,7 @@ type Nest struct {
 	Names        []string // of Body's inputs
 	MinLen       int      // below this many iterations the plain loop is faster
 	Lead         int      // how many iterations the plain loop does first, since the data may end the loop early
+	Finishes     bool     // Once leaves nothing for the plain loop
 	Interchanged bool     // it keeps in registers what the source updates in memory
 	Exclusive    bool     // any byte of an array that it stores to may be rewritten with its own value
 	Pauses       bool     // Body may return early with nothing wrong

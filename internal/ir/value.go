@@ -100,6 +100,8 @@ type Traits struct {
 	Independent bool
 	// Triangular says that a loop's limit is a fixed value plus or minus counters, which the guard can bound.
 	Triangular bool
+	// Complete says that the source's loop ends at the limit of the outermost, which may otherwise be too low.
+	Complete bool
 	// Held says that an inner loop held stores back, so they are not all last. That loop may since have died.
 	Held bool
 	// Constant is how often the source's loop runs from its start, if constants decide that, and otherwise zero.

@@ -56,10 +56,12 @@ func (e *emitter) peel(end *ir.Value, vectors int, p progress, head func(count *
 	}
 	size := int64(e.stream.AccessKind().Size())
 	bytes := min(size*int64(e.lanes), int64(e.shape.VectorBytes))
-	ahead := e.OpImm(ir.OpAnd, e.Op(ir.OpNeg, e.startAddress(e.outer, e.layout, e.stream, 0)), bytes-1)
-	ahead = e.Op(ir.OpSelect, e.Op(ir.OpLe, e.Int(int64(vectors*e.lanes)), end), ahead, e.Int(0))
-	return e.region(ir.OpIf, e.Op(ir.OpLe, e.Int(size), ahead), headProfile, p, func(progress) progress {
-		return head(e.Convert(ir.I64, e.OpImm(ir.OpDiv, e.Convert(ir.U64, ahead), size)))
+	isLong := e.Op(ir.OpLe, e.Int(int64(vectors*e.lanes)), end)
+	return e.region(ir.OpIf, isLong, headProfile, p, func(p progress) progress {
+		ahead := e.OpImm(ir.OpAnd, e.Op(ir.OpNeg, e.startAddress(e.outer, e.layout, e.stream, 0)), bytes-1)
+		return e.region(ir.OpIf, e.Op(ir.OpLe, e.Int(size), ahead), profile{trips: 1}, p, func(progress) progress {
+			return head(e.Convert(ir.I64, e.OpImm(ir.OpDiv, e.Convert(ir.U64, ahead), size)))
+		})
 	})
 }
 

@@ -82,7 +82,12 @@ func (d *driver) unless(g *jen.Group, values []*ir.Value) {
 		if d.loop.Inner || d.loop.InHelper {
 			d.noteCall(g, nil)
 		}
-		g.If(jen.Op("!").Parens(jen.Id(d.loop.Site.Cond))).Block(jen.Goto().Id(doneLabel(d.loop.Number)))
+		done := jen.Goto().Id(doneLabel(d.loop.Number))
+		if d.loop.Nest.Finishes {
+			g.Add(done) // so that the Go compiler keeps nothing across the call for the loop's sake
+			return
+		}
+		g.If(jen.Op("!").Parens(jen.Id(d.loop.Site.Cond))).Block(done)
 		if count != "" {
 			g.If(jen.Id(count).Op("<").Lit(leastRetried)).Block(jen.Goto().Id(d.plain))
 		}

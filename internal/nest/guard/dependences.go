@@ -228,19 +228,20 @@ func (g *Guard) endBeforeFlow(e depend.Edge, distance *ir.Value, stride int64) {
 	if stride < 0 {
 		distance, stride, lead, gap = g.Op(ir.OpNeg, distance), -stride, b.Hi-a.Lo, b.Lo-a.Hi
 	}
-	room := g.OpImm(ir.OpAdd, distance, gap+stride)
-	if stride&(stride-1) == 0 {
-		room = g.Convert(ir.I64, g.OpImm(ir.OpDiv, g.Convert(ir.U64, g.OpImm(ir.OpMax, room, 0)), stride))
-	} else {
-		room = g.OpImm(ir.OpDiv, room, stride)
+	room := func() *ir.Value {
+		bytes := g.Convert(ir.U64, g.OpImm(ir.OpMax, g.OpImm(ir.OpAdd, distance, gap+stride), 0))
+		return g.Convert(ir.I64, g.OpImm(ir.OpDiv, bytes, stride))
 	}
-	leads := g.Op(ir.OpLt, g.Int(stride-lead), distance)
+	trails := stride - lead // the greatest distance at which it does
 	if a.Ptr == b.Ptr {
-		g.keepApart(g.Root(), g.Op(ir.OpSelect, leads, room, g.Int(MaxWholeCount)))
-	} else {
-		g.Shorten(g.Root(), g.Op(ir.OpSelect, leads, room, g.Count))
-		g.Stutters = true
+		g.keepApart(g.Root(), g.Op(ir.OpSelect, g.Op(ir.OpLt, g.Int(trails), distance), room(), g.Int(MaxWholeCount)))
+		return
 	}
+	// One comparison tells that it leads, and by less than the run.
+	beyond := g.OpImm(ir.OpSub, g.OpImm(ir.OpMul, g.Count, stride), gap+stride)
+	isNear := g.Op(ir.OpInRange, g.OpImm(ir.OpSub, distance, trails+1), g.OpImm(ir.OpSub, beyond, trails+1))
+	g.Shorten(g.Root(), g.IfValue(isNear, g.Count, room))
+	g.Stutters = true
 }
 
 // keepApart lets at most some iterations of a loop run together, for a dependence within one array.

@@ -63,6 +63,7 @@ func (g driver) build() *form.Nest {
 	isConstant := func(count *ir.Value) bool { return count.Op == ir.OpConst }
 	if tiles == nil && !limit.Is(ir.I64.Greatest()) && !slices.ContainsFunc(g.Counts, isConstant) {
 		nest.Once = assumeModest(specialise(nest.Ranged, limit, g.Counts, bypass))
+		nest.Finishes = root.Body.Complete && root.Body.Grain == 0 && !nest.Pauses && !analysis.Stops(root)
 	}
 	if g.Roles.Uses(ir.Skewed) {
 		nest.Notes = append(nest.Notes, "rows skewed into a wavefront")

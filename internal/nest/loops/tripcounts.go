@@ -46,7 +46,7 @@ func FindLimits(f *ir.Func, triangles bool) *ir.Func {
 			return nil
 		}
 		limit, exit := r.Of(v.Limit()), v.Body.Each(ir.OpBreak)[0]
-		whole := true
+		whole, complete := true, v == root
 		for _, term := range analysis.Conjuncts(exit.Args[0], true) {
 			b, ok := asBound(term, v, polys)
 			if !ok || v != root && !headerSurvives(r, exit, term) {
@@ -54,7 +54,7 @@ func FindLimits(f *ir.Func, triangles bool) *ir.Func {
 				continue
 			}
 			count, start, step, sound := b.count(r, v == root, triangles)
-			if v != root {
+			if complete = complete && b.endsBeforeWrapping(); v != root {
 				r.StopUnless(sound)
 			}
 			limit = r.Op(ir.OpMin, limit, r.Op(ir.OpSelect, sound, count, r.Int(0)))
@@ -66,7 +66,8 @@ func FindLimits(f *ir.Func, triangles bool) *ir.Func {
 			}
 		}
 		triangular := triangles && whole && isTriangular(limit)
-		r.OpenLike(v, limit, r.OfAll(v.Args[1:])).Body.Triangular = triangular
+		body := r.OpenLike(v, limit, r.OfAll(v.Args[1:])).Body
+		body.Triangular, body.Complete = triangular, complete && whole
 		results := r.Close(r.CopyBlock(v.Body)...)
 		if whole && v != root {
 			results[0] = r.OpImm(ir.OpMax, limit, 0)
@@ -108,6 +109,13 @@ func asBound(term analysis.Literal, loop *ir.Value, polys analysis.Polys) (b bou
 		ok = ok && isConst && (step == 1 || step == -1)
 	}
 	return b, ok && !b.fixed.In(loop) && (!isConst || step != 0 && step > 0 == b.rises)
+}
+
+// endsBeforeWrapping reports whether the step that passes the bound cannot wrap round, and meet it again.
+func (b bound) endsBeforeWrapping() bool {
+	step, fixed := b.step.Const()
+	past := analysis.NewRanges().Of(b.fixed).Add(analysis.Range{Lo: min(step, 0), Hi: max(step, 0)})
+	return fixed && (ir.Magnitude(step) == 1 && !b.inclusive || past.Fits(b.moving.Kind()))
 }
 
 // count returns how often the bound holds, with the first value and the step

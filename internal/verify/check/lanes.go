@@ -161,6 +161,8 @@ func (t lanesTrial) checkOnce(done int64) error {
 		return nil
 	case got.err != nil:
 		return got.err
+	case t.Nest.Finishes && t.reference(done+1).err == nil && t.reference(done + 1).Results[0] > done:
+		return fmt.Errorf("the loop goes on after %d iterations", done)
 	}
 	return t.compare(got, append([]int64{done}, got.Results[3:]...), t.reference(done))
 }
