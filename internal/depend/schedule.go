@@ -21,12 +21,21 @@ func (s Schedule) Together(loop *ir.Value) bool {
 	return s[loop] != ir.Sequential || loop.Body.Independent
 }
 
+// Distributed reports whether a loop is vectorised although the one around it is. It then runs apart from
+// the rest of that, in a copy whose iterations keep their order. The two parts must share no stored array.
+func (s Schedule) Distributed(loop *ir.Value) bool {
+	return s[loop] == ir.Vectorised && s[loop.Block.Owner] == ir.Vectorised
+}
+
 // Window returns the outermost such loop that holds v and lies inside another, which may be nil.
 // A schedule reorders accesses only within one run of a window.
 func (s Schedule) Window(v, inside *ir.Value) (window *ir.Value) {
 	for b := v.Block; b.Owner != nil && b.Owner != inside; b = b.Parent {
 		if s.Together(b.Owner) {
 			window = b.Owner
+		}
+		if s.Distributed(b.Owner) {
+			break
 		}
 	}
 	return window

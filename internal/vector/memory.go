@@ -150,6 +150,8 @@ func (w *widener) store(s *scope, v *ir.Value) {
 	if r.kind == compressed {
 		w.storeOutputs(s, v)
 		return
+	} else if r.dead > 0 && t.repeats {
+		return
 	}
 	masks := each(len(values), func(i int) *ir.Value { return w.and(lanes, conds[i], s.liveLanes(i), t.commit) })
 	for i, mask := range masks {

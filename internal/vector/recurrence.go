@@ -133,6 +133,9 @@ func newRecurrence(b loopContext, chains int) recurrence {
 	if count := newBitCount(b, chains); count != nil {
 		return count
 	}
+	if sums := newFieldSums(b); sums != nil {
+		return sums
+	}
 	if b.Regroups() && b.Op == ir.OpMul {
 		return product{reduction{b}}
 	}

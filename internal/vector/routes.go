@@ -15,6 +15,7 @@ type route struct {
 	field  int64
 	sparse bool        // of a group, that a mask keeps its stores off the other fields
 	period *ir.Value   // of a repeated access, the counter shifted right
+	dead   int64       // of a store, after how many iterations it is overwritten; or zero
 	beside *ir.Value   // of a contiguous load, the neighbour from which it can be cut; or nil
 	peers  []*ir.Value // the accesses to the same stream in the same phase of the same block
 
@@ -102,7 +103,8 @@ func (w *widener) chooseRoutes(l *layout, rows int) {
 		l.keepStoresTogether(v)
 		r := l.routes[v]
 		r.beside = w.lowestNeighbour(l, v)
-		l.routes[v] = r
+		r.dead = w.overwrittenIn(l, v)
+		l.routes[v], l.reserve = r, max(l.reserve, r.dead)
 	}
 }
 
@@ -141,7 +143,7 @@ func (w *widener) alignable(l *layout) []*ir.Value {
 	for _, op := range []ir.Op{ir.OpStore, ir.OpLoad} {
 		for _, v := range l.loop.Body.Each(op) {
 			_, start := w.polys.Of(v.Args[1]).Divide(l.loop.Counter())
-			forward := l.routes[v].kind == contiguous && l.routes[v].stride > 0
+			forward := l.routes[v].kind == contiguous && l.routes[v].stride > 0 && l.routes[v].dead == 0
 			fixedStart := start.Outside(l.loop) && !v.Args[0].In(l.loop)
 			listed := slices.ContainsFunc(streams, func(u *ir.Value) bool { return u.Args[0] == v.Args[0] })
 			if l.width > 1 && forward && fixedStart && !listed {

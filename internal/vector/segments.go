@@ -70,7 +70,7 @@ func (w *widener) segments(s *scope, l *layout, lanes, chains int) (all []segmen
 	sizes := []int{1}
 	if len(l.carried) == 0 && l.loop.Body.Has(ir.OpLoop) {
 		sizes = ladder(chains, 3)[1:]
-	} else if chains == 1 && !w.overruns(l) {
+	} else if chains == 1 && !w.overruns(l) && l.reserve == 0 {
 		sizes = nil
 	}
 	for _, size := range sizes {
@@ -143,7 +143,7 @@ func (e *emitter) emit(seg segment, p progress) progress {
 		return e.remainder(seg, p)
 	}
 	if e.mainEnd == nil {
-		e.peeled, e.mainEnd = p.at, e.OpImm(ir.OpSub, e.end, int64(e.lanes)*ir.Truth(e.overruns(e.layout)))
+		e.peeled, e.mainEnd = p.at, e.OpImm(ir.OpSub, e.end, max(e.reserve, int64(e.lanes)*ir.Truth(e.overruns(e.layout))))
 		e.mainEnd = e.Op(ir.OpSelect, e.areApart(e.lanes*seg.chains), e.mainEnd, e.Int(0))
 	}
 	if e.held < seg.chains {

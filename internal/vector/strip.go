@@ -16,8 +16,9 @@ type layout struct {
 	cycle   *analysis.Cycle // nil if nothing that it carries is serial
 	routes  map[*ir.Value]route
 
-	width, chains int // lanes in each chain, and chains in the main loop
-	narrowest     int // the size of the smallest element
+	width, chains int   // lanes in each chain, and chains in the main loop
+	narrowest     int   // the size of the smallest element
+	reserve       int64 // iterations that the main loop must leave, since it drops the stores that they overwrite
 	tail          plan.Tail
 	spare         bool // the last iteration must be scalar, since grouped loads read past their fields
 	groups        bool

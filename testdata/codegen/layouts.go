@@ -89,3 +89,13 @@ func threePoints(dst, x []float64) {
 		dst[i] = x[i] + x[i-1] + x[i+1]
 	}
 }
+
+// avx2,avx512: "VPSUBD" -"VPMULLD"
+//
+//kerngen:kernel
+func storeOverwritten(dst, x, y []int32) {
+	for i := range len(dst) - 2 {
+		dst[i+2] = x[i] * y[i]
+		dst[i] = x[i] - y[i]
+	}
+}

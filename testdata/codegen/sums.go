@@ -199,3 +199,13 @@ func countBits(x []uint64) (n int) {
 	}
 	return n
 }
+
+// avx2,avx512: "VFMADD" -"VPERM" -"VSHUFPS" -"VPBLEND"
+//
+//kerngen:kernel
+func dotUnrolledByFive(x, y []float32) (s float32) {
+	for i := 0; i+5 <= len(x); i += 5 {
+		s += x[i]*y[i] + x[i+1]*y[i+1] + x[i+2]*y[i+2] + x[i+3]*y[i+3] + x[i+4]*y[i+4]
+	}
+	return s
+}

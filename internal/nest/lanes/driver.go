@@ -68,6 +68,9 @@ func (g driver) build() *form.Nest {
 	if g.Roles.Uses(ir.Skewed) {
 		nest.Notes = append(nest.Notes, "rows skewed into a wavefront")
 	}
+	if slices.ContainsFunc(root.Body.Loops(), g.Roles.Distributed) {
+		nest.Notes = append(nest.Notes, "a loop distributed over those in it")
+	}
 	if nest.Interchanged {
 		nest.Notes = append(nest.Notes, "loops interchanged")
 	}

@@ -80,8 +80,10 @@ type choice struct {
 // try adds a schedule for a loop to some choices, if it is legal.
 func (s *scheduler) try(choices []choice, loop *ir.Value, roles depend.Schedule) []choice {
 	refusal := diag.Catch(func() {
-		if roles[loop] == ir.Vectorised {
-			s.checkVectorisable(loop)
+		for _, own := range append(loop.Body.Each(ir.OpLoop), loop) {
+			if roles[loop] == ir.Vectorised && roles[own] == ir.Vectorised {
+				s.checkVectorisable(own)
+			}
 		}
 		nest := driver{guard.New(s.Func, s.site, s.Options, roles), s.Plain}.build()
 		nest.Plain, nest.Serial = s.Plain.Whole, s.serial
@@ -119,6 +121,9 @@ func (s *scheduler) choices(loop *ir.Value) (all []choice) {
 	}
 	if s.Scalar && len(children) == 1 && s.serial[children[0].Pos] != nil && canSkew(loop, children[0]) {
 		all = s.try(all, loop, depend.Schedule{loop: ir.Skewed})
+	}
+	if apart := distribute(loop); apart != nil && s.Scalar {
+		all = s.try(all, loop, apart)
 	}
 	return s.try(all, loop, depend.Schedule{loop: ir.Vectorised})
 }

@@ -12,6 +12,7 @@
 package outline
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -137,19 +138,31 @@ func (o *Outliner) rewrite(v *ir.Value) *ir.Value {
 	case v.Op != ir.OpLoop:
 		return nil
 	}
-	limit := o.Limits[v]
-	if limit == nil {
-		limit = o.Of(v.Limit())
+	values := slices.Clone(v.Body.Values[:len(v.Body.Values)-1])
+	if slices.ContainsFunc(values, o.g.Roles.Distributed) {
+		// Those loops go first, with the arithmetic that they need.
+		other := analysis.Dependents(v, slices.DeleteFunc(slices.Clone(values), func(u *ir.Value) bool {
+			return u.Pure() && !u.Reads() || o.g.Roles.Distributed(u)
+		})...)
+		o.copyLoop(v, ir.Sequential, slices.DeleteFunc(slices.Clone(values), func(u *ir.Value) bool { return other[u] }))
 	}
-	loop := o.OpenLike(v, limit, o.OfAll(v.Args[1:]))
-	loop.Body.Role, loop.Body.Trips = o.g.Roles[v], analysis.ExpectedTrips(v)
+	return o.SetResults(v, o.copyLoop(v, o.g.Roles[v], slices.DeleteFunc(values, o.g.Roles.Distributed)))
+}
+
+// copyLoop copies a loop with some of the values of its body, and returns its results.
+func (o *Outliner) copyLoop(v *ir.Value, role ir.Role, values []*ir.Value) []*ir.Value {
+	loop := o.OpenLike(v, cmp.Or(o.Limits[v], o.Of(v.Limit())), o.OfAll(v.Args[1:]))
+	loop.Body.Role, loop.Body.Trips = role, analysis.ExpectedTrips(v)
 	loop.Body.Held = v.Body.Any(func(u *ir.Value) bool { return u.Block != v.Body && u.IsAccess() && !u.ReadOnly })
 	if start := o.Starts[v]; start != nil {
 		o.Set(v.Counter(), o.Op(ir.OpAdd, start, loop.Counter()))
 	}
-	nexts := o.CopyBlock(v.Body)
+	for _, inner := range values {
+		o.Visit(inner)
+	}
+	nexts := o.OfAll(v.Body.Last().Args)
 	nexts[0] = o.OpImm(ir.OpAdd, loop.Counter(), 1)
-	return o.SetResults(v, o.Close(nexts...))
+	return o.Close(nexts...)
 }
 
 // Call builds the body, calls it from the driver, and returns the results of the outermost loop.

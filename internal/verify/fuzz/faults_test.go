@@ -148,6 +148,9 @@ var plantedFaults = []planted{
 	{"outputs leave a gap", "analysis/filters.go", "steps != t.of(v.Args[2], 8)", "steps|1 == 0"},
 	{"a lag does not divide the lanes", "vector/lagged.go", "c.lanes%lag == 0", "true"},
 	{"a diagonal goes down by part of a row", "nest/guard/rows.go", "append(inner, rest, down)", "append(inner, down)"},
+	{"the last dead stores are dropped", "vector/routes.go", "max(l.reserve, r.dead)", "0"},
+	{"distributed loops share an array", "nest/lanes/distribute.go", " && !outer.Body.Any(clashes)", " && clashes != nil"},
+	{"a count that is too low is complete", "nest/lanes/driver.go", "Grain == 0 && !nest.Pauses && !analysis.Stops(root)", "Grain == 0"},
 
 	{"unsigned comparison is signed", "lower/expand.go",
 		"b.Bitcast(signed, v), signed.Least())", "b.Bitcast(signed, v), 0)"},

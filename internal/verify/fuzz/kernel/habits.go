@@ -15,6 +15,8 @@ var habits = family{
 	},
 	shapes: []shape{
 		{1, "UNROLLED"}, {1, "UNROLLED"}, {1, "UNROLLED"}, {1, "UNROLLED"},
+		{1, "for i := 0; i+3 <= N; i += 3 {\nR «+=|= R +» X[i] + «X[i+1]|T(X[i+1]*Y[i+1])» + «X[i+2]|A»\n" +
+			"«|OUT[i/3] = X[i]|if RARE[i] == 100 {\nbreak\n}»\n}"},
 		// Strides that are often 1, as in BLAS.
 		{1, "ix, iy := 0, «0|S»\nfor range N / 3 {\n«OUT[iy] += T(A * X[ix])|R += T(X[ix] * Y[iy])»\n" +
 			"ix += STRIDE\niy += «STRIDE|STEP|1»\n}"},

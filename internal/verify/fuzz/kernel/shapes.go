@@ -151,7 +151,8 @@ func (g *generator) newNames(read access, spare int) map[string]func() string {
 		// Square matrices of side Q whose rows are P apart, and slices of length Q.
 		"Q": side, "P": pitch,
 		"MAT": slice(written, t.name, area), "SRC": slice(read, t.name, area),
-		"VEC": slice(written, t.name, "q"), "W": slice(read, t.name, "q"),
+		"TWIN": slice(written, t.name, area),
+		"VEC":  slice(written, t.name, "q"), "W": slice(read, t.name, "q"),
 
 		"S":      dimension(trial.Stride, "o"), // any int
 		"K":      func() string { return g.separate(access{fill: trial.Index, bound: "n"}.param("int", "", 0)) },
