@@ -77,8 +77,8 @@ func checkShareOfWork(t *testing.T, dir string) {
 			continue
 		}
 		pkg = regexp.MustCompile(`(?m)^package (\w+)`).FindStringSubmatch(source)[1]
-		for _, m := range regexp.MustCompile(`//kerngen:kernel.*\nfunc (\w+)\((.*?)\)`).FindAllStringSubmatch(source, -1) {
-			params := strings.Split(regexp.MustCompile(`(\w+)[^,]*, ?|(\w+)[^,]*$`).ReplaceAllString(m[2], "$1$2 "), " ")
+		for _, m := range signature.FindAllStringSubmatch(source, -1) {
+			params := strings.Split(parameter.ReplaceAllString(m[2], "$1$2 "), " ")
 			kernels[m[1]] = strings.ToUpper(m[1][:1]) + m[1][1:]
 			for _, fn := range []string{m[1], kernels[m[1]]} {
 				table += fmt.Sprintf("%q: {%[1]s, %#v},\n", fn, params[:len(params)-1])
@@ -113,3 +113,8 @@ func checkShareOfWork(t *testing.T, dir string) {
 		}
 	}
 }
+
+var (
+	signature = regexp.MustCompile(`//kerngen:kernel.*\nfunc (\w+)\((.*?)\)`)
+	parameter = regexp.MustCompile(`(\w+)[^,]*, ?|(\w+)[^,]*$`)
+)

@@ -33,7 +33,7 @@ func formSuperwords(f *ir.Func, vectorBytes int) *ir.Func {
 	if f = w.Return(w.CopyBlock(f.Body)...); !w.changed {
 		return nil
 	}
-	return f
+	return ir.MustVerify(f, "formSuperwords")
 }
 
 // fields has a vector for each field of a group, or nil where any will do.

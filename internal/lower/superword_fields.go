@@ -14,8 +14,11 @@ func (w *packer) pack(xs fields) *superword {
 	if w.budget--; w.budget < 0 || n&(n-1) != 0 && t.Kind != ir.Bool && t.Bytes()%w.vectorBytes != 0 {
 		return nil
 	}
-	if found := w.find(xs); found != nil {
-		return found
+	// Broadcasts are made afresh: a vector that happens to hold them may lie in the loop that they are to start.
+	if _, varying := xs.split(isBroadcast); varying != nil {
+		if found := w.find(xs); found != nil {
+			return found
+		}
 	}
 	t.Lanes *= n
 	lead := xs.first()

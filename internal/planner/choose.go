@@ -23,8 +23,8 @@ const (
 	leastGain = 1.2
 	// scalarMargin is how much more code needs if it is scalar in part, or a nest of scalar loops.
 	scalarMargin = 1.2
-	// leastStraightGain is enough for such code in a whole nest that is one loop without branches. The plain loop is priced
-	// on a wider core, so the routine still saves a quarter of the instructions.
+	// leastStraightGain is enough for such code in a whole nest that is one loop without branches.
+	// The plain loop is priced on a wider core, so the routine still saves a quarter of the instructions.
 	leastStraightGain = 0.95
 )
 

@@ -19,11 +19,11 @@ type cycle struct {
 }
 
 func (c cycle) fresh() accumulator {
-	return each(len(c.Cycle.Params), func(i int) *ir.Value { return c.inits[c.Cycle.Params[i]] })
+	return each(len(c.Params), func(i int) *ir.Value { return c.inits[c.Params[i]] })
 }
 
 func (c cycle) bind(s *scope, accs []accumulator) (providers, func() []accumulator) {
-	params, state := c.Cycle.Params, accs[0]
+	params, state := c.Params, accs[0]
 	inLanes := sync.OnceValue(func() map[*ir.Value][]*ir.Value {
 		all := map[*ir.Value][]*ir.Value{}
 		for chain := range s.strip.chains {
@@ -50,7 +50,7 @@ func (c cycle) bind(s *scope, accs []accumulator) (providers, func() []accumulat
 // iterate returns the state after one lane.
 func (c cycle) iterate(s *scope, chain, lane int, state accumulator) accumulator {
 	own := map[*ir.Value]*ir.Value{}
-	for i, p := range c.Cycle.Params {
+	for i, p := range c.Params {
 		own[p] = state[i]
 	}
 	of := func(v *ir.Value) *ir.Value {
@@ -59,16 +59,16 @@ func (c cycle) iterate(s *scope, chain, lane int, state accumulator) accumulator
 		}
 		return own[v]
 	}
-	for _, v := range c.Cycle.Values {
+	for _, v := range c.Values {
 		like := *v
 		like.Args = each(len(v.Args), func(i int) *ir.Value { return of(v.Args[i]) })
 		own[v] = c.Make(like)
 	}
-	return each(len(state), func(i int) *ir.Value { return of(c.Cycle.Params[i].Next()) })
+	return each(len(state), func(i int) *ir.Value { return of(c.Params[i].Next()) })
 }
 
 func (c cycle) close(acc accumulator, _ *ir.Value, finals map[*ir.Value]*ir.Value) {
-	for i, p := range c.Cycle.Params {
+	for i, p := range c.Params {
 		finals[p] = acc[i]
 	}
 }

@@ -12,7 +12,8 @@ type floatExtreme struct{ loopContext }
 
 // canRescan reports whether any iterations of a loop can be done again on their own.
 func (l *layout) canRescan(rows int) bool {
-	return l.width > 1 && rows == 1 && l.isReadOnly() && !analysis.HasClass(l.carried, analysis.Scan, analysis.Previous, analysis.Serial)
+	return l.width > 1 && rows == 1 && l.isReadOnly() &&
+		!analysis.HasClass(l.carried, analysis.Scan, analysis.Previous, analysis.Serial)
 }
 
 func (floatExtreme) shared() bool { return false }

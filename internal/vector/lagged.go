@@ -6,7 +6,8 @@ import (
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
-// lagged is as many scans as its lag, which take turns. Each lane of its accumulator holds the running value of its own.
+// lagged is as many scans as its lag, which take turns.
+// Each lane of its accumulator holds the running value of its own.
 type lagged struct {
 	loopContext
 	inOrder
@@ -45,7 +46,9 @@ func (c lagged) bind(s *scope, accs []accumulator) (providers, func() []accumula
 	provides := providers{c.Update(): func() []*ir.Value { return results()[1:] }}
 	for age, p := range c.Group {
 		provides[p] = func() []*ir.Value {
-			return each(s.strip.chains, func(i int) *ir.Value { return c.slide(results()[i], results()[i+1], c.lanes-1-age) })
+			return each(s.strip.chains, func(i int) *ir.Value {
+				return c.slide(results()[i], results()[i+1], c.lanes-1-age)
+			})
 		}
 	}
 	return provides, func() []accumulator { results(); return []accumulator{{running}} }
@@ -78,7 +81,9 @@ func (c delayLine) bind(s *scope, accs []accumulator) (providers, func() []accum
 	})
 	provides := providers{}
 	for age, v := range append([]*ir.Value{c.Update()}, c.Group...) {
-		provides[v] = func() []*ir.Value { return each(chains, func(i int) *ir.Value { return line()[chains-1-i+age] }) }
+		provides[v] = func() []*ir.Value {
+			return each(chains, func(i int) *ir.Value { return line()[chains-1-i+age] })
+		}
 	}
 	return provides, func() []accumulator { return []accumulator{line()[:lag]} }
 }

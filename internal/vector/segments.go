@@ -143,7 +143,8 @@ func (e *emitter) emit(seg segment, p progress) progress {
 		return e.remainder(seg, p)
 	}
 	if e.mainEnd == nil {
-		e.peeled, e.mainEnd = p.at, e.OpImm(ir.OpSub, e.end, max(e.reserve, int64(e.lanes)*ir.Truth(e.overruns(e.layout))))
+		reserve := max(e.reserve, int64(e.lanes)*ir.Truth(e.overruns(e.layout)))
+		e.peeled, e.mainEnd = p.at, e.OpImm(ir.OpSub, e.end, reserve)
 		e.mainEnd = e.Op(ir.OpSelect, e.areApart(e.lanes*seg.chains), e.mainEnd, e.Int(0))
 	}
 	if e.held < seg.chains {

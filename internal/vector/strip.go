@@ -115,7 +115,8 @@ func (w *widener) stripMine(s *scope, l *layout, p progress) progress {
 	if w.masksShortRows(l) {
 		masked := *l
 		masked.tail, masked.stream, masked.short = plan.MaskedTail, nil, true
-		return w.region(ir.OpIf, w.Op(ir.OpNot, fills(least)), profile{0.1, "a short row"}, p, func(p progress) progress {
+		tooShort := w.Op(ir.OpNot, fills(least))
+		return w.region(ir.OpIf, tooShort, profile{0.1, "a short row"}, p, func(p progress) progress {
 			return w.emitSegments(s, &masked, l.width, 1, end, p)
 		})
 	} else if l.groups {

@@ -114,8 +114,7 @@ func kerngen_Add(kgVariant int, dst []float64, src []float64) {
 				add(dst, src)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(src))
-			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130368) >= kgV1) && ((int64(len(src)) - int64(kgIndex1)) >= kgV1) {
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(src))+-1) < uint64((kgV1*8)+-1)) && (int64(130368) >= kgV1) && ((int64(len(src)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_Add_1_avx512_c4(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
@@ -221,10 +220,7 @@ func kerngen_Add(kgVariant int, dst []float64, src []float64) {
 					_ = kerngen_Add_1_cscalar_c8(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -241,7 +237,7 @@ func kerngen_Add(kgVariant int, dst []float64, src []float64) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(src))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*8)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
@@ -718,10 +714,7 @@ func kerngen_Sum(kgVariant int, x []float64) (s float64) {
 					_, kgV2 = kerngen_Sum_1_cscalar_c8(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				}
 				s, kgIndex1 = float64(kgV2), int(int64(len(x)))
-				if !(kgIndex1 < len(x)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -1266,10 +1259,7 @@ func kerngen_IntSum(kgVariant int, x []int32) (s int32) {
 					_, kgV2 = kerngen_IntSum_1_cscalar_c8(kgV1, int64(kgIndex1), int32(s), kerngenData(x))
 				}
 				s, kgIndex1 = int32(kgV2), int(int64(len(x)))
-				if !(kgIndex1 < len(x)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -1634,12 +1624,11 @@ func kerngen_HornerDataFirst(kgVariant int, y []float64, x []float64, coef []flo
 				}
 				kgV5 = kgV8
 			}
-			kgV9 := kerngenOffset(kerngenData(y), kerngenData(x))
-			kgV10 := int64(kgIndex1) * 8
-			kgV11 := int64(len(coef)) * 8
-			kgV12 := ((kgV2 * -8) + kgV11) + -8
-			kgV13 := ((((kgV1 + -1) * 8) + kgV10) + 8) - kgV10
-			if !(uint64(((kerngenOffset(kerngenData(y), kerngenData(coef))+(kgV10-kgV12))+kgV13)+-1) < uint64((kgV13+(kgV11-kgV12))+-1)) && ((int64(uint64(max(kgV9, 0))>>3) >= kgV1) || (int64(0) >= kgV9)) && (kgV1 >= 2) && (kgV2 >= 0) && (uint64(kgV2) < uint64(131072)) && (kgV5 >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
+			kgV9 := int64(kgIndex1) * 8
+			kgV10 := int64(len(coef)) * 8
+			kgV11 := ((kgV2 * -8) + kgV10) + -8
+			kgV12 := ((((kgV1 + -1) * 8) + kgV9) + 8) - kgV9
+			if !(uint64(((kerngenOffset(kerngenData(y), kerngenData(coef))+(kgV9-kgV11))+kgV12)+-1) < uint64((kgV12+(kgV10-kgV11))+-1)) && !(uint64(kerngenOffset(kerngenData(y), kerngenData(x))+-1) < uint64((kgV1*8)+-1)) && (kgV1 >= 2) && (kgV2 >= 0) && (uint64(kgV2) < uint64(131072)) && (kgV5 >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_HornerDataFirst_1_avx512_c8(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
@@ -1745,10 +1734,7 @@ func kerngen_HornerDataFirst(kgVariant int, y []float64, x []float64, coef []flo
 					_ = kerngen_HornerDataFirst_1_cscalar_c8(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
 				}
 				kgIndex1 = int(int64(len(x)))
-				if !(kgIndex1 < len(x)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -1785,7 +1771,7 @@ func kerngen_HornerDataFirst(kgVariant int, y []float64, x []float64, coef []flo
 					}
 					kgV10 := kerngenOffset(kerngenData(y), kerngenData(x))
 					kgV11 := kgV9
-					if int64(0) < kgV10 {
+					if uint64(kgV10+-1) < uint64((kgV9*8)+-1) {
 						kgV11 = int64(uint64(max(kgV10, 0)) >> 3)
 					}
 					kgV12 := min(kgV9, kgV11)
@@ -1925,145 +1911,147 @@ func kerngen_HornerDataFirst(kgVariant int, y []float64, x []float64, coef []flo
 						goto kgPlain2
 					}
 					if kgVariant != 0 && kgVariant != 4 && (j >= 0) {
-						kgV1 := int64(min(uint64(int64(j)), 4611686018427387903)) + 1
+						kgV1 := int64(j) + 1
+						kgV2 := kgV1
 						if int64(j) < 0 {
-							kgV1 = int64(0)
+							kgV2 = int64(0)
 						}
-						if kgV1 < 8 {
+						if kgV2 < 8 {
 							goto kgPlain2
 						}
 					}
 					for ; j >= 0; j-- {
 						if kgWait2--; kgWait2 < 0 {
 							for kgVariant != 0 && kgVariant != 4 {
-								kgV1 := int64(min(uint64(int64(j)), 4611686018427387903)) + 1
+								kgV1 := int64(j) + 1
+								kgV2 := kgV1
 								if int64(j) < 0 {
-									kgV1 = int64(0)
+									kgV2 = int64(0)
 								}
-								if kgV1 < 8 {
+								if kgV2 < 8 {
 									break
 								}
-								kgV2 := math.Abs(float64(v))
-								kgV3 := min(min(kgV1, 130944), (int64(j) + 1))
-								if !((((((int64(len(coef)) - int64(j)) + -1) | (-int64(kerngenBit(!(float64(0.0078125) <= kgV2))))) | (-int64(kerngenBit(!(kgV2 < float64(1)))))) >= 0) && (kgV3 >= 8)) {
+								kgV3 := math.Abs(float64(v))
+								kgV4 := min(kgV1, min(kgV2, 130944))
+								if !((((((int64(len(coef)) - int64(j)) + -1) | (-int64(kerngenBit(!(float64(0.0078125) <= kgV3))))) | (-int64(kerngenBit(!(kgV3 < float64(1)))))) >= 0) && (kgV4 >= 8)) {
 									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 									break
 								}
-								kgV4 := float64(0) < float64(v)
-								var kgV5 int64
-								var kgV6 float64
+								kgV5 := float64(0) < float64(v)
+								var kgV6 int64
+								var kgV7 float64
 								switch kgVariant {
 								case 1:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx512_c4(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_avx512_c4(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 2:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx2_c8(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_avx2_c8(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 3:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_neon_c12(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_neon_c12(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 5, 49:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_cvector_c4(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_cvector_c4(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 6, 53:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_cscalar_c4(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_cscalar_c4(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 7:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx512_c1_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_avx512_c1_unaligned(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 8:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx512_c1_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_avx512_c1_peel(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 9:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx512_c1_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_avx512_c1_aligned(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 10:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx512_c2_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_avx512_c2_unaligned(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 11:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx512_c2_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_avx512_c2_peel(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 12:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx512_c2_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_avx512_c2_aligned(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 13:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx512_c4_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_avx512_c4_unaligned(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 14:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx512_c4_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_avx512_c4_peel(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 15:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx512_c4_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_avx512_c4_aligned(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 16:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx512_c8_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_avx512_c8_unaligned(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 17:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx512_c8_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_avx512_c8_peel(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 18:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx512_c8_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_avx512_c8_aligned(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 19:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx2_c1_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_avx2_c1_unaligned(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 20:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx2_c1_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_avx2_c1_peel(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 21:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx2_c1_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_avx2_c1_aligned(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 22:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx2_c2_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_avx2_c2_unaligned(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 23:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx2_c2_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_avx2_c2_peel(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 24:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx2_c2_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_avx2_c2_aligned(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 25:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx2_c4_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_avx2_c4_unaligned(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 26:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx2_c4_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_avx2_c4_peel(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 27:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx2_c4_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_avx2_c4_aligned(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 28:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx2_c8_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_avx2_c8_unaligned(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 29:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx2_c8_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_avx2_c8_peel(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 30:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_avx2_c8_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_avx2_c8_aligned(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 31:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_neon_c1_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_neon_c1_unaligned(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 32:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_neon_c1_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_neon_c1_peel(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 33:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_neon_c1_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_neon_c1_aligned(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 34:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_neon_c2_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_neon_c2_unaligned(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 35:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_neon_c2_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_neon_c2_peel(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 36:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_neon_c2_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_neon_c2_aligned(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 37:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_neon_c4_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_neon_c4_unaligned(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 38:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_neon_c4_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_neon_c4_peel(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 39:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_neon_c4_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_neon_c4_aligned(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 40:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_neon_c8_unaligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_neon_c8_unaligned(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 41:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_neon_c8_peel(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_neon_c8_peel(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 42:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_neon_c8_aligned(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_neon_c8_aligned(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 43:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_go_c1(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_go_c1(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 44:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_go_c2(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_go_c2(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 45:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_go_c4(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_go_c4(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 46:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_go_c8(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_go_c8(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 47:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_cvector_c1(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_cvector_c1(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 48:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_cvector_c2(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_cvector_c2(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 50:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_cvector_c8(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_cvector_c8(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 51:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_cscalar_c1(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_cscalar_c1(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 52:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_cscalar_c2(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_cscalar_c2(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 54:
-									kgV5, kgV6 = kerngen_HornerDataFirst_2_cscalar_c8(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_HornerDataFirst_2_cscalar_c8(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								}
-								r, j = float64(kgV6), int(int64(j)-kgV5)
+								r, j = float64(kgV7), int(int64(j)-kgV6)
 								kgIdle1 = 0
-								if kgV5 == kgV1 {
+								if kgV6 == kgV2 {
 									kgDelay2 = 0
 									break
 								}
-								if kgV5 < kgV3 {
-									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV5 >= 16)
+								if kgV6 < kgV4 {
+									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV6 >= 16)
 									if kgWait2 > 30 {
 										goto kgPlain2
 									}
@@ -2658,10 +2646,7 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 					_ = kerngen_HornerCoefFirst_1_cscalar_c8(kgV1, int64(kgIndex1), kerngenData(y), false)
 				}
 				kgIndex1 = int(int64(len(x)))
-				if !(kgIndex1 < len(x)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -2817,7 +2802,7 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 			if int64(len(x)) < 1 {
 				goto kgPlain2
 			}
-			kgV1 := int64(min(uint64(int64(j)), 4611686018427387903)) + 1
+			kgV1 := int64(j) + 1
 			if int64(j) < 0 {
 				kgV1 = int64(0)
 			}
@@ -2832,7 +2817,7 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 					if int64(len(x)) < 1 {
 						break
 					}
-					kgV1 := int64(min(uint64(int64(j)), 4611686018427387903)) + 1
+					kgV1 := int64(j) + 1
 					if int64(j) < 0 {
 						kgV1 = int64(0)
 					}
@@ -3018,7 +3003,7 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 							kgV4 := ((((kgV2 + -1) * 8) + kgV3) + 8) - kgV3
 							kgV5 := kerngenOffset(kerngenData(y), kerngenData(x))
 							kgV6 := kgV2
-							if int64(0) < kgV5 {
+							if uint64(kgV5+-1) < uint64((kgV2*8)+-1) {
 								kgV6 = int64(uint64(max(kgV5, 0)) >> 3)
 							}
 							kgV7 := min(kgV2, kgV6)

@@ -17,141 +17,146 @@
 // func kerngen_Add_1_avx512_c4(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx512_c4(SB), NOSPLIT, $64-40
 	// line 13 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+192
-	CMOVQLT DI, BX
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JGE  L2
 
 L1:
-	LEAQ    -31(SI), AX
+	LEAQ    -31(CX), DX
 	MOVQ    src_2+16(FP), BX
-	LEAQ    (BX)(DX*8), DX
-	CMPQ    DI, AX
-	JGE     L3
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    dst_3+24(FP), DI
+	LEAQ    (DI)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// dst[i] += src[i]
-	VMOVDQU64 (DX)(DI*8), Z0
-	VADDPD    (CX)(DI*8), Z0, Z0
-	VMOVDQU64 64(DX)(DI*8), Z1
-	VADDPD    64(CX)(DI*8), Z1, Z1
-	VMOVDQU64 128(DX)(DI*8), Z2
-	VADDPD    128(CX)(DI*8), Z2, Z2
-	VMOVDQU64 192(DX)(DI*8), Z3
-	VADDPD    192(CX)(DI*8), Z3, Z3
-	VMOVDQU64 Z0, (CX)(DI*8)
-	VMOVDQU64 Z1, 64(CX)(DI*8)
-	VMOVDQU64 Z2, 128(CX)(DI*8)
-	VMOVDQU64 Z3, 192(CX)(DI*8)
-	ADDQ      $+32, DI
-	CMPQ      DI, AX
-	JLT       L4
-
-L3:
-	LEAQ -7(SI), AX
-	CMPQ DI, AX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64 (DX)(DI*8), Z0
-	VADDPD    (CX)(DI*8), Z0, Z0
-	VMOVDQU64 Z0, (CX)(DI*8)
-	ADDQ      $+8, DI
-	CMPQ      DI, AX
+	VMOVDQU64 (BX)(AX*8), Z0
+	VADDPD    (SI)(AX*8), Z0, Z0
+	VMOVDQU64 64(BX)(AX*8), Z1
+	VADDPD    64(SI)(AX*8), Z1, Z1
+	VMOVDQU64 128(BX)(AX*8), Z2
+	VADDPD    128(SI)(AX*8), Z2, Z2
+	VMOVDQU64 192(BX)(AX*8), Z3
+	VADDPD    192(SI)(AX*8), Z3, Z3
+	VMOVDQU64 Z0, (SI)(AX*8)
+	VMOVDQU64 Z1, 64(SI)(AX*8)
+	VMOVDQU64 Z2, 128(SI)(AX*8)
+	VMOVDQU64 Z3, 192(SI)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	CMPQ DI, SI
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
+L8:
+	// 1 chain
+	VMOVDQU64 (BX)(AX*8), Z0
+	VADDPD    (SI)(AX*8), Z0, Z0
+	VMOVDQU64 Z0, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
+
+L7:
+	CMPQ AX, CX
+	JGE  L9
+
 	// tail
-	MOVQ         SI, AX
-	SUBQ         DI, AX
-	VPBROADCASTQ AX, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	LEAQ         (DX)(DI*8), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L10
-
-L9:
-	VMOVDQU64.Z (AX), K1, Z0
-	LEAQ        (CX)(DI*8), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	MOVQ        AX, DX
-	CMPQ        CX, $+4032
-	JGT         L12
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L12
 
 L11:
-	VMOVDQU64.Z (DX), K1, Z1
-	VADDPD      Z1, Z0, Z0
-	CMPQ        CX, $+4032
+	VMOVDQU64.Z (DX), K1, Z0
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	MOVQ        DX, AX
+	CMPQ        BX, $+4032
 	JGT         L14
 
 L13:
-	VMOVDQU64 Z0, K1, (AX)
-	MOVQ      SI, DI
+	VMOVDQU64.Z (AX), K1, Z1
+	VADDPD      Z1, Z0, Z0
+	CMPQ        BX, $+4032
+	JGT         L16
 
-L7:
-	MOVQ DI, done+32(FP)
+L15:
+	VMOVDQU64 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L9:
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VPBROADCASTQ BX, Z0
-	MOVQ         src_2+16(FP), R8
-	ADDQ         R8, AX
-	VMOVDQU64    (AX), Z1
-	VADDPD       (CX), Z1, Z1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         dst_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VPBROADCASTQ R8, Z0
+	MOVQ         src_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU64    (DX), Z1
+	VADDPD       (DI), Z1, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z0, Z2, K1
-	VMOVDQU64    Z1, K1, (CX)
-	MOVQ         BX, DI
-	JMP          L1
+	VMOVDQU64    Z1, K1, (DI)
+	MOVQ         R8, AX
 
-L10:
-	// a masked lane may lie in another page
-	KMOVB K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVQ, 8, DX, AX, (BX), R8, R9, R10)
-	MOVQ  BX, AX
-	JMP   L9
+L3:
+	JMP L1
 
 L12:
 	// a masked lane may lie in another page
 	KMOVB K1, BX
 	LEAQ  (SP), DI
-	COPY_LANES(MOVQ, 8, BX, AX, (DI), R8, R9, R10)
+	COPY_LANES(MOVQ, 8, BX, DX, (DI), R8, R9, R10)
 	MOVQ  DI, DX
 	JMP   L11
 
 L14:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVB     K1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L13
+	KMOVB K1, SI
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, SI, DX, (DI), R8, R9, R10)
+	MOVQ  DI, AX
+	JMP   L13
+
+L16:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVB     K1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L15
 
 // func kerngen_Add_1_avx2_c4(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx2_c4(SB), NOSPLIT, $0-40
@@ -165,56 +170,51 @@ TEXT ·kerngen_Add_1_avx2_c4(SB), NOSPLIT, $0-40
 	MOVQ    dst_3+24(FP), BX
 	LEAQ    (BX)(CX*8), CX
 	VADDPD  (CX)(DX*8), Y0, Y0
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+31, BX
+	MOVQ    $+0, BX
 	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
 	CMPQ    SI, $+96
-	CMOVQLT DI, BX
-	CMPQ    BX, $+8
 	JGE     L2
 
 L1:
-	LEAQ    -16(SI), BX
-	CMPQ    DI, BX
-	JGE     L3
+	LEAQ    -16(SI), DI
+	CMPQ    BX, DI
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] += src[i]
-	VMOVDQU (AX)(DI*8), Y1
-	VADDPD  (CX)(DI*8), Y1, Y1
-	VMOVDQU 32(AX)(DI*8), Y2
-	VADDPD  32(CX)(DI*8), Y2, Y2
-	VMOVDQU 64(AX)(DI*8), Y3
-	VADDPD  64(CX)(DI*8), Y3, Y3
-	VMOVDQU 96(AX)(DI*8), Y4
-	VADDPD  96(CX)(DI*8), Y4, Y4
-	VMOVDQU Y1, (CX)(DI*8)
-	VMOVDQU Y2, 32(CX)(DI*8)
-	VMOVDQU Y3, 64(CX)(DI*8)
-	VMOVDQU Y4, 96(CX)(DI*8)
-	ADDQ    $+16, DI
-	CMPQ    DI, BX
-	JLT     L4
-
-L3:
-	CMPQ DI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU (AX)(DI*8), Y1
-	VADDPD  (CX)(DI*8), Y1, Y1
-	VMOVDQU Y1, (CX)(DI*8)
-	ADDQ    $+4, DI
-	CMPQ    DI, DX
+	VMOVDQU (AX)(BX*8), Y1
+	VADDPD  (CX)(BX*8), Y1, Y1
+	VMOVDQU 32(AX)(BX*8), Y2
+	VADDPD  32(CX)(BX*8), Y2, Y2
+	VMOVDQU 64(AX)(BX*8), Y3
+	VADDPD  64(CX)(BX*8), Y3, Y3
+	VMOVDQU 96(AX)(BX*8), Y4
+	VADDPD  96(CX)(BX*8), Y4, Y4
+	VMOVDQU Y1, (CX)(BX*8)
+	VMOVDQU Y2, 32(CX)(BX*8)
+	VMOVDQU Y3, 64(CX)(BX*8)
+	VMOVDQU Y4, 96(CX)(BX*8)
+	ADDQ    $+16, BX
+	CMPQ    BX, DI
 	JLT     L6
 
 L5:
+	CMPQ BX, DX
+	JGE  L7
+
+L8:
+	// 1 chain
+	VMOVDQU (AX)(BX*8), Y1
+	VADDPD  (CX)(BX*8), Y1, Y1
+	VMOVDQU Y1, (CX)(BX*8)
+	ADDQ    $+4, BX
+	CMPQ    BX, DX
+	JLT     L8
+
+L7:
 	VMOVDQU Y0, (CX)(DX*8)
 	MOVQ    SI, done+32(FP)
 	VZEROUPPER
@@ -222,15 +222,22 @@ L5:
 
 L2:
 	// head
+	MOVQ    CX, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
+	CMPQ    DI, $+8
+	JLT     L3
 	VMOVDQU (AX), Y1
 	VADDPD  (CX), Y1, Y1
-	SHRQ    $0x03, BX
-	VMOVDQU (AX)(BX*8), Y2
-	VADDPD  (CX)(BX*8), Y2, Y2
+	SHRQ    $0x03, DI
+	VMOVDQU (AX)(DI*8), Y2
+	VADDPD  (CX)(DI*8), Y2, Y2
 	VMOVDQU Y1, (CX)
-	VMOVDQU Y2, (CX)(BX*8)
-	LEAQ    4(BX), DI
-	JMP     L1
+	VMOVDQU Y2, (CX)(DI*8)
+	LEAQ    4(DI), BX
+
+L3:
+	JMP L1
 
 // func kerngen_Add_1_avx512_c1_unaligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx512_c1_unaligned(SB), NOSPLIT, $64-40
@@ -327,118 +334,123 @@ L10:
 // func kerngen_Add_1_avx512_c1_peel(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx512_c1_peel(SB), NOSPLIT, $64-40
 	// line 13 in 1 chain of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+8
-	CMOVQLT DI, BX
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+8
+	JGE  L2
 
 L1:
-	LEAQ    -7(SI), AX
+	LEAQ    -7(CX), DX
 	MOVQ    src_2+16(FP), BX
-	LEAQ    (BX)(DX*8), DX
-	CMPQ    DI, AX
-	JGE     L3
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    dst_3+24(FP), DI
+	LEAQ    (DI)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 8 lanes
 	// dst[i] += src[i]
-	VMOVDQU64 (DX)(DI*8), Z0
-	VADDPD    (CX)(DI*8), Z0, Z0
-	VMOVDQU64 Z0, (CX)(DI*8)
-	ADDQ      $+8, DI
-	CMPQ      DI, AX
-	JLT       L4
+	VMOVDQU64 (BX)(AX*8), Z0
+	VADDPD    (SI)(AX*8), Z0, Z0
+	VMOVDQU64 Z0, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
-	CMPQ DI, SI
-	JGE  L5
+L5:
+	CMPQ AX, CX
+	JGE  L7
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         DI, AX
-	VPBROADCASTQ AX, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	LEAQ         (DX)(DI*8), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L8
-
-L7:
-	VMOVDQU64.Z (AX), K1, Z0
-	LEAQ        (CX)(DI*8), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	MOVQ        AX, DX
-	CMPQ        CX, $+4032
-	JGT         L10
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L10
 
 L9:
-	VMOVDQU64.Z (DX), K1, Z1
-	VADDPD      Z1, Z0, Z0
-	CMPQ        CX, $+4032
+	VMOVDQU64.Z (DX), K1, Z0
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	MOVQ        DX, AX
+	CMPQ        BX, $+4032
 	JGT         L12
 
 L11:
-	VMOVDQU64 Z0, K1, (AX)
-	MOVQ      SI, DI
+	VMOVDQU64.Z (AX), K1, Z1
+	VADDPD      Z1, Z0, Z0
+	CMPQ        BX, $+4032
+	JGT         L14
 
-L5:
-	MOVQ DI, done+32(FP)
+L13:
+	VMOVDQU64 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L7:
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VPBROADCASTQ BX, Z0
-	MOVQ         src_2+16(FP), R8
-	ADDQ         R8, AX
-	VMOVDQU64    (AX), Z1
-	VADDPD       (CX), Z1, Z1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         dst_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VPBROADCASTQ R8, Z0
+	MOVQ         src_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU64    (DX), Z1
+	VADDPD       (DI), Z1, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z0, Z2, K1
-	VMOVDQU64    Z1, K1, (CX)
-	MOVQ         BX, DI
-	JMP          L1
+	VMOVDQU64    Z1, K1, (DI)
+	MOVQ         R8, AX
 
-L8:
-	// a masked lane may lie in another page
-	KMOVB K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVQ, 8, DX, AX, (BX), R8, R9, R10)
-	MOVQ  BX, AX
-	JMP   L7
+L3:
+	JMP L1
 
 L10:
 	// a masked lane may lie in another page
 	KMOVB K1, BX
 	LEAQ  (SP), DI
-	COPY_LANES(MOVQ, 8, BX, AX, (DI), R8, R9, R10)
+	COPY_LANES(MOVQ, 8, BX, DX, (DI), R8, R9, R10)
 	MOVQ  DI, DX
 	JMP   L9
 
 L12:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVB     K1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L11
+	KMOVB K1, SI
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, SI, DX, (DI), R8, R9, R10)
+	MOVQ  DI, AX
+	JMP   L11
+
+L14:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVB     K1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L13
 
 // func kerngen_Add_1_avx512_c1_aligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx512_c1_aligned(SB), NOSPLIT, $64-40
@@ -667,135 +679,140 @@ L12:
 // func kerngen_Add_1_avx512_c2_peel(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx512_c2_peel(SB), NOSPLIT, $64-40
 	// line 13 in 2 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+8
-	CMOVQLT DI, BX
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+8
+	JGE  L2
 
 L1:
-	LEAQ    -15(SI), AX
+	LEAQ    -15(CX), DX
 	MOVQ    src_2+16(FP), BX
-	LEAQ    (BX)(DX*8), DX
-	CMPQ    DI, AX
-	JGE     L3
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    dst_3+24(FP), DI
+	LEAQ    (DI)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 2 chains of 8 lanes
 	// dst[i] += src[i]
-	VMOVDQU64 (DX)(DI*8), Z0
-	VADDPD    (CX)(DI*8), Z0, Z0
-	VMOVDQU64 64(DX)(DI*8), Z1
-	VADDPD    64(CX)(DI*8), Z1, Z1
-	VMOVDQU64 Z0, (CX)(DI*8)
-	VMOVDQU64 Z1, 64(CX)(DI*8)
-	ADDQ      $+16, DI
-	CMPQ      DI, AX
-	JLT       L4
-
-L3:
-	LEAQ -7(SI), AX
-	CMPQ DI, AX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64 (DX)(DI*8), Z0
-	VADDPD    (CX)(DI*8), Z0, Z0
-	VMOVDQU64 Z0, (CX)(DI*8)
-	ADDQ      $+8, DI
-	CMPQ      DI, AX
+	VMOVDQU64 (BX)(AX*8), Z0
+	VADDPD    (SI)(AX*8), Z0, Z0
+	VMOVDQU64 64(BX)(AX*8), Z1
+	VADDPD    64(SI)(AX*8), Z1, Z1
+	VMOVDQU64 Z0, (SI)(AX*8)
+	VMOVDQU64 Z1, 64(SI)(AX*8)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	CMPQ DI, SI
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
+L8:
+	// 1 chain
+	VMOVDQU64 (BX)(AX*8), Z0
+	VADDPD    (SI)(AX*8), Z0, Z0
+	VMOVDQU64 Z0, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
+
+L7:
+	CMPQ AX, CX
+	JGE  L9
+
 	// tail
-	MOVQ         SI, AX
-	SUBQ         DI, AX
-	VPBROADCASTQ AX, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	LEAQ         (DX)(DI*8), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L10
-
-L9:
-	VMOVDQU64.Z (AX), K1, Z0
-	LEAQ        (CX)(DI*8), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	MOVQ        AX, DX
-	CMPQ        CX, $+4032
-	JGT         L12
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L12
 
 L11:
-	VMOVDQU64.Z (DX), K1, Z1
-	VADDPD      Z1, Z0, Z0
-	CMPQ        CX, $+4032
+	VMOVDQU64.Z (DX), K1, Z0
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	MOVQ        DX, AX
+	CMPQ        BX, $+4032
 	JGT         L14
 
 L13:
-	VMOVDQU64 Z0, K1, (AX)
-	MOVQ      SI, DI
+	VMOVDQU64.Z (AX), K1, Z1
+	VADDPD      Z1, Z0, Z0
+	CMPQ        BX, $+4032
+	JGT         L16
 
-L7:
-	MOVQ DI, done+32(FP)
+L15:
+	VMOVDQU64 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L9:
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VPBROADCASTQ BX, Z0
-	MOVQ         src_2+16(FP), R8
-	ADDQ         R8, AX
-	VMOVDQU64    (AX), Z1
-	VADDPD       (CX), Z1, Z1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         dst_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VPBROADCASTQ R8, Z0
+	MOVQ         src_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU64    (DX), Z1
+	VADDPD       (DI), Z1, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z0, Z2, K1
-	VMOVDQU64    Z1, K1, (CX)
-	MOVQ         BX, DI
-	JMP          L1
+	VMOVDQU64    Z1, K1, (DI)
+	MOVQ         R8, AX
 
-L10:
-	// a masked lane may lie in another page
-	KMOVB K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVQ, 8, DX, AX, (BX), R8, R9, R10)
-	MOVQ  BX, AX
-	JMP   L9
+L3:
+	JMP L1
 
 L12:
 	// a masked lane may lie in another page
 	KMOVB K1, BX
 	LEAQ  (SP), DI
-	COPY_LANES(MOVQ, 8, BX, AX, (DI), R8, R9, R10)
+	COPY_LANES(MOVQ, 8, BX, DX, (DI), R8, R9, R10)
 	MOVQ  DI, DX
 	JMP   L11
 
 L14:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVB     K1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L13
+	KMOVB K1, SI
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, SI, DX, (DI), R8, R9, R10)
+	MOVQ  DI, AX
+	JMP   L13
+
+L16:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVB     K1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L15
 
 // func kerngen_Add_1_avx512_c2_aligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx512_c2_aligned(SB), NOSPLIT, $64-40
@@ -1051,141 +1068,146 @@ L12:
 // func kerngen_Add_1_avx512_c4_peel(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx512_c4_peel(SB), NOSPLIT, $64-40
 	// line 13 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+8
-	CMOVQLT DI, BX
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+8
+	JGE  L2
 
 L1:
-	LEAQ    -31(SI), AX
+	LEAQ    -31(CX), DX
 	MOVQ    src_2+16(FP), BX
-	LEAQ    (BX)(DX*8), DX
-	CMPQ    DI, AX
-	JGE     L3
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    dst_3+24(FP), DI
+	LEAQ    (DI)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// dst[i] += src[i]
-	VMOVDQU64 (DX)(DI*8), Z0
-	VADDPD    (CX)(DI*8), Z0, Z0
-	VMOVDQU64 64(DX)(DI*8), Z1
-	VADDPD    64(CX)(DI*8), Z1, Z1
-	VMOVDQU64 128(DX)(DI*8), Z2
-	VADDPD    128(CX)(DI*8), Z2, Z2
-	VMOVDQU64 192(DX)(DI*8), Z3
-	VADDPD    192(CX)(DI*8), Z3, Z3
-	VMOVDQU64 Z0, (CX)(DI*8)
-	VMOVDQU64 Z1, 64(CX)(DI*8)
-	VMOVDQU64 Z2, 128(CX)(DI*8)
-	VMOVDQU64 Z3, 192(CX)(DI*8)
-	ADDQ      $+32, DI
-	CMPQ      DI, AX
-	JLT       L4
-
-L3:
-	LEAQ -7(SI), AX
-	CMPQ DI, AX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64 (DX)(DI*8), Z0
-	VADDPD    (CX)(DI*8), Z0, Z0
-	VMOVDQU64 Z0, (CX)(DI*8)
-	ADDQ      $+8, DI
-	CMPQ      DI, AX
+	VMOVDQU64 (BX)(AX*8), Z0
+	VADDPD    (SI)(AX*8), Z0, Z0
+	VMOVDQU64 64(BX)(AX*8), Z1
+	VADDPD    64(SI)(AX*8), Z1, Z1
+	VMOVDQU64 128(BX)(AX*8), Z2
+	VADDPD    128(SI)(AX*8), Z2, Z2
+	VMOVDQU64 192(BX)(AX*8), Z3
+	VADDPD    192(SI)(AX*8), Z3, Z3
+	VMOVDQU64 Z0, (SI)(AX*8)
+	VMOVDQU64 Z1, 64(SI)(AX*8)
+	VMOVDQU64 Z2, 128(SI)(AX*8)
+	VMOVDQU64 Z3, 192(SI)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	CMPQ DI, SI
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
+L8:
+	// 1 chain
+	VMOVDQU64 (BX)(AX*8), Z0
+	VADDPD    (SI)(AX*8), Z0, Z0
+	VMOVDQU64 Z0, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
+
+L7:
+	CMPQ AX, CX
+	JGE  L9
+
 	// tail
-	MOVQ         SI, AX
-	SUBQ         DI, AX
-	VPBROADCASTQ AX, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	LEAQ         (DX)(DI*8), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L10
-
-L9:
-	VMOVDQU64.Z (AX), K1, Z0
-	LEAQ        (CX)(DI*8), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	MOVQ        AX, DX
-	CMPQ        CX, $+4032
-	JGT         L12
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L12
 
 L11:
-	VMOVDQU64.Z (DX), K1, Z1
-	VADDPD      Z1, Z0, Z0
-	CMPQ        CX, $+4032
+	VMOVDQU64.Z (DX), K1, Z0
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	MOVQ        DX, AX
+	CMPQ        BX, $+4032
 	JGT         L14
 
 L13:
-	VMOVDQU64 Z0, K1, (AX)
-	MOVQ      SI, DI
+	VMOVDQU64.Z (AX), K1, Z1
+	VADDPD      Z1, Z0, Z0
+	CMPQ        BX, $+4032
+	JGT         L16
 
-L7:
-	MOVQ DI, done+32(FP)
+L15:
+	VMOVDQU64 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L9:
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VPBROADCASTQ BX, Z0
-	MOVQ         src_2+16(FP), R8
-	ADDQ         R8, AX
-	VMOVDQU64    (AX), Z1
-	VADDPD       (CX), Z1, Z1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         dst_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VPBROADCASTQ R8, Z0
+	MOVQ         src_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU64    (DX), Z1
+	VADDPD       (DI), Z1, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z0, Z2, K1
-	VMOVDQU64    Z1, K1, (CX)
-	MOVQ         BX, DI
-	JMP          L1
+	VMOVDQU64    Z1, K1, (DI)
+	MOVQ         R8, AX
 
-L10:
-	// a masked lane may lie in another page
-	KMOVB K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVQ, 8, DX, AX, (BX), R8, R9, R10)
-	MOVQ  BX, AX
-	JMP   L9
+L3:
+	JMP L1
 
 L12:
 	// a masked lane may lie in another page
 	KMOVB K1, BX
 	LEAQ  (SP), DI
-	COPY_LANES(MOVQ, 8, BX, AX, (DI), R8, R9, R10)
+	COPY_LANES(MOVQ, 8, BX, DX, (DI), R8, R9, R10)
 	MOVQ  DI, DX
 	JMP   L11
 
 L14:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVB     K1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L13
+	KMOVB K1, SI
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, SI, DX, (DI), R8, R9, R10)
+	MOVQ  DI, AX
+	JMP   L13
+
+L16:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVB     K1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L15
 
 // func kerngen_Add_1_avx512_c4_aligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx512_c4_aligned(SB), NOSPLIT, $64-40
@@ -1467,153 +1489,158 @@ L12:
 // func kerngen_Add_1_avx512_c8_peel(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx512_c8_peel(SB), NOSPLIT, $64-40
 	// line 13 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+8
-	CMOVQLT DI, BX
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+8
+	JGE  L2
 
 L1:
-	LEAQ    -63(SI), AX
+	LEAQ    -63(CX), DX
 	MOVQ    src_2+16(FP), BX
-	LEAQ    (BX)(DX*8), DX
-	CMPQ    DI, AX
-	JGE     L3
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    dst_3+24(FP), DI
+	LEAQ    (DI)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 8 chains of 8 lanes
 	// dst[i] += src[i]
-	VMOVDQU64 (DX)(DI*8), Z0
-	VADDPD    (CX)(DI*8), Z0, Z0
-	VMOVDQU64 64(DX)(DI*8), Z1
-	VADDPD    64(CX)(DI*8), Z1, Z1
-	VMOVDQU64 128(DX)(DI*8), Z2
-	VADDPD    128(CX)(DI*8), Z2, Z2
-	VMOVDQU64 192(DX)(DI*8), Z3
-	VADDPD    192(CX)(DI*8), Z3, Z3
-	VMOVDQU64 256(DX)(DI*8), Z4
-	VADDPD    256(CX)(DI*8), Z4, Z4
-	VMOVDQU64 320(DX)(DI*8), Z5
-	VADDPD    320(CX)(DI*8), Z5, Z5
-	VMOVDQU64 384(DX)(DI*8), Z6
-	VADDPD    384(CX)(DI*8), Z6, Z6
-	VMOVDQU64 448(DX)(DI*8), Z7
-	VADDPD    448(CX)(DI*8), Z7, Z7
-	VMOVDQU64 Z0, (CX)(DI*8)
-	VMOVDQU64 Z1, 64(CX)(DI*8)
-	VMOVDQU64 Z2, 128(CX)(DI*8)
-	VMOVDQU64 Z3, 192(CX)(DI*8)
-	VMOVDQU64 Z4, 256(CX)(DI*8)
-	VMOVDQU64 Z5, 320(CX)(DI*8)
-	VMOVDQU64 Z6, 384(CX)(DI*8)
-	VMOVDQU64 Z7, 448(CX)(DI*8)
-	ADDQ      $+64, DI
-	CMPQ      DI, AX
-	JLT       L4
-
-L3:
-	LEAQ -7(SI), AX
-	CMPQ DI, AX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64 (DX)(DI*8), Z0
-	VADDPD    (CX)(DI*8), Z0, Z0
-	VMOVDQU64 Z0, (CX)(DI*8)
-	ADDQ      $+8, DI
-	CMPQ      DI, AX
+	VMOVDQU64 (BX)(AX*8), Z0
+	VADDPD    (SI)(AX*8), Z0, Z0
+	VMOVDQU64 64(BX)(AX*8), Z1
+	VADDPD    64(SI)(AX*8), Z1, Z1
+	VMOVDQU64 128(BX)(AX*8), Z2
+	VADDPD    128(SI)(AX*8), Z2, Z2
+	VMOVDQU64 192(BX)(AX*8), Z3
+	VADDPD    192(SI)(AX*8), Z3, Z3
+	VMOVDQU64 256(BX)(AX*8), Z4
+	VADDPD    256(SI)(AX*8), Z4, Z4
+	VMOVDQU64 320(BX)(AX*8), Z5
+	VADDPD    320(SI)(AX*8), Z5, Z5
+	VMOVDQU64 384(BX)(AX*8), Z6
+	VADDPD    384(SI)(AX*8), Z6, Z6
+	VMOVDQU64 448(BX)(AX*8), Z7
+	VADDPD    448(SI)(AX*8), Z7, Z7
+	VMOVDQU64 Z0, (SI)(AX*8)
+	VMOVDQU64 Z1, 64(SI)(AX*8)
+	VMOVDQU64 Z2, 128(SI)(AX*8)
+	VMOVDQU64 Z3, 192(SI)(AX*8)
+	VMOVDQU64 Z4, 256(SI)(AX*8)
+	VMOVDQU64 Z5, 320(SI)(AX*8)
+	VMOVDQU64 Z6, 384(SI)(AX*8)
+	VMOVDQU64 Z7, 448(SI)(AX*8)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	CMPQ DI, SI
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
+L8:
+	// 1 chain
+	VMOVDQU64 (BX)(AX*8), Z0
+	VADDPD    (SI)(AX*8), Z0, Z0
+	VMOVDQU64 Z0, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
+
+L7:
+	CMPQ AX, CX
+	JGE  L9
+
 	// tail
-	MOVQ         SI, AX
-	SUBQ         DI, AX
-	VPBROADCASTQ AX, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	LEAQ         (DX)(DI*8), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L10
-
-L9:
-	VMOVDQU64.Z (AX), K1, Z0
-	LEAQ        (CX)(DI*8), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	MOVQ        AX, DX
-	CMPQ        CX, $+4032
-	JGT         L12
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L12
 
 L11:
-	VMOVDQU64.Z (DX), K1, Z1
-	VADDPD      Z1, Z0, Z0
-	CMPQ        CX, $+4032
+	VMOVDQU64.Z (DX), K1, Z0
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	MOVQ        DX, AX
+	CMPQ        BX, $+4032
 	JGT         L14
 
 L13:
-	VMOVDQU64 Z0, K1, (AX)
-	MOVQ      SI, DI
+	VMOVDQU64.Z (AX), K1, Z1
+	VADDPD      Z1, Z0, Z0
+	CMPQ        BX, $+4032
+	JGT         L16
 
-L7:
-	MOVQ DI, done+32(FP)
+L15:
+	VMOVDQU64 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L9:
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VPBROADCASTQ BX, Z0
-	MOVQ         src_2+16(FP), R8
-	ADDQ         R8, AX
-	VMOVDQU64    (AX), Z1
-	VADDPD       (CX), Z1, Z1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         dst_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VPBROADCASTQ R8, Z0
+	MOVQ         src_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU64    (DX), Z1
+	VADDPD       (DI), Z1, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z0, Z2, K1
-	VMOVDQU64    Z1, K1, (CX)
-	MOVQ         BX, DI
-	JMP          L1
+	VMOVDQU64    Z1, K1, (DI)
+	MOVQ         R8, AX
 
-L10:
-	// a masked lane may lie in another page
-	KMOVB K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVQ, 8, DX, AX, (BX), R8, R9, R10)
-	MOVQ  BX, AX
-	JMP   L9
+L3:
+	JMP L1
 
 L12:
 	// a masked lane may lie in another page
 	KMOVB K1, BX
 	LEAQ  (SP), DI
-	COPY_LANES(MOVQ, 8, BX, AX, (DI), R8, R9, R10)
+	COPY_LANES(MOVQ, 8, BX, DX, (DI), R8, R9, R10)
 	MOVQ  DI, DX
 	JMP   L11
 
 L14:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVB     K1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L13
+	KMOVB K1, SI
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, SI, DX, (DI), R8, R9, R10)
+	MOVQ  DI, AX
+	JMP   L13
+
+L16:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVB     K1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L15
 
 // func kerngen_Add_1_avx512_c8_aligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx512_c8_aligned(SB), NOSPLIT, $64-40
@@ -1839,33 +1866,28 @@ TEXT ·kerngen_Add_1_avx2_c1_peel(SB), NOSPLIT, $0-40
 	MOVQ    dst_3+24(FP), BX
 	LEAQ    (BX)(CX*8), CX
 	VADDPD  (CX)(DX*8), Y0, Y0
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+31, BX
+	MOVQ    $+0, BX
 	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
 	CMPQ    SI, $+8
-	CMOVQLT DI, BX
-	CMPQ    BX, $+8
 	JGE     L2
 
 L1:
-	CMPQ    DI, DX
-	JGE     L3
+	CMPQ    BX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 4 lanes
 	// dst[i] += src[i]
-	VMOVDQU (AX)(DI*8), Y1
-	VADDPD  (CX)(DI*8), Y1, Y1
-	VMOVDQU Y1, (CX)(DI*8)
-	ADDQ    $+4, DI
-	CMPQ    DI, DX
-	JLT     L4
+	VMOVDQU (AX)(BX*8), Y1
+	VADDPD  (CX)(BX*8), Y1, Y1
+	VMOVDQU Y1, (CX)(BX*8)
+	ADDQ    $+4, BX
+	CMPQ    BX, DX
+	JLT     L6
 
-L3:
+L5:
 	VMOVDQU Y0, (CX)(DX*8)
 	MOVQ    SI, done+32(FP)
 	VZEROUPPER
@@ -1873,15 +1895,22 @@ L3:
 
 L2:
 	// head
+	MOVQ    CX, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
+	CMPQ    DI, $+8
+	JLT     L3
 	VMOVDQU (AX), Y1
 	VADDPD  (CX), Y1, Y1
-	SHRQ    $0x03, BX
-	VMOVDQU (AX)(BX*8), Y2
-	VADDPD  (CX)(BX*8), Y2, Y2
+	SHRQ    $0x03, DI
+	VMOVDQU (AX)(DI*8), Y2
+	VADDPD  (CX)(DI*8), Y2, Y2
 	VMOVDQU Y1, (CX)
-	VMOVDQU Y2, (CX)(BX*8)
-	LEAQ    4(BX), DI
-	JMP     L1
+	VMOVDQU Y2, (CX)(DI*8)
+	LEAQ    4(DI), BX
+
+L3:
+	JMP L1
 
 // func kerngen_Add_1_avx2_c1_aligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx2_c1_aligned(SB), NOSPLIT, $0-40
@@ -2007,50 +2036,45 @@ TEXT ·kerngen_Add_1_avx2_c2_peel(SB), NOSPLIT, $0-40
 	MOVQ    dst_3+24(FP), BX
 	LEAQ    (BX)(CX*8), CX
 	VADDPD  (CX)(DX*8), Y0, Y0
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+31, BX
+	MOVQ    $+0, BX
 	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
 	CMPQ    SI, $+8
-	CMOVQLT DI, BX
-	CMPQ    BX, $+8
 	JGE     L2
 
 L1:
-	LEAQ    -8(SI), BX
-	CMPQ    DI, BX
-	JGE     L3
+	LEAQ    -8(SI), DI
+	CMPQ    BX, DI
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 2 chains of 4 lanes
 	// dst[i] += src[i]
-	VMOVDQU (AX)(DI*8), Y1
-	VADDPD  (CX)(DI*8), Y1, Y1
-	VMOVDQU 32(AX)(DI*8), Y2
-	VADDPD  32(CX)(DI*8), Y2, Y2
-	VMOVDQU Y1, (CX)(DI*8)
-	VMOVDQU Y2, 32(CX)(DI*8)
-	ADDQ    $+8, DI
-	CMPQ    DI, BX
-	JLT     L4
-
-L3:
-	CMPQ DI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU (AX)(DI*8), Y1
-	VADDPD  (CX)(DI*8), Y1, Y1
-	VMOVDQU Y1, (CX)(DI*8)
-	ADDQ    $+4, DI
-	CMPQ    DI, DX
+	VMOVDQU (AX)(BX*8), Y1
+	VADDPD  (CX)(BX*8), Y1, Y1
+	VMOVDQU 32(AX)(BX*8), Y2
+	VADDPD  32(CX)(BX*8), Y2, Y2
+	VMOVDQU Y1, (CX)(BX*8)
+	VMOVDQU Y2, 32(CX)(BX*8)
+	ADDQ    $+8, BX
+	CMPQ    BX, DI
 	JLT     L6
 
 L5:
+	CMPQ BX, DX
+	JGE  L7
+
+L8:
+	// 1 chain
+	VMOVDQU (AX)(BX*8), Y1
+	VADDPD  (CX)(BX*8), Y1, Y1
+	VMOVDQU Y1, (CX)(BX*8)
+	ADDQ    $+4, BX
+	CMPQ    BX, DX
+	JLT     L8
+
+L7:
 	VMOVDQU Y0, (CX)(DX*8)
 	MOVQ    SI, done+32(FP)
 	VZEROUPPER
@@ -2058,15 +2082,22 @@ L5:
 
 L2:
 	// head
+	MOVQ    CX, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
+	CMPQ    DI, $+8
+	JLT     L3
 	VMOVDQU (AX), Y1
 	VADDPD  (CX), Y1, Y1
-	SHRQ    $0x03, BX
-	VMOVDQU (AX)(BX*8), Y2
-	VADDPD  (CX)(BX*8), Y2, Y2
+	SHRQ    $0x03, DI
+	VMOVDQU (AX)(DI*8), Y2
+	VADDPD  (CX)(DI*8), Y2, Y2
 	VMOVDQU Y1, (CX)
-	VMOVDQU Y2, (CX)(BX*8)
-	LEAQ    4(BX), DI
-	JMP     L1
+	VMOVDQU Y2, (CX)(DI*8)
+	LEAQ    4(DI), BX
+
+L3:
+	JMP L1
 
 // func kerngen_Add_1_avx2_c2_aligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx2_c2_aligned(SB), NOSPLIT, $0-40
@@ -2220,56 +2251,51 @@ TEXT ·kerngen_Add_1_avx2_c4_peel(SB), NOSPLIT, $0-40
 	MOVQ    dst_3+24(FP), BX
 	LEAQ    (BX)(CX*8), CX
 	VADDPD  (CX)(DX*8), Y0, Y0
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+31, BX
+	MOVQ    $+0, BX
 	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
 	CMPQ    SI, $+8
-	CMOVQLT DI, BX
-	CMPQ    BX, $+8
 	JGE     L2
 
 L1:
-	LEAQ    -16(SI), BX
-	CMPQ    DI, BX
-	JGE     L3
+	LEAQ    -16(SI), DI
+	CMPQ    BX, DI
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] += src[i]
-	VMOVDQU (AX)(DI*8), Y1
-	VADDPD  (CX)(DI*8), Y1, Y1
-	VMOVDQU 32(AX)(DI*8), Y2
-	VADDPD  32(CX)(DI*8), Y2, Y2
-	VMOVDQU 64(AX)(DI*8), Y3
-	VADDPD  64(CX)(DI*8), Y3, Y3
-	VMOVDQU 96(AX)(DI*8), Y4
-	VADDPD  96(CX)(DI*8), Y4, Y4
-	VMOVDQU Y1, (CX)(DI*8)
-	VMOVDQU Y2, 32(CX)(DI*8)
-	VMOVDQU Y3, 64(CX)(DI*8)
-	VMOVDQU Y4, 96(CX)(DI*8)
-	ADDQ    $+16, DI
-	CMPQ    DI, BX
-	JLT     L4
-
-L3:
-	CMPQ DI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU (AX)(DI*8), Y1
-	VADDPD  (CX)(DI*8), Y1, Y1
-	VMOVDQU Y1, (CX)(DI*8)
-	ADDQ    $+4, DI
-	CMPQ    DI, DX
+	VMOVDQU (AX)(BX*8), Y1
+	VADDPD  (CX)(BX*8), Y1, Y1
+	VMOVDQU 32(AX)(BX*8), Y2
+	VADDPD  32(CX)(BX*8), Y2, Y2
+	VMOVDQU 64(AX)(BX*8), Y3
+	VADDPD  64(CX)(BX*8), Y3, Y3
+	VMOVDQU 96(AX)(BX*8), Y4
+	VADDPD  96(CX)(BX*8), Y4, Y4
+	VMOVDQU Y1, (CX)(BX*8)
+	VMOVDQU Y2, 32(CX)(BX*8)
+	VMOVDQU Y3, 64(CX)(BX*8)
+	VMOVDQU Y4, 96(CX)(BX*8)
+	ADDQ    $+16, BX
+	CMPQ    BX, DI
 	JLT     L6
 
 L5:
+	CMPQ BX, DX
+	JGE  L7
+
+L8:
+	// 1 chain
+	VMOVDQU (AX)(BX*8), Y1
+	VADDPD  (CX)(BX*8), Y1, Y1
+	VMOVDQU Y1, (CX)(BX*8)
+	ADDQ    $+4, BX
+	CMPQ    BX, DX
+	JLT     L8
+
+L7:
 	VMOVDQU Y0, (CX)(DX*8)
 	MOVQ    SI, done+32(FP)
 	VZEROUPPER
@@ -2277,15 +2303,22 @@ L5:
 
 L2:
 	// head
+	MOVQ    CX, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
+	CMPQ    DI, $+8
+	JLT     L3
 	VMOVDQU (AX), Y1
 	VADDPD  (CX), Y1, Y1
-	SHRQ    $0x03, BX
-	VMOVDQU (AX)(BX*8), Y2
-	VADDPD  (CX)(BX*8), Y2, Y2
+	SHRQ    $0x03, DI
+	VMOVDQU (AX)(DI*8), Y2
+	VADDPD  (CX)(DI*8), Y2, Y2
 	VMOVDQU Y1, (CX)
-	VMOVDQU Y2, (CX)(BX*8)
-	LEAQ    4(BX), DI
-	JMP     L1
+	VMOVDQU Y2, (CX)(DI*8)
+	LEAQ    4(DI), BX
+
+L3:
+	JMP L1
 
 // func kerngen_Add_1_avx2_c4_aligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx2_c4_aligned(SB), NOSPLIT, $0-40
@@ -2465,68 +2498,63 @@ TEXT ·kerngen_Add_1_avx2_c8_peel(SB), NOSPLIT, $0-40
 	MOVQ    dst_3+24(FP), BX
 	LEAQ    (BX)(CX*8), CX
 	VADDPD  (CX)(DX*8), Y0, Y0
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+31, BX
+	MOVQ    $+0, BX
 	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
 	CMPQ    SI, $+8
-	CMOVQLT DI, BX
-	CMPQ    BX, $+8
 	JGE     L2
 
 L1:
-	LEAQ    -32(SI), BX
-	CMPQ    DI, BX
-	JGE     L3
+	LEAQ    -32(SI), DI
+	CMPQ    BX, DI
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 8 chains of 4 lanes
 	// dst[i] += src[i]
-	VMOVDQU (AX)(DI*8), Y1
-	VADDPD  (CX)(DI*8), Y1, Y1
-	VMOVDQU 32(AX)(DI*8), Y2
-	VADDPD  32(CX)(DI*8), Y2, Y2
-	VMOVDQU 64(AX)(DI*8), Y3
-	VADDPD  64(CX)(DI*8), Y3, Y3
-	VMOVDQU 96(AX)(DI*8), Y4
-	VADDPD  96(CX)(DI*8), Y4, Y4
-	VMOVDQU 128(AX)(DI*8), Y5
-	VADDPD  128(CX)(DI*8), Y5, Y5
-	VMOVDQU 160(AX)(DI*8), Y6
-	VADDPD  160(CX)(DI*8), Y6, Y6
-	VMOVDQU 192(AX)(DI*8), Y7
-	VADDPD  192(CX)(DI*8), Y7, Y7
-	VMOVDQU 224(AX)(DI*8), Y8
-	VADDPD  224(CX)(DI*8), Y8, Y8
-	VMOVDQU Y1, (CX)(DI*8)
-	VMOVDQU Y2, 32(CX)(DI*8)
-	VMOVDQU Y3, 64(CX)(DI*8)
-	VMOVDQU Y4, 96(CX)(DI*8)
-	VMOVDQU Y5, 128(CX)(DI*8)
-	VMOVDQU Y6, 160(CX)(DI*8)
-	VMOVDQU Y7, 192(CX)(DI*8)
-	VMOVDQU Y8, 224(CX)(DI*8)
-	ADDQ    $+32, DI
-	CMPQ    DI, BX
-	JLT     L4
-
-L3:
-	CMPQ DI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU (AX)(DI*8), Y1
-	VADDPD  (CX)(DI*8), Y1, Y1
-	VMOVDQU Y1, (CX)(DI*8)
-	ADDQ    $+4, DI
-	CMPQ    DI, DX
+	VMOVDQU (AX)(BX*8), Y1
+	VADDPD  (CX)(BX*8), Y1, Y1
+	VMOVDQU 32(AX)(BX*8), Y2
+	VADDPD  32(CX)(BX*8), Y2, Y2
+	VMOVDQU 64(AX)(BX*8), Y3
+	VADDPD  64(CX)(BX*8), Y3, Y3
+	VMOVDQU 96(AX)(BX*8), Y4
+	VADDPD  96(CX)(BX*8), Y4, Y4
+	VMOVDQU 128(AX)(BX*8), Y5
+	VADDPD  128(CX)(BX*8), Y5, Y5
+	VMOVDQU 160(AX)(BX*8), Y6
+	VADDPD  160(CX)(BX*8), Y6, Y6
+	VMOVDQU 192(AX)(BX*8), Y7
+	VADDPD  192(CX)(BX*8), Y7, Y7
+	VMOVDQU 224(AX)(BX*8), Y8
+	VADDPD  224(CX)(BX*8), Y8, Y8
+	VMOVDQU Y1, (CX)(BX*8)
+	VMOVDQU Y2, 32(CX)(BX*8)
+	VMOVDQU Y3, 64(CX)(BX*8)
+	VMOVDQU Y4, 96(CX)(BX*8)
+	VMOVDQU Y5, 128(CX)(BX*8)
+	VMOVDQU Y6, 160(CX)(BX*8)
+	VMOVDQU Y7, 192(CX)(BX*8)
+	VMOVDQU Y8, 224(CX)(BX*8)
+	ADDQ    $+32, BX
+	CMPQ    BX, DI
 	JLT     L6
 
 L5:
+	CMPQ BX, DX
+	JGE  L7
+
+L8:
+	// 1 chain
+	VMOVDQU (AX)(BX*8), Y1
+	VADDPD  (CX)(BX*8), Y1, Y1
+	VMOVDQU Y1, (CX)(BX*8)
+	ADDQ    $+4, BX
+	CMPQ    BX, DX
+	JLT     L8
+
+L7:
 	VMOVDQU Y0, (CX)(DX*8)
 	MOVQ    SI, done+32(FP)
 	VZEROUPPER
@@ -2534,15 +2562,22 @@ L5:
 
 L2:
 	// head
+	MOVQ    CX, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
+	CMPQ    DI, $+8
+	JLT     L3
 	VMOVDQU (AX), Y1
 	VADDPD  (CX), Y1, Y1
-	SHRQ    $0x03, BX
-	VMOVDQU (AX)(BX*8), Y2
-	VADDPD  (CX)(BX*8), Y2, Y2
+	SHRQ    $0x03, DI
+	VMOVDQU (AX)(DI*8), Y2
+	VADDPD  (CX)(DI*8), Y2, Y2
 	VMOVDQU Y1, (CX)
-	VMOVDQU Y2, (CX)(BX*8)
-	LEAQ    4(BX), DI
-	JMP     L1
+	VMOVDQU Y2, (CX)(DI*8)
+	LEAQ    4(DI), BX
+
+L3:
+	JMP L1
 
 // func kerngen_Add_1_avx2_c8_aligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx2_c8_aligned(SB), NOSPLIT, $0-40
@@ -2670,23 +2705,17 @@ L5:
 // func kerngen_Sum_1_avx512_c8(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c8(SB), NOSPLIT, $72-48
 	// line 23 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ         x_3+24(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*8), AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+192
-	CMOVQLT      BX, CX
-	MOVQ         BX, SI
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         CX, $+8
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
 	JGE          L2
 
 L1:
-	LEAQ         -63(DX), CX
+	LEAQ         -63(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	VPBROADCASTQ words<>+0(SB), Z1
 	VMOVDQA64    Z1, Z2
 	VMOVDQA64    Z1, Z3
@@ -2694,35 +2723,35 @@ L1:
 	VMOVDQA64    Z1, Z5
 	VMOVDQA64    Z1, Z6
 	VMOVDQA64    Z1, Z7
-	CMPQ         SI, CX
-	JGE          L5
+	CMPQ         AX, DX
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L8:
 	// 8 chains of 8 lanes
 	// s += v
-	VADDPD (AX)(SI*8), Z1, Z1
-	VADDPD 64(AX)(SI*8), Z2, Z2
-	VADDPD 128(AX)(SI*8), Z3, Z3
-	VADDPD 192(AX)(SI*8), Z4, Z4
-	VADDPD 256(AX)(SI*8), Z5, Z5
-	VADDPD 320(AX)(SI*8), Z6, Z6
-	VADDPD 384(AX)(SI*8), Z7, Z7
-	VADDPD 448(AX)(SI*8), Z0, Z0
-	ADDQ   $+64, SI
-	CMPQ   SI, CX
-	JLT    L6
+	VADDPD (BX)(AX*8), Z1, Z1
+	VADDPD 64(BX)(AX*8), Z2, Z2
+	VADDPD 128(BX)(AX*8), Z3, Z3
+	VADDPD 192(BX)(AX*8), Z4, Z4
+	VADDPD 256(BX)(AX*8), Z5, Z5
+	VADDPD 320(BX)(AX*8), Z6, Z6
+	VADDPD 384(BX)(AX*8), Z7, Z7
+	VADDPD 448(BX)(AX*8), Z0, Z0
+	ADDQ   $+64, AX
+	CMPQ   AX, DX
+	JLT    L8
 
-L5:
-	LEAQ -7(DX), CX
-	CMPQ SI, CX
-	JGE  L7
+L7:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L9
 
-L8:
+L10:
 	// 1 chain
-	VADDPD    (AX)(SI*8), Z1, Z8
-	ADDQ      $+8, SI
+	VADDPD    (BX)(AX*8), Z1, Z8
+	ADDQ      $+8, AX
 	VMOVDQA64 Z2, Z1
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z4, Z3
@@ -2731,31 +2760,31 @@ L8:
 	VMOVDQA64 Z7, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z8, Z0
-	CMPQ      SI, CX
-	JLT       L8
-
-L7:
-	CMPQ SI, DX
-	JGE  L9
-
-	// tail
-	MOVQ         DX, CX
-	SUBQ         SI, CX
-	VPBROADCASTQ CX, Z8
-	VMOVDQU64    constants<>+0(SB), Z9
-	VPCMPQ       $0x01, Z8, Z9, K1
-	LEAQ         (AX)(SI*8), CX
-	MOVQ         CX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4032
-	JGT          L12
-
-L11:
-	VMOVDQU64.Z (CX), K1, Z8
-	VADDPD      Z8, Z1, K1, Z1
-	MOVQ        DX, SI
+	CMPQ      AX, DX
+	JLT       L10
 
 L9:
+	CMPQ AX, CX
+	JGE  L11
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z8
+	VMOVDQU64    constants<>+0(SB), Z9
+	VPCMPQ       $0x01, Z8, Z9, K1
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, SI
+	ANDQ         $+4095, SI
+	CMPQ         SI, $+4032
+	JGT          L14
+
+L13:
+	VMOVDQU64.Z (DX), K1, Z8
+	VADDPD      Z8, Z1, K1, Z1
+	MOVQ        CX, AX
+
+L11:
 	VADDPD        Z6, Z2, Z2
 	VADDPD        Z7, Z3, Z3
 	VADDPD        Z0, Z4, Z0
@@ -2777,117 +2806,124 @@ L9:
 	KMOVB         K1, CX
 	ANDQ          $+1, CX
 	CMPQ          CX, $+0
-	JNE           L14
+	JNE           L16
 
-L13:
-	MOVQ   SI, done+32(FP)
+L15:
+	MOVQ   AX, done+32(FP)
 	VMOVSD X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-L4:
+L6:
 	// a masked lane may lie in another page
-	KMOVB K2, SI
+	KMOVB K2, AX
 	LEAQ  (SP), R8
-	COPY_LANES(MOVQ, 8, SI, DI, (R8), R9, R10, R11)
-	MOVQ  R8, DI
-	JMP   L3
+	COPY_LANES(MOVQ, 8, AX, SI, (R8), R9, R10, R11)
+	MOVQ  R8, SI
+	JMP   L5
 
 L2:
 	// head
-	SHRQ         $0x03, CX
-	LEAQ         -8(CX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	VPBROADCASTQ R8, Z1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         DI, $+8
+	JLT          L3
+	SHRQ         $0x03, DI
+	LEAQ         -8(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VPBROADCASTQ R9, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VPCMPQ       $0x05, Z1, Z2, K2
-	LEAQ         (AX)(DI*8), DI
-	MOVQ         DI, R8
+	LEAQ         (SI)(R8*8), SI
+	MOVQ         SI, R8
 	ANDQ         $+4095, R8
 	CMPQ         R8, $+4032
-	JGT          L4
+	JGT          L6
+
+L5:
+	VMOVDQU64.Z    (SI), K2, Z1
+	VPBLENDMQ.BCST words<>+0(SB), Z1, K1, Z0
+	MOVQ           DI, AX
 
 L3:
-	VMOVDQU64.Z    (DI), K2, Z1
-	VPBLENDMQ.BCST words<>+0(SB), Z1, K1, Z0
-	MOVQ           CX, SI
-	JMP            L1
-
-L12:
-	// a masked lane may lie in another page
-	KMOVB K1, SI
-	LEAQ  (SP), DI
-	COPY_LANES(MOVQ, 8, SI, CX, (DI), R8, R9, R10)
-	MOVQ  DI, CX
-	JMP   L11
+	JMP L1
 
 L14:
-	// out of range when regrouped: again, in order
-	MOVQ AX, 64(SP)
-	MOVQ $+64, AX
-	CMPQ BX, SI
-	JGE  L15
+	// a masked lane may lie in another page
+	KMOVB K1, AX
+	LEAQ  (SP), SI
+	COPY_LANES(MOVQ, 8, AX, DX, (SI), DI, R8, R9)
+	MOVQ  SI, DX
+	JMP   L13
 
 L16:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 64(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L17
+
+L18:
 	VCMPPD  $0x00, Z1, Z0, K1
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, CX
-	ANDQ    $+1, CX
-	CMPQ    CX, $+0
-	JNE     L15
-	LEAQ    8(BX), CX
-	CMPQ    CX, AX
-	CMOVQGT AX, CX
-	LEAQ    (BX)(CX*1), CX
-	MOVQ    SI, DX
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
+	KMOVB   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
+	JNE     L17
+	LEAQ    8(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	LEAQ    (DX)(BX*1), BX
+	MOVQ    AX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
 	MOVQ    64(SP), DI
-	CMPQ    BX, DX
-	JGE     L17
+	CMPQ    DX, SI
+	JGE     L19
 
-L18:
-	VPBROADCASTQ (DI)(BX*8), Z2
+L20:
+	VPBROADCASTQ (DI)(DX*8), Z2
 	VADDPD       Z2, Z1, Z1
-	ADDQ         $+1, BX
-	CMPQ         BX, DX
-	JLT          L18
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L20
+
+L19:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L18
 
 L17:
-	MOVQ CX, BX
-	CMPQ BX, SI
-	JLT  L16
-
-L15:
 	VCMPPD    $0x00, Z1, Z0, K1
 	KORB      K2, K1, K1
 	VPBLENDMQ Z0, Z1, K1, Z0
-	JMP       L13
+	JMP       L15
 
 // func kerngen_Sum_1_avx2_c8(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c8(SB), NOSPLIT, $40-48
 	// line 23 in 8 chains of 4 lanes, peel, masked tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*8), AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+96
-	CMOVQLT BX, CX
-	MOVQ    BX, SI
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    CX, $+8
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+96
 	JGE     L2
 
 L1:
-	LEAQ    -31(DX), CX
+	LEAQ    -31(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	VMOVDQU constants<>+64(SB), Y1
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
@@ -2895,35 +2931,35 @@ L1:
 	VMOVDQA Y1, Y5
 	VMOVDQA Y1, Y6
 	VMOVDQA Y1, Y7
-	CMPQ    SI, CX
-	JGE     L5
+	CMPQ    AX, DX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 8 chains of 4 lanes
 	// s += v
-	VADDPD (AX)(SI*8), Y1, Y1
-	VADDPD 32(AX)(SI*8), Y2, Y2
-	VADDPD 64(AX)(SI*8), Y3, Y3
-	VADDPD 96(AX)(SI*8), Y4, Y4
-	VADDPD 128(AX)(SI*8), Y5, Y5
-	VADDPD 160(AX)(SI*8), Y6, Y6
-	VADDPD 192(AX)(SI*8), Y7, Y7
-	VADDPD 224(AX)(SI*8), Y0, Y0
-	ADDQ   $+32, SI
-	CMPQ   SI, CX
-	JLT    L6
+	VADDPD (BX)(AX*8), Y1, Y1
+	VADDPD 32(BX)(AX*8), Y2, Y2
+	VADDPD 64(BX)(AX*8), Y3, Y3
+	VADDPD 96(BX)(AX*8), Y4, Y4
+	VADDPD 128(BX)(AX*8), Y5, Y5
+	VADDPD 160(BX)(AX*8), Y6, Y6
+	VADDPD 192(BX)(AX*8), Y7, Y7
+	VADDPD 224(BX)(AX*8), Y0, Y0
+	ADDQ   $+32, AX
+	CMPQ   AX, DX
+	JLT    L8
 
-L5:
-	LEAQ -3(DX), CX
-	CMPQ SI, CX
-	JGE  L7
+L7:
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L9
 
-L8:
+L10:
 	// 1 chain
-	VADDPD  (AX)(SI*8), Y1, Y8
-	ADDQ    $+4, SI
+	VADDPD  (BX)(AX*8), Y1, Y8
+	ADDQ    $+4, AX
 	VMOVDQA Y2, Y1
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
@@ -2932,32 +2968,32 @@ L8:
 	VMOVDQA Y7, Y6
 	VMOVDQA Y0, Y7
 	VMOVDQA Y8, Y0
-	CMPQ    SI, CX
-	JLT     L8
-
-L7:
-	CMPQ SI, DX
-	JGE  L9
-
-	// tail
-	MOVQ         DX, CX
-	SUBQ         SI, CX
-	VMOVQ        CX, X8
-	VPBROADCASTQ X8, Y8
-	VPCMPGTQ     constants<>+96(SB), Y8, Y8
-	LEAQ         (AX)(SI*8), CX
-	MOVQ         CX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4064
-	JGT          L12
-
-L11:
-	VPMASKMOVQ (CX), Y8, Y9
-	VADDPD     Y9, Y1, Y9
-	VBLENDVPD  Y8, Y9, Y1, Y1
-	MOVQ       DX, SI
+	CMPQ    AX, DX
+	JLT     L10
 
 L9:
+	CMPQ AX, CX
+	JGE  L11
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X8
+	VPBROADCASTQ X8, Y8
+	VPCMPGTQ     constants<>+96(SB), Y8, Y8
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, SI
+	ANDQ         $+4095, SI
+	CMPQ         SI, $+4064
+	JGT          L14
+
+L13:
+	VPMASKMOVQ (DX), Y8, Y9
+	VADDPD     Y9, Y1, Y9
+	VBLENDVPD  Y8, Y9, Y1, Y1
+	MOVQ       CX, AX
+
+L11:
 	VADDPD       Y6, Y2, Y2
 	VADDPD       Y7, Y3, Y3
 	VADDPD       Y0, Y4, Y0
@@ -2977,96 +3013,109 @@ L9:
 	VMOVMSKPD    Y3, CX
 	ANDQ         $+1, CX
 	CMPQ         CX, $+0
-	JNE          L14
+	JNE          L16
 
-L13:
-	MOVQ   SI, done+32(FP)
+L15:
+	MOVQ   AX, done+32(FP)
 	VMOVSD X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-L4:
+L6:
 	// a masked lane may lie in another page
-	VMOVMSKPD Y2, SI
+	VMOVMSKPD Y2, AX
 	LEAQ      (SP), R8
-	COPY_LANES(MOVQ, 8, SI, DI, (R8), R9, R10, R11)
-	MOVQ      R8, DI
-	JMP       L3
+	COPY_LANES(MOVQ, 8, AX, SI, (R8), R9, R10, R11)
+	MOVQ      R8, SI
+	JMP       L5
 
 L2:
 	// head
-	SHRQ         $0x03, CX
-	LEAQ         -4(CX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	VMOVQ        R8, X1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	MOVQ         $+0, AX
+	VMOVDQU      constants<>+64(SB), Y0
+	CMPQ         DI, $+8
+	JLT          L3
+	SHRQ         $0x03, DI
+	LEAQ         -4(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
 	VPXOR        constants<>+192(SB), Y1, Y2
-	LEAQ         (AX)(DI*8), DI
-	MOVQ         DI, R8
+	LEAQ         (SI)(R8*8), SI
+	MOVQ         SI, R8
 	ANDQ         $+4095, R8
 	CMPQ         R8, $+4064
-	JGT          L4
+	JGT          L6
+
+L5:
+	VPMASKMOVQ (SI), Y2, Y2
+	VBLENDVPD  Y1, constants<>+64(SB), Y2, Y0
+	MOVQ       DI, AX
 
 L3:
-	VPMASKMOVQ (DI), Y2, Y2
-	VBLENDVPD  Y1, constants<>+64(SB), Y2, Y0
-	MOVQ       CX, SI
-	JMP        L1
-
-L12:
-	// a masked lane may lie in another page
-	VMOVMSKPD Y8, SI
-	LEAQ      (SP), DI
-	COPY_LANES(MOVQ, 8, SI, CX, (DI), R8, R9, R10)
-	MOVQ      DI, CX
-	JMP       L11
+	JMP L1
 
 L14:
-	// out of range when regrouped: again, in order
-	MOVQ AX, 32(SP)
-	MOVQ $+64, AX
-	CMPQ BX, SI
-	JGE  L15
+	// a masked lane may lie in another page
+	VMOVMSKPD Y8, AX
+	LEAQ      (SP), SI
+	COPY_LANES(MOVQ, 8, AX, DX, (SI), DI, R8, R9)
+	MOVQ      SI, DX
+	JMP       L13
 
 L16:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 32(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L17
+
+L18:
 	VCMPPD    $0x00, Y1, Y0, Y3
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
-	JNE       L15
-	LEAQ      8(BX), CX
-	CMPQ      CX, AX
-	CMOVQGT   AX, CX
-	LEAQ      (BX)(CX*1), CX
-	MOVQ      SI, DX
-	CMPQ      DX, CX
-	CMOVQGT   CX, DX
+	VMOVMSKPD Y3, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L17
+	LEAQ      8(DX), BX
+	CMPQ      BX, CX
+	CMOVQGT   CX, BX
+	LEAQ      (DX)(BX*1), BX
+	MOVQ      AX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
 	MOVQ      32(SP), DI
-	CMPQ      BX, DX
-	JGE       L17
+	CMPQ      DX, SI
+	JGE       L19
 
-L18:
-	VPBROADCASTQ (DI)(BX*8), Y3
+L20:
+	VPBROADCASTQ (DI)(DX*8), Y3
 	VADDPD       Y3, Y1, Y1
-	ADDQ         $+1, BX
-	CMPQ         BX, DX
-	JLT          L18
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L20
+
+L19:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L18
 
 L17:
-	MOVQ CX, BX
-	CMPQ BX, SI
-	JLT  L16
-
-L15:
 	VCMPPD    $0x00, Y1, Y0, Y3
 	VPOR      Y3, Y2, Y2
 	VBLENDVPD Y2, Y0, Y1, Y0
-	JMP       L13
+	JMP       L15
 
 // func kerngen_Sum_1_avx512_c1_unaligned(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c1_unaligned(SB), NOSPLIT, $72-48
@@ -3193,58 +3242,52 @@ L9:
 // func kerngen_Sum_1_avx512_c1_peel(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c1_peel(SB), NOSPLIT, $72-48
 	// line 23 in 1 chain of 8 lanes, peel, masked tail
-	MOVQ         x_3+24(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*8), AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+8
-	CMOVQLT      BX, CX
-	MOVQ         BX, SI
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
+	MOVQ         count_0+0(FP), CX
 	CMPQ         CX, $+8
 	JGE          L2
 
 L1:
-	LEAQ    -7(DX), CX
-	CMPQ    SI, CX
-	JGE     L5
+	LEAQ    -7(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	CMPQ    AX, DX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 1 chain of 8 lanes
 	// s += v
-	VADDPD (AX)(SI*8), Z0, Z0
-	ADDQ   $+8, SI
-	CMPQ   SI, CX
-	JLT    L6
-
-L5:
-	CMPQ SI, DX
-	JGE  L7
-
-	// tail
-	MOVQ         DX, CX
-	SUBQ         SI, CX
-	VPBROADCASTQ CX, Z1
-	VMOVDQU64    constants<>+0(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	LEAQ         (AX)(SI*8), CX
-	MOVQ         CX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4032
-	JGT          L10
-
-L9:
-	VMOVDQU64.Z (CX), K1, Z1
-	VADDPD      Z1, Z0, K1, Z0
-	MOVQ        DX, SI
+	VADDPD (BX)(AX*8), Z0, Z0
+	ADDQ   $+8, AX
+	CMPQ   AX, DX
+	JLT    L8
 
 L7:
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, SI
+	ANDQ         $+4095, SI
+	CMPQ         SI, $+4032
+	JGT          L12
+
+L11:
+	VMOVDQU64.Z (DX), K1, Z1
+	VADDPD      Z1, Z0, K1, Z0
+	MOVQ        CX, AX
+
+L9:
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -3259,96 +3302,108 @@ L7:
 	KMOVB         K1, CX
 	ANDQ          $+1, CX
 	CMPQ          CX, $+0
-	JNE           L12
+	JNE           L14
 
-L11:
-	MOVQ   SI, done+32(FP)
+L13:
+	MOVQ   AX, done+32(FP)
 	VMOVSD X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-L4:
+L6:
 	// a masked lane may lie in another page
-	KMOVB K2, SI
+	KMOVB K2, AX
 	LEAQ  (SP), R8
-	COPY_LANES(MOVQ, 8, SI, DI, (R8), R9, R10, R11)
-	MOVQ  R8, DI
-	JMP   L3
+	COPY_LANES(MOVQ, 8, AX, SI, (R8), R9, R10, R11)
+	MOVQ  R8, SI
+	JMP   L5
 
 L2:
 	// head
-	SHRQ         $0x03, CX
-	LEAQ         -8(CX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	VPBROADCASTQ R8, Z1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, AX
+	CMPQ         DI, $+8
+	JLT          L3
+	SHRQ         $0x03, DI
+	LEAQ         -8(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VPBROADCASTQ R9, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VPCMPQ       $0x05, Z1, Z2, K2
-	LEAQ         (AX)(DI*8), DI
-	MOVQ         DI, R8
+	LEAQ         (SI)(R8*8), SI
+	MOVQ         SI, R8
 	ANDQ         $+4095, R8
 	CMPQ         R8, $+4032
-	JGT          L4
+	JGT          L6
+
+L5:
+	VMOVDQU64.Z (SI), K2, Z1
+	VPBLENDMQ   Z0, Z1, K1, Z0
+	MOVQ        DI, AX
 
 L3:
-	VMOVDQU64.Z (DI), K2, Z1
-	VPBLENDMQ   Z0, Z1, K1, Z0
-	MOVQ        CX, SI
-	JMP         L1
-
-L10:
-	// a masked lane may lie in another page
-	KMOVB K1, SI
-	LEAQ  (SP), DI
-	COPY_LANES(MOVQ, 8, SI, CX, (DI), R8, R9, R10)
-	MOVQ  DI, CX
-	JMP   L9
+	JMP L1
 
 L12:
-	// out of range when regrouped: again, in order
-	MOVQ AX, 64(SP)
-	MOVQ $+64, AX
-	CMPQ BX, SI
-	JGE  L13
+	// a masked lane may lie in another page
+	KMOVB K1, AX
+	LEAQ  (SP), SI
+	COPY_LANES(MOVQ, 8, AX, DX, (SI), DI, R8, R9)
+	MOVQ  SI, DX
+	JMP   L11
 
 L14:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 64(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L15
+
+L16:
 	VCMPPD  $0x00, Z1, Z0, K1
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, CX
-	ANDQ    $+1, CX
-	CMPQ    CX, $+0
-	JNE     L13
-	LEAQ    8(BX), CX
-	CMPQ    CX, AX
-	CMOVQGT AX, CX
-	LEAQ    (BX)(CX*1), CX
-	MOVQ    SI, DX
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
+	KMOVB   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
+	JNE     L15
+	LEAQ    8(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	LEAQ    (DX)(BX*1), BX
+	MOVQ    AX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
 	MOVQ    64(SP), DI
-	CMPQ    BX, DX
-	JGE     L15
+	CMPQ    DX, SI
+	JGE     L17
 
-L16:
-	VPBROADCASTQ (DI)(BX*8), Z2
+L18:
+	VPBROADCASTQ (DI)(DX*8), Z2
 	VADDPD       Z2, Z1, Z1
-	ADDQ         $+1, BX
-	CMPQ         BX, DX
-	JLT          L16
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L18
+
+L17:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L16
 
 L15:
-	MOVQ CX, BX
-	CMPQ BX, SI
-	JLT  L14
-
-L13:
 	VCMPPD    $0x00, Z1, Z0, K1
 	KORB      K2, K1, K1
 	VPBLENDMQ Z0, Z1, K1, Z0
-	JMP       L11
+	JMP       L13
 
 // func kerngen_Sum_1_avx512_c1_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c1_aligned(SB), NOSPLIT, $72-48
@@ -3632,74 +3687,68 @@ L11:
 // func kerngen_Sum_1_avx512_c2_peel(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c2_peel(SB), NOSPLIT, $72-48
 	// line 23 in 2 chains of 8 lanes, peel, masked tail
-	MOVQ         x_3+24(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*8), AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+8
-	CMOVQLT      BX, CX
-	MOVQ         BX, SI
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
+	MOVQ         count_0+0(FP), CX
 	CMPQ         CX, $+8
 	JGE          L2
 
 L1:
-	LEAQ         -15(DX), CX
+	LEAQ         -15(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	VPBROADCASTQ words<>+0(SB), Z1
-	CMPQ         SI, CX
-	JGE          L5
+	CMPQ         AX, DX
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L8:
 	// 2 chains of 8 lanes
 	// s += v
-	VADDPD (AX)(SI*8), Z1, Z1
-	VADDPD 64(AX)(SI*8), Z0, Z0
-	ADDQ   $+16, SI
-	CMPQ   SI, CX
-	JLT    L6
-
-L5:
-	LEAQ -7(DX), CX
-	CMPQ SI, CX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VADDPD    (AX)(SI*8), Z1, Z2
-	ADDQ      $+8, SI
-	VMOVDQA64 Z0, Z1
-	VMOVDQA64 Z2, Z0
-	CMPQ      SI, CX
-	JLT       L8
+	VADDPD (BX)(AX*8), Z1, Z1
+	VADDPD 64(BX)(AX*8), Z0, Z0
+	ADDQ   $+16, AX
+	CMPQ   AX, DX
+	JLT    L8
 
 L7:
-	CMPQ SI, DX
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L9
 
-	// tail
-	MOVQ         DX, CX
-	SUBQ         SI, CX
-	VPBROADCASTQ CX, Z2
-	VMOVDQU64    constants<>+0(SB), Z3
-	VPCMPQ       $0x01, Z2, Z3, K1
-	LEAQ         (AX)(SI*8), CX
-	MOVQ         CX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4032
-	JGT          L12
-
-L11:
-	VMOVDQU64.Z (CX), K1, Z2
-	VADDPD      Z2, Z1, K1, Z1
-	MOVQ        DX, SI
+L10:
+	// 1 chain
+	VADDPD    (BX)(AX*8), Z1, Z2
+	ADDQ      $+8, AX
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z2, Z0
+	CMPQ      AX, DX
+	JLT       L10
 
 L9:
+	CMPQ AX, CX
+	JGE  L11
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPQ       $0x01, Z2, Z3, K1
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, SI
+	ANDQ         $+4095, SI
+	CMPQ         SI, $+4032
+	JGT          L14
+
+L13:
+	VMOVDQU64.Z (DX), K1, Z2
+	VADDPD      Z2, Z1, K1, Z1
+	MOVQ        CX, AX
+
+L11:
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPD        Z1, Z0, Z0
@@ -3715,96 +3764,109 @@ L9:
 	KMOVB         K1, CX
 	ANDQ          $+1, CX
 	CMPQ          CX, $+0
-	JNE           L14
+	JNE           L16
 
-L13:
-	MOVQ   SI, done+32(FP)
+L15:
+	MOVQ   AX, done+32(FP)
 	VMOVSD X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-L4:
+L6:
 	// a masked lane may lie in another page
-	KMOVB K2, SI
+	KMOVB K2, AX
 	LEAQ  (SP), R8
-	COPY_LANES(MOVQ, 8, SI, DI, (R8), R9, R10, R11)
-	MOVQ  R8, DI
-	JMP   L3
+	COPY_LANES(MOVQ, 8, AX, SI, (R8), R9, R10, R11)
+	MOVQ  R8, SI
+	JMP   L5
 
 L2:
 	// head
-	SHRQ         $0x03, CX
-	LEAQ         -8(CX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	VPBROADCASTQ R8, Z1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         DI, $+8
+	JLT          L3
+	SHRQ         $0x03, DI
+	LEAQ         -8(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VPBROADCASTQ R9, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VPCMPQ       $0x05, Z1, Z2, K2
-	LEAQ         (AX)(DI*8), DI
-	MOVQ         DI, R8
+	LEAQ         (SI)(R8*8), SI
+	MOVQ         SI, R8
 	ANDQ         $+4095, R8
 	CMPQ         R8, $+4032
-	JGT          L4
+	JGT          L6
+
+L5:
+	VMOVDQU64.Z    (SI), K2, Z1
+	VPBLENDMQ.BCST words<>+0(SB), Z1, K1, Z0
+	MOVQ           DI, AX
 
 L3:
-	VMOVDQU64.Z    (DI), K2, Z1
-	VPBLENDMQ.BCST words<>+0(SB), Z1, K1, Z0
-	MOVQ           CX, SI
-	JMP            L1
-
-L12:
-	// a masked lane may lie in another page
-	KMOVB K1, SI
-	LEAQ  (SP), DI
-	COPY_LANES(MOVQ, 8, SI, CX, (DI), R8, R9, R10)
-	MOVQ  DI, CX
-	JMP   L11
+	JMP L1
 
 L14:
-	// out of range when regrouped: again, in order
-	MOVQ AX, 64(SP)
-	MOVQ $+64, AX
-	CMPQ BX, SI
-	JGE  L15
+	// a masked lane may lie in another page
+	KMOVB K1, AX
+	LEAQ  (SP), SI
+	COPY_LANES(MOVQ, 8, AX, DX, (SI), DI, R8, R9)
+	MOVQ  SI, DX
+	JMP   L13
 
 L16:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 64(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L17
+
+L18:
 	VCMPPD  $0x00, Z1, Z0, K1
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, CX
-	ANDQ    $+1, CX
-	CMPQ    CX, $+0
-	JNE     L15
-	LEAQ    8(BX), CX
-	CMPQ    CX, AX
-	CMOVQGT AX, CX
-	LEAQ    (BX)(CX*1), CX
-	MOVQ    SI, DX
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
+	KMOVB   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
+	JNE     L17
+	LEAQ    8(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	LEAQ    (DX)(BX*1), BX
+	MOVQ    AX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
 	MOVQ    64(SP), DI
-	CMPQ    BX, DX
-	JGE     L17
+	CMPQ    DX, SI
+	JGE     L19
 
-L18:
-	VPBROADCASTQ (DI)(BX*8), Z2
+L20:
+	VPBROADCASTQ (DI)(DX*8), Z2
 	VADDPD       Z2, Z1, Z1
-	ADDQ         $+1, BX
-	CMPQ         BX, DX
-	JLT          L18
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L20
+
+L19:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L18
 
 L17:
-	MOVQ CX, BX
-	CMPQ BX, SI
-	JLT  L16
-
-L15:
 	VCMPPD    $0x00, Z1, Z0, K1
 	KORB      K2, K1, K1
 	VPBLENDMQ Z0, Z1, K1, Z0
-	JMP       L13
+	JMP       L15
 
 // func kerngen_Sum_1_avx512_c2_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c2_aligned(SB), NOSPLIT, $72-48
@@ -4111,80 +4173,74 @@ L11:
 // func kerngen_Sum_1_avx512_c4_peel(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c4_peel(SB), NOSPLIT, $72-48
 	// line 23 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         x_3+24(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*8), AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+8
-	CMOVQLT      BX, CX
-	MOVQ         BX, SI
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
+	MOVQ         count_0+0(FP), CX
 	CMPQ         CX, $+8
 	JGE          L2
 
 L1:
-	LEAQ         -31(DX), CX
+	LEAQ         -31(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	VPBROADCASTQ words<>+0(SB), Z1
 	VMOVDQA64    Z1, Z2
 	VMOVDQA64    Z1, Z3
-	CMPQ         SI, CX
-	JGE          L5
+	CMPQ         AX, DX
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L8:
 	// 4 chains of 8 lanes
 	// s += v
-	VADDPD (AX)(SI*8), Z1, Z1
-	VADDPD 64(AX)(SI*8), Z2, Z2
-	VADDPD 128(AX)(SI*8), Z3, Z3
-	VADDPD 192(AX)(SI*8), Z0, Z0
-	ADDQ   $+32, SI
-	CMPQ   SI, CX
-	JLT    L6
+	VADDPD (BX)(AX*8), Z1, Z1
+	VADDPD 64(BX)(AX*8), Z2, Z2
+	VADDPD 128(BX)(AX*8), Z3, Z3
+	VADDPD 192(BX)(AX*8), Z0, Z0
+	ADDQ   $+32, AX
+	CMPQ   AX, DX
+	JLT    L8
 
-L5:
-	LEAQ -7(DX), CX
-	CMPQ SI, CX
-	JGE  L7
+L7:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L9
 
-L8:
+L10:
 	// 1 chain
-	VADDPD    (AX)(SI*8), Z1, Z4
-	ADDQ      $+8, SI
+	VADDPD    (BX)(AX*8), Z1, Z4
+	ADDQ      $+8, AX
 	VMOVDQA64 Z2, Z1
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z4, Z0
-	CMPQ      SI, CX
-	JLT       L8
-
-L7:
-	CMPQ SI, DX
-	JGE  L9
-
-	// tail
-	MOVQ         DX, CX
-	SUBQ         SI, CX
-	VPBROADCASTQ CX, Z4
-	VMOVDQU64    constants<>+0(SB), Z5
-	VPCMPQ       $0x01, Z4, Z5, K1
-	LEAQ         (AX)(SI*8), CX
-	MOVQ         CX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4032
-	JGT          L12
-
-L11:
-	VMOVDQU64.Z (CX), K1, Z4
-	VADDPD      Z4, Z1, K1, Z1
-	MOVQ        DX, SI
+	CMPQ      AX, DX
+	JLT       L10
 
 L9:
+	CMPQ AX, CX
+	JGE  L11
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z4
+	VMOVDQU64    constants<>+0(SB), Z5
+	VPCMPQ       $0x01, Z4, Z5, K1
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, SI
+	ANDQ         $+4095, SI
+	CMPQ         SI, $+4032
+	JGT          L14
+
+L13:
+	VMOVDQU64.Z (DX), K1, Z4
+	VADDPD      Z4, Z1, K1, Z1
+	MOVQ        CX, AX
+
+L11:
 	VADDPD        Z0, Z2, Z0
 	VADDPD        Z1, Z3, Z1
 	VADDPD        Z1, Z0, Z0
@@ -4202,96 +4258,109 @@ L9:
 	KMOVB         K1, CX
 	ANDQ          $+1, CX
 	CMPQ          CX, $+0
-	JNE           L14
+	JNE           L16
 
-L13:
-	MOVQ   SI, done+32(FP)
+L15:
+	MOVQ   AX, done+32(FP)
 	VMOVSD X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-L4:
+L6:
 	// a masked lane may lie in another page
-	KMOVB K2, SI
+	KMOVB K2, AX
 	LEAQ  (SP), R8
-	COPY_LANES(MOVQ, 8, SI, DI, (R8), R9, R10, R11)
-	MOVQ  R8, DI
-	JMP   L3
+	COPY_LANES(MOVQ, 8, AX, SI, (R8), R9, R10, R11)
+	MOVQ  R8, SI
+	JMP   L5
 
 L2:
 	// head
-	SHRQ         $0x03, CX
-	LEAQ         -8(CX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	VPBROADCASTQ R8, Z1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         DI, $+8
+	JLT          L3
+	SHRQ         $0x03, DI
+	LEAQ         -8(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VPBROADCASTQ R9, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VPCMPQ       $0x05, Z1, Z2, K2
-	LEAQ         (AX)(DI*8), DI
-	MOVQ         DI, R8
+	LEAQ         (SI)(R8*8), SI
+	MOVQ         SI, R8
 	ANDQ         $+4095, R8
 	CMPQ         R8, $+4032
-	JGT          L4
+	JGT          L6
+
+L5:
+	VMOVDQU64.Z    (SI), K2, Z1
+	VPBLENDMQ.BCST words<>+0(SB), Z1, K1, Z0
+	MOVQ           DI, AX
 
 L3:
-	VMOVDQU64.Z    (DI), K2, Z1
-	VPBLENDMQ.BCST words<>+0(SB), Z1, K1, Z0
-	MOVQ           CX, SI
-	JMP            L1
-
-L12:
-	// a masked lane may lie in another page
-	KMOVB K1, SI
-	LEAQ  (SP), DI
-	COPY_LANES(MOVQ, 8, SI, CX, (DI), R8, R9, R10)
-	MOVQ  DI, CX
-	JMP   L11
+	JMP L1
 
 L14:
-	// out of range when regrouped: again, in order
-	MOVQ AX, 64(SP)
-	MOVQ $+64, AX
-	CMPQ BX, SI
-	JGE  L15
+	// a masked lane may lie in another page
+	KMOVB K1, AX
+	LEAQ  (SP), SI
+	COPY_LANES(MOVQ, 8, AX, DX, (SI), DI, R8, R9)
+	MOVQ  SI, DX
+	JMP   L13
 
 L16:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 64(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L17
+
+L18:
 	VCMPPD  $0x00, Z1, Z0, K1
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, CX
-	ANDQ    $+1, CX
-	CMPQ    CX, $+0
-	JNE     L15
-	LEAQ    8(BX), CX
-	CMPQ    CX, AX
-	CMOVQGT AX, CX
-	LEAQ    (BX)(CX*1), CX
-	MOVQ    SI, DX
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
+	KMOVB   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
+	JNE     L17
+	LEAQ    8(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	LEAQ    (DX)(BX*1), BX
+	MOVQ    AX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
 	MOVQ    64(SP), DI
-	CMPQ    BX, DX
-	JGE     L17
+	CMPQ    DX, SI
+	JGE     L19
 
-L18:
-	VPBROADCASTQ (DI)(BX*8), Z2
+L20:
+	VPBROADCASTQ (DI)(DX*8), Z2
 	VADDPD       Z2, Z1, Z1
-	ADDQ         $+1, BX
-	CMPQ         BX, DX
-	JLT          L18
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L20
+
+L19:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L18
 
 L17:
-	MOVQ CX, BX
-	CMPQ BX, SI
-	JLT  L16
-
-L15:
 	VCMPPD    $0x00, Z1, Z0, K1
 	KORB      K2, K1, K1
 	VPBLENDMQ Z0, Z1, K1, Z0
-	JMP       L13
+	JMP       L15
 
 // func kerngen_Sum_1_avx512_c4_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c4_aligned(SB), NOSPLIT, $72-48
@@ -4620,23 +4689,17 @@ L11:
 // func kerngen_Sum_1_avx512_c8_peel(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c8_peel(SB), NOSPLIT, $72-48
 	// line 23 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ         x_3+24(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*8), AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+8
-	CMOVQLT      BX, CX
-	MOVQ         BX, SI
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
+	MOVQ         count_0+0(FP), CX
 	CMPQ         CX, $+8
 	JGE          L2
 
 L1:
-	LEAQ         -63(DX), CX
+	LEAQ         -63(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	VPBROADCASTQ words<>+0(SB), Z1
 	VMOVDQA64    Z1, Z2
 	VMOVDQA64    Z1, Z3
@@ -4644,35 +4707,35 @@ L1:
 	VMOVDQA64    Z1, Z5
 	VMOVDQA64    Z1, Z6
 	VMOVDQA64    Z1, Z7
-	CMPQ         SI, CX
-	JGE          L5
+	CMPQ         AX, DX
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L8:
 	// 8 chains of 8 lanes
 	// s += v
-	VADDPD (AX)(SI*8), Z1, Z1
-	VADDPD 64(AX)(SI*8), Z2, Z2
-	VADDPD 128(AX)(SI*8), Z3, Z3
-	VADDPD 192(AX)(SI*8), Z4, Z4
-	VADDPD 256(AX)(SI*8), Z5, Z5
-	VADDPD 320(AX)(SI*8), Z6, Z6
-	VADDPD 384(AX)(SI*8), Z7, Z7
-	VADDPD 448(AX)(SI*8), Z0, Z0
-	ADDQ   $+64, SI
-	CMPQ   SI, CX
-	JLT    L6
+	VADDPD (BX)(AX*8), Z1, Z1
+	VADDPD 64(BX)(AX*8), Z2, Z2
+	VADDPD 128(BX)(AX*8), Z3, Z3
+	VADDPD 192(BX)(AX*8), Z4, Z4
+	VADDPD 256(BX)(AX*8), Z5, Z5
+	VADDPD 320(BX)(AX*8), Z6, Z6
+	VADDPD 384(BX)(AX*8), Z7, Z7
+	VADDPD 448(BX)(AX*8), Z0, Z0
+	ADDQ   $+64, AX
+	CMPQ   AX, DX
+	JLT    L8
 
-L5:
-	LEAQ -7(DX), CX
-	CMPQ SI, CX
-	JGE  L7
+L7:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L9
 
-L8:
+L10:
 	// 1 chain
-	VADDPD    (AX)(SI*8), Z1, Z8
-	ADDQ      $+8, SI
+	VADDPD    (BX)(AX*8), Z1, Z8
+	ADDQ      $+8, AX
 	VMOVDQA64 Z2, Z1
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z4, Z3
@@ -4681,31 +4744,31 @@ L8:
 	VMOVDQA64 Z7, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z8, Z0
-	CMPQ      SI, CX
-	JLT       L8
-
-L7:
-	CMPQ SI, DX
-	JGE  L9
-
-	// tail
-	MOVQ         DX, CX
-	SUBQ         SI, CX
-	VPBROADCASTQ CX, Z8
-	VMOVDQU64    constants<>+0(SB), Z9
-	VPCMPQ       $0x01, Z8, Z9, K1
-	LEAQ         (AX)(SI*8), CX
-	MOVQ         CX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4032
-	JGT          L12
-
-L11:
-	VMOVDQU64.Z (CX), K1, Z8
-	VADDPD      Z8, Z1, K1, Z1
-	MOVQ        DX, SI
+	CMPQ      AX, DX
+	JLT       L10
 
 L9:
+	CMPQ AX, CX
+	JGE  L11
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z8
+	VMOVDQU64    constants<>+0(SB), Z9
+	VPCMPQ       $0x01, Z8, Z9, K1
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, SI
+	ANDQ         $+4095, SI
+	CMPQ         SI, $+4032
+	JGT          L14
+
+L13:
+	VMOVDQU64.Z (DX), K1, Z8
+	VADDPD      Z8, Z1, K1, Z1
+	MOVQ        CX, AX
+
+L11:
 	VADDPD        Z6, Z2, Z2
 	VADDPD        Z7, Z3, Z3
 	VADDPD        Z0, Z4, Z0
@@ -4727,96 +4790,109 @@ L9:
 	KMOVB         K1, CX
 	ANDQ          $+1, CX
 	CMPQ          CX, $+0
-	JNE           L14
+	JNE           L16
 
-L13:
-	MOVQ   SI, done+32(FP)
+L15:
+	MOVQ   AX, done+32(FP)
 	VMOVSD X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-L4:
+L6:
 	// a masked lane may lie in another page
-	KMOVB K2, SI
+	KMOVB K2, AX
 	LEAQ  (SP), R8
-	COPY_LANES(MOVQ, 8, SI, DI, (R8), R9, R10, R11)
-	MOVQ  R8, DI
-	JMP   L3
+	COPY_LANES(MOVQ, 8, AX, SI, (R8), R9, R10, R11)
+	MOVQ  R8, SI
+	JMP   L5
 
 L2:
 	// head
-	SHRQ         $0x03, CX
-	LEAQ         -8(CX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	VPBROADCASTQ R8, Z1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         DI, $+8
+	JLT          L3
+	SHRQ         $0x03, DI
+	LEAQ         -8(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VPBROADCASTQ R9, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VPCMPQ       $0x05, Z1, Z2, K2
-	LEAQ         (AX)(DI*8), DI
-	MOVQ         DI, R8
+	LEAQ         (SI)(R8*8), SI
+	MOVQ         SI, R8
 	ANDQ         $+4095, R8
 	CMPQ         R8, $+4032
-	JGT          L4
+	JGT          L6
+
+L5:
+	VMOVDQU64.Z    (SI), K2, Z1
+	VPBLENDMQ.BCST words<>+0(SB), Z1, K1, Z0
+	MOVQ           DI, AX
 
 L3:
-	VMOVDQU64.Z    (DI), K2, Z1
-	VPBLENDMQ.BCST words<>+0(SB), Z1, K1, Z0
-	MOVQ           CX, SI
-	JMP            L1
-
-L12:
-	// a masked lane may lie in another page
-	KMOVB K1, SI
-	LEAQ  (SP), DI
-	COPY_LANES(MOVQ, 8, SI, CX, (DI), R8, R9, R10)
-	MOVQ  DI, CX
-	JMP   L11
+	JMP L1
 
 L14:
-	// out of range when regrouped: again, in order
-	MOVQ AX, 64(SP)
-	MOVQ $+64, AX
-	CMPQ BX, SI
-	JGE  L15
+	// a masked lane may lie in another page
+	KMOVB K1, AX
+	LEAQ  (SP), SI
+	COPY_LANES(MOVQ, 8, AX, DX, (SI), DI, R8, R9)
+	MOVQ  SI, DX
+	JMP   L13
 
 L16:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 64(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L17
+
+L18:
 	VCMPPD  $0x00, Z1, Z0, K1
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, CX
-	ANDQ    $+1, CX
-	CMPQ    CX, $+0
-	JNE     L15
-	LEAQ    8(BX), CX
-	CMPQ    CX, AX
-	CMOVQGT AX, CX
-	LEAQ    (BX)(CX*1), CX
-	MOVQ    SI, DX
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
+	KMOVB   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
+	JNE     L17
+	LEAQ    8(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	LEAQ    (DX)(BX*1), BX
+	MOVQ    AX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
 	MOVQ    64(SP), DI
-	CMPQ    BX, DX
-	JGE     L17
+	CMPQ    DX, SI
+	JGE     L19
 
-L18:
-	VPBROADCASTQ (DI)(BX*8), Z2
+L20:
+	VPBROADCASTQ (DI)(DX*8), Z2
 	VADDPD       Z2, Z1, Z1
-	ADDQ         $+1, BX
-	CMPQ         BX, DX
-	JLT          L18
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L20
+
+L19:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L18
 
 L17:
-	MOVQ CX, BX
-	CMPQ BX, SI
-	JLT  L16
-
-L15:
 	VCMPPD    $0x00, Z1, Z0, K1
 	KORB      K2, K1, K1
 	VPBLENDMQ Z0, Z1, K1, Z0
-	JMP       L13
+	JMP       L15
 
 // func kerngen_Sum_1_avx512_c8_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c8_aligned(SB), NOSPLIT, $72-48
@@ -5130,59 +5206,53 @@ L9:
 // func kerngen_Sum_1_avx2_c1_peel(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c1_peel(SB), NOSPLIT, $40-48
 	// line 23 in 1 chain of 4 lanes, peel, masked tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*8), AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+4
-	CMOVQLT BX, CX
-	MOVQ    BX, SI
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    CX, $+8
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
 	JGE     L2
 
 L1:
-	LEAQ    -3(DX), CX
-	CMPQ    SI, CX
-	JGE     L5
+	LEAQ    -3(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	CMPQ    AX, DX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 1 chain of 4 lanes
 	// s += v
-	VADDPD (AX)(SI*8), Y0, Y0
-	ADDQ   $+4, SI
-	CMPQ   SI, CX
-	JLT    L6
-
-L5:
-	CMPQ SI, DX
-	JGE  L7
-
-	// tail
-	MOVQ         DX, CX
-	SUBQ         SI, CX
-	VMOVQ        CX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+96(SB), Y1, Y1
-	LEAQ         (AX)(SI*8), CX
-	MOVQ         CX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4064
-	JGT          L10
-
-L9:
-	VPMASKMOVQ (CX), Y1, Y2
-	VADDPD     Y2, Y0, Y2
-	VBLENDVPD  Y1, Y2, Y0, Y0
-	MOVQ       DX, SI
+	VADDPD (BX)(AX*8), Y0, Y0
+	ADDQ   $+4, AX
+	CMPQ   AX, DX
+	JLT    L8
 
 L7:
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+96(SB), Y1, Y1
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, SI
+	ANDQ         $+4095, SI
+	CMPQ         SI, $+4064
+	JGT          L12
+
+L11:
+	VPMASKMOVQ (DX), Y1, Y2
+	VADDPD     Y2, Y0, Y2
+	VBLENDVPD  Y1, Y2, Y0, Y0
+	MOVQ       CX, AX
+
+L9:
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
@@ -5195,96 +5265,108 @@ L7:
 	VMOVMSKPD    Y3, CX
 	ANDQ         $+1, CX
 	CMPQ         CX, $+0
-	JNE          L12
+	JNE          L14
 
-L11:
-	MOVQ   SI, done+32(FP)
+L13:
+	MOVQ   AX, done+32(FP)
 	VMOVSD X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-L4:
+L6:
 	// a masked lane may lie in another page
-	VMOVMSKPD Y2, SI
+	VMOVMSKPD Y2, AX
 	LEAQ      (SP), R8
-	COPY_LANES(MOVQ, 8, SI, DI, (R8), R9, R10, R11)
-	MOVQ      R8, DI
-	JMP       L3
+	COPY_LANES(MOVQ, 8, AX, SI, (R8), R9, R10, R11)
+	MOVQ      R8, SI
+	JMP       L5
 
 L2:
 	// head
-	SHRQ         $0x03, CX
-	LEAQ         -4(CX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	VMOVQ        R8, X1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	MOVQ         $+0, AX
+	CMPQ         DI, $+8
+	JLT          L3
+	SHRQ         $0x03, DI
+	LEAQ         -4(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
 	VPXOR        constants<>+192(SB), Y1, Y2
-	LEAQ         (AX)(DI*8), DI
-	MOVQ         DI, R8
+	LEAQ         (SI)(R8*8), SI
+	MOVQ         SI, R8
 	ANDQ         $+4095, R8
 	CMPQ         R8, $+4064
-	JGT          L4
+	JGT          L6
+
+L5:
+	VPMASKMOVQ (SI), Y2, Y2
+	VBLENDVPD  Y1, Y0, Y2, Y0
+	MOVQ       DI, AX
 
 L3:
-	VPMASKMOVQ (DI), Y2, Y2
-	VBLENDVPD  Y1, Y0, Y2, Y0
-	MOVQ       CX, SI
-	JMP        L1
-
-L10:
-	// a masked lane may lie in another page
-	VMOVMSKPD Y1, SI
-	LEAQ      (SP), DI
-	COPY_LANES(MOVQ, 8, SI, CX, (DI), R8, R9, R10)
-	MOVQ      DI, CX
-	JMP       L9
+	JMP L1
 
 L12:
-	// out of range when regrouped: again, in order
-	MOVQ AX, 32(SP)
-	MOVQ $+64, AX
-	CMPQ BX, SI
-	JGE  L13
+	// a masked lane may lie in another page
+	VMOVMSKPD Y1, AX
+	LEAQ      (SP), SI
+	COPY_LANES(MOVQ, 8, AX, DX, (SI), DI, R8, R9)
+	MOVQ      SI, DX
+	JMP       L11
 
 L14:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 32(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L15
+
+L16:
 	VCMPPD    $0x00, Y1, Y0, Y3
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
-	JNE       L13
-	LEAQ      8(BX), CX
-	CMPQ      CX, AX
-	CMOVQGT   AX, CX
-	LEAQ      (BX)(CX*1), CX
-	MOVQ      SI, DX
-	CMPQ      DX, CX
-	CMOVQGT   CX, DX
+	VMOVMSKPD Y3, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L15
+	LEAQ      8(DX), BX
+	CMPQ      BX, CX
+	CMOVQGT   CX, BX
+	LEAQ      (DX)(BX*1), BX
+	MOVQ      AX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
 	MOVQ      32(SP), DI
-	CMPQ      BX, DX
-	JGE       L15
+	CMPQ      DX, SI
+	JGE       L17
 
-L16:
-	VPBROADCASTQ (DI)(BX*8), Y3
+L18:
+	VPBROADCASTQ (DI)(DX*8), Y3
 	VADDPD       Y3, Y1, Y1
-	ADDQ         $+1, BX
-	CMPQ         BX, DX
-	JLT          L16
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L18
+
+L17:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L16
 
 L15:
-	MOVQ CX, BX
-	CMPQ BX, SI
-	JLT  L14
-
-L13:
 	VCMPPD    $0x00, Y1, Y0, Y3
 	VPOR      Y3, Y2, Y2
 	VBLENDVPD Y2, Y0, Y1, Y0
-	JMP       L11
+	JMP       L13
 
 // func kerngen_Sum_1_avx2_c1_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c1_aligned(SB), NOSPLIT, $40-48
@@ -5566,75 +5648,69 @@ L11:
 // func kerngen_Sum_1_avx2_c2_peel(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c2_peel(SB), NOSPLIT, $40-48
 	// line 23 in 2 chains of 4 lanes, peel, masked tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*8), AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+4
-	CMOVQLT BX, CX
-	MOVQ    BX, SI
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    CX, $+8
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
 	JGE     L2
 
 L1:
-	LEAQ    -7(DX), CX
+	LEAQ    -7(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	VMOVDQU constants<>+64(SB), Y1
-	CMPQ    SI, CX
-	JGE     L5
+	CMPQ    AX, DX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 4 lanes
 	// s += v
-	VADDPD (AX)(SI*8), Y1, Y1
-	VADDPD 32(AX)(SI*8), Y0, Y0
-	ADDQ   $+8, SI
-	CMPQ   SI, CX
-	JLT    L6
-
-L5:
-	LEAQ -3(DX), CX
-	CMPQ SI, CX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VADDPD  (AX)(SI*8), Y1, Y2
-	ADDQ    $+4, SI
-	VMOVDQA Y0, Y1
-	VMOVDQA Y2, Y0
-	CMPQ    SI, CX
-	JLT     L8
+	VADDPD (BX)(AX*8), Y1, Y1
+	VADDPD 32(BX)(AX*8), Y0, Y0
+	ADDQ   $+8, AX
+	CMPQ   AX, DX
+	JLT    L8
 
 L7:
-	CMPQ SI, DX
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
 	JGE  L9
 
-	// tail
-	MOVQ         DX, CX
-	SUBQ         SI, CX
-	VMOVQ        CX, X2
-	VPBROADCASTQ X2, Y2
-	VPCMPGTQ     constants<>+96(SB), Y2, Y2
-	LEAQ         (AX)(SI*8), CX
-	MOVQ         CX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4064
-	JGT          L12
-
-L11:
-	VPMASKMOVQ (CX), Y2, Y3
-	VADDPD     Y3, Y1, Y3
-	VBLENDVPD  Y2, Y3, Y1, Y1
-	MOVQ       DX, SI
+L10:
+	// 1 chain
+	VADDPD  (BX)(AX*8), Y1, Y2
+	ADDQ    $+4, AX
+	VMOVDQA Y0, Y1
+	VMOVDQA Y2, Y0
+	CMPQ    AX, DX
+	JLT     L10
 
 L9:
+	CMPQ AX, CX
+	JGE  L11
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X2
+	VPBROADCASTQ X2, Y2
+	VPCMPGTQ     constants<>+96(SB), Y2, Y2
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, SI
+	ANDQ         $+4095, SI
+	CMPQ         SI, $+4064
+	JGT          L14
+
+L13:
+	VPMASKMOVQ (DX), Y2, Y3
+	VADDPD     Y3, Y1, Y3
+	VBLENDVPD  Y2, Y3, Y1, Y1
+	MOVQ       CX, AX
+
+L11:
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPD       Y1, Y0, Y0
@@ -5648,96 +5724,109 @@ L9:
 	VMOVMSKPD    Y3, CX
 	ANDQ         $+1, CX
 	CMPQ         CX, $+0
-	JNE          L14
+	JNE          L16
 
-L13:
-	MOVQ   SI, done+32(FP)
+L15:
+	MOVQ   AX, done+32(FP)
 	VMOVSD X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-L4:
+L6:
 	// a masked lane may lie in another page
-	VMOVMSKPD Y2, SI
+	VMOVMSKPD Y2, AX
 	LEAQ      (SP), R8
-	COPY_LANES(MOVQ, 8, SI, DI, (R8), R9, R10, R11)
-	MOVQ      R8, DI
-	JMP       L3
+	COPY_LANES(MOVQ, 8, AX, SI, (R8), R9, R10, R11)
+	MOVQ      R8, SI
+	JMP       L5
 
 L2:
 	// head
-	SHRQ         $0x03, CX
-	LEAQ         -4(CX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	VMOVQ        R8, X1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	MOVQ         $+0, AX
+	VMOVDQU      constants<>+64(SB), Y0
+	CMPQ         DI, $+8
+	JLT          L3
+	SHRQ         $0x03, DI
+	LEAQ         -4(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
 	VPXOR        constants<>+192(SB), Y1, Y2
-	LEAQ         (AX)(DI*8), DI
-	MOVQ         DI, R8
+	LEAQ         (SI)(R8*8), SI
+	MOVQ         SI, R8
 	ANDQ         $+4095, R8
 	CMPQ         R8, $+4064
-	JGT          L4
+	JGT          L6
+
+L5:
+	VPMASKMOVQ (SI), Y2, Y2
+	VBLENDVPD  Y1, constants<>+64(SB), Y2, Y0
+	MOVQ       DI, AX
 
 L3:
-	VPMASKMOVQ (DI), Y2, Y2
-	VBLENDVPD  Y1, constants<>+64(SB), Y2, Y0
-	MOVQ       CX, SI
-	JMP        L1
-
-L12:
-	// a masked lane may lie in another page
-	VMOVMSKPD Y2, SI
-	LEAQ      (SP), DI
-	COPY_LANES(MOVQ, 8, SI, CX, (DI), R8, R9, R10)
-	MOVQ      DI, CX
-	JMP       L11
+	JMP L1
 
 L14:
-	// out of range when regrouped: again, in order
-	MOVQ AX, 32(SP)
-	MOVQ $+64, AX
-	CMPQ BX, SI
-	JGE  L15
+	// a masked lane may lie in another page
+	VMOVMSKPD Y2, AX
+	LEAQ      (SP), SI
+	COPY_LANES(MOVQ, 8, AX, DX, (SI), DI, R8, R9)
+	MOVQ      SI, DX
+	JMP       L13
 
 L16:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 32(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L17
+
+L18:
 	VCMPPD    $0x00, Y1, Y0, Y3
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
-	JNE       L15
-	LEAQ      8(BX), CX
-	CMPQ      CX, AX
-	CMOVQGT   AX, CX
-	LEAQ      (BX)(CX*1), CX
-	MOVQ      SI, DX
-	CMPQ      DX, CX
-	CMOVQGT   CX, DX
+	VMOVMSKPD Y3, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L17
+	LEAQ      8(DX), BX
+	CMPQ      BX, CX
+	CMOVQGT   CX, BX
+	LEAQ      (DX)(BX*1), BX
+	MOVQ      AX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
 	MOVQ      32(SP), DI
-	CMPQ      BX, DX
-	JGE       L17
+	CMPQ      DX, SI
+	JGE       L19
 
-L18:
-	VPBROADCASTQ (DI)(BX*8), Y3
+L20:
+	VPBROADCASTQ (DI)(DX*8), Y3
 	VADDPD       Y3, Y1, Y1
-	ADDQ         $+1, BX
-	CMPQ         BX, DX
-	JLT          L18
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L20
+
+L19:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L18
 
 L17:
-	MOVQ CX, BX
-	CMPQ BX, SI
-	JLT  L16
-
-L15:
 	VCMPPD    $0x00, Y1, Y0, Y3
 	VPOR      Y3, Y2, Y2
 	VBLENDVPD Y2, Y0, Y1, Y0
-	JMP       L13
+	JMP       L15
 
 // func kerngen_Sum_1_avx2_c2_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c2_aligned(SB), NOSPLIT, $40-48
@@ -6042,81 +6131,75 @@ L11:
 // func kerngen_Sum_1_avx2_c4_peel(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c4_peel(SB), NOSPLIT, $40-48
 	// line 23 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*8), AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+4
-	CMOVQLT BX, CX
-	MOVQ    BX, SI
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    CX, $+8
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
 	JGE     L2
 
 L1:
-	LEAQ    -15(DX), CX
+	LEAQ    -15(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	VMOVDQU constants<>+64(SB), Y1
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
-	CMPQ    SI, CX
-	JGE     L5
+	CMPQ    AX, DX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 4 chains of 4 lanes
 	// s += v
-	VADDPD (AX)(SI*8), Y1, Y1
-	VADDPD 32(AX)(SI*8), Y2, Y2
-	VADDPD 64(AX)(SI*8), Y3, Y3
-	VADDPD 96(AX)(SI*8), Y0, Y0
-	ADDQ   $+16, SI
-	CMPQ   SI, CX
-	JLT    L6
+	VADDPD (BX)(AX*8), Y1, Y1
+	VADDPD 32(BX)(AX*8), Y2, Y2
+	VADDPD 64(BX)(AX*8), Y3, Y3
+	VADDPD 96(BX)(AX*8), Y0, Y0
+	ADDQ   $+16, AX
+	CMPQ   AX, DX
+	JLT    L8
 
-L5:
-	LEAQ -3(DX), CX
-	CMPQ SI, CX
-	JGE  L7
+L7:
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L9
 
-L8:
+L10:
 	// 1 chain
-	VADDPD  (AX)(SI*8), Y1, Y4
-	ADDQ    $+4, SI
+	VADDPD  (BX)(AX*8), Y1, Y4
+	ADDQ    $+4, AX
 	VMOVDQA Y2, Y1
 	VMOVDQA Y3, Y2
 	VMOVDQA Y0, Y3
 	VMOVDQA Y4, Y0
-	CMPQ    SI, CX
-	JLT     L8
-
-L7:
-	CMPQ SI, DX
-	JGE  L9
-
-	// tail
-	MOVQ         DX, CX
-	SUBQ         SI, CX
-	VMOVQ        CX, X4
-	VPBROADCASTQ X4, Y4
-	VPCMPGTQ     constants<>+96(SB), Y4, Y4
-	LEAQ         (AX)(SI*8), CX
-	MOVQ         CX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4064
-	JGT          L12
-
-L11:
-	VPMASKMOVQ (CX), Y4, Y5
-	VADDPD     Y5, Y1, Y5
-	VBLENDVPD  Y4, Y5, Y1, Y1
-	MOVQ       DX, SI
+	CMPQ    AX, DX
+	JLT     L10
 
 L9:
+	CMPQ AX, CX
+	JGE  L11
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X4
+	VPBROADCASTQ X4, Y4
+	VPCMPGTQ     constants<>+96(SB), Y4, Y4
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, SI
+	ANDQ         $+4095, SI
+	CMPQ         SI, $+4064
+	JGT          L14
+
+L13:
+	VPMASKMOVQ (DX), Y4, Y5
+	VADDPD     Y5, Y1, Y5
+	VBLENDVPD  Y4, Y5, Y1, Y1
+	MOVQ       CX, AX
+
+L11:
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y1, Y3, Y1
 	VADDPD       Y1, Y0, Y0
@@ -6132,96 +6215,109 @@ L9:
 	VMOVMSKPD    Y3, CX
 	ANDQ         $+1, CX
 	CMPQ         CX, $+0
-	JNE          L14
+	JNE          L16
 
-L13:
-	MOVQ   SI, done+32(FP)
+L15:
+	MOVQ   AX, done+32(FP)
 	VMOVSD X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-L4:
+L6:
 	// a masked lane may lie in another page
-	VMOVMSKPD Y2, SI
+	VMOVMSKPD Y2, AX
 	LEAQ      (SP), R8
-	COPY_LANES(MOVQ, 8, SI, DI, (R8), R9, R10, R11)
-	MOVQ      R8, DI
-	JMP       L3
+	COPY_LANES(MOVQ, 8, AX, SI, (R8), R9, R10, R11)
+	MOVQ      R8, SI
+	JMP       L5
 
 L2:
 	// head
-	SHRQ         $0x03, CX
-	LEAQ         -4(CX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	VMOVQ        R8, X1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	MOVQ         $+0, AX
+	VMOVDQU      constants<>+64(SB), Y0
+	CMPQ         DI, $+8
+	JLT          L3
+	SHRQ         $0x03, DI
+	LEAQ         -4(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
 	VPXOR        constants<>+192(SB), Y1, Y2
-	LEAQ         (AX)(DI*8), DI
-	MOVQ         DI, R8
+	LEAQ         (SI)(R8*8), SI
+	MOVQ         SI, R8
 	ANDQ         $+4095, R8
 	CMPQ         R8, $+4064
-	JGT          L4
+	JGT          L6
+
+L5:
+	VPMASKMOVQ (SI), Y2, Y2
+	VBLENDVPD  Y1, constants<>+64(SB), Y2, Y0
+	MOVQ       DI, AX
 
 L3:
-	VPMASKMOVQ (DI), Y2, Y2
-	VBLENDVPD  Y1, constants<>+64(SB), Y2, Y0
-	MOVQ       CX, SI
-	JMP        L1
-
-L12:
-	// a masked lane may lie in another page
-	VMOVMSKPD Y4, SI
-	LEAQ      (SP), DI
-	COPY_LANES(MOVQ, 8, SI, CX, (DI), R8, R9, R10)
-	MOVQ      DI, CX
-	JMP       L11
+	JMP L1
 
 L14:
-	// out of range when regrouped: again, in order
-	MOVQ AX, 32(SP)
-	MOVQ $+64, AX
-	CMPQ BX, SI
-	JGE  L15
+	// a masked lane may lie in another page
+	VMOVMSKPD Y4, AX
+	LEAQ      (SP), SI
+	COPY_LANES(MOVQ, 8, AX, DX, (SI), DI, R8, R9)
+	MOVQ      SI, DX
+	JMP       L13
 
 L16:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 32(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L17
+
+L18:
 	VCMPPD    $0x00, Y1, Y0, Y3
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
-	JNE       L15
-	LEAQ      8(BX), CX
-	CMPQ      CX, AX
-	CMOVQGT   AX, CX
-	LEAQ      (BX)(CX*1), CX
-	MOVQ      SI, DX
-	CMPQ      DX, CX
-	CMOVQGT   CX, DX
+	VMOVMSKPD Y3, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L17
+	LEAQ      8(DX), BX
+	CMPQ      BX, CX
+	CMOVQGT   CX, BX
+	LEAQ      (DX)(BX*1), BX
+	MOVQ      AX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
 	MOVQ      32(SP), DI
-	CMPQ      BX, DX
-	JGE       L17
+	CMPQ      DX, SI
+	JGE       L19
 
-L18:
-	VPBROADCASTQ (DI)(BX*8), Y3
+L20:
+	VPBROADCASTQ (DI)(DX*8), Y3
 	VADDPD       Y3, Y1, Y1
-	ADDQ         $+1, BX
-	CMPQ         BX, DX
-	JLT          L18
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L20
+
+L19:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L18
 
 L17:
-	MOVQ CX, BX
-	CMPQ BX, SI
-	JLT  L16
-
-L15:
 	VCMPPD    $0x00, Y1, Y0, Y3
 	VPOR      Y3, Y2, Y2
 	VBLENDVPD Y2, Y0, Y1, Y0
-	JMP       L13
+	JMP       L15
 
 // func kerngen_Sum_1_avx2_c4_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c4_aligned(SB), NOSPLIT, $40-48
@@ -6548,23 +6644,17 @@ L11:
 // func kerngen_Sum_1_avx2_c8_peel(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c8_peel(SB), NOSPLIT, $40-48
 	// line 23 in 8 chains of 4 lanes, peel, masked tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*8), AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+4
-	CMOVQLT BX, CX
-	MOVQ    BX, SI
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    CX, $+8
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
 	JGE     L2
 
 L1:
-	LEAQ    -31(DX), CX
+	LEAQ    -31(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	VMOVDQU constants<>+64(SB), Y1
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
@@ -6572,35 +6662,35 @@ L1:
 	VMOVDQA Y1, Y5
 	VMOVDQA Y1, Y6
 	VMOVDQA Y1, Y7
-	CMPQ    SI, CX
-	JGE     L5
+	CMPQ    AX, DX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 8 chains of 4 lanes
 	// s += v
-	VADDPD (AX)(SI*8), Y1, Y1
-	VADDPD 32(AX)(SI*8), Y2, Y2
-	VADDPD 64(AX)(SI*8), Y3, Y3
-	VADDPD 96(AX)(SI*8), Y4, Y4
-	VADDPD 128(AX)(SI*8), Y5, Y5
-	VADDPD 160(AX)(SI*8), Y6, Y6
-	VADDPD 192(AX)(SI*8), Y7, Y7
-	VADDPD 224(AX)(SI*8), Y0, Y0
-	ADDQ   $+32, SI
-	CMPQ   SI, CX
-	JLT    L6
+	VADDPD (BX)(AX*8), Y1, Y1
+	VADDPD 32(BX)(AX*8), Y2, Y2
+	VADDPD 64(BX)(AX*8), Y3, Y3
+	VADDPD 96(BX)(AX*8), Y4, Y4
+	VADDPD 128(BX)(AX*8), Y5, Y5
+	VADDPD 160(BX)(AX*8), Y6, Y6
+	VADDPD 192(BX)(AX*8), Y7, Y7
+	VADDPD 224(BX)(AX*8), Y0, Y0
+	ADDQ   $+32, AX
+	CMPQ   AX, DX
+	JLT    L8
 
-L5:
-	LEAQ -3(DX), CX
-	CMPQ SI, CX
-	JGE  L7
+L7:
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L9
 
-L8:
+L10:
 	// 1 chain
-	VADDPD  (AX)(SI*8), Y1, Y8
-	ADDQ    $+4, SI
+	VADDPD  (BX)(AX*8), Y1, Y8
+	ADDQ    $+4, AX
 	VMOVDQA Y2, Y1
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
@@ -6609,32 +6699,32 @@ L8:
 	VMOVDQA Y7, Y6
 	VMOVDQA Y0, Y7
 	VMOVDQA Y8, Y0
-	CMPQ    SI, CX
-	JLT     L8
-
-L7:
-	CMPQ SI, DX
-	JGE  L9
-
-	// tail
-	MOVQ         DX, CX
-	SUBQ         SI, CX
-	VMOVQ        CX, X8
-	VPBROADCASTQ X8, Y8
-	VPCMPGTQ     constants<>+96(SB), Y8, Y8
-	LEAQ         (AX)(SI*8), CX
-	MOVQ         CX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4064
-	JGT          L12
-
-L11:
-	VPMASKMOVQ (CX), Y8, Y9
-	VADDPD     Y9, Y1, Y9
-	VBLENDVPD  Y8, Y9, Y1, Y1
-	MOVQ       DX, SI
+	CMPQ    AX, DX
+	JLT     L10
 
 L9:
+	CMPQ AX, CX
+	JGE  L11
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X8
+	VPBROADCASTQ X8, Y8
+	VPCMPGTQ     constants<>+96(SB), Y8, Y8
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, SI
+	ANDQ         $+4095, SI
+	CMPQ         SI, $+4064
+	JGT          L14
+
+L13:
+	VPMASKMOVQ (DX), Y8, Y9
+	VADDPD     Y9, Y1, Y9
+	VBLENDVPD  Y8, Y9, Y1, Y1
+	MOVQ       CX, AX
+
+L11:
 	VADDPD       Y6, Y2, Y2
 	VADDPD       Y7, Y3, Y3
 	VADDPD       Y0, Y4, Y0
@@ -6654,96 +6744,109 @@ L9:
 	VMOVMSKPD    Y3, CX
 	ANDQ         $+1, CX
 	CMPQ         CX, $+0
-	JNE          L14
+	JNE          L16
 
-L13:
-	MOVQ   SI, done+32(FP)
+L15:
+	MOVQ   AX, done+32(FP)
 	VMOVSD X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-L4:
+L6:
 	// a masked lane may lie in another page
-	VMOVMSKPD Y2, SI
+	VMOVMSKPD Y2, AX
 	LEAQ      (SP), R8
-	COPY_LANES(MOVQ, 8, SI, DI, (R8), R9, R10, R11)
-	MOVQ      R8, DI
-	JMP       L3
+	COPY_LANES(MOVQ, 8, AX, SI, (R8), R9, R10, R11)
+	MOVQ      R8, SI
+	JMP       L5
 
 L2:
 	// head
-	SHRQ         $0x03, CX
-	LEAQ         -4(CX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	VMOVQ        R8, X1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	MOVQ         $+0, AX
+	VMOVDQU      constants<>+64(SB), Y0
+	CMPQ         DI, $+8
+	JLT          L3
+	SHRQ         $0x03, DI
+	LEAQ         -4(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
 	VPXOR        constants<>+192(SB), Y1, Y2
-	LEAQ         (AX)(DI*8), DI
-	MOVQ         DI, R8
+	LEAQ         (SI)(R8*8), SI
+	MOVQ         SI, R8
 	ANDQ         $+4095, R8
 	CMPQ         R8, $+4064
-	JGT          L4
+	JGT          L6
+
+L5:
+	VPMASKMOVQ (SI), Y2, Y2
+	VBLENDVPD  Y1, constants<>+64(SB), Y2, Y0
+	MOVQ       DI, AX
 
 L3:
-	VPMASKMOVQ (DI), Y2, Y2
-	VBLENDVPD  Y1, constants<>+64(SB), Y2, Y0
-	MOVQ       CX, SI
-	JMP        L1
-
-L12:
-	// a masked lane may lie in another page
-	VMOVMSKPD Y8, SI
-	LEAQ      (SP), DI
-	COPY_LANES(MOVQ, 8, SI, CX, (DI), R8, R9, R10)
-	MOVQ      DI, CX
-	JMP       L11
+	JMP L1
 
 L14:
-	// out of range when regrouped: again, in order
-	MOVQ AX, 32(SP)
-	MOVQ $+64, AX
-	CMPQ BX, SI
-	JGE  L15
+	// a masked lane may lie in another page
+	VMOVMSKPD Y8, AX
+	LEAQ      (SP), SI
+	COPY_LANES(MOVQ, 8, AX, DX, (SI), DI, R8, R9)
+	MOVQ      SI, DX
+	JMP       L13
 
 L16:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 32(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L17
+
+L18:
 	VCMPPD    $0x00, Y1, Y0, Y3
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
-	JNE       L15
-	LEAQ      8(BX), CX
-	CMPQ      CX, AX
-	CMOVQGT   AX, CX
-	LEAQ      (BX)(CX*1), CX
-	MOVQ      SI, DX
-	CMPQ      DX, CX
-	CMOVQGT   CX, DX
+	VMOVMSKPD Y3, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L17
+	LEAQ      8(DX), BX
+	CMPQ      BX, CX
+	CMOVQGT   CX, BX
+	LEAQ      (DX)(BX*1), BX
+	MOVQ      AX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
 	MOVQ      32(SP), DI
-	CMPQ      BX, DX
-	JGE       L17
+	CMPQ      DX, SI
+	JGE       L19
 
-L18:
-	VPBROADCASTQ (DI)(BX*8), Y3
+L20:
+	VPBROADCASTQ (DI)(DX*8), Y3
 	VADDPD       Y3, Y1, Y1
-	ADDQ         $+1, BX
-	CMPQ         BX, DX
-	JLT          L18
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L20
+
+L19:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L18
 
 L17:
-	MOVQ CX, BX
-	CMPQ BX, SI
-	JLT  L16
-
-L15:
 	VCMPPD    $0x00, Y1, Y0, Y3
 	VPOR      Y3, Y2, Y2
 	VBLENDVPD Y2, Y0, Y1, Y0
-	JMP       L13
+	JMP       L15
 
 // func kerngen_Sum_1_avx2_c8_aligned(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c8_aligned(SB), NOSPLIT, $40-48
@@ -6935,73 +7038,68 @@ L13:
 // func kerngen_IntSum_1_avx512_c4(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c4(SB), NOSPLIT, $0-44
 	// line 33 in 4 chains of 16 lanes, peel, overlapped tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*4), AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+63, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+384
-	CMOVQLT BX, CX
-	VPXORQ  X0, X0, X0
-	CMPQ    CX, $+4
-	JGE     L2
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	MOVQ   count_0+0(FP), CX
+	CMPQ   CX, $+384
+	JGE    L2
 
 L1:
-	LEAQ    -63(DX), CX
+	LEAQ    -63(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	VPXORQ  X1, X1, X1
 	VPXORQ  X2, X2, X2
 	VPXORQ  X3, X3, X3
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// s += v
-	VPADDD (AX)(BX*4), Z1, Z1
-	VPADDD 64(AX)(BX*4), Z2, Z2
-	VPADDD 128(AX)(BX*4), Z3, Z3
-	VPADDD 192(AX)(BX*4), Z0, Z0
-	ADDQ   $+64, BX
-	CMPQ   BX, CX
-	JLT    L4
-
-L3:
-	VPADDD Z3, Z1, Z1
-	VPADDD Z0, Z2, Z0
-	VPADDD Z0, Z1, Z0
-	LEAQ   -15(DX), CX
-	CMPQ   BX, CX
-	JGE    L5
-
-L6:
-	// 1 chain
-	VPADDD (AX)(BX*4), Z0, Z0
-	ADDQ   $+16, BX
-	CMPQ   BX, CX
+	VPADDD (BX)(AX*4), Z1, Z1
+	VPADDD 64(BX)(AX*4), Z2, Z2
+	VPADDD 128(BX)(AX*4), Z3, Z3
+	VPADDD 192(BX)(AX*4), Z0, Z0
+	ADDQ   $+64, AX
+	CMPQ   AX, DX
 	JLT    L6
 
 L5:
-	CMPQ BX, DX
-	JGE  L7
+	VPADDD Z3, Z1, Z1
+	VPADDD Z0, Z2, Z0
+	VPADDD Z0, Z1, Z0
+	LEAQ   -15(CX), DX
+	CMPQ   AX, DX
+	JGE    L7
 
-	// tail
-	ADDQ         $-16, DX
-	CMPQ         DX, BX
-	CMOVQGT      BX, DX
-	SUBQ         DX, BX
-	MOVLQSX      BX, CX
-	VPBROADCASTD CX, Z1
-	VMOVDQU64    constants<>+224(SB), Z2
-	VPCMPD       $0x05, Z1, Z2, K1
-	VPADDD       (AX)(DX*4), Z0, K1, Z0
-	LEAQ         16(DX), BX
+L8:
+	// 1 chain
+	VPADDD (BX)(AX*4), Z0, Z0
+	ADDQ   $+16, AX
+	CMPQ   AX, DX
+	JLT    L8
 
 L7:
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	ADDQ         $-16, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	SUBQ         CX, AX
+	MOVLQSX      AX, DX
+	VPBROADCASTD DX, Z1
+	VMOVDQU64    constants<>+224(SB), Z2
+	VPCMPD       $0x05, Z1, Z2, K1
+	VPADDD       (BX)(CX*4), Z0, K1, Z0
+	LEAQ         16(CX), AX
+
+L9:
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -7010,46 +7108,52 @@ L7:
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, AX
-	MOVLQSX       AX, AX
-	MOVLQSX       s_2+16(FP), CX
-	ADDQ          CX, AX
-	MOVLQSX       AX, AX
-	MOVQ          BX, done+32(FP)
-	MOVL          AX, carried1+40(FP)
+	VMOVQ         X0, CX
+	MOVLQSX       CX, CX
+	MOVLQSX       s_2+16(FP), DX
+	ADDQ          DX, CX
+	MOVLQSX       CX, CX
+	MOVQ          AX, done+32(FP)
+	MOVL          CX, carried1+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x02, CX
-	MOVLQSX      CX, SI
-	VPBROADCASTD SI, Z1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	VPXORQ       X0, X0, X0
+	CMPQ         DI, $+4
+	JLT          L3
+	SHRQ         $0x02, DI
+	MOVLQSX      DI, R8
+	VPBROADCASTD R8, Z1
 	VMOVDQU64    constants<>+224(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32.Z  (AX), K1, Z0
-	MOVQ         CX, BX
-	JMP          L1
+	VMOVDQU32.Z  (SI), K1, Z0
+	MOVQ         DI, AX
+
+L3:
+	JMP L1
 
 // func kerngen_IntSum_1_avx2_c8(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c8(SB), NOSPLIT, $0-44
 	// line 33 in 8 chains of 8 lanes, peel, overlapped tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*4), AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+192
-	CMOVQLT BX, CX
-	VPXOR   X0, X0, X0
-	CMPQ    CX, $+4
-	JGE     L2
+	MOVQ  $+0, AX
+	VPXOR X0, X0, X0
+	MOVQ  count_0+0(FP), CX
+	CMPQ  CX, $+192
+	JGE   L2
 
 L1:
-	LEAQ    -63(DX), CX
+	LEAQ    -63(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	VPXOR   X1, X1, X1
 	VPXOR   X2, X2, X2
 	VPXOR   X3, X3, X3
@@ -7057,27 +7161,27 @@ L1:
 	VPXOR   X5, X5, X5
 	VPXOR   X6, X6, X6
 	VPXOR   X7, X7, X7
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 8 chains of 8 lanes
 	// s += v
-	VPADDD (AX)(BX*4), Y1, Y1
-	VPADDD 32(AX)(BX*4), Y2, Y2
-	VPADDD 64(AX)(BX*4), Y3, Y3
-	VPADDD 96(AX)(BX*4), Y4, Y4
-	VPADDD 128(AX)(BX*4), Y5, Y5
-	VPADDD 160(AX)(BX*4), Y6, Y6
-	VPADDD 192(AX)(BX*4), Y7, Y7
-	VPADDD 224(AX)(BX*4), Y0, Y0
-	ADDQ   $+64, BX
-	CMPQ   BX, CX
-	JLT    L4
+	VPADDD (BX)(AX*4), Y1, Y1
+	VPADDD 32(BX)(AX*4), Y2, Y2
+	VPADDD 64(BX)(AX*4), Y3, Y3
+	VPADDD 96(BX)(AX*4), Y4, Y4
+	VPADDD 128(BX)(AX*4), Y5, Y5
+	VPADDD 160(BX)(AX*4), Y6, Y6
+	VPADDD 192(BX)(AX*4), Y7, Y7
+	VPADDD 224(BX)(AX*4), Y0, Y0
+	ADDQ   $+64, AX
+	CMPQ   AX, DX
+	JLT    L6
 
-L3:
+L5:
 	VPADDD Y5, Y1, Y1
 	VPADDD Y6, Y2, Y2
 	VPADDD Y7, Y3, Y3
@@ -7085,61 +7189,72 @@ L3:
 	VPADDD Y3, Y1, Y1
 	VPADDD Y0, Y2, Y0
 	VPADDD Y0, Y1, Y0
-	LEAQ   -7(DX), CX
-	CMPQ   BX, CX
-	JGE    L5
+	LEAQ   -7(CX), DX
+	CMPQ   AX, DX
+	JGE    L7
 
-L6:
+L8:
 	// 1 chain
-	VPADDD (AX)(BX*4), Y0, Y0
-	ADDQ   $+8, BX
-	CMPQ   BX, CX
-	JLT    L6
-
-L5:
-	CMPQ BX, DX
-	JGE  L7
-
-	// tail
-	ADDQ         $-8, DX
-	CMPQ         DX, BX
-	CMOVQGT      BX, DX
-	SUBQ         DX, BX
-	MOVLQSX      BX, CX
-	VMOVQ        CX, X1
-	VPBROADCASTD X1, Y1
-	VPADDD       (AX)(DX*4), Y0, Y2
-	VPCMPGTD     constants<>+288(SB), Y1, Y1
-	VBLENDVPS    Y1, Y0, Y2, Y0
-	LEAQ         8(DX), BX
+	VPADDD (BX)(AX*4), Y0, Y0
+	ADDQ   $+8, AX
+	CMPQ   AX, DX
+	JLT    L8
 
 L7:
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	ADDQ         $-8, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	SUBQ         CX, AX
+	MOVLQSX      AX, DX
+	VMOVQ        DX, X1
+	VPBROADCASTD X1, Y1
+	VPADDD       (BX)(CX*4), Y0, Y2
+	VPCMPGTD     constants<>+288(SB), Y1, Y1
+	VBLENDVPS    Y1, Y0, Y2, Y0
+	LEAQ         8(CX), AX
+
+L9:
 	VEXTRACTI128 $0x01, Y0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, AX
-	MOVLQSX      AX, AX
-	MOVLQSX      s_2+16(FP), CX
-	ADDQ         CX, AX
-	MOVLQSX      AX, AX
-	MOVQ         BX, done+32(FP)
-	MOVL         AX, carried1+40(FP)
+	VMOVQ        X0, CX
+	MOVLQSX      CX, CX
+	MOVLQSX      s_2+16(FP), DX
+	ADDQ         DX, CX
+	MOVLQSX      CX, CX
+	MOVQ         AX, done+32(FP)
+	MOVL         CX, carried1+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x02, CX
-	MOVLQSX      CX, SI
-	VMOVQ        SI, X1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	VPXOR        X0, X0, X0
+	CMPQ         DI, $+4
+	JLT          L3
+	SHRQ         $0x02, DI
+	MOVLQSX      DI, R8
+	VMOVQ        R8, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+288(SB), Y1, Y1
-	VPAND        (AX), Y1, Y0
-	MOVQ         CX, BX
-	JMP          L1
+	VPAND        (SI), Y1, Y0
+	MOVQ         DI, AX
+
+L3:
+	JMP L1
 
 // func kerngen_IntSum_1_avx512_c1_unaligned(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c1_unaligned(SB), NOSPLIT, $0-44
@@ -7203,52 +7318,47 @@ L3:
 // func kerngen_IntSum_1_avx512_c1_peel(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c1_peel(SB), NOSPLIT, $0-44
 	// line 33 in 1 chain of 16 lanes, peel, overlapped tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*4), AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+63, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+16
-	CMOVQLT BX, CX
-	VPXORQ  X0, X0, X0
-	CMPQ    CX, $+4
-	JGE     L2
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	MOVQ   count_0+0(FP), CX
+	CMPQ   CX, $+16
+	JGE    L2
 
 L1:
-	LEAQ    -15(DX), CX
-	CMPQ    BX, CX
-	JGE     L3
+	LEAQ    -15(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 16 lanes
 	// s += v
-	VPADDD (AX)(BX*4), Z0, Z0
-	ADDQ   $+16, BX
-	CMPQ   BX, CX
-	JLT    L4
-
-L3:
-	CMPQ BX, DX
-	JGE  L5
-
-	// tail
-	ADDQ         $-16, DX
-	CMPQ         DX, BX
-	CMOVQGT      BX, DX
-	SUBQ         DX, BX
-	MOVLQSX      BX, CX
-	VPBROADCASTD CX, Z1
-	VMOVDQU64    constants<>+224(SB), Z2
-	VPCMPD       $0x05, Z1, Z2, K1
-	VPADDD       (AX)(DX*4), Z0, K1, Z0
-	LEAQ         16(DX), BX
+	VPADDD (BX)(AX*4), Z0, Z0
+	ADDQ   $+16, AX
+	CMPQ   AX, DX
+	JLT    L6
 
 L5:
+	CMPQ AX, CX
+	JGE  L7
+
+	// tail
+	ADDQ         $-16, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	SUBQ         CX, AX
+	MOVLQSX      AX, DX
+	VPBROADCASTD DX, Z1
+	VMOVDQU64    constants<>+224(SB), Z2
+	VPCMPD       $0x05, Z1, Z2, K1
+	VPADDD       (BX)(CX*4), Z0, K1, Z0
+	LEAQ         16(CX), AX
+
+L7:
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -7257,26 +7367,36 @@ L5:
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, AX
-	MOVLQSX       AX, AX
-	MOVLQSX       s_2+16(FP), CX
-	ADDQ          CX, AX
-	MOVLQSX       AX, AX
-	MOVQ          BX, done+32(FP)
-	MOVL          AX, carried1+40(FP)
+	VMOVQ         X0, CX
+	MOVLQSX       CX, CX
+	MOVLQSX       s_2+16(FP), DX
+	ADDQ          DX, CX
+	MOVLQSX       CX, CX
+	MOVQ          AX, done+32(FP)
+	MOVL          CX, carried1+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x02, CX
-	MOVLQSX      CX, SI
-	VPBROADCASTD SI, Z1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	CMPQ         DI, $+4
+	JLT          L3
+	SHRQ         $0x02, DI
+	MOVLQSX      DI, R8
+	VPBROADCASTD R8, Z1
 	VMOVDQU64    constants<>+224(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32.Z  (AX), K1, Z0
-	MOVQ         CX, BX
-	JMP          L1
+	VMOVDQU32.Z  (SI), K1, Z0
+	MOVQ         DI, AX
+
+L3:
+	JMP L1
 
 // func kerngen_IntSum_1_avx512_c1_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c1_aligned(SB), NOSPLIT, $0-44
@@ -7434,67 +7554,62 @@ L5:
 // func kerngen_IntSum_1_avx512_c2_peel(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c2_peel(SB), NOSPLIT, $0-44
 	// line 33 in 2 chains of 16 lanes, peel, overlapped tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*4), AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+63, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+16
-	CMOVQLT BX, CX
-	VPXORQ  X0, X0, X0
-	CMPQ    CX, $+4
-	JGE     L2
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	MOVQ   count_0+0(FP), CX
+	CMPQ   CX, $+16
+	JGE    L2
 
 L1:
-	LEAQ    -31(DX), CX
+	LEAQ    -31(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	VPXORQ  X1, X1, X1
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 2 chains of 16 lanes
 	// s += v
-	VPADDD (AX)(BX*4), Z1, Z1
-	VPADDD 64(AX)(BX*4), Z0, Z0
-	ADDQ   $+32, BX
-	CMPQ   BX, CX
-	JLT    L4
-
-L3:
-	VPADDD Z0, Z1, Z0
-	LEAQ   -15(DX), CX
-	CMPQ   BX, CX
-	JGE    L5
-
-L6:
-	// 1 chain
-	VPADDD (AX)(BX*4), Z0, Z0
-	ADDQ   $+16, BX
-	CMPQ   BX, CX
+	VPADDD (BX)(AX*4), Z1, Z1
+	VPADDD 64(BX)(AX*4), Z0, Z0
+	ADDQ   $+32, AX
+	CMPQ   AX, DX
 	JLT    L6
 
 L5:
-	CMPQ BX, DX
-	JGE  L7
+	VPADDD Z0, Z1, Z0
+	LEAQ   -15(CX), DX
+	CMPQ   AX, DX
+	JGE    L7
 
-	// tail
-	ADDQ         $-16, DX
-	CMPQ         DX, BX
-	CMOVQGT      BX, DX
-	SUBQ         DX, BX
-	MOVLQSX      BX, CX
-	VPBROADCASTD CX, Z1
-	VMOVDQU64    constants<>+224(SB), Z2
-	VPCMPD       $0x05, Z1, Z2, K1
-	VPADDD       (AX)(DX*4), Z0, K1, Z0
-	LEAQ         16(DX), BX
+L8:
+	// 1 chain
+	VPADDD (BX)(AX*4), Z0, Z0
+	ADDQ   $+16, AX
+	CMPQ   AX, DX
+	JLT    L8
 
 L7:
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	ADDQ         $-16, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	SUBQ         CX, AX
+	MOVLQSX      AX, DX
+	VPBROADCASTD DX, Z1
+	VMOVDQU64    constants<>+224(SB), Z2
+	VPCMPD       $0x05, Z1, Z2, K1
+	VPADDD       (BX)(CX*4), Z0, K1, Z0
+	LEAQ         16(CX), AX
+
+L9:
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -7503,26 +7618,37 @@ L7:
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, AX
-	MOVLQSX       AX, AX
-	MOVLQSX       s_2+16(FP), CX
-	ADDQ          CX, AX
-	MOVLQSX       AX, AX
-	MOVQ          BX, done+32(FP)
-	MOVL          AX, carried1+40(FP)
+	VMOVQ         X0, CX
+	MOVLQSX       CX, CX
+	MOVLQSX       s_2+16(FP), DX
+	ADDQ          DX, CX
+	MOVLQSX       CX, CX
+	MOVQ          AX, done+32(FP)
+	MOVL          CX, carried1+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x02, CX
-	MOVLQSX      CX, SI
-	VPBROADCASTD SI, Z1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	VPXORQ       X0, X0, X0
+	CMPQ         DI, $+4
+	JLT          L3
+	SHRQ         $0x02, DI
+	MOVLQSX      DI, R8
+	VPBROADCASTD R8, Z1
 	VMOVDQU64    constants<>+224(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32.Z  (AX), K1, Z0
-	MOVQ         CX, BX
-	JMP          L1
+	VMOVDQU32.Z  (SI), K1, Z0
+	MOVQ         DI, AX
+
+L3:
+	JMP L1
 
 // func kerngen_IntSum_1_avx512_c2_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c2_aligned(SB), NOSPLIT, $0-44
@@ -7703,73 +7829,68 @@ L5:
 // func kerngen_IntSum_1_avx512_c4_peel(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c4_peel(SB), NOSPLIT, $0-44
 	// line 33 in 4 chains of 16 lanes, peel, overlapped tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*4), AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+63, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+16
-	CMOVQLT BX, CX
-	VPXORQ  X0, X0, X0
-	CMPQ    CX, $+4
-	JGE     L2
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	MOVQ   count_0+0(FP), CX
+	CMPQ   CX, $+16
+	JGE    L2
 
 L1:
-	LEAQ    -63(DX), CX
+	LEAQ    -63(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	VPXORQ  X1, X1, X1
 	VPXORQ  X2, X2, X2
 	VPXORQ  X3, X3, X3
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// s += v
-	VPADDD (AX)(BX*4), Z1, Z1
-	VPADDD 64(AX)(BX*4), Z2, Z2
-	VPADDD 128(AX)(BX*4), Z3, Z3
-	VPADDD 192(AX)(BX*4), Z0, Z0
-	ADDQ   $+64, BX
-	CMPQ   BX, CX
-	JLT    L4
-
-L3:
-	VPADDD Z3, Z1, Z1
-	VPADDD Z0, Z2, Z0
-	VPADDD Z0, Z1, Z0
-	LEAQ   -15(DX), CX
-	CMPQ   BX, CX
-	JGE    L5
-
-L6:
-	// 1 chain
-	VPADDD (AX)(BX*4), Z0, Z0
-	ADDQ   $+16, BX
-	CMPQ   BX, CX
+	VPADDD (BX)(AX*4), Z1, Z1
+	VPADDD 64(BX)(AX*4), Z2, Z2
+	VPADDD 128(BX)(AX*4), Z3, Z3
+	VPADDD 192(BX)(AX*4), Z0, Z0
+	ADDQ   $+64, AX
+	CMPQ   AX, DX
 	JLT    L6
 
 L5:
-	CMPQ BX, DX
-	JGE  L7
+	VPADDD Z3, Z1, Z1
+	VPADDD Z0, Z2, Z0
+	VPADDD Z0, Z1, Z0
+	LEAQ   -15(CX), DX
+	CMPQ   AX, DX
+	JGE    L7
 
-	// tail
-	ADDQ         $-16, DX
-	CMPQ         DX, BX
-	CMOVQGT      BX, DX
-	SUBQ         DX, BX
-	MOVLQSX      BX, CX
-	VPBROADCASTD CX, Z1
-	VMOVDQU64    constants<>+224(SB), Z2
-	VPCMPD       $0x05, Z1, Z2, K1
-	VPADDD       (AX)(DX*4), Z0, K1, Z0
-	LEAQ         16(DX), BX
+L8:
+	// 1 chain
+	VPADDD (BX)(AX*4), Z0, Z0
+	ADDQ   $+16, AX
+	CMPQ   AX, DX
+	JLT    L8
 
 L7:
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	ADDQ         $-16, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	SUBQ         CX, AX
+	MOVLQSX      AX, DX
+	VPBROADCASTD DX, Z1
+	VMOVDQU64    constants<>+224(SB), Z2
+	VPCMPD       $0x05, Z1, Z2, K1
+	VPADDD       (BX)(CX*4), Z0, K1, Z0
+	LEAQ         16(CX), AX
+
+L9:
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -7778,26 +7899,37 @@ L7:
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, AX
-	MOVLQSX       AX, AX
-	MOVLQSX       s_2+16(FP), CX
-	ADDQ          CX, AX
-	MOVLQSX       AX, AX
-	MOVQ          BX, done+32(FP)
-	MOVL          AX, carried1+40(FP)
+	VMOVQ         X0, CX
+	MOVLQSX       CX, CX
+	MOVLQSX       s_2+16(FP), DX
+	ADDQ          DX, CX
+	MOVLQSX       CX, CX
+	MOVQ          AX, done+32(FP)
+	MOVL          CX, carried1+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x02, CX
-	MOVLQSX      CX, SI
-	VPBROADCASTD SI, Z1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	VPXORQ       X0, X0, X0
+	CMPQ         DI, $+4
+	JLT          L3
+	SHRQ         $0x02, DI
+	MOVLQSX      DI, R8
+	VPBROADCASTD R8, Z1
 	VMOVDQU64    constants<>+224(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32.Z  (AX), K1, Z0
-	MOVQ         CX, BX
-	JMP          L1
+	VMOVDQU32.Z  (SI), K1, Z0
+	MOVQ         DI, AX
+
+L3:
+	JMP L1
 
 // func kerngen_IntSum_1_avx512_c4_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c4_aligned(SB), NOSPLIT, $0-44
@@ -8000,22 +8132,17 @@ L5:
 // func kerngen_IntSum_1_avx512_c8_peel(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c8_peel(SB), NOSPLIT, $0-44
 	// line 33 in 8 chains of 16 lanes, peel, overlapped tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*4), AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+63, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+16
-	CMOVQLT BX, CX
-	VPXORQ  X0, X0, X0
-	CMPQ    CX, $+4
-	JGE     L2
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	MOVQ   count_0+0(FP), CX
+	CMPQ   CX, $+16
+	JGE    L2
 
 L1:
-	LEAQ    -127(DX), CX
+	LEAQ    -127(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	VPXORQ  X1, X1, X1
 	VPXORQ  X2, X2, X2
 	VPXORQ  X3, X3, X3
@@ -8023,27 +8150,27 @@ L1:
 	VPXORQ  X5, X5, X5
 	VPXORQ  X6, X6, X6
 	VPXORQ  X7, X7, X7
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 8 chains of 16 lanes
 	// s += v
-	VPADDD (AX)(BX*4), Z1, Z1
-	VPADDD 64(AX)(BX*4), Z2, Z2
-	VPADDD 128(AX)(BX*4), Z3, Z3
-	VPADDD 192(AX)(BX*4), Z4, Z4
-	VPADDD 256(AX)(BX*4), Z5, Z5
-	VPADDD 320(AX)(BX*4), Z6, Z6
-	VPADDD 384(AX)(BX*4), Z7, Z7
-	VPADDD 448(AX)(BX*4), Z0, Z0
-	ADDQ   $+128, BX
-	CMPQ   BX, CX
-	JLT    L4
+	VPADDD (BX)(AX*4), Z1, Z1
+	VPADDD 64(BX)(AX*4), Z2, Z2
+	VPADDD 128(BX)(AX*4), Z3, Z3
+	VPADDD 192(BX)(AX*4), Z4, Z4
+	VPADDD 256(BX)(AX*4), Z5, Z5
+	VPADDD 320(BX)(AX*4), Z6, Z6
+	VPADDD 384(BX)(AX*4), Z7, Z7
+	VPADDD 448(BX)(AX*4), Z0, Z0
+	ADDQ   $+128, AX
+	CMPQ   AX, DX
+	JLT    L6
 
-L3:
+L5:
 	VPADDD Z5, Z1, Z1
 	VPADDD Z6, Z2, Z2
 	VPADDD Z7, Z3, Z3
@@ -8051,34 +8178,34 @@ L3:
 	VPADDD Z3, Z1, Z1
 	VPADDD Z0, Z2, Z0
 	VPADDD Z0, Z1, Z0
-	LEAQ   -15(DX), CX
-	CMPQ   BX, CX
-	JGE    L5
+	LEAQ   -15(CX), DX
+	CMPQ   AX, DX
+	JGE    L7
 
-L6:
+L8:
 	// 1 chain
-	VPADDD (AX)(BX*4), Z0, Z0
-	ADDQ   $+16, BX
-	CMPQ   BX, CX
-	JLT    L6
-
-L5:
-	CMPQ BX, DX
-	JGE  L7
-
-	// tail
-	ADDQ         $-16, DX
-	CMPQ         DX, BX
-	CMOVQGT      BX, DX
-	SUBQ         DX, BX
-	MOVLQSX      BX, CX
-	VPBROADCASTD CX, Z1
-	VMOVDQU64    constants<>+224(SB), Z2
-	VPCMPD       $0x05, Z1, Z2, K1
-	VPADDD       (AX)(DX*4), Z0, K1, Z0
-	LEAQ         16(DX), BX
+	VPADDD (BX)(AX*4), Z0, Z0
+	ADDQ   $+16, AX
+	CMPQ   AX, DX
+	JLT    L8
 
 L7:
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	ADDQ         $-16, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	SUBQ         CX, AX
+	MOVLQSX      AX, DX
+	VPBROADCASTD DX, Z1
+	VMOVDQU64    constants<>+224(SB), Z2
+	VPCMPD       $0x05, Z1, Z2, K1
+	VPADDD       (BX)(CX*4), Z0, K1, Z0
+	LEAQ         16(CX), AX
+
+L9:
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -8087,26 +8214,37 @@ L7:
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, AX
-	MOVLQSX       AX, AX
-	MOVLQSX       s_2+16(FP), CX
-	ADDQ          CX, AX
-	MOVLQSX       AX, AX
-	MOVQ          BX, done+32(FP)
-	MOVL          AX, carried1+40(FP)
+	VMOVQ         X0, CX
+	MOVLQSX       CX, CX
+	MOVLQSX       s_2+16(FP), DX
+	ADDQ          DX, CX
+	MOVLQSX       CX, CX
+	MOVQ          AX, done+32(FP)
+	MOVL          CX, carried1+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x02, CX
-	MOVLQSX      CX, SI
-	VPBROADCASTD SI, Z1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	VPXORQ       X0, X0, X0
+	CMPQ         DI, $+4
+	JLT          L3
+	SHRQ         $0x02, DI
+	MOVLQSX      DI, R8
+	VPBROADCASTD R8, Z1
 	VMOVDQU64    constants<>+224(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32.Z  (AX), K1, Z0
-	MOVQ         CX, BX
-	JMP          L1
+	VMOVDQU32.Z  (SI), K1, Z0
+	MOVQ         DI, AX
+
+L3:
+	JMP L1
 
 // func kerngen_IntSum_1_avx512_c8_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c8_aligned(SB), NOSPLIT, $0-44
@@ -8294,79 +8432,84 @@ L3:
 // func kerngen_IntSum_1_avx2_c1_peel(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c1_peel(SB), NOSPLIT, $0-44
 	// line 33 in 1 chain of 8 lanes, peel, overlapped tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*4), AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+8
-	CMOVQLT BX, CX
-	VPXOR   X0, X0, X0
-	CMPQ    CX, $+4
-	JGE     L2
+	MOVQ  $+0, AX
+	VPXOR X0, X0, X0
+	MOVQ  count_0+0(FP), CX
+	CMPQ  CX, $+8
+	JGE   L2
 
 L1:
-	LEAQ    -7(DX), CX
-	CMPQ    BX, CX
-	JGE     L3
+	LEAQ    -7(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 8 lanes
 	// s += v
-	VPADDD (AX)(BX*4), Y0, Y0
-	ADDQ   $+8, BX
-	CMPQ   BX, CX
-	JLT    L4
-
-L3:
-	CMPQ BX, DX
-	JGE  L5
-
-	// tail
-	ADDQ         $-8, DX
-	CMPQ         DX, BX
-	CMOVQGT      BX, DX
-	SUBQ         DX, BX
-	MOVLQSX      BX, CX
-	VMOVQ        CX, X1
-	VPBROADCASTD X1, Y1
-	VPADDD       (AX)(DX*4), Y0, Y2
-	VPCMPGTD     constants<>+288(SB), Y1, Y1
-	VBLENDVPS    Y1, Y0, Y2, Y0
-	LEAQ         8(DX), BX
+	VPADDD (BX)(AX*4), Y0, Y0
+	ADDQ   $+8, AX
+	CMPQ   AX, DX
+	JLT    L6
 
 L5:
+	CMPQ AX, CX
+	JGE  L7
+
+	// tail
+	ADDQ         $-8, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	SUBQ         CX, AX
+	MOVLQSX      AX, DX
+	VMOVQ        DX, X1
+	VPBROADCASTD X1, Y1
+	VPADDD       (BX)(CX*4), Y0, Y2
+	VPCMPGTD     constants<>+288(SB), Y1, Y1
+	VBLENDVPS    Y1, Y0, Y2, Y0
+	LEAQ         8(CX), AX
+
+L7:
 	VEXTRACTI128 $0x01, Y0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, AX
-	MOVLQSX      AX, AX
-	MOVLQSX      s_2+16(FP), CX
-	ADDQ         CX, AX
-	MOVLQSX      AX, AX
-	MOVQ         BX, done+32(FP)
-	MOVL         AX, carried1+40(FP)
+	VMOVQ        X0, CX
+	MOVLQSX      CX, CX
+	MOVLQSX      s_2+16(FP), DX
+	ADDQ         DX, CX
+	MOVLQSX      CX, CX
+	MOVQ         AX, done+32(FP)
+	MOVL         CX, carried1+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x02, CX
-	MOVLQSX      CX, SI
-	VMOVQ        SI, X1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	CMPQ         DI, $+4
+	JLT          L3
+	SHRQ         $0x02, DI
+	MOVLQSX      DI, R8
+	VMOVQ        R8, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+288(SB), Y1, Y1
-	VPAND        (AX), Y1, Y0
-	MOVQ         CX, BX
-	JMP          L1
+	VPAND        (SI), Y1, Y0
+	MOVQ         DI, AX
+
+L3:
+	JMP L1
 
 // func kerngen_IntSum_1_avx2_c1_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c1_aligned(SB), NOSPLIT, $0-44
@@ -8522,94 +8665,100 @@ L5:
 // func kerngen_IntSum_1_avx2_c2_peel(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c2_peel(SB), NOSPLIT, $0-44
 	// line 33 in 2 chains of 8 lanes, peel, overlapped tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*4), AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+8
-	CMOVQLT BX, CX
-	VPXOR   X0, X0, X0
-	CMPQ    CX, $+4
-	JGE     L2
+	MOVQ  $+0, AX
+	VPXOR X0, X0, X0
+	MOVQ  count_0+0(FP), CX
+	CMPQ  CX, $+8
+	JGE   L2
 
 L1:
-	LEAQ    -15(DX), CX
+	LEAQ    -15(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	VPXOR   X1, X1, X1
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 2 chains of 8 lanes
 	// s += v
-	VPADDD (AX)(BX*4), Y1, Y1
-	VPADDD 32(AX)(BX*4), Y0, Y0
-	ADDQ   $+16, BX
-	CMPQ   BX, CX
-	JLT    L4
-
-L3:
-	VPADDD Y0, Y1, Y0
-	LEAQ   -7(DX), CX
-	CMPQ   BX, CX
-	JGE    L5
-
-L6:
-	// 1 chain
-	VPADDD (AX)(BX*4), Y0, Y0
-	ADDQ   $+8, BX
-	CMPQ   BX, CX
+	VPADDD (BX)(AX*4), Y1, Y1
+	VPADDD 32(BX)(AX*4), Y0, Y0
+	ADDQ   $+16, AX
+	CMPQ   AX, DX
 	JLT    L6
 
 L5:
-	CMPQ BX, DX
-	JGE  L7
+	VPADDD Y0, Y1, Y0
+	LEAQ   -7(CX), DX
+	CMPQ   AX, DX
+	JGE    L7
 
-	// tail
-	ADDQ         $-8, DX
-	CMPQ         DX, BX
-	CMOVQGT      BX, DX
-	SUBQ         DX, BX
-	MOVLQSX      BX, CX
-	VMOVQ        CX, X1
-	VPBROADCASTD X1, Y1
-	VPADDD       (AX)(DX*4), Y0, Y2
-	VPCMPGTD     constants<>+288(SB), Y1, Y1
-	VBLENDVPS    Y1, Y0, Y2, Y0
-	LEAQ         8(DX), BX
+L8:
+	// 1 chain
+	VPADDD (BX)(AX*4), Y0, Y0
+	ADDQ   $+8, AX
+	CMPQ   AX, DX
+	JLT    L8
 
 L7:
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	ADDQ         $-8, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	SUBQ         CX, AX
+	MOVLQSX      AX, DX
+	VMOVQ        DX, X1
+	VPBROADCASTD X1, Y1
+	VPADDD       (BX)(CX*4), Y0, Y2
+	VPCMPGTD     constants<>+288(SB), Y1, Y1
+	VBLENDVPS    Y1, Y0, Y2, Y0
+	LEAQ         8(CX), AX
+
+L9:
 	VEXTRACTI128 $0x01, Y0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, AX
-	MOVLQSX      AX, AX
-	MOVLQSX      s_2+16(FP), CX
-	ADDQ         CX, AX
-	MOVLQSX      AX, AX
-	MOVQ         BX, done+32(FP)
-	MOVL         AX, carried1+40(FP)
+	VMOVQ        X0, CX
+	MOVLQSX      CX, CX
+	MOVLQSX      s_2+16(FP), DX
+	ADDQ         DX, CX
+	MOVLQSX      CX, CX
+	MOVQ         AX, done+32(FP)
+	MOVL         CX, carried1+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x02, CX
-	MOVLQSX      CX, SI
-	VMOVQ        SI, X1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	VPXOR        X0, X0, X0
+	CMPQ         DI, $+4
+	JLT          L3
+	SHRQ         $0x02, DI
+	MOVLQSX      DI, R8
+	VMOVQ        R8, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+288(SB), Y1, Y1
-	VPAND        (AX), Y1, Y0
-	MOVQ         CX, BX
-	JMP          L1
+	VPAND        (SI), Y1, Y0
+	MOVQ         DI, AX
+
+L3:
+	JMP L1
 
 // func kerngen_IntSum_1_avx2_c2_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c2_aligned(SB), NOSPLIT, $0-44
@@ -8788,100 +8937,106 @@ L5:
 // func kerngen_IntSum_1_avx2_c4_peel(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c4_peel(SB), NOSPLIT, $0-44
 	// line 33 in 4 chains of 8 lanes, peel, overlapped tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*4), AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+8
-	CMOVQLT BX, CX
-	VPXOR   X0, X0, X0
-	CMPQ    CX, $+4
-	JGE     L2
+	MOVQ  $+0, AX
+	VPXOR X0, X0, X0
+	MOVQ  count_0+0(FP), CX
+	CMPQ  CX, $+8
+	JGE   L2
 
 L1:
-	LEAQ    -31(DX), CX
+	LEAQ    -31(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	VPXOR   X1, X1, X1
 	VPXOR   X2, X2, X2
 	VPXOR   X3, X3, X3
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// s += v
-	VPADDD (AX)(BX*4), Y1, Y1
-	VPADDD 32(AX)(BX*4), Y2, Y2
-	VPADDD 64(AX)(BX*4), Y3, Y3
-	VPADDD 96(AX)(BX*4), Y0, Y0
-	ADDQ   $+32, BX
-	CMPQ   BX, CX
-	JLT    L4
-
-L3:
-	VPADDD Y3, Y1, Y1
-	VPADDD Y0, Y2, Y0
-	VPADDD Y0, Y1, Y0
-	LEAQ   -7(DX), CX
-	CMPQ   BX, CX
-	JGE    L5
-
-L6:
-	// 1 chain
-	VPADDD (AX)(BX*4), Y0, Y0
-	ADDQ   $+8, BX
-	CMPQ   BX, CX
+	VPADDD (BX)(AX*4), Y1, Y1
+	VPADDD 32(BX)(AX*4), Y2, Y2
+	VPADDD 64(BX)(AX*4), Y3, Y3
+	VPADDD 96(BX)(AX*4), Y0, Y0
+	ADDQ   $+32, AX
+	CMPQ   AX, DX
 	JLT    L6
 
 L5:
-	CMPQ BX, DX
-	JGE  L7
+	VPADDD Y3, Y1, Y1
+	VPADDD Y0, Y2, Y0
+	VPADDD Y0, Y1, Y0
+	LEAQ   -7(CX), DX
+	CMPQ   AX, DX
+	JGE    L7
 
-	// tail
-	ADDQ         $-8, DX
-	CMPQ         DX, BX
-	CMOVQGT      BX, DX
-	SUBQ         DX, BX
-	MOVLQSX      BX, CX
-	VMOVQ        CX, X1
-	VPBROADCASTD X1, Y1
-	VPADDD       (AX)(DX*4), Y0, Y2
-	VPCMPGTD     constants<>+288(SB), Y1, Y1
-	VBLENDVPS    Y1, Y0, Y2, Y0
-	LEAQ         8(DX), BX
+L8:
+	// 1 chain
+	VPADDD (BX)(AX*4), Y0, Y0
+	ADDQ   $+8, AX
+	CMPQ   AX, DX
+	JLT    L8
 
 L7:
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	ADDQ         $-8, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	SUBQ         CX, AX
+	MOVLQSX      AX, DX
+	VMOVQ        DX, X1
+	VPBROADCASTD X1, Y1
+	VPADDD       (BX)(CX*4), Y0, Y2
+	VPCMPGTD     constants<>+288(SB), Y1, Y1
+	VBLENDVPS    Y1, Y0, Y2, Y0
+	LEAQ         8(CX), AX
+
+L9:
 	VEXTRACTI128 $0x01, Y0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, AX
-	MOVLQSX      AX, AX
-	MOVLQSX      s_2+16(FP), CX
-	ADDQ         CX, AX
-	MOVLQSX      AX, AX
-	MOVQ         BX, done+32(FP)
-	MOVL         AX, carried1+40(FP)
+	VMOVQ        X0, CX
+	MOVLQSX      CX, CX
+	MOVLQSX      s_2+16(FP), DX
+	ADDQ         DX, CX
+	MOVLQSX      CX, CX
+	MOVQ         AX, done+32(FP)
+	MOVL         CX, carried1+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x02, CX
-	MOVLQSX      CX, SI
-	VMOVQ        SI, X1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	VPXOR        X0, X0, X0
+	CMPQ         DI, $+4
+	JLT          L3
+	SHRQ         $0x02, DI
+	MOVLQSX      DI, R8
+	VMOVQ        R8, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+288(SB), Y1, Y1
-	VPAND        (AX), Y1, Y0
-	MOVQ         CX, BX
-	JMP          L1
+	VPAND        (SI), Y1, Y0
+	MOVQ         DI, AX
+
+L3:
+	JMP L1
 
 // func kerngen_IntSum_1_avx2_c4_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c4_aligned(SB), NOSPLIT, $0-44
@@ -9082,22 +9237,17 @@ L5:
 // func kerngen_IntSum_1_avx2_c8_peel(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c8_peel(SB), NOSPLIT, $0-44
 	// line 33 in 8 chains of 8 lanes, peel, overlapped tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*4), AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+8
-	CMOVQLT BX, CX
-	VPXOR   X0, X0, X0
-	CMPQ    CX, $+4
-	JGE     L2
+	MOVQ  $+0, AX
+	VPXOR X0, X0, X0
+	MOVQ  count_0+0(FP), CX
+	CMPQ  CX, $+8
+	JGE   L2
 
 L1:
-	LEAQ    -63(DX), CX
+	LEAQ    -63(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	VPXOR   X1, X1, X1
 	VPXOR   X2, X2, X2
 	VPXOR   X3, X3, X3
@@ -9105,27 +9255,27 @@ L1:
 	VPXOR   X5, X5, X5
 	VPXOR   X6, X6, X6
 	VPXOR   X7, X7, X7
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 8 chains of 8 lanes
 	// s += v
-	VPADDD (AX)(BX*4), Y1, Y1
-	VPADDD 32(AX)(BX*4), Y2, Y2
-	VPADDD 64(AX)(BX*4), Y3, Y3
-	VPADDD 96(AX)(BX*4), Y4, Y4
-	VPADDD 128(AX)(BX*4), Y5, Y5
-	VPADDD 160(AX)(BX*4), Y6, Y6
-	VPADDD 192(AX)(BX*4), Y7, Y7
-	VPADDD 224(AX)(BX*4), Y0, Y0
-	ADDQ   $+64, BX
-	CMPQ   BX, CX
-	JLT    L4
+	VPADDD (BX)(AX*4), Y1, Y1
+	VPADDD 32(BX)(AX*4), Y2, Y2
+	VPADDD 64(BX)(AX*4), Y3, Y3
+	VPADDD 96(BX)(AX*4), Y4, Y4
+	VPADDD 128(BX)(AX*4), Y5, Y5
+	VPADDD 160(BX)(AX*4), Y6, Y6
+	VPADDD 192(BX)(AX*4), Y7, Y7
+	VPADDD 224(BX)(AX*4), Y0, Y0
+	ADDQ   $+64, AX
+	CMPQ   AX, DX
+	JLT    L6
 
-L3:
+L5:
 	VPADDD Y5, Y1, Y1
 	VPADDD Y6, Y2, Y2
 	VPADDD Y7, Y3, Y3
@@ -9133,61 +9283,72 @@ L3:
 	VPADDD Y3, Y1, Y1
 	VPADDD Y0, Y2, Y0
 	VPADDD Y0, Y1, Y0
-	LEAQ   -7(DX), CX
-	CMPQ   BX, CX
-	JGE    L5
+	LEAQ   -7(CX), DX
+	CMPQ   AX, DX
+	JGE    L7
 
-L6:
+L8:
 	// 1 chain
-	VPADDD (AX)(BX*4), Y0, Y0
-	ADDQ   $+8, BX
-	CMPQ   BX, CX
-	JLT    L6
-
-L5:
-	CMPQ BX, DX
-	JGE  L7
-
-	// tail
-	ADDQ         $-8, DX
-	CMPQ         DX, BX
-	CMOVQGT      BX, DX
-	SUBQ         DX, BX
-	MOVLQSX      BX, CX
-	VMOVQ        CX, X1
-	VPBROADCASTD X1, Y1
-	VPADDD       (AX)(DX*4), Y0, Y2
-	VPCMPGTD     constants<>+288(SB), Y1, Y1
-	VBLENDVPS    Y1, Y0, Y2, Y0
-	LEAQ         8(DX), BX
+	VPADDD (BX)(AX*4), Y0, Y0
+	ADDQ   $+8, AX
+	CMPQ   AX, DX
+	JLT    L8
 
 L7:
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	ADDQ         $-8, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	SUBQ         CX, AX
+	MOVLQSX      AX, DX
+	VMOVQ        DX, X1
+	VPBROADCASTD X1, Y1
+	VPADDD       (BX)(CX*4), Y0, Y2
+	VPCMPGTD     constants<>+288(SB), Y1, Y1
+	VBLENDVPS    Y1, Y0, Y2, Y0
+	LEAQ         8(CX), AX
+
+L9:
 	VEXTRACTI128 $0x01, Y0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, AX
-	MOVLQSX      AX, AX
-	MOVLQSX      s_2+16(FP), CX
-	ADDQ         CX, AX
-	MOVLQSX      AX, AX
-	MOVQ         BX, done+32(FP)
-	MOVL         AX, carried1+40(FP)
+	VMOVQ        X0, CX
+	MOVLQSX      CX, CX
+	MOVLQSX      s_2+16(FP), DX
+	ADDQ         DX, CX
+	MOVLQSX      CX, CX
+	MOVQ         AX, done+32(FP)
+	MOVL         CX, carried1+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x02, CX
-	MOVLQSX      CX, SI
-	VMOVQ        SI, X1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	VPXOR        X0, X0, X0
+	CMPQ         DI, $+4
+	JLT          L3
+	SHRQ         $0x02, DI
+	MOVLQSX      DI, R8
+	VMOVQ        R8, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+288(SB), Y1, Y1
-	VPAND        (AX), Y1, Y0
-	MOVQ         CX, BX
-	JMP          L1
+	VPAND        (SI), Y1, Y0
+	MOVQ         DI, AX
+
+L3:
+	JMP L1
 
 // func kerngen_IntSum_1_avx2_c8_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c8_aligned(SB), NOSPLIT, $0-44
@@ -9949,161 +10110,167 @@ L12:
 // func kerngen_HornerDataFirst_1_avx512_c1_peel(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx512_c1_peel(SB), NOSPLIT, $64-56
 	// line 45 in 1 chain of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_5+40(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+8
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+8
+	JGE  L2
 
 L1:
-	LEAQ   -7(SI), AX
+	LEAQ   -7(CX), DX
 	MOVQ   x_2+16(FP), BX
-	LEAQ   (BX)(DX*8), DX
-	MOVQ   coef_4+32(FP), BX
-	MOVQ   coefLen_3+24(FP), R9
-	LEAQ   (BX)(R9*8), BX
+	MOVQ   index_1+8(FP), SI
+	LEAQ   (BX)(SI*8), BX
+	MOVQ   coef_4+32(FP), DI
+	MOVQ   coefLen_3+24(FP), R8
+	LEAQ   (DI)(R8*8), DI
+	MOVQ   y_5+40(FP), R9
+	LEAQ   (R9)(SI*8), SI
+	MOVQ   $+0, R9
 	VPXORQ X0, X0, X0
-	CMPQ   R8, AX
-	JGE    L5
+	CMPQ   AX, DX
+	JGE    L7
 
-L6:
+L8:
 	// 1 chain of 8 lanes
-	VMOVDQU64 (DX)(R8*8), Z1
-	MOVQ      DI, R10
+	VMOVDQU64 (BX)(AX*8), Z1
+	MOVQ      R9, R10
 	VMOVDQA64 Z0, Z2
-	CMPQ      R10, R9
-	JGE       L7
+	CMPQ      R10, R8
+	JGE       L9
 	NOP
 	PCALIGN   $0x20
 
-L8:
+L10:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(BX)(R11*1), Z3
+	VPBROADCASTQ -8(DI)(R11*1), Z3
 	VFMADD213PD  Z3, Z1, Z2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L8
+	CMPQ R10, R8
+	JLT  L10
+
+L9:
+	VMOVDQU64 Z2, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
-	VMOVDQU64 Z2, (CX)(R8*8)
-	ADDQ      $+8, R8
-	CMPQ      R8, AX
-	JLT       L6
-
-L5:
-	CMPQ R8, SI
-	JGE  L9
+	CMPQ AX, CX
+	JGE  L11
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VPBROADCASTQ AX, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	LEAQ         (DX)(R8*8), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L12
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L14
 
-L11:
-	VMOVDQU64.Z (AX), K1, Z1
-	CMPQ        DI, R9
-	JGE         L13
+L13:
+	VMOVDQU64.Z (DX), K1, Z1
+	CMPQ        R9, R8
+	JGE         L15
 	NOP
 	PCALIGN     $0x20
 
-L14:
+L16:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ -8(BX)(AX*1), Z2
+	IMUL3Q       $-8, R9, DX
+	VPBROADCASTQ -8(DI)(DX*1), Z2
 	VFMADD213PD  Z2, Z1, Z0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, DI
-	CMPQ DI, R9
-	JLT  L14
-
-L13:
-	LEAQ (CX)(R8*8), AX
-	MOVQ AX, CX
-	ANDQ $+4095, CX
-	CMPQ CX, $+4032
-	JGT  L16
+	ADDQ $+1, R9
+	CMPQ R9, R8
+	JLT  L16
 
 L15:
-	VMOVDQU64 Z0, K1, (AX)
-	MOVQ      SI, R8
+	LEAQ (SI)(AX*8), DX
+	MOVQ DX, BX
+	ANDQ $+4095, BX
+	CMPQ BX, $+4032
+	JGT  L18
 
-L9:
-	MOVQ R8, done+48(FP)
+L17:
+	VMOVDQU64 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L11:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VPBROADCASTQ BX, Z0
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         y_5+40(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VPBROADCASTQ R8, Z0
 	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, AX
-	VMOVDQU64    (AX), Z1
+	ADDQ         R9, DX
+	VMOVDQU64    (DX), Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z0, Z2, K1
-	MOVQ         coef_4+32(FP), AX
+	MOVQ         coef_4+32(FP), DX
 	MOVQ         coefLen_3+24(FP), R10
-	LEAQ         (AX)(R10*8), R11
-	MOVQ         DI, R8
+	LEAQ         (DX)(R10*8), R11
+	MOVQ         $+0, AX
 	VPXORQ       X0, X0, X0
-	CMPQ         R8, R10
-	JGE          L3
+	CMPQ         AX, R10
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, R8, R12
+	IMUL3Q       $-8, AX, R12
 	VPBROADCASTQ -8(R11)(R12*1), Z3
 	VFMADD213PD  Z3, Z1, Z0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R8
-	CMPQ R8, R10
-	JLT  L4
+	ADDQ $+1, AX
+	CMPQ AX, R10
+	JLT  L6
+
+L5:
+	VMOVDQU64 Z0, K1, (DI)
+	MOVQ      R8, AX
 
 L3:
-	VMOVDQU64 Z0, K1, (CX)
-	MOVQ      BX, R8
-	JMP       L1
+	JMP L1
 
-L12:
+L14:
 	// a masked lane may lie in another page
-	KMOVB K1, DX
+	KMOVB K1, BX
 	LEAQ  (SP), R10
-	COPY_LANES(MOVQ, 8, DX, AX, (R10), R11, R12, R13)
-	MOVQ  R10, AX
-	JMP   L11
+	COPY_LANES(MOVQ, 8, BX, DX, (R10), R11, R12, R13)
+	MOVQ  R10, DX
+	JMP   L13
 
-L16:
+L18:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVB     K1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L15
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVB     K1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L17
 
 // func kerngen_HornerDataFirst_1_avx512_c1_aligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx512_c1_aligned(SB), NOSPLIT, $64-56
@@ -10412,197 +10579,203 @@ L16:
 // func kerngen_HornerDataFirst_1_avx512_c2_peel(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx512_c2_peel(SB), NOSPLIT, $64-56
 	// line 45 in 2 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_5+40(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+8
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+8
+	JGE  L2
 
 L1:
-	LEAQ   -15(SI), AX
+	LEAQ   -15(CX), DX
 	MOVQ   x_2+16(FP), BX
-	LEAQ   (BX)(DX*8), DX
-	MOVQ   coef_4+32(FP), BX
-	MOVQ   coefLen_3+24(FP), R9
-	LEAQ   (BX)(R9*8), BX
+	MOVQ   index_1+8(FP), SI
+	LEAQ   (BX)(SI*8), BX
+	MOVQ   coef_4+32(FP), DI
+	MOVQ   coefLen_3+24(FP), R8
+	LEAQ   (DI)(R8*8), DI
+	MOVQ   y_5+40(FP), R9
+	LEAQ   (R9)(SI*8), SI
+	MOVQ   $+0, R9
 	VPXORQ X0, X0, X0
-	CMPQ   R8, AX
-	JGE    L5
+	CMPQ   AX, DX
+	JGE    L7
 
-L6:
+L8:
 	// 2 chains of 8 lanes
-	VMOVDQU64 (DX)(R8*8), Z1
-	VMOVDQU64 64(DX)(R8*8), Z2
-	MOVQ      DI, R10
+	VMOVDQU64 (BX)(AX*8), Z1
+	VMOVDQU64 64(BX)(AX*8), Z2
+	MOVQ      R9, R10
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
-	CMPQ      R10, R9
-	JGE       L7
+	CMPQ      R10, R8
+	JGE       L9
 	NOP
 	PCALIGN   $0x20
 
-L8:
+L10:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(BX)(R11*1), Z5
+	VPBROADCASTQ -8(DI)(R11*1), Z5
 	VFMADD213PD  Z5, Z1, Z3
 	VFMADD213PD  Z5, Z2, Z4
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L8
+	CMPQ R10, R8
+	JLT  L10
+
+L9:
+	VMOVDQU64 Z3, (SI)(AX*8)
+	VMOVDQU64 Z4, 64(SI)(AX*8)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
-	VMOVDQU64 Z3, (CX)(R8*8)
-	VMOVDQU64 Z4, 64(CX)(R8*8)
-	ADDQ      $+16, R8
-	CMPQ      R8, AX
-	JLT       L6
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L5:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L9
-
-L10:
+L12:
 	// 1 chain
-	VMOVDQU64 (DX)(R8*8), Z1
-	MOVQ      DI, R10
+	VMOVDQU64 (BX)(AX*8), Z1
+	MOVQ      R9, R10
 	VMOVDQA64 Z0, Z2
-	CMPQ      R10, R9
-	JGE       L11
+	CMPQ      R10, R8
+	JGE       L13
 	NOP
 	PCALIGN   $0x20
 
-L12:
+L14:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(BX)(R11*1), Z3
+	VPBROADCASTQ -8(DI)(R11*1), Z3
 	VFMADD213PD  Z3, Z1, Z2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L12
+	CMPQ R10, R8
+	JLT  L14
+
+L13:
+	VMOVDQU64 Z2, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L12
 
 L11:
-	VMOVDQU64 Z2, (CX)(R8*8)
-	ADDQ      $+8, R8
-	CMPQ      R8, AX
-	JLT       L10
-
-L9:
-	CMPQ R8, SI
-	JGE  L13
+	CMPQ AX, CX
+	JGE  L15
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VPBROADCASTQ AX, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	LEAQ         (DX)(R8*8), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L16
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L18
 
-L15:
-	VMOVDQU64.Z (AX), K1, Z1
-	CMPQ        DI, R9
-	JGE         L17
+L17:
+	VMOVDQU64.Z (DX), K1, Z1
+	CMPQ        R9, R8
+	JGE         L19
 	NOP
 	PCALIGN     $0x20
 
-L18:
+L20:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ -8(BX)(AX*1), Z2
+	IMUL3Q       $-8, R9, DX
+	VPBROADCASTQ -8(DI)(DX*1), Z2
 	VFMADD213PD  Z2, Z1, Z0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, DI
-	CMPQ DI, R9
-	JLT  L18
-
-L17:
-	LEAQ (CX)(R8*8), AX
-	MOVQ AX, CX
-	ANDQ $+4095, CX
-	CMPQ CX, $+4032
-	JGT  L20
+	ADDQ $+1, R9
+	CMPQ R9, R8
+	JLT  L20
 
 L19:
-	VMOVDQU64 Z0, K1, (AX)
-	MOVQ      SI, R8
+	LEAQ (SI)(AX*8), DX
+	MOVQ DX, BX
+	ANDQ $+4095, BX
+	CMPQ BX, $+4032
+	JGT  L22
 
-L13:
-	MOVQ R8, done+48(FP)
+L21:
+	VMOVDQU64 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L15:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VPBROADCASTQ BX, Z0
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         y_5+40(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VPBROADCASTQ R8, Z0
 	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, AX
-	VMOVDQU64    (AX), Z1
+	ADDQ         R9, DX
+	VMOVDQU64    (DX), Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z0, Z2, K1
-	MOVQ         coef_4+32(FP), AX
+	MOVQ         coef_4+32(FP), DX
 	MOVQ         coefLen_3+24(FP), R10
-	LEAQ         (AX)(R10*8), R11
-	MOVQ         DI, R8
+	LEAQ         (DX)(R10*8), R11
+	MOVQ         $+0, AX
 	VPXORQ       X0, X0, X0
-	CMPQ         R8, R10
-	JGE          L3
+	CMPQ         AX, R10
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, R8, R12
+	IMUL3Q       $-8, AX, R12
 	VPBROADCASTQ -8(R11)(R12*1), Z3
 	VFMADD213PD  Z3, Z1, Z0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R8
-	CMPQ R8, R10
-	JLT  L4
+	ADDQ $+1, AX
+	CMPQ AX, R10
+	JLT  L6
+
+L5:
+	VMOVDQU64 Z0, K1, (DI)
+	MOVQ      R8, AX
 
 L3:
-	VMOVDQU64 Z0, K1, (CX)
-	MOVQ      BX, R8
-	JMP       L1
+	JMP L1
 
-L16:
+L18:
 	// a masked lane may lie in another page
-	KMOVB K1, DX
+	KMOVB K1, BX
 	LEAQ  (SP), R10
-	COPY_LANES(MOVQ, 8, DX, AX, (R10), R11, R12, R13)
-	MOVQ  R10, AX
-	JMP   L15
+	COPY_LANES(MOVQ, 8, BX, DX, (R10), R11, R12, R13)
+	MOVQ  R10, DX
+	JMP   L17
 
-L20:
+L22:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVB     K1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L19
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVB     K1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L21
 
 // func kerngen_HornerDataFirst_1_avx512_c2_aligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx512_c2_aligned(SB), NOSPLIT, $64-56
@@ -10996,53 +11169,46 @@ L20:
 // func kerngen_HornerDataFirst_1_avx512_c4_peel(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx512_c4_peel(SB), NOSPLIT, $64-56
 	// line 45 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_5+40(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+8
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+8
+	JGE  L2
 
 L1:
-	LEAQ   -31(SI), AX
+	LEAQ   -31(CX), DX
 	MOVQ   x_2+16(FP), BX
-	LEAQ   (BX)(DX*8), DX
-	MOVQ   coef_4+32(FP), BX
-	MOVQ   coefLen_3+24(FP), R9
-	LEAQ   (BX)(R9*8), BX
+	MOVQ   index_1+8(FP), SI
+	LEAQ   (BX)(SI*8), BX
+	MOVQ   coef_4+32(FP), DI
+	MOVQ   coefLen_3+24(FP), R8
+	LEAQ   (DI)(R8*8), DI
+	MOVQ   y_5+40(FP), R9
+	LEAQ   (R9)(SI*8), SI
+	MOVQ   $+0, R9
 	VPXORQ X0, X0, X0
-	CMPQ   R8, AX
-	JGE    L5
+	CMPQ   AX, DX
+	JGE    L7
 
-L6:
+L8:
 	// 4 chains of 8 lanes
-	VMOVDQU64 (DX)(R8*8), Z1
-	VMOVDQU64 64(DX)(R8*8), Z2
-	VMOVDQU64 128(DX)(R8*8), Z3
-	VMOVDQU64 192(DX)(R8*8), Z4
-	MOVQ      DI, R10
+	VMOVDQU64 (BX)(AX*8), Z1
+	VMOVDQU64 64(BX)(AX*8), Z2
+	VMOVDQU64 128(BX)(AX*8), Z3
+	VMOVDQU64 192(BX)(AX*8), Z4
+	MOVQ      R9, R10
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z0, Z8
-	CMPQ      R10, R9
-	JGE       L7
+	CMPQ      R10, R8
+	JGE       L9
 	NOP
 	PCALIGN   $0x20
 
-L8:
+L10:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(BX)(R11*1), Z9
+	VPBROADCASTQ -8(DI)(R11*1), Z9
 	VFMADD213PD  Z9, Z1, Z5
 	VFMADD213PD  Z9, Z2, Z6
 	VFMADD213PD  Z9, Z3, Z7
@@ -11050,187 +11216,200 @@ L8:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L8
+	CMPQ R10, R8
+	JLT  L10
+
+L9:
+	VMOVDQU64 Z5, (SI)(AX*8)
+	VMOVDQU64 Z6, 64(SI)(AX*8)
+	VMOVDQU64 Z7, 128(SI)(AX*8)
+	VMOVDQU64 Z8, 192(SI)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
-	VMOVDQU64 Z5, (CX)(R8*8)
-	VMOVDQU64 Z6, 64(CX)(R8*8)
-	VMOVDQU64 Z7, 128(CX)(R8*8)
-	VMOVDQU64 Z8, 192(CX)(R8*8)
-	ADDQ      $+32, R8
-	CMPQ      R8, AX
-	JLT       L6
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L5:
-	LEAQ -15(SI), AX
-	CMPQ R8, AX
-	JGE  L9
-
-L10:
+L12:
 	// 2 chains
-	VMOVDQU64 (DX)(R8*8), Z1
-	VMOVDQU64 64(DX)(R8*8), Z2
-	MOVQ      DI, R10
+	VMOVDQU64 (BX)(AX*8), Z1
+	VMOVDQU64 64(BX)(AX*8), Z2
+	MOVQ      R9, R10
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
-	CMPQ      R10, R9
-	JGE       L11
+	CMPQ      R10, R8
+	JGE       L13
 	NOP
 	PCALIGN   $0x20
 
-L12:
+L14:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(BX)(R11*1), Z5
+	VPBROADCASTQ -8(DI)(R11*1), Z5
 	VFMADD213PD  Z5, Z1, Z3
 	VFMADD213PD  Z5, Z2, Z4
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L12
+	CMPQ R10, R8
+	JLT  L14
+
+L13:
+	VMOVDQU64 Z3, (SI)(AX*8)
+	VMOVDQU64 Z4, 64(SI)(AX*8)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L12
 
 L11:
-	VMOVDQU64 Z3, (CX)(R8*8)
-	VMOVDQU64 Z4, 64(CX)(R8*8)
-	ADDQ      $+16, R8
-	CMPQ      R8, AX
-	JLT       L10
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L15
 
-L9:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L13
-
-L14:
+L16:
 	// 1 chain
-	VMOVDQU64 (DX)(R8*8), Z1
-	MOVQ      DI, R10
+	VMOVDQU64 (BX)(AX*8), Z1
+	MOVQ      R9, R10
 	VMOVDQA64 Z0, Z2
-	CMPQ      R10, R9
-	JGE       L15
+	CMPQ      R10, R8
+	JGE       L17
 	NOP
 	PCALIGN   $0x20
 
-L16:
+L18:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(BX)(R11*1), Z3
+	VPBROADCASTQ -8(DI)(R11*1), Z3
 	VFMADD213PD  Z3, Z1, Z2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L16
+	CMPQ R10, R8
+	JLT  L18
+
+L17:
+	VMOVDQU64 Z2, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L16
 
 L15:
-	VMOVDQU64 Z2, (CX)(R8*8)
-	ADDQ      $+8, R8
-	CMPQ      R8, AX
-	JLT       L14
-
-L13:
-	CMPQ R8, SI
-	JGE  L17
+	CMPQ AX, CX
+	JGE  L19
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VPBROADCASTQ AX, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	LEAQ         (DX)(R8*8), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L20
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L22
 
-L19:
-	VMOVDQU64.Z (AX), K1, Z1
-	CMPQ        DI, R9
-	JGE         L21
+L21:
+	VMOVDQU64.Z (DX), K1, Z1
+	CMPQ        R9, R8
+	JGE         L23
 	NOP
 	PCALIGN     $0x20
 
-L22:
+L24:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ -8(BX)(AX*1), Z2
+	IMUL3Q       $-8, R9, DX
+	VPBROADCASTQ -8(DI)(DX*1), Z2
 	VFMADD213PD  Z2, Z1, Z0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, DI
-	CMPQ DI, R9
-	JLT  L22
-
-L21:
-	LEAQ (CX)(R8*8), AX
-	MOVQ AX, CX
-	ANDQ $+4095, CX
-	CMPQ CX, $+4032
-	JGT  L24
+	ADDQ $+1, R9
+	CMPQ R9, R8
+	JLT  L24
 
 L23:
-	VMOVDQU64 Z0, K1, (AX)
-	MOVQ      SI, R8
+	LEAQ (SI)(AX*8), DX
+	MOVQ DX, BX
+	ANDQ $+4095, BX
+	CMPQ BX, $+4032
+	JGT  L26
 
-L17:
-	MOVQ R8, done+48(FP)
+L25:
+	VMOVDQU64 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L19:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VPBROADCASTQ BX, Z0
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         y_5+40(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VPBROADCASTQ R8, Z0
 	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, AX
-	VMOVDQU64    (AX), Z1
+	ADDQ         R9, DX
+	VMOVDQU64    (DX), Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z0, Z2, K1
-	MOVQ         coef_4+32(FP), AX
+	MOVQ         coef_4+32(FP), DX
 	MOVQ         coefLen_3+24(FP), R10
-	LEAQ         (AX)(R10*8), R11
-	MOVQ         DI, R8
+	LEAQ         (DX)(R10*8), R11
+	MOVQ         $+0, AX
 	VPXORQ       X0, X0, X0
-	CMPQ         R8, R10
-	JGE          L3
+	CMPQ         AX, R10
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, R8, R12
+	IMUL3Q       $-8, AX, R12
 	VPBROADCASTQ -8(R11)(R12*1), Z3
 	VFMADD213PD  Z3, Z1, Z0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R8
-	CMPQ R8, R10
-	JLT  L4
+	ADDQ $+1, AX
+	CMPQ AX, R10
+	JLT  L6
+
+L5:
+	VMOVDQU64 Z0, K1, (DI)
+	MOVQ      R8, AX
 
 L3:
-	VMOVDQU64 Z0, K1, (CX)
-	MOVQ      BX, R8
-	JMP       L1
+	JMP L1
 
-L20:
+L22:
 	// a masked lane may lie in another page
-	KMOVB K1, DX
+	KMOVB K1, BX
 	LEAQ  (SP), R10
-	COPY_LANES(MOVQ, 8, DX, AX, (R10), R11, R12, R13)
-	MOVQ  R10, AX
-	JMP   L19
+	COPY_LANES(MOVQ, 8, BX, DX, (R10), R11, R12, R13)
+	MOVQ  R10, DX
+	JMP   L21
 
-L24:
+L26:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVB     K1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L23
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVB     K1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L25
 
 // func kerngen_HornerDataFirst_1_avx512_c4_aligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx512_c4_aligned(SB), NOSPLIT, $64-56
@@ -11737,44 +11916,37 @@ L24:
 // func kerngen_HornerDataFirst_1_avx512_c8_peel(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx512_c8_peel(SB), NOSPLIT, $64-56
 	// line 45 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_5+40(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+8
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+8
+	JGE  L2
 
 L1:
-	LEAQ   -63(SI), AX
+	LEAQ   -63(CX), DX
 	MOVQ   x_2+16(FP), BX
-	LEAQ   (BX)(DX*8), DX
-	MOVQ   coef_4+32(FP), BX
-	MOVQ   coefLen_3+24(FP), R9
-	LEAQ   (BX)(R9*8), BX
+	MOVQ   index_1+8(FP), SI
+	LEAQ   (BX)(SI*8), BX
+	MOVQ   coef_4+32(FP), DI
+	MOVQ   coefLen_3+24(FP), R8
+	LEAQ   (DI)(R8*8), DI
+	MOVQ   y_5+40(FP), R9
+	LEAQ   (R9)(SI*8), SI
+	MOVQ   $+0, R9
 	VPXORQ X0, X0, X0
-	CMPQ   R8, AX
-	JGE    L5
+	CMPQ   AX, DX
+	JGE    L7
 
-L6:
+L8:
 	// 8 chains of 8 lanes
-	VMOVDQU64 (DX)(R8*8), Z1
-	VMOVDQU64 64(DX)(R8*8), Z2
-	VMOVDQU64 128(DX)(R8*8), Z3
-	VMOVDQU64 192(DX)(R8*8), Z4
-	VMOVDQU64 256(DX)(R8*8), Z5
-	VMOVDQU64 320(DX)(R8*8), Z6
-	VMOVDQU64 384(DX)(R8*8), Z7
-	VMOVDQU64 448(DX)(R8*8), Z8
-	MOVQ      DI, R10
+	VMOVDQU64 (BX)(AX*8), Z1
+	VMOVDQU64 64(BX)(AX*8), Z2
+	VMOVDQU64 128(BX)(AX*8), Z3
+	VMOVDQU64 192(BX)(AX*8), Z4
+	VMOVDQU64 256(BX)(AX*8), Z5
+	VMOVDQU64 320(BX)(AX*8), Z6
+	VMOVDQU64 384(BX)(AX*8), Z7
+	VMOVDQU64 448(BX)(AX*8), Z8
+	MOVQ      R9, R10
 	VMOVDQA64 Z0, Z9
 	VMOVDQA64 Z0, Z10
 	VMOVDQA64 Z0, Z11
@@ -11783,15 +11955,15 @@ L6:
 	VMOVDQA64 Z0, Z14
 	VMOVDQA64 Z0, Z15
 	VMOVDQA64 Z0, Z16
-	CMPQ      R10, R9
-	JGE       L7
+	CMPQ      R10, R8
+	JGE       L9
 	NOP
 	PCALIGN   $0x20
 
-L8:
+L10:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(BX)(R11*1), Z17
+	VPBROADCASTQ -8(DI)(R11*1), Z17
 	VFMADD213PD  Z17, Z1, Z9
 	VFMADD213PD  Z17, Z2, Z10
 	VFMADD213PD  Z17, Z3, Z11
@@ -11803,47 +11975,47 @@ L8:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L8
+	CMPQ R10, R8
+	JLT  L10
+
+L9:
+	VMOVDQU64 Z9, (SI)(AX*8)
+	VMOVDQU64 Z10, 64(SI)(AX*8)
+	VMOVDQU64 Z11, 128(SI)(AX*8)
+	VMOVDQU64 Z12, 192(SI)(AX*8)
+	VMOVDQU64 Z13, 256(SI)(AX*8)
+	VMOVDQU64 Z14, 320(SI)(AX*8)
+	VMOVDQU64 Z15, 384(SI)(AX*8)
+	VMOVDQU64 Z16, 448(SI)(AX*8)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
-	VMOVDQU64 Z9, (CX)(R8*8)
-	VMOVDQU64 Z10, 64(CX)(R8*8)
-	VMOVDQU64 Z11, 128(CX)(R8*8)
-	VMOVDQU64 Z12, 192(CX)(R8*8)
-	VMOVDQU64 Z13, 256(CX)(R8*8)
-	VMOVDQU64 Z14, 320(CX)(R8*8)
-	VMOVDQU64 Z15, 384(CX)(R8*8)
-	VMOVDQU64 Z16, 448(CX)(R8*8)
-	ADDQ      $+64, R8
-	CMPQ      R8, AX
-	JLT       L6
+	LEAQ -31(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L5:
-	LEAQ -31(SI), AX
-	CMPQ R8, AX
-	JGE  L9
-
-L10:
+L12:
 	// 4 chains
-	VMOVDQU64 (DX)(R8*8), Z1
-	VMOVDQU64 64(DX)(R8*8), Z2
-	VMOVDQU64 128(DX)(R8*8), Z3
-	VMOVDQU64 192(DX)(R8*8), Z4
-	MOVQ      DI, R10
+	VMOVDQU64 (BX)(AX*8), Z1
+	VMOVDQU64 64(BX)(AX*8), Z2
+	VMOVDQU64 128(BX)(AX*8), Z3
+	VMOVDQU64 192(BX)(AX*8), Z4
+	MOVQ      R9, R10
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z0, Z8
-	CMPQ      R10, R9
-	JGE       L11
+	CMPQ      R10, R8
+	JGE       L13
 	NOP
 	PCALIGN   $0x20
 
-L12:
+L14:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(BX)(R11*1), Z9
+	VPBROADCASTQ -8(DI)(R11*1), Z9
 	VFMADD213PD  Z9, Z1, Z5
 	VFMADD213PD  Z9, Z2, Z6
 	VFMADD213PD  Z9, Z3, Z7
@@ -11851,187 +12023,200 @@ L12:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L12
+	CMPQ R10, R8
+	JLT  L14
+
+L13:
+	VMOVDQU64 Z5, (SI)(AX*8)
+	VMOVDQU64 Z6, 64(SI)(AX*8)
+	VMOVDQU64 Z7, 128(SI)(AX*8)
+	VMOVDQU64 Z8, 192(SI)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
+	JLT       L12
 
 L11:
-	VMOVDQU64 Z5, (CX)(R8*8)
-	VMOVDQU64 Z6, 64(CX)(R8*8)
-	VMOVDQU64 Z7, 128(CX)(R8*8)
-	VMOVDQU64 Z8, 192(CX)(R8*8)
-	ADDQ      $+32, R8
-	CMPQ      R8, AX
-	JLT       L10
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L15
 
-L9:
-	LEAQ -15(SI), AX
-	CMPQ R8, AX
-	JGE  L13
-
-L14:
+L16:
 	// 2 chains
-	VMOVDQU64 (DX)(R8*8), Z1
-	VMOVDQU64 64(DX)(R8*8), Z2
-	MOVQ      DI, R10
+	VMOVDQU64 (BX)(AX*8), Z1
+	VMOVDQU64 64(BX)(AX*8), Z2
+	MOVQ      R9, R10
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
-	CMPQ      R10, R9
-	JGE       L15
+	CMPQ      R10, R8
+	JGE       L17
 	NOP
 	PCALIGN   $0x20
 
-L16:
+L18:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(BX)(R11*1), Z5
+	VPBROADCASTQ -8(DI)(R11*1), Z5
 	VFMADD213PD  Z5, Z1, Z3
 	VFMADD213PD  Z5, Z2, Z4
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L16
+	CMPQ R10, R8
+	JLT  L18
+
+L17:
+	VMOVDQU64 Z3, (SI)(AX*8)
+	VMOVDQU64 Z4, 64(SI)(AX*8)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L16
 
 L15:
-	VMOVDQU64 Z3, (CX)(R8*8)
-	VMOVDQU64 Z4, 64(CX)(R8*8)
-	ADDQ      $+16, R8
-	CMPQ      R8, AX
-	JLT       L14
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L19
 
-L13:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L17
-
-L18:
+L20:
 	// 1 chain
-	VMOVDQU64 (DX)(R8*8), Z1
-	MOVQ      DI, R10
+	VMOVDQU64 (BX)(AX*8), Z1
+	MOVQ      R9, R10
 	VMOVDQA64 Z0, Z2
-	CMPQ      R10, R9
-	JGE       L19
+	CMPQ      R10, R8
+	JGE       L21
 	NOP
 	PCALIGN   $0x20
 
-L20:
+L22:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(BX)(R11*1), Z3
+	VPBROADCASTQ -8(DI)(R11*1), Z3
 	VFMADD213PD  Z3, Z1, Z2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L20
+	CMPQ R10, R8
+	JLT  L22
+
+L21:
+	VMOVDQU64 Z2, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L20
 
 L19:
-	VMOVDQU64 Z2, (CX)(R8*8)
-	ADDQ      $+8, R8
-	CMPQ      R8, AX
-	JLT       L18
-
-L17:
-	CMPQ R8, SI
-	JGE  L21
+	CMPQ AX, CX
+	JGE  L23
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VPBROADCASTQ AX, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	LEAQ         (DX)(R8*8), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L24
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L26
 
-L23:
-	VMOVDQU64.Z (AX), K1, Z1
-	CMPQ        DI, R9
-	JGE         L25
+L25:
+	VMOVDQU64.Z (DX), K1, Z1
+	CMPQ        R9, R8
+	JGE         L27
 	NOP
 	PCALIGN     $0x20
 
-L26:
+L28:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ -8(BX)(AX*1), Z2
+	IMUL3Q       $-8, R9, DX
+	VPBROADCASTQ -8(DI)(DX*1), Z2
 	VFMADD213PD  Z2, Z1, Z0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, DI
-	CMPQ DI, R9
-	JLT  L26
-
-L25:
-	LEAQ (CX)(R8*8), AX
-	MOVQ AX, CX
-	ANDQ $+4095, CX
-	CMPQ CX, $+4032
-	JGT  L28
+	ADDQ $+1, R9
+	CMPQ R9, R8
+	JLT  L28
 
 L27:
-	VMOVDQU64 Z0, K1, (AX)
-	MOVQ      SI, R8
+	LEAQ (SI)(AX*8), DX
+	MOVQ DX, BX
+	ANDQ $+4095, BX
+	CMPQ BX, $+4032
+	JGT  L30
 
-L21:
-	MOVQ R8, done+48(FP)
+L29:
+	VMOVDQU64 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L23:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VPBROADCASTQ BX, Z0
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         y_5+40(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VPBROADCASTQ R8, Z0
 	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, AX
-	VMOVDQU64    (AX), Z1
+	ADDQ         R9, DX
+	VMOVDQU64    (DX), Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z0, Z2, K1
-	MOVQ         coef_4+32(FP), AX
+	MOVQ         coef_4+32(FP), DX
 	MOVQ         coefLen_3+24(FP), R10
-	LEAQ         (AX)(R10*8), R11
-	MOVQ         DI, R8
+	LEAQ         (DX)(R10*8), R11
+	MOVQ         $+0, AX
 	VPXORQ       X0, X0, X0
-	CMPQ         R8, R10
-	JGE          L3
+	CMPQ         AX, R10
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, R8, R12
+	IMUL3Q       $-8, AX, R12
 	VPBROADCASTQ -8(R11)(R12*1), Z3
 	VFMADD213PD  Z3, Z1, Z0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R8
-	CMPQ R8, R10
-	JLT  L4
+	ADDQ $+1, AX
+	CMPQ AX, R10
+	JLT  L6
+
+L5:
+	VMOVDQU64 Z0, K1, (DI)
+	MOVQ      R8, AX
 
 L3:
-	VMOVDQU64 Z0, K1, (CX)
-	MOVQ      BX, R8
-	JMP       L1
+	JMP L1
 
-L24:
+L26:
 	// a masked lane may lie in another page
-	KMOVB K1, DX
+	KMOVB K1, BX
 	LEAQ  (SP), R10
-	COPY_LANES(MOVQ, 8, DX, AX, (R10), R11, R12, R13)
-	MOVQ  R10, AX
-	JMP   L23
+	COPY_LANES(MOVQ, 8, BX, DX, (R10), R11, R12, R13)
+	MOVQ  R10, DX
+	JMP   L25
 
-L28:
+L30:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVB     K1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L27
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVB     K1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L29
 
 // func kerngen_HornerDataFirst_1_avx512_c8_aligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx512_c8_aligned(SB), NOSPLIT, $64-56
@@ -12471,163 +12656,169 @@ L12:
 // func kerngen_HornerDataFirst_1_avx2_c1_peel(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx2_c1_peel(SB), NOSPLIT, $32-56
 	// line 45 in 1 chain of 4 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_5+40(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+31, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+4
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+4
+	JGE  L2
 
 L1:
-	LEAQ  -3(SI), AX
+	LEAQ  -3(CX), DX
 	MOVQ  x_2+16(FP), BX
-	LEAQ  (BX)(DX*8), DX
-	MOVQ  coef_4+32(FP), BX
-	MOVQ  coefLen_3+24(FP), R9
-	LEAQ  (BX)(R9*8), BX
+	MOVQ  index_1+8(FP), SI
+	LEAQ  (BX)(SI*8), BX
+	MOVQ  coef_4+32(FP), DI
+	MOVQ  coefLen_3+24(FP), R8
+	LEAQ  (DI)(R8*8), DI
+	MOVQ  y_5+40(FP), R9
+	LEAQ  (R9)(SI*8), SI
+	MOVQ  $+0, R9
 	VPXOR X0, X0, X0
-	CMPQ  R8, AX
-	JGE   L5
+	CMPQ  AX, DX
+	JGE   L7
 
-L6:
+L8:
 	// 1 chain of 4 lanes
-	VMOVDQU (DX)(R8*8), Y1
-	MOVQ    DI, R10
+	VMOVDQU (BX)(AX*8), Y1
+	MOVQ    R9, R10
 	VMOVDQA Y0, Y2
-	CMPQ    R10, R9
-	JGE     L7
+	CMPQ    R10, R8
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(BX)(R11*1), Y3
+	VPBROADCASTQ -8(DI)(R11*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L8
+	CMPQ R10, R8
+	JLT  L10
+
+L9:
+	VMOVDQU Y2, (SI)(AX*8)
+	ADDQ    $+4, AX
+	CMPQ    AX, DX
+	JLT     L8
 
 L7:
-	VMOVDQU Y2, (CX)(R8*8)
-	ADDQ    $+4, R8
-	CMPQ    R8, AX
-	JLT     L6
-
-L5:
-	CMPQ R8, SI
-	JGE  L9
+	CMPQ AX, CX
+	JGE  L11
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VMOVQ        AX, X1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
-	LEAQ         (DX)(R8*8), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4064
-	JGT          L12
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4064
+	JGT          L14
 
-L11:
-	VPMASKMOVQ (AX), Y1, Y2
-	CMPQ       DI, R9
-	JGE        L13
+L13:
+	VPMASKMOVQ (DX), Y1, Y2
+	CMPQ       R9, R8
+	JGE        L15
 	NOP
 	PCALIGN    $0x20
 
-L14:
+L16:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ -8(BX)(AX*1), Y3
+	IMUL3Q       $-8, R9, DX
+	VPBROADCASTQ -8(DI)(DX*1), Y3
 	VFMADD213PD  Y3, Y2, Y0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, DI
-	CMPQ DI, R9
-	JLT  L14
-
-L13:
-	LEAQ (CX)(R8*8), AX
-	MOVQ AX, CX
-	ANDQ $+4095, CX
-	CMPQ CX, $+4064
-	JGT  L16
+	ADDQ $+1, R9
+	CMPQ R9, R8
+	JLT  L16
 
 L15:
-	VPMASKMOVQ Y0, Y1, (AX)
-	MOVQ       SI, R8
+	LEAQ (SI)(AX*8), DX
+	MOVQ DX, BX
+	ANDQ $+4095, BX
+	CMPQ BX, $+4064
+	JGT  L18
 
-L9:
-	MOVQ R8, done+48(FP)
+L17:
+	VPMASKMOVQ Y0, Y1, (DX)
+	MOVQ       CX, AX
+
+L11:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VMOVQ        BX, X0
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         y_5+40(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+31, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VMOVQ        R8, X0
 	VPBROADCASTQ X0, Y0
 	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, AX
-	VMOVDQU      (AX), Y1
+	ADDQ         R9, DX
+	VMOVDQU      (DX), Y1
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	MOVQ         coef_4+32(FP), AX
+	MOVQ         coef_4+32(FP), DX
 	MOVQ         coefLen_3+24(FP), R10
-	LEAQ         (AX)(R10*8), R11
-	MOVQ         DI, R8
+	LEAQ         (DX)(R10*8), R11
+	MOVQ         $+0, AX
 	VPXOR        X2, X2, X2
-	CMPQ         R8, R10
-	JGE          L3
+	CMPQ         AX, R10
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, R8, R12
+	IMUL3Q       $-8, AX, R12
 	VPBROADCASTQ -8(R11)(R12*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R8
-	CMPQ R8, R10
-	JLT  L4
+	ADDQ $+1, AX
+	CMPQ AX, R10
+	JLT  L6
+
+L5:
+	VMOVDQU   (DI), Y1
+	VBLENDVPD Y0, Y2, Y1, Y0
+	VMOVDQU   Y0, (DI)
+	MOVQ      R8, AX
 
 L3:
-	VMOVDQU   (CX), Y1
-	VBLENDVPD Y0, Y2, Y1, Y0
-	VMOVDQU   Y0, (CX)
-	MOVQ      BX, R8
-	JMP       L1
+	JMP L1
 
-L12:
+L14:
 	// a masked lane may lie in another page
-	VMOVMSKPD Y1, DX
+	VMOVMSKPD Y1, BX
 	LEAQ      (SP), R10
-	COPY_LANES(MOVQ, 8, DX, AX, (R10), R11, R12, R13)
-	MOVQ      R10, AX
-	JMP       L11
+	COPY_LANES(MOVQ, 8, BX, DX, (R10), R11, R12, R13)
+	MOVQ      R10, DX
+	JMP       L13
 
-L16:
+L18:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU   Y0, (CX)
-	VMOVMSKPD Y1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L15
+	LEAQ      (SP), AX
+	VMOVDQU   Y0, (AX)
+	VMOVMSKPD Y1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L17
 
 // func kerngen_HornerDataFirst_1_avx2_c1_aligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx2_c1_aligned(SB), NOSPLIT, $32-56
@@ -12936,199 +13127,205 @@ L16:
 // func kerngen_HornerDataFirst_1_avx2_c2_peel(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx2_c2_peel(SB), NOSPLIT, $32-56
 	// line 45 in 2 chains of 4 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_5+40(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+31, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+4
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+4
+	JGE  L2
 
 L1:
-	LEAQ  -7(SI), AX
+	LEAQ  -7(CX), DX
 	MOVQ  x_2+16(FP), BX
-	LEAQ  (BX)(DX*8), DX
-	MOVQ  coef_4+32(FP), BX
-	MOVQ  coefLen_3+24(FP), R9
-	LEAQ  (BX)(R9*8), BX
+	MOVQ  index_1+8(FP), SI
+	LEAQ  (BX)(SI*8), BX
+	MOVQ  coef_4+32(FP), DI
+	MOVQ  coefLen_3+24(FP), R8
+	LEAQ  (DI)(R8*8), DI
+	MOVQ  y_5+40(FP), R9
+	LEAQ  (R9)(SI*8), SI
+	MOVQ  $+0, R9
 	VPXOR X0, X0, X0
-	CMPQ  R8, AX
-	JGE   L5
+	CMPQ  AX, DX
+	JGE   L7
 
-L6:
+L8:
 	// 2 chains of 4 lanes
-	VMOVDQU (DX)(R8*8), Y1
-	VMOVDQU 32(DX)(R8*8), Y2
-	MOVQ    DI, R10
+	VMOVDQU (BX)(AX*8), Y1
+	VMOVDQU 32(BX)(AX*8), Y2
+	MOVQ    R9, R10
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
-	CMPQ    R10, R9
-	JGE     L7
+	CMPQ    R10, R8
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(BX)(R11*1), Y5
+	VPBROADCASTQ -8(DI)(R11*1), Y5
 	VFMADD213PD  Y5, Y1, Y3
 	VFMADD213PD  Y5, Y2, Y4
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L8
+	CMPQ R10, R8
+	JLT  L10
+
+L9:
+	VMOVDQU Y3, (SI)(AX*8)
+	VMOVDQU Y4, 32(SI)(AX*8)
+	ADDQ    $+8, AX
+	CMPQ    AX, DX
+	JLT     L8
 
 L7:
-	VMOVDQU Y3, (CX)(R8*8)
-	VMOVDQU Y4, 32(CX)(R8*8)
-	ADDQ    $+8, R8
-	CMPQ    R8, AX
-	JLT     L6
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L5:
-	LEAQ -3(SI), AX
-	CMPQ R8, AX
-	JGE  L9
-
-L10:
+L12:
 	// 1 chain
-	VMOVDQU (DX)(R8*8), Y1
-	MOVQ    DI, R10
+	VMOVDQU (BX)(AX*8), Y1
+	MOVQ    R9, R10
 	VMOVDQA Y0, Y2
-	CMPQ    R10, R9
-	JGE     L11
+	CMPQ    R10, R8
+	JGE     L13
 	NOP
 	PCALIGN $0x20
 
-L12:
+L14:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(BX)(R11*1), Y3
+	VPBROADCASTQ -8(DI)(R11*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L12
+	CMPQ R10, R8
+	JLT  L14
+
+L13:
+	VMOVDQU Y2, (SI)(AX*8)
+	ADDQ    $+4, AX
+	CMPQ    AX, DX
+	JLT     L12
 
 L11:
-	VMOVDQU Y2, (CX)(R8*8)
-	ADDQ    $+4, R8
-	CMPQ    R8, AX
-	JLT     L10
-
-L9:
-	CMPQ R8, SI
-	JGE  L13
+	CMPQ AX, CX
+	JGE  L15
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VMOVQ        AX, X1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
-	LEAQ         (DX)(R8*8), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4064
-	JGT          L16
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4064
+	JGT          L18
 
-L15:
-	VPMASKMOVQ (AX), Y1, Y2
-	CMPQ       DI, R9
-	JGE        L17
+L17:
+	VPMASKMOVQ (DX), Y1, Y2
+	CMPQ       R9, R8
+	JGE        L19
 	NOP
 	PCALIGN    $0x20
 
-L18:
+L20:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ -8(BX)(AX*1), Y3
+	IMUL3Q       $-8, R9, DX
+	VPBROADCASTQ -8(DI)(DX*1), Y3
 	VFMADD213PD  Y3, Y2, Y0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, DI
-	CMPQ DI, R9
-	JLT  L18
-
-L17:
-	LEAQ (CX)(R8*8), AX
-	MOVQ AX, CX
-	ANDQ $+4095, CX
-	CMPQ CX, $+4064
-	JGT  L20
+	ADDQ $+1, R9
+	CMPQ R9, R8
+	JLT  L20
 
 L19:
-	VPMASKMOVQ Y0, Y1, (AX)
-	MOVQ       SI, R8
+	LEAQ (SI)(AX*8), DX
+	MOVQ DX, BX
+	ANDQ $+4095, BX
+	CMPQ BX, $+4064
+	JGT  L22
 
-L13:
-	MOVQ R8, done+48(FP)
+L21:
+	VPMASKMOVQ Y0, Y1, (DX)
+	MOVQ       CX, AX
+
+L15:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VMOVQ        BX, X0
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         y_5+40(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+31, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VMOVQ        R8, X0
 	VPBROADCASTQ X0, Y0
 	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, AX
-	VMOVDQU      (AX), Y1
+	ADDQ         R9, DX
+	VMOVDQU      (DX), Y1
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	MOVQ         coef_4+32(FP), AX
+	MOVQ         coef_4+32(FP), DX
 	MOVQ         coefLen_3+24(FP), R10
-	LEAQ         (AX)(R10*8), R11
-	MOVQ         DI, R8
+	LEAQ         (DX)(R10*8), R11
+	MOVQ         $+0, AX
 	VPXOR        X2, X2, X2
-	CMPQ         R8, R10
-	JGE          L3
+	CMPQ         AX, R10
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, R8, R12
+	IMUL3Q       $-8, AX, R12
 	VPBROADCASTQ -8(R11)(R12*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R8
-	CMPQ R8, R10
-	JLT  L4
+	ADDQ $+1, AX
+	CMPQ AX, R10
+	JLT  L6
+
+L5:
+	VMOVDQU   (DI), Y1
+	VBLENDVPD Y0, Y2, Y1, Y0
+	VMOVDQU   Y0, (DI)
+	MOVQ      R8, AX
 
 L3:
-	VMOVDQU   (CX), Y1
-	VBLENDVPD Y0, Y2, Y1, Y0
-	VMOVDQU   Y0, (CX)
-	MOVQ      BX, R8
-	JMP       L1
+	JMP L1
 
-L16:
+L18:
 	// a masked lane may lie in another page
-	VMOVMSKPD Y1, DX
+	VMOVMSKPD Y1, BX
 	LEAQ      (SP), R10
-	COPY_LANES(MOVQ, 8, DX, AX, (R10), R11, R12, R13)
-	MOVQ      R10, AX
-	JMP       L15
+	COPY_LANES(MOVQ, 8, BX, DX, (R10), R11, R12, R13)
+	MOVQ      R10, DX
+	JMP       L17
 
-L20:
+L22:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU   Y0, (CX)
-	VMOVMSKPD Y1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L19
+	LEAQ      (SP), AX
+	VMOVDQU   Y0, (AX)
+	VMOVMSKPD Y1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L21
 
 // func kerngen_HornerDataFirst_1_avx2_c2_aligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx2_c2_aligned(SB), NOSPLIT, $32-56
@@ -13522,53 +13719,46 @@ L20:
 // func kerngen_HornerDataFirst_1_avx2_c4_peel(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx2_c4_peel(SB), NOSPLIT, $32-56
 	// line 45 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_5+40(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+31, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+4
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+4
+	JGE  L2
 
 L1:
-	LEAQ  -15(SI), AX
+	LEAQ  -15(CX), DX
 	MOVQ  x_2+16(FP), BX
-	LEAQ  (BX)(DX*8), DX
-	MOVQ  coef_4+32(FP), BX
-	MOVQ  coefLen_3+24(FP), R9
-	LEAQ  (BX)(R9*8), BX
+	MOVQ  index_1+8(FP), SI
+	LEAQ  (BX)(SI*8), BX
+	MOVQ  coef_4+32(FP), DI
+	MOVQ  coefLen_3+24(FP), R8
+	LEAQ  (DI)(R8*8), DI
+	MOVQ  y_5+40(FP), R9
+	LEAQ  (R9)(SI*8), SI
+	MOVQ  $+0, R9
 	VPXOR X0, X0, X0
-	CMPQ  R8, AX
-	JGE   L5
+	CMPQ  AX, DX
+	JGE   L7
 
-L6:
+L8:
 	// 4 chains of 4 lanes
-	VMOVDQU (DX)(R8*8), Y1
-	VMOVDQU 32(DX)(R8*8), Y2
-	VMOVDQU 64(DX)(R8*8), Y3
-	VMOVDQU 96(DX)(R8*8), Y4
-	MOVQ    DI, R10
+	VMOVDQU (BX)(AX*8), Y1
+	VMOVDQU 32(BX)(AX*8), Y2
+	VMOVDQU 64(BX)(AX*8), Y3
+	VMOVDQU 96(BX)(AX*8), Y4
+	MOVQ    R9, R10
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
 	VMOVDQA Y0, Y7
 	VMOVDQA Y0, Y8
-	CMPQ    R10, R9
-	JGE     L7
+	CMPQ    R10, R8
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(BX)(R11*1), Y9
+	VPBROADCASTQ -8(DI)(R11*1), Y9
 	VFMADD213PD  Y9, Y1, Y5
 	VFMADD213PD  Y9, Y2, Y6
 	VFMADD213PD  Y9, Y3, Y7
@@ -13576,189 +13766,202 @@ L8:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L8
+	CMPQ R10, R8
+	JLT  L10
+
+L9:
+	VMOVDQU Y5, (SI)(AX*8)
+	VMOVDQU Y6, 32(SI)(AX*8)
+	VMOVDQU Y7, 64(SI)(AX*8)
+	VMOVDQU Y8, 96(SI)(AX*8)
+	ADDQ    $+16, AX
+	CMPQ    AX, DX
+	JLT     L8
 
 L7:
-	VMOVDQU Y5, (CX)(R8*8)
-	VMOVDQU Y6, 32(CX)(R8*8)
-	VMOVDQU Y7, 64(CX)(R8*8)
-	VMOVDQU Y8, 96(CX)(R8*8)
-	ADDQ    $+16, R8
-	CMPQ    R8, AX
-	JLT     L6
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L5:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L9
-
-L10:
+L12:
 	// 2 chains
-	VMOVDQU (DX)(R8*8), Y1
-	VMOVDQU 32(DX)(R8*8), Y2
-	MOVQ    DI, R10
+	VMOVDQU (BX)(AX*8), Y1
+	VMOVDQU 32(BX)(AX*8), Y2
+	MOVQ    R9, R10
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
-	CMPQ    R10, R9
-	JGE     L11
+	CMPQ    R10, R8
+	JGE     L13
 	NOP
 	PCALIGN $0x20
 
-L12:
+L14:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(BX)(R11*1), Y5
+	VPBROADCASTQ -8(DI)(R11*1), Y5
 	VFMADD213PD  Y5, Y1, Y3
 	VFMADD213PD  Y5, Y2, Y4
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L12
+	CMPQ R10, R8
+	JLT  L14
+
+L13:
+	VMOVDQU Y3, (SI)(AX*8)
+	VMOVDQU Y4, 32(SI)(AX*8)
+	ADDQ    $+8, AX
+	CMPQ    AX, DX
+	JLT     L12
 
 L11:
-	VMOVDQU Y3, (CX)(R8*8)
-	VMOVDQU Y4, 32(CX)(R8*8)
-	ADDQ    $+8, R8
-	CMPQ    R8, AX
-	JLT     L10
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L15
 
-L9:
-	LEAQ -3(SI), AX
-	CMPQ R8, AX
-	JGE  L13
-
-L14:
+L16:
 	// 1 chain
-	VMOVDQU (DX)(R8*8), Y1
-	MOVQ    DI, R10
+	VMOVDQU (BX)(AX*8), Y1
+	MOVQ    R9, R10
 	VMOVDQA Y0, Y2
-	CMPQ    R10, R9
-	JGE     L15
+	CMPQ    R10, R8
+	JGE     L17
 	NOP
 	PCALIGN $0x20
 
-L16:
+L18:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(BX)(R11*1), Y3
+	VPBROADCASTQ -8(DI)(R11*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L16
+	CMPQ R10, R8
+	JLT  L18
+
+L17:
+	VMOVDQU Y2, (SI)(AX*8)
+	ADDQ    $+4, AX
+	CMPQ    AX, DX
+	JLT     L16
 
 L15:
-	VMOVDQU Y2, (CX)(R8*8)
-	ADDQ    $+4, R8
-	CMPQ    R8, AX
-	JLT     L14
-
-L13:
-	CMPQ R8, SI
-	JGE  L17
+	CMPQ AX, CX
+	JGE  L19
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VMOVQ        AX, X1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
-	LEAQ         (DX)(R8*8), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4064
-	JGT          L20
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4064
+	JGT          L22
 
-L19:
-	VPMASKMOVQ (AX), Y1, Y2
-	CMPQ       DI, R9
-	JGE        L21
+L21:
+	VPMASKMOVQ (DX), Y1, Y2
+	CMPQ       R9, R8
+	JGE        L23
 	NOP
 	PCALIGN    $0x20
 
-L22:
+L24:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ -8(BX)(AX*1), Y3
+	IMUL3Q       $-8, R9, DX
+	VPBROADCASTQ -8(DI)(DX*1), Y3
 	VFMADD213PD  Y3, Y2, Y0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, DI
-	CMPQ DI, R9
-	JLT  L22
-
-L21:
-	LEAQ (CX)(R8*8), AX
-	MOVQ AX, CX
-	ANDQ $+4095, CX
-	CMPQ CX, $+4064
-	JGT  L24
+	ADDQ $+1, R9
+	CMPQ R9, R8
+	JLT  L24
 
 L23:
-	VPMASKMOVQ Y0, Y1, (AX)
-	MOVQ       SI, R8
+	LEAQ (SI)(AX*8), DX
+	MOVQ DX, BX
+	ANDQ $+4095, BX
+	CMPQ BX, $+4064
+	JGT  L26
 
-L17:
-	MOVQ R8, done+48(FP)
+L25:
+	VPMASKMOVQ Y0, Y1, (DX)
+	MOVQ       CX, AX
+
+L19:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VMOVQ        BX, X0
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         y_5+40(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+31, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VMOVQ        R8, X0
 	VPBROADCASTQ X0, Y0
 	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, AX
-	VMOVDQU      (AX), Y1
+	ADDQ         R9, DX
+	VMOVDQU      (DX), Y1
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	MOVQ         coef_4+32(FP), AX
+	MOVQ         coef_4+32(FP), DX
 	MOVQ         coefLen_3+24(FP), R10
-	LEAQ         (AX)(R10*8), R11
-	MOVQ         DI, R8
+	LEAQ         (DX)(R10*8), R11
+	MOVQ         $+0, AX
 	VPXOR        X2, X2, X2
-	CMPQ         R8, R10
-	JGE          L3
+	CMPQ         AX, R10
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, R8, R12
+	IMUL3Q       $-8, AX, R12
 	VPBROADCASTQ -8(R11)(R12*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R8
-	CMPQ R8, R10
-	JLT  L4
+	ADDQ $+1, AX
+	CMPQ AX, R10
+	JLT  L6
+
+L5:
+	VMOVDQU   (DI), Y1
+	VBLENDVPD Y0, Y2, Y1, Y0
+	VMOVDQU   Y0, (DI)
+	MOVQ      R8, AX
 
 L3:
-	VMOVDQU   (CX), Y1
-	VBLENDVPD Y0, Y2, Y1, Y0
-	VMOVDQU   Y0, (CX)
-	MOVQ      BX, R8
-	JMP       L1
+	JMP L1
 
-L20:
+L22:
 	// a masked lane may lie in another page
-	VMOVMSKPD Y1, DX
+	VMOVMSKPD Y1, BX
 	LEAQ      (SP), R10
-	COPY_LANES(MOVQ, 8, DX, AX, (R10), R11, R12, R13)
-	MOVQ      R10, AX
-	JMP       L19
+	COPY_LANES(MOVQ, 8, BX, DX, (R10), R11, R12, R13)
+	MOVQ      R10, DX
+	JMP       L21
 
-L24:
+L26:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU   Y0, (CX)
-	VMOVMSKPD Y1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L23
+	LEAQ      (SP), AX
+	VMOVDQU   Y0, (AX)
+	VMOVMSKPD Y1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L25
 
 // func kerngen_HornerDataFirst_1_avx2_c4_aligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx2_c4_aligned(SB), NOSPLIT, $32-56
@@ -14273,45 +14476,38 @@ TEXT ·kerngen_HornerDataFirst_1_avx2_c8_peel(SB), NOSPLIT, $128-56
 	ANDQ $-32, R14
 
 	// line 45 in 8 chains of 4 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_5+40(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+31, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+4
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+4
+	JGE  L2
 
 L1:
-	LEAQ -31(SI), AX
+	LEAQ -31(CX), DX
 	MOVQ x_2+16(FP), BX
-	LEAQ (BX)(DX*8), DX
-	MOVQ coef_4+32(FP), BX
-	MOVQ coefLen_3+24(FP), R9
-	LEAQ (BX)(R9*8), BX
-	CMPQ R8, AX
-	JGE  L5
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*8), BX
+	MOVQ coef_4+32(FP), DI
+	MOVQ coefLen_3+24(FP), R8
+	LEAQ (DI)(R8*8), DI
+	MOVQ y_5+40(FP), R9
+	LEAQ (R9)(SI*8), SI
+	MOVQ $+0, R9
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 8 chains of 4 lanes
-	VMOVDQU (DX)(R8*8), Y0
-	VMOVDQU 32(DX)(R8*8), Y1
-	VMOVDQU 64(DX)(R8*8), Y2
-	VMOVDQU 96(DX)(R8*8), Y3
-	VMOVDQU 128(DX)(R8*8), Y4
-	VMOVDQU 160(DX)(R8*8), Y5
-	VMOVDQU 192(DX)(R8*8), Y6
+	VMOVDQU (BX)(AX*8), Y0
+	VMOVDQU 32(BX)(AX*8), Y1
+	VMOVDQU 64(BX)(AX*8), Y2
+	VMOVDQU 96(BX)(AX*8), Y3
+	VMOVDQU 128(BX)(AX*8), Y4
+	VMOVDQU 160(BX)(AX*8), Y5
+	VMOVDQU 192(BX)(AX*8), Y6
 	VMOVDQU Y6, (R14)
-	VMOVDQU 224(DX)(R8*8), Y7
+	VMOVDQU 224(BX)(AX*8), Y7
 	VMOVDQU Y7, 32(R14)
-	MOVQ    DI, R10
+	MOVQ    R9, R10
 	VPXOR   X6, X6, X6
 	VPXOR   X7, X7, X7
 	VPXOR   X8, X8, X8
@@ -14320,15 +14516,15 @@ L6:
 	VPXOR   X11, X11, X11
 	VPXOR   X12, X12, X12
 	VPXOR   X13, X13, X13
-	CMPQ    R10, R9
-	JGE     L7
+	CMPQ    R10, R8
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(BX)(R11*1), Y14
+	VPBROADCASTQ -8(DI)(R11*1), Y14
 	VFMADD213PD  Y14, Y0, Y6
 	VFMADD213PD  Y14, Y1, Y7
 	VFMADD213PD  Y14, Y2, Y8
@@ -14340,48 +14536,48 @@ L8:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L8
+	CMPQ R10, R8
+	JLT  L10
+
+L9:
+	VMOVDQU Y6, (SI)(AX*8)
+	VMOVDQU Y7, 32(SI)(AX*8)
+	VMOVDQU Y8, 64(SI)(AX*8)
+	VMOVDQU Y9, 96(SI)(AX*8)
+	VMOVDQU Y10, 128(SI)(AX*8)
+	VMOVDQU Y11, 160(SI)(AX*8)
+	VMOVDQU Y12, 192(SI)(AX*8)
+	VMOVDQU Y13, 224(SI)(AX*8)
+	ADDQ    $+32, AX
+	CMPQ    AX, DX
+	JLT     L8
 
 L7:
-	VMOVDQU Y6, (CX)(R8*8)
-	VMOVDQU Y7, 32(CX)(R8*8)
-	VMOVDQU Y8, 64(CX)(R8*8)
-	VMOVDQU Y9, 96(CX)(R8*8)
-	VMOVDQU Y10, 128(CX)(R8*8)
-	VMOVDQU Y11, 160(CX)(R8*8)
-	VMOVDQU Y12, 192(CX)(R8*8)
-	VMOVDQU Y13, 224(CX)(R8*8)
-	ADDQ    $+32, R8
-	CMPQ    R8, AX
-	JLT     L6
-
-L5:
-	LEAQ  -15(SI), AX
+	LEAQ  -15(CX), DX
 	VPXOR X0, X0, X0
-	CMPQ  R8, AX
-	JGE   L9
+	CMPQ  AX, DX
+	JGE   L11
 
-L10:
+L12:
 	// 4 chains
-	VMOVDQU (DX)(R8*8), Y1
-	VMOVDQU 32(DX)(R8*8), Y2
-	VMOVDQU 64(DX)(R8*8), Y3
-	VMOVDQU 96(DX)(R8*8), Y4
-	MOVQ    DI, R10
+	VMOVDQU (BX)(AX*8), Y1
+	VMOVDQU 32(BX)(AX*8), Y2
+	VMOVDQU 64(BX)(AX*8), Y3
+	VMOVDQU 96(BX)(AX*8), Y4
+	MOVQ    R9, R10
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
 	VMOVDQA Y0, Y7
 	VMOVDQA Y0, Y8
-	CMPQ    R10, R9
-	JGE     L11
+	CMPQ    R10, R8
+	JGE     L13
 	NOP
 	PCALIGN $0x20
 
-L12:
+L14:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(BX)(R11*1), Y9
+	VPBROADCASTQ -8(DI)(R11*1), Y9
 	VFMADD213PD  Y9, Y1, Y5
 	VFMADD213PD  Y9, Y2, Y6
 	VFMADD213PD  Y9, Y3, Y7
@@ -14389,189 +14585,202 @@ L12:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L12
+	CMPQ R10, R8
+	JLT  L14
+
+L13:
+	VMOVDQU Y5, (SI)(AX*8)
+	VMOVDQU Y6, 32(SI)(AX*8)
+	VMOVDQU Y7, 64(SI)(AX*8)
+	VMOVDQU Y8, 96(SI)(AX*8)
+	ADDQ    $+16, AX
+	CMPQ    AX, DX
+	JLT     L12
 
 L11:
-	VMOVDQU Y5, (CX)(R8*8)
-	VMOVDQU Y6, 32(CX)(R8*8)
-	VMOVDQU Y7, 64(CX)(R8*8)
-	VMOVDQU Y8, 96(CX)(R8*8)
-	ADDQ    $+16, R8
-	CMPQ    R8, AX
-	JLT     L10
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L15
 
-L9:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L13
-
-L14:
+L16:
 	// 2 chains
-	VMOVDQU (DX)(R8*8), Y1
-	VMOVDQU 32(DX)(R8*8), Y2
-	MOVQ    DI, R10
+	VMOVDQU (BX)(AX*8), Y1
+	VMOVDQU 32(BX)(AX*8), Y2
+	MOVQ    R9, R10
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
-	CMPQ    R10, R9
-	JGE     L15
+	CMPQ    R10, R8
+	JGE     L17
 	NOP
 	PCALIGN $0x20
 
-L16:
+L18:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(BX)(R11*1), Y5
+	VPBROADCASTQ -8(DI)(R11*1), Y5
 	VFMADD213PD  Y5, Y1, Y3
 	VFMADD213PD  Y5, Y2, Y4
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L16
+	CMPQ R10, R8
+	JLT  L18
+
+L17:
+	VMOVDQU Y3, (SI)(AX*8)
+	VMOVDQU Y4, 32(SI)(AX*8)
+	ADDQ    $+8, AX
+	CMPQ    AX, DX
+	JLT     L16
 
 L15:
-	VMOVDQU Y3, (CX)(R8*8)
-	VMOVDQU Y4, 32(CX)(R8*8)
-	ADDQ    $+8, R8
-	CMPQ    R8, AX
-	JLT     L14
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L19
 
-L13:
-	LEAQ -3(SI), AX
-	CMPQ R8, AX
-	JGE  L17
-
-L18:
+L20:
 	// 1 chain
-	VMOVDQU (DX)(R8*8), Y1
-	MOVQ    DI, R10
+	VMOVDQU (BX)(AX*8), Y1
+	MOVQ    R9, R10
 	VMOVDQA Y0, Y2
-	CMPQ    R10, R9
-	JGE     L19
+	CMPQ    R10, R8
+	JGE     L21
 	NOP
 	PCALIGN $0x20
 
-L20:
+L22:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(BX)(R11*1), Y3
+	VPBROADCASTQ -8(DI)(R11*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L20
+	CMPQ R10, R8
+	JLT  L22
+
+L21:
+	VMOVDQU Y2, (SI)(AX*8)
+	ADDQ    $+4, AX
+	CMPQ    AX, DX
+	JLT     L20
 
 L19:
-	VMOVDQU Y2, (CX)(R8*8)
-	ADDQ    $+4, R8
-	CMPQ    R8, AX
-	JLT     L18
-
-L17:
-	CMPQ R8, SI
-	JGE  L21
+	CMPQ AX, CX
+	JGE  L23
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VMOVQ        AX, X1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
-	LEAQ         (DX)(R8*8), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4064
-	JGT          L24
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4064
+	JGT          L26
 
-L23:
-	VPMASKMOVQ (AX), Y1, Y2
-	CMPQ       DI, R9
-	JGE        L25
+L25:
+	VPMASKMOVQ (DX), Y1, Y2
+	CMPQ       R9, R8
+	JGE        L27
 	NOP
 	PCALIGN    $0x20
 
-L26:
+L28:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ -8(BX)(AX*1), Y3
+	IMUL3Q       $-8, R9, DX
+	VPBROADCASTQ -8(DI)(DX*1), Y3
 	VFMADD213PD  Y3, Y2, Y0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, DI
-	CMPQ DI, R9
-	JLT  L26
-
-L25:
-	LEAQ (CX)(R8*8), AX
-	MOVQ AX, CX
-	ANDQ $+4095, CX
-	CMPQ CX, $+4064
-	JGT  L28
+	ADDQ $+1, R9
+	CMPQ R9, R8
+	JLT  L28
 
 L27:
-	VPMASKMOVQ Y0, Y1, (AX)
-	MOVQ       SI, R8
+	LEAQ (SI)(AX*8), DX
+	MOVQ DX, BX
+	ANDQ $+4095, BX
+	CMPQ BX, $+4064
+	JGT  L30
 
-L21:
-	MOVQ R8, done+48(FP)
+L29:
+	VPMASKMOVQ Y0, Y1, (DX)
+	MOVQ       CX, AX
+
+L23:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VMOVQ        BX, X0
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         y_5+40(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+31, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VMOVQ        R8, X0
 	VPBROADCASTQ X0, Y0
 	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, AX
-	VMOVDQU      (AX), Y1
+	ADDQ         R9, DX
+	VMOVDQU      (DX), Y1
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	MOVQ         coef_4+32(FP), AX
+	MOVQ         coef_4+32(FP), DX
 	MOVQ         coefLen_3+24(FP), R10
-	LEAQ         (AX)(R10*8), R11
-	MOVQ         DI, R8
+	LEAQ         (DX)(R10*8), R11
+	MOVQ         $+0, AX
 	VPXOR        X2, X2, X2
-	CMPQ         R8, R10
-	JGE          L3
+	CMPQ         AX, R10
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, R8, R12
+	IMUL3Q       $-8, AX, R12
 	VPBROADCASTQ -8(R11)(R12*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R8
-	CMPQ R8, R10
-	JLT  L4
+	ADDQ $+1, AX
+	CMPQ AX, R10
+	JLT  L6
+
+L5:
+	VMOVDQU   (DI), Y1
+	VBLENDVPD Y0, Y2, Y1, Y0
+	VMOVDQU   Y0, (DI)
+	MOVQ      R8, AX
 
 L3:
-	VMOVDQU   (CX), Y1
-	VBLENDVPD Y0, Y2, Y1, Y0
-	VMOVDQU   Y0, (CX)
-	MOVQ      BX, R8
-	JMP       L1
+	JMP L1
 
-L24:
+L26:
 	// a masked lane may lie in another page
-	VMOVMSKPD Y1, DX
+	VMOVMSKPD Y1, BX
 	LEAQ      64(R14), R10
-	COPY_LANES(MOVQ, 8, DX, AX, (R10), R11, R12, R13)
-	MOVQ      R10, AX
-	JMP       L23
+	COPY_LANES(MOVQ, 8, BX, DX, (R10), R11, R12, R13)
+	MOVQ      R10, DX
+	JMP       L25
 
-L28:
+L30:
 	// a masked lane may lie in another page
-	LEAQ      64(R14), CX
-	VMOVDQU   Y0, (CX)
-	VMOVMSKPD Y1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L27
+	LEAQ      64(R14), AX
+	VMOVDQU   Y0, (AX)
+	VMOVMSKPD Y1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L29
 
 // func kerngen_HornerDataFirst_1_avx2_c8_aligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx2_c8_aligned(SB), NOSPLIT, $192-56
@@ -20467,184 +20676,189 @@ L3:
 // func kerngen_HornerCoefFirst_1_avx512_c4(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx512_c4(SB), NOSPLIT, $64-40
 	// line 60 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    y_2+16(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*8), AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+63, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+192
-	CMOVQLT BX, CX
-	MOVQ    BX, SI
-	CMPQ    CX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JGE  L2
 
 L1:
-	MOVBQZX uncached_3+24(FP), CX
-	TESTQ   CX, CX
-	JNE     L4
+	MOVBQZX uncached_3+24(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
 
-L3:
-	LEAQ    -31(DX), CX
+L5:
+	LEAQ    -31(CX), DX
+	MOVQ    y_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	VPXORQ  X0, X0, X0
-	CMPQ    SI, CX
-	JGE     L7
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// y[i] = 0
-	VMOVDQU64 Z0, (AX)(SI*8)
-	VMOVDQU64 Z0, 64(AX)(SI*8)
-	VMOVDQU64 Z0, 128(AX)(SI*8)
-	VMOVDQU64 Z0, 192(AX)(SI*8)
-	ADDQ      $+32, SI
-	CMPQ      SI, CX
-	JLT       L8
-
-L7:
-	LEAQ -7(DX), CX
-	CMPQ SI, CX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VMOVDQU64 Z0, (AX)(SI*8)
-	ADDQ      $+8, SI
-	CMPQ      SI, CX
+	VMOVDQU64 Z0, (BX)(AX*8)
+	VMOVDQU64 Z0, 64(BX)(AX*8)
+	VMOVDQU64 Z0, 128(BX)(AX*8)
+	VMOVDQU64 Z0, 192(BX)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
 	JLT       L10
 
 L9:
-	CMPQ SI, DX
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L11
 
-	// tail
-	MOVQ         DX, CX
-	SUBQ         SI, CX
-	VPBROADCASTQ CX, Z1
-	VMOVDQU64    constants<>+0(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	LEAQ         (AX)(SI*8), AX
-	MOVQ         AX, CX
-	ANDQ         $+4095, CX
-	CMPQ         CX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU64 Z0, K1, (AX)
-	MOVQ      DX, SI
+L12:
+	// 1 chain
+	VMOVDQU64 Z0, (BX)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L12
 
 L11:
-	MOVQ SI, done+32(FP)
+	CMPQ AX, CX
+	JGE  L13
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L16
+
+L15:
+	VMOVDQU64 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L13:
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, CX
-	VPBROADCASTQ CX, Z0
+	MOVQ         y_2+16(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, AX
+	CMPQ         DI, $+8
+	JLT          L3
+	SHRQ         $0x03, DI
+	VPBROADCASTQ DI, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VPXORQ       X0, X0, X0
-	VMOVDQU64    Z0, K1, (AX)
-	MOVQ         CX, SI
-	JMP          L1
-
-L4:
-	// too large for the cache
-	LEAQ    (AX)(SI*8), CX
-	ANDQ    $+63, CX
-	CMPQ    CX, $+0
-	CMOVQEQ DX, BX
-	ADDQ    $-15, BX
-	VPXORQ  X0, X0, X0
-	CMPQ    SI, BX
-	JGE     L5
-	NOP
-	PCALIGN $0x20
-
-L6:
-	// 2 chains of 8 lanes, streaming
-	// y[i] = 0
-	VMOVNTDQ Z0, (AX)(SI*8)
-	VMOVNTDQ Z0, 64(AX)(SI*8)
-	ADDQ     $+16, SI
-	CMPQ     SI, BX
-	JLT      L6
-	SFENCE
-
-L5:
-	JMP L3
-
-L14:
-	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVB     K1, BX
-	COPY_LANES(MOVQ, 8, BX, CX, (AX), SI, DI, R8)
-	MOVQ      CX, AX
-	JMP       L13
-
-// func kerngen_HornerCoefFirst_1_avx2_c4(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_avx2_c4(SB), NOSPLIT, $0-40
-	// line 60 in 4 chains of 4 lanes, peel, early tail
-	MOVQ    count_0+0(FP), AX
-	ADDQ    $-4, AX
-	MOVQ    count_0+0(FP), CX
-	ADDQ    $-1, CX
-	MOVQ    y_2+16(FP), DX
-	MOVQ    index_1+8(FP), BX
-	LEAQ    (DX)(BX*8), DX
-	MOVQ    DX, BX
-	NEGQ    BX
-	ANDQ    $+31, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+96
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+8
-	JGE     L2
-
-L1:
-	MOVBQZX uncached_3+24(FP), BX
-	TESTQ   BX, BX
-	JNE     L4
+	VMOVDQU64    Z0, K1, (SI)
+	MOVQ         DI, AX
 
 L3:
-	LEAQ    -16(SI), CX
-	VPXOR   X0, X0, X0
-	CMPQ    R8, CX
+	JMP L1
+
+L6:
+	// too large for the cache
+	MOVQ    y_2+16(FP), DX
+	MOVQ    index_1+8(FP), BX
+	LEAQ    (DX)(BX*8), SI
+	LEAQ    (SI)(AX*8), DI
+	ANDQ    $+63, DI
+	MOVQ    $+0, R8
+	CMPQ    DI, $+0
+	CMOVQEQ CX, R8
+	ADDQ    $-15, R8
+	VPXORQ  X0, X0, X0
+	CMPQ    AX, R8
 	JGE     L7
 	NOP
 	PCALIGN $0x20
 
 L8:
-	// 4 chains of 4 lanes
+	// 2 chains of 8 lanes, streaming
 	// y[i] = 0
-	VMOVDQU Y0, (DX)(R8*8)
-	VMOVDQU Y0, 32(DX)(R8*8)
-	VMOVDQU Y0, 64(DX)(R8*8)
-	VMOVDQU Y0, 96(DX)(R8*8)
-	ADDQ    $+16, R8
-	CMPQ    R8, CX
-	JLT     L8
+	VMOVNTDQ Z0, (SI)(AX*8)
+	VMOVNTDQ Z0, 64(SI)(AX*8)
+	ADDQ     $+16, AX
+	CMPQ     AX, R8
+	JLT      L8
+	SFENCE
 
 L7:
-	CMPQ R8, AX
-	JGE  L9
+	JMP L5
+
+L16:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVB     K1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L15
+
+// func kerngen_HornerCoefFirst_1_avx2_c4(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx2_c4(SB), NOSPLIT, $0-40
+	// line 60 in 4 chains of 4 lanes, peel, early tail
+	MOVQ count_0+0(FP), AX
+	ADDQ $-4, AX
+	MOVQ index_1+8(FP), CX
+	SHLQ $0x03, CX
+	MOVQ count_0+0(FP), DX
+	ADDQ $-1, DX
+	MOVQ $+0, BX
+	MOVQ count_0+0(FP), SI
+	CMPQ SI, $+96
+	JGE  L2
+
+L1:
+	MOVBQZX uncached_3+24(FP), DI
+	TESTQ   DI, DI
+	JNE     L6
+
+L5:
+	LEAQ    -16(SI), CX
+	MOVQ    y_2+16(FP), DX
+	MOVQ    index_1+8(FP), DI
+	LEAQ    (DX)(DI*8), DX
+	VPXOR   X0, X0, X0
+	CMPQ    BX, CX
+	JGE     L9
+	NOP
+	PCALIGN $0x20
 
 L10:
-	// 1 chain
-	VMOVDQU Y0, (DX)(R8*8)
-	ADDQ    $+4, R8
-	CMPQ    R8, AX
+	// 4 chains of 4 lanes
+	// y[i] = 0
+	VMOVDQU Y0, (DX)(BX*8)
+	VMOVDQU Y0, 32(DX)(BX*8)
+	VMOVDQU Y0, 64(DX)(BX*8)
+	VMOVDQU Y0, 96(DX)(BX*8)
+	ADDQ    $+16, BX
+	CMPQ    BX, CX
 	JLT     L10
 
 L9:
+	CMPQ BX, AX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VMOVDQU Y0, (DX)(BX*8)
+	ADDQ    $+4, BX
+	CMPQ    BX, AX
+	JLT     L12
+
+L11:
 	VMOVDQU Y0, (DX)(AX*8)
 	MOVQ    SI, done+32(FP)
 	VZEROUPPER
@@ -20652,38 +20866,52 @@ L9:
 
 L2:
 	// head
+	MOVQ    y_2+16(FP), DI
+	MOVQ    CX, R8
+	ADDQ    DI, R8
+	MOVQ    R8, R9
+	NEGQ    R9
+	ANDQ    $+31, R9
+	MOVQ    $+0, BX
+	CMPQ    R9, $+8
+	JLT     L3
 	VPXOR   X0, X0, X0
-	VMOVDQU Y0, (DX)
-	SHRQ    $0x03, BX
-	VMOVDQU Y0, (DX)(BX*8)
-	LEAQ    4(BX), R8
-	JMP     L1
+	VMOVDQU Y0, (R8)
+	SHRQ    $0x03, R9
+	VMOVDQU Y0, (R8)(R9*8)
+	LEAQ    4(R9), BX
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (DX)(R8*8), BX
-	ANDQ    $+31, BX
-	CMPQ    BX, $+0
-	CMOVQEQ CX, DI
-	ADDQ    $-7, DI
+	MOVQ    y_2+16(FP), DI
+	ADDQ    DI, CX
+	LEAQ    (CX)(BX*8), R8
+	ANDQ    $+31, R8
+	MOVQ    $+0, R9
+	CMPQ    R8, $+0
+	CMOVQNE R9, DX
+	ADDQ    $-7, DX
 	VPXOR   X0, X0, X0
-	CMPQ    R8, DI
-	JGE     L5
+	CMPQ    BX, DX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 4 lanes, streaming
 	// y[i] = 0
-	VMOVNTDQ Y0, (DX)(R8*8)
-	VMOVNTDQ Y0, 32(DX)(R8*8)
-	ADDQ     $+8, R8
-	CMPQ     R8, DI
-	JLT      L6
+	VMOVNTDQ Y0, (CX)(BX*8)
+	VMOVNTDQ Y0, 32(CX)(BX*8)
+	ADDQ     $+8, BX
+	CMPQ     BX, DX
+	JLT      L8
 	SFENCE
 
-L5:
-	JMP L3
+L7:
+	JMP L5
 
 // func kerngen_HornerCoefFirst_1_avx512_c1_unaligned(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx512_c1_unaligned(SB), NOSPLIT, $64-40
@@ -20746,79 +20974,84 @@ L6:
 // func kerngen_HornerCoefFirst_1_avx512_c1_peel(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx512_c1_peel(SB), NOSPLIT, $64-40
 	// line 60 in 1 chain of 8 lanes, peel, masked tail
-	MOVQ    y_2+16(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*8), AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+63, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+8
-	CMOVQLT BX, CX
-	CMPQ    CX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+8
+	JGE  L2
 
 L1:
-	LEAQ    -7(DX), CX
+	LEAQ    -7(CX), DX
+	MOVQ    y_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	VPXORQ  X0, X0, X0
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 8 lanes
 	// y[i] = 0
-	VMOVDQU64 Z0, (AX)(BX*8)
-	ADDQ      $+8, BX
-	CMPQ      BX, CX
-	JLT       L4
-
-L3:
-	CMPQ BX, DX
-	JGE  L5
-
-	// tail
-	MOVQ         DX, CX
-	SUBQ         BX, CX
-	VPBROADCASTQ CX, Z1
-	VMOVDQU64    constants<>+0(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	LEAQ         (AX)(BX*8), AX
-	MOVQ         AX, CX
-	ANDQ         $+4095, CX
-	CMPQ         CX, $+4032
-	JGT          L8
-
-L7:
-	VMOVDQU64 Z0, K1, (AX)
-	MOVQ      DX, BX
+	VMOVDQU64 Z0, (BX)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L6
 
 L5:
-	MOVQ BX, done+32(FP)
+	CMPQ AX, CX
+	JGE  L7
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L10
+
+L9:
+	VMOVDQU64 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L7:
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, CX
-	VPBROADCASTQ CX, Z0
+	MOVQ         y_2+16(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	CMPQ         DI, $+8
+	JLT          L3
+	SHRQ         $0x03, DI
+	VPBROADCASTQ DI, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VPXORQ       X0, X0, X0
-	VMOVDQU64    Z0, K1, (AX)
-	MOVQ         CX, BX
-	JMP          L1
+	VMOVDQU64    Z0, K1, (SI)
+	MOVQ         DI, AX
 
-L8:
+L3:
+	JMP L1
+
+L10:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
 	KMOVB     K1, BX
-	COPY_LANES(MOVQ, 8, BX, CX, (AX), SI, DI, R8)
-	MOVQ      CX, AX
-	JMP       L7
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L9
 
 // func kerngen_HornerCoefFirst_1_avx512_c1_aligned(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx512_c1_aligned(SB), NOSPLIT, $64-40
@@ -20969,92 +21202,97 @@ L8:
 // func kerngen_HornerCoefFirst_1_avx512_c2_peel(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx512_c2_peel(SB), NOSPLIT, $64-40
 	// line 60 in 2 chains of 8 lanes, peel, masked tail
-	MOVQ    y_2+16(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*8), AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+63, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+8
-	CMOVQLT BX, CX
-	CMPQ    CX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+8
+	JGE  L2
 
 L1:
-	LEAQ    -15(DX), CX
+	LEAQ    -15(CX), DX
+	MOVQ    y_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	VPXORQ  X0, X0, X0
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 2 chains of 8 lanes
 	// y[i] = 0
-	VMOVDQU64 Z0, (AX)(BX*8)
-	VMOVDQU64 Z0, 64(AX)(BX*8)
-	ADDQ      $+16, BX
-	CMPQ      BX, CX
-	JLT       L4
-
-L3:
-	LEAQ -7(DX), CX
-	CMPQ BX, CX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64 Z0, (AX)(BX*8)
-	ADDQ      $+8, BX
-	CMPQ      BX, CX
+	VMOVDQU64 Z0, (BX)(AX*8)
+	VMOVDQU64 Z0, 64(BX)(AX*8)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	CMPQ BX, DX
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
-	// tail
-	MOVQ         DX, CX
-	SUBQ         BX, CX
-	VPBROADCASTQ CX, Z1
-	VMOVDQU64    constants<>+0(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	LEAQ         (AX)(BX*8), AX
-	MOVQ         AX, CX
-	ANDQ         $+4095, CX
-	CMPQ         CX, $+4032
-	JGT          L10
-
-L9:
-	VMOVDQU64 Z0, K1, (AX)
-	MOVQ      DX, BX
+L8:
+	// 1 chain
+	VMOVDQU64 Z0, (BX)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
-	MOVQ BX, done+32(FP)
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L12
+
+L11:
+	VMOVDQU64 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L9:
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, CX
-	VPBROADCASTQ CX, Z0
+	MOVQ         y_2+16(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	CMPQ         DI, $+8
+	JLT          L3
+	SHRQ         $0x03, DI
+	VPBROADCASTQ DI, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VPXORQ       X0, X0, X0
-	VMOVDQU64    Z0, K1, (AX)
-	MOVQ         CX, BX
-	JMP          L1
+	VMOVDQU64    Z0, K1, (SI)
+	MOVQ         DI, AX
 
-L10:
+L3:
+	JMP L1
+
+L12:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
 	KMOVB     K1, BX
-	COPY_LANES(MOVQ, 8, BX, CX, (AX), SI, DI, R8)
-	MOVQ      CX, AX
-	JMP       L9
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L11
 
 // func kerngen_HornerCoefFirst_1_avx512_c2_aligned(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx512_c2_aligned(SB), NOSPLIT, $64-40
@@ -21221,94 +21459,99 @@ L8:
 // func kerngen_HornerCoefFirst_1_avx512_c4_peel(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx512_c4_peel(SB), NOSPLIT, $64-40
 	// line 60 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    y_2+16(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*8), AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+63, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+8
-	CMOVQLT BX, CX
-	CMPQ    CX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+8
+	JGE  L2
 
 L1:
-	LEAQ    -31(DX), CX
+	LEAQ    -31(CX), DX
+	MOVQ    y_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	VPXORQ  X0, X0, X0
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// y[i] = 0
-	VMOVDQU64 Z0, (AX)(BX*8)
-	VMOVDQU64 Z0, 64(AX)(BX*8)
-	VMOVDQU64 Z0, 128(AX)(BX*8)
-	VMOVDQU64 Z0, 192(AX)(BX*8)
-	ADDQ      $+32, BX
-	CMPQ      BX, CX
-	JLT       L4
-
-L3:
-	LEAQ -7(DX), CX
-	CMPQ BX, CX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64 Z0, (AX)(BX*8)
-	ADDQ      $+8, BX
-	CMPQ      BX, CX
+	VMOVDQU64 Z0, (BX)(AX*8)
+	VMOVDQU64 Z0, 64(BX)(AX*8)
+	VMOVDQU64 Z0, 128(BX)(AX*8)
+	VMOVDQU64 Z0, 192(BX)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	CMPQ BX, DX
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
-	// tail
-	MOVQ         DX, CX
-	SUBQ         BX, CX
-	VPBROADCASTQ CX, Z1
-	VMOVDQU64    constants<>+0(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	LEAQ         (AX)(BX*8), AX
-	MOVQ         AX, CX
-	ANDQ         $+4095, CX
-	CMPQ         CX, $+4032
-	JGT          L10
-
-L9:
-	VMOVDQU64 Z0, K1, (AX)
-	MOVQ      DX, BX
+L8:
+	// 1 chain
+	VMOVDQU64 Z0, (BX)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
-	MOVQ BX, done+32(FP)
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L12
+
+L11:
+	VMOVDQU64 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L9:
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, CX
-	VPBROADCASTQ CX, Z0
+	MOVQ         y_2+16(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	CMPQ         DI, $+8
+	JLT          L3
+	SHRQ         $0x03, DI
+	VPBROADCASTQ DI, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VPXORQ       X0, X0, X0
-	VMOVDQU64    Z0, K1, (AX)
-	MOVQ         CX, BX
-	JMP          L1
+	VMOVDQU64    Z0, K1, (SI)
+	MOVQ         DI, AX
 
-L10:
+L3:
+	JMP L1
+
+L12:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
 	KMOVB     K1, BX
-	COPY_LANES(MOVQ, 8, BX, CX, (AX), SI, DI, R8)
-	MOVQ      CX, AX
-	JMP       L9
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L11
 
 // func kerngen_HornerCoefFirst_1_avx512_c4_aligned(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx512_c4_aligned(SB), NOSPLIT, $64-40
@@ -21483,98 +21726,103 @@ L8:
 // func kerngen_HornerCoefFirst_1_avx512_c8_peel(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx512_c8_peel(SB), NOSPLIT, $64-40
 	// line 60 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ    y_2+16(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*8), AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+63, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+8
-	CMOVQLT BX, CX
-	CMPQ    CX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+8
+	JGE  L2
 
 L1:
-	LEAQ    -63(DX), CX
+	LEAQ    -63(CX), DX
+	MOVQ    y_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	VPXORQ  X0, X0, X0
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 8 chains of 8 lanes
 	// y[i] = 0
-	VMOVDQU64 Z0, (AX)(BX*8)
-	VMOVDQU64 Z0, 64(AX)(BX*8)
-	VMOVDQU64 Z0, 128(AX)(BX*8)
-	VMOVDQU64 Z0, 192(AX)(BX*8)
-	VMOVDQU64 Z0, 256(AX)(BX*8)
-	VMOVDQU64 Z0, 320(AX)(BX*8)
-	VMOVDQU64 Z0, 384(AX)(BX*8)
-	VMOVDQU64 Z0, 448(AX)(BX*8)
-	ADDQ      $+64, BX
-	CMPQ      BX, CX
-	JLT       L4
-
-L3:
-	LEAQ -7(DX), CX
-	CMPQ BX, CX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64 Z0, (AX)(BX*8)
-	ADDQ      $+8, BX
-	CMPQ      BX, CX
+	VMOVDQU64 Z0, (BX)(AX*8)
+	VMOVDQU64 Z0, 64(BX)(AX*8)
+	VMOVDQU64 Z0, 128(BX)(AX*8)
+	VMOVDQU64 Z0, 192(BX)(AX*8)
+	VMOVDQU64 Z0, 256(BX)(AX*8)
+	VMOVDQU64 Z0, 320(BX)(AX*8)
+	VMOVDQU64 Z0, 384(BX)(AX*8)
+	VMOVDQU64 Z0, 448(BX)(AX*8)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	CMPQ BX, DX
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
-	// tail
-	MOVQ         DX, CX
-	SUBQ         BX, CX
-	VPBROADCASTQ CX, Z1
-	VMOVDQU64    constants<>+0(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	LEAQ         (AX)(BX*8), AX
-	MOVQ         AX, CX
-	ANDQ         $+4095, CX
-	CMPQ         CX, $+4032
-	JGT          L10
-
-L9:
-	VMOVDQU64 Z0, K1, (AX)
-	MOVQ      DX, BX
+L8:
+	// 1 chain
+	VMOVDQU64 Z0, (BX)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
-	MOVQ BX, done+32(FP)
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L12
+
+L11:
+	VMOVDQU64 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L9:
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, CX
-	VPBROADCASTQ CX, Z0
+	MOVQ         y_2+16(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	CMPQ         DI, $+8
+	JLT          L3
+	SHRQ         $0x03, DI
+	VPBROADCASTQ DI, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VPXORQ       X0, X0, X0
-	VMOVDQU64    Z0, K1, (AX)
-	MOVQ         CX, BX
-	JMP          L1
+	VMOVDQU64    Z0, K1, (SI)
+	MOVQ         DI, AX
 
-L10:
+L3:
+	JMP L1
+
+L12:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
 	KMOVB     K1, BX
-	COPY_LANES(MOVQ, 8, BX, CX, (AX), SI, DI, R8)
-	MOVQ      CX, AX
-	JMP       L9
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L11
 
 // func kerngen_HornerCoefFirst_1_avx512_c8_aligned(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx512_c8_aligned(SB), NOSPLIT, $64-40
@@ -21709,37 +21957,34 @@ L1:
 // func kerngen_HornerCoefFirst_1_avx2_c1_peel(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx2_c1_peel(SB), NOSPLIT, $0-40
 	// line 60 in 1 chain of 4 lanes, peel, early tail
-	MOVQ    count_0+0(FP), AX
-	ADDQ    $-4, AX
-	MOVQ    y_2+16(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+8
-	CMOVQLT SI, DX
-	CMPQ    DX, $+8
-	JGE     L2
+	MOVQ count_0+0(FP), AX
+	ADDQ $-4, AX
+	MOVQ index_1+8(FP), CX
+	SHLQ $0x03, CX
+	MOVQ $+0, DX
+	MOVQ count_0+0(FP), BX
+	CMPQ BX, $+8
+	JGE  L2
 
 L1:
+	MOVQ    y_2+16(FP), CX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (CX)(SI*8), CX
 	VPXOR   X0, X0, X0
-	CMPQ    SI, AX
-	JGE     L3
+	CMPQ    DX, AX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 4 lanes
 	// y[i] = 0
-	VMOVDQU Y0, (CX)(SI*8)
-	ADDQ    $+4, SI
-	CMPQ    SI, AX
-	JLT     L4
+	VMOVDQU Y0, (CX)(DX*8)
+	ADDQ    $+4, DX
+	CMPQ    DX, AX
+	JLT     L6
 
-L3:
+L5:
 	VMOVDQU Y0, (CX)(AX*8)
 	MOVQ    BX, done+32(FP)
 	VZEROUPPER
@@ -21747,12 +21992,21 @@ L3:
 
 L2:
 	// head
+	MOVQ    y_2+16(FP), SI
+	ADDQ    SI, CX
+	MOVQ    CX, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
+	CMPQ    DI, $+8
+	JLT     L3
 	VPXOR   X0, X0, X0
 	VMOVDQU Y0, (CX)
-	SHRQ    $0x03, DX
-	VMOVDQU Y0, (CX)(DX*8)
-	LEAQ    4(DX), SI
-	JMP     L1
+	SHRQ    $0x03, DI
+	VMOVDQU Y0, (CX)(DI*8)
+	LEAQ    4(DI), DX
+
+L3:
+	JMP L1
 
 // func kerngen_HornerCoefFirst_1_avx2_c1_aligned(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx2_c1_aligned(SB), NOSPLIT, $0-40
@@ -21849,63 +22103,69 @@ L3:
 // func kerngen_HornerCoefFirst_1_avx2_c2_peel(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx2_c2_peel(SB), NOSPLIT, $0-40
 	// line 60 in 2 chains of 4 lanes, peel, early tail
-	MOVQ    count_0+0(FP), AX
-	ADDQ    $-4, AX
-	MOVQ    y_2+16(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+8
-	CMOVQLT SI, DX
-	CMPQ    DX, $+8
-	JGE     L2
+	MOVQ count_0+0(FP), AX
+	ADDQ $-4, AX
+	MOVQ index_1+8(FP), CX
+	SHLQ $0x03, CX
+	MOVQ $+0, DX
+	MOVQ count_0+0(FP), BX
+	CMPQ BX, $+8
+	JGE  L2
 
 L1:
-	LEAQ    -8(BX), DX
+	LEAQ    -8(BX), CX
+	MOVQ    y_2+16(FP), SI
+	MOVQ    index_1+8(FP), DI
+	LEAQ    (SI)(DI*8), SI
 	VPXOR   X0, X0, X0
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    DX, CX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 2 chains of 4 lanes
 	// y[i] = 0
-	VMOVDQU Y0, (CX)(SI*8)
-	VMOVDQU Y0, 32(CX)(SI*8)
-	ADDQ    $+8, SI
-	CMPQ    SI, DX
-	JLT     L4
-
-L3:
-	CMPQ SI, AX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU Y0, (CX)(SI*8)
-	ADDQ    $+4, SI
-	CMPQ    SI, AX
+	VMOVDQU Y0, (SI)(DX*8)
+	VMOVDQU Y0, 32(SI)(DX*8)
+	ADDQ    $+8, DX
+	CMPQ    DX, CX
 	JLT     L6
 
 L5:
-	VMOVDQU Y0, (CX)(AX*8)
+	CMPQ DX, AX
+	JGE  L7
+
+L8:
+	// 1 chain
+	VMOVDQU Y0, (SI)(DX*8)
+	ADDQ    $+4, DX
+	CMPQ    DX, AX
+	JLT     L8
+
+L7:
+	VMOVDQU Y0, (SI)(AX*8)
 	MOVQ    BX, done+32(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
+	MOVQ    y_2+16(FP), SI
+	ADDQ    SI, CX
+	MOVQ    CX, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
+	CMPQ    DI, $+8
+	JLT     L3
 	VPXOR   X0, X0, X0
 	VMOVDQU Y0, (CX)
-	SHRQ    $0x03, DX
-	VMOVDQU Y0, (CX)(DX*8)
-	LEAQ    4(DX), SI
-	JMP     L1
+	SHRQ    $0x03, DI
+	VMOVDQU Y0, (CX)(DI*8)
+	LEAQ    4(DI), DX
+
+L3:
+	JMP L1
 
 // func kerngen_HornerCoefFirst_1_avx2_c2_aligned(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx2_c2_aligned(SB), NOSPLIT, $0-40
@@ -22019,65 +22279,71 @@ L3:
 // func kerngen_HornerCoefFirst_1_avx2_c4_peel(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx2_c4_peel(SB), NOSPLIT, $0-40
 	// line 60 in 4 chains of 4 lanes, peel, early tail
-	MOVQ    count_0+0(FP), AX
-	ADDQ    $-4, AX
-	MOVQ    y_2+16(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+8
-	CMOVQLT SI, DX
-	CMPQ    DX, $+8
-	JGE     L2
+	MOVQ count_0+0(FP), AX
+	ADDQ $-4, AX
+	MOVQ index_1+8(FP), CX
+	SHLQ $0x03, CX
+	MOVQ $+0, DX
+	MOVQ count_0+0(FP), BX
+	CMPQ BX, $+8
+	JGE  L2
 
 L1:
-	LEAQ    -16(BX), DX
+	LEAQ    -16(BX), CX
+	MOVQ    y_2+16(FP), SI
+	MOVQ    index_1+8(FP), DI
+	LEAQ    (SI)(DI*8), SI
 	VPXOR   X0, X0, X0
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    DX, CX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// y[i] = 0
-	VMOVDQU Y0, (CX)(SI*8)
-	VMOVDQU Y0, 32(CX)(SI*8)
-	VMOVDQU Y0, 64(CX)(SI*8)
-	VMOVDQU Y0, 96(CX)(SI*8)
-	ADDQ    $+16, SI
-	CMPQ    SI, DX
-	JLT     L4
-
-L3:
-	CMPQ SI, AX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU Y0, (CX)(SI*8)
-	ADDQ    $+4, SI
-	CMPQ    SI, AX
+	VMOVDQU Y0, (SI)(DX*8)
+	VMOVDQU Y0, 32(SI)(DX*8)
+	VMOVDQU Y0, 64(SI)(DX*8)
+	VMOVDQU Y0, 96(SI)(DX*8)
+	ADDQ    $+16, DX
+	CMPQ    DX, CX
 	JLT     L6
 
 L5:
-	VMOVDQU Y0, (CX)(AX*8)
+	CMPQ DX, AX
+	JGE  L7
+
+L8:
+	// 1 chain
+	VMOVDQU Y0, (SI)(DX*8)
+	ADDQ    $+4, DX
+	CMPQ    DX, AX
+	JLT     L8
+
+L7:
+	VMOVDQU Y0, (SI)(AX*8)
 	MOVQ    BX, done+32(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
+	MOVQ    y_2+16(FP), SI
+	ADDQ    SI, CX
+	MOVQ    CX, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
+	CMPQ    DI, $+8
+	JLT     L3
 	VPXOR   X0, X0, X0
 	VMOVDQU Y0, (CX)
-	SHRQ    $0x03, DX
-	VMOVDQU Y0, (CX)(DX*8)
-	LEAQ    4(DX), SI
-	JMP     L1
+	SHRQ    $0x03, DI
+	VMOVDQU Y0, (CX)(DI*8)
+	LEAQ    4(DI), DX
+
+L3:
+	JMP L1
 
 // func kerngen_HornerCoefFirst_1_avx2_c4_aligned(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx2_c4_aligned(SB), NOSPLIT, $0-40
@@ -22199,69 +22465,75 @@ L3:
 // func kerngen_HornerCoefFirst_1_avx2_c8_peel(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx2_c8_peel(SB), NOSPLIT, $0-40
 	// line 60 in 8 chains of 4 lanes, peel, early tail
-	MOVQ    count_0+0(FP), AX
-	ADDQ    $-4, AX
-	MOVQ    y_2+16(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+8
-	CMOVQLT SI, DX
-	CMPQ    DX, $+8
-	JGE     L2
+	MOVQ count_0+0(FP), AX
+	ADDQ $-4, AX
+	MOVQ index_1+8(FP), CX
+	SHLQ $0x03, CX
+	MOVQ $+0, DX
+	MOVQ count_0+0(FP), BX
+	CMPQ BX, $+8
+	JGE  L2
 
 L1:
-	LEAQ    -32(BX), DX
+	LEAQ    -32(BX), CX
+	MOVQ    y_2+16(FP), SI
+	MOVQ    index_1+8(FP), DI
+	LEAQ    (SI)(DI*8), SI
 	VPXOR   X0, X0, X0
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    DX, CX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 8 chains of 4 lanes
 	// y[i] = 0
-	VMOVDQU Y0, (CX)(SI*8)
-	VMOVDQU Y0, 32(CX)(SI*8)
-	VMOVDQU Y0, 64(CX)(SI*8)
-	VMOVDQU Y0, 96(CX)(SI*8)
-	VMOVDQU Y0, 128(CX)(SI*8)
-	VMOVDQU Y0, 160(CX)(SI*8)
-	VMOVDQU Y0, 192(CX)(SI*8)
-	VMOVDQU Y0, 224(CX)(SI*8)
-	ADDQ    $+32, SI
-	CMPQ    SI, DX
-	JLT     L4
-
-L3:
-	CMPQ SI, AX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU Y0, (CX)(SI*8)
-	ADDQ    $+4, SI
-	CMPQ    SI, AX
+	VMOVDQU Y0, (SI)(DX*8)
+	VMOVDQU Y0, 32(SI)(DX*8)
+	VMOVDQU Y0, 64(SI)(DX*8)
+	VMOVDQU Y0, 96(SI)(DX*8)
+	VMOVDQU Y0, 128(SI)(DX*8)
+	VMOVDQU Y0, 160(SI)(DX*8)
+	VMOVDQU Y0, 192(SI)(DX*8)
+	VMOVDQU Y0, 224(SI)(DX*8)
+	ADDQ    $+32, DX
+	CMPQ    DX, CX
 	JLT     L6
 
 L5:
-	VMOVDQU Y0, (CX)(AX*8)
+	CMPQ DX, AX
+	JGE  L7
+
+L8:
+	// 1 chain
+	VMOVDQU Y0, (SI)(DX*8)
+	ADDQ    $+4, DX
+	CMPQ    DX, AX
+	JLT     L8
+
+L7:
+	VMOVDQU Y0, (SI)(AX*8)
 	MOVQ    BX, done+32(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
+	MOVQ    y_2+16(FP), SI
+	ADDQ    SI, CX
+	MOVQ    CX, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
+	CMPQ    DI, $+8
+	JLT     L3
 	VPXOR   X0, X0, X0
 	VMOVDQU Y0, (CX)
-	SHRQ    $0x03, DX
-	VMOVDQU Y0, (CX)(DX*8)
-	LEAQ    4(DX), SI
-	JMP     L1
+	SHRQ    $0x03, DI
+	VMOVDQU Y0, (CX)(DI*8)
+	LEAQ    4(DI), DX
+
+L3:
+	JMP L1
 
 // func kerngen_HornerCoefFirst_1_avx2_c8_aligned(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx2_c8_aligned(SB), NOSPLIT, $0-40
@@ -23016,137 +23288,141 @@ L14:
 // func kerngen_HornerCoefFirst_2_avx512_c1_peel(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx512_c1_peel(SB), NOSPLIT, $64-64
 	// line 64 in 1 chain of 8 lanes, peel, masked tail
-	MOVQ    column_0+0(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_3+24(FP), CX
-	MOVQ    column_0+0(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    columns_1+8(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+8
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ columns_1+8(FP), CX
+	CMPQ CX, $+8
+	JGE  L2
 
 L1:
-	LEAQ -7(SI), AX
+	LEAQ -7(CX), DX
 	MOVQ x_2+16(FP), BX
-	LEAQ (BX)(DX*8), DX
-	MOVQ coef_6+48(FP), BX
-	MOVQ j_5+40(FP), R9
-	LEAQ (BX)(R9*8), BX
-	MOVQ value_4+32(FP), R9
-	CMPQ R8, AX
-	JGE  L5
+	MOVQ column_0+0(FP), SI
+	LEAQ (BX)(SI*8), BX
+	MOVQ y_3+24(FP), DI
+	LEAQ (DI)(SI*8), SI
+	MOVQ coef_6+48(FP), DI
+	MOVQ j_5+40(FP), R8
+	LEAQ (DI)(R8*8), DI
+	MOVQ value_4+32(FP), R8
+	MOVQ $+0, R9
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain of 8 lanes
-	VMOVDQU64 (DX)(R8*8), Z0
-	VMOVDQU64 (CX)(R8*8), Z1
-	MOVQ      DI, R10
-	CMPQ      R10, R9
-	JGE       L7
+	VMOVDQU64 (BX)(AX*8), Z0
+	VMOVDQU64 (SI)(AX*8), Z1
+	MOVQ      R9, R10
+	CMPQ      R10, R8
+	JGE       L9
 	NOP
 	PCALIGN   $0x20
 
-L8:
+L10:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (BX)(R11*1), Z2
+	VPBROADCASTQ (DI)(R11*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L8
+	CMPQ R10, R8
+	JLT  L10
+
+L9:
+	VMOVDQU64 Z1, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
-	VMOVDQU64 Z1, (CX)(R8*8)
-	ADDQ      $+8, R8
-	CMPQ      R8, AX
-	JLT       L6
-
-L5:
-	CMPQ R8, SI
-	JGE  L9
+	CMPQ AX, CX
+	JGE  L11
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VPBROADCASTQ AX, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	LEAQ         (DX)(R8*8), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L12
-
-L11:
-	VMOVDQU64.Z (AX), K1, Z0
-	LEAQ        (CX)(R8*8), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	MOVQ        AX, DX
-	CMPQ        CX, $+4032
-	JGT         L14
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L14
 
 L13:
-	VMOVDQU64.Z (DX), K1, Z1
-	CMPQ        DI, R9
-	JGE         L15
+	VMOVDQU64.Z (DX), K1, Z0
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	MOVQ        DX, AX
+	CMPQ        BX, $+4032
+	JGT         L16
+
+L15:
+	VMOVDQU64.Z (AX), K1, Z1
+	CMPQ        R9, R8
+	JGE         L17
 	NOP
 	PCALIGN     $0x20
 
-L16:
+L18:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, DI, DX
-	VPBROADCASTQ (BX)(DX*1), Z2
+	IMUL3Q       $-8, R9, AX
+	VPBROADCASTQ (DI)(AX*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, DI
-	CMPQ DI, R9
-	JLT  L16
-
-L15:
-	CMPQ CX, $+4032
-	JGT  L18
+	ADDQ $+1, R9
+	CMPQ R9, R8
+	JLT  L18
 
 L17:
-	VMOVDQU64 Z1, K1, (AX)
-	MOVQ      SI, R8
+	CMPQ BX, $+4032
+	JGT  L20
 
-L9:
-	MOVQ R8, done+56(FP)
+L19:
+	VMOVDQU64 Z1, K1, (DX)
+	MOVQ      CX, AX
+
+L11:
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VPBROADCASTQ BX, Z0
+	MOVQ         column_0+0(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         y_3+24(FP), BX
+	MOVQ         column_0+0(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VPBROADCASTQ R8, Z0
 	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, AX
-	VMOVDQU64    (AX), Z1
-	VMOVDQU64    (CX), Z2
+	ADDQ         R9, DX
+	VMOVDQU64    (DX), Z1
+	VMOVDQU64    (DI), Z2
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPQ       $0x01, Z0, Z3, K1
-	MOVQ         coef_6+48(FP), AX
+	MOVQ         coef_6+48(FP), DX
 	MOVQ         j_5+40(FP), R10
-	LEAQ         (AX)(R10*8), R11
-	MOVQ         DI, R12
-	MOVQ         value_4+32(FP), R8
-	CMPQ         R12, R8
-	JGE          L3
+	LEAQ         (DX)(R10*8), R11
+	MOVQ         $+0, R12
+	MOVQ         value_4+32(FP), AX
+	CMPQ         R12, AX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R12, R13
 	VPBROADCASTQ (R11)(R13*1), Z0
@@ -23154,38 +23430,40 @@ L4:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R12
-	CMPQ R12, R8
-	JLT  L4
+	CMPQ R12, AX
+	JLT  L6
+
+L5:
+	VMOVDQU64 Z2, K1, (DI)
+	MOVQ      R8, AX
 
 L3:
-	VMOVDQU64 Z2, K1, (CX)
-	MOVQ      BX, R8
-	JMP       L1
-
-L12:
-	// a masked lane may lie in another page
-	KMOVB K1, DX
-	LEAQ  (SP), R10
-	COPY_LANES(MOVQ, 8, DX, AX, (R10), R11, R12, R13)
-	MOVQ  R10, AX
-	JMP   L11
+	JMP L1
 
 L14:
 	// a masked lane may lie in another page
-	KMOVB K1, R8
+	KMOVB K1, BX
 	LEAQ  (SP), R10
-	COPY_LANES(MOVQ, 8, R8, AX, (R10), R11, R12, R13)
+	COPY_LANES(MOVQ, 8, BX, DX, (R10), R11, R12, R13)
 	MOVQ  R10, DX
 	JMP   L13
 
-L18:
+L16:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z1, (CX)
-	KMOVB     K1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L17
+	KMOVB K1, SI
+	LEAQ  (SP), R10
+	COPY_LANES(MOVQ, 8, SI, DX, (R10), R11, R12, R13)
+	MOVQ  R10, AX
+	JMP   L15
+
+L20:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z1, (AX)
+	KMOVB     K1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L19
 
 // func kerngen_HornerCoefFirst_2_avx512_c1_aligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx512_c1_aligned(SB), NOSPLIT, $64-64
@@ -23522,173 +23800,177 @@ L18:
 // func kerngen_HornerCoefFirst_2_avx512_c2_peel(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx512_c2_peel(SB), NOSPLIT, $64-64
 	// line 64 in 2 chains of 8 lanes, peel, masked tail
-	MOVQ    column_0+0(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_3+24(FP), CX
-	MOVQ    column_0+0(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    columns_1+8(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+8
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ columns_1+8(FP), CX
+	CMPQ CX, $+8
+	JGE  L2
 
 L1:
-	LEAQ -15(SI), AX
+	LEAQ -15(CX), DX
 	MOVQ x_2+16(FP), BX
-	LEAQ (BX)(DX*8), DX
-	MOVQ coef_6+48(FP), BX
-	MOVQ j_5+40(FP), R9
-	LEAQ (BX)(R9*8), BX
-	MOVQ value_4+32(FP), R9
-	CMPQ R8, AX
-	JGE  L5
+	MOVQ column_0+0(FP), SI
+	LEAQ (BX)(SI*8), BX
+	MOVQ y_3+24(FP), DI
+	LEAQ (DI)(SI*8), SI
+	MOVQ coef_6+48(FP), DI
+	MOVQ j_5+40(FP), R8
+	LEAQ (DI)(R8*8), DI
+	MOVQ value_4+32(FP), R8
+	MOVQ $+0, R9
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 2 chains of 8 lanes
-	VMOVDQU64 (DX)(R8*8), Z0
-	VMOVDQU64 64(DX)(R8*8), Z1
-	VMOVDQU64 (CX)(R8*8), Z2
-	VMOVDQU64 64(CX)(R8*8), Z3
-	MOVQ      DI, R10
-	CMPQ      R10, R9
-	JGE       L7
+	VMOVDQU64 (BX)(AX*8), Z0
+	VMOVDQU64 64(BX)(AX*8), Z1
+	VMOVDQU64 (SI)(AX*8), Z2
+	VMOVDQU64 64(SI)(AX*8), Z3
+	MOVQ      R9, R10
+	CMPQ      R10, R8
+	JGE       L9
 	NOP
 	PCALIGN   $0x20
 
-L8:
+L10:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (BX)(R11*1), Z4
+	VPBROADCASTQ (DI)(R11*1), Z4
 	VFMADD213PD  Z4, Z0, Z2
 	VFMADD213PD  Z4, Z1, Z3
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L8
+	CMPQ R10, R8
+	JLT  L10
+
+L9:
+	VMOVDQU64 Z2, (SI)(AX*8)
+	VMOVDQU64 Z3, 64(SI)(AX*8)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
-	VMOVDQU64 Z2, (CX)(R8*8)
-	VMOVDQU64 Z3, 64(CX)(R8*8)
-	ADDQ      $+16, R8
-	CMPQ      R8, AX
-	JLT       L6
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L5:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L9
-
-L10:
+L12:
 	// 1 chain
-	VMOVDQU64 (DX)(R8*8), Z0
-	VMOVDQU64 (CX)(R8*8), Z1
-	MOVQ      DI, R10
-	CMPQ      R10, R9
-	JGE       L11
+	VMOVDQU64 (BX)(AX*8), Z0
+	VMOVDQU64 (SI)(AX*8), Z1
+	MOVQ      R9, R10
+	CMPQ      R10, R8
+	JGE       L13
 	NOP
 	PCALIGN   $0x20
 
-L12:
+L14:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (BX)(R11*1), Z2
+	VPBROADCASTQ (DI)(R11*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L12
+	CMPQ R10, R8
+	JLT  L14
+
+L13:
+	VMOVDQU64 Z1, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L12
 
 L11:
-	VMOVDQU64 Z1, (CX)(R8*8)
-	ADDQ      $+8, R8
-	CMPQ      R8, AX
-	JLT       L10
-
-L9:
-	CMPQ R8, SI
-	JGE  L13
+	CMPQ AX, CX
+	JGE  L15
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VPBROADCASTQ AX, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	LEAQ         (DX)(R8*8), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L16
-
-L15:
-	VMOVDQU64.Z (AX), K1, Z0
-	LEAQ        (CX)(R8*8), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	MOVQ        AX, DX
-	CMPQ        CX, $+4032
-	JGT         L18
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L18
 
 L17:
-	VMOVDQU64.Z (DX), K1, Z1
-	CMPQ        DI, R9
-	JGE         L19
+	VMOVDQU64.Z (DX), K1, Z0
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	MOVQ        DX, AX
+	CMPQ        BX, $+4032
+	JGT         L20
+
+L19:
+	VMOVDQU64.Z (AX), K1, Z1
+	CMPQ        R9, R8
+	JGE         L21
 	NOP
 	PCALIGN     $0x20
 
-L20:
+L22:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, DI, DX
-	VPBROADCASTQ (BX)(DX*1), Z2
+	IMUL3Q       $-8, R9, AX
+	VPBROADCASTQ (DI)(AX*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, DI
-	CMPQ DI, R9
-	JLT  L20
-
-L19:
-	CMPQ CX, $+4032
-	JGT  L22
+	ADDQ $+1, R9
+	CMPQ R9, R8
+	JLT  L22
 
 L21:
-	VMOVDQU64 Z1, K1, (AX)
-	MOVQ      SI, R8
+	CMPQ BX, $+4032
+	JGT  L24
 
-L13:
-	MOVQ R8, done+56(FP)
+L23:
+	VMOVDQU64 Z1, K1, (DX)
+	MOVQ      CX, AX
+
+L15:
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VPBROADCASTQ BX, Z0
+	MOVQ         column_0+0(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         y_3+24(FP), BX
+	MOVQ         column_0+0(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VPBROADCASTQ R8, Z0
 	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, AX
-	VMOVDQU64    (AX), Z1
-	VMOVDQU64    (CX), Z2
+	ADDQ         R9, DX
+	VMOVDQU64    (DX), Z1
+	VMOVDQU64    (DI), Z2
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPQ       $0x01, Z0, Z3, K1
-	MOVQ         coef_6+48(FP), AX
+	MOVQ         coef_6+48(FP), DX
 	MOVQ         j_5+40(FP), R10
-	LEAQ         (AX)(R10*8), R11
-	MOVQ         DI, R12
-	MOVQ         value_4+32(FP), R8
-	CMPQ         R12, R8
-	JGE          L3
+	LEAQ         (DX)(R10*8), R11
+	MOVQ         $+0, R12
+	MOVQ         value_4+32(FP), AX
+	CMPQ         R12, AX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R12, R13
 	VPBROADCASTQ (R11)(R13*1), Z0
@@ -23696,38 +23978,40 @@ L4:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R12
-	CMPQ R12, R8
-	JLT  L4
+	CMPQ R12, AX
+	JLT  L6
+
+L5:
+	VMOVDQU64 Z2, K1, (DI)
+	MOVQ      R8, AX
 
 L3:
-	VMOVDQU64 Z2, K1, (CX)
-	MOVQ      BX, R8
-	JMP       L1
-
-L16:
-	// a masked lane may lie in another page
-	KMOVB K1, DX
-	LEAQ  (SP), R10
-	COPY_LANES(MOVQ, 8, DX, AX, (R10), R11, R12, R13)
-	MOVQ  R10, AX
-	JMP   L15
+	JMP L1
 
 L18:
 	// a masked lane may lie in another page
-	KMOVB K1, R8
+	KMOVB K1, BX
 	LEAQ  (SP), R10
-	COPY_LANES(MOVQ, 8, R8, AX, (R10), R11, R12, R13)
+	COPY_LANES(MOVQ, 8, BX, DX, (R10), R11, R12, R13)
 	MOVQ  R10, DX
 	JMP   L17
 
-L22:
+L20:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z1, (CX)
-	KMOVB     K1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L21
+	KMOVB K1, SI
+	LEAQ  (SP), R10
+	COPY_LANES(MOVQ, 8, SI, DX, (R10), R11, R12, R13)
+	MOVQ  R10, AX
+	JMP   L19
+
+L24:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z1, (AX)
+	KMOVB     K1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L23
 
 // func kerngen_HornerCoefFirst_2_avx512_c2_aligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx512_c2_aligned(SB), NOSPLIT, $64-64
@@ -24149,53 +24433,46 @@ L22:
 // func kerngen_HornerCoefFirst_2_avx512_c4_peel(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx512_c4_peel(SB), NOSPLIT, $64-64
 	// line 64 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    column_0+0(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_3+24(FP), CX
-	MOVQ    column_0+0(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    columns_1+8(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+8
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ columns_1+8(FP), CX
+	CMPQ CX, $+8
+	JGE  L2
 
 L1:
-	LEAQ -31(SI), AX
+	LEAQ -31(CX), DX
 	MOVQ x_2+16(FP), BX
-	LEAQ (BX)(DX*8), DX
-	MOVQ coef_6+48(FP), BX
-	MOVQ j_5+40(FP), R9
-	LEAQ (BX)(R9*8), BX
-	MOVQ value_4+32(FP), R9
-	CMPQ R8, AX
-	JGE  L5
+	MOVQ column_0+0(FP), SI
+	LEAQ (BX)(SI*8), BX
+	MOVQ y_3+24(FP), DI
+	LEAQ (DI)(SI*8), SI
+	MOVQ coef_6+48(FP), DI
+	MOVQ j_5+40(FP), R8
+	LEAQ (DI)(R8*8), DI
+	MOVQ value_4+32(FP), R8
+	MOVQ $+0, R9
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 4 chains of 8 lanes
-	VMOVDQU64 (DX)(R8*8), Z0
-	VMOVDQU64 64(DX)(R8*8), Z1
-	VMOVDQU64 128(DX)(R8*8), Z2
-	VMOVDQU64 192(DX)(R8*8), Z3
-	VMOVDQU64 (CX)(R8*8), Z4
-	VMOVDQU64 64(CX)(R8*8), Z5
-	VMOVDQU64 128(CX)(R8*8), Z6
-	VMOVDQU64 192(CX)(R8*8), Z7
-	MOVQ      DI, R10
-	CMPQ      R10, R9
-	JGE       L7
+	VMOVDQU64 (BX)(AX*8), Z0
+	VMOVDQU64 64(BX)(AX*8), Z1
+	VMOVDQU64 128(BX)(AX*8), Z2
+	VMOVDQU64 192(BX)(AX*8), Z3
+	VMOVDQU64 (SI)(AX*8), Z4
+	VMOVDQU64 64(SI)(AX*8), Z5
+	VMOVDQU64 128(SI)(AX*8), Z6
+	VMOVDQU64 192(SI)(AX*8), Z7
+	MOVQ      R9, R10
+	CMPQ      R10, R8
+	JGE       L9
 	NOP
 	PCALIGN   $0x20
 
-L8:
+L10:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (BX)(R11*1), Z8
+	VPBROADCASTQ (DI)(R11*1), Z8
 	VFMADD213PD  Z8, Z0, Z4
 	VFMADD213PD  Z8, Z1, Z5
 	VFMADD213PD  Z8, Z2, Z6
@@ -24203,163 +24480,174 @@ L8:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L8
+	CMPQ R10, R8
+	JLT  L10
+
+L9:
+	VMOVDQU64 Z4, (SI)(AX*8)
+	VMOVDQU64 Z5, 64(SI)(AX*8)
+	VMOVDQU64 Z6, 128(SI)(AX*8)
+	VMOVDQU64 Z7, 192(SI)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
-	VMOVDQU64 Z4, (CX)(R8*8)
-	VMOVDQU64 Z5, 64(CX)(R8*8)
-	VMOVDQU64 Z6, 128(CX)(R8*8)
-	VMOVDQU64 Z7, 192(CX)(R8*8)
-	ADDQ      $+32, R8
-	CMPQ      R8, AX
-	JLT       L6
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L5:
-	LEAQ -15(SI), AX
-	CMPQ R8, AX
-	JGE  L9
-
-L10:
+L12:
 	// 2 chains
-	VMOVDQU64 (DX)(R8*8), Z0
-	VMOVDQU64 64(DX)(R8*8), Z1
-	VMOVDQU64 (CX)(R8*8), Z2
-	VMOVDQU64 64(CX)(R8*8), Z3
-	MOVQ      DI, R10
-	CMPQ      R10, R9
-	JGE       L11
+	VMOVDQU64 (BX)(AX*8), Z0
+	VMOVDQU64 64(BX)(AX*8), Z1
+	VMOVDQU64 (SI)(AX*8), Z2
+	VMOVDQU64 64(SI)(AX*8), Z3
+	MOVQ      R9, R10
+	CMPQ      R10, R8
+	JGE       L13
 	NOP
 	PCALIGN   $0x20
 
-L12:
+L14:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (BX)(R11*1), Z4
+	VPBROADCASTQ (DI)(R11*1), Z4
 	VFMADD213PD  Z4, Z0, Z2
 	VFMADD213PD  Z4, Z1, Z3
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L12
+	CMPQ R10, R8
+	JLT  L14
+
+L13:
+	VMOVDQU64 Z2, (SI)(AX*8)
+	VMOVDQU64 Z3, 64(SI)(AX*8)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L12
 
 L11:
-	VMOVDQU64 Z2, (CX)(R8*8)
-	VMOVDQU64 Z3, 64(CX)(R8*8)
-	ADDQ      $+16, R8
-	CMPQ      R8, AX
-	JLT       L10
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L15
 
-L9:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L13
-
-L14:
+L16:
 	// 1 chain
-	VMOVDQU64 (DX)(R8*8), Z0
-	VMOVDQU64 (CX)(R8*8), Z1
-	MOVQ      DI, R10
-	CMPQ      R10, R9
-	JGE       L15
+	VMOVDQU64 (BX)(AX*8), Z0
+	VMOVDQU64 (SI)(AX*8), Z1
+	MOVQ      R9, R10
+	CMPQ      R10, R8
+	JGE       L17
 	NOP
 	PCALIGN   $0x20
 
-L16:
+L18:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (BX)(R11*1), Z2
+	VPBROADCASTQ (DI)(R11*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L16
+	CMPQ R10, R8
+	JLT  L18
+
+L17:
+	VMOVDQU64 Z1, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L16
 
 L15:
-	VMOVDQU64 Z1, (CX)(R8*8)
-	ADDQ      $+8, R8
-	CMPQ      R8, AX
-	JLT       L14
-
-L13:
-	CMPQ R8, SI
-	JGE  L17
+	CMPQ AX, CX
+	JGE  L19
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VPBROADCASTQ AX, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	LEAQ         (DX)(R8*8), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L20
-
-L19:
-	VMOVDQU64.Z (AX), K1, Z0
-	LEAQ        (CX)(R8*8), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	MOVQ        AX, DX
-	CMPQ        CX, $+4032
-	JGT         L22
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L22
 
 L21:
-	VMOVDQU64.Z (DX), K1, Z1
-	CMPQ        DI, R9
-	JGE         L23
+	VMOVDQU64.Z (DX), K1, Z0
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	MOVQ        DX, AX
+	CMPQ        BX, $+4032
+	JGT         L24
+
+L23:
+	VMOVDQU64.Z (AX), K1, Z1
+	CMPQ        R9, R8
+	JGE         L25
 	NOP
 	PCALIGN     $0x20
 
-L24:
+L26:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, DI, DX
-	VPBROADCASTQ (BX)(DX*1), Z2
+	IMUL3Q       $-8, R9, AX
+	VPBROADCASTQ (DI)(AX*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, DI
-	CMPQ DI, R9
-	JLT  L24
-
-L23:
-	CMPQ CX, $+4032
-	JGT  L26
+	ADDQ $+1, R9
+	CMPQ R9, R8
+	JLT  L26
 
 L25:
-	VMOVDQU64 Z1, K1, (AX)
-	MOVQ      SI, R8
+	CMPQ BX, $+4032
+	JGT  L28
 
-L17:
-	MOVQ R8, done+56(FP)
+L27:
+	VMOVDQU64 Z1, K1, (DX)
+	MOVQ      CX, AX
+
+L19:
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VPBROADCASTQ BX, Z0
+	MOVQ         column_0+0(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         y_3+24(FP), BX
+	MOVQ         column_0+0(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VPBROADCASTQ R8, Z0
 	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, AX
-	VMOVDQU64    (AX), Z1
-	VMOVDQU64    (CX), Z2
+	ADDQ         R9, DX
+	VMOVDQU64    (DX), Z1
+	VMOVDQU64    (DI), Z2
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPQ       $0x01, Z0, Z3, K1
-	MOVQ         coef_6+48(FP), AX
+	MOVQ         coef_6+48(FP), DX
 	MOVQ         j_5+40(FP), R10
-	LEAQ         (AX)(R10*8), R11
-	MOVQ         DI, R12
-	MOVQ         value_4+32(FP), R8
-	CMPQ         R12, R8
-	JGE          L3
+	LEAQ         (DX)(R10*8), R11
+	MOVQ         $+0, R12
+	MOVQ         value_4+32(FP), AX
+	CMPQ         R12, AX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R12, R13
 	VPBROADCASTQ (R11)(R13*1), Z0
@@ -24367,38 +24655,40 @@ L4:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R12
-	CMPQ R12, R8
-	JLT  L4
+	CMPQ R12, AX
+	JLT  L6
+
+L5:
+	VMOVDQU64 Z2, K1, (DI)
+	MOVQ      R8, AX
 
 L3:
-	VMOVDQU64 Z2, K1, (CX)
-	MOVQ      BX, R8
-	JMP       L1
-
-L20:
-	// a masked lane may lie in another page
-	KMOVB K1, DX
-	LEAQ  (SP), R10
-	COPY_LANES(MOVQ, 8, DX, AX, (R10), R11, R12, R13)
-	MOVQ  R10, AX
-	JMP   L19
+	JMP L1
 
 L22:
 	// a masked lane may lie in another page
-	KMOVB K1, R8
+	KMOVB K1, BX
 	LEAQ  (SP), R10
-	COPY_LANES(MOVQ, 8, R8, AX, (R10), R11, R12, R13)
+	COPY_LANES(MOVQ, 8, BX, DX, (R10), R11, R12, R13)
 	MOVQ  R10, DX
 	JMP   L21
 
-L26:
+L24:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z1, (CX)
-	KMOVB     K1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L25
+	KMOVB K1, SI
+	LEAQ  (SP), R10
+	COPY_LANES(MOVQ, 8, SI, DX, (R10), R11, R12, R13)
+	MOVQ  R10, AX
+	JMP   L23
+
+L28:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z1, (AX)
+	KMOVB     K1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L27
 
 // func kerngen_HornerCoefFirst_2_avx512_c4_aligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx512_c4_aligned(SB), NOSPLIT, $64-64
@@ -24933,61 +25223,54 @@ L26:
 // func kerngen_HornerCoefFirst_2_avx512_c8_peel(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx512_c8_peel(SB), NOSPLIT, $64-64
 	// line 64 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ    column_0+0(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_3+24(FP), CX
-	MOVQ    column_0+0(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    columns_1+8(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+8
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ columns_1+8(FP), CX
+	CMPQ CX, $+8
+	JGE  L2
 
 L1:
-	LEAQ -63(SI), AX
+	LEAQ -63(CX), DX
 	MOVQ x_2+16(FP), BX
-	LEAQ (BX)(DX*8), DX
-	MOVQ coef_6+48(FP), BX
-	MOVQ j_5+40(FP), R9
-	LEAQ (BX)(R9*8), BX
-	MOVQ value_4+32(FP), R9
-	CMPQ R8, AX
-	JGE  L5
+	MOVQ column_0+0(FP), SI
+	LEAQ (BX)(SI*8), BX
+	MOVQ y_3+24(FP), DI
+	LEAQ (DI)(SI*8), SI
+	MOVQ coef_6+48(FP), DI
+	MOVQ j_5+40(FP), R8
+	LEAQ (DI)(R8*8), DI
+	MOVQ value_4+32(FP), R8
+	MOVQ $+0, R9
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 8 chains of 8 lanes
-	VMOVDQU64 (DX)(R8*8), Z0
-	VMOVDQU64 64(DX)(R8*8), Z1
-	VMOVDQU64 128(DX)(R8*8), Z2
-	VMOVDQU64 192(DX)(R8*8), Z3
-	VMOVDQU64 256(DX)(R8*8), Z4
-	VMOVDQU64 320(DX)(R8*8), Z5
-	VMOVDQU64 384(DX)(R8*8), Z6
-	VMOVDQU64 448(DX)(R8*8), Z7
-	VMOVDQU64 (CX)(R8*8), Z8
-	VMOVDQU64 64(CX)(R8*8), Z9
-	VMOVDQU64 128(CX)(R8*8), Z10
-	VMOVDQU64 192(CX)(R8*8), Z11
-	VMOVDQU64 256(CX)(R8*8), Z12
-	VMOVDQU64 320(CX)(R8*8), Z13
-	VMOVDQU64 384(CX)(R8*8), Z14
-	VMOVDQU64 448(CX)(R8*8), Z15
-	MOVQ      DI, R10
-	CMPQ      R10, R9
-	JGE       L7
+	VMOVDQU64 (BX)(AX*8), Z0
+	VMOVDQU64 64(BX)(AX*8), Z1
+	VMOVDQU64 128(BX)(AX*8), Z2
+	VMOVDQU64 192(BX)(AX*8), Z3
+	VMOVDQU64 256(BX)(AX*8), Z4
+	VMOVDQU64 320(BX)(AX*8), Z5
+	VMOVDQU64 384(BX)(AX*8), Z6
+	VMOVDQU64 448(BX)(AX*8), Z7
+	VMOVDQU64 (SI)(AX*8), Z8
+	VMOVDQU64 64(SI)(AX*8), Z9
+	VMOVDQU64 128(SI)(AX*8), Z10
+	VMOVDQU64 192(SI)(AX*8), Z11
+	VMOVDQU64 256(SI)(AX*8), Z12
+	VMOVDQU64 320(SI)(AX*8), Z13
+	VMOVDQU64 384(SI)(AX*8), Z14
+	VMOVDQU64 448(SI)(AX*8), Z15
+	MOVQ      R9, R10
+	CMPQ      R10, R8
+	JGE       L9
 	NOP
 	PCALIGN   $0x20
 
-L8:
+L10:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (BX)(R11*1), Z16
+	VPBROADCASTQ (DI)(R11*1), Z16
 	VFMADD213PD  Z16, Z0, Z8
 	VFMADD213PD  Z16, Z1, Z9
 	VFMADD213PD  Z16, Z2, Z10
@@ -24999,47 +25282,47 @@ L8:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L8
+	CMPQ R10, R8
+	JLT  L10
+
+L9:
+	VMOVDQU64 Z8, (SI)(AX*8)
+	VMOVDQU64 Z9, 64(SI)(AX*8)
+	VMOVDQU64 Z10, 128(SI)(AX*8)
+	VMOVDQU64 Z11, 192(SI)(AX*8)
+	VMOVDQU64 Z12, 256(SI)(AX*8)
+	VMOVDQU64 Z13, 320(SI)(AX*8)
+	VMOVDQU64 Z14, 384(SI)(AX*8)
+	VMOVDQU64 Z15, 448(SI)(AX*8)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
-	VMOVDQU64 Z8, (CX)(R8*8)
-	VMOVDQU64 Z9, 64(CX)(R8*8)
-	VMOVDQU64 Z10, 128(CX)(R8*8)
-	VMOVDQU64 Z11, 192(CX)(R8*8)
-	VMOVDQU64 Z12, 256(CX)(R8*8)
-	VMOVDQU64 Z13, 320(CX)(R8*8)
-	VMOVDQU64 Z14, 384(CX)(R8*8)
-	VMOVDQU64 Z15, 448(CX)(R8*8)
-	ADDQ      $+64, R8
-	CMPQ      R8, AX
-	JLT       L6
+	LEAQ -31(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L5:
-	LEAQ -31(SI), AX
-	CMPQ R8, AX
-	JGE  L9
-
-L10:
+L12:
 	// 4 chains
-	VMOVDQU64 (DX)(R8*8), Z0
-	VMOVDQU64 64(DX)(R8*8), Z1
-	VMOVDQU64 128(DX)(R8*8), Z2
-	VMOVDQU64 192(DX)(R8*8), Z3
-	VMOVDQU64 (CX)(R8*8), Z4
-	VMOVDQU64 64(CX)(R8*8), Z5
-	VMOVDQU64 128(CX)(R8*8), Z6
-	VMOVDQU64 192(CX)(R8*8), Z7
-	MOVQ      DI, R10
-	CMPQ      R10, R9
-	JGE       L11
+	VMOVDQU64 (BX)(AX*8), Z0
+	VMOVDQU64 64(BX)(AX*8), Z1
+	VMOVDQU64 128(BX)(AX*8), Z2
+	VMOVDQU64 192(BX)(AX*8), Z3
+	VMOVDQU64 (SI)(AX*8), Z4
+	VMOVDQU64 64(SI)(AX*8), Z5
+	VMOVDQU64 128(SI)(AX*8), Z6
+	VMOVDQU64 192(SI)(AX*8), Z7
+	MOVQ      R9, R10
+	CMPQ      R10, R8
+	JGE       L13
 	NOP
 	PCALIGN   $0x20
 
-L12:
+L14:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (BX)(R11*1), Z8
+	VPBROADCASTQ (DI)(R11*1), Z8
 	VFMADD213PD  Z8, Z0, Z4
 	VFMADD213PD  Z8, Z1, Z5
 	VFMADD213PD  Z8, Z2, Z6
@@ -25047,163 +25330,174 @@ L12:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L12
+	CMPQ R10, R8
+	JLT  L14
+
+L13:
+	VMOVDQU64 Z4, (SI)(AX*8)
+	VMOVDQU64 Z5, 64(SI)(AX*8)
+	VMOVDQU64 Z6, 128(SI)(AX*8)
+	VMOVDQU64 Z7, 192(SI)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
+	JLT       L12
 
 L11:
-	VMOVDQU64 Z4, (CX)(R8*8)
-	VMOVDQU64 Z5, 64(CX)(R8*8)
-	VMOVDQU64 Z6, 128(CX)(R8*8)
-	VMOVDQU64 Z7, 192(CX)(R8*8)
-	ADDQ      $+32, R8
-	CMPQ      R8, AX
-	JLT       L10
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L15
 
-L9:
-	LEAQ -15(SI), AX
-	CMPQ R8, AX
-	JGE  L13
-
-L14:
+L16:
 	// 2 chains
-	VMOVDQU64 (DX)(R8*8), Z0
-	VMOVDQU64 64(DX)(R8*8), Z1
-	VMOVDQU64 (CX)(R8*8), Z2
-	VMOVDQU64 64(CX)(R8*8), Z3
-	MOVQ      DI, R10
-	CMPQ      R10, R9
-	JGE       L15
+	VMOVDQU64 (BX)(AX*8), Z0
+	VMOVDQU64 64(BX)(AX*8), Z1
+	VMOVDQU64 (SI)(AX*8), Z2
+	VMOVDQU64 64(SI)(AX*8), Z3
+	MOVQ      R9, R10
+	CMPQ      R10, R8
+	JGE       L17
 	NOP
 	PCALIGN   $0x20
 
-L16:
+L18:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (BX)(R11*1), Z4
+	VPBROADCASTQ (DI)(R11*1), Z4
 	VFMADD213PD  Z4, Z0, Z2
 	VFMADD213PD  Z4, Z1, Z3
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L16
+	CMPQ R10, R8
+	JLT  L18
+
+L17:
+	VMOVDQU64 Z2, (SI)(AX*8)
+	VMOVDQU64 Z3, 64(SI)(AX*8)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L16
 
 L15:
-	VMOVDQU64 Z2, (CX)(R8*8)
-	VMOVDQU64 Z3, 64(CX)(R8*8)
-	ADDQ      $+16, R8
-	CMPQ      R8, AX
-	JLT       L14
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L19
 
-L13:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L17
-
-L18:
+L20:
 	// 1 chain
-	VMOVDQU64 (DX)(R8*8), Z0
-	VMOVDQU64 (CX)(R8*8), Z1
-	MOVQ      DI, R10
-	CMPQ      R10, R9
-	JGE       L19
+	VMOVDQU64 (BX)(AX*8), Z0
+	VMOVDQU64 (SI)(AX*8), Z1
+	MOVQ      R9, R10
+	CMPQ      R10, R8
+	JGE       L21
 	NOP
 	PCALIGN   $0x20
 
-L20:
+L22:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (BX)(R11*1), Z2
+	VPBROADCASTQ (DI)(R11*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L20
+	CMPQ R10, R8
+	JLT  L22
+
+L21:
+	VMOVDQU64 Z1, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L20
 
 L19:
-	VMOVDQU64 Z1, (CX)(R8*8)
-	ADDQ      $+8, R8
-	CMPQ      R8, AX
-	JLT       L18
-
-L17:
-	CMPQ R8, SI
-	JGE  L21
+	CMPQ AX, CX
+	JGE  L23
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VPBROADCASTQ AX, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	LEAQ         (DX)(R8*8), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L24
-
-L23:
-	VMOVDQU64.Z (AX), K1, Z0
-	LEAQ        (CX)(R8*8), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	MOVQ        AX, DX
-	CMPQ        CX, $+4032
-	JGT         L26
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L26
 
 L25:
-	VMOVDQU64.Z (DX), K1, Z1
-	CMPQ        DI, R9
-	JGE         L27
+	VMOVDQU64.Z (DX), K1, Z0
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	MOVQ        DX, AX
+	CMPQ        BX, $+4032
+	JGT         L28
+
+L27:
+	VMOVDQU64.Z (AX), K1, Z1
+	CMPQ        R9, R8
+	JGE         L29
 	NOP
 	PCALIGN     $0x20
 
-L28:
+L30:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, DI, DX
-	VPBROADCASTQ (BX)(DX*1), Z2
+	IMUL3Q       $-8, R9, AX
+	VPBROADCASTQ (DI)(AX*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, DI
-	CMPQ DI, R9
-	JLT  L28
-
-L27:
-	CMPQ CX, $+4032
-	JGT  L30
+	ADDQ $+1, R9
+	CMPQ R9, R8
+	JLT  L30
 
 L29:
-	VMOVDQU64 Z1, K1, (AX)
-	MOVQ      SI, R8
+	CMPQ BX, $+4032
+	JGT  L32
 
-L21:
-	MOVQ R8, done+56(FP)
+L31:
+	VMOVDQU64 Z1, K1, (DX)
+	MOVQ      CX, AX
+
+L23:
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VPBROADCASTQ BX, Z0
+	MOVQ         column_0+0(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         y_3+24(FP), BX
+	MOVQ         column_0+0(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VPBROADCASTQ R8, Z0
 	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, AX
-	VMOVDQU64    (AX), Z1
-	VMOVDQU64    (CX), Z2
+	ADDQ         R9, DX
+	VMOVDQU64    (DX), Z1
+	VMOVDQU64    (DI), Z2
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPQ       $0x01, Z0, Z3, K1
-	MOVQ         coef_6+48(FP), AX
+	MOVQ         coef_6+48(FP), DX
 	MOVQ         j_5+40(FP), R10
-	LEAQ         (AX)(R10*8), R11
-	MOVQ         DI, R12
-	MOVQ         value_4+32(FP), R8
-	CMPQ         R12, R8
-	JGE          L3
+	LEAQ         (DX)(R10*8), R11
+	MOVQ         $+0, R12
+	MOVQ         value_4+32(FP), AX
+	CMPQ         R12, AX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R12, R13
 	VPBROADCASTQ (R11)(R13*1), Z0
@@ -25211,38 +25505,40 @@ L4:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R12
-	CMPQ R12, R8
-	JLT  L4
+	CMPQ R12, AX
+	JLT  L6
+
+L5:
+	VMOVDQU64 Z2, K1, (DI)
+	MOVQ      R8, AX
 
 L3:
-	VMOVDQU64 Z2, K1, (CX)
-	MOVQ      BX, R8
-	JMP       L1
-
-L24:
-	// a masked lane may lie in another page
-	KMOVB K1, DX
-	LEAQ  (SP), R10
-	COPY_LANES(MOVQ, 8, DX, AX, (R10), R11, R12, R13)
-	MOVQ  R10, AX
-	JMP   L23
+	JMP L1
 
 L26:
 	// a masked lane may lie in another page
-	KMOVB K1, R8
+	KMOVB K1, BX
 	LEAQ  (SP), R10
-	COPY_LANES(MOVQ, 8, R8, AX, (R10), R11, R12, R13)
+	COPY_LANES(MOVQ, 8, BX, DX, (R10), R11, R12, R13)
 	MOVQ  R10, DX
 	JMP   L25
 
-L30:
+L28:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z1, (CX)
-	KMOVB     K1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L29
+	KMOVB K1, SI
+	LEAQ  (SP), R10
+	COPY_LANES(MOVQ, 8, SI, DX, (R10), R11, R12, R13)
+	MOVQ  R10, AX
+	JMP   L27
+
+L32:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z1, (AX)
+	KMOVB     K1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L31
 
 // func kerngen_HornerCoefFirst_2_avx512_c8_aligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx512_c8_aligned(SB), NOSPLIT, $64-64
@@ -25710,137 +26006,141 @@ L14:
 // func kerngen_HornerCoefFirst_2_avx2_c1_peel(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx2_c1_peel(SB), NOSPLIT, $32-64
 	// line 64 in 1 chain of 4 lanes, peel, masked tail
-	MOVQ    column_0+0(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_3+24(FP), CX
-	MOVQ    column_0+0(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+31, BX
-	MOVQ    columns_1+8(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+4
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ columns_1+8(FP), CX
+	CMPQ CX, $+4
+	JGE  L2
 
 L1:
-	LEAQ -3(SI), AX
+	LEAQ -3(CX), DX
 	MOVQ x_2+16(FP), BX
-	LEAQ (BX)(DX*8), DX
-	MOVQ coef_6+48(FP), BX
-	MOVQ j_5+40(FP), R9
-	LEAQ (BX)(R9*8), BX
-	MOVQ value_4+32(FP), R9
-	CMPQ R8, AX
-	JGE  L5
+	MOVQ column_0+0(FP), SI
+	LEAQ (BX)(SI*8), BX
+	MOVQ y_3+24(FP), DI
+	LEAQ (DI)(SI*8), SI
+	MOVQ coef_6+48(FP), DI
+	MOVQ j_5+40(FP), R8
+	LEAQ (DI)(R8*8), DI
+	MOVQ value_4+32(FP), R8
+	MOVQ $+0, R9
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain of 4 lanes
-	VMOVDQU (DX)(R8*8), Y0
-	VMOVDQU (CX)(R8*8), Y1
-	MOVQ    DI, R10
-	CMPQ    R10, R9
-	JGE     L7
+	VMOVDQU (BX)(AX*8), Y0
+	VMOVDQU (SI)(AX*8), Y1
+	MOVQ    R9, R10
+	CMPQ    R10, R8
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (BX)(R11*1), Y2
+	VPBROADCASTQ (DI)(R11*1), Y2
 	VFMADD213PD  Y2, Y0, Y1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L8
+	CMPQ R10, R8
+	JLT  L10
+
+L9:
+	VMOVDQU Y1, (SI)(AX*8)
+	ADDQ    $+4, AX
+	CMPQ    AX, DX
+	JLT     L8
 
 L7:
-	VMOVDQU Y1, (CX)(R8*8)
-	ADDQ    $+4, R8
-	CMPQ    R8, AX
-	JLT     L6
-
-L5:
-	CMPQ R8, SI
-	JGE  L9
+	CMPQ AX, CX
+	JGE  L11
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VMOVQ        AX, X0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	LEAQ         (DX)(R8*8), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4064
-	JGT          L12
-
-L11:
-	VPMASKMOVQ (AX), Y0, Y1
-	LEAQ       (CX)(R8*8), AX
-	MOVQ       AX, CX
-	ANDQ       $+4095, CX
-	MOVQ       AX, DX
-	CMPQ       CX, $+4064
-	JGT        L14
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4064
+	JGT          L14
 
 L13:
-	VPMASKMOVQ (DX), Y0, Y2
-	CMPQ       DI, R9
-	JGE        L15
+	VPMASKMOVQ (DX), Y0, Y1
+	LEAQ       (SI)(AX*8), DX
+	MOVQ       DX, BX
+	ANDQ       $+4095, BX
+	MOVQ       DX, AX
+	CMPQ       BX, $+4064
+	JGT        L16
+
+L15:
+	VPMASKMOVQ (AX), Y0, Y2
+	CMPQ       R9, R8
+	JGE        L17
 	NOP
 	PCALIGN    $0x20
 
-L16:
+L18:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, DI, DX
-	VPBROADCASTQ (BX)(DX*1), Y3
+	IMUL3Q       $-8, R9, AX
+	VPBROADCASTQ (DI)(AX*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, DI
-	CMPQ DI, R9
-	JLT  L16
-
-L15:
-	CMPQ CX, $+4064
-	JGT  L18
+	ADDQ $+1, R9
+	CMPQ R9, R8
+	JLT  L18
 
 L17:
-	VPMASKMOVQ Y2, Y0, (AX)
-	MOVQ       SI, R8
+	CMPQ BX, $+4064
+	JGT  L20
 
-L9:
-	MOVQ R8, done+56(FP)
+L19:
+	VPMASKMOVQ Y2, Y0, (DX)
+	MOVQ       CX, AX
+
+L11:
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VMOVQ        BX, X0
+	MOVQ         column_0+0(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         y_3+24(FP), BX
+	MOVQ         column_0+0(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+31, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VMOVQ        R8, X0
 	VPBROADCASTQ X0, Y0
 	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, AX
-	VMOVDQU      (AX), Y1
-	VMOVDQU      (CX), Y2
+	ADDQ         R9, DX
+	VMOVDQU      (DX), Y1
+	VMOVDQU      (DI), Y2
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	MOVQ         coef_6+48(FP), AX
+	MOVQ         coef_6+48(FP), DX
 	MOVQ         j_5+40(FP), R10
-	LEAQ         (AX)(R10*8), R11
-	MOVQ         DI, R12
-	MOVQ         value_4+32(FP), R8
-	CMPQ         R12, R8
-	JGE          L3
+	LEAQ         (DX)(R10*8), R11
+	MOVQ         $+0, R12
+	MOVQ         value_4+32(FP), AX
+	CMPQ         R12, AX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R12, R13
 	VPBROADCASTQ (R11)(R13*1), Y3
@@ -25848,40 +26148,42 @@ L4:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R12
-	CMPQ R12, R8
-	JLT  L4
+	CMPQ R12, AX
+	JLT  L6
+
+L5:
+	VMOVDQU   (DI), Y1
+	VBLENDVPD Y0, Y2, Y1, Y0
+	VMOVDQU   Y0, (DI)
+	MOVQ      R8, AX
 
 L3:
-	VMOVDQU   (CX), Y1
-	VBLENDVPD Y0, Y2, Y1, Y0
-	VMOVDQU   Y0, (CX)
-	MOVQ      BX, R8
-	JMP       L1
-
-L12:
-	// a masked lane may lie in another page
-	VMOVMSKPD Y0, DX
-	LEAQ      (SP), R10
-	COPY_LANES(MOVQ, 8, DX, AX, (R10), R11, R12, R13)
-	MOVQ      R10, AX
-	JMP       L11
+	JMP L1
 
 L14:
 	// a masked lane may lie in another page
-	VMOVMSKPD Y0, R8
+	VMOVMSKPD Y0, BX
 	LEAQ      (SP), R10
-	COPY_LANES(MOVQ, 8, R8, AX, (R10), R11, R12, R13)
+	COPY_LANES(MOVQ, 8, BX, DX, (R10), R11, R12, R13)
 	MOVQ      R10, DX
 	JMP       L13
 
-L18:
+L16:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU   Y2, (CX)
-	VMOVMSKPD Y0, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L17
+	VMOVMSKPD Y0, SI
+	LEAQ      (SP), R10
+	COPY_LANES(MOVQ, 8, SI, DX, (R10), R11, R12, R13)
+	MOVQ      R10, AX
+	JMP       L15
+
+L20:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU   Y2, (AX)
+	VMOVMSKPD Y0, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L19
 
 // func kerngen_HornerCoefFirst_2_avx2_c1_aligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx2_c1_aligned(SB), NOSPLIT, $32-64
@@ -26218,173 +26520,177 @@ L18:
 // func kerngen_HornerCoefFirst_2_avx2_c2_peel(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx2_c2_peel(SB), NOSPLIT, $32-64
 	// line 64 in 2 chains of 4 lanes, peel, masked tail
-	MOVQ    column_0+0(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_3+24(FP), CX
-	MOVQ    column_0+0(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+31, BX
-	MOVQ    columns_1+8(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+4
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ columns_1+8(FP), CX
+	CMPQ CX, $+4
+	JGE  L2
 
 L1:
-	LEAQ -7(SI), AX
+	LEAQ -7(CX), DX
 	MOVQ x_2+16(FP), BX
-	LEAQ (BX)(DX*8), DX
-	MOVQ coef_6+48(FP), BX
-	MOVQ j_5+40(FP), R9
-	LEAQ (BX)(R9*8), BX
-	MOVQ value_4+32(FP), R9
-	CMPQ R8, AX
-	JGE  L5
+	MOVQ column_0+0(FP), SI
+	LEAQ (BX)(SI*8), BX
+	MOVQ y_3+24(FP), DI
+	LEAQ (DI)(SI*8), SI
+	MOVQ coef_6+48(FP), DI
+	MOVQ j_5+40(FP), R8
+	LEAQ (DI)(R8*8), DI
+	MOVQ value_4+32(FP), R8
+	MOVQ $+0, R9
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 2 chains of 4 lanes
-	VMOVDQU (DX)(R8*8), Y0
-	VMOVDQU 32(DX)(R8*8), Y1
-	VMOVDQU (CX)(R8*8), Y2
-	VMOVDQU 32(CX)(R8*8), Y3
-	MOVQ    DI, R10
-	CMPQ    R10, R9
-	JGE     L7
+	VMOVDQU (BX)(AX*8), Y0
+	VMOVDQU 32(BX)(AX*8), Y1
+	VMOVDQU (SI)(AX*8), Y2
+	VMOVDQU 32(SI)(AX*8), Y3
+	MOVQ    R9, R10
+	CMPQ    R10, R8
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (BX)(R11*1), Y4
+	VPBROADCASTQ (DI)(R11*1), Y4
 	VFMADD213PD  Y4, Y0, Y2
 	VFMADD213PD  Y4, Y1, Y3
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L8
+	CMPQ R10, R8
+	JLT  L10
+
+L9:
+	VMOVDQU Y2, (SI)(AX*8)
+	VMOVDQU Y3, 32(SI)(AX*8)
+	ADDQ    $+8, AX
+	CMPQ    AX, DX
+	JLT     L8
 
 L7:
-	VMOVDQU Y2, (CX)(R8*8)
-	VMOVDQU Y3, 32(CX)(R8*8)
-	ADDQ    $+8, R8
-	CMPQ    R8, AX
-	JLT     L6
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L5:
-	LEAQ -3(SI), AX
-	CMPQ R8, AX
-	JGE  L9
-
-L10:
+L12:
 	// 1 chain
-	VMOVDQU (DX)(R8*8), Y0
-	VMOVDQU (CX)(R8*8), Y1
-	MOVQ    DI, R10
-	CMPQ    R10, R9
-	JGE     L11
+	VMOVDQU (BX)(AX*8), Y0
+	VMOVDQU (SI)(AX*8), Y1
+	MOVQ    R9, R10
+	CMPQ    R10, R8
+	JGE     L13
 	NOP
 	PCALIGN $0x20
 
-L12:
+L14:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (BX)(R11*1), Y2
+	VPBROADCASTQ (DI)(R11*1), Y2
 	VFMADD213PD  Y2, Y0, Y1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L12
+	CMPQ R10, R8
+	JLT  L14
+
+L13:
+	VMOVDQU Y1, (SI)(AX*8)
+	ADDQ    $+4, AX
+	CMPQ    AX, DX
+	JLT     L12
 
 L11:
-	VMOVDQU Y1, (CX)(R8*8)
-	ADDQ    $+4, R8
-	CMPQ    R8, AX
-	JLT     L10
-
-L9:
-	CMPQ R8, SI
-	JGE  L13
+	CMPQ AX, CX
+	JGE  L15
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VMOVQ        AX, X0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	LEAQ         (DX)(R8*8), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4064
-	JGT          L16
-
-L15:
-	VPMASKMOVQ (AX), Y0, Y1
-	LEAQ       (CX)(R8*8), AX
-	MOVQ       AX, CX
-	ANDQ       $+4095, CX
-	MOVQ       AX, DX
-	CMPQ       CX, $+4064
-	JGT        L18
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4064
+	JGT          L18
 
 L17:
-	VPMASKMOVQ (DX), Y0, Y2
-	CMPQ       DI, R9
-	JGE        L19
+	VPMASKMOVQ (DX), Y0, Y1
+	LEAQ       (SI)(AX*8), DX
+	MOVQ       DX, BX
+	ANDQ       $+4095, BX
+	MOVQ       DX, AX
+	CMPQ       BX, $+4064
+	JGT        L20
+
+L19:
+	VPMASKMOVQ (AX), Y0, Y2
+	CMPQ       R9, R8
+	JGE        L21
 	NOP
 	PCALIGN    $0x20
 
-L20:
+L22:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, DI, DX
-	VPBROADCASTQ (BX)(DX*1), Y3
+	IMUL3Q       $-8, R9, AX
+	VPBROADCASTQ (DI)(AX*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, DI
-	CMPQ DI, R9
-	JLT  L20
-
-L19:
-	CMPQ CX, $+4064
-	JGT  L22
+	ADDQ $+1, R9
+	CMPQ R9, R8
+	JLT  L22
 
 L21:
-	VPMASKMOVQ Y2, Y0, (AX)
-	MOVQ       SI, R8
+	CMPQ BX, $+4064
+	JGT  L24
 
-L13:
-	MOVQ R8, done+56(FP)
+L23:
+	VPMASKMOVQ Y2, Y0, (DX)
+	MOVQ       CX, AX
+
+L15:
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VMOVQ        BX, X0
+	MOVQ         column_0+0(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         y_3+24(FP), BX
+	MOVQ         column_0+0(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+31, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VMOVQ        R8, X0
 	VPBROADCASTQ X0, Y0
 	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, AX
-	VMOVDQU      (AX), Y1
-	VMOVDQU      (CX), Y2
+	ADDQ         R9, DX
+	VMOVDQU      (DX), Y1
+	VMOVDQU      (DI), Y2
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	MOVQ         coef_6+48(FP), AX
+	MOVQ         coef_6+48(FP), DX
 	MOVQ         j_5+40(FP), R10
-	LEAQ         (AX)(R10*8), R11
-	MOVQ         DI, R12
-	MOVQ         value_4+32(FP), R8
-	CMPQ         R12, R8
-	JGE          L3
+	LEAQ         (DX)(R10*8), R11
+	MOVQ         $+0, R12
+	MOVQ         value_4+32(FP), AX
+	CMPQ         R12, AX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R12, R13
 	VPBROADCASTQ (R11)(R13*1), Y3
@@ -26392,40 +26698,42 @@ L4:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R12
-	CMPQ R12, R8
-	JLT  L4
+	CMPQ R12, AX
+	JLT  L6
+
+L5:
+	VMOVDQU   (DI), Y1
+	VBLENDVPD Y0, Y2, Y1, Y0
+	VMOVDQU   Y0, (DI)
+	MOVQ      R8, AX
 
 L3:
-	VMOVDQU   (CX), Y1
-	VBLENDVPD Y0, Y2, Y1, Y0
-	VMOVDQU   Y0, (CX)
-	MOVQ      BX, R8
-	JMP       L1
-
-L16:
-	// a masked lane may lie in another page
-	VMOVMSKPD Y0, DX
-	LEAQ      (SP), R10
-	COPY_LANES(MOVQ, 8, DX, AX, (R10), R11, R12, R13)
-	MOVQ      R10, AX
-	JMP       L15
+	JMP L1
 
 L18:
 	// a masked lane may lie in another page
-	VMOVMSKPD Y0, R8
+	VMOVMSKPD Y0, BX
 	LEAQ      (SP), R10
-	COPY_LANES(MOVQ, 8, R8, AX, (R10), R11, R12, R13)
+	COPY_LANES(MOVQ, 8, BX, DX, (R10), R11, R12, R13)
 	MOVQ      R10, DX
 	JMP       L17
 
-L22:
+L20:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU   Y2, (CX)
-	VMOVMSKPD Y0, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L21
+	VMOVMSKPD Y0, SI
+	LEAQ      (SP), R10
+	COPY_LANES(MOVQ, 8, SI, DX, (R10), R11, R12, R13)
+	MOVQ      R10, AX
+	JMP       L19
+
+L24:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU   Y2, (AX)
+	VMOVMSKPD Y0, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L23
 
 // func kerngen_HornerCoefFirst_2_avx2_c2_aligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx2_c2_aligned(SB), NOSPLIT, $32-64
@@ -26847,53 +27155,46 @@ L22:
 // func kerngen_HornerCoefFirst_2_avx2_c4_peel(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx2_c4_peel(SB), NOSPLIT, $32-64
 	// line 64 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    column_0+0(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_3+24(FP), CX
-	MOVQ    column_0+0(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+31, BX
-	MOVQ    columns_1+8(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+4
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ columns_1+8(FP), CX
+	CMPQ CX, $+4
+	JGE  L2
 
 L1:
-	LEAQ -15(SI), AX
+	LEAQ -15(CX), DX
 	MOVQ x_2+16(FP), BX
-	LEAQ (BX)(DX*8), DX
-	MOVQ coef_6+48(FP), BX
-	MOVQ j_5+40(FP), R9
-	LEAQ (BX)(R9*8), BX
-	MOVQ value_4+32(FP), R9
-	CMPQ R8, AX
-	JGE  L5
+	MOVQ column_0+0(FP), SI
+	LEAQ (BX)(SI*8), BX
+	MOVQ y_3+24(FP), DI
+	LEAQ (DI)(SI*8), SI
+	MOVQ coef_6+48(FP), DI
+	MOVQ j_5+40(FP), R8
+	LEAQ (DI)(R8*8), DI
+	MOVQ value_4+32(FP), R8
+	MOVQ $+0, R9
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 4 chains of 4 lanes
-	VMOVDQU (DX)(R8*8), Y0
-	VMOVDQU 32(DX)(R8*8), Y1
-	VMOVDQU 64(DX)(R8*8), Y2
-	VMOVDQU 96(DX)(R8*8), Y3
-	VMOVDQU (CX)(R8*8), Y4
-	VMOVDQU 32(CX)(R8*8), Y5
-	VMOVDQU 64(CX)(R8*8), Y6
-	VMOVDQU 96(CX)(R8*8), Y7
-	MOVQ    DI, R10
-	CMPQ    R10, R9
-	JGE     L7
+	VMOVDQU (BX)(AX*8), Y0
+	VMOVDQU 32(BX)(AX*8), Y1
+	VMOVDQU 64(BX)(AX*8), Y2
+	VMOVDQU 96(BX)(AX*8), Y3
+	VMOVDQU (SI)(AX*8), Y4
+	VMOVDQU 32(SI)(AX*8), Y5
+	VMOVDQU 64(SI)(AX*8), Y6
+	VMOVDQU 96(SI)(AX*8), Y7
+	MOVQ    R9, R10
+	CMPQ    R10, R8
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (BX)(R11*1), Y8
+	VPBROADCASTQ (DI)(R11*1), Y8
 	VFMADD213PD  Y8, Y0, Y4
 	VFMADD213PD  Y8, Y1, Y5
 	VFMADD213PD  Y8, Y2, Y6
@@ -26901,163 +27202,174 @@ L8:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L8
+	CMPQ R10, R8
+	JLT  L10
+
+L9:
+	VMOVDQU Y4, (SI)(AX*8)
+	VMOVDQU Y5, 32(SI)(AX*8)
+	VMOVDQU Y6, 64(SI)(AX*8)
+	VMOVDQU Y7, 96(SI)(AX*8)
+	ADDQ    $+16, AX
+	CMPQ    AX, DX
+	JLT     L8
 
 L7:
-	VMOVDQU Y4, (CX)(R8*8)
-	VMOVDQU Y5, 32(CX)(R8*8)
-	VMOVDQU Y6, 64(CX)(R8*8)
-	VMOVDQU Y7, 96(CX)(R8*8)
-	ADDQ    $+16, R8
-	CMPQ    R8, AX
-	JLT     L6
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L5:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L9
-
-L10:
+L12:
 	// 2 chains
-	VMOVDQU (DX)(R8*8), Y0
-	VMOVDQU 32(DX)(R8*8), Y1
-	VMOVDQU (CX)(R8*8), Y2
-	VMOVDQU 32(CX)(R8*8), Y3
-	MOVQ    DI, R10
-	CMPQ    R10, R9
-	JGE     L11
+	VMOVDQU (BX)(AX*8), Y0
+	VMOVDQU 32(BX)(AX*8), Y1
+	VMOVDQU (SI)(AX*8), Y2
+	VMOVDQU 32(SI)(AX*8), Y3
+	MOVQ    R9, R10
+	CMPQ    R10, R8
+	JGE     L13
 	NOP
 	PCALIGN $0x20
 
-L12:
+L14:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (BX)(R11*1), Y4
+	VPBROADCASTQ (DI)(R11*1), Y4
 	VFMADD213PD  Y4, Y0, Y2
 	VFMADD213PD  Y4, Y1, Y3
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L12
+	CMPQ R10, R8
+	JLT  L14
+
+L13:
+	VMOVDQU Y2, (SI)(AX*8)
+	VMOVDQU Y3, 32(SI)(AX*8)
+	ADDQ    $+8, AX
+	CMPQ    AX, DX
+	JLT     L12
 
 L11:
-	VMOVDQU Y2, (CX)(R8*8)
-	VMOVDQU Y3, 32(CX)(R8*8)
-	ADDQ    $+8, R8
-	CMPQ    R8, AX
-	JLT     L10
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L15
 
-L9:
-	LEAQ -3(SI), AX
-	CMPQ R8, AX
-	JGE  L13
-
-L14:
+L16:
 	// 1 chain
-	VMOVDQU (DX)(R8*8), Y0
-	VMOVDQU (CX)(R8*8), Y1
-	MOVQ    DI, R10
-	CMPQ    R10, R9
-	JGE     L15
+	VMOVDQU (BX)(AX*8), Y0
+	VMOVDQU (SI)(AX*8), Y1
+	MOVQ    R9, R10
+	CMPQ    R10, R8
+	JGE     L17
 	NOP
 	PCALIGN $0x20
 
-L16:
+L18:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (BX)(R11*1), Y2
+	VPBROADCASTQ (DI)(R11*1), Y2
 	VFMADD213PD  Y2, Y0, Y1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L16
+	CMPQ R10, R8
+	JLT  L18
+
+L17:
+	VMOVDQU Y1, (SI)(AX*8)
+	ADDQ    $+4, AX
+	CMPQ    AX, DX
+	JLT     L16
 
 L15:
-	VMOVDQU Y1, (CX)(R8*8)
-	ADDQ    $+4, R8
-	CMPQ    R8, AX
-	JLT     L14
-
-L13:
-	CMPQ R8, SI
-	JGE  L17
+	CMPQ AX, CX
+	JGE  L19
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VMOVQ        AX, X0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	LEAQ         (DX)(R8*8), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4064
-	JGT          L20
-
-L19:
-	VPMASKMOVQ (AX), Y0, Y1
-	LEAQ       (CX)(R8*8), AX
-	MOVQ       AX, CX
-	ANDQ       $+4095, CX
-	MOVQ       AX, DX
-	CMPQ       CX, $+4064
-	JGT        L22
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4064
+	JGT          L22
 
 L21:
-	VPMASKMOVQ (DX), Y0, Y2
-	CMPQ       DI, R9
-	JGE        L23
+	VPMASKMOVQ (DX), Y0, Y1
+	LEAQ       (SI)(AX*8), DX
+	MOVQ       DX, BX
+	ANDQ       $+4095, BX
+	MOVQ       DX, AX
+	CMPQ       BX, $+4064
+	JGT        L24
+
+L23:
+	VPMASKMOVQ (AX), Y0, Y2
+	CMPQ       R9, R8
+	JGE        L25
 	NOP
 	PCALIGN    $0x20
 
-L24:
+L26:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, DI, DX
-	VPBROADCASTQ (BX)(DX*1), Y3
+	IMUL3Q       $-8, R9, AX
+	VPBROADCASTQ (DI)(AX*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, DI
-	CMPQ DI, R9
-	JLT  L24
-
-L23:
-	CMPQ CX, $+4064
-	JGT  L26
+	ADDQ $+1, R9
+	CMPQ R9, R8
+	JLT  L26
 
 L25:
-	VPMASKMOVQ Y2, Y0, (AX)
-	MOVQ       SI, R8
+	CMPQ BX, $+4064
+	JGT  L28
 
-L17:
-	MOVQ R8, done+56(FP)
+L27:
+	VPMASKMOVQ Y2, Y0, (DX)
+	MOVQ       CX, AX
+
+L19:
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VMOVQ        BX, X0
+	MOVQ         column_0+0(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         y_3+24(FP), BX
+	MOVQ         column_0+0(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+31, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VMOVQ        R8, X0
 	VPBROADCASTQ X0, Y0
 	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, AX
-	VMOVDQU      (AX), Y1
-	VMOVDQU      (CX), Y2
+	ADDQ         R9, DX
+	VMOVDQU      (DX), Y1
+	VMOVDQU      (DI), Y2
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	MOVQ         coef_6+48(FP), AX
+	MOVQ         coef_6+48(FP), DX
 	MOVQ         j_5+40(FP), R10
-	LEAQ         (AX)(R10*8), R11
-	MOVQ         DI, R12
-	MOVQ         value_4+32(FP), R8
-	CMPQ         R12, R8
-	JGE          L3
+	LEAQ         (DX)(R10*8), R11
+	MOVQ         $+0, R12
+	MOVQ         value_4+32(FP), AX
+	CMPQ         R12, AX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R12, R13
 	VPBROADCASTQ (R11)(R13*1), Y3
@@ -27065,40 +27377,42 @@ L4:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R12
-	CMPQ R12, R8
-	JLT  L4
+	CMPQ R12, AX
+	JLT  L6
+
+L5:
+	VMOVDQU   (DI), Y1
+	VBLENDVPD Y0, Y2, Y1, Y0
+	VMOVDQU   Y0, (DI)
+	MOVQ      R8, AX
 
 L3:
-	VMOVDQU   (CX), Y1
-	VBLENDVPD Y0, Y2, Y1, Y0
-	VMOVDQU   Y0, (CX)
-	MOVQ      BX, R8
-	JMP       L1
-
-L20:
-	// a masked lane may lie in another page
-	VMOVMSKPD Y0, DX
-	LEAQ      (SP), R10
-	COPY_LANES(MOVQ, 8, DX, AX, (R10), R11, R12, R13)
-	MOVQ      R10, AX
-	JMP       L19
+	JMP L1
 
 L22:
 	// a masked lane may lie in another page
-	VMOVMSKPD Y0, R8
+	VMOVMSKPD Y0, BX
 	LEAQ      (SP), R10
-	COPY_LANES(MOVQ, 8, R8, AX, (R10), R11, R12, R13)
+	COPY_LANES(MOVQ, 8, BX, DX, (R10), R11, R12, R13)
 	MOVQ      R10, DX
 	JMP       L21
 
-L26:
+L24:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU   Y2, (CX)
-	VMOVMSKPD Y0, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L25
+	VMOVMSKPD Y0, SI
+	LEAQ      (SP), R10
+	COPY_LANES(MOVQ, 8, SI, DX, (R10), R11, R12, R13)
+	MOVQ      R10, AX
+	JMP       L23
+
+L28:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU   Y2, (AX)
+	VMOVMSKPD Y0, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L27
 
 // func kerngen_HornerCoefFirst_2_avx2_c4_aligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx2_c4_aligned(SB), NOSPLIT, $32-64
@@ -27641,63 +27955,56 @@ TEXT ·kerngen_HornerCoefFirst_2_avx2_c8_peel(SB), NOSPLIT, $128-64
 	ANDQ $-32, R14
 
 	// line 64 in 8 chains of 4 lanes, peel, masked tail
-	MOVQ    column_0+0(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_3+24(FP), CX
-	MOVQ    column_0+0(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+31, BX
-	MOVQ    columns_1+8(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+4
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ columns_1+8(FP), CX
+	CMPQ CX, $+4
+	JGE  L2
 
 L1:
-	LEAQ -31(SI), AX
+	LEAQ -31(CX), DX
 	MOVQ x_2+16(FP), BX
-	LEAQ (BX)(DX*8), DX
-	MOVQ coef_6+48(FP), BX
-	MOVQ j_5+40(FP), R9
-	LEAQ (BX)(R9*8), BX
-	MOVQ value_4+32(FP), R9
-	CMPQ R8, AX
-	JGE  L5
+	MOVQ column_0+0(FP), SI
+	LEAQ (BX)(SI*8), BX
+	MOVQ y_3+24(FP), DI
+	LEAQ (DI)(SI*8), SI
+	MOVQ coef_6+48(FP), DI
+	MOVQ j_5+40(FP), R8
+	LEAQ (DI)(R8*8), DI
+	MOVQ value_4+32(FP), R8
+	MOVQ $+0, R9
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 8 chains of 4 lanes
-	VMOVDQU (DX)(R8*8), Y0
-	VMOVDQU 32(DX)(R8*8), Y1
-	VMOVDQU 64(DX)(R8*8), Y2
-	VMOVDQU 96(DX)(R8*8), Y3
-	VMOVDQU 128(DX)(R8*8), Y4
-	VMOVDQU 160(DX)(R8*8), Y5
-	VMOVDQU 192(DX)(R8*8), Y6
+	VMOVDQU (BX)(AX*8), Y0
+	VMOVDQU 32(BX)(AX*8), Y1
+	VMOVDQU 64(BX)(AX*8), Y2
+	VMOVDQU 96(BX)(AX*8), Y3
+	VMOVDQU 128(BX)(AX*8), Y4
+	VMOVDQU 160(BX)(AX*8), Y5
+	VMOVDQU 192(BX)(AX*8), Y6
 	VMOVDQU Y6, (R14)
-	VMOVDQU 224(DX)(R8*8), Y7
+	VMOVDQU 224(BX)(AX*8), Y7
 	VMOVDQU Y7, 32(R14)
-	VMOVDQU (CX)(R8*8), Y8
-	VMOVDQU 32(CX)(R8*8), Y9
-	VMOVDQU 64(CX)(R8*8), Y10
-	VMOVDQU 96(CX)(R8*8), Y11
-	VMOVDQU 128(CX)(R8*8), Y12
-	VMOVDQU 160(CX)(R8*8), Y13
-	VMOVDQU 192(CX)(R8*8), Y14
-	VMOVDQU 224(CX)(R8*8), Y15
-	MOVQ    DI, R10
-	CMPQ    R10, R9
-	JGE     L7
+	VMOVDQU (SI)(AX*8), Y8
+	VMOVDQU 32(SI)(AX*8), Y9
+	VMOVDQU 64(SI)(AX*8), Y10
+	VMOVDQU 96(SI)(AX*8), Y11
+	VMOVDQU 128(SI)(AX*8), Y12
+	VMOVDQU 160(SI)(AX*8), Y13
+	VMOVDQU 192(SI)(AX*8), Y14
+	VMOVDQU 224(SI)(AX*8), Y15
+	MOVQ    R9, R10
+	CMPQ    R10, R8
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (BX)(R11*1), Y6
+	VPBROADCASTQ (DI)(R11*1), Y6
 	VFMADD213PD  Y6, Y0, Y8
 	VFMADD213PD  Y6, Y1, Y9
 	VFMADD213PD  Y6, Y2, Y10
@@ -27709,47 +28016,47 @@ L8:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L8
+	CMPQ R10, R8
+	JLT  L10
+
+L9:
+	VMOVDQU Y8, (SI)(AX*8)
+	VMOVDQU Y9, 32(SI)(AX*8)
+	VMOVDQU Y10, 64(SI)(AX*8)
+	VMOVDQU Y11, 96(SI)(AX*8)
+	VMOVDQU Y12, 128(SI)(AX*8)
+	VMOVDQU Y13, 160(SI)(AX*8)
+	VMOVDQU Y14, 192(SI)(AX*8)
+	VMOVDQU Y15, 224(SI)(AX*8)
+	ADDQ    $+32, AX
+	CMPQ    AX, DX
+	JLT     L8
 
 L7:
-	VMOVDQU Y8, (CX)(R8*8)
-	VMOVDQU Y9, 32(CX)(R8*8)
-	VMOVDQU Y10, 64(CX)(R8*8)
-	VMOVDQU Y11, 96(CX)(R8*8)
-	VMOVDQU Y12, 128(CX)(R8*8)
-	VMOVDQU Y13, 160(CX)(R8*8)
-	VMOVDQU Y14, 192(CX)(R8*8)
-	VMOVDQU Y15, 224(CX)(R8*8)
-	ADDQ    $+32, R8
-	CMPQ    R8, AX
-	JLT     L6
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L5:
-	LEAQ -15(SI), AX
-	CMPQ R8, AX
-	JGE  L9
-
-L10:
+L12:
 	// 4 chains
-	VMOVDQU (DX)(R8*8), Y0
-	VMOVDQU 32(DX)(R8*8), Y1
-	VMOVDQU 64(DX)(R8*8), Y2
-	VMOVDQU 96(DX)(R8*8), Y3
-	VMOVDQU (CX)(R8*8), Y4
-	VMOVDQU 32(CX)(R8*8), Y5
-	VMOVDQU 64(CX)(R8*8), Y6
-	VMOVDQU 96(CX)(R8*8), Y7
-	MOVQ    DI, R10
-	CMPQ    R10, R9
-	JGE     L11
+	VMOVDQU (BX)(AX*8), Y0
+	VMOVDQU 32(BX)(AX*8), Y1
+	VMOVDQU 64(BX)(AX*8), Y2
+	VMOVDQU 96(BX)(AX*8), Y3
+	VMOVDQU (SI)(AX*8), Y4
+	VMOVDQU 32(SI)(AX*8), Y5
+	VMOVDQU 64(SI)(AX*8), Y6
+	VMOVDQU 96(SI)(AX*8), Y7
+	MOVQ    R9, R10
+	CMPQ    R10, R8
+	JGE     L13
 	NOP
 	PCALIGN $0x20
 
-L12:
+L14:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (BX)(R11*1), Y8
+	VPBROADCASTQ (DI)(R11*1), Y8
 	VFMADD213PD  Y8, Y0, Y4
 	VFMADD213PD  Y8, Y1, Y5
 	VFMADD213PD  Y8, Y2, Y6
@@ -27757,163 +28064,174 @@ L12:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L12
+	CMPQ R10, R8
+	JLT  L14
+
+L13:
+	VMOVDQU Y4, (SI)(AX*8)
+	VMOVDQU Y5, 32(SI)(AX*8)
+	VMOVDQU Y6, 64(SI)(AX*8)
+	VMOVDQU Y7, 96(SI)(AX*8)
+	ADDQ    $+16, AX
+	CMPQ    AX, DX
+	JLT     L12
 
 L11:
-	VMOVDQU Y4, (CX)(R8*8)
-	VMOVDQU Y5, 32(CX)(R8*8)
-	VMOVDQU Y6, 64(CX)(R8*8)
-	VMOVDQU Y7, 96(CX)(R8*8)
-	ADDQ    $+16, R8
-	CMPQ    R8, AX
-	JLT     L10
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L15
 
-L9:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L13
-
-L14:
+L16:
 	// 2 chains
-	VMOVDQU (DX)(R8*8), Y0
-	VMOVDQU 32(DX)(R8*8), Y1
-	VMOVDQU (CX)(R8*8), Y2
-	VMOVDQU 32(CX)(R8*8), Y3
-	MOVQ    DI, R10
-	CMPQ    R10, R9
-	JGE     L15
+	VMOVDQU (BX)(AX*8), Y0
+	VMOVDQU 32(BX)(AX*8), Y1
+	VMOVDQU (SI)(AX*8), Y2
+	VMOVDQU 32(SI)(AX*8), Y3
+	MOVQ    R9, R10
+	CMPQ    R10, R8
+	JGE     L17
 	NOP
 	PCALIGN $0x20
 
-L16:
+L18:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (BX)(R11*1), Y4
+	VPBROADCASTQ (DI)(R11*1), Y4
 	VFMADD213PD  Y4, Y0, Y2
 	VFMADD213PD  Y4, Y1, Y3
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L16
+	CMPQ R10, R8
+	JLT  L18
+
+L17:
+	VMOVDQU Y2, (SI)(AX*8)
+	VMOVDQU Y3, 32(SI)(AX*8)
+	ADDQ    $+8, AX
+	CMPQ    AX, DX
+	JLT     L16
 
 L15:
-	VMOVDQU Y2, (CX)(R8*8)
-	VMOVDQU Y3, 32(CX)(R8*8)
-	ADDQ    $+8, R8
-	CMPQ    R8, AX
-	JLT     L14
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L19
 
-L13:
-	LEAQ -3(SI), AX
-	CMPQ R8, AX
-	JGE  L17
-
-L18:
+L20:
 	// 1 chain
-	VMOVDQU (DX)(R8*8), Y0
-	VMOVDQU (CX)(R8*8), Y1
-	MOVQ    DI, R10
-	CMPQ    R10, R9
-	JGE     L19
+	VMOVDQU (BX)(AX*8), Y0
+	VMOVDQU (SI)(AX*8), Y1
+	MOVQ    R9, R10
+	CMPQ    R10, R8
+	JGE     L21
 	NOP
 	PCALIGN $0x20
 
-L20:
+L22:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (BX)(R11*1), Y2
+	VPBROADCASTQ (DI)(R11*1), Y2
 	VFMADD213PD  Y2, Y0, Y1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L20
+	CMPQ R10, R8
+	JLT  L22
+
+L21:
+	VMOVDQU Y1, (SI)(AX*8)
+	ADDQ    $+4, AX
+	CMPQ    AX, DX
+	JLT     L20
 
 L19:
-	VMOVDQU Y1, (CX)(R8*8)
-	ADDQ    $+4, R8
-	CMPQ    R8, AX
-	JLT     L18
-
-L17:
-	CMPQ R8, SI
-	JGE  L21
+	CMPQ AX, CX
+	JGE  L23
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VMOVQ        AX, X0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	LEAQ         (DX)(R8*8), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4064
-	JGT          L24
-
-L23:
-	VPMASKMOVQ (AX), Y0, Y1
-	LEAQ       (CX)(R8*8), AX
-	MOVQ       AX, CX
-	ANDQ       $+4095, CX
-	MOVQ       AX, DX
-	CMPQ       CX, $+4064
-	JGT        L26
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4064
+	JGT          L26
 
 L25:
-	VPMASKMOVQ (DX), Y0, Y2
-	CMPQ       DI, R9
-	JGE        L27
+	VPMASKMOVQ (DX), Y0, Y1
+	LEAQ       (SI)(AX*8), DX
+	MOVQ       DX, BX
+	ANDQ       $+4095, BX
+	MOVQ       DX, AX
+	CMPQ       BX, $+4064
+	JGT        L28
+
+L27:
+	VPMASKMOVQ (AX), Y0, Y2
+	CMPQ       R9, R8
+	JGE        L29
 	NOP
 	PCALIGN    $0x20
 
-L28:
+L30:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, DI, DX
-	VPBROADCASTQ (BX)(DX*1), Y3
+	IMUL3Q       $-8, R9, AX
+	VPBROADCASTQ (DI)(AX*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, DI
-	CMPQ DI, R9
-	JLT  L28
-
-L27:
-	CMPQ CX, $+4064
-	JGT  L30
+	ADDQ $+1, R9
+	CMPQ R9, R8
+	JLT  L30
 
 L29:
-	VPMASKMOVQ Y2, Y0, (AX)
-	MOVQ       SI, R8
+	CMPQ BX, $+4064
+	JGT  L32
 
-L21:
-	MOVQ R8, done+56(FP)
+L31:
+	VPMASKMOVQ Y2, Y0, (DX)
+	MOVQ       CX, AX
+
+L23:
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VMOVQ        BX, X0
+	MOVQ         column_0+0(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         y_3+24(FP), BX
+	MOVQ         column_0+0(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+31, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VMOVQ        R8, X0
 	VPBROADCASTQ X0, Y0
 	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, AX
-	VMOVDQU      (AX), Y1
-	VMOVDQU      (CX), Y2
+	ADDQ         R9, DX
+	VMOVDQU      (DX), Y1
+	VMOVDQU      (DI), Y2
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	MOVQ         coef_6+48(FP), AX
+	MOVQ         coef_6+48(FP), DX
 	MOVQ         j_5+40(FP), R10
-	LEAQ         (AX)(R10*8), R11
-	MOVQ         DI, R12
-	MOVQ         value_4+32(FP), R8
-	CMPQ         R12, R8
-	JGE          L3
+	LEAQ         (DX)(R10*8), R11
+	MOVQ         $+0, R12
+	MOVQ         value_4+32(FP), AX
+	CMPQ         R12, AX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R12, R13
 	VPBROADCASTQ (R11)(R13*1), Y3
@@ -27921,40 +28239,42 @@ L4:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R12
-	CMPQ R12, R8
-	JLT  L4
+	CMPQ R12, AX
+	JLT  L6
+
+L5:
+	VMOVDQU   (DI), Y1
+	VBLENDVPD Y0, Y2, Y1, Y0
+	VMOVDQU   Y0, (DI)
+	MOVQ      R8, AX
 
 L3:
-	VMOVDQU   (CX), Y1
-	VBLENDVPD Y0, Y2, Y1, Y0
-	VMOVDQU   Y0, (CX)
-	MOVQ      BX, R8
-	JMP       L1
-
-L24:
-	// a masked lane may lie in another page
-	VMOVMSKPD Y0, DX
-	LEAQ      64(R14), R10
-	COPY_LANES(MOVQ, 8, DX, AX, (R10), R11, R12, R13)
-	MOVQ      R10, AX
-	JMP       L23
+	JMP L1
 
 L26:
 	// a masked lane may lie in another page
-	VMOVMSKPD Y0, R8
+	VMOVMSKPD Y0, BX
 	LEAQ      64(R14), R10
-	COPY_LANES(MOVQ, 8, R8, AX, (R10), R11, R12, R13)
+	COPY_LANES(MOVQ, 8, BX, DX, (R10), R11, R12, R13)
 	MOVQ      R10, DX
 	JMP       L25
 
-L30:
+L28:
 	// a masked lane may lie in another page
-	LEAQ      64(R14), CX
-	VMOVDQU   Y2, (CX)
-	VMOVMSKPD Y0, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L29
+	VMOVMSKPD Y0, SI
+	LEAQ      64(R14), R10
+	COPY_LANES(MOVQ, 8, SI, DX, (R10), R11, R12, R13)
+	MOVQ      R10, AX
+	JMP       L27
+
+L32:
+	// a masked lane may lie in another page
+	LEAQ      64(R14), AX
+	VMOVDQU   Y2, (AX)
+	VMOVMSKPD Y0, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L31
 
 // func kerngen_HornerCoefFirst_2_avx2_c8_aligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx2_c8_aligned(SB), NOSPLIT, $192-64
@@ -28304,143 +28624,148 @@ TEXT ·kerngen_HornerCoefFirst_3_avx512_c4(SB), NOSPLIT, $64-56
 	MOVQ         j_5+40(FP), AX
 	MOVQ         coef_4+32(FP), CX
 	VPBROADCASTQ (CX)(AX*8), Z0
-	MOVQ         index_1+8(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         y_3+24(FP), CX
-	MOVQ         index_1+8(FP), DX
-	LEAQ         (CX)(DX*8), CX
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+63, BX
-	MOVQ         count_0+0(FP), SI
-	MOVQ         $+0, DI
-	CMPQ         SI, $+192
-	CMOVQLT      DI, BX
-	CMPQ         BX, $+8
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
 	JGE          L2
 
 L1:
-	LEAQ    -31(SI), AX
+	LEAQ    -31(CX), DX
 	MOVQ    x_2+16(FP), BX
-	LEAQ    (BX)(DX*8), DX
-	CMPQ    DI, AX
-	JGE     L3
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    y_3+24(FP), DI
+	LEAQ    (DI)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (DX)(DI*8), Z1
+	VMOVDQU64 (BX)(AX*8), Z1
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (CX)(DI*8), Z0, Z1
-	VMOVDQU64   64(DX)(DI*8), Z2
-	VFMADD132PD 64(CX)(DI*8), Z0, Z2
-	VMOVDQU64   128(DX)(DI*8), Z3
-	VFMADD132PD 128(CX)(DI*8), Z0, Z3
-	VMOVDQU64   192(DX)(DI*8), Z4
-	VFMADD132PD 192(CX)(DI*8), Z0, Z4
-	VMOVDQU64   Z1, (CX)(DI*8)
-	VMOVDQU64   Z2, 64(CX)(DI*8)
-	VMOVDQU64   Z3, 128(CX)(DI*8)
-	VMOVDQU64   Z4, 192(CX)(DI*8)
-	ADDQ        $+32, DI
-	CMPQ        DI, AX
-	JLT         L4
-
-L3:
-	LEAQ -7(SI), AX
-	CMPQ DI, AX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64   (DX)(DI*8), Z1
-	VFMADD132PD (CX)(DI*8), Z0, Z1
-	VMOVDQU64   Z1, (CX)(DI*8)
-	ADDQ        $+8, DI
-	CMPQ        DI, AX
+	VFMADD132PD (SI)(AX*8), Z0, Z1
+	VMOVDQU64   64(BX)(AX*8), Z2
+	VFMADD132PD 64(SI)(AX*8), Z0, Z2
+	VMOVDQU64   128(BX)(AX*8), Z3
+	VFMADD132PD 128(SI)(AX*8), Z0, Z3
+	VMOVDQU64   192(BX)(AX*8), Z4
+	VFMADD132PD 192(SI)(AX*8), Z0, Z4
+	VMOVDQU64   Z1, (SI)(AX*8)
+	VMOVDQU64   Z2, 64(SI)(AX*8)
+	VMOVDQU64   Z3, 128(SI)(AX*8)
+	VMOVDQU64   Z4, 192(SI)(AX*8)
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
 	JLT         L6
 
 L5:
-	CMPQ DI, SI
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
+L8:
+	// 1 chain
+	VMOVDQU64   (BX)(AX*8), Z1
+	VFMADD132PD (SI)(AX*8), Z0, Z1
+	VMOVDQU64   Z1, (SI)(AX*8)
+	ADDQ        $+8, AX
+	CMPQ        AX, DX
+	JLT         L8
+
+L7:
+	CMPQ AX, CX
+	JGE  L9
+
 	// tail
-	MOVQ         SI, AX
-	SUBQ         DI, AX
-	VPBROADCASTQ AX, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	LEAQ         (DX)(DI*8), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L10
-
-L9:
-	VMOVDQU64.Z (AX), K1, Z1
-	LEAQ        (CX)(DI*8), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	MOVQ        AX, DX
-	CMPQ        CX, $+4032
-	JGT         L12
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L12
 
 L11:
-	VMOVDQU64.Z (DX), K1, Z2
-	VFMADD231PD Z2, Z1, Z0
-	CMPQ        CX, $+4032
+	VMOVDQU64.Z (DX), K1, Z1
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	MOVQ        DX, AX
+	CMPQ        BX, $+4032
 	JGT         L14
 
 L13:
-	VMOVDQU64 Z0, K1, (AX)
-	MOVQ      SI, DI
+	VMOVDQU64.Z (AX), K1, Z2
+	VFMADD231PD Z2, Z1, Z0
+	CMPQ        BX, $+4032
+	JGT         L16
 
-L7:
-	MOVQ DI, done+48(FP)
+L15:
+	VMOVDQU64 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L9:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VPBROADCASTQ BX, Z1
-	MOVQ         x_2+16(FP), R8
-	ADDQ         R8, AX
-	VMOVDQU64    (AX), Z2
-	VFMADD132PD  (CX), Z0, Z2
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         y_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VPBROADCASTQ R8, Z1
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU64    (DX), Z2
+	VFMADD132PD  (DI), Z0, Z2
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPQ       $0x01, Z1, Z3, K1
-	VMOVDQU64    Z2, K1, (CX)
-	MOVQ         BX, DI
-	JMP          L1
+	VMOVDQU64    Z2, K1, (DI)
+	MOVQ         R8, AX
 
-L10:
-	// a masked lane may lie in another page
-	KMOVB K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVQ, 8, DX, AX, (BX), R8, R9, R10)
-	MOVQ  BX, AX
-	JMP   L9
+L3:
+	JMP L1
 
 L12:
 	// a masked lane may lie in another page
 	KMOVB K1, BX
 	LEAQ  (SP), DI
-	COPY_LANES(MOVQ, 8, BX, AX, (DI), R8, R9, R10)
+	COPY_LANES(MOVQ, 8, BX, DX, (DI), R8, R9, R10)
 	MOVQ  DI, DX
 	JMP   L11
 
 L14:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVB     K1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L13
+	KMOVB K1, SI
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, SI, DX, (DI), R8, R9, R10)
+	MOVQ  DI, AX
+	JMP   L13
+
+L16:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVB     K1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L15
 
 // func kerngen_HornerCoefFirst_3_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_avx2_c4(SB), NOSPLIT, $0-56
@@ -28457,58 +28782,53 @@ TEXT ·kerngen_HornerCoefFirst_3_avx2_c4(SB), NOSPLIT, $0-56
 	MOVQ         coef_4+32(FP), SI
 	VPBROADCASTQ (SI)(BX*8), Y1
 	VFMADD132PD  (CX)(DX*8), Y1, Y0
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+31, BX
+	MOVQ         $+0, BX
 	MOVQ         count_0+0(FP), SI
-	MOVQ         $+0, DI
 	CMPQ         SI, $+96
-	CMOVQLT      DI, BX
-	CMPQ         BX, $+8
 	JGE          L2
 
 L1:
-	LEAQ    -16(SI), BX
-	CMPQ    DI, BX
-	JGE     L3
+	LEAQ    -16(SI), DI
+	CMPQ    BX, DI
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (AX)(DI*8), Y2
+	VMOVDQU (AX)(BX*8), Y2
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (CX)(DI*8), Y1, Y2
-	VMOVDQU     32(AX)(DI*8), Y3
-	VFMADD132PD 32(CX)(DI*8), Y1, Y3
-	VMOVDQU     64(AX)(DI*8), Y4
-	VFMADD132PD 64(CX)(DI*8), Y1, Y4
-	VMOVDQU     96(AX)(DI*8), Y5
-	VFMADD132PD 96(CX)(DI*8), Y1, Y5
-	VMOVDQU     Y2, (CX)(DI*8)
-	VMOVDQU     Y3, 32(CX)(DI*8)
-	VMOVDQU     Y4, 64(CX)(DI*8)
-	VMOVDQU     Y5, 96(CX)(DI*8)
-	ADDQ        $+16, DI
-	CMPQ        DI, BX
-	JLT         L4
-
-L3:
-	CMPQ DI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU     (AX)(DI*8), Y2
-	VFMADD132PD (CX)(DI*8), Y1, Y2
-	VMOVDQU     Y2, (CX)(DI*8)
-	ADDQ        $+4, DI
-	CMPQ        DI, DX
+	VFMADD132PD (CX)(BX*8), Y1, Y2
+	VMOVDQU     32(AX)(BX*8), Y3
+	VFMADD132PD 32(CX)(BX*8), Y1, Y3
+	VMOVDQU     64(AX)(BX*8), Y4
+	VFMADD132PD 64(CX)(BX*8), Y1, Y4
+	VMOVDQU     96(AX)(BX*8), Y5
+	VFMADD132PD 96(CX)(BX*8), Y1, Y5
+	VMOVDQU     Y2, (CX)(BX*8)
+	VMOVDQU     Y3, 32(CX)(BX*8)
+	VMOVDQU     Y4, 64(CX)(BX*8)
+	VMOVDQU     Y5, 96(CX)(BX*8)
+	ADDQ        $+16, BX
+	CMPQ        BX, DI
 	JLT         L6
 
 L5:
+	CMPQ BX, DX
+	JGE  L7
+
+L8:
+	// 1 chain
+	VMOVDQU     (AX)(BX*8), Y2
+	VFMADD132PD (CX)(BX*8), Y1, Y2
+	VMOVDQU     Y2, (CX)(BX*8)
+	ADDQ        $+4, BX
+	CMPQ        BX, DX
+	JLT         L8
+
+L7:
 	VMOVDQU Y0, (CX)(DX*8)
 	MOVQ    SI, done+48(FP)
 	VZEROUPPER
@@ -28516,15 +28836,22 @@ L5:
 
 L2:
 	// head
+	MOVQ        CX, DI
+	NEGQ        DI
+	ANDQ        $+31, DI
+	CMPQ        DI, $+8
+	JLT         L3
 	VMOVDQU     (AX), Y2
 	VFMADD132PD (CX), Y1, Y2
-	SHRQ        $0x03, BX
-	VMOVDQU     (AX)(BX*8), Y3
-	VFMADD132PD (CX)(BX*8), Y1, Y3
+	SHRQ        $0x03, DI
+	VMOVDQU     (AX)(DI*8), Y3
+	VFMADD132PD (CX)(DI*8), Y1, Y3
 	VMOVDQU     Y2, (CX)
-	VMOVDQU     Y3, (CX)(BX*8)
-	LEAQ        4(BX), DI
-	JMP         L1
+	VMOVDQU     Y3, (CX)(DI*8)
+	LEAQ        4(DI), BX
+
+L3:
+	JMP L1
 
 // func kerngen_HornerCoefFirst_3_avx512_c1_unaligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_avx512_c1_unaligned(SB), NOSPLIT, $64-56
@@ -28629,120 +28956,125 @@ TEXT ·kerngen_HornerCoefFirst_3_avx512_c1_peel(SB), NOSPLIT, $64-56
 	MOVQ         j_5+40(FP), AX
 	MOVQ         coef_4+32(FP), CX
 	VPBROADCASTQ (CX)(AX*8), Z0
-	MOVQ         index_1+8(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         y_3+24(FP), CX
-	MOVQ         index_1+8(FP), DX
-	LEAQ         (CX)(DX*8), CX
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+63, BX
-	MOVQ         count_0+0(FP), SI
-	MOVQ         $+0, DI
-	CMPQ         SI, $+8
-	CMOVQLT      DI, BX
-	CMPQ         BX, $+8
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+8
 	JGE          L2
 
 L1:
-	LEAQ    -7(SI), AX
+	LEAQ    -7(CX), DX
 	MOVQ    x_2+16(FP), BX
-	LEAQ    (BX)(DX*8), DX
-	CMPQ    DI, AX
-	JGE     L3
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    y_3+24(FP), DI
+	LEAQ    (DI)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (DX)(DI*8), Z1
+	VMOVDQU64 (BX)(AX*8), Z1
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (CX)(DI*8), Z0, Z1
-	VMOVDQU64   Z1, (CX)(DI*8)
-	ADDQ        $+8, DI
-	CMPQ        DI, AX
-	JLT         L4
+	VFMADD132PD (SI)(AX*8), Z0, Z1
+	VMOVDQU64   Z1, (SI)(AX*8)
+	ADDQ        $+8, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	CMPQ DI, SI
-	JGE  L5
+L5:
+	CMPQ AX, CX
+	JGE  L7
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         DI, AX
-	VPBROADCASTQ AX, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	LEAQ         (DX)(DI*8), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L8
-
-L7:
-	VMOVDQU64.Z (AX), K1, Z1
-	LEAQ        (CX)(DI*8), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	MOVQ        AX, DX
-	CMPQ        CX, $+4032
-	JGT         L10
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L10
 
 L9:
-	VMOVDQU64.Z (DX), K1, Z2
-	VFMADD231PD Z2, Z1, Z0
-	CMPQ        CX, $+4032
+	VMOVDQU64.Z (DX), K1, Z1
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	MOVQ        DX, AX
+	CMPQ        BX, $+4032
 	JGT         L12
 
 L11:
-	VMOVDQU64 Z0, K1, (AX)
-	MOVQ      SI, DI
+	VMOVDQU64.Z (AX), K1, Z2
+	VFMADD231PD Z2, Z1, Z0
+	CMPQ        BX, $+4032
+	JGT         L14
 
-L5:
-	MOVQ DI, done+48(FP)
+L13:
+	VMOVDQU64 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L7:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VPBROADCASTQ BX, Z1
-	MOVQ         x_2+16(FP), R8
-	ADDQ         R8, AX
-	VMOVDQU64    (AX), Z2
-	VFMADD132PD  (CX), Z0, Z2
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         y_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VPBROADCASTQ R8, Z1
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU64    (DX), Z2
+	VFMADD132PD  (DI), Z0, Z2
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPQ       $0x01, Z1, Z3, K1
-	VMOVDQU64    Z2, K1, (CX)
-	MOVQ         BX, DI
-	JMP          L1
+	VMOVDQU64    Z2, K1, (DI)
+	MOVQ         R8, AX
 
-L8:
-	// a masked lane may lie in another page
-	KMOVB K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVQ, 8, DX, AX, (BX), R8, R9, R10)
-	MOVQ  BX, AX
-	JMP   L7
+L3:
+	JMP L1
 
 L10:
 	// a masked lane may lie in another page
 	KMOVB K1, BX
 	LEAQ  (SP), DI
-	COPY_LANES(MOVQ, 8, BX, AX, (DI), R8, R9, R10)
+	COPY_LANES(MOVQ, 8, BX, DX, (DI), R8, R9, R10)
 	MOVQ  DI, DX
 	JMP   L9
 
 L12:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVB     K1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L11
+	KMOVB K1, SI
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, SI, DX, (DI), R8, R9, R10)
+	MOVQ  DI, AX
+	JMP   L11
+
+L14:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVB     K1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L13
 
 // func kerngen_HornerCoefFirst_3_avx512_c1_aligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_avx512_c1_aligned(SB), NOSPLIT, $64-56
@@ -28984,137 +29316,142 @@ TEXT ·kerngen_HornerCoefFirst_3_avx512_c2_peel(SB), NOSPLIT, $64-56
 	MOVQ         j_5+40(FP), AX
 	MOVQ         coef_4+32(FP), CX
 	VPBROADCASTQ (CX)(AX*8), Z0
-	MOVQ         index_1+8(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         y_3+24(FP), CX
-	MOVQ         index_1+8(FP), DX
-	LEAQ         (CX)(DX*8), CX
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+63, BX
-	MOVQ         count_0+0(FP), SI
-	MOVQ         $+0, DI
-	CMPQ         SI, $+8
-	CMOVQLT      DI, BX
-	CMPQ         BX, $+8
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+8
 	JGE          L2
 
 L1:
-	LEAQ    -15(SI), AX
+	LEAQ    -15(CX), DX
 	MOVQ    x_2+16(FP), BX
-	LEAQ    (BX)(DX*8), DX
-	CMPQ    DI, AX
-	JGE     L3
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    y_3+24(FP), DI
+	LEAQ    (DI)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 2 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (DX)(DI*8), Z1
+	VMOVDQU64 (BX)(AX*8), Z1
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (CX)(DI*8), Z0, Z1
-	VMOVDQU64   64(DX)(DI*8), Z2
-	VFMADD132PD 64(CX)(DI*8), Z0, Z2
-	VMOVDQU64   Z1, (CX)(DI*8)
-	VMOVDQU64   Z2, 64(CX)(DI*8)
-	ADDQ        $+16, DI
-	CMPQ        DI, AX
-	JLT         L4
-
-L3:
-	LEAQ -7(SI), AX
-	CMPQ DI, AX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64   (DX)(DI*8), Z1
-	VFMADD132PD (CX)(DI*8), Z0, Z1
-	VMOVDQU64   Z1, (CX)(DI*8)
-	ADDQ        $+8, DI
-	CMPQ        DI, AX
+	VFMADD132PD (SI)(AX*8), Z0, Z1
+	VMOVDQU64   64(BX)(AX*8), Z2
+	VFMADD132PD 64(SI)(AX*8), Z0, Z2
+	VMOVDQU64   Z1, (SI)(AX*8)
+	VMOVDQU64   Z2, 64(SI)(AX*8)
+	ADDQ        $+16, AX
+	CMPQ        AX, DX
 	JLT         L6
 
 L5:
-	CMPQ DI, SI
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
+L8:
+	// 1 chain
+	VMOVDQU64   (BX)(AX*8), Z1
+	VFMADD132PD (SI)(AX*8), Z0, Z1
+	VMOVDQU64   Z1, (SI)(AX*8)
+	ADDQ        $+8, AX
+	CMPQ        AX, DX
+	JLT         L8
+
+L7:
+	CMPQ AX, CX
+	JGE  L9
+
 	// tail
-	MOVQ         SI, AX
-	SUBQ         DI, AX
-	VPBROADCASTQ AX, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	LEAQ         (DX)(DI*8), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L10
-
-L9:
-	VMOVDQU64.Z (AX), K1, Z1
-	LEAQ        (CX)(DI*8), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	MOVQ        AX, DX
-	CMPQ        CX, $+4032
-	JGT         L12
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L12
 
 L11:
-	VMOVDQU64.Z (DX), K1, Z2
-	VFMADD231PD Z2, Z1, Z0
-	CMPQ        CX, $+4032
+	VMOVDQU64.Z (DX), K1, Z1
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	MOVQ        DX, AX
+	CMPQ        BX, $+4032
 	JGT         L14
 
 L13:
-	VMOVDQU64 Z0, K1, (AX)
-	MOVQ      SI, DI
+	VMOVDQU64.Z (AX), K1, Z2
+	VFMADD231PD Z2, Z1, Z0
+	CMPQ        BX, $+4032
+	JGT         L16
 
-L7:
-	MOVQ DI, done+48(FP)
+L15:
+	VMOVDQU64 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L9:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VPBROADCASTQ BX, Z1
-	MOVQ         x_2+16(FP), R8
-	ADDQ         R8, AX
-	VMOVDQU64    (AX), Z2
-	VFMADD132PD  (CX), Z0, Z2
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         y_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VPBROADCASTQ R8, Z1
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU64    (DX), Z2
+	VFMADD132PD  (DI), Z0, Z2
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPQ       $0x01, Z1, Z3, K1
-	VMOVDQU64    Z2, K1, (CX)
-	MOVQ         BX, DI
-	JMP          L1
+	VMOVDQU64    Z2, K1, (DI)
+	MOVQ         R8, AX
 
-L10:
-	// a masked lane may lie in another page
-	KMOVB K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVQ, 8, DX, AX, (BX), R8, R9, R10)
-	MOVQ  BX, AX
-	JMP   L9
+L3:
+	JMP L1
 
 L12:
 	// a masked lane may lie in another page
 	KMOVB K1, BX
 	LEAQ  (SP), DI
-	COPY_LANES(MOVQ, 8, BX, AX, (DI), R8, R9, R10)
+	COPY_LANES(MOVQ, 8, BX, DX, (DI), R8, R9, R10)
 	MOVQ  DI, DX
 	JMP   L11
 
 L14:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVB     K1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L13
+	KMOVB K1, SI
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, SI, DX, (DI), R8, R9, R10)
+	MOVQ  DI, AX
+	JMP   L13
+
+L16:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVB     K1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L15
 
 // func kerngen_HornerCoefFirst_3_avx512_c2_aligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_avx512_c2_aligned(SB), NOSPLIT, $64-56
@@ -29383,143 +29720,148 @@ TEXT ·kerngen_HornerCoefFirst_3_avx512_c4_peel(SB), NOSPLIT, $64-56
 	MOVQ         j_5+40(FP), AX
 	MOVQ         coef_4+32(FP), CX
 	VPBROADCASTQ (CX)(AX*8), Z0
-	MOVQ         index_1+8(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         y_3+24(FP), CX
-	MOVQ         index_1+8(FP), DX
-	LEAQ         (CX)(DX*8), CX
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+63, BX
-	MOVQ         count_0+0(FP), SI
-	MOVQ         $+0, DI
-	CMPQ         SI, $+8
-	CMOVQLT      DI, BX
-	CMPQ         BX, $+8
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+8
 	JGE          L2
 
 L1:
-	LEAQ    -31(SI), AX
+	LEAQ    -31(CX), DX
 	MOVQ    x_2+16(FP), BX
-	LEAQ    (BX)(DX*8), DX
-	CMPQ    DI, AX
-	JGE     L3
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    y_3+24(FP), DI
+	LEAQ    (DI)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (DX)(DI*8), Z1
+	VMOVDQU64 (BX)(AX*8), Z1
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (CX)(DI*8), Z0, Z1
-	VMOVDQU64   64(DX)(DI*8), Z2
-	VFMADD132PD 64(CX)(DI*8), Z0, Z2
-	VMOVDQU64   128(DX)(DI*8), Z3
-	VFMADD132PD 128(CX)(DI*8), Z0, Z3
-	VMOVDQU64   192(DX)(DI*8), Z4
-	VFMADD132PD 192(CX)(DI*8), Z0, Z4
-	VMOVDQU64   Z1, (CX)(DI*8)
-	VMOVDQU64   Z2, 64(CX)(DI*8)
-	VMOVDQU64   Z3, 128(CX)(DI*8)
-	VMOVDQU64   Z4, 192(CX)(DI*8)
-	ADDQ        $+32, DI
-	CMPQ        DI, AX
-	JLT         L4
-
-L3:
-	LEAQ -7(SI), AX
-	CMPQ DI, AX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64   (DX)(DI*8), Z1
-	VFMADD132PD (CX)(DI*8), Z0, Z1
-	VMOVDQU64   Z1, (CX)(DI*8)
-	ADDQ        $+8, DI
-	CMPQ        DI, AX
+	VFMADD132PD (SI)(AX*8), Z0, Z1
+	VMOVDQU64   64(BX)(AX*8), Z2
+	VFMADD132PD 64(SI)(AX*8), Z0, Z2
+	VMOVDQU64   128(BX)(AX*8), Z3
+	VFMADD132PD 128(SI)(AX*8), Z0, Z3
+	VMOVDQU64   192(BX)(AX*8), Z4
+	VFMADD132PD 192(SI)(AX*8), Z0, Z4
+	VMOVDQU64   Z1, (SI)(AX*8)
+	VMOVDQU64   Z2, 64(SI)(AX*8)
+	VMOVDQU64   Z3, 128(SI)(AX*8)
+	VMOVDQU64   Z4, 192(SI)(AX*8)
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
 	JLT         L6
 
 L5:
-	CMPQ DI, SI
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
+L8:
+	// 1 chain
+	VMOVDQU64   (BX)(AX*8), Z1
+	VFMADD132PD (SI)(AX*8), Z0, Z1
+	VMOVDQU64   Z1, (SI)(AX*8)
+	ADDQ        $+8, AX
+	CMPQ        AX, DX
+	JLT         L8
+
+L7:
+	CMPQ AX, CX
+	JGE  L9
+
 	// tail
-	MOVQ         SI, AX
-	SUBQ         DI, AX
-	VPBROADCASTQ AX, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	LEAQ         (DX)(DI*8), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L10
-
-L9:
-	VMOVDQU64.Z (AX), K1, Z1
-	LEAQ        (CX)(DI*8), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	MOVQ        AX, DX
-	CMPQ        CX, $+4032
-	JGT         L12
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L12
 
 L11:
-	VMOVDQU64.Z (DX), K1, Z2
-	VFMADD231PD Z2, Z1, Z0
-	CMPQ        CX, $+4032
+	VMOVDQU64.Z (DX), K1, Z1
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	MOVQ        DX, AX
+	CMPQ        BX, $+4032
 	JGT         L14
 
 L13:
-	VMOVDQU64 Z0, K1, (AX)
-	MOVQ      SI, DI
+	VMOVDQU64.Z (AX), K1, Z2
+	VFMADD231PD Z2, Z1, Z0
+	CMPQ        BX, $+4032
+	JGT         L16
 
-L7:
-	MOVQ DI, done+48(FP)
+L15:
+	VMOVDQU64 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L9:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VPBROADCASTQ BX, Z1
-	MOVQ         x_2+16(FP), R8
-	ADDQ         R8, AX
-	VMOVDQU64    (AX), Z2
-	VFMADD132PD  (CX), Z0, Z2
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         y_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VPBROADCASTQ R8, Z1
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU64    (DX), Z2
+	VFMADD132PD  (DI), Z0, Z2
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPQ       $0x01, Z1, Z3, K1
-	VMOVDQU64    Z2, K1, (CX)
-	MOVQ         BX, DI
-	JMP          L1
+	VMOVDQU64    Z2, K1, (DI)
+	MOVQ         R8, AX
 
-L10:
-	// a masked lane may lie in another page
-	KMOVB K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVQ, 8, DX, AX, (BX), R8, R9, R10)
-	MOVQ  BX, AX
-	JMP   L9
+L3:
+	JMP L1
 
 L12:
 	// a masked lane may lie in another page
 	KMOVB K1, BX
 	LEAQ  (SP), DI
-	COPY_LANES(MOVQ, 8, BX, AX, (DI), R8, R9, R10)
+	COPY_LANES(MOVQ, 8, BX, DX, (DI), R8, R9, R10)
 	MOVQ  DI, DX
 	JMP   L11
 
 L14:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVB     K1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L13
+	KMOVB K1, SI
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, SI, DX, (DI), R8, R9, R10)
+	MOVQ  DI, AX
+	JMP   L13
+
+L16:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVB     K1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L15
 
 // func kerngen_HornerCoefFirst_3_avx512_c4_aligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_avx512_c4_aligned(SB), NOSPLIT, $64-56
@@ -29814,155 +30156,160 @@ TEXT ·kerngen_HornerCoefFirst_3_avx512_c8_peel(SB), NOSPLIT, $64-56
 	MOVQ         j_5+40(FP), AX
 	MOVQ         coef_4+32(FP), CX
 	VPBROADCASTQ (CX)(AX*8), Z0
-	MOVQ         index_1+8(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         y_3+24(FP), CX
-	MOVQ         index_1+8(FP), DX
-	LEAQ         (CX)(DX*8), CX
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+63, BX
-	MOVQ         count_0+0(FP), SI
-	MOVQ         $+0, DI
-	CMPQ         SI, $+8
-	CMOVQLT      DI, BX
-	CMPQ         BX, $+8
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+8
 	JGE          L2
 
 L1:
-	LEAQ    -63(SI), AX
+	LEAQ    -63(CX), DX
 	MOVQ    x_2+16(FP), BX
-	LEAQ    (BX)(DX*8), DX
-	CMPQ    DI, AX
-	JGE     L3
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    y_3+24(FP), DI
+	LEAQ    (DI)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 8 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (DX)(DI*8), Z1
+	VMOVDQU64 (BX)(AX*8), Z1
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (CX)(DI*8), Z0, Z1
-	VMOVDQU64   64(DX)(DI*8), Z2
-	VFMADD132PD 64(CX)(DI*8), Z0, Z2
-	VMOVDQU64   128(DX)(DI*8), Z3
-	VFMADD132PD 128(CX)(DI*8), Z0, Z3
-	VMOVDQU64   192(DX)(DI*8), Z4
-	VFMADD132PD 192(CX)(DI*8), Z0, Z4
-	VMOVDQU64   256(DX)(DI*8), Z5
-	VFMADD132PD 256(CX)(DI*8), Z0, Z5
-	VMOVDQU64   320(DX)(DI*8), Z6
-	VFMADD132PD 320(CX)(DI*8), Z0, Z6
-	VMOVDQU64   384(DX)(DI*8), Z7
-	VFMADD132PD 384(CX)(DI*8), Z0, Z7
-	VMOVDQU64   448(DX)(DI*8), Z8
-	VFMADD132PD 448(CX)(DI*8), Z0, Z8
-	VMOVDQU64   Z1, (CX)(DI*8)
-	VMOVDQU64   Z2, 64(CX)(DI*8)
-	VMOVDQU64   Z3, 128(CX)(DI*8)
-	VMOVDQU64   Z4, 192(CX)(DI*8)
-	VMOVDQU64   Z5, 256(CX)(DI*8)
-	VMOVDQU64   Z6, 320(CX)(DI*8)
-	VMOVDQU64   Z7, 384(CX)(DI*8)
-	VMOVDQU64   Z8, 448(CX)(DI*8)
-	ADDQ        $+64, DI
-	CMPQ        DI, AX
-	JLT         L4
-
-L3:
-	LEAQ -7(SI), AX
-	CMPQ DI, AX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64   (DX)(DI*8), Z1
-	VFMADD132PD (CX)(DI*8), Z0, Z1
-	VMOVDQU64   Z1, (CX)(DI*8)
-	ADDQ        $+8, DI
-	CMPQ        DI, AX
+	VFMADD132PD (SI)(AX*8), Z0, Z1
+	VMOVDQU64   64(BX)(AX*8), Z2
+	VFMADD132PD 64(SI)(AX*8), Z0, Z2
+	VMOVDQU64   128(BX)(AX*8), Z3
+	VFMADD132PD 128(SI)(AX*8), Z0, Z3
+	VMOVDQU64   192(BX)(AX*8), Z4
+	VFMADD132PD 192(SI)(AX*8), Z0, Z4
+	VMOVDQU64   256(BX)(AX*8), Z5
+	VFMADD132PD 256(SI)(AX*8), Z0, Z5
+	VMOVDQU64   320(BX)(AX*8), Z6
+	VFMADD132PD 320(SI)(AX*8), Z0, Z6
+	VMOVDQU64   384(BX)(AX*8), Z7
+	VFMADD132PD 384(SI)(AX*8), Z0, Z7
+	VMOVDQU64   448(BX)(AX*8), Z8
+	VFMADD132PD 448(SI)(AX*8), Z0, Z8
+	VMOVDQU64   Z1, (SI)(AX*8)
+	VMOVDQU64   Z2, 64(SI)(AX*8)
+	VMOVDQU64   Z3, 128(SI)(AX*8)
+	VMOVDQU64   Z4, 192(SI)(AX*8)
+	VMOVDQU64   Z5, 256(SI)(AX*8)
+	VMOVDQU64   Z6, 320(SI)(AX*8)
+	VMOVDQU64   Z7, 384(SI)(AX*8)
+	VMOVDQU64   Z8, 448(SI)(AX*8)
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
 	JLT         L6
 
 L5:
-	CMPQ DI, SI
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
+L8:
+	// 1 chain
+	VMOVDQU64   (BX)(AX*8), Z1
+	VFMADD132PD (SI)(AX*8), Z0, Z1
+	VMOVDQU64   Z1, (SI)(AX*8)
+	ADDQ        $+8, AX
+	CMPQ        AX, DX
+	JLT         L8
+
+L7:
+	CMPQ AX, CX
+	JGE  L9
+
 	// tail
-	MOVQ         SI, AX
-	SUBQ         DI, AX
-	VPBROADCASTQ AX, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	LEAQ         (DX)(DI*8), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L10
-
-L9:
-	VMOVDQU64.Z (AX), K1, Z1
-	LEAQ        (CX)(DI*8), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	MOVQ        AX, DX
-	CMPQ        CX, $+4032
-	JGT         L12
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L12
 
 L11:
-	VMOVDQU64.Z (DX), K1, Z2
-	VFMADD231PD Z2, Z1, Z0
-	CMPQ        CX, $+4032
+	VMOVDQU64.Z (DX), K1, Z1
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	MOVQ        DX, AX
+	CMPQ        BX, $+4032
 	JGT         L14
 
 L13:
-	VMOVDQU64 Z0, K1, (AX)
-	MOVQ      SI, DI
+	VMOVDQU64.Z (AX), K1, Z2
+	VFMADD231PD Z2, Z1, Z0
+	CMPQ        BX, $+4032
+	JGT         L16
 
-L7:
-	MOVQ DI, done+48(FP)
+L15:
+	VMOVDQU64 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L9:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VPBROADCASTQ BX, Z1
-	MOVQ         x_2+16(FP), R8
-	ADDQ         R8, AX
-	VMOVDQU64    (AX), Z2
-	VFMADD132PD  (CX), Z0, Z2
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         y_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VPBROADCASTQ R8, Z1
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU64    (DX), Z2
+	VFMADD132PD  (DI), Z0, Z2
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPQ       $0x01, Z1, Z3, K1
-	VMOVDQU64    Z2, K1, (CX)
-	MOVQ         BX, DI
-	JMP          L1
+	VMOVDQU64    Z2, K1, (DI)
+	MOVQ         R8, AX
 
-L10:
-	// a masked lane may lie in another page
-	KMOVB K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVQ, 8, DX, AX, (BX), R8, R9, R10)
-	MOVQ  BX, AX
-	JMP   L9
+L3:
+	JMP L1
 
 L12:
 	// a masked lane may lie in another page
 	KMOVB K1, BX
 	LEAQ  (SP), DI
-	COPY_LANES(MOVQ, 8, BX, AX, (DI), R8, R9, R10)
+	COPY_LANES(MOVQ, 8, BX, DX, (DI), R8, R9, R10)
 	MOVQ  DI, DX
 	JMP   L11
 
 L14:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVB     K1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L13
+	KMOVB K1, SI
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, SI, DX, (DI), R8, R9, R10)
+	MOVQ  DI, AX
+	JMP   L13
+
+L16:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVB     K1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L15
 
 // func kerngen_HornerCoefFirst_3_avx512_c8_aligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_avx512_c8_aligned(SB), NOSPLIT, $64-56
@@ -30201,35 +30548,30 @@ TEXT ·kerngen_HornerCoefFirst_3_avx2_c1_peel(SB), NOSPLIT, $0-56
 	MOVQ         coef_4+32(FP), SI
 	VPBROADCASTQ (SI)(BX*8), Y1
 	VFMADD132PD  (CX)(DX*8), Y1, Y0
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+31, BX
+	MOVQ         $+0, BX
 	MOVQ         count_0+0(FP), SI
-	MOVQ         $+0, DI
 	CMPQ         SI, $+8
-	CMOVQLT      DI, BX
-	CMPQ         BX, $+8
 	JGE          L2
 
 L1:
-	CMPQ    DI, DX
-	JGE     L3
+	CMPQ    BX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (AX)(DI*8), Y2
+	VMOVDQU (AX)(BX*8), Y2
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (CX)(DI*8), Y1, Y2
-	VMOVDQU     Y2, (CX)(DI*8)
-	ADDQ        $+4, DI
-	CMPQ        DI, DX
-	JLT         L4
+	VFMADD132PD (CX)(BX*8), Y1, Y2
+	VMOVDQU     Y2, (CX)(BX*8)
+	ADDQ        $+4, BX
+	CMPQ        BX, DX
+	JLT         L6
 
-L3:
+L5:
 	VMOVDQU Y0, (CX)(DX*8)
 	MOVQ    SI, done+48(FP)
 	VZEROUPPER
@@ -30237,15 +30579,22 @@ L3:
 
 L2:
 	// head
+	MOVQ        CX, DI
+	NEGQ        DI
+	ANDQ        $+31, DI
+	CMPQ        DI, $+8
+	JLT         L3
 	VMOVDQU     (AX), Y2
 	VFMADD132PD (CX), Y1, Y2
-	SHRQ        $0x03, BX
-	VMOVDQU     (AX)(BX*8), Y3
-	VFMADD132PD (CX)(BX*8), Y1, Y3
+	SHRQ        $0x03, DI
+	VMOVDQU     (AX)(DI*8), Y3
+	VFMADD132PD (CX)(DI*8), Y1, Y3
 	VMOVDQU     Y2, (CX)
-	VMOVDQU     Y3, (CX)(BX*8)
-	LEAQ        4(BX), DI
-	JMP         L1
+	VMOVDQU     Y3, (CX)(DI*8)
+	LEAQ        4(DI), BX
+
+L3:
+	JMP L1
 
 // func kerngen_HornerCoefFirst_3_avx2_c1_aligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_avx2_c1_aligned(SB), NOSPLIT, $0-56
@@ -30384,52 +30733,47 @@ TEXT ·kerngen_HornerCoefFirst_3_avx2_c2_peel(SB), NOSPLIT, $0-56
 	MOVQ         coef_4+32(FP), SI
 	VPBROADCASTQ (SI)(BX*8), Y1
 	VFMADD132PD  (CX)(DX*8), Y1, Y0
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+31, BX
+	MOVQ         $+0, BX
 	MOVQ         count_0+0(FP), SI
-	MOVQ         $+0, DI
 	CMPQ         SI, $+8
-	CMOVQLT      DI, BX
-	CMPQ         BX, $+8
 	JGE          L2
 
 L1:
-	LEAQ    -8(SI), BX
-	CMPQ    DI, BX
-	JGE     L3
+	LEAQ    -8(SI), DI
+	CMPQ    BX, DI
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (AX)(DI*8), Y2
+	VMOVDQU (AX)(BX*8), Y2
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (CX)(DI*8), Y1, Y2
-	VMOVDQU     32(AX)(DI*8), Y3
-	VFMADD132PD 32(CX)(DI*8), Y1, Y3
-	VMOVDQU     Y2, (CX)(DI*8)
-	VMOVDQU     Y3, 32(CX)(DI*8)
-	ADDQ        $+8, DI
-	CMPQ        DI, BX
-	JLT         L4
-
-L3:
-	CMPQ DI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU     (AX)(DI*8), Y2
-	VFMADD132PD (CX)(DI*8), Y1, Y2
-	VMOVDQU     Y2, (CX)(DI*8)
-	ADDQ        $+4, DI
-	CMPQ        DI, DX
+	VFMADD132PD (CX)(BX*8), Y1, Y2
+	VMOVDQU     32(AX)(BX*8), Y3
+	VFMADD132PD 32(CX)(BX*8), Y1, Y3
+	VMOVDQU     Y2, (CX)(BX*8)
+	VMOVDQU     Y3, 32(CX)(BX*8)
+	ADDQ        $+8, BX
+	CMPQ        BX, DI
 	JLT         L6
 
 L5:
+	CMPQ BX, DX
+	JGE  L7
+
+L8:
+	// 1 chain
+	VMOVDQU     (AX)(BX*8), Y2
+	VFMADD132PD (CX)(BX*8), Y1, Y2
+	VMOVDQU     Y2, (CX)(BX*8)
+	ADDQ        $+4, BX
+	CMPQ        BX, DX
+	JLT         L8
+
+L7:
 	VMOVDQU Y0, (CX)(DX*8)
 	MOVQ    SI, done+48(FP)
 	VZEROUPPER
@@ -30437,15 +30781,22 @@ L5:
 
 L2:
 	// head
+	MOVQ        CX, DI
+	NEGQ        DI
+	ANDQ        $+31, DI
+	CMPQ        DI, $+8
+	JLT         L3
 	VMOVDQU     (AX), Y2
 	VFMADD132PD (CX), Y1, Y2
-	SHRQ        $0x03, BX
-	VMOVDQU     (AX)(BX*8), Y3
-	VFMADD132PD (CX)(BX*8), Y1, Y3
+	SHRQ        $0x03, DI
+	VMOVDQU     (AX)(DI*8), Y3
+	VFMADD132PD (CX)(DI*8), Y1, Y3
 	VMOVDQU     Y2, (CX)
-	VMOVDQU     Y3, (CX)(BX*8)
-	LEAQ        4(BX), DI
-	JMP         L1
+	VMOVDQU     Y3, (CX)(DI*8)
+	LEAQ        4(DI), BX
+
+L3:
+	JMP L1
 
 // func kerngen_HornerCoefFirst_3_avx2_c2_aligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_avx2_c2_aligned(SB), NOSPLIT, $0-56
@@ -30612,58 +30963,53 @@ TEXT ·kerngen_HornerCoefFirst_3_avx2_c4_peel(SB), NOSPLIT, $0-56
 	MOVQ         coef_4+32(FP), SI
 	VPBROADCASTQ (SI)(BX*8), Y1
 	VFMADD132PD  (CX)(DX*8), Y1, Y0
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+31, BX
+	MOVQ         $+0, BX
 	MOVQ         count_0+0(FP), SI
-	MOVQ         $+0, DI
 	CMPQ         SI, $+8
-	CMOVQLT      DI, BX
-	CMPQ         BX, $+8
 	JGE          L2
 
 L1:
-	LEAQ    -16(SI), BX
-	CMPQ    DI, BX
-	JGE     L3
+	LEAQ    -16(SI), DI
+	CMPQ    BX, DI
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (AX)(DI*8), Y2
+	VMOVDQU (AX)(BX*8), Y2
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (CX)(DI*8), Y1, Y2
-	VMOVDQU     32(AX)(DI*8), Y3
-	VFMADD132PD 32(CX)(DI*8), Y1, Y3
-	VMOVDQU     64(AX)(DI*8), Y4
-	VFMADD132PD 64(CX)(DI*8), Y1, Y4
-	VMOVDQU     96(AX)(DI*8), Y5
-	VFMADD132PD 96(CX)(DI*8), Y1, Y5
-	VMOVDQU     Y2, (CX)(DI*8)
-	VMOVDQU     Y3, 32(CX)(DI*8)
-	VMOVDQU     Y4, 64(CX)(DI*8)
-	VMOVDQU     Y5, 96(CX)(DI*8)
-	ADDQ        $+16, DI
-	CMPQ        DI, BX
-	JLT         L4
-
-L3:
-	CMPQ DI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU     (AX)(DI*8), Y2
-	VFMADD132PD (CX)(DI*8), Y1, Y2
-	VMOVDQU     Y2, (CX)(DI*8)
-	ADDQ        $+4, DI
-	CMPQ        DI, DX
+	VFMADD132PD (CX)(BX*8), Y1, Y2
+	VMOVDQU     32(AX)(BX*8), Y3
+	VFMADD132PD 32(CX)(BX*8), Y1, Y3
+	VMOVDQU     64(AX)(BX*8), Y4
+	VFMADD132PD 64(CX)(BX*8), Y1, Y4
+	VMOVDQU     96(AX)(BX*8), Y5
+	VFMADD132PD 96(CX)(BX*8), Y1, Y5
+	VMOVDQU     Y2, (CX)(BX*8)
+	VMOVDQU     Y3, 32(CX)(BX*8)
+	VMOVDQU     Y4, 64(CX)(BX*8)
+	VMOVDQU     Y5, 96(CX)(BX*8)
+	ADDQ        $+16, BX
+	CMPQ        BX, DI
 	JLT         L6
 
 L5:
+	CMPQ BX, DX
+	JGE  L7
+
+L8:
+	// 1 chain
+	VMOVDQU     (AX)(BX*8), Y2
+	VFMADD132PD (CX)(BX*8), Y1, Y2
+	VMOVDQU     Y2, (CX)(BX*8)
+	ADDQ        $+4, BX
+	CMPQ        BX, DX
+	JLT         L8
+
+L7:
 	VMOVDQU Y0, (CX)(DX*8)
 	MOVQ    SI, done+48(FP)
 	VZEROUPPER
@@ -30671,15 +31017,22 @@ L5:
 
 L2:
 	// head
+	MOVQ        CX, DI
+	NEGQ        DI
+	ANDQ        $+31, DI
+	CMPQ        DI, $+8
+	JLT         L3
 	VMOVDQU     (AX), Y2
 	VFMADD132PD (CX), Y1, Y2
-	SHRQ        $0x03, BX
-	VMOVDQU     (AX)(BX*8), Y3
-	VFMADD132PD (CX)(BX*8), Y1, Y3
+	SHRQ        $0x03, DI
+	VMOVDQU     (AX)(DI*8), Y3
+	VFMADD132PD (CX)(DI*8), Y1, Y3
 	VMOVDQU     Y2, (CX)
-	VMOVDQU     Y3, (CX)(BX*8)
-	LEAQ        4(BX), DI
-	JMP         L1
+	VMOVDQU     Y3, (CX)(DI*8)
+	LEAQ        4(DI), BX
+
+L3:
+	JMP L1
 
 // func kerngen_HornerCoefFirst_3_avx2_c4_aligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_avx2_c4_aligned(SB), NOSPLIT, $0-56
@@ -30872,70 +31225,65 @@ TEXT ·kerngen_HornerCoefFirst_3_avx2_c8_peel(SB), NOSPLIT, $0-56
 	MOVQ         coef_4+32(FP), SI
 	VPBROADCASTQ (SI)(BX*8), Y1
 	VFMADD132PD  (CX)(DX*8), Y1, Y0
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+31, BX
+	MOVQ         $+0, BX
 	MOVQ         count_0+0(FP), SI
-	MOVQ         $+0, DI
 	CMPQ         SI, $+8
-	CMOVQLT      DI, BX
-	CMPQ         BX, $+8
 	JGE          L2
 
 L1:
-	LEAQ    -32(SI), BX
-	CMPQ    DI, BX
-	JGE     L3
+	LEAQ    -32(SI), DI
+	CMPQ    BX, DI
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 8 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (AX)(DI*8), Y2
+	VMOVDQU (AX)(BX*8), Y2
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (CX)(DI*8), Y1, Y2
-	VMOVDQU     32(AX)(DI*8), Y3
-	VFMADD132PD 32(CX)(DI*8), Y1, Y3
-	VMOVDQU     64(AX)(DI*8), Y4
-	VFMADD132PD 64(CX)(DI*8), Y1, Y4
-	VMOVDQU     96(AX)(DI*8), Y5
-	VFMADD132PD 96(CX)(DI*8), Y1, Y5
-	VMOVDQU     128(AX)(DI*8), Y6
-	VFMADD132PD 128(CX)(DI*8), Y1, Y6
-	VMOVDQU     160(AX)(DI*8), Y7
-	VFMADD132PD 160(CX)(DI*8), Y1, Y7
-	VMOVDQU     192(AX)(DI*8), Y8
-	VFMADD132PD 192(CX)(DI*8), Y1, Y8
-	VMOVDQU     224(AX)(DI*8), Y9
-	VFMADD132PD 224(CX)(DI*8), Y1, Y9
-	VMOVDQU     Y2, (CX)(DI*8)
-	VMOVDQU     Y3, 32(CX)(DI*8)
-	VMOVDQU     Y4, 64(CX)(DI*8)
-	VMOVDQU     Y5, 96(CX)(DI*8)
-	VMOVDQU     Y6, 128(CX)(DI*8)
-	VMOVDQU     Y7, 160(CX)(DI*8)
-	VMOVDQU     Y8, 192(CX)(DI*8)
-	VMOVDQU     Y9, 224(CX)(DI*8)
-	ADDQ        $+32, DI
-	CMPQ        DI, BX
-	JLT         L4
-
-L3:
-	CMPQ DI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU     (AX)(DI*8), Y2
-	VFMADD132PD (CX)(DI*8), Y1, Y2
-	VMOVDQU     Y2, (CX)(DI*8)
-	ADDQ        $+4, DI
-	CMPQ        DI, DX
+	VFMADD132PD (CX)(BX*8), Y1, Y2
+	VMOVDQU     32(AX)(BX*8), Y3
+	VFMADD132PD 32(CX)(BX*8), Y1, Y3
+	VMOVDQU     64(AX)(BX*8), Y4
+	VFMADD132PD 64(CX)(BX*8), Y1, Y4
+	VMOVDQU     96(AX)(BX*8), Y5
+	VFMADD132PD 96(CX)(BX*8), Y1, Y5
+	VMOVDQU     128(AX)(BX*8), Y6
+	VFMADD132PD 128(CX)(BX*8), Y1, Y6
+	VMOVDQU     160(AX)(BX*8), Y7
+	VFMADD132PD 160(CX)(BX*8), Y1, Y7
+	VMOVDQU     192(AX)(BX*8), Y8
+	VFMADD132PD 192(CX)(BX*8), Y1, Y8
+	VMOVDQU     224(AX)(BX*8), Y9
+	VFMADD132PD 224(CX)(BX*8), Y1, Y9
+	VMOVDQU     Y2, (CX)(BX*8)
+	VMOVDQU     Y3, 32(CX)(BX*8)
+	VMOVDQU     Y4, 64(CX)(BX*8)
+	VMOVDQU     Y5, 96(CX)(BX*8)
+	VMOVDQU     Y6, 128(CX)(BX*8)
+	VMOVDQU     Y7, 160(CX)(BX*8)
+	VMOVDQU     Y8, 192(CX)(BX*8)
+	VMOVDQU     Y9, 224(CX)(BX*8)
+	ADDQ        $+32, BX
+	CMPQ        BX, DI
 	JLT         L6
 
 L5:
+	CMPQ BX, DX
+	JGE  L7
+
+L8:
+	// 1 chain
+	VMOVDQU     (AX)(BX*8), Y2
+	VFMADD132PD (CX)(BX*8), Y1, Y2
+	VMOVDQU     Y2, (CX)(BX*8)
+	ADDQ        $+4, BX
+	CMPQ        BX, DX
+	JLT         L8
+
+L7:
 	VMOVDQU Y0, (CX)(DX*8)
 	MOVQ    SI, done+48(FP)
 	VZEROUPPER
@@ -30943,15 +31291,22 @@ L5:
 
 L2:
 	// head
+	MOVQ        CX, DI
+	NEGQ        DI
+	ANDQ        $+31, DI
+	CMPQ        DI, $+8
+	JLT         L3
 	VMOVDQU     (AX), Y2
 	VFMADD132PD (CX), Y1, Y2
-	SHRQ        $0x03, BX
-	VMOVDQU     (AX)(BX*8), Y3
-	VFMADD132PD (CX)(BX*8), Y1, Y3
+	SHRQ        $0x03, DI
+	VMOVDQU     (AX)(DI*8), Y3
+	VFMADD132PD (CX)(DI*8), Y1, Y3
 	VMOVDQU     Y2, (CX)
-	VMOVDQU     Y3, (CX)(BX*8)
-	LEAQ        4(BX), DI
-	JMP         L1
+	VMOVDQU     Y3, (CX)(DI*8)
+	LEAQ        4(DI), BX
+
+L3:
+	JMP L1
 
 // func kerngen_HornerCoefFirst_3_avx2_c8_aligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_avx2_c8_aligned(SB), NOSPLIT, $0-56

@@ -19,27 +19,23 @@ TEXT ·kerngen_Add_1_neon_c4(SB), NOSPLIT, $0-40
 	ADD R3<<3, R1, R4
 	FMOVQ (R4), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	NEG R1, R5
-	AND $15, R5, R5
-	MOVD $0, R6
+	MOVD $0, R5
 	CMP $48, R2
-	CSEL LT, R6, R5, R5
-	CMP $8, R5
 	BGE L2
 
 L1:
-	ADD $-8, R2, R5
-	CMP R5, R6
-	BGE L3
+	ADD $-8, R2, R6
+	CMP R6, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// dst[i] += src[i]
-	ADD R6<<3, R0, R7
+	ADD R5<<3, R0, R7
 	FLDPQ (R7), (F1, F2)
-	ADD R6<<3, R1, R8
+	ADD R5<<3, R1, R8
 	FLDPQ (R8), (F3, F4)
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
@@ -49,45 +45,51 @@ L4:
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	FSTPQ (F1, F2), (R8)
 	FSTPQ (F3, F4), 32(R8)
-	ADD $8, R6, R6
-	CMP R5, R6
-	BLT L4
-
-L3:
-	CMP R3, R6
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R6<<3, R0, R5
-	FMOVQ (R5), F1
-	ADD R6<<3, R1, R5
-	FMOVQ (R5), F2
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ F1, (R5)
-	ADD $2, R6, R6
-	CMP R3, R6
+	ADD $8, R5, R5
+	CMP R6, R5
 	BLT L6
 
 L5:
+	CMP R3, R5
+	BGE L7
+
+L8:
+	// 1 chain
+	ADD R5<<3, R0, R6
+	FMOVQ (R6), F1
+	ADD R5<<3, R1, R6
+	FMOVQ (R6), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, (R6)
+	ADD $2, R5, R5
+	CMP R3, R5
+	BLT L8
+
+L7:
 	FMOVQ F0, (R4)
 	MOVD R2, done+32(FP)
 	RET
 
 L2:
 	// head
+	NEG R1, R6
+	AND $15, R6, R6
+	CMP $8, R6
+	BLT L3
 	FMOVQ (R0), F1
 	FMOVQ (R1), F2
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	LSR $3, R5, R5
-	ADD R5<<3, R0, R7
+	LSR $3, R6, R6
+	ADD R6<<3, R0, R7
 	FMOVQ (R7), F2
-	ADD R5<<3, R1, R7
+	ADD R6<<3, R1, R7
 	FMOVQ (R7), F3
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	FMOVQ F1, (R1)
 	FMOVQ F2, (R7)
-	ADD $2, R5, R6
+	ADD $2, R6, R5
+
+L3:
 	B L1
 
 // func kerngen_Add_1_neon_c1_unaligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
@@ -144,52 +146,54 @@ TEXT ·kerngen_Add_1_neon_c1_peel(SB), NOSPLIT, $0-40
 	ADD R3<<3, R1, R4
 	FMOVQ (R4), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	NEG R1, R5
-	AND $15, R5, R5
-	MOVD $0, R6
+	MOVD $0, R5
 	CMP $4, R2
-	CSEL LT, R6, R5, R5
-	CMP $8, R5
 	BGE L2
 
 L1:
-	CMP R3, R6
-	BGE L3
+	CMP R3, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 1 chain of 2 lanes
 	// dst[i] += src[i]
-	ADD R6<<3, R0, R5
-	FMOVQ (R5), F1
-	ADD R6<<3, R1, R5
-	FMOVQ (R5), F2
+	ADD R5<<3, R0, R6
+	FMOVQ (R6), F1
+	ADD R5<<3, R1, R6
+	FMOVQ (R6), F2
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ F1, (R5)
-	ADD $2, R6, R6
-	CMP R3, R6
-	BLT L4
+	FMOVQ F1, (R6)
+	ADD $2, R5, R5
+	CMP R3, R5
+	BLT L6
 
-L3:
+L5:
 	FMOVQ F0, (R4)
 	MOVD R2, done+32(FP)
 	RET
 
 L2:
 	// head
+	NEG R1, R6
+	AND $15, R6, R6
+	CMP $8, R6
+	BLT L3
 	FMOVQ (R0), F1
 	FMOVQ (R1), F2
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	LSR $3, R5, R5
-	ADD R5<<3, R0, R7
+	LSR $3, R6, R6
+	ADD R6<<3, R0, R7
 	FMOVQ (R7), F2
-	ADD R5<<3, R1, R7
+	ADD R6<<3, R1, R7
 	FMOVQ (R7), F3
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	FMOVQ F1, (R1)
 	FMOVQ F2, (R7)
-	ADD $2, R5, R6
+	ADD $2, R6, R5
+
+L3:
 	B L1
 
 // func kerngen_Add_1_neon_c1_aligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
@@ -326,70 +330,72 @@ TEXT ·kerngen_Add_1_neon_c2_peel(SB), NOSPLIT, $0-40
 	ADD R3<<3, R1, R4
 	FMOVQ (R4), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	NEG R1, R5
-	AND $15, R5, R5
-	MOVD $0, R6
+	MOVD $0, R5
 	CMP $4, R2
-	CSEL LT, R6, R5, R5
-	CMP $8, R5
 	BGE L2
 
 L1:
-	ADD $-4, R2, R5
-	CMP R5, R6
-	BGE L3
+	ADD $-4, R2, R6
+	CMP R6, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 2 chains of 2 lanes
 	// dst[i] += src[i]
-	ADD R6<<3, R0, R7
+	ADD R5<<3, R0, R7
 	FLDPQ (R7), (F1, F2)
-	ADD R6<<3, R1, R7
+	ADD R5<<3, R1, R7
 	FLDPQ (R7), (F3, F4)
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	FSTPQ (F1, F2), (R7)
-	ADD $4, R6, R6
-	CMP R5, R6
-	BLT L4
-
-L3:
-	CMP R3, R6
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R6<<3, R0, R5
-	FMOVQ (R5), F1
-	ADD R6<<3, R1, R5
-	FMOVQ (R5), F2
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ F1, (R5)
-	ADD $2, R6, R6
-	CMP R3, R6
+	ADD $4, R5, R5
+	CMP R6, R5
 	BLT L6
 
 L5:
+	CMP R3, R5
+	BGE L7
+
+L8:
+	// 1 chain
+	ADD R5<<3, R0, R6
+	FMOVQ (R6), F1
+	ADD R5<<3, R1, R6
+	FMOVQ (R6), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, (R6)
+	ADD $2, R5, R5
+	CMP R3, R5
+	BLT L8
+
+L7:
 	FMOVQ F0, (R4)
 	MOVD R2, done+32(FP)
 	RET
 
 L2:
 	// head
+	NEG R1, R6
+	AND $15, R6, R6
+	CMP $8, R6
+	BLT L3
 	FMOVQ (R0), F1
 	FMOVQ (R1), F2
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	LSR $3, R5, R5
-	ADD R5<<3, R0, R7
+	LSR $3, R6, R6
+	ADD R6<<3, R0, R7
 	FMOVQ (R7), F2
-	ADD R5<<3, R1, R7
+	ADD R6<<3, R1, R7
 	FMOVQ (R7), F3
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	FMOVQ F1, (R1)
 	FMOVQ F2, (R7)
-	ADD $2, R5, R6
+	ADD $2, R6, R5
+
+L3:
 	B L1
 
 // func kerngen_Add_1_neon_c2_aligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
@@ -550,27 +556,23 @@ TEXT ·kerngen_Add_1_neon_c4_peel(SB), NOSPLIT, $0-40
 	ADD R3<<3, R1, R4
 	FMOVQ (R4), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	NEG R1, R5
-	AND $15, R5, R5
-	MOVD $0, R6
+	MOVD $0, R5
 	CMP $4, R2
-	CSEL LT, R6, R5, R5
-	CMP $8, R5
 	BGE L2
 
 L1:
-	ADD $-8, R2, R5
-	CMP R5, R6
-	BGE L3
+	ADD $-8, R2, R6
+	CMP R6, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// dst[i] += src[i]
-	ADD R6<<3, R0, R7
+	ADD R5<<3, R0, R7
 	FLDPQ (R7), (F1, F2)
-	ADD R6<<3, R1, R8
+	ADD R5<<3, R1, R8
 	FLDPQ (R8), (F3, F4)
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
@@ -580,45 +582,51 @@ L4:
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	FSTPQ (F1, F2), (R8)
 	FSTPQ (F3, F4), 32(R8)
-	ADD $8, R6, R6
-	CMP R5, R6
-	BLT L4
-
-L3:
-	CMP R3, R6
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R6<<3, R0, R5
-	FMOVQ (R5), F1
-	ADD R6<<3, R1, R5
-	FMOVQ (R5), F2
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ F1, (R5)
-	ADD $2, R6, R6
-	CMP R3, R6
+	ADD $8, R5, R5
+	CMP R6, R5
 	BLT L6
 
 L5:
+	CMP R3, R5
+	BGE L7
+
+L8:
+	// 1 chain
+	ADD R5<<3, R0, R6
+	FMOVQ (R6), F1
+	ADD R5<<3, R1, R6
+	FMOVQ (R6), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, (R6)
+	ADD $2, R5, R5
+	CMP R3, R5
+	BLT L8
+
+L7:
 	FMOVQ F0, (R4)
 	MOVD R2, done+32(FP)
 	RET
 
 L2:
 	// head
+	NEG R1, R6
+	AND $15, R6, R6
+	CMP $8, R6
+	BLT L3
 	FMOVQ (R0), F1
 	FMOVQ (R1), F2
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	LSR $3, R5, R5
-	ADD R5<<3, R0, R7
+	LSR $3, R6, R6
+	ADD R6<<3, R0, R7
 	FMOVQ (R7), F2
-	ADD R5<<3, R1, R7
+	ADD R6<<3, R1, R7
 	FMOVQ (R7), F3
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	FMOVQ F1, (R1)
 	FMOVQ F2, (R7)
-	ADD $2, R5, R6
+	ADD $2, R6, R5
+
+L3:
 	B L1
 
 // func kerngen_Add_1_neon_c4_aligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
@@ -800,27 +808,23 @@ TEXT ·kerngen_Add_1_neon_c8_peel(SB), NOSPLIT, $0-40
 	ADD R3<<3, R1, R4
 	FMOVQ (R4), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	NEG R1, R5
-	AND $15, R5, R5
-	MOVD $0, R6
+	MOVD $0, R5
 	CMP $4, R2
-	CSEL LT, R6, R5, R5
-	CMP $8, R5
 	BGE L2
 
 L1:
-	ADD $-16, R2, R5
-	CMP R5, R6
-	BGE L3
+	ADD $-16, R2, R6
+	CMP R6, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 8 chains of 2 lanes
 	// dst[i] += src[i]
-	ADD R6<<3, R0, R7
+	ADD R5<<3, R0, R7
 	FLDPQ (R7), (F1, F2)
-	ADD R6<<3, R1, R8
+	ADD R5<<3, R1, R8
 	FLDPQ (R8), (F3, F4)
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
@@ -841,45 +845,51 @@ L4:
 	FSTPQ (F4, F5), 48(R8)
 	FSTPQ (F6, F7), 80(R8)
 	FMOVQ F1, 112(R8)
-	ADD $16, R6, R6
-	CMP R5, R6
-	BLT L4
-
-L3:
-	CMP R3, R6
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R6<<3, R0, R5
-	FMOVQ (R5), F1
-	ADD R6<<3, R1, R5
-	FMOVQ (R5), F2
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ F1, (R5)
-	ADD $2, R6, R6
-	CMP R3, R6
+	ADD $16, R5, R5
+	CMP R6, R5
 	BLT L6
 
 L5:
+	CMP R3, R5
+	BGE L7
+
+L8:
+	// 1 chain
+	ADD R5<<3, R0, R6
+	FMOVQ (R6), F1
+	ADD R5<<3, R1, R6
+	FMOVQ (R6), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, (R6)
+	ADD $2, R5, R5
+	CMP R3, R5
+	BLT L8
+
+L7:
 	FMOVQ F0, (R4)
 	MOVD R2, done+32(FP)
 	RET
 
 L2:
 	// head
+	NEG R1, R6
+	AND $15, R6, R6
+	CMP $8, R6
+	BLT L3
 	FMOVQ (R0), F1
 	FMOVQ (R1), F2
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	LSR $3, R5, R5
-	ADD R5<<3, R0, R7
+	LSR $3, R6, R6
+	ADD R6<<3, R0, R7
 	FMOVQ (R7), F2
-	ADD R5<<3, R1, R7
+	ADD R6<<3, R1, R7
 	FMOVQ (R7), F3
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	FMOVQ F1, (R1)
 	FMOVQ F2, (R7)
-	ADD $2, R5, R6
+	ADD $2, R6, R5
+
+L3:
 	B L1
 
 // func kerngen_Add_1_neon_c8_aligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
@@ -2870,21 +2880,17 @@ L11:
 TEXT ·kerngen_IntSum_1_neon_c12(SB), NOSPLIT, $0-44
 	// line 33 in 12 chains of 4 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD x_3+24(FP), R0
-	MOVD index_1+8(FP), R1
-	ADD R1<<2, R0, R0
-	NEG R0, R1
-	AND $15, R1, R1
-	MOVD count_0+0(FP), R2
-	MOVD $0, R3
-	CMP $96, R2
-	CSEL LT, R3, R1, R1
+	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $4, R1
+	MOVD count_0+0(FP), R1
+	CMP $96, R1
 	BGE L2
 
 L1:
-	ADD $-47, R2, R1
+	ADD $-47, R1, R2
+	MOVD x_3+24(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<2, R3, R3
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
@@ -2896,15 +2902,15 @@ L1:
 	WORD $0x6f00e409 // movi v9.2d, #0
 	WORD $0x6f00e40a // movi v10.2d, #0
 	WORD $0x6f00e40b // movi v11.2d, #0
-	CMP R1, R3
-	BGE L3
+	CMP R2, R0
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 12 chains of 4 lanes
 	// for _, v := range x {
-	ADD R3<<2, R0, R4
+	ADD R0<<2, R3, R4
 	FLDPQ (R4), (F12, F13)
 	// s += v
 	WORD $0x4eac8421 // add v1.4s, v1.4s, v12.4s
@@ -2924,11 +2930,11 @@ L4:
 	FLDPQ 160(R4), (F12, F13)
 	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
 	WORD $0x4ead8400 // add v0.4s, v0.4s, v13.4s
-	ADD $48, R3, R3
-	CMP R1, R3
-	BLT L4
+	ADD $48, R0, R0
+	CMP R2, R0
+	BLT L6
 
-L3:
+L5:
 	WORD $0x4ea78421 // add v1.4s, v1.4s, v7.4s
 	WORD $0x4ea98463 // add v3.4s, v3.4s, v9.4s
 	WORD $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
@@ -2940,63 +2946,73 @@ L3:
 	WORD $0x4ea58442 // add v2.4s, v2.4s, v5.4s
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	ADD $-3, R2, R1
-	CMP R1, R3
-	BGE L5
+	ADD $-3, R1, R2
+	CMP R2, R0
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// 1 chain
 	// for _, v := range x {
-	ADD R3<<2, R0, R4
+	ADD R0<<2, R3, R4
 	FMOVQ (R4), F1
 	// s += v
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	ADD $4, R3, R3
-	CMP R1, R3
-	BLT L6
+	ADD $4, R0, R0
+	CMP R2, R0
+	BLT L8
 
-L5:
-	CMP R2, R3
-	BGE L7
+L7:
+	CMP R1, R0
+	BGE L9
 	// tail
-	ADD $-4, R2, R1
-	CMP R1, R3
-	CSEL LT, R3, R1, R1
-	SUB R1, R3, R2
+	ADD $-4, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R2
 	MOVW R2, R2
 	WORD $0x4e040c41 // dup v1.4s, w2
-	ADD R1<<2, R0, R0
-	FMOVQ (R0), F2
+	ADD R1<<2, R3, R2
+	FMOVQ (R2), F2
 	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
 	FMOVQ 64(R17), F3
 	WORD $0x4ea33421 // cmgt v1.4s, v1.4s, v3.4s
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	ADD $4, R1, R3
+	ADD $4, R1, R0
 
-L7:
+L9:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_2+16(FP), R1
-	ADD R0, R1, R0
-	MOVW R0, R0
-	MOVD R3, done+32(FP)
-	MOVW R0, carried1+40(FP)
+	WORD $0x4e042c01 // smov x1, v0.s[0]
+	MOVW s_2+16(FP), R2
+	ADD R1, R2, R1
+	MOVW R1, R1
+	MOVD R0, done+32(FP)
+	MOVW R1, carried1+40(FP)
 	RET
 
 L2:
 	// head
-	LSR $2, R1, R3
-	MOVW R3, R1
-	WORD $0x4e040c21 // dup v1.4s, w1
+	MOVD x_3+24(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<2, R2, R4
+	NEG R4, R5
+	AND $15, R5, R5
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP $4, R5
+	BLT L3
+	LSR $2, R5, R0
+	MOVW R0, R5
+	WORD $0x4e040ca1 // dup v1.4s, w5
 	FMOVQ 64(R17), F2
 	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	FMOVQ (R0), F3
+	FMOVQ (R4), F3
 	WORD $0x4e211c60 // and v0.16b, v3.16b, v1.16b
+
+L3:
 	B L1
 
 // func kerngen_IntSum_1_neon_c1_unaligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
@@ -3061,77 +3077,82 @@ L3:
 TEXT ·kerngen_IntSum_1_neon_c1_peel(SB), NOSPLIT, $0-44
 	// line 33 in 1 chain of 4 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD x_3+24(FP), R0
-	MOVD index_1+8(FP), R1
-	ADD R1<<2, R0, R0
-	NEG R0, R1
-	AND $15, R1, R1
-	MOVD count_0+0(FP), R2
-	MOVD $0, R3
-	CMP $4, R2
-	CSEL LT, R3, R1, R1
+	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD count_0+0(FP), R1
 	CMP $4, R1
 	BGE L2
 
 L1:
-	ADD $-3, R2, R1
-	CMP R1, R3
-	BGE L3
+	ADD $-3, R1, R2
+	MOVD x_3+24(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<2, R3, R3
+	CMP R2, R0
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 1 chain of 4 lanes
 	// for _, v := range x {
-	ADD R3<<2, R0, R4
+	ADD R0<<2, R3, R4
 	FMOVQ (R4), F1
 	// s += v
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	ADD $4, R3, R3
-	CMP R1, R3
-	BLT L4
+	ADD $4, R0, R0
+	CMP R2, R0
+	BLT L6
 
-L3:
-	CMP R2, R3
-	BGE L5
+L5:
+	CMP R1, R0
+	BGE L7
 	// tail
-	ADD $-4, R2, R1
-	CMP R1, R3
-	CSEL LT, R3, R1, R1
-	SUB R1, R3, R2
+	ADD $-4, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R2
 	MOVW R2, R2
 	WORD $0x4e040c41 // dup v1.4s, w2
-	ADD R1<<2, R0, R0
-	FMOVQ (R0), F2
+	ADD R1<<2, R3, R2
+	FMOVQ (R2), F2
 	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
 	FMOVQ 64(R17), F3
 	WORD $0x4ea33421 // cmgt v1.4s, v1.4s, v3.4s
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	ADD $4, R1, R3
+	ADD $4, R1, R0
 
-L5:
+L7:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_2+16(FP), R1
-	ADD R0, R1, R0
-	MOVW R0, R0
-	MOVD R3, done+32(FP)
-	MOVW R0, carried1+40(FP)
+	WORD $0x4e042c01 // smov x1, v0.s[0]
+	MOVW s_2+16(FP), R2
+	ADD R1, R2, R1
+	MOVW R1, R1
+	MOVD R0, done+32(FP)
+	MOVW R1, carried1+40(FP)
 	RET
 
 L2:
 	// head
-	LSR $2, R1, R3
-	MOVW R3, R1
-	WORD $0x4e040c21 // dup v1.4s, w1
+	MOVD x_3+24(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<2, R2, R4
+	NEG R4, R5
+	AND $15, R5, R5
+	CMP $4, R5
+	BLT L3
+	LSR $2, R5, R0
+	MOVW R0, R5
+	WORD $0x4e040ca1 // dup v1.4s, w5
 	FMOVQ 64(R17), F2
 	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	FMOVQ (R0), F3
+	FMOVQ (R4), F3
 	WORD $0x4e211c60 // and v0.16b, v3.16b, v1.16b
+
+L3:
 	B L1
 
 // func kerngen_IntSum_1_neon_c1_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
@@ -3288,94 +3309,100 @@ L5:
 TEXT ·kerngen_IntSum_1_neon_c2_peel(SB), NOSPLIT, $0-44
 	// line 33 in 2 chains of 4 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD x_3+24(FP), R0
-	MOVD index_1+8(FP), R1
-	ADD R1<<2, R0, R0
-	NEG R0, R1
-	AND $15, R1, R1
-	MOVD count_0+0(FP), R2
-	MOVD $0, R3
-	CMP $4, R2
-	CSEL LT, R3, R1, R1
+	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD count_0+0(FP), R1
 	CMP $4, R1
 	BGE L2
 
 L1:
-	ADD $-7, R2, R1
+	ADD $-7, R1, R2
+	MOVD x_3+24(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<2, R3, R3
 	WORD $0x6f00e401 // movi v1.2d, #0
-	CMP R1, R3
-	BGE L3
+	CMP R2, R0
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 2 chains of 4 lanes
 	// for _, v := range x {
-	ADD R3<<2, R0, R4
+	ADD R0<<2, R3, R4
 	FLDPQ (R4), (F2, F3)
 	// s += v
 	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
 	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	ADD $8, R3, R3
-	CMP R1, R3
-	BLT L4
-
-L3:
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	ADD $-3, R2, R1
-	CMP R1, R3
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R3<<2, R0, R4
-	FMOVQ (R4), F1
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	ADD $4, R3, R3
-	CMP R1, R3
+	ADD $8, R0, R0
+	CMP R2, R0
 	BLT L6
 
 L5:
-	CMP R2, R3
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	ADD $-3, R1, R2
+	CMP R2, R0
 	BGE L7
+
+L8:
+	// 1 chain
+	ADD R0<<2, R3, R4
+	FMOVQ (R4), F1
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	ADD $4, R0, R0
+	CMP R2, R0
+	BLT L8
+
+L7:
+	CMP R1, R0
+	BGE L9
 	// tail
-	ADD $-4, R2, R1
-	CMP R1, R3
-	CSEL LT, R3, R1, R1
-	SUB R1, R3, R2
+	ADD $-4, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R2
 	MOVW R2, R2
 	WORD $0x4e040c41 // dup v1.4s, w2
-	ADD R1<<2, R0, R0
-	FMOVQ (R0), F2
+	ADD R1<<2, R3, R2
+	FMOVQ (R2), F2
 	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
 	FMOVQ 64(R17), F3
 	WORD $0x4ea33421 // cmgt v1.4s, v1.4s, v3.4s
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	ADD $4, R1, R3
+	ADD $4, R1, R0
 
-L7:
+L9:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_2+16(FP), R1
-	ADD R0, R1, R0
-	MOVW R0, R0
-	MOVD R3, done+32(FP)
-	MOVW R0, carried1+40(FP)
+	WORD $0x4e042c01 // smov x1, v0.s[0]
+	MOVW s_2+16(FP), R2
+	ADD R1, R2, R1
+	MOVW R1, R1
+	MOVD R0, done+32(FP)
+	MOVW R1, carried1+40(FP)
 	RET
 
 L2:
 	// head
-	LSR $2, R1, R3
-	MOVW R3, R1
-	WORD $0x4e040c21 // dup v1.4s, w1
+	MOVD x_3+24(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<2, R2, R4
+	NEG R4, R5
+	AND $15, R5, R5
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP $4, R5
+	BLT L3
+	LSR $2, R5, R0
+	MOVW R0, R5
+	WORD $0x4e040ca1 // dup v1.4s, w5
 	FMOVQ 64(R17), F2
 	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	FMOVQ (R0), F3
+	FMOVQ (R4), F3
 	WORD $0x4e211c60 // and v0.16b, v3.16b, v1.16b
+
+L3:
 	B L1
 
 // func kerngen_IntSum_1_neon_c2_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
@@ -3557,33 +3584,29 @@ L5:
 TEXT ·kerngen_IntSum_1_neon_c4_peel(SB), NOSPLIT, $0-44
 	// line 33 in 4 chains of 4 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD x_3+24(FP), R0
-	MOVD index_1+8(FP), R1
-	ADD R1<<2, R0, R0
-	NEG R0, R1
-	AND $15, R1, R1
-	MOVD count_0+0(FP), R2
-	MOVD $0, R3
-	CMP $4, R2
-	CSEL LT, R3, R1, R1
+	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD count_0+0(FP), R1
 	CMP $4, R1
 	BGE L2
 
 L1:
-	ADD $-15, R2, R1
+	ADD $-15, R1, R2
+	MOVD x_3+24(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<2, R3, R3
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
-	CMP R1, R3
-	BGE L3
+	CMP R2, R0
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// for _, v := range x {
-	ADD R3<<2, R0, R4
+	ADD R0<<2, R3, R4
 	FLDPQ (R4), (F4, F5)
 	// s += v
 	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
@@ -3591,67 +3614,77 @@ L4:
 	FLDPQ 32(R4), (F4, F5)
 	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
 	WORD $0x4ea58400 // add v0.4s, v0.4s, v5.4s
-	ADD $16, R3, R3
-	CMP R1, R3
-	BLT L4
-
-L3:
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	ADD $-3, R2, R1
-	CMP R1, R3
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R3<<2, R0, R4
-	FMOVQ (R4), F1
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	ADD $4, R3, R3
-	CMP R1, R3
+	ADD $16, R0, R0
+	CMP R2, R0
 	BLT L6
 
 L5:
-	CMP R2, R3
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	ADD $-3, R1, R2
+	CMP R2, R0
 	BGE L7
+
+L8:
+	// 1 chain
+	ADD R0<<2, R3, R4
+	FMOVQ (R4), F1
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	ADD $4, R0, R0
+	CMP R2, R0
+	BLT L8
+
+L7:
+	CMP R1, R0
+	BGE L9
 	// tail
-	ADD $-4, R2, R1
-	CMP R1, R3
-	CSEL LT, R3, R1, R1
-	SUB R1, R3, R2
+	ADD $-4, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R2
 	MOVW R2, R2
 	WORD $0x4e040c41 // dup v1.4s, w2
-	ADD R1<<2, R0, R0
-	FMOVQ (R0), F2
+	ADD R1<<2, R3, R2
+	FMOVQ (R2), F2
 	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
 	FMOVQ 64(R17), F3
 	WORD $0x4ea33421 // cmgt v1.4s, v1.4s, v3.4s
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	ADD $4, R1, R3
+	ADD $4, R1, R0
 
-L7:
+L9:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_2+16(FP), R1
-	ADD R0, R1, R0
-	MOVW R0, R0
-	MOVD R3, done+32(FP)
-	MOVW R0, carried1+40(FP)
+	WORD $0x4e042c01 // smov x1, v0.s[0]
+	MOVW s_2+16(FP), R2
+	ADD R1, R2, R1
+	MOVW R1, R1
+	MOVD R0, done+32(FP)
+	MOVW R1, carried1+40(FP)
 	RET
 
 L2:
 	// head
-	LSR $2, R1, R3
-	MOVW R3, R1
-	WORD $0x4e040c21 // dup v1.4s, w1
+	MOVD x_3+24(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<2, R2, R4
+	NEG R4, R5
+	AND $15, R5, R5
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP $4, R5
+	BLT L3
+	LSR $2, R5, R0
+	MOVW R0, R5
+	WORD $0x4e040ca1 // dup v1.4s, w5
 	FMOVQ 64(R17), F2
 	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	FMOVQ (R0), F3
+	FMOVQ (R4), F3
 	WORD $0x4e211c60 // and v0.16b, v3.16b, v1.16b
+
+L3:
 	B L1
 
 // func kerngen_IntSum_1_neon_c4_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
@@ -3857,21 +3890,17 @@ L5:
 TEXT ·kerngen_IntSum_1_neon_c8_peel(SB), NOSPLIT, $0-44
 	// line 33 in 8 chains of 4 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD x_3+24(FP), R0
-	MOVD index_1+8(FP), R1
-	ADD R1<<2, R0, R0
-	NEG R0, R1
-	AND $15, R1, R1
-	MOVD count_0+0(FP), R2
-	MOVD $0, R3
-	CMP $4, R2
-	CSEL LT, R3, R1, R1
+	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD count_0+0(FP), R1
 	CMP $4, R1
 	BGE L2
 
 L1:
-	ADD $-31, R2, R1
+	ADD $-31, R1, R2
+	MOVD x_3+24(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<2, R3, R3
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
@@ -3879,15 +3908,15 @@ L1:
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x6f00e406 // movi v6.2d, #0
 	WORD $0x6f00e407 // movi v7.2d, #0
-	CMP R1, R3
-	BGE L3
+	CMP R2, R0
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 8 chains of 4 lanes
 	// for _, v := range x {
-	ADD R3<<2, R0, R4
+	ADD R0<<2, R3, R4
 	FLDPQ (R4), (F8, F9)
 	// s += v
 	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
@@ -3901,11 +3930,11 @@ L4:
 	FLDPQ 96(R4), (F8, F9)
 	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
 	WORD $0x4ea98400 // add v0.4s, v0.4s, v9.4s
-	ADD $32, R3, R3
-	CMP R1, R3
-	BLT L4
+	ADD $32, R0, R0
+	CMP R2, R0
+	BLT L6
 
-L3:
+L5:
 	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
 	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
 	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
@@ -3913,59 +3942,69 @@ L3:
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	ADD $-3, R2, R1
-	CMP R1, R3
-	BGE L5
+	ADD $-3, R1, R2
+	CMP R2, R0
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
-	ADD R3<<2, R0, R4
+	ADD R0<<2, R3, R4
 	FMOVQ (R4), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	ADD $4, R3, R3
-	CMP R1, R3
-	BLT L6
+	ADD $4, R0, R0
+	CMP R2, R0
+	BLT L8
 
-L5:
-	CMP R2, R3
-	BGE L7
+L7:
+	CMP R1, R0
+	BGE L9
 	// tail
-	ADD $-4, R2, R1
-	CMP R1, R3
-	CSEL LT, R3, R1, R1
-	SUB R1, R3, R2
+	ADD $-4, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R2
 	MOVW R2, R2
 	WORD $0x4e040c41 // dup v1.4s, w2
-	ADD R1<<2, R0, R0
-	FMOVQ (R0), F2
+	ADD R1<<2, R3, R2
+	FMOVQ (R2), F2
 	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
 	FMOVQ 64(R17), F3
 	WORD $0x4ea33421 // cmgt v1.4s, v1.4s, v3.4s
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	ADD $4, R1, R3
+	ADD $4, R1, R0
 
-L7:
+L9:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_2+16(FP), R1
-	ADD R0, R1, R0
-	MOVW R0, R0
-	MOVD R3, done+32(FP)
-	MOVW R0, carried1+40(FP)
+	WORD $0x4e042c01 // smov x1, v0.s[0]
+	MOVW s_2+16(FP), R2
+	ADD R1, R2, R1
+	MOVW R1, R1
+	MOVD R0, done+32(FP)
+	MOVW R1, carried1+40(FP)
 	RET
 
 L2:
 	// head
-	LSR $2, R1, R3
-	MOVW R3, R1
-	WORD $0x4e040c21 // dup v1.4s, w1
+	MOVD x_3+24(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<2, R2, R4
+	NEG R4, R5
+	AND $15, R5, R5
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP $4, R5
+	BLT L3
+	LSR $2, R5, R0
+	MOVW R0, R5
+	WORD $0x4e040ca1 // dup v1.4s, w5
 	FMOVQ 64(R17), F2
 	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	FMOVQ (R0), F3
+	FMOVQ (R4), F3
 	WORD $0x4e211c60 // and v0.16b, v3.16b, v1.16b
+
+L3:
 	B L1
 
 // func kerngen_IntSum_1_neon_c8_aligned(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer) (done int64, carried1 int32)
@@ -4519,126 +4558,130 @@ L5:
 TEXT ·kerngen_HornerDataFirst_1_neon_c1_peel(SB), NOSPLIT, $0-56
 	// line 45 in 1 chain of 2 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD index_1+8(FP), R0
-	LSL $3, R0, R1
-	MOVD y_5+40(FP), R2
-	ADD R0<<3, R2, R2
-	NEG R2, R3
-	AND $15, R3, R3
-	MOVD count_0+0(FP), R4
-	MOVD $0, R5
-	CMP $2, R4
-	CSEL LT, R5, R3, R3
-	MOVD R5, R6
-	CMP $8, R3
+	MOVD $0, R0
+	MOVD count_0+0(FP), R1
+	CMP $2, R1
 	BGE L2
 
 L1:
-	ADD $-1, R4, R1
+	ADD $-1, R1, R2
 	MOVD x_2+16(FP), R3
-	ADD R0<<3, R3, R0
-	MOVD coef_4+32(FP), R3
-	MOVD coefLen_3+24(FP), R7
-	ADD R7<<3, R3, R3
-	MOVD $-8, R8
+	MOVD index_1+8(FP), R4
+	ADD R4<<3, R3, R3
+	MOVD coef_4+32(FP), R5
+	MOVD coefLen_3+24(FP), R6
+	ADD R6<<3, R5, R5
+	MOVD y_5+40(FP), R7
+	ADD R4<<3, R7, R4
+	MOVD $-8, R7
+	MOVD $0, R8
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R6
-	BGE L5
-
-L6:
-	// 1 chain of 2 lanes
-	ADD R6<<3, R0, R9
-	FMOVQ (R9), F1
-	MOVD R5, R9
-	VMOV V0.B16, V2.B16
-	CMP R7, R9
+	CMP R2, R0
 	BGE L7
+
+L8:
+	// 1 chain of 2 lanes
+	ADD R0<<3, R3, R9
+	FMOVQ (R9), F1
+	MOVD R8, R9
+	VMOV V0.B16, V2.B16
+	CMP R6, R9
+	BGE L9
 	NOP
 	PCALIGN $16
 
-L8:
+L10:
 	// r = r*v + coef[j]
-	MUL R8, R9, R10
-	ADD R3, R10, R10
+	MUL R7, R9, R10
+	ADD R5, R10, R10
 	FMOVD -8(R10), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V3.B16, V2.B16
-	CMP R7, R9
+	CMP R6, R9
+	BLT L10
+
+L9:
+	ADD R0<<3, R4, R9
+	FMOVQ F2, (R9)
+	ADD $2, R0, R0
+	CMP R2, R0
 	BLT L8
 
 L7:
-	ADD R6<<3, R2, R9
-	FMOVQ F2, (R9)
-	ADD $2, R6, R6
-	CMP R1, R6
-	BLT L6
-
-L5:
-	CMP R4, R6
-	BGE L9
+	CMP R1, R0
+	BGE L11
 	// tail
-	ADD $-2, R4, R1
-	CMP R1, R6
-	CSEL LT, R6, R1, R1
-	ADD R1<<3, R0, R0
-	FMOVQ (R0), F1
-	SUB R1, R6, R0
-	WORD $0x4e080c02 // dup v2.2d, x0
+	ADD $-2, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	ADD R1<<3, R3, R2
+	FMOVQ (R2), F1
+	SUB R1, R0, R2
+	WORD $0x4e080c42 // dup v2.2d, x2
 	FMOVQ 16(R17), F3
 	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	CMP R7, R5
-	BGE L11
+	CMP R6, R8
+	BGE L13
 	NOP
 	PCALIGN $16
 
-L12:
+L14:
 	// r = r*v + coef[j]
-	MUL R8, R5, R0
-	ADD R0, R3, R0
+	MUL R7, R8, R0
+	ADD R0, R5, R0
 	FMOVD -8(R0), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e60cc23 // fmla v3.2d, v1.2d, v0.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R5, R5
+	ADD $1, R8, R8
 	VMOV V3.B16, V0.B16
-	CMP R7, R5
-	BLT L12
+	CMP R6, R8
+	BLT L14
+
+L13:
+	ADD R1<<3, R4, R2
+	FMOVQ (R2), F1
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	FMOVQ F2, (R2)
+	ADD $2, R1, R0
 
 L11:
-	ADD R1<<3, R2, R0
-	FMOVQ (R0), F1
-	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	FMOVQ F2, (R0)
-	ADD $2, R1, R6
-
-L9:
-	MOVD R6, done+48(FP)
+	MOVD R0, done+48(FP)
 	RET
 
 L2:
 	// head
+	MOVD index_1+8(FP), R2
+	LSL $3, R2, R3
+	MOVD y_5+40(FP), R4
+	ADD R2<<3, R4, R5
+	NEG R5, R6
+	AND $15, R6, R6
+	MOVD $0, R0
+	CMP $8, R6
+	BLT L3
 	MOVD x_2+16(FP), R7
-	ADD R7, R1, R1
-	FMOVQ (R1), F0
-	LSR $3, R3, R6
-	WORD $0x4e080cc1 // dup v1.2d, x6
+	ADD R7, R3, R3
+	FMOVQ (R3), F0
+	LSR $3, R6, R0
+	WORD $0x4e080c01 // dup v1.2d, x0
 	FMOVQ 16(R17), F2
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	MOVD coef_4+32(FP), R1
-	MOVD coefLen_3+24(FP), R3
-	ADD R3<<3, R1, R8
-	MOVD R5, R10
+	MOVD coef_4+32(FP), R3
+	MOVD coefLen_3+24(FP), R6
+	ADD R6<<3, R3, R8
+	MOVD $0, R10
 	WORD $0x6f00e403 // movi v3.2d, #0
 	MOVD $-8, R9
-	CMP R3, R10
-	BGE L3
+	CMP R6, R10
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// r = r*v + coef[j]
 	MUL R9, R10, R11
 	ADD R8, R11, R11
@@ -4648,13 +4691,15 @@ L4:
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R10, R10
 	VMOV V4.B16, V3.B16
-	CMP R3, R10
-	BLT L4
+	CMP R6, R10
+	BLT L6
+
+L5:
+	FMOVQ (R5), F0
+	WORD $0x6e601c61 // bsl v1.16b, v3.16b, v0.16b
+	FMOVQ F1, (R5)
 
 L3:
-	FMOVQ (R2), F0
-	WORD $0x6e601c61 // bsl v1.16b, v3.16b, v0.16b
-	FMOVQ F1, (R2)
 	B L1
 
 // func kerngen_HornerDataFirst_1_neon_c1_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
@@ -4930,48 +4975,43 @@ L9:
 TEXT ·kerngen_HornerDataFirst_1_neon_c2_peel(SB), NOSPLIT, $0-56
 	// line 45 in 2 chains of 2 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD index_1+8(FP), R0
-	LSL $3, R0, R1
-	MOVD y_5+40(FP), R2
-	ADD R0<<3, R2, R2
-	NEG R2, R3
-	AND $15, R3, R3
-	MOVD count_0+0(FP), R4
-	MOVD $0, R5
-	CMP $2, R4
-	CSEL LT, R5, R3, R3
-	MOVD R5, R6
-	CMP $8, R3
+	MOVD $0, R0
+	MOVD count_0+0(FP), R1
+	CMP $2, R1
 	BGE L2
 
 L1:
-	ADD $-3, R4, R1
+	ADD $-3, R1, R2
 	MOVD x_2+16(FP), R3
-	ADD R0<<3, R3, R0
-	MOVD coef_4+32(FP), R3
-	MOVD coefLen_3+24(FP), R7
-	ADD R7<<3, R3, R3
-	MOVD $-8, R8
+	MOVD index_1+8(FP), R4
+	ADD R4<<3, R3, R3
+	MOVD coef_4+32(FP), R5
+	MOVD coefLen_3+24(FP), R6
+	ADD R6<<3, R5, R5
+	MOVD y_5+40(FP), R7
+	ADD R4<<3, R7, R4
+	MOVD $-8, R7
+	MOVD $0, R8
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R6
-	BGE L5
+	CMP R2, R0
+	BGE L7
 
-L6:
+L8:
 	// 2 chains of 2 lanes
-	ADD R6<<3, R0, R9
+	ADD R0<<3, R3, R9
 	FLDPQ (R9), (F1, F2)
-	MOVD R5, R9
+	MOVD R8, R9
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
-	CMP R7, R9
-	BGE L7
+	CMP R6, R9
+	BGE L9
 	NOP
 	PCALIGN $16
 
-L8:
+L10:
 	// r = r*v + coef[j]
-	MUL R8, R9, R10
-	ADD R3, R10, R10
+	MUL R7, R9, R10
+	ADD R5, R10, R10
 	FMOVD -8(R10), F5
 	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
 	VMOV V5.B16, V6.B16
@@ -4981,115 +5021,124 @@ L8:
 	ADD $1, R9, R9
 	VMOV V6.B16, V3.B16
 	VMOV V5.B16, V4.B16
-	CMP R7, R9
+	CMP R6, R9
+	BLT L10
+
+L9:
+	ADD R0<<3, R4, R9
+	FSTPQ (F3, F4), (R9)
+	ADD $4, R0, R0
+	CMP R2, R0
 	BLT L8
 
 L7:
-	ADD R6<<3, R2, R9
-	FSTPQ (F3, F4), (R9)
-	ADD $4, R6, R6
-	CMP R1, R6
-	BLT L6
-
-L5:
-	ADD $-1, R4, R1
-	CMP R1, R6
-	BGE L9
-
-L10:
-	// 1 chain
-	ADD R6<<3, R0, R9
-	FMOVQ (R9), F1
-	MOVD R5, R9
-	VMOV V0.B16, V2.B16
-	CMP R7, R9
+	ADD $-1, R1, R2
+	CMP R2, R0
 	BGE L11
+
+L12:
+	// 1 chain
+	ADD R0<<3, R3, R9
+	FMOVQ (R9), F1
+	MOVD R8, R9
+	VMOV V0.B16, V2.B16
+	CMP R6, R9
+	BGE L13
 	NOP
 	PCALIGN $16
 
-L12:
+L14:
 	// r = r*v + coef[j]
-	MUL R8, R9, R10
-	ADD R10, R3, R10
+	MUL R7, R9, R10
+	ADD R10, R5, R10
 	FMOVD -8(R10), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V3.B16, V2.B16
-	CMP R7, R9
+	CMP R6, R9
+	BLT L14
+
+L13:
+	ADD R0<<3, R4, R9
+	FMOVQ F2, (R9)
+	ADD $2, R0, R0
+	CMP R2, R0
 	BLT L12
 
 L11:
-	ADD R6<<3, R2, R9
-	FMOVQ F2, (R9)
-	ADD $2, R6, R6
-	CMP R1, R6
-	BLT L10
-
-L9:
-	CMP R4, R6
-	BGE L13
+	CMP R1, R0
+	BGE L15
 	// tail
-	ADD $-2, R4, R1
-	CMP R1, R6
-	CSEL LT, R6, R1, R1
-	ADD R1<<3, R0, R0
-	FMOVQ (R0), F1
-	SUB R1, R6, R0
-	WORD $0x4e080c02 // dup v2.2d, x0
+	ADD $-2, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	ADD R1<<3, R3, R2
+	FMOVQ (R2), F1
+	SUB R1, R0, R2
+	WORD $0x4e080c42 // dup v2.2d, x2
 	FMOVQ 16(R17), F3
 	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	CMP R7, R5
-	BGE L15
+	CMP R6, R8
+	BGE L17
 	NOP
 	PCALIGN $16
 
-L16:
+L18:
 	// r = r*v + coef[j]
-	MUL R8, R5, R0
-	ADD R0, R3, R0
+	MUL R7, R8, R0
+	ADD R0, R5, R0
 	FMOVD -8(R0), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e60cc23 // fmla v3.2d, v1.2d, v0.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R5, R5
+	ADD $1, R8, R8
 	VMOV V3.B16, V0.B16
-	CMP R7, R5
-	BLT L16
+	CMP R6, R8
+	BLT L18
+
+L17:
+	ADD R1<<3, R4, R2
+	FMOVQ (R2), F1
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	FMOVQ F2, (R2)
+	ADD $2, R1, R0
 
 L15:
-	ADD R1<<3, R2, R0
-	FMOVQ (R0), F1
-	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	FMOVQ F2, (R0)
-	ADD $2, R1, R6
-
-L13:
-	MOVD R6, done+48(FP)
+	MOVD R0, done+48(FP)
 	RET
 
 L2:
 	// head
+	MOVD index_1+8(FP), R2
+	LSL $3, R2, R3
+	MOVD y_5+40(FP), R4
+	ADD R2<<3, R4, R5
+	NEG R5, R6
+	AND $15, R6, R6
+	MOVD $0, R0
+	CMP $8, R6
+	BLT L3
 	MOVD x_2+16(FP), R7
-	ADD R7, R1, R1
-	FMOVQ (R1), F0
-	LSR $3, R3, R6
-	WORD $0x4e080cc1 // dup v1.2d, x6
+	ADD R7, R3, R3
+	FMOVQ (R3), F0
+	LSR $3, R6, R0
+	WORD $0x4e080c01 // dup v1.2d, x0
 	FMOVQ 16(R17), F2
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	MOVD coef_4+32(FP), R1
-	MOVD coefLen_3+24(FP), R3
-	ADD R3<<3, R1, R8
-	MOVD R5, R10
+	MOVD coef_4+32(FP), R3
+	MOVD coefLen_3+24(FP), R6
+	ADD R6<<3, R3, R8
+	MOVD $0, R10
 	WORD $0x6f00e403 // movi v3.2d, #0
 	MOVD $-8, R9
-	CMP R3, R10
-	BGE L3
+	CMP R6, R10
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// r = r*v + coef[j]
 	MUL R9, R10, R11
 	ADD R8, R11, R11
@@ -5099,13 +5148,15 @@ L4:
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R10, R10
 	VMOV V4.B16, V3.B16
-	CMP R3, R10
-	BLT L4
+	CMP R6, R10
+	BLT L6
+
+L5:
+	FMOVQ (R5), F0
+	WORD $0x6e601c61 // bsl v1.16b, v3.16b, v0.16b
+	FMOVQ F1, (R5)
 
 L3:
-	FMOVQ (R2), F0
-	WORD $0x6e601c61 // bsl v1.16b, v3.16b, v0.16b
-	FMOVQ F1, (R2)
 	B L1
 
 // func kerngen_HornerDataFirst_1_neon_c2_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
@@ -5475,51 +5526,46 @@ L13:
 TEXT ·kerngen_HornerDataFirst_1_neon_c4_peel(SB), NOSPLIT, $0-56
 	// line 45 in 4 chains of 2 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD index_1+8(FP), R0
-	LSL $3, R0, R1
-	MOVD y_5+40(FP), R2
-	ADD R0<<3, R2, R2
-	NEG R2, R3
-	AND $15, R3, R3
-	MOVD count_0+0(FP), R4
-	MOVD $0, R5
-	CMP $2, R4
-	CSEL LT, R5, R3, R3
-	MOVD R5, R6
-	CMP $8, R3
+	MOVD $0, R0
+	MOVD count_0+0(FP), R1
+	CMP $2, R1
 	BGE L2
 
 L1:
-	ADD $-7, R4, R1
+	ADD $-7, R1, R2
 	MOVD x_2+16(FP), R3
-	ADD R0<<3, R3, R0
-	MOVD coef_4+32(FP), R3
-	MOVD coefLen_3+24(FP), R7
-	ADD R7<<3, R3, R3
-	MOVD $-8, R8
+	MOVD index_1+8(FP), R4
+	ADD R4<<3, R3, R3
+	MOVD coef_4+32(FP), R5
+	MOVD coefLen_3+24(FP), R6
+	ADD R6<<3, R5, R5
+	MOVD y_5+40(FP), R7
+	ADD R4<<3, R7, R4
+	MOVD $-8, R7
+	MOVD $0, R8
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R6
-	BGE L5
+	CMP R2, R0
+	BGE L7
 
-L6:
+L8:
 	// 4 chains of 2 lanes
-	ADD R6<<3, R0, R9
+	ADD R0<<3, R3, R9
 	FLDPQ (R9), (F1, F2)
 	FLDPQ 32(R9), (F3, F4)
-	MOVD R5, R9
+	MOVD R8, R9
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
-	CMP R7, R9
-	BGE L7
+	CMP R6, R9
+	BGE L9
 	NOP
 	PCALIGN $16
 
-L8:
+L10:
 	// r = r*v + coef[j]
-	MUL R8, R9, R10
-	ADD R3, R10, R10
+	MUL R7, R9, R10
+	ADD R5, R10, R10
 	FMOVD -8(R10), F9
 	WORD $0x4e080529 // dup v9.2d, v9.d[0]
 	VMOV V9.B16, V10.B16
@@ -5535,38 +5581,38 @@ L8:
 	VMOV V11.B16, V6.B16
 	VMOV V12.B16, V7.B16
 	VMOV V9.B16, V8.B16
-	CMP R7, R9
+	CMP R6, R9
+	BLT L10
+
+L9:
+	ADD R0<<3, R4, R9
+	FSTPQ (F5, F6), (R9)
+	FSTPQ (F7, F8), 32(R9)
+	ADD $8, R0, R0
+	CMP R2, R0
 	BLT L8
 
 L7:
-	ADD R6<<3, R2, R9
-	FSTPQ (F5, F6), (R9)
-	FSTPQ (F7, F8), 32(R9)
-	ADD $8, R6, R6
-	CMP R1, R6
-	BLT L6
+	ADD $-3, R1, R2
+	CMP R2, R0
+	BGE L11
 
-L5:
-	ADD $-3, R4, R1
-	CMP R1, R6
-	BGE L9
-
-L10:
+L12:
 	// 2 chains
-	ADD R6<<3, R0, R9
+	ADD R0<<3, R3, R9
 	FLDPQ (R9), (F1, F2)
-	MOVD R5, R9
+	MOVD R8, R9
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
-	CMP R7, R9
-	BGE L11
+	CMP R6, R9
+	BGE L13
 	NOP
 	PCALIGN $16
 
-L12:
+L14:
 	// r = r*v + coef[j]
-	MUL R8, R9, R10
-	ADD R10, R3, R10
+	MUL R7, R9, R10
+	ADD R10, R5, R10
 	FMOVD -8(R10), F5
 	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
 	VMOV V5.B16, V6.B16
@@ -5576,115 +5622,124 @@ L12:
 	ADD $1, R9, R9
 	VMOV V6.B16, V3.B16
 	VMOV V5.B16, V4.B16
-	CMP R7, R9
+	CMP R6, R9
+	BLT L14
+
+L13:
+	ADD R0<<3, R4, R9
+	FSTPQ (F3, F4), (R9)
+	ADD $4, R0, R0
+	CMP R2, R0
 	BLT L12
 
 L11:
-	ADD R6<<3, R2, R9
-	FSTPQ (F3, F4), (R9)
-	ADD $4, R6, R6
-	CMP R1, R6
-	BLT L10
-
-L9:
-	ADD $-1, R4, R1
-	CMP R1, R6
-	BGE L13
-
-L14:
-	// 1 chain
-	ADD R6<<3, R0, R9
-	FMOVQ (R9), F1
-	MOVD R5, R9
-	VMOV V0.B16, V2.B16
-	CMP R7, R9
+	ADD $-1, R1, R2
+	CMP R2, R0
 	BGE L15
+
+L16:
+	// 1 chain
+	ADD R0<<3, R3, R9
+	FMOVQ (R9), F1
+	MOVD R8, R9
+	VMOV V0.B16, V2.B16
+	CMP R6, R9
+	BGE L17
 	NOP
 	PCALIGN $16
 
-L16:
+L18:
 	// r = r*v + coef[j]
-	MUL R8, R9, R10
-	ADD R10, R3, R10
+	MUL R7, R9, R10
+	ADD R10, R5, R10
 	FMOVD -8(R10), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V3.B16, V2.B16
-	CMP R7, R9
+	CMP R6, R9
+	BLT L18
+
+L17:
+	ADD R0<<3, R4, R9
+	FMOVQ F2, (R9)
+	ADD $2, R0, R0
+	CMP R2, R0
 	BLT L16
 
 L15:
-	ADD R6<<3, R2, R9
-	FMOVQ F2, (R9)
-	ADD $2, R6, R6
-	CMP R1, R6
-	BLT L14
-
-L13:
-	CMP R4, R6
-	BGE L17
+	CMP R1, R0
+	BGE L19
 	// tail
-	ADD $-2, R4, R1
-	CMP R1, R6
-	CSEL LT, R6, R1, R1
-	ADD R1<<3, R0, R0
-	FMOVQ (R0), F1
-	SUB R1, R6, R0
-	WORD $0x4e080c02 // dup v2.2d, x0
+	ADD $-2, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	ADD R1<<3, R3, R2
+	FMOVQ (R2), F1
+	SUB R1, R0, R2
+	WORD $0x4e080c42 // dup v2.2d, x2
 	FMOVQ 16(R17), F3
 	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	CMP R7, R5
-	BGE L19
+	CMP R6, R8
+	BGE L21
 	NOP
 	PCALIGN $16
 
-L20:
+L22:
 	// r = r*v + coef[j]
-	MUL R8, R5, R0
-	ADD R0, R3, R0
+	MUL R7, R8, R0
+	ADD R0, R5, R0
 	FMOVD -8(R0), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e60cc23 // fmla v3.2d, v1.2d, v0.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R5, R5
+	ADD $1, R8, R8
 	VMOV V3.B16, V0.B16
-	CMP R7, R5
-	BLT L20
+	CMP R6, R8
+	BLT L22
+
+L21:
+	ADD R1<<3, R4, R2
+	FMOVQ (R2), F1
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	FMOVQ F2, (R2)
+	ADD $2, R1, R0
 
 L19:
-	ADD R1<<3, R2, R0
-	FMOVQ (R0), F1
-	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	FMOVQ F2, (R0)
-	ADD $2, R1, R6
-
-L17:
-	MOVD R6, done+48(FP)
+	MOVD R0, done+48(FP)
 	RET
 
 L2:
 	// head
+	MOVD index_1+8(FP), R2
+	LSL $3, R2, R3
+	MOVD y_5+40(FP), R4
+	ADD R2<<3, R4, R5
+	NEG R5, R6
+	AND $15, R6, R6
+	MOVD $0, R0
+	CMP $8, R6
+	BLT L3
 	MOVD x_2+16(FP), R7
-	ADD R7, R1, R1
-	FMOVQ (R1), F0
-	LSR $3, R3, R6
-	WORD $0x4e080cc1 // dup v1.2d, x6
+	ADD R7, R3, R3
+	FMOVQ (R3), F0
+	LSR $3, R6, R0
+	WORD $0x4e080c01 // dup v1.2d, x0
 	FMOVQ 16(R17), F2
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	MOVD coef_4+32(FP), R1
-	MOVD coefLen_3+24(FP), R3
-	ADD R3<<3, R1, R8
-	MOVD R5, R10
+	MOVD coef_4+32(FP), R3
+	MOVD coefLen_3+24(FP), R6
+	ADD R6<<3, R3, R8
+	MOVD $0, R10
 	WORD $0x6f00e403 // movi v3.2d, #0
 	MOVD $-8, R9
-	CMP R3, R10
-	BGE L3
+	CMP R6, R10
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// r = r*v + coef[j]
 	MUL R9, R10, R11
 	ADD R8, R11, R11
@@ -5694,13 +5749,15 @@ L4:
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R10, R10
 	VMOV V4.B16, V3.B16
-	CMP R3, R10
-	BLT L4
+	CMP R6, R10
+	BLT L6
+
+L5:
+	FMOVQ (R5), F0
+	WORD $0x6e601c61 // bsl v1.16b, v3.16b, v0.16b
+	FMOVQ F1, (R5)
 
 L3:
-	FMOVQ (R2), F0
-	WORD $0x6e601c61 // bsl v1.16b, v3.16b, v0.16b
-	FMOVQ F1, (R2)
 	B L1
 
 // func kerngen_HornerDataFirst_1_neon_c4_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
@@ -6200,40 +6257,35 @@ L17:
 TEXT ·kerngen_HornerDataFirst_1_neon_c8_peel(SB), NOSPLIT, $0-56
 	// line 45 in 8 chains of 2 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD index_1+8(FP), R0
-	LSL $3, R0, R1
-	MOVD y_5+40(FP), R2
-	ADD R0<<3, R2, R2
-	NEG R2, R3
-	AND $15, R3, R3
-	MOVD count_0+0(FP), R4
-	MOVD $0, R5
-	CMP $2, R4
-	CSEL LT, R5, R3, R3
-	MOVD R5, R6
-	CMP $8, R3
+	MOVD $0, R0
+	MOVD count_0+0(FP), R1
+	CMP $2, R1
 	BGE L2
 
 L1:
-	ADD $-15, R4, R1
+	ADD $-15, R1, R2
 	MOVD x_2+16(FP), R3
-	ADD R0<<3, R3, R0
-	MOVD coef_4+32(FP), R3
-	MOVD coefLen_3+24(FP), R7
-	ADD R7<<3, R3, R3
-	MOVD $-8, R8
+	MOVD index_1+8(FP), R4
+	ADD R4<<3, R3, R3
+	MOVD coef_4+32(FP), R5
+	MOVD coefLen_3+24(FP), R6
+	ADD R6<<3, R5, R5
+	MOVD y_5+40(FP), R7
+	ADD R4<<3, R7, R4
+	MOVD $-8, R7
+	MOVD $0, R8
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R6
-	BGE L5
+	CMP R2, R0
+	BGE L7
 
-L6:
+L8:
 	// 8 chains of 2 lanes
-	ADD R6<<3, R0, R9
+	ADD R0<<3, R3, R9
 	FLDPQ (R9), (F1, F2)
 	FLDPQ 32(R9), (F3, F4)
 	FLDPQ 64(R9), (F5, F6)
 	FLDPQ 96(R9), (F7, F8)
-	MOVD R5, R9
+	MOVD R8, R9
 	VMOV V0.B16, V9.B16
 	VMOV V0.B16, V10.B16
 	VMOV V0.B16, V11.B16
@@ -6242,15 +6294,15 @@ L6:
 	VMOV V0.B16, V14.B16
 	VMOV V0.B16, V15.B16
 	VMOV V0.B16, V16.B16
-	CMP R7, R9
-	BGE L7
+	CMP R6, R9
+	BGE L9
 	NOP
 	PCALIGN $16
 
-L8:
+L10:
 	// r = r*v + coef[j]
-	MUL R8, R9, R10
-	ADD R3, R10, R10
+	MUL R7, R9, R10
+	ADD R5, R10, R10
 	FMOVD -8(R10), F17
 	WORD $0x4e080631 // dup v17.2d, v17.d[0]
 	VMOV V17.B16, V18.B16
@@ -6278,43 +6330,43 @@ L8:
 	VMOV V23.B16, V14.B16
 	VMOV V24.B16, V15.B16
 	VMOV V17.B16, V16.B16
-	CMP R7, R9
-	BLT L8
+	CMP R6, R9
+	BLT L10
 
-L7:
-	ADD R6<<3, R2, R9
+L9:
+	ADD R0<<3, R4, R9
 	FSTPQ (F9, F10), (R9)
 	FSTPQ (F11, F12), 32(R9)
 	FSTPQ (F13, F14), 64(R9)
 	FSTPQ (F15, F16), 96(R9)
-	ADD $16, R6, R6
-	CMP R1, R6
-	BLT L6
+	ADD $16, R0, R0
+	CMP R2, R0
+	BLT L8
 
-L5:
-	ADD $-7, R4, R1
-	CMP R1, R6
-	BGE L9
+L7:
+	ADD $-7, R1, R2
+	CMP R2, R0
+	BGE L11
 
-L10:
+L12:
 	// 4 chains
-	ADD R6<<3, R0, R9
+	ADD R0<<3, R3, R9
 	FLDPQ (R9), (F1, F2)
 	FLDPQ 32(R9), (F3, F4)
-	MOVD R5, R9
+	MOVD R8, R9
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
-	CMP R7, R9
-	BGE L11
+	CMP R6, R9
+	BGE L13
 	NOP
 	PCALIGN $16
 
-L12:
+L14:
 	// r = r*v + coef[j]
-	MUL R8, R9, R10
-	ADD R10, R3, R10
+	MUL R7, R9, R10
+	ADD R10, R5, R10
 	FMOVD -8(R10), F9
 	WORD $0x4e080529 // dup v9.2d, v9.d[0]
 	VMOV V9.B16, V10.B16
@@ -6330,38 +6382,38 @@ L12:
 	VMOV V11.B16, V6.B16
 	VMOV V12.B16, V7.B16
 	VMOV V9.B16, V8.B16
-	CMP R7, R9
+	CMP R6, R9
+	BLT L14
+
+L13:
+	ADD R0<<3, R4, R9
+	FSTPQ (F5, F6), (R9)
+	FSTPQ (F7, F8), 32(R9)
+	ADD $8, R0, R0
+	CMP R2, R0
 	BLT L12
 
 L11:
-	ADD R6<<3, R2, R9
-	FSTPQ (F5, F6), (R9)
-	FSTPQ (F7, F8), 32(R9)
-	ADD $8, R6, R6
-	CMP R1, R6
-	BLT L10
+	ADD $-3, R1, R2
+	CMP R2, R0
+	BGE L15
 
-L9:
-	ADD $-3, R4, R1
-	CMP R1, R6
-	BGE L13
-
-L14:
+L16:
 	// 2 chains
-	ADD R6<<3, R0, R9
+	ADD R0<<3, R3, R9
 	FLDPQ (R9), (F1, F2)
-	MOVD R5, R9
+	MOVD R8, R9
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
-	CMP R7, R9
-	BGE L15
+	CMP R6, R9
+	BGE L17
 	NOP
 	PCALIGN $16
 
-L16:
+L18:
 	// r = r*v + coef[j]
-	MUL R8, R9, R10
-	ADD R10, R3, R10
+	MUL R7, R9, R10
+	ADD R10, R5, R10
 	FMOVD -8(R10), F5
 	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
 	VMOV V5.B16, V6.B16
@@ -6371,115 +6423,124 @@ L16:
 	ADD $1, R9, R9
 	VMOV V6.B16, V3.B16
 	VMOV V5.B16, V4.B16
-	CMP R7, R9
+	CMP R6, R9
+	BLT L18
+
+L17:
+	ADD R0<<3, R4, R9
+	FSTPQ (F3, F4), (R9)
+	ADD $4, R0, R0
+	CMP R2, R0
 	BLT L16
 
 L15:
-	ADD R6<<3, R2, R9
-	FSTPQ (F3, F4), (R9)
-	ADD $4, R6, R6
-	CMP R1, R6
-	BLT L14
-
-L13:
-	ADD $-1, R4, R1
-	CMP R1, R6
-	BGE L17
-
-L18:
-	// 1 chain
-	ADD R6<<3, R0, R9
-	FMOVQ (R9), F1
-	MOVD R5, R9
-	VMOV V0.B16, V2.B16
-	CMP R7, R9
+	ADD $-1, R1, R2
+	CMP R2, R0
 	BGE L19
+
+L20:
+	// 1 chain
+	ADD R0<<3, R3, R9
+	FMOVQ (R9), F1
+	MOVD R8, R9
+	VMOV V0.B16, V2.B16
+	CMP R6, R9
+	BGE L21
 	NOP
 	PCALIGN $16
 
-L20:
+L22:
 	// r = r*v + coef[j]
-	MUL R8, R9, R10
-	ADD R10, R3, R10
+	MUL R7, R9, R10
+	ADD R10, R5, R10
 	FMOVD -8(R10), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V3.B16, V2.B16
-	CMP R7, R9
+	CMP R6, R9
+	BLT L22
+
+L21:
+	ADD R0<<3, R4, R9
+	FMOVQ F2, (R9)
+	ADD $2, R0, R0
+	CMP R2, R0
 	BLT L20
 
 L19:
-	ADD R6<<3, R2, R9
-	FMOVQ F2, (R9)
-	ADD $2, R6, R6
-	CMP R1, R6
-	BLT L18
-
-L17:
-	CMP R4, R6
-	BGE L21
+	CMP R1, R0
+	BGE L23
 	// tail
-	ADD $-2, R4, R1
-	CMP R1, R6
-	CSEL LT, R6, R1, R1
-	ADD R1<<3, R0, R0
-	FMOVQ (R0), F1
-	SUB R1, R6, R0
-	WORD $0x4e080c02 // dup v2.2d, x0
+	ADD $-2, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	ADD R1<<3, R3, R2
+	FMOVQ (R2), F1
+	SUB R1, R0, R2
+	WORD $0x4e080c42 // dup v2.2d, x2
 	FMOVQ 16(R17), F3
 	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	CMP R7, R5
-	BGE L23
+	CMP R6, R8
+	BGE L25
 	NOP
 	PCALIGN $16
 
-L24:
+L26:
 	// r = r*v + coef[j]
-	MUL R8, R5, R0
-	ADD R0, R3, R0
+	MUL R7, R8, R0
+	ADD R0, R5, R0
 	FMOVD -8(R0), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e60cc23 // fmla v3.2d, v1.2d, v0.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R5, R5
+	ADD $1, R8, R8
 	VMOV V3.B16, V0.B16
-	CMP R7, R5
-	BLT L24
+	CMP R6, R8
+	BLT L26
+
+L25:
+	ADD R1<<3, R4, R2
+	FMOVQ (R2), F1
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	FMOVQ F2, (R2)
+	ADD $2, R1, R0
 
 L23:
-	ADD R1<<3, R2, R0
-	FMOVQ (R0), F1
-	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	FMOVQ F2, (R0)
-	ADD $2, R1, R6
-
-L21:
-	MOVD R6, done+48(FP)
+	MOVD R0, done+48(FP)
 	RET
 
 L2:
 	// head
+	MOVD index_1+8(FP), R2
+	LSL $3, R2, R3
+	MOVD y_5+40(FP), R4
+	ADD R2<<3, R4, R5
+	NEG R5, R6
+	AND $15, R6, R6
+	MOVD $0, R0
+	CMP $8, R6
+	BLT L3
 	MOVD x_2+16(FP), R7
-	ADD R7, R1, R1
-	FMOVQ (R1), F0
-	LSR $3, R3, R6
-	WORD $0x4e080cc1 // dup v1.2d, x6
+	ADD R7, R3, R3
+	FMOVQ (R3), F0
+	LSR $3, R6, R0
+	WORD $0x4e080c01 // dup v1.2d, x0
 	FMOVQ 16(R17), F2
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	MOVD coef_4+32(FP), R1
-	MOVD coefLen_3+24(FP), R3
-	ADD R3<<3, R1, R8
-	MOVD R5, R10
+	MOVD coef_4+32(FP), R3
+	MOVD coefLen_3+24(FP), R6
+	ADD R6<<3, R3, R8
+	MOVD $0, R10
 	WORD $0x6f00e403 // movi v3.2d, #0
 	MOVD $-8, R9
-	CMP R3, R10
-	BGE L3
+	CMP R6, R10
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// r = r*v + coef[j]
 	MUL R9, R10, R11
 	ADD R8, R11, R11
@@ -6489,13 +6550,15 @@ L4:
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R10, R10
 	VMOV V4.B16, V3.B16
-	CMP R3, R10
-	BLT L4
+	CMP R6, R10
+	BLT L6
+
+L5:
+	FMOVQ (R5), F0
+	WORD $0x6e601c61 // bsl v1.16b, v3.16b, v0.16b
+	FMOVQ F1, (R5)
 
 L3:
-	FMOVQ (R2), F0
-	WORD $0x6e601c61 // bsl v1.16b, v3.16b, v0.16b
-	FMOVQ F1, (R2)
 	B L1
 
 // func kerngen_HornerDataFirst_1_neon_c8_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
@@ -9524,26 +9587,23 @@ TEXT ·kerngen_HornerCoefFirst_1_neon_c4(SB), NOSPLIT, $0-40
 	// line 60 in 4 chains of 2 lanes, peel, early tail
 	MOVD count_0+0(FP), R0
 	ADD $-2, R0, R1
-	MOVD y_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	NEG R2, R3
-	AND $15, R3, R3
+	MOVD index_1+8(FP), R2
+	LSL $3, R2, R3
 	MOVD $0, R4
 	CMP $48, R0
-	CSEL LT, R4, R3, R3
-	CMP $8, R3
 	BGE L2
 
 L1:
 	ADD $-8, R0, R3
+	MOVD y_2+16(FP), R5
+	ADD R2<<3, R5, R2
 	WORD $0x6f00e400 // movi v0.2d, #0
 	CMP R3, R4
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// y[i] = 0
 	ADD R4<<3, R2, R5
@@ -9551,21 +9611,21 @@ L4:
 	FSTPQ (F0, F0), 32(R5)
 	ADD $8, R4, R4
 	CMP R3, R4
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R1, R4
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R4<<3, R2, R3
 	FMOVQ F0, (R3)
 	ADD $2, R4, R4
 	CMP R1, R4
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R1<<3, R2, R1
 	FMOVQ F0, (R1)
 	MOVD R0, done+32(FP)
@@ -9573,12 +9633,20 @@ L5:
 
 L2:
 	// head
+	MOVD y_2+16(FP), R5
+	ADD R5, R3, R3
+	NEG R3, R6
+	AND $15, R6, R6
+	CMP $8, R6
+	BLT L3
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, (R2)
-	LSR $3, R3, R3
-	ADD R3<<3, R2, R5
-	FMOVQ F0, (R5)
-	ADD $2, R3, R4
+	FMOVQ F0, (R3)
+	LSR $3, R6, R6
+	ADD R6<<3, R3, R3
+	FMOVQ F0, (R3)
+	ADD $2, R6, R4
+
+L3:
 	B L1
 
 // func kerngen_HornerCoefFirst_1_neon_c1_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
@@ -9616,34 +9684,31 @@ TEXT ·kerngen_HornerCoefFirst_1_neon_c1_peel(SB), NOSPLIT, $0-40
 	// line 60 in 1 chain of 2 lanes, peel, early tail
 	MOVD count_0+0(FP), R0
 	ADD $-2, R0, R1
-	MOVD y_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	NEG R2, R3
-	AND $15, R3, R3
+	MOVD index_1+8(FP), R2
+	LSL $3, R2, R3
 	MOVD $0, R4
 	CMP $4, R0
-	CSEL LT, R4, R3, R3
-	CMP $8, R3
 	BGE L2
 
 L1:
+	MOVD y_2+16(FP), R3
+	ADD R2<<3, R3, R2
 	WORD $0x6f00e400 // movi v0.2d, #0
 	CMP R1, R4
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 1 chain of 2 lanes
 	// y[i] = 0
 	ADD R4<<3, R2, R3
 	FMOVQ F0, (R3)
 	ADD $2, R4, R4
 	CMP R1, R4
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	ADD R1<<3, R2, R1
 	FMOVQ F0, (R1)
 	MOVD R0, done+32(FP)
@@ -9651,12 +9716,20 @@ L3:
 
 L2:
 	// head
+	MOVD y_2+16(FP), R5
+	ADD R5, R3, R3
+	NEG R3, R6
+	AND $15, R6, R6
+	CMP $8, R6
+	BLT L3
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, (R2)
-	LSR $3, R3, R3
-	ADD R3<<3, R2, R5
-	FMOVQ F0, (R5)
-	ADD $2, R3, R4
+	FMOVQ F0, (R3)
+	LSR $3, R6, R6
+	ADD R6<<3, R3, R3
+	FMOVQ F0, (R3)
+	ADD $2, R6, R4
+
+L3:
 	B L1
 
 // func kerngen_HornerCoefFirst_1_neon_c1_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
@@ -9754,47 +9827,44 @@ TEXT ·kerngen_HornerCoefFirst_1_neon_c2_peel(SB), NOSPLIT, $0-40
 	// line 60 in 2 chains of 2 lanes, peel, early tail
 	MOVD count_0+0(FP), R0
 	ADD $-2, R0, R1
-	MOVD y_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	NEG R2, R3
-	AND $15, R3, R3
+	MOVD index_1+8(FP), R2
+	LSL $3, R2, R3
 	MOVD $0, R4
 	CMP $4, R0
-	CSEL LT, R4, R3, R3
-	CMP $8, R3
 	BGE L2
 
 L1:
 	ADD $-4, R0, R3
+	MOVD y_2+16(FP), R5
+	ADD R2<<3, R5, R2
 	WORD $0x6f00e400 // movi v0.2d, #0
 	CMP R3, R4
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 2 chains of 2 lanes
 	// y[i] = 0
 	ADD R4<<3, R2, R5
 	FSTPQ (F0, F0), (R5)
 	ADD $4, R4, R4
 	CMP R3, R4
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R1, R4
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R4<<3, R2, R3
 	FMOVQ F0, (R3)
 	ADD $2, R4, R4
 	CMP R1, R4
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R1<<3, R2, R1
 	FMOVQ F0, (R1)
 	MOVD R0, done+32(FP)
@@ -9802,12 +9872,20 @@ L5:
 
 L2:
 	// head
+	MOVD y_2+16(FP), R5
+	ADD R5, R3, R3
+	NEG R3, R6
+	AND $15, R6, R6
+	CMP $8, R6
+	BLT L3
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, (R2)
-	LSR $3, R3, R3
-	ADD R3<<3, R2, R5
-	FMOVQ F0, (R5)
-	ADD $2, R3, R4
+	FMOVQ F0, (R3)
+	LSR $3, R6, R6
+	ADD R6<<3, R3, R3
+	FMOVQ F0, (R3)
+	ADD $2, R6, R4
+
+L3:
 	B L1
 
 // func kerngen_HornerCoefFirst_1_neon_c2_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
@@ -9919,26 +9997,23 @@ TEXT ·kerngen_HornerCoefFirst_1_neon_c4_peel(SB), NOSPLIT, $0-40
 	// line 60 in 4 chains of 2 lanes, peel, early tail
 	MOVD count_0+0(FP), R0
 	ADD $-2, R0, R1
-	MOVD y_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	NEG R2, R3
-	AND $15, R3, R3
+	MOVD index_1+8(FP), R2
+	LSL $3, R2, R3
 	MOVD $0, R4
 	CMP $4, R0
-	CSEL LT, R4, R3, R3
-	CMP $8, R3
 	BGE L2
 
 L1:
 	ADD $-8, R0, R3
+	MOVD y_2+16(FP), R5
+	ADD R2<<3, R5, R2
 	WORD $0x6f00e400 // movi v0.2d, #0
 	CMP R3, R4
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// y[i] = 0
 	ADD R4<<3, R2, R5
@@ -9946,21 +10021,21 @@ L4:
 	FSTPQ (F0, F0), 32(R5)
 	ADD $8, R4, R4
 	CMP R3, R4
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R1, R4
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R4<<3, R2, R3
 	FMOVQ F0, (R3)
 	ADD $2, R4, R4
 	CMP R1, R4
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R1<<3, R2, R1
 	FMOVQ F0, (R1)
 	MOVD R0, done+32(FP)
@@ -9968,12 +10043,20 @@ L5:
 
 L2:
 	// head
+	MOVD y_2+16(FP), R5
+	ADD R5, R3, R3
+	NEG R3, R6
+	AND $15, R6, R6
+	CMP $8, R6
+	BLT L3
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, (R2)
-	LSR $3, R3, R3
-	ADD R3<<3, R2, R5
-	FMOVQ F0, (R5)
-	ADD $2, R3, R4
+	FMOVQ F0, (R3)
+	LSR $3, R6, R6
+	ADD R6<<3, R3, R3
+	FMOVQ F0, (R3)
+	ADD $2, R6, R4
+
+L3:
 	B L1
 
 // func kerngen_HornerCoefFirst_1_neon_c4_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
@@ -10089,26 +10172,23 @@ TEXT ·kerngen_HornerCoefFirst_1_neon_c8_peel(SB), NOSPLIT, $0-40
 	// line 60 in 8 chains of 2 lanes, peel, early tail
 	MOVD count_0+0(FP), R0
 	ADD $-2, R0, R1
-	MOVD y_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	NEG R2, R3
-	AND $15, R3, R3
+	MOVD index_1+8(FP), R2
+	LSL $3, R2, R3
 	MOVD $0, R4
 	CMP $4, R0
-	CSEL LT, R4, R3, R3
-	CMP $8, R3
 	BGE L2
 
 L1:
 	ADD $-16, R0, R3
+	MOVD y_2+16(FP), R5
+	ADD R2<<3, R5, R2
 	WORD $0x6f00e400 // movi v0.2d, #0
 	CMP R3, R4
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 8 chains of 2 lanes
 	// y[i] = 0
 	ADD R4<<3, R2, R5
@@ -10118,21 +10198,21 @@ L4:
 	FSTPQ (F0, F0), 96(R5)
 	ADD $16, R4, R4
 	CMP R3, R4
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R1, R4
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R4<<3, R2, R3
 	FMOVQ F0, (R3)
 	ADD $2, R4, R4
 	CMP R1, R4
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R1<<3, R2, R1
 	FMOVQ F0, (R1)
 	MOVD R0, done+32(FP)
@@ -10140,12 +10220,20 @@ L5:
 
 L2:
 	// head
+	MOVD y_2+16(FP), R5
+	ADD R5, R3, R3
+	NEG R3, R6
+	AND $15, R6, R6
+	CMP $8, R6
+	BLT L3
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, (R2)
-	LSR $3, R3, R3
-	ADD R3<<3, R2, R5
-	FMOVQ F0, (R5)
-	ADD $2, R3, R4
+	FMOVQ F0, (R3)
+	LSR $3, R6, R6
+	ADD R6<<3, R3, R3
+	FMOVQ F0, (R3)
+	ADD $2, R6, R4
+
+L3:
 	B L1
 
 // func kerngen_HornerCoefFirst_1_neon_c8_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
@@ -10781,114 +10869,118 @@ TEXT ·kerngen_HornerCoefFirst_2_neon_c1_peel(SB), NOSPLIT, $0-64
 	MOVD columns_1+8(FP), R1
 	CMP $2, R1
 	BLT L1
+	MOVD $0, R0
+	CMP $2, R1
+	BGE L4
+
+L3:
+	ADD $-1, R1, R2
+	MOVD x_2+16(FP), R3
+	MOVD column_0+0(FP), R4
+	ADD R4<<3, R3, R5
+	MOVD y_3+24(FP), R6
+	ADD R4<<3, R6, R7
+	MOVD coef_6+48(FP), R8
+	MOVD j_5+40(FP), R9
+	ADD R9<<3, R8, R10
+	MOVD value_4+32(FP), R11
+	MOVD $-8, R12
+	MOVD $0, R13
+	CMP R2, R0
+	BGE L9
+
+L10:
+	// 1 chain of 2 lanes
+	ADD R0<<3, R5, R14
+	FMOVQ (R14), F0
+	ADD R0<<3, R7, R14
+	FMOVQ (R14), F1
+	MOVD R13, R15
+	CMP R11, R15
+	BGE L11
+	NOP
+	PCALIGN $16
+
+L12:
+	// y[i] = y[i]*v + coef[j]
+	MUL R12, R15, R16
+	FMOVD (R16)(R10), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $1, R15, R15
+	VMOV V2.B16, V1.B16
+	CMP R11, R15
+	BLT L12
+
+L11:
+	FMOVQ F1, (R14)
+	ADD $2, R0, R0
+	CMP R2, R0
+	BLT L10
+
+L9:
+	CMP R1, R0
+	BGE L13
+	// tail
+	ADD $-2, R1, R2
+	CMP R2, R0
+	CSEL LT, R0, R2, R2
+	ADD R2<<3, R5, R5
+	FMOVQ (R5), F0
+	SUB R2, R0, R5
+	WORD $0x4e080ca1 // dup v1.2d, x5
+	ADD R2<<3, R7, R5
+	FMOVQ (R5), F2
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
+	MOVD R13, R0
+	CMP R11, R0
+	BGE L15
+	NOP
+	PCALIGN $16
+
+L16:
+	// y[i] = y[i]*v + coef[j]
+	MUL R12, R0, R7
+	FMOVD (R10)(R7), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $1, R0, R0
+	VMOV V3.B16, V2.B16
+	CMP R11, R0
+	BLT L16
+
+L15:
+	FMOVQ (R5), F0
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	FMOVQ F1, (R5)
+	ADD $2, R2, R0
+
+L13:
+
+L1:
+	CMP $2, R1
+	BLT L18
+
+L17:
+	MOVD R0, done+56(FP)
+	RET
+
+L4:
+	// head
 	MOVD column_0+0(FP), R2
 	LSL $3, R2, R3
 	MOVD y_3+24(FP), R4
 	ADD R2<<3, R4, R5
 	NEG R5, R6
 	AND $15, R6, R6
-	MOVD $0, R7
-	CMP $2, R1
-	CSEL LT, R7, R6, R6
-	MOVD R7, R0
+	MOVD $0, R0
 	CMP $8, R6
-	BGE L4
-
-L3:
-	ADD $-1, R1, R3
-	MOVD x_2+16(FP), R6
-	ADD R2<<3, R6, R8
-	MOVD coef_6+48(FP), R9
-	MOVD j_5+40(FP), R10
-	ADD R10<<3, R9, R11
-	MOVD value_4+32(FP), R12
-	MOVD $-8, R13
-	CMP R3, R0
-	BGE L7
-
-L8:
-	// 1 chain of 2 lanes
-	ADD R0<<3, R8, R14
-	FMOVQ (R14), F0
-	ADD R0<<3, R5, R14
-	FMOVQ (R14), F1
-	MOVD R7, R15
-	CMP R12, R15
-	BGE L9
-	NOP
-	PCALIGN $16
-
-L10:
-	// y[i] = y[i]*v + coef[j]
-	MUL R13, R15, R16
-	FMOVD (R16)(R11), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R15, R15
-	VMOV V2.B16, V1.B16
-	CMP R12, R15
-	BLT L10
-
-L9:
-	FMOVQ F1, (R14)
-	ADD $2, R0, R0
-	CMP R3, R0
-	BLT L8
-
-L7:
-	CMP R1, R0
-	BGE L11
-	// tail
-	ADD $-2, R1, R3
-	CMP R3, R0
-	CSEL LT, R0, R3, R3
-	ADD R3<<3, R8, R8
-	FMOVQ (R8), F0
-	SUB R3, R0, R8
-	WORD $0x4e080d01 // dup v1.2d, x8
-	ADD R3<<3, R5, R5
-	FMOVQ (R5), F2
-	FMOVQ 16(R17), F3
-	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
-	MOVD R7, R0
-	CMP R12, R0
-	BGE L13
-	NOP
-	PCALIGN $16
-
-L14:
-	// y[i] = y[i]*v + coef[j]
-	MUL R13, R0, R8
-	FMOVD (R11)(R8), F3
-	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R0, R0
-	VMOV V3.B16, V2.B16
-	CMP R12, R0
-	BLT L14
-
-L13:
-	FMOVQ (R5), F0
-	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	FMOVQ F1, (R5)
-	ADD $2, R3, R0
-
-L11:
-
-L1:
-	CMP $2, R1
-	BLT L16
-
-L15:
-	MOVD R0, done+56(FP)
-	RET
-
-L4:
-	// head
-	MOVD x_2+16(FP), R8
-	ADD R8, R3, R3
+	BLT L5
+	MOVD x_2+16(FP), R7
+	ADD R7, R3, R3
 	FMOVQ (R3), F0
 	LSR $3, R6, R0
 	WORD $0x4e080c01 // dup v1.2d, x0
@@ -10897,34 +10989,36 @@ L4:
 	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
 	MOVD coef_6+48(FP), R3
 	MOVD j_5+40(FP), R6
-	ADD R6<<3, R3, R9
-	MOVD R7, R12
-	MOVD value_4+32(FP), R10
-	MOVD $-8, R11
-	CMP R10, R12
-	BGE L5
+	ADD R6<<3, R3, R8
+	MOVD $0, R11
+	MOVD value_4+32(FP), R9
+	MOVD $-8, R10
+	CMP R9, R11
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// y[i] = y[i]*v + coef[j]
-	MUL R11, R12, R13
-	FMOVD (R13)(R9), F4
+	MUL R10, R11, R12
+	FMOVD (R12)(R8), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	WORD $0x4e62cc04 // fmla v4.2d, v0.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R12, R12
+	ADD $1, R11, R11
 	VMOV V4.B16, V2.B16
-	CMP R10, R12
-	BLT L6
+	CMP R9, R11
+	BLT L8
 
-L5:
+L7:
 	FMOVQ (R5), F0
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
 	FMOVQ F1, (R5)
+
+L5:
 	B L3
 
-L16:
+L18:
 	MOVD x_2+16(FP), R2
 	MOVD column_0+0(FP), R3
 	ADD R3<<3, R2, R2
@@ -10937,9 +11031,9 @@ L16:
 	MOVD $-8, R6
 	MOVD $0, R7
 	CMP R1, R0
-	BGE L17
+	BGE L19
 
-L18:
+L20:
 	// one at a time
 	LSL $3, R0, R8
 	FMOVD (R8)(R2), F0
@@ -10948,11 +11042,11 @@ L18:
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	MOVD R7, R9
 	CMP R5, R9
-	BGE L19
+	BGE L21
 	NOP
 	PCALIGN $16
 
-L20:
+L22:
 	// y[i] = y[i]*v + coef[j]
 	MUL R6, R9, R10
 	FMOVD (R10)(R4), F2
@@ -10962,16 +11056,16 @@ L20:
 	ADD $1, R9, R9
 	VMOV V2.B16, V1.B16
 	CMP R5, R9
-	BLT L20
+	BLT L22
 
-L19:
+L21:
 	FMOVD F1, (R8)(R3)
 	ADD $1, R0, R0
 	CMP R1, R0
-	BLT L18
+	BLT L20
 
-L17:
-	B L15
+L19:
+	B L17
 
 // func kerngen_HornerCoefFirst_2_neon_c1_aligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_neon_c1_aligned(SB), NOSPLIT, $0-64
@@ -11387,47 +11481,42 @@ TEXT ·kerngen_HornerCoefFirst_2_neon_c2_peel(SB), NOSPLIT, $0-64
 	MOVD columns_1+8(FP), R1
 	CMP $2, R1
 	BLT L1
-	MOVD column_0+0(FP), R2
-	LSL $3, R2, R3
-	MOVD y_3+24(FP), R4
-	ADD R2<<3, R4, R5
-	NEG R5, R6
-	AND $15, R6, R6
-	MOVD $0, R7
+	MOVD $0, R0
 	CMP $2, R1
-	CSEL LT, R7, R6, R6
-	MOVD R7, R0
-	CMP $8, R6
 	BGE L4
 
 L3:
-	ADD $-3, R1, R3
-	MOVD x_2+16(FP), R6
-	ADD R2<<3, R6, R8
-	MOVD coef_6+48(FP), R9
-	MOVD j_5+40(FP), R10
-	ADD R10<<3, R9, R11
-	MOVD value_4+32(FP), R12
-	MOVD $-8, R13
-	CMP R3, R0
-	BGE L7
-
-L8:
-	// 2 chains of 2 lanes
-	ADD R0<<3, R8, R14
-	FLDPQ (R14), (F0, F1)
-	ADD R0<<3, R5, R14
-	FLDPQ (R14), (F2, F3)
-	MOVD R7, R15
-	CMP R12, R15
+	ADD $-3, R1, R2
+	MOVD x_2+16(FP), R3
+	MOVD column_0+0(FP), R4
+	ADD R4<<3, R3, R5
+	MOVD y_3+24(FP), R6
+	ADD R4<<3, R6, R7
+	MOVD coef_6+48(FP), R8
+	MOVD j_5+40(FP), R9
+	ADD R9<<3, R8, R10
+	MOVD value_4+32(FP), R11
+	MOVD $-8, R12
+	MOVD $0, R13
+	CMP R2, R0
 	BGE L9
+
+L10:
+	// 2 chains of 2 lanes
+	ADD R0<<3, R5, R14
+	FLDPQ (R14), (F0, F1)
+	ADD R0<<3, R7, R14
+	FLDPQ (R14), (F2, F3)
+	MOVD R13, R15
+	CMP R11, R15
+	BGE L11
 	NOP
 	PCALIGN $16
 
-L10:
+L12:
 	// y[i] = y[i]*v + coef[j]
-	MUL R13, R15, R16
-	FMOVD (R16)(R11), F4
+	MUL R12, R15, R16
+	FMOVD (R16)(R10), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	VMOV V4.B16, V5.B16
 	WORD $0x4e62cc05 // fmla v5.2d, v0.2d, v2.2d
@@ -11436,103 +11525,112 @@ L10:
 	ADD $1, R15, R15
 	VMOV V5.B16, V2.B16
 	VMOV V4.B16, V3.B16
-	CMP R12, R15
+	CMP R11, R15
+	BLT L12
+
+L11:
+	FSTPQ (F2, F3), (R14)
+	ADD $4, R0, R0
+	CMP R2, R0
 	BLT L10
 
 L9:
-	FSTPQ (F2, F3), (R14)
-	ADD $4, R0, R0
-	CMP R3, R0
-	BLT L8
-
-L7:
-	ADD $-1, R1, R3
-	CMP R3, R0
-	BGE L11
-
-L12:
-	// 1 chain
-	ADD R0<<3, R8, R14
-	FMOVQ (R14), F0
-	ADD R0<<3, R5, R14
-	FMOVQ (R14), F1
-	MOVD R7, R15
-	CMP R12, R15
+	ADD $-1, R1, R2
+	CMP R2, R0
 	BGE L13
+
+L14:
+	// 1 chain
+	ADD R0<<3, R5, R14
+	FMOVQ (R14), F0
+	ADD R0<<3, R7, R14
+	FMOVQ (R14), F1
+	MOVD R13, R15
+	CMP R11, R15
+	BGE L15
 	NOP
 	PCALIGN $16
 
-L14:
+L16:
 	// y[i] = y[i]*v + coef[j]
-	MUL R13, R15, R16
-	FMOVD (R11)(R16), F2
+	MUL R12, R15, R16
+	FMOVD (R10)(R16), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R15, R15
 	VMOV V2.B16, V1.B16
-	CMP R12, R15
+	CMP R11, R15
+	BLT L16
+
+L15:
+	FMOVQ F1, (R14)
+	ADD $2, R0, R0
+	CMP R2, R0
 	BLT L14
 
 L13:
-	FMOVQ F1, (R14)
-	ADD $2, R0, R0
-	CMP R3, R0
-	BLT L12
-
-L11:
 	CMP R1, R0
-	BGE L15
+	BGE L17
 	// tail
-	ADD $-2, R1, R3
-	CMP R3, R0
-	CSEL LT, R0, R3, R3
-	ADD R3<<3, R8, R8
-	FMOVQ (R8), F0
-	SUB R3, R0, R8
-	WORD $0x4e080d01 // dup v1.2d, x8
-	ADD R3<<3, R5, R5
+	ADD $-2, R1, R2
+	CMP R2, R0
+	CSEL LT, R0, R2, R2
+	ADD R2<<3, R5, R5
+	FMOVQ (R5), F0
+	SUB R2, R0, R5
+	WORD $0x4e080ca1 // dup v1.2d, x5
+	ADD R2<<3, R7, R5
 	FMOVQ (R5), F2
 	FMOVQ 16(R17), F3
 	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
-	MOVD R7, R0
-	CMP R12, R0
-	BGE L17
+	MOVD R13, R0
+	CMP R11, R0
+	BGE L19
 	NOP
 	PCALIGN $16
 
-L18:
+L20:
 	// y[i] = y[i]*v + coef[j]
-	MUL R13, R0, R8
-	FMOVD (R11)(R8), F3
+	MUL R12, R0, R7
+	FMOVD (R10)(R7), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R0, R0
 	VMOV V3.B16, V2.B16
-	CMP R12, R0
-	BLT L18
-
-L17:
-	FMOVQ (R5), F0
-	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	FMOVQ F1, (R5)
-	ADD $2, R3, R0
-
-L15:
-
-L1:
-	CMP $2, R1
+	CMP R11, R0
 	BLT L20
 
 L19:
+	FMOVQ (R5), F0
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	FMOVQ F1, (R5)
+	ADD $2, R2, R0
+
+L17:
+
+L1:
+	CMP $2, R1
+	BLT L22
+
+L21:
 	MOVD R0, done+56(FP)
 	RET
 
 L4:
 	// head
-	MOVD x_2+16(FP), R8
-	ADD R8, R3, R3
+	MOVD column_0+0(FP), R2
+	LSL $3, R2, R3
+	MOVD y_3+24(FP), R4
+	ADD R2<<3, R4, R5
+	NEG R5, R6
+	AND $15, R6, R6
+	MOVD $0, R0
+	CMP $8, R6
+	BLT L5
+	MOVD x_2+16(FP), R7
+	ADD R7, R3, R3
 	FMOVQ (R3), F0
 	LSR $3, R6, R0
 	WORD $0x4e080c01 // dup v1.2d, x0
@@ -11541,34 +11639,36 @@ L4:
 	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
 	MOVD coef_6+48(FP), R3
 	MOVD j_5+40(FP), R6
-	ADD R6<<3, R3, R9
-	MOVD R7, R12
-	MOVD value_4+32(FP), R10
-	MOVD $-8, R11
-	CMP R10, R12
-	BGE L5
+	ADD R6<<3, R3, R8
+	MOVD $0, R11
+	MOVD value_4+32(FP), R9
+	MOVD $-8, R10
+	CMP R9, R11
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// y[i] = y[i]*v + coef[j]
-	MUL R11, R12, R13
-	FMOVD (R13)(R9), F4
+	MUL R10, R11, R12
+	FMOVD (R12)(R8), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	WORD $0x4e62cc04 // fmla v4.2d, v0.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R12, R12
+	ADD $1, R11, R11
 	VMOV V4.B16, V2.B16
-	CMP R10, R12
-	BLT L6
+	CMP R9, R11
+	BLT L8
 
-L5:
+L7:
 	FMOVQ (R5), F0
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
 	FMOVQ F1, (R5)
+
+L5:
 	B L3
 
-L20:
+L22:
 	MOVD value_4+32(FP), R2
 	ADD $-1, R2, R3
 	MOVD x_2+16(FP), R4
@@ -11582,9 +11682,9 @@ L20:
 	MOVD $-8, R7
 	MOVD $0, R8
 	CMP R1, R0
-	BGE L21
+	BGE L23
 
-L22:
+L24:
 	// one at a time
 	LSL $3, R0, R9
 	FMOVD (R9)(R4), F0
@@ -11593,11 +11693,11 @@ L22:
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	MOVD R8, R10
 	CMP R3, R10
-	BGE L23
+	BGE L25
 	NOP
 	PCALIGN $16
 
-L24:
+L26:
 	// 2 iterations
 	// y[i] = y[i]*v + coef[j]
 	MUL R7, R10, R11
@@ -11613,13 +11713,13 @@ L24:
 	ADD $2, R10, R10
 	VMOV V3.B16, V1.B16
 	CMP R3, R10
-	BLT L24
+	BLT L26
 
-L23:
+L25:
 	CMP R2, R10
-	BGE L25
+	BGE L27
 
-L26:
+L28:
 	// one at a time
 	MUL R7, R10, R11
 	FMOVD (R6)(R11), F2
@@ -11628,16 +11728,16 @@ L26:
 	ADD $1, R10, R10
 	VMOV V2.B16, V1.B16
 	CMP R2, R10
-	BLT L26
+	BLT L28
 
-L25:
+L27:
 	FMOVD F1, (R9)(R5)
 	ADD $1, R0, R0
 	CMP R1, R0
-	BLT L22
+	BLT L24
 
-L21:
-	B L19
+L23:
+	B L21
 
 // func kerngen_HornerCoefFirst_2_neon_c2_aligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_neon_c2_aligned(SB), NOSPLIT, $0-64
@@ -12173,49 +12273,44 @@ TEXT ·kerngen_HornerCoefFirst_2_neon_c4_peel(SB), NOSPLIT, $0-64
 	MOVD columns_1+8(FP), R1
 	CMP $2, R1
 	BLT L1
-	MOVD column_0+0(FP), R2
-	LSL $3, R2, R3
-	MOVD y_3+24(FP), R4
-	ADD R2<<3, R4, R5
-	NEG R5, R6
-	AND $15, R6, R6
-	MOVD $0, R7
+	MOVD $0, R0
 	CMP $2, R1
-	CSEL LT, R7, R6, R6
-	MOVD R7, R0
-	CMP $8, R6
 	BGE L4
 
 L3:
-	ADD $-7, R1, R3
-	MOVD x_2+16(FP), R6
-	ADD R2<<3, R6, R8
-	MOVD coef_6+48(FP), R9
-	MOVD j_5+40(FP), R10
-	ADD R10<<3, R9, R11
-	MOVD value_4+32(FP), R12
-	MOVD $-8, R13
-	CMP R3, R0
-	BGE L7
+	ADD $-7, R1, R2
+	MOVD x_2+16(FP), R3
+	MOVD column_0+0(FP), R4
+	ADD R4<<3, R3, R5
+	MOVD y_3+24(FP), R6
+	ADD R4<<3, R6, R7
+	MOVD coef_6+48(FP), R8
+	MOVD j_5+40(FP), R9
+	ADD R9<<3, R8, R10
+	MOVD value_4+32(FP), R11
+	MOVD $-8, R12
+	MOVD $0, R13
+	CMP R2, R0
+	BGE L9
 
-L8:
+L10:
 	// 4 chains of 2 lanes
-	ADD R0<<3, R8, R14
+	ADD R0<<3, R5, R14
 	FLDPQ (R14), (F0, F1)
 	FLDPQ 32(R14), (F2, F3)
-	ADD R0<<3, R5, R14
+	ADD R0<<3, R7, R14
 	FLDPQ (R14), (F4, F5)
 	FLDPQ 32(R14), (F6, F7)
-	MOVD R7, R15
-	CMP R12, R15
-	BGE L9
+	MOVD R13, R15
+	CMP R11, R15
+	BGE L11
 	NOP
 	PCALIGN $16
 
-L10:
+L12:
 	// y[i] = y[i]*v + coef[j]
-	MUL R13, R15, R16
-	FMOVD (R16)(R11), F8
+	MUL R12, R15, R16
+	FMOVD (R16)(R10), F8
 	WORD $0x4e080508 // dup v8.2d, v8.d[0]
 	VMOV V8.B16, V9.B16
 	WORD $0x4e64cc09 // fmla v9.2d, v0.2d, v4.2d
@@ -12230,37 +12325,37 @@ L10:
 	VMOV V10.B16, V5.B16
 	VMOV V11.B16, V6.B16
 	VMOV V8.B16, V7.B16
-	CMP R12, R15
-	BLT L10
+	CMP R11, R15
+	BLT L12
 
-L9:
+L11:
 	FSTPQ (F4, F5), (R14)
 	FSTPQ (F6, F7), 32(R14)
 	ADD $8, R0, R0
-	CMP R3, R0
-	BLT L8
+	CMP R2, R0
+	BLT L10
 
-L7:
-	ADD $-3, R1, R3
-	CMP R3, R0
-	BGE L11
-
-L12:
-	// 2 chains
-	ADD R0<<3, R8, R14
-	FLDPQ (R14), (F0, F1)
-	ADD R0<<3, R5, R14
-	FLDPQ (R14), (F2, F3)
-	MOVD R7, R15
-	CMP R12, R15
+L9:
+	ADD $-3, R1, R2
+	CMP R2, R0
 	BGE L13
+
+L14:
+	// 2 chains
+	ADD R0<<3, R5, R14
+	FLDPQ (R14), (F0, F1)
+	ADD R0<<3, R7, R14
+	FLDPQ (R14), (F2, F3)
+	MOVD R13, R15
+	CMP R11, R15
+	BGE L15
 	NOP
 	PCALIGN $16
 
-L14:
+L16:
 	// y[i] = y[i]*v + coef[j]
-	MUL R13, R15, R16
-	FMOVD (R11)(R16), F4
+	MUL R12, R15, R16
+	FMOVD (R10)(R16), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	VMOV V4.B16, V5.B16
 	WORD $0x4e62cc05 // fmla v5.2d, v0.2d, v2.2d
@@ -12269,103 +12364,112 @@ L14:
 	ADD $1, R15, R15
 	VMOV V5.B16, V2.B16
 	VMOV V4.B16, V3.B16
-	CMP R12, R15
+	CMP R11, R15
+	BLT L16
+
+L15:
+	FSTPQ (F2, F3), (R14)
+	ADD $4, R0, R0
+	CMP R2, R0
 	BLT L14
 
 L13:
-	FSTPQ (F2, F3), (R14)
-	ADD $4, R0, R0
-	CMP R3, R0
-	BLT L12
-
-L11:
-	ADD $-1, R1, R3
-	CMP R3, R0
-	BGE L15
-
-L16:
-	// 1 chain
-	ADD R0<<3, R8, R14
-	FMOVQ (R14), F0
-	ADD R0<<3, R5, R14
-	FMOVQ (R14), F1
-	MOVD R7, R15
-	CMP R12, R15
+	ADD $-1, R1, R2
+	CMP R2, R0
 	BGE L17
+
+L18:
+	// 1 chain
+	ADD R0<<3, R5, R14
+	FMOVQ (R14), F0
+	ADD R0<<3, R7, R14
+	FMOVQ (R14), F1
+	MOVD R13, R15
+	CMP R11, R15
+	BGE L19
 	NOP
 	PCALIGN $16
 
-L18:
+L20:
 	// y[i] = y[i]*v + coef[j]
-	MUL R13, R15, R16
-	FMOVD (R11)(R16), F2
+	MUL R12, R15, R16
+	FMOVD (R10)(R16), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R15, R15
 	VMOV V2.B16, V1.B16
-	CMP R12, R15
+	CMP R11, R15
+	BLT L20
+
+L19:
+	FMOVQ F1, (R14)
+	ADD $2, R0, R0
+	CMP R2, R0
 	BLT L18
 
 L17:
-	FMOVQ F1, (R14)
-	ADD $2, R0, R0
-	CMP R3, R0
-	BLT L16
-
-L15:
 	CMP R1, R0
-	BGE L19
+	BGE L21
 	// tail
-	ADD $-2, R1, R3
-	CMP R3, R0
-	CSEL LT, R0, R3, R3
-	ADD R3<<3, R8, R8
-	FMOVQ (R8), F0
-	SUB R3, R0, R8
-	WORD $0x4e080d01 // dup v1.2d, x8
-	ADD R3<<3, R5, R5
+	ADD $-2, R1, R2
+	CMP R2, R0
+	CSEL LT, R0, R2, R2
+	ADD R2<<3, R5, R5
+	FMOVQ (R5), F0
+	SUB R2, R0, R5
+	WORD $0x4e080ca1 // dup v1.2d, x5
+	ADD R2<<3, R7, R5
 	FMOVQ (R5), F2
 	FMOVQ 16(R17), F3
 	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
-	MOVD R7, R0
-	CMP R12, R0
-	BGE L21
+	MOVD R13, R0
+	CMP R11, R0
+	BGE L23
 	NOP
 	PCALIGN $16
 
-L22:
+L24:
 	// y[i] = y[i]*v + coef[j]
-	MUL R13, R0, R8
-	FMOVD (R11)(R8), F3
+	MUL R12, R0, R7
+	FMOVD (R10)(R7), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R0, R0
 	VMOV V3.B16, V2.B16
-	CMP R12, R0
-	BLT L22
-
-L21:
-	FMOVQ (R5), F0
-	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	FMOVQ F1, (R5)
-	ADD $2, R3, R0
-
-L19:
-
-L1:
-	CMP $2, R1
+	CMP R11, R0
 	BLT L24
 
 L23:
+	FMOVQ (R5), F0
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	FMOVQ F1, (R5)
+	ADD $2, R2, R0
+
+L21:
+
+L1:
+	CMP $2, R1
+	BLT L26
+
+L25:
 	MOVD R0, done+56(FP)
 	RET
 
 L4:
 	// head
-	MOVD x_2+16(FP), R8
-	ADD R8, R3, R3
+	MOVD column_0+0(FP), R2
+	LSL $3, R2, R3
+	MOVD y_3+24(FP), R4
+	ADD R2<<3, R4, R5
+	NEG R5, R6
+	AND $15, R6, R6
+	MOVD $0, R0
+	CMP $8, R6
+	BLT L5
+	MOVD x_2+16(FP), R7
+	ADD R7, R3, R3
 	FMOVQ (R3), F0
 	LSR $3, R6, R0
 	WORD $0x4e080c01 // dup v1.2d, x0
@@ -12374,34 +12478,36 @@ L4:
 	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
 	MOVD coef_6+48(FP), R3
 	MOVD j_5+40(FP), R6
-	ADD R6<<3, R3, R9
-	MOVD R7, R12
-	MOVD value_4+32(FP), R10
-	MOVD $-8, R11
-	CMP R10, R12
-	BGE L5
+	ADD R6<<3, R3, R8
+	MOVD $0, R11
+	MOVD value_4+32(FP), R9
+	MOVD $-8, R10
+	CMP R9, R11
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// y[i] = y[i]*v + coef[j]
-	MUL R11, R12, R13
-	FMOVD (R13)(R9), F4
+	MUL R10, R11, R12
+	FMOVD (R12)(R8), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	WORD $0x4e62cc04 // fmla v4.2d, v0.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R12, R12
+	ADD $1, R11, R11
 	VMOV V4.B16, V2.B16
-	CMP R10, R12
-	BLT L6
+	CMP R9, R11
+	BLT L8
 
-L5:
+L7:
 	FMOVQ (R5), F0
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
 	FMOVQ F1, (R5)
+
+L5:
 	B L3
 
-L24:
+L26:
 	MOVD value_4+32(FP), R2
 	ADD $-3, R2, R3
 	MOVD x_2+16(FP), R4
@@ -12415,9 +12521,9 @@ L24:
 	MOVD $-8, R7
 	MOVD $0, R8
 	CMP R1, R0
-	BGE L25
+	BGE L27
 
-L26:
+L28:
 	// one at a time
 	LSL $3, R0, R9
 	FMOVD (R9)(R4), F0
@@ -12426,11 +12532,11 @@ L26:
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	MOVD R8, R10
 	CMP R3, R10
-	BGE L27
+	BGE L29
 	NOP
 	PCALIGN $16
 
-L28:
+L30:
 	// 4 iterations
 	// y[i] = y[i]*v + coef[j]
 	MUL R7, R10, R11
@@ -12456,13 +12562,13 @@ L28:
 	ADD $4, R10, R10
 	VMOV V5.B16, V1.B16
 	CMP R3, R10
-	BLT L28
+	BLT L30
 
-L27:
+L29:
 	CMP R2, R10
-	BGE L29
+	BGE L31
 
-L30:
+L32:
 	// one at a time
 	MUL R7, R10, R11
 	FMOVD (R6)(R11), F2
@@ -12471,16 +12577,16 @@ L30:
 	ADD $1, R10, R10
 	VMOV V2.B16, V1.B16
 	CMP R2, R10
-	BLT L30
+	BLT L32
 
-L29:
+L31:
 	FMOVD F1, (R9)(R5)
 	ADD $1, R0, R0
 	CMP R1, R0
-	BLT L26
+	BLT L28
 
-L25:
-	B L23
+L27:
+	B L25
 
 // func kerngen_HornerCoefFirst_2_neon_c4_aligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_neon_c4_aligned(SB), NOSPLIT, $0-64
@@ -13147,53 +13253,48 @@ TEXT ·kerngen_HornerCoefFirst_2_neon_c8_peel(SB), NOSPLIT, $0-64
 	MOVD columns_1+8(FP), R1
 	CMP $2, R1
 	BLT L1
-	MOVD column_0+0(FP), R2
-	LSL $3, R2, R3
-	MOVD y_3+24(FP), R4
-	ADD R2<<3, R4, R5
-	NEG R5, R6
-	AND $15, R6, R6
-	MOVD $0, R7
+	MOVD $0, R0
 	CMP $2, R1
-	CSEL LT, R7, R6, R6
-	MOVD R7, R0
-	CMP $8, R6
 	BGE L4
 
 L3:
-	ADD $-15, R1, R3
-	MOVD x_2+16(FP), R6
-	ADD R2<<3, R6, R8
-	MOVD coef_6+48(FP), R9
-	MOVD j_5+40(FP), R10
-	ADD R10<<3, R9, R11
-	MOVD value_4+32(FP), R12
-	MOVD $-8, R13
-	CMP R3, R0
-	BGE L7
+	ADD $-15, R1, R2
+	MOVD x_2+16(FP), R3
+	MOVD column_0+0(FP), R4
+	ADD R4<<3, R3, R5
+	MOVD y_3+24(FP), R6
+	ADD R4<<3, R6, R7
+	MOVD coef_6+48(FP), R8
+	MOVD j_5+40(FP), R9
+	ADD R9<<3, R8, R10
+	MOVD value_4+32(FP), R11
+	MOVD $-8, R12
+	MOVD $0, R13
+	CMP R2, R0
+	BGE L9
 
-L8:
+L10:
 	// 8 chains of 2 lanes
-	ADD R0<<3, R8, R14
+	ADD R0<<3, R5, R14
 	FLDPQ (R14), (F0, F1)
 	FLDPQ 32(R14), (F2, F3)
 	FLDPQ 64(R14), (F4, F5)
 	FLDPQ 96(R14), (F6, F7)
-	ADD R0<<3, R5, R14
+	ADD R0<<3, R7, R14
 	FLDPQ (R14), (F8, F9)
 	FLDPQ 32(R14), (F10, F11)
 	FLDPQ 64(R14), (F12, F13)
 	FLDPQ 96(R14), (F14, F15)
-	MOVD R7, R15
-	CMP R12, R15
-	BGE L9
+	MOVD R13, R15
+	CMP R11, R15
+	BGE L11
 	NOP
 	PCALIGN $16
 
-L10:
+L12:
 	// y[i] = y[i]*v + coef[j]
-	MUL R13, R15, R16
-	FMOVD (R16)(R11), F16
+	MUL R12, R15, R16
+	FMOVD (R16)(R10), F16
 	WORD $0x4e080610 // dup v16.2d, v16.d[0]
 	VMOV V16.B16, V17.B16
 	WORD $0x4e68cc11 // fmla v17.2d, v0.2d, v8.2d
@@ -13220,41 +13321,41 @@ L10:
 	VMOV V22.B16, V13.B16
 	VMOV V23.B16, V14.B16
 	VMOV V16.B16, V15.B16
-	CMP R12, R15
-	BLT L10
+	CMP R11, R15
+	BLT L12
 
-L9:
+L11:
 	FSTPQ (F8, F9), (R14)
 	FSTPQ (F10, F11), 32(R14)
 	FSTPQ (F12, F13), 64(R14)
 	FSTPQ (F14, F15), 96(R14)
 	ADD $16, R0, R0
-	CMP R3, R0
-	BLT L8
+	CMP R2, R0
+	BLT L10
 
-L7:
-	ADD $-7, R1, R3
-	CMP R3, R0
-	BGE L11
+L9:
+	ADD $-7, R1, R2
+	CMP R2, R0
+	BGE L13
 
-L12:
+L14:
 	// 4 chains
-	ADD R0<<3, R8, R14
+	ADD R0<<3, R5, R14
 	FLDPQ (R14), (F0, F1)
 	FLDPQ 32(R14), (F2, F3)
-	ADD R0<<3, R5, R14
+	ADD R0<<3, R7, R14
 	FLDPQ (R14), (F4, F5)
 	FLDPQ 32(R14), (F6, F7)
-	MOVD R7, R15
-	CMP R12, R15
-	BGE L13
+	MOVD R13, R15
+	CMP R11, R15
+	BGE L15
 	NOP
 	PCALIGN $16
 
-L14:
+L16:
 	// y[i] = y[i]*v + coef[j]
-	MUL R13, R15, R16
-	FMOVD (R11)(R16), F8
+	MUL R12, R15, R16
+	FMOVD (R10)(R16), F8
 	WORD $0x4e080508 // dup v8.2d, v8.d[0]
 	VMOV V8.B16, V9.B16
 	WORD $0x4e64cc09 // fmla v9.2d, v0.2d, v4.2d
@@ -13269,37 +13370,37 @@ L14:
 	VMOV V10.B16, V5.B16
 	VMOV V11.B16, V6.B16
 	VMOV V8.B16, V7.B16
-	CMP R12, R15
-	BLT L14
+	CMP R11, R15
+	BLT L16
 
-L13:
+L15:
 	FSTPQ (F4, F5), (R14)
 	FSTPQ (F6, F7), 32(R14)
 	ADD $8, R0, R0
-	CMP R3, R0
-	BLT L12
+	CMP R2, R0
+	BLT L14
 
-L11:
-	ADD $-3, R1, R3
-	CMP R3, R0
-	BGE L15
-
-L16:
-	// 2 chains
-	ADD R0<<3, R8, R14
-	FLDPQ (R14), (F0, F1)
-	ADD R0<<3, R5, R14
-	FLDPQ (R14), (F2, F3)
-	MOVD R7, R15
-	CMP R12, R15
+L13:
+	ADD $-3, R1, R2
+	CMP R2, R0
 	BGE L17
+
+L18:
+	// 2 chains
+	ADD R0<<3, R5, R14
+	FLDPQ (R14), (F0, F1)
+	ADD R0<<3, R7, R14
+	FLDPQ (R14), (F2, F3)
+	MOVD R13, R15
+	CMP R11, R15
+	BGE L19
 	NOP
 	PCALIGN $16
 
-L18:
+L20:
 	// y[i] = y[i]*v + coef[j]
-	MUL R13, R15, R16
-	FMOVD (R11)(R16), F4
+	MUL R12, R15, R16
+	FMOVD (R10)(R16), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	VMOV V4.B16, V5.B16
 	WORD $0x4e62cc05 // fmla v5.2d, v0.2d, v2.2d
@@ -13308,103 +13409,112 @@ L18:
 	ADD $1, R15, R15
 	VMOV V5.B16, V2.B16
 	VMOV V4.B16, V3.B16
-	CMP R12, R15
+	CMP R11, R15
+	BLT L20
+
+L19:
+	FSTPQ (F2, F3), (R14)
+	ADD $4, R0, R0
+	CMP R2, R0
 	BLT L18
 
 L17:
-	FSTPQ (F2, F3), (R14)
-	ADD $4, R0, R0
-	CMP R3, R0
-	BLT L16
-
-L15:
-	ADD $-1, R1, R3
-	CMP R3, R0
-	BGE L19
-
-L20:
-	// 1 chain
-	ADD R0<<3, R8, R14
-	FMOVQ (R14), F0
-	ADD R0<<3, R5, R14
-	FMOVQ (R14), F1
-	MOVD R7, R15
-	CMP R12, R15
+	ADD $-1, R1, R2
+	CMP R2, R0
 	BGE L21
+
+L22:
+	// 1 chain
+	ADD R0<<3, R5, R14
+	FMOVQ (R14), F0
+	ADD R0<<3, R7, R14
+	FMOVQ (R14), F1
+	MOVD R13, R15
+	CMP R11, R15
+	BGE L23
 	NOP
 	PCALIGN $16
 
-L22:
+L24:
 	// y[i] = y[i]*v + coef[j]
-	MUL R13, R15, R16
-	FMOVD (R11)(R16), F2
+	MUL R12, R15, R16
+	FMOVD (R10)(R16), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R15, R15
 	VMOV V2.B16, V1.B16
-	CMP R12, R15
+	CMP R11, R15
+	BLT L24
+
+L23:
+	FMOVQ F1, (R14)
+	ADD $2, R0, R0
+	CMP R2, R0
 	BLT L22
 
 L21:
-	FMOVQ F1, (R14)
-	ADD $2, R0, R0
-	CMP R3, R0
-	BLT L20
-
-L19:
 	CMP R1, R0
-	BGE L23
+	BGE L25
 	// tail
-	ADD $-2, R1, R3
-	CMP R3, R0
-	CSEL LT, R0, R3, R3
-	ADD R3<<3, R8, R8
-	FMOVQ (R8), F0
-	SUB R3, R0, R8
-	WORD $0x4e080d01 // dup v1.2d, x8
-	ADD R3<<3, R5, R5
+	ADD $-2, R1, R2
+	CMP R2, R0
+	CSEL LT, R0, R2, R2
+	ADD R2<<3, R5, R5
+	FMOVQ (R5), F0
+	SUB R2, R0, R5
+	WORD $0x4e080ca1 // dup v1.2d, x5
+	ADD R2<<3, R7, R5
 	FMOVQ (R5), F2
 	FMOVQ 16(R17), F3
 	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
-	MOVD R7, R0
-	CMP R12, R0
-	BGE L25
+	MOVD R13, R0
+	CMP R11, R0
+	BGE L27
 	NOP
 	PCALIGN $16
 
-L26:
+L28:
 	// y[i] = y[i]*v + coef[j]
-	MUL R13, R0, R8
-	FMOVD (R11)(R8), F3
+	MUL R12, R0, R7
+	FMOVD (R10)(R7), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R0, R0
 	VMOV V3.B16, V2.B16
-	CMP R12, R0
-	BLT L26
-
-L25:
-	FMOVQ (R5), F0
-	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	FMOVQ F1, (R5)
-	ADD $2, R3, R0
-
-L23:
-
-L1:
-	CMP $2, R1
+	CMP R11, R0
 	BLT L28
 
 L27:
+	FMOVQ (R5), F0
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	FMOVQ F1, (R5)
+	ADD $2, R2, R0
+
+L25:
+
+L1:
+	CMP $2, R1
+	BLT L30
+
+L29:
 	MOVD R0, done+56(FP)
 	RET
 
 L4:
 	// head
-	MOVD x_2+16(FP), R8
-	ADD R8, R3, R3
+	MOVD column_0+0(FP), R2
+	LSL $3, R2, R3
+	MOVD y_3+24(FP), R4
+	ADD R2<<3, R4, R5
+	NEG R5, R6
+	AND $15, R6, R6
+	MOVD $0, R0
+	CMP $8, R6
+	BLT L5
+	MOVD x_2+16(FP), R7
+	ADD R7, R3, R3
 	FMOVQ (R3), F0
 	LSR $3, R6, R0
 	WORD $0x4e080c01 // dup v1.2d, x0
@@ -13413,34 +13523,36 @@ L4:
 	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
 	MOVD coef_6+48(FP), R3
 	MOVD j_5+40(FP), R6
-	ADD R6<<3, R3, R9
-	MOVD R7, R12
-	MOVD value_4+32(FP), R10
-	MOVD $-8, R11
-	CMP R10, R12
-	BGE L5
+	ADD R6<<3, R3, R8
+	MOVD $0, R11
+	MOVD value_4+32(FP), R9
+	MOVD $-8, R10
+	CMP R9, R11
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// y[i] = y[i]*v + coef[j]
-	MUL R11, R12, R13
-	FMOVD (R13)(R9), F4
+	MUL R10, R11, R12
+	FMOVD (R12)(R8), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	WORD $0x4e62cc04 // fmla v4.2d, v0.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R12, R12
+	ADD $1, R11, R11
 	VMOV V4.B16, V2.B16
-	CMP R10, R12
-	BLT L6
+	CMP R9, R11
+	BLT L8
 
-L5:
+L7:
 	FMOVQ (R5), F0
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
 	FMOVQ F1, (R5)
+
+L5:
 	B L3
 
-L28:
+L30:
 	MOVD value_4+32(FP), R2
 	ADD $-3, R2, R3
 	MOVD x_2+16(FP), R4
@@ -13454,9 +13566,9 @@ L28:
 	MOVD $-8, R7
 	MOVD $0, R8
 	CMP R1, R0
-	BGE L29
+	BGE L31
 
-L30:
+L32:
 	// one at a time
 	LSL $3, R0, R9
 	FMOVD (R9)(R4), F0
@@ -13465,11 +13577,11 @@ L30:
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	MOVD R8, R10
 	CMP R3, R10
-	BGE L31
+	BGE L33
 	NOP
 	PCALIGN $16
 
-L32:
+L34:
 	// 4 iterations
 	// y[i] = y[i]*v + coef[j]
 	MUL R7, R10, R11
@@ -13495,13 +13607,13 @@ L32:
 	ADD $4, R10, R10
 	VMOV V5.B16, V1.B16
 	CMP R3, R10
-	BLT L32
+	BLT L34
 
-L31:
+L33:
 	CMP R2, R10
-	BGE L33
+	BGE L35
 
-L34:
+L36:
 	// one at a time
 	MUL R7, R10, R11
 	FMOVD (R6)(R11), F2
@@ -13510,16 +13622,16 @@ L34:
 	ADD $1, R10, R10
 	VMOV V2.B16, V1.B16
 	CMP R2, R10
-	BLT L34
+	BLT L36
 
-L33:
+L35:
 	FMOVD F1, (R9)(R5)
 	ADD $1, R0, R0
 	CMP R1, R0
-	BLT L30
+	BLT L32
 
-L29:
-	B L27
+L31:
+	B L29
 
 // func kerngen_HornerCoefFirst_2_neon_c8_aligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_neon_c8_aligned(SB), NOSPLIT, $0-64
@@ -13947,28 +14059,24 @@ TEXT ·kerngen_HornerCoefFirst_3_neon_c4(SB), NOSPLIT, $0-56
 	FMOVQ (R4), F2
 	VMOV V0.B16, V3.B16
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	NEG R1, R5
-	AND $15, R5, R5
-	MOVD $0, R6
+	MOVD $0, R5
 	CMP $48, R2
-	CSEL LT, R6, R5, R5
-	CMP $8, R5
 	BGE L2
 
 L1:
-	ADD $-8, R2, R5
-	CMP R5, R6
-	BGE L3
+	ADD $-8, R2, R6
+	CMP R6, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// for i, v := range x {
-	ADD R6<<3, R0, R7
+	ADD R5<<3, R0, R7
 	FLDPQ (R7), (F1, F2)
 	// y[i] = y[i]*v + coef[j]
-	ADD R6<<3, R1, R8
+	ADD R5<<3, R1, R8
 	FLDPQ (R8), (F4, F5)
 	VMOV V0.B16, V6.B16
 	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
@@ -13982,48 +14090,54 @@ L4:
 	WORD $0x4e67cc82 // fmla v2.2d, v4.2d, v7.2d
 	FSTPQ (F6, F1), (R8)
 	FSTPQ (F8, F2), 32(R8)
-	ADD $8, R6, R6
-	CMP R5, R6
-	BLT L4
-
-L3:
-	CMP R3, R6
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R6<<3, R0, R5
-	FMOVQ (R5), F1
-	ADD R6<<3, R1, R5
-	FMOVQ (R5), F2
-	VMOV V0.B16, V4.B16
-	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	FMOVQ F4, (R5)
-	ADD $2, R6, R6
-	CMP R3, R6
+	ADD $8, R5, R5
+	CMP R6, R5
 	BLT L6
 
 L5:
+	CMP R3, R5
+	BGE L7
+
+L8:
+	// 1 chain
+	ADD R5<<3, R0, R6
+	FMOVQ (R6), F1
+	ADD R5<<3, R1, R6
+	FMOVQ (R6), F2
+	VMOV V0.B16, V4.B16
+	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
+	FMOVQ F4, (R6)
+	ADD $2, R5, R5
+	CMP R3, R5
+	BLT L8
+
+L7:
 	FMOVQ F3, (R4)
 	MOVD R2, done+48(FP)
 	RET
 
 L2:
 	// head
+	NEG R1, R6
+	AND $15, R6, R6
+	CMP $8, R6
+	BLT L3
 	FMOVQ (R0), F1
 	FMOVQ (R1), F2
 	VMOV V0.B16, V4.B16
 	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	LSR $3, R5, R5
-	ADD R5<<3, R0, R7
+	LSR $3, R6, R6
+	ADD R6<<3, R0, R7
 	FMOVQ (R7), F1
-	ADD R5<<3, R1, R7
+	ADD R6<<3, R1, R7
 	FMOVQ (R7), F2
 	VMOV V0.B16, V5.B16
 	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
 	FMOVQ F4, (R1)
 	FMOVQ F5, (R7)
-	ADD $2, R5, R6
+	ADD $2, R6, R5
+
+L3:
 	B L1
 
 // func kerngen_HornerCoefFirst_3_neon_c1_unaligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
@@ -14094,56 +14208,58 @@ TEXT ·kerngen_HornerCoefFirst_3_neon_c1_peel(SB), NOSPLIT, $0-56
 	FMOVQ (R4), F2
 	VMOV V0.B16, V3.B16
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	NEG R1, R5
-	AND $15, R5, R5
-	MOVD $0, R6
+	MOVD $0, R5
 	CMP $4, R2
-	CSEL LT, R6, R5, R5
-	CMP $8, R5
 	BGE L2
 
 L1:
-	CMP R3, R6
-	BGE L3
+	CMP R3, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 1 chain of 2 lanes
 	// for i, v := range x {
-	ADD R6<<3, R0, R5
-	FMOVQ (R5), F1
+	ADD R5<<3, R0, R6
+	FMOVQ (R6), F1
 	// y[i] = y[i]*v + coef[j]
-	ADD R6<<3, R1, R5
-	FMOVQ (R5), F2
+	ADD R5<<3, R1, R6
+	FMOVQ (R6), F2
 	VMOV V0.B16, V4.B16
 	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	FMOVQ F4, (R5)
-	ADD $2, R6, R6
-	CMP R3, R6
-	BLT L4
+	FMOVQ F4, (R6)
+	ADD $2, R5, R5
+	CMP R3, R5
+	BLT L6
 
-L3:
+L5:
 	FMOVQ F3, (R4)
 	MOVD R2, done+48(FP)
 	RET
 
 L2:
 	// head
+	NEG R1, R6
+	AND $15, R6, R6
+	CMP $8, R6
+	BLT L3
 	FMOVQ (R0), F1
 	FMOVQ (R1), F2
 	VMOV V0.B16, V4.B16
 	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	LSR $3, R5, R5
-	ADD R5<<3, R0, R7
+	LSR $3, R6, R6
+	ADD R6<<3, R0, R7
 	FMOVQ (R7), F1
-	ADD R5<<3, R1, R7
+	ADD R6<<3, R1, R7
 	FMOVQ (R7), F2
 	VMOV V0.B16, V5.B16
 	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
 	FMOVQ F4, (R1)
 	FMOVQ F5, (R7)
-	ADD $2, R5, R6
+	ADD $2, R6, R5
+
+L3:
 	B L1
 
 // func kerngen_HornerCoefFirst_3_neon_c1_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
@@ -14305,76 +14421,78 @@ TEXT ·kerngen_HornerCoefFirst_3_neon_c2_peel(SB), NOSPLIT, $0-56
 	FMOVQ (R4), F2
 	VMOV V0.B16, V3.B16
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	NEG R1, R5
-	AND $15, R5, R5
-	MOVD $0, R6
+	MOVD $0, R5
 	CMP $4, R2
-	CSEL LT, R6, R5, R5
-	CMP $8, R5
 	BGE L2
 
 L1:
-	ADD $-4, R2, R5
-	CMP R5, R6
-	BGE L3
+	ADD $-4, R2, R6
+	CMP R6, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 2 chains of 2 lanes
 	// for i, v := range x {
-	ADD R6<<3, R0, R7
+	ADD R5<<3, R0, R7
 	FLDPQ (R7), (F1, F2)
 	// y[i] = y[i]*v + coef[j]
-	ADD R6<<3, R1, R7
+	ADD R5<<3, R1, R7
 	FLDPQ (R7), (F4, F5)
 	VMOV V0.B16, V6.B16
 	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
 	VMOV V0.B16, V1.B16
 	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
 	FSTPQ (F6, F1), (R7)
-	ADD $4, R6, R6
-	CMP R5, R6
-	BLT L4
-
-L3:
-	CMP R3, R6
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R6<<3, R0, R5
-	FMOVQ (R5), F1
-	ADD R6<<3, R1, R5
-	FMOVQ (R5), F2
-	VMOV V0.B16, V4.B16
-	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	FMOVQ F4, (R5)
-	ADD $2, R6, R6
-	CMP R3, R6
+	ADD $4, R5, R5
+	CMP R6, R5
 	BLT L6
 
 L5:
+	CMP R3, R5
+	BGE L7
+
+L8:
+	// 1 chain
+	ADD R5<<3, R0, R6
+	FMOVQ (R6), F1
+	ADD R5<<3, R1, R6
+	FMOVQ (R6), F2
+	VMOV V0.B16, V4.B16
+	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
+	FMOVQ F4, (R6)
+	ADD $2, R5, R5
+	CMP R3, R5
+	BLT L8
+
+L7:
 	FMOVQ F3, (R4)
 	MOVD R2, done+48(FP)
 	RET
 
 L2:
 	// head
+	NEG R1, R6
+	AND $15, R6, R6
+	CMP $8, R6
+	BLT L3
 	FMOVQ (R0), F1
 	FMOVQ (R1), F2
 	VMOV V0.B16, V4.B16
 	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	LSR $3, R5, R5
-	ADD R5<<3, R0, R7
+	LSR $3, R6, R6
+	ADD R6<<3, R0, R7
 	FMOVQ (R7), F1
-	ADD R5<<3, R1, R7
+	ADD R6<<3, R1, R7
 	FMOVQ (R7), F2
 	VMOV V0.B16, V5.B16
 	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
 	FMOVQ F4, (R1)
 	FMOVQ F5, (R7)
-	ADD $2, R5, R6
+	ADD $2, R6, R5
+
+L3:
 	B L1
 
 // func kerngen_HornerCoefFirst_3_neon_c2_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
@@ -14565,28 +14683,24 @@ TEXT ·kerngen_HornerCoefFirst_3_neon_c4_peel(SB), NOSPLIT, $0-56
 	FMOVQ (R4), F2
 	VMOV V0.B16, V3.B16
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	NEG R1, R5
-	AND $15, R5, R5
-	MOVD $0, R6
+	MOVD $0, R5
 	CMP $4, R2
-	CSEL LT, R6, R5, R5
-	CMP $8, R5
 	BGE L2
 
 L1:
-	ADD $-8, R2, R5
-	CMP R5, R6
-	BGE L3
+	ADD $-8, R2, R6
+	CMP R6, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// for i, v := range x {
-	ADD R6<<3, R0, R7
+	ADD R5<<3, R0, R7
 	FLDPQ (R7), (F1, F2)
 	// y[i] = y[i]*v + coef[j]
-	ADD R6<<3, R1, R8
+	ADD R5<<3, R1, R8
 	FLDPQ (R8), (F4, F5)
 	VMOV V0.B16, V6.B16
 	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
@@ -14600,48 +14714,54 @@ L4:
 	WORD $0x4e67cc82 // fmla v2.2d, v4.2d, v7.2d
 	FSTPQ (F6, F1), (R8)
 	FSTPQ (F8, F2), 32(R8)
-	ADD $8, R6, R6
-	CMP R5, R6
-	BLT L4
-
-L3:
-	CMP R3, R6
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R6<<3, R0, R5
-	FMOVQ (R5), F1
-	ADD R6<<3, R1, R5
-	FMOVQ (R5), F2
-	VMOV V0.B16, V4.B16
-	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	FMOVQ F4, (R5)
-	ADD $2, R6, R6
-	CMP R3, R6
+	ADD $8, R5, R5
+	CMP R6, R5
 	BLT L6
 
 L5:
+	CMP R3, R5
+	BGE L7
+
+L8:
+	// 1 chain
+	ADD R5<<3, R0, R6
+	FMOVQ (R6), F1
+	ADD R5<<3, R1, R6
+	FMOVQ (R6), F2
+	VMOV V0.B16, V4.B16
+	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
+	FMOVQ F4, (R6)
+	ADD $2, R5, R5
+	CMP R3, R5
+	BLT L8
+
+L7:
 	FMOVQ F3, (R4)
 	MOVD R2, done+48(FP)
 	RET
 
 L2:
 	// head
+	NEG R1, R6
+	AND $15, R6, R6
+	CMP $8, R6
+	BLT L3
 	FMOVQ (R0), F1
 	FMOVQ (R1), F2
 	VMOV V0.B16, V4.B16
 	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	LSR $3, R5, R5
-	ADD R5<<3, R0, R7
+	LSR $3, R6, R6
+	ADD R6<<3, R0, R7
 	FMOVQ (R7), F1
-	ADD R5<<3, R1, R7
+	ADD R6<<3, R1, R7
 	FMOVQ (R7), F2
 	VMOV V0.B16, V5.B16
 	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
 	FMOVQ F4, (R1)
 	FMOVQ F5, (R7)
-	ADD $2, R5, R6
+	ADD $2, R6, R5
+
+L3:
 	B L1
 
 // func kerngen_HornerCoefFirst_3_neon_c4_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
@@ -14860,28 +14980,24 @@ TEXT ·kerngen_HornerCoefFirst_3_neon_c8_peel(SB), NOSPLIT, $0-56
 	FMOVQ (R4), F2
 	VMOV V0.B16, V3.B16
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	NEG R1, R5
-	AND $15, R5, R5
-	MOVD $0, R6
+	MOVD $0, R5
 	CMP $4, R2
-	CSEL LT, R6, R5, R5
-	CMP $8, R5
 	BGE L2
 
 L1:
-	ADD $-16, R2, R5
-	CMP R5, R6
-	BGE L3
+	ADD $-16, R2, R6
+	CMP R6, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 8 chains of 2 lanes
 	// for i, v := range x {
-	ADD R6<<3, R0, R7
+	ADD R5<<3, R0, R7
 	FLDPQ (R7), (F1, F2)
 	// y[i] = y[i]*v + coef[j]
-	ADD R6<<3, R1, R8
+	ADD R5<<3, R1, R8
 	FLDPQ (R8), (F4, F5)
 	VMOV V0.B16, V6.B16
 	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
@@ -14909,48 +15025,54 @@ L4:
 	FSTPQ (F8, F2), 32(R8)
 	FSTPQ (F10, F4), 64(R8)
 	FSTPQ (F12, F5), 96(R8)
-	ADD $16, R6, R6
-	CMP R5, R6
-	BLT L4
-
-L3:
-	CMP R3, R6
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R6<<3, R0, R5
-	FMOVQ (R5), F1
-	ADD R6<<3, R1, R5
-	FMOVQ (R5), F2
-	VMOV V0.B16, V4.B16
-	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	FMOVQ F4, (R5)
-	ADD $2, R6, R6
-	CMP R3, R6
+	ADD $16, R5, R5
+	CMP R6, R5
 	BLT L6
 
 L5:
+	CMP R3, R5
+	BGE L7
+
+L8:
+	// 1 chain
+	ADD R5<<3, R0, R6
+	FMOVQ (R6), F1
+	ADD R5<<3, R1, R6
+	FMOVQ (R6), F2
+	VMOV V0.B16, V4.B16
+	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
+	FMOVQ F4, (R6)
+	ADD $2, R5, R5
+	CMP R3, R5
+	BLT L8
+
+L7:
 	FMOVQ F3, (R4)
 	MOVD R2, done+48(FP)
 	RET
 
 L2:
 	// head
+	NEG R1, R6
+	AND $15, R6, R6
+	CMP $8, R6
+	BLT L3
 	FMOVQ (R0), F1
 	FMOVQ (R1), F2
 	VMOV V0.B16, V4.B16
 	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	LSR $3, R5, R5
-	ADD R5<<3, R0, R7
+	LSR $3, R6, R6
+	ADD R6<<3, R0, R7
 	FMOVQ (R7), F1
-	ADD R5<<3, R1, R7
+	ADD R6<<3, R1, R7
 	FMOVQ (R7), F2
 	VMOV V0.B16, V5.B16
 	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
 	FMOVQ F4, (R1)
 	FMOVQ F5, (R7)
-	ADD $2, R5, R6
+	ADD $2, R6, R5
+
+L3:
 	B L1
 
 // func kerngen_HornerCoefFirst_3_neon_c8_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)

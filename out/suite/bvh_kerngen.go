@@ -78,10 +78,7 @@ func kerngen_TriangleBounds(kgVariant int, boxes []Box, triangles []Triangle) {
 					_ = kerngen_TriangleBounds_1_go_c3(kgV1, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
 				}
 				kgIndex1 = int(int64(len(triangles)))
-				if !(kgIndex1 < len(triangles)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -196,10 +193,7 @@ func kerngen_TriangleBounds_parallel(kgVariant int, kgThreshold int64, boxes []B
 								_ = kerngen_TriangleBounds_1_go_c3(kgV1, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
 							}
 							kgIndex1 = int(int64(len(triangles)))
-							if !(kgIndex1 < len(triangles)) {
-								goto kgDone1
-							}
-							kgWait1 = 1
+							goto kgDone1
 						}
 					}
 				}
@@ -467,7 +461,7 @@ func BitonicPassVariants() KernelVariants[func(keys []uint32, run int, gap int)]
 // kerngen_BitonicPass_available says which variants this CPU and build can run.
 var kerngen_BitonicPass_available = [...]bool{
 	true,
-	kerngenCanRun && kerngen_BitonicPass_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512F && cpu.X86.HasBMI1,
+	kerngenCanRun && kerngen_BitonicPass_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
 	kerngenCanRun && kerngen_BitonicPass_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
 	kerngenCanRun && kerngen_BitonicPass_has_arm64 && cpu.ARM64.HasASIMD,
 }
@@ -1356,12 +1350,10 @@ func kerngen_NearestBox(kgVariant int, hit []int32, invX []float32, invY []float
 				}
 				kgV5 = kgV8
 			}
-			kgV9 := kerngenOffset(kerngenData(hit), kerngenData(invX))
-			kgV10 := kerngenOffset(kerngenData(hit), kerngenData(invY))
-			kgV11 := kerngenOffset(kerngenData(hit), kerngenData(invZ))
-			kgV12 := int64(kgIndex1) * 4
-			kgV13 := ((((kgV1 + -1) * 4) + kgV12) + 4) - kgV12
-			if !(uint64(((kgV12+kerngenOffset(kerngenData(hit), kerngenData(boxes)))+kgV13)+-1) < uint64((((kgV2*24)+24)+kgV13)+-1)) && ((int64(uint64(max(kgV11, 0))>>2) >= kgV1) || (int64(0) >= kgV11)) && ((int64(uint64(max(kgV10, 0))>>2) >= kgV1) || (int64(0) >= kgV10)) && ((int64(uint64(max(kgV9, 0))>>2) >= kgV1) || (int64(0) >= kgV9)) && (kgV1 >= 2) && (kgV2 >= 0) && (uint64(kgV3) < uint64(50000001)) && (uint64(kgV2) < uint64(131072)) && ((int64(len(invZ)) - int64(kgIndex1)) >= kgV1) && ((int64(len(invY)) - int64(kgIndex1)) >= kgV1) && (kgV5 >= kgV1) && ((int64(len(invX)) - int64(kgIndex1)) >= kgV1) {
+			kgV9 := (kgV1 * 4) + -1
+			kgV10 := int64(kgIndex1) * 4
+			kgV11 := ((((kgV1 + -1) * 4) + kgV10) + 4) - kgV10
+			if !(uint64(((kgV10+kerngenOffset(kerngenData(hit), kerngenData(boxes)))+kgV11)+-1) < uint64((((kgV2*24)+24)+kgV11)+-1)) && !(uint64(kerngenOffset(kerngenData(hit), kerngenData(invZ))+-1) < uint64(kgV9)) && !(uint64(kerngenOffset(kerngenData(hit), kerngenData(invY))+-1) < uint64(kgV9)) && !(uint64(kerngenOffset(kerngenData(hit), kerngenData(invX))+-1) < uint64(kgV9)) && (kgV1 >= 2) && (kgV2 >= 0) && (uint64(kgV3) < uint64(50000001)) && (uint64(kgV2) < uint64(131072)) && ((int64(len(invZ)) - int64(kgIndex1)) >= kgV1) && ((int64(len(invY)) - int64(kgIndex1)) >= kgV1) && (kgV5 >= kgV1) && ((int64(len(invX)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_NearestBox_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
@@ -1371,10 +1363,7 @@ func kerngen_NearestBox(kgVariant int, hit []int32, invX []float32, invY []float
 					_ = kerngen_NearestBox_1_neon_c4(kgV1, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 				}
 				kgIndex1 = int(int64(len(hit)))
-				if !(kgIndex1 < len(hit)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -1411,19 +1400,19 @@ func kerngen_NearestBox(kgVariant int, hit []int32, invX []float32, invY []float
 					}
 					kgV10 := kerngenOffset(kerngenData(hit), kerngenData(invX))
 					kgV11 := kgV9
-					if int64(0) < kgV10 {
+					if uint64(kgV10+-1) < uint64((kgV9*4)+-1) {
 						kgV11 = int64(uint64(max(kgV10, 0)) >> 2)
 					}
 					kgV12 := min(kgV9, kgV11)
 					kgV13 := kerngenOffset(kerngenData(hit), kerngenData(invY))
 					kgV14 := kgV12
-					if int64(0) < kgV13 {
+					if uint64(kgV13+-1) < uint64((kgV12*4)+-1) {
 						kgV14 = int64(uint64(max(kgV13, 0)) >> 2)
 					}
 					kgV15 := min(kgV12, kgV14)
 					kgV16 := kerngenOffset(kerngenData(hit), kerngenData(invZ))
 					kgV17 := kgV15
-					if int64(0) < kgV16 {
+					if uint64(kgV16+-1) < uint64((kgV15*4)+-1) {
 						kgV17 = int64(uint64(max(kgV16, 0)) >> 2)
 					}
 					kgV18 := min(kgV15, kgV17)
@@ -1602,12 +1591,10 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 								}
 								kgV5 = kgV8
 							}
-							kgV9 := kerngenOffset(kerngenData(hit), kerngenData(invX))
-							kgV10 := kerngenOffset(kerngenData(hit), kerngenData(invY))
-							kgV11 := kerngenOffset(kerngenData(hit), kerngenData(invZ))
-							kgV12 := int64(kgIndex1) * 4
-							kgV13 := ((((kgV1 + -1) * 4) + kgV12) + 4) - kgV12
-							if !(uint64(((kgV12+kerngenOffset(kerngenData(hit), kerngenData(boxes)))+kgV13)+-1) < uint64((((kgV2*24)+24)+kgV13)+-1)) && ((int64(uint64(max(kgV11, 0))>>2) >= kgV1) || (int64(0) >= kgV11)) && ((int64(uint64(max(kgV10, 0))>>2) >= kgV1) || (int64(0) >= kgV10)) && ((int64(uint64(max(kgV9, 0))>>2) >= kgV1) || (int64(0) >= kgV9)) && (kgV1 >= 2) && (kgV2 >= 0) && (uint64(kgV3) < uint64(50000001)) && (uint64(kgV2) < uint64(131072)) && ((int64(len(invZ)) - int64(kgIndex1)) >= kgV1) && ((int64(len(invY)) - int64(kgIndex1)) >= kgV1) && (kgV5 >= kgV1) && ((int64(len(invX)) - int64(kgIndex1)) >= kgV1) {
+							kgV9 := (kgV1 * 4) + -1
+							kgV10 := int64(kgIndex1) * 4
+							kgV11 := ((((kgV1 + -1) * 4) + kgV10) + 4) - kgV10
+							if !(uint64(((kgV10+kerngenOffset(kerngenData(hit), kerngenData(boxes)))+kgV11)+-1) < uint64((((kgV2*24)+24)+kgV11)+-1)) && !(uint64(kerngenOffset(kerngenData(hit), kerngenData(invZ))+-1) < uint64(kgV9)) && !(uint64(kerngenOffset(kerngenData(hit), kerngenData(invY))+-1) < uint64(kgV9)) && !(uint64(kerngenOffset(kerngenData(hit), kerngenData(invX))+-1) < uint64(kgV9)) && (kgV1 >= 2) && (kgV2 >= 0) && (uint64(kgV3) < uint64(50000001)) && (uint64(kgV2) < uint64(131072)) && ((int64(len(invZ)) - int64(kgIndex1)) >= kgV1) && ((int64(len(invY)) - int64(kgIndex1)) >= kgV1) && (kgV5 >= kgV1) && ((int64(len(invX)) - int64(kgIndex1)) >= kgV1) {
 								switch kgVariant {
 								case 1:
 									_ = kerngen_NearestBox_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
@@ -1617,10 +1604,7 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 									_ = kerngen_NearestBox_1_neon_c4(kgV1, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 								}
 								kgIndex1 = int(int64(len(hit)))
-								if !(kgIndex1 < len(hit)) {
-									goto kgDone1
-								}
-								kgWait1 = 1
+								goto kgDone1
 							}
 						}
 					}
@@ -1710,19 +1694,19 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 										}
 										kgV11 := kerngenOffset(kerngenData(hit), kerngenData(invX))
 										kgV12 := kgV10
-										if int64(0) < kgV11 {
+										if uint64(kgV11+-1) < uint64((kgV10*4)+-1) {
 											kgV12 = int64(uint64(max(kgV11, 0)) >> 2)
 										}
 										kgV13 := min(kgV10, kgV12)
 										kgV14 := kerngenOffset(kerngenData(hit), kerngenData(invY))
 										kgV15 := kgV13
-										if int64(0) < kgV14 {
+										if uint64(kgV14+-1) < uint64((kgV13*4)+-1) {
 											kgV15 = int64(uint64(max(kgV14, 0)) >> 2)
 										}
 										kgV16 := min(kgV13, kgV15)
 										kgV17 := kerngenOffset(kerngenData(hit), kerngenData(invZ))
 										kgV18 := kgV16
-										if int64(0) < kgV17 {
+										if uint64(kgV17+-1) < uint64((kgV16*4)+-1) {
 											kgV18 = int64(uint64(max(kgV17, 0)) >> 2)
 										}
 										kgV19 := min(kgV16, kgV18)
@@ -1843,19 +1827,19 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 					}
 					kgV10 := kerngenOffset(kerngenData(hit), kerngenData(invX))
 					kgV11 := kgV9
-					if int64(0) < kgV10 {
+					if uint64(kgV10+-1) < uint64((kgV9*4)+-1) {
 						kgV11 = int64(uint64(max(kgV10, 0)) >> 2)
 					}
 					kgV12 := min(kgV9, kgV11)
 					kgV13 := kerngenOffset(kerngenData(hit), kerngenData(invY))
 					kgV14 := kgV12
-					if int64(0) < kgV13 {
+					if uint64(kgV13+-1) < uint64((kgV12*4)+-1) {
 						kgV14 = int64(uint64(max(kgV13, 0)) >> 2)
 					}
 					kgV15 := min(kgV12, kgV14)
 					kgV16 := kerngenOffset(kerngenData(hit), kerngenData(invZ))
 					kgV17 := kgV15
-					if int64(0) < kgV16 {
+					if uint64(kgV16+-1) < uint64((kgV15*4)+-1) {
 						kgV17 = int64(uint64(max(kgV16, 0)) >> 2)
 					}
 					kgV18 := min(kgV15, kgV17)

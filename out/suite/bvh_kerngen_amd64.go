@@ -18,7 +18,7 @@ func kerngen_TriangleBounds_1_avx2_c1(count_0 int64, index_1 int64, triangles_2 
 
 const kerngen_BitonicPass_has_amd64 = true
 
-// kerngen_BitonicPass_1_avx512_c1 is loop 1 as avx512: line 35 in 1 chain of 16 lanes, unaligned, masked tail.
+// kerngen_BitonicPass_1_avx512_c1 is loop 1 as avx512: line 35 in 1 chain of 16 lanes, unaligned, early tail.
 //
 //go:noescape
 func kerngen_BitonicPass_1_avx512_c1(count_0 int64, gap_1 int64, base_2 int64, run_3 int64, keys_4 kerngenPointer) (done int64)

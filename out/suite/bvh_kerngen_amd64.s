@@ -1025,239 +1025,273 @@ L1:
 	RET
 
 // func kerngen_BitonicPass_1_avx512_c1(count_0 int64, gap_1 int64, base_2 int64, run_3 int64, keys_4 uintptr) (done int64)
-TEXT ·kerngen_BitonicPass_1_avx512_c1(SB), NOSPLIT, $104-48
-	// line 35 in 1 chain of 16 lanes, unaligned, masked tail
-	MOVQ         $+0, AX
-	MOVQ         gap_1+8(FP), CX
-	CMPQ         CX, AX
-	CMOVQLT      AX, CX
-	ANDQ         $-16, CX
-	MOVQ         gap_1+8(FP), DX
-	SUBQ         CX, DX
-	MOVLQSX      DX, CX
-	VPBROADCASTD CX, Z0
-	VMOVDQU64    constants<>+896(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         gap_1+8(FP), CX
-	SHLQ         $0x01, CX
-	MOVQ         CX, (SP)
-	MOVQ         gap_1+8(FP), DX
-	ADDQ         $-15, DX
-	MOVQ         base_2+16(FP), BX
-	SHLQ         $0x02, BX
-	MOVQ         BX, 16(SP)
-	MOVQ         gap_1+8(FP), SI
-	SHLQ         $0x03, SI
-	MOVQ         SI, 8(SP)
-	MOVQ         gap_1+8(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         base_2+16(FP), R8
-	LEAQ         (DI)(R8*4), DI
-	MOVQ         DI, 24(SP)
-	MOVQ         AX, DI
-	MOVQ         count_0+0(FP), CX
-	MOVQ         gap_1+8(FP), BX
-	MOVQ         keys_4+32(FP), SI
-	CMPQ         DI, CX
-	JGE          L1
-
-L2:
-	MOVQ    (SP), R9
-	IMULQ   DI, R9
-	ADDQ    R8, R9
-	MOVQ    run_3+24(FP), R10
-	ANDQ    R10, R9
-	CMPQ    R9, $+0
-	SETEQ   R9
-	MOVBLZX R9, R9
-	NEGQ    R9
-	MOVLQSX R9, R9
-	KMOVQ   R9, K2
-	MOVQ    8(SP), R9
-	IMULQ   DI, R9
-	MOVQ    16(SP), R11
-	ADDQ    R9, R11
-	ADDQ    SI, R11
-	ADDQ    24(SP), R9
-	ADDQ    SI, R9
-	MOVQ    AX, R12
-	CMPQ    R12, DX
-	JGE     L3
-
-L4:
-	// 1 chain of 16 lanes
-	VMOVDQU64 (R11)(R12*4), Z0
-	VMOVDQU64 (R9)(R12*4), Z1
-	VPMINUD   Z1, Z0, Z2
-	VPMAXUD   Z1, Z0, Z0
-	VPBLENDMD Z2, Z0, K2, Z1
-	VPBLENDMD Z0, Z2, K2, Z0
-	VMOVDQU64 Z1, (R11)(R12*4)
-	VMOVDQU64 Z0, (R9)(R12*4)
-	ADDQ      $+16, R12
-	CMPQ      R12, DX
-	JLT       L4
-
-L3:
-	CMPQ R12, BX
-	JGE  L5
-
-	// tail
-	LEAQ (R11)(R12*4), R11
-	MOVQ R11, R13
-	ANDQ $+4095, R13
-	MOVQ R11, R14
-	CMPQ R13, $+4032
-	JGT  L8
-
-L7:
-	VMOVDQU32.Z (R14), K1, Z0
-	LEAQ        (R9)(R12*4), R9
-	MOVQ        R9, R12
-	ANDQ        $+4095, R12
-	MOVQ        R9, R14
-	CMPQ        R12, $+4032
-	JGT         L10
-
-L9:
-	VMOVDQU32.Z (R14), K1, Z1
-	VPMINUD     Z1, Z0, Z2
-	VPMAXUD     Z1, Z0, Z0
-	VPBLENDMD   Z2, Z0, K2, Z1
-	VPBLENDMD   Z0, Z2, K2, Z0
-	CMPQ        R13, $+4032
-	JGT         L12
-
-L11:
-	VMOVDQU32 Z1, K1, (R11)
-	CMPQ      R12, $+4032
-	JGT       L14
-
-L13:
-	VMOVDQU32 Z0, K1, (R9)
-
-L5:
-	ADDQ $+1, DI
-	CMPQ DI, CX
-	JLT  L2
-
-L1:
-	MOVQ DI, done+40(FP)
-	VZEROUPPER
-	RET
-
-L8:
-	// a masked lane may lie in another page
-	MOVQ  DX, 96(SP)
-	KMOVW K1, R14
-	LEAQ  32(SP), AX
-	COPY_LANES(MOVL, 4, R14, R11, (AX), CX, DX, BX)
-	MOVQ  AX, R14
-	MOVQ  $+0, AX
-	MOVQ  count_0+0(FP), CX
-	MOVQ  96(SP), DX
-	MOVQ  gap_1+8(FP), BX
-	JMP   L7
-
-L10:
-	// a masked lane may lie in another page
-	MOVQ  DX, 96(SP)
-	KMOVW K1, R14
-	LEAQ  32(SP), AX
-	COPY_LANES(MOVL, 4, R14, R9, (AX), CX, DX, BX)
-	MOVQ  AX, R14
-	MOVQ  $+0, AX
-	MOVQ  count_0+0(FP), CX
-	MOVQ  96(SP), DX
-	MOVQ  gap_1+8(FP), BX
-	JMP   L9
-
-L12:
-	// a masked lane may lie in another page
-	MOVQ      DX, 96(SP)
-	LEAQ      32(SP), R13
-	VMOVDQU64 Z1, (R13)
-	KMOVW     K1, R14
-	COPY_LANES(MOVL, 4, R14, R13, (R11), AX, CX, DX)
-	MOVQ      R13, R11
-	MOVQ      $+0, AX
-	MOVQ      count_0+0(FP), CX
-	MOVQ      96(SP), DX
-	JMP       L11
-
-L14:
-	// a masked lane may lie in another page
-	LEAQ      32(SP), R11
-	VMOVDQU64 Z0, (R11)
-	KMOVW     K1, R12
-	COPY_LANES(MOVL, 4, R12, R11, (R9), R13, R14, AX)
-	MOVQ      R11, R9
-	MOVQ      $+0, AX
-	JMP       L13
-
-// func kerngen_BitonicPass_1_avx2_c1(count_0 int64, gap_1 int64, base_2 int64, run_3 int64, keys_4 uintptr) (done int64)
-TEXT ·kerngen_BitonicPass_1_avx2_c1(SB), NOSPLIT, $16-48
-	// line 35 in 1 chain of 8 lanes, unaligned, early tail
+TEXT ·kerngen_BitonicPass_1_avx512_c1(SB), NOSPLIT, $24-48
+	// line 35 in 1 chain of 16 lanes, unaligned, early tail
 	MOVQ    gap_1+8(FP), AX
 	SHLQ    $0x01, AX
 	MOVQ    AX, (SP)
-	MOVQ    $+0, DI
+	MOVQ    gap_1+8(FP), CX
+	ADDQ    $-4, CX
+	MOVQ    CX, 8(SP)
+	MOVQ    $+0, SI
 	MOVQ    count_0+0(FP), AX
 	MOVQ    gap_1+8(FP), CX
 	MOVQ    keys_4+32(FP), DX
 	MOVQ    base_2+16(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    DI, AX
+	CMPQ    SI, AX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
 
 L2:
-	MOVQ (SP), R8
+	MOVQ (SP), DI
 
 	// for base := 0; base+2*gap <= len(keys); base += 2 * gap {
-	IMULQ DI, R8
-	ADDQ  BX, R8
-	MOVQ  run_3+24(FP), R9
+	IMULQ SI, DI
+	ADDQ  BX, DI
+	MOVQ  run_3+24(FP), R8
 
 	// ascending := base&run == 0
-	ANDQ    R9, R8
-	CMPQ    R8, $+0
-	SETEQ   R10
-	MOVBLZX R10, R10
-	MOVQ    SI, R11
+	ANDQ    R8, DI
+	CMPQ    DI, $+0
+	SETEQ   R9
+	MOVBLZX R9, R9
+	MOVQ    $+0, R10
+
+	// for i := base; i < base+gap; i++ {
+	CMPQ CX, $+16
+	JLT  L3
+	MOVQ R9, R11
+
+	// lo, hi = hi, lo
+	NEGQ    R11
+	MOVLQSX R11, R11
+	KMOVQ   R11, K1
+	MOVQ    CX, R11
+
+	// lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
+	SHLQ      $0x03, R11
+	IMULQ     SI, R11
+	LEAQ      (R11)(BX*4), R12
+	ADDQ      DX, R12
+	LEAQ      -16(CX), R13
+	VMOVDQU64 (R12)(R13*4), Z0
+	MOVQ      CX, R14
+	SHLQ      $0x02, R14
+	LEAQ      (R14)(BX*4), R14
+	ADDQ      R14, R11
+	LEAQ      (R11)(R13*4), R14
+	VMOVDQU64 (DX)(R14*1), Z1
+	VPMINUD   Z1, Z0, Z2
+	VPMAXUD   Z1, Z0, Z0
+	VPBLENDMD Z2, Z0, K1, Z1
+	VPBLENDMD Z0, Z2, K1, Z0
+	ADDQ      DX, R11
+	MOVQ      $+0, R10
+	CMPQ      R10, R13
+	JGE       L5
+
+L6:
+	// 1 chain of 16 lanes
+	VMOVDQU64 (R12)(R10*4), Z2
+	VMOVDQU64 (R11)(R10*4), Z3
+	VPMINUD   Z3, Z2, Z4
+	VPMAXUD   Z3, Z2, Z2
+	VPBLENDMD Z4, Z2, K1, Z3
+	VPBLENDMD Z2, Z4, K1, Z2
+	VMOVDQU64 Z3, (R12)(R10*4)
+	VMOVDQU64 Z2, (R11)(R10*4)
+	ADDQ      $+16, R10
+	CMPQ      R10, R13
+	JLT       L6
+
+L5:
+	VMOVDQU64 Z1, (R12)(R13*4)
+	VMOVDQU64 Z0, (DX)(R14*1)
+	MOVQ      CX, R10
+
+L3:
+	MOVQ 8(SP), R11
+	CMPQ R11, $+12
+	JCS  L8
+
+L7:
+	CMPQ CX, $+4
+	JLT  L12
+
+L11:
+	ADDQ $+1, SI
+	CMPQ SI, AX
+	JLT  L2
+
+L1:
+	MOVQ SI, done+40(FP)
+	VZEROUPPER
+	RET
+
+L8:
+	// too short for whole vectors
+	NEGQ      R9
+	MOVLQSX   R9, R9
+	KMOVQ     R9, K1
+	MOVQ      R11, R9
+	SHLQ      $0x02, R9
+	LEAQ      (R9)(BX*4), R9
+	ADDQ      DX, R9
+	MOVQ      CX, R12
+	SHLQ      $0x03, R12
+	IMULQ     SI, R12
+	VMOVDQU64 (R9)(R12*1), X0
+	MOVQ      CX, R13
+	SHLQ      $0x02, R13
+	LEAQ      (R13)(BX*4), R13
+	LEAQ      (R13)(R11*4), R14
+	ADDQ      R12, R14
+	VMOVDQU64 (DX)(R14*1), X1
+	VPMINUD   Z1, Z0, Z2
+	VPMAXUD   Z1, Z0, Z0
+	VPBLENDMD Z2, Z0, K1, Z1
+	VPBLENDMD Z0, Z2, K1, Z0
+	LEAQ      (R12)(BX*4), AX
+	ADDQ      DX, AX
+	ADDQ      R12, R13
+	ADDQ      DX, R13
+	CMPQ      R10, R11
+	JGE       L9
+	NOP
+	PCALIGN   $0x20
+
+L10:
+	// 1 chain of 4 lanes
+	// lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
+	VMOVDQU64 (AX)(R10*4), X2
+	VMOVDQU64 (R13)(R10*4), X3
+	VPMINUD   Z3, Z2, Z4
+	VPMAXUD   Z3, Z2, Z2
+
+	// lo, hi = hi, lo
+	VPBLENDMD Z4, Z2, K1, Z3
+	VPBLENDMD Z2, Z4, K1, Z2
+
+	// keys[i], keys[i+gap] = lo, hi
+	VMOVDQU64 X3, (AX)(R10*4)
+	VMOVDQU64 X2, (R13)(R10*4)
+	ADDQ      $+4, R10
+	CMPQ      R10, R11
+	JLT       L10
+
+L9:
+	VMOVDQU64 X1, (R9)(R12*1)
+	VMOVDQU64 X0, (DX)(R14*1)
+	MOVQ      CX, R10
+	MOVQ      count_0+0(FP), AX
+	JMP       L7
+
+L12:
+	MOVQ  SI, 16(SP)
+	MOVQ  CX, R9
+	SHLQ  $0x03, R9
+	IMULQ SI, R9
+	LEAQ  (R9)(BX*4), R12
+	ADDQ  DX, R12
+	MOVQ  CX, R13
+	SHLQ  $0x02, R13
+	LEAQ  (R13)(BX*4), R13
+	ADDQ  R13, R9
+	ADDQ  DX, R9
+	CMPQ  R10, CX
+	JGE   L13
+
+L14:
+	// one at a time
+	MOVLQZX (R12)(R10*4), SI
+	MOVLQZX (R9)(R10*4), R13
+	MOVQ    SI, R14
+	CMPQ    R14, R13
+	CMOVQHI R13, R14
+	CMPQ    SI, R13
+	CMOVQCS R13, SI
+	MOVQ    SI, R13
+	CMPQ    DI, $+0
+	CMOVQEQ R14, R13
+	MOVL    R13, (R12)(R10*4)
+	CMPQ    DI, $+0
+	CMOVQEQ SI, R14
+	MOVL    R14, (R9)(R10*4)
+	ADDQ    $+1, R10
+	CMPQ    R10, CX
+	JLT     L14
+
+L13:
+	MOVQ 16(SP), SI
+	JMP  L11
+
+// func kerngen_BitonicPass_1_avx2_c1(count_0 int64, gap_1 int64, base_2 int64, run_3 int64, keys_4 uintptr) (done int64)
+TEXT ·kerngen_BitonicPass_1_avx2_c1(SB), NOSPLIT, $24-48
+	// line 35 in 1 chain of 8 lanes, unaligned, early tail
+	MOVQ    gap_1+8(FP), AX
+	SHLQ    $0x01, AX
+	MOVQ    AX, (SP)
+	MOVQ    gap_1+8(FP), CX
+	ADDQ    $-4, CX
+	MOVQ    CX, 8(SP)
+	MOVQ    $+0, SI
+	MOVQ    count_0+0(FP), AX
+	MOVQ    gap_1+8(FP), CX
+	MOVQ    keys_4+32(FP), DX
+	MOVQ    base_2+16(FP), BX
+	CMPQ    SI, AX
+	JGE     L1
+	NOP
+	PCALIGN $0x20
+
+L2:
+	MOVQ (SP), DI
+
+	// for base := 0; base+2*gap <= len(keys); base += 2 * gap {
+	IMULQ SI, DI
+	ADDQ  BX, DI
+	MOVQ  run_3+24(FP), R8
+
+	// ascending := base&run == 0
+	ANDQ    R8, DI
+	CMPQ    DI, $+0
+	SETEQ   R9
+	MOVBLZX R9, R9
+	MOVQ    $+0, R10
 
 	// for i := base; i < base+gap; i++ {
 	CMPQ CX, $+8
 	JLT  L3
+	MOVQ R9, R11
 
 	// lo, hi = hi, lo
-	NEGQ         R10
-	MOVLQSX      R10, R10
-	VMOVQ        R10, X0
+	NEGQ         R11
+	MOVLQSX      R11, R11
+	VMOVQ        R11, X0
 	VPBROADCASTD X0, Y0
-	MOVQ         CX, R10
+	MOVQ         CX, R11
 
 	// lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
-	SHLQ      $0x03, R10
-	IMULQ     DI, R10
-	LEAQ      (R10)(BX*4), R12
+	SHLQ      $0x03, R11
+	IMULQ     SI, R11
+	LEAQ      (R11)(BX*4), R12
 	ADDQ      DX, R12
 	LEAQ      -8(CX), R13
 	VMOVDQU   (R12)(R13*4), Y1
 	MOVQ      CX, R14
 	SHLQ      $0x02, R14
 	LEAQ      (R14)(BX*4), R14
-	ADDQ      R14, R10
-	LEAQ      (R10)(R13*4), R14
+	ADDQ      R14, R11
+	LEAQ      (R11)(R13*4), R14
 	VMOVDQU   (DX)(R14*1), Y2
 	VPMINUD   Y2, Y1, Y3
 	VPMAXUD   Y2, Y1, Y1
 	VBLENDVPS Y0, Y3, Y1, Y2
 	VBLENDVPS Y0, Y1, Y3, Y1
-	ADDQ      DX, R10
-	MOVQ      SI, R11
-	CMPQ      R11, R13
+	ADDQ      DX, R11
+	MOVQ      $+0, R10
+	CMPQ      R10, R13
 	JGE       L5
 	NOP
 	PCALIGN   $0x20
@@ -1265,8 +1299,8 @@ L2:
 L6:
 	// 1 chain of 8 lanes
 	// lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
-	VMOVDQU (R12)(R11*4), Y3
-	VMOVDQU (R10)(R11*4), Y4
+	VMOVDQU (R12)(R10*4), Y3
+	VMOVDQU (R11)(R10*4), Y4
 	VPMINUD Y4, Y3, Y5
 	VPMAXUD Y4, Y3, Y3
 
@@ -1275,221 +1309,288 @@ L6:
 	VBLENDVPS Y0, Y3, Y5, Y3
 
 	// keys[i], keys[i+gap] = lo, hi
-	VMOVDQU Y4, (R12)(R11*4)
-	VMOVDQU Y3, (R10)(R11*4)
-	ADDQ    $+8, R11
-	CMPQ    R11, R13
+	VMOVDQU Y4, (R12)(R10*4)
+	VMOVDQU Y3, (R11)(R10*4)
+	ADDQ    $+8, R10
+	CMPQ    R10, R13
 	JLT     L6
 
 L5:
 	VMOVDQU Y2, (R12)(R13*4)
 	VMOVDQU Y1, (DX)(R14*1)
-	MOVQ    CX, R11
+	MOVQ    CX, R10
 
 L3:
-	CMPQ CX, $+8
-	JLT  L8
+	MOVQ 8(SP), R11
+	CMPQ R11, $+4
+	JCS  L8
 
 L7:
-	ADDQ $+1, DI
-	CMPQ DI, AX
+	CMPQ CX, $+4
+	JLT  L12
+
+L11:
+	ADDQ $+1, SI
+	CMPQ SI, AX
 	JLT  L2
 
 L1:
-	MOVQ DI, done+40(FP)
+	MOVQ SI, done+40(FP)
 	VZEROUPPER
 	RET
 
 L8:
-	MOVQ  DI, 8(SP)
-	MOVQ  CX, R10
-	SHLQ  $0x03, R10
-	IMULQ DI, R10
-	LEAQ  (R10)(BX*4), R12
+	// too short for whole vectors
+	NEGQ         R9
+	MOVLQSX      R9, R9
+	VMOVQ        R9, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         R11, R9
+	SHLQ         $0x02, R9
+	LEAQ         (R9)(BX*4), R9
+	ADDQ         DX, R9
+	MOVQ         CX, R12
+	SHLQ         $0x03, R12
+	IMULQ        SI, R12
+	VMOVDQU      (R9)(R12*1), X1
+	MOVQ         CX, R13
+	SHLQ         $0x02, R13
+	LEAQ         (R13)(BX*4), R13
+	LEAQ         (R13)(R11*4), R14
+	ADDQ         R12, R14
+	VMOVDQU      (DX)(R14*1), X2
+	VPMINUD      Y2, Y1, Y3
+	VPMAXUD      Y2, Y1, Y1
+	VBLENDVPS    Y0, Y3, Y1, Y2
+	VBLENDVPS    Y0, Y1, Y3, Y1
+	LEAQ         (R12)(BX*4), AX
+	ADDQ         DX, AX
+	ADDQ         R12, R13
+	ADDQ         DX, R13
+	CMPQ         R10, R11
+	JGE          L9
+	NOP
+	PCALIGN      $0x20
+
+L10:
+	// 1 chain of 4 lanes
+	// lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
+	VMOVDQU (AX)(R10*4), X3
+	VMOVDQU (R13)(R10*4), X4
+	VPMINUD Y4, Y3, Y5
+	VPMAXUD Y4, Y3, Y3
+
+	// lo, hi = hi, lo
+	VBLENDVPS Y0, Y5, Y3, Y4
+	VBLENDVPS Y0, Y3, Y5, Y3
+
+	// keys[i], keys[i+gap] = lo, hi
+	VMOVDQU X4, (AX)(R10*4)
+	VMOVDQU X3, (R13)(R10*4)
+	ADDQ    $+4, R10
+	CMPQ    R10, R11
+	JLT     L10
+
+L9:
+	VMOVDQU X2, (R9)(R12*1)
+	VMOVDQU X1, (DX)(R14*1)
+	MOVQ    CX, R10
+	MOVQ    count_0+0(FP), AX
+	JMP     L7
+
+L12:
+	MOVQ  SI, 16(SP)
+	MOVQ  CX, R9
+	SHLQ  $0x03, R9
+	IMULQ SI, R9
+	LEAQ  (R9)(BX*4), R12
 	ADDQ  DX, R12
 	MOVQ  CX, R13
 	SHLQ  $0x02, R13
 	LEAQ  (R13)(BX*4), R13
-	ADDQ  R13, R10
-	ADDQ  DX, R10
-	CMPQ  R11, CX
-	JGE   L9
+	ADDQ  R13, R9
+	ADDQ  DX, R9
+	CMPQ  R10, CX
+	JGE   L13
 
-L10:
+L14:
 	// one at a time
-	MOVLQZX (R12)(R11*4), DI
-	MOVLQZX (R10)(R11*4), R13
-	MOVQ    DI, R14
+	MOVLQZX (R12)(R10*4), SI
+	MOVLQZX (R9)(R10*4), R13
+	MOVQ    SI, R14
 	CMPQ    R14, R13
 	CMOVQHI R13, R14
-	CMPQ    DI, R13
-	CMOVQCS R13, DI
-	MOVQ    DI, R13
-	CMPQ    R8, $+0
+	CMPQ    SI, R13
+	CMOVQCS R13, SI
+	MOVQ    SI, R13
+	CMPQ    DI, $+0
 	CMOVQEQ R14, R13
-	MOVL    R13, (R12)(R11*4)
-	CMPQ    R8, $+0
-	CMOVQEQ DI, R14
-	MOVL    R14, (R10)(R11*4)
-	ADDQ    $+1, R11
-	CMPQ    R11, CX
-	JLT     L10
+	MOVL    R13, (R12)(R10*4)
+	CMPQ    DI, $+0
+	CMOVQEQ SI, R14
+	MOVL    R14, (R9)(R10*4)
+	ADDQ    $+1, R10
+	CMPQ    R10, CX
+	JLT     L14
 
-L9:
-	MOVQ 8(SP), DI
-	JMP  L7
+L13:
+	MOVQ 16(SP), SI
+	JMP  L11
 
 // func kerngen_BitonicPass_2_avx512_c4(count_0 int64, i_1 int64, keys_2 uintptr, gap_3 int64, ascending_4 bool) (done int64)
 TEXT ·kerngen_BitonicPass_2_avx512_c4(SB), NOSPLIT, $64-48
 	// line 35 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    keys_2+16(FP), AX
-	MOVQ    i_1+8(FP), CX
-	LEAQ    (AX)(CX*4), DX
-	MOVQ    DX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+384
-	CMOVQLT DI, BX
-	CMPQ    BX, $+4
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JGE  L2
 
 L1:
-	MOVBQZX ascending_4+32(FP), BX
-	NEGQ    BX
-	MOVLQSX BX, BX
-	KMOVQ   BX, K1
-	LEAQ    -63(SI), BX
+	MOVBQZX ascending_4+32(FP), DX
+	NEGQ    DX
+	MOVLQSX DX, DX
+	KMOVQ   DX, K1
+	LEAQ    -63(CX), DX
+	MOVQ    keys_2+16(FP), BX
+	MOVQ    i_1+8(FP), SI
+	LEAQ    (BX)(SI*4), DI
 	MOVQ    gap_3+24(FP), R8
 	SHLQ    $0x02, R8
-	LEAQ    (R8)(CX*4), CX
-	ADDQ    CX, AX
-	CMPQ    DI, BX
-	JGE     L3
+	LEAQ    (R8)(SI*4), SI
+	ADDQ    BX, SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
-	VMOVDQU64 (DX)(DI*4), Z0
-	VMOVDQU64 (AX)(DI*4), Z1
+	VMOVDQU64 (DI)(AX*4), Z0
+	VMOVDQU64 (SI)(AX*4), Z1
 	VPMINUD   Z1, Z0, Z2
 	VPMAXUD   Z1, Z0, Z0
-	VMOVDQU64 64(DX)(DI*4), Z1
-	VMOVDQU64 64(AX)(DI*4), Z3
+	VMOVDQU64 64(DI)(AX*4), Z1
+	VMOVDQU64 64(SI)(AX*4), Z3
 	VPMINUD   Z3, Z1, Z4
 	VPMAXUD   Z3, Z1, Z1
 
 	// lo, hi = hi, lo
 	VPBLENDMD Z2, Z0, K1, Z3
-	VMOVDQU64 128(DX)(DI*4), Z5
-	VMOVDQU64 128(AX)(DI*4), Z6
+	VMOVDQU64 128(DI)(AX*4), Z5
+	VMOVDQU64 128(SI)(AX*4), Z6
 	VPMINUD   Z6, Z5, Z7
 	VPMAXUD   Z6, Z5, Z5
-	VMOVDQU64 192(DX)(DI*4), Z6
-	VMOVDQU64 192(AX)(DI*4), Z8
+	VMOVDQU64 192(DI)(AX*4), Z6
+	VMOVDQU64 192(SI)(AX*4), Z8
 
 	// keys[i], keys[i+gap] = lo, hi
-	VMOVDQU64 Z3, (DX)(DI*4)
+	VMOVDQU64 Z3, (DI)(AX*4)
 	VPBLENDMD Z4, Z1, K1, Z3
 	VPMINUD   Z8, Z6, Z9
 	VPMAXUD   Z8, Z6, Z6
-	VMOVDQU64 Z3, 64(DX)(DI*4)
+	VMOVDQU64 Z3, 64(DI)(AX*4)
 	VPBLENDMD Z7, Z5, K1, Z3
 	VPBLENDMD Z9, Z6, K1, Z8
-	VMOVDQU64 Z3, 128(DX)(DI*4)
+	VMOVDQU64 Z3, 128(DI)(AX*4)
 	VPBLENDMD Z0, Z2, K1, Z0
 	VPBLENDMD Z1, Z4, K1, Z1
-	VMOVDQU64 Z8, 192(DX)(DI*4)
+	VMOVDQU64 Z8, 192(DI)(AX*4)
 	VPBLENDMD Z5, Z7, K1, Z2
 	VPBLENDMD Z6, Z9, K1, Z3
-	VMOVDQU64 Z0, (AX)(DI*4)
-	VMOVDQU64 Z1, 64(AX)(DI*4)
-	VMOVDQU64 Z2, 128(AX)(DI*4)
-	VMOVDQU64 Z3, 192(AX)(DI*4)
-	ADDQ      $+64, DI
-	CMPQ      DI, BX
-	JLT       L4
+	VMOVDQU64 Z0, (SI)(AX*4)
+	VMOVDQU64 Z1, 64(SI)(AX*4)
+	VMOVDQU64 Z2, 128(SI)(AX*4)
+	VMOVDQU64 Z3, 192(SI)(AX*4)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
-	LEAQ -15(SI), CX
-	CMPQ DI, CX
-	JGE  L5
+L5:
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64 (DX)(DI*4), Z0
-	VMOVDQU64 (AX)(DI*4), Z1
+	VMOVDQU64 (DI)(AX*4), Z0
+	VMOVDQU64 (SI)(AX*4), Z1
 	VPMINUD   Z1, Z0, Z2
 	VPMAXUD   Z1, Z0, Z0
 	VPBLENDMD Z2, Z0, K1, Z1
 	VPBLENDMD Z0, Z2, K1, Z0
-	VMOVDQU64 Z1, (DX)(DI*4)
-	VMOVDQU64 Z0, (AX)(DI*4)
-	ADDQ      $+16, DI
-	CMPQ      DI, CX
-	JLT       L6
+	VMOVDQU64 Z1, (DI)(AX*4)
+	VMOVDQU64 Z0, (SI)(AX*4)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L8
 
-L5:
-	CMPQ DI, SI
-	JGE  L7
+L7:
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         SI, CX
-	SUBQ         DI, CX
-	MOVLQSX      CX, CX
-	VPBROADCASTD CX, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z0
 	VMOVDQU64    constants<>+896(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K2
-	LEAQ         (DX)(DI*4), CX
-	MOVQ         CX, DX
-	ANDQ         $+4095, DX
-	MOVQ         CX, BX
-	CMPQ         DX, $+4032
-	JGT          L10
-
-L9:
-	VMOVDQU32.Z (BX), K2, Z0
-	LEAQ        (AX)(DI*4), AX
-	MOVQ        AX, BX
-	ANDQ        $+4095, BX
-	MOVQ        AX, DI
-	CMPQ        BX, $+4032
-	JGT         L12
+	LEAQ         (DI)(AX*4), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	MOVQ         DX, DI
+	CMPQ         BX, $+4032
+	JGT          L12
 
 L11:
-	VMOVDQU32.Z (DI), K2, Z1
+	VMOVDQU32.Z (DI), K2, Z0
+	LEAQ        (SI)(AX*4), SI
+	MOVQ        SI, DI
+	ANDQ        $+4095, DI
+	MOVQ        SI, AX
+	CMPQ        DI, $+4032
+	JGT         L14
+
+L13:
+	VMOVDQU32.Z (AX), K2, Z1
 	VPMINUD     Z1, Z0, Z2
 	VPMAXUD     Z1, Z0, Z0
 	VPBLENDMD   Z2, Z0, K1, Z1
 	VPBLENDMD   Z0, Z2, K1, Z0
-	CMPQ        DX, $+4032
-	JGT         L14
-
-L13:
-	VMOVDQU32 Z1, K2, (CX)
-	CMPQ      BX, $+4032
-	JGT       L16
+	CMPQ        BX, $+4032
+	JGT         L16
 
 L15:
-	VMOVDQU32 Z0, K2, (AX)
-	MOVQ      SI, DI
+	VMOVDQU32 Z1, K2, (DX)
+	CMPQ      DI, $+4032
+	JGT       L18
 
-L7:
-	MOVQ DI, done+40(FP)
+L17:
+	VMOVDQU32 Z0, K2, (SI)
+	MOVQ      CX, AX
+
+L9:
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x02, BX
-	MOVLQSX      BX, R8
+	MOVQ         keys_2+16(FP), DX
+	MOVQ         i_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	CMPQ         DI, $+4
+	JLT          L3
+	SHRQ         $0x02, DI
+	MOVLQSX      DI, R8
 	VPBROADCASTD R8, Z0
-	VMOVDQU64    (DX), Z1
+	VMOVDQU64    (SI), Z1
 	MOVQ         gap_3+24(FP), R8
-	VMOVDQU64    (DX)(R8*4), Z2
+	VMOVDQU64    (SI)(R8*4), Z2
 	VPMINUD      Z2, Z1, Z3
 	VPMAXUD      Z2, Z1, Z1
 	MOVBQZX      ascending_4+32(FP), R9
@@ -1500,44 +1601,46 @@ L2:
 	VPCMPD       $0x01, Z0, Z2, K2
 	VPBLENDMD    Z3, Z1, K1, Z0
 	VPBLENDMD    Z1, Z3, K1, Z1
-	VMOVDQU32    Z0, K2, (DX)
-	VMOVDQU32    Z1, K2, (DX)(R8*4)
-	MOVQ         BX, DI
-	JMP          L1
+	VMOVDQU32    Z0, K2, (SI)
+	VMOVDQU32    Z1, K2, (SI)(R8*4)
+	MOVQ         DI, AX
 
-L10:
-	// a masked lane may lie in another page
-	KMOVW K2, R8
-	LEAQ  (SP), R9
-	COPY_LANES(MOVL, 4, R8, CX, (R9), R10, R11, R12)
-	MOVQ  R9, BX
-	JMP   L9
+L3:
+	JMP L1
 
 L12:
 	// a masked lane may lie in another page
 	KMOVW K2, R8
 	LEAQ  (SP), R9
-	COPY_LANES(MOVL, 4, R8, AX, (R9), R10, R11, R12)
+	COPY_LANES(MOVL, 4, R8, DX, (R9), R10, R11, R12)
 	MOVQ  R9, DI
 	JMP   L11
 
 L14:
 	// a masked lane may lie in another page
-	LEAQ      (SP), DX
-	VMOVDQU64 Z1, (DX)
-	KMOVW     K2, DI
-	COPY_LANES(MOVL, 4, DI, DX, (CX), R8, R9, R10)
-	MOVQ      DX, CX
-	JMP       L13
+	KMOVW K2, R8
+	LEAQ  (SP), R9
+	COPY_LANES(MOVL, 4, R8, SI, (R9), R10, R11, R12)
+	MOVQ  R9, AX
+	JMP   L13
 
 L16:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVW     K2, DX
-	COPY_LANES(MOVL, 4, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
+	LEAQ      (SP), AX
+	VMOVDQU64 Z1, (AX)
+	KMOVW     K2, BX
+	COPY_LANES(MOVL, 4, BX, AX, (DX), R8, R9, R10)
+	MOVQ      AX, DX
 	JMP       L15
+
+L18:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVW     K2, DX
+	COPY_LANES(MOVL, 4, DX, AX, (SI), BX, DI, R8)
+	MOVQ      AX, SI
+	JMP       L17
 
 // func kerngen_BitonicPass_2_avx2_c4(count_0 int64, i_1 int64, keys_2 uintptr, gap_3 int64, ascending_4 bool) (done int64)
 TEXT ·kerngen_BitonicPass_2_avx2_c4(SB), NOSPLIT, $0-48
@@ -1562,86 +1665,81 @@ TEXT ·kerngen_BitonicPass_2_avx2_c4(SB), NOSPLIT, $0-48
 	VPMAXUD      Y2, Y1, Y1
 	VBLENDVPS    Y0, Y3, Y1, Y2
 	VBLENDVPS    Y0, Y1, Y3, Y1
-	MOVQ         DX, R8
-	NEGQ         R8
-	ANDQ         $+31, R8
+	MOVQ         $+0, R8
 	MOVQ         count_0+0(FP), R9
-	MOVQ         $+0, R10
 	CMPQ         R9, $+192
-	CMOVQLT      R10, R8
-	CMPQ         R8, $+4
 	JGE          L2
 
 L1:
 	LEAQ    -32(R9), SI
 	ADDQ    AX, CX
-	CMPQ    R10, SI
-	JGE     L3
+	CMPQ    R8, SI
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
-	VMOVDQU (DX)(R10*4), Y3
-	VMOVDQU (CX)(R10*4), Y4
+	VMOVDQU (DX)(R8*4), Y3
+	VMOVDQU (CX)(R8*4), Y4
 	VPMINUD Y4, Y3, Y5
 	VPMAXUD Y4, Y3, Y3
-	VMOVDQU 32(DX)(R10*4), Y4
-	VMOVDQU 32(CX)(R10*4), Y6
+	VMOVDQU 32(DX)(R8*4), Y4
+	VMOVDQU 32(CX)(R8*4), Y6
 	VPMINUD Y6, Y4, Y7
 	VPMAXUD Y6, Y4, Y4
 
 	// lo, hi = hi, lo
 	VBLENDVPS Y0, Y5, Y3, Y6
-	VMOVDQU   64(DX)(R10*4), Y8
-	VMOVDQU   64(CX)(R10*4), Y9
+	VMOVDQU   64(DX)(R8*4), Y8
+	VMOVDQU   64(CX)(R8*4), Y9
 	VPMINUD   Y9, Y8, Y10
 	VPMAXUD   Y9, Y8, Y8
 	VBLENDVPS Y0, Y7, Y4, Y9
-	VMOVDQU   96(DX)(R10*4), Y11
-	VMOVDQU   96(CX)(R10*4), Y12
+	VMOVDQU   96(DX)(R8*4), Y11
+	VMOVDQU   96(CX)(R8*4), Y12
 	VPMINUD   Y12, Y11, Y13
 	VBLENDVPS Y0, Y3, Y5, Y3
 	VPMAXUD   Y12, Y11, Y5
 
 	// keys[i], keys[i+gap] = lo, hi
-	VMOVDQU   Y6, (DX)(R10*4)
+	VMOVDQU   Y6, (DX)(R8*4)
 	VBLENDVPS Y0, Y10, Y8, Y6
 	VBLENDVPS Y0, Y4, Y7, Y4
-	VMOVDQU   Y9, 32(DX)(R10*4)
+	VMOVDQU   Y9, 32(DX)(R8*4)
 	VBLENDVPS Y0, Y13, Y5, Y7
 	VBLENDVPS Y0, Y8, Y10, Y8
-	VMOVDQU   Y6, 64(DX)(R10*4)
+	VMOVDQU   Y6, 64(DX)(R8*4)
 	VBLENDVPS Y0, Y5, Y13, Y5
-	VMOVDQU   Y7, 96(DX)(R10*4)
-	VMOVDQU   Y3, (CX)(R10*4)
-	VMOVDQU   Y4, 32(CX)(R10*4)
-	VMOVDQU   Y8, 64(CX)(R10*4)
-	VMOVDQU   Y5, 96(CX)(R10*4)
-	ADDQ      $+32, R10
-	CMPQ      R10, SI
-	JLT       L4
+	VMOVDQU   Y7, 96(DX)(R8*4)
+	VMOVDQU   Y3, (CX)(R8*4)
+	VMOVDQU   Y4, 32(CX)(R8*4)
+	VMOVDQU   Y8, 64(CX)(R8*4)
+	VMOVDQU   Y5, 96(CX)(R8*4)
+	ADDQ      $+32, R8
+	CMPQ      R8, SI
+	JLT       L6
 
-L3:
-	CMPQ R10, BX
-	JGE  L5
+L5:
+	CMPQ R8, BX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU   (DX)(R10*4), Y3
-	VMOVDQU   (CX)(R10*4), Y4
+	VMOVDQU   (DX)(R8*4), Y3
+	VMOVDQU   (CX)(R8*4), Y4
 	VPMINUD   Y4, Y3, Y5
 	VPMAXUD   Y4, Y3, Y3
 	VBLENDVPS Y0, Y5, Y3, Y4
 	VBLENDVPS Y0, Y3, Y5, Y3
-	VMOVDQU   Y4, (DX)(R10*4)
-	VMOVDQU   Y3, (CX)(R10*4)
-	ADDQ      $+8, R10
-	CMPQ      R10, BX
-	JLT       L6
+	VMOVDQU   Y4, (DX)(R8*4)
+	VMOVDQU   Y3, (CX)(R8*4)
+	ADDQ      $+8, R8
+	CMPQ      R8, BX
+	JLT       L8
 
-L5:
+L7:
 	VMOVDQU Y2, (DX)(BX*4)
 	VMOVDQU Y1, (AX)(DI*1)
 	MOVQ    R9, done+40(FP)
@@ -1650,15 +1748,20 @@ L5:
 
 L2:
 	// head
+	MOVQ      DX, R10
+	NEGQ      R10
+	ANDQ      $+31, R10
+	CMPQ      R10, $+4
+	JLT       L3
 	VMOVDQU   (DX), Y3
 	ADDQ      DX, SI
 	VMOVDQU   (SI), Y4
 	VPMINUD   Y4, Y3, Y5
 	VPMAXUD   Y4, Y3, Y3
-	SHRQ      $0x02, R8
-	VMOVDQU   (DX)(R8*4), Y4
+	SHRQ      $0x02, R10
+	VMOVDQU   (DX)(R10*4), Y4
 	LEAQ      (AX)(CX*1), R11
-	VMOVDQU   (R11)(R8*4), Y6
+	VMOVDQU   (R11)(R10*4), Y6
 	VPMINUD   Y6, Y4, Y7
 	VBLENDVPS Y0, Y5, Y3, Y8
 	VPMAXUD   Y6, Y4, Y4
@@ -1667,10 +1770,12 @@ L2:
 	VBLENDVPS Y0, Y4, Y7, Y4
 	VMOVDQU   Y8, (DX)
 	VMOVDQU   Y3, (SI)
-	VMOVDQU   Y5, (DX)(R8*4)
-	VMOVDQU   Y4, (R11)(R8*4)
-	LEAQ      8(R8), R10
-	JMP       L1
+	VMOVDQU   Y5, (DX)(R10*4)
+	VMOVDQU   Y4, (R11)(R10*4)
+	LEAQ      8(R10), R8
+
+L3:
+	JMP L1
 
 // func kerngen_NearestBox_1_avx512_c1(count_0 int64, index_1 int64, invX_2 uintptr, invY_3 uintptr, invZ_4 uintptr, boxesLen_5 int64, boxes_6 uintptr, hit_7 uintptr) (done int64)
 TEXT ·kerngen_NearestBox_1_avx512_c1(SB), NOSPLIT, $64-72

@@ -650,35 +650,31 @@ TEXT ·kerngen_BitonicPass_2_neon_c8(SB), NOSPLIT, $0-48
 	VMOV V0.B16, V2.B16
 	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
 	WORD $0x6ee01c61 // bif v1.16b, v3.16b, v0.16b
-	NEG R2, R8
-	AND $15, R8, R8
-	MOVD $0, R9
+	MOVD $0, R8
 	CMP $96, R3
-	CSEL LT, R9, R8, R8
-	CMP $4, R8
 	BGE L2
 
 L1:
 	ADD $-32, R3, R6
 	ADD R1, R0, R0
-	CMP R6, R9
-	BGE L3
+	CMP R6, R8
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 8 chains of 4 lanes
 	// lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
-	ADD R9<<2, R2, R1
+	ADD R8<<2, R2, R1
 	FLDPQ (R1), (F3, F4)
-	ADD R9<<2, R0, R8
-	FLDPQ (R8), (F5, F6)
+	ADD R8<<2, R0, R9
+	FLDPQ (R9), (F5, F6)
 	WORD $0x6ea56c67 // umin v7.4s, v3.4s, v5.4s
 	WORD $0x6ea56463 // umax v3.4s, v3.4s, v5.4s
 	WORD $0x6ea66c85 // umin v5.4s, v4.4s, v6.4s
 	WORD $0x6ea66484 // umax v4.4s, v4.4s, v6.4s
 	FLDPQ 32(R1), (F6, F8)
-	FLDPQ 32(R8), (F9, F10)
+	FLDPQ 32(R9), (F9, F10)
 	WORD $0x6ea96ccb // umin v11.4s, v6.4s, v9.4s
 	WORD $0x6ea964c6 // umax v6.4s, v6.4s, v9.4s
 	WORD $0x6eaa6d09 // umin v9.4s, v8.4s, v10.4s
@@ -687,7 +683,7 @@ L4:
 	// lo, hi = hi, lo
 	WORD $0x6e631cea // bsl v10.16b, v7.16b, v3.16b
 	FLDPQ 64(R1), (F12, F13)
-	FLDPQ 64(R8), (F14, F15)
+	FLDPQ 64(R9), (F14, F15)
 	WORD $0x6eae6d90 // umin v16.4s, v12.4s, v14.4s
 	VMOV V0.B16, V17.B16
 	WORD $0x6e641cb1 // bsl v17.16b, v5.16b, v4.16b
@@ -697,7 +693,7 @@ L4:
 	WORD $0x6eaf6db2 // umin v18.4s, v13.4s, v15.4s
 	WORD $0x6eaf65ad // umax v13.4s, v13.4s, v15.4s
 	FLDPQ 96(R1), (F15, F19)
-	FLDPQ 96(R8), (F20, F21)
+	FLDPQ 96(R9), (F20, F21)
 	// keys[i], keys[i+gap] = lo, hi
 	FMOVQ F10, (R1)
 	VMOV V0.B16, V10.B16
@@ -728,23 +724,23 @@ L4:
 	WORD $0x6ee01e33 // bif v19.16b, v17.16b, v0.16b
 	FSTPQ (F21, F5), 80(R1)
 	FMOVQ F7, 112(R1)
-	FSTPQ (F3, F4), (R8)
-	FSTPQ (F6, F8), 32(R8)
-	FSTPQ (F12, F13), 64(R8)
-	FSTPQ (F15, F19), 96(R8)
-	ADD $32, R9, R9
-	CMP R6, R9
-	BLT L4
+	FSTPQ (F3, F4), (R9)
+	FSTPQ (F6, F8), 32(R9)
+	FSTPQ (F12, F13), 64(R9)
+	FSTPQ (F15, F19), 96(R9)
+	ADD $32, R8, R8
+	CMP R6, R8
+	BLT L6
 
-L3:
-	CMP R4, R9
-	BGE L5
+L5:
+	CMP R4, R8
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
-	ADD R9<<2, R2, R1
+	ADD R8<<2, R2, R1
 	FMOVQ (R1), F3
-	ADD R9<<2, R0, R6
+	ADD R8<<2, R0, R6
 	FMOVQ (R6), F4
 	WORD $0x6ea46c65 // umin v5.4s, v3.4s, v4.4s
 	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
@@ -753,11 +749,11 @@ L6:
 	WORD $0x6ee01ca3 // bif v3.16b, v5.16b, v0.16b
 	FMOVQ F4, (R1)
 	FMOVQ F3, (R6)
-	ADD $4, R9, R9
-	CMP R4, R9
-	BLT L6
+	ADD $4, R8, R8
+	CMP R4, R8
+	BLT L8
 
-L5:
+L7:
 	FMOVQ F2, (R5)
 	FMOVQ F1, (R7)
 	MOVD R3, done+40(FP)
@@ -765,16 +761,20 @@ L5:
 
 L2:
 	// head
+	NEG R2, R9
+	AND $15, R9, R9
+	CMP $4, R9
+	BLT L3
 	FMOVQ (R2), F3
 	ADD R6, R2, R6
 	FMOVQ (R6), F4
 	WORD $0x6ea46c65 // umin v5.4s, v3.4s, v4.4s
 	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
-	LSR $2, R8, R8
-	ADD R8<<2, R2, R10
+	LSR $2, R9, R9
+	ADD R9<<2, R2, R10
 	FMOVQ (R10), F4
 	ADD R1, R0, R11
-	ADD R8<<2, R11, R11
+	ADD R9<<2, R11, R11
 	FMOVQ (R11), F6
 	WORD $0x6ea66c87 // umin v7.4s, v4.4s, v6.4s
 	WORD $0x6ea66484 // umax v4.4s, v4.4s, v6.4s
@@ -788,7 +788,9 @@ L2:
 	FMOVQ F3, (R6)
 	FMOVQ F5, (R10)
 	FMOVQ F4, (R11)
-	ADD $4, R8, R9
+	ADD $4, R9, R8
+
+L3:
 	B L1
 
 // func kerngen_NearestBox_1_neon_c4(count_0 int64, index_1 int64, invX_2 kerngenPointer, invY_3 kerngenPointer, invZ_4 kerngenPointer, boxesLen_5 int64, boxes_6 kerngenPointer, hit_7 kerngenPointer) (done int64)

@@ -573,19 +573,19 @@ func kerngen_NearestBox_gpu(kgGPU *kerngenGPUCall, kgVariant int, hit []int32, i
 				}
 				kgV10 := kerngenOffset(kerngenData(hit), kerngenData(invX))
 				kgV11 := kgV9
-				if int64(0) < kgV10 {
+				if uint64(kgV10+-1) < uint64((kgV9*4)+-1) {
 					kgV11 = int64(uint64(max(kgV10, 0)) >> 2)
 				}
 				kgV12 := min(kgV9, kgV11)
 				kgV13 := kerngenOffset(kerngenData(hit), kerngenData(invY))
 				kgV14 := kgV12
-				if int64(0) < kgV13 {
+				if uint64(kgV13+-1) < uint64((kgV12*4)+-1) {
 					kgV14 = int64(uint64(max(kgV13, 0)) >> 2)
 				}
 				kgV15 := min(kgV12, kgV14)
 				kgV16 := kerngenOffset(kerngenData(hit), kerngenData(invZ))
 				kgV17 := kgV15
-				if int64(0) < kgV16 {
+				if uint64(kgV16+-1) < uint64((kgV15*4)+-1) {
 					kgV17 = int64(uint64(max(kgV16, 0)) >> 2)
 				}
 				kgV18 := min(kgV15, kgV17)

@@ -72,8 +72,8 @@ func kerngen_Crypt(kgVariant int, dst []byte, src []byte, key []uint16) {
 			kgV4 := (int64(len(dst)) - int64(i)) + -8
 			kgV5 := ((int64(i) + ((kgV2 + -1) * 8)) + 8) - int64(i)
 			kgV6 := ((int64(i) + kerngenOffset(kerngenData(dst), kerngenData(key))) + kgV5) + -1
-			kgV7 := kerngenOffset(kerngenData(dst), kerngenData(src))
-			if !(uint64(kgV6) < uint64(kgV5+95)) && !(uint64(kgV6) < uint64((int64(len(key))*2+kgV5)+-1)) && ((int64(uint64(max(kgV7, 0))>>3) >= kgV2) || (int64(0) >= kgV7)) && (kgV2 >= 2) && (((((int64(len(key)) + -48) | (((int64(i) | (int64(i) + 7)) | kgV3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV4) >= 0) && (((kgV4 / 8) + 1) >= kgV2) && (int64(8256) >= kgV2) && (((kgV3 / 8) + 1) >= kgV2) {
+			kgV7 := kgV2 * 8
+			if !(uint64(kgV6) < uint64(kgV5+95)) && !(uint64(kgV6) < uint64((int64(len(key))*2+kgV5)+-1)) && !(uint64(kerngenOffset(kerngenData(dst), kerngenData(src))+-1) < uint64(kgV7+-1)) && (kgV2 >= 2) && (((((int64(len(key)) + -48) | (((int64(i) | (int64(i) + 7)) | kgV3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV4) >= 0) && (((kgV4 / 8) + 1) >= kgV2) && (int64(8256) >= kgV2) && (((kgV3 / 8) + 1) >= kgV2) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_Crypt_1_avx512_c1(kgV2, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
@@ -82,11 +82,8 @@ func kerngen_Crypt(kgVariant int, dst []byte, src []byte, key []uint16) {
 				case 3:
 					_ = kerngen_Crypt_1_neon_c1(kgV2, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 				}
-				i = int(int64(i) + (kgV2 * 8))
-				if !(i+8 <= len(src)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				i = int(int64(i) + kgV7)
+				goto kgDone1
 			}
 		}
 		for ; i+8 <= len(src); i += 8 {
@@ -115,7 +112,7 @@ func kerngen_Crypt(kgVariant int, dst []byte, src []byte, key []uint16) {
 					kgV7 := ((int64(i) + ((kgV5 + -1) * 8)) + 8) - int64(i)
 					kgV8 := kerngenOffset(kerngenData(dst), kerngenData(src))
 					kgV9 := kgV5
-					if int64(0) < kgV8 {
+					if uint64(kgV8+-1) < uint64((kgV5*8)+-1) {
 						kgV9 = int64(uint64(max(kgV8, 0)) >> 3)
 					}
 					kgV10 := min(kgV5, kgV9)
@@ -196,8 +193,8 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 							kgV4 := (int64(len(dst)) - int64(i)) + -8
 							kgV5 := ((int64(i) + ((kgV2 + -1) * 8)) + 8) - int64(i)
 							kgV6 := ((int64(i) + kerngenOffset(kerngenData(dst), kerngenData(key))) + kgV5) + -1
-							kgV7 := kerngenOffset(kerngenData(dst), kerngenData(src))
-							if !(uint64(kgV6) < uint64(kgV5+95)) && !(uint64(kgV6) < uint64((int64(len(key))*2+kgV5)+-1)) && ((int64(uint64(max(kgV7, 0))>>3) >= kgV2) || (int64(0) >= kgV7)) && (kgV2 >= 2) && (((((int64(len(key)) + -48) | (((int64(i) | (int64(i) + 7)) | kgV3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV4) >= 0) && (((kgV4 / 8) + 1) >= kgV2) && (int64(8256) >= kgV2) && (((kgV3 / 8) + 1) >= kgV2) {
+							kgV7 := kgV2 * 8
+							if !(uint64(kgV6) < uint64(kgV5+95)) && !(uint64(kgV6) < uint64((int64(len(key))*2+kgV5)+-1)) && !(uint64(kerngenOffset(kerngenData(dst), kerngenData(src))+-1) < uint64(kgV7+-1)) && (kgV2 >= 2) && (((((int64(len(key)) + -48) | (((int64(i) | (int64(i) + 7)) | kgV3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV4) >= 0) && (((kgV4 / 8) + 1) >= kgV2) && (int64(8256) >= kgV2) && (((kgV3 / 8) + 1) >= kgV2) {
 								switch kgVariant {
 								case 1:
 									_ = kerngen_Crypt_1_avx512_c1(kgV2, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
@@ -206,11 +203,8 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 								case 3:
 									_ = kerngen_Crypt_1_neon_c1(kgV2, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 								}
-								i = int(int64(i) + (kgV2 * 8))
-								if !(i+8 <= len(src)) {
-									goto kgDone1
-								}
-								kgWait1 = 1
+								i = int(int64(i) + kgV7)
+								goto kgDone1
 							}
 						}
 					}
@@ -294,7 +288,7 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 										kgV8 := ((int64(i) + ((kgV6 + -1) * 8)) + 8) - int64(i)
 										kgV9 := kerngenOffset(kerngenData(dst), kerngenData(src))
 										kgV10 := kgV6
-										if int64(0) < kgV9 {
+										if uint64(kgV9+-1) < uint64((kgV6*8)+-1) {
 											kgV10 = int64(uint64(max(kgV9, 0)) >> 3)
 										}
 										kgV11 := min(kgV6, kgV10)
@@ -369,7 +363,7 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 					kgV7 := ((int64(i) + ((kgV5 + -1) * 8)) + 8) - int64(i)
 					kgV8 := kerngenOffset(kerngenData(dst), kerngenData(src))
 					kgV9 := kgV5
-					if int64(0) < kgV8 {
+					if uint64(kgV8+-1) < uint64((kgV5*8)+-1) {
 						kgV9 = int64(uint64(max(kgV8, 0)) >> 3)
 					}
 					kgV10 := min(kgV5, kgV9)

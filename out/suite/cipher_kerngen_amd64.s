@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func kerngen_Crypt_1_avx512_c1(count_0 int64, i_1 int64, src_2 uintptr, key_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Crypt_1_avx512_c1(SB), $1024-48
+TEXT ·kerngen_Crypt_1_avx512_c1(SB), $976-48
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 
@@ -2027,22 +2027,20 @@ L17:
 	JMP  L11
 
 L22:
-	VPBROADCASTW CX, Z0
-	VPBROADCASTW SI, Z1
-	MOVQ         src_2+16(FP), R9
-	MOVQ         i_1+8(FP), R10
-	ADDQ         R9, R10
-	MOVQ         R10, 872(R14)
-	MOVQ         dst_4+32(FP), R9
-	MOVQ         i_1+8(FP), R11
-	ADDQ         R9, R11
-	MOVQ         R11, 944(R14)
-	CMPQ         DI, R8
-	JGE          L23
+	MOVQ src_2+16(FP), R9
+	MOVQ i_1+8(FP), R10
+	ADDQ R9, R10
+	MOVQ R10, 872(R14)
+	MOVQ dst_4+32(FP), R9
+	MOVQ i_1+8(FP), R11
+	ADDQ R9, R11
+	MOVQ R11, 904(R14)
+	CMPQ DI, R8
+	JGE  L23
 
 L24:
 	// one at a time
-	MOVQ    DI, 936(R14)
+	MOVQ    DI, 896(R14)
 	MOVQ    872(R14), AX
 	MOVBQZX (AX)(DI*8), CX
 	SHLQ    $0x08, CX
@@ -2072,260 +2070,239 @@ L24:
 	PCALIGN $0x20
 
 L26:
-	MOVQ BX, 888(R14)
-	MOVQ DX, 912(R14)
-	MOVQ DI, 928(R14)
+	MOVQ DI, 888(R14)
 
 	// a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
 	IMUL3Q  $+3, DI, R8
-	MOVQ    R8, 880(R14)
 	MOVQ    key_3+24(FP), R9
 	MOVWQZX (R9)(R8*4), R10
-
-	// lo, hi := uint16(p), uint16(p>>16)
-	VPBROADCASTW R10, Z2
-	MOVWQZX      6(R9)(R8*4), R11
-	VPBROADCASTW R11, Z3
-
-	// e := times(a^c, key[k+4])
-	MOVWQZX      8(R9)(R8*4), R12
-	MOVQ         R12, 904(R14)
-	VPBROADCASTW R12, Z4
-	VPBROADCASTW CX, Z5
-	VPMULHUW     Z2, Z5, Z2
-
-	// f := times((b^d)+e, key[k+5])
-	MOVWQZX      10(R9)(R8*4), R13
-	MOVQ         R13, 920(R14)
-	VPBROADCASTW R13, Z5
-	VPBROADCASTW SI, Z6
-	VPMULHUW     Z3, Z6, Z3
-
-	// if lo < hi {
-	VMOVQ   X2, AX
-	VMOVQ   X3, DI
-	MOVWQZX AX, AX
-	MOVQ    CX, R13
+	MOVQ    CX, R11
 
 	// p := uint32(a) * uint32(b)
-	IMULQ   R10, R13
-	MOVL    R13, R13
-	MOVWQZX R13, DX
-	MOVQ    DX, R12
-
-	// return lo - hi + 1
-	SUBQ AX, R12
-	MOVQ $+1, BX
-	MOVQ $+0, R8
-
-	// return lo - hi
-	CMPQ    DX, AX
-	CMOVQCS BX, R8
-	MOVWQZX R12, AX
-	MOVWQZX DI, R12
-	ADDQ    R8, AX
-	MOVQ    SI, R8
-	IMULQ   R11, R8
-	MOVL    R8, R8
-	MOVQ    R8, 896(R14)
-	MOVWQZX R8, DX
-	MOVQ    DX, DI
-	SUBQ    R12, DI
-	MOVQ    $+0, R8
-	CMPQ    DX, R12
-	CMOVQCS BX, R8
-	MOVWQZX AX, AX
-	MOVWQZX DI, R12
-	MOVQ    BX, DX
+	IMULQ R10, R11
+	MOVL  R11, R11
+	MOVQ  $+1, R12
 
 	// return 1 - a - b
-	SUBQ         CX, DX
-	MOVWQZX      DX, CX
-	SUBQ         R10, CX
-	MOVWQZX      CX, R10
-	CMPQ         R13, $+0
-	CMOVQEQ      R10, AX
-	ADDQ         R8, R12
-	MOVWQZX      R12, R8
-	MOVQ         880(R14), R10
-	MOVWQZX      4(R9)(R10*4), R12
-	ADDQ         888(R14), R12
-	MOVWQZX      R12, R12
-	MOVQ         AX, R13
-	XORQ         R12, R13
-	MOVQ         BX, CX
-	SUBQ         SI, CX
-	MOVWQZX      CX, CX
-	SUBQ         R11, CX
-	MOVWQZX      CX, R11
-	MOVQ         896(R14), CX
-	CMPQ         CX, $+0
-	CMOVQEQ      R11, R8
-	VPBROADCASTW R13, Z2
-	MOVQ         R13, R11
-	IMULQ        904(R14), R11
-	MOVQ         BX, CX
-	SUBQ         R13, CX
-	MOVWQZX      CX, R13
-	MOVWQZX      2(R9)(R10*4), R10
-	ADDQ         912(R14), R10
-	MOVWQZX      R10, R10
-	MOVQ         R10, CX
-	XORQ         R8, CX
-	SUBQ         904(R14), R13
-	MOVL         R11, R11
-	MOVWQZX      R13, R13
-	VPMULHUW     Z4, Z2, Z2
-	MOVWQZX      R11, DX
-	VMOVQ        X2, SI
-	MOVWQZX      SI, SI
-	MOVQ         DX, DI
-	SUBQ         SI, DI
-	MOVQ         $+0, R9
-	CMPQ         DX, SI
-	CMOVQCS      BX, R9
-	MOVWQZX      DI, DX
-	ADDQ         R9, DX
-	MOVWQZX      DX, R9
-	CMPQ         R11, $+0
-	CMOVQEQ      R13, R9
-	ADDQ         R9, CX
-	MOVWQZX      CX, R11
-	VPBROADCASTW R11, Z2
-	MOVQ         R11, R13
-	IMULQ        920(R14), R13
-	MOVQ         BX, CX
-	SUBQ         R11, CX
-	MOVWQZX      CX, R11
-	SUBQ         920(R14), R11
-	MOVL         R13, R13
-	MOVWQZX      R11, R11
-	VPMULHUW     Z5, Z2, Z2
-	MOVWQZX      R13, CX
-	VMOVQ        X2, DX
-	MOVWQZX      DX, DX
-	MOVQ         CX, SI
-	SUBQ         DX, SI
-	MOVQ         $+0, DI
-	CMPQ         CX, DX
-	CMOVQCS      BX, DI
-	MOVWQZX      SI, CX
-	ADDQ         DI, CX
-	MOVWQZX      CX, CX
-	CMPQ         R13, $+0
-	CMOVQEQ      R11, CX
+	SUBQ    CX, R12
+	MOVWQZX R12, R12
+	SUBQ    R10, R12
+	MOVWQZX R12, R12
+
+	// lo, hi := uint16(p), uint16(p>>16)
+	MOVWQZX R11, R13
+	IMULQ   R10, CX
+	SHRQ    $0x10, CX
+	MOVWQZX CX, R10
+	MOVQ    R13, CX
+
+	// return lo - hi + 1
+	SUBQ    R10, CX
+	MOVWQZX CX, CX
+	MOVQ    $+1, AX
+	MOVQ    $+0, DI
+
+	// return lo - hi
+	CMPQ    R13, R10
+	CMOVQCS AX, DI
+	ADDQ    DI, CX
+	MOVWQZX CX, R10
+	CMPQ    R11, $+0
+	CMOVQEQ R12, R10
+	MOVWQZX 4(R9)(R8*4), R11
+	ADDQ    R11, BX
+	MOVWQZX BX, R11
+	MOVQ    R11, 880(R14)
+	MOVQ    R10, R12
+
+	// e := times(a^c, key[k+4])
+	XORQ    R11, R12
+	MOVWQZX 8(R9)(R8*4), R13
+	MOVQ    R12, CX
+	IMULQ   R13, CX
+	MOVL    CX, CX
+	MOVQ    AX, BX
+	SUBQ    R12, BX
+	MOVWQZX BX, BX
+	SUBQ    R13, BX
+	MOVWQZX BX, BX
+	MOVWQZX CX, DI
+	IMULQ   R13, R12
+	SHRQ    $0x10, R12
+	MOVWQZX R12, R12
+	MOVQ    DI, R13
+	SUBQ    R12, R13
+	MOVWQZX R13, R13
+	MOVQ    $+0, R11
+	CMPQ    DI, R12
+	CMOVQCS AX, R11
+	ADDQ    R11, R13
+	MOVWQZX R13, R11
+	CMPQ    CX, $+0
+	CMOVQEQ BX, R11
+	MOVWQZX 2(R9)(R8*4), R12
+	ADDQ    R12, DX
+	MOVWQZX DX, R12
+	MOVWQZX 6(R9)(R8*4), R13
+	MOVQ    SI, CX
+	IMULQ   R13, CX
+	MOVL    CX, CX
+	MOVQ    AX, DX
+	SUBQ    SI, DX
+	MOVWQZX DX, DX
+	SUBQ    R13, DX
+	MOVWQZX DX, DX
+	MOVWQZX CX, BX
+	IMULQ   R13, SI
+	SHRQ    $0x10, SI
+	MOVWQZX SI, R13
+	MOVQ    BX, SI
+	SUBQ    R13, SI
+	MOVWQZX SI, SI
+	MOVQ    $+0, DI
+	CMPQ    BX, R13
+	CMOVQCS AX, DI
+	ADDQ    DI, SI
+	MOVWQZX SI, R13
+	CMPQ    CX, $+0
+	CMOVQEQ DX, R13
+	MOVQ    R12, CX
+
+	// f := times((b^d)+e, key[k+5])
+	XORQ    R13, CX
+	ADDQ    R11, CX
+	MOVWQZX CX, CX
+	MOVWQZX 10(R9)(R8*4), R8
+	MOVQ    CX, DX
+	IMULQ   R8, DX
+	MOVL    DX, DX
+	MOVQ    AX, BX
+	SUBQ    CX, BX
+	MOVWQZX BX, BX
+	SUBQ    R8, BX
+	MOVWQZX BX, BX
+	MOVWQZX DX, SI
+	IMULQ   R8, CX
+	SHRQ    $0x10, CX
+	MOVWQZX CX, R8
+	MOVQ    SI, CX
+	SUBQ    R8, CX
+	MOVWQZX CX, CX
+	MOVQ    $+0, DI
+	CMPQ    SI, R8
+	CMOVQCS AX, DI
+	ADDQ    DI, CX
+	MOVWQZX CX, R8
+	CMPQ    DX, $+0
+	CMOVQEQ BX, R8
+
+	// a, b, c, d = a^f, c^f, b^e, d^e
+	XORQ R8, R10
+	MOVQ 880(R14), DX
+	XORQ R8, DX
 
 	// e += f
-	ADDQ    CX, R9
-	MOVWQZX R9, R9
-	MOVQ    928(R14), DI
+	ADDQ    R8, R11
+	MOVWQZX R11, R8
+	XORQ    R8, R12
+	XORQ    R8, R13
+	MOVQ    888(R14), DI
 
 	// for k := 0; k < 48; k += 6 {
 	ADDQ $+1, DI
-
-	// a, b, c, d = a^f, c^f, b^e, d^e
-	XORQ CX, AX
-	XORQ CX, R12
-	XORQ R9, R10
-	XORQ R9, R8
-	MOVQ AX, CX
-	MOVQ R12, DX
-	MOVQ R10, BX
-	MOVQ R8, SI
+	MOVQ R10, CX
+	MOVQ R12, BX
+	MOVQ R13, SI
 	MOVQ $+8, AX
 	CMPQ DI, AX
 	JLT  L26
 
 L25:
-	MOVQ         DX, 952(R14)
-	VPBROADCASTW CX, Z2
-	VPMULHUW     Z2, Z0, Z2
-	VPBROADCASTW SI, Z3
-	VPMULHUW     Z3, Z1, Z3
-	VMOVQ        X2, R8
-	VMOVQ        X3, R9
-	MOVWQZX      R8, R8
-	MOVQ         832(R14), R10
-	IMULQ        CX, R10
-	MOVL         R10, R10
-	MOVWQZX      R10, R11
-	MOVQ         R11, R12
-	SUBQ         R8, R12
-	MOVQ         $+1, R13
-	MOVQ         $+0, DI
-	CMPQ         R11, R8
-	CMOVQCS      R13, DI
-	MOVWQZX      R9, R8
-	MOVWQZX      R12, R9
-	MOVQ         856(R14), R11
-	IMULQ        SI, R11
-	MOVL         R11, R11
-	MOVWQZX      R11, R12
-	MOVQ         R12, AX
-	SUBQ         R8, AX
-	MOVQ         $+0, DX
-	CMPQ         R12, R8
-	CMOVQCS      R13, DX
-	ADDQ         DI, R9
-	MOVWQZX      AX, AX
-	MOVWQZX      R9, R8
-	ADDQ         DX, AX
-	MOVQ         R13, DX
-	SUBQ         CX, DX
-	MOVWQZX      DX, CX
-	SUBQ         832(R14), CX
-	MOVWQZX      CX, CX
-	CMPQ         R10, $+0
-	CMOVQEQ      CX, R8
-	MOVWQZX      AX, AX
-	MOVQ         R13, CX
-	SUBQ         SI, CX
-	MOVWQZX      CX, CX
-	SUBQ         856(R14), CX
-	MOVWQZX      CX, CX
-	CMPQ         R11, $+0
-	CMOVQEQ      CX, AX
-	MOVQ         R8, CX
-	SHRQ         $0x08, CX
-	MOVBQZX      R8, DX
-	MOVBQZX      CL, CX
-	MOVQ         AX, SI
-	SHRQ         $0x08, SI
-	MOVBQZX      AL, AX
-	MOVQ         936(R14), R8
-	MOVQ         944(R14), R9
-	MOVB         CL, (R9)(R8*8)
-	MOVBQZX      SI, CX
-	MOVB         DL, 1(R9)(R8*8)
-	ADDQ         840(R14), BX
-	MOVWQZX      BX, DX
-	MOVQ         DX, BX
-	SHRQ         $0x08, BX
-	MOVBQZX      BL, BX
-	MOVB         BL, 2(R9)(R8*8)
-	MOVBQZX      DL, DX
-	MOVB         DL, 3(R9)(R8*8)
-	MOVQ         848(R14), DX
-	ADDQ         952(R14), DX
-	MOVWQZX      DX, DX
-	MOVQ         DX, BX
-	SHRQ         $0x08, BX
-	MOVBQZX      BL, BX
-	MOVB         BL, 4(R9)(R8*8)
-	MOVBQZX      DL, DX
-	MOVB         DL, 5(R9)(R8*8)
-	MOVB         CL, 6(R9)(R8*8)
-	MOVB         AL, 7(R9)(R8*8)
-	LEAQ         1(R8), DI
-	MOVQ         count_0+0(FP), R8
-	CMPQ         DI, R8
-	JLT          L24
+	MOVQ    832(R14), R8
+	IMULQ   CX, R8
+	MOVL    R8, R8
+	MOVQ    $+1, R9
+	SUBQ    CX, R9
+	MOVWQZX R9, R9
+	SUBQ    832(R14), R9
+	MOVWQZX R9, R9
+	MOVWQZX R8, R10
+	IMULQ   832(R14), CX
+	SHRQ    $0x10, CX
+	MOVWQZX CX, CX
+	MOVQ    R10, R11
+	SUBQ    CX, R11
+	MOVWQZX R11, R11
+	MOVQ    $+1, R12
+	MOVQ    $+0, R13
+	CMPQ    R10, CX
+	CMOVQCS R12, R13
+	ADDQ    R13, R11
+	MOVWQZX R11, CX
+	CMPQ    R8, $+0
+	CMOVQEQ R9, CX
+	MOVQ    CX, R8
+	SHRQ    $0x08, R8
+	MOVBQZX R8, R8
+	MOVQ    896(R14), R9
+	MOVQ    904(R14), R10
+	MOVB    R8, (R10)(R9*8)
+	MOVBQZX CL, CX
+	MOVB    CL, 1(R10)(R9*8)
+	ADDQ    840(R14), BX
+	MOVWQZX BX, CX
+	MOVQ    CX, BX
+	SHRQ    $0x08, BX
+	MOVBQZX BL, BX
+	MOVB    BL, 2(R10)(R9*8)
+	MOVBQZX CL, CX
+	MOVB    CL, 3(R10)(R9*8)
+	ADDQ    848(R14), DX
+	MOVWQZX DX, CX
+	MOVQ    CX, DX
+	SHRQ    $0x08, DX
+	MOVBQZX DL, DX
+	MOVB    DL, 4(R10)(R9*8)
+	MOVBQZX CL, CX
+	MOVB    CL, 5(R10)(R9*8)
+	MOVQ    856(R14), CX
+	IMULQ   SI, CX
+	MOVL    CX, CX
+	MOVQ    R12, DX
+	SUBQ    SI, DX
+	MOVWQZX DX, DX
+	SUBQ    856(R14), DX
+	MOVWQZX DX, DX
+	MOVWQZX CX, BX
+	IMULQ   856(R14), SI
+	SHRQ    $0x10, SI
+	MOVWQZX SI, SI
+	MOVQ    BX, R8
+	SUBQ    SI, R8
+	MOVWQZX R8, R8
+	MOVQ    $+0, R11
+	CMPQ    BX, SI
+	CMOVQCS R12, R11
+	ADDQ    R11, R8
+	MOVWQZX R8, BX
+	CMPQ    CX, $+0
+	CMOVQEQ DX, BX
+	MOVQ    BX, CX
+	SHRQ    $0x08, CX
+	MOVBQZX CL, CX
+	MOVB    CL, 6(R10)(R9*8)
+	MOVBQZX BL, CX
+	MOVB    CL, 7(R10)(R9*8)
+	LEAQ    1(R9), DI
+	MOVQ    count_0+0(FP), R8
+	CMPQ    DI, R8
+	JLT     L24
 
 L23:
 	JMP L21
 
 // func kerngen_Crypt_1_avx2_c1(count_0 int64, i_1 int64, src_2 uintptr, key_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Crypt_1_avx2_c1(SB), $1720-48
+TEXT ·kerngen_Crypt_1_avx2_c1(SB), $1672-48
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -3615,24 +3592,20 @@ L11:
 	RET
 
 L12:
-	VMOVQ        CX, X0
-	VPBROADCASTW X0, Y0
-	VMOVQ        SI, X1
-	VPBROADCASTW X1, Y1
-	MOVQ         src_2+16(FP), R9
-	MOVQ         i_1+8(FP), R10
-	ADDQ         R9, R10
-	MOVQ         R10, 1600(R14)
-	MOVQ         dst_4+32(FP), R9
-	MOVQ         i_1+8(FP), R11
-	ADDQ         R9, R11
-	MOVQ         R11, 1672(R14)
-	CMPQ         DI, R8
-	JGE          L13
+	MOVQ src_2+16(FP), R9
+	MOVQ i_1+8(FP), R10
+	ADDQ R9, R10
+	MOVQ R10, 1600(R14)
+	MOVQ dst_4+32(FP), R9
+	MOVQ i_1+8(FP), R11
+	ADDQ R9, R11
+	MOVQ R11, 1632(R14)
+	CMPQ DI, R8
+	JGE  L13
 
 L14:
 	// one at a time
-	MOVQ    DI, 1664(R14)
+	MOVQ    DI, 1624(R14)
 	MOVQ    1600(R14), AX
 	MOVBQZX (AX)(DI*8), CX
 	SHLQ    $0x08, CX
@@ -3662,264 +3635,233 @@ L14:
 	PCALIGN $0x20
 
 L16:
-	MOVQ BX, 1616(R14)
-	MOVQ DX, 1640(R14)
-	MOVQ DI, 1656(R14)
+	MOVQ DI, 1616(R14)
 
 	// a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
 	IMUL3Q  $+3, DI, R8
-	MOVQ    R8, 1608(R14)
 	MOVQ    key_3+24(FP), R9
 	MOVWQZX (R9)(R8*4), R10
-
-	// lo, hi := uint16(p), uint16(p>>16)
-	VMOVQ        R10, X2
-	VPBROADCASTW X2, Y2
-	MOVWQZX      6(R9)(R8*4), R11
-	VMOVQ        R11, X3
-	VPBROADCASTW X3, Y3
-
-	// e := times(a^c, key[k+4])
-	MOVWQZX      8(R9)(R8*4), R12
-	MOVQ         R12, 1632(R14)
-	VMOVQ        R12, X4
-	VPBROADCASTW X4, Y4
-
-	// f := times((b^d)+e, key[k+5])
-	MOVWQZX      10(R9)(R8*4), R13
-	MOVQ         R13, 1648(R14)
-	VMOVQ        R13, X5
-	VPBROADCASTW X5, Y5
-	VMOVQ        CX, X6
-	VPBROADCASTW X6, Y6
-	VPMULHUW     Y2, Y6, Y2
-	VMOVQ        SI, X6
-	VPBROADCASTW X6, Y6
-	VPMULHUW     Y3, Y6, Y3
-
-	// if lo < hi {
-	VMOVQ   X2, AX
-	VMOVQ   X3, DI
-	MOVWQZX AX, AX
-	MOVQ    CX, R13
+	MOVQ    CX, R11
 
 	// p := uint32(a) * uint32(b)
-	IMULQ   R10, R13
-	MOVL    R13, R13
-	MOVWQZX R13, DX
-	MOVQ    DX, R12
-
-	// return lo - hi + 1
-	SUBQ AX, R12
-	MOVQ $+1, BX
-	MOVQ $+0, R8
-
-	// return lo - hi
-	CMPQ    DX, AX
-	CMOVQCS BX, R8
-	MOVWQZX R12, AX
-	MOVWQZX DI, R12
-	ADDQ    R8, AX
-	MOVQ    SI, R8
-	IMULQ   R11, R8
-	MOVL    R8, R8
-	MOVQ    R8, 1624(R14)
-	MOVWQZX R8, DX
-	MOVQ    DX, DI
-	SUBQ    R12, DI
-	MOVQ    $+0, R8
-	CMPQ    DX, R12
-	CMOVQCS BX, R8
-	MOVWQZX AX, AX
-	MOVWQZX DI, R12
-	MOVQ    BX, DX
+	IMULQ R10, R11
+	MOVL  R11, R11
+	MOVQ  $+1, R12
 
 	// return 1 - a - b
-	SUBQ         CX, DX
-	MOVWQZX      DX, CX
-	SUBQ         R10, CX
-	MOVWQZX      CX, R10
-	CMPQ         R13, $+0
-	CMOVQEQ      R10, AX
-	ADDQ         R8, R12
-	MOVWQZX      R12, R8
-	MOVQ         1608(R14), R10
-	MOVWQZX      4(R9)(R10*4), R12
-	ADDQ         1616(R14), R12
-	MOVWQZX      R12, R12
-	MOVQ         AX, R13
-	XORQ         R12, R13
-	MOVQ         BX, CX
-	SUBQ         SI, CX
-	MOVWQZX      CX, CX
-	SUBQ         R11, CX
-	MOVWQZX      CX, R11
-	MOVQ         1624(R14), CX
-	CMPQ         CX, $+0
-	CMOVQEQ      R11, R8
-	VMOVQ        R13, X2
-	VPBROADCASTW X2, Y2
-	MOVQ         R13, R11
-	IMULQ        1632(R14), R11
-	MOVQ         BX, CX
-	SUBQ         R13, CX
-	MOVWQZX      CX, R13
-	MOVWQZX      2(R9)(R10*4), R10
-	ADDQ         1640(R14), R10
-	MOVWQZX      R10, R10
-	MOVQ         R10, CX
-	XORQ         R8, CX
-	SUBQ         1632(R14), R13
-	MOVL         R11, R11
-	MOVWQZX      R13, R13
-	MOVWQZX      R11, DX
-	VPMULHUW     Y4, Y2, Y2
-	VMOVQ        X2, SI
-	MOVWQZX      SI, SI
-	MOVQ         DX, DI
-	SUBQ         SI, DI
-	MOVQ         $+0, R9
-	CMPQ         DX, SI
-	CMOVQCS      BX, R9
-	MOVWQZX      DI, DX
-	ADDQ         R9, DX
-	MOVWQZX      DX, R9
-	CMPQ         R11, $+0
-	CMOVQEQ      R13, R9
-	ADDQ         R9, CX
-	MOVWQZX      CX, R11
-	VMOVQ        R11, X2
-	VPBROADCASTW X2, Y2
-	MOVQ         R11, R13
-	IMULQ        1648(R14), R13
-	MOVQ         BX, CX
-	SUBQ         R11, CX
-	MOVWQZX      CX, R11
-	SUBQ         1648(R14), R11
-	MOVL         R13, R13
-	MOVWQZX      R11, R11
-	MOVWQZX      R13, CX
-	VPMULHUW     Y5, Y2, Y2
-	VMOVQ        X2, DX
-	MOVWQZX      DX, DX
-	MOVQ         CX, SI
-	SUBQ         DX, SI
-	MOVQ         $+0, DI
-	CMPQ         CX, DX
-	CMOVQCS      BX, DI
-	MOVWQZX      SI, CX
-	ADDQ         DI, CX
-	MOVWQZX      CX, CX
-	CMPQ         R13, $+0
-	CMOVQEQ      R11, CX
+	SUBQ    CX, R12
+	MOVWQZX R12, R12
+	SUBQ    R10, R12
+	MOVWQZX R12, R12
+
+	// lo, hi := uint16(p), uint16(p>>16)
+	MOVWQZX R11, R13
+	IMULQ   R10, CX
+	SHRQ    $0x10, CX
+	MOVWQZX CX, R10
+	MOVQ    R13, CX
+
+	// return lo - hi + 1
+	SUBQ    R10, CX
+	MOVWQZX CX, CX
+	MOVQ    $+1, AX
+	MOVQ    $+0, DI
+
+	// return lo - hi
+	CMPQ    R13, R10
+	CMOVQCS AX, DI
+	ADDQ    DI, CX
+	MOVWQZX CX, R10
+	CMPQ    R11, $+0
+	CMOVQEQ R12, R10
+	MOVWQZX 4(R9)(R8*4), R11
+	ADDQ    R11, BX
+	MOVWQZX BX, R11
+	MOVQ    R11, 1608(R14)
+	MOVQ    R10, R12
+
+	// e := times(a^c, key[k+4])
+	XORQ    R11, R12
+	MOVWQZX 8(R9)(R8*4), R13
+	MOVQ    R12, CX
+	IMULQ   R13, CX
+	MOVL    CX, CX
+	MOVQ    AX, BX
+	SUBQ    R12, BX
+	MOVWQZX BX, BX
+	SUBQ    R13, BX
+	MOVWQZX BX, BX
+	MOVWQZX CX, DI
+	IMULQ   R13, R12
+	SHRQ    $0x10, R12
+	MOVWQZX R12, R12
+	MOVQ    DI, R13
+	SUBQ    R12, R13
+	MOVWQZX R13, R13
+	MOVQ    $+0, R11
+	CMPQ    DI, R12
+	CMOVQCS AX, R11
+	ADDQ    R11, R13
+	MOVWQZX R13, R11
+	CMPQ    CX, $+0
+	CMOVQEQ BX, R11
+	MOVWQZX 2(R9)(R8*4), R12
+	ADDQ    R12, DX
+	MOVWQZX DX, R12
+	MOVWQZX 6(R9)(R8*4), R13
+	MOVQ    SI, CX
+	IMULQ   R13, CX
+	MOVL    CX, CX
+	MOVQ    AX, DX
+	SUBQ    SI, DX
+	MOVWQZX DX, DX
+	SUBQ    R13, DX
+	MOVWQZX DX, DX
+	MOVWQZX CX, BX
+	IMULQ   R13, SI
+	SHRQ    $0x10, SI
+	MOVWQZX SI, R13
+	MOVQ    BX, SI
+	SUBQ    R13, SI
+	MOVWQZX SI, SI
+	MOVQ    $+0, DI
+	CMPQ    BX, R13
+	CMOVQCS AX, DI
+	ADDQ    DI, SI
+	MOVWQZX SI, R13
+	CMPQ    CX, $+0
+	CMOVQEQ DX, R13
+	MOVQ    R12, CX
+
+	// f := times((b^d)+e, key[k+5])
+	XORQ    R13, CX
+	ADDQ    R11, CX
+	MOVWQZX CX, CX
+	MOVWQZX 10(R9)(R8*4), R8
+	MOVQ    CX, DX
+	IMULQ   R8, DX
+	MOVL    DX, DX
+	MOVQ    AX, BX
+	SUBQ    CX, BX
+	MOVWQZX BX, BX
+	SUBQ    R8, BX
+	MOVWQZX BX, BX
+	MOVWQZX DX, SI
+	IMULQ   R8, CX
+	SHRQ    $0x10, CX
+	MOVWQZX CX, R8
+	MOVQ    SI, CX
+	SUBQ    R8, CX
+	MOVWQZX CX, CX
+	MOVQ    $+0, DI
+	CMPQ    SI, R8
+	CMOVQCS AX, DI
+	ADDQ    DI, CX
+	MOVWQZX CX, R8
+	CMPQ    DX, $+0
+	CMOVQEQ BX, R8
+
+	// a, b, c, d = a^f, c^f, b^e, d^e
+	XORQ R8, R10
+	MOVQ 1608(R14), DX
+	XORQ R8, DX
 
 	// e += f
-	ADDQ    CX, R9
-	MOVWQZX R9, R9
-	MOVQ    1656(R14), DI
+	ADDQ    R8, R11
+	MOVWQZX R11, R8
+	XORQ    R8, R12
+	XORQ    R8, R13
+	MOVQ    1616(R14), DI
 
 	// for k := 0; k < 48; k += 6 {
 	ADDQ $+1, DI
-
-	// a, b, c, d = a^f, c^f, b^e, d^e
-	XORQ CX, AX
-	XORQ CX, R12
-	XORQ R9, R10
-	XORQ R9, R8
-	MOVQ AX, CX
-	MOVQ R12, DX
-	MOVQ R10, BX
-	MOVQ R8, SI
+	MOVQ R10, CX
+	MOVQ R12, BX
+	MOVQ R13, SI
 	MOVQ $+8, AX
 	CMPQ DI, AX
 	JLT  L16
 
 L15:
-	MOVQ         DX, 1680(R14)
-	VMOVQ        CX, X2
-	VPBROADCASTW X2, Y2
-	VPMULHUW     Y2, Y0, Y2
-	VMOVQ        SI, X3
-	VPBROADCASTW X3, Y3
-	VPMULHUW     Y3, Y1, Y3
-	VMOVQ        X2, R8
-	VMOVQ        X3, R9
-	MOVWQZX      R8, R8
-	MOVQ         1568(R14), R10
-	IMULQ        CX, R10
-	MOVL         R10, R10
-	MOVWQZX      R10, R11
-	MOVQ         R11, R12
-	SUBQ         R8, R12
-	MOVQ         $+1, R13
-	MOVQ         $+0, DI
-	CMPQ         R11, R8
-	CMOVQCS      R13, DI
-	MOVWQZX      R9, R8
-	MOVWQZX      R12, R9
-	MOVQ         1592(R14), R11
-	IMULQ        SI, R11
-	MOVL         R11, R11
-	MOVWQZX      R11, R12
-	MOVQ         R12, AX
-	SUBQ         R8, AX
-	MOVQ         $+0, DX
-	CMPQ         R12, R8
-	CMOVQCS      R13, DX
-	ADDQ         DI, R9
-	MOVWQZX      AX, AX
-	MOVWQZX      R9, R8
-	ADDQ         DX, AX
-	MOVQ         R13, DX
-	SUBQ         CX, DX
-	MOVWQZX      DX, CX
-	SUBQ         1568(R14), CX
-	MOVWQZX      CX, CX
-	CMPQ         R10, $+0
-	CMOVQEQ      CX, R8
-	MOVWQZX      AX, AX
-	MOVQ         R13, CX
-	SUBQ         SI, CX
-	MOVWQZX      CX, CX
-	SUBQ         1592(R14), CX
-	MOVWQZX      CX, CX
-	CMPQ         R11, $+0
-	CMOVQEQ      CX, AX
-	MOVQ         R8, CX
-	SHRQ         $0x08, CX
-	MOVBQZX      R8, DX
-	MOVBQZX      CL, CX
-	MOVQ         AX, SI
-	SHRQ         $0x08, SI
-	MOVBQZX      AL, AX
-	MOVQ         1664(R14), R8
-	MOVQ         1672(R14), R9
-	MOVB         CL, (R9)(R8*8)
-	MOVBQZX      SI, CX
-	MOVB         DL, 1(R9)(R8*8)
-	ADDQ         1576(R14), BX
-	MOVWQZX      BX, DX
-	MOVQ         DX, BX
-	SHRQ         $0x08, BX
-	MOVBQZX      BL, BX
-	MOVB         BL, 2(R9)(R8*8)
-	MOVBQZX      DL, DX
-	MOVB         DL, 3(R9)(R8*8)
-	MOVQ         1584(R14), DX
-	ADDQ         1680(R14), DX
-	MOVWQZX      DX, DX
-	MOVQ         DX, BX
-	SHRQ         $0x08, BX
-	MOVBQZX      BL, BX
-	MOVB         BL, 4(R9)(R8*8)
-	MOVBQZX      DL, DX
-	MOVB         DL, 5(R9)(R8*8)
-	MOVB         CL, 6(R9)(R8*8)
-	MOVB         AL, 7(R9)(R8*8)
-	LEAQ         1(R8), DI
-	MOVQ         count_0+0(FP), R8
-	CMPQ         DI, R8
-	JLT          L14
+	MOVQ    1568(R14), R8
+	IMULQ   CX, R8
+	MOVL    R8, R8
+	MOVQ    $+1, R9
+	SUBQ    CX, R9
+	MOVWQZX R9, R9
+	SUBQ    1568(R14), R9
+	MOVWQZX R9, R9
+	MOVWQZX R8, R10
+	IMULQ   1568(R14), CX
+	SHRQ    $0x10, CX
+	MOVWQZX CX, CX
+	MOVQ    R10, R11
+	SUBQ    CX, R11
+	MOVWQZX R11, R11
+	MOVQ    $+1, R12
+	MOVQ    $+0, R13
+	CMPQ    R10, CX
+	CMOVQCS R12, R13
+	ADDQ    R13, R11
+	MOVWQZX R11, CX
+	CMPQ    R8, $+0
+	CMOVQEQ R9, CX
+	MOVQ    CX, R8
+	SHRQ    $0x08, R8
+	MOVBQZX R8, R8
+	MOVQ    1624(R14), R9
+	MOVQ    1632(R14), R10
+	MOVB    R8, (R10)(R9*8)
+	MOVBQZX CL, CX
+	MOVB    CL, 1(R10)(R9*8)
+	ADDQ    1576(R14), BX
+	MOVWQZX BX, CX
+	MOVQ    CX, BX
+	SHRQ    $0x08, BX
+	MOVBQZX BL, BX
+	MOVB    BL, 2(R10)(R9*8)
+	MOVBQZX CL, CX
+	MOVB    CL, 3(R10)(R9*8)
+	ADDQ    1584(R14), DX
+	MOVWQZX DX, CX
+	MOVQ    CX, DX
+	SHRQ    $0x08, DX
+	MOVBQZX DL, DX
+	MOVB    DL, 4(R10)(R9*8)
+	MOVBQZX CL, CX
+	MOVB    CL, 5(R10)(R9*8)
+	MOVQ    1592(R14), CX
+	IMULQ   SI, CX
+	MOVL    CX, CX
+	MOVQ    R12, DX
+	SUBQ    SI, DX
+	MOVWQZX DX, DX
+	SUBQ    1592(R14), DX
+	MOVWQZX DX, DX
+	MOVWQZX CX, BX
+	IMULQ   1592(R14), SI
+	SHRQ    $0x10, SI
+	MOVWQZX SI, SI
+	MOVQ    BX, R8
+	SUBQ    SI, R8
+	MOVWQZX R8, R8
+	MOVQ    $+0, R11
+	CMPQ    BX, SI
+	CMOVQCS R12, R11
+	ADDQ    R11, R8
+	MOVWQZX R8, BX
+	CMPQ    CX, $+0
+	CMOVQEQ DX, BX
+	MOVQ    BX, CX
+	SHRQ    $0x08, CX
+	MOVBQZX CL, CX
+	MOVB    CL, 6(R10)(R9*8)
+	MOVBQZX BL, CX
+	MOVB    CL, 7(R10)(R9*8)
+	LEAQ    1(R9), DI
+	MOVQ    count_0+0(FP), R8
+	CMPQ    DI, R8
+	JLT     L14
 
 L13:
 	JMP L11

@@ -95,7 +95,7 @@ func kerngen_Crypt_gpu(kgGPU *kerngenGPUCall, kgVariant int, dst []byte, src []b
 				kgV7 := ((int64(i) + ((kgV5 + -1) * 8)) + 8) - int64(i)
 				kgV8 := kerngenOffset(kerngenData(dst), kerngenData(src))
 				kgV9 := kgV5
-				if int64(0) < kgV8 {
+				if uint64(kgV8+-1) < uint64((kgV5*8)+-1) {
 					kgV9 = int64(uint64(max(kgV8, 0)) >> 3)
 				}
 				kgV10 := min(kgV5, kgV9)

@@ -61,26 +61,21 @@ func kerngen_BlackScholes(kgVariant int, call []float64, put []float64, spot []f
 				blackScholes(call, put, spot, strike, years, rate, vol)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(call), kerngenData(spot))
-			kgV3 := kerngenOffset(kerngenData(call), kerngenData(strike))
-			kgV4 := kerngenOffset(kerngenData(call), kerngenData(years))
-			kgV5 := ((kgV1 + -1) * 8) + 8
-			kgV6 := kerngenOffset(kerngenData(put), kerngenData(spot))
-			kgV7 := kerngenOffset(kerngenData(put), kerngenData(strike))
-			kgV8 := kerngenOffset(kerngenData(put), kerngenData(years))
-			if !(uint64((kerngenOffset(kerngenData(call), kerngenData(put))+kgV5)+-1) < uint64((kgV5+kgV5)+-1)) && ((int64(uint64(max(kgV8, 0))>>3) >= kgV1) || (int64(0) >= kgV8)) && ((int64(uint64(max(kgV7, 0))>>3) >= kgV1) || (int64(0) >= kgV7)) && ((int64(uint64(max(kgV6, 0))>>3) >= kgV1) || (int64(0) >= kgV6)) && ((int64(uint64(max(kgV4, 0))>>3) >= kgV1) || (int64(0) >= kgV4)) && ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(put)) - int64(kgIndex1)) >= kgV1) && ((int64(len(call)) - int64(kgIndex1)) >= kgV1) && ((int64(len(years)) - int64(kgIndex1)) >= kgV1) && (int64(20736) >= kgV1) && ((int64(len(strike)) - int64(kgIndex1)) >= kgV1) {
-				kgV9 := float64(rate) + (float64((float64(float64(vol) * float64(vol))) * float64(0.5)))
-				kgV10 := -float64(rate)
-				var kgV11 int64
+			kgV2 := (kgV1 * 8) + -1
+			kgV3 := ((kgV1 + -1) * 8) + 8
+			if !(uint64((kerngenOffset(kerngenData(call), kerngenData(put))+kgV3)+-1) < uint64((kgV3+kgV3)+-1)) && !(uint64(kerngenOffset(kerngenData(put), kerngenData(years))+-1) < uint64(kgV2)) && !(uint64(kerngenOffset(kerngenData(put), kerngenData(strike))+-1) < uint64(kgV2)) && !(uint64(kerngenOffset(kerngenData(put), kerngenData(spot))+-1) < uint64(kgV2)) && !(uint64(kerngenOffset(kerngenData(call), kerngenData(years))+-1) < uint64(kgV2)) && !(uint64(kerngenOffset(kerngenData(call), kerngenData(strike))+-1) < uint64(kgV2)) && !(uint64(kerngenOffset(kerngenData(call), kerngenData(spot))+-1) < uint64(kgV2)) && ((int64(len(put)) - int64(kgIndex1)) >= kgV1) && ((int64(len(call)) - int64(kgIndex1)) >= kgV1) && ((int64(len(years)) - int64(kgIndex1)) >= kgV1) && (int64(20736) >= kgV1) && ((int64(len(strike)) - int64(kgIndex1)) >= kgV1) {
+				kgV4 := float64(rate) + (float64((float64(float64(vol) * float64(vol))) * float64(0.5)))
+				kgV5 := -float64(rate)
+				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV11 = kerngen_BlackScholes_1_avx512_c2(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV9, kgV10, kerngenData(call), kerngenData(put))
+					kgV6 = kerngen_BlackScholes_1_avx512_c2(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV4, kgV5, kerngenData(call), kerngenData(put))
 				case 2:
-					kgV11 = kerngen_BlackScholes_1_avx2_c4(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV9, kgV10, kerngenData(call), kerngenData(put))
+					kgV6 = kerngen_BlackScholes_1_avx2_c4(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV4, kgV5, kerngenData(call), kerngenData(put))
 				case 3:
-					kgV11 = kerngen_BlackScholes_1_neon_c4(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV9, kgV10, kerngenData(call), kerngenData(put))
+					kgV6 = kerngen_BlackScholes_1_neon_c4(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV4, kgV5, kerngenData(call), kerngenData(put))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV11)
+				kgIndex1 = int(int64(kgIndex1) + kgV6)
 				if !(kgIndex1 < len(spot)) {
 					goto kgDone1
 				}
@@ -101,38 +96,38 @@ func kerngen_BlackScholes(kgVariant int, call []float64, put []float64, spot []f
 					}
 					kgV3 := kerngenOffset(kerngenData(call), kerngenData(spot))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*8)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
 					kgV6 := kerngenOffset(kerngenData(call), kerngenData(strike))
 					kgV7 := kgV5
-					if int64(0) < kgV6 {
+					if uint64(kgV6+-1) < uint64((kgV5*8)+-1) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 					}
 					kgV8 := min(kgV5, kgV7)
 					kgV9 := kerngenOffset(kerngenData(call), kerngenData(years))
 					kgV10 := kgV8
-					if int64(0) < kgV9 {
+					if uint64(kgV9+-1) < uint64((kgV8*8)+-1) {
 						kgV10 = int64(uint64(max(kgV9, 0)) >> 3)
 					}
 					kgV11 := min(kgV8, kgV10)
 					kgV12 := ((kgV11 + -1) * 8) + 8
 					kgV13 := kerngenOffset(kerngenData(put), kerngenData(spot))
 					kgV14 := kgV11
-					if int64(0) < kgV13 {
+					if uint64(kgV13+-1) < uint64((kgV11*8)+-1) {
 						kgV14 = int64(uint64(max(kgV13, 0)) >> 3)
 					}
 					kgV15 := min(kgV11, kgV14)
 					kgV16 := kerngenOffset(kerngenData(put), kerngenData(strike))
 					kgV17 := kgV15
-					if int64(0) < kgV16 {
+					if uint64(kgV16+-1) < uint64((kgV15*8)+-1) {
 						kgV17 = int64(uint64(max(kgV16, 0)) >> 3)
 					}
 					kgV18 := min(kgV15, kgV17)
 					kgV19 := kerngenOffset(kerngenData(put), kerngenData(years))
 					kgV20 := kgV18
-					if int64(0) < kgV19 {
+					if uint64(kgV19+-1) < uint64((kgV18*8)+-1) {
 						kgV20 = int64(uint64(max(kgV19, 0)) >> 3)
 					}
 					kgV21 := min(kgV18, kgV20)
@@ -225,26 +220,21 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 				if kgVariant != 0 && (kgIndex1 < len(spot)) {
 					kgV1 := int64(len(spot)) - int64(kgIndex1)
 					if kgV1 >= 4 {
-						kgV2 := kerngenOffset(kerngenData(call), kerngenData(spot))
-						kgV3 := kerngenOffset(kerngenData(call), kerngenData(strike))
-						kgV4 := kerngenOffset(kerngenData(call), kerngenData(years))
-						kgV5 := ((kgV1 + -1) * 8) + 8
-						kgV6 := kerngenOffset(kerngenData(put), kerngenData(spot))
-						kgV7 := kerngenOffset(kerngenData(put), kerngenData(strike))
-						kgV8 := kerngenOffset(kerngenData(put), kerngenData(years))
-						if !(uint64((kerngenOffset(kerngenData(call), kerngenData(put))+kgV5)+-1) < uint64((kgV5+kgV5)+-1)) && ((int64(uint64(max(kgV8, 0))>>3) >= kgV1) || (int64(0) >= kgV8)) && ((int64(uint64(max(kgV7, 0))>>3) >= kgV1) || (int64(0) >= kgV7)) && ((int64(uint64(max(kgV6, 0))>>3) >= kgV1) || (int64(0) >= kgV6)) && ((int64(uint64(max(kgV4, 0))>>3) >= kgV1) || (int64(0) >= kgV4)) && ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(put)) - int64(kgIndex1)) >= kgV1) && ((int64(len(call)) - int64(kgIndex1)) >= kgV1) && ((int64(len(years)) - int64(kgIndex1)) >= kgV1) && (int64(20736) >= kgV1) && ((int64(len(strike)) - int64(kgIndex1)) >= kgV1) {
-							kgV9 := float64(rate) + (float64((float64(float64(vol) * float64(vol))) * float64(0.5)))
-							kgV10 := -float64(rate)
-							var kgV11 int64
+						kgV2 := (kgV1 * 8) + -1
+						kgV3 := ((kgV1 + -1) * 8) + 8
+						if !(uint64((kerngenOffset(kerngenData(call), kerngenData(put))+kgV3)+-1) < uint64((kgV3+kgV3)+-1)) && !(uint64(kerngenOffset(kerngenData(put), kerngenData(years))+-1) < uint64(kgV2)) && !(uint64(kerngenOffset(kerngenData(put), kerngenData(strike))+-1) < uint64(kgV2)) && !(uint64(kerngenOffset(kerngenData(put), kerngenData(spot))+-1) < uint64(kgV2)) && !(uint64(kerngenOffset(kerngenData(call), kerngenData(years))+-1) < uint64(kgV2)) && !(uint64(kerngenOffset(kerngenData(call), kerngenData(strike))+-1) < uint64(kgV2)) && !(uint64(kerngenOffset(kerngenData(call), kerngenData(spot))+-1) < uint64(kgV2)) && ((int64(len(put)) - int64(kgIndex1)) >= kgV1) && ((int64(len(call)) - int64(kgIndex1)) >= kgV1) && ((int64(len(years)) - int64(kgIndex1)) >= kgV1) && (int64(20736) >= kgV1) && ((int64(len(strike)) - int64(kgIndex1)) >= kgV1) {
+							kgV4 := float64(rate) + (float64((float64(float64(vol) * float64(vol))) * float64(0.5)))
+							kgV5 := -float64(rate)
+							var kgV6 int64
 							switch kgVariant {
 							case 1:
-								kgV11 = kerngen_BlackScholes_1_avx512_c2(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV9, kgV10, kerngenData(call), kerngenData(put))
+								kgV6 = kerngen_BlackScholes_1_avx512_c2(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV4, kgV5, kerngenData(call), kerngenData(put))
 							case 2:
-								kgV11 = kerngen_BlackScholes_1_avx2_c4(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV9, kgV10, kerngenData(call), kerngenData(put))
+								kgV6 = kerngen_BlackScholes_1_avx2_c4(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV4, kgV5, kerngenData(call), kerngenData(put))
 							case 3:
-								kgV11 = kerngen_BlackScholes_1_neon_c4(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV9, kgV10, kerngenData(call), kerngenData(put))
+								kgV6 = kerngen_BlackScholes_1_neon_c4(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV4, kgV5, kerngenData(call), kerngenData(put))
 							}
-							kgIndex1 = int(int64(kgIndex1) + kgV11)
+							kgIndex1 = int(int64(kgIndex1) + kgV6)
 							if !(kgIndex1 < len(spot)) {
 								goto kgDone1
 							}
@@ -315,38 +305,38 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 										}
 										kgV4 := kerngenOffset(kerngenData(call), kerngenData(spot))
 										kgV5 := kgV3
-										if int64(0) < kgV4 {
+										if uint64(kgV4+-1) < uint64((kgV3*8)+-1) {
 											kgV5 = int64(uint64(max(kgV4, 0)) >> 3)
 										}
 										kgV6 := min(kgV3, kgV5)
 										kgV7 := kerngenOffset(kerngenData(call), kerngenData(strike))
 										kgV8 := kgV6
-										if int64(0) < kgV7 {
+										if uint64(kgV7+-1) < uint64((kgV6*8)+-1) {
 											kgV8 = int64(uint64(max(kgV7, 0)) >> 3)
 										}
 										kgV9 := min(kgV6, kgV8)
 										kgV10 := kerngenOffset(kerngenData(call), kerngenData(years))
 										kgV11 := kgV9
-										if int64(0) < kgV10 {
+										if uint64(kgV10+-1) < uint64((kgV9*8)+-1) {
 											kgV11 = int64(uint64(max(kgV10, 0)) >> 3)
 										}
 										kgV12 := min(kgV9, kgV11)
 										kgV13 := ((kgV12 + -1) * 8) + 8
 										kgV14 := kerngenOffset(kerngenData(put), kerngenData(spot))
 										kgV15 := kgV12
-										if int64(0) < kgV14 {
+										if uint64(kgV14+-1) < uint64((kgV12*8)+-1) {
 											kgV15 = int64(uint64(max(kgV14, 0)) >> 3)
 										}
 										kgV16 := min(kgV12, kgV15)
 										kgV17 := kerngenOffset(kerngenData(put), kerngenData(strike))
 										kgV18 := kgV16
-										if int64(0) < kgV17 {
+										if uint64(kgV17+-1) < uint64((kgV16*8)+-1) {
 											kgV18 = int64(uint64(max(kgV17, 0)) >> 3)
 										}
 										kgV19 := min(kgV16, kgV18)
 										kgV20 := kerngenOffset(kerngenData(put), kerngenData(years))
 										kgV21 := kgV19
-										if int64(0) < kgV20 {
+										if uint64(kgV20+-1) < uint64((kgV19*8)+-1) {
 											kgV21 = int64(uint64(max(kgV20, 0)) >> 3)
 										}
 										kgV22 := min(kgV19, kgV21)
@@ -412,38 +402,38 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 					}
 					kgV3 := kerngenOffset(kerngenData(call), kerngenData(spot))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*8)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
 					kgV6 := kerngenOffset(kerngenData(call), kerngenData(strike))
 					kgV7 := kgV5
-					if int64(0) < kgV6 {
+					if uint64(kgV6+-1) < uint64((kgV5*8)+-1) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 					}
 					kgV8 := min(kgV5, kgV7)
 					kgV9 := kerngenOffset(kerngenData(call), kerngenData(years))
 					kgV10 := kgV8
-					if int64(0) < kgV9 {
+					if uint64(kgV9+-1) < uint64((kgV8*8)+-1) {
 						kgV10 = int64(uint64(max(kgV9, 0)) >> 3)
 					}
 					kgV11 := min(kgV8, kgV10)
 					kgV12 := ((kgV11 + -1) * 8) + 8
 					kgV13 := kerngenOffset(kerngenData(put), kerngenData(spot))
 					kgV14 := kgV11
-					if int64(0) < kgV13 {
+					if uint64(kgV13+-1) < uint64((kgV11*8)+-1) {
 						kgV14 = int64(uint64(max(kgV13, 0)) >> 3)
 					}
 					kgV15 := min(kgV11, kgV14)
 					kgV16 := kerngenOffset(kerngenData(put), kerngenData(strike))
 					kgV17 := kgV15
-					if int64(0) < kgV16 {
+					if uint64(kgV16+-1) < uint64((kgV15*8)+-1) {
 						kgV17 = int64(uint64(max(kgV16, 0)) >> 3)
 					}
 					kgV18 := min(kgV15, kgV17)
 					kgV19 := kerngenOffset(kerngenData(put), kerngenData(years))
 					kgV20 := kgV18
-					if int64(0) < kgV19 {
+					if uint64(kgV19+-1) < uint64((kgV18*8)+-1) {
 						kgV20 = int64(uint64(max(kgV19, 0)) >> 3)
 					}
 					kgV21 := min(kgV18, kgV20)

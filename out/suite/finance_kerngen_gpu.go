@@ -96,38 +96,38 @@ func kerngen_BlackScholes_gpu(kgGPU *kerngenGPUCall, kgVariant int, call []float
 				}
 				kgV3 := kerngenOffset(kerngenData(call), kerngenData(spot))
 				kgV4 := kgV2
-				if int64(0) < kgV3 {
+				if uint64(kgV3+-1) < uint64((kgV2*8)+-1) {
 					kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 				}
 				kgV5 := min(kgV2, kgV4)
 				kgV6 := kerngenOffset(kerngenData(call), kerngenData(strike))
 				kgV7 := kgV5
-				if int64(0) < kgV6 {
+				if uint64(kgV6+-1) < uint64((kgV5*8)+-1) {
 					kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 				}
 				kgV8 := min(kgV5, kgV7)
 				kgV9 := kerngenOffset(kerngenData(call), kerngenData(years))
 				kgV10 := kgV8
-				if int64(0) < kgV9 {
+				if uint64(kgV9+-1) < uint64((kgV8*8)+-1) {
 					kgV10 = int64(uint64(max(kgV9, 0)) >> 3)
 				}
 				kgV11 := min(kgV8, kgV10)
 				kgV12 := ((kgV11 + -1) * 8) + 8
 				kgV13 := kerngenOffset(kerngenData(put), kerngenData(spot))
 				kgV14 := kgV11
-				if int64(0) < kgV13 {
+				if uint64(kgV13+-1) < uint64((kgV11*8)+-1) {
 					kgV14 = int64(uint64(max(kgV13, 0)) >> 3)
 				}
 				kgV15 := min(kgV11, kgV14)
 				kgV16 := kerngenOffset(kerngenData(put), kerngenData(strike))
 				kgV17 := kgV15
-				if int64(0) < kgV16 {
+				if uint64(kgV16+-1) < uint64((kgV15*8)+-1) {
 					kgV17 = int64(uint64(max(kgV16, 0)) >> 3)
 				}
 				kgV18 := min(kgV15, kgV17)
 				kgV19 := kerngenOffset(kerngenData(put), kerngenData(years))
 				kgV20 := kgV18
-				if int64(0) < kgV19 {
+				if uint64(kgV19+-1) < uint64((kgV18*8)+-1) {
 					kgV20 = int64(uint64(max(kgV19, 0)) >> 3)
 				}
 				kgV21 := min(kgV18, kgV20)

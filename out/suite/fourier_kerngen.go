@@ -832,28 +832,23 @@ func kerngen_MRIQ(kgVariant int, re []float32, im []float32, x []float32, y []fl
 				}
 				kgV5 = kgV8
 			}
-			kgV9 := kerngenOffset(kerngenData(re), kerngenData(x))
-			kgV10 := kerngenOffset(kerngenData(re), kerngenData(y))
-			kgV11 := kerngenOffset(kerngenData(re), kerngenData(z))
-			kgV12 := (kgV1 + -1) * 4
-			kgV13 := int64(kgIndex1) * 4
-			kgV14 := ((kgV12 + kgV13) + 4) - kgV13
-			kgV15 := (((kgV2 * 16) + 16) + kgV14) + -1
-			kgV16 := kgV12 + 4
-			kgV17 := kerngenOffset(kerngenData(im), kerngenData(x))
-			kgV18 := kerngenOffset(kerngenData(im), kerngenData(y))
-			kgV19 := kerngenOffset(kerngenData(im), kerngenData(z))
-			if !(uint64((kgV14+(kgV13+kerngenOffset(kerngenData(im), kerngenData(samples))))+-1) < uint64(kgV15)) && !(uint64((kerngenOffset(kerngenData(re), kerngenData(im))+kgV16)+-1) < uint64((kgV16+kgV16)+-1)) && !(uint64(((kgV13+kerngenOffset(kerngenData(re), kerngenData(samples)))+kgV14)+-1) < uint64(kgV15)) && ((int64(uint64(max(kgV19, 0))>>2) >= kgV1) || (int64(0) >= kgV19)) && ((int64(uint64(max(kgV18, 0))>>2) >= kgV1) || (int64(0) >= kgV18)) && ((int64(uint64(max(kgV17, 0))>>2) >= kgV1) || (int64(0) >= kgV17)) && ((int64(uint64(max(kgV11, 0))>>2) >= kgV1) || (int64(0) >= kgV11)) && ((int64(uint64(max(kgV10, 0))>>2) >= kgV1) || (int64(0) >= kgV10)) && ((int64(uint64(max(kgV9, 0))>>2) >= kgV1) || (int64(0) >= kgV9)) && (kgV1 >= 2) && (kgV2 >= 0) && (uint64(kgV3) < uint64(50000001)) && (uint64(kgV2) < uint64(131072)) && ((int64(len(im)) - int64(kgIndex1)) >= kgV1) && ((int64(len(re)) - int64(kgIndex1)) >= kgV1) && ((int64(len(z)) - int64(kgIndex1)) >= kgV1) && (kgV5 >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
-				var kgV20 int64
+			kgV9 := (kgV1 * 4) + -1
+			kgV10 := (kgV1 + -1) * 4
+			kgV11 := int64(kgIndex1) * 4
+			kgV12 := ((kgV10 + kgV11) + 4) - kgV11
+			kgV13 := (((kgV2 * 16) + 16) + kgV12) + -1
+			kgV14 := kgV10 + 4
+			if !(uint64((kgV12+(kgV11+kerngenOffset(kerngenData(im), kerngenData(samples))))+-1) < uint64(kgV13)) && !(uint64((kerngenOffset(kerngenData(re), kerngenData(im))+kgV14)+-1) < uint64((kgV14+kgV14)+-1)) && !(uint64(((kgV11+kerngenOffset(kerngenData(re), kerngenData(samples)))+kgV12)+-1) < uint64(kgV13)) && !(uint64(kerngenOffset(kerngenData(im), kerngenData(z))+-1) < uint64(kgV9)) && !(uint64(kerngenOffset(kerngenData(im), kerngenData(y))+-1) < uint64(kgV9)) && !(uint64(kerngenOffset(kerngenData(im), kerngenData(x))+-1) < uint64(kgV9)) && !(uint64(kerngenOffset(kerngenData(re), kerngenData(z))+-1) < uint64(kgV9)) && !(uint64(kerngenOffset(kerngenData(re), kerngenData(y))+-1) < uint64(kgV9)) && !(uint64(kerngenOffset(kerngenData(re), kerngenData(x))+-1) < uint64(kgV9)) && (kgV1 >= 2) && (kgV2 >= 0) && (uint64(kgV3) < uint64(50000001)) && (uint64(kgV2) < uint64(131072)) && ((int64(len(im)) - int64(kgIndex1)) >= kgV1) && ((int64(len(re)) - int64(kgIndex1)) >= kgV1) && ((int64(len(z)) - int64(kgIndex1)) >= kgV1) && (kgV5 >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
+				var kgV15 int64
 				switch kgVariant {
 				case 1:
-					kgV20 = kerngen_MRIQ_1_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+					kgV15 = kerngen_MRIQ_1_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
 				case 2:
-					kgV20 = kerngen_MRIQ_1_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+					kgV15 = kerngen_MRIQ_1_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
 				case 3:
-					kgV20 = kerngen_MRIQ_1_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+					kgV15 = kerngen_MRIQ_1_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV20)
+				kgIndex1 = int(int64(kgIndex1) + kgV15)
 				if !(kgIndex1 < len(x)) {
 					goto kgDone1
 				}
@@ -894,19 +889,19 @@ func kerngen_MRIQ(kgVariant int, re []float32, im []float32, x []float32, y []fl
 					}
 					kgV10 := kerngenOffset(kerngenData(re), kerngenData(x))
 					kgV11 := kgV9
-					if int64(0) < kgV10 {
+					if uint64(kgV10+-1) < uint64((kgV9*4)+-1) {
 						kgV11 = int64(uint64(max(kgV10, 0)) >> 2)
 					}
 					kgV12 := min(kgV9, kgV11)
 					kgV13 := kerngenOffset(kerngenData(re), kerngenData(y))
 					kgV14 := kgV12
-					if int64(0) < kgV13 {
+					if uint64(kgV13+-1) < uint64((kgV12*4)+-1) {
 						kgV14 = int64(uint64(max(kgV13, 0)) >> 2)
 					}
 					kgV15 := min(kgV12, kgV14)
 					kgV16 := kerngenOffset(kerngenData(re), kerngenData(z))
 					kgV17 := kgV15
-					if int64(0) < kgV16 {
+					if uint64(kgV16+-1) < uint64((kgV15*4)+-1) {
 						kgV17 = int64(uint64(max(kgV16, 0)) >> 2)
 					}
 					kgV18 := min(kgV15, kgV17)
@@ -917,19 +912,19 @@ func kerngen_MRIQ(kgVariant int, re []float32, im []float32, x []float32, y []fl
 					kgV23 := kgV19 + 4
 					kgV24 := kerngenOffset(kerngenData(im), kerngenData(x))
 					kgV25 := kgV18
-					if int64(0) < kgV24 {
+					if uint64(kgV24+-1) < uint64((kgV18*4)+-1) {
 						kgV25 = int64(uint64(max(kgV24, 0)) >> 2)
 					}
 					kgV26 := min(kgV18, kgV25)
 					kgV27 := kerngenOffset(kerngenData(im), kerngenData(y))
 					kgV28 := kgV26
-					if int64(0) < kgV27 {
+					if uint64(kgV27+-1) < uint64((kgV26*4)+-1) {
 						kgV28 = int64(uint64(max(kgV27, 0)) >> 2)
 					}
 					kgV29 := min(kgV26, kgV28)
 					kgV30 := kerngenOffset(kerngenData(im), kerngenData(z))
 					kgV31 := kgV29
-					if int64(0) < kgV30 {
+					if uint64(kgV30+-1) < uint64((kgV29*4)+-1) {
 						kgV31 = int64(uint64(max(kgV30, 0)) >> 2)
 					}
 					kgV32 := min(kgV29, kgV31)
@@ -1108,28 +1103,23 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 								}
 								kgV5 = kgV8
 							}
-							kgV9 := kerngenOffset(kerngenData(re), kerngenData(x))
-							kgV10 := kerngenOffset(kerngenData(re), kerngenData(y))
-							kgV11 := kerngenOffset(kerngenData(re), kerngenData(z))
-							kgV12 := (kgV1 + -1) * 4
-							kgV13 := int64(kgIndex1) * 4
-							kgV14 := ((kgV12 + kgV13) + 4) - kgV13
-							kgV15 := (((kgV2 * 16) + 16) + kgV14) + -1
-							kgV16 := kgV12 + 4
-							kgV17 := kerngenOffset(kerngenData(im), kerngenData(x))
-							kgV18 := kerngenOffset(kerngenData(im), kerngenData(y))
-							kgV19 := kerngenOffset(kerngenData(im), kerngenData(z))
-							if !(uint64((kgV14+(kgV13+kerngenOffset(kerngenData(im), kerngenData(samples))))+-1) < uint64(kgV15)) && !(uint64((kerngenOffset(kerngenData(re), kerngenData(im))+kgV16)+-1) < uint64((kgV16+kgV16)+-1)) && !(uint64(((kgV13+kerngenOffset(kerngenData(re), kerngenData(samples)))+kgV14)+-1) < uint64(kgV15)) && ((int64(uint64(max(kgV19, 0))>>2) >= kgV1) || (int64(0) >= kgV19)) && ((int64(uint64(max(kgV18, 0))>>2) >= kgV1) || (int64(0) >= kgV18)) && ((int64(uint64(max(kgV17, 0))>>2) >= kgV1) || (int64(0) >= kgV17)) && ((int64(uint64(max(kgV11, 0))>>2) >= kgV1) || (int64(0) >= kgV11)) && ((int64(uint64(max(kgV10, 0))>>2) >= kgV1) || (int64(0) >= kgV10)) && ((int64(uint64(max(kgV9, 0))>>2) >= kgV1) || (int64(0) >= kgV9)) && (kgV1 >= 2) && (kgV2 >= 0) && (uint64(kgV3) < uint64(50000001)) && (uint64(kgV2) < uint64(131072)) && ((int64(len(im)) - int64(kgIndex1)) >= kgV1) && ((int64(len(re)) - int64(kgIndex1)) >= kgV1) && ((int64(len(z)) - int64(kgIndex1)) >= kgV1) && (kgV5 >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
-								var kgV20 int64
+							kgV9 := (kgV1 * 4) + -1
+							kgV10 := (kgV1 + -1) * 4
+							kgV11 := int64(kgIndex1) * 4
+							kgV12 := ((kgV10 + kgV11) + 4) - kgV11
+							kgV13 := (((kgV2 * 16) + 16) + kgV12) + -1
+							kgV14 := kgV10 + 4
+							if !(uint64((kgV12+(kgV11+kerngenOffset(kerngenData(im), kerngenData(samples))))+-1) < uint64(kgV13)) && !(uint64((kerngenOffset(kerngenData(re), kerngenData(im))+kgV14)+-1) < uint64((kgV14+kgV14)+-1)) && !(uint64(((kgV11+kerngenOffset(kerngenData(re), kerngenData(samples)))+kgV12)+-1) < uint64(kgV13)) && !(uint64(kerngenOffset(kerngenData(im), kerngenData(z))+-1) < uint64(kgV9)) && !(uint64(kerngenOffset(kerngenData(im), kerngenData(y))+-1) < uint64(kgV9)) && !(uint64(kerngenOffset(kerngenData(im), kerngenData(x))+-1) < uint64(kgV9)) && !(uint64(kerngenOffset(kerngenData(re), kerngenData(z))+-1) < uint64(kgV9)) && !(uint64(kerngenOffset(kerngenData(re), kerngenData(y))+-1) < uint64(kgV9)) && !(uint64(kerngenOffset(kerngenData(re), kerngenData(x))+-1) < uint64(kgV9)) && (kgV1 >= 2) && (kgV2 >= 0) && (uint64(kgV3) < uint64(50000001)) && (uint64(kgV2) < uint64(131072)) && ((int64(len(im)) - int64(kgIndex1)) >= kgV1) && ((int64(len(re)) - int64(kgIndex1)) >= kgV1) && ((int64(len(z)) - int64(kgIndex1)) >= kgV1) && (kgV5 >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
+								var kgV15 int64
 								switch kgVariant {
 								case 1:
-									kgV20 = kerngen_MRIQ_1_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+									kgV15 = kerngen_MRIQ_1_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
 								case 2:
-									kgV20 = kerngen_MRIQ_1_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+									kgV15 = kerngen_MRIQ_1_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
 								case 3:
-									kgV20 = kerngen_MRIQ_1_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+									kgV15 = kerngen_MRIQ_1_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
 								}
-								kgIndex1 = int(int64(kgIndex1) + kgV20)
+								kgIndex1 = int(int64(kgIndex1) + kgV15)
 								if !(kgIndex1 < len(x)) {
 									goto kgDone1
 								}
@@ -1228,19 +1218,19 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 										}
 										kgV11 := kerngenOffset(kerngenData(re), kerngenData(x))
 										kgV12 := kgV10
-										if int64(0) < kgV11 {
+										if uint64(kgV11+-1) < uint64((kgV10*4)+-1) {
 											kgV12 = int64(uint64(max(kgV11, 0)) >> 2)
 										}
 										kgV13 := min(kgV10, kgV12)
 										kgV14 := kerngenOffset(kerngenData(re), kerngenData(y))
 										kgV15 := kgV13
-										if int64(0) < kgV14 {
+										if uint64(kgV14+-1) < uint64((kgV13*4)+-1) {
 											kgV15 = int64(uint64(max(kgV14, 0)) >> 2)
 										}
 										kgV16 := min(kgV13, kgV15)
 										kgV17 := kerngenOffset(kerngenData(re), kerngenData(z))
 										kgV18 := kgV16
-										if int64(0) < kgV17 {
+										if uint64(kgV17+-1) < uint64((kgV16*4)+-1) {
 											kgV18 = int64(uint64(max(kgV17, 0)) >> 2)
 										}
 										kgV19 := min(kgV16, kgV18)
@@ -1251,19 +1241,19 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 										kgV24 := kgV20 + 4
 										kgV25 := kerngenOffset(kerngenData(im), kerngenData(x))
 										kgV26 := kgV19
-										if int64(0) < kgV25 {
+										if uint64(kgV25+-1) < uint64((kgV19*4)+-1) {
 											kgV26 = int64(uint64(max(kgV25, 0)) >> 2)
 										}
 										kgV27 := min(kgV19, kgV26)
 										kgV28 := kerngenOffset(kerngenData(im), kerngenData(y))
 										kgV29 := kgV27
-										if int64(0) < kgV28 {
+										if uint64(kgV28+-1) < uint64((kgV27*4)+-1) {
 											kgV29 = int64(uint64(max(kgV28, 0)) >> 2)
 										}
 										kgV30 := min(kgV27, kgV29)
 										kgV31 := kerngenOffset(kerngenData(im), kerngenData(z))
 										kgV32 := kgV30
-										if int64(0) < kgV31 {
+										if uint64(kgV31+-1) < uint64((kgV30*4)+-1) {
 											kgV32 = int64(uint64(max(kgV31, 0)) >> 2)
 										}
 										kgV33 := min(kgV30, kgV32)
@@ -1390,19 +1380,19 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 					}
 					kgV10 := kerngenOffset(kerngenData(re), kerngenData(x))
 					kgV11 := kgV9
-					if int64(0) < kgV10 {
+					if uint64(kgV10+-1) < uint64((kgV9*4)+-1) {
 						kgV11 = int64(uint64(max(kgV10, 0)) >> 2)
 					}
 					kgV12 := min(kgV9, kgV11)
 					kgV13 := kerngenOffset(kerngenData(re), kerngenData(y))
 					kgV14 := kgV12
-					if int64(0) < kgV13 {
+					if uint64(kgV13+-1) < uint64((kgV12*4)+-1) {
 						kgV14 = int64(uint64(max(kgV13, 0)) >> 2)
 					}
 					kgV15 := min(kgV12, kgV14)
 					kgV16 := kerngenOffset(kerngenData(re), kerngenData(z))
 					kgV17 := kgV15
-					if int64(0) < kgV16 {
+					if uint64(kgV16+-1) < uint64((kgV15*4)+-1) {
 						kgV17 = int64(uint64(max(kgV16, 0)) >> 2)
 					}
 					kgV18 := min(kgV15, kgV17)
@@ -1413,19 +1403,19 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 					kgV23 := kgV19 + 4
 					kgV24 := kerngenOffset(kerngenData(im), kerngenData(x))
 					kgV25 := kgV18
-					if int64(0) < kgV24 {
+					if uint64(kgV24+-1) < uint64((kgV18*4)+-1) {
 						kgV25 = int64(uint64(max(kgV24, 0)) >> 2)
 					}
 					kgV26 := min(kgV18, kgV25)
 					kgV27 := kerngenOffset(kerngenData(im), kerngenData(y))
 					kgV28 := kgV26
-					if int64(0) < kgV27 {
+					if uint64(kgV27+-1) < uint64((kgV26*4)+-1) {
 						kgV28 = int64(uint64(max(kgV27, 0)) >> 2)
 					}
 					kgV29 := min(kgV26, kgV28)
 					kgV30 := kerngenOffset(kerngenData(im), kerngenData(z))
 					kgV31 := kgV29
-					if int64(0) < kgV30 {
+					if uint64(kgV30+-1) < uint64((kgV29*4)+-1) {
 						kgV31 = int64(uint64(max(kgV30, 0)) >> 2)
 					}
 					kgV32 := min(kgV29, kgV31)

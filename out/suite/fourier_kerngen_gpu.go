@@ -398,19 +398,19 @@ func kerngen_MRIQ_gpu(kgGPU *kerngenGPUCall, kgVariant int, re []float32, im []f
 				}
 				kgV10 := kerngenOffset(kerngenData(re), kerngenData(x))
 				kgV11 := kgV9
-				if int64(0) < kgV10 {
+				if uint64(kgV10+-1) < uint64((kgV9*4)+-1) {
 					kgV11 = int64(uint64(max(kgV10, 0)) >> 2)
 				}
 				kgV12 := min(kgV9, kgV11)
 				kgV13 := kerngenOffset(kerngenData(re), kerngenData(y))
 				kgV14 := kgV12
-				if int64(0) < kgV13 {
+				if uint64(kgV13+-1) < uint64((kgV12*4)+-1) {
 					kgV14 = int64(uint64(max(kgV13, 0)) >> 2)
 				}
 				kgV15 := min(kgV12, kgV14)
 				kgV16 := kerngenOffset(kerngenData(re), kerngenData(z))
 				kgV17 := kgV15
-				if int64(0) < kgV16 {
+				if uint64(kgV16+-1) < uint64((kgV15*4)+-1) {
 					kgV17 = int64(uint64(max(kgV16, 0)) >> 2)
 				}
 				kgV18 := min(kgV15, kgV17)
@@ -421,19 +421,19 @@ func kerngen_MRIQ_gpu(kgGPU *kerngenGPUCall, kgVariant int, re []float32, im []f
 				kgV23 := kgV19 + 4
 				kgV24 := kerngenOffset(kerngenData(im), kerngenData(x))
 				kgV25 := kgV18
-				if int64(0) < kgV24 {
+				if uint64(kgV24+-1) < uint64((kgV18*4)+-1) {
 					kgV25 = int64(uint64(max(kgV24, 0)) >> 2)
 				}
 				kgV26 := min(kgV18, kgV25)
 				kgV27 := kerngenOffset(kerngenData(im), kerngenData(y))
 				kgV28 := kgV26
-				if int64(0) < kgV27 {
+				if uint64(kgV27+-1) < uint64((kgV26*4)+-1) {
 					kgV28 = int64(uint64(max(kgV27, 0)) >> 2)
 				}
 				kgV29 := min(kgV26, kgV28)
 				kgV30 := kerngenOffset(kerngenData(im), kerngenData(z))
 				kgV31 := kgV29
-				if int64(0) < kgV30 {
+				if uint64(kgV30+-1) < uint64((kgV29*4)+-1) {
 					kgV31 = int64(uint64(max(kgV30, 0)) >> 2)
 				}
 				kgV32 := min(kgV29, kgV31)

@@ -2012,7 +2012,7 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 									}
 									kgV3 := kerngenOffset(kerngenData(row), kerngenData(b)) + (int64(cols) * (int64(k) * -4))
 									kgV4 := kgV2
-									if int64(0) < kgV3 {
+									if uint64(kgV3+-1) < uint64((kgV2*4)+-1) {
 										kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 									}
 									kgV5 := min(kgV2, kgV4)
@@ -2500,7 +2500,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 											}
 											kgV3 := kerngenOffset(kerngenData(row), kerngenData(b)) + (int64(cols) * (int64(k) * -4))
 											kgV4 := kgV2
-											if int64(0) < kgV3 {
+											if uint64(kgV3+-1) < uint64((kgV2*4)+-1) {
 												kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 											}
 											kgV5 := min(kgV2, kgV4)
@@ -2982,7 +2982,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 											}
 											kgV4 := kerngenOffset(kerngenData(row), kerngenData(b)) + (int64(cols) * (int64(k) * -4))
 											kgV5 := kgV3
-											if int64(0) < kgV4 {
+											if uint64(kgV4+-1) < uint64((kgV3*4)+-1) {
 												kgV5 = int64(uint64(max(kgV4, 0)) >> 2)
 											}
 											kgV6 := min(kgV3, kgV5)
@@ -3038,7 +3038,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 						}
 						kgV3 := kerngenOffset(kerngenData(row), kerngenData(b)) + (int64(cols) * (int64(k) * -4))
 						kgV4 := kgV2
-						if int64(0) < kgV3 {
+						if uint64(kgV3+-1) < uint64((kgV2*4)+-1) {
 							kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 						}
 						kgV5 := min(kgV2, kgV4)
@@ -3471,10 +3471,7 @@ func kerngen_Gesummv(kgVariant int, y []int32, a []int32, b []int32, x []int32, 
 						_ = kerngen_Gesummv_1_go_r2_c3(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 					}
 					kgIndex1 = int(int64(len(y)))
-					if !(kgIndex1 < len(y)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+					goto kgDone1
 				}
 			}
 		}
@@ -3727,10 +3724,7 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 										_ = kerngen_Gesummv_1_go_r2_c3(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 									}
 									kgIndex1 = int(int64(len(y)))
-									if !(kgIndex1 < len(y)) {
-										goto kgDone1
-									}
-									kgWait1 = 1
+									goto kgDone1
 								}
 							}
 						}
@@ -4458,6 +4452,7 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 						break
 					}
 					if kgV13 < kgV5 && !(kgV13 >= 32) {
+						kgDelay1 = max(kgDelay1, 30)
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV13 >= 32)
 						break
 					}
@@ -4760,6 +4755,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 											break
 										}
 										if kgV14 < kgV6 && !(kgV14 >= 32) {
+											kgDelay1 = max(kgDelay1, 30)
 											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV14 >= 32)
 											break
 										}
@@ -4875,6 +4871,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 						break
 					}
 					if kgV13 < kgV5 && !(kgV13 >= 32) {
+						kgDelay1 = max(kgDelay1, 30)
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV13 >= 32)
 						break
 					}

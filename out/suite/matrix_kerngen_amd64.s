@@ -15,201 +15,229 @@
 	JMP    -5(PC)
 
 // func kerngen_MatMul_1_avx512_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, n_9 int64, a_10 uintptr, b_11 uintptr, c_12 uintptr) (done int64)
-TEXT ·kerngen_MatMul_1_avx512_r6_c2(SB), NOSPLIT, $384-112
+TEXT ·kerngen_MatMul_1_avx512_r6_c2(SB), NOSPLIT, $392-112
 	// line 8 in tiles of 6 rows by 2 chains of 8 lanes, unaligned, masked tail
-	MOVQ         $+0, AX
-	MOVQ         columns_1+8(FP), CX
-	CMPQ         CX, AX
-	CMOVQLT      AX, CX
-	ANDQ         $-8, CX
-	MOVQ         columns_1+8(FP), DX
-	SUBQ         CX, DX
-	VPBROADCASTQ DX, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         n_9+72(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         CX, (SP)
-	MOVQ         columns_1+8(FP), DX
-	ADDQ         $-15, DX
-	MOVQ         DX, 80(SP)
-	MOVQ         column_0+0(FP), BX
-	SHLQ         $0x03, BX
-	MOVQ         BX, 8(SP)
-	MOVQ         columns_1+8(FP), SI
-	ADDQ         $-7, SI
-	MOVQ         SI, 240(SP)
-	MOVQ         AX, R9
-	MOVQ         packRows_7+56(FP), CX
-	MOVQ         columns_1+8(FP), BX
-	MOVQ         panel_4+32(FP), DI
-	MOVQ         panelStart_5+40(FP), R8
-	CMPQ         R9, CX
-	JGE          L1
+	MOVQ      n_9+72(FP), AX
+	SHLQ      $0x03, AX
+	MOVQ      AX, (SP)
+	MOVQ      $+0, SI
+	MOVQ      packRows_7+56(FP), AX
+	MOVQ      columns_1+8(FP), CX
+	MOVQ      $+0, DX
+	MOVQ      b_11+88(FP), BX
+	VMOVDQU64 constants<>+0(SB), Z0
+	CMPQ      SI, AX
+	JGE       L1
 
 L2:
 	// pack b
-	MOVQ  (SP), R10
-	IMULQ R9, R10
-	ADDQ  8(SP), R10
-	MOVQ  b_11+88(FP), R11
-	ADDQ  R11, R10
-	MOVQ  panelStride_6+48(FP), R12
-	IMULQ R9, R12
-	ADDQ  R8, R12
-	ADDQ  DI, R12
-	MOVQ  AX, R13
-	CMPQ  R13, DX
-	JGE   L3
-
-L4:
-	// 2 chains of 8 lanes
-	VMOVDQU64 (R10)(R13*8), Z0
-	VMOVDQU64 64(R10)(R13*8), Z1
-	VMOVDQU64 Z0, (R12)(R13*8)
-	VMOVDQU64 Z1, 64(R12)(R13*8)
-	ADDQ      $+16, R13
-	CMPQ      R13, DX
-	JLT       L4
-
-L3:
-	CMPQ R13, SI
-	JGE  L5
+	MOVQ      (SP), DI
+	IMULQ     SI, DI
+	MOVQ      panelStride_6+48(FP), R8
+	IMULQ     SI, R8
+	MOVQ      panelStart_5+40(FP), R9
+	ADDQ      R9, R8
+	MOVQ      DX, R10
+	CMPQ      CX, $+8
+	JLT       L3
+	MOVQ      column_0+0(FP), R11
+	LEAQ      (DI)(R11*8), R12
+	LEAQ      -8(CX), R13
+	MOVQ      R13, 8(SP)
+	LEAQ      (R12)(R13*8), R14
+	VMOVDQU64 (BX)(R14*1), Z1
+	LEAQ      -16(CX), R14
+	ADDQ      BX, R12
+	MOVQ      panel_4+32(FP), R10
+	MOVQ      R8, R11
+	ADDQ      R10, R11
+	MOVQ      DX, R13
+	CMPQ      R13, R14
+	JGE       L5
 
 L6:
-	// 1 chain
-	VMOVDQU64 (R10)(R13*8), Z0
-	VMOVDQU64 Z0, (R12)(R13*8)
-	ADDQ      $+8, R13
-	CMPQ      R13, SI
+	// 2 chains of 8 lanes
+	VMOVDQU64 (R12)(R13*8), Z2
+	VMOVDQU64 64(R12)(R13*8), Z3
+	VMOVDQU64 Z2, (R11)(R13*8)
+	VMOVDQU64 Z3, 64(R11)(R13*8)
+	ADDQ      $+16, R13
+	CMPQ      R13, R14
 	JLT       L6
 
 L5:
-	CMPQ R13, BX
+	MOVQ 8(SP), R14
+	CMPQ R13, R14
 	JGE  L7
 
-	// tail
-	LEAQ (R10)(R13*8), R10
-	MOVQ R10, R14
-	ANDQ $+4095, R14
-	CMPQ R14, $+4032
-	JGT  L10
-
-L9:
-	VMOVDQU64.Z (R10), K1, Z0
-	LEAQ        (R12)(R13*8), R10
-	MOVQ        R10, R12
-	ANDQ        $+4095, R12
-	CMPQ        R12, $+4032
-	JGT         L12
-
-L11:
-	VMOVDQU64 Z0, K1, (R10)
+L8:
+	// 1 chain
+	VMOVDQU64 (R12)(R13*8), Z2
+	VMOVDQU64 Z2, (R11)(R13*8)
+	ADDQ      $+8, R13
+	CMPQ      R13, R14
+	JLT       L8
 
 L7:
-	ADDQ $+1, R9
-	CMPQ R9, CX
+	VMOVDQU64 Z1, (R11)(R14*8)
+	MOVQ      CX, R10
+
+L3:
+	CMPQ CX, $+8
+	JGE  L9
+
+	// a short row
+	MOVQ         CX, R11
+	CMPQ         R11, DX
+	CMOVQLT      DX, R11
+	ANDQ         $-8, R11
+	MOVQ         CX, R12
+	SUBQ         R11, R12
+	VPBROADCASTQ R12, Z1
+	VPCMPQ       $0x01, Z1, Z0, K1
+	CMPQ         R10, CX
+	JGE          L11
+
+	// tail
+	MOVQ column_0+0(FP), R11
+	LEAQ (DI)(R11*8), DI
+	LEAQ (DI)(R10*8), DI
+	ADDQ BX, DI
+	MOVQ DI, R12
+	ANDQ $+4095, R12
+	CMPQ R12, $+4032
+	JGT  L14
+
+L13:
+	VMOVDQU64.Z (DI), K1, Z1
+	MOVQ        panel_4+32(FP), DI
+	ADDQ        DI, R8
+	LEAQ        (R8)(R10*8), R8
+	MOVQ        R8, R10
+	ANDQ        $+4095, R10
+	CMPQ        R10, $+4032
+	JGT         L16
+
+L15:
+	VMOVDQU64 Z1, K1, (R8)
+
+L11:
+L9:
+	ADDQ $+1, SI
+	CMPQ SI, AX
 	JLT  L2
 
 L1:
-	MOVQ   rows_3+24(FP), CX
-	ADDQ   $-5, CX
-	MOVQ   CX, 288(SP)
-	MOVQ   index_8+64(FP), R9
-	SHLQ   $0x03, R9
-	MOVQ   row_2+16(FP), R10
-	LEAQ   (R9)(R10*8), R9
-	MOVQ   n_9+72(FP), R10
-	IMULQ  R9, R10
-	MOVQ   R10, 88(SP)
-	MOVQ   column_0+0(FP), R11
-	LEAQ   (R10)(R11*8), R12
-	MOVQ   R12, 136(SP)
-	LEAQ   8(R9), R13
-	MOVQ   n_9+72(FP), R14
-	IMULQ  R14, R13
-	MOVQ   R13, 96(SP)
-	LEAQ   (R13)(R11*8), BX
-	MOVQ   BX, 144(SP)
-	LEAQ   16(R9), SI
-	IMULQ  R14, SI
-	MOVQ   SI, 104(SP)
-	LEAQ   (SI)(R11*8), DI
-	MOVQ   DI, 152(SP)
-	LEAQ   24(R9), R8
-	IMULQ  R14, R8
-	MOVQ   R8, 112(SP)
-	LEAQ   (R8)(R11*8), DX
-	MOVQ   DX, 160(SP)
-	LEAQ   32(R9), DX
-	IMULQ  R14, DX
-	MOVQ   DX, 120(SP)
-	LEAQ   (DX)(R11*8), DI
-	MOVQ   DI, 168(SP)
-	ADDQ   $+40, R9
-	IMULQ  R14, R9
-	MOVQ   R9, 128(SP)
-	LEAQ   (R9)(R11*8), R11
-	MOVQ   R11, 176(SP)
-	VPXORQ X0, X0, X0
-	CMPQ   AX, CX
-	JGE    L13
+	MOVQ         CX, AX
+	CMPQ         AX, DX
+	CMOVQLT      DX, AX
+	ANDQ         $-8, AX
+	MOVQ         CX, BX
+	SUBQ         AX, BX
+	VPBROADCASTQ BX, Z1
+	VPCMPQ       $0x01, Z1, Z0, K1
+	MOVQ         rows_3+24(FP), AX
+	ADDQ         $-5, AX
+	MOVQ         AX, 288(SP)
+	LEAQ         -15(CX), BX
+	MOVQ         BX, 176(SP)
+	MOVQ         index_8+64(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         row_2+16(FP), DI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         n_9+72(FP), DI
+	IMULQ        SI, DI
+	MOVQ         DI, 80(SP)
+	MOVQ         column_0+0(FP), R8
+	LEAQ         (DI)(R8*8), R9
+	MOVQ         R9, 128(SP)
+	LEAQ         8(SI), R10
+	MOVQ         n_9+72(FP), R11
+	IMULQ        R11, R10
+	MOVQ         R10, 88(SP)
+	LEAQ         (R10)(R8*8), R12
+	MOVQ         R12, 136(SP)
+	LEAQ         16(SI), R13
+	IMULQ        R11, R13
+	MOVQ         R13, 96(SP)
+	LEAQ         (R13)(R8*8), R14
+	MOVQ         R14, 144(SP)
+	LEAQ         24(SI), BX
+	IMULQ        R11, BX
+	MOVQ         BX, 104(SP)
+	LEAQ         (BX)(R8*8), R14
+	MOVQ         R14, 152(SP)
+	LEAQ         32(SI), R14
+	IMULQ        R11, R14
+	MOVQ         R14, 112(SP)
+	LEAQ         (R14)(R8*8), R12
+	MOVQ         R12, 160(SP)
+	ADDQ         $+40, SI
+	IMULQ        R11, SI
+	MOVQ         SI, 120(SP)
+	LEAQ         (SI)(R8*8), R8
+	MOVQ         R8, 168(SP)
+	LEAQ         -7(CX), R11
+	MOVQ         R11, 240(SP)
+	VPXORQ       X0, X0, X0
+	CMPQ         DX, AX
+	JGE          L17
 
-L14:
+L18:
 	// 6 rows
-	MOVQ  AX, 280(SP)
-	MOVQ  (SP), DX
-	IMULQ AX, DX
-	MOVQ  88(SP), BX
-	ADDQ  DX, BX
+	MOVQ  DX, 280(SP)
+	MOVQ  (SP), CX
+	IMULQ DX, CX
+	MOVQ  80(SP), BX
+	ADDQ  CX, BX
 	MOVQ  a_10+80(FP), SI
 	ADDQ  SI, BX
-	MOVQ  96(SP), DI
-	ADDQ  DX, DI
+	MOVQ  88(SP), DI
+	ADDQ  CX, DI
 	ADDQ  SI, DI
-	MOVQ  104(SP), R8
-	ADDQ  DX, R8
+	MOVQ  96(SP), R8
+	ADDQ  CX, R8
 	ADDQ  SI, R8
-	MOVQ  112(SP), R9
-	ADDQ  DX, R9
+	MOVQ  104(SP), R9
+	ADDQ  CX, R9
 	ADDQ  SI, R9
-	MOVQ  120(SP), R10
-	ADDQ  DX, R10
+	MOVQ  112(SP), R10
+	ADDQ  CX, R10
 	ADDQ  SI, R10
-	MOVQ  128(SP), R11
-	ADDQ  DX, R11
+	MOVQ  120(SP), R11
+	ADDQ  CX, R11
 	ADDQ  SI, R11
-	MOVQ  136(SP), R12
-	ADDQ  DX, R12
+	MOVQ  128(SP), R12
+	ADDQ  CX, R12
 	MOVQ  c_12+96(FP), R13
 	ADDQ  R13, R12
 	MOVQ  R12, 192(SP)
-	MOVQ  144(SP), R14
-	ADDQ  DX, R14
+	MOVQ  136(SP), R14
+	ADDQ  CX, R14
 	ADDQ  R13, R14
 	MOVQ  R14, 200(SP)
-	MOVQ  152(SP), SI
-	ADDQ  DX, SI
+	MOVQ  144(SP), SI
+	ADDQ  CX, SI
 	ADDQ  R13, SI
 	MOVQ  SI, 208(SP)
-	MOVQ  160(SP), CX
-	ADDQ  DX, CX
-	ADDQ  R13, CX
-	MOVQ  CX, 216(SP)
-	MOVQ  168(SP), AX
-	ADDQ  DX, AX
+	MOVQ  152(SP), AX
+	ADDQ  CX, AX
 	ADDQ  R13, AX
-	MOVQ  AX, 224(SP)
-	ADDQ  176(SP), DX
+	MOVQ  AX, 216(SP)
+	MOVQ  160(SP), DX
+	ADDQ  CX, DX
 	ADDQ  R13, DX
-	MOVQ  DX, 232(SP)
+	MOVQ  DX, 224(SP)
+	ADDQ  168(SP), CX
+	ADDQ  R13, CX
+	MOVQ  CX, 232(SP)
 	MOVQ  $+0, DX
-	MOVQ  80(SP), AX
+	MOVQ  176(SP), AX
 	MOVQ  n_9+72(FP), CX
 	CMPQ  DX, AX
-	JGE   L15
+	JGE   L19
 
-L16:
+L20:
 	// 2 chains of 8 lanes
 	MOVQ      DX, 184(SP)
 	MOVQ      panelStart_5+40(FP), SI
@@ -231,11 +259,11 @@ L16:
 	VMOVDQA64 Z0, Z12
 	MOVQ      panelStride_6+48(FP), AX
 	CMPQ      DX, CX
-	JGE       L17
+	JGE       L21
 	NOP
 	PCALIGN   $0x20
 
-L18:
+L22:
 	// s += a[i*n+k] * b[k*n+j]
 	VPBROADCASTQ (BX)(DX*8), Z13
 	MOVQ         AX, R14
@@ -261,9 +289,9 @@ L18:
 	VFMADD231PD  Z15, Z13, Z12
 	ADDQ         $+1, DX
 	CMPQ         DX, CX
-	JLT          L18
+	JLT          L22
 
-L17:
+L21:
 	MOVQ      184(SP), R12
 	MOVQ      192(SP), R14
 	VMOVDQU64 Z1, (R14)(R12*8)
@@ -285,16 +313,16 @@ L17:
 	VMOVDQU64 Z12, 64(AX)(R12*8)
 	LEAQ      16(R12), R12
 	MOVQ      R12, DX
-	MOVQ      80(SP), AX
+	MOVQ      176(SP), AX
 	CMPQ      DX, AX
-	JLT       L16
+	JLT       L20
 
-L15:
+L19:
 	MOVQ 240(SP), AX
 	CMPQ DX, AX
-	JGE  L19
+	JGE  L23
 
-L20:
+L24:
 	// 1 chain
 	MOVQ      DX, 248(SP)
 	MOVQ      panelStart_5+40(FP), SI
@@ -310,11 +338,11 @@ L20:
 	VMOVDQA64 Z0, Z6
 	MOVQ      panelStride_6+48(FP), AX
 	CMPQ      DX, CX
-	JGE       L21
+	JGE       L25
 	NOP
 	PCALIGN   $0x20
 
-L22:
+L26:
 	// s += a[i*n+k] * b[k*n+j]
 	VPBROADCASTQ (BX)(DX*8), Z7
 	MOVQ         AX, R14
@@ -333,9 +361,9 @@ L22:
 	VFMADD231PD  Z8, Z7, Z6
 	ADDQ         $+1, DX
 	CMPQ         DX, CX
-	JLT          L22
+	JLT          L26
 
-L21:
+L25:
 	MOVQ      248(SP), R12
 	MOVQ      192(SP), R14
 	VMOVDQU64 Z1, (R14)(R12*8)
@@ -353,13 +381,13 @@ L21:
 	MOVQ      R12, DX
 	MOVQ      240(SP), AX
 	CMPQ      DX, AX
-	JLT       L20
+	JLT       L24
 
-L19:
+L23:
 	MOVQ DX, 272(SP)
 	MOVQ columns_1+8(FP), SI
 	CMPQ DX, SI
-	JGE  L23
+	JGE  L27
 
 	// tail
 	MOVQ      panelStart_5+40(FP), R12
@@ -375,11 +403,11 @@ L19:
 	VMOVDQA64 Z0, Z6
 	MOVQ      panelStride_6+48(FP), AX
 	CMPQ      DX, CX
-	JGE       L25
+	JGE       L29
 	NOP
 	PCALIGN   $0x20
 
-L26:
+L30:
 	// s += a[i*n+k] * b[k*n+j]
 	VPBROADCASTQ (BX)(DX*8), Z7
 	VPBROADCASTQ (DI)(DX*8), Z8
@@ -393,9 +421,9 @@ L26:
 	MOVQ         R12, R14
 	ANDQ         $+4095, R14
 	CMPQ         R14, $+4032
-	JGT          L28
+	JGT          L32
 
-L27:
+L31:
 	VMOVDQU64.Z (R12), K1, Z13
 	VFMADD231PD Z13, Z7, Z1
 	VFMADD231PD Z13, Z8, Z2
@@ -405,38 +433,20 @@ L27:
 	VFMADD231PD Z13, Z12, Z6
 	ADDQ        $+1, DX
 	CMPQ        DX, CX
-	JLT         L26
+	JLT         L30
 
-L25:
+L29:
 	MOVQ 192(SP), DX
 	MOVQ 272(SP), BX
 	LEAQ (DX)(BX*8), DX
 	MOVQ DX, DI
 	ANDQ $+4095, DI
 	CMPQ DI, $+4032
-	JGT  L30
-
-L29:
-	VMOVDQU64 Z1, K1, (DX)
-	MOVQ      200(SP), DX
-	LEAQ      (DX)(BX*8), DX
-	MOVQ      DX, DI
-	ANDQ      $+4095, DI
-	CMPQ      DI, $+4032
-	JGT       L32
-
-L31:
-	VMOVDQU64 Z2, K1, (DX)
-	MOVQ      208(SP), DX
-	LEAQ      (DX)(BX*8), DX
-	MOVQ      DX, DI
-	ANDQ      $+4095, DI
-	CMPQ      DI, $+4032
-	JGT       L34
+	JGT  L34
 
 L33:
-	VMOVDQU64 Z3, K1, (DX)
-	MOVQ      216(SP), DX
+	VMOVDQU64 Z1, K1, (DX)
+	MOVQ      200(SP), DX
 	LEAQ      (DX)(BX*8), DX
 	MOVQ      DX, DI
 	ANDQ      $+4095, DI
@@ -444,8 +454,8 @@ L33:
 	JGT       L36
 
 L35:
-	VMOVDQU64 Z4, K1, (DX)
-	MOVQ      224(SP), DX
+	VMOVDQU64 Z2, K1, (DX)
+	MOVQ      208(SP), DX
 	LEAQ      (DX)(BX*8), DX
 	MOVQ      DX, DI
 	ANDQ      $+4095, DI
@@ -453,68 +463,85 @@ L35:
 	JGT       L38
 
 L37:
+	VMOVDQU64 Z3, K1, (DX)
+	MOVQ      216(SP), DX
+	LEAQ      (DX)(BX*8), DX
+	MOVQ      DX, DI
+	ANDQ      $+4095, DI
+	CMPQ      DI, $+4032
+	JGT       L40
+
+L39:
+	VMOVDQU64 Z4, K1, (DX)
+	MOVQ      224(SP), DX
+	LEAQ      (DX)(BX*8), DX
+	MOVQ      DX, DI
+	ANDQ      $+4095, DI
+	CMPQ      DI, $+4032
+	JGT       L42
+
+L41:
 	VMOVDQU64 Z5, K1, (DX)
 	MOVQ      232(SP), DX
 	LEAQ      (DX)(BX*8), DX
 	MOVQ      DX, BX
 	ANDQ      $+4095, BX
 	CMPQ      BX, $+4032
-	JGT       L40
+	JGT       L44
 
-L39:
+L43:
 	VMOVDQU64 Z6, K1, (DX)
 	MOVQ      240(SP), AX
 
-L23:
+L27:
 	MOVQ 280(SP), DX
 	ADDQ $+6, DX
-	MOVQ DX, AX
-	MOVQ 288(SP), CX
-	CMPQ AX, CX
-	JLT  L14
+	MOVQ 288(SP), AX
+	CMPQ DX, AX
+	JLT  L18
 
-L13:
-	MOVQ rows_3+24(FP), CX
-	ADDQ $-2, CX
-	MOVQ CX, 352(SP)
-	CMPQ AX, CX
-	JGE  L41
+L17:
+	MOVQ rows_3+24(FP), AX
+	ADDQ $-2, AX
+	MOVQ AX, 360(SP)
+	CMPQ DX, AX
+	JGE  L45
 
-L42:
+L46:
 	// 3 rows
-	MOVQ  AX, 344(SP)
-	MOVQ  (SP), DX
-	IMULQ AX, DX
-	MOVQ  88(SP), BX
-	ADDQ  DX, BX
+	MOVQ  DX, 352(SP)
+	MOVQ  (SP), CX
+	IMULQ DX, CX
+	MOVQ  80(SP), BX
+	ADDQ  CX, BX
 	MOVQ  a_10+80(FP), SI
 	ADDQ  SI, BX
-	MOVQ  96(SP), DI
-	ADDQ  DX, DI
+	MOVQ  88(SP), DI
+	ADDQ  CX, DI
 	ADDQ  SI, DI
-	MOVQ  104(SP), R8
-	ADDQ  DX, R8
+	MOVQ  96(SP), R8
+	ADDQ  CX, R8
 	ADDQ  SI, R8
-	MOVQ  136(SP), R9
-	ADDQ  DX, R9
+	MOVQ  128(SP), R9
+	ADDQ  CX, R9
 	MOVQ  c_12+96(FP), R10
 	ADDQ  R10, R9
 	MOVQ  R9, 312(SP)
-	MOVQ  144(SP), R11
-	ADDQ  DX, R11
+	MOVQ  136(SP), R11
+	ADDQ  CX, R11
 	ADDQ  R10, R11
 	MOVQ  R11, 320(SP)
-	ADDQ  152(SP), DX
-	ADDQ  R10, DX
-	MOVQ  DX, 304(SP)
+	ADDQ  144(SP), CX
+	ADDQ  R10, CX
+	MOVQ  CX, 304(SP)
 	MOVQ  $+0, SI
-	MOVQ  80(SP), AX
+	MOVQ  176(SP), AX
 	MOVQ  n_9+72(FP), CX
 	MOVQ  panelStride_6+48(FP), DX
 	CMPQ  SI, AX
-	JGE   L43
+	JGE   L47
 
-L44:
+L48:
 	// 2 chains of 8 lanes
 	MOVQ      SI, 296(SP)
 	MOVQ      panelStart_5+40(FP), R10
@@ -529,11 +556,11 @@ L44:
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
 	CMPQ      SI, CX
-	JGE       L45
+	JGE       L49
 	NOP
 	PCALIGN   $0x20
 
-L46:
+L50:
 	// s += a[i*n+k] * b[k*n+j]
 	VPBROADCASTQ (BX)(SI*8), Z7
 	MOVQ         DX, R14
@@ -550,9 +577,9 @@ L46:
 	VFMADD231PD  Z9, Z7, Z6
 	ADDQ         $+1, SI
 	CMPQ         SI, CX
-	JLT          L46
+	JLT          L50
 
-L45:
+L49:
 	MOVQ      296(SP), R12
 	VMOVDQU64 Z1, (R9)(R12*8)
 	VMOVDQU64 Z2, 64(R9)(R12*8)
@@ -563,16 +590,16 @@ L45:
 	VMOVDQU64 Z6, 64(R14)(R12*8)
 	LEAQ      16(R12), SI
 	CMPQ      SI, AX
-	JLT       L44
+	JLT       L48
 
-L43:
+L47:
 	MOVQ 240(SP), AX
 	MOVQ panelStart_5+40(FP), R9
 	MOVQ $+0, R10
 	CMPQ SI, AX
-	JGE  L47
+	JGE  L51
 
-L48:
+L52:
 	// 1 chain
 	LEAQ      (R9)(SI*8), R11
 	MOVQ      panel_4+32(FP), R12
@@ -582,11 +609,11 @@ L48:
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
 	CMPQ      R13, CX
-	JGE       L49
+	JGE       L53
 	NOP
 	PCALIGN   $0x20
 
-L50:
+L54:
 	// s += a[i*n+k] * b[k*n+j]
 	VPBROADCASTQ (BX)(R13*8), Z4
 	MOVQ         DX, R14
@@ -599,9 +626,9 @@ L50:
 	VFMADD231PD  Z5, Z4, Z3
 	ADDQ         $+1, R13
 	CMPQ         R13, CX
-	JLT          L50
+	JLT          L54
 
-L49:
+L53:
 	MOVQ      312(SP), R11
 	VMOVDQU64 Z1, (R11)(SI*8)
 	MOVQ      320(SP), R13
@@ -610,128 +637,129 @@ L49:
 	VMOVDQU64 Z3, (R14)(SI*8)
 	ADDQ      $+8, SI
 	CMPQ      SI, AX
-	JLT       L48
+	JLT       L52
 
-L47:
-	MOVQ SI, 336(SP)
+L51:
+	MOVQ SI, 344(SP)
 	MOVQ columns_1+8(FP), R11
 	CMPQ SI, R11
-	JGE  L51
+	JGE  L55
 
 	// tail
 	LEAQ      (R9)(SI*8), R12
 	MOVQ      panel_4+32(FP), R13
 	ADDQ      R13, R12
+	MOVQ      R10, AX
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
-	CMPQ      R10, CX
-	JGE       L53
+	CMPQ      AX, CX
+	JGE       L57
 	NOP
 	PCALIGN   $0x20
 
-L54:
+L58:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (BX)(R10*8), Z4
-	VPBROADCASTQ (DI)(R10*8), Z5
-	VPBROADCASTQ (R8)(R10*8), Z6
+	VPBROADCASTQ (BX)(AX*8), Z4
+	VPBROADCASTQ (DI)(AX*8), Z5
+	VPBROADCASTQ (R8)(AX*8), Z6
 	MOVQ         DX, SI
-	IMULQ        R10, SI
+	IMULQ        AX, SI
 	ADDQ         R12, SI
 	MOVQ         SI, R14
 	ANDQ         $+4095, R14
 	CMPQ         R14, $+4032
-	JGT          L56
+	JGT          L60
 
-L55:
+L59:
 	VMOVDQU64.Z (SI), K1, Z7
 	VFMADD231PD Z7, Z4, Z1
 	VFMADD231PD Z7, Z5, Z2
 	VFMADD231PD Z7, Z6, Z3
-	ADDQ        $+1, R10
-	CMPQ        R10, CX
-	JLT         L54
-
-L53:
-	MOVQ 312(SP), BX
-	MOVQ 336(SP), SI
-	LEAQ (BX)(SI*8), BX
-	MOVQ BX, DI
-	ANDQ $+4095, DI
-	CMPQ DI, $+4032
-	JGT  L58
+	ADDQ        $+1, AX
+	CMPQ        AX, CX
+	JLT         L58
 
 L57:
-	VMOVDQU64 Z1, K1, (BX)
-	MOVQ      320(SP), BX
-	LEAQ      (BX)(SI*8), BX
-	MOVQ      BX, DI
-	ANDQ      $+4095, DI
-	CMPQ      DI, $+4032
-	JGT       L60
-
-L59:
-	VMOVDQU64 Z2, K1, (BX)
-	MOVQ      304(SP), BX
-	LEAQ      (BX)(SI*8), BX
-	MOVQ      BX, SI
-	ANDQ      $+4095, SI
-	CMPQ      SI, $+4032
-	JGT       L62
+	MOVQ 312(SP), AX
+	MOVQ 344(SP), BX
+	LEAQ (AX)(BX*8), AX
+	MOVQ AX, SI
+	ANDQ $+4095, SI
+	CMPQ SI, $+4032
+	JGT  L62
 
 L61:
-	VMOVDQU64 Z3, K1, (BX)
-	MOVQ      $+0, R10
+	VMOVDQU64 Z1, K1, (AX)
+	MOVQ      320(SP), AX
+	LEAQ      (AX)(BX*8), AX
+	MOVQ      AX, SI
+	ANDQ      $+4095, SI
+	CMPQ      SI, $+4032
+	JGT       L64
 
-L51:
-	MOVQ 344(SP), BX
+L63:
+	VMOVDQU64 Z2, K1, (AX)
+	MOVQ      304(SP), AX
+	LEAQ      (AX)(BX*8), AX
+	MOVQ      AX, BX
+	ANDQ      $+4095, BX
+	CMPQ      BX, $+4032
+	JGT       L66
+
+L65:
+	VMOVDQU64 Z3, K1, (AX)
+	MOVQ      240(SP), AX
+
+L55:
+	MOVQ 352(SP), BX
 	ADDQ $+3, BX
-	MOVQ BX, AX
-	MOVQ 352(SP), CX
-	CMPQ AX, CX
-	JLT  L42
+	MOVQ BX, DX
+	MOVQ 360(SP), AX
+	CMPQ DX, AX
+	JLT  L46
 
-L41:
-	MOVQ rows_3+24(FP), CX
-	MOVQ n_9+72(FP), DX
+L45:
+	MOVQ rows_3+24(FP), AX
+	MOVQ n_9+72(FP), CX
 	MOVQ panelStride_6+48(FP), BX
 	MOVQ $+0, SI
-	CMPQ AX, CX
-	JGE  L63
+	CMPQ DX, AX
+	JGE  L67
 
-L64:
+L68:
 	// 1 row
-	MOVQ  AX, 376(SP)
+	MOVQ  DX, 384(SP)
 	MOVQ  (SP), DI
-	IMULQ AX, DI
-	MOVQ  88(SP), R8
+	IMULQ DX, DI
+	MOVQ  80(SP), R8
 	ADDQ  DI, R8
 	MOVQ  a_10+80(FP), R9
 	ADDQ  R9, R8
-	ADDQ  136(SP), DI
+	ADDQ  128(SP), DI
 	MOVQ  c_12+96(FP), R10
 	ADDQ  R10, DI
-	MOVQ  DI, 360(SP)
+	MOVQ  DI, 368(SP)
 	MOVQ  SI, R11
-	MOVQ  80(SP), AX
+	MOVQ  176(SP), DX
 	MOVQ  panelStart_5+40(FP), R9
 	MOVQ  panel_4+32(FP), R10
-	CMPQ  R11, AX
-	JGE   L65
+	CMPQ  R11, DX
+	JGE   L69
 
-L66:
+L70:
 	// 2 chains of 8 lanes
 	LEAQ      (R9)(R11*8), R12
 	ADDQ      R10, R12
 	MOVQ      SI, R13
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
-	CMPQ      R13, DX
-	JGE       L67
+	CMPQ      R13, CX
+	JGE       L71
 	NOP
 	PCALIGN   $0x20
 
-L68:
+L72:
 	// s += a[i*n+k] * b[k*n+j]
 	VPBROADCASTQ (R8)(R13*8), Z3
 	MOVQ         BX, R14
@@ -739,65 +767,65 @@ L68:
 	VFMADD231PD  (R12)(R14*1), Z3, Z1
 	VFMADD231PD  64(R12)(R14*1), Z3, Z2
 	ADDQ         $+1, R13
-	CMPQ         R13, DX
-	JLT          L68
+	CMPQ         R13, CX
+	JLT          L72
 
-L67:
+L71:
 	VMOVDQU64 Z1, (DI)(R11*8)
 	VMOVDQU64 Z2, 64(DI)(R11*8)
 	ADDQ      $+16, R11
-	CMPQ      R11, AX
-	JLT       L66
+	CMPQ      R11, DX
+	JLT       L70
 
-L65:
-	MOVQ 240(SP), AX
-	CMPQ R11, AX
-	JGE  L69
+L69:
+	MOVQ 240(SP), DX
+	CMPQ R11, DX
+	JGE  L73
 
-L70:
+L74:
 	// 1 chain
 	LEAQ      (R9)(R11*8), R12
 	ADDQ      R10, R12
 	MOVQ      SI, R13
 	VMOVDQA64 Z0, Z1
-	CMPQ      R13, DX
-	JGE       L71
+	CMPQ      R13, CX
+	JGE       L75
 	NOP
 	PCALIGN   $0x20
 
-L72:
+L76:
 	// s += a[i*n+k] * b[k*n+j]
 	VPBROADCASTQ (R8)(R13*8), Z2
 	MOVQ         BX, R14
 	IMULQ        R13, R14
 	VFMADD231PD  (R12)(R14*1), Z2, Z1
 	ADDQ         $+1, R13
-	CMPQ         R13, DX
-	JLT          L72
+	CMPQ         R13, CX
+	JLT          L76
 
-L71:
+L75:
 	VMOVDQU64 Z1, (DI)(R11*8)
 	ADDQ      $+8, R11
-	CMPQ      R11, AX
-	JLT       L70
+	CMPQ      R11, DX
+	JLT       L74
 
-L69:
-	MOVQ R11, 368(SP)
+L73:
+	MOVQ R11, 376(SP)
 	MOVQ columns_1+8(FP), R12
 	CMPQ R11, R12
-	JGE  L73
+	JGE  L77
 
 	// tail
 	LEAQ      (R9)(R11*8), R13
 	ADDQ      R10, R13
 	MOVQ      SI, DI
 	VMOVDQA64 Z0, Z1
-	CMPQ      DI, DX
-	JGE       L75
+	CMPQ      DI, CX
+	JGE       L79
 	NOP
 	PCALIGN   $0x20
 
-L76:
+L80:
 	// s += a[i*n+k] * b[k*n+j]
 	VPBROADCASTQ (R8)(DI*8), Z2
 	MOVQ         BX, R11
@@ -806,64 +834,60 @@ L76:
 	MOVQ         R11, R14
 	ANDQ         $+4095, R14
 	CMPQ         R14, $+4032
-	JGT          L78
+	JGT          L82
 
-L77:
+L81:
 	VMOVDQU64.Z (R11), K1, Z3
 	VFMADD231PD Z3, Z2, Z1
 	ADDQ        $+1, DI
-	CMPQ        DI, DX
-	JLT         L76
+	CMPQ        DI, CX
+	JLT         L80
 
-L75:
-	MOVQ 360(SP), DI
-	MOVQ 368(SP), R8
+L79:
+	MOVQ 368(SP), DI
+	MOVQ 376(SP), R8
 	LEAQ (DI)(R8*8), DI
 	MOVQ DI, R8
 	ANDQ $+4095, R8
 	CMPQ R8, $+4032
-	JGT  L80
+	JGT  L84
 
-L79:
+L83:
 	VMOVDQU64 Z1, K1, (DI)
 
-L73:
-	MOVQ 376(SP), DI
+L77:
+	MOVQ 384(SP), DI
 	ADDQ $+1, DI
-	MOVQ DI, AX
-	CMPQ AX, CX
-	JLT  L64
+	MOVQ DI, DX
+	CMPQ DX, AX
+	JLT  L68
 
-L63:
-	MOVQ AX, done+104(FP)
+L67:
+	MOVQ DX, done+104(FP)
 	VZEROUPPER
 	RET
 
-L10:
+L14:
 	// a masked lane may lie in another page
-	MOVQ  DX, 80(SP)
-	KMOVB K1, R14
-	LEAQ  16(SP), AX
-	COPY_LANES(MOVQ, 8, R14, R10, (AX), CX, DX, BX)
-	MOVQ  AX, R10
-	MOVQ  $+0, AX
-	MOVQ  packRows_7+56(FP), CX
-	MOVQ  80(SP), DX
-	MOVQ  columns_1+8(FP), BX
-	JMP   L9
+	KMOVB K1, R12
+	LEAQ  16(SP), R13
+	COPY_LANES(MOVQ, 8, R12, DI, (R13), R14, AX, CX)
+	MOVQ  R13, DI
+	MOVQ  packRows_7+56(FP), AX
+	MOVQ  columns_1+8(FP), CX
+	JMP   L13
 
-L12:
+L16:
 	// a masked lane may lie in another page
-	LEAQ      16(SP), R12
-	VMOVDQU64 Z0, (R12)
-	KMOVB     K1, R13
-	COPY_LANES(MOVQ, 8, R13, R12, (R10), R14, AX, CX)
-	MOVQ      R12, R10
-	MOVQ      $+0, AX
-	MOVQ      packRows_7+56(FP), CX
-	JMP       L11
+	LEAQ      16(SP), R10
+	VMOVDQU64 Z1, (R10)
+	KMOVB     K1, R12
+	COPY_LANES(MOVQ, 8, R12, R10, (R8), R13, R14, AX)
+	MOVQ      R10, R8
+	MOVQ      packRows_7+56(FP), AX
+	JMP       L15
 
-L28:
+L32:
 	// a masked lane may lie in another page
 	MOVQ  DX, 256(SP)
 	MOVQ  BX, 264(SP)
@@ -875,30 +899,12 @@ L28:
 	MOVQ  n_9+72(FP), CX
 	MOVQ  256(SP), DX
 	MOVQ  264(SP), BX
-	JMP   L27
-
-L30:
-	// a masked lane may lie in another page
-	LEAQ      16(SP), DI
-	VMOVDQU64 Z1, (DI)
-	KMOVB     K1, R8
-	COPY_LANES(MOVQ, 8, R8, DI, (DX), R9, R10, R11)
-	MOVQ      DI, DX
-	JMP       L29
-
-L32:
-	// a masked lane may lie in another page
-	LEAQ      16(SP), DI
-	VMOVDQU64 Z2, (DI)
-	KMOVB     K1, R8
-	COPY_LANES(MOVQ, 8, R8, DI, (DX), R9, R10, R11)
-	MOVQ      DI, DX
-	JMP       L31
+	JMP   L31
 
 L34:
 	// a masked lane may lie in another page
 	LEAQ      16(SP), DI
-	VMOVDQU64 Z3, (DI)
+	VMOVDQU64 Z1, (DI)
 	KMOVB     K1, R8
 	COPY_LANES(MOVQ, 8, R8, DI, (DX), R9, R10, R11)
 	MOVQ      DI, DX
@@ -907,7 +913,7 @@ L34:
 L36:
 	// a masked lane may lie in another page
 	LEAQ      16(SP), DI
-	VMOVDQU64 Z4, (DI)
+	VMOVDQU64 Z2, (DI)
 	KMOVB     K1, R8
 	COPY_LANES(MOVQ, 8, R8, DI, (DX), R9, R10, R11)
 	MOVQ      DI, DX
@@ -916,7 +922,7 @@ L36:
 L38:
 	// a masked lane may lie in another page
 	LEAQ      16(SP), DI
-	VMOVDQU64 Z5, (DI)
+	VMOVDQU64 Z3, (DI)
 	KMOVB     K1, R8
 	COPY_LANES(MOVQ, 8, R8, DI, (DX), R9, R10, R11)
 	MOVQ      DI, DX
@@ -924,74 +930,93 @@ L38:
 
 L40:
 	// a masked lane may lie in another page
+	LEAQ      16(SP), DI
+	VMOVDQU64 Z4, (DI)
+	KMOVB     K1, R8
+	COPY_LANES(MOVQ, 8, R8, DI, (DX), R9, R10, R11)
+	MOVQ      DI, DX
+	JMP       L39
+
+L42:
+	// a masked lane may lie in another page
+	LEAQ      16(SP), DI
+	VMOVDQU64 Z5, (DI)
+	KMOVB     K1, R8
+	COPY_LANES(MOVQ, 8, R8, DI, (DX), R9, R10, R11)
+	MOVQ      DI, DX
+	JMP       L41
+
+L44:
+	// a masked lane may lie in another page
 	LEAQ      16(SP), BX
 	VMOVDQU64 Z6, (BX)
 	KMOVB     K1, DI
 	COPY_LANES(MOVQ, 8, DI, BX, (DX), R8, R9, R10)
 	MOVQ      BX, DX
-	JMP       L39
+	JMP       L43
 
-L56:
+L60:
 	// a masked lane may lie in another page
-	MOVQ  BX, 328(SP)
+	MOVQ  AX, 328(SP)
+	MOVQ  BX, 336(SP)
 	KMOVB K1, R14
 	LEAQ  16(SP), AX
 	COPY_LANES(MOVQ, 8, R14, SI, (AX), CX, DX, BX)
 	MOVQ  AX, SI
-	MOVQ  240(SP), AX
+	MOVQ  328(SP), AX
 	MOVQ  n_9+72(FP), CX
 	MOVQ  panelStride_6+48(FP), DX
-	MOVQ  328(SP), BX
-	JMP   L55
-
-L58:
-	// a masked lane may lie in another page
-	LEAQ      16(SP), DI
-	VMOVDQU64 Z1, (DI)
-	KMOVB     K1, R8
-	COPY_LANES(MOVQ, 8, R8, DI, (BX), R10, R12, R14)
-	MOVQ      DI, BX
-	JMP       L57
-
-L60:
-	// a masked lane may lie in another page
-	LEAQ      16(SP), DI
-	VMOVDQU64 Z2, (DI)
-	KMOVB     K1, R8
-	COPY_LANES(MOVQ, 8, R8, DI, (BX), R10, R12, R14)
-	MOVQ      DI, BX
-	JMP       L59
+	MOVQ  336(SP), BX
+	JMP   L59
 
 L62:
 	// a masked lane may lie in another page
 	LEAQ      16(SP), SI
-	VMOVDQU64 Z3, (SI)
+	VMOVDQU64 Z1, (SI)
 	KMOVB     K1, DI
-	COPY_LANES(MOVQ, 8, DI, SI, (BX), R8, R10, R12)
-	MOVQ      SI, BX
+	COPY_LANES(MOVQ, 8, DI, SI, (AX), R8, R12, R14)
+	MOVQ      SI, AX
 	JMP       L61
 
-L78:
+L64:
+	// a masked lane may lie in another page
+	LEAQ      16(SP), SI
+	VMOVDQU64 Z2, (SI)
+	KMOVB     K1, DI
+	COPY_LANES(MOVQ, 8, DI, SI, (AX), R8, R12, R14)
+	MOVQ      SI, AX
+	JMP       L63
+
+L66:
+	// a masked lane may lie in another page
+	LEAQ      16(SP), BX
+	VMOVDQU64 Z3, (BX)
+	KMOVB     K1, SI
+	COPY_LANES(MOVQ, 8, SI, BX, (AX), DI, R8, R12)
+	MOVQ      BX, AX
+	JMP       L65
+
+L82:
 	// a masked lane may lie in another page
 	KMOVB K1, R14
 	LEAQ  16(SP), AX
 	COPY_LANES(MOVQ, 8, R14, R11, (AX), CX, DX, BX)
 	MOVQ  AX, R11
-	MOVQ  240(SP), AX
-	MOVQ  rows_3+24(FP), CX
-	MOVQ  n_9+72(FP), DX
+	MOVQ  rows_3+24(FP), AX
+	MOVQ  n_9+72(FP), CX
+	MOVQ  240(SP), DX
 	MOVQ  panelStride_6+48(FP), BX
-	JMP   L77
+	JMP   L81
 
-L80:
+L84:
 	// a masked lane may lie in another page
 	LEAQ      16(SP), R8
 	VMOVDQU64 Z1, (R8)
 	KMOVB     K1, R11
 	COPY_LANES(MOVQ, 8, R11, R8, (DI), R13, R14, AX)
 	MOVQ      R8, DI
-	MOVQ      240(SP), AX
-	JMP       L79
+	MOVQ      rows_3+24(FP), AX
+	JMP       L83
 
 // func kerngen_MatMul_1_avx2_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, n_9 int64, a_10 uintptr, b_11 uintptr, c_12 uintptr) (done int64)
 TEXT ·kerngen_MatMul_1_avx2_r6_c2(SB), $448-112
@@ -3020,228 +3045,257 @@ L9:
 	JMP       L7
 
 // func kerngen_Gemm_1_avx512_r4_c4(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, i_8 int64, cols_9 int64, depth_10 int64, c_11 uintptr, beta_12 int32, a_13 uintptr, alpha_14 int32, b_15 uintptr) (done int64)
-TEXT ·kerngen_Gemm_1_avx512_r4_c4(SB), $472-136
+TEXT ·kerngen_Gemm_1_avx512_r4_c4(SB), $480-136
 	// line 25 in tiles of 4 rows by 4 chains of 16 lanes, unaligned, masked tail
-	MOVQ         $+0, AX
-	MOVQ         columns_1+8(FP), CX
-	CMPQ         CX, AX
-	CMOVQLT      AX, CX
-	ANDQ         $-16, CX
-	MOVQ         columns_1+8(FP), DX
-	SUBQ         CX, DX
-	MOVLQSX      DX, CX
-	VPBROADCASTD CX, Z0
-	VMOVDQU64    constants<>+192(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         cols_9+72(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         CX, (SP)
-	MOVQ         columns_1+8(FP), DX
-	ADDQ         $-31, DX
-	MOVQ         DX, 80(SP)
-	MOVQ         column_0+0(FP), BX
-	SHLQ         $0x02, BX
-	MOVQ         BX, 8(SP)
-	MOVQ         columns_1+8(FP), SI
-	ADDQ         $-15, SI
-	MOVQ         SI, 216(SP)
-	MOVQ         AX, R9
-	MOVQ         packRows_7+56(FP), CX
-	MOVQ         columns_1+8(FP), BX
-	MOVQ         panel_4+32(FP), DI
-	MOVQ         panelStart_5+40(FP), R8
-	CMPQ         R9, CX
-	JGE          L1
+	MOVQ      cols_9+72(FP), AX
+	SHLQ      $0x02, AX
+	MOVQ      AX, (SP)
+	MOVQ      $+0, SI
+	MOVQ      packRows_7+56(FP), AX
+	MOVQ      columns_1+8(FP), CX
+	MOVQ      $+0, DX
+	MOVQ      b_15+120(FP), BX
+	VMOVDQU64 constants<>+192(SB), Z0
+	CMPQ      SI, AX
+	JGE       L1
 
 L2:
 	// pack b
-	MOVQ  (SP), R10
-	IMULQ R9, R10
-	ADDQ  8(SP), R10
-	MOVQ  b_15+120(FP), R11
-	ADDQ  R11, R10
-	MOVQ  panelStride_6+48(FP), R12
-	IMULQ R9, R12
-	ADDQ  R8, R12
-	ADDQ  DI, R12
-	MOVQ  AX, R13
-	CMPQ  R13, DX
-	JGE   L3
-
-L4:
-	// 2 chains of 16 lanes
-	VMOVDQU64 (R10)(R13*4), Z0
-	VMOVDQU64 64(R10)(R13*4), Z1
-	VMOVDQU64 Z0, (R12)(R13*4)
-	VMOVDQU64 Z1, 64(R12)(R13*4)
-	ADDQ      $+32, R13
-	CMPQ      R13, DX
-	JLT       L4
-
-L3:
-	CMPQ R13, SI
-	JGE  L5
+	MOVQ      (SP), DI
+	IMULQ     SI, DI
+	MOVQ      panelStride_6+48(FP), R8
+	IMULQ     SI, R8
+	MOVQ      panelStart_5+40(FP), R9
+	ADDQ      R9, R8
+	MOVQ      DX, R10
+	CMPQ      CX, $+16
+	JLT       L3
+	MOVQ      column_0+0(FP), R11
+	LEAQ      (DI)(R11*4), R12
+	LEAQ      -16(CX), R13
+	MOVQ      R13, 8(SP)
+	LEAQ      (R12)(R13*4), R14
+	VMOVDQU64 (BX)(R14*1), Z1
+	LEAQ      -32(CX), R14
+	ADDQ      BX, R12
+	MOVQ      panel_4+32(FP), R10
+	MOVQ      R8, R11
+	ADDQ      R10, R11
+	MOVQ      DX, R13
+	CMPQ      R13, R14
+	JGE       L5
 
 L6:
-	// 1 chain
-	VMOVDQU64 (R10)(R13*4), Z0
-	VMOVDQU64 Z0, (R12)(R13*4)
-	ADDQ      $+16, R13
-	CMPQ      R13, SI
+	// 2 chains of 16 lanes
+	VMOVDQU64 (R12)(R13*4), Z2
+	VMOVDQU64 64(R12)(R13*4), Z3
+	VMOVDQU64 Z2, (R11)(R13*4)
+	VMOVDQU64 Z3, 64(R11)(R13*4)
+	ADDQ      $+32, R13
+	CMPQ      R13, R14
 	JLT       L6
 
 L5:
-	CMPQ R13, BX
+	MOVQ 8(SP), R14
+	CMPQ R13, R14
 	JGE  L7
 
-	// tail
-	LEAQ (R10)(R13*4), R10
-	MOVQ R10, R14
-	ANDQ $+4095, R14
-	CMPQ R14, $+4032
-	JGT  L10
-
-L9:
-	VMOVDQU32.Z (R10), K1, Z0
-	LEAQ        (R12)(R13*4), R10
-	MOVQ        R10, R12
-	ANDQ        $+4095, R12
-	CMPQ        R12, $+4032
-	JGT         L12
-
-L11:
-	VMOVDQU32 Z0, K1, (R10)
+L8:
+	// 1 chain
+	VMOVDQU64 (R12)(R13*4), Z2
+	VMOVDQU64 Z2, (R11)(R13*4)
+	ADDQ      $+16, R13
+	CMPQ      R13, R14
+	JLT       L8
 
 L7:
-	ADDQ $+1, R9
-	CMPQ R9, CX
+	VMOVDQU64 Z1, (R11)(R14*4)
+	MOVQ      CX, R10
+
+L3:
+	CMPQ CX, $+16
+	JGE  L9
+
+	// a short row
+	MOVQ         CX, R11
+	CMPQ         R11, DX
+	CMOVQLT      DX, R11
+	ANDQ         $-16, R11
+	MOVQ         CX, R12
+	SUBQ         R11, R12
+	MOVLQSX      R12, R11
+	VPBROADCASTD R11, Z1
+	VPCMPD       $0x01, Z1, Z0, K1
+	CMPQ         R10, CX
+	JGE          L11
+
+	// tail
+	MOVQ column_0+0(FP), R11
+	LEAQ (DI)(R11*4), DI
+	LEAQ (DI)(R10*4), DI
+	ADDQ BX, DI
+	MOVQ DI, R12
+	ANDQ $+4095, R12
+	CMPQ R12, $+4032
+	JGT  L14
+
+L13:
+	VMOVDQU32.Z (DI), K1, Z1
+	MOVQ        panel_4+32(FP), DI
+	ADDQ        DI, R8
+	LEAQ        (R8)(R10*4), R8
+	MOVQ        R8, R10
+	ANDQ        $+4095, R10
+	CMPQ        R10, $+4032
+	JGT         L16
+
+L15:
+	VMOVDQU32 Z1, K1, (R8)
+
+L11:
+L9:
+	ADDQ $+1, SI
+	CMPQ SI, AX
 	JLT  L2
 
 L1:
-	MOVLQSX      beta_12+96(FP), CX
-	VPBROADCASTD CX, Z0
-	MOVQ         rows_3+24(FP), CX
-	ADDQ         $-3, CX
-	MOVQ         CX, 336(SP)
-	LEAQ         -63(BX), R9
-	MOVQ         R9, 160(SP)
-	MOVQ         i_8+64(FP), R10
-	SHLQ         $0x02, R10
-	MOVQ         row_2+16(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         cols_9+72(FP), R11
-	IMULQ        R10, R11
-	MOVQ         column_0+0(FP), R12
-	LEAQ         (R11)(R12*4), R11
-	MOVQ         R11, 88(SP)
-	LEAQ         4(R10), R13
+	MOVQ         CX, AX
+	CMPQ         AX, DX
+	CMOVQLT      DX, AX
+	ANDQ         $-16, AX
+	MOVQ         CX, BX
+	SUBQ         AX, BX
+	MOVLQSX      BX, AX
+	VPBROADCASTD AX, Z1
+	MOVLQSX      beta_12+96(FP), AX
+	VPBROADCASTD AX, Z2
+	VPCMPD       $0x01, Z1, Z0, K1
+	MOVQ         rows_3+24(FP), AX
+	ADDQ         $-3, AX
+	MOVQ         AX, 336(SP)
+	LEAQ         -63(CX), BX
+	MOVQ         BX, 152(SP)
+	MOVQ         i_8+64(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         row_2+16(FP), DI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         cols_9+72(FP), DI
+	IMULQ        SI, DI
+	MOVQ         column_0+0(FP), R8
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         DI, 80(SP)
+	LEAQ         4(SI), R9
+	MOVQ         cols_9+72(FP), R10
+	IMULQ        R9, R10
+	LEAQ         (R10)(R8*4), R10
+	MOVQ         R10, 88(SP)
+	LEAQ         8(SI), R11
+	MOVQ         cols_9+72(FP), R12
+	IMULQ        R11, R12
+	LEAQ         (R12)(R8*4), R12
+	MOVQ         R12, 96(SP)
+	LEAQ         12(SI), R13
 	MOVQ         cols_9+72(FP), R14
 	IMULQ        R13, R14
-	LEAQ         (R14)(R12*4), R14
-	MOVQ         R14, 96(SP)
-	LEAQ         8(R10), BX
-	MOVQ         cols_9+72(FP), SI
-	IMULQ        BX, SI
-	LEAQ         (SI)(R12*4), SI
-	MOVQ         SI, 104(SP)
-	LEAQ         12(R10), DX
-	MOVQ         cols_9+72(FP), DI
-	IMULQ        DX, DI
-	LEAQ         (DI)(R12*4), DI
-	MOVQ         DI, 112(SP)
-	MOVQ         depth_10+80(FP), R12
-	IMULQ        R12, R10
-	MOVQ         R10, 128(SP)
-	MOVQ         R12, R8
-	SHLQ         $0x02, R8
-	MOVQ         R8, 120(SP)
-	IMULQ        R12, R13
-	MOVQ         R13, 136(SP)
-	IMULQ        R12, BX
-	MOVQ         BX, 144(SP)
-	IMULQ        R12, DX
-	MOVQ         DX, 152(SP)
-	CMPQ         AX, CX
-	JGE          L13
+	LEAQ         (R14)(R8*4), R8
+	MOVQ         R8, 104(SP)
+	MOVQ         depth_10+80(FP), R14
+	IMULQ        R14, SI
+	MOVQ         SI, 120(SP)
+	MOVQ         R14, BX
+	SHLQ         $0x02, BX
+	MOVQ         BX, 112(SP)
+	IMULQ        R14, R9
+	MOVQ         R9, 128(SP)
+	IMULQ        R14, R11
+	MOVQ         R11, 136(SP)
+	IMULQ        R14, R13
+	MOVQ         R13, 144(SP)
+	LEAQ         -31(CX), R14
+	MOVQ         R14, 200(SP)
+	LEAQ         -15(CX), R14
+	MOVQ         R14, 216(SP)
+	CMPQ         DX, AX
+	JGE          L17
 
-L14:
+L18:
 	// 4 rows
-	MOVQ    AX, 328(SP)
-	MOVQ    (SP), DX
-	IMULQ   AX, DX
-	MOVQ    88(SP), BX
-	ADDQ    DX, BX
+	MOVQ    DX, 328(SP)
+	MOVQ    (SP), CX
+	IMULQ   DX, CX
+	MOVQ    80(SP), BX
+	ADDQ    CX, BX
 	MOVQ    c_11+88(FP), SI
 	ADDQ    SI, BX
-	MOVQ    BX, 168(SP)
-	MOVQ    96(SP), DI
-	ADDQ    DX, DI
+	MOVQ    BX, 160(SP)
+	MOVQ    88(SP), DI
+	ADDQ    CX, DI
 	ADDQ    SI, DI
-	MOVQ    DI, 176(SP)
-	MOVQ    104(SP), R8
-	ADDQ    DX, R8
+	MOVQ    DI, 168(SP)
+	MOVQ    96(SP), R8
+	ADDQ    CX, R8
 	ADDQ    SI, R8
-	MOVQ    R8, 184(SP)
-	ADDQ    112(SP), DX
-	ADDQ    SI, DX
-	MOVQ    DX, 192(SP)
-	MOVQ    120(SP), R9
-	IMULQ   AX, R9
-	MOVQ    128(SP), R10
+	MOVQ    R8, 176(SP)
+	ADDQ    104(SP), CX
+	ADDQ    SI, CX
+	MOVQ    CX, 184(SP)
+	MOVQ    112(SP), R9
+	IMULQ   DX, R9
+	MOVQ    120(SP), R10
 	ADDQ    R9, R10
 	MOVQ    a_13+104(FP), R11
 	ADDQ    R11, R10
-	MOVQ    136(SP), R12
+	MOVQ    128(SP), R12
 	ADDQ    R9, R12
 	ADDQ    R11, R12
-	MOVQ    144(SP), R13
+	MOVQ    136(SP), R13
 	ADDQ    R9, R13
 	ADDQ    R11, R13
-	ADDQ    152(SP), R9
+	ADDQ    144(SP), R9
 	ADDQ    R11, R9
 	MOVQ    R9, 256(SP)
 	MOVQ    $+0, SI
-	MOVQ    160(SP), AX
+	MOVQ    152(SP), AX
 	MOVLQSX alpha_14+112(FP), CX
 	MOVQ    depth_10+80(FP), DX
 	MOVQ    panelStride_6+48(FP), BX
 	CMPQ    SI, AX
-	JGE     L15
+	JGE     L19
 
-L16:
+L20:
 	// 4 chains of 16 lanes
-	MOVQ    SI, 200(SP)
-	MOVQ    168(SP), DI
-	VPMULLD (DI)(SI*4), Z0, Z1
-	VPMULLD 64(DI)(SI*4), Z0, Z2
-	VPMULLD 128(DI)(SI*4), Z0, Z3
-	VPMULLD 192(DI)(SI*4), Z0, Z4
-	MOVQ    176(SP), R8
-	VPMULLD (R8)(SI*4), Z0, Z5
-	VPMULLD 64(R8)(SI*4), Z0, Z6
-	VPMULLD 128(R8)(SI*4), Z0, Z7
-	VPMULLD 192(R8)(SI*4), Z0, Z8
-	MOVQ    184(SP), R11
-	VPMULLD (R11)(SI*4), Z0, Z9
-	VPMULLD 64(R11)(SI*4), Z0, Z10
-	VPMULLD 128(R11)(SI*4), Z0, Z11
-	VPMULLD 192(R11)(SI*4), Z0, Z12
-	MOVQ    192(SP), R14
-	VPMULLD (R14)(SI*4), Z0, Z13
-	VPMULLD 64(R14)(SI*4), Z0, Z14
-	VPMULLD 128(R14)(SI*4), Z0, Z15
-	VPMULLD 192(R14)(SI*4), Z0, Z16
+	MOVQ    SI, 192(SP)
+	MOVQ    160(SP), DI
+	VPMULLD (DI)(SI*4), Z2, Z0
+	VPMULLD 64(DI)(SI*4), Z2, Z1
+	VPMULLD 128(DI)(SI*4), Z2, Z3
+	VPMULLD 192(DI)(SI*4), Z2, Z4
+	MOVQ    168(SP), R8
+	VPMULLD (R8)(SI*4), Z2, Z5
+	VPMULLD 64(R8)(SI*4), Z2, Z6
+	VPMULLD 128(R8)(SI*4), Z2, Z7
+	VPMULLD 192(R8)(SI*4), Z2, Z8
+	MOVQ    176(SP), R11
+	VPMULLD (R11)(SI*4), Z2, Z9
+	VPMULLD 64(R11)(SI*4), Z2, Z10
+	VPMULLD 128(R11)(SI*4), Z2, Z11
+	VPMULLD 192(R11)(SI*4), Z2, Z12
+	MOVQ    184(SP), R14
+	VPMULLD (R14)(SI*4), Z2, Z13
+	VPMULLD 64(R14)(SI*4), Z2, Z14
+	VPMULLD 128(R14)(SI*4), Z2, Z15
+	VPMULLD 192(R14)(SI*4), Z2, Z16
 	MOVQ    panelStart_5+40(FP), AX
 	LEAQ    (AX)(SI*4), R14
 	MOVQ    panel_4+32(FP), AX
 	ADDQ    AX, R14
 	MOVQ    $+0, SI
 	CMPQ    SI, DX
-	JGE     L17
+	JGE     L21
 	NOP
 	PCALIGN $0x20
 
-L18:
+L22:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R10)(SI*4), R11
 	IMULQ   CX, R11
@@ -3275,10 +3329,10 @@ L18:
 	VPMULLD      Z18, Z23, Z29
 	VPMULLD      Z18, Z25, Z30
 	VPMULLD      Z18, Z27, Z18
-	VPADDD       Z22, Z1, Z1
+	VPADDD       Z22, Z0, Z0
 	VPMULLD      Z19, Z21, Z22
 	VPMULLD      Z20, Z21, Z21
-	VPADDD       Z24, Z2, Z2
+	VPADDD       Z24, Z1, Z1
 	VPMULLD      Z19, Z23, Z24
 	VPADDD       Z26, Z3, Z3
 	VPMULLD      Z19, Z25, Z26
@@ -3303,65 +3357,65 @@ L18:
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, SI
 	CMPQ SI, DX
-	JLT  L18
+	JLT  L22
 
-L17:
-	MOVQ      200(SP), R11
-	VMOVDQU64 Z1, (DI)(R11*4)
-	VMOVDQU64 Z2, 64(DI)(R11*4)
+L21:
+	MOVQ      192(SP), R11
+	VMOVDQU64 Z0, (DI)(R11*4)
+	VMOVDQU64 Z1, 64(DI)(R11*4)
 	VMOVDQU64 Z3, 128(DI)(R11*4)
 	VMOVDQU64 Z4, 192(DI)(R11*4)
 	VMOVDQU64 Z5, (R8)(R11*4)
 	VMOVDQU64 Z6, 64(R8)(R11*4)
 	VMOVDQU64 Z7, 128(R8)(R11*4)
 	VMOVDQU64 Z8, 192(R8)(R11*4)
-	MOVQ      184(SP), R14
+	MOVQ      176(SP), R14
 	VMOVDQU64 Z9, (R14)(R11*4)
 	VMOVDQU64 Z10, 64(R14)(R11*4)
 	VMOVDQU64 Z11, 128(R14)(R11*4)
 	VMOVDQU64 Z12, 192(R14)(R11*4)
-	MOVQ      192(SP), SI
+	MOVQ      184(SP), SI
 	VMOVDQU64 Z13, (SI)(R11*4)
 	VMOVDQU64 Z14, 64(SI)(R11*4)
 	VMOVDQU64 Z15, 128(SI)(R11*4)
 	VMOVDQU64 Z16, 192(SI)(R11*4)
 	LEAQ      64(R11), R11
 	MOVQ      R11, SI
-	MOVQ      160(SP), AX
+	MOVQ      152(SP), AX
 	CMPQ      SI, AX
-	JLT       L16
+	JLT       L20
 
-L15:
-	MOVQ 80(SP), AX
+L19:
+	MOVQ 200(SP), AX
 	CMPQ SI, AX
-	JGE  L19
+	JGE  L23
 
-L20:
+L24:
 	// 2 chains
 	MOVQ    SI, 208(SP)
-	MOVQ    168(SP), DI
-	VPMULLD (DI)(SI*4), Z0, Z1
-	VPMULLD 64(DI)(SI*4), Z0, Z2
-	MOVQ    176(SP), R8
-	VPMULLD (R8)(SI*4), Z0, Z3
-	VPMULLD 64(R8)(SI*4), Z0, Z4
-	MOVQ    184(SP), R11
-	VPMULLD (R11)(SI*4), Z0, Z5
-	VPMULLD 64(R11)(SI*4), Z0, Z6
-	MOVQ    192(SP), R14
-	VPMULLD (R14)(SI*4), Z0, Z7
-	VPMULLD 64(R14)(SI*4), Z0, Z8
+	MOVQ    160(SP), DI
+	VPMULLD (DI)(SI*4), Z2, Z0
+	VPMULLD 64(DI)(SI*4), Z2, Z1
+	MOVQ    168(SP), R8
+	VPMULLD (R8)(SI*4), Z2, Z3
+	VPMULLD 64(R8)(SI*4), Z2, Z4
+	MOVQ    176(SP), R11
+	VPMULLD (R11)(SI*4), Z2, Z5
+	VPMULLD 64(R11)(SI*4), Z2, Z6
+	MOVQ    184(SP), R14
+	VPMULLD (R14)(SI*4), Z2, Z7
+	VPMULLD 64(R14)(SI*4), Z2, Z8
 	MOVQ    panelStart_5+40(FP), AX
 	LEAQ    (AX)(SI*4), R14
 	MOVQ    panel_4+32(FP), AX
 	ADDQ    AX, R14
 	MOVQ    $+0, SI
 	CMPQ    SI, DX
-	JGE     L21
+	JGE     L25
 	NOP
 	PCALIGN $0x20
 
-L22:
+L26:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R10)(SI*4), R11
 	IMULQ   CX, R11
@@ -3393,8 +3447,8 @@ L22:
 	VPMULLD      Z11, Z15, Z11
 	VPMULLD      Z12, Z13, Z13
 	VPMULLD      Z12, Z15, Z12
-	VPADDD       Z14, Z1, Z1
-	VPADDD       Z9, Z2, Z2
+	VPADDD       Z14, Z0, Z0
+	VPADDD       Z9, Z1, Z1
 	VPADDD       Z16, Z3, Z3
 	VPADDD       Z10, Z4, Z4
 	VPADDD       Z17, Z5, Z5
@@ -3405,53 +3459,53 @@ L22:
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, SI
 	CMPQ SI, DX
-	JLT  L22
+	JLT  L26
 
-L21:
+L25:
 	MOVQ      208(SP), R11
-	VMOVDQU64 Z1, (DI)(R11*4)
-	VMOVDQU64 Z2, 64(DI)(R11*4)
+	VMOVDQU64 Z0, (DI)(R11*4)
+	VMOVDQU64 Z1, 64(DI)(R11*4)
 	VMOVDQU64 Z3, (R8)(R11*4)
 	VMOVDQU64 Z4, 64(R8)(R11*4)
-	MOVQ      184(SP), R14
+	MOVQ      176(SP), R14
 	VMOVDQU64 Z5, (R14)(R11*4)
 	VMOVDQU64 Z6, 64(R14)(R11*4)
-	MOVQ      192(SP), SI
+	MOVQ      184(SP), SI
 	VMOVDQU64 Z7, (SI)(R11*4)
 	VMOVDQU64 Z8, 64(SI)(R11*4)
 	LEAQ      32(R11), R11
 	MOVQ      R11, SI
-	MOVQ      80(SP), AX
+	MOVQ      200(SP), AX
 	CMPQ      SI, AX
-	JLT       L20
+	JLT       L24
 
-L19:
+L23:
 	MOVQ 216(SP), AX
 	CMPQ SI, AX
-	JGE  L23
+	JGE  L27
 
-L24:
+L28:
 	// 1 chain
 	MOVQ    SI, 224(SP)
-	MOVQ    168(SP), DI
-	VPMULLD (DI)(SI*4), Z0, Z1
-	MOVQ    176(SP), R8
-	VPMULLD (R8)(SI*4), Z0, Z2
-	MOVQ    184(SP), R11
-	VPMULLD (R11)(SI*4), Z0, Z3
-	MOVQ    192(SP), R14
-	VPMULLD (R14)(SI*4), Z0, Z4
+	MOVQ    160(SP), DI
+	VPMULLD (DI)(SI*4), Z2, Z0
+	MOVQ    168(SP), R8
+	VPMULLD (R8)(SI*4), Z2, Z1
+	MOVQ    176(SP), R11
+	VPMULLD (R11)(SI*4), Z2, Z3
+	MOVQ    184(SP), R14
+	VPMULLD (R14)(SI*4), Z2, Z4
 	MOVQ    panelStart_5+40(FP), AX
 	LEAQ    (AX)(SI*4), R14
 	MOVQ    panel_4+32(FP), AX
 	ADDQ    AX, R14
 	MOVQ    $+0, SI
 	CMPQ    SI, DX
-	JGE     L25
+	JGE     L29
 	NOP
 	PCALIGN $0x20
 
-L26:
+L30:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R10)(SI*4), R11
 	IMULQ   CX, R11
@@ -3478,37 +3532,37 @@ L26:
 	VPMULLD      Z6, Z9, Z6
 	VPMULLD      Z7, Z9, Z7
 	VPMULLD      Z8, Z9, Z8
-	VPADDD       Z5, Z1, Z1
-	VPADDD       Z6, Z2, Z2
+	VPADDD       Z5, Z0, Z0
+	VPADDD       Z6, Z1, Z1
 	VPADDD       Z7, Z3, Z3
 	VPADDD       Z8, Z4, Z4
 
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, SI
 	CMPQ SI, DX
-	JLT  L26
+	JLT  L30
 
-L25:
+L29:
 	MOVQ      224(SP), R11
-	VMOVDQU64 Z1, (DI)(R11*4)
-	VMOVDQU64 Z2, (R8)(R11*4)
-	MOVQ      184(SP), R14
+	VMOVDQU64 Z0, (DI)(R11*4)
+	VMOVDQU64 Z1, (R8)(R11*4)
+	MOVQ      176(SP), R14
 	VMOVDQU64 Z3, (R14)(R11*4)
-	MOVQ      192(SP), SI
+	MOVQ      184(SP), SI
 	VMOVDQU64 Z4, (SI)(R11*4)
 	LEAQ      16(R11), R11
 	MOVQ      R11, SI
 	MOVQ      216(SP), AX
 	CMPQ      SI, AX
-	JLT       L24
+	JLT       L28
 
-L23:
+L27:
 	MOVQ columns_1+8(FP), DI
 	CMPQ SI, DI
-	JGE  L27
+	JGE  L31
 
 	// tail
-	MOVQ 168(SP), R8
+	MOVQ 160(SP), R8
 	LEAQ (R8)(SI*4), R8
 	MOVQ R8, 288(SP)
 	MOVQ R8, R11
@@ -3516,11 +3570,11 @@ L23:
 	MOVQ R11, 296(SP)
 	MOVQ R8, R14
 	CMPQ R11, $+4032
-	JGT  L30
+	JGT  L34
 
-L29:
-	VMOVDQU32.Z (R14), K1, Z1
-	MOVQ        176(SP), R14
+L33:
+	VMOVDQU32.Z (R14), K1, Z0
+	MOVQ        168(SP), R14
 	LEAQ        (R14)(SI*4), R14
 	MOVQ        R14, 304(SP)
 	MOVQ        R14, AX
@@ -3528,11 +3582,11 @@ L29:
 	MOVQ        AX, 232(SP)
 	MOVQ        R14, DI
 	CMPQ        AX, $+4032
-	JGT         L32
+	JGT         L36
 
-L31:
-	VMOVDQU32.Z (DI), K1, Z2
-	MOVQ        184(SP), DI
+L35:
+	VMOVDQU32.Z (DI), K1, Z1
+	MOVQ        176(SP), DI
 	LEAQ        (DI)(SI*4), DI
 	MOVQ        DI, 312(SP)
 	MOVQ        DI, AX
@@ -3540,11 +3594,11 @@ L31:
 	MOVQ        AX, 240(SP)
 	MOVQ        DI, R14
 	CMPQ        AX, $+4032
-	JGT         L34
+	JGT         L38
 
-L33:
+L37:
 	VMOVDQU32.Z (R14), K1, Z3
-	MOVQ        192(SP), R14
+	MOVQ        184(SP), R14
 	LEAQ        (R14)(SI*4), R14
 	MOVQ        R14, 320(SP)
 	MOVQ        R14, AX
@@ -3552,14 +3606,14 @@ L33:
 	MOVQ        AX, 248(SP)
 	MOVQ        R14, DI
 	CMPQ        AX, $+4032
-	JGT         L36
+	JGT         L40
 
-L35:
-	VPMULLD     Z1, Z0, Z1
-	VPMULLD     Z2, Z0, Z2
-	VPMULLD     Z3, Z0, Z3
+L39:
+	VPMULLD     Z0, Z2, Z0
+	VPMULLD     Z1, Z2, Z1
+	VPMULLD     Z3, Z2, Z3
 	VMOVDQU32.Z (DI), K1, Z4
-	VPMULLD     Z4, Z0, Z4
+	VPMULLD     Z4, Z2, Z4
 	MOVQ        panelStart_5+40(FP), DI
 	LEAQ        (DI)(SI*4), SI
 	MOVQ        panel_4+32(FP), DI
@@ -3567,11 +3621,11 @@ L35:
 	MOVQ        SI, 264(SP)
 	MOVQ        $+0, AX
 	CMPQ        AX, DX
-	JGE         L37
+	JGE         L41
 	NOP
 	PCALIGN     $0x20
 
-L38:
+L42:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R10)(AX*4), BX
 	IMULQ   CX, BX
@@ -3594,9 +3648,9 @@ L38:
 	MOVQ  R11, R14
 	ANDQ  $+4095, R14
 	CMPQ  R14, $+4032
-	JGT   L40
+	JGT   L44
 
-L39:
+L43:
 	VMOVDQU32.Z  (R11), K1, Z5
 	VPBROADCASTD BX, Z6
 	VPMULLD      Z6, Z5, Z6
@@ -3606,111 +3660,111 @@ L39:
 	VPMULLD      Z8, Z5, Z8
 	VPBROADCASTD R9, Z9
 	VPMULLD      Z9, Z5, Z5
-	VPADDD       Z6, Z1, Z1
-	VPADDD       Z7, Z2, Z2
+	VPADDD       Z6, Z0, Z0
+	VPADDD       Z7, Z1, Z1
 	VPADDD       Z8, Z3, Z3
 	VPADDD       Z5, Z4, Z4
 	ADDQ         $+1, AX
 	CMPQ         AX, DX
-	JLT          L38
+	JLT          L42
 
-L37:
+L41:
 	MOVQ 288(SP), AX
 	MOVQ 296(SP), BX
 	CMPQ BX, $+4032
-	JGT  L42
-
-L41:
-	VMOVDQU32 Z1, K1, (AX)
-	MOVQ      304(SP), AX
-	MOVQ      232(SP), BX
-	CMPQ      BX, $+4032
-	JGT       L44
-
-L43:
-	VMOVDQU32 Z2, K1, (AX)
-	MOVQ      312(SP), AX
-	MOVQ      240(SP), BX
-	CMPQ      BX, $+4032
-	JGT       L46
+	JGT  L46
 
 L45:
-	VMOVDQU32 Z3, K1, (AX)
-	MOVQ      320(SP), AX
-	MOVQ      248(SP), BX
+	VMOVDQU32 Z0, K1, (AX)
+	MOVQ      304(SP), AX
+	MOVQ      232(SP), BX
 	CMPQ      BX, $+4032
 	JGT       L48
 
 L47:
+	VMOVDQU32 Z1, K1, (AX)
+	MOVQ      312(SP), AX
+	MOVQ      240(SP), BX
+	CMPQ      BX, $+4032
+	JGT       L50
+
+L49:
+	VMOVDQU32 Z3, K1, (AX)
+	MOVQ      320(SP), AX
+	MOVQ      248(SP), BX
+	CMPQ      BX, $+4032
+	JGT       L52
+
+L51:
 	VMOVDQU32 Z4, K1, (AX)
 	MOVQ      216(SP), AX
 	MOVQ      panelStride_6+48(FP), BX
 	MOVQ      columns_1+8(FP), DI
 
-L27:
+L31:
 	MOVQ 328(SP), SI
 	ADDQ $+4, SI
-	MOVQ SI, AX
-	MOVQ 336(SP), CX
-	CMPQ AX, CX
-	JLT  L14
+	MOVQ SI, DX
+	MOVQ 336(SP), AX
+	CMPQ DX, AX
+	JLT  L18
 
-L13:
-	MOVQ rows_3+24(FP), CX
-	ADDQ $-1, CX
-	MOVQ CX, 440(SP)
-	CMPQ AX, CX
-	JGE  L49
+L17:
+	MOVQ rows_3+24(FP), AX
+	ADDQ $-1, AX
+	MOVQ AX, 440(SP)
+	CMPQ DX, AX
+	JGE  L53
 
-L50:
+L54:
 	// 2 rows
-	MOVQ    AX, 432(SP)
-	MOVQ    (SP), DX
-	IMULQ   AX, DX
-	MOVQ    88(SP), BX
-	ADDQ    DX, BX
+	MOVQ    DX, 432(SP)
+	MOVQ    (SP), CX
+	IMULQ   DX, CX
+	MOVQ    80(SP), BX
+	ADDQ    CX, BX
 	MOVQ    c_11+88(FP), SI
 	ADDQ    SI, BX
-	ADDQ    96(SP), DX
-	ADDQ    SI, DX
-	MOVQ    120(SP), DI
-	IMULQ   AX, DI
-	MOVQ    128(SP), R8
+	ADDQ    88(SP), CX
+	ADDQ    SI, CX
+	MOVQ    112(SP), DI
+	IMULQ   DX, DI
+	MOVQ    120(SP), R8
 	ADDQ    DI, R8
 	MOVQ    a_13+104(FP), R9
 	ADDQ    R9, R8
-	ADDQ    136(SP), DI
+	ADDQ    128(SP), DI
 	ADDQ    R9, DI
 	MOVQ    $+0, R10
-	MOVQ    160(SP), AX
-	MOVQ    depth_10+80(FP), CX
+	MOVQ    152(SP), AX
+	MOVQ    depth_10+80(FP), DX
 	MOVLQSX alpha_14+112(FP), SI
 	MOVQ    panelStride_6+48(FP), R9
 	CMPQ    R10, AX
-	JGE     L51
+	JGE     L55
 
-L52:
+L56:
 	// 4 chains of 16 lanes
 	MOVQ    R10, 344(SP)
-	VPMULLD (BX)(R10*4), Z0, Z1
-	VPMULLD 64(BX)(R10*4), Z0, Z2
-	VPMULLD 128(BX)(R10*4), Z0, Z3
-	VPMULLD 192(BX)(R10*4), Z0, Z4
-	VPMULLD (DX)(R10*4), Z0, Z5
-	VPMULLD 64(DX)(R10*4), Z0, Z6
-	VPMULLD 128(DX)(R10*4), Z0, Z7
-	VPMULLD 192(DX)(R10*4), Z0, Z8
+	VPMULLD (BX)(R10*4), Z2, Z0
+	VPMULLD 64(BX)(R10*4), Z2, Z1
+	VPMULLD 128(BX)(R10*4), Z2, Z3
+	VPMULLD 192(BX)(R10*4), Z2, Z4
+	VPMULLD (CX)(R10*4), Z2, Z5
+	VPMULLD 64(CX)(R10*4), Z2, Z6
+	VPMULLD 128(CX)(R10*4), Z2, Z7
+	VPMULLD 192(CX)(R10*4), Z2, Z8
 	MOVQ    panelStart_5+40(FP), R11
 	LEAQ    (R11)(R10*4), R12
 	MOVQ    panel_4+32(FP), R13
 	ADDQ    R13, R12
 	MOVQ    $+0, R10
-	CMPQ    R10, CX
-	JGE     L53
+	CMPQ    R10, DX
+	JGE     L57
 	NOP
 	PCALIGN $0x20
 
-L54:
+L58:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R8)(R10*4), R14
 	IMULQ   SI, R14
@@ -3736,8 +3790,8 @@ L54:
 	VPMULLD      Z10, Z13, Z13
 	VPMULLD      Z10, Z15, Z15
 	VPMULLD      Z10, Z17, Z10
-	VPADDD       Z12, Z1, Z1
-	VPADDD       Z14, Z2, Z2
+	VPADDD       Z12, Z0, Z0
+	VPADDD       Z14, Z1, Z1
 	VPADDD       Z16, Z3, Z3
 	VPADDD       Z9, Z4, Z4
 	VPADDD       Z11, Z5, Z5
@@ -3747,46 +3801,46 @@ L54:
 
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, R10
-	CMPQ R10, CX
-	JLT  L54
+	CMPQ R10, DX
+	JLT  L58
 
-L53:
+L57:
 	MOVQ      344(SP), R12
-	VMOVDQU64 Z1, (BX)(R12*4)
-	VMOVDQU64 Z2, 64(BX)(R12*4)
+	VMOVDQU64 Z0, (BX)(R12*4)
+	VMOVDQU64 Z1, 64(BX)(R12*4)
 	VMOVDQU64 Z3, 128(BX)(R12*4)
 	VMOVDQU64 Z4, 192(BX)(R12*4)
-	VMOVDQU64 Z5, (DX)(R12*4)
-	VMOVDQU64 Z6, 64(DX)(R12*4)
-	VMOVDQU64 Z7, 128(DX)(R12*4)
-	VMOVDQU64 Z8, 192(DX)(R12*4)
+	VMOVDQU64 Z5, (CX)(R12*4)
+	VMOVDQU64 Z6, 64(CX)(R12*4)
+	VMOVDQU64 Z7, 128(CX)(R12*4)
+	VMOVDQU64 Z8, 192(CX)(R12*4)
 	LEAQ      64(R12), R10
 	CMPQ      R10, AX
-	JLT       L52
+	JLT       L56
 
-L51:
-	MOVQ 80(SP), AX
+L55:
+	MOVQ 200(SP), AX
 	CMPQ R10, AX
-	JGE  L55
+	JGE  L59
 
-L56:
+L60:
 	// 2 chains
 	MOVQ    R10, 352(SP)
-	VPMULLD (BX)(R10*4), Z0, Z1
-	VPMULLD 64(BX)(R10*4), Z0, Z2
-	VPMULLD (DX)(R10*4), Z0, Z3
-	VPMULLD 64(DX)(R10*4), Z0, Z4
+	VPMULLD (BX)(R10*4), Z2, Z0
+	VPMULLD 64(BX)(R10*4), Z2, Z1
+	VPMULLD (CX)(R10*4), Z2, Z3
+	VPMULLD 64(CX)(R10*4), Z2, Z4
 	MOVQ    panelStart_5+40(FP), R11
 	LEAQ    (R11)(R10*4), R12
 	MOVQ    panel_4+32(FP), R13
 	ADDQ    R13, R12
 	MOVQ    $+0, R10
-	CMPQ    R10, CX
-	JGE     L57
+	CMPQ    R10, DX
+	JGE     L61
 	NOP
 	PCALIGN $0x20
 
-L58:
+L62:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R8)(R10*4), R14
 	IMULQ   SI, R14
@@ -3806,47 +3860,47 @@ L58:
 	VPMULLD      Z5, Z9, Z5
 	VPMULLD      Z6, Z7, Z7
 	VPMULLD      Z6, Z9, Z6
-	VPADDD       Z8, Z1, Z1
-	VPADDD       Z5, Z2, Z2
+	VPADDD       Z8, Z0, Z0
+	VPADDD       Z5, Z1, Z1
 	VPADDD       Z7, Z3, Z3
 	VPADDD       Z6, Z4, Z4
 
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, R10
-	CMPQ R10, CX
-	JLT  L58
+	CMPQ R10, DX
+	JLT  L62
 
-L57:
+L61:
 	MOVQ      352(SP), R12
-	VMOVDQU64 Z1, (BX)(R12*4)
-	VMOVDQU64 Z2, 64(BX)(R12*4)
-	VMOVDQU64 Z3, (DX)(R12*4)
-	VMOVDQU64 Z4, 64(DX)(R12*4)
+	VMOVDQU64 Z0, (BX)(R12*4)
+	VMOVDQU64 Z1, 64(BX)(R12*4)
+	VMOVDQU64 Z3, (CX)(R12*4)
+	VMOVDQU64 Z4, 64(CX)(R12*4)
 	LEAQ      32(R12), R10
 	CMPQ      R10, AX
-	JLT       L56
+	JLT       L60
 
-L55:
+L59:
 	MOVQ 216(SP), AX
 	CMPQ R10, AX
-	JGE  L59
+	JGE  L63
 
-L60:
+L64:
 	// 1 chain
 	MOVQ    R10, 360(SP)
-	VPMULLD (BX)(R10*4), Z0, Z1
-	VPMULLD (DX)(R10*4), Z0, Z2
+	VPMULLD (BX)(R10*4), Z2, Z0
+	VPMULLD (CX)(R10*4), Z2, Z1
 	MOVQ    panelStart_5+40(FP), R11
 	LEAQ    (R11)(R10*4), R12
 	MOVQ    panel_4+32(FP), R13
 	ADDQ    R13, R12
 	MOVQ    $+0, R10
-	CMPQ    R10, CX
-	JGE     L61
+	CMPQ    R10, DX
+	JGE     L65
 	NOP
 	PCALIGN $0x20
 
-L62:
+L66:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R8)(R10*4), R14
 	IMULQ   SI, R14
@@ -3863,26 +3917,26 @@ L62:
 	VMOVDQU64    (R12)(R14*1), Z5
 	VPMULLD      Z3, Z5, Z3
 	VPMULLD      Z4, Z5, Z4
-	VPADDD       Z3, Z1, Z1
-	VPADDD       Z4, Z2, Z2
+	VPADDD       Z3, Z0, Z0
+	VPADDD       Z4, Z1, Z1
 
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, R10
-	CMPQ R10, CX
-	JLT  L62
+	CMPQ R10, DX
+	JLT  L66
 
-L61:
+L65:
 	MOVQ      360(SP), R12
-	VMOVDQU64 Z1, (BX)(R12*4)
-	VMOVDQU64 Z2, (DX)(R12*4)
+	VMOVDQU64 Z0, (BX)(R12*4)
+	VMOVDQU64 Z1, (CX)(R12*4)
 	LEAQ      16(R12), R10
 	CMPQ      R10, AX
-	JLT       L60
+	JLT       L64
 
-L59:
+L63:
 	MOVQ columns_1+8(FP), R11
 	CMPQ R10, R11
-	JGE  L63
+	JGE  L67
 
 	// tail
 	LEAQ (BX)(R10*4), BX
@@ -3892,38 +3946,38 @@ L59:
 	MOVQ R12, 408(SP)
 	MOVQ BX, R13
 	CMPQ R12, $+4032
-	JGT  L66
+	JGT  L70
 
-L65:
-	VMOVDQU32.Z (R13), K1, Z1
-	LEAQ        (DX)(R10*4), DX
-	MOVQ        DX, 416(SP)
-	MOVQ        DX, R13
+L69:
+	VMOVDQU32.Z (R13), K1, Z0
+	LEAQ        (CX)(R10*4), CX
+	MOVQ        CX, 416(SP)
+	MOVQ        CX, R13
 	ANDQ        $+4095, R13
 	MOVQ        R13, 424(SP)
-	MOVQ        DX, R14
+	MOVQ        CX, R14
 	CMPQ        R13, $+4032
-	JGT         L68
+	JGT         L72
 
-L67:
-	VPMULLD     Z1, Z0, Z1
-	VMOVDQU32.Z (R14), K1, Z2
-	VPMULLD     Z2, Z0, Z2
+L71:
+	VPMULLD     Z0, Z2, Z0
+	VMOVDQU32.Z (R14), K1, Z1
+	VPMULLD     Z1, Z2, Z1
 	MOVQ        panelStart_5+40(FP), R14
 	LEAQ        (R14)(R10*4), R10
 	MOVQ        panel_4+32(FP), R14
 	ADDQ        R14, R10
 	MOVQ        $+0, AX
-	CMPQ        AX, CX
-	JGE         L69
+	CMPQ        AX, DX
+	JGE         L73
 	NOP
 	PCALIGN     $0x20
 
-L70:
+L74:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R8)(AX*4), DX
-	IMULQ   SI, DX
-	MOVLQSX DX, DX
+	MOVLQSX (R8)(AX*4), CX
+	IMULQ   SI, CX
+	MOVLQSX CX, CX
 	MOVLQSX (DI)(AX*4), BX
 	IMULQ   SI, BX
 	MOVLQSX BX, BX
@@ -3935,92 +3989,92 @@ L70:
 	MOVQ  R12, R13
 	ANDQ  $+4095, R13
 	CMPQ  R13, $+4032
-	JGT   L72
+	JGT   L76
 
-L71:
+L75:
 	VMOVDQU32.Z  (R12), K1, Z3
-	VPBROADCASTD DX, Z4
+	VPBROADCASTD CX, Z4
 	VPMULLD      Z4, Z3, Z4
 	VPBROADCASTD BX, Z5
 	VPMULLD      Z5, Z3, Z3
-	VPADDD       Z4, Z1, Z1
-	VPADDD       Z3, Z2, Z2
+	VPADDD       Z4, Z0, Z0
+	VPADDD       Z3, Z1, Z1
 	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L70
-
-L69:
-	MOVQ 376(SP), AX
-	MOVQ 408(SP), DX
-	CMPQ DX, $+4032
-	JGT  L74
+	CMPQ         AX, DX
+	JLT          L74
 
 L73:
-	VMOVDQU32 Z1, K1, (AX)
-	MOVQ      416(SP), AX
-	MOVQ      424(SP), DX
-	CMPQ      DX, $+4032
-	JGT       L76
+	MOVQ 376(SP), AX
+	MOVQ 408(SP), CX
+	CMPQ CX, $+4032
+	JGT  L78
 
-L75:
-	VMOVDQU32 Z2, K1, (AX)
+L77:
+	VMOVDQU32 Z0, K1, (AX)
+	MOVQ      416(SP), AX
+	MOVQ      424(SP), CX
+	CMPQ      CX, $+4032
+	JGT       L80
+
+L79:
+	VMOVDQU32 Z1, K1, (AX)
 	MOVQ      216(SP), AX
 
-L63:
-	MOVQ 432(SP), DX
-	ADDQ $+2, DX
-	MOVQ DX, AX
-	MOVQ 440(SP), CX
-	CMPQ AX, CX
-	JLT  L50
+L67:
+	MOVQ 432(SP), CX
+	ADDQ $+2, CX
+	MOVQ CX, DX
+	MOVQ 440(SP), AX
+	CMPQ DX, AX
+	JLT  L54
 
-L49:
-	MOVQ rows_3+24(FP), CX
-	MOVQ depth_10+80(FP), DX
+L53:
+	MOVQ rows_3+24(FP), AX
+	MOVQ depth_10+80(FP), CX
 	MOVQ panelStride_6+48(FP), BX
-	CMPQ AX, CX
-	JGE  L77
+	CMPQ DX, AX
+	JGE  L81
 
-L78:
+L82:
 	// 1 row
-	MOVQ    AX, 464(SP)
+	MOVQ    DX, 472(SP)
 	MOVQ    (SP), SI
-	IMULQ   AX, SI
-	ADDQ    88(SP), SI
+	IMULQ   DX, SI
+	ADDQ    80(SP), SI
 	MOVQ    c_11+88(FP), DI
 	ADDQ    DI, SI
-	MOVQ    120(SP), R8
-	IMULQ   AX, R8
-	ADDQ    128(SP), R8
+	MOVQ    112(SP), R8
+	IMULQ   DX, R8
+	ADDQ    120(SP), R8
 	MOVQ    a_13+104(FP), R9
 	ADDQ    R9, R8
 	MOVQ    $+0, R11
-	MOVQ    160(SP), AX
-	MOVLQSX alpha_14+112(FP), CX
+	MOVQ    152(SP), AX
+	MOVLQSX alpha_14+112(FP), DX
 	MOVQ    panelStart_5+40(FP), DI
 	MOVQ    $+0, R9
 	MOVQ    panel_4+32(FP), R10
 	CMPQ    R11, AX
-	JGE     L79
+	JGE     L83
 
-L80:
+L84:
 	// 4 chains of 16 lanes
-	VPMULLD (SI)(R11*4), Z0, Z1
-	VPMULLD 64(SI)(R11*4), Z0, Z2
-	VPMULLD 128(SI)(R11*4), Z0, Z3
-	VPMULLD 192(SI)(R11*4), Z0, Z4
+	VPMULLD (SI)(R11*4), Z2, Z0
+	VPMULLD 64(SI)(R11*4), Z2, Z1
+	VPMULLD 128(SI)(R11*4), Z2, Z3
+	VPMULLD 192(SI)(R11*4), Z2, Z4
 	LEAQ    (DI)(R11*4), R12
 	ADDQ    R10, R12
 	MOVQ    R9, R13
-	CMPQ    R13, DX
-	JGE     L81
+	CMPQ    R13, CX
+	JGE     L85
 	NOP
 	PCALIGN $0x20
 
-L82:
+L86:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R8)(R13*4), R14
-	IMULQ   CX, R14
+	IMULQ   DX, R14
 	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
@@ -4031,46 +4085,46 @@ L82:
 	VPMULLD      64(R12)(R14*1), Z5, Z7
 	VPMULLD      128(R12)(R14*1), Z5, Z8
 	VPMULLD      192(R12)(R14*1), Z5, Z5
-	VPADDD       Z6, Z1, Z1
-	VPADDD       Z7, Z2, Z2
+	VPADDD       Z6, Z0, Z0
+	VPADDD       Z7, Z1, Z1
 	VPADDD       Z8, Z3, Z3
 	VPADDD       Z5, Z4, Z4
 
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, R13
-	CMPQ R13, DX
-	JLT  L82
+	CMPQ R13, CX
+	JLT  L86
 
-L81:
-	VMOVDQU64 Z1, (SI)(R11*4)
-	VMOVDQU64 Z2, 64(SI)(R11*4)
+L85:
+	VMOVDQU64 Z0, (SI)(R11*4)
+	VMOVDQU64 Z1, 64(SI)(R11*4)
 	VMOVDQU64 Z3, 128(SI)(R11*4)
 	VMOVDQU64 Z4, 192(SI)(R11*4)
 	ADDQ      $+64, R11
 	CMPQ      R11, AX
-	JLT       L80
+	JLT       L84
 
-L79:
-	MOVQ 80(SP), AX
+L83:
+	MOVQ 200(SP), AX
 	CMPQ R11, AX
-	JGE  L83
+	JGE  L87
 
-L84:
+L88:
 	// 2 chains
-	VPMULLD (SI)(R11*4), Z0, Z1
-	VPMULLD 64(SI)(R11*4), Z0, Z2
+	VPMULLD (SI)(R11*4), Z2, Z0
+	VPMULLD 64(SI)(R11*4), Z2, Z1
 	LEAQ    (DI)(R11*4), R12
 	ADDQ    R10, R12
 	MOVQ    R9, R13
-	CMPQ    R13, DX
-	JGE     L85
+	CMPQ    R13, CX
+	JGE     L89
 	NOP
 	PCALIGN $0x20
 
-L86:
+L90:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R8)(R13*4), R14
-	IMULQ   CX, R14
+	IMULQ   DX, R14
 	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
@@ -4079,158 +4133,155 @@ L86:
 	IMULQ        R13, R14
 	VPMULLD      (R12)(R14*1), Z3, Z4
 	VPMULLD      64(R12)(R14*1), Z3, Z3
-	VPADDD       Z4, Z1, Z1
-	VPADDD       Z3, Z2, Z2
+	VPADDD       Z4, Z0, Z0
+	VPADDD       Z3, Z1, Z1
 
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, R13
-	CMPQ R13, DX
-	JLT  L86
-
-L85:
-	VMOVDQU64 Z1, (SI)(R11*4)
-	VMOVDQU64 Z2, 64(SI)(R11*4)
-	ADDQ      $+32, R11
-	CMPQ      R11, AX
-	JLT       L84
-
-L83:
-	MOVQ 216(SP), AX
-	CMPQ R11, AX
-	JGE  L87
-
-L88:
-	// 1 chain
-	VPMULLD (SI)(R11*4), Z0, Z1
-	LEAQ    (DI)(R11*4), R12
-	ADDQ    R10, R12
-	MOVQ    R9, R13
-	CMPQ    R13, DX
-	JGE     L89
-	NOP
-	PCALIGN $0x20
-
-L90:
-	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R8)(R13*4), R14
-	IMULQ   CX, R14
-	MOVLQSX R14, R14
-
-	// row[j] += scaled * b[k*cols+j]
-	VPBROADCASTD R14, Z2
-	MOVQ         BX, R14
-	IMULQ        R13, R14
-	VPMULLD      (R12)(R14*1), Z2, Z2
-	VPADDD       Z2, Z1, Z1
-
-	// for k := 0; k < depth; k++ {
-	ADDQ $+1, R13
-	CMPQ R13, DX
+	CMPQ R13, CX
 	JLT  L90
 
 L89:
-	VMOVDQU64 Z1, (SI)(R11*4)
-	ADDQ      $+16, R11
+	VMOVDQU64 Z0, (SI)(R11*4)
+	VMOVDQU64 Z1, 64(SI)(R11*4)
+	ADDQ      $+32, R11
 	CMPQ      R11, AX
 	JLT       L88
 
 L87:
+	MOVQ 216(SP), AX
+	CMPQ R11, AX
+	JGE  L91
+
+L92:
+	// 1 chain
+	VPMULLD (SI)(R11*4), Z2, Z0
+	LEAQ    (DI)(R11*4), R12
+	ADDQ    R10, R12
+	MOVQ    R9, R13
+	CMPQ    R13, CX
+	JGE     L93
+	NOP
+	PCALIGN $0x20
+
+L94:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (R8)(R13*4), R14
+	IMULQ   DX, R14
+	MOVLQSX R14, R14
+
+	// row[j] += scaled * b[k*cols+j]
+	VPBROADCASTD R14, Z1
+	MOVQ         BX, R14
+	IMULQ        R13, R14
+	VPMULLD      (R12)(R14*1), Z1, Z1
+	VPADDD       Z1, Z0, Z0
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, R13
+	CMPQ R13, CX
+	JLT  L94
+
+L93:
+	VMOVDQU64 Z0, (SI)(R11*4)
+	ADDQ      $+16, R11
+	CMPQ      R11, AX
+	JLT       L92
+
+L91:
 	MOVQ columns_1+8(FP), R12
 	CMPQ R11, R12
-	JGE  L91
+	JGE  L95
 
 	// tail
 	LEAQ (SI)(R11*4), SI
-	MOVQ SI, 448(SP)
+	MOVQ SI, 456(SP)
 	MOVQ SI, R13
 	ANDQ $+4095, R13
-	MOVQ R13, 456(SP)
+	MOVQ R13, 464(SP)
 	MOVQ SI, R14
 	CMPQ R13, $+4032
-	JGT  L94
+	JGT  L98
 
-L93:
-	VMOVDQU32.Z (R14), K1, Z1
-	VPMULLD     Z1, Z0, Z1
+L97:
+	VMOVDQU32.Z (R14), K1, Z0
+	VPMULLD     Z0, Z2, Z0
 	LEAQ        (DI)(R11*4), R11
 	ADDQ        R10, R11
-	CMPQ        R9, DX
-	JGE         L95
+	MOVQ        R9, AX
+	CMPQ        AX, CX
+	JGE         L99
 	NOP
 	PCALIGN     $0x20
 
-L96:
+L100:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R8)(R9*4), SI
-	IMULQ   CX, SI
+	MOVLQSX (R8)(AX*4), SI
+	IMULQ   DX, SI
 	MOVLQSX SI, SI
 	MOVQ    BX, R13
 
 	// row[j] += scaled * b[k*cols+j]
-	IMULQ R9, R13
+	IMULQ AX, R13
 	ADDQ  R11, R13
 	MOVQ  R13, R14
 	ANDQ  $+4095, R14
 	CMPQ  R14, $+4032
-	JGT   L98
+	JGT   L102
 
-L97:
-	VMOVDQU32.Z  (R13), K1, Z2
+L101:
+	VMOVDQU32.Z  (R13), K1, Z1
 	VPBROADCASTD SI, Z3
-	VPMULLD      Z3, Z2, Z2
-	VPADDD       Z2, Z1, Z1
-	ADDQ         $+1, R9
-	CMPQ         R9, DX
-	JLT          L96
-
-L95:
-	MOVQ 448(SP), SI
-	MOVQ 456(SP), R8
-	CMPQ R8, $+4032
-	JGT  L100
+	VPMULLD      Z3, Z1, Z1
+	VPADDD       Z1, Z0, Z0
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L100
 
 L99:
-	VMOVDQU32 Z1, K1, (SI)
-	MOVQ      $+0, R9
-
-L91:
+	MOVQ 456(SP), AX
 	MOVQ 464(SP), SI
-	ADDQ $+1, SI
-	MOVQ SI, AX
-	MOVQ rows_3+24(FP), CX
-	CMPQ AX, CX
-	JLT  L78
+	CMPQ SI, $+4032
+	JGT  L104
 
-L77:
-	MOVQ AX, done+128(FP)
+L103:
+	VMOVDQU32 Z0, K1, (AX)
+	MOVQ      216(SP), AX
+
+L95:
+	MOVQ 472(SP), SI
+	ADDQ $+1, SI
+	MOVQ SI, DX
+	MOVQ rows_3+24(FP), AX
+	CMPQ DX, AX
+	JLT  L82
+
+L81:
+	MOVQ DX, done+128(FP)
 	VZEROUPPER
 	RET
 
-L10:
+L14:
 	// a masked lane may lie in another page
-	MOVQ  DX, 80(SP)
-	KMOVW K1, R14
-	LEAQ  16(SP), AX
-	COPY_LANES(MOVL, 4, R14, R10, (AX), CX, DX, BX)
-	MOVQ  AX, R10
-	MOVQ  $+0, AX
-	MOVQ  packRows_7+56(FP), CX
-	MOVQ  80(SP), DX
-	MOVQ  columns_1+8(FP), BX
-	JMP   L9
+	KMOVW K1, R12
+	LEAQ  16(SP), R13
+	COPY_LANES(MOVL, 4, R12, DI, (R13), R14, AX, CX)
+	MOVQ  R13, DI
+	MOVQ  packRows_7+56(FP), AX
+	MOVQ  columns_1+8(FP), CX
+	JMP   L13
 
-L12:
+L16:
 	// a masked lane may lie in another page
-	LEAQ      16(SP), R12
-	VMOVDQU64 Z0, (R12)
-	KMOVW     K1, R13
-	COPY_LANES(MOVL, 4, R13, R12, (R10), R14, AX, CX)
-	MOVQ      R12, R10
-	MOVQ      $+0, AX
-	MOVQ      packRows_7+56(FP), CX
-	JMP       L11
+	LEAQ      16(SP), R10
+	VMOVDQU64 Z1, (R10)
+	KMOVW     K1, R12
+	COPY_LANES(MOVL, 4, R12, R10, (R8), R13, R14, AX)
+	MOVQ      R10, R8
+	MOVQ      packRows_7+56(FP), AX
+	JMP       L15
 
-L30:
+L34:
 	// a masked lane may lie in another page
 	KMOVW   K1, R14
 	LEAQ    16(SP), AX
@@ -4240,9 +4291,9 @@ L30:
 	MOVLQSX alpha_14+112(FP), CX
 	MOVQ    depth_10+80(FP), DX
 	MOVQ    panelStride_6+48(FP), BX
-	JMP     L29
+	JMP     L33
 
-L32:
+L36:
 	// a masked lane may lie in another page
 	MOVQ    AX, 232(SP)
 	KMOVW   K1, DI
@@ -4253,9 +4304,9 @@ L32:
 	MOVLQSX alpha_14+112(FP), CX
 	MOVQ    depth_10+80(FP), DX
 	MOVQ    panelStride_6+48(FP), BX
-	JMP     L31
+	JMP     L35
 
-L34:
+L38:
 	// a masked lane may lie in another page
 	MOVQ    AX, 240(SP)
 	KMOVW   K1, R14
@@ -4266,9 +4317,9 @@ L34:
 	MOVLQSX alpha_14+112(FP), CX
 	MOVQ    depth_10+80(FP), DX
 	MOVQ    panelStride_6+48(FP), BX
-	JMP     L33
+	JMP     L37
 
-L36:
+L40:
 	// a masked lane may lie in another page
 	MOVQ    AX, 248(SP)
 	KMOVW   K1, DI
@@ -4279,9 +4330,9 @@ L36:
 	MOVLQSX alpha_14+112(FP), CX
 	MOVQ    depth_10+80(FP), DX
 	MOVQ    panelStride_6+48(FP), BX
-	JMP     L35
+	JMP     L39
 
-L40:
+L44:
 	// a masked lane may lie in another page
 	MOVQ    AX, 272(SP)
 	MOVQ    BX, 280(SP)
@@ -4293,30 +4344,12 @@ L40:
 	MOVLQSX alpha_14+112(FP), CX
 	MOVQ    depth_10+80(FP), DX
 	MOVQ    280(SP), BX
-	JMP     L39
-
-L42:
-	// a masked lane may lie in another page
-	LEAQ      16(SP), BX
-	VMOVDQU64 Z1, (BX)
-	KMOVW     K1, SI
-	COPY_LANES(MOVL, 4, SI, BX, (AX), DI, R8, R9)
-	MOVQ      BX, AX
-	JMP       L41
-
-L44:
-	// a masked lane may lie in another page
-	LEAQ      16(SP), BX
-	VMOVDQU64 Z2, (BX)
-	KMOVW     K1, SI
-	COPY_LANES(MOVL, 4, SI, BX, (AX), DI, R8, R9)
-	MOVQ      BX, AX
-	JMP       L43
+	JMP     L43
 
 L46:
 	// a masked lane may lie in another page
 	LEAQ      16(SP), BX
-	VMOVDQU64 Z3, (BX)
+	VMOVDQU64 Z0, (BX)
 	KMOVW     K1, SI
 	COPY_LANES(MOVL, 4, SI, BX, (AX), DI, R8, R9)
 	MOVQ      BX, AX
@@ -4325,104 +4358,123 @@ L46:
 L48:
 	// a masked lane may lie in another page
 	LEAQ      16(SP), BX
-	VMOVDQU64 Z4, (BX)
+	VMOVDQU64 Z1, (BX)
 	KMOVW     K1, SI
 	COPY_LANES(MOVL, 4, SI, BX, (AX), DI, R8, R9)
 	MOVQ      BX, AX
 	JMP       L47
 
-L66:
+L50:
 	// a masked lane may lie in another page
-	MOVQ  DX, 368(SP)
+	LEAQ      16(SP), BX
+	VMOVDQU64 Z3, (BX)
+	KMOVW     K1, SI
+	COPY_LANES(MOVL, 4, SI, BX, (AX), DI, R8, R9)
+	MOVQ      BX, AX
+	JMP       L49
+
+L52:
+	// a masked lane may lie in another page
+	LEAQ      16(SP), BX
+	VMOVDQU64 Z4, (BX)
+	KMOVW     K1, SI
+	COPY_LANES(MOVL, 4, SI, BX, (AX), DI, R8, R9)
+	MOVQ      BX, AX
+	JMP       L51
+
+L70:
+	// a masked lane may lie in another page
+	MOVQ  CX, 368(SP)
 	KMOVW K1, R14
 	LEAQ  16(SP), R13
 	COPY_LANES(MOVL, 4, R14, BX, (R13), AX, CX, DX)
 	MOVQ  216(SP), AX
-	MOVQ  depth_10+80(FP), CX
-	MOVQ  368(SP), DX
-	JMP   L65
+	MOVQ  368(SP), CX
+	MOVQ  depth_10+80(FP), DX
+	JMP   L69
 
-L68:
+L72:
 	// a masked lane may lie in another page
 	MOVQ    BX, 376(SP)
 	KMOVW   K1, R14
 	LEAQ    16(SP), AX
-	COPY_LANES(MOVL, 4, R14, DX, (AX), CX, BX, SI)
+	COPY_LANES(MOVL, 4, R14, CX, (AX), DX, BX, SI)
 	MOVQ    AX, R14
 	MOVQ    216(SP), AX
-	MOVQ    depth_10+80(FP), CX
+	MOVQ    depth_10+80(FP), DX
 	MOVQ    376(SP), BX
 	MOVLQSX alpha_14+112(FP), SI
-	JMP     L67
+	JMP     L71
 
-L72:
+L76:
 	// a masked lane may lie in another page
 	MOVQ  AX, 384(SP)
-	MOVQ  DX, 392(SP)
+	MOVQ  CX, 392(SP)
 	MOVQ  BX, 400(SP)
 	KMOVW K1, R13
 	LEAQ  16(SP), AX
 	COPY_LANES(MOVL, 4, R13, R12, (AX), CX, DX, BX)
 	MOVQ  AX, R12
 	MOVQ  384(SP), AX
-	MOVQ  depth_10+80(FP), CX
-	MOVQ  392(SP), DX
+	MOVQ  392(SP), CX
+	MOVQ  depth_10+80(FP), DX
 	MOVQ  400(SP), BX
-	JMP   L71
+	JMP   L75
 
-L74:
+L78:
 	// a masked lane may lie in another page
-	LEAQ      16(SP), DX
-	VMOVDQU64 Z1, (DX)
+	LEAQ      16(SP), CX
+	VMOVDQU64 Z0, (CX)
 	KMOVW     K1, BX
-	COPY_LANES(MOVL, 4, BX, DX, (AX), DI, R8, R10)
-	MOVQ      DX, AX
-	JMP       L73
+	COPY_LANES(MOVL, 4, BX, CX, (AX), DI, R8, R10)
+	MOVQ      CX, AX
+	JMP       L77
 
-L76:
+L80:
 	// a masked lane may lie in another page
-	LEAQ      16(SP), DX
-	VMOVDQU64 Z2, (DX)
+	LEAQ      16(SP), CX
+	VMOVDQU64 Z1, (CX)
 	KMOVW     K1, BX
-	COPY_LANES(MOVL, 4, BX, DX, (AX), DI, R8, R10)
-	MOVQ      DX, AX
-	JMP       L75
+	COPY_LANES(MOVL, 4, BX, CX, (AX), DI, R8, R10)
+	MOVQ      CX, AX
+	JMP       L79
 
-L94:
+L98:
 	// a masked lane may lie in another page
 	KMOVW   K1, R14
 	LEAQ    16(SP), AX
 	COPY_LANES(MOVL, 4, R14, SI, (AX), CX, DX, BX)
 	MOVQ    AX, R14
 	MOVQ    216(SP), AX
-	MOVLQSX alpha_14+112(FP), CX
-	MOVQ    depth_10+80(FP), DX
+	MOVQ    depth_10+80(FP), CX
+	MOVLQSX alpha_14+112(FP), DX
 	MOVQ    panelStride_6+48(FP), BX
-	JMP     L93
+	JMP     L97
 
-L98:
+L102:
 	// a masked lane may lie in another page
+	MOVQ    AX, 448(SP)
 	KMOVW   K1, R14
 	LEAQ    16(SP), AX
 	COPY_LANES(MOVL, 4, R14, R13, (AX), CX, DX, BX)
 	MOVQ    AX, R13
-	MOVQ    216(SP), AX
-	MOVLQSX alpha_14+112(FP), CX
-	MOVQ    depth_10+80(FP), DX
+	MOVQ    448(SP), AX
+	MOVQ    depth_10+80(FP), CX
+	MOVLQSX alpha_14+112(FP), DX
 	MOVQ    panelStride_6+48(FP), BX
-	JMP     L97
+	JMP     L101
 
-L100:
+L104:
 	// a masked lane may lie in another page
-	LEAQ      16(SP), R8
-	VMOVDQU64 Z1, (R8)
-	KMOVW     K1, R9
-	COPY_LANES(MOVL, 4, R9, R8, (SI), R11, R13, R14)
-	MOVQ      R8, SI
-	JMP       L99
+	LEAQ      16(SP), SI
+	VMOVDQU64 Z0, (SI)
+	KMOVW     K1, R8
+	COPY_LANES(MOVL, 4, R8, SI, (AX), R11, R13, R14)
+	MOVQ      SI, AX
+	JMP       L103
 
 // func kerngen_Gemm_1_avx2_r2_c6(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, i_8 int64, cols_9 int64, depth_10 int64, c_11 uintptr, beta_12 int32, a_13 uintptr, alpha_14 int32, b_15 uintptr) (done int64)
-TEXT ·kerngen_Gemm_1_avx2_r2_c6(SB), NOSPLIT, $360-136
+TEXT ·kerngen_Gemm_1_avx2_r2_c6(SB), NOSPLIT, $392-136
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -4430,97 +4482,105 @@ TEXT ·kerngen_Gemm_1_avx2_r2_c6(SB), NOSPLIT, $360-136
 	MOVQ cols_9+72(FP), AX
 	SHLQ $0x02, AX
 	MOVQ AX, (R14)
-	MOVQ $+0, BX
+	MOVQ columns_1+8(FP), CX
+	ADDQ $-4, CX
+	MOVQ CX, 16(R14)
+	MOVQ $+0, DX
 	MOVQ packRows_7+56(FP), AX
 	MOVQ columns_1+8(FP), CX
-	MOVQ $+0, DX
-	CMPQ BX, AX
+	CMPQ DX, AX
 	JGE  L1
 
 L2:
 	// pack b
-	MOVQ    (R14), SI
-	IMULQ   BX, SI
-	MOVQ    panelStride_6+48(FP), DI
-	IMULQ   BX, DI
-	MOVQ    panelStart_5+40(FP), R8
-	ADDQ    R8, DI
-	MOVQ    DX, R9
+	MOVQ    (R14), BX
+	IMULQ   DX, BX
+	MOVQ    panelStride_6+48(FP), SI
+	IMULQ   DX, SI
+	MOVQ    panelStart_5+40(FP), DI
+	ADDQ    SI, DI
+	MOVQ    $+0, R8
 	CMPQ    CX, $+8
 	JLT     L3
-	MOVQ    column_0+0(FP), R10
-	LEAQ    (SI)(R10*4), R11
-	LEAQ    -8(CX), R12
-	MOVQ    R12, 8(R14)
-	LEAQ    (R11)(R12*4), R13
-	MOVQ    b_15+120(FP), R9
-	VMOVDQU (R9)(R13*1), Y0
-	LEAQ    -16(CX), R13
-	ADDQ    R9, R11
-	MOVQ    panel_4+32(FP), R9
-	MOVQ    DI, R10
-	ADDQ    R9, R10
-	MOVQ    DX, R12
-	CMPQ    R12, R13
+	MOVQ    column_0+0(FP), R9
+	LEAQ    (BX)(R9*4), R10
+	LEAQ    -8(CX), R11
+	MOVQ    R11, 8(R14)
+	LEAQ    (R10)(R11*4), R12
+	MOVQ    b_15+120(FP), R13
+	VMOVDQU (R13)(R12*1), Y0
+	LEAQ    -16(CX), R12
+	ADDQ    R13, R10
+	MOVQ    panel_4+32(FP), R8
+	MOVQ    DI, R9
+	ADDQ    R8, R9
+	MOVQ    $+0, R11
+	CMPQ    R11, R12
 	JGE     L5
 
 L6:
 	// 2 chains of 8 lanes
-	VMOVDQU (R11)(R12*4), Y1
-	VMOVDQU 32(R11)(R12*4), Y2
-	VMOVDQU Y1, (R10)(R12*4)
-	VMOVDQU Y2, 32(R10)(R12*4)
-	ADDQ    $+16, R12
-	CMPQ    R12, R13
+	VMOVDQU (R10)(R11*4), Y1
+	VMOVDQU 32(R10)(R11*4), Y2
+	VMOVDQU Y1, (R9)(R11*4)
+	VMOVDQU Y2, 32(R9)(R11*4)
+	ADDQ    $+16, R11
+	CMPQ    R11, R12
 	JLT     L6
 
 L5:
-	MOVQ 8(R14), R13
-	CMPQ R12, R13
+	MOVQ 8(R14), R12
+	CMPQ R11, R12
 	JGE  L7
 
 L8:
 	// 1 chain
-	VMOVDQU (R11)(R12*4), Y1
-	VMOVDQU Y1, (R10)(R12*4)
-	ADDQ    $+8, R12
-	CMPQ    R12, R13
+	VMOVDQU (R10)(R11*4), Y1
+	VMOVDQU Y1, (R9)(R11*4)
+	ADDQ    $+8, R11
+	CMPQ    R11, R12
 	JLT     L8
 
 L7:
-	VMOVDQU Y0, (R10)(R13*4)
-	MOVQ    CX, R9
+	VMOVDQU Y0, (R9)(R12*4)
+	MOVQ    CX, R8
 
 L3:
-	CMPQ CX, $+8
-	JLT  L10
+	MOVQ 16(R14), R9
+	CMPQ R9, $+4
+	JCS  L10
 
 L9:
-	ADDQ $+1, BX
-	CMPQ BX, AX
+	CMPQ CX, $+4
+	JLT  L14
+
+L13:
+	ADDQ $+1, DX
+	CMPQ DX, AX
 	JLT  L2
 
 L1:
-	MOVQ         CX, AX
-	CMPQ         AX, DX
-	CMOVQLT      DX, AX
-	ANDQ         $-8, AX
+	MOVQ         $+0, AX
+	MOVQ         CX, DX
+	CMPQ         DX, AX
+	CMOVQLT      AX, DX
+	ANDQ         $-8, DX
 	MOVQ         CX, BX
-	SUBQ         AX, BX
-	MOVLQSX      BX, AX
-	VMOVQ        AX, X0
+	SUBQ         DX, BX
+	MOVLQSX      BX, DX
+	VMOVQ        DX, X0
 	VPBROADCASTD X0, Y0
-	MOVLQSX      beta_12+96(FP), AX
-	VMOVQ        AX, X1
+	MOVLQSX      beta_12+96(FP), DX
+	VMOVQ        DX, X1
 	VPBROADCASTD X1, Y1
-	VMOVDQU      Y1, 64(R14)
+	VMOVDQU      Y1, 96(R14)
 	VPCMPGTD     constants<>+256(SB), Y0, Y0
-	VMOVDQU      Y0, 160(R14)
-	MOVQ         rows_3+24(FP), AX
-	ADDQ         $-1, AX
-	MOVQ         AX, 280(R14)
+	VMOVDQU      Y0, 192(R14)
+	MOVQ         rows_3+24(FP), DX
+	ADDQ         $-1, DX
+	MOVQ         DX, 312(R14)
 	LEAQ         -47(CX), BX
-	MOVQ         BX, 56(R14)
+	MOVQ         BX, 64(R14)
 	MOVQ         i_8+64(FP), SI
 	SHLQ         $0x02, SI
 	MOVQ         row_2+16(FP), DI
@@ -4529,68 +4589,68 @@ L1:
 	IMULQ        SI, DI
 	MOVQ         column_0+0(FP), R8
 	LEAQ         (DI)(R8*4), DI
-	MOVQ         DI, 16(R14)
+	MOVQ         DI, 24(R14)
 	LEAQ         4(SI), R9
 	MOVQ         cols_9+72(FP), R10
 	IMULQ        R9, R10
 	LEAQ         (R10)(R8*4), R8
-	MOVQ         R8, 24(R14)
+	MOVQ         R8, 32(R14)
 	MOVQ         depth_10+80(FP), R10
 	IMULQ        R10, SI
-	MOVQ         SI, 40(R14)
+	MOVQ         SI, 48(R14)
 	MOVQ         R10, R11
 	SHLQ         $0x02, R11
-	MOVQ         R11, 32(R14)
+	MOVQ         R11, 40(R14)
 	IMULQ        R10, R9
-	MOVQ         R9, 48(R14)
+	MOVQ         R9, 56(R14)
 	LEAQ         -23(CX), R12
-	MOVQ         R12, 112(R14)
+	MOVQ         R12, 144(R14)
 	LEAQ         -15(CX), R13
-	MOVQ         R13, 128(R14)
+	MOVQ         R13, 160(R14)
 	LEAQ         -7(CX), R13
-	MOVQ         R13, 144(R14)
-	CMPQ         DX, AX
-	JGE          L13
+	MOVQ         R13, 176(R14)
+	CMPQ         AX, DX
+	JGE          L17
 
-L14:
+L18:
 	// 2 rows
-	MOVQ    DX, 272(R14)
+	MOVQ    AX, 304(R14)
 	MOVQ    (R14), CX
-	IMULQ   DX, CX
-	MOVQ    16(R14), BX
+	IMULQ   AX, CX
+	MOVQ    24(R14), BX
 	ADDQ    CX, BX
 	MOVQ    c_11+88(FP), SI
 	ADDQ    SI, BX
-	ADDQ    24(R14), CX
+	ADDQ    32(R14), CX
 	ADDQ    SI, CX
-	MOVQ    CX, 96(R14)
-	MOVQ    32(R14), DI
-	IMULQ   DX, DI
-	MOVQ    40(R14), R8
+	MOVQ    CX, 128(R14)
+	MOVQ    40(R14), DI
+	IMULQ   AX, DI
+	MOVQ    48(R14), R8
 	ADDQ    DI, R8
 	MOVQ    a_13+104(FP), R9
 	ADDQ    R9, R8
-	ADDQ    48(R14), DI
+	ADDQ    56(R14), DI
 	ADDQ    R9, DI
 	MOVQ    $+0, R9
-	MOVQ    56(R14), AX
+	MOVQ    64(R14), AX
 	MOVQ    depth_10+80(FP), CX
 	MOVLQSX alpha_14+112(FP), DX
 	MOVQ    panelStride_6+48(FP), SI
 	CMPQ    R9, AX
-	JGE     L15
+	JGE     L19
 
-L16:
+L20:
 	// 6 chains of 8 lanes
-	MOVQ    R9, 104(R14)
-	VMOVDQU 64(R14), Y0
+	MOVQ    R9, 136(R14)
+	VMOVDQU 96(R14), Y0
 	VPMULLD (BX)(R9*4), Y0, Y1
 	VPMULLD 32(BX)(R9*4), Y0, Y2
 	VPMULLD 64(BX)(R9*4), Y0, Y3
 	VPMULLD 96(BX)(R9*4), Y0, Y4
 	VPMULLD 128(BX)(R9*4), Y0, Y5
 	VPMULLD 160(BX)(R9*4), Y0, Y6
-	MOVQ    96(R14), R10
+	MOVQ    128(R14), R10
 	VPMULLD (R10)(R9*4), Y0, Y7
 	VPMULLD 32(R10)(R9*4), Y0, Y8
 	VPMULLD 64(R10)(R9*4), Y0, Y9
@@ -4603,11 +4663,11 @@ L16:
 	ADDQ    R13, R12
 	MOVQ    $+0, R9
 	CMPQ    R9, CX
-	JGE     L17
+	JGE     L21
 	NOP
 	PCALIGN $0x20
 
-L18:
+L22:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R8)(R9*4), R10
 	IMULQ   DX, R10
@@ -4657,17 +4717,17 @@ L18:
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, R9
 	CMPQ R9, CX
-	JLT  L18
+	JLT  L22
 
-L17:
-	MOVQ    104(R14), R10
+L21:
+	MOVQ    136(R14), R10
 	VMOVDQU Y1, (BX)(R10*4)
 	VMOVDQU Y2, 32(BX)(R10*4)
 	VMOVDQU Y3, 64(BX)(R10*4)
 	VMOVDQU Y4, 96(BX)(R10*4)
 	VMOVDQU Y5, 128(BX)(R10*4)
 	VMOVDQU Y6, 160(BX)(R10*4)
-	MOVQ    96(R14), R12
+	MOVQ    128(R14), R12
 	VMOVDQU Y7, (R12)(R10*4)
 	VMOVDQU Y8, 32(R12)(R10*4)
 	VMOVDQU Y9, 64(R12)(R10*4)
@@ -4676,21 +4736,21 @@ L17:
 	VMOVDQU Y12, 160(R12)(R10*4)
 	LEAQ    48(R10), R9
 	CMPQ    R9, AX
-	JLT     L16
+	JLT     L20
 
-L15:
-	MOVQ    112(R14), AX
-	VMOVDQU 64(R14), Y0
+L19:
+	MOVQ    144(R14), AX
+	VMOVDQU 96(R14), Y0
 	CMPQ    R9, AX
-	JGE     L19
+	JGE     L23
 
-L20:
+L24:
 	// 3 chains
-	MOVQ    R9, 120(R14)
+	MOVQ    R9, 152(R14)
 	VPMULLD (BX)(R9*4), Y0, Y1
 	VPMULLD 32(BX)(R9*4), Y0, Y2
 	VPMULLD 64(BX)(R9*4), Y0, Y3
-	MOVQ    96(R14), R10
+	MOVQ    128(R14), R10
 	VPMULLD (R10)(R9*4), Y0, Y4
 	VPMULLD 32(R10)(R9*4), Y0, Y5
 	VPMULLD 64(R10)(R9*4), Y0, Y6
@@ -4700,11 +4760,11 @@ L20:
 	ADDQ    R13, R12
 	MOVQ    $+0, R9
 	CMPQ    R9, CX
-	JGE     L21
+	JGE     L25
 	NOP
 	PCALIGN $0x20
 
-L22:
+L26:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R8)(R9*4), R10
 	IMULQ   DX, R10
@@ -4739,32 +4799,32 @@ L22:
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, R9
 	CMPQ R9, CX
-	JLT  L22
+	JLT  L26
 
-L21:
-	MOVQ    120(R14), R10
+L25:
+	MOVQ    152(R14), R10
 	VMOVDQU Y1, (BX)(R10*4)
 	VMOVDQU Y2, 32(BX)(R10*4)
 	VMOVDQU Y3, 64(BX)(R10*4)
-	MOVQ    96(R14), R12
+	MOVQ    128(R14), R12
 	VMOVDQU Y4, (R12)(R10*4)
 	VMOVDQU Y5, 32(R12)(R10*4)
 	VMOVDQU Y6, 64(R12)(R10*4)
 	LEAQ    24(R10), R9
 	CMPQ    R9, AX
-	JLT     L20
+	JLT     L24
 
-L19:
-	MOVQ 128(R14), AX
+L23:
+	MOVQ 160(R14), AX
 	CMPQ R9, AX
-	JGE  L23
+	JGE  L27
 
-L24:
+L28:
 	// 2 chains
-	MOVQ    R9, 136(R14)
+	MOVQ    R9, 168(R14)
 	VPMULLD (BX)(R9*4), Y0, Y1
 	VPMULLD 32(BX)(R9*4), Y0, Y2
-	MOVQ    96(R14), R10
+	MOVQ    128(R14), R10
 	VPMULLD (R10)(R9*4), Y0, Y3
 	VPMULLD 32(R10)(R9*4), Y0, Y4
 	MOVQ    panelStart_5+40(FP), R11
@@ -4773,11 +4833,11 @@ L24:
 	ADDQ    R13, R12
 	MOVQ    $+0, R9
 	CMPQ    R9, CX
-	JGE     L25
+	JGE     L29
 	NOP
 	PCALIGN $0x20
 
-L26:
+L30:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R8)(R9*4), R10
 	IMULQ   DX, R10
@@ -4807,29 +4867,29 @@ L26:
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, R9
 	CMPQ R9, CX
-	JLT  L26
+	JLT  L30
 
-L25:
-	MOVQ    136(R14), R10
+L29:
+	MOVQ    168(R14), R10
 	VMOVDQU Y1, (BX)(R10*4)
 	VMOVDQU Y2, 32(BX)(R10*4)
-	MOVQ    96(R14), R12
+	MOVQ    128(R14), R12
 	VMOVDQU Y3, (R12)(R10*4)
 	VMOVDQU Y4, 32(R12)(R10*4)
 	LEAQ    16(R10), R9
 	CMPQ    R9, AX
-	JLT     L24
+	JLT     L28
 
-L23:
-	MOVQ 144(R14), AX
+L27:
+	MOVQ 176(R14), AX
 	CMPQ R9, AX
-	JGE  L27
+	JGE  L31
 
-L28:
+L32:
 	// 1 chain
-	MOVQ    R9, 152(R14)
+	MOVQ    R9, 184(R14)
 	VPMULLD (BX)(R9*4), Y0, Y1
-	MOVQ    96(R14), R10
+	MOVQ    128(R14), R10
 	VPMULLD (R10)(R9*4), Y0, Y2
 	MOVQ    panelStart_5+40(FP), R11
 	LEAQ    (R11)(R9*4), R12
@@ -4837,11 +4897,11 @@ L28:
 	ADDQ    R13, R12
 	MOVQ    $+0, R9
 	CMPQ    R9, CX
-	JGE     L29
+	JGE     L33
 	NOP
 	PCALIGN $0x20
 
-L30:
+L34:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R8)(R9*4), R10
 	IMULQ   DX, R10
@@ -4866,46 +4926,46 @@ L30:
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, R9
 	CMPQ R9, CX
-	JLT  L30
+	JLT  L34
 
-L29:
-	MOVQ    152(R14), R10
+L33:
+	MOVQ    184(R14), R10
 	VMOVDQU Y1, (BX)(R10*4)
-	MOVQ    96(R14), R12
+	MOVQ    128(R14), R12
 	VMOVDQU Y2, (R12)(R10*4)
 	LEAQ    8(R10), R9
 	CMPQ    R9, AX
-	JLT     L28
+	JLT     L32
 
-L27:
+L31:
 	MOVQ columns_1+8(FP), R10
 	CMPQ R9, R10
-	JGE  L31
+	JGE  L35
 
 	// tail
 	LEAQ (BX)(R9*4), BX
-	MOVQ BX, 224(R14)
+	MOVQ BX, 256(R14)
 	MOVQ BX, R11
 	ANDQ $+4095, R11
-	MOVQ R11, 248(R14)
+	MOVQ R11, 280(R14)
 	MOVQ BX, R12
 	CMPQ R11, $+4064
-	JGT  L34
+	JGT  L38
 
-L33:
-	VMOVDQU    160(R14), Y1
+L37:
+	VMOVDQU    192(R14), Y1
 	VPMASKMOVD (R12), Y1, Y2
-	MOVQ       96(R14), R12
+	MOVQ       128(R14), R12
 	LEAQ       (R12)(R9*4), R12
-	MOVQ       R12, 256(R14)
+	MOVQ       R12, 288(R14)
 	MOVQ       R12, R13
 	ANDQ       $+4095, R13
-	MOVQ       R13, 264(R14)
+	MOVQ       R13, 296(R14)
 	MOVQ       R12, AX
 	CMPQ       R13, $+4064
-	JGT        L36
+	JGT        L40
 
-L35:
+L39:
 	VPMULLD    Y2, Y0, Y2
 	VPMASKMOVD (AX), Y1, Y3
 	VPMULLD    Y3, Y0, Y3
@@ -4915,11 +4975,11 @@ L35:
 	ADDQ       AX, R9
 	MOVQ       $+0, AX
 	CMPQ       AX, CX
-	JGE        L37
+	JGE        L41
 	NOP
 	PCALIGN    $0x20
 
-L38:
+L42:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R8)(AX*4), BX
 	IMULQ   DX, BX
@@ -4935,9 +4995,9 @@ L38:
 	MOVQ  R12, R13
 	ANDQ  $+4095, R13
 	CMPQ  R13, $+4064
-	JGT   L40
+	JGT   L44
 
-L39:
+L43:
 	VPMASKMOVD   (R12), Y1, Y4
 	VMOVQ        BX, X5
 	VPBROADCASTD X5, Y5
@@ -4949,63 +5009,63 @@ L39:
 	VPADDD       Y4, Y3, Y3
 	ADDQ         $+1, AX
 	CMPQ         AX, CX
-	JLT          L38
-
-L37:
-	MOVQ 224(R14), AX
-	MOVQ 248(R14), BX
-	CMPQ BX, $+4064
-	JGT  L42
+	JLT          L42
 
 L41:
+	MOVQ 256(R14), AX
+	MOVQ 280(R14), BX
+	CMPQ BX, $+4064
+	JGT  L46
+
+L45:
 	VPMASKMOVD Y2, Y1, (AX)
-	MOVQ       256(R14), AX
-	MOVQ       264(R14), BX
+	MOVQ       288(R14), AX
+	MOVQ       296(R14), BX
 	CMPQ       BX, $+4064
-	JGT        L44
+	JGT        L48
 
-L43:
+L47:
 	VPMASKMOVD Y3, Y1, (AX)
-	MOVQ       144(R14), AX
+	MOVQ       176(R14), AX
 
-L31:
-	MOVQ 272(R14), BX
+L35:
+	MOVQ 304(R14), BX
 	ADDQ $+2, BX
-	MOVQ BX, DX
-	MOVQ 280(R14), AX
-	CMPQ DX, AX
-	JLT  L14
+	MOVQ BX, AX
+	MOVQ 312(R14), DX
+	CMPQ AX, DX
+	JLT  L18
 
-L13:
-	MOVQ    rows_3+24(FP), AX
-	MOVQ    depth_10+80(FP), CX
-	VMOVDQU 160(R14), Y0
-	VMOVDQU 64(R14), Y1
-	CMPQ    DX, AX
-	JGE     L45
+L17:
+	MOVQ    rows_3+24(FP), CX
+	MOVQ    depth_10+80(FP), DX
+	VMOVDQU 192(R14), Y0
+	VMOVDQU 96(R14), Y1
+	CMPQ    AX, CX
+	JGE     L49
 
-L46:
+L50:
 	// 1 row
-	MOVQ    DX, 320(R14)
+	MOVQ    AX, 352(R14)
 	MOVQ    (R14), BX
-	IMULQ   DX, BX
-	ADDQ    16(R14), BX
+	IMULQ   AX, BX
+	ADDQ    24(R14), BX
 	MOVQ    c_11+88(FP), SI
 	ADDQ    SI, BX
-	MOVQ    32(R14), DI
-	IMULQ   DX, DI
-	ADDQ    40(R14), DI
+	MOVQ    40(R14), DI
+	IMULQ   AX, DI
+	ADDQ    48(R14), DI
 	MOVQ    a_13+104(FP), R8
 	ADDQ    R8, DI
 	MOVQ    $+0, R9
-	MOVQ    56(R14), AX
-	MOVQ    panelStride_6+48(FP), DX
+	MOVQ    64(R14), AX
+	MOVQ    panelStride_6+48(FP), CX
 	MOVLQSX alpha_14+112(FP), SI
 	MOVQ    panelStart_5+40(FP), R8
 	CMPQ    R9, AX
-	JGE     L47
+	JGE     L51
 
-L48:
+L52:
 	// 6 chains of 8 lanes
 	VPMULLD (BX)(R9*4), Y1, Y2
 	VPMULLD 32(BX)(R9*4), Y1, Y3
@@ -5017,12 +5077,12 @@ L48:
 	MOVQ    panel_4+32(FP), R11
 	ADDQ    R11, R10
 	MOVQ    $+0, R12
-	CMPQ    R12, CX
-	JGE     L49
+	CMPQ    R12, DX
+	JGE     L53
 	NOP
 	PCALIGN $0x20
 
-L50:
+L54:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (DI)(R12*4), R13
 	IMULQ   SI, R13
@@ -5031,7 +5091,7 @@ L50:
 	// row[j] += scaled * b[k*cols+j]
 	VMOVQ        R13, X8
 	VPBROADCASTD X8, Y8
-	MOVQ         DX, R13
+	MOVQ         CX, R13
 	IMULQ        R12, R13
 	VPMULLD      (R10)(R13*1), Y8, Y9
 	VPMULLD      32(R10)(R13*1), Y8, Y10
@@ -5048,10 +5108,10 @@ L50:
 
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, R12
-	CMPQ R12, CX
-	JLT  L50
+	CMPQ R12, DX
+	JLT  L54
 
-L49:
+L53:
 	VMOVDQU Y2, (BX)(R9*4)
 	VMOVDQU Y3, 32(BX)(R9*4)
 	VMOVDQU Y4, 64(BX)(R9*4)
@@ -5060,14 +5120,14 @@ L49:
 	VMOVDQU Y7, 160(BX)(R9*4)
 	ADDQ    $+48, R9
 	CMPQ    R9, AX
-	JLT     L48
+	JLT     L52
 
-L47:
-	MOVQ 112(R14), AX
+L51:
+	MOVQ 144(R14), AX
 	CMPQ R9, AX
-	JGE  L51
+	JGE  L55
 
-L52:
+L56:
 	// 3 chains
 	VPMULLD (BX)(R9*4), Y1, Y2
 	VPMULLD 32(BX)(R9*4), Y1, Y3
@@ -5076,56 +5136,7 @@ L52:
 	MOVQ    panel_4+32(FP), R11
 	ADDQ    R11, R10
 	MOVQ    $+0, R12
-	CMPQ    R12, CX
-	JGE     L53
-	NOP
-	PCALIGN $0x20
-
-L54:
-	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (DI)(R12*4), R13
-	IMULQ   SI, R13
-	MOVLQSX R13, R13
-
-	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R13, X5
-	VPBROADCASTD X5, Y5
-	MOVQ         DX, R13
-	IMULQ        R12, R13
-	VPMULLD      (R10)(R13*1), Y5, Y6
-	VPMULLD      32(R10)(R13*1), Y5, Y7
-	VPMULLD      64(R10)(R13*1), Y5, Y5
-	VPADDD       Y6, Y2, Y2
-	VPADDD       Y7, Y3, Y3
-	VPADDD       Y5, Y4, Y4
-
-	// for k := 0; k < depth; k++ {
-	ADDQ $+1, R12
-	CMPQ R12, CX
-	JLT  L54
-
-L53:
-	VMOVDQU Y2, (BX)(R9*4)
-	VMOVDQU Y3, 32(BX)(R9*4)
-	VMOVDQU Y4, 64(BX)(R9*4)
-	ADDQ    $+24, R9
-	CMPQ    R9, AX
-	JLT     L52
-
-L51:
-	MOVQ 128(R14), AX
-	CMPQ R9, AX
-	JGE  L55
-
-L56:
-	// 2 chains
-	VPMULLD (BX)(R9*4), Y1, Y2
-	VPMULLD 32(BX)(R9*4), Y1, Y3
-	LEAQ    (R8)(R9*4), R10
-	MOVQ    panel_4+32(FP), R11
-	ADDQ    R11, R10
-	MOVQ    $+0, R12
-	CMPQ    R12, CX
+	CMPQ    R12, DX
 	JGE     L57
 	NOP
 	PCALIGN $0x20
@@ -5137,40 +5148,44 @@ L58:
 	MOVLQSX R13, R13
 
 	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R13, X4
-	VPBROADCASTD X4, Y4
-	MOVQ         DX, R13
+	VMOVQ        R13, X5
+	VPBROADCASTD X5, Y5
+	MOVQ         CX, R13
 	IMULQ        R12, R13
-	VPMULLD      (R10)(R13*1), Y4, Y5
-	VPMULLD      32(R10)(R13*1), Y4, Y4
-	VPADDD       Y5, Y2, Y2
-	VPADDD       Y4, Y3, Y3
+	VPMULLD      (R10)(R13*1), Y5, Y6
+	VPMULLD      32(R10)(R13*1), Y5, Y7
+	VPMULLD      64(R10)(R13*1), Y5, Y5
+	VPADDD       Y6, Y2, Y2
+	VPADDD       Y7, Y3, Y3
+	VPADDD       Y5, Y4, Y4
 
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, R12
-	CMPQ R12, CX
+	CMPQ R12, DX
 	JLT  L58
 
 L57:
 	VMOVDQU Y2, (BX)(R9*4)
 	VMOVDQU Y3, 32(BX)(R9*4)
-	ADDQ    $+16, R9
+	VMOVDQU Y4, 64(BX)(R9*4)
+	ADDQ    $+24, R9
 	CMPQ    R9, AX
 	JLT     L56
 
 L55:
-	MOVQ 144(R14), AX
+	MOVQ 160(R14), AX
 	CMPQ R9, AX
 	JGE  L59
 
 L60:
-	// 1 chain
+	// 2 chains
 	VPMULLD (BX)(R9*4), Y1, Y2
+	VPMULLD 32(BX)(R9*4), Y1, Y3
 	LEAQ    (R8)(R9*4), R10
 	MOVQ    panel_4+32(FP), R11
 	ADDQ    R11, R10
 	MOVQ    $+0, R12
-	CMPQ    R12, CX
+	CMPQ    R12, DX
 	JGE     L61
 	NOP
 	PCALIGN $0x20
@@ -5182,57 +5197,102 @@ L62:
 	MOVLQSX R13, R13
 
 	// row[j] += scaled * b[k*cols+j]
+	VMOVQ        R13, X4
+	VPBROADCASTD X4, Y4
+	MOVQ         CX, R13
+	IMULQ        R12, R13
+	VPMULLD      (R10)(R13*1), Y4, Y5
+	VPMULLD      32(R10)(R13*1), Y4, Y4
+	VPADDD       Y5, Y2, Y2
+	VPADDD       Y4, Y3, Y3
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, R12
+	CMPQ R12, DX
+	JLT  L62
+
+L61:
+	VMOVDQU Y2, (BX)(R9*4)
+	VMOVDQU Y3, 32(BX)(R9*4)
+	ADDQ    $+16, R9
+	CMPQ    R9, AX
+	JLT     L60
+
+L59:
+	MOVQ 176(R14), AX
+	CMPQ R9, AX
+	JGE  L63
+
+L64:
+	// 1 chain
+	VPMULLD (BX)(R9*4), Y1, Y2
+	LEAQ    (R8)(R9*4), R10
+	MOVQ    panel_4+32(FP), R11
+	ADDQ    R11, R10
+	MOVQ    $+0, R12
+	CMPQ    R12, DX
+	JGE     L65
+	NOP
+	PCALIGN $0x20
+
+L66:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (DI)(R12*4), R13
+	IMULQ   SI, R13
+	MOVLQSX R13, R13
+
+	// row[j] += scaled * b[k*cols+j]
 	VMOVQ        R13, X3
 	VPBROADCASTD X3, Y3
-	MOVQ         DX, R13
+	MOVQ         CX, R13
 	IMULQ        R12, R13
 	VPMULLD      (R10)(R13*1), Y3, Y3
 	VPADDD       Y3, Y2, Y2
 
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, R12
-	CMPQ R12, CX
-	JLT  L62
+	CMPQ R12, DX
+	JLT  L66
 
-L61:
+L65:
 	VMOVDQU Y2, (BX)(R9*4)
 	ADDQ    $+8, R9
 	CMPQ    R9, AX
-	JLT     L60
+	JLT     L64
 
-L59:
+L63:
 	MOVQ columns_1+8(FP), R10
 	CMPQ R9, R10
-	JGE  L63
+	JGE  L67
 
 	// tail
 	LEAQ (BX)(R9*4), BX
-	MOVQ BX, 304(R14)
+	MOVQ BX, 336(R14)
 	MOVQ BX, R11
 	ANDQ $+4095, R11
-	MOVQ R11, 312(R14)
+	MOVQ R11, 344(R14)
 	MOVQ BX, R12
 	CMPQ R11, $+4064
-	JGT  L66
+	JGT  L70
 
-L65:
+L69:
 	VPMASKMOVD (R12), Y0, Y2
 	VPMULLD    Y2, Y1, Y2
 	LEAQ       (R8)(R9*4), R9
 	MOVQ       panel_4+32(FP), R12
 	ADDQ       R12, R9
 	MOVQ       $+0, AX
-	CMPQ       AX, CX
-	JGE        L67
+	CMPQ       AX, DX
+	JGE        L71
 	NOP
 	PCALIGN    $0x20
 
-L68:
+L72:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (DI)(AX*4), BX
 	IMULQ   SI, BX
 	MOVLQSX BX, BX
-	MOVQ    DX, R11
+	MOVQ    CX, R11
 
 	// row[j] += scaled * b[k*cols+j]
 	IMULQ AX, R11
@@ -5240,267 +5300,306 @@ L68:
 	MOVQ  R11, R13
 	ANDQ  $+4095, R13
 	CMPQ  R13, $+4064
-	JGT   L70
+	JGT   L74
 
-L69:
+L73:
 	VPMASKMOVD   (R11), Y0, Y3
 	VMOVQ        BX, X4
 	VPBROADCASTD X4, Y4
 	VPMULLD      Y4, Y3, Y3
 	VPADDD       Y3, Y2, Y2
 	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L68
-
-L67:
-	MOVQ 304(R14), AX
-	MOVQ 312(R14), BX
-	CMPQ BX, $+4064
-	JGT  L72
+	CMPQ         AX, DX
+	JLT          L72
 
 L71:
+	MOVQ 336(R14), AX
+	MOVQ 344(R14), BX
+	CMPQ BX, $+4064
+	JGT  L76
+
+L75:
 	VPMASKMOVD Y2, Y0, (AX)
-	MOVQ       144(R14), AX
+	MOVQ       176(R14), AX
 
-L63:
-	MOVQ 320(R14), BX
+L67:
+	MOVQ 352(R14), BX
 	ADDQ $+1, BX
-	MOVQ BX, DX
-	MOVQ rows_3+24(FP), AX
-	CMPQ DX, AX
-	JLT  L46
+	MOVQ BX, AX
+	MOVQ rows_3+24(FP), CX
+	CMPQ AX, CX
+	JLT  L50
 
-L45:
-	MOVQ DX, done+128(FP)
+L49:
+	MOVQ AX, done+128(FP)
 	VZEROUPPER
 	RET
 
 L10:
-	MOVQ column_0+0(FP), R10
-	LEAQ (SI)(R10*4), SI
-	MOVQ b_15+120(FP), R11
-	ADDQ R11, SI
-	MOVQ panel_4+32(FP), R12
-	ADDQ R12, DI
-	CMPQ R9, CX
-	JGE  L11
+	// too short for whole vectors
+	MOVQ    b_15+120(FP), R10
+	MOVQ    BX, R11
+	ADDQ    R10, R11
+	MOVQ    column_0+0(FP), R12
+	LEAQ    (R11)(R12*4), R11
+	VMOVDQU (R11)(R9*4), X0
+	LEAQ    (BX)(R12*4), R11
+	ADDQ    R10, R11
+	MOVQ    panel_4+32(FP), R13
+	MOVQ    DI, R10
+	ADDQ    R13, R10
+	CMPQ    R8, R9
+	JGE     L11
+	NOP
+	PCALIGN $0x20
 
 L12:
-	// one at a time
-	MOVLQSX (SI)(R9*4), R13
-	MOVL    R13, (DI)(R9*4)
-	ADDQ    $+1, R9
-	CMPQ    R9, CX
+	// 1 chain of 4 lanes
+	VMOVDQU (R11)(R8*4), X1
+	VMOVDQU X1, (R10)(R8*4)
+	ADDQ    $+4, R8
+	CMPQ    R8, R9
 	JLT     L12
 
 L11:
-	JMP L9
+	ADDQ    R13, SI
+	MOVQ    panelStart_5+40(FP), R10
+	ADDQ    R10, SI
+	VMOVDQU X0, (SI)(R9*4)
+	MOVQ    CX, R8
+	JMP     L9
 
-L34:
+L14:
+	MOVQ column_0+0(FP), SI
+	LEAQ (BX)(SI*4), BX
+	MOVQ b_15+120(FP), R10
+	ADDQ R10, BX
+	MOVQ panel_4+32(FP), R11
+	ADDQ R11, DI
+	CMPQ R8, CX
+	JGE  L15
+
+L16:
+	// one at a time
+	MOVLQSX (BX)(R8*4), R12
+	MOVL    R12, (DI)(R8*4)
+	ADDQ    $+1, R8
+	CMPQ    R8, CX
+	JLT     L16
+
+L15:
+	JMP L13
+
+L38:
 	// a masked lane may lie in another page
-	VMOVDQU   160(R14), Y1
+	VMOVDQU   192(R14), Y1
 	VMOVMSKPS Y1, R13
-	LEAQ      192(R14), R12
+	LEAQ      224(R14), R12
 	COPY_LANES(MOVL, 4, R13, BX, (R12), AX, CX, DX)
-	MOVQ      144(R14), AX
+	MOVQ      176(R14), AX
 	MOVQ      depth_10+80(FP), CX
 	MOVLQSX   alpha_14+112(FP), DX
-	JMP       L33
+	JMP       L37
 
-L36:
+L40:
 	// a masked lane may lie in another page
-	MOVQ      BX, 224(R14)
+	MOVQ      BX, 256(R14)
 	VMOVMSKPS Y1, AX
-	LEAQ      192(R14), CX
+	LEAQ      224(R14), CX
 	COPY_LANES(MOVL, 4, AX, R12, (CX), DX, BX, SI)
 	MOVQ      CX, AX
 	MOVQ      depth_10+80(FP), CX
 	MOVLQSX   alpha_14+112(FP), DX
-	MOVQ      224(R14), BX
+	MOVQ      256(R14), BX
 	MOVQ      panelStride_6+48(FP), SI
-	JMP       L35
-
-L40:
-	// a masked lane may lie in another page
-	MOVQ      AX, 232(R14)
-	MOVQ      BX, 240(R14)
-	VMOVMSKPS Y1, R13
-	LEAQ      192(R14), AX
-	COPY_LANES(MOVL, 4, R13, R12, (AX), CX, DX, BX)
-	MOVQ      AX, R12
-	MOVQ      232(R14), AX
-	MOVQ      depth_10+80(FP), CX
-	MOVLQSX   alpha_14+112(FP), DX
-	MOVQ      240(R14), BX
 	JMP       L39
 
-L42:
+L44:
 	// a masked lane may lie in another page
-	LEAQ      192(R14), BX
+	MOVQ      AX, 264(R14)
+	MOVQ      BX, 272(R14)
+	VMOVMSKPS Y1, R13
+	LEAQ      224(R14), AX
+	COPY_LANES(MOVL, 4, R13, R12, (AX), CX, DX, BX)
+	MOVQ      AX, R12
+	MOVQ      264(R14), AX
+	MOVQ      depth_10+80(FP), CX
+	MOVLQSX   alpha_14+112(FP), DX
+	MOVQ      272(R14), BX
+	JMP       L43
+
+L46:
+	// a masked lane may lie in another page
+	LEAQ      224(R14), BX
 	VMOVDQU   Y2, (BX)
 	VMOVMSKPS Y1, DI
 	COPY_LANES(MOVL, 4, DI, BX, (AX), R8, R9, R11)
 	MOVQ      BX, AX
-	JMP       L41
+	JMP       L45
 
-L44:
+L48:
 	// a masked lane may lie in another page
-	LEAQ      192(R14), BX
+	LEAQ      224(R14), BX
 	VMOVDQU   Y3, (BX)
 	VMOVMSKPS Y1, DI
 	COPY_LANES(MOVL, 4, DI, BX, (AX), R8, R9, R11)
 	MOVQ      BX, AX
-	JMP       L43
-
-L66:
-	// a masked lane may lie in another page
-	VMOVMSKPS Y0, R13
-	LEAQ      192(R14), R12
-	COPY_LANES(MOVL, 4, R13, BX, (R12), AX, CX, DX)
-	MOVQ      144(R14), AX
-	MOVQ      depth_10+80(FP), CX
-	MOVQ      panelStride_6+48(FP), DX
-	JMP       L65
+	JMP       L47
 
 L70:
 	// a masked lane may lie in another page
-	MOVQ      AX, 288(R14)
-	MOVQ      BX, 296(R14)
 	VMOVMSKPS Y0, R13
-	LEAQ      192(R14), AX
-	COPY_LANES(MOVL, 4, R13, R11, (AX), CX, DX, BX)
-	MOVQ      AX, R11
-	MOVQ      288(R14), AX
-	MOVQ      depth_10+80(FP), CX
-	MOVQ      panelStride_6+48(FP), DX
-	MOVQ      296(R14), BX
+	LEAQ      224(R14), R12
+	COPY_LANES(MOVL, 4, R13, BX, (R12), AX, CX, DX)
+	MOVQ      176(R14), AX
+	MOVQ      panelStride_6+48(FP), CX
+	MOVQ      depth_10+80(FP), DX
 	JMP       L69
 
-L72:
+L74:
 	// a masked lane may lie in another page
-	LEAQ      192(R14), BX
+	MOVQ      AX, 320(R14)
+	MOVQ      BX, 328(R14)
+	VMOVMSKPS Y0, R13
+	LEAQ      224(R14), AX
+	COPY_LANES(MOVL, 4, R13, R11, (AX), CX, DX, BX)
+	MOVQ      AX, R11
+	MOVQ      320(R14), AX
+	MOVQ      panelStride_6+48(FP), CX
+	MOVQ      depth_10+80(FP), DX
+	MOVQ      328(R14), BX
+	JMP       L73
+
+L76:
+	// a masked lane may lie in another page
+	LEAQ      224(R14), BX
 	VMOVDQU   Y2, (BX)
 	VMOVMSKPS Y0, DI
 	COPY_LANES(MOVL, 4, DI, BX, (AX), R9, R11, R13)
 	MOVQ      BX, AX
-	JMP       L71
+	JMP       L75
 
 // func kerngen_Gemm_2_avx512_c4(count_0 int64, index_1 int64, row_2 uintptr, beta_3 int32) (done int64)
 TEXT ·kerngen_Gemm_2_avx512_c4(SB), NOSPLIT, $64-40
 	// line 25 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    row_2+16(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*4), AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+63, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+384
-	CMOVQLT BX, CX
-	CMPQ    CX, $+4
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JGE  L2
 
 L1:
-	MOVLQSX      beta_3+24(FP), CX
-	VPBROADCASTD CX, Z0
-	LEAQ         -63(DX), CX
-	CMPQ         BX, CX
-	JGE          L3
+	MOVLQSX      beta_3+24(FP), DX
+	VPBROADCASTD DX, Z0
+	LEAQ         -63(CX), DX
+	MOVQ         row_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// row[j] *= beta
-	VPMULLD   (AX)(BX*4), Z0, Z1
-	VPMULLD   64(AX)(BX*4), Z0, Z2
-	VPMULLD   128(AX)(BX*4), Z0, Z3
-	VPMULLD   192(AX)(BX*4), Z0, Z4
-	VMOVDQU64 Z1, (AX)(BX*4)
-	VMOVDQU64 Z2, 64(AX)(BX*4)
-	VMOVDQU64 Z3, 128(AX)(BX*4)
-	VMOVDQU64 Z4, 192(AX)(BX*4)
-	ADDQ      $+64, BX
-	CMPQ      BX, CX
-	JLT       L4
-
-L3:
-	LEAQ -15(DX), CX
-	CMPQ BX, CX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VPMULLD   (AX)(BX*4), Z0, Z1
-	VMOVDQU64 Z1, (AX)(BX*4)
-	ADDQ      $+16, BX
-	CMPQ      BX, CX
+	VPMULLD   (BX)(AX*4), Z0, Z1
+	VPMULLD   64(BX)(AX*4), Z0, Z2
+	VPMULLD   128(BX)(AX*4), Z0, Z3
+	VPMULLD   192(BX)(AX*4), Z0, Z4
+	VMOVDQU64 Z1, (BX)(AX*4)
+	VMOVDQU64 Z2, 64(BX)(AX*4)
+	VMOVDQU64 Z3, 128(BX)(AX*4)
+	VMOVDQU64 Z4, 192(BX)(AX*4)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	CMPQ BX, DX
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
-	// tail
-	MOVQ         DX, CX
-	SUBQ         BX, CX
-	MOVLQSX      CX, CX
-	VPBROADCASTD CX, Z1
-	VMOVDQU64    constants<>+192(SB), Z2
-	VPCMPD       $0x01, Z1, Z2, K1
-	LEAQ         (AX)(BX*4), AX
-	MOVQ         AX, CX
-	ANDQ         $+4095, CX
-	MOVQ         AX, BX
-	CMPQ         CX, $+4032
-	JGT          L10
-
-L9:
-	VMOVDQU32.Z (BX), K1, Z1
-	VPMULLD     Z1, Z0, Z0
-	CMPQ        CX, $+4032
-	JGT         L12
-
-L11:
-	VMOVDQU32 Z0, K1, (AX)
-	MOVQ      DX, BX
+L8:
+	// 1 chain
+	VPMULLD   (BX)(AX*4), Z0, Z1
+	VMOVDQU64 Z1, (BX)(AX*4)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
-	MOVQ BX, done+32(FP)
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z1
+	VMOVDQU64    constants<>+192(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	MOVQ         DX, AX
+	CMPQ         BX, $+4032
+	JGT          L12
+
+L11:
+	VMOVDQU32.Z (AX), K1, Z1
+	VPMULLD     Z1, Z0, Z0
+	CMPQ        BX, $+4032
+	JGT         L14
+
+L13:
+	VMOVDQU32 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L9:
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	MOVLQSX      beta_3+24(FP), SI
-	VPBROADCASTD SI, Z0
-	VPMULLD      (AX), Z0, Z0
-	SHRQ         $0x02, CX
-	MOVLQSX      CX, DI
-	VPBROADCASTD DI, Z1
+	MOVQ         row_2+16(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	CMPQ         DI, $+4
+	JLT          L3
+	MOVLQSX      beta_3+24(FP), R8
+	VPBROADCASTD R8, Z0
+	VPMULLD      (SI), Z0, Z0
+	SHRQ         $0x02, DI
+	MOVLQSX      DI, R9
+	VPBROADCASTD R9, Z1
 	VMOVDQU64    constants<>+192(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32    Z0, K1, (AX)
-	MOVQ         CX, BX
-	JMP          L1
+	VMOVDQU32    Z0, K1, (SI)
+	MOVQ         DI, AX
 
-L10:
-	// a masked lane may lie in another page
-	KMOVW K1, SI
-	LEAQ  (SP), DI
-	COPY_LANES(MOVL, 4, SI, AX, (DI), R8, R9, R10)
-	MOVQ  DI, BX
-	JMP   L9
+L3:
+	JMP L1
 
 L12:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
+	KMOVW K1, SI
+	LEAQ  (SP), DI
+	COPY_LANES(MOVL, 4, SI, DX, (DI), R8, R9, R10)
+	MOVQ  DI, AX
+	JMP   L11
+
+L14:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
 	KMOVW     K1, BX
-	COPY_LANES(MOVL, 4, BX, CX, (AX), SI, DI, R8)
-	MOVQ      CX, AX
-	JMP       L11
+	COPY_LANES(MOVL, 4, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L13
 
 // func kerngen_Gemm_2_avx2_c4(count_0 int64, index_1 int64, row_2 uintptr, beta_3 int32) (done int64)
 TEXT ·kerngen_Gemm_2_avx2_c4(SB), NOSPLIT, $0-40
@@ -5514,51 +5613,46 @@ TEXT ·kerngen_Gemm_2_avx2_c4(SB), NOSPLIT, $0-40
 	VMOVQ        DX, X0
 	VPBROADCASTD X0, Y0
 	VPMULLD      (AX)(CX*4), Y0, Y1
-	MOVQ         AX, DX
-	NEGQ         DX
-	ANDQ         $+31, DX
+	MOVQ         $+0, DX
 	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
 	CMPQ         BX, $+192
-	CMOVQLT      SI, DX
-	CMPQ         DX, $+4
 	JGE          L2
 
 L1:
-	LEAQ    -32(BX), DX
-	CMPQ    SI, DX
-	JGE     L3
+	LEAQ    -32(BX), SI
+	CMPQ    DX, SI
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// row[j] *= beta
-	VPMULLD (AX)(SI*4), Y0, Y2
-	VPMULLD 32(AX)(SI*4), Y0, Y3
-	VPMULLD 64(AX)(SI*4), Y0, Y4
-	VPMULLD 96(AX)(SI*4), Y0, Y5
-	VMOVDQU Y2, (AX)(SI*4)
-	VMOVDQU Y3, 32(AX)(SI*4)
-	VMOVDQU Y4, 64(AX)(SI*4)
-	VMOVDQU Y5, 96(AX)(SI*4)
-	ADDQ    $+32, SI
-	CMPQ    SI, DX
-	JLT     L4
-
-L3:
-	CMPQ SI, CX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VPMULLD (AX)(SI*4), Y0, Y2
-	VMOVDQU Y2, (AX)(SI*4)
-	ADDQ    $+8, SI
-	CMPQ    SI, CX
+	VPMULLD (AX)(DX*4), Y0, Y2
+	VPMULLD 32(AX)(DX*4), Y0, Y3
+	VPMULLD 64(AX)(DX*4), Y0, Y4
+	VPMULLD 96(AX)(DX*4), Y0, Y5
+	VMOVDQU Y2, (AX)(DX*4)
+	VMOVDQU Y3, 32(AX)(DX*4)
+	VMOVDQU Y4, 64(AX)(DX*4)
+	VMOVDQU Y5, 96(AX)(DX*4)
+	ADDQ    $+32, DX
+	CMPQ    DX, SI
 	JLT     L6
 
 L5:
+	CMPQ DX, CX
+	JGE  L7
+
+L8:
+	// 1 chain
+	VPMULLD (AX)(DX*4), Y0, Y2
+	VMOVDQU Y2, (AX)(DX*4)
+	ADDQ    $+8, DX
+	CMPQ    DX, CX
+	JLT     L8
+
+L7:
 	VMOVDQU Y1, (AX)(CX*4)
 	MOVQ    BX, done+32(FP)
 	VZEROUPPER
@@ -5566,13 +5660,20 @@ L5:
 
 L2:
 	// head
-	SHRQ    $0x02, DX
-	VPMULLD (AX)(DX*4), Y0, Y2
+	MOVQ    AX, SI
+	NEGQ    SI
+	ANDQ    $+31, SI
+	CMPQ    SI, $+4
+	JLT     L3
+	SHRQ    $0x02, SI
+	VPMULLD (AX)(SI*4), Y0, Y2
 	VPMULLD (AX), Y0, Y3
 	VMOVDQU Y3, (AX)
-	VMOVDQU Y2, (AX)(DX*4)
-	LEAQ    8(DX), SI
-	JMP     L1
+	VMOVDQU Y2, (AX)(SI*4)
+	LEAQ    8(SI), DX
+
+L3:
+	JMP L1
 
 // func kerngen_Gemm_3_avx512_c8(column_0 int64, columns_1 int64, row_2 uintptr, value_3 int64, k_4 int64, depth_5 int64, i_6 int64, a_7 uintptr, alpha_8 int32, cols_9 int64, b_10 uintptr) (done int64)
 TEXT ·kerngen_Gemm_3_avx512_c8(SB), NOSPLIT, $88-96
@@ -6318,157 +6419,162 @@ L30:
 // func kerngen_Gemm_4_avx512_c4(count_0 int64, index_1 int64, k_2 int64, cols_3 int64, b_4 uintptr, scaled_5 int32, row_6 uintptr) (done int64)
 TEXT ·kerngen_Gemm_4_avx512_c4(SB), NOSPLIT, $64-64
 	// line 30 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    row_6+48(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*4), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+384
-	CMOVQLT DI, BX
-	CMPQ    BX, $+4
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JGE  L2
 
 L1:
-	MOVLQSX      scaled_5+40(FP), AX
-	VPBROADCASTD AX, Z0
-	LEAQ         -63(SI), AX
+	MOVLQSX      scaled_5+40(FP), DX
+	VPBROADCASTD DX, Z0
+	LEAQ         -63(CX), DX
 	MOVQ         k_2+16(FP), BX
 	SHLQ         $0x02, BX
-	MOVQ         cols_3+24(FP), R8
-	IMULQ        R8, BX
-	LEAQ         (BX)(DX*4), DX
-	MOVQ         b_4+32(FP), BX
-	ADDQ         BX, DX
-	CMPQ         DI, AX
-	JGE          L3
+	MOVQ         cols_3+24(FP), SI
+	IMULQ        SI, BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         b_4+32(FP), DI
+	ADDQ         DI, BX
+	MOVQ         row_6+48(FP), DI
+	LEAQ         (DI)(SI*4), SI
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// row[j] += scaled * b[k*cols+j]
-	VPMULLD   (DX)(DI*4), Z0, Z1
-	VPADDD    (CX)(DI*4), Z1, Z1
-	VPMULLD   64(DX)(DI*4), Z0, Z2
-	VPADDD    64(CX)(DI*4), Z2, Z2
-	VPMULLD   128(DX)(DI*4), Z0, Z3
-	VPADDD    128(CX)(DI*4), Z3, Z3
-	VPMULLD   192(DX)(DI*4), Z0, Z4
-	VPADDD    192(CX)(DI*4), Z4, Z4
-	VMOVDQU64 Z1, (CX)(DI*4)
-	VMOVDQU64 Z2, 64(CX)(DI*4)
-	VMOVDQU64 Z3, 128(CX)(DI*4)
-	VMOVDQU64 Z4, 192(CX)(DI*4)
-	ADDQ      $+64, DI
-	CMPQ      DI, AX
-	JLT       L4
-
-L3:
-	LEAQ -15(SI), AX
-	CMPQ DI, AX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VPMULLD   (DX)(DI*4), Z0, Z1
-	VPADDD    (CX)(DI*4), Z1, Z1
-	VMOVDQU64 Z1, (CX)(DI*4)
-	ADDQ      $+16, DI
-	CMPQ      DI, AX
+	VPMULLD   (BX)(AX*4), Z0, Z1
+	VPADDD    (SI)(AX*4), Z1, Z1
+	VPMULLD   64(BX)(AX*4), Z0, Z2
+	VPADDD    64(SI)(AX*4), Z2, Z2
+	VPMULLD   128(BX)(AX*4), Z0, Z3
+	VPADDD    128(SI)(AX*4), Z3, Z3
+	VPMULLD   192(BX)(AX*4), Z0, Z4
+	VPADDD    192(SI)(AX*4), Z4, Z4
+	VMOVDQU64 Z1, (SI)(AX*4)
+	VMOVDQU64 Z2, 64(SI)(AX*4)
+	VMOVDQU64 Z3, 128(SI)(AX*4)
+	VMOVDQU64 Z4, 192(SI)(AX*4)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	CMPQ DI, SI
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
+L8:
+	// 1 chain
+	VPMULLD   (BX)(AX*4), Z0, Z1
+	VPADDD    (SI)(AX*4), Z1, Z1
+	VMOVDQU64 Z1, (SI)(AX*4)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L8
+
+L7:
+	CMPQ AX, CX
+	JGE  L9
+
 	// tail
-	MOVQ         SI, AX
-	SUBQ         DI, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z1
 	VMOVDQU64    constants<>+192(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
-	LEAQ         (DX)(DI*4), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L10
-
-L9:
-	VMOVDQU32.Z (AX), K1, Z1
-	VPMULLD     Z1, Z0, Z0
-	LEAQ        (CX)(DI*4), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	MOVQ        AX, DX
-	CMPQ        CX, $+4032
-	JGT         L12
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L12
 
 L11:
 	VMOVDQU32.Z (DX), K1, Z1
-	VPADDD      Z1, Z0, Z0
-	CMPQ        CX, $+4032
+	VPMULLD     Z1, Z0, Z0
+	LEAQ        (SI)(AX*4), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	MOVQ        DX, AX
+	CMPQ        BX, $+4032
 	JGT         L14
 
 L13:
-	VMOVDQU32 Z0, K1, (AX)
-	MOVQ      SI, DI
+	VMOVDQU32.Z (AX), K1, Z1
+	VPADDD      Z1, Z0, Z0
+	CMPQ        BX, $+4032
+	JGT         L16
 
-L7:
-	MOVQ DI, done+56(FP)
+L15:
+	VMOVDQU32 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L9:
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	MOVQ         b_4+32(FP), R8
-	ADDQ         R8, AX
-	MOVQ         k_2+16(FP), R9
-	SHLQ         $0x02, R9
-	MOVQ         cols_3+24(FP), R10
-	IMULQ        R10, R9
-	MOVLQSX      scaled_5+40(FP), R11
-	VPBROADCASTD R11, Z0
-	VPMULLD      (AX)(R9*1), Z0, Z0
-	SHRQ         $0x02, BX
-	MOVLQSX      BX, AX
-	VPBROADCASTD AX, Z1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         row_6+48(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	CMPQ         R8, $+4
+	JLT          L3
+	MOVQ         b_4+32(FP), R9
+	ADDQ         R9, DX
+	MOVQ         k_2+16(FP), R10
+	SHLQ         $0x02, R10
+	MOVQ         cols_3+24(FP), R11
+	IMULQ        R11, R10
+	MOVLQSX      scaled_5+40(FP), R12
+	VPBROADCASTD R12, Z0
+	VPMULLD      (DX)(R10*1), Z0, Z0
+	SHRQ         $0x02, R8
+	MOVLQSX      R8, DX
+	VPBROADCASTD DX, Z1
 	VMOVDQU64    constants<>+192(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
-	VPADDD       (CX), Z0, Z0
-	VMOVDQU32    Z0, K1, (CX)
-	MOVQ         BX, DI
-	JMP          L1
+	VPADDD       (DI), Z0, Z0
+	VMOVDQU32    Z0, K1, (DI)
+	MOVQ         R8, AX
 
-L10:
-	// a masked lane may lie in another page
-	KMOVW K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVL, 4, DX, AX, (BX), R8, R9, R10)
-	MOVQ  BX, AX
-	JMP   L9
+L3:
+	JMP L1
 
 L12:
 	// a masked lane may lie in another page
 	KMOVW K1, BX
 	LEAQ  (SP), DI
-	COPY_LANES(MOVL, 4, BX, AX, (DI), R8, R9, R10)
+	COPY_LANES(MOVL, 4, BX, DX, (DI), R8, R9, R10)
 	MOVQ  DI, DX
 	JMP   L11
 
 L14:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVW     K1, DX
-	COPY_LANES(MOVL, 4, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L13
+	KMOVW K1, SI
+	LEAQ  (SP), DI
+	COPY_LANES(MOVL, 4, SI, DX, (DI), R8, R9, R10)
+	MOVQ  DI, AX
+	JMP   L13
+
+L16:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVW     K1, BX
+	COPY_LANES(MOVL, 4, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L15
 
 // func kerngen_Gemm_4_avx2_c4(count_0 int64, index_1 int64, k_2 int64, cols_3 int64, b_4 uintptr, scaled_5 int32, row_6 uintptr) (done int64)
 TEXT ·kerngen_Gemm_4_avx2_c4(SB), NOSPLIT, $0-64
@@ -6491,57 +6597,52 @@ TEXT ·kerngen_Gemm_4_avx2_c4(SB), NOSPLIT, $0-64
 	LEAQ         (SI)(CX*4), SI
 	VPADDD       (SI)(BX*4), Y1, Y1
 	SHLQ         $0x02, CX
-	MOVQ         SI, R8
-	NEGQ         R8
-	ANDQ         $+31, R8
+	MOVQ         $+0, R8
 	MOVQ         count_0+0(FP), R9
-	MOVQ         $+0, R10
 	CMPQ         R9, $+192
-	CMOVQLT      R10, R8
-	CMPQ         R8, $+4
 	JGE          L2
 
 L1:
 	LEAQ    -32(R9), AX
 	ADDQ    DI, DX
-	CMPQ    R10, AX
-	JGE     L3
+	CMPQ    R8, AX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// row[j] += scaled * b[k*cols+j]
-	VPMULLD (DX)(R10*4), Y0, Y2
-	VPADDD  (SI)(R10*4), Y2, Y2
-	VPMULLD 32(DX)(R10*4), Y0, Y3
-	VPADDD  32(SI)(R10*4), Y3, Y3
-	VPMULLD 64(DX)(R10*4), Y0, Y4
-	VPADDD  64(SI)(R10*4), Y4, Y4
-	VPMULLD 96(DX)(R10*4), Y0, Y5
-	VPADDD  96(SI)(R10*4), Y5, Y5
-	VMOVDQU Y2, (SI)(R10*4)
-	VMOVDQU Y3, 32(SI)(R10*4)
-	VMOVDQU Y4, 64(SI)(R10*4)
-	VMOVDQU Y5, 96(SI)(R10*4)
-	ADDQ    $+32, R10
-	CMPQ    R10, AX
-	JLT     L4
-
-L3:
-	CMPQ R10, BX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VPMULLD (DX)(R10*4), Y0, Y2
-	VPADDD  (SI)(R10*4), Y2, Y2
-	VMOVDQU Y2, (SI)(R10*4)
-	ADDQ    $+8, R10
-	CMPQ    R10, BX
+	VPMULLD (DX)(R8*4), Y0, Y2
+	VPADDD  (SI)(R8*4), Y2, Y2
+	VPMULLD 32(DX)(R8*4), Y0, Y3
+	VPADDD  32(SI)(R8*4), Y3, Y3
+	VPMULLD 64(DX)(R8*4), Y0, Y4
+	VPADDD  64(SI)(R8*4), Y4, Y4
+	VPMULLD 96(DX)(R8*4), Y0, Y5
+	VPADDD  96(SI)(R8*4), Y5, Y5
+	VMOVDQU Y2, (SI)(R8*4)
+	VMOVDQU Y3, 32(SI)(R8*4)
+	VMOVDQU Y4, 64(SI)(R8*4)
+	VMOVDQU Y5, 96(SI)(R8*4)
+	ADDQ    $+32, R8
+	CMPQ    R8, AX
 	JLT     L6
 
 L5:
+	CMPQ R8, BX
+	JGE  L7
+
+L8:
+	// 1 chain
+	VPMULLD (DX)(R8*4), Y0, Y2
+	VPADDD  (SI)(R8*4), Y2, Y2
+	VMOVDQU Y2, (SI)(R8*4)
+	ADDQ    $+8, R8
+	CMPQ    R8, BX
+	JLT     L8
+
+L7:
 	VMOVDQU Y1, (SI)(BX*4)
 	MOVQ    R9, done+56(FP)
 	VZEROUPPER
@@ -6549,17 +6650,24 @@ L5:
 
 L2:
 	// head
+	MOVQ    SI, R10
+	NEGQ    R10
+	ANDQ    $+31, R10
+	CMPQ    R10, $+4
+	JLT     L3
 	ADDQ    DI, CX
 	VPMULLD (CX)(AX*1), Y0, Y2
 	LEAQ    (DX)(DI*1), AX
-	SHRQ    $0x02, R8
-	VPMULLD (AX)(R8*4), Y0, Y3
+	SHRQ    $0x02, R10
+	VPMULLD (AX)(R10*4), Y0, Y3
 	VPADDD  (SI), Y2, Y2
-	VPADDD  (SI)(R8*4), Y3, Y3
+	VPADDD  (SI)(R10*4), Y3, Y3
 	VMOVDQU Y2, (SI)
-	VMOVDQU Y3, (SI)(R8*4)
-	LEAQ    8(R8), R10
-	JMP     L1
+	VMOVDQU Y3, (SI)(R10*4)
+	LEAQ    8(R10), R8
+
+L3:
+	JMP L1
 
 // func kerngen_Gesummv_1_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, b_6 uintptr, alpha_7 int32, beta_8 int32, y_9 uintptr) (done int64)
 TEXT ·kerngen_Gesummv_1_avx512_r4_c1(SB), NOSPLIT, $184-80
@@ -8057,102 +8165,95 @@ L52:
 // func kerngen_Gesummv_2_avx512_c2(count_0 int64, index_1 int64, ax_2 int32, bx_3 int32, x_4 uintptr, i_5 int64, n_6 int64, a_7 uintptr, b_8 uintptr) (done int64, carried1 int32, carried2 int32)
 TEXT ·kerngen_Gesummv_2_avx512_c2(SB), NOSPLIT, $0-80
 	// line 45 in 2 chains of 16 lanes, peel, overlapped tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_4+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*4), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+384
-	CMOVQLT DI, BX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	CMPQ    BX, $+4
-	JGE     L2
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	MOVQ   count_0+0(FP), CX
+	CMPQ   CX, $+384
+	JGE    L2
 
 L1:
-	LEAQ    -31(SI), AX
-	MOVQ    i_5+32(FP), BX
-	SHLQ    $0x02, BX
+	LEAQ    -31(CX), DX
+	MOVQ    x_4+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    i_5+32(FP), DI
+	SHLQ    $0x02, DI
 	MOVQ    n_6+40(FP), R8
-	IMULQ   R8, BX
-	LEAQ    (BX)(DX*4), DX
-	MOVQ    a_7+48(FP), BX
-	MOVQ    DX, R8
-	ADDQ    BX, R8
-	MOVQ    b_8+56(FP), BX
-	ADDQ    BX, DX
+	IMULQ   R8, DI
+	LEAQ    (DI)(SI*4), SI
+	MOVQ    a_7+48(FP), DI
+	MOVQ    SI, R8
+	ADDQ    DI, R8
+	MOVQ    b_8+56(FP), DI
+	ADDQ    DI, SI
 	VPXORQ  X2, X2, X2
 	VPXORQ  X3, X3, X3
-	CMPQ    DI, AX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 2 chains of 16 lanes
 	// for j, v := range x {
-	VMOVDQU64 (CX)(DI*4), Z4
+	VMOVDQU64 (BX)(AX*4), Z4
 
 	// ax += a[i*n+j] * v
-	VPMULLD   (R8)(DI*4), Z4, Z5
-	VMOVDQU64 64(CX)(DI*4), Z6
-	VPMULLD   64(R8)(DI*4), Z6, Z7
+	VPMULLD   (R8)(AX*4), Z4, Z5
+	VMOVDQU64 64(BX)(AX*4), Z6
+	VPMULLD   64(R8)(AX*4), Z6, Z7
 
 	// bx += b[i*n+j] * v
-	VPMULLD (DX)(DI*4), Z4, Z4
-	VPMULLD 64(DX)(DI*4), Z6, Z6
+	VPMULLD (SI)(AX*4), Z4, Z4
+	VPMULLD 64(SI)(AX*4), Z6, Z6
 	VPADDD  Z5, Z2, Z2
 	VPADDD  Z7, Z0, Z0
 	VPADDD  Z4, Z3, Z3
 	VPADDD  Z6, Z1, Z1
-	ADDQ    $+32, DI
-	CMPQ    DI, AX
-	JLT     L4
-
-L3:
-	VPADDD Z0, Z2, Z0
-	VPADDD Z1, Z3, Z1
-	LEAQ   -15(SI), AX
-	CMPQ   DI, AX
-	JGE    L5
-
-L6:
-	// 1 chain
-	VMOVDQU64 (CX)(DI*4), Z2
-	VPMULLD   (R8)(DI*4), Z2, Z3
-	VPMULLD   (DX)(DI*4), Z2, Z2
-	VPADDD    Z3, Z0, Z0
-	VPADDD    Z2, Z1, Z1
-	ADDQ      $+16, DI
-	CMPQ      DI, AX
-	JLT       L6
+	ADDQ    $+32, AX
+	CMPQ    AX, DX
+	JLT     L6
 
 L5:
-	CMPQ DI, SI
-	JGE  L7
+	VPADDD Z0, Z2, Z0
+	VPADDD Z1, Z3, Z1
+	LEAQ   -15(CX), DX
+	CMPQ   AX, DX
+	JGE    L7
+
+L8:
+	// 1 chain
+	VMOVDQU64 (BX)(AX*4), Z2
+	VPMULLD   (R8)(AX*4), Z2, Z3
+	VPMULLD   (SI)(AX*4), Z2, Z2
+	VPADDD    Z3, Z0, Z0
+	VPADDD    Z2, Z1, Z1
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L8
+
+L7:
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	ADDQ         $-16, SI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	VMOVDQU64    (CX)(SI*4), Z2
-	VPMULLD      (R8)(SI*4), Z2, Z3
-	SUBQ         SI, DI
-	MOVLQSX      DI, AX
-	VPBROADCASTD AX, Z4
-	VPMULLD      (DX)(SI*4), Z2, Z2
+	ADDQ         $-16, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	VMOVDQU64    (BX)(CX*4), Z2
+	VPMULLD      (R8)(CX*4), Z2, Z3
+	SUBQ         CX, AX
+	MOVLQSX      AX, DX
+	VPBROADCASTD DX, Z4
+	VPMULLD      (SI)(CX*4), Z2, Z2
 	VMOVDQU64    constants<>+192(SB), Z5
 	VPCMPD       $0x05, Z4, Z5, K1
 	VPADDD       Z3, Z0, K1, Z0
 	VPADDD       Z2, Z1, K1, Z1
-	LEAQ         16(SI), DI
+	LEAQ         16(CX), AX
 
-L7:
+L9:
 	VEXTRACTI64X4 $0x01, Z0, Y2
 	VEXTRACTI64X4 $0x01, Z1, Y3
 	VINSERTI64X4  $0x01, Y1, Z0, Z0
@@ -8165,165 +8266,172 @@ L7:
 	VPSHUFD       $0xf5, Z0, Z1
 	VPADDD        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
-	VMOVQ         X0, AX
-	VMOVQ         X1, CX
-	MOVLQSX       AX, AX
-	MOVLQSX       ax_2+16(FP), DX
-	ADDQ          DX, AX
+	VMOVQ         X0, CX
+	VMOVQ         X1, DX
 	MOVLQSX       CX, CX
-	MOVLQSX       bx_3+20(FP), DX
-	ADDQ          DX, CX
-	MOVLQSX       AX, AX
+	MOVLQSX       ax_2+16(FP), BX
+	ADDQ          BX, CX
+	MOVLQSX       DX, DX
+	MOVLQSX       bx_3+20(FP), BX
+	ADDQ          BX, DX
 	MOVLQSX       CX, CX
-	MOVQ          DI, done+64(FP)
-	MOVL          AX, carried1+72(FP)
-	MOVL          CX, carried2+76(FP)
+	MOVLQSX       DX, DX
+	MOVQ          AX, done+64(FP)
+	MOVL          CX, carried1+72(FP)
+	MOVL          DX, carried2+76(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	VMOVDQU64    (CX), Z2
-	MOVQ         a_7+48(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         x_4+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	VPXORQ       X0, X0, X0
+	VPXORQ       X1, X1, X1
+	CMPQ         R8, $+4
+	JLT          L3
+	VMOVDQU64    (DI), Z2
+	MOVQ         a_7+48(FP), DI
+	MOVQ         DX, R9
+	ADDQ         DI, R9
 	MOVQ         i_5+32(FP), R10
 	SHLQ         $0x02, R10
 	MOVQ         n_6+40(FP), R11
 	IMULQ        R11, R10
 	VPMULLD      (R9)(R10*1), Z2, Z3
-	SHRQ         $0x02, BX
-	MOVLQSX      BX, R9
+	SHRQ         $0x02, R8
+	MOVLQSX      R8, R9
 	VPBROADCASTD R9, Z4
 	MOVQ         b_8+56(FP), R9
-	ADDQ         R9, AX
-	VPMULLD      (AX)(R10*1), Z2, Z2
+	ADDQ         R9, DX
+	VPMULLD      (DX)(R10*1), Z2, Z2
 	VMOVDQU64    constants<>+192(SB), Z5
 	VPCMPD       $0x01, Z4, Z5, K1
 	VMOVDQU32.Z  Z3, K1, Z0
 	VMOVDQU32.Z  Z2, K1, Z1
-	MOVQ         BX, DI
-	JMP          L1
+	MOVQ         R8, AX
+
+L3:
+	JMP L1
 
 // func kerngen_Gesummv_2_avx2_c4(count_0 int64, index_1 int64, ax_2 int32, bx_3 int32, x_4 uintptr, i_5 int64, n_6 int64, a_7 uintptr, b_8 uintptr) (done int64, carried1 int32, carried2 int32)
 TEXT ·kerngen_Gesummv_2_avx2_c4(SB), NOSPLIT, $0-80
 	// line 45 in 4 chains of 8 lanes, peel, overlapped tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_4+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*4), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+31, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+192
-	CMOVQLT DI, BX
-	VPXOR   X0, X0, X0
-	VPXOR   X1, X1, X1
-	CMPQ    BX, $+4
-	JGE     L2
+	MOVQ  $+0, AX
+	VPXOR X0, X0, X0
+	VPXOR X1, X1, X1
+	MOVQ  count_0+0(FP), CX
+	CMPQ  CX, $+192
+	JGE   L2
 
 L1:
-	LEAQ    -31(SI), AX
-	MOVQ    i_5+32(FP), BX
-	SHLQ    $0x02, BX
+	LEAQ    -31(CX), DX
+	MOVQ    x_4+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    i_5+32(FP), DI
+	SHLQ    $0x02, DI
 	MOVQ    n_6+40(FP), R8
-	IMULQ   R8, BX
-	LEAQ    (BX)(DX*4), DX
-	MOVQ    a_7+48(FP), BX
-	MOVQ    DX, R8
-	ADDQ    BX, R8
-	MOVQ    b_8+56(FP), BX
-	ADDQ    BX, DX
+	IMULQ   R8, DI
+	LEAQ    (DI)(SI*4), SI
+	MOVQ    a_7+48(FP), DI
+	MOVQ    SI, R8
+	ADDQ    DI, R8
+	MOVQ    b_8+56(FP), DI
+	ADDQ    DI, SI
 	VPXOR   X2, X2, X2
 	VPXOR   X3, X3, X3
 	VPXOR   X4, X4, X4
 	VPXOR   X5, X5, X5
 	VPXOR   X6, X6, X6
 	VPXOR   X7, X7, X7
-	CMPQ    DI, AX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// for j, v := range x {
-	VMOVDQU (CX)(DI*4), Y8
+	VMOVDQU (BX)(AX*4), Y8
 
 	// ax += a[i*n+j] * v
-	VPMULLD (R8)(DI*4), Y8, Y9
-	VMOVDQU 32(CX)(DI*4), Y10
-	VPMULLD 32(R8)(DI*4), Y10, Y11
-	VMOVDQU 64(CX)(DI*4), Y12
-	VPMULLD 64(R8)(DI*4), Y12, Y13
+	VPMULLD (R8)(AX*4), Y8, Y9
+	VMOVDQU 32(BX)(AX*4), Y10
+	VPMULLD 32(R8)(AX*4), Y10, Y11
+	VMOVDQU 64(BX)(AX*4), Y12
+	VPMULLD 64(R8)(AX*4), Y12, Y13
 
 	// bx += b[i*n+j] * v
-	VPMULLD (DX)(DI*4), Y8, Y8
-	VPMULLD 32(DX)(DI*4), Y10, Y10
-	VPMULLD 64(DX)(DI*4), Y12, Y12
+	VPMULLD (SI)(AX*4), Y8, Y8
+	VPMULLD 32(SI)(AX*4), Y10, Y10
+	VPMULLD 64(SI)(AX*4), Y12, Y12
 	VPADDD  Y9, Y2, Y2
 	VPADDD  Y11, Y3, Y3
-	VMOVDQU 96(CX)(DI*4), Y9
-	VPMULLD 96(R8)(DI*4), Y9, Y11
-	VPMULLD 96(DX)(DI*4), Y9, Y9
+	VMOVDQU 96(BX)(AX*4), Y9
+	VPMULLD 96(R8)(AX*4), Y9, Y11
+	VPMULLD 96(SI)(AX*4), Y9, Y9
 	VPADDD  Y13, Y4, Y4
 	VPADDD  Y8, Y5, Y5
 	VPADDD  Y10, Y6, Y6
 	VPADDD  Y12, Y7, Y7
 	VPADDD  Y11, Y0, Y0
 	VPADDD  Y9, Y1, Y1
-	ADDQ    $+32, DI
-	CMPQ    DI, AX
-	JLT     L4
+	ADDQ    $+32, AX
+	CMPQ    AX, DX
+	JLT     L6
 
-L3:
+L5:
 	VPADDD Y4, Y2, Y2
 	VPADDD Y0, Y3, Y0
 	VPADDD Y7, Y5, Y3
 	VPADDD Y1, Y6, Y1
 	VPADDD Y0, Y2, Y0
 	VPADDD Y1, Y3, Y1
-	LEAQ   -7(SI), AX
-	CMPQ   DI, AX
-	JGE    L5
+	LEAQ   -7(CX), DX
+	CMPQ   AX, DX
+	JGE    L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU (CX)(DI*4), Y2
-	VPMULLD (R8)(DI*4), Y2, Y3
-	VPMULLD (DX)(DI*4), Y2, Y2
+	VMOVDQU (BX)(AX*4), Y2
+	VPMULLD (R8)(AX*4), Y2, Y3
+	VPMULLD (SI)(AX*4), Y2, Y2
 	VPADDD  Y3, Y0, Y0
 	VPADDD  Y2, Y1, Y1
-	ADDQ    $+8, DI
-	CMPQ    DI, AX
-	JLT     L6
+	ADDQ    $+8, AX
+	CMPQ    AX, DX
+	JLT     L8
 
-L5:
-	CMPQ DI, SI
-	JGE  L7
+L7:
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	ADDQ         $-8, SI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	VMOVDQU      (CX)(SI*4), Y2
-	VPMULLD      (R8)(SI*4), Y2, Y3
-	SUBQ         SI, DI
-	MOVLQSX      DI, AX
-	VMOVQ        AX, X4
+	ADDQ         $-8, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	VMOVDQU      (BX)(CX*4), Y2
+	VPMULLD      (R8)(CX*4), Y2, Y3
+	SUBQ         CX, AX
+	MOVLQSX      AX, DX
+	VMOVQ        DX, X4
 	VPBROADCASTD X4, Y4
-	VPMULLD      (DX)(SI*4), Y2, Y2
+	VPMULLD      (SI)(CX*4), Y2, Y2
 	VPCMPGTD     constants<>+256(SB), Y4, Y4
 	VPADDD       Y3, Y0, Y3
 	VPADDD       Y2, Y1, Y2
 	VBLENDVPS    Y4, Y0, Y3, Y0
 	VBLENDVPS    Y4, Y1, Y2, Y1
-	LEAQ         8(SI), DI
+	LEAQ         8(CX), AX
 
-L7:
+L9:
 	VPERM2I128   $0x31, Y1, Y0, Y2
 	VINSERTI128  $0x01, X1, Y0, Y0
 	VPADDD       Y2, Y0, Y0
@@ -8332,45 +8440,59 @@ L7:
 	VPSHUFD      $0xf5, Y0, Y1
 	VPADDD       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
-	VMOVQ        X0, AX
-	VMOVQ        X1, CX
-	MOVLQSX      AX, AX
-	MOVLQSX      ax_2+16(FP), DX
-	ADDQ         DX, AX
+	VMOVQ        X0, CX
+	VMOVQ        X1, DX
 	MOVLQSX      CX, CX
-	MOVLQSX      bx_3+20(FP), DX
-	ADDQ         DX, CX
-	MOVLQSX      AX, AX
+	MOVLQSX      ax_2+16(FP), BX
+	ADDQ         BX, CX
+	MOVLQSX      DX, DX
+	MOVLQSX      bx_3+20(FP), BX
+	ADDQ         BX, DX
 	MOVLQSX      CX, CX
-	MOVQ         DI, done+64(FP)
-	MOVL         AX, carried1+72(FP)
-	MOVL         CX, carried2+76(FP)
+	MOVLQSX      DX, DX
+	MOVQ         AX, done+64(FP)
+	MOVL         CX, carried1+72(FP)
+	MOVL         DX, carried2+76(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	VMOVDQU      (CX), Y2
-	MOVQ         a_7+48(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         x_4+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+31, R8
+	VPXOR        X0, X0, X0
+	VPXOR        X1, X1, X1
+	CMPQ         R8, $+4
+	JLT          L3
+	VMOVDQU      (DI), Y2
+	MOVQ         a_7+48(FP), DI
+	MOVQ         DX, R9
+	ADDQ         DI, R9
 	MOVQ         i_5+32(FP), R10
 	SHLQ         $0x02, R10
 	MOVQ         n_6+40(FP), R11
 	IMULQ        R11, R10
 	VPMULLD      (R9)(R10*1), Y2, Y3
-	SHRQ         $0x02, BX
-	MOVLQSX      BX, R9
+	SHRQ         $0x02, R8
+	MOVLQSX      R8, R9
 	VMOVQ        R9, X4
 	VPBROADCASTD X4, Y4
 	MOVQ         b_8+56(FP), R9
-	ADDQ         R9, AX
-	VPMULLD      (AX)(R10*1), Y2, Y2
+	ADDQ         R9, DX
+	VPMULLD      (DX)(R10*1), Y2, Y2
 	VPCMPGTD     constants<>+256(SB), Y4, Y4
 	VPAND        Y4, Y3, Y0
 	VPAND        Y4, Y2, Y1
-	MOVQ         BX, DI
-	JMP          L1
+	MOVQ         R8, AX
+
+L3:
+	JMP L1
 
 // func kerngen_SparseMul_1_avx512_c1(count_0 int64, index_1 int64, rowStart_2 uintptr, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, values_7 uintptr, cols_8 uintptr, value_9 uint32, x_10 uintptr, y_11 uintptr) (done int64)
 TEXT ·kerngen_SparseMul_1_avx512_c1(SB), NOSPLIT, $112-104

@@ -3343,25 +3343,21 @@ TEXT ·kerngen_Gemm_2_neon_c4(SB), NOSPLIT, $0-40
 	MOVW beta_3+24(FP), R4
 	WORD $0x4e040c81 // dup v1.4s, w4
 	WORD $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
-	NEG R0, R4
-	AND $15, R4, R4
-	MOVD $0, R5
+	MOVD $0, R4
 	CMP $96, R1
-	CSEL LT, R5, R4, R4
-	CMP $4, R4
 	BGE L2
 
 L1:
-	ADD $-16, R1, R4
-	CMP R4, R5
-	BGE L3
+	ADD $-16, R1, R5
+	CMP R5, R4
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// row[j] *= beta
-	ADD R5<<2, R0, R6
+	ADD R4<<2, R0, R6
 	FLDPQ (R6), (F2, F3)
 	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
 	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
@@ -3370,40 +3366,46 @@ L4:
 	WORD $0x4ea59c25 // mul v5.4s, v1.4s, v5.4s
 	FSTPQ (F2, F3), (R6)
 	FSTPQ (F4, F5), 32(R6)
-	ADD $16, R5, R5
-	CMP R4, R5
-	BLT L4
-
-L3:
-	CMP R2, R5
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R5<<2, R0, R4
-	FMOVQ (R4), F2
-	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
-	FMOVQ F2, (R4)
-	ADD $4, R5, R5
-	CMP R2, R5
+	ADD $16, R4, R4
+	CMP R5, R4
 	BLT L6
 
 L5:
+	CMP R2, R4
+	BGE L7
+
+L8:
+	// 1 chain
+	ADD R4<<2, R0, R5
+	FMOVQ (R5), F2
+	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
+	FMOVQ F2, (R5)
+	ADD $4, R4, R4
+	CMP R2, R4
+	BLT L8
+
+L7:
 	FMOVQ F0, (R3)
 	MOVD R1, done+32(FP)
 	RET
 
 L2:
 	// head
+	NEG R0, R5
+	AND $15, R5, R5
+	CMP $4, R5
+	BLT L3
 	FMOVQ (R0), F2
 	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
-	LSR $2, R4, R4
-	ADD R4<<2, R0, R6
+	LSR $2, R5, R5
+	ADD R5<<2, R0, R6
 	FMOVQ (R6), F3
 	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
 	FMOVQ F2, (R0)
 	FMOVQ F3, (R6)
-	ADD $4, R4, R5
+	ADD $4, R5, R4
+
+L3:
 	B L1
 
 // func kerngen_Gemm_3_neon_c12(column_0 int64, columns_1 int64, row_2 kerngenPointer, value_3 int64, k_4 int64, depth_5 int64, i_6 int64, a_7 kerngenPointer, alpha_8 int32, cols_9 int64, b_10 kerngenPointer) (done int64)
@@ -3865,79 +3867,81 @@ TEXT ·kerngen_Gemm_4_neon_c4(SB), NOSPLIT, $0-64
 	WORD $0x4e040ce2 // dup v2.4s, w7
 	WORD $0x4ea29420 // mla v0.4s, v1.4s, v2.4s
 	LSL $2, R1, R1
-	NEG R0, R7
-	AND $15, R7, R7
-	MOVD $0, R9
+	MOVD $0, R7
 	CMP $96, R2
-	CSEL LT, R9, R7, R7
-	CMP $4, R7
 	BGE L2
 
 L1:
 	ADD $-16, R2, R1
 	ADD R8, R6, R5
-	CMP R1, R9
-	BGE L3
+	CMP R1, R7
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// row[j] += scaled * b[k*cols+j]
-	ADD R9<<2, R0, R6
+	ADD R7<<2, R0, R6
 	FLDPQ (R6), (F1, F3)
-	ADD R9<<2, R5, R7
-	FLDPQ (R7), (F4, F5)
+	ADD R7<<2, R5, R8
+	FLDPQ (R8), (F4, F5)
 	WORD $0x4ea49441 // mla v1.4s, v2.4s, v4.4s
 	WORD $0x4ea59443 // mla v3.4s, v2.4s, v5.4s
 	FLDPQ 32(R6), (F4, F5)
-	FLDPQ 32(R7), (F6, F7)
+	FLDPQ 32(R8), (F6, F7)
 	WORD $0x4ea69444 // mla v4.4s, v2.4s, v6.4s
 	WORD $0x4ea79445 // mla v5.4s, v2.4s, v7.4s
 	FSTPQ (F1, F3), (R6)
 	FSTPQ (F4, F5), 32(R6)
-	ADD $16, R9, R9
-	CMP R1, R9
-	BLT L4
-
-L3:
-	CMP R3, R9
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R9<<2, R0, R1
-	FMOVQ (R1), F1
-	ADD R9<<2, R5, R6
-	FMOVQ (R6), F3
-	WORD $0x4ea39441 // mla v1.4s, v2.4s, v3.4s
-	FMOVQ F1, (R1)
-	ADD $4, R9, R9
-	CMP R3, R9
+	ADD $16, R7, R7
+	CMP R1, R7
 	BLT L6
 
 L5:
+	CMP R3, R7
+	BGE L7
+
+L8:
+	// 1 chain
+	ADD R7<<2, R0, R1
+	FMOVQ (R1), F1
+	ADD R7<<2, R5, R6
+	FMOVQ (R6), F3
+	WORD $0x4ea39441 // mla v1.4s, v2.4s, v3.4s
+	FMOVQ F1, (R1)
+	ADD $4, R7, R7
+	CMP R3, R7
+	BLT L8
+
+L7:
 	FMOVQ F0, (R4)
 	MOVD R2, done+56(FP)
 	RET
 
 L2:
 	// head
+	NEG R0, R9
+	AND $15, R9, R9
+	CMP $4, R9
+	BLT L3
 	FMOVQ (R0), F1
 	ADD R8, R1, R1
 	ADD R1, R5, R1
 	FMOVQ (R1), F3
 	WORD $0x4ea39441 // mla v1.4s, v2.4s, v3.4s
-	LSR $2, R7, R1
+	LSR $2, R9, R1
 	ADD R1<<2, R0, R5
 	FMOVQ (R5), F3
-	ADD R8, R6, R7
-	ADD R1<<2, R7, R7
-	FMOVQ (R7), F4
+	ADD R8, R6, R9
+	ADD R1<<2, R9, R9
+	FMOVQ (R9), F4
 	WORD $0x4ea49443 // mla v3.4s, v2.4s, v4.4s
 	FMOVQ F1, (R0)
 	FMOVQ F3, (R5)
-	ADD $4, R1, R9
+	ADD $4, R1, R7
+
+L3:
 	B L1
 
 // func kerngen_Gesummv_1_neon_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, a_5 kerngenPointer, b_6 kerngenPointer, alpha_7 int32, beta_8 int32, y_9 kerngenPointer) (done int64)
@@ -4593,50 +4597,45 @@ L35:
 TEXT ·kerngen_Gesummv_2_neon_c4(SB), NOSPLIT, $0-80
 	// line 45 in 4 chains of 4 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD index_1+8(FP), R0
-	LSL $2, R0, R1
-	MOVD x_4+24(FP), R2
-	ADD R0<<2, R2, R2
-	NEG R2, R3
-	AND $15, R3, R3
-	MOVD count_0+0(FP), R4
-	MOVD $0, R5
-	CMP $96, R4
-	CSEL LT, R5, R3, R3
+	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
-	CMP $4, R3
+	MOVD count_0+0(FP), R1
+	CMP $96, R1
 	BGE L2
 
 L1:
-	ADD $-15, R4, R1
-	MOVD i_5+32(FP), R3
-	LSL $2, R3, R3
+	ADD $-15, R1, R2
+	MOVD x_4+24(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<2, R3, R3
+	MOVD i_5+32(FP), R5
+	LSL $2, R5, R5
 	MOVD n_6+40(FP), R6
-	MUL R3, R6, R3
-	ADD R0<<2, R3, R0
-	MOVD a_7+48(FP), R3
-	ADD R3, R0, R3
+	MUL R5, R6, R5
+	ADD R4<<2, R5, R4
+	MOVD a_7+48(FP), R5
+	ADD R5, R4, R5
 	MOVD b_8+56(FP), R6
-	ADD R6, R0, R0
+	ADD R6, R4, R4
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x6f00e404 // movi v4.2d, #0
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x6f00e406 // movi v6.2d, #0
 	WORD $0x6f00e407 // movi v7.2d, #0
-	CMP R1, R5
-	BGE L3
+	CMP R2, R0
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// for j, v := range x {
-	ADD R5<<2, R2, R6
+	ADD R0<<2, R3, R6
 	FLDPQ (R6), (F8, F9)
 	// ax += a[i*n+j] * v
-	ADD R5<<2, R3, R7
+	ADD R0<<2, R5, R7
 	FLDPQ (R7), (F10, F11)
 	WORD $0x4eaa9502 // mla v2.4s, v8.4s, v10.4s
 	WORD $0x4eab9523 // mla v3.4s, v9.4s, v11.4s
@@ -4645,112 +4644,124 @@ L4:
 	WORD $0x4eac9544 // mla v4.4s, v10.4s, v12.4s
 	WORD $0x4ead9560 // mla v0.4s, v11.4s, v13.4s
 	// bx += b[i*n+j] * v
-	ADD R5<<2, R0, R6
+	ADD R0<<2, R4, R6
 	FLDPQ (R6), (F12, F13)
 	WORD $0x4eac9505 // mla v5.4s, v8.4s, v12.4s
 	WORD $0x4ead9526 // mla v6.4s, v9.4s, v13.4s
 	FLDPQ 32(R6), (F8, F9)
 	WORD $0x4ea89547 // mla v7.4s, v10.4s, v8.4s
 	WORD $0x4ea99561 // mla v1.4s, v11.4s, v9.4s
-	ADD $16, R5, R5
-	CMP R1, R5
-	BLT L4
+	ADD $16, R0, R0
+	CMP R2, R0
+	BLT L6
 
-L3:
+L5:
 	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
 	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
 	WORD $0x4ea784a3 // add v3.4s, v5.4s, v7.4s
 	WORD $0x4ea184c1 // add v1.4s, v6.4s, v1.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
-	ADD $-3, R4, R1
-	CMP R1, R5
-	BGE L5
+	ADD $-3, R1, R2
+	CMP R2, R0
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
-	ADD R5<<2, R2, R6
+	ADD R0<<2, R3, R6
 	FMOVQ (R6), F2
-	ADD R5<<2, R3, R6
+	ADD R0<<2, R5, R6
 	FMOVQ (R6), F3
 	WORD $0x4ea39440 // mla v0.4s, v2.4s, v3.4s
-	ADD R5<<2, R0, R6
+	ADD R0<<2, R4, R6
 	FMOVQ (R6), F3
 	WORD $0x4ea39441 // mla v1.4s, v2.4s, v3.4s
-	ADD $4, R5, R5
-	CMP R1, R5
-	BLT L6
+	ADD $4, R0, R0
+	CMP R2, R0
+	BLT L8
 
-L5:
-	CMP R4, R5
-	BGE L7
+L7:
+	CMP R1, R0
+	BGE L9
 	// tail
-	ADD $-4, R4, R1
-	CMP R1, R5
-	CSEL LT, R5, R1, R1
-	SUB R1, R5, R4
-	MOVW R4, R4
-	WORD $0x4e040c82 // dup v2.4s, w4
-	ADD R1<<2, R2, R2
-	FMOVQ (R2), F3
+	ADD $-4, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R2
+	MOVW R2, R2
+	WORD $0x4e040c42 // dup v2.4s, w2
 	ADD R1<<2, R3, R2
+	FMOVQ (R2), F3
+	ADD R1<<2, R5, R2
 	FMOVQ (R2), F4
 	VMOV V0.B16, V5.B16
 	WORD $0x4ea49465 // mla v5.4s, v3.4s, v4.4s
-	ADD R1<<2, R0, R0
-	FMOVQ (R0), F4
+	ADD R1<<2, R4, R2
+	FMOVQ (R2), F4
 	VMOV V1.B16, V6.B16
 	WORD $0x4ea49466 // mla v6.4s, v3.4s, v4.4s
 	FMOVQ 64(R17), F3
 	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
 	WORD $0x6ee21ca0 // bif v0.16b, v5.16b, v2.16b
 	WORD $0x6ee21cc1 // bif v1.16b, v6.16b, v2.16b
-	ADD $4, R1, R5
+	ADD $4, R1, R0
 
-L7:
+L9:
 	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
 	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	FMOVQ 80(R17), F1
 	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c00 // smov x0, v0.s[0]
-	WORD $0x4e142c01 // smov x1, v0.s[2]
-	MOVW ax_2+16(FP), R2
-	ADD R0, R2, R0
-	MOVW bx_3+20(FP), R2
-	ADD R1, R2, R1
-	MOVW R0, R0
+	WORD $0x4e042c01 // smov x1, v0.s[0]
+	WORD $0x4e142c02 // smov x2, v0.s[2]
+	MOVW ax_2+16(FP), R3
+	ADD R1, R3, R1
+	MOVW bx_3+20(FP), R3
+	ADD R2, R3, R2
 	MOVW R1, R1
-	MOVD R5, done+64(FP)
-	MOVW R0, carried1+72(FP)
-	MOVW R1, carried2+76(FP)
+	MOVW R2, R2
+	MOVD R0, done+64(FP)
+	MOVW R1, carried1+72(FP)
+	MOVW R2, carried2+76(FP)
 	RET
 
 L2:
 	// head
-	FMOVQ (R2), F2
-	MOVD i_5+32(FP), R6
-	LSL $2, R6, R7
+	MOVD index_1+8(FP), R2
+	LSL $2, R2, R3
+	MOVD x_4+24(FP), R4
+	ADD R2<<2, R4, R5
+	NEG R5, R6
+	AND $15, R6, R6
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	CMP $4, R6
+	BLT L3
+	FMOVQ (R5), F2
+	MOVD i_5+32(FP), R5
+	LSL $2, R5, R7
 	MOVD n_6+40(FP), R8
 	MUL R7, R8, R7
 	MOVD a_7+48(FP), R9
-	ADD R9, R1, R10
+	ADD R9, R3, R10
 	ADD R10, R7, R10
 	FMOVQ (R10), F3
 	WORD $0x4ea39c43 // mul v3.4s, v2.4s, v3.4s
 	MOVD b_8+56(FP), R10
-	ADD R10, R1, R1
-	ADD R1, R7, R1
-	FMOVQ (R1), F4
+	ADD R10, R3, R3
+	ADD R3, R7, R3
+	FMOVQ (R3), F4
 	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
-	LSR $2, R3, R5
-	MOVW R5, R1
-	WORD $0x4e040c24 // dup v4.4s, w1
+	LSR $2, R6, R0
+	MOVW R0, R3
+	WORD $0x4e040c64 // dup v4.4s, w3
 	FMOVQ 64(R17), F5
 	WORD $0x4ea53484 // cmgt v4.4s, v4.4s, v5.4s
 	WORD $0x4e241c60 // and v0.16b, v3.16b, v4.16b
 	WORD $0x4e241c41 // and v1.16b, v2.16b, v4.16b
+
+L3:
 	B L1
 
 // func kerngen_SparseMul_1_neon_c1(count_0 int64, index_1 int64, rowStart_2 kerngenPointer, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, values_7 kerngenPointer, cols_8 kerngenPointer, value_9 uint32, x_10 kerngenPointer, y_11 kerngenPointer) (done int64)

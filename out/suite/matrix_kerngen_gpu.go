@@ -838,7 +838,7 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 						}
 						kgV3 := kerngenOffset(kerngenData(row), kerngenData(b)) + (int64(cols) * (int64(k) * -4))
 						kgV4 := kgV2
-						if int64(0) < kgV3 {
+						if uint64(kgV3+-1) < uint64((kgV2*4)+-1) {
 							kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 						}
 						kgV5 := min(kgV2, kgV4)
@@ -1378,6 +1378,7 @@ func kerngen_SparseMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []float64, x 
 					break
 				}
 				if kgV13 < kgV5 && !(kgV13 >= 32) {
+					kgDelay1 = max(kgDelay1, 30)
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV13 >= 32)
 					break
 				}

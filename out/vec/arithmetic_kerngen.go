@@ -62,9 +62,8 @@ func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
 				add[T](dst, x, y)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
-			if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			kgV2 := (kgV1 * 4) + -1
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(y))+-1) < uint64(kgV2)) && !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64(kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_Add_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
@@ -76,10 +75,7 @@ func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
 					_ = kerngen_Add_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
@@ -87,9 +83,8 @@ func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
 				add[T](dst, x, y)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
-			if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			kgV2 := (kgV1 * 8) + -1
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(y))+-1) < uint64(kgV2)) && !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64(kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_Add_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
@@ -101,10 +96,7 @@ func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
 					_ = kerngen_Add_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -121,13 +113,13 @@ func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*4)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
 					kgV6 := kerngenOffset(kerngenData(dst), kerngenData(y))
 					kgV7 := kgV5
-					if int64(0) < kgV6 {
+					if uint64(kgV6+-1) < uint64((kgV5*4)+-1) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
 					}
 					kgV8 := min(kgV5, kgV7)
@@ -167,13 +159,13 @@ func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*8)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
 					kgV6 := kerngenOffset(kerngenData(dst), kerngenData(y))
 					kgV7 := kgV5
-					if int64(0) < kgV6 {
+					if uint64(kgV6+-1) < uint64((kgV5*8)+-1) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 					}
 					kgV8 := min(kgV5, kgV7)
@@ -346,9 +338,8 @@ func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
 				sub[T](dst, x, y)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
-			if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			kgV2 := (kgV1 * 4) + -1
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(y))+-1) < uint64(kgV2)) && !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64(kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_Sub_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
@@ -360,10 +351,7 @@ func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
 					_ = kerngen_Sub_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
@@ -371,9 +359,8 @@ func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
 				sub[T](dst, x, y)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
-			if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			kgV2 := (kgV1 * 8) + -1
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(y))+-1) < uint64(kgV2)) && !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64(kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_Sub_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
@@ -385,10 +372,7 @@ func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
 					_ = kerngen_Sub_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -405,13 +389,13 @@ func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*4)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
 					kgV6 := kerngenOffset(kerngenData(dst), kerngenData(y))
 					kgV7 := kgV5
-					if int64(0) < kgV6 {
+					if uint64(kgV6+-1) < uint64((kgV5*4)+-1) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
 					}
 					kgV8 := min(kgV5, kgV7)
@@ -451,13 +435,13 @@ func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*8)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
 					kgV6 := kerngenOffset(kerngenData(dst), kerngenData(y))
 					kgV7 := kgV5
-					if int64(0) < kgV6 {
+					if uint64(kgV6+-1) < uint64((kgV5*8)+-1) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 					}
 					kgV8 := min(kgV5, kgV7)
@@ -630,9 +614,8 @@ func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
 				mul[T](dst, x, y)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
-			if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			kgV2 := (kgV1 * 4) + -1
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(y))+-1) < uint64(kgV2)) && !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64(kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_Mul_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
@@ -644,10 +627,7 @@ func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
 					_ = kerngen_Mul_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
@@ -655,9 +635,8 @@ func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
 				mul[T](dst, x, y)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
-			if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			kgV2 := (kgV1 * 8) + -1
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(y))+-1) < uint64(kgV2)) && !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64(kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_Mul_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
@@ -669,10 +648,7 @@ func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
 					_ = kerngen_Mul_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -689,13 +665,13 @@ func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*4)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
 					kgV6 := kerngenOffset(kerngenData(dst), kerngenData(y))
 					kgV7 := kgV5
-					if int64(0) < kgV6 {
+					if uint64(kgV6+-1) < uint64((kgV5*4)+-1) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
 					}
 					kgV8 := min(kgV5, kgV7)
@@ -735,13 +711,13 @@ func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*8)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
 					kgV6 := kerngenOffset(kerngenData(dst), kerngenData(y))
 					kgV7 := kgV5
-					if int64(0) < kgV6 {
+					if uint64(kgV6+-1) < uint64((kgV5*8)+-1) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 					}
 					kgV8 := min(kgV5, kgV7)
@@ -914,9 +890,8 @@ func kerngen_Div[T Float](kgVariant int, dst []T, x []T, y []T) {
 				div[T](dst, x, y)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
-			if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			kgV2 := (kgV1 * 4) + -1
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(y))+-1) < uint64(kgV2)) && !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64(kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_Div_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
@@ -928,10 +903,7 @@ func kerngen_Div[T Float](kgVariant int, dst []T, x []T, y []T) {
 					_ = kerngen_Div_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
@@ -939,9 +911,8 @@ func kerngen_Div[T Float](kgVariant int, dst []T, x []T, y []T) {
 				div[T](dst, x, y)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
-			if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(114816) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			kgV2 := (kgV1 * 8) + -1
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(y))+-1) < uint64(kgV2)) && !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64(kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(114816) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_Div_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
@@ -953,10 +924,7 @@ func kerngen_Div[T Float](kgVariant int, dst []T, x []T, y []T) {
 					_ = kerngen_Div_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -973,13 +941,13 @@ func kerngen_Div[T Float](kgVariant int, dst []T, x []T, y []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*4)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
 					kgV6 := kerngenOffset(kerngenData(dst), kerngenData(y))
 					kgV7 := kgV5
-					if int64(0) < kgV6 {
+					if uint64(kgV6+-1) < uint64((kgV5*4)+-1) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
 					}
 					kgV8 := min(kgV5, kgV7)
@@ -1019,13 +987,13 @@ func kerngen_Div[T Float](kgVariant int, dst []T, x []T, y []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*8)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
 					kgV6 := kerngenOffset(kerngenData(dst), kerngenData(y))
 					kgV7 := kgV5
-					if int64(0) < kgV6 {
+					if uint64(kgV6+-1) < uint64((kgV5*8)+-1) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 					}
 					kgV8 := min(kgV5, kgV7)
@@ -1198,8 +1166,7 @@ func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
 				addScalar[T](dst, x, a)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*4)+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_AddScalar_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), false)
@@ -1211,10 +1178,7 @@ func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
 					_ = kerngen_AddScalar_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
@@ -1222,8 +1186,7 @@ func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
 				addScalar[T](dst, x, a)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*8)+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_AddScalar_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), false)
@@ -1235,10 +1198,7 @@ func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
 					_ = kerngen_AddScalar_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -1255,7 +1215,7 @@ func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*4)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
@@ -1295,7 +1255,7 @@ func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*8)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
@@ -1458,8 +1418,7 @@ func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
 				scale[T](dst, x, a)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*4)+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_Scale_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), false)
@@ -1471,10 +1430,7 @@ func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
 					_ = kerngen_Scale_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
@@ -1482,8 +1438,7 @@ func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
 				scale[T](dst, x, a)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*8)+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_Scale_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), false)
@@ -1495,10 +1450,7 @@ func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
 					_ = kerngen_Scale_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -1515,7 +1467,7 @@ func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*4)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
@@ -1555,7 +1507,7 @@ func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*8)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
@@ -1718,8 +1670,7 @@ func kerngen_Axpy[T Float](kgVariant int, dst []T, x []T, a T) {
 				axpy[T](dst, x, a)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*4)+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_Axpy_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), float32(a))
@@ -1731,10 +1682,7 @@ func kerngen_Axpy[T Float](kgVariant int, dst []T, x []T, a T) {
 					_ = kerngen_Axpy_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), float32(a))
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
@@ -1742,8 +1690,7 @@ func kerngen_Axpy[T Float](kgVariant int, dst []T, x []T, a T) {
 				axpy[T](dst, x, a)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*8)+-1)) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_Axpy_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), float64(a))
@@ -1755,10 +1702,7 @@ func kerngen_Axpy[T Float](kgVariant int, dst []T, x []T, a T) {
 					_ = kerngen_Axpy_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), float64(a))
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -1775,7 +1719,7 @@ func kerngen_Axpy[T Float](kgVariant int, dst []T, x []T, a T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*4)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
@@ -1814,7 +1758,7 @@ func kerngen_Axpy[T Float](kgVariant int, dst []T, x []T, a T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*8)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
@@ -1986,10 +1930,8 @@ func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
 				mulAdd[T](dst, x, y, z)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
-			kgV4 := kerngenOffset(kerngenData(dst), kerngenData(z))
-			if ((int64(uint64(max(kgV4, 0))>>2) >= kgV1) || (int64(0) >= kgV4)) && ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(z)) - int64(kgIndex1)) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			kgV2 := (kgV1 * 4) + -1
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(z))+-1) < uint64(kgV2)) && !(uint64(kerngenOffset(kerngenData(dst), kerngenData(y))+-1) < uint64(kgV2)) && !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64(kgV2)) && ((int64(len(z)) - int64(kgIndex1)) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_MulAdd_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst), false)
@@ -2001,10 +1943,7 @@ func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
 					_ = kerngen_MulAdd_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
@@ -2012,10 +1951,8 @@ func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
 				mulAdd[T](dst, x, y, z)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
-			kgV4 := kerngenOffset(kerngenData(dst), kerngenData(z))
-			if ((int64(uint64(max(kgV4, 0))>>3) >= kgV1) || (int64(0) >= kgV4)) && ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(z)) - int64(kgIndex1)) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(98304) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			kgV2 := (kgV1 * 8) + -1
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(z))+-1) < uint64(kgV2)) && !(uint64(kerngenOffset(kerngenData(dst), kerngenData(y))+-1) < uint64(kgV2)) && !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64(kgV2)) && ((int64(len(z)) - int64(kgIndex1)) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(98304) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_MulAdd_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst), false)
@@ -2027,10 +1964,7 @@ func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
 					_ = kerngen_MulAdd_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -2047,19 +1981,19 @@ func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*4)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
 					kgV6 := kerngenOffset(kerngenData(dst), kerngenData(y))
 					kgV7 := kgV5
-					if int64(0) < kgV6 {
+					if uint64(kgV6+-1) < uint64((kgV5*4)+-1) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
 					}
 					kgV8 := min(kgV5, kgV7)
 					kgV9 := kerngenOffset(kerngenData(dst), kerngenData(z))
 					kgV10 := kgV8
-					if int64(0) < kgV9 {
+					if uint64(kgV9+-1) < uint64((kgV8*4)+-1) {
 						kgV10 = int64(uint64(max(kgV9, 0)) >> 2)
 					}
 					kgV11 := min(kgV8, kgV10)
@@ -2099,19 +2033,19 @@ func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*8)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
 					kgV6 := kerngenOffset(kerngenData(dst), kerngenData(y))
 					kgV7 := kgV5
-					if int64(0) < kgV6 {
+					if uint64(kgV6+-1) < uint64((kgV5*8)+-1) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 					}
 					kgV8 := min(kgV5, kgV7)
 					kgV9 := kerngenOffset(kerngenData(dst), kerngenData(z))
 					kgV10 := kgV8
-					if int64(0) < kgV9 {
+					if uint64(kgV9+-1) < uint64((kgV8*8)+-1) {
 						kgV10 = int64(uint64(max(kgV9, 0)) >> 3)
 					}
 					kgV11 := min(kgV8, kgV10)
@@ -2294,8 +2228,7 @@ func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
 				neg[T](dst, x)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*4)+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_Neg_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
@@ -2307,10 +2240,7 @@ func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
 					_ = kerngen_Neg_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
@@ -2318,8 +2248,7 @@ func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
 				neg[T](dst, x)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*8)+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_Neg_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
@@ -2331,10 +2260,7 @@ func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
 					_ = kerngen_Neg_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -2351,7 +2277,7 @@ func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*4)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
@@ -2391,7 +2317,7 @@ func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*8)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
@@ -2554,8 +2480,7 @@ func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
 				abs[T](dst, x)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*4)+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_Abs_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
@@ -2567,10 +2492,7 @@ func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
 					_ = kerngen_Abs_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
@@ -2578,8 +2500,7 @@ func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
 				abs[T](dst, x)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*8)+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_Abs_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
@@ -2591,10 +2512,7 @@ func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
 					_ = kerngen_Abs_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -2611,7 +2529,7 @@ func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*4)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
@@ -2651,7 +2569,7 @@ func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*8)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
@@ -2814,8 +2732,7 @@ func kerngen_Sqrt[T Float](kgVariant int, dst []T, x []T) {
 				sqrt[T](dst, x)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*4)+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_Sqrt_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
@@ -2827,10 +2744,7 @@ func kerngen_Sqrt[T Float](kgVariant int, dst []T, x []T) {
 					_ = kerngen_Sqrt_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
@@ -2838,8 +2752,7 @@ func kerngen_Sqrt[T Float](kgVariant int, dst []T, x []T) {
 				sqrt[T](dst, x)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*8)+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_Sqrt_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
@@ -2851,10 +2764,7 @@ func kerngen_Sqrt[T Float](kgVariant int, dst []T, x []T) {
 					_ = kerngen_Sqrt_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -2871,7 +2781,7 @@ func kerngen_Sqrt[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*4)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
@@ -2911,7 +2821,7 @@ func kerngen_Sqrt[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*8)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
@@ -3074,9 +2984,8 @@ func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
 				minimum[T](dst, x, y)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
-			if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			kgV2 := (kgV1 * 4) + -1
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(y))+-1) < uint64(kgV2)) && !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64(kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_Minimum_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
@@ -3088,10 +2997,7 @@ func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
 					_ = kerngen_Minimum_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
@@ -3099,9 +3005,8 @@ func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
 				minimum[T](dst, x, y)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
-			if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			kgV2 := (kgV1 * 8) + -1
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(y))+-1) < uint64(kgV2)) && !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64(kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_Minimum_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
@@ -3113,10 +3018,7 @@ func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
 					_ = kerngen_Minimum_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -3133,13 +3035,13 @@ func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*4)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
 					kgV6 := kerngenOffset(kerngenData(dst), kerngenData(y))
 					kgV7 := kgV5
-					if int64(0) < kgV6 {
+					if uint64(kgV6+-1) < uint64((kgV5*4)+-1) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
 					}
 					kgV8 := min(kgV5, kgV7)
@@ -3179,13 +3081,13 @@ func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*8)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
 					kgV6 := kerngenOffset(kerngenData(dst), kerngenData(y))
 					kgV7 := kgV5
-					if int64(0) < kgV6 {
+					if uint64(kgV6+-1) < uint64((kgV5*8)+-1) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 					}
 					kgV8 := min(kgV5, kgV7)
@@ -3358,9 +3260,8 @@ func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
 				maximum[T](dst, x, y)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
-			if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			kgV2 := (kgV1 * 4) + -1
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(y))+-1) < uint64(kgV2)) && !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64(kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_Maximum_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
@@ -3372,10 +3273,7 @@ func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
 					_ = kerngen_Maximum_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
@@ -3383,9 +3281,8 @@ func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
 				maximum[T](dst, x, y)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
-			if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			kgV2 := (kgV1 * 8) + -1
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(y))+-1) < uint64(kgV2)) && !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64(kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_Maximum_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
@@ -3397,10 +3294,7 @@ func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
 					_ = kerngen_Maximum_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -3417,13 +3311,13 @@ func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*4)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
 					kgV6 := kerngenOffset(kerngenData(dst), kerngenData(y))
 					kgV7 := kgV5
-					if int64(0) < kgV6 {
+					if uint64(kgV6+-1) < uint64((kgV5*4)+-1) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
 					}
 					kgV8 := min(kgV5, kgV7)
@@ -3463,13 +3357,13 @@ func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*8)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
 					kgV6 := kerngenOffset(kerngenData(dst), kerngenData(y))
 					kgV7 := kgV5
-					if int64(0) < kgV6 {
+					if uint64(kgV6+-1) < uint64((kgV5*8)+-1) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 					}
 					kgV8 := min(kgV5, kgV7)
@@ -3641,8 +3535,7 @@ func kerngen_Clamp[T Float](kgVariant int, dst []T, x []T, lo T, hi T) {
 				clamp[T](dst, x, lo, hi)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*4)+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_Clamp_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst), false)
@@ -3652,10 +3545,7 @@ func kerngen_Clamp[T Float](kgVariant int, dst []T, x []T, lo T, hi T) {
 					_ = kerngen_Clamp_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
@@ -3663,8 +3553,7 @@ func kerngen_Clamp[T Float](kgVariant int, dst []T, x []T, lo T, hi T) {
 				clamp[T](dst, x, lo, hi)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*8)+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_Clamp_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst), false)
@@ -3674,10 +3563,7 @@ func kerngen_Clamp[T Float](kgVariant int, dst []T, x []T, lo T, hi T) {
 					_ = kerngen_Clamp_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -3694,7 +3580,7 @@ func kerngen_Clamp[T Float](kgVariant int, dst []T, x []T, lo T, hi T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*4)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
@@ -3732,7 +3618,7 @@ func kerngen_Clamp[T Float](kgVariant int, dst []T, x []T, lo T, hi T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*8)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
@@ -3849,8 +3735,7 @@ func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
 				floor[T](dst, x)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*4)+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_Floor_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
@@ -3862,10 +3747,7 @@ func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
 					_ = kerngen_Floor_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
@@ -3873,8 +3755,7 @@ func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
 				floor[T](dst, x)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*8)+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_Floor_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
@@ -3886,10 +3767,7 @@ func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
 					_ = kerngen_Floor_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -3906,7 +3784,7 @@ func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*4)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
@@ -3946,7 +3824,7 @@ func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*8)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
@@ -4109,8 +3987,7 @@ func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
 				ceil[T](dst, x)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*4)+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_Ceil_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
@@ -4122,10 +3999,7 @@ func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
 					_ = kerngen_Ceil_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
@@ -4133,8 +4007,7 @@ func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
 				ceil[T](dst, x)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*8)+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_Ceil_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
@@ -4146,10 +4019,7 @@ func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
 					_ = kerngen_Ceil_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -4166,7 +4036,7 @@ func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*4)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
@@ -4206,7 +4076,7 @@ func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*8)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
@@ -4369,8 +4239,7 @@ func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
 				round[T](dst, x)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*4)+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_Round_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
@@ -4382,10 +4251,7 @@ func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
 					_ = kerngen_Round_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
@@ -4393,8 +4259,7 @@ func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
 				round[T](dst, x)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*8)+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_Round_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
@@ -4406,10 +4271,7 @@ func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
 					_ = kerngen_Round_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -4426,7 +4288,7 @@ func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*4)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
@@ -4466,7 +4328,7 @@ func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*8)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)

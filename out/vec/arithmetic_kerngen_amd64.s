@@ -17,191 +17,198 @@
 // func kerngen_Add_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Add_1float32_avx512_c4(SB), NOSPLIT, $64-56
 	// line 9 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_4+32(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*4), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+384
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+4
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JGE  L2
 
 L1:
-	MOVBQZX uncached_5+40(FP), BX
-	TESTQ   BX, BX
-	JNE     L4
+	MOVBQZX uncached_5+40(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
 
-L3:
-	LEAQ    -63(SI), AX
+L5:
+	LEAQ    -63(CX), DX
 	MOVQ    x_2+16(FP), BX
-	LEAQ    (BX)(DX*4), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(DX*4), DX
-	CMPQ    R8, AX
-	JGE     L7
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    dst_4+32(FP), R8
+	LEAQ    (R8)(SI*4), SI
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 16 lanes
 	// dst[i] = x[i] + y[i]
-	VMOVDQU64 (BX)(R8*4), Z0
-	VADDPS    (DX)(R8*4), Z0, Z0
-	VMOVDQU64 64(BX)(R8*4), Z1
-	VADDPS    64(DX)(R8*4), Z1, Z1
-	VMOVDQU64 128(BX)(R8*4), Z2
-	VADDPS    128(DX)(R8*4), Z2, Z2
-	VMOVDQU64 192(BX)(R8*4), Z3
-	VADDPS    192(DX)(R8*4), Z3, Z3
-	VMOVDQU64 Z0, (CX)(R8*4)
-	VMOVDQU64 Z1, 64(CX)(R8*4)
-	VMOVDQU64 Z2, 128(CX)(R8*4)
-	VMOVDQU64 Z3, 192(CX)(R8*4)
-	ADDQ      $+64, R8
-	CMPQ      R8, AX
-	JLT       L8
-
-L7:
-	LEAQ -15(SI), AX
-	CMPQ R8, AX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VMOVDQU64 (BX)(R8*4), Z0
-	VADDPS    (DX)(R8*4), Z0, Z0
-	VMOVDQU64 Z0, (CX)(R8*4)
-	ADDQ      $+16, R8
-	CMPQ      R8, AX
+	VMOVDQU64 (BX)(AX*4), Z0
+	VADDPS    (DI)(AX*4), Z0, Z0
+	VMOVDQU64 64(BX)(AX*4), Z1
+	VADDPS    64(DI)(AX*4), Z1, Z1
+	VMOVDQU64 128(BX)(AX*4), Z2
+	VADDPS    128(DI)(AX*4), Z2, Z2
+	VMOVDQU64 192(BX)(AX*4), Z3
+	VADDPS    192(DI)(AX*4), Z3, Z3
+	VMOVDQU64 Z0, (SI)(AX*4)
+	VMOVDQU64 Z1, 64(SI)(AX*4)
+	VMOVDQU64 Z2, 128(SI)(AX*4)
+	VMOVDQU64 Z3, 192(SI)(AX*4)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
 	JLT       L10
 
 L9:
-	CMPQ R8, SI
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L11
 
+L12:
+	// 1 chain
+	VMOVDQU64 (BX)(AX*4), Z0
+	VADDPS    (DI)(AX*4), Z0, Z0
+	VMOVDQU64 Z0, (SI)(AX*4)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L12
+
+L11:
+	CMPQ AX, CX
+	JGE  L13
+
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	LEAQ         (BX)(R8*4), AX
-	MOVQ         AX, BX
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, BX
 	ANDQ         $+4095, BX
 	CMPQ         BX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU32.Z (AX), K1, Z0
-	LEAQ        (DX)(R8*4), AX
-	MOVQ        AX, DX
-	ANDQ        $+4095, DX
-	CMPQ        DX, $+4032
-	JGT         L16
+	JGT          L16
 
 L15:
-	VMOVDQU32.Z (AX), K1, Z1
-	VADDPS      Z1, Z0, Z0
-	LEAQ        (CX)(R8*4), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4032
+	VMOVDQU32.Z (DX), K1, Z0
+	LEAQ        (DI)(AX*4), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
 	JGT         L18
 
 L17:
-	VMOVDQU32 Z0, K1, (AX)
-	MOVQ      SI, R8
+	VMOVDQU32.Z (DX), K1, Z1
+	VADDPS      Z1, Z0, Z0
+	LEAQ        (SI)(AX*4), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
+	JGT         L20
 
-L11:
-	MOVQ R8, done+48(FP)
+L19:
+	VMOVDQU32 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L13:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x02, BX
-	MOVLQSX      BX, R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         dst_4+32(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+4
+	JLT          L3
+	SHRQ         $0x02, R8
+	MOVLQSX      R8, R9
 	VPBROADCASTD R9, Z0
 	MOVQ         x_2+16(FP), R9
-	MOVQ         AX, R10
+	MOVQ         DX, R10
 	ADDQ         R9, R10
 	VMOVDQU64    (R10), Z1
 	MOVQ         y_3+24(FP), R10
-	MOVQ         AX, R11
-	ADDQ         R10, R11
-	VADDPS       (R11), Z1, Z1
+	ADDQ         R10, DX
+	VADDPS       (DX), Z1, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z0, Z2, K1
-	VMOVDQU32    Z1, K1, (CX)
-	MOVQ         BX, R8
-	JMP          L1
+	VMOVDQU32    Z1, K1, (DI)
+	MOVQ         R8, AX
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R8*4), BX
-	ANDQ    $+63, BX
-	CMPQ    BX, $+0
-	CMOVQEQ SI, DI
-	ADDQ    $-31, DI
-	MOVQ    x_2+16(FP), BX
-	MOVQ    AX, R9
-	ADDQ    BX, R9
+	MOVQ    dst_4+32(FP), DX
+	MOVQ    index_1+8(FP), BX
+	LEAQ    (DX)(BX*4), SI
+	LEAQ    (SI)(AX*4), DI
+	ANDQ    $+63, DI
+	MOVQ    $+0, R8
+	CMPQ    DI, $+0
+	CMOVQEQ CX, R8
+	ADDQ    $-31, R8
+	MOVQ    x_2+16(FP), DI
+	LEAQ    (DI)(BX*4), R9
 	MOVQ    y_3+24(FP), R10
-	ADDQ    R10, AX
-	CMPQ    R8, DI
-	JGE     L5
+	LEAQ    (R10)(BX*4), R11
+	CMPQ    AX, R8
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 16 lanes, streaming
 	// dst[i] = x[i] + y[i]
-	VMOVDQU64 (R9)(R8*4), Z0
-	VADDPS    (AX)(R8*4), Z0, Z0
-	VMOVDQU64 64(R9)(R8*4), Z1
-	VADDPS    64(AX)(R8*4), Z1, Z1
-	VMOVNTDQ  Z0, (CX)(R8*4)
-	VMOVNTDQ  Z1, 64(CX)(R8*4)
-	ADDQ      $+32, R8
-	CMPQ      R8, DI
-	JLT       L6
+	VMOVDQU64 (R9)(AX*4), Z0
+	VADDPS    (R11)(AX*4), Z0, Z0
+	VMOVDQU64 64(R9)(AX*4), Z1
+	VADDPS    64(R11)(AX*4), Z1, Z1
+	VMOVNTDQ  Z0, (SI)(AX*4)
+	VMOVNTDQ  Z1, 64(SI)(AX*4)
+	ADDQ      $+32, AX
+	CMPQ      AX, R8
+	JLT       L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L14:
-	// a masked lane may lie in another page
-	KMOVW K1, BX
-	LEAQ  (SP), DI
-	COPY_LANES(MOVL, 4, BX, AX, (DI), R9, R10, R11)
-	MOVQ  DI, AX
-	JMP   L13
+L7:
+	JMP L5
 
 L16:
 	// a masked lane may lie in another page
-	KMOVW K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVL, 4, DX, AX, (BX), DI, R9, R10)
-	MOVQ  BX, AX
+	KMOVW K1, BX
+	LEAQ  (SP), R8
+	COPY_LANES(MOVL, 4, BX, DX, (R8), R9, R10, R11)
+	MOVQ  R8, DX
 	JMP   L15
 
 L18:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVW     K1, DX
-	COPY_LANES(MOVL, 4, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L17
+	KMOVW K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVL, 4, BX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L17
+
+L20:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVW     K1, BX
+	COPY_LANES(MOVL, 4, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L19
 
 // func kerngen_Add_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Add_1float32_avx2_c4(SB), NOSPLIT, $0-56
@@ -215,298 +222,315 @@ TEXT ·kerngen_Add_1float32_avx2_c4(SB), NOSPLIT, $0-56
 	MOVQ    y_3+24(FP), BX
 	LEAQ    (BX)(CX*4), BX
 	VADDPS  (BX)(DX*4), Y0, Y0
-	MOVQ    count_0+0(FP), SI
-	ADDQ    $-1, SI
-	MOVQ    dst_4+32(FP), DI
-	LEAQ    (DI)(CX*4), CX
-	MOVQ    CX, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	MOVQ    count_0+0(FP), R8
-	MOVQ    $+0, R9
-	CMPQ    R8, $+192
-	CMOVQLT R9, DI
-	MOVQ    R9, R10
-	CMPQ    DI, $+4
+	MOVQ    CX, SI
+	SHLQ    $0x02, SI
+	MOVQ    count_0+0(FP), DI
+	ADDQ    $-1, DI
+	MOVQ    $+0, R8
+	MOVQ    count_0+0(FP), R9
+	CMPQ    R9, $+192
 	JGE     L2
 
 L1:
-	MOVBQZX uncached_5+40(FP), DI
-	TESTQ   DI, DI
-	JNE     L4
+	MOVBQZX uncached_5+40(FP), R10
+	TESTQ   R10, R10
+	JNE     L6
 
-L3:
-	LEAQ    -32(R8), SI
-	CMPQ    R10, SI
-	JGE     L7
+L5:
+	LEAQ    -32(R9), SI
+	MOVQ    dst_4+32(FP), DI
+	LEAQ    (DI)(CX*4), CX
+	CMPQ    R8, SI
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// dst[i] = x[i] + y[i]
-	VMOVDQU (AX)(R10*4), Y1
-	VADDPS  (BX)(R10*4), Y1, Y1
-	VMOVDQU 32(AX)(R10*4), Y2
-	VADDPS  32(BX)(R10*4), Y2, Y2
-	VMOVDQU 64(AX)(R10*4), Y3
-	VADDPS  64(BX)(R10*4), Y3, Y3
-	VMOVDQU 96(AX)(R10*4), Y4
-	VADDPS  96(BX)(R10*4), Y4, Y4
-	VMOVDQU Y1, (CX)(R10*4)
-	VMOVDQU Y2, 32(CX)(R10*4)
-	VMOVDQU Y3, 64(CX)(R10*4)
-	VMOVDQU Y4, 96(CX)(R10*4)
-	ADDQ    $+32, R10
-	CMPQ    R10, SI
-	JLT     L8
-
-L7:
-	CMPQ R10, DX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VMOVDQU (AX)(R10*4), Y1
-	VADDPS  (BX)(R10*4), Y1, Y1
-	VMOVDQU Y1, (CX)(R10*4)
-	ADDQ    $+8, R10
-	CMPQ    R10, DX
+	VMOVDQU (AX)(R8*4), Y1
+	VADDPS  (BX)(R8*4), Y1, Y1
+	VMOVDQU 32(AX)(R8*4), Y2
+	VADDPS  32(BX)(R8*4), Y2, Y2
+	VMOVDQU 64(AX)(R8*4), Y3
+	VADDPS  64(BX)(R8*4), Y3, Y3
+	VMOVDQU 96(AX)(R8*4), Y4
+	VADDPS  96(BX)(R8*4), Y4, Y4
+	VMOVDQU Y1, (CX)(R8*4)
+	VMOVDQU Y2, 32(CX)(R8*4)
+	VMOVDQU Y3, 64(CX)(R8*4)
+	VMOVDQU Y4, 96(CX)(R8*4)
+	ADDQ    $+32, R8
+	CMPQ    R8, SI
 	JLT     L10
 
 L9:
+	CMPQ R8, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VMOVDQU (AX)(R8*4), Y1
+	VADDPS  (BX)(R8*4), Y1, Y1
+	VMOVDQU Y1, (CX)(R8*4)
+	ADDQ    $+8, R8
+	CMPQ    R8, DX
+	JLT     L12
+
+L11:
 	VMOVDQU Y0, (CX)(DX*4)
-	MOVQ    R8, done+48(FP)
+	MOVQ    R9, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
+	MOVQ    dst_4+32(FP), R10
+	MOVQ    SI, R11
+	ADDQ    R10, R11
+	MOVQ    R11, R12
+	NEGQ    R12
+	ANDQ    $+31, R12
+	MOVQ    $+0, R8
+	CMPQ    R12, $+4
+	JLT     L3
 	VMOVDQU (AX), Y1
 	VADDPS  (BX), Y1, Y1
-	SHRQ    $0x02, DI
-	VMOVDQU (AX)(DI*4), Y2
-	VADDPS  (BX)(DI*4), Y2, Y2
-	VMOVDQU Y1, (CX)
-	VMOVDQU Y2, (CX)(DI*4)
-	LEAQ    8(DI), R10
-	JMP     L1
+	SHRQ    $0x02, R12
+	VMOVDQU (AX)(R12*4), Y2
+	VADDPS  (BX)(R12*4), Y2, Y2
+	VMOVDQU Y1, (R11)
+	VMOVDQU Y2, (R11)(R12*4)
+	LEAQ    8(R12), R8
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R10*4), DI
-	ANDQ    $+31, DI
-	CMPQ    DI, $+0
-	CMOVQEQ SI, R9
-	ADDQ    $-15, R9
-	CMPQ    R10, R9
-	JGE     L5
+	MOVQ    dst_4+32(FP), R10
+	ADDQ    R10, SI
+	LEAQ    (SI)(R8*4), R11
+	ANDQ    $+31, R11
+	MOVQ    $+0, R12
+	CMPQ    R11, $+0
+	CMOVQNE R12, DI
+	ADDQ    $-15, DI
+	CMPQ    R8, DI
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 8 lanes, streaming
 	// dst[i] = x[i] + y[i]
-	VMOVDQU  (AX)(R10*4), Y1
-	VADDPS   (BX)(R10*4), Y1, Y1
-	VMOVDQU  32(AX)(R10*4), Y2
-	VADDPS   32(BX)(R10*4), Y2, Y2
-	VMOVNTDQ Y1, (CX)(R10*4)
-	VMOVNTDQ Y2, 32(CX)(R10*4)
-	ADDQ     $+16, R10
-	CMPQ     R10, R9
-	JLT      L6
+	VMOVDQU  (AX)(R8*4), Y1
+	VADDPS   (BX)(R8*4), Y1, Y1
+	VMOVDQU  32(AX)(R8*4), Y2
+	VADDPS   32(BX)(R8*4), Y2, Y2
+	VMOVNTDQ Y1, (SI)(R8*4)
+	VMOVNTDQ Y2, 32(SI)(R8*4)
+	ADDQ     $+16, R8
+	CMPQ     R8, DI
+	JLT      L8
 	SFENCE
 
-L5:
-	JMP L3
+L7:
+	JMP L5
 
 // func kerngen_Add_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Add_1float64_avx512_c4(SB), NOSPLIT, $64-56
 	// line 9 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_4+32(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+192
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JGE  L2
 
 L1:
-	MOVBQZX uncached_5+40(FP), BX
-	TESTQ   BX, BX
-	JNE     L4
+	MOVBQZX uncached_5+40(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
 
-L3:
-	LEAQ    -31(SI), AX
+L5:
+	LEAQ    -31(CX), DX
 	MOVQ    x_2+16(FP), BX
-	LEAQ    (BX)(DX*8), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(DX*8), DX
-	CMPQ    R8, AX
-	JGE     L7
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    dst_4+32(FP), R8
+	LEAQ    (R8)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// dst[i] = x[i] + y[i]
-	VMOVDQU64 (BX)(R8*8), Z0
-	VADDPD    (DX)(R8*8), Z0, Z0
-	VMOVDQU64 64(BX)(R8*8), Z1
-	VADDPD    64(DX)(R8*8), Z1, Z1
-	VMOVDQU64 128(BX)(R8*8), Z2
-	VADDPD    128(DX)(R8*8), Z2, Z2
-	VMOVDQU64 192(BX)(R8*8), Z3
-	VADDPD    192(DX)(R8*8), Z3, Z3
-	VMOVDQU64 Z0, (CX)(R8*8)
-	VMOVDQU64 Z1, 64(CX)(R8*8)
-	VMOVDQU64 Z2, 128(CX)(R8*8)
-	VMOVDQU64 Z3, 192(CX)(R8*8)
-	ADDQ      $+32, R8
-	CMPQ      R8, AX
-	JLT       L8
-
-L7:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VMOVDQU64 (BX)(R8*8), Z0
-	VADDPD    (DX)(R8*8), Z0, Z0
-	VMOVDQU64 Z0, (CX)(R8*8)
-	ADDQ      $+8, R8
-	CMPQ      R8, AX
+	VMOVDQU64 (BX)(AX*8), Z0
+	VADDPD    (DI)(AX*8), Z0, Z0
+	VMOVDQU64 64(BX)(AX*8), Z1
+	VADDPD    64(DI)(AX*8), Z1, Z1
+	VMOVDQU64 128(BX)(AX*8), Z2
+	VADDPD    128(DI)(AX*8), Z2, Z2
+	VMOVDQU64 192(BX)(AX*8), Z3
+	VADDPD    192(DI)(AX*8), Z3, Z3
+	VMOVDQU64 Z0, (SI)(AX*8)
+	VMOVDQU64 Z1, 64(SI)(AX*8)
+	VMOVDQU64 Z2, 128(SI)(AX*8)
+	VMOVDQU64 Z3, 192(SI)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
 	JLT       L10
 
 L9:
-	CMPQ R8, SI
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L11
 
+L12:
+	// 1 chain
+	VMOVDQU64 (BX)(AX*8), Z0
+	VADDPD    (DI)(AX*8), Z0, Z0
+	VMOVDQU64 Z0, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L12
+
+L11:
+	CMPQ AX, CX
+	JGE  L13
+
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VPBROADCASTQ AX, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	LEAQ         (BX)(R8*8), AX
-	MOVQ         AX, BX
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
 	ANDQ         $+4095, BX
 	CMPQ         BX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU64.Z (AX), K1, Z0
-	LEAQ        (DX)(R8*8), AX
-	MOVQ        AX, DX
-	ANDQ        $+4095, DX
-	CMPQ        DX, $+4032
-	JGT         L16
+	JGT          L16
 
 L15:
-	VMOVDQU64.Z (AX), K1, Z1
-	VADDPD      Z1, Z0, Z0
-	LEAQ        (CX)(R8*8), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4032
+	VMOVDQU64.Z (DX), K1, Z0
+	LEAQ        (DI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
 	JGT         L18
 
 L17:
-	VMOVDQU64 Z0, K1, (AX)
-	MOVQ      SI, R8
+	VMOVDQU64.Z (DX), K1, Z1
+	VADDPD      Z1, Z0, Z0
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
+	JGT         L20
 
-L11:
-	MOVQ R8, done+48(FP)
+L19:
+	VMOVDQU64 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L13:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VPBROADCASTQ BX, Z0
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         dst_4+32(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VPBROADCASTQ R8, Z0
 	MOVQ         x_2+16(FP), R9
-	MOVQ         AX, R10
+	MOVQ         DX, R10
 	ADDQ         R9, R10
 	VMOVDQU64    (R10), Z1
 	MOVQ         y_3+24(FP), R10
-	MOVQ         AX, R11
-	ADDQ         R10, R11
-	VADDPD       (R11), Z1, Z1
+	ADDQ         R10, DX
+	VADDPD       (DX), Z1, Z1
 	VMOVDQU64    constants<>+64(SB), Z2
 	VPCMPQ       $0x01, Z0, Z2, K1
-	VMOVDQU64    Z1, K1, (CX)
-	MOVQ         BX, R8
-	JMP          L1
+	VMOVDQU64    Z1, K1, (DI)
+	MOVQ         R8, AX
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R8*8), BX
-	ANDQ    $+63, BX
-	CMPQ    BX, $+0
-	CMOVQEQ SI, DI
-	ADDQ    $-15, DI
-	MOVQ    x_2+16(FP), BX
-	MOVQ    AX, R9
-	ADDQ    BX, R9
+	MOVQ    dst_4+32(FP), DX
+	MOVQ    index_1+8(FP), BX
+	LEAQ    (DX)(BX*8), SI
+	LEAQ    (SI)(AX*8), DI
+	ANDQ    $+63, DI
+	MOVQ    $+0, R8
+	CMPQ    DI, $+0
+	CMOVQEQ CX, R8
+	ADDQ    $-15, R8
+	MOVQ    x_2+16(FP), DI
+	LEAQ    (DI)(BX*8), R9
 	MOVQ    y_3+24(FP), R10
-	ADDQ    R10, AX
-	CMPQ    R8, DI
-	JGE     L5
+	LEAQ    (R10)(BX*8), R11
+	CMPQ    AX, R8
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 8 lanes, streaming
 	// dst[i] = x[i] + y[i]
-	VMOVDQU64 (R9)(R8*8), Z0
-	VADDPD    (AX)(R8*8), Z0, Z0
-	VMOVDQU64 64(R9)(R8*8), Z1
-	VADDPD    64(AX)(R8*8), Z1, Z1
-	VMOVNTDQ  Z0, (CX)(R8*8)
-	VMOVNTDQ  Z1, 64(CX)(R8*8)
-	ADDQ      $+16, R8
-	CMPQ      R8, DI
-	JLT       L6
+	VMOVDQU64 (R9)(AX*8), Z0
+	VADDPD    (R11)(AX*8), Z0, Z0
+	VMOVDQU64 64(R9)(AX*8), Z1
+	VADDPD    64(R11)(AX*8), Z1, Z1
+	VMOVNTDQ  Z0, (SI)(AX*8)
+	VMOVNTDQ  Z1, 64(SI)(AX*8)
+	ADDQ      $+16, AX
+	CMPQ      AX, R8
+	JLT       L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L14:
-	// a masked lane may lie in another page
-	KMOVB K1, BX
-	LEAQ  (SP), DI
-	COPY_LANES(MOVQ, 8, BX, AX, (DI), R9, R10, R11)
-	MOVQ  DI, AX
-	JMP   L13
+L7:
+	JMP L5
 
 L16:
 	// a masked lane may lie in another page
-	KMOVB K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVQ, 8, DX, AX, (BX), DI, R9, R10)
-	MOVQ  BX, AX
+	KMOVB K1, BX
+	LEAQ  (SP), R8
+	COPY_LANES(MOVQ, 8, BX, DX, (R8), R9, R10, R11)
+	MOVQ  R8, DX
 	JMP   L15
 
 L18:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVB     K1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L17
+	KMOVB K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, BX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L17
+
+L20:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVB     K1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L19
 
 // func kerngen_Add_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Add_1float64_avx2_c4(SB), NOSPLIT, $0-56
@@ -520,300 +544,317 @@ TEXT ·kerngen_Add_1float64_avx2_c4(SB), NOSPLIT, $0-56
 	MOVQ    y_3+24(FP), BX
 	LEAQ    (BX)(CX*8), BX
 	VADDPD  (BX)(DX*8), Y0, Y0
-	MOVQ    count_0+0(FP), SI
-	ADDQ    $-1, SI
-	MOVQ    dst_4+32(FP), DI
-	LEAQ    (DI)(CX*8), CX
-	MOVQ    CX, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	MOVQ    count_0+0(FP), R8
-	MOVQ    $+0, R9
-	CMPQ    R8, $+96
-	CMOVQLT R9, DI
-	MOVQ    R9, R10
-	CMPQ    DI, $+8
+	MOVQ    CX, SI
+	SHLQ    $0x03, SI
+	MOVQ    count_0+0(FP), DI
+	ADDQ    $-1, DI
+	MOVQ    $+0, R8
+	MOVQ    count_0+0(FP), R9
+	CMPQ    R9, $+96
 	JGE     L2
 
 L1:
-	MOVBQZX uncached_5+40(FP), DI
-	TESTQ   DI, DI
-	JNE     L4
+	MOVBQZX uncached_5+40(FP), R10
+	TESTQ   R10, R10
+	JNE     L6
 
-L3:
-	LEAQ    -16(R8), SI
-	CMPQ    R10, SI
-	JGE     L7
+L5:
+	LEAQ    -16(R9), SI
+	MOVQ    dst_4+32(FP), DI
+	LEAQ    (DI)(CX*8), CX
+	CMPQ    R8, SI
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 4 lanes
 	// dst[i] = x[i] + y[i]
-	VMOVDQU (AX)(R10*8), Y1
-	VADDPD  (BX)(R10*8), Y1, Y1
-	VMOVDQU 32(AX)(R10*8), Y2
-	VADDPD  32(BX)(R10*8), Y2, Y2
-	VMOVDQU 64(AX)(R10*8), Y3
-	VADDPD  64(BX)(R10*8), Y3, Y3
-	VMOVDQU 96(AX)(R10*8), Y4
-	VADDPD  96(BX)(R10*8), Y4, Y4
-	VMOVDQU Y1, (CX)(R10*8)
-	VMOVDQU Y2, 32(CX)(R10*8)
-	VMOVDQU Y3, 64(CX)(R10*8)
-	VMOVDQU Y4, 96(CX)(R10*8)
-	ADDQ    $+16, R10
-	CMPQ    R10, SI
-	JLT     L8
-
-L7:
-	CMPQ R10, DX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VMOVDQU (AX)(R10*8), Y1
-	VADDPD  (BX)(R10*8), Y1, Y1
-	VMOVDQU Y1, (CX)(R10*8)
-	ADDQ    $+4, R10
-	CMPQ    R10, DX
+	VMOVDQU (AX)(R8*8), Y1
+	VADDPD  (BX)(R8*8), Y1, Y1
+	VMOVDQU 32(AX)(R8*8), Y2
+	VADDPD  32(BX)(R8*8), Y2, Y2
+	VMOVDQU 64(AX)(R8*8), Y3
+	VADDPD  64(BX)(R8*8), Y3, Y3
+	VMOVDQU 96(AX)(R8*8), Y4
+	VADDPD  96(BX)(R8*8), Y4, Y4
+	VMOVDQU Y1, (CX)(R8*8)
+	VMOVDQU Y2, 32(CX)(R8*8)
+	VMOVDQU Y3, 64(CX)(R8*8)
+	VMOVDQU Y4, 96(CX)(R8*8)
+	ADDQ    $+16, R8
+	CMPQ    R8, SI
 	JLT     L10
 
 L9:
+	CMPQ R8, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VMOVDQU (AX)(R8*8), Y1
+	VADDPD  (BX)(R8*8), Y1, Y1
+	VMOVDQU Y1, (CX)(R8*8)
+	ADDQ    $+4, R8
+	CMPQ    R8, DX
+	JLT     L12
+
+L11:
 	VMOVDQU Y0, (CX)(DX*8)
-	MOVQ    R8, done+48(FP)
+	MOVQ    R9, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
+	MOVQ    dst_4+32(FP), R10
+	MOVQ    SI, R11
+	ADDQ    R10, R11
+	MOVQ    R11, R12
+	NEGQ    R12
+	ANDQ    $+31, R12
+	MOVQ    $+0, R8
+	CMPQ    R12, $+8
+	JLT     L3
 	VMOVDQU (AX), Y1
 	VADDPD  (BX), Y1, Y1
-	SHRQ    $0x03, DI
-	VMOVDQU (AX)(DI*8), Y2
-	VADDPD  (BX)(DI*8), Y2, Y2
-	VMOVDQU Y1, (CX)
-	VMOVDQU Y2, (CX)(DI*8)
-	LEAQ    4(DI), R10
-	JMP     L1
+	SHRQ    $0x03, R12
+	VMOVDQU (AX)(R12*8), Y2
+	VADDPD  (BX)(R12*8), Y2, Y2
+	VMOVDQU Y1, (R11)
+	VMOVDQU Y2, (R11)(R12*8)
+	LEAQ    4(R12), R8
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R10*8), DI
-	ANDQ    $+31, DI
-	CMPQ    DI, $+0
-	CMOVQEQ SI, R9
-	ADDQ    $-7, R9
-	CMPQ    R10, R9
-	JGE     L5
+	MOVQ    dst_4+32(FP), R10
+	ADDQ    R10, SI
+	LEAQ    (SI)(R8*8), R11
+	ANDQ    $+31, R11
+	MOVQ    $+0, R12
+	CMPQ    R11, $+0
+	CMOVQNE R12, DI
+	ADDQ    $-7, DI
+	CMPQ    R8, DI
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 4 lanes, streaming
 	// dst[i] = x[i] + y[i]
-	VMOVDQU  (AX)(R10*8), Y1
-	VADDPD   (BX)(R10*8), Y1, Y1
-	VMOVDQU  32(AX)(R10*8), Y2
-	VADDPD   32(BX)(R10*8), Y2, Y2
-	VMOVNTDQ Y1, (CX)(R10*8)
-	VMOVNTDQ Y2, 32(CX)(R10*8)
-	ADDQ     $+8, R10
-	CMPQ     R10, R9
-	JLT      L6
+	VMOVDQU  (AX)(R8*8), Y1
+	VADDPD   (BX)(R8*8), Y1, Y1
+	VMOVDQU  32(AX)(R8*8), Y2
+	VADDPD   32(BX)(R8*8), Y2, Y2
+	VMOVNTDQ Y1, (SI)(R8*8)
+	VMOVNTDQ Y2, 32(SI)(R8*8)
+	ADDQ     $+8, R8
+	CMPQ     R8, DI
+	JLT      L8
 	SFENCE
 
-L5:
-	JMP L3
+L7:
+	JMP L5
 
 // func kerngen_Sub_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Sub_1float32_avx512_c4(SB), NOSPLIT, $64-56
 	// line 18 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_4+32(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*4), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+384
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+4
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JGE  L2
 
 L1:
-	MOVBQZX uncached_5+40(FP), BX
-	TESTQ   BX, BX
-	JNE     L4
+	MOVBQZX uncached_5+40(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
 
-L3:
-	LEAQ    -63(SI), AX
+L5:
+	LEAQ    -63(CX), DX
 	MOVQ    x_2+16(FP), BX
-	LEAQ    (BX)(DX*4), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(DX*4), DX
-	CMPQ    R8, AX
-	JGE     L7
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    dst_4+32(FP), R8
+	LEAQ    (R8)(SI*4), SI
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 16 lanes
 	// dst[i] = x[i] - y[i]
-	VMOVDQU64 (BX)(R8*4), Z0
-	VSUBPS    (DX)(R8*4), Z0, Z0
-	VMOVDQU64 64(BX)(R8*4), Z1
-	VSUBPS    64(DX)(R8*4), Z1, Z1
-	VMOVDQU64 128(BX)(R8*4), Z2
-	VSUBPS    128(DX)(R8*4), Z2, Z2
-	VMOVDQU64 192(BX)(R8*4), Z3
-	VSUBPS    192(DX)(R8*4), Z3, Z3
-	VMOVDQU64 Z0, (CX)(R8*4)
-	VMOVDQU64 Z1, 64(CX)(R8*4)
-	VMOVDQU64 Z2, 128(CX)(R8*4)
-	VMOVDQU64 Z3, 192(CX)(R8*4)
-	ADDQ      $+64, R8
-	CMPQ      R8, AX
-	JLT       L8
-
-L7:
-	LEAQ -15(SI), AX
-	CMPQ R8, AX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VMOVDQU64 (BX)(R8*4), Z0
-	VSUBPS    (DX)(R8*4), Z0, Z0
-	VMOVDQU64 Z0, (CX)(R8*4)
-	ADDQ      $+16, R8
-	CMPQ      R8, AX
+	VMOVDQU64 (BX)(AX*4), Z0
+	VSUBPS    (DI)(AX*4), Z0, Z0
+	VMOVDQU64 64(BX)(AX*4), Z1
+	VSUBPS    64(DI)(AX*4), Z1, Z1
+	VMOVDQU64 128(BX)(AX*4), Z2
+	VSUBPS    128(DI)(AX*4), Z2, Z2
+	VMOVDQU64 192(BX)(AX*4), Z3
+	VSUBPS    192(DI)(AX*4), Z3, Z3
+	VMOVDQU64 Z0, (SI)(AX*4)
+	VMOVDQU64 Z1, 64(SI)(AX*4)
+	VMOVDQU64 Z2, 128(SI)(AX*4)
+	VMOVDQU64 Z3, 192(SI)(AX*4)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
 	JLT       L10
 
 L9:
-	CMPQ R8, SI
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L11
 
+L12:
+	// 1 chain
+	VMOVDQU64 (BX)(AX*4), Z0
+	VSUBPS    (DI)(AX*4), Z0, Z0
+	VMOVDQU64 Z0, (SI)(AX*4)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L12
+
+L11:
+	CMPQ AX, CX
+	JGE  L13
+
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	LEAQ         (BX)(R8*4), AX
-	MOVQ         AX, BX
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, BX
 	ANDQ         $+4095, BX
 	CMPQ         BX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU32.Z (AX), K1, Z0
-	LEAQ        (DX)(R8*4), AX
-	MOVQ        AX, DX
-	ANDQ        $+4095, DX
-	CMPQ        DX, $+4032
-	JGT         L16
+	JGT          L16
 
 L15:
-	VMOVDQU32.Z (AX), K1, Z1
-	VSUBPS      Z1, Z0, Z0
-	LEAQ        (CX)(R8*4), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4032
+	VMOVDQU32.Z (DX), K1, Z0
+	LEAQ        (DI)(AX*4), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
 	JGT         L18
 
 L17:
-	VMOVDQU32 Z0, K1, (AX)
-	MOVQ      SI, R8
+	VMOVDQU32.Z (DX), K1, Z1
+	VSUBPS      Z1, Z0, Z0
+	LEAQ        (SI)(AX*4), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
+	JGT         L20
 
-L11:
-	MOVQ R8, done+48(FP)
+L19:
+	VMOVDQU32 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L13:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x02, BX
-	MOVLQSX      BX, R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         dst_4+32(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+4
+	JLT          L3
+	SHRQ         $0x02, R8
+	MOVLQSX      R8, R9
 	VPBROADCASTD R9, Z0
 	MOVQ         x_2+16(FP), R9
-	MOVQ         AX, R10
+	MOVQ         DX, R10
 	ADDQ         R9, R10
 	VMOVDQU64    (R10), Z1
 	MOVQ         y_3+24(FP), R10
-	MOVQ         AX, R11
-	ADDQ         R10, R11
-	VSUBPS       (R11), Z1, Z1
+	ADDQ         R10, DX
+	VSUBPS       (DX), Z1, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z0, Z2, K1
-	VMOVDQU32    Z1, K1, (CX)
-	MOVQ         BX, R8
-	JMP          L1
+	VMOVDQU32    Z1, K1, (DI)
+	MOVQ         R8, AX
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R8*4), BX
-	ANDQ    $+63, BX
-	CMPQ    BX, $+0
-	CMOVQEQ SI, DI
-	ADDQ    $-31, DI
-	MOVQ    x_2+16(FP), BX
-	MOVQ    AX, R9
-	ADDQ    BX, R9
+	MOVQ    dst_4+32(FP), DX
+	MOVQ    index_1+8(FP), BX
+	LEAQ    (DX)(BX*4), SI
+	LEAQ    (SI)(AX*4), DI
+	ANDQ    $+63, DI
+	MOVQ    $+0, R8
+	CMPQ    DI, $+0
+	CMOVQEQ CX, R8
+	ADDQ    $-31, R8
+	MOVQ    x_2+16(FP), DI
+	LEAQ    (DI)(BX*4), R9
 	MOVQ    y_3+24(FP), R10
-	ADDQ    R10, AX
-	CMPQ    R8, DI
-	JGE     L5
+	LEAQ    (R10)(BX*4), R11
+	CMPQ    AX, R8
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 16 lanes, streaming
 	// dst[i] = x[i] - y[i]
-	VMOVDQU64 (R9)(R8*4), Z0
-	VSUBPS    (AX)(R8*4), Z0, Z0
-	VMOVDQU64 64(R9)(R8*4), Z1
-	VSUBPS    64(AX)(R8*4), Z1, Z1
-	VMOVNTDQ  Z0, (CX)(R8*4)
-	VMOVNTDQ  Z1, 64(CX)(R8*4)
-	ADDQ      $+32, R8
-	CMPQ      R8, DI
-	JLT       L6
+	VMOVDQU64 (R9)(AX*4), Z0
+	VSUBPS    (R11)(AX*4), Z0, Z0
+	VMOVDQU64 64(R9)(AX*4), Z1
+	VSUBPS    64(R11)(AX*4), Z1, Z1
+	VMOVNTDQ  Z0, (SI)(AX*4)
+	VMOVNTDQ  Z1, 64(SI)(AX*4)
+	ADDQ      $+32, AX
+	CMPQ      AX, R8
+	JLT       L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L14:
-	// a masked lane may lie in another page
-	KMOVW K1, BX
-	LEAQ  (SP), DI
-	COPY_LANES(MOVL, 4, BX, AX, (DI), R9, R10, R11)
-	MOVQ  DI, AX
-	JMP   L13
+L7:
+	JMP L5
 
 L16:
 	// a masked lane may lie in another page
-	KMOVW K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVL, 4, DX, AX, (BX), DI, R9, R10)
-	MOVQ  BX, AX
+	KMOVW K1, BX
+	LEAQ  (SP), R8
+	COPY_LANES(MOVL, 4, BX, DX, (R8), R9, R10, R11)
+	MOVQ  R8, DX
 	JMP   L15
 
 L18:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVW     K1, DX
-	COPY_LANES(MOVL, 4, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L17
+	KMOVW K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVL, 4, BX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L17
+
+L20:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVW     K1, BX
+	COPY_LANES(MOVL, 4, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L19
 
 // func kerngen_Sub_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Sub_1float32_avx2_c4(SB), NOSPLIT, $0-56
@@ -827,298 +868,315 @@ TEXT ·kerngen_Sub_1float32_avx2_c4(SB), NOSPLIT, $0-56
 	MOVQ    y_3+24(FP), BX
 	LEAQ    (BX)(CX*4), BX
 	VSUBPS  (BX)(DX*4), Y0, Y0
-	MOVQ    count_0+0(FP), SI
-	ADDQ    $-1, SI
-	MOVQ    dst_4+32(FP), DI
-	LEAQ    (DI)(CX*4), CX
-	MOVQ    CX, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	MOVQ    count_0+0(FP), R8
-	MOVQ    $+0, R9
-	CMPQ    R8, $+192
-	CMOVQLT R9, DI
-	MOVQ    R9, R10
-	CMPQ    DI, $+4
+	MOVQ    CX, SI
+	SHLQ    $0x02, SI
+	MOVQ    count_0+0(FP), DI
+	ADDQ    $-1, DI
+	MOVQ    $+0, R8
+	MOVQ    count_0+0(FP), R9
+	CMPQ    R9, $+192
 	JGE     L2
 
 L1:
-	MOVBQZX uncached_5+40(FP), DI
-	TESTQ   DI, DI
-	JNE     L4
+	MOVBQZX uncached_5+40(FP), R10
+	TESTQ   R10, R10
+	JNE     L6
 
-L3:
-	LEAQ    -32(R8), SI
-	CMPQ    R10, SI
-	JGE     L7
+L5:
+	LEAQ    -32(R9), SI
+	MOVQ    dst_4+32(FP), DI
+	LEAQ    (DI)(CX*4), CX
+	CMPQ    R8, SI
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// dst[i] = x[i] - y[i]
-	VMOVDQU (AX)(R10*4), Y1
-	VSUBPS  (BX)(R10*4), Y1, Y1
-	VMOVDQU 32(AX)(R10*4), Y2
-	VSUBPS  32(BX)(R10*4), Y2, Y2
-	VMOVDQU 64(AX)(R10*4), Y3
-	VSUBPS  64(BX)(R10*4), Y3, Y3
-	VMOVDQU 96(AX)(R10*4), Y4
-	VSUBPS  96(BX)(R10*4), Y4, Y4
-	VMOVDQU Y1, (CX)(R10*4)
-	VMOVDQU Y2, 32(CX)(R10*4)
-	VMOVDQU Y3, 64(CX)(R10*4)
-	VMOVDQU Y4, 96(CX)(R10*4)
-	ADDQ    $+32, R10
-	CMPQ    R10, SI
-	JLT     L8
-
-L7:
-	CMPQ R10, DX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VMOVDQU (AX)(R10*4), Y1
-	VSUBPS  (BX)(R10*4), Y1, Y1
-	VMOVDQU Y1, (CX)(R10*4)
-	ADDQ    $+8, R10
-	CMPQ    R10, DX
+	VMOVDQU (AX)(R8*4), Y1
+	VSUBPS  (BX)(R8*4), Y1, Y1
+	VMOVDQU 32(AX)(R8*4), Y2
+	VSUBPS  32(BX)(R8*4), Y2, Y2
+	VMOVDQU 64(AX)(R8*4), Y3
+	VSUBPS  64(BX)(R8*4), Y3, Y3
+	VMOVDQU 96(AX)(R8*4), Y4
+	VSUBPS  96(BX)(R8*4), Y4, Y4
+	VMOVDQU Y1, (CX)(R8*4)
+	VMOVDQU Y2, 32(CX)(R8*4)
+	VMOVDQU Y3, 64(CX)(R8*4)
+	VMOVDQU Y4, 96(CX)(R8*4)
+	ADDQ    $+32, R8
+	CMPQ    R8, SI
 	JLT     L10
 
 L9:
+	CMPQ R8, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VMOVDQU (AX)(R8*4), Y1
+	VSUBPS  (BX)(R8*4), Y1, Y1
+	VMOVDQU Y1, (CX)(R8*4)
+	ADDQ    $+8, R8
+	CMPQ    R8, DX
+	JLT     L12
+
+L11:
 	VMOVDQU Y0, (CX)(DX*4)
-	MOVQ    R8, done+48(FP)
+	MOVQ    R9, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
+	MOVQ    dst_4+32(FP), R10
+	MOVQ    SI, R11
+	ADDQ    R10, R11
+	MOVQ    R11, R12
+	NEGQ    R12
+	ANDQ    $+31, R12
+	MOVQ    $+0, R8
+	CMPQ    R12, $+4
+	JLT     L3
 	VMOVDQU (AX), Y1
 	VSUBPS  (BX), Y1, Y1
-	SHRQ    $0x02, DI
-	VMOVDQU (AX)(DI*4), Y2
-	VSUBPS  (BX)(DI*4), Y2, Y2
-	VMOVDQU Y1, (CX)
-	VMOVDQU Y2, (CX)(DI*4)
-	LEAQ    8(DI), R10
-	JMP     L1
+	SHRQ    $0x02, R12
+	VMOVDQU (AX)(R12*4), Y2
+	VSUBPS  (BX)(R12*4), Y2, Y2
+	VMOVDQU Y1, (R11)
+	VMOVDQU Y2, (R11)(R12*4)
+	LEAQ    8(R12), R8
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R10*4), DI
-	ANDQ    $+31, DI
-	CMPQ    DI, $+0
-	CMOVQEQ SI, R9
-	ADDQ    $-15, R9
-	CMPQ    R10, R9
-	JGE     L5
+	MOVQ    dst_4+32(FP), R10
+	ADDQ    R10, SI
+	LEAQ    (SI)(R8*4), R11
+	ANDQ    $+31, R11
+	MOVQ    $+0, R12
+	CMPQ    R11, $+0
+	CMOVQNE R12, DI
+	ADDQ    $-15, DI
+	CMPQ    R8, DI
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 8 lanes, streaming
 	// dst[i] = x[i] - y[i]
-	VMOVDQU  (AX)(R10*4), Y1
-	VSUBPS   (BX)(R10*4), Y1, Y1
-	VMOVDQU  32(AX)(R10*4), Y2
-	VSUBPS   32(BX)(R10*4), Y2, Y2
-	VMOVNTDQ Y1, (CX)(R10*4)
-	VMOVNTDQ Y2, 32(CX)(R10*4)
-	ADDQ     $+16, R10
-	CMPQ     R10, R9
-	JLT      L6
+	VMOVDQU  (AX)(R8*4), Y1
+	VSUBPS   (BX)(R8*4), Y1, Y1
+	VMOVDQU  32(AX)(R8*4), Y2
+	VSUBPS   32(BX)(R8*4), Y2, Y2
+	VMOVNTDQ Y1, (SI)(R8*4)
+	VMOVNTDQ Y2, 32(SI)(R8*4)
+	ADDQ     $+16, R8
+	CMPQ     R8, DI
+	JLT      L8
 	SFENCE
 
-L5:
-	JMP L3
+L7:
+	JMP L5
 
 // func kerngen_Sub_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Sub_1float64_avx512_c4(SB), NOSPLIT, $64-56
 	// line 18 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_4+32(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+192
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JGE  L2
 
 L1:
-	MOVBQZX uncached_5+40(FP), BX
-	TESTQ   BX, BX
-	JNE     L4
+	MOVBQZX uncached_5+40(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
 
-L3:
-	LEAQ    -31(SI), AX
+L5:
+	LEAQ    -31(CX), DX
 	MOVQ    x_2+16(FP), BX
-	LEAQ    (BX)(DX*8), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(DX*8), DX
-	CMPQ    R8, AX
-	JGE     L7
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    dst_4+32(FP), R8
+	LEAQ    (R8)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// dst[i] = x[i] - y[i]
-	VMOVDQU64 (BX)(R8*8), Z0
-	VSUBPD    (DX)(R8*8), Z0, Z0
-	VMOVDQU64 64(BX)(R8*8), Z1
-	VSUBPD    64(DX)(R8*8), Z1, Z1
-	VMOVDQU64 128(BX)(R8*8), Z2
-	VSUBPD    128(DX)(R8*8), Z2, Z2
-	VMOVDQU64 192(BX)(R8*8), Z3
-	VSUBPD    192(DX)(R8*8), Z3, Z3
-	VMOVDQU64 Z0, (CX)(R8*8)
-	VMOVDQU64 Z1, 64(CX)(R8*8)
-	VMOVDQU64 Z2, 128(CX)(R8*8)
-	VMOVDQU64 Z3, 192(CX)(R8*8)
-	ADDQ      $+32, R8
-	CMPQ      R8, AX
-	JLT       L8
-
-L7:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VMOVDQU64 (BX)(R8*8), Z0
-	VSUBPD    (DX)(R8*8), Z0, Z0
-	VMOVDQU64 Z0, (CX)(R8*8)
-	ADDQ      $+8, R8
-	CMPQ      R8, AX
+	VMOVDQU64 (BX)(AX*8), Z0
+	VSUBPD    (DI)(AX*8), Z0, Z0
+	VMOVDQU64 64(BX)(AX*8), Z1
+	VSUBPD    64(DI)(AX*8), Z1, Z1
+	VMOVDQU64 128(BX)(AX*8), Z2
+	VSUBPD    128(DI)(AX*8), Z2, Z2
+	VMOVDQU64 192(BX)(AX*8), Z3
+	VSUBPD    192(DI)(AX*8), Z3, Z3
+	VMOVDQU64 Z0, (SI)(AX*8)
+	VMOVDQU64 Z1, 64(SI)(AX*8)
+	VMOVDQU64 Z2, 128(SI)(AX*8)
+	VMOVDQU64 Z3, 192(SI)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
 	JLT       L10
 
 L9:
-	CMPQ R8, SI
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L11
 
+L12:
+	// 1 chain
+	VMOVDQU64 (BX)(AX*8), Z0
+	VSUBPD    (DI)(AX*8), Z0, Z0
+	VMOVDQU64 Z0, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L12
+
+L11:
+	CMPQ AX, CX
+	JGE  L13
+
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VPBROADCASTQ AX, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	LEAQ         (BX)(R8*8), AX
-	MOVQ         AX, BX
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
 	ANDQ         $+4095, BX
 	CMPQ         BX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU64.Z (AX), K1, Z0
-	LEAQ        (DX)(R8*8), AX
-	MOVQ        AX, DX
-	ANDQ        $+4095, DX
-	CMPQ        DX, $+4032
-	JGT         L16
+	JGT          L16
 
 L15:
-	VMOVDQU64.Z (AX), K1, Z1
-	VSUBPD      Z1, Z0, Z0
-	LEAQ        (CX)(R8*8), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4032
+	VMOVDQU64.Z (DX), K1, Z0
+	LEAQ        (DI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
 	JGT         L18
 
 L17:
-	VMOVDQU64 Z0, K1, (AX)
-	MOVQ      SI, R8
+	VMOVDQU64.Z (DX), K1, Z1
+	VSUBPD      Z1, Z0, Z0
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
+	JGT         L20
 
-L11:
-	MOVQ R8, done+48(FP)
+L19:
+	VMOVDQU64 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L13:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VPBROADCASTQ BX, Z0
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         dst_4+32(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VPBROADCASTQ R8, Z0
 	MOVQ         x_2+16(FP), R9
-	MOVQ         AX, R10
+	MOVQ         DX, R10
 	ADDQ         R9, R10
 	VMOVDQU64    (R10), Z1
 	MOVQ         y_3+24(FP), R10
-	MOVQ         AX, R11
-	ADDQ         R10, R11
-	VSUBPD       (R11), Z1, Z1
+	ADDQ         R10, DX
+	VSUBPD       (DX), Z1, Z1
 	VMOVDQU64    constants<>+64(SB), Z2
 	VPCMPQ       $0x01, Z0, Z2, K1
-	VMOVDQU64    Z1, K1, (CX)
-	MOVQ         BX, R8
-	JMP          L1
+	VMOVDQU64    Z1, K1, (DI)
+	MOVQ         R8, AX
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R8*8), BX
-	ANDQ    $+63, BX
-	CMPQ    BX, $+0
-	CMOVQEQ SI, DI
-	ADDQ    $-15, DI
-	MOVQ    x_2+16(FP), BX
-	MOVQ    AX, R9
-	ADDQ    BX, R9
+	MOVQ    dst_4+32(FP), DX
+	MOVQ    index_1+8(FP), BX
+	LEAQ    (DX)(BX*8), SI
+	LEAQ    (SI)(AX*8), DI
+	ANDQ    $+63, DI
+	MOVQ    $+0, R8
+	CMPQ    DI, $+0
+	CMOVQEQ CX, R8
+	ADDQ    $-15, R8
+	MOVQ    x_2+16(FP), DI
+	LEAQ    (DI)(BX*8), R9
 	MOVQ    y_3+24(FP), R10
-	ADDQ    R10, AX
-	CMPQ    R8, DI
-	JGE     L5
+	LEAQ    (R10)(BX*8), R11
+	CMPQ    AX, R8
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 8 lanes, streaming
 	// dst[i] = x[i] - y[i]
-	VMOVDQU64 (R9)(R8*8), Z0
-	VSUBPD    (AX)(R8*8), Z0, Z0
-	VMOVDQU64 64(R9)(R8*8), Z1
-	VSUBPD    64(AX)(R8*8), Z1, Z1
-	VMOVNTDQ  Z0, (CX)(R8*8)
-	VMOVNTDQ  Z1, 64(CX)(R8*8)
-	ADDQ      $+16, R8
-	CMPQ      R8, DI
-	JLT       L6
+	VMOVDQU64 (R9)(AX*8), Z0
+	VSUBPD    (R11)(AX*8), Z0, Z0
+	VMOVDQU64 64(R9)(AX*8), Z1
+	VSUBPD    64(R11)(AX*8), Z1, Z1
+	VMOVNTDQ  Z0, (SI)(AX*8)
+	VMOVNTDQ  Z1, 64(SI)(AX*8)
+	ADDQ      $+16, AX
+	CMPQ      AX, R8
+	JLT       L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L14:
-	// a masked lane may lie in another page
-	KMOVB K1, BX
-	LEAQ  (SP), DI
-	COPY_LANES(MOVQ, 8, BX, AX, (DI), R9, R10, R11)
-	MOVQ  DI, AX
-	JMP   L13
+L7:
+	JMP L5
 
 L16:
 	// a masked lane may lie in another page
-	KMOVB K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVQ, 8, DX, AX, (BX), DI, R9, R10)
-	MOVQ  BX, AX
+	KMOVB K1, BX
+	LEAQ  (SP), R8
+	COPY_LANES(MOVQ, 8, BX, DX, (R8), R9, R10, R11)
+	MOVQ  R8, DX
 	JMP   L15
 
 L18:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVB     K1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L17
+	KMOVB K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, BX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L17
+
+L20:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVB     K1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L19
 
 // func kerngen_Sub_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Sub_1float64_avx2_c4(SB), NOSPLIT, $0-56
@@ -1132,300 +1190,317 @@ TEXT ·kerngen_Sub_1float64_avx2_c4(SB), NOSPLIT, $0-56
 	MOVQ    y_3+24(FP), BX
 	LEAQ    (BX)(CX*8), BX
 	VSUBPD  (BX)(DX*8), Y0, Y0
-	MOVQ    count_0+0(FP), SI
-	ADDQ    $-1, SI
-	MOVQ    dst_4+32(FP), DI
-	LEAQ    (DI)(CX*8), CX
-	MOVQ    CX, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	MOVQ    count_0+0(FP), R8
-	MOVQ    $+0, R9
-	CMPQ    R8, $+96
-	CMOVQLT R9, DI
-	MOVQ    R9, R10
-	CMPQ    DI, $+8
+	MOVQ    CX, SI
+	SHLQ    $0x03, SI
+	MOVQ    count_0+0(FP), DI
+	ADDQ    $-1, DI
+	MOVQ    $+0, R8
+	MOVQ    count_0+0(FP), R9
+	CMPQ    R9, $+96
 	JGE     L2
 
 L1:
-	MOVBQZX uncached_5+40(FP), DI
-	TESTQ   DI, DI
-	JNE     L4
+	MOVBQZX uncached_5+40(FP), R10
+	TESTQ   R10, R10
+	JNE     L6
 
-L3:
-	LEAQ    -16(R8), SI
-	CMPQ    R10, SI
-	JGE     L7
+L5:
+	LEAQ    -16(R9), SI
+	MOVQ    dst_4+32(FP), DI
+	LEAQ    (DI)(CX*8), CX
+	CMPQ    R8, SI
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 4 lanes
 	// dst[i] = x[i] - y[i]
-	VMOVDQU (AX)(R10*8), Y1
-	VSUBPD  (BX)(R10*8), Y1, Y1
-	VMOVDQU 32(AX)(R10*8), Y2
-	VSUBPD  32(BX)(R10*8), Y2, Y2
-	VMOVDQU 64(AX)(R10*8), Y3
-	VSUBPD  64(BX)(R10*8), Y3, Y3
-	VMOVDQU 96(AX)(R10*8), Y4
-	VSUBPD  96(BX)(R10*8), Y4, Y4
-	VMOVDQU Y1, (CX)(R10*8)
-	VMOVDQU Y2, 32(CX)(R10*8)
-	VMOVDQU Y3, 64(CX)(R10*8)
-	VMOVDQU Y4, 96(CX)(R10*8)
-	ADDQ    $+16, R10
-	CMPQ    R10, SI
-	JLT     L8
-
-L7:
-	CMPQ R10, DX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VMOVDQU (AX)(R10*8), Y1
-	VSUBPD  (BX)(R10*8), Y1, Y1
-	VMOVDQU Y1, (CX)(R10*8)
-	ADDQ    $+4, R10
-	CMPQ    R10, DX
+	VMOVDQU (AX)(R8*8), Y1
+	VSUBPD  (BX)(R8*8), Y1, Y1
+	VMOVDQU 32(AX)(R8*8), Y2
+	VSUBPD  32(BX)(R8*8), Y2, Y2
+	VMOVDQU 64(AX)(R8*8), Y3
+	VSUBPD  64(BX)(R8*8), Y3, Y3
+	VMOVDQU 96(AX)(R8*8), Y4
+	VSUBPD  96(BX)(R8*8), Y4, Y4
+	VMOVDQU Y1, (CX)(R8*8)
+	VMOVDQU Y2, 32(CX)(R8*8)
+	VMOVDQU Y3, 64(CX)(R8*8)
+	VMOVDQU Y4, 96(CX)(R8*8)
+	ADDQ    $+16, R8
+	CMPQ    R8, SI
 	JLT     L10
 
 L9:
+	CMPQ R8, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VMOVDQU (AX)(R8*8), Y1
+	VSUBPD  (BX)(R8*8), Y1, Y1
+	VMOVDQU Y1, (CX)(R8*8)
+	ADDQ    $+4, R8
+	CMPQ    R8, DX
+	JLT     L12
+
+L11:
 	VMOVDQU Y0, (CX)(DX*8)
-	MOVQ    R8, done+48(FP)
+	MOVQ    R9, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
+	MOVQ    dst_4+32(FP), R10
+	MOVQ    SI, R11
+	ADDQ    R10, R11
+	MOVQ    R11, R12
+	NEGQ    R12
+	ANDQ    $+31, R12
+	MOVQ    $+0, R8
+	CMPQ    R12, $+8
+	JLT     L3
 	VMOVDQU (AX), Y1
 	VSUBPD  (BX), Y1, Y1
-	SHRQ    $0x03, DI
-	VMOVDQU (AX)(DI*8), Y2
-	VSUBPD  (BX)(DI*8), Y2, Y2
-	VMOVDQU Y1, (CX)
-	VMOVDQU Y2, (CX)(DI*8)
-	LEAQ    4(DI), R10
-	JMP     L1
+	SHRQ    $0x03, R12
+	VMOVDQU (AX)(R12*8), Y2
+	VSUBPD  (BX)(R12*8), Y2, Y2
+	VMOVDQU Y1, (R11)
+	VMOVDQU Y2, (R11)(R12*8)
+	LEAQ    4(R12), R8
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R10*8), DI
-	ANDQ    $+31, DI
-	CMPQ    DI, $+0
-	CMOVQEQ SI, R9
-	ADDQ    $-7, R9
-	CMPQ    R10, R9
-	JGE     L5
+	MOVQ    dst_4+32(FP), R10
+	ADDQ    R10, SI
+	LEAQ    (SI)(R8*8), R11
+	ANDQ    $+31, R11
+	MOVQ    $+0, R12
+	CMPQ    R11, $+0
+	CMOVQNE R12, DI
+	ADDQ    $-7, DI
+	CMPQ    R8, DI
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 4 lanes, streaming
 	// dst[i] = x[i] - y[i]
-	VMOVDQU  (AX)(R10*8), Y1
-	VSUBPD   (BX)(R10*8), Y1, Y1
-	VMOVDQU  32(AX)(R10*8), Y2
-	VSUBPD   32(BX)(R10*8), Y2, Y2
-	VMOVNTDQ Y1, (CX)(R10*8)
-	VMOVNTDQ Y2, 32(CX)(R10*8)
-	ADDQ     $+8, R10
-	CMPQ     R10, R9
-	JLT      L6
+	VMOVDQU  (AX)(R8*8), Y1
+	VSUBPD   (BX)(R8*8), Y1, Y1
+	VMOVDQU  32(AX)(R8*8), Y2
+	VSUBPD   32(BX)(R8*8), Y2, Y2
+	VMOVNTDQ Y1, (SI)(R8*8)
+	VMOVNTDQ Y2, 32(SI)(R8*8)
+	ADDQ     $+8, R8
+	CMPQ     R8, DI
+	JLT      L8
 	SFENCE
 
-L5:
-	JMP L3
+L7:
+	JMP L5
 
 // func kerngen_Mul_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Mul_1float32_avx512_c4(SB), NOSPLIT, $64-56
 	// line 27 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_4+32(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*4), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+384
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+4
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JGE  L2
 
 L1:
-	MOVBQZX uncached_5+40(FP), BX
-	TESTQ   BX, BX
-	JNE     L4
+	MOVBQZX uncached_5+40(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
 
-L3:
-	LEAQ    -63(SI), AX
+L5:
+	LEAQ    -63(CX), DX
 	MOVQ    x_2+16(FP), BX
-	LEAQ    (BX)(DX*4), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(DX*4), DX
-	CMPQ    R8, AX
-	JGE     L7
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    dst_4+32(FP), R8
+	LEAQ    (R8)(SI*4), SI
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 16 lanes
 	// dst[i] = x[i] * y[i]
-	VMOVDQU64 (BX)(R8*4), Z0
-	VMULPS    (DX)(R8*4), Z0, Z0
-	VMOVDQU64 64(BX)(R8*4), Z1
-	VMULPS    64(DX)(R8*4), Z1, Z1
-	VMOVDQU64 128(BX)(R8*4), Z2
-	VMULPS    128(DX)(R8*4), Z2, Z2
-	VMOVDQU64 192(BX)(R8*4), Z3
-	VMULPS    192(DX)(R8*4), Z3, Z3
-	VMOVDQU64 Z0, (CX)(R8*4)
-	VMOVDQU64 Z1, 64(CX)(R8*4)
-	VMOVDQU64 Z2, 128(CX)(R8*4)
-	VMOVDQU64 Z3, 192(CX)(R8*4)
-	ADDQ      $+64, R8
-	CMPQ      R8, AX
-	JLT       L8
-
-L7:
-	LEAQ -15(SI), AX
-	CMPQ R8, AX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VMOVDQU64 (BX)(R8*4), Z0
-	VMULPS    (DX)(R8*4), Z0, Z0
-	VMOVDQU64 Z0, (CX)(R8*4)
-	ADDQ      $+16, R8
-	CMPQ      R8, AX
+	VMOVDQU64 (BX)(AX*4), Z0
+	VMULPS    (DI)(AX*4), Z0, Z0
+	VMOVDQU64 64(BX)(AX*4), Z1
+	VMULPS    64(DI)(AX*4), Z1, Z1
+	VMOVDQU64 128(BX)(AX*4), Z2
+	VMULPS    128(DI)(AX*4), Z2, Z2
+	VMOVDQU64 192(BX)(AX*4), Z3
+	VMULPS    192(DI)(AX*4), Z3, Z3
+	VMOVDQU64 Z0, (SI)(AX*4)
+	VMOVDQU64 Z1, 64(SI)(AX*4)
+	VMOVDQU64 Z2, 128(SI)(AX*4)
+	VMOVDQU64 Z3, 192(SI)(AX*4)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
 	JLT       L10
 
 L9:
-	CMPQ R8, SI
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L11
 
+L12:
+	// 1 chain
+	VMOVDQU64 (BX)(AX*4), Z0
+	VMULPS    (DI)(AX*4), Z0, Z0
+	VMOVDQU64 Z0, (SI)(AX*4)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L12
+
+L11:
+	CMPQ AX, CX
+	JGE  L13
+
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	LEAQ         (BX)(R8*4), AX
-	MOVQ         AX, BX
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, BX
 	ANDQ         $+4095, BX
 	CMPQ         BX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU32.Z (AX), K1, Z0
-	LEAQ        (DX)(R8*4), AX
-	MOVQ        AX, DX
-	ANDQ        $+4095, DX
-	CMPQ        DX, $+4032
-	JGT         L16
+	JGT          L16
 
 L15:
-	VMOVDQU32.Z (AX), K1, Z1
-	VMULPS      Z1, Z0, Z0
-	LEAQ        (CX)(R8*4), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4032
+	VMOVDQU32.Z (DX), K1, Z0
+	LEAQ        (DI)(AX*4), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
 	JGT         L18
 
 L17:
-	VMOVDQU32 Z0, K1, (AX)
-	MOVQ      SI, R8
+	VMOVDQU32.Z (DX), K1, Z1
+	VMULPS      Z1, Z0, Z0
+	LEAQ        (SI)(AX*4), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
+	JGT         L20
 
-L11:
-	MOVQ R8, done+48(FP)
+L19:
+	VMOVDQU32 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L13:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x02, BX
-	MOVLQSX      BX, R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         dst_4+32(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+4
+	JLT          L3
+	SHRQ         $0x02, R8
+	MOVLQSX      R8, R9
 	VPBROADCASTD R9, Z0
 	MOVQ         x_2+16(FP), R9
-	MOVQ         AX, R10
+	MOVQ         DX, R10
 	ADDQ         R9, R10
 	VMOVDQU64    (R10), Z1
 	MOVQ         y_3+24(FP), R10
-	MOVQ         AX, R11
-	ADDQ         R10, R11
-	VMULPS       (R11), Z1, Z1
+	ADDQ         R10, DX
+	VMULPS       (DX), Z1, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z0, Z2, K1
-	VMOVDQU32    Z1, K1, (CX)
-	MOVQ         BX, R8
-	JMP          L1
+	VMOVDQU32    Z1, K1, (DI)
+	MOVQ         R8, AX
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R8*4), BX
-	ANDQ    $+63, BX
-	CMPQ    BX, $+0
-	CMOVQEQ SI, DI
-	ADDQ    $-31, DI
-	MOVQ    x_2+16(FP), BX
-	MOVQ    AX, R9
-	ADDQ    BX, R9
+	MOVQ    dst_4+32(FP), DX
+	MOVQ    index_1+8(FP), BX
+	LEAQ    (DX)(BX*4), SI
+	LEAQ    (SI)(AX*4), DI
+	ANDQ    $+63, DI
+	MOVQ    $+0, R8
+	CMPQ    DI, $+0
+	CMOVQEQ CX, R8
+	ADDQ    $-31, R8
+	MOVQ    x_2+16(FP), DI
+	LEAQ    (DI)(BX*4), R9
 	MOVQ    y_3+24(FP), R10
-	ADDQ    R10, AX
-	CMPQ    R8, DI
-	JGE     L5
+	LEAQ    (R10)(BX*4), R11
+	CMPQ    AX, R8
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 16 lanes, streaming
 	// dst[i] = x[i] * y[i]
-	VMOVDQU64 (R9)(R8*4), Z0
-	VMULPS    (AX)(R8*4), Z0, Z0
-	VMOVDQU64 64(R9)(R8*4), Z1
-	VMULPS    64(AX)(R8*4), Z1, Z1
-	VMOVNTDQ  Z0, (CX)(R8*4)
-	VMOVNTDQ  Z1, 64(CX)(R8*4)
-	ADDQ      $+32, R8
-	CMPQ      R8, DI
-	JLT       L6
+	VMOVDQU64 (R9)(AX*4), Z0
+	VMULPS    (R11)(AX*4), Z0, Z0
+	VMOVDQU64 64(R9)(AX*4), Z1
+	VMULPS    64(R11)(AX*4), Z1, Z1
+	VMOVNTDQ  Z0, (SI)(AX*4)
+	VMOVNTDQ  Z1, 64(SI)(AX*4)
+	ADDQ      $+32, AX
+	CMPQ      AX, R8
+	JLT       L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L14:
-	// a masked lane may lie in another page
-	KMOVW K1, BX
-	LEAQ  (SP), DI
-	COPY_LANES(MOVL, 4, BX, AX, (DI), R9, R10, R11)
-	MOVQ  DI, AX
-	JMP   L13
+L7:
+	JMP L5
 
 L16:
 	// a masked lane may lie in another page
-	KMOVW K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVL, 4, DX, AX, (BX), DI, R9, R10)
-	MOVQ  BX, AX
+	KMOVW K1, BX
+	LEAQ  (SP), R8
+	COPY_LANES(MOVL, 4, BX, DX, (R8), R9, R10, R11)
+	MOVQ  R8, DX
 	JMP   L15
 
 L18:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVW     K1, DX
-	COPY_LANES(MOVL, 4, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L17
+	KMOVW K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVL, 4, BX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L17
+
+L20:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVW     K1, BX
+	COPY_LANES(MOVL, 4, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L19
 
 // func kerngen_Mul_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Mul_1float32_avx2_c4(SB), NOSPLIT, $0-56
@@ -1439,298 +1514,315 @@ TEXT ·kerngen_Mul_1float32_avx2_c4(SB), NOSPLIT, $0-56
 	MOVQ    y_3+24(FP), BX
 	LEAQ    (BX)(CX*4), BX
 	VMULPS  (BX)(DX*4), Y0, Y0
-	MOVQ    count_0+0(FP), SI
-	ADDQ    $-1, SI
-	MOVQ    dst_4+32(FP), DI
-	LEAQ    (DI)(CX*4), CX
-	MOVQ    CX, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	MOVQ    count_0+0(FP), R8
-	MOVQ    $+0, R9
-	CMPQ    R8, $+192
-	CMOVQLT R9, DI
-	MOVQ    R9, R10
-	CMPQ    DI, $+4
+	MOVQ    CX, SI
+	SHLQ    $0x02, SI
+	MOVQ    count_0+0(FP), DI
+	ADDQ    $-1, DI
+	MOVQ    $+0, R8
+	MOVQ    count_0+0(FP), R9
+	CMPQ    R9, $+192
 	JGE     L2
 
 L1:
-	MOVBQZX uncached_5+40(FP), DI
-	TESTQ   DI, DI
-	JNE     L4
+	MOVBQZX uncached_5+40(FP), R10
+	TESTQ   R10, R10
+	JNE     L6
 
-L3:
-	LEAQ    -32(R8), SI
-	CMPQ    R10, SI
-	JGE     L7
+L5:
+	LEAQ    -32(R9), SI
+	MOVQ    dst_4+32(FP), DI
+	LEAQ    (DI)(CX*4), CX
+	CMPQ    R8, SI
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// dst[i] = x[i] * y[i]
-	VMOVDQU (AX)(R10*4), Y1
-	VMULPS  (BX)(R10*4), Y1, Y1
-	VMOVDQU 32(AX)(R10*4), Y2
-	VMULPS  32(BX)(R10*4), Y2, Y2
-	VMOVDQU 64(AX)(R10*4), Y3
-	VMULPS  64(BX)(R10*4), Y3, Y3
-	VMOVDQU 96(AX)(R10*4), Y4
-	VMULPS  96(BX)(R10*4), Y4, Y4
-	VMOVDQU Y1, (CX)(R10*4)
-	VMOVDQU Y2, 32(CX)(R10*4)
-	VMOVDQU Y3, 64(CX)(R10*4)
-	VMOVDQU Y4, 96(CX)(R10*4)
-	ADDQ    $+32, R10
-	CMPQ    R10, SI
-	JLT     L8
-
-L7:
-	CMPQ R10, DX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VMOVDQU (AX)(R10*4), Y1
-	VMULPS  (BX)(R10*4), Y1, Y1
-	VMOVDQU Y1, (CX)(R10*4)
-	ADDQ    $+8, R10
-	CMPQ    R10, DX
+	VMOVDQU (AX)(R8*4), Y1
+	VMULPS  (BX)(R8*4), Y1, Y1
+	VMOVDQU 32(AX)(R8*4), Y2
+	VMULPS  32(BX)(R8*4), Y2, Y2
+	VMOVDQU 64(AX)(R8*4), Y3
+	VMULPS  64(BX)(R8*4), Y3, Y3
+	VMOVDQU 96(AX)(R8*4), Y4
+	VMULPS  96(BX)(R8*4), Y4, Y4
+	VMOVDQU Y1, (CX)(R8*4)
+	VMOVDQU Y2, 32(CX)(R8*4)
+	VMOVDQU Y3, 64(CX)(R8*4)
+	VMOVDQU Y4, 96(CX)(R8*4)
+	ADDQ    $+32, R8
+	CMPQ    R8, SI
 	JLT     L10
 
 L9:
+	CMPQ R8, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VMOVDQU (AX)(R8*4), Y1
+	VMULPS  (BX)(R8*4), Y1, Y1
+	VMOVDQU Y1, (CX)(R8*4)
+	ADDQ    $+8, R8
+	CMPQ    R8, DX
+	JLT     L12
+
+L11:
 	VMOVDQU Y0, (CX)(DX*4)
-	MOVQ    R8, done+48(FP)
+	MOVQ    R9, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
+	MOVQ    dst_4+32(FP), R10
+	MOVQ    SI, R11
+	ADDQ    R10, R11
+	MOVQ    R11, R12
+	NEGQ    R12
+	ANDQ    $+31, R12
+	MOVQ    $+0, R8
+	CMPQ    R12, $+4
+	JLT     L3
 	VMOVDQU (AX), Y1
 	VMULPS  (BX), Y1, Y1
-	SHRQ    $0x02, DI
-	VMOVDQU (AX)(DI*4), Y2
-	VMULPS  (BX)(DI*4), Y2, Y2
-	VMOVDQU Y1, (CX)
-	VMOVDQU Y2, (CX)(DI*4)
-	LEAQ    8(DI), R10
-	JMP     L1
+	SHRQ    $0x02, R12
+	VMOVDQU (AX)(R12*4), Y2
+	VMULPS  (BX)(R12*4), Y2, Y2
+	VMOVDQU Y1, (R11)
+	VMOVDQU Y2, (R11)(R12*4)
+	LEAQ    8(R12), R8
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R10*4), DI
-	ANDQ    $+31, DI
-	CMPQ    DI, $+0
-	CMOVQEQ SI, R9
-	ADDQ    $-15, R9
-	CMPQ    R10, R9
-	JGE     L5
+	MOVQ    dst_4+32(FP), R10
+	ADDQ    R10, SI
+	LEAQ    (SI)(R8*4), R11
+	ANDQ    $+31, R11
+	MOVQ    $+0, R12
+	CMPQ    R11, $+0
+	CMOVQNE R12, DI
+	ADDQ    $-15, DI
+	CMPQ    R8, DI
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 8 lanes, streaming
 	// dst[i] = x[i] * y[i]
-	VMOVDQU  (AX)(R10*4), Y1
-	VMULPS   (BX)(R10*4), Y1, Y1
-	VMOVDQU  32(AX)(R10*4), Y2
-	VMULPS   32(BX)(R10*4), Y2, Y2
-	VMOVNTDQ Y1, (CX)(R10*4)
-	VMOVNTDQ Y2, 32(CX)(R10*4)
-	ADDQ     $+16, R10
-	CMPQ     R10, R9
-	JLT      L6
+	VMOVDQU  (AX)(R8*4), Y1
+	VMULPS   (BX)(R8*4), Y1, Y1
+	VMOVDQU  32(AX)(R8*4), Y2
+	VMULPS   32(BX)(R8*4), Y2, Y2
+	VMOVNTDQ Y1, (SI)(R8*4)
+	VMOVNTDQ Y2, 32(SI)(R8*4)
+	ADDQ     $+16, R8
+	CMPQ     R8, DI
+	JLT      L8
 	SFENCE
 
-L5:
-	JMP L3
+L7:
+	JMP L5
 
 // func kerngen_Mul_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Mul_1float64_avx512_c4(SB), NOSPLIT, $64-56
 	// line 27 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_4+32(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+192
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JGE  L2
 
 L1:
-	MOVBQZX uncached_5+40(FP), BX
-	TESTQ   BX, BX
-	JNE     L4
+	MOVBQZX uncached_5+40(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
 
-L3:
-	LEAQ    -31(SI), AX
+L5:
+	LEAQ    -31(CX), DX
 	MOVQ    x_2+16(FP), BX
-	LEAQ    (BX)(DX*8), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(DX*8), DX
-	CMPQ    R8, AX
-	JGE     L7
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    dst_4+32(FP), R8
+	LEAQ    (R8)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// dst[i] = x[i] * y[i]
-	VMOVDQU64 (BX)(R8*8), Z0
-	VMULPD    (DX)(R8*8), Z0, Z0
-	VMOVDQU64 64(BX)(R8*8), Z1
-	VMULPD    64(DX)(R8*8), Z1, Z1
-	VMOVDQU64 128(BX)(R8*8), Z2
-	VMULPD    128(DX)(R8*8), Z2, Z2
-	VMOVDQU64 192(BX)(R8*8), Z3
-	VMULPD    192(DX)(R8*8), Z3, Z3
-	VMOVDQU64 Z0, (CX)(R8*8)
-	VMOVDQU64 Z1, 64(CX)(R8*8)
-	VMOVDQU64 Z2, 128(CX)(R8*8)
-	VMOVDQU64 Z3, 192(CX)(R8*8)
-	ADDQ      $+32, R8
-	CMPQ      R8, AX
-	JLT       L8
-
-L7:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VMOVDQU64 (BX)(R8*8), Z0
-	VMULPD    (DX)(R8*8), Z0, Z0
-	VMOVDQU64 Z0, (CX)(R8*8)
-	ADDQ      $+8, R8
-	CMPQ      R8, AX
+	VMOVDQU64 (BX)(AX*8), Z0
+	VMULPD    (DI)(AX*8), Z0, Z0
+	VMOVDQU64 64(BX)(AX*8), Z1
+	VMULPD    64(DI)(AX*8), Z1, Z1
+	VMOVDQU64 128(BX)(AX*8), Z2
+	VMULPD    128(DI)(AX*8), Z2, Z2
+	VMOVDQU64 192(BX)(AX*8), Z3
+	VMULPD    192(DI)(AX*8), Z3, Z3
+	VMOVDQU64 Z0, (SI)(AX*8)
+	VMOVDQU64 Z1, 64(SI)(AX*8)
+	VMOVDQU64 Z2, 128(SI)(AX*8)
+	VMOVDQU64 Z3, 192(SI)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
 	JLT       L10
 
 L9:
-	CMPQ R8, SI
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L11
 
+L12:
+	// 1 chain
+	VMOVDQU64 (BX)(AX*8), Z0
+	VMULPD    (DI)(AX*8), Z0, Z0
+	VMOVDQU64 Z0, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L12
+
+L11:
+	CMPQ AX, CX
+	JGE  L13
+
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VPBROADCASTQ AX, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	LEAQ         (BX)(R8*8), AX
-	MOVQ         AX, BX
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
 	ANDQ         $+4095, BX
 	CMPQ         BX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU64.Z (AX), K1, Z0
-	LEAQ        (DX)(R8*8), AX
-	MOVQ        AX, DX
-	ANDQ        $+4095, DX
-	CMPQ        DX, $+4032
-	JGT         L16
+	JGT          L16
 
 L15:
-	VMOVDQU64.Z (AX), K1, Z1
-	VMULPD      Z1, Z0, Z0
-	LEAQ        (CX)(R8*8), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4032
+	VMOVDQU64.Z (DX), K1, Z0
+	LEAQ        (DI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
 	JGT         L18
 
 L17:
-	VMOVDQU64 Z0, K1, (AX)
-	MOVQ      SI, R8
+	VMOVDQU64.Z (DX), K1, Z1
+	VMULPD      Z1, Z0, Z0
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
+	JGT         L20
 
-L11:
-	MOVQ R8, done+48(FP)
+L19:
+	VMOVDQU64 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L13:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VPBROADCASTQ BX, Z0
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         dst_4+32(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VPBROADCASTQ R8, Z0
 	MOVQ         x_2+16(FP), R9
-	MOVQ         AX, R10
+	MOVQ         DX, R10
 	ADDQ         R9, R10
 	VMOVDQU64    (R10), Z1
 	MOVQ         y_3+24(FP), R10
-	MOVQ         AX, R11
-	ADDQ         R10, R11
-	VMULPD       (R11), Z1, Z1
+	ADDQ         R10, DX
+	VMULPD       (DX), Z1, Z1
 	VMOVDQU64    constants<>+64(SB), Z2
 	VPCMPQ       $0x01, Z0, Z2, K1
-	VMOVDQU64    Z1, K1, (CX)
-	MOVQ         BX, R8
-	JMP          L1
+	VMOVDQU64    Z1, K1, (DI)
+	MOVQ         R8, AX
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R8*8), BX
-	ANDQ    $+63, BX
-	CMPQ    BX, $+0
-	CMOVQEQ SI, DI
-	ADDQ    $-15, DI
-	MOVQ    x_2+16(FP), BX
-	MOVQ    AX, R9
-	ADDQ    BX, R9
+	MOVQ    dst_4+32(FP), DX
+	MOVQ    index_1+8(FP), BX
+	LEAQ    (DX)(BX*8), SI
+	LEAQ    (SI)(AX*8), DI
+	ANDQ    $+63, DI
+	MOVQ    $+0, R8
+	CMPQ    DI, $+0
+	CMOVQEQ CX, R8
+	ADDQ    $-15, R8
+	MOVQ    x_2+16(FP), DI
+	LEAQ    (DI)(BX*8), R9
 	MOVQ    y_3+24(FP), R10
-	ADDQ    R10, AX
-	CMPQ    R8, DI
-	JGE     L5
+	LEAQ    (R10)(BX*8), R11
+	CMPQ    AX, R8
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 8 lanes, streaming
 	// dst[i] = x[i] * y[i]
-	VMOVDQU64 (R9)(R8*8), Z0
-	VMULPD    (AX)(R8*8), Z0, Z0
-	VMOVDQU64 64(R9)(R8*8), Z1
-	VMULPD    64(AX)(R8*8), Z1, Z1
-	VMOVNTDQ  Z0, (CX)(R8*8)
-	VMOVNTDQ  Z1, 64(CX)(R8*8)
-	ADDQ      $+16, R8
-	CMPQ      R8, DI
-	JLT       L6
+	VMOVDQU64 (R9)(AX*8), Z0
+	VMULPD    (R11)(AX*8), Z0, Z0
+	VMOVDQU64 64(R9)(AX*8), Z1
+	VMULPD    64(R11)(AX*8), Z1, Z1
+	VMOVNTDQ  Z0, (SI)(AX*8)
+	VMOVNTDQ  Z1, 64(SI)(AX*8)
+	ADDQ      $+16, AX
+	CMPQ      AX, R8
+	JLT       L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L14:
-	// a masked lane may lie in another page
-	KMOVB K1, BX
-	LEAQ  (SP), DI
-	COPY_LANES(MOVQ, 8, BX, AX, (DI), R9, R10, R11)
-	MOVQ  DI, AX
-	JMP   L13
+L7:
+	JMP L5
 
 L16:
 	// a masked lane may lie in another page
-	KMOVB K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVQ, 8, DX, AX, (BX), DI, R9, R10)
-	MOVQ  BX, AX
+	KMOVB K1, BX
+	LEAQ  (SP), R8
+	COPY_LANES(MOVQ, 8, BX, DX, (R8), R9, R10, R11)
+	MOVQ  R8, DX
 	JMP   L15
 
 L18:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVB     K1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L17
+	KMOVB K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, BX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L17
+
+L20:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVB     K1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L19
 
 // func kerngen_Mul_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Mul_1float64_avx2_c4(SB), NOSPLIT, $0-56
@@ -1744,274 +1836,291 @@ TEXT ·kerngen_Mul_1float64_avx2_c4(SB), NOSPLIT, $0-56
 	MOVQ    y_3+24(FP), BX
 	LEAQ    (BX)(CX*8), BX
 	VMULPD  (BX)(DX*8), Y0, Y0
-	MOVQ    count_0+0(FP), SI
-	ADDQ    $-1, SI
-	MOVQ    dst_4+32(FP), DI
-	LEAQ    (DI)(CX*8), CX
-	MOVQ    CX, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	MOVQ    count_0+0(FP), R8
-	MOVQ    $+0, R9
-	CMPQ    R8, $+96
-	CMOVQLT R9, DI
-	MOVQ    R9, R10
-	CMPQ    DI, $+8
+	MOVQ    CX, SI
+	SHLQ    $0x03, SI
+	MOVQ    count_0+0(FP), DI
+	ADDQ    $-1, DI
+	MOVQ    $+0, R8
+	MOVQ    count_0+0(FP), R9
+	CMPQ    R9, $+96
 	JGE     L2
 
 L1:
-	MOVBQZX uncached_5+40(FP), DI
-	TESTQ   DI, DI
-	JNE     L4
+	MOVBQZX uncached_5+40(FP), R10
+	TESTQ   R10, R10
+	JNE     L6
 
-L3:
-	LEAQ    -16(R8), SI
-	CMPQ    R10, SI
-	JGE     L7
+L5:
+	LEAQ    -16(R9), SI
+	MOVQ    dst_4+32(FP), DI
+	LEAQ    (DI)(CX*8), CX
+	CMPQ    R8, SI
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 4 lanes
 	// dst[i] = x[i] * y[i]
-	VMOVDQU (AX)(R10*8), Y1
-	VMULPD  (BX)(R10*8), Y1, Y1
-	VMOVDQU 32(AX)(R10*8), Y2
-	VMULPD  32(BX)(R10*8), Y2, Y2
-	VMOVDQU 64(AX)(R10*8), Y3
-	VMULPD  64(BX)(R10*8), Y3, Y3
-	VMOVDQU 96(AX)(R10*8), Y4
-	VMULPD  96(BX)(R10*8), Y4, Y4
-	VMOVDQU Y1, (CX)(R10*8)
-	VMOVDQU Y2, 32(CX)(R10*8)
-	VMOVDQU Y3, 64(CX)(R10*8)
-	VMOVDQU Y4, 96(CX)(R10*8)
-	ADDQ    $+16, R10
-	CMPQ    R10, SI
-	JLT     L8
-
-L7:
-	CMPQ R10, DX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VMOVDQU (AX)(R10*8), Y1
-	VMULPD  (BX)(R10*8), Y1, Y1
-	VMOVDQU Y1, (CX)(R10*8)
-	ADDQ    $+4, R10
-	CMPQ    R10, DX
+	VMOVDQU (AX)(R8*8), Y1
+	VMULPD  (BX)(R8*8), Y1, Y1
+	VMOVDQU 32(AX)(R8*8), Y2
+	VMULPD  32(BX)(R8*8), Y2, Y2
+	VMOVDQU 64(AX)(R8*8), Y3
+	VMULPD  64(BX)(R8*8), Y3, Y3
+	VMOVDQU 96(AX)(R8*8), Y4
+	VMULPD  96(BX)(R8*8), Y4, Y4
+	VMOVDQU Y1, (CX)(R8*8)
+	VMOVDQU Y2, 32(CX)(R8*8)
+	VMOVDQU Y3, 64(CX)(R8*8)
+	VMOVDQU Y4, 96(CX)(R8*8)
+	ADDQ    $+16, R8
+	CMPQ    R8, SI
 	JLT     L10
 
 L9:
+	CMPQ R8, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VMOVDQU (AX)(R8*8), Y1
+	VMULPD  (BX)(R8*8), Y1, Y1
+	VMOVDQU Y1, (CX)(R8*8)
+	ADDQ    $+4, R8
+	CMPQ    R8, DX
+	JLT     L12
+
+L11:
 	VMOVDQU Y0, (CX)(DX*8)
-	MOVQ    R8, done+48(FP)
+	MOVQ    R9, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
+	MOVQ    dst_4+32(FP), R10
+	MOVQ    SI, R11
+	ADDQ    R10, R11
+	MOVQ    R11, R12
+	NEGQ    R12
+	ANDQ    $+31, R12
+	MOVQ    $+0, R8
+	CMPQ    R12, $+8
+	JLT     L3
 	VMOVDQU (AX), Y1
 	VMULPD  (BX), Y1, Y1
-	SHRQ    $0x03, DI
-	VMOVDQU (AX)(DI*8), Y2
-	VMULPD  (BX)(DI*8), Y2, Y2
-	VMOVDQU Y1, (CX)
-	VMOVDQU Y2, (CX)(DI*8)
-	LEAQ    4(DI), R10
-	JMP     L1
+	SHRQ    $0x03, R12
+	VMOVDQU (AX)(R12*8), Y2
+	VMULPD  (BX)(R12*8), Y2, Y2
+	VMOVDQU Y1, (R11)
+	VMOVDQU Y2, (R11)(R12*8)
+	LEAQ    4(R12), R8
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R10*8), DI
-	ANDQ    $+31, DI
-	CMPQ    DI, $+0
-	CMOVQEQ SI, R9
-	ADDQ    $-7, R9
-	CMPQ    R10, R9
-	JGE     L5
+	MOVQ    dst_4+32(FP), R10
+	ADDQ    R10, SI
+	LEAQ    (SI)(R8*8), R11
+	ANDQ    $+31, R11
+	MOVQ    $+0, R12
+	CMPQ    R11, $+0
+	CMOVQNE R12, DI
+	ADDQ    $-7, DI
+	CMPQ    R8, DI
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 4 lanes, streaming
 	// dst[i] = x[i] * y[i]
-	VMOVDQU  (AX)(R10*8), Y1
-	VMULPD   (BX)(R10*8), Y1, Y1
-	VMOVDQU  32(AX)(R10*8), Y2
-	VMULPD   32(BX)(R10*8), Y2, Y2
-	VMOVNTDQ Y1, (CX)(R10*8)
-	VMOVNTDQ Y2, 32(CX)(R10*8)
-	ADDQ     $+8, R10
-	CMPQ     R10, R9
-	JLT      L6
+	VMOVDQU  (AX)(R8*8), Y1
+	VMULPD   (BX)(R8*8), Y1, Y1
+	VMOVDQU  32(AX)(R8*8), Y2
+	VMULPD   32(BX)(R8*8), Y2, Y2
+	VMOVNTDQ Y1, (SI)(R8*8)
+	VMOVNTDQ Y2, 32(SI)(R8*8)
+	ADDQ     $+8, R8
+	CMPQ     R8, DI
+	JLT      L8
 	SFENCE
 
-L5:
-	JMP L3
+L7:
+	JMP L5
 
 // func kerngen_Div_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Div_1float32_avx512_c1(SB), NOSPLIT, $64-56
 	// line 36 in 1 chain of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_4+32(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*4), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+384
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+4
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JGE  L2
 
 L1:
-	MOVBQZX uncached_5+40(FP), BX
-	TESTQ   BX, BX
-	JNE     L4
+	MOVBQZX uncached_5+40(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
 
-L3:
-	LEAQ    -15(SI), AX
+L5:
+	LEAQ    -15(CX), DX
 	MOVQ    x_2+16(FP), BX
-	LEAQ    (BX)(DX*4), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(DX*4), DX
-	CMPQ    R8, AX
-	JGE     L7
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    dst_4+32(FP), R8
+	LEAQ    (R8)(SI*4), SI
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 1 chain of 16 lanes
 	// dst[i] = x[i] / y[i]
-	VMOVDQU64 (BX)(R8*4), Z0
-	VDIVPS    (DX)(R8*4), Z0, Z0
-	VMOVDQU64 Z0, (CX)(R8*4)
-	ADDQ      $+16, R8
-	CMPQ      R8, AX
-	JLT       L8
+	VMOVDQU64 (BX)(AX*4), Z0
+	VDIVPS    (DI)(AX*4), Z0, Z0
+	VMOVDQU64 Z0, (SI)(AX*4)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L10
 
-L7:
-	CMPQ R8, SI
-	JGE  L9
+L9:
+	CMPQ AX, CX
+	JGE  L11
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	LEAQ         (BX)(R8*4), AX
-	MOVQ         AX, BX
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, BX
 	ANDQ         $+4095, BX
 	CMPQ         BX, $+4032
-	JGT          L12
-
-L11:
-	VMOVDQU32.Z (AX), K1, Z0
-	LEAQ        (DX)(R8*4), AX
-	MOVQ        AX, DX
-	ANDQ        $+4095, DX
-	CMPQ        DX, $+4032
-	JGT         L14
+	JGT          L14
 
 L13:
-	VMOVDQU32.Z (AX), K1, Z1
-	VDIVPS      Z1, Z0, Z0
-	LEAQ        (CX)(R8*4), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4032
+	VMOVDQU32.Z (DX), K1, Z0
+	LEAQ        (DI)(AX*4), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
 	JGT         L16
 
 L15:
-	VMOVDQU32 Z0, K1, (AX)
-	MOVQ      SI, R8
+	VMOVDQU32.Z (DX), K1, Z1
+	VDIVPS      Z1, Z0, Z0
+	LEAQ        (SI)(AX*4), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
+	JGT         L18
 
-L9:
-	MOVQ R8, done+48(FP)
+L17:
+	VMOVDQU32 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L11:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         dst_4+32(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+4
+	JLT          L3
 	MOVQ         x_2+16(FP), R9
-	MOVQ         AX, R10
+	MOVQ         DX, R10
 	ADDQ         R9, R10
 	VMOVDQU64    (R10), Z0
 	MOVQ         y_3+24(FP), R10
-	MOVQ         AX, R11
-	ADDQ         R10, R11
-	VDIVPS       (R11), Z0, Z0
-	SHRQ         $0x02, BX
-	MOVLQSX      BX, R11
-	VPBROADCASTD R11, Z1
+	ADDQ         R10, DX
+	VDIVPS       (DX), Z0, Z0
+	SHRQ         $0x02, R8
+	MOVLQSX      R8, DX
+	VPBROADCASTD DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32    Z0, K1, (CX)
-	MOVQ         BX, R8
-	JMP          L1
+	VMOVDQU32    Z0, K1, (DI)
+	MOVQ         R8, AX
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R8*4), BX
-	ANDQ    $+63, BX
-	CMPQ    BX, $+0
-	CMOVQEQ SI, DI
-	ADDQ    $-15, DI
-	MOVQ    x_2+16(FP), BX
-	MOVQ    AX, R9
-	ADDQ    BX, R9
+	MOVQ    dst_4+32(FP), DX
+	MOVQ    index_1+8(FP), BX
+	LEAQ    (DX)(BX*4), SI
+	LEAQ    (SI)(AX*4), DI
+	ANDQ    $+63, DI
+	MOVQ    $+0, R8
+	CMPQ    DI, $+0
+	CMOVQEQ CX, R8
+	ADDQ    $-15, R8
+	MOVQ    x_2+16(FP), DI
+	LEAQ    (DI)(BX*4), R9
 	MOVQ    y_3+24(FP), R10
-	ADDQ    R10, AX
-	CMPQ    R8, DI
-	JGE     L5
+	LEAQ    (R10)(BX*4), R11
+	CMPQ    AX, R8
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 1 chain of 16 lanes, streaming
 	// dst[i] = x[i] / y[i]
-	VMOVDQU64 (R9)(R8*4), Z0
-	VDIVPS    (AX)(R8*4), Z0, Z0
-	VMOVNTDQ  Z0, (CX)(R8*4)
-	ADDQ      $+16, R8
-	CMPQ      R8, DI
-	JLT       L6
+	VMOVDQU64 (R9)(AX*4), Z0
+	VDIVPS    (R11)(AX*4), Z0, Z0
+	VMOVNTDQ  Z0, (SI)(AX*4)
+	ADDQ      $+16, AX
+	CMPQ      AX, R8
+	JLT       L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L12:
-	// a masked lane may lie in another page
-	KMOVW K1, BX
-	LEAQ  (SP), DI
-	COPY_LANES(MOVL, 4, BX, AX, (DI), R9, R10, R11)
-	MOVQ  DI, AX
-	JMP   L11
+L7:
+	JMP L5
 
 L14:
 	// a masked lane may lie in another page
-	KMOVW K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVL, 4, DX, AX, (BX), DI, R9, R10)
-	MOVQ  BX, AX
+	KMOVW K1, BX
+	LEAQ  (SP), R8
+	COPY_LANES(MOVL, 4, BX, DX, (R8), R9, R10, R11)
+	MOVQ  R8, DX
 	JMP   L13
 
 L16:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVW     K1, DX
-	COPY_LANES(MOVL, 4, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L15
+	KMOVW K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVL, 4, BX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L15
+
+L18:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVW     K1, BX
+	COPY_LANES(MOVL, 4, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L17
 
 // func kerngen_Div_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Div_1float32_avx2_c2(SB), NOSPLIT, $0-56
@@ -2025,266 +2134,283 @@ TEXT ·kerngen_Div_1float32_avx2_c2(SB), NOSPLIT, $0-56
 	MOVQ    y_3+24(FP), BX
 	LEAQ    (BX)(CX*4), BX
 	VDIVPS  (BX)(DX*4), Y0, Y0
-	MOVQ    count_0+0(FP), SI
-	ADDQ    $-1, SI
-	MOVQ    dst_4+32(FP), DI
-	LEAQ    (DI)(CX*4), CX
-	MOVQ    CX, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	MOVQ    count_0+0(FP), R8
-	MOVQ    $+0, R9
-	CMPQ    R8, $+192
-	CMOVQLT R9, DI
-	MOVQ    R9, R10
-	CMPQ    DI, $+4
+	MOVQ    CX, SI
+	SHLQ    $0x02, SI
+	MOVQ    count_0+0(FP), DI
+	ADDQ    $-1, DI
+	MOVQ    $+0, R8
+	MOVQ    count_0+0(FP), R9
+	CMPQ    R9, $+192
 	JGE     L2
 
 L1:
-	MOVBQZX uncached_5+40(FP), DI
-	TESTQ   DI, DI
-	JNE     L4
+	MOVBQZX uncached_5+40(FP), R10
+	TESTQ   R10, R10
+	JNE     L6
 
-L3:
-	LEAQ    -16(R8), SI
-	CMPQ    R10, SI
-	JGE     L7
+L5:
+	LEAQ    -16(R9), SI
+	MOVQ    dst_4+32(FP), DI
+	LEAQ    (DI)(CX*4), CX
+	CMPQ    R8, SI
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 2 chains of 8 lanes
 	// dst[i] = x[i] / y[i]
-	VMOVDQU (AX)(R10*4), Y1
-	VDIVPS  (BX)(R10*4), Y1, Y1
-	VMOVDQU 32(AX)(R10*4), Y2
-	VDIVPS  32(BX)(R10*4), Y2, Y2
-	VMOVDQU Y1, (CX)(R10*4)
-	VMOVDQU Y2, 32(CX)(R10*4)
-	ADDQ    $+16, R10
-	CMPQ    R10, SI
-	JLT     L8
-
-L7:
-	CMPQ R10, DX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VMOVDQU (AX)(R10*4), Y1
-	VDIVPS  (BX)(R10*4), Y1, Y1
-	VMOVDQU Y1, (CX)(R10*4)
-	ADDQ    $+8, R10
-	CMPQ    R10, DX
+	VMOVDQU (AX)(R8*4), Y1
+	VDIVPS  (BX)(R8*4), Y1, Y1
+	VMOVDQU 32(AX)(R8*4), Y2
+	VDIVPS  32(BX)(R8*4), Y2, Y2
+	VMOVDQU Y1, (CX)(R8*4)
+	VMOVDQU Y2, 32(CX)(R8*4)
+	ADDQ    $+16, R8
+	CMPQ    R8, SI
 	JLT     L10
 
 L9:
+	CMPQ R8, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VMOVDQU (AX)(R8*4), Y1
+	VDIVPS  (BX)(R8*4), Y1, Y1
+	VMOVDQU Y1, (CX)(R8*4)
+	ADDQ    $+8, R8
+	CMPQ    R8, DX
+	JLT     L12
+
+L11:
 	VMOVDQU Y0, (CX)(DX*4)
-	MOVQ    R8, done+48(FP)
+	MOVQ    R9, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
+	MOVQ    dst_4+32(FP), R10
+	MOVQ    SI, R11
+	ADDQ    R10, R11
+	MOVQ    R11, R12
+	NEGQ    R12
+	ANDQ    $+31, R12
+	MOVQ    $+0, R8
+	CMPQ    R12, $+4
+	JLT     L3
 	VMOVDQU (AX), Y1
 	VDIVPS  (BX), Y1, Y1
-	SHRQ    $0x02, DI
-	VMOVDQU (AX)(DI*4), Y2
-	VDIVPS  (BX)(DI*4), Y2, Y2
-	VMOVDQU Y1, (CX)
-	VMOVDQU Y2, (CX)(DI*4)
-	LEAQ    8(DI), R10
-	JMP     L1
+	SHRQ    $0x02, R12
+	VMOVDQU (AX)(R12*4), Y2
+	VDIVPS  (BX)(R12*4), Y2, Y2
+	VMOVDQU Y1, (R11)
+	VMOVDQU Y2, (R11)(R12*4)
+	LEAQ    8(R12), R8
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R10*4), DI
-	ANDQ    $+31, DI
-	CMPQ    DI, $+0
-	CMOVQEQ SI, R9
-	ADDQ    $-15, R9
-	CMPQ    R10, R9
-	JGE     L5
+	MOVQ    dst_4+32(FP), R10
+	ADDQ    R10, SI
+	LEAQ    (SI)(R8*4), R11
+	ANDQ    $+31, R11
+	MOVQ    $+0, R12
+	CMPQ    R11, $+0
+	CMOVQNE R12, DI
+	ADDQ    $-15, DI
+	CMPQ    R8, DI
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 8 lanes, streaming
 	// dst[i] = x[i] / y[i]
-	VMOVDQU  (AX)(R10*4), Y1
-	VDIVPS   (BX)(R10*4), Y1, Y1
-	VMOVDQU  32(AX)(R10*4), Y2
-	VDIVPS   32(BX)(R10*4), Y2, Y2
-	VMOVNTDQ Y1, (CX)(R10*4)
-	VMOVNTDQ Y2, 32(CX)(R10*4)
-	ADDQ     $+16, R10
-	CMPQ     R10, R9
-	JLT      L6
+	VMOVDQU  (AX)(R8*4), Y1
+	VDIVPS   (BX)(R8*4), Y1, Y1
+	VMOVDQU  32(AX)(R8*4), Y2
+	VDIVPS   32(BX)(R8*4), Y2, Y2
+	VMOVNTDQ Y1, (SI)(R8*4)
+	VMOVNTDQ Y2, 32(SI)(R8*4)
+	ADDQ     $+16, R8
+	CMPQ     R8, DI
+	JLT      L8
 	SFENCE
 
-L5:
-	JMP L3
+L7:
+	JMP L5
 
 // func kerngen_Div_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Div_1float64_avx512_c1(SB), NOSPLIT, $64-56
 	// line 36 in 1 chain of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_4+32(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+192
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JGE  L2
 
 L1:
-	MOVBQZX uncached_5+40(FP), BX
-	TESTQ   BX, BX
-	JNE     L4
+	MOVBQZX uncached_5+40(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
 
-L3:
-	LEAQ    -7(SI), AX
+L5:
+	LEAQ    -7(CX), DX
 	MOVQ    x_2+16(FP), BX
-	LEAQ    (BX)(DX*8), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(DX*8), DX
-	CMPQ    R8, AX
-	JGE     L7
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    dst_4+32(FP), R8
+	LEAQ    (R8)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] / y[i]
-	VMOVDQU64 (BX)(R8*8), Z0
-	VDIVPD    (DX)(R8*8), Z0, Z0
-	VMOVDQU64 Z0, (CX)(R8*8)
-	ADDQ      $+8, R8
-	CMPQ      R8, AX
-	JLT       L8
+	VMOVDQU64 (BX)(AX*8), Z0
+	VDIVPD    (DI)(AX*8), Z0, Z0
+	VMOVDQU64 Z0, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L10
 
-L7:
-	CMPQ R8, SI
-	JGE  L9
+L9:
+	CMPQ AX, CX
+	JGE  L11
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VPBROADCASTQ AX, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	LEAQ         (BX)(R8*8), AX
-	MOVQ         AX, BX
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
 	ANDQ         $+4095, BX
 	CMPQ         BX, $+4032
-	JGT          L12
-
-L11:
-	VMOVDQU64.Z (AX), K1, Z0
-	LEAQ        (DX)(R8*8), AX
-	MOVQ        AX, DX
-	ANDQ        $+4095, DX
-	CMPQ        DX, $+4032
-	JGT         L14
+	JGT          L14
 
 L13:
-	VMOVDQU64.Z (AX), K1, Z1
-	VDIVPD      Z1, Z0, Z0
-	LEAQ        (CX)(R8*8), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4032
+	VMOVDQU64.Z (DX), K1, Z0
+	LEAQ        (DI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
 	JGT         L16
 
 L15:
-	VMOVDQU64 Z0, K1, (AX)
-	MOVQ      SI, R8
+	VMOVDQU64.Z (DX), K1, Z1
+	VDIVPD      Z1, Z0, Z0
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
+	JGT         L18
 
-L9:
-	MOVQ R8, done+48(FP)
+L17:
+	VMOVDQU64 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L11:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         dst_4+32(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+8
+	JLT          L3
 	MOVQ         x_2+16(FP), R9
-	MOVQ         AX, R10
+	MOVQ         DX, R10
 	ADDQ         R9, R10
 	VMOVDQU64    (R10), Z0
 	MOVQ         y_3+24(FP), R10
-	MOVQ         AX, R11
-	ADDQ         R10, R11
-	VDIVPD       (R11), Z0, Z0
-	SHRQ         $0x03, BX
-	VPBROADCASTQ BX, Z1
+	ADDQ         R10, DX
+	VDIVPD       (DX), Z0, Z0
+	SHRQ         $0x03, R8
+	VPBROADCASTQ R8, Z1
 	VMOVDQU64    constants<>+64(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64    Z0, K1, (CX)
-	MOVQ         BX, R8
-	JMP          L1
+	VMOVDQU64    Z0, K1, (DI)
+	MOVQ         R8, AX
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R8*8), BX
-	ANDQ    $+63, BX
-	CMPQ    BX, $+0
-	CMOVQEQ SI, DI
-	ADDQ    $-7, DI
-	MOVQ    x_2+16(FP), BX
-	MOVQ    AX, R9
-	ADDQ    BX, R9
+	MOVQ    dst_4+32(FP), DX
+	MOVQ    index_1+8(FP), BX
+	LEAQ    (DX)(BX*8), SI
+	LEAQ    (SI)(AX*8), DI
+	ANDQ    $+63, DI
+	MOVQ    $+0, R8
+	CMPQ    DI, $+0
+	CMOVQEQ CX, R8
+	ADDQ    $-7, R8
+	MOVQ    x_2+16(FP), DI
+	LEAQ    (DI)(BX*8), R9
 	MOVQ    y_3+24(FP), R10
-	ADDQ    R10, AX
-	CMPQ    R8, DI
-	JGE     L5
+	LEAQ    (R10)(BX*8), R11
+	CMPQ    AX, R8
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 1 chain of 8 lanes, streaming
 	// dst[i] = x[i] / y[i]
-	VMOVDQU64 (R9)(R8*8), Z0
-	VDIVPD    (AX)(R8*8), Z0, Z0
-	VMOVNTDQ  Z0, (CX)(R8*8)
-	ADDQ      $+8, R8
-	CMPQ      R8, DI
-	JLT       L6
+	VMOVDQU64 (R9)(AX*8), Z0
+	VDIVPD    (R11)(AX*8), Z0, Z0
+	VMOVNTDQ  Z0, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, R8
+	JLT       L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L12:
-	// a masked lane may lie in another page
-	KMOVB K1, BX
-	LEAQ  (SP), DI
-	COPY_LANES(MOVQ, 8, BX, AX, (DI), R9, R10, R11)
-	MOVQ  DI, AX
-	JMP   L11
+L7:
+	JMP L5
 
 L14:
 	// a masked lane may lie in another page
-	KMOVB K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVQ, 8, DX, AX, (BX), DI, R9, R10)
-	MOVQ  BX, AX
+	KMOVB K1, BX
+	LEAQ  (SP), R8
+	COPY_LANES(MOVQ, 8, BX, DX, (R8), R9, R10, R11)
+	MOVQ  R8, DX
 	JMP   L13
 
 L16:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVB     K1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L15
+	KMOVB K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, BX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L15
+
+L18:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVB     K1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L17
 
 // func kerngen_Div_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Div_1float64_avx2_c2(SB), NOSPLIT, $0-56
@@ -2298,265 +2424,283 @@ TEXT ·kerngen_Div_1float64_avx2_c2(SB), NOSPLIT, $0-56
 	MOVQ    y_3+24(FP), BX
 	LEAQ    (BX)(CX*8), BX
 	VDIVPD  (BX)(DX*8), Y0, Y0
-	MOVQ    count_0+0(FP), SI
-	ADDQ    $-1, SI
-	MOVQ    dst_4+32(FP), DI
-	LEAQ    (DI)(CX*8), CX
-	MOVQ    CX, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	MOVQ    count_0+0(FP), R8
-	MOVQ    $+0, R9
-	CMPQ    R8, $+96
-	CMOVQLT R9, DI
-	MOVQ    R9, R10
-	CMPQ    DI, $+8
+	MOVQ    CX, SI
+	SHLQ    $0x03, SI
+	MOVQ    count_0+0(FP), DI
+	ADDQ    $-1, DI
+	MOVQ    $+0, R8
+	MOVQ    count_0+0(FP), R9
+	CMPQ    R9, $+96
 	JGE     L2
 
 L1:
-	MOVBQZX uncached_5+40(FP), DI
-	TESTQ   DI, DI
-	JNE     L4
+	MOVBQZX uncached_5+40(FP), R10
+	TESTQ   R10, R10
+	JNE     L6
+
+L5:
+	LEAQ    -8(R9), SI
+	MOVQ    dst_4+32(FP), DI
+	LEAQ    (DI)(CX*8), CX
+	CMPQ    R8, SI
+	JGE     L9
+	NOP
+	PCALIGN $0x20
+
+L10:
+	// 2 chains of 4 lanes
+	// dst[i] = x[i] / y[i]
+	VMOVDQU (AX)(R8*8), Y1
+	VDIVPD  (BX)(R8*8), Y1, Y1
+	VMOVDQU 32(AX)(R8*8), Y2
+	VDIVPD  32(BX)(R8*8), Y2, Y2
+	VMOVDQU Y1, (CX)(R8*8)
+	VMOVDQU Y2, 32(CX)(R8*8)
+	ADDQ    $+8, R8
+	CMPQ    R8, SI
+	JLT     L10
+
+L9:
+	CMPQ R8, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VMOVDQU (AX)(R8*8), Y1
+	VDIVPD  (BX)(R8*8), Y1, Y1
+	VMOVDQU Y1, (CX)(R8*8)
+	ADDQ    $+4, R8
+	CMPQ    R8, DX
+	JLT     L12
+
+L11:
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    R9, done+48(FP)
+	VZEROUPPER
+	RET
+
+L2:
+	// head
+	MOVQ    dst_4+32(FP), R10
+	MOVQ    SI, R11
+	ADDQ    R10, R11
+	MOVQ    R11, R12
+	NEGQ    R12
+	ANDQ    $+31, R12
+	MOVQ    $+0, R8
+	CMPQ    R12, $+8
+	JLT     L3
+	VMOVDQU (AX), Y1
+	VDIVPD  (BX), Y1, Y1
+	SHRQ    $0x03, R12
+	VMOVDQU (AX)(R12*8), Y2
+	VDIVPD  (BX)(R12*8), Y2, Y2
+	VMOVDQU Y1, (R11)
+	VMOVDQU Y2, (R11)(R12*8)
+	LEAQ    4(R12), R8
 
 L3:
-	LEAQ    -8(R8), SI
-	CMPQ    R10, SI
+	JMP L1
+
+L6:
+	// too large for the cache
+	MOVQ    dst_4+32(FP), R10
+	ADDQ    R10, SI
+	LEAQ    (SI)(R8*8), R11
+	ANDQ    $+31, R11
+	MOVQ    $+0, R12
+	CMPQ    R11, $+0
+	CMOVQNE R12, DI
+	ADDQ    $-7, DI
+	CMPQ    R8, DI
 	JGE     L7
 	NOP
 	PCALIGN $0x20
 
 L8:
-	// 2 chains of 4 lanes
+	// 2 chains of 4 lanes, streaming
 	// dst[i] = x[i] / y[i]
-	VMOVDQU (AX)(R10*8), Y1
-	VDIVPD  (BX)(R10*8), Y1, Y1
-	VMOVDQU 32(AX)(R10*8), Y2
-	VDIVPD  32(BX)(R10*8), Y2, Y2
-	VMOVDQU Y1, (CX)(R10*8)
-	VMOVDQU Y2, 32(CX)(R10*8)
-	ADDQ    $+8, R10
-	CMPQ    R10, SI
-	JLT     L8
+	VMOVDQU  (AX)(R8*8), Y1
+	VDIVPD   (BX)(R8*8), Y1, Y1
+	VMOVDQU  32(AX)(R8*8), Y2
+	VDIVPD   32(BX)(R8*8), Y2, Y2
+	VMOVNTDQ Y1, (SI)(R8*8)
+	VMOVNTDQ Y2, 32(SI)(R8*8)
+	ADDQ     $+8, R8
+	CMPQ     R8, DI
+	JLT      L8
+	SFENCE
 
 L7:
-	CMPQ R10, DX
-	JGE  L9
+	JMP L5
+
+// func kerngen_AddScalar_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_AddScalar_1float32_avx512_c4(SB), NOSPLIT, $64-56
+	// line 45 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JGE  L2
+
+L1:
+	MOVBQZX uncached_5+40(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
+
+L5:
+	LEAQ         -63(CX), DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         dst_4+32(FP), DI
+	LEAQ         (DI)(SI*4), SI
+	VBROADCASTSS a_3+24(FP), Z0
+	CMPQ         AX, DX
+	JGE          L9
+	NOP
+	PCALIGN      $0x20
 
 L10:
-	// 1 chain
-	VMOVDQU (AX)(R10*8), Y1
-	VDIVPD  (BX)(R10*8), Y1, Y1
-	VMOVDQU Y1, (CX)(R10*8)
-	ADDQ    $+4, R10
-	CMPQ    R10, DX
-	JLT     L10
+	// 4 chains of 16 lanes
+	// dst[i] = x[i] + a
+	VADDPS    (BX)(AX*4), Z0, Z1
+	VADDPS    64(BX)(AX*4), Z0, Z2
+	VADDPS    128(BX)(AX*4), Z0, Z3
+	VADDPS    192(BX)(AX*4), Z0, Z4
+	VMOVDQU64 Z1, (SI)(AX*4)
+	VMOVDQU64 Z2, 64(SI)(AX*4)
+	VMOVDQU64 Z3, 128(SI)(AX*4)
+	VMOVDQU64 Z4, 192(SI)(AX*4)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L10
 
 L9:
-	VMOVDQU Y0, (CX)(DX*8)
-	MOVQ    R8, done+48(FP)
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VADDPS    (BX)(AX*4), Z0, Z1
+	VMOVDQU64 Z1, (SI)(AX*4)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L12
+
+L11:
+	CMPQ AX, CX
+	JGE  L13
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L16
+
+L15:
+	VMOVDQU32.Z (DX), K1, Z1
+	VADDPS      Z1, Z0, Z0
+	LEAQ        (SI)(AX*4), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
+	JGT         L18
+
+L17:
+	VMOVDQU32 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L13:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	VMOVDQU (AX), Y1
-	VDIVPD  (BX), Y1, Y1
-	SHRQ    $0x03, DI
-	VMOVDQU (AX)(DI*8), Y2
-	VDIVPD  (BX)(DI*8), Y2, Y2
-	VMOVDQU Y1, (CX)
-	VMOVDQU Y2, (CX)(DI*8)
-	LEAQ    4(DI), R10
-	JMP     L1
-
-L4:
-	// too large for the cache
-	LEAQ    (CX)(R10*8), DI
-	ANDQ    $+31, DI
-	CMPQ    DI, $+0
-	CMOVQEQ SI, R9
-	ADDQ    $-7, R9
-	CMPQ    R10, R9
-	JGE     L5
-	NOP
-	PCALIGN $0x20
-
-L6:
-	// 2 chains of 4 lanes, streaming
-	// dst[i] = x[i] / y[i]
-	VMOVDQU  (AX)(R10*8), Y1
-	VDIVPD   (BX)(R10*8), Y1, Y1
-	VMOVDQU  32(AX)(R10*8), Y2
-	VDIVPD   32(BX)(R10*8), Y2, Y2
-	VMOVNTDQ Y1, (CX)(R10*8)
-	VMOVNTDQ Y2, 32(CX)(R10*8)
-	ADDQ     $+8, R10
-	CMPQ     R10, R9
-	JLT      L6
-	SFENCE
-
-L5:
-	JMP L3
-
-// func kerngen_AddScalar_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr, uncached_5 bool) (done int64)
-TEXT ·kerngen_AddScalar_1float32_avx512_c4(SB), NOSPLIT, $64-56
-	// line 45 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_4+32(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*4), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+384
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+4
-	JGE     L2
-
-L1:
-	MOVBQZX uncached_5+40(FP), BX
-	TESTQ   BX, BX
-	JNE     L4
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         dst_4+32(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+4
+	JLT          L3
+	SHRQ         $0x02, R8
+	MOVLQSX      R8, R9
+	VPBROADCASTD R9, Z0
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VBROADCASTSS a_3+24(FP), Z1
+	VADDPS       (DX), Z1, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPD       $0x01, Z0, Z3, K1
+	VMOVDQU32    Z2, K1, (DI)
+	MOVQ         R8, AX
 
 L3:
-	LEAQ         -63(SI), AX
-	MOVQ         x_2+16(FP), BX
-	LEAQ         (BX)(DX*4), DX
+	JMP L1
+
+L6:
+	// too large for the cache
+	MOVQ         dst_4+32(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	LEAQ         (SI)(AX*4), DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, R8
+	CMPQ         DI, $+0
+	CMOVQEQ      CX, R8
+	ADDQ         $-31, R8
+	MOVQ         x_2+16(FP), DI
+	LEAQ         (DI)(BX*4), R9
 	VBROADCASTSS a_3+24(FP), Z0
-	CMPQ         R8, AX
+	CMPQ         AX, R8
 	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
 L8:
-	// 4 chains of 16 lanes
-	// dst[i] = x[i] + a
-	VADDPS    (DX)(R8*4), Z0, Z1
-	VADDPS    64(DX)(R8*4), Z0, Z2
-	VADDPS    128(DX)(R8*4), Z0, Z3
-	VADDPS    192(DX)(R8*4), Z0, Z4
-	VMOVDQU64 Z1, (CX)(R8*4)
-	VMOVDQU64 Z2, 64(CX)(R8*4)
-	VMOVDQU64 Z3, 128(CX)(R8*4)
-	VMOVDQU64 Z4, 192(CX)(R8*4)
-	ADDQ      $+64, R8
-	CMPQ      R8, AX
-	JLT       L8
-
-L7:
-	LEAQ -15(SI), AX
-	CMPQ R8, AX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VADDPS    (DX)(R8*4), Z0, Z1
-	VMOVDQU64 Z1, (CX)(R8*4)
-	ADDQ      $+16, R8
-	CMPQ      R8, AX
-	JLT       L10
-
-L9:
-	CMPQ R8, SI
-	JGE  L11
-
-	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z1
-	VMOVDQU64    constants<>+0(SB), Z2
-	VPCMPD       $0x01, Z1, Z2, K1
-	LEAQ         (DX)(R8*4), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU32.Z (AX), K1, Z1
-	VADDPS      Z1, Z0, Z0
-	LEAQ        (CX)(R8*4), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4032
-	JGT         L16
-
-L15:
-	VMOVDQU32 Z0, K1, (AX)
-	MOVQ      SI, R8
-
-L11:
-	MOVQ R8, done+48(FP)
-	VZEROUPPER
-	RET
-
-L2:
-	// head
-	SHRQ         $0x02, BX
-	MOVLQSX      BX, R9
-	VPBROADCASTD R9, Z0
-	MOVQ         x_2+16(FP), R9
-	MOVQ         AX, R10
-	ADDQ         R9, R10
-	VBROADCASTSS a_3+24(FP), Z1
-	VADDPS       (R10), Z1, Z2
-	VMOVDQU64    constants<>+0(SB), Z3
-	VPCMPD       $0x01, Z0, Z3, K1
-	VMOVDQU32    Z2, K1, (CX)
-	MOVQ         BX, R8
-	JMP          L1
-
-L4:
-	// too large for the cache
-	LEAQ         (CX)(R8*4), BX
-	ANDQ         $+63, BX
-	CMPQ         BX, $+0
-	CMOVQEQ      SI, DI
-	ADDQ         $-31, DI
-	MOVQ         x_2+16(FP), BX
-	ADDQ         BX, AX
-	VBROADCASTSS a_3+24(FP), Z0
-	CMPQ         R8, DI
-	JGE          L5
-	NOP
-	PCALIGN      $0x20
-
-L6:
 	// 2 chains of 16 lanes, streaming
 	// dst[i] = x[i] + a
-	VADDPS   (AX)(R8*4), Z0, Z1
-	VADDPS   64(AX)(R8*4), Z0, Z2
-	VMOVNTDQ Z1, (CX)(R8*4)
-	VMOVNTDQ Z2, 64(CX)(R8*4)
-	ADDQ     $+32, R8
-	CMPQ     R8, DI
-	JLT      L6
+	VADDPS   (R9)(AX*4), Z0, Z1
+	VADDPS   64(R9)(AX*4), Z0, Z2
+	VMOVNTDQ Z1, (SI)(AX*4)
+	VMOVNTDQ Z2, 64(SI)(AX*4)
+	ADDQ     $+32, AX
+	CMPQ     AX, R8
+	JLT      L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L14:
-	// a masked lane may lie in another page
-	KMOVW K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVL, 4, DX, AX, (BX), DI, R9, R10)
-	MOVQ  BX, AX
-	JMP   L13
+L7:
+	JMP L5
 
 L16:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVW     K1, DX
-	COPY_LANES(MOVL, 4, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L15
+	KMOVW K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVL, 4, BX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L15
+
+L18:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVW     K1, BX
+	COPY_LANES(MOVL, 4, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L17
 
 // func kerngen_AddScalar_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_AddScalar_1float32_avx2_c4(SB), NOSPLIT, $0-56
@@ -2568,260 +2712,278 @@ TEXT ·kerngen_AddScalar_1float32_avx2_c4(SB), NOSPLIT, $0-56
 	ADDQ         $-8, DX
 	VBROADCASTSS a_3+24(FP), Y0
 	VADDPS       (AX)(DX*4), Y0, Y1
-	MOVQ         count_0+0(FP), BX
-	ADDQ         $-1, BX
-	MOVQ         dst_4+32(FP), SI
-	LEAQ         (SI)(CX*4), CX
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+31, SI
-	MOVQ         count_0+0(FP), DI
-	MOVQ         $+0, R8
-	CMPQ         DI, $+192
-	CMOVQLT      R8, SI
-	MOVQ         R8, R9
-	CMPQ         SI, $+4
+	MOVQ         CX, BX
+	SHLQ         $0x02, BX
+	MOVQ         count_0+0(FP), SI
+	ADDQ         $-1, SI
+	MOVQ         $+0, DI
+	MOVQ         count_0+0(FP), R8
+	CMPQ         R8, $+192
 	JGE          L2
 
 L1:
-	MOVBQZX uncached_5+40(FP), SI
-	TESTQ   SI, SI
-	JNE     L4
+	MOVBQZX uncached_5+40(FP), R9
+	TESTQ   R9, R9
+	JNE     L6
+
+L5:
+	LEAQ    -32(R8), BX
+	MOVQ    dst_4+32(FP), SI
+	LEAQ    (SI)(CX*4), CX
+	CMPQ    DI, BX
+	JGE     L9
+	NOP
+	PCALIGN $0x20
+
+L10:
+	// 4 chains of 8 lanes
+	// dst[i] = x[i] + a
+	VADDPS  (AX)(DI*4), Y0, Y2
+	VADDPS  32(AX)(DI*4), Y0, Y3
+	VADDPS  64(AX)(DI*4), Y0, Y4
+	VADDPS  96(AX)(DI*4), Y0, Y5
+	VMOVDQU Y2, (CX)(DI*4)
+	VMOVDQU Y3, 32(CX)(DI*4)
+	VMOVDQU Y4, 64(CX)(DI*4)
+	VMOVDQU Y5, 96(CX)(DI*4)
+	ADDQ    $+32, DI
+	CMPQ    DI, BX
+	JLT     L10
+
+L9:
+	CMPQ DI, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VADDPS  (AX)(DI*4), Y0, Y2
+	VMOVDQU Y2, (CX)(DI*4)
+	ADDQ    $+8, DI
+	CMPQ    DI, DX
+	JLT     L12
+
+L11:
+	VMOVDQU Y1, (CX)(DX*4)
+	MOVQ    R8, done+48(FP)
+	VZEROUPPER
+	RET
+
+L2:
+	// head
+	MOVQ    dst_4+32(FP), R9
+	MOVQ    BX, R10
+	ADDQ    R9, R10
+	MOVQ    R10, R11
+	NEGQ    R11
+	ANDQ    $+31, R11
+	MOVQ    $+0, DI
+	CMPQ    R11, $+4
+	JLT     L3
+	SHRQ    $0x02, R11
+	VADDPS  (AX)(R11*4), Y0, Y2
+	VADDPS  (AX), Y0, Y3
+	VMOVDQU Y3, (R10)
+	VMOVDQU Y2, (R10)(R11*4)
+	LEAQ    8(R11), DI
 
 L3:
-	LEAQ    -32(DI), BX
-	CMPQ    R9, BX
+	JMP L1
+
+L6:
+	// too large for the cache
+	MOVQ    dst_4+32(FP), R9
+	ADDQ    R9, BX
+	LEAQ    (BX)(DI*4), R10
+	ANDQ    $+31, R10
+	MOVQ    $+0, R11
+	CMPQ    R10, $+0
+	CMOVQNE R11, SI
+	ADDQ    $-15, SI
+	CMPQ    DI, SI
 	JGE     L7
 	NOP
 	PCALIGN $0x20
 
 L8:
-	// 4 chains of 8 lanes
+	// 2 chains of 8 lanes, streaming
 	// dst[i] = x[i] + a
-	VADDPS  (AX)(R9*4), Y0, Y2
-	VADDPS  32(AX)(R9*4), Y0, Y3
-	VADDPS  64(AX)(R9*4), Y0, Y4
-	VADDPS  96(AX)(R9*4), Y0, Y5
-	VMOVDQU Y2, (CX)(R9*4)
-	VMOVDQU Y3, 32(CX)(R9*4)
-	VMOVDQU Y4, 64(CX)(R9*4)
-	VMOVDQU Y5, 96(CX)(R9*4)
-	ADDQ    $+32, R9
-	CMPQ    R9, BX
-	JLT     L8
+	VADDPS   (AX)(DI*4), Y0, Y2
+	VADDPS   32(AX)(DI*4), Y0, Y3
+	VMOVNTDQ Y2, (BX)(DI*4)
+	VMOVNTDQ Y3, 32(BX)(DI*4)
+	ADDQ     $+16, DI
+	CMPQ     DI, SI
+	JLT      L8
+	SFENCE
 
 L7:
-	CMPQ R9, DX
-	JGE  L9
+	JMP L5
+
+// func kerngen_AddScalar_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_AddScalar_1float64_avx512_c4(SB), NOSPLIT, $64-56
+	// line 45 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JGE  L2
+
+L1:
+	MOVBQZX uncached_5+40(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
+
+L5:
+	LEAQ         -31(CX), DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
+	MOVQ         dst_4+32(FP), DI
+	LEAQ         (DI)(SI*8), SI
+	VPBROADCASTQ a_3+24(FP), Z0
+	CMPQ         AX, DX
+	JGE          L9
+	NOP
+	PCALIGN      $0x20
 
 L10:
-	// 1 chain
-	VADDPS  (AX)(R9*4), Y0, Y2
-	VMOVDQU Y2, (CX)(R9*4)
-	ADDQ    $+8, R9
-	CMPQ    R9, DX
-	JLT     L10
+	// 4 chains of 8 lanes
+	// dst[i] = x[i] + a
+	VADDPD    (BX)(AX*8), Z0, Z1
+	VADDPD    64(BX)(AX*8), Z0, Z2
+	VADDPD    128(BX)(AX*8), Z0, Z3
+	VADDPD    192(BX)(AX*8), Z0, Z4
+	VMOVDQU64 Z1, (SI)(AX*8)
+	VMOVDQU64 Z2, 64(SI)(AX*8)
+	VMOVDQU64 Z3, 128(SI)(AX*8)
+	VMOVDQU64 Z4, 192(SI)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
+	JLT       L10
 
 L9:
-	VMOVDQU Y1, (CX)(DX*4)
-	MOVQ    DI, done+48(FP)
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VADDPD    (BX)(AX*8), Z0, Z1
+	VMOVDQU64 Z1, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L12
+
+L11:
+	CMPQ AX, CX
+	JGE  L13
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
+	VMOVDQU64    constants<>+64(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L16
+
+L15:
+	VMOVDQU64.Z (DX), K1, Z1
+	VADDPD      Z1, Z0, Z0
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
+	JGT         L18
+
+L17:
+	VMOVDQU64 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L13:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ    $0x02, SI
-	VADDPS  (AX)(SI*4), Y0, Y2
-	VADDPS  (AX), Y0, Y3
-	VMOVDQU Y3, (CX)
-	VMOVDQU Y2, (CX)(SI*4)
-	LEAQ    8(SI), R9
-	JMP     L1
-
-L4:
-	// too large for the cache
-	LEAQ    (CX)(R9*4), SI
-	ANDQ    $+31, SI
-	CMPQ    SI, $+0
-	CMOVQEQ BX, R8
-	ADDQ    $-15, R8
-	CMPQ    R9, R8
-	JGE     L5
-	NOP
-	PCALIGN $0x20
-
-L6:
-	// 2 chains of 8 lanes, streaming
-	// dst[i] = x[i] + a
-	VADDPS   (AX)(R9*4), Y0, Y2
-	VADDPS   32(AX)(R9*4), Y0, Y3
-	VMOVNTDQ Y2, (CX)(R9*4)
-	VMOVNTDQ Y3, 32(CX)(R9*4)
-	ADDQ     $+16, R9
-	CMPQ     R9, R8
-	JLT      L6
-	SFENCE
-
-L5:
-	JMP L3
-
-// func kerngen_AddScalar_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr, uncached_5 bool) (done int64)
-TEXT ·kerngen_AddScalar_1float64_avx512_c4(SB), NOSPLIT, $64-56
-	// line 45 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_4+32(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+192
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+8
-	JGE     L2
-
-L1:
-	MOVBQZX uncached_5+40(FP), BX
-	TESTQ   BX, BX
-	JNE     L4
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         dst_4+32(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VPBROADCASTQ R8, Z0
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VPBROADCASTQ a_3+24(FP), Z1
+	VADDPD       (DX), Z1, Z2
+	VMOVDQU64    constants<>+64(SB), Z3
+	VPCMPQ       $0x01, Z0, Z3, K1
+	VMOVDQU64    Z2, K1, (DI)
+	MOVQ         R8, AX
 
 L3:
-	LEAQ         -31(SI), AX
-	MOVQ         x_2+16(FP), BX
-	LEAQ         (BX)(DX*8), DX
+	JMP L1
+
+L6:
+	// too large for the cache
+	MOVQ         dst_4+32(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	LEAQ         (SI)(AX*8), DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, R8
+	CMPQ         DI, $+0
+	CMOVQEQ      CX, R8
+	ADDQ         $-15, R8
+	MOVQ         x_2+16(FP), DI
+	LEAQ         (DI)(BX*8), R9
 	VPBROADCASTQ a_3+24(FP), Z0
-	CMPQ         R8, AX
+	CMPQ         AX, R8
 	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
 L8:
-	// 4 chains of 8 lanes
-	// dst[i] = x[i] + a
-	VADDPD    (DX)(R8*8), Z0, Z1
-	VADDPD    64(DX)(R8*8), Z0, Z2
-	VADDPD    128(DX)(R8*8), Z0, Z3
-	VADDPD    192(DX)(R8*8), Z0, Z4
-	VMOVDQU64 Z1, (CX)(R8*8)
-	VMOVDQU64 Z2, 64(CX)(R8*8)
-	VMOVDQU64 Z3, 128(CX)(R8*8)
-	VMOVDQU64 Z4, 192(CX)(R8*8)
-	ADDQ      $+32, R8
-	CMPQ      R8, AX
-	JLT       L8
-
-L7:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VADDPD    (DX)(R8*8), Z0, Z1
-	VMOVDQU64 Z1, (CX)(R8*8)
-	ADDQ      $+8, R8
-	CMPQ      R8, AX
-	JLT       L10
-
-L9:
-	CMPQ R8, SI
-	JGE  L11
-
-	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VPBROADCASTQ AX, Z1
-	VMOVDQU64    constants<>+64(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	LEAQ         (DX)(R8*8), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU64.Z (AX), K1, Z1
-	VADDPD      Z1, Z0, Z0
-	LEAQ        (CX)(R8*8), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4032
-	JGT         L16
-
-L15:
-	VMOVDQU64 Z0, K1, (AX)
-	MOVQ      SI, R8
-
-L11:
-	MOVQ R8, done+48(FP)
-	VZEROUPPER
-	RET
-
-L2:
-	// head
-	SHRQ         $0x03, BX
-	VPBROADCASTQ BX, Z0
-	MOVQ         x_2+16(FP), R9
-	MOVQ         AX, R10
-	ADDQ         R9, R10
-	VPBROADCASTQ a_3+24(FP), Z1
-	VADDPD       (R10), Z1, Z2
-	VMOVDQU64    constants<>+64(SB), Z3
-	VPCMPQ       $0x01, Z0, Z3, K1
-	VMOVDQU64    Z2, K1, (CX)
-	MOVQ         BX, R8
-	JMP          L1
-
-L4:
-	// too large for the cache
-	LEAQ         (CX)(R8*8), BX
-	ANDQ         $+63, BX
-	CMPQ         BX, $+0
-	CMOVQEQ      SI, DI
-	ADDQ         $-15, DI
-	MOVQ         x_2+16(FP), BX
-	ADDQ         BX, AX
-	VPBROADCASTQ a_3+24(FP), Z0
-	CMPQ         R8, DI
-	JGE          L5
-	NOP
-	PCALIGN      $0x20
-
-L6:
 	// 2 chains of 8 lanes, streaming
 	// dst[i] = x[i] + a
-	VADDPD   (AX)(R8*8), Z0, Z1
-	VADDPD   64(AX)(R8*8), Z0, Z2
-	VMOVNTDQ Z1, (CX)(R8*8)
-	VMOVNTDQ Z2, 64(CX)(R8*8)
-	ADDQ     $+16, R8
-	CMPQ     R8, DI
-	JLT      L6
+	VADDPD   (R9)(AX*8), Z0, Z1
+	VADDPD   64(R9)(AX*8), Z0, Z2
+	VMOVNTDQ Z1, (SI)(AX*8)
+	VMOVNTDQ Z2, 64(SI)(AX*8)
+	ADDQ     $+16, AX
+	CMPQ     AX, R8
+	JLT      L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L14:
-	// a masked lane may lie in another page
-	KMOVB K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVQ, 8, DX, AX, (BX), DI, R9, R10)
-	MOVQ  BX, AX
-	JMP   L13
+L7:
+	JMP L5
 
 L16:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVB     K1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L15
+	KMOVB K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, BX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L15
+
+L18:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVB     K1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L17
 
 // func kerngen_AddScalar_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_AddScalar_1float64_avx2_c4(SB), NOSPLIT, $0-56
@@ -2833,262 +2995,280 @@ TEXT ·kerngen_AddScalar_1float64_avx2_c4(SB), NOSPLIT, $0-56
 	ADDQ         $-4, DX
 	VPBROADCASTQ a_3+24(FP), Y0
 	VADDPD       (AX)(DX*8), Y0, Y1
-	MOVQ         count_0+0(FP), BX
-	ADDQ         $-1, BX
-	MOVQ         dst_4+32(FP), SI
-	LEAQ         (SI)(CX*8), CX
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+31, SI
-	MOVQ         count_0+0(FP), DI
-	MOVQ         $+0, R8
-	CMPQ         DI, $+96
-	CMOVQLT      R8, SI
-	MOVQ         R8, R9
-	CMPQ         SI, $+8
+	MOVQ         CX, BX
+	SHLQ         $0x03, BX
+	MOVQ         count_0+0(FP), SI
+	ADDQ         $-1, SI
+	MOVQ         $+0, DI
+	MOVQ         count_0+0(FP), R8
+	CMPQ         R8, $+96
 	JGE          L2
 
 L1:
-	MOVBQZX uncached_5+40(FP), SI
-	TESTQ   SI, SI
-	JNE     L4
+	MOVBQZX uncached_5+40(FP), R9
+	TESTQ   R9, R9
+	JNE     L6
+
+L5:
+	LEAQ    -16(R8), BX
+	MOVQ    dst_4+32(FP), SI
+	LEAQ    (SI)(CX*8), CX
+	CMPQ    DI, BX
+	JGE     L9
+	NOP
+	PCALIGN $0x20
+
+L10:
+	// 4 chains of 4 lanes
+	// dst[i] = x[i] + a
+	VADDPD  (AX)(DI*8), Y0, Y2
+	VADDPD  32(AX)(DI*8), Y0, Y3
+	VADDPD  64(AX)(DI*8), Y0, Y4
+	VADDPD  96(AX)(DI*8), Y0, Y5
+	VMOVDQU Y2, (CX)(DI*8)
+	VMOVDQU Y3, 32(CX)(DI*8)
+	VMOVDQU Y4, 64(CX)(DI*8)
+	VMOVDQU Y5, 96(CX)(DI*8)
+	ADDQ    $+16, DI
+	CMPQ    DI, BX
+	JLT     L10
+
+L9:
+	CMPQ DI, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VADDPD  (AX)(DI*8), Y0, Y2
+	VMOVDQU Y2, (CX)(DI*8)
+	ADDQ    $+4, DI
+	CMPQ    DI, DX
+	JLT     L12
+
+L11:
+	VMOVDQU Y1, (CX)(DX*8)
+	MOVQ    R8, done+48(FP)
+	VZEROUPPER
+	RET
+
+L2:
+	// head
+	MOVQ    dst_4+32(FP), R9
+	MOVQ    BX, R10
+	ADDQ    R9, R10
+	MOVQ    R10, R11
+	NEGQ    R11
+	ANDQ    $+31, R11
+	MOVQ    $+0, DI
+	CMPQ    R11, $+8
+	JLT     L3
+	SHRQ    $0x03, R11
+	VADDPD  (AX)(R11*8), Y0, Y2
+	VADDPD  (AX), Y0, Y3
+	VMOVDQU Y3, (R10)
+	VMOVDQU Y2, (R10)(R11*8)
+	LEAQ    4(R11), DI
 
 L3:
-	LEAQ    -16(DI), BX
-	CMPQ    R9, BX
+	JMP L1
+
+L6:
+	// too large for the cache
+	MOVQ    dst_4+32(FP), R9
+	ADDQ    R9, BX
+	LEAQ    (BX)(DI*8), R10
+	ANDQ    $+31, R10
+	MOVQ    $+0, R11
+	CMPQ    R10, $+0
+	CMOVQNE R11, SI
+	ADDQ    $-7, SI
+	CMPQ    DI, SI
 	JGE     L7
 	NOP
 	PCALIGN $0x20
 
 L8:
-	// 4 chains of 4 lanes
+	// 2 chains of 4 lanes, streaming
 	// dst[i] = x[i] + a
-	VADDPD  (AX)(R9*8), Y0, Y2
-	VADDPD  32(AX)(R9*8), Y0, Y3
-	VADDPD  64(AX)(R9*8), Y0, Y4
-	VADDPD  96(AX)(R9*8), Y0, Y5
-	VMOVDQU Y2, (CX)(R9*8)
-	VMOVDQU Y3, 32(CX)(R9*8)
-	VMOVDQU Y4, 64(CX)(R9*8)
-	VMOVDQU Y5, 96(CX)(R9*8)
-	ADDQ    $+16, R9
-	CMPQ    R9, BX
-	JLT     L8
+	VADDPD   (AX)(DI*8), Y0, Y2
+	VADDPD   32(AX)(DI*8), Y0, Y3
+	VMOVNTDQ Y2, (BX)(DI*8)
+	VMOVNTDQ Y3, 32(BX)(DI*8)
+	ADDQ     $+8, DI
+	CMPQ     DI, SI
+	JLT      L8
+	SFENCE
 
 L7:
-	CMPQ R9, DX
-	JGE  L9
+	JMP L5
+
+// func kerngen_Scale_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Scale_1float32_avx512_c4(SB), NOSPLIT, $64-56
+	// line 54 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JGE  L2
+
+L1:
+	MOVBQZX uncached_5+40(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
+
+L5:
+	LEAQ         -63(CX), DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         dst_4+32(FP), DI
+	LEAQ         (DI)(SI*4), SI
+	VBROADCASTSS a_3+24(FP), Z0
+	CMPQ         AX, DX
+	JGE          L9
+	NOP
+	PCALIGN      $0x20
 
 L10:
-	// 1 chain
-	VADDPD  (AX)(R9*8), Y0, Y2
-	VMOVDQU Y2, (CX)(R9*8)
-	ADDQ    $+4, R9
-	CMPQ    R9, DX
-	JLT     L10
+	// 4 chains of 16 lanes
+	// dst[i] = x[i] * a
+	VMULPS    (BX)(AX*4), Z0, Z1
+	VMULPS    64(BX)(AX*4), Z0, Z2
+	VMULPS    128(BX)(AX*4), Z0, Z3
+	VMULPS    192(BX)(AX*4), Z0, Z4
+	VMOVDQU64 Z1, (SI)(AX*4)
+	VMOVDQU64 Z2, 64(SI)(AX*4)
+	VMOVDQU64 Z3, 128(SI)(AX*4)
+	VMOVDQU64 Z4, 192(SI)(AX*4)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L10
 
 L9:
-	VMOVDQU Y1, (CX)(DX*8)
-	MOVQ    DI, done+48(FP)
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VMULPS    (BX)(AX*4), Z0, Z1
+	VMOVDQU64 Z1, (SI)(AX*4)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L12
+
+L11:
+	CMPQ AX, CX
+	JGE  L13
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L16
+
+L15:
+	VMOVDQU32.Z (DX), K1, Z1
+	VMULPS      Z1, Z0, Z0
+	LEAQ        (SI)(AX*4), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
+	JGT         L18
+
+L17:
+	VMOVDQU32 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L13:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ    $0x03, SI
-	VADDPD  (AX)(SI*8), Y0, Y2
-	VADDPD  (AX), Y0, Y3
-	VMOVDQU Y3, (CX)
-	VMOVDQU Y2, (CX)(SI*8)
-	LEAQ    4(SI), R9
-	JMP     L1
-
-L4:
-	// too large for the cache
-	LEAQ    (CX)(R9*8), SI
-	ANDQ    $+31, SI
-	CMPQ    SI, $+0
-	CMOVQEQ BX, R8
-	ADDQ    $-7, R8
-	CMPQ    R9, R8
-	JGE     L5
-	NOP
-	PCALIGN $0x20
-
-L6:
-	// 2 chains of 4 lanes, streaming
-	// dst[i] = x[i] + a
-	VADDPD   (AX)(R9*8), Y0, Y2
-	VADDPD   32(AX)(R9*8), Y0, Y3
-	VMOVNTDQ Y2, (CX)(R9*8)
-	VMOVNTDQ Y3, 32(CX)(R9*8)
-	ADDQ     $+8, R9
-	CMPQ     R9, R8
-	JLT      L6
-	SFENCE
-
-L5:
-	JMP L3
-
-// func kerngen_Scale_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr, uncached_5 bool) (done int64)
-TEXT ·kerngen_Scale_1float32_avx512_c4(SB), NOSPLIT, $64-56
-	// line 54 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_4+32(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*4), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+384
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+4
-	JGE     L2
-
-L1:
-	MOVBQZX uncached_5+40(FP), BX
-	TESTQ   BX, BX
-	JNE     L4
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         dst_4+32(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+4
+	JLT          L3
+	SHRQ         $0x02, R8
+	MOVLQSX      R8, R9
+	VPBROADCASTD R9, Z0
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VBROADCASTSS a_3+24(FP), Z1
+	VMULPS       (DX), Z1, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPD       $0x01, Z0, Z3, K1
+	VMOVDQU32    Z2, K1, (DI)
+	MOVQ         R8, AX
 
 L3:
-	LEAQ         -63(SI), AX
-	MOVQ         x_2+16(FP), BX
-	LEAQ         (BX)(DX*4), DX
+	JMP L1
+
+L6:
+	// too large for the cache
+	MOVQ         dst_4+32(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	LEAQ         (SI)(AX*4), DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, R8
+	CMPQ         DI, $+0
+	CMOVQEQ      CX, R8
+	ADDQ         $-31, R8
+	MOVQ         x_2+16(FP), DI
+	LEAQ         (DI)(BX*4), R9
 	VBROADCASTSS a_3+24(FP), Z0
-	CMPQ         R8, AX
+	CMPQ         AX, R8
 	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
 L8:
-	// 4 chains of 16 lanes
-	// dst[i] = x[i] * a
-	VMULPS    (DX)(R8*4), Z0, Z1
-	VMULPS    64(DX)(R8*4), Z0, Z2
-	VMULPS    128(DX)(R8*4), Z0, Z3
-	VMULPS    192(DX)(R8*4), Z0, Z4
-	VMOVDQU64 Z1, (CX)(R8*4)
-	VMOVDQU64 Z2, 64(CX)(R8*4)
-	VMOVDQU64 Z3, 128(CX)(R8*4)
-	VMOVDQU64 Z4, 192(CX)(R8*4)
-	ADDQ      $+64, R8
-	CMPQ      R8, AX
-	JLT       L8
-
-L7:
-	LEAQ -15(SI), AX
-	CMPQ R8, AX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VMULPS    (DX)(R8*4), Z0, Z1
-	VMOVDQU64 Z1, (CX)(R8*4)
-	ADDQ      $+16, R8
-	CMPQ      R8, AX
-	JLT       L10
-
-L9:
-	CMPQ R8, SI
-	JGE  L11
-
-	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z1
-	VMOVDQU64    constants<>+0(SB), Z2
-	VPCMPD       $0x01, Z1, Z2, K1
-	LEAQ         (DX)(R8*4), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU32.Z (AX), K1, Z1
-	VMULPS      Z1, Z0, Z0
-	LEAQ        (CX)(R8*4), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4032
-	JGT         L16
-
-L15:
-	VMOVDQU32 Z0, K1, (AX)
-	MOVQ      SI, R8
-
-L11:
-	MOVQ R8, done+48(FP)
-	VZEROUPPER
-	RET
-
-L2:
-	// head
-	SHRQ         $0x02, BX
-	MOVLQSX      BX, R9
-	VPBROADCASTD R9, Z0
-	MOVQ         x_2+16(FP), R9
-	MOVQ         AX, R10
-	ADDQ         R9, R10
-	VBROADCASTSS a_3+24(FP), Z1
-	VMULPS       (R10), Z1, Z2
-	VMOVDQU64    constants<>+0(SB), Z3
-	VPCMPD       $0x01, Z0, Z3, K1
-	VMOVDQU32    Z2, K1, (CX)
-	MOVQ         BX, R8
-	JMP          L1
-
-L4:
-	// too large for the cache
-	LEAQ         (CX)(R8*4), BX
-	ANDQ         $+63, BX
-	CMPQ         BX, $+0
-	CMOVQEQ      SI, DI
-	ADDQ         $-31, DI
-	MOVQ         x_2+16(FP), BX
-	ADDQ         BX, AX
-	VBROADCASTSS a_3+24(FP), Z0
-	CMPQ         R8, DI
-	JGE          L5
-	NOP
-	PCALIGN      $0x20
-
-L6:
 	// 2 chains of 16 lanes, streaming
 	// dst[i] = x[i] * a
-	VMULPS   (AX)(R8*4), Z0, Z1
-	VMULPS   64(AX)(R8*4), Z0, Z2
-	VMOVNTDQ Z1, (CX)(R8*4)
-	VMOVNTDQ Z2, 64(CX)(R8*4)
-	ADDQ     $+32, R8
-	CMPQ     R8, DI
-	JLT      L6
+	VMULPS   (R9)(AX*4), Z0, Z1
+	VMULPS   64(R9)(AX*4), Z0, Z2
+	VMOVNTDQ Z1, (SI)(AX*4)
+	VMOVNTDQ Z2, 64(SI)(AX*4)
+	ADDQ     $+32, AX
+	CMPQ     AX, R8
+	JLT      L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L14:
-	// a masked lane may lie in another page
-	KMOVW K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVL, 4, DX, AX, (BX), DI, R9, R10)
-	MOVQ  BX, AX
-	JMP   L13
+L7:
+	JMP L5
 
 L16:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVW     K1, DX
-	COPY_LANES(MOVL, 4, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L15
+	KMOVW K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVL, 4, BX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L15
+
+L18:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVW     K1, BX
+	COPY_LANES(MOVL, 4, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L17
 
 // func kerngen_Scale_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Scale_1float32_avx2_c4(SB), NOSPLIT, $0-56
@@ -3100,260 +3280,278 @@ TEXT ·kerngen_Scale_1float32_avx2_c4(SB), NOSPLIT, $0-56
 	ADDQ         $-8, DX
 	VBROADCASTSS a_3+24(FP), Y0
 	VMULPS       (AX)(DX*4), Y0, Y1
-	MOVQ         count_0+0(FP), BX
-	ADDQ         $-1, BX
-	MOVQ         dst_4+32(FP), SI
-	LEAQ         (SI)(CX*4), CX
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+31, SI
-	MOVQ         count_0+0(FP), DI
-	MOVQ         $+0, R8
-	CMPQ         DI, $+192
-	CMOVQLT      R8, SI
-	MOVQ         R8, R9
-	CMPQ         SI, $+4
+	MOVQ         CX, BX
+	SHLQ         $0x02, BX
+	MOVQ         count_0+0(FP), SI
+	ADDQ         $-1, SI
+	MOVQ         $+0, DI
+	MOVQ         count_0+0(FP), R8
+	CMPQ         R8, $+192
 	JGE          L2
 
 L1:
-	MOVBQZX uncached_5+40(FP), SI
-	TESTQ   SI, SI
-	JNE     L4
+	MOVBQZX uncached_5+40(FP), R9
+	TESTQ   R9, R9
+	JNE     L6
+
+L5:
+	LEAQ    -32(R8), BX
+	MOVQ    dst_4+32(FP), SI
+	LEAQ    (SI)(CX*4), CX
+	CMPQ    DI, BX
+	JGE     L9
+	NOP
+	PCALIGN $0x20
+
+L10:
+	// 4 chains of 8 lanes
+	// dst[i] = x[i] * a
+	VMULPS  (AX)(DI*4), Y0, Y2
+	VMULPS  32(AX)(DI*4), Y0, Y3
+	VMULPS  64(AX)(DI*4), Y0, Y4
+	VMULPS  96(AX)(DI*4), Y0, Y5
+	VMOVDQU Y2, (CX)(DI*4)
+	VMOVDQU Y3, 32(CX)(DI*4)
+	VMOVDQU Y4, 64(CX)(DI*4)
+	VMOVDQU Y5, 96(CX)(DI*4)
+	ADDQ    $+32, DI
+	CMPQ    DI, BX
+	JLT     L10
+
+L9:
+	CMPQ DI, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VMULPS  (AX)(DI*4), Y0, Y2
+	VMOVDQU Y2, (CX)(DI*4)
+	ADDQ    $+8, DI
+	CMPQ    DI, DX
+	JLT     L12
+
+L11:
+	VMOVDQU Y1, (CX)(DX*4)
+	MOVQ    R8, done+48(FP)
+	VZEROUPPER
+	RET
+
+L2:
+	// head
+	MOVQ    dst_4+32(FP), R9
+	MOVQ    BX, R10
+	ADDQ    R9, R10
+	MOVQ    R10, R11
+	NEGQ    R11
+	ANDQ    $+31, R11
+	MOVQ    $+0, DI
+	CMPQ    R11, $+4
+	JLT     L3
+	SHRQ    $0x02, R11
+	VMULPS  (AX)(R11*4), Y0, Y2
+	VMULPS  (AX), Y0, Y3
+	VMOVDQU Y3, (R10)
+	VMOVDQU Y2, (R10)(R11*4)
+	LEAQ    8(R11), DI
 
 L3:
-	LEAQ    -32(DI), BX
-	CMPQ    R9, BX
+	JMP L1
+
+L6:
+	// too large for the cache
+	MOVQ    dst_4+32(FP), R9
+	ADDQ    R9, BX
+	LEAQ    (BX)(DI*4), R10
+	ANDQ    $+31, R10
+	MOVQ    $+0, R11
+	CMPQ    R10, $+0
+	CMOVQNE R11, SI
+	ADDQ    $-15, SI
+	CMPQ    DI, SI
 	JGE     L7
 	NOP
 	PCALIGN $0x20
 
 L8:
-	// 4 chains of 8 lanes
+	// 2 chains of 8 lanes, streaming
 	// dst[i] = x[i] * a
-	VMULPS  (AX)(R9*4), Y0, Y2
-	VMULPS  32(AX)(R9*4), Y0, Y3
-	VMULPS  64(AX)(R9*4), Y0, Y4
-	VMULPS  96(AX)(R9*4), Y0, Y5
-	VMOVDQU Y2, (CX)(R9*4)
-	VMOVDQU Y3, 32(CX)(R9*4)
-	VMOVDQU Y4, 64(CX)(R9*4)
-	VMOVDQU Y5, 96(CX)(R9*4)
-	ADDQ    $+32, R9
-	CMPQ    R9, BX
-	JLT     L8
+	VMULPS   (AX)(DI*4), Y0, Y2
+	VMULPS   32(AX)(DI*4), Y0, Y3
+	VMOVNTDQ Y2, (BX)(DI*4)
+	VMOVNTDQ Y3, 32(BX)(DI*4)
+	ADDQ     $+16, DI
+	CMPQ     DI, SI
+	JLT      L8
+	SFENCE
 
 L7:
-	CMPQ R9, DX
-	JGE  L9
+	JMP L5
+
+// func kerngen_Scale_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Scale_1float64_avx512_c4(SB), NOSPLIT, $64-56
+	// line 54 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JGE  L2
+
+L1:
+	MOVBQZX uncached_5+40(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
+
+L5:
+	LEAQ         -31(CX), DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
+	MOVQ         dst_4+32(FP), DI
+	LEAQ         (DI)(SI*8), SI
+	VPBROADCASTQ a_3+24(FP), Z0
+	CMPQ         AX, DX
+	JGE          L9
+	NOP
+	PCALIGN      $0x20
 
 L10:
-	// 1 chain
-	VMULPS  (AX)(R9*4), Y0, Y2
-	VMOVDQU Y2, (CX)(R9*4)
-	ADDQ    $+8, R9
-	CMPQ    R9, DX
-	JLT     L10
+	// 4 chains of 8 lanes
+	// dst[i] = x[i] * a
+	VMULPD    (BX)(AX*8), Z0, Z1
+	VMULPD    64(BX)(AX*8), Z0, Z2
+	VMULPD    128(BX)(AX*8), Z0, Z3
+	VMULPD    192(BX)(AX*8), Z0, Z4
+	VMOVDQU64 Z1, (SI)(AX*8)
+	VMOVDQU64 Z2, 64(SI)(AX*8)
+	VMOVDQU64 Z3, 128(SI)(AX*8)
+	VMOVDQU64 Z4, 192(SI)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
+	JLT       L10
 
 L9:
-	VMOVDQU Y1, (CX)(DX*4)
-	MOVQ    DI, done+48(FP)
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VMULPD    (BX)(AX*8), Z0, Z1
+	VMOVDQU64 Z1, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L12
+
+L11:
+	CMPQ AX, CX
+	JGE  L13
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
+	VMOVDQU64    constants<>+64(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L16
+
+L15:
+	VMOVDQU64.Z (DX), K1, Z1
+	VMULPD      Z1, Z0, Z0
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
+	JGT         L18
+
+L17:
+	VMOVDQU64 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L13:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ    $0x02, SI
-	VMULPS  (AX)(SI*4), Y0, Y2
-	VMULPS  (AX), Y0, Y3
-	VMOVDQU Y3, (CX)
-	VMOVDQU Y2, (CX)(SI*4)
-	LEAQ    8(SI), R9
-	JMP     L1
-
-L4:
-	// too large for the cache
-	LEAQ    (CX)(R9*4), SI
-	ANDQ    $+31, SI
-	CMPQ    SI, $+0
-	CMOVQEQ BX, R8
-	ADDQ    $-15, R8
-	CMPQ    R9, R8
-	JGE     L5
-	NOP
-	PCALIGN $0x20
-
-L6:
-	// 2 chains of 8 lanes, streaming
-	// dst[i] = x[i] * a
-	VMULPS   (AX)(R9*4), Y0, Y2
-	VMULPS   32(AX)(R9*4), Y0, Y3
-	VMOVNTDQ Y2, (CX)(R9*4)
-	VMOVNTDQ Y3, 32(CX)(R9*4)
-	ADDQ     $+16, R9
-	CMPQ     R9, R8
-	JLT      L6
-	SFENCE
-
-L5:
-	JMP L3
-
-// func kerngen_Scale_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr, uncached_5 bool) (done int64)
-TEXT ·kerngen_Scale_1float64_avx512_c4(SB), NOSPLIT, $64-56
-	// line 54 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_4+32(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+192
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+8
-	JGE     L2
-
-L1:
-	MOVBQZX uncached_5+40(FP), BX
-	TESTQ   BX, BX
-	JNE     L4
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         dst_4+32(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VPBROADCASTQ R8, Z0
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VPBROADCASTQ a_3+24(FP), Z1
+	VMULPD       (DX), Z1, Z2
+	VMOVDQU64    constants<>+64(SB), Z3
+	VPCMPQ       $0x01, Z0, Z3, K1
+	VMOVDQU64    Z2, K1, (DI)
+	MOVQ         R8, AX
 
 L3:
-	LEAQ         -31(SI), AX
-	MOVQ         x_2+16(FP), BX
-	LEAQ         (BX)(DX*8), DX
+	JMP L1
+
+L6:
+	// too large for the cache
+	MOVQ         dst_4+32(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	LEAQ         (SI)(AX*8), DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, R8
+	CMPQ         DI, $+0
+	CMOVQEQ      CX, R8
+	ADDQ         $-15, R8
+	MOVQ         x_2+16(FP), DI
+	LEAQ         (DI)(BX*8), R9
 	VPBROADCASTQ a_3+24(FP), Z0
-	CMPQ         R8, AX
+	CMPQ         AX, R8
 	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
 L8:
-	// 4 chains of 8 lanes
-	// dst[i] = x[i] * a
-	VMULPD    (DX)(R8*8), Z0, Z1
-	VMULPD    64(DX)(R8*8), Z0, Z2
-	VMULPD    128(DX)(R8*8), Z0, Z3
-	VMULPD    192(DX)(R8*8), Z0, Z4
-	VMOVDQU64 Z1, (CX)(R8*8)
-	VMOVDQU64 Z2, 64(CX)(R8*8)
-	VMOVDQU64 Z3, 128(CX)(R8*8)
-	VMOVDQU64 Z4, 192(CX)(R8*8)
-	ADDQ      $+32, R8
-	CMPQ      R8, AX
-	JLT       L8
-
-L7:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VMULPD    (DX)(R8*8), Z0, Z1
-	VMOVDQU64 Z1, (CX)(R8*8)
-	ADDQ      $+8, R8
-	CMPQ      R8, AX
-	JLT       L10
-
-L9:
-	CMPQ R8, SI
-	JGE  L11
-
-	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VPBROADCASTQ AX, Z1
-	VMOVDQU64    constants<>+64(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	LEAQ         (DX)(R8*8), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU64.Z (AX), K1, Z1
-	VMULPD      Z1, Z0, Z0
-	LEAQ        (CX)(R8*8), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4032
-	JGT         L16
-
-L15:
-	VMOVDQU64 Z0, K1, (AX)
-	MOVQ      SI, R8
-
-L11:
-	MOVQ R8, done+48(FP)
-	VZEROUPPER
-	RET
-
-L2:
-	// head
-	SHRQ         $0x03, BX
-	VPBROADCASTQ BX, Z0
-	MOVQ         x_2+16(FP), R9
-	MOVQ         AX, R10
-	ADDQ         R9, R10
-	VPBROADCASTQ a_3+24(FP), Z1
-	VMULPD       (R10), Z1, Z2
-	VMOVDQU64    constants<>+64(SB), Z3
-	VPCMPQ       $0x01, Z0, Z3, K1
-	VMOVDQU64    Z2, K1, (CX)
-	MOVQ         BX, R8
-	JMP          L1
-
-L4:
-	// too large for the cache
-	LEAQ         (CX)(R8*8), BX
-	ANDQ         $+63, BX
-	CMPQ         BX, $+0
-	CMOVQEQ      SI, DI
-	ADDQ         $-15, DI
-	MOVQ         x_2+16(FP), BX
-	ADDQ         BX, AX
-	VPBROADCASTQ a_3+24(FP), Z0
-	CMPQ         R8, DI
-	JGE          L5
-	NOP
-	PCALIGN      $0x20
-
-L6:
 	// 2 chains of 8 lanes, streaming
 	// dst[i] = x[i] * a
-	VMULPD   (AX)(R8*8), Z0, Z1
-	VMULPD   64(AX)(R8*8), Z0, Z2
-	VMOVNTDQ Z1, (CX)(R8*8)
-	VMOVNTDQ Z2, 64(CX)(R8*8)
-	ADDQ     $+16, R8
-	CMPQ     R8, DI
-	JLT      L6
+	VMULPD   (R9)(AX*8), Z0, Z1
+	VMULPD   64(R9)(AX*8), Z0, Z2
+	VMOVNTDQ Z1, (SI)(AX*8)
+	VMOVNTDQ Z2, 64(SI)(AX*8)
+	ADDQ     $+16, AX
+	CMPQ     AX, R8
+	JLT      L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L14:
-	// a masked lane may lie in another page
-	KMOVB K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVQ, 8, DX, AX, (BX), DI, R9, R10)
-	MOVQ  BX, AX
-	JMP   L13
+L7:
+	JMP L5
 
 L16:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVB     K1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L15
+	KMOVB K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, BX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L15
+
+L18:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVB     K1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L17
 
 // func kerngen_Scale_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Scale_1float64_avx2_c4(SB), NOSPLIT, $0-56
@@ -3365,245 +3563,260 @@ TEXT ·kerngen_Scale_1float64_avx2_c4(SB), NOSPLIT, $0-56
 	ADDQ         $-4, DX
 	VPBROADCASTQ a_3+24(FP), Y0
 	VMULPD       (AX)(DX*8), Y0, Y1
-	MOVQ         count_0+0(FP), BX
-	ADDQ         $-1, BX
-	MOVQ         dst_4+32(FP), SI
-	LEAQ         (SI)(CX*8), CX
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+31, SI
-	MOVQ         count_0+0(FP), DI
-	MOVQ         $+0, R8
-	CMPQ         DI, $+96
-	CMOVQLT      R8, SI
-	MOVQ         R8, R9
-	CMPQ         SI, $+8
+	MOVQ         CX, BX
+	SHLQ         $0x03, BX
+	MOVQ         count_0+0(FP), SI
+	ADDQ         $-1, SI
+	MOVQ         $+0, DI
+	MOVQ         count_0+0(FP), R8
+	CMPQ         R8, $+96
 	JGE          L2
 
 L1:
-	MOVBQZX uncached_5+40(FP), SI
-	TESTQ   SI, SI
-	JNE     L4
+	MOVBQZX uncached_5+40(FP), R9
+	TESTQ   R9, R9
+	JNE     L6
+
+L5:
+	LEAQ    -16(R8), BX
+	MOVQ    dst_4+32(FP), SI
+	LEAQ    (SI)(CX*8), CX
+	CMPQ    DI, BX
+	JGE     L9
+	NOP
+	PCALIGN $0x20
+
+L10:
+	// 4 chains of 4 lanes
+	// dst[i] = x[i] * a
+	VMULPD  (AX)(DI*8), Y0, Y2
+	VMULPD  32(AX)(DI*8), Y0, Y3
+	VMULPD  64(AX)(DI*8), Y0, Y4
+	VMULPD  96(AX)(DI*8), Y0, Y5
+	VMOVDQU Y2, (CX)(DI*8)
+	VMOVDQU Y3, 32(CX)(DI*8)
+	VMOVDQU Y4, 64(CX)(DI*8)
+	VMOVDQU Y5, 96(CX)(DI*8)
+	ADDQ    $+16, DI
+	CMPQ    DI, BX
+	JLT     L10
+
+L9:
+	CMPQ DI, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VMULPD  (AX)(DI*8), Y0, Y2
+	VMOVDQU Y2, (CX)(DI*8)
+	ADDQ    $+4, DI
+	CMPQ    DI, DX
+	JLT     L12
+
+L11:
+	VMOVDQU Y1, (CX)(DX*8)
+	MOVQ    R8, done+48(FP)
+	VZEROUPPER
+	RET
+
+L2:
+	// head
+	MOVQ    dst_4+32(FP), R9
+	MOVQ    BX, R10
+	ADDQ    R9, R10
+	MOVQ    R10, R11
+	NEGQ    R11
+	ANDQ    $+31, R11
+	MOVQ    $+0, DI
+	CMPQ    R11, $+8
+	JLT     L3
+	SHRQ    $0x03, R11
+	VMULPD  (AX)(R11*8), Y0, Y2
+	VMULPD  (AX), Y0, Y3
+	VMOVDQU Y3, (R10)
+	VMOVDQU Y2, (R10)(R11*8)
+	LEAQ    4(R11), DI
 
 L3:
-	LEAQ    -16(DI), BX
-	CMPQ    R9, BX
+	JMP L1
+
+L6:
+	// too large for the cache
+	MOVQ    dst_4+32(FP), R9
+	ADDQ    R9, BX
+	LEAQ    (BX)(DI*8), R10
+	ANDQ    $+31, R10
+	MOVQ    $+0, R11
+	CMPQ    R10, $+0
+	CMOVQNE R11, SI
+	ADDQ    $-7, SI
+	CMPQ    DI, SI
 	JGE     L7
 	NOP
 	PCALIGN $0x20
 
 L8:
-	// 4 chains of 4 lanes
-	// dst[i] = x[i] * a
-	VMULPD  (AX)(R9*8), Y0, Y2
-	VMULPD  32(AX)(R9*8), Y0, Y3
-	VMULPD  64(AX)(R9*8), Y0, Y4
-	VMULPD  96(AX)(R9*8), Y0, Y5
-	VMOVDQU Y2, (CX)(R9*8)
-	VMOVDQU Y3, 32(CX)(R9*8)
-	VMOVDQU Y4, 64(CX)(R9*8)
-	VMOVDQU Y5, 96(CX)(R9*8)
-	ADDQ    $+16, R9
-	CMPQ    R9, BX
-	JLT     L8
-
-L7:
-	CMPQ R9, DX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VMULPD  (AX)(R9*8), Y0, Y2
-	VMOVDQU Y2, (CX)(R9*8)
-	ADDQ    $+4, R9
-	CMPQ    R9, DX
-	JLT     L10
-
-L9:
-	VMOVDQU Y1, (CX)(DX*8)
-	MOVQ    DI, done+48(FP)
-	VZEROUPPER
-	RET
-
-L2:
-	// head
-	SHRQ    $0x03, SI
-	VMULPD  (AX)(SI*8), Y0, Y2
-	VMULPD  (AX), Y0, Y3
-	VMOVDQU Y3, (CX)
-	VMOVDQU Y2, (CX)(SI*8)
-	LEAQ    4(SI), R9
-	JMP     L1
-
-L4:
-	// too large for the cache
-	LEAQ    (CX)(R9*8), SI
-	ANDQ    $+31, SI
-	CMPQ    SI, $+0
-	CMOVQEQ BX, R8
-	ADDQ    $-7, R8
-	CMPQ    R9, R8
-	JGE     L5
-	NOP
-	PCALIGN $0x20
-
-L6:
 	// 2 chains of 4 lanes, streaming
 	// dst[i] = x[i] * a
-	VMULPD   (AX)(R9*8), Y0, Y2
-	VMULPD   32(AX)(R9*8), Y0, Y3
-	VMOVNTDQ Y2, (CX)(R9*8)
-	VMOVNTDQ Y3, 32(CX)(R9*8)
-	ADDQ     $+8, R9
-	CMPQ     R9, R8
-	JLT      L6
+	VMULPD   (AX)(DI*8), Y0, Y2
+	VMULPD   32(AX)(DI*8), Y0, Y3
+	VMOVNTDQ Y2, (BX)(DI*8)
+	VMOVNTDQ Y3, 32(BX)(DI*8)
+	ADDQ     $+8, DI
+	CMPQ     DI, SI
+	JLT      L8
 	SFENCE
 
-L5:
-	JMP L3
+L7:
+	JMP L5
 
 // func kerngen_Axpy_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, a_4 float32) (done int64)
 TEXT ·kerngen_Axpy_1float32_avx512_c4(SB), NOSPLIT, $64-48
 	// line 63 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*4), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+384
-	CMOVQLT DI, BX
-	CMPQ    BX, $+4
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JGE  L2
 
 L1:
-	LEAQ         -63(SI), AX
+	LEAQ         -63(CX), DX
 	MOVQ         x_2+16(FP), BX
-	LEAQ         (BX)(DX*4), DX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         dst_3+24(FP), DI
+	LEAQ         (DI)(SI*4), SI
 	VBROADCASTSS a_4+32(FP), Z0
-	CMPQ         DI, AX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// dst[i] += a * x[i]
-	VMOVDQU64   (CX)(DI*4), Z1
-	VFMADD231PS (DX)(DI*4), Z0, Z1
-	VMOVDQU64   64(CX)(DI*4), Z2
-	VFMADD231PS 64(DX)(DI*4), Z0, Z2
-	VMOVDQU64   128(CX)(DI*4), Z3
-	VFMADD231PS 128(DX)(DI*4), Z0, Z3
-	VMOVDQU64   192(CX)(DI*4), Z4
-	VFMADD231PS 192(DX)(DI*4), Z0, Z4
-	VMOVDQU64   Z1, (CX)(DI*4)
-	VMOVDQU64   Z2, 64(CX)(DI*4)
-	VMOVDQU64   Z3, 128(CX)(DI*4)
-	VMOVDQU64   Z4, 192(CX)(DI*4)
-	ADDQ        $+64, DI
-	CMPQ        DI, AX
-	JLT         L4
-
-L3:
-	LEAQ -15(SI), AX
-	CMPQ DI, AX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64   (CX)(DI*4), Z1
-	VFMADD231PS (DX)(DI*4), Z0, Z1
-	VMOVDQU64   Z1, (CX)(DI*4)
-	ADDQ        $+16, DI
-	CMPQ        DI, AX
+	VMOVDQU64   (SI)(AX*4), Z1
+	VFMADD231PS (BX)(AX*4), Z0, Z1
+	VMOVDQU64   64(SI)(AX*4), Z2
+	VFMADD231PS 64(BX)(AX*4), Z0, Z2
+	VMOVDQU64   128(SI)(AX*4), Z3
+	VFMADD231PS 128(BX)(AX*4), Z0, Z3
+	VMOVDQU64   192(SI)(AX*4), Z4
+	VFMADD231PS 192(BX)(AX*4), Z0, Z4
+	VMOVDQU64   Z1, (SI)(AX*4)
+	VMOVDQU64   Z2, 64(SI)(AX*4)
+	VMOVDQU64   Z3, 128(SI)(AX*4)
+	VMOVDQU64   Z4, 192(SI)(AX*4)
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
 	JLT         L6
 
 L5:
-	CMPQ DI, SI
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
+L8:
+	// 1 chain
+	VMOVDQU64   (SI)(AX*4), Z1
+	VFMADD231PS (BX)(AX*4), Z0, Z1
+	VMOVDQU64   Z1, (SI)(AX*4)
+	ADDQ        $+16, AX
+	CMPQ        AX, DX
+	JLT         L8
+
+L7:
+	CMPQ AX, CX
+	JGE  L9
+
 	// tail
-	MOVQ         SI, AX
-	SUBQ         DI, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
-	LEAQ         (DX)(DI*4), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L10
-
-L9:
-	VMOVDQU32.Z (AX), K1, Z1
-	LEAQ        (CX)(DI*4), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	MOVQ        AX, DX
-	CMPQ        CX, $+4032
-	JGT         L12
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L12
 
 L11:
-	VMOVDQU32.Z (DX), K1, Z2
-	VFMADD231PS Z1, Z0, Z2
-	CMPQ        CX, $+4032
+	VMOVDQU32.Z (DX), K1, Z1
+	LEAQ        (SI)(AX*4), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	MOVQ        DX, AX
+	CMPQ        BX, $+4032
 	JGT         L14
 
 L13:
-	VMOVDQU32 Z2, K1, (AX)
-	MOVQ      SI, DI
+	VMOVDQU32.Z (AX), K1, Z2
+	VFMADD231PS Z1, Z0, Z2
+	CMPQ        BX, $+4032
+	JGT         L16
 
-L7:
-	MOVQ DI, done+40(FP)
+L15:
+	VMOVDQU32 Z2, K1, (DX)
+	MOVQ      CX, AX
+
+L9:
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x02, BX
-	MOVLQSX      BX, R8
-	VPBROADCASTD R8, Z0
-	MOVQ         x_2+16(FP), R8
-	ADDQ         R8, AX
-	VMOVDQU64    (CX), Z1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         dst_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	CMPQ         R8, $+4
+	JLT          L3
+	SHRQ         $0x02, R8
+	MOVLQSX      R8, R9
+	VPBROADCASTD R9, Z0
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU64    (DI), Z1
 	VBROADCASTSS a_4+32(FP), Z2
-	VFMADD132PS  (AX), Z1, Z2
+	VFMADD132PS  (DX), Z1, Z2
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	VMOVDQU32    Z2, K1, (CX)
-	MOVQ         BX, DI
-	JMP          L1
+	VMOVDQU32    Z2, K1, (DI)
+	MOVQ         R8, AX
 
-L10:
-	// a masked lane may lie in another page
-	KMOVW K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVL, 4, DX, AX, (BX), R8, R9, R10)
-	MOVQ  BX, AX
-	JMP   L9
+L3:
+	JMP L1
 
 L12:
 	// a masked lane may lie in another page
 	KMOVW K1, BX
 	LEAQ  (SP), DI
-	COPY_LANES(MOVL, 4, BX, AX, (DI), R8, R9, R10)
+	COPY_LANES(MOVL, 4, BX, DX, (DI), R8, R9, R10)
 	MOVQ  DI, DX
 	JMP   L11
 
 L14:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z2, (CX)
-	KMOVW     K1, DX
-	COPY_LANES(MOVL, 4, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L13
+	KMOVW K1, SI
+	LEAQ  (SP), DI
+	COPY_LANES(MOVL, 4, SI, DX, (DI), R8, R9, R10)
+	MOVQ  DI, AX
+	JMP   L13
+
+L16:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z2, (AX)
+	KMOVW     K1, BX
+	COPY_LANES(MOVL, 4, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L15
 
 // func kerngen_Axpy_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, a_4 float32) (done int64)
 TEXT ·kerngen_Axpy_1float32_avx2_c4(SB), NOSPLIT, $0-48
@@ -3618,57 +3831,52 @@ TEXT ·kerngen_Axpy_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	VMOVDQU      (CX)(DX*4), Y0
 	VBROADCASTSS a_4+32(FP), Y1
 	VFMADD132PS  (AX)(DX*4), Y0, Y1
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+31, BX
+	MOVQ         $+0, BX
 	MOVQ         count_0+0(FP), SI
-	MOVQ         $+0, DI
 	CMPQ         SI, $+192
-	CMOVQLT      DI, BX
-	CMPQ         BX, $+4
 	JGE          L2
 
 L1:
-	LEAQ         -32(SI), BX
+	LEAQ         -32(SI), DI
 	VBROADCASTSS a_4+32(FP), Y0
-	CMPQ         DI, BX
-	JGE          L3
+	CMPQ         BX, DI
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// dst[i] += a * x[i]
-	VMOVDQU     (CX)(DI*4), Y2
-	VFMADD231PS (AX)(DI*4), Y0, Y2
-	VMOVDQU     32(CX)(DI*4), Y3
-	VFMADD231PS 32(AX)(DI*4), Y0, Y3
-	VMOVDQU     64(CX)(DI*4), Y4
-	VFMADD231PS 64(AX)(DI*4), Y0, Y4
-	VMOVDQU     96(CX)(DI*4), Y5
-	VFMADD231PS 96(AX)(DI*4), Y0, Y5
-	VMOVDQU     Y2, (CX)(DI*4)
-	VMOVDQU     Y3, 32(CX)(DI*4)
-	VMOVDQU     Y4, 64(CX)(DI*4)
-	VMOVDQU     Y5, 96(CX)(DI*4)
-	ADDQ        $+32, DI
-	CMPQ        DI, BX
-	JLT         L4
-
-L3:
-	CMPQ DI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU     (CX)(DI*4), Y2
-	VFMADD231PS (AX)(DI*4), Y0, Y2
-	VMOVDQU     Y2, (CX)(DI*4)
-	ADDQ        $+8, DI
-	CMPQ        DI, DX
+	VMOVDQU     (CX)(BX*4), Y2
+	VFMADD231PS (AX)(BX*4), Y0, Y2
+	VMOVDQU     32(CX)(BX*4), Y3
+	VFMADD231PS 32(AX)(BX*4), Y0, Y3
+	VMOVDQU     64(CX)(BX*4), Y4
+	VFMADD231PS 64(AX)(BX*4), Y0, Y4
+	VMOVDQU     96(CX)(BX*4), Y5
+	VFMADD231PS 96(AX)(BX*4), Y0, Y5
+	VMOVDQU     Y2, (CX)(BX*4)
+	VMOVDQU     Y3, 32(CX)(BX*4)
+	VMOVDQU     Y4, 64(CX)(BX*4)
+	VMOVDQU     Y5, 96(CX)(BX*4)
+	ADDQ        $+32, BX
+	CMPQ        BX, DI
 	JLT         L6
 
 L5:
+	CMPQ BX, DX
+	JGE  L7
+
+L8:
+	// 1 chain
+	VMOVDQU     (CX)(BX*4), Y2
+	VFMADD231PS (AX)(BX*4), Y0, Y2
+	VMOVDQU     Y2, (CX)(BX*4)
+	ADDQ        $+8, BX
+	CMPQ        BX, DX
+	JLT         L8
+
+L7:
 	VMOVDQU Y1, (CX)(DX*4)
 	MOVQ    SI, done+40(FP)
 	VZEROUPPER
@@ -3676,158 +3884,170 @@ L5:
 
 L2:
 	// head
+	MOVQ         CX, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	CMPQ         DI, $+4
+	JLT          L3
 	VMOVDQU      (CX), Y0
 	VBROADCASTSS a_4+32(FP), Y2
 	VFMADD132PS  (AX), Y0, Y2
-	SHRQ         $0x02, BX
-	VMOVDQU      (CX)(BX*4), Y0
+	SHRQ         $0x02, DI
+	VMOVDQU      (CX)(DI*4), Y0
 	VBROADCASTSS a_4+32(FP), Y3
-	VFMADD132PS  (AX)(BX*4), Y0, Y3
+	VFMADD132PS  (AX)(DI*4), Y0, Y3
 	VMOVDQU      Y2, (CX)
-	VMOVDQU      Y3, (CX)(BX*4)
-	LEAQ         8(BX), DI
-	JMP          L1
+	VMOVDQU      Y3, (CX)(DI*4)
+	LEAQ         8(DI), BX
+
+L3:
+	JMP L1
 
 // func kerngen_Axpy_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, a_4 float64) (done int64)
 TEXT ·kerngen_Axpy_1float64_avx512_c4(SB), NOSPLIT, $64-48
 	// line 63 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+192
-	CMOVQLT DI, BX
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JGE  L2
 
 L1:
-	LEAQ         -31(SI), AX
+	LEAQ         -31(CX), DX
 	MOVQ         x_2+16(FP), BX
-	LEAQ         (BX)(DX*8), DX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
+	MOVQ         dst_3+24(FP), DI
+	LEAQ         (DI)(SI*8), SI
 	VPBROADCASTQ a_4+32(FP), Z0
-	CMPQ         DI, AX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// dst[i] += a * x[i]
-	VMOVDQU64   (CX)(DI*8), Z1
-	VFMADD231PD (DX)(DI*8), Z0, Z1
-	VMOVDQU64   64(CX)(DI*8), Z2
-	VFMADD231PD 64(DX)(DI*8), Z0, Z2
-	VMOVDQU64   128(CX)(DI*8), Z3
-	VFMADD231PD 128(DX)(DI*8), Z0, Z3
-	VMOVDQU64   192(CX)(DI*8), Z4
-	VFMADD231PD 192(DX)(DI*8), Z0, Z4
-	VMOVDQU64   Z1, (CX)(DI*8)
-	VMOVDQU64   Z2, 64(CX)(DI*8)
-	VMOVDQU64   Z3, 128(CX)(DI*8)
-	VMOVDQU64   Z4, 192(CX)(DI*8)
-	ADDQ        $+32, DI
-	CMPQ        DI, AX
-	JLT         L4
-
-L3:
-	LEAQ -7(SI), AX
-	CMPQ DI, AX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64   (CX)(DI*8), Z1
-	VFMADD231PD (DX)(DI*8), Z0, Z1
-	VMOVDQU64   Z1, (CX)(DI*8)
-	ADDQ        $+8, DI
-	CMPQ        DI, AX
+	VMOVDQU64   (SI)(AX*8), Z1
+	VFMADD231PD (BX)(AX*8), Z0, Z1
+	VMOVDQU64   64(SI)(AX*8), Z2
+	VFMADD231PD 64(BX)(AX*8), Z0, Z2
+	VMOVDQU64   128(SI)(AX*8), Z3
+	VFMADD231PD 128(BX)(AX*8), Z0, Z3
+	VMOVDQU64   192(SI)(AX*8), Z4
+	VFMADD231PD 192(BX)(AX*8), Z0, Z4
+	VMOVDQU64   Z1, (SI)(AX*8)
+	VMOVDQU64   Z2, 64(SI)(AX*8)
+	VMOVDQU64   Z3, 128(SI)(AX*8)
+	VMOVDQU64   Z4, 192(SI)(AX*8)
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
 	JLT         L6
 
 L5:
-	CMPQ DI, SI
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
+L8:
+	// 1 chain
+	VMOVDQU64   (SI)(AX*8), Z1
+	VFMADD231PD (BX)(AX*8), Z0, Z1
+	VMOVDQU64   Z1, (SI)(AX*8)
+	ADDQ        $+8, AX
+	CMPQ        AX, DX
+	JLT         L8
+
+L7:
+	CMPQ AX, CX
+	JGE  L9
+
 	// tail
-	MOVQ         SI, AX
-	SUBQ         DI, AX
-	VPBROADCASTQ AX, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
 	VMOVDQU64    constants<>+64(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	LEAQ         (DX)(DI*8), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L10
-
-L9:
-	VMOVDQU64.Z (AX), K1, Z1
-	LEAQ        (CX)(DI*8), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	MOVQ        AX, DX
-	CMPQ        CX, $+4032
-	JGT         L12
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L12
 
 L11:
-	VMOVDQU64.Z (DX), K1, Z2
-	VFMADD231PD Z1, Z0, Z2
-	CMPQ        CX, $+4032
+	VMOVDQU64.Z (DX), K1, Z1
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	MOVQ        DX, AX
+	CMPQ        BX, $+4032
 	JGT         L14
 
 L13:
-	VMOVDQU64 Z2, K1, (AX)
-	MOVQ      SI, DI
+	VMOVDQU64.Z (AX), K1, Z2
+	VFMADD231PD Z1, Z0, Z2
+	CMPQ        BX, $+4032
+	JGT         L16
 
-L7:
-	MOVQ DI, done+40(FP)
+L15:
+	VMOVDQU64 Z2, K1, (DX)
+	MOVQ      CX, AX
+
+L9:
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VPBROADCASTQ BX, Z0
-	MOVQ         x_2+16(FP), R8
-	ADDQ         R8, AX
-	VMOVDQU64    (CX), Z1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         dst_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VPBROADCASTQ R8, Z0
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU64    (DI), Z1
 	VPBROADCASTQ a_4+32(FP), Z2
-	VFMADD132PD  (AX), Z1, Z2
+	VFMADD132PD  (DX), Z1, Z2
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64    Z2, K1, (CX)
-	MOVQ         BX, DI
-	JMP          L1
+	VMOVDQU64    Z2, K1, (DI)
+	MOVQ         R8, AX
 
-L10:
-	// a masked lane may lie in another page
-	KMOVB K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVQ, 8, DX, AX, (BX), R8, R9, R10)
-	MOVQ  BX, AX
-	JMP   L9
+L3:
+	JMP L1
 
 L12:
 	// a masked lane may lie in another page
 	KMOVB K1, BX
 	LEAQ  (SP), DI
-	COPY_LANES(MOVQ, 8, BX, AX, (DI), R8, R9, R10)
+	COPY_LANES(MOVQ, 8, BX, DX, (DI), R8, R9, R10)
 	MOVQ  DI, DX
 	JMP   L11
 
 L14:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z2, (CX)
-	KMOVB     K1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L13
+	KMOVB K1, SI
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, SI, DX, (DI), R8, R9, R10)
+	MOVQ  DI, AX
+	JMP   L13
+
+L16:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z2, (AX)
+	KMOVB     K1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L15
 
 // func kerngen_Axpy_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, a_4 float64) (done int64)
 TEXT ·kerngen_Axpy_1float64_avx2_c4(SB), NOSPLIT, $0-48
@@ -3842,57 +4062,52 @@ TEXT ·kerngen_Axpy_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	VMOVDQU      (CX)(DX*8), Y0
 	VPBROADCASTQ a_4+32(FP), Y1
 	VFMADD132PD  (AX)(DX*8), Y0, Y1
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+31, BX
+	MOVQ         $+0, BX
 	MOVQ         count_0+0(FP), SI
-	MOVQ         $+0, DI
 	CMPQ         SI, $+96
-	CMOVQLT      DI, BX
-	CMPQ         BX, $+8
 	JGE          L2
 
 L1:
-	LEAQ         -16(SI), BX
+	LEAQ         -16(SI), DI
 	VPBROADCASTQ a_4+32(FP), Y0
-	CMPQ         DI, BX
-	JGE          L3
+	CMPQ         BX, DI
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] += a * x[i]
-	VMOVDQU     (CX)(DI*8), Y2
-	VFMADD231PD (AX)(DI*8), Y0, Y2
-	VMOVDQU     32(CX)(DI*8), Y3
-	VFMADD231PD 32(AX)(DI*8), Y0, Y3
-	VMOVDQU     64(CX)(DI*8), Y4
-	VFMADD231PD 64(AX)(DI*8), Y0, Y4
-	VMOVDQU     96(CX)(DI*8), Y5
-	VFMADD231PD 96(AX)(DI*8), Y0, Y5
-	VMOVDQU     Y2, (CX)(DI*8)
-	VMOVDQU     Y3, 32(CX)(DI*8)
-	VMOVDQU     Y4, 64(CX)(DI*8)
-	VMOVDQU     Y5, 96(CX)(DI*8)
-	ADDQ        $+16, DI
-	CMPQ        DI, BX
-	JLT         L4
-
-L3:
-	CMPQ DI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU     (CX)(DI*8), Y2
-	VFMADD231PD (AX)(DI*8), Y0, Y2
-	VMOVDQU     Y2, (CX)(DI*8)
-	ADDQ        $+4, DI
-	CMPQ        DI, DX
+	VMOVDQU     (CX)(BX*8), Y2
+	VFMADD231PD (AX)(BX*8), Y0, Y2
+	VMOVDQU     32(CX)(BX*8), Y3
+	VFMADD231PD 32(AX)(BX*8), Y0, Y3
+	VMOVDQU     64(CX)(BX*8), Y4
+	VFMADD231PD 64(AX)(BX*8), Y0, Y4
+	VMOVDQU     96(CX)(BX*8), Y5
+	VFMADD231PD 96(AX)(BX*8), Y0, Y5
+	VMOVDQU     Y2, (CX)(BX*8)
+	VMOVDQU     Y3, 32(CX)(BX*8)
+	VMOVDQU     Y4, 64(CX)(BX*8)
+	VMOVDQU     Y5, 96(CX)(BX*8)
+	ADDQ        $+16, BX
+	CMPQ        BX, DI
 	JLT         L6
 
 L5:
+	CMPQ BX, DX
+	JGE  L7
+
+L8:
+	// 1 chain
+	VMOVDQU     (CX)(BX*8), Y2
+	VFMADD231PD (AX)(BX*8), Y0, Y2
+	VMOVDQU     Y2, (CX)(BX*8)
+	ADDQ        $+4, BX
+	CMPQ        BX, DX
+	JLT         L8
+
+L7:
 	VMOVDQU Y1, (CX)(DX*8)
 	MOVQ    SI, done+40(FP)
 	VZEROUPPER
@@ -3900,238 +4115,251 @@ L5:
 
 L2:
 	// head
+	MOVQ         CX, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	CMPQ         DI, $+8
+	JLT          L3
 	VMOVDQU      (CX), Y0
 	VPBROADCASTQ a_4+32(FP), Y2
 	VFMADD132PD  (AX), Y0, Y2
-	SHRQ         $0x03, BX
-	VMOVDQU      (CX)(BX*8), Y0
+	SHRQ         $0x03, DI
+	VMOVDQU      (CX)(DI*8), Y0
 	VPBROADCASTQ a_4+32(FP), Y3
-	VFMADD132PD  (AX)(BX*8), Y0, Y3
+	VFMADD132PD  (AX)(DI*8), Y0, Y3
 	VMOVDQU      Y2, (CX)
-	VMOVDQU      Y3, (CX)(BX*8)
-	LEAQ         4(BX), DI
-	JMP          L1
+	VMOVDQU      Y3, (CX)(DI*8)
+	LEAQ         4(DI), BX
+
+L3:
+	JMP L1
 
 // func kerngen_MulAdd_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, z_4 uintptr, dst_5 uintptr, uncached_6 bool) (done int64)
 TEXT ·kerngen_MulAdd_1float32_avx512_c4(SB), NOSPLIT, $64-64
 	// line 72 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_5+40(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*4), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+384
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+4
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JGE  L2
 
 L1:
-	MOVBQZX uncached_6+48(FP), BX
-	TESTQ   BX, BX
-	JNE     L4
+	MOVBQZX uncached_6+48(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
 
-L3:
-	LEAQ    -63(SI), AX
+L5:
+	LEAQ    -63(CX), DX
 	MOVQ    x_2+16(FP), BX
-	LEAQ    (BX)(DX*4), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(DX*4), DI
-	MOVQ    z_4+32(FP), R9
-	LEAQ    (R9)(DX*4), DX
-	CMPQ    R8, AX
-	JGE     L7
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    z_4+32(FP), R8
+	LEAQ    (R8)(SI*4), R8
+	MOVQ    dst_5+40(FP), R9
+	LEAQ    (R9)(SI*4), SI
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 16 lanes
 	// dst[i] = x[i]*y[i] + z[i]
-	VMOVDQU64   (BX)(R8*4), Z0
-	VMOVDQU64   (DX)(R8*4), Z1
-	VFMADD231PS (DI)(R8*4), Z0, Z1
-	VMOVDQU64   64(BX)(R8*4), Z0
-	VMOVDQU64   64(DX)(R8*4), Z2
-	VFMADD231PS 64(DI)(R8*4), Z0, Z2
-	VMOVDQU64   128(BX)(R8*4), Z0
-	VMOVDQU64   128(DX)(R8*4), Z3
-	VFMADD231PS 128(DI)(R8*4), Z0, Z3
-	VMOVDQU64   192(BX)(R8*4), Z0
-	VMOVDQU64   192(DX)(R8*4), Z4
-	VFMADD231PS 192(DI)(R8*4), Z0, Z4
-	VMOVDQU64   Z1, (CX)(R8*4)
-	VMOVDQU64   Z2, 64(CX)(R8*4)
-	VMOVDQU64   Z3, 128(CX)(R8*4)
-	VMOVDQU64   Z4, 192(CX)(R8*4)
-	ADDQ        $+64, R8
-	CMPQ        R8, AX
-	JLT         L8
-
-L7:
-	LEAQ -15(SI), AX
-	CMPQ R8, AX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VMOVDQU64   (BX)(R8*4), Z0
-	VMOVDQU64   (DX)(R8*4), Z1
-	VFMADD231PS (DI)(R8*4), Z0, Z1
-	VMOVDQU64   Z1, (CX)(R8*4)
-	ADDQ        $+16, R8
-	CMPQ        R8, AX
+	VMOVDQU64   (BX)(AX*4), Z0
+	VMOVDQU64   (R8)(AX*4), Z1
+	VFMADD231PS (DI)(AX*4), Z0, Z1
+	VMOVDQU64   64(BX)(AX*4), Z0
+	VMOVDQU64   64(R8)(AX*4), Z2
+	VFMADD231PS 64(DI)(AX*4), Z0, Z2
+	VMOVDQU64   128(BX)(AX*4), Z0
+	VMOVDQU64   128(R8)(AX*4), Z3
+	VFMADD231PS 128(DI)(AX*4), Z0, Z3
+	VMOVDQU64   192(BX)(AX*4), Z0
+	VMOVDQU64   192(R8)(AX*4), Z4
+	VFMADD231PS 192(DI)(AX*4), Z0, Z4
+	VMOVDQU64   Z1, (SI)(AX*4)
+	VMOVDQU64   Z2, 64(SI)(AX*4)
+	VMOVDQU64   Z3, 128(SI)(AX*4)
+	VMOVDQU64   Z4, 192(SI)(AX*4)
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
 	JLT         L10
 
 L9:
-	CMPQ R8, SI
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L11
 
+L12:
+	// 1 chain
+	VMOVDQU64   (BX)(AX*4), Z0
+	VMOVDQU64   (R8)(AX*4), Z1
+	VFMADD231PS (DI)(AX*4), Z0, Z1
+	VMOVDQU64   Z1, (SI)(AX*4)
+	ADDQ        $+16, AX
+	CMPQ        AX, DX
+	JLT         L12
+
+L11:
+	CMPQ AX, CX
+	JGE  L13
+
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	LEAQ         (BX)(R8*4), AX
-	MOVQ         AX, BX
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, BX
 	ANDQ         $+4095, BX
 	CMPQ         BX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU32.Z (AX), K1, Z0
-	LEAQ        (DI)(R8*4), AX
-	MOVQ        AX, BX
-	ANDQ        $+4095, BX
-	CMPQ        BX, $+4032
-	JGT         L16
+	JGT          L16
 
 L15:
-	VMOVDQU32.Z (AX), K1, Z1
-	LEAQ        (DX)(R8*4), AX
-	MOVQ        AX, DX
-	ANDQ        $+4095, DX
-	CMPQ        DX, $+4032
+	VMOVDQU32.Z (DX), K1, Z0
+	LEAQ        (DI)(AX*4), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
 	JGT         L18
 
 L17:
-	VMOVDQU32.Z (AX), K1, Z2
-	VFMADD231PS Z1, Z0, Z2
-	LEAQ        (CX)(R8*4), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4032
+	VMOVDQU32.Z (DX), K1, Z1
+	LEAQ        (R8)(AX*4), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
 	JGT         L20
 
 L19:
-	VMOVDQU32 Z2, K1, (AX)
-	MOVQ      SI, R8
+	VMOVDQU32.Z (DX), K1, Z2
+	VFMADD231PS Z1, Z0, Z2
+	LEAQ        (SI)(AX*4), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
+	JGT         L22
 
-L11:
-	MOVQ R8, done+56(FP)
+L21:
+	VMOVDQU32 Z2, K1, (DX)
+	MOVQ      CX, AX
+
+L13:
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x02, BX
-	MOVLQSX      BX, R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         dst_5+40(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+4
+	JLT          L3
+	SHRQ         $0x02, R8
+	MOVLQSX      R8, R9
 	VPBROADCASTD R9, Z0
 	MOVQ         x_2+16(FP), R9
-	MOVQ         AX, R10
+	MOVQ         DX, R10
 	ADDQ         R9, R10
 	VMOVDQU64    (R10), Z1
 	MOVQ         y_3+24(FP), R10
-	MOVQ         AX, R11
+	MOVQ         DX, R11
 	ADDQ         R10, R11
 	MOVQ         z_4+32(FP), R12
-	MOVQ         AX, R13
-	ADDQ         R12, R13
-	VMOVDQU64    (R13), Z2
+	ADDQ         R12, DX
+	VMOVDQU64    (DX), Z2
 	VFMADD231PS  (R11), Z1, Z2
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	VMOVDQU32    Z2, K1, (CX)
-	MOVQ         BX, R8
-	JMP          L1
+	VMOVDQU32    Z2, K1, (DI)
+	MOVQ         R8, AX
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R8*4), BX
-	ANDQ    $+63, BX
-	CMPQ    BX, $+0
-	CMOVQEQ SI, DI
-	ADDQ    $-31, DI
-	MOVQ    x_2+16(FP), BX
-	MOVQ    AX, R9
-	ADDQ    BX, R9
+	MOVQ    dst_5+40(FP), DX
+	MOVQ    index_1+8(FP), BX
+	LEAQ    (DX)(BX*4), SI
+	LEAQ    (SI)(AX*4), DI
+	ANDQ    $+63, DI
+	MOVQ    $+0, R8
+	CMPQ    DI, $+0
+	CMOVQEQ CX, R8
+	ADDQ    $-31, R8
+	MOVQ    x_2+16(FP), DI
+	LEAQ    (DI)(BX*4), R9
 	MOVQ    y_3+24(FP), R10
-	MOVQ    AX, R11
-	ADDQ    R10, R11
+	LEAQ    (R10)(BX*4), R11
 	MOVQ    z_4+32(FP), R12
-	ADDQ    R12, AX
-	CMPQ    R8, DI
-	JGE     L5
+	LEAQ    (R12)(BX*4), R13
+	CMPQ    AX, R8
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 16 lanes, streaming
 	// dst[i] = x[i]*y[i] + z[i]
-	VMOVDQU64   (R9)(R8*4), Z0
-	VMOVDQU64   (AX)(R8*4), Z1
-	VFMADD231PS (R11)(R8*4), Z0, Z1
-	VMOVDQU64   64(R9)(R8*4), Z0
-	VMOVDQU64   64(AX)(R8*4), Z2
-	VFMADD231PS 64(R11)(R8*4), Z0, Z2
-	VMOVNTDQ    Z1, (CX)(R8*4)
-	VMOVNTDQ    Z2, 64(CX)(R8*4)
-	ADDQ        $+32, R8
-	CMPQ        R8, DI
-	JLT         L6
+	VMOVDQU64   (R9)(AX*4), Z0
+	VMOVDQU64   (R13)(AX*4), Z1
+	VFMADD231PS (R11)(AX*4), Z0, Z1
+	VMOVDQU64   64(R9)(AX*4), Z0
+	VMOVDQU64   64(R13)(AX*4), Z2
+	VFMADD231PS 64(R11)(AX*4), Z0, Z2
+	VMOVNTDQ    Z1, (SI)(AX*4)
+	VMOVNTDQ    Z2, 64(SI)(AX*4)
+	ADDQ        $+32, AX
+	CMPQ        AX, R8
+	JLT         L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L14:
-	// a masked lane may lie in another page
-	KMOVW K1, BX
-	LEAQ  (SP), R9
-	COPY_LANES(MOVL, 4, BX, AX, (R9), R10, R11, R12)
-	MOVQ  R9, AX
-	JMP   L13
+L7:
+	JMP L5
 
 L16:
 	// a masked lane may lie in another page
 	KMOVW K1, BX
-	LEAQ  (SP), DI
-	COPY_LANES(MOVL, 4, BX, AX, (DI), R9, R10, R11)
-	MOVQ  DI, AX
+	LEAQ  (SP), R9
+	COPY_LANES(MOVL, 4, BX, DX, (R9), R10, R11, R12)
+	MOVQ  R9, DX
 	JMP   L15
 
 L18:
 	// a masked lane may lie in another page
-	KMOVW K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVL, 4, DX, AX, (BX), DI, R9, R10)
-	MOVQ  BX, AX
+	KMOVW K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVL, 4, BX, DX, (DI), R9, R10, R11)
+	MOVQ  DI, DX
 	JMP   L17
 
 L20:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z2, (CX)
-	KMOVW     K1, DX
-	COPY_LANES(MOVL, 4, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L19
+	KMOVW K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVL, 4, BX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L19
+
+L22:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z2, (AX)
+	KMOVW     K1, BX
+	COPY_LANES(MOVL, 4, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L21
 
 // func kerngen_MulAdd_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, z_4 uintptr, dst_5 uintptr, uncached_6 bool) (done int64)
 TEXT ·kerngen_MulAdd_1float32_avx2_c4(SB), NOSPLIT, $0-64
@@ -4148,339 +4376,355 @@ TEXT ·kerngen_MulAdd_1float32_avx2_c4(SB), NOSPLIT, $0-64
 	LEAQ        (SI)(CX*4), SI
 	VMOVDQU     (SI)(DX*4), Y1
 	VFMADD231PS (BX)(DX*4), Y0, Y1
-	MOVQ        count_0+0(FP), DI
-	ADDQ        $-1, DI
-	MOVQ        dst_5+40(FP), R8
-	LEAQ        (R8)(CX*4), CX
-	MOVQ        CX, R8
-	NEGQ        R8
-	ANDQ        $+31, R8
-	MOVQ        count_0+0(FP), R9
-	MOVQ        $+0, R10
-	CMPQ        R9, $+192
-	CMOVQLT     R10, R8
-	MOVQ        R10, R11
-	CMPQ        R8, $+4
+	MOVQ        CX, DI
+	SHLQ        $0x02, DI
+	MOVQ        count_0+0(FP), R8
+	ADDQ        $-1, R8
+	MOVQ        $+0, R9
+	MOVQ        count_0+0(FP), R10
+	CMPQ        R10, $+192
 	JGE         L2
 
 L1:
-	MOVBQZX uncached_6+48(FP), R8
-	TESTQ   R8, R8
-	JNE     L4
+	MOVBQZX uncached_6+48(FP), R11
+	TESTQ   R11, R11
+	JNE     L6
 
-L3:
-	LEAQ    -32(R9), DI
-	CMPQ    R11, DI
-	JGE     L7
+L5:
+	LEAQ    -32(R10), DI
+	MOVQ    dst_5+40(FP), R8
+	LEAQ    (R8)(CX*4), CX
+	CMPQ    R9, DI
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// dst[i] = x[i]*y[i] + z[i]
-	VMOVDQU     (AX)(R11*4), Y0
-	VMOVDQU     (SI)(R11*4), Y2
-	VFMADD231PS (BX)(R11*4), Y0, Y2
-	VMOVDQU     32(AX)(R11*4), Y0
-	VMOVDQU     32(SI)(R11*4), Y3
-	VFMADD231PS 32(BX)(R11*4), Y0, Y3
-	VMOVDQU     64(AX)(R11*4), Y0
-	VMOVDQU     64(SI)(R11*4), Y4
-	VFMADD231PS 64(BX)(R11*4), Y0, Y4
-	VMOVDQU     96(AX)(R11*4), Y0
-	VMOVDQU     96(SI)(R11*4), Y5
-	VFMADD231PS 96(BX)(R11*4), Y0, Y5
-	VMOVDQU     Y2, (CX)(R11*4)
-	VMOVDQU     Y3, 32(CX)(R11*4)
-	VMOVDQU     Y4, 64(CX)(R11*4)
-	VMOVDQU     Y5, 96(CX)(R11*4)
-	ADDQ        $+32, R11
-	CMPQ        R11, DI
-	JLT         L8
-
-L7:
-	CMPQ R11, DX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VMOVDQU     (AX)(R11*4), Y0
-	VMOVDQU     (SI)(R11*4), Y2
-	VFMADD231PS (BX)(R11*4), Y0, Y2
-	VMOVDQU     Y2, (CX)(R11*4)
-	ADDQ        $+8, R11
-	CMPQ        R11, DX
+	VMOVDQU     (AX)(R9*4), Y0
+	VMOVDQU     (SI)(R9*4), Y2
+	VFMADD231PS (BX)(R9*4), Y0, Y2
+	VMOVDQU     32(AX)(R9*4), Y0
+	VMOVDQU     32(SI)(R9*4), Y3
+	VFMADD231PS 32(BX)(R9*4), Y0, Y3
+	VMOVDQU     64(AX)(R9*4), Y0
+	VMOVDQU     64(SI)(R9*4), Y4
+	VFMADD231PS 64(BX)(R9*4), Y0, Y4
+	VMOVDQU     96(AX)(R9*4), Y0
+	VMOVDQU     96(SI)(R9*4), Y5
+	VFMADD231PS 96(BX)(R9*4), Y0, Y5
+	VMOVDQU     Y2, (CX)(R9*4)
+	VMOVDQU     Y3, 32(CX)(R9*4)
+	VMOVDQU     Y4, 64(CX)(R9*4)
+	VMOVDQU     Y5, 96(CX)(R9*4)
+	ADDQ        $+32, R9
+	CMPQ        R9, DI
 	JLT         L10
 
 L9:
+	CMPQ R9, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VMOVDQU     (AX)(R9*4), Y0
+	VMOVDQU     (SI)(R9*4), Y2
+	VFMADD231PS (BX)(R9*4), Y0, Y2
+	VMOVDQU     Y2, (CX)(R9*4)
+	ADDQ        $+8, R9
+	CMPQ        R9, DX
+	JLT         L12
+
+L11:
 	VMOVDQU Y1, (CX)(DX*4)
-	MOVQ    R9, done+56(FP)
+	MOVQ    R10, done+56(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
+	MOVQ        dst_5+40(FP), R11
+	MOVQ        DI, R12
+	ADDQ        R11, R12
+	MOVQ        R12, R13
+	NEGQ        R13
+	ANDQ        $+31, R13
+	MOVQ        $+0, R9
+	CMPQ        R13, $+4
+	JLT         L3
 	VMOVDQU     (AX), Y0
 	VMOVDQU     (SI), Y2
 	VFMADD231PS (BX), Y0, Y2
-	SHRQ        $0x02, R8
-	VMOVDQU     (AX)(R8*4), Y0
-	VMOVDQU     (SI)(R8*4), Y3
-	VFMADD231PS (BX)(R8*4), Y0, Y3
-	VMOVDQU     Y2, (CX)
-	VMOVDQU     Y3, (CX)(R8*4)
-	LEAQ        8(R8), R11
-	JMP         L1
+	SHRQ        $0x02, R13
+	VMOVDQU     (AX)(R13*4), Y0
+	VMOVDQU     (SI)(R13*4), Y3
+	VFMADD231PS (BX)(R13*4), Y0, Y3
+	VMOVDQU     Y2, (R12)
+	VMOVDQU     Y3, (R12)(R13*4)
+	LEAQ        8(R13), R9
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R11*4), R8
-	ANDQ    $+31, R8
-	CMPQ    R8, $+0
-	CMOVQEQ DI, R10
-	ADDQ    $-15, R10
-	CMPQ    R11, R10
-	JGE     L5
+	MOVQ    dst_5+40(FP), R11
+	ADDQ    R11, DI
+	LEAQ    (DI)(R9*4), R12
+	ANDQ    $+31, R12
+	MOVQ    $+0, R13
+	CMPQ    R12, $+0
+	CMOVQNE R13, R8
+	ADDQ    $-15, R8
+	CMPQ    R9, R8
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 8 lanes, streaming
 	// dst[i] = x[i]*y[i] + z[i]
-	VMOVDQU     (AX)(R11*4), Y0
-	VMOVDQU     (SI)(R11*4), Y2
-	VFMADD231PS (BX)(R11*4), Y0, Y2
-	VMOVDQU     32(AX)(R11*4), Y0
-	VMOVDQU     32(SI)(R11*4), Y3
-	VFMADD231PS 32(BX)(R11*4), Y0, Y3
-	VMOVNTDQ    Y2, (CX)(R11*4)
-	VMOVNTDQ    Y3, 32(CX)(R11*4)
-	ADDQ        $+16, R11
-	CMPQ        R11, R10
-	JLT         L6
+	VMOVDQU     (AX)(R9*4), Y0
+	VMOVDQU     (SI)(R9*4), Y2
+	VFMADD231PS (BX)(R9*4), Y0, Y2
+	VMOVDQU     32(AX)(R9*4), Y0
+	VMOVDQU     32(SI)(R9*4), Y3
+	VFMADD231PS 32(BX)(R9*4), Y0, Y3
+	VMOVNTDQ    Y2, (DI)(R9*4)
+	VMOVNTDQ    Y3, 32(DI)(R9*4)
+	ADDQ        $+16, R9
+	CMPQ        R9, R8
+	JLT         L8
 	SFENCE
 
-L5:
-	JMP L3
+L7:
+	JMP L5
 
 // func kerngen_MulAdd_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, z_4 uintptr, dst_5 uintptr, uncached_6 bool) (done int64)
 TEXT ·kerngen_MulAdd_1float64_avx512_c4(SB), NOSPLIT, $64-64
 	// line 72 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_5+40(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+192
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JGE  L2
 
 L1:
-	MOVBQZX uncached_6+48(FP), BX
-	TESTQ   BX, BX
-	JNE     L4
+	MOVBQZX uncached_6+48(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
 
-L3:
-	LEAQ    -31(SI), AX
+L5:
+	LEAQ    -31(CX), DX
 	MOVQ    x_2+16(FP), BX
-	LEAQ    (BX)(DX*8), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(DX*8), DI
-	MOVQ    z_4+32(FP), R9
-	LEAQ    (R9)(DX*8), DX
-	CMPQ    R8, AX
-	JGE     L7
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    z_4+32(FP), R8
+	LEAQ    (R8)(SI*8), R8
+	MOVQ    dst_5+40(FP), R9
+	LEAQ    (R9)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// dst[i] = x[i]*y[i] + z[i]
-	VMOVDQU64   (BX)(R8*8), Z0
-	VMOVDQU64   (DX)(R8*8), Z1
-	VFMADD231PD (DI)(R8*8), Z0, Z1
-	VMOVDQU64   64(BX)(R8*8), Z0
-	VMOVDQU64   64(DX)(R8*8), Z2
-	VFMADD231PD 64(DI)(R8*8), Z0, Z2
-	VMOVDQU64   128(BX)(R8*8), Z0
-	VMOVDQU64   128(DX)(R8*8), Z3
-	VFMADD231PD 128(DI)(R8*8), Z0, Z3
-	VMOVDQU64   192(BX)(R8*8), Z0
-	VMOVDQU64   192(DX)(R8*8), Z4
-	VFMADD231PD 192(DI)(R8*8), Z0, Z4
-	VMOVDQU64   Z1, (CX)(R8*8)
-	VMOVDQU64   Z2, 64(CX)(R8*8)
-	VMOVDQU64   Z3, 128(CX)(R8*8)
-	VMOVDQU64   Z4, 192(CX)(R8*8)
-	ADDQ        $+32, R8
-	CMPQ        R8, AX
-	JLT         L8
-
-L7:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VMOVDQU64   (BX)(R8*8), Z0
-	VMOVDQU64   (DX)(R8*8), Z1
-	VFMADD231PD (DI)(R8*8), Z0, Z1
-	VMOVDQU64   Z1, (CX)(R8*8)
-	ADDQ        $+8, R8
-	CMPQ        R8, AX
+	VMOVDQU64   (BX)(AX*8), Z0
+	VMOVDQU64   (R8)(AX*8), Z1
+	VFMADD231PD (DI)(AX*8), Z0, Z1
+	VMOVDQU64   64(BX)(AX*8), Z0
+	VMOVDQU64   64(R8)(AX*8), Z2
+	VFMADD231PD 64(DI)(AX*8), Z0, Z2
+	VMOVDQU64   128(BX)(AX*8), Z0
+	VMOVDQU64   128(R8)(AX*8), Z3
+	VFMADD231PD 128(DI)(AX*8), Z0, Z3
+	VMOVDQU64   192(BX)(AX*8), Z0
+	VMOVDQU64   192(R8)(AX*8), Z4
+	VFMADD231PD 192(DI)(AX*8), Z0, Z4
+	VMOVDQU64   Z1, (SI)(AX*8)
+	VMOVDQU64   Z2, 64(SI)(AX*8)
+	VMOVDQU64   Z3, 128(SI)(AX*8)
+	VMOVDQU64   Z4, 192(SI)(AX*8)
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
 	JLT         L10
 
 L9:
-	CMPQ R8, SI
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L11
 
+L12:
+	// 1 chain
+	VMOVDQU64   (BX)(AX*8), Z0
+	VMOVDQU64   (R8)(AX*8), Z1
+	VFMADD231PD (DI)(AX*8), Z0, Z1
+	VMOVDQU64   Z1, (SI)(AX*8)
+	ADDQ        $+8, AX
+	CMPQ        AX, DX
+	JLT         L12
+
+L11:
+	CMPQ AX, CX
+	JGE  L13
+
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VPBROADCASTQ AX, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	LEAQ         (BX)(R8*8), AX
-	MOVQ         AX, BX
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
 	ANDQ         $+4095, BX
 	CMPQ         BX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU64.Z (AX), K1, Z0
-	LEAQ        (DI)(R8*8), AX
-	MOVQ        AX, BX
-	ANDQ        $+4095, BX
-	CMPQ        BX, $+4032
-	JGT         L16
+	JGT          L16
 
 L15:
-	VMOVDQU64.Z (AX), K1, Z1
-	LEAQ        (DX)(R8*8), AX
-	MOVQ        AX, DX
-	ANDQ        $+4095, DX
-	CMPQ        DX, $+4032
+	VMOVDQU64.Z (DX), K1, Z0
+	LEAQ        (DI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
 	JGT         L18
 
 L17:
-	VMOVDQU64.Z (AX), K1, Z2
-	VFMADD231PD Z1, Z0, Z2
-	LEAQ        (CX)(R8*8), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4032
+	VMOVDQU64.Z (DX), K1, Z1
+	LEAQ        (R8)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
 	JGT         L20
 
 L19:
-	VMOVDQU64 Z2, K1, (AX)
-	MOVQ      SI, R8
+	VMOVDQU64.Z (DX), K1, Z2
+	VFMADD231PD Z1, Z0, Z2
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
+	JGT         L22
 
-L11:
-	MOVQ R8, done+56(FP)
+L21:
+	VMOVDQU64 Z2, K1, (DX)
+	MOVQ      CX, AX
+
+L13:
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VPBROADCASTQ BX, Z0
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         dst_5+40(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VPBROADCASTQ R8, Z0
 	MOVQ         x_2+16(FP), R9
-	MOVQ         AX, R10
+	MOVQ         DX, R10
 	ADDQ         R9, R10
 	VMOVDQU64    (R10), Z1
 	MOVQ         y_3+24(FP), R10
-	MOVQ         AX, R11
+	MOVQ         DX, R11
 	ADDQ         R10, R11
 	MOVQ         z_4+32(FP), R12
-	MOVQ         AX, R13
-	ADDQ         R12, R13
-	VMOVDQU64    (R13), Z2
+	ADDQ         R12, DX
+	VMOVDQU64    (DX), Z2
 	VFMADD231PD  (R11), Z1, Z2
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64    Z2, K1, (CX)
-	MOVQ         BX, R8
-	JMP          L1
+	VMOVDQU64    Z2, K1, (DI)
+	MOVQ         R8, AX
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R8*8), BX
-	ANDQ    $+63, BX
-	CMPQ    BX, $+0
-	CMOVQEQ SI, DI
-	ADDQ    $-15, DI
-	MOVQ    x_2+16(FP), BX
-	MOVQ    AX, R9
-	ADDQ    BX, R9
+	MOVQ    dst_5+40(FP), DX
+	MOVQ    index_1+8(FP), BX
+	LEAQ    (DX)(BX*8), SI
+	LEAQ    (SI)(AX*8), DI
+	ANDQ    $+63, DI
+	MOVQ    $+0, R8
+	CMPQ    DI, $+0
+	CMOVQEQ CX, R8
+	ADDQ    $-15, R8
+	MOVQ    x_2+16(FP), DI
+	LEAQ    (DI)(BX*8), R9
 	MOVQ    y_3+24(FP), R10
-	MOVQ    AX, R11
-	ADDQ    R10, R11
+	LEAQ    (R10)(BX*8), R11
 	MOVQ    z_4+32(FP), R12
-	ADDQ    R12, AX
-	CMPQ    R8, DI
-	JGE     L5
+	LEAQ    (R12)(BX*8), R13
+	CMPQ    AX, R8
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 8 lanes, streaming
 	// dst[i] = x[i]*y[i] + z[i]
-	VMOVDQU64   (R9)(R8*8), Z0
-	VMOVDQU64   (AX)(R8*8), Z1
-	VFMADD231PD (R11)(R8*8), Z0, Z1
-	VMOVDQU64   64(R9)(R8*8), Z0
-	VMOVDQU64   64(AX)(R8*8), Z2
-	VFMADD231PD 64(R11)(R8*8), Z0, Z2
-	VMOVNTDQ    Z1, (CX)(R8*8)
-	VMOVNTDQ    Z2, 64(CX)(R8*8)
-	ADDQ        $+16, R8
-	CMPQ        R8, DI
-	JLT         L6
+	VMOVDQU64   (R9)(AX*8), Z0
+	VMOVDQU64   (R13)(AX*8), Z1
+	VFMADD231PD (R11)(AX*8), Z0, Z1
+	VMOVDQU64   64(R9)(AX*8), Z0
+	VMOVDQU64   64(R13)(AX*8), Z2
+	VFMADD231PD 64(R11)(AX*8), Z0, Z2
+	VMOVNTDQ    Z1, (SI)(AX*8)
+	VMOVNTDQ    Z2, 64(SI)(AX*8)
+	ADDQ        $+16, AX
+	CMPQ        AX, R8
+	JLT         L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L14:
-	// a masked lane may lie in another page
-	KMOVB K1, BX
-	LEAQ  (SP), R9
-	COPY_LANES(MOVQ, 8, BX, AX, (R9), R10, R11, R12)
-	MOVQ  R9, AX
-	JMP   L13
+L7:
+	JMP L5
 
 L16:
 	// a masked lane may lie in another page
 	KMOVB K1, BX
-	LEAQ  (SP), DI
-	COPY_LANES(MOVQ, 8, BX, AX, (DI), R9, R10, R11)
-	MOVQ  DI, AX
+	LEAQ  (SP), R9
+	COPY_LANES(MOVQ, 8, BX, DX, (R9), R10, R11, R12)
+	MOVQ  R9, DX
 	JMP   L15
 
 L18:
 	// a masked lane may lie in another page
-	KMOVB K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVQ, 8, DX, AX, (BX), DI, R9, R10)
-	MOVQ  BX, AX
+	KMOVB K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, BX, DX, (DI), R9, R10, R11)
+	MOVQ  DI, DX
 	JMP   L17
 
 L20:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z2, (CX)
-	KMOVB     K1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L19
+	KMOVB K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, BX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L19
+
+L22:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z2, (AX)
+	KMOVB     K1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L21
 
 // func kerngen_MulAdd_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, z_4 uintptr, dst_5 uintptr, uncached_6 bool) (done int64)
 TEXT ·kerngen_MulAdd_1float64_avx2_c4(SB), NOSPLIT, $0-64
@@ -4497,280 +4741,298 @@ TEXT ·kerngen_MulAdd_1float64_avx2_c4(SB), NOSPLIT, $0-64
 	LEAQ        (SI)(CX*8), SI
 	VMOVDQU     (SI)(DX*8), Y1
 	VFMADD231PD (BX)(DX*8), Y0, Y1
-	MOVQ        count_0+0(FP), DI
-	ADDQ        $-1, DI
-	MOVQ        dst_5+40(FP), R8
-	LEAQ        (R8)(CX*8), CX
-	MOVQ        CX, R8
-	NEGQ        R8
-	ANDQ        $+31, R8
-	MOVQ        count_0+0(FP), R9
-	MOVQ        $+0, R10
-	CMPQ        R9, $+96
-	CMOVQLT     R10, R8
-	MOVQ        R10, R11
-	CMPQ        R8, $+8
+	MOVQ        CX, DI
+	SHLQ        $0x03, DI
+	MOVQ        count_0+0(FP), R8
+	ADDQ        $-1, R8
+	MOVQ        $+0, R9
+	MOVQ        count_0+0(FP), R10
+	CMPQ        R10, $+96
 	JGE         L2
 
 L1:
-	MOVBQZX uncached_6+48(FP), R8
-	TESTQ   R8, R8
-	JNE     L4
+	MOVBQZX uncached_6+48(FP), R11
+	TESTQ   R11, R11
+	JNE     L6
+
+L5:
+	LEAQ    -16(R10), DI
+	MOVQ    dst_5+40(FP), R8
+	LEAQ    (R8)(CX*8), CX
+	CMPQ    R9, DI
+	JGE     L9
+	NOP
+	PCALIGN $0x20
+
+L10:
+	// 4 chains of 4 lanes
+	// dst[i] = x[i]*y[i] + z[i]
+	VMOVDQU     (AX)(R9*8), Y0
+	VMOVDQU     (SI)(R9*8), Y2
+	VFMADD231PD (BX)(R9*8), Y0, Y2
+	VMOVDQU     32(AX)(R9*8), Y0
+	VMOVDQU     32(SI)(R9*8), Y3
+	VFMADD231PD 32(BX)(R9*8), Y0, Y3
+	VMOVDQU     64(AX)(R9*8), Y0
+	VMOVDQU     64(SI)(R9*8), Y4
+	VFMADD231PD 64(BX)(R9*8), Y0, Y4
+	VMOVDQU     96(AX)(R9*8), Y0
+	VMOVDQU     96(SI)(R9*8), Y5
+	VFMADD231PD 96(BX)(R9*8), Y0, Y5
+	VMOVDQU     Y2, (CX)(R9*8)
+	VMOVDQU     Y3, 32(CX)(R9*8)
+	VMOVDQU     Y4, 64(CX)(R9*8)
+	VMOVDQU     Y5, 96(CX)(R9*8)
+	ADDQ        $+16, R9
+	CMPQ        R9, DI
+	JLT         L10
+
+L9:
+	CMPQ R9, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VMOVDQU     (AX)(R9*8), Y0
+	VMOVDQU     (SI)(R9*8), Y2
+	VFMADD231PD (BX)(R9*8), Y0, Y2
+	VMOVDQU     Y2, (CX)(R9*8)
+	ADDQ        $+4, R9
+	CMPQ        R9, DX
+	JLT         L12
+
+L11:
+	VMOVDQU Y1, (CX)(DX*8)
+	MOVQ    R10, done+56(FP)
+	VZEROUPPER
+	RET
+
+L2:
+	// head
+	MOVQ        dst_5+40(FP), R11
+	MOVQ        DI, R12
+	ADDQ        R11, R12
+	MOVQ        R12, R13
+	NEGQ        R13
+	ANDQ        $+31, R13
+	MOVQ        $+0, R9
+	CMPQ        R13, $+8
+	JLT         L3
+	VMOVDQU     (AX), Y0
+	VMOVDQU     (SI), Y2
+	VFMADD231PD (BX), Y0, Y2
+	SHRQ        $0x03, R13
+	VMOVDQU     (AX)(R13*8), Y0
+	VMOVDQU     (SI)(R13*8), Y3
+	VFMADD231PD (BX)(R13*8), Y0, Y3
+	VMOVDQU     Y2, (R12)
+	VMOVDQU     Y3, (R12)(R13*8)
+	LEAQ        4(R13), R9
 
 L3:
-	LEAQ    -16(R9), DI
-	CMPQ    R11, DI
+	JMP L1
+
+L6:
+	// too large for the cache
+	MOVQ    dst_5+40(FP), R11
+	ADDQ    R11, DI
+	LEAQ    (DI)(R9*8), R12
+	ANDQ    $+31, R12
+	MOVQ    $+0, R13
+	CMPQ    R12, $+0
+	CMOVQNE R13, R8
+	ADDQ    $-7, R8
+	CMPQ    R9, R8
 	JGE     L7
 	NOP
 	PCALIGN $0x20
 
 L8:
-	// 4 chains of 4 lanes
+	// 2 chains of 4 lanes, streaming
 	// dst[i] = x[i]*y[i] + z[i]
-	VMOVDQU     (AX)(R11*8), Y0
-	VMOVDQU     (SI)(R11*8), Y2
-	VFMADD231PD (BX)(R11*8), Y0, Y2
-	VMOVDQU     32(AX)(R11*8), Y0
-	VMOVDQU     32(SI)(R11*8), Y3
-	VFMADD231PD 32(BX)(R11*8), Y0, Y3
-	VMOVDQU     64(AX)(R11*8), Y0
-	VMOVDQU     64(SI)(R11*8), Y4
-	VFMADD231PD 64(BX)(R11*8), Y0, Y4
-	VMOVDQU     96(AX)(R11*8), Y0
-	VMOVDQU     96(SI)(R11*8), Y5
-	VFMADD231PD 96(BX)(R11*8), Y0, Y5
-	VMOVDQU     Y2, (CX)(R11*8)
-	VMOVDQU     Y3, 32(CX)(R11*8)
-	VMOVDQU     Y4, 64(CX)(R11*8)
-	VMOVDQU     Y5, 96(CX)(R11*8)
-	ADDQ        $+16, R11
-	CMPQ        R11, DI
+	VMOVDQU     (AX)(R9*8), Y0
+	VMOVDQU     (SI)(R9*8), Y2
+	VFMADD231PD (BX)(R9*8), Y0, Y2
+	VMOVDQU     32(AX)(R9*8), Y0
+	VMOVDQU     32(SI)(R9*8), Y3
+	VFMADD231PD 32(BX)(R9*8), Y0, Y3
+	VMOVNTDQ    Y2, (DI)(R9*8)
+	VMOVNTDQ    Y3, 32(DI)(R9*8)
+	ADDQ        $+8, R9
+	CMPQ        R9, R8
 	JLT         L8
+	SFENCE
 
 L7:
-	CMPQ R11, DX
-	JGE  L9
+	JMP L5
+
+// func kerngen_Neg_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_Neg_1float32_avx512_c4(SB), NOSPLIT, $64-48
+	// line 81 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JGE  L2
+
+L1:
+	MOVBQZX uncached_4+32(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
+
+L5:
+	LEAQ         -63(CX), DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         dst_3+24(FP), DI
+	LEAQ         (DI)(SI*4), SI
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         AX, DX
+	JGE          L9
+	NOP
+	PCALIGN      $0x20
 
 L10:
-	// 1 chain
-	VMOVDQU     (AX)(R11*8), Y0
-	VMOVDQU     (SI)(R11*8), Y2
-	VFMADD231PD (BX)(R11*8), Y0, Y2
-	VMOVDQU     Y2, (CX)(R11*8)
-	ADDQ        $+4, R11
-	CMPQ        R11, DX
-	JLT         L10
+	// 4 chains of 16 lanes
+	// dst[i] = -x[i]
+	VPXORQ    (BX)(AX*4), Z0, Z1
+	VPXORQ    64(BX)(AX*4), Z0, Z2
+	VPXORQ    128(BX)(AX*4), Z0, Z3
+	VPXORQ    192(BX)(AX*4), Z0, Z4
+	VMOVDQU64 Z1, (SI)(AX*4)
+	VMOVDQU64 Z2, 64(SI)(AX*4)
+	VMOVDQU64 Z3, 128(SI)(AX*4)
+	VMOVDQU64 Z4, 192(SI)(AX*4)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L10
 
 L9:
-	VMOVDQU Y1, (CX)(DX*8)
-	MOVQ    R9, done+56(FP)
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VPXORQ    (BX)(AX*4), Z0, Z1
+	VMOVDQU64 Z1, (SI)(AX*4)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L12
+
+L11:
+	CMPQ AX, CX
+	JGE  L13
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L16
+
+L15:
+	VMOVDQU32.Z (DX), K1, Z1
+	VPXORQ      Z0, Z1, Z0
+	LEAQ        (SI)(AX*4), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
+	JGT         L18
+
+L17:
+	VMOVDQU32 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L13:
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	VMOVDQU     (AX), Y0
-	VMOVDQU     (SI), Y2
-	VFMADD231PD (BX), Y0, Y2
-	SHRQ        $0x03, R8
-	VMOVDQU     (AX)(R8*8), Y0
-	VMOVDQU     (SI)(R8*8), Y3
-	VFMADD231PD (BX)(R8*8), Y0, Y3
-	VMOVDQU     Y2, (CX)
-	VMOVDQU     Y3, (CX)(R8*8)
-	LEAQ        4(R8), R11
-	JMP         L1
-
-L4:
-	// too large for the cache
-	LEAQ    (CX)(R11*8), R8
-	ANDQ    $+31, R8
-	CMPQ    R8, $+0
-	CMOVQEQ DI, R10
-	ADDQ    $-7, R10
-	CMPQ    R11, R10
-	JGE     L5
-	NOP
-	PCALIGN $0x20
-
-L6:
-	// 2 chains of 4 lanes, streaming
-	// dst[i] = x[i]*y[i] + z[i]
-	VMOVDQU     (AX)(R11*8), Y0
-	VMOVDQU     (SI)(R11*8), Y2
-	VFMADD231PD (BX)(R11*8), Y0, Y2
-	VMOVDQU     32(AX)(R11*8), Y0
-	VMOVDQU     32(SI)(R11*8), Y3
-	VFMADD231PD 32(BX)(R11*8), Y0, Y3
-	VMOVNTDQ    Y2, (CX)(R11*8)
-	VMOVNTDQ    Y3, 32(CX)(R11*8)
-	ADDQ        $+8, R11
-	CMPQ        R11, R10
-	JLT         L6
-	SFENCE
-
-L5:
-	JMP L3
-
-// func kerngen_Neg_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
-TEXT ·kerngen_Neg_1float32_avx512_c4(SB), NOSPLIT, $64-48
-	// line 81 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*4), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+384
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+4
-	JGE     L2
-
-L1:
-	MOVBQZX uncached_4+32(FP), BX
-	TESTQ   BX, BX
-	JNE     L4
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         dst_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+4
+	JLT          L3
+	SHRQ         $0x02, R8
+	MOVLQSX      R8, R9
+	VPBROADCASTD R9, Z0
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VPBROADCASTQ words<>+0(SB), Z1
+	VPXORQ       (DX), Z1, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPD       $0x01, Z0, Z3, K1
+	VMOVDQU32    Z2, K1, (DI)
+	MOVQ         R8, AX
 
 L3:
-	LEAQ         -63(SI), AX
-	MOVQ         x_2+16(FP), BX
-	LEAQ         (BX)(DX*4), DX
+	JMP L1
+
+L6:
+	// too large for the cache
+	MOVQ         dst_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	LEAQ         (SI)(AX*4), DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, R8
+	CMPQ         DI, $+0
+	CMOVQEQ      CX, R8
+	ADDQ         $-31, R8
+	MOVQ         x_2+16(FP), DI
+	LEAQ         (DI)(BX*4), R9
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         R8, AX
+	CMPQ         AX, R8
 	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
 L8:
-	// 4 chains of 16 lanes
-	// dst[i] = -x[i]
-	VPXORQ    (DX)(R8*4), Z0, Z1
-	VPXORQ    64(DX)(R8*4), Z0, Z2
-	VPXORQ    128(DX)(R8*4), Z0, Z3
-	VPXORQ    192(DX)(R8*4), Z0, Z4
-	VMOVDQU64 Z1, (CX)(R8*4)
-	VMOVDQU64 Z2, 64(CX)(R8*4)
-	VMOVDQU64 Z3, 128(CX)(R8*4)
-	VMOVDQU64 Z4, 192(CX)(R8*4)
-	ADDQ      $+64, R8
-	CMPQ      R8, AX
-	JLT       L8
-
-L7:
-	LEAQ -15(SI), AX
-	CMPQ R8, AX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VPXORQ    (DX)(R8*4), Z0, Z1
-	VMOVDQU64 Z1, (CX)(R8*4)
-	ADDQ      $+16, R8
-	CMPQ      R8, AX
-	JLT       L10
-
-L9:
-	CMPQ R8, SI
-	JGE  L11
-
-	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z1
-	VMOVDQU64    constants<>+0(SB), Z2
-	VPCMPD       $0x01, Z1, Z2, K1
-	LEAQ         (DX)(R8*4), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU32.Z (AX), K1, Z1
-	VPXORQ      Z0, Z1, Z0
-	LEAQ        (CX)(R8*4), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4032
-	JGT         L16
-
-L15:
-	VMOVDQU32 Z0, K1, (AX)
-	MOVQ      SI, R8
-
-L11:
-	MOVQ R8, done+40(FP)
-	VZEROUPPER
-	RET
-
-L2:
-	// head
-	SHRQ         $0x02, BX
-	MOVLQSX      BX, R9
-	VPBROADCASTD R9, Z0
-	MOVQ         x_2+16(FP), R9
-	MOVQ         AX, R10
-	ADDQ         R9, R10
-	VPBROADCASTQ words<>+0(SB), Z1
-	VPXORQ       (R10), Z1, Z2
-	VMOVDQU64    constants<>+0(SB), Z3
-	VPCMPD       $0x01, Z0, Z3, K1
-	VMOVDQU32    Z2, K1, (CX)
-	MOVQ         BX, R8
-	JMP          L1
-
-L4:
-	// too large for the cache
-	LEAQ         (CX)(R8*4), BX
-	ANDQ         $+63, BX
-	CMPQ         BX, $+0
-	CMOVQEQ      SI, DI
-	ADDQ         $-31, DI
-	MOVQ         x_2+16(FP), BX
-	ADDQ         BX, AX
-	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         R8, DI
-	JGE          L5
-	NOP
-	PCALIGN      $0x20
-
-L6:
 	// 2 chains of 16 lanes, streaming
 	// dst[i] = -x[i]
-	VPXORQ   (AX)(R8*4), Z0, Z1
-	VPXORQ   64(AX)(R8*4), Z0, Z2
-	VMOVNTDQ Z1, (CX)(R8*4)
-	VMOVNTDQ Z2, 64(CX)(R8*4)
-	ADDQ     $+32, R8
-	CMPQ     R8, DI
-	JLT      L6
+	VPXORQ   (R9)(AX*4), Z0, Z1
+	VPXORQ   64(R9)(AX*4), Z0, Z2
+	VMOVNTDQ Z1, (SI)(AX*4)
+	VMOVNTDQ Z2, 64(SI)(AX*4)
+	ADDQ     $+32, AX
+	CMPQ     AX, R8
+	JLT      L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L14:
-	// a masked lane may lie in another page
-	KMOVW K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVL, 4, DX, AX, (BX), DI, R9, R10)
-	MOVQ  BX, AX
-	JMP   L13
+L7:
+	JMP L5
 
 L16:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVW     K1, DX
-	COPY_LANES(MOVL, 4, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L15
+	KMOVW K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVL, 4, BX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L15
+
+L18:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVW     K1, BX
+	COPY_LANES(MOVL, 4, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L17
 
 // func kerngen_Neg_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
 TEXT ·kerngen_Neg_1float32_avx2_c4(SB), NOSPLIT, $0-48
@@ -4782,260 +5044,278 @@ TEXT ·kerngen_Neg_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	ADDQ    $-8, DX
 	VMOVDQU constants<>+128(SB), Y0
 	VPXOR   (AX)(DX*4), Y0, Y1
-	MOVQ    count_0+0(FP), BX
-	ADDQ    $-1, BX
-	MOVQ    dst_3+24(FP), SI
-	LEAQ    (SI)(CX*4), CX
-	MOVQ    CX, SI
-	NEGQ    SI
-	ANDQ    $+31, SI
-	MOVQ    count_0+0(FP), DI
-	MOVQ    $+0, R8
-	CMPQ    DI, $+192
-	CMOVQLT R8, SI
-	MOVQ    R8, R9
-	CMPQ    SI, $+4
+	MOVQ    CX, BX
+	SHLQ    $0x02, BX
+	MOVQ    count_0+0(FP), SI
+	ADDQ    $-1, SI
+	MOVQ    $+0, DI
+	MOVQ    count_0+0(FP), R8
+	CMPQ    R8, $+192
 	JGE     L2
 
 L1:
-	MOVBQZX uncached_4+32(FP), SI
-	TESTQ   SI, SI
-	JNE     L4
+	MOVBQZX uncached_4+32(FP), R9
+	TESTQ   R9, R9
+	JNE     L6
+
+L5:
+	LEAQ    -32(R8), BX
+	MOVQ    dst_3+24(FP), SI
+	LEAQ    (SI)(CX*4), CX
+	CMPQ    DI, BX
+	JGE     L9
+	NOP
+	PCALIGN $0x20
+
+L10:
+	// 4 chains of 8 lanes
+	// dst[i] = -x[i]
+	VPXOR   (AX)(DI*4), Y0, Y2
+	VPXOR   32(AX)(DI*4), Y0, Y3
+	VPXOR   64(AX)(DI*4), Y0, Y4
+	VPXOR   96(AX)(DI*4), Y0, Y5
+	VMOVDQU Y2, (CX)(DI*4)
+	VMOVDQU Y3, 32(CX)(DI*4)
+	VMOVDQU Y4, 64(CX)(DI*4)
+	VMOVDQU Y5, 96(CX)(DI*4)
+	ADDQ    $+32, DI
+	CMPQ    DI, BX
+	JLT     L10
+
+L9:
+	CMPQ DI, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VPXOR   (AX)(DI*4), Y0, Y2
+	VMOVDQU Y2, (CX)(DI*4)
+	ADDQ    $+8, DI
+	CMPQ    DI, DX
+	JLT     L12
+
+L11:
+	VMOVDQU Y1, (CX)(DX*4)
+	MOVQ    R8, done+40(FP)
+	VZEROUPPER
+	RET
+
+L2:
+	// head
+	MOVQ    dst_3+24(FP), R9
+	MOVQ    BX, R10
+	ADDQ    R9, R10
+	MOVQ    R10, R11
+	NEGQ    R11
+	ANDQ    $+31, R11
+	MOVQ    $+0, DI
+	CMPQ    R11, $+4
+	JLT     L3
+	SHRQ    $0x02, R11
+	VPXOR   (AX)(R11*4), Y0, Y2
+	VPXOR   (AX), Y0, Y3
+	VMOVDQU Y3, (R10)
+	VMOVDQU Y2, (R10)(R11*4)
+	LEAQ    8(R11), DI
 
 L3:
-	LEAQ    -32(DI), BX
-	CMPQ    R9, BX
+	JMP L1
+
+L6:
+	// too large for the cache
+	MOVQ    dst_3+24(FP), R9
+	ADDQ    R9, BX
+	LEAQ    (BX)(DI*4), R10
+	ANDQ    $+31, R10
+	MOVQ    $+0, R11
+	CMPQ    R10, $+0
+	CMOVQNE R11, SI
+	ADDQ    $-15, SI
+	CMPQ    DI, SI
 	JGE     L7
 	NOP
 	PCALIGN $0x20
 
 L8:
-	// 4 chains of 8 lanes
+	// 2 chains of 8 lanes, streaming
 	// dst[i] = -x[i]
-	VPXOR   (AX)(R9*4), Y0, Y2
-	VPXOR   32(AX)(R9*4), Y0, Y3
-	VPXOR   64(AX)(R9*4), Y0, Y4
-	VPXOR   96(AX)(R9*4), Y0, Y5
-	VMOVDQU Y2, (CX)(R9*4)
-	VMOVDQU Y3, 32(CX)(R9*4)
-	VMOVDQU Y4, 64(CX)(R9*4)
-	VMOVDQU Y5, 96(CX)(R9*4)
-	ADDQ    $+32, R9
-	CMPQ    R9, BX
-	JLT     L8
+	VPXOR    (AX)(DI*4), Y0, Y2
+	VPXOR    32(AX)(DI*4), Y0, Y3
+	VMOVNTDQ Y2, (BX)(DI*4)
+	VMOVNTDQ Y3, 32(BX)(DI*4)
+	ADDQ     $+16, DI
+	CMPQ     DI, SI
+	JLT      L8
+	SFENCE
 
 L7:
-	CMPQ R9, DX
-	JGE  L9
+	JMP L5
+
+// func kerngen_Neg_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_Neg_1float64_avx512_c4(SB), NOSPLIT, $64-48
+	// line 81 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JGE  L2
+
+L1:
+	MOVBQZX uncached_4+32(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
+
+L5:
+	LEAQ         -31(CX), DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
+	MOVQ         dst_3+24(FP), DI
+	LEAQ         (DI)(SI*8), SI
+	VPBROADCASTQ words<>+8(SB), Z0
+	CMPQ         AX, DX
+	JGE          L9
+	NOP
+	PCALIGN      $0x20
 
 L10:
-	// 1 chain
-	VPXOR   (AX)(R9*4), Y0, Y2
-	VMOVDQU Y2, (CX)(R9*4)
-	ADDQ    $+8, R9
-	CMPQ    R9, DX
-	JLT     L10
+	// 4 chains of 8 lanes
+	// dst[i] = -x[i]
+	VPXORQ    (BX)(AX*8), Z0, Z1
+	VPXORQ    64(BX)(AX*8), Z0, Z2
+	VPXORQ    128(BX)(AX*8), Z0, Z3
+	VPXORQ    192(BX)(AX*8), Z0, Z4
+	VMOVDQU64 Z1, (SI)(AX*8)
+	VMOVDQU64 Z2, 64(SI)(AX*8)
+	VMOVDQU64 Z3, 128(SI)(AX*8)
+	VMOVDQU64 Z4, 192(SI)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
+	JLT       L10
 
 L9:
-	VMOVDQU Y1, (CX)(DX*4)
-	MOVQ    DI, done+40(FP)
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VPXORQ    (BX)(AX*8), Z0, Z1
+	VMOVDQU64 Z1, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L12
+
+L11:
+	CMPQ AX, CX
+	JGE  L13
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
+	VMOVDQU64    constants<>+64(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L16
+
+L15:
+	VMOVDQU64.Z (DX), K1, Z1
+	VPXORQ      Z0, Z1, Z0
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
+	JGT         L18
+
+L17:
+	VMOVDQU64 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L13:
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ    $0x02, SI
-	VPXOR   (AX)(SI*4), Y0, Y2
-	VPXOR   (AX), Y0, Y3
-	VMOVDQU Y3, (CX)
-	VMOVDQU Y2, (CX)(SI*4)
-	LEAQ    8(SI), R9
-	JMP     L1
-
-L4:
-	// too large for the cache
-	LEAQ    (CX)(R9*4), SI
-	ANDQ    $+31, SI
-	CMPQ    SI, $+0
-	CMOVQEQ BX, R8
-	ADDQ    $-15, R8
-	CMPQ    R9, R8
-	JGE     L5
-	NOP
-	PCALIGN $0x20
-
-L6:
-	// 2 chains of 8 lanes, streaming
-	// dst[i] = -x[i]
-	VPXOR    (AX)(R9*4), Y0, Y2
-	VPXOR    32(AX)(R9*4), Y0, Y3
-	VMOVNTDQ Y2, (CX)(R9*4)
-	VMOVNTDQ Y3, 32(CX)(R9*4)
-	ADDQ     $+16, R9
-	CMPQ     R9, R8
-	JLT      L6
-	SFENCE
-
-L5:
-	JMP L3
-
-// func kerngen_Neg_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
-TEXT ·kerngen_Neg_1float64_avx512_c4(SB), NOSPLIT, $64-48
-	// line 81 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+192
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+8
-	JGE     L2
-
-L1:
-	MOVBQZX uncached_4+32(FP), BX
-	TESTQ   BX, BX
-	JNE     L4
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         dst_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VPBROADCASTQ R8, Z0
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VPBROADCASTQ words<>+8(SB), Z1
+	VPXORQ       (DX), Z1, Z2
+	VMOVDQU64    constants<>+64(SB), Z3
+	VPCMPQ       $0x01, Z0, Z3, K1
+	VMOVDQU64    Z2, K1, (DI)
+	MOVQ         R8, AX
 
 L3:
-	LEAQ         -31(SI), AX
-	MOVQ         x_2+16(FP), BX
-	LEAQ         (BX)(DX*8), DX
+	JMP L1
+
+L6:
+	// too large for the cache
+	MOVQ         dst_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	LEAQ         (SI)(AX*8), DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, R8
+	CMPQ         DI, $+0
+	CMOVQEQ      CX, R8
+	ADDQ         $-15, R8
+	MOVQ         x_2+16(FP), DI
+	LEAQ         (DI)(BX*8), R9
 	VPBROADCASTQ words<>+8(SB), Z0
-	CMPQ         R8, AX
+	CMPQ         AX, R8
 	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
 L8:
-	// 4 chains of 8 lanes
-	// dst[i] = -x[i]
-	VPXORQ    (DX)(R8*8), Z0, Z1
-	VPXORQ    64(DX)(R8*8), Z0, Z2
-	VPXORQ    128(DX)(R8*8), Z0, Z3
-	VPXORQ    192(DX)(R8*8), Z0, Z4
-	VMOVDQU64 Z1, (CX)(R8*8)
-	VMOVDQU64 Z2, 64(CX)(R8*8)
-	VMOVDQU64 Z3, 128(CX)(R8*8)
-	VMOVDQU64 Z4, 192(CX)(R8*8)
-	ADDQ      $+32, R8
-	CMPQ      R8, AX
-	JLT       L8
-
-L7:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VPXORQ    (DX)(R8*8), Z0, Z1
-	VMOVDQU64 Z1, (CX)(R8*8)
-	ADDQ      $+8, R8
-	CMPQ      R8, AX
-	JLT       L10
-
-L9:
-	CMPQ R8, SI
-	JGE  L11
-
-	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VPBROADCASTQ AX, Z1
-	VMOVDQU64    constants<>+64(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	LEAQ         (DX)(R8*8), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU64.Z (AX), K1, Z1
-	VPXORQ      Z0, Z1, Z0
-	LEAQ        (CX)(R8*8), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4032
-	JGT         L16
-
-L15:
-	VMOVDQU64 Z0, K1, (AX)
-	MOVQ      SI, R8
-
-L11:
-	MOVQ R8, done+40(FP)
-	VZEROUPPER
-	RET
-
-L2:
-	// head
-	SHRQ         $0x03, BX
-	VPBROADCASTQ BX, Z0
-	MOVQ         x_2+16(FP), R9
-	MOVQ         AX, R10
-	ADDQ         R9, R10
-	VPBROADCASTQ words<>+8(SB), Z1
-	VPXORQ       (R10), Z1, Z2
-	VMOVDQU64    constants<>+64(SB), Z3
-	VPCMPQ       $0x01, Z0, Z3, K1
-	VMOVDQU64    Z2, K1, (CX)
-	MOVQ         BX, R8
-	JMP          L1
-
-L4:
-	// too large for the cache
-	LEAQ         (CX)(R8*8), BX
-	ANDQ         $+63, BX
-	CMPQ         BX, $+0
-	CMOVQEQ      SI, DI
-	ADDQ         $-15, DI
-	MOVQ         x_2+16(FP), BX
-	ADDQ         BX, AX
-	VPBROADCASTQ words<>+8(SB), Z0
-	CMPQ         R8, DI
-	JGE          L5
-	NOP
-	PCALIGN      $0x20
-
-L6:
 	// 2 chains of 8 lanes, streaming
 	// dst[i] = -x[i]
-	VPXORQ   (AX)(R8*8), Z0, Z1
-	VPXORQ   64(AX)(R8*8), Z0, Z2
-	VMOVNTDQ Z1, (CX)(R8*8)
-	VMOVNTDQ Z2, 64(CX)(R8*8)
-	ADDQ     $+16, R8
-	CMPQ     R8, DI
-	JLT      L6
+	VPXORQ   (R9)(AX*8), Z0, Z1
+	VPXORQ   64(R9)(AX*8), Z0, Z2
+	VMOVNTDQ Z1, (SI)(AX*8)
+	VMOVNTDQ Z2, 64(SI)(AX*8)
+	ADDQ     $+16, AX
+	CMPQ     AX, R8
+	JLT      L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L14:
-	// a masked lane may lie in another page
-	KMOVB K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVQ, 8, DX, AX, (BX), DI, R9, R10)
-	MOVQ  BX, AX
-	JMP   L13
+L7:
+	JMP L5
 
 L16:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVB     K1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L15
+	KMOVB K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, BX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L15
+
+L18:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVB     K1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L17
 
 // func kerngen_Neg_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
 TEXT ·kerngen_Neg_1float64_avx2_c4(SB), NOSPLIT, $0-48
@@ -5047,262 +5327,280 @@ TEXT ·kerngen_Neg_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	ADDQ    $-4, DX
 	VMOVDQU constants<>+160(SB), Y0
 	VPXOR   (AX)(DX*8), Y0, Y1
-	MOVQ    count_0+0(FP), BX
-	ADDQ    $-1, BX
-	MOVQ    dst_3+24(FP), SI
-	LEAQ    (SI)(CX*8), CX
-	MOVQ    CX, SI
-	NEGQ    SI
-	ANDQ    $+31, SI
-	MOVQ    count_0+0(FP), DI
-	MOVQ    $+0, R8
-	CMPQ    DI, $+96
-	CMOVQLT R8, SI
-	MOVQ    R8, R9
-	CMPQ    SI, $+8
+	MOVQ    CX, BX
+	SHLQ    $0x03, BX
+	MOVQ    count_0+0(FP), SI
+	ADDQ    $-1, SI
+	MOVQ    $+0, DI
+	MOVQ    count_0+0(FP), R8
+	CMPQ    R8, $+96
 	JGE     L2
 
 L1:
-	MOVBQZX uncached_4+32(FP), SI
-	TESTQ   SI, SI
-	JNE     L4
+	MOVBQZX uncached_4+32(FP), R9
+	TESTQ   R9, R9
+	JNE     L6
+
+L5:
+	LEAQ    -16(R8), BX
+	MOVQ    dst_3+24(FP), SI
+	LEAQ    (SI)(CX*8), CX
+	CMPQ    DI, BX
+	JGE     L9
+	NOP
+	PCALIGN $0x20
+
+L10:
+	// 4 chains of 4 lanes
+	// dst[i] = -x[i]
+	VPXOR   (AX)(DI*8), Y0, Y2
+	VPXOR   32(AX)(DI*8), Y0, Y3
+	VPXOR   64(AX)(DI*8), Y0, Y4
+	VPXOR   96(AX)(DI*8), Y0, Y5
+	VMOVDQU Y2, (CX)(DI*8)
+	VMOVDQU Y3, 32(CX)(DI*8)
+	VMOVDQU Y4, 64(CX)(DI*8)
+	VMOVDQU Y5, 96(CX)(DI*8)
+	ADDQ    $+16, DI
+	CMPQ    DI, BX
+	JLT     L10
+
+L9:
+	CMPQ DI, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VPXOR   (AX)(DI*8), Y0, Y2
+	VMOVDQU Y2, (CX)(DI*8)
+	ADDQ    $+4, DI
+	CMPQ    DI, DX
+	JLT     L12
+
+L11:
+	VMOVDQU Y1, (CX)(DX*8)
+	MOVQ    R8, done+40(FP)
+	VZEROUPPER
+	RET
+
+L2:
+	// head
+	MOVQ    dst_3+24(FP), R9
+	MOVQ    BX, R10
+	ADDQ    R9, R10
+	MOVQ    R10, R11
+	NEGQ    R11
+	ANDQ    $+31, R11
+	MOVQ    $+0, DI
+	CMPQ    R11, $+8
+	JLT     L3
+	SHRQ    $0x03, R11
+	VPXOR   (AX)(R11*8), Y0, Y2
+	VPXOR   (AX), Y0, Y3
+	VMOVDQU Y3, (R10)
+	VMOVDQU Y2, (R10)(R11*8)
+	LEAQ    4(R11), DI
 
 L3:
-	LEAQ    -16(DI), BX
-	CMPQ    R9, BX
+	JMP L1
+
+L6:
+	// too large for the cache
+	MOVQ    dst_3+24(FP), R9
+	ADDQ    R9, BX
+	LEAQ    (BX)(DI*8), R10
+	ANDQ    $+31, R10
+	MOVQ    $+0, R11
+	CMPQ    R10, $+0
+	CMOVQNE R11, SI
+	ADDQ    $-7, SI
+	CMPQ    DI, SI
 	JGE     L7
 	NOP
 	PCALIGN $0x20
 
 L8:
-	// 4 chains of 4 lanes
+	// 2 chains of 4 lanes, streaming
 	// dst[i] = -x[i]
-	VPXOR   (AX)(R9*8), Y0, Y2
-	VPXOR   32(AX)(R9*8), Y0, Y3
-	VPXOR   64(AX)(R9*8), Y0, Y4
-	VPXOR   96(AX)(R9*8), Y0, Y5
-	VMOVDQU Y2, (CX)(R9*8)
-	VMOVDQU Y3, 32(CX)(R9*8)
-	VMOVDQU Y4, 64(CX)(R9*8)
-	VMOVDQU Y5, 96(CX)(R9*8)
-	ADDQ    $+16, R9
-	CMPQ    R9, BX
-	JLT     L8
+	VPXOR    (AX)(DI*8), Y0, Y2
+	VPXOR    32(AX)(DI*8), Y0, Y3
+	VMOVNTDQ Y2, (BX)(DI*8)
+	VMOVNTDQ Y3, 32(BX)(DI*8)
+	ADDQ     $+8, DI
+	CMPQ     DI, SI
+	JLT      L8
+	SFENCE
 
 L7:
-	CMPQ R9, DX
-	JGE  L9
+	JMP L5
+
+// func kerngen_Abs_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_Abs_1float32_avx512_c4(SB), NOSPLIT, $64-48
+	// line 90 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JGE  L2
+
+L1:
+	MOVBQZX uncached_4+32(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
+
+L5:
+	LEAQ         -63(CX), DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         dst_3+24(FP), DI
+	LEAQ         (DI)(SI*4), SI
+	VPBROADCASTQ words<>+16(SB), Z0
+	CMPQ         AX, DX
+	JGE          L9
+	NOP
+	PCALIGN      $0x20
 
 L10:
-	// 1 chain
-	VPXOR   (AX)(R9*8), Y0, Y2
-	VMOVDQU Y2, (CX)(R9*8)
-	ADDQ    $+4, R9
-	CMPQ    R9, DX
-	JLT     L10
+	// 4 chains of 16 lanes
+	// dst[i] = T(math.Abs(float64(x[i])))
+	VPANDQ    (BX)(AX*4), Z0, Z1
+	VPANDQ    64(BX)(AX*4), Z0, Z2
+	VPANDQ    128(BX)(AX*4), Z0, Z3
+	VPANDQ    192(BX)(AX*4), Z0, Z4
+	VMOVDQU64 Z1, (SI)(AX*4)
+	VMOVDQU64 Z2, 64(SI)(AX*4)
+	VMOVDQU64 Z3, 128(SI)(AX*4)
+	VMOVDQU64 Z4, 192(SI)(AX*4)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L10
 
 L9:
-	VMOVDQU Y1, (CX)(DX*8)
-	MOVQ    DI, done+40(FP)
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VPANDQ    (BX)(AX*4), Z0, Z1
+	VMOVDQU64 Z1, (SI)(AX*4)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L12
+
+L11:
+	CMPQ AX, CX
+	JGE  L13
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L16
+
+L15:
+	VMOVDQU32.Z (DX), K1, Z1
+	VPANDQ      Z0, Z1, Z0
+	LEAQ        (SI)(AX*4), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
+	JGT         L18
+
+L17:
+	VMOVDQU32 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L13:
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ    $0x03, SI
-	VPXOR   (AX)(SI*8), Y0, Y2
-	VPXOR   (AX), Y0, Y3
-	VMOVDQU Y3, (CX)
-	VMOVDQU Y2, (CX)(SI*8)
-	LEAQ    4(SI), R9
-	JMP     L1
-
-L4:
-	// too large for the cache
-	LEAQ    (CX)(R9*8), SI
-	ANDQ    $+31, SI
-	CMPQ    SI, $+0
-	CMOVQEQ BX, R8
-	ADDQ    $-7, R8
-	CMPQ    R9, R8
-	JGE     L5
-	NOP
-	PCALIGN $0x20
-
-L6:
-	// 2 chains of 4 lanes, streaming
-	// dst[i] = -x[i]
-	VPXOR    (AX)(R9*8), Y0, Y2
-	VPXOR    32(AX)(R9*8), Y0, Y3
-	VMOVNTDQ Y2, (CX)(R9*8)
-	VMOVNTDQ Y3, 32(CX)(R9*8)
-	ADDQ     $+8, R9
-	CMPQ     R9, R8
-	JLT      L6
-	SFENCE
-
-L5:
-	JMP L3
-
-// func kerngen_Abs_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
-TEXT ·kerngen_Abs_1float32_avx512_c4(SB), NOSPLIT, $64-48
-	// line 90 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*4), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+384
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+4
-	JGE     L2
-
-L1:
-	MOVBQZX uncached_4+32(FP), BX
-	TESTQ   BX, BX
-	JNE     L4
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         dst_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+4
+	JLT          L3
+	SHRQ         $0x02, R8
+	MOVLQSX      R8, R9
+	VPBROADCASTD R9, Z0
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VPBROADCASTQ words<>+16(SB), Z1
+	VPANDQ       (DX), Z1, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPD       $0x01, Z0, Z3, K1
+	VMOVDQU32    Z2, K1, (DI)
+	MOVQ         R8, AX
 
 L3:
-	LEAQ         -63(SI), AX
-	MOVQ         x_2+16(FP), BX
-	LEAQ         (BX)(DX*4), DX
+	JMP L1
+
+L6:
+	// too large for the cache
+	MOVQ         dst_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	LEAQ         (SI)(AX*4), DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, R8
+	CMPQ         DI, $+0
+	CMOVQEQ      CX, R8
+	ADDQ         $-31, R8
+	MOVQ         x_2+16(FP), DI
+	LEAQ         (DI)(BX*4), R9
 	VPBROADCASTQ words<>+16(SB), Z0
-	CMPQ         R8, AX
+	CMPQ         AX, R8
 	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
 L8:
-	// 4 chains of 16 lanes
-	// dst[i] = T(math.Abs(float64(x[i])))
-	VPANDQ    (DX)(R8*4), Z0, Z1
-	VPANDQ    64(DX)(R8*4), Z0, Z2
-	VPANDQ    128(DX)(R8*4), Z0, Z3
-	VPANDQ    192(DX)(R8*4), Z0, Z4
-	VMOVDQU64 Z1, (CX)(R8*4)
-	VMOVDQU64 Z2, 64(CX)(R8*4)
-	VMOVDQU64 Z3, 128(CX)(R8*4)
-	VMOVDQU64 Z4, 192(CX)(R8*4)
-	ADDQ      $+64, R8
-	CMPQ      R8, AX
-	JLT       L8
-
-L7:
-	LEAQ -15(SI), AX
-	CMPQ R8, AX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VPANDQ    (DX)(R8*4), Z0, Z1
-	VMOVDQU64 Z1, (CX)(R8*4)
-	ADDQ      $+16, R8
-	CMPQ      R8, AX
-	JLT       L10
-
-L9:
-	CMPQ R8, SI
-	JGE  L11
-
-	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z1
-	VMOVDQU64    constants<>+0(SB), Z2
-	VPCMPD       $0x01, Z1, Z2, K1
-	LEAQ         (DX)(R8*4), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU32.Z (AX), K1, Z1
-	VPANDQ      Z0, Z1, Z0
-	LEAQ        (CX)(R8*4), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4032
-	JGT         L16
-
-L15:
-	VMOVDQU32 Z0, K1, (AX)
-	MOVQ      SI, R8
-
-L11:
-	MOVQ R8, done+40(FP)
-	VZEROUPPER
-	RET
-
-L2:
-	// head
-	SHRQ         $0x02, BX
-	MOVLQSX      BX, R9
-	VPBROADCASTD R9, Z0
-	MOVQ         x_2+16(FP), R9
-	MOVQ         AX, R10
-	ADDQ         R9, R10
-	VPBROADCASTQ words<>+16(SB), Z1
-	VPANDQ       (R10), Z1, Z2
-	VMOVDQU64    constants<>+0(SB), Z3
-	VPCMPD       $0x01, Z0, Z3, K1
-	VMOVDQU32    Z2, K1, (CX)
-	MOVQ         BX, R8
-	JMP          L1
-
-L4:
-	// too large for the cache
-	LEAQ         (CX)(R8*4), BX
-	ANDQ         $+63, BX
-	CMPQ         BX, $+0
-	CMOVQEQ      SI, DI
-	ADDQ         $-31, DI
-	MOVQ         x_2+16(FP), BX
-	ADDQ         BX, AX
-	VPBROADCASTQ words<>+16(SB), Z0
-	CMPQ         R8, DI
-	JGE          L5
-	NOP
-	PCALIGN      $0x20
-
-L6:
 	// 2 chains of 16 lanes, streaming
 	// dst[i] = T(math.Abs(float64(x[i])))
-	VPANDQ   (AX)(R8*4), Z0, Z1
-	VPANDQ   64(AX)(R8*4), Z0, Z2
-	VMOVNTDQ Z1, (CX)(R8*4)
-	VMOVNTDQ Z2, 64(CX)(R8*4)
-	ADDQ     $+32, R8
-	CMPQ     R8, DI
-	JLT      L6
+	VPANDQ   (R9)(AX*4), Z0, Z1
+	VPANDQ   64(R9)(AX*4), Z0, Z2
+	VMOVNTDQ Z1, (SI)(AX*4)
+	VMOVNTDQ Z2, 64(SI)(AX*4)
+	ADDQ     $+32, AX
+	CMPQ     AX, R8
+	JLT      L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L14:
-	// a masked lane may lie in another page
-	KMOVW K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVL, 4, DX, AX, (BX), DI, R9, R10)
-	MOVQ  BX, AX
-	JMP   L13
+L7:
+	JMP L5
 
 L16:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVW     K1, DX
-	COPY_LANES(MOVL, 4, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L15
+	KMOVW K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVL, 4, BX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L15
+
+L18:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVW     K1, BX
+	COPY_LANES(MOVL, 4, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L17
 
 // func kerngen_Abs_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
 TEXT ·kerngen_Abs_1float32_avx2_c4(SB), NOSPLIT, $0-48
@@ -5314,260 +5612,278 @@ TEXT ·kerngen_Abs_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	ADDQ    $-8, DX
 	VMOVDQU constants<>+192(SB), Y0
 	VPAND   (AX)(DX*4), Y0, Y1
-	MOVQ    count_0+0(FP), BX
-	ADDQ    $-1, BX
-	MOVQ    dst_3+24(FP), SI
-	LEAQ    (SI)(CX*4), CX
-	MOVQ    CX, SI
-	NEGQ    SI
-	ANDQ    $+31, SI
-	MOVQ    count_0+0(FP), DI
-	MOVQ    $+0, R8
-	CMPQ    DI, $+192
-	CMOVQLT R8, SI
-	MOVQ    R8, R9
-	CMPQ    SI, $+4
+	MOVQ    CX, BX
+	SHLQ    $0x02, BX
+	MOVQ    count_0+0(FP), SI
+	ADDQ    $-1, SI
+	MOVQ    $+0, DI
+	MOVQ    count_0+0(FP), R8
+	CMPQ    R8, $+192
 	JGE     L2
 
 L1:
-	MOVBQZX uncached_4+32(FP), SI
-	TESTQ   SI, SI
-	JNE     L4
+	MOVBQZX uncached_4+32(FP), R9
+	TESTQ   R9, R9
+	JNE     L6
+
+L5:
+	LEAQ    -32(R8), BX
+	MOVQ    dst_3+24(FP), SI
+	LEAQ    (SI)(CX*4), CX
+	CMPQ    DI, BX
+	JGE     L9
+	NOP
+	PCALIGN $0x20
+
+L10:
+	// 4 chains of 8 lanes
+	// dst[i] = T(math.Abs(float64(x[i])))
+	VPAND   (AX)(DI*4), Y0, Y2
+	VPAND   32(AX)(DI*4), Y0, Y3
+	VPAND   64(AX)(DI*4), Y0, Y4
+	VPAND   96(AX)(DI*4), Y0, Y5
+	VMOVDQU Y2, (CX)(DI*4)
+	VMOVDQU Y3, 32(CX)(DI*4)
+	VMOVDQU Y4, 64(CX)(DI*4)
+	VMOVDQU Y5, 96(CX)(DI*4)
+	ADDQ    $+32, DI
+	CMPQ    DI, BX
+	JLT     L10
+
+L9:
+	CMPQ DI, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VPAND   (AX)(DI*4), Y0, Y2
+	VMOVDQU Y2, (CX)(DI*4)
+	ADDQ    $+8, DI
+	CMPQ    DI, DX
+	JLT     L12
+
+L11:
+	VMOVDQU Y1, (CX)(DX*4)
+	MOVQ    R8, done+40(FP)
+	VZEROUPPER
+	RET
+
+L2:
+	// head
+	MOVQ    dst_3+24(FP), R9
+	MOVQ    BX, R10
+	ADDQ    R9, R10
+	MOVQ    R10, R11
+	NEGQ    R11
+	ANDQ    $+31, R11
+	MOVQ    $+0, DI
+	CMPQ    R11, $+4
+	JLT     L3
+	SHRQ    $0x02, R11
+	VPAND   (AX)(R11*4), Y0, Y2
+	VPAND   (AX), Y0, Y3
+	VMOVDQU Y3, (R10)
+	VMOVDQU Y2, (R10)(R11*4)
+	LEAQ    8(R11), DI
 
 L3:
-	LEAQ    -32(DI), BX
-	CMPQ    R9, BX
+	JMP L1
+
+L6:
+	// too large for the cache
+	MOVQ    dst_3+24(FP), R9
+	ADDQ    R9, BX
+	LEAQ    (BX)(DI*4), R10
+	ANDQ    $+31, R10
+	MOVQ    $+0, R11
+	CMPQ    R10, $+0
+	CMOVQNE R11, SI
+	ADDQ    $-15, SI
+	CMPQ    DI, SI
 	JGE     L7
 	NOP
 	PCALIGN $0x20
 
 L8:
-	// 4 chains of 8 lanes
+	// 2 chains of 8 lanes, streaming
 	// dst[i] = T(math.Abs(float64(x[i])))
-	VPAND   (AX)(R9*4), Y0, Y2
-	VPAND   32(AX)(R9*4), Y0, Y3
-	VPAND   64(AX)(R9*4), Y0, Y4
-	VPAND   96(AX)(R9*4), Y0, Y5
-	VMOVDQU Y2, (CX)(R9*4)
-	VMOVDQU Y3, 32(CX)(R9*4)
-	VMOVDQU Y4, 64(CX)(R9*4)
-	VMOVDQU Y5, 96(CX)(R9*4)
-	ADDQ    $+32, R9
-	CMPQ    R9, BX
-	JLT     L8
+	VPAND    (AX)(DI*4), Y0, Y2
+	VPAND    32(AX)(DI*4), Y0, Y3
+	VMOVNTDQ Y2, (BX)(DI*4)
+	VMOVNTDQ Y3, 32(BX)(DI*4)
+	ADDQ     $+16, DI
+	CMPQ     DI, SI
+	JLT      L8
+	SFENCE
 
 L7:
-	CMPQ R9, DX
-	JGE  L9
+	JMP L5
+
+// func kerngen_Abs_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_Abs_1float64_avx512_c4(SB), NOSPLIT, $64-48
+	// line 90 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JGE  L2
+
+L1:
+	MOVBQZX uncached_4+32(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
+
+L5:
+	LEAQ         -31(CX), DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
+	MOVQ         dst_3+24(FP), DI
+	LEAQ         (DI)(SI*8), SI
+	VPBROADCASTQ words<>+24(SB), Z0
+	CMPQ         AX, DX
+	JGE          L9
+	NOP
+	PCALIGN      $0x20
 
 L10:
-	// 1 chain
-	VPAND   (AX)(R9*4), Y0, Y2
-	VMOVDQU Y2, (CX)(R9*4)
-	ADDQ    $+8, R9
-	CMPQ    R9, DX
-	JLT     L10
+	// 4 chains of 8 lanes
+	// dst[i] = T(math.Abs(float64(x[i])))
+	VPANDQ    (BX)(AX*8), Z0, Z1
+	VPANDQ    64(BX)(AX*8), Z0, Z2
+	VPANDQ    128(BX)(AX*8), Z0, Z3
+	VPANDQ    192(BX)(AX*8), Z0, Z4
+	VMOVDQU64 Z1, (SI)(AX*8)
+	VMOVDQU64 Z2, 64(SI)(AX*8)
+	VMOVDQU64 Z3, 128(SI)(AX*8)
+	VMOVDQU64 Z4, 192(SI)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
+	JLT       L10
 
 L9:
-	VMOVDQU Y1, (CX)(DX*4)
-	MOVQ    DI, done+40(FP)
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VPANDQ    (BX)(AX*8), Z0, Z1
+	VMOVDQU64 Z1, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L12
+
+L11:
+	CMPQ AX, CX
+	JGE  L13
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
+	VMOVDQU64    constants<>+64(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L16
+
+L15:
+	VMOVDQU64.Z (DX), K1, Z1
+	VPANDQ      Z0, Z1, Z0
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
+	JGT         L18
+
+L17:
+	VMOVDQU64 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L13:
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ    $0x02, SI
-	VPAND   (AX)(SI*4), Y0, Y2
-	VPAND   (AX), Y0, Y3
-	VMOVDQU Y3, (CX)
-	VMOVDQU Y2, (CX)(SI*4)
-	LEAQ    8(SI), R9
-	JMP     L1
-
-L4:
-	// too large for the cache
-	LEAQ    (CX)(R9*4), SI
-	ANDQ    $+31, SI
-	CMPQ    SI, $+0
-	CMOVQEQ BX, R8
-	ADDQ    $-15, R8
-	CMPQ    R9, R8
-	JGE     L5
-	NOP
-	PCALIGN $0x20
-
-L6:
-	// 2 chains of 8 lanes, streaming
-	// dst[i] = T(math.Abs(float64(x[i])))
-	VPAND    (AX)(R9*4), Y0, Y2
-	VPAND    32(AX)(R9*4), Y0, Y3
-	VMOVNTDQ Y2, (CX)(R9*4)
-	VMOVNTDQ Y3, 32(CX)(R9*4)
-	ADDQ     $+16, R9
-	CMPQ     R9, R8
-	JLT      L6
-	SFENCE
-
-L5:
-	JMP L3
-
-// func kerngen_Abs_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
-TEXT ·kerngen_Abs_1float64_avx512_c4(SB), NOSPLIT, $64-48
-	// line 90 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+192
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+8
-	JGE     L2
-
-L1:
-	MOVBQZX uncached_4+32(FP), BX
-	TESTQ   BX, BX
-	JNE     L4
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         dst_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VPBROADCASTQ R8, Z0
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VPBROADCASTQ words<>+24(SB), Z1
+	VPANDQ       (DX), Z1, Z2
+	VMOVDQU64    constants<>+64(SB), Z3
+	VPCMPQ       $0x01, Z0, Z3, K1
+	VMOVDQU64    Z2, K1, (DI)
+	MOVQ         R8, AX
 
 L3:
-	LEAQ         -31(SI), AX
-	MOVQ         x_2+16(FP), BX
-	LEAQ         (BX)(DX*8), DX
+	JMP L1
+
+L6:
+	// too large for the cache
+	MOVQ         dst_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	LEAQ         (SI)(AX*8), DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, R8
+	CMPQ         DI, $+0
+	CMOVQEQ      CX, R8
+	ADDQ         $-15, R8
+	MOVQ         x_2+16(FP), DI
+	LEAQ         (DI)(BX*8), R9
 	VPBROADCASTQ words<>+24(SB), Z0
-	CMPQ         R8, AX
+	CMPQ         AX, R8
 	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
 L8:
-	// 4 chains of 8 lanes
-	// dst[i] = T(math.Abs(float64(x[i])))
-	VPANDQ    (DX)(R8*8), Z0, Z1
-	VPANDQ    64(DX)(R8*8), Z0, Z2
-	VPANDQ    128(DX)(R8*8), Z0, Z3
-	VPANDQ    192(DX)(R8*8), Z0, Z4
-	VMOVDQU64 Z1, (CX)(R8*8)
-	VMOVDQU64 Z2, 64(CX)(R8*8)
-	VMOVDQU64 Z3, 128(CX)(R8*8)
-	VMOVDQU64 Z4, 192(CX)(R8*8)
-	ADDQ      $+32, R8
-	CMPQ      R8, AX
-	JLT       L8
-
-L7:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VPANDQ    (DX)(R8*8), Z0, Z1
-	VMOVDQU64 Z1, (CX)(R8*8)
-	ADDQ      $+8, R8
-	CMPQ      R8, AX
-	JLT       L10
-
-L9:
-	CMPQ R8, SI
-	JGE  L11
-
-	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VPBROADCASTQ AX, Z1
-	VMOVDQU64    constants<>+64(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	LEAQ         (DX)(R8*8), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU64.Z (AX), K1, Z1
-	VPANDQ      Z0, Z1, Z0
-	LEAQ        (CX)(R8*8), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4032
-	JGT         L16
-
-L15:
-	VMOVDQU64 Z0, K1, (AX)
-	MOVQ      SI, R8
-
-L11:
-	MOVQ R8, done+40(FP)
-	VZEROUPPER
-	RET
-
-L2:
-	// head
-	SHRQ         $0x03, BX
-	VPBROADCASTQ BX, Z0
-	MOVQ         x_2+16(FP), R9
-	MOVQ         AX, R10
-	ADDQ         R9, R10
-	VPBROADCASTQ words<>+24(SB), Z1
-	VPANDQ       (R10), Z1, Z2
-	VMOVDQU64    constants<>+64(SB), Z3
-	VPCMPQ       $0x01, Z0, Z3, K1
-	VMOVDQU64    Z2, K1, (CX)
-	MOVQ         BX, R8
-	JMP          L1
-
-L4:
-	// too large for the cache
-	LEAQ         (CX)(R8*8), BX
-	ANDQ         $+63, BX
-	CMPQ         BX, $+0
-	CMOVQEQ      SI, DI
-	ADDQ         $-15, DI
-	MOVQ         x_2+16(FP), BX
-	ADDQ         BX, AX
-	VPBROADCASTQ words<>+24(SB), Z0
-	CMPQ         R8, DI
-	JGE          L5
-	NOP
-	PCALIGN      $0x20
-
-L6:
 	// 2 chains of 8 lanes, streaming
 	// dst[i] = T(math.Abs(float64(x[i])))
-	VPANDQ   (AX)(R8*8), Z0, Z1
-	VPANDQ   64(AX)(R8*8), Z0, Z2
-	VMOVNTDQ Z1, (CX)(R8*8)
-	VMOVNTDQ Z2, 64(CX)(R8*8)
-	ADDQ     $+16, R8
-	CMPQ     R8, DI
-	JLT      L6
+	VPANDQ   (R9)(AX*8), Z0, Z1
+	VPANDQ   64(R9)(AX*8), Z0, Z2
+	VMOVNTDQ Z1, (SI)(AX*8)
+	VMOVNTDQ Z2, 64(SI)(AX*8)
+	ADDQ     $+16, AX
+	CMPQ     AX, R8
+	JLT      L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L14:
-	// a masked lane may lie in another page
-	KMOVB K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVQ, 8, DX, AX, (BX), DI, R9, R10)
-	MOVQ  BX, AX
-	JMP   L13
+L7:
+	JMP L5
 
 L16:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVB     K1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L15
+	KMOVB K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, BX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L15
+
+L18:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVB     K1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L17
 
 // func kerngen_Abs_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
 TEXT ·kerngen_Abs_1float64_avx2_c4(SB), NOSPLIT, $0-48
@@ -5579,238 +5895,256 @@ TEXT ·kerngen_Abs_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	ADDQ    $-4, DX
 	VMOVDQU constants<>+224(SB), Y0
 	VPAND   (AX)(DX*8), Y0, Y1
-	MOVQ    count_0+0(FP), BX
-	ADDQ    $-1, BX
-	MOVQ    dst_3+24(FP), SI
-	LEAQ    (SI)(CX*8), CX
-	MOVQ    CX, SI
-	NEGQ    SI
-	ANDQ    $+31, SI
-	MOVQ    count_0+0(FP), DI
-	MOVQ    $+0, R8
-	CMPQ    DI, $+96
-	CMOVQLT R8, SI
-	MOVQ    R8, R9
-	CMPQ    SI, $+8
+	MOVQ    CX, BX
+	SHLQ    $0x03, BX
+	MOVQ    count_0+0(FP), SI
+	ADDQ    $-1, SI
+	MOVQ    $+0, DI
+	MOVQ    count_0+0(FP), R8
+	CMPQ    R8, $+96
 	JGE     L2
 
 L1:
-	MOVBQZX uncached_4+32(FP), SI
-	TESTQ   SI, SI
-	JNE     L4
+	MOVBQZX uncached_4+32(FP), R9
+	TESTQ   R9, R9
+	JNE     L6
 
-L3:
-	LEAQ    -16(DI), BX
-	CMPQ    R9, BX
-	JGE     L7
+L5:
+	LEAQ    -16(R8), BX
+	MOVQ    dst_3+24(FP), SI
+	LEAQ    (SI)(CX*8), CX
+	CMPQ    DI, BX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 4 lanes
 	// dst[i] = T(math.Abs(float64(x[i])))
-	VPAND   (AX)(R9*8), Y0, Y2
-	VPAND   32(AX)(R9*8), Y0, Y3
-	VPAND   64(AX)(R9*8), Y0, Y4
-	VPAND   96(AX)(R9*8), Y0, Y5
-	VMOVDQU Y2, (CX)(R9*8)
-	VMOVDQU Y3, 32(CX)(R9*8)
-	VMOVDQU Y4, 64(CX)(R9*8)
-	VMOVDQU Y5, 96(CX)(R9*8)
-	ADDQ    $+16, R9
-	CMPQ    R9, BX
-	JLT     L8
-
-L7:
-	CMPQ R9, DX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VPAND   (AX)(R9*8), Y0, Y2
-	VMOVDQU Y2, (CX)(R9*8)
-	ADDQ    $+4, R9
-	CMPQ    R9, DX
+	VPAND   (AX)(DI*8), Y0, Y2
+	VPAND   32(AX)(DI*8), Y0, Y3
+	VPAND   64(AX)(DI*8), Y0, Y4
+	VPAND   96(AX)(DI*8), Y0, Y5
+	VMOVDQU Y2, (CX)(DI*8)
+	VMOVDQU Y3, 32(CX)(DI*8)
+	VMOVDQU Y4, 64(CX)(DI*8)
+	VMOVDQU Y5, 96(CX)(DI*8)
+	ADDQ    $+16, DI
+	CMPQ    DI, BX
 	JLT     L10
 
 L9:
+	CMPQ DI, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VPAND   (AX)(DI*8), Y0, Y2
+	VMOVDQU Y2, (CX)(DI*8)
+	ADDQ    $+4, DI
+	CMPQ    DI, DX
+	JLT     L12
+
+L11:
 	VMOVDQU Y1, (CX)(DX*8)
-	MOVQ    DI, done+40(FP)
+	MOVQ    R8, done+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ    $0x03, SI
-	VPAND   (AX)(SI*8), Y0, Y2
+	MOVQ    dst_3+24(FP), R9
+	MOVQ    BX, R10
+	ADDQ    R9, R10
+	MOVQ    R10, R11
+	NEGQ    R11
+	ANDQ    $+31, R11
+	MOVQ    $+0, DI
+	CMPQ    R11, $+8
+	JLT     L3
+	SHRQ    $0x03, R11
+	VPAND   (AX)(R11*8), Y0, Y2
 	VPAND   (AX), Y0, Y3
-	VMOVDQU Y3, (CX)
-	VMOVDQU Y2, (CX)(SI*8)
-	LEAQ    4(SI), R9
-	JMP     L1
+	VMOVDQU Y3, (R10)
+	VMOVDQU Y2, (R10)(R11*8)
+	LEAQ    4(R11), DI
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R9*8), SI
-	ANDQ    $+31, SI
-	CMPQ    SI, $+0
-	CMOVQEQ BX, R8
-	ADDQ    $-7, R8
-	CMPQ    R9, R8
-	JGE     L5
+	MOVQ    dst_3+24(FP), R9
+	ADDQ    R9, BX
+	LEAQ    (BX)(DI*8), R10
+	ANDQ    $+31, R10
+	MOVQ    $+0, R11
+	CMPQ    R10, $+0
+	CMOVQNE R11, SI
+	ADDQ    $-7, SI
+	CMPQ    DI, SI
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 4 lanes, streaming
 	// dst[i] = T(math.Abs(float64(x[i])))
-	VPAND    (AX)(R9*8), Y0, Y2
-	VPAND    32(AX)(R9*8), Y0, Y3
-	VMOVNTDQ Y2, (CX)(R9*8)
-	VMOVNTDQ Y3, 32(CX)(R9*8)
-	ADDQ     $+8, R9
-	CMPQ     R9, R8
-	JLT      L6
+	VPAND    (AX)(DI*8), Y0, Y2
+	VPAND    32(AX)(DI*8), Y0, Y3
+	VMOVNTDQ Y2, (BX)(DI*8)
+	VMOVNTDQ Y3, 32(BX)(DI*8)
+	ADDQ     $+8, DI
+	CMPQ     DI, SI
+	JLT      L8
 	SFENCE
 
-L5:
-	JMP L3
+L7:
+	JMP L5
 
 // func kerngen_Sqrt_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
 TEXT ·kerngen_Sqrt_1float32_avx512_c1(SB), NOSPLIT, $64-48
 	// line 99 in 1 chain of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*4), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+384
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+4
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JGE  L2
 
 L1:
-	MOVBQZX uncached_4+32(FP), BX
-	TESTQ   BX, BX
-	JNE     L4
+	MOVBQZX uncached_4+32(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
 
-L3:
-	LEAQ    -15(SI), AX
+L5:
+	LEAQ    -15(CX), DX
 	MOVQ    x_2+16(FP), BX
-	LEAQ    (BX)(DX*4), DX
-	CMPQ    R8, AX
-	JGE     L7
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    dst_3+24(FP), DI
+	LEAQ    (DI)(SI*4), SI
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 1 chain of 16 lanes
 	// dst[i] = T(math.Sqrt(float64(x[i])))
-	VSQRTPS   (DX)(R8*4), Z0
-	VMOVDQU64 Z0, (CX)(R8*4)
-	ADDQ      $+16, R8
-	CMPQ      R8, AX
-	JLT       L8
-
-L7:
-	CMPQ R8, SI
-	JGE  L9
-
-	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	LEAQ         (DX)(R8*4), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L12
-
-L11:
-	VMOVDQU32.Z (AX), K1, Z0
-	VSQRTPS     Z0, Z0
-	LEAQ        (CX)(R8*4), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4032
-	JGT         L14
-
-L13:
-	VMOVDQU32 Z0, K1, (AX)
-	MOVQ      SI, R8
+	VSQRTPS   (BX)(AX*4), Z0
+	VMOVDQU64 Z0, (SI)(AX*4)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L10
 
 L9:
-	MOVQ R8, done+40(FP)
+	CMPQ AX, CX
+	JGE  L11
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L14
+
+L13:
+	VMOVDQU32.Z (DX), K1, Z0
+	VSQRTPS     Z0, Z0
+	LEAQ        (SI)(AX*4), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
+	JGT         L16
+
+L15:
+	VMOVDQU32 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L11:
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         dst_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+4
+	JLT          L3
 	MOVQ         x_2+16(FP), R9
-	MOVQ         AX, R10
-	ADDQ         R9, R10
-	VSQRTPS      (R10), Z0
-	SHRQ         $0x02, BX
-	MOVLQSX      BX, R10
-	VPBROADCASTD R10, Z1
+	ADDQ         R9, DX
+	VSQRTPS      (DX), Z0
+	SHRQ         $0x02, R8
+	MOVLQSX      R8, DX
+	VPBROADCASTD DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32    Z0, K1, (CX)
-	MOVQ         BX, R8
-	JMP          L1
+	VMOVDQU32    Z0, K1, (DI)
+	MOVQ         R8, AX
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R8*4), BX
-	ANDQ    $+63, BX
-	CMPQ    BX, $+0
-	CMOVQEQ SI, DI
-	ADDQ    $-15, DI
-	MOVQ    x_2+16(FP), BX
-	ADDQ    BX, AX
-	CMPQ    R8, DI
-	JGE     L5
+	MOVQ    dst_3+24(FP), DX
+	MOVQ    index_1+8(FP), BX
+	LEAQ    (DX)(BX*4), SI
+	LEAQ    (SI)(AX*4), DI
+	ANDQ    $+63, DI
+	MOVQ    $+0, R8
+	CMPQ    DI, $+0
+	CMOVQEQ CX, R8
+	ADDQ    $-15, R8
+	MOVQ    x_2+16(FP), DI
+	LEAQ    (DI)(BX*4), R9
+	CMPQ    AX, R8
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 1 chain of 16 lanes, streaming
 	// dst[i] = T(math.Sqrt(float64(x[i])))
-	VSQRTPS  (AX)(R8*4), Z0
-	VMOVNTDQ Z0, (CX)(R8*4)
-	ADDQ     $+16, R8
-	CMPQ     R8, DI
-	JLT      L6
+	VSQRTPS  (R9)(AX*4), Z0
+	VMOVNTDQ Z0, (SI)(AX*4)
+	ADDQ     $+16, AX
+	CMPQ     AX, R8
+	JLT      L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L12:
-	// a masked lane may lie in another page
-	KMOVW K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVL, 4, DX, AX, (BX), DI, R9, R10)
-	MOVQ  BX, AX
-	JMP   L11
+L7:
+	JMP L5
 
 L14:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVW     K1, DX
-	COPY_LANES(MOVL, 4, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L13
+	KMOVW K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVL, 4, BX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L13
+
+L16:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVW     K1, BX
+	COPY_LANES(MOVL, 4, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L15
 
 // func kerngen_Sqrt_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
 TEXT ·kerngen_Sqrt_1float32_avx2_c2(SB), NOSPLIT, $0-48
@@ -5821,232 +6155,250 @@ TEXT ·kerngen_Sqrt_1float32_avx2_c2(SB), NOSPLIT, $0-48
 	MOVQ    count_0+0(FP), DX
 	ADDQ    $-8, DX
 	VSQRTPS (AX)(DX*4), Y0
-	MOVQ    count_0+0(FP), BX
-	ADDQ    $-1, BX
-	MOVQ    dst_3+24(FP), SI
-	LEAQ    (SI)(CX*4), CX
-	MOVQ    CX, SI
-	NEGQ    SI
-	ANDQ    $+31, SI
-	MOVQ    count_0+0(FP), DI
-	MOVQ    $+0, R8
-	CMPQ    DI, $+192
-	CMOVQLT R8, SI
-	MOVQ    R8, R9
-	CMPQ    SI, $+4
+	MOVQ    CX, BX
+	SHLQ    $0x02, BX
+	MOVQ    count_0+0(FP), SI
+	ADDQ    $-1, SI
+	MOVQ    $+0, DI
+	MOVQ    count_0+0(FP), R8
+	CMPQ    R8, $+192
 	JGE     L2
 
 L1:
-	MOVBQZX uncached_4+32(FP), SI
-	TESTQ   SI, SI
-	JNE     L4
+	MOVBQZX uncached_4+32(FP), R9
+	TESTQ   R9, R9
+	JNE     L6
 
-L3:
-	LEAQ    -16(DI), BX
-	CMPQ    R9, BX
-	JGE     L7
+L5:
+	LEAQ    -16(R8), BX
+	MOVQ    dst_3+24(FP), SI
+	LEAQ    (SI)(CX*4), CX
+	CMPQ    DI, BX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 2 chains of 8 lanes
 	// dst[i] = T(math.Sqrt(float64(x[i])))
-	VSQRTPS (AX)(R9*4), Y1
-	VSQRTPS 32(AX)(R9*4), Y2
-	VMOVDQU Y1, (CX)(R9*4)
-	VMOVDQU Y2, 32(CX)(R9*4)
-	ADDQ    $+16, R9
-	CMPQ    R9, BX
-	JLT     L8
-
-L7:
-	CMPQ R9, DX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VSQRTPS (AX)(R9*4), Y1
-	VMOVDQU Y1, (CX)(R9*4)
-	ADDQ    $+8, R9
-	CMPQ    R9, DX
+	VSQRTPS (AX)(DI*4), Y1
+	VSQRTPS 32(AX)(DI*4), Y2
+	VMOVDQU Y1, (CX)(DI*4)
+	VMOVDQU Y2, 32(CX)(DI*4)
+	ADDQ    $+16, DI
+	CMPQ    DI, BX
 	JLT     L10
 
 L9:
+	CMPQ DI, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VSQRTPS (AX)(DI*4), Y1
+	VMOVDQU Y1, (CX)(DI*4)
+	ADDQ    $+8, DI
+	CMPQ    DI, DX
+	JLT     L12
+
+L11:
 	VMOVDQU Y0, (CX)(DX*4)
-	MOVQ    DI, done+40(FP)
+	MOVQ    R8, done+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ    $0x02, SI
-	VSQRTPS (AX)(SI*4), Y1
+	MOVQ    dst_3+24(FP), R9
+	MOVQ    BX, R10
+	ADDQ    R9, R10
+	MOVQ    R10, R11
+	NEGQ    R11
+	ANDQ    $+31, R11
+	MOVQ    $+0, DI
+	CMPQ    R11, $+4
+	JLT     L3
+	SHRQ    $0x02, R11
+	VSQRTPS (AX)(R11*4), Y1
 	VSQRTPS (AX), Y2
-	VMOVDQU Y2, (CX)
-	VMOVDQU Y1, (CX)(SI*4)
-	LEAQ    8(SI), R9
-	JMP     L1
+	VMOVDQU Y2, (R10)
+	VMOVDQU Y1, (R10)(R11*4)
+	LEAQ    8(R11), DI
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R9*4), SI
-	ANDQ    $+31, SI
-	CMPQ    SI, $+0
-	CMOVQEQ BX, R8
-	ADDQ    $-15, R8
-	CMPQ    R9, R8
-	JGE     L5
+	MOVQ    dst_3+24(FP), R9
+	ADDQ    R9, BX
+	LEAQ    (BX)(DI*4), R10
+	ANDQ    $+31, R10
+	MOVQ    $+0, R11
+	CMPQ    R10, $+0
+	CMOVQNE R11, SI
+	ADDQ    $-15, SI
+	CMPQ    DI, SI
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 8 lanes, streaming
 	// dst[i] = T(math.Sqrt(float64(x[i])))
-	VSQRTPS  (AX)(R9*4), Y1
-	VSQRTPS  32(AX)(R9*4), Y2
-	VMOVNTDQ Y1, (CX)(R9*4)
-	VMOVNTDQ Y2, 32(CX)(R9*4)
-	ADDQ     $+16, R9
-	CMPQ     R9, R8
-	JLT      L6
+	VSQRTPS  (AX)(DI*4), Y1
+	VSQRTPS  32(AX)(DI*4), Y2
+	VMOVNTDQ Y1, (BX)(DI*4)
+	VMOVNTDQ Y2, 32(BX)(DI*4)
+	ADDQ     $+16, DI
+	CMPQ     DI, SI
+	JLT      L8
 	SFENCE
 
-L5:
-	JMP L3
+L7:
+	JMP L5
 
 // func kerngen_Sqrt_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
 TEXT ·kerngen_Sqrt_1float64_avx512_c1(SB), NOSPLIT, $64-48
 	// line 99 in 1 chain of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+192
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JGE  L2
 
 L1:
-	MOVBQZX uncached_4+32(FP), BX
-	TESTQ   BX, BX
-	JNE     L4
+	MOVBQZX uncached_4+32(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
 
-L3:
-	LEAQ    -7(SI), AX
+L5:
+	LEAQ    -7(CX), DX
 	MOVQ    x_2+16(FP), BX
-	LEAQ    (BX)(DX*8), DX
-	CMPQ    R8, AX
-	JGE     L7
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    dst_3+24(FP), DI
+	LEAQ    (DI)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 1 chain of 8 lanes
 	// dst[i] = T(math.Sqrt(float64(x[i])))
-	VSQRTPD   (DX)(R8*8), Z0
-	VMOVDQU64 Z0, (CX)(R8*8)
-	ADDQ      $+8, R8
-	CMPQ      R8, AX
-	JLT       L8
-
-L7:
-	CMPQ R8, SI
-	JGE  L9
-
-	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VPBROADCASTQ AX, Z0
-	VMOVDQU64    constants<>+64(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	LEAQ         (DX)(R8*8), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L12
-
-L11:
-	VMOVDQU64.Z (AX), K1, Z0
-	VSQRTPD     Z0, Z0
-	LEAQ        (CX)(R8*8), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4032
-	JGT         L14
-
-L13:
-	VMOVDQU64 Z0, K1, (AX)
-	MOVQ      SI, R8
+	VSQRTPD   (BX)(AX*8), Z0
+	VMOVDQU64 Z0, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L10
 
 L9:
-	MOVQ R8, done+40(FP)
+	CMPQ AX, CX
+	JGE  L11
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L14
+
+L13:
+	VMOVDQU64.Z (DX), K1, Z0
+	VSQRTPD     Z0, Z0
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
+	JGT         L16
+
+L15:
+	VMOVDQU64 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L11:
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         dst_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+8
+	JLT          L3
 	MOVQ         x_2+16(FP), R9
-	MOVQ         AX, R10
-	ADDQ         R9, R10
-	VSQRTPD      (R10), Z0
-	SHRQ         $0x03, BX
-	VPBROADCASTQ BX, Z1
+	ADDQ         R9, DX
+	VSQRTPD      (DX), Z0
+	SHRQ         $0x03, R8
+	VPBROADCASTQ R8, Z1
 	VMOVDQU64    constants<>+64(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64    Z0, K1, (CX)
-	MOVQ         BX, R8
-	JMP          L1
+	VMOVDQU64    Z0, K1, (DI)
+	MOVQ         R8, AX
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R8*8), BX
-	ANDQ    $+63, BX
-	CMPQ    BX, $+0
-	CMOVQEQ SI, DI
-	ADDQ    $-7, DI
-	MOVQ    x_2+16(FP), BX
-	ADDQ    BX, AX
-	CMPQ    R8, DI
-	JGE     L5
+	MOVQ    dst_3+24(FP), DX
+	MOVQ    index_1+8(FP), BX
+	LEAQ    (DX)(BX*8), SI
+	LEAQ    (SI)(AX*8), DI
+	ANDQ    $+63, DI
+	MOVQ    $+0, R8
+	CMPQ    DI, $+0
+	CMOVQEQ CX, R8
+	ADDQ    $-7, R8
+	MOVQ    x_2+16(FP), DI
+	LEAQ    (DI)(BX*8), R9
+	CMPQ    AX, R8
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 1 chain of 8 lanes, streaming
 	// dst[i] = T(math.Sqrt(float64(x[i])))
-	VSQRTPD  (AX)(R8*8), Z0
-	VMOVNTDQ Z0, (CX)(R8*8)
-	ADDQ     $+8, R8
-	CMPQ     R8, DI
-	JLT      L6
+	VSQRTPD  (R9)(AX*8), Z0
+	VMOVNTDQ Z0, (SI)(AX*8)
+	ADDQ     $+8, AX
+	CMPQ     AX, R8
+	JLT      L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L12:
-	// a masked lane may lie in another page
-	KMOVB K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVQ, 8, DX, AX, (BX), DI, R9, R10)
-	MOVQ  BX, AX
-	JMP   L11
+L7:
+	JMP L5
 
 L14:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVB     K1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L13
+	KMOVB K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, BX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L13
+
+L16:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVB     K1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L15
 
 // func kerngen_Sqrt_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
 TEXT ·kerngen_Sqrt_1float64_avx2_c1(SB), NOSPLIT, $0-48
@@ -6057,296 +6409,313 @@ TEXT ·kerngen_Sqrt_1float64_avx2_c1(SB), NOSPLIT, $0-48
 	MOVQ    count_0+0(FP), DX
 	ADDQ    $-4, DX
 	VSQRTPD (AX)(DX*8), Y0
-	MOVQ    count_0+0(FP), BX
-	ADDQ    $-1, BX
-	MOVQ    dst_3+24(FP), SI
-	LEAQ    (SI)(CX*8), CX
-	MOVQ    CX, SI
-	NEGQ    SI
-	ANDQ    $+31, SI
-	MOVQ    count_0+0(FP), DI
-	MOVQ    $+0, R8
-	CMPQ    DI, $+96
-	CMOVQLT R8, SI
-	MOVQ    R8, R9
-	CMPQ    SI, $+8
+	MOVQ    CX, BX
+	SHLQ    $0x03, BX
+	MOVQ    count_0+0(FP), SI
+	ADDQ    $-1, SI
+	MOVQ    $+0, DI
+	MOVQ    count_0+0(FP), R8
+	CMPQ    R8, $+96
 	JGE     L2
 
 L1:
-	MOVBQZX uncached_4+32(FP), SI
-	TESTQ   SI, SI
-	JNE     L4
+	MOVBQZX uncached_4+32(FP), R9
+	TESTQ   R9, R9
+	JNE     L6
 
-L3:
-	CMPQ    R9, DX
-	JGE     L7
+L5:
+	MOVQ    dst_3+24(FP), BX
+	LEAQ    (BX)(CX*8), CX
+	CMPQ    DI, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 1 chain of 4 lanes
 	// dst[i] = T(math.Sqrt(float64(x[i])))
-	VSQRTPD (AX)(R9*8), Y1
-	VMOVDQU Y1, (CX)(R9*8)
-	ADDQ    $+4, R9
-	CMPQ    R9, DX
-	JLT     L8
+	VSQRTPD (AX)(DI*8), Y1
+	VMOVDQU Y1, (CX)(DI*8)
+	ADDQ    $+4, DI
+	CMPQ    DI, DX
+	JLT     L10
 
-L7:
+L9:
 	VMOVDQU Y0, (CX)(DX*8)
-	MOVQ    DI, done+40(FP)
+	MOVQ    R8, done+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ    $0x03, SI
-	VSQRTPD (AX)(SI*8), Y1
+	MOVQ    dst_3+24(FP), R9
+	MOVQ    BX, R10
+	ADDQ    R9, R10
+	MOVQ    R10, R11
+	NEGQ    R11
+	ANDQ    $+31, R11
+	MOVQ    $+0, DI
+	CMPQ    R11, $+8
+	JLT     L3
+	SHRQ    $0x03, R11
+	VSQRTPD (AX)(R11*8), Y1
 	VSQRTPD (AX), Y2
-	VMOVDQU Y2, (CX)
-	VMOVDQU Y1, (CX)(SI*8)
-	LEAQ    4(SI), R9
-	JMP     L1
+	VMOVDQU Y2, (R10)
+	VMOVDQU Y1, (R10)(R11*8)
+	LEAQ    4(R11), DI
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R9*8), SI
-	ANDQ    $+31, SI
-	CMPQ    SI, $+0
-	CMOVQEQ BX, R8
-	ADDQ    $-3, R8
-	CMPQ    R9, R8
-	JGE     L5
+	MOVQ    dst_3+24(FP), R9
+	ADDQ    R9, BX
+	LEAQ    (BX)(DI*8), R10
+	ANDQ    $+31, R10
+	MOVQ    $+0, R11
+	CMPQ    R10, $+0
+	CMOVQNE R11, SI
+	ADDQ    $-3, SI
+	CMPQ    DI, SI
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 1 chain of 4 lanes, streaming
 	// dst[i] = T(math.Sqrt(float64(x[i])))
-	VSQRTPD  (AX)(R9*8), Y1
-	VMOVNTDQ Y1, (CX)(R9*8)
-	ADDQ     $+4, R9
-	CMPQ     R9, R8
-	JLT      L6
+	VSQRTPD  (AX)(DI*8), Y1
+	VMOVNTDQ Y1, (BX)(DI*8)
+	ADDQ     $+4, DI
+	CMPQ     DI, SI
+	JLT      L8
 	SFENCE
 
-L5:
-	JMP L3
+L7:
+	JMP L5
 
 // func kerngen_Minimum_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Minimum_1float32_avx512_c4(SB), NOSPLIT, $64-56
 	// line 108 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_4+32(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*4), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+384
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+4
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JGE  L2
 
 L1:
-	MOVBQZX uncached_5+40(FP), BX
-	TESTQ   BX, BX
-	JNE     L4
+	MOVBQZX uncached_5+40(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
 
-L3:
-	LEAQ    -63(SI), AX
+L5:
+	LEAQ    -63(CX), DX
 	MOVQ    x_2+16(FP), BX
-	LEAQ    (BX)(DX*4), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(DX*4), DX
-	CMPQ    R8, AX
-	JGE     L7
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    dst_4+32(FP), R8
+	LEAQ    (R8)(SI*4), SI
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 16 lanes
 	// dst[i] = min(x[i], y[i])
-	VMOVDQU64 (BX)(R8*4), Z0
-	VMOVDQU64 (DX)(R8*4), Z1
+	VMOVDQU64 (BX)(AX*4), Z0
+	VMOVDQU64 (DI)(AX*4), Z1
 	VMINPS    Z1, Z0, Z2
 	VMINPS    Z0, Z1, Z0
-	VMOVDQU64 64(BX)(R8*4), Z1
-	VMOVDQU64 64(DX)(R8*4), Z3
+	VMOVDQU64 64(BX)(AX*4), Z1
+	VMOVDQU64 64(DI)(AX*4), Z3
 	VMINPS    Z3, Z1, Z4
 	VMINPS    Z1, Z3, Z1
-	VMOVDQU64 128(BX)(R8*4), Z3
-	VMOVDQU64 128(DX)(R8*4), Z5
+	VMOVDQU64 128(BX)(AX*4), Z3
+	VMOVDQU64 128(DI)(AX*4), Z5
 	VMINPS    Z5, Z3, Z6
 	VMINPS    Z3, Z5, Z3
 	VPORQ     Z0, Z2, Z0
-	VMOVDQU64 192(BX)(R8*4), Z2
-	VMOVDQU64 192(DX)(R8*4), Z5
+	VMOVDQU64 192(BX)(AX*4), Z2
+	VMOVDQU64 192(DI)(AX*4), Z5
 	VMINPS    Z5, Z2, Z7
 	VMINPS    Z2, Z5, Z2
 	VPORQ     Z1, Z4, Z1
-	VMOVDQU64 Z0, (CX)(R8*4)
+	VMOVDQU64 Z0, (SI)(AX*4)
 	VPORQ     Z3, Z6, Z0
-	VMOVDQU64 Z1, 64(CX)(R8*4)
+	VMOVDQU64 Z1, 64(SI)(AX*4)
 	VPORQ     Z2, Z7, Z1
-	VMOVDQU64 Z0, 128(CX)(R8*4)
-	VMOVDQU64 Z1, 192(CX)(R8*4)
-	ADDQ      $+64, R8
-	CMPQ      R8, AX
-	JLT       L8
-
-L7:
-	LEAQ -15(SI), AX
-	CMPQ R8, AX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VMOVDQU64 (BX)(R8*4), Z0
-	VMOVDQU64 (DX)(R8*4), Z1
-	VMINPS    Z1, Z0, Z2
-	VMINPS    Z0, Z1, Z0
-	VPORQ     Z0, Z2, Z0
-	VMOVDQU64 Z0, (CX)(R8*4)
-	ADDQ      $+16, R8
-	CMPQ      R8, AX
+	VMOVDQU64 Z0, 128(SI)(AX*4)
+	VMOVDQU64 Z1, 192(SI)(AX*4)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
 	JLT       L10
 
 L9:
-	CMPQ R8, SI
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L11
 
+L12:
+	// 1 chain
+	VMOVDQU64 (BX)(AX*4), Z0
+	VMOVDQU64 (DI)(AX*4), Z1
+	VMINPS    Z1, Z0, Z2
+	VMINPS    Z0, Z1, Z0
+	VPORQ     Z0, Z2, Z0
+	VMOVDQU64 Z0, (SI)(AX*4)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L12
+
+L11:
+	CMPQ AX, CX
+	JGE  L13
+
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	LEAQ         (BX)(R8*4), AX
-	MOVQ         AX, BX
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, BX
 	ANDQ         $+4095, BX
 	CMPQ         BX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU32.Z (AX), K1, Z0
-	LEAQ        (DX)(R8*4), AX
-	MOVQ        AX, DX
-	ANDQ        $+4095, DX
-	CMPQ        DX, $+4032
-	JGT         L16
+	JGT          L16
 
 L15:
-	VMOVDQU32.Z (AX), K1, Z1
-	VMINPS      Z1, Z0, Z2
-	VMINPS      Z0, Z1, Z0
-	VPORQ       Z0, Z2, Z0
-	LEAQ        (CX)(R8*4), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4032
+	VMOVDQU32.Z (DX), K1, Z0
+	LEAQ        (DI)(AX*4), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
 	JGT         L18
 
 L17:
-	VMOVDQU32 Z0, K1, (AX)
-	MOVQ      SI, R8
+	VMOVDQU32.Z (DX), K1, Z1
+	VMINPS      Z1, Z0, Z2
+	VMINPS      Z0, Z1, Z0
+	VPORQ       Z0, Z2, Z0
+	LEAQ        (SI)(AX*4), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
+	JGT         L20
 
-L11:
-	MOVQ R8, done+48(FP)
+L19:
+	VMOVDQU32 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L13:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x02, BX
-	MOVLQSX      BX, R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         dst_4+32(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+4
+	JLT          L3
+	SHRQ         $0x02, R8
+	MOVLQSX      R8, R9
 	VPBROADCASTD R9, Z0
 	MOVQ         x_2+16(FP), R9
-	MOVQ         AX, R10
+	MOVQ         DX, R10
 	ADDQ         R9, R10
 	VMOVDQU64    (R10), Z1
 	MOVQ         y_3+24(FP), R10
-	MOVQ         AX, R11
-	ADDQ         R10, R11
-	VMOVDQU64    (R11), Z2
+	ADDQ         R10, DX
+	VMOVDQU64    (DX), Z2
 	VMINPS       Z2, Z1, Z3
 	VMINPS       Z1, Z2, Z1
 	VPORQ        Z1, Z3, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z0, Z2, K1
-	VMOVDQU32    Z1, K1, (CX)
-	MOVQ         BX, R8
-	JMP          L1
+	VMOVDQU32    Z1, K1, (DI)
+	MOVQ         R8, AX
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R8*4), BX
-	ANDQ    $+63, BX
-	CMPQ    BX, $+0
-	CMOVQEQ SI, DI
-	ADDQ    $-31, DI
-	MOVQ    x_2+16(FP), BX
-	MOVQ    AX, R9
-	ADDQ    BX, R9
+	MOVQ    dst_4+32(FP), DX
+	MOVQ    index_1+8(FP), BX
+	LEAQ    (DX)(BX*4), SI
+	LEAQ    (SI)(AX*4), DI
+	ANDQ    $+63, DI
+	MOVQ    $+0, R8
+	CMPQ    DI, $+0
+	CMOVQEQ CX, R8
+	ADDQ    $-31, R8
+	MOVQ    x_2+16(FP), DI
+	LEAQ    (DI)(BX*4), R9
 	MOVQ    y_3+24(FP), R10
-	ADDQ    R10, AX
-	CMPQ    R8, DI
-	JGE     L5
+	LEAQ    (R10)(BX*4), R11
+	CMPQ    AX, R8
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 16 lanes, streaming
 	// dst[i] = min(x[i], y[i])
-	VMOVDQU64 (R9)(R8*4), Z0
-	VMOVDQU64 (AX)(R8*4), Z1
+	VMOVDQU64 (R9)(AX*4), Z0
+	VMOVDQU64 (R11)(AX*4), Z1
 	VMINPS    Z1, Z0, Z2
 	VMINPS    Z0, Z1, Z0
-	VMOVDQU64 64(R9)(R8*4), Z1
-	VMOVDQU64 64(AX)(R8*4), Z3
+	VMOVDQU64 64(R9)(AX*4), Z1
+	VMOVDQU64 64(R11)(AX*4), Z3
 	VMINPS    Z3, Z1, Z4
 	VMINPS    Z1, Z3, Z1
 	VPORQ     Z0, Z2, Z0
 	VPORQ     Z1, Z4, Z1
-	VMOVNTDQ  Z0, (CX)(R8*4)
-	VMOVNTDQ  Z1, 64(CX)(R8*4)
-	ADDQ      $+32, R8
-	CMPQ      R8, DI
-	JLT       L6
+	VMOVNTDQ  Z0, (SI)(AX*4)
+	VMOVNTDQ  Z1, 64(SI)(AX*4)
+	ADDQ      $+32, AX
+	CMPQ      AX, R8
+	JLT       L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L14:
-	// a masked lane may lie in another page
-	KMOVW K1, BX
-	LEAQ  (SP), DI
-	COPY_LANES(MOVL, 4, BX, AX, (DI), R9, R10, R11)
-	MOVQ  DI, AX
-	JMP   L13
+L7:
+	JMP L5
 
 L16:
 	// a masked lane may lie in another page
-	KMOVW K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVL, 4, DX, AX, (BX), DI, R9, R10)
-	MOVQ  BX, AX
+	KMOVW K1, BX
+	LEAQ  (SP), R8
+	COPY_LANES(MOVL, 4, BX, DX, (R8), R9, R10, R11)
+	MOVQ  R8, DX
 	JMP   L15
 
 L18:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVW     K1, DX
-	COPY_LANES(MOVL, 4, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L17
+	KMOVW K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVL, 4, BX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L17
+
+L20:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVW     K1, BX
+	COPY_LANES(MOVL, 4, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L19
 
 // func kerngen_Minimum_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Minimum_1float32_avx2_c4(SB), NOSPLIT, $0-56
@@ -6363,351 +6732,368 @@ TEXT ·kerngen_Minimum_1float32_avx2_c4(SB), NOSPLIT, $0-56
 	VMINPS  Y1, Y0, Y2
 	VMINPS  Y0, Y1, Y0
 	VPOR    Y0, Y2, Y0
-	MOVQ    count_0+0(FP), SI
-	ADDQ    $-1, SI
-	MOVQ    dst_4+32(FP), DI
-	LEAQ    (DI)(CX*4), CX
-	MOVQ    CX, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	MOVQ    count_0+0(FP), R8
-	MOVQ    $+0, R9
-	CMPQ    R8, $+192
-	CMOVQLT R9, DI
-	MOVQ    R9, R10
-	CMPQ    DI, $+4
+	MOVQ    CX, SI
+	SHLQ    $0x02, SI
+	MOVQ    count_0+0(FP), DI
+	ADDQ    $-1, DI
+	MOVQ    $+0, R8
+	MOVQ    count_0+0(FP), R9
+	CMPQ    R9, $+192
 	JGE     L2
 
 L1:
-	MOVBQZX uncached_5+40(FP), DI
-	TESTQ   DI, DI
-	JNE     L4
+	MOVBQZX uncached_5+40(FP), R10
+	TESTQ   R10, R10
+	JNE     L6
 
-L3:
-	LEAQ    -32(R8), SI
-	CMPQ    R10, SI
-	JGE     L7
+L5:
+	LEAQ    -32(R9), SI
+	MOVQ    dst_4+32(FP), DI
+	LEAQ    (DI)(CX*4), CX
+	CMPQ    R8, SI
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// dst[i] = min(x[i], y[i])
-	VMOVDQU (AX)(R10*4), Y1
-	VMOVDQU (BX)(R10*4), Y2
+	VMOVDQU (AX)(R8*4), Y1
+	VMOVDQU (BX)(R8*4), Y2
 	VMINPS  Y2, Y1, Y3
 	VMINPS  Y1, Y2, Y1
-	VMOVDQU 32(AX)(R10*4), Y2
-	VMOVDQU 32(BX)(R10*4), Y4
+	VMOVDQU 32(AX)(R8*4), Y2
+	VMOVDQU 32(BX)(R8*4), Y4
 	VMINPS  Y4, Y2, Y5
 	VMINPS  Y2, Y4, Y2
-	VMOVDQU 64(AX)(R10*4), Y4
-	VMOVDQU 64(BX)(R10*4), Y6
+	VMOVDQU 64(AX)(R8*4), Y4
+	VMOVDQU 64(BX)(R8*4), Y6
 	VMINPS  Y6, Y4, Y7
 	VMINPS  Y4, Y6, Y4
 	VPOR    Y1, Y3, Y1
-	VMOVDQU 96(AX)(R10*4), Y3
-	VMOVDQU 96(BX)(R10*4), Y6
+	VMOVDQU 96(AX)(R8*4), Y3
+	VMOVDQU 96(BX)(R8*4), Y6
 	VMINPS  Y6, Y3, Y8
 	VMINPS  Y3, Y6, Y3
 	VPOR    Y2, Y5, Y2
-	VMOVDQU Y1, (CX)(R10*4)
+	VMOVDQU Y1, (CX)(R8*4)
 	VPOR    Y4, Y7, Y1
-	VMOVDQU Y2, 32(CX)(R10*4)
+	VMOVDQU Y2, 32(CX)(R8*4)
 	VPOR    Y3, Y8, Y2
-	VMOVDQU Y1, 64(CX)(R10*4)
-	VMOVDQU Y2, 96(CX)(R10*4)
-	ADDQ    $+32, R10
-	CMPQ    R10, SI
-	JLT     L8
-
-L7:
-	CMPQ R10, DX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VMOVDQU (AX)(R10*4), Y1
-	VMOVDQU (BX)(R10*4), Y2
-	VMINPS  Y2, Y1, Y3
-	VMINPS  Y1, Y2, Y1
-	VPOR    Y1, Y3, Y1
-	VMOVDQU Y1, (CX)(R10*4)
-	ADDQ    $+8, R10
-	CMPQ    R10, DX
+	VMOVDQU Y1, 64(CX)(R8*4)
+	VMOVDQU Y2, 96(CX)(R8*4)
+	ADDQ    $+32, R8
+	CMPQ    R8, SI
 	JLT     L10
 
 L9:
+	CMPQ R8, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VMOVDQU (AX)(R8*4), Y1
+	VMOVDQU (BX)(R8*4), Y2
+	VMINPS  Y2, Y1, Y3
+	VMINPS  Y1, Y2, Y1
+	VPOR    Y1, Y3, Y1
+	VMOVDQU Y1, (CX)(R8*4)
+	ADDQ    $+8, R8
+	CMPQ    R8, DX
+	JLT     L12
+
+L11:
 	VMOVDQU Y0, (CX)(DX*4)
-	MOVQ    R8, done+48(FP)
+	MOVQ    R9, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
+	MOVQ    dst_4+32(FP), R10
+	MOVQ    SI, R11
+	ADDQ    R10, R11
+	MOVQ    R11, R12
+	NEGQ    R12
+	ANDQ    $+31, R12
+	MOVQ    $+0, R8
+	CMPQ    R12, $+4
+	JLT     L3
 	VMOVDQU (AX), Y1
 	VMOVDQU (BX), Y2
 	VMINPS  Y2, Y1, Y3
 	VMINPS  Y1, Y2, Y1
-	SHRQ    $0x02, DI
-	VMOVDQU (AX)(DI*4), Y2
-	VMOVDQU (BX)(DI*4), Y4
+	SHRQ    $0x02, R12
+	VMOVDQU (AX)(R12*4), Y2
+	VMOVDQU (BX)(R12*4), Y4
 	VMINPS  Y4, Y2, Y5
 	VMINPS  Y2, Y4, Y2
 	VPOR    Y1, Y3, Y1
 	VPOR    Y2, Y5, Y2
-	VMOVDQU Y1, (CX)
-	VMOVDQU Y2, (CX)(DI*4)
-	LEAQ    8(DI), R10
-	JMP     L1
-
-L4:
-	// too large for the cache
-	LEAQ    (CX)(R10*4), DI
-	ANDQ    $+31, DI
-	CMPQ    DI, $+0
-	CMOVQEQ SI, R9
-	ADDQ    $-15, R9
-	CMPQ    R10, R9
-	JGE     L5
-	NOP
-	PCALIGN $0x20
-
-L6:
-	// 2 chains of 8 lanes, streaming
-	// dst[i] = min(x[i], y[i])
-	VMOVDQU  (AX)(R10*4), Y1
-	VMOVDQU  (BX)(R10*4), Y2
-	VMINPS   Y2, Y1, Y3
-	VMINPS   Y1, Y2, Y1
-	VMOVDQU  32(AX)(R10*4), Y2
-	VMOVDQU  32(BX)(R10*4), Y4
-	VMINPS   Y4, Y2, Y5
-	VMINPS   Y2, Y4, Y2
-	VPOR     Y1, Y3, Y1
-	VPOR     Y2, Y5, Y2
-	VMOVNTDQ Y1, (CX)(R10*4)
-	VMOVNTDQ Y2, 32(CX)(R10*4)
-	ADDQ     $+16, R10
-	CMPQ     R10, R9
-	JLT      L6
-	SFENCE
-
-L5:
-	JMP L3
-
-// func kerngen_Minimum_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
-TEXT ·kerngen_Minimum_1float64_avx512_c4(SB), NOSPLIT, $64-56
-	// line 108 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_4+32(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+192
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+8
-	JGE     L2
-
-L1:
-	MOVBQZX uncached_5+40(FP), BX
-	TESTQ   BX, BX
-	JNE     L4
+	VMOVDQU Y1, (R11)
+	VMOVDQU Y2, (R11)(R12*4)
+	LEAQ    8(R12), R8
 
 L3:
-	LEAQ    -31(SI), AX
-	MOVQ    x_2+16(FP), BX
-	LEAQ    (BX)(DX*8), BX
-	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(DX*8), DX
-	CMPQ    R8, AX
+	JMP L1
+
+L6:
+	// too large for the cache
+	MOVQ    dst_4+32(FP), R10
+	ADDQ    R10, SI
+	LEAQ    (SI)(R8*4), R11
+	ANDQ    $+31, R11
+	MOVQ    $+0, R12
+	CMPQ    R11, $+0
+	CMOVQNE R12, DI
+	ADDQ    $-15, DI
+	CMPQ    R8, DI
 	JGE     L7
 	NOP
 	PCALIGN $0x20
 
 L8:
+	// 2 chains of 8 lanes, streaming
+	// dst[i] = min(x[i], y[i])
+	VMOVDQU  (AX)(R8*4), Y1
+	VMOVDQU  (BX)(R8*4), Y2
+	VMINPS   Y2, Y1, Y3
+	VMINPS   Y1, Y2, Y1
+	VMOVDQU  32(AX)(R8*4), Y2
+	VMOVDQU  32(BX)(R8*4), Y4
+	VMINPS   Y4, Y2, Y5
+	VMINPS   Y2, Y4, Y2
+	VPOR     Y1, Y3, Y1
+	VPOR     Y2, Y5, Y2
+	VMOVNTDQ Y1, (SI)(R8*4)
+	VMOVNTDQ Y2, 32(SI)(R8*4)
+	ADDQ     $+16, R8
+	CMPQ     R8, DI
+	JLT      L8
+	SFENCE
+
+L7:
+	JMP L5
+
+// func kerngen_Minimum_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Minimum_1float64_avx512_c4(SB), NOSPLIT, $64-56
+	// line 108 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JGE  L2
+
+L1:
+	MOVBQZX uncached_5+40(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
+
+L5:
+	LEAQ    -31(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    y_3+24(FP), DI
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    dst_4+32(FP), R8
+	LEAQ    (R8)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L9
+	NOP
+	PCALIGN $0x20
+
+L10:
 	// 4 chains of 8 lanes
 	// dst[i] = min(x[i], y[i])
-	VMOVDQU64 (BX)(R8*8), Z0
-	VMOVDQU64 (DX)(R8*8), Z1
+	VMOVDQU64 (BX)(AX*8), Z0
+	VMOVDQU64 (DI)(AX*8), Z1
 	VMINPD    Z1, Z0, Z2
 	VMINPD    Z0, Z1, Z0
-	VMOVDQU64 64(BX)(R8*8), Z1
-	VMOVDQU64 64(DX)(R8*8), Z3
+	VMOVDQU64 64(BX)(AX*8), Z1
+	VMOVDQU64 64(DI)(AX*8), Z3
 	VMINPD    Z3, Z1, Z4
 	VMINPD    Z1, Z3, Z1
-	VMOVDQU64 128(BX)(R8*8), Z3
-	VMOVDQU64 128(DX)(R8*8), Z5
+	VMOVDQU64 128(BX)(AX*8), Z3
+	VMOVDQU64 128(DI)(AX*8), Z5
 	VMINPD    Z5, Z3, Z6
 	VMINPD    Z3, Z5, Z3
 	VPORQ     Z0, Z2, Z0
-	VMOVDQU64 192(BX)(R8*8), Z2
-	VMOVDQU64 192(DX)(R8*8), Z5
+	VMOVDQU64 192(BX)(AX*8), Z2
+	VMOVDQU64 192(DI)(AX*8), Z5
 	VMINPD    Z5, Z2, Z7
 	VMINPD    Z2, Z5, Z2
 	VPORQ     Z1, Z4, Z1
-	VMOVDQU64 Z0, (CX)(R8*8)
+	VMOVDQU64 Z0, (SI)(AX*8)
 	VPORQ     Z3, Z6, Z0
-	VMOVDQU64 Z1, 64(CX)(R8*8)
+	VMOVDQU64 Z1, 64(SI)(AX*8)
 	VPORQ     Z2, Z7, Z1
-	VMOVDQU64 Z0, 128(CX)(R8*8)
-	VMOVDQU64 Z1, 192(CX)(R8*8)
-	ADDQ      $+32, R8
-	CMPQ      R8, AX
-	JLT       L8
-
-L7:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VMOVDQU64 (BX)(R8*8), Z0
-	VMOVDQU64 (DX)(R8*8), Z1
-	VMINPD    Z1, Z0, Z2
-	VMINPD    Z0, Z1, Z0
-	VPORQ     Z0, Z2, Z0
-	VMOVDQU64 Z0, (CX)(R8*8)
-	ADDQ      $+8, R8
-	CMPQ      R8, AX
+	VMOVDQU64 Z0, 128(SI)(AX*8)
+	VMOVDQU64 Z1, 192(SI)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
 	JLT       L10
 
 L9:
-	CMPQ R8, SI
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L11
 
+L12:
+	// 1 chain
+	VMOVDQU64 (BX)(AX*8), Z0
+	VMOVDQU64 (DI)(AX*8), Z1
+	VMINPD    Z1, Z0, Z2
+	VMINPD    Z0, Z1, Z0
+	VPORQ     Z0, Z2, Z0
+	VMOVDQU64 Z0, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L12
+
+L11:
+	CMPQ AX, CX
+	JGE  L13
+
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VPBROADCASTQ AX, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	LEAQ         (BX)(R8*8), AX
-	MOVQ         AX, BX
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
 	ANDQ         $+4095, BX
 	CMPQ         BX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU64.Z (AX), K1, Z0
-	LEAQ        (DX)(R8*8), AX
-	MOVQ        AX, DX
-	ANDQ        $+4095, DX
-	CMPQ        DX, $+4032
-	JGT         L16
+	JGT          L16
 
 L15:
-	VMOVDQU64.Z (AX), K1, Z1
-	VMINPD      Z1, Z0, Z2
-	VMINPD      Z0, Z1, Z0
-	VPORQ       Z0, Z2, Z0
-	LEAQ        (CX)(R8*8), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4032
+	VMOVDQU64.Z (DX), K1, Z0
+	LEAQ        (DI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
 	JGT         L18
 
 L17:
-	VMOVDQU64 Z0, K1, (AX)
-	MOVQ      SI, R8
+	VMOVDQU64.Z (DX), K1, Z1
+	VMINPD      Z1, Z0, Z2
+	VMINPD      Z0, Z1, Z0
+	VPORQ       Z0, Z2, Z0
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
+	JGT         L20
 
-L11:
-	MOVQ R8, done+48(FP)
+L19:
+	VMOVDQU64 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L13:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VPBROADCASTQ BX, Z0
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         dst_4+32(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VPBROADCASTQ R8, Z0
 	MOVQ         x_2+16(FP), R9
-	MOVQ         AX, R10
+	MOVQ         DX, R10
 	ADDQ         R9, R10
 	VMOVDQU64    (R10), Z1
 	MOVQ         y_3+24(FP), R10
-	MOVQ         AX, R11
-	ADDQ         R10, R11
-	VMOVDQU64    (R11), Z2
+	ADDQ         R10, DX
+	VMOVDQU64    (DX), Z2
 	VMINPD       Z2, Z1, Z3
 	VMINPD       Z1, Z2, Z1
 	VPORQ        Z1, Z3, Z1
 	VMOVDQU64    constants<>+64(SB), Z2
 	VPCMPQ       $0x01, Z0, Z2, K1
-	VMOVDQU64    Z1, K1, (CX)
-	MOVQ         BX, R8
-	JMP          L1
+	VMOVDQU64    Z1, K1, (DI)
+	MOVQ         R8, AX
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R8*8), BX
-	ANDQ    $+63, BX
-	CMPQ    BX, $+0
-	CMOVQEQ SI, DI
-	ADDQ    $-15, DI
-	MOVQ    x_2+16(FP), BX
-	MOVQ    AX, R9
-	ADDQ    BX, R9
+	MOVQ    dst_4+32(FP), DX
+	MOVQ    index_1+8(FP), BX
+	LEAQ    (DX)(BX*8), SI
+	LEAQ    (SI)(AX*8), DI
+	ANDQ    $+63, DI
+	MOVQ    $+0, R8
+	CMPQ    DI, $+0
+	CMOVQEQ CX, R8
+	ADDQ    $-15, R8
+	MOVQ    x_2+16(FP), DI
+	LEAQ    (DI)(BX*8), R9
 	MOVQ    y_3+24(FP), R10
-	ADDQ    R10, AX
-	CMPQ    R8, DI
-	JGE     L5
+	LEAQ    (R10)(BX*8), R11
+	CMPQ    AX, R8
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 8 lanes, streaming
 	// dst[i] = min(x[i], y[i])
-	VMOVDQU64 (R9)(R8*8), Z0
-	VMOVDQU64 (AX)(R8*8), Z1
+	VMOVDQU64 (R9)(AX*8), Z0
+	VMOVDQU64 (R11)(AX*8), Z1
 	VMINPD    Z1, Z0, Z2
 	VMINPD    Z0, Z1, Z0
-	VMOVDQU64 64(R9)(R8*8), Z1
-	VMOVDQU64 64(AX)(R8*8), Z3
+	VMOVDQU64 64(R9)(AX*8), Z1
+	VMOVDQU64 64(R11)(AX*8), Z3
 	VMINPD    Z3, Z1, Z4
 	VMINPD    Z1, Z3, Z1
 	VPORQ     Z0, Z2, Z0
 	VPORQ     Z1, Z4, Z1
-	VMOVNTDQ  Z0, (CX)(R8*8)
-	VMOVNTDQ  Z1, 64(CX)(R8*8)
-	ADDQ      $+16, R8
-	CMPQ      R8, DI
-	JLT       L6
+	VMOVNTDQ  Z0, (SI)(AX*8)
+	VMOVNTDQ  Z1, 64(SI)(AX*8)
+	ADDQ      $+16, AX
+	CMPQ      AX, R8
+	JLT       L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L14:
-	// a masked lane may lie in another page
-	KMOVB K1, BX
-	LEAQ  (SP), DI
-	COPY_LANES(MOVQ, 8, BX, AX, (DI), R9, R10, R11)
-	MOVQ  DI, AX
-	JMP   L13
+L7:
+	JMP L5
 
 L16:
 	// a masked lane may lie in another page
-	KMOVB K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVQ, 8, DX, AX, (BX), DI, R9, R10)
-	MOVQ  BX, AX
+	KMOVB K1, BX
+	LEAQ  (SP), R8
+	COPY_LANES(MOVQ, 8, BX, DX, (R8), R9, R10, R11)
+	MOVQ  R8, DX
 	JMP   L15
 
 L18:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVB     K1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L17
+	KMOVB K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, BX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L17
+
+L20:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVB     K1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L19
 
 // func kerngen_Minimum_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Minimum_1float64_avx2_c4(SB), NOSPLIT, $0-56
@@ -6724,193 +7110,195 @@ TEXT ·kerngen_Minimum_1float64_avx2_c4(SB), NOSPLIT, $0-56
 	VMINPD  Y1, Y0, Y2
 	VMINPD  Y0, Y1, Y0
 	VPOR    Y0, Y2, Y0
-	MOVQ    count_0+0(FP), SI
-	ADDQ    $-1, SI
-	MOVQ    dst_4+32(FP), DI
-	LEAQ    (DI)(CX*8), CX
-	MOVQ    CX, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	MOVQ    count_0+0(FP), R8
-	MOVQ    $+0, R9
-	CMPQ    R8, $+96
-	CMOVQLT R9, DI
-	MOVQ    R9, R10
-	CMPQ    DI, $+8
+	MOVQ    CX, SI
+	SHLQ    $0x03, SI
+	MOVQ    count_0+0(FP), DI
+	ADDQ    $-1, DI
+	MOVQ    $+0, R8
+	MOVQ    count_0+0(FP), R9
+	CMPQ    R9, $+96
 	JGE     L2
 
 L1:
-	MOVBQZX uncached_5+40(FP), DI
-	TESTQ   DI, DI
-	JNE     L4
+	MOVBQZX uncached_5+40(FP), R10
+	TESTQ   R10, R10
+	JNE     L6
 
-L3:
-	LEAQ    -16(R8), SI
-	CMPQ    R10, SI
-	JGE     L7
+L5:
+	LEAQ    -16(R9), SI
+	MOVQ    dst_4+32(FP), DI
+	LEAQ    (DI)(CX*8), CX
+	CMPQ    R8, SI
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 4 lanes
 	// dst[i] = min(x[i], y[i])
-	VMOVDQU (AX)(R10*8), Y1
-	VMOVDQU (BX)(R10*8), Y2
+	VMOVDQU (AX)(R8*8), Y1
+	VMOVDQU (BX)(R8*8), Y2
 	VMINPD  Y2, Y1, Y3
 	VMINPD  Y1, Y2, Y1
-	VMOVDQU 32(AX)(R10*8), Y2
-	VMOVDQU 32(BX)(R10*8), Y4
+	VMOVDQU 32(AX)(R8*8), Y2
+	VMOVDQU 32(BX)(R8*8), Y4
 	VMINPD  Y4, Y2, Y5
 	VMINPD  Y2, Y4, Y2
-	VMOVDQU 64(AX)(R10*8), Y4
-	VMOVDQU 64(BX)(R10*8), Y6
+	VMOVDQU 64(AX)(R8*8), Y4
+	VMOVDQU 64(BX)(R8*8), Y6
 	VMINPD  Y6, Y4, Y7
 	VMINPD  Y4, Y6, Y4
 	VPOR    Y1, Y3, Y1
-	VMOVDQU 96(AX)(R10*8), Y3
-	VMOVDQU 96(BX)(R10*8), Y6
+	VMOVDQU 96(AX)(R8*8), Y3
+	VMOVDQU 96(BX)(R8*8), Y6
 	VMINPD  Y6, Y3, Y8
 	VMINPD  Y3, Y6, Y3
 	VPOR    Y2, Y5, Y2
-	VMOVDQU Y1, (CX)(R10*8)
+	VMOVDQU Y1, (CX)(R8*8)
 	VPOR    Y4, Y7, Y1
-	VMOVDQU Y2, 32(CX)(R10*8)
+	VMOVDQU Y2, 32(CX)(R8*8)
 	VPOR    Y3, Y8, Y2
-	VMOVDQU Y1, 64(CX)(R10*8)
-	VMOVDQU Y2, 96(CX)(R10*8)
-	ADDQ    $+16, R10
-	CMPQ    R10, SI
-	JLT     L8
-
-L7:
-	CMPQ R10, DX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VMOVDQU (AX)(R10*8), Y1
-	VMOVDQU (BX)(R10*8), Y2
-	VMINPD  Y2, Y1, Y3
-	VMINPD  Y1, Y2, Y1
-	VPOR    Y1, Y3, Y1
-	VMOVDQU Y1, (CX)(R10*8)
-	ADDQ    $+4, R10
-	CMPQ    R10, DX
+	VMOVDQU Y1, 64(CX)(R8*8)
+	VMOVDQU Y2, 96(CX)(R8*8)
+	ADDQ    $+16, R8
+	CMPQ    R8, SI
 	JLT     L10
 
 L9:
+	CMPQ R8, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VMOVDQU (AX)(R8*8), Y1
+	VMOVDQU (BX)(R8*8), Y2
+	VMINPD  Y2, Y1, Y3
+	VMINPD  Y1, Y2, Y1
+	VPOR    Y1, Y3, Y1
+	VMOVDQU Y1, (CX)(R8*8)
+	ADDQ    $+4, R8
+	CMPQ    R8, DX
+	JLT     L12
+
+L11:
 	VMOVDQU Y0, (CX)(DX*8)
-	MOVQ    R8, done+48(FP)
+	MOVQ    R9, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
+	MOVQ    dst_4+32(FP), R10
+	MOVQ    SI, R11
+	ADDQ    R10, R11
+	MOVQ    R11, R12
+	NEGQ    R12
+	ANDQ    $+31, R12
+	MOVQ    $+0, R8
+	CMPQ    R12, $+8
+	JLT     L3
 	VMOVDQU (AX), Y1
 	VMOVDQU (BX), Y2
 	VMINPD  Y2, Y1, Y3
 	VMINPD  Y1, Y2, Y1
-	SHRQ    $0x03, DI
-	VMOVDQU (AX)(DI*8), Y2
-	VMOVDQU (BX)(DI*8), Y4
+	SHRQ    $0x03, R12
+	VMOVDQU (AX)(R12*8), Y2
+	VMOVDQU (BX)(R12*8), Y4
 	VMINPD  Y4, Y2, Y5
 	VMINPD  Y2, Y4, Y2
 	VPOR    Y1, Y3, Y1
 	VPOR    Y2, Y5, Y2
-	VMOVDQU Y1, (CX)
-	VMOVDQU Y2, (CX)(DI*8)
-	LEAQ    4(DI), R10
-	JMP     L1
-
-L4:
-	// too large for the cache
-	LEAQ    (CX)(R10*8), DI
-	ANDQ    $+31, DI
-	CMPQ    DI, $+0
-	CMOVQEQ SI, R9
-	ADDQ    $-7, R9
-	CMPQ    R10, R9
-	JGE     L5
-	NOP
-	PCALIGN $0x20
-
-L6:
-	// 2 chains of 4 lanes, streaming
-	// dst[i] = min(x[i], y[i])
-	VMOVDQU  (AX)(R10*8), Y1
-	VMOVDQU  (BX)(R10*8), Y2
-	VMINPD   Y2, Y1, Y3
-	VMINPD   Y1, Y2, Y1
-	VMOVDQU  32(AX)(R10*8), Y2
-	VMOVDQU  32(BX)(R10*8), Y4
-	VMINPD   Y4, Y2, Y5
-	VMINPD   Y2, Y4, Y2
-	VPOR     Y1, Y3, Y1
-	VPOR     Y2, Y5, Y2
-	VMOVNTDQ Y1, (CX)(R10*8)
-	VMOVNTDQ Y2, 32(CX)(R10*8)
-	ADDQ     $+8, R10
-	CMPQ     R10, R9
-	JLT      L6
-	SFENCE
-
-L5:
-	JMP L3
-
-// func kerngen_Maximum_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
-TEXT ·kerngen_Maximum_1float32_avx512_c4(SB), NOSPLIT, $64-56
-	// line 117 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_4+32(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*4), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+384
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+4
-	JGE     L2
-
-L1:
-	MOVBQZX uncached_5+40(FP), BX
-	TESTQ   BX, BX
-	JNE     L4
+	VMOVDQU Y1, (R11)
+	VMOVDQU Y2, (R11)(R12*8)
+	LEAQ    4(R12), R8
 
 L3:
-	LEAQ    -63(SI), AX
-	MOVQ    x_2+16(FP), BX
-	LEAQ    (BX)(DX*4), BX
-	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(DX*4), DX
-	CMPQ    R8, AX
+	JMP L1
+
+L6:
+	// too large for the cache
+	MOVQ    dst_4+32(FP), R10
+	ADDQ    R10, SI
+	LEAQ    (SI)(R8*8), R11
+	ANDQ    $+31, R11
+	MOVQ    $+0, R12
+	CMPQ    R11, $+0
+	CMOVQNE R12, DI
+	ADDQ    $-7, DI
+	CMPQ    R8, DI
 	JGE     L7
 	NOP
 	PCALIGN $0x20
 
 L8:
+	// 2 chains of 4 lanes, streaming
+	// dst[i] = min(x[i], y[i])
+	VMOVDQU  (AX)(R8*8), Y1
+	VMOVDQU  (BX)(R8*8), Y2
+	VMINPD   Y2, Y1, Y3
+	VMINPD   Y1, Y2, Y1
+	VMOVDQU  32(AX)(R8*8), Y2
+	VMOVDQU  32(BX)(R8*8), Y4
+	VMINPD   Y4, Y2, Y5
+	VMINPD   Y2, Y4, Y2
+	VPOR     Y1, Y3, Y1
+	VPOR     Y2, Y5, Y2
+	VMOVNTDQ Y1, (SI)(R8*8)
+	VMOVNTDQ Y2, 32(SI)(R8*8)
+	ADDQ     $+8, R8
+	CMPQ     R8, DI
+	JLT      L8
+	SFENCE
+
+L7:
+	JMP L5
+
+// func kerngen_Maximum_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Maximum_1float32_avx512_c4(SB), NOSPLIT, $64-56
+	// line 117 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JGE  L2
+
+L1:
+	MOVBQZX uncached_5+40(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
+
+L5:
+	LEAQ    -63(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    y_3+24(FP), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    dst_4+32(FP), R8
+	LEAQ    (R8)(SI*4), SI
+	CMPQ    AX, DX
+	JGE     L9
+	NOP
+	PCALIGN $0x20
+
+L10:
 	// 4 chains of 16 lanes
 	// dst[i] = max(x[i], y[i])
-	VMOVDQU64 (BX)(R8*4), Z0
-	VMOVDQU64 (DX)(R8*4), Z1
+	VMOVDQU64 (BX)(AX*4), Z0
+	VMOVDQU64 (DI)(AX*4), Z1
 	VMAXPS    Z1, Z0, Z2
 	VMAXPS    Z0, Z1, Z0
-	VMOVDQU64 64(BX)(R8*4), Z1
-	VMOVDQU64 64(DX)(R8*4), Z3
+	VMOVDQU64 64(BX)(AX*4), Z1
+	VMOVDQU64 64(DI)(AX*4), Z3
 	VMAXPS    Z3, Z1, Z4
 	VMAXPS    Z1, Z3, Z1
-	VMOVDQU64 128(BX)(R8*4), Z3
-	VMOVDQU64 128(DX)(R8*4), Z5
+	VMOVDQU64 128(BX)(AX*4), Z3
+	VMOVDQU64 128(DI)(AX*4), Z5
 	VMAXPS    Z5, Z3, Z6
 	VMAXPS    Z3, Z5, Z3
 	VPORQ     Z0, Z2, Z5
 	VPXORQ    Z0, Z2, Z0
-	VMOVDQU64 192(BX)(R8*4), Z2
-	VMOVDQU64 192(DX)(R8*4), Z7
+	VMOVDQU64 192(BX)(AX*4), Z2
+	VMOVDQU64 192(DI)(AX*4), Z7
 	VMAXPS    Z7, Z2, Z8
 	VMAXPS    Z2, Z7, Z2
 	VPORQ     Z1, Z4, Z7
@@ -6923,93 +7311,103 @@ L8:
 	VPXORQ    Z2, Z8, Z2
 	VSUBPS    Z3, Z4, Z3
 	VSUBPS    Z2, Z5, Z2
-	VMOVDQU64 Z0, (CX)(R8*4)
-	VMOVDQU64 Z1, 64(CX)(R8*4)
-	VMOVDQU64 Z3, 128(CX)(R8*4)
-	VMOVDQU64 Z2, 192(CX)(R8*4)
-	ADDQ      $+64, R8
-	CMPQ      R8, AX
-	JLT       L8
+	VMOVDQU64 Z0, (SI)(AX*4)
+	VMOVDQU64 Z1, 64(SI)(AX*4)
+	VMOVDQU64 Z3, 128(SI)(AX*4)
+	VMOVDQU64 Z2, 192(SI)(AX*4)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L10
 
-L7:
-	LEAQ -15(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU64 (BX)(R8*4), Z0
-	VMOVDQU64 (DX)(R8*4), Z1
+	VMOVDQU64 (BX)(AX*4), Z0
+	VMOVDQU64 (DI)(AX*4), Z1
 	VMAXPS    Z1, Z0, Z2
 	VMAXPS    Z0, Z1, Z0
 	VPORQ     Z0, Z2, Z1
 	VPXORQ    Z0, Z2, Z0
 	VSUBPS    Z0, Z1, Z0
-	VMOVDQU64 Z0, (CX)(R8*4)
-	ADDQ      $+16, R8
-	CMPQ      R8, AX
-	JLT       L10
+	VMOVDQU64 Z0, (SI)(AX*4)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L12
 
-L9:
-	CMPQ R8, SI
-	JGE  L11
+L11:
+	CMPQ AX, CX
+	JGE  L13
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	LEAQ         (BX)(R8*4), AX
-	MOVQ         AX, BX
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, BX
 	ANDQ         $+4095, BX
 	CMPQ         BX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU32.Z (AX), K1, Z0
-	LEAQ        (DX)(R8*4), AX
-	MOVQ        AX, DX
-	ANDQ        $+4095, DX
-	CMPQ        DX, $+4032
-	JGT         L16
+	JGT          L16
 
 L15:
-	VMOVDQU32.Z (AX), K1, Z1
+	VMOVDQU32.Z (DX), K1, Z0
+	LEAQ        (DI)(AX*4), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
+	JGT         L18
+
+L17:
+	VMOVDQU32.Z (DX), K1, Z1
 	VMAXPS      Z1, Z0, Z2
 	VMAXPS      Z0, Z1, Z0
 	VPORQ       Z0, Z2, Z1
 	VPXORQ      Z0, Z2, Z0
 	VSUBPS      Z0, Z1, Z0
-	LEAQ        (CX)(R8*4), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4032
-	JGT         L18
+	LEAQ        (SI)(AX*4), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
+	JGT         L20
 
-L17:
-	VMOVDQU32 Z0, K1, (AX)
-	MOVQ      SI, R8
+L19:
+	VMOVDQU32 Z0, K1, (DX)
+	MOVQ      CX, AX
 
-L11:
-	MOVQ R8, done+48(FP)
+L13:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x02, BX
-	MOVLQSX      BX, R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         dst_4+32(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+4
+	JLT          L3
+	SHRQ         $0x02, R8
+	MOVLQSX      R8, R9
 	VPBROADCASTD R9, Z0
 	MOVQ         x_2+16(FP), R9
-	MOVQ         AX, R10
+	MOVQ         DX, R10
 	ADDQ         R9, R10
 	VMOVDQU64    (R10), Z1
 	MOVQ         y_3+24(FP), R10
-	MOVQ         AX, R11
-	ADDQ         R10, R11
-	VMOVDQU64    (R11), Z2
+	ADDQ         R10, DX
+	VMOVDQU64    (DX), Z2
 	VMAXPS       Z2, Z1, Z3
 	VMAXPS       Z1, Z2, Z1
 	VPORQ        Z1, Z3, Z2
@@ -7017,36 +7415,41 @@ L2:
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPD       $0x01, Z0, Z3, K1
 	VSUBPS       Z1, Z2, Z0
-	VMOVDQU32    Z0, K1, (CX)
-	MOVQ         BX, R8
-	JMP          L1
+	VMOVDQU32    Z0, K1, (DI)
+	MOVQ         R8, AX
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R8*4), BX
-	ANDQ    $+63, BX
-	CMPQ    BX, $+0
-	CMOVQEQ SI, DI
-	ADDQ    $-31, DI
-	MOVQ    x_2+16(FP), BX
-	MOVQ    AX, R9
-	ADDQ    BX, R9
+	MOVQ    dst_4+32(FP), DX
+	MOVQ    index_1+8(FP), BX
+	LEAQ    (DX)(BX*4), SI
+	LEAQ    (SI)(AX*4), DI
+	ANDQ    $+63, DI
+	MOVQ    $+0, R8
+	CMPQ    DI, $+0
+	CMOVQEQ CX, R8
+	ADDQ    $-31, R8
+	MOVQ    x_2+16(FP), DI
+	LEAQ    (DI)(BX*4), R9
 	MOVQ    y_3+24(FP), R10
-	ADDQ    R10, AX
-	CMPQ    R8, DI
-	JGE     L5
+	LEAQ    (R10)(BX*4), R11
+	CMPQ    AX, R8
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 16 lanes, streaming
 	// dst[i] = max(x[i], y[i])
-	VMOVDQU64 (R9)(R8*4), Z0
-	VMOVDQU64 (AX)(R8*4), Z1
+	VMOVDQU64 (R9)(AX*4), Z0
+	VMOVDQU64 (R11)(AX*4), Z1
 	VMAXPS    Z1, Z0, Z2
 	VMAXPS    Z0, Z1, Z0
-	VMOVDQU64 64(R9)(R8*4), Z1
-	VMOVDQU64 64(AX)(R8*4), Z3
+	VMOVDQU64 64(R9)(AX*4), Z1
+	VMOVDQU64 64(R11)(AX*4), Z3
 	VMAXPS    Z3, Z1, Z4
 	VMAXPS    Z1, Z3, Z1
 	VPORQ     Z0, Z2, Z3
@@ -7055,40 +7458,40 @@ L6:
 	VPXORQ    Z1, Z4, Z1
 	VSUBPS    Z0, Z3, Z0
 	VSUBPS    Z1, Z2, Z1
-	VMOVNTDQ  Z0, (CX)(R8*4)
-	VMOVNTDQ  Z1, 64(CX)(R8*4)
-	ADDQ      $+32, R8
-	CMPQ      R8, DI
-	JLT       L6
+	VMOVNTDQ  Z0, (SI)(AX*4)
+	VMOVNTDQ  Z1, 64(SI)(AX*4)
+	ADDQ      $+32, AX
+	CMPQ      AX, R8
+	JLT       L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L14:
-	// a masked lane may lie in another page
-	KMOVW K1, BX
-	LEAQ  (SP), DI
-	COPY_LANES(MOVL, 4, BX, AX, (DI), R9, R10, R11)
-	MOVQ  DI, AX
-	JMP   L13
+L7:
+	JMP L5
 
 L16:
 	// a masked lane may lie in another page
-	KMOVW K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVL, 4, DX, AX, (BX), DI, R9, R10)
-	MOVQ  BX, AX
+	KMOVW K1, BX
+	LEAQ  (SP), R8
+	COPY_LANES(MOVL, 4, BX, DX, (R8), R9, R10, R11)
+	MOVQ  R8, DX
 	JMP   L15
 
 L18:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVW     K1, DX
-	COPY_LANES(MOVL, 4, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L17
+	KMOVW K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVL, 4, BX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L17
+
+L20:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVW     K1, BX
+	COPY_LANES(MOVL, 4, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L19
 
 // func kerngen_Maximum_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Maximum_1float32_avx2_c4(SB), NOSPLIT, $0-56
@@ -7107,52 +7510,48 @@ TEXT ·kerngen_Maximum_1float32_avx2_c4(SB), NOSPLIT, $0-56
 	VPOR    Y0, Y2, Y1
 	VPXOR   Y0, Y2, Y0
 	VSUBPS  Y0, Y1, Y0
-	MOVQ    count_0+0(FP), SI
-	ADDQ    $-1, SI
-	MOVQ    dst_4+32(FP), DI
-	LEAQ    (DI)(CX*4), CX
-	MOVQ    CX, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	MOVQ    count_0+0(FP), R8
-	MOVQ    $+0, R9
-	CMPQ    R8, $+192
-	CMOVQLT R9, DI
-	MOVQ    R9, R10
-	CMPQ    DI, $+4
+	MOVQ    CX, SI
+	SHLQ    $0x02, SI
+	MOVQ    count_0+0(FP), DI
+	ADDQ    $-1, DI
+	MOVQ    $+0, R8
+	MOVQ    count_0+0(FP), R9
+	CMPQ    R9, $+192
 	JGE     L2
 
 L1:
-	MOVBQZX uncached_5+40(FP), DI
-	TESTQ   DI, DI
-	JNE     L4
+	MOVBQZX uncached_5+40(FP), R10
+	TESTQ   R10, R10
+	JNE     L6
 
-L3:
-	LEAQ    -32(R8), SI
-	CMPQ    R10, SI
-	JGE     L7
+L5:
+	LEAQ    -32(R9), SI
+	MOVQ    dst_4+32(FP), DI
+	LEAQ    (DI)(CX*4), CX
+	CMPQ    R8, SI
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// dst[i] = max(x[i], y[i])
-	VMOVDQU (AX)(R10*4), Y1
-	VMOVDQU (BX)(R10*4), Y2
+	VMOVDQU (AX)(R8*4), Y1
+	VMOVDQU (BX)(R8*4), Y2
 	VMAXPS  Y2, Y1, Y3
 	VMAXPS  Y1, Y2, Y1
-	VMOVDQU 32(AX)(R10*4), Y2
-	VMOVDQU 32(BX)(R10*4), Y4
+	VMOVDQU 32(AX)(R8*4), Y2
+	VMOVDQU 32(BX)(R8*4), Y4
 	VMAXPS  Y4, Y2, Y5
 	VMAXPS  Y2, Y4, Y2
-	VMOVDQU 64(AX)(R10*4), Y4
-	VMOVDQU 64(BX)(R10*4), Y6
+	VMOVDQU 64(AX)(R8*4), Y4
+	VMOVDQU 64(BX)(R8*4), Y6
 	VMAXPS  Y6, Y4, Y7
 	VMAXPS  Y4, Y6, Y4
 	VPOR    Y1, Y3, Y6
 	VPXOR   Y1, Y3, Y1
-	VMOVDQU 96(AX)(R10*4), Y3
-	VMOVDQU 96(BX)(R10*4), Y8
+	VMOVDQU 96(AX)(R8*4), Y3
+	VMOVDQU 96(BX)(R8*4), Y8
 	VMAXPS  Y8, Y3, Y9
 	VMAXPS  Y3, Y8, Y3
 	VPOR    Y2, Y5, Y8
@@ -7165,47 +7564,56 @@ L8:
 	VPXOR   Y3, Y9, Y3
 	VSUBPS  Y4, Y5, Y4
 	VSUBPS  Y3, Y6, Y3
-	VMOVDQU Y1, (CX)(R10*4)
-	VMOVDQU Y2, 32(CX)(R10*4)
-	VMOVDQU Y4, 64(CX)(R10*4)
-	VMOVDQU Y3, 96(CX)(R10*4)
-	ADDQ    $+32, R10
-	CMPQ    R10, SI
-	JLT     L8
+	VMOVDQU Y1, (CX)(R8*4)
+	VMOVDQU Y2, 32(CX)(R8*4)
+	VMOVDQU Y4, 64(CX)(R8*4)
+	VMOVDQU Y3, 96(CX)(R8*4)
+	ADDQ    $+32, R8
+	CMPQ    R8, SI
+	JLT     L10
 
-L7:
-	CMPQ R10, DX
-	JGE  L9
+L9:
+	CMPQ R8, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU (AX)(R10*4), Y1
-	VMOVDQU (BX)(R10*4), Y2
+	VMOVDQU (AX)(R8*4), Y1
+	VMOVDQU (BX)(R8*4), Y2
 	VMAXPS  Y2, Y1, Y3
 	VMAXPS  Y1, Y2, Y1
 	VPOR    Y1, Y3, Y2
 	VPXOR   Y1, Y3, Y1
 	VSUBPS  Y1, Y2, Y1
-	VMOVDQU Y1, (CX)(R10*4)
-	ADDQ    $+8, R10
-	CMPQ    R10, DX
-	JLT     L10
+	VMOVDQU Y1, (CX)(R8*4)
+	ADDQ    $+8, R8
+	CMPQ    R8, DX
+	JLT     L12
 
-L9:
+L11:
 	VMOVDQU Y0, (CX)(DX*4)
-	MOVQ    R8, done+48(FP)
+	MOVQ    R9, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
+	MOVQ    dst_4+32(FP), R10
+	MOVQ    SI, R11
+	ADDQ    R10, R11
+	MOVQ    R11, R12
+	NEGQ    R12
+	ANDQ    $+31, R12
+	MOVQ    $+0, R8
+	CMPQ    R12, $+4
+	JLT     L3
 	VMOVDQU (AX), Y1
 	VMOVDQU (BX), Y2
 	VMAXPS  Y2, Y1, Y3
 	VMAXPS  Y1, Y2, Y1
-	SHRQ    $0x02, DI
-	VMOVDQU (AX)(DI*4), Y2
-	VMOVDQU (BX)(DI*4), Y4
+	SHRQ    $0x02, R12
+	VMOVDQU (AX)(R12*4), Y2
+	VMOVDQU (BX)(R12*4), Y4
 	VMAXPS  Y4, Y2, Y5
 	VMAXPS  Y2, Y4, Y2
 	VPOR    Y1, Y3, Y4
@@ -7214,32 +7622,37 @@ L2:
 	VPXOR   Y2, Y5, Y2
 	VSUBPS  Y1, Y4, Y1
 	VSUBPS  Y2, Y3, Y2
-	VMOVDQU Y1, (CX)
-	VMOVDQU Y2, (CX)(DI*4)
-	LEAQ    8(DI), R10
-	JMP     L1
+	VMOVDQU Y1, (R11)
+	VMOVDQU Y2, (R11)(R12*4)
+	LEAQ    8(R12), R8
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R10*4), DI
-	ANDQ    $+31, DI
-	CMPQ    DI, $+0
-	CMOVQEQ SI, R9
-	ADDQ    $-15, R9
-	CMPQ    R10, R9
-	JGE     L5
+	MOVQ    dst_4+32(FP), R10
+	ADDQ    R10, SI
+	LEAQ    (SI)(R8*4), R11
+	ANDQ    $+31, R11
+	MOVQ    $+0, R12
+	CMPQ    R11, $+0
+	CMOVQNE R12, DI
+	ADDQ    $-15, DI
+	CMPQ    R8, DI
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 8 lanes, streaming
 	// dst[i] = max(x[i], y[i])
-	VMOVDQU  (AX)(R10*4), Y1
-	VMOVDQU  (BX)(R10*4), Y2
+	VMOVDQU  (AX)(R8*4), Y1
+	VMOVDQU  (BX)(R8*4), Y2
 	VMAXPS   Y2, Y1, Y3
 	VMAXPS   Y1, Y2, Y1
-	VMOVDQU  32(AX)(R10*4), Y2
-	VMOVDQU  32(BX)(R10*4), Y4
+	VMOVDQU  32(AX)(R8*4), Y2
+	VMOVDQU  32(BX)(R8*4), Y4
 	VMAXPS   Y4, Y2, Y5
 	VMAXPS   Y2, Y4, Y2
 	VPOR     Y1, Y3, Y4
@@ -7248,70 +7661,62 @@ L6:
 	VPXOR    Y2, Y5, Y2
 	VSUBPS   Y1, Y4, Y1
 	VSUBPS   Y2, Y3, Y2
-	VMOVNTDQ Y1, (CX)(R10*4)
-	VMOVNTDQ Y2, 32(CX)(R10*4)
-	ADDQ     $+16, R10
-	CMPQ     R10, R9
-	JLT      L6
+	VMOVNTDQ Y1, (SI)(R8*4)
+	VMOVNTDQ Y2, 32(SI)(R8*4)
+	ADDQ     $+16, R8
+	CMPQ     R8, DI
+	JLT      L8
 	SFENCE
 
-L5:
-	JMP L3
+L7:
+	JMP L5
 
 // func kerngen_Maximum_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Maximum_1float64_avx512_c4(SB), NOSPLIT, $64-56
 	// line 117 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_4+32(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+192
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JGE  L2
 
 L1:
-	MOVBQZX uncached_5+40(FP), BX
-	TESTQ   BX, BX
-	JNE     L4
+	MOVBQZX uncached_5+40(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
 
-L3:
-	LEAQ    -31(SI), AX
+L5:
+	LEAQ    -31(CX), DX
 	MOVQ    x_2+16(FP), BX
-	LEAQ    (BX)(DX*8), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(DX*8), DX
-	CMPQ    R8, AX
-	JGE     L7
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    dst_4+32(FP), R8
+	LEAQ    (R8)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// dst[i] = max(x[i], y[i])
-	VMOVDQU64 (BX)(R8*8), Z0
-	VMOVDQU64 (DX)(R8*8), Z1
+	VMOVDQU64 (BX)(AX*8), Z0
+	VMOVDQU64 (DI)(AX*8), Z1
 	VMAXPD    Z1, Z0, Z2
 	VMAXPD    Z0, Z1, Z0
-	VMOVDQU64 64(BX)(R8*8), Z1
-	VMOVDQU64 64(DX)(R8*8), Z3
+	VMOVDQU64 64(BX)(AX*8), Z1
+	VMOVDQU64 64(DI)(AX*8), Z3
 	VMAXPD    Z3, Z1, Z4
 	VMAXPD    Z1, Z3, Z1
-	VMOVDQU64 128(BX)(R8*8), Z3
-	VMOVDQU64 128(DX)(R8*8), Z5
+	VMOVDQU64 128(BX)(AX*8), Z3
+	VMOVDQU64 128(DI)(AX*8), Z5
 	VMAXPD    Z5, Z3, Z6
 	VMAXPD    Z3, Z5, Z3
 	VPORQ     Z0, Z2, Z5
 	VPXORQ    Z0, Z2, Z0
-	VMOVDQU64 192(BX)(R8*8), Z2
-	VMOVDQU64 192(DX)(R8*8), Z7
+	VMOVDQU64 192(BX)(AX*8), Z2
+	VMOVDQU64 192(DI)(AX*8), Z7
 	VMAXPD    Z7, Z2, Z8
 	VMAXPD    Z2, Z7, Z2
 	VPORQ     Z1, Z4, Z7
@@ -7324,91 +7729,101 @@ L8:
 	VPXORQ    Z2, Z8, Z2
 	VSUBPD    Z3, Z4, Z3
 	VSUBPD    Z2, Z5, Z2
-	VMOVDQU64 Z0, (CX)(R8*8)
-	VMOVDQU64 Z1, 64(CX)(R8*8)
-	VMOVDQU64 Z3, 128(CX)(R8*8)
-	VMOVDQU64 Z2, 192(CX)(R8*8)
-	ADDQ      $+32, R8
-	CMPQ      R8, AX
-	JLT       L8
+	VMOVDQU64 Z0, (SI)(AX*8)
+	VMOVDQU64 Z1, 64(SI)(AX*8)
+	VMOVDQU64 Z3, 128(SI)(AX*8)
+	VMOVDQU64 Z2, 192(SI)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
+	JLT       L10
 
-L7:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU64 (BX)(R8*8), Z0
-	VMOVDQU64 (DX)(R8*8), Z1
+	VMOVDQU64 (BX)(AX*8), Z0
+	VMOVDQU64 (DI)(AX*8), Z1
 	VMAXPD    Z1, Z0, Z2
 	VMAXPD    Z0, Z1, Z0
 	VPORQ     Z0, Z2, Z1
 	VPXORQ    Z0, Z2, Z0
 	VSUBPD    Z0, Z1, Z0
-	VMOVDQU64 Z0, (CX)(R8*8)
-	ADDQ      $+8, R8
-	CMPQ      R8, AX
-	JLT       L10
+	VMOVDQU64 Z0, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L12
 
-L9:
-	CMPQ R8, SI
-	JGE  L11
+L11:
+	CMPQ AX, CX
+	JGE  L13
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VPBROADCASTQ AX, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	LEAQ         (BX)(R8*8), AX
-	MOVQ         AX, BX
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
 	ANDQ         $+4095, BX
 	CMPQ         BX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU64.Z (AX), K1, Z0
-	LEAQ        (DX)(R8*8), AX
-	MOVQ        AX, DX
-	ANDQ        $+4095, DX
-	CMPQ        DX, $+4032
-	JGT         L16
+	JGT          L16
 
 L15:
-	VMOVDQU64.Z (AX), K1, Z1
+	VMOVDQU64.Z (DX), K1, Z0
+	LEAQ        (DI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
+	JGT         L18
+
+L17:
+	VMOVDQU64.Z (DX), K1, Z1
 	VMAXPD      Z1, Z0, Z2
 	VMAXPD      Z0, Z1, Z0
 	VPORQ       Z0, Z2, Z1
 	VPXORQ      Z0, Z2, Z0
 	VSUBPD      Z0, Z1, Z0
-	LEAQ        (CX)(R8*8), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4032
-	JGT         L18
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
+	JGT         L20
 
-L17:
-	VMOVDQU64 Z0, K1, (AX)
-	MOVQ      SI, R8
+L19:
+	VMOVDQU64 Z0, K1, (DX)
+	MOVQ      CX, AX
 
-L11:
-	MOVQ R8, done+48(FP)
+L13:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VPBROADCASTQ BX, Z0
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         dst_4+32(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VPBROADCASTQ R8, Z0
 	MOVQ         x_2+16(FP), R9
-	MOVQ         AX, R10
+	MOVQ         DX, R10
 	ADDQ         R9, R10
 	VMOVDQU64    (R10), Z1
 	MOVQ         y_3+24(FP), R10
-	MOVQ         AX, R11
-	ADDQ         R10, R11
-	VMOVDQU64    (R11), Z2
+	ADDQ         R10, DX
+	VMOVDQU64    (DX), Z2
 	VMAXPD       Z2, Z1, Z3
 	VMAXPD       Z1, Z2, Z1
 	VPORQ        Z1, Z3, Z2
@@ -7416,36 +7831,41 @@ L2:
 	VMOVDQU64    constants<>+64(SB), Z3
 	VPCMPQ       $0x01, Z0, Z3, K1
 	VSUBPD       Z1, Z2, Z0
-	VMOVDQU64    Z0, K1, (CX)
-	MOVQ         BX, R8
-	JMP          L1
+	VMOVDQU64    Z0, K1, (DI)
+	MOVQ         R8, AX
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R8*8), BX
-	ANDQ    $+63, BX
-	CMPQ    BX, $+0
-	CMOVQEQ SI, DI
-	ADDQ    $-15, DI
-	MOVQ    x_2+16(FP), BX
-	MOVQ    AX, R9
-	ADDQ    BX, R9
+	MOVQ    dst_4+32(FP), DX
+	MOVQ    index_1+8(FP), BX
+	LEAQ    (DX)(BX*8), SI
+	LEAQ    (SI)(AX*8), DI
+	ANDQ    $+63, DI
+	MOVQ    $+0, R8
+	CMPQ    DI, $+0
+	CMOVQEQ CX, R8
+	ADDQ    $-15, R8
+	MOVQ    x_2+16(FP), DI
+	LEAQ    (DI)(BX*8), R9
 	MOVQ    y_3+24(FP), R10
-	ADDQ    R10, AX
-	CMPQ    R8, DI
-	JGE     L5
+	LEAQ    (R10)(BX*8), R11
+	CMPQ    AX, R8
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 8 lanes, streaming
 	// dst[i] = max(x[i], y[i])
-	VMOVDQU64 (R9)(R8*8), Z0
-	VMOVDQU64 (AX)(R8*8), Z1
+	VMOVDQU64 (R9)(AX*8), Z0
+	VMOVDQU64 (R11)(AX*8), Z1
 	VMAXPD    Z1, Z0, Z2
 	VMAXPD    Z0, Z1, Z0
-	VMOVDQU64 64(R9)(R8*8), Z1
-	VMOVDQU64 64(AX)(R8*8), Z3
+	VMOVDQU64 64(R9)(AX*8), Z1
+	VMOVDQU64 64(R11)(AX*8), Z3
 	VMAXPD    Z3, Z1, Z4
 	VMAXPD    Z1, Z3, Z1
 	VPORQ     Z0, Z2, Z3
@@ -7454,40 +7874,40 @@ L6:
 	VPXORQ    Z1, Z4, Z1
 	VSUBPD    Z0, Z3, Z0
 	VSUBPD    Z1, Z2, Z1
-	VMOVNTDQ  Z0, (CX)(R8*8)
-	VMOVNTDQ  Z1, 64(CX)(R8*8)
-	ADDQ      $+16, R8
-	CMPQ      R8, DI
-	JLT       L6
+	VMOVNTDQ  Z0, (SI)(AX*8)
+	VMOVNTDQ  Z1, 64(SI)(AX*8)
+	ADDQ      $+16, AX
+	CMPQ      AX, R8
+	JLT       L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L14:
-	// a masked lane may lie in another page
-	KMOVB K1, BX
-	LEAQ  (SP), DI
-	COPY_LANES(MOVQ, 8, BX, AX, (DI), R9, R10, R11)
-	MOVQ  DI, AX
-	JMP   L13
+L7:
+	JMP L5
 
 L16:
 	// a masked lane may lie in another page
-	KMOVB K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVQ, 8, DX, AX, (BX), DI, R9, R10)
-	MOVQ  BX, AX
+	KMOVB K1, BX
+	LEAQ  (SP), R8
+	COPY_LANES(MOVQ, 8, BX, DX, (R8), R9, R10, R11)
+	MOVQ  R8, DX
 	JMP   L15
 
 L18:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVB     K1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L17
+	KMOVB K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, BX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L17
+
+L20:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVB     K1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L19
 
 // func kerngen_Maximum_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Maximum_1float64_avx2_c4(SB), NOSPLIT, $0-56
@@ -7506,52 +7926,48 @@ TEXT ·kerngen_Maximum_1float64_avx2_c4(SB), NOSPLIT, $0-56
 	VPOR    Y0, Y2, Y1
 	VPXOR   Y0, Y2, Y0
 	VSUBPD  Y0, Y1, Y0
-	MOVQ    count_0+0(FP), SI
-	ADDQ    $-1, SI
-	MOVQ    dst_4+32(FP), DI
-	LEAQ    (DI)(CX*8), CX
-	MOVQ    CX, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	MOVQ    count_0+0(FP), R8
-	MOVQ    $+0, R9
-	CMPQ    R8, $+96
-	CMOVQLT R9, DI
-	MOVQ    R9, R10
-	CMPQ    DI, $+8
+	MOVQ    CX, SI
+	SHLQ    $0x03, SI
+	MOVQ    count_0+0(FP), DI
+	ADDQ    $-1, DI
+	MOVQ    $+0, R8
+	MOVQ    count_0+0(FP), R9
+	CMPQ    R9, $+96
 	JGE     L2
 
 L1:
-	MOVBQZX uncached_5+40(FP), DI
-	TESTQ   DI, DI
-	JNE     L4
+	MOVBQZX uncached_5+40(FP), R10
+	TESTQ   R10, R10
+	JNE     L6
 
-L3:
-	LEAQ    -16(R8), SI
-	CMPQ    R10, SI
-	JGE     L7
+L5:
+	LEAQ    -16(R9), SI
+	MOVQ    dst_4+32(FP), DI
+	LEAQ    (DI)(CX*8), CX
+	CMPQ    R8, SI
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 4 lanes
 	// dst[i] = max(x[i], y[i])
-	VMOVDQU (AX)(R10*8), Y1
-	VMOVDQU (BX)(R10*8), Y2
+	VMOVDQU (AX)(R8*8), Y1
+	VMOVDQU (BX)(R8*8), Y2
 	VMAXPD  Y2, Y1, Y3
 	VMAXPD  Y1, Y2, Y1
-	VMOVDQU 32(AX)(R10*8), Y2
-	VMOVDQU 32(BX)(R10*8), Y4
+	VMOVDQU 32(AX)(R8*8), Y2
+	VMOVDQU 32(BX)(R8*8), Y4
 	VMAXPD  Y4, Y2, Y5
 	VMAXPD  Y2, Y4, Y2
-	VMOVDQU 64(AX)(R10*8), Y4
-	VMOVDQU 64(BX)(R10*8), Y6
+	VMOVDQU 64(AX)(R8*8), Y4
+	VMOVDQU 64(BX)(R8*8), Y6
 	VMAXPD  Y6, Y4, Y7
 	VMAXPD  Y4, Y6, Y4
 	VPOR    Y1, Y3, Y6
 	VPXOR   Y1, Y3, Y1
-	VMOVDQU 96(AX)(R10*8), Y3
-	VMOVDQU 96(BX)(R10*8), Y8
+	VMOVDQU 96(AX)(R8*8), Y3
+	VMOVDQU 96(BX)(R8*8), Y8
 	VMAXPD  Y8, Y3, Y9
 	VMAXPD  Y3, Y8, Y3
 	VPOR    Y2, Y5, Y8
@@ -7564,47 +7980,56 @@ L8:
 	VPXOR   Y3, Y9, Y3
 	VSUBPD  Y4, Y5, Y4
 	VSUBPD  Y3, Y6, Y3
-	VMOVDQU Y1, (CX)(R10*8)
-	VMOVDQU Y2, 32(CX)(R10*8)
-	VMOVDQU Y4, 64(CX)(R10*8)
-	VMOVDQU Y3, 96(CX)(R10*8)
-	ADDQ    $+16, R10
-	CMPQ    R10, SI
-	JLT     L8
+	VMOVDQU Y1, (CX)(R8*8)
+	VMOVDQU Y2, 32(CX)(R8*8)
+	VMOVDQU Y4, 64(CX)(R8*8)
+	VMOVDQU Y3, 96(CX)(R8*8)
+	ADDQ    $+16, R8
+	CMPQ    R8, SI
+	JLT     L10
 
-L7:
-	CMPQ R10, DX
-	JGE  L9
+L9:
+	CMPQ R8, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU (AX)(R10*8), Y1
-	VMOVDQU (BX)(R10*8), Y2
+	VMOVDQU (AX)(R8*8), Y1
+	VMOVDQU (BX)(R8*8), Y2
 	VMAXPD  Y2, Y1, Y3
 	VMAXPD  Y1, Y2, Y1
 	VPOR    Y1, Y3, Y2
 	VPXOR   Y1, Y3, Y1
 	VSUBPD  Y1, Y2, Y1
-	VMOVDQU Y1, (CX)(R10*8)
-	ADDQ    $+4, R10
-	CMPQ    R10, DX
-	JLT     L10
+	VMOVDQU Y1, (CX)(R8*8)
+	ADDQ    $+4, R8
+	CMPQ    R8, DX
+	JLT     L12
 
-L9:
+L11:
 	VMOVDQU Y0, (CX)(DX*8)
-	MOVQ    R8, done+48(FP)
+	MOVQ    R9, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
+	MOVQ    dst_4+32(FP), R10
+	MOVQ    SI, R11
+	ADDQ    R10, R11
+	MOVQ    R11, R12
+	NEGQ    R12
+	ANDQ    $+31, R12
+	MOVQ    $+0, R8
+	CMPQ    R12, $+8
+	JLT     L3
 	VMOVDQU (AX), Y1
 	VMOVDQU (BX), Y2
 	VMAXPD  Y2, Y1, Y3
 	VMAXPD  Y1, Y2, Y1
-	SHRQ    $0x03, DI
-	VMOVDQU (AX)(DI*8), Y2
-	VMOVDQU (BX)(DI*8), Y4
+	SHRQ    $0x03, R12
+	VMOVDQU (AX)(R12*8), Y2
+	VMOVDQU (BX)(R12*8), Y4
 	VMAXPD  Y4, Y2, Y5
 	VMAXPD  Y2, Y4, Y2
 	VPOR    Y1, Y3, Y4
@@ -7613,32 +8038,37 @@ L2:
 	VPXOR   Y2, Y5, Y2
 	VSUBPD  Y1, Y4, Y1
 	VSUBPD  Y2, Y3, Y2
-	VMOVDQU Y1, (CX)
-	VMOVDQU Y2, (CX)(DI*8)
-	LEAQ    4(DI), R10
-	JMP     L1
+	VMOVDQU Y1, (R11)
+	VMOVDQU Y2, (R11)(R12*8)
+	LEAQ    4(R12), R8
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R10*8), DI
-	ANDQ    $+31, DI
-	CMPQ    DI, $+0
-	CMOVQEQ SI, R9
-	ADDQ    $-7, R9
-	CMPQ    R10, R9
-	JGE     L5
+	MOVQ    dst_4+32(FP), R10
+	ADDQ    R10, SI
+	LEAQ    (SI)(R8*8), R11
+	ANDQ    $+31, R11
+	MOVQ    $+0, R12
+	CMPQ    R11, $+0
+	CMOVQNE R12, DI
+	ADDQ    $-7, DI
+	CMPQ    R8, DI
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 4 lanes, streaming
 	// dst[i] = max(x[i], y[i])
-	VMOVDQU  (AX)(R10*8), Y1
-	VMOVDQU  (BX)(R10*8), Y2
+	VMOVDQU  (AX)(R8*8), Y1
+	VMOVDQU  (BX)(R8*8), Y2
 	VMAXPD   Y2, Y1, Y3
 	VMAXPD   Y1, Y2, Y1
-	VMOVDQU  32(AX)(R10*8), Y2
-	VMOVDQU  32(BX)(R10*8), Y4
+	VMOVDQU  32(AX)(R8*8), Y2
+	VMOVDQU  32(BX)(R8*8), Y4
 	VMAXPD   Y4, Y2, Y5
 	VMAXPD   Y2, Y4, Y2
 	VPOR     Y1, Y3, Y4
@@ -7647,195 +8077,203 @@ L6:
 	VPXOR    Y2, Y5, Y2
 	VSUBPD   Y1, Y4, Y1
 	VSUBPD   Y2, Y3, Y2
-	VMOVNTDQ Y1, (CX)(R10*8)
-	VMOVNTDQ Y2, 32(CX)(R10*8)
-	ADDQ     $+8, R10
-	CMPQ     R10, R9
-	JLT      L6
+	VMOVNTDQ Y1, (SI)(R8*8)
+	VMOVNTDQ Y2, 32(SI)(R8*8)
+	ADDQ     $+8, R8
+	CMPQ     R8, DI
+	JLT      L8
 	SFENCE
 
-L5:
-	JMP L3
+L7:
+	JMP L5
 
 // func kerngen_Clamp_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, lo_3 float32, hi_4 float32, dst_5 uintptr, uncached_6 bool) (done int64)
 TEXT ·kerngen_Clamp_1float32_avx512_c4(SB), NOSPLIT, $64-56
 	// line 126 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_5+32(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*4), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+384
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+4
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JGE  L2
 
 L1:
-	MOVBQZX uncached_6+40(FP), BX
-	TESTQ   BX, BX
-	JNE     L4
+	MOVBQZX uncached_6+40(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
 
-L3:
-	LEAQ         -63(SI), AX
+L5:
+	LEAQ         -63(CX), DX
 	MOVQ         x_2+16(FP), BX
-	LEAQ         (BX)(DX*4), DX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         dst_5+32(FP), DI
+	LEAQ         (DI)(SI*4), SI
 	VBROADCASTSS lo_3+24(FP), Z0
 	VBROADCASTSS hi_4+28(FP), Z1
-	CMPQ         R8, AX
-	JGE          L7
+	CMPQ         AX, DX
+	JGE          L9
 	NOP
 	PCALIGN      $0x20
 
-L8:
+L10:
 	// 4 chains of 16 lanes
 	// v = lo
-	VMAXPS (DX)(R8*4), Z0, Z2
+	VMAXPS (BX)(AX*4), Z0, Z2
 
 	// v = hi
 	VMINPS Z2, Z1, Z2
-	VMAXPS 64(DX)(R8*4), Z0, Z3
+	VMAXPS 64(BX)(AX*4), Z0, Z3
 	VMINPS Z3, Z1, Z3
-	VMAXPS 128(DX)(R8*4), Z0, Z4
+	VMAXPS 128(BX)(AX*4), Z0, Z4
 	VMINPS Z4, Z1, Z4
-	VMAXPS 192(DX)(R8*4), Z0, Z5
+	VMAXPS 192(BX)(AX*4), Z0, Z5
 	VMINPS Z5, Z1, Z5
 
 	// dst[i] = v
-	VMOVDQU64 Z2, (CX)(R8*4)
-	VMOVDQU64 Z3, 64(CX)(R8*4)
-	VMOVDQU64 Z4, 128(CX)(R8*4)
-	VMOVDQU64 Z5, 192(CX)(R8*4)
-	ADDQ      $+64, R8
-	CMPQ      R8, AX
-	JLT       L8
-
-L7:
-	LEAQ -15(SI), AX
-	CMPQ R8, AX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VMAXPS    (DX)(R8*4), Z0, Z2
-	VMINPS    Z2, Z1, Z2
-	VMOVDQU64 Z2, (CX)(R8*4)
-	ADDQ      $+16, R8
-	CMPQ      R8, AX
+	VMOVDQU64 Z2, (SI)(AX*4)
+	VMOVDQU64 Z3, 64(SI)(AX*4)
+	VMOVDQU64 Z4, 128(SI)(AX*4)
+	VMOVDQU64 Z5, 192(SI)(AX*4)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
 	JLT       L10
 
 L9:
-	CMPQ R8, SI
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L11
 
-	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z2
-	VMOVDQU64    constants<>+0(SB), Z3
-	VPCMPD       $0x01, Z2, Z3, K1
-	LEAQ         (DX)(R8*4), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU32.Z (AX), K1, Z2
-	VMAXPS      Z2, Z0, Z0
-	VMINPS      Z0, Z1, Z0
-	LEAQ        (CX)(R8*4), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4032
-	JGT         L16
-
-L15:
-	VMOVDQU32 Z0, K1, (AX)
-	MOVQ      SI, R8
+L12:
+	// 1 chain
+	VMAXPS    (BX)(AX*4), Z0, Z2
+	VMINPS    Z2, Z1, Z2
+	VMOVDQU64 Z2, (SI)(AX*4)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L12
 
 L11:
-	MOVQ R8, done+48(FP)
+	CMPQ AX, CX
+	JGE  L13
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPD       $0x01, Z2, Z3, K1
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L16
+
+L15:
+	VMOVDQU32.Z (DX), K1, Z2
+	VMAXPS      Z2, Z0, Z0
+	VMINPS      Z0, Z1, Z0
+	LEAQ        (SI)(AX*4), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
+	JGT         L18
+
+L17:
+	VMOVDQU32 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L13:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x02, BX
-	MOVLQSX      BX, R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         dst_5+32(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+4
+	JLT          L3
+	SHRQ         $0x02, R8
+	MOVLQSX      R8, R9
 	VPBROADCASTD R9, Z0
 	MOVQ         x_2+16(FP), R9
-	MOVQ         AX, R10
-	ADDQ         R9, R10
+	ADDQ         R9, DX
 	VBROADCASTSS lo_3+24(FP), Z1
-	VMAXPS       (R10), Z1, Z2
+	VMAXPS       (DX), Z1, Z2
 	VBROADCASTSS hi_4+28(FP), Z3
 	VMINPS       Z2, Z3, Z2
 	VMOVDQU64    constants<>+0(SB), Z4
 	VPCMPD       $0x01, Z0, Z4, K1
-	VMOVDQU32    Z2, K1, (CX)
-	MOVQ         BX, R8
-	JMP          L1
+	VMOVDQU32    Z2, K1, (DI)
+	MOVQ         R8, AX
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ         (CX)(R8*4), BX
-	ANDQ         $+63, BX
-	CMPQ         BX, $+0
-	CMOVQEQ      SI, DI
-	ADDQ         $-31, DI
-	MOVQ         x_2+16(FP), BX
-	ADDQ         BX, AX
+	MOVQ         dst_5+32(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	LEAQ         (SI)(AX*4), DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, R8
+	CMPQ         DI, $+0
+	CMOVQEQ      CX, R8
+	ADDQ         $-31, R8
+	MOVQ         x_2+16(FP), DI
+	LEAQ         (DI)(BX*4), R9
 	VBROADCASTSS lo_3+24(FP), Z0
 	VBROADCASTSS hi_4+28(FP), Z1
-	CMPQ         R8, DI
-	JGE          L5
+	CMPQ         AX, R8
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L8:
 	// 2 chains of 16 lanes, streaming
 	// v = lo
-	VMAXPS (AX)(R8*4), Z0, Z2
+	VMAXPS (R9)(AX*4), Z0, Z2
 
 	// v = hi
 	VMINPS Z2, Z1, Z2
-	VMAXPS 64(AX)(R8*4), Z0, Z3
+	VMAXPS 64(R9)(AX*4), Z0, Z3
 	VMINPS Z3, Z1, Z3
 
 	// dst[i] = v
-	VMOVNTDQ Z2, (CX)(R8*4)
-	VMOVNTDQ Z3, 64(CX)(R8*4)
-	ADDQ     $+32, R8
-	CMPQ     R8, DI
-	JLT      L6
+	VMOVNTDQ Z2, (SI)(AX*4)
+	VMOVNTDQ Z3, 64(SI)(AX*4)
+	ADDQ     $+32, AX
+	CMPQ     AX, R8
+	JLT      L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L14:
-	// a masked lane may lie in another page
-	KMOVW K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVL, 4, DX, AX, (BX), DI, R9, R10)
-	MOVQ  BX, AX
-	JMP   L13
+L7:
+	JMP L5
 
 L16:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVW     K1, DX
-	COPY_LANES(MOVL, 4, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L15
+	KMOVW K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVL, 4, BX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L15
+
+L18:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVW     K1, BX
+	COPY_LANES(MOVL, 4, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L17
 
 // func kerngen_Clamp_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, lo_3 float32, hi_4 float32, dst_5 uintptr, uncached_6 bool) (done int64)
 TEXT ·kerngen_Clamp_1float32_avx2_c4(SB), NOSPLIT, $0-56
@@ -7849,297 +8287,315 @@ TEXT ·kerngen_Clamp_1float32_avx2_c4(SB), NOSPLIT, $0-56
 	VMAXPS       (AX)(DX*4), Y0, Y1
 	VBROADCASTSS hi_4+28(FP), Y2
 	VMINPS       Y1, Y2, Y1
-	MOVQ         count_0+0(FP), BX
-	ADDQ         $-1, BX
-	MOVQ         dst_5+32(FP), SI
-	LEAQ         (SI)(CX*4), CX
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+31, SI
-	MOVQ         count_0+0(FP), DI
-	MOVQ         $+0, R8
-	CMPQ         DI, $+192
-	CMOVQLT      R8, SI
-	MOVQ         R8, R9
-	CMPQ         SI, $+4
+	MOVQ         CX, BX
+	SHLQ         $0x02, BX
+	MOVQ         count_0+0(FP), SI
+	ADDQ         $-1, SI
+	MOVQ         $+0, DI
+	MOVQ         count_0+0(FP), R8
+	CMPQ         R8, $+192
 	JGE          L2
 
 L1:
-	MOVBQZX uncached_6+40(FP), SI
-	TESTQ   SI, SI
-	JNE     L4
+	MOVBQZX uncached_6+40(FP), R9
+	TESTQ   R9, R9
+	JNE     L6
+
+L5:
+	LEAQ    -32(R8), BX
+	MOVQ    dst_5+32(FP), SI
+	LEAQ    (SI)(CX*4), CX
+	CMPQ    DI, BX
+	JGE     L9
+	NOP
+	PCALIGN $0x20
+
+L10:
+	// 4 chains of 8 lanes
+	// v = lo
+	VMAXPS (AX)(DI*4), Y0, Y3
+
+	// v = hi
+	VMINPS Y3, Y2, Y3
+	VMAXPS 32(AX)(DI*4), Y0, Y4
+	VMINPS Y4, Y2, Y4
+	VMAXPS 64(AX)(DI*4), Y0, Y5
+	VMINPS Y5, Y2, Y5
+	VMAXPS 96(AX)(DI*4), Y0, Y6
+	VMINPS Y6, Y2, Y6
+
+	// dst[i] = v
+	VMOVDQU Y3, (CX)(DI*4)
+	VMOVDQU Y4, 32(CX)(DI*4)
+	VMOVDQU Y5, 64(CX)(DI*4)
+	VMOVDQU Y6, 96(CX)(DI*4)
+	ADDQ    $+32, DI
+	CMPQ    DI, BX
+	JLT     L10
+
+L9:
+	CMPQ DI, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VMAXPS  (AX)(DI*4), Y0, Y3
+	VMINPS  Y3, Y2, Y3
+	VMOVDQU Y3, (CX)(DI*4)
+	ADDQ    $+8, DI
+	CMPQ    DI, DX
+	JLT     L12
+
+L11:
+	VMOVDQU Y1, (CX)(DX*4)
+	MOVQ    R8, done+48(FP)
+	VZEROUPPER
+	RET
+
+L2:
+	// head
+	MOVQ    dst_5+32(FP), R9
+	MOVQ    BX, R10
+	ADDQ    R9, R10
+	MOVQ    R10, R11
+	NEGQ    R11
+	ANDQ    $+31, R11
+	MOVQ    $+0, DI
+	CMPQ    R11, $+4
+	JLT     L3
+	SHRQ    $0x02, R11
+	VMAXPS  (AX)(R11*4), Y0, Y3
+	VMAXPS  (AX), Y0, Y4
+	VMINPS  Y4, Y2, Y4
+	VMINPS  Y3, Y2, Y3
+	VMOVDQU Y4, (R10)
+	VMOVDQU Y3, (R10)(R11*4)
+	LEAQ    8(R11), DI
 
 L3:
-	LEAQ    -32(DI), BX
-	CMPQ    R9, BX
+	JMP L1
+
+L6:
+	// too large for the cache
+	MOVQ    dst_5+32(FP), R9
+	ADDQ    R9, BX
+	LEAQ    (BX)(DI*4), R10
+	ANDQ    $+31, R10
+	MOVQ    $+0, R11
+	CMPQ    R10, $+0
+	CMOVQNE R11, SI
+	ADDQ    $-15, SI
+	CMPQ    DI, SI
 	JGE     L7
 	NOP
 	PCALIGN $0x20
 
 L8:
-	// 4 chains of 8 lanes
+	// 2 chains of 8 lanes, streaming
 	// v = lo
-	VMAXPS (AX)(R9*4), Y0, Y3
+	VMAXPS (AX)(DI*4), Y0, Y3
 
 	// v = hi
 	VMINPS Y3, Y2, Y3
-	VMAXPS 32(AX)(R9*4), Y0, Y4
+	VMAXPS 32(AX)(DI*4), Y0, Y4
 	VMINPS Y4, Y2, Y4
-	VMAXPS 64(AX)(R9*4), Y0, Y5
-	VMINPS Y5, Y2, Y5
-	VMAXPS 96(AX)(R9*4), Y0, Y6
-	VMINPS Y6, Y2, Y6
 
 	// dst[i] = v
-	VMOVDQU Y3, (CX)(R9*4)
-	VMOVDQU Y4, 32(CX)(R9*4)
-	VMOVDQU Y5, 64(CX)(R9*4)
-	VMOVDQU Y6, 96(CX)(R9*4)
-	ADDQ    $+32, R9
-	CMPQ    R9, BX
-	JLT     L8
+	VMOVNTDQ Y3, (BX)(DI*4)
+	VMOVNTDQ Y4, 32(BX)(DI*4)
+	ADDQ     $+16, DI
+	CMPQ     DI, SI
+	JLT      L8
+	SFENCE
 
 L7:
-	CMPQ R9, DX
-	JGE  L9
+	JMP L5
+
+// func kerngen_Clamp_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, lo_3 float64, hi_4 float64, dst_5 uintptr, uncached_6 bool) (done int64)
+TEXT ·kerngen_Clamp_1float64_avx512_c4(SB), NOSPLIT, $64-64
+	// line 126 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JGE  L2
+
+L1:
+	MOVBQZX uncached_6+48(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
+
+L5:
+	LEAQ         -31(CX), DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
+	MOVQ         dst_5+40(FP), DI
+	LEAQ         (DI)(SI*8), SI
+	VPBROADCASTQ lo_3+24(FP), Z0
+	VPBROADCASTQ hi_4+32(FP), Z1
+	CMPQ         AX, DX
+	JGE          L9
+	NOP
+	PCALIGN      $0x20
 
 L10:
-	// 1 chain
-	VMAXPS  (AX)(R9*4), Y0, Y3
-	VMINPS  Y3, Y2, Y3
-	VMOVDQU Y3, (CX)(R9*4)
-	ADDQ    $+8, R9
-	CMPQ    R9, DX
-	JLT     L10
+	// 4 chains of 8 lanes
+	// v = lo
+	VMAXPD (BX)(AX*8), Z0, Z2
+
+	// v = hi
+	VMINPD Z2, Z1, Z2
+	VMAXPD 64(BX)(AX*8), Z0, Z3
+	VMINPD Z3, Z1, Z3
+	VMAXPD 128(BX)(AX*8), Z0, Z4
+	VMINPD Z4, Z1, Z4
+	VMAXPD 192(BX)(AX*8), Z0, Z5
+	VMINPD Z5, Z1, Z5
+
+	// dst[i] = v
+	VMOVDQU64 Z2, (SI)(AX*8)
+	VMOVDQU64 Z3, 64(SI)(AX*8)
+	VMOVDQU64 Z4, 128(SI)(AX*8)
+	VMOVDQU64 Z5, 192(SI)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
+	JLT       L10
 
 L9:
-	VMOVDQU Y1, (CX)(DX*4)
-	MOVQ    DI, done+48(FP)
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VMAXPD    (BX)(AX*8), Z0, Z2
+	VMINPD    Z2, Z1, Z2
+	VMOVDQU64 Z2, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L12
+
+L11:
+	CMPQ AX, CX
+	JGE  L13
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z2
+	VMOVDQU64    constants<>+64(SB), Z3
+	VPCMPQ       $0x01, Z2, Z3, K1
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L16
+
+L15:
+	VMOVDQU64.Z (DX), K1, Z2
+	VMAXPD      Z2, Z0, Z0
+	VMINPD      Z0, Z1, Z0
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
+	JGT         L18
+
+L17:
+	VMOVDQU64 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L13:
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ    $0x02, SI
-	VMAXPS  (AX)(SI*4), Y0, Y3
-	VMAXPS  (AX), Y0, Y4
-	VMINPS  Y4, Y2, Y4
-	VMINPS  Y3, Y2, Y3
-	VMOVDQU Y4, (CX)
-	VMOVDQU Y3, (CX)(SI*4)
-	LEAQ    8(SI), R9
-	JMP     L1
-
-L4:
-	// too large for the cache
-	LEAQ    (CX)(R9*4), SI
-	ANDQ    $+31, SI
-	CMPQ    SI, $+0
-	CMOVQEQ BX, R8
-	ADDQ    $-15, R8
-	CMPQ    R9, R8
-	JGE     L5
-	NOP
-	PCALIGN $0x20
-
-L6:
-	// 2 chains of 8 lanes, streaming
-	// v = lo
-	VMAXPS (AX)(R9*4), Y0, Y3
-
-	// v = hi
-	VMINPS Y3, Y2, Y3
-	VMAXPS 32(AX)(R9*4), Y0, Y4
-	VMINPS Y4, Y2, Y4
-
-	// dst[i] = v
-	VMOVNTDQ Y3, (CX)(R9*4)
-	VMOVNTDQ Y4, 32(CX)(R9*4)
-	ADDQ     $+16, R9
-	CMPQ     R9, R8
-	JLT      L6
-	SFENCE
-
-L5:
-	JMP L3
-
-// func kerngen_Clamp_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, lo_3 float64, hi_4 float64, dst_5 uintptr, uncached_6 bool) (done int64)
-TEXT ·kerngen_Clamp_1float64_avx512_c4(SB), NOSPLIT, $64-64
-	// line 126 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_5+40(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+192
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+8
-	JGE     L2
-
-L1:
-	MOVBQZX uncached_6+48(FP), BX
-	TESTQ   BX, BX
-	JNE     L4
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         dst_5+40(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VPBROADCASTQ R8, Z0
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VPBROADCASTQ lo_3+24(FP), Z1
+	VMAXPD       (DX), Z1, Z2
+	VPBROADCASTQ hi_4+32(FP), Z3
+	VMINPD       Z2, Z3, Z2
+	VMOVDQU64    constants<>+64(SB), Z4
+	VPCMPQ       $0x01, Z0, Z4, K1
+	VMOVDQU64    Z2, K1, (DI)
+	MOVQ         R8, AX
 
 L3:
-	LEAQ         -31(SI), AX
-	MOVQ         x_2+16(FP), BX
-	LEAQ         (BX)(DX*8), DX
+	JMP L1
+
+L6:
+	// too large for the cache
+	MOVQ         dst_5+40(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	LEAQ         (SI)(AX*8), DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, R8
+	CMPQ         DI, $+0
+	CMOVQEQ      CX, R8
+	ADDQ         $-15, R8
+	MOVQ         x_2+16(FP), DI
+	LEAQ         (DI)(BX*8), R9
 	VPBROADCASTQ lo_3+24(FP), Z0
 	VPBROADCASTQ hi_4+32(FP), Z1
-	CMPQ         R8, AX
+	CMPQ         AX, R8
 	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
 L8:
-	// 4 chains of 8 lanes
-	// v = lo
-	VMAXPD (DX)(R8*8), Z0, Z2
-
-	// v = hi
-	VMINPD Z2, Z1, Z2
-	VMAXPD 64(DX)(R8*8), Z0, Z3
-	VMINPD Z3, Z1, Z3
-	VMAXPD 128(DX)(R8*8), Z0, Z4
-	VMINPD Z4, Z1, Z4
-	VMAXPD 192(DX)(R8*8), Z0, Z5
-	VMINPD Z5, Z1, Z5
-
-	// dst[i] = v
-	VMOVDQU64 Z2, (CX)(R8*8)
-	VMOVDQU64 Z3, 64(CX)(R8*8)
-	VMOVDQU64 Z4, 128(CX)(R8*8)
-	VMOVDQU64 Z5, 192(CX)(R8*8)
-	ADDQ      $+32, R8
-	CMPQ      R8, AX
-	JLT       L8
-
-L7:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VMAXPD    (DX)(R8*8), Z0, Z2
-	VMINPD    Z2, Z1, Z2
-	VMOVDQU64 Z2, (CX)(R8*8)
-	ADDQ      $+8, R8
-	CMPQ      R8, AX
-	JLT       L10
-
-L9:
-	CMPQ R8, SI
-	JGE  L11
-
-	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VPBROADCASTQ AX, Z2
-	VMOVDQU64    constants<>+64(SB), Z3
-	VPCMPQ       $0x01, Z2, Z3, K1
-	LEAQ         (DX)(R8*8), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU64.Z (AX), K1, Z2
-	VMAXPD      Z2, Z0, Z0
-	VMINPD      Z0, Z1, Z0
-	LEAQ        (CX)(R8*8), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4032
-	JGT         L16
-
-L15:
-	VMOVDQU64 Z0, K1, (AX)
-	MOVQ      SI, R8
-
-L11:
-	MOVQ R8, done+56(FP)
-	VZEROUPPER
-	RET
-
-L2:
-	// head
-	SHRQ         $0x03, BX
-	VPBROADCASTQ BX, Z0
-	MOVQ         x_2+16(FP), R9
-	MOVQ         AX, R10
-	ADDQ         R9, R10
-	VPBROADCASTQ lo_3+24(FP), Z1
-	VMAXPD       (R10), Z1, Z2
-	VPBROADCASTQ hi_4+32(FP), Z3
-	VMINPD       Z2, Z3, Z2
-	VMOVDQU64    constants<>+64(SB), Z4
-	VPCMPQ       $0x01, Z0, Z4, K1
-	VMOVDQU64    Z2, K1, (CX)
-	MOVQ         BX, R8
-	JMP          L1
-
-L4:
-	// too large for the cache
-	LEAQ         (CX)(R8*8), BX
-	ANDQ         $+63, BX
-	CMPQ         BX, $+0
-	CMOVQEQ      SI, DI
-	ADDQ         $-15, DI
-	MOVQ         x_2+16(FP), BX
-	ADDQ         BX, AX
-	VPBROADCASTQ lo_3+24(FP), Z0
-	VPBROADCASTQ hi_4+32(FP), Z1
-	CMPQ         R8, DI
-	JGE          L5
-	NOP
-	PCALIGN      $0x20
-
-L6:
 	// 2 chains of 8 lanes, streaming
 	// v = lo
-	VMAXPD (AX)(R8*8), Z0, Z2
+	VMAXPD (R9)(AX*8), Z0, Z2
 
 	// v = hi
 	VMINPD Z2, Z1, Z2
-	VMAXPD 64(AX)(R8*8), Z0, Z3
+	VMAXPD 64(R9)(AX*8), Z0, Z3
 	VMINPD Z3, Z1, Z3
 
 	// dst[i] = v
-	VMOVNTDQ Z2, (CX)(R8*8)
-	VMOVNTDQ Z3, 64(CX)(R8*8)
-	ADDQ     $+16, R8
-	CMPQ     R8, DI
-	JLT      L6
+	VMOVNTDQ Z2, (SI)(AX*8)
+	VMOVNTDQ Z3, 64(SI)(AX*8)
+	ADDQ     $+16, AX
+	CMPQ     AX, R8
+	JLT      L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L14:
-	// a masked lane may lie in another page
-	KMOVB K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVQ, 8, DX, AX, (BX), DI, R9, R10)
-	MOVQ  BX, AX
-	JMP   L13
+L7:
+	JMP L5
 
 L16:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVB     K1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L15
+	KMOVB K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, BX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L15
+
+L18:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVB     K1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L17
 
 // func kerngen_Clamp_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, lo_3 float64, hi_4 float64, dst_5 uintptr, uncached_6 bool) (done int64)
 TEXT ·kerngen_Clamp_1float64_avx2_c4(SB), NOSPLIT, $0-64
@@ -8153,276 +8609,294 @@ TEXT ·kerngen_Clamp_1float64_avx2_c4(SB), NOSPLIT, $0-64
 	VMAXPD       (AX)(DX*8), Y0, Y1
 	VPBROADCASTQ hi_4+32(FP), Y2
 	VMINPD       Y1, Y2, Y1
-	MOVQ         count_0+0(FP), BX
-	ADDQ         $-1, BX
-	MOVQ         dst_5+40(FP), SI
-	LEAQ         (SI)(CX*8), CX
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+31, SI
-	MOVQ         count_0+0(FP), DI
-	MOVQ         $+0, R8
-	CMPQ         DI, $+96
-	CMOVQLT      R8, SI
-	MOVQ         R8, R9
-	CMPQ         SI, $+8
+	MOVQ         CX, BX
+	SHLQ         $0x03, BX
+	MOVQ         count_0+0(FP), SI
+	ADDQ         $-1, SI
+	MOVQ         $+0, DI
+	MOVQ         count_0+0(FP), R8
+	CMPQ         R8, $+96
 	JGE          L2
 
 L1:
-	MOVBQZX uncached_6+48(FP), SI
-	TESTQ   SI, SI
-	JNE     L4
+	MOVBQZX uncached_6+48(FP), R9
+	TESTQ   R9, R9
+	JNE     L6
 
-L3:
-	LEAQ    -16(DI), BX
-	CMPQ    R9, BX
-	JGE     L7
+L5:
+	LEAQ    -16(R8), BX
+	MOVQ    dst_5+40(FP), SI
+	LEAQ    (SI)(CX*8), CX
+	CMPQ    DI, BX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 4 lanes
 	// v = lo
-	VMAXPD (AX)(R9*8), Y0, Y3
+	VMAXPD (AX)(DI*8), Y0, Y3
 
 	// v = hi
 	VMINPD Y3, Y2, Y3
-	VMAXPD 32(AX)(R9*8), Y0, Y4
+	VMAXPD 32(AX)(DI*8), Y0, Y4
 	VMINPD Y4, Y2, Y4
-	VMAXPD 64(AX)(R9*8), Y0, Y5
+	VMAXPD 64(AX)(DI*8), Y0, Y5
 	VMINPD Y5, Y2, Y5
-	VMAXPD 96(AX)(R9*8), Y0, Y6
+	VMAXPD 96(AX)(DI*8), Y0, Y6
 	VMINPD Y6, Y2, Y6
 
 	// dst[i] = v
-	VMOVDQU Y3, (CX)(R9*8)
-	VMOVDQU Y4, 32(CX)(R9*8)
-	VMOVDQU Y5, 64(CX)(R9*8)
-	VMOVDQU Y6, 96(CX)(R9*8)
-	ADDQ    $+16, R9
-	CMPQ    R9, BX
-	JLT     L8
-
-L7:
-	CMPQ R9, DX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VMAXPD  (AX)(R9*8), Y0, Y3
-	VMINPD  Y3, Y2, Y3
-	VMOVDQU Y3, (CX)(R9*8)
-	ADDQ    $+4, R9
-	CMPQ    R9, DX
+	VMOVDQU Y3, (CX)(DI*8)
+	VMOVDQU Y4, 32(CX)(DI*8)
+	VMOVDQU Y5, 64(CX)(DI*8)
+	VMOVDQU Y6, 96(CX)(DI*8)
+	ADDQ    $+16, DI
+	CMPQ    DI, BX
 	JLT     L10
 
 L9:
+	CMPQ DI, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VMAXPD  (AX)(DI*8), Y0, Y3
+	VMINPD  Y3, Y2, Y3
+	VMOVDQU Y3, (CX)(DI*8)
+	ADDQ    $+4, DI
+	CMPQ    DI, DX
+	JLT     L12
+
+L11:
 	VMOVDQU Y1, (CX)(DX*8)
-	MOVQ    DI, done+56(FP)
+	MOVQ    R8, done+56(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ    $0x03, SI
-	VMAXPD  (AX)(SI*8), Y0, Y3
+	MOVQ    dst_5+40(FP), R9
+	MOVQ    BX, R10
+	ADDQ    R9, R10
+	MOVQ    R10, R11
+	NEGQ    R11
+	ANDQ    $+31, R11
+	MOVQ    $+0, DI
+	CMPQ    R11, $+8
+	JLT     L3
+	SHRQ    $0x03, R11
+	VMAXPD  (AX)(R11*8), Y0, Y3
 	VMAXPD  (AX), Y0, Y4
 	VMINPD  Y4, Y2, Y4
 	VMINPD  Y3, Y2, Y3
-	VMOVDQU Y4, (CX)
-	VMOVDQU Y3, (CX)(SI*8)
-	LEAQ    4(SI), R9
-	JMP     L1
+	VMOVDQU Y4, (R10)
+	VMOVDQU Y3, (R10)(R11*8)
+	LEAQ    4(R11), DI
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R9*8), SI
-	ANDQ    $+31, SI
-	CMPQ    SI, $+0
-	CMOVQEQ BX, R8
-	ADDQ    $-7, R8
-	CMPQ    R9, R8
-	JGE     L5
+	MOVQ    dst_5+40(FP), R9
+	ADDQ    R9, BX
+	LEAQ    (BX)(DI*8), R10
+	ANDQ    $+31, R10
+	MOVQ    $+0, R11
+	CMPQ    R10, $+0
+	CMOVQNE R11, SI
+	ADDQ    $-7, SI
+	CMPQ    DI, SI
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 4 lanes, streaming
 	// v = lo
-	VMAXPD (AX)(R9*8), Y0, Y3
+	VMAXPD (AX)(DI*8), Y0, Y3
 
 	// v = hi
 	VMINPD Y3, Y2, Y3
-	VMAXPD 32(AX)(R9*8), Y0, Y4
+	VMAXPD 32(AX)(DI*8), Y0, Y4
 	VMINPD Y4, Y2, Y4
 
 	// dst[i] = v
-	VMOVNTDQ Y3, (CX)(R9*8)
-	VMOVNTDQ Y4, 32(CX)(R9*8)
-	ADDQ     $+8, R9
-	CMPQ     R9, R8
-	JLT      L6
+	VMOVNTDQ Y3, (BX)(DI*8)
+	VMOVNTDQ Y4, 32(BX)(DI*8)
+	ADDQ     $+8, DI
+	CMPQ     DI, SI
+	JLT      L8
 	SFENCE
 
-L5:
-	JMP L3
+L7:
+	JMP L5
 
 // func kerngen_Floor_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
 TEXT ·kerngen_Floor_1float32_avx512_c4(SB), NOSPLIT, $64-48
 	// line 142 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*4), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+384
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+4
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JGE  L2
 
 L1:
-	MOVBQZX uncached_4+32(FP), BX
-	TESTQ   BX, BX
-	JNE     L4
+	MOVBQZX uncached_4+32(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
 
-L3:
-	LEAQ    -63(SI), AX
+L5:
+	LEAQ    -63(CX), DX
 	MOVQ    x_2+16(FP), BX
-	LEAQ    (BX)(DX*4), DX
-	CMPQ    R8, AX
-	JGE     L7
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    dst_3+24(FP), DI
+	LEAQ    (DI)(SI*4), SI
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 16 lanes
 	// dst[i] = T(math.Floor(float64(x[i])))
-	VRNDSCALEPS $0x09, (DX)(R8*4), Z0
-	VRNDSCALEPS $0x09, 64(DX)(R8*4), Z1
-	VRNDSCALEPS $0x09, 128(DX)(R8*4), Z2
-	VRNDSCALEPS $0x09, 192(DX)(R8*4), Z3
-	VMOVDQU64   Z0, (CX)(R8*4)
-	VMOVDQU64   Z1, 64(CX)(R8*4)
-	VMOVDQU64   Z2, 128(CX)(R8*4)
-	VMOVDQU64   Z3, 192(CX)(R8*4)
-	ADDQ        $+64, R8
-	CMPQ        R8, AX
-	JLT         L8
-
-L7:
-	LEAQ -15(SI), AX
-	CMPQ R8, AX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VRNDSCALEPS $0x09, (DX)(R8*4), Z0
-	VMOVDQU64   Z0, (CX)(R8*4)
-	ADDQ        $+16, R8
-	CMPQ        R8, AX
+	VRNDSCALEPS $0x09, (BX)(AX*4), Z0
+	VRNDSCALEPS $0x09, 64(BX)(AX*4), Z1
+	VRNDSCALEPS $0x09, 128(BX)(AX*4), Z2
+	VRNDSCALEPS $0x09, 192(BX)(AX*4), Z3
+	VMOVDQU64   Z0, (SI)(AX*4)
+	VMOVDQU64   Z1, 64(SI)(AX*4)
+	VMOVDQU64   Z2, 128(SI)(AX*4)
+	VMOVDQU64   Z3, 192(SI)(AX*4)
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
 	JLT         L10
 
 L9:
-	CMPQ R8, SI
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L11
 
-	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	LEAQ         (DX)(R8*4), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU32.Z (AX), K1, Z0
-	VRNDSCALEPS $0x09, Z0, Z0
-	LEAQ        (CX)(R8*4), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4032
-	JGT         L16
-
-L15:
-	VMOVDQU32 Z0, K1, (AX)
-	MOVQ      SI, R8
+L12:
+	// 1 chain
+	VRNDSCALEPS $0x09, (BX)(AX*4), Z0
+	VMOVDQU64   Z0, (SI)(AX*4)
+	ADDQ        $+16, AX
+	CMPQ        AX, DX
+	JLT         L12
 
 L11:
-	MOVQ R8, done+40(FP)
+	CMPQ AX, CX
+	JGE  L13
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L16
+
+L15:
+	VMOVDQU32.Z (DX), K1, Z0
+	VRNDSCALEPS $0x09, Z0, Z0
+	LEAQ        (SI)(AX*4), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
+	JGT         L18
+
+L17:
+	VMOVDQU32 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L13:
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x02, BX
-	MOVLQSX      BX, R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         dst_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+4
+	JLT          L3
+	SHRQ         $0x02, R8
+	MOVLQSX      R8, R9
 	VPBROADCASTD R9, Z0
 	MOVQ         x_2+16(FP), R9
-	MOVQ         AX, R10
-	ADDQ         R9, R10
-	VRNDSCALEPS  $0x09, (R10), Z1
+	ADDQ         R9, DX
+	VRNDSCALEPS  $0x09, (DX), Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z0, Z2, K1
-	VMOVDQU32    Z1, K1, (CX)
-	MOVQ         BX, R8
-	JMP          L1
+	VMOVDQU32    Z1, K1, (DI)
+	MOVQ         R8, AX
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R8*4), BX
-	ANDQ    $+63, BX
-	CMPQ    BX, $+0
-	CMOVQEQ SI, DI
-	ADDQ    $-31, DI
-	MOVQ    x_2+16(FP), BX
-	ADDQ    BX, AX
-	CMPQ    R8, DI
-	JGE     L5
+	MOVQ    dst_3+24(FP), DX
+	MOVQ    index_1+8(FP), BX
+	LEAQ    (DX)(BX*4), SI
+	LEAQ    (SI)(AX*4), DI
+	ANDQ    $+63, DI
+	MOVQ    $+0, R8
+	CMPQ    DI, $+0
+	CMOVQEQ CX, R8
+	ADDQ    $-31, R8
+	MOVQ    x_2+16(FP), DI
+	LEAQ    (DI)(BX*4), R9
+	CMPQ    AX, R8
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 16 lanes, streaming
 	// dst[i] = T(math.Floor(float64(x[i])))
-	VRNDSCALEPS $0x09, (AX)(R8*4), Z0
-	VRNDSCALEPS $0x09, 64(AX)(R8*4), Z1
-	VMOVNTDQ    Z0, (CX)(R8*4)
-	VMOVNTDQ    Z1, 64(CX)(R8*4)
-	ADDQ        $+32, R8
-	CMPQ        R8, DI
-	JLT         L6
+	VRNDSCALEPS $0x09, (R9)(AX*4), Z0
+	VRNDSCALEPS $0x09, 64(R9)(AX*4), Z1
+	VMOVNTDQ    Z0, (SI)(AX*4)
+	VMOVNTDQ    Z1, 64(SI)(AX*4)
+	ADDQ        $+32, AX
+	CMPQ        AX, R8
+	JLT         L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L14:
-	// a masked lane may lie in another page
-	KMOVW K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVL, 4, DX, AX, (BX), DI, R9, R10)
-	MOVQ  BX, AX
-	JMP   L13
+L7:
+	JMP L5
 
 L16:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVW     K1, DX
-	COPY_LANES(MOVL, 4, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L15
+	KMOVW K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVL, 4, BX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L15
+
+L18:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVW     K1, BX
+	COPY_LANES(MOVL, 4, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L17
 
 // func kerngen_Floor_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
 TEXT ·kerngen_Floor_1float32_avx2_c4(SB), NOSPLIT, $0-48
@@ -8433,257 +8907,275 @@ TEXT ·kerngen_Floor_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	MOVQ     count_0+0(FP), DX
 	ADDQ     $-8, DX
 	VROUNDPS $0x09, (AX)(DX*4), Y0
-	MOVQ     count_0+0(FP), BX
-	ADDQ     $-1, BX
-	MOVQ     dst_3+24(FP), SI
-	LEAQ     (SI)(CX*4), CX
-	MOVQ     CX, SI
-	NEGQ     SI
-	ANDQ     $+31, SI
-	MOVQ     count_0+0(FP), DI
-	MOVQ     $+0, R8
-	CMPQ     DI, $+192
-	CMOVQLT  R8, SI
-	MOVQ     R8, R9
-	CMPQ     SI, $+4
+	MOVQ     CX, BX
+	SHLQ     $0x02, BX
+	MOVQ     count_0+0(FP), SI
+	ADDQ     $-1, SI
+	MOVQ     $+0, DI
+	MOVQ     count_0+0(FP), R8
+	CMPQ     R8, $+192
 	JGE      L2
 
 L1:
-	MOVBQZX uncached_4+32(FP), SI
-	TESTQ   SI, SI
-	JNE     L4
+	MOVBQZX uncached_4+32(FP), R9
+	TESTQ   R9, R9
+	JNE     L6
 
-L3:
-	LEAQ    -32(DI), BX
-	CMPQ    R9, BX
-	JGE     L7
+L5:
+	LEAQ    -32(R8), BX
+	MOVQ    dst_3+24(FP), SI
+	LEAQ    (SI)(CX*4), CX
+	CMPQ    DI, BX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// dst[i] = T(math.Floor(float64(x[i])))
-	VROUNDPS $0x09, (AX)(R9*4), Y1
-	VROUNDPS $0x09, 32(AX)(R9*4), Y2
-	VROUNDPS $0x09, 64(AX)(R9*4), Y3
-	VROUNDPS $0x09, 96(AX)(R9*4), Y4
-	VMOVDQU  Y1, (CX)(R9*4)
-	VMOVDQU  Y2, 32(CX)(R9*4)
-	VMOVDQU  Y3, 64(CX)(R9*4)
-	VMOVDQU  Y4, 96(CX)(R9*4)
-	ADDQ     $+32, R9
-	CMPQ     R9, BX
-	JLT      L8
-
-L7:
-	CMPQ R9, DX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VROUNDPS $0x09, (AX)(R9*4), Y1
-	VMOVDQU  Y1, (CX)(R9*4)
-	ADDQ     $+8, R9
-	CMPQ     R9, DX
+	VROUNDPS $0x09, (AX)(DI*4), Y1
+	VROUNDPS $0x09, 32(AX)(DI*4), Y2
+	VROUNDPS $0x09, 64(AX)(DI*4), Y3
+	VROUNDPS $0x09, 96(AX)(DI*4), Y4
+	VMOVDQU  Y1, (CX)(DI*4)
+	VMOVDQU  Y2, 32(CX)(DI*4)
+	VMOVDQU  Y3, 64(CX)(DI*4)
+	VMOVDQU  Y4, 96(CX)(DI*4)
+	ADDQ     $+32, DI
+	CMPQ     DI, BX
 	JLT      L10
 
 L9:
+	CMPQ DI, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VROUNDPS $0x09, (AX)(DI*4), Y1
+	VMOVDQU  Y1, (CX)(DI*4)
+	ADDQ     $+8, DI
+	CMPQ     DI, DX
+	JLT      L12
+
+L11:
 	VMOVDQU Y0, (CX)(DX*4)
-	MOVQ    DI, done+40(FP)
+	MOVQ    R8, done+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ     $0x02, SI
-	VROUNDPS $0x09, (AX)(SI*4), Y1
+	MOVQ     dst_3+24(FP), R9
+	MOVQ     BX, R10
+	ADDQ     R9, R10
+	MOVQ     R10, R11
+	NEGQ     R11
+	ANDQ     $+31, R11
+	MOVQ     $+0, DI
+	CMPQ     R11, $+4
+	JLT      L3
+	SHRQ     $0x02, R11
+	VROUNDPS $0x09, (AX)(R11*4), Y1
 	VROUNDPS $0x09, (AX), Y2
-	VMOVDQU  Y2, (CX)
-	VMOVDQU  Y1, (CX)(SI*4)
-	LEAQ     8(SI), R9
-	JMP      L1
+	VMOVDQU  Y2, (R10)
+	VMOVDQU  Y1, (R10)(R11*4)
+	LEAQ     8(R11), DI
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R9*4), SI
-	ANDQ    $+31, SI
-	CMPQ    SI, $+0
-	CMOVQEQ BX, R8
-	ADDQ    $-15, R8
-	CMPQ    R9, R8
-	JGE     L5
+	MOVQ    dst_3+24(FP), R9
+	ADDQ    R9, BX
+	LEAQ    (BX)(DI*4), R10
+	ANDQ    $+31, R10
+	MOVQ    $+0, R11
+	CMPQ    R10, $+0
+	CMOVQNE R11, SI
+	ADDQ    $-15, SI
+	CMPQ    DI, SI
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 8 lanes, streaming
 	// dst[i] = T(math.Floor(float64(x[i])))
-	VROUNDPS $0x09, (AX)(R9*4), Y1
-	VROUNDPS $0x09, 32(AX)(R9*4), Y2
-	VMOVNTDQ Y1, (CX)(R9*4)
-	VMOVNTDQ Y2, 32(CX)(R9*4)
-	ADDQ     $+16, R9
-	CMPQ     R9, R8
-	JLT      L6
+	VROUNDPS $0x09, (AX)(DI*4), Y1
+	VROUNDPS $0x09, 32(AX)(DI*4), Y2
+	VMOVNTDQ Y1, (BX)(DI*4)
+	VMOVNTDQ Y2, 32(BX)(DI*4)
+	ADDQ     $+16, DI
+	CMPQ     DI, SI
+	JLT      L8
 	SFENCE
 
-L5:
-	JMP L3
+L7:
+	JMP L5
 
 // func kerngen_Floor_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
 TEXT ·kerngen_Floor_1float64_avx512_c4(SB), NOSPLIT, $64-48
 	// line 142 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+192
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JGE  L2
 
 L1:
-	MOVBQZX uncached_4+32(FP), BX
-	TESTQ   BX, BX
-	JNE     L4
+	MOVBQZX uncached_4+32(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
 
-L3:
-	LEAQ    -31(SI), AX
+L5:
+	LEAQ    -31(CX), DX
 	MOVQ    x_2+16(FP), BX
-	LEAQ    (BX)(DX*8), DX
-	CMPQ    R8, AX
-	JGE     L7
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    dst_3+24(FP), DI
+	LEAQ    (DI)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// dst[i] = T(math.Floor(float64(x[i])))
-	VRNDSCALEPD $0x09, (DX)(R8*8), Z0
-	VRNDSCALEPD $0x09, 64(DX)(R8*8), Z1
-	VRNDSCALEPD $0x09, 128(DX)(R8*8), Z2
-	VRNDSCALEPD $0x09, 192(DX)(R8*8), Z3
-	VMOVDQU64   Z0, (CX)(R8*8)
-	VMOVDQU64   Z1, 64(CX)(R8*8)
-	VMOVDQU64   Z2, 128(CX)(R8*8)
-	VMOVDQU64   Z3, 192(CX)(R8*8)
-	ADDQ        $+32, R8
-	CMPQ        R8, AX
-	JLT         L8
-
-L7:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VRNDSCALEPD $0x09, (DX)(R8*8), Z0
-	VMOVDQU64   Z0, (CX)(R8*8)
-	ADDQ        $+8, R8
-	CMPQ        R8, AX
+	VRNDSCALEPD $0x09, (BX)(AX*8), Z0
+	VRNDSCALEPD $0x09, 64(BX)(AX*8), Z1
+	VRNDSCALEPD $0x09, 128(BX)(AX*8), Z2
+	VRNDSCALEPD $0x09, 192(BX)(AX*8), Z3
+	VMOVDQU64   Z0, (SI)(AX*8)
+	VMOVDQU64   Z1, 64(SI)(AX*8)
+	VMOVDQU64   Z2, 128(SI)(AX*8)
+	VMOVDQU64   Z3, 192(SI)(AX*8)
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
 	JLT         L10
 
 L9:
-	CMPQ R8, SI
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L11
 
-	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VPBROADCASTQ AX, Z0
-	VMOVDQU64    constants<>+64(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	LEAQ         (DX)(R8*8), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU64.Z (AX), K1, Z0
-	VRNDSCALEPD $0x09, Z0, Z0
-	LEAQ        (CX)(R8*8), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4032
-	JGT         L16
-
-L15:
-	VMOVDQU64 Z0, K1, (AX)
-	MOVQ      SI, R8
+L12:
+	// 1 chain
+	VRNDSCALEPD $0x09, (BX)(AX*8), Z0
+	VMOVDQU64   Z0, (SI)(AX*8)
+	ADDQ        $+8, AX
+	CMPQ        AX, DX
+	JLT         L12
 
 L11:
-	MOVQ R8, done+40(FP)
+	CMPQ AX, CX
+	JGE  L13
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L16
+
+L15:
+	VMOVDQU64.Z (DX), K1, Z0
+	VRNDSCALEPD $0x09, Z0, Z0
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
+	JGT         L18
+
+L17:
+	VMOVDQU64 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L13:
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VPBROADCASTQ BX, Z0
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         dst_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VPBROADCASTQ R8, Z0
 	MOVQ         x_2+16(FP), R9
-	MOVQ         AX, R10
-	ADDQ         R9, R10
-	VRNDSCALEPD  $0x09, (R10), Z1
+	ADDQ         R9, DX
+	VRNDSCALEPD  $0x09, (DX), Z1
 	VMOVDQU64    constants<>+64(SB), Z2
 	VPCMPQ       $0x01, Z0, Z2, K1
-	VMOVDQU64    Z1, K1, (CX)
-	MOVQ         BX, R8
-	JMP          L1
+	VMOVDQU64    Z1, K1, (DI)
+	MOVQ         R8, AX
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R8*8), BX
-	ANDQ    $+63, BX
-	CMPQ    BX, $+0
-	CMOVQEQ SI, DI
-	ADDQ    $-15, DI
-	MOVQ    x_2+16(FP), BX
-	ADDQ    BX, AX
-	CMPQ    R8, DI
-	JGE     L5
+	MOVQ    dst_3+24(FP), DX
+	MOVQ    index_1+8(FP), BX
+	LEAQ    (DX)(BX*8), SI
+	LEAQ    (SI)(AX*8), DI
+	ANDQ    $+63, DI
+	MOVQ    $+0, R8
+	CMPQ    DI, $+0
+	CMOVQEQ CX, R8
+	ADDQ    $-15, R8
+	MOVQ    x_2+16(FP), DI
+	LEAQ    (DI)(BX*8), R9
+	CMPQ    AX, R8
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 8 lanes, streaming
 	// dst[i] = T(math.Floor(float64(x[i])))
-	VRNDSCALEPD $0x09, (AX)(R8*8), Z0
-	VRNDSCALEPD $0x09, 64(AX)(R8*8), Z1
-	VMOVNTDQ    Z0, (CX)(R8*8)
-	VMOVNTDQ    Z1, 64(CX)(R8*8)
-	ADDQ        $+16, R8
-	CMPQ        R8, DI
-	JLT         L6
+	VRNDSCALEPD $0x09, (R9)(AX*8), Z0
+	VRNDSCALEPD $0x09, 64(R9)(AX*8), Z1
+	VMOVNTDQ    Z0, (SI)(AX*8)
+	VMOVNTDQ    Z1, 64(SI)(AX*8)
+	ADDQ        $+16, AX
+	CMPQ        AX, R8
+	JLT         L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L14:
-	// a masked lane may lie in another page
-	KMOVB K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVQ, 8, DX, AX, (BX), DI, R9, R10)
-	MOVQ  BX, AX
-	JMP   L13
+L7:
+	JMP L5
 
 L16:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVB     K1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L15
+	KMOVB K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, BX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L15
+
+L18:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVB     K1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L17
 
 // func kerngen_Floor_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
 TEXT ·kerngen_Floor_1float64_avx2_c4(SB), NOSPLIT, $0-48
@@ -8694,259 +9186,277 @@ TEXT ·kerngen_Floor_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	MOVQ     count_0+0(FP), DX
 	ADDQ     $-4, DX
 	VROUNDPD $0x09, (AX)(DX*8), Y0
-	MOVQ     count_0+0(FP), BX
-	ADDQ     $-1, BX
-	MOVQ     dst_3+24(FP), SI
-	LEAQ     (SI)(CX*8), CX
-	MOVQ     CX, SI
-	NEGQ     SI
-	ANDQ     $+31, SI
-	MOVQ     count_0+0(FP), DI
-	MOVQ     $+0, R8
-	CMPQ     DI, $+96
-	CMOVQLT  R8, SI
-	MOVQ     R8, R9
-	CMPQ     SI, $+8
+	MOVQ     CX, BX
+	SHLQ     $0x03, BX
+	MOVQ     count_0+0(FP), SI
+	ADDQ     $-1, SI
+	MOVQ     $+0, DI
+	MOVQ     count_0+0(FP), R8
+	CMPQ     R8, $+96
 	JGE      L2
 
 L1:
-	MOVBQZX uncached_4+32(FP), SI
-	TESTQ   SI, SI
-	JNE     L4
+	MOVBQZX uncached_4+32(FP), R9
+	TESTQ   R9, R9
+	JNE     L6
 
-L3:
-	LEAQ    -16(DI), BX
-	CMPQ    R9, BX
-	JGE     L7
+L5:
+	LEAQ    -16(R8), BX
+	MOVQ    dst_3+24(FP), SI
+	LEAQ    (SI)(CX*8), CX
+	CMPQ    DI, BX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 4 lanes
 	// dst[i] = T(math.Floor(float64(x[i])))
-	VROUNDPD $0x09, (AX)(R9*8), Y1
-	VROUNDPD $0x09, 32(AX)(R9*8), Y2
-	VROUNDPD $0x09, 64(AX)(R9*8), Y3
-	VROUNDPD $0x09, 96(AX)(R9*8), Y4
-	VMOVDQU  Y1, (CX)(R9*8)
-	VMOVDQU  Y2, 32(CX)(R9*8)
-	VMOVDQU  Y3, 64(CX)(R9*8)
-	VMOVDQU  Y4, 96(CX)(R9*8)
-	ADDQ     $+16, R9
-	CMPQ     R9, BX
-	JLT      L8
-
-L7:
-	CMPQ R9, DX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VROUNDPD $0x09, (AX)(R9*8), Y1
-	VMOVDQU  Y1, (CX)(R9*8)
-	ADDQ     $+4, R9
-	CMPQ     R9, DX
+	VROUNDPD $0x09, (AX)(DI*8), Y1
+	VROUNDPD $0x09, 32(AX)(DI*8), Y2
+	VROUNDPD $0x09, 64(AX)(DI*8), Y3
+	VROUNDPD $0x09, 96(AX)(DI*8), Y4
+	VMOVDQU  Y1, (CX)(DI*8)
+	VMOVDQU  Y2, 32(CX)(DI*8)
+	VMOVDQU  Y3, 64(CX)(DI*8)
+	VMOVDQU  Y4, 96(CX)(DI*8)
+	ADDQ     $+16, DI
+	CMPQ     DI, BX
 	JLT      L10
 
 L9:
+	CMPQ DI, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VROUNDPD $0x09, (AX)(DI*8), Y1
+	VMOVDQU  Y1, (CX)(DI*8)
+	ADDQ     $+4, DI
+	CMPQ     DI, DX
+	JLT      L12
+
+L11:
 	VMOVDQU Y0, (CX)(DX*8)
-	MOVQ    DI, done+40(FP)
+	MOVQ    R8, done+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ     $0x03, SI
-	VROUNDPD $0x09, (AX)(SI*8), Y1
+	MOVQ     dst_3+24(FP), R9
+	MOVQ     BX, R10
+	ADDQ     R9, R10
+	MOVQ     R10, R11
+	NEGQ     R11
+	ANDQ     $+31, R11
+	MOVQ     $+0, DI
+	CMPQ     R11, $+8
+	JLT      L3
+	SHRQ     $0x03, R11
+	VROUNDPD $0x09, (AX)(R11*8), Y1
 	VROUNDPD $0x09, (AX), Y2
-	VMOVDQU  Y2, (CX)
-	VMOVDQU  Y1, (CX)(SI*8)
-	LEAQ     4(SI), R9
-	JMP      L1
+	VMOVDQU  Y2, (R10)
+	VMOVDQU  Y1, (R10)(R11*8)
+	LEAQ     4(R11), DI
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R9*8), SI
-	ANDQ    $+31, SI
-	CMPQ    SI, $+0
-	CMOVQEQ BX, R8
-	ADDQ    $-7, R8
-	CMPQ    R9, R8
-	JGE     L5
+	MOVQ    dst_3+24(FP), R9
+	ADDQ    R9, BX
+	LEAQ    (BX)(DI*8), R10
+	ANDQ    $+31, R10
+	MOVQ    $+0, R11
+	CMPQ    R10, $+0
+	CMOVQNE R11, SI
+	ADDQ    $-7, SI
+	CMPQ    DI, SI
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 4 lanes, streaming
 	// dst[i] = T(math.Floor(float64(x[i])))
-	VROUNDPD $0x09, (AX)(R9*8), Y1
-	VROUNDPD $0x09, 32(AX)(R9*8), Y2
-	VMOVNTDQ Y1, (CX)(R9*8)
-	VMOVNTDQ Y2, 32(CX)(R9*8)
-	ADDQ     $+8, R9
-	CMPQ     R9, R8
-	JLT      L6
+	VROUNDPD $0x09, (AX)(DI*8), Y1
+	VROUNDPD $0x09, 32(AX)(DI*8), Y2
+	VMOVNTDQ Y1, (BX)(DI*8)
+	VMOVNTDQ Y2, 32(BX)(DI*8)
+	ADDQ     $+8, DI
+	CMPQ     DI, SI
+	JLT      L8
 	SFENCE
 
-L5:
-	JMP L3
+L7:
+	JMP L5
 
 // func kerngen_Ceil_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
 TEXT ·kerngen_Ceil_1float32_avx512_c4(SB), NOSPLIT, $64-48
 	// line 151 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*4), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+384
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+4
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JGE  L2
 
 L1:
-	MOVBQZX uncached_4+32(FP), BX
-	TESTQ   BX, BX
-	JNE     L4
+	MOVBQZX uncached_4+32(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
 
-L3:
-	LEAQ    -63(SI), AX
+L5:
+	LEAQ    -63(CX), DX
 	MOVQ    x_2+16(FP), BX
-	LEAQ    (BX)(DX*4), DX
-	CMPQ    R8, AX
-	JGE     L7
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    dst_3+24(FP), DI
+	LEAQ    (DI)(SI*4), SI
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 16 lanes
 	// dst[i] = T(math.Ceil(float64(x[i])))
-	VRNDSCALEPS $0x0a, (DX)(R8*4), Z0
-	VRNDSCALEPS $0x0a, 64(DX)(R8*4), Z1
-	VRNDSCALEPS $0x0a, 128(DX)(R8*4), Z2
-	VRNDSCALEPS $0x0a, 192(DX)(R8*4), Z3
-	VMOVDQU64   Z0, (CX)(R8*4)
-	VMOVDQU64   Z1, 64(CX)(R8*4)
-	VMOVDQU64   Z2, 128(CX)(R8*4)
-	VMOVDQU64   Z3, 192(CX)(R8*4)
-	ADDQ        $+64, R8
-	CMPQ        R8, AX
-	JLT         L8
-
-L7:
-	LEAQ -15(SI), AX
-	CMPQ R8, AX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VRNDSCALEPS $0x0a, (DX)(R8*4), Z0
-	VMOVDQU64   Z0, (CX)(R8*4)
-	ADDQ        $+16, R8
-	CMPQ        R8, AX
+	VRNDSCALEPS $0x0a, (BX)(AX*4), Z0
+	VRNDSCALEPS $0x0a, 64(BX)(AX*4), Z1
+	VRNDSCALEPS $0x0a, 128(BX)(AX*4), Z2
+	VRNDSCALEPS $0x0a, 192(BX)(AX*4), Z3
+	VMOVDQU64   Z0, (SI)(AX*4)
+	VMOVDQU64   Z1, 64(SI)(AX*4)
+	VMOVDQU64   Z2, 128(SI)(AX*4)
+	VMOVDQU64   Z3, 192(SI)(AX*4)
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
 	JLT         L10
 
 L9:
-	CMPQ R8, SI
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L11
 
-	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	LEAQ         (DX)(R8*4), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU32.Z (AX), K1, Z0
-	VRNDSCALEPS $0x0a, Z0, Z0
-	LEAQ        (CX)(R8*4), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4032
-	JGT         L16
-
-L15:
-	VMOVDQU32 Z0, K1, (AX)
-	MOVQ      SI, R8
+L12:
+	// 1 chain
+	VRNDSCALEPS $0x0a, (BX)(AX*4), Z0
+	VMOVDQU64   Z0, (SI)(AX*4)
+	ADDQ        $+16, AX
+	CMPQ        AX, DX
+	JLT         L12
 
 L11:
-	MOVQ R8, done+40(FP)
+	CMPQ AX, CX
+	JGE  L13
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L16
+
+L15:
+	VMOVDQU32.Z (DX), K1, Z0
+	VRNDSCALEPS $0x0a, Z0, Z0
+	LEAQ        (SI)(AX*4), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
+	JGT         L18
+
+L17:
+	VMOVDQU32 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L13:
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x02, BX
-	MOVLQSX      BX, R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         dst_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+4
+	JLT          L3
+	SHRQ         $0x02, R8
+	MOVLQSX      R8, R9
 	VPBROADCASTD R9, Z0
 	MOVQ         x_2+16(FP), R9
-	MOVQ         AX, R10
-	ADDQ         R9, R10
-	VRNDSCALEPS  $0x0a, (R10), Z1
+	ADDQ         R9, DX
+	VRNDSCALEPS  $0x0a, (DX), Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z0, Z2, K1
-	VMOVDQU32    Z1, K1, (CX)
-	MOVQ         BX, R8
-	JMP          L1
+	VMOVDQU32    Z1, K1, (DI)
+	MOVQ         R8, AX
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R8*4), BX
-	ANDQ    $+63, BX
-	CMPQ    BX, $+0
-	CMOVQEQ SI, DI
-	ADDQ    $-31, DI
-	MOVQ    x_2+16(FP), BX
-	ADDQ    BX, AX
-	CMPQ    R8, DI
-	JGE     L5
+	MOVQ    dst_3+24(FP), DX
+	MOVQ    index_1+8(FP), BX
+	LEAQ    (DX)(BX*4), SI
+	LEAQ    (SI)(AX*4), DI
+	ANDQ    $+63, DI
+	MOVQ    $+0, R8
+	CMPQ    DI, $+0
+	CMOVQEQ CX, R8
+	ADDQ    $-31, R8
+	MOVQ    x_2+16(FP), DI
+	LEAQ    (DI)(BX*4), R9
+	CMPQ    AX, R8
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 16 lanes, streaming
 	// dst[i] = T(math.Ceil(float64(x[i])))
-	VRNDSCALEPS $0x0a, (AX)(R8*4), Z0
-	VRNDSCALEPS $0x0a, 64(AX)(R8*4), Z1
-	VMOVNTDQ    Z0, (CX)(R8*4)
-	VMOVNTDQ    Z1, 64(CX)(R8*4)
-	ADDQ        $+32, R8
-	CMPQ        R8, DI
-	JLT         L6
+	VRNDSCALEPS $0x0a, (R9)(AX*4), Z0
+	VRNDSCALEPS $0x0a, 64(R9)(AX*4), Z1
+	VMOVNTDQ    Z0, (SI)(AX*4)
+	VMOVNTDQ    Z1, 64(SI)(AX*4)
+	ADDQ        $+32, AX
+	CMPQ        AX, R8
+	JLT         L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L14:
-	// a masked lane may lie in another page
-	KMOVW K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVL, 4, DX, AX, (BX), DI, R9, R10)
-	MOVQ  BX, AX
-	JMP   L13
+L7:
+	JMP L5
 
 L16:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVW     K1, DX
-	COPY_LANES(MOVL, 4, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L15
+	KMOVW K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVL, 4, BX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L15
+
+L18:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVW     K1, BX
+	COPY_LANES(MOVL, 4, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L17
 
 // func kerngen_Ceil_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
 TEXT ·kerngen_Ceil_1float32_avx2_c4(SB), NOSPLIT, $0-48
@@ -8957,257 +9467,275 @@ TEXT ·kerngen_Ceil_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	MOVQ     count_0+0(FP), DX
 	ADDQ     $-8, DX
 	VROUNDPS $0x0a, (AX)(DX*4), Y0
-	MOVQ     count_0+0(FP), BX
-	ADDQ     $-1, BX
-	MOVQ     dst_3+24(FP), SI
-	LEAQ     (SI)(CX*4), CX
-	MOVQ     CX, SI
-	NEGQ     SI
-	ANDQ     $+31, SI
-	MOVQ     count_0+0(FP), DI
-	MOVQ     $+0, R8
-	CMPQ     DI, $+192
-	CMOVQLT  R8, SI
-	MOVQ     R8, R9
-	CMPQ     SI, $+4
+	MOVQ     CX, BX
+	SHLQ     $0x02, BX
+	MOVQ     count_0+0(FP), SI
+	ADDQ     $-1, SI
+	MOVQ     $+0, DI
+	MOVQ     count_0+0(FP), R8
+	CMPQ     R8, $+192
 	JGE      L2
 
 L1:
-	MOVBQZX uncached_4+32(FP), SI
-	TESTQ   SI, SI
-	JNE     L4
+	MOVBQZX uncached_4+32(FP), R9
+	TESTQ   R9, R9
+	JNE     L6
 
-L3:
-	LEAQ    -32(DI), BX
-	CMPQ    R9, BX
-	JGE     L7
+L5:
+	LEAQ    -32(R8), BX
+	MOVQ    dst_3+24(FP), SI
+	LEAQ    (SI)(CX*4), CX
+	CMPQ    DI, BX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// dst[i] = T(math.Ceil(float64(x[i])))
-	VROUNDPS $0x0a, (AX)(R9*4), Y1
-	VROUNDPS $0x0a, 32(AX)(R9*4), Y2
-	VROUNDPS $0x0a, 64(AX)(R9*4), Y3
-	VROUNDPS $0x0a, 96(AX)(R9*4), Y4
-	VMOVDQU  Y1, (CX)(R9*4)
-	VMOVDQU  Y2, 32(CX)(R9*4)
-	VMOVDQU  Y3, 64(CX)(R9*4)
-	VMOVDQU  Y4, 96(CX)(R9*4)
-	ADDQ     $+32, R9
-	CMPQ     R9, BX
-	JLT      L8
-
-L7:
-	CMPQ R9, DX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VROUNDPS $0x0a, (AX)(R9*4), Y1
-	VMOVDQU  Y1, (CX)(R9*4)
-	ADDQ     $+8, R9
-	CMPQ     R9, DX
+	VROUNDPS $0x0a, (AX)(DI*4), Y1
+	VROUNDPS $0x0a, 32(AX)(DI*4), Y2
+	VROUNDPS $0x0a, 64(AX)(DI*4), Y3
+	VROUNDPS $0x0a, 96(AX)(DI*4), Y4
+	VMOVDQU  Y1, (CX)(DI*4)
+	VMOVDQU  Y2, 32(CX)(DI*4)
+	VMOVDQU  Y3, 64(CX)(DI*4)
+	VMOVDQU  Y4, 96(CX)(DI*4)
+	ADDQ     $+32, DI
+	CMPQ     DI, BX
 	JLT      L10
 
 L9:
+	CMPQ DI, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VROUNDPS $0x0a, (AX)(DI*4), Y1
+	VMOVDQU  Y1, (CX)(DI*4)
+	ADDQ     $+8, DI
+	CMPQ     DI, DX
+	JLT      L12
+
+L11:
 	VMOVDQU Y0, (CX)(DX*4)
-	MOVQ    DI, done+40(FP)
+	MOVQ    R8, done+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ     $0x02, SI
-	VROUNDPS $0x0a, (AX)(SI*4), Y1
+	MOVQ     dst_3+24(FP), R9
+	MOVQ     BX, R10
+	ADDQ     R9, R10
+	MOVQ     R10, R11
+	NEGQ     R11
+	ANDQ     $+31, R11
+	MOVQ     $+0, DI
+	CMPQ     R11, $+4
+	JLT      L3
+	SHRQ     $0x02, R11
+	VROUNDPS $0x0a, (AX)(R11*4), Y1
 	VROUNDPS $0x0a, (AX), Y2
-	VMOVDQU  Y2, (CX)
-	VMOVDQU  Y1, (CX)(SI*4)
-	LEAQ     8(SI), R9
-	JMP      L1
+	VMOVDQU  Y2, (R10)
+	VMOVDQU  Y1, (R10)(R11*4)
+	LEAQ     8(R11), DI
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R9*4), SI
-	ANDQ    $+31, SI
-	CMPQ    SI, $+0
-	CMOVQEQ BX, R8
-	ADDQ    $-15, R8
-	CMPQ    R9, R8
-	JGE     L5
+	MOVQ    dst_3+24(FP), R9
+	ADDQ    R9, BX
+	LEAQ    (BX)(DI*4), R10
+	ANDQ    $+31, R10
+	MOVQ    $+0, R11
+	CMPQ    R10, $+0
+	CMOVQNE R11, SI
+	ADDQ    $-15, SI
+	CMPQ    DI, SI
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 8 lanes, streaming
 	// dst[i] = T(math.Ceil(float64(x[i])))
-	VROUNDPS $0x0a, (AX)(R9*4), Y1
-	VROUNDPS $0x0a, 32(AX)(R9*4), Y2
-	VMOVNTDQ Y1, (CX)(R9*4)
-	VMOVNTDQ Y2, 32(CX)(R9*4)
-	ADDQ     $+16, R9
-	CMPQ     R9, R8
-	JLT      L6
+	VROUNDPS $0x0a, (AX)(DI*4), Y1
+	VROUNDPS $0x0a, 32(AX)(DI*4), Y2
+	VMOVNTDQ Y1, (BX)(DI*4)
+	VMOVNTDQ Y2, 32(BX)(DI*4)
+	ADDQ     $+16, DI
+	CMPQ     DI, SI
+	JLT      L8
 	SFENCE
 
-L5:
-	JMP L3
+L7:
+	JMP L5
 
 // func kerngen_Ceil_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
 TEXT ·kerngen_Ceil_1float64_avx512_c4(SB), NOSPLIT, $64-48
 	// line 151 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+192
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JGE  L2
 
 L1:
-	MOVBQZX uncached_4+32(FP), BX
-	TESTQ   BX, BX
-	JNE     L4
+	MOVBQZX uncached_4+32(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
 
-L3:
-	LEAQ    -31(SI), AX
+L5:
+	LEAQ    -31(CX), DX
 	MOVQ    x_2+16(FP), BX
-	LEAQ    (BX)(DX*8), DX
-	CMPQ    R8, AX
-	JGE     L7
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    dst_3+24(FP), DI
+	LEAQ    (DI)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// dst[i] = T(math.Ceil(float64(x[i])))
-	VRNDSCALEPD $0x0a, (DX)(R8*8), Z0
-	VRNDSCALEPD $0x0a, 64(DX)(R8*8), Z1
-	VRNDSCALEPD $0x0a, 128(DX)(R8*8), Z2
-	VRNDSCALEPD $0x0a, 192(DX)(R8*8), Z3
-	VMOVDQU64   Z0, (CX)(R8*8)
-	VMOVDQU64   Z1, 64(CX)(R8*8)
-	VMOVDQU64   Z2, 128(CX)(R8*8)
-	VMOVDQU64   Z3, 192(CX)(R8*8)
-	ADDQ        $+32, R8
-	CMPQ        R8, AX
-	JLT         L8
-
-L7:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VRNDSCALEPD $0x0a, (DX)(R8*8), Z0
-	VMOVDQU64   Z0, (CX)(R8*8)
-	ADDQ        $+8, R8
-	CMPQ        R8, AX
+	VRNDSCALEPD $0x0a, (BX)(AX*8), Z0
+	VRNDSCALEPD $0x0a, 64(BX)(AX*8), Z1
+	VRNDSCALEPD $0x0a, 128(BX)(AX*8), Z2
+	VRNDSCALEPD $0x0a, 192(BX)(AX*8), Z3
+	VMOVDQU64   Z0, (SI)(AX*8)
+	VMOVDQU64   Z1, 64(SI)(AX*8)
+	VMOVDQU64   Z2, 128(SI)(AX*8)
+	VMOVDQU64   Z3, 192(SI)(AX*8)
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
 	JLT         L10
 
 L9:
-	CMPQ R8, SI
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L11
 
-	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VPBROADCASTQ AX, Z0
-	VMOVDQU64    constants<>+64(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	LEAQ         (DX)(R8*8), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU64.Z (AX), K1, Z0
-	VRNDSCALEPD $0x0a, Z0, Z0
-	LEAQ        (CX)(R8*8), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4032
-	JGT         L16
-
-L15:
-	VMOVDQU64 Z0, K1, (AX)
-	MOVQ      SI, R8
+L12:
+	// 1 chain
+	VRNDSCALEPD $0x0a, (BX)(AX*8), Z0
+	VMOVDQU64   Z0, (SI)(AX*8)
+	ADDQ        $+8, AX
+	CMPQ        AX, DX
+	JLT         L12
 
 L11:
-	MOVQ R8, done+40(FP)
+	CMPQ AX, CX
+	JGE  L13
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L16
+
+L15:
+	VMOVDQU64.Z (DX), K1, Z0
+	VRNDSCALEPD $0x0a, Z0, Z0
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
+	JGT         L18
+
+L17:
+	VMOVDQU64 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L13:
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VPBROADCASTQ BX, Z0
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         dst_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VPBROADCASTQ R8, Z0
 	MOVQ         x_2+16(FP), R9
-	MOVQ         AX, R10
-	ADDQ         R9, R10
-	VRNDSCALEPD  $0x0a, (R10), Z1
+	ADDQ         R9, DX
+	VRNDSCALEPD  $0x0a, (DX), Z1
 	VMOVDQU64    constants<>+64(SB), Z2
 	VPCMPQ       $0x01, Z0, Z2, K1
-	VMOVDQU64    Z1, K1, (CX)
-	MOVQ         BX, R8
-	JMP          L1
+	VMOVDQU64    Z1, K1, (DI)
+	MOVQ         R8, AX
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R8*8), BX
-	ANDQ    $+63, BX
-	CMPQ    BX, $+0
-	CMOVQEQ SI, DI
-	ADDQ    $-15, DI
-	MOVQ    x_2+16(FP), BX
-	ADDQ    BX, AX
-	CMPQ    R8, DI
-	JGE     L5
+	MOVQ    dst_3+24(FP), DX
+	MOVQ    index_1+8(FP), BX
+	LEAQ    (DX)(BX*8), SI
+	LEAQ    (SI)(AX*8), DI
+	ANDQ    $+63, DI
+	MOVQ    $+0, R8
+	CMPQ    DI, $+0
+	CMOVQEQ CX, R8
+	ADDQ    $-15, R8
+	MOVQ    x_2+16(FP), DI
+	LEAQ    (DI)(BX*8), R9
+	CMPQ    AX, R8
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 8 lanes, streaming
 	// dst[i] = T(math.Ceil(float64(x[i])))
-	VRNDSCALEPD $0x0a, (AX)(R8*8), Z0
-	VRNDSCALEPD $0x0a, 64(AX)(R8*8), Z1
-	VMOVNTDQ    Z0, (CX)(R8*8)
-	VMOVNTDQ    Z1, 64(CX)(R8*8)
-	ADDQ        $+16, R8
-	CMPQ        R8, DI
-	JLT         L6
+	VRNDSCALEPD $0x0a, (R9)(AX*8), Z0
+	VRNDSCALEPD $0x0a, 64(R9)(AX*8), Z1
+	VMOVNTDQ    Z0, (SI)(AX*8)
+	VMOVNTDQ    Z1, 64(SI)(AX*8)
+	ADDQ        $+16, AX
+	CMPQ        AX, R8
+	JLT         L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L14:
-	// a masked lane may lie in another page
-	KMOVB K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVQ, 8, DX, AX, (BX), DI, R9, R10)
-	MOVQ  BX, AX
-	JMP   L13
+L7:
+	JMP L5
 
 L16:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVB     K1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L15
+	KMOVB K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, BX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L15
+
+L18:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVB     K1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L17
 
 // func kerngen_Ceil_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
 TEXT ·kerngen_Ceil_1float64_avx2_c4(SB), NOSPLIT, $0-48
@@ -9218,153 +9746,155 @@ TEXT ·kerngen_Ceil_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	MOVQ     count_0+0(FP), DX
 	ADDQ     $-4, DX
 	VROUNDPD $0x0a, (AX)(DX*8), Y0
-	MOVQ     count_0+0(FP), BX
-	ADDQ     $-1, BX
-	MOVQ     dst_3+24(FP), SI
-	LEAQ     (SI)(CX*8), CX
-	MOVQ     CX, SI
-	NEGQ     SI
-	ANDQ     $+31, SI
-	MOVQ     count_0+0(FP), DI
-	MOVQ     $+0, R8
-	CMPQ     DI, $+96
-	CMOVQLT  R8, SI
-	MOVQ     R8, R9
-	CMPQ     SI, $+8
+	MOVQ     CX, BX
+	SHLQ     $0x03, BX
+	MOVQ     count_0+0(FP), SI
+	ADDQ     $-1, SI
+	MOVQ     $+0, DI
+	MOVQ     count_0+0(FP), R8
+	CMPQ     R8, $+96
 	JGE      L2
 
 L1:
-	MOVBQZX uncached_4+32(FP), SI
-	TESTQ   SI, SI
-	JNE     L4
+	MOVBQZX uncached_4+32(FP), R9
+	TESTQ   R9, R9
+	JNE     L6
 
-L3:
-	LEAQ    -16(DI), BX
-	CMPQ    R9, BX
-	JGE     L7
+L5:
+	LEAQ    -16(R8), BX
+	MOVQ    dst_3+24(FP), SI
+	LEAQ    (SI)(CX*8), CX
+	CMPQ    DI, BX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 4 lanes
 	// dst[i] = T(math.Ceil(float64(x[i])))
-	VROUNDPD $0x0a, (AX)(R9*8), Y1
-	VROUNDPD $0x0a, 32(AX)(R9*8), Y2
-	VROUNDPD $0x0a, 64(AX)(R9*8), Y3
-	VROUNDPD $0x0a, 96(AX)(R9*8), Y4
-	VMOVDQU  Y1, (CX)(R9*8)
-	VMOVDQU  Y2, 32(CX)(R9*8)
-	VMOVDQU  Y3, 64(CX)(R9*8)
-	VMOVDQU  Y4, 96(CX)(R9*8)
-	ADDQ     $+16, R9
-	CMPQ     R9, BX
-	JLT      L8
-
-L7:
-	CMPQ R9, DX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VROUNDPD $0x0a, (AX)(R9*8), Y1
-	VMOVDQU  Y1, (CX)(R9*8)
-	ADDQ     $+4, R9
-	CMPQ     R9, DX
+	VROUNDPD $0x0a, (AX)(DI*8), Y1
+	VROUNDPD $0x0a, 32(AX)(DI*8), Y2
+	VROUNDPD $0x0a, 64(AX)(DI*8), Y3
+	VROUNDPD $0x0a, 96(AX)(DI*8), Y4
+	VMOVDQU  Y1, (CX)(DI*8)
+	VMOVDQU  Y2, 32(CX)(DI*8)
+	VMOVDQU  Y3, 64(CX)(DI*8)
+	VMOVDQU  Y4, 96(CX)(DI*8)
+	ADDQ     $+16, DI
+	CMPQ     DI, BX
 	JLT      L10
 
 L9:
+	CMPQ DI, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VROUNDPD $0x0a, (AX)(DI*8), Y1
+	VMOVDQU  Y1, (CX)(DI*8)
+	ADDQ     $+4, DI
+	CMPQ     DI, DX
+	JLT      L12
+
+L11:
 	VMOVDQU Y0, (CX)(DX*8)
-	MOVQ    DI, done+40(FP)
+	MOVQ    R8, done+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ     $0x03, SI
-	VROUNDPD $0x0a, (AX)(SI*8), Y1
+	MOVQ     dst_3+24(FP), R9
+	MOVQ     BX, R10
+	ADDQ     R9, R10
+	MOVQ     R10, R11
+	NEGQ     R11
+	ANDQ     $+31, R11
+	MOVQ     $+0, DI
+	CMPQ     R11, $+8
+	JLT      L3
+	SHRQ     $0x03, R11
+	VROUNDPD $0x0a, (AX)(R11*8), Y1
 	VROUNDPD $0x0a, (AX), Y2
-	VMOVDQU  Y2, (CX)
-	VMOVDQU  Y1, (CX)(SI*8)
-	LEAQ     4(SI), R9
-	JMP      L1
+	VMOVDQU  Y2, (R10)
+	VMOVDQU  Y1, (R10)(R11*8)
+	LEAQ     4(R11), DI
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R9*8), SI
-	ANDQ    $+31, SI
-	CMPQ    SI, $+0
-	CMOVQEQ BX, R8
-	ADDQ    $-7, R8
-	CMPQ    R9, R8
-	JGE     L5
+	MOVQ    dst_3+24(FP), R9
+	ADDQ    R9, BX
+	LEAQ    (BX)(DI*8), R10
+	ANDQ    $+31, R10
+	MOVQ    $+0, R11
+	CMPQ    R10, $+0
+	CMOVQNE R11, SI
+	ADDQ    $-7, SI
+	CMPQ    DI, SI
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 4 lanes, streaming
 	// dst[i] = T(math.Ceil(float64(x[i])))
-	VROUNDPD $0x0a, (AX)(R9*8), Y1
-	VROUNDPD $0x0a, 32(AX)(R9*8), Y2
-	VMOVNTDQ Y1, (CX)(R9*8)
-	VMOVNTDQ Y2, 32(CX)(R9*8)
-	ADDQ     $+8, R9
-	CMPQ     R9, R8
-	JLT      L6
+	VROUNDPD $0x0a, (AX)(DI*8), Y1
+	VROUNDPD $0x0a, 32(AX)(DI*8), Y2
+	VMOVNTDQ Y1, (BX)(DI*8)
+	VMOVNTDQ Y2, 32(BX)(DI*8)
+	ADDQ     $+8, DI
+	CMPQ     DI, SI
+	JLT      L8
 	SFENCE
 
-L5:
-	JMP L3
+L7:
+	JMP L5
 
 // func kerngen_Round_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
 TEXT ·kerngen_Round_1float32_avx512_c4(SB), NOSPLIT, $64-48
 	// line 160 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*4), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+384
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+4
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JGE  L2
 
 L1:
-	MOVBQZX uncached_4+32(FP), BX
-	TESTQ   BX, BX
-	JNE     L4
+	MOVBQZX uncached_4+32(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
 
-L3:
-	LEAQ         -63(SI), AX
+L5:
+	LEAQ         -63(CX), DX
 	MOVQ         x_2+16(FP), BX
-	LEAQ         (BX)(DX*4), DX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         dst_3+24(FP), DI
+	LEAQ         (DI)(SI*4), SI
 	VPBROADCASTQ words<>+0(SB), Z0
 	VPBROADCASTQ words<>+32(SB), Z1
-	CMPQ         R8, AX
-	JGE          L7
+	CMPQ         AX, DX
+	JGE          L9
 	NOP
 	PCALIGN      $0x20
 
-L8:
+L10:
 	// 4 chains of 16 lanes
 	// dst[i] = T(math.Round(float64(x[i])))
-	VMOVDQU64   (DX)(R8*4), Z2
+	VMOVDQU64   (BX)(AX*4), Z2
 	VMOVDQA64   Z2, Z3
 	VPTERNLOGQ  $0xea, Z1, Z0, Z3
-	VMOVDQU64   64(DX)(R8*4), Z4
+	VMOVDQU64   64(BX)(AX*4), Z4
 	VMOVDQA64   Z4, Z5
 	VPTERNLOGQ  $0xea, Z1, Z0, Z5
 	VADDPS      Z3, Z2, Z2
-	VMOVDQU64   128(DX)(R8*4), Z3
+	VMOVDQU64   128(BX)(AX*4), Z3
 	VMOVDQA64   Z3, Z6
 	VPTERNLOGQ  $0xea, Z1, Z0, Z6
 	VADDPS      Z5, Z4, Z4
-	VMOVDQU64   192(DX)(R8*4), Z5
+	VMOVDQU64   192(BX)(AX*4), Z5
 	VMOVDQA64   Z5, Z7
 	VPTERNLOGQ  $0xea, Z1, Z0, Z7
 	VADDPS      Z6, Z3, Z3
@@ -9373,144 +9903,160 @@ L8:
 	VRNDSCALEPS $0x0b, Z4, Z4
 	VRNDSCALEPS $0x0b, Z3, Z3
 	VRNDSCALEPS $0x0b, Z5, Z5
-	VMOVDQU64   Z2, (CX)(R8*4)
-	VMOVDQU64   Z4, 64(CX)(R8*4)
-	VMOVDQU64   Z3, 128(CX)(R8*4)
-	VMOVDQU64   Z5, 192(CX)(R8*4)
-	ADDQ        $+64, R8
-	CMPQ        R8, AX
-	JLT         L8
+	VMOVDQU64   Z2, (SI)(AX*4)
+	VMOVDQU64   Z4, 64(SI)(AX*4)
+	VMOVDQU64   Z3, 128(SI)(AX*4)
+	VMOVDQU64   Z5, 192(SI)(AX*4)
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
+	JLT         L10
 
-L7:
-	LEAQ -15(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU64   (DX)(R8*4), Z2
+	VMOVDQU64   (BX)(AX*4), Z2
 	VMOVDQA64   Z2, Z3
 	VPTERNLOGQ  $0xea, Z1, Z0, Z3
 	VADDPS      Z3, Z2, Z2
 	VRNDSCALEPS $0x0b, Z2, Z2
-	VMOVDQU64   Z2, (CX)(R8*4)
-	ADDQ        $+16, R8
-	CMPQ        R8, AX
-	JLT         L10
+	VMOVDQU64   Z2, (SI)(AX*4)
+	ADDQ        $+16, AX
+	CMPQ        AX, DX
+	JLT         L12
 
-L9:
-	CMPQ R8, SI
-	JGE  L11
+L11:
+	CMPQ AX, CX
+	JGE  L13
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z2
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z2
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPD       $0x01, Z2, Z3, K1
-	LEAQ         (DX)(R8*4), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L14
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L16
 
-L13:
-	VMOVDQU32.Z (AX), K1, Z2
+L15:
+	VMOVDQU32.Z (DX), K1, Z2
 	VMOVDQA64   Z2, Z3
 	VPTERNLOGQ  $0xea, Z1, Z0, Z3
 	VADDPS      Z3, Z2, Z0
 	VRNDSCALEPS $0x0b, Z0, Z0
-	LEAQ        (CX)(R8*4), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4032
-	JGT         L16
+	LEAQ        (SI)(AX*4), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
+	JGT         L18
 
-L15:
-	VMOVDQU32 Z0, K1, (AX)
-	MOVQ      SI, R8
+L17:
+	VMOVDQU32 Z0, K1, (DX)
+	MOVQ      CX, AX
 
-L11:
-	MOVQ R8, done+40(FP)
+L13:
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
+	MOVQ            index_1+8(FP), DX
+	SHLQ            $0x02, DX
+	MOVQ            dst_3+24(FP), BX
+	MOVQ            index_1+8(FP), SI
+	LEAQ            (BX)(SI*4), DI
+	MOVQ            DI, R8
+	NEGQ            R8
+	ANDQ            $+63, R8
+	MOVQ            $+0, AX
+	CMPQ            R8, $+4
+	JLT             L3
 	MOVQ            x_2+16(FP), R9
-	MOVQ            AX, R10
-	ADDQ            R9, R10
-	VMOVDQU64       (R10), Z0
+	ADDQ            R9, DX
+	VMOVDQU64       (DX), Z0
 	VPBROADCASTQ    words<>+0(SB), Z1
 	VMOVDQA64       Z0, Z2
 	VPTERNLOGQ.BCST $0xea, words<>+32(SB), Z1, Z2
-	SHRQ            $0x02, BX
-	MOVLQSX         BX, R10
-	VPBROADCASTD    R10, Z3
+	SHRQ            $0x02, R8
+	MOVLQSX         R8, DX
+	VPBROADCASTD    DX, Z3
 	VADDPS          Z2, Z0, Z0
 	VMOVDQU64       constants<>+0(SB), Z2
 	VPCMPD          $0x01, Z3, Z2, K1
 	VRNDSCALEPS     $0x0b, Z0, Z0
-	VMOVDQU32       Z0, K1, (CX)
-	MOVQ            BX, R8
-	JMP             L1
+	VMOVDQU32       Z0, K1, (DI)
+	MOVQ            R8, AX
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ         (CX)(R8*4), BX
-	ANDQ         $+63, BX
-	CMPQ         BX, $+0
-	CMOVQEQ      SI, DI
-	ADDQ         $-31, DI
-	MOVQ         x_2+16(FP), BX
-	ADDQ         BX, AX
+	MOVQ         dst_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	LEAQ         (SI)(AX*4), DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, R8
+	CMPQ         DI, $+0
+	CMOVQEQ      CX, R8
+	ADDQ         $-31, R8
+	MOVQ         x_2+16(FP), DI
+	LEAQ         (DI)(BX*4), R9
 	VPBROADCASTQ words<>+0(SB), Z0
 	VPBROADCASTQ words<>+32(SB), Z1
-	CMPQ         R8, DI
-	JGE          L5
+	CMPQ         AX, R8
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L8:
 	// 2 chains of 16 lanes, streaming
 	// dst[i] = T(math.Round(float64(x[i])))
-	VMOVDQU64   (AX)(R8*4), Z2
+	VMOVDQU64   (R9)(AX*4), Z2
 	VMOVDQA64   Z2, Z3
 	VPTERNLOGQ  $0xea, Z1, Z0, Z3
-	VMOVDQU64   64(AX)(R8*4), Z4
+	VMOVDQU64   64(R9)(AX*4), Z4
 	VMOVDQA64   Z4, Z5
 	VPTERNLOGQ  $0xea, Z1, Z0, Z5
 	VADDPS      Z3, Z2, Z2
 	VADDPS      Z5, Z4, Z3
 	VRNDSCALEPS $0x0b, Z2, Z2
 	VRNDSCALEPS $0x0b, Z3, Z3
-	VMOVNTDQ    Z2, (CX)(R8*4)
-	VMOVNTDQ    Z3, 64(CX)(R8*4)
-	ADDQ        $+32, R8
-	CMPQ        R8, DI
-	JLT         L6
+	VMOVNTDQ    Z2, (SI)(AX*4)
+	VMOVNTDQ    Z3, 64(SI)(AX*4)
+	ADDQ        $+32, AX
+	CMPQ        AX, R8
+	JLT         L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L14:
-	// a masked lane may lie in another page
-	KMOVW K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVL, 4, DX, AX, (BX), DI, R9, R10)
-	MOVQ  BX, AX
-	JMP   L13
+L7:
+	JMP L5
 
 L16:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVW     K1, DX
-	COPY_LANES(MOVL, 4, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L15
+	KMOVW K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVL, 4, BX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L15
+
+L18:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVW     K1, BX
+	COPY_LANES(MOVL, 4, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L17
 
 // func kerngen_Round_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
 TEXT ·kerngen_Round_1float32_avx2_c4(SB), NOSPLIT, $0-48
@@ -9525,46 +10071,42 @@ TEXT ·kerngen_Round_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	VPOR     constants<>+256(SB), Y1, Y1
 	VADDPS   Y1, Y0, Y0
 	VROUNDPS $0x0b, Y0, Y0
-	MOVQ     count_0+0(FP), BX
-	ADDQ     $-1, BX
-	MOVQ     dst_3+24(FP), SI
-	LEAQ     (SI)(CX*4), CX
-	MOVQ     CX, SI
-	NEGQ     SI
-	ANDQ     $+31, SI
-	MOVQ     count_0+0(FP), DI
-	MOVQ     $+0, R8
-	CMPQ     DI, $+192
-	CMOVQLT  R8, SI
-	MOVQ     R8, R9
-	CMPQ     SI, $+4
+	MOVQ     CX, BX
+	SHLQ     $0x02, BX
+	MOVQ     count_0+0(FP), SI
+	ADDQ     $-1, SI
+	MOVQ     $+0, DI
+	MOVQ     count_0+0(FP), R8
+	CMPQ     R8, $+192
 	JGE      L2
 
 L1:
-	MOVBQZX uncached_4+32(FP), SI
-	TESTQ   SI, SI
-	JNE     L4
+	MOVBQZX uncached_4+32(FP), R9
+	TESTQ   R9, R9
+	JNE     L6
 
-L3:
-	LEAQ    -32(DI), BX
+L5:
+	LEAQ    -32(R8), BX
+	MOVQ    dst_3+24(FP), SI
+	LEAQ    (SI)(CX*4), CX
 	VMOVDQU constants<>+128(SB), Y1
 	VMOVDQU constants<>+256(SB), Y2
-	CMPQ    R9, BX
-	JGE     L7
+	CMPQ    DI, BX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// dst[i] = T(math.Round(float64(x[i])))
-	VMOVDQU  (AX)(R9*4), Y3
+	VMOVDQU  (AX)(DI*4), Y3
 	VPAND    Y1, Y3, Y4
-	VMOVDQU  32(AX)(R9*4), Y5
+	VMOVDQU  32(AX)(DI*4), Y5
 	VPAND    Y1, Y5, Y6
-	VMOVDQU  64(AX)(R9*4), Y7
+	VMOVDQU  64(AX)(DI*4), Y7
 	VPAND    Y1, Y7, Y8
 	VPOR     Y2, Y4, Y4
-	VMOVDQU  96(AX)(R9*4), Y9
+	VMOVDQU  96(AX)(DI*4), Y9
 	VPAND    Y1, Y9, Y10
 	VPOR     Y2, Y6, Y6
 	VPOR     Y2, Y8, Y8
@@ -9577,42 +10119,51 @@ L8:
 	VROUNDPS $0x0b, Y5, Y5
 	VROUNDPS $0x0b, Y6, Y6
 	VROUNDPS $0x0b, Y4, Y4
-	VMOVDQU  Y3, (CX)(R9*4)
-	VMOVDQU  Y5, 32(CX)(R9*4)
-	VMOVDQU  Y6, 64(CX)(R9*4)
-	VMOVDQU  Y4, 96(CX)(R9*4)
-	ADDQ     $+32, R9
-	CMPQ     R9, BX
-	JLT      L8
+	VMOVDQU  Y3, (CX)(DI*4)
+	VMOVDQU  Y5, 32(CX)(DI*4)
+	VMOVDQU  Y6, 64(CX)(DI*4)
+	VMOVDQU  Y4, 96(CX)(DI*4)
+	ADDQ     $+32, DI
+	CMPQ     DI, BX
+	JLT      L10
 
-L7:
-	CMPQ R9, DX
-	JGE  L9
+L9:
+	CMPQ DI, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU  (AX)(R9*4), Y3
+	VMOVDQU  (AX)(DI*4), Y3
 	VPAND    Y1, Y3, Y4
 	VPOR     Y2, Y4, Y4
 	VADDPS   Y4, Y3, Y3
 	VROUNDPS $0x0b, Y3, Y3
-	VMOVDQU  Y3, (CX)(R9*4)
-	ADDQ     $+8, R9
-	CMPQ     R9, DX
-	JLT      L10
+	VMOVDQU  Y3, (CX)(DI*4)
+	ADDQ     $+8, DI
+	CMPQ     DI, DX
+	JLT      L12
 
-L9:
+L11:
 	VMOVDQU Y0, (CX)(DX*4)
-	MOVQ    DI, done+40(FP)
+	MOVQ    R8, done+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
+	MOVQ     dst_3+24(FP), R9
+	MOVQ     BX, R10
+	ADDQ     R9, R10
+	MOVQ     R10, R11
+	NEGQ     R11
+	ANDQ     $+31, R11
+	MOVQ     $+0, DI
+	CMPQ     R11, $+4
+	JLT      L3
 	VMOVDQU  (AX), Y1
 	VPAND    constants<>+128(SB), Y1, Y2
-	SHRQ     $0x02, SI
-	VMOVDQU  (AX)(SI*4), Y3
+	SHRQ     $0x02, R11
+	VMOVDQU  (AX)(R11*4), Y3
 	VPAND    constants<>+128(SB), Y3, Y4
 	VPOR     constants<>+256(SB), Y2, Y2
 	VPOR     constants<>+256(SB), Y4, Y4
@@ -9620,31 +10171,36 @@ L2:
 	VADDPS   Y4, Y3, Y2
 	VROUNDPS $0x0b, Y1, Y1
 	VROUNDPS $0x0b, Y2, Y2
-	VMOVDQU  Y1, (CX)
-	VMOVDQU  Y2, (CX)(SI*4)
-	LEAQ     8(SI), R9
-	JMP      L1
+	VMOVDQU  Y1, (R10)
+	VMOVDQU  Y2, (R10)(R11*4)
+	LEAQ     8(R11), DI
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R9*4), SI
-	ANDQ    $+31, SI
-	CMPQ    SI, $+0
-	CMOVQEQ BX, R8
-	ADDQ    $-15, R8
+	MOVQ    dst_3+24(FP), R9
+	ADDQ    R9, BX
+	LEAQ    (BX)(DI*4), R10
+	ANDQ    $+31, R10
+	MOVQ    $+0, R11
+	CMPQ    R10, $+0
+	CMOVQNE R11, SI
+	ADDQ    $-15, SI
 	VMOVDQU constants<>+128(SB), Y1
 	VMOVDQU constants<>+256(SB), Y2
-	CMPQ    R9, R8
-	JGE     L5
+	CMPQ    DI, SI
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 8 lanes, streaming
 	// dst[i] = T(math.Round(float64(x[i])))
-	VMOVDQU  (AX)(R9*4), Y3
+	VMOVDQU  (AX)(DI*4), Y3
 	VPAND    Y1, Y3, Y4
-	VMOVDQU  32(AX)(R9*4), Y5
+	VMOVDQU  32(AX)(DI*4), Y5
 	VPAND    Y1, Y5, Y6
 	VPOR     Y2, Y4, Y4
 	VPOR     Y2, Y6, Y6
@@ -9652,66 +10208,58 @@ L6:
 	VADDPS   Y6, Y5, Y4
 	VROUNDPS $0x0b, Y3, Y3
 	VROUNDPS $0x0b, Y4, Y4
-	VMOVNTDQ Y3, (CX)(R9*4)
-	VMOVNTDQ Y4, 32(CX)(R9*4)
-	ADDQ     $+16, R9
-	CMPQ     R9, R8
-	JLT      L6
+	VMOVNTDQ Y3, (BX)(DI*4)
+	VMOVNTDQ Y4, 32(BX)(DI*4)
+	ADDQ     $+16, DI
+	CMPQ     DI, SI
+	JLT      L8
 	SFENCE
 
-L5:
-	JMP L3
+L7:
+	JMP L5
 
 // func kerngen_Round_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
 TEXT ·kerngen_Round_1float64_avx512_c4(SB), NOSPLIT, $64-48
 	// line 160 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+192
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JGE  L2
 
 L1:
-	MOVBQZX uncached_4+32(FP), BX
-	TESTQ   BX, BX
-	JNE     L4
+	MOVBQZX uncached_4+32(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
 
-L3:
-	LEAQ         -31(SI), AX
+L5:
+	LEAQ         -31(CX), DX
 	MOVQ         x_2+16(FP), BX
-	LEAQ         (BX)(DX*8), DX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
+	MOVQ         dst_3+24(FP), DI
+	LEAQ         (DI)(SI*8), SI
 	VPBROADCASTQ words<>+8(SB), Z0
 	VPBROADCASTQ words<>+40(SB), Z1
-	CMPQ         R8, AX
-	JGE          L7
+	CMPQ         AX, DX
+	JGE          L9
 	NOP
 	PCALIGN      $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// dst[i] = T(math.Round(float64(x[i])))
-	VMOVDQU64   (DX)(R8*8), Z2
+	VMOVDQU64   (BX)(AX*8), Z2
 	VMOVDQA64   Z2, Z3
 	VPTERNLOGQ  $0xea, Z1, Z0, Z3
-	VMOVDQU64   64(DX)(R8*8), Z4
+	VMOVDQU64   64(BX)(AX*8), Z4
 	VMOVDQA64   Z4, Z5
 	VPTERNLOGQ  $0xea, Z1, Z0, Z5
 	VADDPD      Z3, Z2, Z2
-	VMOVDQU64   128(DX)(R8*8), Z3
+	VMOVDQU64   128(BX)(AX*8), Z3
 	VMOVDQA64   Z3, Z6
 	VPTERNLOGQ  $0xea, Z1, Z0, Z6
 	VADDPD      Z5, Z4, Z4
-	VMOVDQU64   192(DX)(R8*8), Z5
+	VMOVDQU64   192(BX)(AX*8), Z5
 	VMOVDQA64   Z5, Z7
 	VPTERNLOGQ  $0xea, Z1, Z0, Z7
 	VADDPD      Z6, Z3, Z3
@@ -9720,142 +10268,158 @@ L8:
 	VRNDSCALEPD $0x0b, Z4, Z4
 	VRNDSCALEPD $0x0b, Z3, Z3
 	VRNDSCALEPD $0x0b, Z5, Z5
-	VMOVDQU64   Z2, (CX)(R8*8)
-	VMOVDQU64   Z4, 64(CX)(R8*8)
-	VMOVDQU64   Z3, 128(CX)(R8*8)
-	VMOVDQU64   Z5, 192(CX)(R8*8)
-	ADDQ        $+32, R8
-	CMPQ        R8, AX
-	JLT         L8
+	VMOVDQU64   Z2, (SI)(AX*8)
+	VMOVDQU64   Z4, 64(SI)(AX*8)
+	VMOVDQU64   Z3, 128(SI)(AX*8)
+	VMOVDQU64   Z5, 192(SI)(AX*8)
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
+	JLT         L10
 
-L7:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU64   (DX)(R8*8), Z2
+	VMOVDQU64   (BX)(AX*8), Z2
 	VMOVDQA64   Z2, Z3
 	VPTERNLOGQ  $0xea, Z1, Z0, Z3
 	VADDPD      Z3, Z2, Z2
 	VRNDSCALEPD $0x0b, Z2, Z2
-	VMOVDQU64   Z2, (CX)(R8*8)
-	ADDQ        $+8, R8
-	CMPQ        R8, AX
-	JLT         L10
+	VMOVDQU64   Z2, (SI)(AX*8)
+	ADDQ        $+8, AX
+	CMPQ        AX, DX
+	JLT         L12
 
-L9:
-	CMPQ R8, SI
-	JGE  L11
+L11:
+	CMPQ AX, CX
+	JGE  L13
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VPBROADCASTQ AX, Z2
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z2
 	VMOVDQU64    constants<>+64(SB), Z3
 	VPCMPQ       $0x01, Z2, Z3, K1
-	LEAQ         (DX)(R8*8), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L14
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L16
 
-L13:
-	VMOVDQU64.Z (AX), K1, Z2
+L15:
+	VMOVDQU64.Z (DX), K1, Z2
 	VMOVDQA64   Z2, Z3
 	VPTERNLOGQ  $0xea, Z1, Z0, Z3
 	VADDPD      Z3, Z2, Z0
 	VRNDSCALEPD $0x0b, Z0, Z0
-	LEAQ        (CX)(R8*8), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4032
-	JGT         L16
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
+	JGT         L18
 
-L15:
-	VMOVDQU64 Z0, K1, (AX)
-	MOVQ      SI, R8
+L17:
+	VMOVDQU64 Z0, K1, (DX)
+	MOVQ      CX, AX
 
-L11:
-	MOVQ R8, done+40(FP)
+L13:
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
+	MOVQ            index_1+8(FP), DX
+	SHLQ            $0x03, DX
+	MOVQ            dst_3+24(FP), BX
+	MOVQ            index_1+8(FP), SI
+	LEAQ            (BX)(SI*8), DI
+	MOVQ            DI, R8
+	NEGQ            R8
+	ANDQ            $+63, R8
+	MOVQ            $+0, AX
+	CMPQ            R8, $+8
+	JLT             L3
 	MOVQ            x_2+16(FP), R9
-	MOVQ            AX, R10
-	ADDQ            R9, R10
-	VMOVDQU64       (R10), Z0
+	ADDQ            R9, DX
+	VMOVDQU64       (DX), Z0
 	VPBROADCASTQ    words<>+8(SB), Z1
 	VMOVDQA64       Z0, Z2
 	VPTERNLOGQ.BCST $0xea, words<>+40(SB), Z1, Z2
-	SHRQ            $0x03, BX
-	VPBROADCASTQ    BX, Z3
+	SHRQ            $0x03, R8
+	VPBROADCASTQ    R8, Z3
 	VADDPD          Z2, Z0, Z0
 	VMOVDQU64       constants<>+64(SB), Z2
 	VPCMPQ          $0x01, Z3, Z2, K1
 	VRNDSCALEPD     $0x0b, Z0, Z0
-	VMOVDQU64       Z0, K1, (CX)
-	MOVQ            BX, R8
-	JMP             L1
+	VMOVDQU64       Z0, K1, (DI)
+	MOVQ            R8, AX
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ         (CX)(R8*8), BX
-	ANDQ         $+63, BX
-	CMPQ         BX, $+0
-	CMOVQEQ      SI, DI
-	ADDQ         $-15, DI
-	MOVQ         x_2+16(FP), BX
-	ADDQ         BX, AX
+	MOVQ         dst_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	LEAQ         (SI)(AX*8), DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, R8
+	CMPQ         DI, $+0
+	CMOVQEQ      CX, R8
+	ADDQ         $-15, R8
+	MOVQ         x_2+16(FP), DI
+	LEAQ         (DI)(BX*8), R9
 	VPBROADCASTQ words<>+8(SB), Z0
 	VPBROADCASTQ words<>+40(SB), Z1
-	CMPQ         R8, DI
-	JGE          L5
+	CMPQ         AX, R8
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L8:
 	// 2 chains of 8 lanes, streaming
 	// dst[i] = T(math.Round(float64(x[i])))
-	VMOVDQU64   (AX)(R8*8), Z2
+	VMOVDQU64   (R9)(AX*8), Z2
 	VMOVDQA64   Z2, Z3
 	VPTERNLOGQ  $0xea, Z1, Z0, Z3
-	VMOVDQU64   64(AX)(R8*8), Z4
+	VMOVDQU64   64(R9)(AX*8), Z4
 	VMOVDQA64   Z4, Z5
 	VPTERNLOGQ  $0xea, Z1, Z0, Z5
 	VADDPD      Z3, Z2, Z2
 	VADDPD      Z5, Z4, Z3
 	VRNDSCALEPD $0x0b, Z2, Z2
 	VRNDSCALEPD $0x0b, Z3, Z3
-	VMOVNTDQ    Z2, (CX)(R8*8)
-	VMOVNTDQ    Z3, 64(CX)(R8*8)
-	ADDQ        $+16, R8
-	CMPQ        R8, DI
-	JLT         L6
+	VMOVNTDQ    Z2, (SI)(AX*8)
+	VMOVNTDQ    Z3, 64(SI)(AX*8)
+	ADDQ        $+16, AX
+	CMPQ        AX, R8
+	JLT         L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L14:
-	// a masked lane may lie in another page
-	KMOVB K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVQ, 8, DX, AX, (BX), DI, R9, R10)
-	MOVQ  BX, AX
-	JMP   L13
+L7:
+	JMP L5
 
 L16:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVB     K1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L15
+	KMOVB K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, BX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L15
+
+L18:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVB     K1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L17
 
 // func kerngen_Round_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
 TEXT ·kerngen_Round_1float64_avx2_c4(SB), NOSPLIT, $0-48
@@ -9870,46 +10434,42 @@ TEXT ·kerngen_Round_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	VPOR     constants<>+288(SB), Y1, Y1
 	VADDPD   Y1, Y0, Y0
 	VROUNDPD $0x0b, Y0, Y0
-	MOVQ     count_0+0(FP), BX
-	ADDQ     $-1, BX
-	MOVQ     dst_3+24(FP), SI
-	LEAQ     (SI)(CX*8), CX
-	MOVQ     CX, SI
-	NEGQ     SI
-	ANDQ     $+31, SI
-	MOVQ     count_0+0(FP), DI
-	MOVQ     $+0, R8
-	CMPQ     DI, $+96
-	CMOVQLT  R8, SI
-	MOVQ     R8, R9
-	CMPQ     SI, $+8
+	MOVQ     CX, BX
+	SHLQ     $0x03, BX
+	MOVQ     count_0+0(FP), SI
+	ADDQ     $-1, SI
+	MOVQ     $+0, DI
+	MOVQ     count_0+0(FP), R8
+	CMPQ     R8, $+96
 	JGE      L2
 
 L1:
-	MOVBQZX uncached_4+32(FP), SI
-	TESTQ   SI, SI
-	JNE     L4
+	MOVBQZX uncached_4+32(FP), R9
+	TESTQ   R9, R9
+	JNE     L6
 
-L3:
-	LEAQ    -16(DI), BX
+L5:
+	LEAQ    -16(R8), BX
+	MOVQ    dst_3+24(FP), SI
+	LEAQ    (SI)(CX*8), CX
 	VMOVDQU constants<>+160(SB), Y1
 	VMOVDQU constants<>+288(SB), Y2
-	CMPQ    R9, BX
-	JGE     L7
+	CMPQ    DI, BX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 4 lanes
 	// dst[i] = T(math.Round(float64(x[i])))
-	VMOVDQU  (AX)(R9*8), Y3
+	VMOVDQU  (AX)(DI*8), Y3
 	VPAND    Y1, Y3, Y4
-	VMOVDQU  32(AX)(R9*8), Y5
+	VMOVDQU  32(AX)(DI*8), Y5
 	VPAND    Y1, Y5, Y6
-	VMOVDQU  64(AX)(R9*8), Y7
+	VMOVDQU  64(AX)(DI*8), Y7
 	VPAND    Y1, Y7, Y8
 	VPOR     Y2, Y4, Y4
-	VMOVDQU  96(AX)(R9*8), Y9
+	VMOVDQU  96(AX)(DI*8), Y9
 	VPAND    Y1, Y9, Y10
 	VPOR     Y2, Y6, Y6
 	VPOR     Y2, Y8, Y8
@@ -9922,42 +10482,51 @@ L8:
 	VROUNDPD $0x0b, Y5, Y5
 	VROUNDPD $0x0b, Y6, Y6
 	VROUNDPD $0x0b, Y4, Y4
-	VMOVDQU  Y3, (CX)(R9*8)
-	VMOVDQU  Y5, 32(CX)(R9*8)
-	VMOVDQU  Y6, 64(CX)(R9*8)
-	VMOVDQU  Y4, 96(CX)(R9*8)
-	ADDQ     $+16, R9
-	CMPQ     R9, BX
-	JLT      L8
+	VMOVDQU  Y3, (CX)(DI*8)
+	VMOVDQU  Y5, 32(CX)(DI*8)
+	VMOVDQU  Y6, 64(CX)(DI*8)
+	VMOVDQU  Y4, 96(CX)(DI*8)
+	ADDQ     $+16, DI
+	CMPQ     DI, BX
+	JLT      L10
 
-L7:
-	CMPQ R9, DX
-	JGE  L9
+L9:
+	CMPQ DI, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU  (AX)(R9*8), Y3
+	VMOVDQU  (AX)(DI*8), Y3
 	VPAND    Y1, Y3, Y4
 	VPOR     Y2, Y4, Y4
 	VADDPD   Y4, Y3, Y3
 	VROUNDPD $0x0b, Y3, Y3
-	VMOVDQU  Y3, (CX)(R9*8)
-	ADDQ     $+4, R9
-	CMPQ     R9, DX
-	JLT      L10
+	VMOVDQU  Y3, (CX)(DI*8)
+	ADDQ     $+4, DI
+	CMPQ     DI, DX
+	JLT      L12
 
-L9:
+L11:
 	VMOVDQU Y0, (CX)(DX*8)
-	MOVQ    DI, done+40(FP)
+	MOVQ    R8, done+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
+	MOVQ     dst_3+24(FP), R9
+	MOVQ     BX, R10
+	ADDQ     R9, R10
+	MOVQ     R10, R11
+	NEGQ     R11
+	ANDQ     $+31, R11
+	MOVQ     $+0, DI
+	CMPQ     R11, $+8
+	JLT      L3
 	VMOVDQU  (AX), Y1
 	VPAND    constants<>+160(SB), Y1, Y2
-	SHRQ     $0x03, SI
-	VMOVDQU  (AX)(SI*8), Y3
+	SHRQ     $0x03, R11
+	VMOVDQU  (AX)(R11*8), Y3
 	VPAND    constants<>+160(SB), Y3, Y4
 	VPOR     constants<>+288(SB), Y2, Y2
 	VPOR     constants<>+288(SB), Y4, Y4
@@ -9965,31 +10534,36 @@ L2:
 	VADDPD   Y4, Y3, Y2
 	VROUNDPD $0x0b, Y1, Y1
 	VROUNDPD $0x0b, Y2, Y2
-	VMOVDQU  Y1, (CX)
-	VMOVDQU  Y2, (CX)(SI*8)
-	LEAQ     4(SI), R9
-	JMP      L1
+	VMOVDQU  Y1, (R10)
+	VMOVDQU  Y2, (R10)(R11*8)
+	LEAQ     4(R11), DI
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R9*8), SI
-	ANDQ    $+31, SI
-	CMPQ    SI, $+0
-	CMOVQEQ BX, R8
-	ADDQ    $-7, R8
+	MOVQ    dst_3+24(FP), R9
+	ADDQ    R9, BX
+	LEAQ    (BX)(DI*8), R10
+	ANDQ    $+31, R10
+	MOVQ    $+0, R11
+	CMPQ    R10, $+0
+	CMOVQNE R11, SI
+	ADDQ    $-7, SI
 	VMOVDQU constants<>+160(SB), Y1
 	VMOVDQU constants<>+288(SB), Y2
-	CMPQ    R9, R8
-	JGE     L5
+	CMPQ    DI, SI
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 4 lanes, streaming
 	// dst[i] = T(math.Round(float64(x[i])))
-	VMOVDQU  (AX)(R9*8), Y3
+	VMOVDQU  (AX)(DI*8), Y3
 	VPAND    Y1, Y3, Y4
-	VMOVDQU  32(AX)(R9*8), Y5
+	VMOVDQU  32(AX)(DI*8), Y5
 	VPAND    Y1, Y5, Y6
 	VPOR     Y2, Y4, Y4
 	VPOR     Y2, Y6, Y6
@@ -9997,15 +10571,15 @@ L6:
 	VADDPD   Y6, Y5, Y4
 	VROUNDPD $0x0b, Y3, Y3
 	VROUNDPD $0x0b, Y4, Y4
-	VMOVNTDQ Y3, (CX)(R9*8)
-	VMOVNTDQ Y4, 32(CX)(R9*8)
-	ADDQ     $+8, R9
-	CMPQ     R9, R8
-	JLT      L6
+	VMOVNTDQ Y3, (BX)(DI*8)
+	VMOVNTDQ Y4, 32(BX)(DI*8)
+	ADDQ     $+8, DI
+	CMPQ     DI, SI
+	JLT      L8
 	SFENCE
 
-L5:
-	JMP L3
+L7:
+	JMP L5
 
 DATA constants<>+0(SB)/8, $0x0000000100000000
 DATA constants<>+8(SB)/8, $0x0000000300000002

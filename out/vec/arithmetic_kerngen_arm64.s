@@ -19,24 +19,21 @@ TEXT ·kerngen_Add_1float32_neon_c4(SB), NOSPLIT, $0-56
 	ADD R3<<2, R4, R5
 	FMOVQ (R5), F1
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	MOVD dst_4+32(FP), R5
-	ADD R1<<2, R5, R1
-	NEG R1, R5
-	AND $15, R5, R5
+	LSL $2, R1, R5
 	MOVD $0, R6
 	CMP $96, R2
-	CSEL LT, R6, R5, R5
-	CMP $4, R5
 	BGE L2
 
 L1:
 	ADD $-16, R2, R5
+	MOVD dst_4+32(FP), R7
+	ADD R1<<2, R7, R1
 	CMP R5, R6
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = x[i] + y[i]
 	ADD R6<<2, R0, R7
@@ -54,13 +51,13 @@ L4:
 	FSTPQ (F3, F4), 32(R7)
 	ADD $16, R6, R6
 	CMP R5, R6
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R3, R6
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R6<<2, R0, R5
 	FMOVQ (R5), F1
@@ -71,9 +68,9 @@ L6:
 	FMOVQ F1, (R5)
 	ADD $4, R6, R6
 	CMP R3, R6
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R3<<2, R1, R0
 	FMOVQ F0, (R0)
 	MOVD R2, done+48(FP)
@@ -81,19 +78,27 @@ L5:
 
 L2:
 	// head
+	MOVD dst_4+32(FP), R7
+	ADD R7, R5, R5
+	NEG R5, R8
+	AND $15, R8, R8
+	CMP $4, R8
+	BLT L3
 	FMOVQ (R0), F1
 	FMOVQ (R4), F2
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	LSR $2, R5, R5
-	ADD R5<<2, R0, R7
-	FMOVQ (R7), F2
-	ADD R5<<2, R4, R7
-	FMOVQ (R7), F3
+	LSR $2, R8, R8
+	ADD R8<<2, R0, R9
+	FMOVQ (R9), F2
+	ADD R8<<2, R4, R9
+	FMOVQ (R9), F3
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	FMOVQ F1, (R1)
-	ADD R5<<2, R1, R7
-	FMOVQ F2, (R7)
-	ADD $4, R5, R6
+	FMOVQ F1, (R5)
+	ADD R8<<2, R5, R5
+	FMOVQ F2, (R5)
+	ADD $4, R8, R6
+
+L3:
 	B L1
 
 // func kerngen_Add_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
@@ -111,24 +116,21 @@ TEXT ·kerngen_Add_1float64_neon_c4(SB), NOSPLIT, $0-56
 	ADD R3<<3, R4, R5
 	FMOVQ (R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	MOVD dst_4+32(FP), R5
-	ADD R1<<3, R5, R1
-	NEG R1, R5
-	AND $15, R5, R5
+	LSL $3, R1, R5
 	MOVD $0, R6
 	CMP $48, R2
-	CSEL LT, R6, R5, R5
-	CMP $8, R5
 	BGE L2
 
 L1:
 	ADD $-8, R2, R5
+	MOVD dst_4+32(FP), R7
+	ADD R1<<3, R7, R1
 	CMP R5, R6
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// dst[i] = x[i] + y[i]
 	ADD R6<<3, R0, R7
@@ -146,13 +148,13 @@ L4:
 	FSTPQ (F3, F4), 32(R7)
 	ADD $8, R6, R6
 	CMP R5, R6
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R3, R6
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R6<<3, R0, R5
 	FMOVQ (R5), F1
@@ -163,9 +165,9 @@ L6:
 	FMOVQ F1, (R5)
 	ADD $2, R6, R6
 	CMP R3, R6
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R3<<3, R1, R0
 	FMOVQ F0, (R0)
 	MOVD R2, done+48(FP)
@@ -173,19 +175,27 @@ L5:
 
 L2:
 	// head
+	MOVD dst_4+32(FP), R7
+	ADD R7, R5, R5
+	NEG R5, R8
+	AND $15, R8, R8
+	CMP $8, R8
+	BLT L3
 	FMOVQ (R0), F1
 	FMOVQ (R4), F2
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	LSR $3, R5, R5
-	ADD R5<<3, R0, R7
-	FMOVQ (R7), F2
-	ADD R5<<3, R4, R7
-	FMOVQ (R7), F3
+	LSR $3, R8, R8
+	ADD R8<<3, R0, R9
+	FMOVQ (R9), F2
+	ADD R8<<3, R4, R9
+	FMOVQ (R9), F3
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F1, (R1)
-	ADD R5<<3, R1, R7
-	FMOVQ F2, (R7)
-	ADD $2, R5, R6
+	FMOVQ F1, (R5)
+	ADD R8<<3, R5, R5
+	FMOVQ F2, (R5)
+	ADD $2, R8, R6
+
+L3:
 	B L1
 
 // func kerngen_Sub_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
@@ -203,24 +213,21 @@ TEXT ·kerngen_Sub_1float32_neon_c4(SB), NOSPLIT, $0-56
 	ADD R3<<2, R4, R5
 	FMOVQ (R5), F1
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	MOVD dst_4+32(FP), R5
-	ADD R1<<2, R5, R1
-	NEG R1, R5
-	AND $15, R5, R5
+	LSL $2, R1, R5
 	MOVD $0, R6
 	CMP $96, R2
-	CSEL LT, R6, R5, R5
-	CMP $4, R5
 	BGE L2
 
 L1:
 	ADD $-16, R2, R5
+	MOVD dst_4+32(FP), R7
+	ADD R1<<2, R7, R1
 	CMP R5, R6
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = x[i] - y[i]
 	ADD R6<<2, R0, R7
@@ -238,13 +245,13 @@ L4:
 	FSTPQ (F3, F4), 32(R7)
 	ADD $16, R6, R6
 	CMP R5, R6
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R3, R6
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R6<<2, R0, R5
 	FMOVQ (R5), F1
@@ -255,9 +262,9 @@ L6:
 	FMOVQ F1, (R5)
 	ADD $4, R6, R6
 	CMP R3, R6
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R3<<2, R1, R0
 	FMOVQ F0, (R0)
 	MOVD R2, done+48(FP)
@@ -265,19 +272,27 @@ L5:
 
 L2:
 	// head
+	MOVD dst_4+32(FP), R7
+	ADD R7, R5, R5
+	NEG R5, R8
+	AND $15, R8, R8
+	CMP $4, R8
+	BLT L3
 	FMOVQ (R0), F1
 	FMOVQ (R4), F2
 	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	LSR $2, R5, R5
-	ADD R5<<2, R0, R7
-	FMOVQ (R7), F2
-	ADD R5<<2, R4, R7
-	FMOVQ (R7), F3
+	LSR $2, R8, R8
+	ADD R8<<2, R0, R9
+	FMOVQ (R9), F2
+	ADD R8<<2, R4, R9
+	FMOVQ (R9), F3
 	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	FMOVQ F1, (R1)
-	ADD R5<<2, R1, R7
-	FMOVQ F2, (R7)
-	ADD $4, R5, R6
+	FMOVQ F1, (R5)
+	ADD R8<<2, R5, R5
+	FMOVQ F2, (R5)
+	ADD $4, R8, R6
+
+L3:
 	B L1
 
 // func kerngen_Sub_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
@@ -295,24 +310,21 @@ TEXT ·kerngen_Sub_1float64_neon_c4(SB), NOSPLIT, $0-56
 	ADD R3<<3, R4, R5
 	FMOVQ (R5), F1
 	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
-	MOVD dst_4+32(FP), R5
-	ADD R1<<3, R5, R1
-	NEG R1, R5
-	AND $15, R5, R5
+	LSL $3, R1, R5
 	MOVD $0, R6
 	CMP $48, R2
-	CSEL LT, R6, R5, R5
-	CMP $8, R5
 	BGE L2
 
 L1:
 	ADD $-8, R2, R5
+	MOVD dst_4+32(FP), R7
+	ADD R1<<3, R7, R1
 	CMP R5, R6
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// dst[i] = x[i] - y[i]
 	ADD R6<<3, R0, R7
@@ -330,13 +342,13 @@ L4:
 	FSTPQ (F3, F4), 32(R7)
 	ADD $8, R6, R6
 	CMP R5, R6
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R3, R6
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R6<<3, R0, R5
 	FMOVQ (R5), F1
@@ -347,9 +359,9 @@ L6:
 	FMOVQ F1, (R5)
 	ADD $2, R6, R6
 	CMP R3, R6
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R3<<3, R1, R0
 	FMOVQ F0, (R0)
 	MOVD R2, done+48(FP)
@@ -357,19 +369,27 @@ L5:
 
 L2:
 	// head
+	MOVD dst_4+32(FP), R7
+	ADD R7, R5, R5
+	NEG R5, R8
+	AND $15, R8, R8
+	CMP $8, R8
+	BLT L3
 	FMOVQ (R0), F1
 	FMOVQ (R4), F2
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	LSR $3, R5, R5
-	ADD R5<<3, R0, R7
-	FMOVQ (R7), F2
-	ADD R5<<3, R4, R7
-	FMOVQ (R7), F3
+	LSR $3, R8, R8
+	ADD R8<<3, R0, R9
+	FMOVQ (R9), F2
+	ADD R8<<3, R4, R9
+	FMOVQ (R9), F3
 	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	FMOVQ F1, (R1)
-	ADD R5<<3, R1, R7
-	FMOVQ F2, (R7)
-	ADD $2, R5, R6
+	FMOVQ F1, (R5)
+	ADD R8<<3, R5, R5
+	FMOVQ F2, (R5)
+	ADD $2, R8, R6
+
+L3:
 	B L1
 
 // func kerngen_Mul_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
@@ -387,24 +407,21 @@ TEXT ·kerngen_Mul_1float32_neon_c4(SB), NOSPLIT, $0-56
 	ADD R3<<2, R4, R5
 	FMOVQ (R5), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	MOVD dst_4+32(FP), R5
-	ADD R1<<2, R5, R1
-	NEG R1, R5
-	AND $15, R5, R5
+	LSL $2, R1, R5
 	MOVD $0, R6
 	CMP $96, R2
-	CSEL LT, R6, R5, R5
-	CMP $4, R5
 	BGE L2
 
 L1:
 	ADD $-16, R2, R5
+	MOVD dst_4+32(FP), R7
+	ADD R1<<2, R7, R1
 	CMP R5, R6
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = x[i] * y[i]
 	ADD R6<<2, R0, R7
@@ -422,13 +439,13 @@ L4:
 	FSTPQ (F3, F4), 32(R7)
 	ADD $16, R6, R6
 	CMP R5, R6
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R3, R6
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R6<<2, R0, R5
 	FMOVQ (R5), F1
@@ -439,9 +456,9 @@ L6:
 	FMOVQ F1, (R5)
 	ADD $4, R6, R6
 	CMP R3, R6
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R3<<2, R1, R0
 	FMOVQ F0, (R0)
 	MOVD R2, done+48(FP)
@@ -449,19 +466,27 @@ L5:
 
 L2:
 	// head
+	MOVD dst_4+32(FP), R7
+	ADD R7, R5, R5
+	NEG R5, R8
+	AND $15, R8, R8
+	CMP $4, R8
+	BLT L3
 	FMOVQ (R0), F1
 	FMOVQ (R4), F2
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	LSR $2, R5, R5
-	ADD R5<<2, R0, R7
-	FMOVQ (R7), F2
-	ADD R5<<2, R4, R7
-	FMOVQ (R7), F3
+	LSR $2, R8, R8
+	ADD R8<<2, R0, R9
+	FMOVQ (R9), F2
+	ADD R8<<2, R4, R9
+	FMOVQ (R9), F3
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ F1, (R1)
-	ADD R5<<2, R1, R7
-	FMOVQ F2, (R7)
-	ADD $4, R5, R6
+	FMOVQ F1, (R5)
+	ADD R8<<2, R5, R5
+	FMOVQ F2, (R5)
+	ADD $4, R8, R6
+
+L3:
 	B L1
 
 // func kerngen_Mul_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
@@ -479,24 +504,21 @@ TEXT ·kerngen_Mul_1float64_neon_c4(SB), NOSPLIT, $0-56
 	ADD R3<<3, R4, R5
 	FMOVQ (R5), F1
 	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	MOVD dst_4+32(FP), R5
-	ADD R1<<3, R5, R1
-	NEG R1, R5
-	AND $15, R5, R5
+	LSL $3, R1, R5
 	MOVD $0, R6
 	CMP $48, R2
-	CSEL LT, R6, R5, R5
-	CMP $8, R5
 	BGE L2
 
 L1:
 	ADD $-8, R2, R5
+	MOVD dst_4+32(FP), R7
+	ADD R1<<3, R7, R1
 	CMP R5, R6
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// dst[i] = x[i] * y[i]
 	ADD R6<<3, R0, R7
@@ -514,13 +536,13 @@ L4:
 	FSTPQ (F3, F4), 32(R7)
 	ADD $8, R6, R6
 	CMP R5, R6
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R3, R6
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R6<<3, R0, R5
 	FMOVQ (R5), F1
@@ -531,9 +553,9 @@ L6:
 	FMOVQ F1, (R5)
 	ADD $2, R6, R6
 	CMP R3, R6
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R3<<3, R1, R0
 	FMOVQ F0, (R0)
 	MOVD R2, done+48(FP)
@@ -541,19 +563,27 @@ L5:
 
 L2:
 	// head
+	MOVD dst_4+32(FP), R7
+	ADD R7, R5, R5
+	NEG R5, R8
+	AND $15, R8, R8
+	CMP $8, R8
+	BLT L3
 	FMOVQ (R0), F1
 	FMOVQ (R4), F2
 	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	LSR $3, R5, R5
-	ADD R5<<3, R0, R7
-	FMOVQ (R7), F2
-	ADD R5<<3, R4, R7
-	FMOVQ (R7), F3
+	LSR $3, R8, R8
+	ADD R8<<3, R0, R9
+	FMOVQ (R9), F2
+	ADD R8<<3, R4, R9
+	FMOVQ (R9), F3
 	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	FMOVQ F1, (R1)
-	ADD R5<<3, R1, R7
-	FMOVQ F2, (R7)
-	ADD $2, R5, R6
+	FMOVQ F1, (R5)
+	ADD R8<<3, R5, R5
+	FMOVQ F2, (R5)
+	ADD $2, R8, R6
+
+L3:
 	B L1
 
 // func kerngen_Div_1float32_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
@@ -571,24 +601,21 @@ TEXT ·kerngen_Div_1float32_neon_c2(SB), NOSPLIT, $0-56
 	ADD R3<<2, R4, R5
 	FMOVQ (R5), F1
 	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
-	MOVD dst_4+32(FP), R5
-	ADD R1<<2, R5, R1
-	NEG R1, R5
-	AND $15, R5, R5
+	LSL $2, R1, R5
 	MOVD $0, R6
 	CMP $96, R2
-	CSEL LT, R6, R5, R5
-	CMP $4, R5
 	BGE L2
 
 L1:
 	ADD $-8, R2, R5
+	MOVD dst_4+32(FP), R7
+	ADD R1<<2, R7, R1
 	CMP R5, R6
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 2 chains of 4 lanes
 	// dst[i] = x[i] / y[i]
 	ADD R6<<2, R0, R7
@@ -601,13 +628,13 @@ L4:
 	FSTPQ (F1, F2), (R7)
 	ADD $8, R6, R6
 	CMP R5, R6
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R3, R6
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R6<<2, R0, R5
 	FMOVQ (R5), F1
@@ -618,9 +645,9 @@ L6:
 	FMOVQ F1, (R5)
 	ADD $4, R6, R6
 	CMP R3, R6
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R3<<2, R1, R0
 	FMOVQ F0, (R0)
 	MOVD R2, done+48(FP)
@@ -628,19 +655,27 @@ L5:
 
 L2:
 	// head
+	MOVD dst_4+32(FP), R7
+	ADD R7, R5, R5
+	NEG R5, R8
+	AND $15, R8, R8
+	CMP $4, R8
+	BLT L3
 	FMOVQ (R0), F1
 	FMOVQ (R4), F2
 	WORD $0x6e22fc21 // fdiv v1.4s, v1.4s, v2.4s
-	LSR $2, R5, R5
-	ADD R5<<2, R0, R7
-	FMOVQ (R7), F2
-	ADD R5<<2, R4, R7
-	FMOVQ (R7), F3
+	LSR $2, R8, R8
+	ADD R8<<2, R0, R9
+	FMOVQ (R9), F2
+	ADD R8<<2, R4, R9
+	FMOVQ (R9), F3
 	WORD $0x6e23fc42 // fdiv v2.4s, v2.4s, v3.4s
-	FMOVQ F1, (R1)
-	ADD R5<<2, R1, R7
-	FMOVQ F2, (R7)
-	ADD $4, R5, R6
+	FMOVQ F1, (R5)
+	ADD R8<<2, R5, R5
+	FMOVQ F2, (R5)
+	ADD $4, R8, R6
+
+L3:
 	B L1
 
 // func kerngen_Div_1float64_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
@@ -658,24 +693,21 @@ TEXT ·kerngen_Div_1float64_neon_c2(SB), NOSPLIT, $0-56
 	ADD R3<<3, R4, R5
 	FMOVQ (R5), F1
 	WORD $0x6e61fc00 // fdiv v0.2d, v0.2d, v1.2d
-	MOVD dst_4+32(FP), R5
-	ADD R1<<3, R5, R1
-	NEG R1, R5
-	AND $15, R5, R5
+	LSL $3, R1, R5
 	MOVD $0, R6
 	CMP $48, R2
-	CSEL LT, R6, R5, R5
-	CMP $8, R5
 	BGE L2
 
 L1:
 	ADD $-4, R2, R5
+	MOVD dst_4+32(FP), R7
+	ADD R1<<3, R7, R1
 	CMP R5, R6
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 2 chains of 2 lanes
 	// dst[i] = x[i] / y[i]
 	ADD R6<<3, R0, R7
@@ -688,13 +720,13 @@ L4:
 	FSTPQ (F1, F2), (R7)
 	ADD $4, R6, R6
 	CMP R5, R6
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R3, R6
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R6<<3, R0, R5
 	FMOVQ (R5), F1
@@ -705,9 +737,9 @@ L6:
 	FMOVQ F1, (R5)
 	ADD $2, R6, R6
 	CMP R3, R6
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R3<<3, R1, R0
 	FMOVQ F0, (R0)
 	MOVD R2, done+48(FP)
@@ -715,19 +747,27 @@ L5:
 
 L2:
 	// head
+	MOVD dst_4+32(FP), R7
+	ADD R7, R5, R5
+	NEG R5, R8
+	AND $15, R8, R8
+	CMP $8, R8
+	BLT L3
 	FMOVQ (R0), F1
 	FMOVQ (R4), F2
 	WORD $0x6e62fc21 // fdiv v1.2d, v1.2d, v2.2d
-	LSR $3, R5, R5
-	ADD R5<<3, R0, R7
-	FMOVQ (R7), F2
-	ADD R5<<3, R4, R7
-	FMOVQ (R7), F3
+	LSR $3, R8, R8
+	ADD R8<<3, R0, R9
+	FMOVQ (R9), F2
+	ADD R8<<3, R4, R9
+	FMOVQ (R9), F3
 	WORD $0x6e63fc42 // fdiv v2.2d, v2.2d, v3.2d
-	FMOVQ F1, (R1)
-	ADD R5<<3, R1, R7
-	FMOVQ F2, (R7)
-	ADD $2, R5, R6
+	FMOVQ F1, (R5)
+	ADD R8<<3, R5, R5
+	FMOVQ F2, (R5)
+	ADD $2, R8, R6
+
+L3:
 	B L1
 
 // func kerngen_AddScalar_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer, uncached_5 bool) (done int64)
@@ -743,24 +783,21 @@ TEXT ·kerngen_AddScalar_1float32_neon_c4(SB), NOSPLIT, $0-56
 	FMOVS a_3+24(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	MOVD dst_4+32(FP), R4
-	ADD R1<<2, R4, R1
-	NEG R1, R4
-	AND $15, R4, R4
+	LSL $2, R1, R4
 	MOVD $0, R5
 	CMP $96, R2
-	CSEL LT, R5, R4, R4
-	CMP $4, R4
 	BGE L2
 
 L1:
 	ADD $-16, R2, R4
+	MOVD dst_4+32(FP), R6
+	ADD R1<<2, R6, R1
 	CMP R4, R5
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = x[i] + a
 	ADD R5<<2, R0, R6
@@ -775,13 +812,13 @@ L4:
 	FSTPQ (F4, F5), 32(R6)
 	ADD $16, R5, R5
 	CMP R4, R5
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R3, R5
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R5<<2, R0, R4
 	FMOVQ (R4), F2
@@ -790,9 +827,9 @@ L6:
 	FMOVQ F2, (R4)
 	ADD $4, R5, R5
 	CMP R3, R5
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R3<<2, R1, R0
 	FMOVQ F0, (R0)
 	MOVD R2, done+48(FP)
@@ -800,16 +837,24 @@ L5:
 
 L2:
 	// head
+	MOVD dst_4+32(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	CMP $4, R7
+	BLT L3
 	FMOVQ (R0), F2
 	WORD $0x4e22d422 // fadd v2.4s, v1.4s, v2.4s
-	LSR $2, R4, R4
-	ADD R4<<2, R0, R6
-	FMOVQ (R6), F3
+	LSR $2, R7, R7
+	ADD R7<<2, R0, R8
+	FMOVQ (R8), F3
 	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
-	FMOVQ F2, (R1)
-	ADD R4<<2, R1, R6
-	FMOVQ F3, (R6)
-	ADD $4, R4, R5
+	FMOVQ F2, (R4)
+	ADD R7<<2, R4, R4
+	FMOVQ F3, (R4)
+	ADD $4, R7, R5
+
+L3:
 	B L1
 
 // func kerngen_AddScalar_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer, uncached_5 bool) (done int64)
@@ -825,24 +870,21 @@ TEXT ·kerngen_AddScalar_1float64_neon_c4(SB), NOSPLIT, $0-56
 	FMOVD a_3+24(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	MOVD dst_4+32(FP), R4
-	ADD R1<<3, R4, R1
-	NEG R1, R4
-	AND $15, R4, R4
+	LSL $3, R1, R4
 	MOVD $0, R5
 	CMP $48, R2
-	CSEL LT, R5, R4, R4
-	CMP $8, R4
 	BGE L2
 
 L1:
 	ADD $-8, R2, R4
+	MOVD dst_4+32(FP), R6
+	ADD R1<<3, R6, R1
 	CMP R4, R5
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// dst[i] = x[i] + a
 	ADD R5<<3, R0, R6
@@ -857,13 +899,13 @@ L4:
 	FSTPQ (F4, F5), 32(R6)
 	ADD $8, R5, R5
 	CMP R4, R5
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R3, R5
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R5<<3, R0, R4
 	FMOVQ (R4), F2
@@ -872,9 +914,9 @@ L6:
 	FMOVQ F2, (R4)
 	ADD $2, R5, R5
 	CMP R3, R5
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R3<<3, R1, R0
 	FMOVQ F0, (R0)
 	MOVD R2, done+48(FP)
@@ -882,16 +924,24 @@ L5:
 
 L2:
 	// head
+	MOVD dst_4+32(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	CMP $8, R7
+	BLT L3
 	FMOVQ (R0), F2
 	WORD $0x4e62d422 // fadd v2.2d, v1.2d, v2.2d
-	LSR $3, R4, R4
-	ADD R4<<3, R0, R6
-	FMOVQ (R6), F3
+	LSR $3, R7, R7
+	ADD R7<<3, R0, R8
+	FMOVQ (R8), F3
 	WORD $0x4e63d423 // fadd v3.2d, v1.2d, v3.2d
-	FMOVQ F2, (R1)
-	ADD R4<<3, R1, R6
-	FMOVQ F3, (R6)
-	ADD $2, R4, R5
+	FMOVQ F2, (R4)
+	ADD R7<<3, R4, R4
+	FMOVQ F3, (R4)
+	ADD $2, R7, R5
+
+L3:
 	B L1
 
 // func kerngen_Scale_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer, uncached_5 bool) (done int64)
@@ -907,24 +957,21 @@ TEXT ·kerngen_Scale_1float32_neon_c4(SB), NOSPLIT, $0-56
 	FMOVS a_3+24(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	MOVD dst_4+32(FP), R4
-	ADD R1<<2, R4, R1
-	NEG R1, R4
-	AND $15, R4, R4
+	LSL $2, R1, R4
 	MOVD $0, R5
 	CMP $96, R2
-	CSEL LT, R5, R4, R4
-	CMP $4, R4
 	BGE L2
 
 L1:
 	ADD $-16, R2, R4
+	MOVD dst_4+32(FP), R6
+	ADD R1<<2, R6, R1
 	CMP R4, R5
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = x[i] * a
 	ADD R5<<2, R0, R6
@@ -939,13 +986,13 @@ L4:
 	FSTPQ (F4, F5), 32(R6)
 	ADD $16, R5, R5
 	CMP R4, R5
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R3, R5
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R5<<2, R0, R4
 	FMOVQ (R4), F2
@@ -954,9 +1001,9 @@ L6:
 	FMOVQ F2, (R4)
 	ADD $4, R5, R5
 	CMP R3, R5
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R3<<2, R1, R0
 	FMOVQ F0, (R0)
 	MOVD R2, done+48(FP)
@@ -964,16 +1011,24 @@ L5:
 
 L2:
 	// head
+	MOVD dst_4+32(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	CMP $4, R7
+	BLT L3
 	FMOVQ (R0), F2
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	LSR $2, R4, R4
-	ADD R4<<2, R0, R6
-	FMOVQ (R6), F3
+	LSR $2, R7, R7
+	ADD R7<<2, R0, R8
+	FMOVQ (R8), F3
 	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	FMOVQ F2, (R1)
-	ADD R4<<2, R1, R6
-	FMOVQ F3, (R6)
-	ADD $4, R4, R5
+	FMOVQ F2, (R4)
+	ADD R7<<2, R4, R4
+	FMOVQ F3, (R4)
+	ADD $4, R7, R5
+
+L3:
 	B L1
 
 // func kerngen_Scale_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer, uncached_5 bool) (done int64)
@@ -989,24 +1044,21 @@ TEXT ·kerngen_Scale_1float64_neon_c4(SB), NOSPLIT, $0-56
 	FMOVD a_3+24(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x6e60dc20 // fmul v0.2d, v1.2d, v0.2d
-	MOVD dst_4+32(FP), R4
-	ADD R1<<3, R4, R1
-	NEG R1, R4
-	AND $15, R4, R4
+	LSL $3, R1, R4
 	MOVD $0, R5
 	CMP $48, R2
-	CSEL LT, R5, R4, R4
-	CMP $8, R4
 	BGE L2
 
 L1:
 	ADD $-8, R2, R4
+	MOVD dst_4+32(FP), R6
+	ADD R1<<3, R6, R1
 	CMP R4, R5
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// dst[i] = x[i] * a
 	ADD R5<<3, R0, R6
@@ -1021,13 +1073,13 @@ L4:
 	FSTPQ (F4, F5), 32(R6)
 	ADD $8, R5, R5
 	CMP R4, R5
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R3, R5
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R5<<3, R0, R4
 	FMOVQ (R4), F2
@@ -1036,9 +1088,9 @@ L6:
 	FMOVQ F2, (R4)
 	ADD $2, R5, R5
 	CMP R3, R5
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R3<<3, R1, R0
 	FMOVQ F0, (R0)
 	MOVD R2, done+48(FP)
@@ -1046,16 +1098,24 @@ L5:
 
 L2:
 	// head
+	MOVD dst_4+32(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	CMP $8, R7
+	BLT L3
 	FMOVQ (R0), F2
 	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
-	LSR $3, R4, R4
-	ADD R4<<3, R0, R6
-	FMOVQ (R6), F3
+	LSR $3, R7, R7
+	ADD R7<<3, R0, R8
+	FMOVQ (R8), F3
 	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
-	FMOVQ F2, (R1)
-	ADD R4<<3, R1, R6
-	FMOVQ F3, (R6)
-	ADD $2, R4, R5
+	FMOVQ F2, (R4)
+	ADD R7<<3, R4, R4
+	FMOVQ F3, (R4)
+	ADD $2, R7, R5
+
+L3:
 	B L1
 
 // func kerngen_Axpy_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, a_4 float32) (done int64)
@@ -1075,27 +1135,23 @@ TEXT ·kerngen_Axpy_1float32_neon_c4(SB), NOSPLIT, $0-48
 	FMOVS a_4+32(FP), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
-	NEG R0, R5
-	AND $15, R5, R5
-	MOVD $0, R6
+	MOVD $0, R5
 	CMP $96, R2
-	CSEL LT, R6, R5, R5
-	CMP $4, R5
 	BGE L2
 
 L1:
-	ADD $-16, R2, R5
-	CMP R5, R6
-	BGE L3
+	ADD $-16, R2, R6
+	CMP R6, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] += a * x[i]
-	ADD R6<<2, R0, R7
+	ADD R5<<2, R0, R7
 	FLDPQ (R7), (F1, F3)
-	ADD R6<<2, R1, R8
+	ADD R5<<2, R1, R8
 	FLDPQ (R8), (F4, F5)
 	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
 	WORD $0x4e25cc43 // fmla v3.4s, v2.4s, v5.4s
@@ -1105,45 +1161,51 @@ L4:
 	WORD $0x4e27cc45 // fmla v5.4s, v2.4s, v7.4s
 	FSTPQ (F1, F3), (R7)
 	FSTPQ (F4, F5), 32(R7)
-	ADD $16, R6, R6
-	CMP R5, R6
-	BLT L4
-
-L3:
-	CMP R3, R6
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R6<<2, R0, R5
-	FMOVQ (R5), F1
-	ADD R6<<2, R1, R7
-	FMOVQ (R7), F3
-	WORD $0x4e23cc41 // fmla v1.4s, v2.4s, v3.4s
-	FMOVQ F1, (R5)
-	ADD $4, R6, R6
-	CMP R3, R6
+	ADD $16, R5, R5
+	CMP R6, R5
 	BLT L6
 
 L5:
+	CMP R3, R5
+	BGE L7
+
+L8:
+	// 1 chain
+	ADD R5<<2, R0, R6
+	FMOVQ (R6), F1
+	ADD R5<<2, R1, R7
+	FMOVQ (R7), F3
+	WORD $0x4e23cc41 // fmla v1.4s, v2.4s, v3.4s
+	FMOVQ F1, (R6)
+	ADD $4, R5, R5
+	CMP R3, R5
+	BLT L8
+
+L7:
 	FMOVQ F0, (R4)
 	MOVD R2, done+40(FP)
 	RET
 
 L2:
 	// head
+	NEG R0, R6
+	AND $15, R6, R6
+	CMP $4, R6
+	BLT L3
 	FMOVQ (R0), F1
 	FMOVQ (R1), F3
 	WORD $0x4e23cc41 // fmla v1.4s, v2.4s, v3.4s
-	LSR $2, R5, R5
-	ADD R5<<2, R0, R7
+	LSR $2, R6, R6
+	ADD R6<<2, R0, R7
 	FMOVQ (R7), F3
-	ADD R5<<2, R1, R8
+	ADD R6<<2, R1, R8
 	FMOVQ (R8), F4
 	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
 	FMOVQ F1, (R0)
 	FMOVQ F3, (R7)
-	ADD $4, R5, R6
+	ADD $4, R6, R5
+
+L3:
 	B L1
 
 // func kerngen_Axpy_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, a_4 float64) (done int64)
@@ -1163,27 +1225,23 @@ TEXT ·kerngen_Axpy_1float64_neon_c4(SB), NOSPLIT, $0-48
 	FMOVD a_4+32(FP), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc40 // fmla v0.2d, v2.2d, v1.2d
-	NEG R0, R5
-	AND $15, R5, R5
-	MOVD $0, R6
+	MOVD $0, R5
 	CMP $48, R2
-	CSEL LT, R6, R5, R5
-	CMP $8, R5
 	BGE L2
 
 L1:
-	ADD $-8, R2, R5
-	CMP R5, R6
-	BGE L3
+	ADD $-8, R2, R6
+	CMP R6, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// dst[i] += a * x[i]
-	ADD R6<<3, R0, R7
+	ADD R5<<3, R0, R7
 	FLDPQ (R7), (F1, F3)
-	ADD R6<<3, R1, R8
+	ADD R5<<3, R1, R8
 	FLDPQ (R8), (F4, F5)
 	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
 	WORD $0x4e65cc43 // fmla v3.2d, v2.2d, v5.2d
@@ -1193,45 +1251,51 @@ L4:
 	WORD $0x4e67cc45 // fmla v5.2d, v2.2d, v7.2d
 	FSTPQ (F1, F3), (R7)
 	FSTPQ (F4, F5), 32(R7)
-	ADD $8, R6, R6
-	CMP R5, R6
-	BLT L4
-
-L3:
-	CMP R3, R6
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R6<<3, R0, R5
-	FMOVQ (R5), F1
-	ADD R6<<3, R1, R7
-	FMOVQ (R7), F3
-	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
-	FMOVQ F1, (R5)
-	ADD $2, R6, R6
-	CMP R3, R6
+	ADD $8, R5, R5
+	CMP R6, R5
 	BLT L6
 
 L5:
+	CMP R3, R5
+	BGE L7
+
+L8:
+	// 1 chain
+	ADD R5<<3, R0, R6
+	FMOVQ (R6), F1
+	ADD R5<<3, R1, R7
+	FMOVQ (R7), F3
+	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
+	FMOVQ F1, (R6)
+	ADD $2, R5, R5
+	CMP R3, R5
+	BLT L8
+
+L7:
 	FMOVQ F0, (R4)
 	MOVD R2, done+40(FP)
 	RET
 
 L2:
 	// head
+	NEG R0, R6
+	AND $15, R6, R6
+	CMP $8, R6
+	BLT L3
 	FMOVQ (R0), F1
 	FMOVQ (R1), F3
 	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
-	LSR $3, R5, R5
-	ADD R5<<3, R0, R7
+	LSR $3, R6, R6
+	ADD R6<<3, R0, R7
 	FMOVQ (R7), F3
-	ADD R5<<3, R1, R8
+	ADD R6<<3, R1, R8
 	FMOVQ (R8), F4
 	WORD $0x4e64cc43 // fmla v3.2d, v2.2d, v4.2d
 	FMOVQ F1, (R0)
 	FMOVQ F3, (R7)
-	ADD $2, R5, R6
+	ADD $2, R6, R5
+
+L3:
 	B L1
 
 // func kerngen_MulAdd_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, dst_5 kerngenPointer, uncached_6 bool) (done int64)
@@ -1253,24 +1317,21 @@ TEXT ·kerngen_MulAdd_1float32_neon_c4(SB), NOSPLIT, $0-64
 	ADD R3<<2, R5, R6
 	FMOVQ (R6), F2
 	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
-	MOVD dst_5+40(FP), R6
-	ADD R1<<2, R6, R1
-	NEG R1, R6
-	AND $15, R6, R6
+	LSL $2, R1, R6
 	MOVD $0, R7
 	CMP $96, R2
-	CSEL LT, R7, R6, R6
-	CMP $4, R6
 	BGE L2
 
 L1:
 	ADD $-16, R2, R6
+	MOVD dst_5+40(FP), R8
+	ADD R1<<2, R8, R1
 	CMP R6, R7
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = x[i]*y[i] + z[i]
 	ADD R7<<2, R0, R8
@@ -1291,13 +1352,13 @@ L4:
 	FSTPQ (F3, F4), 32(R8)
 	ADD $16, R7, R7
 	CMP R6, R7
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R3, R7
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R7<<2, R0, R6
 	FMOVQ (R6), F1
@@ -1310,9 +1371,9 @@ L6:
 	FMOVQ F1, (R6)
 	ADD $4, R7, R7
 	CMP R3, R7
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R3<<2, R1, R0
 	FMOVQ F0, (R0)
 	MOVD R2, done+56(FP)
@@ -1320,22 +1381,30 @@ L5:
 
 L2:
 	// head
+	MOVD dst_5+40(FP), R8
+	ADD R8, R6, R6
+	NEG R6, R9
+	AND $15, R9, R9
+	CMP $4, R9
+	BLT L3
 	FMOVQ (R0), F1
 	FMOVQ (R4), F2
 	FMOVQ (R5), F3
 	WORD $0x4e23cc41 // fmla v1.4s, v2.4s, v3.4s
-	LSR $2, R6, R6
-	ADD R6<<2, R0, R8
-	FMOVQ (R8), F2
-	ADD R6<<2, R4, R8
-	FMOVQ (R8), F3
-	ADD R6<<2, R5, R8
-	FMOVQ (R8), F4
+	LSR $2, R9, R9
+	ADD R9<<2, R0, R10
+	FMOVQ (R10), F2
+	ADD R9<<2, R4, R10
+	FMOVQ (R10), F3
+	ADD R9<<2, R5, R10
+	FMOVQ (R10), F4
 	WORD $0x4e24cc62 // fmla v2.4s, v3.4s, v4.4s
-	FMOVQ F1, (R1)
-	ADD R6<<2, R1, R8
-	FMOVQ F2, (R8)
-	ADD $4, R6, R7
+	FMOVQ F1, (R6)
+	ADD R9<<2, R6, R6
+	FMOVQ F2, (R6)
+	ADD $4, R9, R7
+
+L3:
 	B L1
 
 // func kerngen_MulAdd_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, dst_5 kerngenPointer, uncached_6 bool) (done int64)
@@ -1357,24 +1426,21 @@ TEXT ·kerngen_MulAdd_1float64_neon_c4(SB), NOSPLIT, $0-64
 	ADD R3<<3, R5, R6
 	FMOVQ (R6), F2
 	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	MOVD dst_5+40(FP), R6
-	ADD R1<<3, R6, R1
-	NEG R1, R6
-	AND $15, R6, R6
+	LSL $3, R1, R6
 	MOVD $0, R7
 	CMP $48, R2
-	CSEL LT, R7, R6, R6
-	CMP $8, R6
 	BGE L2
 
 L1:
 	ADD $-8, R2, R6
+	MOVD dst_5+40(FP), R8
+	ADD R1<<3, R8, R1
 	CMP R6, R7
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// dst[i] = x[i]*y[i] + z[i]
 	ADD R7<<3, R0, R8
@@ -1395,13 +1461,13 @@ L4:
 	FSTPQ (F3, F4), 32(R8)
 	ADD $8, R7, R7
 	CMP R6, R7
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R3, R7
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R7<<3, R0, R6
 	FMOVQ (R6), F1
@@ -1414,9 +1480,9 @@ L6:
 	FMOVQ F1, (R6)
 	ADD $2, R7, R7
 	CMP R3, R7
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R3<<3, R1, R0
 	FMOVQ F0, (R0)
 	MOVD R2, done+56(FP)
@@ -1424,22 +1490,30 @@ L5:
 
 L2:
 	// head
+	MOVD dst_5+40(FP), R8
+	ADD R8, R6, R6
+	NEG R6, R9
+	AND $15, R9, R9
+	CMP $8, R9
+	BLT L3
 	FMOVQ (R0), F1
 	FMOVQ (R4), F2
 	FMOVQ (R5), F3
 	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
-	LSR $3, R6, R6
-	ADD R6<<3, R0, R8
-	FMOVQ (R8), F2
-	ADD R6<<3, R4, R8
-	FMOVQ (R8), F3
-	ADD R6<<3, R5, R8
-	FMOVQ (R8), F4
+	LSR $3, R9, R9
+	ADD R9<<3, R0, R10
+	FMOVQ (R10), F2
+	ADD R9<<3, R4, R10
+	FMOVQ (R10), F3
+	ADD R9<<3, R5, R10
+	FMOVQ (R10), F4
 	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
-	FMOVQ F1, (R1)
-	ADD R6<<3, R1, R8
-	FMOVQ F2, (R8)
-	ADD $2, R6, R7
+	FMOVQ F1, (R6)
+	ADD R9<<3, R6, R6
+	FMOVQ F2, (R6)
+	ADD $2, R9, R7
+
+L3:
 	B L1
 
 // func kerngen_Neg_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
@@ -1453,24 +1527,21 @@ TEXT ·kerngen_Neg_1float32_neon_c4(SB), NOSPLIT, $0-48
 	ADD R3<<2, R0, R4
 	FMOVQ (R4), F0
 	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	MOVD dst_3+24(FP), R4
-	ADD R1<<2, R4, R1
-	NEG R1, R4
-	AND $15, R4, R4
+	LSL $2, R1, R4
 	MOVD $0, R5
 	CMP $96, R2
-	CSEL LT, R5, R4, R4
-	CMP $4, R4
 	BGE L2
 
 L1:
 	ADD $-16, R2, R4
+	MOVD dst_3+24(FP), R6
+	ADD R1<<2, R6, R1
 	CMP R4, R5
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = -x[i]
 	ADD R5<<2, R0, R6
@@ -1485,13 +1556,13 @@ L4:
 	FSTPQ (F3, F4), 32(R6)
 	ADD $16, R5, R5
 	CMP R4, R5
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R3, R5
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R5<<2, R0, R4
 	FMOVQ (R4), F1
@@ -1500,9 +1571,9 @@ L6:
 	FMOVQ F1, (R4)
 	ADD $4, R5, R5
 	CMP R3, R5
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R3<<2, R1, R0
 	FMOVQ F0, (R0)
 	MOVD R2, done+40(FP)
@@ -1510,16 +1581,24 @@ L5:
 
 L2:
 	// head
+	MOVD dst_3+24(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	CMP $4, R7
+	BLT L3
 	FMOVQ (R0), F1
 	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	LSR $2, R4, R4
-	ADD R4<<2, R0, R6
-	FMOVQ (R6), F2
+	LSR $2, R7, R7
+	ADD R7<<2, R0, R8
+	FMOVQ (R8), F2
 	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	FMOVQ F1, (R1)
-	ADD R4<<2, R1, R6
-	FMOVQ F2, (R6)
-	ADD $4, R4, R5
+	FMOVQ F1, (R4)
+	ADD R7<<2, R4, R4
+	FMOVQ F2, (R4)
+	ADD $4, R7, R5
+
+L3:
 	B L1
 
 // func kerngen_Neg_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
@@ -1533,24 +1612,21 @@ TEXT ·kerngen_Neg_1float64_neon_c4(SB), NOSPLIT, $0-48
 	ADD R3<<3, R0, R4
 	FMOVQ (R4), F0
 	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	MOVD dst_3+24(FP), R4
-	ADD R1<<3, R4, R1
-	NEG R1, R4
-	AND $15, R4, R4
+	LSL $3, R1, R4
 	MOVD $0, R5
 	CMP $48, R2
-	CSEL LT, R5, R4, R4
-	CMP $8, R4
 	BGE L2
 
 L1:
 	ADD $-8, R2, R4
+	MOVD dst_3+24(FP), R6
+	ADD R1<<3, R6, R1
 	CMP R4, R5
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// dst[i] = -x[i]
 	ADD R5<<3, R0, R6
@@ -1565,13 +1641,13 @@ L4:
 	FSTPQ (F3, F4), 32(R6)
 	ADD $8, R5, R5
 	CMP R4, R5
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R3, R5
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R5<<3, R0, R4
 	FMOVQ (R4), F1
@@ -1580,9 +1656,9 @@ L6:
 	FMOVQ F1, (R4)
 	ADD $2, R5, R5
 	CMP R3, R5
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R3<<3, R1, R0
 	FMOVQ F0, (R0)
 	MOVD R2, done+40(FP)
@@ -1590,16 +1666,24 @@ L5:
 
 L2:
 	// head
+	MOVD dst_3+24(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	CMP $8, R7
+	BLT L3
 	FMOVQ (R0), F1
 	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
-	LSR $3, R4, R4
-	ADD R4<<3, R0, R6
-	FMOVQ (R6), F2
+	LSR $3, R7, R7
+	ADD R7<<3, R0, R8
+	FMOVQ (R8), F2
 	WORD $0x6ee0f842 // fneg v2.2d, v2.2d
-	FMOVQ F1, (R1)
-	ADD R4<<3, R1, R6
-	FMOVQ F2, (R6)
-	ADD $2, R4, R5
+	FMOVQ F1, (R4)
+	ADD R7<<3, R4, R4
+	FMOVQ F2, (R4)
+	ADD $2, R7, R5
+
+L3:
 	B L1
 
 // func kerngen_Abs_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
@@ -1613,24 +1697,21 @@ TEXT ·kerngen_Abs_1float32_neon_c4(SB), NOSPLIT, $0-48
 	ADD R3<<2, R0, R4
 	FMOVQ (R4), F0
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	MOVD dst_3+24(FP), R4
-	ADD R1<<2, R4, R1
-	NEG R1, R4
-	AND $15, R4, R4
+	LSL $2, R1, R4
 	MOVD $0, R5
 	CMP $96, R2
-	CSEL LT, R5, R4, R4
-	CMP $4, R4
 	BGE L2
 
 L1:
 	ADD $-16, R2, R4
+	MOVD dst_3+24(FP), R6
+	ADD R1<<2, R6, R1
 	CMP R4, R5
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = T(math.Abs(float64(x[i])))
 	ADD R5<<2, R0, R6
@@ -1645,13 +1726,13 @@ L4:
 	FSTPQ (F3, F4), 32(R6)
 	ADD $16, R5, R5
 	CMP R4, R5
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R3, R5
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R5<<2, R0, R4
 	FMOVQ (R4), F1
@@ -1660,9 +1741,9 @@ L6:
 	FMOVQ F1, (R4)
 	ADD $4, R5, R5
 	CMP R3, R5
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R3<<2, R1, R0
 	FMOVQ F0, (R0)
 	MOVD R2, done+40(FP)
@@ -1670,16 +1751,24 @@ L5:
 
 L2:
 	// head
+	MOVD dst_3+24(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	CMP $4, R7
+	BLT L3
 	FMOVQ (R0), F1
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	LSR $2, R4, R4
-	ADD R4<<2, R0, R6
-	FMOVQ (R6), F2
+	LSR $2, R7, R7
+	ADD R7<<2, R0, R8
+	FMOVQ (R8), F2
 	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	FMOVQ F1, (R1)
-	ADD R4<<2, R1, R6
-	FMOVQ F2, (R6)
-	ADD $4, R4, R5
+	FMOVQ F1, (R4)
+	ADD R7<<2, R4, R4
+	FMOVQ F2, (R4)
+	ADD $4, R7, R5
+
+L3:
 	B L1
 
 // func kerngen_Abs_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
@@ -1693,24 +1782,21 @@ TEXT ·kerngen_Abs_1float64_neon_c4(SB), NOSPLIT, $0-48
 	ADD R3<<3, R0, R4
 	FMOVQ (R4), F0
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	MOVD dst_3+24(FP), R4
-	ADD R1<<3, R4, R1
-	NEG R1, R4
-	AND $15, R4, R4
+	LSL $3, R1, R4
 	MOVD $0, R5
 	CMP $48, R2
-	CSEL LT, R5, R4, R4
-	CMP $8, R4
 	BGE L2
 
 L1:
 	ADD $-8, R2, R4
+	MOVD dst_3+24(FP), R6
+	ADD R1<<3, R6, R1
 	CMP R4, R5
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// dst[i] = T(math.Abs(float64(x[i])))
 	ADD R5<<3, R0, R6
@@ -1725,13 +1811,13 @@ L4:
 	FSTPQ (F3, F4), 32(R6)
 	ADD $8, R5, R5
 	CMP R4, R5
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R3, R5
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R5<<3, R0, R4
 	FMOVQ (R4), F1
@@ -1740,9 +1826,9 @@ L6:
 	FMOVQ F1, (R4)
 	ADD $2, R5, R5
 	CMP R3, R5
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R3<<3, R1, R0
 	FMOVQ F0, (R0)
 	MOVD R2, done+40(FP)
@@ -1750,16 +1836,24 @@ L5:
 
 L2:
 	// head
+	MOVD dst_3+24(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	CMP $8, R7
+	BLT L3
 	FMOVQ (R0), F1
 	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	LSR $3, R4, R4
-	ADD R4<<3, R0, R6
-	FMOVQ (R6), F2
+	LSR $3, R7, R7
+	ADD R7<<3, R0, R8
+	FMOVQ (R8), F2
 	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	FMOVQ F1, (R1)
-	ADD R4<<3, R1, R6
-	FMOVQ F2, (R6)
-	ADD $2, R4, R5
+	FMOVQ F1, (R4)
+	ADD R7<<3, R4, R4
+	FMOVQ F2, (R4)
+	ADD $2, R7, R5
+
+L3:
 	B L1
 
 // func kerngen_Sqrt_1float32_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
@@ -1773,24 +1867,21 @@ TEXT ·kerngen_Sqrt_1float32_neon_c2(SB), NOSPLIT, $0-48
 	ADD R3<<2, R0, R4
 	FMOVQ (R4), F0
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	MOVD dst_3+24(FP), R4
-	ADD R1<<2, R4, R1
-	NEG R1, R4
-	AND $15, R4, R4
+	LSL $2, R1, R4
 	MOVD $0, R5
 	CMP $96, R2
-	CSEL LT, R5, R4, R4
-	CMP $4, R4
 	BGE L2
 
 L1:
 	ADD $-8, R2, R4
+	MOVD dst_3+24(FP), R6
+	ADD R1<<2, R6, R1
 	CMP R4, R5
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 2 chains of 4 lanes
 	// dst[i] = T(math.Sqrt(float64(x[i])))
 	ADD R5<<2, R0, R6
@@ -1801,13 +1892,13 @@ L4:
 	FSTPQ (F1, F2), (R6)
 	ADD $8, R5, R5
 	CMP R4, R5
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R3, R5
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R5<<2, R0, R4
 	FMOVQ (R4), F1
@@ -1816,9 +1907,9 @@ L6:
 	FMOVQ F1, (R4)
 	ADD $4, R5, R5
 	CMP R3, R5
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R3<<2, R1, R0
 	FMOVQ F0, (R0)
 	MOVD R2, done+40(FP)
@@ -1826,16 +1917,24 @@ L5:
 
 L2:
 	// head
+	MOVD dst_3+24(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	CMP $4, R7
+	BLT L3
 	FMOVQ (R0), F1
 	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	LSR $2, R4, R4
-	ADD R4<<2, R0, R6
-	FMOVQ (R6), F2
+	LSR $2, R7, R7
+	ADD R7<<2, R0, R8
+	FMOVQ (R8), F2
 	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	FMOVQ F1, (R1)
-	ADD R4<<2, R1, R6
-	FMOVQ F2, (R6)
-	ADD $4, R4, R5
+	FMOVQ F1, (R4)
+	ADD R7<<2, R4, R4
+	FMOVQ F2, (R4)
+	ADD $4, R7, R5
+
+L3:
 	B L1
 
 // func kerngen_Sqrt_1float64_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
@@ -1849,24 +1948,21 @@ TEXT ·kerngen_Sqrt_1float64_neon_c2(SB), NOSPLIT, $0-48
 	ADD R3<<3, R0, R4
 	FMOVQ (R4), F0
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	MOVD dst_3+24(FP), R4
-	ADD R1<<3, R4, R1
-	NEG R1, R4
-	AND $15, R4, R4
+	LSL $3, R1, R4
 	MOVD $0, R5
 	CMP $48, R2
-	CSEL LT, R5, R4, R4
-	CMP $8, R4
 	BGE L2
 
 L1:
 	ADD $-4, R2, R4
+	MOVD dst_3+24(FP), R6
+	ADD R1<<3, R6, R1
 	CMP R4, R5
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 2 chains of 2 lanes
 	// dst[i] = T(math.Sqrt(float64(x[i])))
 	ADD R5<<3, R0, R6
@@ -1877,13 +1973,13 @@ L4:
 	FSTPQ (F1, F2), (R6)
 	ADD $4, R5, R5
 	CMP R4, R5
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R3, R5
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R5<<3, R0, R4
 	FMOVQ (R4), F1
@@ -1892,9 +1988,9 @@ L6:
 	FMOVQ F1, (R4)
 	ADD $2, R5, R5
 	CMP R3, R5
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R3<<3, R1, R0
 	FMOVQ F0, (R0)
 	MOVD R2, done+40(FP)
@@ -1902,16 +1998,24 @@ L5:
 
 L2:
 	// head
+	MOVD dst_3+24(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	CMP $8, R7
+	BLT L3
 	FMOVQ (R0), F1
 	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
-	LSR $3, R4, R4
-	ADD R4<<3, R0, R6
-	FMOVQ (R6), F2
+	LSR $3, R7, R7
+	ADD R7<<3, R0, R8
+	FMOVQ (R8), F2
 	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
-	FMOVQ F1, (R1)
-	ADD R4<<3, R1, R6
-	FMOVQ F2, (R6)
-	ADD $2, R4, R5
+	FMOVQ F1, (R4)
+	ADD R7<<3, R4, R4
+	FMOVQ F2, (R4)
+	ADD $2, R7, R5
+
+L3:
 	B L1
 
 // func kerngen_Minimum_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
@@ -1929,24 +2033,21 @@ TEXT ·kerngen_Minimum_1float32_neon_c4(SB), NOSPLIT, $0-56
 	ADD R3<<2, R4, R5
 	FMOVQ (R5), F1
 	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
-	MOVD dst_4+32(FP), R5
-	ADD R1<<2, R5, R1
-	NEG R1, R5
-	AND $15, R5, R5
+	LSL $2, R1, R5
 	MOVD $0, R6
 	CMP $96, R2
-	CSEL LT, R6, R5, R5
-	CMP $4, R5
 	BGE L2
 
 L1:
 	ADD $-16, R2, R5
+	MOVD dst_4+32(FP), R7
+	ADD R1<<2, R7, R1
 	CMP R5, R6
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = min(x[i], y[i])
 	ADD R6<<2, R0, R7
@@ -1964,13 +2065,13 @@ L4:
 	FSTPQ (F3, F4), 32(R7)
 	ADD $16, R6, R6
 	CMP R5, R6
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R3, R6
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R6<<2, R0, R5
 	FMOVQ (R5), F1
@@ -1981,9 +2082,9 @@ L6:
 	FMOVQ F1, (R5)
 	ADD $4, R6, R6
 	CMP R3, R6
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R3<<2, R1, R0
 	FMOVQ F0, (R0)
 	MOVD R2, done+48(FP)
@@ -1991,19 +2092,27 @@ L5:
 
 L2:
 	// head
+	MOVD dst_4+32(FP), R7
+	ADD R7, R5, R5
+	NEG R5, R8
+	AND $15, R8, R8
+	CMP $4, R8
+	BLT L3
 	FMOVQ (R0), F1
 	FMOVQ (R4), F2
 	WORD $0x4ea2f421 // fmin v1.4s, v1.4s, v2.4s
-	LSR $2, R5, R5
-	ADD R5<<2, R0, R7
-	FMOVQ (R7), F2
-	ADD R5<<2, R4, R7
-	FMOVQ (R7), F3
+	LSR $2, R8, R8
+	ADD R8<<2, R0, R9
+	FMOVQ (R9), F2
+	ADD R8<<2, R4, R9
+	FMOVQ (R9), F3
 	WORD $0x4ea3f442 // fmin v2.4s, v2.4s, v3.4s
-	FMOVQ F1, (R1)
-	ADD R5<<2, R1, R7
-	FMOVQ F2, (R7)
-	ADD $4, R5, R6
+	FMOVQ F1, (R5)
+	ADD R8<<2, R5, R5
+	FMOVQ F2, (R5)
+	ADD $4, R8, R6
+
+L3:
 	B L1
 
 // func kerngen_Minimum_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
@@ -2021,24 +2130,21 @@ TEXT ·kerngen_Minimum_1float64_neon_c4(SB), NOSPLIT, $0-56
 	ADD R3<<3, R4, R5
 	FMOVQ (R5), F1
 	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
-	MOVD dst_4+32(FP), R5
-	ADD R1<<3, R5, R1
-	NEG R1, R5
-	AND $15, R5, R5
+	LSL $3, R1, R5
 	MOVD $0, R6
 	CMP $48, R2
-	CSEL LT, R6, R5, R5
-	CMP $8, R5
 	BGE L2
 
 L1:
 	ADD $-8, R2, R5
+	MOVD dst_4+32(FP), R7
+	ADD R1<<3, R7, R1
 	CMP R5, R6
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// dst[i] = min(x[i], y[i])
 	ADD R6<<3, R0, R7
@@ -2056,13 +2162,13 @@ L4:
 	FSTPQ (F3, F4), 32(R7)
 	ADD $8, R6, R6
 	CMP R5, R6
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R3, R6
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R6<<3, R0, R5
 	FMOVQ (R5), F1
@@ -2073,9 +2179,9 @@ L6:
 	FMOVQ F1, (R5)
 	ADD $2, R6, R6
 	CMP R3, R6
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R3<<3, R1, R0
 	FMOVQ F0, (R0)
 	MOVD R2, done+48(FP)
@@ -2083,19 +2189,27 @@ L5:
 
 L2:
 	// head
+	MOVD dst_4+32(FP), R7
+	ADD R7, R5, R5
+	NEG R5, R8
+	AND $15, R8, R8
+	CMP $8, R8
+	BLT L3
 	FMOVQ (R0), F1
 	FMOVQ (R4), F2
 	WORD $0x4ee2f421 // fmin v1.2d, v1.2d, v2.2d
-	LSR $3, R5, R5
-	ADD R5<<3, R0, R7
-	FMOVQ (R7), F2
-	ADD R5<<3, R4, R7
-	FMOVQ (R7), F3
+	LSR $3, R8, R8
+	ADD R8<<3, R0, R9
+	FMOVQ (R9), F2
+	ADD R8<<3, R4, R9
+	FMOVQ (R9), F3
 	WORD $0x4ee3f442 // fmin v2.2d, v2.2d, v3.2d
-	FMOVQ F1, (R1)
-	ADD R5<<3, R1, R7
-	FMOVQ F2, (R7)
-	ADD $2, R5, R6
+	FMOVQ F1, (R5)
+	ADD R8<<3, R5, R5
+	FMOVQ F2, (R5)
+	ADD $2, R8, R6
+
+L3:
 	B L1
 
 // func kerngen_Maximum_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
@@ -2113,24 +2227,21 @@ TEXT ·kerngen_Maximum_1float32_neon_c4(SB), NOSPLIT, $0-56
 	ADD R3<<2, R4, R5
 	FMOVQ (R5), F1
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	MOVD dst_4+32(FP), R5
-	ADD R1<<2, R5, R1
-	NEG R1, R5
-	AND $15, R5, R5
+	LSL $2, R1, R5
 	MOVD $0, R6
 	CMP $96, R2
-	CSEL LT, R6, R5, R5
-	CMP $4, R5
 	BGE L2
 
 L1:
 	ADD $-16, R2, R5
+	MOVD dst_4+32(FP), R7
+	ADD R1<<2, R7, R1
 	CMP R5, R6
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = max(x[i], y[i])
 	ADD R6<<2, R0, R7
@@ -2148,13 +2259,13 @@ L4:
 	FSTPQ (F3, F4), 32(R7)
 	ADD $16, R6, R6
 	CMP R5, R6
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R3, R6
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R6<<2, R0, R5
 	FMOVQ (R5), F1
@@ -2165,9 +2276,9 @@ L6:
 	FMOVQ F1, (R5)
 	ADD $4, R6, R6
 	CMP R3, R6
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R3<<2, R1, R0
 	FMOVQ F0, (R0)
 	MOVD R2, done+48(FP)
@@ -2175,19 +2286,27 @@ L5:
 
 L2:
 	// head
+	MOVD dst_4+32(FP), R7
+	ADD R7, R5, R5
+	NEG R5, R8
+	AND $15, R8, R8
+	CMP $4, R8
+	BLT L3
 	FMOVQ (R0), F1
 	FMOVQ (R4), F2
 	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
-	LSR $2, R5, R5
-	ADD R5<<2, R0, R7
-	FMOVQ (R7), F2
-	ADD R5<<2, R4, R7
-	FMOVQ (R7), F3
+	LSR $2, R8, R8
+	ADD R8<<2, R0, R9
+	FMOVQ (R9), F2
+	ADD R8<<2, R4, R9
+	FMOVQ (R9), F3
 	WORD $0x4e23f442 // fmax v2.4s, v2.4s, v3.4s
-	FMOVQ F1, (R1)
-	ADD R5<<2, R1, R7
-	FMOVQ F2, (R7)
-	ADD $4, R5, R6
+	FMOVQ F1, (R5)
+	ADD R8<<2, R5, R5
+	FMOVQ F2, (R5)
+	ADD $4, R8, R6
+
+L3:
 	B L1
 
 // func kerngen_Maximum_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
@@ -2205,24 +2324,21 @@ TEXT ·kerngen_Maximum_1float64_neon_c4(SB), NOSPLIT, $0-56
 	ADD R3<<3, R4, R5
 	FMOVQ (R5), F1
 	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	MOVD dst_4+32(FP), R5
-	ADD R1<<3, R5, R1
-	NEG R1, R5
-	AND $15, R5, R5
+	LSL $3, R1, R5
 	MOVD $0, R6
 	CMP $48, R2
-	CSEL LT, R6, R5, R5
-	CMP $8, R5
 	BGE L2
 
 L1:
 	ADD $-8, R2, R5
+	MOVD dst_4+32(FP), R7
+	ADD R1<<3, R7, R1
 	CMP R5, R6
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// dst[i] = max(x[i], y[i])
 	ADD R6<<3, R0, R7
@@ -2240,13 +2356,13 @@ L4:
 	FSTPQ (F3, F4), 32(R7)
 	ADD $8, R6, R6
 	CMP R5, R6
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R3, R6
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R6<<3, R0, R5
 	FMOVQ (R5), F1
@@ -2257,9 +2373,9 @@ L6:
 	FMOVQ F1, (R5)
 	ADD $2, R6, R6
 	CMP R3, R6
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R3<<3, R1, R0
 	FMOVQ F0, (R0)
 	MOVD R2, done+48(FP)
@@ -2267,19 +2383,27 @@ L5:
 
 L2:
 	// head
+	MOVD dst_4+32(FP), R7
+	ADD R7, R5, R5
+	NEG R5, R8
+	AND $15, R8, R8
+	CMP $8, R8
+	BLT L3
 	FMOVQ (R0), F1
 	FMOVQ (R4), F2
 	WORD $0x4e62f421 // fmax v1.2d, v1.2d, v2.2d
-	LSR $3, R5, R5
-	ADD R5<<3, R0, R7
-	FMOVQ (R7), F2
-	ADD R5<<3, R4, R7
-	FMOVQ (R7), F3
+	LSR $3, R8, R8
+	ADD R8<<3, R0, R9
+	FMOVQ (R9), F2
+	ADD R8<<3, R4, R9
+	FMOVQ (R9), F3
 	WORD $0x4e63f442 // fmax v2.2d, v2.2d, v3.2d
-	FMOVQ F1, (R1)
-	ADD R5<<3, R1, R7
-	FMOVQ F2, (R7)
-	ADD $2, R5, R6
+	FMOVQ F1, (R5)
+	ADD R8<<3, R5, R5
+	FMOVQ F2, (R5)
+	ADD $2, R8, R6
+
+L3:
 	B L1
 
 // func kerngen_Clamp_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, lo_3 float32, hi_4 float32, dst_5 kerngenPointer, uncached_6 bool) (done int64)
@@ -2300,24 +2424,21 @@ TEXT ·kerngen_Clamp_1float32_neon_c4(SB), NOSPLIT, $0-56
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
 	WORD $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
-	MOVD dst_5+32(FP), R4
-	ADD R1<<2, R4, R1
-	NEG R1, R4
-	AND $15, R4, R4
+	LSL $2, R1, R4
 	MOVD $0, R5
 	CMP $96, R2
-	CSEL LT, R5, R4, R4
-	CMP $4, R4
 	BGE L2
 
 L1:
 	ADD $-16, R2, R4
+	MOVD dst_5+32(FP), R6
+	ADD R1<<2, R6, R1
 	CMP R4, R5
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// v := x[i]
 	ADD R5<<2, R0, R6
@@ -2347,13 +2468,13 @@ L4:
 	FSTPQ (F7, F8), 32(R6)
 	ADD $16, R5, R5
 	CMP R4, R5
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R3, R5
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R5<<2, R0, R4
 	FMOVQ (R4), F2
@@ -2365,9 +2486,9 @@ L6:
 	FMOVQ F2, (R4)
 	ADD $4, R5, R5
 	CMP R3, R5
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R3<<2, R1, R0
 	FMOVQ F3, (R0)
 	MOVD R2, done+48(FP)
@@ -2375,11 +2496,17 @@ L5:
 
 L2:
 	// head
+	MOVD dst_5+32(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	CMP $4, R7
+	BLT L3
 	FMOVQ (R0), F2
 	WORD $0x6ea2e424 // fcmgt v4.4s, v1.4s, v2.4s
-	LSR $2, R4, R4
-	ADD R4<<2, R0, R6
-	FMOVQ (R6), F5
+	LSR $2, R7, R7
+	ADD R7<<2, R0, R8
+	FMOVQ (R8), F5
 	WORD $0x6ea5e426 // fcmgt v6.4s, v1.4s, v5.4s
 	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
 	WORD $0x6e651c26 // bsl v6.16b, v1.16b, v5.16b
@@ -2387,10 +2514,12 @@ L2:
 	WORD $0x6ea0e4c5 // fcmgt v5.4s, v6.4s, v0.4s
 	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
 	WORD $0x6e661c05 // bsl v5.16b, v0.16b, v6.16b
-	FMOVQ F2, (R1)
-	ADD R4<<2, R1, R6
-	FMOVQ F5, (R6)
-	ADD $4, R4, R5
+	FMOVQ F2, (R4)
+	ADD R7<<2, R4, R4
+	FMOVQ F5, (R4)
+	ADD $4, R7, R5
+
+L3:
 	B L1
 
 // func kerngen_Clamp_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, lo_3 float64, hi_4 float64, dst_5 kerngenPointer, uncached_6 bool) (done int64)
@@ -2411,24 +2540,21 @@ TEXT ·kerngen_Clamp_1float64_neon_c4(SB), NOSPLIT, $0-64
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	WORD $0x6ee0e443 // fcmgt v3.2d, v2.2d, v0.2d
 	WORD $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
-	MOVD dst_5+40(FP), R4
-	ADD R1<<3, R4, R1
-	NEG R1, R4
-	AND $15, R4, R4
+	LSL $3, R1, R4
 	MOVD $0, R5
 	CMP $48, R2
-	CSEL LT, R5, R4, R4
-	CMP $8, R4
 	BGE L2
 
 L1:
 	ADD $-8, R2, R4
+	MOVD dst_5+40(FP), R6
+	ADD R1<<3, R6, R1
 	CMP R4, R5
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// v := x[i]
 	ADD R5<<3, R0, R6
@@ -2458,13 +2584,13 @@ L4:
 	FSTPQ (F7, F8), 32(R6)
 	ADD $8, R5, R5
 	CMP R4, R5
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R3, R5
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R5<<3, R0, R4
 	FMOVQ (R4), F2
@@ -2476,9 +2602,9 @@ L6:
 	FMOVQ F2, (R4)
 	ADD $2, R5, R5
 	CMP R3, R5
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R3<<3, R1, R0
 	FMOVQ F3, (R0)
 	MOVD R2, done+56(FP)
@@ -2486,11 +2612,17 @@ L5:
 
 L2:
 	// head
+	MOVD dst_5+40(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	CMP $8, R7
+	BLT L3
 	FMOVQ (R0), F2
 	WORD $0x6ee2e424 // fcmgt v4.2d, v1.2d, v2.2d
-	LSR $3, R4, R4
-	ADD R4<<3, R0, R6
-	FMOVQ (R6), F5
+	LSR $3, R7, R7
+	ADD R7<<3, R0, R8
+	FMOVQ (R8), F5
 	WORD $0x6ee5e426 // fcmgt v6.2d, v1.2d, v5.2d
 	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
 	WORD $0x6e651c26 // bsl v6.16b, v1.16b, v5.16b
@@ -2498,10 +2630,12 @@ L2:
 	WORD $0x6ee0e4c5 // fcmgt v5.2d, v6.2d, v0.2d
 	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
 	WORD $0x6e661c05 // bsl v5.16b, v0.16b, v6.16b
-	FMOVQ F2, (R1)
-	ADD R4<<3, R1, R6
-	FMOVQ F5, (R6)
-	ADD $2, R4, R5
+	FMOVQ F2, (R4)
+	ADD R7<<3, R4, R4
+	FMOVQ F5, (R4)
+	ADD $2, R7, R5
+
+L3:
 	B L1
 
 // func kerngen_Floor_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
@@ -2515,24 +2649,21 @@ TEXT ·kerngen_Floor_1float32_neon_c4(SB), NOSPLIT, $0-48
 	ADD R3<<2, R0, R4
 	FMOVQ (R4), F0
 	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	MOVD dst_3+24(FP), R4
-	ADD R1<<2, R4, R1
-	NEG R1, R4
-	AND $15, R4, R4
+	LSL $2, R1, R4
 	MOVD $0, R5
 	CMP $96, R2
-	CSEL LT, R5, R4, R4
-	CMP $4, R4
 	BGE L2
 
 L1:
 	ADD $-16, R2, R4
+	MOVD dst_3+24(FP), R6
+	ADD R1<<2, R6, R1
 	CMP R4, R5
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = T(math.Floor(float64(x[i])))
 	ADD R5<<2, R0, R6
@@ -2547,13 +2678,13 @@ L4:
 	FSTPQ (F3, F4), 32(R6)
 	ADD $16, R5, R5
 	CMP R4, R5
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R3, R5
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R5<<2, R0, R4
 	FMOVQ (R4), F1
@@ -2562,9 +2693,9 @@ L6:
 	FMOVQ F1, (R4)
 	ADD $4, R5, R5
 	CMP R3, R5
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R3<<2, R1, R0
 	FMOVQ F0, (R0)
 	MOVD R2, done+40(FP)
@@ -2572,16 +2703,24 @@ L5:
 
 L2:
 	// head
+	MOVD dst_3+24(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	CMP $4, R7
+	BLT L3
 	FMOVQ (R0), F1
 	WORD $0x4e219821 // frintm v1.4s, v1.4s
-	LSR $2, R4, R4
-	ADD R4<<2, R0, R6
-	FMOVQ (R6), F2
+	LSR $2, R7, R7
+	ADD R7<<2, R0, R8
+	FMOVQ (R8), F2
 	WORD $0x4e219842 // frintm v2.4s, v2.4s
-	FMOVQ F1, (R1)
-	ADD R4<<2, R1, R6
-	FMOVQ F2, (R6)
-	ADD $4, R4, R5
+	FMOVQ F1, (R4)
+	ADD R7<<2, R4, R4
+	FMOVQ F2, (R4)
+	ADD $4, R7, R5
+
+L3:
 	B L1
 
 // func kerngen_Floor_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
@@ -2595,24 +2734,21 @@ TEXT ·kerngen_Floor_1float64_neon_c4(SB), NOSPLIT, $0-48
 	ADD R3<<3, R0, R4
 	FMOVQ (R4), F0
 	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	MOVD dst_3+24(FP), R4
-	ADD R1<<3, R4, R1
-	NEG R1, R4
-	AND $15, R4, R4
+	LSL $3, R1, R4
 	MOVD $0, R5
 	CMP $48, R2
-	CSEL LT, R5, R4, R4
-	CMP $8, R4
 	BGE L2
 
 L1:
 	ADD $-8, R2, R4
+	MOVD dst_3+24(FP), R6
+	ADD R1<<3, R6, R1
 	CMP R4, R5
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// dst[i] = T(math.Floor(float64(x[i])))
 	ADD R5<<3, R0, R6
@@ -2627,13 +2763,13 @@ L4:
 	FSTPQ (F3, F4), 32(R6)
 	ADD $8, R5, R5
 	CMP R4, R5
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R3, R5
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R5<<3, R0, R4
 	FMOVQ (R4), F1
@@ -2642,9 +2778,9 @@ L6:
 	FMOVQ F1, (R4)
 	ADD $2, R5, R5
 	CMP R3, R5
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R3<<3, R1, R0
 	FMOVQ F0, (R0)
 	MOVD R2, done+40(FP)
@@ -2652,16 +2788,24 @@ L5:
 
 L2:
 	// head
+	MOVD dst_3+24(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	CMP $8, R7
+	BLT L3
 	FMOVQ (R0), F1
 	WORD $0x4e619821 // frintm v1.2d, v1.2d
-	LSR $3, R4, R4
-	ADD R4<<3, R0, R6
-	FMOVQ (R6), F2
+	LSR $3, R7, R7
+	ADD R7<<3, R0, R8
+	FMOVQ (R8), F2
 	WORD $0x4e619842 // frintm v2.2d, v2.2d
-	FMOVQ F1, (R1)
-	ADD R4<<3, R1, R6
-	FMOVQ F2, (R6)
-	ADD $2, R4, R5
+	FMOVQ F1, (R4)
+	ADD R7<<3, R4, R4
+	FMOVQ F2, (R4)
+	ADD $2, R7, R5
+
+L3:
 	B L1
 
 // func kerngen_Ceil_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
@@ -2675,24 +2819,21 @@ TEXT ·kerngen_Ceil_1float32_neon_c4(SB), NOSPLIT, $0-48
 	ADD R3<<2, R0, R4
 	FMOVQ (R4), F0
 	WORD $0x4ea18800 // frintp v0.4s, v0.4s
-	MOVD dst_3+24(FP), R4
-	ADD R1<<2, R4, R1
-	NEG R1, R4
-	AND $15, R4, R4
+	LSL $2, R1, R4
 	MOVD $0, R5
 	CMP $96, R2
-	CSEL LT, R5, R4, R4
-	CMP $4, R4
 	BGE L2
 
 L1:
 	ADD $-16, R2, R4
+	MOVD dst_3+24(FP), R6
+	ADD R1<<2, R6, R1
 	CMP R4, R5
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = T(math.Ceil(float64(x[i])))
 	ADD R5<<2, R0, R6
@@ -2707,13 +2848,13 @@ L4:
 	FSTPQ (F3, F4), 32(R6)
 	ADD $16, R5, R5
 	CMP R4, R5
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R3, R5
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R5<<2, R0, R4
 	FMOVQ (R4), F1
@@ -2722,9 +2863,9 @@ L6:
 	FMOVQ F1, (R4)
 	ADD $4, R5, R5
 	CMP R3, R5
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R3<<2, R1, R0
 	FMOVQ F0, (R0)
 	MOVD R2, done+40(FP)
@@ -2732,16 +2873,24 @@ L5:
 
 L2:
 	// head
+	MOVD dst_3+24(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	CMP $4, R7
+	BLT L3
 	FMOVQ (R0), F1
 	WORD $0x4ea18821 // frintp v1.4s, v1.4s
-	LSR $2, R4, R4
-	ADD R4<<2, R0, R6
-	FMOVQ (R6), F2
+	LSR $2, R7, R7
+	ADD R7<<2, R0, R8
+	FMOVQ (R8), F2
 	WORD $0x4ea18842 // frintp v2.4s, v2.4s
-	FMOVQ F1, (R1)
-	ADD R4<<2, R1, R6
-	FMOVQ F2, (R6)
-	ADD $4, R4, R5
+	FMOVQ F1, (R4)
+	ADD R7<<2, R4, R4
+	FMOVQ F2, (R4)
+	ADD $4, R7, R5
+
+L3:
 	B L1
 
 // func kerngen_Ceil_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
@@ -2755,24 +2904,21 @@ TEXT ·kerngen_Ceil_1float64_neon_c4(SB), NOSPLIT, $0-48
 	ADD R3<<3, R0, R4
 	FMOVQ (R4), F0
 	WORD $0x4ee18800 // frintp v0.2d, v0.2d
-	MOVD dst_3+24(FP), R4
-	ADD R1<<3, R4, R1
-	NEG R1, R4
-	AND $15, R4, R4
+	LSL $3, R1, R4
 	MOVD $0, R5
 	CMP $48, R2
-	CSEL LT, R5, R4, R4
-	CMP $8, R4
 	BGE L2
 
 L1:
 	ADD $-8, R2, R4
+	MOVD dst_3+24(FP), R6
+	ADD R1<<3, R6, R1
 	CMP R4, R5
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// dst[i] = T(math.Ceil(float64(x[i])))
 	ADD R5<<3, R0, R6
@@ -2787,13 +2933,13 @@ L4:
 	FSTPQ (F3, F4), 32(R6)
 	ADD $8, R5, R5
 	CMP R4, R5
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R3, R5
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R5<<3, R0, R4
 	FMOVQ (R4), F1
@@ -2802,9 +2948,9 @@ L6:
 	FMOVQ F1, (R4)
 	ADD $2, R5, R5
 	CMP R3, R5
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R3<<3, R1, R0
 	FMOVQ F0, (R0)
 	MOVD R2, done+40(FP)
@@ -2812,16 +2958,24 @@ L5:
 
 L2:
 	// head
+	MOVD dst_3+24(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	CMP $8, R7
+	BLT L3
 	FMOVQ (R0), F1
 	WORD $0x4ee18821 // frintp v1.2d, v1.2d
-	LSR $3, R4, R4
-	ADD R4<<3, R0, R6
-	FMOVQ (R6), F2
+	LSR $3, R7, R7
+	ADD R7<<3, R0, R8
+	FMOVQ (R8), F2
 	WORD $0x4ee18842 // frintp v2.2d, v2.2d
-	FMOVQ F1, (R1)
-	ADD R4<<3, R1, R6
-	FMOVQ F2, (R6)
-	ADD $2, R4, R5
+	FMOVQ F1, (R4)
+	ADD R7<<3, R4, R4
+	FMOVQ F2, (R4)
+	ADD $2, R7, R5
+
+L3:
 	B L1
 
 // func kerngen_Round_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
@@ -2841,24 +2995,21 @@ TEXT ·kerngen_Round_1float32_neon_c4(SB), NOSPLIT, $0-48
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4ea19800 // frintz v0.4s, v0.4s
-	MOVD dst_3+24(FP), R4
-	ADD R1<<2, R4, R1
-	NEG R1, R4
-	AND $15, R4, R4
+	LSL $2, R1, R4
 	MOVD $0, R5
 	CMP $96, R2
-	CSEL LT, R5, R4, R4
-	CMP $4, R4
 	BGE L2
 
 L1:
 	ADD $-16, R2, R4
+	MOVD dst_3+24(FP), R6
+	ADD R1<<2, R6, R1
 	CMP R4, R5
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = T(math.Round(float64(x[i])))
 	ADD R5<<2, R0, R6
@@ -2885,13 +3036,13 @@ L4:
 	FSTPQ (F5, F6), 32(R6)
 	ADD $16, R5, R5
 	CMP R4, R5
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R3, R5
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R5<<2, R0, R4
 	FMOVQ (R4), F2
@@ -2903,9 +3054,9 @@ L6:
 	FMOVQ F2, (R4)
 	ADD $4, R5, R5
 	CMP R3, R5
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R3<<2, R1, R0
 	FMOVQ F0, (R0)
 	MOVD R2, done+40(FP)
@@ -2913,11 +3064,17 @@ L5:
 
 L2:
 	// head
+	MOVD dst_3+24(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	CMP $4, R7
+	BLT L3
 	FMOVQ (R0), F2
 	WORD $0x4e211c44 // and v4.16b, v2.16b, v1.16b
-	LSR $2, R4, R4
-	ADD R4<<2, R0, R6
-	FMOVQ (R6), F5
+	LSR $2, R7, R7
+	ADD R7<<2, R0, R8
+	FMOVQ (R8), F5
 	WORD $0x4e211ca6 // and v6.16b, v5.16b, v1.16b
 	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
 	WORD $0x4ea31cc6 // orr v6.16b, v6.16b, v3.16b
@@ -2925,10 +3082,12 @@ L2:
 	WORD $0x4e26d4a4 // fadd v4.4s, v5.4s, v6.4s
 	WORD $0x4ea19842 // frintz v2.4s, v2.4s
 	WORD $0x4ea19884 // frintz v4.4s, v4.4s
-	FMOVQ F2, (R1)
-	ADD R4<<2, R1, R6
-	FMOVQ F4, (R6)
-	ADD $4, R4, R5
+	FMOVQ F2, (R4)
+	ADD R7<<2, R4, R4
+	FMOVQ F4, (R4)
+	ADD $4, R7, R5
+
+L3:
 	B L1
 
 // func kerngen_Round_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
@@ -2948,24 +3107,21 @@ TEXT ·kerngen_Round_1float64_neon_c4(SB), NOSPLIT, $0-48
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4ee19800 // frintz v0.2d, v0.2d
-	MOVD dst_3+24(FP), R4
-	ADD R1<<3, R4, R1
-	NEG R1, R4
-	AND $15, R4, R4
+	LSL $3, R1, R4
 	MOVD $0, R5
 	CMP $48, R2
-	CSEL LT, R5, R4, R4
-	CMP $8, R4
 	BGE L2
 
 L1:
 	ADD $-8, R2, R4
+	MOVD dst_3+24(FP), R6
+	ADD R1<<3, R6, R1
 	CMP R4, R5
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// dst[i] = T(math.Round(float64(x[i])))
 	ADD R5<<3, R0, R6
@@ -2992,13 +3148,13 @@ L4:
 	FSTPQ (F5, F6), 32(R6)
 	ADD $8, R5, R5
 	CMP R4, R5
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R3, R5
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R5<<3, R0, R4
 	FMOVQ (R4), F2
@@ -3010,9 +3166,9 @@ L6:
 	FMOVQ F2, (R4)
 	ADD $2, R5, R5
 	CMP R3, R5
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R3<<3, R1, R0
 	FMOVQ F0, (R0)
 	MOVD R2, done+40(FP)
@@ -3020,11 +3176,17 @@ L5:
 
 L2:
 	// head
+	MOVD dst_3+24(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	CMP $8, R7
+	BLT L3
 	FMOVQ (R0), F2
 	WORD $0x4e211c44 // and v4.16b, v2.16b, v1.16b
-	LSR $3, R4, R4
-	ADD R4<<3, R0, R6
-	FMOVQ (R6), F5
+	LSR $3, R7, R7
+	ADD R7<<3, R0, R8
+	FMOVQ (R8), F5
 	WORD $0x4e211ca6 // and v6.16b, v5.16b, v1.16b
 	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
 	WORD $0x4ea31cc6 // orr v6.16b, v6.16b, v3.16b
@@ -3032,10 +3194,12 @@ L2:
 	WORD $0x4e66d4a4 // fadd v4.2d, v5.2d, v6.2d
 	WORD $0x4ee19842 // frintz v2.2d, v2.2d
 	WORD $0x4ee19884 // frintz v4.2d, v4.2d
-	FMOVQ F2, (R1)
-	ADD R4<<3, R1, R6
-	FMOVQ F4, (R6)
-	ADD $2, R4, R5
+	FMOVQ F2, (R4)
+	ADD R7<<3, R4, R4
+	FMOVQ F4, (R4)
+	ADD $2, R7, R5
+
+L3:
 	B L1
 
 DATA constants<>+0(SB)/8, $0x8000000080000000

@@ -74,10 +74,7 @@ func kerngen_Dot[T Float](kgVariant int, x []T, y []T) (s T) {
 					_, kgV2 = kerngen_Dot_1float32_go_c4(kgV1, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(y))
 				}
 				s, kgIndex1 = T(kgV2), int(int64(len(x)))
-				if !(kgIndex1 < len(x)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
@@ -97,10 +94,7 @@ func kerngen_Dot[T Float](kgVariant int, x []T, y []T) (s T) {
 					_, kgV2 = kerngen_Dot_1float64_go_c4(kgV1, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(y))
 				}
 				s, kgIndex1 = T(kgV2), int(int64(len(x)))
-				if !(kgIndex1 < len(x)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -362,10 +356,7 @@ func kerngen_Norm[T Float](kgVariant int, x []T) (s T) {
 					_, kgV2 = kerngen_Norm_1float32_go_c4(kgV1, int64(kgIndex1), float32(s), kerngenData(x))
 				}
 				s, kgIndex1 = T(kgV2), int(int64(len(x)))
-				if !(kgIndex1 < len(x)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
@@ -385,10 +376,7 @@ func kerngen_Norm[T Float](kgVariant int, x []T) (s T) {
 					_, kgV2 = kerngen_Norm_1float64_go_c4(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				}
 				s, kgIndex1 = T(kgV2), int(int64(len(x)))
-				if !(kgIndex1 < len(x)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -634,10 +622,7 @@ func kerngen_Manhattan[T Float](kgVariant int, x []T, y []T) (s T) {
 					_, kgV2 = kerngen_Manhattan_1float32_go_c4(kgV1, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(y))
 				}
 				s, kgIndex1 = T(kgV2), int(int64(len(x)))
-				if !(kgIndex1 < len(x)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
@@ -657,10 +642,7 @@ func kerngen_Manhattan[T Float](kgVariant int, x []T, y []T) (s T) {
 					_, kgV2 = kerngen_Manhattan_1float64_go_c4(kgV1, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(y))
 				}
 				s, kgIndex1 = T(kgV2), int(int64(len(x)))
-				if !(kgIndex1 < len(x)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -922,10 +904,7 @@ func kerngen_Distance[T Float](kgVariant int, x []T, y []T) (s T) {
 					_, kgV2 = kerngen_Distance_1float32_go_c4(kgV1, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(y))
 				}
 				s, kgIndex1 = T(kgV2), int(int64(len(x)))
-				if !(kgIndex1 < len(x)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
@@ -945,10 +924,7 @@ func kerngen_Distance[T Float](kgVariant int, x []T, y []T) (s T) {
 					_, kgV2 = kerngen_Distance_1float64_go_c4(kgV1, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(y))
 				}
 				s, kgIndex1 = T(kgV2), int(int64(len(x)))
-				if !(kgIndex1 < len(x)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -1226,10 +1202,7 @@ func kerngen_Cosine[T Float](kgVariant int, x []T, y []T) T {
 					_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float32_go_c4(kgV1, int64(kgIndex1), float32(xy), float32(xx), float32(yy), kerngenData(x), kerngenData(y))
 				}
 				xy, xx, yy, kgIndex1 = T(kgV2), T(kgV3), T(kgV4), int(int64(len(x)))
-				if !(kgIndex1 < len(x)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
@@ -1251,10 +1224,7 @@ func kerngen_Cosine[T Float](kgVariant int, x []T, y []T) T {
 					_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float64_go_c4(kgV1, int64(kgIndex1), float64(xy), float64(xx), float64(yy), kerngenData(x), kerngenData(y))
 				}
 				xy, xx, yy, kgIndex1 = T(kgV2), T(kgV3), T(kgV4), int(int64(len(x)))
-				if !(kgIndex1 < len(x)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -1558,10 +1528,7 @@ func kerngen_Hamming(kgVariant int, x []uint64, y []uint64) (s int) {
 					_, kgV2 = kerngen_Hamming_1_go_c4(kgV1, int64(kgIndex1), int64(s), kerngenData(x), kerngenData(y))
 				}
 				s, kgIndex1 = int(kgV2), int(int64(len(x)))
-				if !(kgIndex1 < len(x)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -1747,10 +1714,7 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						_ = kerngen_ManhattanMany_1float32_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+					goto kgDone1
 				}
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
@@ -1796,10 +1760,7 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						_ = kerngen_ManhattanMany_1float64_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+					goto kgDone1
 				}
 			}
 		}
@@ -2571,10 +2532,7 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						_ = kerngen_DistanceMany_1float32_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+					goto kgDone1
 				}
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
@@ -2620,10 +2578,7 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						_ = kerngen_DistanceMany_1float64_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+					goto kgDone1
 				}
 			}
 		}
@@ -3422,10 +3377,7 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					_, kgV2 = kerngen_CosineMany_1float32_go_c4(kgV1, int64(kgIndex1), float32(xx), kerngenData(x))
 				}
 				xx, kgIndex1 = T(kgV2), int(int64(len(x)))
-				if !(kgIndex1 < len(x)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
@@ -3446,10 +3398,7 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					_, kgV2 = kerngen_CosineMany_1float64_go_c4(kgV1, int64(kgIndex1), float64(xx), kerngenData(x))
 				}
 				xx, kgIndex1 = T(kgV2), int(int64(len(x)))
-				if !(kgIndex1 < len(x)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -3577,10 +3526,7 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						_ = kerngen_CosineMany_2float32_go_r2_c3(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV16, kerngenData(dst))
 					}
 					kgIndex2 = int(int64(len(dst)))
-					if !(kgIndex2 < len(dst)) {
-						goto kgDone2
-					}
-					kgWait2 = 1
+					goto kgDone2
 				}
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex2 < len(dst)) {
@@ -3625,10 +3571,7 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						_ = kerngen_CosineMany_2float64_go_r2_c3(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV16, kerngenData(dst))
 					}
 					kgIndex2 = int(int64(len(dst)))
-					if !(kgIndex2 < len(dst)) {
-						goto kgDone2
-					}
-					kgWait2 = 1
+					goto kgDone2
 				}
 			}
 		}
@@ -4514,7 +4457,7 @@ func kerngen_HammingMany(kgVariant int, dst []int, rows []uint64, x []uint64) {
 					hammingMany(dst, rows, x)
 					return
 				}
-				if (kgV1 * ((int64(len(x)) * 8) + -40)) < 205 {
+				if (kgV1 * ((int64(len(x)) * 9) + -40)) < 205 {
 					hammingMany(dst, rows, x)
 					return
 				}
@@ -4554,10 +4497,7 @@ func kerngen_HammingMany(kgVariant int, dst []int, rows []uint64, x []uint64) {
 						_ = kerngen_HammingMany_1_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+					goto kgDone1
 				}
 			}
 		}
@@ -4569,7 +4509,7 @@ func kerngen_HammingMany(kgVariant int, dst []int, rows []uint64, x []uint64) {
 					if kgV1 < 1 {
 						break
 					}
-					if (kgV1 * ((int64(len(x)) * 8) + -40)) < 205 {
+					if (kgV1 * ((int64(len(x)) * 9) + -40)) < 205 {
 						break
 					}
 					kgV2 := int64(kgIndex1) * int64(n)

@@ -17,102 +17,94 @@
 // func kerngen_Dot_1float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Dot_1float32_avx512_c4(SB), NOSPLIT, $80-52
 	// line 12 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         index_1+8(FP), AX
-	SHLQ         $0x02, AX
-	MOVQ         x_3+24(FP), CX
-	MOVQ         index_1+8(FP), DX
-	LEAQ         (CX)(DX*4), CX
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+63, BX
-	MOVQ         count_0+0(FP), SI
-	MOVQ         $+0, DI
-	CMPQ         SI, $+384
-	CMOVQLT      DI, BX
-	MOVQ         DI, R8
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         BX, $+4
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+384
 	JGE          L2
 
 L1:
-	LEAQ         -63(SI), AX
-	MOVQ         y_4+32(FP), BX
-	LEAQ         (BX)(DX*4), DX
+	LEAQ         -63(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         y_4+32(FP), DI
+	LEAQ         (DI)(SI*4), SI
 	VPBROADCASTQ words<>+0(SB), Z1
 	VMOVDQA64    Z1, Z2
 	VMOVDQA64    Z1, Z3
-	CMPQ         R8, AX
-	JGE          L7
+	CMPQ         AX, DX
+	JGE          L9
 	NOP
 	PCALIGN      $0x20
 
-L8:
+L10:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(R8*4), Z4
+	VMOVDQU64 (BX)(AX*4), Z4
 
 	// s += v * y[i]
-	VFMADD231PS (DX)(R8*4), Z4, Z1
-	VMOVDQU64   64(CX)(R8*4), Z4
-	VFMADD231PS 64(DX)(R8*4), Z4, Z2
-	VMOVDQU64   128(CX)(R8*4), Z4
-	VFMADD231PS 128(DX)(R8*4), Z4, Z3
-	VMOVDQU64   192(CX)(R8*4), Z4
-	VFMADD231PS 192(DX)(R8*4), Z4, Z0
-	ADDQ        $+64, R8
-	CMPQ        R8, AX
-	JLT         L8
+	VFMADD231PS (SI)(AX*4), Z4, Z1
+	VMOVDQU64   64(BX)(AX*4), Z4
+	VFMADD231PS 64(SI)(AX*4), Z4, Z2
+	VMOVDQU64   128(BX)(AX*4), Z4
+	VFMADD231PS 128(SI)(AX*4), Z4, Z3
+	VMOVDQU64   192(BX)(AX*4), Z4
+	VFMADD231PS 192(SI)(AX*4), Z4, Z0
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
+	JLT         L10
 
-L7:
-	LEAQ -15(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU64   (CX)(R8*4), Z4
-	VFMADD231PS (DX)(R8*4), Z4, Z1
-	ADDQ        $+16, R8
+	VMOVDQU64   (BX)(AX*4), Z4
+	VFMADD231PS (SI)(AX*4), Z4, Z1
+	ADDQ        $+16, AX
 	VMOVDQA64   Z1, Z4
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z0, Z3
 	VMOVDQA64   Z4, Z0
-	CMPQ        R8, AX
-	JLT         L10
-
-L9:
-	CMPQ R8, SI
-	JGE  L11
-
-	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z4
-	VMOVDQU64    constants<>+0(SB), Z5
-	VPCMPD       $0x01, Z4, Z5, K1
-	LEAQ         (CX)(R8*4), AX
-	MOVQ         AX, BX
-	ANDQ         $+4095, BX
-	CMPQ         BX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU32.Z (AX), K1, Z4
-	LEAQ        (DX)(R8*4), AX
-	MOVQ        AX, BX
-	ANDQ        $+4095, BX
-	CMPQ        BX, $+4032
-	JGT         L16
-
-L15:
-	VMOVDQU32.Z (AX), K1, Z5
-	VFMADD213PS Z1, Z5, Z4
-	VPBLENDMD   Z4, Z1, K1, Z1
-	MOVQ        SI, R8
+	CMPQ        AX, DX
+	JLT         L12
 
 L11:
+	CMPQ AX, CX
+	JGE  L13
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z4
+	VMOVDQU64    constants<>+0(SB), Z5
+	VPCMPD       $0x01, Z4, Z5, K1
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, DI
+	ANDQ         $+4095, DI
+	CMPQ         DI, $+4032
+	JGT          L16
+
+L15:
+	VMOVDQU32.Z (DX), K1, Z4
+	LEAQ        (SI)(AX*4), DX
+	MOVQ        DX, DI
+	ANDQ        $+4095, DI
+	CMPQ        DI, $+4032
+	JGT         L18
+
+L17:
+	VMOVDQU32.Z (DX), K1, Z5
+	VFMADD213PS Z1, Z5, Z4
+	VPBLENDMD   Z4, Z1, K1, Z1
+	MOVQ        CX, AX
+
+L13:
 	VADDPS        Z0, Z2, Z0
 	VADDPS        Z1, Z3, Z1
 	VADDPS        Z1, Z0, Z0
@@ -129,37 +121,49 @@ L11:
 	VPANDQ.BCST   words<>+8(SB), Z0, Z2
 	VCMPPS.BCST   $0x15, words<>+16(SB), Z2, K1
 	VCMPPS.BCST   $0x11, words<>+16(SB), Z2, K2
-	KMOVW         K1, AX
-	ANDQ          $+1, AX
-	CMPQ          AX, $+0
-	JNE           L18
+	KMOVW         K1, CX
+	ANDQ          $+1, CX
+	CMPQ          CX, $+0
+	JNE           L20
 
-L17:
-	MOVQ   R8, done+40(FP)
+L19:
+	MOVQ   AX, done+40(FP)
 	VMOVSS X0, carried1+48(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	KMOVW K2, R8
-	LEAQ  (SP), R11
-	COPY_LANES(MOVL, 4, R8, R10, (R11), R12, R13, R14)
-	MOVQ  R11, R10
-	JMP   L3
-
 L6:
 	// a masked lane may lie in another page
-	KMOVW K2, R8
-	LEAQ  (SP), R9
-	COPY_LANES(MOVL, 4, R8, AX, (R9), R11, R12, R13)
-	MOVQ  R9, AX
+	KMOVW K2, AX
+	LEAQ  (SP), R10
+	COPY_LANES(MOVL, 4, AX, DI, (R10), R11, R12, R13)
+	MOVQ  R10, DI
 	JMP   L5
+
+L8:
+	// a masked lane may lie in another page
+	KMOVW K2, AX
+	LEAQ  (SP), R9
+	COPY_LANES(MOVL, 4, AX, DX, (R9), R10, R11, R12)
+	MOVQ  R9, DX
+	JMP   L7
 
 L2:
 	// head
-	SHRQ         $0x02, BX
-	LEAQ         -16(BX), R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         R8, $+4
+	JLT          L3
+	SHRQ         $0x02, R8
+	LEAQ         -16(R8), R9
 	MOVQ         R9, R10
 	NEGQ         R10
 	MOVLQSX      R10, R10
@@ -167,192 +171,187 @@ L2:
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
 	VPCMPD       $0x05, Z1, Z2, K2
-	LEAQ         (CX)(R9*4), R10
-	MOVQ         R10, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4032
-	JGT          L4
-
-L3:
-	VMOVDQU32.Z (R10), K2, Z1
-	MOVQ        y_4+32(FP), R10
-	ADDQ        R10, AX
-	LEAQ        (AX)(R9*4), AX
-	MOVQ        AX, R9
-	ANDQ        $+4095, R9
-	CMPQ        R9, $+4032
-	JGT         L6
+	LEAQ         (DI)(R9*4), DI
+	MOVQ         DI, R10
+	ANDQ         $+4095, R10
+	CMPQ         R10, $+4032
+	JGT          L6
 
 L5:
-	VMOVDQU32.Z      (AX), K2, Z3
+	VMOVDQU32.Z (DI), K2, Z1
+	MOVQ        y_4+32(FP), DI
+	ADDQ        DI, DX
+	LEAQ        (DX)(R9*4), DX
+	MOVQ        DX, R9
+	ANDQ        $+4095, R9
+	CMPQ        R9, $+4032
+	JGT         L8
+
+L7:
+	VMOVDQU32.Z      (DX), K2, Z3
 	VFMADD213PS.BCST words<>+0(SB), Z3, Z1
 	VPBLENDMD.BCST   words<>+0(SB), Z1, K1, Z0
-	MOVQ             BX, R8
-	JMP              L1
+	MOVQ             R8, AX
 
-L14:
-	// a masked lane may lie in another page
-	KMOVW K1, BX
-	LEAQ  (SP), R9
-	COPY_LANES(MOVL, 4, BX, AX, (R9), R10, R11, R12)
-	MOVQ  R9, AX
-	JMP   L13
+L3:
+	JMP L1
 
 L16:
 	// a masked lane may lie in another page
-	KMOVW K1, BX
+	KMOVW K1, DI
 	LEAQ  (SP), R8
-	COPY_LANES(MOVL, 4, BX, AX, (R8), R9, R10, R11)
-	MOVQ  R8, AX
+	COPY_LANES(MOVL, 4, DI, DX, (R8), R9, R10, R11)
+	MOVQ  R8, DX
 	JMP   L15
 
 L18:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 64(SP)
-	MOVQ DX, 72(SP)
-	MOVQ $+64, AX
-	CMPQ DI, R8
-	JGE  L19
+	// a masked lane may lie in another page
+	KMOVW K1, AX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVL, 4, AX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L17
 
 L20:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 64(SP)
+	MOVQ SI, 72(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L21
+
+L22:
 	VCMPPS  $0x00, Z1, Z0, K1
 	VCMPPS  $0x04, Z1, Z1, K3
 	KORW    K2, K1, K1
 	KORW    K3, K1, K1
-	KMOVW   K1, CX
-	ANDQ    $+1, CX
-	CMPQ    CX, $+0
-	JNE     L19
-	LEAQ    8(DI), CX
-	CMPQ    CX, AX
-	CMOVQGT AX, CX
-	LEAQ    (DI)(CX*1), CX
-	MOVQ    R8, DX
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
-	MOVQ    64(SP), BX
-	MOVQ    72(SP), SI
-	CMPQ    DI, DX
-	JGE     L21
+	KMOVW   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
+	JNE     L21
+	LEAQ    8(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	LEAQ    (DX)(BX*1), BX
+	MOVQ    AX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
+	MOVQ    64(SP), DI
+	MOVQ    72(SP), R8
+	CMPQ    DX, SI
+	JGE     L23
 
-L22:
-	VPBROADCASTD (BX)(DI*4), Z2
-	VPBROADCASTD (SI)(DI*4), Z3
+L24:
+	VPBROADCASTD (DI)(DX*4), Z2
+	VPBROADCASTD (R8)(DX*4), Z3
 	VFMADD231PS  Z3, Z2, Z1
-	ADDQ         $+1, DI
-	CMPQ         DI, DX
-	JLT          L22
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L24
+
+L23:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L22
 
 L21:
-	MOVQ CX, DI
-	CMPQ DI, R8
-	JLT  L20
-
-L19:
 	VCMPPS    $0x00, Z1, Z0, K1
 	KORW      K2, K1, K1
 	VPBLENDMD Z0, Z1, K1, Z0
-	JMP       L17
+	JMP       L19
 
 // func kerngen_Dot_1float32_avx2_c4(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Dot_1float32_avx2_c4(SB), NOSPLIT, $48-52
 	// line 12 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*4), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+31, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+192
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    BX, $+4
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+192
 	JGE     L2
 
 L1:
-	LEAQ    -31(SI), AX
-	MOVQ    y_4+32(FP), BX
-	LEAQ    (BX)(DX*4), DX
+	LEAQ    -31(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    y_4+32(FP), DI
+	LEAQ    (DI)(SI*4), SI
 	VMOVDQU constants<>+64(SB), Y1
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
-	CMPQ    R8, AX
-	JGE     L7
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(R8*4), Y4
+	VMOVDQU (BX)(AX*4), Y4
 
 	// s += v * y[i]
-	VFMADD231PS (DX)(R8*4), Y4, Y1
-	VMOVDQU     32(CX)(R8*4), Y4
-	VFMADD231PS 32(DX)(R8*4), Y4, Y2
-	VMOVDQU     64(CX)(R8*4), Y4
-	VFMADD231PS 64(DX)(R8*4), Y4, Y3
-	VMOVDQU     96(CX)(R8*4), Y4
-	VFMADD231PS 96(DX)(R8*4), Y4, Y0
-	ADDQ        $+32, R8
-	CMPQ        R8, AX
-	JLT         L8
+	VFMADD231PS (SI)(AX*4), Y4, Y1
+	VMOVDQU     32(BX)(AX*4), Y4
+	VFMADD231PS 32(SI)(AX*4), Y4, Y2
+	VMOVDQU     64(BX)(AX*4), Y4
+	VFMADD231PS 64(SI)(AX*4), Y4, Y3
+	VMOVDQU     96(BX)(AX*4), Y4
+	VFMADD231PS 96(SI)(AX*4), Y4, Y0
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
+	JLT         L10
 
-L7:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU     (CX)(R8*4), Y4
-	VFMADD231PS (DX)(R8*4), Y4, Y1
-	ADDQ        $+8, R8
+	VMOVDQU     (BX)(AX*4), Y4
+	VFMADD231PS (SI)(AX*4), Y4, Y1
+	ADDQ        $+8, AX
 	VMOVDQA     Y1, Y4
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y0, Y3
 	VMOVDQA     Y4, Y0
-	CMPQ        R8, AX
-	JLT         L10
-
-L9:
-	CMPQ R8, SI
-	JGE  L11
-
-	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	MOVLQSX      AX, AX
-	VMOVQ        AX, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD     constants<>+96(SB), Y4, Y4
-	LEAQ         (CX)(R8*4), AX
-	MOVQ         AX, BX
-	ANDQ         $+4095, BX
-	CMPQ         BX, $+4064
-	JGT          L14
-
-L13:
-	VPMASKMOVD (AX), Y4, Y5
-	LEAQ       (DX)(R8*4), AX
-	MOVQ       AX, BX
-	ANDQ       $+4095, BX
-	CMPQ       BX, $+4064
-	JGT        L16
-
-L15:
-	VPMASKMOVD  (AX), Y4, Y6
-	VFMADD213PS Y1, Y6, Y5
-	VBLENDVPS   Y4, Y5, Y1, Y1
-	MOVQ        SI, R8
+	CMPQ        AX, DX
+	JLT         L12
 
 L11:
+	CMPQ AX, CX
+	JGE  L13
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     constants<>+96(SB), Y4, Y4
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, DI
+	ANDQ         $+4095, DI
+	CMPQ         DI, $+4064
+	JGT          L16
+
+L15:
+	VPMASKMOVD (DX), Y4, Y5
+	LEAQ       (SI)(AX*4), DX
+	MOVQ       DX, DI
+	ANDQ       $+4095, DI
+	CMPQ       DI, $+4064
+	JGT        L18
+
+L17:
+	VPMASKMOVD  (DX), Y4, Y6
+	VFMADD213PS Y1, Y6, Y5
+	VBLENDVPS   Y4, Y5, Y1, Y1
+	MOVQ        CX, AX
+
+L13:
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
 	VADDPS       Y1, Y0, Y0
@@ -367,37 +366,49 @@ L11:
 	VPAND        constants<>+128(SB), Y0, Y2
 	VCMPPS       $0x15, constants<>+160(SB), Y2, Y3
 	VCMPPS       $0x11, constants<>+160(SB), Y2, Y2
-	VMOVMSKPS    Y3, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L18
+	VMOVMSKPS    Y3, CX
+	ANDQ         $+1, CX
+	CMPQ         CX, $+0
+	JNE          L20
 
-L17:
-	MOVQ   R8, done+40(FP)
+L19:
+	MOVQ   AX, done+40(FP)
 	VMOVSS X0, carried1+48(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	VMOVMSKPS Y2, R8
-	LEAQ      (SP), R11
-	COPY_LANES(MOVL, 4, R8, R10, (R11), R12, R13, R14)
-	MOVQ      R11, R10
-	JMP       L3
-
 L6:
 	// a masked lane may lie in another page
-	VMOVMSKPS Y2, R8
-	LEAQ      (SP), R9
-	COPY_LANES(MOVL, 4, R8, AX, (R9), R11, R12, R13)
-	MOVQ      R9, AX
+	VMOVMSKPS Y2, AX
+	LEAQ      (SP), R10
+	COPY_LANES(MOVL, 4, AX, DI, (R10), R11, R12, R13)
+	MOVQ      R10, DI
 	JMP       L5
+
+L8:
+	// a masked lane may lie in another page
+	VMOVMSKPS Y2, AX
+	LEAQ      (SP), R9
+	COPY_LANES(MOVL, 4, AX, DX, (R9), R10, R11, R12)
+	MOVQ      R9, DX
+	JMP       L7
 
 L2:
 	// head
-	SHRQ         $0x02, BX
-	LEAQ         -8(BX), R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+31, R8
+	MOVQ         $+0, AX
+	VMOVDQU      constants<>+64(SB), Y0
+	CMPQ         R8, $+4
+	JLT          L3
+	SHRQ         $0x02, R8
+	LEAQ         -8(R8), R9
 	MOVQ         R9, R10
 	NEGQ         R10
 	MOVLQSX      R10, R10
@@ -405,191 +416,186 @@ L2:
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+96(SB), Y1, Y1
 	VPXOR        constants<>+192(SB), Y1, Y2
-	LEAQ         (CX)(R9*4), R10
-	MOVQ         R10, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4064
-	JGT          L4
-
-L3:
-	VPMASKMOVD (R10), Y2, Y3
-	MOVQ       y_4+32(FP), R10
-	ADDQ       R10, AX
-	LEAQ       (AX)(R9*4), AX
-	MOVQ       AX, R9
-	ANDQ       $+4095, R9
-	CMPQ       R9, $+4064
-	JGT        L6
+	LEAQ         (DI)(R9*4), DI
+	MOVQ         DI, R10
+	ANDQ         $+4095, R10
+	CMPQ         R10, $+4064
+	JGT          L6
 
 L5:
-	VPMASKMOVD  (AX), Y2, Y2
+	VPMASKMOVD (DI), Y2, Y3
+	MOVQ       y_4+32(FP), DI
+	ADDQ       DI, DX
+	LEAQ       (DX)(R9*4), DX
+	MOVQ       DX, R9
+	ANDQ       $+4095, R9
+	CMPQ       R9, $+4064
+	JGT        L8
+
+L7:
+	VPMASKMOVD  (DX), Y2, Y2
 	VFMADD213PS constants<>+64(SB), Y2, Y3
 	VBLENDVPS   Y1, constants<>+64(SB), Y3, Y0
-	MOVQ        BX, R8
-	JMP         L1
+	MOVQ        R8, AX
 
-L14:
-	// a masked lane may lie in another page
-	VMOVMSKPS Y4, BX
-	LEAQ      (SP), R9
-	COPY_LANES(MOVL, 4, BX, AX, (R9), R10, R11, R12)
-	MOVQ      R9, AX
-	JMP       L13
+L3:
+	JMP L1
 
 L16:
 	// a masked lane may lie in another page
-	VMOVMSKPS Y4, BX
+	VMOVMSKPS Y4, DI
 	LEAQ      (SP), R8
-	COPY_LANES(MOVL, 4, BX, AX, (R8), R9, R10, R11)
-	MOVQ      R8, AX
+	COPY_LANES(MOVL, 4, DI, DX, (R8), R9, R10, R11)
+	MOVQ      R8, DX
 	JMP       L15
 
 L18:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 32(SP)
-	MOVQ DX, 40(SP)
-	MOVQ $+64, AX
-	CMPQ DI, R8
-	JGE  L19
+	// a masked lane may lie in another page
+	VMOVMSKPS Y4, AX
+	LEAQ      (SP), DI
+	COPY_LANES(MOVL, 4, AX, DX, (DI), R8, R9, R10)
+	MOVQ      DI, DX
+	JMP       L17
 
 L20:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 32(SP)
+	MOVQ SI, 40(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L21
+
+L22:
 	VCMPPS    $0x00, Y1, Y0, Y3
 	VCMPPS    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPS Y3, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
-	JNE       L19
-	LEAQ      8(DI), CX
-	CMPQ      CX, AX
-	CMOVQGT   AX, CX
-	LEAQ      (DI)(CX*1), CX
-	MOVQ      R8, DX
-	CMPQ      DX, CX
-	CMOVQGT   CX, DX
-	MOVQ      32(SP), BX
-	MOVQ      40(SP), SI
-	CMPQ      DI, DX
-	JGE       L21
+	VMOVMSKPS Y3, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L21
+	LEAQ      8(DX), BX
+	CMPQ      BX, CX
+	CMOVQGT   CX, BX
+	LEAQ      (DX)(BX*1), BX
+	MOVQ      AX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
+	MOVQ      32(SP), DI
+	MOVQ      40(SP), R8
+	CMPQ      DX, SI
+	JGE       L23
 
-L22:
-	VPBROADCASTD (BX)(DI*4), Y3
-	VPBROADCASTD (SI)(DI*4), Y4
+L24:
+	VPBROADCASTD (DI)(DX*4), Y3
+	VPBROADCASTD (R8)(DX*4), Y4
 	VFMADD231PS  Y4, Y3, Y1
-	ADDQ         $+1, DI
-	CMPQ         DI, DX
-	JLT          L22
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L24
+
+L23:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L22
 
 L21:
-	MOVQ CX, DI
-	CMPQ DI, R8
-	JLT  L20
-
-L19:
 	VCMPPS    $0x00, Y1, Y0, Y3
 	VPOR      Y3, Y2, Y2
 	VBLENDVPS Y2, Y0, Y1, Y0
-	JMP       L17
+	JMP       L19
 
 // func kerngen_Dot_1float64_avx512_c4(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Dot_1float64_avx512_c4(SB), NOSPLIT, $80-56
 	// line 12 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         index_1+8(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         x_3+24(FP), CX
-	MOVQ         index_1+8(FP), DX
-	LEAQ         (CX)(DX*8), CX
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+63, BX
-	MOVQ         count_0+0(FP), SI
-	MOVQ         $+0, DI
-	CMPQ         SI, $+192
-	CMOVQLT      DI, BX
-	MOVQ         DI, R8
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+24(SB), Z0
-	CMPQ         BX, $+8
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
 	JGE          L2
 
 L1:
-	LEAQ         -31(SI), AX
-	MOVQ         y_4+32(FP), BX
-	LEAQ         (BX)(DX*8), DX
+	LEAQ         -31(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
+	MOVQ         y_4+32(FP), DI
+	LEAQ         (DI)(SI*8), SI
 	VPBROADCASTQ words<>+24(SB), Z1
 	VMOVDQA64    Z1, Z2
 	VMOVDQA64    Z1, Z3
-	CMPQ         R8, AX
-	JGE          L7
+	CMPQ         AX, DX
+	JGE          L9
 	NOP
 	PCALIGN      $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(R8*8), Z4
+	VMOVDQU64 (BX)(AX*8), Z4
 
 	// s += v * y[i]
-	VFMADD231PD (DX)(R8*8), Z4, Z1
-	VMOVDQU64   64(CX)(R8*8), Z4
-	VFMADD231PD 64(DX)(R8*8), Z4, Z2
-	VMOVDQU64   128(CX)(R8*8), Z4
-	VFMADD231PD 128(DX)(R8*8), Z4, Z3
-	VMOVDQU64   192(CX)(R8*8), Z4
-	VFMADD231PD 192(DX)(R8*8), Z4, Z0
-	ADDQ        $+32, R8
-	CMPQ        R8, AX
-	JLT         L8
+	VFMADD231PD (SI)(AX*8), Z4, Z1
+	VMOVDQU64   64(BX)(AX*8), Z4
+	VFMADD231PD 64(SI)(AX*8), Z4, Z2
+	VMOVDQU64   128(BX)(AX*8), Z4
+	VFMADD231PD 128(SI)(AX*8), Z4, Z3
+	VMOVDQU64   192(BX)(AX*8), Z4
+	VFMADD231PD 192(SI)(AX*8), Z4, Z0
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
+	JLT         L10
 
-L7:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU64   (CX)(R8*8), Z4
-	VFMADD231PD (DX)(R8*8), Z4, Z1
-	ADDQ        $+8, R8
+	VMOVDQU64   (BX)(AX*8), Z4
+	VFMADD231PD (SI)(AX*8), Z4, Z1
+	ADDQ        $+8, AX
 	VMOVDQA64   Z1, Z4
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z0, Z3
 	VMOVDQA64   Z4, Z0
-	CMPQ        R8, AX
-	JLT         L10
-
-L9:
-	CMPQ R8, SI
-	JGE  L11
-
-	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VPBROADCASTQ AX, Z4
-	VMOVDQU64    constants<>+224(SB), Z5
-	VPCMPQ       $0x01, Z4, Z5, K1
-	LEAQ         (CX)(R8*8), AX
-	MOVQ         AX, BX
-	ANDQ         $+4095, BX
-	CMPQ         BX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU64.Z (AX), K1, Z4
-	LEAQ        (DX)(R8*8), AX
-	MOVQ        AX, BX
-	ANDQ        $+4095, BX
-	CMPQ        BX, $+4032
-	JGT         L16
-
-L15:
-	VMOVDQU64.Z (AX), K1, Z5
-	VFMADD213PD Z1, Z5, Z4
-	VPBLENDMQ   Z4, Z1, K1, Z1
-	MOVQ        SI, R8
+	CMPQ        AX, DX
+	JLT         L12
 
 L11:
+	CMPQ AX, CX
+	JGE  L13
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z4
+	VMOVDQU64    constants<>+224(SB), Z5
+	VPCMPQ       $0x01, Z4, Z5, K1
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, DI
+	ANDQ         $+4095, DI
+	CMPQ         DI, $+4032
+	JGT          L16
+
+L15:
+	VMOVDQU64.Z (DX), K1, Z4
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, DI
+	ANDQ        $+4095, DI
+	CMPQ        DI, $+4032
+	JGT         L18
+
+L17:
+	VMOVDQU64.Z (DX), K1, Z5
+	VFMADD213PD Z1, Z5, Z4
+	VPBLENDMQ   Z4, Z1, K1, Z1
+	MOVQ        CX, AX
+
+L13:
 	VADDPD        Z0, Z2, Z0
 	VADDPD        Z1, Z3, Z1
 	VADDPD        Z1, Z0, Z0
@@ -604,228 +610,235 @@ L11:
 	VPANDQ.BCST   words<>+32(SB), Z0, Z2
 	VCMPPD.BCST   $0x15, words<>+40(SB), Z2, K1
 	VCMPPD.BCST   $0x11, words<>+40(SB), Z2, K2
-	KMOVB         K1, AX
-	ANDQ          $+1, AX
-	CMPQ          AX, $+0
-	JNE           L18
+	KMOVB         K1, CX
+	ANDQ          $+1, CX
+	CMPQ          CX, $+0
+	JNE           L20
 
-L17:
-	MOVQ   R8, done+40(FP)
+L19:
+	MOVQ   AX, done+40(FP)
 	VMOVSD X0, carried1+48(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	KMOVB K2, R8
-	LEAQ  (SP), R11
-	COPY_LANES(MOVQ, 8, R8, R10, (R11), R12, R13, R14)
-	MOVQ  R11, R10
-	JMP   L3
-
 L6:
 	// a masked lane may lie in another page
-	KMOVB K2, R8
-	LEAQ  (SP), R9
-	COPY_LANES(MOVQ, 8, R8, AX, (R9), R11, R12, R13)
-	MOVQ  R9, AX
+	KMOVB K2, AX
+	LEAQ  (SP), R10
+	COPY_LANES(MOVQ, 8, AX, DI, (R10), R11, R12, R13)
+	MOVQ  R10, DI
 	JMP   L5
+
+L8:
+	// a masked lane may lie in another page
+	KMOVB K2, AX
+	LEAQ  (SP), R9
+	COPY_LANES(MOVQ, 8, AX, DX, (R9), R10, R11, R12)
+	MOVQ  R9, DX
+	JMP   L7
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	LEAQ         -8(BX), R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+24(SB), Z0
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	LEAQ         -8(R8), R9
 	MOVQ         R9, R10
 	NEGQ         R10
 	VPBROADCASTQ R10, Z1
 	VMOVDQU64    constants<>+224(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VPCMPQ       $0x05, Z1, Z2, K2
-	LEAQ         (CX)(R9*8), R10
-	MOVQ         R10, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4032
-	JGT          L4
-
-L3:
-	VMOVDQU64.Z (R10), K2, Z1
-	MOVQ        y_4+32(FP), R10
-	ADDQ        R10, AX
-	LEAQ        (AX)(R9*8), AX
-	MOVQ        AX, R9
-	ANDQ        $+4095, R9
-	CMPQ        R9, $+4032
-	JGT         L6
+	LEAQ         (DI)(R9*8), DI
+	MOVQ         DI, R10
+	ANDQ         $+4095, R10
+	CMPQ         R10, $+4032
+	JGT          L6
 
 L5:
-	VMOVDQU64.Z      (AX), K2, Z3
+	VMOVDQU64.Z (DI), K2, Z1
+	MOVQ        y_4+32(FP), DI
+	ADDQ        DI, DX
+	LEAQ        (DX)(R9*8), DX
+	MOVQ        DX, R9
+	ANDQ        $+4095, R9
+	CMPQ        R9, $+4032
+	JGT         L8
+
+L7:
+	VMOVDQU64.Z      (DX), K2, Z3
 	VFMADD213PD.BCST words<>+24(SB), Z3, Z1
 	VPBLENDMQ.BCST   words<>+24(SB), Z1, K1, Z0
-	MOVQ             BX, R8
-	JMP              L1
+	MOVQ             R8, AX
 
-L14:
-	// a masked lane may lie in another page
-	KMOVB K1, BX
-	LEAQ  (SP), R9
-	COPY_LANES(MOVQ, 8, BX, AX, (R9), R10, R11, R12)
-	MOVQ  R9, AX
-	JMP   L13
+L3:
+	JMP L1
 
 L16:
 	// a masked lane may lie in another page
-	KMOVB K1, BX
+	KMOVB K1, DI
 	LEAQ  (SP), R8
-	COPY_LANES(MOVQ, 8, BX, AX, (R8), R9, R10, R11)
-	MOVQ  R8, AX
+	COPY_LANES(MOVQ, 8, DI, DX, (R8), R9, R10, R11)
+	MOVQ  R8, DX
 	JMP   L15
 
 L18:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 64(SP)
-	MOVQ DX, 72(SP)
-	MOVQ $+64, AX
-	CMPQ DI, R8
-	JGE  L19
+	// a masked lane may lie in another page
+	KMOVB K1, AX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, AX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L17
 
 L20:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 64(SP)
+	MOVQ SI, 72(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L21
+
+L22:
 	VCMPPD  $0x00, Z1, Z0, K1
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, CX
-	ANDQ    $+1, CX
-	CMPQ    CX, $+0
-	JNE     L19
-	LEAQ    8(DI), CX
-	CMPQ    CX, AX
-	CMOVQGT AX, CX
-	LEAQ    (DI)(CX*1), CX
-	MOVQ    R8, DX
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
-	MOVQ    64(SP), BX
-	MOVQ    72(SP), SI
-	CMPQ    DI, DX
-	JGE     L21
+	KMOVB   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
+	JNE     L21
+	LEAQ    8(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	LEAQ    (DX)(BX*1), BX
+	MOVQ    AX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
+	MOVQ    64(SP), DI
+	MOVQ    72(SP), R8
+	CMPQ    DX, SI
+	JGE     L23
 
-L22:
-	VPBROADCASTQ (BX)(DI*8), Z2
-	VPBROADCASTQ (SI)(DI*8), Z3
+L24:
+	VPBROADCASTQ (DI)(DX*8), Z2
+	VPBROADCASTQ (R8)(DX*8), Z3
 	VFMADD231PD  Z3, Z2, Z1
-	ADDQ         $+1, DI
-	CMPQ         DI, DX
-	JLT          L22
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L24
+
+L23:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L22
 
 L21:
-	MOVQ CX, DI
-	CMPQ DI, R8
-	JLT  L20
-
-L19:
 	VCMPPD    $0x00, Z1, Z0, K1
 	KORB      K2, K1, K1
 	VPBLENDMQ Z0, Z1, K1, Z0
-	JMP       L17
+	JMP       L19
 
 // func kerngen_Dot_1float64_avx2_c4(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Dot_1float64_avx2_c4(SB), NOSPLIT, $48-56
 	// line 12 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+31, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+96
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+288(SB), Y0
-	CMPQ    BX, $+8
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+96
 	JGE     L2
 
 L1:
-	LEAQ    -15(SI), AX
-	MOVQ    y_4+32(FP), BX
-	LEAQ    (BX)(DX*8), DX
+	LEAQ    -15(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    y_4+32(FP), DI
+	LEAQ    (DI)(SI*8), SI
 	VMOVDQU constants<>+288(SB), Y1
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
-	CMPQ    R8, AX
-	JGE     L7
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(R8*8), Y4
+	VMOVDQU (BX)(AX*8), Y4
 
 	// s += v * y[i]
-	VFMADD231PD (DX)(R8*8), Y4, Y1
-	VMOVDQU     32(CX)(R8*8), Y4
-	VFMADD231PD 32(DX)(R8*8), Y4, Y2
-	VMOVDQU     64(CX)(R8*8), Y4
-	VFMADD231PD 64(DX)(R8*8), Y4, Y3
-	VMOVDQU     96(CX)(R8*8), Y4
-	VFMADD231PD 96(DX)(R8*8), Y4, Y0
-	ADDQ        $+16, R8
-	CMPQ        R8, AX
-	JLT         L8
+	VFMADD231PD (SI)(AX*8), Y4, Y1
+	VMOVDQU     32(BX)(AX*8), Y4
+	VFMADD231PD 32(SI)(AX*8), Y4, Y2
+	VMOVDQU     64(BX)(AX*8), Y4
+	VFMADD231PD 64(SI)(AX*8), Y4, Y3
+	VMOVDQU     96(BX)(AX*8), Y4
+	VFMADD231PD 96(SI)(AX*8), Y4, Y0
+	ADDQ        $+16, AX
+	CMPQ        AX, DX
+	JLT         L10
 
-L7:
-	LEAQ -3(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU     (CX)(R8*8), Y4
-	VFMADD231PD (DX)(R8*8), Y4, Y1
-	ADDQ        $+4, R8
+	VMOVDQU     (BX)(AX*8), Y4
+	VFMADD231PD (SI)(AX*8), Y4, Y1
+	ADDQ        $+4, AX
 	VMOVDQA     Y1, Y4
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y0, Y3
 	VMOVDQA     Y4, Y0
-	CMPQ        R8, AX
-	JLT         L10
-
-L9:
-	CMPQ R8, SI
-	JGE  L11
-
-	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VMOVQ        AX, X4
-	VPBROADCASTQ X4, Y4
-	VPCMPGTQ     constants<>+320(SB), Y4, Y4
-	LEAQ         (CX)(R8*8), AX
-	MOVQ         AX, BX
-	ANDQ         $+4095, BX
-	CMPQ         BX, $+4064
-	JGT          L14
-
-L13:
-	VPMASKMOVQ (AX), Y4, Y5
-	LEAQ       (DX)(R8*8), AX
-	MOVQ       AX, BX
-	ANDQ       $+4095, BX
-	CMPQ       BX, $+4064
-	JGT        L16
-
-L15:
-	VPMASKMOVQ  (AX), Y4, Y6
-	VFMADD213PD Y1, Y6, Y5
-	VBLENDVPD   Y4, Y5, Y1, Y1
-	MOVQ        SI, R8
+	CMPQ        AX, DX
+	JLT         L12
 
 L11:
+	CMPQ AX, CX
+	JGE  L13
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X4
+	VPBROADCASTQ X4, Y4
+	VPCMPGTQ     constants<>+320(SB), Y4, Y4
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, DI
+	ANDQ         $+4095, DI
+	CMPQ         DI, $+4064
+	JGT          L16
+
+L15:
+	VPMASKMOVQ (DX), Y4, Y5
+	LEAQ       (SI)(AX*8), DX
+	MOVQ       DX, DI
+	ANDQ       $+4095, DI
+	CMPQ       DI, $+4064
+	JGT        L18
+
+L17:
+	VPMASKMOVQ  (DX), Y4, Y6
+	VFMADD213PD Y1, Y6, Y5
+	VBLENDVPD   Y4, Y5, Y1, Y1
+	MOVQ        CX, AX
+
+L13:
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y1, Y3, Y1
 	VADDPD       Y1, Y0, Y0
@@ -838,150 +851,159 @@ L11:
 	VPAND        constants<>+352(SB), Y0, Y2
 	VCMPPD       $0x15, constants<>+384(SB), Y2, Y3
 	VCMPPD       $0x11, constants<>+384(SB), Y2, Y2
-	VMOVMSKPD    Y3, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L18
+	VMOVMSKPD    Y3, CX
+	ANDQ         $+1, CX
+	CMPQ         CX, $+0
+	JNE          L20
 
-L17:
-	MOVQ   R8, done+40(FP)
+L19:
+	MOVQ   AX, done+40(FP)
 	VMOVSD X0, carried1+48(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	VMOVMSKPD Y2, R8
-	LEAQ      (SP), R11
-	COPY_LANES(MOVQ, 8, R8, R10, (R11), R12, R13, R14)
-	MOVQ      R11, R10
-	JMP       L3
-
 L6:
 	// a masked lane may lie in another page
-	VMOVMSKPD Y2, R8
-	LEAQ      (SP), R9
-	COPY_LANES(MOVQ, 8, R8, AX, (R9), R11, R12, R13)
-	MOVQ      R9, AX
+	VMOVMSKPD Y2, AX
+	LEAQ      (SP), R10
+	COPY_LANES(MOVQ, 8, AX, DI, (R10), R11, R12, R13)
+	MOVQ      R10, DI
 	JMP       L5
+
+L8:
+	// a masked lane may lie in another page
+	VMOVMSKPD Y2, AX
+	LEAQ      (SP), R9
+	COPY_LANES(MOVQ, 8, AX, DX, (R9), R10, R11, R12)
+	MOVQ      R9, DX
+	JMP       L7
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	LEAQ         -4(BX), R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+31, R8
+	MOVQ         $+0, AX
+	VMOVDQU      constants<>+288(SB), Y0
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	LEAQ         -4(R8), R9
 	MOVQ         R9, R10
 	NEGQ         R10
 	VMOVQ        R10, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+320(SB), Y1, Y1
 	VPXOR        constants<>+192(SB), Y1, Y2
-	LEAQ         (CX)(R9*8), R10
-	MOVQ         R10, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4064
-	JGT          L4
-
-L3:
-	VPMASKMOVQ (R10), Y2, Y3
-	MOVQ       y_4+32(FP), R10
-	ADDQ       R10, AX
-	LEAQ       (AX)(R9*8), AX
-	MOVQ       AX, R9
-	ANDQ       $+4095, R9
-	CMPQ       R9, $+4064
-	JGT        L6
+	LEAQ         (DI)(R9*8), DI
+	MOVQ         DI, R10
+	ANDQ         $+4095, R10
+	CMPQ         R10, $+4064
+	JGT          L6
 
 L5:
-	VPMASKMOVQ  (AX), Y2, Y2
+	VPMASKMOVQ (DI), Y2, Y3
+	MOVQ       y_4+32(FP), DI
+	ADDQ       DI, DX
+	LEAQ       (DX)(R9*8), DX
+	MOVQ       DX, R9
+	ANDQ       $+4095, R9
+	CMPQ       R9, $+4064
+	JGT        L8
+
+L7:
+	VPMASKMOVQ  (DX), Y2, Y2
 	VFMADD213PD constants<>+288(SB), Y2, Y3
 	VBLENDVPD   Y1, constants<>+288(SB), Y3, Y0
-	MOVQ        BX, R8
-	JMP         L1
+	MOVQ        R8, AX
 
-L14:
-	// a masked lane may lie in another page
-	VMOVMSKPD Y4, BX
-	LEAQ      (SP), R9
-	COPY_LANES(MOVQ, 8, BX, AX, (R9), R10, R11, R12)
-	MOVQ      R9, AX
-	JMP       L13
+L3:
+	JMP L1
 
 L16:
 	// a masked lane may lie in another page
-	VMOVMSKPD Y4, BX
+	VMOVMSKPD Y4, DI
 	LEAQ      (SP), R8
-	COPY_LANES(MOVQ, 8, BX, AX, (R8), R9, R10, R11)
-	MOVQ      R8, AX
+	COPY_LANES(MOVQ, 8, DI, DX, (R8), R9, R10, R11)
+	MOVQ      R8, DX
 	JMP       L15
 
 L18:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 32(SP)
-	MOVQ DX, 40(SP)
-	MOVQ $+64, AX
-	CMPQ DI, R8
-	JGE  L19
+	// a masked lane may lie in another page
+	VMOVMSKPD Y4, AX
+	LEAQ      (SP), DI
+	COPY_LANES(MOVQ, 8, AX, DX, (DI), R8, R9, R10)
+	MOVQ      DI, DX
+	JMP       L17
 
 L20:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 32(SP)
+	MOVQ SI, 40(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L21
+
+L22:
 	VCMPPD    $0x00, Y1, Y0, Y3
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
-	JNE       L19
-	LEAQ      8(DI), CX
-	CMPQ      CX, AX
-	CMOVQGT   AX, CX
-	LEAQ      (DI)(CX*1), CX
-	MOVQ      R8, DX
-	CMPQ      DX, CX
-	CMOVQGT   CX, DX
-	MOVQ      32(SP), BX
-	MOVQ      40(SP), SI
-	CMPQ      DI, DX
-	JGE       L21
+	VMOVMSKPD Y3, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L21
+	LEAQ      8(DX), BX
+	CMPQ      BX, CX
+	CMOVQGT   CX, BX
+	LEAQ      (DX)(BX*1), BX
+	MOVQ      AX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
+	MOVQ      32(SP), DI
+	MOVQ      40(SP), R8
+	CMPQ      DX, SI
+	JGE       L23
 
-L22:
-	VPBROADCASTQ (BX)(DI*8), Y3
-	VPBROADCASTQ (SI)(DI*8), Y4
+L24:
+	VPBROADCASTQ (DI)(DX*8), Y3
+	VPBROADCASTQ (R8)(DX*8), Y4
 	VFMADD231PD  Y4, Y3, Y1
-	ADDQ         $+1, DI
-	CMPQ         DI, DX
-	JLT          L22
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L24
+
+L23:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L22
 
 L21:
-	MOVQ CX, DI
-	CMPQ DI, R8
-	JLT  L20
-
-L19:
 	VCMPPD    $0x00, Y1, Y0, Y3
 	VPOR      Y3, Y2, Y2
 	VBLENDVPD Y2, Y0, Y1, Y0
-	JMP       L17
+	JMP       L19
 
 // func kerngen_Norm_1float32_avx512_c8(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Norm_1float32_avx512_c8(SB), NOSPLIT, $72-44
 	// line 22 in 8 chains of 16 lanes, peel, masked tail
-	MOVQ         x_3+24(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*4), AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+384
-	CMOVQLT      BX, CX
-	MOVQ         BX, SI
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         CX, $+4
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+384
 	JGE          L2
 
 L1:
-	LEAQ         -127(DX), CX
+	LEAQ         -127(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
 	VPBROADCASTQ words<>+0(SB), Z1
 	VMOVDQA64    Z1, Z2
 	VMOVDQA64    Z1, Z3
@@ -989,46 +1011,46 @@ L1:
 	VMOVDQA64    Z1, Z5
 	VMOVDQA64    Z1, Z6
 	VMOVDQA64    Z1, Z7
-	CMPQ         SI, CX
-	JGE          L5
+	CMPQ         AX, DX
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L8:
 	// 8 chains of 16 lanes
 	// for _, v := range x {
-	VMOVDQU64 (AX)(SI*4), Z8
+	VMOVDQU64 (BX)(AX*4), Z8
 
 	// s += v * v
 	VFMADD231PS Z8, Z8, Z1
-	VMOVDQU64   64(AX)(SI*4), Z8
+	VMOVDQU64   64(BX)(AX*4), Z8
 	VFMADD231PS Z8, Z8, Z2
-	VMOVDQU64   128(AX)(SI*4), Z8
+	VMOVDQU64   128(BX)(AX*4), Z8
 	VFMADD231PS Z8, Z8, Z3
-	VMOVDQU64   192(AX)(SI*4), Z8
+	VMOVDQU64   192(BX)(AX*4), Z8
 	VFMADD231PS Z8, Z8, Z4
-	VMOVDQU64   256(AX)(SI*4), Z8
+	VMOVDQU64   256(BX)(AX*4), Z8
 	VFMADD231PS Z8, Z8, Z5
-	VMOVDQU64   320(AX)(SI*4), Z8
+	VMOVDQU64   320(BX)(AX*4), Z8
 	VFMADD231PS Z8, Z8, Z6
-	VMOVDQU64   384(AX)(SI*4), Z8
+	VMOVDQU64   384(BX)(AX*4), Z8
 	VFMADD231PS Z8, Z8, Z7
-	VMOVDQU64   448(AX)(SI*4), Z8
+	VMOVDQU64   448(BX)(AX*4), Z8
 	VFMADD231PS Z8, Z8, Z0
-	ADDQ        $+128, SI
-	CMPQ        SI, CX
-	JLT         L6
+	ADDQ        $+128, AX
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	LEAQ -15(DX), CX
-	CMPQ SI, CX
-	JGE  L7
+L7:
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L9
 
-L8:
+L10:
 	// 1 chain
-	VMOVDQU64   (AX)(SI*4), Z8
+	VMOVDQU64   (BX)(AX*4), Z8
 	VFMADD231PS Z8, Z8, Z1
-	ADDQ        $+16, SI
+	ADDQ        $+16, AX
 	VMOVDQA64   Z1, Z8
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
@@ -1038,33 +1060,33 @@ L8:
 	VMOVDQA64   Z7, Z6
 	VMOVDQA64   Z0, Z7
 	VMOVDQA64   Z8, Z0
-	CMPQ        SI, CX
-	JLT         L8
-
-L7:
-	CMPQ SI, DX
-	JGE  L9
-
-	// tail
-	MOVQ         DX, CX
-	SUBQ         SI, CX
-	MOVLQSX      CX, CX
-	VPBROADCASTD CX, Z8
-	VMOVDQU64    constants<>+0(SB), Z9
-	VPCMPD       $0x01, Z8, Z9, K1
-	LEAQ         (AX)(SI*4), CX
-	MOVQ         CX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4032
-	JGT          L12
-
-L11:
-	VMOVDQU32.Z (CX), K1, Z8
-	VFMADD213PS Z1, Z8, Z8
-	VPBLENDMD   Z8, Z1, K1, Z1
-	MOVQ        DX, SI
+	CMPQ        AX, DX
+	JLT         L10
 
 L9:
+	CMPQ AX, CX
+	JGE  L11
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z8
+	VMOVDQU64    constants<>+0(SB), Z9
+	VPCMPD       $0x01, Z8, Z9, K1
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, SI
+	ANDQ         $+4095, SI
+	CMPQ         SI, $+4032
+	JGT          L14
+
+L13:
+	VMOVDQU32.Z (DX), K1, Z8
+	VFMADD213PS Z1, Z8, Z8
+	VPBLENDMD   Z8, Z1, K1, Z1
+	MOVQ        CX, AX
+
+L11:
 	VADDPS        Z6, Z2, Z2
 	VADDPS        Z7, Z3, Z3
 	VADDPS        Z0, Z4, Z0
@@ -1088,119 +1110,126 @@ L9:
 	KMOVW         K1, CX
 	ANDQ          $+1, CX
 	CMPQ          CX, $+0
-	JNE           L14
+	JNE           L16
 
-L13:
-	MOVQ   SI, done+32(FP)
+L15:
+	MOVQ   AX, done+32(FP)
 	VMOVSS X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-L4:
+L6:
 	// a masked lane may lie in another page
-	KMOVW K2, SI
+	KMOVW K2, AX
 	LEAQ  (SP), R8
-	COPY_LANES(MOVL, 4, SI, DI, (R8), R9, R10, R11)
-	MOVQ  R8, DI
-	JMP   L3
+	COPY_LANES(MOVL, 4, AX, SI, (R8), R9, R10, R11)
+	MOVQ  R8, SI
+	JMP   L5
 
 L2:
 	// head
-	SHRQ         $0x02, CX
-	LEAQ         -16(CX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	MOVLQSX      R8, R8
-	VPBROADCASTD R8, Z1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         DI, $+4
+	JLT          L3
+	SHRQ         $0x02, DI
+	LEAQ         -16(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	MOVLQSX      R9, R9
+	VPBROADCASTD R9, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
 	VPCMPD       $0x05, Z1, Z2, K2
-	LEAQ         (AX)(DI*4), DI
-	MOVQ         DI, R8
+	LEAQ         (SI)(R8*4), SI
+	MOVQ         SI, R8
 	ANDQ         $+4095, R8
 	CMPQ         R8, $+4032
-	JGT          L4
+	JGT          L6
 
-L3:
-	VMOVDQU32.Z      (DI), K2, Z1
+L5:
+	VMOVDQU32.Z      (SI), K2, Z1
 	VFMADD213PS.BCST words<>+0(SB), Z1, Z1
 	VPBLENDMD.BCST   words<>+0(SB), Z1, K1, Z0
-	MOVQ             CX, SI
-	JMP              L1
+	MOVQ             DI, AX
 
-L12:
-	// a masked lane may lie in another page
-	KMOVW K1, SI
-	LEAQ  (SP), DI
-	COPY_LANES(MOVL, 4, SI, CX, (DI), R8, R9, R10)
-	MOVQ  DI, CX
-	JMP   L11
+L3:
+	JMP L1
 
 L14:
-	// out of range when regrouped: again, in order
-	MOVQ AX, 64(SP)
-	MOVQ $+64, AX
-	CMPQ BX, SI
-	JGE  L15
+	// a masked lane may lie in another page
+	KMOVW K1, AX
+	LEAQ  (SP), SI
+	COPY_LANES(MOVL, 4, AX, DX, (SI), DI, R8, R9)
+	MOVQ  SI, DX
+	JMP   L13
 
 L16:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 64(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L17
+
+L18:
 	VCMPPS  $0x00, Z1, Z0, K1
 	VCMPPS  $0x04, Z1, Z1, K3
 	KORW    K2, K1, K1
 	KORW    K3, K1, K1
-	KMOVW   K1, CX
-	ANDQ    $+1, CX
-	CMPQ    CX, $+0
-	JNE     L15
-	LEAQ    8(BX), CX
-	CMPQ    CX, AX
-	CMOVQGT AX, CX
-	LEAQ    (BX)(CX*1), CX
-	MOVQ    SI, DX
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
+	KMOVW   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
+	JNE     L17
+	LEAQ    8(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	LEAQ    (DX)(BX*1), BX
+	MOVQ    AX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
 	MOVQ    64(SP), DI
-	CMPQ    BX, DX
-	JGE     L17
+	CMPQ    DX, SI
+	JGE     L19
 
-L18:
-	VPBROADCASTD (DI)(BX*4), Z2
+L20:
+	VPBROADCASTD (DI)(DX*4), Z2
 	VFMADD231PS  Z2, Z2, Z1
-	ADDQ         $+1, BX
-	CMPQ         BX, DX
-	JLT          L18
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L20
+
+L19:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L18
 
 L17:
-	MOVQ CX, BX
-	CMPQ BX, SI
-	JLT  L16
-
-L15:
 	VCMPPS    $0x00, Z1, Z0, K1
 	KORW      K2, K1, K1
 	VPBLENDMD Z0, Z1, K1, Z0
-	JMP       L13
+	JMP       L15
 
 // func kerngen_Norm_1float32_avx2_c8(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Norm_1float32_avx2_c8(SB), NOSPLIT, $40-44
 	// line 22 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*4), AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+192
-	CMOVQLT BX, CX
-	MOVQ    BX, SI
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    CX, $+4
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+192
 	JGE     L2
 
 L1:
-	LEAQ    -63(DX), CX
+	LEAQ    -63(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	VMOVDQU constants<>+64(SB), Y1
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
@@ -1208,46 +1237,46 @@ L1:
 	VMOVDQA Y1, Y5
 	VMOVDQA Y1, Y6
 	VMOVDQA Y1, Y7
-	CMPQ    SI, CX
-	JGE     L5
+	CMPQ    AX, DX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 8 chains of 8 lanes
 	// for _, v := range x {
-	VMOVDQU (AX)(SI*4), Y8
+	VMOVDQU (BX)(AX*4), Y8
 
 	// s += v * v
 	VFMADD231PS Y8, Y8, Y1
-	VMOVDQU     32(AX)(SI*4), Y8
+	VMOVDQU     32(BX)(AX*4), Y8
 	VFMADD231PS Y8, Y8, Y2
-	VMOVDQU     64(AX)(SI*4), Y8
+	VMOVDQU     64(BX)(AX*4), Y8
 	VFMADD231PS Y8, Y8, Y3
-	VMOVDQU     96(AX)(SI*4), Y8
+	VMOVDQU     96(BX)(AX*4), Y8
 	VFMADD231PS Y8, Y8, Y4
-	VMOVDQU     128(AX)(SI*4), Y8
+	VMOVDQU     128(BX)(AX*4), Y8
 	VFMADD231PS Y8, Y8, Y5
-	VMOVDQU     160(AX)(SI*4), Y8
+	VMOVDQU     160(BX)(AX*4), Y8
 	VFMADD231PS Y8, Y8, Y6
-	VMOVDQU     192(AX)(SI*4), Y8
+	VMOVDQU     192(BX)(AX*4), Y8
 	VFMADD231PS Y8, Y8, Y7
-	VMOVDQU     224(AX)(SI*4), Y8
+	VMOVDQU     224(BX)(AX*4), Y8
 	VFMADD231PS Y8, Y8, Y0
-	ADDQ        $+64, SI
-	CMPQ        SI, CX
-	JLT         L6
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	LEAQ -7(DX), CX
-	CMPQ SI, CX
-	JGE  L7
+L7:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L9
 
-L8:
+L10:
 	// 1 chain
-	VMOVDQU     (AX)(SI*4), Y8
+	VMOVDQU     (BX)(AX*4), Y8
 	VFMADD231PS Y8, Y8, Y1
-	ADDQ        $+8, SI
+	ADDQ        $+8, AX
 	VMOVDQA     Y1, Y8
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
@@ -1257,33 +1286,33 @@ L8:
 	VMOVDQA     Y7, Y6
 	VMOVDQA     Y0, Y7
 	VMOVDQA     Y8, Y0
-	CMPQ        SI, CX
-	JLT         L8
-
-L7:
-	CMPQ SI, DX
-	JGE  L9
-
-	// tail
-	MOVQ         DX, CX
-	SUBQ         SI, CX
-	MOVLQSX      CX, CX
-	VMOVQ        CX, X8
-	VPBROADCASTD X8, Y8
-	VPCMPGTD     constants<>+96(SB), Y8, Y8
-	LEAQ         (AX)(SI*4), CX
-	MOVQ         CX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4064
-	JGT          L12
-
-L11:
-	VPMASKMOVD  (CX), Y8, Y9
-	VFMADD213PS Y1, Y9, Y9
-	VBLENDVPS   Y8, Y9, Y1, Y1
-	MOVQ        DX, SI
+	CMPQ        AX, DX
+	JLT         L10
 
 L9:
+	CMPQ AX, CX
+	JGE  L11
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X8
+	VPBROADCASTD X8, Y8
+	VPCMPGTD     constants<>+96(SB), Y8, Y8
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, SI
+	ANDQ         $+4095, SI
+	CMPQ         SI, $+4064
+	JGT          L14
+
+L13:
+	VPMASKMOVD  (DX), Y8, Y9
+	VFMADD213PS Y1, Y9, Y9
+	VBLENDVPS   Y8, Y9, Y1, Y1
+	MOVQ        CX, AX
+
+L11:
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y0, Y4, Y0
@@ -1305,119 +1334,126 @@ L9:
 	VMOVMSKPS    Y3, CX
 	ANDQ         $+1, CX
 	CMPQ         CX, $+0
-	JNE          L14
+	JNE          L16
 
-L13:
-	MOVQ   SI, done+32(FP)
+L15:
+	MOVQ   AX, done+32(FP)
 	VMOVSS X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-L4:
+L6:
 	// a masked lane may lie in another page
-	VMOVMSKPS Y2, SI
+	VMOVMSKPS Y2, AX
 	LEAQ      (SP), R8
-	COPY_LANES(MOVL, 4, SI, DI, (R8), R9, R10, R11)
-	MOVQ      R8, DI
-	JMP       L3
+	COPY_LANES(MOVL, 4, AX, SI, (R8), R9, R10, R11)
+	MOVQ      R8, SI
+	JMP       L5
 
 L2:
 	// head
-	SHRQ         $0x02, CX
-	LEAQ         -8(CX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	MOVLQSX      R8, R8
-	VMOVQ        R8, X1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	MOVQ         $+0, AX
+	VMOVDQU      constants<>+64(SB), Y0
+	CMPQ         DI, $+4
+	JLT          L3
+	SHRQ         $0x02, DI
+	LEAQ         -8(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	MOVLQSX      R9, R9
+	VMOVQ        R9, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+96(SB), Y1, Y1
 	VPXOR        constants<>+192(SB), Y1, Y2
-	LEAQ         (AX)(DI*4), DI
-	MOVQ         DI, R8
+	LEAQ         (SI)(R8*4), SI
+	MOVQ         SI, R8
 	ANDQ         $+4095, R8
 	CMPQ         R8, $+4064
-	JGT          L4
+	JGT          L6
 
-L3:
-	VPMASKMOVD  (DI), Y2, Y2
+L5:
+	VPMASKMOVD  (SI), Y2, Y2
 	VFMADD213PS constants<>+64(SB), Y2, Y2
 	VBLENDVPS   Y1, constants<>+64(SB), Y2, Y0
-	MOVQ        CX, SI
-	JMP         L1
+	MOVQ        DI, AX
 
-L12:
-	// a masked lane may lie in another page
-	VMOVMSKPS Y8, SI
-	LEAQ      (SP), DI
-	COPY_LANES(MOVL, 4, SI, CX, (DI), R8, R9, R10)
-	MOVQ      DI, CX
-	JMP       L11
+L3:
+	JMP L1
 
 L14:
-	// out of range when regrouped: again, in order
-	MOVQ AX, 32(SP)
-	MOVQ $+64, AX
-	CMPQ BX, SI
-	JGE  L15
+	// a masked lane may lie in another page
+	VMOVMSKPS Y8, AX
+	LEAQ      (SP), SI
+	COPY_LANES(MOVL, 4, AX, DX, (SI), DI, R8, R9)
+	MOVQ      SI, DX
+	JMP       L13
 
 L16:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 32(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L17
+
+L18:
 	VCMPPS    $0x00, Y1, Y0, Y3
 	VCMPPS    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPS Y3, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
-	JNE       L15
-	LEAQ      8(BX), CX
-	CMPQ      CX, AX
-	CMOVQGT   AX, CX
-	LEAQ      (BX)(CX*1), CX
-	MOVQ      SI, DX
-	CMPQ      DX, CX
-	CMOVQGT   CX, DX
+	VMOVMSKPS Y3, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L17
+	LEAQ      8(DX), BX
+	CMPQ      BX, CX
+	CMOVQGT   CX, BX
+	LEAQ      (DX)(BX*1), BX
+	MOVQ      AX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
 	MOVQ      32(SP), DI
-	CMPQ      BX, DX
-	JGE       L17
+	CMPQ      DX, SI
+	JGE       L19
 
-L18:
-	VPBROADCASTD (DI)(BX*4), Y3
+L20:
+	VPBROADCASTD (DI)(DX*4), Y3
 	VFMADD231PS  Y3, Y3, Y1
-	ADDQ         $+1, BX
-	CMPQ         BX, DX
-	JLT          L18
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L20
+
+L19:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L18
 
 L17:
-	MOVQ CX, BX
-	CMPQ BX, SI
-	JLT  L16
-
-L15:
 	VCMPPS    $0x00, Y1, Y0, Y3
 	VPOR      Y3, Y2, Y2
 	VBLENDVPS Y2, Y0, Y1, Y0
-	JMP       L13
+	JMP       L15
 
 // func kerngen_Norm_1float64_avx512_c8(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Norm_1float64_avx512_c8(SB), NOSPLIT, $72-48
 	// line 22 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ         x_3+24(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*8), AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+192
-	CMOVQLT      BX, CX
-	MOVQ         BX, SI
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+24(SB), Z0
-	CMPQ         CX, $+8
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
 	JGE          L2
 
 L1:
-	LEAQ         -63(DX), CX
+	LEAQ         -63(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	VPBROADCASTQ words<>+24(SB), Z1
 	VMOVDQA64    Z1, Z2
 	VMOVDQA64    Z1, Z3
@@ -1425,46 +1461,46 @@ L1:
 	VMOVDQA64    Z1, Z5
 	VMOVDQA64    Z1, Z6
 	VMOVDQA64    Z1, Z7
-	CMPQ         SI, CX
-	JGE          L5
+	CMPQ         AX, DX
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L8:
 	// 8 chains of 8 lanes
 	// for _, v := range x {
-	VMOVDQU64 (AX)(SI*8), Z8
+	VMOVDQU64 (BX)(AX*8), Z8
 
 	// s += v * v
 	VFMADD231PD Z8, Z8, Z1
-	VMOVDQU64   64(AX)(SI*8), Z8
+	VMOVDQU64   64(BX)(AX*8), Z8
 	VFMADD231PD Z8, Z8, Z2
-	VMOVDQU64   128(AX)(SI*8), Z8
+	VMOVDQU64   128(BX)(AX*8), Z8
 	VFMADD231PD Z8, Z8, Z3
-	VMOVDQU64   192(AX)(SI*8), Z8
+	VMOVDQU64   192(BX)(AX*8), Z8
 	VFMADD231PD Z8, Z8, Z4
-	VMOVDQU64   256(AX)(SI*8), Z8
+	VMOVDQU64   256(BX)(AX*8), Z8
 	VFMADD231PD Z8, Z8, Z5
-	VMOVDQU64   320(AX)(SI*8), Z8
+	VMOVDQU64   320(BX)(AX*8), Z8
 	VFMADD231PD Z8, Z8, Z6
-	VMOVDQU64   384(AX)(SI*8), Z8
+	VMOVDQU64   384(BX)(AX*8), Z8
 	VFMADD231PD Z8, Z8, Z7
-	VMOVDQU64   448(AX)(SI*8), Z8
+	VMOVDQU64   448(BX)(AX*8), Z8
 	VFMADD231PD Z8, Z8, Z0
-	ADDQ        $+64, SI
-	CMPQ        SI, CX
-	JLT         L6
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	LEAQ -7(DX), CX
-	CMPQ SI, CX
-	JGE  L7
+L7:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L9
 
-L8:
+L10:
 	// 1 chain
-	VMOVDQU64   (AX)(SI*8), Z8
+	VMOVDQU64   (BX)(AX*8), Z8
 	VFMADD231PD Z8, Z8, Z1
-	ADDQ        $+8, SI
+	ADDQ        $+8, AX
 	VMOVDQA64   Z1, Z8
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
@@ -1474,32 +1510,32 @@ L8:
 	VMOVDQA64   Z7, Z6
 	VMOVDQA64   Z0, Z7
 	VMOVDQA64   Z8, Z0
-	CMPQ        SI, CX
-	JLT         L8
-
-L7:
-	CMPQ SI, DX
-	JGE  L9
-
-	// tail
-	MOVQ         DX, CX
-	SUBQ         SI, CX
-	VPBROADCASTQ CX, Z8
-	VMOVDQU64    constants<>+224(SB), Z9
-	VPCMPQ       $0x01, Z8, Z9, K1
-	LEAQ         (AX)(SI*8), CX
-	MOVQ         CX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4032
-	JGT          L12
-
-L11:
-	VMOVDQU64.Z (CX), K1, Z8
-	VFMADD213PD Z1, Z8, Z8
-	VPBLENDMQ   Z8, Z1, K1, Z1
-	MOVQ        DX, SI
+	CMPQ        AX, DX
+	JLT         L10
 
 L9:
+	CMPQ AX, CX
+	JGE  L11
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z8
+	VMOVDQU64    constants<>+224(SB), Z9
+	VPCMPQ       $0x01, Z8, Z9, K1
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, SI
+	ANDQ         $+4095, SI
+	CMPQ         SI, $+4032
+	JGT          L14
+
+L13:
+	VMOVDQU64.Z (DX), K1, Z8
+	VFMADD213PD Z1, Z8, Z8
+	VPBLENDMQ   Z8, Z1, K1, Z1
+	MOVQ        CX, AX
+
+L11:
 	VADDPD        Z6, Z2, Z2
 	VADDPD        Z7, Z3, Z3
 	VADDPD        Z0, Z4, Z0
@@ -1521,118 +1557,125 @@ L9:
 	KMOVB         K1, CX
 	ANDQ          $+1, CX
 	CMPQ          CX, $+0
-	JNE           L14
+	JNE           L16
 
-L13:
-	MOVQ   SI, done+32(FP)
+L15:
+	MOVQ   AX, done+32(FP)
 	VMOVSD X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-L4:
+L6:
 	// a masked lane may lie in another page
-	KMOVB K2, SI
+	KMOVB K2, AX
 	LEAQ  (SP), R8
-	COPY_LANES(MOVQ, 8, SI, DI, (R8), R9, R10, R11)
-	MOVQ  R8, DI
-	JMP   L3
+	COPY_LANES(MOVQ, 8, AX, SI, (R8), R9, R10, R11)
+	MOVQ  R8, SI
+	JMP   L5
 
 L2:
 	// head
-	SHRQ         $0x03, CX
-	LEAQ         -8(CX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	VPBROADCASTQ R8, Z1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+24(SB), Z0
+	CMPQ         DI, $+8
+	JLT          L3
+	SHRQ         $0x03, DI
+	LEAQ         -8(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VPBROADCASTQ R9, Z1
 	VMOVDQU64    constants<>+224(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VPCMPQ       $0x05, Z1, Z2, K2
-	LEAQ         (AX)(DI*8), DI
-	MOVQ         DI, R8
+	LEAQ         (SI)(R8*8), SI
+	MOVQ         SI, R8
 	ANDQ         $+4095, R8
 	CMPQ         R8, $+4032
-	JGT          L4
+	JGT          L6
 
-L3:
-	VMOVDQU64.Z      (DI), K2, Z1
+L5:
+	VMOVDQU64.Z      (SI), K2, Z1
 	VFMADD213PD.BCST words<>+24(SB), Z1, Z1
 	VPBLENDMQ.BCST   words<>+24(SB), Z1, K1, Z0
-	MOVQ             CX, SI
-	JMP              L1
+	MOVQ             DI, AX
 
-L12:
-	// a masked lane may lie in another page
-	KMOVB K1, SI
-	LEAQ  (SP), DI
-	COPY_LANES(MOVQ, 8, SI, CX, (DI), R8, R9, R10)
-	MOVQ  DI, CX
-	JMP   L11
+L3:
+	JMP L1
 
 L14:
-	// out of range when regrouped: again, in order
-	MOVQ AX, 64(SP)
-	MOVQ $+64, AX
-	CMPQ BX, SI
-	JGE  L15
+	// a masked lane may lie in another page
+	KMOVB K1, AX
+	LEAQ  (SP), SI
+	COPY_LANES(MOVQ, 8, AX, DX, (SI), DI, R8, R9)
+	MOVQ  SI, DX
+	JMP   L13
 
 L16:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 64(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L17
+
+L18:
 	VCMPPD  $0x00, Z1, Z0, K1
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, CX
-	ANDQ    $+1, CX
-	CMPQ    CX, $+0
-	JNE     L15
-	LEAQ    8(BX), CX
-	CMPQ    CX, AX
-	CMOVQGT AX, CX
-	LEAQ    (BX)(CX*1), CX
-	MOVQ    SI, DX
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
+	KMOVB   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
+	JNE     L17
+	LEAQ    8(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	LEAQ    (DX)(BX*1), BX
+	MOVQ    AX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
 	MOVQ    64(SP), DI
-	CMPQ    BX, DX
-	JGE     L17
+	CMPQ    DX, SI
+	JGE     L19
 
-L18:
-	VPBROADCASTQ (DI)(BX*8), Z2
+L20:
+	VPBROADCASTQ (DI)(DX*8), Z2
 	VFMADD231PD  Z2, Z2, Z1
-	ADDQ         $+1, BX
-	CMPQ         BX, DX
-	JLT          L18
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L20
+
+L19:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L18
 
 L17:
-	MOVQ CX, BX
-	CMPQ BX, SI
-	JLT  L16
-
-L15:
 	VCMPPD    $0x00, Z1, Z0, K1
 	KORB      K2, K1, K1
 	VPBLENDMQ Z0, Z1, K1, Z0
-	JMP       L13
+	JMP       L15
 
 // func kerngen_Norm_1float64_avx2_c8(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Norm_1float64_avx2_c8(SB), NOSPLIT, $40-48
 	// line 22 in 8 chains of 4 lanes, peel, masked tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*8), AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+96
-	CMOVQLT BX, CX
-	MOVQ    BX, SI
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+288(SB), Y0
-	CMPQ    CX, $+8
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+96
 	JGE     L2
 
 L1:
-	LEAQ    -31(DX), CX
+	LEAQ    -31(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	VMOVDQU constants<>+288(SB), Y1
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
@@ -1640,46 +1683,46 @@ L1:
 	VMOVDQA Y1, Y5
 	VMOVDQA Y1, Y6
 	VMOVDQA Y1, Y7
-	CMPQ    SI, CX
-	JGE     L5
+	CMPQ    AX, DX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 8 chains of 4 lanes
 	// for _, v := range x {
-	VMOVDQU (AX)(SI*8), Y8
+	VMOVDQU (BX)(AX*8), Y8
 
 	// s += v * v
 	VFMADD231PD Y8, Y8, Y1
-	VMOVDQU     32(AX)(SI*8), Y8
+	VMOVDQU     32(BX)(AX*8), Y8
 	VFMADD231PD Y8, Y8, Y2
-	VMOVDQU     64(AX)(SI*8), Y8
+	VMOVDQU     64(BX)(AX*8), Y8
 	VFMADD231PD Y8, Y8, Y3
-	VMOVDQU     96(AX)(SI*8), Y8
+	VMOVDQU     96(BX)(AX*8), Y8
 	VFMADD231PD Y8, Y8, Y4
-	VMOVDQU     128(AX)(SI*8), Y8
+	VMOVDQU     128(BX)(AX*8), Y8
 	VFMADD231PD Y8, Y8, Y5
-	VMOVDQU     160(AX)(SI*8), Y8
+	VMOVDQU     160(BX)(AX*8), Y8
 	VFMADD231PD Y8, Y8, Y6
-	VMOVDQU     192(AX)(SI*8), Y8
+	VMOVDQU     192(BX)(AX*8), Y8
 	VFMADD231PD Y8, Y8, Y7
-	VMOVDQU     224(AX)(SI*8), Y8
+	VMOVDQU     224(BX)(AX*8), Y8
 	VFMADD231PD Y8, Y8, Y0
-	ADDQ        $+32, SI
-	CMPQ        SI, CX
-	JLT         L6
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	LEAQ -3(DX), CX
-	CMPQ SI, CX
-	JGE  L7
+L7:
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L9
 
-L8:
+L10:
 	// 1 chain
-	VMOVDQU     (AX)(SI*8), Y8
+	VMOVDQU     (BX)(AX*8), Y8
 	VFMADD231PD Y8, Y8, Y1
-	ADDQ        $+4, SI
+	ADDQ        $+4, AX
 	VMOVDQA     Y1, Y8
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
@@ -1689,32 +1732,32 @@ L8:
 	VMOVDQA     Y7, Y6
 	VMOVDQA     Y0, Y7
 	VMOVDQA     Y8, Y0
-	CMPQ        SI, CX
-	JLT         L8
-
-L7:
-	CMPQ SI, DX
-	JGE  L9
-
-	// tail
-	MOVQ         DX, CX
-	SUBQ         SI, CX
-	VMOVQ        CX, X8
-	VPBROADCASTQ X8, Y8
-	VPCMPGTQ     constants<>+320(SB), Y8, Y8
-	LEAQ         (AX)(SI*8), CX
-	MOVQ         CX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4064
-	JGT          L12
-
-L11:
-	VPMASKMOVQ  (CX), Y8, Y9
-	VFMADD213PD Y1, Y9, Y9
-	VBLENDVPD   Y8, Y9, Y1, Y1
-	MOVQ        DX, SI
+	CMPQ        AX, DX
+	JLT         L10
 
 L9:
+	CMPQ AX, CX
+	JGE  L11
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X8
+	VPBROADCASTQ X8, Y8
+	VPCMPGTQ     constants<>+320(SB), Y8, Y8
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, SI
+	ANDQ         $+4095, SI
+	CMPQ         SI, $+4064
+	JGT          L14
+
+L13:
+	VPMASKMOVQ  (DX), Y8, Y9
+	VFMADD213PD Y1, Y9, Y9
+	VBLENDVPD   Y8, Y9, Y1, Y1
+	MOVQ        CX, AX
+
+L11:
 	VADDPD       Y6, Y2, Y2
 	VADDPD       Y7, Y3, Y3
 	VADDPD       Y0, Y4, Y0
@@ -1734,144 +1777,149 @@ L9:
 	VMOVMSKPD    Y3, CX
 	ANDQ         $+1, CX
 	CMPQ         CX, $+0
-	JNE          L14
+	JNE          L16
 
-L13:
-	MOVQ   SI, done+32(FP)
+L15:
+	MOVQ   AX, done+32(FP)
 	VMOVSD X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-L4:
+L6:
 	// a masked lane may lie in another page
-	VMOVMSKPD Y2, SI
+	VMOVMSKPD Y2, AX
 	LEAQ      (SP), R8
-	COPY_LANES(MOVQ, 8, SI, DI, (R8), R9, R10, R11)
-	MOVQ      R8, DI
-	JMP       L3
+	COPY_LANES(MOVQ, 8, AX, SI, (R8), R9, R10, R11)
+	MOVQ      R8, SI
+	JMP       L5
 
 L2:
 	// head
-	SHRQ         $0x03, CX
-	LEAQ         -4(CX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	VMOVQ        R8, X1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	MOVQ         $+0, AX
+	VMOVDQU      constants<>+288(SB), Y0
+	CMPQ         DI, $+8
+	JLT          L3
+	SHRQ         $0x03, DI
+	LEAQ         -4(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+320(SB), Y1, Y1
 	VPXOR        constants<>+192(SB), Y1, Y2
-	LEAQ         (AX)(DI*8), DI
-	MOVQ         DI, R8
+	LEAQ         (SI)(R8*8), SI
+	MOVQ         SI, R8
 	ANDQ         $+4095, R8
 	CMPQ         R8, $+4064
-	JGT          L4
+	JGT          L6
 
-L3:
-	VPMASKMOVQ  (DI), Y2, Y2
+L5:
+	VPMASKMOVQ  (SI), Y2, Y2
 	VFMADD213PD constants<>+288(SB), Y2, Y2
 	VBLENDVPD   Y1, constants<>+288(SB), Y2, Y0
-	MOVQ        CX, SI
-	JMP         L1
+	MOVQ        DI, AX
 
-L12:
-	// a masked lane may lie in another page
-	VMOVMSKPD Y8, SI
-	LEAQ      (SP), DI
-	COPY_LANES(MOVQ, 8, SI, CX, (DI), R8, R9, R10)
-	MOVQ      DI, CX
-	JMP       L11
+L3:
+	JMP L1
 
 L14:
-	// out of range when regrouped: again, in order
-	MOVQ AX, 32(SP)
-	MOVQ $+64, AX
-	CMPQ BX, SI
-	JGE  L15
+	// a masked lane may lie in another page
+	VMOVMSKPD Y8, AX
+	LEAQ      (SP), SI
+	COPY_LANES(MOVQ, 8, AX, DX, (SI), DI, R8, R9)
+	MOVQ      SI, DX
+	JMP       L13
 
 L16:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 32(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L17
+
+L18:
 	VCMPPD    $0x00, Y1, Y0, Y3
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
-	JNE       L15
-	LEAQ      8(BX), CX
-	CMPQ      CX, AX
-	CMOVQGT   AX, CX
-	LEAQ      (BX)(CX*1), CX
-	MOVQ      SI, DX
-	CMPQ      DX, CX
-	CMOVQGT   CX, DX
+	VMOVMSKPD Y3, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L17
+	LEAQ      8(DX), BX
+	CMPQ      BX, CX
+	CMOVQGT   CX, BX
+	LEAQ      (DX)(BX*1), BX
+	MOVQ      AX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
 	MOVQ      32(SP), DI
-	CMPQ      BX, DX
-	JGE       L17
+	CMPQ      DX, SI
+	JGE       L19
 
-L18:
-	VPBROADCASTQ (DI)(BX*8), Y3
+L20:
+	VPBROADCASTQ (DI)(DX*8), Y3
 	VFMADD231PD  Y3, Y3, Y1
-	ADDQ         $+1, BX
-	CMPQ         BX, DX
-	JLT          L18
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L20
+
+L19:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L18
 
 L17:
-	MOVQ CX, BX
-	CMPQ BX, SI
-	JLT  L16
-
-L15:
 	VCMPPD    $0x00, Y1, Y0, Y3
 	VPOR      Y3, Y2, Y2
 	VBLENDVPD Y2, Y0, Y1, Y0
-	JMP       L13
+	JMP       L15
 
 // func kerngen_Manhattan_1float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Manhattan_1float32_avx512_c4(SB), NOSPLIT, $80-52
 	// line 32 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         index_1+8(FP), AX
-	SHLQ         $0x02, AX
-	MOVQ         x_3+24(FP), CX
-	MOVQ         index_1+8(FP), DX
-	LEAQ         (CX)(DX*4), CX
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+63, BX
-	MOVQ         count_0+0(FP), SI
-	MOVQ         $+0, DI
-	CMPQ         SI, $+384
-	CMOVQLT      DI, BX
-	MOVQ         DI, R8
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         BX, $+4
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+384
 	JGE          L2
 
 L1:
-	LEAQ         -63(SI), AX
-	MOVQ         y_4+32(FP), BX
-	LEAQ         (BX)(DX*4), DX
+	LEAQ         -63(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         y_4+32(FP), DI
+	LEAQ         (DI)(SI*4), SI
 	VPBROADCASTQ words<>+0(SB), Z2
 	VMOVDQA64    Z2, Z3
 	VMOVDQA64    Z2, Z4
 	VPBROADCASTQ words<>+8(SB), Z1
-	CMPQ         R8, AX
-	JGE          L7
+	CMPQ         AX, DX
+	JGE          L9
 	NOP
 	PCALIGN      $0x20
 
-L8:
+L10:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(R8*4), Z5
+	VMOVDQU64 (BX)(AX*4), Z5
 
 	// s += T(math.Abs(float64(v - y[i])))
-	VSUBPS    (DX)(R8*4), Z5, Z5
-	VMOVDQU64 64(CX)(R8*4), Z6
-	VSUBPS    64(DX)(R8*4), Z6, Z6
-	VMOVDQU64 128(CX)(R8*4), Z7
-	VSUBPS    128(DX)(R8*4), Z7, Z7
-	VMOVDQU64 192(CX)(R8*4), Z8
-	VSUBPS    192(DX)(R8*4), Z8, Z8
+	VSUBPS    (SI)(AX*4), Z5, Z5
+	VMOVDQU64 64(BX)(AX*4), Z6
+	VSUBPS    64(SI)(AX*4), Z6, Z6
+	VMOVDQU64 128(BX)(AX*4), Z7
+	VSUBPS    128(SI)(AX*4), Z7, Z7
+	VMOVDQU64 192(BX)(AX*4), Z8
+	VSUBPS    192(SI)(AX*4), Z8, Z8
 	VPANDQ    Z1, Z5, Z5
 	VPANDQ    Z1, Z6, Z6
 	VPANDQ    Z1, Z7, Z7
@@ -1880,62 +1928,62 @@ L8:
 	VADDPS    Z6, Z3, Z3
 	VADDPS    Z7, Z4, Z4
 	VADDPS    Z5, Z0, Z0
-	ADDQ      $+64, R8
-	CMPQ      R8, AX
-	JLT       L8
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L10
 
-L7:
-	LEAQ -15(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU64 (CX)(R8*4), Z5
-	VSUBPS    (DX)(R8*4), Z5, Z5
+	VMOVDQU64 (BX)(AX*4), Z5
+	VSUBPS    (SI)(AX*4), Z5, Z5
 	VPANDQ    Z1, Z5, Z5
 	VADDPS    Z5, Z2, Z5
-	ADDQ      $+16, R8
+	ADDQ      $+16, AX
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z4, Z3
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z5, Z0
-	CMPQ      R8, AX
-	JLT       L10
+	CMPQ      AX, DX
+	JLT       L12
 
-L9:
-	CMPQ R8, SI
-	JGE  L11
+L11:
+	CMPQ AX, CX
+	JGE  L13
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z5
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z5
 	VMOVDQU64    constants<>+0(SB), Z6
 	VPCMPD       $0x01, Z5, Z6, K1
-	LEAQ         (CX)(R8*4), AX
-	MOVQ         AX, BX
-	ANDQ         $+4095, BX
-	CMPQ         BX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU32.Z (AX), K1, Z5
-	LEAQ        (DX)(R8*4), AX
-	MOVQ        AX, BX
-	ANDQ        $+4095, BX
-	CMPQ        BX, $+4032
-	JGT         L16
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, DI
+	ANDQ         $+4095, DI
+	CMPQ         DI, $+4032
+	JGT          L16
 
 L15:
-	VMOVDQU32.Z (AX), K1, Z6
+	VMOVDQU32.Z (DX), K1, Z5
+	LEAQ        (SI)(AX*4), DX
+	MOVQ        DX, DI
+	ANDQ        $+4095, DI
+	CMPQ        DI, $+4032
+	JGT         L18
+
+L17:
+	VMOVDQU32.Z (DX), K1, Z6
 	VSUBPS      Z6, Z5, Z5
 	VPANDQ      Z1, Z5, Z5
 	VADDPS      Z5, Z2, K1, Z2
-	MOVQ        SI, R8
+	MOVQ        CX, AX
 
-L11:
+L13:
 	VADDPS        Z0, Z3, Z0
 	VADDPS        Z2, Z4, Z2
 	VADDPS        Z2, Z0, Z0
@@ -1952,37 +2000,49 @@ L11:
 	VPANDQ        Z1, Z0, Z3
 	VCMPPS.BCST   $0x15, words<>+16(SB), Z3, K1
 	VCMPPS.BCST   $0x11, words<>+16(SB), Z3, K2
-	KMOVW         K1, AX
-	ANDQ          $+1, AX
-	CMPQ          AX, $+0
-	JNE           L18
+	KMOVW         K1, CX
+	ANDQ          $+1, CX
+	CMPQ          CX, $+0
+	JNE           L20
 
-L17:
-	MOVQ   R8, done+40(FP)
+L19:
+	MOVQ   AX, done+40(FP)
 	VMOVSS X0, carried1+48(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	KMOVW K2, R8
-	LEAQ  (SP), R11
-	COPY_LANES(MOVL, 4, R8, R10, (R11), R12, R13, R14)
-	MOVQ  R11, R10
-	JMP   L3
-
 L6:
 	// a masked lane may lie in another page
-	KMOVW K2, R8
-	LEAQ  (SP), R9
-	COPY_LANES(MOVL, 4, R8, AX, (R9), R11, R12, R13)
-	MOVQ  R9, AX
+	KMOVW K2, AX
+	LEAQ  (SP), R10
+	COPY_LANES(MOVL, 4, AX, DI, (R10), R11, R12, R13)
+	MOVQ  R10, DI
 	JMP   L5
+
+L8:
+	// a masked lane may lie in another page
+	KMOVW K2, AX
+	LEAQ  (SP), R9
+	COPY_LANES(MOVL, 4, AX, DX, (R9), R10, R11, R12)
+	MOVQ  R9, DX
+	JMP   L7
 
 L2:
 	// head
-	SHRQ         $0x02, BX
-	LEAQ         -16(BX), R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         R8, $+4
+	JLT          L3
+	SHRQ         $0x02, R8
+	LEAQ         -16(R8), R9
 	MOVQ         R9, R10
 	NEGQ         R10
 	MOVLQSX      R10, R10
@@ -1990,143 +2050,138 @@ L2:
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
 	VPCMPD       $0x05, Z1, Z2, K2
-	LEAQ         (CX)(R9*4), R10
-	MOVQ         R10, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4032
-	JGT          L4
-
-L3:
-	VMOVDQU32.Z (R10), K2, Z1
-	MOVQ        y_4+32(FP), R10
-	ADDQ        R10, AX
-	LEAQ        (AX)(R9*4), AX
-	MOVQ        AX, R9
-	ANDQ        $+4095, R9
-	CMPQ        R9, $+4032
-	JGT         L6
+	LEAQ         (DI)(R9*4), DI
+	MOVQ         DI, R10
+	ANDQ         $+4095, R10
+	CMPQ         R10, $+4032
+	JGT          L6
 
 L5:
-	VMOVDQU32.Z    (AX), K2, Z3
+	VMOVDQU32.Z (DI), K2, Z1
+	MOVQ        y_4+32(FP), DI
+	ADDQ        DI, DX
+	LEAQ        (DX)(R9*4), DX
+	MOVQ        DX, R9
+	ANDQ        $+4095, R9
+	CMPQ        R9, $+4032
+	JGT         L8
+
+L7:
+	VMOVDQU32.Z    (DX), K2, Z3
 	VSUBPS         Z3, Z1, Z1
 	VPANDQ.BCST    words<>+8(SB), Z1, Z1
 	VPBLENDMD.BCST words<>+0(SB), Z1, K1, Z0
-	MOVQ           BX, R8
-	JMP            L1
+	MOVQ           R8, AX
 
-L14:
-	// a masked lane may lie in another page
-	KMOVW K1, BX
-	LEAQ  (SP), R9
-	COPY_LANES(MOVL, 4, BX, AX, (R9), R10, R11, R12)
-	MOVQ  R9, AX
-	JMP   L13
+L3:
+	JMP L1
 
 L16:
 	// a masked lane may lie in another page
-	KMOVW K1, BX
+	KMOVW K1, DI
 	LEAQ  (SP), R8
-	COPY_LANES(MOVL, 4, BX, AX, (R8), R9, R10, R11)
-	MOVQ  R8, AX
+	COPY_LANES(MOVL, 4, DI, DX, (R8), R9, R10, R11)
+	MOVQ  R8, DX
 	JMP   L15
 
 L18:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 64(SP)
-	MOVQ DX, 72(SP)
-	MOVQ $+64, AX
-	CMPQ DI, R8
-	JGE  L19
+	// a masked lane may lie in another page
+	KMOVW K1, AX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVL, 4, AX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L17
 
 L20:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 64(SP)
+	MOVQ SI, 72(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L21
+
+L22:
 	VCMPPS       $0x00, Z2, Z0, K1
 	VCMPPS       $0x04, Z2, Z2, K3
 	KORW         K2, K1, K1
 	KORW         K3, K1, K1
-	KMOVW        K1, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L19
-	LEAQ         8(DI), CX
-	CMPQ         CX, AX
-	CMOVQGT      AX, CX
-	LEAQ         (DI)(CX*1), CX
-	MOVQ         R8, DX
-	CMPQ         DX, CX
-	CMOVQGT      CX, DX
-	MOVQ         64(SP), BX
-	MOVQ         72(SP), SI
+	KMOVW        K1, BX
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L21
+	LEAQ         8(DX), BX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	LEAQ         (DX)(BX*1), BX
+	MOVQ         AX, SI
+	CMPQ         SI, BX
+	CMOVQGT      BX, SI
+	MOVQ         64(SP), DI
+	MOVQ         72(SP), R8
 	VPBROADCASTQ words<>+8(SB), Z1
-	CMPQ         DI, DX
-	JGE          L21
+	CMPQ         DX, SI
+	JGE          L23
 
-L22:
-	VPBROADCASTD (BX)(DI*4), Z3
-	VPBROADCASTD (SI)(DI*4), Z4
+L24:
+	VPBROADCASTD (DI)(DX*4), Z3
+	VPBROADCASTD (R8)(DX*4), Z4
 	VSUBPS       Z4, Z3, Z3
 	VPANDQ       Z1, Z3, Z3
 	VADDPS       Z3, Z2, Z2
-	ADDQ         $+1, DI
-	CMPQ         DI, DX
-	JLT          L22
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L24
+
+L23:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L22
 
 L21:
-	MOVQ CX, DI
-	CMPQ DI, R8
-	JLT  L20
-
-L19:
 	VCMPPS    $0x00, Z2, Z0, K1
 	KORW      K2, K1, K1
 	VPBLENDMD Z0, Z2, K1, Z0
-	JMP       L17
+	JMP       L19
 
 // func kerngen_Manhattan_1float32_avx2_c4(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Manhattan_1float32_avx2_c4(SB), NOSPLIT, $48-52
 	// line 32 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*4), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+31, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+192
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    BX, $+4
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+192
 	JGE     L2
 
 L1:
-	LEAQ    -31(SI), AX
-	MOVQ    y_4+32(FP), BX
-	LEAQ    (BX)(DX*4), DX
+	LEAQ    -31(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    y_4+32(FP), DI
+	LEAQ    (DI)(SI*4), SI
 	VMOVDQU constants<>+64(SB), Y2
 	VMOVDQA Y2, Y3
 	VMOVDQA Y2, Y4
 	VMOVDQU constants<>+128(SB), Y1
-	CMPQ    R8, AX
-	JGE     L7
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(R8*4), Y5
+	VMOVDQU (BX)(AX*4), Y5
 
 	// s += T(math.Abs(float64(v - y[i])))
-	VSUBPS  (DX)(R8*4), Y5, Y5
-	VMOVDQU 32(CX)(R8*4), Y6
-	VSUBPS  32(DX)(R8*4), Y6, Y6
-	VMOVDQU 64(CX)(R8*4), Y7
-	VSUBPS  64(DX)(R8*4), Y7, Y7
-	VMOVDQU 96(CX)(R8*4), Y8
-	VSUBPS  96(DX)(R8*4), Y8, Y8
+	VSUBPS  (SI)(AX*4), Y5, Y5
+	VMOVDQU 32(BX)(AX*4), Y6
+	VSUBPS  32(SI)(AX*4), Y6, Y6
+	VMOVDQU 64(BX)(AX*4), Y7
+	VSUBPS  64(SI)(AX*4), Y7, Y7
+	VMOVDQU 96(BX)(AX*4), Y8
+	VSUBPS  96(SI)(AX*4), Y8, Y8
 	VPAND   Y1, Y5, Y5
 	VPAND   Y1, Y6, Y6
 	VPAND   Y1, Y7, Y7
@@ -2135,63 +2190,63 @@ L8:
 	VADDPS  Y6, Y3, Y3
 	VADDPS  Y7, Y4, Y4
 	VADDPS  Y5, Y0, Y0
-	ADDQ    $+32, R8
-	CMPQ    R8, AX
-	JLT     L8
+	ADDQ    $+32, AX
+	CMPQ    AX, DX
+	JLT     L10
 
-L7:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU (CX)(R8*4), Y5
-	VSUBPS  (DX)(R8*4), Y5, Y5
+	VMOVDQU (BX)(AX*4), Y5
+	VSUBPS  (SI)(AX*4), Y5, Y5
 	VPAND   Y1, Y5, Y5
 	VADDPS  Y5, Y2, Y5
-	ADDQ    $+8, R8
+	ADDQ    $+8, AX
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
 	VMOVDQA Y0, Y4
 	VMOVDQA Y5, Y0
-	CMPQ    R8, AX
-	JLT     L10
+	CMPQ    AX, DX
+	JLT     L12
 
-L9:
-	CMPQ R8, SI
-	JGE  L11
+L11:
+	CMPQ AX, CX
+	JGE  L13
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	MOVLQSX      AX, AX
-	VMOVQ        AX, X5
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X5
 	VPBROADCASTD X5, Y5
 	VPCMPGTD     constants<>+96(SB), Y5, Y5
-	LEAQ         (CX)(R8*4), AX
-	MOVQ         AX, BX
-	ANDQ         $+4095, BX
-	CMPQ         BX, $+4064
-	JGT          L14
-
-L13:
-	VPMASKMOVD (AX), Y5, Y6
-	LEAQ       (DX)(R8*4), AX
-	MOVQ       AX, BX
-	ANDQ       $+4095, BX
-	CMPQ       BX, $+4064
-	JGT        L16
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, DI
+	ANDQ         $+4095, DI
+	CMPQ         DI, $+4064
+	JGT          L16
 
 L15:
-	VPMASKMOVD (AX), Y5, Y7
+	VPMASKMOVD (DX), Y5, Y6
+	LEAQ       (SI)(AX*4), DX
+	MOVQ       DX, DI
+	ANDQ       $+4095, DI
+	CMPQ       DI, $+4064
+	JGT        L18
+
+L17:
+	VPMASKMOVD (DX), Y5, Y7
 	VSUBPS     Y7, Y6, Y6
 	VPAND      Y1, Y6, Y6
 	VADDPS     Y6, Y2, Y6
 	VBLENDVPS  Y5, Y6, Y2, Y2
-	MOVQ       SI, R8
+	MOVQ       CX, AX
 
-L11:
+L13:
 	VADDPS       Y0, Y3, Y0
 	VADDPS       Y2, Y4, Y2
 	VADDPS       Y2, Y0, Y0
@@ -2206,37 +2261,49 @@ L11:
 	VPAND        Y1, Y0, Y3
 	VCMPPS       $0x15, constants<>+160(SB), Y3, Y4
 	VCMPPS       $0x11, constants<>+160(SB), Y3, Y3
-	VMOVMSKPS    Y4, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L18
+	VMOVMSKPS    Y4, CX
+	ANDQ         $+1, CX
+	CMPQ         CX, $+0
+	JNE          L20
 
-L17:
-	MOVQ   R8, done+40(FP)
+L19:
+	MOVQ   AX, done+40(FP)
 	VMOVSS X0, carried1+48(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	VMOVMSKPS Y2, R8
-	LEAQ      (SP), R11
-	COPY_LANES(MOVL, 4, R8, R10, (R11), R12, R13, R14)
-	MOVQ      R11, R10
-	JMP       L3
-
 L6:
 	// a masked lane may lie in another page
-	VMOVMSKPS Y2, R8
-	LEAQ      (SP), R9
-	COPY_LANES(MOVL, 4, R8, AX, (R9), R11, R12, R13)
-	MOVQ      R9, AX
+	VMOVMSKPS Y2, AX
+	LEAQ      (SP), R10
+	COPY_LANES(MOVL, 4, AX, DI, (R10), R11, R12, R13)
+	MOVQ      R10, DI
 	JMP       L5
+
+L8:
+	// a masked lane may lie in another page
+	VMOVMSKPS Y2, AX
+	LEAQ      (SP), R9
+	COPY_LANES(MOVL, 4, AX, DX, (R9), R10, R11, R12)
+	MOVQ      R9, DX
+	JMP       L7
 
 L2:
 	// head
-	SHRQ         $0x02, BX
-	LEAQ         -8(BX), R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+31, R8
+	MOVQ         $+0, AX
+	VMOVDQU      constants<>+64(SB), Y0
+	CMPQ         R8, $+4
+	JLT          L3
+	SHRQ         $0x02, R8
+	LEAQ         -8(R8), R9
 	MOVQ         R9, R10
 	NEGQ         R10
 	MOVLQSX      R10, R10
@@ -2244,143 +2311,138 @@ L2:
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+96(SB), Y1, Y1
 	VPXOR        constants<>+192(SB), Y1, Y2
-	LEAQ         (CX)(R9*4), R10
-	MOVQ         R10, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4064
-	JGT          L4
-
-L3:
-	VPMASKMOVD (R10), Y2, Y3
-	MOVQ       y_4+32(FP), R10
-	ADDQ       R10, AX
-	LEAQ       (AX)(R9*4), AX
-	MOVQ       AX, R9
-	ANDQ       $+4095, R9
-	CMPQ       R9, $+4064
-	JGT        L6
+	LEAQ         (DI)(R9*4), DI
+	MOVQ         DI, R10
+	ANDQ         $+4095, R10
+	CMPQ         R10, $+4064
+	JGT          L6
 
 L5:
-	VPMASKMOVD (AX), Y2, Y2
+	VPMASKMOVD (DI), Y2, Y3
+	MOVQ       y_4+32(FP), DI
+	ADDQ       DI, DX
+	LEAQ       (DX)(R9*4), DX
+	MOVQ       DX, R9
+	ANDQ       $+4095, R9
+	CMPQ       R9, $+4064
+	JGT        L8
+
+L7:
+	VPMASKMOVD (DX), Y2, Y2
 	VSUBPS     Y2, Y3, Y2
 	VPAND      constants<>+128(SB), Y2, Y2
 	VBLENDVPS  Y1, constants<>+64(SB), Y2, Y0
-	MOVQ       BX, R8
-	JMP        L1
+	MOVQ       R8, AX
 
-L14:
-	// a masked lane may lie in another page
-	VMOVMSKPS Y5, BX
-	LEAQ      (SP), R9
-	COPY_LANES(MOVL, 4, BX, AX, (R9), R10, R11, R12)
-	MOVQ      R9, AX
-	JMP       L13
+L3:
+	JMP L1
 
 L16:
 	// a masked lane may lie in another page
-	VMOVMSKPS Y5, BX
+	VMOVMSKPS Y5, DI
 	LEAQ      (SP), R8
-	COPY_LANES(MOVL, 4, BX, AX, (R8), R9, R10, R11)
-	MOVQ      R8, AX
+	COPY_LANES(MOVL, 4, DI, DX, (R8), R9, R10, R11)
+	MOVQ      R8, DX
 	JMP       L15
 
 L18:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 32(SP)
-	MOVQ DX, 40(SP)
-	MOVQ $+64, AX
-	CMPQ DI, R8
-	JGE  L19
+	// a masked lane may lie in another page
+	VMOVMSKPS Y5, AX
+	LEAQ      (SP), DI
+	COPY_LANES(MOVL, 4, AX, DX, (DI), R8, R9, R10)
+	MOVQ      DI, DX
+	JMP       L17
 
 L20:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 32(SP)
+	MOVQ SI, 40(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L21
+
+L22:
 	VCMPPS    $0x00, Y2, Y0, Y1
 	VCMPPS    $0x04, Y2, Y2, Y4
 	VPOR      Y1, Y3, Y1
 	VPOR      Y1, Y4, Y1
-	VMOVMSKPS Y1, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
-	JNE       L19
-	LEAQ      8(DI), CX
-	CMPQ      CX, AX
-	CMOVQGT   AX, CX
-	LEAQ      (DI)(CX*1), CX
-	MOVQ      R8, DX
-	CMPQ      DX, CX
-	CMOVQGT   CX, DX
-	MOVQ      32(SP), BX
-	MOVQ      40(SP), SI
+	VMOVMSKPS Y1, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L21
+	LEAQ      8(DX), BX
+	CMPQ      BX, CX
+	CMOVQGT   CX, BX
+	LEAQ      (DX)(BX*1), BX
+	MOVQ      AX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
+	MOVQ      32(SP), DI
+	MOVQ      40(SP), R8
 	VMOVDQU   constants<>+128(SB), Y1
-	CMPQ      DI, DX
-	JGE       L21
+	CMPQ      DX, SI
+	JGE       L23
 
-L22:
-	VPBROADCASTD (BX)(DI*4), Y4
-	VPBROADCASTD (SI)(DI*4), Y5
+L24:
+	VPBROADCASTD (DI)(DX*4), Y4
+	VPBROADCASTD (R8)(DX*4), Y5
 	VSUBPS       Y5, Y4, Y4
 	VPAND        Y1, Y4, Y4
 	VADDPS       Y4, Y2, Y2
-	ADDQ         $+1, DI
-	CMPQ         DI, DX
-	JLT          L22
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L24
+
+L23:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L22
 
 L21:
-	MOVQ CX, DI
-	CMPQ DI, R8
-	JLT  L20
-
-L19:
 	VCMPPS    $0x00, Y2, Y0, Y1
 	VPOR      Y1, Y3, Y1
 	VBLENDVPS Y1, Y0, Y2, Y0
-	JMP       L17
+	JMP       L19
 
 // func kerngen_Manhattan_1float64_avx512_c4(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Manhattan_1float64_avx512_c4(SB), NOSPLIT, $80-56
 	// line 32 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         index_1+8(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         x_3+24(FP), CX
-	MOVQ         index_1+8(FP), DX
-	LEAQ         (CX)(DX*8), CX
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+63, BX
-	MOVQ         count_0+0(FP), SI
-	MOVQ         $+0, DI
-	CMPQ         SI, $+192
-	CMOVQLT      DI, BX
-	MOVQ         DI, R8
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+24(SB), Z0
-	CMPQ         BX, $+8
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
 	JGE          L2
 
 L1:
-	LEAQ         -31(SI), AX
-	MOVQ         y_4+32(FP), BX
-	LEAQ         (BX)(DX*8), DX
+	LEAQ         -31(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
+	MOVQ         y_4+32(FP), DI
+	LEAQ         (DI)(SI*8), SI
 	VPBROADCASTQ words<>+24(SB), Z2
 	VMOVDQA64    Z2, Z3
 	VMOVDQA64    Z2, Z4
 	VPBROADCASTQ words<>+32(SB), Z1
-	CMPQ         R8, AX
-	JGE          L7
+	CMPQ         AX, DX
+	JGE          L9
 	NOP
 	PCALIGN      $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(R8*8), Z5
+	VMOVDQU64 (BX)(AX*8), Z5
 
 	// s += T(math.Abs(float64(v - y[i])))
-	VSUBPD    (DX)(R8*8), Z5, Z5
-	VMOVDQU64 64(CX)(R8*8), Z6
-	VSUBPD    64(DX)(R8*8), Z6, Z6
-	VMOVDQU64 128(CX)(R8*8), Z7
-	VSUBPD    128(DX)(R8*8), Z7, Z7
-	VMOVDQU64 192(CX)(R8*8), Z8
-	VSUBPD    192(DX)(R8*8), Z8, Z8
+	VSUBPD    (SI)(AX*8), Z5, Z5
+	VMOVDQU64 64(BX)(AX*8), Z6
+	VSUBPD    64(SI)(AX*8), Z6, Z6
+	VMOVDQU64 128(BX)(AX*8), Z7
+	VSUBPD    128(SI)(AX*8), Z7, Z7
+	VMOVDQU64 192(BX)(AX*8), Z8
+	VSUBPD    192(SI)(AX*8), Z8, Z8
 	VPANDQ    Z1, Z5, Z5
 	VPANDQ    Z1, Z6, Z6
 	VPANDQ    Z1, Z7, Z7
@@ -2389,61 +2451,61 @@ L8:
 	VADDPD    Z6, Z3, Z3
 	VADDPD    Z7, Z4, Z4
 	VADDPD    Z5, Z0, Z0
-	ADDQ      $+32, R8
-	CMPQ      R8, AX
-	JLT       L8
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
+	JLT       L10
 
-L7:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU64 (CX)(R8*8), Z5
-	VSUBPD    (DX)(R8*8), Z5, Z5
+	VMOVDQU64 (BX)(AX*8), Z5
+	VSUBPD    (SI)(AX*8), Z5, Z5
 	VPANDQ    Z1, Z5, Z5
 	VADDPD    Z5, Z2, Z5
-	ADDQ      $+8, R8
+	ADDQ      $+8, AX
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z4, Z3
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z5, Z0
-	CMPQ      R8, AX
-	JLT       L10
+	CMPQ      AX, DX
+	JLT       L12
 
-L9:
-	CMPQ R8, SI
-	JGE  L11
+L11:
+	CMPQ AX, CX
+	JGE  L13
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VPBROADCASTQ AX, Z5
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z5
 	VMOVDQU64    constants<>+224(SB), Z6
 	VPCMPQ       $0x01, Z5, Z6, K1
-	LEAQ         (CX)(R8*8), AX
-	MOVQ         AX, BX
-	ANDQ         $+4095, BX
-	CMPQ         BX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU64.Z (AX), K1, Z5
-	LEAQ        (DX)(R8*8), AX
-	MOVQ        AX, BX
-	ANDQ        $+4095, BX
-	CMPQ        BX, $+4032
-	JGT         L16
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, DI
+	ANDQ         $+4095, DI
+	CMPQ         DI, $+4032
+	JGT          L16
 
 L15:
-	VMOVDQU64.Z (AX), K1, Z6
+	VMOVDQU64.Z (DX), K1, Z5
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, DI
+	ANDQ        $+4095, DI
+	CMPQ        DI, $+4032
+	JGT         L18
+
+L17:
+	VMOVDQU64.Z (DX), K1, Z6
 	VSUBPD      Z6, Z5, Z5
 	VPANDQ      Z1, Z5, Z5
 	VADDPD      Z5, Z2, K1, Z2
-	MOVQ        SI, R8
+	MOVQ        CX, AX
 
-L11:
+L13:
 	VADDPD        Z0, Z3, Z0
 	VADDPD        Z2, Z4, Z2
 	VADDPD        Z2, Z0, Z0
@@ -2458,180 +2520,187 @@ L11:
 	VPANDQ        Z1, Z0, Z3
 	VCMPPD.BCST   $0x15, words<>+40(SB), Z3, K1
 	VCMPPD.BCST   $0x11, words<>+40(SB), Z3, K2
-	KMOVB         K1, AX
-	ANDQ          $+1, AX
-	CMPQ          AX, $+0
-	JNE           L18
+	KMOVB         K1, CX
+	ANDQ          $+1, CX
+	CMPQ          CX, $+0
+	JNE           L20
 
-L17:
-	MOVQ   R8, done+40(FP)
+L19:
+	MOVQ   AX, done+40(FP)
 	VMOVSD X0, carried1+48(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	KMOVB K2, R8
-	LEAQ  (SP), R11
-	COPY_LANES(MOVQ, 8, R8, R10, (R11), R12, R13, R14)
-	MOVQ  R11, R10
-	JMP   L3
-
 L6:
 	// a masked lane may lie in another page
-	KMOVB K2, R8
-	LEAQ  (SP), R9
-	COPY_LANES(MOVQ, 8, R8, AX, (R9), R11, R12, R13)
-	MOVQ  R9, AX
+	KMOVB K2, AX
+	LEAQ  (SP), R10
+	COPY_LANES(MOVQ, 8, AX, DI, (R10), R11, R12, R13)
+	MOVQ  R10, DI
 	JMP   L5
+
+L8:
+	// a masked lane may lie in another page
+	KMOVB K2, AX
+	LEAQ  (SP), R9
+	COPY_LANES(MOVQ, 8, AX, DX, (R9), R10, R11, R12)
+	MOVQ  R9, DX
+	JMP   L7
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	LEAQ         -8(BX), R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+24(SB), Z0
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	LEAQ         -8(R8), R9
 	MOVQ         R9, R10
 	NEGQ         R10
 	VPBROADCASTQ R10, Z1
 	VMOVDQU64    constants<>+224(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VPCMPQ       $0x05, Z1, Z2, K2
-	LEAQ         (CX)(R9*8), R10
-	MOVQ         R10, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4032
-	JGT          L4
-
-L3:
-	VMOVDQU64.Z (R10), K2, Z1
-	MOVQ        y_4+32(FP), R10
-	ADDQ        R10, AX
-	LEAQ        (AX)(R9*8), AX
-	MOVQ        AX, R9
-	ANDQ        $+4095, R9
-	CMPQ        R9, $+4032
-	JGT         L6
+	LEAQ         (DI)(R9*8), DI
+	MOVQ         DI, R10
+	ANDQ         $+4095, R10
+	CMPQ         R10, $+4032
+	JGT          L6
 
 L5:
-	VMOVDQU64.Z    (AX), K2, Z3
+	VMOVDQU64.Z (DI), K2, Z1
+	MOVQ        y_4+32(FP), DI
+	ADDQ        DI, DX
+	LEAQ        (DX)(R9*8), DX
+	MOVQ        DX, R9
+	ANDQ        $+4095, R9
+	CMPQ        R9, $+4032
+	JGT         L8
+
+L7:
+	VMOVDQU64.Z    (DX), K2, Z3
 	VSUBPD         Z3, Z1, Z1
 	VPANDQ.BCST    words<>+32(SB), Z1, Z1
 	VPBLENDMQ.BCST words<>+24(SB), Z1, K1, Z0
-	MOVQ           BX, R8
-	JMP            L1
+	MOVQ           R8, AX
 
-L14:
-	// a masked lane may lie in another page
-	KMOVB K1, BX
-	LEAQ  (SP), R9
-	COPY_LANES(MOVQ, 8, BX, AX, (R9), R10, R11, R12)
-	MOVQ  R9, AX
-	JMP   L13
+L3:
+	JMP L1
 
 L16:
 	// a masked lane may lie in another page
-	KMOVB K1, BX
+	KMOVB K1, DI
 	LEAQ  (SP), R8
-	COPY_LANES(MOVQ, 8, BX, AX, (R8), R9, R10, R11)
-	MOVQ  R8, AX
+	COPY_LANES(MOVQ, 8, DI, DX, (R8), R9, R10, R11)
+	MOVQ  R8, DX
 	JMP   L15
 
 L18:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 64(SP)
-	MOVQ DX, 72(SP)
-	MOVQ $+64, AX
-	CMPQ DI, R8
-	JGE  L19
+	// a masked lane may lie in another page
+	KMOVB K1, AX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, AX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L17
 
 L20:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 64(SP)
+	MOVQ SI, 72(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L21
+
+L22:
 	VCMPPD       $0x00, Z2, Z0, K1
 	VCMPPD       $0x04, Z2, Z2, K3
 	KORB         K2, K1, K1
 	KORB         K3, K1, K1
-	KMOVB        K1, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L19
-	LEAQ         8(DI), CX
-	CMPQ         CX, AX
-	CMOVQGT      AX, CX
-	LEAQ         (DI)(CX*1), CX
-	MOVQ         R8, DX
-	CMPQ         DX, CX
-	CMOVQGT      CX, DX
-	MOVQ         64(SP), BX
-	MOVQ         72(SP), SI
+	KMOVB        K1, BX
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L21
+	LEAQ         8(DX), BX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	LEAQ         (DX)(BX*1), BX
+	MOVQ         AX, SI
+	CMPQ         SI, BX
+	CMOVQGT      BX, SI
+	MOVQ         64(SP), DI
+	MOVQ         72(SP), R8
 	VPBROADCASTQ words<>+32(SB), Z1
-	CMPQ         DI, DX
-	JGE          L21
+	CMPQ         DX, SI
+	JGE          L23
 
-L22:
-	VPBROADCASTQ (BX)(DI*8), Z3
-	VPBROADCASTQ (SI)(DI*8), Z4
+L24:
+	VPBROADCASTQ (DI)(DX*8), Z3
+	VPBROADCASTQ (R8)(DX*8), Z4
 	VSUBPD       Z4, Z3, Z3
 	VPANDQ       Z1, Z3, Z3
 	VADDPD       Z3, Z2, Z2
-	ADDQ         $+1, DI
-	CMPQ         DI, DX
-	JLT          L22
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L24
+
+L23:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L22
 
 L21:
-	MOVQ CX, DI
-	CMPQ DI, R8
-	JLT  L20
-
-L19:
 	VCMPPD    $0x00, Z2, Z0, K1
 	KORB      K2, K1, K1
 	VPBLENDMQ Z0, Z2, K1, Z0
-	JMP       L17
+	JMP       L19
 
 // func kerngen_Manhattan_1float64_avx2_c4(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Manhattan_1float64_avx2_c4(SB), NOSPLIT, $48-56
 	// line 32 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+31, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+96
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+288(SB), Y0
-	CMPQ    BX, $+8
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+96
 	JGE     L2
 
 L1:
-	LEAQ    -15(SI), AX
-	MOVQ    y_4+32(FP), BX
-	LEAQ    (BX)(DX*8), DX
+	LEAQ    -15(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    y_4+32(FP), DI
+	LEAQ    (DI)(SI*8), SI
 	VMOVDQU constants<>+288(SB), Y2
 	VMOVDQA Y2, Y3
 	VMOVDQA Y2, Y4
 	VMOVDQU constants<>+352(SB), Y1
-	CMPQ    R8, AX
-	JGE     L7
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(R8*8), Y5
+	VMOVDQU (BX)(AX*8), Y5
 
 	// s += T(math.Abs(float64(v - y[i])))
-	VSUBPD  (DX)(R8*8), Y5, Y5
-	VMOVDQU 32(CX)(R8*8), Y6
-	VSUBPD  32(DX)(R8*8), Y6, Y6
-	VMOVDQU 64(CX)(R8*8), Y7
-	VSUBPD  64(DX)(R8*8), Y7, Y7
-	VMOVDQU 96(CX)(R8*8), Y8
-	VSUBPD  96(DX)(R8*8), Y8, Y8
+	VSUBPD  (SI)(AX*8), Y5, Y5
+	VMOVDQU 32(BX)(AX*8), Y6
+	VSUBPD  32(SI)(AX*8), Y6, Y6
+	VMOVDQU 64(BX)(AX*8), Y7
+	VSUBPD  64(SI)(AX*8), Y7, Y7
+	VMOVDQU 96(BX)(AX*8), Y8
+	VSUBPD  96(SI)(AX*8), Y8, Y8
 	VPAND   Y1, Y5, Y5
 	VPAND   Y1, Y6, Y6
 	VPAND   Y1, Y7, Y7
@@ -2640,62 +2709,62 @@ L8:
 	VADDPD  Y6, Y3, Y3
 	VADDPD  Y7, Y4, Y4
 	VADDPD  Y5, Y0, Y0
-	ADDQ    $+16, R8
-	CMPQ    R8, AX
-	JLT     L8
+	ADDQ    $+16, AX
+	CMPQ    AX, DX
+	JLT     L10
 
-L7:
-	LEAQ -3(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU (CX)(R8*8), Y5
-	VSUBPD  (DX)(R8*8), Y5, Y5
+	VMOVDQU (BX)(AX*8), Y5
+	VSUBPD  (SI)(AX*8), Y5, Y5
 	VPAND   Y1, Y5, Y5
 	VADDPD  Y5, Y2, Y5
-	ADDQ    $+4, R8
+	ADDQ    $+4, AX
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
 	VMOVDQA Y0, Y4
 	VMOVDQA Y5, Y0
-	CMPQ    R8, AX
-	JLT     L10
+	CMPQ    AX, DX
+	JLT     L12
 
-L9:
-	CMPQ R8, SI
-	JGE  L11
+L11:
+	CMPQ AX, CX
+	JGE  L13
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VMOVQ        AX, X5
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X5
 	VPBROADCASTQ X5, Y5
 	VPCMPGTQ     constants<>+320(SB), Y5, Y5
-	LEAQ         (CX)(R8*8), AX
-	MOVQ         AX, BX
-	ANDQ         $+4095, BX
-	CMPQ         BX, $+4064
-	JGT          L14
-
-L13:
-	VPMASKMOVQ (AX), Y5, Y6
-	LEAQ       (DX)(R8*8), AX
-	MOVQ       AX, BX
-	ANDQ       $+4095, BX
-	CMPQ       BX, $+4064
-	JGT        L16
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, DI
+	ANDQ         $+4095, DI
+	CMPQ         DI, $+4064
+	JGT          L16
 
 L15:
-	VPMASKMOVQ (AX), Y5, Y7
+	VPMASKMOVQ (DX), Y5, Y6
+	LEAQ       (SI)(AX*8), DX
+	MOVQ       DX, DI
+	ANDQ       $+4095, DI
+	CMPQ       DI, $+4064
+	JGT        L18
+
+L17:
+	VPMASKMOVQ (DX), Y5, Y7
 	VSUBPD     Y7, Y6, Y6
 	VPAND      Y1, Y6, Y6
 	VADDPD     Y6, Y2, Y6
 	VBLENDVPD  Y5, Y6, Y2, Y2
-	MOVQ       SI, R8
+	MOVQ       CX, AX
 
-L11:
+L13:
 	VADDPD       Y0, Y3, Y0
 	VADDPD       Y2, Y4, Y2
 	VADDPD       Y2, Y0, Y0
@@ -2708,239 +2777,246 @@ L11:
 	VPAND        Y1, Y0, Y3
 	VCMPPD       $0x15, constants<>+384(SB), Y3, Y4
 	VCMPPD       $0x11, constants<>+384(SB), Y3, Y3
-	VMOVMSKPD    Y4, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L18
+	VMOVMSKPD    Y4, CX
+	ANDQ         $+1, CX
+	CMPQ         CX, $+0
+	JNE          L20
 
-L17:
-	MOVQ   R8, done+40(FP)
+L19:
+	MOVQ   AX, done+40(FP)
 	VMOVSD X0, carried1+48(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	VMOVMSKPD Y2, R8
-	LEAQ      (SP), R11
-	COPY_LANES(MOVQ, 8, R8, R10, (R11), R12, R13, R14)
-	MOVQ      R11, R10
-	JMP       L3
-
 L6:
 	// a masked lane may lie in another page
-	VMOVMSKPD Y2, R8
-	LEAQ      (SP), R9
-	COPY_LANES(MOVQ, 8, R8, AX, (R9), R11, R12, R13)
-	MOVQ      R9, AX
+	VMOVMSKPD Y2, AX
+	LEAQ      (SP), R10
+	COPY_LANES(MOVQ, 8, AX, DI, (R10), R11, R12, R13)
+	MOVQ      R10, DI
 	JMP       L5
+
+L8:
+	// a masked lane may lie in another page
+	VMOVMSKPD Y2, AX
+	LEAQ      (SP), R9
+	COPY_LANES(MOVQ, 8, AX, DX, (R9), R10, R11, R12)
+	MOVQ      R9, DX
+	JMP       L7
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	LEAQ         -4(BX), R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+31, R8
+	MOVQ         $+0, AX
+	VMOVDQU      constants<>+288(SB), Y0
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	LEAQ         -4(R8), R9
 	MOVQ         R9, R10
 	NEGQ         R10
 	VMOVQ        R10, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+320(SB), Y1, Y1
 	VPXOR        constants<>+192(SB), Y1, Y2
-	LEAQ         (CX)(R9*8), R10
-	MOVQ         R10, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4064
-	JGT          L4
-
-L3:
-	VPMASKMOVQ (R10), Y2, Y3
-	MOVQ       y_4+32(FP), R10
-	ADDQ       R10, AX
-	LEAQ       (AX)(R9*8), AX
-	MOVQ       AX, R9
-	ANDQ       $+4095, R9
-	CMPQ       R9, $+4064
-	JGT        L6
+	LEAQ         (DI)(R9*8), DI
+	MOVQ         DI, R10
+	ANDQ         $+4095, R10
+	CMPQ         R10, $+4064
+	JGT          L6
 
 L5:
-	VPMASKMOVQ (AX), Y2, Y2
+	VPMASKMOVQ (DI), Y2, Y3
+	MOVQ       y_4+32(FP), DI
+	ADDQ       DI, DX
+	LEAQ       (DX)(R9*8), DX
+	MOVQ       DX, R9
+	ANDQ       $+4095, R9
+	CMPQ       R9, $+4064
+	JGT        L8
+
+L7:
+	VPMASKMOVQ (DX), Y2, Y2
 	VSUBPD     Y2, Y3, Y2
 	VPAND      constants<>+352(SB), Y2, Y2
 	VBLENDVPD  Y1, constants<>+288(SB), Y2, Y0
-	MOVQ       BX, R8
-	JMP        L1
+	MOVQ       R8, AX
 
-L14:
-	// a masked lane may lie in another page
-	VMOVMSKPD Y5, BX
-	LEAQ      (SP), R9
-	COPY_LANES(MOVQ, 8, BX, AX, (R9), R10, R11, R12)
-	MOVQ      R9, AX
-	JMP       L13
+L3:
+	JMP L1
 
 L16:
 	// a masked lane may lie in another page
-	VMOVMSKPD Y5, BX
+	VMOVMSKPD Y5, DI
 	LEAQ      (SP), R8
-	COPY_LANES(MOVQ, 8, BX, AX, (R8), R9, R10, R11)
-	MOVQ      R8, AX
+	COPY_LANES(MOVQ, 8, DI, DX, (R8), R9, R10, R11)
+	MOVQ      R8, DX
 	JMP       L15
 
 L18:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 32(SP)
-	MOVQ DX, 40(SP)
-	MOVQ $+64, AX
-	CMPQ DI, R8
-	JGE  L19
+	// a masked lane may lie in another page
+	VMOVMSKPD Y5, AX
+	LEAQ      (SP), DI
+	COPY_LANES(MOVQ, 8, AX, DX, (DI), R8, R9, R10)
+	MOVQ      DI, DX
+	JMP       L17
 
 L20:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 32(SP)
+	MOVQ SI, 40(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L21
+
+L22:
 	VCMPPD    $0x00, Y2, Y0, Y1
 	VCMPPD    $0x04, Y2, Y2, Y4
 	VPOR      Y1, Y3, Y1
 	VPOR      Y1, Y4, Y1
-	VMOVMSKPD Y1, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
-	JNE       L19
-	LEAQ      8(DI), CX
-	CMPQ      CX, AX
-	CMOVQGT   AX, CX
-	LEAQ      (DI)(CX*1), CX
-	MOVQ      R8, DX
-	CMPQ      DX, CX
-	CMOVQGT   CX, DX
-	MOVQ      32(SP), BX
-	MOVQ      40(SP), SI
+	VMOVMSKPD Y1, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L21
+	LEAQ      8(DX), BX
+	CMPQ      BX, CX
+	CMOVQGT   CX, BX
+	LEAQ      (DX)(BX*1), BX
+	MOVQ      AX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
+	MOVQ      32(SP), DI
+	MOVQ      40(SP), R8
 	VMOVDQU   constants<>+352(SB), Y1
-	CMPQ      DI, DX
-	JGE       L21
+	CMPQ      DX, SI
+	JGE       L23
 
-L22:
-	VPBROADCASTQ (BX)(DI*8), Y4
-	VPBROADCASTQ (SI)(DI*8), Y5
+L24:
+	VPBROADCASTQ (DI)(DX*8), Y4
+	VPBROADCASTQ (R8)(DX*8), Y5
 	VSUBPD       Y5, Y4, Y4
 	VPAND        Y1, Y4, Y4
 	VADDPD       Y4, Y2, Y2
-	ADDQ         $+1, DI
-	CMPQ         DI, DX
-	JLT          L22
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L24
+
+L23:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L22
 
 L21:
-	MOVQ CX, DI
-	CMPQ DI, R8
-	JLT  L20
-
-L19:
 	VCMPPD    $0x00, Y2, Y0, Y1
 	VPOR      Y1, Y3, Y1
 	VBLENDVPD Y1, Y0, Y2, Y0
-	JMP       L17
+	JMP       L19
 
 // func kerngen_Distance_1float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Distance_1float32_avx512_c4(SB), NOSPLIT, $80-52
 	// line 42 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         index_1+8(FP), AX
-	SHLQ         $0x02, AX
-	MOVQ         x_3+24(FP), CX
-	MOVQ         index_1+8(FP), DX
-	LEAQ         (CX)(DX*4), CX
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+63, BX
-	MOVQ         count_0+0(FP), SI
-	MOVQ         $+0, DI
-	CMPQ         SI, $+384
-	CMOVQLT      DI, BX
-	MOVQ         DI, R8
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         BX, $+4
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+384
 	JGE          L2
 
 L1:
-	LEAQ         -63(SI), AX
-	MOVQ         y_4+32(FP), BX
-	LEAQ         (BX)(DX*4), DX
+	LEAQ         -63(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         y_4+32(FP), DI
+	LEAQ         (DI)(SI*4), SI
 	VPBROADCASTQ words<>+0(SB), Z1
 	VMOVDQA64    Z1, Z2
 	VMOVDQA64    Z1, Z3
-	CMPQ         R8, AX
-	JGE          L7
+	CMPQ         AX, DX
+	JGE          L9
 	NOP
 	PCALIGN      $0x20
 
-L8:
+L10:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(R8*4), Z4
+	VMOVDQU64 (BX)(AX*4), Z4
 
 	// s += (v - y[i]) * (v - y[i])
-	VSUBPS      (DX)(R8*4), Z4, Z4
-	VMOVDQU64   64(CX)(R8*4), Z5
-	VSUBPS      64(DX)(R8*4), Z5, Z5
-	VMOVDQU64   128(CX)(R8*4), Z6
-	VSUBPS      128(DX)(R8*4), Z6, Z6
-	VMOVDQU64   192(CX)(R8*4), Z7
-	VSUBPS      192(DX)(R8*4), Z7, Z7
+	VSUBPS      (SI)(AX*4), Z4, Z4
+	VMOVDQU64   64(BX)(AX*4), Z5
+	VSUBPS      64(SI)(AX*4), Z5, Z5
+	VMOVDQU64   128(BX)(AX*4), Z6
+	VSUBPS      128(SI)(AX*4), Z6, Z6
+	VMOVDQU64   192(BX)(AX*4), Z7
+	VSUBPS      192(SI)(AX*4), Z7, Z7
 	VFMADD231PS Z4, Z4, Z1
 	VFMADD231PS Z5, Z5, Z2
 	VFMADD231PS Z6, Z6, Z3
 	VFMADD231PS Z7, Z7, Z0
-	ADDQ        $+64, R8
-	CMPQ        R8, AX
-	JLT         L8
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
+	JLT         L10
 
-L7:
-	LEAQ -15(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU64   (CX)(R8*4), Z4
-	VSUBPS      (DX)(R8*4), Z4, Z4
+	VMOVDQU64   (BX)(AX*4), Z4
+	VSUBPS      (SI)(AX*4), Z4, Z4
 	VFMADD231PS Z4, Z4, Z1
-	ADDQ        $+16, R8
+	ADDQ        $+16, AX
 	VMOVDQA64   Z1, Z4
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z0, Z3
 	VMOVDQA64   Z4, Z0
-	CMPQ        R8, AX
-	JLT         L10
+	CMPQ        AX, DX
+	JLT         L12
 
-L9:
-	CMPQ R8, SI
-	JGE  L11
+L11:
+	CMPQ AX, CX
+	JGE  L13
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z4
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z4
 	VMOVDQU64    constants<>+0(SB), Z5
 	VPCMPD       $0x01, Z4, Z5, K1
-	LEAQ         (CX)(R8*4), AX
-	MOVQ         AX, BX
-	ANDQ         $+4095, BX
-	CMPQ         BX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU32.Z (AX), K1, Z4
-	LEAQ        (DX)(R8*4), AX
-	MOVQ        AX, BX
-	ANDQ        $+4095, BX
-	CMPQ        BX, $+4032
-	JGT         L16
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, DI
+	ANDQ         $+4095, DI
+	CMPQ         DI, $+4032
+	JGT          L16
 
 L15:
-	VMOVDQU32.Z (AX), K1, Z5
+	VMOVDQU32.Z (DX), K1, Z4
+	LEAQ        (SI)(AX*4), DX
+	MOVQ        DX, DI
+	ANDQ        $+4095, DI
+	CMPQ        DI, $+4032
+	JGT         L18
+
+L17:
+	VMOVDQU32.Z (DX), K1, Z5
 	VSUBPS      Z5, Z4, Z4
 	VFMADD213PS Z1, Z4, Z4
 	VPBLENDMD   Z4, Z1, K1, Z1
-	MOVQ        SI, R8
+	MOVQ        CX, AX
 
-L11:
+L13:
 	VADDPS        Z0, Z2, Z0
 	VADDPS        Z1, Z3, Z1
 	VADDPS        Z1, Z0, Z0
@@ -2957,37 +3033,49 @@ L11:
 	VPANDQ.BCST   words<>+8(SB), Z0, Z2
 	VCMPPS.BCST   $0x15, words<>+16(SB), Z2, K1
 	VCMPPS.BCST   $0x11, words<>+16(SB), Z2, K2
-	KMOVW         K1, AX
-	ANDQ          $+1, AX
-	CMPQ          AX, $+0
-	JNE           L18
+	KMOVW         K1, CX
+	ANDQ          $+1, CX
+	CMPQ          CX, $+0
+	JNE           L20
 
-L17:
-	MOVQ   R8, done+40(FP)
+L19:
+	MOVQ   AX, done+40(FP)
 	VMOVSS X0, carried1+48(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	KMOVW K2, R8
-	LEAQ  (SP), R11
-	COPY_LANES(MOVL, 4, R8, R10, (R11), R12, R13, R14)
-	MOVQ  R11, R10
-	JMP   L3
-
 L6:
 	// a masked lane may lie in another page
-	KMOVW K2, R8
-	LEAQ  (SP), R9
-	COPY_LANES(MOVL, 4, R8, AX, (R9), R11, R12, R13)
-	MOVQ  R9, AX
+	KMOVW K2, AX
+	LEAQ  (SP), R10
+	COPY_LANES(MOVL, 4, AX, DI, (R10), R11, R12, R13)
+	MOVQ  R10, DI
 	JMP   L5
+
+L8:
+	// a masked lane may lie in another page
+	KMOVW K2, AX
+	LEAQ  (SP), R9
+	COPY_LANES(MOVL, 4, AX, DX, (R9), R10, R11, R12)
+	MOVQ  R9, DX
+	JMP   L7
 
 L2:
 	// head
-	SHRQ         $0x02, BX
-	LEAQ         -16(BX), R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         R8, $+4
+	JLT          L3
+	SHRQ         $0x02, R8
+	LEAQ         -16(R8), R9
 	MOVQ         R9, R10
 	NEGQ         R10
 	MOVLQSX      R10, R10
@@ -2995,200 +3083,195 @@ L2:
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
 	VPCMPD       $0x05, Z1, Z2, K2
-	LEAQ         (CX)(R9*4), R10
-	MOVQ         R10, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4032
-	JGT          L4
-
-L3:
-	VMOVDQU32.Z (R10), K2, Z1
-	MOVQ        y_4+32(FP), R10
-	ADDQ        R10, AX
-	LEAQ        (AX)(R9*4), AX
-	MOVQ        AX, R9
-	ANDQ        $+4095, R9
-	CMPQ        R9, $+4032
-	JGT         L6
+	LEAQ         (DI)(R9*4), DI
+	MOVQ         DI, R10
+	ANDQ         $+4095, R10
+	CMPQ         R10, $+4032
+	JGT          L6
 
 L5:
-	VMOVDQU32.Z      (AX), K2, Z3
+	VMOVDQU32.Z (DI), K2, Z1
+	MOVQ        y_4+32(FP), DI
+	ADDQ        DI, DX
+	LEAQ        (DX)(R9*4), DX
+	MOVQ        DX, R9
+	ANDQ        $+4095, R9
+	CMPQ        R9, $+4032
+	JGT         L8
+
+L7:
+	VMOVDQU32.Z      (DX), K2, Z3
 	VSUBPS           Z3, Z1, Z1
 	VFMADD213PS.BCST words<>+0(SB), Z1, Z1
 	VPBLENDMD.BCST   words<>+0(SB), Z1, K1, Z0
-	MOVQ             BX, R8
-	JMP              L1
+	MOVQ             R8, AX
 
-L14:
-	// a masked lane may lie in another page
-	KMOVW K1, BX
-	LEAQ  (SP), R9
-	COPY_LANES(MOVL, 4, BX, AX, (R9), R10, R11, R12)
-	MOVQ  R9, AX
-	JMP   L13
+L3:
+	JMP L1
 
 L16:
 	// a masked lane may lie in another page
-	KMOVW K1, BX
+	KMOVW K1, DI
 	LEAQ  (SP), R8
-	COPY_LANES(MOVL, 4, BX, AX, (R8), R9, R10, R11)
-	MOVQ  R8, AX
+	COPY_LANES(MOVL, 4, DI, DX, (R8), R9, R10, R11)
+	MOVQ  R8, DX
 	JMP   L15
 
 L18:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 64(SP)
-	MOVQ DX, 72(SP)
-	MOVQ $+64, AX
-	CMPQ DI, R8
-	JGE  L19
+	// a masked lane may lie in another page
+	KMOVW K1, AX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVL, 4, AX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L17
 
 L20:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 64(SP)
+	MOVQ SI, 72(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L21
+
+L22:
 	VCMPPS  $0x00, Z1, Z0, K1
 	VCMPPS  $0x04, Z1, Z1, K3
 	KORW    K2, K1, K1
 	KORW    K3, K1, K1
-	KMOVW   K1, CX
-	ANDQ    $+1, CX
-	CMPQ    CX, $+0
-	JNE     L19
-	LEAQ    8(DI), CX
-	CMPQ    CX, AX
-	CMOVQGT AX, CX
-	LEAQ    (DI)(CX*1), CX
-	MOVQ    R8, DX
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
-	MOVQ    64(SP), BX
-	MOVQ    72(SP), SI
-	CMPQ    DI, DX
-	JGE     L21
+	KMOVW   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
+	JNE     L21
+	LEAQ    8(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	LEAQ    (DX)(BX*1), BX
+	MOVQ    AX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
+	MOVQ    64(SP), DI
+	MOVQ    72(SP), R8
+	CMPQ    DX, SI
+	JGE     L23
 
-L22:
-	VPBROADCASTD (BX)(DI*4), Z2
-	VPBROADCASTD (SI)(DI*4), Z3
+L24:
+	VPBROADCASTD (DI)(DX*4), Z2
+	VPBROADCASTD (R8)(DX*4), Z3
 	VSUBPS       Z3, Z2, Z2
 	VFMADD231PS  Z2, Z2, Z1
-	ADDQ         $+1, DI
-	CMPQ         DI, DX
-	JLT          L22
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L24
+
+L23:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L22
 
 L21:
-	MOVQ CX, DI
-	CMPQ DI, R8
-	JLT  L20
-
-L19:
 	VCMPPS    $0x00, Z1, Z0, K1
 	KORW      K2, K1, K1
 	VPBLENDMD Z0, Z1, K1, Z0
-	JMP       L17
+	JMP       L19
 
 // func kerngen_Distance_1float32_avx2_c4(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Distance_1float32_avx2_c4(SB), NOSPLIT, $48-52
 	// line 42 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*4), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+31, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+192
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    BX, $+4
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+192
 	JGE     L2
 
 L1:
-	LEAQ    -31(SI), AX
-	MOVQ    y_4+32(FP), BX
-	LEAQ    (BX)(DX*4), DX
+	LEAQ    -31(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    y_4+32(FP), DI
+	LEAQ    (DI)(SI*4), SI
 	VMOVDQU constants<>+64(SB), Y1
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
-	CMPQ    R8, AX
-	JGE     L7
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(R8*4), Y4
+	VMOVDQU (BX)(AX*4), Y4
 
 	// s += (v - y[i]) * (v - y[i])
-	VSUBPS      (DX)(R8*4), Y4, Y4
-	VMOVDQU     32(CX)(R8*4), Y5
-	VSUBPS      32(DX)(R8*4), Y5, Y5
-	VMOVDQU     64(CX)(R8*4), Y6
-	VSUBPS      64(DX)(R8*4), Y6, Y6
-	VMOVDQU     96(CX)(R8*4), Y7
-	VSUBPS      96(DX)(R8*4), Y7, Y7
+	VSUBPS      (SI)(AX*4), Y4, Y4
+	VMOVDQU     32(BX)(AX*4), Y5
+	VSUBPS      32(SI)(AX*4), Y5, Y5
+	VMOVDQU     64(BX)(AX*4), Y6
+	VSUBPS      64(SI)(AX*4), Y6, Y6
+	VMOVDQU     96(BX)(AX*4), Y7
+	VSUBPS      96(SI)(AX*4), Y7, Y7
 	VFMADD231PS Y4, Y4, Y1
 	VFMADD231PS Y5, Y5, Y2
 	VFMADD231PS Y6, Y6, Y3
 	VFMADD231PS Y7, Y7, Y0
-	ADDQ        $+32, R8
-	CMPQ        R8, AX
-	JLT         L8
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
+	JLT         L10
 
-L7:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU     (CX)(R8*4), Y4
-	VSUBPS      (DX)(R8*4), Y4, Y4
+	VMOVDQU     (BX)(AX*4), Y4
+	VSUBPS      (SI)(AX*4), Y4, Y4
 	VFMADD231PS Y4, Y4, Y1
-	ADDQ        $+8, R8
+	ADDQ        $+8, AX
 	VMOVDQA     Y1, Y4
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y0, Y3
 	VMOVDQA     Y4, Y0
-	CMPQ        R8, AX
-	JLT         L10
+	CMPQ        AX, DX
+	JLT         L12
 
-L9:
-	CMPQ R8, SI
-	JGE  L11
+L11:
+	CMPQ AX, CX
+	JGE  L13
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	MOVLQSX      AX, AX
-	VMOVQ        AX, X4
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     constants<>+96(SB), Y4, Y4
-	LEAQ         (CX)(R8*4), AX
-	MOVQ         AX, BX
-	ANDQ         $+4095, BX
-	CMPQ         BX, $+4064
-	JGT          L14
-
-L13:
-	VPMASKMOVD (AX), Y4, Y5
-	LEAQ       (DX)(R8*4), AX
-	MOVQ       AX, BX
-	ANDQ       $+4095, BX
-	CMPQ       BX, $+4064
-	JGT        L16
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, DI
+	ANDQ         $+4095, DI
+	CMPQ         DI, $+4064
+	JGT          L16
 
 L15:
-	VPMASKMOVD  (AX), Y4, Y6
+	VPMASKMOVD (DX), Y4, Y5
+	LEAQ       (SI)(AX*4), DX
+	MOVQ       DX, DI
+	ANDQ       $+4095, DI
+	CMPQ       DI, $+4064
+	JGT        L18
+
+L17:
+	VPMASKMOVD  (DX), Y4, Y6
 	VSUBPS      Y6, Y5, Y5
 	VFMADD213PS Y1, Y5, Y5
 	VBLENDVPS   Y4, Y5, Y1, Y1
-	MOVQ        SI, R8
+	MOVQ        CX, AX
 
-L11:
+L13:
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
 	VADDPS       Y1, Y0, Y0
@@ -3203,37 +3286,49 @@ L11:
 	VPAND        constants<>+128(SB), Y0, Y2
 	VCMPPS       $0x15, constants<>+160(SB), Y2, Y3
 	VCMPPS       $0x11, constants<>+160(SB), Y2, Y2
-	VMOVMSKPS    Y3, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L18
+	VMOVMSKPS    Y3, CX
+	ANDQ         $+1, CX
+	CMPQ         CX, $+0
+	JNE          L20
 
-L17:
-	MOVQ   R8, done+40(FP)
+L19:
+	MOVQ   AX, done+40(FP)
 	VMOVSS X0, carried1+48(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	VMOVMSKPS Y2, R8
-	LEAQ      (SP), R11
-	COPY_LANES(MOVL, 4, R8, R10, (R11), R12, R13, R14)
-	MOVQ      R11, R10
-	JMP       L3
-
 L6:
 	// a masked lane may lie in another page
-	VMOVMSKPS Y2, R8
-	LEAQ      (SP), R9
-	COPY_LANES(MOVL, 4, R8, AX, (R9), R11, R12, R13)
-	MOVQ      R9, AX
+	VMOVMSKPS Y2, AX
+	LEAQ      (SP), R10
+	COPY_LANES(MOVL, 4, AX, DI, (R10), R11, R12, R13)
+	MOVQ      R10, DI
 	JMP       L5
+
+L8:
+	// a masked lane may lie in another page
+	VMOVMSKPS Y2, AX
+	LEAQ      (SP), R9
+	COPY_LANES(MOVL, 4, AX, DX, (R9), R10, R11, R12)
+	MOVQ      R9, DX
+	JMP       L7
 
 L2:
 	// head
-	SHRQ         $0x02, BX
-	LEAQ         -8(BX), R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+31, R8
+	MOVQ         $+0, AX
+	VMOVDQU      constants<>+64(SB), Y0
+	CMPQ         R8, $+4
+	JLT          L3
+	SHRQ         $0x02, R8
+	LEAQ         -8(R8), R9
 	MOVQ         R9, R10
 	NEGQ         R10
 	MOVLQSX      R10, R10
@@ -3241,199 +3336,194 @@ L2:
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+96(SB), Y1, Y1
 	VPXOR        constants<>+192(SB), Y1, Y2
-	LEAQ         (CX)(R9*4), R10
-	MOVQ         R10, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4064
-	JGT          L4
-
-L3:
-	VPMASKMOVD (R10), Y2, Y3
-	MOVQ       y_4+32(FP), R10
-	ADDQ       R10, AX
-	LEAQ       (AX)(R9*4), AX
-	MOVQ       AX, R9
-	ANDQ       $+4095, R9
-	CMPQ       R9, $+4064
-	JGT        L6
+	LEAQ         (DI)(R9*4), DI
+	MOVQ         DI, R10
+	ANDQ         $+4095, R10
+	CMPQ         R10, $+4064
+	JGT          L6
 
 L5:
-	VPMASKMOVD  (AX), Y2, Y2
+	VPMASKMOVD (DI), Y2, Y3
+	MOVQ       y_4+32(FP), DI
+	ADDQ       DI, DX
+	LEAQ       (DX)(R9*4), DX
+	MOVQ       DX, R9
+	ANDQ       $+4095, R9
+	CMPQ       R9, $+4064
+	JGT        L8
+
+L7:
+	VPMASKMOVD  (DX), Y2, Y2
 	VSUBPS      Y2, Y3, Y2
 	VFMADD213PS constants<>+64(SB), Y2, Y2
 	VBLENDVPS   Y1, constants<>+64(SB), Y2, Y0
-	MOVQ        BX, R8
-	JMP         L1
+	MOVQ        R8, AX
 
-L14:
-	// a masked lane may lie in another page
-	VMOVMSKPS Y4, BX
-	LEAQ      (SP), R9
-	COPY_LANES(MOVL, 4, BX, AX, (R9), R10, R11, R12)
-	MOVQ      R9, AX
-	JMP       L13
+L3:
+	JMP L1
 
 L16:
 	// a masked lane may lie in another page
-	VMOVMSKPS Y4, BX
+	VMOVMSKPS Y4, DI
 	LEAQ      (SP), R8
-	COPY_LANES(MOVL, 4, BX, AX, (R8), R9, R10, R11)
-	MOVQ      R8, AX
+	COPY_LANES(MOVL, 4, DI, DX, (R8), R9, R10, R11)
+	MOVQ      R8, DX
 	JMP       L15
 
 L18:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 32(SP)
-	MOVQ DX, 40(SP)
-	MOVQ $+64, AX
-	CMPQ DI, R8
-	JGE  L19
+	// a masked lane may lie in another page
+	VMOVMSKPS Y4, AX
+	LEAQ      (SP), DI
+	COPY_LANES(MOVL, 4, AX, DX, (DI), R8, R9, R10)
+	MOVQ      DI, DX
+	JMP       L17
 
 L20:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 32(SP)
+	MOVQ SI, 40(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L21
+
+L22:
 	VCMPPS    $0x00, Y1, Y0, Y3
 	VCMPPS    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPS Y3, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
-	JNE       L19
-	LEAQ      8(DI), CX
-	CMPQ      CX, AX
-	CMOVQGT   AX, CX
-	LEAQ      (DI)(CX*1), CX
-	MOVQ      R8, DX
-	CMPQ      DX, CX
-	CMOVQGT   CX, DX
-	MOVQ      32(SP), BX
-	MOVQ      40(SP), SI
-	CMPQ      DI, DX
-	JGE       L21
+	VMOVMSKPS Y3, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L21
+	LEAQ      8(DX), BX
+	CMPQ      BX, CX
+	CMOVQGT   CX, BX
+	LEAQ      (DX)(BX*1), BX
+	MOVQ      AX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
+	MOVQ      32(SP), DI
+	MOVQ      40(SP), R8
+	CMPQ      DX, SI
+	JGE       L23
 
-L22:
-	VPBROADCASTD (BX)(DI*4), Y3
-	VPBROADCASTD (SI)(DI*4), Y4
+L24:
+	VPBROADCASTD (DI)(DX*4), Y3
+	VPBROADCASTD (R8)(DX*4), Y4
 	VSUBPS       Y4, Y3, Y3
 	VFMADD231PS  Y3, Y3, Y1
-	ADDQ         $+1, DI
-	CMPQ         DI, DX
-	JLT          L22
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L24
+
+L23:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L22
 
 L21:
-	MOVQ CX, DI
-	CMPQ DI, R8
-	JLT  L20
-
-L19:
 	VCMPPS    $0x00, Y1, Y0, Y3
 	VPOR      Y3, Y2, Y2
 	VBLENDVPS Y2, Y0, Y1, Y0
-	JMP       L17
+	JMP       L19
 
 // func kerngen_Distance_1float64_avx512_c4(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Distance_1float64_avx512_c4(SB), NOSPLIT, $80-56
 	// line 42 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         index_1+8(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         x_3+24(FP), CX
-	MOVQ         index_1+8(FP), DX
-	LEAQ         (CX)(DX*8), CX
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+63, BX
-	MOVQ         count_0+0(FP), SI
-	MOVQ         $+0, DI
-	CMPQ         SI, $+192
-	CMOVQLT      DI, BX
-	MOVQ         DI, R8
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+24(SB), Z0
-	CMPQ         BX, $+8
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
 	JGE          L2
 
 L1:
-	LEAQ         -31(SI), AX
-	MOVQ         y_4+32(FP), BX
-	LEAQ         (BX)(DX*8), DX
+	LEAQ         -31(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
+	MOVQ         y_4+32(FP), DI
+	LEAQ         (DI)(SI*8), SI
 	VPBROADCASTQ words<>+24(SB), Z1
 	VMOVDQA64    Z1, Z2
 	VMOVDQA64    Z1, Z3
-	CMPQ         R8, AX
-	JGE          L7
+	CMPQ         AX, DX
+	JGE          L9
 	NOP
 	PCALIGN      $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(R8*8), Z4
+	VMOVDQU64 (BX)(AX*8), Z4
 
 	// s += (v - y[i]) * (v - y[i])
-	VSUBPD      (DX)(R8*8), Z4, Z4
-	VMOVDQU64   64(CX)(R8*8), Z5
-	VSUBPD      64(DX)(R8*8), Z5, Z5
-	VMOVDQU64   128(CX)(R8*8), Z6
-	VSUBPD      128(DX)(R8*8), Z6, Z6
-	VMOVDQU64   192(CX)(R8*8), Z7
-	VSUBPD      192(DX)(R8*8), Z7, Z7
+	VSUBPD      (SI)(AX*8), Z4, Z4
+	VMOVDQU64   64(BX)(AX*8), Z5
+	VSUBPD      64(SI)(AX*8), Z5, Z5
+	VMOVDQU64   128(BX)(AX*8), Z6
+	VSUBPD      128(SI)(AX*8), Z6, Z6
+	VMOVDQU64   192(BX)(AX*8), Z7
+	VSUBPD      192(SI)(AX*8), Z7, Z7
 	VFMADD231PD Z4, Z4, Z1
 	VFMADD231PD Z5, Z5, Z2
 	VFMADD231PD Z6, Z6, Z3
 	VFMADD231PD Z7, Z7, Z0
-	ADDQ        $+32, R8
-	CMPQ        R8, AX
-	JLT         L8
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
+	JLT         L10
 
-L7:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU64   (CX)(R8*8), Z4
-	VSUBPD      (DX)(R8*8), Z4, Z4
+	VMOVDQU64   (BX)(AX*8), Z4
+	VSUBPD      (SI)(AX*8), Z4, Z4
 	VFMADD231PD Z4, Z4, Z1
-	ADDQ        $+8, R8
+	ADDQ        $+8, AX
 	VMOVDQA64   Z1, Z4
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z0, Z3
 	VMOVDQA64   Z4, Z0
-	CMPQ        R8, AX
-	JLT         L10
+	CMPQ        AX, DX
+	JLT         L12
 
-L9:
-	CMPQ R8, SI
-	JGE  L11
+L11:
+	CMPQ AX, CX
+	JGE  L13
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VPBROADCASTQ AX, Z4
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z4
 	VMOVDQU64    constants<>+224(SB), Z5
 	VPCMPQ       $0x01, Z4, Z5, K1
-	LEAQ         (CX)(R8*8), AX
-	MOVQ         AX, BX
-	ANDQ         $+4095, BX
-	CMPQ         BX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU64.Z (AX), K1, Z4
-	LEAQ        (DX)(R8*8), AX
-	MOVQ        AX, BX
-	ANDQ        $+4095, BX
-	CMPQ        BX, $+4032
-	JGT         L16
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, DI
+	ANDQ         $+4095, DI
+	CMPQ         DI, $+4032
+	JGT          L16
 
 L15:
-	VMOVDQU64.Z (AX), K1, Z5
+	VMOVDQU64.Z (DX), K1, Z4
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, DI
+	ANDQ        $+4095, DI
+	CMPQ        DI, $+4032
+	JGT         L18
+
+L17:
+	VMOVDQU64.Z (DX), K1, Z5
 	VSUBPD      Z5, Z4, Z4
 	VFMADD213PD Z1, Z4, Z4
 	VPBLENDMQ   Z4, Z1, K1, Z1
-	MOVQ        SI, R8
+	MOVQ        CX, AX
 
-L11:
+L13:
 	VADDPD        Z0, Z2, Z0
 	VADDPD        Z1, Z3, Z1
 	VADDPD        Z1, Z0, Z0
@@ -3448,236 +3538,243 @@ L11:
 	VPANDQ.BCST   words<>+32(SB), Z0, Z2
 	VCMPPD.BCST   $0x15, words<>+40(SB), Z2, K1
 	VCMPPD.BCST   $0x11, words<>+40(SB), Z2, K2
-	KMOVB         K1, AX
-	ANDQ          $+1, AX
-	CMPQ          AX, $+0
-	JNE           L18
+	KMOVB         K1, CX
+	ANDQ          $+1, CX
+	CMPQ          CX, $+0
+	JNE           L20
 
-L17:
-	MOVQ   R8, done+40(FP)
+L19:
+	MOVQ   AX, done+40(FP)
 	VMOVSD X0, carried1+48(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	KMOVB K2, R8
-	LEAQ  (SP), R11
-	COPY_LANES(MOVQ, 8, R8, R10, (R11), R12, R13, R14)
-	MOVQ  R11, R10
-	JMP   L3
-
 L6:
 	// a masked lane may lie in another page
-	KMOVB K2, R8
-	LEAQ  (SP), R9
-	COPY_LANES(MOVQ, 8, R8, AX, (R9), R11, R12, R13)
-	MOVQ  R9, AX
+	KMOVB K2, AX
+	LEAQ  (SP), R10
+	COPY_LANES(MOVQ, 8, AX, DI, (R10), R11, R12, R13)
+	MOVQ  R10, DI
 	JMP   L5
+
+L8:
+	// a masked lane may lie in another page
+	KMOVB K2, AX
+	LEAQ  (SP), R9
+	COPY_LANES(MOVQ, 8, AX, DX, (R9), R10, R11, R12)
+	MOVQ  R9, DX
+	JMP   L7
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	LEAQ         -8(BX), R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+24(SB), Z0
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	LEAQ         -8(R8), R9
 	MOVQ         R9, R10
 	NEGQ         R10
 	VPBROADCASTQ R10, Z1
 	VMOVDQU64    constants<>+224(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VPCMPQ       $0x05, Z1, Z2, K2
-	LEAQ         (CX)(R9*8), R10
-	MOVQ         R10, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4032
-	JGT          L4
-
-L3:
-	VMOVDQU64.Z (R10), K2, Z1
-	MOVQ        y_4+32(FP), R10
-	ADDQ        R10, AX
-	LEAQ        (AX)(R9*8), AX
-	MOVQ        AX, R9
-	ANDQ        $+4095, R9
-	CMPQ        R9, $+4032
-	JGT         L6
+	LEAQ         (DI)(R9*8), DI
+	MOVQ         DI, R10
+	ANDQ         $+4095, R10
+	CMPQ         R10, $+4032
+	JGT          L6
 
 L5:
-	VMOVDQU64.Z      (AX), K2, Z3
+	VMOVDQU64.Z (DI), K2, Z1
+	MOVQ        y_4+32(FP), DI
+	ADDQ        DI, DX
+	LEAQ        (DX)(R9*8), DX
+	MOVQ        DX, R9
+	ANDQ        $+4095, R9
+	CMPQ        R9, $+4032
+	JGT         L8
+
+L7:
+	VMOVDQU64.Z      (DX), K2, Z3
 	VSUBPD           Z3, Z1, Z1
 	VFMADD213PD.BCST words<>+24(SB), Z1, Z1
 	VPBLENDMQ.BCST   words<>+24(SB), Z1, K1, Z0
-	MOVQ             BX, R8
-	JMP              L1
+	MOVQ             R8, AX
 
-L14:
-	// a masked lane may lie in another page
-	KMOVB K1, BX
-	LEAQ  (SP), R9
-	COPY_LANES(MOVQ, 8, BX, AX, (R9), R10, R11, R12)
-	MOVQ  R9, AX
-	JMP   L13
+L3:
+	JMP L1
 
 L16:
 	// a masked lane may lie in another page
-	KMOVB K1, BX
+	KMOVB K1, DI
 	LEAQ  (SP), R8
-	COPY_LANES(MOVQ, 8, BX, AX, (R8), R9, R10, R11)
-	MOVQ  R8, AX
+	COPY_LANES(MOVQ, 8, DI, DX, (R8), R9, R10, R11)
+	MOVQ  R8, DX
 	JMP   L15
 
 L18:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 64(SP)
-	MOVQ DX, 72(SP)
-	MOVQ $+64, AX
-	CMPQ DI, R8
-	JGE  L19
+	// a masked lane may lie in another page
+	KMOVB K1, AX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, AX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L17
 
 L20:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 64(SP)
+	MOVQ SI, 72(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L21
+
+L22:
 	VCMPPD  $0x00, Z1, Z0, K1
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, CX
-	ANDQ    $+1, CX
-	CMPQ    CX, $+0
-	JNE     L19
-	LEAQ    8(DI), CX
-	CMPQ    CX, AX
-	CMOVQGT AX, CX
-	LEAQ    (DI)(CX*1), CX
-	MOVQ    R8, DX
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
-	MOVQ    64(SP), BX
-	MOVQ    72(SP), SI
-	CMPQ    DI, DX
-	JGE     L21
+	KMOVB   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
+	JNE     L21
+	LEAQ    8(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	LEAQ    (DX)(BX*1), BX
+	MOVQ    AX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
+	MOVQ    64(SP), DI
+	MOVQ    72(SP), R8
+	CMPQ    DX, SI
+	JGE     L23
 
-L22:
-	VPBROADCASTQ (BX)(DI*8), Z2
-	VPBROADCASTQ (SI)(DI*8), Z3
+L24:
+	VPBROADCASTQ (DI)(DX*8), Z2
+	VPBROADCASTQ (R8)(DX*8), Z3
 	VSUBPD       Z3, Z2, Z2
 	VFMADD231PD  Z2, Z2, Z1
-	ADDQ         $+1, DI
-	CMPQ         DI, DX
-	JLT          L22
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L24
+
+L23:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L22
 
 L21:
-	MOVQ CX, DI
-	CMPQ DI, R8
-	JLT  L20
-
-L19:
 	VCMPPD    $0x00, Z1, Z0, K1
 	KORB      K2, K1, K1
 	VPBLENDMQ Z0, Z1, K1, Z0
-	JMP       L17
+	JMP       L19
 
 // func kerngen_Distance_1float64_avx2_c4(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Distance_1float64_avx2_c4(SB), NOSPLIT, $48-56
 	// line 42 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+31, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+96
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+288(SB), Y0
-	CMPQ    BX, $+8
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+96
 	JGE     L2
 
 L1:
-	LEAQ    -15(SI), AX
-	MOVQ    y_4+32(FP), BX
-	LEAQ    (BX)(DX*8), DX
+	LEAQ    -15(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    y_4+32(FP), DI
+	LEAQ    (DI)(SI*8), SI
 	VMOVDQU constants<>+288(SB), Y1
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
-	CMPQ    R8, AX
-	JGE     L7
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(R8*8), Y4
+	VMOVDQU (BX)(AX*8), Y4
 
 	// s += (v - y[i]) * (v - y[i])
-	VSUBPD      (DX)(R8*8), Y4, Y4
-	VMOVDQU     32(CX)(R8*8), Y5
-	VSUBPD      32(DX)(R8*8), Y5, Y5
-	VMOVDQU     64(CX)(R8*8), Y6
-	VSUBPD      64(DX)(R8*8), Y6, Y6
-	VMOVDQU     96(CX)(R8*8), Y7
-	VSUBPD      96(DX)(R8*8), Y7, Y7
+	VSUBPD      (SI)(AX*8), Y4, Y4
+	VMOVDQU     32(BX)(AX*8), Y5
+	VSUBPD      32(SI)(AX*8), Y5, Y5
+	VMOVDQU     64(BX)(AX*8), Y6
+	VSUBPD      64(SI)(AX*8), Y6, Y6
+	VMOVDQU     96(BX)(AX*8), Y7
+	VSUBPD      96(SI)(AX*8), Y7, Y7
 	VFMADD231PD Y4, Y4, Y1
 	VFMADD231PD Y5, Y5, Y2
 	VFMADD231PD Y6, Y6, Y3
 	VFMADD231PD Y7, Y7, Y0
-	ADDQ        $+16, R8
-	CMPQ        R8, AX
-	JLT         L8
+	ADDQ        $+16, AX
+	CMPQ        AX, DX
+	JLT         L10
 
-L7:
-	LEAQ -3(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU     (CX)(R8*8), Y4
-	VSUBPD      (DX)(R8*8), Y4, Y4
+	VMOVDQU     (BX)(AX*8), Y4
+	VSUBPD      (SI)(AX*8), Y4, Y4
 	VFMADD231PD Y4, Y4, Y1
-	ADDQ        $+4, R8
+	ADDQ        $+4, AX
 	VMOVDQA     Y1, Y4
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y0, Y3
 	VMOVDQA     Y4, Y0
-	CMPQ        R8, AX
-	JLT         L10
+	CMPQ        AX, DX
+	JLT         L12
 
-L9:
-	CMPQ R8, SI
-	JGE  L11
+L11:
+	CMPQ AX, CX
+	JGE  L13
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VMOVQ        AX, X4
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X4
 	VPBROADCASTQ X4, Y4
 	VPCMPGTQ     constants<>+320(SB), Y4, Y4
-	LEAQ         (CX)(R8*8), AX
-	MOVQ         AX, BX
-	ANDQ         $+4095, BX
-	CMPQ         BX, $+4064
-	JGT          L14
-
-L13:
-	VPMASKMOVQ (AX), Y4, Y5
-	LEAQ       (DX)(R8*8), AX
-	MOVQ       AX, BX
-	ANDQ       $+4095, BX
-	CMPQ       BX, $+4064
-	JGT        L16
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, DI
+	ANDQ         $+4095, DI
+	CMPQ         DI, $+4064
+	JGT          L16
 
 L15:
-	VPMASKMOVQ  (AX), Y4, Y6
+	VPMASKMOVQ (DX), Y4, Y5
+	LEAQ       (SI)(AX*8), DX
+	MOVQ       DX, DI
+	ANDQ       $+4095, DI
+	CMPQ       DI, $+4064
+	JGT        L18
+
+L17:
+	VPMASKMOVQ  (DX), Y4, Y6
 	VSUBPD      Y6, Y5, Y5
 	VFMADD213PD Y1, Y5, Y5
 	VBLENDVPD   Y4, Y5, Y1, Y1
-	MOVQ        SI, R8
+	MOVQ        CX, AX
 
-L11:
+L13:
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y1, Y3, Y1
 	VADDPD       Y1, Y0, Y0
@@ -3690,158 +3787,165 @@ L11:
 	VPAND        constants<>+352(SB), Y0, Y2
 	VCMPPD       $0x15, constants<>+384(SB), Y2, Y3
 	VCMPPD       $0x11, constants<>+384(SB), Y2, Y2
-	VMOVMSKPD    Y3, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L18
+	VMOVMSKPD    Y3, CX
+	ANDQ         $+1, CX
+	CMPQ         CX, $+0
+	JNE          L20
 
-L17:
-	MOVQ   R8, done+40(FP)
+L19:
+	MOVQ   AX, done+40(FP)
 	VMOVSD X0, carried1+48(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	VMOVMSKPD Y2, R8
-	LEAQ      (SP), R11
-	COPY_LANES(MOVQ, 8, R8, R10, (R11), R12, R13, R14)
-	MOVQ      R11, R10
-	JMP       L3
-
 L6:
 	// a masked lane may lie in another page
-	VMOVMSKPD Y2, R8
-	LEAQ      (SP), R9
-	COPY_LANES(MOVQ, 8, R8, AX, (R9), R11, R12, R13)
-	MOVQ      R9, AX
+	VMOVMSKPD Y2, AX
+	LEAQ      (SP), R10
+	COPY_LANES(MOVQ, 8, AX, DI, (R10), R11, R12, R13)
+	MOVQ      R10, DI
 	JMP       L5
+
+L8:
+	// a masked lane may lie in another page
+	VMOVMSKPD Y2, AX
+	LEAQ      (SP), R9
+	COPY_LANES(MOVQ, 8, AX, DX, (R9), R10, R11, R12)
+	MOVQ      R9, DX
+	JMP       L7
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	LEAQ         -4(BX), R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+31, R8
+	MOVQ         $+0, AX
+	VMOVDQU      constants<>+288(SB), Y0
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	LEAQ         -4(R8), R9
 	MOVQ         R9, R10
 	NEGQ         R10
 	VMOVQ        R10, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+320(SB), Y1, Y1
 	VPXOR        constants<>+192(SB), Y1, Y2
-	LEAQ         (CX)(R9*8), R10
-	MOVQ         R10, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4064
-	JGT          L4
-
-L3:
-	VPMASKMOVQ (R10), Y2, Y3
-	MOVQ       y_4+32(FP), R10
-	ADDQ       R10, AX
-	LEAQ       (AX)(R9*8), AX
-	MOVQ       AX, R9
-	ANDQ       $+4095, R9
-	CMPQ       R9, $+4064
-	JGT        L6
+	LEAQ         (DI)(R9*8), DI
+	MOVQ         DI, R10
+	ANDQ         $+4095, R10
+	CMPQ         R10, $+4064
+	JGT          L6
 
 L5:
-	VPMASKMOVQ  (AX), Y2, Y2
+	VPMASKMOVQ (DI), Y2, Y3
+	MOVQ       y_4+32(FP), DI
+	ADDQ       DI, DX
+	LEAQ       (DX)(R9*8), DX
+	MOVQ       DX, R9
+	ANDQ       $+4095, R9
+	CMPQ       R9, $+4064
+	JGT        L8
+
+L7:
+	VPMASKMOVQ  (DX), Y2, Y2
 	VSUBPD      Y2, Y3, Y2
 	VFMADD213PD constants<>+288(SB), Y2, Y2
 	VBLENDVPD   Y1, constants<>+288(SB), Y2, Y0
-	MOVQ        BX, R8
-	JMP         L1
+	MOVQ        R8, AX
 
-L14:
-	// a masked lane may lie in another page
-	VMOVMSKPD Y4, BX
-	LEAQ      (SP), R9
-	COPY_LANES(MOVQ, 8, BX, AX, (R9), R10, R11, R12)
-	MOVQ      R9, AX
-	JMP       L13
+L3:
+	JMP L1
 
 L16:
 	// a masked lane may lie in another page
-	VMOVMSKPD Y4, BX
+	VMOVMSKPD Y4, DI
 	LEAQ      (SP), R8
-	COPY_LANES(MOVQ, 8, BX, AX, (R8), R9, R10, R11)
-	MOVQ      R8, AX
+	COPY_LANES(MOVQ, 8, DI, DX, (R8), R9, R10, R11)
+	MOVQ      R8, DX
 	JMP       L15
 
 L18:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 32(SP)
-	MOVQ DX, 40(SP)
-	MOVQ $+64, AX
-	CMPQ DI, R8
-	JGE  L19
+	// a masked lane may lie in another page
+	VMOVMSKPD Y4, AX
+	LEAQ      (SP), DI
+	COPY_LANES(MOVQ, 8, AX, DX, (DI), R8, R9, R10)
+	MOVQ      DI, DX
+	JMP       L17
 
 L20:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 32(SP)
+	MOVQ SI, 40(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L21
+
+L22:
 	VCMPPD    $0x00, Y1, Y0, Y3
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
-	JNE       L19
-	LEAQ      8(DI), CX
-	CMPQ      CX, AX
-	CMOVQGT   AX, CX
-	LEAQ      (DI)(CX*1), CX
-	MOVQ      R8, DX
-	CMPQ      DX, CX
-	CMOVQGT   CX, DX
-	MOVQ      32(SP), BX
-	MOVQ      40(SP), SI
-	CMPQ      DI, DX
-	JGE       L21
+	VMOVMSKPD Y3, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L21
+	LEAQ      8(DX), BX
+	CMPQ      BX, CX
+	CMOVQGT   CX, BX
+	LEAQ      (DX)(BX*1), BX
+	MOVQ      AX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
+	MOVQ      32(SP), DI
+	MOVQ      40(SP), R8
+	CMPQ      DX, SI
+	JGE       L23
 
-L22:
-	VPBROADCASTQ (BX)(DI*8), Y3
-	VPBROADCASTQ (SI)(DI*8), Y4
+L24:
+	VPBROADCASTQ (DI)(DX*8), Y3
+	VPBROADCASTQ (R8)(DX*8), Y4
 	VSUBPD       Y4, Y3, Y3
 	VFMADD231PD  Y3, Y3, Y1
-	ADDQ         $+1, DI
-	CMPQ         DI, DX
-	JLT          L22
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L24
+
+L23:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L22
 
 L21:
-	MOVQ CX, DI
-	CMPQ DI, R8
-	JLT  L20
-
-L19:
 	VCMPPD    $0x00, Y1, Y0, Y3
 	VPOR      Y3, Y2, Y2
 	VBLENDVPD Y2, Y0, Y1, Y0
-	JMP       L17
+	JMP       L19
 
 // func kerngen_Cosine_1float32_avx512_c4(count_0 int64, index_1 int64, xy_2 float32, xx_3 float32, yy_4 float32, x_5 uintptr, y_6 uintptr) (done int64, carried1 float32, carried2 float32, carried3 float32)
 TEXT ·kerngen_Cosine_1float32_avx512_c4(SB), NOSPLIT, $104-68
 	// line 54 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         index_1+8(FP), AX
-	SHLQ         $0x02, AX
-	MOVQ         x_5+32(FP), CX
-	MOVQ         index_1+8(FP), DX
-	LEAQ         (CX)(DX*4), CX
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+63, BX
-	MOVQ         count_0+0(FP), SI
-	MOVQ         $+0, DI
-	CMPQ         SI, $+384
-	CMOVQLT      DI, BX
-	MOVQ         DI, R8
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
 	VMOVDQA64    Z0, Z1
 	VMOVDQA64    Z0, Z2
-	CMPQ         BX, $+4
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+384
 	JGE          L2
 
 L1:
-	LEAQ         -63(SI), AX
-	MOVQ         y_6+40(FP), BX
-	LEAQ         (BX)(DX*4), DX
+	LEAQ         -63(CX), DX
+	MOVQ         x_5+32(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         y_6+40(FP), DI
+	LEAQ         (DI)(SI*4), SI
 	VPBROADCASTQ words<>+0(SB), Z3
 	VMOVDQA64    Z3, Z4
 	VMOVDQA64    Z3, Z5
@@ -3851,27 +3955,27 @@ L1:
 	VMOVDQA64    Z3, Z9
 	VMOVDQA64    Z3, Z10
 	VMOVDQA64    Z3, Z11
-	CMPQ         R8, AX
-	JGE          L7
+	CMPQ         AX, DX
+	JGE          L9
 	NOP
 	PCALIGN      $0x20
 
-L8:
+L10:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(R8*4), Z12
+	VMOVDQU64 (BX)(AX*4), Z12
 
 	// xy += v * y[i]
-	VMOVDQU64   (DX)(R8*4), Z13
+	VMOVDQU64   (SI)(AX*4), Z13
 	VFMADD231PS Z13, Z12, Z3
-	VMOVDQU64   64(CX)(R8*4), Z14
-	VMOVDQU64   64(DX)(R8*4), Z15
+	VMOVDQU64   64(BX)(AX*4), Z14
+	VMOVDQU64   64(SI)(AX*4), Z15
 	VFMADD231PS Z15, Z14, Z4
-	VMOVDQU64   128(CX)(R8*4), Z16
-	VMOVDQU64   128(DX)(R8*4), Z17
+	VMOVDQU64   128(BX)(AX*4), Z16
+	VMOVDQU64   128(SI)(AX*4), Z17
 	VFMADD231PS Z17, Z16, Z5
-	VMOVDQU64   192(CX)(R8*4), Z18
-	VMOVDQU64   192(DX)(R8*4), Z19
+	VMOVDQU64   192(BX)(AX*4), Z18
+	VMOVDQU64   192(SI)(AX*4), Z19
 	VFMADD231PS Z19, Z18, Z0
 
 	// xx += v * v
@@ -3885,23 +3989,23 @@ L8:
 	VFMADD231PS Z15, Z15, Z10
 	VFMADD231PS Z17, Z17, Z11
 	VFMADD231PS Z19, Z19, Z2
-	ADDQ        $+64, R8
-	CMPQ        R8, AX
-	JLT         L8
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
+	JLT         L10
 
-L7:
-	LEAQ -15(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU64   (CX)(R8*4), Z12
-	VMOVDQU64   (DX)(R8*4), Z13
+	VMOVDQU64   (BX)(AX*4), Z12
+	VMOVDQU64   (SI)(AX*4), Z13
 	VFMADD231PS Z13, Z12, Z3
 	VFMADD231PS Z12, Z12, Z6
 	VFMADD231PS Z13, Z13, Z9
-	ADDQ        $+16, R8
+	ADDQ        $+16, AX
 	VMOVDQA64   Z3, Z12
 	VMOVDQA64   Z4, Z3
 	VMOVDQA64   Z5, Z4
@@ -3917,36 +4021,36 @@ L10:
 	VMOVDQA64   Z11, Z10
 	VMOVDQA64   Z2, Z11
 	VMOVDQA64   Z14, Z2
-	CMPQ        R8, AX
-	JLT         L10
+	CMPQ        AX, DX
+	JLT         L12
 
-L9:
-	CMPQ R8, SI
-	JGE  L11
+L11:
+	CMPQ AX, CX
+	JGE  L13
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z12
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z12
 	VMOVDQU64    constants<>+0(SB), Z13
 	VPCMPD       $0x01, Z12, Z13, K1
-	LEAQ         (CX)(R8*4), AX
-	MOVQ         AX, BX
-	ANDQ         $+4095, BX
-	CMPQ         BX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU32.Z (AX), K1, Z12
-	LEAQ        (DX)(R8*4), AX
-	MOVQ        AX, BX
-	ANDQ        $+4095, BX
-	CMPQ        BX, $+4032
-	JGT         L16
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, DI
+	ANDQ         $+4095, DI
+	CMPQ         DI, $+4032
+	JGT          L16
 
 L15:
-	VMOVDQU32.Z (AX), K1, Z13
+	VMOVDQU32.Z (DX), K1, Z12
+	LEAQ        (SI)(AX*4), DX
+	MOVQ        DX, DI
+	ANDQ        $+4095, DI
+	CMPQ        DI, $+4032
+	JGT         L18
+
+L17:
+	VMOVDQU32.Z (DX), K1, Z13
 	VMOVDQA64   Z6, Z14
 	VFMADD231PS Z12, Z12, Z14
 	VPBLENDMD   Z14, Z6, K1, Z6
@@ -3954,9 +4058,9 @@ L15:
 	VFMADD213PS Z9, Z13, Z13
 	VPBLENDMD   Z12, Z3, K1, Z3
 	VPBLENDMD   Z13, Z9, K1, Z9
-	MOVQ        SI, R8
+	MOVQ        CX, AX
 
-L11:
+L13:
 	VADDPS        Z0, Z4, Z0
 	VADDPS        Z3, Z5, Z3
 	VADDPS        Z1, Z7, Z1
@@ -4001,39 +4105,53 @@ L11:
 	VCMPPS.BCST   $0x11, words<>+16(SB), Z7, K6
 	KORW          K1, K3, K1
 	KORW          K5, K1, K1
-	KMOVW         K1, AX
-	ANDQ          $+1, AX
-	CMPQ          AX, $+0
-	JNE           L18
+	KMOVW         K1, CX
+	ANDQ          $+1, CX
+	CMPQ          CX, $+0
+	JNE           L20
 
-L17:
-	MOVQ   R8, done+48(FP)
+L19:
+	MOVQ   AX, done+48(FP)
 	VMOVSS X3, carried1+56(FP)
 	VMOVSS X1, carried2+60(FP)
 	VMOVSS X0, carried3+64(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	KMOVW K2, R8
-	LEAQ  (SP), R11
-	COPY_LANES(MOVL, 4, R8, R10, (R11), R12, R13, R14)
-	MOVQ  R11, R10
-	JMP   L3
-
 L6:
 	// a masked lane may lie in another page
-	KMOVW K2, R8
-	LEAQ  (SP), R9
-	COPY_LANES(MOVL, 4, R8, AX, (R9), R11, R12, R13)
-	MOVQ  R9, AX
+	KMOVW K2, AX
+	LEAQ  (SP), R10
+	COPY_LANES(MOVL, 4, AX, DI, (R10), R11, R12, R13)
+	MOVQ  R10, DI
 	JMP   L5
+
+L8:
+	// a masked lane may lie in another page
+	KMOVW K2, AX
+	LEAQ  (SP), R9
+	COPY_LANES(MOVL, 4, AX, DX, (R9), R10, R11, R12)
+	MOVQ  R9, DX
+	JMP   L7
 
 L2:
 	// head
-	SHRQ         $0x02, BX
-	LEAQ         -16(BX), R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         x_5+32(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	VMOVDQA64    Z0, Z1
+	VMOVDQA64    Z0, Z2
+	CMPQ         R8, $+4
+	JLT          L3
+	SHRQ         $0x02, R8
+	LEAQ         -16(R8), R9
 	MOVQ         R9, R10
 	NEGQ         R10
 	MOVLQSX      R10, R10
@@ -4041,24 +4159,24 @@ L2:
 	VMOVDQU64    constants<>+0(SB), Z4
 	VPCMPD       $0x01, Z3, Z4, K1
 	VPCMPD       $0x05, Z3, Z4, K2
-	LEAQ         (CX)(R9*4), R10
-	MOVQ         R10, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4032
-	JGT          L4
-
-L3:
-	VMOVDQU32.Z (R10), K2, Z3
-	MOVQ        y_6+40(FP), R10
-	ADDQ        R10, AX
-	LEAQ        (AX)(R9*4), AX
-	MOVQ        AX, R9
-	ANDQ        $+4095, R9
-	CMPQ        R9, $+4032
-	JGT         L6
+	LEAQ         (DI)(R9*4), DI
+	MOVQ         DI, R10
+	ANDQ         $+4095, R10
+	CMPQ         R10, $+4032
+	JGT          L6
 
 L5:
-	VMOVDQU32.Z      (AX), K2, Z5
+	VMOVDQU32.Z (DI), K2, Z3
+	MOVQ        y_6+40(FP), DI
+	ADDQ        DI, DX
+	LEAQ        (DX)(R9*4), DX
+	MOVQ        DX, R9
+	ANDQ        $+4095, R9
+	CMPQ        R9, $+4032
+	JGT         L8
+
+L7:
+	VMOVDQU32.Z      (DX), K2, Z5
 	VPBROADCASTQ     words<>+0(SB), Z6
 	VFMADD231PS      Z3, Z3, Z6
 	VPBLENDMD.BCST   words<>+0(SB), Z6, K1, Z1
@@ -4066,37 +4184,40 @@ L5:
 	VFMADD213PS.BCST words<>+0(SB), Z5, Z5
 	VPBLENDMD.BCST   words<>+0(SB), Z3, K1, Z0
 	VPBLENDMD.BCST   words<>+0(SB), Z5, K1, Z2
-	MOVQ             BX, R8
-	JMP              L1
+	MOVQ             R8, AX
 
-L14:
-	// a masked lane may lie in another page
-	KMOVW K1, BX
-	LEAQ  (SP), R9
-	COPY_LANES(MOVL, 4, BX, AX, (R9), R10, R11, R12)
-	MOVQ  R9, AX
-	JMP   L13
+L3:
+	JMP L1
 
 L16:
 	// a masked lane may lie in another page
-	KMOVW K1, BX
+	KMOVW K1, DI
 	LEAQ  (SP), R8
-	COPY_LANES(MOVL, 4, BX, AX, (R8), R9, R10, R11)
-	MOVQ  R8, AX
+	COPY_LANES(MOVL, 4, DI, DX, (R8), R9, R10, R11)
+	MOVQ  R8, DX
 	JMP   L15
 
 L18:
+	// a masked lane may lie in another page
+	KMOVW K1, AX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVL, 4, AX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L17
+
+L20:
 	// out of range when regrouped: again, in order
 	KMOVQ K2, 64(SP)
 	KMOVQ K6, 72(SP)
 	KMOVQ K4, 80(SP)
-	MOVQ  CX, 88(SP)
-	MOVQ  DX, 96(SP)
-	MOVQ  $+64, AX
-	CMPQ  DI, R8
-	JGE   L19
+	MOVQ  BX, 88(SP)
+	MOVQ  SI, 96(SP)
+	MOVQ  $+0, DX
+	MOVQ  $+64, CX
+	CMPQ  DX, AX
+	JGE   L21
 
-L20:
+L22:
 	VCMPPS  $0x00, Z2, Z3, K1
 	VCMPPS  $0x00, Z5, Z1, K2
 	VCMPPS  $0x04, Z2, Z2, K3
@@ -4114,38 +4235,38 @@ L20:
 	KANDW   K1, K2, K1
 	KORW    K5, K4, K2
 	KANDW   K1, K2, K1
-	KMOVW   K1, CX
-	ANDQ    $+1, CX
-	CMPQ    CX, $+0
-	JNE     L19
-	LEAQ    8(DI), CX
-	CMPQ    CX, AX
-	CMOVQGT AX, CX
-	LEAQ    (DI)(CX*1), CX
-	MOVQ    R8, DX
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
-	MOVQ    88(SP), BX
-	MOVQ    96(SP), SI
-	CMPQ    DI, DX
-	JGE     L21
+	KMOVW   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
+	JNE     L21
+	LEAQ    8(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	LEAQ    (DX)(BX*1), BX
+	MOVQ    AX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
+	MOVQ    88(SP), DI
+	MOVQ    96(SP), R8
+	CMPQ    DX, SI
+	JGE     L23
 
-L22:
-	VPBROADCASTD (BX)(DI*4), Z6
-	VPBROADCASTD (SI)(DI*4), Z7
+L24:
+	VPBROADCASTD (DI)(DX*4), Z6
+	VPBROADCASTD (R8)(DX*4), Z7
 	VFMADD231PS  Z7, Z6, Z2
 	VFMADD231PS  Z6, Z6, Z5
 	VFMADD231PS  Z7, Z7, Z4
-	ADDQ         $+1, DI
-	CMPQ         DI, DX
-	JLT          L22
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L24
+
+L23:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L22
 
 L21:
-	MOVQ CX, DI
-	CMPQ DI, R8
-	JLT  L20
-
-L19:
 	VCMPPS    $0x00, Z2, Z3, K1
 	VCMPPS    $0x00, Z5, Z1, K2
 	VCMPPS    $0x00, Z4, Z0, K3
@@ -4158,34 +4279,26 @@ L19:
 	KORW      K1, K3, K1
 	VPBLENDMD Z1, Z5, K2, Z1
 	VPBLENDMD Z0, Z4, K1, Z0
-	JMP       L17
+	JMP       L19
 
 // func kerngen_Cosine_1float32_avx2_c4(count_0 int64, index_1 int64, xy_2 float32, xx_3 float32, yy_4 float32, x_5 uintptr, y_6 uintptr) (done int64, carried1 float32, carried2 float32, carried3 float32)
 TEXT ·kerngen_Cosine_1float32_avx2_c4(SB), NOSPLIT, $48-68
 	// line 54 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_5+32(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*4), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+31, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+192
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
 	VMOVDQA Y0, Y1
 	VMOVDQA Y0, Y2
-	CMPQ    BX, $+4
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+192
 	JGE     L2
 
 L1:
-	LEAQ    -31(SI), AX
-	MOVQ    y_6+40(FP), BX
-	LEAQ    (BX)(DX*4), DX
+	LEAQ    -31(CX), DX
+	MOVQ    x_5+32(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    y_6+40(FP), DI
+	LEAQ    (DI)(SI*4), SI
 	VMOVDQU constants<>+64(SB), Y3
 	VMOVDQA Y3, Y4
 	VMOVDQA Y3, Y5
@@ -4195,57 +4308,57 @@ L1:
 	VMOVDQA Y3, Y9
 	VMOVDQA Y3, Y10
 	VMOVDQA Y3, Y11
-	CMPQ    R8, AX
-	JGE     L7
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(R8*4), Y12
+	VMOVDQU (BX)(AX*4), Y12
 
 	// xy += v * y[i]
-	VMOVDQU     (DX)(R8*4), Y13
+	VMOVDQU     (SI)(AX*4), Y13
 	VFMADD231PS Y13, Y12, Y3
 
 	// xx += v * v
 	VFMADD231PS Y12, Y12, Y6
-	VMOVDQU     32(CX)(R8*4), Y12
+	VMOVDQU     32(BX)(AX*4), Y12
 	VFMADD231PS Y12, Y12, Y7
-	VMOVDQU     32(DX)(R8*4), Y14
+	VMOVDQU     32(SI)(AX*4), Y14
 	VFMADD231PS Y14, Y12, Y4
 
 	// yy += y[i] * y[i]
 	VFMADD231PS Y13, Y13, Y9
-	VMOVDQU     64(CX)(R8*4), Y12
+	VMOVDQU     64(BX)(AX*4), Y12
 	VFMADD231PS Y12, Y12, Y8
-	VMOVDQU     64(DX)(R8*4), Y13
+	VMOVDQU     64(SI)(AX*4), Y13
 	VFMADD231PS Y13, Y12, Y5
 	VFMADD231PS Y14, Y14, Y10
-	VMOVDQU     96(CX)(R8*4), Y12
+	VMOVDQU     96(BX)(AX*4), Y12
 	VFMADD231PS Y12, Y12, Y1
-	VMOVDQU     96(DX)(R8*4), Y14
+	VMOVDQU     96(SI)(AX*4), Y14
 	VFMADD231PS Y14, Y12, Y0
 	VFMADD231PS Y13, Y13, Y11
 	VFMADD231PS Y14, Y14, Y2
-	ADDQ        $+32, R8
-	CMPQ        R8, AX
-	JLT         L8
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
+	JLT         L10
 
-L7:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU     (CX)(R8*4), Y12
-	VMOVDQU     (DX)(R8*4), Y13
+	VMOVDQU     (BX)(AX*4), Y12
+	VMOVDQU     (SI)(AX*4), Y13
 	VFMADD231PS Y13, Y12, Y3
 	VFMADD231PS Y12, Y12, Y6
 	VFMADD231PS Y13, Y13, Y9
-	ADDQ        $+8, R8
+	ADDQ        $+8, AX
 	VMOVDQA     Y3, Y12
 	VMOVDQA     Y4, Y3
 	VMOVDQA     Y5, Y4
@@ -4261,36 +4374,36 @@ L10:
 	VMOVDQA     Y11, Y10
 	VMOVDQA     Y2, Y11
 	VMOVDQA     Y14, Y2
-	CMPQ        R8, AX
-	JLT         L10
+	CMPQ        AX, DX
+	JLT         L12
 
-L9:
-	CMPQ R8, SI
-	JGE  L11
+L11:
+	CMPQ AX, CX
+	JGE  L13
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	MOVLQSX      AX, AX
-	VMOVQ        AX, X12
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X12
 	VPBROADCASTD X12, Y12
 	VPCMPGTD     constants<>+96(SB), Y12, Y12
-	LEAQ         (CX)(R8*4), AX
-	MOVQ         AX, BX
-	ANDQ         $+4095, BX
-	CMPQ         BX, $+4064
-	JGT          L14
-
-L13:
-	VPMASKMOVD (AX), Y12, Y13
-	LEAQ       (DX)(R8*4), AX
-	MOVQ       AX, BX
-	ANDQ       $+4095, BX
-	CMPQ       BX, $+4064
-	JGT        L16
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, DI
+	ANDQ         $+4095, DI
+	CMPQ         DI, $+4064
+	JGT          L16
 
 L15:
-	VPMASKMOVD  (AX), Y12, Y14
+	VPMASKMOVD (DX), Y12, Y13
+	LEAQ       (SI)(AX*4), DX
+	MOVQ       DX, DI
+	ANDQ       $+4095, DI
+	CMPQ       DI, $+4064
+	JGT        L18
+
+L17:
+	VPMASKMOVD  (DX), Y12, Y14
 	VMOVDQA     Y6, Y15
 	VFMADD231PS Y13, Y13, Y15
 	VBLENDVPS   Y12, Y15, Y6, Y6
@@ -4298,9 +4411,9 @@ L15:
 	VFMADD213PS Y9, Y14, Y14
 	VBLENDVPS   Y12, Y13, Y3, Y3
 	VBLENDVPS   Y12, Y14, Y9, Y9
-	MOVQ        SI, R8
+	MOVQ        CX, AX
 
-L11:
+L13:
 	VADDPS       Y2, Y10, Y2
 	VADDPS       Y9, Y11, Y9
 	VADDPS       Y0, Y4, Y0
@@ -4339,39 +4452,53 @@ L11:
 	VPOR         Y9, Y7, Y7
 	VCMPPS       $0x11, constants<>+160(SB), Y10, Y9
 	VPOR         Y7, Y11, Y7
-	VMOVMSKPS    Y7, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L18
+	VMOVMSKPS    Y7, CX
+	ANDQ         $+1, CX
+	CMPQ         CX, $+0
+	JNE          L20
 
-L17:
-	MOVQ   R8, done+48(FP)
+L19:
+	MOVQ   AX, done+48(FP)
 	VMOVSS X3, carried1+56(FP)
 	VMOVSS X1, carried2+60(FP)
 	VMOVSS X0, carried3+64(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	VMOVMSKPS Y4, R8
-	LEAQ      (SP), R11
-	COPY_LANES(MOVL, 4, R8, R10, (R11), R12, R13, R14)
-	MOVQ      R11, R10
-	JMP       L3
-
 L6:
 	// a masked lane may lie in another page
-	VMOVMSKPS Y4, R8
-	LEAQ      (SP), R9
-	COPY_LANES(MOVL, 4, R8, AX, (R9), R11, R12, R13)
-	MOVQ      R9, AX
+	VMOVMSKPS Y4, AX
+	LEAQ      (SP), R10
+	COPY_LANES(MOVL, 4, AX, DI, (R10), R11, R12, R13)
+	MOVQ      R10, DI
 	JMP       L5
+
+L8:
+	// a masked lane may lie in another page
+	VMOVMSKPS Y4, AX
+	LEAQ      (SP), R9
+	COPY_LANES(MOVL, 4, AX, DX, (R9), R10, R11, R12)
+	MOVQ      R9, DX
+	JMP       L7
 
 L2:
 	// head
-	SHRQ         $0x02, BX
-	LEAQ         -8(BX), R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         x_5+32(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+31, R8
+	MOVQ         $+0, AX
+	VMOVDQU      constants<>+64(SB), Y0
+	VMOVDQA      Y0, Y1
+	VMOVDQA      Y0, Y2
+	CMPQ         R8, $+4
+	JLT          L3
+	SHRQ         $0x02, R8
+	LEAQ         -8(R8), R9
 	MOVQ         R9, R10
 	NEGQ         R10
 	MOVLQSX      R10, R10
@@ -4379,24 +4506,24 @@ L2:
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     constants<>+96(SB), Y3, Y3
 	VPXOR        constants<>+192(SB), Y3, Y4
-	LEAQ         (CX)(R9*4), R10
-	MOVQ         R10, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4064
-	JGT          L4
-
-L3:
-	VPMASKMOVD (R10), Y4, Y5
-	MOVQ       y_6+40(FP), R10
-	ADDQ       R10, AX
-	LEAQ       (AX)(R9*4), AX
-	MOVQ       AX, R9
-	ANDQ       $+4095, R9
-	CMPQ       R9, $+4064
-	JGT        L6
+	LEAQ         (DI)(R9*4), DI
+	MOVQ         DI, R10
+	ANDQ         $+4095, R10
+	CMPQ         R10, $+4064
+	JGT          L6
 
 L5:
-	VPMASKMOVD  (AX), Y4, Y4
+	VPMASKMOVD (DI), Y4, Y5
+	MOVQ       y_6+40(FP), DI
+	ADDQ       DI, DX
+	LEAQ       (DX)(R9*4), DX
+	MOVQ       DX, R9
+	ANDQ       $+4095, R9
+	CMPQ       R9, $+4064
+	JGT        L8
+
+L7:
+	VPMASKMOVD  (DX), Y4, Y4
 	VMOVDQU     constants<>+64(SB), Y6
 	VFMADD231PS Y5, Y5, Y6
 	VBLENDVPS   Y3, constants<>+64(SB), Y6, Y1
@@ -4404,34 +4531,37 @@ L5:
 	VFMADD213PS constants<>+64(SB), Y4, Y4
 	VBLENDVPS   Y3, constants<>+64(SB), Y5, Y0
 	VBLENDVPS   Y3, constants<>+64(SB), Y4, Y2
-	MOVQ        BX, R8
-	JMP         L1
+	MOVQ        R8, AX
 
-L14:
-	// a masked lane may lie in another page
-	VMOVMSKPS Y12, BX
-	LEAQ      (SP), R9
-	COPY_LANES(MOVL, 4, BX, AX, (R9), R10, R11, R12)
-	MOVQ      R9, AX
-	JMP       L13
+L3:
+	JMP L1
 
 L16:
 	// a masked lane may lie in another page
-	VMOVMSKPS Y12, BX
+	VMOVMSKPS Y12, DI
 	LEAQ      (SP), R8
-	COPY_LANES(MOVL, 4, BX, AX, (R8), R9, R10, R11)
-	MOVQ      R8, AX
+	COPY_LANES(MOVL, 4, DI, DX, (R8), R9, R10, R11)
+	MOVQ      R8, DX
 	JMP       L15
 
 L18:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 32(SP)
-	MOVQ DX, 40(SP)
-	MOVQ $+64, AX
-	CMPQ DI, R8
-	JGE  L19
+	// a masked lane may lie in another page
+	VMOVMSKPS Y12, AX
+	LEAQ      (SP), DI
+	COPY_LANES(MOVL, 4, AX, DX, (DI), R8, R9, R10)
+	MOVQ      DI, DX
+	JMP       L17
 
 L20:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 32(SP)
+	MOVQ SI, 40(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L21
+
+L22:
 	VCMPPS    $0x00, Y2, Y3, Y7
 	VCMPPS    $0x00, Y5, Y1, Y10
 	VCMPPS    $0x04, Y2, Y2, Y11
@@ -4446,38 +4576,38 @@ L20:
 	VPAND     Y10, Y7, Y7
 	VPOR      Y11, Y14, Y10
 	VPAND     Y10, Y7, Y7
-	VMOVMSKPS Y7, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
-	JNE       L19
-	LEAQ      8(DI), CX
-	CMPQ      CX, AX
-	CMOVQGT   AX, CX
-	LEAQ      (DI)(CX*1), CX
-	MOVQ      R8, DX
-	CMPQ      DX, CX
-	CMOVQGT   CX, DX
-	MOVQ      32(SP), BX
-	MOVQ      40(SP), SI
-	CMPQ      DI, DX
-	JGE       L21
+	VMOVMSKPS Y7, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L21
+	LEAQ      8(DX), BX
+	CMPQ      BX, CX
+	CMOVQGT   CX, BX
+	LEAQ      (DX)(BX*1), BX
+	MOVQ      AX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
+	MOVQ      32(SP), DI
+	MOVQ      40(SP), R8
+	CMPQ      DX, SI
+	JGE       L23
 
-L22:
-	VPBROADCASTD (BX)(DI*4), Y7
-	VPBROADCASTD (SI)(DI*4), Y10
+L24:
+	VPBROADCASTD (DI)(DX*4), Y7
+	VPBROADCASTD (R8)(DX*4), Y10
 	VFMADD231PS  Y10, Y7, Y2
 	VFMADD231PS  Y7, Y7, Y5
 	VFMADD231PS  Y10, Y10, Y4
-	ADDQ         $+1, DI
-	CMPQ         DI, DX
-	JLT          L22
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L24
+
+L23:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L22
 
 L21:
-	MOVQ CX, DI
-	CMPQ DI, R8
-	JLT  L20
-
-L19:
 	VCMPPS    $0x00, Y2, Y3, Y7
 	VCMPPS    $0x00, Y5, Y1, Y10
 	VCMPPS    $0x00, Y4, Y0, Y11
@@ -4487,34 +4617,26 @@ L19:
 	VBLENDVPS Y6, Y3, Y2, Y3
 	VBLENDVPS Y7, Y1, Y5, Y1
 	VBLENDVPS Y8, Y0, Y4, Y0
-	JMP       L17
+	JMP       L19
 
 // func kerngen_Cosine_1float64_avx512_c4(count_0 int64, index_1 int64, xy_2 float64, xx_3 float64, yy_4 float64, x_5 uintptr, y_6 uintptr) (done int64, carried1 float64, carried2 float64, carried3 float64)
 TEXT ·kerngen_Cosine_1float64_avx512_c4(SB), NOSPLIT, $104-88
 	// line 54 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         index_1+8(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         x_5+40(FP), CX
-	MOVQ         index_1+8(FP), DX
-	LEAQ         (CX)(DX*8), CX
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+63, BX
-	MOVQ         count_0+0(FP), SI
-	MOVQ         $+0, DI
-	CMPQ         SI, $+192
-	CMOVQLT      DI, BX
-	MOVQ         DI, R8
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+24(SB), Z0
 	VMOVDQA64    Z0, Z1
 	VMOVDQA64    Z0, Z2
-	CMPQ         BX, $+8
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
 	JGE          L2
 
 L1:
-	LEAQ         -31(SI), AX
-	MOVQ         y_6+48(FP), BX
-	LEAQ         (BX)(DX*8), DX
+	LEAQ         -31(CX), DX
+	MOVQ         x_5+40(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
+	MOVQ         y_6+48(FP), DI
+	LEAQ         (DI)(SI*8), SI
 	VPBROADCASTQ words<>+24(SB), Z3
 	VMOVDQA64    Z3, Z4
 	VMOVDQA64    Z3, Z5
@@ -4524,27 +4646,27 @@ L1:
 	VMOVDQA64    Z3, Z9
 	VMOVDQA64    Z3, Z10
 	VMOVDQA64    Z3, Z11
-	CMPQ         R8, AX
-	JGE          L7
+	CMPQ         AX, DX
+	JGE          L9
 	NOP
 	PCALIGN      $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(R8*8), Z12
+	VMOVDQU64 (BX)(AX*8), Z12
 
 	// xy += v * y[i]
-	VMOVDQU64   (DX)(R8*8), Z13
+	VMOVDQU64   (SI)(AX*8), Z13
 	VFMADD231PD Z13, Z12, Z3
-	VMOVDQU64   64(CX)(R8*8), Z14
-	VMOVDQU64   64(DX)(R8*8), Z15
+	VMOVDQU64   64(BX)(AX*8), Z14
+	VMOVDQU64   64(SI)(AX*8), Z15
 	VFMADD231PD Z15, Z14, Z4
-	VMOVDQU64   128(CX)(R8*8), Z16
-	VMOVDQU64   128(DX)(R8*8), Z17
+	VMOVDQU64   128(BX)(AX*8), Z16
+	VMOVDQU64   128(SI)(AX*8), Z17
 	VFMADD231PD Z17, Z16, Z5
-	VMOVDQU64   192(CX)(R8*8), Z18
-	VMOVDQU64   192(DX)(R8*8), Z19
+	VMOVDQU64   192(BX)(AX*8), Z18
+	VMOVDQU64   192(SI)(AX*8), Z19
 	VFMADD231PD Z19, Z18, Z0
 
 	// xx += v * v
@@ -4558,23 +4680,23 @@ L8:
 	VFMADD231PD Z15, Z15, Z10
 	VFMADD231PD Z17, Z17, Z11
 	VFMADD231PD Z19, Z19, Z2
-	ADDQ        $+32, R8
-	CMPQ        R8, AX
-	JLT         L8
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
+	JLT         L10
 
-L7:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU64   (CX)(R8*8), Z12
-	VMOVDQU64   (DX)(R8*8), Z13
+	VMOVDQU64   (BX)(AX*8), Z12
+	VMOVDQU64   (SI)(AX*8), Z13
 	VFMADD231PD Z13, Z12, Z3
 	VFMADD231PD Z12, Z12, Z6
 	VFMADD231PD Z13, Z13, Z9
-	ADDQ        $+8, R8
+	ADDQ        $+8, AX
 	VMOVDQA64   Z3, Z12
 	VMOVDQA64   Z4, Z3
 	VMOVDQA64   Z5, Z4
@@ -4590,35 +4712,35 @@ L10:
 	VMOVDQA64   Z11, Z10
 	VMOVDQA64   Z2, Z11
 	VMOVDQA64   Z14, Z2
-	CMPQ        R8, AX
-	JLT         L10
+	CMPQ        AX, DX
+	JLT         L12
 
-L9:
-	CMPQ R8, SI
-	JGE  L11
+L11:
+	CMPQ AX, CX
+	JGE  L13
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VPBROADCASTQ AX, Z12
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z12
 	VMOVDQU64    constants<>+224(SB), Z13
 	VPCMPQ       $0x01, Z12, Z13, K1
-	LEAQ         (CX)(R8*8), AX
-	MOVQ         AX, BX
-	ANDQ         $+4095, BX
-	CMPQ         BX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU64.Z (AX), K1, Z12
-	LEAQ        (DX)(R8*8), AX
-	MOVQ        AX, BX
-	ANDQ        $+4095, BX
-	CMPQ        BX, $+4032
-	JGT         L16
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, DI
+	ANDQ         $+4095, DI
+	CMPQ         DI, $+4032
+	JGT          L16
 
 L15:
-	VMOVDQU64.Z (AX), K1, Z13
+	VMOVDQU64.Z (DX), K1, Z12
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, DI
+	ANDQ        $+4095, DI
+	CMPQ        DI, $+4032
+	JGT         L18
+
+L17:
+	VMOVDQU64.Z (DX), K1, Z13
 	VMOVDQA64   Z6, Z14
 	VFMADD231PD Z12, Z12, Z14
 	VPBLENDMQ   Z14, Z6, K1, Z6
@@ -4626,9 +4748,9 @@ L15:
 	VFMADD213PD Z9, Z13, Z13
 	VPBLENDMQ   Z12, Z3, K1, Z3
 	VPBLENDMQ   Z13, Z9, K1, Z9
-	MOVQ        SI, R8
+	MOVQ        CX, AX
 
-L11:
+L13:
 	VADDPD        Z0, Z4, Z0
 	VADDPD        Z3, Z5, Z3
 	VADDPD        Z1, Z7, Z1
@@ -4671,63 +4793,77 @@ L11:
 	VCMPPD.BCST   $0x11, words<>+40(SB), Z7, K6
 	KORB          K1, K3, K1
 	KORB          K5, K1, K1
-	KMOVB         K1, AX
-	ANDQ          $+1, AX
-	CMPQ          AX, $+0
-	JNE           L18
+	KMOVB         K1, CX
+	ANDQ          $+1, CX
+	CMPQ          CX, $+0
+	JNE           L20
 
-L17:
-	MOVQ   R8, done+56(FP)
+L19:
+	MOVQ   AX, done+56(FP)
 	VMOVSD X3, carried1+64(FP)
 	VMOVSD X1, carried2+72(FP)
 	VMOVSD X0, carried3+80(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	KMOVB K2, R8
-	LEAQ  (SP), R11
-	COPY_LANES(MOVQ, 8, R8, R10, (R11), R12, R13, R14)
-	MOVQ  R11, R10
-	JMP   L3
-
 L6:
 	// a masked lane may lie in another page
-	KMOVB K2, R8
-	LEAQ  (SP), R9
-	COPY_LANES(MOVQ, 8, R8, AX, (R9), R11, R12, R13)
-	MOVQ  R9, AX
+	KMOVB K2, AX
+	LEAQ  (SP), R10
+	COPY_LANES(MOVQ, 8, AX, DI, (R10), R11, R12, R13)
+	MOVQ  R10, DI
 	JMP   L5
+
+L8:
+	// a masked lane may lie in another page
+	KMOVB K2, AX
+	LEAQ  (SP), R9
+	COPY_LANES(MOVQ, 8, AX, DX, (R9), R10, R11, R12)
+	MOVQ  R9, DX
+	JMP   L7
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	LEAQ         -8(BX), R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_5+40(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+24(SB), Z0
+	VMOVDQA64    Z0, Z1
+	VMOVDQA64    Z0, Z2
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	LEAQ         -8(R8), R9
 	MOVQ         R9, R10
 	NEGQ         R10
 	VPBROADCASTQ R10, Z3
 	VMOVDQU64    constants<>+224(SB), Z4
 	VPCMPQ       $0x01, Z3, Z4, K1
 	VPCMPQ       $0x05, Z3, Z4, K2
-	LEAQ         (CX)(R9*8), R10
-	MOVQ         R10, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4032
-	JGT          L4
-
-L3:
-	VMOVDQU64.Z (R10), K2, Z3
-	MOVQ        y_6+48(FP), R10
-	ADDQ        R10, AX
-	LEAQ        (AX)(R9*8), AX
-	MOVQ        AX, R9
-	ANDQ        $+4095, R9
-	CMPQ        R9, $+4032
-	JGT         L6
+	LEAQ         (DI)(R9*8), DI
+	MOVQ         DI, R10
+	ANDQ         $+4095, R10
+	CMPQ         R10, $+4032
+	JGT          L6
 
 L5:
-	VMOVDQU64.Z      (AX), K2, Z5
+	VMOVDQU64.Z (DI), K2, Z3
+	MOVQ        y_6+48(FP), DI
+	ADDQ        DI, DX
+	LEAQ        (DX)(R9*8), DX
+	MOVQ        DX, R9
+	ANDQ        $+4095, R9
+	CMPQ        R9, $+4032
+	JGT         L8
+
+L7:
+	VMOVDQU64.Z      (DX), K2, Z5
 	VPBROADCASTQ     words<>+24(SB), Z6
 	VFMADD231PD      Z3, Z3, Z6
 	VPBLENDMQ.BCST   words<>+24(SB), Z6, K1, Z1
@@ -4735,37 +4871,40 @@ L5:
 	VFMADD213PD.BCST words<>+24(SB), Z5, Z5
 	VPBLENDMQ.BCST   words<>+24(SB), Z3, K1, Z0
 	VPBLENDMQ.BCST   words<>+24(SB), Z5, K1, Z2
-	MOVQ             BX, R8
-	JMP              L1
+	MOVQ             R8, AX
 
-L14:
-	// a masked lane may lie in another page
-	KMOVB K1, BX
-	LEAQ  (SP), R9
-	COPY_LANES(MOVQ, 8, BX, AX, (R9), R10, R11, R12)
-	MOVQ  R9, AX
-	JMP   L13
+L3:
+	JMP L1
 
 L16:
 	// a masked lane may lie in another page
-	KMOVB K1, BX
+	KMOVB K1, DI
 	LEAQ  (SP), R8
-	COPY_LANES(MOVQ, 8, BX, AX, (R8), R9, R10, R11)
-	MOVQ  R8, AX
+	COPY_LANES(MOVQ, 8, DI, DX, (R8), R9, R10, R11)
+	MOVQ  R8, DX
 	JMP   L15
 
 L18:
+	// a masked lane may lie in another page
+	KMOVB K1, AX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, AX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L17
+
+L20:
 	// out of range when regrouped: again, in order
 	KMOVQ K2, 64(SP)
 	KMOVQ K6, 72(SP)
 	KMOVQ K4, 80(SP)
-	MOVQ  CX, 88(SP)
-	MOVQ  DX, 96(SP)
-	MOVQ  $+64, AX
-	CMPQ  DI, R8
-	JGE   L19
+	MOVQ  BX, 88(SP)
+	MOVQ  SI, 96(SP)
+	MOVQ  $+0, DX
+	MOVQ  $+64, CX
+	CMPQ  DX, AX
+	JGE   L21
 
-L20:
+L22:
 	VCMPPD  $0x00, Z2, Z3, K1
 	VCMPPD  $0x00, Z5, Z1, K2
 	VCMPPD  $0x04, Z2, Z2, K3
@@ -4783,38 +4922,38 @@ L20:
 	KANDB   K1, K2, K1
 	KORB    K5, K4, K2
 	KANDB   K1, K2, K1
-	KMOVB   K1, CX
-	ANDQ    $+1, CX
-	CMPQ    CX, $+0
-	JNE     L19
-	LEAQ    8(DI), CX
-	CMPQ    CX, AX
-	CMOVQGT AX, CX
-	LEAQ    (DI)(CX*1), CX
-	MOVQ    R8, DX
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
-	MOVQ    88(SP), BX
-	MOVQ    96(SP), SI
-	CMPQ    DI, DX
-	JGE     L21
+	KMOVB   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
+	JNE     L21
+	LEAQ    8(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	LEAQ    (DX)(BX*1), BX
+	MOVQ    AX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
+	MOVQ    88(SP), DI
+	MOVQ    96(SP), R8
+	CMPQ    DX, SI
+	JGE     L23
 
-L22:
-	VPBROADCASTQ (BX)(DI*8), Z6
-	VPBROADCASTQ (SI)(DI*8), Z7
+L24:
+	VPBROADCASTQ (DI)(DX*8), Z6
+	VPBROADCASTQ (R8)(DX*8), Z7
 	VFMADD231PD  Z7, Z6, Z2
 	VFMADD231PD  Z6, Z6, Z5
 	VFMADD231PD  Z7, Z7, Z4
-	ADDQ         $+1, DI
-	CMPQ         DI, DX
-	JLT          L22
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L24
+
+L23:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L22
 
 L21:
-	MOVQ CX, DI
-	CMPQ DI, R8
-	JLT  L20
-
-L19:
 	VCMPPD    $0x00, Z2, Z3, K1
 	VCMPPD    $0x00, Z5, Z1, K2
 	VCMPPD    $0x00, Z4, Z0, K3
@@ -4827,34 +4966,26 @@ L19:
 	KORB      K1, K3, K1
 	VPBLENDMQ Z1, Z5, K2, Z1
 	VPBLENDMQ Z0, Z4, K1, Z0
-	JMP       L17
+	JMP       L19
 
 // func kerngen_Cosine_1float64_avx2_c4(count_0 int64, index_1 int64, xy_2 float64, xx_3 float64, yy_4 float64, x_5 uintptr, y_6 uintptr) (done int64, carried1 float64, carried2 float64, carried3 float64)
 TEXT ·kerngen_Cosine_1float64_avx2_c4(SB), NOSPLIT, $48-88
 	// line 54 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_5+40(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+31, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+96
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+288(SB), Y0
 	VMOVDQA Y0, Y1
 	VMOVDQA Y0, Y2
-	CMPQ    BX, $+8
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+96
 	JGE     L2
 
 L1:
-	LEAQ    -15(SI), AX
-	MOVQ    y_6+48(FP), BX
-	LEAQ    (BX)(DX*8), DX
+	LEAQ    -15(CX), DX
+	MOVQ    x_5+40(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    y_6+48(FP), DI
+	LEAQ    (DI)(SI*8), SI
 	VMOVDQU constants<>+288(SB), Y3
 	VMOVDQA Y3, Y4
 	VMOVDQA Y3, Y5
@@ -4864,57 +4995,57 @@ L1:
 	VMOVDQA Y3, Y9
 	VMOVDQA Y3, Y10
 	VMOVDQA Y3, Y11
-	CMPQ    R8, AX
-	JGE     L7
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(R8*8), Y12
+	VMOVDQU (BX)(AX*8), Y12
 
 	// xy += v * y[i]
-	VMOVDQU     (DX)(R8*8), Y13
+	VMOVDQU     (SI)(AX*8), Y13
 	VFMADD231PD Y13, Y12, Y3
 
 	// xx += v * v
 	VFMADD231PD Y12, Y12, Y6
-	VMOVDQU     32(CX)(R8*8), Y12
+	VMOVDQU     32(BX)(AX*8), Y12
 	VFMADD231PD Y12, Y12, Y7
-	VMOVDQU     32(DX)(R8*8), Y14
+	VMOVDQU     32(SI)(AX*8), Y14
 	VFMADD231PD Y14, Y12, Y4
 
 	// yy += y[i] * y[i]
 	VFMADD231PD Y13, Y13, Y9
-	VMOVDQU     64(CX)(R8*8), Y12
+	VMOVDQU     64(BX)(AX*8), Y12
 	VFMADD231PD Y12, Y12, Y8
-	VMOVDQU     64(DX)(R8*8), Y13
+	VMOVDQU     64(SI)(AX*8), Y13
 	VFMADD231PD Y13, Y12, Y5
 	VFMADD231PD Y14, Y14, Y10
-	VMOVDQU     96(CX)(R8*8), Y12
+	VMOVDQU     96(BX)(AX*8), Y12
 	VFMADD231PD Y12, Y12, Y1
-	VMOVDQU     96(DX)(R8*8), Y14
+	VMOVDQU     96(SI)(AX*8), Y14
 	VFMADD231PD Y14, Y12, Y0
 	VFMADD231PD Y13, Y13, Y11
 	VFMADD231PD Y14, Y14, Y2
-	ADDQ        $+16, R8
-	CMPQ        R8, AX
-	JLT         L8
+	ADDQ        $+16, AX
+	CMPQ        AX, DX
+	JLT         L10
 
-L7:
-	LEAQ -3(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU     (CX)(R8*8), Y12
-	VMOVDQU     (DX)(R8*8), Y13
+	VMOVDQU     (BX)(AX*8), Y12
+	VMOVDQU     (SI)(AX*8), Y13
 	VFMADD231PD Y13, Y12, Y3
 	VFMADD231PD Y12, Y12, Y6
 	VFMADD231PD Y13, Y13, Y9
-	ADDQ        $+4, R8
+	ADDQ        $+4, AX
 	VMOVDQA     Y3, Y12
 	VMOVDQA     Y4, Y3
 	VMOVDQA     Y5, Y4
@@ -4930,35 +5061,35 @@ L10:
 	VMOVDQA     Y11, Y10
 	VMOVDQA     Y2, Y11
 	VMOVDQA     Y14, Y2
-	CMPQ        R8, AX
-	JLT         L10
+	CMPQ        AX, DX
+	JLT         L12
 
-L9:
-	CMPQ R8, SI
-	JGE  L11
+L11:
+	CMPQ AX, CX
+	JGE  L13
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VMOVQ        AX, X12
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X12
 	VPBROADCASTQ X12, Y12
 	VPCMPGTQ     constants<>+320(SB), Y12, Y12
-	LEAQ         (CX)(R8*8), AX
-	MOVQ         AX, BX
-	ANDQ         $+4095, BX
-	CMPQ         BX, $+4064
-	JGT          L14
-
-L13:
-	VPMASKMOVQ (AX), Y12, Y13
-	LEAQ       (DX)(R8*8), AX
-	MOVQ       AX, BX
-	ANDQ       $+4095, BX
-	CMPQ       BX, $+4064
-	JGT        L16
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, DI
+	ANDQ         $+4095, DI
+	CMPQ         DI, $+4064
+	JGT          L16
 
 L15:
-	VPMASKMOVQ  (AX), Y12, Y14
+	VPMASKMOVQ (DX), Y12, Y13
+	LEAQ       (SI)(AX*8), DX
+	MOVQ       DX, DI
+	ANDQ       $+4095, DI
+	CMPQ       DI, $+4064
+	JGT        L18
+
+L17:
+	VPMASKMOVQ  (DX), Y12, Y14
 	VMOVDQA     Y6, Y15
 	VFMADD231PD Y13, Y13, Y15
 	VBLENDVPD   Y12, Y15, Y6, Y6
@@ -4966,9 +5097,9 @@ L15:
 	VFMADD213PD Y9, Y14, Y14
 	VBLENDVPD   Y12, Y13, Y3, Y3
 	VBLENDVPD   Y12, Y14, Y9, Y9
-	MOVQ        SI, R8
+	MOVQ        CX, AX
 
-L11:
+L13:
 	VADDPD       Y2, Y10, Y2
 	VADDPD       Y9, Y11, Y9
 	VADDPD       Y0, Y4, Y0
@@ -5005,63 +5136,77 @@ L11:
 	VPOR         Y9, Y7, Y7
 	VCMPPD       $0x11, constants<>+384(SB), Y10, Y9
 	VPOR         Y7, Y11, Y7
-	VMOVMSKPD    Y7, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L18
+	VMOVMSKPD    Y7, CX
+	ANDQ         $+1, CX
+	CMPQ         CX, $+0
+	JNE          L20
 
-L17:
-	MOVQ   R8, done+56(FP)
+L19:
+	MOVQ   AX, done+56(FP)
 	VMOVSD X3, carried1+64(FP)
 	VMOVSD X1, carried2+72(FP)
 	VMOVSD X0, carried3+80(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	VMOVMSKPD Y4, R8
-	LEAQ      (SP), R11
-	COPY_LANES(MOVQ, 8, R8, R10, (R11), R12, R13, R14)
-	MOVQ      R11, R10
-	JMP       L3
-
 L6:
 	// a masked lane may lie in another page
-	VMOVMSKPD Y4, R8
-	LEAQ      (SP), R9
-	COPY_LANES(MOVQ, 8, R8, AX, (R9), R11, R12, R13)
-	MOVQ      R9, AX
+	VMOVMSKPD Y4, AX
+	LEAQ      (SP), R10
+	COPY_LANES(MOVQ, 8, AX, DI, (R10), R11, R12, R13)
+	MOVQ      R10, DI
 	JMP       L5
+
+L8:
+	// a masked lane may lie in another page
+	VMOVMSKPD Y4, AX
+	LEAQ      (SP), R9
+	COPY_LANES(MOVQ, 8, AX, DX, (R9), R10, R11, R12)
+	MOVQ      R9, DX
+	JMP       L7
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	LEAQ         -4(BX), R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_5+40(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+31, R8
+	MOVQ         $+0, AX
+	VMOVDQU      constants<>+288(SB), Y0
+	VMOVDQA      Y0, Y1
+	VMOVDQA      Y0, Y2
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	LEAQ         -4(R8), R9
 	MOVQ         R9, R10
 	NEGQ         R10
 	VMOVQ        R10, X3
 	VPBROADCASTQ X3, Y3
 	VPCMPGTQ     constants<>+320(SB), Y3, Y3
 	VPXOR        constants<>+192(SB), Y3, Y4
-	LEAQ         (CX)(R9*8), R10
-	MOVQ         R10, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4064
-	JGT          L4
-
-L3:
-	VPMASKMOVQ (R10), Y4, Y5
-	MOVQ       y_6+48(FP), R10
-	ADDQ       R10, AX
-	LEAQ       (AX)(R9*8), AX
-	MOVQ       AX, R9
-	ANDQ       $+4095, R9
-	CMPQ       R9, $+4064
-	JGT        L6
+	LEAQ         (DI)(R9*8), DI
+	MOVQ         DI, R10
+	ANDQ         $+4095, R10
+	CMPQ         R10, $+4064
+	JGT          L6
 
 L5:
-	VPMASKMOVQ  (AX), Y4, Y4
+	VPMASKMOVQ (DI), Y4, Y5
+	MOVQ       y_6+48(FP), DI
+	ADDQ       DI, DX
+	LEAQ       (DX)(R9*8), DX
+	MOVQ       DX, R9
+	ANDQ       $+4095, R9
+	CMPQ       R9, $+4064
+	JGT        L8
+
+L7:
+	VPMASKMOVQ  (DX), Y4, Y4
 	VMOVDQU     constants<>+288(SB), Y6
 	VFMADD231PD Y5, Y5, Y6
 	VBLENDVPD   Y3, constants<>+288(SB), Y6, Y1
@@ -5069,34 +5214,37 @@ L5:
 	VFMADD213PD constants<>+288(SB), Y4, Y4
 	VBLENDVPD   Y3, constants<>+288(SB), Y5, Y0
 	VBLENDVPD   Y3, constants<>+288(SB), Y4, Y2
-	MOVQ        BX, R8
-	JMP         L1
+	MOVQ        R8, AX
 
-L14:
-	// a masked lane may lie in another page
-	VMOVMSKPD Y12, BX
-	LEAQ      (SP), R9
-	COPY_LANES(MOVQ, 8, BX, AX, (R9), R10, R11, R12)
-	MOVQ      R9, AX
-	JMP       L13
+L3:
+	JMP L1
 
 L16:
 	// a masked lane may lie in another page
-	VMOVMSKPD Y12, BX
+	VMOVMSKPD Y12, DI
 	LEAQ      (SP), R8
-	COPY_LANES(MOVQ, 8, BX, AX, (R8), R9, R10, R11)
-	MOVQ      R8, AX
+	COPY_LANES(MOVQ, 8, DI, DX, (R8), R9, R10, R11)
+	MOVQ      R8, DX
 	JMP       L15
 
 L18:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 32(SP)
-	MOVQ DX, 40(SP)
-	MOVQ $+64, AX
-	CMPQ DI, R8
-	JGE  L19
+	// a masked lane may lie in another page
+	VMOVMSKPD Y12, AX
+	LEAQ      (SP), DI
+	COPY_LANES(MOVQ, 8, AX, DX, (DI), R8, R9, R10)
+	MOVQ      DI, DX
+	JMP       L17
 
 L20:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 32(SP)
+	MOVQ SI, 40(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L21
+
+L22:
 	VCMPPD    $0x00, Y2, Y3, Y7
 	VCMPPD    $0x00, Y5, Y1, Y10
 	VCMPPD    $0x04, Y2, Y2, Y11
@@ -5111,38 +5259,38 @@ L20:
 	VPAND     Y10, Y7, Y7
 	VPOR      Y11, Y14, Y10
 	VPAND     Y10, Y7, Y7
-	VMOVMSKPD Y7, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
-	JNE       L19
-	LEAQ      8(DI), CX
-	CMPQ      CX, AX
-	CMOVQGT   AX, CX
-	LEAQ      (DI)(CX*1), CX
-	MOVQ      R8, DX
-	CMPQ      DX, CX
-	CMOVQGT   CX, DX
-	MOVQ      32(SP), BX
-	MOVQ      40(SP), SI
-	CMPQ      DI, DX
-	JGE       L21
+	VMOVMSKPD Y7, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L21
+	LEAQ      8(DX), BX
+	CMPQ      BX, CX
+	CMOVQGT   CX, BX
+	LEAQ      (DX)(BX*1), BX
+	MOVQ      AX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
+	MOVQ      32(SP), DI
+	MOVQ      40(SP), R8
+	CMPQ      DX, SI
+	JGE       L23
 
-L22:
-	VPBROADCASTQ (BX)(DI*8), Y7
-	VPBROADCASTQ (SI)(DI*8), Y10
+L24:
+	VPBROADCASTQ (DI)(DX*8), Y7
+	VPBROADCASTQ (R8)(DX*8), Y10
 	VFMADD231PD  Y10, Y7, Y2
 	VFMADD231PD  Y7, Y7, Y5
 	VFMADD231PD  Y10, Y10, Y4
-	ADDQ         $+1, DI
-	CMPQ         DI, DX
-	JLT          L22
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L24
+
+L23:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L22
 
 L21:
-	MOVQ CX, DI
-	CMPQ DI, R8
-	JLT  L20
-
-L19:
 	VCMPPD    $0x00, Y2, Y3, Y7
 	VCMPPD    $0x00, Y5, Y1, Y10
 	VCMPPD    $0x00, Y4, Y0, Y11
@@ -5152,53 +5300,46 @@ L19:
 	VBLENDVPD Y6, Y3, Y2, Y3
 	VBLENDVPD Y7, Y1, Y5, Y1
 	VBLENDVPD Y8, Y0, Y4, Y0
-	JMP       L17
+	JMP       L19
 
 // func kerngen_Hamming_1_avx512ext_c4(count_0 int64, index_1 int64, s_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int64)
 TEXT ·kerngen_Hamming_1_avx512ext_c4(SB), NOSPLIT, $0-56
 	// line 70 in 4 chains of 8 lanes, peel, overlapped tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+192
-	CMOVQLT DI, BX
-	VPXORQ  X0, X0, X0
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	MOVQ   count_0+0(FP), CX
+	CMPQ   CX, $+192
+	JGE    L2
 
 L1:
-	LEAQ    -31(SI), AX
-	MOVQ    y_4+32(FP), BX
-	LEAQ    (BX)(DX*8), DX
+	LEAQ    -31(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    y_4+32(FP), DI
+	LEAQ    (DI)(SI*8), SI
 	VPXORQ  X1, X1, X1
 	VPXORQ  X2, X2, X2
 	VPXORQ  X3, X3, X3
-	CMPQ    DI, AX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(DI*8), Z4
+	VMOVDQU64 (BX)(AX*8), Z4
 
 	// s += bits.OnesCount64(v ^ y[i])
-	VPXORQ    (DX)(DI*8), Z4, Z4
-	VMOVDQU64 64(CX)(DI*8), Z5
-	VPXORQ    64(DX)(DI*8), Z5, Z5
-	VMOVDQU64 128(CX)(DI*8), Z6
-	VPXORQ    128(DX)(DI*8), Z6, Z6
+	VPXORQ    (SI)(AX*8), Z4, Z4
+	VMOVDQU64 64(BX)(AX*8), Z5
+	VPXORQ    64(SI)(AX*8), Z5, Z5
+	VMOVDQU64 128(BX)(AX*8), Z6
+	VPXORQ    128(SI)(AX*8), Z6, Z6
 	VPOPCNTQ  Z4, Z4
-	VMOVDQU64 192(CX)(DI*8), Z7
-	VPXORQ    192(DX)(DI*8), Z7, Z7
+	VMOVDQU64 192(BX)(AX*8), Z7
+	VPXORQ    192(SI)(AX*8), Z7, Z7
 	VPOPCNTQ  Z5, Z5
 	VPOPCNTQ  Z6, Z6
 	VPOPCNTQ  Z7, Z7
@@ -5206,124 +5347,130 @@ L4:
 	VPADDQ    Z5, Z2, Z2
 	VPADDQ    Z6, Z3, Z3
 	VPADDQ    Z7, Z0, Z0
-	ADDQ      $+32, DI
-	CMPQ      DI, AX
-	JLT       L4
-
-L3:
-	VPADDQ Z3, Z1, Z1
-	VPADDQ Z0, Z2, Z0
-	VPADDQ Z0, Z1, Z0
-	LEAQ   -7(SI), AX
-	CMPQ   DI, AX
-	JGE    L5
-
-L6:
-	// 1 chain
-	VMOVDQU64 (CX)(DI*8), Z1
-	VPXORQ    (DX)(DI*8), Z1, Z1
-	VPOPCNTQ  Z1, Z1
-	VPADDQ    Z1, Z0, Z0
-	ADDQ      $+8, DI
-	CMPQ      DI, AX
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	CMPQ DI, SI
-	JGE  L7
+	VPADDQ Z3, Z1, Z1
+	VPADDQ Z0, Z2, Z0
+	VPADDQ Z0, Z1, Z0
+	LEAQ   -7(CX), DX
+	CMPQ   AX, DX
+	JGE    L7
+
+L8:
+	// 1 chain
+	VMOVDQU64 (BX)(AX*8), Z1
+	VPXORQ    (SI)(AX*8), Z1, Z1
+	VPOPCNTQ  Z1, Z1
+	VPADDQ    Z1, Z0, Z0
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
+
+L7:
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	ADDQ         $-8, SI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	SUBQ         SI, DI
-	VPBROADCASTQ DI, Z1
-	VMOVDQU64    (CX)(SI*8), Z2
-	VPXORQ       (DX)(SI*8), Z2, Z2
+	ADDQ         $-8, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	SUBQ         CX, AX
+	VPBROADCASTQ AX, Z1
+	VMOVDQU64    (BX)(CX*8), Z2
+	VPXORQ       (SI)(CX*8), Z2, Z2
 	VPOPCNTQ     Z2, Z2
 	VMOVDQU64    constants<>+224(SB), Z3
 	VPCMPQ       $0x05, Z1, Z3, K1
 	VPADDQ       Z2, Z0, K1, Z0
-	LEAQ         8(SI), DI
+	LEAQ         8(CX), AX
 
-L7:
+L9:
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDQ        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VPADDQ        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VPADDQ        Z1, Z0, Z0
-	VMOVQ         X0, AX
-	MOVQ          s_2+16(FP), CX
-	ADDQ          CX, AX
-	MOVQ          DI, done+40(FP)
-	MOVQ          AX, carried1+48(FP)
+	VMOVQ         X0, CX
+	MOVQ          s_2+16(FP), DX
+	ADDQ          DX, CX
+	MOVQ          AX, done+40(FP)
+	MOVQ          CX, carried1+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VPBROADCASTQ BX, Z1
-	VMOVDQU64    (CX), Z2
-	MOVQ         y_4+32(FP), R8
-	ADDQ         R8, AX
-	VPXORQ       (AX), Z2, Z2
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	VPXORQ       X0, X0, X0
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VPBROADCASTQ R8, Z1
+	VMOVDQU64    (DI), Z2
+	MOVQ         y_4+32(FP), DI
+	ADDQ         DI, DX
+	VPXORQ       (DX), Z2, Z2
 	VPOPCNTQ     Z2, Z2
 	VMOVDQU64    constants<>+224(SB), Z3
 	VPCMPQ       $0x01, Z1, Z3, K1
 	VMOVDQU64.Z  Z2, K1, Z0
-	MOVQ         BX, DI
-	JMP          L1
+	MOVQ         R8, AX
+
+L3:
+	JMP L1
 
 // func kerngen_Hamming_1_avx512_c4(count_0 int64, index_1 int64, s_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int64)
 TEXT ·kerngen_Hamming_1_avx512_c4(SB), NOSPLIT, $0-56
 	// line 70 in 4 chains of 8 lanes, peel, overlapped tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+192
-	CMOVQLT DI, BX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	VPXORQ  X2, X2, X2
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	MOVQ   count_0+0(FP), CX
+	CMPQ   CX, $+192
+	JGE    L2
 
 L1:
-	LEAQ         -31(SI), AX
-	MOVQ         y_4+32(FP), BX
-	LEAQ         (BX)(DX*8), DX
+	LEAQ         -31(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
+	MOVQ         y_4+32(FP), DI
+	LEAQ         (DI)(SI*8), SI
 	VMOVDQU64    constants<>+416(SB), Z3
 	VPBROADCASTQ words<>+48(SB), Z4
 	VPXORQ       X5, X5, X5
-	CMPQ         DI, AX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 64(CX)(DI*8), Z6
+	VMOVDQU64 64(BX)(AX*8), Z6
 
 	// s += bits.OnesCount64(v ^ y[i])
-	VPXORQ     64(DX)(DI*8), Z6, Z6
-	VMOVDQU64  192(CX)(DI*8), Z7
-	VPXORQ     192(DX)(DI*8), Z7, Z7
-	VMOVDQU64  (CX)(DI*8), Z8
-	VMOVDQU64  (DX)(DI*8), Z9
+	VPXORQ     64(SI)(AX*8), Z6, Z6
+	VMOVDQU64  192(BX)(AX*8), Z7
+	VPXORQ     192(SI)(AX*8), Z7, Z7
+	VMOVDQU64  (BX)(AX*8), Z8
+	VMOVDQU64  (SI)(AX*8), Z9
 	VPXORQ     Z9, Z8, Z10
 	VPTERNLOGQ $0x96, Z6, Z9, Z8
-	VMOVDQU64  128(CX)(DI*8), Z9
-	VMOVDQU64  128(DX)(DI*8), Z11
+	VMOVDQU64  128(BX)(AX*8), Z9
+	VMOVDQU64  128(SI)(AX*8), Z11
 	VMOVDQA64  Z9, Z12
 	VPTERNLOGQ $0x96, Z7, Z11, Z12
 	VPXORQ     Z11, Z9, Z9
@@ -5348,20 +5495,20 @@ L4:
 	VPSADBW    Z5, Z6, Z6
 	VPSLLQ     $0x02, Z6, Z6
 	VPADDQ     Z6, Z0, Z0
-	ADDQ       $+32, DI
+	ADDQ       $+32, AX
 	VMOVDQA64  Z7, Z2
-	CMPQ       DI, AX
-	JLT        L4
+	CMPQ       AX, DX
+	JLT        L6
 
-L3:
-	LEAQ -7(SI), AX
-	CMPQ DI, AX
-	JGE  L5
+L5:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64 (CX)(DI*8), Z6
-	VPXORQ    (DX)(DI*8), Z6, Z6
+	VMOVDQU64 (BX)(AX*8), Z6
+	VPXORQ    (SI)(AX*8), Z6, Z6
 	VPSRLW    $0x04, Z6, Z7
 	VPANDQ    Z4, Z6, Z6
 	VPANDQ    Z4, Z7, Z7
@@ -5370,22 +5517,22 @@ L6:
 	VPADDB    Z7, Z6, Z6
 	VPSADBW   Z5, Z6, Z6
 	VPADDQ    Z6, Z0, Z0
-	ADDQ      $+8, DI
-	CMPQ      DI, AX
-	JLT       L6
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
 
-L5:
-	CMPQ DI, SI
-	JGE  L7
+L7:
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	ADDQ           $-8, SI
-	CMPQ           SI, DI
-	CMOVQGT        DI, SI
-	SUBQ           SI, DI
-	VPBROADCASTQ   DI, Z6
-	VMOVDQU64      (CX)(SI*8), Z7
-	VPXORQ         (DX)(SI*8), Z7, Z7
+	ADDQ           $-8, CX
+	CMPQ           CX, AX
+	CMOVQGT        AX, CX
+	SUBQ           CX, AX
+	VPBROADCASTQ   AX, Z6
+	VMOVDQU64      (BX)(CX*8), Z7
+	VPXORQ         (SI)(CX*8), Z7, Z7
 	VMOVDQU64      constants<>+224(SB), Z8
 	VPCMPQ         $0x01, Z6, Z8, K1
 	VPBLENDMQ.BCST words<>+56(SB), Z7, K1, Z6
@@ -5397,9 +5544,9 @@ L5:
 	VPADDB         Z7, Z6, Z6
 	VPSADBW        Z5, Z6, Z6
 	VPADDQ         Z6, Z0, Z0
-	LEAQ           8(SI), DI
+	LEAQ           8(CX), AX
 
-L7:
+L9:
 	VPSRLW        $0x04, Z1, Z6
 	VPANDQ        Z4, Z1, Z1
 	VPSRLW        $0x04, Z2, Z7
@@ -5423,22 +5570,34 @@ L7:
 	VPADDQ        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VPADDQ        Z1, Z0, Z0
-	VMOVQ         X0, AX
-	MOVQ          s_2+16(FP), CX
-	ADDQ          CX, AX
-	MOVQ          DI, done+40(FP)
-	MOVQ          AX, carried1+48(FP)
+	VMOVQ         X0, CX
+	MOVQ          s_2+16(FP), DX
+	ADDQ          DX, CX
+	MOVQ          AX, done+40(FP)
+	MOVQ          CX, carried1+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VPBROADCASTQ BX, Z3
-	VMOVDQU64    (CX), Z4
-	MOVQ         y_4+32(FP), R8
-	ADDQ         R8, AX
-	VPXORQ       (AX), Z4, Z4
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	VPXORQ       X1, X1, X1
+	VPXORQ       X2, X2, X2
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VPBROADCASTQ R8, Z3
+	VMOVDQU64    (DI), Z4
+	MOVQ         y_4+32(FP), DI
+	ADDQ         DI, DX
+	VPXORQ       (DX), Z4, Z4
 	VMOVDQU64    constants<>+224(SB), Z5
 	VPCMPQ       $0x01, Z3, Z5, K1
 	VMOVDQU64.Z  Z4, K1, Z3
@@ -5450,68 +5609,63 @@ L2:
 	VPSHUFB      Z4, Z6, Z4
 	VPADDB       Z4, Z3, Z3
 	VPSADBW      constants<>+480(SB), Z3, Z0
-	MOVQ         BX, DI
+	MOVQ         R8, AX
 	VPXORQ       X1, X1, X1
 	VPXORQ       X2, X2, X2
-	JMP          L1
+
+L3:
+	JMP L1
 
 // func kerngen_Hamming_1_avx2_c8(count_0 int64, index_1 int64, s_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int64)
 TEXT ·kerngen_Hamming_1_avx2_c8(SB), NOSPLIT, $0-56
 	// line 70 in 8 chains of 4 lanes, peel, overlapped tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+31, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+96
-	CMOVQLT DI, BX
-	VPXOR   X0, X0, X0
-	VPXOR   X1, X1, X1
-	VPXOR   X2, X2, X2
-	VPXOR   X3, X3, X3
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ  $+0, AX
+	VPXOR X0, X0, X0
+	VPXOR X1, X1, X1
+	VPXOR X2, X2, X2
+	VPXOR X3, X3, X3
+	MOVQ  count_0+0(FP), CX
+	CMPQ  CX, $+96
+	JGE   L2
 
 L1:
-	LEAQ    -31(SI), AX
-	MOVQ    y_4+32(FP), BX
-	LEAQ    (BX)(DX*8), DX
+	LEAQ    -31(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    y_4+32(FP), DI
+	LEAQ    (DI)(SI*8), SI
 	VMOVDQU constants<>+544(SB), Y4
-	CMPQ    DI, AX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 8 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(DI*8), Y5
+	VMOVDQU (BX)(AX*8), Y5
 
 	// s += bits.OnesCount64(v ^ y[i])
-	VPXOR   (DX)(DI*8), Y5, Y5
-	VMOVDQU 32(CX)(DI*8), Y6
-	VPXOR   32(DX)(DI*8), Y6, Y6
-	VMOVDQU 64(CX)(DI*8), Y7
-	VPXOR   64(DX)(DI*8), Y7, Y7
-	VMOVDQU 96(CX)(DI*8), Y8
-	VPXOR   96(DX)(DI*8), Y8, Y8
+	VPXOR   (SI)(AX*8), Y5, Y5
+	VMOVDQU 32(BX)(AX*8), Y6
+	VPXOR   32(SI)(AX*8), Y6, Y6
+	VMOVDQU 64(BX)(AX*8), Y7
+	VPXOR   64(SI)(AX*8), Y7, Y7
+	VMOVDQU 96(BX)(AX*8), Y8
+	VPXOR   96(SI)(AX*8), Y8, Y8
 	VPXOR   Y6, Y5, Y9
-	VMOVDQU 128(CX)(DI*8), Y10
-	VPXOR   128(DX)(DI*8), Y10, Y10
-	VMOVDQU 160(CX)(DI*8), Y11
-	VPXOR   160(DX)(DI*8), Y11, Y11
+	VMOVDQU 128(BX)(AX*8), Y10
+	VPXOR   128(SI)(AX*8), Y10, Y10
+	VMOVDQU 160(BX)(AX*8), Y11
+	VPXOR   160(SI)(AX*8), Y11, Y11
 	VPXOR   Y8, Y7, Y12
 	VPXOR   Y9, Y1, Y13
-	VMOVDQU 192(CX)(DI*8), Y14
-	VPXOR   192(DX)(DI*8), Y14, Y14
+	VMOVDQU 192(BX)(AX*8), Y14
+	VPXOR   192(SI)(AX*8), Y14, Y14
 	VPAND   Y6, Y5, Y5
-	VMOVDQU 224(CX)(DI*8), Y6
-	VPXOR   224(DX)(DI*8), Y6, Y6
+	VMOVDQU 224(BX)(AX*8), Y6
+	VPXOR   224(SI)(AX*8), Y6, Y6
 	VPAND   Y8, Y7, Y7
 	VPXOR   Y11, Y10, Y8
 	VPAND   Y9, Y1, Y9
@@ -5552,21 +5706,21 @@ L4:
 	VPSADBW constants<>+608(SB), Y5, Y5
 	VPSLLQ  $0x03, Y5, Y5
 	VPADDQ  Y5, Y0, Y0
-	ADDQ    $+32, DI
-	CMPQ    DI, AX
-	JLT     L4
+	ADDQ    $+32, AX
+	CMPQ    AX, DX
+	JLT     L6
 
-L3:
-	LEAQ    -3(SI), AX
+L5:
+	LEAQ    -3(CX), DX
 	VMOVDQU constants<>+576(SB), Y5
 	VPXOR   X6, X6, X6
-	CMPQ    DI, AX
-	JGE     L5
+	CMPQ    AX, DX
+	JGE     L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU (CX)(DI*8), Y7
-	VPXOR   (DX)(DI*8), Y7, Y7
+	VMOVDQU (BX)(AX*8), Y7
+	VPXOR   (SI)(AX*8), Y7, Y7
 	VPSRLW  $0x04, Y7, Y8
 	VPAND   Y5, Y7, Y7
 	VPAND   Y5, Y8, Y8
@@ -5575,23 +5729,23 @@ L6:
 	VPADDB  Y8, Y7, Y7
 	VPSADBW Y6, Y7, Y7
 	VPADDQ  Y7, Y0, Y0
-	ADDQ    $+4, DI
-	CMPQ    DI, AX
-	JLT     L6
+	ADDQ    $+4, AX
+	CMPQ    AX, DX
+	JLT     L8
 
-L5:
-	CMPQ DI, SI
-	JGE  L7
+L7:
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	ADDQ         $-4, SI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	SUBQ         SI, DI
-	VMOVQ        DI, X7
+	ADDQ         $-4, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	SUBQ         CX, AX
+	VMOVQ        AX, X7
 	VPBROADCASTQ X7, Y7
-	VMOVDQU      (CX)(SI*8), Y8
-	VPXOR        (DX)(SI*8), Y8, Y8
+	VMOVDQU      (BX)(CX*8), Y8
+	VPXOR        (SI)(CX*8), Y8, Y8
 	VPCMPGTQ     constants<>+320(SB), Y7, Y7
 	VPANDN       Y8, Y7, Y7
 	VPSRLW       $0x04, Y7, Y8
@@ -5602,9 +5756,9 @@ L5:
 	VPADDB       Y8, Y7, Y7
 	VPSADBW      Y6, Y7, Y7
 	VPADDQ       Y7, Y0, Y0
-	LEAQ         4(SI), DI
+	LEAQ         4(CX), AX
 
-L7:
+L9:
 	VPSRLW       $0x04, Y1, Y7
 	VPAND        Y5, Y1, Y1
 	VPAND        Y5, Y2, Y8
@@ -5635,23 +5789,35 @@ L7:
 	VPADDQ       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDQ       Y1, Y0, Y0
-	VMOVQ        X0, AX
-	MOVQ         s_2+16(FP), CX
-	ADDQ         CX, AX
-	MOVQ         DI, done+40(FP)
-	MOVQ         AX, carried1+48(FP)
+	VMOVQ        X0, CX
+	MOVQ         s_2+16(FP), DX
+	ADDQ         DX, CX
+	MOVQ         AX, done+40(FP)
+	MOVQ         CX, carried1+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VMOVQ        BX, X4
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+31, R8
+	VMOVDQA      Y1, Y2
+	VMOVDQA      Y1, Y3
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VMOVQ        R8, X4
 	VPBROADCASTQ X4, Y4
-	VMOVDQU      (CX), Y5
-	MOVQ         y_4+32(FP), R8
-	ADDQ         R8, AX
-	VPXOR        (AX), Y5, Y5
+	VMOVDQU      (DI), Y5
+	MOVQ         y_4+32(FP), DI
+	ADDQ         DI, DX
+	VPXOR        (DX), Y5, Y5
 	VPCMPGTQ     constants<>+320(SB), Y4, Y4
 	VPAND        Y4, Y5, Y4
 	VPSRLW       $0x04, Y4, Y5
@@ -5662,10 +5828,12 @@ L2:
 	VPSHUFB      Y5, Y6, Y5
 	VPADDB       Y5, Y4, Y4
 	VPSADBW      constants<>+608(SB), Y4, Y0
-	MOVQ         BX, DI
+	MOVQ         R8, AX
 	VMOVDQA      Y1, Y2
 	VMOVDQA      Y1, Y3
-	JMP          L1
+
+L3:
+	JMP L1
 
 // func kerngen_ManhattanMany_1float32_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
 TEXT ·kerngen_ManhattanMany_1float32_avx512_r4_c1(SB), NOSPLIT, $296-64
@@ -7405,54 +7573,46 @@ L59:
 // func kerngen_ManhattanMany_2float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_ManhattanMany_2float32_avx512_c4(SB), NOSPLIT, $80-68
 	// line 84 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         index_1+8(FP), AX
-	SHLQ         $0x02, AX
-	MOVQ         x_3+24(FP), CX
-	MOVQ         index_1+8(FP), DX
-	LEAQ         (CX)(DX*4), CX
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+63, BX
-	MOVQ         count_0+0(FP), SI
-	MOVQ         $+0, DI
-	CMPQ         SI, $+384
-	CMOVQLT      DI, BX
-	MOVQ         DI, R8
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         BX, $+4
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+384
 	JGE          L2
 
 L1:
-	LEAQ         -63(SI), AX
-	MOVQ         r_4+32(FP), BX
-	SHLQ         $0x02, BX
-	MOVQ         n_5+40(FP), R9
-	IMULQ        R9, BX
-	LEAQ         (BX)(DX*4), DX
-	MOVQ         rows_6+48(FP), BX
-	ADDQ         BX, DX
+	LEAQ         -63(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         r_4+32(FP), DI
+	SHLQ         $0x02, DI
+	MOVQ         n_5+40(FP), R8
+	IMULQ        R8, DI
+	LEAQ         (DI)(SI*4), SI
+	MOVQ         rows_6+48(FP), DI
+	ADDQ         DI, SI
 	VPBROADCASTQ words<>+0(SB), Z2
 	VMOVDQA64    Z2, Z3
 	VMOVDQA64    Z2, Z4
 	VPBROADCASTQ words<>+8(SB), Z1
-	CMPQ         R8, AX
-	JGE          L7
+	CMPQ         AX, DX
+	JGE          L9
 	NOP
 	PCALIGN      $0x20
 
-L8:
+L10:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(R8*4), Z5
+	VMOVDQU64 (BX)(AX*4), Z5
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	VSUBPS    (DX)(R8*4), Z5, Z5
-	VMOVDQU64 64(CX)(R8*4), Z6
-	VSUBPS    64(DX)(R8*4), Z6, Z6
-	VMOVDQU64 128(CX)(R8*4), Z7
-	VSUBPS    128(DX)(R8*4), Z7, Z7
-	VMOVDQU64 192(CX)(R8*4), Z8
-	VSUBPS    192(DX)(R8*4), Z8, Z8
+	VSUBPS    (SI)(AX*4), Z5, Z5
+	VMOVDQU64 64(BX)(AX*4), Z6
+	VSUBPS    64(SI)(AX*4), Z6, Z6
+	VMOVDQU64 128(BX)(AX*4), Z7
+	VSUBPS    128(SI)(AX*4), Z7, Z7
+	VMOVDQU64 192(BX)(AX*4), Z8
+	VSUBPS    192(SI)(AX*4), Z8, Z8
 	VPANDQ    Z1, Z5, Z5
 	VPANDQ    Z1, Z6, Z6
 	VPANDQ    Z1, Z7, Z7
@@ -7461,62 +7621,62 @@ L8:
 	VADDPS    Z6, Z3, Z3
 	VADDPS    Z7, Z4, Z4
 	VADDPS    Z5, Z0, Z0
-	ADDQ      $+64, R8
-	CMPQ      R8, AX
-	JLT       L8
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L10
 
-L7:
-	LEAQ -15(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU64 (CX)(R8*4), Z5
-	VSUBPS    (DX)(R8*4), Z5, Z5
+	VMOVDQU64 (BX)(AX*4), Z5
+	VSUBPS    (SI)(AX*4), Z5, Z5
 	VPANDQ    Z1, Z5, Z5
 	VADDPS    Z5, Z2, Z5
-	ADDQ      $+16, R8
+	ADDQ      $+16, AX
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z4, Z3
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z5, Z0
-	CMPQ      R8, AX
-	JLT       L10
+	CMPQ      AX, DX
+	JLT       L12
 
-L9:
-	CMPQ R8, SI
-	JGE  L11
+L11:
+	CMPQ AX, CX
+	JGE  L13
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z5
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z5
 	VMOVDQU64    constants<>+0(SB), Z6
 	VPCMPD       $0x01, Z5, Z6, K1
-	LEAQ         (CX)(R8*4), AX
-	MOVQ         AX, BX
-	ANDQ         $+4095, BX
-	CMPQ         BX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU32.Z (AX), K1, Z5
-	LEAQ        (DX)(R8*4), AX
-	MOVQ        AX, BX
-	ANDQ        $+4095, BX
-	CMPQ        BX, $+4032
-	JGT         L16
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, DI
+	ANDQ         $+4095, DI
+	CMPQ         DI, $+4032
+	JGT          L16
 
 L15:
-	VMOVDQU32.Z (AX), K1, Z6
+	VMOVDQU32.Z (DX), K1, Z5
+	LEAQ        (SI)(AX*4), DX
+	MOVQ        DX, DI
+	ANDQ        $+4095, DI
+	CMPQ        DI, $+4032
+	JGT         L18
+
+L17:
+	VMOVDQU32.Z (DX), K1, Z6
 	VSUBPS      Z6, Z5, Z5
 	VPANDQ      Z1, Z5, Z5
 	VADDPS      Z5, Z2, K1, Z2
-	MOVQ        SI, R8
+	MOVQ        CX, AX
 
-L11:
+L13:
 	VADDPS        Z0, Z3, Z0
 	VADDPS        Z2, Z4, Z2
 	VADDPS        Z2, Z0, Z0
@@ -7533,37 +7693,49 @@ L11:
 	VPANDQ        Z1, Z0, Z3
 	VCMPPS.BCST   $0x15, words<>+16(SB), Z3, K1
 	VCMPPS.BCST   $0x11, words<>+16(SB), Z3, K2
-	KMOVW         K1, AX
-	ANDQ          $+1, AX
-	CMPQ          AX, $+0
-	JNE           L18
+	KMOVW         K1, CX
+	ANDQ          $+1, CX
+	CMPQ          CX, $+0
+	JNE           L20
 
-L17:
-	MOVQ   R8, done+56(FP)
+L19:
+	MOVQ   AX, done+56(FP)
 	VMOVSS X0, carried1+64(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	KMOVW K2, R8
-	LEAQ  (SP), R11
-	COPY_LANES(MOVL, 4, R8, R10, (R11), R12, R13, R14)
-	MOVQ  R11, R10
-	JMP   L3
-
 L6:
 	// a masked lane may lie in another page
-	KMOVW K2, R8
+	KMOVW K2, AX
 	LEAQ  (SP), R10
-	COPY_LANES(MOVL, 4, R8, AX, (R10), R12, R13, R14)
-	MOVQ  R10, AX
+	COPY_LANES(MOVL, 4, AX, DI, (R10), R11, R12, R13)
+	MOVQ  R10, DI
 	JMP   L5
+
+L8:
+	// a masked lane may lie in another page
+	KMOVW K2, AX
+	LEAQ  (SP), R9
+	COPY_LANES(MOVL, 4, AX, DX, (R9), R11, R12, R13)
+	MOVQ  R9, DX
+	JMP   L7
 
 L2:
 	// head
-	SHRQ         $0x02, BX
-	LEAQ         -16(BX), R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         R8, $+4
+	JLT          L3
+	SHRQ         $0x02, R8
+	LEAQ         -16(R8), R9
 	MOVQ         R9, R10
 	NEGQ         R10
 	MOVLQSX      R10, R10
@@ -7571,153 +7743,148 @@ L2:
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
 	VPCMPD       $0x05, Z1, Z2, K2
-	LEAQ         (CX)(R9*4), R10
-	MOVQ         R10, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4032
-	JGT          L4
-
-L3:
-	VMOVDQU32.Z (R10), K2, Z1
-	MOVQ        r_4+32(FP), R10
-	SHLQ        $0x02, R10
-	MOVQ        n_5+40(FP), R11
-	IMULQ       R11, R10
-	ADDQ        R10, AX
-	LEAQ        (AX)(R9*4), AX
-	MOVQ        rows_6+48(FP), R9
-	ADDQ        R9, AX
-	MOVQ        AX, R10
-	ANDQ        $+4095, R10
-	CMPQ        R10, $+4032
-	JGT         L6
+	LEAQ         (DI)(R9*4), DI
+	MOVQ         DI, R10
+	ANDQ         $+4095, R10
+	CMPQ         R10, $+4032
+	JGT          L6
 
 L5:
-	VMOVDQU32.Z    (AX), K2, Z3
+	VMOVDQU32.Z (DI), K2, Z1
+	MOVQ        r_4+32(FP), DI
+	SHLQ        $0x02, DI
+	MOVQ        n_5+40(FP), R10
+	IMULQ       R10, DI
+	ADDQ        DI, DX
+	LEAQ        (DX)(R9*4), DX
+	MOVQ        rows_6+48(FP), DI
+	ADDQ        DI, DX
+	MOVQ        DX, R9
+	ANDQ        $+4095, R9
+	CMPQ        R9, $+4032
+	JGT         L8
+
+L7:
+	VMOVDQU32.Z    (DX), K2, Z3
 	VSUBPS         Z3, Z1, Z1
 	VPANDQ.BCST    words<>+8(SB), Z1, Z1
 	VPBLENDMD.BCST words<>+0(SB), Z1, K1, Z0
-	MOVQ           BX, R8
-	JMP            L1
+	MOVQ           R8, AX
 
-L14:
-	// a masked lane may lie in another page
-	KMOVW K1, BX
-	LEAQ  (SP), R9
-	COPY_LANES(MOVL, 4, BX, AX, (R9), R10, R11, R12)
-	MOVQ  R9, AX
-	JMP   L13
+L3:
+	JMP L1
 
 L16:
 	// a masked lane may lie in another page
-	KMOVW K1, BX
+	KMOVW K1, DI
 	LEAQ  (SP), R8
-	COPY_LANES(MOVL, 4, BX, AX, (R8), R9, R10, R11)
-	MOVQ  R8, AX
+	COPY_LANES(MOVL, 4, DI, DX, (R8), R9, R10, R11)
+	MOVQ  R8, DX
 	JMP   L15
 
 L18:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 64(SP)
-	MOVQ DX, 72(SP)
-	MOVQ $+64, AX
-	CMPQ DI, R8
-	JGE  L19
+	// a masked lane may lie in another page
+	KMOVW K1, AX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVL, 4, AX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L17
 
 L20:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 64(SP)
+	MOVQ SI, 72(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L21
+
+L22:
 	VCMPPS       $0x00, Z2, Z0, K1
 	VCMPPS       $0x04, Z2, Z2, K3
 	KORW         K2, K1, K1
 	KORW         K3, K1, K1
-	KMOVW        K1, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L19
-	LEAQ         8(DI), CX
-	CMPQ         CX, AX
-	CMOVQGT      AX, CX
-	LEAQ         (DI)(CX*1), CX
-	MOVQ         R8, DX
-	CMPQ         DX, CX
-	CMOVQGT      CX, DX
-	MOVQ         64(SP), BX
-	MOVQ         72(SP), SI
+	KMOVW        K1, BX
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L21
+	LEAQ         8(DX), BX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	LEAQ         (DX)(BX*1), BX
+	MOVQ         AX, SI
+	CMPQ         SI, BX
+	CMOVQGT      BX, SI
+	MOVQ         64(SP), DI
+	MOVQ         72(SP), R8
 	VPBROADCASTQ words<>+8(SB), Z1
-	CMPQ         DI, DX
-	JGE          L21
+	CMPQ         DX, SI
+	JGE          L23
 
-L22:
-	VPBROADCASTD (BX)(DI*4), Z3
-	VPBROADCASTD (SI)(DI*4), Z4
+L24:
+	VPBROADCASTD (DI)(DX*4), Z3
+	VPBROADCASTD (R8)(DX*4), Z4
 	VSUBPS       Z4, Z3, Z3
 	VPANDQ       Z1, Z3, Z3
 	VADDPS       Z3, Z2, Z2
-	ADDQ         $+1, DI
-	CMPQ         DI, DX
-	JLT          L22
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L24
+
+L23:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L22
 
 L21:
-	MOVQ CX, DI
-	CMPQ DI, R8
-	JLT  L20
-
-L19:
 	VCMPPS    $0x00, Z2, Z0, K1
 	KORW      K2, K1, K1
 	VPBLENDMD Z0, Z2, K1, Z0
-	JMP       L17
+	JMP       L19
 
 // func kerngen_ManhattanMany_2float32_avx2_c4(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_ManhattanMany_2float32_avx2_c4(SB), NOSPLIT, $48-68
 	// line 84 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*4), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+31, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+192
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    BX, $+4
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+192
 	JGE     L2
 
 L1:
-	LEAQ    -31(SI), AX
-	MOVQ    r_4+32(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    n_5+40(FP), R9
-	IMULQ   R9, BX
-	LEAQ    (BX)(DX*4), DX
-	MOVQ    rows_6+48(FP), BX
-	ADDQ    BX, DX
+	LEAQ    -31(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    r_4+32(FP), DI
+	SHLQ    $0x02, DI
+	MOVQ    n_5+40(FP), R8
+	IMULQ   R8, DI
+	LEAQ    (DI)(SI*4), SI
+	MOVQ    rows_6+48(FP), DI
+	ADDQ    DI, SI
 	VMOVDQU constants<>+64(SB), Y2
 	VMOVDQA Y2, Y3
 	VMOVDQA Y2, Y4
 	VMOVDQU constants<>+128(SB), Y1
-	CMPQ    R8, AX
-	JGE     L7
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(R8*4), Y5
+	VMOVDQU (BX)(AX*4), Y5
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	VSUBPS  (DX)(R8*4), Y5, Y5
-	VMOVDQU 32(CX)(R8*4), Y6
-	VSUBPS  32(DX)(R8*4), Y6, Y6
-	VMOVDQU 64(CX)(R8*4), Y7
-	VSUBPS  64(DX)(R8*4), Y7, Y7
-	VMOVDQU 96(CX)(R8*4), Y8
-	VSUBPS  96(DX)(R8*4), Y8, Y8
+	VSUBPS  (SI)(AX*4), Y5, Y5
+	VMOVDQU 32(BX)(AX*4), Y6
+	VSUBPS  32(SI)(AX*4), Y6, Y6
+	VMOVDQU 64(BX)(AX*4), Y7
+	VSUBPS  64(SI)(AX*4), Y7, Y7
+	VMOVDQU 96(BX)(AX*4), Y8
+	VSUBPS  96(SI)(AX*4), Y8, Y8
 	VPAND   Y1, Y5, Y5
 	VPAND   Y1, Y6, Y6
 	VPAND   Y1, Y7, Y7
@@ -7726,63 +7893,63 @@ L8:
 	VADDPS  Y6, Y3, Y3
 	VADDPS  Y7, Y4, Y4
 	VADDPS  Y5, Y0, Y0
-	ADDQ    $+32, R8
-	CMPQ    R8, AX
-	JLT     L8
+	ADDQ    $+32, AX
+	CMPQ    AX, DX
+	JLT     L10
 
-L7:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU (CX)(R8*4), Y5
-	VSUBPS  (DX)(R8*4), Y5, Y5
+	VMOVDQU (BX)(AX*4), Y5
+	VSUBPS  (SI)(AX*4), Y5, Y5
 	VPAND   Y1, Y5, Y5
 	VADDPS  Y5, Y2, Y5
-	ADDQ    $+8, R8
+	ADDQ    $+8, AX
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
 	VMOVDQA Y0, Y4
 	VMOVDQA Y5, Y0
-	CMPQ    R8, AX
-	JLT     L10
+	CMPQ    AX, DX
+	JLT     L12
 
-L9:
-	CMPQ R8, SI
-	JGE  L11
+L11:
+	CMPQ AX, CX
+	JGE  L13
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	MOVLQSX      AX, AX
-	VMOVQ        AX, X5
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X5
 	VPBROADCASTD X5, Y5
 	VPCMPGTD     constants<>+96(SB), Y5, Y5
-	LEAQ         (CX)(R8*4), AX
-	MOVQ         AX, BX
-	ANDQ         $+4095, BX
-	CMPQ         BX, $+4064
-	JGT          L14
-
-L13:
-	VPMASKMOVD (AX), Y5, Y6
-	LEAQ       (DX)(R8*4), AX
-	MOVQ       AX, BX
-	ANDQ       $+4095, BX
-	CMPQ       BX, $+4064
-	JGT        L16
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, DI
+	ANDQ         $+4095, DI
+	CMPQ         DI, $+4064
+	JGT          L16
 
 L15:
-	VPMASKMOVD (AX), Y5, Y7
+	VPMASKMOVD (DX), Y5, Y6
+	LEAQ       (SI)(AX*4), DX
+	MOVQ       DX, DI
+	ANDQ       $+4095, DI
+	CMPQ       DI, $+4064
+	JGT        L18
+
+L17:
+	VPMASKMOVD (DX), Y5, Y7
 	VSUBPS     Y7, Y6, Y6
 	VPAND      Y1, Y6, Y6
 	VADDPS     Y6, Y2, Y6
 	VBLENDVPS  Y5, Y6, Y2, Y2
-	MOVQ       SI, R8
+	MOVQ       CX, AX
 
-L11:
+L13:
 	VADDPS       Y0, Y3, Y0
 	VADDPS       Y2, Y4, Y2
 	VADDPS       Y2, Y0, Y0
@@ -7797,37 +7964,49 @@ L11:
 	VPAND        Y1, Y0, Y3
 	VCMPPS       $0x15, constants<>+160(SB), Y3, Y4
 	VCMPPS       $0x11, constants<>+160(SB), Y3, Y3
-	VMOVMSKPS    Y4, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L18
+	VMOVMSKPS    Y4, CX
+	ANDQ         $+1, CX
+	CMPQ         CX, $+0
+	JNE          L20
 
-L17:
-	MOVQ   R8, done+56(FP)
+L19:
+	MOVQ   AX, done+56(FP)
 	VMOVSS X0, carried1+64(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	VMOVMSKPS Y2, R8
-	LEAQ      (SP), R11
-	COPY_LANES(MOVL, 4, R8, R10, (R11), R12, R13, R14)
-	MOVQ      R11, R10
-	JMP       L3
-
 L6:
 	// a masked lane may lie in another page
-	VMOVMSKPS Y2, R8
+	VMOVMSKPS Y2, AX
 	LEAQ      (SP), R10
-	COPY_LANES(MOVL, 4, R8, AX, (R10), R12, R13, R14)
-	MOVQ      R10, AX
+	COPY_LANES(MOVL, 4, AX, DI, (R10), R11, R12, R13)
+	MOVQ      R10, DI
 	JMP       L5
+
+L8:
+	// a masked lane may lie in another page
+	VMOVMSKPS Y2, AX
+	LEAQ      (SP), R9
+	COPY_LANES(MOVL, 4, AX, DX, (R9), R11, R12, R13)
+	MOVQ      R9, DX
+	JMP       L7
 
 L2:
 	// head
-	SHRQ         $0x02, BX
-	LEAQ         -8(BX), R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+31, R8
+	MOVQ         $+0, AX
+	VMOVDQU      constants<>+64(SB), Y0
+	CMPQ         R8, $+4
+	JLT          L3
+	SHRQ         $0x02, R8
+	LEAQ         -8(R8), R9
 	MOVQ         R9, R10
 	NEGQ         R10
 	MOVLQSX      R10, R10
@@ -7835,101 +8014,104 @@ L2:
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+96(SB), Y1, Y1
 	VPXOR        constants<>+192(SB), Y1, Y2
-	LEAQ         (CX)(R9*4), R10
-	MOVQ         R10, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4064
-	JGT          L4
-
-L3:
-	VPMASKMOVD (R10), Y2, Y3
-	MOVQ       r_4+32(FP), R10
-	SHLQ       $0x02, R10
-	MOVQ       n_5+40(FP), R11
-	IMULQ      R11, R10
-	ADDQ       R10, AX
-	LEAQ       (AX)(R9*4), AX
-	MOVQ       rows_6+48(FP), R9
-	ADDQ       R9, AX
-	MOVQ       AX, R10
-	ANDQ       $+4095, R10
-	CMPQ       R10, $+4064
-	JGT        L6
+	LEAQ         (DI)(R9*4), DI
+	MOVQ         DI, R10
+	ANDQ         $+4095, R10
+	CMPQ         R10, $+4064
+	JGT          L6
 
 L5:
-	VPMASKMOVD (AX), Y2, Y2
+	VPMASKMOVD (DI), Y2, Y3
+	MOVQ       r_4+32(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       n_5+40(FP), R10
+	IMULQ      R10, DI
+	ADDQ       DI, DX
+	LEAQ       (DX)(R9*4), DX
+	MOVQ       rows_6+48(FP), DI
+	ADDQ       DI, DX
+	MOVQ       DX, R9
+	ANDQ       $+4095, R9
+	CMPQ       R9, $+4064
+	JGT        L8
+
+L7:
+	VPMASKMOVD (DX), Y2, Y2
 	VSUBPS     Y2, Y3, Y2
 	VPAND      constants<>+128(SB), Y2, Y2
 	VBLENDVPS  Y1, constants<>+64(SB), Y2, Y0
-	MOVQ       BX, R8
-	JMP        L1
+	MOVQ       R8, AX
 
-L14:
-	// a masked lane may lie in another page
-	VMOVMSKPS Y5, BX
-	LEAQ      (SP), R9
-	COPY_LANES(MOVL, 4, BX, AX, (R9), R10, R11, R12)
-	MOVQ      R9, AX
-	JMP       L13
+L3:
+	JMP L1
 
 L16:
 	// a masked lane may lie in another page
-	VMOVMSKPS Y5, BX
+	VMOVMSKPS Y5, DI
 	LEAQ      (SP), R8
-	COPY_LANES(MOVL, 4, BX, AX, (R8), R9, R10, R11)
-	MOVQ      R8, AX
+	COPY_LANES(MOVL, 4, DI, DX, (R8), R9, R10, R11)
+	MOVQ      R8, DX
 	JMP       L15
 
 L18:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 32(SP)
-	MOVQ DX, 40(SP)
-	MOVQ $+64, AX
-	CMPQ DI, R8
-	JGE  L19
+	// a masked lane may lie in another page
+	VMOVMSKPS Y5, AX
+	LEAQ      (SP), DI
+	COPY_LANES(MOVL, 4, AX, DX, (DI), R8, R9, R10)
+	MOVQ      DI, DX
+	JMP       L17
 
 L20:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 32(SP)
+	MOVQ SI, 40(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L21
+
+L22:
 	VCMPPS    $0x00, Y2, Y0, Y1
 	VCMPPS    $0x04, Y2, Y2, Y4
 	VPOR      Y1, Y3, Y1
 	VPOR      Y1, Y4, Y1
-	VMOVMSKPS Y1, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
-	JNE       L19
-	LEAQ      8(DI), CX
-	CMPQ      CX, AX
-	CMOVQGT   AX, CX
-	LEAQ      (DI)(CX*1), CX
-	MOVQ      R8, DX
-	CMPQ      DX, CX
-	CMOVQGT   CX, DX
-	MOVQ      32(SP), BX
-	MOVQ      40(SP), SI
+	VMOVMSKPS Y1, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L21
+	LEAQ      8(DX), BX
+	CMPQ      BX, CX
+	CMOVQGT   CX, BX
+	LEAQ      (DX)(BX*1), BX
+	MOVQ      AX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
+	MOVQ      32(SP), DI
+	MOVQ      40(SP), R8
 	VMOVDQU   constants<>+128(SB), Y1
-	CMPQ      DI, DX
-	JGE       L21
+	CMPQ      DX, SI
+	JGE       L23
 
-L22:
-	VPBROADCASTD (BX)(DI*4), Y4
-	VPBROADCASTD (SI)(DI*4), Y5
+L24:
+	VPBROADCASTD (DI)(DX*4), Y4
+	VPBROADCASTD (R8)(DX*4), Y5
 	VSUBPS       Y5, Y4, Y4
 	VPAND        Y1, Y4, Y4
 	VADDPS       Y4, Y2, Y2
-	ADDQ         $+1, DI
-	CMPQ         DI, DX
-	JLT          L22
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L24
+
+L23:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L22
 
 L21:
-	MOVQ CX, DI
-	CMPQ DI, R8
-	JLT  L20
-
-L19:
 	VCMPPS    $0x00, Y2, Y0, Y1
 	VPOR      Y1, Y3, Y1
 	VBLENDVPS Y1, Y0, Y2, Y0
-	JMP       L17
+	JMP       L19
 
 // func kerngen_ManhattanMany_1float64_avx512_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
 TEXT ·kerngen_ManhattanMany_1float64_avx512_r6_c1(SB), NOSPLIT, $384-64
@@ -9869,54 +10051,46 @@ L59:
 // func kerngen_ManhattanMany_2float64_avx512_c4(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_ManhattanMany_2float64_avx512_c4(SB), NOSPLIT, $80-72
 	// line 84 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         index_1+8(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         x_3+24(FP), CX
-	MOVQ         index_1+8(FP), DX
-	LEAQ         (CX)(DX*8), CX
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+63, BX
-	MOVQ         count_0+0(FP), SI
-	MOVQ         $+0, DI
-	CMPQ         SI, $+192
-	CMOVQLT      DI, BX
-	MOVQ         DI, R8
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+24(SB), Z0
-	CMPQ         BX, $+8
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
 	JGE          L2
 
 L1:
-	LEAQ         -31(SI), AX
-	MOVQ         r_4+32(FP), BX
-	SHLQ         $0x03, BX
-	MOVQ         n_5+40(FP), R9
-	IMULQ        R9, BX
-	LEAQ         (BX)(DX*8), DX
-	MOVQ         rows_6+48(FP), BX
-	ADDQ         BX, DX
+	LEAQ         -31(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
+	MOVQ         r_4+32(FP), DI
+	SHLQ         $0x03, DI
+	MOVQ         n_5+40(FP), R8
+	IMULQ        R8, DI
+	LEAQ         (DI)(SI*8), SI
+	MOVQ         rows_6+48(FP), DI
+	ADDQ         DI, SI
 	VPBROADCASTQ words<>+24(SB), Z2
 	VMOVDQA64    Z2, Z3
 	VMOVDQA64    Z2, Z4
 	VPBROADCASTQ words<>+32(SB), Z1
-	CMPQ         R8, AX
-	JGE          L7
+	CMPQ         AX, DX
+	JGE          L9
 	NOP
 	PCALIGN      $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(R8*8), Z5
+	VMOVDQU64 (BX)(AX*8), Z5
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	VSUBPD    (DX)(R8*8), Z5, Z5
-	VMOVDQU64 64(CX)(R8*8), Z6
-	VSUBPD    64(DX)(R8*8), Z6, Z6
-	VMOVDQU64 128(CX)(R8*8), Z7
-	VSUBPD    128(DX)(R8*8), Z7, Z7
-	VMOVDQU64 192(CX)(R8*8), Z8
-	VSUBPD    192(DX)(R8*8), Z8, Z8
+	VSUBPD    (SI)(AX*8), Z5, Z5
+	VMOVDQU64 64(BX)(AX*8), Z6
+	VSUBPD    64(SI)(AX*8), Z6, Z6
+	VMOVDQU64 128(BX)(AX*8), Z7
+	VSUBPD    128(SI)(AX*8), Z7, Z7
+	VMOVDQU64 192(BX)(AX*8), Z8
+	VSUBPD    192(SI)(AX*8), Z8, Z8
 	VPANDQ    Z1, Z5, Z5
 	VPANDQ    Z1, Z6, Z6
 	VPANDQ    Z1, Z7, Z7
@@ -9925,61 +10099,61 @@ L8:
 	VADDPD    Z6, Z3, Z3
 	VADDPD    Z7, Z4, Z4
 	VADDPD    Z5, Z0, Z0
-	ADDQ      $+32, R8
-	CMPQ      R8, AX
-	JLT       L8
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
+	JLT       L10
 
-L7:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU64 (CX)(R8*8), Z5
-	VSUBPD    (DX)(R8*8), Z5, Z5
+	VMOVDQU64 (BX)(AX*8), Z5
+	VSUBPD    (SI)(AX*8), Z5, Z5
 	VPANDQ    Z1, Z5, Z5
 	VADDPD    Z5, Z2, Z5
-	ADDQ      $+8, R8
+	ADDQ      $+8, AX
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z4, Z3
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z5, Z0
-	CMPQ      R8, AX
-	JLT       L10
+	CMPQ      AX, DX
+	JLT       L12
 
-L9:
-	CMPQ R8, SI
-	JGE  L11
+L11:
+	CMPQ AX, CX
+	JGE  L13
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VPBROADCASTQ AX, Z5
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z5
 	VMOVDQU64    constants<>+224(SB), Z6
 	VPCMPQ       $0x01, Z5, Z6, K1
-	LEAQ         (CX)(R8*8), AX
-	MOVQ         AX, BX
-	ANDQ         $+4095, BX
-	CMPQ         BX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU64.Z (AX), K1, Z5
-	LEAQ        (DX)(R8*8), AX
-	MOVQ        AX, BX
-	ANDQ        $+4095, BX
-	CMPQ        BX, $+4032
-	JGT         L16
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, DI
+	ANDQ         $+4095, DI
+	CMPQ         DI, $+4032
+	JGT          L16
 
 L15:
-	VMOVDQU64.Z (AX), K1, Z6
+	VMOVDQU64.Z (DX), K1, Z5
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, DI
+	ANDQ        $+4095, DI
+	CMPQ        DI, $+4032
+	JGT         L18
+
+L17:
+	VMOVDQU64.Z (DX), K1, Z6
 	VSUBPD      Z6, Z5, Z5
 	VPANDQ      Z1, Z5, Z5
 	VADDPD      Z5, Z2, K1, Z2
-	MOVQ        SI, R8
+	MOVQ        CX, AX
 
-L11:
+L13:
 	VADDPD        Z0, Z3, Z0
 	VADDPD        Z2, Z4, Z2
 	VADDPD        Z2, Z0, Z0
@@ -9994,190 +10168,197 @@ L11:
 	VPANDQ        Z1, Z0, Z3
 	VCMPPD.BCST   $0x15, words<>+40(SB), Z3, K1
 	VCMPPD.BCST   $0x11, words<>+40(SB), Z3, K2
-	KMOVB         K1, AX
-	ANDQ          $+1, AX
-	CMPQ          AX, $+0
-	JNE           L18
+	KMOVB         K1, CX
+	ANDQ          $+1, CX
+	CMPQ          CX, $+0
+	JNE           L20
 
-L17:
-	MOVQ   R8, done+56(FP)
+L19:
+	MOVQ   AX, done+56(FP)
 	VMOVSD X0, carried1+64(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	KMOVB K2, R8
-	LEAQ  (SP), R11
-	COPY_LANES(MOVQ, 8, R8, R10, (R11), R12, R13, R14)
-	MOVQ  R11, R10
-	JMP   L3
-
 L6:
 	// a masked lane may lie in another page
-	KMOVB K2, R8
+	KMOVB K2, AX
 	LEAQ  (SP), R10
-	COPY_LANES(MOVQ, 8, R8, AX, (R10), R12, R13, R14)
-	MOVQ  R10, AX
+	COPY_LANES(MOVQ, 8, AX, DI, (R10), R11, R12, R13)
+	MOVQ  R10, DI
 	JMP   L5
+
+L8:
+	// a masked lane may lie in another page
+	KMOVB K2, AX
+	LEAQ  (SP), R9
+	COPY_LANES(MOVQ, 8, AX, DX, (R9), R11, R12, R13)
+	MOVQ  R9, DX
+	JMP   L7
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	LEAQ         -8(BX), R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+24(SB), Z0
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	LEAQ         -8(R8), R9
 	MOVQ         R9, R10
 	NEGQ         R10
 	VPBROADCASTQ R10, Z1
 	VMOVDQU64    constants<>+224(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VPCMPQ       $0x05, Z1, Z2, K2
-	LEAQ         (CX)(R9*8), R10
-	MOVQ         R10, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4032
-	JGT          L4
-
-L3:
-	VMOVDQU64.Z (R10), K2, Z1
-	MOVQ        r_4+32(FP), R10
-	SHLQ        $0x03, R10
-	MOVQ        n_5+40(FP), R11
-	IMULQ       R11, R10
-	ADDQ        R10, AX
-	LEAQ        (AX)(R9*8), AX
-	MOVQ        rows_6+48(FP), R9
-	ADDQ        R9, AX
-	MOVQ        AX, R10
-	ANDQ        $+4095, R10
-	CMPQ        R10, $+4032
-	JGT         L6
+	LEAQ         (DI)(R9*8), DI
+	MOVQ         DI, R10
+	ANDQ         $+4095, R10
+	CMPQ         R10, $+4032
+	JGT          L6
 
 L5:
-	VMOVDQU64.Z    (AX), K2, Z3
+	VMOVDQU64.Z (DI), K2, Z1
+	MOVQ        r_4+32(FP), DI
+	SHLQ        $0x03, DI
+	MOVQ        n_5+40(FP), R10
+	IMULQ       R10, DI
+	ADDQ        DI, DX
+	LEAQ        (DX)(R9*8), DX
+	MOVQ        rows_6+48(FP), DI
+	ADDQ        DI, DX
+	MOVQ        DX, R9
+	ANDQ        $+4095, R9
+	CMPQ        R9, $+4032
+	JGT         L8
+
+L7:
+	VMOVDQU64.Z    (DX), K2, Z3
 	VSUBPD         Z3, Z1, Z1
 	VPANDQ.BCST    words<>+32(SB), Z1, Z1
 	VPBLENDMQ.BCST words<>+24(SB), Z1, K1, Z0
-	MOVQ           BX, R8
-	JMP            L1
+	MOVQ           R8, AX
 
-L14:
-	// a masked lane may lie in another page
-	KMOVB K1, BX
-	LEAQ  (SP), R9
-	COPY_LANES(MOVQ, 8, BX, AX, (R9), R10, R11, R12)
-	MOVQ  R9, AX
-	JMP   L13
+L3:
+	JMP L1
 
 L16:
 	// a masked lane may lie in another page
-	KMOVB K1, BX
+	KMOVB K1, DI
 	LEAQ  (SP), R8
-	COPY_LANES(MOVQ, 8, BX, AX, (R8), R9, R10, R11)
-	MOVQ  R8, AX
+	COPY_LANES(MOVQ, 8, DI, DX, (R8), R9, R10, R11)
+	MOVQ  R8, DX
 	JMP   L15
 
 L18:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 64(SP)
-	MOVQ DX, 72(SP)
-	MOVQ $+64, AX
-	CMPQ DI, R8
-	JGE  L19
+	// a masked lane may lie in another page
+	KMOVB K1, AX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, AX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L17
 
 L20:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 64(SP)
+	MOVQ SI, 72(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L21
+
+L22:
 	VCMPPD       $0x00, Z2, Z0, K1
 	VCMPPD       $0x04, Z2, Z2, K3
 	KORB         K2, K1, K1
 	KORB         K3, K1, K1
-	KMOVB        K1, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L19
-	LEAQ         8(DI), CX
-	CMPQ         CX, AX
-	CMOVQGT      AX, CX
-	LEAQ         (DI)(CX*1), CX
-	MOVQ         R8, DX
-	CMPQ         DX, CX
-	CMOVQGT      CX, DX
-	MOVQ         64(SP), BX
-	MOVQ         72(SP), SI
+	KMOVB        K1, BX
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L21
+	LEAQ         8(DX), BX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	LEAQ         (DX)(BX*1), BX
+	MOVQ         AX, SI
+	CMPQ         SI, BX
+	CMOVQGT      BX, SI
+	MOVQ         64(SP), DI
+	MOVQ         72(SP), R8
 	VPBROADCASTQ words<>+32(SB), Z1
-	CMPQ         DI, DX
-	JGE          L21
+	CMPQ         DX, SI
+	JGE          L23
 
-L22:
-	VPBROADCASTQ (BX)(DI*8), Z3
-	VPBROADCASTQ (SI)(DI*8), Z4
+L24:
+	VPBROADCASTQ (DI)(DX*8), Z3
+	VPBROADCASTQ (R8)(DX*8), Z4
 	VSUBPD       Z4, Z3, Z3
 	VPANDQ       Z1, Z3, Z3
 	VADDPD       Z3, Z2, Z2
-	ADDQ         $+1, DI
-	CMPQ         DI, DX
-	JLT          L22
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L24
+
+L23:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L22
 
 L21:
-	MOVQ CX, DI
-	CMPQ DI, R8
-	JLT  L20
-
-L19:
 	VCMPPD    $0x00, Z2, Z0, K1
 	KORB      K2, K1, K1
 	VPBLENDMQ Z0, Z2, K1, Z0
-	JMP       L17
+	JMP       L19
 
 // func kerngen_ManhattanMany_2float64_avx2_c4(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_ManhattanMany_2float64_avx2_c4(SB), NOSPLIT, $48-72
 	// line 84 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+31, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+96
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+288(SB), Y0
-	CMPQ    BX, $+8
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+96
 	JGE     L2
 
 L1:
-	LEAQ    -15(SI), AX
-	MOVQ    r_4+32(FP), BX
-	SHLQ    $0x03, BX
-	MOVQ    n_5+40(FP), R9
-	IMULQ   R9, BX
-	LEAQ    (BX)(DX*8), DX
-	MOVQ    rows_6+48(FP), BX
-	ADDQ    BX, DX
+	LEAQ    -15(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    r_4+32(FP), DI
+	SHLQ    $0x03, DI
+	MOVQ    n_5+40(FP), R8
+	IMULQ   R8, DI
+	LEAQ    (DI)(SI*8), SI
+	MOVQ    rows_6+48(FP), DI
+	ADDQ    DI, SI
 	VMOVDQU constants<>+288(SB), Y2
 	VMOVDQA Y2, Y3
 	VMOVDQA Y2, Y4
 	VMOVDQU constants<>+352(SB), Y1
-	CMPQ    R8, AX
-	JGE     L7
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(R8*8), Y5
+	VMOVDQU (BX)(AX*8), Y5
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	VSUBPD  (DX)(R8*8), Y5, Y5
-	VMOVDQU 32(CX)(R8*8), Y6
-	VSUBPD  32(DX)(R8*8), Y6, Y6
-	VMOVDQU 64(CX)(R8*8), Y7
-	VSUBPD  64(DX)(R8*8), Y7, Y7
-	VMOVDQU 96(CX)(R8*8), Y8
-	VSUBPD  96(DX)(R8*8), Y8, Y8
+	VSUBPD  (SI)(AX*8), Y5, Y5
+	VMOVDQU 32(BX)(AX*8), Y6
+	VSUBPD  32(SI)(AX*8), Y6, Y6
+	VMOVDQU 64(BX)(AX*8), Y7
+	VSUBPD  64(SI)(AX*8), Y7, Y7
+	VMOVDQU 96(BX)(AX*8), Y8
+	VSUBPD  96(SI)(AX*8), Y8, Y8
 	VPAND   Y1, Y5, Y5
 	VPAND   Y1, Y6, Y6
 	VPAND   Y1, Y7, Y7
@@ -10186,62 +10367,62 @@ L8:
 	VADDPD  Y6, Y3, Y3
 	VADDPD  Y7, Y4, Y4
 	VADDPD  Y5, Y0, Y0
-	ADDQ    $+16, R8
-	CMPQ    R8, AX
-	JLT     L8
+	ADDQ    $+16, AX
+	CMPQ    AX, DX
+	JLT     L10
 
-L7:
-	LEAQ -3(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU (CX)(R8*8), Y5
-	VSUBPD  (DX)(R8*8), Y5, Y5
+	VMOVDQU (BX)(AX*8), Y5
+	VSUBPD  (SI)(AX*8), Y5, Y5
 	VPAND   Y1, Y5, Y5
 	VADDPD  Y5, Y2, Y5
-	ADDQ    $+4, R8
+	ADDQ    $+4, AX
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
 	VMOVDQA Y0, Y4
 	VMOVDQA Y5, Y0
-	CMPQ    R8, AX
-	JLT     L10
+	CMPQ    AX, DX
+	JLT     L12
 
-L9:
-	CMPQ R8, SI
-	JGE  L11
+L11:
+	CMPQ AX, CX
+	JGE  L13
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VMOVQ        AX, X5
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X5
 	VPBROADCASTQ X5, Y5
 	VPCMPGTQ     constants<>+320(SB), Y5, Y5
-	LEAQ         (CX)(R8*8), AX
-	MOVQ         AX, BX
-	ANDQ         $+4095, BX
-	CMPQ         BX, $+4064
-	JGT          L14
-
-L13:
-	VPMASKMOVQ (AX), Y5, Y6
-	LEAQ       (DX)(R8*8), AX
-	MOVQ       AX, BX
-	ANDQ       $+4095, BX
-	CMPQ       BX, $+4064
-	JGT        L16
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, DI
+	ANDQ         $+4095, DI
+	CMPQ         DI, $+4064
+	JGT          L16
 
 L15:
-	VPMASKMOVQ (AX), Y5, Y7
+	VPMASKMOVQ (DX), Y5, Y6
+	LEAQ       (SI)(AX*8), DX
+	MOVQ       DX, DI
+	ANDQ       $+4095, DI
+	CMPQ       DI, $+4064
+	JGT        L18
+
+L17:
+	VPMASKMOVQ (DX), Y5, Y7
 	VSUBPD     Y7, Y6, Y6
 	VPAND      Y1, Y6, Y6
 	VADDPD     Y6, Y2, Y6
 	VBLENDVPD  Y5, Y6, Y2, Y2
-	MOVQ       SI, R8
+	MOVQ       CX, AX
 
-L11:
+L13:
 	VADDPD       Y0, Y3, Y0
 	VADDPD       Y2, Y4, Y2
 	VADDPD       Y2, Y0, Y0
@@ -10254,138 +10435,153 @@ L11:
 	VPAND        Y1, Y0, Y3
 	VCMPPD       $0x15, constants<>+384(SB), Y3, Y4
 	VCMPPD       $0x11, constants<>+384(SB), Y3, Y3
-	VMOVMSKPD    Y4, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L18
+	VMOVMSKPD    Y4, CX
+	ANDQ         $+1, CX
+	CMPQ         CX, $+0
+	JNE          L20
 
-L17:
-	MOVQ   R8, done+56(FP)
+L19:
+	MOVQ   AX, done+56(FP)
 	VMOVSD X0, carried1+64(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	VMOVMSKPD Y2, R8
-	LEAQ      (SP), R11
-	COPY_LANES(MOVQ, 8, R8, R10, (R11), R12, R13, R14)
-	MOVQ      R11, R10
-	JMP       L3
-
 L6:
 	// a masked lane may lie in another page
-	VMOVMSKPD Y2, R8
+	VMOVMSKPD Y2, AX
 	LEAQ      (SP), R10
-	COPY_LANES(MOVQ, 8, R8, AX, (R10), R12, R13, R14)
-	MOVQ      R10, AX
+	COPY_LANES(MOVQ, 8, AX, DI, (R10), R11, R12, R13)
+	MOVQ      R10, DI
 	JMP       L5
+
+L8:
+	// a masked lane may lie in another page
+	VMOVMSKPD Y2, AX
+	LEAQ      (SP), R9
+	COPY_LANES(MOVQ, 8, AX, DX, (R9), R11, R12, R13)
+	MOVQ      R9, DX
+	JMP       L7
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	LEAQ         -4(BX), R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+31, R8
+	MOVQ         $+0, AX
+	VMOVDQU      constants<>+288(SB), Y0
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	LEAQ         -4(R8), R9
 	MOVQ         R9, R10
 	NEGQ         R10
 	VMOVQ        R10, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+320(SB), Y1, Y1
 	VPXOR        constants<>+192(SB), Y1, Y2
-	LEAQ         (CX)(R9*8), R10
-	MOVQ         R10, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4064
-	JGT          L4
-
-L3:
-	VPMASKMOVQ (R10), Y2, Y3
-	MOVQ       r_4+32(FP), R10
-	SHLQ       $0x03, R10
-	MOVQ       n_5+40(FP), R11
-	IMULQ      R11, R10
-	ADDQ       R10, AX
-	LEAQ       (AX)(R9*8), AX
-	MOVQ       rows_6+48(FP), R9
-	ADDQ       R9, AX
-	MOVQ       AX, R10
-	ANDQ       $+4095, R10
-	CMPQ       R10, $+4064
-	JGT        L6
+	LEAQ         (DI)(R9*8), DI
+	MOVQ         DI, R10
+	ANDQ         $+4095, R10
+	CMPQ         R10, $+4064
+	JGT          L6
 
 L5:
-	VPMASKMOVQ (AX), Y2, Y2
+	VPMASKMOVQ (DI), Y2, Y3
+	MOVQ       r_4+32(FP), DI
+	SHLQ       $0x03, DI
+	MOVQ       n_5+40(FP), R10
+	IMULQ      R10, DI
+	ADDQ       DI, DX
+	LEAQ       (DX)(R9*8), DX
+	MOVQ       rows_6+48(FP), DI
+	ADDQ       DI, DX
+	MOVQ       DX, R9
+	ANDQ       $+4095, R9
+	CMPQ       R9, $+4064
+	JGT        L8
+
+L7:
+	VPMASKMOVQ (DX), Y2, Y2
 	VSUBPD     Y2, Y3, Y2
 	VPAND      constants<>+352(SB), Y2, Y2
 	VBLENDVPD  Y1, constants<>+288(SB), Y2, Y0
-	MOVQ       BX, R8
-	JMP        L1
+	MOVQ       R8, AX
 
-L14:
-	// a masked lane may lie in another page
-	VMOVMSKPD Y5, BX
-	LEAQ      (SP), R9
-	COPY_LANES(MOVQ, 8, BX, AX, (R9), R10, R11, R12)
-	MOVQ      R9, AX
-	JMP       L13
+L3:
+	JMP L1
 
 L16:
 	// a masked lane may lie in another page
-	VMOVMSKPD Y5, BX
+	VMOVMSKPD Y5, DI
 	LEAQ      (SP), R8
-	COPY_LANES(MOVQ, 8, BX, AX, (R8), R9, R10, R11)
-	MOVQ      R8, AX
+	COPY_LANES(MOVQ, 8, DI, DX, (R8), R9, R10, R11)
+	MOVQ      R8, DX
 	JMP       L15
 
 L18:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 32(SP)
-	MOVQ DX, 40(SP)
-	MOVQ $+64, AX
-	CMPQ DI, R8
-	JGE  L19
+	// a masked lane may lie in another page
+	VMOVMSKPD Y5, AX
+	LEAQ      (SP), DI
+	COPY_LANES(MOVQ, 8, AX, DX, (DI), R8, R9, R10)
+	MOVQ      DI, DX
+	JMP       L17
 
 L20:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 32(SP)
+	MOVQ SI, 40(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L21
+
+L22:
 	VCMPPD    $0x00, Y2, Y0, Y1
 	VCMPPD    $0x04, Y2, Y2, Y4
 	VPOR      Y1, Y3, Y1
 	VPOR      Y1, Y4, Y1
-	VMOVMSKPD Y1, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
-	JNE       L19
-	LEAQ      8(DI), CX
-	CMPQ      CX, AX
-	CMOVQGT   AX, CX
-	LEAQ      (DI)(CX*1), CX
-	MOVQ      R8, DX
-	CMPQ      DX, CX
-	CMOVQGT   CX, DX
-	MOVQ      32(SP), BX
-	MOVQ      40(SP), SI
+	VMOVMSKPD Y1, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L21
+	LEAQ      8(DX), BX
+	CMPQ      BX, CX
+	CMOVQGT   CX, BX
+	LEAQ      (DX)(BX*1), BX
+	MOVQ      AX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
+	MOVQ      32(SP), DI
+	MOVQ      40(SP), R8
 	VMOVDQU   constants<>+352(SB), Y1
-	CMPQ      DI, DX
-	JGE       L21
+	CMPQ      DX, SI
+	JGE       L23
 
-L22:
-	VPBROADCASTQ (BX)(DI*8), Y4
-	VPBROADCASTQ (SI)(DI*8), Y5
+L24:
+	VPBROADCASTQ (DI)(DX*8), Y4
+	VPBROADCASTQ (R8)(DX*8), Y5
 	VSUBPD       Y5, Y4, Y4
 	VPAND        Y1, Y4, Y4
 	VADDPD       Y4, Y2, Y2
-	ADDQ         $+1, DI
-	CMPQ         DI, DX
-	JLT          L22
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L24
+
+L23:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L22
 
 L21:
-	MOVQ CX, DI
-	CMPQ DI, R8
-	JLT  L20
-
-L19:
 	VCMPPD    $0x00, Y2, Y0, Y1
 	VPOR      Y1, Y3, Y1
 	VBLENDVPD Y1, Y0, Y2, Y0
-	JMP       L17
+	JMP       L19
 
 // func kerngen_DistanceMany_1float32_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
 TEXT ·kerngen_DistanceMany_1float32_avx512_r4_c1(SB), NOSPLIT, $296-64
@@ -12101,115 +12297,107 @@ L59:
 // func kerngen_DistanceMany_2float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_DistanceMany_2float32_avx512_c4(SB), NOSPLIT, $80-68
 	// line 99 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         index_1+8(FP), AX
-	SHLQ         $0x02, AX
-	MOVQ         x_3+24(FP), CX
-	MOVQ         index_1+8(FP), DX
-	LEAQ         (CX)(DX*4), CX
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+63, BX
-	MOVQ         count_0+0(FP), SI
-	MOVQ         $+0, DI
-	CMPQ         SI, $+384
-	CMOVQLT      DI, BX
-	MOVQ         DI, R8
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         BX, $+4
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+384
 	JGE          L2
 
 L1:
-	LEAQ         -63(SI), AX
-	MOVQ         r_4+32(FP), BX
-	SHLQ         $0x02, BX
-	MOVQ         n_5+40(FP), R9
-	IMULQ        R9, BX
-	LEAQ         (BX)(DX*4), DX
-	MOVQ         rows_6+48(FP), BX
-	ADDQ         BX, DX
+	LEAQ         -63(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         r_4+32(FP), DI
+	SHLQ         $0x02, DI
+	MOVQ         n_5+40(FP), R8
+	IMULQ        R8, DI
+	LEAQ         (DI)(SI*4), SI
+	MOVQ         rows_6+48(FP), DI
+	ADDQ         DI, SI
 	VPBROADCASTQ words<>+0(SB), Z1
 	VMOVDQA64    Z1, Z2
 	VMOVDQA64    Z1, Z3
-	CMPQ         R8, AX
-	JGE          L7
+	CMPQ         AX, DX
+	JGE          L9
 	NOP
 	PCALIGN      $0x20
 
-L8:
+L10:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(R8*4), Z4
+	VMOVDQU64 (BX)(AX*4), Z4
 
 	// d := v - rows[r*n+i]
-	VSUBPS    (DX)(R8*4), Z4, Z4
-	VMOVDQU64 64(CX)(R8*4), Z5
-	VSUBPS    64(DX)(R8*4), Z5, Z5
-	VMOVDQU64 128(CX)(R8*4), Z6
-	VSUBPS    128(DX)(R8*4), Z6, Z6
-	VMOVDQU64 192(CX)(R8*4), Z7
-	VSUBPS    192(DX)(R8*4), Z7, Z7
+	VSUBPS    (SI)(AX*4), Z4, Z4
+	VMOVDQU64 64(BX)(AX*4), Z5
+	VSUBPS    64(SI)(AX*4), Z5, Z5
+	VMOVDQU64 128(BX)(AX*4), Z6
+	VSUBPS    128(SI)(AX*4), Z6, Z6
+	VMOVDQU64 192(BX)(AX*4), Z7
+	VSUBPS    192(SI)(AX*4), Z7, Z7
 
 	// s += d * d
 	VFMADD231PS Z4, Z4, Z1
 	VFMADD231PS Z5, Z5, Z2
 	VFMADD231PS Z6, Z6, Z3
 	VFMADD231PS Z7, Z7, Z0
-	ADDQ        $+64, R8
-	CMPQ        R8, AX
-	JLT         L8
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
+	JLT         L10
 
-L7:
-	LEAQ -15(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU64   (CX)(R8*4), Z4
-	VSUBPS      (DX)(R8*4), Z4, Z4
+	VMOVDQU64   (BX)(AX*4), Z4
+	VSUBPS      (SI)(AX*4), Z4, Z4
 	VFMADD231PS Z4, Z4, Z1
-	ADDQ        $+16, R8
+	ADDQ        $+16, AX
 	VMOVDQA64   Z1, Z4
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z0, Z3
 	VMOVDQA64   Z4, Z0
-	CMPQ        R8, AX
-	JLT         L10
+	CMPQ        AX, DX
+	JLT         L12
 
-L9:
-	CMPQ R8, SI
-	JGE  L11
+L11:
+	CMPQ AX, CX
+	JGE  L13
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z4
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z4
 	VMOVDQU64    constants<>+0(SB), Z5
 	VPCMPD       $0x01, Z4, Z5, K1
-	LEAQ         (CX)(R8*4), AX
-	MOVQ         AX, BX
-	ANDQ         $+4095, BX
-	CMPQ         BX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU32.Z (AX), K1, Z4
-	LEAQ        (DX)(R8*4), AX
-	MOVQ        AX, BX
-	ANDQ        $+4095, BX
-	CMPQ        BX, $+4032
-	JGT         L16
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, DI
+	ANDQ         $+4095, DI
+	CMPQ         DI, $+4032
+	JGT          L16
 
 L15:
-	VMOVDQU32.Z (AX), K1, Z5
+	VMOVDQU32.Z (DX), K1, Z4
+	LEAQ        (SI)(AX*4), DX
+	MOVQ        DX, DI
+	ANDQ        $+4095, DI
+	CMPQ        DI, $+4032
+	JGT         L18
+
+L17:
+	VMOVDQU32.Z (DX), K1, Z5
 	VSUBPS      Z5, Z4, Z4
 	VFMADD213PS Z1, Z4, Z4
 	VPBLENDMD   Z4, Z1, K1, Z1
-	MOVQ        SI, R8
+	MOVQ        CX, AX
 
-L11:
+L13:
 	VADDPS        Z0, Z2, Z0
 	VADDPS        Z1, Z3, Z1
 	VADDPS        Z1, Z0, Z0
@@ -12226,37 +12414,49 @@ L11:
 	VPANDQ.BCST   words<>+8(SB), Z0, Z2
 	VCMPPS.BCST   $0x15, words<>+16(SB), Z2, K1
 	VCMPPS.BCST   $0x11, words<>+16(SB), Z2, K2
-	KMOVW         K1, AX
-	ANDQ          $+1, AX
-	CMPQ          AX, $+0
-	JNE           L18
+	KMOVW         K1, CX
+	ANDQ          $+1, CX
+	CMPQ          CX, $+0
+	JNE           L20
 
-L17:
-	MOVQ   R8, done+56(FP)
+L19:
+	MOVQ   AX, done+56(FP)
 	VMOVSS X0, carried1+64(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	KMOVW K2, R8
-	LEAQ  (SP), R11
-	COPY_LANES(MOVL, 4, R8, R10, (R11), R12, R13, R14)
-	MOVQ  R11, R10
-	JMP   L3
-
 L6:
 	// a masked lane may lie in another page
-	KMOVW K2, R8
+	KMOVW K2, AX
 	LEAQ  (SP), R10
-	COPY_LANES(MOVL, 4, R8, AX, (R10), R12, R13, R14)
-	MOVQ  R10, AX
+	COPY_LANES(MOVL, 4, AX, DI, (R10), R11, R12, R13)
+	MOVQ  R10, DI
 	JMP   L5
+
+L8:
+	// a masked lane may lie in another page
+	KMOVW K2, AX
+	LEAQ  (SP), R9
+	COPY_LANES(MOVL, 4, AX, DX, (R9), R11, R12, R13)
+	MOVQ  R9, DX
+	JMP   L7
 
 L2:
 	// head
-	SHRQ         $0x02, BX
-	LEAQ         -16(BX), R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         R8, $+4
+	JLT          L3
+	SHRQ         $0x02, R8
+	LEAQ         -16(R8), R9
 	MOVQ         R9, R10
 	NEGQ         R10
 	MOVLQSX      R10, R10
@@ -12264,212 +12464,207 @@ L2:
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
 	VPCMPD       $0x05, Z1, Z2, K2
-	LEAQ         (CX)(R9*4), R10
-	MOVQ         R10, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4032
-	JGT          L4
-
-L3:
-	VMOVDQU32.Z (R10), K2, Z1
-	MOVQ        r_4+32(FP), R10
-	SHLQ        $0x02, R10
-	MOVQ        n_5+40(FP), R11
-	IMULQ       R11, R10
-	ADDQ        R10, AX
-	LEAQ        (AX)(R9*4), AX
-	MOVQ        rows_6+48(FP), R9
-	ADDQ        R9, AX
-	MOVQ        AX, R10
-	ANDQ        $+4095, R10
-	CMPQ        R10, $+4032
-	JGT         L6
+	LEAQ         (DI)(R9*4), DI
+	MOVQ         DI, R10
+	ANDQ         $+4095, R10
+	CMPQ         R10, $+4032
+	JGT          L6
 
 L5:
-	VMOVDQU32.Z      (AX), K2, Z3
+	VMOVDQU32.Z (DI), K2, Z1
+	MOVQ        r_4+32(FP), DI
+	SHLQ        $0x02, DI
+	MOVQ        n_5+40(FP), R10
+	IMULQ       R10, DI
+	ADDQ        DI, DX
+	LEAQ        (DX)(R9*4), DX
+	MOVQ        rows_6+48(FP), DI
+	ADDQ        DI, DX
+	MOVQ        DX, R9
+	ANDQ        $+4095, R9
+	CMPQ        R9, $+4032
+	JGT         L8
+
+L7:
+	VMOVDQU32.Z      (DX), K2, Z3
 	VSUBPS           Z3, Z1, Z1
 	VFMADD213PS.BCST words<>+0(SB), Z1, Z1
 	VPBLENDMD.BCST   words<>+0(SB), Z1, K1, Z0
-	MOVQ             BX, R8
-	JMP              L1
+	MOVQ             R8, AX
 
-L14:
-	// a masked lane may lie in another page
-	KMOVW K1, BX
-	LEAQ  (SP), R9
-	COPY_LANES(MOVL, 4, BX, AX, (R9), R10, R11, R12)
-	MOVQ  R9, AX
-	JMP   L13
+L3:
+	JMP L1
 
 L16:
 	// a masked lane may lie in another page
-	KMOVW K1, BX
+	KMOVW K1, DI
 	LEAQ  (SP), R8
-	COPY_LANES(MOVL, 4, BX, AX, (R8), R9, R10, R11)
-	MOVQ  R8, AX
+	COPY_LANES(MOVL, 4, DI, DX, (R8), R9, R10, R11)
+	MOVQ  R8, DX
 	JMP   L15
 
 L18:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 64(SP)
-	MOVQ DX, 72(SP)
-	MOVQ $+64, AX
-	CMPQ DI, R8
-	JGE  L19
+	// a masked lane may lie in another page
+	KMOVW K1, AX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVL, 4, AX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L17
 
 L20:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 64(SP)
+	MOVQ SI, 72(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L21
+
+L22:
 	VCMPPS  $0x00, Z1, Z0, K1
 	VCMPPS  $0x04, Z1, Z1, K3
 	KORW    K2, K1, K1
 	KORW    K3, K1, K1
-	KMOVW   K1, CX
-	ANDQ    $+1, CX
-	CMPQ    CX, $+0
-	JNE     L19
-	LEAQ    8(DI), CX
-	CMPQ    CX, AX
-	CMOVQGT AX, CX
-	LEAQ    (DI)(CX*1), CX
-	MOVQ    R8, DX
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
-	MOVQ    64(SP), BX
-	MOVQ    72(SP), SI
-	CMPQ    DI, DX
-	JGE     L21
+	KMOVW   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
+	JNE     L21
+	LEAQ    8(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	LEAQ    (DX)(BX*1), BX
+	MOVQ    AX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
+	MOVQ    64(SP), DI
+	MOVQ    72(SP), R8
+	CMPQ    DX, SI
+	JGE     L23
 
-L22:
-	VPBROADCASTD (BX)(DI*4), Z2
-	VPBROADCASTD (SI)(DI*4), Z3
+L24:
+	VPBROADCASTD (DI)(DX*4), Z2
+	VPBROADCASTD (R8)(DX*4), Z3
 	VSUBPS       Z3, Z2, Z2
 	VFMADD231PS  Z2, Z2, Z1
-	ADDQ         $+1, DI
-	CMPQ         DI, DX
-	JLT          L22
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L24
+
+L23:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L22
 
 L21:
-	MOVQ CX, DI
-	CMPQ DI, R8
-	JLT  L20
-
-L19:
 	VCMPPS    $0x00, Z1, Z0, K1
 	KORW      K2, K1, K1
 	VPBLENDMD Z0, Z1, K1, Z0
-	JMP       L17
+	JMP       L19
 
 // func kerngen_DistanceMany_2float32_avx2_c4(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_DistanceMany_2float32_avx2_c4(SB), NOSPLIT, $48-68
 	// line 99 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*4), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+31, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+192
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    BX, $+4
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+192
 	JGE     L2
 
 L1:
-	LEAQ    -31(SI), AX
-	MOVQ    r_4+32(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    n_5+40(FP), R9
-	IMULQ   R9, BX
-	LEAQ    (BX)(DX*4), DX
-	MOVQ    rows_6+48(FP), BX
-	ADDQ    BX, DX
+	LEAQ    -31(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    r_4+32(FP), DI
+	SHLQ    $0x02, DI
+	MOVQ    n_5+40(FP), R8
+	IMULQ   R8, DI
+	LEAQ    (DI)(SI*4), SI
+	MOVQ    rows_6+48(FP), DI
+	ADDQ    DI, SI
 	VMOVDQU constants<>+64(SB), Y1
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
-	CMPQ    R8, AX
-	JGE     L7
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(R8*4), Y4
+	VMOVDQU (BX)(AX*4), Y4
 
 	// d := v - rows[r*n+i]
-	VSUBPS  (DX)(R8*4), Y4, Y4
-	VMOVDQU 32(CX)(R8*4), Y5
-	VSUBPS  32(DX)(R8*4), Y5, Y5
-	VMOVDQU 64(CX)(R8*4), Y6
-	VSUBPS  64(DX)(R8*4), Y6, Y6
-	VMOVDQU 96(CX)(R8*4), Y7
-	VSUBPS  96(DX)(R8*4), Y7, Y7
+	VSUBPS  (SI)(AX*4), Y4, Y4
+	VMOVDQU 32(BX)(AX*4), Y5
+	VSUBPS  32(SI)(AX*4), Y5, Y5
+	VMOVDQU 64(BX)(AX*4), Y6
+	VSUBPS  64(SI)(AX*4), Y6, Y6
+	VMOVDQU 96(BX)(AX*4), Y7
+	VSUBPS  96(SI)(AX*4), Y7, Y7
 
 	// s += d * d
 	VFMADD231PS Y4, Y4, Y1
 	VFMADD231PS Y5, Y5, Y2
 	VFMADD231PS Y6, Y6, Y3
 	VFMADD231PS Y7, Y7, Y0
-	ADDQ        $+32, R8
-	CMPQ        R8, AX
-	JLT         L8
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
+	JLT         L10
 
-L7:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU     (CX)(R8*4), Y4
-	VSUBPS      (DX)(R8*4), Y4, Y4
+	VMOVDQU     (BX)(AX*4), Y4
+	VSUBPS      (SI)(AX*4), Y4, Y4
 	VFMADD231PS Y4, Y4, Y1
-	ADDQ        $+8, R8
+	ADDQ        $+8, AX
 	VMOVDQA     Y1, Y4
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y0, Y3
 	VMOVDQA     Y4, Y0
-	CMPQ        R8, AX
-	JLT         L10
+	CMPQ        AX, DX
+	JLT         L12
 
-L9:
-	CMPQ R8, SI
-	JGE  L11
+L11:
+	CMPQ AX, CX
+	JGE  L13
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	MOVLQSX      AX, AX
-	VMOVQ        AX, X4
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     constants<>+96(SB), Y4, Y4
-	LEAQ         (CX)(R8*4), AX
-	MOVQ         AX, BX
-	ANDQ         $+4095, BX
-	CMPQ         BX, $+4064
-	JGT          L14
-
-L13:
-	VPMASKMOVD (AX), Y4, Y5
-	LEAQ       (DX)(R8*4), AX
-	MOVQ       AX, BX
-	ANDQ       $+4095, BX
-	CMPQ       BX, $+4064
-	JGT        L16
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, DI
+	ANDQ         $+4095, DI
+	CMPQ         DI, $+4064
+	JGT          L16
 
 L15:
-	VPMASKMOVD  (AX), Y4, Y6
+	VPMASKMOVD (DX), Y4, Y5
+	LEAQ       (SI)(AX*4), DX
+	MOVQ       DX, DI
+	ANDQ       $+4095, DI
+	CMPQ       DI, $+4064
+	JGT        L18
+
+L17:
+	VPMASKMOVD  (DX), Y4, Y6
 	VSUBPS      Y6, Y5, Y5
 	VFMADD213PS Y1, Y5, Y5
 	VBLENDVPS   Y4, Y5, Y1, Y1
-	MOVQ        SI, R8
+	MOVQ        CX, AX
 
-L11:
+L13:
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
 	VADDPS       Y1, Y0, Y0
@@ -12484,37 +12679,49 @@ L11:
 	VPAND        constants<>+128(SB), Y0, Y2
 	VCMPPS       $0x15, constants<>+160(SB), Y2, Y3
 	VCMPPS       $0x11, constants<>+160(SB), Y2, Y2
-	VMOVMSKPS    Y3, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L18
+	VMOVMSKPS    Y3, CX
+	ANDQ         $+1, CX
+	CMPQ         CX, $+0
+	JNE          L20
 
-L17:
-	MOVQ   R8, done+56(FP)
+L19:
+	MOVQ   AX, done+56(FP)
 	VMOVSS X0, carried1+64(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	VMOVMSKPS Y2, R8
-	LEAQ      (SP), R11
-	COPY_LANES(MOVL, 4, R8, R10, (R11), R12, R13, R14)
-	MOVQ      R11, R10
-	JMP       L3
-
 L6:
 	// a masked lane may lie in another page
-	VMOVMSKPS Y2, R8
+	VMOVMSKPS Y2, AX
 	LEAQ      (SP), R10
-	COPY_LANES(MOVL, 4, R8, AX, (R10), R12, R13, R14)
-	MOVQ      R10, AX
+	COPY_LANES(MOVL, 4, AX, DI, (R10), R11, R12, R13)
+	MOVQ      R10, DI
 	JMP       L5
+
+L8:
+	// a masked lane may lie in another page
+	VMOVMSKPS Y2, AX
+	LEAQ      (SP), R9
+	COPY_LANES(MOVL, 4, AX, DX, (R9), R11, R12, R13)
+	MOVQ      R9, DX
+	JMP       L7
 
 L2:
 	// head
-	SHRQ         $0x02, BX
-	LEAQ         -8(BX), R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+31, R8
+	MOVQ         $+0, AX
+	VMOVDQU      constants<>+64(SB), Y0
+	CMPQ         R8, $+4
+	JLT          L3
+	SHRQ         $0x02, R8
+	LEAQ         -8(R8), R9
 	MOVQ         R9, R10
 	NEGQ         R10
 	MOVLQSX      R10, R10
@@ -12522,99 +12729,102 @@ L2:
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+96(SB), Y1, Y1
 	VPXOR        constants<>+192(SB), Y1, Y2
-	LEAQ         (CX)(R9*4), R10
-	MOVQ         R10, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4064
-	JGT          L4
-
-L3:
-	VPMASKMOVD (R10), Y2, Y3
-	MOVQ       r_4+32(FP), R10
-	SHLQ       $0x02, R10
-	MOVQ       n_5+40(FP), R11
-	IMULQ      R11, R10
-	ADDQ       R10, AX
-	LEAQ       (AX)(R9*4), AX
-	MOVQ       rows_6+48(FP), R9
-	ADDQ       R9, AX
-	MOVQ       AX, R10
-	ANDQ       $+4095, R10
-	CMPQ       R10, $+4064
-	JGT        L6
+	LEAQ         (DI)(R9*4), DI
+	MOVQ         DI, R10
+	ANDQ         $+4095, R10
+	CMPQ         R10, $+4064
+	JGT          L6
 
 L5:
-	VPMASKMOVD  (AX), Y2, Y2
+	VPMASKMOVD (DI), Y2, Y3
+	MOVQ       r_4+32(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       n_5+40(FP), R10
+	IMULQ      R10, DI
+	ADDQ       DI, DX
+	LEAQ       (DX)(R9*4), DX
+	MOVQ       rows_6+48(FP), DI
+	ADDQ       DI, DX
+	MOVQ       DX, R9
+	ANDQ       $+4095, R9
+	CMPQ       R9, $+4064
+	JGT        L8
+
+L7:
+	VPMASKMOVD  (DX), Y2, Y2
 	VSUBPS      Y2, Y3, Y2
 	VFMADD213PS constants<>+64(SB), Y2, Y2
 	VBLENDVPS   Y1, constants<>+64(SB), Y2, Y0
-	MOVQ        BX, R8
-	JMP         L1
+	MOVQ        R8, AX
 
-L14:
-	// a masked lane may lie in another page
-	VMOVMSKPS Y4, BX
-	LEAQ      (SP), R9
-	COPY_LANES(MOVL, 4, BX, AX, (R9), R10, R11, R12)
-	MOVQ      R9, AX
-	JMP       L13
+L3:
+	JMP L1
 
 L16:
 	// a masked lane may lie in another page
-	VMOVMSKPS Y4, BX
+	VMOVMSKPS Y4, DI
 	LEAQ      (SP), R8
-	COPY_LANES(MOVL, 4, BX, AX, (R8), R9, R10, R11)
-	MOVQ      R8, AX
+	COPY_LANES(MOVL, 4, DI, DX, (R8), R9, R10, R11)
+	MOVQ      R8, DX
 	JMP       L15
 
 L18:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 32(SP)
-	MOVQ DX, 40(SP)
-	MOVQ $+64, AX
-	CMPQ DI, R8
-	JGE  L19
+	// a masked lane may lie in another page
+	VMOVMSKPS Y4, AX
+	LEAQ      (SP), DI
+	COPY_LANES(MOVL, 4, AX, DX, (DI), R8, R9, R10)
+	MOVQ      DI, DX
+	JMP       L17
 
 L20:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 32(SP)
+	MOVQ SI, 40(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L21
+
+L22:
 	VCMPPS    $0x00, Y1, Y0, Y3
 	VCMPPS    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPS Y3, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
-	JNE       L19
-	LEAQ      8(DI), CX
-	CMPQ      CX, AX
-	CMOVQGT   AX, CX
-	LEAQ      (DI)(CX*1), CX
-	MOVQ      R8, DX
-	CMPQ      DX, CX
-	CMOVQGT   CX, DX
-	MOVQ      32(SP), BX
-	MOVQ      40(SP), SI
-	CMPQ      DI, DX
-	JGE       L21
+	VMOVMSKPS Y3, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L21
+	LEAQ      8(DX), BX
+	CMPQ      BX, CX
+	CMOVQGT   CX, BX
+	LEAQ      (DX)(BX*1), BX
+	MOVQ      AX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
+	MOVQ      32(SP), DI
+	MOVQ      40(SP), R8
+	CMPQ      DX, SI
+	JGE       L23
 
-L22:
-	VPBROADCASTD (BX)(DI*4), Y3
-	VPBROADCASTD (SI)(DI*4), Y4
+L24:
+	VPBROADCASTD (DI)(DX*4), Y3
+	VPBROADCASTD (R8)(DX*4), Y4
 	VSUBPS       Y4, Y3, Y3
 	VFMADD231PS  Y3, Y3, Y1
-	ADDQ         $+1, DI
-	CMPQ         DI, DX
-	JLT          L22
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L24
+
+L23:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L22
 
 L21:
-	MOVQ CX, DI
-	CMPQ DI, R8
-	JLT  L20
-
-L19:
 	VCMPPS    $0x00, Y1, Y0, Y3
 	VPOR      Y3, Y2, Y2
 	VBLENDVPS Y2, Y0, Y1, Y0
-	JMP       L17
+	JMP       L19
 
 // func kerngen_DistanceMany_1float64_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
 TEXT ·kerngen_DistanceMany_1float64_avx512_r4_c1(SB), NOSPLIT, $296-64
@@ -14441,114 +14651,106 @@ L65:
 // func kerngen_DistanceMany_2float64_avx512_c4(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_DistanceMany_2float64_avx512_c4(SB), NOSPLIT, $80-72
 	// line 99 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         index_1+8(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         x_3+24(FP), CX
-	MOVQ         index_1+8(FP), DX
-	LEAQ         (CX)(DX*8), CX
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+63, BX
-	MOVQ         count_0+0(FP), SI
-	MOVQ         $+0, DI
-	CMPQ         SI, $+192
-	CMOVQLT      DI, BX
-	MOVQ         DI, R8
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+24(SB), Z0
-	CMPQ         BX, $+8
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
 	JGE          L2
 
 L1:
-	LEAQ         -31(SI), AX
-	MOVQ         r_4+32(FP), BX
-	SHLQ         $0x03, BX
-	MOVQ         n_5+40(FP), R9
-	IMULQ        R9, BX
-	LEAQ         (BX)(DX*8), DX
-	MOVQ         rows_6+48(FP), BX
-	ADDQ         BX, DX
+	LEAQ         -31(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
+	MOVQ         r_4+32(FP), DI
+	SHLQ         $0x03, DI
+	MOVQ         n_5+40(FP), R8
+	IMULQ        R8, DI
+	LEAQ         (DI)(SI*8), SI
+	MOVQ         rows_6+48(FP), DI
+	ADDQ         DI, SI
 	VPBROADCASTQ words<>+24(SB), Z1
 	VMOVDQA64    Z1, Z2
 	VMOVDQA64    Z1, Z3
-	CMPQ         R8, AX
-	JGE          L7
+	CMPQ         AX, DX
+	JGE          L9
 	NOP
 	PCALIGN      $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(R8*8), Z4
+	VMOVDQU64 (BX)(AX*8), Z4
 
 	// d := v - rows[r*n+i]
-	VSUBPD    (DX)(R8*8), Z4, Z4
-	VMOVDQU64 64(CX)(R8*8), Z5
-	VSUBPD    64(DX)(R8*8), Z5, Z5
-	VMOVDQU64 128(CX)(R8*8), Z6
-	VSUBPD    128(DX)(R8*8), Z6, Z6
-	VMOVDQU64 192(CX)(R8*8), Z7
-	VSUBPD    192(DX)(R8*8), Z7, Z7
+	VSUBPD    (SI)(AX*8), Z4, Z4
+	VMOVDQU64 64(BX)(AX*8), Z5
+	VSUBPD    64(SI)(AX*8), Z5, Z5
+	VMOVDQU64 128(BX)(AX*8), Z6
+	VSUBPD    128(SI)(AX*8), Z6, Z6
+	VMOVDQU64 192(BX)(AX*8), Z7
+	VSUBPD    192(SI)(AX*8), Z7, Z7
 
 	// s += d * d
 	VFMADD231PD Z4, Z4, Z1
 	VFMADD231PD Z5, Z5, Z2
 	VFMADD231PD Z6, Z6, Z3
 	VFMADD231PD Z7, Z7, Z0
-	ADDQ        $+32, R8
-	CMPQ        R8, AX
-	JLT         L8
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
+	JLT         L10
 
-L7:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU64   (CX)(R8*8), Z4
-	VSUBPD      (DX)(R8*8), Z4, Z4
+	VMOVDQU64   (BX)(AX*8), Z4
+	VSUBPD      (SI)(AX*8), Z4, Z4
 	VFMADD231PD Z4, Z4, Z1
-	ADDQ        $+8, R8
+	ADDQ        $+8, AX
 	VMOVDQA64   Z1, Z4
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z0, Z3
 	VMOVDQA64   Z4, Z0
-	CMPQ        R8, AX
-	JLT         L10
+	CMPQ        AX, DX
+	JLT         L12
 
-L9:
-	CMPQ R8, SI
-	JGE  L11
+L11:
+	CMPQ AX, CX
+	JGE  L13
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VPBROADCASTQ AX, Z4
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z4
 	VMOVDQU64    constants<>+224(SB), Z5
 	VPCMPQ       $0x01, Z4, Z5, K1
-	LEAQ         (CX)(R8*8), AX
-	MOVQ         AX, BX
-	ANDQ         $+4095, BX
-	CMPQ         BX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU64.Z (AX), K1, Z4
-	LEAQ        (DX)(R8*8), AX
-	MOVQ        AX, BX
-	ANDQ        $+4095, BX
-	CMPQ        BX, $+4032
-	JGT         L16
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, DI
+	ANDQ         $+4095, DI
+	CMPQ         DI, $+4032
+	JGT          L16
 
 L15:
-	VMOVDQU64.Z (AX), K1, Z5
+	VMOVDQU64.Z (DX), K1, Z4
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, DI
+	ANDQ        $+4095, DI
+	CMPQ        DI, $+4032
+	JGT         L18
+
+L17:
+	VMOVDQU64.Z (DX), K1, Z5
 	VSUBPD      Z5, Z4, Z4
 	VFMADD213PD Z1, Z4, Z4
 	VPBLENDMQ   Z4, Z1, K1, Z1
-	MOVQ        SI, R8
+	MOVQ        CX, AX
 
-L11:
+L13:
 	VADDPD        Z0, Z2, Z0
 	VADDPD        Z1, Z3, Z1
 	VADDPD        Z1, Z0, Z0
@@ -14563,248 +14765,255 @@ L11:
 	VPANDQ.BCST   words<>+32(SB), Z0, Z2
 	VCMPPD.BCST   $0x15, words<>+40(SB), Z2, K1
 	VCMPPD.BCST   $0x11, words<>+40(SB), Z2, K2
-	KMOVB         K1, AX
-	ANDQ          $+1, AX
-	CMPQ          AX, $+0
-	JNE           L18
+	KMOVB         K1, CX
+	ANDQ          $+1, CX
+	CMPQ          CX, $+0
+	JNE           L20
 
-L17:
-	MOVQ   R8, done+56(FP)
+L19:
+	MOVQ   AX, done+56(FP)
 	VMOVSD X0, carried1+64(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	KMOVB K2, R8
-	LEAQ  (SP), R11
-	COPY_LANES(MOVQ, 8, R8, R10, (R11), R12, R13, R14)
-	MOVQ  R11, R10
-	JMP   L3
-
 L6:
 	// a masked lane may lie in another page
-	KMOVB K2, R8
+	KMOVB K2, AX
 	LEAQ  (SP), R10
-	COPY_LANES(MOVQ, 8, R8, AX, (R10), R12, R13, R14)
-	MOVQ  R10, AX
+	COPY_LANES(MOVQ, 8, AX, DI, (R10), R11, R12, R13)
+	MOVQ  R10, DI
 	JMP   L5
+
+L8:
+	// a masked lane may lie in another page
+	KMOVB K2, AX
+	LEAQ  (SP), R9
+	COPY_LANES(MOVQ, 8, AX, DX, (R9), R11, R12, R13)
+	MOVQ  R9, DX
+	JMP   L7
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	LEAQ         -8(BX), R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+24(SB), Z0
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	LEAQ         -8(R8), R9
 	MOVQ         R9, R10
 	NEGQ         R10
 	VPBROADCASTQ R10, Z1
 	VMOVDQU64    constants<>+224(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VPCMPQ       $0x05, Z1, Z2, K2
-	LEAQ         (CX)(R9*8), R10
-	MOVQ         R10, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4032
-	JGT          L4
-
-L3:
-	VMOVDQU64.Z (R10), K2, Z1
-	MOVQ        r_4+32(FP), R10
-	SHLQ        $0x03, R10
-	MOVQ        n_5+40(FP), R11
-	IMULQ       R11, R10
-	ADDQ        R10, AX
-	LEAQ        (AX)(R9*8), AX
-	MOVQ        rows_6+48(FP), R9
-	ADDQ        R9, AX
-	MOVQ        AX, R10
-	ANDQ        $+4095, R10
-	CMPQ        R10, $+4032
-	JGT         L6
+	LEAQ         (DI)(R9*8), DI
+	MOVQ         DI, R10
+	ANDQ         $+4095, R10
+	CMPQ         R10, $+4032
+	JGT          L6
 
 L5:
-	VMOVDQU64.Z      (AX), K2, Z3
+	VMOVDQU64.Z (DI), K2, Z1
+	MOVQ        r_4+32(FP), DI
+	SHLQ        $0x03, DI
+	MOVQ        n_5+40(FP), R10
+	IMULQ       R10, DI
+	ADDQ        DI, DX
+	LEAQ        (DX)(R9*8), DX
+	MOVQ        rows_6+48(FP), DI
+	ADDQ        DI, DX
+	MOVQ        DX, R9
+	ANDQ        $+4095, R9
+	CMPQ        R9, $+4032
+	JGT         L8
+
+L7:
+	VMOVDQU64.Z      (DX), K2, Z3
 	VSUBPD           Z3, Z1, Z1
 	VFMADD213PD.BCST words<>+24(SB), Z1, Z1
 	VPBLENDMQ.BCST   words<>+24(SB), Z1, K1, Z0
-	MOVQ             BX, R8
-	JMP              L1
+	MOVQ             R8, AX
 
-L14:
-	// a masked lane may lie in another page
-	KMOVB K1, BX
-	LEAQ  (SP), R9
-	COPY_LANES(MOVQ, 8, BX, AX, (R9), R10, R11, R12)
-	MOVQ  R9, AX
-	JMP   L13
+L3:
+	JMP L1
 
 L16:
 	// a masked lane may lie in another page
-	KMOVB K1, BX
+	KMOVB K1, DI
 	LEAQ  (SP), R8
-	COPY_LANES(MOVQ, 8, BX, AX, (R8), R9, R10, R11)
-	MOVQ  R8, AX
+	COPY_LANES(MOVQ, 8, DI, DX, (R8), R9, R10, R11)
+	MOVQ  R8, DX
 	JMP   L15
 
 L18:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 64(SP)
-	MOVQ DX, 72(SP)
-	MOVQ $+64, AX
-	CMPQ DI, R8
-	JGE  L19
+	// a masked lane may lie in another page
+	KMOVB K1, AX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, AX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L17
 
 L20:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 64(SP)
+	MOVQ SI, 72(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L21
+
+L22:
 	VCMPPD  $0x00, Z1, Z0, K1
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, CX
-	ANDQ    $+1, CX
-	CMPQ    CX, $+0
-	JNE     L19
-	LEAQ    8(DI), CX
-	CMPQ    CX, AX
-	CMOVQGT AX, CX
-	LEAQ    (DI)(CX*1), CX
-	MOVQ    R8, DX
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
-	MOVQ    64(SP), BX
-	MOVQ    72(SP), SI
-	CMPQ    DI, DX
-	JGE     L21
+	KMOVB   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
+	JNE     L21
+	LEAQ    8(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	LEAQ    (DX)(BX*1), BX
+	MOVQ    AX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
+	MOVQ    64(SP), DI
+	MOVQ    72(SP), R8
+	CMPQ    DX, SI
+	JGE     L23
 
-L22:
-	VPBROADCASTQ (BX)(DI*8), Z2
-	VPBROADCASTQ (SI)(DI*8), Z3
+L24:
+	VPBROADCASTQ (DI)(DX*8), Z2
+	VPBROADCASTQ (R8)(DX*8), Z3
 	VSUBPD       Z3, Z2, Z2
 	VFMADD231PD  Z2, Z2, Z1
-	ADDQ         $+1, DI
-	CMPQ         DI, DX
-	JLT          L22
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L24
+
+L23:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L22
 
 L21:
-	MOVQ CX, DI
-	CMPQ DI, R8
-	JLT  L20
-
-L19:
 	VCMPPD    $0x00, Z1, Z0, K1
 	KORB      K2, K1, K1
 	VPBLENDMQ Z0, Z1, K1, Z0
-	JMP       L17
+	JMP       L19
 
 // func kerngen_DistanceMany_2float64_avx2_c4(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_DistanceMany_2float64_avx2_c4(SB), NOSPLIT, $48-72
 	// line 99 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+31, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+96
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+288(SB), Y0
-	CMPQ    BX, $+8
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+96
 	JGE     L2
 
 L1:
-	LEAQ    -15(SI), AX
-	MOVQ    r_4+32(FP), BX
-	SHLQ    $0x03, BX
-	MOVQ    n_5+40(FP), R9
-	IMULQ   R9, BX
-	LEAQ    (BX)(DX*8), DX
-	MOVQ    rows_6+48(FP), BX
-	ADDQ    BX, DX
+	LEAQ    -15(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    r_4+32(FP), DI
+	SHLQ    $0x03, DI
+	MOVQ    n_5+40(FP), R8
+	IMULQ   R8, DI
+	LEAQ    (DI)(SI*8), SI
+	MOVQ    rows_6+48(FP), DI
+	ADDQ    DI, SI
 	VMOVDQU constants<>+288(SB), Y1
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
-	CMPQ    R8, AX
-	JGE     L7
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(R8*8), Y4
+	VMOVDQU (BX)(AX*8), Y4
 
 	// d := v - rows[r*n+i]
-	VSUBPD  (DX)(R8*8), Y4, Y4
-	VMOVDQU 32(CX)(R8*8), Y5
-	VSUBPD  32(DX)(R8*8), Y5, Y5
-	VMOVDQU 64(CX)(R8*8), Y6
-	VSUBPD  64(DX)(R8*8), Y6, Y6
-	VMOVDQU 96(CX)(R8*8), Y7
-	VSUBPD  96(DX)(R8*8), Y7, Y7
+	VSUBPD  (SI)(AX*8), Y4, Y4
+	VMOVDQU 32(BX)(AX*8), Y5
+	VSUBPD  32(SI)(AX*8), Y5, Y5
+	VMOVDQU 64(BX)(AX*8), Y6
+	VSUBPD  64(SI)(AX*8), Y6, Y6
+	VMOVDQU 96(BX)(AX*8), Y7
+	VSUBPD  96(SI)(AX*8), Y7, Y7
 
 	// s += d * d
 	VFMADD231PD Y4, Y4, Y1
 	VFMADD231PD Y5, Y5, Y2
 	VFMADD231PD Y6, Y6, Y3
 	VFMADD231PD Y7, Y7, Y0
-	ADDQ        $+16, R8
-	CMPQ        R8, AX
-	JLT         L8
+	ADDQ        $+16, AX
+	CMPQ        AX, DX
+	JLT         L10
 
-L7:
-	LEAQ -3(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU     (CX)(R8*8), Y4
-	VSUBPD      (DX)(R8*8), Y4, Y4
+	VMOVDQU     (BX)(AX*8), Y4
+	VSUBPD      (SI)(AX*8), Y4, Y4
 	VFMADD231PD Y4, Y4, Y1
-	ADDQ        $+4, R8
+	ADDQ        $+4, AX
 	VMOVDQA     Y1, Y4
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y0, Y3
 	VMOVDQA     Y4, Y0
-	CMPQ        R8, AX
-	JLT         L10
+	CMPQ        AX, DX
+	JLT         L12
 
-L9:
-	CMPQ R8, SI
-	JGE  L11
+L11:
+	CMPQ AX, CX
+	JGE  L13
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VMOVQ        AX, X4
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X4
 	VPBROADCASTQ X4, Y4
 	VPCMPGTQ     constants<>+320(SB), Y4, Y4
-	LEAQ         (CX)(R8*8), AX
-	MOVQ         AX, BX
-	ANDQ         $+4095, BX
-	CMPQ         BX, $+4064
-	JGT          L14
-
-L13:
-	VPMASKMOVQ (AX), Y4, Y5
-	LEAQ       (DX)(R8*8), AX
-	MOVQ       AX, BX
-	ANDQ       $+4095, BX
-	CMPQ       BX, $+4064
-	JGT        L16
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, DI
+	ANDQ         $+4095, DI
+	CMPQ         DI, $+4064
+	JGT          L16
 
 L15:
-	VPMASKMOVQ  (AX), Y4, Y6
+	VPMASKMOVQ (DX), Y4, Y5
+	LEAQ       (SI)(AX*8), DX
+	MOVQ       DX, DI
+	ANDQ       $+4095, DI
+	CMPQ       DI, $+4064
+	JGT        L18
+
+L17:
+	VPMASKMOVQ  (DX), Y4, Y6
 	VSUBPD      Y6, Y5, Y5
 	VFMADD213PD Y1, Y5, Y5
 	VBLENDVPD   Y4, Y5, Y1, Y1
-	MOVQ        SI, R8
+	MOVQ        CX, AX
 
-L11:
+L13:
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y1, Y3, Y1
 	VADDPD       Y1, Y0, Y0
@@ -14817,157 +15026,166 @@ L11:
 	VPAND        constants<>+352(SB), Y0, Y2
 	VCMPPD       $0x15, constants<>+384(SB), Y2, Y3
 	VCMPPD       $0x11, constants<>+384(SB), Y2, Y2
-	VMOVMSKPD    Y3, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L18
+	VMOVMSKPD    Y3, CX
+	ANDQ         $+1, CX
+	CMPQ         CX, $+0
+	JNE          L20
 
-L17:
-	MOVQ   R8, done+56(FP)
+L19:
+	MOVQ   AX, done+56(FP)
 	VMOVSD X0, carried1+64(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	VMOVMSKPD Y2, R8
-	LEAQ      (SP), R11
-	COPY_LANES(MOVQ, 8, R8, R10, (R11), R12, R13, R14)
-	MOVQ      R11, R10
-	JMP       L3
-
 L6:
 	// a masked lane may lie in another page
-	VMOVMSKPD Y2, R8
+	VMOVMSKPD Y2, AX
 	LEAQ      (SP), R10
-	COPY_LANES(MOVQ, 8, R8, AX, (R10), R12, R13, R14)
-	MOVQ      R10, AX
+	COPY_LANES(MOVQ, 8, AX, DI, (R10), R11, R12, R13)
+	MOVQ      R10, DI
 	JMP       L5
+
+L8:
+	// a masked lane may lie in another page
+	VMOVMSKPD Y2, AX
+	LEAQ      (SP), R9
+	COPY_LANES(MOVQ, 8, AX, DX, (R9), R11, R12, R13)
+	MOVQ      R9, DX
+	JMP       L7
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	LEAQ         -4(BX), R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+31, R8
+	MOVQ         $+0, AX
+	VMOVDQU      constants<>+288(SB), Y0
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	LEAQ         -4(R8), R9
 	MOVQ         R9, R10
 	NEGQ         R10
 	VMOVQ        R10, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+320(SB), Y1, Y1
 	VPXOR        constants<>+192(SB), Y1, Y2
-	LEAQ         (CX)(R9*8), R10
-	MOVQ         R10, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4064
-	JGT          L4
-
-L3:
-	VPMASKMOVQ (R10), Y2, Y3
-	MOVQ       r_4+32(FP), R10
-	SHLQ       $0x03, R10
-	MOVQ       n_5+40(FP), R11
-	IMULQ      R11, R10
-	ADDQ       R10, AX
-	LEAQ       (AX)(R9*8), AX
-	MOVQ       rows_6+48(FP), R9
-	ADDQ       R9, AX
-	MOVQ       AX, R10
-	ANDQ       $+4095, R10
-	CMPQ       R10, $+4064
-	JGT        L6
+	LEAQ         (DI)(R9*8), DI
+	MOVQ         DI, R10
+	ANDQ         $+4095, R10
+	CMPQ         R10, $+4064
+	JGT          L6
 
 L5:
-	VPMASKMOVQ  (AX), Y2, Y2
+	VPMASKMOVQ (DI), Y2, Y3
+	MOVQ       r_4+32(FP), DI
+	SHLQ       $0x03, DI
+	MOVQ       n_5+40(FP), R10
+	IMULQ      R10, DI
+	ADDQ       DI, DX
+	LEAQ       (DX)(R9*8), DX
+	MOVQ       rows_6+48(FP), DI
+	ADDQ       DI, DX
+	MOVQ       DX, R9
+	ANDQ       $+4095, R9
+	CMPQ       R9, $+4064
+	JGT        L8
+
+L7:
+	VPMASKMOVQ  (DX), Y2, Y2
 	VSUBPD      Y2, Y3, Y2
 	VFMADD213PD constants<>+288(SB), Y2, Y2
 	VBLENDVPD   Y1, constants<>+288(SB), Y2, Y0
-	MOVQ        BX, R8
-	JMP         L1
+	MOVQ        R8, AX
 
-L14:
-	// a masked lane may lie in another page
-	VMOVMSKPD Y4, BX
-	LEAQ      (SP), R9
-	COPY_LANES(MOVQ, 8, BX, AX, (R9), R10, R11, R12)
-	MOVQ      R9, AX
-	JMP       L13
+L3:
+	JMP L1
 
 L16:
 	// a masked lane may lie in another page
-	VMOVMSKPD Y4, BX
+	VMOVMSKPD Y4, DI
 	LEAQ      (SP), R8
-	COPY_LANES(MOVQ, 8, BX, AX, (R8), R9, R10, R11)
-	MOVQ      R8, AX
+	COPY_LANES(MOVQ, 8, DI, DX, (R8), R9, R10, R11)
+	MOVQ      R8, DX
 	JMP       L15
 
 L18:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 32(SP)
-	MOVQ DX, 40(SP)
-	MOVQ $+64, AX
-	CMPQ DI, R8
-	JGE  L19
+	// a masked lane may lie in another page
+	VMOVMSKPD Y4, AX
+	LEAQ      (SP), DI
+	COPY_LANES(MOVQ, 8, AX, DX, (DI), R8, R9, R10)
+	MOVQ      DI, DX
+	JMP       L17
 
 L20:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 32(SP)
+	MOVQ SI, 40(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L21
+
+L22:
 	VCMPPD    $0x00, Y1, Y0, Y3
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
-	JNE       L19
-	LEAQ      8(DI), CX
-	CMPQ      CX, AX
-	CMOVQGT   AX, CX
-	LEAQ      (DI)(CX*1), CX
-	MOVQ      R8, DX
-	CMPQ      DX, CX
-	CMOVQGT   CX, DX
-	MOVQ      32(SP), BX
-	MOVQ      40(SP), SI
-	CMPQ      DI, DX
-	JGE       L21
+	VMOVMSKPD Y3, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L21
+	LEAQ      8(DX), BX
+	CMPQ      BX, CX
+	CMOVQGT   CX, BX
+	LEAQ      (DX)(BX*1), BX
+	MOVQ      AX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
+	MOVQ      32(SP), DI
+	MOVQ      40(SP), R8
+	CMPQ      DX, SI
+	JGE       L23
 
-L22:
-	VPBROADCASTQ (BX)(DI*8), Y3
-	VPBROADCASTQ (SI)(DI*8), Y4
+L24:
+	VPBROADCASTQ (DI)(DX*8), Y3
+	VPBROADCASTQ (R8)(DX*8), Y4
 	VSUBPD       Y4, Y3, Y3
 	VFMADD231PD  Y3, Y3, Y1
-	ADDQ         $+1, DI
-	CMPQ         DI, DX
-	JLT          L22
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L24
+
+L23:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L22
 
 L21:
-	MOVQ CX, DI
-	CMPQ DI, R8
-	JLT  L20
-
-L19:
 	VCMPPD    $0x00, Y1, Y0, Y3
 	VPOR      Y3, Y2, Y2
 	VBLENDVPD Y2, Y0, Y1, Y0
-	JMP       L17
+	JMP       L19
 
 // func kerngen_CosineMany_1float32_avx512_c8(count_0 int64, index_1 int64, xx_2 float32, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_CosineMany_1float32_avx512_c8(SB), NOSPLIT, $72-44
 	// line 113 in 8 chains of 16 lanes, peel, masked tail
-	MOVQ         x_3+24(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*4), AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+384
-	CMOVQLT      BX, CX
-	MOVQ         BX, SI
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         CX, $+4
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+384
 	JGE          L2
 
 L1:
-	LEAQ         -127(DX), CX
+	LEAQ         -127(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
 	VPBROADCASTQ words<>+0(SB), Z1
 	VMOVDQA64    Z1, Z2
 	VMOVDQA64    Z1, Z3
@@ -14975,46 +15193,46 @@ L1:
 	VMOVDQA64    Z1, Z5
 	VMOVDQA64    Z1, Z6
 	VMOVDQA64    Z1, Z7
-	CMPQ         SI, CX
-	JGE          L5
+	CMPQ         AX, DX
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L8:
 	// 8 chains of 16 lanes
 	// for _, v := range x {
-	VMOVDQU64 (AX)(SI*4), Z8
+	VMOVDQU64 (BX)(AX*4), Z8
 
 	// xx += v * v
 	VFMADD231PS Z8, Z8, Z1
-	VMOVDQU64   64(AX)(SI*4), Z8
+	VMOVDQU64   64(BX)(AX*4), Z8
 	VFMADD231PS Z8, Z8, Z2
-	VMOVDQU64   128(AX)(SI*4), Z8
+	VMOVDQU64   128(BX)(AX*4), Z8
 	VFMADD231PS Z8, Z8, Z3
-	VMOVDQU64   192(AX)(SI*4), Z8
+	VMOVDQU64   192(BX)(AX*4), Z8
 	VFMADD231PS Z8, Z8, Z4
-	VMOVDQU64   256(AX)(SI*4), Z8
+	VMOVDQU64   256(BX)(AX*4), Z8
 	VFMADD231PS Z8, Z8, Z5
-	VMOVDQU64   320(AX)(SI*4), Z8
+	VMOVDQU64   320(BX)(AX*4), Z8
 	VFMADD231PS Z8, Z8, Z6
-	VMOVDQU64   384(AX)(SI*4), Z8
+	VMOVDQU64   384(BX)(AX*4), Z8
 	VFMADD231PS Z8, Z8, Z7
-	VMOVDQU64   448(AX)(SI*4), Z8
+	VMOVDQU64   448(BX)(AX*4), Z8
 	VFMADD231PS Z8, Z8, Z0
-	ADDQ        $+128, SI
-	CMPQ        SI, CX
-	JLT         L6
+	ADDQ        $+128, AX
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	LEAQ -15(DX), CX
-	CMPQ SI, CX
-	JGE  L7
+L7:
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L9
 
-L8:
+L10:
 	// 1 chain
-	VMOVDQU64   (AX)(SI*4), Z8
+	VMOVDQU64   (BX)(AX*4), Z8
 	VFMADD231PS Z8, Z8, Z1
-	ADDQ        $+16, SI
+	ADDQ        $+16, AX
 	VMOVDQA64   Z1, Z8
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
@@ -15024,33 +15242,33 @@ L8:
 	VMOVDQA64   Z7, Z6
 	VMOVDQA64   Z0, Z7
 	VMOVDQA64   Z8, Z0
-	CMPQ        SI, CX
-	JLT         L8
-
-L7:
-	CMPQ SI, DX
-	JGE  L9
-
-	// tail
-	MOVQ         DX, CX
-	SUBQ         SI, CX
-	MOVLQSX      CX, CX
-	VPBROADCASTD CX, Z8
-	VMOVDQU64    constants<>+0(SB), Z9
-	VPCMPD       $0x01, Z8, Z9, K1
-	LEAQ         (AX)(SI*4), CX
-	MOVQ         CX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4032
-	JGT          L12
-
-L11:
-	VMOVDQU32.Z (CX), K1, Z8
-	VFMADD213PS Z1, Z8, Z8
-	VPBLENDMD   Z8, Z1, K1, Z1
-	MOVQ        DX, SI
+	CMPQ        AX, DX
+	JLT         L10
 
 L9:
+	CMPQ AX, CX
+	JGE  L11
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z8
+	VMOVDQU64    constants<>+0(SB), Z9
+	VPCMPD       $0x01, Z8, Z9, K1
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, SI
+	ANDQ         $+4095, SI
+	CMPQ         SI, $+4032
+	JGT          L14
+
+L13:
+	VMOVDQU32.Z (DX), K1, Z8
+	VFMADD213PS Z1, Z8, Z8
+	VPBLENDMD   Z8, Z1, K1, Z1
+	MOVQ        CX, AX
+
+L11:
 	VADDPS        Z6, Z2, Z2
 	VADDPS        Z7, Z3, Z3
 	VADDPS        Z0, Z4, Z0
@@ -15074,119 +15292,126 @@ L9:
 	KMOVW         K1, CX
 	ANDQ          $+1, CX
 	CMPQ          CX, $+0
-	JNE           L14
+	JNE           L16
 
-L13:
-	MOVQ   SI, done+32(FP)
+L15:
+	MOVQ   AX, done+32(FP)
 	VMOVSS X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-L4:
+L6:
 	// a masked lane may lie in another page
-	KMOVW K2, SI
+	KMOVW K2, AX
 	LEAQ  (SP), R8
-	COPY_LANES(MOVL, 4, SI, DI, (R8), R9, R10, R11)
-	MOVQ  R8, DI
-	JMP   L3
+	COPY_LANES(MOVL, 4, AX, SI, (R8), R9, R10, R11)
+	MOVQ  R8, SI
+	JMP   L5
 
 L2:
 	// head
-	SHRQ         $0x02, CX
-	LEAQ         -16(CX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	MOVLQSX      R8, R8
-	VPBROADCASTD R8, Z1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         DI, $+4
+	JLT          L3
+	SHRQ         $0x02, DI
+	LEAQ         -16(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	MOVLQSX      R9, R9
+	VPBROADCASTD R9, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
 	VPCMPD       $0x05, Z1, Z2, K2
-	LEAQ         (AX)(DI*4), DI
-	MOVQ         DI, R8
+	LEAQ         (SI)(R8*4), SI
+	MOVQ         SI, R8
 	ANDQ         $+4095, R8
 	CMPQ         R8, $+4032
-	JGT          L4
+	JGT          L6
 
-L3:
-	VMOVDQU32.Z      (DI), K2, Z1
+L5:
+	VMOVDQU32.Z      (SI), K2, Z1
 	VFMADD213PS.BCST words<>+0(SB), Z1, Z1
 	VPBLENDMD.BCST   words<>+0(SB), Z1, K1, Z0
-	MOVQ             CX, SI
-	JMP              L1
+	MOVQ             DI, AX
 
-L12:
-	// a masked lane may lie in another page
-	KMOVW K1, SI
-	LEAQ  (SP), DI
-	COPY_LANES(MOVL, 4, SI, CX, (DI), R8, R9, R10)
-	MOVQ  DI, CX
-	JMP   L11
+L3:
+	JMP L1
 
 L14:
-	// out of range when regrouped: again, in order
-	MOVQ AX, 64(SP)
-	MOVQ $+64, AX
-	CMPQ BX, SI
-	JGE  L15
+	// a masked lane may lie in another page
+	KMOVW K1, AX
+	LEAQ  (SP), SI
+	COPY_LANES(MOVL, 4, AX, DX, (SI), DI, R8, R9)
+	MOVQ  SI, DX
+	JMP   L13
 
 L16:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 64(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L17
+
+L18:
 	VCMPPS  $0x00, Z1, Z0, K1
 	VCMPPS  $0x04, Z1, Z1, K3
 	KORW    K2, K1, K1
 	KORW    K3, K1, K1
-	KMOVW   K1, CX
-	ANDQ    $+1, CX
-	CMPQ    CX, $+0
-	JNE     L15
-	LEAQ    8(BX), CX
-	CMPQ    CX, AX
-	CMOVQGT AX, CX
-	LEAQ    (BX)(CX*1), CX
-	MOVQ    SI, DX
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
+	KMOVW   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
+	JNE     L17
+	LEAQ    8(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	LEAQ    (DX)(BX*1), BX
+	MOVQ    AX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
 	MOVQ    64(SP), DI
-	CMPQ    BX, DX
-	JGE     L17
+	CMPQ    DX, SI
+	JGE     L19
 
-L18:
-	VPBROADCASTD (DI)(BX*4), Z2
+L20:
+	VPBROADCASTD (DI)(DX*4), Z2
 	VFMADD231PS  Z2, Z2, Z1
-	ADDQ         $+1, BX
-	CMPQ         BX, DX
-	JLT          L18
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L20
+
+L19:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L18
 
 L17:
-	MOVQ CX, BX
-	CMPQ BX, SI
-	JLT  L16
-
-L15:
 	VCMPPS    $0x00, Z1, Z0, K1
 	KORW      K2, K1, K1
 	VPBLENDMD Z0, Z1, K1, Z0
-	JMP       L13
+	JMP       L15
 
 // func kerngen_CosineMany_1float32_avx2_c8(count_0 int64, index_1 int64, xx_2 float32, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_CosineMany_1float32_avx2_c8(SB), NOSPLIT, $40-44
 	// line 113 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*4), AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+192
-	CMOVQLT BX, CX
-	MOVQ    BX, SI
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    CX, $+4
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+192
 	JGE     L2
 
 L1:
-	LEAQ    -63(DX), CX
+	LEAQ    -63(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	VMOVDQU constants<>+64(SB), Y1
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
@@ -15194,46 +15419,46 @@ L1:
 	VMOVDQA Y1, Y5
 	VMOVDQA Y1, Y6
 	VMOVDQA Y1, Y7
-	CMPQ    SI, CX
-	JGE     L5
+	CMPQ    AX, DX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 8 chains of 8 lanes
 	// for _, v := range x {
-	VMOVDQU (AX)(SI*4), Y8
+	VMOVDQU (BX)(AX*4), Y8
 
 	// xx += v * v
 	VFMADD231PS Y8, Y8, Y1
-	VMOVDQU     32(AX)(SI*4), Y8
+	VMOVDQU     32(BX)(AX*4), Y8
 	VFMADD231PS Y8, Y8, Y2
-	VMOVDQU     64(AX)(SI*4), Y8
+	VMOVDQU     64(BX)(AX*4), Y8
 	VFMADD231PS Y8, Y8, Y3
-	VMOVDQU     96(AX)(SI*4), Y8
+	VMOVDQU     96(BX)(AX*4), Y8
 	VFMADD231PS Y8, Y8, Y4
-	VMOVDQU     128(AX)(SI*4), Y8
+	VMOVDQU     128(BX)(AX*4), Y8
 	VFMADD231PS Y8, Y8, Y5
-	VMOVDQU     160(AX)(SI*4), Y8
+	VMOVDQU     160(BX)(AX*4), Y8
 	VFMADD231PS Y8, Y8, Y6
-	VMOVDQU     192(AX)(SI*4), Y8
+	VMOVDQU     192(BX)(AX*4), Y8
 	VFMADD231PS Y8, Y8, Y7
-	VMOVDQU     224(AX)(SI*4), Y8
+	VMOVDQU     224(BX)(AX*4), Y8
 	VFMADD231PS Y8, Y8, Y0
-	ADDQ        $+64, SI
-	CMPQ        SI, CX
-	JLT         L6
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	LEAQ -7(DX), CX
-	CMPQ SI, CX
-	JGE  L7
+L7:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L9
 
-L8:
+L10:
 	// 1 chain
-	VMOVDQU     (AX)(SI*4), Y8
+	VMOVDQU     (BX)(AX*4), Y8
 	VFMADD231PS Y8, Y8, Y1
-	ADDQ        $+8, SI
+	ADDQ        $+8, AX
 	VMOVDQA     Y1, Y8
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
@@ -15243,33 +15468,33 @@ L8:
 	VMOVDQA     Y7, Y6
 	VMOVDQA     Y0, Y7
 	VMOVDQA     Y8, Y0
-	CMPQ        SI, CX
-	JLT         L8
-
-L7:
-	CMPQ SI, DX
-	JGE  L9
-
-	// tail
-	MOVQ         DX, CX
-	SUBQ         SI, CX
-	MOVLQSX      CX, CX
-	VMOVQ        CX, X8
-	VPBROADCASTD X8, Y8
-	VPCMPGTD     constants<>+96(SB), Y8, Y8
-	LEAQ         (AX)(SI*4), CX
-	MOVQ         CX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4064
-	JGT          L12
-
-L11:
-	VPMASKMOVD  (CX), Y8, Y9
-	VFMADD213PS Y1, Y9, Y9
-	VBLENDVPS   Y8, Y9, Y1, Y1
-	MOVQ        DX, SI
+	CMPQ        AX, DX
+	JLT         L10
 
 L9:
+	CMPQ AX, CX
+	JGE  L11
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X8
+	VPBROADCASTD X8, Y8
+	VPCMPGTD     constants<>+96(SB), Y8, Y8
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, SI
+	ANDQ         $+4095, SI
+	CMPQ         SI, $+4064
+	JGT          L14
+
+L13:
+	VPMASKMOVD  (DX), Y8, Y9
+	VFMADD213PS Y1, Y9, Y9
+	VBLENDVPS   Y8, Y9, Y1, Y1
+	MOVQ        CX, AX
+
+L11:
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y0, Y4, Y0
@@ -15291,98 +15516,111 @@ L9:
 	VMOVMSKPS    Y3, CX
 	ANDQ         $+1, CX
 	CMPQ         CX, $+0
-	JNE          L14
+	JNE          L16
 
-L13:
-	MOVQ   SI, done+32(FP)
+L15:
+	MOVQ   AX, done+32(FP)
 	VMOVSS X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-L4:
+L6:
 	// a masked lane may lie in another page
-	VMOVMSKPS Y2, SI
+	VMOVMSKPS Y2, AX
 	LEAQ      (SP), R8
-	COPY_LANES(MOVL, 4, SI, DI, (R8), R9, R10, R11)
-	MOVQ      R8, DI
-	JMP       L3
+	COPY_LANES(MOVL, 4, AX, SI, (R8), R9, R10, R11)
+	MOVQ      R8, SI
+	JMP       L5
 
 L2:
 	// head
-	SHRQ         $0x02, CX
-	LEAQ         -8(CX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	MOVLQSX      R8, R8
-	VMOVQ        R8, X1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	MOVQ         $+0, AX
+	VMOVDQU      constants<>+64(SB), Y0
+	CMPQ         DI, $+4
+	JLT          L3
+	SHRQ         $0x02, DI
+	LEAQ         -8(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	MOVLQSX      R9, R9
+	VMOVQ        R9, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+96(SB), Y1, Y1
 	VPXOR        constants<>+192(SB), Y1, Y2
-	LEAQ         (AX)(DI*4), DI
-	MOVQ         DI, R8
+	LEAQ         (SI)(R8*4), SI
+	MOVQ         SI, R8
 	ANDQ         $+4095, R8
 	CMPQ         R8, $+4064
-	JGT          L4
+	JGT          L6
 
-L3:
-	VPMASKMOVD  (DI), Y2, Y2
+L5:
+	VPMASKMOVD  (SI), Y2, Y2
 	VFMADD213PS constants<>+64(SB), Y2, Y2
 	VBLENDVPS   Y1, constants<>+64(SB), Y2, Y0
-	MOVQ        CX, SI
-	JMP         L1
+	MOVQ        DI, AX
 
-L12:
-	// a masked lane may lie in another page
-	VMOVMSKPS Y8, SI
-	LEAQ      (SP), DI
-	COPY_LANES(MOVL, 4, SI, CX, (DI), R8, R9, R10)
-	MOVQ      DI, CX
-	JMP       L11
+L3:
+	JMP L1
 
 L14:
-	// out of range when regrouped: again, in order
-	MOVQ AX, 32(SP)
-	MOVQ $+64, AX
-	CMPQ BX, SI
-	JGE  L15
+	// a masked lane may lie in another page
+	VMOVMSKPS Y8, AX
+	LEAQ      (SP), SI
+	COPY_LANES(MOVL, 4, AX, DX, (SI), DI, R8, R9)
+	MOVQ      SI, DX
+	JMP       L13
 
 L16:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 32(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L17
+
+L18:
 	VCMPPS    $0x00, Y1, Y0, Y3
 	VCMPPS    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPS Y3, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
-	JNE       L15
-	LEAQ      8(BX), CX
-	CMPQ      CX, AX
-	CMOVQGT   AX, CX
-	LEAQ      (BX)(CX*1), CX
-	MOVQ      SI, DX
-	CMPQ      DX, CX
-	CMOVQGT   CX, DX
+	VMOVMSKPS Y3, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L17
+	LEAQ      8(DX), BX
+	CMPQ      BX, CX
+	CMOVQGT   CX, BX
+	LEAQ      (DX)(BX*1), BX
+	MOVQ      AX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
 	MOVQ      32(SP), DI
-	CMPQ      BX, DX
-	JGE       L17
+	CMPQ      DX, SI
+	JGE       L19
 
-L18:
-	VPBROADCASTD (DI)(BX*4), Y3
+L20:
+	VPBROADCASTD (DI)(DX*4), Y3
 	VFMADD231PS  Y3, Y3, Y1
-	ADDQ         $+1, BX
-	CMPQ         BX, DX
-	JLT          L18
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L20
+
+L19:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L18
 
 L17:
-	MOVQ CX, BX
-	CMPQ BX, SI
-	JLT  L16
-
-L15:
 	VCMPPS    $0x00, Y1, Y0, Y3
 	VPOR      Y3, Y2, Y2
 	VBLENDVPS Y2, Y0, Y1, Y0
-	JMP       L13
+	JMP       L15
 
 // func kerngen_CosineMany_2float32_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, value_6 float32, dst_7 uintptr) (done int64)
 TEXT ·kerngen_CosineMany_2float32_avx512_r4_c1(SB), NOSPLIT, $352-72
@@ -17293,78 +17531,70 @@ L53:
 // func kerngen_CosineMany_3float32_avx512_c4(count_0 int64, index_1 int64, xy_2 float32, yy_3 float32, x_4 uintptr, r_5 int64, n_6 int64, rows_7 uintptr) (done int64, carried1 float32, carried2 float32)
 TEXT ·kerngen_CosineMany_3float32_avx512_c4(SB), NOSPLIT, $80-72
 	// line 119 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         index_1+8(FP), AX
-	SHLQ         $0x02, AX
-	MOVQ         x_4+24(FP), CX
-	MOVQ         index_1+8(FP), DX
-	LEAQ         (CX)(DX*4), CX
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+63, BX
-	MOVQ         count_0+0(FP), SI
-	MOVQ         $+0, DI
-	CMPQ         SI, $+384
-	CMOVQLT      DI, BX
-	MOVQ         DI, R8
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
 	VMOVDQA64    Z0, Z1
-	CMPQ         BX, $+4
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+384
 	JGE          L2
 
 L1:
-	LEAQ         -63(SI), AX
-	MOVQ         r_5+32(FP), BX
-	SHLQ         $0x02, BX
-	MOVQ         n_6+40(FP), R9
-	IMULQ        R9, BX
-	LEAQ         (BX)(DX*4), DX
-	MOVQ         rows_7+48(FP), BX
-	ADDQ         BX, DX
+	LEAQ         -63(CX), DX
+	MOVQ         x_4+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         r_5+32(FP), DI
+	SHLQ         $0x02, DI
+	MOVQ         n_6+40(FP), R8
+	IMULQ        R8, DI
+	LEAQ         (DI)(SI*4), SI
+	MOVQ         rows_7+48(FP), DI
+	ADDQ         DI, SI
 	VPBROADCASTQ words<>+0(SB), Z2
 	VMOVDQA64    Z2, Z3
 	VMOVDQA64    Z2, Z4
 	VMOVDQA64    Z2, Z5
 	VMOVDQA64    Z2, Z6
 	VMOVDQA64    Z2, Z7
-	CMPQ         R8, AX
-	JGE          L7
+	CMPQ         AX, DX
+	JGE          L9
 	NOP
 	PCALIGN      $0x20
 
-L8:
+L10:
 	// 4 chains of 16 lanes
 	// y := rows[r*n+i]
-	VMOVDQU64 (DX)(R8*4), Z8
+	VMOVDQU64 (SI)(AX*4), Z8
 
 	// xy += v * y
-	VFMADD231PS (CX)(R8*4), Z8, Z2
-	VMOVDQU64   64(DX)(R8*4), Z9
-	VFMADD231PS 64(CX)(R8*4), Z9, Z3
-	VMOVDQU64   128(DX)(R8*4), Z10
-	VFMADD231PS 128(CX)(R8*4), Z10, Z4
-	VMOVDQU64   192(DX)(R8*4), Z11
-	VFMADD231PS 192(CX)(R8*4), Z11, Z0
+	VFMADD231PS (BX)(AX*4), Z8, Z2
+	VMOVDQU64   64(SI)(AX*4), Z9
+	VFMADD231PS 64(BX)(AX*4), Z9, Z3
+	VMOVDQU64   128(SI)(AX*4), Z10
+	VFMADD231PS 128(BX)(AX*4), Z10, Z4
+	VMOVDQU64   192(SI)(AX*4), Z11
+	VFMADD231PS 192(BX)(AX*4), Z11, Z0
 
 	// yy += y * y
 	VFMADD231PS Z8, Z8, Z5
 	VFMADD231PS Z9, Z9, Z6
 	VFMADD231PS Z10, Z10, Z7
 	VFMADD231PS Z11, Z11, Z1
-	ADDQ        $+64, R8
-	CMPQ        R8, AX
-	JLT         L8
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
+	JLT         L10
 
-L7:
-	LEAQ -15(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU64   (DX)(R8*4), Z8
-	VFMADD231PS (CX)(R8*4), Z8, Z2
+	VMOVDQU64   (SI)(AX*4), Z8
+	VFMADD231PS (BX)(AX*4), Z8, Z2
 	VFMADD231PS Z8, Z8, Z5
-	ADDQ        $+16, R8
+	ADDQ        $+16, AX
 	VMOVDQA64   Z2, Z8
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z4, Z3
@@ -17375,43 +17605,43 @@ L10:
 	VMOVDQA64   Z7, Z6
 	VMOVDQA64   Z1, Z7
 	VMOVDQA64   Z9, Z1
-	CMPQ        R8, AX
-	JLT         L10
+	CMPQ        AX, DX
+	JLT         L12
 
-L9:
-	CMPQ R8, SI
-	JGE  L11
+L11:
+	CMPQ AX, CX
+	JGE  L13
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z8
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z8
 	VMOVDQU64    constants<>+0(SB), Z9
 	VPCMPD       $0x01, Z8, Z9, K1
-	LEAQ         (CX)(R8*4), AX
-	MOVQ         AX, BX
-	ANDQ         $+4095, BX
-	CMPQ         BX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU32.Z (AX), K1, Z8
-	LEAQ        (DX)(R8*4), AX
-	MOVQ        AX, BX
-	ANDQ        $+4095, BX
-	CMPQ        BX, $+4032
-	JGT         L16
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, DI
+	ANDQ         $+4095, DI
+	CMPQ         DI, $+4032
+	JGT          L16
 
 L15:
-	VMOVDQU32.Z (AX), K1, Z9
+	VMOVDQU32.Z (DX), K1, Z8
+	LEAQ        (SI)(AX*4), DX
+	MOVQ        DX, DI
+	ANDQ        $+4095, DI
+	CMPQ        DI, $+4032
+	JGT         L18
+
+L17:
+	VMOVDQU32.Z (DX), K1, Z9
 	VFMADD213PS Z2, Z9, Z8
 	VFMADD213PS Z5, Z9, Z9
 	VPBLENDMD   Z8, Z2, K1, Z2
 	VPBLENDMD   Z9, Z5, K1, Z5
-	MOVQ        SI, R8
+	MOVQ        CX, AX
 
-L11:
+L13:
 	VADDPS        Z0, Z3, Z0
 	VADDPS        Z2, Z4, Z2
 	VADDPS        Z1, Z6, Z1
@@ -17441,38 +17671,51 @@ L11:
 	VCMPPS.BCST   $0x15, words<>+16(SB), Z4, K3
 	VCMPPS.BCST   $0x11, words<>+16(SB), Z4, K4
 	KORW          K1, K3, K1
-	KMOVW         K1, AX
-	ANDQ          $+1, AX
-	CMPQ          AX, $+0
-	JNE           L18
+	KMOVW         K1, CX
+	ANDQ          $+1, CX
+	CMPQ          CX, $+0
+	JNE           L20
 
-L17:
-	MOVQ   R8, done+56(FP)
+L19:
+	MOVQ   AX, done+56(FP)
 	VMOVSS X0, carried1+64(FP)
 	VMOVSS X1, carried2+68(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	KMOVW K2, R8
-	LEAQ  (SP), R11
-	COPY_LANES(MOVL, 4, R8, R10, (R11), R12, R13, R14)
-	MOVQ  R11, R10
-	JMP   L3
-
 L6:
 	// a masked lane may lie in another page
-	KMOVW K2, R8
+	KMOVW K2, AX
 	LEAQ  (SP), R10
-	COPY_LANES(MOVL, 4, R8, AX, (R10), R12, R13, R14)
-	MOVQ  R10, AX
+	COPY_LANES(MOVL, 4, AX, DI, (R10), R11, R12, R13)
+	MOVQ  R10, DI
 	JMP   L5
+
+L8:
+	// a masked lane may lie in another page
+	KMOVW K2, AX
+	LEAQ  (SP), R9
+	COPY_LANES(MOVL, 4, AX, DX, (R9), R11, R12, R13)
+	MOVQ  R9, DX
+	JMP   L7
 
 L2:
 	// head
-	SHRQ         $0x02, BX
-	LEAQ         -16(BX), R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         x_4+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	VMOVDQA64    Z0, Z1
+	CMPQ         R8, $+4
+	JLT          L3
+	SHRQ         $0x02, R8
+	LEAQ         -16(R8), R9
 	MOVQ         R9, R10
 	NEGQ         R10
 	MOVLQSX      R10, R10
@@ -17480,61 +17723,64 @@ L2:
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPD       $0x01, Z2, Z3, K1
 	VPCMPD       $0x05, Z2, Z3, K2
-	LEAQ         (CX)(R9*4), R10
-	MOVQ         R10, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4032
-	JGT          L4
-
-L3:
-	VMOVDQU32.Z (R10), K2, Z2
-	MOVQ        r_5+32(FP), R10
-	SHLQ        $0x02, R10
-	MOVQ        n_6+40(FP), R11
-	IMULQ       R11, R10
-	ADDQ        R10, AX
-	LEAQ        (AX)(R9*4), AX
-	MOVQ        rows_7+48(FP), R9
-	ADDQ        R9, AX
-	MOVQ        AX, R10
-	ANDQ        $+4095, R10
-	CMPQ        R10, $+4032
-	JGT         L6
+	LEAQ         (DI)(R9*4), DI
+	MOVQ         DI, R10
+	ANDQ         $+4095, R10
+	CMPQ         R10, $+4032
+	JGT          L6
 
 L5:
-	VMOVDQU32.Z      (AX), K2, Z4
+	VMOVDQU32.Z (DI), K2, Z2
+	MOVQ        r_5+32(FP), DI
+	SHLQ        $0x02, DI
+	MOVQ        n_6+40(FP), R10
+	IMULQ       R10, DI
+	ADDQ        DI, DX
+	LEAQ        (DX)(R9*4), DX
+	MOVQ        rows_7+48(FP), DI
+	ADDQ        DI, DX
+	MOVQ        DX, R9
+	ANDQ        $+4095, R9
+	CMPQ        R9, $+4032
+	JGT         L8
+
+L7:
+	VMOVDQU32.Z      (DX), K2, Z4
 	VFMADD213PS.BCST words<>+0(SB), Z4, Z2
 	VFMADD213PS.BCST words<>+0(SB), Z4, Z4
 	VPBLENDMD.BCST   words<>+0(SB), Z2, K1, Z0
 	VPBLENDMD.BCST   words<>+0(SB), Z4, K1, Z1
-	MOVQ             BX, R8
-	JMP              L1
+	MOVQ             R8, AX
 
-L14:
-	// a masked lane may lie in another page
-	KMOVW K1, BX
-	LEAQ  (SP), R9
-	COPY_LANES(MOVL, 4, BX, AX, (R9), R10, R11, R12)
-	MOVQ  R9, AX
-	JMP   L13
+L3:
+	JMP L1
 
 L16:
 	// a masked lane may lie in another page
-	KMOVW K1, BX
+	KMOVW K1, DI
 	LEAQ  (SP), R8
-	COPY_LANES(MOVL, 4, BX, AX, (R8), R9, R10, R11)
-	MOVQ  R8, AX
+	COPY_LANES(MOVL, 4, DI, DX, (R8), R9, R10, R11)
+	MOVQ  R8, DX
 	JMP   L15
 
 L18:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 64(SP)
-	MOVQ DX, 72(SP)
-	MOVQ $+64, AX
-	CMPQ DI, R8
-	JGE  L19
+	// a masked lane may lie in another page
+	KMOVW K1, AX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVL, 4, AX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L17
 
 L20:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 64(SP)
+	MOVQ SI, 72(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L21
+
+L22:
 	VCMPPS  $0x00, Z2, Z0, K1
 	VCMPPS  $0x00, Z3, Z1, K3
 	VCMPPS  $0x04, Z2, Z2, K5
@@ -17544,120 +17790,112 @@ L20:
 	KORW    K5, K1, K1
 	KORW    K6, K3, K3
 	KANDW   K1, K3, K1
-	KMOVW   K1, CX
-	ANDQ    $+1, CX
-	CMPQ    CX, $+0
-	JNE     L19
-	LEAQ    8(DI), CX
-	CMPQ    CX, AX
-	CMOVQGT AX, CX
-	LEAQ    (DI)(CX*1), CX
-	MOVQ    R8, DX
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
-	MOVQ    64(SP), BX
-	MOVQ    72(SP), SI
-	CMPQ    DI, DX
-	JGE     L21
+	KMOVW   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
+	JNE     L21
+	LEAQ    8(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	LEAQ    (DX)(BX*1), BX
+	MOVQ    AX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
+	MOVQ    64(SP), DI
+	MOVQ    72(SP), R8
+	CMPQ    DX, SI
+	JGE     L23
 
-L22:
-	VPBROADCASTD (BX)(DI*4), Z4
-	VPBROADCASTD (SI)(DI*4), Z5
+L24:
+	VPBROADCASTD (DI)(DX*4), Z4
+	VPBROADCASTD (R8)(DX*4), Z5
 	VFMADD231PS  Z5, Z4, Z2
 	VFMADD231PS  Z5, Z5, Z3
-	ADDQ         $+1, DI
-	CMPQ         DI, DX
-	JLT          L22
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L24
+
+L23:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L22
 
 L21:
-	MOVQ CX, DI
-	CMPQ DI, R8
-	JLT  L20
-
-L19:
 	VCMPPS    $0x00, Z2, Z0, K1
 	VCMPPS    $0x00, Z3, Z1, K3
 	KORW      K2, K1, K1
 	KORW      K4, K3, K2
 	VPBLENDMD Z0, Z2, K1, Z0
 	VPBLENDMD Z1, Z3, K2, Z1
-	JMP       L17
+	JMP       L19
 
 // func kerngen_CosineMany_3float32_avx2_c4(count_0 int64, index_1 int64, xy_2 float32, yy_3 float32, x_4 uintptr, r_5 int64, n_6 int64, rows_7 uintptr) (done int64, carried1 float32, carried2 float32)
 TEXT ·kerngen_CosineMany_3float32_avx2_c4(SB), NOSPLIT, $48-72
 	// line 119 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_4+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*4), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+31, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+192
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
 	VMOVDQA Y0, Y1
-	CMPQ    BX, $+4
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+192
 	JGE     L2
 
 L1:
-	LEAQ    -31(SI), AX
-	MOVQ    r_5+32(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    n_6+40(FP), R9
-	IMULQ   R9, BX
-	LEAQ    (BX)(DX*4), DX
-	MOVQ    rows_7+48(FP), BX
-	ADDQ    BX, DX
+	LEAQ    -31(CX), DX
+	MOVQ    x_4+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    r_5+32(FP), DI
+	SHLQ    $0x02, DI
+	MOVQ    n_6+40(FP), R8
+	IMULQ   R8, DI
+	LEAQ    (DI)(SI*4), SI
+	MOVQ    rows_7+48(FP), DI
+	ADDQ    DI, SI
 	VMOVDQU constants<>+64(SB), Y2
 	VMOVDQA Y2, Y3
 	VMOVDQA Y2, Y4
 	VMOVDQA Y2, Y5
 	VMOVDQA Y2, Y6
 	VMOVDQA Y2, Y7
-	CMPQ    R8, AX
-	JGE     L7
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// y := rows[r*n+i]
-	VMOVDQU (DX)(R8*4), Y8
+	VMOVDQU (SI)(AX*4), Y8
 
 	// xy += v * y
-	VFMADD231PS (CX)(R8*4), Y8, Y2
-	VMOVDQU     32(DX)(R8*4), Y9
-	VFMADD231PS 32(CX)(R8*4), Y9, Y3
-	VMOVDQU     64(DX)(R8*4), Y10
-	VFMADD231PS 64(CX)(R8*4), Y10, Y4
-	VMOVDQU     96(DX)(R8*4), Y11
-	VFMADD231PS 96(CX)(R8*4), Y11, Y0
+	VFMADD231PS (BX)(AX*4), Y8, Y2
+	VMOVDQU     32(SI)(AX*4), Y9
+	VFMADD231PS 32(BX)(AX*4), Y9, Y3
+	VMOVDQU     64(SI)(AX*4), Y10
+	VFMADD231PS 64(BX)(AX*4), Y10, Y4
+	VMOVDQU     96(SI)(AX*4), Y11
+	VFMADD231PS 96(BX)(AX*4), Y11, Y0
 
 	// yy += y * y
 	VFMADD231PS Y8, Y8, Y5
 	VFMADD231PS Y9, Y9, Y6
 	VFMADD231PS Y10, Y10, Y7
 	VFMADD231PS Y11, Y11, Y1
-	ADDQ        $+32, R8
-	CMPQ        R8, AX
-	JLT         L8
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
+	JLT         L10
 
-L7:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU     (DX)(R8*4), Y8
-	VFMADD231PS (CX)(R8*4), Y8, Y2
+	VMOVDQU     (SI)(AX*4), Y8
+	VFMADD231PS (BX)(AX*4), Y8, Y2
 	VFMADD231PS Y8, Y8, Y5
-	ADDQ        $+8, R8
+	ADDQ        $+8, AX
 	VMOVDQA     Y2, Y8
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y4, Y3
@@ -17668,43 +17906,43 @@ L10:
 	VMOVDQA     Y7, Y6
 	VMOVDQA     Y1, Y7
 	VMOVDQA     Y9, Y1
-	CMPQ        R8, AX
-	JLT         L10
+	CMPQ        AX, DX
+	JLT         L12
 
-L9:
-	CMPQ R8, SI
-	JGE  L11
+L11:
+	CMPQ AX, CX
+	JGE  L13
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	MOVLQSX      AX, AX
-	VMOVQ        AX, X8
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X8
 	VPBROADCASTD X8, Y8
 	VPCMPGTD     constants<>+96(SB), Y8, Y8
-	LEAQ         (CX)(R8*4), AX
-	MOVQ         AX, BX
-	ANDQ         $+4095, BX
-	CMPQ         BX, $+4064
-	JGT          L14
-
-L13:
-	VPMASKMOVD (AX), Y8, Y9
-	LEAQ       (DX)(R8*4), AX
-	MOVQ       AX, BX
-	ANDQ       $+4095, BX
-	CMPQ       BX, $+4064
-	JGT        L16
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, DI
+	ANDQ         $+4095, DI
+	CMPQ         DI, $+4064
+	JGT          L16
 
 L15:
-	VPMASKMOVD  (AX), Y8, Y10
+	VPMASKMOVD (DX), Y8, Y9
+	LEAQ       (SI)(AX*4), DX
+	MOVQ       DX, DI
+	ANDQ       $+4095, DI
+	CMPQ       DI, $+4064
+	JGT        L18
+
+L17:
+	VPMASKMOVD  (DX), Y8, Y10
 	VFMADD213PS Y2, Y10, Y9
 	VFMADD213PS Y5, Y10, Y10
 	VBLENDVPS   Y8, Y9, Y2, Y2
 	VBLENDVPS   Y8, Y10, Y5, Y5
-	MOVQ        SI, R8
+	MOVQ        CX, AX
 
-L11:
+L13:
 	VADDPS       Y0, Y3, Y0
 	VADDPS       Y2, Y4, Y2
 	VADDPS       Y1, Y6, Y1
@@ -17730,38 +17968,51 @@ L11:
 	VCMPPS       $0x15, constants<>+160(SB), Y6, Y7
 	VCMPPS       $0x11, constants<>+160(SB), Y6, Y6
 	VPOR         Y7, Y5, Y5
-	VMOVMSKPS    Y5, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L18
+	VMOVMSKPS    Y5, CX
+	ANDQ         $+1, CX
+	CMPQ         CX, $+0
+	JNE          L20
 
-L17:
-	MOVQ   R8, done+56(FP)
+L19:
+	MOVQ   AX, done+56(FP)
 	VMOVSS X0, carried1+64(FP)
 	VMOVSS X1, carried2+68(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	VMOVMSKPS Y3, R8
-	LEAQ      (SP), R11
-	COPY_LANES(MOVL, 4, R8, R10, (R11), R12, R13, R14)
-	MOVQ      R11, R10
-	JMP       L3
-
 L6:
 	// a masked lane may lie in another page
-	VMOVMSKPS Y3, R8
+	VMOVMSKPS Y3, AX
 	LEAQ      (SP), R10
-	COPY_LANES(MOVL, 4, R8, AX, (R10), R12, R13, R14)
-	MOVQ      R10, AX
+	COPY_LANES(MOVL, 4, AX, DI, (R10), R11, R12, R13)
+	MOVQ      R10, DI
 	JMP       L5
+
+L8:
+	// a masked lane may lie in another page
+	VMOVMSKPS Y3, AX
+	LEAQ      (SP), R9
+	COPY_LANES(MOVL, 4, AX, DX, (R9), R11, R12, R13)
+	MOVQ      R9, DX
+	JMP       L7
 
 L2:
 	// head
-	SHRQ         $0x02, BX
-	LEAQ         -8(BX), R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         x_4+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+31, R8
+	MOVQ         $+0, AX
+	VMOVDQU      constants<>+64(SB), Y0
+	VMOVDQA      Y0, Y1
+	CMPQ         R8, $+4
+	JLT          L3
+	SHRQ         $0x02, R8
+	LEAQ         -8(R8), R9
 	MOVQ         R9, R10
 	NEGQ         R10
 	MOVLQSX      R10, R10
@@ -17769,61 +18020,64 @@ L2:
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     constants<>+96(SB), Y2, Y2
 	VPXOR        constants<>+192(SB), Y2, Y3
-	LEAQ         (CX)(R9*4), R10
-	MOVQ         R10, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4064
-	JGT          L4
-
-L3:
-	VPMASKMOVD (R10), Y3, Y4
-	MOVQ       r_5+32(FP), R10
-	SHLQ       $0x02, R10
-	MOVQ       n_6+40(FP), R11
-	IMULQ      R11, R10
-	ADDQ       R10, AX
-	LEAQ       (AX)(R9*4), AX
-	MOVQ       rows_7+48(FP), R9
-	ADDQ       R9, AX
-	MOVQ       AX, R10
-	ANDQ       $+4095, R10
-	CMPQ       R10, $+4064
-	JGT        L6
+	LEAQ         (DI)(R9*4), DI
+	MOVQ         DI, R10
+	ANDQ         $+4095, R10
+	CMPQ         R10, $+4064
+	JGT          L6
 
 L5:
-	VPMASKMOVD  (AX), Y3, Y3
+	VPMASKMOVD (DI), Y3, Y4
+	MOVQ       r_5+32(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       n_6+40(FP), R10
+	IMULQ      R10, DI
+	ADDQ       DI, DX
+	LEAQ       (DX)(R9*4), DX
+	MOVQ       rows_7+48(FP), DI
+	ADDQ       DI, DX
+	MOVQ       DX, R9
+	ANDQ       $+4095, R9
+	CMPQ       R9, $+4064
+	JGT        L8
+
+L7:
+	VPMASKMOVD  (DX), Y3, Y3
 	VFMADD213PS constants<>+64(SB), Y3, Y4
 	VFMADD213PS constants<>+64(SB), Y3, Y3
 	VBLENDVPS   Y2, constants<>+64(SB), Y4, Y0
 	VBLENDVPS   Y2, constants<>+64(SB), Y3, Y1
-	MOVQ        BX, R8
-	JMP         L1
+	MOVQ        R8, AX
 
-L14:
-	// a masked lane may lie in another page
-	VMOVMSKPS Y8, BX
-	LEAQ      (SP), R9
-	COPY_LANES(MOVL, 4, BX, AX, (R9), R10, R11, R12)
-	MOVQ      R9, AX
-	JMP       L13
+L3:
+	JMP L1
 
 L16:
 	// a masked lane may lie in another page
-	VMOVMSKPS Y8, BX
+	VMOVMSKPS Y8, DI
 	LEAQ      (SP), R8
-	COPY_LANES(MOVL, 4, BX, AX, (R8), R9, R10, R11)
-	MOVQ      R8, AX
+	COPY_LANES(MOVL, 4, DI, DX, (R8), R9, R10, R11)
+	MOVQ      R8, DX
 	JMP       L15
 
 L18:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 32(SP)
-	MOVQ DX, 40(SP)
-	MOVQ $+64, AX
-	CMPQ DI, R8
-	JGE  L19
+	// a masked lane may lie in another page
+	VMOVMSKPS Y8, AX
+	LEAQ      (SP), DI
+	COPY_LANES(MOVL, 4, AX, DX, (DI), R8, R9, R10)
+	MOVQ      DI, DX
+	JMP       L17
 
 L20:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 32(SP)
+	MOVQ SI, 40(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L21
+
+L22:
 	VCMPPS    $0x00, Y2, Y0, Y5
 	VCMPPS    $0x00, Y3, Y1, Y7
 	VCMPPS    $0x04, Y2, Y2, Y8
@@ -17833,65 +18087,59 @@ L20:
 	VPOR      Y5, Y8, Y5
 	VPOR      Y7, Y9, Y7
 	VPAND     Y7, Y5, Y5
-	VMOVMSKPS Y5, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
-	JNE       L19
-	LEAQ      8(DI), CX
-	CMPQ      CX, AX
-	CMOVQGT   AX, CX
-	LEAQ      (DI)(CX*1), CX
-	MOVQ      R8, DX
-	CMPQ      DX, CX
-	CMOVQGT   CX, DX
-	MOVQ      32(SP), BX
-	MOVQ      40(SP), SI
-	CMPQ      DI, DX
-	JGE       L21
+	VMOVMSKPS Y5, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L21
+	LEAQ      8(DX), BX
+	CMPQ      BX, CX
+	CMOVQGT   CX, BX
+	LEAQ      (DX)(BX*1), BX
+	MOVQ      AX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
+	MOVQ      32(SP), DI
+	MOVQ      40(SP), R8
+	CMPQ      DX, SI
+	JGE       L23
 
-L22:
-	VPBROADCASTD (BX)(DI*4), Y5
-	VPBROADCASTD (SI)(DI*4), Y7
+L24:
+	VPBROADCASTD (DI)(DX*4), Y5
+	VPBROADCASTD (R8)(DX*4), Y7
 	VFMADD231PS  Y7, Y5, Y2
 	VFMADD231PS  Y7, Y7, Y3
-	ADDQ         $+1, DI
-	CMPQ         DI, DX
-	JLT          L22
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L24
+
+L23:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L22
 
 L21:
-	MOVQ CX, DI
-	CMPQ DI, R8
-	JLT  L20
-
-L19:
 	VCMPPS    $0x00, Y2, Y0, Y5
 	VCMPPS    $0x00, Y3, Y1, Y7
 	VPOR      Y5, Y4, Y4
 	VPOR      Y7, Y6, Y5
 	VBLENDVPS Y4, Y0, Y2, Y0
 	VBLENDVPS Y5, Y1, Y3, Y1
-	JMP       L17
+	JMP       L19
 
 // func kerngen_CosineMany_1float64_avx512_c8(count_0 int64, index_1 int64, xx_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_CosineMany_1float64_avx512_c8(SB), NOSPLIT, $72-48
 	// line 113 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ         x_3+24(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*8), AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+192
-	CMOVQLT      BX, CX
-	MOVQ         BX, SI
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+24(SB), Z0
-	CMPQ         CX, $+8
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
 	JGE          L2
 
 L1:
-	LEAQ         -63(DX), CX
+	LEAQ         -63(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	VPBROADCASTQ words<>+24(SB), Z1
 	VMOVDQA64    Z1, Z2
 	VMOVDQA64    Z1, Z3
@@ -17899,46 +18147,46 @@ L1:
 	VMOVDQA64    Z1, Z5
 	VMOVDQA64    Z1, Z6
 	VMOVDQA64    Z1, Z7
-	CMPQ         SI, CX
-	JGE          L5
+	CMPQ         AX, DX
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L8:
 	// 8 chains of 8 lanes
 	// for _, v := range x {
-	VMOVDQU64 (AX)(SI*8), Z8
+	VMOVDQU64 (BX)(AX*8), Z8
 
 	// xx += v * v
 	VFMADD231PD Z8, Z8, Z1
-	VMOVDQU64   64(AX)(SI*8), Z8
+	VMOVDQU64   64(BX)(AX*8), Z8
 	VFMADD231PD Z8, Z8, Z2
-	VMOVDQU64   128(AX)(SI*8), Z8
+	VMOVDQU64   128(BX)(AX*8), Z8
 	VFMADD231PD Z8, Z8, Z3
-	VMOVDQU64   192(AX)(SI*8), Z8
+	VMOVDQU64   192(BX)(AX*8), Z8
 	VFMADD231PD Z8, Z8, Z4
-	VMOVDQU64   256(AX)(SI*8), Z8
+	VMOVDQU64   256(BX)(AX*8), Z8
 	VFMADD231PD Z8, Z8, Z5
-	VMOVDQU64   320(AX)(SI*8), Z8
+	VMOVDQU64   320(BX)(AX*8), Z8
 	VFMADD231PD Z8, Z8, Z6
-	VMOVDQU64   384(AX)(SI*8), Z8
+	VMOVDQU64   384(BX)(AX*8), Z8
 	VFMADD231PD Z8, Z8, Z7
-	VMOVDQU64   448(AX)(SI*8), Z8
+	VMOVDQU64   448(BX)(AX*8), Z8
 	VFMADD231PD Z8, Z8, Z0
-	ADDQ        $+64, SI
-	CMPQ        SI, CX
-	JLT         L6
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	LEAQ -7(DX), CX
-	CMPQ SI, CX
-	JGE  L7
+L7:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L9
 
-L8:
+L10:
 	// 1 chain
-	VMOVDQU64   (AX)(SI*8), Z8
+	VMOVDQU64   (BX)(AX*8), Z8
 	VFMADD231PD Z8, Z8, Z1
-	ADDQ        $+8, SI
+	ADDQ        $+8, AX
 	VMOVDQA64   Z1, Z8
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
@@ -17948,32 +18196,32 @@ L8:
 	VMOVDQA64   Z7, Z6
 	VMOVDQA64   Z0, Z7
 	VMOVDQA64   Z8, Z0
-	CMPQ        SI, CX
-	JLT         L8
-
-L7:
-	CMPQ SI, DX
-	JGE  L9
-
-	// tail
-	MOVQ         DX, CX
-	SUBQ         SI, CX
-	VPBROADCASTQ CX, Z8
-	VMOVDQU64    constants<>+224(SB), Z9
-	VPCMPQ       $0x01, Z8, Z9, K1
-	LEAQ         (AX)(SI*8), CX
-	MOVQ         CX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4032
-	JGT          L12
-
-L11:
-	VMOVDQU64.Z (CX), K1, Z8
-	VFMADD213PD Z1, Z8, Z8
-	VPBLENDMQ   Z8, Z1, K1, Z1
-	MOVQ        DX, SI
+	CMPQ        AX, DX
+	JLT         L10
 
 L9:
+	CMPQ AX, CX
+	JGE  L11
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z8
+	VMOVDQU64    constants<>+224(SB), Z9
+	VPCMPQ       $0x01, Z8, Z9, K1
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, SI
+	ANDQ         $+4095, SI
+	CMPQ         SI, $+4032
+	JGT          L14
+
+L13:
+	VMOVDQU64.Z (DX), K1, Z8
+	VFMADD213PD Z1, Z8, Z8
+	VPBLENDMQ   Z8, Z1, K1, Z1
+	MOVQ        CX, AX
+
+L11:
 	VADDPD        Z6, Z2, Z2
 	VADDPD        Z7, Z3, Z3
 	VADDPD        Z0, Z4, Z0
@@ -17995,118 +18243,125 @@ L9:
 	KMOVB         K1, CX
 	ANDQ          $+1, CX
 	CMPQ          CX, $+0
-	JNE           L14
+	JNE           L16
 
-L13:
-	MOVQ   SI, done+32(FP)
+L15:
+	MOVQ   AX, done+32(FP)
 	VMOVSD X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-L4:
+L6:
 	// a masked lane may lie in another page
-	KMOVB K2, SI
+	KMOVB K2, AX
 	LEAQ  (SP), R8
-	COPY_LANES(MOVQ, 8, SI, DI, (R8), R9, R10, R11)
-	MOVQ  R8, DI
-	JMP   L3
+	COPY_LANES(MOVQ, 8, AX, SI, (R8), R9, R10, R11)
+	MOVQ  R8, SI
+	JMP   L5
 
 L2:
 	// head
-	SHRQ         $0x03, CX
-	LEAQ         -8(CX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	VPBROADCASTQ R8, Z1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+24(SB), Z0
+	CMPQ         DI, $+8
+	JLT          L3
+	SHRQ         $0x03, DI
+	LEAQ         -8(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VPBROADCASTQ R9, Z1
 	VMOVDQU64    constants<>+224(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VPCMPQ       $0x05, Z1, Z2, K2
-	LEAQ         (AX)(DI*8), DI
-	MOVQ         DI, R8
+	LEAQ         (SI)(R8*8), SI
+	MOVQ         SI, R8
 	ANDQ         $+4095, R8
 	CMPQ         R8, $+4032
-	JGT          L4
+	JGT          L6
 
-L3:
-	VMOVDQU64.Z      (DI), K2, Z1
+L5:
+	VMOVDQU64.Z      (SI), K2, Z1
 	VFMADD213PD.BCST words<>+24(SB), Z1, Z1
 	VPBLENDMQ.BCST   words<>+24(SB), Z1, K1, Z0
-	MOVQ             CX, SI
-	JMP              L1
+	MOVQ             DI, AX
 
-L12:
-	// a masked lane may lie in another page
-	KMOVB K1, SI
-	LEAQ  (SP), DI
-	COPY_LANES(MOVQ, 8, SI, CX, (DI), R8, R9, R10)
-	MOVQ  DI, CX
-	JMP   L11
+L3:
+	JMP L1
 
 L14:
-	// out of range when regrouped: again, in order
-	MOVQ AX, 64(SP)
-	MOVQ $+64, AX
-	CMPQ BX, SI
-	JGE  L15
+	// a masked lane may lie in another page
+	KMOVB K1, AX
+	LEAQ  (SP), SI
+	COPY_LANES(MOVQ, 8, AX, DX, (SI), DI, R8, R9)
+	MOVQ  SI, DX
+	JMP   L13
 
 L16:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 64(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L17
+
+L18:
 	VCMPPD  $0x00, Z1, Z0, K1
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, CX
-	ANDQ    $+1, CX
-	CMPQ    CX, $+0
-	JNE     L15
-	LEAQ    8(BX), CX
-	CMPQ    CX, AX
-	CMOVQGT AX, CX
-	LEAQ    (BX)(CX*1), CX
-	MOVQ    SI, DX
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
+	KMOVB   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
+	JNE     L17
+	LEAQ    8(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	LEAQ    (DX)(BX*1), BX
+	MOVQ    AX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
 	MOVQ    64(SP), DI
-	CMPQ    BX, DX
-	JGE     L17
+	CMPQ    DX, SI
+	JGE     L19
 
-L18:
-	VPBROADCASTQ (DI)(BX*8), Z2
+L20:
+	VPBROADCASTQ (DI)(DX*8), Z2
 	VFMADD231PD  Z2, Z2, Z1
-	ADDQ         $+1, BX
-	CMPQ         BX, DX
-	JLT          L18
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L20
+
+L19:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L18
 
 L17:
-	MOVQ CX, BX
-	CMPQ BX, SI
-	JLT  L16
-
-L15:
 	VCMPPD    $0x00, Z1, Z0, K1
 	KORB      K2, K1, K1
 	VPBLENDMQ Z0, Z1, K1, Z0
-	JMP       L13
+	JMP       L15
 
 // func kerngen_CosineMany_1float64_avx2_c8(count_0 int64, index_1 int64, xx_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_CosineMany_1float64_avx2_c8(SB), NOSPLIT, $40-48
 	// line 113 in 8 chains of 4 lanes, peel, masked tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*8), AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+96
-	CMOVQLT BX, CX
-	MOVQ    BX, SI
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+288(SB), Y0
-	CMPQ    CX, $+8
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+96
 	JGE     L2
 
 L1:
-	LEAQ    -31(DX), CX
+	LEAQ    -31(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	VMOVDQU constants<>+288(SB), Y1
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
@@ -18114,46 +18369,46 @@ L1:
 	VMOVDQA Y1, Y5
 	VMOVDQA Y1, Y6
 	VMOVDQA Y1, Y7
-	CMPQ    SI, CX
-	JGE     L5
+	CMPQ    AX, DX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 8 chains of 4 lanes
 	// for _, v := range x {
-	VMOVDQU (AX)(SI*8), Y8
+	VMOVDQU (BX)(AX*8), Y8
 
 	// xx += v * v
 	VFMADD231PD Y8, Y8, Y1
-	VMOVDQU     32(AX)(SI*8), Y8
+	VMOVDQU     32(BX)(AX*8), Y8
 	VFMADD231PD Y8, Y8, Y2
-	VMOVDQU     64(AX)(SI*8), Y8
+	VMOVDQU     64(BX)(AX*8), Y8
 	VFMADD231PD Y8, Y8, Y3
-	VMOVDQU     96(AX)(SI*8), Y8
+	VMOVDQU     96(BX)(AX*8), Y8
 	VFMADD231PD Y8, Y8, Y4
-	VMOVDQU     128(AX)(SI*8), Y8
+	VMOVDQU     128(BX)(AX*8), Y8
 	VFMADD231PD Y8, Y8, Y5
-	VMOVDQU     160(AX)(SI*8), Y8
+	VMOVDQU     160(BX)(AX*8), Y8
 	VFMADD231PD Y8, Y8, Y6
-	VMOVDQU     192(AX)(SI*8), Y8
+	VMOVDQU     192(BX)(AX*8), Y8
 	VFMADD231PD Y8, Y8, Y7
-	VMOVDQU     224(AX)(SI*8), Y8
+	VMOVDQU     224(BX)(AX*8), Y8
 	VFMADD231PD Y8, Y8, Y0
-	ADDQ        $+32, SI
-	CMPQ        SI, CX
-	JLT         L6
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	LEAQ -3(DX), CX
-	CMPQ SI, CX
-	JGE  L7
+L7:
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L9
 
-L8:
+L10:
 	// 1 chain
-	VMOVDQU     (AX)(SI*8), Y8
+	VMOVDQU     (BX)(AX*8), Y8
 	VFMADD231PD Y8, Y8, Y1
-	ADDQ        $+4, SI
+	ADDQ        $+4, AX
 	VMOVDQA     Y1, Y8
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
@@ -18163,32 +18418,32 @@ L8:
 	VMOVDQA     Y7, Y6
 	VMOVDQA     Y0, Y7
 	VMOVDQA     Y8, Y0
-	CMPQ        SI, CX
-	JLT         L8
-
-L7:
-	CMPQ SI, DX
-	JGE  L9
-
-	// tail
-	MOVQ         DX, CX
-	SUBQ         SI, CX
-	VMOVQ        CX, X8
-	VPBROADCASTQ X8, Y8
-	VPCMPGTQ     constants<>+320(SB), Y8, Y8
-	LEAQ         (AX)(SI*8), CX
-	MOVQ         CX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4064
-	JGT          L12
-
-L11:
-	VPMASKMOVQ  (CX), Y8, Y9
-	VFMADD213PD Y1, Y9, Y9
-	VBLENDVPD   Y8, Y9, Y1, Y1
-	MOVQ        DX, SI
+	CMPQ        AX, DX
+	JLT         L10
 
 L9:
+	CMPQ AX, CX
+	JGE  L11
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X8
+	VPBROADCASTQ X8, Y8
+	VPCMPGTQ     constants<>+320(SB), Y8, Y8
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, SI
+	ANDQ         $+4095, SI
+	CMPQ         SI, $+4064
+	JGT          L14
+
+L13:
+	VPMASKMOVQ  (DX), Y8, Y9
+	VFMADD213PD Y1, Y9, Y9
+	VBLENDVPD   Y8, Y9, Y1, Y1
+	MOVQ        CX, AX
+
+L11:
 	VADDPD       Y6, Y2, Y2
 	VADDPD       Y7, Y3, Y3
 	VADDPD       Y0, Y4, Y0
@@ -18208,97 +18463,110 @@ L9:
 	VMOVMSKPD    Y3, CX
 	ANDQ         $+1, CX
 	CMPQ         CX, $+0
-	JNE          L14
+	JNE          L16
 
-L13:
-	MOVQ   SI, done+32(FP)
+L15:
+	MOVQ   AX, done+32(FP)
 	VMOVSD X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-L4:
+L6:
 	// a masked lane may lie in another page
-	VMOVMSKPD Y2, SI
+	VMOVMSKPD Y2, AX
 	LEAQ      (SP), R8
-	COPY_LANES(MOVQ, 8, SI, DI, (R8), R9, R10, R11)
-	MOVQ      R8, DI
-	JMP       L3
+	COPY_LANES(MOVQ, 8, AX, SI, (R8), R9, R10, R11)
+	MOVQ      R8, SI
+	JMP       L5
 
 L2:
 	// head
-	SHRQ         $0x03, CX
-	LEAQ         -4(CX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	VMOVQ        R8, X1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	MOVQ         $+0, AX
+	VMOVDQU      constants<>+288(SB), Y0
+	CMPQ         DI, $+8
+	JLT          L3
+	SHRQ         $0x03, DI
+	LEAQ         -4(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+320(SB), Y1, Y1
 	VPXOR        constants<>+192(SB), Y1, Y2
-	LEAQ         (AX)(DI*8), DI
-	MOVQ         DI, R8
+	LEAQ         (SI)(R8*8), SI
+	MOVQ         SI, R8
 	ANDQ         $+4095, R8
 	CMPQ         R8, $+4064
-	JGT          L4
+	JGT          L6
 
-L3:
-	VPMASKMOVQ  (DI), Y2, Y2
+L5:
+	VPMASKMOVQ  (SI), Y2, Y2
 	VFMADD213PD constants<>+288(SB), Y2, Y2
 	VBLENDVPD   Y1, constants<>+288(SB), Y2, Y0
-	MOVQ        CX, SI
-	JMP         L1
+	MOVQ        DI, AX
 
-L12:
-	// a masked lane may lie in another page
-	VMOVMSKPD Y8, SI
-	LEAQ      (SP), DI
-	COPY_LANES(MOVQ, 8, SI, CX, (DI), R8, R9, R10)
-	MOVQ      DI, CX
-	JMP       L11
+L3:
+	JMP L1
 
 L14:
-	// out of range when regrouped: again, in order
-	MOVQ AX, 32(SP)
-	MOVQ $+64, AX
-	CMPQ BX, SI
-	JGE  L15
+	// a masked lane may lie in another page
+	VMOVMSKPD Y8, AX
+	LEAQ      (SP), SI
+	COPY_LANES(MOVQ, 8, AX, DX, (SI), DI, R8, R9)
+	MOVQ      SI, DX
+	JMP       L13
 
 L16:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 32(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L17
+
+L18:
 	VCMPPD    $0x00, Y1, Y0, Y3
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
-	JNE       L15
-	LEAQ      8(BX), CX
-	CMPQ      CX, AX
-	CMOVQGT   AX, CX
-	LEAQ      (BX)(CX*1), CX
-	MOVQ      SI, DX
-	CMPQ      DX, CX
-	CMOVQGT   CX, DX
+	VMOVMSKPD Y3, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L17
+	LEAQ      8(DX), BX
+	CMPQ      BX, CX
+	CMOVQGT   CX, BX
+	LEAQ      (DX)(BX*1), BX
+	MOVQ      AX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
 	MOVQ      32(SP), DI
-	CMPQ      BX, DX
-	JGE       L17
+	CMPQ      DX, SI
+	JGE       L19
 
-L18:
-	VPBROADCASTQ (DI)(BX*8), Y3
+L20:
+	VPBROADCASTQ (DI)(DX*8), Y3
 	VFMADD231PD  Y3, Y3, Y1
-	ADDQ         $+1, BX
-	CMPQ         BX, DX
-	JLT          L18
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L20
+
+L19:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L18
 
 L17:
-	MOVQ CX, BX
-	CMPQ BX, SI
-	JLT  L16
-
-L15:
 	VCMPPD    $0x00, Y1, Y0, Y3
 	VPOR      Y3, Y2, Y2
 	VBLENDVPD Y2, Y0, Y1, Y0
-	JMP       L13
+	JMP       L15
 
 // func kerngen_CosineMany_2float64_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, value_6 float64, dst_7 uintptr) (done int64)
 TEXT ·kerngen_CosineMany_2float64_avx512_r4_c1(SB), NOSPLIT, $352-72
@@ -20212,78 +20480,70 @@ L53:
 // func kerngen_CosineMany_3float64_avx512_c4(count_0 int64, index_1 int64, xy_2 float64, yy_3 float64, x_4 uintptr, r_5 int64, n_6 int64, rows_7 uintptr) (done int64, carried1 float64, carried2 float64)
 TEXT ·kerngen_CosineMany_3float64_avx512_c4(SB), NOSPLIT, $80-88
 	// line 119 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         index_1+8(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         x_4+32(FP), CX
-	MOVQ         index_1+8(FP), DX
-	LEAQ         (CX)(DX*8), CX
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+63, BX
-	MOVQ         count_0+0(FP), SI
-	MOVQ         $+0, DI
-	CMPQ         SI, $+192
-	CMOVQLT      DI, BX
-	MOVQ         DI, R8
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+24(SB), Z0
 	VMOVDQA64    Z0, Z1
-	CMPQ         BX, $+8
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
 	JGE          L2
 
 L1:
-	LEAQ         -31(SI), AX
-	MOVQ         r_5+40(FP), BX
-	SHLQ         $0x03, BX
-	MOVQ         n_6+48(FP), R9
-	IMULQ        R9, BX
-	LEAQ         (BX)(DX*8), DX
-	MOVQ         rows_7+56(FP), BX
-	ADDQ         BX, DX
+	LEAQ         -31(CX), DX
+	MOVQ         x_4+32(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
+	MOVQ         r_5+40(FP), DI
+	SHLQ         $0x03, DI
+	MOVQ         n_6+48(FP), R8
+	IMULQ        R8, DI
+	LEAQ         (DI)(SI*8), SI
+	MOVQ         rows_7+56(FP), DI
+	ADDQ         DI, SI
 	VPBROADCASTQ words<>+24(SB), Z2
 	VMOVDQA64    Z2, Z3
 	VMOVDQA64    Z2, Z4
 	VMOVDQA64    Z2, Z5
 	VMOVDQA64    Z2, Z6
 	VMOVDQA64    Z2, Z7
-	CMPQ         R8, AX
-	JGE          L7
+	CMPQ         AX, DX
+	JGE          L9
 	NOP
 	PCALIGN      $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// y := rows[r*n+i]
-	VMOVDQU64 (DX)(R8*8), Z8
+	VMOVDQU64 (SI)(AX*8), Z8
 
 	// xy += v * y
-	VFMADD231PD (CX)(R8*8), Z8, Z2
-	VMOVDQU64   64(DX)(R8*8), Z9
-	VFMADD231PD 64(CX)(R8*8), Z9, Z3
-	VMOVDQU64   128(DX)(R8*8), Z10
-	VFMADD231PD 128(CX)(R8*8), Z10, Z4
-	VMOVDQU64   192(DX)(R8*8), Z11
-	VFMADD231PD 192(CX)(R8*8), Z11, Z0
+	VFMADD231PD (BX)(AX*8), Z8, Z2
+	VMOVDQU64   64(SI)(AX*8), Z9
+	VFMADD231PD 64(BX)(AX*8), Z9, Z3
+	VMOVDQU64   128(SI)(AX*8), Z10
+	VFMADD231PD 128(BX)(AX*8), Z10, Z4
+	VMOVDQU64   192(SI)(AX*8), Z11
+	VFMADD231PD 192(BX)(AX*8), Z11, Z0
 
 	// yy += y * y
 	VFMADD231PD Z8, Z8, Z5
 	VFMADD231PD Z9, Z9, Z6
 	VFMADD231PD Z10, Z10, Z7
 	VFMADD231PD Z11, Z11, Z1
-	ADDQ        $+32, R8
-	CMPQ        R8, AX
-	JLT         L8
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
+	JLT         L10
 
-L7:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU64   (DX)(R8*8), Z8
-	VFMADD231PD (CX)(R8*8), Z8, Z2
+	VMOVDQU64   (SI)(AX*8), Z8
+	VFMADD231PD (BX)(AX*8), Z8, Z2
 	VFMADD231PD Z8, Z8, Z5
-	ADDQ        $+8, R8
+	ADDQ        $+8, AX
 	VMOVDQA64   Z2, Z8
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z4, Z3
@@ -20294,42 +20554,42 @@ L10:
 	VMOVDQA64   Z7, Z6
 	VMOVDQA64   Z1, Z7
 	VMOVDQA64   Z9, Z1
-	CMPQ        R8, AX
-	JLT         L10
+	CMPQ        AX, DX
+	JLT         L12
 
-L9:
-	CMPQ R8, SI
-	JGE  L11
+L11:
+	CMPQ AX, CX
+	JGE  L13
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VPBROADCASTQ AX, Z8
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z8
 	VMOVDQU64    constants<>+224(SB), Z9
 	VPCMPQ       $0x01, Z8, Z9, K1
-	LEAQ         (CX)(R8*8), AX
-	MOVQ         AX, BX
-	ANDQ         $+4095, BX
-	CMPQ         BX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU64.Z (AX), K1, Z8
-	LEAQ        (DX)(R8*8), AX
-	MOVQ        AX, BX
-	ANDQ        $+4095, BX
-	CMPQ        BX, $+4032
-	JGT         L16
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, DI
+	ANDQ         $+4095, DI
+	CMPQ         DI, $+4032
+	JGT          L16
 
 L15:
-	VMOVDQU64.Z (AX), K1, Z9
+	VMOVDQU64.Z (DX), K1, Z8
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, DI
+	ANDQ        $+4095, DI
+	CMPQ        DI, $+4032
+	JGT         L18
+
+L17:
+	VMOVDQU64.Z (DX), K1, Z9
 	VFMADD213PD Z2, Z9, Z8
 	VFMADD213PD Z5, Z9, Z9
 	VPBLENDMQ   Z8, Z2, K1, Z2
 	VPBLENDMQ   Z9, Z5, K1, Z5
-	MOVQ        SI, R8
+	MOVQ        CX, AX
 
-L11:
+L13:
 	VADDPD        Z0, Z3, Z0
 	VADDPD        Z2, Z4, Z2
 	VADDPD        Z1, Z6, Z1
@@ -20357,99 +20617,115 @@ L11:
 	VCMPPD.BCST   $0x15, words<>+40(SB), Z4, K3
 	VCMPPD.BCST   $0x11, words<>+40(SB), Z4, K4
 	KORB          K1, K3, K1
-	KMOVB         K1, AX
-	ANDQ          $+1, AX
-	CMPQ          AX, $+0
-	JNE           L18
+	KMOVB         K1, CX
+	ANDQ          $+1, CX
+	CMPQ          CX, $+0
+	JNE           L20
 
-L17:
-	MOVQ   R8, done+64(FP)
+L19:
+	MOVQ   AX, done+64(FP)
 	VMOVSD X0, carried1+72(FP)
 	VMOVSD X1, carried2+80(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	KMOVB K2, R8
-	LEAQ  (SP), R11
-	COPY_LANES(MOVQ, 8, R8, R10, (R11), R12, R13, R14)
-	MOVQ  R11, R10
-	JMP   L3
-
 L6:
 	// a masked lane may lie in another page
-	KMOVB K2, R8
+	KMOVB K2, AX
 	LEAQ  (SP), R10
-	COPY_LANES(MOVQ, 8, R8, AX, (R10), R12, R13, R14)
-	MOVQ  R10, AX
+	COPY_LANES(MOVQ, 8, AX, DI, (R10), R11, R12, R13)
+	MOVQ  R10, DI
 	JMP   L5
+
+L8:
+	// a masked lane may lie in another page
+	KMOVB K2, AX
+	LEAQ  (SP), R9
+	COPY_LANES(MOVQ, 8, AX, DX, (R9), R11, R12, R13)
+	MOVQ  R9, DX
+	JMP   L7
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	LEAQ         -8(BX), R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_4+32(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+24(SB), Z0
+	VMOVDQA64    Z0, Z1
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	LEAQ         -8(R8), R9
 	MOVQ         R9, R10
 	NEGQ         R10
 	VPBROADCASTQ R10, Z2
 	VMOVDQU64    constants<>+224(SB), Z3
 	VPCMPQ       $0x01, Z2, Z3, K1
 	VPCMPQ       $0x05, Z2, Z3, K2
-	LEAQ         (CX)(R9*8), R10
-	MOVQ         R10, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4032
-	JGT          L4
-
-L3:
-	VMOVDQU64.Z (R10), K2, Z2
-	MOVQ        r_5+40(FP), R10
-	SHLQ        $0x03, R10
-	MOVQ        n_6+48(FP), R11
-	IMULQ       R11, R10
-	ADDQ        R10, AX
-	LEAQ        (AX)(R9*8), AX
-	MOVQ        rows_7+56(FP), R9
-	ADDQ        R9, AX
-	MOVQ        AX, R10
-	ANDQ        $+4095, R10
-	CMPQ        R10, $+4032
-	JGT         L6
+	LEAQ         (DI)(R9*8), DI
+	MOVQ         DI, R10
+	ANDQ         $+4095, R10
+	CMPQ         R10, $+4032
+	JGT          L6
 
 L5:
-	VMOVDQU64.Z      (AX), K2, Z4
+	VMOVDQU64.Z (DI), K2, Z2
+	MOVQ        r_5+40(FP), DI
+	SHLQ        $0x03, DI
+	MOVQ        n_6+48(FP), R10
+	IMULQ       R10, DI
+	ADDQ        DI, DX
+	LEAQ        (DX)(R9*8), DX
+	MOVQ        rows_7+56(FP), DI
+	ADDQ        DI, DX
+	MOVQ        DX, R9
+	ANDQ        $+4095, R9
+	CMPQ        R9, $+4032
+	JGT         L8
+
+L7:
+	VMOVDQU64.Z      (DX), K2, Z4
 	VFMADD213PD.BCST words<>+24(SB), Z4, Z2
 	VFMADD213PD.BCST words<>+24(SB), Z4, Z4
 	VPBLENDMQ.BCST   words<>+24(SB), Z2, K1, Z0
 	VPBLENDMQ.BCST   words<>+24(SB), Z4, K1, Z1
-	MOVQ             BX, R8
-	JMP              L1
+	MOVQ             R8, AX
 
-L14:
-	// a masked lane may lie in another page
-	KMOVB K1, BX
-	LEAQ  (SP), R9
-	COPY_LANES(MOVQ, 8, BX, AX, (R9), R10, R11, R12)
-	MOVQ  R9, AX
-	JMP   L13
+L3:
+	JMP L1
 
 L16:
 	// a masked lane may lie in another page
-	KMOVB K1, BX
+	KMOVB K1, DI
 	LEAQ  (SP), R8
-	COPY_LANES(MOVQ, 8, BX, AX, (R8), R9, R10, R11)
-	MOVQ  R8, AX
+	COPY_LANES(MOVQ, 8, DI, DX, (R8), R9, R10, R11)
+	MOVQ  R8, DX
 	JMP   L15
 
 L18:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 64(SP)
-	MOVQ DX, 72(SP)
-	MOVQ $+64, AX
-	CMPQ DI, R8
-	JGE  L19
+	// a masked lane may lie in another page
+	KMOVB K1, AX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, AX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L17
 
 L20:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 64(SP)
+	MOVQ SI, 72(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L21
+
+L22:
 	VCMPPD  $0x00, Z2, Z0, K1
 	VCMPPD  $0x00, Z3, Z1, K3
 	VCMPPD  $0x04, Z2, Z2, K5
@@ -20459,120 +20735,112 @@ L20:
 	KORB    K5, K1, K1
 	KORB    K6, K3, K3
 	KANDB   K1, K3, K1
-	KMOVB   K1, CX
-	ANDQ    $+1, CX
-	CMPQ    CX, $+0
-	JNE     L19
-	LEAQ    8(DI), CX
-	CMPQ    CX, AX
-	CMOVQGT AX, CX
-	LEAQ    (DI)(CX*1), CX
-	MOVQ    R8, DX
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
-	MOVQ    64(SP), BX
-	MOVQ    72(SP), SI
-	CMPQ    DI, DX
-	JGE     L21
+	KMOVB   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
+	JNE     L21
+	LEAQ    8(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	LEAQ    (DX)(BX*1), BX
+	MOVQ    AX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
+	MOVQ    64(SP), DI
+	MOVQ    72(SP), R8
+	CMPQ    DX, SI
+	JGE     L23
 
-L22:
-	VPBROADCASTQ (BX)(DI*8), Z4
-	VPBROADCASTQ (SI)(DI*8), Z5
+L24:
+	VPBROADCASTQ (DI)(DX*8), Z4
+	VPBROADCASTQ (R8)(DX*8), Z5
 	VFMADD231PD  Z5, Z4, Z2
 	VFMADD231PD  Z5, Z5, Z3
-	ADDQ         $+1, DI
-	CMPQ         DI, DX
-	JLT          L22
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L24
+
+L23:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L22
 
 L21:
-	MOVQ CX, DI
-	CMPQ DI, R8
-	JLT  L20
-
-L19:
 	VCMPPD    $0x00, Z2, Z0, K1
 	VCMPPD    $0x00, Z3, Z1, K3
 	KORB      K2, K1, K1
 	KORB      K4, K3, K2
 	VPBLENDMQ Z0, Z2, K1, Z0
 	VPBLENDMQ Z1, Z3, K2, Z1
-	JMP       L17
+	JMP       L19
 
 // func kerngen_CosineMany_3float64_avx2_c4(count_0 int64, index_1 int64, xy_2 float64, yy_3 float64, x_4 uintptr, r_5 int64, n_6 int64, rows_7 uintptr) (done int64, carried1 float64, carried2 float64)
 TEXT ·kerngen_CosineMany_3float64_avx2_c4(SB), NOSPLIT, $48-88
 	// line 119 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_4+32(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+31, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+96
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+288(SB), Y0
 	VMOVDQA Y0, Y1
-	CMPQ    BX, $+8
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+96
 	JGE     L2
 
 L1:
-	LEAQ    -15(SI), AX
-	MOVQ    r_5+40(FP), BX
-	SHLQ    $0x03, BX
-	MOVQ    n_6+48(FP), R9
-	IMULQ   R9, BX
-	LEAQ    (BX)(DX*8), DX
-	MOVQ    rows_7+56(FP), BX
-	ADDQ    BX, DX
+	LEAQ    -15(CX), DX
+	MOVQ    x_4+32(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    r_5+40(FP), DI
+	SHLQ    $0x03, DI
+	MOVQ    n_6+48(FP), R8
+	IMULQ   R8, DI
+	LEAQ    (DI)(SI*8), SI
+	MOVQ    rows_7+56(FP), DI
+	ADDQ    DI, SI
 	VMOVDQU constants<>+288(SB), Y2
 	VMOVDQA Y2, Y3
 	VMOVDQA Y2, Y4
 	VMOVDQA Y2, Y5
 	VMOVDQA Y2, Y6
 	VMOVDQA Y2, Y7
-	CMPQ    R8, AX
-	JGE     L7
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 4 lanes
 	// y := rows[r*n+i]
-	VMOVDQU (DX)(R8*8), Y8
+	VMOVDQU (SI)(AX*8), Y8
 
 	// xy += v * y
-	VFMADD231PD (CX)(R8*8), Y8, Y2
-	VMOVDQU     32(DX)(R8*8), Y9
-	VFMADD231PD 32(CX)(R8*8), Y9, Y3
-	VMOVDQU     64(DX)(R8*8), Y10
-	VFMADD231PD 64(CX)(R8*8), Y10, Y4
-	VMOVDQU     96(DX)(R8*8), Y11
-	VFMADD231PD 96(CX)(R8*8), Y11, Y0
+	VFMADD231PD (BX)(AX*8), Y8, Y2
+	VMOVDQU     32(SI)(AX*8), Y9
+	VFMADD231PD 32(BX)(AX*8), Y9, Y3
+	VMOVDQU     64(SI)(AX*8), Y10
+	VFMADD231PD 64(BX)(AX*8), Y10, Y4
+	VMOVDQU     96(SI)(AX*8), Y11
+	VFMADD231PD 96(BX)(AX*8), Y11, Y0
 
 	// yy += y * y
 	VFMADD231PD Y8, Y8, Y5
 	VFMADD231PD Y9, Y9, Y6
 	VFMADD231PD Y10, Y10, Y7
 	VFMADD231PD Y11, Y11, Y1
-	ADDQ        $+16, R8
-	CMPQ        R8, AX
-	JLT         L8
+	ADDQ        $+16, AX
+	CMPQ        AX, DX
+	JLT         L10
 
-L7:
-	LEAQ -3(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU     (DX)(R8*8), Y8
-	VFMADD231PD (CX)(R8*8), Y8, Y2
+	VMOVDQU     (SI)(AX*8), Y8
+	VFMADD231PD (BX)(AX*8), Y8, Y2
 	VFMADD231PD Y8, Y8, Y5
-	ADDQ        $+4, R8
+	ADDQ        $+4, AX
 	VMOVDQA     Y2, Y8
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y4, Y3
@@ -20583,42 +20851,42 @@ L10:
 	VMOVDQA     Y7, Y6
 	VMOVDQA     Y1, Y7
 	VMOVDQA     Y9, Y1
-	CMPQ        R8, AX
-	JLT         L10
+	CMPQ        AX, DX
+	JLT         L12
 
-L9:
-	CMPQ R8, SI
-	JGE  L11
+L11:
+	CMPQ AX, CX
+	JGE  L13
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VMOVQ        AX, X8
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X8
 	VPBROADCASTQ X8, Y8
 	VPCMPGTQ     constants<>+320(SB), Y8, Y8
-	LEAQ         (CX)(R8*8), AX
-	MOVQ         AX, BX
-	ANDQ         $+4095, BX
-	CMPQ         BX, $+4064
-	JGT          L14
-
-L13:
-	VPMASKMOVQ (AX), Y8, Y9
-	LEAQ       (DX)(R8*8), AX
-	MOVQ       AX, BX
-	ANDQ       $+4095, BX
-	CMPQ       BX, $+4064
-	JGT        L16
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, DI
+	ANDQ         $+4095, DI
+	CMPQ         DI, $+4064
+	JGT          L16
 
 L15:
-	VPMASKMOVQ  (AX), Y8, Y10
+	VPMASKMOVQ (DX), Y8, Y9
+	LEAQ       (SI)(AX*8), DX
+	MOVQ       DX, DI
+	ANDQ       $+4095, DI
+	CMPQ       DI, $+4064
+	JGT        L18
+
+L17:
+	VPMASKMOVQ  (DX), Y8, Y10
 	VFMADD213PD Y2, Y10, Y9
 	VFMADD213PD Y5, Y10, Y10
 	VBLENDVPD   Y8, Y9, Y2, Y2
 	VBLENDVPD   Y8, Y10, Y5, Y5
-	MOVQ        SI, R8
+	MOVQ        CX, AX
 
-L11:
+L13:
 	VADDPD       Y0, Y3, Y0
 	VADDPD       Y2, Y4, Y2
 	VADDPD       Y1, Y6, Y1
@@ -20642,99 +20910,115 @@ L11:
 	VCMPPD       $0x15, constants<>+384(SB), Y6, Y7
 	VCMPPD       $0x11, constants<>+384(SB), Y6, Y6
 	VPOR         Y7, Y5, Y5
-	VMOVMSKPD    Y5, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L18
+	VMOVMSKPD    Y5, CX
+	ANDQ         $+1, CX
+	CMPQ         CX, $+0
+	JNE          L20
 
-L17:
-	MOVQ   R8, done+64(FP)
+L19:
+	MOVQ   AX, done+64(FP)
 	VMOVSD X0, carried1+72(FP)
 	VMOVSD X1, carried2+80(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	VMOVMSKPD Y3, R8
-	LEAQ      (SP), R11
-	COPY_LANES(MOVQ, 8, R8, R10, (R11), R12, R13, R14)
-	MOVQ      R11, R10
-	JMP       L3
-
 L6:
 	// a masked lane may lie in another page
-	VMOVMSKPD Y3, R8
+	VMOVMSKPD Y3, AX
 	LEAQ      (SP), R10
-	COPY_LANES(MOVQ, 8, R8, AX, (R10), R12, R13, R14)
-	MOVQ      R10, AX
+	COPY_LANES(MOVQ, 8, AX, DI, (R10), R11, R12, R13)
+	MOVQ      R10, DI
 	JMP       L5
+
+L8:
+	// a masked lane may lie in another page
+	VMOVMSKPD Y3, AX
+	LEAQ      (SP), R9
+	COPY_LANES(MOVQ, 8, AX, DX, (R9), R11, R12, R13)
+	MOVQ      R9, DX
+	JMP       L7
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	LEAQ         -4(BX), R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_4+32(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+31, R8
+	MOVQ         $+0, AX
+	VMOVDQU      constants<>+288(SB), Y0
+	VMOVDQA      Y0, Y1
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	LEAQ         -4(R8), R9
 	MOVQ         R9, R10
 	NEGQ         R10
 	VMOVQ        R10, X2
 	VPBROADCASTQ X2, Y2
 	VPCMPGTQ     constants<>+320(SB), Y2, Y2
 	VPXOR        constants<>+192(SB), Y2, Y3
-	LEAQ         (CX)(R9*8), R10
-	MOVQ         R10, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4064
-	JGT          L4
-
-L3:
-	VPMASKMOVQ (R10), Y3, Y4
-	MOVQ       r_5+40(FP), R10
-	SHLQ       $0x03, R10
-	MOVQ       n_6+48(FP), R11
-	IMULQ      R11, R10
-	ADDQ       R10, AX
-	LEAQ       (AX)(R9*8), AX
-	MOVQ       rows_7+56(FP), R9
-	ADDQ       R9, AX
-	MOVQ       AX, R10
-	ANDQ       $+4095, R10
-	CMPQ       R10, $+4064
-	JGT        L6
+	LEAQ         (DI)(R9*8), DI
+	MOVQ         DI, R10
+	ANDQ         $+4095, R10
+	CMPQ         R10, $+4064
+	JGT          L6
 
 L5:
-	VPMASKMOVQ  (AX), Y3, Y3
+	VPMASKMOVQ (DI), Y3, Y4
+	MOVQ       r_5+40(FP), DI
+	SHLQ       $0x03, DI
+	MOVQ       n_6+48(FP), R10
+	IMULQ      R10, DI
+	ADDQ       DI, DX
+	LEAQ       (DX)(R9*8), DX
+	MOVQ       rows_7+56(FP), DI
+	ADDQ       DI, DX
+	MOVQ       DX, R9
+	ANDQ       $+4095, R9
+	CMPQ       R9, $+4064
+	JGT        L8
+
+L7:
+	VPMASKMOVQ  (DX), Y3, Y3
 	VFMADD213PD constants<>+288(SB), Y3, Y4
 	VFMADD213PD constants<>+288(SB), Y3, Y3
 	VBLENDVPD   Y2, constants<>+288(SB), Y4, Y0
 	VBLENDVPD   Y2, constants<>+288(SB), Y3, Y1
-	MOVQ        BX, R8
-	JMP         L1
+	MOVQ        R8, AX
 
-L14:
-	// a masked lane may lie in another page
-	VMOVMSKPD Y8, BX
-	LEAQ      (SP), R9
-	COPY_LANES(MOVQ, 8, BX, AX, (R9), R10, R11, R12)
-	MOVQ      R9, AX
-	JMP       L13
+L3:
+	JMP L1
 
 L16:
 	// a masked lane may lie in another page
-	VMOVMSKPD Y8, BX
+	VMOVMSKPD Y8, DI
 	LEAQ      (SP), R8
-	COPY_LANES(MOVQ, 8, BX, AX, (R8), R9, R10, R11)
-	MOVQ      R8, AX
+	COPY_LANES(MOVQ, 8, DI, DX, (R8), R9, R10, R11)
+	MOVQ      R8, DX
 	JMP       L15
 
 L18:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 32(SP)
-	MOVQ DX, 40(SP)
-	MOVQ $+64, AX
-	CMPQ DI, R8
-	JGE  L19
+	// a masked lane may lie in another page
+	VMOVMSKPD Y8, AX
+	LEAQ      (SP), DI
+	COPY_LANES(MOVQ, 8, AX, DX, (DI), R8, R9, R10)
+	MOVQ      DI, DX
+	JMP       L17
 
 L20:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 32(SP)
+	MOVQ SI, 40(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L21
+
+L22:
 	VCMPPD    $0x00, Y2, Y0, Y5
 	VCMPPD    $0x00, Y3, Y1, Y7
 	VCMPPD    $0x04, Y2, Y2, Y8
@@ -20744,44 +21028,44 @@ L20:
 	VPOR      Y5, Y8, Y5
 	VPOR      Y7, Y9, Y7
 	VPAND     Y7, Y5, Y5
-	VMOVMSKPD Y5, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
-	JNE       L19
-	LEAQ      8(DI), CX
-	CMPQ      CX, AX
-	CMOVQGT   AX, CX
-	LEAQ      (DI)(CX*1), CX
-	MOVQ      R8, DX
-	CMPQ      DX, CX
-	CMOVQGT   CX, DX
-	MOVQ      32(SP), BX
-	MOVQ      40(SP), SI
-	CMPQ      DI, DX
-	JGE       L21
+	VMOVMSKPD Y5, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L21
+	LEAQ      8(DX), BX
+	CMPQ      BX, CX
+	CMOVQGT   CX, BX
+	LEAQ      (DX)(BX*1), BX
+	MOVQ      AX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
+	MOVQ      32(SP), DI
+	MOVQ      40(SP), R8
+	CMPQ      DX, SI
+	JGE       L23
 
-L22:
-	VPBROADCASTQ (BX)(DI*8), Y5
-	VPBROADCASTQ (SI)(DI*8), Y7
+L24:
+	VPBROADCASTQ (DI)(DX*8), Y5
+	VPBROADCASTQ (R8)(DX*8), Y7
 	VFMADD231PD  Y7, Y5, Y2
 	VFMADD231PD  Y7, Y7, Y3
-	ADDQ         $+1, DI
-	CMPQ         DI, DX
-	JLT          L22
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L24
+
+L23:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L22
 
 L21:
-	MOVQ CX, DI
-	CMPQ DI, R8
-	JLT  L20
-
-L19:
 	VCMPPD    $0x00, Y2, Y0, Y5
 	VCMPPD    $0x00, Y3, Y1, Y7
 	VPOR      Y5, Y4, Y4
 	VPOR      Y7, Y6, Y5
 	VBLENDVPD Y4, Y0, Y2, Y0
 	VBLENDVPD Y5, Y1, Y3, Y1
-	JMP       L17
+	JMP       L19
 
 // func kerngen_HammingMany_1_avx512ext_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
 TEXT ·kerngen_HammingMany_1_avx512ext_r4_c1(SB), NOSPLIT, $160-64
@@ -22386,53 +22670,46 @@ L38:
 // func kerngen_HammingMany_2_avx512ext_c4(count_0 int64, index_1 int64, s_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 int64)
 TEXT ·kerngen_HammingMany_2_avx512ext_c4(SB), NOSPLIT, $0-72
 	// line 136 in 4 chains of 8 lanes, peel, overlapped tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+192
-	CMOVQLT DI, BX
-	VPXORQ  X0, X0, X0
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	MOVQ   count_0+0(FP), CX
+	CMPQ   CX, $+192
+	JGE    L2
 
 L1:
-	LEAQ    -31(SI), AX
-	MOVQ    r_4+32(FP), BX
-	SHLQ    $0x03, BX
+	LEAQ    -31(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    r_4+32(FP), DI
+	SHLQ    $0x03, DI
 	MOVQ    n_5+40(FP), R8
-	IMULQ   R8, BX
-	LEAQ    (BX)(DX*8), DX
-	MOVQ    rows_6+48(FP), BX
-	ADDQ    BX, DX
+	IMULQ   R8, DI
+	LEAQ    (DI)(SI*8), SI
+	MOVQ    rows_6+48(FP), DI
+	ADDQ    DI, SI
 	VPXORQ  X1, X1, X1
 	VPXORQ  X2, X2, X2
 	VPXORQ  X3, X3, X3
-	CMPQ    DI, AX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(DI*8), Z4
+	VMOVDQU64 (BX)(AX*8), Z4
 
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	VPXORQ    (DX)(DI*8), Z4, Z4
-	VMOVDQU64 64(CX)(DI*8), Z5
-	VPXORQ    64(DX)(DI*8), Z5, Z5
-	VMOVDQU64 128(CX)(DI*8), Z6
-	VPXORQ    128(DX)(DI*8), Z6, Z6
+	VPXORQ    (SI)(AX*8), Z4, Z4
+	VMOVDQU64 64(BX)(AX*8), Z5
+	VPXORQ    64(SI)(AX*8), Z5, Z5
+	VMOVDQU64 128(BX)(AX*8), Z6
+	VPXORQ    128(SI)(AX*8), Z6, Z6
 	VPOPCNTQ  Z4, Z4
-	VMOVDQU64 192(CX)(DI*8), Z7
-	VPXORQ    192(DX)(DI*8), Z7, Z7
+	VMOVDQU64 192(BX)(AX*8), Z7
+	VPXORQ    192(SI)(AX*8), Z7, Z7
 	VPOPCNTQ  Z5, Z5
 	VPOPCNTQ  Z6, Z6
 	VPOPCNTQ  Z7, Z7
@@ -22440,133 +22717,139 @@ L4:
 	VPADDQ    Z5, Z2, Z2
 	VPADDQ    Z6, Z3, Z3
 	VPADDQ    Z7, Z0, Z0
-	ADDQ      $+32, DI
-	CMPQ      DI, AX
-	JLT       L4
-
-L3:
-	VPADDQ Z3, Z1, Z1
-	VPADDQ Z0, Z2, Z0
-	VPADDQ Z0, Z1, Z0
-	LEAQ   -7(SI), AX
-	CMPQ   DI, AX
-	JGE    L5
-
-L6:
-	// 1 chain
-	VMOVDQU64 (CX)(DI*8), Z1
-	VPXORQ    (DX)(DI*8), Z1, Z1
-	VPOPCNTQ  Z1, Z1
-	VPADDQ    Z1, Z0, Z0
-	ADDQ      $+8, DI
-	CMPQ      DI, AX
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	CMPQ DI, SI
-	JGE  L7
+	VPADDQ Z3, Z1, Z1
+	VPADDQ Z0, Z2, Z0
+	VPADDQ Z0, Z1, Z0
+	LEAQ   -7(CX), DX
+	CMPQ   AX, DX
+	JGE    L7
+
+L8:
+	// 1 chain
+	VMOVDQU64 (BX)(AX*8), Z1
+	VPXORQ    (SI)(AX*8), Z1, Z1
+	VPOPCNTQ  Z1, Z1
+	VPADDQ    Z1, Z0, Z0
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
+
+L7:
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	ADDQ         $-8, SI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	SUBQ         SI, DI
-	VPBROADCASTQ DI, Z1
-	VMOVDQU64    (CX)(SI*8), Z2
-	VPXORQ       (DX)(SI*8), Z2, Z2
+	ADDQ         $-8, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	SUBQ         CX, AX
+	VPBROADCASTQ AX, Z1
+	VMOVDQU64    (BX)(CX*8), Z2
+	VPXORQ       (SI)(CX*8), Z2, Z2
 	VPOPCNTQ     Z2, Z2
 	VMOVDQU64    constants<>+224(SB), Z3
 	VPCMPQ       $0x05, Z1, Z3, K1
 	VPADDQ       Z2, Z0, K1, Z0
-	LEAQ         8(SI), DI
+	LEAQ         8(CX), AX
 
-L7:
+L9:
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDQ        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VPADDQ        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VPADDQ        Z1, Z0, Z0
-	VMOVQ         X0, AX
-	MOVQ          s_2+16(FP), CX
-	ADDQ          CX, AX
-	MOVQ          DI, done+56(FP)
-	MOVQ          AX, carried1+64(FP)
+	VMOVQ         X0, CX
+	MOVQ          s_2+16(FP), DX
+	ADDQ          DX, CX
+	MOVQ          AX, done+56(FP)
+	MOVQ          CX, carried1+64(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VPBROADCASTQ BX, Z1
-	VMOVDQU64    (CX), Z2
-	MOVQ         rows_6+48(FP), R8
-	ADDQ         R8, AX
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	VPXORQ       X0, X0, X0
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VPBROADCASTQ R8, Z1
+	VMOVDQU64    (DI), Z2
+	MOVQ         rows_6+48(FP), DI
+	ADDQ         DI, DX
 	MOVQ         r_4+32(FP), R9
 	SHLQ         $0x03, R9
 	MOVQ         n_5+40(FP), R10
 	IMULQ        R10, R9
-	VPXORQ       (AX)(R9*1), Z2, Z2
+	VPXORQ       (DX)(R9*1), Z2, Z2
 	VPOPCNTQ     Z2, Z2
 	VMOVDQU64    constants<>+224(SB), Z3
 	VPCMPQ       $0x01, Z1, Z3, K1
 	VMOVDQU64.Z  Z2, K1, Z0
-	MOVQ         BX, DI
-	JMP          L1
+	MOVQ         R8, AX
+
+L3:
+	JMP L1
 
 // func kerngen_HammingMany_2_avx512_c4(count_0 int64, index_1 int64, s_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 int64)
 TEXT ·kerngen_HammingMany_2_avx512_c4(SB), NOSPLIT, $0-72
 	// line 136 in 4 chains of 8 lanes, peel, overlapped tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+192
-	CMOVQLT DI, BX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	VPXORQ  X2, X2, X2
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	MOVQ   count_0+0(FP), CX
+	CMPQ   CX, $+192
+	JGE    L2
 
 L1:
-	LEAQ         -31(SI), AX
-	MOVQ         r_4+32(FP), BX
-	SHLQ         $0x03, BX
+	LEAQ         -31(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
+	MOVQ         r_4+32(FP), DI
+	SHLQ         $0x03, DI
 	MOVQ         n_5+40(FP), R8
-	IMULQ        R8, BX
-	LEAQ         (BX)(DX*8), DX
-	MOVQ         rows_6+48(FP), BX
-	ADDQ         BX, DX
+	IMULQ        R8, DI
+	LEAQ         (DI)(SI*8), SI
+	MOVQ         rows_6+48(FP), DI
+	ADDQ         DI, SI
 	VMOVDQU64    constants<>+416(SB), Z3
 	VPBROADCASTQ words<>+48(SB), Z4
 	VPXORQ       X5, X5, X5
-	CMPQ         DI, AX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 64(CX)(DI*8), Z6
+	VMOVDQU64 64(BX)(AX*8), Z6
 
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	VPXORQ     64(DX)(DI*8), Z6, Z6
-	VMOVDQU64  192(CX)(DI*8), Z7
-	VPXORQ     192(DX)(DI*8), Z7, Z7
-	VMOVDQU64  (CX)(DI*8), Z8
-	VMOVDQU64  (DX)(DI*8), Z9
+	VPXORQ     64(SI)(AX*8), Z6, Z6
+	VMOVDQU64  192(BX)(AX*8), Z7
+	VPXORQ     192(SI)(AX*8), Z7, Z7
+	VMOVDQU64  (BX)(AX*8), Z8
+	VMOVDQU64  (SI)(AX*8), Z9
 	VPXORQ     Z9, Z8, Z10
 	VPTERNLOGQ $0x96, Z6, Z9, Z8
-	VMOVDQU64  128(CX)(DI*8), Z9
-	VMOVDQU64  128(DX)(DI*8), Z11
+	VMOVDQU64  128(BX)(AX*8), Z9
+	VMOVDQU64  128(SI)(AX*8), Z11
 	VMOVDQA64  Z9, Z12
 	VPTERNLOGQ $0x96, Z7, Z11, Z12
 	VPXORQ     Z11, Z9, Z9
@@ -22591,20 +22874,20 @@ L4:
 	VPSADBW    Z5, Z6, Z6
 	VPSLLQ     $0x02, Z6, Z6
 	VPADDQ     Z6, Z0, Z0
-	ADDQ       $+32, DI
+	ADDQ       $+32, AX
 	VMOVDQA64  Z7, Z2
-	CMPQ       DI, AX
-	JLT        L4
+	CMPQ       AX, DX
+	JLT        L6
 
-L3:
-	LEAQ -7(SI), AX
-	CMPQ DI, AX
-	JGE  L5
+L5:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64 (CX)(DI*8), Z6
-	VPXORQ    (DX)(DI*8), Z6, Z6
+	VMOVDQU64 (BX)(AX*8), Z6
+	VPXORQ    (SI)(AX*8), Z6, Z6
 	VPSRLW    $0x04, Z6, Z7
 	VPANDQ    Z4, Z6, Z6
 	VPANDQ    Z4, Z7, Z7
@@ -22613,22 +22896,22 @@ L6:
 	VPADDB    Z7, Z6, Z6
 	VPSADBW   Z5, Z6, Z6
 	VPADDQ    Z6, Z0, Z0
-	ADDQ      $+8, DI
-	CMPQ      DI, AX
-	JLT       L6
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
 
-L5:
-	CMPQ DI, SI
-	JGE  L7
+L7:
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	ADDQ           $-8, SI
-	CMPQ           SI, DI
-	CMOVQGT        DI, SI
-	SUBQ           SI, DI
-	VPBROADCASTQ   DI, Z6
-	VMOVDQU64      (CX)(SI*8), Z7
-	VPXORQ         (DX)(SI*8), Z7, Z7
+	ADDQ           $-8, CX
+	CMPQ           CX, AX
+	CMOVQGT        AX, CX
+	SUBQ           CX, AX
+	VPBROADCASTQ   AX, Z6
+	VMOVDQU64      (BX)(CX*8), Z7
+	VPXORQ         (SI)(CX*8), Z7, Z7
 	VMOVDQU64      constants<>+224(SB), Z8
 	VPCMPQ         $0x01, Z6, Z8, K1
 	VPBLENDMQ.BCST words<>+56(SB), Z7, K1, Z6
@@ -22640,9 +22923,9 @@ L5:
 	VPADDB         Z7, Z6, Z6
 	VPSADBW        Z5, Z6, Z6
 	VPADDQ         Z6, Z0, Z0
-	LEAQ           8(SI), DI
+	LEAQ           8(CX), AX
 
-L7:
+L9:
 	VPSRLW        $0x04, Z1, Z6
 	VPANDQ        Z4, Z1, Z1
 	VPSRLW        $0x04, Z2, Z7
@@ -22666,26 +22949,38 @@ L7:
 	VPADDQ        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VPADDQ        Z1, Z0, Z0
-	VMOVQ         X0, AX
-	MOVQ          s_2+16(FP), CX
-	ADDQ          CX, AX
-	MOVQ          DI, done+56(FP)
-	MOVQ          AX, carried1+64(FP)
+	VMOVQ         X0, CX
+	MOVQ          s_2+16(FP), DX
+	ADDQ          DX, CX
+	MOVQ          AX, done+56(FP)
+	MOVQ          CX, carried1+64(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VPBROADCASTQ BX, Z3
-	VMOVDQU64    (CX), Z4
-	MOVQ         rows_6+48(FP), R8
-	ADDQ         R8, AX
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	VPXORQ       X1, X1, X1
+	VPXORQ       X2, X2, X2
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VPBROADCASTQ R8, Z3
+	VMOVDQU64    (DI), Z4
+	MOVQ         rows_6+48(FP), DI
+	ADDQ         DI, DX
 	MOVQ         r_4+32(FP), R9
 	SHLQ         $0x03, R9
 	MOVQ         n_5+40(FP), R10
 	IMULQ        R10, R9
-	VPXORQ       (AX)(R9*1), Z4, Z4
+	VPXORQ       (DX)(R9*1), Z4, Z4
 	VMOVDQU64    constants<>+224(SB), Z5
 	VPCMPQ       $0x01, Z3, Z5, K1
 	VMOVDQU64.Z  Z4, K1, Z3
@@ -22697,73 +22992,68 @@ L2:
 	VPSHUFB      Z4, Z6, Z4
 	VPADDB       Z4, Z3, Z3
 	VPSADBW      constants<>+480(SB), Z3, Z0
-	MOVQ         BX, DI
+	MOVQ         R8, AX
 	VPXORQ       X1, X1, X1
 	VPXORQ       X2, X2, X2
-	JMP          L1
+
+L3:
+	JMP L1
 
 // func kerngen_HammingMany_2_avx2_c8(count_0 int64, index_1 int64, s_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 int64)
 TEXT ·kerngen_HammingMany_2_avx2_c8(SB), NOSPLIT, $0-72
 	// line 136 in 8 chains of 4 lanes, peel, overlapped tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+31, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+96
-	CMOVQLT DI, BX
-	VPXOR   X0, X0, X0
-	VPXOR   X1, X1, X1
-	VPXOR   X2, X2, X2
-	VPXOR   X3, X3, X3
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ  $+0, AX
+	VPXOR X0, X0, X0
+	VPXOR X1, X1, X1
+	VPXOR X2, X2, X2
+	VPXOR X3, X3, X3
+	MOVQ  count_0+0(FP), CX
+	CMPQ  CX, $+96
+	JGE   L2
 
 L1:
-	LEAQ    -31(SI), AX
-	MOVQ    r_4+32(FP), BX
-	SHLQ    $0x03, BX
+	LEAQ    -31(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    r_4+32(FP), DI
+	SHLQ    $0x03, DI
 	MOVQ    n_5+40(FP), R8
-	IMULQ   R8, BX
-	LEAQ    (BX)(DX*8), DX
-	MOVQ    rows_6+48(FP), BX
-	ADDQ    BX, DX
+	IMULQ   R8, DI
+	LEAQ    (DI)(SI*8), SI
+	MOVQ    rows_6+48(FP), DI
+	ADDQ    DI, SI
 	VMOVDQU constants<>+544(SB), Y4
-	CMPQ    DI, AX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 8 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(DI*8), Y5
+	VMOVDQU (BX)(AX*8), Y5
 
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	VPXOR   (DX)(DI*8), Y5, Y5
-	VMOVDQU 32(CX)(DI*8), Y6
-	VPXOR   32(DX)(DI*8), Y6, Y6
-	VMOVDQU 64(CX)(DI*8), Y7
-	VPXOR   64(DX)(DI*8), Y7, Y7
-	VMOVDQU 96(CX)(DI*8), Y8
-	VPXOR   96(DX)(DI*8), Y8, Y8
+	VPXOR   (SI)(AX*8), Y5, Y5
+	VMOVDQU 32(BX)(AX*8), Y6
+	VPXOR   32(SI)(AX*8), Y6, Y6
+	VMOVDQU 64(BX)(AX*8), Y7
+	VPXOR   64(SI)(AX*8), Y7, Y7
+	VMOVDQU 96(BX)(AX*8), Y8
+	VPXOR   96(SI)(AX*8), Y8, Y8
 	VPXOR   Y6, Y5, Y9
-	VMOVDQU 128(CX)(DI*8), Y10
-	VPXOR   128(DX)(DI*8), Y10, Y10
-	VMOVDQU 160(CX)(DI*8), Y11
-	VPXOR   160(DX)(DI*8), Y11, Y11
+	VMOVDQU 128(BX)(AX*8), Y10
+	VPXOR   128(SI)(AX*8), Y10, Y10
+	VMOVDQU 160(BX)(AX*8), Y11
+	VPXOR   160(SI)(AX*8), Y11, Y11
 	VPXOR   Y8, Y7, Y12
 	VPXOR   Y9, Y1, Y13
-	VMOVDQU 192(CX)(DI*8), Y14
-	VPXOR   192(DX)(DI*8), Y14, Y14
+	VMOVDQU 192(BX)(AX*8), Y14
+	VPXOR   192(SI)(AX*8), Y14, Y14
 	VPAND   Y6, Y5, Y5
-	VMOVDQU 224(CX)(DI*8), Y6
-	VPXOR   224(DX)(DI*8), Y6, Y6
+	VMOVDQU 224(BX)(AX*8), Y6
+	VPXOR   224(SI)(AX*8), Y6, Y6
 	VPAND   Y8, Y7, Y7
 	VPXOR   Y11, Y10, Y8
 	VPAND   Y9, Y1, Y9
@@ -22804,21 +23094,21 @@ L4:
 	VPSADBW constants<>+608(SB), Y5, Y5
 	VPSLLQ  $0x03, Y5, Y5
 	VPADDQ  Y5, Y0, Y0
-	ADDQ    $+32, DI
-	CMPQ    DI, AX
-	JLT     L4
+	ADDQ    $+32, AX
+	CMPQ    AX, DX
+	JLT     L6
 
-L3:
-	LEAQ    -3(SI), AX
+L5:
+	LEAQ    -3(CX), DX
 	VMOVDQU constants<>+576(SB), Y5
 	VPXOR   X6, X6, X6
-	CMPQ    DI, AX
-	JGE     L5
+	CMPQ    AX, DX
+	JGE     L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU (CX)(DI*8), Y7
-	VPXOR   (DX)(DI*8), Y7, Y7
+	VMOVDQU (BX)(AX*8), Y7
+	VPXOR   (SI)(AX*8), Y7, Y7
 	VPSRLW  $0x04, Y7, Y8
 	VPAND   Y5, Y7, Y7
 	VPAND   Y5, Y8, Y8
@@ -22827,23 +23117,23 @@ L6:
 	VPADDB  Y8, Y7, Y7
 	VPSADBW Y6, Y7, Y7
 	VPADDQ  Y7, Y0, Y0
-	ADDQ    $+4, DI
-	CMPQ    DI, AX
-	JLT     L6
+	ADDQ    $+4, AX
+	CMPQ    AX, DX
+	JLT     L8
 
-L5:
-	CMPQ DI, SI
-	JGE  L7
+L7:
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	ADDQ         $-4, SI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	SUBQ         SI, DI
-	VMOVQ        DI, X7
+	ADDQ         $-4, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	SUBQ         CX, AX
+	VMOVQ        AX, X7
 	VPBROADCASTQ X7, Y7
-	VMOVDQU      (CX)(SI*8), Y8
-	VPXOR        (DX)(SI*8), Y8, Y8
+	VMOVDQU      (BX)(CX*8), Y8
+	VPXOR        (SI)(CX*8), Y8, Y8
 	VPCMPGTQ     constants<>+320(SB), Y7, Y7
 	VPANDN       Y8, Y7, Y7
 	VPSRLW       $0x04, Y7, Y8
@@ -22854,9 +23144,9 @@ L5:
 	VPADDB       Y8, Y7, Y7
 	VPSADBW      Y6, Y7, Y7
 	VPADDQ       Y7, Y0, Y0
-	LEAQ         4(SI), DI
+	LEAQ         4(CX), AX
 
-L7:
+L9:
 	VPSRLW       $0x04, Y1, Y7
 	VPAND        Y5, Y1, Y1
 	VPAND        Y5, Y2, Y8
@@ -22887,27 +23177,39 @@ L7:
 	VPADDQ       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDQ       Y1, Y0, Y0
-	VMOVQ        X0, AX
-	MOVQ         s_2+16(FP), CX
-	ADDQ         CX, AX
-	MOVQ         DI, done+56(FP)
-	MOVQ         AX, carried1+64(FP)
+	VMOVQ        X0, CX
+	MOVQ         s_2+16(FP), DX
+	ADDQ         DX, CX
+	MOVQ         AX, done+56(FP)
+	MOVQ         CX, carried1+64(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	VMOVQ        BX, X4
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+31, R8
+	VMOVDQA      Y1, Y2
+	VMOVDQA      Y1, Y3
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	VMOVQ        R8, X4
 	VPBROADCASTQ X4, Y4
-	VMOVDQU      (CX), Y5
-	MOVQ         rows_6+48(FP), R8
-	ADDQ         R8, AX
+	VMOVDQU      (DI), Y5
+	MOVQ         rows_6+48(FP), DI
+	ADDQ         DI, DX
 	MOVQ         r_4+32(FP), R9
 	SHLQ         $0x03, R9
 	MOVQ         n_5+40(FP), R10
 	IMULQ        R10, R9
-	VPXOR        (AX)(R9*1), Y5, Y5
+	VPXOR        (DX)(R9*1), Y5, Y5
 	VPCMPGTQ     constants<>+320(SB), Y4, Y4
 	VPAND        Y4, Y5, Y4
 	VPSRLW       $0x04, Y4, Y5
@@ -22918,10 +23220,12 @@ L2:
 	VPSHUFB      Y5, Y6, Y5
 	VPADDB       Y5, Y4, Y4
 	VPSADBW      constants<>+608(SB), Y4, Y0
-	MOVQ         BX, DI
+	MOVQ         R8, AX
 	VMOVDQA      Y1, Y2
 	VMOVDQA      Y1, Y3
-	JMP          L1
+
+L3:
+	JMP L1
 
 DATA constants<>+0(SB)/8, $0x0000000100000000
 DATA constants<>+8(SB)/8, $0x0000000300000002

@@ -2035,24 +2035,19 @@ L9:
 TEXT ·kerngen_Hamming_1_neondot_c8(SB), NOSPLIT, $0-56
 	// line 70 in 8 chains of 2 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD index_1+8(FP), R0
-	LSL $3, R0, R1
-	MOVD x_3+24(FP), R2
-	ADD R0<<3, R2, R2
-	NEG R2, R3
-	AND $15, R3, R3
-	MOVD count_0+0(FP), R4
-	MOVD $0, R5
-	CMP $48, R4
-	CSEL LT, R5, R3, R3
+	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $8, R3
+	MOVD count_0+0(FP), R1
+	CMP $48, R1
 	BGE L2
 
 L1:
-	ADD $-15, R4, R1
-	MOVD y_4+32(FP), R3
-	ADD R0<<3, R3, R0
+	ADD $-15, R1, R2
+	MOVD x_3+24(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<3, R3, R3
+	MOVD y_4+32(FP), R5
+	ADD R4<<3, R5, R4
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x6f00e404 // movi v4.2d, #0
@@ -2061,30 +2056,30 @@ L1:
 	WORD $0x6f00e407 // movi v7.2d, #0
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOVI $1, V1.B16
-	CMP R1, R5
-	BGE L3
+	CMP R2, R0
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 8 chains of 2 lanes
 	// for i, v := range x {
-	ADD R5<<3, R2, R3
-	FLDPQ (R3), (F9, F10)
+	ADD R0<<3, R3, R5
+	FLDPQ (R5), (F9, F10)
 	// s += bits.OnesCount64(v ^ y[i])
-	ADD R5<<3, R0, R6
+	ADD R0<<3, R4, R6
 	FLDPQ (R6), (F11, F12)
 	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
 	WORD $0x6e2c1d4a // eor v10.16b, v10.16b, v12.16b
-	FLDPQ 32(R3), (F11, F12)
+	FLDPQ 32(R5), (F11, F12)
 	FLDPQ 32(R6), (F13, F14)
 	WORD $0x6e2d1d6b // eor v11.16b, v11.16b, v13.16b
 	WORD $0x6e2e1d8c // eor v12.16b, v12.16b, v14.16b
-	FLDPQ 64(R3), (F13, F14)
+	FLDPQ 64(R5), (F13, F14)
 	FLDPQ 64(R6), (F15, F16)
 	WORD $0x6e2f1dad // eor v13.16b, v13.16b, v15.16b
 	WORD $0x6e301dce // eor v14.16b, v14.16b, v16.16b
-	FLDPQ 96(R3), (F15, F16)
+	FLDPQ 96(R5), (F15, F16)
 	FLDPQ 96(R6), (F17, F18)
 	WORD $0x6e311def // eor v15.16b, v15.16b, v17.16b
 	WORD $0x6e321e10 // eor v16.16b, v16.16b, v18.16b
@@ -2120,11 +2115,11 @@ L4:
 	WORD $0x4ea069a7 // sadalp v7.2d, v13.4s
 	WORD $0x4ea069c8 // sadalp v8.2d, v14.4s
 	WORD $0x4ea069e0 // sadalp v0.2d, v15.4s
-	ADD $16, R5, R5
-	CMP R1, R5
-	BLT L4
+	ADD $16, R0, R0
+	CMP R2, R0
+	BLT L6
 
-L3:
+L5:
 	WORD $0x4ee68442 // add v2.2d, v2.2d, v6.2d
 	WORD $0x4ee78463 // add v3.2d, v3.2d, v7.2d
 	WORD $0x4ee88484 // add v4.2d, v4.2d, v8.2d
@@ -2132,39 +2127,39 @@ L3:
 	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
 	WORD $0x4ee08460 // add v0.2d, v3.2d, v0.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	ADD $-1, R4, R1
-	CMP R1, R5
-	BGE L5
+	ADD $-1, R1, R2
+	CMP R2, R0
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
-	ADD R5<<3, R2, R3
-	FMOVQ (R3), F2
-	ADD R5<<3, R0, R3
-	FMOVQ (R3), F3
+	ADD R0<<3, R3, R5
+	FMOVQ (R5), F2
+	ADD R0<<3, R4, R5
+	FMOVQ (R5), F3
 	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
 	WORD $0x4e205842 // cnt v2.16b, v2.16b
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x6e819443 // udot v3.4s, v2.16b, v1.16b
 	WORD $0x4ea06860 // sadalp v0.2d, v3.4s
-	ADD $2, R5, R5
-	CMP R1, R5
-	BLT L6
+	ADD $2, R0, R0
+	CMP R2, R0
+	BLT L8
 
-L5:
-	CMP R4, R5
-	BGE L7
+L7:
+	CMP R1, R0
+	BGE L9
 	// tail
-	ADD $-2, R4, R1
-	CMP R1, R5
-	CSEL LT, R5, R1, R1
-	ADD R1<<3, R2, R2
+	ADD $-2, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	ADD R1<<3, R3, R2
 	FMOVQ (R2), F2
-	ADD R1<<3, R0, R0
-	FMOVQ (R0), F3
+	ADD R1<<3, R4, R2
+	FMOVQ (R2), F3
 	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
-	SUB R1, R5, R0
-	WORD $0x4e080c03 // dup v3.2d, x0
+	SUB R1, R0, R2
+	WORD $0x4e080c43 // dup v3.2d, x2
 	WORD $0x4e205842 // cnt v2.16b, v2.16b
 	FMOVQ 80(R17), F4
 	WORD $0x4ee43463 // cmgt v3.2d, v3.2d, v4.2d
@@ -2173,27 +2168,36 @@ L5:
 	VMOV V0.B16, V1.B16
 	WORD $0x4ea06881 // sadalp v1.2d, v4.4s
 	WORD $0x6ee31c20 // bif v0.16b, v1.16b, v3.16b
-	ADD $2, R1, R5
+	ADD $2, R1, R0
 
-L7:
+L9:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x4e083c00 // umov x0, v0.d[0]
-	MOVD s_2+16(FP), R1
-	ADD R0, R1, R0
-	MOVD R5, done+40(FP)
-	MOVD R0, carried1+48(FP)
+	WORD $0x4e083c01 // umov x1, v0.d[0]
+	MOVD s_2+16(FP), R2
+	ADD R1, R2, R1
+	MOVD R0, done+40(FP)
+	MOVD R1, carried1+48(FP)
 	RET
 
 L2:
 	// head
-	FMOVQ (R2), F1
-	MOVD y_4+32(FP), R6
-	ADD R6, R1, R1
-	FMOVQ (R1), F2
+	MOVD index_1+8(FP), R2
+	LSL $3, R2, R3
+	MOVD x_3+24(FP), R4
+	ADD R2<<3, R4, R5
+	NEG R5, R6
+	AND $15, R6, R6
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP $8, R6
+	BLT L3
+	FMOVQ (R5), F1
+	MOVD y_4+32(FP), R5
+	ADD R5, R3, R3
+	FMOVQ (R3), F2
 	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
-	LSR $3, R3, R5
-	WORD $0x4e080ca2 // dup v2.2d, x5
+	LSR $3, R6, R0
+	WORD $0x4e080c02 // dup v2.2d, x0
 	WORD $0x4e205821 // cnt v1.16b, v1.16b
 	FMOVQ 80(R17), F3
 	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
@@ -2202,30 +2206,27 @@ L2:
 	WORD $0x6e849425 // udot v5.4s, v1.16b, v4.16b
 	WORD $0x4ea028a1 // saddlp v1.2d, v5.4s
 	WORD $0x4e221c20 // and v0.16b, v1.16b, v2.16b
+
+L3:
 	B L1
 
 // func kerngen_Hamming_1_neon_c12(count_0 int64, index_1 int64, s_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64)
 TEXT ·kerngen_Hamming_1_neon_c12(SB), NOSPLIT, $0-56
 	// line 70 in 12 chains of 2 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD index_1+8(FP), R0
-	LSL $3, R0, R1
-	MOVD x_3+24(FP), R2
-	ADD R0<<3, R2, R2
-	NEG R2, R3
-	AND $15, R3, R3
-	MOVD count_0+0(FP), R4
-	MOVD $0, R5
-	CMP $48, R4
-	CSEL LT, R5, R3, R3
+	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $8, R3
+	MOVD count_0+0(FP), R1
+	CMP $48, R1
 	BGE L2
 
 L1:
-	ADD $-23, R4, R1
-	MOVD y_4+32(FP), R3
-	ADD R0<<3, R3, R0
+	ADD $-23, R1, R2
+	MOVD x_3+24(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<3, R3, R3
+	MOVD y_4+32(FP), R5
+	ADD R4<<3, R5, R4
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
@@ -2237,38 +2238,38 @@ L1:
 	WORD $0x6f00e409 // movi v9.2d, #0
 	WORD $0x6f00e40a // movi v10.2d, #0
 	WORD $0x6f00e40b // movi v11.2d, #0
-	CMP R1, R5
-	BGE L3
+	CMP R2, R0
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 12 chains of 2 lanes
 	// for i, v := range x {
-	ADD R5<<3, R2, R3
-	FLDPQ (R3), (F12, F13)
+	ADD R0<<3, R3, R5
+	FLDPQ (R5), (F12, F13)
 	// s += bits.OnesCount64(v ^ y[i])
-	ADD R5<<3, R0, R6
+	ADD R0<<3, R4, R6
 	FLDPQ (R6), (F14, F15)
 	WORD $0x6e2e1d8c // eor v12.16b, v12.16b, v14.16b
 	WORD $0x6e2f1dad // eor v13.16b, v13.16b, v15.16b
-	FLDPQ 32(R3), (F14, F15)
+	FLDPQ 32(R5), (F14, F15)
 	FLDPQ 32(R6), (F16, F17)
 	WORD $0x6e301dce // eor v14.16b, v14.16b, v16.16b
 	WORD $0x6e311def // eor v15.16b, v15.16b, v17.16b
-	FLDPQ 64(R3), (F16, F17)
+	FLDPQ 64(R5), (F16, F17)
 	FLDPQ 64(R6), (F18, F19)
 	WORD $0x6e321e10 // eor v16.16b, v16.16b, v18.16b
 	WORD $0x6e331e31 // eor v17.16b, v17.16b, v19.16b
-	FLDPQ 96(R3), (F18, F19)
+	FLDPQ 96(R5), (F18, F19)
 	FLDPQ 96(R6), (F20, F21)
 	WORD $0x6e341e52 // eor v18.16b, v18.16b, v20.16b
 	WORD $0x6e351e73 // eor v19.16b, v19.16b, v21.16b
-	FLDPQ 128(R3), (F20, F21)
+	FLDPQ 128(R5), (F20, F21)
 	FLDPQ 128(R6), (F22, F23)
 	WORD $0x6e361e94 // eor v20.16b, v20.16b, v22.16b
 	WORD $0x6e371eb5 // eor v21.16b, v21.16b, v23.16b
-	FLDPQ 160(R3), (F22, F23)
+	FLDPQ 160(R5), (F22, F23)
 	FLDPQ 160(R6), (F24, F25)
 	WORD $0x6e381ed6 // eor v22.16b, v22.16b, v24.16b
 	WORD $0x6e391ef7 // eor v23.16b, v23.16b, v25.16b
@@ -2320,11 +2321,11 @@ L4:
 	WORD $0x4ea0698a // sadalp v10.2d, v12.4s
 	WORD $0x4ea06aab // sadalp v11.2d, v21.4s
 	WORD $0x4ea069a0 // sadalp v0.2d, v13.4s
-	ADD $24, R5, R5
-	CMP R1, R5
-	BLT L4
+	ADD $24, R0, R0
+	CMP R2, R0
+	BLT L6
 
-L3:
+L5:
 	WORD $0x4ee78421 // add v1.2d, v1.2d, v7.2d
 	WORD $0x4ee98463 // add v3.2d, v3.2d, v9.2d
 	WORD $0x4eea8484 // add v4.2d, v4.2d, v10.2d
@@ -2336,43 +2337,43 @@ L3:
 	WORD $0x4ee58442 // add v2.2d, v2.2d, v5.2d
 	WORD $0x4ee08420 // add v0.2d, v1.2d, v0.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	ADD $-1, R4, R1
-	CMP R1, R5
-	BGE L5
+	ADD $-1, R1, R2
+	CMP R2, R0
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// 1 chain
 	// for i, v := range x {
-	ADD R5<<3, R2, R3
-	FMOVQ (R3), F1
+	ADD R0<<3, R3, R5
+	FMOVQ (R5), F1
 	// s += bits.OnesCount64(v ^ y[i])
-	ADD R5<<3, R0, R3
-	FMOVQ (R3), F2
+	ADD R0<<3, R4, R5
+	FMOVQ (R5), F2
 	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
 	WORD $0x4e205821 // cnt v1.16b, v1.16b
 	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
 	WORD $0x4e602821 // saddlp v1.4s, v1.8h
 	WORD $0x4ea06820 // sadalp v0.2d, v1.4s
-	ADD $2, R5, R5
-	CMP R1, R5
-	BLT L6
+	ADD $2, R0, R0
+	CMP R2, R0
+	BLT L8
 
-L5:
-	CMP R4, R5
-	BGE L7
+L7:
+	CMP R1, R0
+	BGE L9
 	// tail
-	ADD $-2, R4, R1
-	CMP R1, R5
-	CSEL LT, R5, R1, R1
-	ADD R1<<3, R2, R2
+	ADD $-2, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	ADD R1<<3, R3, R2
 	FMOVQ (R2), F1
-	ADD R1<<3, R0, R0
-	FMOVQ (R0), F2
+	ADD R1<<3, R4, R2
+	FMOVQ (R2), F2
 	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
-	SUB R1, R5, R0
-	WORD $0x4e080c02 // dup v2.2d, x0
+	SUB R1, R0, R2
+	WORD $0x4e080c42 // dup v2.2d, x2
 	WORD $0x4e205821 // cnt v1.16b, v1.16b
 	FMOVQ 80(R17), F3
 	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
@@ -2381,27 +2382,36 @@ L5:
 	VMOV V0.B16, V3.B16
 	WORD $0x4ea06823 // sadalp v3.2d, v1.4s
 	WORD $0x6ee21c60 // bif v0.16b, v3.16b, v2.16b
-	ADD $2, R1, R5
+	ADD $2, R1, R0
 
-L7:
+L9:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x4e083c00 // umov x0, v0.d[0]
-	MOVD s_2+16(FP), R1
-	ADD R0, R1, R0
-	MOVD R5, done+40(FP)
-	MOVD R0, carried1+48(FP)
+	WORD $0x4e083c01 // umov x1, v0.d[0]
+	MOVD s_2+16(FP), R2
+	ADD R1, R2, R1
+	MOVD R0, done+40(FP)
+	MOVD R1, carried1+48(FP)
 	RET
 
 L2:
 	// head
-	FMOVQ (R2), F1
-	MOVD y_4+32(FP), R6
-	ADD R6, R1, R1
-	FMOVQ (R1), F2
+	MOVD index_1+8(FP), R2
+	LSL $3, R2, R3
+	MOVD x_3+24(FP), R4
+	ADD R2<<3, R4, R5
+	NEG R5, R6
+	AND $15, R6, R6
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP $8, R6
+	BLT L3
+	FMOVQ (R5), F1
+	MOVD y_4+32(FP), R5
+	ADD R5, R3, R3
+	FMOVQ (R3), F2
 	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
-	LSR $3, R3, R5
-	WORD $0x4e080ca2 // dup v2.2d, x5
+	LSR $3, R6, R0
+	WORD $0x4e080c02 // dup v2.2d, x0
 	WORD $0x4e205821 // cnt v1.16b, v1.16b
 	FMOVQ 80(R17), F3
 	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
@@ -2409,6 +2419,8 @@ L2:
 	WORD $0x4e602821 // saddlp v1.4s, v1.8h
 	WORD $0x4ea02821 // saddlp v1.2d, v1.4s
 	WORD $0x4e221c20 // and v0.16b, v1.16b, v2.16b
+
+L3:
 	B L1
 
 // func kerngen_ManhattanMany_1float32_neon_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
@@ -11938,29 +11950,24 @@ L41:
 TEXT ·kerngen_HammingMany_2_neondot_c8(SB), NOSPLIT, $0-72
 	// line 136 in 8 chains of 2 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD index_1+8(FP), R0
-	LSL $3, R0, R1
-	MOVD x_3+24(FP), R2
-	ADD R0<<3, R2, R2
-	NEG R2, R3
-	AND $15, R3, R3
-	MOVD count_0+0(FP), R4
-	MOVD $0, R5
-	CMP $48, R4
-	CSEL LT, R5, R3, R3
+	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $8, R3
+	MOVD count_0+0(FP), R1
+	CMP $48, R1
 	BGE L2
 
 L1:
-	ADD $-15, R4, R1
-	MOVD r_4+32(FP), R3
-	LSL $3, R3, R3
+	ADD $-15, R1, R2
+	MOVD x_3+24(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<3, R3, R3
+	MOVD r_4+32(FP), R5
+	LSL $3, R5, R5
 	MOVD n_5+40(FP), R6
-	MUL R3, R6, R3
-	ADD R0<<3, R3, R0
-	MOVD rows_6+48(FP), R3
-	ADD R3, R0, R0
+	MUL R5, R6, R5
+	ADD R4<<3, R5, R4
+	MOVD rows_6+48(FP), R5
+	ADD R5, R4, R4
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x6f00e404 // movi v4.2d, #0
@@ -11969,30 +11976,30 @@ L1:
 	WORD $0x6f00e407 // movi v7.2d, #0
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOVI $1, V1.B16
-	CMP R1, R5
-	BGE L3
+	CMP R2, R0
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 8 chains of 2 lanes
 	// for i, v := range x {
-	ADD R5<<3, R2, R3
-	FLDPQ (R3), (F9, F10)
+	ADD R0<<3, R3, R5
+	FLDPQ (R5), (F9, F10)
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	ADD R5<<3, R0, R6
+	ADD R0<<3, R4, R6
 	FLDPQ (R6), (F11, F12)
 	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
 	WORD $0x6e2c1d4a // eor v10.16b, v10.16b, v12.16b
-	FLDPQ 32(R3), (F11, F12)
+	FLDPQ 32(R5), (F11, F12)
 	FLDPQ 32(R6), (F13, F14)
 	WORD $0x6e2d1d6b // eor v11.16b, v11.16b, v13.16b
 	WORD $0x6e2e1d8c // eor v12.16b, v12.16b, v14.16b
-	FLDPQ 64(R3), (F13, F14)
+	FLDPQ 64(R5), (F13, F14)
 	FLDPQ 64(R6), (F15, F16)
 	WORD $0x6e2f1dad // eor v13.16b, v13.16b, v15.16b
 	WORD $0x6e301dce // eor v14.16b, v14.16b, v16.16b
-	FLDPQ 96(R3), (F15, F16)
+	FLDPQ 96(R5), (F15, F16)
 	FLDPQ 96(R6), (F17, F18)
 	WORD $0x6e311def // eor v15.16b, v15.16b, v17.16b
 	WORD $0x6e321e10 // eor v16.16b, v16.16b, v18.16b
@@ -12028,11 +12035,11 @@ L4:
 	WORD $0x4ea069a7 // sadalp v7.2d, v13.4s
 	WORD $0x4ea069c8 // sadalp v8.2d, v14.4s
 	WORD $0x4ea069e0 // sadalp v0.2d, v15.4s
-	ADD $16, R5, R5
-	CMP R1, R5
-	BLT L4
+	ADD $16, R0, R0
+	CMP R2, R0
+	BLT L6
 
-L3:
+L5:
 	WORD $0x4ee68442 // add v2.2d, v2.2d, v6.2d
 	WORD $0x4ee78463 // add v3.2d, v3.2d, v7.2d
 	WORD $0x4ee88484 // add v4.2d, v4.2d, v8.2d
@@ -12040,39 +12047,39 @@ L3:
 	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
 	WORD $0x4ee08460 // add v0.2d, v3.2d, v0.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	ADD $-1, R4, R1
-	CMP R1, R5
-	BGE L5
+	ADD $-1, R1, R2
+	CMP R2, R0
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
-	ADD R5<<3, R2, R3
-	FMOVQ (R3), F2
-	ADD R5<<3, R0, R3
-	FMOVQ (R3), F3
+	ADD R0<<3, R3, R5
+	FMOVQ (R5), F2
+	ADD R0<<3, R4, R5
+	FMOVQ (R5), F3
 	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
 	WORD $0x4e205842 // cnt v2.16b, v2.16b
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x6e819443 // udot v3.4s, v2.16b, v1.16b
 	WORD $0x4ea06860 // sadalp v0.2d, v3.4s
-	ADD $2, R5, R5
-	CMP R1, R5
-	BLT L6
+	ADD $2, R0, R0
+	CMP R2, R0
+	BLT L8
 
-L5:
-	CMP R4, R5
-	BGE L7
+L7:
+	CMP R1, R0
+	BGE L9
 	// tail
-	ADD $-2, R4, R1
-	CMP R1, R5
-	CSEL LT, R5, R1, R1
-	ADD R1<<3, R2, R2
+	ADD $-2, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	ADD R1<<3, R3, R2
 	FMOVQ (R2), F2
-	ADD R1<<3, R0, R0
-	FMOVQ (R0), F3
+	ADD R1<<3, R4, R2
+	FMOVQ (R2), F3
 	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
-	SUB R1, R5, R0
-	WORD $0x4e080c03 // dup v3.2d, x0
+	SUB R1, R0, R2
+	WORD $0x4e080c43 // dup v3.2d, x2
 	WORD $0x4e205842 // cnt v2.16b, v2.16b
 	FMOVQ 80(R17), F4
 	WORD $0x4ee43463 // cmgt v3.2d, v3.2d, v4.2d
@@ -12081,32 +12088,41 @@ L5:
 	VMOV V0.B16, V1.B16
 	WORD $0x4ea06881 // sadalp v1.2d, v4.4s
 	WORD $0x6ee31c20 // bif v0.16b, v1.16b, v3.16b
-	ADD $2, R1, R5
+	ADD $2, R1, R0
 
-L7:
+L9:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x4e083c00 // umov x0, v0.d[0]
-	MOVD s_2+16(FP), R1
-	ADD R0, R1, R0
-	MOVD R5, done+56(FP)
-	MOVD R0, carried1+64(FP)
+	WORD $0x4e083c01 // umov x1, v0.d[0]
+	MOVD s_2+16(FP), R2
+	ADD R1, R2, R1
+	MOVD R0, done+56(FP)
+	MOVD R1, carried1+64(FP)
 	RET
 
 L2:
 	// head
-	FMOVQ (R2), F1
-	MOVD r_4+32(FP), R6
-	LSL $3, R6, R7
+	MOVD index_1+8(FP), R2
+	LSL $3, R2, R3
+	MOVD x_3+24(FP), R4
+	ADD R2<<3, R4, R5
+	NEG R5, R6
+	AND $15, R6, R6
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP $8, R6
+	BLT L3
+	FMOVQ (R5), F1
+	MOVD r_4+32(FP), R5
+	LSL $3, R5, R7
 	MOVD n_5+40(FP), R8
 	MUL R7, R8, R7
 	MOVD rows_6+48(FP), R9
-	ADD R9, R1, R1
-	ADD R1, R7, R1
-	FMOVQ (R1), F2
+	ADD R9, R3, R3
+	ADD R3, R7, R3
+	FMOVQ (R3), F2
 	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
-	LSR $3, R3, R5
-	WORD $0x4e080ca2 // dup v2.2d, x5
+	LSR $3, R6, R0
+	WORD $0x4e080c02 // dup v2.2d, x0
 	WORD $0x4e205821 // cnt v1.16b, v1.16b
 	FMOVQ 80(R17), F3
 	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
@@ -12115,35 +12131,32 @@ L2:
 	WORD $0x6e849425 // udot v5.4s, v1.16b, v4.16b
 	WORD $0x4ea028a1 // saddlp v1.2d, v5.4s
 	WORD $0x4e221c20 // and v0.16b, v1.16b, v2.16b
+
+L3:
 	B L1
 
 // func kerngen_HammingMany_2_neon_c12(count_0 int64, index_1 int64, s_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64)
 TEXT ·kerngen_HammingMany_2_neon_c12(SB), NOSPLIT, $0-72
 	// line 136 in 12 chains of 2 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD index_1+8(FP), R0
-	LSL $3, R0, R1
-	MOVD x_3+24(FP), R2
-	ADD R0<<3, R2, R2
-	NEG R2, R3
-	AND $15, R3, R3
-	MOVD count_0+0(FP), R4
-	MOVD $0, R5
-	CMP $48, R4
-	CSEL LT, R5, R3, R3
+	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $8, R3
+	MOVD count_0+0(FP), R1
+	CMP $48, R1
 	BGE L2
 
 L1:
-	ADD $-23, R4, R1
-	MOVD r_4+32(FP), R3
-	LSL $3, R3, R3
+	ADD $-23, R1, R2
+	MOVD x_3+24(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<3, R3, R3
+	MOVD r_4+32(FP), R5
+	LSL $3, R5, R5
 	MOVD n_5+40(FP), R6
-	MUL R3, R6, R3
-	ADD R0<<3, R3, R0
-	MOVD rows_6+48(FP), R3
-	ADD R3, R0, R0
+	MUL R5, R6, R5
+	ADD R4<<3, R5, R4
+	MOVD rows_6+48(FP), R5
+	ADD R5, R4, R4
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
@@ -12155,38 +12168,38 @@ L1:
 	WORD $0x6f00e409 // movi v9.2d, #0
 	WORD $0x6f00e40a // movi v10.2d, #0
 	WORD $0x6f00e40b // movi v11.2d, #0
-	CMP R1, R5
-	BGE L3
+	CMP R2, R0
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 12 chains of 2 lanes
 	// for i, v := range x {
-	ADD R5<<3, R2, R3
-	FLDPQ (R3), (F12, F13)
+	ADD R0<<3, R3, R5
+	FLDPQ (R5), (F12, F13)
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	ADD R5<<3, R0, R6
+	ADD R0<<3, R4, R6
 	FLDPQ (R6), (F14, F15)
 	WORD $0x6e2e1d8c // eor v12.16b, v12.16b, v14.16b
 	WORD $0x6e2f1dad // eor v13.16b, v13.16b, v15.16b
-	FLDPQ 32(R3), (F14, F15)
+	FLDPQ 32(R5), (F14, F15)
 	FLDPQ 32(R6), (F16, F17)
 	WORD $0x6e301dce // eor v14.16b, v14.16b, v16.16b
 	WORD $0x6e311def // eor v15.16b, v15.16b, v17.16b
-	FLDPQ 64(R3), (F16, F17)
+	FLDPQ 64(R5), (F16, F17)
 	FLDPQ 64(R6), (F18, F19)
 	WORD $0x6e321e10 // eor v16.16b, v16.16b, v18.16b
 	WORD $0x6e331e31 // eor v17.16b, v17.16b, v19.16b
-	FLDPQ 96(R3), (F18, F19)
+	FLDPQ 96(R5), (F18, F19)
 	FLDPQ 96(R6), (F20, F21)
 	WORD $0x6e341e52 // eor v18.16b, v18.16b, v20.16b
 	WORD $0x6e351e73 // eor v19.16b, v19.16b, v21.16b
-	FLDPQ 128(R3), (F20, F21)
+	FLDPQ 128(R5), (F20, F21)
 	FLDPQ 128(R6), (F22, F23)
 	WORD $0x6e361e94 // eor v20.16b, v20.16b, v22.16b
 	WORD $0x6e371eb5 // eor v21.16b, v21.16b, v23.16b
-	FLDPQ 160(R3), (F22, F23)
+	FLDPQ 160(R5), (F22, F23)
 	FLDPQ 160(R6), (F24, F25)
 	WORD $0x6e381ed6 // eor v22.16b, v22.16b, v24.16b
 	WORD $0x6e391ef7 // eor v23.16b, v23.16b, v25.16b
@@ -12238,11 +12251,11 @@ L4:
 	WORD $0x4ea0698a // sadalp v10.2d, v12.4s
 	WORD $0x4ea06aab // sadalp v11.2d, v21.4s
 	WORD $0x4ea069a0 // sadalp v0.2d, v13.4s
-	ADD $24, R5, R5
-	CMP R1, R5
-	BLT L4
+	ADD $24, R0, R0
+	CMP R2, R0
+	BLT L6
 
-L3:
+L5:
 	WORD $0x4ee78421 // add v1.2d, v1.2d, v7.2d
 	WORD $0x4ee98463 // add v3.2d, v3.2d, v9.2d
 	WORD $0x4eea8484 // add v4.2d, v4.2d, v10.2d
@@ -12254,43 +12267,43 @@ L3:
 	WORD $0x4ee58442 // add v2.2d, v2.2d, v5.2d
 	WORD $0x4ee08420 // add v0.2d, v1.2d, v0.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	ADD $-1, R4, R1
-	CMP R1, R5
-	BGE L5
+	ADD $-1, R1, R2
+	CMP R2, R0
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// 1 chain
 	// for i, v := range x {
-	ADD R5<<3, R2, R3
-	FMOVQ (R3), F1
+	ADD R0<<3, R3, R5
+	FMOVQ (R5), F1
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	ADD R5<<3, R0, R3
-	FMOVQ (R3), F2
+	ADD R0<<3, R4, R5
+	FMOVQ (R5), F2
 	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
 	WORD $0x4e205821 // cnt v1.16b, v1.16b
 	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
 	WORD $0x4e602821 // saddlp v1.4s, v1.8h
 	WORD $0x4ea06820 // sadalp v0.2d, v1.4s
-	ADD $2, R5, R5
-	CMP R1, R5
-	BLT L6
+	ADD $2, R0, R0
+	CMP R2, R0
+	BLT L8
 
-L5:
-	CMP R4, R5
-	BGE L7
+L7:
+	CMP R1, R0
+	BGE L9
 	// tail
-	ADD $-2, R4, R1
-	CMP R1, R5
-	CSEL LT, R5, R1, R1
-	ADD R1<<3, R2, R2
+	ADD $-2, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	ADD R1<<3, R3, R2
 	FMOVQ (R2), F1
-	ADD R1<<3, R0, R0
-	FMOVQ (R0), F2
+	ADD R1<<3, R4, R2
+	FMOVQ (R2), F2
 	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
-	SUB R1, R5, R0
-	WORD $0x4e080c02 // dup v2.2d, x0
+	SUB R1, R0, R2
+	WORD $0x4e080c42 // dup v2.2d, x2
 	WORD $0x4e205821 // cnt v1.16b, v1.16b
 	FMOVQ 80(R17), F3
 	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
@@ -12299,32 +12312,41 @@ L5:
 	VMOV V0.B16, V3.B16
 	WORD $0x4ea06823 // sadalp v3.2d, v1.4s
 	WORD $0x6ee21c60 // bif v0.16b, v3.16b, v2.16b
-	ADD $2, R1, R5
+	ADD $2, R1, R0
 
-L7:
+L9:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x4e083c00 // umov x0, v0.d[0]
-	MOVD s_2+16(FP), R1
-	ADD R0, R1, R0
-	MOVD R5, done+56(FP)
-	MOVD R0, carried1+64(FP)
+	WORD $0x4e083c01 // umov x1, v0.d[0]
+	MOVD s_2+16(FP), R2
+	ADD R1, R2, R1
+	MOVD R0, done+56(FP)
+	MOVD R1, carried1+64(FP)
 	RET
 
 L2:
 	// head
-	FMOVQ (R2), F1
-	MOVD r_4+32(FP), R6
-	LSL $3, R6, R7
+	MOVD index_1+8(FP), R2
+	LSL $3, R2, R3
+	MOVD x_3+24(FP), R4
+	ADD R2<<3, R4, R5
+	NEG R5, R6
+	AND $15, R6, R6
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP $8, R6
+	BLT L3
+	FMOVQ (R5), F1
+	MOVD r_4+32(FP), R5
+	LSL $3, R5, R7
 	MOVD n_5+40(FP), R8
 	MUL R7, R8, R7
 	MOVD rows_6+48(FP), R9
-	ADD R9, R1, R1
-	ADD R1, R7, R1
-	FMOVQ (R1), F2
+	ADD R9, R3, R3
+	ADD R3, R7, R3
+	FMOVQ (R3), F2
 	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
-	LSR $3, R3, R5
-	WORD $0x4e080ca2 // dup v2.2d, x5
+	LSR $3, R6, R0
+	WORD $0x4e080c02 // dup v2.2d, x0
 	WORD $0x4e205821 // cnt v1.16b, v1.16b
 	FMOVQ 80(R17), F3
 	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
@@ -12332,6 +12354,8 @@ L2:
 	WORD $0x4e602821 // saddlp v1.4s, v1.8h
 	WORD $0x4ea02821 // saddlp v1.2d, v1.4s
 	WORD $0x4e221c20 // and v0.16b, v1.16b, v2.16b
+
+L3:
 	B L1
 
 DATA constants<>+0(SB)/8, $0x8000000080000000

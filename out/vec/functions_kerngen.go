@@ -61,18 +61,17 @@ func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
 				exp[T](dst, x)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-				var kgV3 int64
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*4)+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				var kgV2 int64
 				switch kgVariant {
 				case 1:
-					kgV3 = kerngen_Exp_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV2 = kerngen_Exp_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
-					kgV3 = kerngen_Exp_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV2 = kerngen_Exp_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 3:
-					kgV3 = kerngen_Exp_1float32_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV2 = kerngen_Exp_1float32_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV3)
+				kgIndex1 = int(int64(kgIndex1) + kgV2)
 				if !(kgIndex1 < len(dst)) {
 					goto kgDone1
 				}
@@ -84,18 +83,17 @@ func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
 				exp[T](dst, x)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(109824) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-				var kgV3 int64
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*8)+-1)) && (int64(109824) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				var kgV2 int64
 				switch kgVariant {
 				case 1:
-					kgV3 = kerngen_Exp_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV2 = kerngen_Exp_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
-					kgV3 = kerngen_Exp_1float64_avx2_c6(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV2 = kerngen_Exp_1float64_avx2_c6(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 3:
-					kgV3 = kerngen_Exp_1float64_neon_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV2 = kerngen_Exp_1float64_neon_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV3)
+				kgIndex1 = int(int64(kgIndex1) + kgV2)
 				if !(kgIndex1 < len(dst)) {
 					goto kgDone1
 				}
@@ -116,7 +114,7 @@ func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*4)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
@@ -158,7 +156,7 @@ func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*8)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
@@ -264,18 +262,17 @@ func kerngen_Log[T Float](kgVariant int, dst []T, x []T) {
 				log[T](dst, x)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-				var kgV3 int64
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*4)+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				var kgV2 int64
 				switch kgVariant {
 				case 1:
-					kgV3 = kerngen_Log_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV2 = kerngen_Log_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
-					kgV3 = kerngen_Log_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV2 = kerngen_Log_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 3:
-					kgV3 = kerngen_Log_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV2 = kerngen_Log_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV3)
+				kgIndex1 = int(int64(kgIndex1) + kgV2)
 				if !(kgIndex1 < len(dst)) {
 					goto kgDone1
 				}
@@ -287,18 +284,17 @@ func kerngen_Log[T Float](kgVariant int, dst []T, x []T) {
 				log[T](dst, x)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(97920) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-				var kgV3 int64
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*8)+-1)) && (int64(97920) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				var kgV2 int64
 				switch kgVariant {
 				case 1:
-					kgV3 = kerngen_Log_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV2 = kerngen_Log_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
-					kgV3 = kerngen_Log_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV2 = kerngen_Log_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 3:
-					kgV3 = kerngen_Log_1float64_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV2 = kerngen_Log_1float64_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV3)
+				kgIndex1 = int(int64(kgIndex1) + kgV2)
 				if !(kgIndex1 < len(dst)) {
 					goto kgDone1
 				}
@@ -319,7 +315,7 @@ func kerngen_Log[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*4)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
@@ -361,7 +357,7 @@ func kerngen_Log[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*8)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
@@ -467,18 +463,17 @@ func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
 				sin[T](dst, x)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-				var kgV3 int64
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*4)+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				var kgV2 int64
 				switch kgVariant {
 				case 1:
-					kgV3 = kerngen_Sin_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV2 = kerngen_Sin_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
-					kgV3 = kerngen_Sin_1float32_avx2_c6(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV2 = kerngen_Sin_1float32_avx2_c6(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 3:
-					kgV3 = kerngen_Sin_1float32_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV2 = kerngen_Sin_1float32_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV3)
+				kgIndex1 = int(int64(kgIndex1) + kgV2)
 				if !(kgIndex1 < len(dst)) {
 					goto kgDone1
 				}
@@ -490,18 +485,17 @@ func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
 				sin[T](dst, x)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(112704) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-				var kgV3 int64
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*8)+-1)) && (int64(112704) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				var kgV2 int64
 				switch kgVariant {
 				case 1:
-					kgV3 = kerngen_Sin_1float64_avx512_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV2 = kerngen_Sin_1float64_avx512_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
-					kgV3 = kerngen_Sin_1float64_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV2 = kerngen_Sin_1float64_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 3:
-					kgV3 = kerngen_Sin_1float64_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV2 = kerngen_Sin_1float64_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV3)
+				kgIndex1 = int(int64(kgIndex1) + kgV2)
 				if !(kgIndex1 < len(dst)) {
 					goto kgDone1
 				}
@@ -522,7 +516,7 @@ func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*4)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
@@ -564,7 +558,7 @@ func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*8)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
@@ -670,18 +664,17 @@ func kerngen_Cos[T Float](kgVariant int, dst []T, x []T) {
 				cos[T](dst, x)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-				var kgV3 int64
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*4)+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				var kgV2 int64
 				switch kgVariant {
 				case 1:
-					kgV3 = kerngen_Cos_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV2 = kerngen_Cos_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
-					kgV3 = kerngen_Cos_1float32_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV2 = kerngen_Cos_1float32_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 3:
-					kgV3 = kerngen_Cos_1float32_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV2 = kerngen_Cos_1float32_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV3)
+				kgIndex1 = int(int64(kgIndex1) + kgV2)
 				if !(kgIndex1 < len(dst)) {
 					goto kgDone1
 				}
@@ -693,18 +686,17 @@ func kerngen_Cos[T Float](kgVariant int, dst []T, x []T) {
 				cos[T](dst, x)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(108864) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-				var kgV3 int64
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*8)+-1)) && (int64(108864) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				var kgV2 int64
 				switch kgVariant {
 				case 1:
-					kgV3 = kerngen_Cos_1float64_avx512_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV2 = kerngen_Cos_1float64_avx512_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
-					kgV3 = kerngen_Cos_1float64_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV2 = kerngen_Cos_1float64_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 3:
-					kgV3 = kerngen_Cos_1float64_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV2 = kerngen_Cos_1float64_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV3)
+				kgIndex1 = int(int64(kgIndex1) + kgV2)
 				if !(kgIndex1 < len(dst)) {
 					goto kgDone1
 				}
@@ -725,7 +717,7 @@ func kerngen_Cos[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*4)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
@@ -767,7 +759,7 @@ func kerngen_Cos[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*8)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
@@ -873,8 +865,7 @@ func kerngen_Tanh[T Float](kgVariant int, dst []T, x []T) {
 				tanh[T](dst, x)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*4)+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_Tanh_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
@@ -884,10 +875,7 @@ func kerngen_Tanh[T Float](kgVariant int, dst []T, x []T) {
 					_ = kerngen_Tanh_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
@@ -895,8 +883,7 @@ func kerngen_Tanh[T Float](kgVariant int, dst []T, x []T) {
 				tanh[T](dst, x)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(104448) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*8)+-1)) && (int64(104448) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_Tanh_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
@@ -906,10 +893,7 @@ func kerngen_Tanh[T Float](kgVariant int, dst []T, x []T) {
 					_ = kerngen_Tanh_1float64_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -926,7 +910,7 @@ func kerngen_Tanh[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*4)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
@@ -964,7 +948,7 @@ func kerngen_Tanh[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*8)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
@@ -1066,19 +1050,18 @@ func kerngen_Pow[T Float](kgVariant int, dst []T, x []T, y []T) {
 				pow[T](dst, x, y)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
-			if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(100416) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-				var kgV4 int64
+			kgV2 := (kgV1 * 4) + -1
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(y))+-1) < uint64(kgV2)) && !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64(kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(100416) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				var kgV3 int64
 				switch kgVariant {
 				case 1:
-					kgV4 = kerngen_Pow_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV3 = kerngen_Pow_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 2:
-					kgV4 = kerngen_Pow_1float32_avx2_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV3 = kerngen_Pow_1float32_avx2_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 3:
-					kgV4 = kerngen_Pow_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV3 = kerngen_Pow_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV4)
+				kgIndex1 = int(int64(kgIndex1) + kgV3)
 				if !(kgIndex1 < len(dst)) {
 					goto kgDone1
 				}
@@ -1090,19 +1073,18 @@ func kerngen_Pow[T Float](kgVariant int, dst []T, x []T, y []T) {
 				pow[T](dst, x, y)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
-			if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(44544) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-				var kgV4 int64
+			kgV2 := (kgV1 * 8) + -1
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(y))+-1) < uint64(kgV2)) && !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64(kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(44544) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				var kgV3 int64
 				switch kgVariant {
 				case 1:
-					kgV4 = kerngen_Pow_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV3 = kerngen_Pow_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 2:
-					kgV4 = kerngen_Pow_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV3 = kerngen_Pow_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 3:
-					kgV4 = kerngen_Pow_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV3 = kerngen_Pow_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV4)
+				kgIndex1 = int(int64(kgIndex1) + kgV3)
 				if !(kgIndex1 < len(dst)) {
 					goto kgDone1
 				}
@@ -1123,13 +1105,13 @@ func kerngen_Pow[T Float](kgVariant int, dst []T, x []T, y []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*4)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
 					kgV6 := kerngenOffset(kerngenData(dst), kerngenData(y))
 					kgV7 := kgV5
-					if int64(0) < kgV6 {
+					if uint64(kgV6+-1) < uint64((kgV5*4)+-1) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
 					}
 					kgV8 := min(kgV5, kgV7)
@@ -1171,13 +1153,13 @@ func kerngen_Pow[T Float](kgVariant int, dst []T, x []T, y []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*8)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
 					kgV6 := kerngenOffset(kerngenData(dst), kerngenData(y))
 					kgV7 := kgV5
-					if int64(0) < kgV6 {
+					if uint64(kgV6+-1) < uint64((kgV5*8)+-1) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 					}
 					kgV8 := min(kgV5, kgV7)
@@ -1283,18 +1265,17 @@ func kerngen_Sigmoid[T Float](kgVariant int, dst []T, x []T) {
 				sigmoid[T](dst, x)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-				var kgV3 int64
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*4)+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				var kgV2 int64
 				switch kgVariant {
 				case 1:
-					kgV3 = kerngen_Sigmoid_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV2 = kerngen_Sigmoid_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
-					kgV3 = kerngen_Sigmoid_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV2 = kerngen_Sigmoid_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 3:
-					kgV3 = kerngen_Sigmoid_1float32_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV2 = kerngen_Sigmoid_1float32_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV3)
+				kgIndex1 = int(int64(kgIndex1) + kgV2)
 				if !(kgIndex1 < len(dst)) {
 					goto kgDone1
 				}
@@ -1306,18 +1287,17 @@ func kerngen_Sigmoid[T Float](kgVariant int, dst []T, x []T) {
 				sigmoid[T](dst, x)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(94080) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-				var kgV3 int64
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*8)+-1)) && (int64(94080) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				var kgV2 int64
 				switch kgVariant {
 				case 1:
-					kgV3 = kerngen_Sigmoid_1float64_avx512_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV2 = kerngen_Sigmoid_1float64_avx512_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
-					kgV3 = kerngen_Sigmoid_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV2 = kerngen_Sigmoid_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 3:
-					kgV3 = kerngen_Sigmoid_1float64_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV2 = kerngen_Sigmoid_1float64_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV3)
+				kgIndex1 = int(int64(kgIndex1) + kgV2)
 				if !(kgIndex1 < len(dst)) {
 					goto kgDone1
 				}
@@ -1338,7 +1318,7 @@ func kerngen_Sigmoid[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*4)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
@@ -1380,7 +1360,7 @@ func kerngen_Sigmoid[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*8)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
@@ -1501,10 +1481,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 					_, kgV2 = kerngen_Softmax_1float32_neon_c8(kgV1, int64(kgIndex1), float32(top), kerngenData(x))
 				}
 				top, kgIndex1 = T(kgV2), int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
@@ -1522,10 +1499,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 					_, kgV2 = kerngen_Softmax_1float64_neon_c12(kgV1, int64(kgIndex1), float64(top), kerngenData(x))
 				}
 				top, kgIndex1 = T(kgV2), int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -1615,19 +1589,18 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 			if kgV1 < 5 {
 				goto kgPlain2
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex2)) >= kgV1) {
-				var kgV3 int64
-				var kgV4 float32
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*4)+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex2)) >= kgV1) {
+				var kgV2 int64
+				var kgV3 float32
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_Softmax_2float32_avx512_c4(kgV1, int64(kgIndex2), float32(s), kerngenData(x), float32(top), kerngenData(dst))
+					kgV2, kgV3 = kerngen_Softmax_2float32_avx512_c4(kgV1, int64(kgIndex2), float32(s), kerngenData(x), float32(top), kerngenData(dst))
 				case 2:
-					kgV3, kgV4 = kerngen_Softmax_2float32_avx2_c4(kgV1, int64(kgIndex2), float32(s), kerngenData(x), float32(top), kerngenData(dst))
+					kgV2, kgV3 = kerngen_Softmax_2float32_avx2_c4(kgV1, int64(kgIndex2), float32(s), kerngenData(x), float32(top), kerngenData(dst))
 				case 3:
-					kgV3, kgV4 = kerngen_Softmax_2float32_neon_c8(kgV1, int64(kgIndex2), float32(s), kerngenData(x), float32(top), kerngenData(dst))
+					kgV2, kgV3 = kerngen_Softmax_2float32_neon_c8(kgV1, int64(kgIndex2), float32(s), kerngenData(x), float32(top), kerngenData(dst))
 				}
-				s, kgIndex2 = T(kgV4), int(int64(kgIndex2)+kgV3)
+				s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
 				if !(kgIndex2 < len(dst)) {
 					goto kgDone2
 				}
@@ -1638,19 +1611,18 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 			if kgV1 < 4 {
 				goto kgPlain2
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(105984) >= kgV1) && ((int64(len(x)) - int64(kgIndex2)) >= kgV1) {
-				var kgV3 int64
-				var kgV4 float64
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*8)+-1)) && (int64(105984) >= kgV1) && ((int64(len(x)) - int64(kgIndex2)) >= kgV1) {
+				var kgV2 int64
+				var kgV3 float64
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_Softmax_2float64_avx512_c4(kgV1, int64(kgIndex2), float64(s), kerngenData(x), float64(top), kerngenData(dst))
+					kgV2, kgV3 = kerngen_Softmax_2float64_avx512_c4(kgV1, int64(kgIndex2), float64(s), kerngenData(x), float64(top), kerngenData(dst))
 				case 2:
-					kgV3, kgV4 = kerngen_Softmax_2float64_avx2_c4(kgV1, int64(kgIndex2), float64(s), kerngenData(x), float64(top), kerngenData(dst))
+					kgV2, kgV3 = kerngen_Softmax_2float64_avx2_c4(kgV1, int64(kgIndex2), float64(s), kerngenData(x), float64(top), kerngenData(dst))
 				case 3:
-					kgV3, kgV4 = kerngen_Softmax_2float64_neon_c2(kgV1, int64(kgIndex2), float64(s), kerngenData(x), float64(top), kerngenData(dst))
+					kgV2, kgV3 = kerngen_Softmax_2float64_neon_c2(kgV1, int64(kgIndex2), float64(s), kerngenData(x), float64(top), kerngenData(dst))
 				}
-				s, kgIndex2 = T(kgV4), int(int64(kgIndex2)+kgV3)
+				s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
 				if !(kgIndex2 < len(dst)) {
 					goto kgDone2
 				}
@@ -1671,7 +1643,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*4)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
@@ -1714,7 +1686,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*8)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
@@ -1790,10 +1762,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 					_ = kerngen_Softmax_3float32_go_c4(kgV1, int64(kgIndex3), kerngenData(dst), float32(s))
 				}
 				kgIndex3 = int(int64(len(dst)))
-				if !(kgIndex3 < len(dst)) {
-					goto kgDone3
-				}
-				kgWait3 = 1
+				goto kgDone3
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex3 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex3)
@@ -1812,10 +1781,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 					_ = kerngen_Softmax_3float64_go_c4(kgV1, int64(kgIndex3), kerngenData(dst), float64(s))
 				}
 				kgIndex3 = int(int64(len(dst)))
-				if !(kgIndex3 < len(dst)) {
-					goto kgDone3
-				}
-				kgWait3 = 1
+				goto kgDone3
 			}
 		}
 		for ; kgIndex3 < len(kgRange3); kgIndex3++ {

@@ -4480,31 +4480,23 @@ L10:
 // func kerngen_Tanh_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
 TEXT ·kerngen_Tanh_1float32_avx512_c1(SB), NOSPLIT, $64-48
 	// line 45 in 1 chain of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*4), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+384
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+4
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JGE  L2
 
 L1:
-	MOVBQZX uncached_4+32(FP), BX
-	TESTQ   BX, BX
-	JNE     L4
+	MOVBQZX uncached_4+32(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
 
-L3:
-	LEAQ         -15(SI), AX
+L5:
+	LEAQ         -15(CX), DX
 	MOVQ         x_2+16(FP), BX
-	LEAQ         (BX)(DX*4), DX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         dst_3+24(FP), DI
+	LEAQ         (DI)(SI*4), SI
 	VPBROADCASTQ words<>+208(SB), Z0
 	VPBROADCASTQ words<>+664(SB), Z1
 	VPBROADCASTQ words<>+672(SB), Z2
@@ -4515,15 +4507,15 @@ L3:
 	VPBROADCASTQ words<>+712(SB), Z7
 	VPBROADCASTQ words<>+720(SB), Z8
 	VPXORQ       X9, X9, X9
-	CMPQ         R8, AX
-	JGE          L7
+	CMPQ         AX, DX
+	JGE          L9
 	NOP
 	PCALIGN      $0x20
 
-L8:
+L10:
 	// 1 chain of 16 lanes
 	// dst[i] = T(math.Tanh(float64(x[i])))
-	VMINPS       (DX)(R8*4), Z1, Z10
+	VMINPS       (BX)(AX*4), Z1, Z10
 	VMAXPS       Z10, Z2, Z10
 	VMOVDQA64    Z3, Z11
 	VFMADD231PS  Z4, Z10, Z11
@@ -4543,30 +4535,30 @@ L8:
 	VFMSUB231PS  Z10, Z11, Z12
 	VFNMADD231PS Z10, Z13, Z11
 	VDIVPS       Z11, Z12, Z10
-	VMOVDQU64    Z10, (CX)(R8*4)
-	ADDQ         $+16, R8
-	CMPQ         R8, AX
-	JLT          L8
+	VMOVDQU64    Z10, (SI)(AX*4)
+	ADDQ         $+16, AX
+	CMPQ         AX, DX
+	JLT          L10
 
-L7:
-	CMPQ R8, SI
-	JGE  L9
+L9:
+	CMPQ AX, CX
+	JGE  L11
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z10
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z10
 	VMOVDQU64    constants<>+0(SB), Z11
 	VPCMPD       $0x01, Z10, Z11, K1
-	LEAQ         (DX)(R8*4), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L12
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L14
 
-L11:
-	VMOVDQU32.Z  (AX), K1, Z10
+L13:
+	VMOVDQU32.Z  (DX), K1, Z10
 	VMINPS       Z10, Z1, Z1
 	VMAXPS       Z1, Z2, Z1
 	VFMADD213PS  Z3, Z1, Z4
@@ -4584,31 +4576,41 @@ L11:
 	VFMSUB231PS  Z1, Z0, Z2
 	VFNMADD231PS Z1, Z4, Z0
 	VDIVPS       Z0, Z2, Z0
-	LEAQ         (CX)(R8*4), AX
-	MOVQ         AX, CX
-	ANDQ         $+4095, CX
-	CMPQ         CX, $+4032
-	JGT          L14
+	LEAQ         (SI)(AX*4), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L16
 
-L13:
-	VMOVDQU32 Z0, K1, (AX)
-	MOVQ      SI, R8
+L15:
+	VMOVDQU32 Z0, K1, (DX)
+	MOVQ      CX, AX
 
-L9:
-	MOVQ R8, done+40(FP)
+L11:
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
+	MOVQ             index_1+8(FP), DX
+	SHLQ             $0x02, DX
+	MOVQ             dst_3+24(FP), BX
+	MOVQ             index_1+8(FP), SI
+	LEAQ             (BX)(SI*4), DI
+	MOVQ             DI, R8
+	NEGQ             R8
+	ANDQ             $+63, R8
+	MOVQ             $+0, AX
+	CMPQ             R8, $+4
+	JLT              L3
 	MOVQ             x_2+16(FP), R9
-	MOVQ             AX, R10
-	ADDQ             R9, R10
+	ADDQ             R9, DX
 	VPBROADCASTQ     words<>+664(SB), Z0
-	VMINPS           (R10), Z0, Z1
-	SHRQ             $0x02, BX
-	MOVLQSX          BX, R10
-	VPBROADCASTD     R10, Z2
+	VMINPS           (DX), Z0, Z1
+	SHRQ             $0x02, R8
+	MOVLQSX          R8, DX
+	VPBROADCASTD     DX, Z2
 	VPBROADCASTQ     words<>+672(SB), Z3
 	VMAXPS           Z1, Z3, Z1
 	VPBROADCASTQ     words<>+680(SB), Z4
@@ -4632,19 +4634,25 @@ L2:
 	VFMSUB231PS      Z1, Z4, Z2
 	VFNMADD231PS     Z1, Z7, Z4
 	VDIVPS           Z4, Z2, Z1
-	VMOVDQU32        Z1, K1, (CX)
-	MOVQ             BX, R8
-	JMP              L1
+	VMOVDQU32        Z1, K1, (DI)
+	MOVQ             R8, AX
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ         (CX)(R8*4), BX
-	ANDQ         $+63, BX
-	CMPQ         BX, $+0
-	CMOVQEQ      SI, DI
-	ADDQ         $-15, DI
-	MOVQ         x_2+16(FP), BX
-	ADDQ         BX, AX
+	MOVQ         dst_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	LEAQ         (SI)(AX*4), DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, R8
+	CMPQ         DI, $+0
+	CMOVQEQ      CX, R8
+	ADDQ         $-15, R8
+	MOVQ         x_2+16(FP), DI
+	LEAQ         (DI)(BX*4), R9
 	VPBROADCASTQ words<>+208(SB), Z0
 	VPBROADCASTQ words<>+664(SB), Z1
 	VPBROADCASTQ words<>+672(SB), Z2
@@ -4655,15 +4663,15 @@ L4:
 	VPBROADCASTQ words<>+712(SB), Z7
 	VPBROADCASTQ words<>+720(SB), Z8
 	VPXORQ       X9, X9, X9
-	CMPQ         R8, DI
-	JGE          L5
+	CMPQ         AX, R8
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L8:
 	// 1 chain of 16 lanes, streaming
 	// dst[i] = T(math.Tanh(float64(x[i])))
-	VMINPS       (AX)(R8*4), Z1, Z10
+	VMINPS       (R9)(AX*4), Z1, Z10
 	VMAXPS       Z10, Z2, Z10
 	VMOVDQA64    Z3, Z11
 	VFMADD231PS  Z4, Z10, Z11
@@ -4683,31 +4691,31 @@ L6:
 	VFMSUB231PS  Z10, Z11, Z12
 	VFNMADD231PS Z10, Z13, Z11
 	VDIVPS       Z11, Z12, Z10
-	VMOVNTDQ     Z10, (CX)(R8*4)
-	ADDQ         $+16, R8
-	CMPQ         R8, DI
-	JLT          L6
+	VMOVNTDQ     Z10, (SI)(AX*4)
+	ADDQ         $+16, AX
+	CMPQ         AX, R8
+	JLT          L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L12:
-	// a masked lane may lie in another page
-	KMOVW K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVL, 4, DX, AX, (BX), DI, R9, R10)
-	MOVQ  BX, AX
-	JMP   L11
+L7:
+	JMP L5
 
 L14:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVW     K1, DX
-	COPY_LANES(MOVL, 4, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L13
+	KMOVW K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVL, 4, BX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L13
+
+L16:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVW     K1, BX
+	COPY_LANES(MOVL, 4, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L15
 
 // func kerngen_Tanh_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
 TEXT ·kerngen_Tanh_1float32_avx2_c4(SB), NOSPLIT, $96-48
@@ -4747,43 +4755,40 @@ TEXT ·kerngen_Tanh_1float32_avx2_c4(SB), NOSPLIT, $96-48
 	VFNMADD231PS Y1, Y6, Y3
 	VDIVPS       Y3, Y4, Y1
 	VMOVDQU      Y1, (R14)
-	LEAQ         -1(CX), R8
-	MOVQ         dst_3+24(FP), R9
-	LEAQ         (R9)(BX*4), R10
-	MOVQ         R10, R11
-	NEGQ         R11
-	ANDQ         $+31, R11
+	MOVQ         BX, R8
+	SHLQ         $0x02, R8
+	LEAQ         -1(CX), R9
+	MOVQ         AX, R10
 	CMPQ         CX, $+192
-	CMOVQLT      AX, R11
-	MOVQ         AX, R12
-	CMPQ         R11, $+4
 	JGE          L4
 
 L3:
 	MOVBQZX uncached_4+32(FP), R11
 	TESTQ   R11, R11
-	JNE     L6
+	JNE     L8
 
-L5:
+L7:
 	LEAQ    -32(CX), R8
-	CMPQ    R12, R8
-	JGE     L9
+	MOVQ    dst_3+24(FP), R9
+	LEAQ    (R9)(BX*4), R11
+	CMPQ    R10, R8
+	JGE     L11
 	NOP
 	PCALIGN $0x20
 
-L10:
+L12:
 	// 4 chains of 8 lanes
 	VMOVDQU constants<>+2848(SB), Y0
 
 	// dst[i] = T(math.Tanh(float64(x[i])))
-	VMINPS       (SI)(R12*4), Y0, Y1
+	VMINPS       (SI)(R10*4), Y0, Y1
 	VMOVDQU      constants<>+2880(SB), Y2
 	VMAXPS       Y1, Y2, Y1
-	VMINPS       32(SI)(R12*4), Y0, Y3
+	VMINPS       32(SI)(R10*4), Y0, Y3
 	VMAXPS       Y3, Y2, Y3
-	VMINPS       64(SI)(R12*4), Y0, Y4
+	VMINPS       64(SI)(R10*4), Y0, Y4
 	VMAXPS       Y4, Y2, Y4
-	VMINPS       96(SI)(R12*4), Y0, Y5
+	VMINPS       96(SI)(R10*4), Y0, Y5
 	VMAXPS       Y5, Y2, Y5
 	VMOVDQU      constants<>+2912(SB), Y6
 	VFMADD231PS  constants<>+2944(SB), Y1, Y6
@@ -4855,15 +4860,15 @@ L10:
 	VDIVPS       Y7, Y1, Y1
 	VDIVPS       Y8, Y0, Y0
 	VDIVPS       Y11, Y3, Y3
-	VMOVDQU      Y2, (R10)(R12*4)
-	VMOVDQU      Y1, 32(R10)(R12*4)
-	VMOVDQU      Y0, 64(R10)(R12*4)
-	VMOVDQU      Y3, 96(R10)(R12*4)
-	ADDQ         $+32, R12
-	CMPQ         R12, R8
-	JLT          L10
+	VMOVDQU      Y2, (R11)(R10*4)
+	VMOVDQU      Y1, 32(R11)(R10*4)
+	VMOVDQU      Y0, 64(R11)(R10*4)
+	VMOVDQU      Y3, 96(R11)(R10*4)
+	ADDQ         $+32, R10
+	CMPQ         R10, R8
+	JLT          L12
 
-L9:
+L11:
 	VMOVDQU constants<>+1120(SB), Y0
 	VMOVDQU constants<>+2848(SB), Y1
 	VMOVDQU constants<>+2880(SB), Y2
@@ -4874,12 +4879,12 @@ L9:
 	VMOVDQU constants<>+3008(SB), Y7
 	VMOVDQU constants<>+3072(SB), Y8
 	VPXOR   X9, X9, X9
-	CMPQ    R12, DI
-	JGE     L11
+	CMPQ    R10, DI
+	JGE     L13
 
-L12:
+L14:
 	// 1 chain
-	VMINPS       (SI)(R12*4), Y1, Y10
+	VMINPS       (SI)(R10*4), Y1, Y10
 	VMAXPS       Y10, Y2, Y10
 	VMOVDQA      Y3, Y11
 	VFMADD231PS  Y4, Y10, Y11
@@ -4899,29 +4904,38 @@ L12:
 	VFMSUB231PS  Y10, Y11, Y12
 	VFNMADD231PS Y10, Y13, Y11
 	VDIVPS       Y11, Y12, Y10
-	VMOVDQU      Y10, (R10)(R12*4)
-	ADDQ         $+8, R12
-	CMPQ         R12, DI
-	JLT          L12
+	VMOVDQU      Y10, (R11)(R10*4)
+	ADDQ         $+8, R10
+	CMPQ         R10, DI
+	JLT          L14
 
-L11:
+L13:
 	VMOVDQU (R14), Y10
-	VMOVDQU Y10, (R10)(DI*4)
+	VMOVDQU Y10, (R11)(DI*4)
 	MOVQ    CX, AX
 
 L1:
 	CMPQ CX, $+8
-	JLT  L14
+	JLT  L16
 
-L13:
+L15:
 	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
 L4:
 	// head
-	SHRQ         $0x02, R11
-	VMINPS       (SI)(R11*4), Y0, Y3
+	MOVQ         dst_3+24(FP), R11
+	MOVQ         R8, R12
+	ADDQ         R11, R12
+	MOVQ         R12, R13
+	NEGQ         R13
+	ANDQ         $+31, R13
+	MOVQ         AX, R10
+	CMPQ         R13, $+4
+	JLT          L5
+	SHRQ         $0x02, R13
+	VMINPS       (SI)(R13*4), Y0, Y3
 	VMINPS       (SI), Y0, Y4
 	VMAXPS       Y4, Y2, Y4
 	VMAXPS       Y3, Y2, Y3
@@ -4961,30 +4975,34 @@ L4:
 	VFNMADD231PS Y3, Y11, Y7
 	VDIVPS       Y6, Y8, Y3
 	VDIVPS       Y7, Y4, Y4
-	VMOVDQU      Y3, (R10)
-	VMOVDQU      Y4, (R10)(R11*4)
-	LEAQ         8(R11), R12
-	JMP          L3
+	VMOVDQU      Y3, (R12)
+	VMOVDQU      Y4, (R12)(R13*4)
+	LEAQ         8(R13), R10
 
-L6:
+L5:
+	JMP L3
+
+L8:
 	// too large for the cache
 	VMOVDQU Y1, (R14)
-	LEAQ    (R10)(R12*4), R11
-	ANDQ    $+31, R11
-	CMPQ    R11, $+0
-	CMOVQEQ R8, AX
+	MOVQ    dst_3+24(FP), R11
+	ADDQ    R11, R8
+	LEAQ    (R8)(R10*4), R12
+	ANDQ    $+31, R12
+	CMPQ    R12, $+0
+	CMOVQEQ R9, AX
 	ADDQ    $-15, AX
-	CMPQ    R12, AX
-	JGE     L7
+	CMPQ    R10, AX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 2 chains of 8 lanes, streaming
 	// dst[i] = T(math.Tanh(float64(x[i])))
-	VMINPS       (SI)(R12*4), Y0, Y1
+	VMINPS       (SI)(R10*4), Y0, Y1
 	VMAXPS       Y1, Y2, Y1
-	VMINPS       32(SI)(R12*4), Y0, Y3
+	VMINPS       32(SI)(R10*4), Y0, Y3
 	VMAXPS       Y3, Y2, Y3
 	VMOVDQU      constants<>+2912(SB), Y4
 	VFMADD231PS  constants<>+2944(SB), Y1, Y4
@@ -5022,18 +5040,18 @@ L8:
 	VFNMADD231PS Y3, Y10, Y6
 	VDIVPS       Y4, Y7, Y3
 	VDIVPS       Y6, Y1, Y1
-	VMOVNTDQ     Y3, (R10)(R12*4)
-	VMOVNTDQ     Y1, 32(R10)(R12*4)
-	ADDQ         $+16, R12
-	CMPQ         R12, AX
-	JLT          L8
+	VMOVNTDQ     Y3, (R8)(R10*4)
+	VMOVNTDQ     Y1, 32(R8)(R10*4)
+	ADDQ         $+16, R10
+	CMPQ         R10, AX
+	JLT          L10
 	SFENCE
 
-L7:
+L9:
 	VMOVDQU (R14), Y1
-	JMP     L5
+	JMP     L7
 
-L14:
+L16:
 	MOVQ    x_2+16(FP), DX
 	MOVQ    index_1+8(FP), BX
 	LEAQ    (DX)(BX*4), DX
@@ -5050,9 +5068,9 @@ L14:
 	VMOVDQU constants<>+3072(SB), Y8
 	VPXOR   X9, X9, X9
 	CMPQ    AX, CX
-	JGE     L15
+	JGE     L17
 
-L16:
+L18:
 	// one at a time
 	VPBROADCASTD (DX)(AX*4), Y10
 	VMINPS       Y10, Y1, Y10
@@ -5083,39 +5101,31 @@ L16:
 	VMOVD        X10, (BX)(AX*4)
 	ADDQ         $+1, AX
 	CMPQ         AX, CX
-	JLT          L16
+	JLT          L18
 
-L15:
-	JMP L13
+L17:
+	JMP L15
 
 // func kerngen_Tanh_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
 TEXT ·kerngen_Tanh_1float64_avx512_c1(SB), NOSPLIT, $64-48
 	// line 45 in 1 chain of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+192
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JGE  L2
 
 L1:
-	MOVBQZX uncached_4+32(FP), BX
-	TESTQ   BX, BX
-	JNE     L4
+	MOVBQZX uncached_4+32(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
 
-L3:
-	LEAQ         -7(SI), AX
+L5:
+	LEAQ         -7(CX), DX
 	MOVQ         x_2+16(FP), BX
-	LEAQ         (BX)(DX*8), DX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
+	MOVQ         dst_3+24(FP), DI
+	LEAQ         (DI)(SI*8), SI
 	VPBROADCASTQ words<>+288(SB), Z0
 	VPBROADCASTQ words<>+728(SB), Z1
 	VPBROADCASTQ words<>+736(SB), Z2
@@ -5129,15 +5139,15 @@ L3:
 	VPBROADCASTQ words<>+800(SB), Z10
 	VPBROADCASTQ words<>+808(SB), Z11
 	VPXORQ       X12, X12, X12
-	CMPQ         R8, AX
-	JGE          L7
+	CMPQ         AX, DX
+	JGE          L9
 	NOP
 	PCALIGN      $0x20
 
-L8:
+L10:
 	// 1 chain of 8 lanes
 	// dst[i] = T(math.Tanh(float64(x[i])))
-	VMINPD       (DX)(R8*8), Z1, Z13
+	VMINPD       (BX)(AX*8), Z1, Z13
 	VMAXPD       Z13, Z2, Z13
 	VMOVDQA64    Z3, Z14
 	VFMADD231PD  Z4, Z13, Z14
@@ -5160,29 +5170,29 @@ L8:
 	VFMSUB231PD  Z13, Z14, Z15
 	VFNMADD231PD Z13, Z16, Z14
 	VDIVPD       Z14, Z15, Z13
-	VMOVDQU64    Z13, (CX)(R8*8)
-	ADDQ         $+8, R8
-	CMPQ         R8, AX
-	JLT          L8
+	VMOVDQU64    Z13, (SI)(AX*8)
+	ADDQ         $+8, AX
+	CMPQ         AX, DX
+	JLT          L10
 
-L7:
-	CMPQ R8, SI
-	JGE  L9
+L9:
+	CMPQ AX, CX
+	JGE  L11
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VPBROADCASTQ AX, Z13
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z13
 	VMOVDQU64    constants<>+480(SB), Z14
 	VPCMPQ       $0x01, Z13, Z14, K1
-	LEAQ         (DX)(R8*8), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L12
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L14
 
-L11:
-	VMOVDQU64.Z  (AX), K1, Z13
+L13:
+	VMOVDQU64.Z  (DX), K1, Z13
 	VMINPD       Z13, Z1, Z1
 	VMAXPD       Z1, Z2, Z1
 	VFMADD213PD  Z3, Z1, Z4
@@ -5203,30 +5213,40 @@ L11:
 	VFMSUB231PD  Z1, Z0, Z2
 	VFNMADD231PD Z1, Z4, Z0
 	VDIVPD       Z0, Z2, Z0
-	LEAQ         (CX)(R8*8), AX
-	MOVQ         AX, CX
-	ANDQ         $+4095, CX
-	CMPQ         CX, $+4032
-	JGT          L14
+	LEAQ         (SI)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L16
 
-L13:
-	VMOVDQU64 Z0, K1, (AX)
-	MOVQ      SI, R8
+L15:
+	VMOVDQU64 Z0, K1, (DX)
+	MOVQ      CX, AX
 
-L9:
-	MOVQ R8, done+40(FP)
+L11:
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
+	MOVQ             index_1+8(FP), DX
+	SHLQ             $0x03, DX
+	MOVQ             dst_3+24(FP), BX
+	MOVQ             index_1+8(FP), SI
+	LEAQ             (BX)(SI*8), DI
+	MOVQ             DI, R8
+	NEGQ             R8
+	ANDQ             $+63, R8
+	MOVQ             $+0, AX
+	CMPQ             R8, $+8
+	JLT              L3
 	MOVQ             x_2+16(FP), R9
-	MOVQ             AX, R10
-	ADDQ             R9, R10
+	ADDQ             R9, DX
 	VPBROADCASTQ     words<>+728(SB), Z0
-	VMINPD           (R10), Z0, Z1
-	SHRQ             $0x03, BX
-	VPBROADCASTQ     BX, Z2
+	VMINPD           (DX), Z0, Z1
+	SHRQ             $0x03, R8
+	VPBROADCASTQ     R8, Z2
 	VPBROADCASTQ     words<>+736(SB), Z3
 	VMAXPD           Z1, Z3, Z1
 	VPBROADCASTQ     words<>+744(SB), Z4
@@ -5253,19 +5273,25 @@ L2:
 	VFMSUB231PD      Z1, Z4, Z2
 	VFNMADD231PD     Z1, Z7, Z4
 	VDIVPD           Z4, Z2, Z1
-	VMOVDQU64        Z1, K1, (CX)
-	MOVQ             BX, R8
-	JMP              L1
+	VMOVDQU64        Z1, K1, (DI)
+	MOVQ             R8, AX
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ         (CX)(R8*8), BX
-	ANDQ         $+63, BX
-	CMPQ         BX, $+0
-	CMOVQEQ      SI, DI
-	ADDQ         $-7, DI
-	MOVQ         x_2+16(FP), BX
-	ADDQ         BX, AX
+	MOVQ         dst_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	LEAQ         (SI)(AX*8), DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, R8
+	CMPQ         DI, $+0
+	CMOVQEQ      CX, R8
+	ADDQ         $-7, R8
+	MOVQ         x_2+16(FP), DI
+	LEAQ         (DI)(BX*8), R9
 	VPBROADCASTQ words<>+288(SB), Z0
 	VPBROADCASTQ words<>+728(SB), Z1
 	VPBROADCASTQ words<>+736(SB), Z2
@@ -5279,15 +5305,15 @@ L4:
 	VPBROADCASTQ words<>+800(SB), Z10
 	VPBROADCASTQ words<>+808(SB), Z11
 	VPXORQ       X12, X12, X12
-	CMPQ         R8, DI
-	JGE          L5
+	CMPQ         AX, R8
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L8:
 	// 1 chain of 8 lanes, streaming
 	// dst[i] = T(math.Tanh(float64(x[i])))
-	VMINPD       (AX)(R8*8), Z1, Z13
+	VMINPD       (R9)(AX*8), Z1, Z13
 	VMAXPD       Z13, Z2, Z13
 	VMOVDQA64    Z3, Z14
 	VFMADD231PD  Z4, Z13, Z14
@@ -5310,31 +5336,31 @@ L6:
 	VFMSUB231PD  Z13, Z14, Z15
 	VFNMADD231PD Z13, Z16, Z14
 	VDIVPD       Z14, Z15, Z13
-	VMOVNTDQ     Z13, (CX)(R8*8)
-	ADDQ         $+8, R8
-	CMPQ         R8, DI
-	JLT          L6
+	VMOVNTDQ     Z13, (SI)(AX*8)
+	ADDQ         $+8, AX
+	CMPQ         AX, R8
+	JLT          L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L12:
-	// a masked lane may lie in another page
-	KMOVB K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVQ, 8, DX, AX, (BX), DI, R9, R10)
-	MOVQ  BX, AX
-	JMP   L11
+L7:
+	JMP L5
 
 L14:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVB     K1, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L13
+	KMOVB K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, BX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L13
+
+L16:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVB     K1, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L15
 
 // func kerngen_Tanh_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
 TEXT ·kerngen_Tanh_1float64_avx2_c4(SB), NOSPLIT, $96-48
@@ -5374,46 +5400,42 @@ TEXT ·kerngen_Tanh_1float64_avx2_c4(SB), NOSPLIT, $96-48
 	VFNMADD231PD Y1, Y6, Y3
 	VDIVPD       Y3, Y4, Y1
 	VMOVDQU      Y1, (R14)
-	MOVQ         count_0+0(FP), BX
-	ADDQ         $-1, BX
-	MOVQ         dst_3+24(FP), SI
-	LEAQ         (SI)(CX*8), CX
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+31, SI
-	MOVQ         count_0+0(FP), DI
-	MOVQ         $+0, R8
-	CMPQ         DI, $+96
-	CMOVQLT      R8, SI
-	MOVQ         R8, R9
-	CMPQ         SI, $+8
+	MOVQ         CX, BX
+	SHLQ         $0x03, BX
+	MOVQ         count_0+0(FP), SI
+	ADDQ         $-1, SI
+	MOVQ         $+0, DI
+	MOVQ         count_0+0(FP), R8
+	CMPQ         R8, $+96
 	JGE          L2
 
 L1:
-	MOVBQZX uncached_4+32(FP), SI
-	TESTQ   SI, SI
-	JNE     L4
+	MOVBQZX uncached_4+32(FP), R9
+	TESTQ   R9, R9
+	JNE     L6
 
-L3:
-	LEAQ    -16(DI), BX
-	CMPQ    R9, BX
-	JGE     L7
+L5:
+	LEAQ    -16(R8), BX
+	MOVQ    dst_3+24(FP), SI
+	LEAQ    (SI)(CX*8), CX
+	CMPQ    DI, BX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 4 lanes
 	VMOVDQU constants<>+3104(SB), Y0
 
 	// dst[i] = T(math.Tanh(float64(x[i])))
-	VMINPD       (AX)(R9*8), Y0, Y1
+	VMINPD       (AX)(DI*8), Y0, Y1
 	VMOVDQU      constants<>+3136(SB), Y2
 	VMAXPD       Y1, Y2, Y1
-	VMINPD       32(AX)(R9*8), Y0, Y3
+	VMINPD       32(AX)(DI*8), Y0, Y3
 	VMAXPD       Y3, Y2, Y3
-	VMINPD       64(AX)(R9*8), Y0, Y4
+	VMINPD       64(AX)(DI*8), Y0, Y4
 	VMAXPD       Y4, Y2, Y4
-	VMINPD       96(AX)(R9*8), Y0, Y5
+	VMINPD       96(AX)(DI*8), Y0, Y5
 	VMAXPD       Y5, Y2, Y5
 	VMOVDQU      constants<>+3168(SB), Y6
 	VFMADD231PD  constants<>+3200(SB), Y1, Y6
@@ -5496,16 +5518,16 @@ L8:
 	VDIVPD       Y6, Y2, Y2
 	VDIVPD       Y7, Y1, Y1
 	VDIVPD       Y8, Y0, Y0
-	VMOVDQU      Y2, (CX)(R9*8)
+	VMOVDQU      Y2, (CX)(DI*8)
 	VDIVPD       Y11, Y3, Y2
-	VMOVDQU      Y1, 32(CX)(R9*8)
-	VMOVDQU      Y0, 64(CX)(R9*8)
-	VMOVDQU      Y2, 96(CX)(R9*8)
-	ADDQ         $+16, R9
-	CMPQ         R9, BX
-	JLT          L8
+	VMOVDQU      Y1, 32(CX)(DI*8)
+	VMOVDQU      Y0, 64(CX)(DI*8)
+	VMOVDQU      Y2, 96(CX)(DI*8)
+	ADDQ         $+16, DI
+	CMPQ         DI, BX
+	JLT          L10
 
-L7:
+L9:
 	VMOVDQU constants<>+1472(SB), Y0
 	VMOVDQU constants<>+3104(SB), Y1
 	VMOVDQU constants<>+3136(SB), Y2
@@ -5515,12 +5537,12 @@ L7:
 	VMOVDQU constants<>+3296(SB), Y6
 	VMOVDQU constants<>+3264(SB), Y7
 	VMOVDQU constants<>+3328(SB), Y8
-	CMPQ    R9, DX
-	JGE     L9
+	CMPQ    DI, DX
+	JGE     L11
 
-L10:
+L12:
 	// 1 chain
-	VMINPD       (AX)(R9*8), Y1, Y9
+	VMINPD       (AX)(DI*8), Y1, Y9
 	VMAXPD       Y9, Y2, Y9
 	VMOVDQA      Y3, Y10
 	VFMADD231PD  Y4, Y9, Y10
@@ -5543,22 +5565,31 @@ L10:
 	VFMSUB231PD  Y9, Y10, Y11
 	VFNMADD231PD Y9, Y12, Y10
 	VDIVPD       Y10, Y11, Y9
-	VMOVDQU      Y9, (CX)(R9*8)
-	ADDQ         $+4, R9
-	CMPQ         R9, DX
-	JLT          L10
+	VMOVDQU      Y9, (CX)(DI*8)
+	ADDQ         $+4, DI
+	CMPQ         DI, DX
+	JLT          L12
 
-L9:
+L11:
 	VMOVDQU (R14), Y0
 	VMOVDQU Y0, (CX)(DX*8)
-	MOVQ    DI, done+40(FP)
+	MOVQ    R8, done+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, SI
-	VMINPD       (AX)(SI*8), Y0, Y3
+	MOVQ         dst_3+24(FP), R9
+	MOVQ         BX, R10
+	ADDQ         R9, R10
+	MOVQ         R10, R11
+	NEGQ         R11
+	ANDQ         $+31, R11
+	MOVQ         $+0, DI
+	CMPQ         R11, $+8
+	JLT          L3
+	SHRQ         $0x03, R11
+	VMINPD       (AX)(R11*8), Y0, Y3
 	VMINPD       (AX), Y0, Y4
 	VMAXPD       Y4, Y2, Y4
 	VMAXPD       Y3, Y2, Y3
@@ -5604,30 +5635,35 @@ L2:
 	VFNMADD231PD Y3, Y11, Y7
 	VDIVPD       Y6, Y8, Y3
 	VDIVPD       Y7, Y4, Y4
-	VMOVDQU      Y3, (CX)
-	VMOVDQU      Y4, (CX)(SI*8)
-	LEAQ         4(SI), R9
-	JMP          L1
+	VMOVDQU      Y3, (R10)
+	VMOVDQU      Y4, (R10)(R11*8)
+	LEAQ         4(R11), DI
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
 	VMOVDQU Y1, (R14)
-	LEAQ    (CX)(R9*8), SI
-	ANDQ    $+31, SI
-	CMPQ    SI, $+0
-	CMOVQEQ BX, R8
-	ADDQ    $-7, R8
-	CMPQ    R9, R8
-	JGE     L5
+	MOVQ    dst_3+24(FP), R9
+	ADDQ    R9, BX
+	LEAQ    (BX)(DI*8), R10
+	ANDQ    $+31, R10
+	MOVQ    $+0, R11
+	CMPQ    R10, $+0
+	CMOVQNE R11, SI
+	ADDQ    $-7, SI
+	CMPQ    DI, SI
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 4 lanes, streaming
 	// dst[i] = T(math.Tanh(float64(x[i])))
-	VMINPD       (AX)(R9*8), Y0, Y1
+	VMINPD       (AX)(DI*8), Y0, Y1
 	VMAXPD       Y1, Y2, Y1
-	VMINPD       32(AX)(R9*8), Y0, Y3
+	VMINPD       32(AX)(DI*8), Y0, Y3
 	VMAXPD       Y3, Y2, Y3
 	VMOVDQU      constants<>+3168(SB), Y4
 	VFMADD231PD  constants<>+3200(SB), Y1, Y4
@@ -5671,16 +5707,16 @@ L6:
 	VFNMADD231PD Y3, Y10, Y6
 	VDIVPD       Y4, Y7, Y3
 	VDIVPD       Y6, Y1, Y1
-	VMOVNTDQ     Y3, (CX)(R9*8)
-	VMOVNTDQ     Y1, 32(CX)(R9*8)
-	ADDQ         $+8, R9
-	CMPQ         R9, R8
-	JLT          L6
+	VMOVNTDQ     Y3, (BX)(DI*8)
+	VMOVNTDQ     Y1, 32(BX)(DI*8)
+	ADDQ         $+8, DI
+	CMPQ         DI, SI
+	JLT          L8
 	SFENCE
 
-L5:
+L7:
 	VMOVDQU (R14), Y1
-	JMP     L3
+	JMP     L5
 
 // func kerngen_Pow_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Pow_1float32_avx512_c1(SB), NOSPLIT, $64-48
@@ -8403,92 +8439,86 @@ L10:
 // func kerngen_Softmax_1float32_avx512_c4(count_0 int64, index_1 int64, top_2 float32, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Softmax_1float32_avx512_c4(SB), NOSPLIT, $0-44
 	// line 74 in 4 chains of 16 lanes, peel, overlapped tail
-	MOVQ         x_3+24(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*4), AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+384
-	CMOVQLT      BX, CX
-	MOVQ         BX, SI
+	MOVQ         $+0, AX
 	VBROADCASTSS top_2+16(FP), Z0
 	VPXORQ       X1, X1, X1
-	CMPQ         CX, $+4
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+384
 	JGE          L2
 
 L1:
-	LEAQ         -63(DX), CX
+	LEAQ         -63(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
 	VBROADCASTSS top_2+16(FP), Z2
 	VPXORQ       X3, X3, X3
 	VMOVDQA64    Z2, Z4
 	VPXORQ       X5, X5, X5
 	VMOVDQA64    Z2, Z6
 	VPXORQ       X7, X7, X7
-	CMPQ         SI, CX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// if x[i] > top {
-	VMOVDQU64 (AX)(SI*4), Z8
+	VMOVDQU64 (BX)(AX*4), Z8
 
 	// top = x[i]
 	VMAXPS    Z2, Z8, Z2
-	VMOVDQU64 64(AX)(SI*4), Z8
+	VMOVDQU64 64(BX)(AX*4), Z8
 	VMAXPS    Z4, Z8, Z4
-	VMOVDQU64 128(AX)(SI*4), Z8
+	VMOVDQU64 128(BX)(AX*4), Z8
 	VMAXPS    Z6, Z8, Z6
-	VMOVDQU64 192(AX)(SI*4), Z8
+	VMOVDQU64 192(BX)(AX*4), Z8
 	VMAXPS    Z0, Z8, Z0
-	ADDQ      $+64, SI
-	CMPQ      SI, CX
-	JLT       L4
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
+L5:
 	VMAXPS      Z6, Z2, Z8
 	VMAXPS      Z0, Z4, Z9
 	VMAXPS      Z9, Z8, Z10
 	VCMPPS.BCST $0x00, words<>+632(SB), Z10, K1
 	VPXORQ      X11, X11, X11
 	KORTESTW    K1, K1
-	JNE         L6
-
-L5:
-	LEAQ -15(DX), CX
-	CMPQ SI, CX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU64 (AX)(SI*4), Z0
-	VMAXPS    Z10, Z0, Z10
-	ADDQ      $+16, SI
-	CMPQ      SI, CX
-	JLT       L8
+	JNE         L8
 
 L7:
-	CMPQ SI, DX
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L9
 
-	// tail
-	ADDQ         $-16, DX
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	SUBQ         DX, SI
-	MOVLQSX      SI, CX
-	VPBROADCASTD CX, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x05, Z0, Z1, K1
-	VMOVDQU64    (AX)(DX*4), Z0
-	VMAXPS       Z10, Z0, K1, Z10
-	LEAQ         16(DX), SI
+L10:
+	// 1 chain
+	VMOVDQU64 (BX)(AX*4), Z0
+	VMAXPS    Z10, Z0, Z10
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L10
 
 L9:
+	CMPQ AX, CX
+	JGE  L11
+
+	// tail
+	ADDQ         $-16, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	SUBQ         CX, AX
+	MOVLQSX      AX, DX
+	VPBROADCASTD DX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x05, Z0, Z1, K1
+	VMOVDQU64    (BX)(CX*4), Z0
+	VMAXPS       Z10, Z0, K1, Z10
+	LEAQ         16(CX), AX
+
+L11:
 	VEXTRACTI64X4 $0x01, Z10, Y0
 	VMAXPS        Z0, Z10, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -8501,30 +8531,43 @@ L9:
 	KMOVW         K1, CX
 	ANDQ          $+1, CX
 	CMPQ          CX, $+0
-	JNE           L12
+	JNE           L14
 
-L11:
-	MOVQ   SI, done+32(FP)
+L13:
+	MOVQ   AX, done+32(FP)
 	VMOVSS X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x02, CX
-	MOVLQSX      CX, DI
-	VPBROADCASTD DI, Z2
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, AX
+	VBROADCASTSS top_2+16(FP), Z0
+	VPXORQ       X1, X1, X1
+	CMPQ         DI, $+4
+	JLT          L3
+	SHRQ         $0x02, DI
+	MOVLQSX      DI, R8
+	VPBROADCASTD R8, Z2
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPD       $0x01, Z2, Z3, K1
-	VMOVDQU64    (AX), Z2
+	VMOVDQU64    (SI), Z2
 	VBROADCASTSS top_2+16(FP), Z4
 	VMOVDQA64    Z4, Z0
 	VMAXPS       Z4, Z2, K1, Z0
-	MOVQ         CX, SI
+	MOVQ         DI, AX
 	VPXORQ       X1, X1, X1
-	JMP          L1
 
-L6:
+L3:
+	JMP L1
+
+L8:
 	// zeros may tie
 	VCMPPS      $0x00, Z6, Z2, K1
 	VPXORQ      Z6, Z2, Z2
@@ -8539,26 +8582,27 @@ L6:
 	VPTERNLOGQ  $0xfe, Z0, Z1, Z5
 	VPTERNLOGQ  $0xfe, Z4, Z5, Z3
 	VMOVDQA64   Z3, Z11
-	JMP         L5
-
-L14:
-	// zeros of both signs tie
-	VBROADCASTSS top_2+16(FP), Z0
-	CMPQ         BX, SI
-	JGE          L15
+	JMP         L7
 
 L16:
-	VPBROADCASTD (AX)(BX*4), Z1
+	// zeros of both signs tie
+	MOVQ         $+0, CX
+	VBROADCASTSS top_2+16(FP), Z0
+	CMPQ         CX, AX
+	JGE          L17
+
+L18:
+	VPBROADCASTD (BX)(CX*4), Z1
 	VCMPPS       $0x11, Z1, Z0, K1
 	VPBLENDMD    Z1, Z0, K1, Z0
-	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	ADDQ         $+1, CX
+	CMPQ         CX, AX
+	JLT          L18
 
-L15:
-	JMP L13
+L17:
+	JMP L15
 
-L12:
+L14:
 	// zeros may tie
 	VALIGND     $0x08, Z10, Z10, Z1
 	VMAXPS      Z1, Z10, Z2
@@ -8590,102 +8634,96 @@ L12:
 	VMOVQ       X11, CX
 	MOVLQSX     CX, CX
 	CMPQ        CX, $+0
-	JLT         L14
+	JLT         L16
 
-L13:
-	JMP L11
+L15:
+	JMP L13
 
 // func kerngen_Softmax_1float32_avx2_c4(count_0 int64, index_1 int64, top_2 float32, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Softmax_1float32_avx2_c4(SB), NOSPLIT, $0-44
 	// line 74 in 4 chains of 8 lanes, peel, overlapped tail
-	MOVQ         x_3+24(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*4), AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+31, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+192
-	CMOVQLT      BX, CX
-	MOVQ         BX, SI
+	MOVQ         $+0, AX
 	VBROADCASTSS top_2+16(FP), Y0
 	VPXOR        X1, X1, X1
-	CMPQ         CX, $+4
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
 	JGE          L2
 
 L1:
-	LEAQ         -31(DX), CX
+	LEAQ         -31(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
 	VBROADCASTSS top_2+16(FP), Y2
 	VPXOR        X3, X3, X3
 	VMOVDQA      Y2, Y4
 	VPXOR        X5, X5, X5
 	VMOVDQA      Y2, Y6
 	VPXOR        X7, X7, X7
-	CMPQ         SI, CX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// if x[i] > top {
-	VMOVDQU (AX)(SI*4), Y8
+	VMOVDQU (BX)(AX*4), Y8
 
 	// top = x[i]
 	VMAXPS  Y2, Y8, Y2
-	VMOVDQU 32(AX)(SI*4), Y8
+	VMOVDQU 32(BX)(AX*4), Y8
 	VMAXPS  Y4, Y8, Y4
-	VMOVDQU 64(AX)(SI*4), Y8
+	VMOVDQU 64(BX)(AX*4), Y8
 	VMAXPS  Y6, Y8, Y6
-	VMOVDQU 96(AX)(SI*4), Y8
+	VMOVDQU 96(BX)(AX*4), Y8
 	VMAXPS  Y0, Y8, Y0
-	ADDQ    $+32, SI
-	CMPQ    SI, CX
-	JLT     L4
+	ADDQ    $+32, AX
+	CMPQ    AX, DX
+	JLT     L6
 
-L3:
+L5:
 	VMAXPS    Y6, Y2, Y8
 	VMAXPS    Y0, Y4, Y9
 	VMAXPS    Y9, Y8, Y10
 	VCMPPS    $0x00, constants<>+2208(SB), Y10, Y11
 	VPXOR     X12, X12, X12
-	VPMOVMSKB Y11, CX
-	TESTL     CX, CX
-	JNE       L6
-
-L5:
-	LEAQ -7(DX), CX
-	CMPQ SI, CX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU (AX)(SI*4), Y0
-	VMAXPS  Y10, Y0, Y10
-	ADDQ    $+8, SI
-	CMPQ    SI, CX
-	JLT     L8
+	VPMOVMSKB Y11, DX
+	TESTL     DX, DX
+	JNE       L8
 
 L7:
-	CMPQ SI, DX
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L9
 
+L10:
+	// 1 chain
+	VMOVDQU (BX)(AX*4), Y0
+	VMAXPS  Y10, Y0, Y10
+	ADDQ    $+8, AX
+	CMPQ    AX, DX
+	JLT     L10
+
+L9:
+	CMPQ AX, CX
+	JGE  L11
+
 	// tail
-	ADDQ         $-8, DX
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	SUBQ         DX, SI
-	MOVLQSX      SI, CX
-	VMOVQ        CX, X0
+	ADDQ         $-8, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	SUBQ         CX, AX
+	MOVLQSX      AX, DX
+	VMOVQ        DX, X0
 	VPBROADCASTD X0, Y0
-	VMOVDQU      (AX)(DX*4), Y1
+	VMOVDQU      (BX)(CX*4), Y1
 	VMAXPS       Y10, Y1, Y1
 	VPCMPGTD     constants<>+448(SB), Y0, Y0
 	VBLENDVPS    Y0, Y10, Y1, Y10
-	LEAQ         8(DX), SI
+	LEAQ         8(CX), AX
 
-L9:
+L11:
 	VEXTRACTI128 $0x01, Y10, X0
 	VMAXPS       Y0, Y10, Y0
 	VPSRLDQ      $0x08, X0, X1
@@ -8696,30 +8734,43 @@ L9:
 	VMOVMSKPS    Y1, CX
 	ANDQ         $+1, CX
 	CMPQ         CX, $+0
-	JNE          L12
+	JNE          L14
 
-L11:
-	MOVQ   SI, done+32(FP)
+L13:
+	MOVQ   AX, done+32(FP)
 	VMOVSS X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x02, CX
-	MOVLQSX      CX, DI
-	VMOVQ        DI, X2
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	MOVQ         $+0, AX
+	VBROADCASTSS top_2+16(FP), Y0
+	VPXOR        X1, X1, X1
+	CMPQ         DI, $+4
+	JLT          L3
+	SHRQ         $0x02, DI
+	MOVLQSX      DI, R8
+	VMOVQ        R8, X2
 	VPBROADCASTD X2, Y2
-	VMOVDQU      (AX), Y3
+	VMOVDQU      (SI), Y3
 	VBROADCASTSS top_2+16(FP), Y4
 	VMAXPS       Y4, Y3, Y3
 	VPCMPGTD     constants<>+448(SB), Y2, Y2
 	VBLENDVPS    Y2, Y3, Y4, Y0
-	MOVQ         CX, SI
+	MOVQ         DI, AX
 	VPXOR        X1, X1, X1
-	JMP          L1
 
-L6:
+L3:
+	JMP L1
+
+L8:
 	// zeros may tie
 	VPXOR  Y6, Y2, Y11
 	VCMPPS $0x00, Y6, Y2, Y2
@@ -8736,26 +8787,27 @@ L6:
 	VPOR   Y1, Y0, Y0
 	VPOR   Y0, Y2, Y0
 	VPOR   Y0, Y4, Y12
-	JMP    L5
-
-L14:
-	// zeros of both signs tie
-	VBROADCASTSS top_2+16(FP), Y0
-	CMPQ         BX, SI
-	JGE          L15
+	JMP    L7
 
 L16:
-	VPBROADCASTD (AX)(BX*4), Y1
+	// zeros of both signs tie
+	MOVQ         $+0, CX
+	VBROADCASTSS top_2+16(FP), Y0
+	CMPQ         CX, AX
+	JGE          L17
+
+L18:
+	VPBROADCASTD (BX)(CX*4), Y1
 	VCMPPS       $0x11, Y1, Y0, Y2
 	VBLENDVPS    Y2, Y1, Y0, Y0
-	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	ADDQ         $+1, CX
+	CMPQ         CX, AX
+	JLT          L18
 
-L15:
-	JMP L13
+L17:
+	JMP L15
 
-L12:
+L14:
 	// zeros may tie
 	VPERM2I128 $0x21, Y10, Y10, Y1
 	VCMPPS     $0x00, Y1, Y10, Y2
@@ -8787,10 +8839,10 @@ L12:
 	VMOVQ      X1, CX
 	MOVLQSX    CX, CX
 	CMPQ       CX, $+0
-	JLT        L14
+	JLT        L16
 
-L13:
-	JMP L11
+L15:
+	JMP L13
 
 // func kerngen_Softmax_2float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr, top_4 float32, dst_5 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Softmax_2float32_avx512_c4(SB), NOSPLIT, $192-60
@@ -9362,117 +9414,122 @@ L10:
 // func kerngen_Softmax_3float32_avx512_c4(count_0 int64, index_1 int64, dst_2 uintptr, s_3 float32) (done int64)
 TEXT ·kerngen_Softmax_3float32_avx512_c4(SB), NOSPLIT, $64-40
 	// line 85 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    dst_2+16(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*4), AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+63, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+384
-	CMOVQLT BX, CX
-	CMPQ    CX, $+4
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JGE  L2
 
 L1:
-	LEAQ         -63(DX), CX
+	LEAQ         -63(CX), DX
+	MOVQ         dst_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
 	VBROADCASTSS s_3+24(FP), Z0
-	CMPQ         BX, CX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// dst[i] *= s
-	VMULPS    (AX)(BX*4), Z0, Z1
-	VMULPS    64(AX)(BX*4), Z0, Z2
-	VMULPS    128(AX)(BX*4), Z0, Z3
-	VMULPS    192(AX)(BX*4), Z0, Z4
-	VMOVDQU64 Z1, (AX)(BX*4)
-	VMOVDQU64 Z2, 64(AX)(BX*4)
-	VMOVDQU64 Z3, 128(AX)(BX*4)
-	VMOVDQU64 Z4, 192(AX)(BX*4)
-	ADDQ      $+64, BX
-	CMPQ      BX, CX
-	JLT       L4
-
-L3:
-	LEAQ -15(DX), CX
-	CMPQ BX, CX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMULPS    (AX)(BX*4), Z0, Z1
-	VMOVDQU64 Z1, (AX)(BX*4)
-	ADDQ      $+16, BX
-	CMPQ      BX, CX
+	VMULPS    (BX)(AX*4), Z0, Z1
+	VMULPS    64(BX)(AX*4), Z0, Z2
+	VMULPS    128(BX)(AX*4), Z0, Z3
+	VMULPS    192(BX)(AX*4), Z0, Z4
+	VMOVDQU64 Z1, (BX)(AX*4)
+	VMOVDQU64 Z2, 64(BX)(AX*4)
+	VMOVDQU64 Z3, 128(BX)(AX*4)
+	VMOVDQU64 Z4, 192(BX)(AX*4)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	CMPQ BX, DX
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
-	// tail
-	MOVQ         DX, CX
-	SUBQ         BX, CX
-	MOVLQSX      CX, CX
-	VPBROADCASTD CX, Z1
-	VMOVDQU64    constants<>+0(SB), Z2
-	VPCMPD       $0x01, Z1, Z2, K1
-	LEAQ         (AX)(BX*4), AX
-	MOVQ         AX, CX
-	ANDQ         $+4095, CX
-	MOVQ         AX, BX
-	CMPQ         CX, $+4032
-	JGT          L10
-
-L9:
-	VMOVDQU32.Z (BX), K1, Z1
-	VMULPS      Z1, Z0, Z0
-	CMPQ        CX, $+4032
-	JGT         L12
-
-L11:
-	VMOVDQU32 Z0, K1, (AX)
-	MOVQ      DX, BX
+L8:
+	// 1 chain
+	VMULPS    (BX)(AX*4), Z0, Z1
+	VMOVDQU64 Z1, (BX)(AX*4)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
-	MOVQ BX, done+32(FP)
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	MOVQ         DX, AX
+	CMPQ         BX, $+4032
+	JGT          L12
+
+L11:
+	VMOVDQU32.Z (AX), K1, Z1
+	VMULPS      Z1, Z0, Z0
+	CMPQ        BX, $+4032
+	JGT         L14
+
+L13:
+	VMOVDQU32 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L9:
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x02, CX
-	MOVLQSX      CX, SI
-	VPBROADCASTD SI, Z0
+	MOVQ         dst_2+16(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	CMPQ         DI, $+4
+	JLT          L3
+	SHRQ         $0x02, DI
+	MOVLQSX      DI, R8
+	VPBROADCASTD R8, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
 	VBROADCASTSS s_3+24(FP), Z0
-	VMULPS       (AX), Z0, Z2
-	VMOVDQU32    Z2, K1, (AX)
-	MOVQ         CX, BX
-	JMP          L1
+	VMULPS       (SI), Z0, Z2
+	VMOVDQU32    Z2, K1, (SI)
+	MOVQ         DI, AX
 
-L10:
-	// a masked lane may lie in another page
-	KMOVW K1, SI
-	LEAQ  (SP), DI
-	COPY_LANES(MOVL, 4, SI, AX, (DI), R8, R9, R10)
-	MOVQ  DI, BX
-	JMP   L9
+L3:
+	JMP L1
 
 L12:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
+	KMOVW K1, SI
+	LEAQ  (SP), DI
+	COPY_LANES(MOVL, 4, SI, DX, (DI), R8, R9, R10)
+	MOVQ  DI, AX
+	JMP   L11
+
+L14:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
 	KMOVW     K1, BX
-	COPY_LANES(MOVL, 4, BX, CX, (AX), SI, DI, R8)
-	MOVQ      CX, AX
-	JMP       L11
+	COPY_LANES(MOVL, 4, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L13
 
 // func kerngen_Softmax_3float32_avx2_c4(count_0 int64, index_1 int64, dst_2 uintptr, s_3 float32) (done int64)
 TEXT ·kerngen_Softmax_3float32_avx2_c4(SB), NOSPLIT, $0-40
@@ -9484,51 +9541,46 @@ TEXT ·kerngen_Softmax_3float32_avx2_c4(SB), NOSPLIT, $0-40
 	ADDQ         $-8, CX
 	VBROADCASTSS s_3+24(FP), Y0
 	VMULPS       (AX)(CX*4), Y0, Y1
-	MOVQ         AX, DX
-	NEGQ         DX
-	ANDQ         $+31, DX
+	MOVQ         $+0, DX
 	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
 	CMPQ         BX, $+192
-	CMOVQLT      SI, DX
-	CMPQ         DX, $+4
 	JGE          L2
 
 L1:
-	LEAQ    -32(BX), DX
-	CMPQ    SI, DX
-	JGE     L3
+	LEAQ    -32(BX), SI
+	CMPQ    DX, SI
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// dst[i] *= s
-	VMULPS  (AX)(SI*4), Y0, Y2
-	VMULPS  32(AX)(SI*4), Y0, Y3
-	VMULPS  64(AX)(SI*4), Y0, Y4
-	VMULPS  96(AX)(SI*4), Y0, Y5
-	VMOVDQU Y2, (AX)(SI*4)
-	VMOVDQU Y3, 32(AX)(SI*4)
-	VMOVDQU Y4, 64(AX)(SI*4)
-	VMOVDQU Y5, 96(AX)(SI*4)
-	ADDQ    $+32, SI
-	CMPQ    SI, DX
-	JLT     L4
-
-L3:
-	CMPQ SI, CX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMULPS  (AX)(SI*4), Y0, Y2
-	VMOVDQU Y2, (AX)(SI*4)
-	ADDQ    $+8, SI
-	CMPQ    SI, CX
+	VMULPS  (AX)(DX*4), Y0, Y2
+	VMULPS  32(AX)(DX*4), Y0, Y3
+	VMULPS  64(AX)(DX*4), Y0, Y4
+	VMULPS  96(AX)(DX*4), Y0, Y5
+	VMOVDQU Y2, (AX)(DX*4)
+	VMOVDQU Y3, 32(AX)(DX*4)
+	VMOVDQU Y4, 64(AX)(DX*4)
+	VMOVDQU Y5, 96(AX)(DX*4)
+	ADDQ    $+32, DX
+	CMPQ    DX, SI
 	JLT     L6
 
 L5:
+	CMPQ DX, CX
+	JGE  L7
+
+L8:
+	// 1 chain
+	VMULPS  (AX)(DX*4), Y0, Y2
+	VMOVDQU Y2, (AX)(DX*4)
+	ADDQ    $+8, DX
+	CMPQ    DX, CX
+	JLT     L8
+
+L7:
 	VMOVDQU Y1, (AX)(CX*4)
 	MOVQ    BX, done+32(FP)
 	VZEROUPPER
@@ -9536,102 +9588,103 @@ L5:
 
 L2:
 	// head
-	SHRQ    $0x02, DX
-	VMULPS  (AX)(DX*4), Y0, Y2
+	MOVQ    AX, SI
+	NEGQ    SI
+	ANDQ    $+31, SI
+	CMPQ    SI, $+4
+	JLT     L3
+	SHRQ    $0x02, SI
+	VMULPS  (AX)(SI*4), Y0, Y2
 	VMULPS  (AX), Y0, Y3
 	VMOVDQU Y3, (AX)
-	VMOVDQU Y2, (AX)(DX*4)
-	LEAQ    8(DX), SI
-	JMP     L1
+	VMOVDQU Y2, (AX)(SI*4)
+	LEAQ    8(SI), DX
+
+L3:
+	JMP L1
 
 // func kerngen_Softmax_1float64_avx512_c4(count_0 int64, index_1 int64, top_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Softmax_1float64_avx512_c4(SB), NOSPLIT, $0-48
 	// line 74 in 4 chains of 8 lanes, peel, overlapped tail
-	MOVQ         x_3+24(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*8), AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+192
-	CMOVQLT      BX, CX
-	MOVQ         BX, SI
+	MOVQ         $+0, AX
 	VPBROADCASTQ top_2+16(FP), Z0
 	VPXORQ       X1, X1, X1
-	CMPQ         CX, $+8
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
 	JGE          L2
 
 L1:
-	LEAQ         -31(DX), CX
+	LEAQ         -31(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	VPBROADCASTQ top_2+16(FP), Z2
 	VPXORQ       X3, X3, X3
 	VMOVDQA64    Z2, Z4
 	VPXORQ       X5, X5, X5
 	VMOVDQA64    Z2, Z6
 	VPXORQ       X7, X7, X7
-	CMPQ         SI, CX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// if x[i] > top {
-	VMOVDQU64 (AX)(SI*8), Z8
+	VMOVDQU64 (BX)(AX*8), Z8
 
 	// top = x[i]
 	VMAXPD    Z2, Z8, Z2
-	VMOVDQU64 64(AX)(SI*8), Z8
+	VMOVDQU64 64(BX)(AX*8), Z8
 	VMAXPD    Z4, Z8, Z4
-	VMOVDQU64 128(AX)(SI*8), Z8
+	VMOVDQU64 128(BX)(AX*8), Z8
 	VMAXPD    Z6, Z8, Z6
-	VMOVDQU64 192(AX)(SI*8), Z8
+	VMOVDQU64 192(BX)(AX*8), Z8
 	VMAXPD    Z0, Z8, Z0
-	ADDQ      $+32, SI
-	CMPQ      SI, CX
-	JLT       L4
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
+L5:
 	VMAXPD      Z6, Z2, Z8
 	VMAXPD      Z0, Z4, Z9
 	VMAXPD      Z9, Z8, Z10
 	VCMPPD.BCST $0x00, words<>+632(SB), Z10, K1
 	VPXORQ      X11, X11, X11
 	KORTESTB    K1, K1
-	JNE         L6
-
-L5:
-	LEAQ -7(DX), CX
-	CMPQ SI, CX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU64 (AX)(SI*8), Z0
-	VMAXPD    Z10, Z0, Z10
-	ADDQ      $+8, SI
-	CMPQ      SI, CX
-	JLT       L8
+	JNE         L8
 
 L7:
-	CMPQ SI, DX
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L9
 
-	// tail
-	ADDQ         $-8, DX
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	SUBQ         DX, SI
-	VPBROADCASTQ SI, Z0
-	VMOVDQU64    constants<>+480(SB), Z1
-	VPCMPQ       $0x05, Z0, Z1, K1
-	VMOVDQU64    (AX)(DX*8), Z0
-	VMAXPD       Z10, Z0, K1, Z10
-	LEAQ         8(DX), SI
+L10:
+	// 1 chain
+	VMOVDQU64 (BX)(AX*8), Z0
+	VMAXPD    Z10, Z0, Z10
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L10
 
 L9:
+	CMPQ AX, CX
+	JGE  L11
+
+	// tail
+	ADDQ         $-8, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	SUBQ         CX, AX
+	VPBROADCASTQ AX, Z0
+	VMOVDQU64    constants<>+480(SB), Z1
+	VPCMPQ       $0x05, Z0, Z1, K1
+	VMOVDQU64    (BX)(CX*8), Z0
+	VMAXPD       Z10, Z0, K1, Z10
+	LEAQ         8(CX), AX
+
+L11:
 	VEXTRACTI64X4 $0x01, Z10, Y0
 	VMAXPD        Z0, Z10, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -9642,29 +9695,42 @@ L9:
 	KMOVB         K1, CX
 	ANDQ          $+1, CX
 	CMPQ          CX, $+0
-	JNE           L12
+	JNE           L14
 
-L11:
-	MOVQ   SI, done+32(FP)
+L13:
+	MOVQ   AX, done+32(FP)
 	VMOVSD X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, CX
-	VPBROADCASTQ CX, Z2
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ top_2+16(FP), Z0
+	VPXORQ       X1, X1, X1
+	CMPQ         DI, $+8
+	JLT          L3
+	SHRQ         $0x03, DI
+	VPBROADCASTQ DI, Z2
 	VMOVDQU64    constants<>+480(SB), Z3
 	VPCMPQ       $0x01, Z2, Z3, K1
-	VMOVDQU64    (AX), Z2
+	VMOVDQU64    (SI), Z2
 	VPBROADCASTQ top_2+16(FP), Z4
 	VMOVDQA64    Z4, Z0
 	VMAXPD       Z4, Z2, K1, Z0
-	MOVQ         CX, SI
+	MOVQ         DI, AX
 	VPXORQ       X1, X1, X1
-	JMP          L1
 
-L6:
+L3:
+	JMP L1
+
+L8:
 	// zeros may tie
 	VCMPPD      $0x00, Z6, Z2, K1
 	VPXORQ      Z6, Z2, Z2
@@ -9679,26 +9745,27 @@ L6:
 	VPTERNLOGQ  $0xfe, Z0, Z1, Z5
 	VPTERNLOGQ  $0xfe, Z4, Z5, Z3
 	VMOVDQA64   Z3, Z11
-	JMP         L5
-
-L14:
-	// zeros of both signs tie
-	VPBROADCASTQ top_2+16(FP), Z0
-	CMPQ         BX, SI
-	JGE          L15
+	JMP         L7
 
 L16:
-	VPBROADCASTQ (AX)(BX*8), Z1
+	// zeros of both signs tie
+	MOVQ         $+0, CX
+	VPBROADCASTQ top_2+16(FP), Z0
+	CMPQ         CX, AX
+	JGE          L17
+
+L18:
+	VPBROADCASTQ (BX)(CX*8), Z1
 	VCMPPD       $0x11, Z1, Z0, K1
 	VPBLENDMQ    Z1, Z0, K1, Z0
-	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	ADDQ         $+1, CX
+	CMPQ         CX, AX
+	JLT          L18
 
-L15:
-	JMP L13
+L17:
+	JMP L15
 
-L12:
+L14:
 	// zeros may tie
 	VALIGND     $0x08, Z10, Z10, Z1
 	VMAXPD      Z1, Z10, Z2
@@ -9722,10 +9789,10 @@ L12:
 	VPTERNLOGQ  $0xfe, Z2, Z1, Z11
 	VMOVQ       X11, CX
 	CMPQ        CX, $+0
-	JLT         L14
+	JLT         L16
 
-L13:
-	JMP L11
+L15:
+	JMP L13
 
 // func kerngen_Softmax_1float64_avx2_c8(count_0 int64, index_1 int64, top_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Softmax_1float64_avx2_c8(SB), NOSPLIT, $320-48
@@ -9733,24 +9800,18 @@ TEXT ·kerngen_Softmax_1float64_avx2_c8(SB), NOSPLIT, $320-48
 	ANDQ $-32, R14
 
 	// line 74 in 8 chains of 4 lanes, peel, overlapped tail
-	MOVQ         x_3+24(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*8), AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+31, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+96
-	CMOVQLT      BX, CX
-	MOVQ         BX, SI
+	MOVQ         $+0, AX
 	VPBROADCASTQ top_2+16(FP), Y0
 	VPXOR        X1, X1, X1
-	CMPQ         CX, $+8
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+96
 	JGE          L2
 
 L1:
-	LEAQ         -31(DX), CX
+	LEAQ         -31(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	VPXOR        X2, X2, X2
 	VPBROADCASTQ top_2+16(FP), Y3
 	VPXOR        X4, X4, X4
@@ -9766,37 +9827,37 @@ L1:
 	VPXOR        X14, X14, X14
 	VMOVDQU      Y1, (R14)
 	VMOVDQA      Y3, Y1
-	CMPQ         SI, CX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 8 chains of 4 lanes
 	// if x[i] > top {
-	VMOVDQU (AX)(SI*8), Y15
+	VMOVDQU (BX)(AX*8), Y15
 
 	// top = x[i]
 	VMAXPD  Y1, Y15, Y1
-	VMOVDQU 32(AX)(SI*8), Y15
+	VMOVDQU 32(BX)(AX*8), Y15
 	VMAXPD  Y3, Y15, Y3
-	VMOVDQU 64(AX)(SI*8), Y15
+	VMOVDQU 64(BX)(AX*8), Y15
 	VMAXPD  Y5, Y15, Y5
-	VMOVDQU 96(AX)(SI*8), Y15
+	VMOVDQU 96(BX)(AX*8), Y15
 	VMAXPD  Y7, Y15, Y7
-	VMOVDQU 128(AX)(SI*8), Y15
+	VMOVDQU 128(BX)(AX*8), Y15
 	VMAXPD  Y9, Y15, Y9
-	VMOVDQU 160(AX)(SI*8), Y15
+	VMOVDQU 160(BX)(AX*8), Y15
 	VMAXPD  Y11, Y15, Y11
-	VMOVDQU 192(AX)(SI*8), Y15
+	VMOVDQU 192(BX)(AX*8), Y15
 	VMAXPD  Y13, Y15, Y13
-	VMOVDQU 224(AX)(SI*8), Y15
+	VMOVDQU 224(BX)(AX*8), Y15
 	VMAXPD  Y0, Y15, Y0
-	ADDQ    $+32, SI
-	CMPQ    SI, CX
-	JLT     L4
+	ADDQ    $+32, AX
+	CMPQ    AX, DX
+	JLT     L6
 
-L3:
+L5:
 	VMOVDQU   Y4, 32(R14)
 	VMOVDQU   Y6, 64(R14)
 	VMOVDQU   Y14, 96(R14)
@@ -9814,42 +9875,42 @@ L3:
 	VMOVDQU   Y8, 256(R14)
 	VCMPPD    $0x00, constants<>+2208(SB), Y8, Y4
 	VPXOR     X8, X8, X8
-	VPMOVMSKB Y4, CX
-	TESTL     CX, CX
-	JNE       L6
-
-L5:
-	LEAQ    -3(DX), CX
-	VMOVDQU 256(R14), Y0
-	CMPQ    SI, CX
-	JGE     L7
-
-L8:
-	// 1 chain
-	VMOVDQU (AX)(SI*8), Y1
-	VMAXPD  Y0, Y1, Y0
-	ADDQ    $+4, SI
-	CMPQ    SI, CX
-	JLT     L8
+	VPMOVMSKB Y4, DX
+	TESTL     DX, DX
+	JNE       L8
 
 L7:
-	CMPQ SI, DX
-	JGE  L9
+	LEAQ    -3(CX), DX
+	VMOVDQU 256(R14), Y0
+	CMPQ    AX, DX
+	JGE     L9
+
+L10:
+	// 1 chain
+	VMOVDQU (BX)(AX*8), Y1
+	VMAXPD  Y0, Y1, Y0
+	ADDQ    $+4, AX
+	CMPQ    AX, DX
+	JLT     L10
+
+L9:
+	CMPQ AX, CX
+	JGE  L11
 
 	// tail
-	ADDQ         $-4, DX
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	SUBQ         DX, SI
-	VMOVQ        SI, X1
+	ADDQ         $-4, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	SUBQ         CX, AX
+	VMOVQ        AX, X1
 	VPBROADCASTQ X1, Y1
-	VMOVDQU      (AX)(DX*8), Y2
+	VMOVDQU      (BX)(CX*8), Y2
 	VMAXPD       Y0, Y2, Y2
 	VPCMPGTQ     constants<>+992(SB), Y1, Y1
 	VBLENDVPD    Y1, Y0, Y2, Y0
-	LEAQ         4(DX), SI
+	LEAQ         4(CX), AX
 
-L9:
+L11:
 	VEXTRACTI128 $0x01, Y0, X1
 	VMAXPD       Y1, Y0, Y1
 	VPSRLDQ      $0x08, X1, X2
@@ -9858,29 +9919,42 @@ L9:
 	VMOVMSKPD    Y2, CX
 	ANDQ         $+1, CX
 	CMPQ         CX, $+0
-	JNE          L12
+	JNE          L14
 
-L11:
-	MOVQ   SI, done+32(FP)
+L13:
+	MOVQ   AX, done+32(FP)
 	VMOVSD X1, carried1+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, CX
-	VMOVQ        CX, X2
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ top_2+16(FP), Y0
+	VPXOR        X1, X1, X1
+	CMPQ         DI, $+8
+	JLT          L3
+	SHRQ         $0x03, DI
+	VMOVQ        DI, X2
 	VPBROADCASTQ X2, Y2
-	VMOVDQU      (AX), Y3
+	VMOVDQU      (SI), Y3
 	VPBROADCASTQ top_2+16(FP), Y4
 	VMAXPD       Y4, Y3, Y3
 	VPCMPGTQ     constants<>+992(SB), Y2, Y2
 	VBLENDVPD    Y2, Y3, Y4, Y0
-	MOVQ         CX, SI
+	MOVQ         DI, AX
 	VPXOR        X1, X1, X1
-	JMP          L1
 
-L6:
+L3:
+	JMP L1
+
+L8:
 	// zeros may tie
 	VPXOR   Y9, Y1, Y4
 	VCMPPD  $0x00, Y9, Y1, Y1
@@ -9921,27 +9995,28 @@ L6:
 	VPOR    Y0, Y5, Y0
 	VPOR    Y0, Y1, Y0
 	VPOR    Y0, Y2, Y8
-	JMP     L5
-
-L14:
-	// zeros of both signs tie
-	VPBROADCASTQ top_2+16(FP), Y0
-	CMPQ         BX, SI
-	JGE          L15
+	JMP     L7
 
 L16:
-	VPBROADCASTQ (AX)(BX*8), Y1
+	// zeros of both signs tie
+	MOVQ         $+0, CX
+	VPBROADCASTQ top_2+16(FP), Y0
+	CMPQ         CX, AX
+	JGE          L17
+
+L18:
+	VPBROADCASTQ (BX)(CX*8), Y1
 	VCMPPD       $0x11, Y1, Y0, Y2
 	VBLENDVPD    Y2, Y1, Y0, Y0
-	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	ADDQ         $+1, CX
+	CMPQ         CX, AX
+	JLT          L18
 
-L15:
+L17:
 	VMOVDQA Y0, Y1
-	JMP     L13
+	JMP     L15
 
-L12:
+L14:
 	// zeros may tie
 	VPERM2I128 $0x21, Y0, Y0, Y2
 	VCMPPD     $0x00, Y2, Y0, Y3
@@ -9962,10 +10037,10 @@ L12:
 	VPOR       Y2, Y0, Y0
 	VMOVQ      X0, CX
 	CMPQ       CX, $+0
-	JLT        L14
+	JLT        L16
 
-L13:
-	JMP L11
+L15:
+	JMP L13
 
 // func kerngen_Softmax_2float64_avx512_c4(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr, top_4 float64, dst_5 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Softmax_2float64_avx512_c4(SB), NOSPLIT, $192-64
@@ -10597,115 +10672,120 @@ L10:
 // func kerngen_Softmax_3float64_avx512_c4(count_0 int64, index_1 int64, dst_2 uintptr, s_3 float64) (done int64)
 TEXT ·kerngen_Softmax_3float64_avx512_c4(SB), NOSPLIT, $64-40
 	// line 85 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    dst_2+16(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*8), AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+63, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+192
-	CMOVQLT BX, CX
-	CMPQ    CX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JGE  L2
 
 L1:
-	LEAQ         -31(DX), CX
+	LEAQ         -31(CX), DX
+	MOVQ         dst_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	VPBROADCASTQ s_3+24(FP), Z0
-	CMPQ         BX, CX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// dst[i] *= s
-	VMULPD    (AX)(BX*8), Z0, Z1
-	VMULPD    64(AX)(BX*8), Z0, Z2
-	VMULPD    128(AX)(BX*8), Z0, Z3
-	VMULPD    192(AX)(BX*8), Z0, Z4
-	VMOVDQU64 Z1, (AX)(BX*8)
-	VMOVDQU64 Z2, 64(AX)(BX*8)
-	VMOVDQU64 Z3, 128(AX)(BX*8)
-	VMOVDQU64 Z4, 192(AX)(BX*8)
-	ADDQ      $+32, BX
-	CMPQ      BX, CX
-	JLT       L4
-
-L3:
-	LEAQ -7(DX), CX
-	CMPQ BX, CX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMULPD    (AX)(BX*8), Z0, Z1
-	VMOVDQU64 Z1, (AX)(BX*8)
-	ADDQ      $+8, BX
-	CMPQ      BX, CX
+	VMULPD    (BX)(AX*8), Z0, Z1
+	VMULPD    64(BX)(AX*8), Z0, Z2
+	VMULPD    128(BX)(AX*8), Z0, Z3
+	VMULPD    192(BX)(AX*8), Z0, Z4
+	VMOVDQU64 Z1, (BX)(AX*8)
+	VMOVDQU64 Z2, 64(BX)(AX*8)
+	VMOVDQU64 Z3, 128(BX)(AX*8)
+	VMOVDQU64 Z4, 192(BX)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	CMPQ BX, DX
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
-	// tail
-	MOVQ         DX, CX
-	SUBQ         BX, CX
-	VPBROADCASTQ CX, Z1
-	VMOVDQU64    constants<>+480(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	LEAQ         (AX)(BX*8), AX
-	MOVQ         AX, CX
-	ANDQ         $+4095, CX
-	MOVQ         AX, BX
-	CMPQ         CX, $+4032
-	JGT          L10
-
-L9:
-	VMOVDQU64.Z (BX), K1, Z1
-	VMULPD      Z1, Z0, Z0
-	CMPQ        CX, $+4032
-	JGT         L12
-
-L11:
-	VMOVDQU64 Z0, K1, (AX)
-	MOVQ      DX, BX
+L8:
+	// 1 chain
+	VMULPD    (BX)(AX*8), Z0, Z1
+	VMOVDQU64 Z1, (BX)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
-	MOVQ BX, done+32(FP)
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
+	VMOVDQU64    constants<>+480(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	MOVQ         DX, AX
+	CMPQ         BX, $+4032
+	JGT          L12
+
+L11:
+	VMOVDQU64.Z (AX), K1, Z1
+	VMULPD      Z1, Z0, Z0
+	CMPQ        BX, $+4032
+	JGT         L14
+
+L13:
+	VMOVDQU64 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L9:
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, CX
-	VPBROADCASTQ CX, Z0
+	MOVQ         dst_2+16(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	CMPQ         DI, $+8
+	JLT          L3
+	SHRQ         $0x03, DI
+	VPBROADCASTQ DI, Z0
 	VMOVDQU64    constants<>+480(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VPBROADCASTQ s_3+24(FP), Z0
-	VMULPD       (AX), Z0, Z2
-	VMOVDQU64    Z2, K1, (AX)
-	MOVQ         CX, BX
-	JMP          L1
+	VMULPD       (SI), Z0, Z2
+	VMOVDQU64    Z2, K1, (SI)
+	MOVQ         DI, AX
 
-L10:
-	// a masked lane may lie in another page
-	KMOVB K1, SI
-	LEAQ  (SP), DI
-	COPY_LANES(MOVQ, 8, SI, AX, (DI), R8, R9, R10)
-	MOVQ  DI, BX
-	JMP   L9
+L3:
+	JMP L1
 
 L12:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
+	KMOVB K1, SI
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, SI, DX, (DI), R8, R9, R10)
+	MOVQ  DI, AX
+	JMP   L11
+
+L14:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
 	KMOVB     K1, BX
-	COPY_LANES(MOVQ, 8, BX, CX, (AX), SI, DI, R8)
-	MOVQ      CX, AX
-	JMP       L11
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L13
 
 // func kerngen_Softmax_3float64_avx2_c4(count_0 int64, index_1 int64, dst_2 uintptr, s_3 float64) (done int64)
 TEXT ·kerngen_Softmax_3float64_avx2_c4(SB), NOSPLIT, $0-40
@@ -10717,51 +10797,46 @@ TEXT ·kerngen_Softmax_3float64_avx2_c4(SB), NOSPLIT, $0-40
 	ADDQ         $-4, CX
 	VPBROADCASTQ s_3+24(FP), Y0
 	VMULPD       (AX)(CX*8), Y0, Y1
-	MOVQ         AX, DX
-	NEGQ         DX
-	ANDQ         $+31, DX
+	MOVQ         $+0, DX
 	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
 	CMPQ         BX, $+96
-	CMOVQLT      SI, DX
-	CMPQ         DX, $+8
 	JGE          L2
 
 L1:
-	LEAQ    -16(BX), DX
-	CMPQ    SI, DX
-	JGE     L3
+	LEAQ    -16(BX), SI
+	CMPQ    DX, SI
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] *= s
-	VMULPD  (AX)(SI*8), Y0, Y2
-	VMULPD  32(AX)(SI*8), Y0, Y3
-	VMULPD  64(AX)(SI*8), Y0, Y4
-	VMULPD  96(AX)(SI*8), Y0, Y5
-	VMOVDQU Y2, (AX)(SI*8)
-	VMOVDQU Y3, 32(AX)(SI*8)
-	VMOVDQU Y4, 64(AX)(SI*8)
-	VMOVDQU Y5, 96(AX)(SI*8)
-	ADDQ    $+16, SI
-	CMPQ    SI, DX
-	JLT     L4
-
-L3:
-	CMPQ SI, CX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMULPD  (AX)(SI*8), Y0, Y2
-	VMOVDQU Y2, (AX)(SI*8)
-	ADDQ    $+4, SI
-	CMPQ    SI, CX
+	VMULPD  (AX)(DX*8), Y0, Y2
+	VMULPD  32(AX)(DX*8), Y0, Y3
+	VMULPD  64(AX)(DX*8), Y0, Y4
+	VMULPD  96(AX)(DX*8), Y0, Y5
+	VMOVDQU Y2, (AX)(DX*8)
+	VMOVDQU Y3, 32(AX)(DX*8)
+	VMOVDQU Y4, 64(AX)(DX*8)
+	VMOVDQU Y5, 96(AX)(DX*8)
+	ADDQ    $+16, DX
+	CMPQ    DX, SI
 	JLT     L6
 
 L5:
+	CMPQ DX, CX
+	JGE  L7
+
+L8:
+	// 1 chain
+	VMULPD  (AX)(DX*8), Y0, Y2
+	VMOVDQU Y2, (AX)(DX*8)
+	ADDQ    $+4, DX
+	CMPQ    DX, CX
+	JLT     L8
+
+L7:
 	VMOVDQU Y1, (AX)(CX*8)
 	MOVQ    BX, done+32(FP)
 	VZEROUPPER
@@ -10769,13 +10844,20 @@ L5:
 
 L2:
 	// head
-	SHRQ    $0x03, DX
-	VMULPD  (AX)(DX*8), Y0, Y2
+	MOVQ    AX, SI
+	NEGQ    SI
+	ANDQ    $+31, SI
+	CMPQ    SI, $+8
+	JLT     L3
+	SHRQ    $0x03, SI
+	VMULPD  (AX)(SI*8), Y0, Y2
 	VMULPD  (AX), Y0, Y3
 	VMOVDQU Y3, (AX)
-	VMOVDQU Y2, (AX)(DX*8)
-	LEAQ    4(DX), SI
-	JMP     L1
+	VMOVDQU Y2, (AX)(SI*8)
+	LEAQ    4(SI), DX
+
+L3:
+	JMP L1
 
 DATA constants<>+0(SB)/8, $0x0000000100000000
 DATA constants<>+8(SB)/8, $0x0000000300000002

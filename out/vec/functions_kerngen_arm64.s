@@ -2733,24 +2733,21 @@ TEXT ·kerngen_Tanh_1float32_neon_c8(SB), $200-48
 	WORD $0x4ea3cd04 // fmls v4.4s, v8.4s, v3.4s
 	WORD $0x6e24fcc3 // fdiv v3.4s, v6.4s, v4.4s
 	FMOVQ F3, 192(RSP)
-	MOVD dst_3+24(FP), R4
-	ADD R1<<2, R4, R1
-	NEG R1, R4
-	AND $15, R4, R4
+	LSL $2, R1, R4
 	MOVD $0, R5
 	CMP $96, R2
-	CSEL LT, R5, R4, R4
-	CMP $4, R4
 	BGE L2
 
 L1:
 	ADD $-32, R2, R4
+	MOVD dst_3+24(FP), R6
+	ADD R1<<2, R6, R1
 	CMP R4, R5
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 8 chains of 4 lanes
 	// dst[i] = T(math.Tanh(float64(x[i])))
 	ADD R5<<2, R0, R6
@@ -2981,9 +2978,9 @@ L4:
 	FMOVQ F0, 112(R6)
 	ADD $32, R5, R5
 	CMP R4, R5
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	FMOVQ 1344(R17), F0
 	FMOVQ 1360(R17), F1
 	FMOVQ 1392(R17), F2
@@ -2995,9 +2992,9 @@ L3:
 	FMOVQ 1456(R17), F8
 	WORD $0x6f00e409 // movi v9.2d, #0
 	CMP R3, R5
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R5<<2, R0, R4
 	FMOVQ (R4), F10
@@ -3028,9 +3025,9 @@ L6:
 	FMOVQ F10, (R4)
 	ADD $4, R5, R5
 	CMP R3, R5
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R3<<2, R1, R0
 	FMOVQ 192(RSP), F0
 	FMOVQ F0, (R0)
@@ -3039,11 +3036,17 @@ L5:
 
 L2:
 	// head
+	MOVD dst_3+24(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	CMP $4, R7
+	BLT L3
 	FMOVQ (R0), F4
 	WORD $0x6ea1e486 // fcmgt v6.4s, v4.4s, v1.4s
-	LSR $2, R4, R4
-	ADD R4<<2, R0, R6
-	FMOVQ (R6), F8
+	LSR $2, R7, R7
+	ADD R7<<2, R0, R8
+	FMOVQ (R8), F8
 	WORD $0x6ea1e50a // fcmgt v10.4s, v8.4s, v1.4s
 	WORD $0x6e641c26 // bsl v6.16b, v1.16b, v4.16b
 	WORD $0x6e681c2a // bsl v10.16b, v1.16b, v8.16b
@@ -3089,10 +3092,12 @@ L2:
 	WORD $0x4ea8cdea // fmls v10.4s, v15.4s, v8.4s
 	WORD $0x6e26fd84 // fdiv v4.4s, v12.4s, v6.4s
 	WORD $0x6e2afda6 // fdiv v6.4s, v13.4s, v10.4s
-	FMOVQ F4, (R1)
-	ADD R4<<2, R1, R6
-	FMOVQ F6, (R6)
-	ADD $4, R4, R5
+	FMOVQ F4, (R4)
+	ADD R7<<2, R4, R4
+	FMOVQ F6, (R4)
+	ADD $4, R7, R5
+
+L3:
 	B L1
 
 // func kerngen_Tanh_1float64_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
@@ -3143,24 +3148,21 @@ TEXT ·kerngen_Tanh_1float64_neon_c8(SB), $200-48
 	WORD $0x4ee3cd04 // fmls v4.2d, v8.2d, v3.2d
 	WORD $0x6e64fcc3 // fdiv v3.2d, v6.2d, v4.2d
 	FMOVQ F3, 192(RSP)
-	MOVD dst_3+24(FP), R4
-	ADD R1<<3, R4, R1
-	NEG R1, R4
-	AND $15, R4, R4
+	LSL $3, R1, R4
 	MOVD $0, R5
 	CMP $48, R2
-	CSEL LT, R5, R4, R4
-	CMP $8, R4
 	BGE L2
 
 L1:
 	ADD $-16, R2, R4
+	MOVD dst_3+24(FP), R6
+	ADD R1<<3, R6, R1
 	CMP R4, R5
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 8 chains of 2 lanes
 	// dst[i] = T(math.Tanh(float64(x[i])))
 	ADD R5<<3, R0, R6
@@ -3439,9 +3441,9 @@ L4:
 	FMOVQ F2, 112(R6)
 	ADD $16, R5, R5
 	CMP R4, R5
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	FMOVQ 1472(R17), F0
 	FMOVQ 1488(R17), F1
 	FMOVQ 1520(R17), F2
@@ -3456,9 +3458,9 @@ L3:
 	FMOVQ 1632(R17), F11
 	WORD $0x6f00e40c // movi v12.2d, #0
 	CMP R3, R5
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R5<<3, R0, R4
 	FMOVQ (R4), F13
@@ -3495,9 +3497,9 @@ L6:
 	FMOVQ F13, (R4)
 	ADD $2, R5, R5
 	CMP R3, R5
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R3<<3, R1, R0
 	FMOVQ 192(RSP), F0
 	FMOVQ F0, (R0)
@@ -3506,11 +3508,17 @@ L5:
 
 L2:
 	// head
+	MOVD dst_3+24(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	CMP $8, R7
+	BLT L3
 	FMOVQ (R0), F4
 	WORD $0x6ee1e486 // fcmgt v6.2d, v4.2d, v1.2d
-	LSR $3, R4, R4
-	ADD R4<<3, R0, R6
-	FMOVQ (R6), F8
+	LSR $3, R7, R7
+	ADD R7<<3, R0, R8
+	FMOVQ (R8), F8
 	WORD $0x6ee1e50a // fcmgt v10.2d, v8.2d, v1.2d
 	WORD $0x6e641c26 // bsl v6.16b, v1.16b, v4.16b
 	WORD $0x6e681c2a // bsl v10.16b, v1.16b, v8.16b
@@ -3568,10 +3576,12 @@ L2:
 	WORD $0x4ee8cd8a // fmls v10.2d, v12.2d, v8.2d
 	WORD $0x6e66fda4 // fdiv v4.2d, v13.2d, v6.2d
 	WORD $0x6e6afde6 // fdiv v6.2d, v15.2d, v10.2d
-	FMOVQ F4, (R1)
-	ADD R4<<3, R1, R6
-	FMOVQ F6, (R6)
-	ADD $2, R4, R5
+	FMOVQ F4, (R4)
+	ADD R7<<3, R4, R4
+	FMOVQ F6, (R4)
+	ADD $2, R7, R5
+
+L3:
 	B L1
 
 // func kerngen_Pow_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
@@ -6036,24 +6046,19 @@ L3:
 TEXT ·kerngen_Softmax_1float32_neon_c8(SB), NOSPLIT, $0-44
 	// line 74 in 8 chains of 4 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD x_3+24(FP), R0
-	MOVD index_1+8(FP), R1
-	ADD R1<<2, R0, R0
-	NEG R0, R1
-	AND $15, R1, R1
-	MOVD count_0+0(FP), R2
-	MOVD $0, R3
-	CMP $96, R2
-	CSEL LT, R3, R1, R1
-	MOVD R3, R4
+	MOVD $0, R0
 	FMOVS top_2+16(FP), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6f00e401 // movi v1.2d, #0
-	CMP $4, R1
+	MOVD count_0+0(FP), R1
+	CMP $96, R1
 	BGE L2
 
 L1:
-	ADD $-31, R2, R1
+	ADD $-31, R1, R2
+	MOVD x_3+24(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<2, R3, R3
 	FMOVS top_2+16(FP), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	WORD $0x6f00e403 // movi v3.2d, #0
@@ -6069,26 +6074,26 @@ L1:
 	WORD $0x6f00e40d // movi v13.2d, #0
 	VMOV V2.B16, V14.B16
 	WORD $0x6f00e40f // movi v15.2d, #0
-	CMP R1, R4
-	BGE L3
+	CMP R2, R0
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 8 chains of 4 lanes
 	// if x[i] > top {
-	ADD R4<<2, R0, R5
-	FLDPQ (R5), (F16, F17)
+	ADD R0<<2, R3, R4
+	FLDPQ (R4), (F16, F17)
 	// top = x[i]
 	WORD $0x6ea2e612 // fcmgt v18.4s, v16.4s, v2.4s
 	WORD $0x6ea4e633 // fcmgt v19.4s, v17.4s, v4.4s
-	FLDPQ 32(R5), (F20, F21)
+	FLDPQ 32(R4), (F20, F21)
 	WORD $0x6ea6e696 // fcmgt v22.4s, v20.4s, v6.4s
 	WORD $0x6ea8e6b7 // fcmgt v23.4s, v21.4s, v8.4s
-	FLDPQ 64(R5), (F24, F25)
+	FLDPQ 64(R4), (F24, F25)
 	WORD $0x6eaae71a // fcmgt v26.4s, v24.4s, v10.4s
 	WORD $0x6eace73b // fcmgt v27.4s, v25.4s, v12.4s
-	FLDPQ 96(R5), (F28, F29)
+	FLDPQ 96(R4), (F28, F29)
 	WORD $0x6eaee79e // fcmgt v30.4s, v28.4s, v14.4s
 	WORD $0x6eb21e02 // bit v2.16b, v16.16b, v18.16b
 	WORD $0x6ea0e7b0 // fcmgt v16.4s, v29.4s, v0.4s
@@ -6099,11 +6104,11 @@ L4:
 	WORD $0x6ebb1f2c // bit v12.16b, v25.16b, v27.16b
 	WORD $0x6ebe1f8e // bit v14.16b, v28.16b, v30.16b
 	WORD $0x6eb01fa0 // bit v0.16b, v29.16b, v16.16b
-	ADD $32, R4, R4
-	CMP R1, R4
-	BLT L4
+	ADD $32, R0, R0
+	CMP R2, R0
+	BLT L6
 
-L3:
+L5:
 	WORD $0x6eaae450 // fcmgt v16.4s, v2.4s, v10.4s
 	WORD $0x6eace491 // fcmgt v17.4s, v4.4s, v12.4s
 	WORD $0x6eaee4d2 // fcmgt v18.4s, v6.4s, v14.4s
@@ -6121,46 +6126,46 @@ L3:
 	WORD $0x6f00e417 // movi v23.2d, #0
 	WORD $0x4e37e6d8 // fcmeq v24.4s, v22.4s, v23.4s
 	WORD $0x6eb8a718 // umaxp v24.4s, v24.4s, v24.4s
-	WORD $0x4e083f01 // umov x1, v24.d[0]
+	WORD $0x4e083f02 // umov x2, v24.d[0]
 	WORD $0x6f00e418 // movi v24.2d, #0
-	CMP $0, R1
-	BNE L6
-
-L5:
-	ADD $-3, R2, R1
-	CMP R1, R4
-	BGE L7
-
-L8:
-	// 1 chain
-	ADD R4<<2, R0, R5
-	FMOVQ (R5), F0
-	WORD $0x6eb6e401 // fcmgt v1.4s, v0.4s, v22.4s
-	WORD $0x6ea11c16 // bit v22.16b, v0.16b, v1.16b
-	ADD $4, R4, R4
-	CMP R1, R4
-	BLT L8
+	CMP $0, R2
+	BNE L8
 
 L7:
-	CMP R2, R4
+	ADD $-3, R1, R2
+	CMP R2, R0
 	BGE L9
+
+L10:
+	// 1 chain
+	ADD R0<<2, R3, R4
+	FMOVQ (R4), F0
+	WORD $0x6eb6e401 // fcmgt v1.4s, v0.4s, v22.4s
+	WORD $0x6ea11c16 // bit v22.16b, v0.16b, v1.16b
+	ADD $4, R0, R0
+	CMP R2, R0
+	BLT L10
+
+L9:
+	CMP R1, R0
+	BGE L11
 	// tail
-	ADD $-4, R2, R1
-	CMP R1, R4
-	CSEL LT, R4, R1, R1
-	SUB R1, R4, R2
+	ADD $-4, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R2
 	MOVW R2, R2
 	WORD $0x4e040c40 // dup v0.4s, w2
-	ADD R1<<2, R0, R2
+	ADD R1<<2, R3, R2
 	FMOVQ (R2), F1
 	WORD $0x6eb6e422 // fcmgt v2.4s, v1.4s, v22.4s
 	FMOVQ 192(R17), F3
 	WORD $0x4ea03c60 // cmge v0.4s, v3.4s, v0.4s
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
 	WORD $0x6ea01c36 // bit v22.16b, v1.16b, v0.16b
-	ADD $4, R1, R4
+	ADD $4, R1, R0
 
-L9:
+L11:
 	WORD $0x6e1642c0 // ext v0.16b, v22.16b, v22.16b, #8
 	WORD $0x6ea0e6c1 // fcmgt v1.4s, v22.4s, v0.4s
 	WORD $0x6e601ec1 // bsl v1.16b, v22.16b, v0.16b
@@ -6175,19 +6180,30 @@ L9:
 	WORD $0x0e023c81 // umov w1, v4.h[0]
 	AND $1, R1, R1
 	CMP $0, R1
-	BNE L12
+	BNE L14
 
-L11:
-	MOVD R4, done+32(FP)
+L13:
+	MOVD R0, done+32(FP)
 	FMOVS F3, carried1+40(FP)
 	RET
 
 L2:
 	// head
-	LSR $2, R1, R4
-	MOVW R4, R1
-	WORD $0x4e040c22 // dup v2.4s, w1
-	FMOVQ (R0), F3
+	MOVD x_3+24(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<2, R2, R4
+	NEG R4, R5
+	AND $15, R5, R5
+	MOVD $0, R0
+	FMOVS top_2+16(FP), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	WORD $0x6f00e401 // movi v1.2d, #0
+	CMP $4, R5
+	BLT L3
+	LSR $2, R5, R0
+	MOVW R0, R5
+	WORD $0x4e040ca2 // dup v2.4s, w5
+	FMOVQ (R4), F3
 	FMOVS top_2+16(FP), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
@@ -6197,9 +6213,11 @@ L2:
 	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
 	VMOV V2.B16, V0.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
+
+L3:
 	B L1
 
-L6:
+L8:
 	// zeros may tie
 	WORD $0x6e2a1c59 // eor v25.16b, v2.16b, v10.16b
 	WORD $0x4e2ae442 // fcmeq v2.4s, v2.4s, v10.4s
@@ -6236,29 +6254,30 @@ L6:
 	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
 	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
 	WORD $0x4ea01c38 // orr v24.16b, v1.16b, v0.16b
-	B L5
-
-L14:
-	// zeros of both signs tie
-	FMOVS top_2+16(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	CMP R4, R3
-	BGE L15
+	B L7
 
 L16:
-	FMOVS (R0)(R3<<2), F1
+	// zeros of both signs tie
+	MOVD $0, R1
+	FMOVS top_2+16(FP), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	CMP R0, R1
+	BGE L17
+
+L18:
+	FMOVS (R3)(R1<<2), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
 	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	ADD $1, R3, R3
-	CMP R4, R3
-	BLT L16
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT L18
 
-L15:
+L17:
 	VMOV V0.B16, V3.B16
-	B L13
+	B L15
 
-L12:
+L14:
 	// zeros may tie
 	WORD $0x6e201ec4 // eor v4.16b, v22.16b, v0.16b
 	WORD $0x4e20e6c0 // fcmeq v0.4s, v22.4s, v0.4s
@@ -6274,10 +6293,10 @@ L12:
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0x4e042c01 // smov x1, v0.s[0]
 	CMP $0, R1
-	BLT L14
+	BLT L16
 
-L13:
-	B L11
+L15:
+	B L13
 
 // func kerngen_Softmax_2float32_neon_c8(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, top_4 float32, dst_5 kerngenPointer) (done int64, carried1 float32)
 TEXT ·kerngen_Softmax_2float32_neon_c8(SB), $264-60
@@ -6794,25 +6813,21 @@ TEXT ·kerngen_Softmax_3float32_neon_c4(SB), NOSPLIT, $0-40
 	FMOVS s_3+24(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	NEG R0, R4
-	AND $15, R4, R4
-	MOVD $0, R5
+	MOVD $0, R4
 	CMP $96, R1
-	CSEL LT, R5, R4, R4
-	CMP $4, R4
 	BGE L2
 
 L1:
-	ADD $-16, R1, R4
-	CMP R4, R5
-	BGE L3
+	ADD $-16, R1, R5
+	CMP R5, R4
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] *= s
-	ADD R5<<2, R0, R6
+	ADD R4<<2, R0, R6
 	FLDPQ (R6), (F2, F3)
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
 	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
@@ -6821,64 +6836,65 @@ L4:
 	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
 	FSTPQ (F2, F3), (R6)
 	FSTPQ (F4, F5), 32(R6)
-	ADD $16, R5, R5
-	CMP R4, R5
-	BLT L4
-
-L3:
-	CMP R2, R5
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R5<<2, R0, R4
-	FMOVQ (R4), F2
-	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	FMOVQ F2, (R4)
-	ADD $4, R5, R5
-	CMP R2, R5
+	ADD $16, R4, R4
+	CMP R5, R4
 	BLT L6
 
 L5:
+	CMP R2, R4
+	BGE L7
+
+L8:
+	// 1 chain
+	ADD R4<<2, R0, R5
+	FMOVQ (R5), F2
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	FMOVQ F2, (R5)
+	ADD $4, R4, R4
+	CMP R2, R4
+	BLT L8
+
+L7:
 	FMOVQ F0, (R3)
 	MOVD R1, done+32(FP)
 	RET
 
 L2:
 	// head
+	NEG R0, R5
+	AND $15, R5, R5
+	CMP $4, R5
+	BLT L3
 	FMOVQ (R0), F2
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	LSR $2, R4, R4
-	ADD R4<<2, R0, R6
+	LSR $2, R5, R5
+	ADD R5<<2, R0, R6
 	FMOVQ (R6), F3
 	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
 	FMOVQ F2, (R0)
 	FMOVQ F3, (R6)
-	ADD $4, R4, R5
+	ADD $4, R5, R4
+
+L3:
 	B L1
 
 // func kerngen_Softmax_1float64_neon_c12(count_0 int64, index_1 int64, top_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_Softmax_1float64_neon_c12(SB), $88-48
 	// line 74 in 12 chains of 2 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD x_3+24(FP), R0
-	MOVD index_1+8(FP), R1
-	ADD R1<<3, R0, R0
-	NEG R0, R1
-	AND $15, R1, R1
-	MOVD count_0+0(FP), R2
-	MOVD $0, R3
-	CMP $48, R2
-	CSEL LT, R3, R1, R1
-	MOVD R3, R4
+	MOVD $0, R0
 	FMOVD top_2+16(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	WORD $0x6f00e401 // movi v1.2d, #0
-	CMP $8, R1
+	MOVD count_0+0(FP), R1
+	CMP $48, R1
 	BGE L2
 
 L1:
-	ADD $-23, R2, R1
+	ADD $-23, R1, R2
+	MOVD x_3+24(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<3, R3, R3
 	FMOVD top_2+16(FP), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x6f00e403 // movi v3.2d, #0
@@ -6902,51 +6918,51 @@ L1:
 	WORD $0x6f00e415 // movi v21.2d, #0
 	VMOV V2.B16, V22.B16
 	WORD $0x6f00e417 // movi v23.2d, #0
-	CMP R1, R4
-	BGE L3
+	CMP R2, R0
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 12 chains of 2 lanes
 	// if x[i] > top {
-	ADD R4<<3, R0, R5
-	FLDPQ (R5), (F24, F25)
+	ADD R0<<3, R3, R4
+	FLDPQ (R4), (F24, F25)
 	// top = x[i]
 	WORD $0x6ee2e71a // fcmgt v26.2d, v24.2d, v2.2d
 	WORD $0x6ee4e73b // fcmgt v27.2d, v25.2d, v4.2d
-	FLDPQ 32(R5), (F28, F29)
+	FLDPQ 32(R4), (F28, F29)
 	WORD $0x6ee6e79e // fcmgt v30.2d, v28.2d, v6.2d
 	WORD $0x6eba1f02 // bit v2.16b, v24.16b, v26.16b
 	WORD $0x6ee8e7b8 // fcmgt v24.2d, v29.2d, v8.2d
 	WORD $0x6ebb1f24 // bit v4.16b, v25.16b, v27.16b
-	FLDPQ 64(R5), (F25, F26)
+	FLDPQ 64(R4), (F25, F26)
 	WORD $0x6eeae73b // fcmgt v27.2d, v25.2d, v10.2d
 	WORD $0x6ebe1f86 // bit v6.16b, v28.16b, v30.16b
 	WORD $0x6eece75c // fcmgt v28.2d, v26.2d, v12.2d
 	WORD $0x6eb81fa8 // bit v8.16b, v29.16b, v24.16b
-	FLDPQ 96(R5), (F24, F29)
+	FLDPQ 96(R4), (F24, F29)
 	WORD $0x6eeee71e // fcmgt v30.2d, v24.2d, v14.2d
 	WORD $0x6ebb1f2a // bit v10.16b, v25.16b, v27.16b
 	WORD $0x6ef0e7b9 // fcmgt v25.2d, v29.2d, v16.2d
 	WORD $0x6ebc1f4c // bit v12.16b, v26.16b, v28.16b
-	FLDPQ 128(R5), (F26, F27)
+	FLDPQ 128(R4), (F26, F27)
 	WORD $0x6ef2e75c // fcmgt v28.2d, v26.2d, v18.2d
 	WORD $0x6ebe1f0e // bit v14.16b, v24.16b, v30.16b
 	WORD $0x6ef4e778 // fcmgt v24.2d, v27.2d, v20.2d
 	WORD $0x6eb91fb0 // bit v16.16b, v29.16b, v25.16b
-	FLDPQ 160(R5), (F25, F29)
+	FLDPQ 160(R4), (F25, F29)
 	WORD $0x6ef6e73e // fcmgt v30.2d, v25.2d, v22.2d
 	WORD $0x6ebc1f52 // bit v18.16b, v26.16b, v28.16b
 	WORD $0x6ee0e7ba // fcmgt v26.2d, v29.2d, v0.2d
 	WORD $0x6eb81f74 // bit v20.16b, v27.16b, v24.16b
 	WORD $0x6ebe1f36 // bit v22.16b, v25.16b, v30.16b
 	WORD $0x6eba1fa0 // bit v0.16b, v29.16b, v26.16b
-	ADD $24, R4, R4
-	CMP R1, R4
-	BLT L4
+	ADD $24, R0, R0
+	CMP R2, R0
+	BLT L6
 
-L3:
+L5:
 	FMOVQ F11, 16(RSP)
 	WORD $0x6eeee458 // fcmgt v24.2d, v2.2d, v14.2d
 	WORD $0x6ef2e4d9 // fcmgt v25.2d, v6.2d, v18.2d
@@ -6977,49 +6993,49 @@ L3:
 	WORD $0x6f00e40b // movi v11.2d, #0
 	WORD $0x4e6be7dc // fcmeq v28.2d, v30.2d, v11.2d
 	WORD $0x6ebca79c // umaxp v28.4s, v28.4s, v28.4s
-	WORD $0x4e083f81 // umov x1, v28.d[0]
+	WORD $0x4e083f82 // umov x2, v28.d[0]
 	WORD $0x6f00e41c // movi v28.2d, #0
-	CMP $0, R1
-	BNE L6
+	CMP $0, R2
+	BNE L8
 
-L5:
-	ADD $-1, R2, R1
-	CMP R1, R4
-	BGE L7
+L7:
+	ADD $-1, R1, R2
+	CMP R2, R0
+	BGE L9
 	NOP
 	PCALIGN $16
 
-L8:
+L10:
 	// 1 chain
 	// if x[i] > top {
-	ADD R4<<3, R0, R5
-	FMOVQ (R5), F0
+	ADD R0<<3, R3, R4
+	FMOVQ (R4), F0
 	// top = x[i]
 	WORD $0x6efee401 // fcmgt v1.2d, v0.2d, v30.2d
 	WORD $0x6ea11c1e // bit v30.16b, v0.16b, v1.16b
-	ADD $2, R4, R4
-	CMP R1, R4
-	BLT L8
+	ADD $2, R0, R0
+	CMP R2, R0
+	BLT L10
 
-L7:
-	CMP R2, R4
-	BGE L9
+L9:
+	CMP R1, R0
+	BGE L11
 	// tail
-	ADD $-2, R2, R1
-	CMP R1, R4
-	CSEL LT, R4, R1, R1
-	SUB R1, R4, R2
+	ADD $-2, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R2
 	WORD $0x4e080c40 // dup v0.2d, x2
-	ADD R1<<3, R0, R2
+	ADD R1<<3, R3, R2
 	FMOVQ (R2), F1
 	WORD $0x6efee422 // fcmgt v2.2d, v1.2d, v30.2d
 	FMOVQ 448(R17), F3
 	WORD $0x4ee03c60 // cmge v0.2d, v3.2d, v0.2d
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
 	WORD $0x6ea01c3e // bit v30.16b, v1.16b, v0.16b
-	ADD $2, R1, R4
+	ADD $2, R1, R0
 
-L9:
+L11:
 	WORD $0x6e1e43c0 // ext v0.16b, v30.16b, v30.16b, #8
 	WORD $0x6ee0e7c1 // fcmgt v1.2d, v30.2d, v0.2d
 	WORD $0x6e601fc1 // bsl v1.16b, v30.16b, v0.16b
@@ -7030,18 +7046,29 @@ L9:
 	WORD $0x0e023c41 // umov w1, v2.h[0]
 	AND $1, R1, R1
 	CMP $0, R1
-	BNE L12
+	BNE L14
 
-L11:
-	MOVD R4, done+32(FP)
+L13:
+	MOVD R0, done+32(FP)
 	FMOVD F1, carried1+40(FP)
 	RET
 
 L2:
 	// head
-	LSR $3, R1, R4
-	WORD $0x4e080c82 // dup v2.2d, x4
-	FMOVQ (R0), F3
+	MOVD x_3+24(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<3, R2, R4
+	NEG R4, R5
+	AND $15, R5, R5
+	MOVD $0, R0
+	FMOVD top_2+16(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	WORD $0x6f00e401 // movi v1.2d, #0
+	CMP $8, R5
+	BLT L3
+	LSR $3, R5, R0
+	WORD $0x4e080c02 // dup v2.2d, x0
+	FMOVQ (R4), F3
 	FMOVD top_2+16(FP), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	WORD $0x6ee4e465 // fcmgt v5.2d, v3.2d, v4.2d
@@ -7051,9 +7078,11 @@ L2:
 	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
 	VMOV V2.B16, V0.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
+
+L3:
 	B L1
 
-L6:
+L8:
 	// zeros may tie
 	WORD $0x6e2e1c5c // eor v28.16b, v2.16b, v14.16b
 	WORD $0x4e6ee442 // fcmeq v2.2d, v2.2d, v14.2d
@@ -7115,29 +7144,30 @@ L6:
 	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
 	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
 	WORD $0x4ea01cfc // orr v28.16b, v7.16b, v0.16b
-	B L5
-
-L14:
-	// zeros of both signs tie
-	FMOVD top_2+16(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	CMP R4, R3
-	BGE L15
+	B L7
 
 L16:
-	FMOVD (R0)(R3<<3), F1
+	// zeros of both signs tie
+	MOVD $0, R1
+	FMOVD top_2+16(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	CMP R0, R1
+	BGE L17
+
+L18:
+	FMOVD (R3)(R1<<3), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x6ee0e422 // fcmgt v2.2d, v1.2d, v0.2d
 	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	ADD $1, R3, R3
-	CMP R4, R3
-	BLT L16
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT L18
 
-L15:
+L17:
 	VMOV V0.B16, V1.B16
-	B L13
+	B L15
 
-L12:
+L14:
 	// zeros may tie
 	WORD $0x6e201fc2 // eor v2.16b, v30.16b, v0.16b
 	WORD $0x4e60e7c0 // fcmeq v0.2d, v30.2d, v0.2d
@@ -7147,10 +7177,10 @@ L12:
 	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
 	WORD $0x4e083c01 // umov x1, v0.d[0]
 	CMP $0, R1
-	BLT L14
+	BLT L16
 
-L13:
-	B L11
+L15:
+	B L13
 
 // func kerngen_Softmax_2float64_neon_c2(count_0 int64, index_1 int64, s_2 float64, x_3 kerngenPointer, top_4 float64, dst_5 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_Softmax_2float64_neon_c2(SB), $24-64
@@ -7442,25 +7472,21 @@ TEXT ·kerngen_Softmax_3float64_neon_c4(SB), NOSPLIT, $0-40
 	FMOVD s_3+24(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x6e60dc20 // fmul v0.2d, v1.2d, v0.2d
-	NEG R0, R4
-	AND $15, R4, R4
-	MOVD $0, R5
+	MOVD $0, R4
 	CMP $48, R1
-	CSEL LT, R5, R4, R4
-	CMP $8, R4
 	BGE L2
 
 L1:
-	ADD $-8, R1, R4
-	CMP R4, R5
-	BGE L3
+	ADD $-8, R1, R5
+	CMP R5, R4
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// dst[i] *= s
-	ADD R5<<3, R0, R6
+	ADD R4<<3, R0, R6
 	FLDPQ (R6), (F2, F3)
 	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
 	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
@@ -7469,40 +7495,46 @@ L4:
 	WORD $0x6e65dc25 // fmul v5.2d, v1.2d, v5.2d
 	FSTPQ (F2, F3), (R6)
 	FSTPQ (F4, F5), 32(R6)
-	ADD $8, R5, R5
-	CMP R4, R5
-	BLT L4
-
-L3:
-	CMP R2, R5
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R5<<3, R0, R4
-	FMOVQ (R4), F2
-	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
-	FMOVQ F2, (R4)
-	ADD $2, R5, R5
-	CMP R2, R5
+	ADD $8, R4, R4
+	CMP R5, R4
 	BLT L6
 
 L5:
+	CMP R2, R4
+	BGE L7
+
+L8:
+	// 1 chain
+	ADD R4<<3, R0, R5
+	FMOVQ (R5), F2
+	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
+	FMOVQ F2, (R5)
+	ADD $2, R4, R4
+	CMP R2, R4
+	BLT L8
+
+L7:
 	FMOVQ F0, (R3)
 	MOVD R1, done+32(FP)
 	RET
 
 L2:
 	// head
+	NEG R0, R5
+	AND $15, R5, R5
+	CMP $8, R5
+	BLT L3
 	FMOVQ (R0), F2
 	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
-	LSR $3, R4, R4
-	ADD R4<<3, R0, R6
+	LSR $3, R5, R5
+	ADD R5<<3, R0, R6
 	FMOVQ (R6), F3
 	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
 	FMOVQ F2, (R0)
 	FMOVQ F3, (R6)
-	ADD $2, R4, R5
+	ADD $2, R5, R4
+
+L3:
 	B L1
 
 DATA constants<>+0(SB)/8, $0xc2d15498c2d15498

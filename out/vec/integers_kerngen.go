@@ -79,10 +79,7 @@ func kerngen_DotInt8(kgVariant int, x []int8, y []int8) (s int32) {
 					_, kgV2 = kerngen_DotInt8_1_go_c4(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 				}
 				s, kgIndex1 = int32(kgV2), int(int64(len(x)))
-				if !(kgIndex1 < len(x)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -242,10 +239,7 @@ func kerngen_DotUint8(kgVariant int, x []uint8, y []uint8) (s int32) {
 					_, kgV2 = kerngen_DotUint8_1_go_c4(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 				}
 				s, kgIndex1 = int32(kgV2), int(int64(len(x)))
-				if !(kgIndex1 < len(x)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -406,10 +400,7 @@ func kerngen_SquaredDistanceInt8(kgVariant int, x []int8, y []int8) (s int32) {
 					_, kgV2 = kerngen_SquaredDistanceInt8_1_go_c4(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 				}
 				s, kgIndex1 = int32(kgV2), int(int64(len(x)))
-				if !(kgIndex1 < len(x)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -577,10 +568,7 @@ func kerngen_SquaredDistanceUint8(kgVariant int, x []uint8, y []uint8) (s int32)
 					_, kgV2 = kerngen_SquaredDistanceUint8_1_go_c4(kgV1, int64(kgIndex1), int32(s), kerngenData(x), kerngenData(y))
 				}
 				s, kgIndex1 = int32(kgV2), int(int64(len(x)))
-				if !(kgIndex1 < len(x)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -743,10 +731,7 @@ func kerngen_Quantize(kgVariant int, dst []int8, x []float32, scale_ float32) {
 					_ = kerngen_Quantize_1_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -893,10 +878,7 @@ func kerngen_Dequantize(kgVariant int, dst []float32, x []int8, scale_ float32) 
 					_ = kerngen_Dequantize_1_go_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -1045,8 +1027,7 @@ func kerngen_FromInt32[T Float](kgVariant int, dst []T, x []int32) {
 				fromInt32[T](dst, x)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*4)+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_FromInt32_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
@@ -1058,10 +1039,7 @@ func kerngen_FromInt32[T Float](kgVariant int, dst []T, x []int32) {
 					_ = kerngen_FromInt32_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
@@ -1085,10 +1063,7 @@ func kerngen_FromInt32[T Float](kgVariant int, dst []T, x []int32) {
 					_ = kerngen_FromInt32_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -1105,7 +1080,7 @@ func kerngen_FromInt32[T Float](kgVariant int, dst []T, x []int32) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*4)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
@@ -1324,10 +1299,7 @@ func kerngen_ToFloat32(kgVariant int, dst []float32, x []float64) {
 					_ = kerngen_ToFloat32_1_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -1494,10 +1466,7 @@ func kerngen_ToFloat64(kgVariant int, dst []float64, x []float32) {
 					_ = kerngen_ToFloat64_1_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {

@@ -17,22 +17,17 @@
 // func kerngen_DotInt8_1_avx512ext_c4(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_DotInt8_1_avx512ext_c4(SB), NOSPLIT, $64-52
 	// line 9 in 4 chains of 64 lanes, peel, masked tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+1536
-	CMOVQLT SI, DX
-	VPXORQ  X0, X0, X0
-	CMPQ    DX, $+1
-	JGE     L2
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	MOVQ   count_0+0(FP), CX
+	CMPQ   CX, $+1536
+	JGE    L2
 
 L1:
-	LEAQ         -255(BX), DX
+	LEAQ         -255(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	ADDQ         BX, SI
 	MOVQ         y_4+32(FP), DI
 	MOVQ         index_1+8(FP), R8
 	ADDQ         DI, R8
@@ -41,33 +36,33 @@ L1:
 	VPXORQ       X5, X5, X5
 	VPBROADCASTQ words<>+0(SB), Z1
 	VPXORQ       X2, X2, X2
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 64 lanes
 	// s += int32(v) * int32(y[i])
-	VPXORQ (R8)(SI*1), Z1, Z6
+	VPXORQ (R8)(AX*1), Z1, Z6
 
 	// for i, v := range x {
-	VMOVDQU64 (CX)(SI*1), Z7
+	VMOVDQU64 (SI)(AX*1), Z7
 	VPDPBUSD  Z7, Z6, Z3
 	VMOVDQA64 Z2, Z6
 	VPDPBUSD  Z7, Z1, Z6
-	VPXORQ    64(R8)(SI*1), Z1, Z7
-	VMOVDQU64 64(CX)(SI*1), Z8
+	VPXORQ    64(R8)(AX*1), Z1, Z7
+	VMOVDQU64 64(SI)(AX*1), Z8
 	VPDPBUSD  Z8, Z7, Z4
 	VMOVDQA64 Z2, Z7
 	VPDPBUSD  Z8, Z1, Z7
-	VPXORQ    128(R8)(SI*1), Z1, Z8
-	VMOVDQU64 128(CX)(SI*1), Z9
+	VPXORQ    128(R8)(AX*1), Z1, Z8
+	VMOVDQU64 128(SI)(AX*1), Z9
 	VPDPBUSD  Z9, Z8, Z5
 	VMOVDQA64 Z2, Z8
 	VPDPBUSD  Z9, Z1, Z8
-	VPXORQ    192(R8)(SI*1), Z1, Z9
-	VMOVDQU64 192(CX)(SI*1), Z10
+	VPXORQ    192(R8)(AX*1), Z1, Z9
+	VMOVDQU64 192(SI)(AX*1), Z10
 	VPDPBUSD  Z10, Z9, Z0
 	VMOVDQA64 Z2, Z9
 	VPDPBUSD  Z10, Z1, Z9
@@ -75,67 +70,67 @@ L4:
 	VPSUBD    Z7, Z4, Z4
 	VPSUBD    Z8, Z5, Z5
 	VPSUBD    Z9, Z0, Z0
-	ADDQ      $+256, SI
-	CMPQ      SI, DX
-	JLT       L4
+	ADDQ      $+256, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
+L5:
 	VPADDD Z5, Z3, Z3
 	VPADDD Z0, Z4, Z0
 	VPADDD Z0, Z3, Z0
-	LEAQ   -63(BX), DX
-	CMPQ   SI, DX
-	JGE    L5
+	LEAQ   -63(CX), DX
+	CMPQ   AX, DX
+	JGE    L7
 
-L6:
+L8:
 	// 1 chain
-	VPXORQ    (R8)(SI*1), Z1, Z3
-	VMOVDQU64 (CX)(SI*1), Z4
+	VPXORQ    (R8)(AX*1), Z1, Z3
+	VMOVDQU64 (SI)(AX*1), Z4
 	VPDPBUSD  Z4, Z3, Z0
 	VMOVDQA64 Z2, Z3
 	VPDPBUSD  Z4, Z1, Z3
 	VPSUBD    Z3, Z0, Z0
-	ADDQ      $+64, SI
-	CMPQ      SI, DX
-	JLT       L6
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L8
 
-L5:
-	CMPQ SI, BX
-	JGE  L7
+L7:
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         BX, CX
-	SUBQ         SI, CX
-	MOVBQSX      CL, CX
-	VPBROADCASTB CX, Z3
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVBQSX      DL, DX
+	VPBROADCASTB DX, Z3
 	VMOVDQU64    constants<>+0(SB), Z4
 	VPCMPB       $0x01, Z3, Z4, K1
-	MOVQ         index_1+8(FP), CX
-	ADDQ         CX, SI
-	ADDQ         SI, AX
-	MOVQ         AX, CX
-	ANDQ         $+4095, CX
-	CMPQ         CX, $+4032
-	JGT          L10
-
-L9:
-	VMOVDQU8.Z (AX), K1, Z3
-	ADDQ       SI, DI
-	MOVQ       DI, AX
-	ANDQ       $+4095, AX
-	CMPQ       AX, $+4032
-	JGT        L12
+	MOVQ         index_1+8(FP), DX
+	ADDQ         DX, AX
+	ADDQ         AX, BX
+	MOVQ         BX, DX
+	ANDQ         $+4095, DX
+	CMPQ         DX, $+4032
+	JGT          L12
 
 L11:
+	VMOVDQU8.Z (BX), K1, Z3
+	ADDQ       AX, DI
+	MOVQ       DI, DX
+	ANDQ       $+4095, DX
+	CMPQ       DX, $+4032
+	JGT        L14
+
+L13:
 	VMOVDQU8.Z (DI), K1, Z4
 	VMOVDQU8.Z Z3, K1, Z3
 	VPDPBUSD   Z3, Z1, Z2
 	VPXORQ     Z1, Z4, Z1
 	VPDPBUSD   Z3, Z1, Z0
 	VPSUBD     Z2, Z0, Z0
-	MOVQ       BX, SI
+	MOVQ       CX, AX
 
-L7:
+L9:
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -144,19 +139,28 @@ L7:
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, AX
-	MOVLQSX       AX, AX
-	MOVLQSX       s_2+16(FP), CX
-	ADDQ          CX, AX
-	MOVLQSX       AX, AX
-	MOVQ          SI, done+40(FP)
-	MOVL          AX, carried1+48(FP)
+	VMOVQ         X0, CX
+	MOVLQSX       CX, CX
+	MOVLQSX       s_2+16(FP), DX
+	ADDQ          DX, CX
+	MOVLQSX       CX, CX
+	MOVQ          AX, done+40(FP)
+	MOVL          CX, carried1+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	MOVBQSX      DL, DI
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	ADDQ         DX, BX
+	MOVQ         BX, SI
+	NEGQ         SI
+	ANDQ         $+63, SI
+	VPXORQ       X0, X0, X0
+	CMPQ         SI, $+1
+	JLT          L3
+	MOVBQSX      SI, DI
 	VPBROADCASTB DI, Z1
 	MOVQ         y_4+32(FP), DI
 	MOVQ         index_1+8(FP), R8
@@ -165,101 +169,98 @@ L2:
 	VPXORQ       (R8), Z2, Z3
 	VMOVDQU64    constants<>+0(SB), Z4
 	VPCMPB       $0x01, Z1, Z4, K1
-	VMOVDQU8.Z   (CX), K1, Z1
+	VMOVDQU8.Z   (BX), K1, Z1
 	VPXORQ       X5, X5, X5
 	VPDPBUSD     Z1, Z3, Z5
 	VPXORQ       X3, X3, X3
 	VPDPBUSD     Z1, Z2, Z3
 	VPSUBD       Z3, Z5, Z0
-	MOVQ         DX, SI
-	JMP          L1
+	MOVQ         SI, AX
 
-L10:
-	// a masked lane may lie in another page
-	KMOVQ K1, CX
-	LEAQ  (SP), DX
-	COPY_LANES(MOVB, 1, CX, AX, (DX), R8, R9, R10)
-	MOVQ  DX, AX
-	JMP   L9
+L3:
+	JMP L1
 
 L12:
 	// a masked lane may lie in another page
-	KMOVQ K1, AX
-	LEAQ  (SP), CX
-	COPY_LANES(MOVB, 1, AX, DI, (CX), DX, SI, R8)
-	MOVQ  CX, DI
+	KMOVQ K1, DX
+	LEAQ  (SP), SI
+	COPY_LANES(MOVB, 1, DX, BX, (SI), R8, R9, R10)
+	MOVQ  SI, BX
 	JMP   L11
+
+L14:
+	// a masked lane may lie in another page
+	KMOVQ K1, AX
+	LEAQ  (SP), DX
+	COPY_LANES(MOVB, 1, AX, DI, (DX), BX, SI, R8)
+	MOVQ  DX, DI
+	JMP   L13
 
 // func kerngen_DotInt8_1_avx512_c1(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_DotInt8_1_avx512_c1(SB), NOSPLIT, $64-52
 	// line 9 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+1536
-	CMOVQLT SI, DX
-	VPXORQ  X0, X0, X0
-	CMPQ    DX, $+1
-	JGE     L2
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	MOVQ   count_0+0(FP), CX
+	CMPQ   CX, $+1536
+	JGE    L2
 
 L1:
-	LEAQ    -63(BX), DX
+	LEAQ    -63(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	ADDQ    BX, SI
 	MOVQ    y_4+32(FP), DI
 	MOVQ    index_1+8(FP), R8
 	ADDQ    DI, R8
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 64 lanes
 	// s += int32(v) * int32(y[i])
-	VPMOVSXBW (CX)(SI*1), Z1
-	VPMOVSXBW (R8)(SI*1), Z2
+	VPMOVSXBW (SI)(AX*1), Z1
+	VPMOVSXBW (R8)(AX*1), Z2
 	VPMADDWD  Z2, Z1, Z1
-	VPMOVSXBW 32(CX)(SI*1), Z2
-	VPMOVSXBW 32(R8)(SI*1), Z3
+	VPMOVSXBW 32(SI)(AX*1), Z2
+	VPMOVSXBW 32(R8)(AX*1), Z3
 	VPMADDWD  Z3, Z2, Z2
 	VPADDD    Z1, Z0, Z1
 	VPADDD    Z2, Z1, Z0
-	ADDQ      $+64, SI
-	CMPQ      SI, DX
-	JLT       L4
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
-	CMPQ SI, BX
-	JGE  L5
+L5:
+	CMPQ AX, CX
+	JGE  L7
 
 	// tail
-	MOVQ         BX, CX
-	SUBQ         SI, CX
-	MOVBQSX      CL, CX
-	VPBROADCASTB CX, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVBQSX      DL, DX
+	VPBROADCASTB DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
-	MOVQ         index_1+8(FP), CX
-	ADDQ         CX, SI
-	ADDQ         SI, AX
-	MOVQ         AX, CX
-	ANDQ         $+4095, CX
-	CMPQ         CX, $+4032
-	JGT          L8
-
-L7:
-	VMOVDQU8.Z (AX), K1, Z1
-	ADDQ       SI, DI
-	MOVQ       DI, AX
-	ANDQ       $+4095, AX
-	CMPQ       AX, $+4032
-	JGT        L10
+	MOVQ         index_1+8(FP), DX
+	ADDQ         DX, AX
+	ADDQ         AX, BX
+	MOVQ         BX, DX
+	ANDQ         $+4095, DX
+	CMPQ         DX, $+4032
+	JGT          L10
 
 L9:
+	VMOVDQU8.Z (BX), K1, Z1
+	ADDQ       AX, DI
+	MOVQ       DI, DX
+	ANDQ       $+4095, DX
+	CMPQ       DX, $+4032
+	JGT        L12
+
+L11:
 	VMOVDQU8.Z    (DI), K1, Z2
 	VMOVDQU8.Z    Z1, K1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y3
@@ -272,9 +273,9 @@ L9:
 	VPMADDWD      Z4, Z3, Z2
 	VPADDD        Z1, Z0, Z1
 	VPADDD        Z2, Z1, Z0
-	MOVQ          BX, SI
+	MOVQ          CX, AX
 
-L5:
+L7:
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -283,52 +284,62 @@ L5:
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, AX
-	MOVLQSX       AX, AX
-	MOVLQSX       s_2+16(FP), CX
-	ADDQ          CX, AX
-	MOVLQSX       AX, AX
-	MOVQ          SI, done+40(FP)
-	MOVL          AX, carried1+48(FP)
+	VMOVQ         X0, CX
+	MOVLQSX       CX, CX
+	MOVLQSX       s_2+16(FP), DX
+	ADDQ          DX, CX
+	MOVLQSX       CX, CX
+	MOVQ          AX, done+40(FP)
+	MOVL          CX, carried1+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	MOVBQSX       DL, DI
+	MOVQ          x_3+24(FP), DX
+	MOVQ          index_1+8(FP), BX
+	ADDQ          DX, BX
+	MOVQ          BX, SI
+	NEGQ          SI
+	ANDQ          $+63, SI
+	CMPQ          SI, $+1
+	JLT           L3
+	MOVBQSX       SI, DI
 	VPBROADCASTB  DI, Z1
 	VMOVDQU64     constants<>+0(SB), Z2
 	VPCMPB        $0x01, Z1, Z2, K1
-	VMOVDQU8.Z    (CX), K1, Z1
+	VMOVDQU8.Z    (BX), K1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y3
 	VPMOVSXBW     Y1, Z1
 	VPMOVSXBW     Y3, Z3
-	MOVQ          y_4+32(FP), DI
-	MOVQ          index_1+8(FP), R8
-	ADDQ          DI, R8
-	VPMOVSXBW     (R8), Z4
+	MOVQ          y_4+32(FP), BX
+	MOVQ          index_1+8(FP), DI
+	ADDQ          BX, DI
+	VPMOVSXBW     (DI), Z4
 	VPMADDWD      Z4, Z1, Z1
-	VPMOVSXBW     32(R8), Z4
+	VPMOVSXBW     32(DI), Z4
 	VPMADDWD      Z4, Z3, Z3
 	VPADDD        Z3, Z1, Z0
-	MOVQ          DX, SI
-	JMP           L1
+	MOVQ          SI, AX
 
-L8:
-	// a masked lane may lie in another page
-	KMOVQ K1, CX
-	LEAQ  (SP), DX
-	COPY_LANES(MOVB, 1, CX, AX, (DX), R8, R9, R10)
-	MOVQ  DX, AX
-	JMP   L7
+L3:
+	JMP L1
 
 L10:
 	// a masked lane may lie in another page
-	KMOVQ K1, AX
-	LEAQ  (SP), CX
-	COPY_LANES(MOVB, 1, AX, DI, (CX), DX, SI, R8)
-	MOVQ  CX, DI
+	KMOVQ K1, DX
+	LEAQ  (SP), SI
+	COPY_LANES(MOVB, 1, DX, BX, (SI), R8, R9, R10)
+	MOVQ  SI, BX
 	JMP   L9
+
+L12:
+	// a masked lane may lie in another page
+	KMOVQ K1, AX
+	LEAQ  (SP), DX
+	COPY_LANES(MOVB, 1, AX, DI, (DX), BX, SI, R8)
+	MOVQ  DX, DI
+	JMP   L11
 
 // func kerngen_DotInt8_1_avx2_c2(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_DotInt8_1_avx2_c2(SB), NOSPLIT, $0-52
@@ -338,42 +349,37 @@ TEXT ·kerngen_DotInt8_1_avx2_c2(SB), NOSPLIT, $0-52
 	MOVQ    count_0+0(FP), DX
 	CMPQ    DX, $+32
 	JLT     L1
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_1+8(FP), SI
-	ADDQ    BX, SI
-	MOVQ    SI, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	CMPQ    DX, $+768
-	CMOVQLT AX, DI
 	VPXOR   X0, X0, X0
-	CMPQ    DI, $+1
+	CMPQ    DX, $+768
 	JGE     L4
 
 L3:
-	LEAQ    -63(DX), DI
+	LEAQ    -63(DX), BX
+	MOVQ    x_3+24(FP), SI
+	MOVQ    index_1+8(FP), DI
+	ADDQ    SI, DI
 	MOVQ    y_4+32(FP), R8
 	MOVQ    index_1+8(FP), R9
 	ADDQ    R8, R9
 	VPXOR   X1, X1, X1
-	CMPQ    AX, DI
-	JGE     L5
+	CMPQ    AX, BX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 32 lanes
 	// s += int32(v) * int32(y[i])
-	VPMOVSXBW (SI)(AX*1), Y2
+	VPMOVSXBW (DI)(AX*1), Y2
 	VPMOVSXBW (R9)(AX*1), Y3
 	VPMADDWD  Y3, Y2, Y2
-	VPMOVSXBW 32(SI)(AX*1), Y3
+	VPMOVSXBW 32(DI)(AX*1), Y3
 	VPMOVSXBW 32(R9)(AX*1), Y4
 	VPMADDWD  Y4, Y3, Y3
-	VPMOVSXBW 16(SI)(AX*1), Y4
+	VPMOVSXBW 16(DI)(AX*1), Y4
 	VPMOVSXBW 16(R9)(AX*1), Y5
 	VPMADDWD  Y5, Y4, Y4
-	VPMOVSXBW 48(SI)(AX*1), Y5
+	VPMOVSXBW 48(DI)(AX*1), Y5
 	VPMOVSXBW 48(R9)(AX*1), Y6
 	VPMADDWD  Y6, Y5, Y5
 	VPADDD    Y2, Y1, Y2
@@ -381,71 +387,71 @@ L6:
 	VPADDD    Y4, Y2, Y1
 	VPADDD    Y5, Y3, Y0
 	ADDQ      $+64, AX
-	CMPQ      AX, DI
-	JLT       L6
+	CMPQ      AX, BX
+	JLT       L8
 
-L5:
+L7:
 	VPADDD Y0, Y1, Y0
-	LEAQ   -31(DX), DI
-	CMPQ   AX, DI
-	JGE    L7
+	LEAQ   -31(DX), BX
+	CMPQ   AX, BX
+	JGE    L9
 
-L8:
+L10:
 	// 1 chain
-	VPMOVSXBW (SI)(AX*1), Y1
+	VPMOVSXBW (DI)(AX*1), Y1
 	VPMOVSXBW (R9)(AX*1), Y2
 	VPMADDWD  Y2, Y1, Y1
-	VPMOVSXBW 16(SI)(AX*1), Y2
+	VPMOVSXBW 16(DI)(AX*1), Y2
 	VPMOVSXBW 16(R9)(AX*1), Y3
 	VPMADDWD  Y3, Y2, Y2
 	VPADDD    Y1, Y0, Y1
 	VPADDD    Y2, Y1, Y0
 	ADDQ      $+32, AX
-	CMPQ      AX, DI
-	JLT       L8
+	CMPQ      AX, BX
+	JLT       L10
 
-L7:
+L9:
 	CMPQ AX, DX
-	JGE  L9
+	JGE  L11
 
 	// tail
-	LEAQ         -32(DX), DI
-	CMPQ         DI, AX
-	CMOVQGT      AX, DI
-	SUBQ         DI, AX
+	LEAQ         -32(DX), BX
+	CMPQ         BX, AX
+	CMOVQGT      AX, BX
+	SUBQ         BX, AX
 	MOVBQSX      AL, R10
 	VMOVQ        R10, X1
 	VPBROADCASTB X1, Y1
 	VPCMPGTB     constants<>+64(SB), Y1, Y1
-	VPANDN       (SI)(DI*1), Y1, Y1
+	VPANDN       (DI)(BX*1), Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X2
 	VPMOVSXBW    X1, Y1
 	VPMOVSXBW    X2, Y2
-	VPMOVSXBW    (R9)(DI*1), Y3
+	VPMOVSXBW    (R9)(BX*1), Y3
 	VPMADDWD     Y3, Y1, Y1
-	VPMOVSXBW    16(R9)(DI*1), Y3
+	VPMOVSXBW    16(R9)(BX*1), Y3
 	VPMADDWD     Y3, Y2, Y2
 	VPADDD       Y1, Y0, Y1
 	VPADDD       Y2, Y1, Y0
-	LEAQ         32(DI), AX
+	LEAQ         32(BX), AX
 
-L9:
+L11:
 	VEXTRACTI128 $0x01, Y0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, SI
-	MOVLQSX      SI, SI
-	ADDQ         SI, CX
+	VMOVQ        X0, BX
+	MOVLQSX      BX, BX
+	ADDQ         BX, CX
 	MOVLQSX      CX, CX
 
 L1:
 	CMPQ DX, $+32
-	JLT  L12
+	JLT  L14
 
-L11:
+L13:
 	MOVQ AX, done+40(FP)
 	MOVL CX, carried1+48(FP)
 	VZEROUPPER
@@ -453,6 +459,15 @@ L11:
 
 L4:
 	// head
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	ADDQ         BX, SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	VPXOR        X0, X0, X0
+	CMPQ         DI, $+1
+	JLT          L5
 	MOVBQSX      DI, R8
 	VMOVQ        R8, X1
 	VPBROADCASTB X1, Y1
@@ -461,18 +476,20 @@ L4:
 	VEXTRACTI128 $0x01, Y1, X2
 	VPMOVSXBW    X1, Y1
 	VPMOVSXBW    X2, Y2
-	MOVQ         y_4+32(FP), R8
-	MOVQ         index_1+8(FP), R9
-	ADDQ         R8, R9
-	VPMOVSXBW    (R9), Y3
+	MOVQ         y_4+32(FP), SI
+	MOVQ         index_1+8(FP), R8
+	ADDQ         SI, R8
+	VPMOVSXBW    (R8), Y3
 	VPMADDWD     Y3, Y1, Y1
-	VPMOVSXBW    16(R9), Y3
+	VPMOVSXBW    16(R8), Y3
 	VPMADDWD     Y3, Y2, Y2
 	VPADDD       Y2, Y1, Y0
 	MOVQ         DI, AX
-	JMP          L3
 
-L12:
+L5:
+	JMP L3
+
+L14:
 	// too short for whole vectors
 	LEAQ    -7(DX), BX
 	MOVQ    x_3+24(FP), SI
@@ -483,11 +500,11 @@ L12:
 	ADDQ    SI, R8
 	VPXOR   X0, X0, X0
 	CMPQ    AX, BX
-	JGE     L13
+	JGE     L15
 	NOP
 	PCALIGN $0x20
 
-L14:
+L16:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
 	VPBROADCASTQ (DI)(AX*1), Y1
@@ -502,11 +519,11 @@ L14:
 	VPADDD       Y1, Y0, Y0
 	ADDQ         $+8, AX
 	CMPQ         AX, BX
-	JLT          L14
+	JLT          L16
 
-L13:
+L15:
 	CMPQ AX, DX
-	JGE  L15
+	JGE  L17
 
 	// tail
 	ADDQ         $-8, DX
@@ -528,34 +545,29 @@ L13:
 	VPADDD       Y1, Y0, Y0
 	LEAQ         8(DX), AX
 
-L15:
+L17:
 	VPSRLDQ $0x04, X0, X1
 	VPADDD  Y1, Y0, Y0
 	VMOVQ   X0, DX
 	MOVLQSX DX, DX
 	ADDQ    DX, CX
 	MOVLQSX CX, CX
-	JMP     L11
+	JMP     L13
 
 // func kerngen_DotUint8_1_avx512ext_c4(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_DotUint8_1_avx512ext_c4(SB), NOSPLIT, $64-52
 	// line 19 in 4 chains of 64 lanes, peel, masked tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+1536
-	CMOVQLT SI, DX
-	VPXORQ  X0, X0, X0
-	CMPQ    DX, $+1
-	JGE     L2
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	MOVQ   count_0+0(FP), CX
+	CMPQ   CX, $+1536
+	JGE    L2
 
 L1:
-	LEAQ         -255(BX), DX
+	LEAQ         -255(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	ADDQ         BX, SI
 	MOVQ         y_4+32(FP), DI
 	MOVQ         index_1+8(FP), R8
 	ADDQ         DI, R8
@@ -564,33 +576,33 @@ L1:
 	VPXORQ       X5, X5, X5
 	VPBROADCASTQ words<>+0(SB), Z1
 	VPXORQ       X2, X2, X2
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 64 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(SI*1), Z6
+	VMOVDQU64 (SI)(AX*1), Z6
 
 	// s += int32(v) * int32(y[i])
-	VPXORQ    (R8)(SI*1), Z1, Z7
+	VPXORQ    (R8)(AX*1), Z1, Z7
 	VPDPBUSD  Z7, Z6, Z3
 	VMOVDQA64 Z2, Z7
 	VPDPBUSD  Z1, Z6, Z7
-	VMOVDQU64 64(CX)(SI*1), Z6
-	VPXORQ    64(R8)(SI*1), Z1, Z8
+	VMOVDQU64 64(SI)(AX*1), Z6
+	VPXORQ    64(R8)(AX*1), Z1, Z8
 	VPDPBUSD  Z8, Z6, Z4
 	VMOVDQA64 Z2, Z8
 	VPDPBUSD  Z1, Z6, Z8
-	VMOVDQU64 128(CX)(SI*1), Z6
-	VPXORQ    128(R8)(SI*1), Z1, Z9
+	VMOVDQU64 128(SI)(AX*1), Z6
+	VPXORQ    128(R8)(AX*1), Z1, Z9
 	VPDPBUSD  Z9, Z6, Z5
 	VMOVDQA64 Z2, Z9
 	VPDPBUSD  Z1, Z6, Z9
-	VMOVDQU64 192(CX)(SI*1), Z6
-	VPXORQ    192(R8)(SI*1), Z1, Z10
+	VMOVDQU64 192(SI)(AX*1), Z6
+	VPXORQ    192(R8)(AX*1), Z1, Z10
 	VPDPBUSD  Z10, Z6, Z0
 	VMOVDQA64 Z2, Z10
 	VPDPBUSD  Z1, Z6, Z10
@@ -598,67 +610,67 @@ L4:
 	VPSUBD    Z8, Z4, Z4
 	VPSUBD    Z9, Z5, Z5
 	VPSUBD    Z10, Z0, Z0
-	ADDQ      $+256, SI
-	CMPQ      SI, DX
-	JLT       L4
+	ADDQ      $+256, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
+L5:
 	VPADDD Z5, Z3, Z3
 	VPADDD Z0, Z4, Z0
 	VPADDD Z0, Z3, Z0
-	LEAQ   -63(BX), DX
-	CMPQ   SI, DX
-	JGE    L5
+	LEAQ   -63(CX), DX
+	CMPQ   AX, DX
+	JGE    L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64 (CX)(SI*1), Z3
-	VPXORQ    (R8)(SI*1), Z1, Z4
+	VMOVDQU64 (SI)(AX*1), Z3
+	VPXORQ    (R8)(AX*1), Z1, Z4
 	VPDPBUSD  Z4, Z3, Z0
 	VMOVDQA64 Z2, Z4
 	VPDPBUSD  Z1, Z3, Z4
 	VPSUBD    Z4, Z0, Z0
-	ADDQ      $+64, SI
-	CMPQ      SI, DX
-	JLT       L6
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L8
 
-L5:
-	CMPQ SI, BX
-	JGE  L7
+L7:
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         BX, CX
-	SUBQ         SI, CX
-	MOVBQSX      CL, CX
-	VPBROADCASTB CX, Z3
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVBQSX      DL, DX
+	VPBROADCASTB DX, Z3
 	VMOVDQU64    constants<>+0(SB), Z4
 	VPCMPB       $0x01, Z3, Z4, K1
-	MOVQ         index_1+8(FP), CX
-	ADDQ         CX, SI
-	ADDQ         SI, AX
-	MOVQ         AX, CX
-	ANDQ         $+4095, CX
-	CMPQ         CX, $+4032
-	JGT          L10
-
-L9:
-	VMOVDQU8.Z (AX), K1, Z3
-	ADDQ       SI, DI
-	MOVQ       DI, AX
-	ANDQ       $+4095, AX
-	CMPQ       AX, $+4032
-	JGT        L12
+	MOVQ         index_1+8(FP), DX
+	ADDQ         DX, AX
+	ADDQ         AX, BX
+	MOVQ         BX, DX
+	ANDQ         $+4095, DX
+	CMPQ         DX, $+4032
+	JGT          L12
 
 L11:
+	VMOVDQU8.Z (BX), K1, Z3
+	ADDQ       AX, DI
+	MOVQ       DI, DX
+	ANDQ       $+4095, DX
+	CMPQ       DX, $+4032
+	JGT        L14
+
+L13:
 	VMOVDQU8.Z (DI), K1, Z4
 	VMOVDQU8.Z Z3, K1, Z3
 	VPDPBUSD   Z1, Z3, Z2
 	VPXORQ     Z1, Z4, Z1
 	VPDPBUSD   Z1, Z3, Z0
 	VPSUBD     Z2, Z0, Z0
-	MOVQ       BX, SI
+	MOVQ       CX, AX
 
-L7:
+L9:
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -667,19 +679,28 @@ L7:
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, AX
-	MOVLQSX       AX, AX
-	MOVLQSX       s_2+16(FP), CX
-	ADDQ          CX, AX
-	MOVLQSX       AX, AX
-	MOVQ          SI, done+40(FP)
-	MOVL          AX, carried1+48(FP)
+	VMOVQ         X0, CX
+	MOVLQSX       CX, CX
+	MOVLQSX       s_2+16(FP), DX
+	ADDQ          DX, CX
+	MOVLQSX       CX, CX
+	MOVQ          AX, done+40(FP)
+	MOVL          CX, carried1+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	MOVBQSX      DL, DI
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	ADDQ         DX, BX
+	MOVQ         BX, SI
+	NEGQ         SI
+	ANDQ         $+63, SI
+	VPXORQ       X0, X0, X0
+	CMPQ         SI, $+1
+	JLT          L3
+	MOVBQSX      SI, DI
 	VPBROADCASTB DI, Z1
 	MOVQ         y_4+32(FP), DI
 	MOVQ         index_1+8(FP), R8
@@ -688,101 +709,98 @@ L2:
 	VPXORQ       (R8), Z2, Z3
 	VMOVDQU64    constants<>+0(SB), Z4
 	VPCMPB       $0x01, Z1, Z4, K1
-	VMOVDQU8.Z   (CX), K1, Z1
+	VMOVDQU8.Z   (BX), K1, Z1
 	VPXORQ       X5, X5, X5
 	VPDPBUSD     Z3, Z1, Z5
 	VPXORQ       X3, X3, X3
 	VPDPBUSD     Z2, Z1, Z3
 	VPSUBD       Z3, Z5, Z0
-	MOVQ         DX, SI
-	JMP          L1
+	MOVQ         SI, AX
 
-L10:
-	// a masked lane may lie in another page
-	KMOVQ K1, CX
-	LEAQ  (SP), DX
-	COPY_LANES(MOVB, 1, CX, AX, (DX), R8, R9, R10)
-	MOVQ  DX, AX
-	JMP   L9
+L3:
+	JMP L1
 
 L12:
 	// a masked lane may lie in another page
-	KMOVQ K1, AX
-	LEAQ  (SP), CX
-	COPY_LANES(MOVB, 1, AX, DI, (CX), DX, SI, R8)
-	MOVQ  CX, DI
+	KMOVQ K1, DX
+	LEAQ  (SP), SI
+	COPY_LANES(MOVB, 1, DX, BX, (SI), R8, R9, R10)
+	MOVQ  SI, BX
 	JMP   L11
+
+L14:
+	// a masked lane may lie in another page
+	KMOVQ K1, AX
+	LEAQ  (SP), DX
+	COPY_LANES(MOVB, 1, AX, DI, (DX), BX, SI, R8)
+	MOVQ  DX, DI
+	JMP   L13
 
 // func kerngen_DotUint8_1_avx512_c1(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_DotUint8_1_avx512_c1(SB), NOSPLIT, $64-52
 	// line 19 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+1536
-	CMOVQLT SI, DX
-	VPXORQ  X0, X0, X0
-	CMPQ    DX, $+1
-	JGE     L2
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	MOVQ   count_0+0(FP), CX
+	CMPQ   CX, $+1536
+	JGE    L2
 
 L1:
-	LEAQ    -63(BX), DX
+	LEAQ    -63(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	ADDQ    BX, SI
 	MOVQ    y_4+32(FP), DI
 	MOVQ    index_1+8(FP), R8
 	ADDQ    DI, R8
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 64 lanes
 	// s += int32(v) * int32(y[i])
-	VPMOVZXBW (CX)(SI*1), Z1
-	VPMOVZXBW (R8)(SI*1), Z2
+	VPMOVZXBW (SI)(AX*1), Z1
+	VPMOVZXBW (R8)(AX*1), Z2
 	VPMADDWD  Z2, Z1, Z1
-	VPMOVZXBW 32(CX)(SI*1), Z2
-	VPMOVZXBW 32(R8)(SI*1), Z3
+	VPMOVZXBW 32(SI)(AX*1), Z2
+	VPMOVZXBW 32(R8)(AX*1), Z3
 	VPMADDWD  Z3, Z2, Z2
 	VPADDD    Z1, Z0, Z1
 	VPADDD    Z2, Z1, Z0
-	ADDQ      $+64, SI
-	CMPQ      SI, DX
-	JLT       L4
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
-	CMPQ SI, BX
-	JGE  L5
+L5:
+	CMPQ AX, CX
+	JGE  L7
 
 	// tail
-	MOVQ         BX, CX
-	SUBQ         SI, CX
-	MOVBQSX      CL, CX
-	VPBROADCASTB CX, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVBQSX      DL, DX
+	VPBROADCASTB DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
-	MOVQ         index_1+8(FP), CX
-	ADDQ         CX, SI
-	ADDQ         SI, AX
-	MOVQ         AX, CX
-	ANDQ         $+4095, CX
-	CMPQ         CX, $+4032
-	JGT          L8
-
-L7:
-	VMOVDQU8.Z (AX), K1, Z1
-	ADDQ       SI, DI
-	MOVQ       DI, AX
-	ANDQ       $+4095, AX
-	CMPQ       AX, $+4032
-	JGT        L10
+	MOVQ         index_1+8(FP), DX
+	ADDQ         DX, AX
+	ADDQ         AX, BX
+	MOVQ         BX, DX
+	ANDQ         $+4095, DX
+	CMPQ         DX, $+4032
+	JGT          L10
 
 L9:
+	VMOVDQU8.Z (BX), K1, Z1
+	ADDQ       AX, DI
+	MOVQ       DI, DX
+	ANDQ       $+4095, DX
+	CMPQ       DX, $+4032
+	JGT        L12
+
+L11:
 	VMOVDQU8.Z    (DI), K1, Z2
 	VMOVDQU8.Z    Z1, K1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y3
@@ -795,9 +813,9 @@ L9:
 	VPMADDWD      Z4, Z3, Z2
 	VPADDD        Z1, Z0, Z1
 	VPADDD        Z2, Z1, Z0
-	MOVQ          BX, SI
+	MOVQ          CX, AX
 
-L5:
+L7:
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -806,52 +824,62 @@ L5:
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, AX
-	MOVLQSX       AX, AX
-	MOVLQSX       s_2+16(FP), CX
-	ADDQ          CX, AX
-	MOVLQSX       AX, AX
-	MOVQ          SI, done+40(FP)
-	MOVL          AX, carried1+48(FP)
+	VMOVQ         X0, CX
+	MOVLQSX       CX, CX
+	MOVLQSX       s_2+16(FP), DX
+	ADDQ          DX, CX
+	MOVLQSX       CX, CX
+	MOVQ          AX, done+40(FP)
+	MOVL          CX, carried1+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	MOVBQSX       DL, DI
+	MOVQ          x_3+24(FP), DX
+	MOVQ          index_1+8(FP), BX
+	ADDQ          DX, BX
+	MOVQ          BX, SI
+	NEGQ          SI
+	ANDQ          $+63, SI
+	CMPQ          SI, $+1
+	JLT           L3
+	MOVBQSX       SI, DI
 	VPBROADCASTB  DI, Z1
 	VMOVDQU64     constants<>+0(SB), Z2
 	VPCMPB        $0x01, Z1, Z2, K1
-	VMOVDQU8.Z    (CX), K1, Z1
+	VMOVDQU8.Z    (BX), K1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y3
 	VPMOVZXBW     Y1, Z1
 	VPMOVZXBW     Y3, Z3
-	MOVQ          y_4+32(FP), DI
-	MOVQ          index_1+8(FP), R8
-	ADDQ          DI, R8
-	VPMOVZXBW     (R8), Z4
+	MOVQ          y_4+32(FP), BX
+	MOVQ          index_1+8(FP), DI
+	ADDQ          BX, DI
+	VPMOVZXBW     (DI), Z4
 	VPMADDWD      Z4, Z1, Z1
-	VPMOVZXBW     32(R8), Z4
+	VPMOVZXBW     32(DI), Z4
 	VPMADDWD      Z4, Z3, Z3
 	VPADDD        Z3, Z1, Z0
-	MOVQ          DX, SI
-	JMP           L1
+	MOVQ          SI, AX
 
-L8:
-	// a masked lane may lie in another page
-	KMOVQ K1, CX
-	LEAQ  (SP), DX
-	COPY_LANES(MOVB, 1, CX, AX, (DX), R8, R9, R10)
-	MOVQ  DX, AX
-	JMP   L7
+L3:
+	JMP L1
 
 L10:
 	// a masked lane may lie in another page
-	KMOVQ K1, AX
-	LEAQ  (SP), CX
-	COPY_LANES(MOVB, 1, AX, DI, (CX), DX, SI, R8)
-	MOVQ  CX, DI
+	KMOVQ K1, DX
+	LEAQ  (SP), SI
+	COPY_LANES(MOVB, 1, DX, BX, (SI), R8, R9, R10)
+	MOVQ  SI, BX
 	JMP   L9
+
+L12:
+	// a masked lane may lie in another page
+	KMOVQ K1, AX
+	LEAQ  (SP), DX
+	COPY_LANES(MOVB, 1, AX, DI, (DX), BX, SI, R8)
+	MOVQ  DX, DI
+	JMP   L11
 
 // func kerngen_DotUint8_1_avx2_c2(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_DotUint8_1_avx2_c2(SB), NOSPLIT, $0-52
@@ -861,42 +889,37 @@ TEXT ·kerngen_DotUint8_1_avx2_c2(SB), NOSPLIT, $0-52
 	MOVQ    count_0+0(FP), DX
 	CMPQ    DX, $+32
 	JLT     L1
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_1+8(FP), SI
-	ADDQ    BX, SI
-	MOVQ    SI, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	CMPQ    DX, $+768
-	CMOVQLT AX, DI
 	VPXOR   X0, X0, X0
-	CMPQ    DI, $+1
+	CMPQ    DX, $+768
 	JGE     L4
 
 L3:
-	LEAQ    -63(DX), DI
+	LEAQ    -63(DX), BX
+	MOVQ    x_3+24(FP), SI
+	MOVQ    index_1+8(FP), DI
+	ADDQ    SI, DI
 	MOVQ    y_4+32(FP), R8
 	MOVQ    index_1+8(FP), R9
 	ADDQ    R8, R9
 	VPXOR   X1, X1, X1
-	CMPQ    AX, DI
-	JGE     L5
+	CMPQ    AX, BX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 32 lanes
 	// s += int32(v) * int32(y[i])
-	VPMOVZXBW (SI)(AX*1), Y2
+	VPMOVZXBW (DI)(AX*1), Y2
 	VPMOVZXBW (R9)(AX*1), Y3
 	VPMADDWD  Y3, Y2, Y2
-	VPMOVZXBW 32(SI)(AX*1), Y3
+	VPMOVZXBW 32(DI)(AX*1), Y3
 	VPMOVZXBW 32(R9)(AX*1), Y4
 	VPMADDWD  Y4, Y3, Y3
-	VPMOVZXBW 16(SI)(AX*1), Y4
+	VPMOVZXBW 16(DI)(AX*1), Y4
 	VPMOVZXBW 16(R9)(AX*1), Y5
 	VPMADDWD  Y5, Y4, Y4
-	VPMOVZXBW 48(SI)(AX*1), Y5
+	VPMOVZXBW 48(DI)(AX*1), Y5
 	VPMOVZXBW 48(R9)(AX*1), Y6
 	VPMADDWD  Y6, Y5, Y5
 	VPADDD    Y2, Y1, Y2
@@ -904,71 +927,71 @@ L6:
 	VPADDD    Y4, Y2, Y1
 	VPADDD    Y5, Y3, Y0
 	ADDQ      $+64, AX
-	CMPQ      AX, DI
-	JLT       L6
+	CMPQ      AX, BX
+	JLT       L8
 
-L5:
+L7:
 	VPADDD Y0, Y1, Y0
-	LEAQ   -31(DX), DI
-	CMPQ   AX, DI
-	JGE    L7
+	LEAQ   -31(DX), BX
+	CMPQ   AX, BX
+	JGE    L9
 
-L8:
+L10:
 	// 1 chain
-	VPMOVZXBW (SI)(AX*1), Y1
+	VPMOVZXBW (DI)(AX*1), Y1
 	VPMOVZXBW (R9)(AX*1), Y2
 	VPMADDWD  Y2, Y1, Y1
-	VPMOVZXBW 16(SI)(AX*1), Y2
+	VPMOVZXBW 16(DI)(AX*1), Y2
 	VPMOVZXBW 16(R9)(AX*1), Y3
 	VPMADDWD  Y3, Y2, Y2
 	VPADDD    Y1, Y0, Y1
 	VPADDD    Y2, Y1, Y0
 	ADDQ      $+32, AX
-	CMPQ      AX, DI
-	JLT       L8
+	CMPQ      AX, BX
+	JLT       L10
 
-L7:
+L9:
 	CMPQ AX, DX
-	JGE  L9
+	JGE  L11
 
 	// tail
-	LEAQ         -32(DX), DI
-	CMPQ         DI, AX
-	CMOVQGT      AX, DI
-	SUBQ         DI, AX
+	LEAQ         -32(DX), BX
+	CMPQ         BX, AX
+	CMOVQGT      AX, BX
+	SUBQ         BX, AX
 	MOVBQSX      AL, R10
 	VMOVQ        R10, X1
 	VPBROADCASTB X1, Y1
 	VPCMPGTB     constants<>+64(SB), Y1, Y1
-	VPANDN       (SI)(DI*1), Y1, Y1
+	VPANDN       (DI)(BX*1), Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X2
 	VPMOVZXBW    X1, Y1
 	VPMOVZXBW    X2, Y2
-	VPMOVZXBW    (R9)(DI*1), Y3
+	VPMOVZXBW    (R9)(BX*1), Y3
 	VPMADDWD     Y3, Y1, Y1
-	VPMOVZXBW    16(R9)(DI*1), Y3
+	VPMOVZXBW    16(R9)(BX*1), Y3
 	VPMADDWD     Y3, Y2, Y2
 	VPADDD       Y1, Y0, Y1
 	VPADDD       Y2, Y1, Y0
-	LEAQ         32(DI), AX
+	LEAQ         32(BX), AX
 
-L9:
+L11:
 	VEXTRACTI128 $0x01, Y0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, SI
-	MOVLQSX      SI, SI
-	ADDQ         SI, CX
+	VMOVQ        X0, BX
+	MOVLQSX      BX, BX
+	ADDQ         BX, CX
 	MOVLQSX      CX, CX
 
 L1:
 	CMPQ DX, $+32
-	JLT  L12
+	JLT  L14
 
-L11:
+L13:
 	MOVQ AX, done+40(FP)
 	MOVL CX, carried1+48(FP)
 	VZEROUPPER
@@ -976,6 +999,15 @@ L11:
 
 L4:
 	// head
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	ADDQ         BX, SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	VPXOR        X0, X0, X0
+	CMPQ         DI, $+1
+	JLT          L5
 	MOVBQSX      DI, R8
 	VMOVQ        R8, X1
 	VPBROADCASTB X1, Y1
@@ -984,18 +1016,20 @@ L4:
 	VEXTRACTI128 $0x01, Y1, X2
 	VPMOVZXBW    X1, Y1
 	VPMOVZXBW    X2, Y2
-	MOVQ         y_4+32(FP), R8
-	MOVQ         index_1+8(FP), R9
-	ADDQ         R8, R9
-	VPMOVZXBW    (R9), Y3
+	MOVQ         y_4+32(FP), SI
+	MOVQ         index_1+8(FP), R8
+	ADDQ         SI, R8
+	VPMOVZXBW    (R8), Y3
 	VPMADDWD     Y3, Y1, Y1
-	VPMOVZXBW    16(R9), Y3
+	VPMOVZXBW    16(R8), Y3
 	VPMADDWD     Y3, Y2, Y2
 	VPADDD       Y2, Y1, Y0
 	MOVQ         DI, AX
-	JMP          L3
 
-L12:
+L5:
+	JMP L3
+
+L14:
 	// too short for whole vectors
 	LEAQ    -7(DX), BX
 	MOVQ    x_3+24(FP), SI
@@ -1006,11 +1040,11 @@ L12:
 	ADDQ    SI, R8
 	VPXOR   X0, X0, X0
 	CMPQ    AX, BX
-	JGE     L13
+	JGE     L15
 	NOP
 	PCALIGN $0x20
 
-L14:
+L16:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
 	VPBROADCASTQ (DI)(AX*1), Y1
@@ -1025,11 +1059,11 @@ L14:
 	VPADDD       Y1, Y0, Y0
 	ADDQ         $+8, AX
 	CMPQ         AX, BX
-	JLT          L14
+	JLT          L16
 
-L13:
+L15:
 	CMPQ AX, DX
-	JGE  L15
+	JGE  L17
 
 	// tail
 	ADDQ         $-8, DX
@@ -1051,58 +1085,53 @@ L13:
 	VPADDD       Y1, Y0, Y0
 	LEAQ         8(DX), AX
 
-L15:
+L17:
 	VPSRLDQ $0x04, X0, X1
 	VPADDD  Y1, Y0, Y0
 	VMOVQ   X0, DX
 	MOVLQSX DX, DX
 	ADDQ    DX, CX
 	MOVLQSX CX, CX
-	JMP     L11
+	JMP     L13
 
 // func kerngen_SquaredDistanceInt8_1_avx512ext_c2(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_SquaredDistanceInt8_1_avx512ext_c2(SB), NOSPLIT, $64-52
 	// line 30 in 2 chains of 64 lanes, peel, masked tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+1536
-	CMOVQLT SI, DX
-	VPXORQ  X0, X0, X0
-	CMPQ    DX, $+1
-	JGE     L2
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	MOVQ   count_0+0(FP), CX
+	CMPQ   CX, $+1536
+	JGE    L2
 
 L1:
-	LEAQ         -127(BX), DX
+	LEAQ         -127(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	ADDQ         BX, SI
 	MOVQ         y_4+32(FP), DI
 	MOVQ         index_1+8(FP), R8
 	ADDQ         DI, R8
 	VPXORQ       X3, X3, X3
 	VPXORQ       X1, X1, X1
 	VPBROADCASTQ words<>+0(SB), Z2
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 2 chains of 64 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(SI*1), Z4
+	VMOVDQU64 (SI)(AX*1), Z4
 
 	// d := int32(v) - int32(y[i])
-	VMOVDQU64 (R8)(SI*1), Z5
+	VMOVDQU64 (R8)(AX*1), Z5
 
 	// s += d * d
 	VPMAXSB   Z5, Z4, Z6
 	VPMINSB   Z5, Z4, Z4
-	VMOVDQU64 64(CX)(SI*1), Z5
-	VMOVDQU64 64(R8)(SI*1), Z7
+	VMOVDQU64 64(SI)(AX*1), Z5
+	VMOVDQU64 64(R8)(AX*1), Z7
 	VPMAXSB   Z7, Z5, Z8
 	VPMINSB   Z7, Z5, Z5
 	VPSUBB    Z4, Z6, Z4
@@ -1117,20 +1146,20 @@ L4:
 	VPDPBUSD  Z8, Z5, Z0
 	VPSUBD    Z7, Z3, Z3
 	VPSUBD    Z9, Z0, Z0
-	ADDQ      $+128, SI
-	CMPQ      SI, DX
-	JLT       L4
+	ADDQ      $+128, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
+L5:
 	VPADDD Z0, Z3, Z0
-	LEAQ   -63(BX), DX
-	CMPQ   SI, DX
-	JGE    L5
+	LEAQ   -63(CX), DX
+	CMPQ   AX, DX
+	JGE    L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64 (CX)(SI*1), Z3
-	VMOVDQU64 (R8)(SI*1), Z4
+	VMOVDQU64 (SI)(AX*1), Z3
+	VMOVDQU64 (R8)(AX*1), Z4
 	VPMAXSB   Z4, Z3, Z5
 	VPMINSB   Z4, Z3, Z3
 	VPSUBB    Z3, Z5, Z3
@@ -1139,38 +1168,38 @@ L6:
 	VPDPBUSD  Z2, Z3, Z5
 	VPDPBUSD  Z4, Z3, Z0
 	VPSUBD    Z5, Z0, Z0
-	ADDQ      $+64, SI
-	CMPQ      SI, DX
-	JLT       L6
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L8
 
-L5:
-	CMPQ SI, BX
-	JGE  L7
+L7:
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         BX, CX
-	SUBQ         SI, CX
-	MOVBQSX      CL, CX
-	VPBROADCASTB CX, Z3
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVBQSX      DL, DX
+	VPBROADCASTB DX, Z3
 	VMOVDQU64    constants<>+0(SB), Z4
 	VPCMPB       $0x01, Z3, Z4, K1
-	MOVQ         index_1+8(FP), CX
-	ADDQ         CX, SI
-	ADDQ         SI, AX
-	MOVQ         AX, CX
-	ANDQ         $+4095, CX
-	CMPQ         CX, $+4032
-	JGT          L10
-
-L9:
-	VMOVDQU8.Z (AX), K1, Z3
-	ADDQ       SI, DI
-	MOVQ       DI, AX
-	ANDQ       $+4095, AX
-	CMPQ       AX, $+4032
-	JGT        L12
+	MOVQ         index_1+8(FP), DX
+	ADDQ         DX, AX
+	ADDQ         AX, BX
+	MOVQ         BX, DX
+	ANDQ         $+4095, DX
+	CMPQ         DX, $+4032
+	JGT          L12
 
 L11:
+	VMOVDQU8.Z (BX), K1, Z3
+	ADDQ       AX, DI
+	MOVQ       DI, DX
+	ANDQ       $+4095, DX
+	CMPQ       DX, $+4032
+	JGT        L14
+
+L13:
 	VMOVDQU8.Z (DI), K1, Z4
 	VPMAXSB    Z4, Z3, Z5
 	VPMINSB    Z4, Z3, Z3
@@ -1180,9 +1209,9 @@ L11:
 	VPDPBUSD   Z2, Z4, Z1
 	VPDPBUSD   Z3, Z4, Z0
 	VPSUBD     Z1, Z0, Z0
-	MOVQ       BX, SI
+	MOVQ       CX, AX
 
-L7:
+L9:
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -1191,25 +1220,34 @@ L7:
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, AX
-	MOVLQSX       AX, AX
-	MOVLQSX       s_2+16(FP), CX
-	ADDQ          CX, AX
-	MOVLQSX       AX, AX
-	MOVQ          SI, done+40(FP)
-	MOVL          AX, carried1+48(FP)
+	VMOVQ         X0, CX
+	MOVLQSX       CX, CX
+	MOVLQSX       s_2+16(FP), DX
+	ADDQ          DX, CX
+	MOVLQSX       CX, CX
+	MOVQ          AX, done+40(FP)
+	MOVL          CX, carried1+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	MOVBQSX       DL, DI
+	MOVQ          x_3+24(FP), DX
+	MOVQ          index_1+8(FP), BX
+	ADDQ          DX, BX
+	MOVQ          BX, SI
+	NEGQ          SI
+	ANDQ          $+63, SI
+	VPXORQ        X0, X0, X0
+	CMPQ          SI, $+1
+	JLT           L3
+	MOVBQSX       SI, DI
 	VPBROADCASTB  DI, Z1
-	VMOVDQU64     (CX), Z2
-	MOVQ          y_4+32(FP), DI
-	MOVQ          index_1+8(FP), R8
-	ADDQ          DI, R8
-	VMOVDQU64     (R8), Z3
+	VMOVDQU64     (BX), Z2
+	MOVQ          y_4+32(FP), BX
+	MOVQ          index_1+8(FP), DI
+	ADDQ          BX, DI
+	VMOVDQU64     (DI), Z3
 	VPMAXSB       Z3, Z2, Z4
 	VPMINSB       Z3, Z2, Z2
 	VPSUBB        Z2, Z4, Z2
@@ -1222,59 +1260,56 @@ L2:
 	VPXORQ        X3, X3, X3
 	VPDPBUSD.BCST words<>+0(SB), Z1, Z3
 	VPSUBD        Z3, Z2, Z0
-	MOVQ          DX, SI
-	JMP           L1
+	MOVQ          SI, AX
 
-L10:
-	// a masked lane may lie in another page
-	KMOVQ K1, CX
-	LEAQ  (SP), DX
-	COPY_LANES(MOVB, 1, CX, AX, (DX), R8, R9, R10)
-	MOVQ  DX, AX
-	JMP   L9
+L3:
+	JMP L1
 
 L12:
 	// a masked lane may lie in another page
-	KMOVQ K1, AX
-	LEAQ  (SP), CX
-	COPY_LANES(MOVB, 1, AX, DI, (CX), DX, SI, R8)
-	MOVQ  CX, DI
+	KMOVQ K1, DX
+	LEAQ  (SP), SI
+	COPY_LANES(MOVB, 1, DX, BX, (SI), R8, R9, R10)
+	MOVQ  SI, BX
 	JMP   L11
+
+L14:
+	// a masked lane may lie in another page
+	KMOVQ K1, AX
+	LEAQ  (SP), DX
+	COPY_LANES(MOVB, 1, AX, DI, (DX), BX, SI, R8)
+	MOVQ  DX, DI
+	JMP   L13
 
 // func kerngen_SquaredDistanceInt8_1_avx512_c1(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_SquaredDistanceInt8_1_avx512_c1(SB), NOSPLIT, $64-52
 	// line 30 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+1536
-	CMOVQLT SI, DX
-	VPXORQ  X0, X0, X0
-	CMPQ    DX, $+1
-	JGE     L2
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	MOVQ   count_0+0(FP), CX
+	CMPQ   CX, $+1536
+	JGE    L2
 
 L1:
-	LEAQ    -63(BX), DX
+	LEAQ    -63(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	ADDQ    BX, SI
 	MOVQ    y_4+32(FP), DI
 	MOVQ    index_1+8(FP), R8
 	ADDQ    DI, R8
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 64 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(SI*1), Z1
+	VMOVDQU64 (SI)(AX*1), Z1
 
 	// d := int32(v) - int32(y[i])
-	VMOVDQU64 (R8)(SI*1), Z2
+	VMOVDQU64 (R8)(AX*1), Z2
 
 	// s += d * d
 	VPMAXSB       Z2, Z1, Z3
@@ -1287,38 +1322,38 @@ L4:
 	VPMADDWD      Z2, Z2, Z2
 	VPADDD        Z1, Z0, Z1
 	VPADDD        Z2, Z1, Z0
-	ADDQ          $+64, SI
-	CMPQ          SI, DX
-	JLT           L4
+	ADDQ          $+64, AX
+	CMPQ          AX, DX
+	JLT           L6
 
-L3:
-	CMPQ SI, BX
-	JGE  L5
+L5:
+	CMPQ AX, CX
+	JGE  L7
 
 	// tail
-	MOVQ         BX, CX
-	SUBQ         SI, CX
-	MOVBQSX      CL, CX
-	VPBROADCASTB CX, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVBQSX      DL, DX
+	VPBROADCASTB DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
-	MOVQ         index_1+8(FP), CX
-	ADDQ         CX, SI
-	ADDQ         SI, AX
-	MOVQ         AX, CX
-	ANDQ         $+4095, CX
-	CMPQ         CX, $+4032
-	JGT          L8
-
-L7:
-	VMOVDQU8.Z (AX), K1, Z1
-	ADDQ       SI, DI
-	MOVQ       DI, AX
-	ANDQ       $+4095, AX
-	CMPQ       AX, $+4032
-	JGT        L10
+	MOVQ         index_1+8(FP), DX
+	ADDQ         DX, AX
+	ADDQ         AX, BX
+	MOVQ         BX, DX
+	ANDQ         $+4095, DX
+	CMPQ         DX, $+4032
+	JGT          L10
 
 L9:
+	VMOVDQU8.Z (BX), K1, Z1
+	ADDQ       AX, DI
+	MOVQ       DI, DX
+	ANDQ       $+4095, DX
+	CMPQ       DX, $+4032
+	JGT        L12
+
+L11:
 	VMOVDQU8.Z    (DI), K1, Z2
 	VPMAXSB       Z2, Z1, Z3
 	VPMINSB       Z2, Z1, Z1
@@ -1334,9 +1369,9 @@ L9:
 	VPMADDWD      Z3, Z4, Z2
 	VPADDD        Z1, Z0, Z1
 	VPADDD        Z2, Z1, Z0
-	MOVQ          BX, SI
+	MOVQ          CX, AX
 
-L5:
+L7:
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -1345,25 +1380,33 @@ L5:
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, AX
-	MOVLQSX       AX, AX
-	MOVLQSX       s_2+16(FP), CX
-	ADDQ          CX, AX
-	MOVLQSX       AX, AX
-	MOVQ          SI, done+40(FP)
-	MOVL          AX, carried1+48(FP)
+	VMOVQ         X0, CX
+	MOVLQSX       CX, CX
+	MOVLQSX       s_2+16(FP), DX
+	ADDQ          DX, CX
+	MOVLQSX       CX, CX
+	MOVQ          AX, done+40(FP)
+	MOVL          CX, carried1+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	MOVBQSX       DL, DI
+	MOVQ          x_3+24(FP), DX
+	MOVQ          index_1+8(FP), BX
+	ADDQ          DX, BX
+	MOVQ          BX, SI
+	NEGQ          SI
+	ANDQ          $+63, SI
+	CMPQ          SI, $+1
+	JLT           L3
+	MOVBQSX       SI, DI
 	VPBROADCASTB  DI, Z1
-	VMOVDQU64     (CX), Z2
-	MOVQ          y_4+32(FP), DI
-	MOVQ          index_1+8(FP), R8
-	ADDQ          DI, R8
-	VMOVDQU64     (R8), Z3
+	VMOVDQU64     (BX), Z2
+	MOVQ          y_4+32(FP), BX
+	MOVQ          index_1+8(FP), DI
+	ADDQ          BX, DI
+	VMOVDQU64     (DI), Z3
 	VPMAXSB       Z3, Z2, Z4
 	VPMINSB       Z3, Z2, Z2
 	VPSUBB        Z2, Z4, Z2
@@ -1379,24 +1422,26 @@ L2:
 	VPMADDWD      Z1, Z2, Z1
 	VPMADDWD      Z3, Z5, Z2
 	VPADDD        Z2, Z1, Z0
-	MOVQ          DX, SI
-	JMP           L1
+	MOVQ          SI, AX
 
-L8:
-	// a masked lane may lie in another page
-	KMOVQ K1, CX
-	LEAQ  (SP), DX
-	COPY_LANES(MOVB, 1, CX, AX, (DX), R8, R9, R10)
-	MOVQ  DX, AX
-	JMP   L7
+L3:
+	JMP L1
 
 L10:
 	// a masked lane may lie in another page
-	KMOVQ K1, AX
-	LEAQ  (SP), CX
-	COPY_LANES(MOVB, 1, AX, DI, (CX), DX, SI, R8)
-	MOVQ  CX, DI
+	KMOVQ K1, DX
+	LEAQ  (SP), SI
+	COPY_LANES(MOVB, 1, DX, BX, (SI), R8, R9, R10)
+	MOVQ  SI, BX
 	JMP   L9
+
+L12:
+	// a masked lane may lie in another page
+	KMOVQ K1, AX
+	LEAQ  (SP), DX
+	COPY_LANES(MOVB, 1, AX, DI, (DX), BX, SI, R8)
+	MOVQ  DX, DI
+	JMP   L11
 
 // func kerngen_SquaredDistanceInt8_1_avx2_c4(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_SquaredDistanceInt8_1_avx2_c4(SB), NOSPLIT, $0-52
@@ -1406,35 +1451,30 @@ TEXT ·kerngen_SquaredDistanceInt8_1_avx2_c4(SB), NOSPLIT, $0-52
 	MOVQ    count_0+0(FP), DX
 	CMPQ    DX, $+32
 	JLT     L1
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_1+8(FP), SI
-	ADDQ    BX, SI
-	MOVQ    SI, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	CMPQ    DX, $+768
-	CMOVQLT AX, DI
 	VPXOR   X0, X0, X0
-	CMPQ    DI, $+1
+	CMPQ    DX, $+768
 	JGE     L4
 
 L3:
-	LEAQ    -127(DX), DI
+	LEAQ    -127(DX), BX
+	MOVQ    x_3+24(FP), SI
+	MOVQ    index_1+8(FP), DI
+	ADDQ    SI, DI
 	MOVQ    y_4+32(FP), R8
 	MOVQ    index_1+8(FP), R9
 	ADDQ    R8, R9
 	VPXOR   X1, X1, X1
 	VPXOR   X2, X2, X2
 	VPXOR   X3, X3, X3
-	CMPQ    AX, DI
-	JGE     L5
+	CMPQ    AX, BX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 4 chains of 32 lanes
 	// for i, v := range x {
-	VMOVDQU (SI)(AX*1), Y4
+	VMOVDQU (DI)(AX*1), Y4
 
 	// d := int32(v) - int32(y[i])
 	VMOVDQU (R9)(AX*1), Y5
@@ -1442,15 +1482,15 @@ L6:
 	// s += d * d
 	VPMAXSB      Y5, Y4, Y6
 	VPMINSB      Y5, Y4, Y4
-	VMOVDQU      32(SI)(AX*1), Y5
+	VMOVDQU      32(DI)(AX*1), Y5
 	VMOVDQU      32(R9)(AX*1), Y7
 	VPMAXSB      Y7, Y5, Y8
 	VPMINSB      Y7, Y5, Y5
-	VMOVDQU      64(SI)(AX*1), Y7
+	VMOVDQU      64(DI)(AX*1), Y7
 	VMOVDQU      64(R9)(AX*1), Y9
 	VPMAXSB      Y9, Y7, Y10
 	VPMINSB      Y9, Y7, Y7
-	VMOVDQU      96(SI)(AX*1), Y9
+	VMOVDQU      96(DI)(AX*1), Y9
 	VMOVDQU      96(R9)(AX*1), Y11
 	VPMAXSB      Y11, Y9, Y12
 	VPMINSB      Y11, Y9, Y9
@@ -1487,20 +1527,20 @@ L6:
 	VPADDD       Y10, Y6, Y3
 	VPADDD       Y11, Y7, Y0
 	ADDQ         $+128, AX
-	CMPQ         AX, DI
-	JLT          L6
+	CMPQ         AX, BX
+	JLT          L8
 
-L5:
+L7:
 	VPADDD Y3, Y1, Y1
 	VPADDD Y0, Y2, Y0
 	VPADDD Y0, Y1, Y0
-	LEAQ   -31(DX), DI
-	CMPQ   AX, DI
-	JGE    L7
+	LEAQ   -31(DX), BX
+	CMPQ   AX, BX
+	JGE    L9
 
-L8:
+L10:
 	// 1 chain
-	VMOVDQU      (SI)(AX*1), Y1
+	VMOVDQU      (DI)(AX*1), Y1
 	VMOVDQU      (R9)(AX*1), Y2
 	VPMAXSB      Y2, Y1, Y3
 	VPMINSB      Y2, Y1, Y1
@@ -1513,23 +1553,23 @@ L8:
 	VPADDD       Y1, Y0, Y1
 	VPADDD       Y2, Y1, Y0
 	ADDQ         $+32, AX
-	CMPQ         AX, DI
-	JLT          L8
+	CMPQ         AX, BX
+	JLT          L10
 
-L7:
+L9:
 	CMPQ AX, DX
-	JGE  L9
+	JGE  L11
 
 	// tail
-	LEAQ         -32(DX), DI
-	CMPQ         DI, AX
-	CMOVQGT      AX, DI
-	SUBQ         DI, AX
+	LEAQ         -32(DX), BX
+	CMPQ         BX, AX
+	CMOVQGT      AX, BX
+	SUBQ         BX, AX
 	MOVBQSX      AL, R10
 	VMOVQ        R10, X1
 	VPBROADCASTB X1, Y1
-	VMOVDQU      (SI)(DI*1), Y2
-	VMOVDQU      (R9)(DI*1), Y3
+	VMOVDQU      (DI)(BX*1), Y2
+	VMOVDQU      (R9)(BX*1), Y3
 	VPMAXSB      Y3, Y2, Y4
 	VPMINSB      Y3, Y2, Y2
 	VPSUBB       Y2, Y4, Y2
@@ -1545,25 +1585,25 @@ L7:
 	VPMADDWD     Y3, Y2, Y2
 	VPADDD       Y1, Y0, Y1
 	VPADDD       Y2, Y1, Y0
-	LEAQ         32(DI), AX
+	LEAQ         32(BX), AX
 
-L9:
+L11:
 	VEXTRACTI128 $0x01, Y0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, SI
-	MOVLQSX      SI, SI
-	ADDQ         SI, CX
+	VMOVQ        X0, BX
+	MOVLQSX      BX, BX
+	ADDQ         BX, CX
 	MOVLQSX      CX, CX
 
 L1:
 	CMPQ DX, $+32
-	JLT  L12
+	JLT  L14
 
-L11:
+L13:
 	MOVQ AX, done+40(FP)
 	MOVL CX, carried1+48(FP)
 	VZEROUPPER
@@ -1571,14 +1611,23 @@ L11:
 
 L4:
 	// head
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	ADDQ         BX, SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	VPXOR        X0, X0, X0
+	CMPQ         DI, $+1
+	JLT          L5
 	MOVBQSX      DI, R8
 	VMOVQ        R8, X1
 	VPBROADCASTB X1, Y1
 	VMOVDQU      (SI), Y2
-	MOVQ         y_4+32(FP), R8
-	MOVQ         index_1+8(FP), R9
-	ADDQ         R8, R9
-	VMOVDQU      (R9), Y3
+	MOVQ         y_4+32(FP), SI
+	MOVQ         index_1+8(FP), R8
+	ADDQ         SI, R8
+	VMOVDQU      (R8), Y3
 	VPMAXSB      Y3, Y2, Y4
 	VPMINSB      Y3, Y2, Y2
 	VPSUBB       Y2, Y4, Y2
@@ -1594,9 +1643,11 @@ L4:
 	VPMADDWD     Y2, Y3, Y2
 	VPADDD       Y2, Y1, Y0
 	MOVQ         DI, AX
-	JMP          L3
 
-L12:
+L5:
+	JMP L3
+
+L14:
 	// too short for whole vectors
 	LEAQ    -7(DX), BX
 	MOVQ    x_3+24(FP), SI
@@ -1607,11 +1658,11 @@ L12:
 	ADDQ    SI, R8
 	VPXOR   X0, X0, X0
 	CMPQ    AX, BX
-	JGE     L13
+	JGE     L15
 	NOP
 	PCALIGN $0x20
 
-L14:
+L16:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
 	VPBROADCASTQ (DI)(AX*1), Y1
@@ -1630,11 +1681,11 @@ L14:
 	VPADDD    Y1, Y0, Y0
 	ADDQ      $+8, AX
 	CMPQ      AX, BX
-	JLT       L14
+	JLT       L16
 
-L13:
+L15:
 	CMPQ AX, DX
-	JGE  L15
+	JGE  L17
 
 	// tail
 	ADDQ         $-8, DX
@@ -1659,58 +1710,53 @@ L13:
 	VPADDD       Y1, Y0, Y0
 	LEAQ         8(DX), AX
 
-L15:
+L17:
 	VPSRLDQ $0x04, X0, X1
 	VPADDD  Y1, Y0, Y0
 	VMOVQ   X0, DX
 	MOVLQSX DX, DX
 	ADDQ    DX, CX
 	MOVLQSX CX, CX
-	JMP     L11
+	JMP     L13
 
 // func kerngen_SquaredDistanceUint8_1_avx512ext_c2(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_SquaredDistanceUint8_1_avx512ext_c2(SB), NOSPLIT, $64-52
 	// line 42 in 2 chains of 64 lanes, peel, masked tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+1536
-	CMOVQLT SI, DX
-	VPXORQ  X0, X0, X0
-	CMPQ    DX, $+1
-	JGE     L2
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	MOVQ   count_0+0(FP), CX
+	CMPQ   CX, $+1536
+	JGE    L2
 
 L1:
-	LEAQ         -127(BX), DX
+	LEAQ         -127(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	ADDQ         BX, SI
 	MOVQ         y_4+32(FP), DI
 	MOVQ         index_1+8(FP), R8
 	ADDQ         DI, R8
 	VPXORQ       X3, X3, X3
 	VPXORQ       X1, X1, X1
 	VPBROADCASTQ words<>+0(SB), Z2
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 2 chains of 64 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(SI*1), Z4
+	VMOVDQU64 (SI)(AX*1), Z4
 
 	// d := int32(v) - int32(y[i])
-	VMOVDQU64 (R8)(SI*1), Z5
+	VMOVDQU64 (R8)(AX*1), Z5
 
 	// s += d * d
 	VPMAXUB   Z5, Z4, Z6
 	VPMINUB   Z5, Z4, Z4
-	VMOVDQU64 64(CX)(SI*1), Z5
-	VMOVDQU64 64(R8)(SI*1), Z7
+	VMOVDQU64 64(SI)(AX*1), Z5
+	VMOVDQU64 64(R8)(AX*1), Z7
 	VPMAXUB   Z7, Z5, Z8
 	VPMINUB   Z7, Z5, Z5
 	VPSUBB    Z4, Z6, Z4
@@ -1725,20 +1771,20 @@ L4:
 	VPDPBUSD  Z8, Z5, Z0
 	VPSUBD    Z7, Z3, Z3
 	VPSUBD    Z9, Z0, Z0
-	ADDQ      $+128, SI
-	CMPQ      SI, DX
-	JLT       L4
+	ADDQ      $+128, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
+L5:
 	VPADDD Z0, Z3, Z0
-	LEAQ   -63(BX), DX
-	CMPQ   SI, DX
-	JGE    L5
+	LEAQ   -63(CX), DX
+	CMPQ   AX, DX
+	JGE    L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64 (CX)(SI*1), Z3
-	VMOVDQU64 (R8)(SI*1), Z4
+	VMOVDQU64 (SI)(AX*1), Z3
+	VMOVDQU64 (R8)(AX*1), Z4
 	VPMAXUB   Z4, Z3, Z5
 	VPMINUB   Z4, Z3, Z3
 	VPSUBB    Z3, Z5, Z3
@@ -1747,38 +1793,38 @@ L6:
 	VPDPBUSD  Z2, Z3, Z5
 	VPDPBUSD  Z4, Z3, Z0
 	VPSUBD    Z5, Z0, Z0
-	ADDQ      $+64, SI
-	CMPQ      SI, DX
-	JLT       L6
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L8
 
-L5:
-	CMPQ SI, BX
-	JGE  L7
+L7:
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         BX, CX
-	SUBQ         SI, CX
-	MOVBQSX      CL, CX
-	VPBROADCASTB CX, Z3
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVBQSX      DL, DX
+	VPBROADCASTB DX, Z3
 	VMOVDQU64    constants<>+0(SB), Z4
 	VPCMPB       $0x01, Z3, Z4, K1
-	MOVQ         index_1+8(FP), CX
-	ADDQ         CX, SI
-	ADDQ         SI, AX
-	MOVQ         AX, CX
-	ANDQ         $+4095, CX
-	CMPQ         CX, $+4032
-	JGT          L10
-
-L9:
-	VMOVDQU8.Z (AX), K1, Z3
-	ADDQ       SI, DI
-	MOVQ       DI, AX
-	ANDQ       $+4095, AX
-	CMPQ       AX, $+4032
-	JGT        L12
+	MOVQ         index_1+8(FP), DX
+	ADDQ         DX, AX
+	ADDQ         AX, BX
+	MOVQ         BX, DX
+	ANDQ         $+4095, DX
+	CMPQ         DX, $+4032
+	JGT          L12
 
 L11:
+	VMOVDQU8.Z (BX), K1, Z3
+	ADDQ       AX, DI
+	MOVQ       DI, DX
+	ANDQ       $+4095, DX
+	CMPQ       DX, $+4032
+	JGT        L14
+
+L13:
 	VMOVDQU8.Z (DI), K1, Z4
 	VPMAXUB    Z4, Z3, Z5
 	VPMINUB    Z4, Z3, Z3
@@ -1788,9 +1834,9 @@ L11:
 	VPDPBUSD   Z2, Z4, Z1
 	VPDPBUSD   Z3, Z4, Z0
 	VPSUBD     Z1, Z0, Z0
-	MOVQ       BX, SI
+	MOVQ       CX, AX
 
-L7:
+L9:
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -1799,25 +1845,34 @@ L7:
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, AX
-	MOVLQSX       AX, AX
-	MOVLQSX       s_2+16(FP), CX
-	ADDQ          CX, AX
-	MOVLQSX       AX, AX
-	MOVQ          SI, done+40(FP)
-	MOVL          AX, carried1+48(FP)
+	VMOVQ         X0, CX
+	MOVLQSX       CX, CX
+	MOVLQSX       s_2+16(FP), DX
+	ADDQ          DX, CX
+	MOVLQSX       CX, CX
+	MOVQ          AX, done+40(FP)
+	MOVL          CX, carried1+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	MOVBQSX       DL, DI
+	MOVQ          x_3+24(FP), DX
+	MOVQ          index_1+8(FP), BX
+	ADDQ          DX, BX
+	MOVQ          BX, SI
+	NEGQ          SI
+	ANDQ          $+63, SI
+	VPXORQ        X0, X0, X0
+	CMPQ          SI, $+1
+	JLT           L3
+	MOVBQSX       SI, DI
 	VPBROADCASTB  DI, Z1
-	VMOVDQU64     (CX), Z2
-	MOVQ          y_4+32(FP), DI
-	MOVQ          index_1+8(FP), R8
-	ADDQ          DI, R8
-	VMOVDQU64     (R8), Z3
+	VMOVDQU64     (BX), Z2
+	MOVQ          y_4+32(FP), BX
+	MOVQ          index_1+8(FP), DI
+	ADDQ          BX, DI
+	VMOVDQU64     (DI), Z3
 	VPMAXUB       Z3, Z2, Z4
 	VPMINUB       Z3, Z2, Z2
 	VPSUBB        Z2, Z4, Z2
@@ -1830,59 +1885,56 @@ L2:
 	VPXORQ        X3, X3, X3
 	VPDPBUSD.BCST words<>+0(SB), Z1, Z3
 	VPSUBD        Z3, Z2, Z0
-	MOVQ          DX, SI
-	JMP           L1
+	MOVQ          SI, AX
 
-L10:
-	// a masked lane may lie in another page
-	KMOVQ K1, CX
-	LEAQ  (SP), DX
-	COPY_LANES(MOVB, 1, CX, AX, (DX), R8, R9, R10)
-	MOVQ  DX, AX
-	JMP   L9
+L3:
+	JMP L1
 
 L12:
 	// a masked lane may lie in another page
-	KMOVQ K1, AX
-	LEAQ  (SP), CX
-	COPY_LANES(MOVB, 1, AX, DI, (CX), DX, SI, R8)
-	MOVQ  CX, DI
+	KMOVQ K1, DX
+	LEAQ  (SP), SI
+	COPY_LANES(MOVB, 1, DX, BX, (SI), R8, R9, R10)
+	MOVQ  SI, BX
 	JMP   L11
+
+L14:
+	// a masked lane may lie in another page
+	KMOVQ K1, AX
+	LEAQ  (SP), DX
+	COPY_LANES(MOVB, 1, AX, DI, (DX), BX, SI, R8)
+	MOVQ  DX, DI
+	JMP   L13
 
 // func kerngen_SquaredDistanceUint8_1_avx512_c1(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_SquaredDistanceUint8_1_avx512_c1(SB), NOSPLIT, $64-52
 	// line 42 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+1536
-	CMOVQLT SI, DX
-	VPXORQ  X0, X0, X0
-	CMPQ    DX, $+1
-	JGE     L2
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	MOVQ   count_0+0(FP), CX
+	CMPQ   CX, $+1536
+	JGE    L2
 
 L1:
-	LEAQ    -63(BX), DX
+	LEAQ    -63(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	ADDQ    BX, SI
 	MOVQ    y_4+32(FP), DI
 	MOVQ    index_1+8(FP), R8
 	ADDQ    DI, R8
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 64 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(SI*1), Z1
+	VMOVDQU64 (SI)(AX*1), Z1
 
 	// d := int32(v) - int32(y[i])
-	VMOVDQU64 (R8)(SI*1), Z2
+	VMOVDQU64 (R8)(AX*1), Z2
 
 	// s += d * d
 	VPMAXUB       Z2, Z1, Z3
@@ -1895,38 +1947,38 @@ L4:
 	VPMADDWD      Z2, Z2, Z2
 	VPADDD        Z1, Z0, Z1
 	VPADDD        Z2, Z1, Z0
-	ADDQ          $+64, SI
-	CMPQ          SI, DX
-	JLT           L4
+	ADDQ          $+64, AX
+	CMPQ          AX, DX
+	JLT           L6
 
-L3:
-	CMPQ SI, BX
-	JGE  L5
+L5:
+	CMPQ AX, CX
+	JGE  L7
 
 	// tail
-	MOVQ         BX, CX
-	SUBQ         SI, CX
-	MOVBQSX      CL, CX
-	VPBROADCASTB CX, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVBQSX      DL, DX
+	VPBROADCASTB DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
-	MOVQ         index_1+8(FP), CX
-	ADDQ         CX, SI
-	ADDQ         SI, AX
-	MOVQ         AX, CX
-	ANDQ         $+4095, CX
-	CMPQ         CX, $+4032
-	JGT          L8
-
-L7:
-	VMOVDQU8.Z (AX), K1, Z1
-	ADDQ       SI, DI
-	MOVQ       DI, AX
-	ANDQ       $+4095, AX
-	CMPQ       AX, $+4032
-	JGT        L10
+	MOVQ         index_1+8(FP), DX
+	ADDQ         DX, AX
+	ADDQ         AX, BX
+	MOVQ         BX, DX
+	ANDQ         $+4095, DX
+	CMPQ         DX, $+4032
+	JGT          L10
 
 L9:
+	VMOVDQU8.Z (BX), K1, Z1
+	ADDQ       AX, DI
+	MOVQ       DI, DX
+	ANDQ       $+4095, DX
+	CMPQ       DX, $+4032
+	JGT        L12
+
+L11:
 	VMOVDQU8.Z    (DI), K1, Z2
 	VPMAXUB       Z2, Z1, Z3
 	VPMINUB       Z2, Z1, Z1
@@ -1942,9 +1994,9 @@ L9:
 	VPMADDWD      Z3, Z4, Z2
 	VPADDD        Z1, Z0, Z1
 	VPADDD        Z2, Z1, Z0
-	MOVQ          BX, SI
+	MOVQ          CX, AX
 
-L5:
+L7:
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -1953,25 +2005,33 @@ L5:
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, AX
-	MOVLQSX       AX, AX
-	MOVLQSX       s_2+16(FP), CX
-	ADDQ          CX, AX
-	MOVLQSX       AX, AX
-	MOVQ          SI, done+40(FP)
-	MOVL          AX, carried1+48(FP)
+	VMOVQ         X0, CX
+	MOVLQSX       CX, CX
+	MOVLQSX       s_2+16(FP), DX
+	ADDQ          DX, CX
+	MOVLQSX       CX, CX
+	MOVQ          AX, done+40(FP)
+	MOVL          CX, carried1+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	MOVBQSX       DL, DI
+	MOVQ          x_3+24(FP), DX
+	MOVQ          index_1+8(FP), BX
+	ADDQ          DX, BX
+	MOVQ          BX, SI
+	NEGQ          SI
+	ANDQ          $+63, SI
+	CMPQ          SI, $+1
+	JLT           L3
+	MOVBQSX       SI, DI
 	VPBROADCASTB  DI, Z1
-	VMOVDQU64     (CX), Z2
-	MOVQ          y_4+32(FP), DI
-	MOVQ          index_1+8(FP), R8
-	ADDQ          DI, R8
-	VMOVDQU64     (R8), Z3
+	VMOVDQU64     (BX), Z2
+	MOVQ          y_4+32(FP), BX
+	MOVQ          index_1+8(FP), DI
+	ADDQ          BX, DI
+	VMOVDQU64     (DI), Z3
 	VPMAXUB       Z3, Z2, Z4
 	VPMINUB       Z3, Z2, Z2
 	VPSUBB        Z2, Z4, Z2
@@ -1987,24 +2047,26 @@ L2:
 	VPMADDWD      Z1, Z2, Z1
 	VPMADDWD      Z3, Z5, Z2
 	VPADDD        Z2, Z1, Z0
-	MOVQ          DX, SI
-	JMP           L1
+	MOVQ          SI, AX
 
-L8:
-	// a masked lane may lie in another page
-	KMOVQ K1, CX
-	LEAQ  (SP), DX
-	COPY_LANES(MOVB, 1, CX, AX, (DX), R8, R9, R10)
-	MOVQ  DX, AX
-	JMP   L7
+L3:
+	JMP L1
 
 L10:
 	// a masked lane may lie in another page
-	KMOVQ K1, AX
-	LEAQ  (SP), CX
-	COPY_LANES(MOVB, 1, AX, DI, (CX), DX, SI, R8)
-	MOVQ  CX, DI
+	KMOVQ K1, DX
+	LEAQ  (SP), SI
+	COPY_LANES(MOVB, 1, DX, BX, (SI), R8, R9, R10)
+	MOVQ  SI, BX
 	JMP   L9
+
+L12:
+	// a masked lane may lie in another page
+	KMOVQ K1, AX
+	LEAQ  (SP), DX
+	COPY_LANES(MOVB, 1, AX, DI, (DX), BX, SI, R8)
+	MOVQ  DX, DI
+	JMP   L11
 
 // func kerngen_SquaredDistanceUint8_1_avx2_c4(count_0 int64, index_1 int64, s_2 int32, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_SquaredDistanceUint8_1_avx2_c4(SB), NOSPLIT, $0-52
@@ -2014,35 +2076,30 @@ TEXT ·kerngen_SquaredDistanceUint8_1_avx2_c4(SB), NOSPLIT, $0-52
 	MOVQ    count_0+0(FP), DX
 	CMPQ    DX, $+32
 	JLT     L1
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_1+8(FP), SI
-	ADDQ    BX, SI
-	MOVQ    SI, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	CMPQ    DX, $+768
-	CMOVQLT AX, DI
 	VPXOR   X0, X0, X0
-	CMPQ    DI, $+1
+	CMPQ    DX, $+768
 	JGE     L4
 
 L3:
-	LEAQ    -127(DX), DI
+	LEAQ    -127(DX), BX
+	MOVQ    x_3+24(FP), SI
+	MOVQ    index_1+8(FP), DI
+	ADDQ    SI, DI
 	MOVQ    y_4+32(FP), R8
 	MOVQ    index_1+8(FP), R9
 	ADDQ    R8, R9
 	VPXOR   X1, X1, X1
 	VPXOR   X2, X2, X2
 	VPXOR   X3, X3, X3
-	CMPQ    AX, DI
-	JGE     L5
+	CMPQ    AX, BX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 4 chains of 32 lanes
 	// for i, v := range x {
-	VMOVDQU (SI)(AX*1), Y4
+	VMOVDQU (DI)(AX*1), Y4
 
 	// d := int32(v) - int32(y[i])
 	VMOVDQU (R9)(AX*1), Y5
@@ -2050,15 +2107,15 @@ L6:
 	// s += d * d
 	VPMAXUB      Y5, Y4, Y6
 	VPMINUB      Y5, Y4, Y4
-	VMOVDQU      32(SI)(AX*1), Y5
+	VMOVDQU      32(DI)(AX*1), Y5
 	VMOVDQU      32(R9)(AX*1), Y7
 	VPMAXUB      Y7, Y5, Y8
 	VPMINUB      Y7, Y5, Y5
-	VMOVDQU      64(SI)(AX*1), Y7
+	VMOVDQU      64(DI)(AX*1), Y7
 	VMOVDQU      64(R9)(AX*1), Y9
 	VPMAXUB      Y9, Y7, Y10
 	VPMINUB      Y9, Y7, Y7
-	VMOVDQU      96(SI)(AX*1), Y9
+	VMOVDQU      96(DI)(AX*1), Y9
 	VMOVDQU      96(R9)(AX*1), Y11
 	VPMAXUB      Y11, Y9, Y12
 	VPMINUB      Y11, Y9, Y9
@@ -2095,20 +2152,20 @@ L6:
 	VPADDD       Y10, Y6, Y3
 	VPADDD       Y11, Y7, Y0
 	ADDQ         $+128, AX
-	CMPQ         AX, DI
-	JLT          L6
+	CMPQ         AX, BX
+	JLT          L8
 
-L5:
+L7:
 	VPADDD Y3, Y1, Y1
 	VPADDD Y0, Y2, Y0
 	VPADDD Y0, Y1, Y0
-	LEAQ   -31(DX), DI
-	CMPQ   AX, DI
-	JGE    L7
+	LEAQ   -31(DX), BX
+	CMPQ   AX, BX
+	JGE    L9
 
-L8:
+L10:
 	// 1 chain
-	VMOVDQU      (SI)(AX*1), Y1
+	VMOVDQU      (DI)(AX*1), Y1
 	VMOVDQU      (R9)(AX*1), Y2
 	VPMAXUB      Y2, Y1, Y3
 	VPMINUB      Y2, Y1, Y1
@@ -2121,23 +2178,23 @@ L8:
 	VPADDD       Y1, Y0, Y1
 	VPADDD       Y2, Y1, Y0
 	ADDQ         $+32, AX
-	CMPQ         AX, DI
-	JLT          L8
+	CMPQ         AX, BX
+	JLT          L10
 
-L7:
+L9:
 	CMPQ AX, DX
-	JGE  L9
+	JGE  L11
 
 	// tail
-	LEAQ         -32(DX), DI
-	CMPQ         DI, AX
-	CMOVQGT      AX, DI
-	SUBQ         DI, AX
+	LEAQ         -32(DX), BX
+	CMPQ         BX, AX
+	CMOVQGT      AX, BX
+	SUBQ         BX, AX
 	MOVBQSX      AL, R10
 	VMOVQ        R10, X1
 	VPBROADCASTB X1, Y1
-	VMOVDQU      (SI)(DI*1), Y2
-	VMOVDQU      (R9)(DI*1), Y3
+	VMOVDQU      (DI)(BX*1), Y2
+	VMOVDQU      (R9)(BX*1), Y3
 	VPMAXUB      Y3, Y2, Y4
 	VPMINUB      Y3, Y2, Y2
 	VPSUBB       Y2, Y4, Y2
@@ -2153,25 +2210,25 @@ L7:
 	VPMADDWD     Y3, Y2, Y2
 	VPADDD       Y1, Y0, Y1
 	VPADDD       Y2, Y1, Y0
-	LEAQ         32(DI), AX
+	LEAQ         32(BX), AX
 
-L9:
+L11:
 	VEXTRACTI128 $0x01, Y0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, SI
-	MOVLQSX      SI, SI
-	ADDQ         SI, CX
+	VMOVQ        X0, BX
+	MOVLQSX      BX, BX
+	ADDQ         BX, CX
 	MOVLQSX      CX, CX
 
 L1:
 	CMPQ DX, $+32
-	JLT  L12
+	JLT  L14
 
-L11:
+L13:
 	MOVQ AX, done+40(FP)
 	MOVL CX, carried1+48(FP)
 	VZEROUPPER
@@ -2179,14 +2236,23 @@ L11:
 
 L4:
 	// head
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	ADDQ         BX, SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	VPXOR        X0, X0, X0
+	CMPQ         DI, $+1
+	JLT          L5
 	MOVBQSX      DI, R8
 	VMOVQ        R8, X1
 	VPBROADCASTB X1, Y1
 	VMOVDQU      (SI), Y2
-	MOVQ         y_4+32(FP), R8
-	MOVQ         index_1+8(FP), R9
-	ADDQ         R8, R9
-	VMOVDQU      (R9), Y3
+	MOVQ         y_4+32(FP), SI
+	MOVQ         index_1+8(FP), R8
+	ADDQ         SI, R8
+	VMOVDQU      (R8), Y3
 	VPMAXUB      Y3, Y2, Y4
 	VPMINUB      Y3, Y2, Y2
 	VPSUBB       Y2, Y4, Y2
@@ -2202,9 +2268,11 @@ L4:
 	VPMADDWD     Y2, Y3, Y2
 	VPADDD       Y2, Y1, Y0
 	MOVQ         DI, AX
-	JMP          L3
 
-L12:
+L5:
+	JMP L3
+
+L14:
 	// too short for whole vectors
 	LEAQ    -7(DX), BX
 	MOVQ    x_3+24(FP), SI
@@ -2215,11 +2283,11 @@ L12:
 	ADDQ    SI, R8
 	VPXOR   X0, X0, X0
 	CMPQ    AX, BX
-	JGE     L13
+	JGE     L15
 	NOP
 	PCALIGN $0x20
 
-L14:
+L16:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
 	VPBROADCASTQ (DI)(AX*1), Y1
@@ -2238,11 +2306,11 @@ L14:
 	VPADDD    Y1, Y0, Y0
 	ADDQ      $+8, AX
 	CMPQ      AX, BX
-	JLT       L14
+	JLT       L16
 
-L13:
+L15:
 	CMPQ AX, DX
-	JGE  L15
+	JGE  L17
 
 	// tail
 	ADDQ         $-8, DX
@@ -2267,64 +2335,58 @@ L13:
 	VPADDD       Y1, Y0, Y0
 	LEAQ         8(DX), AX
 
-L15:
+L17:
 	VPSRLDQ $0x04, X0, X1
 	VPADDD  Y1, Y0, Y0
 	VMOVQ   X0, DX
 	MOVLQSX DX, DX
 	ADDQ    DX, CX
 	MOVLQSX CX, CX
-	JMP     L11
+	JMP     L13
 
 // func kerngen_Quantize_1_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, scale_3 float32, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Quantize_1_avx512_c1(SB), NOSPLIT, $320-56
 	// line 54 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ    dst_4+32(FP), AX
-	MOVQ    index_1+8(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+1536
-	CMOVQLT SI, DX
-	MOVQ    SI, DI
-	CMPQ    DX, $+1
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+1536
+	JGE  L2
 
 L1:
 	MOVBQZX uncached_5+40(FP), DX
 	TESTQ   DX, DX
-	JNE     L4
+	JNE     L6
 
-L3:
-	LEAQ         -63(BX), DX
-	MOVQ         x_2+16(FP), SI
-	MOVQ         index_1+8(FP), R8
-	LEAQ         (SI)(R8*4), SI
+L5:
+	LEAQ         -63(CX), DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         dst_4+32(FP), DI
+	MOVQ         SI, R8
+	ADDQ         DI, R8
 	VPBROADCASTQ words<>+8(SB), Z0
 	VMOVDQU64    constants<>+128(SB), Z1
 	VBROADCASTSS scale_3+24(FP), Z2
 	VPBROADCASTQ words<>+16(SB), Z3
 	VPBROADCASTQ words<>+24(SB), Z4
-	CMPQ         DI, DX
-	JGE          L7
+	CMPQ         AX, DX
+	JGE          L9
 	NOP
 	PCALIGN      $0x20
 
-L8:
+L10:
 	// 1 chain of 64 lanes
 	// v := x[i] * scale
-	VMULPS (SI)(DI*4), Z2, Z5
+	VMULPS (BX)(AX*4), Z2, Z5
 
 	// v = math.MinInt8
 	VMAXPS Z3, Z5, Z5
-	VMULPS 64(SI)(DI*4), Z2, Z6
+	VMULPS 64(BX)(AX*4), Z2, Z6
 	VMAXPS Z3, Z6, Z6
-	VMULPS 128(SI)(DI*4), Z2, Z7
+	VMULPS 128(BX)(AX*4), Z2, Z7
 	VMAXPS Z3, Z7, Z7
-	VMULPS 192(SI)(DI*4), Z2, Z8
+	VMULPS 192(BX)(AX*4), Z2, Z8
 	VMAXPS Z3, Z8, Z8
 
 	// v = math.MaxInt8
@@ -2352,37 +2414,37 @@ L8:
 	VPERMQ      Z6, Z1, Z6
 	VPACKUSWB   Z6, Z5, Z5
 	VPERMQ      Z5, Z1, Z5
-	VMOVDQU64   Z5, (CX)(DI*1)
-	ADDQ        $+64, DI
-	CMPQ        DI, DX
-	JLT         L8
+	VMOVDQU64   Z5, (R8)(AX*1)
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
+	JLT         L10
 
-L7:
-	CMPQ DI, BX
-	JGE  L9
+L9:
+	CMPQ AX, CX
+	JGE  L11
 
 	// tail
-	MOVQ         BX, CX
-	SUBQ         DI, CX
-	MOVBQSX      CL, CX
-	VPBROADCASTB CX, Z5
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVBQSX      DL, DX
+	VPBROADCASTB DX, Z5
 	VMOVDQU64    constants<>+0(SB), Z6
 	VPCMPB       $0x01, Z5, Z6, K1
 	KSHIFTRQ     $0x10, K1, K2
 	KSHIFTRQ     $0x20, K1, K3
 	KSHIFTRQ     $0x30, K1, K4
-	ADDQ         DI, R8
-	LEAQ         (SI)(DI*4), CX
-	MOVQ         CX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+3840
-	JGT          L12
+	ADDQ         AX, SI
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+3840
+	JGT          L14
 
-L11:
-	VMOVDQU32.Z (CX), K1, Z5
-	VMOVDQU32.Z 64(CX), K2, Z6
-	VMOVDQU32.Z 128(CX), K3, Z7
-	VMOVDQU32.Z 192(CX), K4, Z8
+L13:
+	VMOVDQU32.Z (DX), K1, Z5
+	VMOVDQU32.Z 64(DX), K2, Z6
+	VMOVDQU32.Z 128(DX), K3, Z7
+	VMOVDQU32.Z 192(DX), K4, Z8
 	VMULPS      Z5, Z2, Z5
 	VMULPS      Z6, Z2, Z6
 	VMULPS      Z7, Z2, Z7
@@ -2413,35 +2475,44 @@ L11:
 	VPERMQ      Z0, Z1, Z0
 	VPACKUSWB   Z0, Z2, Z0
 	VPERMQ      Z0, Z1, Z0
-	ADDQ        R8, AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4032
-	JGT         L14
+	ADDQ        SI, DI
+	MOVQ        DI, DX
+	ANDQ        $+4095, DX
+	CMPQ        DX, $+4032
+	JGT         L16
 
-L13:
-	VMOVDQU8 Z0, K1, (AX)
-	MOVQ     BX, DI
+L15:
+	VMOVDQU8 Z0, K1, (DI)
+	MOVQ     CX, AX
 
-L9:
-	MOVQ DI, done+48(FP)
+L11:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
+	MOVQ         dst_4+32(FP), DX
+	MOVQ         index_1+8(FP), BX
+	ADDQ         DX, BX
+	MOVQ         BX, SI
+	NEGQ         SI
+	ANDQ         $+63, SI
+	MOVQ         $+0, AX
+	CMPQ         SI, $+1
+	JLT          L3
 	VBROADCASTSS scale_3+24(FP), Z0
-	MOVQ         index_1+8(FP), R8
-	MOVQ         x_2+16(FP), R9
-	VMULPS       (R9)(R8*4), Z0, Z1
+	MOVQ         index_1+8(FP), DI
+	MOVQ         x_2+16(FP), R8
+	VMULPS       (R8)(DI*4), Z0, Z1
 	VMAXPS.BCST  words<>+16(SB), Z1, Z1
-	VMULPS       64(R9)(R8*4), Z0, Z2
+	VMULPS       64(R8)(DI*4), Z0, Z2
 	VMAXPS.BCST  words<>+16(SB), Z2, Z2
-	MOVBQSX      DL, R10
-	VPBROADCASTB R10, Z3
-	VMULPS       128(R9)(R8*4), Z0, Z4
+	MOVBQSX      SI, R9
+	VPBROADCASTB R9, Z3
+	VMULPS       128(R8)(DI*4), Z0, Z4
 	VMAXPS.BCST  words<>+16(SB), Z4, Z4
-	VMULPS       192(R9)(R8*4), Z0, Z5
+	VMULPS       192(R8)(DI*4), Z0, Z5
 	VMAXPS.BCST  words<>+16(SB), Z5, Z5
 	VPBROADCASTQ words<>+8(SB), Z6
 	VMINPS       Z1, Z6, Z1
@@ -2469,42 +2540,48 @@ L2:
 	VPERMQ       Z2, Z3, Z2
 	VPACKUSWB    Z2, Z1, Z1
 	VPERMQ       Z1, Z3, Z1
-	VMOVDQU8     Z1, K1, (CX)
-	MOVQ         DX, DI
-	JMP          L1
+	VMOVDQU8     Z1, K1, (BX)
+	MOVQ         SI, AX
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ         (CX)(DI*1), DX
-	ANDQ         $+63, DX
-	CMPQ         DX, $+0
-	CMOVQEQ      BX, SI
-	ADDQ         $-63, SI
-	MOVQ         x_2+16(FP), DX
+	MOVQ         dst_4+32(FP), DX
+	MOVQ         index_1+8(FP), BX
+	ADDQ         DX, BX
+	LEAQ         (AX)(BX*1), SI
+	ANDQ         $+63, SI
+	MOVQ         $+0, DI
+	CMPQ         SI, $+0
+	CMOVQEQ      CX, DI
+	ADDQ         $-63, DI
+	MOVQ         x_2+16(FP), SI
 	MOVQ         index_1+8(FP), R8
-	LEAQ         (DX)(R8*4), R9
+	LEAQ         (SI)(R8*4), R9
 	VPBROADCASTQ words<>+8(SB), Z0
 	VMOVDQU64    constants<>+128(SB), Z1
 	VBROADCASTSS scale_3+24(FP), Z2
 	VPBROADCASTQ words<>+16(SB), Z3
 	VPBROADCASTQ words<>+24(SB), Z4
-	CMPQ         DI, SI
-	JGE          L5
+	CMPQ         AX, DI
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L8:
 	// 1 chain of 64 lanes, streaming
 	// v := x[i] * scale
-	VMULPS (R9)(DI*4), Z2, Z5
+	VMULPS (R9)(AX*4), Z2, Z5
 
 	// v = math.MinInt8
 	VMAXPS Z3, Z5, Z5
-	VMULPS 64(R9)(DI*4), Z2, Z6
+	VMULPS 64(R9)(AX*4), Z2, Z6
 	VMAXPS Z3, Z6, Z6
-	VMULPS 128(R9)(DI*4), Z2, Z7
+	VMULPS 128(R9)(AX*4), Z2, Z7
 	VMAXPS Z3, Z7, Z7
-	VMULPS 192(R9)(DI*4), Z2, Z8
+	VMULPS 192(R9)(AX*4), Z2, Z8
 	VMAXPS Z3, Z8, Z8
 
 	// v = math.MaxInt8
@@ -2532,40 +2609,40 @@ L6:
 	VPERMQ      Z6, Z1, Z6
 	VPACKUSWB   Z6, Z5, Z5
 	VPERMQ      Z5, Z1, Z5
-	VMOVNTDQ    Z5, (CX)(DI*1)
-	ADDQ        $+64, DI
-	CMPQ        DI, SI
-	JLT         L6
+	VMOVNTDQ    Z5, (BX)(AX*1)
+	ADDQ        $+64, AX
+	CMPQ        AX, DI
+	JLT         L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L12:
-	// a masked lane may lie in another page
-	KMOVW K1, DX
-	KMOVW K2, SI
-	SHLQ  $0x10, SI
-	ORQ   SI, DX
-	KMOVW K3, SI
-	SHLQ  $0x20, SI
-	ORQ   SI, DX
-	KMOVW K4, SI
-	SHLQ  $0x30, SI
-	ORQ   SI, DX
-	LEAQ  (SP), SI
-	COPY_LANES(MOVL, 4, DX, CX, (SI), DI, R9, R10)
-	MOVQ  SI, CX
-	JMP   L11
+L7:
+	JMP L5
 
 L14:
 	// a masked lane may lie in another page
-	LEAQ      256(SP), CX
-	VMOVDQU64 Z0, (CX)
+	KMOVW K1, AX
+	KMOVW K2, BX
+	SHLQ  $0x10, BX
+	ORQ   BX, AX
+	KMOVW K3, BX
+	SHLQ  $0x20, BX
+	ORQ   BX, AX
+	KMOVW K4, BX
+	SHLQ  $0x30, BX
+	ORQ   BX, AX
+	LEAQ  (SP), BX
+	COPY_LANES(MOVL, 4, AX, DX, (BX), R8, R9, R10)
+	MOVQ  BX, DX
+	JMP   L13
+
+L16:
+	// a masked lane may lie in another page
+	LEAQ      256(SP), AX
+	VMOVDQU64 Z0, (AX)
 	KMOVQ     K1, DX
-	COPY_LANES(MOVB, 1, DX, CX, (AX), SI, DI, R8)
-	MOVQ      CX, AX
-	JMP       L13
+	COPY_LANES(MOVB, 1, DX, AX, (DI), BX, SI, R8)
+	MOVQ      AX, DI
+	JMP       L15
 
 // func kerngen_Quantize_1_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, scale_3 float32, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Quantize_1_avx2_c1(SB), NOSPLIT, $0-56
@@ -2610,43 +2687,38 @@ TEXT ·kerngen_Quantize_1_avx2_c1(SB), NOSPLIT, $0-56
 	VMOVDQU      constants<>+288(SB), Y2
 	VPERMD       Y1, Y2, Y1
 	LEAQ         -1(CX), R8
-	MOVQ         dst_4+32(FP), R9
-	MOVQ         BX, R10
-	ADDQ         R9, R10
-	MOVQ         R10, R11
-	NEGQ         R11
-	ANDQ         $+31, R11
+	MOVQ         AX, R9
 	CMPQ         CX, $+768
-	CMOVQLT      AX, R11
-	MOVQ         AX, R12
-	CMPQ         R11, $+1
 	JGE          L4
 
 L3:
-	MOVBQZX uncached_5+40(FP), R11
-	TESTQ   R11, R11
-	JNE     L6
+	MOVBQZX uncached_5+40(FP), R10
+	TESTQ   R10, R10
+	JNE     L8
 
-L5:
+L7:
+	MOVQ    dst_4+32(FP), R8
+	MOVQ    BX, R10
+	ADDQ    R8, R10
 	VMOVDQU constants<>+192(SB), Y3
 	VMOVDQU constants<>+256(SB), Y4
-	CMPQ    R12, DI
-	JGE     L9
+	CMPQ    R9, DI
+	JGE     L11
 	NOP
 	PCALIGN $0x20
 
-L10:
+L12:
 	// 1 chain of 32 lanes
 	// v := x[i] * scale
-	VMULPS (SI)(R12*4), Y0, Y6
+	VMULPS (SI)(R9*4), Y0, Y6
 
 	// v = math.MinInt8
 	VMAXPS Y3, Y6, Y6
-	VMULPS 32(SI)(R12*4), Y0, Y7
+	VMULPS 32(SI)(R9*4), Y0, Y7
 	VMAXPS Y3, Y7, Y7
-	VMULPS 64(SI)(R12*4), Y0, Y8
+	VMULPS 64(SI)(R9*4), Y0, Y8
 	VMAXPS Y3, Y8, Y8
-	VMULPS 96(SI)(R12*4), Y0, Y9
+	VMULPS 96(SI)(R9*4), Y0, Y9
 	VMAXPS Y3, Y9, Y9
 
 	// v = math.MaxInt8
@@ -2672,26 +2744,35 @@ L10:
 	VPACKUSDW  Y9, Y8, Y7
 	VPACKUSWB  Y7, Y6, Y6
 	VPERMD     Y6, Y2, Y6
-	VMOVDQU    Y6, (R10)(R12*1)
-	ADDQ       $+32, R12
-	CMPQ       R12, DI
-	JLT        L10
+	VMOVDQU    Y6, (R10)(R9*1)
+	ADDQ       $+32, R9
+	CMPQ       R9, DI
+	JLT        L12
 
-L9:
+L11:
 	VMOVDQU Y1, (R10)(DI*1)
 	MOVQ    CX, AX
 
 L1:
 	CMPQ CX, $+32
-	JLT  L12
+	JLT  L14
 
-L11:
+L13:
 	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L4:
 	// head
+	MOVQ       dst_4+32(FP), R10
+	MOVQ       BX, R11
+	ADDQ       R10, R11
+	MOVQ       R11, R12
+	NEGQ       R12
+	ANDQ       $+31, R12
+	MOVQ       AX, R9
+	CMPQ       R12, $+1
+	JLT        L5
 	VMULPS     (SI), Y0, Y3
 	VMAXPS     constants<>+192(SB), Y3, Y3
 	VMULPS     32(SI), Y0, Y4
@@ -2700,13 +2781,13 @@ L4:
 	VMAXPS     constants<>+192(SB), Y6, Y6
 	VMULPS     96(SI), Y0, Y7
 	VMAXPS     constants<>+192(SB), Y7, Y7
-	VMULPS     (SI)(R11*4), Y0, Y8
+	VMULPS     (SI)(R12*4), Y0, Y8
 	VMAXPS     constants<>+192(SB), Y8, Y8
-	VMULPS     32(SI)(R11*4), Y0, Y9
+	VMULPS     32(SI)(R12*4), Y0, Y9
 	VMAXPS     constants<>+192(SB), Y9, Y9
-	VMULPS     64(SI)(R11*4), Y0, Y10
+	VMULPS     64(SI)(R12*4), Y0, Y10
 	VMAXPS     constants<>+192(SB), Y10, Y10
-	VMULPS     96(SI)(R11*4), Y0, Y11
+	VMULPS     96(SI)(R12*4), Y0, Y11
 	VMAXPS     constants<>+192(SB), Y11, Y11
 	VMINPS     Y3, Y5, Y3
 	VMINPS     Y4, Y5, Y4
@@ -2748,38 +2829,43 @@ L4:
 	VPERMD     Y3, Y2, Y3
 	VPACKUSWB  Y6, Y4, Y4
 	VPERMD     Y4, Y2, Y4
-	VMOVDQU    Y3, (R10)
-	LEAQ       (R10)(R11*1), R13
-	VMOVDQU    Y4, (R13)
-	LEAQ       32(R11), R12
-	JMP        L3
+	VMOVDQU    Y3, (R11)
+	ADDQ       R12, R11
+	VMOVDQU    Y4, (R11)
+	LEAQ       32(R12), R9
 
-L6:
+L5:
+	JMP L3
+
+L8:
 	// too large for the cache
-	LEAQ    (R10)(R12*1), R11
-	ANDQ    $+31, R11
-	CMPQ    R11, $+0
+	MOVQ    dst_4+32(FP), R10
+	MOVQ    BX, R11
+	ADDQ    R10, R11
+	LEAQ    (R9)(R11*1), R12
+	ANDQ    $+31, R12
+	CMPQ    R12, $+0
 	CMOVQEQ R8, AX
 	ADDQ    $-31, AX
 	VMOVDQU constants<>+192(SB), Y3
 	VMOVDQU constants<>+256(SB), Y4
-	CMPQ    R12, AX
-	JGE     L7
+	CMPQ    R9, AX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 1 chain of 32 lanes, streaming
 	// v := x[i] * scale
-	VMULPS (SI)(R12*4), Y0, Y6
+	VMULPS (SI)(R9*4), Y0, Y6
 
 	// v = math.MinInt8
 	VMAXPS Y3, Y6, Y6
-	VMULPS 32(SI)(R12*4), Y0, Y7
+	VMULPS 32(SI)(R9*4), Y0, Y7
 	VMAXPS Y3, Y7, Y7
-	VMULPS 64(SI)(R12*4), Y0, Y8
+	VMULPS 64(SI)(R9*4), Y0, Y8
 	VMAXPS Y3, Y8, Y8
-	VMULPS 96(SI)(R12*4), Y0, Y9
+	VMULPS 96(SI)(R9*4), Y0, Y9
 	VMAXPS Y3, Y9, Y9
 
 	// v = math.MaxInt8
@@ -2805,16 +2891,16 @@ L8:
 	VPACKUSDW  Y9, Y8, Y7
 	VPACKUSWB  Y7, Y6, Y6
 	VPERMD     Y6, Y2, Y6
-	VMOVNTDQ   Y6, (R10)(R12*1)
-	ADDQ       $+32, R12
-	CMPQ       R12, AX
-	JLT        L8
+	VMOVNTDQ   Y6, (R11)(R9*1)
+	ADDQ       $+32, R9
+	CMPQ       R9, AX
+	JLT        L10
 	SFENCE
 
-L7:
-	JMP L5
+L9:
+	JMP L7
 
-L12:
+L14:
 	// too short for whole vectors
 	MOVQ         x_2+16(FP), DX
 	MOVQ         index_1+8(FP), BX
@@ -2837,11 +2923,11 @@ L12:
 	VMOVDQU      constants<>+192(SB), Y4
 	VMOVDQU      constants<>+256(SB), Y5
 	CMPQ         AX, SI
-	JGE          L13
+	JGE          L15
 	NOP
 	PCALIGN      $0x20
 
-L14:
+L16:
 	// 1 chain of 8 lanes
 	// v := x[i] * scale
 	VMULPS (DX)(AX*4), Y0, Y6
@@ -2862,89 +2948,83 @@ L14:
 	VMOVQ      X6, (BX)(AX*1)
 	ADDQ       $+8, AX
 	CMPQ       AX, SI
-	JLT        L14
+	JLT        L16
 
-L13:
+L15:
 	VMOVQ X1, (BX)(SI*1)
 	MOVQ  CX, AX
-	JMP   L11
+	JMP   L13
 
 // func kerngen_Dequantize_1_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, scale_3 float32, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Dequantize_1_avx512_c1(SB), NOSPLIT, $320-56
 	// line 70 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ    dst_4+32(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*4), AX
-	MOVQ    AX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+1536
-	CMOVQLT SI, DX
-	MOVQ    SI, DI
-	CMPQ    DX, $+4
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+1536
+	JGE  L2
 
 L1:
 	MOVBQZX uncached_5+40(FP), DX
 	TESTQ   DX, DX
-	JNE     L4
+	JNE     L6
 
-L3:
-	LEAQ         -63(BX), DX
-	MOVQ         x_2+16(FP), SI
-	MOVQ         CX, R8
-	ADDQ         SI, R8
+L5:
+	LEAQ         -63(CX), DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	ADDQ         BX, SI
+	MOVQ         dst_4+32(FP), DI
+	MOVQ         index_1+8(FP), R8
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS scale_3+24(FP), Z0
-	CMPQ         DI, DX
-	JGE          L7
+	CMPQ         AX, DX
+	JGE          L9
 	NOP
 	PCALIGN      $0x20
 
-L8:
+L10:
 	// 1 chain of 64 lanes
 	// dst[i] = float32(x[i]) * scale
-	VPMOVSXBD (R8)(DI*1), Z1
+	VPMOVSXBD (SI)(AX*1), Z1
 	VCVTDQ2PS Z1, Z1
-	VPMOVSXBD 16(R8)(DI*1), Z2
+	VPMOVSXBD 16(SI)(AX*1), Z2
 	VCVTDQ2PS Z2, Z2
-	VPMOVSXBD 32(R8)(DI*1), Z3
+	VPMOVSXBD 32(SI)(AX*1), Z3
 	VCVTDQ2PS Z3, Z3
-	VPMOVSXBD 48(R8)(DI*1), Z4
+	VPMOVSXBD 48(SI)(AX*1), Z4
 	VCVTDQ2PS Z4, Z4
 	VMULPS    Z1, Z0, Z1
 	VMULPS    Z2, Z0, Z2
 	VMULPS    Z3, Z0, Z3
 	VMULPS    Z4, Z0, Z4
-	VMOVDQU64 Z1, (AX)(DI*4)
-	VMOVDQU64 Z2, 64(AX)(DI*4)
-	VMOVDQU64 Z3, 128(AX)(DI*4)
-	VMOVDQU64 Z4, 192(AX)(DI*4)
-	ADDQ      $+64, DI
-	CMPQ      DI, DX
-	JLT       L8
+	VMOVDQU64 Z1, (DI)(AX*4)
+	VMOVDQU64 Z2, 64(DI)(AX*4)
+	VMOVDQU64 Z3, 128(DI)(AX*4)
+	VMOVDQU64 Z4, 192(DI)(AX*4)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L10
 
-L7:
-	CMPQ DI, BX
-	JGE  L9
+L9:
+	CMPQ AX, CX
+	JGE  L11
 
 	// tail
-	MOVQ         BX, DX
-	SUBQ         DI, DX
+	MOVQ         CX, DX
+	SUBQ         AX, DX
 	MOVBQSX      DL, DX
 	VPBROADCASTB DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
-	ADDQ         DI, CX
-	ADDQ         CX, SI
-	MOVQ         SI, CX
-	ANDQ         $+4095, CX
-	CMPQ         CX, $+4032
-	JGT          L12
+	ADDQ         AX, R8
+	ADDQ         R8, BX
+	MOVQ         BX, DX
+	ANDQ         $+4095, DX
+	CMPQ         DX, $+4032
+	JGT          L14
 
-L11:
-	VMOVDQU8.Z    (SI), K1, Z1
+L13:
+	VMOVDQU8.Z    (BX), K1, Z1
 	KSHIFTRQ      $0x10, K1, K2
 	KSHIFTRQ      $0x20, K1, K3
 	KSHIFTRQ      $0x30, K1, K4
@@ -2963,31 +3043,40 @@ L11:
 	VMULPS        Z2, Z0, Z2
 	VMULPS        Z3, Z0, Z3
 	VMULPS        Z4, Z0, Z0
-	LEAQ          (AX)(DI*4), AX
-	MOVQ          AX, CX
-	ANDQ          $+4095, CX
-	CMPQ          CX, $+3840
-	JGT           L14
+	LEAQ          (DI)(AX*4), DX
+	MOVQ          DX, BX
+	ANDQ          $+4095, BX
+	CMPQ          BX, $+3840
+	JGT           L16
 
-L13:
-	VMOVDQU32 Z1, K1, (AX)
-	VMOVDQU32 Z2, K2, 64(AX)
-	VMOVDQU32 Z3, K3, 128(AX)
-	VMOVDQU32 Z0, K4, 192(AX)
-	MOVQ      BX, DI
+L15:
+	VMOVDQU32 Z1, K1, (DX)
+	VMOVDQU32 Z2, K2, 64(DX)
+	VMOVDQU32 Z3, K3, 128(DX)
+	VMOVDQU32 Z0, K4, 192(DX)
+	MOVQ      CX, AX
 
-L9:
-	MOVQ DI, done+48(FP)
+L11:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x02, DX
-	MOVBQSX      DL, R8
+	MOVQ         dst_4+32(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, AX
+	CMPQ         DI, $+4
+	JLT          L3
+	SHRQ         $0x02, DI
+	MOVBQSX      DI, R8
 	VPBROADCASTB R8, Z0
 	MOVQ         x_2+16(FP), R8
-	MOVQ         CX, R9
+	MOVQ         BX, R9
 	ADDQ         R8, R9
 	VPMOVSXBD    (R9), Z1
 	VCVTDQ2PS    Z1, Z1
@@ -3006,85 +3095,91 @@ L2:
 	VMULPS       Z4, Z0, Z4
 	KSHIFTRQ     $0x10, K1, K2
 	KSHIFTRQ     $0x20, K1, K3
-	VMOVDQU32    Z1, K1, (AX)
+	VMOVDQU32    Z1, K1, (SI)
 	KSHIFTRQ     $0x30, K1, K1
-	VMOVDQU32    Z2, K2, 64(AX)
-	VMOVDQU32    Z3, K3, 128(AX)
-	VMOVDQU32    Z4, K1, 192(AX)
-	MOVQ         DX, DI
-	JMP          L1
+	VMOVDQU32    Z2, K2, 64(SI)
+	VMOVDQU32    Z3, K3, 128(SI)
+	VMOVDQU32    Z4, K1, 192(SI)
+	MOVQ         DI, AX
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ         (AX)(DI*4), DX
-	ANDQ         $+63, DX
-	CMPQ         DX, $+0
-	CMOVQEQ      BX, SI
-	ADDQ         $-63, SI
-	MOVQ         x_2+16(FP), DX
-	MOVQ         CX, R8
-	ADDQ         DX, R8
+	MOVQ         dst_4+32(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	LEAQ         (SI)(AX*4), DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, R8
+	CMPQ         DI, $+0
+	CMOVQEQ      CX, R8
+	ADDQ         $-63, R8
+	MOVQ         x_2+16(FP), DI
+	MOVQ         BX, R9
+	ADDQ         DI, R9
 	VBROADCASTSS scale_3+24(FP), Z0
-	CMPQ         DI, SI
-	JGE          L5
+	CMPQ         AX, R8
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L8:
 	// 1 chain of 64 lanes, streaming
 	// dst[i] = float32(x[i]) * scale
-	VPMOVSXBD (R8)(DI*1), Z1
+	VPMOVSXBD (R9)(AX*1), Z1
 	VCVTDQ2PS Z1, Z1
-	VPMOVSXBD 16(R8)(DI*1), Z2
+	VPMOVSXBD 16(R9)(AX*1), Z2
 	VCVTDQ2PS Z2, Z2
-	VPMOVSXBD 32(R8)(DI*1), Z3
+	VPMOVSXBD 32(R9)(AX*1), Z3
 	VCVTDQ2PS Z3, Z3
-	VPMOVSXBD 48(R8)(DI*1), Z4
+	VPMOVSXBD 48(R9)(AX*1), Z4
 	VCVTDQ2PS Z4, Z4
 	VMULPS    Z1, Z0, Z1
 	VMULPS    Z2, Z0, Z2
 	VMULPS    Z3, Z0, Z3
 	VMULPS    Z4, Z0, Z4
-	VMOVNTDQ  Z1, (AX)(DI*4)
-	VMOVNTDQ  Z2, 64(AX)(DI*4)
-	VMOVNTDQ  Z3, 128(AX)(DI*4)
-	VMOVNTDQ  Z4, 192(AX)(DI*4)
-	ADDQ      $+64, DI
-	CMPQ      DI, SI
-	JLT       L6
+	VMOVNTDQ  Z1, (SI)(AX*4)
+	VMOVNTDQ  Z2, 64(SI)(AX*4)
+	VMOVNTDQ  Z3, 128(SI)(AX*4)
+	VMOVNTDQ  Z4, 192(SI)(AX*4)
+	ADDQ      $+64, AX
+	CMPQ      AX, R8
+	JLT       L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L12:
-	// a masked lane may lie in another page
-	KMOVQ K1, CX
-	LEAQ  (SP), DX
-	COPY_LANES(MOVB, 1, CX, SI, (DX), R8, R9, R10)
-	MOVQ  DX, SI
-	JMP   L11
+L7:
+	JMP L5
 
 L14:
 	// a masked lane may lie in another page
-	LEAQ      64(SP), CX
-	VMOVDQU64 Z1, (CX)
-	VMOVDQU64 Z2, 64(CX)
-	VMOVDQU64 Z3, 128(CX)
-	VMOVDQU64 Z0, 192(CX)
-	KMOVW     K1, DX
+	KMOVQ K1, DX
+	LEAQ  (SP), SI
+	COPY_LANES(MOVB, 1, DX, BX, (SI), R8, R9, R10)
+	MOVQ  SI, BX
+	JMP   L13
+
+L16:
+	// a masked lane may lie in another page
+	LEAQ      64(SP), AX
+	VMOVDQU64 Z1, (AX)
+	VMOVDQU64 Z2, 64(AX)
+	VMOVDQU64 Z3, 128(AX)
+	VMOVDQU64 Z0, 192(AX)
+	KMOVW     K1, BX
 	KMOVW     K2, SI
 	SHLQ      $0x10, SI
-	ORQ       SI, DX
+	ORQ       SI, BX
 	KMOVW     K3, SI
 	SHLQ      $0x20, SI
-	ORQ       SI, DX
+	ORQ       SI, BX
 	KMOVW     K4, SI
 	SHLQ      $0x30, SI
-	ORQ       SI, DX
-	COPY_LANES(MOVL, 4, DX, CX, (AX), SI, DI, R8)
-	MOVQ      CX, AX
-	JMP       L13
+	ORQ       SI, BX
+	COPY_LANES(MOVL, 4, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L15
 
 // func kerngen_Dequantize_1_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, scale_3 float32, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Dequantize_1_avx2_c4(SB), NOSPLIT, $192-56
@@ -3117,154 +3212,160 @@ TEXT ·kerngen_Dequantize_1_avx2_c4(SB), NOSPLIT, $192-56
 	VMOVDQU      Y2, 96(R14)
 	VMULPS       Y3, Y4, Y3
 	VMOVDQU      Y3, 128(R14)
-	LEAQ         -1(CX), DI
-	MOVQ         dst_4+32(FP), R8
-	MOVQ         index_1+8(FP), R9
-	LEAQ         (R8)(R9*4), R10
-	MOVQ         R10, R11
-	NEGQ         R11
-	ANDQ         $+31, R11
+	MOVQ         index_1+8(FP), DI
+	SHLQ         $0x02, DI
+	LEAQ         -1(CX), R8
+	MOVQ         AX, R9
 	CMPQ         CX, $+768
-	CMOVQLT      AX, R11
-	MOVQ         AX, R12
-	CMPQ         R11, $+4
 	JGE          L4
 
 L3:
-	MOVBQZX uncached_5+40(FP), R11
-	TESTQ   R11, R11
-	JNE     L6
+	MOVBQZX uncached_5+40(FP), R10
+	TESTQ   R10, R10
+	JNE     L8
 
-L5:
+L7:
 	LEAQ    -128(CX), DI
-	CMPQ    R12, DI
-	JGE     L9
+	MOVQ    dst_4+32(FP), R8
+	MOVQ    index_1+8(FP), R10
+	LEAQ    (R8)(R10*4), R11
+	CMPQ    R9, DI
+	JGE     L11
 	NOP
 	PCALIGN $0x20
 
-L10:
+L12:
 	// 4 chains of 32 lanes
 	// dst[i] = float32(x[i]) * scale
-	VPMOVSXBD    (BX)(R12*1), Y0
+	VPMOVSXBD    (BX)(R9*1), Y0
 	VCVTDQ2PS    Y0, Y0
-	VPMOVSXBD    8(BX)(R12*1), Y1
+	VPMOVSXBD    8(BX)(R9*1), Y1
 	VCVTDQ2PS    Y1, Y1
-	VPMOVSXBD    16(BX)(R12*1), Y2
+	VPMOVSXBD    16(BX)(R9*1), Y2
 	VCVTDQ2PS    Y2, Y2
-	VPMOVSXBD    24(BX)(R12*1), Y3
+	VPMOVSXBD    24(BX)(R9*1), Y3
 	VCVTDQ2PS    Y3, Y3
-	VPMOVSXBD    32(BX)(R12*1), Y4
+	VPMOVSXBD    32(BX)(R9*1), Y4
 	VCVTDQ2PS    Y4, Y4
-	VPMOVSXBD    40(BX)(R12*1), Y5
+	VPMOVSXBD    40(BX)(R9*1), Y5
 	VCVTDQ2PS    Y5, Y5
-	VPMOVSXBD    48(BX)(R12*1), Y6
+	VPMOVSXBD    48(BX)(R9*1), Y6
 	VCVTDQ2PS    Y6, Y6
-	VPMOVSXBD    56(BX)(R12*1), Y7
+	VPMOVSXBD    56(BX)(R9*1), Y7
 	VCVTDQ2PS    Y7, Y7
 	VBROADCASTSS scale_3+24(FP), Y8
 	VMULPS       Y8, Y0, Y0
-	VPMOVSXBD    64(BX)(R12*1), Y9
+	VPMOVSXBD    64(BX)(R9*1), Y9
 	VCVTDQ2PS    Y9, Y9
 	VMULPS       Y1, Y8, Y1
-	VPMOVSXBD    72(BX)(R12*1), Y10
+	VPMOVSXBD    72(BX)(R9*1), Y10
 	VCVTDQ2PS    Y10, Y10
 	VMULPS       Y2, Y8, Y2
-	VPMOVSXBD    80(BX)(R12*1), Y11
+	VPMOVSXBD    80(BX)(R9*1), Y11
 	VCVTDQ2PS    Y11, Y11
 	VMULPS       Y3, Y8, Y3
-	VPMOVSXBD    88(BX)(R12*1), Y12
+	VPMOVSXBD    88(BX)(R9*1), Y12
 	VCVTDQ2PS    Y12, Y12
 	VMULPS       Y4, Y8, Y4
-	VPMOVSXBD    96(BX)(R12*1), Y13
+	VPMOVSXBD    96(BX)(R9*1), Y13
 	VCVTDQ2PS    Y13, Y13
 	VMULPS       Y5, Y8, Y5
-	VPMOVSXBD    104(BX)(R12*1), Y14
+	VPMOVSXBD    104(BX)(R9*1), Y14
 	VCVTDQ2PS    Y14, Y14
 	VMULPS       Y6, Y8, Y6
 	VMULPS       Y7, Y8, Y7
 	VMULPS       Y9, Y8, Y9
 	VMOVDQU      Y9, (R14)
-	VPMOVSXBD    112(BX)(R12*1), Y15
+	VPMOVSXBD    112(BX)(R9*1), Y15
 	VCVTDQ2PS    Y15, Y15
-	VPMOVSXBD    120(BX)(R12*1), Y9
-	VMOVDQU      Y0, (R10)(R12*4)
-	VMOVDQU      Y1, 32(R10)(R12*4)
+	VPMOVSXBD    120(BX)(R9*1), Y9
+	VMOVDQU      Y0, (R11)(R9*4)
+	VMOVDQU      Y1, 32(R11)(R9*4)
 	VCVTDQ2PS    Y9, Y0
 	VMULPS       Y10, Y8, Y1
 	VMULPS       Y11, Y8, Y9
 	VMULPS       Y12, Y8, Y10
-	VMOVDQU      Y2, 64(R10)(R12*4)
+	VMOVDQU      Y2, 64(R11)(R9*4)
 	VMULPS       Y13, Y8, Y2
 	VMULPS       Y14, Y8, Y11
-	VMOVDQU      Y3, 96(R10)(R12*4)
+	VMOVDQU      Y3, 96(R11)(R9*4)
 	VMULPS       Y15, Y8, Y3
-	VMOVDQU      Y4, 128(R10)(R12*4)
+	VMOVDQU      Y4, 128(R11)(R9*4)
 	VMULPS       Y0, Y8, Y0
-	VMOVDQU      Y5, 160(R10)(R12*4)
-	VMOVDQU      Y6, 192(R10)(R12*4)
-	VMOVDQU      Y7, 224(R10)(R12*4)
+	VMOVDQU      Y5, 160(R11)(R9*4)
+	VMOVDQU      Y6, 192(R11)(R9*4)
+	VMOVDQU      Y7, 224(R11)(R9*4)
 	VMOVDQU      (R14), Y4
-	VMOVDQU      Y4, 256(R10)(R12*4)
-	VMOVDQU      Y1, 288(R10)(R12*4)
-	VMOVDQU      Y9, 320(R10)(R12*4)
-	VMOVDQU      Y10, 352(R10)(R12*4)
-	VMOVDQU      Y2, 384(R10)(R12*4)
-	VMOVDQU      Y11, 416(R10)(R12*4)
-	VMOVDQU      Y3, 448(R10)(R12*4)
-	VMOVDQU      Y0, 480(R10)(R12*4)
-	ADDQ         $+128, R12
-	CMPQ         R12, DI
-	JLT          L10
+	VMOVDQU      Y4, 256(R11)(R9*4)
+	VMOVDQU      Y1, 288(R11)(R9*4)
+	VMOVDQU      Y9, 320(R11)(R9*4)
+	VMOVDQU      Y10, 352(R11)(R9*4)
+	VMOVDQU      Y2, 384(R11)(R9*4)
+	VMOVDQU      Y11, 416(R11)(R9*4)
+	VMOVDQU      Y3, 448(R11)(R9*4)
+	VMOVDQU      Y0, 480(R11)(R9*4)
+	ADDQ         $+128, R9
+	CMPQ         R9, DI
+	JLT          L12
 
-L9:
+L11:
 	VBROADCASTSS scale_3+24(FP), Y0
-	CMPQ         R12, SI
-	JGE          L11
+	CMPQ         R9, SI
+	JGE          L13
 
-L12:
+L14:
 	// 1 chain
-	VPMOVSXBD (BX)(R12*1), Y1
+	VPMOVSXBD (BX)(R9*1), Y1
 	VCVTDQ2PS Y1, Y1
-	VPMOVSXBD 8(BX)(R12*1), Y2
+	VPMOVSXBD 8(BX)(R9*1), Y2
 	VCVTDQ2PS Y2, Y2
-	VPMOVSXBD 16(BX)(R12*1), Y3
+	VPMOVSXBD 16(BX)(R9*1), Y3
 	VCVTDQ2PS Y3, Y3
-	VPMOVSXBD 24(BX)(R12*1), Y4
+	VPMOVSXBD 24(BX)(R9*1), Y4
 	VCVTDQ2PS Y4, Y4
 	VMULPS    Y1, Y0, Y1
 	VMULPS    Y2, Y0, Y2
 	VMULPS    Y3, Y0, Y3
 	VMULPS    Y4, Y0, Y4
-	VMOVDQU   Y1, (R10)(R12*4)
-	VMOVDQU   Y2, 32(R10)(R12*4)
-	VMOVDQU   Y3, 64(R10)(R12*4)
-	VMOVDQU   Y4, 96(R10)(R12*4)
-	ADDQ      $+32, R12
-	CMPQ      R12, SI
-	JLT       L12
+	VMOVDQU   Y1, (R11)(R9*4)
+	VMOVDQU   Y2, 32(R11)(R9*4)
+	VMOVDQU   Y3, 64(R11)(R9*4)
+	VMOVDQU   Y4, 96(R11)(R9*4)
+	ADDQ      $+32, R9
+	CMPQ      R9, SI
+	JLT       L14
 
-L11:
+L13:
 	VMOVDQU 32(R14), Y1
-	VMOVDQU Y1, (R10)(SI*4)
+	VMOVDQU Y1, (R11)(SI*4)
 	VMOVDQU 64(R14), Y1
-	VMOVDQU Y1, 32(R10)(SI*4)
+	VMOVDQU Y1, 32(R11)(SI*4)
 	VMOVDQU 96(R14), Y1
-	VMOVDQU Y1, 64(R10)(SI*4)
+	VMOVDQU Y1, 64(R11)(SI*4)
 	VMOVDQU 128(R14), Y1
-	VMOVDQU Y1, 96(R10)(SI*4)
+	VMOVDQU Y1, 96(R11)(SI*4)
 	MOVQ    CX, AX
 
 L1:
 	CMPQ CX, $+32
-	JLT  L14
+	JLT  L16
 
-L13:
+L15:
 	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L4:
 	// head
+	MOVQ      dst_4+32(FP), R10
+	MOVQ      DI, R11
+	ADDQ      R10, R11
+	MOVQ      R11, R12
+	NEGQ      R12
+	ANDQ      $+31, R12
+	MOVQ      AX, R9
+	CMPQ      R12, $+4
+	JLT       L5
 	VPMOVSXBD (BX), Y5
 	VCVTDQ2PS Y5, Y5
 	VPMOVSXBD 8(BX), Y6
@@ -3273,14 +3374,14 @@ L4:
 	VCVTDQ2PS Y7, Y7
 	VPMOVSXBD 24(BX), Y8
 	VCVTDQ2PS Y8, Y8
-	SHRQ      $0x02, R11
-	VPMOVSXBD (BX)(R11*1), Y9
+	SHRQ      $0x02, R12
+	VPMOVSXBD (BX)(R12*1), Y9
 	VCVTDQ2PS Y9, Y9
-	VPMOVSXBD 8(BX)(R11*1), Y10
+	VPMOVSXBD 8(BX)(R12*1), Y10
 	VCVTDQ2PS Y10, Y10
-	VPMOVSXBD 16(BX)(R11*1), Y11
+	VPMOVSXBD 16(BX)(R12*1), Y11
 	VCVTDQ2PS Y11, Y11
-	VPMOVSXBD 24(BX)(R11*1), Y12
+	VPMOVSXBD 24(BX)(R12*1), Y12
 	VCVTDQ2PS Y12, Y12
 	VMULPS    Y5, Y4, Y5
 	VMULPS    Y6, Y4, Y6
@@ -3290,47 +3391,51 @@ L4:
 	VMULPS    Y10, Y4, Y10
 	VMULPS    Y11, Y4, Y11
 	VMULPS    Y12, Y4, Y12
-	VMOVDQU   Y5, (R10)
-	VMOVDQU   Y6, 32(R10)
-	VMOVDQU   Y7, 64(R10)
-	VMOVDQU   Y8, 96(R10)
-	VMOVDQU   Y9, (R10)(R11*4)
-	VMOVDQU   Y10, 32(R10)(R11*4)
-	VMOVDQU   Y11, 64(R10)(R11*4)
-	VMOVDQU   Y12, 96(R10)(R11*4)
-	LEAQ      32(R11), R12
-	JMP       L3
+	VMOVDQU   Y5, (R11)
+	VMOVDQU   Y6, 32(R11)
+	VMOVDQU   Y7, 64(R11)
+	VMOVDQU   Y8, 96(R11)
+	VMOVDQU   Y9, (R11)(R12*4)
+	VMOVDQU   Y10, 32(R11)(R12*4)
+	VMOVDQU   Y11, 64(R11)(R12*4)
+	VMOVDQU   Y12, 96(R11)(R12*4)
+	LEAQ      32(R12), R9
 
-L6:
+L5:
+	JMP L3
+
+L8:
 	// too large for the cache
-	LEAQ    (R10)(R12*4), R11
+	MOVQ    dst_4+32(FP), R10
+	ADDQ    R10, DI
+	LEAQ    (DI)(R9*4), R11
 	ANDQ    $+31, R11
 	CMPQ    R11, $+0
-	CMOVQEQ DI, AX
+	CMOVQEQ R8, AX
 	ADDQ    $-63, AX
-	CMPQ    R12, AX
-	JGE     L7
+	CMPQ    R9, AX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 2 chains of 32 lanes, streaming
 	// dst[i] = float32(x[i]) * scale
-	VPMOVSXBD (BX)(R12*1), Y5
+	VPMOVSXBD (BX)(R9*1), Y5
 	VCVTDQ2PS Y5, Y5
-	VPMOVSXBD 8(BX)(R12*1), Y6
+	VPMOVSXBD 8(BX)(R9*1), Y6
 	VCVTDQ2PS Y6, Y6
-	VPMOVSXBD 16(BX)(R12*1), Y7
+	VPMOVSXBD 16(BX)(R9*1), Y7
 	VCVTDQ2PS Y7, Y7
-	VPMOVSXBD 24(BX)(R12*1), Y8
+	VPMOVSXBD 24(BX)(R9*1), Y8
 	VCVTDQ2PS Y8, Y8
-	VPMOVSXBD 32(BX)(R12*1), Y9
+	VPMOVSXBD 32(BX)(R9*1), Y9
 	VCVTDQ2PS Y9, Y9
-	VPMOVSXBD 40(BX)(R12*1), Y10
+	VPMOVSXBD 40(BX)(R9*1), Y10
 	VCVTDQ2PS Y10, Y10
-	VPMOVSXBD 48(BX)(R12*1), Y11
+	VPMOVSXBD 48(BX)(R9*1), Y11
 	VCVTDQ2PS Y11, Y11
-	VPMOVSXBD 56(BX)(R12*1), Y12
+	VPMOVSXBD 56(BX)(R9*1), Y12
 	VCVTDQ2PS Y12, Y12
 	VMULPS    Y5, Y4, Y5
 	VMULPS    Y6, Y4, Y6
@@ -3340,23 +3445,23 @@ L8:
 	VMULPS    Y10, Y4, Y10
 	VMULPS    Y11, Y4, Y11
 	VMULPS    Y12, Y4, Y12
-	VMOVNTDQ  Y5, (R10)(R12*4)
-	VMOVNTDQ  Y6, 32(R10)(R12*4)
-	VMOVNTDQ  Y7, 64(R10)(R12*4)
-	VMOVNTDQ  Y8, 96(R10)(R12*4)
-	VMOVNTDQ  Y9, 128(R10)(R12*4)
-	VMOVNTDQ  Y10, 160(R10)(R12*4)
-	VMOVNTDQ  Y11, 192(R10)(R12*4)
-	VMOVNTDQ  Y12, 224(R10)(R12*4)
-	ADDQ      $+64, R12
-	CMPQ      R12, AX
-	JLT       L8
+	VMOVNTDQ  Y5, (DI)(R9*4)
+	VMOVNTDQ  Y6, 32(DI)(R9*4)
+	VMOVNTDQ  Y7, 64(DI)(R9*4)
+	VMOVNTDQ  Y8, 96(DI)(R9*4)
+	VMOVNTDQ  Y9, 128(DI)(R9*4)
+	VMOVNTDQ  Y10, 160(DI)(R9*4)
+	VMOVNTDQ  Y11, 192(DI)(R9*4)
+	VMOVNTDQ  Y12, 224(DI)(R9*4)
+	ADDQ      $+64, R9
+	CMPQ      R9, AX
+	JLT       L10
 	SFENCE
 
-L7:
-	JMP L5
+L9:
+	JMP L7
 
-L14:
+L16:
 	// too short for whole vectors
 	MOVQ         x_2+16(FP), DX
 	MOVQ         index_1+8(FP), BX
@@ -3370,11 +3475,11 @@ L14:
 	MOVQ         index_1+8(FP), DI
 	LEAQ         (SI)(DI*4), SI
 	CMPQ         AX, DX
-	JGE          L15
+	JGE          L17
 	NOP
 	PCALIGN      $0x20
 
-L16:
+L18:
 	// 1 chain of 8 lanes
 	// dst[i] = float32(x[i]) * scale
 	VPMOVSXBD (BX)(AX*1), Y2
@@ -3383,169 +3488,177 @@ L16:
 	VMOVDQU   Y2, (SI)(AX*4)
 	ADDQ      $+8, AX
 	CMPQ      AX, DX
-	JLT       L16
+	JLT       L18
 
-L15:
+L17:
 	VMOVDQU Y0, (SI)(DX*4)
 	MOVQ    CX, AX
-	JMP     L13
+	JMP     L15
 
 // func kerngen_FromInt32_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
 TEXT ·kerngen_FromInt32_1float32_avx512_c4(SB), NOSPLIT, $64-48
 	// line 79 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*4), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+384
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+4
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JGE  L2
 
 L1:
-	MOVBQZX uncached_4+32(FP), BX
-	TESTQ   BX, BX
-	JNE     L4
+	MOVBQZX uncached_4+32(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
 
-L3:
-	LEAQ    -63(SI), AX
+L5:
+	LEAQ    -63(CX), DX
 	MOVQ    x_2+16(FP), BX
-	LEAQ    (BX)(DX*4), DX
-	CMPQ    R8, AX
-	JGE     L7
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    dst_3+24(FP), DI
+	LEAQ    (DI)(SI*4), SI
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 16 lanes
 	// dst[i] = T(x[i])
-	VCVTDQ2PS (DX)(R8*4), Z0
-	VCVTDQ2PS 64(DX)(R8*4), Z1
-	VCVTDQ2PS 128(DX)(R8*4), Z2
-	VCVTDQ2PS 192(DX)(R8*4), Z3
-	VMOVDQU64 Z0, (CX)(R8*4)
-	VMOVDQU64 Z1, 64(CX)(R8*4)
-	VMOVDQU64 Z2, 128(CX)(R8*4)
-	VMOVDQU64 Z3, 192(CX)(R8*4)
-	ADDQ      $+64, R8
-	CMPQ      R8, AX
-	JLT       L8
-
-L7:
-	LEAQ -15(SI), AX
-	CMPQ R8, AX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VCVTDQ2PS (DX)(R8*4), Z0
-	VMOVDQU64 Z0, (CX)(R8*4)
-	ADDQ      $+16, R8
-	CMPQ      R8, AX
+	VCVTDQ2PS (BX)(AX*4), Z0
+	VCVTDQ2PS 64(BX)(AX*4), Z1
+	VCVTDQ2PS 128(BX)(AX*4), Z2
+	VCVTDQ2PS 192(BX)(AX*4), Z3
+	VMOVDQU64 Z0, (SI)(AX*4)
+	VMOVDQU64 Z1, 64(SI)(AX*4)
+	VMOVDQU64 Z2, 128(SI)(AX*4)
+	VMOVDQU64 Z3, 192(SI)(AX*4)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
 	JLT       L10
 
 L9:
-	CMPQ R8, SI
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L11
 
-	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z0
-	VMOVDQU64    constants<>+320(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	LEAQ         (DX)(R8*4), AX
-	MOVQ         AX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU32.Z (AX), K1, Z0
-	VCVTDQ2PS   Z0, Z0
-	LEAQ        (CX)(R8*4), AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4032
-	JGT         L16
-
-L15:
-	VMOVDQU32 Z0, K1, (AX)
-	MOVQ      SI, R8
+L12:
+	// 1 chain
+	VCVTDQ2PS (BX)(AX*4), Z0
+	VMOVDQU64 Z0, (SI)(AX*4)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L12
 
 L11:
-	MOVQ R8, done+40(FP)
+	CMPQ AX, CX
+	JGE  L13
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z0
+	VMOVDQU64    constants<>+320(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L16
+
+L15:
+	VMOVDQU32.Z (DX), K1, Z0
+	VCVTDQ2PS   Z0, Z0
+	LEAQ        (SI)(AX*4), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+4032
+	JGT         L18
+
+L17:
+	VMOVDQU32 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L13:
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x02, BX
-	MOVLQSX      BX, R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         dst_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+4
+	JLT          L3
+	SHRQ         $0x02, R8
+	MOVLQSX      R8, R9
 	VPBROADCASTD R9, Z0
 	MOVQ         x_2+16(FP), R9
-	MOVQ         AX, R10
-	ADDQ         R9, R10
-	VCVTDQ2PS    (R10), Z1
+	ADDQ         R9, DX
+	VCVTDQ2PS    (DX), Z1
 	VMOVDQU64    constants<>+320(SB), Z2
 	VPCMPD       $0x01, Z0, Z2, K1
-	VMOVDQU32    Z1, K1, (CX)
-	MOVQ         BX, R8
-	JMP          L1
+	VMOVDQU32    Z1, K1, (DI)
+	MOVQ         R8, AX
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R8*4), BX
-	ANDQ    $+63, BX
-	CMPQ    BX, $+0
-	CMOVQEQ SI, DI
-	ADDQ    $-31, DI
-	MOVQ    x_2+16(FP), BX
-	ADDQ    BX, AX
-	CMPQ    R8, DI
-	JGE     L5
+	MOVQ    dst_3+24(FP), DX
+	MOVQ    index_1+8(FP), BX
+	LEAQ    (DX)(BX*4), SI
+	LEAQ    (SI)(AX*4), DI
+	ANDQ    $+63, DI
+	MOVQ    $+0, R8
+	CMPQ    DI, $+0
+	CMOVQEQ CX, R8
+	ADDQ    $-31, R8
+	MOVQ    x_2+16(FP), DI
+	LEAQ    (DI)(BX*4), R9
+	CMPQ    AX, R8
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 16 lanes, streaming
 	// dst[i] = T(x[i])
-	VCVTDQ2PS (AX)(R8*4), Z0
-	VCVTDQ2PS 64(AX)(R8*4), Z1
-	VMOVNTDQ  Z0, (CX)(R8*4)
-	VMOVNTDQ  Z1, 64(CX)(R8*4)
-	ADDQ      $+32, R8
-	CMPQ      R8, DI
-	JLT       L6
+	VCVTDQ2PS (R9)(AX*4), Z0
+	VCVTDQ2PS 64(R9)(AX*4), Z1
+	VMOVNTDQ  Z0, (SI)(AX*4)
+	VMOVNTDQ  Z1, 64(SI)(AX*4)
+	ADDQ      $+32, AX
+	CMPQ      AX, R8
+	JLT       L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L14:
-	// a masked lane may lie in another page
-	KMOVW K1, DX
-	LEAQ  (SP), BX
-	COPY_LANES(MOVL, 4, DX, AX, (BX), DI, R9, R10)
-	MOVQ  BX, AX
-	JMP   L13
+L7:
+	JMP L5
 
 L16:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVW     K1, DX
-	COPY_LANES(MOVL, 4, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L15
+	KMOVW K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVL, 4, BX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L15
+
+L18:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVW     K1, BX
+	COPY_LANES(MOVL, 4, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L17
 
 // func kerngen_FromInt32_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
 TEXT ·kerngen_FromInt32_1float32_avx2_c4(SB), NOSPLIT, $0-48
@@ -3556,280 +3669,299 @@ TEXT ·kerngen_FromInt32_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	MOVQ      count_0+0(FP), DX
 	ADDQ      $-8, DX
 	VCVTDQ2PS (AX)(DX*4), Y0
-	MOVQ      count_0+0(FP), BX
-	ADDQ      $-1, BX
-	MOVQ      dst_3+24(FP), SI
-	LEAQ      (SI)(CX*4), CX
-	MOVQ      CX, SI
-	NEGQ      SI
-	ANDQ      $+31, SI
-	MOVQ      count_0+0(FP), DI
-	MOVQ      $+0, R8
-	CMPQ      DI, $+192
-	CMOVQLT   R8, SI
-	MOVQ      R8, R9
-	CMPQ      SI, $+4
+	MOVQ      CX, BX
+	SHLQ      $0x02, BX
+	MOVQ      count_0+0(FP), SI
+	ADDQ      $-1, SI
+	MOVQ      $+0, DI
+	MOVQ      count_0+0(FP), R8
+	CMPQ      R8, $+192
 	JGE       L2
 
 L1:
-	MOVBQZX uncached_4+32(FP), SI
-	TESTQ   SI, SI
-	JNE     L4
+	MOVBQZX uncached_4+32(FP), R9
+	TESTQ   R9, R9
+	JNE     L6
 
-L3:
-	LEAQ    -32(DI), BX
-	CMPQ    R9, BX
-	JGE     L7
+L5:
+	LEAQ    -32(R8), BX
+	MOVQ    dst_3+24(FP), SI
+	LEAQ    (SI)(CX*4), CX
+	CMPQ    DI, BX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// dst[i] = T(x[i])
-	VCVTDQ2PS (AX)(R9*4), Y1
-	VCVTDQ2PS 32(AX)(R9*4), Y2
-	VCVTDQ2PS 64(AX)(R9*4), Y3
-	VCVTDQ2PS 96(AX)(R9*4), Y4
-	VMOVDQU   Y1, (CX)(R9*4)
-	VMOVDQU   Y2, 32(CX)(R9*4)
-	VMOVDQU   Y3, 64(CX)(R9*4)
-	VMOVDQU   Y4, 96(CX)(R9*4)
-	ADDQ      $+32, R9
-	CMPQ      R9, BX
-	JLT       L8
-
-L7:
-	CMPQ R9, DX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VCVTDQ2PS (AX)(R9*4), Y1
-	VMOVDQU   Y1, (CX)(R9*4)
-	ADDQ      $+8, R9
-	CMPQ      R9, DX
+	VCVTDQ2PS (AX)(DI*4), Y1
+	VCVTDQ2PS 32(AX)(DI*4), Y2
+	VCVTDQ2PS 64(AX)(DI*4), Y3
+	VCVTDQ2PS 96(AX)(DI*4), Y4
+	VMOVDQU   Y1, (CX)(DI*4)
+	VMOVDQU   Y2, 32(CX)(DI*4)
+	VMOVDQU   Y3, 64(CX)(DI*4)
+	VMOVDQU   Y4, 96(CX)(DI*4)
+	ADDQ      $+32, DI
+	CMPQ      DI, BX
 	JLT       L10
 
 L9:
+	CMPQ DI, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VCVTDQ2PS (AX)(DI*4), Y1
+	VMOVDQU   Y1, (CX)(DI*4)
+	ADDQ      $+8, DI
+	CMPQ      DI, DX
+	JLT       L12
+
+L11:
 	VMOVDQU Y0, (CX)(DX*4)
-	MOVQ    DI, done+40(FP)
+	MOVQ    R8, done+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ      $0x02, SI
-	VCVTDQ2PS (AX)(SI*4), Y1
+	MOVQ      dst_3+24(FP), R9
+	MOVQ      BX, R10
+	ADDQ      R9, R10
+	MOVQ      R10, R11
+	NEGQ      R11
+	ANDQ      $+31, R11
+	MOVQ      $+0, DI
+	CMPQ      R11, $+4
+	JLT       L3
+	SHRQ      $0x02, R11
+	VCVTDQ2PS (AX)(R11*4), Y1
 	VCVTDQ2PS (AX), Y2
-	VMOVDQU   Y2, (CX)
-	VMOVDQU   Y1, (CX)(SI*4)
-	LEAQ      8(SI), R9
-	JMP       L1
+	VMOVDQU   Y2, (R10)
+	VMOVDQU   Y1, (R10)(R11*4)
+	LEAQ      8(R11), DI
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R9*4), SI
-	ANDQ    $+31, SI
-	CMPQ    SI, $+0
-	CMOVQEQ BX, R8
-	ADDQ    $-15, R8
-	CMPQ    R9, R8
-	JGE     L5
+	MOVQ    dst_3+24(FP), R9
+	ADDQ    R9, BX
+	LEAQ    (BX)(DI*4), R10
+	ANDQ    $+31, R10
+	MOVQ    $+0, R11
+	CMPQ    R10, $+0
+	CMOVQNE R11, SI
+	ADDQ    $-15, SI
+	CMPQ    DI, SI
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 8 lanes, streaming
 	// dst[i] = T(x[i])
-	VCVTDQ2PS (AX)(R9*4), Y1
-	VCVTDQ2PS 32(AX)(R9*4), Y2
-	VMOVNTDQ  Y1, (CX)(R9*4)
-	VMOVNTDQ  Y2, 32(CX)(R9*4)
-	ADDQ      $+16, R9
-	CMPQ      R9, R8
-	JLT       L6
+	VCVTDQ2PS (AX)(DI*4), Y1
+	VCVTDQ2PS 32(AX)(DI*4), Y2
+	VMOVNTDQ  Y1, (BX)(DI*4)
+	VMOVNTDQ  Y2, 32(BX)(DI*4)
+	ADDQ      $+16, DI
+	CMPQ      DI, SI
+	JLT       L8
 	SFENCE
 
-L5:
-	JMP L3
+L7:
+	JMP L5
 
 // func kerngen_FromInt32_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
 TEXT ·kerngen_FromInt32_1float64_avx512_c4(SB), NOSPLIT, $192-48
 	// line 79 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    dst_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*8), AX
-	MOVQ    AX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+384
-	CMOVQLT SI, DX
-	MOVQ    SI, DI
-	CMPQ    DX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JGE  L2
 
 L1:
 	MOVBQZX uncached_4+32(FP), DX
 	TESTQ   DX, DX
-	JNE     L4
+	JNE     L6
 
-L3:
-	LEAQ    -63(BX), DX
-	MOVQ    x_2+16(FP), SI
-	LEAQ    (SI)(CX*4), CX
-	CMPQ    DI, DX
-	JGE     L7
+L5:
+	LEAQ    -63(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    dst_3+24(FP), DI
+	LEAQ    (DI)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 16 lanes
 	// dst[i] = T(x[i])
-	VCVTDQ2PD (CX)(DI*4), Z0
-	VCVTDQ2PD 32(CX)(DI*4), Z1
-	VCVTDQ2PD 64(CX)(DI*4), Z2
-	VCVTDQ2PD 96(CX)(DI*4), Z3
-	VCVTDQ2PD 128(CX)(DI*4), Z4
-	VCVTDQ2PD 160(CX)(DI*4), Z5
-	VCVTDQ2PD 192(CX)(DI*4), Z6
-	VCVTDQ2PD 224(CX)(DI*4), Z7
-	VMOVDQU64 Z0, (AX)(DI*8)
-	VMOVDQU64 Z1, 64(AX)(DI*8)
-	VMOVDQU64 Z2, 128(AX)(DI*8)
-	VMOVDQU64 Z3, 192(AX)(DI*8)
-	VMOVDQU64 Z4, 256(AX)(DI*8)
-	VMOVDQU64 Z5, 320(AX)(DI*8)
-	VMOVDQU64 Z6, 384(AX)(DI*8)
-	VMOVDQU64 Z7, 448(AX)(DI*8)
-	ADDQ      $+64, DI
-	CMPQ      DI, DX
-	JLT       L8
-
-L7:
-	LEAQ -15(BX), DX
-	CMPQ DI, DX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VCVTDQ2PD (CX)(DI*4), Z0
-	VCVTDQ2PD 32(CX)(DI*4), Z1
-	VMOVDQU64 Z0, (AX)(DI*8)
-	VMOVDQU64 Z1, 64(AX)(DI*8)
-	ADDQ      $+16, DI
-	CMPQ      DI, DX
+	VCVTDQ2PD (BX)(AX*4), Z0
+	VCVTDQ2PD 32(BX)(AX*4), Z1
+	VCVTDQ2PD 64(BX)(AX*4), Z2
+	VCVTDQ2PD 96(BX)(AX*4), Z3
+	VCVTDQ2PD 128(BX)(AX*4), Z4
+	VCVTDQ2PD 160(BX)(AX*4), Z5
+	VCVTDQ2PD 192(BX)(AX*4), Z6
+	VCVTDQ2PD 224(BX)(AX*4), Z7
+	VMOVDQU64 Z0, (SI)(AX*8)
+	VMOVDQU64 Z1, 64(SI)(AX*8)
+	VMOVDQU64 Z2, 128(SI)(AX*8)
+	VMOVDQU64 Z3, 192(SI)(AX*8)
+	VMOVDQU64 Z4, 256(SI)(AX*8)
+	VMOVDQU64 Z5, 320(SI)(AX*8)
+	VMOVDQU64 Z6, 384(SI)(AX*8)
+	VMOVDQU64 Z7, 448(SI)(AX*8)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
 	JLT       L10
 
 L9:
-	CMPQ DI, BX
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L11
 
+L12:
+	// 1 chain
+	VCVTDQ2PD (BX)(AX*4), Z0
+	VCVTDQ2PD 32(BX)(AX*4), Z1
+	VMOVDQU64 Z0, (SI)(AX*8)
+	VMOVDQU64 Z1, 64(SI)(AX*8)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L12
+
+L11:
+	CMPQ AX, CX
+	JGE  L13
+
 	// tail
-	MOVQ         BX, DX
-	SUBQ         DI, DX
+	MOVQ         CX, DX
+	SUBQ         AX, DX
 	MOVLQSX      DX, DX
 	VPBROADCASTD DX, Z0
 	VMOVDQU64    constants<>+320(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	LEAQ         (CX)(DI*4), CX
-	MOVQ         CX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L14
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L16
 
-L13:
-	VMOVDQU32.Z   (CX), K1, Z0
+L15:
+	VMOVDQU32.Z   (DX), K1, Z0
 	KSHIFTRW      $0x08, K1, K2
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	LEAQ          (AX)(DI*8), AX
-	MOVQ          AX, CX
-	ANDQ          $+4095, CX
-	CMPQ          CX, $+3968
-	JGT           L16
+	LEAQ          (SI)(AX*8), DX
+	MOVQ          DX, BX
+	ANDQ          $+4095, BX
+	CMPQ          BX, $+3968
+	JGT           L18
 
-L15:
-	VMOVDQU64 Z0, K1, (AX)
-	VMOVDQU64 Z1, K2, 64(AX)
-	MOVQ      BX, DI
+L17:
+	VMOVDQU64 Z0, K1, (DX)
+	VMOVDQU64 Z1, K2, 64(DX)
+	MOVQ      CX, AX
 
-L11:
-	MOVQ DI, done+40(FP)
+L13:
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, DX
-	MOVLQSX      DX, R8
+	MOVQ         dst_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, AX
+	CMPQ         DI, $+8
+	JLT          L3
+	SHRQ         $0x03, DI
+	MOVLQSX      DI, R8
 	VPBROADCASTD R8, Z0
 	VMOVDQU64    constants<>+320(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
 	KSHIFTRW     $0x08, K1, K2
 	MOVQ         x_2+16(FP), R8
-	VCVTDQ2PD    (R8)(CX*4), Z0
-	VCVTDQ2PD    32(R8)(CX*4), Z2
-	VMOVDQU64    Z0, K1, (AX)
-	VMOVDQU64    Z2, K2, 64(AX)
-	MOVQ         DX, DI
-	JMP          L1
+	VCVTDQ2PD    (R8)(BX*4), Z0
+	VCVTDQ2PD    32(R8)(BX*4), Z2
+	VMOVDQU64    Z0, K1, (SI)
+	VMOVDQU64    Z2, K2, 64(SI)
+	MOVQ         DI, AX
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (AX)(DI*8), DX
-	ANDQ    $+63, DX
-	CMPQ    DX, $+0
-	CMOVQEQ BX, SI
-	ADDQ    $-31, SI
-	MOVQ    x_2+16(FP), DX
-	LEAQ    (DX)(CX*4), R8
-	CMPQ    DI, SI
-	JGE     L5
+	MOVQ    dst_3+24(FP), DX
+	MOVQ    index_1+8(FP), BX
+	LEAQ    (DX)(BX*8), SI
+	LEAQ    (SI)(AX*8), DI
+	ANDQ    $+63, DI
+	MOVQ    $+0, R8
+	CMPQ    DI, $+0
+	CMOVQEQ CX, R8
+	ADDQ    $-31, R8
+	MOVQ    x_2+16(FP), DI
+	LEAQ    (DI)(BX*4), R9
+	CMPQ    AX, R8
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 16 lanes, streaming
 	// dst[i] = T(x[i])
-	VCVTDQ2PD (R8)(DI*4), Z0
-	VCVTDQ2PD 32(R8)(DI*4), Z1
-	VCVTDQ2PD 64(R8)(DI*4), Z2
-	VCVTDQ2PD 96(R8)(DI*4), Z3
-	VMOVNTDQ  Z0, (AX)(DI*8)
-	VMOVNTDQ  Z1, 64(AX)(DI*8)
-	VMOVNTDQ  Z2, 128(AX)(DI*8)
-	VMOVNTDQ  Z3, 192(AX)(DI*8)
-	ADDQ      $+32, DI
-	CMPQ      DI, SI
-	JLT       L6
+	VCVTDQ2PD (R9)(AX*4), Z0
+	VCVTDQ2PD 32(R9)(AX*4), Z1
+	VCVTDQ2PD 64(R9)(AX*4), Z2
+	VCVTDQ2PD 96(R9)(AX*4), Z3
+	VMOVNTDQ  Z0, (SI)(AX*8)
+	VMOVNTDQ  Z1, 64(SI)(AX*8)
+	VMOVNTDQ  Z2, 128(SI)(AX*8)
+	VMOVNTDQ  Z3, 192(SI)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, R8
+	JLT       L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L14:
-	// a masked lane may lie in another page
-	KMOVW K1, DX
-	LEAQ  (SP), SI
-	COPY_LANES(MOVL, 4, DX, CX, (SI), R8, R9, R10)
-	MOVQ  SI, CX
-	JMP   L13
+L7:
+	JMP L5
 
 L16:
 	// a masked lane may lie in another page
-	LEAQ      64(SP), CX
-	VMOVDQU64 Z0, (CX)
-	VMOVDQU64 Z1, 64(CX)
-	KMOVB     K1, DX
+	KMOVW K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVL, 4, BX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L15
+
+L18:
+	// a masked lane may lie in another page
+	LEAQ      64(SP), AX
+	VMOVDQU64 Z0, (AX)
+	VMOVDQU64 Z1, 64(AX)
+	KMOVB     K1, BX
 	KMOVB     K2, SI
 	SHLQ      $0x08, SI
-	ORQ       SI, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), SI, DI, R8)
-	MOVQ      CX, AX
-	JMP       L15
+	ORQ       SI, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L17
 
 // func kerngen_FromInt32_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
 TEXT ·kerngen_FromInt32_1float64_avx2_c4(SB), NOSPLIT, $0-48
@@ -3841,301 +3973,320 @@ TEXT ·kerngen_FromInt32_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	ADDQ      $-8, DX
 	VCVTDQ2PD (AX)(DX*4), Y0
 	VCVTDQ2PD 16(AX)(DX*4), Y1
-	MOVQ      count_0+0(FP), BX
-	ADDQ      $-1, BX
-	MOVQ      dst_3+24(FP), SI
-	LEAQ      (SI)(CX*8), CX
-	MOVQ      CX, SI
-	NEGQ      SI
-	ANDQ      $+31, SI
-	MOVQ      count_0+0(FP), DI
-	MOVQ      $+0, R8
-	CMPQ      DI, $+192
-	CMOVQLT   R8, SI
-	MOVQ      R8, R9
-	CMPQ      SI, $+8
+	MOVQ      CX, BX
+	SHLQ      $0x03, BX
+	MOVQ      count_0+0(FP), SI
+	ADDQ      $-1, SI
+	MOVQ      $+0, DI
+	MOVQ      count_0+0(FP), R8
+	CMPQ      R8, $+192
 	JGE       L2
 
 L1:
-	MOVBQZX uncached_4+32(FP), SI
-	TESTQ   SI, SI
-	JNE     L4
+	MOVBQZX uncached_4+32(FP), R9
+	TESTQ   R9, R9
+	JNE     L6
 
-L3:
-	LEAQ    -32(DI), BX
-	CMPQ    R9, BX
-	JGE     L7
+L5:
+	LEAQ    -32(R8), BX
+	MOVQ    dst_3+24(FP), SI
+	LEAQ    (SI)(CX*8), CX
+	CMPQ    DI, BX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// dst[i] = T(x[i])
-	VCVTDQ2PD (AX)(R9*4), Y2
-	VCVTDQ2PD 16(AX)(R9*4), Y3
-	VCVTDQ2PD 32(AX)(R9*4), Y4
-	VCVTDQ2PD 48(AX)(R9*4), Y5
-	VCVTDQ2PD 64(AX)(R9*4), Y6
-	VCVTDQ2PD 80(AX)(R9*4), Y7
-	VCVTDQ2PD 96(AX)(R9*4), Y8
-	VCVTDQ2PD 112(AX)(R9*4), Y9
-	VMOVDQU   Y2, (CX)(R9*8)
-	VMOVDQU   Y3, 32(CX)(R9*8)
-	VMOVDQU   Y4, 64(CX)(R9*8)
-	VMOVDQU   Y5, 96(CX)(R9*8)
-	VMOVDQU   Y6, 128(CX)(R9*8)
-	VMOVDQU   Y7, 160(CX)(R9*8)
-	VMOVDQU   Y8, 192(CX)(R9*8)
-	VMOVDQU   Y9, 224(CX)(R9*8)
-	ADDQ      $+32, R9
-	CMPQ      R9, BX
-	JLT       L8
-
-L7:
-	CMPQ R9, DX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VCVTDQ2PD (AX)(R9*4), Y2
-	VCVTDQ2PD 16(AX)(R9*4), Y3
-	VMOVDQU   Y2, (CX)(R9*8)
-	VMOVDQU   Y3, 32(CX)(R9*8)
-	ADDQ      $+8, R9
-	CMPQ      R9, DX
+	VCVTDQ2PD (AX)(DI*4), Y2
+	VCVTDQ2PD 16(AX)(DI*4), Y3
+	VCVTDQ2PD 32(AX)(DI*4), Y4
+	VCVTDQ2PD 48(AX)(DI*4), Y5
+	VCVTDQ2PD 64(AX)(DI*4), Y6
+	VCVTDQ2PD 80(AX)(DI*4), Y7
+	VCVTDQ2PD 96(AX)(DI*4), Y8
+	VCVTDQ2PD 112(AX)(DI*4), Y9
+	VMOVDQU   Y2, (CX)(DI*8)
+	VMOVDQU   Y3, 32(CX)(DI*8)
+	VMOVDQU   Y4, 64(CX)(DI*8)
+	VMOVDQU   Y5, 96(CX)(DI*8)
+	VMOVDQU   Y6, 128(CX)(DI*8)
+	VMOVDQU   Y7, 160(CX)(DI*8)
+	VMOVDQU   Y8, 192(CX)(DI*8)
+	VMOVDQU   Y9, 224(CX)(DI*8)
+	ADDQ      $+32, DI
+	CMPQ      DI, BX
 	JLT       L10
 
 L9:
+	CMPQ DI, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VCVTDQ2PD (AX)(DI*4), Y2
+	VCVTDQ2PD 16(AX)(DI*4), Y3
+	VMOVDQU   Y2, (CX)(DI*8)
+	VMOVDQU   Y3, 32(CX)(DI*8)
+	ADDQ      $+8, DI
+	CMPQ      DI, DX
+	JLT       L12
+
+L11:
 	VMOVDQU Y0, (CX)(DX*8)
 	VMOVDQU Y1, 32(CX)(DX*8)
-	MOVQ    DI, done+40(FP)
+	MOVQ    R8, done+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
+	MOVQ      dst_3+24(FP), R9
+	MOVQ      BX, R10
+	ADDQ      R9, R10
+	MOVQ      R10, R11
+	NEGQ      R11
+	ANDQ      $+31, R11
+	MOVQ      $+0, DI
+	CMPQ      R11, $+8
+	JLT       L3
 	VCVTDQ2PD (AX), Y2
 	VCVTDQ2PD 16(AX), Y3
-	SHRQ      $0x03, SI
-	VCVTDQ2PD (AX)(SI*4), Y4
-	VCVTDQ2PD 16(AX)(SI*4), Y5
-	VMOVDQU   Y2, (CX)
-	VMOVDQU   Y3, 32(CX)
-	VMOVDQU   Y4, (CX)(SI*8)
-	VMOVDQU   Y5, 32(CX)(SI*8)
-	LEAQ      8(SI), R9
-	JMP       L1
-
-L4:
-	// too large for the cache
-	LEAQ    (CX)(R9*8), SI
-	ANDQ    $+31, SI
-	CMPQ    SI, $+0
-	CMOVQEQ BX, R8
-	ADDQ    $-15, R8
-	CMPQ    R9, R8
-	JGE     L5
-	NOP
-	PCALIGN $0x20
-
-L6:
-	// 2 chains of 8 lanes, streaming
-	// dst[i] = T(x[i])
-	VCVTDQ2PD (AX)(R9*4), Y2
-	VCVTDQ2PD 16(AX)(R9*4), Y3
-	VCVTDQ2PD 32(AX)(R9*4), Y4
-	VCVTDQ2PD 48(AX)(R9*4), Y5
-	VMOVNTDQ  Y2, (CX)(R9*8)
-	VMOVNTDQ  Y3, 32(CX)(R9*8)
-	VMOVNTDQ  Y4, 64(CX)(R9*8)
-	VMOVNTDQ  Y5, 96(CX)(R9*8)
-	ADDQ      $+16, R9
-	CMPQ      R9, R8
-	JLT       L6
-	SFENCE
-
-L5:
-	JMP L3
-
-// func kerngen_ToFloat32_1_avx512_c2(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
-TEXT ·kerngen_ToFloat32_1_avx512_c2(SB), NOSPLIT, $192-48
-	// line 88 in 2 chains of 16 lanes, peel, masked tail
-	MOVQ    dst_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*4), AX
-	MOVQ    AX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+384
-	CMOVQLT SI, DX
-	MOVQ    SI, DI
-	CMPQ    DX, $+4
-	JGE     L2
-
-L1:
-	MOVBQZX uncached_4+32(FP), DX
-	TESTQ   DX, DX
-	JNE     L4
+	SHRQ      $0x03, R11
+	VCVTDQ2PD (AX)(R11*4), Y4
+	VCVTDQ2PD 16(AX)(R11*4), Y5
+	VMOVDQU   Y2, (R10)
+	VMOVDQU   Y3, 32(R10)
+	VMOVDQU   Y4, (R10)(R11*8)
+	VMOVDQU   Y5, 32(R10)(R11*8)
+	LEAQ      8(R11), DI
 
 L3:
-	LEAQ    -31(BX), DX
-	MOVQ    x_2+16(FP), SI
-	LEAQ    (SI)(CX*8), CX
-	CMPQ    DI, DX
+	JMP L1
+
+L6:
+	// too large for the cache
+	MOVQ    dst_3+24(FP), R9
+	ADDQ    R9, BX
+	LEAQ    (BX)(DI*8), R10
+	ANDQ    $+31, R10
+	MOVQ    $+0, R11
+	CMPQ    R10, $+0
+	CMOVQNE R11, SI
+	ADDQ    $-15, SI
+	CMPQ    DI, SI
 	JGE     L7
 	NOP
 	PCALIGN $0x20
 
 L8:
+	// 2 chains of 8 lanes, streaming
+	// dst[i] = T(x[i])
+	VCVTDQ2PD (AX)(DI*4), Y2
+	VCVTDQ2PD 16(AX)(DI*4), Y3
+	VCVTDQ2PD 32(AX)(DI*4), Y4
+	VCVTDQ2PD 48(AX)(DI*4), Y5
+	VMOVNTDQ  Y2, (BX)(DI*8)
+	VMOVNTDQ  Y3, 32(BX)(DI*8)
+	VMOVNTDQ  Y4, 64(BX)(DI*8)
+	VMOVNTDQ  Y5, 96(BX)(DI*8)
+	ADDQ      $+16, DI
+	CMPQ      DI, SI
+	JLT       L8
+	SFENCE
+
+L7:
+	JMP L5
+
+// func kerngen_ToFloat32_1_avx512_c2(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_ToFloat32_1_avx512_c2(SB), NOSPLIT, $192-48
+	// line 88 in 2 chains of 16 lanes, peel, masked tail
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JGE  L2
+
+L1:
+	MOVBQZX uncached_4+32(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
+
+L5:
+	LEAQ    -31(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    dst_3+24(FP), DI
+	LEAQ    (DI)(SI*4), SI
+	CMPQ    AX, DX
+	JGE     L9
+	NOP
+	PCALIGN $0x20
+
+L10:
 	// 2 chains of 16 lanes
 	// dst[i] = float32(x[i])
-	VMOVDQU64    (CX)(DI*8), Z0
+	VMOVDQU64    (BX)(AX*8), Z0
 	VCVTPD2PS    Z0, Y0
-	VMOVDQU64    64(CX)(DI*8), Z1
+	VMOVDQU64    64(BX)(AX*8), Z1
 	VCVTPD2PS    Z1, Y1
-	VMOVDQU64    128(CX)(DI*8), Z2
+	VMOVDQU64    128(BX)(AX*8), Z2
 	VCVTPD2PS    Z2, Y2
-	VMOVDQU64    192(CX)(DI*8), Z3
+	VMOVDQU64    192(BX)(AX*8), Z3
 	VCVTPD2PS    Z3, Y3
 	VINSERTI64X4 $0x01, Y1, Z0, Z0
 	VINSERTI64X4 $0x01, Y3, Z2, Z1
-	VMOVDQU64    Z0, (AX)(DI*4)
-	VMOVDQU64    Z1, 64(AX)(DI*4)
-	ADDQ         $+32, DI
-	CMPQ         DI, DX
-	JLT          L8
-
-L7:
-	LEAQ -15(BX), DX
-	CMPQ DI, DX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VMOVDQU64    (CX)(DI*8), Z0
-	VCVTPD2PS    Z0, Y0
-	VMOVDQU64    64(CX)(DI*8), Z1
-	VCVTPD2PS    Z1, Y1
-	VINSERTI64X4 $0x01, Y1, Z0, Z0
-	VMOVDQU64    Z0, (AX)(DI*4)
-	ADDQ         $+16, DI
-	CMPQ         DI, DX
+	VMOVDQU64    Z0, (SI)(AX*4)
+	VMOVDQU64    Z1, 64(SI)(AX*4)
+	ADDQ         $+32, AX
+	CMPQ         AX, DX
 	JLT          L10
 
 L9:
-	CMPQ DI, BX
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L11
 
+L12:
+	// 1 chain
+	VMOVDQU64    (BX)(AX*8), Z0
+	VCVTPD2PS    Z0, Y0
+	VMOVDQU64    64(BX)(AX*8), Z1
+	VCVTPD2PS    Z1, Y1
+	VINSERTI64X4 $0x01, Y1, Z0, Z0
+	VMOVDQU64    Z0, (SI)(AX*4)
+	ADDQ         $+16, AX
+	CMPQ         AX, DX
+	JLT          L12
+
+L11:
+	CMPQ AX, CX
+	JGE  L13
+
 	// tail
-	MOVQ         BX, DX
-	SUBQ         DI, DX
+	MOVQ         CX, DX
+	SUBQ         AX, DX
 	MOVLQSX      DX, DX
 	VPBROADCASTD DX, Z0
 	VMOVDQU64    constants<>+320(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
 	KSHIFTRW     $0x08, K1, K2
-	LEAQ         (CX)(DI*8), CX
-	MOVQ         CX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+3968
-	JGT          L14
-
-L13:
-	VMOVDQU64.Z  (CX), K1, Z0
-	VMOVDQU64.Z  64(CX), K2, Z1
-	VCVTPD2PS    Z0, Y0
-	VCVTPD2PS    Z1, Y1
-	VINSERTI64X4 $0x01, Y1, Z0, Z0
-	LEAQ         (AX)(DI*4), AX
-	MOVQ         AX, CX
-	ANDQ         $+4095, CX
-	CMPQ         CX, $+4032
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+3968
 	JGT          L16
 
 L15:
-	VMOVDQU32 Z0, K1, (AX)
-	MOVQ      BX, DI
+	VMOVDQU64.Z  (DX), K1, Z0
+	VMOVDQU64.Z  64(DX), K2, Z1
+	VCVTPD2PS    Z0, Y0
+	VCVTPD2PS    Z1, Y1
+	VINSERTI64X4 $0x01, Y1, Z0, Z0
+	LEAQ         (SI)(AX*4), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L18
 
-L11:
-	MOVQ DI, done+40(FP)
+L17:
+	VMOVDQU32 Z0, K1, (DX)
+	MOVQ      CX, AX
+
+L13:
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
+	MOVQ         dst_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, AX
+	CMPQ         DI, $+4
+	JLT          L3
 	MOVQ         x_2+16(FP), R8
-	VMOVDQU64    (R8)(CX*8), Z0
+	VMOVDQU64    (R8)(BX*8), Z0
 	VCVTPD2PS    Z0, Y0
-	SHRQ         $0x02, DX
-	MOVLQSX      DX, R9
+	SHRQ         $0x02, DI
+	MOVLQSX      DI, R9
 	VPBROADCASTD R9, Z1
-	VMOVDQU64    64(R8)(CX*8), Z2
+	VMOVDQU64    64(R8)(BX*8), Z2
 	VCVTPD2PS    Z2, Y2
 	VMOVDQU64    constants<>+320(SB), Z3
 	VPCMPD       $0x01, Z1, Z3, K1
 	VINSERTI64X4 $0x01, Y2, Z0, Z0
-	VMOVDQU32    Z0, K1, (AX)
-	MOVQ         DX, DI
-	JMP          L1
+	VMOVDQU32    Z0, K1, (SI)
+	MOVQ         DI, AX
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (AX)(DI*4), DX
-	ANDQ    $+63, DX
-	CMPQ    DX, $+0
-	CMOVQEQ BX, SI
-	ADDQ    $-31, SI
-	MOVQ    x_2+16(FP), DX
-	LEAQ    (DX)(CX*8), R8
-	CMPQ    DI, SI
-	JGE     L5
+	MOVQ    dst_3+24(FP), DX
+	MOVQ    index_1+8(FP), BX
+	LEAQ    (DX)(BX*4), SI
+	LEAQ    (SI)(AX*4), DI
+	ANDQ    $+63, DI
+	MOVQ    $+0, R8
+	CMPQ    DI, $+0
+	CMOVQEQ CX, R8
+	ADDQ    $-31, R8
+	MOVQ    x_2+16(FP), DI
+	LEAQ    (DI)(BX*8), R9
+	CMPQ    AX, R8
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 16 lanes, streaming
 	// dst[i] = float32(x[i])
-	VMOVDQU64    (R8)(DI*8), Z0
+	VMOVDQU64    (R9)(AX*8), Z0
 	VCVTPD2PS    Z0, Y0
-	VMOVDQU64    64(R8)(DI*8), Z1
+	VMOVDQU64    64(R9)(AX*8), Z1
 	VCVTPD2PS    Z1, Y1
-	VMOVDQU64    128(R8)(DI*8), Z2
+	VMOVDQU64    128(R9)(AX*8), Z2
 	VCVTPD2PS    Z2, Y2
-	VMOVDQU64    192(R8)(DI*8), Z3
+	VMOVDQU64    192(R9)(AX*8), Z3
 	VCVTPD2PS    Z3, Y3
 	VINSERTI64X4 $0x01, Y1, Z0, Z0
 	VINSERTI64X4 $0x01, Y3, Z2, Z1
-	VMOVNTDQ     Z0, (AX)(DI*4)
-	VMOVNTDQ     Z1, 64(AX)(DI*4)
-	ADDQ         $+32, DI
-	CMPQ         DI, SI
-	JLT          L6
+	VMOVNTDQ     Z0, (SI)(AX*4)
+	VMOVNTDQ     Z1, 64(SI)(AX*4)
+	ADDQ         $+32, AX
+	CMPQ         AX, R8
+	JLT          L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L14:
-	// a masked lane may lie in another page
-	KMOVB K1, DX
-	KMOVB K2, SI
-	SHLQ  $0x08, SI
-	ORQ   SI, DX
-	LEAQ  (SP), SI
-	COPY_LANES(MOVQ, 8, DX, CX, (SI), R8, R9, R10)
-	MOVQ  SI, CX
-	JMP   L13
+L7:
+	JMP L5
 
 L16:
 	// a masked lane may lie in another page
-	LEAQ      128(SP), CX
-	VMOVDQU64 Z0, (CX)
-	KMOVW     K1, DX
-	COPY_LANES(MOVL, 4, DX, CX, (AX), SI, DI, R8)
-	MOVQ      CX, AX
-	JMP       L15
+	KMOVB K1, BX
+	KMOVB K2, DI
+	SHLQ  $0x08, DI
+	ORQ   DI, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, BX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L15
+
+L18:
+	// a masked lane may lie in another page
+	LEAQ      128(SP), AX
+	VMOVDQU64 Z0, (AX)
+	KMOVW     K1, BX
+	COPY_LANES(MOVL, 4, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L17
 
 // func kerngen_ToFloat32_1_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
 TEXT ·kerngen_ToFloat32_1_avx2_c4(SB), NOSPLIT, $0-48
@@ -4147,299 +4298,318 @@ TEXT ·kerngen_ToFloat32_1_avx2_c4(SB), NOSPLIT, $0-48
 	ADDQ       $-8, DX
 	VCVTPD2PSY (AX)(DX*8), X0
 	VCVTPD2PSY 32(AX)(DX*8), X1
-	MOVQ       count_0+0(FP), BX
-	ADDQ       $-1, BX
-	MOVQ       dst_3+24(FP), SI
-	LEAQ       (SI)(CX*4), CX
-	MOVQ       CX, SI
-	NEGQ       SI
-	ANDQ       $+31, SI
-	MOVQ       count_0+0(FP), DI
-	MOVQ       $+0, R8
-	CMPQ       DI, $+192
-	CMOVQLT    R8, SI
-	MOVQ       R8, R9
-	CMPQ       SI, $+4
+	MOVQ       CX, BX
+	SHLQ       $0x02, BX
+	MOVQ       count_0+0(FP), SI
+	ADDQ       $-1, SI
+	MOVQ       $+0, DI
+	MOVQ       count_0+0(FP), R8
+	CMPQ       R8, $+192
 	JGE        L2
 
 L1:
-	MOVBQZX uncached_4+32(FP), SI
-	TESTQ   SI, SI
-	JNE     L4
+	MOVBQZX uncached_4+32(FP), R9
+	TESTQ   R9, R9
+	JNE     L6
 
-L3:
-	LEAQ    -32(DI), BX
-	CMPQ    R9, BX
-	JGE     L7
+L5:
+	LEAQ    -32(R8), BX
+	MOVQ    dst_3+24(FP), SI
+	LEAQ    (SI)(CX*4), CX
+	CMPQ    DI, BX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// dst[i] = float32(x[i])
-	VCVTPD2PSY (AX)(R9*8), X2
-	VCVTPD2PSY 32(AX)(R9*8), X3
-	VCVTPD2PSY 64(AX)(R9*8), X4
-	VCVTPD2PSY 96(AX)(R9*8), X5
-	VCVTPD2PSY 128(AX)(R9*8), X6
-	VCVTPD2PSY 160(AX)(R9*8), X7
-	VCVTPD2PSY 192(AX)(R9*8), X8
-	VCVTPD2PSY 224(AX)(R9*8), X9
-	VMOVDQU    X2, (CX)(R9*4)
-	VMOVDQU    X3, 16(CX)(R9*4)
-	VMOVDQU    X4, 32(CX)(R9*4)
-	VMOVDQU    X5, 48(CX)(R9*4)
-	VMOVDQU    X6, 64(CX)(R9*4)
-	VMOVDQU    X7, 80(CX)(R9*4)
-	VMOVDQU    X8, 96(CX)(R9*4)
-	VMOVDQU    X9, 112(CX)(R9*4)
-	ADDQ       $+32, R9
-	CMPQ       R9, BX
-	JLT        L8
-
-L7:
-	CMPQ R9, DX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VCVTPD2PSY (AX)(R9*8), X2
-	VCVTPD2PSY 32(AX)(R9*8), X3
-	VMOVDQU    X2, (CX)(R9*4)
-	VMOVDQU    X3, 16(CX)(R9*4)
-	ADDQ       $+8, R9
-	CMPQ       R9, DX
+	VCVTPD2PSY (AX)(DI*8), X2
+	VCVTPD2PSY 32(AX)(DI*8), X3
+	VCVTPD2PSY 64(AX)(DI*8), X4
+	VCVTPD2PSY 96(AX)(DI*8), X5
+	VCVTPD2PSY 128(AX)(DI*8), X6
+	VCVTPD2PSY 160(AX)(DI*8), X7
+	VCVTPD2PSY 192(AX)(DI*8), X8
+	VCVTPD2PSY 224(AX)(DI*8), X9
+	VMOVDQU    X2, (CX)(DI*4)
+	VMOVDQU    X3, 16(CX)(DI*4)
+	VMOVDQU    X4, 32(CX)(DI*4)
+	VMOVDQU    X5, 48(CX)(DI*4)
+	VMOVDQU    X6, 64(CX)(DI*4)
+	VMOVDQU    X7, 80(CX)(DI*4)
+	VMOVDQU    X8, 96(CX)(DI*4)
+	VMOVDQU    X9, 112(CX)(DI*4)
+	ADDQ       $+32, DI
+	CMPQ       DI, BX
 	JLT        L10
 
 L9:
+	CMPQ DI, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VCVTPD2PSY (AX)(DI*8), X2
+	VCVTPD2PSY 32(AX)(DI*8), X3
+	VMOVDQU    X2, (CX)(DI*4)
+	VMOVDQU    X3, 16(CX)(DI*4)
+	ADDQ       $+8, DI
+	CMPQ       DI, DX
+	JLT        L12
+
+L11:
 	VMOVDQU X0, (CX)(DX*4)
 	VMOVDQU X1, 16(CX)(DX*4)
-	MOVQ    DI, done+40(FP)
+	MOVQ    R8, done+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ       $0x02, SI
-	VCVTPD2PSY (AX)(SI*8), X2
-	VCVTPD2PSY 32(AX)(SI*8), X3
+	MOVQ       dst_3+24(FP), R9
+	MOVQ       BX, R10
+	ADDQ       R9, R10
+	MOVQ       R10, R11
+	NEGQ       R11
+	ANDQ       $+31, R11
+	MOVQ       $+0, DI
+	CMPQ       R11, $+4
+	JLT        L3
+	SHRQ       $0x02, R11
+	VCVTPD2PSY (AX)(R11*8), X2
+	VCVTPD2PSY 32(AX)(R11*8), X3
 	VCVTPD2PSY (AX), X4
 	VCVTPD2PSY 32(AX), X5
-	VMOVDQU    X4, (CX)
-	VMOVDQU    X5, 16(CX)
-	VMOVDQU    X2, (CX)(SI*4)
-	VMOVDQU    X3, 16(CX)(SI*4)
-	LEAQ       8(SI), R9
-	JMP        L1
+	VMOVDQU    X4, (R10)
+	VMOVDQU    X5, 16(R10)
+	VMOVDQU    X2, (R10)(R11*4)
+	VMOVDQU    X3, 16(R10)(R11*4)
+	LEAQ       8(R11), DI
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R9*4), SI
-	ANDQ    $+31, SI
-	CMPQ    SI, $+0
-	CMOVQEQ BX, R8
-	ADDQ    $-15, R8
-	CMPQ    R9, R8
-	JGE     L5
+	MOVQ    dst_3+24(FP), R9
+	ADDQ    R9, BX
+	LEAQ    (BX)(DI*4), R10
+	ANDQ    $+31, R10
+	MOVQ    $+0, R11
+	CMPQ    R10, $+0
+	CMOVQNE R11, SI
+	ADDQ    $-15, SI
+	CMPQ    DI, SI
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 8 lanes, streaming
 	// dst[i] = float32(x[i])
-	VCVTPD2PSY (AX)(R9*8), X2
-	VCVTPD2PSY 32(AX)(R9*8), X3
-	VCVTPD2PSY 64(AX)(R9*8), X4
-	VCVTPD2PSY 96(AX)(R9*8), X5
-	VMOVNTDQ   X2, (CX)(R9*4)
-	VMOVNTDQ   X3, 16(CX)(R9*4)
-	VMOVNTDQ   X4, 32(CX)(R9*4)
-	VMOVNTDQ   X5, 48(CX)(R9*4)
-	ADDQ       $+16, R9
-	CMPQ       R9, R8
-	JLT        L6
+	VCVTPD2PSY (AX)(DI*8), X2
+	VCVTPD2PSY 32(AX)(DI*8), X3
+	VCVTPD2PSY 64(AX)(DI*8), X4
+	VCVTPD2PSY 96(AX)(DI*8), X5
+	VMOVNTDQ   X2, (BX)(DI*4)
+	VMOVNTDQ   X3, 16(BX)(DI*4)
+	VMOVNTDQ   X4, 32(BX)(DI*4)
+	VMOVNTDQ   X5, 48(BX)(DI*4)
+	ADDQ       $+16, DI
+	CMPQ       DI, SI
+	JLT        L8
 	SFENCE
 
-L5:
-	JMP L3
+L7:
+	JMP L5
 
 // func kerngen_ToFloat64_1_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
 TEXT ·kerngen_ToFloat64_1_avx512_c4(SB), NOSPLIT, $192-48
 	// line 97 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    dst_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*8), AX
-	MOVQ    AX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+384
-	CMOVQLT SI, DX
-	MOVQ    SI, DI
-	CMPQ    DX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JGE  L2
 
 L1:
 	MOVBQZX uncached_4+32(FP), DX
 	TESTQ   DX, DX
-	JNE     L4
+	JNE     L6
 
-L3:
-	LEAQ    -63(BX), DX
-	MOVQ    x_2+16(FP), SI
-	LEAQ    (SI)(CX*4), CX
-	CMPQ    DI, DX
-	JGE     L7
+L5:
+	LEAQ    -63(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    dst_3+24(FP), DI
+	LEAQ    (DI)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 16 lanes
 	// dst[i] = float64(x[i])
-	VCVTPS2PD (CX)(DI*4), Z0
-	VCVTPS2PD 32(CX)(DI*4), Z1
-	VCVTPS2PD 64(CX)(DI*4), Z2
-	VCVTPS2PD 96(CX)(DI*4), Z3
-	VCVTPS2PD 128(CX)(DI*4), Z4
-	VCVTPS2PD 160(CX)(DI*4), Z5
-	VCVTPS2PD 192(CX)(DI*4), Z6
-	VCVTPS2PD 224(CX)(DI*4), Z7
-	VMOVDQU64 Z0, (AX)(DI*8)
-	VMOVDQU64 Z1, 64(AX)(DI*8)
-	VMOVDQU64 Z2, 128(AX)(DI*8)
-	VMOVDQU64 Z3, 192(AX)(DI*8)
-	VMOVDQU64 Z4, 256(AX)(DI*8)
-	VMOVDQU64 Z5, 320(AX)(DI*8)
-	VMOVDQU64 Z6, 384(AX)(DI*8)
-	VMOVDQU64 Z7, 448(AX)(DI*8)
-	ADDQ      $+64, DI
-	CMPQ      DI, DX
-	JLT       L8
-
-L7:
-	LEAQ -15(BX), DX
-	CMPQ DI, DX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VCVTPS2PD (CX)(DI*4), Z0
-	VCVTPS2PD 32(CX)(DI*4), Z1
-	VMOVDQU64 Z0, (AX)(DI*8)
-	VMOVDQU64 Z1, 64(AX)(DI*8)
-	ADDQ      $+16, DI
-	CMPQ      DI, DX
+	VCVTPS2PD (BX)(AX*4), Z0
+	VCVTPS2PD 32(BX)(AX*4), Z1
+	VCVTPS2PD 64(BX)(AX*4), Z2
+	VCVTPS2PD 96(BX)(AX*4), Z3
+	VCVTPS2PD 128(BX)(AX*4), Z4
+	VCVTPS2PD 160(BX)(AX*4), Z5
+	VCVTPS2PD 192(BX)(AX*4), Z6
+	VCVTPS2PD 224(BX)(AX*4), Z7
+	VMOVDQU64 Z0, (SI)(AX*8)
+	VMOVDQU64 Z1, 64(SI)(AX*8)
+	VMOVDQU64 Z2, 128(SI)(AX*8)
+	VMOVDQU64 Z3, 192(SI)(AX*8)
+	VMOVDQU64 Z4, 256(SI)(AX*8)
+	VMOVDQU64 Z5, 320(SI)(AX*8)
+	VMOVDQU64 Z6, 384(SI)(AX*8)
+	VMOVDQU64 Z7, 448(SI)(AX*8)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
 	JLT       L10
 
 L9:
-	CMPQ DI, BX
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L11
 
+L12:
+	// 1 chain
+	VCVTPS2PD (BX)(AX*4), Z0
+	VCVTPS2PD 32(BX)(AX*4), Z1
+	VMOVDQU64 Z0, (SI)(AX*8)
+	VMOVDQU64 Z1, 64(SI)(AX*8)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L12
+
+L11:
+	CMPQ AX, CX
+	JGE  L13
+
 	// tail
-	MOVQ         BX, DX
-	SUBQ         DI, DX
+	MOVQ         CX, DX
+	SUBQ         AX, DX
 	MOVLQSX      DX, DX
 	VPBROADCASTD DX, Z0
 	VMOVDQU64    constants<>+320(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	LEAQ         (CX)(DI*4), CX
-	MOVQ         CX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+4032
-	JGT          L14
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+4032
+	JGT          L16
 
-L13:
-	VMOVDQU32.Z   (CX), K1, Z0
+L15:
+	VMOVDQU32.Z   (DX), K1, Z0
 	KSHIFTRW      $0x08, K1, K2
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z1
-	LEAQ          (AX)(DI*8), AX
-	MOVQ          AX, CX
-	ANDQ          $+4095, CX
-	CMPQ          CX, $+3968
-	JGT           L16
+	LEAQ          (SI)(AX*8), DX
+	MOVQ          DX, BX
+	ANDQ          $+4095, BX
+	CMPQ          BX, $+3968
+	JGT           L18
 
-L15:
-	VMOVDQU64 Z0, K1, (AX)
-	VMOVDQU64 Z1, K2, 64(AX)
-	MOVQ      BX, DI
+L17:
+	VMOVDQU64 Z0, K1, (DX)
+	VMOVDQU64 Z1, K2, 64(DX)
+	MOVQ      CX, AX
 
-L11:
-	MOVQ DI, done+40(FP)
+L13:
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, DX
-	MOVLQSX      DX, R8
+	MOVQ         dst_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, AX
+	CMPQ         DI, $+8
+	JLT          L3
+	SHRQ         $0x03, DI
+	MOVLQSX      DI, R8
 	VPBROADCASTD R8, Z0
 	VMOVDQU64    constants<>+320(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
 	KSHIFTRW     $0x08, K1, K2
 	MOVQ         x_2+16(FP), R8
-	VCVTPS2PD    (R8)(CX*4), Z0
-	VCVTPS2PD    32(R8)(CX*4), Z2
-	VMOVDQU64    Z0, K1, (AX)
-	VMOVDQU64    Z2, K2, 64(AX)
-	MOVQ         DX, DI
-	JMP          L1
+	VCVTPS2PD    (R8)(BX*4), Z0
+	VCVTPS2PD    32(R8)(BX*4), Z2
+	VMOVDQU64    Z0, K1, (SI)
+	VMOVDQU64    Z2, K2, 64(SI)
+	MOVQ         DI, AX
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (AX)(DI*8), DX
-	ANDQ    $+63, DX
-	CMPQ    DX, $+0
-	CMOVQEQ BX, SI
-	ADDQ    $-31, SI
-	MOVQ    x_2+16(FP), DX
-	LEAQ    (DX)(CX*4), R8
-	CMPQ    DI, SI
-	JGE     L5
+	MOVQ    dst_3+24(FP), DX
+	MOVQ    index_1+8(FP), BX
+	LEAQ    (DX)(BX*8), SI
+	LEAQ    (SI)(AX*8), DI
+	ANDQ    $+63, DI
+	MOVQ    $+0, R8
+	CMPQ    DI, $+0
+	CMOVQEQ CX, R8
+	ADDQ    $-31, R8
+	MOVQ    x_2+16(FP), DI
+	LEAQ    (DI)(BX*4), R9
+	CMPQ    AX, R8
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 16 lanes, streaming
 	// dst[i] = float64(x[i])
-	VCVTPS2PD (R8)(DI*4), Z0
-	VCVTPS2PD 32(R8)(DI*4), Z1
-	VCVTPS2PD 64(R8)(DI*4), Z2
-	VCVTPS2PD 96(R8)(DI*4), Z3
-	VMOVNTDQ  Z0, (AX)(DI*8)
-	VMOVNTDQ  Z1, 64(AX)(DI*8)
-	VMOVNTDQ  Z2, 128(AX)(DI*8)
-	VMOVNTDQ  Z3, 192(AX)(DI*8)
-	ADDQ      $+32, DI
-	CMPQ      DI, SI
-	JLT       L6
+	VCVTPS2PD (R9)(AX*4), Z0
+	VCVTPS2PD 32(R9)(AX*4), Z1
+	VCVTPS2PD 64(R9)(AX*4), Z2
+	VCVTPS2PD 96(R9)(AX*4), Z3
+	VMOVNTDQ  Z0, (SI)(AX*8)
+	VMOVNTDQ  Z1, 64(SI)(AX*8)
+	VMOVNTDQ  Z2, 128(SI)(AX*8)
+	VMOVNTDQ  Z3, 192(SI)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, R8
+	JLT       L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L14:
-	// a masked lane may lie in another page
-	KMOVW K1, DX
-	LEAQ  (SP), SI
-	COPY_LANES(MOVL, 4, DX, CX, (SI), R8, R9, R10)
-	MOVQ  SI, CX
-	JMP   L13
+L7:
+	JMP L5
 
 L16:
 	// a masked lane may lie in another page
-	LEAQ      64(SP), CX
-	VMOVDQU64 Z0, (CX)
-	VMOVDQU64 Z1, 64(CX)
-	KMOVB     K1, DX
+	KMOVW K1, BX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVL, 4, BX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L15
+
+L18:
+	// a masked lane may lie in another page
+	LEAQ      64(SP), AX
+	VMOVDQU64 Z0, (AX)
+	VMOVDQU64 Z1, 64(AX)
+	KMOVB     K1, BX
 	KMOVB     K2, SI
 	SHLQ      $0x08, SI
-	ORQ       SI, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), SI, DI, R8)
-	MOVQ      CX, AX
-	JMP       L15
+	ORQ       SI, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L17
 
 // func kerngen_ToFloat64_1_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
 TEXT ·kerngen_ToFloat64_1_avx2_c4(SB), NOSPLIT, $0-48
@@ -4451,121 +4621,131 @@ TEXT ·kerngen_ToFloat64_1_avx2_c4(SB), NOSPLIT, $0-48
 	ADDQ      $-8, DX
 	VCVTPS2PD (AX)(DX*4), Y0
 	VCVTPS2PD 16(AX)(DX*4), Y1
-	MOVQ      count_0+0(FP), BX
-	ADDQ      $-1, BX
-	MOVQ      dst_3+24(FP), SI
-	LEAQ      (SI)(CX*8), CX
-	MOVQ      CX, SI
-	NEGQ      SI
-	ANDQ      $+31, SI
-	MOVQ      count_0+0(FP), DI
-	MOVQ      $+0, R8
-	CMPQ      DI, $+192
-	CMOVQLT   R8, SI
-	MOVQ      R8, R9
-	CMPQ      SI, $+8
+	MOVQ      CX, BX
+	SHLQ      $0x03, BX
+	MOVQ      count_0+0(FP), SI
+	ADDQ      $-1, SI
+	MOVQ      $+0, DI
+	MOVQ      count_0+0(FP), R8
+	CMPQ      R8, $+192
 	JGE       L2
 
 L1:
-	MOVBQZX uncached_4+32(FP), SI
-	TESTQ   SI, SI
-	JNE     L4
+	MOVBQZX uncached_4+32(FP), R9
+	TESTQ   R9, R9
+	JNE     L6
 
-L3:
-	LEAQ    -32(DI), BX
-	CMPQ    R9, BX
-	JGE     L7
+L5:
+	LEAQ    -32(R8), BX
+	MOVQ    dst_3+24(FP), SI
+	LEAQ    (SI)(CX*8), CX
+	CMPQ    DI, BX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// dst[i] = float64(x[i])
-	VCVTPS2PD (AX)(R9*4), Y2
-	VCVTPS2PD 16(AX)(R9*4), Y3
-	VCVTPS2PD 32(AX)(R9*4), Y4
-	VCVTPS2PD 48(AX)(R9*4), Y5
-	VCVTPS2PD 64(AX)(R9*4), Y6
-	VCVTPS2PD 80(AX)(R9*4), Y7
-	VCVTPS2PD 96(AX)(R9*4), Y8
-	VCVTPS2PD 112(AX)(R9*4), Y9
-	VMOVDQU   Y2, (CX)(R9*8)
-	VMOVDQU   Y3, 32(CX)(R9*8)
-	VMOVDQU   Y4, 64(CX)(R9*8)
-	VMOVDQU   Y5, 96(CX)(R9*8)
-	VMOVDQU   Y6, 128(CX)(R9*8)
-	VMOVDQU   Y7, 160(CX)(R9*8)
-	VMOVDQU   Y8, 192(CX)(R9*8)
-	VMOVDQU   Y9, 224(CX)(R9*8)
-	ADDQ      $+32, R9
-	CMPQ      R9, BX
-	JLT       L8
-
-L7:
-	CMPQ R9, DX
-	JGE  L9
-
-L10:
-	// 1 chain
-	VCVTPS2PD (AX)(R9*4), Y2
-	VCVTPS2PD 16(AX)(R9*4), Y3
-	VMOVDQU   Y2, (CX)(R9*8)
-	VMOVDQU   Y3, 32(CX)(R9*8)
-	ADDQ      $+8, R9
-	CMPQ      R9, DX
+	VCVTPS2PD (AX)(DI*4), Y2
+	VCVTPS2PD 16(AX)(DI*4), Y3
+	VCVTPS2PD 32(AX)(DI*4), Y4
+	VCVTPS2PD 48(AX)(DI*4), Y5
+	VCVTPS2PD 64(AX)(DI*4), Y6
+	VCVTPS2PD 80(AX)(DI*4), Y7
+	VCVTPS2PD 96(AX)(DI*4), Y8
+	VCVTPS2PD 112(AX)(DI*4), Y9
+	VMOVDQU   Y2, (CX)(DI*8)
+	VMOVDQU   Y3, 32(CX)(DI*8)
+	VMOVDQU   Y4, 64(CX)(DI*8)
+	VMOVDQU   Y5, 96(CX)(DI*8)
+	VMOVDQU   Y6, 128(CX)(DI*8)
+	VMOVDQU   Y7, 160(CX)(DI*8)
+	VMOVDQU   Y8, 192(CX)(DI*8)
+	VMOVDQU   Y9, 224(CX)(DI*8)
+	ADDQ      $+32, DI
+	CMPQ      DI, BX
 	JLT       L10
 
 L9:
+	CMPQ DI, DX
+	JGE  L11
+
+L12:
+	// 1 chain
+	VCVTPS2PD (AX)(DI*4), Y2
+	VCVTPS2PD 16(AX)(DI*4), Y3
+	VMOVDQU   Y2, (CX)(DI*8)
+	VMOVDQU   Y3, 32(CX)(DI*8)
+	ADDQ      $+8, DI
+	CMPQ      DI, DX
+	JLT       L12
+
+L11:
 	VMOVDQU Y0, (CX)(DX*8)
 	VMOVDQU Y1, 32(CX)(DX*8)
-	MOVQ    DI, done+40(FP)
+	MOVQ    R8, done+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
+	MOVQ      dst_3+24(FP), R9
+	MOVQ      BX, R10
+	ADDQ      R9, R10
+	MOVQ      R10, R11
+	NEGQ      R11
+	ANDQ      $+31, R11
+	MOVQ      $+0, DI
+	CMPQ      R11, $+8
+	JLT       L3
 	VCVTPS2PD (AX), Y2
 	VCVTPS2PD 16(AX), Y3
-	SHRQ      $0x03, SI
-	VCVTPS2PD (AX)(SI*4), Y4
-	VCVTPS2PD 16(AX)(SI*4), Y5
-	VMOVDQU   Y2, (CX)
-	VMOVDQU   Y3, 32(CX)
-	VMOVDQU   Y4, (CX)(SI*8)
-	VMOVDQU   Y5, 32(CX)(SI*8)
-	LEAQ      8(SI), R9
-	JMP       L1
+	SHRQ      $0x03, R11
+	VCVTPS2PD (AX)(R11*4), Y4
+	VCVTPS2PD 16(AX)(R11*4), Y5
+	VMOVDQU   Y2, (R10)
+	VMOVDQU   Y3, 32(R10)
+	VMOVDQU   Y4, (R10)(R11*8)
+	VMOVDQU   Y5, 32(R10)(R11*8)
+	LEAQ      8(R11), DI
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R9*8), SI
-	ANDQ    $+31, SI
-	CMPQ    SI, $+0
-	CMOVQEQ BX, R8
-	ADDQ    $-15, R8
-	CMPQ    R9, R8
-	JGE     L5
+	MOVQ    dst_3+24(FP), R9
+	ADDQ    R9, BX
+	LEAQ    (BX)(DI*8), R10
+	ANDQ    $+31, R10
+	MOVQ    $+0, R11
+	CMPQ    R10, $+0
+	CMOVQNE R11, SI
+	ADDQ    $-15, SI
+	CMPQ    DI, SI
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 8 lanes, streaming
 	// dst[i] = float64(x[i])
-	VCVTPS2PD (AX)(R9*4), Y2
-	VCVTPS2PD 16(AX)(R9*4), Y3
-	VCVTPS2PD 32(AX)(R9*4), Y4
-	VCVTPS2PD 48(AX)(R9*4), Y5
-	VMOVNTDQ  Y2, (CX)(R9*8)
-	VMOVNTDQ  Y3, 32(CX)(R9*8)
-	VMOVNTDQ  Y4, 64(CX)(R9*8)
-	VMOVNTDQ  Y5, 96(CX)(R9*8)
-	ADDQ      $+16, R9
-	CMPQ      R9, R8
-	JLT       L6
+	VCVTPS2PD (AX)(DI*4), Y2
+	VCVTPS2PD 16(AX)(DI*4), Y3
+	VCVTPS2PD 32(AX)(DI*4), Y4
+	VCVTPS2PD 48(AX)(DI*4), Y5
+	VMOVNTDQ  Y2, (BX)(DI*8)
+	VMOVNTDQ  Y3, 32(BX)(DI*8)
+	VMOVNTDQ  Y4, 64(BX)(DI*8)
+	VMOVNTDQ  Y5, 96(BX)(DI*8)
+	ADDQ      $+16, DI
+	CMPQ      DI, SI
+	JLT       L8
 	SFENCE
 
-L5:
-	JMP L3
+L7:
+	JMP L5
 
 DATA constants<>+0(SB)/8, $0x0706050403020100
 DATA constants<>+8(SB)/8, $0x0f0e0d0c0b0a0908

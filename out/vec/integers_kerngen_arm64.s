@@ -8,38 +8,34 @@
 TEXT ·kerngen_DotInt8_1_neondot_c4(SB), NOSPLIT, $0-52
 	// line 9 in 4 chains of 16 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD index_1+8(FP), R0
-	MOVD x_3+24(FP), R1
-	ADD R1, R0, R1
-	NEG R1, R2
-	AND $15, R2, R2
-	MOVD count_0+0(FP), R3
-	MOVD $0, R4
-	CMP $384, R3
-	CSEL LT, R4, R2, R2
+	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $1, R2
+	MOVD count_0+0(FP), R1
+	CMP $384, R1
 	BGE L2
 
 L1:
-	ADD $-63, R3, R2
+	ADD $-63, R1, R2
+	MOVD index_1+8(FP), R3
+	MOVD x_3+24(FP), R4
+	ADD R4, R3, R4
 	MOVD y_4+32(FP), R5
-	ADD R5, R0, R0
+	ADD R5, R3, R3
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
-	CMP R2, R4
-	BGE L3
+	CMP R2, R0
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	ADD R4, R1, R5
+	ADD R4, R0, R5
 	FLDPQ (R5), (F4, F5)
 	// s += int32(v) * int32(y[i])
-	ADD R0, R4, R6
+	ADD R3, R0, R6
 	FLDPQ (R6), (F6, F7)
 	WORD $0x4e869481 // sdot v1.4s, v4.16b, v6.16b
 	WORD $0x4e8794a2 // sdot v2.4s, v5.16b, v7.16b
@@ -47,114 +43,120 @@ L4:
 	FLDPQ 32(R6), (F6, F7)
 	WORD $0x4e869483 // sdot v3.4s, v4.16b, v6.16b
 	WORD $0x4e8794a0 // sdot v0.4s, v5.16b, v7.16b
-	ADD $64, R4, R4
-	CMP R2, R4
-	BLT L4
-
-L3:
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	ADD $-15, R3, R2
-	CMP R2, R4
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R4, R1, R5
-	FMOVQ (R5), F1
-	ADD R4, R0, R5
-	FMOVQ (R5), F2
-	WORD $0x4e829420 // sdot v0.4s, v1.16b, v2.16b
-	ADD $16, R4, R4
-	CMP R2, R4
+	ADD $64, R0, R0
+	CMP R2, R0
 	BLT L6
 
 L5:
-	CMP R3, R4
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	ADD $-15, R1, R2
+	CMP R2, R0
 	BGE L7
-	// tail
-	ADD $-16, R3, R2
-	CMP R2, R4
-	CSEL LT, R4, R2, R2
-	SUB R2, R4, R3
-	MOVB R3, R3
-	WORD $0x4e010c61 // dup v1.16b, w3
-	FMOVQ 0(R17), F2
-	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
-	ADD R2, R1, R1
-	FMOVQ (R1), F2
-	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
-	ADD R2, R0, R0
-	FMOVQ (R0), F2
+
+L8:
+	// 1 chain
+	ADD R0, R4, R5
+	FMOVQ (R5), F1
+	ADD R0, R3, R5
+	FMOVQ (R5), F2
 	WORD $0x4e829420 // sdot v0.4s, v1.16b, v2.16b
-	ADD $16, R2, R4
+	ADD $16, R0, R0
+	CMP R2, R0
+	BLT L8
 
 L7:
+	CMP R1, R0
+	BGE L9
+	// tail
+	ADD $-16, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R2
+	MOVB R2, R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	FMOVQ 0(R17), F2
+	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
+	ADD R1, R4, R2
+	FMOVQ (R2), F2
+	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
+	ADD R1, R3, R2
+	FMOVQ (R2), F2
+	WORD $0x4e829420 // sdot v0.4s, v1.16b, v2.16b
+	ADD $16, R1, R0
+
+L9:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_2+16(FP), R1
-	ADD R0, R1, R0
-	MOVW R0, R0
-	MOVD R4, done+40(FP)
-	MOVW R0, carried1+48(FP)
+	WORD $0x4e042c01 // smov x1, v0.s[0]
+	MOVW s_2+16(FP), R2
+	ADD R1, R2, R1
+	MOVW R1, R1
+	MOVD R0, done+40(FP)
+	MOVW R1, carried1+48(FP)
 	RET
 
 L2:
 	// head
-	MOVB R2, R5
-	WORD $0x4e010ca1 // dup v1.16b, w5
+	MOVD index_1+8(FP), R2
+	MOVD x_3+24(FP), R3
+	ADD R3, R2, R4
+	NEG R4, R5
+	AND $15, R5, R5
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP $1, R5
+	BLT L3
+	MOVB R5, R6
+	WORD $0x4e010cc1 // dup v1.16b, w6
 	FMOVQ 0(R17), F2
 	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
-	FMOVQ (R1), F3
+	FMOVQ (R4), F3
 	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	MOVD y_4+32(FP), R5
-	ADD R5, R0, R6
+	MOVD y_4+32(FP), R4
+	ADD R4, R2, R6
 	FMOVQ (R6), F3
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x4e839420 // sdot v0.4s, v1.16b, v3.16b
-	MOVD R2, R4
+	MOVD R5, R0
+
+L3:
 	B L1
 
 // func kerngen_DotInt8_1_neon_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_DotInt8_1_neon_c4(SB), NOSPLIT, $0-52
 	// line 9 in 4 chains of 16 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD index_1+8(FP), R0
-	MOVD x_3+24(FP), R1
-	ADD R1, R0, R1
-	NEG R1, R2
-	AND $15, R2, R2
-	MOVD count_0+0(FP), R3
-	MOVD $0, R4
-	CMP $384, R3
-	CSEL LT, R4, R2, R2
+	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $1, R2
+	MOVD count_0+0(FP), R1
+	CMP $384, R1
 	BGE L2
 
 L1:
-	ADD $-63, R3, R2
+	ADD $-63, R1, R2
+	MOVD index_1+8(FP), R3
+	MOVD x_3+24(FP), R4
+	ADD R4, R3, R4
 	MOVD y_4+32(FP), R5
-	ADD R5, R0, R0
+	ADD R5, R3, R3
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
-	CMP R2, R4
-	BGE L3
+	CMP R2, R0
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	ADD R4, R1, R5
+	ADD R4, R0, R5
 	FLDPQ (R5), (F4, F5)
 	// s += int32(v) * int32(y[i])
-	ADD R0, R4, R6
+	ADD R3, R0, R6
 	FLDPQ (R6), (F6, F7)
 	WORD $0x0e26c088 // smull v8.8h, v4.8b, v6.8b
 	WORD $0x0e27c0a9 // smull v9.8h, v5.8b, v7.8b
@@ -174,124 +176,130 @@ L4:
 	WORD $0x4e6068a2 // sadalp v2.4s, v5.8h
 	WORD $0x4e6068c3 // sadalp v3.4s, v6.8h
 	WORD $0x4e6068e0 // sadalp v0.4s, v7.8h
-	ADD $64, R4, R4
-	CMP R2, R4
-	BLT L4
+	ADD $64, R0, R0
+	CMP R2, R0
+	BLT L6
 
-L3:
+L5:
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	ADD $-15, R3, R2
-	CMP R2, R4
-	BGE L5
+	ADD $-15, R1, R2
+	CMP R2, R0
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
-	ADD R4, R1, R5
+	ADD R0, R4, R5
 	FMOVQ (R5), F1
-	ADD R4, R0, R5
+	ADD R0, R3, R5
 	FMOVQ (R5), F2
 	WORD $0x0e22c023 // smull v3.8h, v1.8b, v2.8b
 	WORD $0x4e22c021 // smull2 v1.8h, v1.16b, v2.16b
 	WORD $0x4e606860 // sadalp v0.4s, v3.8h
 	WORD $0x4e606820 // sadalp v0.4s, v1.8h
-	ADD $16, R4, R4
-	CMP R2, R4
-	BLT L6
+	ADD $16, R0, R0
+	CMP R2, R0
+	BLT L8
 
-L5:
-	CMP R3, R4
-	BGE L7
+L7:
+	CMP R1, R0
+	BGE L9
 	// tail
-	ADD $-16, R3, R2
-	CMP R2, R4
-	CSEL LT, R4, R2, R2
-	SUB R2, R4, R3
-	MOVB R3, R3
-	WORD $0x4e010c61 // dup v1.16b, w3
+	ADD $-16, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R2
+	MOVB R2, R2
+	WORD $0x4e010c41 // dup v1.16b, w2
 	FMOVQ 0(R17), F2
 	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
-	ADD R2, R1, R1
-	FMOVQ (R1), F2
+	ADD R1, R4, R2
+	FMOVQ (R2), F2
 	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
-	ADD R2, R0, R0
-	FMOVQ (R0), F2
+	ADD R1, R3, R2
+	FMOVQ (R2), F2
 	WORD $0x0e22c023 // smull v3.8h, v1.8b, v2.8b
 	WORD $0x4e22c021 // smull2 v1.8h, v1.16b, v2.16b
 	WORD $0x4e606860 // sadalp v0.4s, v3.8h
 	WORD $0x4e606820 // sadalp v0.4s, v1.8h
-	ADD $16, R2, R4
+	ADD $16, R1, R0
 
-L7:
+L9:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_2+16(FP), R1
-	ADD R0, R1, R0
-	MOVW R0, R0
-	MOVD R4, done+40(FP)
-	MOVW R0, carried1+48(FP)
+	WORD $0x4e042c01 // smov x1, v0.s[0]
+	MOVW s_2+16(FP), R2
+	ADD R1, R2, R1
+	MOVW R1, R1
+	MOVD R0, done+40(FP)
+	MOVW R1, carried1+48(FP)
 	RET
 
 L2:
 	// head
-	MOVB R2, R5
-	WORD $0x4e010ca1 // dup v1.16b, w5
+	MOVD index_1+8(FP), R2
+	MOVD x_3+24(FP), R3
+	ADD R3, R2, R4
+	NEG R4, R5
+	AND $15, R5, R5
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP $1, R5
+	BLT L3
+	MOVB R5, R6
+	WORD $0x4e010cc1 // dup v1.16b, w6
 	FMOVQ 0(R17), F2
 	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
-	FMOVQ (R1), F3
+	FMOVQ (R4), F3
 	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	MOVD y_4+32(FP), R5
-	ADD R5, R0, R6
+	MOVD y_4+32(FP), R4
+	ADD R4, R2, R6
 	FMOVQ (R6), F3
 	WORD $0x0e23c024 // smull v4.8h, v1.8b, v3.8b
 	WORD $0x4e23c021 // smull2 v1.8h, v1.16b, v3.16b
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x4e606883 // sadalp v3.4s, v4.8h
 	WORD $0x4e606823 // sadalp v3.4s, v1.8h
-	MOVD R2, R4
+	MOVD R5, R0
 	VMOV V3.B16, V0.B16
+
+L3:
 	B L1
 
 // func kerngen_DotUint8_1_neondot_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_DotUint8_1_neondot_c4(SB), NOSPLIT, $0-52
 	// line 19 in 4 chains of 16 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD index_1+8(FP), R0
-	MOVD x_3+24(FP), R1
-	ADD R1, R0, R1
-	NEG R1, R2
-	AND $15, R2, R2
-	MOVD count_0+0(FP), R3
-	MOVD $0, R4
-	CMP $384, R3
-	CSEL LT, R4, R2, R2
+	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $1, R2
+	MOVD count_0+0(FP), R1
+	CMP $384, R1
 	BGE L2
 
 L1:
-	ADD $-63, R3, R2
+	ADD $-63, R1, R2
+	MOVD index_1+8(FP), R3
+	MOVD x_3+24(FP), R4
+	ADD R4, R3, R4
 	MOVD y_4+32(FP), R5
-	ADD R5, R0, R0
+	ADD R5, R3, R3
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
-	CMP R2, R4
-	BGE L3
+	CMP R2, R0
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	ADD R4, R1, R5
+	ADD R4, R0, R5
 	FLDPQ (R5), (F4, F5)
 	// s += int32(v) * int32(y[i])
-	ADD R0, R4, R6
+	ADD R3, R0, R6
 	FLDPQ (R6), (F6, F7)
 	WORD $0x6e869481 // udot v1.4s, v4.16b, v6.16b
 	WORD $0x6e8794a2 // udot v2.4s, v5.16b, v7.16b
@@ -299,114 +307,120 @@ L4:
 	FLDPQ 32(R6), (F6, F7)
 	WORD $0x6e869483 // udot v3.4s, v4.16b, v6.16b
 	WORD $0x6e8794a0 // udot v0.4s, v5.16b, v7.16b
-	ADD $64, R4, R4
-	CMP R2, R4
-	BLT L4
-
-L3:
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	ADD $-15, R3, R2
-	CMP R2, R4
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R4, R1, R5
-	FMOVQ (R5), F1
-	ADD R4, R0, R5
-	FMOVQ (R5), F2
-	WORD $0x6e829420 // udot v0.4s, v1.16b, v2.16b
-	ADD $16, R4, R4
-	CMP R2, R4
+	ADD $64, R0, R0
+	CMP R2, R0
 	BLT L6
 
 L5:
-	CMP R3, R4
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	ADD $-15, R1, R2
+	CMP R2, R0
 	BGE L7
-	// tail
-	ADD $-16, R3, R2
-	CMP R2, R4
-	CSEL LT, R4, R2, R2
-	SUB R2, R4, R3
-	MOVB R3, R3
-	WORD $0x4e010c61 // dup v1.16b, w3
-	FMOVQ 0(R17), F2
-	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
-	ADD R2, R1, R1
-	FMOVQ (R1), F2
-	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
-	ADD R2, R0, R0
-	FMOVQ (R0), F2
+
+L8:
+	// 1 chain
+	ADD R0, R4, R5
+	FMOVQ (R5), F1
+	ADD R0, R3, R5
+	FMOVQ (R5), F2
 	WORD $0x6e829420 // udot v0.4s, v1.16b, v2.16b
-	ADD $16, R2, R4
+	ADD $16, R0, R0
+	CMP R2, R0
+	BLT L8
 
 L7:
+	CMP R1, R0
+	BGE L9
+	// tail
+	ADD $-16, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R2
+	MOVB R2, R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	FMOVQ 0(R17), F2
+	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
+	ADD R1, R4, R2
+	FMOVQ (R2), F2
+	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
+	ADD R1, R3, R2
+	FMOVQ (R2), F2
+	WORD $0x6e829420 // udot v0.4s, v1.16b, v2.16b
+	ADD $16, R1, R0
+
+L9:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_2+16(FP), R1
-	ADD R0, R1, R0
-	MOVW R0, R0
-	MOVD R4, done+40(FP)
-	MOVW R0, carried1+48(FP)
+	WORD $0x4e042c01 // smov x1, v0.s[0]
+	MOVW s_2+16(FP), R2
+	ADD R1, R2, R1
+	MOVW R1, R1
+	MOVD R0, done+40(FP)
+	MOVW R1, carried1+48(FP)
 	RET
 
 L2:
 	// head
-	MOVB R2, R5
-	WORD $0x4e010ca1 // dup v1.16b, w5
+	MOVD index_1+8(FP), R2
+	MOVD x_3+24(FP), R3
+	ADD R3, R2, R4
+	NEG R4, R5
+	AND $15, R5, R5
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP $1, R5
+	BLT L3
+	MOVB R5, R6
+	WORD $0x4e010cc1 // dup v1.16b, w6
 	FMOVQ 0(R17), F2
 	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
-	FMOVQ (R1), F3
+	FMOVQ (R4), F3
 	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	MOVD y_4+32(FP), R5
-	ADD R5, R0, R6
+	MOVD y_4+32(FP), R4
+	ADD R4, R2, R6
 	FMOVQ (R6), F3
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6e839420 // udot v0.4s, v1.16b, v3.16b
-	MOVD R2, R4
+	MOVD R5, R0
+
+L3:
 	B L1
 
 // func kerngen_DotUint8_1_neon_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_DotUint8_1_neon_c4(SB), NOSPLIT, $0-52
 	// line 19 in 4 chains of 16 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD index_1+8(FP), R0
-	MOVD x_3+24(FP), R1
-	ADD R1, R0, R1
-	NEG R1, R2
-	AND $15, R2, R2
-	MOVD count_0+0(FP), R3
-	MOVD $0, R4
-	CMP $384, R3
-	CSEL LT, R4, R2, R2
+	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $1, R2
+	MOVD count_0+0(FP), R1
+	CMP $384, R1
 	BGE L2
 
 L1:
-	ADD $-63, R3, R2
+	ADD $-63, R1, R2
+	MOVD index_1+8(FP), R3
+	MOVD x_3+24(FP), R4
+	ADD R4, R3, R4
 	MOVD y_4+32(FP), R5
-	ADD R5, R0, R0
+	ADD R5, R3, R3
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
-	CMP R2, R4
-	BGE L3
+	CMP R2, R0
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	ADD R4, R1, R5
+	ADD R4, R0, R5
 	FLDPQ (R5), (F4, F5)
 	// s += int32(v) * int32(y[i])
-	ADD R0, R4, R6
+	ADD R3, R0, R6
 	FLDPQ (R6), (F6, F7)
 	WORD $0x2e26c088 // umull v8.8h, v4.8b, v6.8b
 	WORD $0x2e27c0a9 // umull v9.8h, v5.8b, v7.8b
@@ -426,109 +440,115 @@ L4:
 	WORD $0x6e6068a2 // uadalp v2.4s, v5.8h
 	WORD $0x6e6068c3 // uadalp v3.4s, v6.8h
 	WORD $0x6e6068e0 // uadalp v0.4s, v7.8h
-	ADD $64, R4, R4
-	CMP R2, R4
-	BLT L4
+	ADD $64, R0, R0
+	CMP R2, R0
+	BLT L6
 
-L3:
+L5:
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	ADD $-15, R3, R2
-	CMP R2, R4
-	BGE L5
+	ADD $-15, R1, R2
+	CMP R2, R0
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
-	ADD R4, R1, R5
+	ADD R0, R4, R5
 	FMOVQ (R5), F1
-	ADD R4, R0, R5
+	ADD R0, R3, R5
 	FMOVQ (R5), F2
 	WORD $0x2e22c023 // umull v3.8h, v1.8b, v2.8b
 	WORD $0x6e22c021 // umull2 v1.8h, v1.16b, v2.16b
 	WORD $0x6e606860 // uadalp v0.4s, v3.8h
 	WORD $0x6e606820 // uadalp v0.4s, v1.8h
-	ADD $16, R4, R4
-	CMP R2, R4
-	BLT L6
+	ADD $16, R0, R0
+	CMP R2, R0
+	BLT L8
 
-L5:
-	CMP R3, R4
-	BGE L7
+L7:
+	CMP R1, R0
+	BGE L9
 	// tail
-	ADD $-16, R3, R2
-	CMP R2, R4
-	CSEL LT, R4, R2, R2
-	SUB R2, R4, R3
-	MOVB R3, R3
-	WORD $0x4e010c61 // dup v1.16b, w3
+	ADD $-16, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R2
+	MOVB R2, R2
+	WORD $0x4e010c41 // dup v1.16b, w2
 	FMOVQ 0(R17), F2
 	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
-	ADD R2, R1, R1
-	FMOVQ (R1), F2
+	ADD R1, R4, R2
+	FMOVQ (R2), F2
 	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
-	ADD R2, R0, R0
-	FMOVQ (R0), F2
+	ADD R1, R3, R2
+	FMOVQ (R2), F2
 	WORD $0x2e22c023 // umull v3.8h, v1.8b, v2.8b
 	WORD $0x6e22c021 // umull2 v1.8h, v1.16b, v2.16b
 	WORD $0x6e606860 // uadalp v0.4s, v3.8h
 	WORD $0x6e606820 // uadalp v0.4s, v1.8h
-	ADD $16, R2, R4
+	ADD $16, R1, R0
 
-L7:
+L9:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_2+16(FP), R1
-	ADD R0, R1, R0
-	MOVW R0, R0
-	MOVD R4, done+40(FP)
-	MOVW R0, carried1+48(FP)
+	WORD $0x4e042c01 // smov x1, v0.s[0]
+	MOVW s_2+16(FP), R2
+	ADD R1, R2, R1
+	MOVW R1, R1
+	MOVD R0, done+40(FP)
+	MOVW R1, carried1+48(FP)
 	RET
 
 L2:
 	// head
-	MOVB R2, R5
-	WORD $0x4e010ca1 // dup v1.16b, w5
+	MOVD index_1+8(FP), R2
+	MOVD x_3+24(FP), R3
+	ADD R3, R2, R4
+	NEG R4, R5
+	AND $15, R5, R5
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP $1, R5
+	BLT L3
+	MOVB R5, R6
+	WORD $0x4e010cc1 // dup v1.16b, w6
 	FMOVQ 0(R17), F2
 	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
-	FMOVQ (R1), F3
+	FMOVQ (R4), F3
 	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	MOVD y_4+32(FP), R5
-	ADD R5, R0, R6
+	MOVD y_4+32(FP), R4
+	ADD R4, R2, R6
 	FMOVQ (R6), F3
 	WORD $0x2e23c024 // umull v4.8h, v1.8b, v3.8b
 	WORD $0x6e23c021 // umull2 v1.8h, v1.16b, v3.16b
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x6e606883 // uadalp v3.4s, v4.8h
 	WORD $0x6e606823 // uadalp v3.4s, v1.8h
-	MOVD R2, R4
+	MOVD R5, R0
 	VMOV V3.B16, V0.B16
+
+L3:
 	B L1
 
 // func kerngen_SquaredDistanceInt8_1_neondot_c8(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_SquaredDistanceInt8_1_neondot_c8(SB), NOSPLIT, $0-52
 	// line 30 in 8 chains of 16 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD index_1+8(FP), R0
-	MOVD x_3+24(FP), R1
-	ADD R1, R0, R1
-	NEG R1, R2
-	AND $15, R2, R2
-	MOVD count_0+0(FP), R3
-	MOVD $0, R4
-	CMP $384, R3
-	CSEL LT, R4, R2, R2
+	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $1, R2
+	MOVD count_0+0(FP), R1
+	CMP $384, R1
 	BGE L2
 
 L1:
-	ADD $-127, R3, R2
+	ADD $-127, R1, R2
+	MOVD index_1+8(FP), R3
+	MOVD x_3+24(FP), R4
+	ADD R4, R3, R4
 	MOVD y_4+32(FP), R5
-	ADD R5, R0, R0
+	ADD R5, R3, R3
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
@@ -536,18 +556,18 @@ L1:
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x6f00e406 // movi v6.2d, #0
 	WORD $0x6f00e407 // movi v7.2d, #0
-	CMP R2, R4
-	BGE L3
+	CMP R2, R0
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 8 chains of 16 lanes
 	// for i, v := range x {
-	ADD R4, R1, R5
+	ADD R4, R0, R5
 	FLDPQ (R5), (F8, F9)
 	// d := int32(v) - int32(y[i])
-	ADD R0, R4, R6
+	ADD R3, R0, R6
 	FLDPQ (R6), (F10, F11)
 	// s += d * d
 	WORD $0x4e2a7508 // sabd v8.16b, v8.16b, v10.16b
@@ -572,11 +592,11 @@ L4:
 	WORD $0x6e8d95a6 // udot v6.4s, v13.16b, v13.16b
 	WORD $0x6e8e95c7 // udot v7.4s, v14.16b, v14.16b
 	WORD $0x6e8f95e0 // udot v0.4s, v15.16b, v15.16b
-	ADD $128, R4, R4
-	CMP R2, R4
-	BLT L4
+	ADD $128, R0, R0
+	CMP R2, R0
+	BLT L6
 
-L3:
+L5:
 	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
 	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
 	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
@@ -584,63 +604,71 @@ L3:
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	ADD $-15, R3, R2
-	CMP R2, R4
-	BGE L5
+	ADD $-15, R1, R2
+	CMP R2, R0
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
-	ADD R4, R1, R5
+	ADD R0, R4, R5
 	FMOVQ (R5), F1
-	ADD R4, R0, R5
+	ADD R0, R3, R5
 	FMOVQ (R5), F2
 	WORD $0x4e227421 // sabd v1.16b, v1.16b, v2.16b
 	WORD $0x6e819420 // udot v0.4s, v1.16b, v1.16b
-	ADD $16, R4, R4
-	CMP R2, R4
-	BLT L6
+	ADD $16, R0, R0
+	CMP R2, R0
+	BLT L8
 
-L5:
-	CMP R3, R4
-	BGE L7
+L7:
+	CMP R1, R0
+	BGE L9
 	// tail
-	ADD $-16, R3, R2
-	CMP R2, R4
-	CSEL LT, R4, R2, R2
-	SUB R2, R4, R3
-	MOVB R3, R3
-	WORD $0x4e010c61 // dup v1.16b, w3
-	ADD R2, R1, R1
-	FMOVQ (R1), F2
-	ADD R2, R0, R0
-	FMOVQ (R0), F3
+	ADD $-16, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R2
+	MOVB R2, R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	ADD R1, R4, R2
+	FMOVQ (R2), F2
+	ADD R1, R3, R2
+	FMOVQ (R2), F3
 	WORD $0x4e237442 // sabd v2.16b, v2.16b, v3.16b
 	FMOVQ 0(R17), F3
 	WORD $0x4e233421 // cmgt v1.16b, v1.16b, v3.16b
 	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
 	WORD $0x6e829420 // udot v0.4s, v1.16b, v2.16b
-	ADD $16, R2, R4
+	ADD $16, R1, R0
 
-L7:
+L9:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_2+16(FP), R1
-	ADD R0, R1, R0
-	MOVW R0, R0
-	MOVD R4, done+40(FP)
-	MOVW R0, carried1+48(FP)
+	WORD $0x4e042c01 // smov x1, v0.s[0]
+	MOVW s_2+16(FP), R2
+	ADD R1, R2, R1
+	MOVW R1, R1
+	MOVD R0, done+40(FP)
+	MOVW R1, carried1+48(FP)
 	RET
 
 L2:
 	// head
-	MOVB R2, R5
-	WORD $0x4e010ca1 // dup v1.16b, w5
-	FMOVQ (R1), F2
-	MOVD y_4+32(FP), R5
-	ADD R5, R0, R6
+	MOVD index_1+8(FP), R2
+	MOVD x_3+24(FP), R3
+	ADD R3, R2, R4
+	NEG R4, R5
+	AND $15, R5, R5
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP $1, R5
+	BLT L3
+	MOVB R5, R6
+	WORD $0x4e010cc1 // dup v1.16b, w6
+	FMOVQ (R4), F2
+	MOVD y_4+32(FP), R4
+	ADD R4, R2, R6
 	FMOVQ (R6), F3
 	WORD $0x4e237442 // sabd v2.16b, v2.16b, v3.16b
 	FMOVQ 0(R17), F3
@@ -648,45 +676,43 @@ L2:
 	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6e829420 // udot v0.4s, v1.16b, v2.16b
-	MOVD R2, R4
+	MOVD R5, R0
+
+L3:
 	B L1
 
 // func kerngen_SquaredDistanceInt8_1_neon_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_SquaredDistanceInt8_1_neon_c4(SB), NOSPLIT, $0-52
 	// line 30 in 4 chains of 16 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD index_1+8(FP), R0
-	MOVD x_3+24(FP), R1
-	ADD R1, R0, R1
-	NEG R1, R2
-	AND $15, R2, R2
-	MOVD count_0+0(FP), R3
-	MOVD $0, R4
-	CMP $384, R3
-	CSEL LT, R4, R2, R2
+	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $1, R2
+	MOVD count_0+0(FP), R1
+	CMP $384, R1
 	BGE L2
 
 L1:
-	ADD $-63, R3, R2
+	ADD $-63, R1, R2
+	MOVD index_1+8(FP), R3
+	MOVD x_3+24(FP), R4
+	ADD R4, R3, R4
 	MOVD y_4+32(FP), R5
-	ADD R5, R0, R0
+	ADD R5, R3, R3
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
-	CMP R2, R4
-	BGE L3
+	CMP R2, R0
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	ADD R4, R1, R5
+	ADD R4, R0, R5
 	FLDPQ (R5), (F4, F5)
 	// d := int32(v) - int32(y[i])
-	ADD R0, R4, R6
+	ADD R3, R0, R6
 	FLDPQ (R6), (F6, F7)
 	// s += d * d
 	WORD $0x4e267484 // sabd v4.16b, v4.16b, v6.16b
@@ -711,47 +737,47 @@ L4:
 	WORD $0x6e6068a2 // uadalp v2.4s, v5.8h
 	WORD $0x6e6068c3 // uadalp v3.4s, v6.8h
 	WORD $0x6e6068e0 // uadalp v0.4s, v7.8h
-	ADD $64, R4, R4
-	CMP R2, R4
-	BLT L4
+	ADD $64, R0, R0
+	CMP R2, R0
+	BLT L6
 
-L3:
+L5:
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	ADD $-15, R3, R2
-	CMP R2, R4
-	BGE L5
+	ADD $-15, R1, R2
+	CMP R2, R0
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
-	ADD R4, R1, R5
+	ADD R0, R4, R5
 	FMOVQ (R5), F1
-	ADD R4, R0, R5
+	ADD R0, R3, R5
 	FMOVQ (R5), F2
 	WORD $0x4e227421 // sabd v1.16b, v1.16b, v2.16b
 	WORD $0x2e21c022 // umull v2.8h, v1.8b, v1.8b
 	WORD $0x6e21c021 // umull2 v1.8h, v1.16b, v1.16b
 	WORD $0x6e606840 // uadalp v0.4s, v2.8h
 	WORD $0x6e606820 // uadalp v0.4s, v1.8h
-	ADD $16, R4, R4
-	CMP R2, R4
-	BLT L6
+	ADD $16, R0, R0
+	CMP R2, R0
+	BLT L8
 
-L5:
-	CMP R3, R4
-	BGE L7
+L7:
+	CMP R1, R0
+	BGE L9
 	// tail
-	ADD $-16, R3, R2
-	CMP R2, R4
-	CSEL LT, R4, R2, R2
-	SUB R2, R4, R3
-	MOVB R3, R3
-	WORD $0x4e010c61 // dup v1.16b, w3
-	ADD R2, R1, R1
-	FMOVQ (R1), F2
-	ADD R2, R0, R0
-	FMOVQ (R0), F3
+	ADD $-16, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R2
+	MOVB R2, R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	ADD R1, R4, R2
+	FMOVQ (R2), F2
+	ADD R1, R3, R2
+	FMOVQ (R2), F3
 	WORD $0x4e237442 // sabd v2.16b, v2.16b, v3.16b
 	FMOVQ 0(R17), F3
 	WORD $0x4e233421 // cmgt v1.16b, v1.16b, v3.16b
@@ -760,28 +786,36 @@ L5:
 	WORD $0x6e22c021 // umull2 v1.8h, v1.16b, v2.16b
 	WORD $0x6e606860 // uadalp v0.4s, v3.8h
 	WORD $0x6e606820 // uadalp v0.4s, v1.8h
-	ADD $16, R2, R4
+	ADD $16, R1, R0
 
-L7:
+L9:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_2+16(FP), R1
-	ADD R0, R1, R0
-	MOVW R0, R0
-	MOVD R4, done+40(FP)
-	MOVW R0, carried1+48(FP)
+	WORD $0x4e042c01 // smov x1, v0.s[0]
+	MOVW s_2+16(FP), R2
+	ADD R1, R2, R1
+	MOVW R1, R1
+	MOVD R0, done+40(FP)
+	MOVW R1, carried1+48(FP)
 	RET
 
 L2:
 	// head
-	MOVB R2, R5
-	WORD $0x4e010ca1 // dup v1.16b, w5
-	FMOVQ (R1), F2
-	MOVD y_4+32(FP), R5
-	ADD R5, R0, R6
+	MOVD index_1+8(FP), R2
+	MOVD x_3+24(FP), R3
+	ADD R3, R2, R4
+	NEG R4, R5
+	AND $15, R5, R5
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP $1, R5
+	BLT L3
+	MOVB R5, R6
+	WORD $0x4e010cc1 // dup v1.16b, w6
+	FMOVQ (R4), F2
+	MOVD y_4+32(FP), R4
+	ADD R4, R2, R6
 	FMOVQ (R6), F3
 	WORD $0x4e237442 // sabd v2.16b, v2.16b, v3.16b
 	FMOVQ 0(R17), F3
@@ -792,31 +826,29 @@ L2:
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6e606882 // uadalp v2.4s, v4.8h
 	WORD $0x6e606822 // uadalp v2.4s, v1.8h
-	MOVD R2, R4
+	MOVD R5, R0
 	VMOV V2.B16, V0.B16
+
+L3:
 	B L1
 
 // func kerngen_SquaredDistanceUint8_1_neondot_c8(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_SquaredDistanceUint8_1_neondot_c8(SB), NOSPLIT, $0-52
 	// line 42 in 8 chains of 16 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD index_1+8(FP), R0
-	MOVD x_3+24(FP), R1
-	ADD R1, R0, R1
-	NEG R1, R2
-	AND $15, R2, R2
-	MOVD count_0+0(FP), R3
-	MOVD $0, R4
-	CMP $384, R3
-	CSEL LT, R4, R2, R2
+	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $1, R2
+	MOVD count_0+0(FP), R1
+	CMP $384, R1
 	BGE L2
 
 L1:
-	ADD $-127, R3, R2
+	ADD $-127, R1, R2
+	MOVD index_1+8(FP), R3
+	MOVD x_3+24(FP), R4
+	ADD R4, R3, R4
 	MOVD y_4+32(FP), R5
-	ADD R5, R0, R0
+	ADD R5, R3, R3
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
@@ -824,18 +856,18 @@ L1:
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x6f00e406 // movi v6.2d, #0
 	WORD $0x6f00e407 // movi v7.2d, #0
-	CMP R2, R4
-	BGE L3
+	CMP R2, R0
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 8 chains of 16 lanes
 	// for i, v := range x {
-	ADD R4, R1, R5
+	ADD R4, R0, R5
 	FLDPQ (R5), (F8, F9)
 	// d := int32(v) - int32(y[i])
-	ADD R0, R4, R6
+	ADD R3, R0, R6
 	FLDPQ (R6), (F10, F11)
 	// s += d * d
 	WORD $0x6e2a7508 // uabd v8.16b, v8.16b, v10.16b
@@ -860,11 +892,11 @@ L4:
 	WORD $0x6e8d95a6 // udot v6.4s, v13.16b, v13.16b
 	WORD $0x6e8e95c7 // udot v7.4s, v14.16b, v14.16b
 	WORD $0x6e8f95e0 // udot v0.4s, v15.16b, v15.16b
-	ADD $128, R4, R4
-	CMP R2, R4
-	BLT L4
+	ADD $128, R0, R0
+	CMP R2, R0
+	BLT L6
 
-L3:
+L5:
 	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
 	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
 	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
@@ -872,63 +904,71 @@ L3:
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	ADD $-15, R3, R2
-	CMP R2, R4
-	BGE L5
+	ADD $-15, R1, R2
+	CMP R2, R0
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
-	ADD R4, R1, R5
+	ADD R0, R4, R5
 	FMOVQ (R5), F1
-	ADD R4, R0, R5
+	ADD R0, R3, R5
 	FMOVQ (R5), F2
 	WORD $0x6e227421 // uabd v1.16b, v1.16b, v2.16b
 	WORD $0x6e819420 // udot v0.4s, v1.16b, v1.16b
-	ADD $16, R4, R4
-	CMP R2, R4
-	BLT L6
+	ADD $16, R0, R0
+	CMP R2, R0
+	BLT L8
 
-L5:
-	CMP R3, R4
-	BGE L7
+L7:
+	CMP R1, R0
+	BGE L9
 	// tail
-	ADD $-16, R3, R2
-	CMP R2, R4
-	CSEL LT, R4, R2, R2
-	SUB R2, R4, R3
-	MOVB R3, R3
-	WORD $0x4e010c61 // dup v1.16b, w3
-	ADD R2, R1, R1
-	FMOVQ (R1), F2
-	ADD R2, R0, R0
-	FMOVQ (R0), F3
+	ADD $-16, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R2
+	MOVB R2, R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	ADD R1, R4, R2
+	FMOVQ (R2), F2
+	ADD R1, R3, R2
+	FMOVQ (R2), F3
 	WORD $0x6e237442 // uabd v2.16b, v2.16b, v3.16b
 	FMOVQ 0(R17), F3
 	WORD $0x4e233421 // cmgt v1.16b, v1.16b, v3.16b
 	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
 	WORD $0x6e829420 // udot v0.4s, v1.16b, v2.16b
-	ADD $16, R2, R4
+	ADD $16, R1, R0
 
-L7:
+L9:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_2+16(FP), R1
-	ADD R0, R1, R0
-	MOVW R0, R0
-	MOVD R4, done+40(FP)
-	MOVW R0, carried1+48(FP)
+	WORD $0x4e042c01 // smov x1, v0.s[0]
+	MOVW s_2+16(FP), R2
+	ADD R1, R2, R1
+	MOVW R1, R1
+	MOVD R0, done+40(FP)
+	MOVW R1, carried1+48(FP)
 	RET
 
 L2:
 	// head
-	MOVB R2, R5
-	WORD $0x4e010ca1 // dup v1.16b, w5
-	FMOVQ (R1), F2
-	MOVD y_4+32(FP), R5
-	ADD R5, R0, R6
+	MOVD index_1+8(FP), R2
+	MOVD x_3+24(FP), R3
+	ADD R3, R2, R4
+	NEG R4, R5
+	AND $15, R5, R5
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP $1, R5
+	BLT L3
+	MOVB R5, R6
+	WORD $0x4e010cc1 // dup v1.16b, w6
+	FMOVQ (R4), F2
+	MOVD y_4+32(FP), R4
+	ADD R4, R2, R6
 	FMOVQ (R6), F3
 	WORD $0x6e237442 // uabd v2.16b, v2.16b, v3.16b
 	FMOVQ 0(R17), F3
@@ -936,45 +976,43 @@ L2:
 	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6e829420 // udot v0.4s, v1.16b, v2.16b
-	MOVD R2, R4
+	MOVD R5, R0
+
+L3:
 	B L1
 
 // func kerngen_SquaredDistanceUint8_1_neon_c4(count_0 int64, index_1 int64, s_2 int32, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_SquaredDistanceUint8_1_neon_c4(SB), NOSPLIT, $0-52
 	// line 42 in 4 chains of 16 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD index_1+8(FP), R0
-	MOVD x_3+24(FP), R1
-	ADD R1, R0, R1
-	NEG R1, R2
-	AND $15, R2, R2
-	MOVD count_0+0(FP), R3
-	MOVD $0, R4
-	CMP $384, R3
-	CSEL LT, R4, R2, R2
+	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $1, R2
+	MOVD count_0+0(FP), R1
+	CMP $384, R1
 	BGE L2
 
 L1:
-	ADD $-63, R3, R2
+	ADD $-63, R1, R2
+	MOVD index_1+8(FP), R3
+	MOVD x_3+24(FP), R4
+	ADD R4, R3, R4
 	MOVD y_4+32(FP), R5
-	ADD R5, R0, R0
+	ADD R5, R3, R3
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
-	CMP R2, R4
-	BGE L3
+	CMP R2, R0
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	ADD R4, R1, R5
+	ADD R4, R0, R5
 	FLDPQ (R5), (F4, F5)
 	// d := int32(v) - int32(y[i])
-	ADD R0, R4, R6
+	ADD R3, R0, R6
 	FLDPQ (R6), (F6, F7)
 	// s += d * d
 	WORD $0x6e267484 // uabd v4.16b, v4.16b, v6.16b
@@ -999,47 +1037,47 @@ L4:
 	WORD $0x6e6068a2 // uadalp v2.4s, v5.8h
 	WORD $0x6e6068c3 // uadalp v3.4s, v6.8h
 	WORD $0x6e6068e0 // uadalp v0.4s, v7.8h
-	ADD $64, R4, R4
-	CMP R2, R4
-	BLT L4
+	ADD $64, R0, R0
+	CMP R2, R0
+	BLT L6
 
-L3:
+L5:
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	ADD $-15, R3, R2
-	CMP R2, R4
-	BGE L5
+	ADD $-15, R1, R2
+	CMP R2, R0
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
-	ADD R4, R1, R5
+	ADD R0, R4, R5
 	FMOVQ (R5), F1
-	ADD R4, R0, R5
+	ADD R0, R3, R5
 	FMOVQ (R5), F2
 	WORD $0x6e227421 // uabd v1.16b, v1.16b, v2.16b
 	WORD $0x2e21c022 // umull v2.8h, v1.8b, v1.8b
 	WORD $0x6e21c021 // umull2 v1.8h, v1.16b, v1.16b
 	WORD $0x6e606840 // uadalp v0.4s, v2.8h
 	WORD $0x6e606820 // uadalp v0.4s, v1.8h
-	ADD $16, R4, R4
-	CMP R2, R4
-	BLT L6
+	ADD $16, R0, R0
+	CMP R2, R0
+	BLT L8
 
-L5:
-	CMP R3, R4
-	BGE L7
+L7:
+	CMP R1, R0
+	BGE L9
 	// tail
-	ADD $-16, R3, R2
-	CMP R2, R4
-	CSEL LT, R4, R2, R2
-	SUB R2, R4, R3
-	MOVB R3, R3
-	WORD $0x4e010c61 // dup v1.16b, w3
-	ADD R2, R1, R1
-	FMOVQ (R1), F2
-	ADD R2, R0, R0
-	FMOVQ (R0), F3
+	ADD $-16, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R2
+	MOVB R2, R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	ADD R1, R4, R2
+	FMOVQ (R2), F2
+	ADD R1, R3, R2
+	FMOVQ (R2), F3
 	WORD $0x6e237442 // uabd v2.16b, v2.16b, v3.16b
 	FMOVQ 0(R17), F3
 	WORD $0x4e233421 // cmgt v1.16b, v1.16b, v3.16b
@@ -1048,28 +1086,36 @@ L5:
 	WORD $0x6e22c021 // umull2 v1.8h, v1.16b, v2.16b
 	WORD $0x6e606860 // uadalp v0.4s, v3.8h
 	WORD $0x6e606820 // uadalp v0.4s, v1.8h
-	ADD $16, R2, R4
+	ADD $16, R1, R0
 
-L7:
+L9:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_2+16(FP), R1
-	ADD R0, R1, R0
-	MOVW R0, R0
-	MOVD R4, done+40(FP)
-	MOVW R0, carried1+48(FP)
+	WORD $0x4e042c01 // smov x1, v0.s[0]
+	MOVW s_2+16(FP), R2
+	ADD R1, R2, R1
+	MOVW R1, R1
+	MOVD R0, done+40(FP)
+	MOVW R1, carried1+48(FP)
 	RET
 
 L2:
 	// head
-	MOVB R2, R5
-	WORD $0x4e010ca1 // dup v1.16b, w5
-	FMOVQ (R1), F2
-	MOVD y_4+32(FP), R5
-	ADD R5, R0, R6
+	MOVD index_1+8(FP), R2
+	MOVD x_3+24(FP), R3
+	ADD R3, R2, R4
+	NEG R4, R5
+	AND $15, R5, R5
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP $1, R5
+	BLT L3
+	MOVB R5, R6
+	WORD $0x4e010cc1 // dup v1.16b, w6
+	FMOVQ (R4), F2
+	MOVD y_4+32(FP), R4
+	ADD R4, R2, R6
 	FMOVQ (R6), F3
 	WORD $0x6e237442 // uabd v2.16b, v2.16b, v3.16b
 	FMOVQ 0(R17), F3
@@ -1080,8 +1126,10 @@ L2:
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6e606882 // uadalp v2.4s, v4.8h
 	WORD $0x6e606822 // uadalp v2.4s, v1.8h
-	MOVD R2, R4
+	MOVD R5, R0
 	VMOV V2.B16, V0.B16
+
+L3:
 	B L1
 
 // func kerngen_Quantize_1_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer, uncached_5 bool) (done int64)
@@ -1134,23 +1182,19 @@ TEXT ·kerngen_Quantize_1_neon_c2(SB), NOSPLIT, $0-56
 	WORD $0x4e431821 // uzp1 v1.8h, v1.8h, v3.8h
 	WORD $0x4e461883 // uzp1 v3.8h, v4.8h, v6.8h
 	WORD $0x4e031821 // uzp1 v1.16b, v1.16b, v3.16b
-	MOVD dst_4+32(FP), R6
-	ADD R6, R3, R7
-	NEG R7, R8
-	AND $15, R8, R8
 	CMP $384, R1
-	CSEL LT, R0, R8, R8
-	CMP $1, R8
 	BGE L4
 
 L3:
-	ADD $-32, R1, R8
-	CMP R8, R0
-	BGE L5
+	ADD $-32, R1, R6
+	MOVD dst_4+32(FP), R7
+	ADD R7, R3, R8
+	CMP R6, R0
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// 2 chains of 16 lanes
 	// v := x[i] * scale
 	ADD R0<<2, R4, R9
@@ -1222,25 +1266,25 @@ L6:
 	WORD $0x4e491907 // uzp1 v7.8h, v8.8h, v9.8h
 	WORD $0x4e061863 // uzp1 v3.16b, v3.16b, v6.16b
 	WORD $0x4e441944 // uzp1 v4.8h, v10.8h, v4.8h
-	ADD R0, R7, R9
+	ADD R8, R0, R9
 	FMOVQ F3, (R9)
 	WORD $0x4e0418e3 // uzp1 v3.16b, v7.16b, v4.16b
 	FMOVQ F3, 16(R9)
 	ADD $32, R0, R0
-	CMP R8, R0
-	BLT L6
+	CMP R6, R0
+	BLT L8
 
-L5:
+L7:
 	CMP R5, R0
-	BGE L7
+	BGE L9
 
-L8:
+L10:
 	// 1 chain
-	ADD R0<<2, R4, R8
-	FLDPQ (R8), (F3, F4)
+	ADD R0<<2, R4, R6
+	FLDPQ (R6), (F3, F4)
 	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
 	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
-	FLDPQ 32(R8), (F6, F7)
+	FLDPQ 32(R6), (F6, F7)
 	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
 	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
 	WORD $0x6ea5e468 // fcmgt v8.4s, v3.4s, v5.4s
@@ -1270,27 +1314,33 @@ L8:
 	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
 	WORD $0x4e4718c4 // uzp1 v4.8h, v6.8h, v7.8h
 	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
-	ADD R0, R7, R8
-	FMOVQ F3, (R8)
+	ADD R0, R8, R6
+	FMOVQ F3, (R6)
 	ADD $16, R0, R0
 	CMP R5, R0
-	BLT L8
+	BLT L10
 
-L7:
-	ADD R7, R5, R4
+L9:
+	ADD R8, R5, R4
 	FMOVQ F1, (R4)
 	MOVD R1, R0
 
 L1:
 	CMP $16, R1
-	BLT L10
+	BLT L12
 
-L9:
+L11:
 	MOVD R0, done+48(FP)
 	RET
 
 L4:
 	// head
+	MOVD dst_4+32(FP), R6
+	ADD R6, R3, R7
+	NEG R7, R8
+	AND $15, R8, R8
+	CMP $1, R8
+	BLT L5
 	FLDPQ (R4), (F3, F4)
 	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
 	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
@@ -1359,12 +1409,14 @@ L4:
 	WORD $0x4e441944 // uzp1 v4.8h, v10.8h, v4.8h
 	FMOVQ F3, (R7)
 	WORD $0x4e0418e3 // uzp1 v3.16b, v7.16b, v4.16b
-	ADD R8, R7, R9
-	FMOVQ F3, (R9)
+	ADD R8, R7, R7
+	FMOVQ F3, (R7)
 	ADD $16, R8, R0
+
+L5:
 	B L3
 
-L10:
+L12:
 	// too short for whole vectors
 	MOVD x_2+16(FP), R2
 	MOVD index_1+8(FP), R3
@@ -1395,11 +1447,11 @@ L10:
 	MOVD dst_4+32(FP), R5
 	ADD R5, R3, R3
 	CMP R4, R0
-	BGE L11
+	BGE L13
 	NOP
 	PCALIGN $16
 
-L12:
+L14:
 	// 1 chain of 8 lanes
 	// v := x[i] * scale
 	ADD R0<<2, R2, R5
@@ -1426,12 +1478,12 @@ L12:
 	FMOVD F4, (R0)(R3)
 	ADD $8, R0, R0
 	CMP R4, R0
-	BLT L12
+	BLT L14
 
-L11:
+L13:
 	FMOVD F1, (R4)(R3)
 	MOVD R1, R0
-	B L9
+	B L11
 
 // func kerngen_Dequantize_1_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 TEXT ·kerngen_Dequantize_1_neon_c2(SB), NOSPLIT, $0-56
@@ -1462,23 +1514,20 @@ TEXT ·kerngen_Dequantize_1_neon_c2(SB), NOSPLIT, $0-56
 	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
 	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
 	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
-	MOVD dst_4+32(FP), R6
-	ADD R3<<2, R6, R7
-	NEG R7, R8
-	AND $15, R8, R8
+	LSL $2, R3, R6
 	CMP $384, R1
-	CSEL LT, R0, R8, R8
-	CMP $4, R8
 	BGE L4
 
 L3:
-	ADD $-32, R1, R8
-	CMP R8, R0
-	BGE L5
+	ADD $-32, R1, R6
+	MOVD dst_4+32(FP), R7
+	ADD R3<<2, R7, R8
+	CMP R6, R0
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// 2 chains of 16 lanes
 	// dst[i] = float32(x[i]) * scale
 	ADD R0, R5, R9
@@ -1507,7 +1556,7 @@ L6:
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	ADD R0<<2, R7, R9
+	ADD R0<<2, R8, R9
 	FMOVQ F9, (R9)
 	WORD $0x6e2bdc89 // fmul v9.4s, v4.4s, v11.4s
 	FMOVQ F7, 16(R9)
@@ -1519,17 +1568,17 @@ L6:
 	FSTPQ (F7, F8), 80(R9)
 	FMOVQ F6, 112(R9)
 	ADD $32, R0, R0
-	CMP R8, R0
-	BLT L6
+	CMP R6, R0
+	BLT L8
 
-L5:
+L7:
 	CMP R2, R0
-	BGE L7
+	BGE L9
 
-L8:
+L10:
 	// 1 chain
-	ADD R0, R5, R8
-	FMOVQ (R8), F5
+	ADD R0, R5, R6
+	FMOVQ (R6), F5
 	WORD $0x0f08a4a6 // sxtl v6.8h, v5.8b
 	WORD $0x4f08a4a5 // sxtl2 v5.8h, v5.16b
 	WORD $0x0f10a4c7 // sxtl v7.4s, v6.4h
@@ -1544,29 +1593,35 @@ L8:
 	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
 	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
 	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
-	ADD R0<<2, R7, R8
-	FSTPQ (F7, F6), (R8)
-	FSTPQ (F8, F5), 32(R8)
+	ADD R0<<2, R8, R6
+	FSTPQ (F7, F6), (R6)
+	FSTPQ (F8, F5), 32(R6)
 	ADD $16, R0, R0
 	CMP R2, R0
-	BLT L8
+	BLT L10
 
-L7:
-	ADD R2<<2, R7, R2
+L9:
+	ADD R2<<2, R8, R2
 	FSTPQ (F2, F1), (R2)
 	FSTPQ (F3, F0), 32(R2)
 	MOVD R1, R0
 
 L1:
 	CMP $16, R1
-	BLT L10
+	BLT L12
 
-L9:
+L11:
 	MOVD R0, done+48(FP)
 	RET
 
 L4:
 	// head
+	MOVD dst_4+32(FP), R7
+	ADD R7, R6, R6
+	NEG R6, R8
+	AND $15, R8, R8
+	CMP $4, R8
+	BLT L5
 	FMOVQ (R5), F5
 	WORD $0x0f08a4a6 // sxtl v6.8h, v5.8b
 	WORD $0x4f08a4a5 // sxtl2 v5.8h, v5.16b
@@ -1595,21 +1650,23 @@ L4:
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	FMOVQ F9, (R7)
+	FMOVQ F9, (R6)
 	WORD $0x6e2bdc89 // fmul v9.4s, v4.4s, v11.4s
-	FMOVQ F6, 16(R7)
+	FMOVQ F6, 16(R6)
 	WORD $0x6e28dc86 // fmul v6.4s, v4.4s, v8.4s
-	FMOVQ F10, 32(R7)
+	FMOVQ F10, 32(R6)
 	WORD $0x6e2cdc88 // fmul v8.4s, v4.4s, v12.4s
 	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
-	FMOVQ F5, 48(R7)
-	ADD R8<<2, R7, R9
-	FSTPQ (F9, F6), (R9)
-	FSTPQ (F8, F7), 32(R9)
+	FMOVQ F5, 48(R6)
+	ADD R8<<2, R6, R6
+	FSTPQ (F9, F6), (R6)
+	FSTPQ (F8, F7), 32(R6)
 	ADD $16, R8, R0
+
+L5:
 	B L3
 
-L10:
+L12:
 	// too short for whole vectors
 	ADD $-8, R1, R2
 	MOVD index_1+8(FP), R3
@@ -1628,11 +1685,11 @@ L10:
 	MOVD dst_4+32(FP), R5
 	ADD R3<<2, R5, R3
 	CMP R2, R0
-	BGE L11
+	BGE L13
 	NOP
 	PCALIGN $16
 
-L12:
+L14:
 	// 1 chain of 8 lanes
 	// dst[i] = float32(x[i]) * scale
 	FMOVD (R4)(R0), F3
@@ -1647,13 +1704,13 @@ L12:
 	FSTPQ (F4, F3), (R5)
 	ADD $8, R0, R0
 	CMP R2, R0
-	BLT L12
+	BLT L14
 
-L11:
+L13:
 	ADD R2<<2, R3, R2
 	FSTPQ (F1, F0), (R2)
 	MOVD R1, R0
-	B L9
+	B L11
 
 // func kerngen_FromInt32_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
 TEXT ·kerngen_FromInt32_1float32_neon_c4(SB), NOSPLIT, $0-48
@@ -1666,24 +1723,21 @@ TEXT ·kerngen_FromInt32_1float32_neon_c4(SB), NOSPLIT, $0-48
 	ADD R3<<2, R0, R4
 	FMOVQ (R4), F0
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	MOVD dst_3+24(FP), R4
-	ADD R1<<2, R4, R1
-	NEG R1, R4
-	AND $15, R4, R4
+	LSL $2, R1, R4
 	MOVD $0, R5
 	CMP $96, R2
-	CSEL LT, R5, R4, R4
-	CMP $4, R4
 	BGE L2
 
 L1:
 	ADD $-16, R2, R4
+	MOVD dst_3+24(FP), R6
+	ADD R1<<2, R6, R1
 	CMP R4, R5
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = T(x[i])
 	ADD R5<<2, R0, R6
@@ -1698,13 +1752,13 @@ L4:
 	FSTPQ (F3, F4), 32(R6)
 	ADD $16, R5, R5
 	CMP R4, R5
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R3, R5
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R5<<2, R0, R4
 	FMOVQ (R4), F1
@@ -1713,9 +1767,9 @@ L6:
 	FMOVQ F1, (R4)
 	ADD $4, R5, R5
 	CMP R3, R5
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R3<<2, R1, R0
 	FMOVQ F0, (R0)
 	MOVD R2, done+40(FP)
@@ -1723,16 +1777,24 @@ L5:
 
 L2:
 	// head
+	MOVD dst_3+24(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	CMP $4, R7
+	BLT L3
 	FMOVQ (R0), F1
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	LSR $2, R4, R4
-	ADD R4<<2, R0, R6
-	FMOVQ (R6), F2
+	LSR $2, R7, R7
+	ADD R7<<2, R0, R8
+	FMOVQ (R8), F2
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	FMOVQ F1, (R1)
-	ADD R4<<2, R1, R6
-	FMOVQ F2, (R6)
-	ADD $4, R4, R5
+	FMOVQ F1, (R4)
+	ADD R7<<2, R4, R4
+	FMOVQ F2, (R4)
+	ADD $4, R7, R5
+
+L3:
 	B L1
 
 // func kerngen_FromInt32_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
@@ -1749,24 +1811,21 @@ TEXT ·kerngen_FromInt32_1float64_neon_c4(SB), NOSPLIT, $0-48
 	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
 	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
 	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	MOVD dst_3+24(FP), R4
-	ADD R1<<3, R4, R1
-	NEG R1, R4
-	AND $15, R4, R4
+	LSL $3, R1, R4
 	MOVD $0, R5
 	CMP $96, R2
-	CSEL LT, R5, R4, R4
-	CMP $8, R4
 	BGE L2
 
 L1:
 	ADD $-16, R2, R4
+	MOVD dst_3+24(FP), R6
+	ADD R1<<3, R6, R1
 	CMP R4, R5
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = T(x[i])
 	ADD R5<<2, R0, R6
@@ -1797,13 +1856,13 @@ L4:
 	FMOVQ F2, 112(R6)
 	ADD $16, R5, R5
 	CMP R4, R5
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R3, R5
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R5<<2, R0, R4
 	FMOVQ (R4), F2
@@ -1815,9 +1874,9 @@ L6:
 	FSTPQ (F3, F2), (R4)
 	ADD $4, R5, R5
 	CMP R3, R5
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R3<<3, R1, R0
 	FSTPQ (F1, F0), (R0)
 	MOVD R2, done+40(FP)
@@ -1825,22 +1884,30 @@ L5:
 
 L2:
 	// head
+	MOVD dst_3+24(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	CMP $8, R7
+	BLT L3
 	FMOVQ (R0), F2
 	WORD $0x0f20a443 // sxtl v3.2d, v2.2s
 	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	LSR $3, R4, R4
-	ADD R4<<2, R0, R6
-	FMOVQ (R6), F4
+	LSR $3, R7, R7
+	ADD R7<<2, R0, R8
+	FMOVQ (R8), F4
 	WORD $0x0f20a485 // sxtl v5.2d, v4.2s
 	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
 	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
 	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
 	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	FSTPQ (F3, F2), (R1)
-	ADD R4<<3, R1, R6
-	FSTPQ (F5, F4), (R6)
-	ADD $4, R4, R5
+	FSTPQ (F3, F2), (R4)
+	ADD R7<<3, R4, R4
+	FSTPQ (F5, F4), (R4)
+	ADD $4, R7, R5
+
+L3:
 	B L1
 
 // func kerngen_ToFloat32_1_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
@@ -1855,24 +1922,21 @@ TEXT ·kerngen_ToFloat32_1_neon_c4(SB), NOSPLIT, $0-48
 	FLDPQ (R4), (F0, F1)
 	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
 	WORD $0x4e616820 // fcvtn2 v0.4s, v1.2d
-	MOVD dst_3+24(FP), R4
-	ADD R1<<2, R4, R1
-	NEG R1, R4
-	AND $15, R4, R4
+	LSL $2, R1, R4
 	MOVD $0, R5
 	CMP $96, R2
-	CSEL LT, R5, R4, R4
-	CMP $4, R4
 	BGE L2
 
 L1:
 	ADD $-16, R2, R4
+	MOVD dst_3+24(FP), R6
+	ADD R1<<2, R6, R1
 	CMP R4, R5
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = float32(x[i])
 	ADD R5<<3, R0, R6
@@ -1893,13 +1957,13 @@ L4:
 	FSTPQ (F5, F7), 32(R6)
 	ADD $16, R5, R5
 	CMP R4, R5
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R3, R5
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R5<<3, R0, R4
 	FLDPQ (R4), (F1, F2)
@@ -1909,9 +1973,9 @@ L6:
 	FMOVQ F1, (R4)
 	ADD $4, R5, R5
 	CMP R3, R5
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R3<<2, R1, R0
 	FMOVQ F0, (R0)
 	MOVD R2, done+40(FP)
@@ -1919,18 +1983,26 @@ L5:
 
 L2:
 	// head
+	MOVD dst_3+24(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	CMP $4, R7
+	BLT L3
 	FLDPQ (R0), (F1, F2)
 	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
-	LSR $2, R4, R4
-	ADD R4<<3, R0, R6
-	FLDPQ (R6), (F3, F4)
+	LSR $2, R7, R7
+	ADD R7<<3, R0, R8
+	FLDPQ (R8), (F3, F4)
 	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
 	WORD $0x4e616841 // fcvtn2 v1.4s, v2.2d
 	WORD $0x4e616883 // fcvtn2 v3.4s, v4.2d
-	FMOVQ F1, (R1)
-	ADD R4<<2, R1, R6
-	FMOVQ F3, (R6)
-	ADD $4, R4, R5
+	FMOVQ F1, (R4)
+	ADD R7<<2, R4, R4
+	FMOVQ F3, (R4)
+	ADD $4, R7, R5
+
+L3:
 	B L1
 
 // func kerngen_ToFloat64_1_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
@@ -1945,24 +2017,21 @@ TEXT ·kerngen_ToFloat64_1_neon_c4(SB), NOSPLIT, $0-48
 	FMOVQ (R4), F0
 	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
 	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	MOVD dst_3+24(FP), R4
-	ADD R1<<3, R4, R1
-	NEG R1, R4
-	AND $15, R4, R4
+	LSL $3, R1, R4
 	MOVD $0, R5
 	CMP $96, R2
-	CSEL LT, R5, R4, R4
-	CMP $8, R4
 	BGE L2
 
 L1:
 	ADD $-16, R2, R4
+	MOVD dst_3+24(FP), R6
+	ADD R1<<3, R6, R1
 	CMP R4, R5
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = float64(x[i])
 	ADD R5<<2, R0, R6
@@ -1984,13 +2053,13 @@ L4:
 	FSTPQ (F4, F2), 96(R6)
 	ADD $16, R5, R5
 	CMP R4, R5
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	CMP R3, R5
-	BGE L5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
 	ADD R5<<2, R0, R4
 	FMOVQ (R4), F2
@@ -2000,9 +2069,9 @@ L6:
 	FSTPQ (F3, F2), (R4)
 	ADD $4, R5, R5
 	CMP R3, R5
-	BLT L6
+	BLT L8
 
-L5:
+L7:
 	ADD R3<<3, R1, R0
 	FSTPQ (F1, F0), (R0)
 	MOVD R2, done+40(FP)
@@ -2010,18 +2079,26 @@ L5:
 
 L2:
 	// head
+	MOVD dst_3+24(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	CMP $8, R7
+	BLT L3
 	FMOVQ (R0), F2
 	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
 	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	LSR $3, R4, R4
-	ADD R4<<2, R0, R6
-	FMOVQ (R6), F4
+	LSR $3, R7, R7
+	ADD R7<<2, R0, R8
+	FMOVQ (R8), F4
 	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FSTPQ (F3, F2), (R1)
-	ADD R4<<3, R1, R6
-	FSTPQ (F5, F4), (R6)
-	ADD $4, R4, R5
+	FSTPQ (F3, F2), (R4)
+	ADD R7<<3, R4, R4
+	FSTPQ (F5, F4), (R4)
+	ADD $4, R7, R5
+
+L3:
 	B L1
 
 DATA constants<>+0(SB)/8, $0x0706050403020100

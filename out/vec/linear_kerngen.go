@@ -86,12 +86,11 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 				}
 				kgV5 = kgV8
 			}
-			kgV9 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			kgV10 := int64(kgIndex1) * 4
-			kgV11 := int64(len(coef)) * 4
-			kgV12 := ((kgV2 * -4) + kgV11) + -4
-			kgV13 := ((((kgV1 + -1) * 4) + kgV10) + 4) - kgV10
-			if !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(coef))+(kgV10-kgV12))+kgV13)+-1) < uint64((kgV13+(kgV11-kgV12))+-1)) && ((int64(uint64(max(kgV9, 0))>>2) >= kgV1) || (int64(0) >= kgV9)) && (kgV1 >= 2) && (kgV2 >= 0) && (uint64(kgV2) < uint64(131072)) && (kgV5 >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			kgV9 := int64(kgIndex1) * 4
+			kgV10 := int64(len(coef)) * 4
+			kgV11 := ((kgV2 * -4) + kgV10) + -4
+			kgV12 := ((((kgV1 + -1) * 4) + kgV9) + 4) - kgV9
+			if !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(coef))+(kgV9-kgV11))+kgV12)+-1) < uint64((kgV12+(kgV10-kgV11))+-1)) && !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*4)+-1)) && (kgV1 >= 2) && (kgV2 >= 0) && (uint64(kgV2) < uint64(131072)) && (kgV5 >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_Polynomial_1float32_avx512_c8(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
@@ -103,10 +102,7 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 					_ = kerngen_Polynomial_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
@@ -134,12 +130,11 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 				}
 				kgV5 = kgV8
 			}
-			kgV9 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			kgV10 := int64(kgIndex1) * 8
-			kgV11 := int64(len(coef)) * 8
-			kgV12 := ((kgV2 * -8) + kgV11) + -8
-			kgV13 := ((((kgV1 + -1) * 8) + kgV10) + 8) - kgV10
-			if !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(coef))+(kgV10-kgV12))+kgV13)+-1) < uint64((kgV13+(kgV11-kgV12))+-1)) && ((int64(uint64(max(kgV9, 0))>>3) >= kgV1) || (int64(0) >= kgV9)) && (kgV1 >= 2) && (kgV2 >= 0) && (uint64(kgV2) < uint64(131072)) && (kgV5 >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			kgV9 := int64(kgIndex1) * 8
+			kgV10 := int64(len(coef)) * 8
+			kgV11 := ((kgV2 * -8) + kgV10) + -8
+			kgV12 := ((((kgV1 + -1) * 8) + kgV9) + 8) - kgV9
+			if !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(coef))+(kgV9-kgV11))+kgV12)+-1) < uint64((kgV12+(kgV10-kgV11))+-1)) && !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*8)+-1)) && (kgV1 >= 2) && (kgV2 >= 0) && (uint64(kgV2) < uint64(131072)) && (kgV5 >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_Polynomial_1float64_avx512_c8(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
@@ -151,10 +146,7 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 					_ = kerngen_Polynomial_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -191,7 +183,7 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 					}
 					kgV10 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV11 := kgV9
-					if int64(0) < kgV10 {
+					if uint64(kgV10+-1) < uint64((kgV9*4)+-1) {
 						kgV11 = int64(uint64(max(kgV10, 0)) >> 2)
 					}
 					kgV12 := min(kgV9, kgV11)
@@ -251,7 +243,7 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 					}
 					kgV10 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV11 := kgV9
-					if int64(0) < kgV10 {
+					if uint64(kgV10+-1) < uint64((kgV9*8)+-1) {
 						kgV11 = int64(uint64(max(kgV10, 0)) >> 3)
 					}
 					kgV12 := min(kgV9, kgV11)
@@ -298,57 +290,60 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 						goto kgPlain2
 					}
 					if kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](4) && (j >= 0) {
-						kgV1 := int64(min(uint64(int64(j)), 4611686018427387903)) + 1
+						kgV1 := int64(j) + 1
+						kgV2 := kgV1
 						if int64(j) < 0 {
-							kgV1 = int64(0)
+							kgV2 = int64(0)
 						}
-						if kgV1 < 16 {
+						if kgV2 < 16 {
 							goto kgPlain2
 						}
 					} else if kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](8) && (j >= 0) {
-						kgV1 := int64(min(uint64(int64(j)), 4611686018427387903)) + 1
+						kgV1 := int64(j) + 1
+						kgV2 := kgV1
 						if int64(j) < 0 {
-							kgV1 = int64(0)
+							kgV2 = int64(0)
 						}
-						if kgV1 < 8 {
+						if kgV2 < 8 {
 							goto kgPlain2
 						}
 					}
 					for ; j >= 0; j-- {
 						if kgWait2--; kgWait2 < 0 {
 							for kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](4) {
-								kgV1 := int64(min(uint64(int64(j)), 4611686018427387903)) + 1
+								kgV1 := int64(j) + 1
+								kgV2 := kgV1
 								if int64(j) < 0 {
-									kgV1 = int64(0)
+									kgV2 = int64(0)
 								}
-								if kgV1 < 16 {
+								if kgV2 < 16 {
 									break
 								}
-								kgV2 := float32(math.Abs(float64(float32(v))))
-								kgV3 := min(min(kgV1, 130944), (int64(j) + 1))
-								if !((((((int64(len(coef)) - int64(j)) + -1) | (-int64(kerngenBit(!(float32(0.0078125) <= kgV2))))) | (-int64(kerngenBit(!(kgV2 < float32(1)))))) >= 0) && (kgV3 >= 8)) {
+								kgV3 := float32(math.Abs(float64(float32(v))))
+								kgV4 := min(kgV1, min(kgV2, 130944))
+								if !((((((int64(len(coef)) - int64(j)) + -1) | (-int64(kerngenBit(!(float32(0.0078125) <= kgV3))))) | (-int64(kerngenBit(!(kgV3 < float32(1)))))) >= 0) && (kgV4 >= 8)) {
 									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 									break
 								}
-								kgV4 := float32(0) < float32(v)
-								var kgV5 int64
-								var kgV6 float32
+								kgV5 := float32(0) < float32(v)
+								var kgV6 int64
+								var kgV7 float32
 								switch kgVariant {
 								case 1:
-									kgV5, kgV6 = kerngen_Polynomial_2float32_avx512_c4(kgV3, float32(r), int64(j), kerngenData(coef), float32(v), kgV4)
+									kgV6, kgV7 = kerngen_Polynomial_2float32_avx512_c4(kgV4, float32(r), int64(j), kerngenData(coef), float32(v), kgV5)
 								case 2:
-									kgV5, kgV6 = kerngen_Polynomial_2float32_avx2_c8(kgV3, float32(r), int64(j), kerngenData(coef), float32(v), kgV4)
+									kgV6, kgV7 = kerngen_Polynomial_2float32_avx2_c8(kgV4, float32(r), int64(j), kerngenData(coef), float32(v), kgV5)
 								case 3:
-									kgV5, kgV6 = kerngen_Polynomial_2float32_neon_c12(kgV3, float32(r), int64(j), kerngenData(coef), float32(v), kgV4)
+									kgV6, kgV7 = kerngen_Polynomial_2float32_neon_c12(kgV4, float32(r), int64(j), kerngenData(coef), float32(v), kgV5)
 								}
-								r, j = T(kgV6), int(int64(j)-kgV5)
+								r, j = T(kgV7), int(int64(j)-kgV6)
 								kgIdle1 = 0
-								if kgV5 == kgV1 {
+								if kgV6 == kgV2 {
 									kgDelay2 = 0
 									break
 								}
-								if kgV5 < kgV3 {
-									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV5 >= 32)
+								if kgV6 < kgV4 {
+									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV6 >= 32)
 									if kgWait2 > 30 {
 										goto kgPlain2
 									}
@@ -358,38 +353,39 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 								kerngenYield()
 							}
 							for kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](8) {
-								kgV1 := int64(min(uint64(int64(j)), 4611686018427387903)) + 1
+								kgV1 := int64(j) + 1
+								kgV2 := kgV1
 								if int64(j) < 0 {
-									kgV1 = int64(0)
+									kgV2 = int64(0)
 								}
-								if kgV1 < 8 {
+								if kgV2 < 8 {
 									break
 								}
-								kgV2 := math.Abs(float64(v))
-								kgV3 := min(min(kgV1, 130944), (int64(j) + 1))
-								if !((((((int64(len(coef)) - int64(j)) + -1) | (-int64(kerngenBit(!(float64(0.0078125) <= kgV2))))) | (-int64(kerngenBit(!(kgV2 < float64(1)))))) >= 0) && (kgV3 >= 8)) {
+								kgV3 := math.Abs(float64(v))
+								kgV4 := min(kgV1, min(kgV2, 130944))
+								if !((((((int64(len(coef)) - int64(j)) + -1) | (-int64(kerngenBit(!(float64(0.0078125) <= kgV3))))) | (-int64(kerngenBit(!(kgV3 < float64(1)))))) >= 0) && (kgV4 >= 8)) {
 									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
 									break
 								}
-								kgV4 := float64(0) < float64(v)
-								var kgV5 int64
-								var kgV6 float64
+								kgV5 := float64(0) < float64(v)
+								var kgV6 int64
+								var kgV7 float64
 								switch kgVariant {
 								case 1:
-									kgV5, kgV6 = kerngen_Polynomial_2float64_avx512_c4(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_Polynomial_2float64_avx512_c4(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 2:
-									kgV5, kgV6 = kerngen_Polynomial_2float64_avx2_c8(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_Polynomial_2float64_avx2_c8(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								case 3:
-									kgV5, kgV6 = kerngen_Polynomial_2float64_neon_c12(kgV3, float64(r), int64(j), kerngenData(coef), float64(v), kgV4)
+									kgV6, kgV7 = kerngen_Polynomial_2float64_neon_c12(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								}
-								r, j = T(kgV6), int(int64(j)-kgV5)
+								r, j = T(kgV7), int(int64(j)-kgV6)
 								kgIdle1 = 0
-								if kgV5 == kgV1 {
+								if kgV6 == kgV2 {
 									kgDelay2 = 0
 									break
 								}
-								if kgV5 < kgV3 {
-									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV5 >= 16)
+								if kgV6 < kgV4 {
+									kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV6 >= 16)
 									if kgWait2 > 30 {
 										goto kgPlain2
 									}
@@ -642,10 +638,7 @@ func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
 					_ = kerngen_Convolve_1float32_go_c4(kgV1, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
@@ -691,10 +684,7 @@ func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
 					_ = kerngen_Convolve_1float64_go_c4(kgV1, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -1277,10 +1267,7 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 						_ = kerngen_MatVec_1float32_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+					goto kgDone1
 				}
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
@@ -1326,10 +1313,7 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 						_ = kerngen_MatVec_1float64_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(len(dst)))
-					if !(kgIndex1 < len(dst)) {
-						goto kgDone1
-					}
-					kgWait1 = 1
+					goto kgDone1
 				}
 			}
 		}

@@ -2792,105 +2792,97 @@ L28:
 // func kerngen_Convolve_2float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, taps_3 uintptr, i_4 int64, x_5 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Convolve_2float32_avx512_c4(SB), NOSPLIT, $80-60
 	// line 25 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         index_1+8(FP), AX
-	SHLQ         $0x02, AX
-	MOVQ         taps_3+24(FP), CX
-	MOVQ         index_1+8(FP), DX
-	LEAQ         (CX)(DX*4), CX
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+63, BX
-	MOVQ         count_0+0(FP), SI
-	MOVQ         $+0, DI
-	CMPQ         SI, $+384
-	CMOVQLT      DI, BX
-	MOVQ         DI, R8
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+80(SB), Z0
-	CMPQ         BX, $+4
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+384
 	JGE          L2
 
 L1:
-	LEAQ         -63(SI), AX
-	MOVQ         i_4+32(FP), BX
-	SHLQ         $0x02, BX
-	LEAQ         (BX)(DX*4), DX
-	MOVQ         x_5+40(FP), BX
-	ADDQ         BX, DX
+	LEAQ         -63(CX), DX
+	MOVQ         taps_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         i_4+32(FP), DI
+	SHLQ         $0x02, DI
+	LEAQ         (DI)(SI*4), SI
+	MOVQ         x_5+40(FP), DI
+	ADDQ         DI, SI
 	VPBROADCASTQ words<>+80(SB), Z1
 	VMOVDQA64    Z1, Z2
 	VMOVDQA64    Z1, Z3
-	CMPQ         R8, AX
-	JGE          L7
+	CMPQ         AX, DX
+	JGE          L9
 	NOP
 	PCALIGN      $0x20
 
-L8:
+L10:
 	// 4 chains of 16 lanes
 	// for j, tap := range taps {
-	VMOVDQU64 (CX)(R8*4), Z4
+	VMOVDQU64 (BX)(AX*4), Z4
 
 	// s += x[i+j] * tap
-	VFMADD231PS (DX)(R8*4), Z4, Z1
-	VMOVDQU64   64(CX)(R8*4), Z4
-	VFMADD231PS 64(DX)(R8*4), Z4, Z2
-	VMOVDQU64   128(CX)(R8*4), Z4
-	VFMADD231PS 128(DX)(R8*4), Z4, Z3
-	VMOVDQU64   192(CX)(R8*4), Z4
-	VFMADD231PS 192(DX)(R8*4), Z4, Z0
-	ADDQ        $+64, R8
-	CMPQ        R8, AX
-	JLT         L8
+	VFMADD231PS (SI)(AX*4), Z4, Z1
+	VMOVDQU64   64(BX)(AX*4), Z4
+	VFMADD231PS 64(SI)(AX*4), Z4, Z2
+	VMOVDQU64   128(BX)(AX*4), Z4
+	VFMADD231PS 128(SI)(AX*4), Z4, Z3
+	VMOVDQU64   192(BX)(AX*4), Z4
+	VFMADD231PS 192(SI)(AX*4), Z4, Z0
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
+	JLT         L10
 
-L7:
-	LEAQ -15(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU64   (CX)(R8*4), Z4
-	VFMADD231PS (DX)(R8*4), Z4, Z1
-	ADDQ        $+16, R8
+	VMOVDQU64   (BX)(AX*4), Z4
+	VFMADD231PS (SI)(AX*4), Z4, Z1
+	ADDQ        $+16, AX
 	VMOVDQA64   Z1, Z4
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z0, Z3
 	VMOVDQA64   Z4, Z0
-	CMPQ        R8, AX
-	JLT         L10
-
-L9:
-	CMPQ R8, SI
-	JGE  L11
-
-	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z4
-	VMOVDQU64    constants<>+0(SB), Z5
-	VPCMPD       $0x01, Z4, Z5, K1
-	LEAQ         (CX)(R8*4), AX
-	MOVQ         AX, BX
-	ANDQ         $+4095, BX
-	CMPQ         BX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU32.Z (AX), K1, Z4
-	LEAQ        (DX)(R8*4), AX
-	MOVQ        AX, BX
-	ANDQ        $+4095, BX
-	CMPQ        BX, $+4032
-	JGT         L16
-
-L15:
-	VMOVDQU32.Z (AX), K1, Z5
-	VFMADD213PS Z1, Z5, Z4
-	VPBLENDMD   Z4, Z1, K1, Z1
-	MOVQ        SI, R8
+	CMPQ        AX, DX
+	JLT         L12
 
 L11:
+	CMPQ AX, CX
+	JGE  L13
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z4
+	VMOVDQU64    constants<>+0(SB), Z5
+	VPCMPD       $0x01, Z4, Z5, K1
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, DI
+	ANDQ         $+4095, DI
+	CMPQ         DI, $+4032
+	JGT          L16
+
+L15:
+	VMOVDQU32.Z (DX), K1, Z4
+	LEAQ        (SI)(AX*4), DX
+	MOVQ        DX, DI
+	ANDQ        $+4095, DI
+	CMPQ        DI, $+4032
+	JGT         L18
+
+L17:
+	VMOVDQU32.Z (DX), K1, Z5
+	VFMADD213PS Z1, Z5, Z4
+	VPBLENDMD   Z4, Z1, K1, Z1
+	MOVQ        CX, AX
+
+L13:
 	VADDPS        Z0, Z2, Z0
 	VADDPS        Z1, Z3, Z1
 	VADDPS        Z1, Z0, Z0
@@ -2907,37 +2899,49 @@ L11:
 	VPANDQ.BCST   words<>+32(SB), Z0, Z2
 	VCMPPS.BCST   $0x15, words<>+24(SB), Z2, K1
 	VCMPPS.BCST   $0x11, words<>+24(SB), Z2, K2
-	KMOVW         K1, AX
-	ANDQ          $+1, AX
-	CMPQ          AX, $+0
-	JNE           L18
+	KMOVW         K1, CX
+	ANDQ          $+1, CX
+	CMPQ          CX, $+0
+	JNE           L20
 
-L17:
-	MOVQ   R8, done+48(FP)
+L19:
+	MOVQ   AX, done+48(FP)
 	VMOVSS X0, carried1+56(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	KMOVW K2, R8
-	LEAQ  (SP), R11
-	COPY_LANES(MOVL, 4, R8, R10, (R11), R12, R13, R14)
-	MOVQ  R11, R10
-	JMP   L3
-
 L6:
 	// a masked lane may lie in another page
-	KMOVW K2, R8
-	LEAQ  (SP), R11
-	COPY_LANES(MOVL, 4, R8, AX, (R11), R12, R13, R14)
-	MOVQ  R11, AX
+	KMOVW K2, AX
+	LEAQ  (SP), R10
+	COPY_LANES(MOVL, 4, AX, DI, (R10), R11, R12, R13)
+	MOVQ  R10, DI
 	JMP   L5
+
+L8:
+	// a masked lane may lie in another page
+	KMOVW K2, AX
+	LEAQ  (SP), R10
+	COPY_LANES(MOVL, 4, AX, DX, (R10), R11, R12, R13)
+	MOVQ  R10, DX
+	JMP   L7
 
 L2:
 	// head
-	SHRQ         $0x02, BX
-	LEAQ         -16(BX), R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         taps_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+80(SB), Z0
+	CMPQ         R8, $+4
+	JLT          L3
+	SHRQ         $0x02, R8
+	LEAQ         -16(R8), R9
 	MOVQ         R9, R10
 	NEGQ         R10
 	MOVLQSX      R10, R10
@@ -2945,197 +2949,192 @@ L2:
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
 	VPCMPD       $0x05, Z1, Z2, K2
-	LEAQ         (CX)(R9*4), R10
-	MOVQ         R10, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4032
-	JGT          L4
-
-L3:
-	VMOVDQU32.Z (R10), K2, Z1
-	MOVQ        i_4+32(FP), R10
-	LEAQ        (AX)(R10*4), AX
-	LEAQ        (AX)(R9*4), AX
-	MOVQ        x_5+40(FP), R9
-	ADDQ        R9, AX
-	MOVQ        AX, R11
-	ANDQ        $+4095, R11
-	CMPQ        R11, $+4032
-	JGT         L6
+	LEAQ         (DI)(R9*4), DI
+	MOVQ         DI, R10
+	ANDQ         $+4095, R10
+	CMPQ         R10, $+4032
+	JGT          L6
 
 L5:
-	VMOVDQU32.Z      (AX), K2, Z3
+	VMOVDQU32.Z (DI), K2, Z1
+	MOVQ        i_4+32(FP), DI
+	LEAQ        (DX)(DI*4), DX
+	LEAQ        (DX)(R9*4), DX
+	MOVQ        x_5+40(FP), R9
+	ADDQ        R9, DX
+	MOVQ        DX, R10
+	ANDQ        $+4095, R10
+	CMPQ        R10, $+4032
+	JGT         L8
+
+L7:
+	VMOVDQU32.Z      (DX), K2, Z3
 	VFMADD213PS.BCST words<>+80(SB), Z3, Z1
 	VPBLENDMD.BCST   words<>+80(SB), Z1, K1, Z0
-	MOVQ             BX, R8
-	JMP              L1
+	MOVQ             R8, AX
 
-L14:
-	// a masked lane may lie in another page
-	KMOVW K1, BX
-	LEAQ  (SP), R9
-	COPY_LANES(MOVL, 4, BX, AX, (R9), R10, R11, R12)
-	MOVQ  R9, AX
-	JMP   L13
+L3:
+	JMP L1
 
 L16:
 	// a masked lane may lie in another page
-	KMOVW K1, BX
+	KMOVW K1, DI
 	LEAQ  (SP), R8
-	COPY_LANES(MOVL, 4, BX, AX, (R8), R9, R10, R11)
-	MOVQ  R8, AX
+	COPY_LANES(MOVL, 4, DI, DX, (R8), R9, R10, R11)
+	MOVQ  R8, DX
 	JMP   L15
 
 L18:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 64(SP)
-	MOVQ DX, 72(SP)
-	MOVQ $+64, AX
-	CMPQ DI, R8
-	JGE  L19
+	// a masked lane may lie in another page
+	KMOVW K1, AX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVL, 4, AX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L17
 
 L20:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 64(SP)
+	MOVQ SI, 72(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L21
+
+L22:
 	VCMPPS  $0x00, Z1, Z0, K1
 	VCMPPS  $0x04, Z1, Z1, K3
 	KORW    K2, K1, K1
 	KORW    K3, K1, K1
-	KMOVW   K1, CX
-	ANDQ    $+1, CX
-	CMPQ    CX, $+0
-	JNE     L19
-	LEAQ    8(DI), CX
-	CMPQ    CX, AX
-	CMOVQGT AX, CX
-	LEAQ    (DI)(CX*1), CX
-	MOVQ    R8, DX
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
-	MOVQ    64(SP), BX
-	MOVQ    72(SP), SI
-	CMPQ    DI, DX
-	JGE     L21
+	KMOVW   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
+	JNE     L21
+	LEAQ    8(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	LEAQ    (DX)(BX*1), BX
+	MOVQ    AX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
+	MOVQ    64(SP), DI
+	MOVQ    72(SP), R8
+	CMPQ    DX, SI
+	JGE     L23
 
-L22:
-	VPBROADCASTD (BX)(DI*4), Z2
-	VPBROADCASTD (SI)(DI*4), Z3
+L24:
+	VPBROADCASTD (DI)(DX*4), Z2
+	VPBROADCASTD (R8)(DX*4), Z3
 	VFMADD231PS  Z3, Z2, Z1
-	ADDQ         $+1, DI
-	CMPQ         DI, DX
-	JLT          L22
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L24
+
+L23:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L22
 
 L21:
-	MOVQ CX, DI
-	CMPQ DI, R8
-	JLT  L20
-
-L19:
 	VCMPPS    $0x00, Z1, Z0, K1
 	KORW      K2, K1, K1
 	VPBLENDMD Z0, Z1, K1, Z0
-	JMP       L17
+	JMP       L19
 
 // func kerngen_Convolve_2float32_avx2_c4(count_0 int64, index_1 int64, s_2 float32, taps_3 uintptr, i_4 int64, x_5 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Convolve_2float32_avx2_c4(SB), NOSPLIT, $48-60
 	// line 25 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    taps_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*4), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+31, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+192
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+672(SB), Y0
-	CMPQ    BX, $+4
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+192
 	JGE     L2
 
 L1:
-	LEAQ    -31(SI), AX
-	MOVQ    i_4+32(FP), BX
-	SHLQ    $0x02, BX
-	LEAQ    (BX)(DX*4), DX
-	MOVQ    x_5+40(FP), BX
-	ADDQ    BX, DX
+	LEAQ    -31(CX), DX
+	MOVQ    taps_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    i_4+32(FP), DI
+	SHLQ    $0x02, DI
+	LEAQ    (DI)(SI*4), SI
+	MOVQ    x_5+40(FP), DI
+	ADDQ    DI, SI
 	VMOVDQU constants<>+672(SB), Y1
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
-	CMPQ    R8, AX
-	JGE     L7
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// for j, tap := range taps {
-	VMOVDQU (CX)(R8*4), Y4
+	VMOVDQU (BX)(AX*4), Y4
 
 	// s += x[i+j] * tap
-	VFMADD231PS (DX)(R8*4), Y4, Y1
-	VMOVDQU     32(CX)(R8*4), Y4
-	VFMADD231PS 32(DX)(R8*4), Y4, Y2
-	VMOVDQU     64(CX)(R8*4), Y4
-	VFMADD231PS 64(DX)(R8*4), Y4, Y3
-	VMOVDQU     96(CX)(R8*4), Y4
-	VFMADD231PS 96(DX)(R8*4), Y4, Y0
-	ADDQ        $+32, R8
-	CMPQ        R8, AX
-	JLT         L8
+	VFMADD231PS (SI)(AX*4), Y4, Y1
+	VMOVDQU     32(BX)(AX*4), Y4
+	VFMADD231PS 32(SI)(AX*4), Y4, Y2
+	VMOVDQU     64(BX)(AX*4), Y4
+	VFMADD231PS 64(SI)(AX*4), Y4, Y3
+	VMOVDQU     96(BX)(AX*4), Y4
+	VFMADD231PS 96(SI)(AX*4), Y4, Y0
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
+	JLT         L10
 
-L7:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU     (CX)(R8*4), Y4
-	VFMADD231PS (DX)(R8*4), Y4, Y1
-	ADDQ        $+8, R8
+	VMOVDQU     (BX)(AX*4), Y4
+	VFMADD231PS (SI)(AX*4), Y4, Y1
+	ADDQ        $+8, AX
 	VMOVDQA     Y1, Y4
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y0, Y3
 	VMOVDQA     Y4, Y0
-	CMPQ        R8, AX
-	JLT         L10
-
-L9:
-	CMPQ R8, SI
-	JGE  L11
-
-	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	MOVLQSX      AX, AX
-	VMOVQ        AX, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD     constants<>+64(SB), Y4, Y4
-	LEAQ         (CX)(R8*4), AX
-	MOVQ         AX, BX
-	ANDQ         $+4095, BX
-	CMPQ         BX, $+4064
-	JGT          L14
-
-L13:
-	VPMASKMOVD (AX), Y4, Y5
-	LEAQ       (DX)(R8*4), AX
-	MOVQ       AX, BX
-	ANDQ       $+4095, BX
-	CMPQ       BX, $+4064
-	JGT        L16
-
-L15:
-	VPMASKMOVD  (AX), Y4, Y6
-	VFMADD213PS Y1, Y6, Y5
-	VBLENDVPS   Y4, Y5, Y1, Y1
-	MOVQ        SI, R8
+	CMPQ        AX, DX
+	JLT         L12
 
 L11:
+	CMPQ AX, CX
+	JGE  L13
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     constants<>+64(SB), Y4, Y4
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, DI
+	ANDQ         $+4095, DI
+	CMPQ         DI, $+4064
+	JGT          L16
+
+L15:
+	VPMASKMOVD (DX), Y4, Y5
+	LEAQ       (SI)(AX*4), DX
+	MOVQ       DX, DI
+	ANDQ       $+4095, DI
+	CMPQ       DI, $+4064
+	JGT        L18
+
+L17:
+	VPMASKMOVD  (DX), Y4, Y6
+	VFMADD213PS Y1, Y6, Y5
+	VBLENDVPS   Y4, Y5, Y1, Y1
+	MOVQ        CX, AX
+
+L13:
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
 	VADDPS       Y1, Y0, Y0
@@ -3150,37 +3149,49 @@ L11:
 	VPAND        constants<>+288(SB), Y0, Y2
 	VCMPPS       $0x15, constants<>+352(SB), Y2, Y3
 	VCMPPS       $0x11, constants<>+352(SB), Y2, Y2
-	VMOVMSKPS    Y3, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L18
+	VMOVMSKPS    Y3, CX
+	ANDQ         $+1, CX
+	CMPQ         CX, $+0
+	JNE          L20
 
-L17:
-	MOVQ   R8, done+48(FP)
+L19:
+	MOVQ   AX, done+48(FP)
 	VMOVSS X0, carried1+56(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	VMOVMSKPS Y2, R8
-	LEAQ      (SP), R11
-	COPY_LANES(MOVL, 4, R8, R10, (R11), R12, R13, R14)
-	MOVQ      R11, R10
-	JMP       L3
-
 L6:
 	// a masked lane may lie in another page
-	VMOVMSKPS Y2, R8
-	LEAQ      (SP), R11
-	COPY_LANES(MOVL, 4, R8, AX, (R11), R12, R13, R14)
-	MOVQ      R11, AX
+	VMOVMSKPS Y2, AX
+	LEAQ      (SP), R10
+	COPY_LANES(MOVL, 4, AX, DI, (R10), R11, R12, R13)
+	MOVQ      R10, DI
 	JMP       L5
+
+L8:
+	// a masked lane may lie in another page
+	VMOVMSKPS Y2, AX
+	LEAQ      (SP), R10
+	COPY_LANES(MOVL, 4, AX, DX, (R10), R11, R12, R13)
+	MOVQ      R10, DX
+	JMP       L7
 
 L2:
 	// head
-	SHRQ         $0x02, BX
-	LEAQ         -8(BX), R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         taps_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+31, R8
+	MOVQ         $+0, AX
+	VMOVDQU      constants<>+672(SB), Y0
+	CMPQ         R8, $+4
+	JLT          L3
+	SHRQ         $0x02, R8
+	LEAQ         -8(R8), R9
 	MOVQ         R9, R10
 	NEGQ         R10
 	MOVLQSX      R10, R10
@@ -3188,94 +3199,97 @@ L2:
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+64(SB), Y1, Y1
 	VPXOR        constants<>+704(SB), Y1, Y2
-	LEAQ         (CX)(R9*4), R10
-	MOVQ         R10, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4064
-	JGT          L4
-
-L3:
-	VPMASKMOVD (R10), Y2, Y3
-	MOVQ       i_4+32(FP), R10
-	LEAQ       (AX)(R10*4), AX
-	LEAQ       (AX)(R9*4), AX
-	MOVQ       x_5+40(FP), R9
-	ADDQ       R9, AX
-	MOVQ       AX, R11
-	ANDQ       $+4095, R11
-	CMPQ       R11, $+4064
-	JGT        L6
+	LEAQ         (DI)(R9*4), DI
+	MOVQ         DI, R10
+	ANDQ         $+4095, R10
+	CMPQ         R10, $+4064
+	JGT          L6
 
 L5:
-	VPMASKMOVD  (AX), Y2, Y2
+	VPMASKMOVD (DI), Y2, Y3
+	MOVQ       i_4+32(FP), DI
+	LEAQ       (DX)(DI*4), DX
+	LEAQ       (DX)(R9*4), DX
+	MOVQ       x_5+40(FP), R9
+	ADDQ       R9, DX
+	MOVQ       DX, R10
+	ANDQ       $+4095, R10
+	CMPQ       R10, $+4064
+	JGT        L8
+
+L7:
+	VPMASKMOVD  (DX), Y2, Y2
 	VFMADD213PS constants<>+672(SB), Y2, Y3
 	VBLENDVPS   Y1, constants<>+672(SB), Y3, Y0
-	MOVQ        BX, R8
-	JMP         L1
+	MOVQ        R8, AX
 
-L14:
-	// a masked lane may lie in another page
-	VMOVMSKPS Y4, BX
-	LEAQ      (SP), R9
-	COPY_LANES(MOVL, 4, BX, AX, (R9), R10, R11, R12)
-	MOVQ      R9, AX
-	JMP       L13
+L3:
+	JMP L1
 
 L16:
 	// a masked lane may lie in another page
-	VMOVMSKPS Y4, BX
+	VMOVMSKPS Y4, DI
 	LEAQ      (SP), R8
-	COPY_LANES(MOVL, 4, BX, AX, (R8), R9, R10, R11)
-	MOVQ      R8, AX
+	COPY_LANES(MOVL, 4, DI, DX, (R8), R9, R10, R11)
+	MOVQ      R8, DX
 	JMP       L15
 
 L18:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 32(SP)
-	MOVQ DX, 40(SP)
-	MOVQ $+64, AX
-	CMPQ DI, R8
-	JGE  L19
+	// a masked lane may lie in another page
+	VMOVMSKPS Y4, AX
+	LEAQ      (SP), DI
+	COPY_LANES(MOVL, 4, AX, DX, (DI), R8, R9, R10)
+	MOVQ      DI, DX
+	JMP       L17
 
 L20:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 32(SP)
+	MOVQ SI, 40(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L21
+
+L22:
 	VCMPPS    $0x00, Y1, Y0, Y3
 	VCMPPS    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPS Y3, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
-	JNE       L19
-	LEAQ      8(DI), CX
-	CMPQ      CX, AX
-	CMOVQGT   AX, CX
-	LEAQ      (DI)(CX*1), CX
-	MOVQ      R8, DX
-	CMPQ      DX, CX
-	CMOVQGT   CX, DX
-	MOVQ      32(SP), BX
-	MOVQ      40(SP), SI
-	CMPQ      DI, DX
-	JGE       L21
+	VMOVMSKPS Y3, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L21
+	LEAQ      8(DX), BX
+	CMPQ      BX, CX
+	CMOVQGT   CX, BX
+	LEAQ      (DX)(BX*1), BX
+	MOVQ      AX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
+	MOVQ      32(SP), DI
+	MOVQ      40(SP), R8
+	CMPQ      DX, SI
+	JGE       L23
 
-L22:
-	VPBROADCASTD (BX)(DI*4), Y3
-	VPBROADCASTD (SI)(DI*4), Y4
+L24:
+	VPBROADCASTD (DI)(DX*4), Y3
+	VPBROADCASTD (R8)(DX*4), Y4
 	VFMADD231PS  Y4, Y3, Y1
-	ADDQ         $+1, DI
-	CMPQ         DI, DX
-	JLT          L22
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L24
+
+L23:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L22
 
 L21:
-	MOVQ CX, DI
-	CMPQ DI, R8
-	JLT  L20
-
-L19:
 	VCMPPS    $0x00, Y1, Y0, Y3
 	VPOR      Y3, Y2, Y2
 	VBLENDVPS Y2, Y0, Y1, Y0
-	JMP       L17
+	JMP       L19
 
 // func kerngen_Convolve_1float64_avx512_c12(count_0 int64, index_1 int64, tapsLen_2 int64, taps_3 uintptr, x_4 uintptr, dst_5 uintptr) (done int64)
 TEXT ·kerngen_Convolve_1float64_avx512_c12(SB), NOSPLIT, $64-56
@@ -3888,104 +3902,96 @@ L28:
 // func kerngen_Convolve_2float64_avx512_c4(count_0 int64, index_1 int64, s_2 float64, taps_3 uintptr, i_4 int64, x_5 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Convolve_2float64_avx512_c4(SB), NOSPLIT, $80-64
 	// line 25 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         index_1+8(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         taps_3+24(FP), CX
-	MOVQ         index_1+8(FP), DX
-	LEAQ         (CX)(DX*8), CX
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+63, BX
-	MOVQ         count_0+0(FP), SI
-	MOVQ         $+0, DI
-	CMPQ         SI, $+192
-	CMOVQLT      DI, BX
-	MOVQ         DI, R8
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+88(SB), Z0
-	CMPQ         BX, $+8
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
 	JGE          L2
 
 L1:
-	LEAQ         -31(SI), AX
-	MOVQ         i_4+32(FP), BX
-	SHLQ         $0x03, BX
-	LEAQ         (BX)(DX*8), DX
-	MOVQ         x_5+40(FP), BX
-	ADDQ         BX, DX
+	LEAQ         -31(CX), DX
+	MOVQ         taps_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
+	MOVQ         i_4+32(FP), DI
+	SHLQ         $0x03, DI
+	LEAQ         (DI)(SI*8), SI
+	MOVQ         x_5+40(FP), DI
+	ADDQ         DI, SI
 	VPBROADCASTQ words<>+88(SB), Z1
 	VMOVDQA64    Z1, Z2
 	VMOVDQA64    Z1, Z3
-	CMPQ         R8, AX
-	JGE          L7
+	CMPQ         AX, DX
+	JGE          L9
 	NOP
 	PCALIGN      $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// for j, tap := range taps {
-	VMOVDQU64 (CX)(R8*8), Z4
+	VMOVDQU64 (BX)(AX*8), Z4
 
 	// s += x[i+j] * tap
-	VFMADD231PD (DX)(R8*8), Z4, Z1
-	VMOVDQU64   64(CX)(R8*8), Z4
-	VFMADD231PD 64(DX)(R8*8), Z4, Z2
-	VMOVDQU64   128(CX)(R8*8), Z4
-	VFMADD231PD 128(DX)(R8*8), Z4, Z3
-	VMOVDQU64   192(CX)(R8*8), Z4
-	VFMADD231PD 192(DX)(R8*8), Z4, Z0
-	ADDQ        $+32, R8
-	CMPQ        R8, AX
-	JLT         L8
+	VFMADD231PD (SI)(AX*8), Z4, Z1
+	VMOVDQU64   64(BX)(AX*8), Z4
+	VFMADD231PD 64(SI)(AX*8), Z4, Z2
+	VMOVDQU64   128(BX)(AX*8), Z4
+	VFMADD231PD 128(SI)(AX*8), Z4, Z3
+	VMOVDQU64   192(BX)(AX*8), Z4
+	VFMADD231PD 192(SI)(AX*8), Z4, Z0
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
+	JLT         L10
 
-L7:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU64   (CX)(R8*8), Z4
-	VFMADD231PD (DX)(R8*8), Z4, Z1
-	ADDQ        $+8, R8
+	VMOVDQU64   (BX)(AX*8), Z4
+	VFMADD231PD (SI)(AX*8), Z4, Z1
+	ADDQ        $+8, AX
 	VMOVDQA64   Z1, Z4
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z0, Z3
 	VMOVDQA64   Z4, Z0
-	CMPQ        R8, AX
-	JLT         L10
-
-L9:
-	CMPQ R8, SI
-	JGE  L11
-
-	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VPBROADCASTQ AX, Z4
-	VMOVDQU64    constants<>+384(SB), Z5
-	VPCMPQ       $0x01, Z4, Z5, K1
-	LEAQ         (CX)(R8*8), AX
-	MOVQ         AX, BX
-	ANDQ         $+4095, BX
-	CMPQ         BX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU64.Z (AX), K1, Z4
-	LEAQ        (DX)(R8*8), AX
-	MOVQ        AX, BX
-	ANDQ        $+4095, BX
-	CMPQ        BX, $+4032
-	JGT         L16
-
-L15:
-	VMOVDQU64.Z (AX), K1, Z5
-	VFMADD213PD Z1, Z5, Z4
-	VPBLENDMQ   Z4, Z1, K1, Z1
-	MOVQ        SI, R8
+	CMPQ        AX, DX
+	JLT         L12
 
 L11:
+	CMPQ AX, CX
+	JGE  L13
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z4
+	VMOVDQU64    constants<>+384(SB), Z5
+	VPCMPQ       $0x01, Z4, Z5, K1
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, DI
+	ANDQ         $+4095, DI
+	CMPQ         DI, $+4032
+	JGT          L16
+
+L15:
+	VMOVDQU64.Z (DX), K1, Z4
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, DI
+	ANDQ        $+4095, DI
+	CMPQ        DI, $+4032
+	JGT         L18
+
+L17:
+	VMOVDQU64.Z (DX), K1, Z5
+	VFMADD213PD Z1, Z5, Z4
+	VPBLENDMQ   Z4, Z1, K1, Z1
+	MOVQ        CX, AX
+
+L13:
 	VADDPD        Z0, Z2, Z0
 	VADDPD        Z1, Z3, Z1
 	VADDPD        Z1, Z0, Z0
@@ -4000,233 +4006,240 @@ L11:
 	VPANDQ.BCST   words<>+72(SB), Z0, Z2
 	VCMPPD.BCST   $0x15, words<>+64(SB), Z2, K1
 	VCMPPD.BCST   $0x11, words<>+64(SB), Z2, K2
-	KMOVB         K1, AX
-	ANDQ          $+1, AX
-	CMPQ          AX, $+0
-	JNE           L18
+	KMOVB         K1, CX
+	ANDQ          $+1, CX
+	CMPQ          CX, $+0
+	JNE           L20
 
-L17:
-	MOVQ   R8, done+48(FP)
+L19:
+	MOVQ   AX, done+48(FP)
 	VMOVSD X0, carried1+56(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	KMOVB K2, R8
-	LEAQ  (SP), R11
-	COPY_LANES(MOVQ, 8, R8, R10, (R11), R12, R13, R14)
-	MOVQ  R11, R10
-	JMP   L3
-
 L6:
 	// a masked lane may lie in another page
-	KMOVB K2, R8
-	LEAQ  (SP), R11
-	COPY_LANES(MOVQ, 8, R8, AX, (R11), R12, R13, R14)
-	MOVQ  R11, AX
+	KMOVB K2, AX
+	LEAQ  (SP), R10
+	COPY_LANES(MOVQ, 8, AX, DI, (R10), R11, R12, R13)
+	MOVQ  R10, DI
 	JMP   L5
+
+L8:
+	// a masked lane may lie in another page
+	KMOVB K2, AX
+	LEAQ  (SP), R10
+	COPY_LANES(MOVQ, 8, AX, DX, (R10), R11, R12, R13)
+	MOVQ  R10, DX
+	JMP   L7
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	LEAQ         -8(BX), R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         taps_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+88(SB), Z0
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	LEAQ         -8(R8), R9
 	MOVQ         R9, R10
 	NEGQ         R10
 	VPBROADCASTQ R10, Z1
 	VMOVDQU64    constants<>+384(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VPCMPQ       $0x05, Z1, Z2, K2
-	LEAQ         (CX)(R9*8), R10
-	MOVQ         R10, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4032
-	JGT          L4
-
-L3:
-	VMOVDQU64.Z (R10), K2, Z1
-	MOVQ        i_4+32(FP), R10
-	LEAQ        (AX)(R10*8), AX
-	LEAQ        (AX)(R9*8), AX
-	MOVQ        x_5+40(FP), R9
-	ADDQ        R9, AX
-	MOVQ        AX, R11
-	ANDQ        $+4095, R11
-	CMPQ        R11, $+4032
-	JGT         L6
+	LEAQ         (DI)(R9*8), DI
+	MOVQ         DI, R10
+	ANDQ         $+4095, R10
+	CMPQ         R10, $+4032
+	JGT          L6
 
 L5:
-	VMOVDQU64.Z      (AX), K2, Z3
+	VMOVDQU64.Z (DI), K2, Z1
+	MOVQ        i_4+32(FP), DI
+	LEAQ        (DX)(DI*8), DX
+	LEAQ        (DX)(R9*8), DX
+	MOVQ        x_5+40(FP), R9
+	ADDQ        R9, DX
+	MOVQ        DX, R10
+	ANDQ        $+4095, R10
+	CMPQ        R10, $+4032
+	JGT         L8
+
+L7:
+	VMOVDQU64.Z      (DX), K2, Z3
 	VFMADD213PD.BCST words<>+88(SB), Z3, Z1
 	VPBLENDMQ.BCST   words<>+88(SB), Z1, K1, Z0
-	MOVQ             BX, R8
-	JMP              L1
+	MOVQ             R8, AX
 
-L14:
-	// a masked lane may lie in another page
-	KMOVB K1, BX
-	LEAQ  (SP), R9
-	COPY_LANES(MOVQ, 8, BX, AX, (R9), R10, R11, R12)
-	MOVQ  R9, AX
-	JMP   L13
+L3:
+	JMP L1
 
 L16:
 	// a masked lane may lie in another page
-	KMOVB K1, BX
+	KMOVB K1, DI
 	LEAQ  (SP), R8
-	COPY_LANES(MOVQ, 8, BX, AX, (R8), R9, R10, R11)
-	MOVQ  R8, AX
+	COPY_LANES(MOVQ, 8, DI, DX, (R8), R9, R10, R11)
+	MOVQ  R8, DX
 	JMP   L15
 
 L18:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 64(SP)
-	MOVQ DX, 72(SP)
-	MOVQ $+64, AX
-	CMPQ DI, R8
-	JGE  L19
+	// a masked lane may lie in another page
+	KMOVB K1, AX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, AX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L17
 
 L20:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 64(SP)
+	MOVQ SI, 72(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L21
+
+L22:
 	VCMPPD  $0x00, Z1, Z0, K1
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, CX
-	ANDQ    $+1, CX
-	CMPQ    CX, $+0
-	JNE     L19
-	LEAQ    8(DI), CX
-	CMPQ    CX, AX
-	CMOVQGT AX, CX
-	LEAQ    (DI)(CX*1), CX
-	MOVQ    R8, DX
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
-	MOVQ    64(SP), BX
-	MOVQ    72(SP), SI
-	CMPQ    DI, DX
-	JGE     L21
+	KMOVB   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
+	JNE     L21
+	LEAQ    8(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	LEAQ    (DX)(BX*1), BX
+	MOVQ    AX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
+	MOVQ    64(SP), DI
+	MOVQ    72(SP), R8
+	CMPQ    DX, SI
+	JGE     L23
 
-L22:
-	VPBROADCASTQ (BX)(DI*8), Z2
-	VPBROADCASTQ (SI)(DI*8), Z3
+L24:
+	VPBROADCASTQ (DI)(DX*8), Z2
+	VPBROADCASTQ (R8)(DX*8), Z3
 	VFMADD231PD  Z3, Z2, Z1
-	ADDQ         $+1, DI
-	CMPQ         DI, DX
-	JLT          L22
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L24
+
+L23:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L22
 
 L21:
-	MOVQ CX, DI
-	CMPQ DI, R8
-	JLT  L20
-
-L19:
 	VCMPPD    $0x00, Z1, Z0, K1
 	KORB      K2, K1, K1
 	VPBLENDMQ Z0, Z1, K1, Z0
-	JMP       L17
+	JMP       L19
 
 // func kerngen_Convolve_2float64_avx2_c4(count_0 int64, index_1 int64, s_2 float64, taps_3 uintptr, i_4 int64, x_5 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Convolve_2float64_avx2_c4(SB), NOSPLIT, $48-64
 	// line 25 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    taps_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+31, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+96
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+736(SB), Y0
-	CMPQ    BX, $+8
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+96
 	JGE     L2
 
 L1:
-	LEAQ    -15(SI), AX
-	MOVQ    i_4+32(FP), BX
-	SHLQ    $0x03, BX
-	LEAQ    (BX)(DX*8), DX
-	MOVQ    x_5+40(FP), BX
-	ADDQ    BX, DX
+	LEAQ    -15(CX), DX
+	MOVQ    taps_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    i_4+32(FP), DI
+	SHLQ    $0x03, DI
+	LEAQ    (DI)(SI*8), SI
+	MOVQ    x_5+40(FP), DI
+	ADDQ    DI, SI
 	VMOVDQU constants<>+736(SB), Y1
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
-	CMPQ    R8, AX
-	JGE     L7
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 4 lanes
 	// for j, tap := range taps {
-	VMOVDQU (CX)(R8*8), Y4
+	VMOVDQU (BX)(AX*8), Y4
 
 	// s += x[i+j] * tap
-	VFMADD231PD (DX)(R8*8), Y4, Y1
-	VMOVDQU     32(CX)(R8*8), Y4
-	VFMADD231PD 32(DX)(R8*8), Y4, Y2
-	VMOVDQU     64(CX)(R8*8), Y4
-	VFMADD231PD 64(DX)(R8*8), Y4, Y3
-	VMOVDQU     96(CX)(R8*8), Y4
-	VFMADD231PD 96(DX)(R8*8), Y4, Y0
-	ADDQ        $+16, R8
-	CMPQ        R8, AX
-	JLT         L8
+	VFMADD231PD (SI)(AX*8), Y4, Y1
+	VMOVDQU     32(BX)(AX*8), Y4
+	VFMADD231PD 32(SI)(AX*8), Y4, Y2
+	VMOVDQU     64(BX)(AX*8), Y4
+	VFMADD231PD 64(SI)(AX*8), Y4, Y3
+	VMOVDQU     96(BX)(AX*8), Y4
+	VFMADD231PD 96(SI)(AX*8), Y4, Y0
+	ADDQ        $+16, AX
+	CMPQ        AX, DX
+	JLT         L10
 
-L7:
-	LEAQ -3(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU     (CX)(R8*8), Y4
-	VFMADD231PD (DX)(R8*8), Y4, Y1
-	ADDQ        $+4, R8
+	VMOVDQU     (BX)(AX*8), Y4
+	VFMADD231PD (SI)(AX*8), Y4, Y1
+	ADDQ        $+4, AX
 	VMOVDQA     Y1, Y4
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y0, Y3
 	VMOVDQA     Y4, Y0
-	CMPQ        R8, AX
-	JLT         L10
-
-L9:
-	CMPQ R8, SI
-	JGE  L11
-
-	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VMOVQ        AX, X4
-	VPBROADCASTQ X4, Y4
-	VPCMPGTQ     constants<>+448(SB), Y4, Y4
-	LEAQ         (CX)(R8*8), AX
-	MOVQ         AX, BX
-	ANDQ         $+4095, BX
-	CMPQ         BX, $+4064
-	JGT          L14
-
-L13:
-	VPMASKMOVQ (AX), Y4, Y5
-	LEAQ       (DX)(R8*8), AX
-	MOVQ       AX, BX
-	ANDQ       $+4095, BX
-	CMPQ       BX, $+4064
-	JGT        L16
-
-L15:
-	VPMASKMOVQ  (AX), Y4, Y6
-	VFMADD213PD Y1, Y6, Y5
-	VBLENDVPD   Y4, Y5, Y1, Y1
-	MOVQ        SI, R8
+	CMPQ        AX, DX
+	JLT         L12
 
 L11:
+	CMPQ AX, CX
+	JGE  L13
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X4
+	VPBROADCASTQ X4, Y4
+	VPCMPGTQ     constants<>+448(SB), Y4, Y4
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, DI
+	ANDQ         $+4095, DI
+	CMPQ         DI, $+4064
+	JGT          L16
+
+L15:
+	VPMASKMOVQ (DX), Y4, Y5
+	LEAQ       (SI)(AX*8), DX
+	MOVQ       DX, DI
+	ANDQ       $+4095, DI
+	CMPQ       DI, $+4064
+	JGT        L18
+
+L17:
+	VPMASKMOVQ  (DX), Y4, Y6
+	VFMADD213PD Y1, Y6, Y5
+	VBLENDVPD   Y4, Y5, Y1, Y1
+	MOVQ        CX, AX
+
+L13:
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y1, Y3, Y1
 	VADDPD       Y1, Y0, Y0
@@ -4239,131 +4252,146 @@ L11:
 	VPAND        constants<>+576(SB), Y0, Y2
 	VCMPPD       $0x15, constants<>+640(SB), Y2, Y3
 	VCMPPD       $0x11, constants<>+640(SB), Y2, Y2
-	VMOVMSKPD    Y3, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L18
+	VMOVMSKPD    Y3, CX
+	ANDQ         $+1, CX
+	CMPQ         CX, $+0
+	JNE          L20
 
-L17:
-	MOVQ   R8, done+48(FP)
+L19:
+	MOVQ   AX, done+48(FP)
 	VMOVSD X0, carried1+56(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	VMOVMSKPD Y2, R8
-	LEAQ      (SP), R11
-	COPY_LANES(MOVQ, 8, R8, R10, (R11), R12, R13, R14)
-	MOVQ      R11, R10
-	JMP       L3
-
 L6:
 	// a masked lane may lie in another page
-	VMOVMSKPD Y2, R8
-	LEAQ      (SP), R11
-	COPY_LANES(MOVQ, 8, R8, AX, (R11), R12, R13, R14)
-	MOVQ      R11, AX
+	VMOVMSKPD Y2, AX
+	LEAQ      (SP), R10
+	COPY_LANES(MOVQ, 8, AX, DI, (R10), R11, R12, R13)
+	MOVQ      R10, DI
 	JMP       L5
+
+L8:
+	// a masked lane may lie in another page
+	VMOVMSKPD Y2, AX
+	LEAQ      (SP), R10
+	COPY_LANES(MOVQ, 8, AX, DX, (R10), R11, R12, R13)
+	MOVQ      R10, DX
+	JMP       L7
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	LEAQ         -4(BX), R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         taps_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+31, R8
+	MOVQ         $+0, AX
+	VMOVDQU      constants<>+736(SB), Y0
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	LEAQ         -4(R8), R9
 	MOVQ         R9, R10
 	NEGQ         R10
 	VMOVQ        R10, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+448(SB), Y1, Y1
 	VPXOR        constants<>+704(SB), Y1, Y2
-	LEAQ         (CX)(R9*8), R10
-	MOVQ         R10, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4064
-	JGT          L4
-
-L3:
-	VPMASKMOVQ (R10), Y2, Y3
-	MOVQ       i_4+32(FP), R10
-	LEAQ       (AX)(R10*8), AX
-	LEAQ       (AX)(R9*8), AX
-	MOVQ       x_5+40(FP), R9
-	ADDQ       R9, AX
-	MOVQ       AX, R11
-	ANDQ       $+4095, R11
-	CMPQ       R11, $+4064
-	JGT        L6
+	LEAQ         (DI)(R9*8), DI
+	MOVQ         DI, R10
+	ANDQ         $+4095, R10
+	CMPQ         R10, $+4064
+	JGT          L6
 
 L5:
-	VPMASKMOVQ  (AX), Y2, Y2
+	VPMASKMOVQ (DI), Y2, Y3
+	MOVQ       i_4+32(FP), DI
+	LEAQ       (DX)(DI*8), DX
+	LEAQ       (DX)(R9*8), DX
+	MOVQ       x_5+40(FP), R9
+	ADDQ       R9, DX
+	MOVQ       DX, R10
+	ANDQ       $+4095, R10
+	CMPQ       R10, $+4064
+	JGT        L8
+
+L7:
+	VPMASKMOVQ  (DX), Y2, Y2
 	VFMADD213PD constants<>+736(SB), Y2, Y3
 	VBLENDVPD   Y1, constants<>+736(SB), Y3, Y0
-	MOVQ        BX, R8
-	JMP         L1
+	MOVQ        R8, AX
 
-L14:
-	// a masked lane may lie in another page
-	VMOVMSKPD Y4, BX
-	LEAQ      (SP), R9
-	COPY_LANES(MOVQ, 8, BX, AX, (R9), R10, R11, R12)
-	MOVQ      R9, AX
-	JMP       L13
+L3:
+	JMP L1
 
 L16:
 	// a masked lane may lie in another page
-	VMOVMSKPD Y4, BX
+	VMOVMSKPD Y4, DI
 	LEAQ      (SP), R8
-	COPY_LANES(MOVQ, 8, BX, AX, (R8), R9, R10, R11)
-	MOVQ      R8, AX
+	COPY_LANES(MOVQ, 8, DI, DX, (R8), R9, R10, R11)
+	MOVQ      R8, DX
 	JMP       L15
 
 L18:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 32(SP)
-	MOVQ DX, 40(SP)
-	MOVQ $+64, AX
-	CMPQ DI, R8
-	JGE  L19
+	// a masked lane may lie in another page
+	VMOVMSKPD Y4, AX
+	LEAQ      (SP), DI
+	COPY_LANES(MOVQ, 8, AX, DX, (DI), R8, R9, R10)
+	MOVQ      DI, DX
+	JMP       L17
 
 L20:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 32(SP)
+	MOVQ SI, 40(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L21
+
+L22:
 	VCMPPD    $0x00, Y1, Y0, Y3
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
-	JNE       L19
-	LEAQ      8(DI), CX
-	CMPQ      CX, AX
-	CMOVQGT   AX, CX
-	LEAQ      (DI)(CX*1), CX
-	MOVQ      R8, DX
-	CMPQ      DX, CX
-	CMOVQGT   CX, DX
-	MOVQ      32(SP), BX
-	MOVQ      40(SP), SI
-	CMPQ      DI, DX
-	JGE       L21
+	VMOVMSKPD Y3, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L21
+	LEAQ      8(DX), BX
+	CMPQ      BX, CX
+	CMOVQGT   CX, BX
+	LEAQ      (DX)(BX*1), BX
+	MOVQ      AX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
+	MOVQ      32(SP), DI
+	MOVQ      40(SP), R8
+	CMPQ      DX, SI
+	JGE       L23
 
-L22:
-	VPBROADCASTQ (BX)(DI*8), Y3
-	VPBROADCASTQ (SI)(DI*8), Y4
+L24:
+	VPBROADCASTQ (DI)(DX*8), Y3
+	VPBROADCASTQ (R8)(DX*8), Y4
 	VFMADD231PD  Y4, Y3, Y1
-	ADDQ         $+1, DI
-	CMPQ         DI, DX
-	JLT          L22
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L24
+
+L23:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L22
 
 L21:
-	MOVQ CX, DI
-	CMPQ DI, R8
-	JLT  L20
-
-L19:
 	VCMPPD    $0x00, Y1, Y0, Y3
 	VPOR      Y3, Y2, Y2
 	VBLENDVPD Y2, Y0, Y1, Y0
-	JMP       L17
+	JMP       L19
 
 // func kerngen_MatVec_1float32_avx512_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, dst_6 uintptr) (done int64)
 TEXT ·kerngen_MatVec_1float32_avx512_r6_c1(SB), NOSPLIT, $384-64
@@ -6198,107 +6226,99 @@ L59:
 // func kerngen_MatVec_2float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr, r_4 int64, n_5 int64, a_6 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_MatVec_2float32_avx512_c4(SB), NOSPLIT, $80-68
 	// line 40 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         index_1+8(FP), AX
-	SHLQ         $0x02, AX
-	MOVQ         x_3+24(FP), CX
-	MOVQ         index_1+8(FP), DX
-	LEAQ         (CX)(DX*4), CX
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+63, BX
-	MOVQ         count_0+0(FP), SI
-	MOVQ         $+0, DI
-	CMPQ         SI, $+384
-	CMOVQLT      DI, BX
-	MOVQ         DI, R8
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+80(SB), Z0
-	CMPQ         BX, $+4
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+384
 	JGE          L2
 
 L1:
-	LEAQ         -63(SI), AX
-	MOVQ         r_4+32(FP), BX
-	SHLQ         $0x02, BX
-	MOVQ         n_5+40(FP), R9
-	IMULQ        R9, BX
-	LEAQ         (BX)(DX*4), DX
-	MOVQ         a_6+48(FP), BX
-	ADDQ         BX, DX
+	LEAQ         -63(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         r_4+32(FP), DI
+	SHLQ         $0x02, DI
+	MOVQ         n_5+40(FP), R8
+	IMULQ        R8, DI
+	LEAQ         (DI)(SI*4), SI
+	MOVQ         a_6+48(FP), DI
+	ADDQ         DI, SI
 	VPBROADCASTQ words<>+80(SB), Z1
 	VMOVDQA64    Z1, Z2
 	VMOVDQA64    Z1, Z3
-	CMPQ         R8, AX
-	JGE          L7
+	CMPQ         AX, DX
+	JGE          L9
 	NOP
 	PCALIGN      $0x20
 
-L8:
+L10:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(R8*4), Z4
+	VMOVDQU64 (BX)(AX*4), Z4
 
 	// s += a[r*n+i] * v
-	VFMADD231PS (DX)(R8*4), Z4, Z1
-	VMOVDQU64   64(CX)(R8*4), Z4
-	VFMADD231PS 64(DX)(R8*4), Z4, Z2
-	VMOVDQU64   128(CX)(R8*4), Z4
-	VFMADD231PS 128(DX)(R8*4), Z4, Z3
-	VMOVDQU64   192(CX)(R8*4), Z4
-	VFMADD231PS 192(DX)(R8*4), Z4, Z0
-	ADDQ        $+64, R8
-	CMPQ        R8, AX
-	JLT         L8
+	VFMADD231PS (SI)(AX*4), Z4, Z1
+	VMOVDQU64   64(BX)(AX*4), Z4
+	VFMADD231PS 64(SI)(AX*4), Z4, Z2
+	VMOVDQU64   128(BX)(AX*4), Z4
+	VFMADD231PS 128(SI)(AX*4), Z4, Z3
+	VMOVDQU64   192(BX)(AX*4), Z4
+	VFMADD231PS 192(SI)(AX*4), Z4, Z0
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
+	JLT         L10
 
-L7:
-	LEAQ -15(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU64   (CX)(R8*4), Z4
-	VFMADD231PS (DX)(R8*4), Z4, Z1
-	ADDQ        $+16, R8
+	VMOVDQU64   (BX)(AX*4), Z4
+	VFMADD231PS (SI)(AX*4), Z4, Z1
+	ADDQ        $+16, AX
 	VMOVDQA64   Z1, Z4
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z0, Z3
 	VMOVDQA64   Z4, Z0
-	CMPQ        R8, AX
-	JLT         L10
-
-L9:
-	CMPQ R8, SI
-	JGE  L11
-
-	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z4
-	VMOVDQU64    constants<>+0(SB), Z5
-	VPCMPD       $0x01, Z4, Z5, K1
-	LEAQ         (CX)(R8*4), AX
-	MOVQ         AX, BX
-	ANDQ         $+4095, BX
-	CMPQ         BX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU32.Z (AX), K1, Z4
-	LEAQ        (DX)(R8*4), AX
-	MOVQ        AX, BX
-	ANDQ        $+4095, BX
-	CMPQ        BX, $+4032
-	JGT         L16
-
-L15:
-	VMOVDQU32.Z (AX), K1, Z5
-	VFMADD213PS Z1, Z5, Z4
-	VPBLENDMD   Z4, Z1, K1, Z1
-	MOVQ        SI, R8
+	CMPQ        AX, DX
+	JLT         L12
 
 L11:
+	CMPQ AX, CX
+	JGE  L13
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z4
+	VMOVDQU64    constants<>+0(SB), Z5
+	VPCMPD       $0x01, Z4, Z5, K1
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, DI
+	ANDQ         $+4095, DI
+	CMPQ         DI, $+4032
+	JGT          L16
+
+L15:
+	VMOVDQU32.Z (DX), K1, Z4
+	LEAQ        (SI)(AX*4), DX
+	MOVQ        DX, DI
+	ANDQ        $+4095, DI
+	CMPQ        DI, $+4032
+	JGT         L18
+
+L17:
+	VMOVDQU32.Z (DX), K1, Z5
+	VFMADD213PS Z1, Z5, Z4
+	VPBLENDMD   Z4, Z1, K1, Z1
+	MOVQ        CX, AX
+
+L13:
 	VADDPS        Z0, Z2, Z0
 	VADDPS        Z1, Z3, Z1
 	VADDPS        Z1, Z0, Z0
@@ -6315,37 +6335,49 @@ L11:
 	VPANDQ.BCST   words<>+32(SB), Z0, Z2
 	VCMPPS.BCST   $0x15, words<>+24(SB), Z2, K1
 	VCMPPS.BCST   $0x11, words<>+24(SB), Z2, K2
-	KMOVW         K1, AX
-	ANDQ          $+1, AX
-	CMPQ          AX, $+0
-	JNE           L18
+	KMOVW         K1, CX
+	ANDQ          $+1, CX
+	CMPQ          CX, $+0
+	JNE           L20
 
-L17:
-	MOVQ   R8, done+56(FP)
+L19:
+	MOVQ   AX, done+56(FP)
 	VMOVSS X0, carried1+64(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	KMOVW K2, R8
-	LEAQ  (SP), R11
-	COPY_LANES(MOVL, 4, R8, R10, (R11), R12, R13, R14)
-	MOVQ  R11, R10
-	JMP   L3
-
 L6:
 	// a masked lane may lie in another page
-	KMOVW K2, R8
+	KMOVW K2, AX
 	LEAQ  (SP), R10
-	COPY_LANES(MOVL, 4, R8, AX, (R10), R12, R13, R14)
-	MOVQ  R10, AX
+	COPY_LANES(MOVL, 4, AX, DI, (R10), R11, R12, R13)
+	MOVQ  R10, DI
 	JMP   L5
+
+L8:
+	// a masked lane may lie in another page
+	KMOVW K2, AX
+	LEAQ  (SP), R9
+	COPY_LANES(MOVL, 4, AX, DX, (R9), R11, R12, R13)
+	MOVQ  R9, DX
+	JMP   L7
 
 L2:
 	// head
-	SHRQ         $0x02, BX
-	LEAQ         -16(BX), R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+80(SB), Z0
+	CMPQ         R8, $+4
+	JLT          L3
+	SHRQ         $0x02, R8
+	LEAQ         -16(R8), R9
 	MOVQ         R9, R10
 	NEGQ         R10
 	MOVLQSX      R10, R10
@@ -6353,202 +6385,197 @@ L2:
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
 	VPCMPD       $0x05, Z1, Z2, K2
-	LEAQ         (CX)(R9*4), R10
-	MOVQ         R10, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4032
-	JGT          L4
-
-L3:
-	VMOVDQU32.Z (R10), K2, Z1
-	MOVQ        r_4+32(FP), R10
-	SHLQ        $0x02, R10
-	MOVQ        n_5+40(FP), R11
-	IMULQ       R11, R10
-	ADDQ        R10, AX
-	LEAQ        (AX)(R9*4), AX
-	MOVQ        a_6+48(FP), R9
-	ADDQ        R9, AX
-	MOVQ        AX, R10
-	ANDQ        $+4095, R10
-	CMPQ        R10, $+4032
-	JGT         L6
+	LEAQ         (DI)(R9*4), DI
+	MOVQ         DI, R10
+	ANDQ         $+4095, R10
+	CMPQ         R10, $+4032
+	JGT          L6
 
 L5:
-	VMOVDQU32.Z      (AX), K2, Z3
+	VMOVDQU32.Z (DI), K2, Z1
+	MOVQ        r_4+32(FP), DI
+	SHLQ        $0x02, DI
+	MOVQ        n_5+40(FP), R10
+	IMULQ       R10, DI
+	ADDQ        DI, DX
+	LEAQ        (DX)(R9*4), DX
+	MOVQ        a_6+48(FP), DI
+	ADDQ        DI, DX
+	MOVQ        DX, R9
+	ANDQ        $+4095, R9
+	CMPQ        R9, $+4032
+	JGT         L8
+
+L7:
+	VMOVDQU32.Z      (DX), K2, Z3
 	VFMADD213PS.BCST words<>+80(SB), Z3, Z1
 	VPBLENDMD.BCST   words<>+80(SB), Z1, K1, Z0
-	MOVQ             BX, R8
-	JMP              L1
+	MOVQ             R8, AX
 
-L14:
-	// a masked lane may lie in another page
-	KMOVW K1, BX
-	LEAQ  (SP), R9
-	COPY_LANES(MOVL, 4, BX, AX, (R9), R10, R11, R12)
-	MOVQ  R9, AX
-	JMP   L13
+L3:
+	JMP L1
 
 L16:
 	// a masked lane may lie in another page
-	KMOVW K1, BX
+	KMOVW K1, DI
 	LEAQ  (SP), R8
-	COPY_LANES(MOVL, 4, BX, AX, (R8), R9, R10, R11)
-	MOVQ  R8, AX
+	COPY_LANES(MOVL, 4, DI, DX, (R8), R9, R10, R11)
+	MOVQ  R8, DX
 	JMP   L15
 
 L18:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 64(SP)
-	MOVQ DX, 72(SP)
-	MOVQ $+64, AX
-	CMPQ DI, R8
-	JGE  L19
+	// a masked lane may lie in another page
+	KMOVW K1, AX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVL, 4, AX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L17
 
 L20:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 64(SP)
+	MOVQ SI, 72(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L21
+
+L22:
 	VCMPPS  $0x00, Z1, Z0, K1
 	VCMPPS  $0x04, Z1, Z1, K3
 	KORW    K2, K1, K1
 	KORW    K3, K1, K1
-	KMOVW   K1, CX
-	ANDQ    $+1, CX
-	CMPQ    CX, $+0
-	JNE     L19
-	LEAQ    8(DI), CX
-	CMPQ    CX, AX
-	CMOVQGT AX, CX
-	LEAQ    (DI)(CX*1), CX
-	MOVQ    R8, DX
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
-	MOVQ    64(SP), BX
-	MOVQ    72(SP), SI
-	CMPQ    DI, DX
-	JGE     L21
+	KMOVW   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
+	JNE     L21
+	LEAQ    8(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	LEAQ    (DX)(BX*1), BX
+	MOVQ    AX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
+	MOVQ    64(SP), DI
+	MOVQ    72(SP), R8
+	CMPQ    DX, SI
+	JGE     L23
 
-L22:
-	VPBROADCASTD (BX)(DI*4), Z2
-	VPBROADCASTD (SI)(DI*4), Z3
+L24:
+	VPBROADCASTD (DI)(DX*4), Z2
+	VPBROADCASTD (R8)(DX*4), Z3
 	VFMADD231PS  Z3, Z2, Z1
-	ADDQ         $+1, DI
-	CMPQ         DI, DX
-	JLT          L22
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L24
+
+L23:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L22
 
 L21:
-	MOVQ CX, DI
-	CMPQ DI, R8
-	JLT  L20
-
-L19:
 	VCMPPS    $0x00, Z1, Z0, K1
 	KORW      K2, K1, K1
 	VPBLENDMD Z0, Z1, K1, Z0
-	JMP       L17
+	JMP       L19
 
 // func kerngen_MatVec_2float32_avx2_c4(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr, r_4 int64, n_5 int64, a_6 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_MatVec_2float32_avx2_c4(SB), NOSPLIT, $48-68
 	// line 40 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*4), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+31, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+192
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+672(SB), Y0
-	CMPQ    BX, $+4
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+192
 	JGE     L2
 
 L1:
-	LEAQ    -31(SI), AX
-	MOVQ    r_4+32(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    n_5+40(FP), R9
-	IMULQ   R9, BX
-	LEAQ    (BX)(DX*4), DX
-	MOVQ    a_6+48(FP), BX
-	ADDQ    BX, DX
+	LEAQ    -31(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    r_4+32(FP), DI
+	SHLQ    $0x02, DI
+	MOVQ    n_5+40(FP), R8
+	IMULQ   R8, DI
+	LEAQ    (DI)(SI*4), SI
+	MOVQ    a_6+48(FP), DI
+	ADDQ    DI, SI
 	VMOVDQU constants<>+672(SB), Y1
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
-	CMPQ    R8, AX
-	JGE     L7
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(R8*4), Y4
+	VMOVDQU (BX)(AX*4), Y4
 
 	// s += a[r*n+i] * v
-	VFMADD231PS (DX)(R8*4), Y4, Y1
-	VMOVDQU     32(CX)(R8*4), Y4
-	VFMADD231PS 32(DX)(R8*4), Y4, Y2
-	VMOVDQU     64(CX)(R8*4), Y4
-	VFMADD231PS 64(DX)(R8*4), Y4, Y3
-	VMOVDQU     96(CX)(R8*4), Y4
-	VFMADD231PS 96(DX)(R8*4), Y4, Y0
-	ADDQ        $+32, R8
-	CMPQ        R8, AX
-	JLT         L8
+	VFMADD231PS (SI)(AX*4), Y4, Y1
+	VMOVDQU     32(BX)(AX*4), Y4
+	VFMADD231PS 32(SI)(AX*4), Y4, Y2
+	VMOVDQU     64(BX)(AX*4), Y4
+	VFMADD231PS 64(SI)(AX*4), Y4, Y3
+	VMOVDQU     96(BX)(AX*4), Y4
+	VFMADD231PS 96(SI)(AX*4), Y4, Y0
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
+	JLT         L10
 
-L7:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU     (CX)(R8*4), Y4
-	VFMADD231PS (DX)(R8*4), Y4, Y1
-	ADDQ        $+8, R8
+	VMOVDQU     (BX)(AX*4), Y4
+	VFMADD231PS (SI)(AX*4), Y4, Y1
+	ADDQ        $+8, AX
 	VMOVDQA     Y1, Y4
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y0, Y3
 	VMOVDQA     Y4, Y0
-	CMPQ        R8, AX
-	JLT         L10
-
-L9:
-	CMPQ R8, SI
-	JGE  L11
-
-	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	MOVLQSX      AX, AX
-	VMOVQ        AX, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD     constants<>+64(SB), Y4, Y4
-	LEAQ         (CX)(R8*4), AX
-	MOVQ         AX, BX
-	ANDQ         $+4095, BX
-	CMPQ         BX, $+4064
-	JGT          L14
-
-L13:
-	VPMASKMOVD (AX), Y4, Y5
-	LEAQ       (DX)(R8*4), AX
-	MOVQ       AX, BX
-	ANDQ       $+4095, BX
-	CMPQ       BX, $+4064
-	JGT        L16
-
-L15:
-	VPMASKMOVD  (AX), Y4, Y6
-	VFMADD213PS Y1, Y6, Y5
-	VBLENDVPS   Y4, Y5, Y1, Y1
-	MOVQ        SI, R8
+	CMPQ        AX, DX
+	JLT         L12
 
 L11:
+	CMPQ AX, CX
+	JGE  L13
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     constants<>+64(SB), Y4, Y4
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, DI
+	ANDQ         $+4095, DI
+	CMPQ         DI, $+4064
+	JGT          L16
+
+L15:
+	VPMASKMOVD (DX), Y4, Y5
+	LEAQ       (SI)(AX*4), DX
+	MOVQ       DX, DI
+	ANDQ       $+4095, DI
+	CMPQ       DI, $+4064
+	JGT        L18
+
+L17:
+	VPMASKMOVD  (DX), Y4, Y6
+	VFMADD213PS Y1, Y6, Y5
+	VBLENDVPS   Y4, Y5, Y1, Y1
+	MOVQ        CX, AX
+
+L13:
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
 	VADDPS       Y1, Y0, Y0
@@ -6563,37 +6590,49 @@ L11:
 	VPAND        constants<>+288(SB), Y0, Y2
 	VCMPPS       $0x15, constants<>+352(SB), Y2, Y3
 	VCMPPS       $0x11, constants<>+352(SB), Y2, Y2
-	VMOVMSKPS    Y3, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L18
+	VMOVMSKPS    Y3, CX
+	ANDQ         $+1, CX
+	CMPQ         CX, $+0
+	JNE          L20
 
-L17:
-	MOVQ   R8, done+56(FP)
+L19:
+	MOVQ   AX, done+56(FP)
 	VMOVSS X0, carried1+64(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	VMOVMSKPS Y2, R8
-	LEAQ      (SP), R11
-	COPY_LANES(MOVL, 4, R8, R10, (R11), R12, R13, R14)
-	MOVQ      R11, R10
-	JMP       L3
-
 L6:
 	// a masked lane may lie in another page
-	VMOVMSKPS Y2, R8
+	VMOVMSKPS Y2, AX
 	LEAQ      (SP), R10
-	COPY_LANES(MOVL, 4, R8, AX, (R10), R12, R13, R14)
-	MOVQ      R10, AX
+	COPY_LANES(MOVL, 4, AX, DI, (R10), R11, R12, R13)
+	MOVQ      R10, DI
 	JMP       L5
+
+L8:
+	// a masked lane may lie in another page
+	VMOVMSKPS Y2, AX
+	LEAQ      (SP), R9
+	COPY_LANES(MOVL, 4, AX, DX, (R9), R11, R12, R13)
+	MOVQ      R9, DX
+	JMP       L7
 
 L2:
 	// head
-	SHRQ         $0x02, BX
-	LEAQ         -8(BX), R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+31, R8
+	MOVQ         $+0, AX
+	VMOVDQU      constants<>+672(SB), Y0
+	CMPQ         R8, $+4
+	JLT          L3
+	SHRQ         $0x02, R8
+	LEAQ         -8(R8), R9
 	MOVQ         R9, R10
 	NEGQ         R10
 	MOVLQSX      R10, R10
@@ -6601,97 +6640,100 @@ L2:
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+64(SB), Y1, Y1
 	VPXOR        constants<>+704(SB), Y1, Y2
-	LEAQ         (CX)(R9*4), R10
-	MOVQ         R10, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4064
-	JGT          L4
-
-L3:
-	VPMASKMOVD (R10), Y2, Y3
-	MOVQ       r_4+32(FP), R10
-	SHLQ       $0x02, R10
-	MOVQ       n_5+40(FP), R11
-	IMULQ      R11, R10
-	ADDQ       R10, AX
-	LEAQ       (AX)(R9*4), AX
-	MOVQ       a_6+48(FP), R9
-	ADDQ       R9, AX
-	MOVQ       AX, R10
-	ANDQ       $+4095, R10
-	CMPQ       R10, $+4064
-	JGT        L6
+	LEAQ         (DI)(R9*4), DI
+	MOVQ         DI, R10
+	ANDQ         $+4095, R10
+	CMPQ         R10, $+4064
+	JGT          L6
 
 L5:
-	VPMASKMOVD  (AX), Y2, Y2
+	VPMASKMOVD (DI), Y2, Y3
+	MOVQ       r_4+32(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       n_5+40(FP), R10
+	IMULQ      R10, DI
+	ADDQ       DI, DX
+	LEAQ       (DX)(R9*4), DX
+	MOVQ       a_6+48(FP), DI
+	ADDQ       DI, DX
+	MOVQ       DX, R9
+	ANDQ       $+4095, R9
+	CMPQ       R9, $+4064
+	JGT        L8
+
+L7:
+	VPMASKMOVD  (DX), Y2, Y2
 	VFMADD213PS constants<>+672(SB), Y2, Y3
 	VBLENDVPS   Y1, constants<>+672(SB), Y3, Y0
-	MOVQ        BX, R8
-	JMP         L1
+	MOVQ        R8, AX
 
-L14:
-	// a masked lane may lie in another page
-	VMOVMSKPS Y4, BX
-	LEAQ      (SP), R9
-	COPY_LANES(MOVL, 4, BX, AX, (R9), R10, R11, R12)
-	MOVQ      R9, AX
-	JMP       L13
+L3:
+	JMP L1
 
 L16:
 	// a masked lane may lie in another page
-	VMOVMSKPS Y4, BX
+	VMOVMSKPS Y4, DI
 	LEAQ      (SP), R8
-	COPY_LANES(MOVL, 4, BX, AX, (R8), R9, R10, R11)
-	MOVQ      R8, AX
+	COPY_LANES(MOVL, 4, DI, DX, (R8), R9, R10, R11)
+	MOVQ      R8, DX
 	JMP       L15
 
 L18:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 32(SP)
-	MOVQ DX, 40(SP)
-	MOVQ $+64, AX
-	CMPQ DI, R8
-	JGE  L19
+	// a masked lane may lie in another page
+	VMOVMSKPS Y4, AX
+	LEAQ      (SP), DI
+	COPY_LANES(MOVL, 4, AX, DX, (DI), R8, R9, R10)
+	MOVQ      DI, DX
+	JMP       L17
 
 L20:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 32(SP)
+	MOVQ SI, 40(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L21
+
+L22:
 	VCMPPS    $0x00, Y1, Y0, Y3
 	VCMPPS    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPS Y3, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
-	JNE       L19
-	LEAQ      8(DI), CX
-	CMPQ      CX, AX
-	CMOVQGT   AX, CX
-	LEAQ      (DI)(CX*1), CX
-	MOVQ      R8, DX
-	CMPQ      DX, CX
-	CMOVQGT   CX, DX
-	MOVQ      32(SP), BX
-	MOVQ      40(SP), SI
-	CMPQ      DI, DX
-	JGE       L21
+	VMOVMSKPS Y3, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L21
+	LEAQ      8(DX), BX
+	CMPQ      BX, CX
+	CMOVQGT   CX, BX
+	LEAQ      (DX)(BX*1), BX
+	MOVQ      AX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
+	MOVQ      32(SP), DI
+	MOVQ      40(SP), R8
+	CMPQ      DX, SI
+	JGE       L23
 
-L22:
-	VPBROADCASTD (BX)(DI*4), Y3
-	VPBROADCASTD (SI)(DI*4), Y4
+L24:
+	VPBROADCASTD (DI)(DX*4), Y3
+	VPBROADCASTD (R8)(DX*4), Y4
 	VFMADD231PS  Y4, Y3, Y1
-	ADDQ         $+1, DI
-	CMPQ         DI, DX
-	JLT          L22
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L24
+
+L23:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L22
 
 L21:
-	MOVQ CX, DI
-	CMPQ DI, R8
-	JLT  L20
-
-L19:
 	VCMPPS    $0x00, Y1, Y0, Y3
 	VPOR      Y3, Y2, Y2
 	VBLENDVPS Y2, Y0, Y1, Y0
-	JMP       L17
+	JMP       L19
 
 // func kerngen_MatVec_1float64_avx512_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, dst_6 uintptr) (done int64)
 TEXT ·kerngen_MatVec_1float64_avx512_r6_c1(SB), NOSPLIT, $384-64
@@ -8518,106 +8560,98 @@ L59:
 // func kerngen_MatVec_2float64_avx512_c4(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr, r_4 int64, n_5 int64, a_6 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_MatVec_2float64_avx512_c4(SB), NOSPLIT, $80-72
 	// line 40 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         index_1+8(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         x_3+24(FP), CX
-	MOVQ         index_1+8(FP), DX
-	LEAQ         (CX)(DX*8), CX
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+63, BX
-	MOVQ         count_0+0(FP), SI
-	MOVQ         $+0, DI
-	CMPQ         SI, $+192
-	CMOVQLT      DI, BX
-	MOVQ         DI, R8
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+88(SB), Z0
-	CMPQ         BX, $+8
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
 	JGE          L2
 
 L1:
-	LEAQ         -31(SI), AX
-	MOVQ         r_4+32(FP), BX
-	SHLQ         $0x03, BX
-	MOVQ         n_5+40(FP), R9
-	IMULQ        R9, BX
-	LEAQ         (BX)(DX*8), DX
-	MOVQ         a_6+48(FP), BX
-	ADDQ         BX, DX
+	LEAQ         -31(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
+	MOVQ         r_4+32(FP), DI
+	SHLQ         $0x03, DI
+	MOVQ         n_5+40(FP), R8
+	IMULQ        R8, DI
+	LEAQ         (DI)(SI*8), SI
+	MOVQ         a_6+48(FP), DI
+	ADDQ         DI, SI
 	VPBROADCASTQ words<>+88(SB), Z1
 	VMOVDQA64    Z1, Z2
 	VMOVDQA64    Z1, Z3
-	CMPQ         R8, AX
-	JGE          L7
+	CMPQ         AX, DX
+	JGE          L9
 	NOP
 	PCALIGN      $0x20
 
-L8:
+L10:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(R8*8), Z4
+	VMOVDQU64 (BX)(AX*8), Z4
 
 	// s += a[r*n+i] * v
-	VFMADD231PD (DX)(R8*8), Z4, Z1
-	VMOVDQU64   64(CX)(R8*8), Z4
-	VFMADD231PD 64(DX)(R8*8), Z4, Z2
-	VMOVDQU64   128(CX)(R8*8), Z4
-	VFMADD231PD 128(DX)(R8*8), Z4, Z3
-	VMOVDQU64   192(CX)(R8*8), Z4
-	VFMADD231PD 192(DX)(R8*8), Z4, Z0
-	ADDQ        $+32, R8
-	CMPQ        R8, AX
-	JLT         L8
+	VFMADD231PD (SI)(AX*8), Z4, Z1
+	VMOVDQU64   64(BX)(AX*8), Z4
+	VFMADD231PD 64(SI)(AX*8), Z4, Z2
+	VMOVDQU64   128(BX)(AX*8), Z4
+	VFMADD231PD 128(SI)(AX*8), Z4, Z3
+	VMOVDQU64   192(BX)(AX*8), Z4
+	VFMADD231PD 192(SI)(AX*8), Z4, Z0
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
+	JLT         L10
 
-L7:
-	LEAQ -7(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU64   (CX)(R8*8), Z4
-	VFMADD231PD (DX)(R8*8), Z4, Z1
-	ADDQ        $+8, R8
+	VMOVDQU64   (BX)(AX*8), Z4
+	VFMADD231PD (SI)(AX*8), Z4, Z1
+	ADDQ        $+8, AX
 	VMOVDQA64   Z1, Z4
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z0, Z3
 	VMOVDQA64   Z4, Z0
-	CMPQ        R8, AX
-	JLT         L10
-
-L9:
-	CMPQ R8, SI
-	JGE  L11
-
-	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VPBROADCASTQ AX, Z4
-	VMOVDQU64    constants<>+384(SB), Z5
-	VPCMPQ       $0x01, Z4, Z5, K1
-	LEAQ         (CX)(R8*8), AX
-	MOVQ         AX, BX
-	ANDQ         $+4095, BX
-	CMPQ         BX, $+4032
-	JGT          L14
-
-L13:
-	VMOVDQU64.Z (AX), K1, Z4
-	LEAQ        (DX)(R8*8), AX
-	MOVQ        AX, BX
-	ANDQ        $+4095, BX
-	CMPQ        BX, $+4032
-	JGT         L16
-
-L15:
-	VMOVDQU64.Z (AX), K1, Z5
-	VFMADD213PD Z1, Z5, Z4
-	VPBLENDMQ   Z4, Z1, K1, Z1
-	MOVQ        SI, R8
+	CMPQ        AX, DX
+	JLT         L12
 
 L11:
+	CMPQ AX, CX
+	JGE  L13
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z4
+	VMOVDQU64    constants<>+384(SB), Z5
+	VPCMPQ       $0x01, Z4, Z5, K1
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, DI
+	ANDQ         $+4095, DI
+	CMPQ         DI, $+4032
+	JGT          L16
+
+L15:
+	VMOVDQU64.Z (DX), K1, Z4
+	LEAQ        (SI)(AX*8), DX
+	MOVQ        DX, DI
+	ANDQ        $+4095, DI
+	CMPQ        DI, $+4032
+	JGT         L18
+
+L17:
+	VMOVDQU64.Z (DX), K1, Z5
+	VFMADD213PD Z1, Z5, Z4
+	VPBLENDMQ   Z4, Z1, K1, Z1
+	MOVQ        CX, AX
+
+L13:
 	VADDPD        Z0, Z2, Z0
 	VADDPD        Z1, Z3, Z1
 	VADDPD        Z1, Z0, Z0
@@ -8632,238 +8666,245 @@ L11:
 	VPANDQ.BCST   words<>+72(SB), Z0, Z2
 	VCMPPD.BCST   $0x15, words<>+64(SB), Z2, K1
 	VCMPPD.BCST   $0x11, words<>+64(SB), Z2, K2
-	KMOVB         K1, AX
-	ANDQ          $+1, AX
-	CMPQ          AX, $+0
-	JNE           L18
+	KMOVB         K1, CX
+	ANDQ          $+1, CX
+	CMPQ          CX, $+0
+	JNE           L20
 
-L17:
-	MOVQ   R8, done+56(FP)
+L19:
+	MOVQ   AX, done+56(FP)
 	VMOVSD X0, carried1+64(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	KMOVB K2, R8
-	LEAQ  (SP), R11
-	COPY_LANES(MOVQ, 8, R8, R10, (R11), R12, R13, R14)
-	MOVQ  R11, R10
-	JMP   L3
-
 L6:
 	// a masked lane may lie in another page
-	KMOVB K2, R8
+	KMOVB K2, AX
 	LEAQ  (SP), R10
-	COPY_LANES(MOVQ, 8, R8, AX, (R10), R12, R13, R14)
-	MOVQ  R10, AX
+	COPY_LANES(MOVQ, 8, AX, DI, (R10), R11, R12, R13)
+	MOVQ  R10, DI
 	JMP   L5
+
+L8:
+	// a masked lane may lie in another page
+	KMOVB K2, AX
+	LEAQ  (SP), R9
+	COPY_LANES(MOVQ, 8, AX, DX, (R9), R11, R12, R13)
+	MOVQ  R9, DX
+	JMP   L7
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	LEAQ         -8(BX), R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+88(SB), Z0
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	LEAQ         -8(R8), R9
 	MOVQ         R9, R10
 	NEGQ         R10
 	VPBROADCASTQ R10, Z1
 	VMOVDQU64    constants<>+384(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VPCMPQ       $0x05, Z1, Z2, K2
-	LEAQ         (CX)(R9*8), R10
-	MOVQ         R10, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4032
-	JGT          L4
-
-L3:
-	VMOVDQU64.Z (R10), K2, Z1
-	MOVQ        r_4+32(FP), R10
-	SHLQ        $0x03, R10
-	MOVQ        n_5+40(FP), R11
-	IMULQ       R11, R10
-	ADDQ        R10, AX
-	LEAQ        (AX)(R9*8), AX
-	MOVQ        a_6+48(FP), R9
-	ADDQ        R9, AX
-	MOVQ        AX, R10
-	ANDQ        $+4095, R10
-	CMPQ        R10, $+4032
-	JGT         L6
+	LEAQ         (DI)(R9*8), DI
+	MOVQ         DI, R10
+	ANDQ         $+4095, R10
+	CMPQ         R10, $+4032
+	JGT          L6
 
 L5:
-	VMOVDQU64.Z      (AX), K2, Z3
+	VMOVDQU64.Z (DI), K2, Z1
+	MOVQ        r_4+32(FP), DI
+	SHLQ        $0x03, DI
+	MOVQ        n_5+40(FP), R10
+	IMULQ       R10, DI
+	ADDQ        DI, DX
+	LEAQ        (DX)(R9*8), DX
+	MOVQ        a_6+48(FP), DI
+	ADDQ        DI, DX
+	MOVQ        DX, R9
+	ANDQ        $+4095, R9
+	CMPQ        R9, $+4032
+	JGT         L8
+
+L7:
+	VMOVDQU64.Z      (DX), K2, Z3
 	VFMADD213PD.BCST words<>+88(SB), Z3, Z1
 	VPBLENDMQ.BCST   words<>+88(SB), Z1, K1, Z0
-	MOVQ             BX, R8
-	JMP              L1
+	MOVQ             R8, AX
 
-L14:
-	// a masked lane may lie in another page
-	KMOVB K1, BX
-	LEAQ  (SP), R9
-	COPY_LANES(MOVQ, 8, BX, AX, (R9), R10, R11, R12)
-	MOVQ  R9, AX
-	JMP   L13
+L3:
+	JMP L1
 
 L16:
 	// a masked lane may lie in another page
-	KMOVB K1, BX
+	KMOVB K1, DI
 	LEAQ  (SP), R8
-	COPY_LANES(MOVQ, 8, BX, AX, (R8), R9, R10, R11)
-	MOVQ  R8, AX
+	COPY_LANES(MOVQ, 8, DI, DX, (R8), R9, R10, R11)
+	MOVQ  R8, DX
 	JMP   L15
 
 L18:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 64(SP)
-	MOVQ DX, 72(SP)
-	MOVQ $+64, AX
-	CMPQ DI, R8
-	JGE  L19
+	// a masked lane may lie in another page
+	KMOVB K1, AX
+	LEAQ  (SP), DI
+	COPY_LANES(MOVQ, 8, AX, DX, (DI), R8, R9, R10)
+	MOVQ  DI, DX
+	JMP   L17
 
 L20:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 64(SP)
+	MOVQ SI, 72(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L21
+
+L22:
 	VCMPPD  $0x00, Z1, Z0, K1
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, CX
-	ANDQ    $+1, CX
-	CMPQ    CX, $+0
-	JNE     L19
-	LEAQ    8(DI), CX
-	CMPQ    CX, AX
-	CMOVQGT AX, CX
-	LEAQ    (DI)(CX*1), CX
-	MOVQ    R8, DX
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
-	MOVQ    64(SP), BX
-	MOVQ    72(SP), SI
-	CMPQ    DI, DX
-	JGE     L21
+	KMOVB   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
+	JNE     L21
+	LEAQ    8(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	LEAQ    (DX)(BX*1), BX
+	MOVQ    AX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
+	MOVQ    64(SP), DI
+	MOVQ    72(SP), R8
+	CMPQ    DX, SI
+	JGE     L23
 
-L22:
-	VPBROADCASTQ (BX)(DI*8), Z2
-	VPBROADCASTQ (SI)(DI*8), Z3
+L24:
+	VPBROADCASTQ (DI)(DX*8), Z2
+	VPBROADCASTQ (R8)(DX*8), Z3
 	VFMADD231PD  Z3, Z2, Z1
-	ADDQ         $+1, DI
-	CMPQ         DI, DX
-	JLT          L22
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L24
+
+L23:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L22
 
 L21:
-	MOVQ CX, DI
-	CMPQ DI, R8
-	JLT  L20
-
-L19:
 	VCMPPD    $0x00, Z1, Z0, K1
 	KORB      K2, K1, K1
 	VPBLENDMQ Z0, Z1, K1, Z0
-	JMP       L17
+	JMP       L19
 
 // func kerngen_MatVec_2float64_avx2_c4(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr, r_4 int64, n_5 int64, a_6 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_MatVec_2float64_avx2_c4(SB), NOSPLIT, $48-72
 	// line 40 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+31, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+96
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+736(SB), Y0
-	CMPQ    BX, $+8
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+96
 	JGE     L2
 
 L1:
-	LEAQ    -15(SI), AX
-	MOVQ    r_4+32(FP), BX
-	SHLQ    $0x03, BX
-	MOVQ    n_5+40(FP), R9
-	IMULQ   R9, BX
-	LEAQ    (BX)(DX*8), DX
-	MOVQ    a_6+48(FP), BX
-	ADDQ    BX, DX
+	LEAQ    -15(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    r_4+32(FP), DI
+	SHLQ    $0x03, DI
+	MOVQ    n_5+40(FP), R8
+	IMULQ   R8, DI
+	LEAQ    (DI)(SI*8), SI
+	MOVQ    a_6+48(FP), DI
+	ADDQ    DI, SI
 	VMOVDQU constants<>+736(SB), Y1
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
-	CMPQ    R8, AX
-	JGE     L7
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 4 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(R8*8), Y4
+	VMOVDQU (BX)(AX*8), Y4
 
 	// s += a[r*n+i] * v
-	VFMADD231PD (DX)(R8*8), Y4, Y1
-	VMOVDQU     32(CX)(R8*8), Y4
-	VFMADD231PD 32(DX)(R8*8), Y4, Y2
-	VMOVDQU     64(CX)(R8*8), Y4
-	VFMADD231PD 64(DX)(R8*8), Y4, Y3
-	VMOVDQU     96(CX)(R8*8), Y4
-	VFMADD231PD 96(DX)(R8*8), Y4, Y0
-	ADDQ        $+16, R8
-	CMPQ        R8, AX
-	JLT         L8
+	VFMADD231PD (SI)(AX*8), Y4, Y1
+	VMOVDQU     32(BX)(AX*8), Y4
+	VFMADD231PD 32(SI)(AX*8), Y4, Y2
+	VMOVDQU     64(BX)(AX*8), Y4
+	VFMADD231PD 64(SI)(AX*8), Y4, Y3
+	VMOVDQU     96(BX)(AX*8), Y4
+	VFMADD231PD 96(SI)(AX*8), Y4, Y0
+	ADDQ        $+16, AX
+	CMPQ        AX, DX
+	JLT         L10
 
-L7:
-	LEAQ -3(SI), AX
-	CMPQ R8, AX
-	JGE  L9
+L9:
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain
-	VMOVDQU     (CX)(R8*8), Y4
-	VFMADD231PD (DX)(R8*8), Y4, Y1
-	ADDQ        $+4, R8
+	VMOVDQU     (BX)(AX*8), Y4
+	VFMADD231PD (SI)(AX*8), Y4, Y1
+	ADDQ        $+4, AX
 	VMOVDQA     Y1, Y4
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y0, Y3
 	VMOVDQA     Y4, Y0
-	CMPQ        R8, AX
-	JLT         L10
-
-L9:
-	CMPQ R8, SI
-	JGE  L11
-
-	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	VMOVQ        AX, X4
-	VPBROADCASTQ X4, Y4
-	VPCMPGTQ     constants<>+448(SB), Y4, Y4
-	LEAQ         (CX)(R8*8), AX
-	MOVQ         AX, BX
-	ANDQ         $+4095, BX
-	CMPQ         BX, $+4064
-	JGT          L14
-
-L13:
-	VPMASKMOVQ (AX), Y4, Y5
-	LEAQ       (DX)(R8*8), AX
-	MOVQ       AX, BX
-	ANDQ       $+4095, BX
-	CMPQ       BX, $+4064
-	JGT        L16
-
-L15:
-	VPMASKMOVQ  (AX), Y4, Y6
-	VFMADD213PD Y1, Y6, Y5
-	VBLENDVPD   Y4, Y5, Y1, Y1
-	MOVQ        SI, R8
+	CMPQ        AX, DX
+	JLT         L12
 
 L11:
+	CMPQ AX, CX
+	JGE  L13
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X4
+	VPBROADCASTQ X4, Y4
+	VPCMPGTQ     constants<>+448(SB), Y4, Y4
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, DI
+	ANDQ         $+4095, DI
+	CMPQ         DI, $+4064
+	JGT          L16
+
+L15:
+	VPMASKMOVQ (DX), Y4, Y5
+	LEAQ       (SI)(AX*8), DX
+	MOVQ       DX, DI
+	ANDQ       $+4095, DI
+	CMPQ       DI, $+4064
+	JGT        L18
+
+L17:
+	VPMASKMOVQ  (DX), Y4, Y6
+	VFMADD213PD Y1, Y6, Y5
+	VBLENDVPD   Y4, Y5, Y1, Y1
+	MOVQ        CX, AX
+
+L13:
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y1, Y3, Y1
 	VADDPD       Y1, Y0, Y0
@@ -8876,347 +8917,391 @@ L11:
 	VPAND        constants<>+576(SB), Y0, Y2
 	VCMPPD       $0x15, constants<>+640(SB), Y2, Y3
 	VCMPPD       $0x11, constants<>+640(SB), Y2, Y2
-	VMOVMSKPD    Y3, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JNE          L18
+	VMOVMSKPD    Y3, CX
+	ANDQ         $+1, CX
+	CMPQ         CX, $+0
+	JNE          L20
 
-L17:
-	MOVQ   R8, done+56(FP)
+L19:
+	MOVQ   AX, done+56(FP)
 	VMOVSD X0, carried1+64(FP)
 	VZEROUPPER
 	RET
 
-L4:
-	// a masked lane may lie in another page
-	VMOVMSKPD Y2, R8
-	LEAQ      (SP), R11
-	COPY_LANES(MOVQ, 8, R8, R10, (R11), R12, R13, R14)
-	MOVQ      R11, R10
-	JMP       L3
-
 L6:
 	// a masked lane may lie in another page
-	VMOVMSKPD Y2, R8
+	VMOVMSKPD Y2, AX
 	LEAQ      (SP), R10
-	COPY_LANES(MOVQ, 8, R8, AX, (R10), R12, R13, R14)
-	MOVQ      R10, AX
+	COPY_LANES(MOVQ, 8, AX, DI, (R10), R11, R12, R13)
+	MOVQ      R10, DI
 	JMP       L5
+
+L8:
+	// a masked lane may lie in another page
+	VMOVMSKPD Y2, AX
+	LEAQ      (SP), R9
+	COPY_LANES(MOVQ, 8, AX, DX, (R9), R11, R12, R13)
+	MOVQ      R9, DX
+	JMP       L7
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	LEAQ         -4(BX), R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+31, R8
+	MOVQ         $+0, AX
+	VMOVDQU      constants<>+736(SB), Y0
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	LEAQ         -4(R8), R9
 	MOVQ         R9, R10
 	NEGQ         R10
 	VMOVQ        R10, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+448(SB), Y1, Y1
 	VPXOR        constants<>+704(SB), Y1, Y2
-	LEAQ         (CX)(R9*8), R10
-	MOVQ         R10, R11
-	ANDQ         $+4095, R11
-	CMPQ         R11, $+4064
-	JGT          L4
-
-L3:
-	VPMASKMOVQ (R10), Y2, Y3
-	MOVQ       r_4+32(FP), R10
-	SHLQ       $0x03, R10
-	MOVQ       n_5+40(FP), R11
-	IMULQ      R11, R10
-	ADDQ       R10, AX
-	LEAQ       (AX)(R9*8), AX
-	MOVQ       a_6+48(FP), R9
-	ADDQ       R9, AX
-	MOVQ       AX, R10
-	ANDQ       $+4095, R10
-	CMPQ       R10, $+4064
-	JGT        L6
+	LEAQ         (DI)(R9*8), DI
+	MOVQ         DI, R10
+	ANDQ         $+4095, R10
+	CMPQ         R10, $+4064
+	JGT          L6
 
 L5:
-	VPMASKMOVQ  (AX), Y2, Y2
+	VPMASKMOVQ (DI), Y2, Y3
+	MOVQ       r_4+32(FP), DI
+	SHLQ       $0x03, DI
+	MOVQ       n_5+40(FP), R10
+	IMULQ      R10, DI
+	ADDQ       DI, DX
+	LEAQ       (DX)(R9*8), DX
+	MOVQ       a_6+48(FP), DI
+	ADDQ       DI, DX
+	MOVQ       DX, R9
+	ANDQ       $+4095, R9
+	CMPQ       R9, $+4064
+	JGT        L8
+
+L7:
+	VPMASKMOVQ  (DX), Y2, Y2
 	VFMADD213PD constants<>+736(SB), Y2, Y3
 	VBLENDVPD   Y1, constants<>+736(SB), Y3, Y0
-	MOVQ        BX, R8
-	JMP         L1
+	MOVQ        R8, AX
 
-L14:
-	// a masked lane may lie in another page
-	VMOVMSKPD Y4, BX
-	LEAQ      (SP), R9
-	COPY_LANES(MOVQ, 8, BX, AX, (R9), R10, R11, R12)
-	MOVQ      R9, AX
-	JMP       L13
+L3:
+	JMP L1
 
 L16:
 	// a masked lane may lie in another page
-	VMOVMSKPD Y4, BX
+	VMOVMSKPD Y4, DI
 	LEAQ      (SP), R8
-	COPY_LANES(MOVQ, 8, BX, AX, (R8), R9, R10, R11)
-	MOVQ      R8, AX
+	COPY_LANES(MOVQ, 8, DI, DX, (R8), R9, R10, R11)
+	MOVQ      R8, DX
 	JMP       L15
 
 L18:
-	// out of range when regrouped: again, in order
-	MOVQ CX, 32(SP)
-	MOVQ DX, 40(SP)
-	MOVQ $+64, AX
-	CMPQ DI, R8
-	JGE  L19
+	// a masked lane may lie in another page
+	VMOVMSKPD Y4, AX
+	LEAQ      (SP), DI
+	COPY_LANES(MOVQ, 8, AX, DX, (DI), R8, R9, R10)
+	MOVQ      DI, DX
+	JMP       L17
 
 L20:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 32(SP)
+	MOVQ SI, 40(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L21
+
+L22:
 	VCMPPD    $0x00, Y1, Y0, Y3
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
-	JNE       L19
-	LEAQ      8(DI), CX
-	CMPQ      CX, AX
-	CMOVQGT   AX, CX
-	LEAQ      (DI)(CX*1), CX
-	MOVQ      R8, DX
-	CMPQ      DX, CX
-	CMOVQGT   CX, DX
-	MOVQ      32(SP), BX
-	MOVQ      40(SP), SI
-	CMPQ      DI, DX
-	JGE       L21
+	VMOVMSKPD Y3, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L21
+	LEAQ      8(DX), BX
+	CMPQ      BX, CX
+	CMOVQGT   CX, BX
+	LEAQ      (DX)(BX*1), BX
+	MOVQ      AX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
+	MOVQ      32(SP), DI
+	MOVQ      40(SP), R8
+	CMPQ      DX, SI
+	JGE       L23
 
-L22:
-	VPBROADCASTQ (BX)(DI*8), Y3
-	VPBROADCASTQ (SI)(DI*8), Y4
+L24:
+	VPBROADCASTQ (DI)(DX*8), Y3
+	VPBROADCASTQ (R8)(DX*8), Y4
 	VFMADD231PD  Y4, Y3, Y1
-	ADDQ         $+1, DI
-	CMPQ         DI, DX
-	JLT          L22
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L24
+
+L23:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L22
 
 L21:
-	MOVQ CX, DI
-	CMPQ DI, R8
-	JLT  L20
-
-L19:
 	VCMPPD    $0x00, Y1, Y0, Y3
 	VPOR      Y3, Y2, Y2
 	VBLENDVPD Y2, Y0, Y1, Y0
-	JMP       L17
+	JMP       L19
 
 // func kerngen_MatMul_1float32_avx512_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 uintptr, b_12 uintptr, dst_13 uintptr) (done int64)
-TEXT ·kerngen_MatMul_1float32_avx512_r6_c2(SB), $400-120
+TEXT ·kerngen_MatMul_1float32_avx512_r6_c2(SB), $408-120
 	// line 53 in tiles of 6 rows by 2 chains of 16 lanes, unaligned, masked tail
-	MOVQ         $+0, AX
-	MOVQ         columns_1+8(FP), CX
-	CMPQ         CX, AX
-	CMOVQLT      AX, CX
-	ANDQ         $-16, CX
-	MOVQ         columns_1+8(FP), DX
-	SUBQ         CX, DX
-	MOVLQSX      DX, CX
-	VPBROADCASTD CX, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         cols_10+80(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         CX, (SP)
-	MOVQ         columns_1+8(FP), DX
-	ADDQ         $-31, DX
-	MOVQ         DX, 80(SP)
-	MOVQ         column_0+0(FP), BX
-	SHLQ         $0x02, BX
-	MOVQ         BX, 8(SP)
-	MOVQ         columns_1+8(FP), SI
-	ADDQ         $-15, SI
-	MOVQ         SI, 248(SP)
-	MOVQ         AX, R9
-	MOVQ         packRows_7+56(FP), CX
-	MOVQ         columns_1+8(FP), BX
-	MOVQ         panel_4+32(FP), DI
-	MOVQ         panelStart_5+40(FP), R8
-	CMPQ         R9, CX
-	JGE          L1
+	MOVQ      cols_10+80(FP), AX
+	SHLQ      $0x02, AX
+	MOVQ      AX, (SP)
+	MOVQ      $+0, SI
+	MOVQ      packRows_7+56(FP), AX
+	MOVQ      columns_1+8(FP), CX
+	MOVQ      $+0, DX
+	MOVQ      b_12+96(FP), BX
+	VMOVDQU64 constants<>+0(SB), Z0
+	CMPQ      SI, AX
+	JGE       L1
 
 L2:
 	// pack b
-	MOVQ  (SP), R10
-	IMULQ R9, R10
-	ADDQ  8(SP), R10
-	MOVQ  b_12+96(FP), R11
-	ADDQ  R11, R10
-	MOVQ  panelStride_6+48(FP), R12
-	IMULQ R9, R12
-	ADDQ  R8, R12
-	ADDQ  DI, R12
-	MOVQ  AX, R13
-	CMPQ  R13, DX
-	JGE   L3
-
-L4:
-	// 2 chains of 16 lanes
-	VMOVDQU64 (R10)(R13*4), Z0
-	VMOVDQU64 64(R10)(R13*4), Z1
-	VMOVDQU64 Z0, (R12)(R13*4)
-	VMOVDQU64 Z1, 64(R12)(R13*4)
-	ADDQ      $+32, R13
-	CMPQ      R13, DX
-	JLT       L4
-
-L3:
-	CMPQ R13, SI
-	JGE  L5
+	MOVQ      (SP), DI
+	IMULQ     SI, DI
+	MOVQ      panelStride_6+48(FP), R8
+	IMULQ     SI, R8
+	MOVQ      panelStart_5+40(FP), R9
+	ADDQ      R9, R8
+	MOVQ      DX, R10
+	CMPQ      CX, $+16
+	JLT       L3
+	MOVQ      column_0+0(FP), R11
+	LEAQ      (DI)(R11*4), R12
+	LEAQ      -16(CX), R13
+	MOVQ      R13, 8(SP)
+	LEAQ      (R12)(R13*4), R14
+	VMOVDQU64 (BX)(R14*1), Z1
+	LEAQ      -32(CX), R14
+	ADDQ      BX, R12
+	MOVQ      panel_4+32(FP), R10
+	MOVQ      R8, R11
+	ADDQ      R10, R11
+	MOVQ      DX, R13
+	CMPQ      R13, R14
+	JGE       L5
 
 L6:
-	// 1 chain
-	VMOVDQU64 (R10)(R13*4), Z0
-	VMOVDQU64 Z0, (R12)(R13*4)
-	ADDQ      $+16, R13
-	CMPQ      R13, SI
+	// 2 chains of 16 lanes
+	VMOVDQU64 (R12)(R13*4), Z2
+	VMOVDQU64 64(R12)(R13*4), Z3
+	VMOVDQU64 Z2, (R11)(R13*4)
+	VMOVDQU64 Z3, 64(R11)(R13*4)
+	ADDQ      $+32, R13
+	CMPQ      R13, R14
 	JLT       L6
 
 L5:
-	CMPQ R13, BX
+	MOVQ 8(SP), R14
+	CMPQ R13, R14
 	JGE  L7
 
-	// tail
-	LEAQ (R10)(R13*4), R10
-	MOVQ R10, R14
-	ANDQ $+4095, R14
-	CMPQ R14, $+4032
-	JGT  L10
-
-L9:
-	VMOVDQU32.Z (R10), K1, Z0
-	LEAQ        (R12)(R13*4), R10
-	MOVQ        R10, R12
-	ANDQ        $+4095, R12
-	CMPQ        R12, $+4032
-	JGT         L12
-
-L11:
-	VMOVDQU32 Z0, K1, (R10)
+L8:
+	// 1 chain
+	VMOVDQU64 (R12)(R13*4), Z2
+	VMOVDQU64 Z2, (R11)(R13*4)
+	ADDQ      $+16, R13
+	CMPQ      R13, R14
+	JLT       L8
 
 L7:
-	ADDQ $+1, R9
-	CMPQ R9, CX
+	VMOVDQU64 Z1, (R11)(R14*4)
+	MOVQ      CX, R10
+
+L3:
+	CMPQ CX, $+16
+	JGE  L9
+
+	// a short row
+	MOVQ         CX, R11
+	CMPQ         R11, DX
+	CMOVQLT      DX, R11
+	ANDQ         $-16, R11
+	MOVQ         CX, R12
+	SUBQ         R11, R12
+	MOVLQSX      R12, R11
+	VPBROADCASTD R11, Z1
+	VPCMPD       $0x01, Z1, Z0, K1
+	CMPQ         R10, CX
+	JGE          L11
+
+	// tail
+	MOVQ column_0+0(FP), R11
+	LEAQ (DI)(R11*4), DI
+	LEAQ (DI)(R10*4), DI
+	ADDQ BX, DI
+	MOVQ DI, R12
+	ANDQ $+4095, R12
+	CMPQ R12, $+4032
+	JGT  L14
+
+L13:
+	VMOVDQU32.Z (DI), K1, Z1
+	MOVQ        panel_4+32(FP), DI
+	ADDQ        DI, R8
+	LEAQ        (R8)(R10*4), R8
+	MOVQ        R8, R10
+	ANDQ        $+4095, R10
+	CMPQ        R10, $+4032
+	JGT         L16
+
+L15:
+	VMOVDQU32 Z1, K1, (R8)
+
+L11:
+L9:
+	ADDQ $+1, SI
+	CMPQ SI, AX
 	JLT  L2
 
 L1:
-	MOVQ   rows_3+24(FP), CX
-	ADDQ   $-5, CX
-	MOVQ   CX, 296(SP)
-	MOVQ   index_8+64(FP), R9
-	SHLQ   $0x02, R9
-	MOVQ   row_2+16(FP), R10
-	LEAQ   (R9)(R10*4), R9
-	MOVQ   depth_9+72(FP), R10
-	IMULQ  R9, R10
-	MOVQ   R10, 96(SP)
-	MOVQ   depth_9+72(FP), R11
-	SHLQ   $0x02, R11
-	MOVQ   R11, 88(SP)
-	LEAQ   4(R9), R12
-	MOVQ   depth_9+72(FP), R13
-	IMULQ  R12, R13
-	MOVQ   R13, 104(SP)
-	LEAQ   8(R9), R14
-	MOVQ   depth_9+72(FP), BX
-	IMULQ  R14, BX
-	MOVQ   BX, 112(SP)
-	LEAQ   12(R9), SI
-	MOVQ   depth_9+72(FP), DI
-	IMULQ  SI, DI
-	MOVQ   DI, 120(SP)
-	LEAQ   16(R9), R8
-	MOVQ   depth_9+72(FP), DX
-	IMULQ  R8, DX
-	MOVQ   DX, 128(SP)
-	LEAQ   20(R9), DX
-	MOVQ   depth_9+72(FP), DI
-	IMULQ  DX, DI
-	MOVQ   DI, 136(SP)
-	MOVQ   cols_10+80(FP), DI
-	IMULQ  DI, R9
-	MOVQ   column_0+0(FP), BX
-	LEAQ   (R9)(BX*4), R9
-	MOVQ   R9, 144(SP)
-	IMULQ  DI, R12
-	LEAQ   (R12)(BX*4), R12
-	MOVQ   R12, 152(SP)
-	IMULQ  DI, R14
-	LEAQ   (R14)(BX*4), R14
-	MOVQ   R14, 160(SP)
-	IMULQ  DI, SI
-	LEAQ   (SI)(BX*4), SI
-	MOVQ   SI, 168(SP)
-	IMULQ  DI, R8
-	LEAQ   (R8)(BX*4), R8
-	MOVQ   R8, 176(SP)
-	IMULQ  DX, DI
-	LEAQ   (DI)(BX*4), DX
-	MOVQ   DX, 184(SP)
-	VPXORQ X0, X0, X0
-	CMPQ   AX, CX
-	JGE    L13
+	MOVQ         CX, AX
+	CMPQ         AX, DX
+	CMOVQLT      DX, AX
+	ANDQ         $-16, AX
+	MOVQ         CX, BX
+	SUBQ         AX, BX
+	MOVLQSX      BX, AX
+	VPBROADCASTD AX, Z1
+	VPCMPD       $0x01, Z1, Z0, K1
+	MOVQ         rows_3+24(FP), AX
+	ADDQ         $-5, AX
+	MOVQ         AX, 296(SP)
+	LEAQ         -31(CX), BX
+	MOVQ         BX, 184(SP)
+	MOVQ         index_8+64(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         row_2+16(FP), DI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         depth_9+72(FP), DI
+	IMULQ        SI, DI
+	MOVQ         DI, 88(SP)
+	MOVQ         depth_9+72(FP), R8
+	SHLQ         $0x02, R8
+	MOVQ         R8, 80(SP)
+	LEAQ         4(SI), R9
+	MOVQ         depth_9+72(FP), R10
+	IMULQ        R9, R10
+	MOVQ         R10, 96(SP)
+	LEAQ         8(SI), R11
+	MOVQ         depth_9+72(FP), R12
+	IMULQ        R11, R12
+	MOVQ         R12, 104(SP)
+	LEAQ         12(SI), R13
+	MOVQ         depth_9+72(FP), R14
+	IMULQ        R13, R14
+	MOVQ         R14, 112(SP)
+	LEAQ         16(SI), BX
+	MOVQ         depth_9+72(FP), R14
+	IMULQ        BX, R14
+	MOVQ         R14, 120(SP)
+	LEAQ         20(SI), R14
+	MOVQ         depth_9+72(FP), R12
+	IMULQ        R14, R12
+	MOVQ         R12, 128(SP)
+	MOVQ         cols_10+80(FP), R12
+	IMULQ        R12, SI
+	MOVQ         column_0+0(FP), R10
+	LEAQ         (SI)(R10*4), SI
+	MOVQ         SI, 136(SP)
+	IMULQ        R12, R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         R9, 144(SP)
+	IMULQ        R12, R11
+	LEAQ         (R11)(R10*4), R11
+	MOVQ         R11, 152(SP)
+	IMULQ        R12, R13
+	LEAQ         (R13)(R10*4), R13
+	MOVQ         R13, 160(SP)
+	IMULQ        R12, BX
+	LEAQ         (BX)(R10*4), BX
+	MOVQ         BX, 168(SP)
+	IMULQ        R14, R12
+	LEAQ         (R12)(R10*4), R10
+	MOVQ         R10, 176(SP)
+	LEAQ         -15(CX), R12
+	MOVQ         R12, 248(SP)
+	VPXORQ       X0, X0, X0
+	CMPQ         DX, AX
+	JGE          L17
 
-L14:
+L18:
 	// 6 rows
-	MOVQ  AX, 288(SP)
-	MOVQ  88(SP), DX
-	IMULQ AX, DX
-	MOVQ  96(SP), BX
-	ADDQ  DX, BX
+	MOVQ  DX, 288(SP)
+	MOVQ  80(SP), CX
+	IMULQ DX, CX
+	MOVQ  88(SP), BX
+	ADDQ  CX, BX
 	MOVQ  a_11+88(FP), SI
 	ADDQ  SI, BX
-	MOVQ  104(SP), DI
-	ADDQ  DX, DI
+	MOVQ  96(SP), DI
+	ADDQ  CX, DI
 	ADDQ  SI, DI
-	MOVQ  112(SP), R8
-	ADDQ  DX, R8
+	MOVQ  104(SP), R8
+	ADDQ  CX, R8
 	ADDQ  SI, R8
-	MOVQ  120(SP), R9
-	ADDQ  DX, R9
+	MOVQ  112(SP), R9
+	ADDQ  CX, R9
 	ADDQ  SI, R9
-	MOVQ  128(SP), R10
-	ADDQ  DX, R10
+	MOVQ  120(SP), R10
+	ADDQ  CX, R10
 	ADDQ  SI, R10
-	ADDQ  136(SP), DX
-	ADDQ  SI, DX
+	ADDQ  128(SP), CX
+	ADDQ  SI, CX
 	MOVQ  (SP), R11
-	IMULQ AX, R11
-	MOVQ  144(SP), R12
+	IMULQ DX, R11
+	MOVQ  136(SP), R12
 	ADDQ  R11, R12
 	MOVQ  dst_13+104(FP), R13
 	ADDQ  R13, R12
 	MOVQ  R12, 200(SP)
-	MOVQ  152(SP), R14
+	MOVQ  144(SP), R14
 	ADDQ  R11, R14
 	ADDQ  R13, R14
 	MOVQ  R14, 208(SP)
-	MOVQ  160(SP), SI
+	MOVQ  152(SP), SI
 	ADDQ  R11, SI
 	ADDQ  R13, SI
 	MOVQ  SI, 216(SP)
-	MOVQ  168(SP), CX
-	ADDQ  R11, CX
-	ADDQ  R13, CX
-	MOVQ  CX, 224(SP)
-	MOVQ  176(SP), AX
+	MOVQ  160(SP), AX
 	ADDQ  R11, AX
 	ADDQ  R13, AX
-	MOVQ  AX, 232(SP)
-	ADDQ  184(SP), R11
+	MOVQ  AX, 224(SP)
+	MOVQ  168(SP), DX
+	ADDQ  R11, DX
+	ADDQ  R13, DX
+	MOVQ  DX, 232(SP)
+	ADDQ  176(SP), R11
 	ADDQ  R13, R11
 	MOVQ  R11, 240(SP)
 	MOVQ  $+0, SI
-	MOVQ  80(SP), AX
-	MOVQ  depth_9+72(FP), CX
+	MOVQ  184(SP), AX
+	MOVQ  depth_9+72(FP), DX
 	CMPQ  SI, AX
-	JGE   L15
+	JGE   L19
 
-L16:
+L20:
 	// 2 chains of 16 lanes
 	MOVQ      SI, 192(SP)
 	MOVQ      panelStart_5+40(FP), R11
@@ -9237,12 +9322,12 @@ L16:
 	VMOVDQA64 Z0, Z11
 	VMOVDQA64 Z0, Z12
 	MOVQ      panelStride_6+48(FP), AX
-	CMPQ      SI, CX
-	JGE       L17
+	CMPQ      SI, DX
+	JGE       L21
 	NOP
 	PCALIGN   $0x20
 
-L18:
+L22:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTD (BX)(SI*4), Z13
 	MOVQ         AX, R14
@@ -9263,14 +9348,14 @@ L18:
 	VPBROADCASTD (R10)(SI*4), Z13
 	VFMADD231PS  Z14, Z13, Z9
 	VFMADD231PS  Z15, Z13, Z10
-	VPBROADCASTD (DX)(SI*4), Z13
+	VPBROADCASTD (CX)(SI*4), Z13
 	VFMADD231PS  Z14, Z13, Z11
 	VFMADD231PS  Z15, Z13, Z12
 	ADDQ         $+1, SI
-	CMPQ         SI, CX
-	JLT          L18
+	CMPQ         SI, DX
+	JLT          L22
 
-L17:
+L21:
 	MOVQ      192(SP), R12
 	MOVQ      200(SP), R14
 	VMOVDQU64 Z1, (R14)(R12*4)
@@ -9292,16 +9377,16 @@ L17:
 	VMOVDQU64 Z12, 64(AX)(R12*4)
 	LEAQ      32(R12), R12
 	MOVQ      R12, SI
-	MOVQ      80(SP), AX
+	MOVQ      184(SP), AX
 	CMPQ      SI, AX
-	JLT       L16
+	JLT       L20
 
-L15:
+L19:
 	MOVQ 248(SP), AX
 	CMPQ SI, AX
-	JGE  L19
+	JGE  L23
 
-L20:
+L24:
 	// 1 chain
 	MOVQ      SI, 256(SP)
 	MOVQ      panelStart_5+40(FP), R11
@@ -9316,12 +9401,12 @@ L20:
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
 	MOVQ      panelStride_6+48(FP), AX
-	CMPQ      SI, CX
-	JGE       L21
+	CMPQ      SI, DX
+	JGE       L25
 	NOP
 	PCALIGN   $0x20
 
-L22:
+L26:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTD (BX)(SI*4), Z7
 	MOVQ         AX, R14
@@ -9336,13 +9421,13 @@ L22:
 	VFMADD231PS  Z8, Z7, Z4
 	VPBROADCASTD (R10)(SI*4), Z7
 	VFMADD231PS  Z8, Z7, Z5
-	VPBROADCASTD (DX)(SI*4), Z7
+	VPBROADCASTD (CX)(SI*4), Z7
 	VFMADD231PS  Z8, Z7, Z6
 	ADDQ         $+1, SI
-	CMPQ         SI, CX
-	JLT          L22
+	CMPQ         SI, DX
+	JLT          L26
 
-L21:
+L25:
 	MOVQ      256(SP), R12
 	MOVQ      200(SP), R14
 	VMOVDQU64 Z1, (R14)(R12*4)
@@ -9360,13 +9445,13 @@ L21:
 	MOVQ      R12, SI
 	MOVQ      248(SP), AX
 	CMPQ      SI, AX
-	JLT       L20
+	JLT       L24
 
-L19:
+L23:
 	MOVQ SI, 280(SP)
 	MOVQ columns_1+8(FP), R11
 	CMPQ SI, R11
-	JGE  L23
+	JGE  L27
 
 	// tail
 	MOVQ      panelStart_5+40(FP), R12
@@ -9381,28 +9466,28 @@ L19:
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
 	MOVQ      panelStride_6+48(FP), AX
-	CMPQ      SI, CX
-	JGE       L25
+	CMPQ      SI, DX
+	JGE       L29
 	NOP
 	PCALIGN   $0x20
 
-L26:
+L30:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTD (BX)(SI*4), Z7
 	VPBROADCASTD (DI)(SI*4), Z8
 	VPBROADCASTD (R8)(SI*4), Z9
 	VPBROADCASTD (R9)(SI*4), Z10
 	VPBROADCASTD (R10)(SI*4), Z11
-	VPBROADCASTD (DX)(SI*4), Z12
+	VPBROADCASTD (CX)(SI*4), Z12
 	MOVQ         AX, R12
 	IMULQ        SI, R12
 	ADDQ         R13, R12
 	MOVQ         R12, R14
 	ANDQ         $+4095, R14
 	CMPQ         R14, $+4032
-	JGT          L28
+	JGT          L32
 
-L27:
+L31:
 	VMOVDQU32.Z (R12), K1, Z13
 	VFMADD231PS Z13, Z7, Z1
 	VFMADD231PS Z13, Z8, Z2
@@ -9411,118 +9496,118 @@ L27:
 	VFMADD231PS Z13, Z11, Z5
 	VFMADD231PS Z13, Z12, Z6
 	ADDQ        $+1, SI
-	CMPQ        SI, CX
-	JLT         L26
-
-L25:
-	MOVQ 200(SP), DX
-	MOVQ 280(SP), BX
-	LEAQ (DX)(BX*4), DX
-	MOVQ DX, SI
-	ANDQ $+4095, SI
-	CMPQ SI, $+4032
-	JGT  L30
+	CMPQ        SI, DX
+	JLT         L30
 
 L29:
-	VMOVDQU32 Z1, K1, (DX)
-	MOVQ      208(SP), DX
-	LEAQ      (DX)(BX*4), DX
-	MOVQ      DX, SI
-	ANDQ      $+4095, SI
-	CMPQ      SI, $+4032
-	JGT       L32
-
-L31:
-	VMOVDQU32 Z2, K1, (DX)
-	MOVQ      216(SP), DX
-	LEAQ      (DX)(BX*4), DX
-	MOVQ      DX, SI
-	ANDQ      $+4095, SI
-	CMPQ      SI, $+4032
-	JGT       L34
+	MOVQ 200(SP), CX
+	MOVQ 280(SP), BX
+	LEAQ (CX)(BX*4), CX
+	MOVQ CX, SI
+	ANDQ $+4095, SI
+	CMPQ SI, $+4032
+	JGT  L34
 
 L33:
-	VMOVDQU32 Z3, K1, (DX)
-	MOVQ      224(SP), DX
-	LEAQ      (DX)(BX*4), DX
-	MOVQ      DX, SI
+	VMOVDQU32 Z1, K1, (CX)
+	MOVQ      208(SP), CX
+	LEAQ      (CX)(BX*4), CX
+	MOVQ      CX, SI
 	ANDQ      $+4095, SI
 	CMPQ      SI, $+4032
 	JGT       L36
 
 L35:
-	VMOVDQU32 Z4, K1, (DX)
-	MOVQ      232(SP), DX
-	LEAQ      (DX)(BX*4), DX
-	MOVQ      DX, SI
+	VMOVDQU32 Z2, K1, (CX)
+	MOVQ      216(SP), CX
+	LEAQ      (CX)(BX*4), CX
+	MOVQ      CX, SI
 	ANDQ      $+4095, SI
 	CMPQ      SI, $+4032
 	JGT       L38
 
 L37:
-	VMOVDQU32 Z5, K1, (DX)
-	MOVQ      240(SP), DX
-	LEAQ      (DX)(BX*4), DX
-	MOVQ      DX, BX
-	ANDQ      $+4095, BX
-	CMPQ      BX, $+4032
+	VMOVDQU32 Z3, K1, (CX)
+	MOVQ      224(SP), CX
+	LEAQ      (CX)(BX*4), CX
+	MOVQ      CX, SI
+	ANDQ      $+4095, SI
+	CMPQ      SI, $+4032
 	JGT       L40
 
 L39:
-	VMOVDQU32 Z6, K1, (DX)
+	VMOVDQU32 Z4, K1, (CX)
+	MOVQ      232(SP), CX
+	LEAQ      (CX)(BX*4), CX
+	MOVQ      CX, SI
+	ANDQ      $+4095, SI
+	CMPQ      SI, $+4032
+	JGT       L42
+
+L41:
+	VMOVDQU32 Z5, K1, (CX)
+	MOVQ      240(SP), CX
+	LEAQ      (CX)(BX*4), CX
+	MOVQ      CX, BX
+	ANDQ      $+4095, BX
+	CMPQ      BX, $+4032
+	JGT       L44
+
+L43:
+	VMOVDQU32 Z6, K1, (CX)
 	MOVQ      248(SP), AX
 
-L23:
-	MOVQ 288(SP), DX
-	ADDQ $+6, DX
-	MOVQ DX, AX
-	MOVQ 296(SP), CX
-	CMPQ AX, CX
-	JLT  L14
+L27:
+	MOVQ 288(SP), CX
+	ADDQ $+6, CX
+	MOVQ CX, DX
+	MOVQ 296(SP), AX
+	CMPQ DX, AX
+	JLT  L18
 
-L13:
-	MOVQ rows_3+24(FP), CX
-	ADDQ $-2, CX
-	MOVQ CX, 368(SP)
-	CMPQ AX, CX
-	JGE  L41
+L17:
+	MOVQ rows_3+24(FP), AX
+	ADDQ $-2, AX
+	MOVQ AX, 376(SP)
+	CMPQ DX, AX
+	JGE  L45
 
-L42:
+L46:
 	// 3 rows
-	MOVQ  AX, 360(SP)
-	MOVQ  88(SP), DX
-	IMULQ AX, DX
-	MOVQ  96(SP), BX
-	ADDQ  DX, BX
+	MOVQ  DX, 368(SP)
+	MOVQ  80(SP), CX
+	IMULQ DX, CX
+	MOVQ  88(SP), BX
+	ADDQ  CX, BX
 	MOVQ  a_11+88(FP), SI
 	ADDQ  SI, BX
-	MOVQ  104(SP), DI
-	ADDQ  DX, DI
+	MOVQ  96(SP), DI
+	ADDQ  CX, DI
 	ADDQ  SI, DI
-	ADDQ  112(SP), DX
-	ADDQ  SI, DX
+	ADDQ  104(SP), CX
+	ADDQ  SI, CX
 	MOVQ  (SP), R8
-	IMULQ AX, R8
-	MOVQ  144(SP), R9
+	IMULQ DX, R8
+	MOVQ  136(SP), R9
 	ADDQ  R8, R9
 	MOVQ  dst_13+104(FP), R10
 	ADDQ  R10, R9
 	MOVQ  R9, 320(SP)
-	MOVQ  152(SP), R11
+	MOVQ  144(SP), R11
 	ADDQ  R8, R11
 	ADDQ  R10, R11
 	MOVQ  R11, 328(SP)
-	ADDQ  160(SP), R8
+	ADDQ  152(SP), R8
 	ADDQ  R10, R8
 	MOVQ  R8, 312(SP)
 	MOVQ  $+0, R8
-	MOVQ  80(SP), AX
-	MOVQ  depth_9+72(FP), CX
+	MOVQ  184(SP), AX
+	MOVQ  depth_9+72(FP), DX
 	MOVQ  panelStride_6+48(FP), SI
 	CMPQ  R8, AX
-	JGE   L43
+	JGE   L47
 
-L44:
+L48:
 	// 2 chains of 16 lanes
 	MOVQ      R8, 304(SP)
 	MOVQ      panelStart_5+40(FP), R10
@@ -9536,12 +9621,12 @@ L44:
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
-	CMPQ      R8, CX
-	JGE       L45
+	CMPQ      R8, DX
+	JGE       L49
 	NOP
 	PCALIGN   $0x20
 
-L46:
+L50:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTD (BX)(R8*4), Z7
 	MOVQ         SI, R14
@@ -9553,14 +9638,14 @@ L46:
 	VPBROADCASTD (DI)(R8*4), Z7
 	VFMADD231PS  Z8, Z7, Z3
 	VFMADD231PS  Z9, Z7, Z4
-	VPBROADCASTD (DX)(R8*4), Z7
+	VPBROADCASTD (CX)(R8*4), Z7
 	VFMADD231PS  Z8, Z7, Z5
 	VFMADD231PS  Z9, Z7, Z6
 	ADDQ         $+1, R8
-	CMPQ         R8, CX
-	JLT          L46
+	CMPQ         R8, DX
+	JLT          L50
 
-L45:
+L49:
 	MOVQ      304(SP), R12
 	VMOVDQU64 Z1, (R9)(R12*4)
 	VMOVDQU64 Z2, 64(R9)(R12*4)
@@ -9571,16 +9656,16 @@ L45:
 	VMOVDQU64 Z6, 64(R14)(R12*4)
 	LEAQ      32(R12), R8
 	CMPQ      R8, AX
-	JLT       L44
+	JLT       L48
 
-L43:
+L47:
 	MOVQ 248(SP), AX
 	MOVQ panelStart_5+40(FP), R9
 	MOVQ $+0, R10
 	CMPQ R8, AX
-	JGE  L47
+	JGE  L51
 
-L48:
+L52:
 	// 1 chain
 	LEAQ      (R9)(R8*4), R11
 	MOVQ      panel_4+32(FP), R12
@@ -9589,12 +9674,12 @@ L48:
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
-	CMPQ      R13, CX
-	JGE       L49
+	CMPQ      R13, DX
+	JGE       L53
 	NOP
 	PCALIGN   $0x20
 
-L50:
+L54:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTD (BX)(R13*4), Z4
 	MOVQ         SI, R14
@@ -9603,13 +9688,13 @@ L50:
 	VFMADD231PS  Z5, Z4, Z1
 	VPBROADCASTD (DI)(R13*4), Z4
 	VFMADD231PS  Z5, Z4, Z2
-	VPBROADCASTD (DX)(R13*4), Z4
+	VPBROADCASTD (CX)(R13*4), Z4
 	VFMADD231PS  Z5, Z4, Z3
 	ADDQ         $+1, R13
-	CMPQ         R13, CX
-	JLT          L50
+	CMPQ         R13, DX
+	JLT          L54
 
-L49:
+L53:
 	MOVQ      320(SP), R11
 	VMOVDQU64 Z1, (R11)(R8*4)
 	MOVQ      328(SP), R13
@@ -9618,129 +9703,130 @@ L49:
 	VMOVDQU64 Z3, (R14)(R8*4)
 	ADDQ      $+16, R8
 	CMPQ      R8, AX
-	JLT       L48
+	JLT       L52
 
-L47:
-	MOVQ R8, 352(SP)
+L51:
+	MOVQ R8, 360(SP)
 	MOVQ columns_1+8(FP), R11
 	CMPQ R8, R11
-	JGE  L51
+	JGE  L55
 
 	// tail
 	LEAQ      (R9)(R8*4), R12
 	MOVQ      panel_4+32(FP), R13
 	ADDQ      R13, R12
+	MOVQ      R10, AX
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
-	CMPQ      R10, CX
-	JGE       L53
+	CMPQ      AX, DX
+	JGE       L57
 	NOP
 	PCALIGN   $0x20
 
-L54:
+L58:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (BX)(R10*4), Z4
-	VPBROADCASTD (DI)(R10*4), Z5
-	VPBROADCASTD (DX)(R10*4), Z6
+	VPBROADCASTD (BX)(AX*4), Z4
+	VPBROADCASTD (DI)(AX*4), Z5
+	VPBROADCASTD (CX)(AX*4), Z6
 	MOVQ         SI, R8
-	IMULQ        R10, R8
+	IMULQ        AX, R8
 	ADDQ         R12, R8
 	MOVQ         R8, R14
 	ANDQ         $+4095, R14
 	CMPQ         R14, $+4032
-	JGT          L56
+	JGT          L60
 
-L55:
+L59:
 	VMOVDQU32.Z (R8), K1, Z7
 	VFMADD231PS Z7, Z4, Z1
 	VFMADD231PS Z7, Z5, Z2
 	VFMADD231PS Z7, Z6, Z3
-	ADDQ        $+1, R10
-	CMPQ        R10, CX
-	JLT         L54
-
-L53:
-	MOVQ 320(SP), DX
-	MOVQ 352(SP), BX
-	LEAQ (DX)(BX*4), DX
-	MOVQ DX, DI
-	ANDQ $+4095, DI
-	CMPQ DI, $+4032
-	JGT  L58
+	ADDQ        $+1, AX
+	CMPQ        AX, DX
+	JLT         L58
 
 L57:
-	VMOVDQU32 Z1, K1, (DX)
-	MOVQ      328(SP), DX
-	LEAQ      (DX)(BX*4), DX
-	MOVQ      DX, DI
-	ANDQ      $+4095, DI
-	CMPQ      DI, $+4032
-	JGT       L60
-
-L59:
-	VMOVDQU32 Z2, K1, (DX)
-	MOVQ      312(SP), DX
-	LEAQ      (DX)(BX*4), DX
-	MOVQ      DX, BX
-	ANDQ      $+4095, BX
-	CMPQ      BX, $+4032
-	JGT       L62
+	MOVQ 320(SP), AX
+	MOVQ 360(SP), CX
+	LEAQ (AX)(CX*4), AX
+	MOVQ AX, BX
+	ANDQ $+4095, BX
+	CMPQ BX, $+4032
+	JGT  L62
 
 L61:
-	VMOVDQU32 Z3, K1, (DX)
-	MOVQ      $+0, R10
+	VMOVDQU32 Z1, K1, (AX)
+	MOVQ      328(SP), AX
+	LEAQ      (AX)(CX*4), AX
+	MOVQ      AX, BX
+	ANDQ      $+4095, BX
+	CMPQ      BX, $+4032
+	JGT       L64
 
-L51:
-	MOVQ 360(SP), DX
-	ADDQ $+3, DX
-	MOVQ DX, AX
+L63:
+	VMOVDQU32 Z2, K1, (AX)
+	MOVQ      312(SP), AX
+	LEAQ      (AX)(CX*4), AX
+	MOVQ      AX, CX
+	ANDQ      $+4095, CX
+	CMPQ      CX, $+4032
+	JGT       L66
+
+L65:
+	VMOVDQU32 Z3, K1, (AX)
+	MOVQ      248(SP), AX
+
+L55:
 	MOVQ 368(SP), CX
-	CMPQ AX, CX
-	JLT  L42
+	ADDQ $+3, CX
+	MOVQ CX, DX
+	MOVQ 376(SP), AX
+	CMPQ DX, AX
+	JLT  L46
 
-L41:
-	MOVQ rows_3+24(FP), CX
-	MOVQ depth_9+72(FP), DX
+L45:
+	MOVQ rows_3+24(FP), AX
+	MOVQ depth_9+72(FP), CX
 	MOVQ panelStride_6+48(FP), BX
 	MOVQ $+0, SI
-	CMPQ AX, CX
-	JGE  L63
+	CMPQ DX, AX
+	JGE  L67
 
-L64:
+L68:
 	// 1 row
-	MOVQ  AX, 392(SP)
-	MOVQ  88(SP), DI
-	IMULQ AX, DI
-	ADDQ  96(SP), DI
+	MOVQ  DX, 400(SP)
+	MOVQ  80(SP), DI
+	IMULQ DX, DI
+	ADDQ  88(SP), DI
 	MOVQ  a_11+88(FP), R8
 	ADDQ  R8, DI
 	MOVQ  (SP), R9
-	IMULQ AX, R9
-	ADDQ  144(SP), R9
+	IMULQ DX, R9
+	ADDQ  136(SP), R9
 	MOVQ  dst_13+104(FP), R10
 	ADDQ  R10, R9
-	MOVQ  R9, 376(SP)
+	MOVQ  R9, 384(SP)
 	MOVQ  SI, R11
-	MOVQ  80(SP), AX
+	MOVQ  184(SP), DX
 	MOVQ  panelStart_5+40(FP), R8
 	MOVQ  panel_4+32(FP), R10
-	CMPQ  R11, AX
-	JGE   L65
+	CMPQ  R11, DX
+	JGE   L69
 
-L66:
+L70:
 	// 2 chains of 16 lanes
 	LEAQ      (R8)(R11*4), R12
 	ADDQ      R10, R12
 	MOVQ      SI, R13
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
-	CMPQ      R13, DX
-	JGE       L67
+	CMPQ      R13, CX
+	JGE       L71
 	NOP
 	PCALIGN   $0x20
 
-L68:
+L72:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTD (DI)(R13*4), Z3
 	MOVQ         BX, R14
@@ -9748,65 +9834,65 @@ L68:
 	VFMADD231PS  (R12)(R14*1), Z3, Z1
 	VFMADD231PS  64(R12)(R14*1), Z3, Z2
 	ADDQ         $+1, R13
-	CMPQ         R13, DX
-	JLT          L68
+	CMPQ         R13, CX
+	JLT          L72
 
-L67:
+L71:
 	VMOVDQU64 Z1, (R9)(R11*4)
 	VMOVDQU64 Z2, 64(R9)(R11*4)
 	ADDQ      $+32, R11
-	CMPQ      R11, AX
-	JLT       L66
+	CMPQ      R11, DX
+	JLT       L70
 
-L65:
-	MOVQ 248(SP), AX
-	CMPQ R11, AX
-	JGE  L69
+L69:
+	MOVQ 248(SP), DX
+	CMPQ R11, DX
+	JGE  L73
 
-L70:
+L74:
 	// 1 chain
 	LEAQ      (R8)(R11*4), R12
 	ADDQ      R10, R12
 	MOVQ      SI, R13
 	VMOVDQA64 Z0, Z1
-	CMPQ      R13, DX
-	JGE       L71
+	CMPQ      R13, CX
+	JGE       L75
 	NOP
 	PCALIGN   $0x20
 
-L72:
+L76:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTD (DI)(R13*4), Z2
 	MOVQ         BX, R14
 	IMULQ        R13, R14
 	VFMADD231PS  (R12)(R14*1), Z2, Z1
 	ADDQ         $+1, R13
-	CMPQ         R13, DX
-	JLT          L72
+	CMPQ         R13, CX
+	JLT          L76
 
-L71:
+L75:
 	VMOVDQU64 Z1, (R9)(R11*4)
 	ADDQ      $+16, R11
-	CMPQ      R11, AX
-	JLT       L70
+	CMPQ      R11, DX
+	JLT       L74
 
-L69:
-	MOVQ R11, 384(SP)
+L73:
+	MOVQ R11, 392(SP)
 	MOVQ columns_1+8(FP), R12
 	CMPQ R11, R12
-	JGE  L73
+	JGE  L77
 
 	// tail
 	LEAQ      (R8)(R11*4), R13
 	ADDQ      R10, R13
 	MOVQ      SI, R9
 	VMOVDQA64 Z0, Z1
-	CMPQ      R9, DX
-	JGE       L75
+	CMPQ      R9, CX
+	JGE       L79
 	NOP
 	PCALIGN   $0x20
 
-L76:
+L80:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTD (DI)(R9*4), Z2
 	MOVQ         BX, R11
@@ -9815,193 +9901,190 @@ L76:
 	MOVQ         R11, R14
 	ANDQ         $+4095, R14
 	CMPQ         R14, $+4032
-	JGT          L78
+	JGT          L82
 
-L77:
+L81:
 	VMOVDQU32.Z (R11), K1, Z3
 	VFMADD231PS Z3, Z2, Z1
 	ADDQ        $+1, R9
-	CMPQ        R9, DX
-	JLT         L76
+	CMPQ        R9, CX
+	JLT         L80
 
-L75:
-	MOVQ 376(SP), DI
-	MOVQ 384(SP), R9
+L79:
+	MOVQ 384(SP), DI
+	MOVQ 392(SP), R9
 	LEAQ (DI)(R9*4), DI
 	MOVQ DI, R9
 	ANDQ $+4095, R9
 	CMPQ R9, $+4032
-	JGT  L80
+	JGT  L84
 
-L79:
+L83:
 	VMOVDQU32 Z1, K1, (DI)
 
-L73:
-	MOVQ 392(SP), DI
+L77:
+	MOVQ 400(SP), DI
 	ADDQ $+1, DI
-	MOVQ DI, AX
-	CMPQ AX, CX
-	JLT  L64
+	MOVQ DI, DX
+	CMPQ DX, AX
+	JLT  L68
 
-L63:
-	MOVQ AX, done+112(FP)
+L67:
+	MOVQ DX, done+112(FP)
 	VZEROUPPER
 	RET
 
-L10:
+L14:
 	// a masked lane may lie in another page
-	MOVQ  DX, 80(SP)
-	KMOVW K1, R14
-	LEAQ  16(SP), AX
-	COPY_LANES(MOVL, 4, R14, R10, (AX), CX, DX, BX)
-	MOVQ  AX, R10
-	MOVQ  $+0, AX
-	MOVQ  packRows_7+56(FP), CX
-	MOVQ  80(SP), DX
-	MOVQ  columns_1+8(FP), BX
-	JMP   L9
+	KMOVW K1, R12
+	LEAQ  16(SP), R13
+	COPY_LANES(MOVL, 4, R12, DI, (R13), R14, AX, CX)
+	MOVQ  R13, DI
+	MOVQ  packRows_7+56(FP), AX
+	MOVQ  columns_1+8(FP), CX
+	JMP   L13
 
-L12:
+L16:
 	// a masked lane may lie in another page
-	LEAQ      16(SP), R12
-	VMOVDQU64 Z0, (R12)
-	KMOVW     K1, R13
-	COPY_LANES(MOVL, 4, R13, R12, (R10), R14, AX, CX)
-	MOVQ      R12, R10
-	MOVQ      $+0, AX
-	MOVQ      packRows_7+56(FP), CX
-	JMP       L11
+	LEAQ      16(SP), R10
+	VMOVDQU64 Z1, (R10)
+	KMOVW     K1, R12
+	COPY_LANES(MOVL, 4, R12, R10, (R8), R13, R14, AX)
+	MOVQ      R10, R8
+	MOVQ      packRows_7+56(FP), AX
+	JMP       L15
 
-L28:
+L32:
 	// a masked lane may lie in another page
-	MOVQ  DX, 264(SP)
+	MOVQ  CX, 264(SP)
 	MOVQ  BX, 272(SP)
 	KMOVW K1, R14
 	LEAQ  16(SP), AX
 	COPY_LANES(MOVL, 4, R14, R12, (AX), CX, DX, BX)
 	MOVQ  AX, R12
 	MOVQ  panelStride_6+48(FP), AX
-	MOVQ  depth_9+72(FP), CX
-	MOVQ  264(SP), DX
+	MOVQ  264(SP), CX
+	MOVQ  depth_9+72(FP), DX
 	MOVQ  272(SP), BX
-	JMP   L27
-
-L30:
-	// a masked lane may lie in another page
-	LEAQ      16(SP), SI
-	VMOVDQU64 Z1, (SI)
-	KMOVW     K1, DI
-	COPY_LANES(MOVL, 4, DI, SI, (DX), R8, R9, R10)
-	MOVQ      SI, DX
-	JMP       L29
-
-L32:
-	// a masked lane may lie in another page
-	LEAQ      16(SP), SI
-	VMOVDQU64 Z2, (SI)
-	KMOVW     K1, DI
-	COPY_LANES(MOVL, 4, DI, SI, (DX), R8, R9, R10)
-	MOVQ      SI, DX
-	JMP       L31
+	JMP   L31
 
 L34:
 	// a masked lane may lie in another page
 	LEAQ      16(SP), SI
-	VMOVDQU64 Z3, (SI)
+	VMOVDQU64 Z1, (SI)
 	KMOVW     K1, DI
-	COPY_LANES(MOVL, 4, DI, SI, (DX), R8, R9, R10)
-	MOVQ      SI, DX
+	COPY_LANES(MOVL, 4, DI, SI, (CX), R8, R9, R10)
+	MOVQ      SI, CX
 	JMP       L33
 
 L36:
 	// a masked lane may lie in another page
 	LEAQ      16(SP), SI
-	VMOVDQU64 Z4, (SI)
+	VMOVDQU64 Z2, (SI)
 	KMOVW     K1, DI
-	COPY_LANES(MOVL, 4, DI, SI, (DX), R8, R9, R10)
-	MOVQ      SI, DX
+	COPY_LANES(MOVL, 4, DI, SI, (CX), R8, R9, R10)
+	MOVQ      SI, CX
 	JMP       L35
 
 L38:
 	// a masked lane may lie in another page
 	LEAQ      16(SP), SI
-	VMOVDQU64 Z5, (SI)
+	VMOVDQU64 Z3, (SI)
 	KMOVW     K1, DI
-	COPY_LANES(MOVL, 4, DI, SI, (DX), R8, R9, R10)
-	MOVQ      SI, DX
+	COPY_LANES(MOVL, 4, DI, SI, (CX), R8, R9, R10)
+	MOVQ      SI, CX
 	JMP       L37
 
 L40:
 	// a masked lane may lie in another page
+	LEAQ      16(SP), SI
+	VMOVDQU64 Z4, (SI)
+	KMOVW     K1, DI
+	COPY_LANES(MOVL, 4, DI, SI, (CX), R8, R9, R10)
+	MOVQ      SI, CX
+	JMP       L39
+
+L42:
+	// a masked lane may lie in another page
+	LEAQ      16(SP), SI
+	VMOVDQU64 Z5, (SI)
+	KMOVW     K1, DI
+	COPY_LANES(MOVL, 4, DI, SI, (CX), R8, R9, R10)
+	MOVQ      SI, CX
+	JMP       L41
+
+L44:
+	// a masked lane may lie in another page
 	LEAQ      16(SP), BX
 	VMOVDQU64 Z6, (BX)
 	KMOVW     K1, SI
-	COPY_LANES(MOVL, 4, SI, BX, (DX), DI, R8, R9)
-	MOVQ      BX, DX
-	JMP       L39
+	COPY_LANES(MOVL, 4, SI, BX, (CX), DI, R8, R9)
+	MOVQ      BX, CX
+	JMP       L43
 
-L56:
+L60:
 	// a masked lane may lie in another page
-	MOVQ  DX, 336(SP)
-	MOVQ  BX, 344(SP)
+	MOVQ  AX, 336(SP)
+	MOVQ  CX, 344(SP)
+	MOVQ  BX, 352(SP)
 	KMOVW K1, R14
 	LEAQ  16(SP), AX
 	COPY_LANES(MOVL, 4, R14, R8, (AX), CX, DX, BX)
 	MOVQ  AX, R8
-	MOVQ  248(SP), AX
-	MOVQ  depth_9+72(FP), CX
-	MOVQ  336(SP), DX
-	MOVQ  344(SP), BX
-	JMP   L55
-
-L58:
-	// a masked lane may lie in another page
-	LEAQ      16(SP), DI
-	VMOVDQU64 Z1, (DI)
-	KMOVW     K1, R8
-	COPY_LANES(MOVL, 4, R8, DI, (DX), R10, R12, R14)
-	MOVQ      DI, DX
-	JMP       L57
-
-L60:
-	// a masked lane may lie in another page
-	LEAQ      16(SP), DI
-	VMOVDQU64 Z2, (DI)
-	KMOVW     K1, R8
-	COPY_LANES(MOVL, 4, R8, DI, (DX), R10, R12, R14)
-	MOVQ      DI, DX
-	JMP       L59
+	MOVQ  336(SP), AX
+	MOVQ  344(SP), CX
+	MOVQ  depth_9+72(FP), DX
+	MOVQ  352(SP), BX
+	JMP   L59
 
 L62:
 	// a masked lane may lie in another page
 	LEAQ      16(SP), BX
-	VMOVDQU64 Z3, (BX)
+	VMOVDQU64 Z1, (BX)
 	KMOVW     K1, DI
-	COPY_LANES(MOVL, 4, DI, BX, (DX), R8, R10, R12)
-	MOVQ      BX, DX
+	COPY_LANES(MOVL, 4, DI, BX, (AX), R8, R12, R14)
+	MOVQ      BX, AX
 	JMP       L61
 
-L78:
+L64:
+	// a masked lane may lie in another page
+	LEAQ      16(SP), BX
+	VMOVDQU64 Z2, (BX)
+	KMOVW     K1, DI
+	COPY_LANES(MOVL, 4, DI, BX, (AX), R8, R12, R14)
+	MOVQ      BX, AX
+	JMP       L63
+
+L66:
+	// a masked lane may lie in another page
+	LEAQ      16(SP), CX
+	VMOVDQU64 Z3, (CX)
+	KMOVW     K1, BX
+	COPY_LANES(MOVL, 4, BX, CX, (AX), DI, R8, R12)
+	MOVQ      CX, AX
+	JMP       L65
+
+L82:
 	// a masked lane may lie in another page
 	KMOVW K1, R14
 	LEAQ  16(SP), AX
 	COPY_LANES(MOVL, 4, R14, R11, (AX), CX, DX, BX)
 	MOVQ  AX, R11
-	MOVQ  248(SP), AX
-	MOVQ  rows_3+24(FP), CX
-	MOVQ  depth_9+72(FP), DX
+	MOVQ  rows_3+24(FP), AX
+	MOVQ  depth_9+72(FP), CX
+	MOVQ  248(SP), DX
 	MOVQ  panelStride_6+48(FP), BX
-	JMP   L77
+	JMP   L81
 
-L80:
+L84:
 	// a masked lane may lie in another page
 	LEAQ      16(SP), R9
 	VMOVDQU64 Z1, (R9)
 	KMOVW     K1, R11
 	COPY_LANES(MOVL, 4, R11, R9, (DI), R13, R14, AX)
 	MOVQ      R9, DI
-	MOVQ      248(SP), AX
-	JMP       L79
+	MOVQ      rows_3+24(FP), AX
+	JMP       L83
 
 // func kerngen_MatMul_1float32_avx2_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 uintptr, b_12 uintptr, dst_13 uintptr) (done int64)
 TEXT ·kerngen_MatMul_1float32_avx2_r6_c2(SB), $456-120
@@ -10012,208 +10095,216 @@ TEXT ·kerngen_MatMul_1float32_avx2_r6_c2(SB), $456-120
 	MOVQ cols_10+80(FP), AX
 	SHLQ $0x02, AX
 	MOVQ AX, (R14)
-	MOVQ $+0, BX
+	MOVQ columns_1+8(FP), CX
+	ADDQ $-4, CX
+	MOVQ CX, 16(R14)
+	MOVQ $+0, DX
 	MOVQ packRows_7+56(FP), AX
 	MOVQ columns_1+8(FP), CX
-	MOVQ $+0, DX
-	CMPQ BX, AX
+	CMPQ DX, AX
 	JGE  L1
 
 L2:
 	// pack b
-	MOVQ    (R14), SI
-	IMULQ   BX, SI
-	MOVQ    panelStride_6+48(FP), DI
-	IMULQ   BX, DI
-	MOVQ    panelStart_5+40(FP), R8
-	ADDQ    R8, DI
-	MOVQ    DX, R9
+	MOVQ    (R14), BX
+	IMULQ   DX, BX
+	MOVQ    panelStride_6+48(FP), SI
+	IMULQ   DX, SI
+	MOVQ    panelStart_5+40(FP), DI
+	ADDQ    SI, DI
+	MOVQ    $+0, R8
 	CMPQ    CX, $+8
 	JLT     L3
-	MOVQ    column_0+0(FP), R10
-	LEAQ    (SI)(R10*4), R11
-	LEAQ    -8(CX), R12
-	MOVQ    R12, 8(R14)
-	LEAQ    (R11)(R12*4), R13
-	MOVQ    b_12+96(FP), R9
-	VMOVDQU (R9)(R13*1), Y0
-	LEAQ    -16(CX), R13
-	ADDQ    R9, R11
-	MOVQ    panel_4+32(FP), R9
-	MOVQ    DI, R10
-	ADDQ    R9, R10
-	MOVQ    DX, R12
-	CMPQ    R12, R13
+	MOVQ    column_0+0(FP), R9
+	LEAQ    (BX)(R9*4), R10
+	LEAQ    -8(CX), R11
+	MOVQ    R11, 8(R14)
+	LEAQ    (R10)(R11*4), R12
+	MOVQ    b_12+96(FP), R13
+	VMOVDQU (R13)(R12*1), Y0
+	LEAQ    -16(CX), R12
+	ADDQ    R13, R10
+	MOVQ    panel_4+32(FP), R8
+	MOVQ    DI, R9
+	ADDQ    R8, R9
+	MOVQ    $+0, R11
+	CMPQ    R11, R12
 	JGE     L5
 
 L6:
 	// 2 chains of 8 lanes
-	VMOVDQU (R11)(R12*4), Y1
-	VMOVDQU 32(R11)(R12*4), Y2
-	VMOVDQU Y1, (R10)(R12*4)
-	VMOVDQU Y2, 32(R10)(R12*4)
-	ADDQ    $+16, R12
-	CMPQ    R12, R13
+	VMOVDQU (R10)(R11*4), Y1
+	VMOVDQU 32(R10)(R11*4), Y2
+	VMOVDQU Y1, (R9)(R11*4)
+	VMOVDQU Y2, 32(R9)(R11*4)
+	ADDQ    $+16, R11
+	CMPQ    R11, R12
 	JLT     L6
 
 L5:
-	MOVQ 8(R14), R13
-	CMPQ R12, R13
+	MOVQ 8(R14), R12
+	CMPQ R11, R12
 	JGE  L7
 
 L8:
 	// 1 chain
-	VMOVDQU (R11)(R12*4), Y1
-	VMOVDQU Y1, (R10)(R12*4)
-	ADDQ    $+8, R12
-	CMPQ    R12, R13
+	VMOVDQU (R10)(R11*4), Y1
+	VMOVDQU Y1, (R9)(R11*4)
+	ADDQ    $+8, R11
+	CMPQ    R11, R12
 	JLT     L8
 
 L7:
-	VMOVDQU Y0, (R10)(R13*4)
-	MOVQ    CX, R9
+	VMOVDQU Y0, (R9)(R12*4)
+	MOVQ    CX, R8
 
 L3:
-	CMPQ CX, $+8
-	JLT  L10
+	MOVQ 16(R14), R9
+	CMPQ R9, $+4
+	JCS  L10
 
 L9:
-	ADDQ $+1, BX
-	CMPQ BX, AX
+	CMPQ CX, $+4
+	JLT  L14
+
+L13:
+	ADDQ $+1, DX
+	CMPQ DX, AX
 	JLT  L2
 
 L1:
-	MOVQ         CX, AX
-	CMPQ         AX, DX
-	CMOVQLT      DX, AX
-	ANDQ         $-8, AX
+	MOVQ         $+0, AX
+	MOVQ         CX, DX
+	CMPQ         DX, AX
+	CMOVQLT      AX, DX
+	ANDQ         $-8, DX
 	MOVQ         CX, BX
-	SUBQ         AX, BX
-	MOVLQSX      BX, AX
-	VMOVQ        AX, X0
+	SUBQ         DX, BX
+	MOVLQSX      BX, DX
+	VMOVQ        DX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     constants<>+64(SB), Y0, Y0
 	VMOVDQU      Y0, 224(R14)
-	MOVQ         rows_3+24(FP), AX
-	ADDQ         $-5, AX
-	MOVQ         AX, 312(R14)
+	MOVQ         rows_3+24(FP), DX
+	ADDQ         $-5, DX
+	MOVQ         DX, 312(R14)
 	LEAQ         -15(CX), BX
-	MOVQ         BX, 120(R14)
+	MOVQ         BX, 128(R14)
 	MOVQ         index_8+64(FP), SI
 	SHLQ         $0x02, SI
 	MOVQ         row_2+16(FP), DI
 	LEAQ         (SI)(DI*4), SI
 	MOVQ         depth_9+72(FP), DI
 	IMULQ        SI, DI
-	MOVQ         DI, 24(R14)
+	MOVQ         DI, 32(R14)
 	MOVQ         depth_9+72(FP), R8
 	SHLQ         $0x02, R8
-	MOVQ         R8, 16(R14)
+	MOVQ         R8, 24(R14)
 	LEAQ         4(SI), R9
 	MOVQ         depth_9+72(FP), R10
 	IMULQ        R9, R10
-	MOVQ         R10, 32(R14)
+	MOVQ         R10, 40(R14)
 	LEAQ         8(SI), R11
 	MOVQ         depth_9+72(FP), R12
 	IMULQ        R11, R12
-	MOVQ         R12, 40(R14)
+	MOVQ         R12, 48(R14)
 	LEAQ         12(SI), R13
 	MOVQ         depth_9+72(FP), BX
 	IMULQ        R13, BX
-	MOVQ         BX, 48(R14)
+	MOVQ         BX, 56(R14)
 	LEAQ         16(SI), BX
 	MOVQ         depth_9+72(FP), R12
 	IMULQ        BX, R12
-	MOVQ         R12, 56(R14)
+	MOVQ         R12, 64(R14)
 	LEAQ         20(SI), R12
 	MOVQ         depth_9+72(FP), R10
 	IMULQ        R12, R10
-	MOVQ         R10, 64(R14)
+	MOVQ         R10, 72(R14)
 	MOVQ         cols_10+80(FP), R10
 	IMULQ        R10, SI
 	MOVQ         column_0+0(FP), DI
 	LEAQ         (SI)(DI*4), SI
-	MOVQ         SI, 72(R14)
+	MOVQ         SI, 80(R14)
 	IMULQ        R10, R9
 	LEAQ         (R9)(DI*4), R9
-	MOVQ         R9, 80(R14)
+	MOVQ         R9, 88(R14)
 	IMULQ        R10, R11
 	LEAQ         (R11)(DI*4), R11
-	MOVQ         R11, 88(R14)
+	MOVQ         R11, 96(R14)
 	IMULQ        R10, R13
 	LEAQ         (R13)(DI*4), R13
-	MOVQ         R13, 96(R14)
+	MOVQ         R13, 104(R14)
 	IMULQ        R10, BX
 	LEAQ         (BX)(DI*4), BX
-	MOVQ         BX, 104(R14)
+	MOVQ         BX, 112(R14)
 	IMULQ        R12, R10
 	LEAQ         (R10)(DI*4), DI
-	MOVQ         DI, 112(R14)
+	MOVQ         DI, 120(R14)
 	LEAQ         -7(CX), R10
-	MOVQ         R10, 192(R14)
-	CMPQ         DX, AX
-	JGE          L13
+	MOVQ         R10, 200(R14)
+	CMPQ         AX, DX
+	JGE          L17
 
-L14:
+L18:
 	// 6 rows
-	MOVQ  DX, 304(R14)
-	MOVQ  16(R14), CX
-	IMULQ DX, CX
-	MOVQ  24(R14), BX
+	MOVQ  AX, 304(R14)
+	MOVQ  24(R14), CX
+	IMULQ AX, CX
+	MOVQ  32(R14), BX
 	ADDQ  CX, BX
 	MOVQ  a_11+88(FP), SI
 	ADDQ  SI, BX
-	MOVQ  32(R14), DI
+	MOVQ  40(R14), DI
 	ADDQ  CX, DI
 	ADDQ  SI, DI
-	MOVQ  40(R14), R8
+	MOVQ  48(R14), R8
 	ADDQ  CX, R8
 	ADDQ  SI, R8
-	MOVQ  48(R14), R9
+	MOVQ  56(R14), R9
 	ADDQ  CX, R9
 	ADDQ  SI, R9
-	MOVQ  56(R14), R10
+	MOVQ  64(R14), R10
 	ADDQ  CX, R10
 	ADDQ  SI, R10
-	ADDQ  64(R14), CX
+	ADDQ  72(R14), CX
 	ADDQ  SI, CX
-	MOVQ  CX, 128(R14)
+	MOVQ  CX, 136(R14)
 	MOVQ  (R14), R11
-	IMULQ DX, R11
-	MOVQ  72(R14), R12
+	IMULQ AX, R11
+	MOVQ  80(R14), R12
 	ADDQ  R11, R12
 	MOVQ  dst_13+104(FP), R13
 	ADDQ  R13, R12
-	MOVQ  R12, 144(R14)
-	MOVQ  80(R14), SI
+	MOVQ  R12, 152(R14)
+	MOVQ  88(R14), SI
 	ADDQ  R11, SI
 	ADDQ  R13, SI
-	MOVQ  SI, 152(R14)
-	MOVQ  88(R14), AX
-	ADDQ  R11, AX
-	ADDQ  R13, AX
-	MOVQ  AX, 160(R14)
+	MOVQ  SI, 160(R14)
 	MOVQ  96(R14), DX
 	ADDQ  R11, DX
 	ADDQ  R13, DX
 	MOVQ  DX, 168(R14)
-	MOVQ  104(R14), DX
-	ADDQ  R11, DX
-	ADDQ  R13, DX
-	MOVQ  DX, 176(R14)
-	ADDQ  112(R14), R11
+	MOVQ  104(R14), AX
+	ADDQ  R11, AX
+	ADDQ  R13, AX
+	MOVQ  AX, 176(R14)
+	MOVQ  112(R14), AX
+	ADDQ  R11, AX
+	ADDQ  R13, AX
+	MOVQ  AX, 184(R14)
+	ADDQ  120(R14), R11
 	ADDQ  R13, R11
-	MOVQ  R11, 184(R14)
+	MOVQ  R11, 192(R14)
 	MOVQ  $+0, DX
-	MOVQ  120(R14), AX
+	MOVQ  128(R14), AX
 	MOVQ  depth_9+72(FP), CX
 	VPXOR X0, X0, X0
 	CMPQ  DX, AX
-	JGE   L15
+	JGE   L19
 
-L16:
+L20:
 	// 2 chains of 8 lanes
-	MOVQ    DX, 136(R14)
+	MOVQ    DX, 144(R14)
 	MOVQ    panelStart_5+40(FP), SI
 	LEAQ    (SI)(DX*4), R11
 	MOVQ    panel_4+32(FP), R12
@@ -10231,14 +10322,14 @@ L16:
 	VMOVDQA Y0, Y10
 	VMOVDQA Y0, Y11
 	VMOVDQA Y0, Y12
-	MOVQ    128(R14), AX
+	MOVQ    136(R14), AX
 	MOVQ    panelStride_6+48(FP), DX
 	CMPQ    SI, CX
-	JGE     L17
+	JGE     L21
 	NOP
 	PCALIGN $0x20
 
-L18:
+L22:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTD (BX)(SI*4), Y13
 	MOVQ         DX, R13
@@ -10264,42 +10355,42 @@ L18:
 	VFMADD231PS  Y15, Y13, Y12
 	ADDQ         $+1, SI
 	CMPQ         SI, CX
-	JLT          L18
+	JLT          L22
 
-L17:
-	MOVQ    136(R14), SI
-	MOVQ    144(R14), R11
+L21:
+	MOVQ    144(R14), SI
+	MOVQ    152(R14), R11
 	VMOVDQU Y1, (R11)(SI*4)
 	VMOVDQU Y2, 32(R11)(SI*4)
-	MOVQ    152(R14), R13
+	MOVQ    160(R14), R13
 	VMOVDQU Y3, (R13)(SI*4)
 	VMOVDQU Y4, 32(R13)(SI*4)
-	MOVQ    160(R14), AX
+	MOVQ    168(R14), AX
 	VMOVDQU Y5, (AX)(SI*4)
 	VMOVDQU Y6, 32(AX)(SI*4)
-	MOVQ    168(R14), AX
+	MOVQ    176(R14), AX
 	VMOVDQU Y7, (AX)(SI*4)
 	VMOVDQU Y8, 32(AX)(SI*4)
-	MOVQ    176(R14), AX
+	MOVQ    184(R14), AX
 	VMOVDQU Y9, (AX)(SI*4)
 	VMOVDQU Y10, 32(AX)(SI*4)
-	MOVQ    184(R14), AX
+	MOVQ    192(R14), AX
 	VMOVDQU Y11, (AX)(SI*4)
 	VMOVDQU Y12, 32(AX)(SI*4)
 	LEAQ    16(SI), SI
 	MOVQ    SI, DX
-	MOVQ    120(R14), AX
+	MOVQ    128(R14), AX
 	CMPQ    DX, AX
-	JLT     L16
+	JLT     L20
 
-L15:
-	MOVQ 192(R14), AX
+L19:
+	MOVQ 200(R14), AX
 	CMPQ DX, AX
-	JGE  L19
+	JGE  L23
 
-L20:
+L24:
 	// 1 chain
-	MOVQ    DX, 200(R14)
+	MOVQ    DX, 208(R14)
 	MOVQ    panelStart_5+40(FP), SI
 	LEAQ    (SI)(DX*4), R11
 	MOVQ    panel_4+32(FP), R12
@@ -10311,14 +10402,14 @@ L20:
 	VMOVDQA Y0, Y4
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
-	MOVQ    128(R14), AX
+	MOVQ    136(R14), AX
 	MOVQ    panelStride_6+48(FP), DX
 	CMPQ    SI, CX
-	JGE     L21
+	JGE     L25
 	NOP
 	PCALIGN $0x20
 
-L22:
+L26:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTD (BX)(SI*4), Y7
 	MOVQ         DX, R13
@@ -10337,33 +10428,33 @@ L22:
 	VFMADD231PS  Y8, Y7, Y6
 	ADDQ         $+1, SI
 	CMPQ         SI, CX
-	JLT          L22
+	JLT          L26
 
-L21:
-	MOVQ    200(R14), SI
-	MOVQ    144(R14), R11
+L25:
+	MOVQ    208(R14), SI
+	MOVQ    152(R14), R11
 	VMOVDQU Y1, (R11)(SI*4)
-	MOVQ    152(R14), R13
+	MOVQ    160(R14), R13
 	VMOVDQU Y2, (R13)(SI*4)
-	MOVQ    160(R14), AX
-	VMOVDQU Y3, (AX)(SI*4)
 	MOVQ    168(R14), AX
-	VMOVDQU Y4, (AX)(SI*4)
+	VMOVDQU Y3, (AX)(SI*4)
 	MOVQ    176(R14), AX
-	VMOVDQU Y5, (AX)(SI*4)
+	VMOVDQU Y4, (AX)(SI*4)
 	MOVQ    184(R14), AX
+	VMOVDQU Y5, (AX)(SI*4)
+	MOVQ    192(R14), AX
 	VMOVDQU Y6, (AX)(SI*4)
 	LEAQ    8(SI), SI
 	MOVQ    SI, DX
-	MOVQ    192(R14), AX
+	MOVQ    200(R14), AX
 	CMPQ    DX, AX
-	JLT     L20
+	JLT     L24
 
-L19:
+L23:
 	MOVQ DX, 296(R14)
 	MOVQ columns_1+8(FP), SI
 	CMPQ DX, SI
-	JGE  L23
+	JGE  L27
 
 	// tail
 	MOVQ    panelStart_5+40(FP), R11
@@ -10377,15 +10468,15 @@ L19:
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
 	VMOVDQA Y0, Y7
-	MOVQ    128(R14), AX
+	MOVQ    136(R14), AX
 	MOVQ    panelStride_6+48(FP), DX
 	VMOVDQU 224(R14), Y1
 	CMPQ    SI, CX
-	JGE     L25
+	JGE     L29
 	NOP
 	PCALIGN $0x20
 
-L26:
+L30:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTD (BX)(SI*4), Y8
 	VPBROADCASTD (DI)(SI*4), Y9
@@ -10399,9 +10490,9 @@ L26:
 	MOVQ         R11, R13
 	ANDQ         $+4095, R13
 	CMPQ         R13, $+4064
-	JGT          L28
+	JGT          L32
 
-L27:
+L31:
 	VPMASKMOVD  (R11), Y1, Y14
 	VFMADD231PS Y14, Y8, Y2
 	VFMADD231PS Y14, Y9, Y3
@@ -10411,38 +10502,20 @@ L27:
 	VFMADD231PS Y14, Y13, Y7
 	ADDQ        $+1, SI
 	CMPQ        SI, CX
-	JLT         L26
+	JLT         L30
 
-L25:
-	MOVQ 144(R14), AX
+L29:
+	MOVQ 152(R14), AX
 	MOVQ 296(R14), BX
 	LEAQ (AX)(BX*4), AX
 	MOVQ AX, SI
 	ANDQ $+4095, SI
 	CMPQ SI, $+4064
-	JGT  L30
-
-L29:
-	VPMASKMOVD Y2, Y1, (AX)
-	MOVQ       152(R14), AX
-	LEAQ       (AX)(BX*4), AX
-	MOVQ       AX, SI
-	ANDQ       $+4095, SI
-	CMPQ       SI, $+4064
-	JGT        L32
-
-L31:
-	VPMASKMOVD Y3, Y1, (AX)
-	MOVQ       160(R14), AX
-	LEAQ       (AX)(BX*4), AX
-	MOVQ       AX, SI
-	ANDQ       $+4095, SI
-	CMPQ       SI, $+4064
-	JGT        L34
+	JGT  L34
 
 L33:
-	VPMASKMOVD Y4, Y1, (AX)
-	MOVQ       168(R14), AX
+	VPMASKMOVD Y2, Y1, (AX)
+	MOVQ       160(R14), AX
 	LEAQ       (AX)(BX*4), AX
 	MOVQ       AX, SI
 	ANDQ       $+4095, SI
@@ -10450,8 +10523,8 @@ L33:
 	JGT        L36
 
 L35:
-	VPMASKMOVD Y5, Y1, (AX)
-	MOVQ       176(R14), AX
+	VPMASKMOVD Y3, Y1, (AX)
+	MOVQ       168(R14), AX
 	LEAQ       (AX)(BX*4), AX
 	MOVQ       AX, SI
 	ANDQ       $+4095, SI
@@ -10459,71 +10532,90 @@ L35:
 	JGT        L38
 
 L37:
-	VPMASKMOVD Y6, Y1, (AX)
+	VPMASKMOVD Y4, Y1, (AX)
+	MOVQ       176(R14), AX
+	LEAQ       (AX)(BX*4), AX
+	MOVQ       AX, SI
+	ANDQ       $+4095, SI
+	CMPQ       SI, $+4064
+	JGT        L40
+
+L39:
+	VPMASKMOVD Y5, Y1, (AX)
 	MOVQ       184(R14), AX
+	LEAQ       (AX)(BX*4), AX
+	MOVQ       AX, SI
+	ANDQ       $+4095, SI
+	CMPQ       SI, $+4064
+	JGT        L42
+
+L41:
+	VPMASKMOVD Y6, Y1, (AX)
+	MOVQ       192(R14), AX
 	LEAQ       (AX)(BX*4), AX
 	MOVQ       AX, BX
 	ANDQ       $+4095, BX
 	CMPQ       BX, $+4064
-	JGT        L40
+	JGT        L44
 
-L39:
+L43:
 	VPMASKMOVD Y7, Y1, (AX)
-	MOVQ       192(R14), AX
+	MOVQ       200(R14), AX
 	MOVQ       columns_1+8(FP), SI
 
-L23:
+L27:
 	MOVQ 304(R14), DX
 	ADDQ $+6, DX
-	MOVQ 312(R14), AX
-	CMPQ DX, AX
-	JLT  L14
+	MOVQ DX, AX
+	MOVQ 312(R14), DX
+	CMPQ AX, DX
+	JLT  L18
 
-L13:
-	MOVQ    rows_3+24(FP), AX
-	ADDQ    $-2, AX
-	MOVQ    AX, 392(R14)
+L17:
+	MOVQ    rows_3+24(FP), CX
+	ADDQ    $-2, CX
+	MOVQ    CX, 392(R14)
 	VMOVDQU 224(R14), Y0
 	VPXOR   X1, X1, X1
-	CMPQ    DX, AX
-	JGE     L41
+	CMPQ    AX, CX
+	JGE     L45
 
-L42:
+L46:
 	// 3 rows
-	MOVQ  DX, 384(R14)
-	MOVQ  16(R14), CX
-	IMULQ DX, CX
-	MOVQ  24(R14), BX
-	ADDQ  CX, BX
+	MOVQ  AX, 384(R14)
+	MOVQ  24(R14), DX
+	IMULQ AX, DX
+	MOVQ  32(R14), BX
+	ADDQ  DX, BX
 	MOVQ  a_11+88(FP), SI
 	ADDQ  SI, BX
-	MOVQ  32(R14), DI
-	ADDQ  CX, DI
+	MOVQ  40(R14), DI
+	ADDQ  DX, DI
 	ADDQ  SI, DI
-	ADDQ  40(R14), CX
-	ADDQ  SI, CX
+	ADDQ  48(R14), DX
+	ADDQ  SI, DX
 	MOVQ  (R14), R8
-	IMULQ DX, R8
-	MOVQ  72(R14), R9
+	IMULQ AX, R8
+	MOVQ  80(R14), R9
 	ADDQ  R8, R9
 	MOVQ  dst_13+104(FP), R10
 	ADDQ  R10, R9
 	MOVQ  R9, 344(R14)
-	MOVQ  80(R14), R11
+	MOVQ  88(R14), R11
 	ADDQ  R8, R11
 	ADDQ  R10, R11
 	MOVQ  R11, 328(R14)
-	ADDQ  88(R14), R8
+	ADDQ  96(R14), R8
 	ADDQ  R10, R8
 	MOVQ  R8, 336(R14)
 	MOVQ  $+0, R8
-	MOVQ  120(R14), AX
-	MOVQ  depth_9+72(FP), DX
+	MOVQ  128(R14), AX
+	MOVQ  depth_9+72(FP), CX
 	MOVQ  panelStride_6+48(FP), SI
 	CMPQ  R8, AX
-	JGE   L43
+	JGE   L47
 
-L44:
+L48:
 	// 2 chains of 8 lanes
 	MOVQ    R8, 320(R14)
 	MOVQ    panelStart_5+40(FP), R10
@@ -10537,12 +10629,12 @@ L44:
 	VMOVDQA Y1, Y5
 	VMOVDQA Y1, Y6
 	VMOVDQA Y1, Y7
-	CMPQ    R8, DX
-	JGE     L45
+	CMPQ    R8, CX
+	JGE     L49
 	NOP
 	PCALIGN $0x20
 
-L46:
+L50:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTD (BX)(R8*4), Y8
 	MOVQ         SI, R13
@@ -10554,14 +10646,14 @@ L46:
 	VPBROADCASTD (DI)(R8*4), Y8
 	VFMADD231PS  Y9, Y8, Y4
 	VFMADD231PS  Y10, Y8, Y5
-	VPBROADCASTD (CX)(R8*4), Y8
+	VPBROADCASTD (DX)(R8*4), Y8
 	VFMADD231PS  Y9, Y8, Y6
 	VFMADD231PS  Y10, Y8, Y7
 	ADDQ         $+1, R8
-	CMPQ         R8, DX
-	JLT          L46
+	CMPQ         R8, CX
+	JLT          L50
 
-L45:
+L49:
 	MOVQ    320(R14), R11
 	VMOVDQU Y2, (R9)(R11*4)
 	VMOVDQU Y3, 32(R9)(R11*4)
@@ -10574,15 +10666,15 @@ L45:
 	LEAQ    16(R11), R11
 	MOVQ    R11, R8
 	CMPQ    R8, AX
-	JLT     L44
+	JLT     L48
 
-L43:
-	MOVQ 192(R14), AX
+L47:
+	MOVQ 200(R14), AX
 	MOVQ panelStart_5+40(FP), R9
 	CMPQ R8, AX
-	JGE  L47
+	JGE  L51
 
-L48:
+L52:
 	// 1 chain
 	LEAQ    (R9)(R8*4), R10
 	MOVQ    panel_4+32(FP), R11
@@ -10591,12 +10683,12 @@ L48:
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
 	VMOVDQA Y1, Y4
-	CMPQ    R12, DX
-	JGE     L49
+	CMPQ    R12, CX
+	JGE     L53
 	NOP
 	PCALIGN $0x20
 
-L50:
+L54:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTD (BX)(R12*4), Y5
 	MOVQ         SI, R13
@@ -10605,13 +10697,13 @@ L50:
 	VFMADD231PS  Y6, Y5, Y2
 	VPBROADCASTD (DI)(R12*4), Y5
 	VFMADD231PS  Y6, Y5, Y3
-	VPBROADCASTD (CX)(R12*4), Y5
+	VPBROADCASTD (DX)(R12*4), Y5
 	VFMADD231PS  Y6, Y5, Y4
 	ADDQ         $+1, R12
-	CMPQ         R12, DX
-	JLT          L50
+	CMPQ         R12, CX
+	JLT          L54
 
-L49:
+L53:
 	MOVQ    344(R14), R10
 	VMOVDQU Y2, (R10)(R8*4)
 	MOVQ    328(R14), R12
@@ -10620,13 +10712,13 @@ L49:
 	VMOVDQU Y4, (R13)(R8*4)
 	ADDQ    $+8, R8
 	CMPQ    R8, AX
-	JLT     L48
+	JLT     L52
 
-L47:
+L51:
 	MOVQ R8, 376(R14)
 	MOVQ columns_1+8(FP), R10
 	CMPQ R8, R10
-	JGE  L51
+	JGE  L55
 
 	// tail
 	LEAQ    (R9)(R8*4), R11
@@ -10636,114 +10728,114 @@ L47:
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
 	VMOVDQA Y1, Y4
-	CMPQ    AX, DX
-	JGE     L53
+	CMPQ    AX, CX
+	JGE     L57
 	NOP
 	PCALIGN $0x20
 
-L54:
+L58:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTD (BX)(AX*4), Y5
 	VPBROADCASTD (DI)(AX*4), Y6
-	VPBROADCASTD (CX)(AX*4), Y7
+	VPBROADCASTD (DX)(AX*4), Y7
 	MOVQ         SI, R8
 	IMULQ        AX, R8
 	ADDQ         R11, R8
 	MOVQ         R8, R13
 	ANDQ         $+4095, R13
 	CMPQ         R13, $+4064
-	JGT          L56
+	JGT          L60
 
-L55:
+L59:
 	VPMASKMOVD  (R8), Y0, Y8
 	VFMADD231PS Y8, Y5, Y2
 	VFMADD231PS Y8, Y6, Y3
 	VFMADD231PS Y8, Y7, Y4
 	ADDQ        $+1, AX
-	CMPQ        AX, DX
-	JLT         L54
+	CMPQ        AX, CX
+	JLT         L58
 
-L53:
+L57:
 	MOVQ 344(R14), AX
-	MOVQ 376(R14), CX
-	LEAQ (AX)(CX*4), AX
+	MOVQ 376(R14), DX
+	LEAQ (AX)(DX*4), AX
 	MOVQ AX, BX
 	ANDQ $+4095, BX
 	CMPQ BX, $+4064
-	JGT  L58
+	JGT  L62
 
-L57:
+L61:
 	VPMASKMOVD Y2, Y0, (AX)
 	MOVQ       328(R14), AX
-	LEAQ       (AX)(CX*4), AX
+	LEAQ       (AX)(DX*4), AX
 	MOVQ       AX, BX
 	ANDQ       $+4095, BX
 	CMPQ       BX, $+4064
-	JGT        L60
+	JGT        L64
 
-L59:
+L63:
 	VPMASKMOVD Y3, Y0, (AX)
 	MOVQ       336(R14), AX
-	LEAQ       (AX)(CX*4), AX
-	MOVQ       AX, CX
-	ANDQ       $+4095, CX
-	CMPQ       CX, $+4064
-	JGT        L62
+	LEAQ       (AX)(DX*4), AX
+	MOVQ       AX, DX
+	ANDQ       $+4095, DX
+	CMPQ       DX, $+4064
+	JGT        L66
 
-L61:
+L65:
 	VPMASKMOVD Y4, Y0, (AX)
-	MOVQ       192(R14), AX
+	MOVQ       200(R14), AX
 
-L51:
-	MOVQ 384(R14), CX
-	ADDQ $+3, CX
-	MOVQ CX, DX
-	MOVQ 392(R14), AX
-	CMPQ DX, AX
-	JLT  L42
+L55:
+	MOVQ 384(R14), DX
+	ADDQ $+3, DX
+	MOVQ DX, AX
+	MOVQ 392(R14), CX
+	CMPQ AX, CX
+	JLT  L46
 
-L41:
-	MOVQ rows_3+24(FP), AX
-	MOVQ depth_9+72(FP), CX
+L45:
+	MOVQ rows_3+24(FP), CX
+	MOVQ depth_9+72(FP), DX
 	MOVQ panelStride_6+48(FP), BX
-	CMPQ DX, AX
-	JGE  L63
+	CMPQ AX, CX
+	JGE  L67
 
-L64:
+L68:
 	// 1 row
-	MOVQ  DX, 416(R14)
-	MOVQ  16(R14), SI
-	IMULQ DX, SI
-	ADDQ  24(R14), SI
+	MOVQ  AX, 416(R14)
+	MOVQ  24(R14), SI
+	IMULQ AX, SI
+	ADDQ  32(R14), SI
 	MOVQ  a_11+88(FP), DI
 	ADDQ  DI, SI
 	MOVQ  (R14), R8
-	IMULQ DX, R8
-	ADDQ  72(R14), R8
+	IMULQ AX, R8
+	ADDQ  80(R14), R8
 	MOVQ  dst_13+104(FP), R9
 	ADDQ  R9, R8
 	MOVQ  R8, 400(R14)
 	MOVQ  $+0, R10
-	MOVQ  120(R14), AX
-	MOVQ  panelStart_5+40(FP), DX
+	MOVQ  128(R14), AX
+	MOVQ  panelStart_5+40(FP), CX
 	MOVQ  $+0, DI
 	MOVQ  panel_4+32(FP), R9
 	CMPQ  R10, AX
-	JGE   L65
+	JGE   L69
 
-L66:
+L70:
 	// 2 chains of 8 lanes
-	LEAQ    (DX)(R10*4), R11
+	LEAQ    (CX)(R10*4), R11
 	ADDQ    R9, R11
 	MOVQ    DI, R12
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
-	CMPQ    R12, CX
-	JGE     L67
+	CMPQ    R12, DX
+	JGE     L71
 	NOP
 	PCALIGN $0x20
 
-L68:
+L72:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTD (SI)(R12*4), Y4
 	MOVQ         BX, R13
@@ -10751,65 +10843,65 @@ L68:
 	VFMADD231PS  (R11)(R13*1), Y4, Y2
 	VFMADD231PS  32(R11)(R13*1), Y4, Y3
 	ADDQ         $+1, R12
-	CMPQ         R12, CX
-	JLT          L68
+	CMPQ         R12, DX
+	JLT          L72
 
-L67:
+L71:
 	VMOVDQU Y2, (R8)(R10*4)
 	VMOVDQU Y3, 32(R8)(R10*4)
 	ADDQ    $+16, R10
 	CMPQ    R10, AX
-	JLT     L66
+	JLT     L70
 
-L65:
-	MOVQ 192(R14), AX
+L69:
+	MOVQ 200(R14), AX
 	CMPQ R10, AX
-	JGE  L69
+	JGE  L73
 
-L70:
+L74:
 	// 1 chain
-	LEAQ    (DX)(R10*4), R11
+	LEAQ    (CX)(R10*4), R11
 	ADDQ    R9, R11
 	MOVQ    DI, R12
 	VMOVDQA Y1, Y2
-	CMPQ    R12, CX
-	JGE     L71
+	CMPQ    R12, DX
+	JGE     L75
 	NOP
 	PCALIGN $0x20
 
-L72:
+L76:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTD (SI)(R12*4), Y3
 	MOVQ         BX, R13
 	IMULQ        R12, R13
 	VFMADD231PS  (R11)(R13*1), Y3, Y2
 	ADDQ         $+1, R12
-	CMPQ         R12, CX
-	JLT          L72
+	CMPQ         R12, DX
+	JLT          L76
 
-L71:
+L75:
 	VMOVDQU Y2, (R8)(R10*4)
 	ADDQ    $+8, R10
 	CMPQ    R10, AX
-	JLT     L70
+	JLT     L74
 
-L69:
+L73:
 	MOVQ R10, 408(R14)
 	MOVQ columns_1+8(FP), R11
 	CMPQ R10, R11
-	JGE  L73
+	JGE  L77
 
 	// tail
-	LEAQ    (DX)(R10*4), R12
+	LEAQ    (CX)(R10*4), R12
 	ADDQ    R9, R12
 	MOVQ    DI, R8
 	VMOVDQA Y1, Y2
-	CMPQ    R8, CX
-	JGE     L75
+	CMPQ    R8, DX
+	JGE     L79
 	NOP
 	PCALIGN $0x20
 
-L76:
+L80:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTD (SI)(R8*4), Y3
 	MOVQ         BX, R10
@@ -10818,96 +10910,112 @@ L76:
 	MOVQ         R10, R13
 	ANDQ         $+4095, R13
 	CMPQ         R13, $+4064
-	JGT          L78
+	JGT          L82
 
-L77:
+L81:
 	VPMASKMOVD  (R10), Y0, Y4
 	VFMADD231PS Y4, Y3, Y2
 	ADDQ        $+1, R8
-	CMPQ        R8, CX
-	JLT         L76
+	CMPQ        R8, DX
+	JLT         L80
 
-L75:
+L79:
 	MOVQ 400(R14), SI
 	MOVQ 408(R14), R8
 	LEAQ (SI)(R8*4), SI
 	MOVQ SI, R8
 	ANDQ $+4095, R8
 	CMPQ R8, $+4064
-	JGT  L80
+	JGT  L84
 
-L79:
+L83:
 	VPMASKMOVD Y2, Y0, (SI)
 
-L73:
+L77:
 	MOVQ 416(R14), SI
 	ADDQ $+1, SI
-	MOVQ SI, DX
-	MOVQ rows_3+24(FP), AX
-	CMPQ DX, AX
-	JLT  L64
+	MOVQ SI, AX
+	MOVQ rows_3+24(FP), CX
+	CMPQ AX, CX
+	JLT  L68
 
-L63:
-	MOVQ DX, done+112(FP)
+L67:
+	MOVQ AX, done+112(FP)
 	VZEROUPPER
 	RET
 
 L10:
-	MOVQ column_0+0(FP), R10
-	LEAQ (SI)(R10*4), SI
-	MOVQ b_12+96(FP), R11
-	ADDQ R11, SI
-	MOVQ panel_4+32(FP), R12
-	ADDQ R12, DI
-	CMPQ R9, CX
-	JGE  L11
+	// too short for whole vectors
+	MOVQ    b_12+96(FP), R10
+	MOVQ    BX, R11
+	ADDQ    R10, R11
+	MOVQ    column_0+0(FP), R12
+	LEAQ    (R11)(R12*4), R11
+	VMOVDQU (R11)(R9*4), X0
+	LEAQ    (BX)(R12*4), R11
+	ADDQ    R10, R11
+	MOVQ    panel_4+32(FP), R13
+	MOVQ    DI, R10
+	ADDQ    R13, R10
+	CMPQ    R8, R9
+	JGE     L11
+	NOP
+	PCALIGN $0x20
 
 L12:
-	// one at a time
-	VPBROADCASTD (SI)(R9*4), Y0
-	VMOVD        X0, (DI)(R9*4)
-	ADDQ         $+1, R9
-	CMPQ         R9, CX
-	JLT          L12
+	// 1 chain of 4 lanes
+	VMOVDQU (R11)(R8*4), X1
+	VMOVDQU X1, (R10)(R8*4)
+	ADDQ    $+4, R8
+	CMPQ    R8, R9
+	JLT     L12
 
 L11:
-	JMP L9
+	ADDQ    R13, SI
+	MOVQ    panelStart_5+40(FP), R10
+	ADDQ    R10, SI
+	VMOVDQU X0, (SI)(R9*4)
+	MOVQ    CX, R8
+	JMP     L9
 
-L28:
+L14:
+	MOVQ column_0+0(FP), SI
+	LEAQ (BX)(SI*4), BX
+	MOVQ b_12+96(FP), R10
+	ADDQ R10, BX
+	MOVQ panel_4+32(FP), R11
+	ADDQ R11, DI
+	CMPQ R8, CX
+	JGE  L15
+
+L16:
+	// one at a time
+	VPBROADCASTD (BX)(R8*4), Y0
+	VMOVD        X0, (DI)(R8*4)
+	ADDQ         $+1, R8
+	CMPQ         R8, CX
+	JLT          L16
+
+L15:
+	JMP L13
+
+L32:
 	// a masked lane may lie in another page
 	MOVQ      BX, 288(R14)
 	VMOVMSKPS Y1, R13
 	LEAQ      256(R14), AX
 	COPY_LANES(MOVL, 4, R13, R11, (AX), CX, DX, BX)
 	MOVQ      AX, R11
-	MOVQ      128(R14), AX
+	MOVQ      136(R14), AX
 	MOVQ      depth_9+72(FP), CX
 	MOVQ      panelStride_6+48(FP), DX
 	MOVQ      288(R14), BX
-	JMP       L27
-
-L30:
-	// a masked lane may lie in another page
-	LEAQ      256(R14), SI
-	VMOVDQU   Y2, (SI)
-	VMOVMSKPS Y1, DI
-	COPY_LANES(MOVL, 4, DI, SI, (AX), R8, R9, R10)
-	MOVQ      SI, AX
-	JMP       L29
-
-L32:
-	// a masked lane may lie in another page
-	LEAQ      256(R14), SI
-	VMOVDQU   Y3, (SI)
-	VMOVMSKPS Y1, DI
-	COPY_LANES(MOVL, 4, DI, SI, (AX), R8, R9, R10)
-	MOVQ      SI, AX
 	JMP       L31
 
 L34:
 	// a masked lane may lie in another page
 	LEAQ      256(R14), SI
-	VMOVDQU   Y4, (SI)
+	VMOVDQU   Y2, (SI)
 	VMOVMSKPS Y1, DI
 	COPY_LANES(MOVL, 4, DI, SI, (AX), R8, R9, R10)
 	MOVQ      SI, AX
@@ -10916,7 +11024,7 @@ L34:
 L36:
 	// a masked lane may lie in another page
 	LEAQ      256(R14), SI
-	VMOVDQU   Y5, (SI)
+	VMOVDQU   Y3, (SI)
 	VMOVMSKPS Y1, DI
 	COPY_LANES(MOVL, 4, DI, SI, (AX), R8, R9, R10)
 	MOVQ      SI, AX
@@ -10925,7 +11033,7 @@ L36:
 L38:
 	// a masked lane may lie in another page
 	LEAQ      256(R14), SI
-	VMOVDQU   Y6, (SI)
+	VMOVDQU   Y4, (SI)
 	VMOVMSKPS Y1, DI
 	COPY_LANES(MOVL, 4, DI, SI, (AX), R8, R9, R10)
 	MOVQ      SI, AX
@@ -10933,76 +11041,94 @@ L38:
 
 L40:
 	// a masked lane may lie in another page
+	LEAQ      256(R14), SI
+	VMOVDQU   Y5, (SI)
+	VMOVMSKPS Y1, DI
+	COPY_LANES(MOVL, 4, DI, SI, (AX), R8, R9, R10)
+	MOVQ      SI, AX
+	JMP       L39
+
+L42:
+	// a masked lane may lie in another page
+	LEAQ      256(R14), SI
+	VMOVDQU   Y6, (SI)
+	VMOVMSKPS Y1, DI
+	COPY_LANES(MOVL, 4, DI, SI, (AX), R8, R9, R10)
+	MOVQ      SI, AX
+	JMP       L41
+
+L44:
+	// a masked lane may lie in another page
 	LEAQ      256(R14), BX
 	VMOVDQU   Y7, (BX)
 	VMOVMSKPS Y1, SI
 	COPY_LANES(MOVL, 4, SI, BX, (AX), DI, R8, R9)
 	MOVQ      BX, AX
-	JMP       L39
+	JMP       L43
 
-L56:
+L60:
 	// a masked lane may lie in another page
 	MOVQ      AX, 352(R14)
-	MOVQ      CX, 360(R14)
+	MOVQ      DX, 360(R14)
 	MOVQ      BX, 368(R14)
 	VMOVMSKPS Y0, R13
 	LEAQ      256(R14), AX
 	COPY_LANES(MOVL, 4, R13, R8, (AX), CX, DX, BX)
 	MOVQ      AX, R8
 	MOVQ      352(R14), AX
-	MOVQ      360(R14), CX
-	MOVQ      depth_9+72(FP), DX
+	MOVQ      depth_9+72(FP), CX
+	MOVQ      360(R14), DX
 	MOVQ      368(R14), BX
-	JMP       L55
+	JMP       L59
 
-L58:
+L62:
 	// a masked lane may lie in another page
 	LEAQ      256(R14), BX
 	VMOVDQU   Y2, (BX)
 	VMOVMSKPS Y0, DI
 	COPY_LANES(MOVL, 4, DI, BX, (AX), R8, R11, R13)
 	MOVQ      BX, AX
-	JMP       L57
+	JMP       L61
 
-L60:
+L64:
 	// a masked lane may lie in another page
 	LEAQ      256(R14), BX
 	VMOVDQU   Y3, (BX)
 	VMOVMSKPS Y0, DI
 	COPY_LANES(MOVL, 4, DI, BX, (AX), R8, R11, R13)
 	MOVQ      BX, AX
-	JMP       L59
+	JMP       L63
 
-L62:
+L66:
 	// a masked lane may lie in another page
-	LEAQ      256(R14), CX
-	VMOVDQU   Y4, (CX)
+	LEAQ      256(R14), DX
+	VMOVDQU   Y4, (DX)
 	VMOVMSKPS Y0, BX
-	COPY_LANES(MOVL, 4, BX, CX, (AX), DI, R8, R11)
-	MOVQ      CX, AX
-	JMP       L61
+	COPY_LANES(MOVL, 4, BX, DX, (AX), DI, R8, R11)
+	MOVQ      DX, AX
+	JMP       L65
 
-L78:
+L82:
 	// a masked lane may lie in another page
 	VMOVMSKPS Y0, R13
 	LEAQ      256(R14), AX
 	COPY_LANES(MOVL, 4, R13, R10, (AX), CX, DX, BX)
 	MOVQ      AX, R10
-	MOVQ      192(R14), AX
-	MOVQ      depth_9+72(FP), CX
-	MOVQ      panelStart_5+40(FP), DX
+	MOVQ      200(R14), AX
+	MOVQ      panelStart_5+40(FP), CX
+	MOVQ      depth_9+72(FP), DX
 	MOVQ      panelStride_6+48(FP), BX
-	JMP       L77
+	JMP       L81
 
-L80:
+L84:
 	// a masked lane may lie in another page
 	LEAQ      256(R14), R8
 	VMOVDQU   Y2, (R8)
 	VMOVMSKPS Y0, R10
 	COPY_LANES(MOVL, 4, R10, R8, (SI), R12, R13, AX)
 	MOVQ      R8, SI
-	MOVQ      192(R14), AX
-	JMP       L79
+	MOVQ      200(R14), AX
+	JMP       L83
 
 // func kerngen_MatMul_2float32_avx512_c8(count_0 int64, index_1 int64, depth_2 int64, i_3 int64, a_4 uintptr, cols_5 int64, b_6 uintptr, dst_7 uintptr) (done int64)
 TEXT ·kerngen_MatMul_2float32_avx512_c8(SB), NOSPLIT, $64-72
@@ -12149,216 +12275,244 @@ L9:
 	JMP       L7
 
 // func kerngen_MatMul_1float64_avx512_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 uintptr, b_12 uintptr, dst_13 uintptr) (done int64)
-TEXT ·kerngen_MatMul_1float64_avx512_r6_c2(SB), $400-120
+TEXT ·kerngen_MatMul_1float64_avx512_r6_c2(SB), $408-120
 	// line 53 in tiles of 6 rows by 2 chains of 8 lanes, unaligned, masked tail
-	MOVQ         $+0, AX
-	MOVQ         columns_1+8(FP), CX
-	CMPQ         CX, AX
-	CMOVQLT      AX, CX
-	ANDQ         $-8, CX
-	MOVQ         columns_1+8(FP), DX
-	SUBQ         CX, DX
-	VPBROADCASTQ DX, Z0
-	VMOVDQU64    constants<>+384(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         cols_10+80(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         CX, (SP)
-	MOVQ         columns_1+8(FP), DX
-	ADDQ         $-15, DX
-	MOVQ         DX, 80(SP)
-	MOVQ         column_0+0(FP), BX
-	SHLQ         $0x03, BX
-	MOVQ         BX, 8(SP)
-	MOVQ         columns_1+8(FP), SI
-	ADDQ         $-7, SI
-	MOVQ         SI, 248(SP)
-	MOVQ         AX, R9
-	MOVQ         packRows_7+56(FP), CX
-	MOVQ         columns_1+8(FP), BX
-	MOVQ         panel_4+32(FP), DI
-	MOVQ         panelStart_5+40(FP), R8
-	CMPQ         R9, CX
-	JGE          L1
+	MOVQ      cols_10+80(FP), AX
+	SHLQ      $0x03, AX
+	MOVQ      AX, (SP)
+	MOVQ      $+0, SI
+	MOVQ      packRows_7+56(FP), AX
+	MOVQ      columns_1+8(FP), CX
+	MOVQ      $+0, DX
+	MOVQ      b_12+96(FP), BX
+	VMOVDQU64 constants<>+384(SB), Z0
+	CMPQ      SI, AX
+	JGE       L1
 
 L2:
 	// pack b
-	MOVQ  (SP), R10
-	IMULQ R9, R10
-	ADDQ  8(SP), R10
-	MOVQ  b_12+96(FP), R11
-	ADDQ  R11, R10
-	MOVQ  panelStride_6+48(FP), R12
-	IMULQ R9, R12
-	ADDQ  R8, R12
-	ADDQ  DI, R12
-	MOVQ  AX, R13
-	CMPQ  R13, DX
-	JGE   L3
-
-L4:
-	// 2 chains of 8 lanes
-	VMOVDQU64 (R10)(R13*8), Z0
-	VMOVDQU64 64(R10)(R13*8), Z1
-	VMOVDQU64 Z0, (R12)(R13*8)
-	VMOVDQU64 Z1, 64(R12)(R13*8)
-	ADDQ      $+16, R13
-	CMPQ      R13, DX
-	JLT       L4
-
-L3:
-	CMPQ R13, SI
-	JGE  L5
+	MOVQ      (SP), DI
+	IMULQ     SI, DI
+	MOVQ      panelStride_6+48(FP), R8
+	IMULQ     SI, R8
+	MOVQ      panelStart_5+40(FP), R9
+	ADDQ      R9, R8
+	MOVQ      DX, R10
+	CMPQ      CX, $+8
+	JLT       L3
+	MOVQ      column_0+0(FP), R11
+	LEAQ      (DI)(R11*8), R12
+	LEAQ      -8(CX), R13
+	MOVQ      R13, 8(SP)
+	LEAQ      (R12)(R13*8), R14
+	VMOVDQU64 (BX)(R14*1), Z1
+	LEAQ      -16(CX), R14
+	ADDQ      BX, R12
+	MOVQ      panel_4+32(FP), R10
+	MOVQ      R8, R11
+	ADDQ      R10, R11
+	MOVQ      DX, R13
+	CMPQ      R13, R14
+	JGE       L5
 
 L6:
-	// 1 chain
-	VMOVDQU64 (R10)(R13*8), Z0
-	VMOVDQU64 Z0, (R12)(R13*8)
-	ADDQ      $+8, R13
-	CMPQ      R13, SI
+	// 2 chains of 8 lanes
+	VMOVDQU64 (R12)(R13*8), Z2
+	VMOVDQU64 64(R12)(R13*8), Z3
+	VMOVDQU64 Z2, (R11)(R13*8)
+	VMOVDQU64 Z3, 64(R11)(R13*8)
+	ADDQ      $+16, R13
+	CMPQ      R13, R14
 	JLT       L6
 
 L5:
-	CMPQ R13, BX
+	MOVQ 8(SP), R14
+	CMPQ R13, R14
 	JGE  L7
 
-	// tail
-	LEAQ (R10)(R13*8), R10
-	MOVQ R10, R14
-	ANDQ $+4095, R14
-	CMPQ R14, $+4032
-	JGT  L10
-
-L9:
-	VMOVDQU64.Z (R10), K1, Z0
-	LEAQ        (R12)(R13*8), R10
-	MOVQ        R10, R12
-	ANDQ        $+4095, R12
-	CMPQ        R12, $+4032
-	JGT         L12
-
-L11:
-	VMOVDQU64 Z0, K1, (R10)
+L8:
+	// 1 chain
+	VMOVDQU64 (R12)(R13*8), Z2
+	VMOVDQU64 Z2, (R11)(R13*8)
+	ADDQ      $+8, R13
+	CMPQ      R13, R14
+	JLT       L8
 
 L7:
-	ADDQ $+1, R9
-	CMPQ R9, CX
+	VMOVDQU64 Z1, (R11)(R14*8)
+	MOVQ      CX, R10
+
+L3:
+	CMPQ CX, $+8
+	JGE  L9
+
+	// a short row
+	MOVQ         CX, R11
+	CMPQ         R11, DX
+	CMOVQLT      DX, R11
+	ANDQ         $-8, R11
+	MOVQ         CX, R12
+	SUBQ         R11, R12
+	VPBROADCASTQ R12, Z1
+	VPCMPQ       $0x01, Z1, Z0, K1
+	CMPQ         R10, CX
+	JGE          L11
+
+	// tail
+	MOVQ column_0+0(FP), R11
+	LEAQ (DI)(R11*8), DI
+	LEAQ (DI)(R10*8), DI
+	ADDQ BX, DI
+	MOVQ DI, R12
+	ANDQ $+4095, R12
+	CMPQ R12, $+4032
+	JGT  L14
+
+L13:
+	VMOVDQU64.Z (DI), K1, Z1
+	MOVQ        panel_4+32(FP), DI
+	ADDQ        DI, R8
+	LEAQ        (R8)(R10*8), R8
+	MOVQ        R8, R10
+	ANDQ        $+4095, R10
+	CMPQ        R10, $+4032
+	JGT         L16
+
+L15:
+	VMOVDQU64 Z1, K1, (R8)
+
+L11:
+L9:
+	ADDQ $+1, SI
+	CMPQ SI, AX
 	JLT  L2
 
 L1:
-	MOVQ   rows_3+24(FP), CX
-	ADDQ   $-5, CX
-	MOVQ   CX, 296(SP)
-	MOVQ   index_8+64(FP), R9
-	SHLQ   $0x03, R9
-	MOVQ   row_2+16(FP), R10
-	LEAQ   (R9)(R10*8), R9
-	MOVQ   depth_9+72(FP), R10
-	IMULQ  R9, R10
-	MOVQ   R10, 96(SP)
-	MOVQ   depth_9+72(FP), R11
-	SHLQ   $0x03, R11
-	MOVQ   R11, 88(SP)
-	LEAQ   8(R9), R12
-	MOVQ   depth_9+72(FP), R13
-	IMULQ  R12, R13
-	MOVQ   R13, 104(SP)
-	LEAQ   16(R9), R14
-	MOVQ   depth_9+72(FP), BX
-	IMULQ  R14, BX
-	MOVQ   BX, 112(SP)
-	LEAQ   24(R9), SI
-	MOVQ   depth_9+72(FP), DI
-	IMULQ  SI, DI
-	MOVQ   DI, 120(SP)
-	LEAQ   32(R9), R8
-	MOVQ   depth_9+72(FP), DX
-	IMULQ  R8, DX
-	MOVQ   DX, 128(SP)
-	LEAQ   40(R9), DX
-	MOVQ   depth_9+72(FP), DI
-	IMULQ  DX, DI
-	MOVQ   DI, 136(SP)
-	MOVQ   cols_10+80(FP), DI
-	IMULQ  DI, R9
-	MOVQ   column_0+0(FP), BX
-	LEAQ   (R9)(BX*8), R9
-	MOVQ   R9, 144(SP)
-	IMULQ  DI, R12
-	LEAQ   (R12)(BX*8), R12
-	MOVQ   R12, 152(SP)
-	IMULQ  DI, R14
-	LEAQ   (R14)(BX*8), R14
-	MOVQ   R14, 160(SP)
-	IMULQ  DI, SI
-	LEAQ   (SI)(BX*8), SI
-	MOVQ   SI, 168(SP)
-	IMULQ  DI, R8
-	LEAQ   (R8)(BX*8), R8
-	MOVQ   R8, 176(SP)
-	IMULQ  DX, DI
-	LEAQ   (DI)(BX*8), DX
-	MOVQ   DX, 184(SP)
-	VPXORQ X0, X0, X0
-	CMPQ   AX, CX
-	JGE    L13
+	MOVQ         CX, AX
+	CMPQ         AX, DX
+	CMOVQLT      DX, AX
+	ANDQ         $-8, AX
+	MOVQ         CX, BX
+	SUBQ         AX, BX
+	VPBROADCASTQ BX, Z1
+	VPCMPQ       $0x01, Z1, Z0, K1
+	MOVQ         rows_3+24(FP), AX
+	ADDQ         $-5, AX
+	MOVQ         AX, 296(SP)
+	LEAQ         -15(CX), BX
+	MOVQ         BX, 184(SP)
+	MOVQ         index_8+64(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         row_2+16(FP), DI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         depth_9+72(FP), DI
+	IMULQ        SI, DI
+	MOVQ         DI, 88(SP)
+	MOVQ         depth_9+72(FP), R8
+	SHLQ         $0x03, R8
+	MOVQ         R8, 80(SP)
+	LEAQ         8(SI), R9
+	MOVQ         depth_9+72(FP), R10
+	IMULQ        R9, R10
+	MOVQ         R10, 96(SP)
+	LEAQ         16(SI), R11
+	MOVQ         depth_9+72(FP), R12
+	IMULQ        R11, R12
+	MOVQ         R12, 104(SP)
+	LEAQ         24(SI), R13
+	MOVQ         depth_9+72(FP), R14
+	IMULQ        R13, R14
+	MOVQ         R14, 112(SP)
+	LEAQ         32(SI), BX
+	MOVQ         depth_9+72(FP), R14
+	IMULQ        BX, R14
+	MOVQ         R14, 120(SP)
+	LEAQ         40(SI), R14
+	MOVQ         depth_9+72(FP), R12
+	IMULQ        R14, R12
+	MOVQ         R12, 128(SP)
+	MOVQ         cols_10+80(FP), R12
+	IMULQ        R12, SI
+	MOVQ         column_0+0(FP), R10
+	LEAQ         (SI)(R10*8), SI
+	MOVQ         SI, 136(SP)
+	IMULQ        R12, R9
+	LEAQ         (R9)(R10*8), R9
+	MOVQ         R9, 144(SP)
+	IMULQ        R12, R11
+	LEAQ         (R11)(R10*8), R11
+	MOVQ         R11, 152(SP)
+	IMULQ        R12, R13
+	LEAQ         (R13)(R10*8), R13
+	MOVQ         R13, 160(SP)
+	IMULQ        R12, BX
+	LEAQ         (BX)(R10*8), BX
+	MOVQ         BX, 168(SP)
+	IMULQ        R14, R12
+	LEAQ         (R12)(R10*8), R10
+	MOVQ         R10, 176(SP)
+	LEAQ         -7(CX), R12
+	MOVQ         R12, 248(SP)
+	VPXORQ       X0, X0, X0
+	CMPQ         DX, AX
+	JGE          L17
 
-L14:
+L18:
 	// 6 rows
-	MOVQ  AX, 288(SP)
-	MOVQ  88(SP), DX
-	IMULQ AX, DX
-	MOVQ  96(SP), BX
-	ADDQ  DX, BX
+	MOVQ  DX, 288(SP)
+	MOVQ  80(SP), CX
+	IMULQ DX, CX
+	MOVQ  88(SP), BX
+	ADDQ  CX, BX
 	MOVQ  a_11+88(FP), SI
 	ADDQ  SI, BX
-	MOVQ  104(SP), DI
-	ADDQ  DX, DI
+	MOVQ  96(SP), DI
+	ADDQ  CX, DI
 	ADDQ  SI, DI
-	MOVQ  112(SP), R8
-	ADDQ  DX, R8
+	MOVQ  104(SP), R8
+	ADDQ  CX, R8
 	ADDQ  SI, R8
-	MOVQ  120(SP), R9
-	ADDQ  DX, R9
+	MOVQ  112(SP), R9
+	ADDQ  CX, R9
 	ADDQ  SI, R9
-	MOVQ  128(SP), R10
-	ADDQ  DX, R10
+	MOVQ  120(SP), R10
+	ADDQ  CX, R10
 	ADDQ  SI, R10
-	ADDQ  136(SP), DX
-	ADDQ  SI, DX
+	ADDQ  128(SP), CX
+	ADDQ  SI, CX
 	MOVQ  (SP), R11
-	IMULQ AX, R11
-	MOVQ  144(SP), R12
+	IMULQ DX, R11
+	MOVQ  136(SP), R12
 	ADDQ  R11, R12
 	MOVQ  dst_13+104(FP), R13
 	ADDQ  R13, R12
 	MOVQ  R12, 200(SP)
-	MOVQ  152(SP), R14
+	MOVQ  144(SP), R14
 	ADDQ  R11, R14
 	ADDQ  R13, R14
 	MOVQ  R14, 208(SP)
-	MOVQ  160(SP), SI
+	MOVQ  152(SP), SI
 	ADDQ  R11, SI
 	ADDQ  R13, SI
 	MOVQ  SI, 216(SP)
-	MOVQ  168(SP), CX
-	ADDQ  R11, CX
-	ADDQ  R13, CX
-	MOVQ  CX, 224(SP)
-	MOVQ  176(SP), AX
+	MOVQ  160(SP), AX
 	ADDQ  R11, AX
 	ADDQ  R13, AX
-	MOVQ  AX, 232(SP)
-	ADDQ  184(SP), R11
+	MOVQ  AX, 224(SP)
+	MOVQ  168(SP), DX
+	ADDQ  R11, DX
+	ADDQ  R13, DX
+	MOVQ  DX, 232(SP)
+	ADDQ  176(SP), R11
 	ADDQ  R13, R11
 	MOVQ  R11, 240(SP)
 	MOVQ  $+0, SI
-	MOVQ  80(SP), AX
-	MOVQ  depth_9+72(FP), CX
+	MOVQ  184(SP), AX
+	MOVQ  depth_9+72(FP), DX
 	CMPQ  SI, AX
-	JGE   L15
+	JGE   L19
 
-L16:
+L20:
 	// 2 chains of 8 lanes
 	MOVQ      SI, 192(SP)
 	MOVQ      panelStart_5+40(FP), R11
@@ -12379,12 +12533,12 @@ L16:
 	VMOVDQA64 Z0, Z11
 	VMOVDQA64 Z0, Z12
 	MOVQ      panelStride_6+48(FP), AX
-	CMPQ      SI, CX
-	JGE       L17
+	CMPQ      SI, DX
+	JGE       L21
 	NOP
 	PCALIGN   $0x20
 
-L18:
+L22:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTQ (BX)(SI*8), Z13
 	MOVQ         AX, R14
@@ -12405,14 +12559,14 @@ L18:
 	VPBROADCASTQ (R10)(SI*8), Z13
 	VFMADD231PD  Z14, Z13, Z9
 	VFMADD231PD  Z15, Z13, Z10
-	VPBROADCASTQ (DX)(SI*8), Z13
+	VPBROADCASTQ (CX)(SI*8), Z13
 	VFMADD231PD  Z14, Z13, Z11
 	VFMADD231PD  Z15, Z13, Z12
 	ADDQ         $+1, SI
-	CMPQ         SI, CX
-	JLT          L18
+	CMPQ         SI, DX
+	JLT          L22
 
-L17:
+L21:
 	MOVQ      192(SP), R12
 	MOVQ      200(SP), R14
 	VMOVDQU64 Z1, (R14)(R12*8)
@@ -12434,16 +12588,16 @@ L17:
 	VMOVDQU64 Z12, 64(AX)(R12*8)
 	LEAQ      16(R12), R12
 	MOVQ      R12, SI
-	MOVQ      80(SP), AX
+	MOVQ      184(SP), AX
 	CMPQ      SI, AX
-	JLT       L16
+	JLT       L20
 
-L15:
+L19:
 	MOVQ 248(SP), AX
 	CMPQ SI, AX
-	JGE  L19
+	JGE  L23
 
-L20:
+L24:
 	// 1 chain
 	MOVQ      SI, 256(SP)
 	MOVQ      panelStart_5+40(FP), R11
@@ -12458,12 +12612,12 @@ L20:
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
 	MOVQ      panelStride_6+48(FP), AX
-	CMPQ      SI, CX
-	JGE       L21
+	CMPQ      SI, DX
+	JGE       L25
 	NOP
 	PCALIGN   $0x20
 
-L22:
+L26:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTQ (BX)(SI*8), Z7
 	MOVQ         AX, R14
@@ -12478,13 +12632,13 @@ L22:
 	VFMADD231PD  Z8, Z7, Z4
 	VPBROADCASTQ (R10)(SI*8), Z7
 	VFMADD231PD  Z8, Z7, Z5
-	VPBROADCASTQ (DX)(SI*8), Z7
+	VPBROADCASTQ (CX)(SI*8), Z7
 	VFMADD231PD  Z8, Z7, Z6
 	ADDQ         $+1, SI
-	CMPQ         SI, CX
-	JLT          L22
+	CMPQ         SI, DX
+	JLT          L26
 
-L21:
+L25:
 	MOVQ      256(SP), R12
 	MOVQ      200(SP), R14
 	VMOVDQU64 Z1, (R14)(R12*8)
@@ -12502,13 +12656,13 @@ L21:
 	MOVQ      R12, SI
 	MOVQ      248(SP), AX
 	CMPQ      SI, AX
-	JLT       L20
+	JLT       L24
 
-L19:
+L23:
 	MOVQ SI, 280(SP)
 	MOVQ columns_1+8(FP), R11
 	CMPQ SI, R11
-	JGE  L23
+	JGE  L27
 
 	// tail
 	MOVQ      panelStart_5+40(FP), R12
@@ -12523,28 +12677,28 @@ L19:
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
 	MOVQ      panelStride_6+48(FP), AX
-	CMPQ      SI, CX
-	JGE       L25
+	CMPQ      SI, DX
+	JGE       L29
 	NOP
 	PCALIGN   $0x20
 
-L26:
+L30:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTQ (BX)(SI*8), Z7
 	VPBROADCASTQ (DI)(SI*8), Z8
 	VPBROADCASTQ (R8)(SI*8), Z9
 	VPBROADCASTQ (R9)(SI*8), Z10
 	VPBROADCASTQ (R10)(SI*8), Z11
-	VPBROADCASTQ (DX)(SI*8), Z12
+	VPBROADCASTQ (CX)(SI*8), Z12
 	MOVQ         AX, R12
 	IMULQ        SI, R12
 	ADDQ         R13, R12
 	MOVQ         R12, R14
 	ANDQ         $+4095, R14
 	CMPQ         R14, $+4032
-	JGT          L28
+	JGT          L32
 
-L27:
+L31:
 	VMOVDQU64.Z (R12), K1, Z13
 	VFMADD231PD Z13, Z7, Z1
 	VFMADD231PD Z13, Z8, Z2
@@ -12553,118 +12707,118 @@ L27:
 	VFMADD231PD Z13, Z11, Z5
 	VFMADD231PD Z13, Z12, Z6
 	ADDQ        $+1, SI
-	CMPQ        SI, CX
-	JLT         L26
-
-L25:
-	MOVQ 200(SP), DX
-	MOVQ 280(SP), BX
-	LEAQ (DX)(BX*8), DX
-	MOVQ DX, SI
-	ANDQ $+4095, SI
-	CMPQ SI, $+4032
-	JGT  L30
+	CMPQ        SI, DX
+	JLT         L30
 
 L29:
-	VMOVDQU64 Z1, K1, (DX)
-	MOVQ      208(SP), DX
-	LEAQ      (DX)(BX*8), DX
-	MOVQ      DX, SI
-	ANDQ      $+4095, SI
-	CMPQ      SI, $+4032
-	JGT       L32
-
-L31:
-	VMOVDQU64 Z2, K1, (DX)
-	MOVQ      216(SP), DX
-	LEAQ      (DX)(BX*8), DX
-	MOVQ      DX, SI
-	ANDQ      $+4095, SI
-	CMPQ      SI, $+4032
-	JGT       L34
+	MOVQ 200(SP), CX
+	MOVQ 280(SP), BX
+	LEAQ (CX)(BX*8), CX
+	MOVQ CX, SI
+	ANDQ $+4095, SI
+	CMPQ SI, $+4032
+	JGT  L34
 
 L33:
-	VMOVDQU64 Z3, K1, (DX)
-	MOVQ      224(SP), DX
-	LEAQ      (DX)(BX*8), DX
-	MOVQ      DX, SI
+	VMOVDQU64 Z1, K1, (CX)
+	MOVQ      208(SP), CX
+	LEAQ      (CX)(BX*8), CX
+	MOVQ      CX, SI
 	ANDQ      $+4095, SI
 	CMPQ      SI, $+4032
 	JGT       L36
 
 L35:
-	VMOVDQU64 Z4, K1, (DX)
-	MOVQ      232(SP), DX
-	LEAQ      (DX)(BX*8), DX
-	MOVQ      DX, SI
+	VMOVDQU64 Z2, K1, (CX)
+	MOVQ      216(SP), CX
+	LEAQ      (CX)(BX*8), CX
+	MOVQ      CX, SI
 	ANDQ      $+4095, SI
 	CMPQ      SI, $+4032
 	JGT       L38
 
 L37:
-	VMOVDQU64 Z5, K1, (DX)
-	MOVQ      240(SP), DX
-	LEAQ      (DX)(BX*8), DX
-	MOVQ      DX, BX
-	ANDQ      $+4095, BX
-	CMPQ      BX, $+4032
+	VMOVDQU64 Z3, K1, (CX)
+	MOVQ      224(SP), CX
+	LEAQ      (CX)(BX*8), CX
+	MOVQ      CX, SI
+	ANDQ      $+4095, SI
+	CMPQ      SI, $+4032
 	JGT       L40
 
 L39:
-	VMOVDQU64 Z6, K1, (DX)
+	VMOVDQU64 Z4, K1, (CX)
+	MOVQ      232(SP), CX
+	LEAQ      (CX)(BX*8), CX
+	MOVQ      CX, SI
+	ANDQ      $+4095, SI
+	CMPQ      SI, $+4032
+	JGT       L42
+
+L41:
+	VMOVDQU64 Z5, K1, (CX)
+	MOVQ      240(SP), CX
+	LEAQ      (CX)(BX*8), CX
+	MOVQ      CX, BX
+	ANDQ      $+4095, BX
+	CMPQ      BX, $+4032
+	JGT       L44
+
+L43:
+	VMOVDQU64 Z6, K1, (CX)
 	MOVQ      248(SP), AX
 
-L23:
-	MOVQ 288(SP), DX
-	ADDQ $+6, DX
-	MOVQ DX, AX
-	MOVQ 296(SP), CX
-	CMPQ AX, CX
-	JLT  L14
+L27:
+	MOVQ 288(SP), CX
+	ADDQ $+6, CX
+	MOVQ CX, DX
+	MOVQ 296(SP), AX
+	CMPQ DX, AX
+	JLT  L18
 
-L13:
-	MOVQ rows_3+24(FP), CX
-	ADDQ $-2, CX
-	MOVQ CX, 368(SP)
-	CMPQ AX, CX
-	JGE  L41
+L17:
+	MOVQ rows_3+24(FP), AX
+	ADDQ $-2, AX
+	MOVQ AX, 376(SP)
+	CMPQ DX, AX
+	JGE  L45
 
-L42:
+L46:
 	// 3 rows
-	MOVQ  AX, 360(SP)
-	MOVQ  88(SP), DX
-	IMULQ AX, DX
-	MOVQ  96(SP), BX
-	ADDQ  DX, BX
+	MOVQ  DX, 368(SP)
+	MOVQ  80(SP), CX
+	IMULQ DX, CX
+	MOVQ  88(SP), BX
+	ADDQ  CX, BX
 	MOVQ  a_11+88(FP), SI
 	ADDQ  SI, BX
-	MOVQ  104(SP), DI
-	ADDQ  DX, DI
+	MOVQ  96(SP), DI
+	ADDQ  CX, DI
 	ADDQ  SI, DI
-	ADDQ  112(SP), DX
-	ADDQ  SI, DX
+	ADDQ  104(SP), CX
+	ADDQ  SI, CX
 	MOVQ  (SP), R8
-	IMULQ AX, R8
-	MOVQ  144(SP), R9
+	IMULQ DX, R8
+	MOVQ  136(SP), R9
 	ADDQ  R8, R9
 	MOVQ  dst_13+104(FP), R10
 	ADDQ  R10, R9
 	MOVQ  R9, 320(SP)
-	MOVQ  152(SP), R11
+	MOVQ  144(SP), R11
 	ADDQ  R8, R11
 	ADDQ  R10, R11
 	MOVQ  R11, 328(SP)
-	ADDQ  160(SP), R8
+	ADDQ  152(SP), R8
 	ADDQ  R10, R8
 	MOVQ  R8, 312(SP)
 	MOVQ  $+0, R8
-	MOVQ  80(SP), AX
-	MOVQ  depth_9+72(FP), CX
+	MOVQ  184(SP), AX
+	MOVQ  depth_9+72(FP), DX
 	MOVQ  panelStride_6+48(FP), SI
 	CMPQ  R8, AX
-	JGE   L43
+	JGE   L47
 
-L44:
+L48:
 	// 2 chains of 8 lanes
 	MOVQ      R8, 304(SP)
 	MOVQ      panelStart_5+40(FP), R10
@@ -12678,12 +12832,12 @@ L44:
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
-	CMPQ      R8, CX
-	JGE       L45
+	CMPQ      R8, DX
+	JGE       L49
 	NOP
 	PCALIGN   $0x20
 
-L46:
+L50:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTQ (BX)(R8*8), Z7
 	MOVQ         SI, R14
@@ -12695,14 +12849,14 @@ L46:
 	VPBROADCASTQ (DI)(R8*8), Z7
 	VFMADD231PD  Z8, Z7, Z3
 	VFMADD231PD  Z9, Z7, Z4
-	VPBROADCASTQ (DX)(R8*8), Z7
+	VPBROADCASTQ (CX)(R8*8), Z7
 	VFMADD231PD  Z8, Z7, Z5
 	VFMADD231PD  Z9, Z7, Z6
 	ADDQ         $+1, R8
-	CMPQ         R8, CX
-	JLT          L46
+	CMPQ         R8, DX
+	JLT          L50
 
-L45:
+L49:
 	MOVQ      304(SP), R12
 	VMOVDQU64 Z1, (R9)(R12*8)
 	VMOVDQU64 Z2, 64(R9)(R12*8)
@@ -12713,16 +12867,16 @@ L45:
 	VMOVDQU64 Z6, 64(R14)(R12*8)
 	LEAQ      16(R12), R8
 	CMPQ      R8, AX
-	JLT       L44
+	JLT       L48
 
-L43:
+L47:
 	MOVQ 248(SP), AX
 	MOVQ panelStart_5+40(FP), R9
 	MOVQ $+0, R10
 	CMPQ R8, AX
-	JGE  L47
+	JGE  L51
 
-L48:
+L52:
 	// 1 chain
 	LEAQ      (R9)(R8*8), R11
 	MOVQ      panel_4+32(FP), R12
@@ -12731,12 +12885,12 @@ L48:
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
-	CMPQ      R13, CX
-	JGE       L49
+	CMPQ      R13, DX
+	JGE       L53
 	NOP
 	PCALIGN   $0x20
 
-L50:
+L54:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTQ (BX)(R13*8), Z4
 	MOVQ         SI, R14
@@ -12745,13 +12899,13 @@ L50:
 	VFMADD231PD  Z5, Z4, Z1
 	VPBROADCASTQ (DI)(R13*8), Z4
 	VFMADD231PD  Z5, Z4, Z2
-	VPBROADCASTQ (DX)(R13*8), Z4
+	VPBROADCASTQ (CX)(R13*8), Z4
 	VFMADD231PD  Z5, Z4, Z3
 	ADDQ         $+1, R13
-	CMPQ         R13, CX
-	JLT          L50
+	CMPQ         R13, DX
+	JLT          L54
 
-L49:
+L53:
 	MOVQ      320(SP), R11
 	VMOVDQU64 Z1, (R11)(R8*8)
 	MOVQ      328(SP), R13
@@ -12760,129 +12914,130 @@ L49:
 	VMOVDQU64 Z3, (R14)(R8*8)
 	ADDQ      $+8, R8
 	CMPQ      R8, AX
-	JLT       L48
+	JLT       L52
 
-L47:
-	MOVQ R8, 352(SP)
+L51:
+	MOVQ R8, 360(SP)
 	MOVQ columns_1+8(FP), R11
 	CMPQ R8, R11
-	JGE  L51
+	JGE  L55
 
 	// tail
 	LEAQ      (R9)(R8*8), R12
 	MOVQ      panel_4+32(FP), R13
 	ADDQ      R13, R12
+	MOVQ      R10, AX
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
-	CMPQ      R10, CX
-	JGE       L53
+	CMPQ      AX, DX
+	JGE       L57
 	NOP
 	PCALIGN   $0x20
 
-L54:
+L58:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (BX)(R10*8), Z4
-	VPBROADCASTQ (DI)(R10*8), Z5
-	VPBROADCASTQ (DX)(R10*8), Z6
+	VPBROADCASTQ (BX)(AX*8), Z4
+	VPBROADCASTQ (DI)(AX*8), Z5
+	VPBROADCASTQ (CX)(AX*8), Z6
 	MOVQ         SI, R8
-	IMULQ        R10, R8
+	IMULQ        AX, R8
 	ADDQ         R12, R8
 	MOVQ         R8, R14
 	ANDQ         $+4095, R14
 	CMPQ         R14, $+4032
-	JGT          L56
+	JGT          L60
 
-L55:
+L59:
 	VMOVDQU64.Z (R8), K1, Z7
 	VFMADD231PD Z7, Z4, Z1
 	VFMADD231PD Z7, Z5, Z2
 	VFMADD231PD Z7, Z6, Z3
-	ADDQ        $+1, R10
-	CMPQ        R10, CX
-	JLT         L54
-
-L53:
-	MOVQ 320(SP), DX
-	MOVQ 352(SP), BX
-	LEAQ (DX)(BX*8), DX
-	MOVQ DX, DI
-	ANDQ $+4095, DI
-	CMPQ DI, $+4032
-	JGT  L58
+	ADDQ        $+1, AX
+	CMPQ        AX, DX
+	JLT         L58
 
 L57:
-	VMOVDQU64 Z1, K1, (DX)
-	MOVQ      328(SP), DX
-	LEAQ      (DX)(BX*8), DX
-	MOVQ      DX, DI
-	ANDQ      $+4095, DI
-	CMPQ      DI, $+4032
-	JGT       L60
-
-L59:
-	VMOVDQU64 Z2, K1, (DX)
-	MOVQ      312(SP), DX
-	LEAQ      (DX)(BX*8), DX
-	MOVQ      DX, BX
-	ANDQ      $+4095, BX
-	CMPQ      BX, $+4032
-	JGT       L62
+	MOVQ 320(SP), AX
+	MOVQ 360(SP), CX
+	LEAQ (AX)(CX*8), AX
+	MOVQ AX, BX
+	ANDQ $+4095, BX
+	CMPQ BX, $+4032
+	JGT  L62
 
 L61:
-	VMOVDQU64 Z3, K1, (DX)
-	MOVQ      $+0, R10
+	VMOVDQU64 Z1, K1, (AX)
+	MOVQ      328(SP), AX
+	LEAQ      (AX)(CX*8), AX
+	MOVQ      AX, BX
+	ANDQ      $+4095, BX
+	CMPQ      BX, $+4032
+	JGT       L64
 
-L51:
-	MOVQ 360(SP), DX
-	ADDQ $+3, DX
-	MOVQ DX, AX
+L63:
+	VMOVDQU64 Z2, K1, (AX)
+	MOVQ      312(SP), AX
+	LEAQ      (AX)(CX*8), AX
+	MOVQ      AX, CX
+	ANDQ      $+4095, CX
+	CMPQ      CX, $+4032
+	JGT       L66
+
+L65:
+	VMOVDQU64 Z3, K1, (AX)
+	MOVQ      248(SP), AX
+
+L55:
 	MOVQ 368(SP), CX
-	CMPQ AX, CX
-	JLT  L42
+	ADDQ $+3, CX
+	MOVQ CX, DX
+	MOVQ 376(SP), AX
+	CMPQ DX, AX
+	JLT  L46
 
-L41:
-	MOVQ rows_3+24(FP), CX
-	MOVQ depth_9+72(FP), DX
+L45:
+	MOVQ rows_3+24(FP), AX
+	MOVQ depth_9+72(FP), CX
 	MOVQ panelStride_6+48(FP), BX
 	MOVQ $+0, SI
-	CMPQ AX, CX
-	JGE  L63
+	CMPQ DX, AX
+	JGE  L67
 
-L64:
+L68:
 	// 1 row
-	MOVQ  AX, 392(SP)
-	MOVQ  88(SP), DI
-	IMULQ AX, DI
-	ADDQ  96(SP), DI
+	MOVQ  DX, 400(SP)
+	MOVQ  80(SP), DI
+	IMULQ DX, DI
+	ADDQ  88(SP), DI
 	MOVQ  a_11+88(FP), R8
 	ADDQ  R8, DI
 	MOVQ  (SP), R9
-	IMULQ AX, R9
-	ADDQ  144(SP), R9
+	IMULQ DX, R9
+	ADDQ  136(SP), R9
 	MOVQ  dst_13+104(FP), R10
 	ADDQ  R10, R9
-	MOVQ  R9, 376(SP)
+	MOVQ  R9, 384(SP)
 	MOVQ  SI, R11
-	MOVQ  80(SP), AX
+	MOVQ  184(SP), DX
 	MOVQ  panelStart_5+40(FP), R8
 	MOVQ  panel_4+32(FP), R10
-	CMPQ  R11, AX
-	JGE   L65
+	CMPQ  R11, DX
+	JGE   L69
 
-L66:
+L70:
 	// 2 chains of 8 lanes
 	LEAQ      (R8)(R11*8), R12
 	ADDQ      R10, R12
 	MOVQ      SI, R13
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
-	CMPQ      R13, DX
-	JGE       L67
+	CMPQ      R13, CX
+	JGE       L71
 	NOP
 	PCALIGN   $0x20
 
-L68:
+L72:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTQ (DI)(R13*8), Z3
 	MOVQ         BX, R14
@@ -12890,65 +13045,65 @@ L68:
 	VFMADD231PD  (R12)(R14*1), Z3, Z1
 	VFMADD231PD  64(R12)(R14*1), Z3, Z2
 	ADDQ         $+1, R13
-	CMPQ         R13, DX
-	JLT          L68
+	CMPQ         R13, CX
+	JLT          L72
 
-L67:
+L71:
 	VMOVDQU64 Z1, (R9)(R11*8)
 	VMOVDQU64 Z2, 64(R9)(R11*8)
 	ADDQ      $+16, R11
-	CMPQ      R11, AX
-	JLT       L66
+	CMPQ      R11, DX
+	JLT       L70
 
-L65:
-	MOVQ 248(SP), AX
-	CMPQ R11, AX
-	JGE  L69
+L69:
+	MOVQ 248(SP), DX
+	CMPQ R11, DX
+	JGE  L73
 
-L70:
+L74:
 	// 1 chain
 	LEAQ      (R8)(R11*8), R12
 	ADDQ      R10, R12
 	MOVQ      SI, R13
 	VMOVDQA64 Z0, Z1
-	CMPQ      R13, DX
-	JGE       L71
+	CMPQ      R13, CX
+	JGE       L75
 	NOP
 	PCALIGN   $0x20
 
-L72:
+L76:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTQ (DI)(R13*8), Z2
 	MOVQ         BX, R14
 	IMULQ        R13, R14
 	VFMADD231PD  (R12)(R14*1), Z2, Z1
 	ADDQ         $+1, R13
-	CMPQ         R13, DX
-	JLT          L72
+	CMPQ         R13, CX
+	JLT          L76
 
-L71:
+L75:
 	VMOVDQU64 Z1, (R9)(R11*8)
 	ADDQ      $+8, R11
-	CMPQ      R11, AX
-	JLT       L70
+	CMPQ      R11, DX
+	JLT       L74
 
-L69:
-	MOVQ R11, 384(SP)
+L73:
+	MOVQ R11, 392(SP)
 	MOVQ columns_1+8(FP), R12
 	CMPQ R11, R12
-	JGE  L73
+	JGE  L77
 
 	// tail
 	LEAQ      (R8)(R11*8), R13
 	ADDQ      R10, R13
 	MOVQ      SI, R9
 	VMOVDQA64 Z0, Z1
-	CMPQ      R9, DX
-	JGE       L75
+	CMPQ      R9, CX
+	JGE       L79
 	NOP
 	PCALIGN   $0x20
 
-L76:
+L80:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTQ (DI)(R9*8), Z2
 	MOVQ         BX, R11
@@ -12957,193 +13112,190 @@ L76:
 	MOVQ         R11, R14
 	ANDQ         $+4095, R14
 	CMPQ         R14, $+4032
-	JGT          L78
+	JGT          L82
 
-L77:
+L81:
 	VMOVDQU64.Z (R11), K1, Z3
 	VFMADD231PD Z3, Z2, Z1
 	ADDQ        $+1, R9
-	CMPQ        R9, DX
-	JLT         L76
+	CMPQ        R9, CX
+	JLT         L80
 
-L75:
-	MOVQ 376(SP), DI
-	MOVQ 384(SP), R9
+L79:
+	MOVQ 384(SP), DI
+	MOVQ 392(SP), R9
 	LEAQ (DI)(R9*8), DI
 	MOVQ DI, R9
 	ANDQ $+4095, R9
 	CMPQ R9, $+4032
-	JGT  L80
+	JGT  L84
 
-L79:
+L83:
 	VMOVDQU64 Z1, K1, (DI)
 
-L73:
-	MOVQ 392(SP), DI
+L77:
+	MOVQ 400(SP), DI
 	ADDQ $+1, DI
-	MOVQ DI, AX
-	CMPQ AX, CX
-	JLT  L64
+	MOVQ DI, DX
+	CMPQ DX, AX
+	JLT  L68
 
-L63:
-	MOVQ AX, done+112(FP)
+L67:
+	MOVQ DX, done+112(FP)
 	VZEROUPPER
 	RET
 
-L10:
+L14:
 	// a masked lane may lie in another page
-	MOVQ  DX, 80(SP)
-	KMOVB K1, R14
-	LEAQ  16(SP), AX
-	COPY_LANES(MOVQ, 8, R14, R10, (AX), CX, DX, BX)
-	MOVQ  AX, R10
-	MOVQ  $+0, AX
-	MOVQ  packRows_7+56(FP), CX
-	MOVQ  80(SP), DX
-	MOVQ  columns_1+8(FP), BX
-	JMP   L9
+	KMOVB K1, R12
+	LEAQ  16(SP), R13
+	COPY_LANES(MOVQ, 8, R12, DI, (R13), R14, AX, CX)
+	MOVQ  R13, DI
+	MOVQ  packRows_7+56(FP), AX
+	MOVQ  columns_1+8(FP), CX
+	JMP   L13
 
-L12:
+L16:
 	// a masked lane may lie in another page
-	LEAQ      16(SP), R12
-	VMOVDQU64 Z0, (R12)
-	KMOVB     K1, R13
-	COPY_LANES(MOVQ, 8, R13, R12, (R10), R14, AX, CX)
-	MOVQ      R12, R10
-	MOVQ      $+0, AX
-	MOVQ      packRows_7+56(FP), CX
-	JMP       L11
+	LEAQ      16(SP), R10
+	VMOVDQU64 Z1, (R10)
+	KMOVB     K1, R12
+	COPY_LANES(MOVQ, 8, R12, R10, (R8), R13, R14, AX)
+	MOVQ      R10, R8
+	MOVQ      packRows_7+56(FP), AX
+	JMP       L15
 
-L28:
+L32:
 	// a masked lane may lie in another page
-	MOVQ  DX, 264(SP)
+	MOVQ  CX, 264(SP)
 	MOVQ  BX, 272(SP)
 	KMOVB K1, R14
 	LEAQ  16(SP), AX
 	COPY_LANES(MOVQ, 8, R14, R12, (AX), CX, DX, BX)
 	MOVQ  AX, R12
 	MOVQ  panelStride_6+48(FP), AX
-	MOVQ  depth_9+72(FP), CX
-	MOVQ  264(SP), DX
+	MOVQ  264(SP), CX
+	MOVQ  depth_9+72(FP), DX
 	MOVQ  272(SP), BX
-	JMP   L27
-
-L30:
-	// a masked lane may lie in another page
-	LEAQ      16(SP), SI
-	VMOVDQU64 Z1, (SI)
-	KMOVB     K1, DI
-	COPY_LANES(MOVQ, 8, DI, SI, (DX), R8, R9, R10)
-	MOVQ      SI, DX
-	JMP       L29
-
-L32:
-	// a masked lane may lie in another page
-	LEAQ      16(SP), SI
-	VMOVDQU64 Z2, (SI)
-	KMOVB     K1, DI
-	COPY_LANES(MOVQ, 8, DI, SI, (DX), R8, R9, R10)
-	MOVQ      SI, DX
-	JMP       L31
+	JMP   L31
 
 L34:
 	// a masked lane may lie in another page
 	LEAQ      16(SP), SI
-	VMOVDQU64 Z3, (SI)
+	VMOVDQU64 Z1, (SI)
 	KMOVB     K1, DI
-	COPY_LANES(MOVQ, 8, DI, SI, (DX), R8, R9, R10)
-	MOVQ      SI, DX
+	COPY_LANES(MOVQ, 8, DI, SI, (CX), R8, R9, R10)
+	MOVQ      SI, CX
 	JMP       L33
 
 L36:
 	// a masked lane may lie in another page
 	LEAQ      16(SP), SI
-	VMOVDQU64 Z4, (SI)
+	VMOVDQU64 Z2, (SI)
 	KMOVB     K1, DI
-	COPY_LANES(MOVQ, 8, DI, SI, (DX), R8, R9, R10)
-	MOVQ      SI, DX
+	COPY_LANES(MOVQ, 8, DI, SI, (CX), R8, R9, R10)
+	MOVQ      SI, CX
 	JMP       L35
 
 L38:
 	// a masked lane may lie in another page
 	LEAQ      16(SP), SI
-	VMOVDQU64 Z5, (SI)
+	VMOVDQU64 Z3, (SI)
 	KMOVB     K1, DI
-	COPY_LANES(MOVQ, 8, DI, SI, (DX), R8, R9, R10)
-	MOVQ      SI, DX
+	COPY_LANES(MOVQ, 8, DI, SI, (CX), R8, R9, R10)
+	MOVQ      SI, CX
 	JMP       L37
 
 L40:
 	// a masked lane may lie in another page
+	LEAQ      16(SP), SI
+	VMOVDQU64 Z4, (SI)
+	KMOVB     K1, DI
+	COPY_LANES(MOVQ, 8, DI, SI, (CX), R8, R9, R10)
+	MOVQ      SI, CX
+	JMP       L39
+
+L42:
+	// a masked lane may lie in another page
+	LEAQ      16(SP), SI
+	VMOVDQU64 Z5, (SI)
+	KMOVB     K1, DI
+	COPY_LANES(MOVQ, 8, DI, SI, (CX), R8, R9, R10)
+	MOVQ      SI, CX
+	JMP       L41
+
+L44:
+	// a masked lane may lie in another page
 	LEAQ      16(SP), BX
 	VMOVDQU64 Z6, (BX)
 	KMOVB     K1, SI
-	COPY_LANES(MOVQ, 8, SI, BX, (DX), DI, R8, R9)
-	MOVQ      BX, DX
-	JMP       L39
+	COPY_LANES(MOVQ, 8, SI, BX, (CX), DI, R8, R9)
+	MOVQ      BX, CX
+	JMP       L43
 
-L56:
+L60:
 	// a masked lane may lie in another page
-	MOVQ  DX, 336(SP)
-	MOVQ  BX, 344(SP)
+	MOVQ  AX, 336(SP)
+	MOVQ  CX, 344(SP)
+	MOVQ  BX, 352(SP)
 	KMOVB K1, R14
 	LEAQ  16(SP), AX
 	COPY_LANES(MOVQ, 8, R14, R8, (AX), CX, DX, BX)
 	MOVQ  AX, R8
-	MOVQ  248(SP), AX
-	MOVQ  depth_9+72(FP), CX
-	MOVQ  336(SP), DX
-	MOVQ  344(SP), BX
-	JMP   L55
-
-L58:
-	// a masked lane may lie in another page
-	LEAQ      16(SP), DI
-	VMOVDQU64 Z1, (DI)
-	KMOVB     K1, R8
-	COPY_LANES(MOVQ, 8, R8, DI, (DX), R10, R12, R14)
-	MOVQ      DI, DX
-	JMP       L57
-
-L60:
-	// a masked lane may lie in another page
-	LEAQ      16(SP), DI
-	VMOVDQU64 Z2, (DI)
-	KMOVB     K1, R8
-	COPY_LANES(MOVQ, 8, R8, DI, (DX), R10, R12, R14)
-	MOVQ      DI, DX
-	JMP       L59
+	MOVQ  336(SP), AX
+	MOVQ  344(SP), CX
+	MOVQ  depth_9+72(FP), DX
+	MOVQ  352(SP), BX
+	JMP   L59
 
 L62:
 	// a masked lane may lie in another page
 	LEAQ      16(SP), BX
-	VMOVDQU64 Z3, (BX)
+	VMOVDQU64 Z1, (BX)
 	KMOVB     K1, DI
-	COPY_LANES(MOVQ, 8, DI, BX, (DX), R8, R10, R12)
-	MOVQ      BX, DX
+	COPY_LANES(MOVQ, 8, DI, BX, (AX), R8, R12, R14)
+	MOVQ      BX, AX
 	JMP       L61
 
-L78:
+L64:
+	// a masked lane may lie in another page
+	LEAQ      16(SP), BX
+	VMOVDQU64 Z2, (BX)
+	KMOVB     K1, DI
+	COPY_LANES(MOVQ, 8, DI, BX, (AX), R8, R12, R14)
+	MOVQ      BX, AX
+	JMP       L63
+
+L66:
+	// a masked lane may lie in another page
+	LEAQ      16(SP), CX
+	VMOVDQU64 Z3, (CX)
+	KMOVB     K1, BX
+	COPY_LANES(MOVQ, 8, BX, CX, (AX), DI, R8, R12)
+	MOVQ      CX, AX
+	JMP       L65
+
+L82:
 	// a masked lane may lie in another page
 	KMOVB K1, R14
 	LEAQ  16(SP), AX
 	COPY_LANES(MOVQ, 8, R14, R11, (AX), CX, DX, BX)
 	MOVQ  AX, R11
-	MOVQ  248(SP), AX
-	MOVQ  rows_3+24(FP), CX
-	MOVQ  depth_9+72(FP), DX
+	MOVQ  rows_3+24(FP), AX
+	MOVQ  depth_9+72(FP), CX
+	MOVQ  248(SP), DX
 	MOVQ  panelStride_6+48(FP), BX
-	JMP   L77
+	JMP   L81
 
-L80:
+L84:
 	// a masked lane may lie in another page
 	LEAQ      16(SP), R9
 	VMOVDQU64 Z1, (R9)
 	KMOVB     K1, R11
 	COPY_LANES(MOVQ, 8, R11, R9, (DI), R13, R14, AX)
 	MOVQ      R9, DI
-	MOVQ      248(SP), AX
-	JMP       L79
+	MOVQ      rows_3+24(FP), AX
+	JMP       L83
 
 // func kerngen_MatMul_1float64_avx2_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 uintptr, b_12 uintptr, dst_13 uintptr) (done int64)
 TEXT ·kerngen_MatMul_1float64_avx2_r6_c2(SB), $456-120

@@ -73,10 +73,7 @@ func kerngen_Less[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					_ = kerngen_Less_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
@@ -99,10 +96,7 @@ func kerngen_Less[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					_ = kerngen_Less_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -276,10 +270,7 @@ func kerngen_LessOrEqual[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					_ = kerngen_LessOrEqual_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
@@ -302,10 +293,7 @@ func kerngen_LessOrEqual[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					_ = kerngen_LessOrEqual_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -479,10 +467,7 @@ func kerngen_Equal[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					_ = kerngen_Equal_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
@@ -505,10 +490,7 @@ func kerngen_Equal[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					_ = kerngen_Equal_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -680,10 +662,7 @@ func kerngen_Above[T Float](kgVariant int, dst []bool, x []T, a T) {
 					_ = kerngen_Above_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
@@ -704,10 +683,7 @@ func kerngen_Above[T Float](kgVariant int, dst []bool, x []T, a T) {
 					_ = kerngen_Above_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -872,10 +848,7 @@ func kerngen_Count(kgVariant int, mask []bool) (n int) {
 					_, kgV2 = kerngen_Count_1_neon_c12(kgV1, int64(kgIndex1), int64(n), kerngenData(mask))
 				}
 				n, kgIndex1 = int(kgV2), int(int64(len(mask)))
-				if !(kgIndex1 < len(mask)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -988,12 +961,11 @@ func kerngen_Where[T Float](kgVariant int, dst []T, mask []bool, x []T, y []T) {
 				where[T](dst, mask, x, y)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
-			kgV4 := kgV1 + -1
-			kgV5 := int64(kgIndex1) * 4
-			kgV6 := (((kgV4 * 4) + kgV5) + 4) - kgV5
-			if !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(mask))+(kgV5-int64(kgIndex1)))+kgV6)+-1) < uint64((kgV6+(((int64(kgIndex1)+kgV4)+1)-int64(kgIndex1)))+-1)) && ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(mask)) - int64(kgIndex1)) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			kgV2 := (kgV1 * 4) + -1
+			kgV3 := kgV1 + -1
+			kgV4 := int64(kgIndex1) * 4
+			kgV5 := (((kgV3 * 4) + kgV4) + 4) - kgV4
+			if !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(mask))+(kgV4-int64(kgIndex1)))+kgV5)+-1) < uint64((kgV5+(((int64(kgIndex1)+kgV3)+1)-int64(kgIndex1)))+-1)) && !(uint64(kerngenOffset(kerngenData(dst), kerngenData(y))+-1) < uint64(kgV2)) && !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64(kgV2)) && ((int64(len(mask)) - int64(kgIndex1)) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_Where_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst), false)
@@ -1003,23 +975,19 @@ func kerngen_Where[T Float](kgVariant int, dst []T, mask []bool, x []T, y []T) {
 					_ = kerngen_Where_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 < 9 {
+			if kgV1 < 8 {
 				where[T](dst, mask, x, y)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			kgV3 := kerngenOffset(kerngenData(dst), kerngenData(y))
-			kgV4 := kgV1 + -1
-			kgV5 := int64(kgIndex1) * 8
-			kgV6 := (((kgV4 * 8) + kgV5) + 8) - kgV5
-			if !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(mask))+(kgV5-int64(kgIndex1)))+kgV6)+-1) < uint64((kgV6+(((int64(kgIndex1)+kgV4)+1)-int64(kgIndex1)))+-1)) && ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(mask)) - int64(kgIndex1)) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(124992) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+			kgV2 := (kgV1 * 8) + -1
+			kgV3 := kgV1 + -1
+			kgV4 := int64(kgIndex1) * 8
+			kgV5 := (((kgV3 * 8) + kgV4) + 8) - kgV4
+			if !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(mask))+(kgV4-int64(kgIndex1)))+kgV5)+-1) < uint64((kgV5+(((int64(kgIndex1)+kgV3)+1)-int64(kgIndex1)))+-1)) && !(uint64(kerngenOffset(kerngenData(dst), kerngenData(y))+-1) < uint64(kgV2)) && !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64(kgV2)) && ((int64(len(mask)) - int64(kgIndex1)) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(124992) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 				switch kgVariant {
 				case 1:
 					_ = kerngen_Where_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst), false)
@@ -1029,10 +997,7 @@ func kerngen_Where[T Float](kgVariant int, dst []T, mask []bool, x []T, y []T) {
 					_ = kerngen_Where_1float64_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst), false)
 				}
 				kgIndex1 = int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -1049,13 +1014,13 @@ func kerngen_Where[T Float](kgVariant int, dst []T, mask []bool, x []T, y []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*4)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
 					kgV6 := kerngenOffset(kerngenData(dst), kerngenData(y))
 					kgV7 := kgV5
-					if int64(0) < kgV6 {
+					if uint64(kgV6+-1) < uint64((kgV5*4)+-1) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
 					}
 					kgV8 := min(kgV5, kgV7)
@@ -1087,7 +1052,7 @@ func kerngen_Where[T Float](kgVariant int, dst []T, mask []bool, x []T, y []T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 9 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(kgV1, min(min(min(min(kgV1, 124992), (int64(len(x))-int64(kgIndex1))), (int64(len(y))-int64(kgIndex1))), (int64(len(mask))-int64(kgIndex1))))
@@ -1097,13 +1062,13 @@ func kerngen_Where[T Float](kgVariant int, dst []T, mask []bool, x []T, y []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*8)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
 					kgV6 := kerngenOffset(kerngenData(dst), kerngenData(y))
 					kgV7 := kgV5
-					if int64(0) < kgV6 {
+					if uint64(kgV6+-1) < uint64((kgV5*8)+-1) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 					}
 					kgV8 := min(kgV5, kgV7)
@@ -1219,45 +1184,37 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 			kgV2 := kgV1 + -1
 			kgV3 := int64(n) * 4
 			kgV4 := (((kgV2 * 4) + kgV3) + 4) - kgV3
-			kgV5 := kerngenOffset(kerngenData(dst), kerngenData(x)) + (kgV3 + (int64(kgIndex1) * -4))
-			if !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(mask))+(kgV3-int64(kgIndex1)))+kgV4)+-1) < uint64((kgV4+(((int64(kgIndex1)+kgV2)+1)-int64(kgIndex1)))+-1)) && ((int64(uint64(max(kgV5, 0))>>2) >= kgV1) || (int64(0) >= kgV5)) && (int64(n) >= 0) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) && ((int64(len(dst)) - int64(n)) >= kgV1) && (int64(45504) >= kgV1) && ((int64(len(mask)) - int64(kgIndex1)) >= kgV1) {
-				var kgV6 int64
+			if !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(mask))+(kgV3-int64(kgIndex1)))+kgV4)+-1) < uint64((kgV4+(((int64(kgIndex1)+kgV2)+1)-int64(kgIndex1)))+-1)) && !(uint64((kerngenOffset(kerngenData(dst), kerngenData(x))+(kgV3+(int64(kgIndex1)*-4)))+-1) < uint64((kgV1*4)+-1)) && (int64(n) >= 0) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) && ((int64(len(dst)) - int64(n)) >= kgV1) && (int64(45504) >= kgV1) && ((int64(len(mask)) - int64(kgIndex1)) >= kgV1) {
+				var kgV5 int64
 				switch kgVariant {
 				case 1:
-					_, kgV6 = kerngen_Compress_1float32_avx512_c1(kgV1, int64(kgIndex1), int64(n), kerngenData(mask), kerngenData(x), kerngenData(dst))
+					_, kgV5 = kerngen_Compress_1float32_avx512_c1(kgV1, int64(kgIndex1), int64(n), kerngenData(mask), kerngenData(x), kerngenData(dst))
 				case 2:
-					_, kgV6 = kerngen_Compress_1float32_avx2_c1(kgV1, int64(kgIndex1), int64(n), kerngenData(mask), kerngenData(x), kerngenData(dst))
+					_, kgV5 = kerngen_Compress_1float32_avx2_c1(kgV1, int64(kgIndex1), int64(n), kerngenData(mask), kerngenData(x), kerngenData(dst))
 				case 3:
-					_, kgV6 = kerngen_Compress_1float32_neon_c4(kgV1, int64(kgIndex1), int64(n), kerngenData(mask), kerngenData(x), kerngenData(dst))
+					_, kgV5 = kerngen_Compress_1float32_neon_c4(kgV1, int64(kgIndex1), int64(n), kerngenData(mask), kerngenData(x), kerngenData(dst))
 				}
-				n, kgIndex1 = int(kgV6), int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				n, kgIndex1 = int(kgV5), int(int64(len(dst)))
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kgVariant != 3 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 < 39 {
+			if kgV1 < 37 {
 				return compress[T](dst, mask, x)
 			}
 			kgV2 := kgV1 + -1
 			kgV3 := int64(n) * 8
 			kgV4 := (((kgV2 * 8) + kgV3) + 8) - kgV3
-			kgV5 := kerngenOffset(kerngenData(dst), kerngenData(x)) + (kgV3 + (int64(kgIndex1) * -8))
-			if !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(mask))+(kgV3-int64(kgIndex1)))+kgV4)+-1) < uint64((kgV4+(((int64(kgIndex1)+kgV2)+1)-int64(kgIndex1)))+-1)) && ((int64(uint64(max(kgV5, 0))>>3) >= kgV1) || (int64(0) >= kgV5)) && (int64(n) >= 0) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) && ((int64(len(dst)) - int64(n)) >= kgV1) && (int64(43008) >= kgV1) && ((int64(len(mask)) - int64(kgIndex1)) >= kgV1) {
-				var kgV6 int64
+			if !(uint64(((kerngenOffset(kerngenData(dst), kerngenData(mask))+(kgV3-int64(kgIndex1)))+kgV4)+-1) < uint64((kgV4+(((int64(kgIndex1)+kgV2)+1)-int64(kgIndex1)))+-1)) && !(uint64((kerngenOffset(kerngenData(dst), kerngenData(x))+(kgV3+(int64(kgIndex1)*-8)))+-1) < uint64((kgV1*8)+-1)) && (int64(n) >= 0) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) && ((int64(len(dst)) - int64(n)) >= kgV1) && (int64(43008) >= kgV1) && ((int64(len(mask)) - int64(kgIndex1)) >= kgV1) {
+				var kgV5 int64
 				switch kgVariant {
 				case 1:
-					_, kgV6 = kerngen_Compress_1float64_avx512_c1(kgV1, int64(kgIndex1), int64(n), kerngenData(mask), kerngenData(x), kerngenData(dst))
+					_, kgV5 = kerngen_Compress_1float64_avx512_c1(kgV1, int64(kgIndex1), int64(n), kerngenData(mask), kerngenData(x), kerngenData(dst))
 				case 2:
-					_, kgV6 = kerngen_Compress_1float64_avx2_c2(kgV1, int64(kgIndex1), int64(n), kerngenData(mask), kerngenData(x), kerngenData(dst))
+					_, kgV5 = kerngen_Compress_1float64_avx2_c2(kgV1, int64(kgIndex1), int64(n), kerngenData(mask), kerngenData(x), kerngenData(dst))
 				}
-				n, kgIndex1 = int(kgV6), int(int64(len(dst)))
-				if !(kgIndex1 < len(dst)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				n, kgIndex1 = int(kgV5), int(int64(len(dst)))
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -1277,7 +1234,7 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 					kgV5 := (((kgV3 * 4) + kgV4) + 4) - kgV4
 					kgV6 := kerngenOffset(kerngenData(dst), kerngenData(x)) + (kgV4 + (int64(kgIndex1) * -4))
 					kgV7 := kgV2
-					if int64(0) < kgV6 {
+					if uint64(kgV6+-1) < uint64((kgV2*4)+-1) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
 					}
 					kgV8 := min(kgV2, kgV7)
@@ -1305,7 +1262,7 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 				}
 				for kgVariant != 0 && kgVariant != 3 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 39 {
+					if kgV1 < 37 {
 						break
 					}
 					kgV2 := min(min(min(min(kgV1, 43008), (int64(len(mask))-int64(kgIndex1))), (int64(len(dst))-int64(n))), (int64(len(x)) - int64(kgIndex1)))
@@ -1318,7 +1275,7 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 					kgV5 := (((kgV3 * 8) + kgV4) + 8) - kgV4
 					kgV6 := kerngenOffset(kerngenData(dst), kerngenData(x)) + (kgV4 + (int64(kgIndex1) * -8))
 					kgV7 := kgV2
-					if int64(0) < kgV6 {
+					if uint64(kgV6+-1) < uint64((kgV2*8)+-1) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 					}
 					kgV8 := min(kgV2, kgV7)
@@ -1533,7 +1490,7 @@ func GatherVariants[T Float]() KernelVariants[func(dst []T, index []int32, table
 		func(n int) int {
 			return kerngen_Gather_best
 		},
-		53,
+		52,
 		gather[T],
 		func(kgVariant int) func(dst []T, index []int32, table []T) {
 			return func(dst []T, index []int32, table []T) {
@@ -1556,7 +1513,7 @@ var kerngen_Gather_best = kerngenFirst(kerngen_Gather_available[:4])
 // kerngen_Gather is gather with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
-	if !(kgVariant != 0 && !(len(dst) < 53)) {
+	if !(kgVariant != 0 && !(len(dst) < 52)) {
 		gather[T](dst, index, table)
 		return
 	}
@@ -1566,28 +1523,31 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 < 53 {
+			if kgV1 < 52 {
 				gather[T](dst, index, table)
 				return
 			}
 			kgV2 := int64(len(table)) + -1
-			kgV3 := kerngenOffset(kerngenData(dst), kerngenData(index))
-			kgV4 := int64(kgIndex1) * 4
-			kgV5 := ((((kgV1 + -1) * 4) + kgV4) + 4) - kgV4
-			if !(uint64(((kgV4+kerngenOffset(kerngenData(dst), kerngenData(table)))+kgV5)+-1) < uint64((int64(len(table))*4+kgV5)+-1)) && ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && (kgV2 >= 0) && (int64(len(table))*4 >= 4) && (int64(43584) >= kgV1) && ((int64(len(index)) - int64(kgIndex1)) >= kgV1) {
-				kgV6 := uint32(min(kgV2, 2147483647))
-				var kgV7 int64
+			kgV3 := int64(kgIndex1) * 4
+			kgV4 := ((((kgV1 + -1) * 4) + kgV3) + 4) - kgV3
+			if !(uint64(((kgV3+kerngenOffset(kerngenData(dst), kerngenData(table)))+kgV4)+-1) < uint64((int64(len(table))*4+kgV4)+-1)) && !(uint64(kerngenOffset(kerngenData(dst), kerngenData(index))+-1) < uint64((kgV1*4)+-1)) && (kgV2 >= 0) && (int64(len(table))*4 >= 4) && (int64(43584) >= kgV1) && ((int64(len(index)) - int64(kgIndex1)) >= kgV1) {
+				kgV5 := uint32(min(kgV2, 2147483647))
+				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV7 = kerngen_Gather_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(index), kgV6, kerngenData(table), kerngenData(dst))
+					kgV6 = kerngen_Gather_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(index), kgV5, kerngenData(table), kerngenData(dst))
 				case 2:
-					kgV7 = kerngen_Gather_1float32_avx2_c1(kgV1, int64(kgIndex1), kerngenData(index), kgV6, kerngenData(table), kerngenData(dst))
+					kgV6 = kerngen_Gather_1float32_avx2_c1(kgV1, int64(kgIndex1), kerngenData(index), kgV5, kerngenData(table), kerngenData(dst))
 				case 3:
-					kgV7 = kerngen_Gather_1float32_neon_c6(kgV1, int64(kgIndex1), kerngenData(index), kgV6, kerngenData(table), kerngenData(dst))
+					kgV6 = kerngen_Gather_1float32_neon_c6(kgV1, int64(kgIndex1), kerngenData(index), kgV5, kerngenData(table), kerngenData(dst))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV7)
+				kgV7 := kgV1
+				kgIndex1 = int(int64(kgIndex1) + kgV6)
 				if !(kgIndex1 < len(dst)) {
 					goto kgDone1
+				}
+				if kgV7 < 400 {
+					goto kgPlain1
 				}
 				kgWait1 = 1
 			}
@@ -1613,9 +1573,13 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 				case 3:
 					kgV8 = kerngen_Gather_1float64_neon_c8(kgV1, int64(kgIndex1), kerngenData(index), kgV7, kerngenData(table), kerngenData(dst))
 				}
+				kgV9 := kgV1
 				kgIndex1 = int(int64(kgIndex1) + kgV8)
 				if !(kgIndex1 < len(dst)) {
 					goto kgDone1
+				}
+				if kgV9 < 400 {
+					goto kgPlain1
 				}
 				kgWait1 = 1
 			}
@@ -1624,7 +1588,7 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 			if kgWait1--; kgWait1 < 0 {
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 53 {
+					if kgV1 < 52 {
 						break
 					}
 					kgV2 := int64(len(table)) + -1
@@ -1635,7 +1599,7 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 					}
 					kgV4 := kerngenOffset(kerngenData(dst), kerngenData(index))
 					kgV5 := kgV3
-					if int64(0) < kgV4 {
+					if uint64(kgV4+-1) < uint64((kgV3*4)+-1) {
 						kgV5 = int64(uint64(max(kgV4, 0)) >> 2)
 					}
 					kgV6 := min(kgV3, kgV5)
@@ -1663,7 +1627,7 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 						break
 					}
 					if kgV10 < kgV6 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV10 >= 106)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV10 >= 104)
 						if kgWait1 > 30 {
 							goto kgPlain1
 						}

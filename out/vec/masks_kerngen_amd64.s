@@ -17,96 +17,90 @@
 // func kerngen_Less_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Less_1float32_avx512_c1(SB), NOSPLIT, $320-56
 	// line 7 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ    dst_4+32(FP), AX
-	MOVQ    index_1+8(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+1536
-	CMOVQLT SI, DX
-	MOVQ    SI, DI
-	CMPQ    DX, $+1
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+1536
+	JGE  L2
 
 L1:
 	MOVBQZX uncached_5+40(FP), DX
 	TESTQ   DX, DX
-	JNE     L4
+	JNE     L6
 
-L3:
-	LEAQ    -63(BX), DX
-	MOVQ    x_2+16(FP), SI
-	MOVQ    index_1+8(FP), R8
-	LEAQ    (SI)(R8*4), SI
-	MOVQ    y_3+24(FP), R9
-	LEAQ    (R9)(R8*4), R9
+L5:
+	LEAQ    -63(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    y_3+24(FP), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    dst_4+32(FP), R8
+	MOVQ    SI, R9
+	ADDQ    R8, R9
 	VPXORQ  X0, X0, X0
-	CMPQ    DI, DX
-	JGE     L7
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 1 chain of 64 lanes
 	// dst[i] = x[i] < y[i]
-	VMOVDQU64 (SI)(DI*4), Z1
-	VCMPPS    $0x11, (R9)(DI*4), Z1, K1
-	VMOVDQU64 64(SI)(DI*4), Z1
-	VCMPPS    $0x11, 64(R9)(DI*4), Z1, K2
-	VMOVDQU64 128(SI)(DI*4), Z1
-	VCMPPS    $0x11, 128(R9)(DI*4), Z1, K3
-	VMOVDQU64 192(SI)(DI*4), Z1
-	VCMPPS    $0x11, 192(R9)(DI*4), Z1, K4
+	VMOVDQU64 (BX)(AX*4), Z1
+	VCMPPS    $0x11, (DI)(AX*4), Z1, K1
+	VMOVDQU64 64(BX)(AX*4), Z1
+	VCMPPS    $0x11, 64(DI)(AX*4), Z1, K2
+	VMOVDQU64 128(BX)(AX*4), Z1
+	VCMPPS    $0x11, 128(DI)(AX*4), Z1, K3
+	VMOVDQU64 192(BX)(AX*4), Z1
+	VCMPPS    $0x11, 192(DI)(AX*4), Z1, K4
 	KUNPCKWD  K1, K2, K1
 	KUNPCKWD  K3, K4, K2
 	KUNPCKDQ  K1, K2, K1
 	VPMOVM2B  K1, Z1
 	VPSUBB    Z1, Z0, Z1
-	VMOVDQU64 Z1, (CX)(DI*1)
-	ADDQ      $+64, DI
-	CMPQ      DI, DX
-	JLT       L8
+	VMOVDQU64 Z1, (R9)(AX*1)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L10
 
-L7:
-	CMPQ DI, BX
-	JGE  L9
+L9:
+	CMPQ AX, CX
+	JGE  L11
 
 	// tail
-	MOVQ         BX, CX
-	SUBQ         DI, CX
-	MOVBQSX      CL, CX
-	VPBROADCASTB CX, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVBQSX      DL, DX
+	VPBROADCASTB DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
 	KSHIFTRQ     $0x10, K1, K2
 	KSHIFTRQ     $0x20, K1, K3
 	KSHIFTRQ     $0x30, K1, K4
-	ADDQ         DI, R8
-	LEAQ         (SI)(DI*4), CX
-	MOVQ         CX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+3840
-	JGT          L12
-
-L11:
-	VMOVDQU32.Z (CX), K1, Z1
-	VMOVDQU32.Z 64(CX), K2, Z2
-	VMOVDQU32.Z 128(CX), K3, Z3
-	VMOVDQU32.Z 192(CX), K4, Z4
-	LEAQ        (R9)(DI*4), CX
-	MOVQ        CX, DX
-	ANDQ        $+4095, DX
-	CMPQ        DX, $+3840
-	JGT         L14
+	ADDQ         AX, SI
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+3840
+	JGT          L14
 
 L13:
-	VMOVDQU32.Z (CX), K1, Z5
-	VMOVDQU32.Z 64(CX), K2, Z6
-	VMOVDQU32.Z 128(CX), K3, Z7
-	VMOVDQU32.Z 192(CX), K4, Z8
+	VMOVDQU32.Z (DX), K1, Z1
+	VMOVDQU32.Z 64(DX), K2, Z2
+	VMOVDQU32.Z 128(DX), K3, Z3
+	VMOVDQU32.Z 192(DX), K4, Z4
+	LEAQ        (DI)(AX*4), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+3840
+	JGT         L16
+
+L15:
+	VMOVDQU32.Z (DX), K1, Z5
+	VMOVDQU32.Z 64(DX), K2, Z6
+	VMOVDQU32.Z 128(DX), K3, Z7
+	VMOVDQU32.Z 192(DX), K4, Z8
 	VCMPPS      $0x11, Z5, Z1, K2
 	VCMPPS      $0x11, Z6, Z2, K3
 	VCMPPS      $0x11, Z7, Z3, K4
@@ -116,36 +110,45 @@ L13:
 	KUNPCKDQ    K2, K3, K2
 	VPMOVM2B    K2, Z1
 	VPSUBB      Z1, Z0, Z0
-	ADDQ        R8, AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4032
-	JGT         L16
+	ADDQ        SI, R8
+	MOVQ        R8, DX
+	ANDQ        $+4095, DX
+	CMPQ        DX, $+4032
+	JGT         L18
 
-L15:
-	VMOVDQU8 Z0, K1, (AX)
-	MOVQ     BX, DI
+L17:
+	VMOVDQU8 Z0, K1, (R8)
+	MOVQ     CX, AX
 
-L9:
-	MOVQ DI, done+48(FP)
+L11:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	MOVQ         index_1+8(FP), R8
-	MOVQ         x_2+16(FP), R9
-	VMOVDQU64    (R9)(R8*4), Z0
-	MOVQ         y_3+24(FP), R10
-	VCMPPS       $0x11, (R10)(R8*4), Z0, K1
-	VMOVDQU64    64(R9)(R8*4), Z0
-	VCMPPS       $0x11, 64(R10)(R8*4), Z0, K2
-	VMOVDQU64    128(R9)(R8*4), Z0
-	VCMPPS       $0x11, 128(R10)(R8*4), Z0, K3
-	VMOVDQU64    192(R9)(R8*4), Z0
-	VCMPPS       $0x11, 192(R10)(R8*4), Z0, K4
-	MOVBQSX      DL, R11
-	VPBROADCASTB R11, Z0
+	MOVQ         dst_4+32(FP), DX
+	MOVQ         index_1+8(FP), BX
+	ADDQ         DX, BX
+	MOVQ         BX, SI
+	NEGQ         SI
+	ANDQ         $+63, SI
+	MOVQ         $+0, AX
+	CMPQ         SI, $+1
+	JLT          L3
+	MOVQ         index_1+8(FP), DI
+	MOVQ         x_2+16(FP), R8
+	VMOVDQU64    (R8)(DI*4), Z0
+	MOVQ         y_3+24(FP), R9
+	VCMPPS       $0x11, (R9)(DI*4), Z0, K1
+	VMOVDQU64    64(R8)(DI*4), Z0
+	VCMPPS       $0x11, 64(R9)(DI*4), Z0, K2
+	VMOVDQU64    128(R8)(DI*4), Z0
+	VCMPPS       $0x11, 128(R9)(DI*4), Z0, K3
+	VMOVDQU64    192(R8)(DI*4), Z0
+	VCMPPS       $0x11, 192(R9)(DI*4), Z0, K4
+	MOVBQSX      SI, R10
+	VPBROADCASTB R10, Z0
 	KUNPCKWD     K1, K2, K1
 	KUNPCKWD     K3, K4, K2
 	VMOVDQU64    constants<>+0(SB), Z1
@@ -154,95 +157,101 @@ L2:
 	VPMOVM2B     K1, Z0
 	VPXORQ       X2, X2, X2
 	VPSUBB       Z0, Z2, Z0
-	VMOVDQU8     Z0, K3, (CX)
-	MOVQ         DX, DI
-	JMP          L1
+	VMOVDQU8     Z0, K3, (BX)
+	MOVQ         SI, AX
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(DI*1), DX
-	ANDQ    $+63, DX
-	CMPQ    DX, $+0
-	CMOVQEQ BX, SI
-	ADDQ    $-63, SI
-	MOVQ    x_2+16(FP), DX
+	MOVQ    dst_4+32(FP), DX
+	MOVQ    index_1+8(FP), BX
+	ADDQ    DX, BX
+	LEAQ    (AX)(BX*1), SI
+	ANDQ    $+63, SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+0
+	CMOVQEQ CX, DI
+	ADDQ    $-63, DI
+	MOVQ    x_2+16(FP), SI
 	MOVQ    index_1+8(FP), R8
-	LEAQ    (DX)(R8*4), R9
+	LEAQ    (SI)(R8*4), R9
 	MOVQ    y_3+24(FP), R10
 	LEAQ    (R10)(R8*4), R11
 	VPXORQ  X0, X0, X0
-	CMPQ    DI, SI
-	JGE     L5
+	CMPQ    AX, DI
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 1 chain of 64 lanes, streaming
 	// dst[i] = x[i] < y[i]
-	VMOVDQU64 (R9)(DI*4), Z1
-	VCMPPS    $0x11, (R11)(DI*4), Z1, K1
-	VMOVDQU64 64(R9)(DI*4), Z1
-	VCMPPS    $0x11, 64(R11)(DI*4), Z1, K2
-	VMOVDQU64 128(R9)(DI*4), Z1
-	VCMPPS    $0x11, 128(R11)(DI*4), Z1, K3
-	VMOVDQU64 192(R9)(DI*4), Z1
-	VCMPPS    $0x11, 192(R11)(DI*4), Z1, K4
+	VMOVDQU64 (R9)(AX*4), Z1
+	VCMPPS    $0x11, (R11)(AX*4), Z1, K1
+	VMOVDQU64 64(R9)(AX*4), Z1
+	VCMPPS    $0x11, 64(R11)(AX*4), Z1, K2
+	VMOVDQU64 128(R9)(AX*4), Z1
+	VCMPPS    $0x11, 128(R11)(AX*4), Z1, K3
+	VMOVDQU64 192(R9)(AX*4), Z1
+	VCMPPS    $0x11, 192(R11)(AX*4), Z1, K4
 	KUNPCKWD  K1, K2, K1
 	KUNPCKWD  K3, K4, K2
 	KUNPCKDQ  K1, K2, K1
 	VPMOVM2B  K1, Z1
 	VPSUBB    Z1, Z0, Z1
-	VMOVNTDQ  Z1, (CX)(DI*1)
-	ADDQ      $+64, DI
-	CMPQ      DI, SI
-	JLT       L6
+	VMOVNTDQ  Z1, (BX)(AX*1)
+	ADDQ      $+64, AX
+	CMPQ      AX, DI
+	JLT       L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L12:
-	// a masked lane may lie in another page
-	KMOVW K1, DX
-	KMOVW K2, SI
-	SHLQ  $0x10, SI
-	ORQ   SI, DX
-	KMOVW K3, SI
-	SHLQ  $0x20, SI
-	ORQ   SI, DX
-	KMOVW K4, SI
-	SHLQ  $0x30, SI
-	ORQ   SI, DX
-	LEAQ  (SP), SI
-	COPY_LANES(MOVL, 4, DX, CX, (SI), R10, R11, R12)
-	MOVQ  SI, CX
-	JMP   L11
+L7:
+	JMP L5
 
 L14:
 	// a masked lane may lie in another page
-	KMOVW K1, DX
-	KMOVW K2, SI
-	SHLQ  $0x10, SI
-	ORQ   SI, DX
-	KMOVW K3, SI
-	SHLQ  $0x20, SI
-	ORQ   SI, DX
-	KMOVW K4, SI
-	SHLQ  $0x30, SI
-	ORQ   SI, DX
-	LEAQ  (SP), SI
-	COPY_LANES(MOVL, 4, DX, CX, (SI), DI, R9, R10)
-	MOVQ  SI, CX
+	KMOVW K1, BX
+	KMOVW K2, R9
+	SHLQ  $0x10, R9
+	ORQ   R9, BX
+	KMOVW K3, R9
+	SHLQ  $0x20, R9
+	ORQ   R9, BX
+	KMOVW K4, R9
+	SHLQ  $0x30, R9
+	ORQ   R9, BX
+	LEAQ  (SP), R9
+	COPY_LANES(MOVL, 4, BX, DX, (R9), R10, R11, R12)
+	MOVQ  R9, DX
 	JMP   L13
 
 L16:
 	// a masked lane may lie in another page
-	LEAQ      256(SP), CX
-	VMOVDQU64 Z0, (CX)
+	KMOVW K1, AX
+	KMOVW K2, BX
+	SHLQ  $0x10, BX
+	ORQ   BX, AX
+	KMOVW K3, BX
+	SHLQ  $0x20, BX
+	ORQ   BX, AX
+	KMOVW K4, BX
+	SHLQ  $0x30, BX
+	ORQ   BX, AX
+	LEAQ  (SP), BX
+	COPY_LANES(MOVL, 4, AX, DX, (BX), DI, R9, R10)
+	MOVQ  BX, DX
+	JMP   L15
+
+L18:
+	// a masked lane may lie in another page
+	LEAQ      256(SP), AX
+	VMOVDQU64 Z0, (AX)
 	KMOVQ     K1, DX
-	COPY_LANES(MOVB, 1, DX, CX, (AX), SI, DI, R8)
-	MOVQ      CX, AX
-	JMP       L15
+	COPY_LANES(MOVB, 1, DX, AX, (R8), BX, SI, DI)
+	MOVQ      AX, R8
+	JMP       L17
 
 // func kerngen_Less_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Less_1float32_avx2_c2(SB), NOSPLIT, $0-56
@@ -273,50 +282,45 @@ TEXT ·kerngen_Less_1float32_avx2_c2(SB), NOSPLIT, $0-56
 	VPXOR     X2, X2, X2
 	VPSUBB    Y0, Y2, Y0
 	LEAQ      -1(CX), R10
-	MOVQ      dst_4+32(FP), R11
-	MOVQ      BX, R12
-	ADDQ      R11, R12
-	MOVQ      R12, R13
-	NEGQ      R13
-	ANDQ      $+31, R13
+	MOVQ      AX, R11
 	CMPQ      CX, $+768
-	CMOVQLT   AX, R13
-	MOVQ      AX, R14
-	CMPQ      R13, $+1
 	JGE       L4
 
 L3:
-	MOVBQZX uncached_5+40(FP), R13
-	TESTQ   R13, R13
-	JNE     L6
+	MOVBQZX uncached_5+40(FP), R12
+	TESTQ   R12, R12
+	JNE     L8
 
-L5:
+L7:
 	LEAQ    -64(CX), R10
-	CMPQ    R14, R10
-	JGE     L9
+	MOVQ    dst_4+32(FP), R12
+	MOVQ    BX, R13
+	ADDQ    R12, R13
+	CMPQ    R11, R10
+	JGE     L11
 	NOP
 	PCALIGN $0x20
 
-L10:
+L12:
 	// 2 chains of 32 lanes
 	// dst[i] = x[i] < y[i]
-	VMOVDQU   (SI)(R14*4), Y3
-	VCMPPS    $0x11, (R9)(R14*4), Y3, Y3
-	VMOVDQU   32(SI)(R14*4), Y4
-	VCMPPS    $0x11, 32(R9)(R14*4), Y4, Y4
-	VMOVDQU   64(SI)(R14*4), Y5
-	VCMPPS    $0x11, 64(R9)(R14*4), Y5, Y5
-	VMOVDQU   96(SI)(R14*4), Y6
-	VCMPPS    $0x11, 96(R9)(R14*4), Y6, Y6
-	VMOVDQU   128(SI)(R14*4), Y7
-	VCMPPS    $0x11, 128(R9)(R14*4), Y7, Y7
-	VMOVDQU   160(SI)(R14*4), Y8
-	VCMPPS    $0x11, 160(R9)(R14*4), Y8, Y8
+	VMOVDQU   (SI)(R11*4), Y3
+	VCMPPS    $0x11, (R9)(R11*4), Y3, Y3
+	VMOVDQU   32(SI)(R11*4), Y4
+	VCMPPS    $0x11, 32(R9)(R11*4), Y4, Y4
+	VMOVDQU   64(SI)(R11*4), Y5
+	VCMPPS    $0x11, 64(R9)(R11*4), Y5, Y5
+	VMOVDQU   96(SI)(R11*4), Y6
+	VCMPPS    $0x11, 96(R9)(R11*4), Y6, Y6
+	VMOVDQU   128(SI)(R11*4), Y7
+	VCMPPS    $0x11, 128(R9)(R11*4), Y7, Y7
+	VMOVDQU   160(SI)(R11*4), Y8
+	VCMPPS    $0x11, 160(R9)(R11*4), Y8, Y8
 	VPACKSSDW Y4, Y3, Y3
-	VMOVDQU   192(SI)(R14*4), Y4
-	VCMPPS    $0x11, 192(R9)(R14*4), Y4, Y4
-	VMOVDQU   224(SI)(R14*4), Y9
-	VCMPPS    $0x11, 224(R9)(R14*4), Y9, Y9
+	VMOVDQU   192(SI)(R11*4), Y4
+	VCMPPS    $0x11, 192(R9)(R11*4), Y4, Y4
+	VMOVDQU   224(SI)(R11*4), Y9
+	VCMPPS    $0x11, 224(R9)(R11*4), Y9, Y9
 	VPACKSSDW Y6, Y5, Y5
 	VPACKSSDW Y8, Y7, Y6
 	VPACKSSWB Y5, Y3, Y3
@@ -325,52 +329,61 @@ L10:
 	VPACKSSWB Y4, Y6, Y4
 	VPERMD    Y4, Y1, Y4
 	VPSUBB    Y3, Y2, Y3
-	VMOVDQU   Y3, (R12)(R14*1)
+	VMOVDQU   Y3, (R13)(R11*1)
 	VPSUBB    Y4, Y2, Y3
-	VMOVDQU   Y3, 32(R12)(R14*1)
-	ADDQ      $+64, R14
-	CMPQ      R14, R10
-	JLT       L10
+	VMOVDQU   Y3, 32(R13)(R11*1)
+	ADDQ      $+64, R11
+	CMPQ      R11, R10
+	JLT       L12
 
-L9:
-	CMPQ R14, DI
-	JGE  L11
+L11:
+	CMPQ R11, DI
+	JGE  L13
 
-L12:
+L14:
 	// 1 chain
-	VMOVDQU   (SI)(R14*4), Y3
-	VCMPPS    $0x11, (R9)(R14*4), Y3, Y3
-	VMOVDQU   32(SI)(R14*4), Y4
-	VCMPPS    $0x11, 32(R9)(R14*4), Y4, Y4
-	VMOVDQU   64(SI)(R14*4), Y5
-	VCMPPS    $0x11, 64(R9)(R14*4), Y5, Y5
-	VMOVDQU   96(SI)(R14*4), Y6
-	VCMPPS    $0x11, 96(R9)(R14*4), Y6, Y6
+	VMOVDQU   (SI)(R11*4), Y3
+	VCMPPS    $0x11, (R9)(R11*4), Y3, Y3
+	VMOVDQU   32(SI)(R11*4), Y4
+	VCMPPS    $0x11, 32(R9)(R11*4), Y4, Y4
+	VMOVDQU   64(SI)(R11*4), Y5
+	VCMPPS    $0x11, 64(R9)(R11*4), Y5, Y5
+	VMOVDQU   96(SI)(R11*4), Y6
+	VCMPPS    $0x11, 96(R9)(R11*4), Y6, Y6
 	VPACKSSDW Y4, Y3, Y3
 	VPACKSSDW Y6, Y5, Y4
 	VPACKSSWB Y4, Y3, Y3
 	VPERMD    Y3, Y1, Y3
 	VPSUBB    Y3, Y2, Y3
-	VMOVDQU   Y3, (R12)(R14*1)
-	ADDQ      $+32, R14
-	CMPQ      R14, DI
-	JLT       L12
+	VMOVDQU   Y3, (R13)(R11*1)
+	ADDQ      $+32, R11
+	CMPQ      R11, DI
+	JLT       L14
 
-L11:
-	VMOVDQU Y0, (R12)(DI*1)
+L13:
+	VMOVDQU Y0, (R13)(DI*1)
 	MOVQ    CX, AX
 
 L1:
 	CMPQ CX, $+32
-	JLT  L14
+	JLT  L16
 
-L13:
+L15:
 	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L4:
 	// head
+	MOVQ      dst_4+32(FP), R12
+	MOVQ      BX, R13
+	ADDQ      R12, R13
+	MOVQ      R13, R14
+	NEGQ      R14
+	ANDQ      $+31, R14
+	MOVQ      AX, R11
+	CMPQ      R14, $+1
+	JLT       L5
 	VMOVDQU   (SI), Y3
 	VCMPPS    $0x11, (R9), Y3, Y3
 	VMOVDQU   32(SI), Y4
@@ -379,15 +392,15 @@ L4:
 	VCMPPS    $0x11, 64(R9), Y5, Y5
 	VMOVDQU   96(SI), Y6
 	VCMPPS    $0x11, 96(R9), Y6, Y6
-	VMOVDQU   (SI)(R13*4), Y7
-	VCMPPS    $0x11, (R9)(R13*4), Y7, Y7
-	VMOVDQU   32(SI)(R13*4), Y8
-	VCMPPS    $0x11, 32(R9)(R13*4), Y8, Y8
+	VMOVDQU   (SI)(R14*4), Y7
+	VCMPPS    $0x11, (R9)(R14*4), Y7, Y7
+	VMOVDQU   32(SI)(R14*4), Y8
+	VCMPPS    $0x11, 32(R9)(R14*4), Y8, Y8
 	VPACKSSDW Y4, Y3, Y3
-	VMOVDQU   64(SI)(R13*4), Y4
-	VCMPPS    $0x11, 64(R9)(R13*4), Y4, Y4
-	VMOVDQU   96(SI)(R13*4), Y9
-	VCMPPS    $0x11, 96(R9)(R13*4), Y9, Y9
+	VMOVDQU   64(SI)(R14*4), Y4
+	VCMPPS    $0x11, 64(R9)(R14*4), Y4, Y4
+	VMOVDQU   96(SI)(R14*4), Y9
+	VCMPPS    $0x11, 96(R9)(R14*4), Y9, Y9
 	VPACKSSDW Y6, Y5, Y5
 	VPACKSSDW Y8, Y7, Y6
 	VPACKSSWB Y5, Y3, Y3
@@ -396,45 +409,50 @@ L4:
 	VPACKSSWB Y4, Y6, Y4
 	VPERMD    Y4, Y1, Y4
 	VPSUBB    Y3, Y2, Y3
-	VMOVDQU   Y3, (R12)
+	VMOVDQU   Y3, (R13)
 	VPSUBB    Y4, Y2, Y3
-	LEAQ      (R12)(R13*1), R14
-	VMOVDQU   Y3, (R14)
-	LEAQ      32(R13), R14
-	JMP       L3
+	ADDQ      R14, R13
+	VMOVDQU   Y3, (R13)
+	LEAQ      32(R14), R11
 
-L6:
+L5:
+	JMP L3
+
+L8:
 	// too large for the cache
-	LEAQ    (R12)(R14*1), R13
-	ANDQ    $+31, R13
-	CMPQ    R13, $+0
+	MOVQ    dst_4+32(FP), R12
+	MOVQ    BX, R13
+	ADDQ    R12, R13
+	LEAQ    (R11)(R13*1), R14
+	ANDQ    $+31, R14
+	CMPQ    R14, $+0
 	CMOVQEQ R10, AX
 	ADDQ    $-63, AX
-	CMPQ    R14, AX
-	JGE     L7
+	CMPQ    R11, AX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 2 chains of 32 lanes, streaming
 	// dst[i] = x[i] < y[i]
-	VMOVDQU   (SI)(R14*4), Y3
-	VCMPPS    $0x11, (R9)(R14*4), Y3, Y3
-	VMOVDQU   32(SI)(R14*4), Y4
-	VCMPPS    $0x11, 32(R9)(R14*4), Y4, Y4
-	VMOVDQU   64(SI)(R14*4), Y5
-	VCMPPS    $0x11, 64(R9)(R14*4), Y5, Y5
-	VMOVDQU   96(SI)(R14*4), Y6
-	VCMPPS    $0x11, 96(R9)(R14*4), Y6, Y6
-	VMOVDQU   128(SI)(R14*4), Y7
-	VCMPPS    $0x11, 128(R9)(R14*4), Y7, Y7
-	VMOVDQU   160(SI)(R14*4), Y8
-	VCMPPS    $0x11, 160(R9)(R14*4), Y8, Y8
+	VMOVDQU   (SI)(R11*4), Y3
+	VCMPPS    $0x11, (R9)(R11*4), Y3, Y3
+	VMOVDQU   32(SI)(R11*4), Y4
+	VCMPPS    $0x11, 32(R9)(R11*4), Y4, Y4
+	VMOVDQU   64(SI)(R11*4), Y5
+	VCMPPS    $0x11, 64(R9)(R11*4), Y5, Y5
+	VMOVDQU   96(SI)(R11*4), Y6
+	VCMPPS    $0x11, 96(R9)(R11*4), Y6, Y6
+	VMOVDQU   128(SI)(R11*4), Y7
+	VCMPPS    $0x11, 128(R9)(R11*4), Y7, Y7
+	VMOVDQU   160(SI)(R11*4), Y8
+	VCMPPS    $0x11, 160(R9)(R11*4), Y8, Y8
 	VPACKSSDW Y4, Y3, Y3
-	VMOVDQU   192(SI)(R14*4), Y4
-	VCMPPS    $0x11, 192(R9)(R14*4), Y4, Y4
-	VMOVDQU   224(SI)(R14*4), Y9
-	VCMPPS    $0x11, 224(R9)(R14*4), Y9, Y9
+	VMOVDQU   192(SI)(R11*4), Y4
+	VCMPPS    $0x11, 192(R9)(R11*4), Y4, Y4
+	VMOVDQU   224(SI)(R11*4), Y9
+	VCMPPS    $0x11, 224(R9)(R11*4), Y9, Y9
 	VPACKSSDW Y6, Y5, Y5
 	VPACKSSDW Y8, Y7, Y6
 	VPACKSSWB Y5, Y3, Y3
@@ -443,18 +461,18 @@ L8:
 	VPACKSSWB Y4, Y6, Y4
 	VPERMD    Y4, Y1, Y4
 	VPSUBB    Y3, Y2, Y3
-	VMOVNTDQ  Y3, (R12)(R14*1)
+	VMOVNTDQ  Y3, (R13)(R11*1)
 	VPSUBB    Y4, Y2, Y3
-	VMOVNTDQ  Y3, 32(R12)(R14*1)
-	ADDQ      $+64, R14
-	CMPQ      R14, AX
-	JLT       L8
+	VMOVNTDQ  Y3, 32(R13)(R11*1)
+	ADDQ      $+64, R11
+	CMPQ      R11, AX
+	JLT       L10
 	SFENCE
 
-L7:
-	JMP L5
+L9:
+	JMP L7
 
-L14:
+L16:
 	// too short for whole vectors
 	MOVQ      x_2+16(FP), DX
 	MOVQ      index_1+8(FP), BX
@@ -473,11 +491,11 @@ L14:
 	MOVQ      dst_4+32(FP), R8
 	ADDQ      R8, BX
 	CMPQ      AX, SI
-	JGE       L15
+	JGE       L17
 	NOP
 	PCALIGN   $0x20
 
-L16:
+L18:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] < y[i]
 	VMOVDQU   (DX)(AX*4), Y3
@@ -489,104 +507,99 @@ L16:
 	VMOVQ     X3, (BX)(AX*1)
 	ADDQ      $+8, AX
 	CMPQ      AX, SI
-	JLT       L16
+	JLT       L18
 
-L15:
+L17:
 	VMOVQ X0, (BX)(SI*1)
 	MOVQ  CX, AX
-	JMP   L13
+	JMP   L15
 
 // func kerngen_Less_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Less_1float64_avx512_c1(SB), NOSPLIT, $288-56
 	// line 7 in 1 chain of 32 lanes, peel, masked tail
-	MOVQ    dst_4+32(FP), AX
-	MOVQ    index_1+8(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+768
-	CMOVQLT SI, DX
-	CMPQ    DX, $+1
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+768
+	JGE  L2
 
 L1:
-	LEAQ    -31(BX), DX
-	MOVQ    x_2+16(FP), DI
-	MOVQ    index_1+8(FP), R8
-	LEAQ    (DI)(R8*8), DI
-	MOVQ    y_3+24(FP), R9
-	LEAQ    (R9)(R8*8), R9
+	LEAQ    -31(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    y_3+24(FP), DI
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    dst_4+32(FP), R8
+	MOVQ    SI, R9
+	ADDQ    R8, R9
 	VPXORQ  X0, X0, X0
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 32 lanes
 	// dst[i] = x[i] < y[i]
-	VMOVDQU64 (DI)(SI*8), Z1
-	VCMPPD    $0x11, (R9)(SI*8), Z1, K1
-	VMOVDQU64 64(DI)(SI*8), Z1
-	VCMPPD    $0x11, 64(R9)(SI*8), Z1, K2
-	VMOVDQU64 128(DI)(SI*8), Z1
-	VCMPPD    $0x11, 128(R9)(SI*8), Z1, K3
-	VMOVDQU64 192(DI)(SI*8), Z1
-	VCMPPD    $0x11, 192(R9)(SI*8), Z1, K4
+	VMOVDQU64 (BX)(AX*8), Z1
+	VCMPPD    $0x11, (DI)(AX*8), Z1, K1
+	VMOVDQU64 64(BX)(AX*8), Z1
+	VCMPPD    $0x11, 64(DI)(AX*8), Z1, K2
+	VMOVDQU64 128(BX)(AX*8), Z1
+	VCMPPD    $0x11, 128(DI)(AX*8), Z1, K3
+	VMOVDQU64 192(BX)(AX*8), Z1
+	VCMPPD    $0x11, 192(DI)(AX*8), Z1, K4
 	KUNPCKBW  K1, K2, K1
 	KUNPCKBW  K3, K4, K2
 	KUNPCKWD  K1, K2, K1
 	KUNPCKDQ  K1, K1, K1
 	VPMOVM2B  K1, Z1
 	VPSUBB    Z1, Z0, Z1
-	VMOVDQU64 Y1, (CX)(SI*1)
-	ADDQ      $+32, SI
-	CMPQ      SI, DX
-	JLT       L4
+	VMOVDQU64 Y1, (R9)(AX*1)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
-	CMPQ SI, BX
-	JGE  L5
+L5:
+	CMPQ AX, CX
+	JGE  L7
 
 	// tail
-	MOVQ         BX, CX
-	SUBQ         SI, CX
-	MOVBQSX      CL, CX
-	VPBROADCASTB CX, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVBQSX      DL, DX
+	VPBROADCASTB DX, Z1
 	VMOVDQU64    constants<>+96(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
 	KSHIFTRQ     $0x10, K1, K2
 	KSHIFTRQ     $0x08, K1, K3
 	KSHIFTRQ     $0x08, K2, K4
-	ADDQ         SI, R8
-	LEAQ         (DI)(SI*8), CX
-	MOVQ         CX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+3840
-	JGT          L8
-
-L7:
-	VMOVDQU64.Z (CX), K1, Z3
-	VMOVDQU64.Z 64(CX), K3, Z4
-	VMOVDQU64.Z 128(CX), K2, Z5
-	VMOVDQU64.Z 192(CX), K4, Z6
-	LEAQ        (R9)(SI*8), CX
-	MOVQ        CX, DX
-	ANDQ        $+4095, DX
-	CMPQ        DX, $+3840
-	JGT         L10
+	ADDQ         AX, SI
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+3840
+	JGT          L10
 
 L9:
-	VMOVDQU64.Z (CX), K1, Z7
-	VMOVDQU64.Z 64(CX), K3, Z8
-	MOVQ        $+4294967295, DX
-	KMOVQ       DX, K1
+	VMOVDQU64.Z (DX), K1, Z3
+	VMOVDQU64.Z 64(DX), K3, Z4
+	VMOVDQU64.Z 128(DX), K2, Z5
+	VMOVDQU64.Z 192(DX), K4, Z6
+	LEAQ        (DI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+3840
+	JGT         L12
+
+L11:
+	VMOVDQU64.Z (DX), K1, Z7
+	VMOVDQU64.Z 64(DX), K3, Z8
+	MOVQ        $+4294967295, BX
+	KMOVQ       BX, K1
 	VPCMPB      $0x01, Z1, Z2, K1, K1
-	VMOVDQU64.Z 128(CX), K2, Z1
-	VMOVDQU64.Z 192(CX), K4, Z2
+	VMOVDQU64.Z 128(DX), K2, Z1
+	VMOVDQU64.Z 192(DX), K4, Z2
 	VCMPPD      $0x11, Z7, Z3, K2
 	VCMPPD      $0x11, Z8, Z4, K3
 	VCMPPD      $0x11, Z1, Z5, K4
@@ -597,23 +610,31 @@ L9:
 	KUNPCKDQ    K2, K2, K2
 	VPMOVM2B    K2, Z1
 	VPSUBB      Z1, Z0, Z0
-	ADDQ        R8, AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4064
-	JGT         L12
+	ADDQ        SI, R8
+	MOVQ        R8, DX
+	ANDQ        $+4095, DX
+	CMPQ        DX, $+4064
+	JGT         L14
 
-L11:
-	VMOVDQU8 Y0, K1, (AX)
-	MOVQ     BX, SI
+L13:
+	VMOVDQU8 Y0, K1, (R8)
+	MOVQ     CX, AX
 
-L5:
-	MOVQ SI, done+48(FP)
+L7:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
+	MOVQ         dst_4+32(FP), DX
+	MOVQ         index_1+8(FP), BX
+	ADDQ         DX, BX
+	MOVQ         BX, SI
+	NEGQ         SI
+	ANDQ         $+31, SI
+	CMPQ         SI, $+1
+	JLT          L3
 	MOVQ         index_1+8(FP), DI
 	MOVQ         x_2+16(FP), R8
 	VMOVDQU64    (R8)(DI*8), Z0
@@ -625,7 +646,7 @@ L2:
 	VCMPPD       $0x11, 128(R9)(DI*8), Z0, K3
 	VMOVDQU64    192(R8)(DI*8), Z0
 	VCMPPD       $0x11, 192(R9)(DI*8), Z0, K4
-	MOVBQSX      DL, R10
+	MOVBQSX      SI, R10
 	VPBROADCASTB R10, Z0
 	KUNPCKBW     K1, K2, K1
 	KUNPCKBW     K3, K4, K2
@@ -638,52 +659,54 @@ L2:
 	VPMOVM2B     K1, Z0
 	VPXORQ       X2, X2, X2
 	VPSUBB       Z0, Z2, Z0
-	VMOVDQU8     Y0, K3, (CX)
-	MOVQ         DX, SI
-	JMP          L1
+	VMOVDQU8     Y0, K3, (BX)
+	MOVQ         SI, AX
 
-L8:
-	// a masked lane may lie in another page
-	KMOVB K1, DX
-	KMOVB K3, DI
-	SHLQ  $0x08, DI
-	ORQ   DI, DX
-	KMOVB K2, DI
-	SHLQ  $0x10, DI
-	ORQ   DI, DX
-	KMOVB K4, DI
-	SHLQ  $0x18, DI
-	ORQ   DI, DX
-	LEAQ  (SP), DI
-	COPY_LANES(MOVQ, 8, DX, CX, (DI), R10, R11, R12)
-	MOVQ  DI, CX
-	JMP   L7
+L3:
+	JMP L1
 
 L10:
 	// a masked lane may lie in another page
-	KMOVB K1, DX
-	KMOVB K3, SI
-	SHLQ  $0x08, SI
-	ORQ   SI, DX
-	KMOVB K2, SI
-	SHLQ  $0x10, SI
-	ORQ   SI, DX
-	KMOVB K4, SI
-	SHLQ  $0x18, SI
-	ORQ   SI, DX
-	LEAQ  (SP), SI
-	COPY_LANES(MOVQ, 8, DX, CX, (SI), DI, R9, R10)
-	MOVQ  SI, CX
+	KMOVB K1, BX
+	KMOVB K3, R9
+	SHLQ  $0x08, R9
+	ORQ   R9, BX
+	KMOVB K2, R9
+	SHLQ  $0x10, R9
+	ORQ   R9, BX
+	KMOVB K4, R9
+	SHLQ  $0x18, R9
+	ORQ   R9, BX
+	LEAQ  (SP), R9
+	COPY_LANES(MOVQ, 8, BX, DX, (R9), R10, R11, R12)
+	MOVQ  R9, DX
 	JMP   L9
 
 L12:
 	// a masked lane may lie in another page
-	LEAQ      256(SP), CX
-	VMOVDQU64 Y0, (CX)
+	KMOVB K1, AX
+	KMOVB K3, BX
+	SHLQ  $0x08, BX
+	ORQ   BX, AX
+	KMOVB K2, BX
+	SHLQ  $0x10, BX
+	ORQ   BX, AX
+	KMOVB K4, BX
+	SHLQ  $0x18, BX
+	ORQ   BX, AX
+	LEAQ  (SP), BX
+	COPY_LANES(MOVQ, 8, AX, DX, (BX), DI, R9, R10)
+	MOVQ  BX, DX
+	JMP   L11
+
+L14:
+	// a masked lane may lie in another page
+	LEAQ      256(SP), AX
+	VMOVDQU64 Y0, (AX)
 	KMOVQ     K1, DX
-	COPY_LANES(MOVB, 1, DX, CX, (AX), SI, DI, R8)
-	MOVQ      CX, AX
-	JMP       L11
+	COPY_LANES(MOVB, 1, DX, AX, (R8), BX, SI, DI)
+	MOVQ      AX, R8
+	JMP       L13
 
 // func kerngen_Less_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Less_1float64_avx2_c2(SB), NOSPLIT, $0-56
@@ -714,26 +737,21 @@ TEXT ·kerngen_Less_1float64_avx2_c2(SB), NOSPLIT, $0-56
 	VPSHUFB   constants<>+160(SB), Y0, Y0
 	VPXOR     X1, X1, X1
 	VPSUBB    Y0, Y1, Y0
-	MOVQ      dst_4+32(FP), R10
-	MOVQ      BX, R11
-	ADDQ      R10, R11
-	MOVQ      R11, R12
-	NEGQ      R12
-	ANDQ      $+15, R12
 	CMPQ      CX, $+384
-	CMOVQLT   AX, R12
-	CMPQ      R12, $+1
 	JGE       L4
 
 L3:
-	LEAQ    -32(CX), R12
+	LEAQ    -32(CX), R10
+	MOVQ    dst_4+32(FP), R11
+	MOVQ    BX, R12
+	ADDQ    R11, R12
 	VMOVDQU constants<>+160(SB), Y2
-	CMPQ    AX, R12
-	JGE     L5
+	CMPQ    AX, R10
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 16 lanes
 	// dst[i] = x[i] < y[i]
 	VMOVDQU   (SI)(AX*8), Y3
@@ -765,18 +783,18 @@ L6:
 	VPSHUFB   Y2, Y3, Y3
 	VPSUBB    Y3, Y1, Y3
 	VPSHUFB   Y2, Y4, Y4
-	VMOVDQU   X3, (R11)(AX*1)
+	VMOVDQU   X3, (R12)(AX*1)
 	VPSUBB    Y4, Y1, Y3
-	VMOVDQU   X3, 16(R11)(AX*1)
+	VMOVDQU   X3, 16(R12)(AX*1)
 	ADDQ      $+32, AX
-	CMPQ      AX, R12
-	JLT       L6
+	CMPQ      AX, R10
+	JLT       L8
 
-L5:
+L7:
 	CMPQ AX, DI
-	JGE  L7
+	JGE  L9
 
-L8:
+L10:
 	// 1 chain
 	VMOVDQU   (SI)(AX*8), Y3
 	VCMPPD    $0x11, (R9)(AX*8), Y3, Y3
@@ -793,26 +811,34 @@ L8:
 	VPERMQ    $0xd8, Y3, Y3
 	VPSHUFB   Y2, Y3, Y3
 	VPSUBB    Y3, Y1, Y3
-	VMOVDQU   X3, (R11)(AX*1)
+	VMOVDQU   X3, (R12)(AX*1)
 	ADDQ      $+16, AX
 	CMPQ      AX, DI
-	JLT       L8
+	JLT       L10
 
-L7:
-	VMOVDQU X0, (R11)(DI*1)
+L9:
+	VMOVDQU X0, (R12)(DI*1)
 	MOVQ    CX, AX
 
 L1:
 	CMPQ CX, $+16
-	JLT  L10
+	JLT  L12
 
-L9:
+L11:
 	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L4:
 	// head
+	MOVQ      dst_4+32(FP), R10
+	MOVQ      BX, R11
+	ADDQ      R10, R11
+	MOVQ      R11, R12
+	NEGQ      R12
+	ANDQ      $+15, R12
+	CMPQ      R12, $+1
+	JLT       L5
 	VMOVDQU   (SI), Y2
 	VCMPPD    $0x11, (R9), Y2, Y2
 	VMOVDQU   32(SI), Y3
@@ -844,12 +870,14 @@ L4:
 	VPSHUFB   constants<>+160(SB), Y3, Y3
 	VMOVDQU   X2, (R11)
 	VPSUBB    Y3, Y1, Y2
-	LEAQ      (R11)(R12*1), R13
-	VMOVDQU   X2, (R13)
+	ADDQ      R12, R11
+	VMOVDQU   X2, (R11)
 	LEAQ      16(R12), AX
-	JMP       L3
 
-L10:
+L5:
+	JMP L3
+
+L12:
 	// too short for whole vectors
 	MOVQ      x_2+16(FP), DX
 	MOVQ      index_1+8(FP), BX
@@ -872,11 +900,11 @@ L10:
 	ADDQ      R8, BX
 	VMOVDQU   constants<>+160(SB), Y2
 	CMPQ      AX, SI
-	JGE       L11
+	JGE       L13
 	NOP
 	PCALIGN   $0x20
 
-L12:
+L14:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] < y[i]
 	VMOVDQU   (DX)(AX*8), Y3
@@ -892,106 +920,100 @@ L12:
 	VMOVQ     X3, (BX)(AX*1)
 	ADDQ      $+8, AX
 	CMPQ      AX, SI
-	JLT       L12
+	JLT       L14
 
-L11:
+L13:
 	VMOVQ X0, (BX)(SI*1)
 	MOVQ  CX, AX
-	JMP   L9
+	JMP   L11
 
 // func kerngen_LessOrEqual_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_LessOrEqual_1float32_avx512_c1(SB), NOSPLIT, $320-56
 	// line 16 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ    dst_4+32(FP), AX
-	MOVQ    index_1+8(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+1536
-	CMOVQLT SI, DX
-	MOVQ    SI, DI
-	CMPQ    DX, $+1
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+1536
+	JGE  L2
 
 L1:
 	MOVBQZX uncached_5+40(FP), DX
 	TESTQ   DX, DX
-	JNE     L4
+	JNE     L6
 
-L3:
-	LEAQ    -63(BX), DX
-	MOVQ    x_2+16(FP), SI
-	MOVQ    index_1+8(FP), R8
-	LEAQ    (SI)(R8*4), SI
-	MOVQ    y_3+24(FP), R9
-	LEAQ    (R9)(R8*4), R9
+L5:
+	LEAQ    -63(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    y_3+24(FP), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    dst_4+32(FP), R8
+	MOVQ    SI, R9
+	ADDQ    R8, R9
 	VPXORQ  X0, X0, X0
-	CMPQ    DI, DX
-	JGE     L7
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 1 chain of 64 lanes
 	// dst[i] = x[i] <= y[i]
-	VMOVDQU64 (SI)(DI*4), Z1
-	VCMPPS    $0x12, (R9)(DI*4), Z1, K1
-	VMOVDQU64 64(SI)(DI*4), Z1
-	VCMPPS    $0x12, 64(R9)(DI*4), Z1, K2
-	VMOVDQU64 128(SI)(DI*4), Z1
-	VCMPPS    $0x12, 128(R9)(DI*4), Z1, K3
-	VMOVDQU64 192(SI)(DI*4), Z1
-	VCMPPS    $0x12, 192(R9)(DI*4), Z1, K4
+	VMOVDQU64 (BX)(AX*4), Z1
+	VCMPPS    $0x12, (DI)(AX*4), Z1, K1
+	VMOVDQU64 64(BX)(AX*4), Z1
+	VCMPPS    $0x12, 64(DI)(AX*4), Z1, K2
+	VMOVDQU64 128(BX)(AX*4), Z1
+	VCMPPS    $0x12, 128(DI)(AX*4), Z1, K3
+	VMOVDQU64 192(BX)(AX*4), Z1
+	VCMPPS    $0x12, 192(DI)(AX*4), Z1, K4
 	KUNPCKWD  K1, K2, K1
 	KUNPCKWD  K3, K4, K2
 	KUNPCKDQ  K1, K2, K1
 	VPMOVM2B  K1, Z1
 	VPSUBB    Z1, Z0, Z1
-	VMOVDQU64 Z1, (CX)(DI*1)
-	ADDQ      $+64, DI
-	CMPQ      DI, DX
-	JLT       L8
+	VMOVDQU64 Z1, (R9)(AX*1)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L10
 
-L7:
-	CMPQ DI, BX
-	JGE  L9
+L9:
+	CMPQ AX, CX
+	JGE  L11
 
 	// tail
-	MOVQ         BX, CX
-	SUBQ         DI, CX
-	MOVBQSX      CL, CX
-	VPBROADCASTB CX, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVBQSX      DL, DX
+	VPBROADCASTB DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
 	KSHIFTRQ     $0x10, K1, K2
 	KSHIFTRQ     $0x20, K1, K3
 	KSHIFTRQ     $0x30, K1, K4
-	ADDQ         DI, R8
-	LEAQ         (SI)(DI*4), CX
-	MOVQ         CX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+3840
-	JGT          L12
-
-L11:
-	VMOVDQU32.Z (CX), K1, Z1
-	VMOVDQU32.Z 64(CX), K2, Z2
-	VMOVDQU32.Z 128(CX), K3, Z3
-	VMOVDQU32.Z 192(CX), K4, Z4
-	LEAQ        (R9)(DI*4), CX
-	MOVQ        CX, DX
-	ANDQ        $+4095, DX
-	CMPQ        DX, $+3840
-	JGT         L14
+	ADDQ         AX, SI
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+3840
+	JGT          L14
 
 L13:
-	VMOVDQU32.Z (CX), K1, Z5
-	VMOVDQU32.Z 64(CX), K2, Z6
-	VMOVDQU32.Z 128(CX), K3, Z7
-	VMOVDQU32.Z 192(CX), K4, Z8
+	VMOVDQU32.Z (DX), K1, Z1
+	VMOVDQU32.Z 64(DX), K2, Z2
+	VMOVDQU32.Z 128(DX), K3, Z3
+	VMOVDQU32.Z 192(DX), K4, Z4
+	LEAQ        (DI)(AX*4), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+3840
+	JGT         L16
+
+L15:
+	VMOVDQU32.Z (DX), K1, Z5
+	VMOVDQU32.Z 64(DX), K2, Z6
+	VMOVDQU32.Z 128(DX), K3, Z7
+	VMOVDQU32.Z 192(DX), K4, Z8
 	VCMPPS      $0x12, Z5, Z1, K2
 	VCMPPS      $0x12, Z6, Z2, K3
 	VCMPPS      $0x12, Z7, Z3, K4
@@ -1001,36 +1023,45 @@ L13:
 	KUNPCKDQ    K2, K3, K2
 	VPMOVM2B    K2, Z1
 	VPSUBB      Z1, Z0, Z0
-	ADDQ        R8, AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4032
-	JGT         L16
+	ADDQ        SI, R8
+	MOVQ        R8, DX
+	ANDQ        $+4095, DX
+	CMPQ        DX, $+4032
+	JGT         L18
 
-L15:
-	VMOVDQU8 Z0, K1, (AX)
-	MOVQ     BX, DI
+L17:
+	VMOVDQU8 Z0, K1, (R8)
+	MOVQ     CX, AX
 
-L9:
-	MOVQ DI, done+48(FP)
+L11:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	MOVQ         index_1+8(FP), R8
-	MOVQ         x_2+16(FP), R9
-	VMOVDQU64    (R9)(R8*4), Z0
-	MOVQ         y_3+24(FP), R10
-	VCMPPS       $0x12, (R10)(R8*4), Z0, K1
-	VMOVDQU64    64(R9)(R8*4), Z0
-	VCMPPS       $0x12, 64(R10)(R8*4), Z0, K2
-	VMOVDQU64    128(R9)(R8*4), Z0
-	VCMPPS       $0x12, 128(R10)(R8*4), Z0, K3
-	VMOVDQU64    192(R9)(R8*4), Z0
-	VCMPPS       $0x12, 192(R10)(R8*4), Z0, K4
-	MOVBQSX      DL, R11
-	VPBROADCASTB R11, Z0
+	MOVQ         dst_4+32(FP), DX
+	MOVQ         index_1+8(FP), BX
+	ADDQ         DX, BX
+	MOVQ         BX, SI
+	NEGQ         SI
+	ANDQ         $+63, SI
+	MOVQ         $+0, AX
+	CMPQ         SI, $+1
+	JLT          L3
+	MOVQ         index_1+8(FP), DI
+	MOVQ         x_2+16(FP), R8
+	VMOVDQU64    (R8)(DI*4), Z0
+	MOVQ         y_3+24(FP), R9
+	VCMPPS       $0x12, (R9)(DI*4), Z0, K1
+	VMOVDQU64    64(R8)(DI*4), Z0
+	VCMPPS       $0x12, 64(R9)(DI*4), Z0, K2
+	VMOVDQU64    128(R8)(DI*4), Z0
+	VCMPPS       $0x12, 128(R9)(DI*4), Z0, K3
+	VMOVDQU64    192(R8)(DI*4), Z0
+	VCMPPS       $0x12, 192(R9)(DI*4), Z0, K4
+	MOVBQSX      SI, R10
+	VPBROADCASTB R10, Z0
 	KUNPCKWD     K1, K2, K1
 	KUNPCKWD     K3, K4, K2
 	VMOVDQU64    constants<>+0(SB), Z1
@@ -1039,95 +1070,101 @@ L2:
 	VPMOVM2B     K1, Z0
 	VPXORQ       X2, X2, X2
 	VPSUBB       Z0, Z2, Z0
-	VMOVDQU8     Z0, K3, (CX)
-	MOVQ         DX, DI
-	JMP          L1
+	VMOVDQU8     Z0, K3, (BX)
+	MOVQ         SI, AX
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(DI*1), DX
-	ANDQ    $+63, DX
-	CMPQ    DX, $+0
-	CMOVQEQ BX, SI
-	ADDQ    $-63, SI
-	MOVQ    x_2+16(FP), DX
+	MOVQ    dst_4+32(FP), DX
+	MOVQ    index_1+8(FP), BX
+	ADDQ    DX, BX
+	LEAQ    (AX)(BX*1), SI
+	ANDQ    $+63, SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+0
+	CMOVQEQ CX, DI
+	ADDQ    $-63, DI
+	MOVQ    x_2+16(FP), SI
 	MOVQ    index_1+8(FP), R8
-	LEAQ    (DX)(R8*4), R9
+	LEAQ    (SI)(R8*4), R9
 	MOVQ    y_3+24(FP), R10
 	LEAQ    (R10)(R8*4), R11
 	VPXORQ  X0, X0, X0
-	CMPQ    DI, SI
-	JGE     L5
+	CMPQ    AX, DI
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 1 chain of 64 lanes, streaming
 	// dst[i] = x[i] <= y[i]
-	VMOVDQU64 (R9)(DI*4), Z1
-	VCMPPS    $0x12, (R11)(DI*4), Z1, K1
-	VMOVDQU64 64(R9)(DI*4), Z1
-	VCMPPS    $0x12, 64(R11)(DI*4), Z1, K2
-	VMOVDQU64 128(R9)(DI*4), Z1
-	VCMPPS    $0x12, 128(R11)(DI*4), Z1, K3
-	VMOVDQU64 192(R9)(DI*4), Z1
-	VCMPPS    $0x12, 192(R11)(DI*4), Z1, K4
+	VMOVDQU64 (R9)(AX*4), Z1
+	VCMPPS    $0x12, (R11)(AX*4), Z1, K1
+	VMOVDQU64 64(R9)(AX*4), Z1
+	VCMPPS    $0x12, 64(R11)(AX*4), Z1, K2
+	VMOVDQU64 128(R9)(AX*4), Z1
+	VCMPPS    $0x12, 128(R11)(AX*4), Z1, K3
+	VMOVDQU64 192(R9)(AX*4), Z1
+	VCMPPS    $0x12, 192(R11)(AX*4), Z1, K4
 	KUNPCKWD  K1, K2, K1
 	KUNPCKWD  K3, K4, K2
 	KUNPCKDQ  K1, K2, K1
 	VPMOVM2B  K1, Z1
 	VPSUBB    Z1, Z0, Z1
-	VMOVNTDQ  Z1, (CX)(DI*1)
-	ADDQ      $+64, DI
-	CMPQ      DI, SI
-	JLT       L6
+	VMOVNTDQ  Z1, (BX)(AX*1)
+	ADDQ      $+64, AX
+	CMPQ      AX, DI
+	JLT       L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L12:
-	// a masked lane may lie in another page
-	KMOVW K1, DX
-	KMOVW K2, SI
-	SHLQ  $0x10, SI
-	ORQ   SI, DX
-	KMOVW K3, SI
-	SHLQ  $0x20, SI
-	ORQ   SI, DX
-	KMOVW K4, SI
-	SHLQ  $0x30, SI
-	ORQ   SI, DX
-	LEAQ  (SP), SI
-	COPY_LANES(MOVL, 4, DX, CX, (SI), R10, R11, R12)
-	MOVQ  SI, CX
-	JMP   L11
+L7:
+	JMP L5
 
 L14:
 	// a masked lane may lie in another page
-	KMOVW K1, DX
-	KMOVW K2, SI
-	SHLQ  $0x10, SI
-	ORQ   SI, DX
-	KMOVW K3, SI
-	SHLQ  $0x20, SI
-	ORQ   SI, DX
-	KMOVW K4, SI
-	SHLQ  $0x30, SI
-	ORQ   SI, DX
-	LEAQ  (SP), SI
-	COPY_LANES(MOVL, 4, DX, CX, (SI), DI, R9, R10)
-	MOVQ  SI, CX
+	KMOVW K1, BX
+	KMOVW K2, R9
+	SHLQ  $0x10, R9
+	ORQ   R9, BX
+	KMOVW K3, R9
+	SHLQ  $0x20, R9
+	ORQ   R9, BX
+	KMOVW K4, R9
+	SHLQ  $0x30, R9
+	ORQ   R9, BX
+	LEAQ  (SP), R9
+	COPY_LANES(MOVL, 4, BX, DX, (R9), R10, R11, R12)
+	MOVQ  R9, DX
 	JMP   L13
 
 L16:
 	// a masked lane may lie in another page
-	LEAQ      256(SP), CX
-	VMOVDQU64 Z0, (CX)
+	KMOVW K1, AX
+	KMOVW K2, BX
+	SHLQ  $0x10, BX
+	ORQ   BX, AX
+	KMOVW K3, BX
+	SHLQ  $0x20, BX
+	ORQ   BX, AX
+	KMOVW K4, BX
+	SHLQ  $0x30, BX
+	ORQ   BX, AX
+	LEAQ  (SP), BX
+	COPY_LANES(MOVL, 4, AX, DX, (BX), DI, R9, R10)
+	MOVQ  BX, DX
+	JMP   L15
+
+L18:
+	// a masked lane may lie in another page
+	LEAQ      256(SP), AX
+	VMOVDQU64 Z0, (AX)
 	KMOVQ     K1, DX
-	COPY_LANES(MOVB, 1, DX, CX, (AX), SI, DI, R8)
-	MOVQ      CX, AX
-	JMP       L15
+	COPY_LANES(MOVB, 1, DX, AX, (R8), BX, SI, DI)
+	MOVQ      AX, R8
+	JMP       L17
 
 // func kerngen_LessOrEqual_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_LessOrEqual_1float32_avx2_c2(SB), NOSPLIT, $0-56
@@ -1158,50 +1195,45 @@ TEXT ·kerngen_LessOrEqual_1float32_avx2_c2(SB), NOSPLIT, $0-56
 	VPXOR     X2, X2, X2
 	VPSUBB    Y0, Y2, Y0
 	LEAQ      -1(CX), R10
-	MOVQ      dst_4+32(FP), R11
-	MOVQ      BX, R12
-	ADDQ      R11, R12
-	MOVQ      R12, R13
-	NEGQ      R13
-	ANDQ      $+31, R13
+	MOVQ      AX, R11
 	CMPQ      CX, $+768
-	CMOVQLT   AX, R13
-	MOVQ      AX, R14
-	CMPQ      R13, $+1
 	JGE       L4
 
 L3:
-	MOVBQZX uncached_5+40(FP), R13
-	TESTQ   R13, R13
-	JNE     L6
+	MOVBQZX uncached_5+40(FP), R12
+	TESTQ   R12, R12
+	JNE     L8
 
-L5:
+L7:
 	LEAQ    -64(CX), R10
-	CMPQ    R14, R10
-	JGE     L9
+	MOVQ    dst_4+32(FP), R12
+	MOVQ    BX, R13
+	ADDQ    R12, R13
+	CMPQ    R11, R10
+	JGE     L11
 	NOP
 	PCALIGN $0x20
 
-L10:
+L12:
 	// 2 chains of 32 lanes
 	// dst[i] = x[i] <= y[i]
-	VMOVDQU   (SI)(R14*4), Y3
-	VCMPPS    $0x12, (R9)(R14*4), Y3, Y3
-	VMOVDQU   32(SI)(R14*4), Y4
-	VCMPPS    $0x12, 32(R9)(R14*4), Y4, Y4
-	VMOVDQU   64(SI)(R14*4), Y5
-	VCMPPS    $0x12, 64(R9)(R14*4), Y5, Y5
-	VMOVDQU   96(SI)(R14*4), Y6
-	VCMPPS    $0x12, 96(R9)(R14*4), Y6, Y6
-	VMOVDQU   128(SI)(R14*4), Y7
-	VCMPPS    $0x12, 128(R9)(R14*4), Y7, Y7
-	VMOVDQU   160(SI)(R14*4), Y8
-	VCMPPS    $0x12, 160(R9)(R14*4), Y8, Y8
+	VMOVDQU   (SI)(R11*4), Y3
+	VCMPPS    $0x12, (R9)(R11*4), Y3, Y3
+	VMOVDQU   32(SI)(R11*4), Y4
+	VCMPPS    $0x12, 32(R9)(R11*4), Y4, Y4
+	VMOVDQU   64(SI)(R11*4), Y5
+	VCMPPS    $0x12, 64(R9)(R11*4), Y5, Y5
+	VMOVDQU   96(SI)(R11*4), Y6
+	VCMPPS    $0x12, 96(R9)(R11*4), Y6, Y6
+	VMOVDQU   128(SI)(R11*4), Y7
+	VCMPPS    $0x12, 128(R9)(R11*4), Y7, Y7
+	VMOVDQU   160(SI)(R11*4), Y8
+	VCMPPS    $0x12, 160(R9)(R11*4), Y8, Y8
 	VPACKSSDW Y4, Y3, Y3
-	VMOVDQU   192(SI)(R14*4), Y4
-	VCMPPS    $0x12, 192(R9)(R14*4), Y4, Y4
-	VMOVDQU   224(SI)(R14*4), Y9
-	VCMPPS    $0x12, 224(R9)(R14*4), Y9, Y9
+	VMOVDQU   192(SI)(R11*4), Y4
+	VCMPPS    $0x12, 192(R9)(R11*4), Y4, Y4
+	VMOVDQU   224(SI)(R11*4), Y9
+	VCMPPS    $0x12, 224(R9)(R11*4), Y9, Y9
 	VPACKSSDW Y6, Y5, Y5
 	VPACKSSDW Y8, Y7, Y6
 	VPACKSSWB Y5, Y3, Y3
@@ -1210,52 +1242,61 @@ L10:
 	VPACKSSWB Y4, Y6, Y4
 	VPERMD    Y4, Y1, Y4
 	VPSUBB    Y3, Y2, Y3
-	VMOVDQU   Y3, (R12)(R14*1)
+	VMOVDQU   Y3, (R13)(R11*1)
 	VPSUBB    Y4, Y2, Y3
-	VMOVDQU   Y3, 32(R12)(R14*1)
-	ADDQ      $+64, R14
-	CMPQ      R14, R10
-	JLT       L10
+	VMOVDQU   Y3, 32(R13)(R11*1)
+	ADDQ      $+64, R11
+	CMPQ      R11, R10
+	JLT       L12
 
-L9:
-	CMPQ R14, DI
-	JGE  L11
+L11:
+	CMPQ R11, DI
+	JGE  L13
 
-L12:
+L14:
 	// 1 chain
-	VMOVDQU   (SI)(R14*4), Y3
-	VCMPPS    $0x12, (R9)(R14*4), Y3, Y3
-	VMOVDQU   32(SI)(R14*4), Y4
-	VCMPPS    $0x12, 32(R9)(R14*4), Y4, Y4
-	VMOVDQU   64(SI)(R14*4), Y5
-	VCMPPS    $0x12, 64(R9)(R14*4), Y5, Y5
-	VMOVDQU   96(SI)(R14*4), Y6
-	VCMPPS    $0x12, 96(R9)(R14*4), Y6, Y6
+	VMOVDQU   (SI)(R11*4), Y3
+	VCMPPS    $0x12, (R9)(R11*4), Y3, Y3
+	VMOVDQU   32(SI)(R11*4), Y4
+	VCMPPS    $0x12, 32(R9)(R11*4), Y4, Y4
+	VMOVDQU   64(SI)(R11*4), Y5
+	VCMPPS    $0x12, 64(R9)(R11*4), Y5, Y5
+	VMOVDQU   96(SI)(R11*4), Y6
+	VCMPPS    $0x12, 96(R9)(R11*4), Y6, Y6
 	VPACKSSDW Y4, Y3, Y3
 	VPACKSSDW Y6, Y5, Y4
 	VPACKSSWB Y4, Y3, Y3
 	VPERMD    Y3, Y1, Y3
 	VPSUBB    Y3, Y2, Y3
-	VMOVDQU   Y3, (R12)(R14*1)
-	ADDQ      $+32, R14
-	CMPQ      R14, DI
-	JLT       L12
+	VMOVDQU   Y3, (R13)(R11*1)
+	ADDQ      $+32, R11
+	CMPQ      R11, DI
+	JLT       L14
 
-L11:
-	VMOVDQU Y0, (R12)(DI*1)
+L13:
+	VMOVDQU Y0, (R13)(DI*1)
 	MOVQ    CX, AX
 
 L1:
 	CMPQ CX, $+32
-	JLT  L14
+	JLT  L16
 
-L13:
+L15:
 	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L4:
 	// head
+	MOVQ      dst_4+32(FP), R12
+	MOVQ      BX, R13
+	ADDQ      R12, R13
+	MOVQ      R13, R14
+	NEGQ      R14
+	ANDQ      $+31, R14
+	MOVQ      AX, R11
+	CMPQ      R14, $+1
+	JLT       L5
 	VMOVDQU   (SI), Y3
 	VCMPPS    $0x12, (R9), Y3, Y3
 	VMOVDQU   32(SI), Y4
@@ -1264,15 +1305,15 @@ L4:
 	VCMPPS    $0x12, 64(R9), Y5, Y5
 	VMOVDQU   96(SI), Y6
 	VCMPPS    $0x12, 96(R9), Y6, Y6
-	VMOVDQU   (SI)(R13*4), Y7
-	VCMPPS    $0x12, (R9)(R13*4), Y7, Y7
-	VMOVDQU   32(SI)(R13*4), Y8
-	VCMPPS    $0x12, 32(R9)(R13*4), Y8, Y8
+	VMOVDQU   (SI)(R14*4), Y7
+	VCMPPS    $0x12, (R9)(R14*4), Y7, Y7
+	VMOVDQU   32(SI)(R14*4), Y8
+	VCMPPS    $0x12, 32(R9)(R14*4), Y8, Y8
 	VPACKSSDW Y4, Y3, Y3
-	VMOVDQU   64(SI)(R13*4), Y4
-	VCMPPS    $0x12, 64(R9)(R13*4), Y4, Y4
-	VMOVDQU   96(SI)(R13*4), Y9
-	VCMPPS    $0x12, 96(R9)(R13*4), Y9, Y9
+	VMOVDQU   64(SI)(R14*4), Y4
+	VCMPPS    $0x12, 64(R9)(R14*4), Y4, Y4
+	VMOVDQU   96(SI)(R14*4), Y9
+	VCMPPS    $0x12, 96(R9)(R14*4), Y9, Y9
 	VPACKSSDW Y6, Y5, Y5
 	VPACKSSDW Y8, Y7, Y6
 	VPACKSSWB Y5, Y3, Y3
@@ -1281,45 +1322,50 @@ L4:
 	VPACKSSWB Y4, Y6, Y4
 	VPERMD    Y4, Y1, Y4
 	VPSUBB    Y3, Y2, Y3
-	VMOVDQU   Y3, (R12)
+	VMOVDQU   Y3, (R13)
 	VPSUBB    Y4, Y2, Y3
-	LEAQ      (R12)(R13*1), R14
-	VMOVDQU   Y3, (R14)
-	LEAQ      32(R13), R14
-	JMP       L3
+	ADDQ      R14, R13
+	VMOVDQU   Y3, (R13)
+	LEAQ      32(R14), R11
 
-L6:
+L5:
+	JMP L3
+
+L8:
 	// too large for the cache
-	LEAQ    (R12)(R14*1), R13
-	ANDQ    $+31, R13
-	CMPQ    R13, $+0
+	MOVQ    dst_4+32(FP), R12
+	MOVQ    BX, R13
+	ADDQ    R12, R13
+	LEAQ    (R11)(R13*1), R14
+	ANDQ    $+31, R14
+	CMPQ    R14, $+0
 	CMOVQEQ R10, AX
 	ADDQ    $-63, AX
-	CMPQ    R14, AX
-	JGE     L7
+	CMPQ    R11, AX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 2 chains of 32 lanes, streaming
 	// dst[i] = x[i] <= y[i]
-	VMOVDQU   (SI)(R14*4), Y3
-	VCMPPS    $0x12, (R9)(R14*4), Y3, Y3
-	VMOVDQU   32(SI)(R14*4), Y4
-	VCMPPS    $0x12, 32(R9)(R14*4), Y4, Y4
-	VMOVDQU   64(SI)(R14*4), Y5
-	VCMPPS    $0x12, 64(R9)(R14*4), Y5, Y5
-	VMOVDQU   96(SI)(R14*4), Y6
-	VCMPPS    $0x12, 96(R9)(R14*4), Y6, Y6
-	VMOVDQU   128(SI)(R14*4), Y7
-	VCMPPS    $0x12, 128(R9)(R14*4), Y7, Y7
-	VMOVDQU   160(SI)(R14*4), Y8
-	VCMPPS    $0x12, 160(R9)(R14*4), Y8, Y8
+	VMOVDQU   (SI)(R11*4), Y3
+	VCMPPS    $0x12, (R9)(R11*4), Y3, Y3
+	VMOVDQU   32(SI)(R11*4), Y4
+	VCMPPS    $0x12, 32(R9)(R11*4), Y4, Y4
+	VMOVDQU   64(SI)(R11*4), Y5
+	VCMPPS    $0x12, 64(R9)(R11*4), Y5, Y5
+	VMOVDQU   96(SI)(R11*4), Y6
+	VCMPPS    $0x12, 96(R9)(R11*4), Y6, Y6
+	VMOVDQU   128(SI)(R11*4), Y7
+	VCMPPS    $0x12, 128(R9)(R11*4), Y7, Y7
+	VMOVDQU   160(SI)(R11*4), Y8
+	VCMPPS    $0x12, 160(R9)(R11*4), Y8, Y8
 	VPACKSSDW Y4, Y3, Y3
-	VMOVDQU   192(SI)(R14*4), Y4
-	VCMPPS    $0x12, 192(R9)(R14*4), Y4, Y4
-	VMOVDQU   224(SI)(R14*4), Y9
-	VCMPPS    $0x12, 224(R9)(R14*4), Y9, Y9
+	VMOVDQU   192(SI)(R11*4), Y4
+	VCMPPS    $0x12, 192(R9)(R11*4), Y4, Y4
+	VMOVDQU   224(SI)(R11*4), Y9
+	VCMPPS    $0x12, 224(R9)(R11*4), Y9, Y9
 	VPACKSSDW Y6, Y5, Y5
 	VPACKSSDW Y8, Y7, Y6
 	VPACKSSWB Y5, Y3, Y3
@@ -1328,18 +1374,18 @@ L8:
 	VPACKSSWB Y4, Y6, Y4
 	VPERMD    Y4, Y1, Y4
 	VPSUBB    Y3, Y2, Y3
-	VMOVNTDQ  Y3, (R12)(R14*1)
+	VMOVNTDQ  Y3, (R13)(R11*1)
 	VPSUBB    Y4, Y2, Y3
-	VMOVNTDQ  Y3, 32(R12)(R14*1)
-	ADDQ      $+64, R14
-	CMPQ      R14, AX
-	JLT       L8
+	VMOVNTDQ  Y3, 32(R13)(R11*1)
+	ADDQ      $+64, R11
+	CMPQ      R11, AX
+	JLT       L10
 	SFENCE
 
-L7:
-	JMP L5
+L9:
+	JMP L7
 
-L14:
+L16:
 	// too short for whole vectors
 	MOVQ      x_2+16(FP), DX
 	MOVQ      index_1+8(FP), BX
@@ -1358,11 +1404,11 @@ L14:
 	MOVQ      dst_4+32(FP), R8
 	ADDQ      R8, BX
 	CMPQ      AX, SI
-	JGE       L15
+	JGE       L17
 	NOP
 	PCALIGN   $0x20
 
-L16:
+L18:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] <= y[i]
 	VMOVDQU   (DX)(AX*4), Y3
@@ -1374,104 +1420,99 @@ L16:
 	VMOVQ     X3, (BX)(AX*1)
 	ADDQ      $+8, AX
 	CMPQ      AX, SI
-	JLT       L16
+	JLT       L18
 
-L15:
+L17:
 	VMOVQ X0, (BX)(SI*1)
 	MOVQ  CX, AX
-	JMP   L13
+	JMP   L15
 
 // func kerngen_LessOrEqual_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_LessOrEqual_1float64_avx512_c1(SB), NOSPLIT, $288-56
 	// line 16 in 1 chain of 32 lanes, peel, masked tail
-	MOVQ    dst_4+32(FP), AX
-	MOVQ    index_1+8(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+768
-	CMOVQLT SI, DX
-	CMPQ    DX, $+1
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+768
+	JGE  L2
 
 L1:
-	LEAQ    -31(BX), DX
-	MOVQ    x_2+16(FP), DI
-	MOVQ    index_1+8(FP), R8
-	LEAQ    (DI)(R8*8), DI
-	MOVQ    y_3+24(FP), R9
-	LEAQ    (R9)(R8*8), R9
+	LEAQ    -31(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    y_3+24(FP), DI
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    dst_4+32(FP), R8
+	MOVQ    SI, R9
+	ADDQ    R8, R9
 	VPXORQ  X0, X0, X0
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 32 lanes
 	// dst[i] = x[i] <= y[i]
-	VMOVDQU64 (DI)(SI*8), Z1
-	VCMPPD    $0x12, (R9)(SI*8), Z1, K1
-	VMOVDQU64 64(DI)(SI*8), Z1
-	VCMPPD    $0x12, 64(R9)(SI*8), Z1, K2
-	VMOVDQU64 128(DI)(SI*8), Z1
-	VCMPPD    $0x12, 128(R9)(SI*8), Z1, K3
-	VMOVDQU64 192(DI)(SI*8), Z1
-	VCMPPD    $0x12, 192(R9)(SI*8), Z1, K4
+	VMOVDQU64 (BX)(AX*8), Z1
+	VCMPPD    $0x12, (DI)(AX*8), Z1, K1
+	VMOVDQU64 64(BX)(AX*8), Z1
+	VCMPPD    $0x12, 64(DI)(AX*8), Z1, K2
+	VMOVDQU64 128(BX)(AX*8), Z1
+	VCMPPD    $0x12, 128(DI)(AX*8), Z1, K3
+	VMOVDQU64 192(BX)(AX*8), Z1
+	VCMPPD    $0x12, 192(DI)(AX*8), Z1, K4
 	KUNPCKBW  K1, K2, K1
 	KUNPCKBW  K3, K4, K2
 	KUNPCKWD  K1, K2, K1
 	KUNPCKDQ  K1, K1, K1
 	VPMOVM2B  K1, Z1
 	VPSUBB    Z1, Z0, Z1
-	VMOVDQU64 Y1, (CX)(SI*1)
-	ADDQ      $+32, SI
-	CMPQ      SI, DX
-	JLT       L4
+	VMOVDQU64 Y1, (R9)(AX*1)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
-	CMPQ SI, BX
-	JGE  L5
+L5:
+	CMPQ AX, CX
+	JGE  L7
 
 	// tail
-	MOVQ         BX, CX
-	SUBQ         SI, CX
-	MOVBQSX      CL, CX
-	VPBROADCASTB CX, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVBQSX      DL, DX
+	VPBROADCASTB DX, Z1
 	VMOVDQU64    constants<>+96(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
 	KSHIFTRQ     $0x10, K1, K2
 	KSHIFTRQ     $0x08, K1, K3
 	KSHIFTRQ     $0x08, K2, K4
-	ADDQ         SI, R8
-	LEAQ         (DI)(SI*8), CX
-	MOVQ         CX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+3840
-	JGT          L8
-
-L7:
-	VMOVDQU64.Z (CX), K1, Z3
-	VMOVDQU64.Z 64(CX), K3, Z4
-	VMOVDQU64.Z 128(CX), K2, Z5
-	VMOVDQU64.Z 192(CX), K4, Z6
-	LEAQ        (R9)(SI*8), CX
-	MOVQ        CX, DX
-	ANDQ        $+4095, DX
-	CMPQ        DX, $+3840
-	JGT         L10
+	ADDQ         AX, SI
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+3840
+	JGT          L10
 
 L9:
-	VMOVDQU64.Z (CX), K1, Z7
-	VMOVDQU64.Z 64(CX), K3, Z8
-	MOVQ        $+4294967295, DX
-	KMOVQ       DX, K1
+	VMOVDQU64.Z (DX), K1, Z3
+	VMOVDQU64.Z 64(DX), K3, Z4
+	VMOVDQU64.Z 128(DX), K2, Z5
+	VMOVDQU64.Z 192(DX), K4, Z6
+	LEAQ        (DI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+3840
+	JGT         L12
+
+L11:
+	VMOVDQU64.Z (DX), K1, Z7
+	VMOVDQU64.Z 64(DX), K3, Z8
+	MOVQ        $+4294967295, BX
+	KMOVQ       BX, K1
 	VPCMPB      $0x01, Z1, Z2, K1, K1
-	VMOVDQU64.Z 128(CX), K2, Z1
-	VMOVDQU64.Z 192(CX), K4, Z2
+	VMOVDQU64.Z 128(DX), K2, Z1
+	VMOVDQU64.Z 192(DX), K4, Z2
 	VCMPPD      $0x12, Z7, Z3, K2
 	VCMPPD      $0x12, Z8, Z4, K3
 	VCMPPD      $0x12, Z1, Z5, K4
@@ -1482,23 +1523,31 @@ L9:
 	KUNPCKDQ    K2, K2, K2
 	VPMOVM2B    K2, Z1
 	VPSUBB      Z1, Z0, Z0
-	ADDQ        R8, AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4064
-	JGT         L12
+	ADDQ        SI, R8
+	MOVQ        R8, DX
+	ANDQ        $+4095, DX
+	CMPQ        DX, $+4064
+	JGT         L14
 
-L11:
-	VMOVDQU8 Y0, K1, (AX)
-	MOVQ     BX, SI
+L13:
+	VMOVDQU8 Y0, K1, (R8)
+	MOVQ     CX, AX
 
-L5:
-	MOVQ SI, done+48(FP)
+L7:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
+	MOVQ         dst_4+32(FP), DX
+	MOVQ         index_1+8(FP), BX
+	ADDQ         DX, BX
+	MOVQ         BX, SI
+	NEGQ         SI
+	ANDQ         $+31, SI
+	CMPQ         SI, $+1
+	JLT          L3
 	MOVQ         index_1+8(FP), DI
 	MOVQ         x_2+16(FP), R8
 	VMOVDQU64    (R8)(DI*8), Z0
@@ -1510,7 +1559,7 @@ L2:
 	VCMPPD       $0x12, 128(R9)(DI*8), Z0, K3
 	VMOVDQU64    192(R8)(DI*8), Z0
 	VCMPPD       $0x12, 192(R9)(DI*8), Z0, K4
-	MOVBQSX      DL, R10
+	MOVBQSX      SI, R10
 	VPBROADCASTB R10, Z0
 	KUNPCKBW     K1, K2, K1
 	KUNPCKBW     K3, K4, K2
@@ -1523,52 +1572,54 @@ L2:
 	VPMOVM2B     K1, Z0
 	VPXORQ       X2, X2, X2
 	VPSUBB       Z0, Z2, Z0
-	VMOVDQU8     Y0, K3, (CX)
-	MOVQ         DX, SI
-	JMP          L1
+	VMOVDQU8     Y0, K3, (BX)
+	MOVQ         SI, AX
 
-L8:
-	// a masked lane may lie in another page
-	KMOVB K1, DX
-	KMOVB K3, DI
-	SHLQ  $0x08, DI
-	ORQ   DI, DX
-	KMOVB K2, DI
-	SHLQ  $0x10, DI
-	ORQ   DI, DX
-	KMOVB K4, DI
-	SHLQ  $0x18, DI
-	ORQ   DI, DX
-	LEAQ  (SP), DI
-	COPY_LANES(MOVQ, 8, DX, CX, (DI), R10, R11, R12)
-	MOVQ  DI, CX
-	JMP   L7
+L3:
+	JMP L1
 
 L10:
 	// a masked lane may lie in another page
-	KMOVB K1, DX
-	KMOVB K3, SI
-	SHLQ  $0x08, SI
-	ORQ   SI, DX
-	KMOVB K2, SI
-	SHLQ  $0x10, SI
-	ORQ   SI, DX
-	KMOVB K4, SI
-	SHLQ  $0x18, SI
-	ORQ   SI, DX
-	LEAQ  (SP), SI
-	COPY_LANES(MOVQ, 8, DX, CX, (SI), DI, R9, R10)
-	MOVQ  SI, CX
+	KMOVB K1, BX
+	KMOVB K3, R9
+	SHLQ  $0x08, R9
+	ORQ   R9, BX
+	KMOVB K2, R9
+	SHLQ  $0x10, R9
+	ORQ   R9, BX
+	KMOVB K4, R9
+	SHLQ  $0x18, R9
+	ORQ   R9, BX
+	LEAQ  (SP), R9
+	COPY_LANES(MOVQ, 8, BX, DX, (R9), R10, R11, R12)
+	MOVQ  R9, DX
 	JMP   L9
 
 L12:
 	// a masked lane may lie in another page
-	LEAQ      256(SP), CX
-	VMOVDQU64 Y0, (CX)
+	KMOVB K1, AX
+	KMOVB K3, BX
+	SHLQ  $0x08, BX
+	ORQ   BX, AX
+	KMOVB K2, BX
+	SHLQ  $0x10, BX
+	ORQ   BX, AX
+	KMOVB K4, BX
+	SHLQ  $0x18, BX
+	ORQ   BX, AX
+	LEAQ  (SP), BX
+	COPY_LANES(MOVQ, 8, AX, DX, (BX), DI, R9, R10)
+	MOVQ  BX, DX
+	JMP   L11
+
+L14:
+	// a masked lane may lie in another page
+	LEAQ      256(SP), AX
+	VMOVDQU64 Y0, (AX)
 	KMOVQ     K1, DX
-	COPY_LANES(MOVB, 1, DX, CX, (AX), SI, DI, R8)
-	MOVQ      CX, AX
-	JMP       L11
+	COPY_LANES(MOVB, 1, DX, AX, (R8), BX, SI, DI)
+	MOVQ      AX, R8
+	JMP       L13
 
 // func kerngen_LessOrEqual_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_LessOrEqual_1float64_avx2_c2(SB), NOSPLIT, $0-56
@@ -1599,26 +1650,21 @@ TEXT ·kerngen_LessOrEqual_1float64_avx2_c2(SB), NOSPLIT, $0-56
 	VPSHUFB   constants<>+160(SB), Y0, Y0
 	VPXOR     X1, X1, X1
 	VPSUBB    Y0, Y1, Y0
-	MOVQ      dst_4+32(FP), R10
-	MOVQ      BX, R11
-	ADDQ      R10, R11
-	MOVQ      R11, R12
-	NEGQ      R12
-	ANDQ      $+15, R12
 	CMPQ      CX, $+384
-	CMOVQLT   AX, R12
-	CMPQ      R12, $+1
 	JGE       L4
 
 L3:
-	LEAQ    -32(CX), R12
+	LEAQ    -32(CX), R10
+	MOVQ    dst_4+32(FP), R11
+	MOVQ    BX, R12
+	ADDQ    R11, R12
 	VMOVDQU constants<>+160(SB), Y2
-	CMPQ    AX, R12
-	JGE     L5
+	CMPQ    AX, R10
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 16 lanes
 	// dst[i] = x[i] <= y[i]
 	VMOVDQU   (SI)(AX*8), Y3
@@ -1650,18 +1696,18 @@ L6:
 	VPSHUFB   Y2, Y3, Y3
 	VPSUBB    Y3, Y1, Y3
 	VPSHUFB   Y2, Y4, Y4
-	VMOVDQU   X3, (R11)(AX*1)
+	VMOVDQU   X3, (R12)(AX*1)
 	VPSUBB    Y4, Y1, Y3
-	VMOVDQU   X3, 16(R11)(AX*1)
+	VMOVDQU   X3, 16(R12)(AX*1)
 	ADDQ      $+32, AX
-	CMPQ      AX, R12
-	JLT       L6
+	CMPQ      AX, R10
+	JLT       L8
 
-L5:
+L7:
 	CMPQ AX, DI
-	JGE  L7
+	JGE  L9
 
-L8:
+L10:
 	// 1 chain
 	VMOVDQU   (SI)(AX*8), Y3
 	VCMPPD    $0x12, (R9)(AX*8), Y3, Y3
@@ -1678,26 +1724,34 @@ L8:
 	VPERMQ    $0xd8, Y3, Y3
 	VPSHUFB   Y2, Y3, Y3
 	VPSUBB    Y3, Y1, Y3
-	VMOVDQU   X3, (R11)(AX*1)
+	VMOVDQU   X3, (R12)(AX*1)
 	ADDQ      $+16, AX
 	CMPQ      AX, DI
-	JLT       L8
+	JLT       L10
 
-L7:
-	VMOVDQU X0, (R11)(DI*1)
+L9:
+	VMOVDQU X0, (R12)(DI*1)
 	MOVQ    CX, AX
 
 L1:
 	CMPQ CX, $+16
-	JLT  L10
+	JLT  L12
 
-L9:
+L11:
 	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L4:
 	// head
+	MOVQ      dst_4+32(FP), R10
+	MOVQ      BX, R11
+	ADDQ      R10, R11
+	MOVQ      R11, R12
+	NEGQ      R12
+	ANDQ      $+15, R12
+	CMPQ      R12, $+1
+	JLT       L5
 	VMOVDQU   (SI), Y2
 	VCMPPD    $0x12, (R9), Y2, Y2
 	VMOVDQU   32(SI), Y3
@@ -1729,12 +1783,14 @@ L4:
 	VPSHUFB   constants<>+160(SB), Y3, Y3
 	VMOVDQU   X2, (R11)
 	VPSUBB    Y3, Y1, Y2
-	LEAQ      (R11)(R12*1), R13
-	VMOVDQU   X2, (R13)
+	ADDQ      R12, R11
+	VMOVDQU   X2, (R11)
 	LEAQ      16(R12), AX
-	JMP       L3
 
-L10:
+L5:
+	JMP L3
+
+L12:
 	// too short for whole vectors
 	MOVQ      x_2+16(FP), DX
 	MOVQ      index_1+8(FP), BX
@@ -1757,11 +1813,11 @@ L10:
 	ADDQ      R8, BX
 	VMOVDQU   constants<>+160(SB), Y2
 	CMPQ      AX, SI
-	JGE       L11
+	JGE       L13
 	NOP
 	PCALIGN   $0x20
 
-L12:
+L14:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] <= y[i]
 	VMOVDQU   (DX)(AX*8), Y3
@@ -1777,106 +1833,100 @@ L12:
 	VMOVQ     X3, (BX)(AX*1)
 	ADDQ      $+8, AX
 	CMPQ      AX, SI
-	JLT       L12
+	JLT       L14
 
-L11:
+L13:
 	VMOVQ X0, (BX)(SI*1)
 	MOVQ  CX, AX
-	JMP   L9
+	JMP   L11
 
 // func kerngen_Equal_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Equal_1float32_avx512_c1(SB), NOSPLIT, $320-56
 	// line 25 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ    dst_4+32(FP), AX
-	MOVQ    index_1+8(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+1536
-	CMOVQLT SI, DX
-	MOVQ    SI, DI
-	CMPQ    DX, $+1
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+1536
+	JGE  L2
 
 L1:
 	MOVBQZX uncached_5+40(FP), DX
 	TESTQ   DX, DX
-	JNE     L4
+	JNE     L6
 
-L3:
-	LEAQ    -63(BX), DX
-	MOVQ    x_2+16(FP), SI
-	MOVQ    index_1+8(FP), R8
-	LEAQ    (SI)(R8*4), SI
-	MOVQ    y_3+24(FP), R9
-	LEAQ    (R9)(R8*4), R9
+L5:
+	LEAQ    -63(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    y_3+24(FP), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    dst_4+32(FP), R8
+	MOVQ    SI, R9
+	ADDQ    R8, R9
 	VPXORQ  X0, X0, X0
-	CMPQ    DI, DX
-	JGE     L7
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 1 chain of 64 lanes
 	// dst[i] = x[i] == y[i]
-	VMOVDQU64 (SI)(DI*4), Z1
-	VCMPPS    $0x00, (R9)(DI*4), Z1, K1
-	VMOVDQU64 64(SI)(DI*4), Z1
-	VCMPPS    $0x00, 64(R9)(DI*4), Z1, K2
-	VMOVDQU64 128(SI)(DI*4), Z1
-	VCMPPS    $0x00, 128(R9)(DI*4), Z1, K3
-	VMOVDQU64 192(SI)(DI*4), Z1
-	VCMPPS    $0x00, 192(R9)(DI*4), Z1, K4
+	VMOVDQU64 (BX)(AX*4), Z1
+	VCMPPS    $0x00, (DI)(AX*4), Z1, K1
+	VMOVDQU64 64(BX)(AX*4), Z1
+	VCMPPS    $0x00, 64(DI)(AX*4), Z1, K2
+	VMOVDQU64 128(BX)(AX*4), Z1
+	VCMPPS    $0x00, 128(DI)(AX*4), Z1, K3
+	VMOVDQU64 192(BX)(AX*4), Z1
+	VCMPPS    $0x00, 192(DI)(AX*4), Z1, K4
 	KUNPCKWD  K1, K2, K1
 	KUNPCKWD  K3, K4, K2
 	KUNPCKDQ  K1, K2, K1
 	VPMOVM2B  K1, Z1
 	VPSUBB    Z1, Z0, Z1
-	VMOVDQU64 Z1, (CX)(DI*1)
-	ADDQ      $+64, DI
-	CMPQ      DI, DX
-	JLT       L8
+	VMOVDQU64 Z1, (R9)(AX*1)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L10
 
-L7:
-	CMPQ DI, BX
-	JGE  L9
+L9:
+	CMPQ AX, CX
+	JGE  L11
 
 	// tail
-	MOVQ         BX, CX
-	SUBQ         DI, CX
-	MOVBQSX      CL, CX
-	VPBROADCASTB CX, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVBQSX      DL, DX
+	VPBROADCASTB DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
 	KSHIFTRQ     $0x10, K1, K2
 	KSHIFTRQ     $0x20, K1, K3
 	KSHIFTRQ     $0x30, K1, K4
-	ADDQ         DI, R8
-	LEAQ         (SI)(DI*4), CX
-	MOVQ         CX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+3840
-	JGT          L12
-
-L11:
-	VMOVDQU32.Z (CX), K1, Z1
-	VMOVDQU32.Z 64(CX), K2, Z2
-	VMOVDQU32.Z 128(CX), K3, Z3
-	VMOVDQU32.Z 192(CX), K4, Z4
-	LEAQ        (R9)(DI*4), CX
-	MOVQ        CX, DX
-	ANDQ        $+4095, DX
-	CMPQ        DX, $+3840
-	JGT         L14
+	ADDQ         AX, SI
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+3840
+	JGT          L14
 
 L13:
-	VMOVDQU32.Z (CX), K1, Z5
-	VMOVDQU32.Z 64(CX), K2, Z6
-	VMOVDQU32.Z 128(CX), K3, Z7
-	VMOVDQU32.Z 192(CX), K4, Z8
+	VMOVDQU32.Z (DX), K1, Z1
+	VMOVDQU32.Z 64(DX), K2, Z2
+	VMOVDQU32.Z 128(DX), K3, Z3
+	VMOVDQU32.Z 192(DX), K4, Z4
+	LEAQ        (DI)(AX*4), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+3840
+	JGT         L16
+
+L15:
+	VMOVDQU32.Z (DX), K1, Z5
+	VMOVDQU32.Z 64(DX), K2, Z6
+	VMOVDQU32.Z 128(DX), K3, Z7
+	VMOVDQU32.Z 192(DX), K4, Z8
 	VCMPPS      $0x00, Z5, Z1, K2
 	VCMPPS      $0x00, Z6, Z2, K3
 	VCMPPS      $0x00, Z7, Z3, K4
@@ -1886,36 +1936,45 @@ L13:
 	KUNPCKDQ    K2, K3, K2
 	VPMOVM2B    K2, Z1
 	VPSUBB      Z1, Z0, Z0
-	ADDQ        R8, AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4032
-	JGT         L16
+	ADDQ        SI, R8
+	MOVQ        R8, DX
+	ANDQ        $+4095, DX
+	CMPQ        DX, $+4032
+	JGT         L18
 
-L15:
-	VMOVDQU8 Z0, K1, (AX)
-	MOVQ     BX, DI
+L17:
+	VMOVDQU8 Z0, K1, (R8)
+	MOVQ     CX, AX
 
-L9:
-	MOVQ DI, done+48(FP)
+L11:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	MOVQ         index_1+8(FP), R8
-	MOVQ         x_2+16(FP), R9
-	VMOVDQU64    (R9)(R8*4), Z0
-	MOVQ         y_3+24(FP), R10
-	VCMPPS       $0x00, (R10)(R8*4), Z0, K1
-	VMOVDQU64    64(R9)(R8*4), Z0
-	VCMPPS       $0x00, 64(R10)(R8*4), Z0, K2
-	VMOVDQU64    128(R9)(R8*4), Z0
-	VCMPPS       $0x00, 128(R10)(R8*4), Z0, K3
-	VMOVDQU64    192(R9)(R8*4), Z0
-	VCMPPS       $0x00, 192(R10)(R8*4), Z0, K4
-	MOVBQSX      DL, R11
-	VPBROADCASTB R11, Z0
+	MOVQ         dst_4+32(FP), DX
+	MOVQ         index_1+8(FP), BX
+	ADDQ         DX, BX
+	MOVQ         BX, SI
+	NEGQ         SI
+	ANDQ         $+63, SI
+	MOVQ         $+0, AX
+	CMPQ         SI, $+1
+	JLT          L3
+	MOVQ         index_1+8(FP), DI
+	MOVQ         x_2+16(FP), R8
+	VMOVDQU64    (R8)(DI*4), Z0
+	MOVQ         y_3+24(FP), R9
+	VCMPPS       $0x00, (R9)(DI*4), Z0, K1
+	VMOVDQU64    64(R8)(DI*4), Z0
+	VCMPPS       $0x00, 64(R9)(DI*4), Z0, K2
+	VMOVDQU64    128(R8)(DI*4), Z0
+	VCMPPS       $0x00, 128(R9)(DI*4), Z0, K3
+	VMOVDQU64    192(R8)(DI*4), Z0
+	VCMPPS       $0x00, 192(R9)(DI*4), Z0, K4
+	MOVBQSX      SI, R10
+	VPBROADCASTB R10, Z0
 	KUNPCKWD     K1, K2, K1
 	KUNPCKWD     K3, K4, K2
 	VMOVDQU64    constants<>+0(SB), Z1
@@ -1924,95 +1983,101 @@ L2:
 	VPMOVM2B     K1, Z0
 	VPXORQ       X2, X2, X2
 	VPSUBB       Z0, Z2, Z0
-	VMOVDQU8     Z0, K3, (CX)
-	MOVQ         DX, DI
-	JMP          L1
+	VMOVDQU8     Z0, K3, (BX)
+	MOVQ         SI, AX
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(DI*1), DX
-	ANDQ    $+63, DX
-	CMPQ    DX, $+0
-	CMOVQEQ BX, SI
-	ADDQ    $-63, SI
-	MOVQ    x_2+16(FP), DX
+	MOVQ    dst_4+32(FP), DX
+	MOVQ    index_1+8(FP), BX
+	ADDQ    DX, BX
+	LEAQ    (AX)(BX*1), SI
+	ANDQ    $+63, SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+0
+	CMOVQEQ CX, DI
+	ADDQ    $-63, DI
+	MOVQ    x_2+16(FP), SI
 	MOVQ    index_1+8(FP), R8
-	LEAQ    (DX)(R8*4), R9
+	LEAQ    (SI)(R8*4), R9
 	MOVQ    y_3+24(FP), R10
 	LEAQ    (R10)(R8*4), R11
 	VPXORQ  X0, X0, X0
-	CMPQ    DI, SI
-	JGE     L5
+	CMPQ    AX, DI
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 1 chain of 64 lanes, streaming
 	// dst[i] = x[i] == y[i]
-	VMOVDQU64 (R9)(DI*4), Z1
-	VCMPPS    $0x00, (R11)(DI*4), Z1, K1
-	VMOVDQU64 64(R9)(DI*4), Z1
-	VCMPPS    $0x00, 64(R11)(DI*4), Z1, K2
-	VMOVDQU64 128(R9)(DI*4), Z1
-	VCMPPS    $0x00, 128(R11)(DI*4), Z1, K3
-	VMOVDQU64 192(R9)(DI*4), Z1
-	VCMPPS    $0x00, 192(R11)(DI*4), Z1, K4
+	VMOVDQU64 (R9)(AX*4), Z1
+	VCMPPS    $0x00, (R11)(AX*4), Z1, K1
+	VMOVDQU64 64(R9)(AX*4), Z1
+	VCMPPS    $0x00, 64(R11)(AX*4), Z1, K2
+	VMOVDQU64 128(R9)(AX*4), Z1
+	VCMPPS    $0x00, 128(R11)(AX*4), Z1, K3
+	VMOVDQU64 192(R9)(AX*4), Z1
+	VCMPPS    $0x00, 192(R11)(AX*4), Z1, K4
 	KUNPCKWD  K1, K2, K1
 	KUNPCKWD  K3, K4, K2
 	KUNPCKDQ  K1, K2, K1
 	VPMOVM2B  K1, Z1
 	VPSUBB    Z1, Z0, Z1
-	VMOVNTDQ  Z1, (CX)(DI*1)
-	ADDQ      $+64, DI
-	CMPQ      DI, SI
-	JLT       L6
+	VMOVNTDQ  Z1, (BX)(AX*1)
+	ADDQ      $+64, AX
+	CMPQ      AX, DI
+	JLT       L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L12:
-	// a masked lane may lie in another page
-	KMOVW K1, DX
-	KMOVW K2, SI
-	SHLQ  $0x10, SI
-	ORQ   SI, DX
-	KMOVW K3, SI
-	SHLQ  $0x20, SI
-	ORQ   SI, DX
-	KMOVW K4, SI
-	SHLQ  $0x30, SI
-	ORQ   SI, DX
-	LEAQ  (SP), SI
-	COPY_LANES(MOVL, 4, DX, CX, (SI), R10, R11, R12)
-	MOVQ  SI, CX
-	JMP   L11
+L7:
+	JMP L5
 
 L14:
 	// a masked lane may lie in another page
-	KMOVW K1, DX
-	KMOVW K2, SI
-	SHLQ  $0x10, SI
-	ORQ   SI, DX
-	KMOVW K3, SI
-	SHLQ  $0x20, SI
-	ORQ   SI, DX
-	KMOVW K4, SI
-	SHLQ  $0x30, SI
-	ORQ   SI, DX
-	LEAQ  (SP), SI
-	COPY_LANES(MOVL, 4, DX, CX, (SI), DI, R9, R10)
-	MOVQ  SI, CX
+	KMOVW K1, BX
+	KMOVW K2, R9
+	SHLQ  $0x10, R9
+	ORQ   R9, BX
+	KMOVW K3, R9
+	SHLQ  $0x20, R9
+	ORQ   R9, BX
+	KMOVW K4, R9
+	SHLQ  $0x30, R9
+	ORQ   R9, BX
+	LEAQ  (SP), R9
+	COPY_LANES(MOVL, 4, BX, DX, (R9), R10, R11, R12)
+	MOVQ  R9, DX
 	JMP   L13
 
 L16:
 	// a masked lane may lie in another page
-	LEAQ      256(SP), CX
-	VMOVDQU64 Z0, (CX)
+	KMOVW K1, AX
+	KMOVW K2, BX
+	SHLQ  $0x10, BX
+	ORQ   BX, AX
+	KMOVW K3, BX
+	SHLQ  $0x20, BX
+	ORQ   BX, AX
+	KMOVW K4, BX
+	SHLQ  $0x30, BX
+	ORQ   BX, AX
+	LEAQ  (SP), BX
+	COPY_LANES(MOVL, 4, AX, DX, (BX), DI, R9, R10)
+	MOVQ  BX, DX
+	JMP   L15
+
+L18:
+	// a masked lane may lie in another page
+	LEAQ      256(SP), AX
+	VMOVDQU64 Z0, (AX)
 	KMOVQ     K1, DX
-	COPY_LANES(MOVB, 1, DX, CX, (AX), SI, DI, R8)
-	MOVQ      CX, AX
-	JMP       L15
+	COPY_LANES(MOVB, 1, DX, AX, (R8), BX, SI, DI)
+	MOVQ      AX, R8
+	JMP       L17
 
 // func kerngen_Equal_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Equal_1float32_avx2_c2(SB), NOSPLIT, $0-56
@@ -2043,50 +2108,45 @@ TEXT ·kerngen_Equal_1float32_avx2_c2(SB), NOSPLIT, $0-56
 	VPXOR     X2, X2, X2
 	VPSUBB    Y0, Y2, Y0
 	LEAQ      -1(CX), R10
-	MOVQ      dst_4+32(FP), R11
-	MOVQ      BX, R12
-	ADDQ      R11, R12
-	MOVQ      R12, R13
-	NEGQ      R13
-	ANDQ      $+31, R13
+	MOVQ      AX, R11
 	CMPQ      CX, $+768
-	CMOVQLT   AX, R13
-	MOVQ      AX, R14
-	CMPQ      R13, $+1
 	JGE       L4
 
 L3:
-	MOVBQZX uncached_5+40(FP), R13
-	TESTQ   R13, R13
-	JNE     L6
+	MOVBQZX uncached_5+40(FP), R12
+	TESTQ   R12, R12
+	JNE     L8
 
-L5:
+L7:
 	LEAQ    -64(CX), R10
-	CMPQ    R14, R10
-	JGE     L9
+	MOVQ    dst_4+32(FP), R12
+	MOVQ    BX, R13
+	ADDQ    R12, R13
+	CMPQ    R11, R10
+	JGE     L11
 	NOP
 	PCALIGN $0x20
 
-L10:
+L12:
 	// 2 chains of 32 lanes
 	// dst[i] = x[i] == y[i]
-	VMOVDQU   (SI)(R14*4), Y3
-	VCMPPS    $0x00, (R9)(R14*4), Y3, Y3
-	VMOVDQU   32(SI)(R14*4), Y4
-	VCMPPS    $0x00, 32(R9)(R14*4), Y4, Y4
-	VMOVDQU   64(SI)(R14*4), Y5
-	VCMPPS    $0x00, 64(R9)(R14*4), Y5, Y5
-	VMOVDQU   96(SI)(R14*4), Y6
-	VCMPPS    $0x00, 96(R9)(R14*4), Y6, Y6
-	VMOVDQU   128(SI)(R14*4), Y7
-	VCMPPS    $0x00, 128(R9)(R14*4), Y7, Y7
-	VMOVDQU   160(SI)(R14*4), Y8
-	VCMPPS    $0x00, 160(R9)(R14*4), Y8, Y8
+	VMOVDQU   (SI)(R11*4), Y3
+	VCMPPS    $0x00, (R9)(R11*4), Y3, Y3
+	VMOVDQU   32(SI)(R11*4), Y4
+	VCMPPS    $0x00, 32(R9)(R11*4), Y4, Y4
+	VMOVDQU   64(SI)(R11*4), Y5
+	VCMPPS    $0x00, 64(R9)(R11*4), Y5, Y5
+	VMOVDQU   96(SI)(R11*4), Y6
+	VCMPPS    $0x00, 96(R9)(R11*4), Y6, Y6
+	VMOVDQU   128(SI)(R11*4), Y7
+	VCMPPS    $0x00, 128(R9)(R11*4), Y7, Y7
+	VMOVDQU   160(SI)(R11*4), Y8
+	VCMPPS    $0x00, 160(R9)(R11*4), Y8, Y8
 	VPACKSSDW Y4, Y3, Y3
-	VMOVDQU   192(SI)(R14*4), Y4
-	VCMPPS    $0x00, 192(R9)(R14*4), Y4, Y4
-	VMOVDQU   224(SI)(R14*4), Y9
-	VCMPPS    $0x00, 224(R9)(R14*4), Y9, Y9
+	VMOVDQU   192(SI)(R11*4), Y4
+	VCMPPS    $0x00, 192(R9)(R11*4), Y4, Y4
+	VMOVDQU   224(SI)(R11*4), Y9
+	VCMPPS    $0x00, 224(R9)(R11*4), Y9, Y9
 	VPACKSSDW Y6, Y5, Y5
 	VPACKSSDW Y8, Y7, Y6
 	VPACKSSWB Y5, Y3, Y3
@@ -2095,52 +2155,61 @@ L10:
 	VPACKSSWB Y4, Y6, Y4
 	VPERMD    Y4, Y1, Y4
 	VPSUBB    Y3, Y2, Y3
-	VMOVDQU   Y3, (R12)(R14*1)
+	VMOVDQU   Y3, (R13)(R11*1)
 	VPSUBB    Y4, Y2, Y3
-	VMOVDQU   Y3, 32(R12)(R14*1)
-	ADDQ      $+64, R14
-	CMPQ      R14, R10
-	JLT       L10
+	VMOVDQU   Y3, 32(R13)(R11*1)
+	ADDQ      $+64, R11
+	CMPQ      R11, R10
+	JLT       L12
 
-L9:
-	CMPQ R14, DI
-	JGE  L11
+L11:
+	CMPQ R11, DI
+	JGE  L13
 
-L12:
+L14:
 	// 1 chain
-	VMOVDQU   (SI)(R14*4), Y3
-	VCMPPS    $0x00, (R9)(R14*4), Y3, Y3
-	VMOVDQU   32(SI)(R14*4), Y4
-	VCMPPS    $0x00, 32(R9)(R14*4), Y4, Y4
-	VMOVDQU   64(SI)(R14*4), Y5
-	VCMPPS    $0x00, 64(R9)(R14*4), Y5, Y5
-	VMOVDQU   96(SI)(R14*4), Y6
-	VCMPPS    $0x00, 96(R9)(R14*4), Y6, Y6
+	VMOVDQU   (SI)(R11*4), Y3
+	VCMPPS    $0x00, (R9)(R11*4), Y3, Y3
+	VMOVDQU   32(SI)(R11*4), Y4
+	VCMPPS    $0x00, 32(R9)(R11*4), Y4, Y4
+	VMOVDQU   64(SI)(R11*4), Y5
+	VCMPPS    $0x00, 64(R9)(R11*4), Y5, Y5
+	VMOVDQU   96(SI)(R11*4), Y6
+	VCMPPS    $0x00, 96(R9)(R11*4), Y6, Y6
 	VPACKSSDW Y4, Y3, Y3
 	VPACKSSDW Y6, Y5, Y4
 	VPACKSSWB Y4, Y3, Y3
 	VPERMD    Y3, Y1, Y3
 	VPSUBB    Y3, Y2, Y3
-	VMOVDQU   Y3, (R12)(R14*1)
-	ADDQ      $+32, R14
-	CMPQ      R14, DI
-	JLT       L12
+	VMOVDQU   Y3, (R13)(R11*1)
+	ADDQ      $+32, R11
+	CMPQ      R11, DI
+	JLT       L14
 
-L11:
-	VMOVDQU Y0, (R12)(DI*1)
+L13:
+	VMOVDQU Y0, (R13)(DI*1)
 	MOVQ    CX, AX
 
 L1:
 	CMPQ CX, $+32
-	JLT  L14
+	JLT  L16
 
-L13:
+L15:
 	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L4:
 	// head
+	MOVQ      dst_4+32(FP), R12
+	MOVQ      BX, R13
+	ADDQ      R12, R13
+	MOVQ      R13, R14
+	NEGQ      R14
+	ANDQ      $+31, R14
+	MOVQ      AX, R11
+	CMPQ      R14, $+1
+	JLT       L5
 	VMOVDQU   (SI), Y3
 	VCMPPS    $0x00, (R9), Y3, Y3
 	VMOVDQU   32(SI), Y4
@@ -2149,15 +2218,15 @@ L4:
 	VCMPPS    $0x00, 64(R9), Y5, Y5
 	VMOVDQU   96(SI), Y6
 	VCMPPS    $0x00, 96(R9), Y6, Y6
-	VMOVDQU   (SI)(R13*4), Y7
-	VCMPPS    $0x00, (R9)(R13*4), Y7, Y7
-	VMOVDQU   32(SI)(R13*4), Y8
-	VCMPPS    $0x00, 32(R9)(R13*4), Y8, Y8
+	VMOVDQU   (SI)(R14*4), Y7
+	VCMPPS    $0x00, (R9)(R14*4), Y7, Y7
+	VMOVDQU   32(SI)(R14*4), Y8
+	VCMPPS    $0x00, 32(R9)(R14*4), Y8, Y8
 	VPACKSSDW Y4, Y3, Y3
-	VMOVDQU   64(SI)(R13*4), Y4
-	VCMPPS    $0x00, 64(R9)(R13*4), Y4, Y4
-	VMOVDQU   96(SI)(R13*4), Y9
-	VCMPPS    $0x00, 96(R9)(R13*4), Y9, Y9
+	VMOVDQU   64(SI)(R14*4), Y4
+	VCMPPS    $0x00, 64(R9)(R14*4), Y4, Y4
+	VMOVDQU   96(SI)(R14*4), Y9
+	VCMPPS    $0x00, 96(R9)(R14*4), Y9, Y9
 	VPACKSSDW Y6, Y5, Y5
 	VPACKSSDW Y8, Y7, Y6
 	VPACKSSWB Y5, Y3, Y3
@@ -2166,45 +2235,50 @@ L4:
 	VPACKSSWB Y4, Y6, Y4
 	VPERMD    Y4, Y1, Y4
 	VPSUBB    Y3, Y2, Y3
-	VMOVDQU   Y3, (R12)
+	VMOVDQU   Y3, (R13)
 	VPSUBB    Y4, Y2, Y3
-	LEAQ      (R12)(R13*1), R14
-	VMOVDQU   Y3, (R14)
-	LEAQ      32(R13), R14
-	JMP       L3
+	ADDQ      R14, R13
+	VMOVDQU   Y3, (R13)
+	LEAQ      32(R14), R11
 
-L6:
+L5:
+	JMP L3
+
+L8:
 	// too large for the cache
-	LEAQ    (R12)(R14*1), R13
-	ANDQ    $+31, R13
-	CMPQ    R13, $+0
+	MOVQ    dst_4+32(FP), R12
+	MOVQ    BX, R13
+	ADDQ    R12, R13
+	LEAQ    (R11)(R13*1), R14
+	ANDQ    $+31, R14
+	CMPQ    R14, $+0
 	CMOVQEQ R10, AX
 	ADDQ    $-63, AX
-	CMPQ    R14, AX
-	JGE     L7
+	CMPQ    R11, AX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 2 chains of 32 lanes, streaming
 	// dst[i] = x[i] == y[i]
-	VMOVDQU   (SI)(R14*4), Y3
-	VCMPPS    $0x00, (R9)(R14*4), Y3, Y3
-	VMOVDQU   32(SI)(R14*4), Y4
-	VCMPPS    $0x00, 32(R9)(R14*4), Y4, Y4
-	VMOVDQU   64(SI)(R14*4), Y5
-	VCMPPS    $0x00, 64(R9)(R14*4), Y5, Y5
-	VMOVDQU   96(SI)(R14*4), Y6
-	VCMPPS    $0x00, 96(R9)(R14*4), Y6, Y6
-	VMOVDQU   128(SI)(R14*4), Y7
-	VCMPPS    $0x00, 128(R9)(R14*4), Y7, Y7
-	VMOVDQU   160(SI)(R14*4), Y8
-	VCMPPS    $0x00, 160(R9)(R14*4), Y8, Y8
+	VMOVDQU   (SI)(R11*4), Y3
+	VCMPPS    $0x00, (R9)(R11*4), Y3, Y3
+	VMOVDQU   32(SI)(R11*4), Y4
+	VCMPPS    $0x00, 32(R9)(R11*4), Y4, Y4
+	VMOVDQU   64(SI)(R11*4), Y5
+	VCMPPS    $0x00, 64(R9)(R11*4), Y5, Y5
+	VMOVDQU   96(SI)(R11*4), Y6
+	VCMPPS    $0x00, 96(R9)(R11*4), Y6, Y6
+	VMOVDQU   128(SI)(R11*4), Y7
+	VCMPPS    $0x00, 128(R9)(R11*4), Y7, Y7
+	VMOVDQU   160(SI)(R11*4), Y8
+	VCMPPS    $0x00, 160(R9)(R11*4), Y8, Y8
 	VPACKSSDW Y4, Y3, Y3
-	VMOVDQU   192(SI)(R14*4), Y4
-	VCMPPS    $0x00, 192(R9)(R14*4), Y4, Y4
-	VMOVDQU   224(SI)(R14*4), Y9
-	VCMPPS    $0x00, 224(R9)(R14*4), Y9, Y9
+	VMOVDQU   192(SI)(R11*4), Y4
+	VCMPPS    $0x00, 192(R9)(R11*4), Y4, Y4
+	VMOVDQU   224(SI)(R11*4), Y9
+	VCMPPS    $0x00, 224(R9)(R11*4), Y9, Y9
 	VPACKSSDW Y6, Y5, Y5
 	VPACKSSDW Y8, Y7, Y6
 	VPACKSSWB Y5, Y3, Y3
@@ -2213,18 +2287,18 @@ L8:
 	VPACKSSWB Y4, Y6, Y4
 	VPERMD    Y4, Y1, Y4
 	VPSUBB    Y3, Y2, Y3
-	VMOVNTDQ  Y3, (R12)(R14*1)
+	VMOVNTDQ  Y3, (R13)(R11*1)
 	VPSUBB    Y4, Y2, Y3
-	VMOVNTDQ  Y3, 32(R12)(R14*1)
-	ADDQ      $+64, R14
-	CMPQ      R14, AX
-	JLT       L8
+	VMOVNTDQ  Y3, 32(R13)(R11*1)
+	ADDQ      $+64, R11
+	CMPQ      R11, AX
+	JLT       L10
 	SFENCE
 
-L7:
-	JMP L5
+L9:
+	JMP L7
 
-L14:
+L16:
 	// too short for whole vectors
 	MOVQ      x_2+16(FP), DX
 	MOVQ      index_1+8(FP), BX
@@ -2243,11 +2317,11 @@ L14:
 	MOVQ      dst_4+32(FP), R8
 	ADDQ      R8, BX
 	CMPQ      AX, SI
-	JGE       L15
+	JGE       L17
 	NOP
 	PCALIGN   $0x20
 
-L16:
+L18:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] == y[i]
 	VMOVDQU   (DX)(AX*4), Y3
@@ -2259,104 +2333,99 @@ L16:
 	VMOVQ     X3, (BX)(AX*1)
 	ADDQ      $+8, AX
 	CMPQ      AX, SI
-	JLT       L16
+	JLT       L18
 
-L15:
+L17:
 	VMOVQ X0, (BX)(SI*1)
 	MOVQ  CX, AX
-	JMP   L13
+	JMP   L15
 
 // func kerngen_Equal_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Equal_1float64_avx512_c1(SB), NOSPLIT, $288-56
 	// line 25 in 1 chain of 32 lanes, peel, masked tail
-	MOVQ    dst_4+32(FP), AX
-	MOVQ    index_1+8(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+768
-	CMOVQLT SI, DX
-	CMPQ    DX, $+1
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+768
+	JGE  L2
 
 L1:
-	LEAQ    -31(BX), DX
-	MOVQ    x_2+16(FP), DI
-	MOVQ    index_1+8(FP), R8
-	LEAQ    (DI)(R8*8), DI
-	MOVQ    y_3+24(FP), R9
-	LEAQ    (R9)(R8*8), R9
+	LEAQ    -31(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    y_3+24(FP), DI
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    dst_4+32(FP), R8
+	MOVQ    SI, R9
+	ADDQ    R8, R9
 	VPXORQ  X0, X0, X0
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 32 lanes
 	// dst[i] = x[i] == y[i]
-	VMOVDQU64 (DI)(SI*8), Z1
-	VCMPPD    $0x00, (R9)(SI*8), Z1, K1
-	VMOVDQU64 64(DI)(SI*8), Z1
-	VCMPPD    $0x00, 64(R9)(SI*8), Z1, K2
-	VMOVDQU64 128(DI)(SI*8), Z1
-	VCMPPD    $0x00, 128(R9)(SI*8), Z1, K3
-	VMOVDQU64 192(DI)(SI*8), Z1
-	VCMPPD    $0x00, 192(R9)(SI*8), Z1, K4
+	VMOVDQU64 (BX)(AX*8), Z1
+	VCMPPD    $0x00, (DI)(AX*8), Z1, K1
+	VMOVDQU64 64(BX)(AX*8), Z1
+	VCMPPD    $0x00, 64(DI)(AX*8), Z1, K2
+	VMOVDQU64 128(BX)(AX*8), Z1
+	VCMPPD    $0x00, 128(DI)(AX*8), Z1, K3
+	VMOVDQU64 192(BX)(AX*8), Z1
+	VCMPPD    $0x00, 192(DI)(AX*8), Z1, K4
 	KUNPCKBW  K1, K2, K1
 	KUNPCKBW  K3, K4, K2
 	KUNPCKWD  K1, K2, K1
 	KUNPCKDQ  K1, K1, K1
 	VPMOVM2B  K1, Z1
 	VPSUBB    Z1, Z0, Z1
-	VMOVDQU64 Y1, (CX)(SI*1)
-	ADDQ      $+32, SI
-	CMPQ      SI, DX
-	JLT       L4
+	VMOVDQU64 Y1, (R9)(AX*1)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
-	CMPQ SI, BX
-	JGE  L5
+L5:
+	CMPQ AX, CX
+	JGE  L7
 
 	// tail
-	MOVQ         BX, CX
-	SUBQ         SI, CX
-	MOVBQSX      CL, CX
-	VPBROADCASTB CX, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVBQSX      DL, DX
+	VPBROADCASTB DX, Z1
 	VMOVDQU64    constants<>+96(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
 	KSHIFTRQ     $0x10, K1, K2
 	KSHIFTRQ     $0x08, K1, K3
 	KSHIFTRQ     $0x08, K2, K4
-	ADDQ         SI, R8
-	LEAQ         (DI)(SI*8), CX
-	MOVQ         CX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+3840
-	JGT          L8
-
-L7:
-	VMOVDQU64.Z (CX), K1, Z3
-	VMOVDQU64.Z 64(CX), K3, Z4
-	VMOVDQU64.Z 128(CX), K2, Z5
-	VMOVDQU64.Z 192(CX), K4, Z6
-	LEAQ        (R9)(SI*8), CX
-	MOVQ        CX, DX
-	ANDQ        $+4095, DX
-	CMPQ        DX, $+3840
-	JGT         L10
+	ADDQ         AX, SI
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+3840
+	JGT          L10
 
 L9:
-	VMOVDQU64.Z (CX), K1, Z7
-	VMOVDQU64.Z 64(CX), K3, Z8
-	MOVQ        $+4294967295, DX
-	KMOVQ       DX, K1
+	VMOVDQU64.Z (DX), K1, Z3
+	VMOVDQU64.Z 64(DX), K3, Z4
+	VMOVDQU64.Z 128(DX), K2, Z5
+	VMOVDQU64.Z 192(DX), K4, Z6
+	LEAQ        (DI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+3840
+	JGT         L12
+
+L11:
+	VMOVDQU64.Z (DX), K1, Z7
+	VMOVDQU64.Z 64(DX), K3, Z8
+	MOVQ        $+4294967295, BX
+	KMOVQ       BX, K1
 	VPCMPB      $0x01, Z1, Z2, K1, K1
-	VMOVDQU64.Z 128(CX), K2, Z1
-	VMOVDQU64.Z 192(CX), K4, Z2
+	VMOVDQU64.Z 128(DX), K2, Z1
+	VMOVDQU64.Z 192(DX), K4, Z2
 	VCMPPD      $0x00, Z7, Z3, K2
 	VCMPPD      $0x00, Z8, Z4, K3
 	VCMPPD      $0x00, Z1, Z5, K4
@@ -2367,23 +2436,31 @@ L9:
 	KUNPCKDQ    K2, K2, K2
 	VPMOVM2B    K2, Z1
 	VPSUBB      Z1, Z0, Z0
-	ADDQ        R8, AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4064
-	JGT         L12
+	ADDQ        SI, R8
+	MOVQ        R8, DX
+	ANDQ        $+4095, DX
+	CMPQ        DX, $+4064
+	JGT         L14
 
-L11:
-	VMOVDQU8 Y0, K1, (AX)
-	MOVQ     BX, SI
+L13:
+	VMOVDQU8 Y0, K1, (R8)
+	MOVQ     CX, AX
 
-L5:
-	MOVQ SI, done+48(FP)
+L7:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
+	MOVQ         dst_4+32(FP), DX
+	MOVQ         index_1+8(FP), BX
+	ADDQ         DX, BX
+	MOVQ         BX, SI
+	NEGQ         SI
+	ANDQ         $+31, SI
+	CMPQ         SI, $+1
+	JLT          L3
 	MOVQ         index_1+8(FP), DI
 	MOVQ         x_2+16(FP), R8
 	VMOVDQU64    (R8)(DI*8), Z0
@@ -2395,7 +2472,7 @@ L2:
 	VCMPPD       $0x00, 128(R9)(DI*8), Z0, K3
 	VMOVDQU64    192(R8)(DI*8), Z0
 	VCMPPD       $0x00, 192(R9)(DI*8), Z0, K4
-	MOVBQSX      DL, R10
+	MOVBQSX      SI, R10
 	VPBROADCASTB R10, Z0
 	KUNPCKBW     K1, K2, K1
 	KUNPCKBW     K3, K4, K2
@@ -2408,52 +2485,54 @@ L2:
 	VPMOVM2B     K1, Z0
 	VPXORQ       X2, X2, X2
 	VPSUBB       Z0, Z2, Z0
-	VMOVDQU8     Y0, K3, (CX)
-	MOVQ         DX, SI
-	JMP          L1
+	VMOVDQU8     Y0, K3, (BX)
+	MOVQ         SI, AX
 
-L8:
-	// a masked lane may lie in another page
-	KMOVB K1, DX
-	KMOVB K3, DI
-	SHLQ  $0x08, DI
-	ORQ   DI, DX
-	KMOVB K2, DI
-	SHLQ  $0x10, DI
-	ORQ   DI, DX
-	KMOVB K4, DI
-	SHLQ  $0x18, DI
-	ORQ   DI, DX
-	LEAQ  (SP), DI
-	COPY_LANES(MOVQ, 8, DX, CX, (DI), R10, R11, R12)
-	MOVQ  DI, CX
-	JMP   L7
+L3:
+	JMP L1
 
 L10:
 	// a masked lane may lie in another page
-	KMOVB K1, DX
-	KMOVB K3, SI
-	SHLQ  $0x08, SI
-	ORQ   SI, DX
-	KMOVB K2, SI
-	SHLQ  $0x10, SI
-	ORQ   SI, DX
-	KMOVB K4, SI
-	SHLQ  $0x18, SI
-	ORQ   SI, DX
-	LEAQ  (SP), SI
-	COPY_LANES(MOVQ, 8, DX, CX, (SI), DI, R9, R10)
-	MOVQ  SI, CX
+	KMOVB K1, BX
+	KMOVB K3, R9
+	SHLQ  $0x08, R9
+	ORQ   R9, BX
+	KMOVB K2, R9
+	SHLQ  $0x10, R9
+	ORQ   R9, BX
+	KMOVB K4, R9
+	SHLQ  $0x18, R9
+	ORQ   R9, BX
+	LEAQ  (SP), R9
+	COPY_LANES(MOVQ, 8, BX, DX, (R9), R10, R11, R12)
+	MOVQ  R9, DX
 	JMP   L9
 
 L12:
 	// a masked lane may lie in another page
-	LEAQ      256(SP), CX
-	VMOVDQU64 Y0, (CX)
+	KMOVB K1, AX
+	KMOVB K3, BX
+	SHLQ  $0x08, BX
+	ORQ   BX, AX
+	KMOVB K2, BX
+	SHLQ  $0x10, BX
+	ORQ   BX, AX
+	KMOVB K4, BX
+	SHLQ  $0x18, BX
+	ORQ   BX, AX
+	LEAQ  (SP), BX
+	COPY_LANES(MOVQ, 8, AX, DX, (BX), DI, R9, R10)
+	MOVQ  BX, DX
+	JMP   L11
+
+L14:
+	// a masked lane may lie in another page
+	LEAQ      256(SP), AX
+	VMOVDQU64 Y0, (AX)
 	KMOVQ     K1, DX
-	COPY_LANES(MOVB, 1, DX, CX, (AX), SI, DI, R8)
-	MOVQ      CX, AX
-	JMP       L11
+	COPY_LANES(MOVB, 1, DX, AX, (R8), BX, SI, DI)
+	MOVQ      AX, R8
+	JMP       L13
 
 // func kerngen_Equal_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Equal_1float64_avx2_c2(SB), NOSPLIT, $0-56
@@ -2484,26 +2563,21 @@ TEXT ·kerngen_Equal_1float64_avx2_c2(SB), NOSPLIT, $0-56
 	VPSHUFB   constants<>+160(SB), Y0, Y0
 	VPXOR     X1, X1, X1
 	VPSUBB    Y0, Y1, Y0
-	MOVQ      dst_4+32(FP), R10
-	MOVQ      BX, R11
-	ADDQ      R10, R11
-	MOVQ      R11, R12
-	NEGQ      R12
-	ANDQ      $+15, R12
 	CMPQ      CX, $+384
-	CMOVQLT   AX, R12
-	CMPQ      R12, $+1
 	JGE       L4
 
 L3:
-	LEAQ    -32(CX), R12
+	LEAQ    -32(CX), R10
+	MOVQ    dst_4+32(FP), R11
+	MOVQ    BX, R12
+	ADDQ    R11, R12
 	VMOVDQU constants<>+160(SB), Y2
-	CMPQ    AX, R12
-	JGE     L5
+	CMPQ    AX, R10
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 16 lanes
 	// dst[i] = x[i] == y[i]
 	VMOVDQU   (SI)(AX*8), Y3
@@ -2535,18 +2609,18 @@ L6:
 	VPSHUFB   Y2, Y3, Y3
 	VPSUBB    Y3, Y1, Y3
 	VPSHUFB   Y2, Y4, Y4
-	VMOVDQU   X3, (R11)(AX*1)
+	VMOVDQU   X3, (R12)(AX*1)
 	VPSUBB    Y4, Y1, Y3
-	VMOVDQU   X3, 16(R11)(AX*1)
+	VMOVDQU   X3, 16(R12)(AX*1)
 	ADDQ      $+32, AX
-	CMPQ      AX, R12
-	JLT       L6
+	CMPQ      AX, R10
+	JLT       L8
 
-L5:
+L7:
 	CMPQ AX, DI
-	JGE  L7
+	JGE  L9
 
-L8:
+L10:
 	// 1 chain
 	VMOVDQU   (SI)(AX*8), Y3
 	VCMPPD    $0x00, (R9)(AX*8), Y3, Y3
@@ -2563,26 +2637,34 @@ L8:
 	VPERMQ    $0xd8, Y3, Y3
 	VPSHUFB   Y2, Y3, Y3
 	VPSUBB    Y3, Y1, Y3
-	VMOVDQU   X3, (R11)(AX*1)
+	VMOVDQU   X3, (R12)(AX*1)
 	ADDQ      $+16, AX
 	CMPQ      AX, DI
-	JLT       L8
+	JLT       L10
 
-L7:
-	VMOVDQU X0, (R11)(DI*1)
+L9:
+	VMOVDQU X0, (R12)(DI*1)
 	MOVQ    CX, AX
 
 L1:
 	CMPQ CX, $+16
-	JLT  L10
+	JLT  L12
 
-L9:
+L11:
 	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L4:
 	// head
+	MOVQ      dst_4+32(FP), R10
+	MOVQ      BX, R11
+	ADDQ      R10, R11
+	MOVQ      R11, R12
+	NEGQ      R12
+	ANDQ      $+15, R12
+	CMPQ      R12, $+1
+	JLT       L5
 	VMOVDQU   (SI), Y2
 	VCMPPD    $0x00, (R9), Y2, Y2
 	VMOVDQU   32(SI), Y3
@@ -2614,12 +2696,14 @@ L4:
 	VPSHUFB   constants<>+160(SB), Y3, Y3
 	VMOVDQU   X2, (R11)
 	VPSUBB    Y3, Y1, Y2
-	LEAQ      (R11)(R12*1), R13
-	VMOVDQU   X2, (R13)
+	ADDQ      R12, R11
+	VMOVDQU   X2, (R11)
 	LEAQ      16(R12), AX
-	JMP       L3
 
-L10:
+L5:
+	JMP L3
+
+L12:
 	// too short for whole vectors
 	MOVQ      x_2+16(FP), DX
 	MOVQ      index_1+8(FP), BX
@@ -2642,11 +2726,11 @@ L10:
 	ADDQ      R8, BX
 	VMOVDQU   constants<>+160(SB), Y2
 	CMPQ      AX, SI
-	JGE       L11
+	JGE       L13
 	NOP
 	PCALIGN   $0x20
 
-L12:
+L14:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] == y[i]
 	VMOVDQU   (DX)(AX*8), Y3
@@ -2662,90 +2746,84 @@ L12:
 	VMOVQ     X3, (BX)(AX*1)
 	ADDQ      $+8, AX
 	CMPQ      AX, SI
-	JLT       L12
+	JLT       L14
 
-L11:
+L13:
 	VMOVQ X0, (BX)(SI*1)
 	MOVQ  CX, AX
-	JMP   L9
+	JMP   L11
 
 // func kerngen_Above_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Above_1float32_avx512_c1(SB), NOSPLIT, $320-56
 	// line 34 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ    dst_4+32(FP), AX
-	MOVQ    index_1+8(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+1536
-	CMOVQLT SI, DX
-	MOVQ    SI, DI
-	CMPQ    DX, $+1
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+1536
+	JGE  L2
 
 L1:
 	MOVBQZX uncached_5+40(FP), DX
 	TESTQ   DX, DX
-	JNE     L4
+	JNE     L6
 
-L3:
-	LEAQ         -63(BX), DX
-	MOVQ         x_2+16(FP), SI
-	MOVQ         index_1+8(FP), R8
-	LEAQ         (SI)(R8*4), SI
+L5:
+	LEAQ         -63(CX), DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         dst_4+32(FP), DI
+	MOVQ         SI, R8
+	ADDQ         DI, R8
 	VBROADCASTSS a_3+24(FP), Z0
 	VPXORQ       X1, X1, X1
-	CMPQ         DI, DX
-	JGE          L7
+	CMPQ         AX, DX
+	JGE          L9
 	NOP
 	PCALIGN      $0x20
 
-L8:
+L10:
 	// 1 chain of 64 lanes
 	// dst[i] = x[i] > a
-	VCMPPS    $0x11, (SI)(DI*4), Z0, K1
-	VCMPPS    $0x11, 64(SI)(DI*4), Z0, K2
+	VCMPPS    $0x11, (BX)(AX*4), Z0, K1
+	VCMPPS    $0x11, 64(BX)(AX*4), Z0, K2
 	KUNPCKWD  K1, K2, K1
-	VCMPPS    $0x11, 128(SI)(DI*4), Z0, K2
-	VCMPPS    $0x11, 192(SI)(DI*4), Z0, K3
+	VCMPPS    $0x11, 128(BX)(AX*4), Z0, K2
+	VCMPPS    $0x11, 192(BX)(AX*4), Z0, K3
 	KUNPCKWD  K2, K3, K2
 	KUNPCKDQ  K1, K2, K1
 	VPMOVM2B  K1, Z2
 	VPSUBB    Z2, Z1, Z2
-	VMOVDQU64 Z2, (CX)(DI*1)
-	ADDQ      $+64, DI
-	CMPQ      DI, DX
-	JLT       L8
+	VMOVDQU64 Z2, (R8)(AX*1)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L10
 
-L7:
-	CMPQ DI, BX
-	JGE  L9
+L9:
+	CMPQ AX, CX
+	JGE  L11
 
 	// tail
-	MOVQ         BX, CX
-	SUBQ         DI, CX
-	MOVBQSX      CL, CX
-	VPBROADCASTB CX, Z2
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVBQSX      DL, DX
+	VPBROADCASTB DX, Z2
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPB       $0x01, Z2, Z3, K1
 	KSHIFTRQ     $0x10, K1, K2
 	KSHIFTRQ     $0x20, K1, K3
 	KSHIFTRQ     $0x30, K1, K4
-	ADDQ         DI, R8
-	LEAQ         (SI)(DI*4), CX
-	MOVQ         CX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+3840
-	JGT          L12
+	ADDQ         AX, SI
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+3840
+	JGT          L14
 
-L11:
-	VMOVDQU32.Z (CX), K1, Z2
-	VMOVDQU32.Z 64(CX), K2, Z3
-	VMOVDQU32.Z 128(CX), K3, Z4
-	VMOVDQU32.Z 192(CX), K4, Z5
+L13:
+	VMOVDQU32.Z (DX), K1, Z2
+	VMOVDQU32.Z 64(DX), K2, Z3
+	VMOVDQU32.Z 128(DX), K3, Z4
+	VMOVDQU32.Z 192(DX), K4, Z5
 	VCMPPS      $0x11, Z2, Z0, K2
 	VCMPPS      $0x11, Z3, Z0, K3
 	VCMPPS      $0x11, Z4, Z0, K4
@@ -2755,107 +2833,122 @@ L11:
 	KUNPCKDQ    K2, K3, K2
 	VPMOVM2B    K2, Z0
 	VPSUBB      Z0, Z1, Z0
-	ADDQ        R8, AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4032
-	JGT         L14
+	ADDQ        SI, DI
+	MOVQ        DI, DX
+	ANDQ        $+4095, DX
+	CMPQ        DX, $+4032
+	JGT         L16
 
-L13:
-	VMOVDQU8 Z0, K1, (AX)
-	MOVQ     BX, DI
+L15:
+	VMOVDQU8 Z0, K1, (DI)
+	MOVQ     CX, AX
 
-L9:
-	MOVQ DI, done+48(FP)
+L11:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
+	MOVQ         dst_4+32(FP), DX
+	MOVQ         index_1+8(FP), BX
+	ADDQ         DX, BX
+	MOVQ         BX, SI
+	NEGQ         SI
+	ANDQ         $+63, SI
+	MOVQ         $+0, AX
+	CMPQ         SI, $+1
+	JLT          L3
 	VBROADCASTSS a_3+24(FP), Z0
-	MOVQ         index_1+8(FP), R8
-	MOVQ         x_2+16(FP), R9
-	VCMPPS       $0x11, (R9)(R8*4), Z0, K1
-	VCMPPS       $0x11, 64(R9)(R8*4), Z0, K2
+	MOVQ         index_1+8(FP), DI
+	MOVQ         x_2+16(FP), R8
+	VCMPPS       $0x11, (R8)(DI*4), Z0, K1
+	VCMPPS       $0x11, 64(R8)(DI*4), Z0, K2
 	KUNPCKWD     K1, K2, K1
-	VCMPPS       $0x11, 128(R9)(R8*4), Z0, K2
-	VCMPPS       $0x11, 192(R9)(R8*4), Z0, K3
+	VCMPPS       $0x11, 128(R8)(DI*4), Z0, K2
+	VCMPPS       $0x11, 192(R8)(DI*4), Z0, K3
 	KUNPCKWD     K2, K3, K2
-	MOVBQSX      DL, R10
-	VPBROADCASTB R10, Z1
+	MOVBQSX      SI, R9
+	VPBROADCASTB R9, Z1
 	KUNPCKDQ     K1, K2, K1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K2
 	VPMOVM2B     K1, Z1
 	VPXORQ       X3, X3, X3
 	VPSUBB       Z1, Z3, Z1
-	VMOVDQU8     Z1, K2, (CX)
-	MOVQ         DX, DI
-	JMP          L1
+	VMOVDQU8     Z1, K2, (BX)
+	MOVQ         SI, AX
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ         (CX)(DI*1), DX
-	ANDQ         $+63, DX
-	CMPQ         DX, $+0
-	CMOVQEQ      BX, SI
-	ADDQ         $-63, SI
-	MOVQ         x_2+16(FP), DX
+	MOVQ         dst_4+32(FP), DX
+	MOVQ         index_1+8(FP), BX
+	ADDQ         DX, BX
+	LEAQ         (AX)(BX*1), SI
+	ANDQ         $+63, SI
+	MOVQ         $+0, DI
+	CMPQ         SI, $+0
+	CMOVQEQ      CX, DI
+	ADDQ         $-63, DI
+	MOVQ         x_2+16(FP), SI
 	MOVQ         index_1+8(FP), R8
-	LEAQ         (DX)(R8*4), R9
+	LEAQ         (SI)(R8*4), R9
 	VBROADCASTSS a_3+24(FP), Z0
 	VPXORQ       X1, X1, X1
-	CMPQ         DI, SI
-	JGE          L5
+	CMPQ         AX, DI
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L8:
 	// 1 chain of 64 lanes, streaming
 	// dst[i] = x[i] > a
-	VCMPPS   $0x11, (R9)(DI*4), Z0, K1
-	VCMPPS   $0x11, 64(R9)(DI*4), Z0, K2
+	VCMPPS   $0x11, (R9)(AX*4), Z0, K1
+	VCMPPS   $0x11, 64(R9)(AX*4), Z0, K2
 	KUNPCKWD K1, K2, K1
-	VCMPPS   $0x11, 128(R9)(DI*4), Z0, K2
-	VCMPPS   $0x11, 192(R9)(DI*4), Z0, K3
+	VCMPPS   $0x11, 128(R9)(AX*4), Z0, K2
+	VCMPPS   $0x11, 192(R9)(AX*4), Z0, K3
 	KUNPCKWD K2, K3, K2
 	KUNPCKDQ K1, K2, K1
 	VPMOVM2B K1, Z2
 	VPSUBB   Z2, Z1, Z2
-	VMOVNTDQ Z2, (CX)(DI*1)
-	ADDQ     $+64, DI
-	CMPQ     DI, SI
-	JLT      L6
+	VMOVNTDQ Z2, (BX)(AX*1)
+	ADDQ     $+64, AX
+	CMPQ     AX, DI
+	JLT      L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L12:
-	// a masked lane may lie in another page
-	KMOVW K1, DX
-	KMOVW K2, SI
-	SHLQ  $0x10, SI
-	ORQ   SI, DX
-	KMOVW K3, SI
-	SHLQ  $0x20, SI
-	ORQ   SI, DX
-	KMOVW K4, SI
-	SHLQ  $0x30, SI
-	ORQ   SI, DX
-	LEAQ  (SP), SI
-	COPY_LANES(MOVL, 4, DX, CX, (SI), DI, R9, R10)
-	MOVQ  SI, CX
-	JMP   L11
+L7:
+	JMP L5
 
 L14:
 	// a masked lane may lie in another page
-	LEAQ      256(SP), CX
-	VMOVDQU64 Z0, (CX)
+	KMOVW K1, AX
+	KMOVW K2, BX
+	SHLQ  $0x10, BX
+	ORQ   BX, AX
+	KMOVW K3, BX
+	SHLQ  $0x20, BX
+	ORQ   BX, AX
+	KMOVW K4, BX
+	SHLQ  $0x30, BX
+	ORQ   BX, AX
+	LEAQ  (SP), BX
+	COPY_LANES(MOVL, 4, AX, DX, (BX), R8, R9, R10)
+	MOVQ  BX, DX
+	JMP   L13
+
+L16:
+	// a masked lane may lie in another page
+	LEAQ      256(SP), AX
+	VMOVDQU64 Z0, (AX)
 	KMOVQ     K1, DX
-	COPY_LANES(MOVB, 1, DX, CX, (AX), SI, DI, R8)
-	MOVQ      CX, AX
-	JMP       L13
+	COPY_LANES(MOVB, 1, DX, AX, (DI), BX, SI, R8)
+	MOVQ      AX, DI
+	JMP       L15
 
 // func kerngen_Above_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Above_1float32_avx2_c2(SB), NOSPLIT, $0-56
@@ -2881,44 +2974,39 @@ TEXT ·kerngen_Above_1float32_avx2_c2(SB), NOSPLIT, $0-56
 	VPXOR        X3, X3, X3
 	VPSUBB       Y1, Y3, Y1
 	LEAQ         -1(CX), R8
-	MOVQ         dst_4+32(FP), R9
-	MOVQ         BX, R10
-	ADDQ         R9, R10
-	MOVQ         R10, R11
-	NEGQ         R11
-	ANDQ         $+31, R11
+	MOVQ         AX, R9
 	CMPQ         CX, $+768
-	CMOVQLT      AX, R11
-	MOVQ         AX, R12
-	CMPQ         R11, $+1
 	JGE          L4
 
 L3:
-	MOVBQZX uncached_5+40(FP), R11
-	TESTQ   R11, R11
-	JNE     L6
+	MOVBQZX uncached_5+40(FP), R10
+	TESTQ   R10, R10
+	JNE     L8
 
-L5:
+L7:
 	LEAQ    -64(CX), R8
-	CMPQ    R12, R8
-	JGE     L9
+	MOVQ    dst_4+32(FP), R10
+	MOVQ    BX, R11
+	ADDQ    R10, R11
+	CMPQ    R9, R8
+	JGE     L11
 	NOP
 	PCALIGN $0x20
 
-L10:
+L12:
 	// 2 chains of 32 lanes
 	// dst[i] = x[i] > a
-	VCMPPS    $0x11, (SI)(R12*4), Y0, Y4
-	VCMPPS    $0x11, 32(SI)(R12*4), Y0, Y5
+	VCMPPS    $0x11, (SI)(R9*4), Y0, Y4
+	VCMPPS    $0x11, 32(SI)(R9*4), Y0, Y5
 	VPACKSSDW Y5, Y4, Y4
-	VCMPPS    $0x11, 64(SI)(R12*4), Y0, Y5
-	VCMPPS    $0x11, 96(SI)(R12*4), Y0, Y6
+	VCMPPS    $0x11, 64(SI)(R9*4), Y0, Y5
+	VCMPPS    $0x11, 96(SI)(R9*4), Y0, Y6
 	VPACKSSDW Y6, Y5, Y5
-	VCMPPS    $0x11, 128(SI)(R12*4), Y0, Y6
-	VCMPPS    $0x11, 160(SI)(R12*4), Y0, Y7
+	VCMPPS    $0x11, 128(SI)(R9*4), Y0, Y6
+	VCMPPS    $0x11, 160(SI)(R9*4), Y0, Y7
 	VPACKSSDW Y7, Y6, Y6
-	VCMPPS    $0x11, 192(SI)(R12*4), Y0, Y7
-	VCMPPS    $0x11, 224(SI)(R12*4), Y0, Y8
+	VCMPPS    $0x11, 192(SI)(R9*4), Y0, Y7
+	VCMPPS    $0x11, 224(SI)(R9*4), Y0, Y8
 	VPACKSSDW Y8, Y7, Y7
 	VPACKSSWB Y5, Y4, Y4
 	VPACKSSWB Y7, Y6, Y5
@@ -2926,58 +3014,67 @@ L10:
 	VPERMD    Y5, Y2, Y5
 	VPSUBB    Y4, Y3, Y4
 	VPSUBB    Y5, Y3, Y5
-	VMOVDQU   Y4, (R10)(R12*1)
-	VMOVDQU   Y5, 32(R10)(R12*1)
-	ADDQ      $+64, R12
-	CMPQ      R12, R8
-	JLT       L10
+	VMOVDQU   Y4, (R11)(R9*1)
+	VMOVDQU   Y5, 32(R11)(R9*1)
+	ADDQ      $+64, R9
+	CMPQ      R9, R8
+	JLT       L12
 
-L9:
-	CMPQ R12, DI
-	JGE  L11
+L11:
+	CMPQ R9, DI
+	JGE  L13
 
-L12:
+L14:
 	// 1 chain
-	VCMPPS    $0x11, (SI)(R12*4), Y0, Y4
-	VCMPPS    $0x11, 32(SI)(R12*4), Y0, Y5
+	VCMPPS    $0x11, (SI)(R9*4), Y0, Y4
+	VCMPPS    $0x11, 32(SI)(R9*4), Y0, Y5
 	VPACKSSDW Y5, Y4, Y4
-	VCMPPS    $0x11, 64(SI)(R12*4), Y0, Y5
-	VCMPPS    $0x11, 96(SI)(R12*4), Y0, Y6
+	VCMPPS    $0x11, 64(SI)(R9*4), Y0, Y5
+	VCMPPS    $0x11, 96(SI)(R9*4), Y0, Y6
 	VPACKSSDW Y6, Y5, Y5
 	VPACKSSWB Y5, Y4, Y4
 	VPERMD    Y4, Y2, Y4
 	VPSUBB    Y4, Y3, Y4
-	VMOVDQU   Y4, (R10)(R12*1)
-	ADDQ      $+32, R12
-	CMPQ      R12, DI
-	JLT       L12
+	VMOVDQU   Y4, (R11)(R9*1)
+	ADDQ      $+32, R9
+	CMPQ      R9, DI
+	JLT       L14
 
-L11:
-	VMOVDQU Y1, (R10)(DI*1)
+L13:
+	VMOVDQU Y1, (R11)(DI*1)
 	MOVQ    CX, AX
 
 L1:
 	CMPQ CX, $+32
-	JLT  L14
+	JLT  L16
 
-L13:
+L15:
 	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L4:
 	// head
+	MOVQ      dst_4+32(FP), R10
+	MOVQ      BX, R11
+	ADDQ      R10, R11
+	MOVQ      R11, R12
+	NEGQ      R12
+	ANDQ      $+31, R12
+	MOVQ      AX, R9
+	CMPQ      R12, $+1
+	JLT       L5
 	VCMPPS    $0x11, (SI), Y0, Y4
 	VCMPPS    $0x11, 32(SI), Y0, Y5
 	VPACKSSDW Y5, Y4, Y4
 	VCMPPS    $0x11, 64(SI), Y0, Y5
 	VCMPPS    $0x11, 96(SI), Y0, Y6
 	VPACKSSDW Y6, Y5, Y5
-	VCMPPS    $0x11, (SI)(R11*4), Y0, Y6
-	VCMPPS    $0x11, 32(SI)(R11*4), Y0, Y7
+	VCMPPS    $0x11, (SI)(R12*4), Y0, Y6
+	VCMPPS    $0x11, 32(SI)(R12*4), Y0, Y7
 	VPACKSSDW Y7, Y6, Y6
-	VCMPPS    $0x11, 64(SI)(R11*4), Y0, Y7
-	VCMPPS    $0x11, 96(SI)(R11*4), Y0, Y8
+	VCMPPS    $0x11, 64(SI)(R12*4), Y0, Y7
+	VCMPPS    $0x11, 96(SI)(R12*4), Y0, Y8
 	VPACKSSDW Y8, Y7, Y7
 	VPACKSSWB Y5, Y4, Y4
 	VPACKSSWB Y7, Y6, Y5
@@ -2985,38 +3082,43 @@ L4:
 	VPERMD    Y5, Y2, Y5
 	VPSUBB    Y4, Y3, Y4
 	VPSUBB    Y5, Y3, Y5
-	VMOVDQU   Y4, (R10)
-	LEAQ      (R10)(R11*1), R13
-	VMOVDQU   Y5, (R13)
-	LEAQ      32(R11), R12
-	JMP       L3
+	VMOVDQU   Y4, (R11)
+	ADDQ      R12, R11
+	VMOVDQU   Y5, (R11)
+	LEAQ      32(R12), R9
 
-L6:
+L5:
+	JMP L3
+
+L8:
 	// too large for the cache
-	LEAQ    (R10)(R12*1), R11
-	ANDQ    $+31, R11
-	CMPQ    R11, $+0
+	MOVQ    dst_4+32(FP), R10
+	MOVQ    BX, R11
+	ADDQ    R10, R11
+	LEAQ    (R9)(R11*1), R12
+	ANDQ    $+31, R12
+	CMPQ    R12, $+0
 	CMOVQEQ R8, AX
 	ADDQ    $-63, AX
-	CMPQ    R12, AX
-	JGE     L7
+	CMPQ    R9, AX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 2 chains of 32 lanes, streaming
 	// dst[i] = x[i] > a
-	VCMPPS    $0x11, (SI)(R12*4), Y0, Y4
-	VCMPPS    $0x11, 32(SI)(R12*4), Y0, Y5
+	VCMPPS    $0x11, (SI)(R9*4), Y0, Y4
+	VCMPPS    $0x11, 32(SI)(R9*4), Y0, Y5
 	VPACKSSDW Y5, Y4, Y4
-	VCMPPS    $0x11, 64(SI)(R12*4), Y0, Y5
-	VCMPPS    $0x11, 96(SI)(R12*4), Y0, Y6
+	VCMPPS    $0x11, 64(SI)(R9*4), Y0, Y5
+	VCMPPS    $0x11, 96(SI)(R9*4), Y0, Y6
 	VPACKSSDW Y6, Y5, Y5
-	VCMPPS    $0x11, 128(SI)(R12*4), Y0, Y6
-	VCMPPS    $0x11, 160(SI)(R12*4), Y0, Y7
+	VCMPPS    $0x11, 128(SI)(R9*4), Y0, Y6
+	VCMPPS    $0x11, 160(SI)(R9*4), Y0, Y7
 	VPACKSSDW Y7, Y6, Y6
-	VCMPPS    $0x11, 192(SI)(R12*4), Y0, Y7
-	VCMPPS    $0x11, 224(SI)(R12*4), Y0, Y8
+	VCMPPS    $0x11, 192(SI)(R9*4), Y0, Y7
+	VCMPPS    $0x11, 224(SI)(R9*4), Y0, Y8
 	VPACKSSDW Y8, Y7, Y7
 	VPACKSSWB Y5, Y4, Y4
 	VPACKSSWB Y7, Y6, Y5
@@ -3024,17 +3126,17 @@ L8:
 	VPERMD    Y5, Y2, Y5
 	VPSUBB    Y4, Y3, Y4
 	VPSUBB    Y5, Y3, Y5
-	VMOVNTDQ  Y4, (R10)(R12*1)
-	VMOVNTDQ  Y5, 32(R10)(R12*1)
-	ADDQ      $+64, R12
-	CMPQ      R12, AX
-	JLT       L8
+	VMOVNTDQ  Y4, (R11)(R9*1)
+	VMOVNTDQ  Y5, 32(R11)(R9*1)
+	ADDQ      $+64, R9
+	CMPQ      R9, AX
+	JLT       L10
 	SFENCE
 
-L7:
-	JMP L5
+L9:
+	JMP L7
 
-L14:
+L16:
 	// too short for whole vectors
 	MOVQ         x_2+16(FP), DX
 	MOVQ         index_1+8(FP), BX
@@ -3051,11 +3153,11 @@ L14:
 	MOVQ         dst_4+32(FP), DI
 	ADDQ         DI, BX
 	CMPQ         AX, SI
-	JGE          L15
+	JGE          L17
 	NOP
 	PCALIGN      $0x20
 
-L16:
+L18:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] > a
 	VCMPPS    $0x11, (DX)(AX*4), Y0, Y4
@@ -3066,88 +3168,83 @@ L16:
 	VMOVQ     X4, (BX)(AX*1)
 	ADDQ      $+8, AX
 	CMPQ      AX, SI
-	JLT       L16
+	JLT       L18
 
-L15:
+L17:
 	VMOVQ X1, (BX)(SI*1)
 	MOVQ  CX, AX
-	JMP   L13
+	JMP   L15
 
 // func kerngen_Above_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Above_1float64_avx512_c1(SB), NOSPLIT, $288-56
 	// line 34 in 1 chain of 32 lanes, peel, masked tail
-	MOVQ    dst_4+32(FP), AX
-	MOVQ    index_1+8(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+768
-	CMOVQLT SI, DX
-	CMPQ    DX, $+1
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+768
+	JGE  L2
 
 L1:
-	LEAQ         -31(BX), DX
-	MOVQ         x_2+16(FP), DI
-	MOVQ         index_1+8(FP), R8
-	LEAQ         (DI)(R8*8), DI
+	LEAQ         -31(CX), DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
+	MOVQ         dst_4+32(FP), DI
+	MOVQ         SI, R8
+	ADDQ         DI, R8
 	VPBROADCASTQ a_3+24(FP), Z0
 	VPXORQ       X1, X1, X1
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 1 chain of 32 lanes
 	// dst[i] = x[i] > a
-	VCMPPD    $0x11, (DI)(SI*8), Z0, K1
-	VCMPPD    $0x11, 64(DI)(SI*8), Z0, K2
+	VCMPPD    $0x11, (BX)(AX*8), Z0, K1
+	VCMPPD    $0x11, 64(BX)(AX*8), Z0, K2
 	KUNPCKBW  K1, K2, K1
-	VCMPPD    $0x11, 128(DI)(SI*8), Z0, K2
-	VCMPPD    $0x11, 192(DI)(SI*8), Z0, K3
+	VCMPPD    $0x11, 128(BX)(AX*8), Z0, K2
+	VCMPPD    $0x11, 192(BX)(AX*8), Z0, K3
 	KUNPCKBW  K2, K3, K2
 	KUNPCKWD  K1, K2, K1
 	KUNPCKDQ  K1, K1, K1
 	VPMOVM2B  K1, Z2
 	VPSUBB    Z2, Z1, Z2
-	VMOVDQU64 Y2, (CX)(SI*1)
-	ADDQ      $+32, SI
-	CMPQ      SI, DX
-	JLT       L4
+	VMOVDQU64 Y2, (R8)(AX*1)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
-	CMPQ SI, BX
-	JGE  L5
+L5:
+	CMPQ AX, CX
+	JGE  L7
 
 	// tail
-	MOVQ         BX, CX
-	SUBQ         SI, CX
-	MOVBQSX      CL, CX
-	VPBROADCASTB CX, Z2
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVBQSX      DL, DX
+	VPBROADCASTB DX, Z2
 	VMOVDQU64    constants<>+96(SB), Z3
 	VPCMPB       $0x01, Z2, Z3, K1
 	KSHIFTRQ     $0x10, K1, K2
 	KSHIFTRQ     $0x08, K1, K3
 	KSHIFTRQ     $0x08, K2, K4
-	ADDQ         SI, R8
-	LEAQ         (DI)(SI*8), CX
-	MOVQ         CX, DX
-	ANDQ         $+4095, DX
-	CMPQ         DX, $+3840
-	JGT          L8
+	ADDQ         AX, SI
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
+	ANDQ         $+4095, BX
+	CMPQ         BX, $+3840
+	JGT          L10
 
-L7:
-	VMOVDQU64.Z (CX), K1, Z4
-	VMOVDQU64.Z 64(CX), K3, Z5
-	MOVQ        $+4294967295, DX
-	KMOVQ       DX, K1
+L9:
+	VMOVDQU64.Z (DX), K1, Z4
+	VMOVDQU64.Z 64(DX), K3, Z5
+	MOVQ        $+4294967295, BX
+	KMOVQ       BX, K1
 	VPCMPB      $0x01, Z2, Z3, K1, K1
-	VMOVDQU64.Z 128(CX), K2, Z2
-	VMOVDQU64.Z 192(CX), K4, Z3
+	VMOVDQU64.Z 128(DX), K2, Z2
+	VMOVDQU64.Z 192(DX), K4, Z3
 	VCMPPD      $0x11, Z4, Z0, K2
 	VCMPPD      $0x11, Z5, Z0, K3
 	VCMPPD      $0x11, Z2, Z0, K4
@@ -3158,23 +3255,31 @@ L7:
 	KUNPCKDQ    K2, K2, K2
 	VPMOVM2B    K2, Z0
 	VPSUBB      Z0, Z1, Z0
-	ADDQ        R8, AX
-	MOVQ        AX, CX
-	ANDQ        $+4095, CX
-	CMPQ        CX, $+4064
-	JGT         L10
+	ADDQ        SI, DI
+	MOVQ        DI, DX
+	ANDQ        $+4095, DX
+	CMPQ        DX, $+4064
+	JGT         L12
 
-L9:
-	VMOVDQU8 Y0, K1, (AX)
-	MOVQ     BX, SI
+L11:
+	VMOVDQU8 Y0, K1, (DI)
+	MOVQ     CX, AX
 
-L5:
-	MOVQ SI, done+48(FP)
+L7:
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
+	MOVQ         dst_4+32(FP), DX
+	MOVQ         index_1+8(FP), BX
+	ADDQ         DX, BX
+	MOVQ         BX, SI
+	NEGQ         SI
+	ANDQ         $+31, SI
+	CMPQ         SI, $+1
+	JLT          L3
 	VPBROADCASTQ a_3+24(FP), Z0
 	MOVQ         index_1+8(FP), DI
 	MOVQ         x_2+16(FP), R8
@@ -3184,7 +3289,7 @@ L2:
 	VCMPPD       $0x11, 128(R8)(DI*8), Z0, K2
 	VCMPPD       $0x11, 192(R8)(DI*8), Z0, K3
 	KUNPCKBW     K2, K3, K2
-	MOVBQSX      DL, R9
+	MOVBQSX      SI, R9
 	VPBROADCASTB R9, Z1
 	KUNPCKWD     K1, K2, K1
 	MOVQ         $+4294967295, R9
@@ -3195,35 +3300,37 @@ L2:
 	VPMOVM2B     K1, Z1
 	VPXORQ       X3, X3, X3
 	VPSUBB       Z1, Z3, Z1
-	VMOVDQU8     Y1, K2, (CX)
-	MOVQ         DX, SI
-	JMP          L1
+	VMOVDQU8     Y1, K2, (BX)
+	MOVQ         SI, AX
 
-L8:
-	// a masked lane may lie in another page
-	KMOVB K1, DX
-	KMOVB K3, SI
-	SHLQ  $0x08, SI
-	ORQ   SI, DX
-	KMOVB K2, SI
-	SHLQ  $0x10, SI
-	ORQ   SI, DX
-	KMOVB K4, SI
-	SHLQ  $0x18, SI
-	ORQ   SI, DX
-	LEAQ  (SP), SI
-	COPY_LANES(MOVQ, 8, DX, CX, (SI), DI, R9, R10)
-	MOVQ  SI, CX
-	JMP   L7
+L3:
+	JMP L1
 
 L10:
 	// a masked lane may lie in another page
-	LEAQ      256(SP), CX
-	VMOVDQU64 Y0, (CX)
+	KMOVB K1, AX
+	KMOVB K3, BX
+	SHLQ  $0x08, BX
+	ORQ   BX, AX
+	KMOVB K2, BX
+	SHLQ  $0x10, BX
+	ORQ   BX, AX
+	KMOVB K4, BX
+	SHLQ  $0x18, BX
+	ORQ   BX, AX
+	LEAQ  (SP), BX
+	COPY_LANES(MOVQ, 8, AX, DX, (BX), R8, R9, R10)
+	MOVQ  BX, DX
+	JMP   L9
+
+L12:
+	// a masked lane may lie in another page
+	LEAQ      256(SP), AX
+	VMOVDQU64 Y0, (AX)
 	KMOVQ     K1, DX
-	COPY_LANES(MOVB, 1, DX, CX, (AX), SI, DI, R8)
-	MOVQ      CX, AX
-	JMP       L9
+	COPY_LANES(MOVB, 1, DX, AX, (DI), BX, SI, R8)
+	MOVQ      AX, DI
+	JMP       L11
 
 // func kerngen_Above_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr, uncached_5 bool) (done int64)
 TEXT ·kerngen_Above_1float64_avx2_c2(SB), NOSPLIT, $0-56
@@ -3249,26 +3356,21 @@ TEXT ·kerngen_Above_1float64_avx2_c2(SB), NOSPLIT, $0-56
 	VPSHUFB      constants<>+160(SB), Y1, Y1
 	VPXOR        X2, X2, X2
 	VPSUBB       Y1, Y2, Y1
-	MOVQ         dst_4+32(FP), R8
-	MOVQ         BX, R9
-	ADDQ         R8, R9
-	MOVQ         R9, R10
-	NEGQ         R10
-	ANDQ         $+15, R10
 	CMPQ         CX, $+384
-	CMOVQLT      AX, R10
-	CMPQ         R10, $+1
 	JGE          L4
 
 L3:
-	LEAQ    -32(CX), R10
+	LEAQ    -32(CX), R8
+	MOVQ    dst_4+32(FP), R9
+	MOVQ    BX, R10
+	ADDQ    R9, R10
 	VMOVDQU constants<>+160(SB), Y3
-	CMPQ    AX, R10
-	JGE     L5
+	CMPQ    AX, R8
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 16 lanes
 	// dst[i] = x[i] > a
 	VCMPPD    $0x11, (SI)(AX*8), Y0, Y4
@@ -3293,17 +3395,17 @@ L6:
 	VPSHUFB   Y3, Y5, Y5
 	VPSUBB    Y4, Y2, Y4
 	VPSUBB    Y5, Y2, Y5
-	VMOVDQU   X4, (R9)(AX*1)
-	VMOVDQU   X5, 16(R9)(AX*1)
+	VMOVDQU   X4, (R10)(AX*1)
+	VMOVDQU   X5, 16(R10)(AX*1)
 	ADDQ      $+32, AX
-	CMPQ      AX, R10
-	JLT       L6
+	CMPQ      AX, R8
+	JLT       L8
 
-L5:
+L7:
 	CMPQ AX, DI
-	JGE  L7
+	JGE  L9
 
-L8:
+L10:
 	// 1 chain
 	VCMPPD    $0x11, (SI)(AX*8), Y0, Y4
 	VCMPPD    $0x11, 32(SI)(AX*8), Y0, Y5
@@ -3316,26 +3418,34 @@ L8:
 	VPERMQ    $0xd8, Y4, Y4
 	VPSHUFB   Y3, Y4, Y4
 	VPSUBB    Y4, Y2, Y4
-	VMOVDQU   X4, (R9)(AX*1)
+	VMOVDQU   X4, (R10)(AX*1)
 	ADDQ      $+16, AX
 	CMPQ      AX, DI
-	JLT       L8
+	JLT       L10
 
-L7:
-	VMOVDQU X1, (R9)(DI*1)
+L9:
+	VMOVDQU X1, (R10)(DI*1)
 	MOVQ    CX, AX
 
 L1:
 	CMPQ CX, $+16
-	JLT  L10
+	JLT  L12
 
-L9:
+L11:
 	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 L4:
 	// head
+	MOVQ      dst_4+32(FP), R8
+	MOVQ      BX, R9
+	ADDQ      R8, R9
+	MOVQ      R9, R10
+	NEGQ      R10
+	ANDQ      $+15, R10
+	CMPQ      R10, $+1
+	JLT       L5
 	VCMPPD    $0x11, (SI), Y0, Y3
 	VCMPPD    $0x11, 32(SI), Y0, Y4
 	VSHUFPS   $0x88, Y4, Y3, Y3
@@ -3359,12 +3469,14 @@ L4:
 	VPSUBB    Y3, Y2, Y3
 	VPSUBB    Y4, Y2, Y4
 	VMOVDQU   X3, (R9)
-	LEAQ      (R9)(R10*1), R11
-	VMOVDQU   X4, (R11)
+	ADDQ      R10, R9
+	VMOVDQU   X4, (R9)
 	LEAQ      16(R10), AX
-	JMP       L3
 
-L10:
+L5:
+	JMP L3
+
+L12:
 	// too short for whole vectors
 	MOVQ         x_2+16(FP), DX
 	MOVQ         index_1+8(FP), BX
@@ -3384,11 +3496,11 @@ L10:
 	ADDQ         DI, BX
 	VMOVDQU      constants<>+160(SB), Y3
 	CMPQ         AX, SI
-	JGE          L11
+	JGE          L13
 	NOP
 	PCALIGN      $0x20
 
-L12:
+L14:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] > a
 	VCMPPD    $0x11, (DX)(AX*8), Y0, Y4
@@ -3402,58 +3514,53 @@ L12:
 	VMOVQ     X4, (BX)(AX*1)
 	ADDQ      $+8, AX
 	CMPQ      AX, SI
-	JLT       L12
+	JLT       L14
 
-L11:
+L13:
 	VMOVQ X1, (BX)(SI*1)
 	MOVQ  CX, AX
-	JMP   L9
+	JMP   L11
 
 // func kerngen_Count_1_avx512_c8(count_0 int64, index_1 int64, n_2 int64, mask_3 uintptr) (done int64, carried1 int64)
 TEXT ·kerngen_Count_1_avx512_c8(SB), NOSPLIT, $64-48
 	// line 43 in 8 chains of 64 lanes, peel, masked tail
-	MOVQ    mask_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+1536
-	CMOVQLT SI, DX
-	VPXORQ  X0, X0, X0
-	CMPQ    DX, $+1
-	JGE     L2
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	MOVQ   count_0+0(FP), CX
+	CMPQ   CX, $+1536
+	JGE    L2
 
 L1:
-	LEAQ         -511(BX), DX
+	LEAQ         -511(CX), DX
+	MOVQ         mask_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	ADDQ         BX, SI
 	VPXORQ       X1, X1, X1
 	VPBROADCASTQ words<>+0(SB), Z2
 	VPBROADCASTQ words<>+8(SB), Z3
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 
-L4:
+L6:
 	// 8 chains of 64 lanes
-	VMOVDQU64  (CX)(SI*1), Z4
+	VMOVDQU64  (SI)(AX*1), Z4
 	VPCMPUB    $0x04, Z1, Z4, K1
-	VMOVDQU64  64(CX)(SI*1), Z4
+	VMOVDQU64  64(SI)(AX*1), Z4
 	VPCMPUB    $0x04, Z1, Z4, K2
-	VMOVDQU64  128(CX)(SI*1), Z4
+	VMOVDQU64  128(SI)(AX*1), Z4
 	VPCMPUB    $0x04, Z1, Z4, K3
-	VMOVDQU64  192(CX)(SI*1), Z4
+	VMOVDQU64  192(SI)(AX*1), Z4
 	VPCMPUB    $0x04, Z1, Z4, K4
 	VMOVDQU8.Z Z3, K1, Z4
-	VMOVDQU64  256(CX)(SI*1), Z5
+	VMOVDQU64  256(SI)(AX*1), Z5
 	VPCMPUB    $0x04, Z1, Z5, K1
 	VPSUBB     Z2, Z4, K2, Z4
-	VMOVDQU64  320(CX)(SI*1), Z5
+	VMOVDQU64  320(SI)(AX*1), Z5
 	VPCMPUB    $0x04, Z1, Z5, K2
-	VMOVDQU64  384(CX)(SI*1), Z5
+	VMOVDQU64  384(SI)(AX*1), Z5
 	VPCMPUB    $0x04, Z1, Z5, K5
 	VPSUBB     Z2, Z4, K3, Z4
-	VMOVDQU64  448(CX)(SI*1), Z5
+	VMOVDQU64  448(SI)(AX*1), Z5
 	VPCMPUB    $0x04, Z1, Z5, K3
 	VPSUBB     Z2, Z4, K4, Z4
 	VPSUBB     Z2, Z4, K1, Z4
@@ -3462,55 +3569,55 @@ L4:
 	VPSUBB     Z2, Z4, K3, Z4
 	VPSADBW    Z1, Z4, Z4
 	VPADDD     Z4, Z0, Z0
-	ADDQ       $+512, SI
-	CMPQ       SI, DX
-	JLT        L4
+	ADDQ       $+512, AX
+	CMPQ       AX, DX
+	JLT        L6
 
-L3:
-	LEAQ -63(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -63(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64  (CX)(SI*1), Z2
+	VMOVDQU64  (SI)(AX*1), Z2
 	VPCMPUB    $0x04, Z1, Z2, K1
 	VMOVDQU8.Z Z3, K1, Z2
 	VPSADBW    Z1, Z2, Z2
 	VPADDD     Z2, Z0, Z0
-	ADDQ       $+64, SI
-	CMPQ       SI, DX
-	JLT        L6
+	ADDQ       $+64, AX
+	CMPQ       AX, DX
+	JLT        L8
 
-L5:
-	CMPQ SI, BX
-	JGE  L7
+L7:
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         BX, CX
-	SUBQ         SI, CX
-	MOVBQSX      CL, CX
-	VPBROADCASTB CX, Z2
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVBQSX      DL, DX
+	VPBROADCASTB DX, Z2
 	VMOVDQU64    constants<>+0(SB), Z4
 	VPCMPB       $0x01, Z2, Z4, K1
-	MOVQ         index_1+8(FP), CX
-	ADDQ         CX, SI
-	ADDQ         SI, AX
-	MOVQ         AX, CX
-	ANDQ         $+4095, CX
-	CMPQ         CX, $+4032
-	JGT          L10
+	MOVQ         index_1+8(FP), DX
+	ADDQ         DX, AX
+	ADDQ         AX, BX
+	MOVQ         BX, DX
+	ANDQ         $+4095, DX
+	CMPQ         DX, $+4032
+	JGT          L12
 
-L9:
-	VMOVDQU8.Z (AX), K1, Z2
+L11:
+	VMOVDQU8.Z (BX), K1, Z2
 	VPCMPUB    $0x04, Z1, Z2, K2
 	VMOVDQU8.Z Z3, K2, Z2
 	VMOVDQU8.Z Z2, K1, Z2
 	VPSADBW    Z1, Z2, Z1
 	VPADDD     Z1, Z0, Z0
-	MOVQ       BX, SI
+	MOVQ       CX, AX
 
-L7:
+L9:
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -3519,89 +3626,94 @@ L7:
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, AX
-	MOVLQSX       AX, AX
-	MOVQ          n_2+16(FP), CX
-	ADDQ          CX, AX
-	MOVQ          SI, done+32(FP)
-	MOVQ          AX, carried1+40(FP)
+	VMOVQ         X0, CX
+	MOVLQSX       CX, CX
+	MOVQ          n_2+16(FP), DX
+	ADDQ          DX, CX
+	MOVQ          AX, done+32(FP)
+	MOVQ          CX, carried1+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	MOVBQSX      DL, DI
+	MOVQ         mask_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	ADDQ         DX, BX
+	MOVQ         BX, SI
+	NEGQ         SI
+	ANDQ         $+63, SI
+	CMPQ         SI, $+1
+	JLT          L3
+	MOVBQSX      SI, DI
 	VPBROADCASTB DI, Z1
-	VMOVDQU64    (CX), Z2
+	VMOVDQU64    (BX), Z2
 	VPCMPUB      $0x04, constants<>+192(SB), Z2, K1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K2
 	VMOVDQU8.Z   constants<>+256(SB), K1, Z1
 	VMOVDQU8.Z   Z1, K2, Z1
 	VPSADBW      constants<>+192(SB), Z1, Z0
-	MOVQ         DX, SI
-	JMP          L1
+	MOVQ         SI, AX
 
-L10:
+L3:
+	JMP L1
+
+L12:
 	// a masked lane may lie in another page
-	KMOVQ K1, CX
+	KMOVQ K1, AX
 	LEAQ  (SP), DX
-	COPY_LANES(MOVB, 1, CX, AX, (DX), SI, DI, R8)
-	MOVQ  DX, AX
-	JMP   L9
+	COPY_LANES(MOVB, 1, AX, BX, (DX), SI, DI, R8)
+	MOVQ  DX, BX
+	JMP   L11
 
 // func kerngen_Count_1_avx2_c8(count_0 int64, index_1 int64, n_2 int64, mask_3 uintptr) (done int64, carried1 int64)
 TEXT ·kerngen_Count_1_avx2_c8(SB), NOSPLIT, $0-48
 	// line 43 in 8 chains of 32 lanes, peel, overlapped tail
-	MOVQ    $+0, AX
-	MOVQ    n_2+16(FP), CX
-	MOVQ    count_0+0(FP), DX
-	CMPQ    DX, $+32
-	JLT     L1
-	MOVQ    mask_3+24(FP), BX
-	MOVQ    index_1+8(FP), SI
-	ADDQ    BX, SI
-	MOVQ    SI, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	CMPQ    DX, $+768
-	CMOVQLT AX, DI
-	VPXOR   X0, X0, X0
-	CMPQ    DI, $+1
-	JGE     L4
+	MOVQ  $+0, AX
+	MOVQ  n_2+16(FP), CX
+	MOVQ  count_0+0(FP), DX
+	CMPQ  DX, $+32
+	JLT   L1
+	VPXOR X0, X0, X0
+	CMPQ  DX, $+768
+	JGE   L4
 
 L3:
-	LEAQ    -255(DX), DI
+	LEAQ    -255(DX), BX
+	MOVQ    mask_3+24(FP), SI
+	MOVQ    index_1+8(FP), DI
+	ADDQ    SI, DI
 	VPXOR   X1, X1, X1
 	VMOVDQU constants<>+320(SB), Y2
-	CMPQ    AX, DI
-	JGE     L5
+	CMPQ    AX, BX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 8 chains of 32 lanes
 	// for _, set := range mask {
-	VPCMPEQB (SI)(AX*1), Y1, Y3
+	VPCMPEQB (DI)(AX*1), Y1, Y3
 
 	// n++
 	VPXOR    Y2, Y3, Y3
-	VPCMPEQB 32(SI)(AX*1), Y1, Y4
+	VPCMPEQB 32(DI)(AX*1), Y1, Y4
 	VPXOR    Y2, Y4, Y4
-	VPCMPEQB 64(SI)(AX*1), Y1, Y5
+	VPCMPEQB 64(DI)(AX*1), Y1, Y5
 	VPXOR    Y2, Y5, Y5
 	VPSUBB   Y3, Y1, Y3
-	VPCMPEQB 96(SI)(AX*1), Y1, Y6
+	VPCMPEQB 96(DI)(AX*1), Y1, Y6
 	VPXOR    Y2, Y6, Y6
-	VPCMPEQB 128(SI)(AX*1), Y1, Y7
+	VPCMPEQB 128(DI)(AX*1), Y1, Y7
 	VPXOR    Y2, Y7, Y7
 	VPSUBB   Y4, Y3, Y3
-	VPCMPEQB 160(SI)(AX*1), Y1, Y4
+	VPCMPEQB 160(DI)(AX*1), Y1, Y4
 	VPXOR    Y2, Y4, Y4
-	VPCMPEQB 192(SI)(AX*1), Y1, Y8
+	VPCMPEQB 192(DI)(AX*1), Y1, Y8
 	VPXOR    Y2, Y8, Y8
 	VPSUBB   Y5, Y3, Y3
-	VPCMPEQB 224(SI)(AX*1), Y1, Y5
+	VPCMPEQB 224(DI)(AX*1), Y1, Y5
 	VPXOR    Y2, Y5, Y5
 	VPSUBB   Y6, Y3, Y3
 	VPSUBB   Y7, Y3, Y3
@@ -3611,62 +3723,62 @@ L6:
 	VPSADBW  Y1, Y3, Y3
 	VPADDD   Y3, Y0, Y0
 	ADDQ     $+256, AX
-	CMPQ     AX, DI
-	JLT      L6
+	CMPQ     AX, BX
+	JLT      L8
 
-L5:
-	LEAQ -31(DX), DI
-	CMPQ AX, DI
-	JGE  L7
+L7:
+	LEAQ -31(DX), BX
+	CMPQ AX, BX
+	JGE  L9
 
-L8:
+L10:
 	// 1 chain
-	VPCMPEQB (SI)(AX*1), Y1, Y3
+	VPCMPEQB (DI)(AX*1), Y1, Y3
 	VPXOR    Y2, Y3, Y3
 	VPSUBB   Y3, Y1, Y3
 	VPSADBW  Y1, Y3, Y3
 	VPADDD   Y3, Y0, Y0
 	ADDQ     $+32, AX
-	CMPQ     AX, DI
-	JLT      L8
+	CMPQ     AX, BX
+	JLT      L10
 
-L7:
+L9:
 	CMPQ AX, DX
-	JGE  L9
+	JGE  L11
 
 	// tail
-	LEAQ         -32(DX), DI
-	CMPQ         DI, AX
-	CMOVQGT      AX, DI
-	SUBQ         DI, AX
+	LEAQ         -32(DX), BX
+	CMPQ         BX, AX
+	CMOVQGT      AX, BX
+	SUBQ         BX, AX
 	MOVBQSX      AL, R8
 	VMOVQ        R8, X3
 	VPBROADCASTB X3, Y3
-	VPCMPEQB     (SI)(DI*1), Y1, Y4
+	VPCMPEQB     (DI)(BX*1), Y1, Y4
 	VPXOR        Y2, Y4, Y4
 	VPSUBB       Y4, Y1, Y4
 	VPCMPGTB     constants<>+352(SB), Y3, Y3
 	VPANDN       Y4, Y3, Y3
 	VPSADBW      Y1, Y3, Y3
 	VPADDD       Y3, Y0, Y0
-	LEAQ         32(DI), AX
+	LEAQ         32(BX), AX
 
-L9:
+L11:
 	VEXTRACTI128 $0x01, Y0, X3
 	VPADDD       Y3, Y0, Y0
 	VPSRLDQ      $0x08, X0, X3
 	VPADDD       Y3, Y0, Y0
 	VPSRLDQ      $0x04, X0, X3
 	VPADDD       Y3, Y0, Y0
-	VMOVQ        X0, SI
-	MOVLQSX      SI, SI
-	ADDQ         SI, CX
+	VMOVQ        X0, BX
+	MOVLQSX      BX, BX
+	ADDQ         BX, CX
 
 L1:
 	CMPQ DX, $+32
-	JLT  L12
+	JLT  L14
 
-L11:
+L13:
 	MOVQ AX, done+32(FP)
 	MOVQ CX, carried1+40(FP)
 	VZEROUPPER
@@ -3674,6 +3786,15 @@ L11:
 
 L4:
 	// head
+	MOVQ         mask_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	ADDQ         BX, SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	VPXOR        X0, X0, X0
+	CMPQ         DI, $+1
+	JLT          L5
 	MOVBQSX      DI, R8
 	VMOVQ        R8, X1
 	VPBROADCASTB X1, Y1
@@ -3685,9 +3806,11 @@ L4:
 	VPAND        Y1, Y3, Y1
 	VPSADBW      Y2, Y1, Y0
 	MOVQ         DI, AX
-	JMP          L3
 
-L12:
+L5:
+	JMP L3
+
+L14:
 	// too short for whole vectors
 	LEAQ    -7(DX), BX
 	MOVQ    mask_3+24(FP), SI
@@ -3697,11 +3820,11 @@ L12:
 	VPXOR   X0, X0, X0
 	VMOVDQU constants<>+320(SB), Y1
 	CMPQ    AX, BX
-	JGE     L13
+	JGE     L15
 	NOP
 	PCALIGN $0x20
 
-L14:
+L16:
 	// 1 chain of 8 lanes
 	// for _, set := range mask {
 	VPBROADCASTQ (DI)(AX*1), Y3
@@ -3714,11 +3837,11 @@ L14:
 	VPADDD  Y3, Y2, Y2
 	ADDQ    $+8, AX
 	CMPQ    AX, BX
-	JLT     L14
+	JLT     L16
 
-L13:
+L15:
 	CMPQ AX, DX
-	JGE  L15
+	JGE  L17
 
 	// tail
 	ADDQ         $-8, DX
@@ -3738,128 +3861,120 @@ L13:
 	VPADDD       Y0, Y2, Y2
 	LEAQ         8(DX), AX
 
-L15:
+L17:
 	VPSRLDQ $0x04, X2, X0
 	VPADDD  Y0, Y2, Y0
 	VMOVQ   X0, DX
 	MOVLQSX DX, DX
 	ADDQ    DX, CX
-	JMP     L11
+	JMP     L13
 
 // func kerngen_Where_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, mask_4 uintptr, dst_5 uintptr, uncached_6 bool) (done int64)
 TEXT ·kerngen_Where_1float32_avx512_c1(SB), NOSPLIT, $320-64
 	// line 55 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_5+40(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*4), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+1536
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+4
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+1536
+	JGE  L2
 
 L1:
-	MOVBQZX uncached_6+48(FP), BX
-	TESTQ   BX, BX
-	JNE     L4
+	MOVBQZX uncached_6+48(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
 
-L3:
-	LEAQ    -63(SI), AX
+L5:
+	LEAQ    -63(CX), DX
 	MOVQ    x_2+16(FP), BX
-	LEAQ    (BX)(DX*4), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(DX*4), DI
-	MOVQ    mask_4+32(FP), R9
-	MOVQ    DX, R10
-	ADDQ    R9, R10
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    mask_4+32(FP), R8
+	MOVQ    SI, R9
+	ADDQ    R8, R9
+	MOVQ    dst_5+40(FP), R10
+	LEAQ    (R10)(SI*4), R10
 	VPXORQ  X0, X0, X0
-	CMPQ    R8, AX
-	JGE     L7
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 1 chain of 64 lanes
 	// if !mask[i] {
-	VMOVDQU64 (R10)(R8*1), Z1
+	VMOVDQU64 (R9)(AX*1), Z1
 	VPCMPUB   $0x00, Z0, Z1, K1
 
 	// v = other
 	KSHIFTRQ $0x10, K1, K2
 
 	// v, other := x[i], y[i]
-	VMOVDQU64 (BX)(R8*4), Z1
-	VPBLENDMD (DI)(R8*4), Z1, K1, Z1
+	VMOVDQU64 (BX)(AX*4), Z1
+	VPBLENDMD (DI)(AX*4), Z1, K1, Z1
 	KSHIFTRQ  $0x20, K1, K3
 	KSHIFTRQ  $0x30, K1, K1
-	VMOVDQU64 64(BX)(R8*4), Z2
-	VPBLENDMD 64(DI)(R8*4), Z2, K2, Z2
-	VMOVDQU64 128(BX)(R8*4), Z3
-	VPBLENDMD 128(DI)(R8*4), Z3, K3, Z3
-	VMOVDQU64 192(BX)(R8*4), Z4
-	VPBLENDMD 192(DI)(R8*4), Z4, K1, Z4
+	VMOVDQU64 64(BX)(AX*4), Z2
+	VPBLENDMD 64(DI)(AX*4), Z2, K2, Z2
+	VMOVDQU64 128(BX)(AX*4), Z3
+	VPBLENDMD 128(DI)(AX*4), Z3, K3, Z3
+	VMOVDQU64 192(BX)(AX*4), Z4
+	VPBLENDMD 192(DI)(AX*4), Z4, K1, Z4
 
 	// dst[i] = v
-	VMOVDQU64 Z1, (CX)(R8*4)
-	VMOVDQU64 Z2, 64(CX)(R8*4)
-	VMOVDQU64 Z3, 128(CX)(R8*4)
-	VMOVDQU64 Z4, 192(CX)(R8*4)
-	ADDQ      $+64, R8
-	CMPQ      R8, AX
-	JLT       L8
+	VMOVDQU64 Z1, (R10)(AX*4)
+	VMOVDQU64 Z2, 64(R10)(AX*4)
+	VMOVDQU64 Z3, 128(R10)(AX*4)
+	VMOVDQU64 Z4, 192(R10)(AX*4)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L10
 
-L7:
-	CMPQ R8, SI
-	JGE  L9
+L9:
+	CMPQ AX, CX
+	JGE  L11
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	MOVBQSX      AL, AX
-	VPBROADCASTB AX, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVBQSX      DL, DX
+	VPBROADCASTB DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
 	KSHIFTRQ     $0x10, K1, K2
 	KSHIFTRQ     $0x20, K1, K3
 	KSHIFTRQ     $0x30, K1, K4
-	ADDQ         R8, DX
-	LEAQ         (BX)(R8*4), AX
-	MOVQ         AX, BX
+	ADDQ         AX, SI
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, BX
 	ANDQ         $+4095, BX
 	CMPQ         BX, $+3840
-	JGT          L12
-
-L11:
-	VMOVDQU32.Z (AX), K1, Z1
-	VMOVDQU32.Z 64(AX), K2, Z2
-	VMOVDQU32.Z 128(AX), K3, Z3
-	VMOVDQU32.Z 192(AX), K4, Z4
-	LEAQ        (DI)(R8*4), AX
-	MOVQ        AX, BX
-	ANDQ        $+4095, BX
-	CMPQ        BX, $+3840
-	JGT         L14
+	JGT          L14
 
 L13:
-	VMOVDQU32.Z (AX), K1, Z5
-	VMOVDQU32.Z 64(AX), K2, Z6
-	VMOVDQU32.Z 128(AX), K3, Z7
-	VMOVDQU32.Z 192(AX), K4, Z8
-	ADDQ        DX, R9
-	MOVQ        R9, AX
-	ANDQ        $+4095, AX
-	CMPQ        AX, $+4032
+	VMOVDQU32.Z (DX), K1, Z1
+	VMOVDQU32.Z 64(DX), K2, Z2
+	VMOVDQU32.Z 128(DX), K3, Z3
+	VMOVDQU32.Z 192(DX), K4, Z4
+	LEAQ        (DI)(AX*4), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+3840
 	JGT         L16
 
 L15:
-	VMOVDQU8.Z (R9), K1, Z9
+	VMOVDQU32.Z (DX), K1, Z5
+	VMOVDQU32.Z 64(DX), K2, Z6
+	VMOVDQU32.Z 128(DX), K3, Z7
+	VMOVDQU32.Z 192(DX), K4, Z8
+	ADDQ        SI, R8
+	MOVQ        R8, DX
+	ANDQ        $+4095, DX
+	CMPQ        DX, $+4032
+	JGT         L18
+
+L17:
+	VMOVDQU8.Z (R8), K1, Z9
 	VPCMPUB    $0x00, Z0, Z9, K5
 	VPBLENDMD  Z5, Z1, K5, Z0
 	KSHIFTRQ   $0x10, K5, K6
@@ -3868,136 +3983,151 @@ L15:
 	KSHIFTRQ   $0x30, K5, K5
 	VPBLENDMD  Z7, Z3, K6, Z2
 	VPBLENDMD  Z8, Z4, K5, Z3
-	LEAQ       (CX)(R8*4), AX
-	MOVQ       AX, CX
-	ANDQ       $+4095, CX
-	CMPQ       CX, $+3840
-	JGT        L18
+	LEAQ       (R10)(AX*4), DX
+	MOVQ       DX, BX
+	ANDQ       $+4095, BX
+	CMPQ       BX, $+3840
+	JGT        L20
 
-L17:
-	VMOVDQU32 Z0, K1, (AX)
-	VMOVDQU32 Z1, K2, 64(AX)
-	VMOVDQU32 Z2, K3, 128(AX)
-	VMOVDQU32 Z3, K4, 192(AX)
-	MOVQ      SI, R8
+L19:
+	VMOVDQU32 Z0, K1, (DX)
+	VMOVDQU32 Z1, K2, 64(DX)
+	VMOVDQU32 Z2, K3, 128(DX)
+	VMOVDQU32 Z3, K4, 192(DX)
+	MOVQ      CX, AX
 
-L9:
-	MOVQ R8, done+56(FP)
+L11:
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x02, BX
-	MOVBQSX      BL, R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         dst_5+40(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+4
+	JLT          L3
+	SHRQ         $0x02, R8
+	MOVBQSX      R8, R9
 	VPBROADCASTB R9, Z0
 	MOVQ         mask_4+32(FP), R9
-	MOVQ         DX, R10
+	MOVQ         SI, R10
 	ADDQ         R9, R10
 	VMOVDQU64    (R10), Z1
 	VPCMPUB      $0x00, constants<>+192(SB), Z1, K1
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPB       $0x01, Z0, Z1, K2
 	MOVQ         y_3+24(FP), R10
-	MOVQ         AX, R11
+	MOVQ         DX, R11
 	ADDQ         R10, R11
 	MOVQ         x_2+16(FP), R12
-	MOVQ         AX, R13
-	ADDQ         R12, R13
-	VMOVDQU64    (R13), Z0
+	ADDQ         R12, DX
+	VMOVDQU64    (DX), Z0
 	VPBLENDMD    (R11), Z0, K1, Z0
 	KSHIFTRQ     $0x10, K1, K3
 	KSHIFTRQ     $0x20, K1, K4
 	KSHIFTRQ     $0x30, K1, K1
 	KSHIFTRQ     $0x10, K2, K5
-	VMOVDQU64    64(R13), Z2
+	VMOVDQU64    64(DX), Z2
 	VPBLENDMD    64(R11), Z2, K3, Z2
 	KSHIFTRQ     $0x20, K2, K3
-	VMOVDQU64    128(R13), Z3
+	VMOVDQU64    128(DX), Z3
 	VPBLENDMD    128(R11), Z3, K4, Z3
 	KSHIFTRQ     $0x30, K2, K4
-	VMOVDQU64    192(R13), Z4
+	VMOVDQU64    192(DX), Z4
 	VPBLENDMD    192(R11), Z4, K1, Z4
-	VMOVDQU32    Z0, K2, (CX)
-	VMOVDQU32    Z2, K5, 64(CX)
-	VMOVDQU32    Z3, K3, 128(CX)
-	VMOVDQU32    Z4, K4, 192(CX)
-	MOVQ         BX, R8
-	JMP          L1
+	VMOVDQU32    Z0, K2, (DI)
+	VMOVDQU32    Z2, K5, 64(DI)
+	VMOVDQU32    Z3, K3, 128(DI)
+	VMOVDQU32    Z4, K4, 192(DI)
+	MOVQ         R8, AX
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R8*4), BX
-	ANDQ    $+63, BX
-	CMPQ    BX, $+0
-	CMOVQEQ SI, DI
-	ADDQ    $-63, DI
-	MOVQ    x_2+16(FP), BX
-	MOVQ    AX, R9
-	ADDQ    BX, R9
+	MOVQ    dst_5+40(FP), DX
+	MOVQ    index_1+8(FP), BX
+	LEAQ    (DX)(BX*4), SI
+	LEAQ    (SI)(AX*4), DI
+	ANDQ    $+63, DI
+	MOVQ    $+0, R8
+	CMPQ    DI, $+0
+	CMOVQEQ CX, R8
+	ADDQ    $-63, R8
+	MOVQ    x_2+16(FP), DI
+	LEAQ    (DI)(BX*4), R9
 	MOVQ    y_3+24(FP), R10
-	ADDQ    R10, AX
-	MOVQ    mask_4+32(FP), R11
-	MOVQ    DX, R12
-	ADDQ    R11, R12
+	LEAQ    (R10)(BX*4), R11
+	MOVQ    mask_4+32(FP), R12
+	MOVQ    BX, R13
+	ADDQ    R12, R13
 	VPXORQ  X0, X0, X0
-	CMPQ    R8, DI
-	JGE     L5
+	CMPQ    AX, R8
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 1 chain of 64 lanes, streaming
 	// if !mask[i] {
-	VMOVDQU64 (R12)(R8*1), Z1
+	VMOVDQU64 (R13)(AX*1), Z1
 	VPCMPUB   $0x00, Z0, Z1, K1
 
 	// v = other
 	KSHIFTRQ $0x10, K1, K2
 
 	// v, other := x[i], y[i]
-	VMOVDQU64 (R9)(R8*4), Z1
-	VPBLENDMD (AX)(R8*4), Z1, K1, Z1
+	VMOVDQU64 (R9)(AX*4), Z1
+	VPBLENDMD (R11)(AX*4), Z1, K1, Z1
 	KSHIFTRQ  $0x20, K1, K3
 	KSHIFTRQ  $0x30, K1, K1
-	VMOVDQU64 64(R9)(R8*4), Z2
-	VPBLENDMD 64(AX)(R8*4), Z2, K2, Z2
-	VMOVDQU64 128(R9)(R8*4), Z3
-	VPBLENDMD 128(AX)(R8*4), Z3, K3, Z3
-	VMOVDQU64 192(R9)(R8*4), Z4
-	VPBLENDMD 192(AX)(R8*4), Z4, K1, Z4
+	VMOVDQU64 64(R9)(AX*4), Z2
+	VPBLENDMD 64(R11)(AX*4), Z2, K2, Z2
+	VMOVDQU64 128(R9)(AX*4), Z3
+	VPBLENDMD 128(R11)(AX*4), Z3, K3, Z3
+	VMOVDQU64 192(R9)(AX*4), Z4
+	VPBLENDMD 192(R11)(AX*4), Z4, K1, Z4
 
 	// dst[i] = v
-	VMOVNTDQ Z1, (CX)(R8*4)
-	VMOVNTDQ Z2, 64(CX)(R8*4)
-	VMOVNTDQ Z3, 128(CX)(R8*4)
-	VMOVNTDQ Z4, 192(CX)(R8*4)
-	ADDQ     $+64, R8
-	CMPQ     R8, DI
-	JLT      L6
+	VMOVNTDQ Z1, (SI)(AX*4)
+	VMOVNTDQ Z2, 64(SI)(AX*4)
+	VMOVNTDQ Z3, 128(SI)(AX*4)
+	VMOVNTDQ Z4, 192(SI)(AX*4)
+	ADDQ     $+64, AX
+	CMPQ     AX, R8
+	JLT      L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L12:
-	// a masked lane may lie in another page
-	KMOVW K1, BX
-	KMOVW K2, R10
-	SHLQ  $0x10, R10
-	ORQ   R10, BX
-	KMOVW K3, R10
-	SHLQ  $0x20, R10
-	ORQ   R10, BX
-	KMOVW K4, R10
-	SHLQ  $0x30, R10
-	ORQ   R10, BX
-	LEAQ  (SP), R10
-	COPY_LANES(MOVL, 4, BX, AX, (R10), R11, R12, R13)
-	MOVQ  R10, AX
-	JMP   L11
+L7:
+	JMP L5
 
 L14:
+	// a masked lane may lie in another page
+	KMOVW K1, BX
+	KMOVW K2, R9
+	SHLQ  $0x10, R9
+	ORQ   R9, BX
+	KMOVW K3, R9
+	SHLQ  $0x20, R9
+	ORQ   R9, BX
+	KMOVW K4, R9
+	SHLQ  $0x30, R9
+	ORQ   R9, BX
+	LEAQ  (SP), R9
+	COPY_LANES(MOVL, 4, BX, DX, (R9), R11, R12, R13)
+	MOVQ  R9, DX
+	JMP   L13
+
+L16:
 	// a masked lane may lie in another page
 	KMOVW K1, BX
 	KMOVW K2, DI
@@ -4010,41 +4140,41 @@ L14:
 	SHLQ  $0x30, DI
 	ORQ   DI, BX
 	LEAQ  (SP), DI
-	COPY_LANES(MOVL, 4, BX, AX, (DI), R10, R11, R12)
-	MOVQ  DI, AX
-	JMP   L13
-
-L16:
-	// a masked lane may lie in another page
-	KMOVQ K1, AX
-	LEAQ  256(SP), DX
-	COPY_LANES(MOVB, 1, AX, R9, (DX), BX, DI, R10)
-	MOVQ  DX, R9
+	COPY_LANES(MOVL, 4, BX, DX, (DI), R9, R11, R12)
+	MOVQ  DI, DX
 	JMP   L15
 
 L18:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	VMOVDQU64 Z1, 64(CX)
-	VMOVDQU64 Z2, 128(CX)
-	VMOVDQU64 Z3, 192(CX)
-	KMOVW     K1, DX
-	KMOVW     K2, BX
-	SHLQ      $0x10, BX
-	ORQ       BX, DX
-	KMOVW     K3, BX
-	SHLQ      $0x20, BX
-	ORQ       BX, DX
-	KMOVW     K4, BX
-	SHLQ      $0x30, BX
-	ORQ       BX, DX
-	COPY_LANES(MOVL, 4, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L17
+	KMOVQ K1, DX
+	LEAQ  256(SP), BX
+	COPY_LANES(MOVB, 1, DX, R8, (BX), SI, DI, R9)
+	MOVQ  BX, R8
+	JMP   L17
+
+L20:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	VMOVDQU64 Z1, 64(AX)
+	VMOVDQU64 Z2, 128(AX)
+	VMOVDQU64 Z3, 192(AX)
+	KMOVW     K1, BX
+	KMOVW     K2, SI
+	SHLQ      $0x10, SI
+	ORQ       SI, BX
+	KMOVW     K3, SI
+	SHLQ      $0x20, SI
+	ORQ       SI, BX
+	KMOVW     K4, SI
+	SHLQ      $0x30, SI
+	ORQ       SI, BX
+	COPY_LANES(MOVL, 4, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L19
 
 // func kerngen_Where_1float32_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, mask_4 uintptr, dst_5 uintptr, uncached_6 bool) (done int64)
-TEXT ·kerngen_Where_1float32_avx2_c1(SB), NOSPLIT, $0-64
+TEXT ·kerngen_Where_1float32_avx2_c1(SB), NOSPLIT, $8-64
 	// line 55 in 1 chain of 32 lanes, peel, early tail
 	MOVQ         $+0, AX
 	MOVQ         count_0+0(FP), CX
@@ -4076,33 +4206,30 @@ TEXT ·kerngen_Where_1float32_avx2_c1(SB), NOSPLIT, $0-64
 	VBLENDVPS    Y2, 64(R9)(SI*4), Y5, Y2
 	VMOVDQU      96(R11)(SI*4), Y5
 	VBLENDVPS    Y4, 96(R9)(SI*4), Y5, Y4
-	LEAQ         -1(CX), R12
-	MOVQ         dst_5+40(FP), R13
-	LEAQ         (R13)(R8*4), R14
-	MOVQ         R14, R13
-	NEGQ         R13
-	ANDQ         $+31, R13
+	MOVQ         R8, R12
+	SHLQ         $0x02, R12
+	LEAQ         -1(CX), R13
+	MOVQ         AX, R14
 	CMPQ         CX, $+768
-	CMOVQLT      AX, R13
-	MOVQ         AX, R10
-	CMPQ         R13, $+4
 	JGE          L4
 
 L3:
-	MOVBQZX uncached_6+48(FP), R13
-	TESTQ   R13, R13
-	JNE     L6
+	MOVBQZX uncached_6+48(FP), R10
+	TESTQ   R10, R10
+	JNE     L8
 
-L5:
-	CMPQ    R10, SI
-	JGE     L9
+L7:
+	MOVQ    dst_5+40(FP), R10
+	LEAQ    (R10)(R8*4), R12
+	CMPQ    R14, SI
+	JGE     L11
 	NOP
 	PCALIGN $0x20
 
-L10:
+L12:
 	// 1 chain of 32 lanes
 	// if !mask[i] {
-	VPCMPEQB (BX)(R10*1), Y0, Y5
+	VPCMPEQB (BX)(R14*1), Y0, Y5
 
 	// v = other
 	VEXTRACTI128 $0x01, Y5, X6
@@ -4114,44 +4241,54 @@ L10:
 	VPMOVSXBD    X8, Y8
 
 	// v, other := x[i], y[i]
-	VMOVDQU   (R11)(R10*4), Y9
-	VBLENDVPS Y5, (R9)(R10*4), Y9, Y5
-	VMOVDQU   32(R11)(R10*4), Y9
-	VBLENDVPS Y7, 32(R9)(R10*4), Y9, Y7
-	VMOVDQU   64(R11)(R10*4), Y9
-	VBLENDVPS Y6, 64(R9)(R10*4), Y9, Y6
-	VMOVDQU   96(R11)(R10*4), Y9
-	VBLENDVPS Y8, 96(R9)(R10*4), Y9, Y8
+	VMOVDQU   (R11)(R14*4), Y9
+	VBLENDVPS Y5, (R9)(R14*4), Y9, Y5
+	VMOVDQU   32(R11)(R14*4), Y9
+	VBLENDVPS Y7, 32(R9)(R14*4), Y9, Y7
+	VMOVDQU   64(R11)(R14*4), Y9
+	VBLENDVPS Y6, 64(R9)(R14*4), Y9, Y6
+	VMOVDQU   96(R11)(R14*4), Y9
+	VBLENDVPS Y8, 96(R9)(R14*4), Y9, Y8
 
 	// dst[i] = v
-	VMOVDQU Y5, (R14)(R10*4)
-	VMOVDQU Y7, 32(R14)(R10*4)
-	VMOVDQU Y6, 64(R14)(R10*4)
-	VMOVDQU Y8, 96(R14)(R10*4)
-	ADDQ    $+32, R10
-	CMPQ    R10, SI
-	JLT     L10
+	VMOVDQU Y5, (R12)(R14*4)
+	VMOVDQU Y7, 32(R12)(R14*4)
+	VMOVDQU Y6, 64(R12)(R14*4)
+	VMOVDQU Y8, 96(R12)(R14*4)
+	ADDQ    $+32, R14
+	CMPQ    R14, SI
+	JLT     L12
 
-L9:
-	VMOVDQU Y1, (R14)(SI*4)
-	VMOVDQU Y3, 32(R14)(SI*4)
-	VMOVDQU Y2, 64(R14)(SI*4)
-	VMOVDQU Y4, 96(R14)(SI*4)
+L11:
+	VMOVDQU Y1, (R12)(SI*4)
+	VMOVDQU Y3, 32(R12)(SI*4)
+	VMOVDQU Y2, 64(R12)(SI*4)
+	VMOVDQU Y4, 96(R12)(SI*4)
 	MOVQ    CX, AX
 
 L1:
 	CMPQ CX, $+32
-	JLT  L12
+	JLT  L14
 
-L11:
+L13:
 	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
 L4:
 	// head
-	SHRQ         $0x02, R13
-	VPCMPEQB     (BX)(R13*1), Y0, Y5
+	MOVQ         R13, (SP)
+	MOVQ         dst_5+40(FP), R14
+	MOVQ         R12, CX
+	ADDQ         R14, CX
+	MOVQ         CX, R14
+	NEGQ         R14
+	ANDQ         $+31, R14
+	MOVQ         AX, R13
+	CMPQ         R14, $+4
+	JLT          L5
+	SHRQ         $0x02, R14
+	VPCMPEQB     (BX)(R14*1), Y0, Y5
 	VPCMPEQB     (BX), Y0, Y6
 	VEXTRACTI128 $0x01, Y6, X7
 	VEXTRACTI128 $0x01, Y5, X8
@@ -4167,49 +4304,56 @@ L4:
 	VPMOVSXBD    X8, Y8
 	VPMOVSXBD    X9, Y9
 	VPMOVSXBD    X10, Y10
-	VMOVDQU      (R11)(R13*4), Y13
-	VBLENDVPS    Y5, (R9)(R13*4), Y13, Y5
+	VMOVDQU      (R11)(R14*4), Y13
+	VBLENDVPS    Y5, (R9)(R14*4), Y13, Y5
 	VPMOVSXBD    X11, Y11
 	VMOVDQU      64(R11), Y13
 	VBLENDVPS    Y7, 64(R9), Y13, Y7
 	VPMOVSXBD    X12, Y12
-	VMOVDQU      64(R11)(R13*4), Y13
-	VBLENDVPS    Y8, 64(R9)(R13*4), Y13, Y8
+	VMOVDQU      64(R11)(R14*4), Y13
+	VBLENDVPS    Y8, 64(R9)(R14*4), Y13, Y8
 	VMOVDQU      32(R11), Y13
 	VBLENDVPS    Y9, 32(R9), Y13, Y9
-	VMOVDQU      32(R11)(R13*4), Y13
-	VBLENDVPS    Y10, 32(R9)(R13*4), Y13, Y10
+	VMOVDQU      32(R11)(R14*4), Y13
+	VBLENDVPS    Y10, 32(R9)(R14*4), Y13, Y10
 	VMOVDQU      96(R11), Y13
 	VBLENDVPS    Y11, 96(R9), Y13, Y11
-	VMOVDQU      96(R11)(R13*4), Y13
-	VBLENDVPS    Y12, 96(R9)(R13*4), Y13, Y12
-	VMOVDQU      Y6, (R14)
-	VMOVDQU      Y9, 32(R14)
-	VMOVDQU      Y7, 64(R14)
-	VMOVDQU      Y11, 96(R14)
-	VMOVDQU      Y5, (R14)(R13*4)
-	VMOVDQU      Y10, 32(R14)(R13*4)
-	VMOVDQU      Y8, 64(R14)(R13*4)
-	VMOVDQU      Y12, 96(R14)(R13*4)
-	LEAQ         32(R13), R10
-	JMP          L3
+	VMOVDQU      96(R11)(R14*4), Y13
+	VBLENDVPS    Y12, 96(R9)(R14*4), Y13, Y12
+	VMOVDQU      Y6, (CX)
+	VMOVDQU      Y9, 32(CX)
+	VMOVDQU      Y7, 64(CX)
+	VMOVDQU      Y11, 96(CX)
+	VMOVDQU      Y5, (CX)(R14*4)
+	VMOVDQU      Y10, 32(CX)(R14*4)
+	VMOVDQU      Y8, 64(CX)(R14*4)
+	VMOVDQU      Y12, 96(CX)(R14*4)
+	LEAQ         32(R14), R13
 
-L6:
+L5:
+	MOVQ R13, R14
+	MOVQ count_0+0(FP), CX
+	MOVQ (SP), R13
+	JMP  L3
+
+L8:
 	// too large for the cache
-	LEAQ    (R14)(R10*4), R13
-	ANDQ    $+31, R13
-	CMPQ    R13, $+0
-	CMOVQEQ R12, AX
+	MOVQ    dst_5+40(FP), R10
+	ADDQ    R10, R12
+	LEAQ    (R12)(R14*4), R10
+	ANDQ    $+31, R10
+	CMPQ    R10, $+0
+	CMOVQEQ R13, AX
 	ADDQ    $-31, AX
-	CMPQ    R10, AX
-	JGE     L7
+	CMPQ    R14, AX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 1 chain of 32 lanes, streaming
 	// if !mask[i] {
-	VPCMPEQB (BX)(R10*1), Y0, Y5
+	VPCMPEQB (BX)(R14*1), Y0, Y5
 
 	// v = other
 	VEXTRACTI128 $0x01, Y5, X6
@@ -4221,29 +4365,29 @@ L8:
 	VPMOVSXBD    X8, Y8
 
 	// v, other := x[i], y[i]
-	VMOVDQU   (R11)(R10*4), Y9
-	VBLENDVPS Y5, (R9)(R10*4), Y9, Y5
-	VMOVDQU   32(R11)(R10*4), Y9
-	VBLENDVPS Y7, 32(R9)(R10*4), Y9, Y7
-	VMOVDQU   64(R11)(R10*4), Y9
-	VBLENDVPS Y6, 64(R9)(R10*4), Y9, Y6
-	VMOVDQU   96(R11)(R10*4), Y9
-	VBLENDVPS Y8, 96(R9)(R10*4), Y9, Y8
+	VMOVDQU   (R11)(R14*4), Y9
+	VBLENDVPS Y5, (R9)(R14*4), Y9, Y5
+	VMOVDQU   32(R11)(R14*4), Y9
+	VBLENDVPS Y7, 32(R9)(R14*4), Y9, Y7
+	VMOVDQU   64(R11)(R14*4), Y9
+	VBLENDVPS Y6, 64(R9)(R14*4), Y9, Y6
+	VMOVDQU   96(R11)(R14*4), Y9
+	VBLENDVPS Y8, 96(R9)(R14*4), Y9, Y8
 
 	// dst[i] = v
-	VMOVNTDQ Y5, (R14)(R10*4)
-	VMOVNTDQ Y7, 32(R14)(R10*4)
-	VMOVNTDQ Y6, 64(R14)(R10*4)
-	VMOVNTDQ Y8, 96(R14)(R10*4)
-	ADDQ     $+32, R10
-	CMPQ     R10, AX
-	JLT      L8
+	VMOVNTDQ Y5, (R12)(R14*4)
+	VMOVNTDQ Y7, 32(R12)(R14*4)
+	VMOVNTDQ Y6, 64(R12)(R14*4)
+	VMOVNTDQ Y8, 96(R12)(R14*4)
+	ADDQ     $+32, R14
+	CMPQ     R14, AX
+	JLT      L10
 	SFENCE
 
-L7:
-	JMP L5
+L9:
+	JMP L7
 
-L12:
+L14:
 	// too short for whole vectors
 	MOVQ         mask_4+32(FP), DX
 	MOVQ         index_1+8(FP), BX
@@ -4263,11 +4407,11 @@ L12:
 	LEAQ         (R9)(DI*4), DI
 	VPXOR        X1, X1, X1
 	CMPQ         AX, DX
-	JGE          L13
+	JGE          L15
 	NOP
 	PCALIGN      $0x20
 
-L14:
+L16:
 	// 1 chain of 8 lanes
 	// if !mask[i] {
 	VPBROADCASTQ (BX)(AX*1), Y2
@@ -4284,130 +4428,122 @@ L14:
 	VMOVDQU Y2, (DI)(AX*4)
 	ADDQ    $+8, AX
 	CMPQ    AX, DX
-	JLT     L14
+	JLT     L16
 
-L13:
+L15:
 	VMOVDQU Y0, (DI)(DX*4)
 	MOVQ    CX, AX
-	JMP     L11
+	JMP     L13
 
 // func kerngen_Where_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, mask_4 uintptr, dst_5 uintptr, uncached_6 bool) (done int64)
 TEXT ·kerngen_Where_1float64_avx512_c1(SB), NOSPLIT, $288-64
 	// line 55 in 1 chain of 32 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_5+40(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*8), CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+63, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+768
-	CMOVQLT DI, BX
-	MOVQ    DI, R8
-	CMPQ    BX, $+8
-	JGE     L2
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+768
+	JGE  L2
 
 L1:
-	MOVBQZX uncached_6+48(FP), BX
-	TESTQ   BX, BX
-	JNE     L4
+	MOVBQZX uncached_6+48(FP), DX
+	TESTQ   DX, DX
+	JNE     L6
 
-L3:
-	LEAQ    -31(SI), AX
+L5:
+	LEAQ    -31(CX), DX
 	MOVQ    x_2+16(FP), BX
-	LEAQ    (BX)(DX*8), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(DX*8), DI
-	MOVQ    mask_4+32(FP), R9
-	MOVQ    DX, R10
-	ADDQ    R9, R10
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    mask_4+32(FP), R8
+	MOVQ    SI, R9
+	ADDQ    R8, R9
+	MOVQ    dst_5+40(FP), R10
+	LEAQ    (R10)(SI*8), R10
 	VPXORQ  X0, X0, X0
-	CMPQ    R8, AX
-	JGE     L7
+	CMPQ    AX, DX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 1 chain of 32 lanes
 	// if !mask[i] {
-	VMOVDQU64 (R10)(R8*1), Y1
+	VMOVDQU64 (R9)(AX*1), Y1
 	VPCMPUB   $0x00, Z0, Z1, K1
 
 	// v = other
 	KSHIFTRQ $0x10, K1, K2
 
 	// v, other := x[i], y[i]
-	VMOVDQU64 (BX)(R8*8), Z1
-	VPBLENDMQ (DI)(R8*8), Z1, K1, Z1
+	VMOVDQU64 (BX)(AX*8), Z1
+	VPBLENDMQ (DI)(AX*8), Z1, K1, Z1
 	KSHIFTRQ  $0x08, K1, K1
 	KSHIFTRQ  $0x08, K2, K3
-	VMOVDQU64 128(BX)(R8*8), Z2
-	VPBLENDMQ 128(DI)(R8*8), Z2, K2, Z2
-	VMOVDQU64 64(BX)(R8*8), Z3
-	VPBLENDMQ 64(DI)(R8*8), Z3, K1, Z3
-	VMOVDQU64 192(BX)(R8*8), Z4
-	VPBLENDMQ 192(DI)(R8*8), Z4, K3, Z4
+	VMOVDQU64 128(BX)(AX*8), Z2
+	VPBLENDMQ 128(DI)(AX*8), Z2, K2, Z2
+	VMOVDQU64 64(BX)(AX*8), Z3
+	VPBLENDMQ 64(DI)(AX*8), Z3, K1, Z3
+	VMOVDQU64 192(BX)(AX*8), Z4
+	VPBLENDMQ 192(DI)(AX*8), Z4, K3, Z4
 
 	// dst[i] = v
-	VMOVDQU64 Z1, (CX)(R8*8)
-	VMOVDQU64 Z3, 64(CX)(R8*8)
-	VMOVDQU64 Z2, 128(CX)(R8*8)
-	VMOVDQU64 Z4, 192(CX)(R8*8)
-	ADDQ      $+32, R8
-	CMPQ      R8, AX
-	JLT       L8
+	VMOVDQU64 Z1, (R10)(AX*8)
+	VMOVDQU64 Z3, 64(R10)(AX*8)
+	VMOVDQU64 Z2, 128(R10)(AX*8)
+	VMOVDQU64 Z4, 192(R10)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
+	JLT       L10
 
-L7:
-	CMPQ R8, SI
-	JGE  L9
+L9:
+	CMPQ AX, CX
+	JGE  L11
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R8, AX
-	MOVBQSX      AL, AX
-	VPBROADCASTB AX, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVBQSX      DL, DX
+	VPBROADCASTB DX, Z1
 	VMOVDQU64    constants<>+96(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
 	KSHIFTRQ     $0x10, K1, K2
 	KSHIFTRQ     $0x08, K1, K3
 	KSHIFTRQ     $0x08, K2, K4
-	ADDQ         R8, DX
-	LEAQ         (BX)(R8*8), AX
-	MOVQ         AX, BX
+	ADDQ         AX, SI
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, BX
 	ANDQ         $+4095, BX
 	CMPQ         BX, $+3840
-	JGT          L12
-
-L11:
-	VMOVDQU64.Z (AX), K1, Z3
-	VMOVDQU64.Z 64(AX), K3, Z4
-	VMOVDQU64.Z 128(AX), K2, Z5
-	VMOVDQU64.Z 192(AX), K4, Z6
-	LEAQ        (DI)(R8*8), AX
-	MOVQ        AX, BX
-	ANDQ        $+4095, BX
-	CMPQ        BX, $+3840
-	JGT         L14
+	JGT          L14
 
 L13:
-	VMOVDQU64.Z (AX), K1, Z7
-	MOVQ        $+4294967295, BX
-	KMOVQ       BX, K5
-	VPCMPB      $0x01, Z1, Z2, K5, K5
-	VMOVDQU64.Z 64(AX), K3, Z1
-	VMOVDQU64.Z 128(AX), K2, Z2
-	VMOVDQU64.Z 192(AX), K4, Z8
-	ADDQ        DX, R9
-	MOVQ        R9, AX
-	ANDQ        $+4095, AX
-	CMPQ        AX, $+4064
+	VMOVDQU64.Z (DX), K1, Z3
+	VMOVDQU64.Z 64(DX), K3, Z4
+	VMOVDQU64.Z 128(DX), K2, Z5
+	VMOVDQU64.Z 192(DX), K4, Z6
+	LEAQ        (DI)(AX*8), DX
+	MOVQ        DX, BX
+	ANDQ        $+4095, BX
+	CMPQ        BX, $+3840
 	JGT         L16
 
 L15:
-	VMOVDQU8.Z (R9), K5, Y9
+	VMOVDQU64.Z (DX), K1, Z7
+	MOVQ        $+4294967295, BX
+	KMOVQ       BX, K5
+	VPCMPB      $0x01, Z1, Z2, K5, K5
+	VMOVDQU64.Z 64(DX), K3, Z1
+	VMOVDQU64.Z 128(DX), K2, Z2
+	VMOVDQU64.Z 192(DX), K4, Z8
+	ADDQ        SI, R8
+	MOVQ        R8, DX
+	ANDQ        $+4095, DX
+	CMPQ        DX, $+4064
+	JGT         L18
+
+L17:
+	VMOVDQU8.Z (R8), K5, Y9
 	VPCMPUB    $0x00, Z0, Z9, K5
 	VPBLENDMQ  Z7, Z3, K5, Z0
 	KSHIFTRQ   $0x10, K5, K6
@@ -4416,136 +4552,151 @@ L15:
 	KSHIFTRQ   $0x08, K6, K5
 	VPBLENDMQ  Z2, Z5, K6, Z2
 	VPBLENDMQ  Z8, Z6, K5, Z3
-	LEAQ       (CX)(R8*8), AX
-	MOVQ       AX, CX
-	ANDQ       $+4095, CX
-	CMPQ       CX, $+3840
-	JGT        L18
+	LEAQ       (R10)(AX*8), DX
+	MOVQ       DX, BX
+	ANDQ       $+4095, BX
+	CMPQ       BX, $+3840
+	JGT        L20
 
-L17:
-	VMOVDQU64 Z0, K1, (AX)
-	VMOVDQU64 Z1, K3, 64(AX)
-	VMOVDQU64 Z2, K2, 128(AX)
-	VMOVDQU64 Z3, K4, 192(AX)
-	MOVQ      SI, R8
+L19:
+	VMOVDQU64 Z0, K1, (DX)
+	VMOVDQU64 Z1, K3, 64(DX)
+	VMOVDQU64 Z2, K2, 128(DX)
+	VMOVDQU64 Z3, K4, 192(DX)
+	MOVQ      CX, AX
 
-L9:
-	MOVQ R8, done+56(FP)
+L11:
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, BX
-	MOVBQSX      BL, R9
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         dst_5+40(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+8
+	JLT          L3
+	SHRQ         $0x03, R8
+	MOVBQSX      R8, R9
 	VPBROADCASTB R9, Z0
 	MOVQ         mask_4+32(FP), R9
-	MOVQ         DX, R10
+	MOVQ         SI, R10
 	ADDQ         R9, R10
 	VMOVDQU64    (R10), Y1
 	VPCMPUB      $0x00, constants<>+192(SB), Z1, K1
 	VMOVDQU64    constants<>+96(SB), Z1
 	VPCMPB       $0x01, Z0, Z1, K2
 	MOVQ         y_3+24(FP), R10
-	MOVQ         AX, R11
+	MOVQ         DX, R11
 	ADDQ         R10, R11
 	MOVQ         x_2+16(FP), R12
-	MOVQ         AX, R13
-	ADDQ         R12, R13
-	VMOVDQU64    (R13), Z0
+	ADDQ         R12, DX
+	VMOVDQU64    (DX), Z0
 	VPBLENDMQ    (R11), Z0, K1, Z0
 	KSHIFTRQ     $0x10, K1, K3
 	KSHIFTRQ     $0x08, K1, K1
 	KSHIFTRQ     $0x10, K2, K4
 	KSHIFTRQ     $0x08, K3, K5
-	VMOVDQU64    128(R13), Z2
+	VMOVDQU64    128(DX), Z2
 	VPBLENDMQ    128(R11), Z2, K3, Z2
 	KSHIFTRQ     $0x08, K2, K3
-	VMOVDQU64    64(R13), Z3
+	VMOVDQU64    64(DX), Z3
 	VPBLENDMQ    64(R11), Z3, K1, Z3
 	KSHIFTRQ     $0x08, K4, K1
-	VMOVDQU64    192(R13), Z4
+	VMOVDQU64    192(DX), Z4
 	VPBLENDMQ    192(R11), Z4, K5, Z4
-	VMOVDQU64    Z0, K2, (CX)
-	VMOVDQU64    Z3, K3, 64(CX)
-	VMOVDQU64    Z2, K4, 128(CX)
-	VMOVDQU64    Z4, K1, 192(CX)
-	MOVQ         BX, R8
-	JMP          L1
+	VMOVDQU64    Z0, K2, (DI)
+	VMOVDQU64    Z3, K3, 64(DI)
+	VMOVDQU64    Z2, K4, 128(DI)
+	VMOVDQU64    Z4, K1, 192(DI)
+	MOVQ         R8, AX
 
-L4:
+L3:
+	JMP L1
+
+L6:
 	// too large for the cache
-	LEAQ    (CX)(R8*8), BX
-	ANDQ    $+63, BX
-	CMPQ    BX, $+0
-	CMOVQEQ SI, DI
-	ADDQ    $-31, DI
-	MOVQ    x_2+16(FP), BX
-	MOVQ    AX, R9
-	ADDQ    BX, R9
+	MOVQ    dst_5+40(FP), DX
+	MOVQ    index_1+8(FP), BX
+	LEAQ    (DX)(BX*8), SI
+	LEAQ    (SI)(AX*8), DI
+	ANDQ    $+63, DI
+	MOVQ    $+0, R8
+	CMPQ    DI, $+0
+	CMOVQEQ CX, R8
+	ADDQ    $-31, R8
+	MOVQ    x_2+16(FP), DI
+	LEAQ    (DI)(BX*8), R9
 	MOVQ    y_3+24(FP), R10
-	ADDQ    R10, AX
-	MOVQ    mask_4+32(FP), R11
-	MOVQ    DX, R12
-	ADDQ    R11, R12
+	LEAQ    (R10)(BX*8), R11
+	MOVQ    mask_4+32(FP), R12
+	MOVQ    BX, R13
+	ADDQ    R12, R13
 	VPXORQ  X0, X0, X0
-	CMPQ    R8, DI
-	JGE     L5
+	CMPQ    AX, R8
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 1 chain of 32 lanes, streaming
 	// if !mask[i] {
-	VMOVDQU64 (R12)(R8*1), Y1
+	VMOVDQU64 (R13)(AX*1), Y1
 	VPCMPUB   $0x00, Z0, Z1, K1
 
 	// v = other
 	KSHIFTRQ $0x10, K1, K2
 
 	// v, other := x[i], y[i]
-	VMOVDQU64 (R9)(R8*8), Z1
-	VPBLENDMQ (AX)(R8*8), Z1, K1, Z1
+	VMOVDQU64 (R9)(AX*8), Z1
+	VPBLENDMQ (R11)(AX*8), Z1, K1, Z1
 	KSHIFTRQ  $0x08, K1, K1
 	KSHIFTRQ  $0x08, K2, K3
-	VMOVDQU64 128(R9)(R8*8), Z2
-	VPBLENDMQ 128(AX)(R8*8), Z2, K2, Z2
-	VMOVDQU64 64(R9)(R8*8), Z3
-	VPBLENDMQ 64(AX)(R8*8), Z3, K1, Z3
-	VMOVDQU64 192(R9)(R8*8), Z4
-	VPBLENDMQ 192(AX)(R8*8), Z4, K3, Z4
+	VMOVDQU64 128(R9)(AX*8), Z2
+	VPBLENDMQ 128(R11)(AX*8), Z2, K2, Z2
+	VMOVDQU64 64(R9)(AX*8), Z3
+	VPBLENDMQ 64(R11)(AX*8), Z3, K1, Z3
+	VMOVDQU64 192(R9)(AX*8), Z4
+	VPBLENDMQ 192(R11)(AX*8), Z4, K3, Z4
 
 	// dst[i] = v
-	VMOVNTDQ Z1, (CX)(R8*8)
-	VMOVNTDQ Z3, 64(CX)(R8*8)
-	VMOVNTDQ Z2, 128(CX)(R8*8)
-	VMOVNTDQ Z4, 192(CX)(R8*8)
-	ADDQ     $+32, R8
-	CMPQ     R8, DI
-	JLT      L6
+	VMOVNTDQ Z1, (SI)(AX*8)
+	VMOVNTDQ Z3, 64(SI)(AX*8)
+	VMOVNTDQ Z2, 128(SI)(AX*8)
+	VMOVNTDQ Z4, 192(SI)(AX*8)
+	ADDQ     $+32, AX
+	CMPQ     AX, R8
+	JLT      L8
 	SFENCE
 
-L5:
-	JMP L3
-
-L12:
-	// a masked lane may lie in another page
-	KMOVB K1, BX
-	KMOVB K3, R10
-	SHLQ  $0x08, R10
-	ORQ   R10, BX
-	KMOVB K2, R10
-	SHLQ  $0x10, R10
-	ORQ   R10, BX
-	KMOVB K4, R10
-	SHLQ  $0x18, R10
-	ORQ   R10, BX
-	LEAQ  (SP), R10
-	COPY_LANES(MOVQ, 8, BX, AX, (R10), R11, R12, R13)
-	MOVQ  R10, AX
-	JMP   L11
+L7:
+	JMP L5
 
 L14:
+	// a masked lane may lie in another page
+	KMOVB K1, BX
+	KMOVB K3, R9
+	SHLQ  $0x08, R9
+	ORQ   R9, BX
+	KMOVB K2, R9
+	SHLQ  $0x10, R9
+	ORQ   R9, BX
+	KMOVB K4, R9
+	SHLQ  $0x18, R9
+	ORQ   R9, BX
+	LEAQ  (SP), R9
+	COPY_LANES(MOVQ, 8, BX, DX, (R9), R11, R12, R13)
+	MOVQ  R9, DX
+	JMP   L13
+
+L16:
 	// a masked lane may lie in another page
 	KMOVB K1, BX
 	KMOVB K3, DI
@@ -4558,41 +4709,41 @@ L14:
 	SHLQ  $0x18, DI
 	ORQ   DI, BX
 	LEAQ  (SP), DI
-	COPY_LANES(MOVQ, 8, BX, AX, (DI), R10, R11, R12)
-	MOVQ  DI, AX
-	JMP   L13
-
-L16:
-	// a masked lane may lie in another page
-	KMOVQ K5, AX
-	LEAQ  256(SP), DX
-	COPY_LANES(MOVB, 1, AX, R9, (DX), BX, DI, R10)
-	MOVQ  DX, R9
+	COPY_LANES(MOVQ, 8, BX, DX, (DI), R9, R11, R12)
+	MOVQ  DI, DX
 	JMP   L15
 
 L18:
 	// a masked lane may lie in another page
-	LEAQ      (SP), CX
-	VMOVDQU64 Z0, (CX)
-	VMOVDQU64 Z1, 64(CX)
-	VMOVDQU64 Z2, 128(CX)
-	VMOVDQU64 Z3, 192(CX)
-	KMOVB     K1, DX
-	KMOVB     K3, BX
-	SHLQ      $0x08, BX
-	ORQ       BX, DX
-	KMOVB     K2, BX
-	SHLQ      $0x10, BX
-	ORQ       BX, DX
-	KMOVB     K4, BX
-	SHLQ      $0x18, BX
-	ORQ       BX, DX
-	COPY_LANES(MOVQ, 8, DX, CX, (AX), BX, DI, R8)
-	MOVQ      CX, AX
-	JMP       L17
+	KMOVQ K5, DX
+	LEAQ  256(SP), BX
+	COPY_LANES(MOVB, 1, DX, R8, (BX), SI, DI, R9)
+	MOVQ  BX, R8
+	JMP   L17
+
+L20:
+	// a masked lane may lie in another page
+	LEAQ      (SP), AX
+	VMOVDQU64 Z0, (AX)
+	VMOVDQU64 Z1, 64(AX)
+	VMOVDQU64 Z2, 128(AX)
+	VMOVDQU64 Z3, 192(AX)
+	KMOVB     K1, BX
+	KMOVB     K3, SI
+	SHLQ      $0x08, SI
+	ORQ       SI, BX
+	KMOVB     K2, SI
+	SHLQ      $0x10, SI
+	ORQ       SI, BX
+	KMOVB     K4, SI
+	SHLQ      $0x18, SI
+	ORQ       SI, BX
+	COPY_LANES(MOVQ, 8, BX, AX, (DX), SI, DI, R8)
+	MOVQ      AX, DX
+	JMP       L19
 
 // func kerngen_Where_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, mask_4 uintptr, dst_5 uintptr, uncached_6 bool) (done int64)
-TEXT ·kerngen_Where_1float64_avx2_c1(SB), NOSPLIT, $0-64
+TEXT ·kerngen_Where_1float64_avx2_c1(SB), NOSPLIT, $8-64
 	// line 55 in 1 chain of 16 lanes, peel, early tail
 	MOVQ      $+0, AX
 	MOVQ      count_0+0(FP), CX
@@ -4624,34 +4775,31 @@ TEXT ·kerngen_Where_1float64_avx2_c1(SB), NOSPLIT, $0-64
 	VBLENDVPD Y2, 64(R9)(SI*8), Y4, Y2
 	VMOVDQU   96(R11)(SI*8), Y4
 	VBLENDVPD Y3, 96(R9)(SI*8), Y4, Y3
-	LEAQ      -1(CX), R12
-	MOVQ      dst_5+40(FP), R13
-	LEAQ      (R13)(R8*8), R14
-	MOVQ      R14, R13
-	NEGQ      R13
-	ANDQ      $+31, R13
+	MOVQ      R8, R12
+	SHLQ      $0x03, R12
+	LEAQ      -1(CX), R13
+	MOVQ      AX, R14
 	CMPQ      CX, $+384
-	CMOVQLT   AX, R13
-	MOVQ      AX, R10
-	CMPQ      R13, $+8
 	JGE       L4
 
 L3:
-	MOVBQZX uncached_6+48(FP), R13
-	TESTQ   R13, R13
-	JNE     L6
+	MOVBQZX uncached_6+48(FP), R10
+	TESTQ   R10, R10
+	JNE     L8
 
-L5:
+L7:
+	MOVQ    dst_5+40(FP), R10
+	LEAQ    (R10)(R8*8), R12
 	VPXOR   X4, X4, X4
-	CMPQ    R10, SI
-	JGE     L9
+	CMPQ    R14, SI
+	JGE     L11
 	NOP
 	PCALIGN $0x20
 
-L10:
+L12:
 	// 1 chain of 16 lanes
 	// if !mask[i] {
-	VMOVDQU  (BX)(R10*1), X5
+	VMOVDQU  (BX)(R14*1), X5
 	VPCMPEQB Y4, Y5, Y5
 
 	// v = other
@@ -4664,46 +4812,56 @@ L10:
 	VPMOVSXBQ X8, Y8
 
 	// v, other := x[i], y[i]
-	VMOVDQU   (R11)(R10*8), Y9
-	VBLENDVPD Y5, (R9)(R10*8), Y9, Y5
-	VMOVDQU   32(R11)(R10*8), Y9
-	VBLENDVPD Y6, 32(R9)(R10*8), Y9, Y6
-	VMOVDQU   64(R11)(R10*8), Y9
-	VBLENDVPD Y7, 64(R9)(R10*8), Y9, Y7
-	VMOVDQU   96(R11)(R10*8), Y9
-	VBLENDVPD Y8, 96(R9)(R10*8), Y9, Y8
+	VMOVDQU   (R11)(R14*8), Y9
+	VBLENDVPD Y5, (R9)(R14*8), Y9, Y5
+	VMOVDQU   32(R11)(R14*8), Y9
+	VBLENDVPD Y6, 32(R9)(R14*8), Y9, Y6
+	VMOVDQU   64(R11)(R14*8), Y9
+	VBLENDVPD Y7, 64(R9)(R14*8), Y9, Y7
+	VMOVDQU   96(R11)(R14*8), Y9
+	VBLENDVPD Y8, 96(R9)(R14*8), Y9, Y8
 
 	// dst[i] = v
-	VMOVDQU Y5, (R14)(R10*8)
-	VMOVDQU Y6, 32(R14)(R10*8)
-	VMOVDQU Y7, 64(R14)(R10*8)
-	VMOVDQU Y8, 96(R14)(R10*8)
-	ADDQ    $+16, R10
-	CMPQ    R10, SI
-	JLT     L10
+	VMOVDQU Y5, (R12)(R14*8)
+	VMOVDQU Y6, 32(R12)(R14*8)
+	VMOVDQU Y7, 64(R12)(R14*8)
+	VMOVDQU Y8, 96(R12)(R14*8)
+	ADDQ    $+16, R14
+	CMPQ    R14, SI
+	JLT     L12
 
-L9:
-	VMOVDQU Y0, (R14)(SI*8)
-	VMOVDQU Y1, 32(R14)(SI*8)
-	VMOVDQU Y2, 64(R14)(SI*8)
-	VMOVDQU Y3, 96(R14)(SI*8)
+L11:
+	VMOVDQU Y0, (R12)(SI*8)
+	VMOVDQU Y1, 32(R12)(SI*8)
+	VMOVDQU Y2, 64(R12)(SI*8)
+	VMOVDQU Y3, 96(R12)(SI*8)
 	MOVQ    CX, AX
 
 L1:
 	CMPQ CX, $+16
-	JLT  L12
+	JLT  L14
 
-L11:
+L13:
 	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
 L4:
 	// head
+	MOVQ      R13, (SP)
+	MOVQ      dst_5+40(FP), R14
+	MOVQ      R12, CX
+	ADDQ      R14, CX
+	MOVQ      CX, R14
+	NEGQ      R14
+	ANDQ      $+31, R14
+	MOVQ      AX, R13
+	CMPQ      R14, $+8
+	JLT       L5
 	VMOVDQU   (BX), X4
 	VPCMPEQB  constants<>+416(SB), Y4, Y4
-	SHRQ      $0x03, R13
-	VMOVDQU   (BX)(R13*1), X5
+	SHRQ      $0x03, R14
+	VMOVDQU   (BX)(R14*1), X5
 	VPCMPEQB  constants<>+416(SB), Y5, Y5
 	VPSRLDQ   $0x04, X4, X6
 	VPSRLDQ   $0x08, X4, X7
@@ -4719,8 +4877,8 @@ L4:
 	VMOVDQU   (R11), Y12
 	VBLENDVPD Y4, (R9), Y12, Y4
 	VPMOVSXBQ X9, Y9
-	VMOVDQU   (R11)(R13*8), Y12
-	VBLENDVPD Y5, (R9)(R13*8), Y12, Y5
+	VMOVDQU   (R11)(R14*8), Y12
+	VBLENDVPD Y5, (R9)(R14*8), Y12, Y5
 	VPMOVSXBQ X10, Y10
 	VMOVDQU   32(R11), Y12
 	VBLENDVPD Y6, 32(R9), Y12, Y6
@@ -4729,40 +4887,47 @@ L4:
 	VBLENDVPD Y7, 64(R9), Y12, Y7
 	VMOVDQU   96(R11), Y12
 	VBLENDVPD Y8, 96(R9), Y12, Y8
-	VMOVDQU   32(R11)(R13*8), Y12
-	VBLENDVPD Y9, 32(R9)(R13*8), Y12, Y9
-	VMOVDQU   64(R11)(R13*8), Y12
-	VBLENDVPD Y10, 64(R9)(R13*8), Y12, Y10
-	VMOVDQU   96(R11)(R13*8), Y12
-	VBLENDVPD Y11, 96(R9)(R13*8), Y12, Y11
-	VMOVDQU   Y4, (R14)
-	VMOVDQU   Y6, 32(R14)
-	VMOVDQU   Y7, 64(R14)
-	VMOVDQU   Y8, 96(R14)
-	VMOVDQU   Y5, (R14)(R13*8)
-	VMOVDQU   Y9, 32(R14)(R13*8)
-	VMOVDQU   Y10, 64(R14)(R13*8)
-	VMOVDQU   Y11, 96(R14)(R13*8)
-	LEAQ      16(R13), R10
-	JMP       L3
+	VMOVDQU   32(R11)(R14*8), Y12
+	VBLENDVPD Y9, 32(R9)(R14*8), Y12, Y9
+	VMOVDQU   64(R11)(R14*8), Y12
+	VBLENDVPD Y10, 64(R9)(R14*8), Y12, Y10
+	VMOVDQU   96(R11)(R14*8), Y12
+	VBLENDVPD Y11, 96(R9)(R14*8), Y12, Y11
+	VMOVDQU   Y4, (CX)
+	VMOVDQU   Y6, 32(CX)
+	VMOVDQU   Y7, 64(CX)
+	VMOVDQU   Y8, 96(CX)
+	VMOVDQU   Y5, (CX)(R14*8)
+	VMOVDQU   Y9, 32(CX)(R14*8)
+	VMOVDQU   Y10, 64(CX)(R14*8)
+	VMOVDQU   Y11, 96(CX)(R14*8)
+	LEAQ      16(R14), R13
 
-L6:
+L5:
+	MOVQ R13, R14
+	MOVQ count_0+0(FP), CX
+	MOVQ (SP), R13
+	JMP  L3
+
+L8:
 	// too large for the cache
-	LEAQ    (R14)(R10*8), R13
-	ANDQ    $+31, R13
-	CMPQ    R13, $+0
-	CMOVQEQ R12, AX
+	MOVQ    dst_5+40(FP), R10
+	ADDQ    R10, R12
+	LEAQ    (R12)(R14*8), R10
+	ANDQ    $+31, R10
+	CMPQ    R10, $+0
+	CMOVQEQ R13, AX
 	ADDQ    $-15, AX
 	VPXOR   X4, X4, X4
-	CMPQ    R10, AX
-	JGE     L7
+	CMPQ    R14, AX
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 1 chain of 16 lanes, streaming
 	// if !mask[i] {
-	VMOVDQU  (BX)(R10*1), X5
+	VMOVDQU  (BX)(R14*1), X5
 	VPCMPEQB Y4, Y5, Y5
 
 	// v = other
@@ -4775,29 +4940,29 @@ L8:
 	VPMOVSXBQ X8, Y8
 
 	// v, other := x[i], y[i]
-	VMOVDQU   (R11)(R10*8), Y9
-	VBLENDVPD Y5, (R9)(R10*8), Y9, Y5
-	VMOVDQU   32(R11)(R10*8), Y9
-	VBLENDVPD Y6, 32(R9)(R10*8), Y9, Y6
-	VMOVDQU   64(R11)(R10*8), Y9
-	VBLENDVPD Y7, 64(R9)(R10*8), Y9, Y7
-	VMOVDQU   96(R11)(R10*8), Y9
-	VBLENDVPD Y8, 96(R9)(R10*8), Y9, Y8
+	VMOVDQU   (R11)(R14*8), Y9
+	VBLENDVPD Y5, (R9)(R14*8), Y9, Y5
+	VMOVDQU   32(R11)(R14*8), Y9
+	VBLENDVPD Y6, 32(R9)(R14*8), Y9, Y6
+	VMOVDQU   64(R11)(R14*8), Y9
+	VBLENDVPD Y7, 64(R9)(R14*8), Y9, Y7
+	VMOVDQU   96(R11)(R14*8), Y9
+	VBLENDVPD Y8, 96(R9)(R14*8), Y9, Y8
 
 	// dst[i] = v
-	VMOVNTDQ Y5, (R14)(R10*8)
-	VMOVNTDQ Y6, 32(R14)(R10*8)
-	VMOVNTDQ Y7, 64(R14)(R10*8)
-	VMOVNTDQ Y8, 96(R14)(R10*8)
-	ADDQ     $+16, R10
-	CMPQ     R10, AX
-	JLT      L8
+	VMOVNTDQ Y5, (R12)(R14*8)
+	VMOVNTDQ Y6, 32(R12)(R14*8)
+	VMOVNTDQ Y7, 64(R12)(R14*8)
+	VMOVNTDQ Y8, 96(R12)(R14*8)
+	ADDQ     $+16, R14
+	CMPQ     R14, AX
+	JLT      L10
 	SFENCE
 
-L7:
-	JMP L5
+L9:
+	JMP L7
 
-L12:
+L14:
 	// too short for whole vectors
 	MOVQ         mask_4+32(FP), DX
 	MOVQ         index_1+8(FP), BX
@@ -4821,11 +4986,11 @@ L12:
 	LEAQ         (R9)(DI*8), DI
 	VPXOR        X2, X2, X2
 	CMPQ         AX, DX
-	JGE          L13
+	JGE          L15
 	NOP
 	PCALIGN      $0x20
 
-L14:
+L16:
 	// 1 chain of 8 lanes
 	// if !mask[i] {
 	VPBROADCASTQ (BX)(AX*1), Y3
@@ -4847,13 +5012,13 @@ L14:
 	VMOVDQU Y4, 32(DI)(AX*8)
 	ADDQ    $+8, AX
 	CMPQ    AX, DX
-	JLT     L14
+	JLT     L16
 
-L13:
+L15:
 	VMOVDQU Y0, (DI)(DX*8)
 	VMOVDQU Y1, 32(DI)(DX*8)
 	MOVQ    CX, AX
-	JMP     L11
+	JMP     L13
 
 // func kerngen_Compress_1float32_avx512_c1(count_0 int64, index_1 int64, n_2 int64, mask_3 uintptr, x_4 uintptr, dst_5 uintptr) (done int64, carried1 int64)
 TEXT ·kerngen_Compress_1float32_avx512_c1(SB), NOSPLIT, $352-64

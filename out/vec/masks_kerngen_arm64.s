@@ -31,23 +31,19 @@ TEXT ·kerngen_Less_1float32_neon_c8(SB), NOSPLIT, $0-56
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	MOVD dst_4+32(FP), R6
-	ADD R6, R3, R9
-	NEG R9, R10
-	AND $15, R10, R10
 	CMP $384, R1
-	CSEL LT, R0, R10, R10
-	CMP $1, R10
 	BGE L4
 
 L3:
-	ADD $-128, R1, R10
-	CMP R10, R0
-	BGE L5
+	ADD $-128, R1, R6
+	MOVD dst_4+32(FP), R9
+	ADD R9, R3, R10
+	CMP R6, R0
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// 8 chains of 16 lanes
 	// dst[i] = x[i] < y[i]
 	ADD R0<<2, R4, R11
@@ -131,7 +127,7 @@ L6:
 	WORD $0x6eb4e610 // fcmgt v16.4s, v16.4s, v20.4s
 	WORD $0x6eb5e673 // fcmgt v19.4s, v19.4s, v21.4s
 	WORD $0x4e4b1842 // uzp1 v2.8h, v2.8h, v11.8h
-	ADD R0, R9, R11
+	ADD R10, R0, R11
 	FMOVQ F1, (R11)
 	WORD $0x4e511981 // uzp1 v1.8h, v12.8h, v17.8h
 	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
@@ -157,22 +153,22 @@ L6:
 	FSTPQ (F1, F2), 80(R11)
 	FMOVQ F3, 112(R11)
 	ADD $128, R0, R0
-	CMP R10, R0
-	BLT L6
+	CMP R6, R0
+	BLT L8
 
-L5:
+L7:
 	CMP R5, R0
-	BGE L7
+	BGE L9
 
-L8:
+L10:
 	// 1 chain
-	ADD R0<<2, R4, R10
-	FLDPQ (R10), (F1, F2)
+	ADD R0<<2, R4, R6
+	FLDPQ (R6), (F1, F2)
 	ADD R0<<2, R8, R11
 	FLDPQ (R11), (F3, F4)
 	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
 	WORD $0x6ea4e442 // fcmgt v2.4s, v2.4s, v4.4s
-	FLDPQ 32(R10), (F3, F4)
+	FLDPQ 32(R6), (F3, F4)
 	FLDPQ 32(R11), (F5, F6)
 	WORD $0x6ea5e463 // fcmgt v3.4s, v3.4s, v5.4s
 	WORD $0x6ea6e484 // fcmgt v4.4s, v4.4s, v6.4s
@@ -180,27 +176,33 @@ L8:
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R0, R9, R10
-	FMOVQ F1, (R10)
+	ADD R0, R10, R6
+	FMOVQ F1, (R6)
 	ADD $16, R0, R0
 	CMP R5, R0
-	BLT L8
+	BLT L10
 
-L7:
-	ADD R9, R5, R4
+L9:
+	ADD R10, R5, R4
 	FMOVQ F0, (R4)
 	MOVD R1, R0
 
 L1:
 	CMP $16, R1
-	BLT L10
+	BLT L12
 
-L9:
+L11:
 	MOVD R0, done+48(FP)
 	RET
 
 L4:
 	// head
+	MOVD dst_4+32(FP), R6
+	ADD R6, R3, R9
+	NEG R9, R10
+	AND $15, R10, R10
+	CMP $1, R10
+	BLT L5
 	FLDPQ (R4), (F1, F2)
 	FLDPQ (R8), (F3, F4)
 	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
@@ -228,12 +230,14 @@ L4:
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
 	WORD $0x6e20b842 // neg v2.16b, v2.16b
 	FMOVQ F1, (R9)
-	ADD R10, R9, R11
-	FMOVQ F2, (R11)
+	ADD R10, R9, R9
+	FMOVQ F2, (R9)
 	ADD $16, R10, R0
+
+L5:
 	B L3
 
-L10:
+L12:
 	// too short for whole vectors
 	MOVD y_3+24(FP), R2
 	MOVD index_1+8(FP), R3
@@ -253,11 +257,11 @@ L10:
 	MOVD dst_4+32(FP), R6
 	ADD R6, R3, R3
 	CMP R4, R0
-	BGE L11
+	BGE L13
 	NOP
 	PCALIGN $16
 
-L12:
+L14:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] < y[i]
 	ADD R0<<2, R2, R6
@@ -272,12 +276,12 @@ L12:
 	FMOVD F1, (R0)(R3)
 	ADD $8, R0, R0
 	CMP R4, R0
-	BLT L12
+	BLT L14
 
-L11:
+L13:
 	FMOVD F0, (R4)(R3)
 	MOVD R1, R0
-	B L9
+	B L11
 
 // func kerngen_Less_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 TEXT ·kerngen_Less_1float64_neon_c4(SB), NOSPLIT, $0-56
@@ -318,23 +322,19 @@ TEXT ·kerngen_Less_1float64_neon_c4(SB), NOSPLIT, $0-56
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	MOVD dst_4+32(FP), R6
-	ADD R6, R3, R9
-	NEG R9, R10
-	AND $15, R10, R10
 	CMP $384, R1
-	CSEL LT, R0, R10, R10
-	CMP $1, R10
 	BGE L4
 
 L3:
-	ADD $-64, R1, R10
-	CMP R10, R0
-	BGE L5
+	ADD $-64, R1, R6
+	MOVD dst_4+32(FP), R9
+	ADD R9, R3, R10
+	CMP R6, R0
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// 4 chains of 16 lanes
 	// dst[i] = x[i] < y[i]
 	ADD R0<<3, R4, R11
@@ -434,36 +434,36 @@ L6:
 	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
 	WORD $0x6e20b883 // neg v3.16b, v4.16b
 	WORD $0x6e20b8a4 // neg v4.16b, v5.16b
-	ADD R0, R9, R11
+	ADD R10, R0, R11
 	FMOVQ F1, (R11)
 	WORD $0x6e20b841 // neg v1.16b, v2.16b
 	FSTPQ (F3, F4), 16(R11)
 	FMOVQ F1, 48(R11)
 	ADD $64, R0, R0
-	CMP R10, R0
-	BLT L6
+	CMP R6, R0
+	BLT L8
 
-L5:
+L7:
 	CMP R5, R0
-	BGE L7
+	BGE L9
 
-L8:
+L10:
 	// 1 chain
-	ADD R0<<3, R4, R10
-	FLDPQ (R10), (F1, F2)
+	ADD R0<<3, R4, R6
+	FLDPQ (R6), (F1, F2)
 	ADD R0<<3, R8, R11
 	FLDPQ (R11), (F3, F4)
 	WORD $0x6ee3e421 // fcmgt v1.2d, v1.2d, v3.2d
 	WORD $0x6ee4e442 // fcmgt v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R10), (F3, F4)
+	FLDPQ 32(R6), (F3, F4)
 	FLDPQ 32(R11), (F5, F6)
 	WORD $0x6ee5e463 // fcmgt v3.2d, v3.2d, v5.2d
 	WORD $0x6ee6e484 // fcmgt v4.2d, v4.2d, v6.2d
-	FLDPQ 64(R10), (F5, F6)
+	FLDPQ 64(R6), (F5, F6)
 	FLDPQ 64(R11), (F7, F8)
 	WORD $0x6ee7e4a5 // fcmgt v5.2d, v5.2d, v7.2d
 	WORD $0x6ee8e4c6 // fcmgt v6.2d, v6.2d, v8.2d
-	FLDPQ 96(R10), (F7, F8)
+	FLDPQ 96(R6), (F7, F8)
 	FLDPQ 96(R11), (F9, F10)
 	WORD $0x6ee9e4e7 // fcmgt v7.2d, v7.2d, v9.2d
 	WORD $0x6eeae508 // fcmgt v8.2d, v8.2d, v10.2d
@@ -475,27 +475,33 @@ L8:
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R0, R9, R10
-	FMOVQ F1, (R10)
+	ADD R0, R10, R6
+	FMOVQ F1, (R6)
 	ADD $16, R0, R0
 	CMP R5, R0
-	BLT L8
+	BLT L10
 
-L7:
-	ADD R9, R5, R4
+L9:
+	ADD R10, R5, R4
 	FMOVQ F0, (R4)
 	MOVD R1, R0
 
 L1:
 	CMP $16, R1
-	BLT L10
+	BLT L12
 
-L9:
+L11:
 	MOVD R0, done+48(FP)
 	RET
 
 L4:
 	// head
+	MOVD dst_4+32(FP), R6
+	ADD R6, R3, R9
+	NEG R9, R10
+	AND $15, R10, R10
+	CMP $1, R10
+	BLT L5
 	FLDPQ (R4), (F1, F2)
 	FLDPQ (R8), (F3, F4)
 	WORD $0x6ee3e421 // fcmgt v1.2d, v1.2d, v3.2d
@@ -547,12 +553,14 @@ L4:
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
 	WORD $0x6e20b842 // neg v2.16b, v2.16b
 	FMOVQ F1, (R9)
-	ADD R10, R9, R11
-	FMOVQ F2, (R11)
+	ADD R10, R9, R9
+	FMOVQ F2, (R9)
 	ADD $16, R10, R0
+
+L5:
 	B L3
 
-L10:
+L12:
 	// too short for whole vectors
 	MOVD y_3+24(FP), R2
 	MOVD index_1+8(FP), R3
@@ -578,11 +586,11 @@ L10:
 	MOVD dst_4+32(FP), R5
 	ADD R5, R3, R3
 	CMP R4, R0
-	BGE L11
+	BGE L13
 	NOP
 	PCALIGN $16
 
-L12:
+L14:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] < y[i]
 	ADD R0<<3, R2, R5
@@ -603,12 +611,12 @@ L12:
 	FMOVD F1, (R0)(R3)
 	ADD $8, R0, R0
 	CMP R4, R0
-	BLT L12
+	BLT L14
 
-L11:
+L13:
 	FMOVD F0, (R4)(R3)
 	MOVD R1, R0
-	B L9
+	B L11
 
 // func kerngen_LessOrEqual_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 TEXT ·kerngen_LessOrEqual_1float32_neon_c8(SB), NOSPLIT, $0-56
@@ -637,23 +645,19 @@ TEXT ·kerngen_LessOrEqual_1float32_neon_c8(SB), NOSPLIT, $0-56
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	MOVD dst_4+32(FP), R6
-	ADD R6, R3, R9
-	NEG R9, R10
-	AND $15, R10, R10
 	CMP $384, R1
-	CSEL LT, R0, R10, R10
-	CMP $1, R10
 	BGE L4
 
 L3:
-	ADD $-128, R1, R10
-	CMP R10, R0
-	BGE L5
+	ADD $-128, R1, R6
+	MOVD dst_4+32(FP), R9
+	ADD R9, R3, R10
+	CMP R6, R0
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// 8 chains of 16 lanes
 	// dst[i] = x[i] <= y[i]
 	ADD R0<<2, R4, R11
@@ -737,7 +741,7 @@ L6:
 	WORD $0x6e34e610 // fcmge v16.4s, v16.4s, v20.4s
 	WORD $0x6e35e673 // fcmge v19.4s, v19.4s, v21.4s
 	WORD $0x4e4b1842 // uzp1 v2.8h, v2.8h, v11.8h
-	ADD R0, R9, R11
+	ADD R10, R0, R11
 	FMOVQ F1, (R11)
 	WORD $0x4e511981 // uzp1 v1.8h, v12.8h, v17.8h
 	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
@@ -763,22 +767,22 @@ L6:
 	FSTPQ (F1, F2), 80(R11)
 	FMOVQ F3, 112(R11)
 	ADD $128, R0, R0
-	CMP R10, R0
-	BLT L6
+	CMP R6, R0
+	BLT L8
 
-L5:
+L7:
 	CMP R5, R0
-	BGE L7
+	BGE L9
 
-L8:
+L10:
 	// 1 chain
-	ADD R0<<2, R4, R10
-	FLDPQ (R10), (F1, F2)
+	ADD R0<<2, R4, R6
+	FLDPQ (R6), (F1, F2)
 	ADD R0<<2, R8, R11
 	FLDPQ (R11), (F3, F4)
 	WORD $0x6e23e421 // fcmge v1.4s, v1.4s, v3.4s
 	WORD $0x6e24e442 // fcmge v2.4s, v2.4s, v4.4s
-	FLDPQ 32(R10), (F3, F4)
+	FLDPQ 32(R6), (F3, F4)
 	FLDPQ 32(R11), (F5, F6)
 	WORD $0x6e25e463 // fcmge v3.4s, v3.4s, v5.4s
 	WORD $0x6e26e484 // fcmge v4.4s, v4.4s, v6.4s
@@ -786,27 +790,33 @@ L8:
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R0, R9, R10
-	FMOVQ F1, (R10)
+	ADD R0, R10, R6
+	FMOVQ F1, (R6)
 	ADD $16, R0, R0
 	CMP R5, R0
-	BLT L8
+	BLT L10
 
-L7:
-	ADD R9, R5, R4
+L9:
+	ADD R10, R5, R4
 	FMOVQ F0, (R4)
 	MOVD R1, R0
 
 L1:
 	CMP $16, R1
-	BLT L10
+	BLT L12
 
-L9:
+L11:
 	MOVD R0, done+48(FP)
 	RET
 
 L4:
 	// head
+	MOVD dst_4+32(FP), R6
+	ADD R6, R3, R9
+	NEG R9, R10
+	AND $15, R10, R10
+	CMP $1, R10
+	BLT L5
 	FLDPQ (R4), (F1, F2)
 	FLDPQ (R8), (F3, F4)
 	WORD $0x6e23e421 // fcmge v1.4s, v1.4s, v3.4s
@@ -834,12 +844,14 @@ L4:
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
 	WORD $0x6e20b842 // neg v2.16b, v2.16b
 	FMOVQ F1, (R9)
-	ADD R10, R9, R11
-	FMOVQ F2, (R11)
+	ADD R10, R9, R9
+	FMOVQ F2, (R9)
 	ADD $16, R10, R0
+
+L5:
 	B L3
 
-L10:
+L12:
 	// too short for whole vectors
 	MOVD y_3+24(FP), R2
 	MOVD index_1+8(FP), R3
@@ -859,11 +871,11 @@ L10:
 	MOVD dst_4+32(FP), R6
 	ADD R6, R3, R3
 	CMP R4, R0
-	BGE L11
+	BGE L13
 	NOP
 	PCALIGN $16
 
-L12:
+L14:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] <= y[i]
 	ADD R0<<2, R2, R6
@@ -878,12 +890,12 @@ L12:
 	FMOVD F1, (R0)(R3)
 	ADD $8, R0, R0
 	CMP R4, R0
-	BLT L12
+	BLT L14
 
-L11:
+L13:
 	FMOVD F0, (R4)(R3)
 	MOVD R1, R0
-	B L9
+	B L11
 
 // func kerngen_LessOrEqual_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 TEXT ·kerngen_LessOrEqual_1float64_neon_c4(SB), NOSPLIT, $0-56
@@ -924,23 +936,19 @@ TEXT ·kerngen_LessOrEqual_1float64_neon_c4(SB), NOSPLIT, $0-56
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	MOVD dst_4+32(FP), R6
-	ADD R6, R3, R9
-	NEG R9, R10
-	AND $15, R10, R10
 	CMP $384, R1
-	CSEL LT, R0, R10, R10
-	CMP $1, R10
 	BGE L4
 
 L3:
-	ADD $-64, R1, R10
-	CMP R10, R0
-	BGE L5
+	ADD $-64, R1, R6
+	MOVD dst_4+32(FP), R9
+	ADD R9, R3, R10
+	CMP R6, R0
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// 4 chains of 16 lanes
 	// dst[i] = x[i] <= y[i]
 	ADD R0<<3, R4, R11
@@ -1040,36 +1048,36 @@ L6:
 	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
 	WORD $0x6e20b883 // neg v3.16b, v4.16b
 	WORD $0x6e20b8a4 // neg v4.16b, v5.16b
-	ADD R0, R9, R11
+	ADD R10, R0, R11
 	FMOVQ F1, (R11)
 	WORD $0x6e20b841 // neg v1.16b, v2.16b
 	FSTPQ (F3, F4), 16(R11)
 	FMOVQ F1, 48(R11)
 	ADD $64, R0, R0
-	CMP R10, R0
-	BLT L6
+	CMP R6, R0
+	BLT L8
 
-L5:
+L7:
 	CMP R5, R0
-	BGE L7
+	BGE L9
 
-L8:
+L10:
 	// 1 chain
-	ADD R0<<3, R4, R10
-	FLDPQ (R10), (F1, F2)
+	ADD R0<<3, R4, R6
+	FLDPQ (R6), (F1, F2)
 	ADD R0<<3, R8, R11
 	FLDPQ (R11), (F3, F4)
 	WORD $0x6e63e421 // fcmge v1.2d, v1.2d, v3.2d
 	WORD $0x6e64e442 // fcmge v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R10), (F3, F4)
+	FLDPQ 32(R6), (F3, F4)
 	FLDPQ 32(R11), (F5, F6)
 	WORD $0x6e65e463 // fcmge v3.2d, v3.2d, v5.2d
 	WORD $0x6e66e484 // fcmge v4.2d, v4.2d, v6.2d
-	FLDPQ 64(R10), (F5, F6)
+	FLDPQ 64(R6), (F5, F6)
 	FLDPQ 64(R11), (F7, F8)
 	WORD $0x6e67e4a5 // fcmge v5.2d, v5.2d, v7.2d
 	WORD $0x6e68e4c6 // fcmge v6.2d, v6.2d, v8.2d
-	FLDPQ 96(R10), (F7, F8)
+	FLDPQ 96(R6), (F7, F8)
 	FLDPQ 96(R11), (F9, F10)
 	WORD $0x6e69e4e7 // fcmge v7.2d, v7.2d, v9.2d
 	WORD $0x6e6ae508 // fcmge v8.2d, v8.2d, v10.2d
@@ -1081,27 +1089,33 @@ L8:
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R0, R9, R10
-	FMOVQ F1, (R10)
+	ADD R0, R10, R6
+	FMOVQ F1, (R6)
 	ADD $16, R0, R0
 	CMP R5, R0
-	BLT L8
+	BLT L10
 
-L7:
-	ADD R9, R5, R4
+L9:
+	ADD R10, R5, R4
 	FMOVQ F0, (R4)
 	MOVD R1, R0
 
 L1:
 	CMP $16, R1
-	BLT L10
+	BLT L12
 
-L9:
+L11:
 	MOVD R0, done+48(FP)
 	RET
 
 L4:
 	// head
+	MOVD dst_4+32(FP), R6
+	ADD R6, R3, R9
+	NEG R9, R10
+	AND $15, R10, R10
+	CMP $1, R10
+	BLT L5
 	FLDPQ (R4), (F1, F2)
 	FLDPQ (R8), (F3, F4)
 	WORD $0x6e63e421 // fcmge v1.2d, v1.2d, v3.2d
@@ -1153,12 +1167,14 @@ L4:
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
 	WORD $0x6e20b842 // neg v2.16b, v2.16b
 	FMOVQ F1, (R9)
-	ADD R10, R9, R11
-	FMOVQ F2, (R11)
+	ADD R10, R9, R9
+	FMOVQ F2, (R9)
 	ADD $16, R10, R0
+
+L5:
 	B L3
 
-L10:
+L12:
 	// too short for whole vectors
 	MOVD y_3+24(FP), R2
 	MOVD index_1+8(FP), R3
@@ -1184,11 +1200,11 @@ L10:
 	MOVD dst_4+32(FP), R5
 	ADD R5, R3, R3
 	CMP R4, R0
-	BGE L11
+	BGE L13
 	NOP
 	PCALIGN $16
 
-L12:
+L14:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] <= y[i]
 	ADD R0<<3, R2, R5
@@ -1209,12 +1225,12 @@ L12:
 	FMOVD F1, (R0)(R3)
 	ADD $8, R0, R0
 	CMP R4, R0
-	BLT L12
+	BLT L14
 
-L11:
+L13:
 	FMOVD F0, (R4)(R3)
 	MOVD R1, R0
-	B L9
+	B L11
 
 // func kerngen_Equal_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 TEXT ·kerngen_Equal_1float32_neon_c8(SB), NOSPLIT, $0-56
@@ -1243,23 +1259,19 @@ TEXT ·kerngen_Equal_1float32_neon_c8(SB), NOSPLIT, $0-56
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	MOVD dst_4+32(FP), R6
-	ADD R6, R3, R9
-	NEG R9, R10
-	AND $15, R10, R10
 	CMP $384, R1
-	CSEL LT, R0, R10, R10
-	CMP $1, R10
 	BGE L4
 
 L3:
-	ADD $-128, R1, R10
-	CMP R10, R0
-	BGE L5
+	ADD $-128, R1, R6
+	MOVD dst_4+32(FP), R9
+	ADD R9, R3, R10
+	CMP R6, R0
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// 8 chains of 16 lanes
 	// dst[i] = x[i] == y[i]
 	ADD R0<<2, R4, R11
@@ -1343,7 +1355,7 @@ L6:
 	WORD $0x4e34e610 // fcmeq v16.4s, v16.4s, v20.4s
 	WORD $0x4e35e673 // fcmeq v19.4s, v19.4s, v21.4s
 	WORD $0x4e4b1842 // uzp1 v2.8h, v2.8h, v11.8h
-	ADD R0, R9, R11
+	ADD R10, R0, R11
 	FMOVQ F1, (R11)
 	WORD $0x4e511981 // uzp1 v1.8h, v12.8h, v17.8h
 	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
@@ -1369,22 +1381,22 @@ L6:
 	FSTPQ (F1, F2), 80(R11)
 	FMOVQ F3, 112(R11)
 	ADD $128, R0, R0
-	CMP R10, R0
-	BLT L6
+	CMP R6, R0
+	BLT L8
 
-L5:
+L7:
 	CMP R5, R0
-	BGE L7
+	BGE L9
 
-L8:
+L10:
 	// 1 chain
-	ADD R0<<2, R4, R10
-	FLDPQ (R10), (F1, F2)
+	ADD R0<<2, R4, R6
+	FLDPQ (R6), (F1, F2)
 	ADD R0<<2, R8, R11
 	FLDPQ (R11), (F3, F4)
 	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
 	WORD $0x4e24e442 // fcmeq v2.4s, v2.4s, v4.4s
-	FLDPQ 32(R10), (F3, F4)
+	FLDPQ 32(R6), (F3, F4)
 	FLDPQ 32(R11), (F5, F6)
 	WORD $0x4e25e463 // fcmeq v3.4s, v3.4s, v5.4s
 	WORD $0x4e26e484 // fcmeq v4.4s, v4.4s, v6.4s
@@ -1392,27 +1404,33 @@ L8:
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R0, R9, R10
-	FMOVQ F1, (R10)
+	ADD R0, R10, R6
+	FMOVQ F1, (R6)
 	ADD $16, R0, R0
 	CMP R5, R0
-	BLT L8
+	BLT L10
 
-L7:
-	ADD R9, R5, R4
+L9:
+	ADD R10, R5, R4
 	FMOVQ F0, (R4)
 	MOVD R1, R0
 
 L1:
 	CMP $16, R1
-	BLT L10
+	BLT L12
 
-L9:
+L11:
 	MOVD R0, done+48(FP)
 	RET
 
 L4:
 	// head
+	MOVD dst_4+32(FP), R6
+	ADD R6, R3, R9
+	NEG R9, R10
+	AND $15, R10, R10
+	CMP $1, R10
+	BLT L5
 	FLDPQ (R4), (F1, F2)
 	FLDPQ (R8), (F3, F4)
 	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
@@ -1440,12 +1458,14 @@ L4:
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
 	WORD $0x6e20b842 // neg v2.16b, v2.16b
 	FMOVQ F1, (R9)
-	ADD R10, R9, R11
-	FMOVQ F2, (R11)
+	ADD R10, R9, R9
+	FMOVQ F2, (R9)
 	ADD $16, R10, R0
+
+L5:
 	B L3
 
-L10:
+L12:
 	// too short for whole vectors
 	MOVD x_2+16(FP), R2
 	MOVD index_1+8(FP), R3
@@ -1465,11 +1485,11 @@ L10:
 	MOVD dst_4+32(FP), R6
 	ADD R6, R3, R3
 	CMP R4, R0
-	BGE L11
+	BGE L13
 	NOP
 	PCALIGN $16
 
-L12:
+L14:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] == y[i]
 	ADD R0<<2, R2, R6
@@ -1484,12 +1504,12 @@ L12:
 	FMOVD F1, (R0)(R3)
 	ADD $8, R0, R0
 	CMP R4, R0
-	BLT L12
+	BLT L14
 
-L11:
+L13:
 	FMOVD F0, (R4)(R3)
 	MOVD R1, R0
-	B L9
+	B L11
 
 // func kerngen_Equal_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 TEXT ·kerngen_Equal_1float64_neon_c4(SB), NOSPLIT, $0-56
@@ -1530,23 +1550,19 @@ TEXT ·kerngen_Equal_1float64_neon_c4(SB), NOSPLIT, $0-56
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	MOVD dst_4+32(FP), R6
-	ADD R6, R3, R9
-	NEG R9, R10
-	AND $15, R10, R10
 	CMP $384, R1
-	CSEL LT, R0, R10, R10
-	CMP $1, R10
 	BGE L4
 
 L3:
-	ADD $-64, R1, R10
-	CMP R10, R0
-	BGE L5
+	ADD $-64, R1, R6
+	MOVD dst_4+32(FP), R9
+	ADD R9, R3, R10
+	CMP R6, R0
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// 4 chains of 16 lanes
 	// dst[i] = x[i] == y[i]
 	ADD R0<<3, R4, R11
@@ -1646,36 +1662,36 @@ L6:
 	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
 	WORD $0x6e20b883 // neg v3.16b, v4.16b
 	WORD $0x6e20b8a4 // neg v4.16b, v5.16b
-	ADD R0, R9, R11
+	ADD R10, R0, R11
 	FMOVQ F1, (R11)
 	WORD $0x6e20b841 // neg v1.16b, v2.16b
 	FSTPQ (F3, F4), 16(R11)
 	FMOVQ F1, 48(R11)
 	ADD $64, R0, R0
-	CMP R10, R0
-	BLT L6
+	CMP R6, R0
+	BLT L8
 
-L5:
+L7:
 	CMP R5, R0
-	BGE L7
+	BGE L9
 
-L8:
+L10:
 	// 1 chain
-	ADD R0<<3, R4, R10
-	FLDPQ (R10), (F1, F2)
+	ADD R0<<3, R4, R6
+	FLDPQ (R6), (F1, F2)
 	ADD R0<<3, R8, R11
 	FLDPQ (R11), (F3, F4)
 	WORD $0x4e63e421 // fcmeq v1.2d, v1.2d, v3.2d
 	WORD $0x4e64e442 // fcmeq v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R10), (F3, F4)
+	FLDPQ 32(R6), (F3, F4)
 	FLDPQ 32(R11), (F5, F6)
 	WORD $0x4e65e463 // fcmeq v3.2d, v3.2d, v5.2d
 	WORD $0x4e66e484 // fcmeq v4.2d, v4.2d, v6.2d
-	FLDPQ 64(R10), (F5, F6)
+	FLDPQ 64(R6), (F5, F6)
 	FLDPQ 64(R11), (F7, F8)
 	WORD $0x4e67e4a5 // fcmeq v5.2d, v5.2d, v7.2d
 	WORD $0x4e68e4c6 // fcmeq v6.2d, v6.2d, v8.2d
-	FLDPQ 96(R10), (F7, F8)
+	FLDPQ 96(R6), (F7, F8)
 	FLDPQ 96(R11), (F9, F10)
 	WORD $0x4e69e4e7 // fcmeq v7.2d, v7.2d, v9.2d
 	WORD $0x4e6ae508 // fcmeq v8.2d, v8.2d, v10.2d
@@ -1687,27 +1703,33 @@ L8:
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R0, R9, R10
-	FMOVQ F1, (R10)
+	ADD R0, R10, R6
+	FMOVQ F1, (R6)
 	ADD $16, R0, R0
 	CMP R5, R0
-	BLT L8
+	BLT L10
 
-L7:
-	ADD R9, R5, R4
+L9:
+	ADD R10, R5, R4
 	FMOVQ F0, (R4)
 	MOVD R1, R0
 
 L1:
 	CMP $16, R1
-	BLT L10
+	BLT L12
 
-L9:
+L11:
 	MOVD R0, done+48(FP)
 	RET
 
 L4:
 	// head
+	MOVD dst_4+32(FP), R6
+	ADD R6, R3, R9
+	NEG R9, R10
+	AND $15, R10, R10
+	CMP $1, R10
+	BLT L5
 	FLDPQ (R4), (F1, F2)
 	FLDPQ (R8), (F3, F4)
 	WORD $0x4e63e421 // fcmeq v1.2d, v1.2d, v3.2d
@@ -1759,12 +1781,14 @@ L4:
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
 	WORD $0x6e20b842 // neg v2.16b, v2.16b
 	FMOVQ F1, (R9)
-	ADD R10, R9, R11
-	FMOVQ F2, (R11)
+	ADD R10, R9, R9
+	FMOVQ F2, (R9)
 	ADD $16, R10, R0
+
+L5:
 	B L3
 
-L10:
+L12:
 	// too short for whole vectors
 	MOVD x_2+16(FP), R2
 	MOVD index_1+8(FP), R3
@@ -1790,11 +1814,11 @@ L10:
 	MOVD dst_4+32(FP), R5
 	ADD R5, R3, R3
 	CMP R4, R0
-	BGE L11
+	BGE L13
 	NOP
 	PCALIGN $16
 
-L12:
+L14:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] == y[i]
 	ADD R0<<3, R2, R5
@@ -1815,12 +1839,12 @@ L12:
 	FMOVD F1, (R0)(R3)
 	ADD $8, R0, R0
 	CMP R4, R0
-	BLT L12
+	BLT L14
 
-L11:
+L13:
 	FMOVD F0, (R4)(R3)
 	MOVD R1, R0
-	B L9
+	B L11
 
 // func kerngen_Above_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 TEXT ·kerngen_Above_1float32_neon_c8(SB), NOSPLIT, $0-56
@@ -1846,23 +1870,19 @@ TEXT ·kerngen_Above_1float32_neon_c8(SB), NOSPLIT, $0-56
 	WORD $0x4e441861 // uzp1 v1.8h, v3.8h, v4.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	MOVD dst_4+32(FP), R6
-	ADD R6, R3, R7
-	NEG R7, R8
-	AND $15, R8, R8
 	CMP $384, R1
-	CSEL LT, R0, R8, R8
-	CMP $1, R8
 	BGE L4
 
 L3:
-	ADD $-128, R1, R8
-	CMP R8, R0
-	BGE L5
+	ADD $-128, R1, R6
+	MOVD dst_4+32(FP), R7
+	ADD R7, R3, R8
+	CMP R6, R0
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// 8 chains of 16 lanes
 	// dst[i] = x[i] > a
 	ADD R0<<2, R4, R9
@@ -1932,7 +1952,7 @@ L6:
 	WORD $0x4e5219ac // uzp1 v12.8h, v13.8h, v18.8h
 	WORD $0x4e051884 // uzp1 v4.16b, v4.16b, v5.16b
 	WORD $0x6e20b8c5 // neg v5.16b, v6.16b
-	ADD R0, R7, R9
+	ADD R8, R0, R9
 	FMOVQ F1, (R9)
 	WORD $0x4e4e18e1 // uzp1 v1.8h, v7.8h, v14.8h
 	WORD $0x4e5319e6 // uzp1 v6.8h, v15.8h, v19.8h
@@ -1955,47 +1975,53 @@ L6:
 	FSTPQ (F3, F1), 80(R9)
 	FMOVQ F4, 112(R9)
 	ADD $128, R0, R0
-	CMP R8, R0
-	BLT L6
+	CMP R6, R0
+	BLT L8
 
-L5:
+L7:
 	CMP R5, R0
-	BGE L7
+	BGE L9
 
-L8:
+L10:
 	// 1 chain
-	ADD R0<<2, R4, R8
-	FLDPQ (R8), (F1, F3)
+	ADD R0<<2, R4, R6
+	FLDPQ (R6), (F1, F3)
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 	WORD $0x6ea2e463 // fcmgt v3.4s, v3.4s, v2.4s
-	FLDPQ 32(R8), (F4, F5)
+	FLDPQ 32(R6), (F4, F5)
 	WORD $0x6ea2e484 // fcmgt v4.4s, v4.4s, v2.4s
 	WORD $0x6ea2e4a5 // fcmgt v5.4s, v5.4s, v2.4s
 	WORD $0x4e431821 // uzp1 v1.8h, v1.8h, v3.8h
 	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
 	WORD $0x4e031821 // uzp1 v1.16b, v1.16b, v3.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R0, R7, R8
-	FMOVQ F1, (R8)
+	ADD R0, R8, R6
+	FMOVQ F1, (R6)
 	ADD $16, R0, R0
 	CMP R5, R0
-	BLT L8
+	BLT L10
 
-L7:
-	ADD R7, R5, R4
+L9:
+	ADD R8, R5, R4
 	FMOVQ F0, (R4)
 	MOVD R1, R0
 
 L1:
 	CMP $16, R1
-	BLT L10
+	BLT L12
 
-L9:
+L11:
 	MOVD R0, done+48(FP)
 	RET
 
 L4:
 	// head
+	MOVD dst_4+32(FP), R6
+	ADD R6, R3, R7
+	NEG R7, R8
+	AND $15, R8, R8
+	CMP $1, R8
+	BLT L5
 	FLDPQ (R4), (F1, F3)
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 	WORD $0x6ea2e463 // fcmgt v3.4s, v3.4s, v2.4s
@@ -2018,12 +2044,14 @@ L4:
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
 	WORD $0x6e20b863 // neg v3.16b, v3.16b
 	FMOVQ F1, (R7)
-	ADD R8, R7, R9
-	FMOVQ F3, (R9)
+	ADD R8, R7, R7
+	FMOVQ F3, (R7)
 	ADD $16, R8, R0
+
+L5:
 	B L3
 
-L10:
+L12:
 	// too short for whole vectors
 	MOVD x_2+16(FP), R2
 	MOVD index_1+8(FP), R3
@@ -2041,11 +2069,11 @@ L10:
 	MOVD dst_4+32(FP), R5
 	ADD R5, R3, R3
 	CMP R4, R0
-	BGE L11
+	BGE L13
 	NOP
 	PCALIGN $16
 
-L12:
+L14:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] > a
 	ADD R0<<2, R2, R5
@@ -2058,12 +2086,12 @@ L12:
 	FMOVD F1, (R0)(R3)
 	ADD $8, R0, R0
 	CMP R4, R0
-	BLT L12
+	BLT L14
 
-L11:
+L13:
 	FMOVD F0, (R4)(R3)
 	MOVD R1, R0
-	B L9
+	B L11
 
 // func kerngen_Above_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 TEXT ·kerngen_Above_1float64_neon_c4(SB), NOSPLIT, $0-56
@@ -2099,23 +2127,19 @@ TEXT ·kerngen_Above_1float64_neon_c4(SB), NOSPLIT, $0-56
 	WORD $0x4e441861 // uzp1 v1.8h, v3.8h, v4.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	MOVD dst_4+32(FP), R6
-	ADD R6, R3, R7
-	NEG R7, R8
-	AND $15, R8, R8
 	CMP $384, R1
-	CSEL LT, R0, R8, R8
-	CMP $1, R8
 	BGE L4
 
 L3:
-	ADD $-64, R1, R8
-	CMP R8, R0
-	BGE L5
+	ADD $-64, R1, R6
+	MOVD dst_4+32(FP), R7
+	ADD R7, R3, R8
+	CMP R6, R0
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// 4 chains of 16 lanes
 	// dst[i] = x[i] > a
 	ADD R0<<3, R4, R9
@@ -2198,32 +2222,32 @@ L6:
 	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
 	WORD $0x6e20b8a4 // neg v4.16b, v5.16b
 	WORD $0x6e20b8c5 // neg v5.16b, v6.16b
-	ADD R0, R7, R9
+	ADD R8, R0, R9
 	FMOVQ F1, (R9)
 	WORD $0x6e20b861 // neg v1.16b, v3.16b
 	FSTPQ (F4, F5), 16(R9)
 	FMOVQ F1, 48(R9)
 	ADD $64, R0, R0
-	CMP R8, R0
-	BLT L6
+	CMP R6, R0
+	BLT L8
 
-L5:
+L7:
 	CMP R5, R0
-	BGE L7
+	BGE L9
 
-L8:
+L10:
 	// 1 chain
-	ADD R0<<3, R4, R8
-	FLDPQ (R8), (F1, F3)
+	ADD R0<<3, R4, R6
+	FLDPQ (R6), (F1, F3)
 	WORD $0x6ee2e421 // fcmgt v1.2d, v1.2d, v2.2d
 	WORD $0x6ee2e463 // fcmgt v3.2d, v3.2d, v2.2d
-	FLDPQ 32(R8), (F4, F5)
+	FLDPQ 32(R6), (F4, F5)
 	WORD $0x6ee2e484 // fcmgt v4.2d, v4.2d, v2.2d
 	WORD $0x6ee2e4a5 // fcmgt v5.2d, v5.2d, v2.2d
-	FLDPQ 64(R8), (F6, F7)
+	FLDPQ 64(R6), (F6, F7)
 	WORD $0x6ee2e4c6 // fcmgt v6.2d, v6.2d, v2.2d
 	WORD $0x6ee2e4e7 // fcmgt v7.2d, v7.2d, v2.2d
-	FLDPQ 96(R8), (F8, F9)
+	FLDPQ 96(R6), (F8, F9)
 	WORD $0x6ee2e508 // fcmgt v8.2d, v8.2d, v2.2d
 	WORD $0x6ee2e529 // fcmgt v9.2d, v9.2d, v2.2d
 	WORD $0x4e831821 // uzp1 v1.4s, v1.4s, v3.4s
@@ -2234,27 +2258,33 @@ L8:
 	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
 	WORD $0x4e031821 // uzp1 v1.16b, v1.16b, v3.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R0, R7, R8
-	FMOVQ F1, (R8)
+	ADD R0, R8, R6
+	FMOVQ F1, (R6)
 	ADD $16, R0, R0
 	CMP R5, R0
-	BLT L8
+	BLT L10
 
-L7:
-	ADD R7, R5, R4
+L9:
+	ADD R8, R5, R4
 	FMOVQ F0, (R4)
 	MOVD R1, R0
 
 L1:
 	CMP $16, R1
-	BLT L10
+	BLT L12
 
-L9:
+L11:
 	MOVD R0, done+48(FP)
 	RET
 
 L4:
 	// head
+	MOVD dst_4+32(FP), R6
+	ADD R6, R3, R7
+	NEG R7, R8
+	AND $15, R8, R8
+	CMP $1, R8
+	BLT L5
 	FLDPQ (R4), (F1, F3)
 	WORD $0x6ee2e421 // fcmgt v1.2d, v1.2d, v2.2d
 	WORD $0x6ee2e463 // fcmgt v3.2d, v3.2d, v2.2d
@@ -2297,12 +2327,14 @@ L4:
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
 	WORD $0x6e20b863 // neg v3.16b, v3.16b
 	FMOVQ F1, (R7)
-	ADD R8, R7, R9
-	FMOVQ F3, (R9)
+	ADD R8, R7, R7
+	FMOVQ F3, (R7)
 	ADD $16, R8, R0
+
+L5:
 	B L3
 
-L10:
+L12:
 	// too short for whole vectors
 	MOVD x_2+16(FP), R2
 	MOVD index_1+8(FP), R3
@@ -2325,11 +2357,11 @@ L10:
 	MOVD dst_4+32(FP), R5
 	ADD R5, R3, R3
 	CMP R4, R0
-	BGE L11
+	BGE L13
 	NOP
 	PCALIGN $16
 
-L12:
+L14:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] > a
 	ADD R0<<3, R2, R5
@@ -2347,40 +2379,36 @@ L12:
 	FMOVD F1, (R0)(R3)
 	ADD $8, R0, R0
 	CMP R4, R0
-	BLT L12
+	BLT L14
 
-L11:
+L13:
 	FMOVD F0, (R4)(R3)
 	MOVD R1, R0
-	B L9
+	B L11
 
 // func kerngen_Count_1_neondot_c12(count_0 int64, index_1 int64, n_2 int64, mask_3 kerngenPointer) (done int64, carried1 int64)
 TEXT ·kerngen_Count_1_neondot_c12(SB), NOSPLIT, $0-48
 	// line 43 in 12 chains of 16 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD index_1+8(FP), R0
-	MOVD mask_3+24(FP), R1
-	ADD R1, R0, R0
-	NEG R0, R1
-	AND $15, R1, R1
-	MOVD count_0+0(FP), R2
-	MOVD $0, R3
-	CMP $384, R2
-	CSEL LT, R3, R1, R1
+	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $1, R1
+	MOVD count_0+0(FP), R1
+	CMP $384, R1
 	BGE L2
 
 L1:
-	ADD $-191, R2, R1
+	ADD $-191, R1, R2
+	MOVD index_1+8(FP), R3
+	MOVD mask_3+24(FP), R4
+	ADD R4, R3, R3
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOVI $1, V2.B16
-	CMP R1, R3
-	BGE L3
+	CMP R2, R0
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 12 chains of 16 lanes
 	// for _, set := range mask {
 	ADD R3, R0, R4
@@ -2428,70 +2456,77 @@ L4:
 	WORD $0x6e2c8463 // sub v3.16b, v3.16b, v12.16b
 	WORD $0x6e2d8463 // sub v3.16b, v3.16b, v13.16b
 	WORD $0x6e829460 // udot v0.4s, v3.16b, v2.16b
-	ADD $192, R3, R3
-	CMP R1, R3
-	BLT L4
+	ADD $192, R0, R0
+	CMP R2, R0
+	BLT L6
 
-L3:
-	ADD $-15, R2, R1
-	CMP R1, R3
-	BGE L5
+L5:
+	ADD $-15, R1, R2
+	CMP R2, R0
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// 1 chain
 	// for _, set := range mask {
-	ADD R3, R0, R4
+	ADD R0, R3, R4
 	FMOVQ (R4), F3
 	WORD $0x6e218c63 // cmeq v3.16b, v3.16b, v1.16b
 	// n++
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x6e20b863 // neg v3.16b, v3.16b
 	WORD $0x6e829460 // udot v0.4s, v3.16b, v2.16b
-	ADD $16, R3, R3
-	CMP R1, R3
-	BLT L6
+	ADD $16, R0, R0
+	CMP R2, R0
+	BLT L8
 
-L5:
-	CMP R2, R3
-	BGE L7
+L7:
+	CMP R1, R0
+	BGE L9
 	// tail
-	ADD $-16, R2, R1
-	CMP R1, R3
-	CSEL LT, R3, R1, R1
-	ADD R1, R0, R0
-	FMOVQ (R0), F3
+	ADD $-16, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	ADD R1, R3, R2
+	FMOVQ (R2), F3
 	WORD $0x6e218c61 // cmeq v1.16b, v3.16b, v1.16b
-	SUB R1, R3, R0
-	MOVB R0, R0
-	WORD $0x4e010c03 // dup v3.16b, w0
+	SUB R1, R0, R2
+	MOVB R2, R2
+	WORD $0x4e010c43 // dup v3.16b, w2
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	FMOVQ 0(R17), F4
 	WORD $0x4e243463 // cmgt v3.16b, v3.16b, v4.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
 	WORD $0x4e631c21 // bic v1.16b, v1.16b, v3.16b
 	WORD $0x6e829420 // udot v0.4s, v1.16b, v2.16b
-	ADD $16, R1, R3
+	ADD $16, R1, R0
 
-L7:
+L9:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVD n_2+16(FP), R1
-	ADD R0, R1, R0
-	MOVD R3, done+32(FP)
-	MOVD R0, carried1+40(FP)
+	WORD $0x4e042c01 // smov x1, v0.s[0]
+	MOVD n_2+16(FP), R2
+	ADD R1, R2, R1
+	MOVD R0, done+32(FP)
+	MOVD R1, carried1+40(FP)
 	RET
 
 L2:
 	// head
-	FMOVQ (R0), F1
+	MOVD index_1+8(FP), R2
+	MOVD mask_3+24(FP), R3
+	ADD R3, R2, R4
+	NEG R4, R5
+	AND $15, R5, R5
+	CMP $1, R5
+	BLT L3
+	FMOVQ (R4), F1
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
-	MOVB R1, R4
+	MOVB R5, R4
 	WORD $0x4e010c83 // dup v3.16b, w4
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	FMOVQ 0(R17), F4
@@ -2500,35 +2535,33 @@ L2:
 	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
 	VMOVI $1, V3.B16
 	WORD $0x6e839420 // udot v0.4s, v1.16b, v3.16b
-	MOVD R1, R3
+	MOVD R5, R0
+
+L3:
 	B L1
 
 // func kerngen_Count_1_neon_c12(count_0 int64, index_1 int64, n_2 int64, mask_3 kerngenPointer) (done int64, carried1 int64)
 TEXT ·kerngen_Count_1_neon_c12(SB), NOSPLIT, $0-48
 	// line 43 in 12 chains of 16 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD index_1+8(FP), R0
-	MOVD mask_3+24(FP), R1
-	ADD R1, R0, R0
-	NEG R0, R1
-	AND $15, R1, R1
-	MOVD count_0+0(FP), R2
-	MOVD $0, R3
-	CMP $384, R2
-	CSEL LT, R3, R1, R1
+	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $1, R1
+	MOVD count_0+0(FP), R1
+	CMP $384, R1
 	BGE L2
 
 L1:
-	ADD $-191, R2, R1
+	ADD $-191, R1, R2
+	MOVD index_1+8(FP), R3
+	MOVD mask_3+24(FP), R4
+	ADD R4, R3, R3
 	WORD $0x6f00e401 // movi v1.2d, #0
-	CMP R1, R3
-	BGE L3
+	CMP R2, R0
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 12 chains of 16 lanes
 	// for _, set := range mask {
 	ADD R3, R0, R4
@@ -2577,21 +2610,21 @@ L4:
 	WORD $0x6e2c8442 // sub v2.16b, v2.16b, v12.16b
 	WORD $0x6e202842 // uaddlp v2.8h, v2.16b
 	WORD $0x6e606840 // uadalp v0.4s, v2.8h
-	ADD $192, R3, R3
-	CMP R1, R3
-	BLT L4
+	ADD $192, R0, R0
+	CMP R2, R0
+	BLT L6
 
-L3:
-	ADD $-15, R2, R1
-	CMP R1, R3
-	BGE L5
+L5:
+	ADD $-15, R1, R2
+	CMP R2, R0
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// 1 chain
 	// for _, set := range mask {
-	ADD R3, R0, R4
+	ADD R0, R3, R4
 	FMOVQ (R4), F2
 	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
 	// n++
@@ -2599,23 +2632,23 @@ L6:
 	WORD $0x6e20b842 // neg v2.16b, v2.16b
 	WORD $0x6e202842 // uaddlp v2.8h, v2.16b
 	WORD $0x6e606840 // uadalp v0.4s, v2.8h
-	ADD $16, R3, R3
-	CMP R1, R3
-	BLT L6
+	ADD $16, R0, R0
+	CMP R2, R0
+	BLT L8
 
-L5:
-	CMP R2, R3
-	BGE L7
+L7:
+	CMP R1, R0
+	BGE L9
 	// tail
-	ADD $-16, R2, R1
-	CMP R1, R3
-	CSEL LT, R3, R1, R1
-	ADD R1, R0, R0
-	FMOVQ (R0), F2
+	ADD $-16, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	ADD R1, R3, R2
+	FMOVQ (R2), F2
 	WORD $0x6e218c41 // cmeq v1.16b, v2.16b, v1.16b
-	SUB R1, R3, R0
-	MOVB R0, R0
-	WORD $0x4e010c02 // dup v2.16b, w0
+	SUB R1, R0, R2
+	MOVB R2, R2
+	WORD $0x4e010c42 // dup v2.16b, w2
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	FMOVQ 0(R17), F3
 	WORD $0x4e233442 // cmgt v2.16b, v2.16b, v3.16b
@@ -2623,26 +2656,33 @@ L5:
 	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
 	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
 	WORD $0x6e606820 // uadalp v0.4s, v1.8h
-	ADD $16, R1, R3
+	ADD $16, R1, R0
 
-L7:
+L9:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVD n_2+16(FP), R1
-	ADD R0, R1, R0
-	MOVD R3, done+32(FP)
-	MOVD R0, carried1+40(FP)
+	WORD $0x4e042c01 // smov x1, v0.s[0]
+	MOVD n_2+16(FP), R2
+	ADD R1, R2, R1
+	MOVD R0, done+32(FP)
+	MOVD R1, carried1+40(FP)
 	RET
 
 L2:
 	// head
-	FMOVQ (R0), F1
+	MOVD index_1+8(FP), R2
+	MOVD mask_3+24(FP), R3
+	ADD R3, R2, R4
+	NEG R4, R5
+	AND $15, R5, R5
+	CMP $1, R5
+	BLT L3
+	FMOVQ (R4), F1
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
-	MOVB R1, R4
+	MOVB R5, R4
 	WORD $0x4e010c83 // dup v3.16b, w4
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	FMOVQ 0(R17), F4
@@ -2651,7 +2691,9 @@ L2:
 	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
 	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
 	WORD $0x6e606820 // uadalp v0.4s, v1.8h
-	MOVD R1, R3
+	MOVD R5, R0
+
+L3:
 	B L1
 
 // func kerngen_Where_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, mask_4 kerngenPointer, dst_5 kerngenPointer, uncached_6 bool) (done int64)
@@ -2693,23 +2735,20 @@ TEXT ·kerngen_Where_1float32_neon_c4(SB), $72-64
 	FMOVQ F4, 48(RSP)
 	WORD $0x6e681cc0 // bsl v0.16b, v6.16b, v8.16b
 	FMOVQ F0, 64(RSP)
-	MOVD dst_5+40(FP), R8
-	ADD R3<<2, R8, R11
-	NEG R11, R12
-	AND $15, R12, R12
+	LSL $2, R3, R8
 	CMP $384, R1
-	CSEL LT, R0, R12, R12
-	CMP $4, R12
 	BGE L4
 
 L3:
-	ADD $-64, R1, R12
-	CMP R12, R0
-	BGE L5
+	ADD $-64, R1, R8
+	MOVD dst_5+40(FP), R11
+	ADD R3<<2, R11, R12
+	CMP R8, R0
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// 4 chains of 16 lanes
 	// if !mask[i] {
 	ADD R0, R5, R13
@@ -2749,7 +2788,7 @@ L6:
 	WORD $0x4f10a442 // sxtl2 v2.4s, v2.8h
 	WORD $0x6e6f1da6 // bsl v6.16b, v13.16b, v15.16b
 	// dst[i] = v
-	ADD R0<<2, R11, R15
+	ADD R0<<2, R12, R15
 	FLDPQ 96(R14), (F12, F13)
 	FLDPQ 128(R14), (F14, F15)
 	FLDPQ 160(R14), (F16, F17)
@@ -2794,17 +2833,17 @@ L6:
 	FSTPQ (F4, F9), 192(R15)
 	FSTPQ (F6, F0), 224(R15)
 	ADD $64, R0, R0
-	CMP R12, R0
-	BLT L6
+	CMP R8, R0
+	BLT L8
 
-L5:
+L7:
 	CMP R2, R0
-	BGE L7
+	BGE L9
 
-L8:
+L10:
 	// 1 chain
-	ADD R0, R5, R12
-	FMOVQ (R12), F0
+	ADD R0, R5, R8
+	FMOVQ (R8), F0
 	WORD $0x6e218c00 // cmeq v0.16b, v0.16b, v1.16b
 	WORD $0x0f08a402 // sxtl v2.8h, v0.8b
 	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
@@ -2812,25 +2851,25 @@ L8:
 	WORD $0x4f10a442 // sxtl2 v2.4s, v2.8h
 	WORD $0x0f10a404 // sxtl v4.4s, v0.4h
 	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
-	ADD R0<<2, R7, R12
-	FLDPQ (R12), (F5, F6)
+	ADD R0<<2, R7, R8
+	FLDPQ (R8), (F5, F6)
 	ADD R0<<2, R10, R13
 	FLDPQ (R13), (F7, F8)
 	WORD $0x6e671ca3 // bsl v3.16b, v5.16b, v7.16b
 	WORD $0x6e681cc2 // bsl v2.16b, v6.16b, v8.16b
-	FLDPQ 32(R12), (F5, F6)
+	FLDPQ 32(R8), (F5, F6)
 	FLDPQ 32(R13), (F7, F8)
 	WORD $0x6e671ca4 // bsl v4.16b, v5.16b, v7.16b
 	WORD $0x6e681cc0 // bsl v0.16b, v6.16b, v8.16b
-	ADD R0<<2, R11, R12
-	FSTPQ (F3, F2), (R12)
-	FSTPQ (F4, F0), 32(R12)
+	ADD R0<<2, R12, R8
+	FSTPQ (F3, F2), (R8)
+	FSTPQ (F4, F0), 32(R8)
 	ADD $16, R0, R0
 	CMP R2, R0
-	BLT L8
+	BLT L10
 
-L7:
-	ADD R2<<2, R11, R2
+L9:
+	ADD R2<<2, R12, R2
 	FMOVQ 16(RSP), F0
 	FMOVQ F0, (R2)
 	FMOVQ 32(RSP), F0
@@ -2843,14 +2882,20 @@ L7:
 
 L1:
 	CMP $16, R1
-	BLT L10
+	BLT L12
 
-L9:
+L11:
 	MOVD R0, done+56(FP)
 	RET
 
 L4:
 	// head
+	MOVD dst_5+40(FP), R11
+	ADD R11, R8, R8
+	NEG R8, R12
+	AND $15, R12, R12
+	CMP $4, R12
+	BLT L5
 	FMOVQ (R5), F5
 	WORD $0x6e218ca5 // cmeq v5.16b, v5.16b, v1.16b
 	LSR $2, R12, R12
@@ -2883,20 +2928,22 @@ L4:
 	ADD R12<<2, R7, R13
 	FLDPQ (R13), (F17, F18)
 	FLDPQ 32(R13), (F19, F20)
-	FMOVQ F9, (R11)
+	FMOVQ F9, (R8)
 	WORD $0x6e6d1e2b // bsl v11.16b, v17.16b, v13.16b
 	WORD $0x6e6e1e48 // bsl v8.16b, v18.16b, v14.16b
 	WORD $0x6e6f1e6c // bsl v12.16b, v19.16b, v15.16b
 	WORD $0x6e701e86 // bsl v6.16b, v20.16b, v16.16b
-	FSTPQ (F7, F10), 16(R11)
-	FMOVQ F5, 48(R11)
-	ADD R12<<2, R11, R13
-	FSTPQ (F11, F8), (R13)
-	FSTPQ (F12, F6), 32(R13)
+	FSTPQ (F7, F10), 16(R8)
+	FMOVQ F5, 48(R8)
+	ADD R12<<2, R8, R8
+	FSTPQ (F11, F8), (R8)
+	FSTPQ (F12, F6), 32(R8)
 	ADD $16, R12, R0
+
+L5:
 	B L3
 
-L10:
+L12:
 	// too short for whole vectors
 	ADD $-8, R1, R2
 	MOVD index_1+8(FP), R3
@@ -2921,11 +2968,11 @@ L10:
 	MOVD dst_5+40(FP), R7
 	ADD R3<<2, R7, R3
 	CMP R2, R0
-	BGE L11
+	BGE L13
 	NOP
 	PCALIGN $16
 
-L12:
+L14:
 	// 1 chain of 8 lanes
 	// if !mask[i] {
 	FMOVD (R4)(R0), F3
@@ -2946,13 +2993,13 @@ L12:
 	FSTPQ (F4, F3), (R7)
 	ADD $8, R0, R0
 	CMP R2, R0
-	BLT L12
+	BLT L14
 
-L11:
+L13:
 	ADD R2<<2, R3, R2
 	FSTPQ (F2, F0), (R2)
 	MOVD R1, R0
-	B L9
+	B L11
 
 // func kerngen_Where_1float64_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, mask_4 kerngenPointer, dst_5 kerngenPointer, uncached_6 bool) (done int64)
 TEXT ·kerngen_Where_1float64_neon_c2(SB), $136-64
@@ -3013,23 +3060,20 @@ TEXT ·kerngen_Where_1float64_neon_c2(SB), $136-64
 	FMOVQ F8, 128(RSP)
 	WORD $0x6e6c1d40 // bsl v0.16b, v10.16b, v12.16b
 	FMOVQ F0, 16(RSP)
-	MOVD dst_5+40(FP), R8
-	ADD R3<<3, R8, R11
-	NEG R11, R12
-	AND $15, R12, R12
+	LSL $3, R3, R8
 	CMP $384, R1
-	CSEL LT, R0, R12, R12
-	CMP $8, R12
 	BGE L4
 
 L3:
-	ADD $-32, R1, R12
-	CMP R12, R0
-	BGE L5
+	ADD $-32, R1, R8
+	MOVD dst_5+40(FP), R11
+	ADD R3<<3, R11, R12
+	CMP R8, R0
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// 2 chains of 16 lanes
 	// if !mask[i] {
 	ADD R0, R5, R13
@@ -3070,7 +3114,7 @@ L6:
 	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
 	WORD $0x6e6f1da6 // bsl v6.16b, v13.16b, v15.16b
 	// dst[i] = v
-	ADD R0<<3, R11, R15
+	ADD R0<<3, R12, R15
 	FLDPQ 96(R14), (F12, F13)
 	FLDPQ 128(R14), (F14, F15)
 	FLDPQ 160(R14), (F16, F17)
@@ -3115,17 +3159,17 @@ L6:
 	FSTPQ (F3, F9), 192(R15)
 	FSTPQ (F6, F2), 224(R15)
 	ADD $32, R0, R0
-	CMP R12, R0
-	BLT L6
+	CMP R8, R0
+	BLT L8
 
-L5:
+L7:
 	CMP R2, R0
-	BGE L7
+	BGE L9
 
-L8:
+L10:
 	// 1 chain
-	ADD R0, R5, R12
-	FMOVQ (R12), F0
+	ADD R0, R5, R8
+	FMOVQ (R8), F0
 	WORD $0x6e218c00 // cmeq v0.16b, v0.16b, v1.16b
 	WORD $0x0f08a402 // sxtl v2.8h, v0.8b
 	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
@@ -3137,25 +3181,25 @@ L8:
 	WORD $0x4f20a463 // sxtl2 v3.2d, v3.4s
 	WORD $0x0f20a446 // sxtl v6.2d, v2.2s
 	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	ADD R0<<3, R7, R12
-	FLDPQ (R12), (F7, F8)
+	ADD R0<<3, R7, R8
+	FLDPQ (R8), (F7, F8)
 	ADD R0<<3, R10, R13
 	FLDPQ (R13), (F9, F10)
 	WORD $0x6e691ce5 // bsl v5.16b, v7.16b, v9.16b
 	WORD $0x0f20a487 // sxtl v7.2d, v4.2s
 	WORD $0x6e6a1d03 // bsl v3.16b, v8.16b, v10.16b
 	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
-	FLDPQ 32(R12), (F8, F9)
+	FLDPQ 32(R8), (F8, F9)
 	FLDPQ 32(R13), (F10, F11)
 	WORD $0x6e6a1d06 // bsl v6.16b, v8.16b, v10.16b
 	WORD $0x0f20a408 // sxtl v8.2d, v0.2s
 	WORD $0x6e6b1d22 // bsl v2.16b, v9.16b, v11.16b
 	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	ADD R0<<3, R11, R14
+	ADD R0<<3, R12, R14
 	FLDPQ 64(R13), (F9, F10)
 	FLDPQ 96(R13), (F11, F12)
-	FLDPQ 64(R12), (F13, F14)
-	FLDPQ 96(R12), (F15, F16)
+	FLDPQ 64(R8), (F13, F14)
+	FLDPQ 96(R8), (F15, F16)
 	FMOVQ F5, (R14)
 	WORD $0x6e691da7 // bsl v7.16b, v13.16b, v9.16b
 	WORD $0x6e6a1dc4 // bsl v4.16b, v14.16b, v10.16b
@@ -3167,10 +3211,10 @@ L8:
 	FMOVQ F0, 112(R14)
 	ADD $16, R0, R0
 	CMP R2, R0
-	BLT L8
+	BLT L10
 
-L7:
-	ADD R2<<3, R11, R2
+L9:
+	ADD R2<<3, R12, R2
 	FMOVQ 80(RSP), F0
 	FMOVQ F0, (R2)
 	FMOVQ 48(RSP), F0
@@ -3191,9 +3235,9 @@ L7:
 
 L1:
 	CMP $16, R1
-	BLT L10
+	BLT L12
 
-L9:
+L11:
 	MOVD R0, done+56(FP)
 	RET
 
@@ -3206,6 +3250,12 @@ L4:
 	FMOVQ F5, 80(RSP)
 	FMOVQ F6, 96(RSP)
 	FMOVQ F7, 112(RSP)
+	MOVD dst_5+40(FP), R11
+	ADD R11, R8, R8
+	NEG R8, R12
+	AND $15, R12, R12
+	CMP $8, R12
+	BLT L5
 	FMOVQ (R5), F9
 	WORD $0x6e218d29 // cmeq v9.16b, v9.16b, v1.16b
 	LSR $3, R12, R12
@@ -3253,40 +3303,40 @@ L4:
 	FLDPQ 32(R13), (F2, F3)
 	FLDPQ 64(R13), (F4, F5)
 	FLDPQ 96(R13), (F6, F7)
-	FMOVQ F15, (R11)
+	FMOVQ F15, (R8)
 	WORD $0x4f10a58c // sxtl2 v12.4s, v12.8h
 	WORD $0x6e741ed3 // bsl v19.16b, v22.16b, v20.16b
 	WORD $0x6e751ee9 // bsl v9.16b, v23.16b, v21.16b
 	WORD $0x0f20a64f // sxtl v15.2d, v18.2s
-	FMOVQ F13, 16(R11)
+	FMOVQ F13, 16(R8)
 	WORD $0x4f20a64d // sxtl2 v13.2d, v18.4s
 	WORD $0x0f10a552 // sxtl v18.4s, v10.4h
-	FMOVQ F16, 32(R11)
+	FMOVQ F16, 32(R8)
 	WORD $0x0f20a590 // sxtl v16.2d, v12.2s
 	WORD $0x6e781c0f // bsl v15.16b, v0.16b, v24.16b
 	WORD $0x4f20a580 // sxtl2 v0.2d, v12.4s
-	FMOVQ F11, 48(R11)
+	FMOVQ F11, 48(R8)
 	WORD $0x6e791c2d // bsl v13.16b, v1.16b, v25.16b
 	WORD $0x4f10a541 // sxtl2 v1.4s, v10.8h
 	WORD $0x0f20a64a // sxtl v10.2d, v18.2s
-	FMOVQ F17, 64(R11)
+	FMOVQ F17, 64(R8)
 	WORD $0x6e7a1c50 // bsl v16.16b, v2.16b, v26.16b
 	WORD $0x4f20a642 // sxtl2 v2.2d, v18.4s
 	WORD $0x6e7b1c60 // bsl v0.16b, v3.16b, v27.16b
-	FMOVQ F14, 80(R11)
+	FMOVQ F14, 80(R8)
 	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
 	WORD $0x6e7c1c8a // bsl v10.16b, v4.16b, v28.16b
 	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	FMOVQ F19, 96(R11)
+	FMOVQ F19, 96(R8)
 	WORD $0x6e7d1ca2 // bsl v2.16b, v5.16b, v29.16b
-	FMOVQ F9, 112(R11)
+	FMOVQ F9, 112(R8)
 	WORD $0x6e7e1cc3 // bsl v3.16b, v6.16b, v30.16b
 	WORD $0x6e7f1ce1 // bsl v1.16b, v7.16b, v31.16b
-	ADD R12<<3, R11, R13
-	FSTPQ (F15, F13), (R13)
-	FSTPQ (F16, F0), 32(R13)
-	FSTPQ (F10, F2), 64(R13)
-	FSTPQ (F3, F1), 96(R13)
+	ADD R12<<3, R8, R8
+	FSTPQ (F15, F13), (R8)
+	FSTPQ (F16, F0), 32(R8)
+	FSTPQ (F10, F2), 64(R8)
+	FSTPQ (F3, F1), 96(R8)
 	ADD $16, R12, R0
 	FMOVQ 16(RSP), F0
 	WORD $0x6f00e401 // movi v1.2d, #0
@@ -3296,9 +3346,11 @@ L4:
 	FMOVQ 80(RSP), F5
 	FMOVQ 96(RSP), F6
 	FMOVQ 112(RSP), F7
+
+L5:
 	B L3
 
-L10:
+L12:
 	// too short for whole vectors
 	ADD $-8, R1, R2
 	MOVD index_1+8(FP), R3
@@ -3331,11 +3383,11 @@ L10:
 	MOVD dst_5+40(FP), R6
 	ADD R3<<3, R6, R3
 	CMP R2, R0
-	BGE L11
+	BGE L13
 	NOP
 	PCALIGN $16
 
-L12:
+L14:
 	// 1 chain of 8 lanes
 	// if !mask[i] {
 	FMOVD (R4)(R0), F5
@@ -3365,14 +3417,14 @@ L12:
 	FSTPQ (F8, F5), 32(R6)
 	ADD $8, R0, R0
 	CMP R2, R0
-	BLT L12
+	BLT L14
 
-L11:
+L13:
 	ADD R2<<3, R3, R2
 	FSTPQ (F3, F2), (R2)
 	FSTPQ (F4, F0), 32(R2)
 	MOVD R1, R0
-	B L9
+	B L11
 
 // func kerngen_Compress_1float32_neon_c4(count_0 int64, index_1 int64, n_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64)
 TEXT ·kerngen_Compress_1float32_neon_c4(SB), $4488-64

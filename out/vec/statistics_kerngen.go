@@ -73,10 +73,7 @@ func kerngen_Sum[T Float](kgVariant int, x []T) (s T) {
 					_, kgV2 = kerngen_Sum_1float32_go_c4(kgV1, int64(kgIndex1), float32(s), kerngenData(x))
 				}
 				s, kgIndex1 = T(kgV2), int(int64(len(x)))
-				if !(kgIndex1 < len(x)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
@@ -96,10 +93,7 @@ func kerngen_Sum[T Float](kgVariant int, x []T) (s T) {
 					_, kgV2 = kerngen_Sum_1float64_go_c4(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				}
 				s, kgIndex1 = T(kgV2), int(int64(len(x)))
-				if !(kgIndex1 < len(x)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -345,10 +339,7 @@ func kerngen_Mean[T Float](kgVariant int, x []T) (s T) {
 					_, kgV2 = kerngen_Mean_1float32_go_c4(kgV1, int64(kgIndex1), float32(s), kerngenData(x))
 				}
 				s, kgIndex1 = T(kgV2), int(int64(len(x)))
-				if !(kgIndex1 < len(x)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
@@ -368,10 +359,7 @@ func kerngen_Mean[T Float](kgVariant int, x []T) (s T) {
 					_, kgV2 = kerngen_Mean_1float64_go_c4(kgV1, int64(kgIndex1), float64(s), kerngenData(x))
 				}
 				s, kgIndex1 = T(kgV2), int(int64(len(x)))
-				if !(kgIndex1 < len(x)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -620,10 +608,7 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 					_, kgV2 = kerngen_Variance_1float32_go_c4(kgV1, int64(kgIndex1), float32(m), kerngenData(x))
 				}
 				m, kgIndex1 = T(kgV2), int(int64(len(x)))
-				if !(kgIndex1 < len(x)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
@@ -643,10 +628,7 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 					_, kgV2 = kerngen_Variance_1float64_go_c4(kgV1, int64(kgIndex1), float64(m), kerngenData(x))
 				}
 				m, kgIndex1 = T(kgV2), int(int64(len(x)))
-				if !(kgIndex1 < len(x)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -749,10 +731,7 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 					_, kgV2 = kerngen_Variance_2float32_go_c4(kgV1, int64(kgIndex2), float32(s), kerngenData(x), float32(m))
 				}
 				s, kgIndex2 = T(kgV2), int(int64(len(x)))
-				if !(kgIndex2 < len(x)) {
-					goto kgDone2
-				}
-				kgWait2 = 1
+				goto kgDone2
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex2 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex2)
@@ -772,10 +751,7 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 					_, kgV2 = kerngen_Variance_2float64_go_c4(kgV1, int64(kgIndex2), float64(s), kerngenData(x), float64(m))
 				}
 				s, kgIndex2 = T(kgV2), int(int64(len(x)))
-				if !(kgIndex2 < len(x)) {
-					goto kgDone2
-				}
-				kgWait2 = 1
+				goto kgDone2
 			}
 		}
 		for ; kgIndex2 < len(kgRange2); kgIndex2++ {
@@ -1130,10 +1106,7 @@ func kerngen_Min[T Float](kgVariant int, x []T) T {
 					_, kgV2 = kerngen_Min_1float32_neon_c8(kgV1, int64(kgIndex1), float32(best), kerngenData(x))
 				}
 				best, kgIndex1 = T(kgV2), int(int64(len(x)))
-				if !(kgIndex1 < len(x)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
@@ -1151,10 +1124,7 @@ func kerngen_Min[T Float](kgVariant int, x []T) T {
 					_, kgV2 = kerngen_Min_1float64_neon_c12(kgV1, int64(kgIndex1), float64(best), kerngenData(x))
 				}
 				best, kgIndex1 = T(kgV2), int(int64(len(x)))
-				if !(kgIndex1 < len(x)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -1301,10 +1271,7 @@ func kerngen_Max[T Float](kgVariant int, x []T) T {
 					_, kgV2 = kerngen_Max_1float32_neon_c8(kgV1, int64(kgIndex1), float32(best), kerngenData(x))
 				}
 				best, kgIndex1 = T(kgV2), int(int64(len(x)))
-				if !(kgIndex1 < len(x)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
@@ -1322,10 +1289,7 @@ func kerngen_Max[T Float](kgVariant int, x []T) T {
 					_, kgV2 = kerngen_Max_1float64_neon_c12(kgV1, int64(kgIndex1), float64(best), kerngenData(x))
 				}
 				best, kgIndex1 = T(kgV2), int(int64(len(x)))
-				if !(kgIndex1 < len(x)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -1473,10 +1437,7 @@ func kerngen_ArgMin[T Float](kgVariant int, x []T) int {
 					_, kgV2, kgV3 = kerngen_ArgMin_1float32_neon_c4(kgV1, int64(kgIndex1), int64(at), float32(best), kerngenData(x))
 				}
 				at, best, kgIndex1 = int(kgV2), T(kgV3), int(int64(len(x)))
-				if !(kgIndex1 < len(x)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
@@ -1495,10 +1456,7 @@ func kerngen_ArgMin[T Float](kgVariant int, x []T) int {
 					_, kgV2, kgV3 = kerngen_ArgMin_1float64_neon_c4(kgV1, int64(kgIndex1), int64(at), float64(best), kerngenData(x))
 				}
 				at, best, kgIndex1 = int(kgV2), T(kgV3), int(int64(len(x)))
-				if !(kgIndex1 < len(x)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -1648,10 +1606,7 @@ func kerngen_ArgMax[T Float](kgVariant int, x []T) int {
 					_, kgV2, kgV3 = kerngen_ArgMax_1float32_neon_c4(kgV1, int64(kgIndex1), int64(at), float32(best), kerngenData(x))
 				}
 				at, best, kgIndex1 = int(kgV2), T(kgV3), int(int64(len(x)))
-				if !(kgIndex1 < len(x)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		} else if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
@@ -1670,10 +1625,7 @@ func kerngen_ArgMax[T Float](kgVariant int, x []T) int {
 					_, kgV2, kgV3 = kerngen_ArgMax_1float64_neon_c4(kgV1, int64(kgIndex1), int64(at), float64(best), kerngenData(x))
 				}
 				at, best, kgIndex1 = int(kgV2), T(kgV3), int(int64(len(x)))
-				if !(kgIndex1 < len(x)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
+				goto kgDone1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -1812,21 +1764,24 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 				cumSum[T](dst, x)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-				var kgV3 int64
-				var kgV4 float32
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*4)+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				var kgV2 int64
+				var kgV3 float32
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_CumSum_1float32_avx512_c4(kgV1, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(dst))
+					kgV2, kgV3 = kerngen_CumSum_1float32_avx512_c4(kgV1, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(dst))
 				case 2:
-					kgV3, kgV4 = kerngen_CumSum_1float32_avx2_c8(kgV1, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(dst))
+					kgV2, kgV3 = kerngen_CumSum_1float32_avx2_c8(kgV1, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(dst))
 				case 3:
-					kgV3, kgV4 = kerngen_CumSum_1float32_neon_c12(kgV1, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(dst))
+					kgV2, kgV3 = kerngen_CumSum_1float32_neon_c12(kgV1, int64(kgIndex1), float32(s), kerngenData(x), kerngenData(dst))
 				}
-				s, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
+				kgV4 := kgV1
+				s, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
 				if !(kgIndex1 < len(dst)) {
 					goto kgDone1
+				}
+				if kgV4 < 400 {
+					goto kgPlain1
 				}
 				kgWait1 = 1
 			}
@@ -1836,21 +1791,24 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 				cumSum[T](dst, x)
 				return
 			}
-			kgV2 := kerngenOffset(kerngenData(dst), kerngenData(x))
-			if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
-				var kgV3 int64
-				var kgV4 float64
+			if !(uint64(kerngenOffset(kerngenData(dst), kerngenData(x))+-1) < uint64((kgV1*8)+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+				var kgV2 int64
+				var kgV3 float64
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_CumSum_1float64_avx512_c4(kgV1, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(dst))
+					kgV2, kgV3 = kerngen_CumSum_1float64_avx512_c4(kgV1, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(dst))
 				case 2:
-					kgV3, kgV4 = kerngen_CumSum_1float64_avx2_c8(kgV1, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(dst))
+					kgV2, kgV3 = kerngen_CumSum_1float64_avx2_c8(kgV1, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(dst))
 				case 3:
-					kgV3, kgV4 = kerngen_CumSum_1float64_neon_c8(kgV1, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(dst))
+					kgV2, kgV3 = kerngen_CumSum_1float64_neon_c8(kgV1, int64(kgIndex1), float64(s), kerngenData(x), kerngenData(dst))
 				}
-				s, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
+				kgV4 := kgV1
+				s, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
 				if !(kgIndex1 < len(dst)) {
 					goto kgDone1
+				}
+				if kgV4 < 400 {
+					goto kgPlain1
 				}
 				kgWait1 = 1
 			}
@@ -1869,7 +1827,7 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*4)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
@@ -1915,7 +1873,7 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 					}
 					kgV3 := kerngenOffset(kerngenData(dst), kerngenData(x))
 					kgV4 := kgV2
-					if int64(0) < kgV3 {
+					if uint64(kgV3+-1) < uint64((kgV2*8)+-1) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)

@@ -17,23 +17,17 @@
 // func kerngen_Sum_1float32_avx512_c8(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Sum_1float32_avx512_c8(SB), NOSPLIT, $72-44
 	// line 9 in 8 chains of 16 lanes, peel, masked tail
-	MOVQ         x_3+24(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*4), AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+384
-	CMOVQLT      BX, CX
-	MOVQ         BX, SI
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         CX, $+4
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+384
 	JGE          L2
 
 L1:
-	LEAQ         -127(DX), CX
+	LEAQ         -127(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
 	VPBROADCASTQ words<>+0(SB), Z1
 	VMOVDQA64    Z1, Z2
 	VMOVDQA64    Z1, Z3
@@ -41,35 +35,35 @@ L1:
 	VMOVDQA64    Z1, Z5
 	VMOVDQA64    Z1, Z6
 	VMOVDQA64    Z1, Z7
-	CMPQ         SI, CX
-	JGE          L5
+	CMPQ         AX, DX
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L8:
 	// 8 chains of 16 lanes
 	// s += v
-	VADDPS (AX)(SI*4), Z1, Z1
-	VADDPS 64(AX)(SI*4), Z2, Z2
-	VADDPS 128(AX)(SI*4), Z3, Z3
-	VADDPS 192(AX)(SI*4), Z4, Z4
-	VADDPS 256(AX)(SI*4), Z5, Z5
-	VADDPS 320(AX)(SI*4), Z6, Z6
-	VADDPS 384(AX)(SI*4), Z7, Z7
-	VADDPS 448(AX)(SI*4), Z0, Z0
-	ADDQ   $+128, SI
-	CMPQ   SI, CX
-	JLT    L6
+	VADDPS (BX)(AX*4), Z1, Z1
+	VADDPS 64(BX)(AX*4), Z2, Z2
+	VADDPS 128(BX)(AX*4), Z3, Z3
+	VADDPS 192(BX)(AX*4), Z4, Z4
+	VADDPS 256(BX)(AX*4), Z5, Z5
+	VADDPS 320(BX)(AX*4), Z6, Z6
+	VADDPS 384(BX)(AX*4), Z7, Z7
+	VADDPS 448(BX)(AX*4), Z0, Z0
+	ADDQ   $+128, AX
+	CMPQ   AX, DX
+	JLT    L8
 
-L5:
-	LEAQ -15(DX), CX
-	CMPQ SI, CX
-	JGE  L7
+L7:
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L9
 
-L8:
+L10:
 	// 1 chain
-	VADDPS    (AX)(SI*4), Z1, Z8
-	ADDQ      $+16, SI
+	VADDPS    (BX)(AX*4), Z1, Z8
+	ADDQ      $+16, AX
 	VMOVDQA64 Z2, Z1
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z4, Z3
@@ -78,32 +72,32 @@ L8:
 	VMOVDQA64 Z7, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z8, Z0
-	CMPQ      SI, CX
-	JLT       L8
-
-L7:
-	CMPQ SI, DX
-	JGE  L9
-
-	// tail
-	MOVQ         DX, CX
-	SUBQ         SI, CX
-	MOVLQSX      CX, CX
-	VPBROADCASTD CX, Z8
-	VMOVDQU64    constants<>+0(SB), Z9
-	VPCMPD       $0x01, Z8, Z9, K1
-	LEAQ         (AX)(SI*4), CX
-	MOVQ         CX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4032
-	JGT          L12
-
-L11:
-	VMOVDQU32.Z (CX), K1, Z8
-	VADDPS      Z8, Z1, K1, Z1
-	MOVQ        DX, SI
+	CMPQ      AX, DX
+	JLT       L10
 
 L9:
+	CMPQ AX, CX
+	JGE  L11
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z8
+	VMOVDQU64    constants<>+0(SB), Z9
+	VPCMPD       $0x01, Z8, Z9, K1
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, SI
+	ANDQ         $+4095, SI
+	CMPQ         SI, $+4032
+	JGT          L14
+
+L13:
+	VMOVDQU32.Z (DX), K1, Z8
+	VADDPS      Z8, Z1, K1, Z1
+	MOVQ        CX, AX
+
+L11:
 	VADDPS        Z6, Z2, Z2
 	VADDPS        Z7, Z3, Z3
 	VADDPS        Z0, Z4, Z0
@@ -127,118 +121,125 @@ L9:
 	KMOVW         K1, CX
 	ANDQ          $+1, CX
 	CMPQ          CX, $+0
-	JNE           L14
+	JNE           L16
 
-L13:
-	MOVQ   SI, done+32(FP)
+L15:
+	MOVQ   AX, done+32(FP)
 	VMOVSS X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-L4:
+L6:
 	// a masked lane may lie in another page
-	KMOVW K2, SI
+	KMOVW K2, AX
 	LEAQ  (SP), R8
-	COPY_LANES(MOVL, 4, SI, DI, (R8), R9, R10, R11)
-	MOVQ  R8, DI
-	JMP   L3
+	COPY_LANES(MOVL, 4, AX, SI, (R8), R9, R10, R11)
+	MOVQ  R8, SI
+	JMP   L5
 
 L2:
 	// head
-	SHRQ         $0x02, CX
-	LEAQ         -16(CX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	MOVLQSX      R8, R8
-	VPBROADCASTD R8, Z1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         DI, $+4
+	JLT          L3
+	SHRQ         $0x02, DI
+	LEAQ         -16(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	MOVLQSX      R9, R9
+	VPBROADCASTD R9, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
 	VPCMPD       $0x05, Z1, Z2, K2
-	LEAQ         (AX)(DI*4), DI
-	MOVQ         DI, R8
+	LEAQ         (SI)(R8*4), SI
+	MOVQ         SI, R8
 	ANDQ         $+4095, R8
 	CMPQ         R8, $+4032
-	JGT          L4
+	JGT          L6
+
+L5:
+	VMOVDQU32.Z    (SI), K2, Z1
+	VPBLENDMD.BCST words<>+0(SB), Z1, K1, Z0
+	MOVQ           DI, AX
 
 L3:
-	VMOVDQU32.Z    (DI), K2, Z1
-	VPBLENDMD.BCST words<>+0(SB), Z1, K1, Z0
-	MOVQ           CX, SI
-	JMP            L1
-
-L12:
-	// a masked lane may lie in another page
-	KMOVW K1, SI
-	LEAQ  (SP), DI
-	COPY_LANES(MOVL, 4, SI, CX, (DI), R8, R9, R10)
-	MOVQ  DI, CX
-	JMP   L11
+	JMP L1
 
 L14:
-	// out of range when regrouped: again, in order
-	MOVQ AX, 64(SP)
-	MOVQ $+64, AX
-	CMPQ BX, SI
-	JGE  L15
+	// a masked lane may lie in another page
+	KMOVW K1, AX
+	LEAQ  (SP), SI
+	COPY_LANES(MOVL, 4, AX, DX, (SI), DI, R8, R9)
+	MOVQ  SI, DX
+	JMP   L13
 
 L16:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 64(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L17
+
+L18:
 	VCMPPS  $0x00, Z1, Z0, K1
 	VCMPPS  $0x04, Z1, Z1, K3
 	KORW    K2, K1, K1
 	KORW    K3, K1, K1
-	KMOVW   K1, CX
-	ANDQ    $+1, CX
-	CMPQ    CX, $+0
-	JNE     L15
-	LEAQ    8(BX), CX
-	CMPQ    CX, AX
-	CMOVQGT AX, CX
-	LEAQ    (BX)(CX*1), CX
-	MOVQ    SI, DX
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
+	KMOVW   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
+	JNE     L17
+	LEAQ    8(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	LEAQ    (DX)(BX*1), BX
+	MOVQ    AX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
 	MOVQ    64(SP), DI
-	CMPQ    BX, DX
-	JGE     L17
+	CMPQ    DX, SI
+	JGE     L19
 
-L18:
-	VPBROADCASTD (DI)(BX*4), Z2
+L20:
+	VPBROADCASTD (DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	ADDQ         $+1, BX
-	CMPQ         BX, DX
-	JLT          L18
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L20
+
+L19:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L18
 
 L17:
-	MOVQ CX, BX
-	CMPQ BX, SI
-	JLT  L16
-
-L15:
 	VCMPPS    $0x00, Z1, Z0, K1
 	KORW      K2, K1, K1
 	VPBLENDMD Z0, Z1, K1, Z0
-	JMP       L13
+	JMP       L15
 
 // func kerngen_Sum_1float32_avx2_c8(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Sum_1float32_avx2_c8(SB), NOSPLIT, $40-44
 	// line 9 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*4), AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+192
-	CMOVQLT BX, CX
-	MOVQ    BX, SI
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    CX, $+4
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+192
 	JGE     L2
 
 L1:
-	LEAQ    -63(DX), CX
+	LEAQ    -63(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	VMOVDQU constants<>+64(SB), Y1
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
@@ -246,35 +247,35 @@ L1:
 	VMOVDQA Y1, Y5
 	VMOVDQA Y1, Y6
 	VMOVDQA Y1, Y7
-	CMPQ    SI, CX
-	JGE     L5
+	CMPQ    AX, DX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 8 chains of 8 lanes
 	// s += v
-	VADDPS (AX)(SI*4), Y1, Y1
-	VADDPS 32(AX)(SI*4), Y2, Y2
-	VADDPS 64(AX)(SI*4), Y3, Y3
-	VADDPS 96(AX)(SI*4), Y4, Y4
-	VADDPS 128(AX)(SI*4), Y5, Y5
-	VADDPS 160(AX)(SI*4), Y6, Y6
-	VADDPS 192(AX)(SI*4), Y7, Y7
-	VADDPS 224(AX)(SI*4), Y0, Y0
-	ADDQ   $+64, SI
-	CMPQ   SI, CX
-	JLT    L6
+	VADDPS (BX)(AX*4), Y1, Y1
+	VADDPS 32(BX)(AX*4), Y2, Y2
+	VADDPS 64(BX)(AX*4), Y3, Y3
+	VADDPS 96(BX)(AX*4), Y4, Y4
+	VADDPS 128(BX)(AX*4), Y5, Y5
+	VADDPS 160(BX)(AX*4), Y6, Y6
+	VADDPS 192(BX)(AX*4), Y7, Y7
+	VADDPS 224(BX)(AX*4), Y0, Y0
+	ADDQ   $+64, AX
+	CMPQ   AX, DX
+	JLT    L8
 
-L5:
-	LEAQ -7(DX), CX
-	CMPQ SI, CX
-	JGE  L7
+L7:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L9
 
-L8:
+L10:
 	// 1 chain
-	VADDPS  (AX)(SI*4), Y1, Y8
-	ADDQ    $+8, SI
+	VADDPS  (BX)(AX*4), Y1, Y8
+	ADDQ    $+8, AX
 	VMOVDQA Y2, Y1
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
@@ -283,33 +284,33 @@ L8:
 	VMOVDQA Y7, Y6
 	VMOVDQA Y0, Y7
 	VMOVDQA Y8, Y0
-	CMPQ    SI, CX
-	JLT     L8
-
-L7:
-	CMPQ SI, DX
-	JGE  L9
-
-	// tail
-	MOVQ         DX, CX
-	SUBQ         SI, CX
-	MOVLQSX      CX, CX
-	VMOVQ        CX, X8
-	VPBROADCASTD X8, Y8
-	VPCMPGTD     constants<>+96(SB), Y8, Y8
-	LEAQ         (AX)(SI*4), CX
-	MOVQ         CX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4064
-	JGT          L12
-
-L11:
-	VPMASKMOVD (CX), Y8, Y9
-	VADDPS     Y9, Y1, Y9
-	VBLENDVPS  Y8, Y9, Y1, Y1
-	MOVQ       DX, SI
+	CMPQ    AX, DX
+	JLT     L10
 
 L9:
+	CMPQ AX, CX
+	JGE  L11
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X8
+	VPBROADCASTD X8, Y8
+	VPCMPGTD     constants<>+96(SB), Y8, Y8
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, SI
+	ANDQ         $+4095, SI
+	CMPQ         SI, $+4064
+	JGT          L14
+
+L13:
+	VPMASKMOVD (DX), Y8, Y9
+	VADDPS     Y9, Y1, Y9
+	VBLENDVPS  Y8, Y9, Y1, Y1
+	MOVQ       CX, AX
+
+L11:
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y0, Y4, Y0
@@ -331,118 +332,125 @@ L9:
 	VMOVMSKPS    Y3, CX
 	ANDQ         $+1, CX
 	CMPQ         CX, $+0
-	JNE          L14
+	JNE          L16
 
-L13:
-	MOVQ   SI, done+32(FP)
+L15:
+	MOVQ   AX, done+32(FP)
 	VMOVSS X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-L4:
+L6:
 	// a masked lane may lie in another page
-	VMOVMSKPS Y2, SI
+	VMOVMSKPS Y2, AX
 	LEAQ      (SP), R8
-	COPY_LANES(MOVL, 4, SI, DI, (R8), R9, R10, R11)
-	MOVQ      R8, DI
-	JMP       L3
+	COPY_LANES(MOVL, 4, AX, SI, (R8), R9, R10, R11)
+	MOVQ      R8, SI
+	JMP       L5
 
 L2:
 	// head
-	SHRQ         $0x02, CX
-	LEAQ         -8(CX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	MOVLQSX      R8, R8
-	VMOVQ        R8, X1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	MOVQ         $+0, AX
+	VMOVDQU      constants<>+64(SB), Y0
+	CMPQ         DI, $+4
+	JLT          L3
+	SHRQ         $0x02, DI
+	LEAQ         -8(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	MOVLQSX      R9, R9
+	VMOVQ        R9, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+96(SB), Y1, Y1
 	VPXOR        constants<>+192(SB), Y1, Y2
-	LEAQ         (AX)(DI*4), DI
-	MOVQ         DI, R8
+	LEAQ         (SI)(R8*4), SI
+	MOVQ         SI, R8
 	ANDQ         $+4095, R8
 	CMPQ         R8, $+4064
-	JGT          L4
+	JGT          L6
+
+L5:
+	VPMASKMOVD (SI), Y2, Y2
+	VBLENDVPS  Y1, constants<>+64(SB), Y2, Y0
+	MOVQ       DI, AX
 
 L3:
-	VPMASKMOVD (DI), Y2, Y2
-	VBLENDVPS  Y1, constants<>+64(SB), Y2, Y0
-	MOVQ       CX, SI
-	JMP        L1
-
-L12:
-	// a masked lane may lie in another page
-	VMOVMSKPS Y8, SI
-	LEAQ      (SP), DI
-	COPY_LANES(MOVL, 4, SI, CX, (DI), R8, R9, R10)
-	MOVQ      DI, CX
-	JMP       L11
+	JMP L1
 
 L14:
-	// out of range when regrouped: again, in order
-	MOVQ AX, 32(SP)
-	MOVQ $+64, AX
-	CMPQ BX, SI
-	JGE  L15
+	// a masked lane may lie in another page
+	VMOVMSKPS Y8, AX
+	LEAQ      (SP), SI
+	COPY_LANES(MOVL, 4, AX, DX, (SI), DI, R8, R9)
+	MOVQ      SI, DX
+	JMP       L13
 
 L16:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 32(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L17
+
+L18:
 	VCMPPS    $0x00, Y1, Y0, Y3
 	VCMPPS    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPS Y3, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
-	JNE       L15
-	LEAQ      8(BX), CX
-	CMPQ      CX, AX
-	CMOVQGT   AX, CX
-	LEAQ      (BX)(CX*1), CX
-	MOVQ      SI, DX
-	CMPQ      DX, CX
-	CMOVQGT   CX, DX
+	VMOVMSKPS Y3, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L17
+	LEAQ      8(DX), BX
+	CMPQ      BX, CX
+	CMOVQGT   CX, BX
+	LEAQ      (DX)(BX*1), BX
+	MOVQ      AX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
 	MOVQ      32(SP), DI
-	CMPQ      BX, DX
-	JGE       L17
+	CMPQ      DX, SI
+	JGE       L19
 
-L18:
-	VPBROADCASTD (DI)(BX*4), Y3
+L20:
+	VPBROADCASTD (DI)(DX*4), Y3
 	VADDPS       Y3, Y1, Y1
-	ADDQ         $+1, BX
-	CMPQ         BX, DX
-	JLT          L18
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L20
+
+L19:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L18
 
 L17:
-	MOVQ CX, BX
-	CMPQ BX, SI
-	JLT  L16
-
-L15:
 	VCMPPS    $0x00, Y1, Y0, Y3
 	VPOR      Y3, Y2, Y2
 	VBLENDVPS Y2, Y0, Y1, Y0
-	JMP       L13
+	JMP       L15
 
 // func kerngen_Sum_1float64_avx512_c8(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1float64_avx512_c8(SB), NOSPLIT, $72-48
 	// line 9 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ         x_3+24(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*8), AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+192
-	CMOVQLT      BX, CX
-	MOVQ         BX, SI
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+24(SB), Z0
-	CMPQ         CX, $+8
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
 	JGE          L2
 
 L1:
-	LEAQ         -63(DX), CX
+	LEAQ         -63(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	VPBROADCASTQ words<>+24(SB), Z1
 	VMOVDQA64    Z1, Z2
 	VMOVDQA64    Z1, Z3
@@ -450,35 +458,35 @@ L1:
 	VMOVDQA64    Z1, Z5
 	VMOVDQA64    Z1, Z6
 	VMOVDQA64    Z1, Z7
-	CMPQ         SI, CX
-	JGE          L5
+	CMPQ         AX, DX
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L8:
 	// 8 chains of 8 lanes
 	// s += v
-	VADDPD (AX)(SI*8), Z1, Z1
-	VADDPD 64(AX)(SI*8), Z2, Z2
-	VADDPD 128(AX)(SI*8), Z3, Z3
-	VADDPD 192(AX)(SI*8), Z4, Z4
-	VADDPD 256(AX)(SI*8), Z5, Z5
-	VADDPD 320(AX)(SI*8), Z6, Z6
-	VADDPD 384(AX)(SI*8), Z7, Z7
-	VADDPD 448(AX)(SI*8), Z0, Z0
-	ADDQ   $+64, SI
-	CMPQ   SI, CX
-	JLT    L6
+	VADDPD (BX)(AX*8), Z1, Z1
+	VADDPD 64(BX)(AX*8), Z2, Z2
+	VADDPD 128(BX)(AX*8), Z3, Z3
+	VADDPD 192(BX)(AX*8), Z4, Z4
+	VADDPD 256(BX)(AX*8), Z5, Z5
+	VADDPD 320(BX)(AX*8), Z6, Z6
+	VADDPD 384(BX)(AX*8), Z7, Z7
+	VADDPD 448(BX)(AX*8), Z0, Z0
+	ADDQ   $+64, AX
+	CMPQ   AX, DX
+	JLT    L8
 
-L5:
-	LEAQ -7(DX), CX
-	CMPQ SI, CX
-	JGE  L7
+L7:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L9
 
-L8:
+L10:
 	// 1 chain
-	VADDPD    (AX)(SI*8), Z1, Z8
-	ADDQ      $+8, SI
+	VADDPD    (BX)(AX*8), Z1, Z8
+	ADDQ      $+8, AX
 	VMOVDQA64 Z2, Z1
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z4, Z3
@@ -487,31 +495,31 @@ L8:
 	VMOVDQA64 Z7, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z8, Z0
-	CMPQ      SI, CX
-	JLT       L8
-
-L7:
-	CMPQ SI, DX
-	JGE  L9
-
-	// tail
-	MOVQ         DX, CX
-	SUBQ         SI, CX
-	VPBROADCASTQ CX, Z8
-	VMOVDQU64    constants<>+224(SB), Z9
-	VPCMPQ       $0x01, Z8, Z9, K1
-	LEAQ         (AX)(SI*8), CX
-	MOVQ         CX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4032
-	JGT          L12
-
-L11:
-	VMOVDQU64.Z (CX), K1, Z8
-	VADDPD      Z8, Z1, K1, Z1
-	MOVQ        DX, SI
+	CMPQ      AX, DX
+	JLT       L10
 
 L9:
+	CMPQ AX, CX
+	JGE  L11
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z8
+	VMOVDQU64    constants<>+224(SB), Z9
+	VPCMPQ       $0x01, Z8, Z9, K1
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, SI
+	ANDQ         $+4095, SI
+	CMPQ         SI, $+4032
+	JGT          L14
+
+L13:
+	VMOVDQU64.Z (DX), K1, Z8
+	VADDPD      Z8, Z1, K1, Z1
+	MOVQ        CX, AX
+
+L11:
 	VADDPD        Z6, Z2, Z2
 	VADDPD        Z7, Z3, Z3
 	VADDPD        Z0, Z4, Z0
@@ -533,117 +541,124 @@ L9:
 	KMOVB         K1, CX
 	ANDQ          $+1, CX
 	CMPQ          CX, $+0
-	JNE           L14
+	JNE           L16
 
-L13:
-	MOVQ   SI, done+32(FP)
+L15:
+	MOVQ   AX, done+32(FP)
 	VMOVSD X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-L4:
+L6:
 	// a masked lane may lie in another page
-	KMOVB K2, SI
+	KMOVB K2, AX
 	LEAQ  (SP), R8
-	COPY_LANES(MOVQ, 8, SI, DI, (R8), R9, R10, R11)
-	MOVQ  R8, DI
-	JMP   L3
+	COPY_LANES(MOVQ, 8, AX, SI, (R8), R9, R10, R11)
+	MOVQ  R8, SI
+	JMP   L5
 
 L2:
 	// head
-	SHRQ         $0x03, CX
-	LEAQ         -8(CX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	VPBROADCASTQ R8, Z1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+24(SB), Z0
+	CMPQ         DI, $+8
+	JLT          L3
+	SHRQ         $0x03, DI
+	LEAQ         -8(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VPBROADCASTQ R9, Z1
 	VMOVDQU64    constants<>+224(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VPCMPQ       $0x05, Z1, Z2, K2
-	LEAQ         (AX)(DI*8), DI
-	MOVQ         DI, R8
+	LEAQ         (SI)(R8*8), SI
+	MOVQ         SI, R8
 	ANDQ         $+4095, R8
 	CMPQ         R8, $+4032
-	JGT          L4
+	JGT          L6
+
+L5:
+	VMOVDQU64.Z    (SI), K2, Z1
+	VPBLENDMQ.BCST words<>+24(SB), Z1, K1, Z0
+	MOVQ           DI, AX
 
 L3:
-	VMOVDQU64.Z    (DI), K2, Z1
-	VPBLENDMQ.BCST words<>+24(SB), Z1, K1, Z0
-	MOVQ           CX, SI
-	JMP            L1
-
-L12:
-	// a masked lane may lie in another page
-	KMOVB K1, SI
-	LEAQ  (SP), DI
-	COPY_LANES(MOVQ, 8, SI, CX, (DI), R8, R9, R10)
-	MOVQ  DI, CX
-	JMP   L11
+	JMP L1
 
 L14:
-	// out of range when regrouped: again, in order
-	MOVQ AX, 64(SP)
-	MOVQ $+64, AX
-	CMPQ BX, SI
-	JGE  L15
+	// a masked lane may lie in another page
+	KMOVB K1, AX
+	LEAQ  (SP), SI
+	COPY_LANES(MOVQ, 8, AX, DX, (SI), DI, R8, R9)
+	MOVQ  SI, DX
+	JMP   L13
 
 L16:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 64(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L17
+
+L18:
 	VCMPPD  $0x00, Z1, Z0, K1
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, CX
-	ANDQ    $+1, CX
-	CMPQ    CX, $+0
-	JNE     L15
-	LEAQ    8(BX), CX
-	CMPQ    CX, AX
-	CMOVQGT AX, CX
-	LEAQ    (BX)(CX*1), CX
-	MOVQ    SI, DX
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
+	KMOVB   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
+	JNE     L17
+	LEAQ    8(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	LEAQ    (DX)(BX*1), BX
+	MOVQ    AX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
 	MOVQ    64(SP), DI
-	CMPQ    BX, DX
-	JGE     L17
+	CMPQ    DX, SI
+	JGE     L19
 
-L18:
-	VPBROADCASTQ (DI)(BX*8), Z2
+L20:
+	VPBROADCASTQ (DI)(DX*8), Z2
 	VADDPD       Z2, Z1, Z1
-	ADDQ         $+1, BX
-	CMPQ         BX, DX
-	JLT          L18
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L20
+
+L19:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L18
 
 L17:
-	MOVQ CX, BX
-	CMPQ BX, SI
-	JLT  L16
-
-L15:
 	VCMPPD    $0x00, Z1, Z0, K1
 	KORB      K2, K1, K1
 	VPBLENDMQ Z0, Z1, K1, Z0
-	JMP       L13
+	JMP       L15
 
 // func kerngen_Sum_1float64_avx2_c8(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1float64_avx2_c8(SB), NOSPLIT, $40-48
 	// line 9 in 8 chains of 4 lanes, peel, masked tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*8), AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+96
-	CMOVQLT BX, CX
-	MOVQ    BX, SI
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+288(SB), Y0
-	CMPQ    CX, $+8
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+96
 	JGE     L2
 
 L1:
-	LEAQ    -31(DX), CX
+	LEAQ    -31(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	VMOVDQU constants<>+288(SB), Y1
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
@@ -651,35 +666,35 @@ L1:
 	VMOVDQA Y1, Y5
 	VMOVDQA Y1, Y6
 	VMOVDQA Y1, Y7
-	CMPQ    SI, CX
-	JGE     L5
+	CMPQ    AX, DX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 8 chains of 4 lanes
 	// s += v
-	VADDPD (AX)(SI*8), Y1, Y1
-	VADDPD 32(AX)(SI*8), Y2, Y2
-	VADDPD 64(AX)(SI*8), Y3, Y3
-	VADDPD 96(AX)(SI*8), Y4, Y4
-	VADDPD 128(AX)(SI*8), Y5, Y5
-	VADDPD 160(AX)(SI*8), Y6, Y6
-	VADDPD 192(AX)(SI*8), Y7, Y7
-	VADDPD 224(AX)(SI*8), Y0, Y0
-	ADDQ   $+32, SI
-	CMPQ   SI, CX
-	JLT    L6
+	VADDPD (BX)(AX*8), Y1, Y1
+	VADDPD 32(BX)(AX*8), Y2, Y2
+	VADDPD 64(BX)(AX*8), Y3, Y3
+	VADDPD 96(BX)(AX*8), Y4, Y4
+	VADDPD 128(BX)(AX*8), Y5, Y5
+	VADDPD 160(BX)(AX*8), Y6, Y6
+	VADDPD 192(BX)(AX*8), Y7, Y7
+	VADDPD 224(BX)(AX*8), Y0, Y0
+	ADDQ   $+32, AX
+	CMPQ   AX, DX
+	JLT    L8
 
-L5:
-	LEAQ -3(DX), CX
-	CMPQ SI, CX
-	JGE  L7
+L7:
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L9
 
-L8:
+L10:
 	// 1 chain
-	VADDPD  (AX)(SI*8), Y1, Y8
-	ADDQ    $+4, SI
+	VADDPD  (BX)(AX*8), Y1, Y8
+	ADDQ    $+4, AX
 	VMOVDQA Y2, Y1
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
@@ -688,32 +703,32 @@ L8:
 	VMOVDQA Y7, Y6
 	VMOVDQA Y0, Y7
 	VMOVDQA Y8, Y0
-	CMPQ    SI, CX
-	JLT     L8
-
-L7:
-	CMPQ SI, DX
-	JGE  L9
-
-	// tail
-	MOVQ         DX, CX
-	SUBQ         SI, CX
-	VMOVQ        CX, X8
-	VPBROADCASTQ X8, Y8
-	VPCMPGTQ     constants<>+320(SB), Y8, Y8
-	LEAQ         (AX)(SI*8), CX
-	MOVQ         CX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4064
-	JGT          L12
-
-L11:
-	VPMASKMOVQ (CX), Y8, Y9
-	VADDPD     Y9, Y1, Y9
-	VBLENDVPD  Y8, Y9, Y1, Y1
-	MOVQ       DX, SI
+	CMPQ    AX, DX
+	JLT     L10
 
 L9:
+	CMPQ AX, CX
+	JGE  L11
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X8
+	VPBROADCASTQ X8, Y8
+	VPCMPGTQ     constants<>+320(SB), Y8, Y8
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, SI
+	ANDQ         $+4095, SI
+	CMPQ         SI, $+4064
+	JGT          L14
+
+L13:
+	VPMASKMOVQ (DX), Y8, Y9
+	VADDPD     Y9, Y1, Y9
+	VBLENDVPD  Y8, Y9, Y1, Y1
+	MOVQ       CX, AX
+
+L11:
 	VADDPD       Y6, Y2, Y2
 	VADDPD       Y7, Y3, Y3
 	VADDPD       Y0, Y4, Y0
@@ -733,117 +748,124 @@ L9:
 	VMOVMSKPD    Y3, CX
 	ANDQ         $+1, CX
 	CMPQ         CX, $+0
-	JNE          L14
+	JNE          L16
 
-L13:
-	MOVQ   SI, done+32(FP)
+L15:
+	MOVQ   AX, done+32(FP)
 	VMOVSD X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-L4:
+L6:
 	// a masked lane may lie in another page
-	VMOVMSKPD Y2, SI
+	VMOVMSKPD Y2, AX
 	LEAQ      (SP), R8
-	COPY_LANES(MOVQ, 8, SI, DI, (R8), R9, R10, R11)
-	MOVQ      R8, DI
-	JMP       L3
+	COPY_LANES(MOVQ, 8, AX, SI, (R8), R9, R10, R11)
+	MOVQ      R8, SI
+	JMP       L5
 
 L2:
 	// head
-	SHRQ         $0x03, CX
-	LEAQ         -4(CX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	VMOVQ        R8, X1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	MOVQ         $+0, AX
+	VMOVDQU      constants<>+288(SB), Y0
+	CMPQ         DI, $+8
+	JLT          L3
+	SHRQ         $0x03, DI
+	LEAQ         -4(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+320(SB), Y1, Y1
 	VPXOR        constants<>+192(SB), Y1, Y2
-	LEAQ         (AX)(DI*8), DI
-	MOVQ         DI, R8
+	LEAQ         (SI)(R8*8), SI
+	MOVQ         SI, R8
 	ANDQ         $+4095, R8
 	CMPQ         R8, $+4064
-	JGT          L4
+	JGT          L6
+
+L5:
+	VPMASKMOVQ (SI), Y2, Y2
+	VBLENDVPD  Y1, constants<>+288(SB), Y2, Y0
+	MOVQ       DI, AX
 
 L3:
-	VPMASKMOVQ (DI), Y2, Y2
-	VBLENDVPD  Y1, constants<>+288(SB), Y2, Y0
-	MOVQ       CX, SI
-	JMP        L1
-
-L12:
-	// a masked lane may lie in another page
-	VMOVMSKPD Y8, SI
-	LEAQ      (SP), DI
-	COPY_LANES(MOVQ, 8, SI, CX, (DI), R8, R9, R10)
-	MOVQ      DI, CX
-	JMP       L11
+	JMP L1
 
 L14:
-	// out of range when regrouped: again, in order
-	MOVQ AX, 32(SP)
-	MOVQ $+64, AX
-	CMPQ BX, SI
-	JGE  L15
+	// a masked lane may lie in another page
+	VMOVMSKPD Y8, AX
+	LEAQ      (SP), SI
+	COPY_LANES(MOVQ, 8, AX, DX, (SI), DI, R8, R9)
+	MOVQ      SI, DX
+	JMP       L13
 
 L16:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 32(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L17
+
+L18:
 	VCMPPD    $0x00, Y1, Y0, Y3
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
-	JNE       L15
-	LEAQ      8(BX), CX
-	CMPQ      CX, AX
-	CMOVQGT   AX, CX
-	LEAQ      (BX)(CX*1), CX
-	MOVQ      SI, DX
-	CMPQ      DX, CX
-	CMOVQGT   CX, DX
+	VMOVMSKPD Y3, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L17
+	LEAQ      8(DX), BX
+	CMPQ      BX, CX
+	CMOVQGT   CX, BX
+	LEAQ      (DX)(BX*1), BX
+	MOVQ      AX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
 	MOVQ      32(SP), DI
-	CMPQ      BX, DX
-	JGE       L17
+	CMPQ      DX, SI
+	JGE       L19
 
-L18:
-	VPBROADCASTQ (DI)(BX*8), Y3
+L20:
+	VPBROADCASTQ (DI)(DX*8), Y3
 	VADDPD       Y3, Y1, Y1
-	ADDQ         $+1, BX
-	CMPQ         BX, DX
-	JLT          L18
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L20
+
+L19:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L18
 
 L17:
-	MOVQ CX, BX
-	CMPQ BX, SI
-	JLT  L16
-
-L15:
 	VCMPPD    $0x00, Y1, Y0, Y3
 	VPOR      Y3, Y2, Y2
 	VBLENDVPD Y2, Y0, Y1, Y0
-	JMP       L13
+	JMP       L15
 
 // func kerngen_Mean_1float32_avx512_c8(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Mean_1float32_avx512_c8(SB), NOSPLIT, $72-44
 	// line 19 in 8 chains of 16 lanes, peel, masked tail
-	MOVQ         x_3+24(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*4), AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+384
-	CMOVQLT      BX, CX
-	MOVQ         BX, SI
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         CX, $+4
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+384
 	JGE          L2
 
 L1:
-	LEAQ         -127(DX), CX
+	LEAQ         -127(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
 	VPBROADCASTQ words<>+0(SB), Z1
 	VMOVDQA64    Z1, Z2
 	VMOVDQA64    Z1, Z3
@@ -851,35 +873,35 @@ L1:
 	VMOVDQA64    Z1, Z5
 	VMOVDQA64    Z1, Z6
 	VMOVDQA64    Z1, Z7
-	CMPQ         SI, CX
-	JGE          L5
+	CMPQ         AX, DX
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L8:
 	// 8 chains of 16 lanes
 	// s += v
-	VADDPS (AX)(SI*4), Z1, Z1
-	VADDPS 64(AX)(SI*4), Z2, Z2
-	VADDPS 128(AX)(SI*4), Z3, Z3
-	VADDPS 192(AX)(SI*4), Z4, Z4
-	VADDPS 256(AX)(SI*4), Z5, Z5
-	VADDPS 320(AX)(SI*4), Z6, Z6
-	VADDPS 384(AX)(SI*4), Z7, Z7
-	VADDPS 448(AX)(SI*4), Z0, Z0
-	ADDQ   $+128, SI
-	CMPQ   SI, CX
-	JLT    L6
+	VADDPS (BX)(AX*4), Z1, Z1
+	VADDPS 64(BX)(AX*4), Z2, Z2
+	VADDPS 128(BX)(AX*4), Z3, Z3
+	VADDPS 192(BX)(AX*4), Z4, Z4
+	VADDPS 256(BX)(AX*4), Z5, Z5
+	VADDPS 320(BX)(AX*4), Z6, Z6
+	VADDPS 384(BX)(AX*4), Z7, Z7
+	VADDPS 448(BX)(AX*4), Z0, Z0
+	ADDQ   $+128, AX
+	CMPQ   AX, DX
+	JLT    L8
 
-L5:
-	LEAQ -15(DX), CX
-	CMPQ SI, CX
-	JGE  L7
+L7:
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L9
 
-L8:
+L10:
 	// 1 chain
-	VADDPS    (AX)(SI*4), Z1, Z8
-	ADDQ      $+16, SI
+	VADDPS    (BX)(AX*4), Z1, Z8
+	ADDQ      $+16, AX
 	VMOVDQA64 Z2, Z1
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z4, Z3
@@ -888,32 +910,32 @@ L8:
 	VMOVDQA64 Z7, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z8, Z0
-	CMPQ      SI, CX
-	JLT       L8
-
-L7:
-	CMPQ SI, DX
-	JGE  L9
-
-	// tail
-	MOVQ         DX, CX
-	SUBQ         SI, CX
-	MOVLQSX      CX, CX
-	VPBROADCASTD CX, Z8
-	VMOVDQU64    constants<>+0(SB), Z9
-	VPCMPD       $0x01, Z8, Z9, K1
-	LEAQ         (AX)(SI*4), CX
-	MOVQ         CX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4032
-	JGT          L12
-
-L11:
-	VMOVDQU32.Z (CX), K1, Z8
-	VADDPS      Z8, Z1, K1, Z1
-	MOVQ        DX, SI
+	CMPQ      AX, DX
+	JLT       L10
 
 L9:
+	CMPQ AX, CX
+	JGE  L11
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z8
+	VMOVDQU64    constants<>+0(SB), Z9
+	VPCMPD       $0x01, Z8, Z9, K1
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, SI
+	ANDQ         $+4095, SI
+	CMPQ         SI, $+4032
+	JGT          L14
+
+L13:
+	VMOVDQU32.Z (DX), K1, Z8
+	VADDPS      Z8, Z1, K1, Z1
+	MOVQ        CX, AX
+
+L11:
 	VADDPS        Z6, Z2, Z2
 	VADDPS        Z7, Z3, Z3
 	VADDPS        Z0, Z4, Z0
@@ -937,118 +959,125 @@ L9:
 	KMOVW         K1, CX
 	ANDQ          $+1, CX
 	CMPQ          CX, $+0
-	JNE           L14
+	JNE           L16
 
-L13:
-	MOVQ   SI, done+32(FP)
+L15:
+	MOVQ   AX, done+32(FP)
 	VMOVSS X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-L4:
+L6:
 	// a masked lane may lie in another page
-	KMOVW K2, SI
+	KMOVW K2, AX
 	LEAQ  (SP), R8
-	COPY_LANES(MOVL, 4, SI, DI, (R8), R9, R10, R11)
-	MOVQ  R8, DI
-	JMP   L3
+	COPY_LANES(MOVL, 4, AX, SI, (R8), R9, R10, R11)
+	MOVQ  R8, SI
+	JMP   L5
 
 L2:
 	// head
-	SHRQ         $0x02, CX
-	LEAQ         -16(CX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	MOVLQSX      R8, R8
-	VPBROADCASTD R8, Z1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         DI, $+4
+	JLT          L3
+	SHRQ         $0x02, DI
+	LEAQ         -16(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	MOVLQSX      R9, R9
+	VPBROADCASTD R9, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
 	VPCMPD       $0x05, Z1, Z2, K2
-	LEAQ         (AX)(DI*4), DI
-	MOVQ         DI, R8
+	LEAQ         (SI)(R8*4), SI
+	MOVQ         SI, R8
 	ANDQ         $+4095, R8
 	CMPQ         R8, $+4032
-	JGT          L4
+	JGT          L6
+
+L5:
+	VMOVDQU32.Z    (SI), K2, Z1
+	VPBLENDMD.BCST words<>+0(SB), Z1, K1, Z0
+	MOVQ           DI, AX
 
 L3:
-	VMOVDQU32.Z    (DI), K2, Z1
-	VPBLENDMD.BCST words<>+0(SB), Z1, K1, Z0
-	MOVQ           CX, SI
-	JMP            L1
-
-L12:
-	// a masked lane may lie in another page
-	KMOVW K1, SI
-	LEAQ  (SP), DI
-	COPY_LANES(MOVL, 4, SI, CX, (DI), R8, R9, R10)
-	MOVQ  DI, CX
-	JMP   L11
+	JMP L1
 
 L14:
-	// out of range when regrouped: again, in order
-	MOVQ AX, 64(SP)
-	MOVQ $+64, AX
-	CMPQ BX, SI
-	JGE  L15
+	// a masked lane may lie in another page
+	KMOVW K1, AX
+	LEAQ  (SP), SI
+	COPY_LANES(MOVL, 4, AX, DX, (SI), DI, R8, R9)
+	MOVQ  SI, DX
+	JMP   L13
 
 L16:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 64(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L17
+
+L18:
 	VCMPPS  $0x00, Z1, Z0, K1
 	VCMPPS  $0x04, Z1, Z1, K3
 	KORW    K2, K1, K1
 	KORW    K3, K1, K1
-	KMOVW   K1, CX
-	ANDQ    $+1, CX
-	CMPQ    CX, $+0
-	JNE     L15
-	LEAQ    8(BX), CX
-	CMPQ    CX, AX
-	CMOVQGT AX, CX
-	LEAQ    (BX)(CX*1), CX
-	MOVQ    SI, DX
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
+	KMOVW   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
+	JNE     L17
+	LEAQ    8(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	LEAQ    (DX)(BX*1), BX
+	MOVQ    AX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
 	MOVQ    64(SP), DI
-	CMPQ    BX, DX
-	JGE     L17
+	CMPQ    DX, SI
+	JGE     L19
 
-L18:
-	VPBROADCASTD (DI)(BX*4), Z2
+L20:
+	VPBROADCASTD (DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	ADDQ         $+1, BX
-	CMPQ         BX, DX
-	JLT          L18
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L20
+
+L19:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L18
 
 L17:
-	MOVQ CX, BX
-	CMPQ BX, SI
-	JLT  L16
-
-L15:
 	VCMPPS    $0x00, Z1, Z0, K1
 	KORW      K2, K1, K1
 	VPBLENDMD Z0, Z1, K1, Z0
-	JMP       L13
+	JMP       L15
 
 // func kerngen_Mean_1float32_avx2_c8(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Mean_1float32_avx2_c8(SB), NOSPLIT, $40-44
 	// line 19 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*4), AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+192
-	CMOVQLT BX, CX
-	MOVQ    BX, SI
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    CX, $+4
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+192
 	JGE     L2
 
 L1:
-	LEAQ    -63(DX), CX
+	LEAQ    -63(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	VMOVDQU constants<>+64(SB), Y1
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
@@ -1056,35 +1085,35 @@ L1:
 	VMOVDQA Y1, Y5
 	VMOVDQA Y1, Y6
 	VMOVDQA Y1, Y7
-	CMPQ    SI, CX
-	JGE     L5
+	CMPQ    AX, DX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 8 chains of 8 lanes
 	// s += v
-	VADDPS (AX)(SI*4), Y1, Y1
-	VADDPS 32(AX)(SI*4), Y2, Y2
-	VADDPS 64(AX)(SI*4), Y3, Y3
-	VADDPS 96(AX)(SI*4), Y4, Y4
-	VADDPS 128(AX)(SI*4), Y5, Y5
-	VADDPS 160(AX)(SI*4), Y6, Y6
-	VADDPS 192(AX)(SI*4), Y7, Y7
-	VADDPS 224(AX)(SI*4), Y0, Y0
-	ADDQ   $+64, SI
-	CMPQ   SI, CX
-	JLT    L6
+	VADDPS (BX)(AX*4), Y1, Y1
+	VADDPS 32(BX)(AX*4), Y2, Y2
+	VADDPS 64(BX)(AX*4), Y3, Y3
+	VADDPS 96(BX)(AX*4), Y4, Y4
+	VADDPS 128(BX)(AX*4), Y5, Y5
+	VADDPS 160(BX)(AX*4), Y6, Y6
+	VADDPS 192(BX)(AX*4), Y7, Y7
+	VADDPS 224(BX)(AX*4), Y0, Y0
+	ADDQ   $+64, AX
+	CMPQ   AX, DX
+	JLT    L8
 
-L5:
-	LEAQ -7(DX), CX
-	CMPQ SI, CX
-	JGE  L7
+L7:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L9
 
-L8:
+L10:
 	// 1 chain
-	VADDPS  (AX)(SI*4), Y1, Y8
-	ADDQ    $+8, SI
+	VADDPS  (BX)(AX*4), Y1, Y8
+	ADDQ    $+8, AX
 	VMOVDQA Y2, Y1
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
@@ -1093,33 +1122,33 @@ L8:
 	VMOVDQA Y7, Y6
 	VMOVDQA Y0, Y7
 	VMOVDQA Y8, Y0
-	CMPQ    SI, CX
-	JLT     L8
-
-L7:
-	CMPQ SI, DX
-	JGE  L9
-
-	// tail
-	MOVQ         DX, CX
-	SUBQ         SI, CX
-	MOVLQSX      CX, CX
-	VMOVQ        CX, X8
-	VPBROADCASTD X8, Y8
-	VPCMPGTD     constants<>+96(SB), Y8, Y8
-	LEAQ         (AX)(SI*4), CX
-	MOVQ         CX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4064
-	JGT          L12
-
-L11:
-	VPMASKMOVD (CX), Y8, Y9
-	VADDPS     Y9, Y1, Y9
-	VBLENDVPS  Y8, Y9, Y1, Y1
-	MOVQ       DX, SI
+	CMPQ    AX, DX
+	JLT     L10
 
 L9:
+	CMPQ AX, CX
+	JGE  L11
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X8
+	VPBROADCASTD X8, Y8
+	VPCMPGTD     constants<>+96(SB), Y8, Y8
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, SI
+	ANDQ         $+4095, SI
+	CMPQ         SI, $+4064
+	JGT          L14
+
+L13:
+	VPMASKMOVD (DX), Y8, Y9
+	VADDPS     Y9, Y1, Y9
+	VBLENDVPS  Y8, Y9, Y1, Y1
+	MOVQ       CX, AX
+
+L11:
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y0, Y4, Y0
@@ -1141,118 +1170,125 @@ L9:
 	VMOVMSKPS    Y3, CX
 	ANDQ         $+1, CX
 	CMPQ         CX, $+0
-	JNE          L14
+	JNE          L16
 
-L13:
-	MOVQ   SI, done+32(FP)
+L15:
+	MOVQ   AX, done+32(FP)
 	VMOVSS X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-L4:
+L6:
 	// a masked lane may lie in another page
-	VMOVMSKPS Y2, SI
+	VMOVMSKPS Y2, AX
 	LEAQ      (SP), R8
-	COPY_LANES(MOVL, 4, SI, DI, (R8), R9, R10, R11)
-	MOVQ      R8, DI
-	JMP       L3
+	COPY_LANES(MOVL, 4, AX, SI, (R8), R9, R10, R11)
+	MOVQ      R8, SI
+	JMP       L5
 
 L2:
 	// head
-	SHRQ         $0x02, CX
-	LEAQ         -8(CX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	MOVLQSX      R8, R8
-	VMOVQ        R8, X1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	MOVQ         $+0, AX
+	VMOVDQU      constants<>+64(SB), Y0
+	CMPQ         DI, $+4
+	JLT          L3
+	SHRQ         $0x02, DI
+	LEAQ         -8(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	MOVLQSX      R9, R9
+	VMOVQ        R9, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+96(SB), Y1, Y1
 	VPXOR        constants<>+192(SB), Y1, Y2
-	LEAQ         (AX)(DI*4), DI
-	MOVQ         DI, R8
+	LEAQ         (SI)(R8*4), SI
+	MOVQ         SI, R8
 	ANDQ         $+4095, R8
 	CMPQ         R8, $+4064
-	JGT          L4
+	JGT          L6
+
+L5:
+	VPMASKMOVD (SI), Y2, Y2
+	VBLENDVPS  Y1, constants<>+64(SB), Y2, Y0
+	MOVQ       DI, AX
 
 L3:
-	VPMASKMOVD (DI), Y2, Y2
-	VBLENDVPS  Y1, constants<>+64(SB), Y2, Y0
-	MOVQ       CX, SI
-	JMP        L1
-
-L12:
-	// a masked lane may lie in another page
-	VMOVMSKPS Y8, SI
-	LEAQ      (SP), DI
-	COPY_LANES(MOVL, 4, SI, CX, (DI), R8, R9, R10)
-	MOVQ      DI, CX
-	JMP       L11
+	JMP L1
 
 L14:
-	// out of range when regrouped: again, in order
-	MOVQ AX, 32(SP)
-	MOVQ $+64, AX
-	CMPQ BX, SI
-	JGE  L15
+	// a masked lane may lie in another page
+	VMOVMSKPS Y8, AX
+	LEAQ      (SP), SI
+	COPY_LANES(MOVL, 4, AX, DX, (SI), DI, R8, R9)
+	MOVQ      SI, DX
+	JMP       L13
 
 L16:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 32(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L17
+
+L18:
 	VCMPPS    $0x00, Y1, Y0, Y3
 	VCMPPS    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPS Y3, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
-	JNE       L15
-	LEAQ      8(BX), CX
-	CMPQ      CX, AX
-	CMOVQGT   AX, CX
-	LEAQ      (BX)(CX*1), CX
-	MOVQ      SI, DX
-	CMPQ      DX, CX
-	CMOVQGT   CX, DX
+	VMOVMSKPS Y3, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L17
+	LEAQ      8(DX), BX
+	CMPQ      BX, CX
+	CMOVQGT   CX, BX
+	LEAQ      (DX)(BX*1), BX
+	MOVQ      AX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
 	MOVQ      32(SP), DI
-	CMPQ      BX, DX
-	JGE       L17
+	CMPQ      DX, SI
+	JGE       L19
 
-L18:
-	VPBROADCASTD (DI)(BX*4), Y3
+L20:
+	VPBROADCASTD (DI)(DX*4), Y3
 	VADDPS       Y3, Y1, Y1
-	ADDQ         $+1, BX
-	CMPQ         BX, DX
-	JLT          L18
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L20
+
+L19:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L18
 
 L17:
-	MOVQ CX, BX
-	CMPQ BX, SI
-	JLT  L16
-
-L15:
 	VCMPPS    $0x00, Y1, Y0, Y3
 	VPOR      Y3, Y2, Y2
 	VBLENDVPS Y2, Y0, Y1, Y0
-	JMP       L13
+	JMP       L15
 
 // func kerngen_Mean_1float64_avx512_c8(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Mean_1float64_avx512_c8(SB), NOSPLIT, $72-48
 	// line 19 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ         x_3+24(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*8), AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+192
-	CMOVQLT      BX, CX
-	MOVQ         BX, SI
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+24(SB), Z0
-	CMPQ         CX, $+8
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
 	JGE          L2
 
 L1:
-	LEAQ         -63(DX), CX
+	LEAQ         -63(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	VPBROADCASTQ words<>+24(SB), Z1
 	VMOVDQA64    Z1, Z2
 	VMOVDQA64    Z1, Z3
@@ -1260,35 +1296,35 @@ L1:
 	VMOVDQA64    Z1, Z5
 	VMOVDQA64    Z1, Z6
 	VMOVDQA64    Z1, Z7
-	CMPQ         SI, CX
-	JGE          L5
+	CMPQ         AX, DX
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L8:
 	// 8 chains of 8 lanes
 	// s += v
-	VADDPD (AX)(SI*8), Z1, Z1
-	VADDPD 64(AX)(SI*8), Z2, Z2
-	VADDPD 128(AX)(SI*8), Z3, Z3
-	VADDPD 192(AX)(SI*8), Z4, Z4
-	VADDPD 256(AX)(SI*8), Z5, Z5
-	VADDPD 320(AX)(SI*8), Z6, Z6
-	VADDPD 384(AX)(SI*8), Z7, Z7
-	VADDPD 448(AX)(SI*8), Z0, Z0
-	ADDQ   $+64, SI
-	CMPQ   SI, CX
-	JLT    L6
+	VADDPD (BX)(AX*8), Z1, Z1
+	VADDPD 64(BX)(AX*8), Z2, Z2
+	VADDPD 128(BX)(AX*8), Z3, Z3
+	VADDPD 192(BX)(AX*8), Z4, Z4
+	VADDPD 256(BX)(AX*8), Z5, Z5
+	VADDPD 320(BX)(AX*8), Z6, Z6
+	VADDPD 384(BX)(AX*8), Z7, Z7
+	VADDPD 448(BX)(AX*8), Z0, Z0
+	ADDQ   $+64, AX
+	CMPQ   AX, DX
+	JLT    L8
 
-L5:
-	LEAQ -7(DX), CX
-	CMPQ SI, CX
-	JGE  L7
+L7:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L9
 
-L8:
+L10:
 	// 1 chain
-	VADDPD    (AX)(SI*8), Z1, Z8
-	ADDQ      $+8, SI
+	VADDPD    (BX)(AX*8), Z1, Z8
+	ADDQ      $+8, AX
 	VMOVDQA64 Z2, Z1
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z4, Z3
@@ -1297,31 +1333,31 @@ L8:
 	VMOVDQA64 Z7, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z8, Z0
-	CMPQ      SI, CX
-	JLT       L8
-
-L7:
-	CMPQ SI, DX
-	JGE  L9
-
-	// tail
-	MOVQ         DX, CX
-	SUBQ         SI, CX
-	VPBROADCASTQ CX, Z8
-	VMOVDQU64    constants<>+224(SB), Z9
-	VPCMPQ       $0x01, Z8, Z9, K1
-	LEAQ         (AX)(SI*8), CX
-	MOVQ         CX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4032
-	JGT          L12
-
-L11:
-	VMOVDQU64.Z (CX), K1, Z8
-	VADDPD      Z8, Z1, K1, Z1
-	MOVQ        DX, SI
+	CMPQ      AX, DX
+	JLT       L10
 
 L9:
+	CMPQ AX, CX
+	JGE  L11
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z8
+	VMOVDQU64    constants<>+224(SB), Z9
+	VPCMPQ       $0x01, Z8, Z9, K1
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, SI
+	ANDQ         $+4095, SI
+	CMPQ         SI, $+4032
+	JGT          L14
+
+L13:
+	VMOVDQU64.Z (DX), K1, Z8
+	VADDPD      Z8, Z1, K1, Z1
+	MOVQ        CX, AX
+
+L11:
 	VADDPD        Z6, Z2, Z2
 	VADDPD        Z7, Z3, Z3
 	VADDPD        Z0, Z4, Z0
@@ -1343,117 +1379,124 @@ L9:
 	KMOVB         K1, CX
 	ANDQ          $+1, CX
 	CMPQ          CX, $+0
-	JNE           L14
+	JNE           L16
 
-L13:
-	MOVQ   SI, done+32(FP)
+L15:
+	MOVQ   AX, done+32(FP)
 	VMOVSD X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-L4:
+L6:
 	// a masked lane may lie in another page
-	KMOVB K2, SI
+	KMOVB K2, AX
 	LEAQ  (SP), R8
-	COPY_LANES(MOVQ, 8, SI, DI, (R8), R9, R10, R11)
-	MOVQ  R8, DI
-	JMP   L3
+	COPY_LANES(MOVQ, 8, AX, SI, (R8), R9, R10, R11)
+	MOVQ  R8, SI
+	JMP   L5
 
 L2:
 	// head
-	SHRQ         $0x03, CX
-	LEAQ         -8(CX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	VPBROADCASTQ R8, Z1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+24(SB), Z0
+	CMPQ         DI, $+8
+	JLT          L3
+	SHRQ         $0x03, DI
+	LEAQ         -8(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VPBROADCASTQ R9, Z1
 	VMOVDQU64    constants<>+224(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VPCMPQ       $0x05, Z1, Z2, K2
-	LEAQ         (AX)(DI*8), DI
-	MOVQ         DI, R8
+	LEAQ         (SI)(R8*8), SI
+	MOVQ         SI, R8
 	ANDQ         $+4095, R8
 	CMPQ         R8, $+4032
-	JGT          L4
+	JGT          L6
+
+L5:
+	VMOVDQU64.Z    (SI), K2, Z1
+	VPBLENDMQ.BCST words<>+24(SB), Z1, K1, Z0
+	MOVQ           DI, AX
 
 L3:
-	VMOVDQU64.Z    (DI), K2, Z1
-	VPBLENDMQ.BCST words<>+24(SB), Z1, K1, Z0
-	MOVQ           CX, SI
-	JMP            L1
-
-L12:
-	// a masked lane may lie in another page
-	KMOVB K1, SI
-	LEAQ  (SP), DI
-	COPY_LANES(MOVQ, 8, SI, CX, (DI), R8, R9, R10)
-	MOVQ  DI, CX
-	JMP   L11
+	JMP L1
 
 L14:
-	// out of range when regrouped: again, in order
-	MOVQ AX, 64(SP)
-	MOVQ $+64, AX
-	CMPQ BX, SI
-	JGE  L15
+	// a masked lane may lie in another page
+	KMOVB K1, AX
+	LEAQ  (SP), SI
+	COPY_LANES(MOVQ, 8, AX, DX, (SI), DI, R8, R9)
+	MOVQ  SI, DX
+	JMP   L13
 
 L16:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 64(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L17
+
+L18:
 	VCMPPD  $0x00, Z1, Z0, K1
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, CX
-	ANDQ    $+1, CX
-	CMPQ    CX, $+0
-	JNE     L15
-	LEAQ    8(BX), CX
-	CMPQ    CX, AX
-	CMOVQGT AX, CX
-	LEAQ    (BX)(CX*1), CX
-	MOVQ    SI, DX
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
+	KMOVB   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
+	JNE     L17
+	LEAQ    8(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	LEAQ    (DX)(BX*1), BX
+	MOVQ    AX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
 	MOVQ    64(SP), DI
-	CMPQ    BX, DX
-	JGE     L17
+	CMPQ    DX, SI
+	JGE     L19
 
-L18:
-	VPBROADCASTQ (DI)(BX*8), Z2
+L20:
+	VPBROADCASTQ (DI)(DX*8), Z2
 	VADDPD       Z2, Z1, Z1
-	ADDQ         $+1, BX
-	CMPQ         BX, DX
-	JLT          L18
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L20
+
+L19:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L18
 
 L17:
-	MOVQ CX, BX
-	CMPQ BX, SI
-	JLT  L16
-
-L15:
 	VCMPPD    $0x00, Z1, Z0, K1
 	KORB      K2, K1, K1
 	VPBLENDMQ Z0, Z1, K1, Z0
-	JMP       L13
+	JMP       L15
 
 // func kerngen_Mean_1float64_avx2_c8(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Mean_1float64_avx2_c8(SB), NOSPLIT, $40-48
 	// line 19 in 8 chains of 4 lanes, peel, masked tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*8), AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+96
-	CMOVQLT BX, CX
-	MOVQ    BX, SI
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+288(SB), Y0
-	CMPQ    CX, $+8
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+96
 	JGE     L2
 
 L1:
-	LEAQ    -31(DX), CX
+	LEAQ    -31(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	VMOVDQU constants<>+288(SB), Y1
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
@@ -1461,35 +1504,35 @@ L1:
 	VMOVDQA Y1, Y5
 	VMOVDQA Y1, Y6
 	VMOVDQA Y1, Y7
-	CMPQ    SI, CX
-	JGE     L5
+	CMPQ    AX, DX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 8 chains of 4 lanes
 	// s += v
-	VADDPD (AX)(SI*8), Y1, Y1
-	VADDPD 32(AX)(SI*8), Y2, Y2
-	VADDPD 64(AX)(SI*8), Y3, Y3
-	VADDPD 96(AX)(SI*8), Y4, Y4
-	VADDPD 128(AX)(SI*8), Y5, Y5
-	VADDPD 160(AX)(SI*8), Y6, Y6
-	VADDPD 192(AX)(SI*8), Y7, Y7
-	VADDPD 224(AX)(SI*8), Y0, Y0
-	ADDQ   $+32, SI
-	CMPQ   SI, CX
-	JLT    L6
+	VADDPD (BX)(AX*8), Y1, Y1
+	VADDPD 32(BX)(AX*8), Y2, Y2
+	VADDPD 64(BX)(AX*8), Y3, Y3
+	VADDPD 96(BX)(AX*8), Y4, Y4
+	VADDPD 128(BX)(AX*8), Y5, Y5
+	VADDPD 160(BX)(AX*8), Y6, Y6
+	VADDPD 192(BX)(AX*8), Y7, Y7
+	VADDPD 224(BX)(AX*8), Y0, Y0
+	ADDQ   $+32, AX
+	CMPQ   AX, DX
+	JLT    L8
 
-L5:
-	LEAQ -3(DX), CX
-	CMPQ SI, CX
-	JGE  L7
+L7:
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L9
 
-L8:
+L10:
 	// 1 chain
-	VADDPD  (AX)(SI*8), Y1, Y8
-	ADDQ    $+4, SI
+	VADDPD  (BX)(AX*8), Y1, Y8
+	ADDQ    $+4, AX
 	VMOVDQA Y2, Y1
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
@@ -1498,32 +1541,32 @@ L8:
 	VMOVDQA Y7, Y6
 	VMOVDQA Y0, Y7
 	VMOVDQA Y8, Y0
-	CMPQ    SI, CX
-	JLT     L8
-
-L7:
-	CMPQ SI, DX
-	JGE  L9
-
-	// tail
-	MOVQ         DX, CX
-	SUBQ         SI, CX
-	VMOVQ        CX, X8
-	VPBROADCASTQ X8, Y8
-	VPCMPGTQ     constants<>+320(SB), Y8, Y8
-	LEAQ         (AX)(SI*8), CX
-	MOVQ         CX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4064
-	JGT          L12
-
-L11:
-	VPMASKMOVQ (CX), Y8, Y9
-	VADDPD     Y9, Y1, Y9
-	VBLENDVPD  Y8, Y9, Y1, Y1
-	MOVQ       DX, SI
+	CMPQ    AX, DX
+	JLT     L10
 
 L9:
+	CMPQ AX, CX
+	JGE  L11
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X8
+	VPBROADCASTQ X8, Y8
+	VPCMPGTQ     constants<>+320(SB), Y8, Y8
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, SI
+	ANDQ         $+4095, SI
+	CMPQ         SI, $+4064
+	JGT          L14
+
+L13:
+	VPMASKMOVQ (DX), Y8, Y9
+	VADDPD     Y9, Y1, Y9
+	VBLENDVPD  Y8, Y9, Y1, Y1
+	MOVQ       CX, AX
+
+L11:
 	VADDPD       Y6, Y2, Y2
 	VADDPD       Y7, Y3, Y3
 	VADDPD       Y0, Y4, Y0
@@ -1543,117 +1586,124 @@ L9:
 	VMOVMSKPD    Y3, CX
 	ANDQ         $+1, CX
 	CMPQ         CX, $+0
-	JNE          L14
+	JNE          L16
 
-L13:
-	MOVQ   SI, done+32(FP)
+L15:
+	MOVQ   AX, done+32(FP)
 	VMOVSD X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-L4:
+L6:
 	// a masked lane may lie in another page
-	VMOVMSKPD Y2, SI
+	VMOVMSKPD Y2, AX
 	LEAQ      (SP), R8
-	COPY_LANES(MOVQ, 8, SI, DI, (R8), R9, R10, R11)
-	MOVQ      R8, DI
-	JMP       L3
+	COPY_LANES(MOVQ, 8, AX, SI, (R8), R9, R10, R11)
+	MOVQ      R8, SI
+	JMP       L5
 
 L2:
 	// head
-	SHRQ         $0x03, CX
-	LEAQ         -4(CX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	VMOVQ        R8, X1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	MOVQ         $+0, AX
+	VMOVDQU      constants<>+288(SB), Y0
+	CMPQ         DI, $+8
+	JLT          L3
+	SHRQ         $0x03, DI
+	LEAQ         -4(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+320(SB), Y1, Y1
 	VPXOR        constants<>+192(SB), Y1, Y2
-	LEAQ         (AX)(DI*8), DI
-	MOVQ         DI, R8
+	LEAQ         (SI)(R8*8), SI
+	MOVQ         SI, R8
 	ANDQ         $+4095, R8
 	CMPQ         R8, $+4064
-	JGT          L4
+	JGT          L6
+
+L5:
+	VPMASKMOVQ (SI), Y2, Y2
+	VBLENDVPD  Y1, constants<>+288(SB), Y2, Y0
+	MOVQ       DI, AX
 
 L3:
-	VPMASKMOVQ (DI), Y2, Y2
-	VBLENDVPD  Y1, constants<>+288(SB), Y2, Y0
-	MOVQ       CX, SI
-	JMP        L1
-
-L12:
-	// a masked lane may lie in another page
-	VMOVMSKPD Y8, SI
-	LEAQ      (SP), DI
-	COPY_LANES(MOVQ, 8, SI, CX, (DI), R8, R9, R10)
-	MOVQ      DI, CX
-	JMP       L11
+	JMP L1
 
 L14:
-	// out of range when regrouped: again, in order
-	MOVQ AX, 32(SP)
-	MOVQ $+64, AX
-	CMPQ BX, SI
-	JGE  L15
+	// a masked lane may lie in another page
+	VMOVMSKPD Y8, AX
+	LEAQ      (SP), SI
+	COPY_LANES(MOVQ, 8, AX, DX, (SI), DI, R8, R9)
+	MOVQ      SI, DX
+	JMP       L13
 
 L16:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 32(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L17
+
+L18:
 	VCMPPD    $0x00, Y1, Y0, Y3
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
-	JNE       L15
-	LEAQ      8(BX), CX
-	CMPQ      CX, AX
-	CMOVQGT   AX, CX
-	LEAQ      (BX)(CX*1), CX
-	MOVQ      SI, DX
-	CMPQ      DX, CX
-	CMOVQGT   CX, DX
+	VMOVMSKPD Y3, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L17
+	LEAQ      8(DX), BX
+	CMPQ      BX, CX
+	CMOVQGT   CX, BX
+	LEAQ      (DX)(BX*1), BX
+	MOVQ      AX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
 	MOVQ      32(SP), DI
-	CMPQ      BX, DX
-	JGE       L17
+	CMPQ      DX, SI
+	JGE       L19
 
-L18:
-	VPBROADCASTQ (DI)(BX*8), Y3
+L20:
+	VPBROADCASTQ (DI)(DX*8), Y3
 	VADDPD       Y3, Y1, Y1
-	ADDQ         $+1, BX
-	CMPQ         BX, DX
-	JLT          L18
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L20
+
+L19:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L18
 
 L17:
-	MOVQ CX, BX
-	CMPQ BX, SI
-	JLT  L16
-
-L15:
 	VCMPPD    $0x00, Y1, Y0, Y3
 	VPOR      Y3, Y2, Y2
 	VBLENDVPD Y2, Y0, Y1, Y0
-	JMP       L13
+	JMP       L15
 
 // func kerngen_Variance_1float32_avx512_c8(count_0 int64, index_1 int64, m_2 float32, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Variance_1float32_avx512_c8(SB), NOSPLIT, $72-44
 	// line 31 in 8 chains of 16 lanes, peel, masked tail
-	MOVQ         x_3+24(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*4), AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+384
-	CMOVQLT      BX, CX
-	MOVQ         BX, SI
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         CX, $+4
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+384
 	JGE          L2
 
 L1:
-	LEAQ         -127(DX), CX
+	LEAQ         -127(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
 	VPBROADCASTQ words<>+0(SB), Z1
 	VMOVDQA64    Z1, Z2
 	VMOVDQA64    Z1, Z3
@@ -1661,35 +1711,35 @@ L1:
 	VMOVDQA64    Z1, Z5
 	VMOVDQA64    Z1, Z6
 	VMOVDQA64    Z1, Z7
-	CMPQ         SI, CX
-	JGE          L5
+	CMPQ         AX, DX
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L8:
 	// 8 chains of 16 lanes
 	// m += v
-	VADDPS (AX)(SI*4), Z1, Z1
-	VADDPS 64(AX)(SI*4), Z2, Z2
-	VADDPS 128(AX)(SI*4), Z3, Z3
-	VADDPS 192(AX)(SI*4), Z4, Z4
-	VADDPS 256(AX)(SI*4), Z5, Z5
-	VADDPS 320(AX)(SI*4), Z6, Z6
-	VADDPS 384(AX)(SI*4), Z7, Z7
-	VADDPS 448(AX)(SI*4), Z0, Z0
-	ADDQ   $+128, SI
-	CMPQ   SI, CX
-	JLT    L6
+	VADDPS (BX)(AX*4), Z1, Z1
+	VADDPS 64(BX)(AX*4), Z2, Z2
+	VADDPS 128(BX)(AX*4), Z3, Z3
+	VADDPS 192(BX)(AX*4), Z4, Z4
+	VADDPS 256(BX)(AX*4), Z5, Z5
+	VADDPS 320(BX)(AX*4), Z6, Z6
+	VADDPS 384(BX)(AX*4), Z7, Z7
+	VADDPS 448(BX)(AX*4), Z0, Z0
+	ADDQ   $+128, AX
+	CMPQ   AX, DX
+	JLT    L8
 
-L5:
-	LEAQ -15(DX), CX
-	CMPQ SI, CX
-	JGE  L7
+L7:
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L9
 
-L8:
+L10:
 	// 1 chain
-	VADDPS    (AX)(SI*4), Z1, Z8
-	ADDQ      $+16, SI
+	VADDPS    (BX)(AX*4), Z1, Z8
+	ADDQ      $+16, AX
 	VMOVDQA64 Z2, Z1
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z4, Z3
@@ -1698,32 +1748,32 @@ L8:
 	VMOVDQA64 Z7, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z8, Z0
-	CMPQ      SI, CX
-	JLT       L8
-
-L7:
-	CMPQ SI, DX
-	JGE  L9
-
-	// tail
-	MOVQ         DX, CX
-	SUBQ         SI, CX
-	MOVLQSX      CX, CX
-	VPBROADCASTD CX, Z8
-	VMOVDQU64    constants<>+0(SB), Z9
-	VPCMPD       $0x01, Z8, Z9, K1
-	LEAQ         (AX)(SI*4), CX
-	MOVQ         CX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4032
-	JGT          L12
-
-L11:
-	VMOVDQU32.Z (CX), K1, Z8
-	VADDPS      Z8, Z1, K1, Z1
-	MOVQ        DX, SI
+	CMPQ      AX, DX
+	JLT       L10
 
 L9:
+	CMPQ AX, CX
+	JGE  L11
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z8
+	VMOVDQU64    constants<>+0(SB), Z9
+	VPCMPD       $0x01, Z8, Z9, K1
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, SI
+	ANDQ         $+4095, SI
+	CMPQ         SI, $+4032
+	JGT          L14
+
+L13:
+	VMOVDQU32.Z (DX), K1, Z8
+	VADDPS      Z8, Z1, K1, Z1
+	MOVQ        CX, AX
+
+L11:
 	VADDPS        Z6, Z2, Z2
 	VADDPS        Z7, Z3, Z3
 	VADDPS        Z0, Z4, Z0
@@ -1747,118 +1797,125 @@ L9:
 	KMOVW         K1, CX
 	ANDQ          $+1, CX
 	CMPQ          CX, $+0
-	JNE           L14
+	JNE           L16
 
-L13:
-	MOVQ   SI, done+32(FP)
+L15:
+	MOVQ   AX, done+32(FP)
 	VMOVSS X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-L4:
+L6:
 	// a masked lane may lie in another page
-	KMOVW K2, SI
+	KMOVW K2, AX
 	LEAQ  (SP), R8
-	COPY_LANES(MOVL, 4, SI, DI, (R8), R9, R10, R11)
-	MOVQ  R8, DI
-	JMP   L3
+	COPY_LANES(MOVL, 4, AX, SI, (R8), R9, R10, R11)
+	MOVQ  R8, SI
+	JMP   L5
 
 L2:
 	// head
-	SHRQ         $0x02, CX
-	LEAQ         -16(CX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	MOVLQSX      R8, R8
-	VPBROADCASTD R8, Z1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         DI, $+4
+	JLT          L3
+	SHRQ         $0x02, DI
+	LEAQ         -16(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	MOVLQSX      R9, R9
+	VPBROADCASTD R9, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
 	VPCMPD       $0x05, Z1, Z2, K2
-	LEAQ         (AX)(DI*4), DI
-	MOVQ         DI, R8
+	LEAQ         (SI)(R8*4), SI
+	MOVQ         SI, R8
 	ANDQ         $+4095, R8
 	CMPQ         R8, $+4032
-	JGT          L4
+	JGT          L6
+
+L5:
+	VMOVDQU32.Z    (SI), K2, Z1
+	VPBLENDMD.BCST words<>+0(SB), Z1, K1, Z0
+	MOVQ           DI, AX
 
 L3:
-	VMOVDQU32.Z    (DI), K2, Z1
-	VPBLENDMD.BCST words<>+0(SB), Z1, K1, Z0
-	MOVQ           CX, SI
-	JMP            L1
-
-L12:
-	// a masked lane may lie in another page
-	KMOVW K1, SI
-	LEAQ  (SP), DI
-	COPY_LANES(MOVL, 4, SI, CX, (DI), R8, R9, R10)
-	MOVQ  DI, CX
-	JMP   L11
+	JMP L1
 
 L14:
-	// out of range when regrouped: again, in order
-	MOVQ AX, 64(SP)
-	MOVQ $+64, AX
-	CMPQ BX, SI
-	JGE  L15
+	// a masked lane may lie in another page
+	KMOVW K1, AX
+	LEAQ  (SP), SI
+	COPY_LANES(MOVL, 4, AX, DX, (SI), DI, R8, R9)
+	MOVQ  SI, DX
+	JMP   L13
 
 L16:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 64(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L17
+
+L18:
 	VCMPPS  $0x00, Z1, Z0, K1
 	VCMPPS  $0x04, Z1, Z1, K3
 	KORW    K2, K1, K1
 	KORW    K3, K1, K1
-	KMOVW   K1, CX
-	ANDQ    $+1, CX
-	CMPQ    CX, $+0
-	JNE     L15
-	LEAQ    8(BX), CX
-	CMPQ    CX, AX
-	CMOVQGT AX, CX
-	LEAQ    (BX)(CX*1), CX
-	MOVQ    SI, DX
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
+	KMOVW   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
+	JNE     L17
+	LEAQ    8(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	LEAQ    (DX)(BX*1), BX
+	MOVQ    AX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
 	MOVQ    64(SP), DI
-	CMPQ    BX, DX
-	JGE     L17
+	CMPQ    DX, SI
+	JGE     L19
 
-L18:
-	VPBROADCASTD (DI)(BX*4), Z2
+L20:
+	VPBROADCASTD (DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	ADDQ         $+1, BX
-	CMPQ         BX, DX
-	JLT          L18
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L20
+
+L19:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L18
 
 L17:
-	MOVQ CX, BX
-	CMPQ BX, SI
-	JLT  L16
-
-L15:
 	VCMPPS    $0x00, Z1, Z0, K1
 	KORW      K2, K1, K1
 	VPBLENDMD Z0, Z1, K1, Z0
-	JMP       L13
+	JMP       L15
 
 // func kerngen_Variance_1float32_avx2_c8(count_0 int64, index_1 int64, m_2 float32, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Variance_1float32_avx2_c8(SB), NOSPLIT, $40-44
 	// line 31 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*4), AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+192
-	CMOVQLT BX, CX
-	MOVQ    BX, SI
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    CX, $+4
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+192
 	JGE     L2
 
 L1:
-	LEAQ    -63(DX), CX
+	LEAQ    -63(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	VMOVDQU constants<>+64(SB), Y1
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
@@ -1866,35 +1923,35 @@ L1:
 	VMOVDQA Y1, Y5
 	VMOVDQA Y1, Y6
 	VMOVDQA Y1, Y7
-	CMPQ    SI, CX
-	JGE     L5
+	CMPQ    AX, DX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 8 chains of 8 lanes
 	// m += v
-	VADDPS (AX)(SI*4), Y1, Y1
-	VADDPS 32(AX)(SI*4), Y2, Y2
-	VADDPS 64(AX)(SI*4), Y3, Y3
-	VADDPS 96(AX)(SI*4), Y4, Y4
-	VADDPS 128(AX)(SI*4), Y5, Y5
-	VADDPS 160(AX)(SI*4), Y6, Y6
-	VADDPS 192(AX)(SI*4), Y7, Y7
-	VADDPS 224(AX)(SI*4), Y0, Y0
-	ADDQ   $+64, SI
-	CMPQ   SI, CX
-	JLT    L6
+	VADDPS (BX)(AX*4), Y1, Y1
+	VADDPS 32(BX)(AX*4), Y2, Y2
+	VADDPS 64(BX)(AX*4), Y3, Y3
+	VADDPS 96(BX)(AX*4), Y4, Y4
+	VADDPS 128(BX)(AX*4), Y5, Y5
+	VADDPS 160(BX)(AX*4), Y6, Y6
+	VADDPS 192(BX)(AX*4), Y7, Y7
+	VADDPS 224(BX)(AX*4), Y0, Y0
+	ADDQ   $+64, AX
+	CMPQ   AX, DX
+	JLT    L8
 
-L5:
-	LEAQ -7(DX), CX
-	CMPQ SI, CX
-	JGE  L7
+L7:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L9
 
-L8:
+L10:
 	// 1 chain
-	VADDPS  (AX)(SI*4), Y1, Y8
-	ADDQ    $+8, SI
+	VADDPS  (BX)(AX*4), Y1, Y8
+	ADDQ    $+8, AX
 	VMOVDQA Y2, Y1
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
@@ -1903,33 +1960,33 @@ L8:
 	VMOVDQA Y7, Y6
 	VMOVDQA Y0, Y7
 	VMOVDQA Y8, Y0
-	CMPQ    SI, CX
-	JLT     L8
-
-L7:
-	CMPQ SI, DX
-	JGE  L9
-
-	// tail
-	MOVQ         DX, CX
-	SUBQ         SI, CX
-	MOVLQSX      CX, CX
-	VMOVQ        CX, X8
-	VPBROADCASTD X8, Y8
-	VPCMPGTD     constants<>+96(SB), Y8, Y8
-	LEAQ         (AX)(SI*4), CX
-	MOVQ         CX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4064
-	JGT          L12
-
-L11:
-	VPMASKMOVD (CX), Y8, Y9
-	VADDPS     Y9, Y1, Y9
-	VBLENDVPS  Y8, Y9, Y1, Y1
-	MOVQ       DX, SI
+	CMPQ    AX, DX
+	JLT     L10
 
 L9:
+	CMPQ AX, CX
+	JGE  L11
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X8
+	VPBROADCASTD X8, Y8
+	VPCMPGTD     constants<>+96(SB), Y8, Y8
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, SI
+	ANDQ         $+4095, SI
+	CMPQ         SI, $+4064
+	JGT          L14
+
+L13:
+	VPMASKMOVD (DX), Y8, Y9
+	VADDPS     Y9, Y1, Y9
+	VBLENDVPS  Y8, Y9, Y1, Y1
+	MOVQ       CX, AX
+
+L11:
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y0, Y4, Y0
@@ -1951,192 +2008,199 @@ L9:
 	VMOVMSKPS    Y3, CX
 	ANDQ         $+1, CX
 	CMPQ         CX, $+0
-	JNE          L14
+	JNE          L16
 
-L13:
-	MOVQ   SI, done+32(FP)
+L15:
+	MOVQ   AX, done+32(FP)
 	VMOVSS X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-L4:
+L6:
 	// a masked lane may lie in another page
-	VMOVMSKPS Y2, SI
+	VMOVMSKPS Y2, AX
 	LEAQ      (SP), R8
-	COPY_LANES(MOVL, 4, SI, DI, (R8), R9, R10, R11)
-	MOVQ      R8, DI
-	JMP       L3
+	COPY_LANES(MOVL, 4, AX, SI, (R8), R9, R10, R11)
+	MOVQ      R8, SI
+	JMP       L5
 
 L2:
 	// head
-	SHRQ         $0x02, CX
-	LEAQ         -8(CX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	MOVLQSX      R8, R8
-	VMOVQ        R8, X1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	MOVQ         $+0, AX
+	VMOVDQU      constants<>+64(SB), Y0
+	CMPQ         DI, $+4
+	JLT          L3
+	SHRQ         $0x02, DI
+	LEAQ         -8(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	MOVLQSX      R9, R9
+	VMOVQ        R9, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+96(SB), Y1, Y1
 	VPXOR        constants<>+192(SB), Y1, Y2
-	LEAQ         (AX)(DI*4), DI
-	MOVQ         DI, R8
+	LEAQ         (SI)(R8*4), SI
+	MOVQ         SI, R8
 	ANDQ         $+4095, R8
 	CMPQ         R8, $+4064
-	JGT          L4
+	JGT          L6
+
+L5:
+	VPMASKMOVD (SI), Y2, Y2
+	VBLENDVPS  Y1, constants<>+64(SB), Y2, Y0
+	MOVQ       DI, AX
 
 L3:
-	VPMASKMOVD (DI), Y2, Y2
-	VBLENDVPS  Y1, constants<>+64(SB), Y2, Y0
-	MOVQ       CX, SI
-	JMP        L1
-
-L12:
-	// a masked lane may lie in another page
-	VMOVMSKPS Y8, SI
-	LEAQ      (SP), DI
-	COPY_LANES(MOVL, 4, SI, CX, (DI), R8, R9, R10)
-	MOVQ      DI, CX
-	JMP       L11
+	JMP L1
 
 L14:
-	// out of range when regrouped: again, in order
-	MOVQ AX, 32(SP)
-	MOVQ $+64, AX
-	CMPQ BX, SI
-	JGE  L15
+	// a masked lane may lie in another page
+	VMOVMSKPS Y8, AX
+	LEAQ      (SP), SI
+	COPY_LANES(MOVL, 4, AX, DX, (SI), DI, R8, R9)
+	MOVQ      SI, DX
+	JMP       L13
 
 L16:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 32(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L17
+
+L18:
 	VCMPPS    $0x00, Y1, Y0, Y3
 	VCMPPS    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPS Y3, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
-	JNE       L15
-	LEAQ      8(BX), CX
-	CMPQ      CX, AX
-	CMOVQGT   AX, CX
-	LEAQ      (BX)(CX*1), CX
-	MOVQ      SI, DX
-	CMPQ      DX, CX
-	CMOVQGT   CX, DX
+	VMOVMSKPS Y3, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L17
+	LEAQ      8(DX), BX
+	CMPQ      BX, CX
+	CMOVQGT   CX, BX
+	LEAQ      (DX)(BX*1), BX
+	MOVQ      AX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
 	MOVQ      32(SP), DI
-	CMPQ      BX, DX
-	JGE       L17
+	CMPQ      DX, SI
+	JGE       L19
 
-L18:
-	VPBROADCASTD (DI)(BX*4), Y3
+L20:
+	VPBROADCASTD (DI)(DX*4), Y3
 	VADDPS       Y3, Y1, Y1
-	ADDQ         $+1, BX
-	CMPQ         BX, DX
-	JLT          L18
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L20
+
+L19:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L18
 
 L17:
-	MOVQ CX, BX
-	CMPQ BX, SI
-	JLT  L16
-
-L15:
 	VCMPPS    $0x00, Y1, Y0, Y3
 	VPOR      Y3, Y2, Y2
 	VBLENDVPS Y2, Y0, Y1, Y0
-	JMP       L13
+	JMP       L15
 
 // func kerngen_Variance_2float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr, m_4 float32) (done int64, carried1 float32)
 TEXT ·kerngen_Variance_2float32_avx512_c4(SB), NOSPLIT, $72-52
 	// line 35 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         x_3+24(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*4), AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+384
-	CMOVQLT      BX, CX
-	MOVQ         BX, SI
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         CX, $+4
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+384
 	JGE          L2
 
 L1:
-	LEAQ         -63(DX), CX
+	LEAQ         -63(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
 	VPBROADCASTQ words<>+0(SB), Z2
 	VMOVDQA64    Z2, Z3
 	VMOVDQA64    Z2, Z4
 	VBROADCASTSS m_4+32(FP), Z1
-	CMPQ         SI, CX
-	JGE          L5
+	CMPQ         AX, DX
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L8:
 	// 4 chains of 16 lanes
 	// for _, v := range x {
-	VMOVDQU64 (AX)(SI*4), Z5
+	VMOVDQU64 (BX)(AX*4), Z5
 
 	// s += (v - m) * (v - m)
 	VSUBPS      Z1, Z5, Z5
-	VMOVDQU64   64(AX)(SI*4), Z6
+	VMOVDQU64   64(BX)(AX*4), Z6
 	VSUBPS      Z1, Z6, Z6
-	VMOVDQU64   128(AX)(SI*4), Z7
+	VMOVDQU64   128(BX)(AX*4), Z7
 	VSUBPS      Z1, Z7, Z7
-	VMOVDQU64   192(AX)(SI*4), Z8
+	VMOVDQU64   192(BX)(AX*4), Z8
 	VSUBPS      Z1, Z8, Z8
 	VFMADD231PS Z5, Z5, Z2
 	VFMADD231PS Z6, Z6, Z3
 	VFMADD231PS Z7, Z7, Z4
 	VFMADD231PS Z8, Z8, Z0
-	ADDQ        $+64, SI
-	CMPQ        SI, CX
-	JLT         L6
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	LEAQ -15(DX), CX
-	CMPQ SI, CX
-	JGE  L7
+L7:
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L9
 
-L8:
+L10:
 	// 1 chain
-	VMOVDQU64   (AX)(SI*4), Z5
+	VMOVDQU64   (BX)(AX*4), Z5
 	VSUBPS      Z1, Z5, Z5
 	VFMADD231PS Z5, Z5, Z2
-	ADDQ        $+16, SI
+	ADDQ        $+16, AX
 	VMOVDQA64   Z2, Z5
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z4, Z3
 	VMOVDQA64   Z0, Z4
 	VMOVDQA64   Z5, Z0
-	CMPQ        SI, CX
-	JLT         L8
+	CMPQ        AX, DX
+	JLT         L10
 
-L7:
-	CMPQ SI, DX
-	JGE  L9
+L9:
+	CMPQ AX, CX
+	JGE  L11
 
 	// tail
-	MOVQ         DX, CX
-	SUBQ         SI, CX
-	MOVLQSX      CX, CX
-	VPBROADCASTD CX, Z5
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z5
 	VMOVDQU64    constants<>+0(SB), Z6
 	VPCMPD       $0x01, Z5, Z6, K1
-	LEAQ         (AX)(SI*4), CX
-	MOVQ         CX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4032
-	JGT          L12
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, SI
+	ANDQ         $+4095, SI
+	CMPQ         SI, $+4032
+	JGT          L14
 
-L11:
-	VMOVDQU32.Z (CX), K1, Z5
+L13:
+	VMOVDQU32.Z (DX), K1, Z5
 	VSUBPS      Z1, Z5, Z5
 	VFMADD213PS Z2, Z5, Z5
 	VPBLENDMD   Z5, Z2, K1, Z2
-	MOVQ        DX, SI
+	MOVQ        CX, AX
 
-L9:
+L11:
 	VADDPS        Z0, Z3, Z0
 	VADDPS        Z2, Z4, Z2
 	VADDPS        Z2, Z0, Z0
@@ -2156,123 +2220,130 @@ L9:
 	KMOVW         K1, CX
 	ANDQ          $+1, CX
 	CMPQ          CX, $+0
-	JNE           L14
+	JNE           L16
 
-L13:
-	MOVQ   SI, done+40(FP)
+L15:
+	MOVQ   AX, done+40(FP)
 	VMOVSS X0, carried1+48(FP)
 	VZEROUPPER
 	RET
 
-L4:
+L6:
 	// a masked lane may lie in another page
-	KMOVW K2, SI
+	KMOVW K2, AX
 	LEAQ  (SP), R8
-	COPY_LANES(MOVL, 4, SI, DI, (R8), R9, R10, R11)
-	MOVQ  R8, DI
-	JMP   L3
+	COPY_LANES(MOVL, 4, AX, SI, (R8), R9, R10, R11)
+	MOVQ  R8, SI
+	JMP   L5
 
 L2:
 	// head
-	SHRQ         $0x02, CX
-	LEAQ         -16(CX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	MOVLQSX      R8, R8
-	VPBROADCASTD R8, Z1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         DI, $+4
+	JLT          L3
+	SHRQ         $0x02, DI
+	LEAQ         -16(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	MOVLQSX      R9, R9
+	VPBROADCASTD R9, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
 	VPCMPD       $0x05, Z1, Z2, K2
-	LEAQ         (AX)(DI*4), DI
-	MOVQ         DI, R8
+	LEAQ         (SI)(R8*4), SI
+	MOVQ         SI, R8
 	ANDQ         $+4095, R8
 	CMPQ         R8, $+4032
-	JGT          L4
+	JGT          L6
 
-L3:
-	VMOVDQU32.Z      (DI), K2, Z1
+L5:
+	VMOVDQU32.Z      (SI), K2, Z1
 	VBROADCASTSS     m_4+32(FP), Z3
 	VSUBPS           Z3, Z1, Z1
 	VFMADD213PS.BCST words<>+0(SB), Z1, Z1
 	VPBLENDMD.BCST   words<>+0(SB), Z1, K1, Z0
-	MOVQ             CX, SI
-	JMP              L1
+	MOVQ             DI, AX
 
-L12:
-	// a masked lane may lie in another page
-	KMOVW K1, SI
-	LEAQ  (SP), DI
-	COPY_LANES(MOVL, 4, SI, CX, (DI), R8, R9, R10)
-	MOVQ  DI, CX
-	JMP   L11
+L3:
+	JMP L1
 
 L14:
-	// out of range when regrouped: again, in order
-	MOVQ AX, 64(SP)
-	MOVQ $+64, AX
-	CMPQ BX, SI
-	JGE  L15
+	// a masked lane may lie in another page
+	KMOVW K1, AX
+	LEAQ  (SP), SI
+	COPY_LANES(MOVL, 4, AX, DX, (SI), DI, R8, R9)
+	MOVQ  SI, DX
+	JMP   L13
 
 L16:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 64(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L17
+
+L18:
 	VCMPPS       $0x00, Z2, Z0, K1
 	VCMPPS       $0x04, Z2, Z2, K3
 	KORW         K2, K1, K1
 	KORW         K3, K1, K1
-	KMOVW        K1, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L15
-	LEAQ         8(BX), CX
-	CMPQ         CX, AX
-	CMOVQGT      AX, CX
-	LEAQ         (BX)(CX*1), CX
-	MOVQ         SI, DX
-	CMPQ         DX, CX
-	CMOVQGT      CX, DX
+	KMOVW        K1, BX
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L17
+	LEAQ         8(DX), BX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	LEAQ         (DX)(BX*1), BX
+	MOVQ         AX, SI
+	CMPQ         SI, BX
+	CMOVQGT      BX, SI
 	MOVQ         64(SP), DI
 	VBROADCASTSS m_4+32(FP), Z1
-	CMPQ         BX, DX
-	JGE          L17
+	CMPQ         DX, SI
+	JGE          L19
 
-L18:
-	VPBROADCASTD (DI)(BX*4), Z3
+L20:
+	VPBROADCASTD (DI)(DX*4), Z3
 	VSUBPS       Z1, Z3, Z3
 	VFMADD231PS  Z3, Z3, Z2
-	ADDQ         $+1, BX
-	CMPQ         BX, DX
-	JLT          L18
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L20
+
+L19:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L18
 
 L17:
-	MOVQ CX, BX
-	CMPQ BX, SI
-	JLT  L16
-
-L15:
 	VCMPPS    $0x00, Z2, Z0, K1
 	KORW      K2, K1, K1
 	VPBLENDMD Z0, Z2, K1, Z0
-	JMP       L13
+	JMP       L15
 
 // func kerngen_Variance_2float32_avx2_c8(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr, m_4 float32) (done int64, carried1 float32)
 TEXT ·kerngen_Variance_2float32_avx2_c8(SB), NOSPLIT, $40-52
 	// line 35 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*4), AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+192
-	CMOVQLT BX, CX
-	MOVQ    BX, SI
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    CX, $+4
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+192
 	JGE     L2
 
 L1:
-	LEAQ         -63(DX), CX
+	LEAQ         -63(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
 	VMOVDQU      constants<>+64(SB), Y2
 	VMOVDQA      Y2, Y3
 	VMOVDQA      Y2, Y4
@@ -2281,33 +2352,33 @@ L1:
 	VMOVDQA      Y2, Y7
 	VMOVDQA      Y2, Y8
 	VBROADCASTSS m_4+32(FP), Y1
-	CMPQ         SI, CX
-	JGE          L5
+	CMPQ         AX, DX
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L8:
 	// 8 chains of 8 lanes
 	// for _, v := range x {
-	VMOVDQU (AX)(SI*4), Y9
+	VMOVDQU (BX)(AX*4), Y9
 
 	// s += (v - m) * (v - m)
 	VSUBPS      Y1, Y9, Y9
-	VMOVDQU     32(AX)(SI*4), Y10
+	VMOVDQU     32(BX)(AX*4), Y10
 	VSUBPS      Y1, Y10, Y10
-	VMOVDQU     64(AX)(SI*4), Y11
+	VMOVDQU     64(BX)(AX*4), Y11
 	VSUBPS      Y1, Y11, Y11
-	VMOVDQU     96(AX)(SI*4), Y12
+	VMOVDQU     96(BX)(AX*4), Y12
 	VSUBPS      Y1, Y12, Y12
-	VMOVDQU     128(AX)(SI*4), Y13
+	VMOVDQU     128(BX)(AX*4), Y13
 	VSUBPS      Y1, Y13, Y13
-	VMOVDQU     160(AX)(SI*4), Y14
+	VMOVDQU     160(BX)(AX*4), Y14
 	VSUBPS      Y1, Y14, Y14
 	VFMADD231PS Y9, Y9, Y2
-	VMOVDQU     192(AX)(SI*4), Y9
+	VMOVDQU     192(BX)(AX*4), Y9
 	VSUBPS      Y1, Y9, Y9
 	VFMADD231PS Y10, Y10, Y3
-	VMOVDQU     224(AX)(SI*4), Y10
+	VMOVDQU     224(BX)(AX*4), Y10
 	VSUBPS      Y1, Y10, Y10
 	VFMADD231PS Y11, Y11, Y4
 	VFMADD231PS Y12, Y12, Y5
@@ -2315,21 +2386,21 @@ L6:
 	VFMADD231PS Y14, Y14, Y7
 	VFMADD231PS Y9, Y9, Y8
 	VFMADD231PS Y10, Y10, Y0
-	ADDQ        $+64, SI
-	CMPQ        SI, CX
-	JLT         L6
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	LEAQ -7(DX), CX
-	CMPQ SI, CX
-	JGE  L7
+L7:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L9
 
-L8:
+L10:
 	// 1 chain
-	VMOVDQU     (AX)(SI*4), Y9
+	VMOVDQU     (BX)(AX*4), Y9
 	VSUBPS      Y1, Y9, Y9
 	VFMADD231PS Y9, Y9, Y2
-	ADDQ        $+8, SI
+	ADDQ        $+8, AX
 	VMOVDQA     Y2, Y9
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y4, Y3
@@ -2339,34 +2410,34 @@ L8:
 	VMOVDQA     Y8, Y7
 	VMOVDQA     Y0, Y8
 	VMOVDQA     Y9, Y0
-	CMPQ        SI, CX
-	JLT         L8
+	CMPQ        AX, DX
+	JLT         L10
 
-L7:
-	CMPQ SI, DX
-	JGE  L9
+L9:
+	CMPQ AX, CX
+	JGE  L11
 
 	// tail
-	MOVQ         DX, CX
-	SUBQ         SI, CX
-	MOVLQSX      CX, CX
-	VMOVQ        CX, X9
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X9
 	VPBROADCASTD X9, Y9
 	VPCMPGTD     constants<>+96(SB), Y9, Y9
-	LEAQ         (AX)(SI*4), CX
-	MOVQ         CX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4064
-	JGT          L12
+	LEAQ         (BX)(AX*4), DX
+	MOVQ         DX, SI
+	ANDQ         $+4095, SI
+	CMPQ         SI, $+4064
+	JGT          L14
 
-L11:
-	VPMASKMOVD  (CX), Y9, Y10
+L13:
+	VPMASKMOVD  (DX), Y9, Y10
 	VSUBPS      Y1, Y10, Y10
 	VFMADD213PS Y2, Y10, Y10
 	VBLENDVPS   Y9, Y10, Y2, Y2
-	MOVQ        DX, SI
+	MOVQ        CX, AX
 
-L9:
+L11:
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y8, Y4, Y4
 	VADDPS       Y0, Y5, Y0
@@ -2388,123 +2459,130 @@ L9:
 	VMOVMSKPS    Y4, CX
 	ANDQ         $+1, CX
 	CMPQ         CX, $+0
-	JNE          L14
+	JNE          L16
 
-L13:
-	MOVQ   SI, done+40(FP)
+L15:
+	MOVQ   AX, done+40(FP)
 	VMOVSS X0, carried1+48(FP)
 	VZEROUPPER
 	RET
 
-L4:
+L6:
 	// a masked lane may lie in another page
-	VMOVMSKPS Y2, SI
+	VMOVMSKPS Y2, AX
 	LEAQ      (SP), R8
-	COPY_LANES(MOVL, 4, SI, DI, (R8), R9, R10, R11)
-	MOVQ      R8, DI
-	JMP       L3
+	COPY_LANES(MOVL, 4, AX, SI, (R8), R9, R10, R11)
+	MOVQ      R8, SI
+	JMP       L5
 
 L2:
 	// head
-	SHRQ         $0x02, CX
-	LEAQ         -8(CX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	MOVLQSX      R8, R8
-	VMOVQ        R8, X1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	MOVQ         $+0, AX
+	VMOVDQU      constants<>+64(SB), Y0
+	CMPQ         DI, $+4
+	JLT          L3
+	SHRQ         $0x02, DI
+	LEAQ         -8(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	MOVLQSX      R9, R9
+	VMOVQ        R9, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+96(SB), Y1, Y1
 	VPXOR        constants<>+192(SB), Y1, Y2
-	LEAQ         (AX)(DI*4), DI
-	MOVQ         DI, R8
+	LEAQ         (SI)(R8*4), SI
+	MOVQ         SI, R8
 	ANDQ         $+4095, R8
 	CMPQ         R8, $+4064
-	JGT          L4
+	JGT          L6
 
-L3:
-	VPMASKMOVD   (DI), Y2, Y2
+L5:
+	VPMASKMOVD   (SI), Y2, Y2
 	VBROADCASTSS m_4+32(FP), Y3
 	VSUBPS       Y3, Y2, Y2
 	VFMADD213PS  constants<>+64(SB), Y2, Y2
 	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
-	MOVQ         CX, SI
-	JMP          L1
+	MOVQ         DI, AX
 
-L12:
-	// a masked lane may lie in another page
-	VMOVMSKPS Y9, SI
-	LEAQ      (SP), DI
-	COPY_LANES(MOVL, 4, SI, CX, (DI), R8, R9, R10)
-	MOVQ      DI, CX
-	JMP       L11
+L3:
+	JMP L1
 
 L14:
-	// out of range when regrouped: again, in order
-	MOVQ AX, 32(SP)
-	MOVQ $+64, AX
-	CMPQ BX, SI
-	JGE  L15
+	// a masked lane may lie in another page
+	VMOVMSKPS Y9, AX
+	LEAQ      (SP), SI
+	COPY_LANES(MOVL, 4, AX, DX, (SI), DI, R8, R9)
+	MOVQ      SI, DX
+	JMP       L13
 
 L16:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 32(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L17
+
+L18:
 	VCMPPS       $0x00, Y2, Y0, Y1
 	VCMPPS       $0x04, Y2, Y2, Y4
 	VPOR         Y1, Y3, Y1
 	VPOR         Y1, Y4, Y1
-	VMOVMSKPS    Y1, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L15
-	LEAQ         8(BX), CX
-	CMPQ         CX, AX
-	CMOVQGT      AX, CX
-	LEAQ         (BX)(CX*1), CX
-	MOVQ         SI, DX
-	CMPQ         DX, CX
-	CMOVQGT      CX, DX
+	VMOVMSKPS    Y1, BX
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L17
+	LEAQ         8(DX), BX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	LEAQ         (DX)(BX*1), BX
+	MOVQ         AX, SI
+	CMPQ         SI, BX
+	CMOVQGT      BX, SI
 	MOVQ         32(SP), DI
 	VBROADCASTSS m_4+32(FP), Y1
-	CMPQ         BX, DX
-	JGE          L17
+	CMPQ         DX, SI
+	JGE          L19
 
-L18:
-	VPBROADCASTD (DI)(BX*4), Y4
+L20:
+	VPBROADCASTD (DI)(DX*4), Y4
 	VSUBPS       Y1, Y4, Y4
 	VFMADD231PS  Y4, Y4, Y2
-	ADDQ         $+1, BX
-	CMPQ         BX, DX
-	JLT          L18
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L20
+
+L19:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L18
 
 L17:
-	MOVQ CX, BX
-	CMPQ BX, SI
-	JLT  L16
-
-L15:
 	VCMPPS    $0x00, Y2, Y0, Y1
 	VPOR      Y1, Y3, Y1
 	VBLENDVPS Y1, Y0, Y2, Y0
-	JMP       L13
+	JMP       L15
 
 // func kerngen_Variance_1float64_avx512_c8(count_0 int64, index_1 int64, m_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Variance_1float64_avx512_c8(SB), NOSPLIT, $72-48
 	// line 31 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ         x_3+24(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*8), AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+192
-	CMOVQLT      BX, CX
-	MOVQ         BX, SI
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+24(SB), Z0
-	CMPQ         CX, $+8
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
 	JGE          L2
 
 L1:
-	LEAQ         -63(DX), CX
+	LEAQ         -63(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	VPBROADCASTQ words<>+24(SB), Z1
 	VMOVDQA64    Z1, Z2
 	VMOVDQA64    Z1, Z3
@@ -2512,35 +2590,35 @@ L1:
 	VMOVDQA64    Z1, Z5
 	VMOVDQA64    Z1, Z6
 	VMOVDQA64    Z1, Z7
-	CMPQ         SI, CX
-	JGE          L5
+	CMPQ         AX, DX
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L8:
 	// 8 chains of 8 lanes
 	// m += v
-	VADDPD (AX)(SI*8), Z1, Z1
-	VADDPD 64(AX)(SI*8), Z2, Z2
-	VADDPD 128(AX)(SI*8), Z3, Z3
-	VADDPD 192(AX)(SI*8), Z4, Z4
-	VADDPD 256(AX)(SI*8), Z5, Z5
-	VADDPD 320(AX)(SI*8), Z6, Z6
-	VADDPD 384(AX)(SI*8), Z7, Z7
-	VADDPD 448(AX)(SI*8), Z0, Z0
-	ADDQ   $+64, SI
-	CMPQ   SI, CX
-	JLT    L6
+	VADDPD (BX)(AX*8), Z1, Z1
+	VADDPD 64(BX)(AX*8), Z2, Z2
+	VADDPD 128(BX)(AX*8), Z3, Z3
+	VADDPD 192(BX)(AX*8), Z4, Z4
+	VADDPD 256(BX)(AX*8), Z5, Z5
+	VADDPD 320(BX)(AX*8), Z6, Z6
+	VADDPD 384(BX)(AX*8), Z7, Z7
+	VADDPD 448(BX)(AX*8), Z0, Z0
+	ADDQ   $+64, AX
+	CMPQ   AX, DX
+	JLT    L8
 
-L5:
-	LEAQ -7(DX), CX
-	CMPQ SI, CX
-	JGE  L7
+L7:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L9
 
-L8:
+L10:
 	// 1 chain
-	VADDPD    (AX)(SI*8), Z1, Z8
-	ADDQ      $+8, SI
+	VADDPD    (BX)(AX*8), Z1, Z8
+	ADDQ      $+8, AX
 	VMOVDQA64 Z2, Z1
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z4, Z3
@@ -2549,31 +2627,31 @@ L8:
 	VMOVDQA64 Z7, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z8, Z0
-	CMPQ      SI, CX
-	JLT       L8
-
-L7:
-	CMPQ SI, DX
-	JGE  L9
-
-	// tail
-	MOVQ         DX, CX
-	SUBQ         SI, CX
-	VPBROADCASTQ CX, Z8
-	VMOVDQU64    constants<>+224(SB), Z9
-	VPCMPQ       $0x01, Z8, Z9, K1
-	LEAQ         (AX)(SI*8), CX
-	MOVQ         CX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4032
-	JGT          L12
-
-L11:
-	VMOVDQU64.Z (CX), K1, Z8
-	VADDPD      Z8, Z1, K1, Z1
-	MOVQ        DX, SI
+	CMPQ      AX, DX
+	JLT       L10
 
 L9:
+	CMPQ AX, CX
+	JGE  L11
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z8
+	VMOVDQU64    constants<>+224(SB), Z9
+	VPCMPQ       $0x01, Z8, Z9, K1
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, SI
+	ANDQ         $+4095, SI
+	CMPQ         SI, $+4032
+	JGT          L14
+
+L13:
+	VMOVDQU64.Z (DX), K1, Z8
+	VADDPD      Z8, Z1, K1, Z1
+	MOVQ        CX, AX
+
+L11:
 	VADDPD        Z6, Z2, Z2
 	VADDPD        Z7, Z3, Z3
 	VADDPD        Z0, Z4, Z0
@@ -2595,117 +2673,124 @@ L9:
 	KMOVB         K1, CX
 	ANDQ          $+1, CX
 	CMPQ          CX, $+0
-	JNE           L14
+	JNE           L16
 
-L13:
-	MOVQ   SI, done+32(FP)
+L15:
+	MOVQ   AX, done+32(FP)
 	VMOVSD X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-L4:
+L6:
 	// a masked lane may lie in another page
-	KMOVB K2, SI
+	KMOVB K2, AX
 	LEAQ  (SP), R8
-	COPY_LANES(MOVQ, 8, SI, DI, (R8), R9, R10, R11)
-	MOVQ  R8, DI
-	JMP   L3
+	COPY_LANES(MOVQ, 8, AX, SI, (R8), R9, R10, R11)
+	MOVQ  R8, SI
+	JMP   L5
 
 L2:
 	// head
-	SHRQ         $0x03, CX
-	LEAQ         -8(CX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	VPBROADCASTQ R8, Z1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+24(SB), Z0
+	CMPQ         DI, $+8
+	JLT          L3
+	SHRQ         $0x03, DI
+	LEAQ         -8(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VPBROADCASTQ R9, Z1
 	VMOVDQU64    constants<>+224(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VPCMPQ       $0x05, Z1, Z2, K2
-	LEAQ         (AX)(DI*8), DI
-	MOVQ         DI, R8
+	LEAQ         (SI)(R8*8), SI
+	MOVQ         SI, R8
 	ANDQ         $+4095, R8
 	CMPQ         R8, $+4032
-	JGT          L4
+	JGT          L6
+
+L5:
+	VMOVDQU64.Z    (SI), K2, Z1
+	VPBLENDMQ.BCST words<>+24(SB), Z1, K1, Z0
+	MOVQ           DI, AX
 
 L3:
-	VMOVDQU64.Z    (DI), K2, Z1
-	VPBLENDMQ.BCST words<>+24(SB), Z1, K1, Z0
-	MOVQ           CX, SI
-	JMP            L1
-
-L12:
-	// a masked lane may lie in another page
-	KMOVB K1, SI
-	LEAQ  (SP), DI
-	COPY_LANES(MOVQ, 8, SI, CX, (DI), R8, R9, R10)
-	MOVQ  DI, CX
-	JMP   L11
+	JMP L1
 
 L14:
-	// out of range when regrouped: again, in order
-	MOVQ AX, 64(SP)
-	MOVQ $+64, AX
-	CMPQ BX, SI
-	JGE  L15
+	// a masked lane may lie in another page
+	KMOVB K1, AX
+	LEAQ  (SP), SI
+	COPY_LANES(MOVQ, 8, AX, DX, (SI), DI, R8, R9)
+	MOVQ  SI, DX
+	JMP   L13
 
 L16:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 64(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L17
+
+L18:
 	VCMPPD  $0x00, Z1, Z0, K1
 	VCMPPD  $0x04, Z1, Z1, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, CX
-	ANDQ    $+1, CX
-	CMPQ    CX, $+0
-	JNE     L15
-	LEAQ    8(BX), CX
-	CMPQ    CX, AX
-	CMOVQGT AX, CX
-	LEAQ    (BX)(CX*1), CX
-	MOVQ    SI, DX
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
+	KMOVB   K1, BX
+	ANDQ    $+1, BX
+	CMPQ    BX, $+0
+	JNE     L17
+	LEAQ    8(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	LEAQ    (DX)(BX*1), BX
+	MOVQ    AX, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
 	MOVQ    64(SP), DI
-	CMPQ    BX, DX
-	JGE     L17
+	CMPQ    DX, SI
+	JGE     L19
 
-L18:
-	VPBROADCASTQ (DI)(BX*8), Z2
+L20:
+	VPBROADCASTQ (DI)(DX*8), Z2
 	VADDPD       Z2, Z1, Z1
-	ADDQ         $+1, BX
-	CMPQ         BX, DX
-	JLT          L18
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L20
+
+L19:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L18
 
 L17:
-	MOVQ CX, BX
-	CMPQ BX, SI
-	JLT  L16
-
-L15:
 	VCMPPD    $0x00, Z1, Z0, K1
 	KORB      K2, K1, K1
 	VPBLENDMQ Z0, Z1, K1, Z0
-	JMP       L13
+	JMP       L15
 
 // func kerngen_Variance_1float64_avx2_c8(count_0 int64, index_1 int64, m_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Variance_1float64_avx2_c8(SB), NOSPLIT, $40-48
 	// line 31 in 8 chains of 4 lanes, peel, masked tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*8), AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+96
-	CMOVQLT BX, CX
-	MOVQ    BX, SI
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+288(SB), Y0
-	CMPQ    CX, $+8
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+96
 	JGE     L2
 
 L1:
-	LEAQ    -31(DX), CX
+	LEAQ    -31(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	VMOVDQU constants<>+288(SB), Y1
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
@@ -2713,35 +2798,35 @@ L1:
 	VMOVDQA Y1, Y5
 	VMOVDQA Y1, Y6
 	VMOVDQA Y1, Y7
-	CMPQ    SI, CX
-	JGE     L5
+	CMPQ    AX, DX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 8 chains of 4 lanes
 	// m += v
-	VADDPD (AX)(SI*8), Y1, Y1
-	VADDPD 32(AX)(SI*8), Y2, Y2
-	VADDPD 64(AX)(SI*8), Y3, Y3
-	VADDPD 96(AX)(SI*8), Y4, Y4
-	VADDPD 128(AX)(SI*8), Y5, Y5
-	VADDPD 160(AX)(SI*8), Y6, Y6
-	VADDPD 192(AX)(SI*8), Y7, Y7
-	VADDPD 224(AX)(SI*8), Y0, Y0
-	ADDQ   $+32, SI
-	CMPQ   SI, CX
-	JLT    L6
+	VADDPD (BX)(AX*8), Y1, Y1
+	VADDPD 32(BX)(AX*8), Y2, Y2
+	VADDPD 64(BX)(AX*8), Y3, Y3
+	VADDPD 96(BX)(AX*8), Y4, Y4
+	VADDPD 128(BX)(AX*8), Y5, Y5
+	VADDPD 160(BX)(AX*8), Y6, Y6
+	VADDPD 192(BX)(AX*8), Y7, Y7
+	VADDPD 224(BX)(AX*8), Y0, Y0
+	ADDQ   $+32, AX
+	CMPQ   AX, DX
+	JLT    L8
 
-L5:
-	LEAQ -3(DX), CX
-	CMPQ SI, CX
-	JGE  L7
+L7:
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L9
 
-L8:
+L10:
 	// 1 chain
-	VADDPD  (AX)(SI*8), Y1, Y8
-	ADDQ    $+4, SI
+	VADDPD  (BX)(AX*8), Y1, Y8
+	ADDQ    $+4, AX
 	VMOVDQA Y2, Y1
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
@@ -2750,32 +2835,32 @@ L8:
 	VMOVDQA Y7, Y6
 	VMOVDQA Y0, Y7
 	VMOVDQA Y8, Y0
-	CMPQ    SI, CX
-	JLT     L8
-
-L7:
-	CMPQ SI, DX
-	JGE  L9
-
-	// tail
-	MOVQ         DX, CX
-	SUBQ         SI, CX
-	VMOVQ        CX, X8
-	VPBROADCASTQ X8, Y8
-	VPCMPGTQ     constants<>+320(SB), Y8, Y8
-	LEAQ         (AX)(SI*8), CX
-	MOVQ         CX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4064
-	JGT          L12
-
-L11:
-	VPMASKMOVQ (CX), Y8, Y9
-	VADDPD     Y9, Y1, Y9
-	VBLENDVPD  Y8, Y9, Y1, Y1
-	MOVQ       DX, SI
+	CMPQ    AX, DX
+	JLT     L10
 
 L9:
+	CMPQ AX, CX
+	JGE  L11
+
+	// tail
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X8
+	VPBROADCASTQ X8, Y8
+	VPCMPGTQ     constants<>+320(SB), Y8, Y8
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, SI
+	ANDQ         $+4095, SI
+	CMPQ         SI, $+4064
+	JGT          L14
+
+L13:
+	VPMASKMOVQ (DX), Y8, Y9
+	VADDPD     Y9, Y1, Y9
+	VBLENDVPD  Y8, Y9, Y1, Y1
+	MOVQ       CX, AX
+
+L11:
 	VADDPD       Y6, Y2, Y2
 	VADDPD       Y7, Y3, Y3
 	VADDPD       Y0, Y4, Y0
@@ -2795,190 +2880,197 @@ L9:
 	VMOVMSKPD    Y3, CX
 	ANDQ         $+1, CX
 	CMPQ         CX, $+0
-	JNE          L14
+	JNE          L16
 
-L13:
-	MOVQ   SI, done+32(FP)
+L15:
+	MOVQ   AX, done+32(FP)
 	VMOVSD X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-L4:
+L6:
 	// a masked lane may lie in another page
-	VMOVMSKPD Y2, SI
+	VMOVMSKPD Y2, AX
 	LEAQ      (SP), R8
-	COPY_LANES(MOVQ, 8, SI, DI, (R8), R9, R10, R11)
-	MOVQ      R8, DI
-	JMP       L3
+	COPY_LANES(MOVQ, 8, AX, SI, (R8), R9, R10, R11)
+	MOVQ      R8, SI
+	JMP       L5
 
 L2:
 	// head
-	SHRQ         $0x03, CX
-	LEAQ         -4(CX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	VMOVQ        R8, X1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	MOVQ         $+0, AX
+	VMOVDQU      constants<>+288(SB), Y0
+	CMPQ         DI, $+8
+	JLT          L3
+	SHRQ         $0x03, DI
+	LEAQ         -4(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+320(SB), Y1, Y1
 	VPXOR        constants<>+192(SB), Y1, Y2
-	LEAQ         (AX)(DI*8), DI
-	MOVQ         DI, R8
+	LEAQ         (SI)(R8*8), SI
+	MOVQ         SI, R8
 	ANDQ         $+4095, R8
 	CMPQ         R8, $+4064
-	JGT          L4
+	JGT          L6
+
+L5:
+	VPMASKMOVQ (SI), Y2, Y2
+	VBLENDVPD  Y1, constants<>+288(SB), Y2, Y0
+	MOVQ       DI, AX
 
 L3:
-	VPMASKMOVQ (DI), Y2, Y2
-	VBLENDVPD  Y1, constants<>+288(SB), Y2, Y0
-	MOVQ       CX, SI
-	JMP        L1
-
-L12:
-	// a masked lane may lie in another page
-	VMOVMSKPD Y8, SI
-	LEAQ      (SP), DI
-	COPY_LANES(MOVQ, 8, SI, CX, (DI), R8, R9, R10)
-	MOVQ      DI, CX
-	JMP       L11
+	JMP L1
 
 L14:
-	// out of range when regrouped: again, in order
-	MOVQ AX, 32(SP)
-	MOVQ $+64, AX
-	CMPQ BX, SI
-	JGE  L15
+	// a masked lane may lie in another page
+	VMOVMSKPD Y8, AX
+	LEAQ      (SP), SI
+	COPY_LANES(MOVQ, 8, AX, DX, (SI), DI, R8, R9)
+	MOVQ      SI, DX
+	JMP       L13
 
 L16:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 32(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L17
+
+L18:
 	VCMPPD    $0x00, Y1, Y0, Y3
 	VCMPPD    $0x04, Y1, Y1, Y4
 	VPOR      Y3, Y2, Y3
 	VPOR      Y3, Y4, Y3
-	VMOVMSKPD Y3, CX
-	ANDQ      $+1, CX
-	CMPQ      CX, $+0
-	JNE       L15
-	LEAQ      8(BX), CX
-	CMPQ      CX, AX
-	CMOVQGT   AX, CX
-	LEAQ      (BX)(CX*1), CX
-	MOVQ      SI, DX
-	CMPQ      DX, CX
-	CMOVQGT   CX, DX
+	VMOVMSKPD Y3, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
+	JNE       L17
+	LEAQ      8(DX), BX
+	CMPQ      BX, CX
+	CMOVQGT   CX, BX
+	LEAQ      (DX)(BX*1), BX
+	MOVQ      AX, SI
+	CMPQ      SI, BX
+	CMOVQGT   BX, SI
 	MOVQ      32(SP), DI
-	CMPQ      BX, DX
-	JGE       L17
+	CMPQ      DX, SI
+	JGE       L19
 
-L18:
-	VPBROADCASTQ (DI)(BX*8), Y3
+L20:
+	VPBROADCASTQ (DI)(DX*8), Y3
 	VADDPD       Y3, Y1, Y1
-	ADDQ         $+1, BX
-	CMPQ         BX, DX
-	JLT          L18
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L20
+
+L19:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L18
 
 L17:
-	MOVQ CX, BX
-	CMPQ BX, SI
-	JLT  L16
-
-L15:
 	VCMPPD    $0x00, Y1, Y0, Y3
 	VPOR      Y3, Y2, Y2
 	VBLENDVPD Y2, Y0, Y1, Y0
-	JMP       L13
+	JMP       L15
 
 // func kerngen_Variance_2float64_avx512_c4(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr, m_4 float64) (done int64, carried1 float64)
 TEXT ·kerngen_Variance_2float64_avx512_c4(SB), NOSPLIT, $72-56
 	// line 35 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         x_3+24(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*8), AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+192
-	CMOVQLT      BX, CX
-	MOVQ         BX, SI
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+24(SB), Z0
-	CMPQ         CX, $+8
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
 	JGE          L2
 
 L1:
-	LEAQ         -31(DX), CX
+	LEAQ         -31(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	VPBROADCASTQ words<>+24(SB), Z2
 	VMOVDQA64    Z2, Z3
 	VMOVDQA64    Z2, Z4
 	VPBROADCASTQ m_4+32(FP), Z1
-	CMPQ         SI, CX
-	JGE          L5
+	CMPQ         AX, DX
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L8:
 	// 4 chains of 8 lanes
 	// for _, v := range x {
-	VMOVDQU64 (AX)(SI*8), Z5
+	VMOVDQU64 (BX)(AX*8), Z5
 
 	// s += (v - m) * (v - m)
 	VSUBPD      Z1, Z5, Z5
-	VMOVDQU64   64(AX)(SI*8), Z6
+	VMOVDQU64   64(BX)(AX*8), Z6
 	VSUBPD      Z1, Z6, Z6
-	VMOVDQU64   128(AX)(SI*8), Z7
+	VMOVDQU64   128(BX)(AX*8), Z7
 	VSUBPD      Z1, Z7, Z7
-	VMOVDQU64   192(AX)(SI*8), Z8
+	VMOVDQU64   192(BX)(AX*8), Z8
 	VSUBPD      Z1, Z8, Z8
 	VFMADD231PD Z5, Z5, Z2
 	VFMADD231PD Z6, Z6, Z3
 	VFMADD231PD Z7, Z7, Z4
 	VFMADD231PD Z8, Z8, Z0
-	ADDQ        $+32, SI
-	CMPQ        SI, CX
-	JLT         L6
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	LEAQ -7(DX), CX
-	CMPQ SI, CX
-	JGE  L7
+L7:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L9
 
-L8:
+L10:
 	// 1 chain
-	VMOVDQU64   (AX)(SI*8), Z5
+	VMOVDQU64   (BX)(AX*8), Z5
 	VSUBPD      Z1, Z5, Z5
 	VFMADD231PD Z5, Z5, Z2
-	ADDQ        $+8, SI
+	ADDQ        $+8, AX
 	VMOVDQA64   Z2, Z5
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z4, Z3
 	VMOVDQA64   Z0, Z4
 	VMOVDQA64   Z5, Z0
-	CMPQ        SI, CX
-	JLT         L8
+	CMPQ        AX, DX
+	JLT         L10
 
-L7:
-	CMPQ SI, DX
-	JGE  L9
+L9:
+	CMPQ AX, CX
+	JGE  L11
 
 	// tail
-	MOVQ         DX, CX
-	SUBQ         SI, CX
-	VPBROADCASTQ CX, Z5
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z5
 	VMOVDQU64    constants<>+224(SB), Z6
 	VPCMPQ       $0x01, Z5, Z6, K1
-	LEAQ         (AX)(SI*8), CX
-	MOVQ         CX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4032
-	JGT          L12
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, SI
+	ANDQ         $+4095, SI
+	CMPQ         SI, $+4032
+	JGT          L14
 
-L11:
-	VMOVDQU64.Z (CX), K1, Z5
+L13:
+	VMOVDQU64.Z (DX), K1, Z5
 	VSUBPD      Z1, Z5, Z5
 	VFMADD213PD Z2, Z5, Z5
 	VPBLENDMQ   Z5, Z2, K1, Z2
-	MOVQ        DX, SI
+	MOVQ        CX, AX
 
-L9:
+L11:
 	VADDPD        Z0, Z3, Z0
 	VADDPD        Z2, Z4, Z2
 	VADDPD        Z2, Z0, Z0
@@ -2996,122 +3088,129 @@ L9:
 	KMOVB         K1, CX
 	ANDQ          $+1, CX
 	CMPQ          CX, $+0
-	JNE           L14
+	JNE           L16
 
-L13:
-	MOVQ   SI, done+40(FP)
+L15:
+	MOVQ   AX, done+40(FP)
 	VMOVSD X0, carried1+48(FP)
 	VZEROUPPER
 	RET
 
-L4:
+L6:
 	// a masked lane may lie in another page
-	KMOVB K2, SI
+	KMOVB K2, AX
 	LEAQ  (SP), R8
-	COPY_LANES(MOVQ, 8, SI, DI, (R8), R9, R10, R11)
-	MOVQ  R8, DI
-	JMP   L3
+	COPY_LANES(MOVQ, 8, AX, SI, (R8), R9, R10, R11)
+	MOVQ  R8, SI
+	JMP   L5
 
 L2:
 	// head
-	SHRQ         $0x03, CX
-	LEAQ         -8(CX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	VPBROADCASTQ R8, Z1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+24(SB), Z0
+	CMPQ         DI, $+8
+	JLT          L3
+	SHRQ         $0x03, DI
+	LEAQ         -8(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VPBROADCASTQ R9, Z1
 	VMOVDQU64    constants<>+224(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VPCMPQ       $0x05, Z1, Z2, K2
-	LEAQ         (AX)(DI*8), DI
-	MOVQ         DI, R8
+	LEAQ         (SI)(R8*8), SI
+	MOVQ         SI, R8
 	ANDQ         $+4095, R8
 	CMPQ         R8, $+4032
-	JGT          L4
+	JGT          L6
 
-L3:
-	VMOVDQU64.Z      (DI), K2, Z1
+L5:
+	VMOVDQU64.Z      (SI), K2, Z1
 	VPBROADCASTQ     m_4+32(FP), Z3
 	VSUBPD           Z3, Z1, Z1
 	VFMADD213PD.BCST words<>+24(SB), Z1, Z1
 	VPBLENDMQ.BCST   words<>+24(SB), Z1, K1, Z0
-	MOVQ             CX, SI
-	JMP              L1
+	MOVQ             DI, AX
 
-L12:
-	// a masked lane may lie in another page
-	KMOVB K1, SI
-	LEAQ  (SP), DI
-	COPY_LANES(MOVQ, 8, SI, CX, (DI), R8, R9, R10)
-	MOVQ  DI, CX
-	JMP   L11
+L3:
+	JMP L1
 
 L14:
-	// out of range when regrouped: again, in order
-	MOVQ AX, 64(SP)
-	MOVQ $+64, AX
-	CMPQ BX, SI
-	JGE  L15
+	// a masked lane may lie in another page
+	KMOVB K1, AX
+	LEAQ  (SP), SI
+	COPY_LANES(MOVQ, 8, AX, DX, (SI), DI, R8, R9)
+	MOVQ  SI, DX
+	JMP   L13
 
 L16:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 64(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L17
+
+L18:
 	VCMPPD       $0x00, Z2, Z0, K1
 	VCMPPD       $0x04, Z2, Z2, K3
 	KORB         K2, K1, K1
 	KORB         K3, K1, K1
-	KMOVB        K1, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L15
-	LEAQ         8(BX), CX
-	CMPQ         CX, AX
-	CMOVQGT      AX, CX
-	LEAQ         (BX)(CX*1), CX
-	MOVQ         SI, DX
-	CMPQ         DX, CX
-	CMOVQGT      CX, DX
+	KMOVB        K1, BX
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L17
+	LEAQ         8(DX), BX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	LEAQ         (DX)(BX*1), BX
+	MOVQ         AX, SI
+	CMPQ         SI, BX
+	CMOVQGT      BX, SI
 	MOVQ         64(SP), DI
 	VPBROADCASTQ m_4+32(FP), Z1
-	CMPQ         BX, DX
-	JGE          L17
+	CMPQ         DX, SI
+	JGE          L19
 
-L18:
-	VPBROADCASTQ (DI)(BX*8), Z3
+L20:
+	VPBROADCASTQ (DI)(DX*8), Z3
 	VSUBPD       Z1, Z3, Z3
 	VFMADD231PD  Z3, Z3, Z2
-	ADDQ         $+1, BX
-	CMPQ         BX, DX
-	JLT          L18
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L20
+
+L19:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L18
 
 L17:
-	MOVQ CX, BX
-	CMPQ BX, SI
-	JLT  L16
-
-L15:
 	VCMPPD    $0x00, Z2, Z0, K1
 	KORB      K2, K1, K1
 	VPBLENDMQ Z0, Z2, K1, Z0
-	JMP       L13
+	JMP       L15
 
 // func kerngen_Variance_2float64_avx2_c8(count_0 int64, index_1 int64, s_2 float64, x_3 uintptr, m_4 float64) (done int64, carried1 float64)
 TEXT ·kerngen_Variance_2float64_avx2_c8(SB), NOSPLIT, $40-56
 	// line 35 in 8 chains of 4 lanes, peel, masked tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_1+8(FP), CX
-	LEAQ    (AX)(CX*8), AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+96
-	CMOVQLT BX, CX
-	MOVQ    BX, SI
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+288(SB), Y0
-	CMPQ    CX, $+8
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+96
 	JGE     L2
 
 L1:
-	LEAQ         -31(DX), CX
+	LEAQ         -31(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	VMOVDQU      constants<>+288(SB), Y2
 	VMOVDQA      Y2, Y3
 	VMOVDQA      Y2, Y4
@@ -3120,33 +3219,33 @@ L1:
 	VMOVDQA      Y2, Y7
 	VMOVDQA      Y2, Y8
 	VPBROADCASTQ m_4+32(FP), Y1
-	CMPQ         SI, CX
-	JGE          L5
+	CMPQ         AX, DX
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L8:
 	// 8 chains of 4 lanes
 	// for _, v := range x {
-	VMOVDQU (AX)(SI*8), Y9
+	VMOVDQU (BX)(AX*8), Y9
 
 	// s += (v - m) * (v - m)
 	VSUBPD      Y1, Y9, Y9
-	VMOVDQU     32(AX)(SI*8), Y10
+	VMOVDQU     32(BX)(AX*8), Y10
 	VSUBPD      Y1, Y10, Y10
-	VMOVDQU     64(AX)(SI*8), Y11
+	VMOVDQU     64(BX)(AX*8), Y11
 	VSUBPD      Y1, Y11, Y11
-	VMOVDQU     96(AX)(SI*8), Y12
+	VMOVDQU     96(BX)(AX*8), Y12
 	VSUBPD      Y1, Y12, Y12
-	VMOVDQU     128(AX)(SI*8), Y13
+	VMOVDQU     128(BX)(AX*8), Y13
 	VSUBPD      Y1, Y13, Y13
-	VMOVDQU     160(AX)(SI*8), Y14
+	VMOVDQU     160(BX)(AX*8), Y14
 	VSUBPD      Y1, Y14, Y14
 	VFMADD231PD Y9, Y9, Y2
-	VMOVDQU     192(AX)(SI*8), Y9
+	VMOVDQU     192(BX)(AX*8), Y9
 	VSUBPD      Y1, Y9, Y9
 	VFMADD231PD Y10, Y10, Y3
-	VMOVDQU     224(AX)(SI*8), Y10
+	VMOVDQU     224(BX)(AX*8), Y10
 	VSUBPD      Y1, Y10, Y10
 	VFMADD231PD Y11, Y11, Y4
 	VFMADD231PD Y12, Y12, Y5
@@ -3154,21 +3253,21 @@ L6:
 	VFMADD231PD Y14, Y14, Y7
 	VFMADD231PD Y9, Y9, Y8
 	VFMADD231PD Y10, Y10, Y0
-	ADDQ        $+32, SI
-	CMPQ        SI, CX
-	JLT         L6
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	LEAQ -3(DX), CX
-	CMPQ SI, CX
-	JGE  L7
+L7:
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L9
 
-L8:
+L10:
 	// 1 chain
-	VMOVDQU     (AX)(SI*8), Y9
+	VMOVDQU     (BX)(AX*8), Y9
 	VSUBPD      Y1, Y9, Y9
 	VFMADD231PD Y9, Y9, Y2
-	ADDQ        $+4, SI
+	ADDQ        $+4, AX
 	VMOVDQA     Y2, Y9
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y4, Y3
@@ -3178,33 +3277,33 @@ L8:
 	VMOVDQA     Y8, Y7
 	VMOVDQA     Y0, Y8
 	VMOVDQA     Y9, Y0
-	CMPQ        SI, CX
-	JLT         L8
+	CMPQ        AX, DX
+	JLT         L10
 
-L7:
-	CMPQ SI, DX
-	JGE  L9
+L9:
+	CMPQ AX, CX
+	JGE  L11
 
 	// tail
-	MOVQ         DX, CX
-	SUBQ         SI, CX
-	VMOVQ        CX, X9
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X9
 	VPBROADCASTQ X9, Y9
 	VPCMPGTQ     constants<>+320(SB), Y9, Y9
-	LEAQ         (AX)(SI*8), CX
-	MOVQ         CX, DI
-	ANDQ         $+4095, DI
-	CMPQ         DI, $+4064
-	JGT          L12
+	LEAQ         (BX)(AX*8), DX
+	MOVQ         DX, SI
+	ANDQ         $+4095, SI
+	CMPQ         SI, $+4064
+	JGT          L14
 
-L11:
-	VPMASKMOVQ  (CX), Y9, Y10
+L13:
+	VPMASKMOVQ  (DX), Y9, Y10
 	VSUBPD      Y1, Y10, Y10
 	VFMADD213PD Y2, Y10, Y10
 	VBLENDVPD   Y9, Y10, Y2, Y2
-	MOVQ        DX, SI
+	MOVQ        CX, AX
 
-L9:
+L11:
 	VADDPD       Y7, Y3, Y3
 	VADDPD       Y8, Y4, Y4
 	VADDPD       Y0, Y5, Y0
@@ -3224,191 +3323,198 @@ L9:
 	VMOVMSKPD    Y4, CX
 	ANDQ         $+1, CX
 	CMPQ         CX, $+0
-	JNE          L14
+	JNE          L16
 
-L13:
-	MOVQ   SI, done+40(FP)
+L15:
+	MOVQ   AX, done+40(FP)
 	VMOVSD X0, carried1+48(FP)
 	VZEROUPPER
 	RET
 
-L4:
+L6:
 	// a masked lane may lie in another page
-	VMOVMSKPD Y2, SI
+	VMOVMSKPD Y2, AX
 	LEAQ      (SP), R8
-	COPY_LANES(MOVQ, 8, SI, DI, (R8), R9, R10, R11)
-	MOVQ      R8, DI
-	JMP       L3
+	COPY_LANES(MOVQ, 8, AX, SI, (R8), R9, R10, R11)
+	MOVQ      R8, SI
+	JMP       L5
 
 L2:
 	// head
-	SHRQ         $0x03, CX
-	LEAQ         -4(CX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	VMOVQ        R8, X1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	MOVQ         $+0, AX
+	VMOVDQU      constants<>+288(SB), Y0
+	CMPQ         DI, $+8
+	JLT          L3
+	SHRQ         $0x03, DI
+	LEAQ         -4(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+320(SB), Y1, Y1
 	VPXOR        constants<>+192(SB), Y1, Y2
-	LEAQ         (AX)(DI*8), DI
-	MOVQ         DI, R8
+	LEAQ         (SI)(R8*8), SI
+	MOVQ         SI, R8
 	ANDQ         $+4095, R8
 	CMPQ         R8, $+4064
-	JGT          L4
+	JGT          L6
 
-L3:
-	VPMASKMOVQ   (DI), Y2, Y2
+L5:
+	VPMASKMOVQ   (SI), Y2, Y2
 	VPBROADCASTQ m_4+32(FP), Y3
 	VSUBPD       Y3, Y2, Y2
 	VFMADD213PD  constants<>+288(SB), Y2, Y2
 	VBLENDVPD    Y1, constants<>+288(SB), Y2, Y0
-	MOVQ         CX, SI
-	JMP          L1
+	MOVQ         DI, AX
 
-L12:
-	// a masked lane may lie in another page
-	VMOVMSKPD Y9, SI
-	LEAQ      (SP), DI
-	COPY_LANES(MOVQ, 8, SI, CX, (DI), R8, R9, R10)
-	MOVQ      DI, CX
-	JMP       L11
+L3:
+	JMP L1
 
 L14:
-	// out of range when regrouped: again, in order
-	MOVQ AX, 32(SP)
-	MOVQ $+64, AX
-	CMPQ BX, SI
-	JGE  L15
+	// a masked lane may lie in another page
+	VMOVMSKPD Y9, AX
+	LEAQ      (SP), SI
+	COPY_LANES(MOVQ, 8, AX, DX, (SI), DI, R8, R9)
+	MOVQ      SI, DX
+	JMP       L13
 
 L16:
+	// out of range when regrouped: again, in order
+	MOVQ BX, 32(SP)
+	MOVQ $+0, DX
+	MOVQ $+64, CX
+	CMPQ DX, AX
+	JGE  L17
+
+L18:
 	VCMPPD       $0x00, Y2, Y0, Y1
 	VCMPPD       $0x04, Y2, Y2, Y4
 	VPOR         Y1, Y3, Y1
 	VPOR         Y1, Y4, Y1
-	VMOVMSKPD    Y1, CX
-	ANDQ         $+1, CX
-	CMPQ         CX, $+0
-	JNE          L15
-	LEAQ         8(BX), CX
-	CMPQ         CX, AX
-	CMOVQGT      AX, CX
-	LEAQ         (BX)(CX*1), CX
-	MOVQ         SI, DX
-	CMPQ         DX, CX
-	CMOVQGT      CX, DX
+	VMOVMSKPD    Y1, BX
+	ANDQ         $+1, BX
+	CMPQ         BX, $+0
+	JNE          L17
+	LEAQ         8(DX), BX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	LEAQ         (DX)(BX*1), BX
+	MOVQ         AX, SI
+	CMPQ         SI, BX
+	CMOVQGT      BX, SI
 	MOVQ         32(SP), DI
 	VPBROADCASTQ m_4+32(FP), Y1
-	CMPQ         BX, DX
-	JGE          L17
+	CMPQ         DX, SI
+	JGE          L19
 
-L18:
-	VPBROADCASTQ (DI)(BX*8), Y4
+L20:
+	VPBROADCASTQ (DI)(DX*8), Y4
 	VSUBPD       Y1, Y4, Y4
 	VFMADD231PD  Y4, Y4, Y2
-	ADDQ         $+1, BX
-	CMPQ         BX, DX
-	JLT          L18
+	ADDQ         $+1, DX
+	CMPQ         DX, SI
+	JLT          L20
+
+L19:
+	MOVQ BX, DX
+	CMPQ DX, AX
+	JLT  L18
 
 L17:
-	MOVQ CX, BX
-	CMPQ BX, SI
-	JLT  L16
-
-L15:
 	VCMPPD    $0x00, Y2, Y0, Y1
 	VPOR      Y1, Y3, Y1
 	VBLENDVPD Y1, Y0, Y2, Y0
-	JMP       L13
+	JMP       L15
 
 // func kerngen_Min_1float32_avx512_c4(count_0 int64, index_1 int64, best_2 float32, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Min_1float32_avx512_c4(SB), NOSPLIT, $0-44
 	// line 47 in 4 chains of 16 lanes, peel, overlapped tail
-	MOVQ         x_3+24(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*4), AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+384
-	CMOVQLT      BX, CX
-	MOVQ         BX, SI
+	MOVQ         $+0, AX
 	VBROADCASTSS best_2+16(FP), Z0
 	VPXORQ       X1, X1, X1
-	CMPQ         CX, $+4
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+384
 	JGE          L2
 
 L1:
-	LEAQ         -63(DX), CX
+	LEAQ         -63(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
 	VBROADCASTSS best_2+16(FP), Z2
 	VPXORQ       X3, X3, X3
 	VMOVDQA64    Z2, Z4
 	VPXORQ       X5, X5, X5
 	VMOVDQA64    Z2, Z6
 	VPXORQ       X7, X7, X7
-	CMPQ         SI, CX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// for _, v := range x {
-	VMOVDQU64 (AX)(SI*4), Z8
+	VMOVDQU64 (BX)(AX*4), Z8
 
 	// best = v
 	VMINPS    Z2, Z8, Z2
-	VMOVDQU64 64(AX)(SI*4), Z8
+	VMOVDQU64 64(BX)(AX*4), Z8
 	VMINPS    Z4, Z8, Z4
-	VMOVDQU64 128(AX)(SI*4), Z8
+	VMOVDQU64 128(BX)(AX*4), Z8
 	VMINPS    Z6, Z8, Z6
-	VMOVDQU64 192(AX)(SI*4), Z8
+	VMOVDQU64 192(BX)(AX*4), Z8
 	VMINPS    Z0, Z8, Z0
-	ADDQ      $+64, SI
-	CMPQ      SI, CX
-	JLT       L4
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
+L5:
 	VMINPS      Z6, Z2, Z8
 	VMINPS      Z0, Z4, Z9
 	VMINPS      Z9, Z8, Z10
 	VCMPPS.BCST $0x00, words<>+48(SB), Z10, K1
 	VPXORQ      X11, X11, X11
 	KORTESTW    K1, K1
-	JNE         L6
-
-L5:
-	LEAQ -15(DX), CX
-	CMPQ SI, CX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU64 (AX)(SI*4), Z0
-	VMINPS    Z10, Z0, Z10
-	ADDQ      $+16, SI
-	CMPQ      SI, CX
-	JLT       L8
+	JNE         L8
 
 L7:
-	CMPQ SI, DX
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L9
 
-	// tail
-	ADDQ         $-16, DX
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	SUBQ         DX, SI
-	MOVLQSX      SI, CX
-	VPBROADCASTD CX, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x05, Z0, Z1, K1
-	VMOVDQU64    (AX)(DX*4), Z0
-	VMINPS       Z10, Z0, K1, Z10
-	LEAQ         16(DX), SI
+L10:
+	// 1 chain
+	VMOVDQU64 (BX)(AX*4), Z0
+	VMINPS    Z10, Z0, Z10
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L10
 
 L9:
+	CMPQ AX, CX
+	JGE  L11
+
+	// tail
+	ADDQ         $-16, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	SUBQ         CX, AX
+	MOVLQSX      AX, DX
+	VPBROADCASTD DX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x05, Z0, Z1, K1
+	VMOVDQU64    (BX)(CX*4), Z0
+	VMINPS       Z10, Z0, K1, Z10
+	LEAQ         16(CX), AX
+
+L11:
 	VEXTRACTI64X4 $0x01, Z10, Y0
 	VMINPS        Z0, Z10, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -3421,30 +3527,43 @@ L9:
 	KMOVW         K1, CX
 	ANDQ          $+1, CX
 	CMPQ          CX, $+0
-	JNE           L12
+	JNE           L14
 
-L11:
-	MOVQ   SI, done+32(FP)
+L13:
+	MOVQ   AX, done+32(FP)
 	VMOVSS X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x02, CX
-	MOVLQSX      CX, DI
-	VPBROADCASTD DI, Z2
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, AX
+	VBROADCASTSS best_2+16(FP), Z0
+	VPXORQ       X1, X1, X1
+	CMPQ         DI, $+4
+	JLT          L3
+	SHRQ         $0x02, DI
+	MOVLQSX      DI, R8
+	VPBROADCASTD R8, Z2
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPD       $0x01, Z2, Z3, K1
-	VMOVDQU64    (AX), Z2
+	VMOVDQU64    (SI), Z2
 	VBROADCASTSS best_2+16(FP), Z4
 	VMOVDQA64    Z4, Z0
 	VMINPS       Z4, Z2, K1, Z0
-	MOVQ         CX, SI
+	MOVQ         DI, AX
 	VPXORQ       X1, X1, X1
-	JMP          L1
 
-L6:
+L3:
+	JMP L1
+
+L8:
 	// zeros may tie
 	VCMPPS      $0x00, Z6, Z2, K1
 	VPXORQ      Z6, Z2, Z2
@@ -3459,26 +3578,27 @@ L6:
 	VPTERNLOGQ  $0xfe, Z0, Z1, Z5
 	VPTERNLOGQ  $0xfe, Z4, Z5, Z3
 	VMOVDQA64   Z3, Z11
-	JMP         L5
-
-L14:
-	// zeros of both signs tie
-	VBROADCASTSS best_2+16(FP), Z0
-	CMPQ         BX, SI
-	JGE          L15
+	JMP         L7
 
 L16:
-	VPBROADCASTD (AX)(BX*4), Z1
+	// zeros of both signs tie
+	MOVQ         $+0, CX
+	VBROADCASTSS best_2+16(FP), Z0
+	CMPQ         CX, AX
+	JGE          L17
+
+L18:
+	VPBROADCASTD (BX)(CX*4), Z1
 	VCMPPS       $0x11, Z0, Z1, K1
 	VPBLENDMD    Z1, Z0, K1, Z0
-	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	ADDQ         $+1, CX
+	CMPQ         CX, AX
+	JLT          L18
 
-L15:
-	JMP L13
+L17:
+	JMP L15
 
-L12:
+L14:
 	// zeros may tie
 	VALIGND     $0x08, Z10, Z10, Z1
 	VMINPS      Z1, Z10, Z2
@@ -3510,102 +3630,96 @@ L12:
 	VMOVQ       X11, CX
 	MOVLQSX     CX, CX
 	CMPQ        CX, $+0
-	JLT         L14
+	JLT         L16
 
-L13:
-	JMP L11
+L15:
+	JMP L13
 
 // func kerngen_Min_1float32_avx2_c4(count_0 int64, index_1 int64, best_2 float32, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Min_1float32_avx2_c4(SB), NOSPLIT, $0-44
 	// line 47 in 4 chains of 8 lanes, peel, overlapped tail
-	MOVQ         x_3+24(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*4), AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+31, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+192
-	CMOVQLT      BX, CX
-	MOVQ         BX, SI
+	MOVQ         $+0, AX
 	VBROADCASTSS best_2+16(FP), Y0
 	VPXOR        X1, X1, X1
-	CMPQ         CX, $+4
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
 	JGE          L2
 
 L1:
-	LEAQ         -31(DX), CX
+	LEAQ         -31(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
 	VBROADCASTSS best_2+16(FP), Y2
 	VPXOR        X3, X3, X3
 	VMOVDQA      Y2, Y4
 	VPXOR        X5, X5, X5
 	VMOVDQA      Y2, Y6
 	VPXOR        X7, X7, X7
-	CMPQ         SI, CX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// for _, v := range x {
-	VMOVDQU (AX)(SI*4), Y8
+	VMOVDQU (BX)(AX*4), Y8
 
 	// best = v
 	VMINPS  Y2, Y8, Y2
-	VMOVDQU 32(AX)(SI*4), Y8
+	VMOVDQU 32(BX)(AX*4), Y8
 	VMINPS  Y4, Y8, Y4
-	VMOVDQU 64(AX)(SI*4), Y8
+	VMOVDQU 64(BX)(AX*4), Y8
 	VMINPS  Y6, Y8, Y6
-	VMOVDQU 96(AX)(SI*4), Y8
+	VMOVDQU 96(BX)(AX*4), Y8
 	VMINPS  Y0, Y8, Y0
-	ADDQ    $+32, SI
-	CMPQ    SI, CX
-	JLT     L4
+	ADDQ    $+32, AX
+	CMPQ    AX, DX
+	JLT     L6
 
-L3:
+L5:
 	VMINPS    Y6, Y2, Y8
 	VMINPS    Y0, Y4, Y9
 	VMINPS    Y9, Y8, Y10
 	VCMPPS    $0x00, constants<>+416(SB), Y10, Y11
 	VPXOR     X12, X12, X12
-	VPMOVMSKB Y11, CX
-	TESTL     CX, CX
-	JNE       L6
-
-L5:
-	LEAQ -7(DX), CX
-	CMPQ SI, CX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU (AX)(SI*4), Y0
-	VMINPS  Y10, Y0, Y10
-	ADDQ    $+8, SI
-	CMPQ    SI, CX
-	JLT     L8
+	VPMOVMSKB Y11, DX
+	TESTL     DX, DX
+	JNE       L8
 
 L7:
-	CMPQ SI, DX
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L9
 
+L10:
+	// 1 chain
+	VMOVDQU (BX)(AX*4), Y0
+	VMINPS  Y10, Y0, Y10
+	ADDQ    $+8, AX
+	CMPQ    AX, DX
+	JLT     L10
+
+L9:
+	CMPQ AX, CX
+	JGE  L11
+
 	// tail
-	ADDQ         $-8, DX
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	SUBQ         DX, SI
-	MOVLQSX      SI, CX
-	VMOVQ        CX, X0
+	ADDQ         $-8, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	SUBQ         CX, AX
+	MOVLQSX      AX, DX
+	VMOVQ        DX, X0
 	VPBROADCASTD X0, Y0
-	VMOVDQU      (AX)(DX*4), Y1
+	VMOVDQU      (BX)(CX*4), Y1
 	VMINPS       Y10, Y1, Y1
 	VPCMPGTD     constants<>+96(SB), Y0, Y0
 	VBLENDVPS    Y0, Y10, Y1, Y10
-	LEAQ         8(DX), SI
+	LEAQ         8(CX), AX
 
-L9:
+L11:
 	VEXTRACTI128 $0x01, Y10, X0
 	VMINPS       Y0, Y10, Y0
 	VPSRLDQ      $0x08, X0, X1
@@ -3616,30 +3730,43 @@ L9:
 	VMOVMSKPS    Y1, CX
 	ANDQ         $+1, CX
 	CMPQ         CX, $+0
-	JNE          L12
+	JNE          L14
 
-L11:
-	MOVQ   SI, done+32(FP)
+L13:
+	MOVQ   AX, done+32(FP)
 	VMOVSS X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x02, CX
-	MOVLQSX      CX, DI
-	VMOVQ        DI, X2
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	MOVQ         $+0, AX
+	VBROADCASTSS best_2+16(FP), Y0
+	VPXOR        X1, X1, X1
+	CMPQ         DI, $+4
+	JLT          L3
+	SHRQ         $0x02, DI
+	MOVLQSX      DI, R8
+	VMOVQ        R8, X2
 	VPBROADCASTD X2, Y2
-	VMOVDQU      (AX), Y3
+	VMOVDQU      (SI), Y3
 	VBROADCASTSS best_2+16(FP), Y4
 	VMINPS       Y4, Y3, Y3
 	VPCMPGTD     constants<>+96(SB), Y2, Y2
 	VBLENDVPS    Y2, Y3, Y4, Y0
-	MOVQ         CX, SI
+	MOVQ         DI, AX
 	VPXOR        X1, X1, X1
-	JMP          L1
 
-L6:
+L3:
+	JMP L1
+
+L8:
 	// zeros may tie
 	VPXOR  Y6, Y2, Y11
 	VCMPPS $0x00, Y6, Y2, Y2
@@ -3656,26 +3783,27 @@ L6:
 	VPOR   Y1, Y0, Y0
 	VPOR   Y0, Y2, Y0
 	VPOR   Y0, Y4, Y12
-	JMP    L5
-
-L14:
-	// zeros of both signs tie
-	VBROADCASTSS best_2+16(FP), Y0
-	CMPQ         BX, SI
-	JGE          L15
+	JMP    L7
 
 L16:
-	VPBROADCASTD (AX)(BX*4), Y1
+	// zeros of both signs tie
+	MOVQ         $+0, CX
+	VBROADCASTSS best_2+16(FP), Y0
+	CMPQ         CX, AX
+	JGE          L17
+
+L18:
+	VPBROADCASTD (BX)(CX*4), Y1
 	VCMPPS       $0x11, Y0, Y1, Y2
 	VBLENDVPS    Y2, Y1, Y0, Y0
-	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	ADDQ         $+1, CX
+	CMPQ         CX, AX
+	JLT          L18
 
-L15:
-	JMP L13
+L17:
+	JMP L15
 
-L12:
+L14:
 	// zeros may tie
 	VPERM2I128 $0x21, Y10, Y10, Y1
 	VCMPPS     $0x00, Y1, Y10, Y2
@@ -3707,99 +3835,93 @@ L12:
 	VMOVQ      X1, CX
 	MOVLQSX    CX, CX
 	CMPQ       CX, $+0
-	JLT        L14
+	JLT        L16
 
-L13:
-	JMP L11
+L15:
+	JMP L13
 
 // func kerngen_Min_1float64_avx512_c4(count_0 int64, index_1 int64, best_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Min_1float64_avx512_c4(SB), NOSPLIT, $0-48
 	// line 47 in 4 chains of 8 lanes, peel, overlapped tail
-	MOVQ         x_3+24(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*8), AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+192
-	CMOVQLT      BX, CX
-	MOVQ         BX, SI
+	MOVQ         $+0, AX
 	VPBROADCASTQ best_2+16(FP), Z0
 	VPXORQ       X1, X1, X1
-	CMPQ         CX, $+8
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
 	JGE          L2
 
 L1:
-	LEAQ         -31(DX), CX
+	LEAQ         -31(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	VPBROADCASTQ best_2+16(FP), Z2
 	VPXORQ       X3, X3, X3
 	VMOVDQA64    Z2, Z4
 	VPXORQ       X5, X5, X5
 	VMOVDQA64    Z2, Z6
 	VPXORQ       X7, X7, X7
-	CMPQ         SI, CX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// for _, v := range x {
-	VMOVDQU64 (AX)(SI*8), Z8
+	VMOVDQU64 (BX)(AX*8), Z8
 
 	// best = v
 	VMINPD    Z2, Z8, Z2
-	VMOVDQU64 64(AX)(SI*8), Z8
+	VMOVDQU64 64(BX)(AX*8), Z8
 	VMINPD    Z4, Z8, Z4
-	VMOVDQU64 128(AX)(SI*8), Z8
+	VMOVDQU64 128(BX)(AX*8), Z8
 	VMINPD    Z6, Z8, Z6
-	VMOVDQU64 192(AX)(SI*8), Z8
+	VMOVDQU64 192(BX)(AX*8), Z8
 	VMINPD    Z0, Z8, Z0
-	ADDQ      $+32, SI
-	CMPQ      SI, CX
-	JLT       L4
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
+L5:
 	VMINPD      Z6, Z2, Z8
 	VMINPD      Z0, Z4, Z9
 	VMINPD      Z9, Z8, Z10
 	VCMPPD.BCST $0x00, words<>+48(SB), Z10, K1
 	VPXORQ      X11, X11, X11
 	KORTESTB    K1, K1
-	JNE         L6
-
-L5:
-	LEAQ -7(DX), CX
-	CMPQ SI, CX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU64 (AX)(SI*8), Z0
-	VMINPD    Z10, Z0, Z10
-	ADDQ      $+8, SI
-	CMPQ      SI, CX
-	JLT       L8
+	JNE         L8
 
 L7:
-	CMPQ SI, DX
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L9
 
-	// tail
-	ADDQ         $-8, DX
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	SUBQ         DX, SI
-	VPBROADCASTQ SI, Z0
-	VMOVDQU64    constants<>+224(SB), Z1
-	VPCMPQ       $0x05, Z0, Z1, K1
-	VMOVDQU64    (AX)(DX*8), Z0
-	VMINPD       Z10, Z0, K1, Z10
-	LEAQ         8(DX), SI
+L10:
+	// 1 chain
+	VMOVDQU64 (BX)(AX*8), Z0
+	VMINPD    Z10, Z0, Z10
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L10
 
 L9:
+	CMPQ AX, CX
+	JGE  L11
+
+	// tail
+	ADDQ         $-8, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	SUBQ         CX, AX
+	VPBROADCASTQ AX, Z0
+	VMOVDQU64    constants<>+224(SB), Z1
+	VPCMPQ       $0x05, Z0, Z1, K1
+	VMOVDQU64    (BX)(CX*8), Z0
+	VMINPD       Z10, Z0, K1, Z10
+	LEAQ         8(CX), AX
+
+L11:
 	VEXTRACTI64X4 $0x01, Z10, Y0
 	VMINPD        Z0, Z10, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -3810,29 +3932,42 @@ L9:
 	KMOVB         K1, CX
 	ANDQ          $+1, CX
 	CMPQ          CX, $+0
-	JNE           L12
+	JNE           L14
 
-L11:
-	MOVQ   SI, done+32(FP)
+L13:
+	MOVQ   AX, done+32(FP)
 	VMOVSD X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, CX
-	VPBROADCASTQ CX, Z2
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ best_2+16(FP), Z0
+	VPXORQ       X1, X1, X1
+	CMPQ         DI, $+8
+	JLT          L3
+	SHRQ         $0x03, DI
+	VPBROADCASTQ DI, Z2
 	VMOVDQU64    constants<>+224(SB), Z3
 	VPCMPQ       $0x01, Z2, Z3, K1
-	VMOVDQU64    (AX), Z2
+	VMOVDQU64    (SI), Z2
 	VPBROADCASTQ best_2+16(FP), Z4
 	VMOVDQA64    Z4, Z0
 	VMINPD       Z4, Z2, K1, Z0
-	MOVQ         CX, SI
+	MOVQ         DI, AX
 	VPXORQ       X1, X1, X1
-	JMP          L1
 
-L6:
+L3:
+	JMP L1
+
+L8:
 	// zeros may tie
 	VCMPPD      $0x00, Z6, Z2, K1
 	VPXORQ      Z6, Z2, Z2
@@ -3847,26 +3982,27 @@ L6:
 	VPTERNLOGQ  $0xfe, Z0, Z1, Z5
 	VPTERNLOGQ  $0xfe, Z4, Z5, Z3
 	VMOVDQA64   Z3, Z11
-	JMP         L5
-
-L14:
-	// zeros of both signs tie
-	VPBROADCASTQ best_2+16(FP), Z0
-	CMPQ         BX, SI
-	JGE          L15
+	JMP         L7
 
 L16:
-	VPBROADCASTQ (AX)(BX*8), Z1
+	// zeros of both signs tie
+	MOVQ         $+0, CX
+	VPBROADCASTQ best_2+16(FP), Z0
+	CMPQ         CX, AX
+	JGE          L17
+
+L18:
+	VPBROADCASTQ (BX)(CX*8), Z1
 	VCMPPD       $0x11, Z0, Z1, K1
 	VPBLENDMQ    Z1, Z0, K1, Z0
-	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	ADDQ         $+1, CX
+	CMPQ         CX, AX
+	JLT          L18
 
-L15:
-	JMP L13
+L17:
+	JMP L15
 
-L12:
+L14:
 	// zeros may tie
 	VALIGND     $0x08, Z10, Z10, Z1
 	VMINPD      Z1, Z10, Z2
@@ -3890,10 +4026,10 @@ L12:
 	VPTERNLOGQ  $0xfe, Z2, Z1, Z11
 	VMOVQ       X11, CX
 	CMPQ        CX, $+0
-	JLT         L14
+	JLT         L16
 
-L13:
-	JMP L11
+L15:
+	JMP L13
 
 // func kerngen_Min_1float64_avx2_c8(count_0 int64, index_1 int64, best_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Min_1float64_avx2_c8(SB), NOSPLIT, $320-48
@@ -3901,24 +4037,18 @@ TEXT ·kerngen_Min_1float64_avx2_c8(SB), NOSPLIT, $320-48
 	ANDQ $-32, R14
 
 	// line 47 in 8 chains of 4 lanes, peel, overlapped tail
-	MOVQ         x_3+24(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*8), AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+31, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+96
-	CMOVQLT      BX, CX
-	MOVQ         BX, SI
+	MOVQ         $+0, AX
 	VPBROADCASTQ best_2+16(FP), Y0
 	VPXOR        X1, X1, X1
-	CMPQ         CX, $+8
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+96
 	JGE          L2
 
 L1:
-	LEAQ         -31(DX), CX
+	LEAQ         -31(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	VPXOR        X2, X2, X2
 	VPBROADCASTQ best_2+16(FP), Y3
 	VPXOR        X4, X4, X4
@@ -3934,37 +4064,37 @@ L1:
 	VPXOR        X14, X14, X14
 	VMOVDQU      Y1, (R14)
 	VMOVDQA      Y3, Y1
-	CMPQ         SI, CX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 8 chains of 4 lanes
 	// for _, v := range x {
-	VMOVDQU (AX)(SI*8), Y15
+	VMOVDQU (BX)(AX*8), Y15
 
 	// best = v
 	VMINPD  Y1, Y15, Y1
-	VMOVDQU 32(AX)(SI*8), Y15
+	VMOVDQU 32(BX)(AX*8), Y15
 	VMINPD  Y3, Y15, Y3
-	VMOVDQU 64(AX)(SI*8), Y15
+	VMOVDQU 64(BX)(AX*8), Y15
 	VMINPD  Y5, Y15, Y5
-	VMOVDQU 96(AX)(SI*8), Y15
+	VMOVDQU 96(BX)(AX*8), Y15
 	VMINPD  Y7, Y15, Y7
-	VMOVDQU 128(AX)(SI*8), Y15
+	VMOVDQU 128(BX)(AX*8), Y15
 	VMINPD  Y9, Y15, Y9
-	VMOVDQU 160(AX)(SI*8), Y15
+	VMOVDQU 160(BX)(AX*8), Y15
 	VMINPD  Y11, Y15, Y11
-	VMOVDQU 192(AX)(SI*8), Y15
+	VMOVDQU 192(BX)(AX*8), Y15
 	VMINPD  Y13, Y15, Y13
-	VMOVDQU 224(AX)(SI*8), Y15
+	VMOVDQU 224(BX)(AX*8), Y15
 	VMINPD  Y0, Y15, Y0
-	ADDQ    $+32, SI
-	CMPQ    SI, CX
-	JLT     L4
+	ADDQ    $+32, AX
+	CMPQ    AX, DX
+	JLT     L6
 
-L3:
+L5:
 	VMOVDQU   Y4, 32(R14)
 	VMOVDQU   Y6, 64(R14)
 	VMOVDQU   Y14, 96(R14)
@@ -3982,42 +4112,42 @@ L3:
 	VMOVDQU   Y8, 256(R14)
 	VCMPPD    $0x00, constants<>+416(SB), Y8, Y4
 	VPXOR     X8, X8, X8
-	VPMOVMSKB Y4, CX
-	TESTL     CX, CX
-	JNE       L6
-
-L5:
-	LEAQ    -3(DX), CX
-	VMOVDQU 256(R14), Y0
-	CMPQ    SI, CX
-	JGE     L7
-
-L8:
-	// 1 chain
-	VMOVDQU (AX)(SI*8), Y1
-	VMINPD  Y0, Y1, Y0
-	ADDQ    $+4, SI
-	CMPQ    SI, CX
-	JLT     L8
+	VPMOVMSKB Y4, DX
+	TESTL     DX, DX
+	JNE       L8
 
 L7:
-	CMPQ SI, DX
-	JGE  L9
+	LEAQ    -3(CX), DX
+	VMOVDQU 256(R14), Y0
+	CMPQ    AX, DX
+	JGE     L9
+
+L10:
+	// 1 chain
+	VMOVDQU (BX)(AX*8), Y1
+	VMINPD  Y0, Y1, Y0
+	ADDQ    $+4, AX
+	CMPQ    AX, DX
+	JLT     L10
+
+L9:
+	CMPQ AX, CX
+	JGE  L11
 
 	// tail
-	ADDQ         $-4, DX
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	SUBQ         DX, SI
-	VMOVQ        SI, X1
+	ADDQ         $-4, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	SUBQ         CX, AX
+	VMOVQ        AX, X1
 	VPBROADCASTQ X1, Y1
-	VMOVDQU      (AX)(DX*8), Y2
+	VMOVDQU      (BX)(CX*8), Y2
 	VMINPD       Y0, Y2, Y2
 	VPCMPGTQ     constants<>+320(SB), Y1, Y1
 	VBLENDVPD    Y1, Y0, Y2, Y0
-	LEAQ         4(DX), SI
+	LEAQ         4(CX), AX
 
-L9:
+L11:
 	VEXTRACTI128 $0x01, Y0, X1
 	VMINPD       Y1, Y0, Y1
 	VPSRLDQ      $0x08, X1, X2
@@ -4026,29 +4156,42 @@ L9:
 	VMOVMSKPD    Y2, CX
 	ANDQ         $+1, CX
 	CMPQ         CX, $+0
-	JNE          L12
+	JNE          L14
 
-L11:
-	MOVQ   SI, done+32(FP)
+L13:
+	MOVQ   AX, done+32(FP)
 	VMOVSD X1, carried1+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, CX
-	VMOVQ        CX, X2
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ best_2+16(FP), Y0
+	VPXOR        X1, X1, X1
+	CMPQ         DI, $+8
+	JLT          L3
+	SHRQ         $0x03, DI
+	VMOVQ        DI, X2
 	VPBROADCASTQ X2, Y2
-	VMOVDQU      (AX), Y3
+	VMOVDQU      (SI), Y3
 	VPBROADCASTQ best_2+16(FP), Y4
 	VMINPD       Y4, Y3, Y3
 	VPCMPGTQ     constants<>+320(SB), Y2, Y2
 	VBLENDVPD    Y2, Y3, Y4, Y0
-	MOVQ         CX, SI
+	MOVQ         DI, AX
 	VPXOR        X1, X1, X1
-	JMP          L1
 
-L6:
+L3:
+	JMP L1
+
+L8:
 	// zeros may tie
 	VPXOR   Y9, Y1, Y4
 	VCMPPD  $0x00, Y9, Y1, Y1
@@ -4089,27 +4232,28 @@ L6:
 	VPOR    Y0, Y5, Y0
 	VPOR    Y0, Y1, Y0
 	VPOR    Y0, Y2, Y8
-	JMP     L5
-
-L14:
-	// zeros of both signs tie
-	VPBROADCASTQ best_2+16(FP), Y0
-	CMPQ         BX, SI
-	JGE          L15
+	JMP     L7
 
 L16:
-	VPBROADCASTQ (AX)(BX*8), Y1
+	// zeros of both signs tie
+	MOVQ         $+0, CX
+	VPBROADCASTQ best_2+16(FP), Y0
+	CMPQ         CX, AX
+	JGE          L17
+
+L18:
+	VPBROADCASTQ (BX)(CX*8), Y1
 	VCMPPD       $0x11, Y0, Y1, Y2
 	VBLENDVPD    Y2, Y1, Y0, Y0
-	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	ADDQ         $+1, CX
+	CMPQ         CX, AX
+	JLT          L18
 
-L15:
+L17:
 	VMOVDQA Y0, Y1
-	JMP     L13
+	JMP     L15
 
-L12:
+L14:
 	// zeros may tie
 	VPERM2I128 $0x21, Y0, Y0, Y2
 	VCMPPD     $0x00, Y2, Y0, Y3
@@ -4130,100 +4274,94 @@ L12:
 	VPOR       Y2, Y0, Y0
 	VMOVQ      X0, CX
 	CMPQ       CX, $+0
-	JLT        L14
+	JLT        L16
 
-L13:
-	JMP L11
+L15:
+	JMP L13
 
 // func kerngen_Max_1float32_avx512_c4(count_0 int64, index_1 int64, best_2 float32, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Max_1float32_avx512_c4(SB), NOSPLIT, $0-44
 	// line 61 in 4 chains of 16 lanes, peel, overlapped tail
-	MOVQ         x_3+24(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*4), AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+384
-	CMOVQLT      BX, CX
-	MOVQ         BX, SI
+	MOVQ         $+0, AX
 	VBROADCASTSS best_2+16(FP), Z0
 	VPXORQ       X1, X1, X1
-	CMPQ         CX, $+4
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+384
 	JGE          L2
 
 L1:
-	LEAQ         -63(DX), CX
+	LEAQ         -63(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
 	VBROADCASTSS best_2+16(FP), Z2
 	VPXORQ       X3, X3, X3
 	VMOVDQA64    Z2, Z4
 	VPXORQ       X5, X5, X5
 	VMOVDQA64    Z2, Z6
 	VPXORQ       X7, X7, X7
-	CMPQ         SI, CX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// for _, v := range x {
-	VMOVDQU64 (AX)(SI*4), Z8
+	VMOVDQU64 (BX)(AX*4), Z8
 
 	// best = v
 	VMAXPS    Z2, Z8, Z2
-	VMOVDQU64 64(AX)(SI*4), Z8
+	VMOVDQU64 64(BX)(AX*4), Z8
 	VMAXPS    Z4, Z8, Z4
-	VMOVDQU64 128(AX)(SI*4), Z8
+	VMOVDQU64 128(BX)(AX*4), Z8
 	VMAXPS    Z6, Z8, Z6
-	VMOVDQU64 192(AX)(SI*4), Z8
+	VMOVDQU64 192(BX)(AX*4), Z8
 	VMAXPS    Z0, Z8, Z0
-	ADDQ      $+64, SI
-	CMPQ      SI, CX
-	JLT       L4
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
+L5:
 	VMAXPS      Z6, Z2, Z8
 	VMAXPS      Z0, Z4, Z9
 	VMAXPS      Z9, Z8, Z10
 	VCMPPS.BCST $0x00, words<>+48(SB), Z10, K1
 	VPXORQ      X11, X11, X11
 	KORTESTW    K1, K1
-	JNE         L6
-
-L5:
-	LEAQ -15(DX), CX
-	CMPQ SI, CX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU64 (AX)(SI*4), Z0
-	VMAXPS    Z10, Z0, Z10
-	ADDQ      $+16, SI
-	CMPQ      SI, CX
-	JLT       L8
+	JNE         L8
 
 L7:
-	CMPQ SI, DX
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L9
 
-	// tail
-	ADDQ         $-16, DX
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	SUBQ         DX, SI
-	MOVLQSX      SI, CX
-	VPBROADCASTD CX, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x05, Z0, Z1, K1
-	VMOVDQU64    (AX)(DX*4), Z0
-	VMAXPS       Z10, Z0, K1, Z10
-	LEAQ         16(DX), SI
+L10:
+	// 1 chain
+	VMOVDQU64 (BX)(AX*4), Z0
+	VMAXPS    Z10, Z0, Z10
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L10
 
 L9:
+	CMPQ AX, CX
+	JGE  L11
+
+	// tail
+	ADDQ         $-16, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	SUBQ         CX, AX
+	MOVLQSX      AX, DX
+	VPBROADCASTD DX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x05, Z0, Z1, K1
+	VMOVDQU64    (BX)(CX*4), Z0
+	VMAXPS       Z10, Z0, K1, Z10
+	LEAQ         16(CX), AX
+
+L11:
 	VEXTRACTI64X4 $0x01, Z10, Y0
 	VMAXPS        Z0, Z10, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -4236,30 +4374,43 @@ L9:
 	KMOVW         K1, CX
 	ANDQ          $+1, CX
 	CMPQ          CX, $+0
-	JNE           L12
+	JNE           L14
 
-L11:
-	MOVQ   SI, done+32(FP)
+L13:
+	MOVQ   AX, done+32(FP)
 	VMOVSS X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x02, CX
-	MOVLQSX      CX, DI
-	VPBROADCASTD DI, Z2
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, AX
+	VBROADCASTSS best_2+16(FP), Z0
+	VPXORQ       X1, X1, X1
+	CMPQ         DI, $+4
+	JLT          L3
+	SHRQ         $0x02, DI
+	MOVLQSX      DI, R8
+	VPBROADCASTD R8, Z2
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPD       $0x01, Z2, Z3, K1
-	VMOVDQU64    (AX), Z2
+	VMOVDQU64    (SI), Z2
 	VBROADCASTSS best_2+16(FP), Z4
 	VMOVDQA64    Z4, Z0
 	VMAXPS       Z4, Z2, K1, Z0
-	MOVQ         CX, SI
+	MOVQ         DI, AX
 	VPXORQ       X1, X1, X1
-	JMP          L1
 
-L6:
+L3:
+	JMP L1
+
+L8:
 	// zeros may tie
 	VCMPPS      $0x00, Z6, Z2, K1
 	VPXORQ      Z6, Z2, Z2
@@ -4274,26 +4425,27 @@ L6:
 	VPTERNLOGQ  $0xfe, Z0, Z1, Z5
 	VPTERNLOGQ  $0xfe, Z4, Z5, Z3
 	VMOVDQA64   Z3, Z11
-	JMP         L5
-
-L14:
-	// zeros of both signs tie
-	VBROADCASTSS best_2+16(FP), Z0
-	CMPQ         BX, SI
-	JGE          L15
+	JMP         L7
 
 L16:
-	VPBROADCASTD (AX)(BX*4), Z1
+	// zeros of both signs tie
+	MOVQ         $+0, CX
+	VBROADCASTSS best_2+16(FP), Z0
+	CMPQ         CX, AX
+	JGE          L17
+
+L18:
+	VPBROADCASTD (BX)(CX*4), Z1
 	VCMPPS       $0x11, Z1, Z0, K1
 	VPBLENDMD    Z1, Z0, K1, Z0
-	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	ADDQ         $+1, CX
+	CMPQ         CX, AX
+	JLT          L18
 
-L15:
-	JMP L13
+L17:
+	JMP L15
 
-L12:
+L14:
 	// zeros may tie
 	VALIGND     $0x08, Z10, Z10, Z1
 	VMAXPS      Z1, Z10, Z2
@@ -4325,102 +4477,96 @@ L12:
 	VMOVQ       X11, CX
 	MOVLQSX     CX, CX
 	CMPQ        CX, $+0
-	JLT         L14
+	JLT         L16
 
-L13:
-	JMP L11
+L15:
+	JMP L13
 
 // func kerngen_Max_1float32_avx2_c4(count_0 int64, index_1 int64, best_2 float32, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Max_1float32_avx2_c4(SB), NOSPLIT, $0-44
 	// line 61 in 4 chains of 8 lanes, peel, overlapped tail
-	MOVQ         x_3+24(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*4), AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+31, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+192
-	CMOVQLT      BX, CX
-	MOVQ         BX, SI
+	MOVQ         $+0, AX
 	VBROADCASTSS best_2+16(FP), Y0
 	VPXOR        X1, X1, X1
-	CMPQ         CX, $+4
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
 	JGE          L2
 
 L1:
-	LEAQ         -31(DX), CX
+	LEAQ         -31(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
 	VBROADCASTSS best_2+16(FP), Y2
 	VPXOR        X3, X3, X3
 	VMOVDQA      Y2, Y4
 	VPXOR        X5, X5, X5
 	VMOVDQA      Y2, Y6
 	VPXOR        X7, X7, X7
-	CMPQ         SI, CX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// for _, v := range x {
-	VMOVDQU (AX)(SI*4), Y8
+	VMOVDQU (BX)(AX*4), Y8
 
 	// best = v
 	VMAXPS  Y2, Y8, Y2
-	VMOVDQU 32(AX)(SI*4), Y8
+	VMOVDQU 32(BX)(AX*4), Y8
 	VMAXPS  Y4, Y8, Y4
-	VMOVDQU 64(AX)(SI*4), Y8
+	VMOVDQU 64(BX)(AX*4), Y8
 	VMAXPS  Y6, Y8, Y6
-	VMOVDQU 96(AX)(SI*4), Y8
+	VMOVDQU 96(BX)(AX*4), Y8
 	VMAXPS  Y0, Y8, Y0
-	ADDQ    $+32, SI
-	CMPQ    SI, CX
-	JLT     L4
+	ADDQ    $+32, AX
+	CMPQ    AX, DX
+	JLT     L6
 
-L3:
+L5:
 	VMAXPS    Y6, Y2, Y8
 	VMAXPS    Y0, Y4, Y9
 	VMAXPS    Y9, Y8, Y10
 	VCMPPS    $0x00, constants<>+416(SB), Y10, Y11
 	VPXOR     X12, X12, X12
-	VPMOVMSKB Y11, CX
-	TESTL     CX, CX
-	JNE       L6
-
-L5:
-	LEAQ -7(DX), CX
-	CMPQ SI, CX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU (AX)(SI*4), Y0
-	VMAXPS  Y10, Y0, Y10
-	ADDQ    $+8, SI
-	CMPQ    SI, CX
-	JLT     L8
+	VPMOVMSKB Y11, DX
+	TESTL     DX, DX
+	JNE       L8
 
 L7:
-	CMPQ SI, DX
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L9
 
+L10:
+	// 1 chain
+	VMOVDQU (BX)(AX*4), Y0
+	VMAXPS  Y10, Y0, Y10
+	ADDQ    $+8, AX
+	CMPQ    AX, DX
+	JLT     L10
+
+L9:
+	CMPQ AX, CX
+	JGE  L11
+
 	// tail
-	ADDQ         $-8, DX
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	SUBQ         DX, SI
-	MOVLQSX      SI, CX
-	VMOVQ        CX, X0
+	ADDQ         $-8, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	SUBQ         CX, AX
+	MOVLQSX      AX, DX
+	VMOVQ        DX, X0
 	VPBROADCASTD X0, Y0
-	VMOVDQU      (AX)(DX*4), Y1
+	VMOVDQU      (BX)(CX*4), Y1
 	VMAXPS       Y10, Y1, Y1
 	VPCMPGTD     constants<>+96(SB), Y0, Y0
 	VBLENDVPS    Y0, Y10, Y1, Y10
-	LEAQ         8(DX), SI
+	LEAQ         8(CX), AX
 
-L9:
+L11:
 	VEXTRACTI128 $0x01, Y10, X0
 	VMAXPS       Y0, Y10, Y0
 	VPSRLDQ      $0x08, X0, X1
@@ -4431,30 +4577,43 @@ L9:
 	VMOVMSKPS    Y1, CX
 	ANDQ         $+1, CX
 	CMPQ         CX, $+0
-	JNE          L12
+	JNE          L14
 
-L11:
-	MOVQ   SI, done+32(FP)
+L13:
+	MOVQ   AX, done+32(FP)
 	VMOVSS X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x02, CX
-	MOVLQSX      CX, DI
-	VMOVQ        DI, X2
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	MOVQ         $+0, AX
+	VBROADCASTSS best_2+16(FP), Y0
+	VPXOR        X1, X1, X1
+	CMPQ         DI, $+4
+	JLT          L3
+	SHRQ         $0x02, DI
+	MOVLQSX      DI, R8
+	VMOVQ        R8, X2
 	VPBROADCASTD X2, Y2
-	VMOVDQU      (AX), Y3
+	VMOVDQU      (SI), Y3
 	VBROADCASTSS best_2+16(FP), Y4
 	VMAXPS       Y4, Y3, Y3
 	VPCMPGTD     constants<>+96(SB), Y2, Y2
 	VBLENDVPS    Y2, Y3, Y4, Y0
-	MOVQ         CX, SI
+	MOVQ         DI, AX
 	VPXOR        X1, X1, X1
-	JMP          L1
 
-L6:
+L3:
+	JMP L1
+
+L8:
 	// zeros may tie
 	VPXOR  Y6, Y2, Y11
 	VCMPPS $0x00, Y6, Y2, Y2
@@ -4471,26 +4630,27 @@ L6:
 	VPOR   Y1, Y0, Y0
 	VPOR   Y0, Y2, Y0
 	VPOR   Y0, Y4, Y12
-	JMP    L5
-
-L14:
-	// zeros of both signs tie
-	VBROADCASTSS best_2+16(FP), Y0
-	CMPQ         BX, SI
-	JGE          L15
+	JMP    L7
 
 L16:
-	VPBROADCASTD (AX)(BX*4), Y1
+	// zeros of both signs tie
+	MOVQ         $+0, CX
+	VBROADCASTSS best_2+16(FP), Y0
+	CMPQ         CX, AX
+	JGE          L17
+
+L18:
+	VPBROADCASTD (BX)(CX*4), Y1
 	VCMPPS       $0x11, Y1, Y0, Y2
 	VBLENDVPS    Y2, Y1, Y0, Y0
-	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	ADDQ         $+1, CX
+	CMPQ         CX, AX
+	JLT          L18
 
-L15:
-	JMP L13
+L17:
+	JMP L15
 
-L12:
+L14:
 	// zeros may tie
 	VPERM2I128 $0x21, Y10, Y10, Y1
 	VCMPPS     $0x00, Y1, Y10, Y2
@@ -4522,99 +4682,93 @@ L12:
 	VMOVQ      X1, CX
 	MOVLQSX    CX, CX
 	CMPQ       CX, $+0
-	JLT        L14
+	JLT        L16
 
-L13:
-	JMP L11
+L15:
+	JMP L13
 
 // func kerngen_Max_1float64_avx512_c4(count_0 int64, index_1 int64, best_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Max_1float64_avx512_c4(SB), NOSPLIT, $0-48
 	// line 61 in 4 chains of 8 lanes, peel, overlapped tail
-	MOVQ         x_3+24(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*8), AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+192
-	CMOVQLT      BX, CX
-	MOVQ         BX, SI
+	MOVQ         $+0, AX
 	VPBROADCASTQ best_2+16(FP), Z0
 	VPXORQ       X1, X1, X1
-	CMPQ         CX, $+8
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
 	JGE          L2
 
 L1:
-	LEAQ         -31(DX), CX
+	LEAQ         -31(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	VPBROADCASTQ best_2+16(FP), Z2
 	VPXORQ       X3, X3, X3
 	VMOVDQA64    Z2, Z4
 	VPXORQ       X5, X5, X5
 	VMOVDQA64    Z2, Z6
 	VPXORQ       X7, X7, X7
-	CMPQ         SI, CX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// for _, v := range x {
-	VMOVDQU64 (AX)(SI*8), Z8
+	VMOVDQU64 (BX)(AX*8), Z8
 
 	// best = v
 	VMAXPD    Z2, Z8, Z2
-	VMOVDQU64 64(AX)(SI*8), Z8
+	VMOVDQU64 64(BX)(AX*8), Z8
 	VMAXPD    Z4, Z8, Z4
-	VMOVDQU64 128(AX)(SI*8), Z8
+	VMOVDQU64 128(BX)(AX*8), Z8
 	VMAXPD    Z6, Z8, Z6
-	VMOVDQU64 192(AX)(SI*8), Z8
+	VMOVDQU64 192(BX)(AX*8), Z8
 	VMAXPD    Z0, Z8, Z0
-	ADDQ      $+32, SI
-	CMPQ      SI, CX
-	JLT       L4
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
+L5:
 	VMAXPD      Z6, Z2, Z8
 	VMAXPD      Z0, Z4, Z9
 	VMAXPD      Z9, Z8, Z10
 	VCMPPD.BCST $0x00, words<>+48(SB), Z10, K1
 	VPXORQ      X11, X11, X11
 	KORTESTB    K1, K1
-	JNE         L6
-
-L5:
-	LEAQ -7(DX), CX
-	CMPQ SI, CX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU64 (AX)(SI*8), Z0
-	VMAXPD    Z10, Z0, Z10
-	ADDQ      $+8, SI
-	CMPQ      SI, CX
-	JLT       L8
+	JNE         L8
 
 L7:
-	CMPQ SI, DX
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L9
 
-	// tail
-	ADDQ         $-8, DX
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	SUBQ         DX, SI
-	VPBROADCASTQ SI, Z0
-	VMOVDQU64    constants<>+224(SB), Z1
-	VPCMPQ       $0x05, Z0, Z1, K1
-	VMOVDQU64    (AX)(DX*8), Z0
-	VMAXPD       Z10, Z0, K1, Z10
-	LEAQ         8(DX), SI
+L10:
+	// 1 chain
+	VMOVDQU64 (BX)(AX*8), Z0
+	VMAXPD    Z10, Z0, Z10
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L10
 
 L9:
+	CMPQ AX, CX
+	JGE  L11
+
+	// tail
+	ADDQ         $-8, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	SUBQ         CX, AX
+	VPBROADCASTQ AX, Z0
+	VMOVDQU64    constants<>+224(SB), Z1
+	VPCMPQ       $0x05, Z0, Z1, K1
+	VMOVDQU64    (BX)(CX*8), Z0
+	VMAXPD       Z10, Z0, K1, Z10
+	LEAQ         8(CX), AX
+
+L11:
 	VEXTRACTI64X4 $0x01, Z10, Y0
 	VMAXPD        Z0, Z10, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -4625,29 +4779,42 @@ L9:
 	KMOVB         K1, CX
 	ANDQ          $+1, CX
 	CMPQ          CX, $+0
-	JNE           L12
+	JNE           L14
 
-L11:
-	MOVQ   SI, done+32(FP)
+L13:
+	MOVQ   AX, done+32(FP)
 	VMOVSD X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, CX
-	VPBROADCASTQ CX, Z2
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ best_2+16(FP), Z0
+	VPXORQ       X1, X1, X1
+	CMPQ         DI, $+8
+	JLT          L3
+	SHRQ         $0x03, DI
+	VPBROADCASTQ DI, Z2
 	VMOVDQU64    constants<>+224(SB), Z3
 	VPCMPQ       $0x01, Z2, Z3, K1
-	VMOVDQU64    (AX), Z2
+	VMOVDQU64    (SI), Z2
 	VPBROADCASTQ best_2+16(FP), Z4
 	VMOVDQA64    Z4, Z0
 	VMAXPD       Z4, Z2, K1, Z0
-	MOVQ         CX, SI
+	MOVQ         DI, AX
 	VPXORQ       X1, X1, X1
-	JMP          L1
 
-L6:
+L3:
+	JMP L1
+
+L8:
 	// zeros may tie
 	VCMPPD      $0x00, Z6, Z2, K1
 	VPXORQ      Z6, Z2, Z2
@@ -4662,26 +4829,27 @@ L6:
 	VPTERNLOGQ  $0xfe, Z0, Z1, Z5
 	VPTERNLOGQ  $0xfe, Z4, Z5, Z3
 	VMOVDQA64   Z3, Z11
-	JMP         L5
-
-L14:
-	// zeros of both signs tie
-	VPBROADCASTQ best_2+16(FP), Z0
-	CMPQ         BX, SI
-	JGE          L15
+	JMP         L7
 
 L16:
-	VPBROADCASTQ (AX)(BX*8), Z1
+	// zeros of both signs tie
+	MOVQ         $+0, CX
+	VPBROADCASTQ best_2+16(FP), Z0
+	CMPQ         CX, AX
+	JGE          L17
+
+L18:
+	VPBROADCASTQ (BX)(CX*8), Z1
 	VCMPPD       $0x11, Z1, Z0, K1
 	VPBLENDMQ    Z1, Z0, K1, Z0
-	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	ADDQ         $+1, CX
+	CMPQ         CX, AX
+	JLT          L18
 
-L15:
-	JMP L13
+L17:
+	JMP L15
 
-L12:
+L14:
 	// zeros may tie
 	VALIGND     $0x08, Z10, Z10, Z1
 	VMAXPD      Z1, Z10, Z2
@@ -4705,10 +4873,10 @@ L12:
 	VPTERNLOGQ  $0xfe, Z2, Z1, Z11
 	VMOVQ       X11, CX
 	CMPQ        CX, $+0
-	JLT         L14
+	JLT         L16
 
-L13:
-	JMP L11
+L15:
+	JMP L13
 
 // func kerngen_Max_1float64_avx2_c8(count_0 int64, index_1 int64, best_2 float64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Max_1float64_avx2_c8(SB), NOSPLIT, $320-48
@@ -4716,24 +4884,18 @@ TEXT ·kerngen_Max_1float64_avx2_c8(SB), NOSPLIT, $320-48
 	ANDQ $-32, R14
 
 	// line 61 in 8 chains of 4 lanes, peel, overlapped tail
-	MOVQ         x_3+24(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*8), AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+31, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+96
-	CMOVQLT      BX, CX
-	MOVQ         BX, SI
+	MOVQ         $+0, AX
 	VPBROADCASTQ best_2+16(FP), Y0
 	VPXOR        X1, X1, X1
-	CMPQ         CX, $+8
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+96
 	JGE          L2
 
 L1:
-	LEAQ         -31(DX), CX
+	LEAQ         -31(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	VPXOR        X2, X2, X2
 	VPBROADCASTQ best_2+16(FP), Y3
 	VPXOR        X4, X4, X4
@@ -4749,37 +4911,37 @@ L1:
 	VPXOR        X14, X14, X14
 	VMOVDQU      Y1, (R14)
 	VMOVDQA      Y3, Y1
-	CMPQ         SI, CX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 8 chains of 4 lanes
 	// for _, v := range x {
-	VMOVDQU (AX)(SI*8), Y15
+	VMOVDQU (BX)(AX*8), Y15
 
 	// best = v
 	VMAXPD  Y1, Y15, Y1
-	VMOVDQU 32(AX)(SI*8), Y15
+	VMOVDQU 32(BX)(AX*8), Y15
 	VMAXPD  Y3, Y15, Y3
-	VMOVDQU 64(AX)(SI*8), Y15
+	VMOVDQU 64(BX)(AX*8), Y15
 	VMAXPD  Y5, Y15, Y5
-	VMOVDQU 96(AX)(SI*8), Y15
+	VMOVDQU 96(BX)(AX*8), Y15
 	VMAXPD  Y7, Y15, Y7
-	VMOVDQU 128(AX)(SI*8), Y15
+	VMOVDQU 128(BX)(AX*8), Y15
 	VMAXPD  Y9, Y15, Y9
-	VMOVDQU 160(AX)(SI*8), Y15
+	VMOVDQU 160(BX)(AX*8), Y15
 	VMAXPD  Y11, Y15, Y11
-	VMOVDQU 192(AX)(SI*8), Y15
+	VMOVDQU 192(BX)(AX*8), Y15
 	VMAXPD  Y13, Y15, Y13
-	VMOVDQU 224(AX)(SI*8), Y15
+	VMOVDQU 224(BX)(AX*8), Y15
 	VMAXPD  Y0, Y15, Y0
-	ADDQ    $+32, SI
-	CMPQ    SI, CX
-	JLT     L4
+	ADDQ    $+32, AX
+	CMPQ    AX, DX
+	JLT     L6
 
-L3:
+L5:
 	VMOVDQU   Y4, 32(R14)
 	VMOVDQU   Y6, 64(R14)
 	VMOVDQU   Y14, 96(R14)
@@ -4797,42 +4959,42 @@ L3:
 	VMOVDQU   Y8, 256(R14)
 	VCMPPD    $0x00, constants<>+416(SB), Y8, Y4
 	VPXOR     X8, X8, X8
-	VPMOVMSKB Y4, CX
-	TESTL     CX, CX
-	JNE       L6
-
-L5:
-	LEAQ    -3(DX), CX
-	VMOVDQU 256(R14), Y0
-	CMPQ    SI, CX
-	JGE     L7
-
-L8:
-	// 1 chain
-	VMOVDQU (AX)(SI*8), Y1
-	VMAXPD  Y0, Y1, Y0
-	ADDQ    $+4, SI
-	CMPQ    SI, CX
-	JLT     L8
+	VPMOVMSKB Y4, DX
+	TESTL     DX, DX
+	JNE       L8
 
 L7:
-	CMPQ SI, DX
-	JGE  L9
+	LEAQ    -3(CX), DX
+	VMOVDQU 256(R14), Y0
+	CMPQ    AX, DX
+	JGE     L9
+
+L10:
+	// 1 chain
+	VMOVDQU (BX)(AX*8), Y1
+	VMAXPD  Y0, Y1, Y0
+	ADDQ    $+4, AX
+	CMPQ    AX, DX
+	JLT     L10
+
+L9:
+	CMPQ AX, CX
+	JGE  L11
 
 	// tail
-	ADDQ         $-4, DX
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	SUBQ         DX, SI
-	VMOVQ        SI, X1
+	ADDQ         $-4, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	SUBQ         CX, AX
+	VMOVQ        AX, X1
 	VPBROADCASTQ X1, Y1
-	VMOVDQU      (AX)(DX*8), Y2
+	VMOVDQU      (BX)(CX*8), Y2
 	VMAXPD       Y0, Y2, Y2
 	VPCMPGTQ     constants<>+320(SB), Y1, Y1
 	VBLENDVPD    Y1, Y0, Y2, Y0
-	LEAQ         4(DX), SI
+	LEAQ         4(CX), AX
 
-L9:
+L11:
 	VEXTRACTI128 $0x01, Y0, X1
 	VMAXPD       Y1, Y0, Y1
 	VPSRLDQ      $0x08, X1, X2
@@ -4841,29 +5003,42 @@ L9:
 	VMOVMSKPD    Y2, CX
 	ANDQ         $+1, CX
 	CMPQ         CX, $+0
-	JNE          L12
+	JNE          L14
 
-L11:
-	MOVQ   SI, done+32(FP)
+L13:
+	MOVQ   AX, done+32(FP)
 	VMOVSD X1, carried1+40(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, CX
-	VMOVQ        CX, X2
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ best_2+16(FP), Y0
+	VPXOR        X1, X1, X1
+	CMPQ         DI, $+8
+	JLT          L3
+	SHRQ         $0x03, DI
+	VMOVQ        DI, X2
 	VPBROADCASTQ X2, Y2
-	VMOVDQU      (AX), Y3
+	VMOVDQU      (SI), Y3
 	VPBROADCASTQ best_2+16(FP), Y4
 	VMAXPD       Y4, Y3, Y3
 	VPCMPGTQ     constants<>+320(SB), Y2, Y2
 	VBLENDVPD    Y2, Y3, Y4, Y0
-	MOVQ         CX, SI
+	MOVQ         DI, AX
 	VPXOR        X1, X1, X1
-	JMP          L1
 
-L6:
+L3:
+	JMP L1
+
+L8:
 	// zeros may tie
 	VPXOR   Y9, Y1, Y4
 	VCMPPD  $0x00, Y9, Y1, Y1
@@ -4904,27 +5079,28 @@ L6:
 	VPOR    Y0, Y5, Y0
 	VPOR    Y0, Y1, Y0
 	VPOR    Y0, Y2, Y8
-	JMP     L5
-
-L14:
-	// zeros of both signs tie
-	VPBROADCASTQ best_2+16(FP), Y0
-	CMPQ         BX, SI
-	JGE          L15
+	JMP     L7
 
 L16:
-	VPBROADCASTQ (AX)(BX*8), Y1
+	// zeros of both signs tie
+	MOVQ         $+0, CX
+	VPBROADCASTQ best_2+16(FP), Y0
+	CMPQ         CX, AX
+	JGE          L17
+
+L18:
+	VPBROADCASTQ (BX)(CX*8), Y1
 	VCMPPD       $0x11, Y1, Y0, Y2
 	VBLENDVPD    Y2, Y1, Y0, Y0
-	ADDQ         $+1, BX
-	CMPQ         BX, SI
-	JLT          L16
+	ADDQ         $+1, CX
+	CMPQ         CX, AX
+	JLT          L18
 
-L15:
+L17:
 	VMOVDQA Y0, Y1
-	JMP     L13
+	JMP     L15
 
-L12:
+L14:
 	// zeros may tie
 	VPERM2I128 $0x21, Y0, Y0, Y2
 	VCMPPD     $0x00, Y2, Y0, Y3
@@ -4945,74 +5121,69 @@ L12:
 	VPOR       Y2, Y0, Y0
 	VMOVQ      X0, CX
 	CMPQ       CX, $+0
-	JLT        L14
+	JLT        L16
 
-L13:
-	JMP L11
+L15:
+	JMP L13
 
 // func kerngen_ArgMin_1float32_avx512_c8(count_0 int64, index_1 int64, at_2 int64, best_3 float32, x_4 uintptr) (done int64, carried1 int64, carried2 float32)
 TEXT ·kerngen_ArgMin_1float32_avx512_c8(SB), NOSPLIT, $0-60
 	// line 75 in 8 chains of 16 lanes, peel, overlapped tail
-	MOVQ         x_4+32(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*4), AX
-	MOVQ         AX, DX
-	NEGQ         DX
-	ANDQ         $+63, DX
-	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
-	CMPQ         BX, $+384
-	CMOVQLT      SI, DX
+	MOVQ         $+0, AX
 	VBROADCASTSS best_3+24(FP), Z0
 	VPBROADCASTQ words<>+56(SB), Z1
-	CMPQ         DX, $+4
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+384
 	JGE          L2
 
 L1:
-	LEAQ         384(SI), DX
-	CMPQ         BX, DX
-	JLT          L3
-	LEAQ         -127(BX), DX
-	MOVQ         SI, DI
+	LEAQ         384(AX), DX
+	CMPQ         CX, DX
+	JLT          L5
+	LEAQ         -127(CX), DX
+	MOVQ         x_4+32(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         AX, R8
 	VBROADCASTSS best_3+24(FP), Z3
 	VPBROADCASTQ words<>+56(SB), Z4
 	VMOVDQA64    Z3, Z2
-	CMPQ         DI, DX
-	JGE          L5
+	CMPQ         R8, DX
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L8:
 	// 8 chains of 16 lanes, for the extreme alone
 	// for i, v := range x {
-	VMOVDQU64 (AX)(DI*4), Z5
+	VMOVDQU64 (DI)(R8*4), Z5
 
 	// at, best = i, v
 	VMINPS       Z2, Z5, Z5
-	MOVLQSX      DI, R8
-	VPBROADCASTD R8, Z6
-	VMOVDQU64    64(AX)(DI*4), Z7
+	MOVLQSX      R8, R9
+	VPBROADCASTD R9, Z6
+	VMOVDQU64    64(DI)(R8*4), Z7
 	VMINPS       Z5, Z7, Z5
-	VMOVDQU64    128(AX)(DI*4), Z7
+	VMOVDQU64    128(DI)(R8*4), Z7
 	VMINPS       Z5, Z7, Z5
-	VMOVDQU64    192(AX)(DI*4), Z7
+	VMOVDQU64    192(DI)(R8*4), Z7
 	VMINPS       Z5, Z7, Z5
-	VMOVDQU64    256(AX)(DI*4), Z7
+	VMOVDQU64    256(DI)(R8*4), Z7
 	VMINPS       Z5, Z7, Z5
-	VMOVDQU64    320(AX)(DI*4), Z7
+	VMOVDQU64    320(DI)(R8*4), Z7
 	VMINPS       Z5, Z7, Z5
-	VMOVDQU64    384(AX)(DI*4), Z7
+	VMOVDQU64    384(DI)(R8*4), Z7
 	VMINPS       Z5, Z7, Z5
-	VMOVDQU64    448(AX)(DI*4), Z7
+	VMOVDQU64    448(DI)(R8*4), Z7
 	VMINPS       Z5, Z7, Z5
 	VCMPPS       $0x11, Z3, Z5, K1
 	VMINPS       Z3, Z5, Z3
 	VPBLENDMD    Z6, Z4, K1, Z4
-	ADDQ         $+128, DI
-	CMPQ         DI, DX
-	JLT          L6
+	ADDQ         $+128, R8
+	CMPQ         R8, DX
+	JLT          L8
 
-L5:
+L7:
 	VEXTRACTI64X4 $0x01, Z3, Y2
 	VMINPS        Z2, Z3, Z2
 	VALIGND       $0x04, Z2, Z2, Z5
@@ -5036,75 +5207,78 @@ L5:
 	VMOVQ         X3, DX
 	MOVL          DX, DX
 	MOVLQSX       DX, DX
-	CMPQ          SI, DX
-	CMOVQLT       DX, SI
-	LEAQ          113(SI), DX
-	CMPQ          SI, DX
-	JGE           L7
+	CMPQ          AX, DX
+	CMOVQLT       DX, AX
+	LEAQ          113(AX), DX
+	CMPQ          AX, DX
+	JGE           L9
 	NOP
 	PCALIGN       $0x20
 
-L8:
+L10:
 	// the strip that holds the extreme
 	// at, best = i, v
-	MOVLQSX      SI, R8
-	VPBROADCASTD R8, Z3
+	MOVLQSX      AX, R9
+	VPBROADCASTD R9, Z3
 
 	// for i, v := range x {
-	VMOVDQU64 (AX)(SI*4), Z4
+	VMOVDQU64 (DI)(AX*4), Z4
 	VMINPS    Z0, Z4, Z5
 
 	// if v < best {
 	VCMPPS    $0x11, Z0, Z4, K1
 	VPBLENDMD Z3, Z1, K1, Z1
-	ADDQ      $+16, SI
+	ADDQ      $+16, AX
 	VMOVDQA64 Z5, Z0
-	CMPQ      SI, DX
-	JLT       L8
+	CMPQ      AX, DX
+	JLT       L10
 
-L7:
-	MOVQ DI, SI
+L9:
+	MOVQ R8, AX
 
-L3:
-	LEAQ -15(BX), DX
-	CMPQ SI, DX
-	JGE  L9
+L5:
+	LEAQ -15(CX), DX
+	MOVQ x_4+32(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*4), BX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain of 16 lanes
-	MOVLQSX      SI, DI
+	MOVLQSX      AX, DI
 	VPBROADCASTD DI, Z2
-	VMOVDQU64    (AX)(SI*4), Z3
+	VMOVDQU64    (BX)(AX*4), Z3
 	VMINPS       Z0, Z3, Z4
 	VCMPPS       $0x11, Z0, Z3, K1
 	VPBLENDMD    Z2, Z1, K1, Z1
-	ADDQ         $+16, SI
+	ADDQ         $+16, AX
 	VMOVDQA64    Z4, Z0
-	CMPQ         SI, DX
-	JLT          L10
+	CMPQ         AX, DX
+	JLT          L12
 
-L9:
-	CMPQ SI, BX
-	JGE  L11
+L11:
+	CMPQ AX, CX
+	JGE  L13
 
 	// tail
-	ADDQ         $-16, BX
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	SUBQ         BX, SI
-	MOVLQSX      SI, DX
+	ADDQ         $-16, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	SUBQ         CX, AX
+	MOVLQSX      AX, DX
 	VPBROADCASTD DX, Z2
-	VMOVDQU64    (AX)(BX*4), Z3
+	VMOVDQU64    (BX)(CX*4), Z3
 	VCMPPS       $0x11, Z0, Z3, K1
-	MOVLQSX      BX, AX
-	VPBROADCASTD AX, Z4
+	MOVLQSX      CX, DX
+	VPBROADCASTD DX, Z4
 	VMOVDQU64    constants<>+0(SB), Z5
 	VPCMPD       $0x05, Z2, Z5, K1, K1
 	VPBLENDMD    Z3, Z0, K1, Z0
 	VPBLENDMD    Z4, Z1, K1, Z1
-	LEAQ         16(BX), SI
+	LEAQ         16(CX), AX
 
-L11:
+L13:
 	VEXTRACTI64X4 $0x01, Z0, Y2
 	VPADDD        constants<>+0(SB), Z1, Z1
 	VMINPS        Z2, Z0, Z2
@@ -5117,7 +5291,7 @@ L11:
 	VPBROADCASTD  X2, Z3
 	VCMPPS.BCST   $0x00, words<>+48(SB), Z2, K1
 	VCMPPS        $0x00, Z3, Z0, K2
-	KMOVW         K1, AX
+	KMOVW         K1, CX
 	VPBROADCASTQ  words<>+56(SB), Z3
 	VPBLENDMD     Z1, Z3, K2, Z3
 	VEXTRACTI64X4 $0x01, Z3, Y4
@@ -5132,39 +5306,51 @@ L11:
 	MOVL          DX, DX
 	MOVLQSX       DX, DX
 	VPBROADCASTD  DX, Z3
-	ADDQ          DX, CX
+	ADDQ          DX, SI
 	VPCMPD        $0x00, Z3, Z1, K1
-	ANDQ          $+1, AX
+	ANDQ          $+1, CX
 	MOVQ          at_2+16(FP), BX
 	CMPQ          DX, $+0
-	CMOVQLT       BX, CX
-	CMPQ          AX, $+0
-	JNE           L14
+	CMOVQLT       BX, SI
+	CMPQ          CX, $+0
+	JNE           L16
 
-L13:
-	MOVQ   SI, done+40(FP)
-	MOVQ   CX, carried1+48(FP)
+L15:
+	MOVQ   AX, done+40(FP)
+	MOVQ   SI, carried1+48(FP)
 	VMOVSS X2, carried2+56(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ           $0x02, DX
-	MOVLQSX        DX, DI
-	VPBROADCASTD   DI, Z2
+	MOVQ           x_4+32(FP), DX
+	MOVQ           index_1+8(FP), BX
+	LEAQ           (DX)(BX*4), SI
+	MOVQ           SI, DI
+	NEGQ           DI
+	ANDQ           $+63, DI
+	VBROADCASTSS   best_3+24(FP), Z0
+	VPBROADCASTQ   words<>+56(SB), Z1
+	CMPQ           DI, $+4
+	JLT            L3
+	SHRQ           $0x02, DI
+	MOVLQSX        DI, R8
+	VPBROADCASTD   R8, Z2
 	VMOVDQU64      constants<>+0(SB), Z3
 	VPCMPD         $0x01, Z2, Z3, K1
-	VMOVDQU64      (AX), Z2
+	VMOVDQU64      (SI), Z2
 	VBROADCASTSS   best_3+24(FP), Z4
 	VCMPPS         $0x11, Z4, Z2, K1, K1
 	VPBLENDMD      Z2, Z4, K1, Z0
 	VPBROADCASTQ   words<>+56(SB), Z2
 	VPBLENDMD.BCST words<>+48(SB), Z2, K1, Z1
-	MOVQ           DX, SI
-	JMP            L1
+	MOVQ           DI, AX
 
-L14:
+L3:
+	JMP L1
+
+L16:
 	// zeros may tie
 	VMOVDQU32.Z   Z0, K1, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
@@ -5176,72 +5362,67 @@ L14:
 	VPSRLDQ       $0x04, X3, X3
 	VPTERNLOGQ    $0xfe, Z3, Z1, Z0
 	VMOVDQA64     Z0, Z2
-	JMP           L13
+	JMP           L15
 
 // func kerngen_ArgMin_1float32_avx2_c8(count_0 int64, index_1 int64, at_2 int64, best_3 float32, x_4 uintptr) (done int64, carried1 int64, carried2 float32)
 TEXT ·kerngen_ArgMin_1float32_avx2_c8(SB), NOSPLIT, $0-60
 	// line 75 in 8 chains of 8 lanes, peel, overlapped tail
-	MOVQ         x_4+32(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*4), AX
-	MOVQ         AX, DX
-	NEGQ         DX
-	ANDQ         $+31, DX
-	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
-	CMPQ         BX, $+192
-	CMOVQLT      SI, DX
+	MOVQ         $+0, AX
 	VBROADCASTSS best_3+24(FP), Y0
 	VMOVDQU      constants<>+448(SB), Y1
-	CMPQ         DX, $+4
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
 	JGE          L2
 
 L1:
-	LEAQ         192(SI), DX
-	CMPQ         BX, DX
-	JLT          L3
-	LEAQ         -63(BX), DX
-	MOVQ         SI, DI
+	LEAQ         192(AX), DX
+	CMPQ         CX, DX
+	JLT          L5
+	LEAQ         -63(CX), DX
+	MOVQ         x_4+32(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         AX, R8
 	VBROADCASTSS best_3+24(FP), Y3
 	VMOVDQU      constants<>+448(SB), Y4
 	VMOVDQA      Y3, Y2
-	CMPQ         DI, DX
-	JGE          L5
+	CMPQ         R8, DX
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L8:
 	// 8 chains of 8 lanes, for the extreme alone
 	// for i, v := range x {
-	VMOVDQU (AX)(DI*4), Y5
+	VMOVDQU (DI)(R8*4), Y5
 
 	// at, best = i, v
 	VMINPS       Y2, Y5, Y5
-	MOVLQSX      DI, R8
-	VMOVQ        R8, X6
+	MOVLQSX      R8, R9
+	VMOVQ        R9, X6
 	VPBROADCASTD X6, Y6
-	VMOVDQU      32(AX)(DI*4), Y7
+	VMOVDQU      32(DI)(R8*4), Y7
 	VMINPS       Y5, Y7, Y5
-	VMOVDQU      64(AX)(DI*4), Y7
+	VMOVDQU      64(DI)(R8*4), Y7
 	VMINPS       Y5, Y7, Y5
-	VMOVDQU      96(AX)(DI*4), Y7
+	VMOVDQU      96(DI)(R8*4), Y7
 	VMINPS       Y5, Y7, Y5
-	VMOVDQU      128(AX)(DI*4), Y7
+	VMOVDQU      128(DI)(R8*4), Y7
 	VMINPS       Y5, Y7, Y5
-	VMOVDQU      160(AX)(DI*4), Y7
+	VMOVDQU      160(DI)(R8*4), Y7
 	VMINPS       Y5, Y7, Y5
-	VMOVDQU      192(AX)(DI*4), Y7
+	VMOVDQU      192(DI)(R8*4), Y7
 	VMINPS       Y5, Y7, Y5
-	VMOVDQU      224(AX)(DI*4), Y7
+	VMOVDQU      224(DI)(R8*4), Y7
 	VMINPS       Y5, Y7, Y5
 	VCMPPS       $0x11, Y3, Y5, Y7
 	VMINPS       Y3, Y5, Y3
 	VBLENDVPS    Y7, Y6, Y4, Y4
-	ADDQ         $+64, DI
-	CMPQ         DI, DX
-	JLT          L6
+	ADDQ         $+64, R8
+	CMPQ         R8, DX
+	JLT          L8
 
-L5:
+L7:
 	VEXTRACTI128 $0x01, Y3, X2
 	VMINPS       Y2, Y3, Y2
 	VPSRLDQ      $0x08, X2, X5
@@ -5261,77 +5442,80 @@ L5:
 	VMOVQ        X2, DX
 	MOVL         DX, DX
 	MOVLQSX      DX, DX
-	CMPQ         SI, DX
-	CMOVQLT      DX, SI
-	LEAQ         57(SI), DX
-	CMPQ         SI, DX
-	JGE          L7
+	CMPQ         AX, DX
+	CMOVQLT      DX, AX
+	LEAQ         57(AX), DX
+	CMPQ         AX, DX
+	JGE          L9
 	NOP
 	PCALIGN      $0x20
 
-L8:
+L10:
 	// the strip that holds the extreme
 	// at, best = i, v
-	MOVLQSX      SI, R8
-	VMOVQ        R8, X2
+	MOVLQSX      AX, R9
+	VMOVQ        R9, X2
 	VPBROADCASTD X2, Y2
 
 	// for i, v := range x {
-	VMOVDQU (AX)(SI*4), Y4
+	VMOVDQU (DI)(AX*4), Y4
 
 	// if v < best {
 	VCMPPS    $0x11, Y0, Y4, Y5
 	VMINPS    Y0, Y4, Y0
 	VBLENDVPS Y5, Y2, Y1, Y1
-	ADDQ      $+8, SI
-	CMPQ      SI, DX
-	JLT       L8
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L10
 
-L7:
-	MOVQ DI, SI
+L9:
+	MOVQ R8, AX
 
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L9
+L5:
+	LEAQ -7(CX), DX
+	MOVQ x_4+32(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*4), BX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain of 8 lanes
-	MOVLQSX      SI, DI
+	MOVLQSX      AX, DI
 	VMOVQ        DI, X2
 	VPBROADCASTD X2, Y2
-	VMOVDQU      (AX)(SI*4), Y3
+	VMOVDQU      (BX)(AX*4), Y3
 	VCMPPS       $0x11, Y0, Y3, Y4
 	VMINPS       Y0, Y3, Y0
 	VBLENDVPS    Y4, Y2, Y1, Y1
-	ADDQ         $+8, SI
-	CMPQ         SI, DX
-	JLT          L10
+	ADDQ         $+8, AX
+	CMPQ         AX, DX
+	JLT          L12
 
-L9:
-	CMPQ SI, BX
-	JGE  L11
+L11:
+	CMPQ AX, CX
+	JGE  L13
 
 	// tail
-	ADDQ         $-8, BX
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	SUBQ         BX, SI
-	MOVLQSX      SI, DX
+	ADDQ         $-8, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	SUBQ         CX, AX
+	MOVLQSX      AX, DX
 	VMOVQ        DX, X2
 	VPBROADCASTD X2, Y2
-	VMOVDQU      (AX)(BX*4), Y3
+	VMOVDQU      (BX)(CX*4), Y3
 	VCMPPS       $0x11, Y0, Y3, Y4
-	MOVLQSX      BX, AX
-	VMOVQ        AX, X5
+	MOVLQSX      CX, DX
+	VMOVQ        DX, X5
 	VPBROADCASTD X5, Y5
 	VPCMPGTD     constants<>+96(SB), Y2, Y2
 	VPANDN       Y4, Y2, Y2
 	VBLENDVPS    Y2, Y3, Y0, Y0
 	VBLENDVPS    Y2, Y5, Y1, Y1
-	LEAQ         8(BX), SI
+	LEAQ         8(CX), AX
 
-L11:
+L13:
 	VEXTRACTI128 $0x01, Y0, X2
 	VPADDD       constants<>+96(SB), Y1, Y1
 	VMINPS       Y2, Y0, Y2
@@ -5341,7 +5525,7 @@ L11:
 	VMINPS       Y3, Y2, Y2
 	VPBROADCASTD X2, Y3
 	VCMPPS       $0x00, constants<>+416(SB), Y2, Y4
-	VMOVMSKPS    Y4, AX
+	VMOVMSKPS    Y4, CX
 	VCMPPS       $0x00, Y3, Y0, Y3
 	VMOVDQU      constants<>+448(SB), Y4
 	VBLENDVPS    Y3, Y1, Y4, Y3
@@ -5356,39 +5540,51 @@ L11:
 	MOVLQSX      DX, DX
 	VMOVQ        DX, X3
 	VPBROADCASTD X3, Y3
-	ADDQ         DX, CX
+	ADDQ         DX, SI
 	VPCMPEQD     Y3, Y1, Y1
-	ANDQ         $+1, AX
+	ANDQ         $+1, CX
 	MOVQ         at_2+16(FP), BX
 	CMPQ         DX, $+0
-	CMOVQLT      BX, CX
-	CMPQ         AX, $+0
-	JNE          L14
+	CMOVQLT      BX, SI
+	CMPQ         CX, $+0
+	JNE          L16
 
-L13:
-	MOVQ   SI, done+40(FP)
-	MOVQ   CX, carried1+48(FP)
+L15:
+	MOVQ   AX, done+40(FP)
+	MOVQ   SI, carried1+48(FP)
 	VMOVSS X2, carried2+56(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x02, DX
-	MOVLQSX      DX, DI
-	VMOVQ        DI, X2
+	MOVQ         x_4+32(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	VBROADCASTSS best_3+24(FP), Y0
+	VMOVDQU      constants<>+448(SB), Y1
+	CMPQ         DI, $+4
+	JLT          L3
+	SHRQ         $0x02, DI
+	MOVLQSX      DI, R8
+	VMOVQ        R8, X2
 	VPBROADCASTD X2, Y2
-	VMOVDQU      (AX), Y3
+	VMOVDQU      (SI), Y3
 	VBROADCASTSS best_3+24(FP), Y4
 	VCMPPS       $0x11, Y4, Y3, Y5
 	VPCMPGTD     constants<>+96(SB), Y2, Y2
 	VPAND        Y5, Y2, Y2
 	VBLENDVPS    Y2, Y3, Y4, Y0
 	VPANDN       constants<>+448(SB), Y2, Y1
-	MOVQ         DX, SI
-	JMP          L1
+	MOVQ         DI, AX
 
-L14:
+L3:
+	JMP L1
+
+L16:
 	// zeros may tie
 	VPAND        Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
@@ -5397,70 +5593,65 @@ L14:
 	VPOR         Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPOR         Y1, Y0, Y2
-	JMP          L13
+	JMP          L15
 
 // func kerngen_ArgMin_1float64_avx512_c8(count_0 int64, index_1 int64, at_2 int64, best_3 float64, x_4 uintptr) (done int64, carried1 int64, carried2 float64)
 TEXT ·kerngen_ArgMin_1float64_avx512_c8(SB), NOSPLIT, $0-64
 	// line 75 in 8 chains of 8 lanes, peel, overlapped tail
-	MOVQ         x_4+32(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*8), AX
-	MOVQ         AX, DX
-	NEGQ         DX
-	ANDQ         $+63, DX
-	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
-	CMPQ         BX, $+192
-	CMOVQLT      SI, DX
+	MOVQ         $+0, AX
 	VPBROADCASTQ best_3+24(FP), Z0
 	VPBROADCASTQ words<>+64(SB), Z1
-	CMPQ         DX, $+8
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
 	JGE          L2
 
 L1:
-	LEAQ         192(SI), DX
-	CMPQ         BX, DX
-	JLT          L3
-	LEAQ         -63(BX), DX
-	MOVQ         SI, DI
+	LEAQ         192(AX), DX
+	CMPQ         CX, DX
+	JLT          L5
+	LEAQ         -63(CX), DX
+	MOVQ         x_4+32(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         AX, R8
 	VPBROADCASTQ best_3+24(FP), Z3
 	VPBROADCASTQ words<>+64(SB), Z4
 	VMOVDQA64    Z3, Z2
-	CMPQ         DI, DX
-	JGE          L5
+	CMPQ         R8, DX
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L8:
 	// 8 chains of 8 lanes, for the extreme alone
 	// for i, v := range x {
-	VMOVDQU64 (AX)(DI*8), Z5
+	VMOVDQU64 (DI)(R8*8), Z5
 
 	// at, best = i, v
 	VMINPD       Z2, Z5, Z5
-	VMOVDQU64    64(AX)(DI*8), Z6
+	VMOVDQU64    64(DI)(R8*8), Z6
 	VMINPD       Z5, Z6, Z5
-	VMOVDQU64    128(AX)(DI*8), Z6
+	VMOVDQU64    128(DI)(R8*8), Z6
 	VMINPD       Z5, Z6, Z5
-	VMOVDQU64    192(AX)(DI*8), Z6
+	VMOVDQU64    192(DI)(R8*8), Z6
 	VMINPD       Z5, Z6, Z5
-	VMOVDQU64    256(AX)(DI*8), Z6
+	VMOVDQU64    256(DI)(R8*8), Z6
 	VMINPD       Z5, Z6, Z5
-	VMOVDQU64    320(AX)(DI*8), Z6
+	VMOVDQU64    320(DI)(R8*8), Z6
 	VMINPD       Z5, Z6, Z5
-	VMOVDQU64    384(AX)(DI*8), Z6
+	VMOVDQU64    384(DI)(R8*8), Z6
 	VMINPD       Z5, Z6, Z5
-	VMOVDQU64    448(AX)(DI*8), Z6
+	VMOVDQU64    448(DI)(R8*8), Z6
 	VMINPD       Z5, Z6, Z5
 	VCMPPD       $0x11, Z3, Z5, K1
 	VMINPD       Z3, Z5, Z3
-	VPBROADCASTQ DI, Z5
+	VPBROADCASTQ R8, Z5
 	VPBLENDMQ    Z5, Z4, K1, Z4
-	ADDQ         $+64, DI
-	CMPQ         DI, DX
-	JLT          L6
+	ADDQ         $+64, R8
+	CMPQ         R8, DX
+	JLT          L8
 
-L5:
+L7:
 	VEXTRACTI64X4 $0x01, Z3, Y2
 	VMINPD        Z2, Z3, Z2
 	VALIGND       $0x04, Z2, Z2, Z5
@@ -5482,69 +5673,72 @@ L5:
 	VMOVQ         X3, DX
 	MOVL          DX, DX
 	MOVLQSX       DX, DX
-	CMPQ          SI, DX
-	CMOVQLT       DX, SI
-	LEAQ          57(SI), DX
-	CMPQ          SI, DX
-	JGE           L7
+	CMPQ          AX, DX
+	CMOVQLT       DX, AX
+	LEAQ          57(AX), DX
+	CMPQ          AX, DX
+	JGE           L9
 	NOP
 	PCALIGN       $0x20
 
-L8:
+L10:
 	// the strip that holds the extreme
 	// for i, v := range x {
-	VMOVDQU64 (AX)(SI*8), Z3
+	VMOVDQU64 (DI)(AX*8), Z3
 
 	// if v < best {
 	VCMPPD $0x11, Z0, Z3, K1
 
 	// at, best = i, v
 	VMINPD       Z0, Z3, Z0
-	VPBROADCASTQ SI, Z3
+	VPBROADCASTQ AX, Z3
 	VPBLENDMQ    Z3, Z1, K1, Z1
-	ADDQ         $+8, SI
-	CMPQ         SI, DX
-	JLT          L8
-
-L7:
-	MOVQ DI, SI
-
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L9
-
-L10:
-	// 1 chain of 8 lanes
-	VMOVDQU64    (AX)(SI*8), Z2
-	VCMPPD       $0x11, Z0, Z2, K1
-	VMINPD       Z0, Z2, Z0
-	VPBROADCASTQ SI, Z2
-	VPBLENDMQ    Z2, Z1, K1, Z1
-	ADDQ         $+8, SI
-	CMPQ         SI, DX
+	ADDQ         $+8, AX
+	CMPQ         AX, DX
 	JLT          L10
 
 L9:
-	CMPQ SI, BX
+	MOVQ R8, AX
+
+L5:
+	LEAQ -7(CX), DX
+	MOVQ x_4+32(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*8), BX
+	CMPQ AX, DX
 	JGE  L11
 
+L12:
+	// 1 chain of 8 lanes
+	VMOVDQU64    (BX)(AX*8), Z2
+	VCMPPD       $0x11, Z0, Z2, K1
+	VMINPD       Z0, Z2, Z0
+	VPBROADCASTQ AX, Z2
+	VPBLENDMQ    Z2, Z1, K1, Z1
+	ADDQ         $+8, AX
+	CMPQ         AX, DX
+	JLT          L12
+
+L11:
+	CMPQ AX, CX
+	JGE  L13
+
 	// tail
-	ADDQ         $-8, BX
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	SUBQ         BX, SI
-	VPBROADCASTQ SI, Z2
-	VMOVDQU64    (AX)(BX*8), Z3
+	ADDQ         $-8, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	SUBQ         CX, AX
+	VPBROADCASTQ AX, Z2
+	VMOVDQU64    (BX)(CX*8), Z3
 	VCMPPD       $0x11, Z0, Z3, K1
-	VPBROADCASTQ BX, Z4
+	VPBROADCASTQ CX, Z4
 	VMOVDQU64    constants<>+224(SB), Z5
 	VPCMPQ       $0x05, Z2, Z5, K1, K1
 	VPBLENDMQ    Z3, Z0, K1, Z0
 	VPBLENDMQ    Z4, Z1, K1, Z1
-	LEAQ         8(BX), SI
+	LEAQ         8(CX), AX
 
-L11:
+L13:
 	VEXTRACTI64X4 $0x01, Z0, Y2
 	VPADDQ        constants<>+224(SB), Z1, Z1
 	VMINPD        Z2, Z0, Z2
@@ -5555,7 +5749,7 @@ L11:
 	VPBROADCASTQ  X2, Z3
 	VCMPPD.BCST   $0x00, words<>+48(SB), Z2, K1
 	VCMPPD        $0x00, Z3, Z0, K2
-	KMOVB         K1, AX
+	KMOVB         K1, CX
 	VPBROADCASTQ  words<>+64(SB), Z3
 	VPBLENDMQ     Z1, Z3, K2, Z3
 	VMOVDQU64     constants<>+480(SB), Z4
@@ -5570,38 +5764,50 @@ L11:
 	MOVL          DX, DX
 	MOVLQSX       DX, DX
 	VPBROADCASTQ  DX, Z3
-	ADDQ          DX, CX
+	ADDQ          DX, SI
 	VPCMPQ        $0x00, Z3, Z1, K1
-	ANDQ          $+1, AX
+	ANDQ          $+1, CX
 	MOVQ          at_2+16(FP), BX
 	CMPQ          DX, $+0
-	CMOVQLT       BX, CX
-	CMPQ          AX, $+0
-	JNE           L14
+	CMOVQLT       BX, SI
+	CMPQ          CX, $+0
+	JNE           L16
 
-L13:
-	MOVQ   SI, done+40(FP)
-	MOVQ   CX, carried1+48(FP)
+L15:
+	MOVQ   AX, done+40(FP)
+	MOVQ   SI, carried1+48(FP)
 	VMOVSD X2, carried2+56(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ           $0x03, DX
-	VPBROADCASTQ   DX, Z2
+	MOVQ           x_4+32(FP), DX
+	MOVQ           index_1+8(FP), BX
+	LEAQ           (DX)(BX*8), SI
+	MOVQ           SI, DI
+	NEGQ           DI
+	ANDQ           $+63, DI
+	VPBROADCASTQ   best_3+24(FP), Z0
+	VPBROADCASTQ   words<>+64(SB), Z1
+	CMPQ           DI, $+8
+	JLT            L3
+	SHRQ           $0x03, DI
+	VPBROADCASTQ   DI, Z2
 	VMOVDQU64      constants<>+224(SB), Z3
 	VPCMPQ         $0x01, Z2, Z3, K1
-	VMOVDQU64      (AX), Z2
+	VMOVDQU64      (SI), Z2
 	VPBROADCASTQ   best_3+24(FP), Z4
 	VCMPPD         $0x11, Z4, Z2, K1, K1
 	VPBLENDMQ      Z2, Z4, K1, Z0
 	VPBROADCASTQ   words<>+64(SB), Z2
 	VPBLENDMQ.BCST words<>+48(SB), Z2, K1, Z1
-	MOVQ           DX, SI
-	JMP            L1
+	MOVQ           DI, AX
 
-L14:
+L3:
+	JMP L1
+
+L16:
 	// zeros may tie
 	VMOVDQU64.Z   Z0, K1, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
@@ -5611,71 +5817,66 @@ L14:
 	VPSRLDQ       $0x08, X0, X0
 	VPTERNLOGQ    $0xfe, Z0, Z4, Z3
 	VMOVDQA64     Z3, Z2
-	JMP           L13
+	JMP           L15
 
 // func kerngen_ArgMin_1float64_avx2_c8(count_0 int64, index_1 int64, at_2 int64, best_3 float64, x_4 uintptr) (done int64, carried1 int64, carried2 float64)
 TEXT ·kerngen_ArgMin_1float64_avx2_c8(SB), NOSPLIT, $0-64
 	// line 75 in 8 chains of 4 lanes, peel, overlapped tail
-	MOVQ         x_4+32(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*8), AX
-	MOVQ         AX, DX
-	NEGQ         DX
-	ANDQ         $+31, DX
-	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
-	CMPQ         BX, $+96
-	CMOVQLT      SI, DX
+	MOVQ         $+0, AX
 	VPBROADCASTQ best_3+24(FP), Y0
 	VMOVDQU      constants<>+544(SB), Y1
-	CMPQ         DX, $+8
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+96
 	JGE          L2
 
 L1:
-	LEAQ         96(SI), DX
-	CMPQ         BX, DX
-	JLT          L3
-	LEAQ         -31(BX), DX
-	MOVQ         SI, DI
+	LEAQ         96(AX), DX
+	CMPQ         CX, DX
+	JLT          L5
+	LEAQ         -31(CX), DX
+	MOVQ         x_4+32(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         AX, R8
 	VPBROADCASTQ best_3+24(FP), Y3
 	VMOVDQU      constants<>+544(SB), Y4
 	VMOVDQA      Y3, Y2
-	CMPQ         DI, DX
-	JGE          L5
+	CMPQ         R8, DX
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L8:
 	// 8 chains of 4 lanes, for the extreme alone
 	// for i, v := range x {
-	VMOVDQU (AX)(DI*8), Y5
+	VMOVDQU (DI)(R8*8), Y5
 
 	// at, best = i, v
 	VMINPD       Y2, Y5, Y5
-	VMOVDQU      32(AX)(DI*8), Y6
+	VMOVDQU      32(DI)(R8*8), Y6
 	VMINPD       Y5, Y6, Y5
-	VMOVDQU      64(AX)(DI*8), Y6
+	VMOVDQU      64(DI)(R8*8), Y6
 	VMINPD       Y5, Y6, Y5
-	VMOVDQU      96(AX)(DI*8), Y6
+	VMOVDQU      96(DI)(R8*8), Y6
 	VMINPD       Y5, Y6, Y5
-	VMOVDQU      128(AX)(DI*8), Y6
+	VMOVDQU      128(DI)(R8*8), Y6
 	VMINPD       Y5, Y6, Y5
-	VMOVDQU      160(AX)(DI*8), Y6
+	VMOVDQU      160(DI)(R8*8), Y6
 	VMINPD       Y5, Y6, Y5
-	VMOVDQU      192(AX)(DI*8), Y6
+	VMOVDQU      192(DI)(R8*8), Y6
 	VMINPD       Y5, Y6, Y5
-	VMOVDQU      224(AX)(DI*8), Y6
+	VMOVDQU      224(DI)(R8*8), Y6
 	VMINPD       Y5, Y6, Y5
 	VCMPPD       $0x11, Y3, Y5, Y6
 	VMINPD       Y3, Y5, Y3
-	VMOVQ        DI, X5
+	VMOVQ        R8, X5
 	VPBROADCASTQ X5, Y5
 	VBLENDVPD    Y6, Y5, Y4, Y4
-	ADDQ         $+32, DI
-	CMPQ         DI, DX
-	JLT          L6
+	ADDQ         $+32, R8
+	CMPQ         R8, DX
+	JLT          L8
 
-L5:
+L7:
 	VEXTRACTI128 $0x01, Y3, X2
 	VMINPD       Y2, Y3, Y2
 	VPSRLDQ      $0x08, X2, X5
@@ -5693,73 +5894,76 @@ L5:
 	VMOVQ        X2, DX
 	MOVL         DX, DX
 	MOVLQSX      DX, DX
-	CMPQ         SI, DX
-	CMOVQLT      DX, SI
-	LEAQ         29(SI), DX
-	CMPQ         SI, DX
-	JGE          L7
+	CMPQ         AX, DX
+	CMOVQLT      DX, AX
+	LEAQ         29(AX), DX
+	CMPQ         AX, DX
+	JGE          L9
 	NOP
 	PCALIGN      $0x20
 
-L8:
+L10:
 	// the strip that holds the extreme
 	// for i, v := range x {
-	VMOVDQU (AX)(SI*8), Y2
+	VMOVDQU (DI)(AX*8), Y2
 
 	// if v < best {
 	VCMPPD $0x11, Y0, Y2, Y4
 
 	// at, best = i, v
 	VMINPD       Y0, Y2, Y0
-	VMOVQ        SI, X2
+	VMOVQ        AX, X2
 	VPBROADCASTQ X2, Y2
 	VBLENDVPD    Y4, Y2, Y1, Y1
-	ADDQ         $+4, SI
-	CMPQ         SI, DX
-	JLT          L8
-
-L7:
-	MOVQ DI, SI
-
-L3:
-	LEAQ -3(BX), DX
-	CMPQ SI, DX
-	JGE  L9
-
-L10:
-	// 1 chain of 4 lanes
-	VMOVDQU      (AX)(SI*8), Y2
-	VCMPPD       $0x11, Y0, Y2, Y3
-	VMINPD       Y0, Y2, Y0
-	VMOVQ        SI, X2
-	VPBROADCASTQ X2, Y2
-	VBLENDVPD    Y3, Y2, Y1, Y1
-	ADDQ         $+4, SI
-	CMPQ         SI, DX
+	ADDQ         $+4, AX
+	CMPQ         AX, DX
 	JLT          L10
 
 L9:
-	CMPQ SI, BX
+	MOVQ R8, AX
+
+L5:
+	LEAQ -3(CX), DX
+	MOVQ x_4+32(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*8), BX
+	CMPQ AX, DX
 	JGE  L11
 
-	// tail
-	ADDQ         $-4, BX
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	SUBQ         BX, SI
-	VMOVQ        SI, X2
+L12:
+	// 1 chain of 4 lanes
+	VMOVDQU      (BX)(AX*8), Y2
+	VCMPPD       $0x11, Y0, Y2, Y3
+	VMINPD       Y0, Y2, Y0
+	VMOVQ        AX, X2
 	VPBROADCASTQ X2, Y2
-	VMOVDQU      (AX)(BX*8), Y3
+	VBLENDVPD    Y3, Y2, Y1, Y1
+	ADDQ         $+4, AX
+	CMPQ         AX, DX
+	JLT          L12
+
+L11:
+	CMPQ AX, CX
+	JGE  L13
+
+	// tail
+	ADDQ         $-4, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	SUBQ         CX, AX
+	VMOVQ        AX, X2
+	VPBROADCASTQ X2, Y2
+	VMOVDQU      (BX)(CX*8), Y3
 	VCMPPD       $0x11, Y0, Y3, Y4
-	VMOVQ        BX, X5
+	VMOVQ        CX, X5
 	VPBROADCASTQ X5, Y5
 	VPCMPGTQ     constants<>+320(SB), Y2, Y2
 	VPANDN       Y4, Y2, Y2
 	VBLENDVPD    Y2, Y3, Y0, Y0
 	VBLENDVPD    Y2, Y5, Y1, Y1
-	LEAQ         4(BX), SI
+	LEAQ         4(CX), AX
 
-L11:
+L13:
 	VEXTRACTI128 $0x01, Y0, X2
 	VPADDQ       constants<>+320(SB), Y1, Y1
 	VMINPD       Y2, Y0, Y2
@@ -5767,7 +5971,7 @@ L11:
 	VMINPD       Y3, Y2, Y2
 	VPBROADCASTQ X2, Y3
 	VCMPPD       $0x00, constants<>+416(SB), Y2, Y4
-	VMOVMSKPD    Y4, AX
+	VMOVMSKPD    Y4, CX
 	VCMPPD       $0x00, Y3, Y0, Y3
 	VMOVDQU      constants<>+544(SB), Y4
 	VBLENDVPD    Y3, Y1, Y4, Y3
@@ -5782,109 +5986,116 @@ L11:
 	MOVLQSX      DX, DX
 	VMOVQ        DX, X3
 	VPBROADCASTQ X3, Y3
-	ADDQ         DX, CX
+	ADDQ         DX, SI
 	VPCMPEQQ     Y3, Y1, Y1
-	ANDQ         $+1, AX
+	ANDQ         $+1, CX
 	MOVQ         at_2+16(FP), BX
 	CMPQ         DX, $+0
-	CMOVQLT      BX, CX
-	CMPQ         AX, $+0
-	JNE          L14
+	CMOVQLT      BX, SI
+	CMPQ         CX, $+0
+	JNE          L16
 
-L13:
-	MOVQ   SI, done+40(FP)
-	MOVQ   CX, carried1+48(FP)
+L15:
+	MOVQ   AX, done+40(FP)
+	MOVQ   SI, carried1+48(FP)
 	VMOVSD X2, carried2+56(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, DX
-	VMOVQ        DX, X2
+	MOVQ         x_4+32(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	VPBROADCASTQ best_3+24(FP), Y0
+	VMOVDQU      constants<>+544(SB), Y1
+	CMPQ         DI, $+8
+	JLT          L3
+	SHRQ         $0x03, DI
+	VMOVQ        DI, X2
 	VPBROADCASTQ X2, Y2
-	VMOVDQU      (AX), Y3
+	VMOVDQU      (SI), Y3
 	VPBROADCASTQ best_3+24(FP), Y4
 	VCMPPD       $0x11, Y4, Y3, Y5
 	VPCMPGTQ     constants<>+320(SB), Y2, Y2
 	VPAND        Y5, Y2, Y2
 	VBLENDVPD    Y2, Y3, Y4, Y0
 	VPANDN       constants<>+544(SB), Y2, Y1
-	MOVQ         DX, SI
-	JMP          L1
+	MOVQ         DI, AX
 
-L14:
+L3:
+	JMP L1
+
+L16:
 	// zeros may tie
 	VPAND        Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPOR         Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPOR         Y1, Y0, Y2
-	JMP          L13
+	JMP          L15
 
 // func kerngen_ArgMax_1float32_avx512_c8(count_0 int64, index_1 int64, at_2 int64, best_3 float32, x_4 uintptr) (done int64, carried1 int64, carried2 float32)
 TEXT ·kerngen_ArgMax_1float32_avx512_c8(SB), NOSPLIT, $0-60
 	// line 89 in 8 chains of 16 lanes, peel, overlapped tail
-	MOVQ         x_4+32(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*4), AX
-	MOVQ         AX, DX
-	NEGQ         DX
-	ANDQ         $+63, DX
-	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
-	CMPQ         BX, $+384
-	CMOVQLT      SI, DX
+	MOVQ         $+0, AX
 	VBROADCASTSS best_3+24(FP), Z0
 	VPBROADCASTQ words<>+56(SB), Z1
-	CMPQ         DX, $+4
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+384
 	JGE          L2
 
 L1:
-	LEAQ         384(SI), DX
-	CMPQ         BX, DX
-	JLT          L3
-	LEAQ         -127(BX), DX
-	MOVQ         SI, DI
+	LEAQ         384(AX), DX
+	CMPQ         CX, DX
+	JLT          L5
+	LEAQ         -127(CX), DX
+	MOVQ         x_4+32(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         AX, R8
 	VBROADCASTSS best_3+24(FP), Z3
 	VPBROADCASTQ words<>+56(SB), Z4
 	VMOVDQA64    Z3, Z2
-	CMPQ         DI, DX
-	JGE          L5
+	CMPQ         R8, DX
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L8:
 	// 8 chains of 16 lanes, for the extreme alone
 	// for i, v := range x {
-	VMOVDQU64 (AX)(DI*4), Z5
+	VMOVDQU64 (DI)(R8*4), Z5
 
 	// at, best = i, v
 	VMAXPS       Z2, Z5, Z5
-	MOVLQSX      DI, R8
-	VPBROADCASTD R8, Z6
-	VMOVDQU64    64(AX)(DI*4), Z7
+	MOVLQSX      R8, R9
+	VPBROADCASTD R9, Z6
+	VMOVDQU64    64(DI)(R8*4), Z7
 	VMAXPS       Z5, Z7, Z5
-	VMOVDQU64    128(AX)(DI*4), Z7
+	VMOVDQU64    128(DI)(R8*4), Z7
 	VMAXPS       Z5, Z7, Z5
-	VMOVDQU64    192(AX)(DI*4), Z7
+	VMOVDQU64    192(DI)(R8*4), Z7
 	VMAXPS       Z5, Z7, Z5
-	VMOVDQU64    256(AX)(DI*4), Z7
+	VMOVDQU64    256(DI)(R8*4), Z7
 	VMAXPS       Z5, Z7, Z5
-	VMOVDQU64    320(AX)(DI*4), Z7
+	VMOVDQU64    320(DI)(R8*4), Z7
 	VMAXPS       Z5, Z7, Z5
-	VMOVDQU64    384(AX)(DI*4), Z7
+	VMOVDQU64    384(DI)(R8*4), Z7
 	VMAXPS       Z5, Z7, Z5
-	VMOVDQU64    448(AX)(DI*4), Z7
+	VMOVDQU64    448(DI)(R8*4), Z7
 	VMAXPS       Z5, Z7, Z5
 	VCMPPS       $0x11, Z5, Z3, K1
 	VMAXPS       Z3, Z5, Z3
 	VPBLENDMD    Z6, Z4, K1, Z4
-	ADDQ         $+128, DI
-	CMPQ         DI, DX
-	JLT          L6
+	ADDQ         $+128, R8
+	CMPQ         R8, DX
+	JLT          L8
 
-L5:
+L7:
 	VEXTRACTI64X4 $0x01, Z3, Y2
 	VMAXPS        Z2, Z3, Z2
 	VALIGND       $0x04, Z2, Z2, Z5
@@ -5908,75 +6119,78 @@ L5:
 	VMOVQ         X3, DX
 	MOVL          DX, DX
 	MOVLQSX       DX, DX
-	CMPQ          SI, DX
-	CMOVQLT       DX, SI
-	LEAQ          113(SI), DX
-	CMPQ          SI, DX
-	JGE           L7
+	CMPQ          AX, DX
+	CMOVQLT       DX, AX
+	LEAQ          113(AX), DX
+	CMPQ          AX, DX
+	JGE           L9
 	NOP
 	PCALIGN       $0x20
 
-L8:
+L10:
 	// the strip that holds the extreme
 	// at, best = i, v
-	MOVLQSX      SI, R8
-	VPBROADCASTD R8, Z3
+	MOVLQSX      AX, R9
+	VPBROADCASTD R9, Z3
 
 	// for i, v := range x {
-	VMOVDQU64 (AX)(SI*4), Z4
+	VMOVDQU64 (DI)(AX*4), Z4
 	VMAXPS    Z0, Z4, Z5
 
 	// if v > best {
 	VCMPPS    $0x11, Z4, Z0, K1
 	VPBLENDMD Z3, Z1, K1, Z1
-	ADDQ      $+16, SI
+	ADDQ      $+16, AX
 	VMOVDQA64 Z5, Z0
-	CMPQ      SI, DX
-	JLT       L8
+	CMPQ      AX, DX
+	JLT       L10
 
-L7:
-	MOVQ DI, SI
+L9:
+	MOVQ R8, AX
 
-L3:
-	LEAQ -15(BX), DX
-	CMPQ SI, DX
-	JGE  L9
+L5:
+	LEAQ -15(CX), DX
+	MOVQ x_4+32(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*4), BX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain of 16 lanes
-	MOVLQSX      SI, DI
+	MOVLQSX      AX, DI
 	VPBROADCASTD DI, Z2
-	VMOVDQU64    (AX)(SI*4), Z3
+	VMOVDQU64    (BX)(AX*4), Z3
 	VMAXPS       Z0, Z3, Z4
 	VCMPPS       $0x11, Z3, Z0, K1
 	VPBLENDMD    Z2, Z1, K1, Z1
-	ADDQ         $+16, SI
+	ADDQ         $+16, AX
 	VMOVDQA64    Z4, Z0
-	CMPQ         SI, DX
-	JLT          L10
+	CMPQ         AX, DX
+	JLT          L12
 
-L9:
-	CMPQ SI, BX
-	JGE  L11
+L11:
+	CMPQ AX, CX
+	JGE  L13
 
 	// tail
-	ADDQ         $-16, BX
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	SUBQ         BX, SI
-	MOVLQSX      SI, DX
+	ADDQ         $-16, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	SUBQ         CX, AX
+	MOVLQSX      AX, DX
 	VPBROADCASTD DX, Z2
-	VMOVDQU64    (AX)(BX*4), Z3
+	VMOVDQU64    (BX)(CX*4), Z3
 	VCMPPS       $0x11, Z3, Z0, K1
-	MOVLQSX      BX, AX
-	VPBROADCASTD AX, Z4
+	MOVLQSX      CX, DX
+	VPBROADCASTD DX, Z4
 	VMOVDQU64    constants<>+0(SB), Z5
 	VPCMPD       $0x05, Z2, Z5, K1, K1
 	VPBLENDMD    Z3, Z0, K1, Z0
 	VPBLENDMD    Z4, Z1, K1, Z1
-	LEAQ         16(BX), SI
+	LEAQ         16(CX), AX
 
-L11:
+L13:
 	VEXTRACTI64X4 $0x01, Z0, Y2
 	VPADDD        constants<>+0(SB), Z1, Z1
 	VMAXPS        Z2, Z0, Z2
@@ -5989,7 +6203,7 @@ L11:
 	VPBROADCASTD  X2, Z3
 	VCMPPS.BCST   $0x00, words<>+48(SB), Z2, K1
 	VCMPPS        $0x00, Z3, Z0, K2
-	KMOVW         K1, AX
+	KMOVW         K1, CX
 	VPBROADCASTQ  words<>+56(SB), Z3
 	VPBLENDMD     Z1, Z3, K2, Z3
 	VEXTRACTI64X4 $0x01, Z3, Y4
@@ -6004,39 +6218,51 @@ L11:
 	MOVL          DX, DX
 	MOVLQSX       DX, DX
 	VPBROADCASTD  DX, Z3
-	ADDQ          DX, CX
+	ADDQ          DX, SI
 	VPCMPD        $0x00, Z3, Z1, K1
-	ANDQ          $+1, AX
+	ANDQ          $+1, CX
 	MOVQ          at_2+16(FP), BX
 	CMPQ          DX, $+0
-	CMOVQLT       BX, CX
-	CMPQ          AX, $+0
-	JNE           L14
+	CMOVQLT       BX, SI
+	CMPQ          CX, $+0
+	JNE           L16
 
-L13:
-	MOVQ   SI, done+40(FP)
-	MOVQ   CX, carried1+48(FP)
+L15:
+	MOVQ   AX, done+40(FP)
+	MOVQ   SI, carried1+48(FP)
 	VMOVSS X2, carried2+56(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ           $0x02, DX
-	MOVLQSX        DX, DI
-	VPBROADCASTD   DI, Z2
+	MOVQ           x_4+32(FP), DX
+	MOVQ           index_1+8(FP), BX
+	LEAQ           (DX)(BX*4), SI
+	MOVQ           SI, DI
+	NEGQ           DI
+	ANDQ           $+63, DI
+	VBROADCASTSS   best_3+24(FP), Z0
+	VPBROADCASTQ   words<>+56(SB), Z1
+	CMPQ           DI, $+4
+	JLT            L3
+	SHRQ           $0x02, DI
+	MOVLQSX        DI, R8
+	VPBROADCASTD   R8, Z2
 	VMOVDQU64      constants<>+0(SB), Z3
 	VPCMPD         $0x01, Z2, Z3, K1
-	VMOVDQU64      (AX), Z2
+	VMOVDQU64      (SI), Z2
 	VBROADCASTSS   best_3+24(FP), Z4
 	VCMPPS         $0x11, Z2, Z4, K1, K1
 	VPBLENDMD      Z2, Z4, K1, Z0
 	VPBROADCASTQ   words<>+56(SB), Z2
 	VPBLENDMD.BCST words<>+48(SB), Z2, K1, Z1
-	MOVQ           DX, SI
-	JMP            L1
+	MOVQ           DI, AX
 
-L14:
+L3:
+	JMP L1
+
+L16:
 	// zeros may tie
 	VMOVDQU32.Z   Z0, K1, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
@@ -6048,72 +6274,67 @@ L14:
 	VPSRLDQ       $0x04, X3, X3
 	VPTERNLOGQ    $0xfe, Z3, Z1, Z0
 	VMOVDQA64     Z0, Z2
-	JMP           L13
+	JMP           L15
 
 // func kerngen_ArgMax_1float32_avx2_c8(count_0 int64, index_1 int64, at_2 int64, best_3 float32, x_4 uintptr) (done int64, carried1 int64, carried2 float32)
 TEXT ·kerngen_ArgMax_1float32_avx2_c8(SB), NOSPLIT, $0-60
 	// line 89 in 8 chains of 8 lanes, peel, overlapped tail
-	MOVQ         x_4+32(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*4), AX
-	MOVQ         AX, DX
-	NEGQ         DX
-	ANDQ         $+31, DX
-	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
-	CMPQ         BX, $+192
-	CMOVQLT      SI, DX
+	MOVQ         $+0, AX
 	VBROADCASTSS best_3+24(FP), Y0
 	VMOVDQU      constants<>+448(SB), Y1
-	CMPQ         DX, $+4
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
 	JGE          L2
 
 L1:
-	LEAQ         192(SI), DX
-	CMPQ         BX, DX
-	JLT          L3
-	LEAQ         -63(BX), DX
-	MOVQ         SI, DI
+	LEAQ         192(AX), DX
+	CMPQ         CX, DX
+	JLT          L5
+	LEAQ         -63(CX), DX
+	MOVQ         x_4+32(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         AX, R8
 	VBROADCASTSS best_3+24(FP), Y3
 	VMOVDQU      constants<>+448(SB), Y4
 	VMOVDQA      Y3, Y2
-	CMPQ         DI, DX
-	JGE          L5
+	CMPQ         R8, DX
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L8:
 	// 8 chains of 8 lanes, for the extreme alone
 	// for i, v := range x {
-	VMOVDQU (AX)(DI*4), Y5
+	VMOVDQU (DI)(R8*4), Y5
 
 	// at, best = i, v
 	VMAXPS       Y2, Y5, Y5
-	MOVLQSX      DI, R8
-	VMOVQ        R8, X6
+	MOVLQSX      R8, R9
+	VMOVQ        R9, X6
 	VPBROADCASTD X6, Y6
-	VMOVDQU      32(AX)(DI*4), Y7
+	VMOVDQU      32(DI)(R8*4), Y7
 	VMAXPS       Y5, Y7, Y5
-	VMOVDQU      64(AX)(DI*4), Y7
+	VMOVDQU      64(DI)(R8*4), Y7
 	VMAXPS       Y5, Y7, Y5
-	VMOVDQU      96(AX)(DI*4), Y7
+	VMOVDQU      96(DI)(R8*4), Y7
 	VMAXPS       Y5, Y7, Y5
-	VMOVDQU      128(AX)(DI*4), Y7
+	VMOVDQU      128(DI)(R8*4), Y7
 	VMAXPS       Y5, Y7, Y5
-	VMOVDQU      160(AX)(DI*4), Y7
+	VMOVDQU      160(DI)(R8*4), Y7
 	VMAXPS       Y5, Y7, Y5
-	VMOVDQU      192(AX)(DI*4), Y7
+	VMOVDQU      192(DI)(R8*4), Y7
 	VMAXPS       Y5, Y7, Y5
-	VMOVDQU      224(AX)(DI*4), Y7
+	VMOVDQU      224(DI)(R8*4), Y7
 	VMAXPS       Y5, Y7, Y5
 	VCMPPS       $0x11, Y5, Y3, Y7
 	VMAXPS       Y3, Y5, Y3
 	VBLENDVPS    Y7, Y6, Y4, Y4
-	ADDQ         $+64, DI
-	CMPQ         DI, DX
-	JLT          L6
+	ADDQ         $+64, R8
+	CMPQ         R8, DX
+	JLT          L8
 
-L5:
+L7:
 	VEXTRACTI128 $0x01, Y3, X2
 	VMAXPS       Y2, Y3, Y2
 	VPSRLDQ      $0x08, X2, X5
@@ -6133,77 +6354,80 @@ L5:
 	VMOVQ        X2, DX
 	MOVL         DX, DX
 	MOVLQSX      DX, DX
-	CMPQ         SI, DX
-	CMOVQLT      DX, SI
-	LEAQ         57(SI), DX
-	CMPQ         SI, DX
-	JGE          L7
+	CMPQ         AX, DX
+	CMOVQLT      DX, AX
+	LEAQ         57(AX), DX
+	CMPQ         AX, DX
+	JGE          L9
 	NOP
 	PCALIGN      $0x20
 
-L8:
+L10:
 	// the strip that holds the extreme
 	// at, best = i, v
-	MOVLQSX      SI, R8
-	VMOVQ        R8, X2
+	MOVLQSX      AX, R9
+	VMOVQ        R9, X2
 	VPBROADCASTD X2, Y2
 
 	// for i, v := range x {
-	VMOVDQU (AX)(SI*4), Y4
+	VMOVDQU (DI)(AX*4), Y4
 
 	// if v > best {
 	VCMPPS    $0x11, Y4, Y0, Y5
 	VMAXPS    Y0, Y4, Y0
 	VBLENDVPS Y5, Y2, Y1, Y1
-	ADDQ      $+8, SI
-	CMPQ      SI, DX
-	JLT       L8
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L10
 
-L7:
-	MOVQ DI, SI
+L9:
+	MOVQ R8, AX
 
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L9
+L5:
+	LEAQ -7(CX), DX
+	MOVQ x_4+32(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*4), BX
+	CMPQ AX, DX
+	JGE  L11
 
-L10:
+L12:
 	// 1 chain of 8 lanes
-	MOVLQSX      SI, DI
+	MOVLQSX      AX, DI
 	VMOVQ        DI, X2
 	VPBROADCASTD X2, Y2
-	VMOVDQU      (AX)(SI*4), Y3
+	VMOVDQU      (BX)(AX*4), Y3
 	VCMPPS       $0x11, Y3, Y0, Y4
 	VMAXPS       Y0, Y3, Y0
 	VBLENDVPS    Y4, Y2, Y1, Y1
-	ADDQ         $+8, SI
-	CMPQ         SI, DX
-	JLT          L10
+	ADDQ         $+8, AX
+	CMPQ         AX, DX
+	JLT          L12
 
-L9:
-	CMPQ SI, BX
-	JGE  L11
+L11:
+	CMPQ AX, CX
+	JGE  L13
 
 	// tail
-	ADDQ         $-8, BX
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	SUBQ         BX, SI
-	MOVLQSX      SI, DX
+	ADDQ         $-8, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	SUBQ         CX, AX
+	MOVLQSX      AX, DX
 	VMOVQ        DX, X2
 	VPBROADCASTD X2, Y2
-	VMOVDQU      (AX)(BX*4), Y3
+	VMOVDQU      (BX)(CX*4), Y3
 	VCMPPS       $0x11, Y3, Y0, Y4
-	MOVLQSX      BX, AX
-	VMOVQ        AX, X5
+	MOVLQSX      CX, DX
+	VMOVQ        DX, X5
 	VPBROADCASTD X5, Y5
 	VPCMPGTD     constants<>+96(SB), Y2, Y2
 	VPANDN       Y4, Y2, Y2
 	VBLENDVPS    Y2, Y3, Y0, Y0
 	VBLENDVPS    Y2, Y5, Y1, Y1
-	LEAQ         8(BX), SI
+	LEAQ         8(CX), AX
 
-L11:
+L13:
 	VEXTRACTI128 $0x01, Y0, X2
 	VPADDD       constants<>+96(SB), Y1, Y1
 	VMAXPS       Y2, Y0, Y2
@@ -6213,7 +6437,7 @@ L11:
 	VMAXPS       Y3, Y2, Y2
 	VPBROADCASTD X2, Y3
 	VCMPPS       $0x00, constants<>+416(SB), Y2, Y4
-	VMOVMSKPS    Y4, AX
+	VMOVMSKPS    Y4, CX
 	VCMPPS       $0x00, Y3, Y0, Y3
 	VMOVDQU      constants<>+448(SB), Y4
 	VBLENDVPS    Y3, Y1, Y4, Y3
@@ -6228,39 +6452,51 @@ L11:
 	MOVLQSX      DX, DX
 	VMOVQ        DX, X3
 	VPBROADCASTD X3, Y3
-	ADDQ         DX, CX
+	ADDQ         DX, SI
 	VPCMPEQD     Y3, Y1, Y1
-	ANDQ         $+1, AX
+	ANDQ         $+1, CX
 	MOVQ         at_2+16(FP), BX
 	CMPQ         DX, $+0
-	CMOVQLT      BX, CX
-	CMPQ         AX, $+0
-	JNE          L14
+	CMOVQLT      BX, SI
+	CMPQ         CX, $+0
+	JNE          L16
 
-L13:
-	MOVQ   SI, done+40(FP)
-	MOVQ   CX, carried1+48(FP)
+L15:
+	MOVQ   AX, done+40(FP)
+	MOVQ   SI, carried1+48(FP)
 	VMOVSS X2, carried2+56(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x02, DX
-	MOVLQSX      DX, DI
-	VMOVQ        DI, X2
+	MOVQ         x_4+32(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	VBROADCASTSS best_3+24(FP), Y0
+	VMOVDQU      constants<>+448(SB), Y1
+	CMPQ         DI, $+4
+	JLT          L3
+	SHRQ         $0x02, DI
+	MOVLQSX      DI, R8
+	VMOVQ        R8, X2
 	VPBROADCASTD X2, Y2
-	VMOVDQU      (AX), Y3
+	VMOVDQU      (SI), Y3
 	VBROADCASTSS best_3+24(FP), Y4
 	VCMPPS       $0x11, Y3, Y4, Y5
 	VPCMPGTD     constants<>+96(SB), Y2, Y2
 	VPAND        Y5, Y2, Y2
 	VBLENDVPS    Y2, Y3, Y4, Y0
 	VPANDN       constants<>+448(SB), Y2, Y1
-	MOVQ         DX, SI
-	JMP          L1
+	MOVQ         DI, AX
 
-L14:
+L3:
+	JMP L1
+
+L16:
 	// zeros may tie
 	VPAND        Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
@@ -6269,70 +6505,65 @@ L14:
 	VPOR         Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPOR         Y1, Y0, Y2
-	JMP          L13
+	JMP          L15
 
 // func kerngen_ArgMax_1float64_avx512_c8(count_0 int64, index_1 int64, at_2 int64, best_3 float64, x_4 uintptr) (done int64, carried1 int64, carried2 float64)
 TEXT ·kerngen_ArgMax_1float64_avx512_c8(SB), NOSPLIT, $0-64
 	// line 89 in 8 chains of 8 lanes, peel, overlapped tail
-	MOVQ         x_4+32(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*8), AX
-	MOVQ         AX, DX
-	NEGQ         DX
-	ANDQ         $+63, DX
-	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
-	CMPQ         BX, $+192
-	CMOVQLT      SI, DX
+	MOVQ         $+0, AX
 	VPBROADCASTQ best_3+24(FP), Z0
 	VPBROADCASTQ words<>+64(SB), Z1
-	CMPQ         DX, $+8
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
 	JGE          L2
 
 L1:
-	LEAQ         192(SI), DX
-	CMPQ         BX, DX
-	JLT          L3
-	LEAQ         -63(BX), DX
-	MOVQ         SI, DI
+	LEAQ         192(AX), DX
+	CMPQ         CX, DX
+	JLT          L5
+	LEAQ         -63(CX), DX
+	MOVQ         x_4+32(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         AX, R8
 	VPBROADCASTQ best_3+24(FP), Z3
 	VPBROADCASTQ words<>+64(SB), Z4
 	VMOVDQA64    Z3, Z2
-	CMPQ         DI, DX
-	JGE          L5
+	CMPQ         R8, DX
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L8:
 	// 8 chains of 8 lanes, for the extreme alone
 	// for i, v := range x {
-	VMOVDQU64 (AX)(DI*8), Z5
+	VMOVDQU64 (DI)(R8*8), Z5
 
 	// at, best = i, v
 	VMAXPD       Z2, Z5, Z5
-	VMOVDQU64    64(AX)(DI*8), Z6
+	VMOVDQU64    64(DI)(R8*8), Z6
 	VMAXPD       Z5, Z6, Z5
-	VMOVDQU64    128(AX)(DI*8), Z6
+	VMOVDQU64    128(DI)(R8*8), Z6
 	VMAXPD       Z5, Z6, Z5
-	VMOVDQU64    192(AX)(DI*8), Z6
+	VMOVDQU64    192(DI)(R8*8), Z6
 	VMAXPD       Z5, Z6, Z5
-	VMOVDQU64    256(AX)(DI*8), Z6
+	VMOVDQU64    256(DI)(R8*8), Z6
 	VMAXPD       Z5, Z6, Z5
-	VMOVDQU64    320(AX)(DI*8), Z6
+	VMOVDQU64    320(DI)(R8*8), Z6
 	VMAXPD       Z5, Z6, Z5
-	VMOVDQU64    384(AX)(DI*8), Z6
+	VMOVDQU64    384(DI)(R8*8), Z6
 	VMAXPD       Z5, Z6, Z5
-	VMOVDQU64    448(AX)(DI*8), Z6
+	VMOVDQU64    448(DI)(R8*8), Z6
 	VMAXPD       Z5, Z6, Z5
 	VCMPPD       $0x11, Z5, Z3, K1
 	VMAXPD       Z3, Z5, Z3
-	VPBROADCASTQ DI, Z5
+	VPBROADCASTQ R8, Z5
 	VPBLENDMQ    Z5, Z4, K1, Z4
-	ADDQ         $+64, DI
-	CMPQ         DI, DX
-	JLT          L6
+	ADDQ         $+64, R8
+	CMPQ         R8, DX
+	JLT          L8
 
-L5:
+L7:
 	VEXTRACTI64X4 $0x01, Z3, Y2
 	VMAXPD        Z2, Z3, Z2
 	VALIGND       $0x04, Z2, Z2, Z5
@@ -6354,69 +6585,72 @@ L5:
 	VMOVQ         X3, DX
 	MOVL          DX, DX
 	MOVLQSX       DX, DX
-	CMPQ          SI, DX
-	CMOVQLT       DX, SI
-	LEAQ          57(SI), DX
-	CMPQ          SI, DX
-	JGE           L7
+	CMPQ          AX, DX
+	CMOVQLT       DX, AX
+	LEAQ          57(AX), DX
+	CMPQ          AX, DX
+	JGE           L9
 	NOP
 	PCALIGN       $0x20
 
-L8:
+L10:
 	// the strip that holds the extreme
 	// for i, v := range x {
-	VMOVDQU64 (AX)(SI*8), Z3
+	VMOVDQU64 (DI)(AX*8), Z3
 
 	// if v > best {
 	VCMPPD $0x11, Z3, Z0, K1
 
 	// at, best = i, v
 	VMAXPD       Z0, Z3, Z0
-	VPBROADCASTQ SI, Z3
+	VPBROADCASTQ AX, Z3
 	VPBLENDMQ    Z3, Z1, K1, Z1
-	ADDQ         $+8, SI
-	CMPQ         SI, DX
-	JLT          L8
-
-L7:
-	MOVQ DI, SI
-
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L9
-
-L10:
-	// 1 chain of 8 lanes
-	VMOVDQU64    (AX)(SI*8), Z2
-	VCMPPD       $0x11, Z2, Z0, K1
-	VMAXPD       Z0, Z2, Z0
-	VPBROADCASTQ SI, Z2
-	VPBLENDMQ    Z2, Z1, K1, Z1
-	ADDQ         $+8, SI
-	CMPQ         SI, DX
+	ADDQ         $+8, AX
+	CMPQ         AX, DX
 	JLT          L10
 
 L9:
-	CMPQ SI, BX
+	MOVQ R8, AX
+
+L5:
+	LEAQ -7(CX), DX
+	MOVQ x_4+32(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*8), BX
+	CMPQ AX, DX
 	JGE  L11
 
+L12:
+	// 1 chain of 8 lanes
+	VMOVDQU64    (BX)(AX*8), Z2
+	VCMPPD       $0x11, Z2, Z0, K1
+	VMAXPD       Z0, Z2, Z0
+	VPBROADCASTQ AX, Z2
+	VPBLENDMQ    Z2, Z1, K1, Z1
+	ADDQ         $+8, AX
+	CMPQ         AX, DX
+	JLT          L12
+
+L11:
+	CMPQ AX, CX
+	JGE  L13
+
 	// tail
-	ADDQ         $-8, BX
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	SUBQ         BX, SI
-	VPBROADCASTQ SI, Z2
-	VMOVDQU64    (AX)(BX*8), Z3
+	ADDQ         $-8, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	SUBQ         CX, AX
+	VPBROADCASTQ AX, Z2
+	VMOVDQU64    (BX)(CX*8), Z3
 	VCMPPD       $0x11, Z3, Z0, K1
-	VPBROADCASTQ BX, Z4
+	VPBROADCASTQ CX, Z4
 	VMOVDQU64    constants<>+224(SB), Z5
 	VPCMPQ       $0x05, Z2, Z5, K1, K1
 	VPBLENDMQ    Z3, Z0, K1, Z0
 	VPBLENDMQ    Z4, Z1, K1, Z1
-	LEAQ         8(BX), SI
+	LEAQ         8(CX), AX
 
-L11:
+L13:
 	VEXTRACTI64X4 $0x01, Z0, Y2
 	VPADDQ        constants<>+224(SB), Z1, Z1
 	VMAXPD        Z2, Z0, Z2
@@ -6427,7 +6661,7 @@ L11:
 	VPBROADCASTQ  X2, Z3
 	VCMPPD.BCST   $0x00, words<>+48(SB), Z2, K1
 	VCMPPD        $0x00, Z3, Z0, K2
-	KMOVB         K1, AX
+	KMOVB         K1, CX
 	VPBROADCASTQ  words<>+64(SB), Z3
 	VPBLENDMQ     Z1, Z3, K2, Z3
 	VMOVDQU64     constants<>+480(SB), Z4
@@ -6442,38 +6676,50 @@ L11:
 	MOVL          DX, DX
 	MOVLQSX       DX, DX
 	VPBROADCASTQ  DX, Z3
-	ADDQ          DX, CX
+	ADDQ          DX, SI
 	VPCMPQ        $0x00, Z3, Z1, K1
-	ANDQ          $+1, AX
+	ANDQ          $+1, CX
 	MOVQ          at_2+16(FP), BX
 	CMPQ          DX, $+0
-	CMOVQLT       BX, CX
-	CMPQ          AX, $+0
-	JNE           L14
+	CMOVQLT       BX, SI
+	CMPQ          CX, $+0
+	JNE           L16
 
-L13:
-	MOVQ   SI, done+40(FP)
-	MOVQ   CX, carried1+48(FP)
+L15:
+	MOVQ   AX, done+40(FP)
+	MOVQ   SI, carried1+48(FP)
 	VMOVSD X2, carried2+56(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ           $0x03, DX
-	VPBROADCASTQ   DX, Z2
+	MOVQ           x_4+32(FP), DX
+	MOVQ           index_1+8(FP), BX
+	LEAQ           (DX)(BX*8), SI
+	MOVQ           SI, DI
+	NEGQ           DI
+	ANDQ           $+63, DI
+	VPBROADCASTQ   best_3+24(FP), Z0
+	VPBROADCASTQ   words<>+64(SB), Z1
+	CMPQ           DI, $+8
+	JLT            L3
+	SHRQ           $0x03, DI
+	VPBROADCASTQ   DI, Z2
 	VMOVDQU64      constants<>+224(SB), Z3
 	VPCMPQ         $0x01, Z2, Z3, K1
-	VMOVDQU64      (AX), Z2
+	VMOVDQU64      (SI), Z2
 	VPBROADCASTQ   best_3+24(FP), Z4
 	VCMPPD         $0x11, Z2, Z4, K1, K1
 	VPBLENDMQ      Z2, Z4, K1, Z0
 	VPBROADCASTQ   words<>+64(SB), Z2
 	VPBLENDMQ.BCST words<>+48(SB), Z2, K1, Z1
-	MOVQ           DX, SI
-	JMP            L1
+	MOVQ           DI, AX
 
-L14:
+L3:
+	JMP L1
+
+L16:
 	// zeros may tie
 	VMOVDQU64.Z   Z0, K1, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
@@ -6483,71 +6729,66 @@ L14:
 	VPSRLDQ       $0x08, X0, X0
 	VPTERNLOGQ    $0xfe, Z0, Z4, Z3
 	VMOVDQA64     Z3, Z2
-	JMP           L13
+	JMP           L15
 
 // func kerngen_ArgMax_1float64_avx2_c8(count_0 int64, index_1 int64, at_2 int64, best_3 float64, x_4 uintptr) (done int64, carried1 int64, carried2 float64)
 TEXT ·kerngen_ArgMax_1float64_avx2_c8(SB), NOSPLIT, $0-64
 	// line 89 in 8 chains of 4 lanes, peel, overlapped tail
-	MOVQ         x_4+32(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*8), AX
-	MOVQ         AX, DX
-	NEGQ         DX
-	ANDQ         $+31, DX
-	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
-	CMPQ         BX, $+96
-	CMOVQLT      SI, DX
+	MOVQ         $+0, AX
 	VPBROADCASTQ best_3+24(FP), Y0
 	VMOVDQU      constants<>+544(SB), Y1
-	CMPQ         DX, $+8
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+96
 	JGE          L2
 
 L1:
-	LEAQ         96(SI), DX
-	CMPQ         BX, DX
-	JLT          L3
-	LEAQ         -31(BX), DX
-	MOVQ         SI, DI
+	LEAQ         96(AX), DX
+	CMPQ         CX, DX
+	JLT          L5
+	LEAQ         -31(CX), DX
+	MOVQ         x_4+32(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         AX, R8
 	VPBROADCASTQ best_3+24(FP), Y3
 	VMOVDQU      constants<>+544(SB), Y4
 	VMOVDQA      Y3, Y2
-	CMPQ         DI, DX
-	JGE          L5
+	CMPQ         R8, DX
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L8:
 	// 8 chains of 4 lanes, for the extreme alone
 	// for i, v := range x {
-	VMOVDQU (AX)(DI*8), Y5
+	VMOVDQU (DI)(R8*8), Y5
 
 	// at, best = i, v
 	VMAXPD       Y2, Y5, Y5
-	VMOVDQU      32(AX)(DI*8), Y6
+	VMOVDQU      32(DI)(R8*8), Y6
 	VMAXPD       Y5, Y6, Y5
-	VMOVDQU      64(AX)(DI*8), Y6
+	VMOVDQU      64(DI)(R8*8), Y6
 	VMAXPD       Y5, Y6, Y5
-	VMOVDQU      96(AX)(DI*8), Y6
+	VMOVDQU      96(DI)(R8*8), Y6
 	VMAXPD       Y5, Y6, Y5
-	VMOVDQU      128(AX)(DI*8), Y6
+	VMOVDQU      128(DI)(R8*8), Y6
 	VMAXPD       Y5, Y6, Y5
-	VMOVDQU      160(AX)(DI*8), Y6
+	VMOVDQU      160(DI)(R8*8), Y6
 	VMAXPD       Y5, Y6, Y5
-	VMOVDQU      192(AX)(DI*8), Y6
+	VMOVDQU      192(DI)(R8*8), Y6
 	VMAXPD       Y5, Y6, Y5
-	VMOVDQU      224(AX)(DI*8), Y6
+	VMOVDQU      224(DI)(R8*8), Y6
 	VMAXPD       Y5, Y6, Y5
 	VCMPPD       $0x11, Y5, Y3, Y6
 	VMAXPD       Y3, Y5, Y3
-	VMOVQ        DI, X5
+	VMOVQ        R8, X5
 	VPBROADCASTQ X5, Y5
 	VBLENDVPD    Y6, Y5, Y4, Y4
-	ADDQ         $+32, DI
-	CMPQ         DI, DX
-	JLT          L6
+	ADDQ         $+32, R8
+	CMPQ         R8, DX
+	JLT          L8
 
-L5:
+L7:
 	VEXTRACTI128 $0x01, Y3, X2
 	VMAXPD       Y2, Y3, Y2
 	VPSRLDQ      $0x08, X2, X5
@@ -6565,73 +6806,76 @@ L5:
 	VMOVQ        X2, DX
 	MOVL         DX, DX
 	MOVLQSX      DX, DX
-	CMPQ         SI, DX
-	CMOVQLT      DX, SI
-	LEAQ         29(SI), DX
-	CMPQ         SI, DX
-	JGE          L7
+	CMPQ         AX, DX
+	CMOVQLT      DX, AX
+	LEAQ         29(AX), DX
+	CMPQ         AX, DX
+	JGE          L9
 	NOP
 	PCALIGN      $0x20
 
-L8:
+L10:
 	// the strip that holds the extreme
 	// for i, v := range x {
-	VMOVDQU (AX)(SI*8), Y2
+	VMOVDQU (DI)(AX*8), Y2
 
 	// if v > best {
 	VCMPPD $0x11, Y2, Y0, Y4
 
 	// at, best = i, v
 	VMAXPD       Y0, Y2, Y0
-	VMOVQ        SI, X2
+	VMOVQ        AX, X2
 	VPBROADCASTQ X2, Y2
 	VBLENDVPD    Y4, Y2, Y1, Y1
-	ADDQ         $+4, SI
-	CMPQ         SI, DX
-	JLT          L8
-
-L7:
-	MOVQ DI, SI
-
-L3:
-	LEAQ -3(BX), DX
-	CMPQ SI, DX
-	JGE  L9
-
-L10:
-	// 1 chain of 4 lanes
-	VMOVDQU      (AX)(SI*8), Y2
-	VCMPPD       $0x11, Y2, Y0, Y3
-	VMAXPD       Y0, Y2, Y0
-	VMOVQ        SI, X2
-	VPBROADCASTQ X2, Y2
-	VBLENDVPD    Y3, Y2, Y1, Y1
-	ADDQ         $+4, SI
-	CMPQ         SI, DX
+	ADDQ         $+4, AX
+	CMPQ         AX, DX
 	JLT          L10
 
 L9:
-	CMPQ SI, BX
+	MOVQ R8, AX
+
+L5:
+	LEAQ -3(CX), DX
+	MOVQ x_4+32(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*8), BX
+	CMPQ AX, DX
 	JGE  L11
 
-	// tail
-	ADDQ         $-4, BX
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	SUBQ         BX, SI
-	VMOVQ        SI, X2
+L12:
+	// 1 chain of 4 lanes
+	VMOVDQU      (BX)(AX*8), Y2
+	VCMPPD       $0x11, Y2, Y0, Y3
+	VMAXPD       Y0, Y2, Y0
+	VMOVQ        AX, X2
 	VPBROADCASTQ X2, Y2
-	VMOVDQU      (AX)(BX*8), Y3
+	VBLENDVPD    Y3, Y2, Y1, Y1
+	ADDQ         $+4, AX
+	CMPQ         AX, DX
+	JLT          L12
+
+L11:
+	CMPQ AX, CX
+	JGE  L13
+
+	// tail
+	ADDQ         $-4, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	SUBQ         CX, AX
+	VMOVQ        AX, X2
+	VPBROADCASTQ X2, Y2
+	VMOVDQU      (BX)(CX*8), Y3
 	VCMPPD       $0x11, Y3, Y0, Y4
-	VMOVQ        BX, X5
+	VMOVQ        CX, X5
 	VPBROADCASTQ X5, Y5
 	VPCMPGTQ     constants<>+320(SB), Y2, Y2
 	VPANDN       Y4, Y2, Y2
 	VBLENDVPD    Y2, Y3, Y0, Y0
 	VBLENDVPD    Y2, Y5, Y1, Y1
-	LEAQ         4(BX), SI
+	LEAQ         4(CX), AX
 
-L11:
+L13:
 	VEXTRACTI128 $0x01, Y0, X2
 	VPADDQ       constants<>+320(SB), Y1, Y1
 	VMAXPD       Y2, Y0, Y2
@@ -6639,7 +6883,7 @@ L11:
 	VMAXPD       Y3, Y2, Y2
 	VPBROADCASTQ X2, Y3
 	VCMPPD       $0x00, constants<>+416(SB), Y2, Y4
-	VMOVMSKPD    Y4, AX
+	VMOVMSKPD    Y4, CX
 	VCMPPD       $0x00, Y3, Y0, Y3
 	VMOVDQU      constants<>+544(SB), Y4
 	VBLENDVPD    Y3, Y1, Y4, Y3
@@ -6654,45 +6898,57 @@ L11:
 	MOVLQSX      DX, DX
 	VMOVQ        DX, X3
 	VPBROADCASTQ X3, Y3
-	ADDQ         DX, CX
+	ADDQ         DX, SI
 	VPCMPEQQ     Y3, Y1, Y1
-	ANDQ         $+1, AX
+	ANDQ         $+1, CX
 	MOVQ         at_2+16(FP), BX
 	CMPQ         DX, $+0
-	CMOVQLT      BX, CX
-	CMPQ         AX, $+0
-	JNE          L14
+	CMOVQLT      BX, SI
+	CMPQ         CX, $+0
+	JNE          L16
 
-L13:
-	MOVQ   SI, done+40(FP)
-	MOVQ   CX, carried1+48(FP)
+L15:
+	MOVQ   AX, done+40(FP)
+	MOVQ   SI, carried1+48(FP)
 	VMOVSD X2, carried2+56(FP)
 	VZEROUPPER
 	RET
 
 L2:
 	// head
-	SHRQ         $0x03, DX
-	VMOVQ        DX, X2
+	MOVQ         x_4+32(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	VPBROADCASTQ best_3+24(FP), Y0
+	VMOVDQU      constants<>+544(SB), Y1
+	CMPQ         DI, $+8
+	JLT          L3
+	SHRQ         $0x03, DI
+	VMOVQ        DI, X2
 	VPBROADCASTQ X2, Y2
-	VMOVDQU      (AX), Y3
+	VMOVDQU      (SI), Y3
 	VPBROADCASTQ best_3+24(FP), Y4
 	VCMPPD       $0x11, Y3, Y4, Y5
 	VPCMPGTQ     constants<>+320(SB), Y2, Y2
 	VPAND        Y5, Y2, Y2
 	VBLENDVPD    Y2, Y3, Y4, Y0
 	VPANDN       constants<>+544(SB), Y2, Y1
-	MOVQ         DX, SI
-	JMP          L1
+	MOVQ         DI, AX
 
-L14:
+L3:
+	JMP L1
+
+L16:
 	// zeros may tie
 	VPAND        Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPOR         Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPOR         Y1, Y0, Y2
-	JMP          L13
+	JMP          L15
 
 // func kerngen_CumSum_1float32_avx512_c4(count_0 int64, index_1 int64, s_2 float32, x_3 uintptr, dst_4 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_CumSum_1float32_avx512_c4(SB), NOSPLIT, $0-52

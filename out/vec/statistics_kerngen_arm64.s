@@ -1414,24 +1414,19 @@ L9:
 TEXT ·kerngen_Min_1float32_neon_c8(SB), NOSPLIT, $0-44
 	// line 47 in 8 chains of 4 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD x_3+24(FP), R0
-	MOVD index_1+8(FP), R1
-	ADD R1<<2, R0, R0
-	NEG R0, R1
-	AND $15, R1, R1
-	MOVD count_0+0(FP), R2
-	MOVD $0, R3
-	CMP $96, R2
-	CSEL LT, R3, R1, R1
-	MOVD R3, R4
+	MOVD $0, R0
 	FMOVS best_2+16(FP), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6f00e401 // movi v1.2d, #0
-	CMP $4, R1
+	MOVD count_0+0(FP), R1
+	CMP $96, R1
 	BGE L2
 
 L1:
-	ADD $-31, R2, R1
+	ADD $-31, R1, R2
+	MOVD x_3+24(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<2, R3, R3
 	FMOVS best_2+16(FP), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	WORD $0x6f00e403 // movi v3.2d, #0
@@ -1447,26 +1442,26 @@ L1:
 	WORD $0x6f00e40d // movi v13.2d, #0
 	VMOV V2.B16, V14.B16
 	WORD $0x6f00e40f // movi v15.2d, #0
-	CMP R1, R4
-	BGE L3
+	CMP R2, R0
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 8 chains of 4 lanes
 	// for _, v := range x {
-	ADD R4<<2, R0, R5
-	FLDPQ (R5), (F16, F17)
+	ADD R0<<2, R3, R4
+	FLDPQ (R4), (F16, F17)
 	// best = v
 	WORD $0x6eb0e452 // fcmgt v18.4s, v2.4s, v16.4s
 	WORD $0x6eb1e493 // fcmgt v19.4s, v4.4s, v17.4s
-	FLDPQ 32(R5), (F20, F21)
+	FLDPQ 32(R4), (F20, F21)
 	WORD $0x6eb4e4d6 // fcmgt v22.4s, v6.4s, v20.4s
 	WORD $0x6eb5e517 // fcmgt v23.4s, v8.4s, v21.4s
-	FLDPQ 64(R5), (F24, F25)
+	FLDPQ 64(R4), (F24, F25)
 	WORD $0x6eb8e55a // fcmgt v26.4s, v10.4s, v24.4s
 	WORD $0x6eb9e59b // fcmgt v27.4s, v12.4s, v25.4s
-	FLDPQ 96(R5), (F28, F29)
+	FLDPQ 96(R4), (F28, F29)
 	WORD $0x6ebce5de // fcmgt v30.4s, v14.4s, v28.4s
 	WORD $0x6eb21e02 // bit v2.16b, v16.16b, v18.16b
 	WORD $0x6ebde410 // fcmgt v16.4s, v0.4s, v29.4s
@@ -1477,11 +1472,11 @@ L4:
 	WORD $0x6ebb1f2c // bit v12.16b, v25.16b, v27.16b
 	WORD $0x6ebe1f8e // bit v14.16b, v28.16b, v30.16b
 	WORD $0x6eb01fa0 // bit v0.16b, v29.16b, v16.16b
-	ADD $32, R4, R4
-	CMP R1, R4
-	BLT L4
+	ADD $32, R0, R0
+	CMP R2, R0
+	BLT L6
 
-L3:
+L5:
 	WORD $0x6ea2e550 // fcmgt v16.4s, v10.4s, v2.4s
 	WORD $0x6ea4e591 // fcmgt v17.4s, v12.4s, v4.4s
 	WORD $0x6ea6e5d2 // fcmgt v18.4s, v14.4s, v6.4s
@@ -1499,46 +1494,46 @@ L3:
 	WORD $0x6f00e417 // movi v23.2d, #0
 	WORD $0x4e37e6d8 // fcmeq v24.4s, v22.4s, v23.4s
 	WORD $0x6eb8a718 // umaxp v24.4s, v24.4s, v24.4s
-	WORD $0x4e083f01 // umov x1, v24.d[0]
+	WORD $0x4e083f02 // umov x2, v24.d[0]
 	WORD $0x6f00e418 // movi v24.2d, #0
-	CMP $0, R1
-	BNE L6
-
-L5:
-	ADD $-3, R2, R1
-	CMP R1, R4
-	BGE L7
-
-L8:
-	// 1 chain
-	ADD R4<<2, R0, R5
-	FMOVQ (R5), F0
-	WORD $0x6ea0e6c1 // fcmgt v1.4s, v22.4s, v0.4s
-	WORD $0x6ea11c16 // bit v22.16b, v0.16b, v1.16b
-	ADD $4, R4, R4
-	CMP R1, R4
-	BLT L8
+	CMP $0, R2
+	BNE L8
 
 L7:
-	CMP R2, R4
+	ADD $-3, R1, R2
+	CMP R2, R0
 	BGE L9
+
+L10:
+	// 1 chain
+	ADD R0<<2, R3, R4
+	FMOVQ (R4), F0
+	WORD $0x6ea0e6c1 // fcmgt v1.4s, v22.4s, v0.4s
+	WORD $0x6ea11c16 // bit v22.16b, v0.16b, v1.16b
+	ADD $4, R0, R0
+	CMP R2, R0
+	BLT L10
+
+L9:
+	CMP R1, R0
+	BGE L11
 	// tail
-	ADD $-4, R2, R1
-	CMP R1, R4
-	CSEL LT, R4, R1, R1
-	SUB R1, R4, R2
+	ADD $-4, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R2
 	MOVW R2, R2
 	WORD $0x4e040c40 // dup v0.4s, w2
-	ADD R1<<2, R0, R2
+	ADD R1<<2, R3, R2
 	FMOVQ (R2), F1
 	WORD $0x6ea1e6c2 // fcmgt v2.4s, v22.4s, v1.4s
 	FMOVQ 16(R17), F3
 	WORD $0x4ea03c60 // cmge v0.4s, v3.4s, v0.4s
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
 	WORD $0x6ea01c36 // bit v22.16b, v1.16b, v0.16b
-	ADD $4, R1, R4
+	ADD $4, R1, R0
 
-L9:
+L11:
 	WORD $0x6e1642c0 // ext v0.16b, v22.16b, v22.16b, #8
 	WORD $0x6eb6e401 // fcmgt v1.4s, v0.4s, v22.4s
 	WORD $0x6e601ec1 // bsl v1.16b, v22.16b, v0.16b
@@ -1553,19 +1548,30 @@ L9:
 	WORD $0x0e023c81 // umov w1, v4.h[0]
 	AND $1, R1, R1
 	CMP $0, R1
-	BNE L12
+	BNE L14
 
-L11:
-	MOVD R4, done+32(FP)
+L13:
+	MOVD R0, done+32(FP)
 	FMOVS F3, carried1+40(FP)
 	RET
 
 L2:
 	// head
-	LSR $2, R1, R4
-	MOVW R4, R1
-	WORD $0x4e040c22 // dup v2.4s, w1
-	FMOVQ (R0), F3
+	MOVD x_3+24(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<2, R2, R4
+	NEG R4, R5
+	AND $15, R5, R5
+	MOVD $0, R0
+	FMOVS best_2+16(FP), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	WORD $0x6f00e401 // movi v1.2d, #0
+	CMP $4, R5
+	BLT L3
+	LSR $2, R5, R0
+	MOVW R0, R5
+	WORD $0x4e040ca2 // dup v2.4s, w5
+	FMOVQ (R4), F3
 	FMOVS best_2+16(FP), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
@@ -1575,9 +1581,11 @@ L2:
 	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
 	VMOV V2.B16, V0.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
+
+L3:
 	B L1
 
-L6:
+L8:
 	// zeros may tie
 	WORD $0x6e2a1c59 // eor v25.16b, v2.16b, v10.16b
 	WORD $0x4e2ae442 // fcmeq v2.4s, v2.4s, v10.4s
@@ -1614,29 +1622,30 @@ L6:
 	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
 	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
 	WORD $0x4ea01c38 // orr v24.16b, v1.16b, v0.16b
-	B L5
-
-L14:
-	// zeros of both signs tie
-	FMOVS best_2+16(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	CMP R4, R3
-	BGE L15
+	B L7
 
 L16:
-	FMOVS (R0)(R3<<2), F1
+	// zeros of both signs tie
+	MOVD $0, R1
+	FMOVS best_2+16(FP), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	CMP R0, R1
+	BGE L17
+
+L18:
+	FMOVS (R3)(R1<<2), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
 	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	ADD $1, R3, R3
-	CMP R4, R3
-	BLT L16
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT L18
 
-L15:
+L17:
 	VMOV V0.B16, V3.B16
-	B L13
+	B L15
 
-L12:
+L14:
 	// zeros may tie
 	WORD $0x6e201ec4 // eor v4.16b, v22.16b, v0.16b
 	WORD $0x4e20e6c0 // fcmeq v0.4s, v22.4s, v0.4s
@@ -1652,33 +1661,28 @@ L12:
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0x4e042c01 // smov x1, v0.s[0]
 	CMP $0, R1
-	BLT L14
+	BLT L16
 
-L13:
-	B L11
+L15:
+	B L13
 
 // func kerngen_Min_1float64_neon_c12(count_0 int64, index_1 int64, best_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_Min_1float64_neon_c12(SB), $88-48
 	// line 47 in 12 chains of 2 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD x_3+24(FP), R0
-	MOVD index_1+8(FP), R1
-	ADD R1<<3, R0, R0
-	NEG R0, R1
-	AND $15, R1, R1
-	MOVD count_0+0(FP), R2
-	MOVD $0, R3
-	CMP $48, R2
-	CSEL LT, R3, R1, R1
-	MOVD R3, R4
+	MOVD $0, R0
 	FMOVD best_2+16(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	WORD $0x6f00e401 // movi v1.2d, #0
-	CMP $8, R1
+	MOVD count_0+0(FP), R1
+	CMP $48, R1
 	BGE L2
 
 L1:
-	ADD $-23, R2, R1
+	ADD $-23, R1, R2
+	MOVD x_3+24(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<3, R3, R3
 	FMOVD best_2+16(FP), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x6f00e403 // movi v3.2d, #0
@@ -1702,51 +1706,51 @@ L1:
 	WORD $0x6f00e415 // movi v21.2d, #0
 	VMOV V2.B16, V22.B16
 	WORD $0x6f00e417 // movi v23.2d, #0
-	CMP R1, R4
-	BGE L3
+	CMP R2, R0
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 12 chains of 2 lanes
 	// for _, v := range x {
-	ADD R4<<3, R0, R5
-	FLDPQ (R5), (F24, F25)
+	ADD R0<<3, R3, R4
+	FLDPQ (R4), (F24, F25)
 	// best = v
 	WORD $0x6ef8e45a // fcmgt v26.2d, v2.2d, v24.2d
 	WORD $0x6ef9e49b // fcmgt v27.2d, v4.2d, v25.2d
-	FLDPQ 32(R5), (F28, F29)
+	FLDPQ 32(R4), (F28, F29)
 	WORD $0x6efce4de // fcmgt v30.2d, v6.2d, v28.2d
 	WORD $0x6eba1f02 // bit v2.16b, v24.16b, v26.16b
 	WORD $0x6efde518 // fcmgt v24.2d, v8.2d, v29.2d
 	WORD $0x6ebb1f24 // bit v4.16b, v25.16b, v27.16b
-	FLDPQ 64(R5), (F25, F26)
+	FLDPQ 64(R4), (F25, F26)
 	WORD $0x6ef9e55b // fcmgt v27.2d, v10.2d, v25.2d
 	WORD $0x6ebe1f86 // bit v6.16b, v28.16b, v30.16b
 	WORD $0x6efae59c // fcmgt v28.2d, v12.2d, v26.2d
 	WORD $0x6eb81fa8 // bit v8.16b, v29.16b, v24.16b
-	FLDPQ 96(R5), (F24, F29)
+	FLDPQ 96(R4), (F24, F29)
 	WORD $0x6ef8e5de // fcmgt v30.2d, v14.2d, v24.2d
 	WORD $0x6ebb1f2a // bit v10.16b, v25.16b, v27.16b
 	WORD $0x6efde619 // fcmgt v25.2d, v16.2d, v29.2d
 	WORD $0x6ebc1f4c // bit v12.16b, v26.16b, v28.16b
-	FLDPQ 128(R5), (F26, F27)
+	FLDPQ 128(R4), (F26, F27)
 	WORD $0x6efae65c // fcmgt v28.2d, v18.2d, v26.2d
 	WORD $0x6ebe1f0e // bit v14.16b, v24.16b, v30.16b
 	WORD $0x6efbe698 // fcmgt v24.2d, v20.2d, v27.2d
 	WORD $0x6eb91fb0 // bit v16.16b, v29.16b, v25.16b
-	FLDPQ 160(R5), (F25, F29)
+	FLDPQ 160(R4), (F25, F29)
 	WORD $0x6ef9e6de // fcmgt v30.2d, v22.2d, v25.2d
 	WORD $0x6ebc1f52 // bit v18.16b, v26.16b, v28.16b
 	WORD $0x6efde41a // fcmgt v26.2d, v0.2d, v29.2d
 	WORD $0x6eb81f74 // bit v20.16b, v27.16b, v24.16b
 	WORD $0x6ebe1f36 // bit v22.16b, v25.16b, v30.16b
 	WORD $0x6eba1fa0 // bit v0.16b, v29.16b, v26.16b
-	ADD $24, R4, R4
-	CMP R1, R4
-	BLT L4
+	ADD $24, R0, R0
+	CMP R2, R0
+	BLT L6
 
-L3:
+L5:
 	FMOVQ F11, 16(RSP)
 	WORD $0x6ee2e5d8 // fcmgt v24.2d, v14.2d, v2.2d
 	WORD $0x6ee6e659 // fcmgt v25.2d, v18.2d, v6.2d
@@ -1777,49 +1781,49 @@ L3:
 	WORD $0x6f00e40b // movi v11.2d, #0
 	WORD $0x4e6be7dc // fcmeq v28.2d, v30.2d, v11.2d
 	WORD $0x6ebca79c // umaxp v28.4s, v28.4s, v28.4s
-	WORD $0x4e083f81 // umov x1, v28.d[0]
+	WORD $0x4e083f82 // umov x2, v28.d[0]
 	WORD $0x6f00e41c // movi v28.2d, #0
-	CMP $0, R1
-	BNE L6
+	CMP $0, R2
+	BNE L8
 
-L5:
-	ADD $-1, R2, R1
-	CMP R1, R4
-	BGE L7
+L7:
+	ADD $-1, R1, R2
+	CMP R2, R0
+	BGE L9
 	NOP
 	PCALIGN $16
 
-L8:
+L10:
 	// 1 chain
 	// for _, v := range x {
-	ADD R4<<3, R0, R5
-	FMOVQ (R5), F0
+	ADD R0<<3, R3, R4
+	FMOVQ (R4), F0
 	// best = v
 	WORD $0x6ee0e7c1 // fcmgt v1.2d, v30.2d, v0.2d
 	WORD $0x6ea11c1e // bit v30.16b, v0.16b, v1.16b
-	ADD $2, R4, R4
-	CMP R1, R4
-	BLT L8
+	ADD $2, R0, R0
+	CMP R2, R0
+	BLT L10
 
-L7:
-	CMP R2, R4
-	BGE L9
+L9:
+	CMP R1, R0
+	BGE L11
 	// tail
-	ADD $-2, R2, R1
-	CMP R1, R4
-	CSEL LT, R4, R1, R1
-	SUB R1, R4, R2
+	ADD $-2, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R2
 	WORD $0x4e080c40 // dup v0.2d, x2
-	ADD R1<<3, R0, R2
+	ADD R1<<3, R3, R2
 	FMOVQ (R2), F1
 	WORD $0x6ee1e7c2 // fcmgt v2.2d, v30.2d, v1.2d
 	FMOVQ 80(R17), F3
 	WORD $0x4ee03c60 // cmge v0.2d, v3.2d, v0.2d
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
 	WORD $0x6ea01c3e // bit v30.16b, v1.16b, v0.16b
-	ADD $2, R1, R4
+	ADD $2, R1, R0
 
-L9:
+L11:
 	WORD $0x6e1e43c0 // ext v0.16b, v30.16b, v30.16b, #8
 	WORD $0x6efee401 // fcmgt v1.2d, v0.2d, v30.2d
 	WORD $0x6e601fc1 // bsl v1.16b, v30.16b, v0.16b
@@ -1830,18 +1834,29 @@ L9:
 	WORD $0x0e023c41 // umov w1, v2.h[0]
 	AND $1, R1, R1
 	CMP $0, R1
-	BNE L12
+	BNE L14
 
-L11:
-	MOVD R4, done+32(FP)
+L13:
+	MOVD R0, done+32(FP)
 	FMOVD F1, carried1+40(FP)
 	RET
 
 L2:
 	// head
-	LSR $3, R1, R4
-	WORD $0x4e080c82 // dup v2.2d, x4
-	FMOVQ (R0), F3
+	MOVD x_3+24(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<3, R2, R4
+	NEG R4, R5
+	AND $15, R5, R5
+	MOVD $0, R0
+	FMOVD best_2+16(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	WORD $0x6f00e401 // movi v1.2d, #0
+	CMP $8, R5
+	BLT L3
+	LSR $3, R5, R0
+	WORD $0x4e080c02 // dup v2.2d, x0
+	FMOVQ (R4), F3
 	FMOVD best_2+16(FP), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	WORD $0x6ee3e485 // fcmgt v5.2d, v4.2d, v3.2d
@@ -1851,9 +1866,11 @@ L2:
 	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
 	VMOV V2.B16, V0.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
+
+L3:
 	B L1
 
-L6:
+L8:
 	// zeros may tie
 	WORD $0x6e2e1c5c // eor v28.16b, v2.16b, v14.16b
 	WORD $0x4e6ee442 // fcmeq v2.2d, v2.2d, v14.2d
@@ -1915,29 +1932,30 @@ L6:
 	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
 	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
 	WORD $0x4ea01cfc // orr v28.16b, v7.16b, v0.16b
-	B L5
-
-L14:
-	// zeros of both signs tie
-	FMOVD best_2+16(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	CMP R4, R3
-	BGE L15
+	B L7
 
 L16:
-	FMOVD (R0)(R3<<3), F1
+	// zeros of both signs tie
+	MOVD $0, R1
+	FMOVD best_2+16(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	CMP R0, R1
+	BGE L17
+
+L18:
+	FMOVD (R3)(R1<<3), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
 	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	ADD $1, R3, R3
-	CMP R4, R3
-	BLT L16
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT L18
 
-L15:
+L17:
 	VMOV V0.B16, V1.B16
-	B L13
+	B L15
 
-L12:
+L14:
 	// zeros may tie
 	WORD $0x6e201fc2 // eor v2.16b, v30.16b, v0.16b
 	WORD $0x4e60e7c0 // fcmeq v0.2d, v30.2d, v0.2d
@@ -1947,33 +1965,28 @@ L12:
 	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
 	WORD $0x4e083c01 // umov x1, v0.d[0]
 	CMP $0, R1
-	BLT L14
+	BLT L16
 
-L13:
-	B L11
+L15:
+	B L13
 
 // func kerngen_Max_1float32_neon_c8(count_0 int64, index_1 int64, best_2 float32, x_3 kerngenPointer) (done int64, carried1 float32)
 TEXT ·kerngen_Max_1float32_neon_c8(SB), NOSPLIT, $0-44
 	// line 61 in 8 chains of 4 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD x_3+24(FP), R0
-	MOVD index_1+8(FP), R1
-	ADD R1<<2, R0, R0
-	NEG R0, R1
-	AND $15, R1, R1
-	MOVD count_0+0(FP), R2
-	MOVD $0, R3
-	CMP $96, R2
-	CSEL LT, R3, R1, R1
-	MOVD R3, R4
+	MOVD $0, R0
 	FMOVS best_2+16(FP), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6f00e401 // movi v1.2d, #0
-	CMP $4, R1
+	MOVD count_0+0(FP), R1
+	CMP $96, R1
 	BGE L2
 
 L1:
-	ADD $-31, R2, R1
+	ADD $-31, R1, R2
+	MOVD x_3+24(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<2, R3, R3
 	FMOVS best_2+16(FP), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	WORD $0x6f00e403 // movi v3.2d, #0
@@ -1989,26 +2002,26 @@ L1:
 	WORD $0x6f00e40d // movi v13.2d, #0
 	VMOV V2.B16, V14.B16
 	WORD $0x6f00e40f // movi v15.2d, #0
-	CMP R1, R4
-	BGE L3
+	CMP R2, R0
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 8 chains of 4 lanes
 	// for _, v := range x {
-	ADD R4<<2, R0, R5
-	FLDPQ (R5), (F16, F17)
+	ADD R0<<2, R3, R4
+	FLDPQ (R4), (F16, F17)
 	// best = v
 	WORD $0x6ea2e612 // fcmgt v18.4s, v16.4s, v2.4s
 	WORD $0x6ea4e633 // fcmgt v19.4s, v17.4s, v4.4s
-	FLDPQ 32(R5), (F20, F21)
+	FLDPQ 32(R4), (F20, F21)
 	WORD $0x6ea6e696 // fcmgt v22.4s, v20.4s, v6.4s
 	WORD $0x6ea8e6b7 // fcmgt v23.4s, v21.4s, v8.4s
-	FLDPQ 64(R5), (F24, F25)
+	FLDPQ 64(R4), (F24, F25)
 	WORD $0x6eaae71a // fcmgt v26.4s, v24.4s, v10.4s
 	WORD $0x6eace73b // fcmgt v27.4s, v25.4s, v12.4s
-	FLDPQ 96(R5), (F28, F29)
+	FLDPQ 96(R4), (F28, F29)
 	WORD $0x6eaee79e // fcmgt v30.4s, v28.4s, v14.4s
 	WORD $0x6eb21e02 // bit v2.16b, v16.16b, v18.16b
 	WORD $0x6ea0e7b0 // fcmgt v16.4s, v29.4s, v0.4s
@@ -2019,11 +2032,11 @@ L4:
 	WORD $0x6ebb1f2c // bit v12.16b, v25.16b, v27.16b
 	WORD $0x6ebe1f8e // bit v14.16b, v28.16b, v30.16b
 	WORD $0x6eb01fa0 // bit v0.16b, v29.16b, v16.16b
-	ADD $32, R4, R4
-	CMP R1, R4
-	BLT L4
+	ADD $32, R0, R0
+	CMP R2, R0
+	BLT L6
 
-L3:
+L5:
 	WORD $0x6eaae450 // fcmgt v16.4s, v2.4s, v10.4s
 	WORD $0x6eace491 // fcmgt v17.4s, v4.4s, v12.4s
 	WORD $0x6eaee4d2 // fcmgt v18.4s, v6.4s, v14.4s
@@ -2041,46 +2054,46 @@ L3:
 	WORD $0x6f00e417 // movi v23.2d, #0
 	WORD $0x4e37e6d8 // fcmeq v24.4s, v22.4s, v23.4s
 	WORD $0x6eb8a718 // umaxp v24.4s, v24.4s, v24.4s
-	WORD $0x4e083f01 // umov x1, v24.d[0]
+	WORD $0x4e083f02 // umov x2, v24.d[0]
 	WORD $0x6f00e418 // movi v24.2d, #0
-	CMP $0, R1
-	BNE L6
-
-L5:
-	ADD $-3, R2, R1
-	CMP R1, R4
-	BGE L7
-
-L8:
-	// 1 chain
-	ADD R4<<2, R0, R5
-	FMOVQ (R5), F0
-	WORD $0x6eb6e401 // fcmgt v1.4s, v0.4s, v22.4s
-	WORD $0x6ea11c16 // bit v22.16b, v0.16b, v1.16b
-	ADD $4, R4, R4
-	CMP R1, R4
-	BLT L8
+	CMP $0, R2
+	BNE L8
 
 L7:
-	CMP R2, R4
+	ADD $-3, R1, R2
+	CMP R2, R0
 	BGE L9
+
+L10:
+	// 1 chain
+	ADD R0<<2, R3, R4
+	FMOVQ (R4), F0
+	WORD $0x6eb6e401 // fcmgt v1.4s, v0.4s, v22.4s
+	WORD $0x6ea11c16 // bit v22.16b, v0.16b, v1.16b
+	ADD $4, R0, R0
+	CMP R2, R0
+	BLT L10
+
+L9:
+	CMP R1, R0
+	BGE L11
 	// tail
-	ADD $-4, R2, R1
-	CMP R1, R4
-	CSEL LT, R4, R1, R1
-	SUB R1, R4, R2
+	ADD $-4, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R2
 	MOVW R2, R2
 	WORD $0x4e040c40 // dup v0.4s, w2
-	ADD R1<<2, R0, R2
+	ADD R1<<2, R3, R2
 	FMOVQ (R2), F1
 	WORD $0x6eb6e422 // fcmgt v2.4s, v1.4s, v22.4s
 	FMOVQ 16(R17), F3
 	WORD $0x4ea03c60 // cmge v0.4s, v3.4s, v0.4s
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
 	WORD $0x6ea01c36 // bit v22.16b, v1.16b, v0.16b
-	ADD $4, R1, R4
+	ADD $4, R1, R0
 
-L9:
+L11:
 	WORD $0x6e1642c0 // ext v0.16b, v22.16b, v22.16b, #8
 	WORD $0x6ea0e6c1 // fcmgt v1.4s, v22.4s, v0.4s
 	WORD $0x6e601ec1 // bsl v1.16b, v22.16b, v0.16b
@@ -2095,19 +2108,30 @@ L9:
 	WORD $0x0e023c81 // umov w1, v4.h[0]
 	AND $1, R1, R1
 	CMP $0, R1
-	BNE L12
+	BNE L14
 
-L11:
-	MOVD R4, done+32(FP)
+L13:
+	MOVD R0, done+32(FP)
 	FMOVS F3, carried1+40(FP)
 	RET
 
 L2:
 	// head
-	LSR $2, R1, R4
-	MOVW R4, R1
-	WORD $0x4e040c22 // dup v2.4s, w1
-	FMOVQ (R0), F3
+	MOVD x_3+24(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<2, R2, R4
+	NEG R4, R5
+	AND $15, R5, R5
+	MOVD $0, R0
+	FMOVS best_2+16(FP), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	WORD $0x6f00e401 // movi v1.2d, #0
+	CMP $4, R5
+	BLT L3
+	LSR $2, R5, R0
+	MOVW R0, R5
+	WORD $0x4e040ca2 // dup v2.4s, w5
+	FMOVQ (R4), F3
 	FMOVS best_2+16(FP), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
@@ -2117,9 +2141,11 @@ L2:
 	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
 	VMOV V2.B16, V0.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
+
+L3:
 	B L1
 
-L6:
+L8:
 	// zeros may tie
 	WORD $0x6e2a1c59 // eor v25.16b, v2.16b, v10.16b
 	WORD $0x4e2ae442 // fcmeq v2.4s, v2.4s, v10.4s
@@ -2156,29 +2182,30 @@ L6:
 	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
 	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
 	WORD $0x4ea01c38 // orr v24.16b, v1.16b, v0.16b
-	B L5
-
-L14:
-	// zeros of both signs tie
-	FMOVS best_2+16(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	CMP R4, R3
-	BGE L15
+	B L7
 
 L16:
-	FMOVS (R0)(R3<<2), F1
+	// zeros of both signs tie
+	MOVD $0, R1
+	FMOVS best_2+16(FP), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	CMP R0, R1
+	BGE L17
+
+L18:
+	FMOVS (R3)(R1<<2), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
 	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	ADD $1, R3, R3
-	CMP R4, R3
-	BLT L16
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT L18
 
-L15:
+L17:
 	VMOV V0.B16, V3.B16
-	B L13
+	B L15
 
-L12:
+L14:
 	// zeros may tie
 	WORD $0x6e201ec4 // eor v4.16b, v22.16b, v0.16b
 	WORD $0x4e20e6c0 // fcmeq v0.4s, v22.4s, v0.4s
@@ -2194,33 +2221,28 @@ L12:
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0x4e042c01 // smov x1, v0.s[0]
 	CMP $0, R1
-	BLT L14
+	BLT L16
 
-L13:
-	B L11
+L15:
+	B L13
 
 // func kerngen_Max_1float64_neon_c12(count_0 int64, index_1 int64, best_2 float64, x_3 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_Max_1float64_neon_c12(SB), $88-48
 	// line 61 in 12 chains of 2 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD x_3+24(FP), R0
-	MOVD index_1+8(FP), R1
-	ADD R1<<3, R0, R0
-	NEG R0, R1
-	AND $15, R1, R1
-	MOVD count_0+0(FP), R2
-	MOVD $0, R3
-	CMP $48, R2
-	CSEL LT, R3, R1, R1
-	MOVD R3, R4
+	MOVD $0, R0
 	FMOVD best_2+16(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	WORD $0x6f00e401 // movi v1.2d, #0
-	CMP $8, R1
+	MOVD count_0+0(FP), R1
+	CMP $48, R1
 	BGE L2
 
 L1:
-	ADD $-23, R2, R1
+	ADD $-23, R1, R2
+	MOVD x_3+24(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<3, R3, R3
 	FMOVD best_2+16(FP), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x6f00e403 // movi v3.2d, #0
@@ -2244,51 +2266,51 @@ L1:
 	WORD $0x6f00e415 // movi v21.2d, #0
 	VMOV V2.B16, V22.B16
 	WORD $0x6f00e417 // movi v23.2d, #0
-	CMP R1, R4
-	BGE L3
+	CMP R2, R0
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 12 chains of 2 lanes
 	// for _, v := range x {
-	ADD R4<<3, R0, R5
-	FLDPQ (R5), (F24, F25)
+	ADD R0<<3, R3, R4
+	FLDPQ (R4), (F24, F25)
 	// best = v
 	WORD $0x6ee2e71a // fcmgt v26.2d, v24.2d, v2.2d
 	WORD $0x6ee4e73b // fcmgt v27.2d, v25.2d, v4.2d
-	FLDPQ 32(R5), (F28, F29)
+	FLDPQ 32(R4), (F28, F29)
 	WORD $0x6ee6e79e // fcmgt v30.2d, v28.2d, v6.2d
 	WORD $0x6eba1f02 // bit v2.16b, v24.16b, v26.16b
 	WORD $0x6ee8e7b8 // fcmgt v24.2d, v29.2d, v8.2d
 	WORD $0x6ebb1f24 // bit v4.16b, v25.16b, v27.16b
-	FLDPQ 64(R5), (F25, F26)
+	FLDPQ 64(R4), (F25, F26)
 	WORD $0x6eeae73b // fcmgt v27.2d, v25.2d, v10.2d
 	WORD $0x6ebe1f86 // bit v6.16b, v28.16b, v30.16b
 	WORD $0x6eece75c // fcmgt v28.2d, v26.2d, v12.2d
 	WORD $0x6eb81fa8 // bit v8.16b, v29.16b, v24.16b
-	FLDPQ 96(R5), (F24, F29)
+	FLDPQ 96(R4), (F24, F29)
 	WORD $0x6eeee71e // fcmgt v30.2d, v24.2d, v14.2d
 	WORD $0x6ebb1f2a // bit v10.16b, v25.16b, v27.16b
 	WORD $0x6ef0e7b9 // fcmgt v25.2d, v29.2d, v16.2d
 	WORD $0x6ebc1f4c // bit v12.16b, v26.16b, v28.16b
-	FLDPQ 128(R5), (F26, F27)
+	FLDPQ 128(R4), (F26, F27)
 	WORD $0x6ef2e75c // fcmgt v28.2d, v26.2d, v18.2d
 	WORD $0x6ebe1f0e // bit v14.16b, v24.16b, v30.16b
 	WORD $0x6ef4e778 // fcmgt v24.2d, v27.2d, v20.2d
 	WORD $0x6eb91fb0 // bit v16.16b, v29.16b, v25.16b
-	FLDPQ 160(R5), (F25, F29)
+	FLDPQ 160(R4), (F25, F29)
 	WORD $0x6ef6e73e // fcmgt v30.2d, v25.2d, v22.2d
 	WORD $0x6ebc1f52 // bit v18.16b, v26.16b, v28.16b
 	WORD $0x6ee0e7ba // fcmgt v26.2d, v29.2d, v0.2d
 	WORD $0x6eb81f74 // bit v20.16b, v27.16b, v24.16b
 	WORD $0x6ebe1f36 // bit v22.16b, v25.16b, v30.16b
 	WORD $0x6eba1fa0 // bit v0.16b, v29.16b, v26.16b
-	ADD $24, R4, R4
-	CMP R1, R4
-	BLT L4
+	ADD $24, R0, R0
+	CMP R2, R0
+	BLT L6
 
-L3:
+L5:
 	FMOVQ F11, 16(RSP)
 	WORD $0x6eeee458 // fcmgt v24.2d, v2.2d, v14.2d
 	WORD $0x6ef2e4d9 // fcmgt v25.2d, v6.2d, v18.2d
@@ -2319,49 +2341,49 @@ L3:
 	WORD $0x6f00e40b // movi v11.2d, #0
 	WORD $0x4e6be7dc // fcmeq v28.2d, v30.2d, v11.2d
 	WORD $0x6ebca79c // umaxp v28.4s, v28.4s, v28.4s
-	WORD $0x4e083f81 // umov x1, v28.d[0]
+	WORD $0x4e083f82 // umov x2, v28.d[0]
 	WORD $0x6f00e41c // movi v28.2d, #0
-	CMP $0, R1
-	BNE L6
+	CMP $0, R2
+	BNE L8
 
-L5:
-	ADD $-1, R2, R1
-	CMP R1, R4
-	BGE L7
+L7:
+	ADD $-1, R1, R2
+	CMP R2, R0
+	BGE L9
 	NOP
 	PCALIGN $16
 
-L8:
+L10:
 	// 1 chain
 	// for _, v := range x {
-	ADD R4<<3, R0, R5
-	FMOVQ (R5), F0
+	ADD R0<<3, R3, R4
+	FMOVQ (R4), F0
 	// best = v
 	WORD $0x6efee401 // fcmgt v1.2d, v0.2d, v30.2d
 	WORD $0x6ea11c1e // bit v30.16b, v0.16b, v1.16b
-	ADD $2, R4, R4
-	CMP R1, R4
-	BLT L8
+	ADD $2, R0, R0
+	CMP R2, R0
+	BLT L10
 
-L7:
-	CMP R2, R4
-	BGE L9
+L9:
+	CMP R1, R0
+	BGE L11
 	// tail
-	ADD $-2, R2, R1
-	CMP R1, R4
-	CSEL LT, R4, R1, R1
-	SUB R1, R4, R2
+	ADD $-2, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R2
 	WORD $0x4e080c40 // dup v0.2d, x2
-	ADD R1<<3, R0, R2
+	ADD R1<<3, R3, R2
 	FMOVQ (R2), F1
 	WORD $0x6efee422 // fcmgt v2.2d, v1.2d, v30.2d
 	FMOVQ 80(R17), F3
 	WORD $0x4ee03c60 // cmge v0.2d, v3.2d, v0.2d
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
 	WORD $0x6ea01c3e // bit v30.16b, v1.16b, v0.16b
-	ADD $2, R1, R4
+	ADD $2, R1, R0
 
-L9:
+L11:
 	WORD $0x6e1e43c0 // ext v0.16b, v30.16b, v30.16b, #8
 	WORD $0x6ee0e7c1 // fcmgt v1.2d, v30.2d, v0.2d
 	WORD $0x6e601fc1 // bsl v1.16b, v30.16b, v0.16b
@@ -2372,18 +2394,29 @@ L9:
 	WORD $0x0e023c41 // umov w1, v2.h[0]
 	AND $1, R1, R1
 	CMP $0, R1
-	BNE L12
+	BNE L14
 
-L11:
-	MOVD R4, done+32(FP)
+L13:
+	MOVD R0, done+32(FP)
 	FMOVD F1, carried1+40(FP)
 	RET
 
 L2:
 	// head
-	LSR $3, R1, R4
-	WORD $0x4e080c82 // dup v2.2d, x4
-	FMOVQ (R0), F3
+	MOVD x_3+24(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<3, R2, R4
+	NEG R4, R5
+	AND $15, R5, R5
+	MOVD $0, R0
+	FMOVD best_2+16(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	WORD $0x6f00e401 // movi v1.2d, #0
+	CMP $8, R5
+	BLT L3
+	LSR $3, R5, R0
+	WORD $0x4e080c02 // dup v2.2d, x0
+	FMOVQ (R4), F3
 	FMOVD best_2+16(FP), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	WORD $0x6ee4e465 // fcmgt v5.2d, v3.2d, v4.2d
@@ -2393,9 +2426,11 @@ L2:
 	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
 	VMOV V2.B16, V0.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
+
+L3:
 	B L1
 
-L6:
+L8:
 	// zeros may tie
 	WORD $0x6e2e1c5c // eor v28.16b, v2.16b, v14.16b
 	WORD $0x4e6ee442 // fcmeq v2.2d, v2.2d, v14.2d
@@ -2457,29 +2492,30 @@ L6:
 	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
 	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
 	WORD $0x4ea01cfc // orr v28.16b, v7.16b, v0.16b
-	B L5
-
-L14:
-	// zeros of both signs tie
-	FMOVD best_2+16(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	CMP R4, R3
-	BGE L15
+	B L7
 
 L16:
-	FMOVD (R0)(R3<<3), F1
+	// zeros of both signs tie
+	MOVD $0, R1
+	FMOVD best_2+16(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	CMP R0, R1
+	BGE L17
+
+L18:
+	FMOVD (R3)(R1<<3), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x6ee0e422 // fcmgt v2.2d, v1.2d, v0.2d
 	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	ADD $1, R3, R3
-	CMP R4, R3
-	BLT L16
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT L18
 
-L15:
+L17:
 	VMOV V0.B16, V1.B16
-	B L13
+	B L15
 
-L12:
+L14:
 	// zeros may tie
 	WORD $0x6e201fc2 // eor v2.16b, v30.16b, v0.16b
 	WORD $0x4e60e7c0 // fcmeq v0.2d, v30.2d, v0.2d
@@ -2489,58 +2525,54 @@ L12:
 	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
 	WORD $0x4e083c01 // umov x1, v0.d[0]
 	CMP $0, R1
-	BLT L14
+	BLT L16
 
-L13:
-	B L11
+L15:
+	B L13
 
 // func kerngen_ArgMin_1float32_neon_c4(count_0 int64, index_1 int64, at_2 int64, best_3 float32, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float32)
 TEXT ·kerngen_ArgMin_1float32_neon_c4(SB), NOSPLIT, $0-60
 	// line 75 in 4 chains of 4 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD x_4+32(FP), R0
-	MOVD index_1+8(FP), R1
-	ADD R1<<2, R0, R0
-	NEG R0, R2
-	AND $15, R2, R2
-	MOVD count_0+0(FP), R3
-	MOVD $0, R4
-	CMP $96, R3
-	CSEL LT, R4, R2, R2
+	MOVD $0, R0
 	FMOVS best_3+24(FP), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ 128(R17), F1
-	CMP $4, R2
+	MOVD count_0+0(FP), R1
+	CMP $96, R1
 	BGE L2
 
 L1:
-	ADD $96, R4, R2
-	CMP R2, R3
-	BLT L3
-	ADD $-15, R3, R2
-	MOVD R4, R5
+	ADD $96, R0, R2
+	CMP R2, R1
+	BLT L5
+	ADD $-15, R1, R2
+	MOVD x_4+32(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<2, R3, R5
+	MOVD R0, R6
 	FMOVS best_3+24(FP), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	FMOVQ 128(R17), F4
 	VMOV V3.B16, V2.B16
-	CMP R2, R5
-	BGE L5
+	CMP R2, R6
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// 4 chains of 4 lanes, for the extreme alone
 	// for i, v := range x {
-	ADD R5<<2, R0, R6
-	FLDPQ (R6), (F5, F6)
+	ADD R6<<2, R5, R7
+	FLDPQ (R7), (F5, F6)
 	// at, best = i, v
 	WORD $0x6ea5e447 // fcmgt v7.4s, v2.4s, v5.4s
-	MOVW R5, R7
-	WORD $0x4e040ce8 // dup v8.4s, w7
+	MOVW R6, R8
+	WORD $0x4e040d08 // dup v8.4s, w8
 	WORD $0x6e621ca7 // bsl v7.16b, v5.16b, v2.16b
 	WORD $0x6ea6e4e5 // fcmgt v5.4s, v7.4s, v6.4s
 	WORD $0x6e671cc5 // bsl v5.16b, v6.16b, v7.16b
-	FLDPQ 32(R6), (F6, F7)
+	FLDPQ 32(R7), (F6, F7)
 	WORD $0x6ea6e4a9 // fcmgt v9.4s, v5.4s, v6.4s
 	WORD $0x6e651cc9 // bsl v9.16b, v6.16b, v5.16b
 	WORD $0x6ea7e525 // fcmgt v5.4s, v9.4s, v7.4s
@@ -2548,11 +2580,11 @@ L6:
 	WORD $0x6ea5e466 // fcmgt v6.4s, v3.4s, v5.4s
 	WORD $0x6ea61ca3 // bit v3.16b, v5.16b, v6.16b
 	WORD $0x6ea61d04 // bit v4.16b, v8.16b, v6.16b
-	ADD $16, R5, R5
-	CMP R2, R5
-	BLT L6
+	ADD $16, R6, R6
+	CMP R2, R6
+	BLT L8
 
-L5:
+L7:
 	WORD $0x6e034062 // ext v2.16b, v3.16b, v3.16b, #8
 	WORD $0x6ea3e445 // fcmgt v5.4s, v2.4s, v3.4s
 	WORD $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
@@ -2569,74 +2601,77 @@ L5:
 	WORD $0x6ea36c42 // umin v2.4s, v2.4s, v3.4s
 	WORD $0x0e043c42 // umov w2, v2.s[0]
 	MOVW R2, R2
-	CMP R2, R4
-	CSEL GT, R4, R2, R2
-	ADD $13, R2, R6
-	CMP R6, R2
-	BGE L7
+	CMP R2, R0
+	CSEL GT, R0, R2, R2
+	ADD $13, R2, R7
+	CMP R7, R2
+	BGE L9
 	NOP
 	PCALIGN $16
 
-L8:
+L10:
 	// the strip that holds the extreme
 	// at, best = i, v
-	MOVW R2, R4
-	WORD $0x4e040c82 // dup v2.4s, w4
+	MOVW R2, R0
+	WORD $0x4e040c02 // dup v2.4s, w0
 	// for i, v := range x {
-	ADD R2<<2, R0, R4
-	FMOVQ (R4), F3
+	ADD R2<<2, R5, R0
+	FMOVQ (R0), F3
 	// if v < best {
 	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
 	WORD $0x6ea41c60 // bit v0.16b, v3.16b, v4.16b
 	WORD $0x6ea41c41 // bit v1.16b, v2.16b, v4.16b
 	ADD $4, R2, R2
-	CMP R6, R2
-	BLT L8
+	CMP R7, R2
+	BLT L10
 
-L7:
-	MOVD R5, R4
+L9:
+	MOVD R6, R0
 
-L3:
-	ADD $-3, R3, R2
-	CMP R2, R4
-	BGE L9
+L5:
+	ADD $-3, R1, R2
+	MOVD x_4+32(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<2, R3, R3
+	CMP R2, R0
+	BGE L11
 
-L10:
+L12:
 	// 1 chain of 4 lanes
-	MOVW R4, R5
+	MOVW R0, R5
 	WORD $0x4e040ca2 // dup v2.4s, w5
-	ADD R4<<2, R0, R5
+	ADD R0<<2, R3, R5
 	FMOVQ (R5), F3
 	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
 	WORD $0x6ea41c60 // bit v0.16b, v3.16b, v4.16b
 	WORD $0x6ea41c41 // bit v1.16b, v2.16b, v4.16b
-	ADD $4, R4, R4
-	CMP R2, R4
-	BLT L10
+	ADD $4, R0, R0
+	CMP R2, R0
+	BLT L12
 
-L9:
-	CMP R3, R4
-	BGE L11
+L11:
+	CMP R1, R0
+	BGE L13
 	// tail
-	ADD $-4, R3, R2
-	CMP R2, R4
-	CSEL LT, R4, R2, R2
-	SUB R2, R4, R3
-	MOVW R3, R3
-	WORD $0x4e040c62 // dup v2.4s, w3
-	ADD R2<<2, R0, R0
-	FMOVQ (R0), F3
+	ADD $-4, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R2
+	MOVW R2, R2
+	WORD $0x4e040c42 // dup v2.4s, w2
+	ADD R1<<2, R3, R2
+	FMOVQ (R2), F3
 	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
-	MOVW R2, R0
-	WORD $0x4e040c05 // dup v5.4s, w0
+	MOVW R1, R2
+	WORD $0x4e040c45 // dup v5.4s, w2
 	FMOVQ 16(R17), F6
 	WORD $0x4ea63442 // cmgt v2.4s, v2.4s, v6.4s
 	WORD $0x4e621c82 // bic v2.16b, v4.16b, v2.16b
 	WORD $0x6ea21c60 // bit v0.16b, v3.16b, v2.16b
 	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
-	ADD $4, R2, R4
+	ADD $4, R1, R0
 
-L11:
+L13:
 	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
 	FMOVQ 16(R17), F3
 	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
@@ -2657,33 +2692,43 @@ L11:
 	WORD $0x6e0540a3 // ext v3.16b, v5.16b, v5.16b, #8
 	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
 	WORD $0x6ea36ca3 // umin v3.4s, v5.4s, v3.4s
-	WORD $0x0e023c40 // umov w0, v2.h[0]
+	WORD $0x0e023c41 // umov w1, v2.h[0]
 	WORD $0x6e032062 // ext v2.16b, v3.16b, v3.16b, #4
 	WORD $0x6ea26c62 // umin v2.4s, v3.4s, v2.4s
 	WORD $0x0e043c42 // umov w2, v2.s[0]
 	MOVW R2, R2
 	WORD $0x4e040c42 // dup v2.4s, w2
-	ADD R2, R1, R1
+	ADD R2, R4, R3
 	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
-	AND $1, R0, R0
-	MOVD at_2+16(FP), R3
+	AND $1, R1, R1
+	MOVD at_2+16(FP), R4
 	CMP $0, R2
-	CSEL LT, R3, R1, R1
-	CMP $0, R0
-	BNE L14
+	CSEL LT, R4, R3, R2
+	CMP $0, R1
+	BNE L16
 
-L13:
-	MOVD R4, done+40(FP)
-	MOVD R1, carried1+48(FP)
+L15:
+	MOVD R0, done+40(FP)
+	MOVD R2, carried1+48(FP)
 	FMOVS F4, carried2+56(FP)
 	RET
 
 L2:
 	// head
-	LSR $2, R2, R4
-	MOVW R4, R2
-	WORD $0x4e040c42 // dup v2.4s, w2
-	FMOVQ (R0), F3
+	MOVD x_4+32(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<2, R2, R4
+	NEG R4, R5
+	AND $15, R5, R5
+	FMOVS best_3+24(FP), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVQ 128(R17), F1
+	CMP $4, R5
+	BLT L3
+	LSR $2, R5, R0
+	MOVW R0, R5
+	WORD $0x4e040ca2 // dup v2.4s, w5
+	FMOVQ (R4), F3
 	FMOVS best_3+24(FP), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
@@ -2694,75 +2739,73 @@ L2:
 	FMOVQ 128(R17), F5
 	WORD $0x4e621ca1 // bic v1.16b, v5.16b, v2.16b
 	VMOV V3.B16, V0.B16
+
+L3:
 	B L1
 
-L14:
+L16:
 	// zeros may tie
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea11c04 // orr v4.16b, v0.16b, v1.16b
-	B L13
+	B L15
 
 // func kerngen_ArgMin_1float64_neon_c4(count_0 int64, index_1 int64, at_2 int64, best_3 float64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float64)
 TEXT ·kerngen_ArgMin_1float64_neon_c4(SB), NOSPLIT, $0-64
 	// line 75 in 4 chains of 2 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD x_4+32(FP), R0
-	MOVD index_1+8(FP), R1
-	ADD R1<<3, R0, R0
-	NEG R0, R2
-	AND $15, R2, R2
-	MOVD count_0+0(FP), R3
-	MOVD $0, R4
-	CMP $48, R3
-	CSEL LT, R4, R2, R2
+	MOVD $0, R0
 	FMOVD best_3+24(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	FMOVQ 144(R17), F1
-	CMP $8, R2
+	MOVD count_0+0(FP), R1
+	CMP $48, R1
 	BGE L2
 
 L1:
-	ADD $48, R4, R2
-	CMP R2, R3
-	BLT L3
-	ADD $-7, R3, R2
-	MOVD R4, R5
+	ADD $48, R0, R2
+	CMP R2, R1
+	BLT L5
+	ADD $-7, R1, R2
+	MOVD x_4+32(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<3, R3, R5
+	MOVD R0, R6
 	FMOVD best_3+24(FP), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	FMOVQ 144(R17), F4
 	VMOV V3.B16, V2.B16
-	CMP R2, R5
-	BGE L5
+	CMP R2, R6
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// 4 chains of 2 lanes, for the extreme alone
 	// for i, v := range x {
-	ADD R5<<3, R0, R6
-	FLDPQ (R6), (F5, F6)
+	ADD R6<<3, R5, R7
+	FLDPQ (R7), (F5, F6)
 	// at, best = i, v
 	WORD $0x6ee5e447 // fcmgt v7.2d, v2.2d, v5.2d
 	WORD $0x6e621ca7 // bsl v7.16b, v5.16b, v2.16b
 	WORD $0x6ee6e4e5 // fcmgt v5.2d, v7.2d, v6.2d
 	WORD $0x6e671cc5 // bsl v5.16b, v6.16b, v7.16b
-	FLDPQ 32(R6), (F6, F7)
+	FLDPQ 32(R7), (F6, F7)
 	WORD $0x6ee6e4a8 // fcmgt v8.2d, v5.2d, v6.2d
 	WORD $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
 	WORD $0x6ee7e505 // fcmgt v5.2d, v8.2d, v7.2d
 	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
 	WORD $0x6ee5e466 // fcmgt v6.2d, v3.2d, v5.2d
 	WORD $0x6ea61ca3 // bit v3.16b, v5.16b, v6.16b
-	WORD $0x4e080ca5 // dup v5.2d, x5
+	WORD $0x4e080cc5 // dup v5.2d, x6
 	WORD $0x6ea61ca4 // bit v4.16b, v5.16b, v6.16b
-	ADD $8, R5, R5
-	CMP R2, R5
-	BLT L6
+	ADD $8, R6, R6
+	CMP R2, R6
+	BLT L8
 
-L5:
+L7:
 	WORD $0x6e034062 // ext v2.16b, v3.16b, v3.16b, #8
 	WORD $0x6ee3e445 // fcmgt v5.2d, v2.2d, v3.2d
 	WORD $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
@@ -2775,19 +2818,19 @@ L5:
 	WORD $0x6ea36c42 // umin v2.4s, v2.4s, v3.4s
 	WORD $0x0e043c42 // umov w2, v2.s[0]
 	MOVW R2, R2
-	CMP R2, R4
-	CSEL GT, R4, R2, R2
-	ADD $7, R2, R6
-	CMP R6, R2
-	BGE L7
+	CMP R2, R0
+	CSEL GT, R0, R2, R2
+	ADD $7, R2, R7
+	CMP R7, R2
+	BGE L9
 	NOP
 	PCALIGN $16
 
-L8:
+L10:
 	// the strip that holds the extreme
 	// for i, v := range x {
-	ADD R2<<3, R0, R4
-	FMOVQ (R4), F2
+	ADD R2<<3, R5, R0
+	FMOVQ (R0), F2
 	// if v < best {
 	WORD $0x6ee2e403 // fcmgt v3.2d, v0.2d, v2.2d
 	// at, best = i, v
@@ -2795,50 +2838,53 @@ L8:
 	WORD $0x4e080c42 // dup v2.2d, x2
 	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
 	ADD $2, R2, R2
-	CMP R6, R2
-	BLT L8
-
-L7:
-	MOVD R5, R4
-
-L3:
-	ADD $-1, R3, R2
-	CMP R2, R4
-	BGE L9
-
-L10:
-	// 1 chain of 2 lanes
-	ADD R4<<3, R0, R5
-	FMOVQ (R5), F2
-	WORD $0x6ee2e403 // fcmgt v3.2d, v0.2d, v2.2d
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	WORD $0x4e080c82 // dup v2.2d, x4
-	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
-	ADD $2, R4, R4
-	CMP R2, R4
+	CMP R7, R2
 	BLT L10
 
 L9:
-	CMP R3, R4
+	MOVD R6, R0
+
+L5:
+	ADD $-1, R1, R2
+	MOVD x_4+32(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<3, R3, R3
+	CMP R2, R0
 	BGE L11
+
+L12:
+	// 1 chain of 2 lanes
+	ADD R0<<3, R3, R5
+	FMOVQ (R5), F2
+	WORD $0x6ee2e403 // fcmgt v3.2d, v0.2d, v2.2d
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	WORD $0x4e080c02 // dup v2.2d, x0
+	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
+	ADD $2, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	CMP R1, R0
+	BGE L13
 	// tail
-	ADD $-2, R3, R2
-	CMP R2, R4
-	CSEL LT, R4, R2, R2
-	SUB R2, R4, R3
-	WORD $0x4e080c62 // dup v2.2d, x3
-	ADD R2<<3, R0, R0
-	FMOVQ (R0), F3
+	ADD $-2, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R2
+	WORD $0x4e080c42 // dup v2.2d, x2
+	ADD R1<<3, R3, R2
+	FMOVQ (R2), F3
 	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
-	WORD $0x4e080c45 // dup v5.2d, x2
+	WORD $0x4e080c25 // dup v5.2d, x1
 	FMOVQ 80(R17), F6
 	WORD $0x4ee63442 // cmgt v2.2d, v2.2d, v6.2d
 	WORD $0x4e621c82 // bic v2.16b, v4.16b, v2.16b
 	WORD $0x6ea21c60 // bit v0.16b, v3.16b, v2.16b
 	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
-	ADD $2, R2, R4
+	ADD $2, R1, R0
 
-L11:
+L13:
 	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
 	FMOVQ 80(R17), F3
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
@@ -2854,32 +2900,42 @@ L11:
 	WORD $0x6ea21c25 // bit v5.16b, v1.16b, v2.16b
 	WORD $0x4ee4bc82 // addp v2.2d, v4.2d, v4.2d
 	WORD $0x4e8518a4 // uzp1 v4.4s, v5.4s, v5.4s
-	WORD $0x0e023c40 // umov w0, v2.h[0]
+	WORD $0x0e023c41 // umov w1, v2.h[0]
 	WORD $0x6e042082 // ext v2.16b, v4.16b, v4.16b, #4
 	WORD $0x6ea26c82 // umin v2.4s, v4.4s, v2.4s
 	WORD $0x0e043c42 // umov w2, v2.s[0]
 	MOVW R2, R2
 	WORD $0x4e080c42 // dup v2.2d, x2
-	ADD R2, R1, R1
+	ADD R2, R4, R3
 	WORD $0x6ee28c21 // cmeq v1.2d, v1.2d, v2.2d
-	AND $1, R0, R0
-	MOVD at_2+16(FP), R3
+	AND $1, R1, R1
+	MOVD at_2+16(FP), R4
 	CMP $0, R2
-	CSEL LT, R3, R1, R1
-	CMP $0, R0
-	BNE L14
+	CSEL LT, R4, R3, R2
+	CMP $0, R1
+	BNE L16
 
-L13:
-	MOVD R4, done+40(FP)
-	MOVD R1, carried1+48(FP)
+L15:
+	MOVD R0, done+40(FP)
+	MOVD R2, carried1+48(FP)
 	FMOVD F3, carried2+56(FP)
 	RET
 
 L2:
 	// head
-	LSR $3, R2, R4
-	WORD $0x4e080c82 // dup v2.2d, x4
-	FMOVQ (R0), F3
+	MOVD x_4+32(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<3, R2, R4
+	NEG R4, R5
+	AND $15, R5, R5
+	FMOVD best_3+24(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	FMOVQ 144(R17), F1
+	CMP $8, R5
+	BLT L3
+	LSR $3, R5, R0
+	WORD $0x4e080c02 // dup v2.2d, x0
+	FMOVQ (R4), F3
 	FMOVD best_3+24(FP), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	WORD $0x6ee3e485 // fcmgt v5.2d, v4.2d, v3.2d
@@ -2890,62 +2946,60 @@ L2:
 	FMOVQ 144(R17), F5
 	WORD $0x4e621ca1 // bic v1.16b, v5.16b, v2.16b
 	VMOV V3.B16, V0.B16
+
+L3:
 	B L1
 
-L14:
+L16:
 	// zeros may tie
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ea11c03 // orr v3.16b, v0.16b, v1.16b
-	B L13
+	B L15
 
 // func kerngen_ArgMax_1float32_neon_c4(count_0 int64, index_1 int64, at_2 int64, best_3 float32, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float32)
 TEXT ·kerngen_ArgMax_1float32_neon_c4(SB), NOSPLIT, $0-60
 	// line 89 in 4 chains of 4 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD x_4+32(FP), R0
-	MOVD index_1+8(FP), R1
-	ADD R1<<2, R0, R0
-	NEG R0, R2
-	AND $15, R2, R2
-	MOVD count_0+0(FP), R3
-	MOVD $0, R4
-	CMP $96, R3
-	CSEL LT, R4, R2, R2
+	MOVD $0, R0
 	FMOVS best_3+24(FP), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ 128(R17), F1
-	CMP $4, R2
+	MOVD count_0+0(FP), R1
+	CMP $96, R1
 	BGE L2
 
 L1:
-	ADD $96, R4, R2
-	CMP R2, R3
-	BLT L3
-	ADD $-15, R3, R2
-	MOVD R4, R5
+	ADD $96, R0, R2
+	CMP R2, R1
+	BLT L5
+	ADD $-15, R1, R2
+	MOVD x_4+32(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<2, R3, R5
+	MOVD R0, R6
 	FMOVS best_3+24(FP), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	FMOVQ 128(R17), F4
 	VMOV V3.B16, V2.B16
-	CMP R2, R5
-	BGE L5
+	CMP R2, R6
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// 4 chains of 4 lanes, for the extreme alone
 	// for i, v := range x {
-	ADD R5<<2, R0, R6
-	FLDPQ (R6), (F5, F6)
+	ADD R6<<2, R5, R7
+	FLDPQ (R7), (F5, F6)
 	// at, best = i, v
 	WORD $0x6ea2e4a7 // fcmgt v7.4s, v5.4s, v2.4s
-	MOVW R5, R7
-	WORD $0x4e040ce8 // dup v8.4s, w7
+	MOVW R6, R8
+	WORD $0x4e040d08 // dup v8.4s, w8
 	WORD $0x6e621ca7 // bsl v7.16b, v5.16b, v2.16b
 	WORD $0x6ea7e4c5 // fcmgt v5.4s, v6.4s, v7.4s
 	WORD $0x6e671cc5 // bsl v5.16b, v6.16b, v7.16b
-	FLDPQ 32(R6), (F6, F7)
+	FLDPQ 32(R7), (F6, F7)
 	WORD $0x6ea5e4c9 // fcmgt v9.4s, v6.4s, v5.4s
 	WORD $0x6e651cc9 // bsl v9.16b, v6.16b, v5.16b
 	WORD $0x6ea9e4e5 // fcmgt v5.4s, v7.4s, v9.4s
@@ -2953,11 +3007,11 @@ L6:
 	WORD $0x6ea3e4a6 // fcmgt v6.4s, v5.4s, v3.4s
 	WORD $0x6ea61ca3 // bit v3.16b, v5.16b, v6.16b
 	WORD $0x6ea61d04 // bit v4.16b, v8.16b, v6.16b
-	ADD $16, R5, R5
-	CMP R2, R5
-	BLT L6
+	ADD $16, R6, R6
+	CMP R2, R6
+	BLT L8
 
-L5:
+L7:
 	WORD $0x6e034062 // ext v2.16b, v3.16b, v3.16b, #8
 	WORD $0x6ea2e465 // fcmgt v5.4s, v3.4s, v2.4s
 	WORD $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
@@ -2974,74 +3028,77 @@ L5:
 	WORD $0x6ea36c42 // umin v2.4s, v2.4s, v3.4s
 	WORD $0x0e043c42 // umov w2, v2.s[0]
 	MOVW R2, R2
-	CMP R2, R4
-	CSEL GT, R4, R2, R2
-	ADD $13, R2, R6
-	CMP R6, R2
-	BGE L7
+	CMP R2, R0
+	CSEL GT, R0, R2, R2
+	ADD $13, R2, R7
+	CMP R7, R2
+	BGE L9
 	NOP
 	PCALIGN $16
 
-L8:
+L10:
 	// the strip that holds the extreme
 	// at, best = i, v
-	MOVW R2, R4
-	WORD $0x4e040c82 // dup v2.4s, w4
+	MOVW R2, R0
+	WORD $0x4e040c02 // dup v2.4s, w0
 	// for i, v := range x {
-	ADD R2<<2, R0, R4
-	FMOVQ (R4), F3
+	ADD R2<<2, R5, R0
+	FMOVQ (R0), F3
 	// if v > best {
 	WORD $0x6ea0e464 // fcmgt v4.4s, v3.4s, v0.4s
 	WORD $0x6ea41c60 // bit v0.16b, v3.16b, v4.16b
 	WORD $0x6ea41c41 // bit v1.16b, v2.16b, v4.16b
 	ADD $4, R2, R2
-	CMP R6, R2
-	BLT L8
+	CMP R7, R2
+	BLT L10
 
-L7:
-	MOVD R5, R4
+L9:
+	MOVD R6, R0
 
-L3:
-	ADD $-3, R3, R2
-	CMP R2, R4
-	BGE L9
+L5:
+	ADD $-3, R1, R2
+	MOVD x_4+32(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<2, R3, R3
+	CMP R2, R0
+	BGE L11
 
-L10:
+L12:
 	// 1 chain of 4 lanes
-	MOVW R4, R5
+	MOVW R0, R5
 	WORD $0x4e040ca2 // dup v2.4s, w5
-	ADD R4<<2, R0, R5
+	ADD R0<<2, R3, R5
 	FMOVQ (R5), F3
 	WORD $0x6ea0e464 // fcmgt v4.4s, v3.4s, v0.4s
 	WORD $0x6ea41c60 // bit v0.16b, v3.16b, v4.16b
 	WORD $0x6ea41c41 // bit v1.16b, v2.16b, v4.16b
-	ADD $4, R4, R4
-	CMP R2, R4
-	BLT L10
+	ADD $4, R0, R0
+	CMP R2, R0
+	BLT L12
 
-L9:
-	CMP R3, R4
-	BGE L11
+L11:
+	CMP R1, R0
+	BGE L13
 	// tail
-	ADD $-4, R3, R2
-	CMP R2, R4
-	CSEL LT, R4, R2, R2
-	SUB R2, R4, R3
-	MOVW R3, R3
-	WORD $0x4e040c62 // dup v2.4s, w3
-	ADD R2<<2, R0, R0
-	FMOVQ (R0), F3
+	ADD $-4, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R2
+	MOVW R2, R2
+	WORD $0x4e040c42 // dup v2.4s, w2
+	ADD R1<<2, R3, R2
+	FMOVQ (R2), F3
 	WORD $0x6ea0e464 // fcmgt v4.4s, v3.4s, v0.4s
-	MOVW R2, R0
-	WORD $0x4e040c05 // dup v5.4s, w0
+	MOVW R1, R2
+	WORD $0x4e040c45 // dup v5.4s, w2
 	FMOVQ 16(R17), F6
 	WORD $0x4ea63442 // cmgt v2.4s, v2.4s, v6.4s
 	WORD $0x4e621c82 // bic v2.16b, v4.16b, v2.16b
 	WORD $0x6ea21c60 // bit v0.16b, v3.16b, v2.16b
 	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
-	ADD $4, R2, R4
+	ADD $4, R1, R0
 
-L11:
+L13:
 	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
 	FMOVQ 16(R17), F3
 	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
@@ -3062,33 +3119,43 @@ L11:
 	WORD $0x6e0540a3 // ext v3.16b, v5.16b, v5.16b, #8
 	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
 	WORD $0x6ea36ca3 // umin v3.4s, v5.4s, v3.4s
-	WORD $0x0e023c40 // umov w0, v2.h[0]
+	WORD $0x0e023c41 // umov w1, v2.h[0]
 	WORD $0x6e032062 // ext v2.16b, v3.16b, v3.16b, #4
 	WORD $0x6ea26c62 // umin v2.4s, v3.4s, v2.4s
 	WORD $0x0e043c42 // umov w2, v2.s[0]
 	MOVW R2, R2
 	WORD $0x4e040c42 // dup v2.4s, w2
-	ADD R2, R1, R1
+	ADD R2, R4, R3
 	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
-	AND $1, R0, R0
-	MOVD at_2+16(FP), R3
+	AND $1, R1, R1
+	MOVD at_2+16(FP), R4
 	CMP $0, R2
-	CSEL LT, R3, R1, R1
-	CMP $0, R0
-	BNE L14
+	CSEL LT, R4, R3, R2
+	CMP $0, R1
+	BNE L16
 
-L13:
-	MOVD R4, done+40(FP)
-	MOVD R1, carried1+48(FP)
+L15:
+	MOVD R0, done+40(FP)
+	MOVD R2, carried1+48(FP)
 	FMOVS F4, carried2+56(FP)
 	RET
 
 L2:
 	// head
-	LSR $2, R2, R4
-	MOVW R4, R2
-	WORD $0x4e040c42 // dup v2.4s, w2
-	FMOVQ (R0), F3
+	MOVD x_4+32(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<2, R2, R4
+	NEG R4, R5
+	AND $15, R5, R5
+	FMOVS best_3+24(FP), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVQ 128(R17), F1
+	CMP $4, R5
+	BLT L3
+	LSR $2, R5, R0
+	MOVW R0, R5
+	WORD $0x4e040ca2 // dup v2.4s, w5
+	FMOVQ (R4), F3
 	FMOVS best_3+24(FP), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
@@ -3099,75 +3166,73 @@ L2:
 	FMOVQ 128(R17), F5
 	WORD $0x4e621ca1 // bic v1.16b, v5.16b, v2.16b
 	VMOV V3.B16, V0.B16
+
+L3:
 	B L1
 
-L14:
+L16:
 	// zeros may tie
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea11c04 // orr v4.16b, v0.16b, v1.16b
-	B L13
+	B L15
 
 // func kerngen_ArgMax_1float64_neon_c4(count_0 int64, index_1 int64, at_2 int64, best_3 float64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float64)
 TEXT ·kerngen_ArgMax_1float64_neon_c4(SB), NOSPLIT, $0-64
 	// line 89 in 4 chains of 2 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD x_4+32(FP), R0
-	MOVD index_1+8(FP), R1
-	ADD R1<<3, R0, R0
-	NEG R0, R2
-	AND $15, R2, R2
-	MOVD count_0+0(FP), R3
-	MOVD $0, R4
-	CMP $48, R3
-	CSEL LT, R4, R2, R2
+	MOVD $0, R0
 	FMOVD best_3+24(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	FMOVQ 144(R17), F1
-	CMP $8, R2
+	MOVD count_0+0(FP), R1
+	CMP $48, R1
 	BGE L2
 
 L1:
-	ADD $48, R4, R2
-	CMP R2, R3
-	BLT L3
-	ADD $-7, R3, R2
-	MOVD R4, R5
+	ADD $48, R0, R2
+	CMP R2, R1
+	BLT L5
+	ADD $-7, R1, R2
+	MOVD x_4+32(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<3, R3, R5
+	MOVD R0, R6
 	FMOVD best_3+24(FP), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	FMOVQ 144(R17), F4
 	VMOV V3.B16, V2.B16
-	CMP R2, R5
-	BGE L5
+	CMP R2, R6
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// 4 chains of 2 lanes, for the extreme alone
 	// for i, v := range x {
-	ADD R5<<3, R0, R6
-	FLDPQ (R6), (F5, F6)
+	ADD R6<<3, R5, R7
+	FLDPQ (R7), (F5, F6)
 	// at, best = i, v
 	WORD $0x6ee2e4a7 // fcmgt v7.2d, v5.2d, v2.2d
 	WORD $0x6e621ca7 // bsl v7.16b, v5.16b, v2.16b
 	WORD $0x6ee7e4c5 // fcmgt v5.2d, v6.2d, v7.2d
 	WORD $0x6e671cc5 // bsl v5.16b, v6.16b, v7.16b
-	FLDPQ 32(R6), (F6, F7)
+	FLDPQ 32(R7), (F6, F7)
 	WORD $0x6ee5e4c8 // fcmgt v8.2d, v6.2d, v5.2d
 	WORD $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
 	WORD $0x6ee8e4e5 // fcmgt v5.2d, v7.2d, v8.2d
 	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
 	WORD $0x6ee3e4a6 // fcmgt v6.2d, v5.2d, v3.2d
 	WORD $0x6ea61ca3 // bit v3.16b, v5.16b, v6.16b
-	WORD $0x4e080ca5 // dup v5.2d, x5
+	WORD $0x4e080cc5 // dup v5.2d, x6
 	WORD $0x6ea61ca4 // bit v4.16b, v5.16b, v6.16b
-	ADD $8, R5, R5
-	CMP R2, R5
-	BLT L6
+	ADD $8, R6, R6
+	CMP R2, R6
+	BLT L8
 
-L5:
+L7:
 	WORD $0x6e034062 // ext v2.16b, v3.16b, v3.16b, #8
 	WORD $0x6ee2e465 // fcmgt v5.2d, v3.2d, v2.2d
 	WORD $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
@@ -3180,19 +3245,19 @@ L5:
 	WORD $0x6ea36c42 // umin v2.4s, v2.4s, v3.4s
 	WORD $0x0e043c42 // umov w2, v2.s[0]
 	MOVW R2, R2
-	CMP R2, R4
-	CSEL GT, R4, R2, R2
-	ADD $7, R2, R6
-	CMP R6, R2
-	BGE L7
+	CMP R2, R0
+	CSEL GT, R0, R2, R2
+	ADD $7, R2, R7
+	CMP R7, R2
+	BGE L9
 	NOP
 	PCALIGN $16
 
-L8:
+L10:
 	// the strip that holds the extreme
 	// for i, v := range x {
-	ADD R2<<3, R0, R4
-	FMOVQ (R4), F2
+	ADD R2<<3, R5, R0
+	FMOVQ (R0), F2
 	// if v > best {
 	WORD $0x6ee0e443 // fcmgt v3.2d, v2.2d, v0.2d
 	// at, best = i, v
@@ -3200,50 +3265,53 @@ L8:
 	WORD $0x4e080c42 // dup v2.2d, x2
 	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
 	ADD $2, R2, R2
-	CMP R6, R2
-	BLT L8
-
-L7:
-	MOVD R5, R4
-
-L3:
-	ADD $-1, R3, R2
-	CMP R2, R4
-	BGE L9
-
-L10:
-	// 1 chain of 2 lanes
-	ADD R4<<3, R0, R5
-	FMOVQ (R5), F2
-	WORD $0x6ee0e443 // fcmgt v3.2d, v2.2d, v0.2d
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	WORD $0x4e080c82 // dup v2.2d, x4
-	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
-	ADD $2, R4, R4
-	CMP R2, R4
+	CMP R7, R2
 	BLT L10
 
 L9:
-	CMP R3, R4
+	MOVD R6, R0
+
+L5:
+	ADD $-1, R1, R2
+	MOVD x_4+32(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<3, R3, R3
+	CMP R2, R0
 	BGE L11
+
+L12:
+	// 1 chain of 2 lanes
+	ADD R0<<3, R3, R5
+	FMOVQ (R5), F2
+	WORD $0x6ee0e443 // fcmgt v3.2d, v2.2d, v0.2d
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	WORD $0x4e080c02 // dup v2.2d, x0
+	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
+	ADD $2, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	CMP R1, R0
+	BGE L13
 	// tail
-	ADD $-2, R3, R2
-	CMP R2, R4
-	CSEL LT, R4, R2, R2
-	SUB R2, R4, R3
-	WORD $0x4e080c62 // dup v2.2d, x3
-	ADD R2<<3, R0, R0
-	FMOVQ (R0), F3
+	ADD $-2, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R2
+	WORD $0x4e080c42 // dup v2.2d, x2
+	ADD R1<<3, R3, R2
+	FMOVQ (R2), F3
 	WORD $0x6ee0e464 // fcmgt v4.2d, v3.2d, v0.2d
-	WORD $0x4e080c45 // dup v5.2d, x2
+	WORD $0x4e080c25 // dup v5.2d, x1
 	FMOVQ 80(R17), F6
 	WORD $0x4ee63442 // cmgt v2.2d, v2.2d, v6.2d
 	WORD $0x4e621c82 // bic v2.16b, v4.16b, v2.16b
 	WORD $0x6ea21c60 // bit v0.16b, v3.16b, v2.16b
 	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
-	ADD $2, R2, R4
+	ADD $2, R1, R0
 
-L11:
+L13:
 	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
 	FMOVQ 80(R17), F3
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
@@ -3259,32 +3327,42 @@ L11:
 	WORD $0x6ea21c25 // bit v5.16b, v1.16b, v2.16b
 	WORD $0x4ee4bc82 // addp v2.2d, v4.2d, v4.2d
 	WORD $0x4e8518a4 // uzp1 v4.4s, v5.4s, v5.4s
-	WORD $0x0e023c40 // umov w0, v2.h[0]
+	WORD $0x0e023c41 // umov w1, v2.h[0]
 	WORD $0x6e042082 // ext v2.16b, v4.16b, v4.16b, #4
 	WORD $0x6ea26c82 // umin v2.4s, v4.4s, v2.4s
 	WORD $0x0e043c42 // umov w2, v2.s[0]
 	MOVW R2, R2
 	WORD $0x4e080c42 // dup v2.2d, x2
-	ADD R2, R1, R1
+	ADD R2, R4, R3
 	WORD $0x6ee28c21 // cmeq v1.2d, v1.2d, v2.2d
-	AND $1, R0, R0
-	MOVD at_2+16(FP), R3
+	AND $1, R1, R1
+	MOVD at_2+16(FP), R4
 	CMP $0, R2
-	CSEL LT, R3, R1, R1
-	CMP $0, R0
-	BNE L14
+	CSEL LT, R4, R3, R2
+	CMP $0, R1
+	BNE L16
 
-L13:
-	MOVD R4, done+40(FP)
-	MOVD R1, carried1+48(FP)
+L15:
+	MOVD R0, done+40(FP)
+	MOVD R2, carried1+48(FP)
 	FMOVD F3, carried2+56(FP)
 	RET
 
 L2:
 	// head
-	LSR $3, R2, R4
-	WORD $0x4e080c82 // dup v2.2d, x4
-	FMOVQ (R0), F3
+	MOVD x_4+32(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<3, R2, R4
+	NEG R4, R5
+	AND $15, R5, R5
+	FMOVD best_3+24(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	FMOVQ 144(R17), F1
+	CMP $8, R5
+	BLT L3
+	LSR $3, R5, R0
+	WORD $0x4e080c02 // dup v2.2d, x0
+	FMOVQ (R4), F3
 	FMOVD best_3+24(FP), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	WORD $0x6ee4e465 // fcmgt v5.2d, v3.2d, v4.2d
@@ -3295,14 +3373,16 @@ L2:
 	FMOVQ 144(R17), F5
 	WORD $0x4e621ca1 // bic v1.16b, v5.16b, v2.16b
 	VMOV V3.B16, V0.B16
+
+L3:
 	B L1
 
-L14:
+L16:
 	// zeros may tie
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ea11c03 // orr v3.16b, v0.16b, v1.16b
-	B L13
+	B L15
 
 // func kerngen_CumSum_1float32_neon_c12(count_0 int64, index_1 int64, s_2 float32, x_3 kerngenPointer, dst_4 kerngenPointer) (done int64, carried1 float32)
 TEXT ·kerngen_CumSum_1float32_neon_c12(SB), NOSPLIT, $0-52

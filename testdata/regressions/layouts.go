@@ -127,3 +127,17 @@ func fieldChangedInLoop(pairs []couple, weights []int32) {
 		pairs[i].x = sum + 5
 	}
 }
+
+// The mask of the sparse store holds zeros, from which the sums must not be started.
+//
+//kerngen:kernel
+func sumsBesideSparseStore(a, b []int32, n int) (s, t int) {
+	for i := range n {
+		if b[4*i+2] > 5 {
+			a[4*i+3] = b[4*i+2]
+		}
+		s += int(b[4*i])
+		t += int(b[4*i+1])
+	}
+	return s, t
+}

@@ -47,7 +47,8 @@ func OfPlain(f, unexpanded *ir.Func) Plain {
 	return p
 }
 
-// hiddenCycles prices a loop's calls of package math, and its invariant products and quotients, which Go does not hoist.
+// hiddenCycles prices a loop's calls of package math, and its invariant products and quotients,
+// which Go does not hoist.
 func hiddenCycles(loop *ir.Value) (cycles float64) {
 	always, seen := alwaysNeeded(loop), map[*ir.Value]bool{}
 	var visit func(v *ir.Value)

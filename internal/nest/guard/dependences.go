@@ -62,7 +62,8 @@ func (g *Guard) requireOwn(s *depend.Stream, window *ir.Value) {
 	if !s.Regular(window) || s.Lagging || g.Roles[window] == ir.Parallel && !analysis.Affine(s.Base) {
 		// Lanes scatter in order, which is enough for one store that nothing reads. A filter stores to no cell twice.
 		_, outputs := analysis.Filter(store, g.Polys, analysis.Classify(window))
-		if len(s.Accesses) > max(len(outputs), 1) || store.Block != window.Body || g.Roles[window] != ir.Vectorised || !lockstep {
+		alone := len(s.Accesses) <= max(len(outputs), 1)
+		if !alone || store.Block != window.Body || g.Roles[window] != ir.Vectorised || !lockstep {
 			diag.Refuse(store.Pos, "two iterations may use the same element here, since its index is "+
 				"not a fixed multiple of each loop's")
 		} else if !analysis.Varying(window)[store] {
@@ -75,7 +76,8 @@ func (g *Guard) requireOwn(s *depend.Stream, window *ir.Value) {
 	for _, store := range s.Stores() {
 		for b := store.Block; b != window.Block; b = b.Parent {
 			// A tile updates a cell that its rows share row by row.
-			inTurn := g.Roles[b.Owner] == ir.Jammed && b == store.Block.Parent && analysis.SharedUpdate(store, g.Polys) != nil
+			inTurn := g.Roles[b.Owner] == ir.Jammed && b == store.Block.Parent &&
+				analysis.SharedUpdate(store, g.Polys) != nil
 			switch {
 			case !together(b.Owner) || movesWith(dims, b.Owner) || inTurn:
 			case b == store.Block:

@@ -87,7 +87,8 @@ func (g driver) checkOverlaps(nest *form.Nest) {
 	before := g.Count
 	g.RequireLegal(depend.Of(g.Func, g.Offsets))
 	if g.mayDecline() && !g.Options.ShapesVectors() && g.AlwaysMeets(before) {
-		diag.Refuse(g.Root().Pos, "iterations that would run together use the same elements, or ones that lie among them")
+		diag.Refuse(g.Root().Pos,
+			"iterations that would run together use the same elements, or ones that lie among them")
 	}
 	if g.Stutters && !g.Root().Body.Has(ir.OpLoop) && g.mayDecline() {
 		// Runs that an overlap keeps cutting short each cost a call, and a whole guard.

@@ -144,7 +144,8 @@ func (o *Outliner) rewrite(v *ir.Value) *ir.Value {
 		other := analysis.Dependents(v, slices.DeleteFunc(slices.Clone(values), func(u *ir.Value) bool {
 			return u.Pure() && !u.Reads() || o.g.Roles.Distributed(u)
 		})...)
-		o.copyLoop(v, ir.Sequential, slices.DeleteFunc(slices.Clone(values), func(u *ir.Value) bool { return other[u] }))
+		own := slices.DeleteFunc(slices.Clone(values), func(u *ir.Value) bool { return other[u] })
+		o.copyLoop(v, ir.Sequential, own)
 	}
 	return o.SetResults(v, o.copyLoop(v, o.g.Roles[v], slices.DeleteFunc(values, o.g.Roles.Distributed)))
 }

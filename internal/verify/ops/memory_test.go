@@ -125,7 +125,8 @@ func (all *catalogue) groups() {
 				if long := fields * bytes; long%all.vectorBytes == 0 {
 					all.add(fmt.Sprint("interleave of ", fields), k, bytes/k.Size(), func(c *testCase) value {
 						t := ir.Type{Kind: k, Lanes: fields * c.lanes}
-						c.write(ir.Value{Op: ir.OpStore}, long, c.True(), c.make(ir.OpInterleave, t, 0, c.fields(k, fields)...))
+						all := c.make(ir.OpInterleave, t, 0, c.fields(k, fields)...)
+						c.write(ir.Value{Op: ir.OpStore}, long, c.True(), all)
 						return nil
 					})
 				}
@@ -157,7 +158,8 @@ func (all *catalogue) columns() {
 				return nil
 			})
 			all.add("storecolumns", k, bytes/k.Size(), func(c *testCase) value {
-				c.write(ir.Value{Op: ir.OpStoreColumns}, c.lanes*pitch, append([]value{c.Int(pitch)}, c.fields(k, n)...)...)
+				args := append([]value{c.Int(pitch)}, c.fields(k, n)...)
+				c.write(ir.Value{Op: ir.OpStoreColumns}, c.lanes*pitch, args...)
 				return nil
 			})
 		}

@@ -24,9 +24,11 @@ var grids = family{phrases: matrixPhrases, floats: true, spare: 2, shapes: []sha
 	// The rows of a tile update the same cells, in one of several loops.
 	{2, "ALL_I {\nvar s T\nALL_J {\ns += TERM\n«|VEC[j] SET TERM»\n}\nMAT[i] = s\nALL_J {\n" +
 		"«VEC[j] += T(s * SRC[IJ])|VEC[j] = max(VEC[j], TERM) - s|VEC[j«||-1»] -= s + TERM»\n}\n}"},
-	{2, "ALL_I {\nvar s T\nALL_J {\nVEC[j] «+=|-=|^=» TERM\ns += «TERM|TERM|VEC[j]»\n}\n«MAT[i]|VEC[i&1]|VEC[i]» = s\n}"},
+	{2, "ALL_I {\nvar s T\nALL_J {\nVEC[j] «+=|-=|^=» TERM\ns += «TERM|TERM|VEC[j]»\n}\n" +
+		"«MAT[i]|VEC[i&1]|VEC[i]» = s\n}"},
 	// One loop goes down the columns, and the next along the rows.
-	{2, "for i := 1; i < Q; i++ {\nALL_J {\nMAT[j*P+i] = MAT[(j-1)*P+i] + «TERM|VEC[j]»\n}\n«|VEC[i] = W[i]»\nALL_J {\n" +
+	{2, "for i := 1; i < Q; i++ {\nALL_J {\nMAT[j*P+i] = MAT[(j-1)*P+i] + «TERM|VEC[j]»\n}\n" +
+		"«|VEC[i] = W[i]»\nALL_J {\n" +
 		"«TWIN|TWIN|MAT»[i*P+j] SET «TWIN[(i-1)*P+j]|TERM|MAT[i*P+j]»\n}\n}"},
 	// A row needs the one before.
 	{2, "for i := 1; i < Q; i++ {\nALL_J {\nMAT[i*P+j] = MAT[(i-1)*P+j«|-1|+1»] + «TERM|MAT[i*P+j-1]»\n}\n}"},

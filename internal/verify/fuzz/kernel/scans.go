@@ -21,20 +21,24 @@ var scans = family{
 		{1, "u, v := A, B\nfor i := range N {\nif X[i] > u {\nu, v = X[i], u\n} else if X[i] > v {\nv = X[i]\n}\n}\n" +
 			"OUT[0], R = u, v"},
 		// A sum that is bounded from one side, near where it would wrap.
-		{1, "type wide = WIDE\nd := wide(«0|A»)\nfor i := range N {\nd = «min|max»(d «+|-» SMALL, BOUND)«|| + SMALL»\n" +
+		{1, "type wide = WIDE\nd := wide(«0|A»)\nfor i := range N {\n" +
+			"d = «min|max»(d «+|-» SMALL, BOUND)«|| + SMALL»\n" +
 			"«OUT[i] = T(d)|R = max(R, T(d)+X[i])|_ = i»\n}\nR += T(d)"},
 		{1, "type wide = WIDE\nvar d wide\nfor i := range N {\nif FRESH {\nd «= BOUND|+= SMALL»\n}\n" +
 			"if d += SMALL; d < BOUND {\nd = «0|BOUND»\n}\nOUT[i] = T(d)\n}"},
 		// As many sums as the lag, which may be a variable.
 		{1, "for i := 8; i < N; i++ {\nOUT[i] «+=|^=|= X[i] +|= -X[i] +» OUT[i-«2|3|4|5|7»]\n«||R += OUT[i-«1|2»]»\n}"},
-		{1, "u, v, w := A, B, A\nfor i := range N {\nOUT[i] = «u|v|w»\nu, v, w = «w + X[i]|max(w, X[i])|w + v», u, v\n}\n" +
+		{1, "u, v, w := A, B, A\nfor i := range N {\nOUT[i] = «u|v|w»\n" +
+			"u, v, w = «w + X[i]|max(w, X[i])|w + v», u, v\n}\n" +
 			"R = u - v*3 + w*5"},
 		{1, "type narrow = uint«8|16»\nvar u, v, w, x, y narrow\nfor i := range N {\n" +
 			"u, v, w, x, y = y+narrow(X[i]^1), u, v, w, x\nOUT[i] = T(«u|w»)\n}\nR = T(v) + T(y)"},
 		{1, "for i := STEP; i < N; i++ {\nOUT[i] += OUT[i-STEP]\n}"},
 		// An iteration has several outputs.
-		{1, "k := 0\nfor i := range N / «2|3» {\n«|PUT»\nif FRESH {\nPUT\n«|PUT|if X[i] > A {\nPUT\n}»\n}\n}\nR = T(k)"},
-		{1, "k := 0\nfor i := range N / 4 {\nif FRESH {\nOUT[k], OUT[k+«1|1|2»] = X[i], Y[i]\nk += «2|2|3»\n} else {\n" +
+		{1, "k := 0\nfor i := range N / «2|3» {\n«|PUT»\nif FRESH {\nPUT\n«|PUT|if X[i] > A {\n" +
+			"PUT\n}»\n}\n}\nR = T(k)"},
+		{1, "k := 0\nfor i := range N / 4 {\nif FRESH {\nOUT[k], OUT[k+«1|1|2»] = X[i], Y[i]\n" +
+			"k += «2|2|3»\n} else {\n" +
 			"PUT\n}\n«||AUX[i] = T(k)»\n}\nR = T(k)"},
 	},
 }

@@ -27,8 +27,10 @@ var serial = family{
 		{1, "FOR_I {\nOUT[K] = «X[i] - OUT[K]|OUT[K]>>1 ^ X[i]|X[i] &^ OUT[K]»\n«|AUX[i] = OUT[K]»\n}"},
 		{1, "for i := 2; i < N-2; i++ {\nR = X[i-2] + X[i-1] + X[i+1] + X[i+2] + Y[i-1] + Y[i] + Y[i+1] - R\n}"},
 		// Lanes pay for what is not on the cycle.
-		{1, "u := A\nFOR_I {\n«|u = X[i-i%2]»\nOUT[i] = COSTLY + u\nR = NEXT\n«|u += R|u = max(u, R)|u = R»\n}\nR += u"},
-		{1, "u := A\nFOR_I {\n«if SELDOM {\nbreak\n}||»\nu, R = «X[i]|u + X[i]|R», «NEXT|R>>1 - u»\nAUX[i] = COSTLY\n}\nR += u"},
+		{1, "u := A\nFOR_I {\n«|u = X[i-i%2]»\nOUT[i] = COSTLY + u\nR = NEXT\n" +
+			"«|u += R|u = max(u, R)|u = R»\n}\nR += u"},
+		{1, "u := A\nFOR_I {\n«if SELDOM {\nbreak\n}||»\n" +
+			"u, R = «X[i]|u + X[i]|R», «NEXT|R>>1 - u»\nAUX[i] = COSTLY\n}\nR += u"},
 		// Labels, and loops with no condition.
 		{1, "scan:\nFOR_I {\nswitch {\ncase SELDOM:\nbreak scan\ncase X[i] > A:\ncontinue scan\n}\nOUT[i] = NEXT\n}"},
 		{1, "i := 0\nfor {\nif i >= N {\nbreak\n}\nOUT[i] = NEXT\ni++\n}\nR += T(i)"},
