@@ -30,12 +30,17 @@ type fixedPoints map[*ir.Value]fixedPoint
 // AvoidFloats computes in integers what goes from integers to integers by way of floats that never
 // round, such as int(math.Abs(float64(a) - float64(b))). No rule can see both ends of such a path.
 func AvoidFloats(f *ir.Func) *ir.Func {
-	exact, ranges, values := fixedPoints{}, analysis.NewRanges(), slices.Collect(f.Body.All())
-	for _, v := range values {
-		if x, ok := exact.derive(v, ranges); ok {
-			exact[v] = x
-		}
+	exact := findFixedPoints(f)
+	if f.Body.Any(exact.isInRange) {
+		f = opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
+			if exact.isInRange(v) {
+				return r.True()
+			}
+			return nil
+		})
+		exact = findFixedPoints(f)
 	}
+	values := slices.Collect(f.Body.All())
 	// Floats that are needed anyway serve their other users too.
 	needed, users := map[*ir.Value]bool{}, f.Users()
 	isNeeded := func(v *ir.Value) bool { return needed[v] }
@@ -66,6 +71,25 @@ func AvoidFloats(f *ir.Func) *ir.Func {
 		}
 		return nil
 	})
+}
+
+func findFixedPoints(f *ir.Func) fixedPoints {
+	exact, ranges := fixedPoints{}, analysis.NewRanges()
+	for v := range f.Body.All() {
+		if x, ok := exact.derive(v, ranges); ok {
+			exact[v] = x
+		}
+	}
+	return exact
+}
+
+// isInRange reports whether v tests that an exact float is below a limit that none reaches, as conversions do.
+func (exact fixedPoints) isInRange(v *ir.Value) bool {
+	if v.Op != ir.OpLt || v.Args[1].Op != ir.OpConst {
+		return false
+	}
+	_, ok := exact[v.Args[0]]
+	return ok && v.Args[1].Kind().Decode(v.Args[1].Imm) >= 1<<53
 }
 
 // operands returns the float operands of v with a common fraction, and whether all are exact.

@@ -49,7 +49,7 @@ var plantedFaults = []planted{
 		"if loadsFirst && !a.Lagging", "if !a.Lagging"},
 	{"span leaves out the last element", "nest/guard/spans.go", "first, above), s.Hi)", "first, above), s.Lo)"},
 	{"fixed distance is one too long", "nest/guard/dependences.go", "g.Int(distance))", "g.Int(distance+1))"},
-	{"rows may overlap", "nest/guard/dependences.go", "g.Require(own)", ""},
+	{"rows may overlap", "nest/guard/dependences.go", "g.requireWithinArray(own)", ""},
 	{"two stores are not compared", "depend/depend.go", "(i < j || !b.Stored)", "!b.Stored"},
 	{"conditional store is forwarded", "nest/memory/forward.go",
 		"s != nil && s.cond.Is(1) {\n\t\treturn s.value", "s != nil {\n\t\treturn s.value"},

@@ -38,6 +38,9 @@ var hazards = family{spare: 1700, shapes: []shape{
 		"rest := texts[:N%41]\nfor i := range rest {\nfor j := range N & 31 {\nR += T(rest[i].name[j])\n}\n}"},
 	// The index is compared with itself, by way of the data.
 	{1, "for i := range N {\nif v := int(LONGS[i]); v+i > v {\nOUT[i] = A\n}\n}"},
+	// A store to one field, beside sums of others.
+	{1, "var u, v T\nfor i := range N / 4 {\nif X[4*i+2] > A {\nOUT[4*i+«3|0|1»] = X[4*i+2]\n}\n" +
+		"u += X[4*i]\nv += X[4*i+«1|3»]\n}\nR = u ^ v"},
 	// Fields of a stream that may straddle its groups.
 	{1, "for i := range N / 4 {\nu, v, w := OUT[4*i], OUT[4*i+2], OUT[4*i+4]\n" +
 		"OUT[4*i+«3|3|3|NEAR»] = u + v\nOUT[4*i+5] = w\n}"},
