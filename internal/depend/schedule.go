@@ -35,7 +35,9 @@ func (s Schedule) Window(v, inside *ir.Value) (window *ir.Value) {
 			window = b.Owner
 		}
 		if s.Distributed(b.Owner) {
-			break
+			if b = b.Parent; b.Owner == inside { // the copy of that loop keeps its order
+				break
+			}
 		}
 	}
 	return window

@@ -13,7 +13,8 @@ func (w *widener) overwrittenIn(l *layout, v *ir.Value) int64 {
 	r := l.routes[v]
 	isWhole := func(u *ir.Value) bool { return u.Writes() && u.Args[2].Is(1) && u.AccessKind() == v.AccessKind() }
 	isOther := func(u *ir.Value) bool { return u.IsAccess() && u.Args[0] == v.Args[0] && !slices.Contains(r.peers, u) }
-	if r.kind != contiguous || l.width == 1 || l.loop.Body.Has(ir.OpLoop) || analysis.Stops(l.loop) ||
+	// Holding iterations back for the tail would change how a float sum is grouped.
+	if r.kind != contiguous || l.width == 1 || l.regroups || l.loop.Body.Has(ir.OpLoop) || analysis.Stops(l.loop) ||
 		slices.ContainsFunc(r.peers, func(u *ir.Value) bool { return !isWhole(u) }) || l.loop.Body.Any(isOther) {
 		return 0
 	}

@@ -489,3 +489,13 @@ func addLookedUp[T int | int64](y, x, table []T) {
 		y[i] += table[x[i]]
 	}
 }
+
+// The condition panics in its last evaluation if the length is odd.
+//
+//kerngen:kernel
+func checkInCondition(a []int32) (s int32) {
+	for i := 0; len(a[i:]) > 0; i += 2 {
+		s += a[i] * a[i]
+	}
+	return s
+}

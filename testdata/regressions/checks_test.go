@@ -180,3 +180,9 @@ func TestLoadStaysInItsTriangle(t *testing.T) {
 		f(make([]int32, 200), lastOf[int32](t, 100), make([]int32, 100), 100)
 	})
 }
+
+func TestLastEvaluationOfAConditionPanics(t *testing.T) {
+	if text := panicOf(func() { CheckInCondition(make([]int32, 89)) }); !strings.Contains(text, "[90:89]") {
+		t.Errorf("got %s", text)
+	}
+}

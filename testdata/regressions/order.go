@@ -355,3 +355,19 @@ func hashBesideProduct(c, a, b, s []int32, n int) {
 		}
 	}
 }
+
+// Each t updates rows of b that the one before has, so it must not be tiled unchecked.
+//
+//kerngen:kernel
+func distributedInLoop(a, b, c []int32, n, m, p, q int) {
+	for t := range q {
+		for i := 1; i < n; i++ {
+			for j := range m {
+				a[(t*m+j)*p+i] = a[(t*m+j)*p+i]*3 + c[j]
+			}
+			for j := range m {
+				b[(i+t)*p+j] = b[(i+t)*p+j]*3 + c[j] + int32(t)
+			}
+		}
+	}
+}

@@ -111,3 +111,13 @@ func TestCellsInRegistersStayCoherent(t *testing.T) {
 		}
 	}
 }
+
+func TestDistributedLoopKeepsTheOrderOfThoseAroundIt(t *testing.T) {
+	const n, m, p, q = 26, 36, 40, 40
+	a, c := make([]int32, q*m*p), slices.Repeat([]int32{5}, m)
+	want, got := make([]int32, (n+q)*p), make([]int32, (n+q)*p)
+	distributedInLoop(a, want, c, n, m, p, q)
+	if DistributedInLoop(a, got, c, n, m, p, q); !slices.Equal(got, want) {
+		t.Error("the rows of b differ")
+	}
+}

@@ -74,3 +74,15 @@ func secondOrder(p, x []float32) {
 		p[i] = p[i-1] + x[i] - p[i-2]
 	}
 }
+
+// The first store is overwritten, which must not change how the sum is grouped.
+//
+//kerngen:kernel reproducible
+func sumBesideDeadStore(d, x, y []float32, n int) (s float32) {
+	for i := range n {
+		d[i+2] = x[i] * y[i]
+		d[i] = x[i] - y[i]
+		s += x[i]
+	}
+	return s
+}

@@ -109,7 +109,10 @@ func (s *scheduler) choices(loop *ir.Value) (all []choice) {
 		all = s.choices(children[0])
 	}
 	for _, c := range slices.Clone(all) {
-		hinders := func(inner *ir.Value) bool { return c.roles[inner] != ir.Vectorised || !canJam(loop, inner) }
+		hinders := func(inner *ir.Value) bool {
+			return c.roles[inner] != ir.Vectorised || !canJam(loop, inner) ||
+				slices.ContainsFunc(inner.Body.Loops(), c.roles.Distributed)
+		}
 		if !slices.ContainsFunc(children, hinders) {
 			jammed := maps.Clone(c.roles)
 			jammed[loop] = ir.Jammed

@@ -46,7 +46,9 @@ func FindLimits(f *ir.Func, triangles bool) *ir.Func {
 			return nil
 		}
 		limit, exit := r.Of(v.Limit()), v.Body.Each(ir.OpBreak)[0]
-		whole, complete := true, v == root
+		// A check in the condition may fail in its last evaluation, which only the plain loop makes.
+		header := v.Body.Values[:slices.Index(v.Body.Values, exit)]
+		whole, complete := true, v == root && !slices.ContainsFunc(header, (*ir.Value).HasEffect)
 		for _, term := range analysis.Conjuncts(exit.Args[0], true) {
 			b, ok := asBound(term, v, polys)
 			if !ok || v != root && !headerSurvives(r, exit, term) {

@@ -30,6 +30,8 @@ var grids = family{phrases: matrixPhrases, floats: true, spare: 2, shapes: []sha
 	{2, "for i := 1; i < Q; i++ {\nALL_J {\nMAT[j*P+i] = MAT[(j-1)*P+i] + «TERM|VEC[j]»\n}\n" +
 		"«|VEC[i] = W[i]»\nALL_J {\n" +
 		"«TWIN|TWIN|MAT»[i*P+j] SET «TWIN[(i-1)*P+j]|TERM|MAT[i*P+j]»\n}\n}"},
+	{1, "for t := range 6 {\nfor i := 1; i < Q/8; i++ {\nALL_J {\nMAT[j*P+t*(Q/8)+i] += VEC[j]\n}\n" +
+		"ALL_J {\nTWIN[(i+t)*P+j] = TWIN[(i+t)*P+j]*3 + T(t)\n}\n}\n}"},
 	// A row needs the one before.
 	{2, "for i := 1; i < Q; i++ {\nALL_J {\nMAT[i*P+j] = MAT[(i-1)*P+j«|-1|+1»] + «TERM|MAT[i*P+j-1]»\n}\n}"},
 	{2, "for i := LAG; i < Q; i++ {\nALL_J {\nMAT[i*P+j] SET max(MAT[(i-LAG)*P+j], MAT[(i-1)*P+j-1])\n}\n}"},
