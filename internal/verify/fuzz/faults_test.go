@@ -17,6 +17,8 @@ var plantedFaults = []planted{
 	{"idle lanes are taken as checked", "vector/exits.go", " && (t.active == nil || t.masked)", ""},
 	{"a promoted cell is not affine", "nest/memory/promote.go",
 		"analysis.Affine(offset)", "offset.All(analysis.Bounded)"},
+	{"a complete count skips a check", "nest/loops/tripcounts.go",
+		"ContainsFunc(header, (*ir.Value).HasEffect)", "Contains(header, nil)"},
 	{"a witness wraps between ranges", "nest/threads/state.go", "Kind().Size(), 4))", "Kind().Size(), 8))"},
 	{"a group reaches across an inner loop", "vector/routes.go", "base.Key(), phaseOf(v)}", "base.Key(), nil}"},
 	{"a dead loop holds a store back", "nest/passes.go", "innerAccesses(f) < barriers", "0 > barriers"},
