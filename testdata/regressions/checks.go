@@ -499,3 +499,16 @@ func checkInCondition(a []int32) (s int32) {
 	}
 	return s
 }
+
+// From the greatest int down to 0 is one iteration more than an int can count.
+//
+//kerngen:kernel chains=1
+func countDownFrom(out []int32, starts []int, a []uint8) {
+	for i := range out {
+		var s int32
+		for j := starts[i]; j >= 0; j-- {
+			s += int32(a[j]) * 3
+		}
+		out[i] = s
+	}
+}

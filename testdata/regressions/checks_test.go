@@ -186,3 +186,12 @@ func TestLastEvaluationOfAConditionPanics(t *testing.T) {
 		t.Errorf("got %s", text)
 	}
 }
+
+func TestCountingDownFromTheGreatestIntPanics(t *testing.T) {
+	starts := slices.Repeat([]int{70}, 100)
+	starts[50] = math.MaxInt
+	text := panicOf(func() { CountDownFrom(make([]int32, 100), starts, make([]uint8, 100)) })
+	if !strings.Contains(text, "index out of range") {
+		t.Errorf("got %s", text)
+	}
+}

@@ -183,7 +183,9 @@ func (b bound) count(r *opt.Rewriter, root, triangles bool) (count, start, step,
 	if absStep.Is(1) && k == ir.I64 && lo.Is(0) && !b.inclusive {
 		return hi, start, step, sound
 	}
-	if absStep.Is(1) && k == ir.I64 && (root || los.Lo >= 0) { // a count that overflows is not positive
+	// A count that overflows is not positive, which will do for the outermost loop. An inner one that
+	// rises to the greatest value is not sound, but one may count down from there.
+	if absStep.Is(1) && k == ir.I64 && (root || los.Lo >= 0 && (!b.inclusive || b.rises)) {
 		count = r.OpImm(ir.OpAdd, r.Op(ir.OpSub, hi, lo), beyond)
 		return r.Op(ir.OpSelect, entered, count, r.Int(0)), start, step, sound
 	}

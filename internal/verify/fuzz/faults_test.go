@@ -155,6 +155,7 @@ var plantedFaults = []planted{
 	{"the last dead stores are dropped", "vector/routes.go", "max(l.reserve, r.dead)", "0"},
 	{"distributed loops share an array", "nest/lanes/distribute.go",
 		" && !outer.Body.Any(clashes)", " && clashes != nil"},
+	{"an inner count wraps from the top", "nest/loops/tripcounts.go", " && (!b.inclusive || b.rises))", ")"},
 	{"a count that is too low is complete", "nest/lanes/driver.go",
 		"Grain == 0 && !nest.Pauses && !analysis.Stops(root)", "Grain == 0"},
 

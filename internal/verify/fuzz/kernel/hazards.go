@@ -15,6 +15,8 @@ var hazards = family{spare: 1700, shapes: []shape{
 	{2, "for i := range N {\nfor j := range N {\nR += X[int(uint8(Y[i]))+j*HUGE]\n}\n}"},
 	{2, "for i := range N {\nfor j := range C {\nR += X[j] * ROWS[i][S|(1<<63-2)]\n}\n}"},
 	{2, "for i := range N {\nfor j := range int(BYTES[i])<<63 + «0|1|2» {\nR += X[j] ^ Y[i]\n}\n}"},
+	{2, "for i := range N {\nvar s T\nfor j := int(BYTES[i])&7 | int(uint(-int(BYTES[i]/250))>>1); j >= 0; j-- {\n" +
+		"s += X[j]\n}\nOUT[i] = s\n}"},
 	// A store may change an element that has been picked.
 	{1, "best := 0\nfor i := range N {\nif X[i] > X[best] {\nbest = i\n}\nOUT[i] = Y[i]\n}\nR = T(best)"},
 	// The last evaluation of a condition may be out of range.
