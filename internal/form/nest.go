@@ -10,6 +10,9 @@ import (
 // SampledRows is how many rows of unknown length tell whether they are too short for a fast path.
 const SampledRows = 8
 
+// PayingRows is how many such rows repay an attempt, should they prove too short.
+const PayingRows = 128
+
 // Nest is a loop ready for vectorising, split between Go and a variant.
 type Nest struct {
 	Site *Site

@@ -177,9 +177,9 @@ func (l *Loop) startsWith(call callSite) bool {
 
 // What the copy of a helper takes first.
 const (
-	copyParams = generated.VariantVar + " int, " + generated.IdleVar + " *int, "
-	copyArgs   = generated.VariantVar + ", " + generated.IdleVar + ", "
-	forkArgs   = generated.VariantVar + ", new(int), "
+	copyParams = generated.VariantVar + " int, " + generated.CreditVar + " *int64, "
+	copyArgs   = generated.VariantVar + ", " + generated.CreditVar + ", "
+	forkArgs   = generated.VariantVar + ", new(int64), "
 )
 
 // Copy returns the statements of the kernel with insertions made, by loop number, and the
@@ -205,7 +205,7 @@ func (k *Kernel) Copy(family string, insertions map[int]generated.Insertion) (bo
 		isKernel, declared := f == k.functions[0], declarations(f.loops, insertions)
 		shares := func(call callSite) bool { return edits[call.callee] != nil && !call.forks }
 		if isKernel && slices.ContainsFunc(f.calls, shares) {
-			declared += generated.IdleVar + " := new(int)\n"
+			declared += generated.CreditVar + " := new(int64)\n"
 		}
 		own = append(k.insertAll(f.loops, insertions, own), own...)
 		if edits[f] = own; own == nil && !isKernel {

@@ -21,8 +21,8 @@ type Param struct {
 // VariantVar holds the number of the variant in the copy of a kernel or helper.
 const VariantVar = LocalPrefix + "Variant"
 
-// IdleVar points, in those copies, to the count of the kernel's iterations in which no fast path has run.
-const IdleVar = LocalPrefix + "Idle"
+// CreditVar points, in those copies, to how many more iterations the kernel gives its fast paths.
+const CreditVar = LocalPrefix + "Credit"
 
 // Insertion is Go code that gives one loop its fast path.
 type Insertion struct {

@@ -13,10 +13,12 @@ type lifetimes struct {
 	at     []int   // by ID; a region's is where it starts
 	uses   [][]int // in order
 	until  []int   // the last position at which a value is needed
+	// delivered holds the params whose last values are used after their loop.
+	delivered map[*ir.Value]bool
 }
 
 func newLifetimes(f *ir.Func, folded map[*ir.Value]bool) *lifetimes {
-	l := &lifetimes{folded, make([]int, f.Size), make([][]int, f.Size), make([]int, f.Size)}
+	l := &lifetimes{folded, make([]int, f.Size), make([][]int, f.Size), make([]int, f.Size), map[*ir.Value]bool{}}
 	position := 0
 	for v := range f.Body.All() {
 		position++
@@ -25,6 +27,8 @@ func newLifetimes(f *ir.Func, folded map[*ir.Value]bool) *lifetimes {
 			for _, p := range v.Body.Params {
 				l.at[p.ID] = position
 			}
+		} else if v.Op == ir.OpResult && v.Args[0].Op == ir.OpLoop {
+			l.delivered[v.Args[0].Body.Params[v.Imm]] = true
 		}
 	}
 	for v := range f.Body.All() {
@@ -47,7 +51,11 @@ func (l *lifetimes) needs(v *ir.Value) []*ir.Value {
 	needs := operands(v, l.folded)
 	switch {
 	case v.Op == ir.OpBreak:
-		return append(needs, v.Left().Body.Params...)
+		for _, p := range v.Left().Body.Params {
+			if l.delivered[p] {
+				needs = append(needs, p)
+			}
+		}
 	case v.Op == ir.OpYield && v.Block.Owner.Op == ir.OpLoop:
 		return append(needs, v.Block.Owner.Limit())
 	}

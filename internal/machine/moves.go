@@ -20,7 +20,9 @@ func (a *allocator) restoring(r *region, values []*ir.Value, all bool) (moves []
 		}
 	}
 	for i, v := range values {
-		if slot, placed := a.slots[v]; placed && r.homes[i].Kind == Slot && slot == r.homes[i].N {
+		if !all && r.owner.Op == ir.OpLoop && !a.delivered[v] {
+			continue
+		} else if slot, placed := a.slots[v]; placed && r.homes[i].Kind == Slot && slot == r.homes[i].N {
 			a.save(v)
 		} else {
 			add(r.homes[i], v)

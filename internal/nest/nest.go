@@ -12,6 +12,9 @@
 package nest
 
 import (
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/depend"
 	"github.com/kerngen/kerngen/internal/diag"
 	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
@@ -69,6 +72,16 @@ func Trace(site *form.Site, options plan.Options, cycles Cycles) (nests []Traced
 		panic(refusal)
 	}
 	return nests
+}
+
+// HasTriangle reports whether the length of a loop in a site moves with the index of one around it.
+func HasTriangle(site *form.Site) (has bool) {
+	c := &compiler{site: site, triangles: true}
+	_ = diag.Catch(func() {
+		isTriangular := func(loop *ir.Value) bool { return loop.Body.Triangular }
+		has = slices.ContainsFunc(c.count(depend.Build).Body.Loops(), isTriangular)
+	})
+	return has
 }
 
 // Split returns how to share out the iterations of a site's outermost loop, or

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/emit/unit"
+	"github.com/kerngen/kerngen/internal/nest"
 )
 
 // findWatchers lists the outermost loops that can give up on the fast paths which they hold or call.
@@ -22,6 +23,8 @@ func (k *Kernel) findWatchers(accepted []*Outcome) {
 		}
 		// Helpers report to the kernel's count alone.
 		if holdsOthers && (!w.Calls || !outer.InHelper) {
+			w.Span, w.Step = k.front.Span(outer.Loop)
+			w.Grows = nest.HasTriangle(outer.Site)
 			k.Watchers = append(k.Watchers, w)
 		}
 	}

@@ -1592,12 +1592,12 @@ func kerngen_HornerDataFirst(kgVariant int, y []float64, x []float64, coef []flo
 		return
 	}
 	var kgWait1, kgDelay1 int
-	var kgIdle1 int
+	var kgCredit1 int64
 	var kgWait2, kgDelay2 int
 	{
 		kgRange1, kgIndex1 := (x), 0
 		kgWait1, kgDelay1 = 0, 0
-		kgIdle1 = 0
+		kgCredit1 = 4 + int64(len(kgRange1))>>4
 		if kgVariant != 0 && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
 			if kgV1 < 1 {
@@ -1888,7 +1888,7 @@ func kerngen_HornerDataFirst(kgVariant int, y []float64, x []float64, coef []flo
 						_ = kerngen_HornerDataFirst_1_cscalar_c8(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV12)
-					kgIdle1 = 0
+					kgCredit1 += int64(kgV12) >> 1
 					if kgV12 == kgV1 {
 						break
 					}
@@ -1898,7 +1898,7 @@ func kerngen_HornerDataFirst(kgVariant int, y []float64, x []float64, coef []flo
 					break
 				}
 			}
-			if kgIdle1++; kgIdle1 > 64 {
+			if kgCredit1--; kgCredit1 < 0 {
 				goto kgPlain1
 			}
 			i, v := kgIndex1, kgRange1[kgIndex1]
@@ -2045,7 +2045,7 @@ func kerngen_HornerDataFirst(kgVariant int, y []float64, x []float64, coef []flo
 									kgV6, kgV7 = kerngen_HornerDataFirst_2_cscalar_c8(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								}
 								r, j = float64(kgV7), int(int64(j)-kgV6)
-								kgIdle1 = 0
+								kgCredit1 += int64(kgV6) >> 3
 								if kgV6 == kgV2 {
 									kgDelay2 = 0
 									break
@@ -2529,7 +2529,7 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 	}
 	var kgWait1, kgDelay1 int
 	var kgWait2, kgDelay2 int
-	var kgIdle2 int
+	var kgCredit2 int64
 	var kgWait3, kgDelay3 int
 	{
 		kgRange1, kgIndex1 := (x), 0
@@ -2797,7 +2797,7 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 	{
 		j := len(coef) - 1
 		kgWait2, kgDelay2 = 0, 0
-		kgIdle2 = 0
+		kgCredit2 = 4 + int64(j)>>4
 		if kgVariant != 0 && (j >= 0) {
 			if int64(len(x)) < 1 {
 				goto kgPlain2
@@ -2963,7 +2963,7 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 						kgV13 = kgV9 + kgV13
 					}
 					j = int(int64(j) - kgV1)
-					kgIdle2 = 0
+					kgCredit2 += int64(kgV1) >> 1
 					_ = kgV1
 					break
 				}
@@ -2971,7 +2971,7 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 					break
 				}
 			}
-			if kgIdle2++; kgIdle2 > 64 {
+			if kgCredit2--; kgCredit2 < 0 {
 				goto kgPlain2
 			}
 
@@ -3119,7 +3119,7 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 								_ = kerngen_HornerCoefFirst_3_cscalar_c8(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 							}
 							kgIndex3 = int(int64(kgIndex3) + kgV7)
-							kgIdle2 = 0
+							kgCredit2 += int64(kgV7) >> 3
 							if kgV7 == kgV1 {
 								kgDelay3 = 0
 								break

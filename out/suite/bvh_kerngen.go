@@ -476,12 +476,12 @@ func kerngen_BitonicPass(kgVariant int, keys []uint32, run int, gap int) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	var kgIdle1 int
+	var kgCredit1 int64
 	var kgWait2, kgDelay2 int
 	{
 		base := 0
 		kgWait1, kgDelay1 = 0, 0
-		kgIdle1 = 0
+		kgCredit1 = 64
 		if kgVariant != 0 && (base+2*gap <= len(keys)) {
 			if uint64(int64(base)|int64(gap)) < uint64(67108864) {
 				kgV1 := int64(gap) * 2
@@ -605,7 +605,7 @@ func kerngen_BitonicPass(kgVariant int, keys []uint32, run int, gap int) {
 						_ = kerngen_BitonicPass_1_neon_c4(kgV23, int64(gap), int64(base), int64(run), kerngenData(keys))
 					}
 					base = int(int64(base) + (kgV1 * kgV23))
-					kgIdle1 = 0
+					kgCredit1 += int64(kgV23)
 					if kgV23 == kgV3 {
 						break
 					}
@@ -615,7 +615,7 @@ func kerngen_BitonicPass(kgVariant int, keys []uint32, run int, gap int) {
 					break
 				}
 			}
-			if kgIdle1++; kgIdle1 > 64 {
+			if kgCredit1--; kgCredit1 < 0 {
 				goto kgPlain1
 			}
 
@@ -670,7 +670,7 @@ func kerngen_BitonicPass(kgVariant int, keys []uint32, run int, gap int) {
 								_ = kerngen_BitonicPass_2_neon_c8(kgV3, int64(i), kerngenData(keys), int64(gap), bool(ascending))
 							}
 							i = int(int64(i) + kgV3)
-							kgIdle1 = 0
+							kgCredit1 += int64(kgV3) >> 3
 							if kgV3 == kgV2 {
 								kgDelay2 = 0
 								break
@@ -1318,12 +1318,12 @@ func kerngen_NearestBox(kgVariant int, hit []int32, invX []float32, invY []float
 		return
 	}
 	var kgWait1, kgDelay1 int
-	var kgIdle1 int
+	var kgCredit1 int64
 	var kgWait2, kgDelay2 int
 	{
 		kgRange1, kgIndex1 := (hit), 0
 		kgWait1, kgDelay1 = 0, 0
-		kgIdle1 = 0
+		kgCredit1 = 4 + int64(len(kgRange1))>>4
 		if kgVariant != 0 && (kgIndex1 < len(hit)) {
 			kgV1 := int64(len(hit)) - int64(kgIndex1)
 			if kgV1 < 1 {
@@ -1431,7 +1431,7 @@ func kerngen_NearestBox(kgVariant int, hit []int32, invX []float32, invY []float
 						_ = kerngen_NearestBox_1_neon_c4(kgV18, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV18)
-					kgIdle1 = 0
+					kgCredit1 += int64(kgV18) >> 1
 					if kgV18 == kgV1 {
 						break
 					}
@@ -1441,7 +1441,7 @@ func kerngen_NearestBox(kgVariant int, hit []int32, invX []float32, invY []float
 					break
 				}
 			}
-			if kgIdle1++; kgIdle1 > 64 {
+			if kgCredit1--; kgCredit1 < 0 {
 				goto kgPlain1
 			}
 			r := kgIndex1
@@ -1482,7 +1482,7 @@ func kerngen_NearestBox(kgVariant int, hit []int32, invX []float32, invY []float
 									_, kgV3, kgV4 = kerngen_NearestBox_2_neon_c2(kgV2, int64(kgIndex2), int32(best), float32(nearest), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
 								}
 								best, nearest, kgIndex2 = int32(kgV3), float32(kgV4), int(int64(kgIndex2)+kgV2)
-								kgIdle1 = 0
+								kgCredit1 += int64(kgV2) >> 3
 								if kgV2 == kgV1 {
 									kgDelay2 = 0
 									break

@@ -53,14 +53,14 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	var kgIdle1 int
+	var kgCredit1 int64
 	var kgWait2, kgDelay2 int
 	last := len(f) - 1
 	dx := 2 / float64(last)
 	{
 		kgRange1, kgIndex1 := (a), 0
 		kgWait1, kgDelay1 = 0, 0
-		kgIdle1 = 0
+		kgCredit1 = 4 + int64(len(kgRange1))>>4
 		if kgVariant != 0 && (kgIndex1 < len(a)) {
 			kgV1 := int64(len(a)) - int64(kgIndex1)
 			if kgV1 < 1 {
@@ -154,7 +154,7 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 						kgV15 = kerngen_Series_1_neon_r4_c2(kgV8, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV14, float64(dx), kerngenData(a), kerngenData(b))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV15)
-					kgIdle1 = 0
+					kgCredit1 += int64(kgV15)
 					if kgV15 == kgV1 {
 						break
 					}
@@ -168,7 +168,7 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 					break
 				}
 			}
-			if kgIdle1++; kgIdle1 > 64 {
+			if kgCredit1--; kgCredit1 < 0 {
 				goto kgPlain1
 			}
 			k := kgIndex1
@@ -213,7 +213,7 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 									kgV5, kgV6, kgV7 = kerngen_Series_2_neon_c4(kgV3, int64(kgIndex2), float64(c), float64(s), kerngenData(f), kgV4, float64(dx), float64(omega))
 								}
 								c, s, kgIndex2 = float64(kgV6), float64(kgV7), int(int64(kgIndex2)+kgV5)
-								kgIdle1 = 0
+								kgCredit1 += int64(kgV5) >> 2
 								if kgV5 == kgV1 {
 									kgDelay2 = 0
 									break
@@ -800,12 +800,12 @@ func kerngen_MRIQ(kgVariant int, re []float32, im []float32, x []float32, y []fl
 		return
 	}
 	var kgWait1, kgDelay1 int
-	var kgIdle1 int
+	var kgCredit1 int64
 	var kgWait2, kgDelay2 int
 	{
 		kgRange1, kgIndex1 := (x), 0
 		kgWait1, kgDelay1 = 0, 0
-		kgIdle1 = 0
+		kgCredit1 = 4 + int64(len(kgRange1))>>4
 		if kgVariant != 0 && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
 			if kgV1 < 1 {
@@ -943,7 +943,7 @@ func kerngen_MRIQ(kgVariant int, re []float32, im []float32, x []float32, y []fl
 						kgV34 = kerngen_MRIQ_1_neon_c8(kgV32, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV34)
-					kgIdle1 = 0
+					kgCredit1 += int64(kgV34) >> 1
 					if kgV34 == kgV1 {
 						break
 					}
@@ -957,7 +957,7 @@ func kerngen_MRIQ(kgVariant int, re []float32, im []float32, x []float32, y []fl
 					break
 				}
 			}
-			if kgIdle1++; kgIdle1 > 64 {
+			if kgCredit1--; kgCredit1 < 0 {
 				goto kgPlain1
 			}
 			i := kgIndex1
@@ -999,7 +999,7 @@ func kerngen_MRIQ(kgVariant int, re []float32, im []float32, x []float32, y []fl
 									kgV3, kgV4, kgV5 = kerngen_MRIQ_2_neon_c8(kgV2, int64(kgIndex2), float32(qr), float32(qi), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 								}
 								qr, qi, kgIndex2 = float32(kgV4), float32(kgV5), int(int64(kgIndex2)+kgV3)
-								kgIdle1 = 0
+								kgCredit1 += int64(kgV3) >> 3
 								if kgV3 == kgV1 {
 									kgDelay2 = 0
 									break

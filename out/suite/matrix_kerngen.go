@@ -53,13 +53,13 @@ func kerngen_MatMul(kgVariant int, c []float64, a []float64, b []float64, n int)
 		return
 	}
 	var kgWait1, kgDelay1 int
-	var kgIdle1 int
+	var kgCredit1 int64
 	var kgWait2, kgDelay2 int
 	var kgWait3, kgDelay3 int
 	{
 		kgRange1, kgIndex1 := (int(n)), int(0)
 		kgWait1, kgDelay1 = 0, 0
-		kgIdle1 = 0
+		kgCredit1 = 4 + int64(kgRange1)>>4
 		if kgVariant != 0 && (kgIndex1 < kgRange1) {
 			kgV1 := int64(kgRange1) - int64(kgIndex1)
 			if kgV1 < 1 {
@@ -179,7 +179,7 @@ func kerngen_MatMul(kgVariant int, c []float64, a []float64, b []float64, n int)
 					}
 					kgV28.release()
 					kgIndex1 = int(int64(kgIndex1) + kgV22)
-					kgIdle1 = 0
+					kgCredit1 += int64(kgV22)
 					if kgV22 == kgV1 {
 						break
 					}
@@ -189,7 +189,7 @@ func kerngen_MatMul(kgVariant int, c []float64, a []float64, b []float64, n int)
 					break
 				}
 			}
-			if kgIdle1++; kgIdle1 > 64 {
+			if kgCredit1--; kgCredit1 < 0 {
 				goto kgPlain1
 			}
 			i := kgIndex1
@@ -268,7 +268,7 @@ func kerngen_MatMul(kgVariant int, c []float64, a []float64, b []float64, n int)
 									_ = kerngen_MatMul_2_go_c4(kgV16, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 								}
 								kgIndex2 = int(int64(kgIndex2) + kgV16)
-								kgIdle1 = 0
+								kgCredit1 += int64(kgV16) >> 1
 								if kgV16 == kgV1 {
 									kgDelay2 = 0
 									break
@@ -332,7 +332,7 @@ func kerngen_MatMul(kgVariant int, c []float64, a []float64, b []float64, n int)
 												_, kgV10 = kerngen_MatMul_3_go_c4(kgV9, int64(kgIndex3), float64(s), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 											}
 											s, kgIndex3 = float64(kgV10), int(int64(kgIndex3)+kgV9)
-											kgIdle1 = 0
+											kgCredit1 += int64(kgV9) >> 4
 											if kgV9 == kgV1 {
 												kgDelay3 = 0
 												break
@@ -1662,14 +1662,14 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 		return
 	}
 	var kgWait1, kgDelay1 int
-	var kgIdle1 int
+	var kgCredit1 int64
 	var kgWait2, kgDelay2 int
 	var kgWait3, kgDelay3 int
 	var kgWait4, kgDelay4 int
 	{
 		i := 0
 		kgWait1, kgDelay1 = 0, 0
-		kgIdle1 = 0
+		kgCredit1 = 4 + (int64(rows)-int64(i))>>4
 		if kgVariant != 0 && (i < rows) {
 			kgV1 := int64(0)
 			if int64(i) < int64(rows) {
@@ -1809,7 +1809,7 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 					}
 					kgV39.release()
 					i = int(int64(i) + kgV32)
-					kgIdle1 = 0
+					kgCredit1 += int64(kgV32)
 					if kgV32 == kgV1 {
 						break
 					}
@@ -1819,7 +1819,7 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 					break
 				}
 			}
-			if kgIdle1++; kgIdle1 > 64 {
+			if kgCredit1--; kgCredit1 < 0 {
 				goto kgPlain1
 			}
 
@@ -1859,7 +1859,7 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 								_ = kerngen_Gemm_2_go_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 							}
 							kgIndex2 = int(int64(kgIndex2) + kgV2)
-							kgIdle1 = 0
+							kgCredit1 += int64(kgV2) >> 3
 							if kgV2 == kgV1 {
 								kgDelay2 = 0
 								break
@@ -1975,7 +1975,7 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 								kgV23 = kgV19 + kgV23
 							}
 							k = int(int64(k) + kgV1)
-							kgIdle1 = 0
+							kgCredit1 += int64(kgV1) >> 1
 							_ = kgV1
 							kgDelay3 = 0
 							break
@@ -2034,7 +2034,7 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 										_ = kerngen_Gemm_4_go_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 									}
 									kgIndex4 = int(int64(kgIndex4) + kgV5)
-									kgIdle1 = 0
+									kgCredit1 += int64(kgV5) >> 3
 									if kgV5 == kgV1 {
 										kgDelay4 = 0
 										break
@@ -3415,13 +3415,13 @@ func kerngen_Gesummv(kgVariant int, y []int32, a []int32, b []int32, x []int32, 
 		return
 	}
 	var kgWait1, kgDelay1 int
-	var kgIdle1 int
+	var kgCredit1 int64
 	var kgWait2, kgDelay2 int
 	n := len(x)
 	{
 		kgRange1, kgIndex1 := (y), 0
 		kgWait1, kgDelay1 = 0, 0
-		kgIdle1 = 0
+		kgCredit1 = 4 + int64(len(kgRange1))>>4
 		if kgVariant != 0 && (kgIndex1 < len(y)) {
 			if uint64(int64(n)) < uint64(67108864) {
 				kgV1 := int64(len(y)) - int64(kgIndex1)
@@ -3552,7 +3552,7 @@ func kerngen_Gesummv(kgVariant int, y []int32, a []int32, b []int32, x []int32, 
 						_ = kerngen_Gesummv_1_go_r2_c3(kgV27, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV27)
-					kgIdle1 = 0
+					kgCredit1 += int64(kgV27)
 					if kgV27 == kgV1 {
 						break
 					}
@@ -3562,7 +3562,7 @@ func kerngen_Gesummv(kgVariant int, y []int32, a []int32, b []int32, x []int32, 
 					break
 				}
 			}
-			if kgIdle1++; kgIdle1 > 64 {
+			if kgCredit1--; kgCredit1 < 0 {
 				goto kgPlain1
 			}
 			i := kgIndex1
@@ -3606,7 +3606,7 @@ func kerngen_Gesummv(kgVariant int, y []int32, a []int32, b []int32, x []int32, 
 									_, kgV4, kgV5 = kerngen_Gesummv_2_go_c4(kgV3, int64(kgIndex2), int32(ax), int32(bx), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 								}
 								ax, bx, kgIndex2 = int32(kgV4), int32(kgV5), int(int64(kgIndex2)+kgV3)
-								kgIdle1 = 0
+								kgCredit1 += int64(kgV3) >> 4
 								if kgV3 == kgV1 {
 									kgDelay2 = 0
 									break
@@ -4362,47 +4362,21 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 		return
 	}
 	var kgWait1, kgDelay1 int
-	var kgIdle1 int
+	var kgCredit1 int64
 	var kgWait2, kgDelay2 int
 	{
 		kgRange1, kgIndex1 := (y), 0
 		kgWait1, kgDelay1 = 0, 0
-		kgIdle1 = 0
+		kgCredit1 = 4 + int64(len(kgRange1))>>4
 		if kgVariant != 0 && kgVariant != 4 && (kgIndex1 < len(y)) {
 			kgV1 := int64(len(y)) - int64(kgIndex1)
 			if kgV1 < 1 {
 				sparseMul(y, x, values, cols, rowStart)
 				return
 			}
-			if (kgV1 * 320) < 295 {
+			if kgV1 < 128 {
 				sparseMul(y, x, values, cols, rowStart)
 				return
-			}
-			kgV2 := int64(len(values)) + -1
-			kgV3 := int64(len(cols)) + -1
-			kgV4 := int64(len(x)) + -1
-			kgV5 := kgV1 + -1
-			kgV6 := int64(kgIndex1) * 8
-			kgV7 := int64(kgIndex1) * 4
-			kgV8 := (((kgV5 * 8) + kgV6) + 8) - kgV6
-			if !(uint64((kgV8+(kgV6+kerngenOffset(kerngenData(y), kerngenData(x))))+-1) < uint64((int64(len(x))*8+kgV8)+-1)) && !(uint64((kgV8+(kgV6+kerngenOffset(kerngenData(y), kerngenData(cols))))+-1) < uint64((int64(len(cols))*4+kgV8)+-1)) && !(uint64((kgV8+(kgV6+kerngenOffset(kerngenData(y), kerngenData(values))))+-1) < uint64((int64(len(values))*8+kgV8)+-1)) && !(uint64(((kerngenOffset(kerngenData(y), kerngenData(rowStart))+(kgV6-kgV7))+kgV8)+-1) < uint64((kgV8+((((kgV5*4)+kgV7)+8)-kgV7))+-1)) && ((kgV4 | (kgV3 | (kgV2 | (int64(kgIndex1) + 1)))) >= 0) && (int64(len(x))*8 >= 8) && (int64(18744) >= kgV1) && (((int64(len(rowStart)) - int64(kgIndex1)) + -1) >= kgV1) {
-				kgV9 := uint32(min(kgV2, 2147483647))
-				kgV10 := uint32(min(kgV3, 2147483647))
-				kgV11 := uint32(min(kgV4, 2147483647))
-				var kgV12 int64
-				switch kgVariant {
-				case 1:
-					kgV12 = kerngen_SparseMul_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV9, int64(len(values)), kgV10, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV11, kerngenData(x), kerngenData(y))
-				case 2:
-					kgV12 = kerngen_SparseMul_1_avx2_c1(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV9, int64(len(values)), kgV10, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV11, kerngenData(x), kerngenData(y))
-				case 3:
-					kgV12 = kerngen_SparseMul_1_neon_c1(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV9, int64(len(values)), kgV10, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV11, kerngenData(x), kerngenData(y))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV12)
-				if !(kgIndex1 < len(y)) {
-					goto kgDone1
-				}
-				kgWait1 = 1
 			}
 		}
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -4413,7 +4387,7 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 					if kgV1 < 1 {
 						break
 					}
-					if (kgV1 * 320) < 295 {
+					if kgV1 < 128 {
 						break
 					}
 					kgV2 := int64(len(values)) + -1
@@ -4445,15 +4419,13 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 						kgV13 = kerngen_SparseMul_1_neon_c1(kgV5, int64(kgIndex1), kerngenData(rowStart), kgV10, int64(len(values)), kgV11, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV12, kerngenData(x), kerngenData(y))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV13)
-					if kgV13 >= 32 {
-						kgIdle1 = 0
-					}
+					kgCredit1 += int64(kgV13) >> 7
 					if kgV13 == kgV1 {
 						break
 					}
-					if kgV13 < kgV5 && !(kgV13 >= 32) {
+					if kgV13 < kgV5 && !(kgV13 >= 128) {
 						kgDelay1 = max(kgDelay1, 30)
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV13 >= 32)
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV13 >= 128)
 						break
 					}
 					kerngenYield()
@@ -4462,7 +4434,7 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 					break
 				}
 			}
-			if kgIdle1++; kgIdle1 > 64 {
+			if kgCredit1--; kgCredit1 < 0 {
 				goto kgPlain1
 			}
 			r := kgIndex1
@@ -4517,7 +4489,7 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 									kgV8, kgV9 = kerngen_SparseMul_2_neon_c4(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
 								}
 								s, k = float64(kgV9), int32(int32(k)+int32(kgV8))
-								kgIdle1 = 0
+								kgCredit1 += int64(kgV8) >> 4
 								if kgV8 == kgV4 {
 									kgDelay2 = 0
 									break
@@ -4583,360 +4555,318 @@ func kerngen_SparseMul_alwaysSplit(y []float64, x []float64, values []float64, c
 func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x []float64, values []float64, cols []int32, rowStart []int32) {
 	var kgWait1, kgDelay1 int
 	var kgWait2, kgDelay2 int
-	{
-		kgRange1, kgIndex1 := (y), 0
-		kgWait1, kgDelay1 = 0, 0
-		if kerngenCanRun && (kgIndex1 < len(y)) {
-			kgG1 := int64(len(y)) - int64(kgIndex1)
-			if (min(kgG1, 2147483647) * 455952) < kgThreshold {
-				if kgVariant != 0 && kgVariant != 4 && (kgIndex1 < len(y)) {
-					kgV1 := int64(len(y)) - int64(kgIndex1)
-					if kgV1 >= 1 {
-						if (kgV1 * 320) >= 295 {
-							kgV2 := int64(len(values)) + -1
-							kgV3 := int64(len(cols)) + -1
-							kgV4 := int64(len(x)) + -1
-							kgV5 := kgV1 + -1
-							kgV6 := int64(kgIndex1) * 8
-							kgV7 := int64(kgIndex1) * 4
-							kgV8 := (((kgV5 * 8) + kgV6) + 8) - kgV6
-							if !(uint64((kgV8+(kgV6+kerngenOffset(kerngenData(y), kerngenData(x))))+-1) < uint64((int64(len(x))*8+kgV8)+-1)) && !(uint64((kgV8+(kgV6+kerngenOffset(kerngenData(y), kerngenData(cols))))+-1) < uint64((int64(len(cols))*4+kgV8)+-1)) && !(uint64((kgV8+(kgV6+kerngenOffset(kerngenData(y), kerngenData(values))))+-1) < uint64((int64(len(values))*8+kgV8)+-1)) && !(uint64(((kerngenOffset(kerngenData(y), kerngenData(rowStart))+(kgV6-kgV7))+kgV8)+-1) < uint64((kgV8+((((kgV5*4)+kgV7)+8)-kgV7))+-1)) && ((kgV4 | (kgV3 | (kgV2 | (int64(kgIndex1) + 1)))) >= 0) && (int64(len(x))*8 >= 8) && (int64(18744) >= kgV1) && (((int64(len(rowStart)) - int64(kgIndex1)) + -1) >= kgV1) {
-								kgV9 := uint32(min(kgV2, 2147483647))
-								kgV10 := uint32(min(kgV3, 2147483647))
-								kgV11 := uint32(min(kgV4, 2147483647))
-								var kgV12 int64
-								switch kgVariant {
-								case 1:
-									kgV12 = kerngen_SparseMul_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV9, int64(len(values)), kgV10, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV11, kerngenData(x), kerngenData(y))
-								case 2:
-									kgV12 = kerngen_SparseMul_1_avx2_c1(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV9, int64(len(values)), kgV10, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV11, kerngenData(x), kerngenData(y))
-								case 3:
-									kgV12 = kerngen_SparseMul_1_neon_c1(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV9, int64(len(values)), kgV10, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV11, kerngenData(x), kerngenData(y))
-								}
-								kgIndex1 = int(int64(kgIndex1) + kgV12)
-								if !(kgIndex1 < len(y)) {
-									goto kgDone1
-								}
-								kgWait1 = 1
-							}
-						}
-					}
-				}
-			}
-		}
-		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
-			if kgWait1--; kgWait1 < 0 {
-				kgWait1 = kerngenNever
-				for kerngenCanRun {
-					kgG1 := int64(len(y)) - int64(kgIndex1)
-					if (min(kgG1, 2147483647) * 455952) < kgThreshold {
-						break
-					}
-					kgG2 := min(kgG1, min(min(kgG1, 274877906944), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
-					kgG3 := kgG2 + -1
-					kgG4 := int64(kgIndex1) * 8
-					kgG5 := int64(kgIndex1) * 4
-					kgG6 := (((kgG3 * 8) + kgG4) + 8) - kgG4
-					if !((int64(len(x))*8 >= 8) && !(uint64(((kerngenOffset(kerngenData(y), kerngenData(rowStart))+(kgG4-kgG5))+kgG6)+-1) < uint64((kgG6+((((kgG3*4)+kgG5)+8)-kgG5))+-1)) && !(uint64((kgG6+(kgG4+kerngenOffset(kerngenData(y), kerngenData(values))))+-1) < uint64((int64(len(values))*8+kgG6)+-1)) && !(uint64((kgG6+(kgG4+kerngenOffset(kerngenData(y), kerngenData(cols))))+-1) < uint64((int64(len(cols))*4+kgG6)+-1)) && !(uint64((kgG6+(kgG4+kerngenOffset(kerngenData(y), kerngenData(x))))+-1) < uint64((int64(len(x))*8+kgG6)+-1)) && ((int64(kgIndex1) + 1) >= 0) && (kgG2 >= 1)) {
-						break
-					}
-					kgBlocks := kerngenCut(kgG2, int64(455952), kgThreshold, 1, 1)
-					if kgBlocks.count < 2 {
-						break
-					}
-					{
-						// The workers get copies, so that the variables of a short call stay on its stack.
-						kgVariant, kgRange1, kgIndex1, rowStart, values, x, cols, y := kgVariant, kgRange1, kgIndex1, rowStart, values, x, cols, y
-						_ = kgRange1
-						kgBlocks = kgBlocks.upToStop(func(kgFrom, kgLeft int64) bool {
-							kgVariant, kgIndex1 := kgVariant, kgIndex1
-							kgIndex1 = int(int64(kgIndex1) + kgFrom)
-							_ = kgIndex1
-							for kgVariant != 0 {
-								kgV1 := int64(len(y)) - int64(kgIndex1)
-								kgV2 := min(kgV1, kgLeft)
-								if kgV2 < 1 {
-									break
-								}
-								kgV3 := int64(len(values)) + -1
-								kgV4 := int64(len(cols)) + -1
-								kgV5 := int64(len(x)) + -1
-								kgV6 := min(kgV1, min(min(kgV2, 35820), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
-								if !(((kgV5 | (kgV4 | (kgV3 | (int64(kgIndex1) + 1)))) >= 0) && (kgV6 >= 1)) {
-									break
-								}
-								kgV7 := uint32(min(kgV3, 2147483647))
-								kgV8 := uint32(min(kgV4, 2147483647))
-								kgV9 := uint32(min(kgV5, 2147483647))
-								var kgV10 int64
-								switch kgVariant {
-								case 1:
-									kgV10 = kerngen_SparseMul_1_avx512_c1_ahead(kgV6, int64(kgIndex1), kerngenData(rowStart), kgV7, int64(len(values)), kgV8, int64(len(cols)), kerngenData(cols), kgV9)
-								case 2:
-									kgV10 = kerngen_SparseMul_1_avx2_c1_ahead(kgV6, int64(kgIndex1), kerngenData(rowStart), kgV7, int64(len(values)), kgV8, int64(len(cols)), kerngenData(cols), kgV9)
-								case 3:
-									kgV10 = kerngen_SparseMul_1_neon_c4_ahead(kgV6, int64(kgIndex1), kerngenData(rowStart), kgV7, int64(len(values)), kgV8, int64(len(cols)), kerngenData(cols), kgV9)
-								case 4:
-									kgV10 = kerngen_SparseMul_1_go_c3_ahead(kgV6, int64(kgIndex1), kerngenData(rowStart), kgV7, int64(len(values)), kgV8, int64(len(cols)), kerngenData(cols), kgV9)
-								}
-								kgIndex1 = int(int64(kgIndex1) + kgV10)
-								kgLeft -= kgV10
-								if kgV10 == kgV2 {
-									break
-								}
-								if kgV10 < kgV6 && kgV10 == 0 {
-									break
-								}
-								kerngenYield()
-							}
-							return kgLeft == 0
-						})
-						if kerngenRecoversFaults() {
-							kgF1 := min(int64(len(y))-int64(kgIndex1), kgBlocks.iterations) + -1
-							kgF2 := int64(kgIndex1) * 4
-							kgF3 := int64(kgIndex1) * 8
-							kgBlocks = kgBlocks.ifAccessible(
-								kerngenAreaOf(kerngenData(rowStart), max(kgF2, 0), min(int64(len(rowStart))*4, (((kgF1*4)+kgF2)+8)), int64(0), int64(0), false),
-								kerngenAreaOf(kerngenData(values), int64(0), int64(len(values))*8, int64(0), int64(0), false),
-								kerngenAreaOf(kerngenData(cols), int64(0), int64(len(cols))*4, int64(0), int64(0), false),
-								kerngenAreaOf(kerngenData(x), int64(0), int64(len(x))*8, int64(0), int64(0), false),
-								kerngenAreaOf(kerngenData(y), max(kgF3, 0), min(int64(len(y))*8, (((kgF1*8)+kgF3)+8)), int64(0), int64(0), true),
-							)
-						}
-						kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
-							kgVariant, kgIndex1 := kgVariant, kgIndex1
-							kgIndex1 = int(int64(kgIndex1) + kgFrom)
-							var kgWait1, kgDelay1 int
-							var kgWait2, kgDelay2 int
-							kgWait1, kgDelay1 = 0, 0
-							for ; kgLeft > 0 && (kgIndex1 < len(y)); kgIndex1++ {
-								if kgWait1--; kgWait1 < 0 {
-									kgWait1 = kerngenNever
-									for kgVariant != 0 && kgVariant != 4 {
-										kgV1 := int64(len(y)) - int64(kgIndex1)
-										kgV2 := min(kgV1, kgLeft)
-										if kgV2 < 1 {
-											break
-										}
-										if ((kgV2 * 320) < 295) && (kgLeft == 9223372036854775807) {
-											break
-										}
-										kgV3 := int64(len(values)) + -1
-										kgV4 := int64(len(cols)) + -1
-										kgV5 := int64(len(x)) + -1
-										kgV6 := min(kgV1, min(min(kgV2, 18744), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
-										if !((int64(len(x))*8 >= 8) && ((kgV5 | (kgV4 | (kgV3 | (int64(kgIndex1) + 1)))) >= 0) && (kgV6 >= 1)) {
-											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-											break
-										}
-										kgV7 := kgV6 + -1
-										kgV8 := int64(kgIndex1) * 8
-										kgV9 := int64(kgIndex1) * 4
-										kgV10 := (((kgV7 * 8) + kgV8) + 8) - kgV8
-										if !(!(uint64(((kerngenOffset(kerngenData(y), kerngenData(rowStart))+(kgV8-kgV9))+kgV10)+-1) < uint64((kgV10+((((kgV7*4)+kgV9)+8)-kgV9))+-1)) && !(uint64((kgV10+(kgV8+kerngenOffset(kerngenData(y), kerngenData(values))))+-1) < uint64((int64(len(values))*8+kgV10)+-1)) && !(uint64((kgV10+(kgV8+kerngenOffset(kerngenData(y), kerngenData(cols))))+-1) < uint64((int64(len(cols))*4+kgV10)+-1)) && !(uint64((kgV10+(kgV8+kerngenOffset(kerngenData(y), kerngenData(x))))+-1) < uint64((int64(len(x))*8+kgV10)+-1))) {
-											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-											break
-										}
-										kgV11 := uint32(min(kgV3, 2147483647))
-										kgV12 := uint32(min(kgV4, 2147483647))
-										kgV13 := uint32(min(kgV5, 2147483647))
-										var kgV14 int64
-										switch kgVariant {
-										case 1:
-											kgV14 = kerngen_SparseMul_1_avx512_c1(kgV6, int64(kgIndex1), kerngenData(rowStart), kgV11, int64(len(values)), kgV12, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV13, kerngenData(x), kerngenData(y))
-										case 2:
-											kgV14 = kerngen_SparseMul_1_avx2_c1(kgV6, int64(kgIndex1), kerngenData(rowStart), kgV11, int64(len(values)), kgV12, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV13, kerngenData(x), kerngenData(y))
-										case 3:
-											kgV14 = kerngen_SparseMul_1_neon_c1(kgV6, int64(kgIndex1), kerngenData(rowStart), kgV11, int64(len(values)), kgV12, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV13, kerngenData(x), kerngenData(y))
-										}
-										kgIndex1 = int(int64(kgIndex1) + kgV14)
-										kgLeft -= kgV14
-										if kgV14 == kgV2 {
-											break
-										}
-										if kgV14 < kgV6 && !(kgV14 >= 32) {
-											kgDelay1 = max(kgDelay1, 30)
-											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV14 >= 32)
-											break
-										}
-										kerngenYield()
-									}
-									if !(kgLeft > 0) {
-										break
-									}
-								}
-								kgLeft--
-								r := kgIndex1
-								{
-									var s float64
-									kgWait2, kgDelay2 = 0, 0
-									for k := rowStart[r]; k < rowStart[r+1]; k++ {
-										if kgWait2--; kgWait2 < 0 {
-											kgWait2 = kerngenNever
-											for kgVariant != 0 && kgVariant != 4 {
-												kgV1 := int64(r) + 1
-												var kgV2 int32
-												if uint64(kgV1) < uint64(int64(len(rowStart))) {
-													kgV2 = *(*int32)(unsafe.Add(kerngenData(rowStart), (kgV1 * 4)))
-												}
-												kgV3 := int64(int32(k))
-												kgV4 := int64(kgV2) - kgV3
-												if kgV4 < 16 {
-													break
-												}
-												kgV5 := int64(len(x)) + -1
-												kgV6 := min(min(min(kgV4, 41088), (int64(len(values))-kgV3)), (int64(len(cols)) - kgV3))
-												if !((int64(len(x))*8 >= 8) && ((kgV5 | (kgV3 | (kgV1 | ((int64(len(rowStart)) - int64(r)) + -2)))) >= 0) && (kgV6 >= 8)) {
-													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
-													break
-												}
-												kgV7 := uint32(min(kgV5, 2147483647))
-												var kgV8 int64
-												var kgV9 float64
-												switch kgVariant {
-												case 1:
-													kgV8, kgV9 = kerngen_SparseMul_2_avx512_c1(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
-												case 2:
-													kgV8, kgV9 = kerngen_SparseMul_2_avx2_c1(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
-												case 3:
-													kgV8, kgV9 = kerngen_SparseMul_2_neon_c4(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
-												}
-												s, k = float64(kgV9), int32(int32(k)+int32(kgV8))
-												if kgV8 == kgV4 {
-													break
-												}
-												if kgV8 < kgV6 {
-													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV8 >= 32)
-													break
-												}
-												kerngenYield()
-											}
-											if !(k < rowStart[r+1]) {
-												break
-											}
-										}
-
-										s += values[k] * x[cols[k]]
-									}
-									y[r] = s
-								}
-							}
-							_ = kgIndex1
-						})
-					}
-					kgIndex1 = int(int64(kgIndex1) + kgBlocks.iterations)
-					if kgBlocks.faulted {
-						kgVariant = 0
-					}
+	kgWait1, kgDelay1 = 0, 0
+	for kgRange1, kgIndex1 := (y), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
+		if kgWait1--; kgWait1 < 0 {
+			kgWait1 = kerngenNever
+			for kerngenCanRun {
+				kgG1 := int64(len(y)) - int64(kgIndex1)
+				if (min(kgG1, 2147483647) * 455952) < kgThreshold {
 					break
 				}
-				for kgVariant != 0 && kgVariant != 4 {
-					kgV1 := int64(len(y)) - int64(kgIndex1)
-					if kgV1 < 1 {
-						break
-					}
-					if (kgV1 * 320) < 295 {
-						break
-					}
-					kgV2 := int64(len(values)) + -1
-					kgV3 := int64(len(cols)) + -1
-					kgV4 := int64(len(x)) + -1
-					kgV5 := min(kgV1, min(min(kgV1, 18744), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
-					if !((int64(len(x))*8 >= 8) && ((kgV4 | (kgV3 | (kgV2 | (int64(kgIndex1) + 1)))) >= 0) && (kgV5 >= 1)) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						break
-					}
-					kgV6 := kgV5 + -1
-					kgV7 := int64(kgIndex1) * 8
-					kgV8 := int64(kgIndex1) * 4
-					kgV9 := (((kgV6 * 8) + kgV7) + 8) - kgV7
-					if !(!(uint64(((kerngenOffset(kerngenData(y), kerngenData(rowStart))+(kgV7-kgV8))+kgV9)+-1) < uint64((kgV9+((((kgV6*4)+kgV8)+8)-kgV8))+-1)) && !(uint64((kgV9+(kgV7+kerngenOffset(kerngenData(y), kerngenData(values))))+-1) < uint64((int64(len(values))*8+kgV9)+-1)) && !(uint64((kgV9+(kgV7+kerngenOffset(kerngenData(y), kerngenData(cols))))+-1) < uint64((int64(len(cols))*4+kgV9)+-1)) && !(uint64((kgV9+(kgV7+kerngenOffset(kerngenData(y), kerngenData(x))))+-1) < uint64((int64(len(x))*8+kgV9)+-1))) {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
-						break
-					}
-					kgV10 := uint32(min(kgV2, 2147483647))
-					kgV11 := uint32(min(kgV3, 2147483647))
-					kgV12 := uint32(min(kgV4, 2147483647))
-					var kgV13 int64
-					switch kgVariant {
-					case 1:
-						kgV13 = kerngen_SparseMul_1_avx512_c1(kgV5, int64(kgIndex1), kerngenData(rowStart), kgV10, int64(len(values)), kgV11, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV12, kerngenData(x), kerngenData(y))
-					case 2:
-						kgV13 = kerngen_SparseMul_1_avx2_c1(kgV5, int64(kgIndex1), kerngenData(rowStart), kgV10, int64(len(values)), kgV11, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV12, kerngenData(x), kerngenData(y))
-					case 3:
-						kgV13 = kerngen_SparseMul_1_neon_c1(kgV5, int64(kgIndex1), kerngenData(rowStart), kgV10, int64(len(values)), kgV11, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV12, kerngenData(x), kerngenData(y))
-					}
-					kgIndex1 = int(int64(kgIndex1) + kgV13)
-					if kgV13 == kgV1 {
-						break
-					}
-					if kgV13 < kgV5 && !(kgV13 >= 32) {
-						kgDelay1 = max(kgDelay1, 30)
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV13 >= 32)
-						break
-					}
-					kerngenYield()
-				}
-				if !(kgIndex1 < len(y)) {
+				kgG2 := min(kgG1, min(min(kgG1, 274877906944), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
+				kgG3 := kgG2 + -1
+				kgG4 := int64(kgIndex1) * 8
+				kgG5 := int64(kgIndex1) * 4
+				kgG6 := (((kgG3 * 8) + kgG4) + 8) - kgG4
+				if !((int64(len(x))*8 >= 8) && !(uint64(((kerngenOffset(kerngenData(y), kerngenData(rowStart))+(kgG4-kgG5))+kgG6)+-1) < uint64((kgG6+((((kgG3*4)+kgG5)+8)-kgG5))+-1)) && !(uint64((kgG6+(kgG4+kerngenOffset(kerngenData(y), kerngenData(values))))+-1) < uint64((int64(len(values))*8+kgG6)+-1)) && !(uint64((kgG6+(kgG4+kerngenOffset(kerngenData(y), kerngenData(cols))))+-1) < uint64((int64(len(cols))*4+kgG6)+-1)) && !(uint64((kgG6+(kgG4+kerngenOffset(kerngenData(y), kerngenData(x))))+-1) < uint64((int64(len(x))*8+kgG6)+-1)) && ((int64(kgIndex1) + 1) >= 0) && (kgG2 >= 1)) {
 					break
 				}
-			}
-			r := kgIndex1
-			{
-				var s float64
-				kgWait2, kgDelay2 = 0, 0
-				for k := rowStart[r]; k < rowStart[r+1]; k++ {
-					if kgWait2--; kgWait2 < 0 {
-						kgWait2 = kerngenNever
-						for kgVariant != 0 && kgVariant != 4 {
-							kgV1 := int64(r) + 1
-							var kgV2 int32
-							if uint64(kgV1) < uint64(int64(len(rowStart))) {
-								kgV2 = *(*int32)(unsafe.Add(kerngenData(rowStart), (kgV1 * 4)))
-							}
-							kgV3 := int64(int32(k))
-							kgV4 := int64(kgV2) - kgV3
-							if kgV4 < 16 {
+				kgBlocks := kerngenCut(kgG2, int64(455952), kgThreshold, 1, 1)
+				if kgBlocks.count < 2 {
+					break
+				}
+				{
+					// The workers get copies, so that the variables of a short call stay on its stack.
+					kgVariant, kgRange1, kgIndex1, rowStart, values, x, cols, y := kgVariant, kgRange1, kgIndex1, rowStart, values, x, cols, y
+					_ = kgRange1
+					kgBlocks = kgBlocks.upToStop(func(kgFrom, kgLeft int64) bool {
+						kgVariant, kgIndex1 := kgVariant, kgIndex1
+						kgIndex1 = int(int64(kgIndex1) + kgFrom)
+						_ = kgIndex1
+						for kgVariant != 0 {
+							kgV1 := int64(len(y)) - int64(kgIndex1)
+							kgV2 := min(kgV1, kgLeft)
+							if kgV2 < 1 {
 								break
 							}
+							kgV3 := int64(len(values)) + -1
+							kgV4 := int64(len(cols)) + -1
 							kgV5 := int64(len(x)) + -1
-							kgV6 := min(min(min(kgV4, 41088), (int64(len(values))-kgV3)), (int64(len(cols)) - kgV3))
-							if !((int64(len(x))*8 >= 8) && ((kgV5 | (kgV3 | (kgV1 | ((int64(len(rowStart)) - int64(r)) + -2)))) >= 0) && (kgV6 >= 8)) {
-								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+							kgV6 := min(kgV1, min(min(kgV2, 35820), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
+							if !(((kgV5 | (kgV4 | (kgV3 | (int64(kgIndex1) + 1)))) >= 0) && (kgV6 >= 1)) {
 								break
 							}
-							kgV7 := uint32(min(kgV5, 2147483647))
-							var kgV8 int64
-							var kgV9 float64
+							kgV7 := uint32(min(kgV3, 2147483647))
+							kgV8 := uint32(min(kgV4, 2147483647))
+							kgV9 := uint32(min(kgV5, 2147483647))
+							var kgV10 int64
 							switch kgVariant {
 							case 1:
-								kgV8, kgV9 = kerngen_SparseMul_2_avx512_c1(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
+								kgV10 = kerngen_SparseMul_1_avx512_c1_ahead(kgV6, int64(kgIndex1), kerngenData(rowStart), kgV7, int64(len(values)), kgV8, int64(len(cols)), kerngenData(cols), kgV9)
 							case 2:
-								kgV8, kgV9 = kerngen_SparseMul_2_avx2_c1(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
+								kgV10 = kerngen_SparseMul_1_avx2_c1_ahead(kgV6, int64(kgIndex1), kerngenData(rowStart), kgV7, int64(len(values)), kgV8, int64(len(cols)), kerngenData(cols), kgV9)
 							case 3:
-								kgV8, kgV9 = kerngen_SparseMul_2_neon_c4(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
+								kgV10 = kerngen_SparseMul_1_neon_c4_ahead(kgV6, int64(kgIndex1), kerngenData(rowStart), kgV7, int64(len(values)), kgV8, int64(len(cols)), kerngenData(cols), kgV9)
+							case 4:
+								kgV10 = kerngen_SparseMul_1_go_c3_ahead(kgV6, int64(kgIndex1), kerngenData(rowStart), kgV7, int64(len(values)), kgV8, int64(len(cols)), kerngenData(cols), kgV9)
 							}
-							s, k = float64(kgV9), int32(int32(k)+int32(kgV8))
-							if kgV8 == kgV4 {
+							kgIndex1 = int(int64(kgIndex1) + kgV10)
+							kgLeft -= kgV10
+							if kgV10 == kgV2 {
 								break
 							}
-							if kgV8 < kgV6 {
-								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV8 >= 32)
+							if kgV10 < kgV6 && kgV10 == 0 {
 								break
 							}
 							kerngenYield()
 						}
-						if !(k < rowStart[r+1]) {
-							break
-						}
+						return kgLeft == 0
+					})
+					if kerngenRecoversFaults() {
+						kgF1 := min(int64(len(y))-int64(kgIndex1), kgBlocks.iterations) + -1
+						kgF2 := int64(kgIndex1) * 4
+						kgF3 := int64(kgIndex1) * 8
+						kgBlocks = kgBlocks.ifAccessible(
+							kerngenAreaOf(kerngenData(rowStart), max(kgF2, 0), min(int64(len(rowStart))*4, (((kgF1*4)+kgF2)+8)), int64(0), int64(0), false),
+							kerngenAreaOf(kerngenData(values), int64(0), int64(len(values))*8, int64(0), int64(0), false),
+							kerngenAreaOf(kerngenData(cols), int64(0), int64(len(cols))*4, int64(0), int64(0), false),
+							kerngenAreaOf(kerngenData(x), int64(0), int64(len(x))*8, int64(0), int64(0), false),
+							kerngenAreaOf(kerngenData(y), max(kgF3, 0), min(int64(len(y))*8, (((kgF1*8)+kgF3)+8)), int64(0), int64(0), true),
+						)
 					}
+					kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
+						kgVariant, kgIndex1 := kgVariant, kgIndex1
+						kgIndex1 = int(int64(kgIndex1) + kgFrom)
+						var kgWait1, kgDelay1 int
+						var kgWait2, kgDelay2 int
+						kgWait1, kgDelay1 = 0, 0
+						for ; kgLeft > 0 && (kgIndex1 < len(y)); kgIndex1++ {
+							if kgWait1--; kgWait1 < 0 {
+								kgWait1 = kerngenNever
+								for kgVariant != 0 && kgVariant != 4 {
+									kgV1 := int64(len(y)) - int64(kgIndex1)
+									kgV2 := min(kgV1, kgLeft)
+									if kgV2 < 1 {
+										break
+									}
+									if (kgV2 < 128) && (kgLeft == 9223372036854775807) {
+										break
+									}
+									kgV3 := int64(len(values)) + -1
+									kgV4 := int64(len(cols)) + -1
+									kgV5 := int64(len(x)) + -1
+									kgV6 := min(kgV1, min(min(kgV2, 18744), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
+									if !((int64(len(x))*8 >= 8) && ((kgV5 | (kgV4 | (kgV3 | (int64(kgIndex1) + 1)))) >= 0) && (kgV6 >= 1)) {
+										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+										break
+									}
+									kgV7 := kgV6 + -1
+									kgV8 := int64(kgIndex1) * 8
+									kgV9 := int64(kgIndex1) * 4
+									kgV10 := (((kgV7 * 8) + kgV8) + 8) - kgV8
+									if !(!(uint64(((kerngenOffset(kerngenData(y), kerngenData(rowStart))+(kgV8-kgV9))+kgV10)+-1) < uint64((kgV10+((((kgV7*4)+kgV9)+8)-kgV9))+-1)) && !(uint64((kgV10+(kgV8+kerngenOffset(kerngenData(y), kerngenData(values))))+-1) < uint64((int64(len(values))*8+kgV10)+-1)) && !(uint64((kgV10+(kgV8+kerngenOffset(kerngenData(y), kerngenData(cols))))+-1) < uint64((int64(len(cols))*4+kgV10)+-1)) && !(uint64((kgV10+(kgV8+kerngenOffset(kerngenData(y), kerngenData(x))))+-1) < uint64((int64(len(x))*8+kgV10)+-1))) {
+										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+										break
+									}
+									kgV11 := uint32(min(kgV3, 2147483647))
+									kgV12 := uint32(min(kgV4, 2147483647))
+									kgV13 := uint32(min(kgV5, 2147483647))
+									var kgV14 int64
+									switch kgVariant {
+									case 1:
+										kgV14 = kerngen_SparseMul_1_avx512_c1(kgV6, int64(kgIndex1), kerngenData(rowStart), kgV11, int64(len(values)), kgV12, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV13, kerngenData(x), kerngenData(y))
+									case 2:
+										kgV14 = kerngen_SparseMul_1_avx2_c1(kgV6, int64(kgIndex1), kerngenData(rowStart), kgV11, int64(len(values)), kgV12, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV13, kerngenData(x), kerngenData(y))
+									case 3:
+										kgV14 = kerngen_SparseMul_1_neon_c1(kgV6, int64(kgIndex1), kerngenData(rowStart), kgV11, int64(len(values)), kgV12, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV13, kerngenData(x), kerngenData(y))
+									}
+									kgIndex1 = int(int64(kgIndex1) + kgV14)
+									kgLeft -= kgV14
+									if kgV14 == kgV2 {
+										break
+									}
+									if kgV14 < kgV6 && !(kgV14 >= 128) {
+										kgDelay1 = max(kgDelay1, 30)
+										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV14 >= 128)
+										break
+									}
+									kerngenYield()
+								}
+								if !(kgLeft > 0) {
+									break
+								}
+							}
+							kgLeft--
+							r := kgIndex1
+							{
+								var s float64
+								kgWait2, kgDelay2 = 0, 0
+								for k := rowStart[r]; k < rowStart[r+1]; k++ {
+									if kgWait2--; kgWait2 < 0 {
+										kgWait2 = kerngenNever
+										for kgVariant != 0 && kgVariant != 4 {
+											kgV1 := int64(r) + 1
+											var kgV2 int32
+											if uint64(kgV1) < uint64(int64(len(rowStart))) {
+												kgV2 = *(*int32)(unsafe.Add(kerngenData(rowStart), (kgV1 * 4)))
+											}
+											kgV3 := int64(int32(k))
+											kgV4 := int64(kgV2) - kgV3
+											if kgV4 < 16 {
+												break
+											}
+											kgV5 := int64(len(x)) + -1
+											kgV6 := min(min(min(kgV4, 41088), (int64(len(values))-kgV3)), (int64(len(cols)) - kgV3))
+											if !((int64(len(x))*8 >= 8) && ((kgV5 | (kgV3 | (kgV1 | ((int64(len(rowStart)) - int64(r)) + -2)))) >= 0) && (kgV6 >= 8)) {
+												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+												break
+											}
+											kgV7 := uint32(min(kgV5, 2147483647))
+											var kgV8 int64
+											var kgV9 float64
+											switch kgVariant {
+											case 1:
+												kgV8, kgV9 = kerngen_SparseMul_2_avx512_c1(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
+											case 2:
+												kgV8, kgV9 = kerngen_SparseMul_2_avx2_c1(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
+											case 3:
+												kgV8, kgV9 = kerngen_SparseMul_2_neon_c4(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
+											}
+											s, k = float64(kgV9), int32(int32(k)+int32(kgV8))
+											if kgV8 == kgV4 {
+												break
+											}
+											if kgV8 < kgV6 {
+												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV8 >= 32)
+												break
+											}
+											kerngenYield()
+										}
+										if !(k < rowStart[r+1]) {
+											break
+										}
+									}
 
-					s += values[k] * x[cols[k]]
+									s += values[k] * x[cols[k]]
+								}
+								y[r] = s
+							}
+						}
+						_ = kgIndex1
+					})
 				}
-				y[r] = s
+				kgIndex1 = int(int64(kgIndex1) + kgBlocks.iterations)
+				if kgBlocks.faulted {
+					kgVariant = 0
+				}
+				break
+			}
+			for kgVariant != 0 && kgVariant != 4 {
+				kgV1 := int64(len(y)) - int64(kgIndex1)
+				if kgV1 < 1 {
+					break
+				}
+				if kgV1 < 128 {
+					break
+				}
+				kgV2 := int64(len(values)) + -1
+				kgV3 := int64(len(cols)) + -1
+				kgV4 := int64(len(x)) + -1
+				kgV5 := min(kgV1, min(min(kgV1, 18744), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
+				if !((int64(len(x))*8 >= 8) && ((kgV4 | (kgV3 | (kgV2 | (int64(kgIndex1) + 1)))) >= 0) && (kgV5 >= 1)) {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+					break
+				}
+				kgV6 := kgV5 + -1
+				kgV7 := int64(kgIndex1) * 8
+				kgV8 := int64(kgIndex1) * 4
+				kgV9 := (((kgV6 * 8) + kgV7) + 8) - kgV7
+				if !(!(uint64(((kerngenOffset(kerngenData(y), kerngenData(rowStart))+(kgV7-kgV8))+kgV9)+-1) < uint64((kgV9+((((kgV6*4)+kgV8)+8)-kgV8))+-1)) && !(uint64((kgV9+(kgV7+kerngenOffset(kerngenData(y), kerngenData(values))))+-1) < uint64((int64(len(values))*8+kgV9)+-1)) && !(uint64((kgV9+(kgV7+kerngenOffset(kerngenData(y), kerngenData(cols))))+-1) < uint64((int64(len(cols))*4+kgV9)+-1)) && !(uint64((kgV9+(kgV7+kerngenOffset(kerngenData(y), kerngenData(x))))+-1) < uint64((int64(len(x))*8+kgV9)+-1))) {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, false)
+					break
+				}
+				kgV10 := uint32(min(kgV2, 2147483647))
+				kgV11 := uint32(min(kgV3, 2147483647))
+				kgV12 := uint32(min(kgV4, 2147483647))
+				var kgV13 int64
+				switch kgVariant {
+				case 1:
+					kgV13 = kerngen_SparseMul_1_avx512_c1(kgV5, int64(kgIndex1), kerngenData(rowStart), kgV10, int64(len(values)), kgV11, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV12, kerngenData(x), kerngenData(y))
+				case 2:
+					kgV13 = kerngen_SparseMul_1_avx2_c1(kgV5, int64(kgIndex1), kerngenData(rowStart), kgV10, int64(len(values)), kgV11, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV12, kerngenData(x), kerngenData(y))
+				case 3:
+					kgV13 = kerngen_SparseMul_1_neon_c1(kgV5, int64(kgIndex1), kerngenData(rowStart), kgV10, int64(len(values)), kgV11, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV12, kerngenData(x), kerngenData(y))
+				}
+				kgIndex1 = int(int64(kgIndex1) + kgV13)
+				if kgV13 == kgV1 {
+					break
+				}
+				if kgV13 < kgV5 && !(kgV13 >= 128) {
+					kgDelay1 = max(kgDelay1, 30)
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV13 >= 128)
+					break
+				}
+				kerngenYield()
+			}
+			if !(kgIndex1 < len(y)) {
+				break
 			}
 		}
-	kgDone1:
+		r := kgIndex1
+		{
+			var s float64
+			kgWait2, kgDelay2 = 0, 0
+			for k := rowStart[r]; k < rowStart[r+1]; k++ {
+				if kgWait2--; kgWait2 < 0 {
+					kgWait2 = kerngenNever
+					for kgVariant != 0 && kgVariant != 4 {
+						kgV1 := int64(r) + 1
+						var kgV2 int32
+						if uint64(kgV1) < uint64(int64(len(rowStart))) {
+							kgV2 = *(*int32)(unsafe.Add(kerngenData(rowStart), (kgV1 * 4)))
+						}
+						kgV3 := int64(int32(k))
+						kgV4 := int64(kgV2) - kgV3
+						if kgV4 < 16 {
+							break
+						}
+						kgV5 := int64(len(x)) + -1
+						kgV6 := min(min(min(kgV4, 41088), (int64(len(values))-kgV3)), (int64(len(cols)) - kgV3))
+						if !((int64(len(x))*8 >= 8) && ((kgV5 | (kgV3 | (kgV1 | ((int64(len(rowStart)) - int64(r)) + -2)))) >= 0) && (kgV6 >= 8)) {
+							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, false)
+							break
+						}
+						kgV7 := uint32(min(kgV5, 2147483647))
+						var kgV8 int64
+						var kgV9 float64
+						switch kgVariant {
+						case 1:
+							kgV8, kgV9 = kerngen_SparseMul_2_avx512_c1(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
+						case 2:
+							kgV8, kgV9 = kerngen_SparseMul_2_avx2_c1(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
+						case 3:
+							kgV8, kgV9 = kerngen_SparseMul_2_neon_c4(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
+						}
+						s, k = float64(kgV9), int32(int32(k)+int32(kgV8))
+						if kgV8 == kgV4 {
+							break
+						}
+						if kgV8 < kgV6 {
+							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV8 >= 32)
+							break
+						}
+						kerngenYield()
+					}
+					if !(k < rowStart[r+1]) {
+						break
+					}
+				}
+
+				s += values[k] * x[cols[k]]
+			}
+			y[r] = s
+		}
 	}
 }
 

@@ -8495,7 +8495,7 @@ L3:
 	JMP L1
 
 // func kerngen_SparseMul_1_avx512_c1(count_0 int64, index_1 int64, rowStart_2 uintptr, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, values_7 uintptr, cols_8 uintptr, value_9 uint32, x_10 uintptr, y_11 uintptr) (done int64)
-TEXT ·kerngen_SparseMul_1_avx512_c1(SB), NOSPLIT, $112-104
+TEXT ·kerngen_SparseMul_1_avx512_c1(SB), NOSPLIT, $104-104
 	// line 61 in 1 chain of 16 lanes, unaligned, scalar tail
 	MOVQ         rowStart_2+16(FP), AX
 	MOVQ         index_1+8(FP), CX
@@ -8503,7 +8503,7 @@ TEXT ·kerngen_SparseMul_1_avx512_c1(SB), NOSPLIT, $112-104
 	MOVQ         AX, (SP)
 	MOVQ         y_11+88(FP), DX
 	LEAQ         (DX)(CX*8), CX
-	MOVQ         CX, 104(SP)
+	MOVQ         CX, 96(SP)
 	MOVQ         $+0, CX
 	MOVQ         $+0, DX
 	MOVQ         count_0+0(FP), AX
@@ -8517,7 +8517,6 @@ TEXT ·kerngen_SparseMul_1_avx512_c1(SB), NOSPLIT, $112-104
 
 L2:
 	MOVQ CX, 16(SP)
-	MOVQ DX, 24(SP)
 
 	// for r := range y {
 	CMPQ   DX, $+19803
@@ -8530,7 +8529,7 @@ L2:
 
 	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
 	MOVLQSX (BX)(CX*4), SI
-	MOVQ    SI, 56(SP)
+	MOVQ    SI, 48(SP)
 	MOVLQSX 4(BX)(CX*4), DI
 	SUBQ    SI, DI
 	LEAQ    -1(DI), R8
@@ -8557,41 +8556,39 @@ L3:
 	MOVQ         $+0, R8
 	CMPQ         DI, R8
 	CMOVQLT      R8, DI
-	MOVQ         DI, 64(SP)
+	MOVQ         DI, 56(SP)
 	MOVQ         R8, R9
 	VMOVDQA64    Z0, Z3
-	MOVQ         DX, R10
 	CMPQ         DI, $+4
 	JLT          L5
 	MOVQ         R8, R9
 	VMOVDQA64    Z0, Z3
-	MOVQ         DX, R10
 	CMPQ         DI, $+16
 	JLT          L7
-	MOVLQZX      value_9+72(FP), R11
-	VPBROADCASTD R11, Z4
-	MOVQ         $+15, R12
-	KMOVQ        R12, K1
-	MOVQ         $+51, R13
-	KMOVQ        R13, K2
-	MOVQ         $+85, R14
-	KMOVQ        R14, K3
-	LEAQ         -15(DI), R9
-	MOVQ         R9, 48(SP)
-	MOVQ         cols_8+64(FP), R10
-	LEAQ         (R10)(SI*4), R12
-	MOVQ         R12, 8(SP)
-	MOVQ         values_7+56(FP), R13
-	LEAQ         (R13)(SI*8), R14
-	MOVQ         R14, 32(SP)
+	MOVLQZX      value_9+72(FP), R10
+	VPBROADCASTD R10, Z4
+	MOVQ         $+15, R11
+	KMOVQ        R11, K1
+	MOVQ         $+51, R12
+	KMOVQ        R12, K2
+	MOVQ         $+85, R13
+	KMOVQ        R13, K3
+	LEAQ         -15(DI), R14
+	MOVQ         R14, 40(SP)
+	MOVQ         cols_8+64(FP), R9
+	LEAQ         (R9)(SI*4), R11
+	MOVQ         R11, 8(SP)
+	MOVQ         values_7+56(FP), R12
+	LEAQ         (R12)(SI*8), R13
+	MOVQ         R13, 24(SP)
 	VMOVDQA64    Z0, Z3
 	VMOVDQA64    Z0, Z5
-	CMPQ         R8, R9
+	CMPQ         R8, R14
 	JGE          L9
 
 L10:
 	// 1 chain of 16 lanes
-	MOVQ         DX, 40(SP)
+	MOVQ         DX, 32(SP)
 	MOVQ         8(SP), AX
 	VPCMPUD      $0x01, (AX)(R8*4), Z4, K4
 	KORTESTW     K4, K4
@@ -8600,43 +8597,43 @@ L10:
 	MOVQ         8(AX)(R8*4), BX
 	MOVQ         16(AX)(R8*4), SI
 	MOVQ         24(AX)(R8*4), DI
-	MOVQ         32(AX)(R8*4), R10
-	MOVQ         40(AX)(R8*4), R11
-	MOVQ         48(AX)(R8*4), R12
-	MOVQ         56(AX)(R8*4), R13
-	MOVLQSX      CX, R14
+	MOVQ         32(AX)(R8*4), R9
+	MOVQ         40(AX)(R8*4), R10
+	MOVQ         48(AX)(R8*4), R11
+	MOVQ         56(AX)(R8*4), R12
+	MOVLQSX      CX, R13
 	SARQ         $0x20, CX
 	MOVLQSX      BX, AX
 	SARQ         $0x20, BX
 	MOVLQSX      SI, DX
-	MOVQ         x_10+80(FP), R9
-	VPBROADCASTQ (R9)(R14*8), Z6
+	MOVQ         x_10+80(FP), R14
+	VPBROADCASTQ (R14)(R13*8), Z6
 	SARQ         $0x20, SI
-	MOVLQSX      DI, R14
-	VPBROADCASTQ (R9)(CX*8), Z7
+	MOVLQSX      DI, R13
+	VPBROADCASTQ (R14)(CX*8), Z7
 	SARQ         $0x20, DI
-	MOVLQSX      R10, CX
-	VPBROADCASTQ (R9)(AX*8), Z8
+	MOVLQSX      R9, CX
+	VPBROADCASTQ (R14)(AX*8), Z8
+	SARQ         $0x20, R9
+	MOVLQSX      R10, AX
+	VPBROADCASTQ (R14)(BX*8), Z9
 	SARQ         $0x20, R10
-	MOVLQSX      R11, AX
-	VPBROADCASTQ (R9)(BX*8), Z9
+	MOVLQSX      R11, BX
+	VPBROADCASTQ (R14)(DX*8), Z10
 	SARQ         $0x20, R11
-	MOVLQSX      R12, BX
-	VPBROADCASTQ (R9)(DX*8), Z10
+	MOVLQSX      R12, DX
+	VPBROADCASTQ (R14)(SI*8), Z11
 	SARQ         $0x20, R12
-	MOVLQSX      R13, DX
-	VPBROADCASTQ (R9)(SI*8), Z11
-	SARQ         $0x20, R13
-	VPBROADCASTQ (R9)(R14*8), Z12
-	VPBROADCASTQ (R9)(DI*8), Z13
-	VPBROADCASTQ (R9)(CX*8), Z14
-	VPBROADCASTQ (R9)(R10*8), Z15
-	VPBROADCASTQ (R9)(AX*8), Z16
-	VPBROADCASTQ (R9)(R11*8), Z17
-	VPBROADCASTQ (R9)(BX*8), Z18
-	VPBROADCASTQ (R9)(R12*8), Z19
-	VPBROADCASTQ (R9)(DX*8), Z20
-	VPBROADCASTQ (R9)(R13*8), Z21
+	VPBROADCASTQ (R14)(R13*8), Z12
+	VPBROADCASTQ (R14)(DI*8), Z13
+	VPBROADCASTQ (R14)(CX*8), Z14
+	VPBROADCASTQ (R14)(R9*8), Z15
+	VPBROADCASTQ (R14)(AX*8), Z16
+	VPBROADCASTQ (R14)(R10*8), Z17
+	VPBROADCASTQ (R14)(BX*8), Z18
+	VPBROADCASTQ (R14)(R11*8), Z19
+	VPBROADCASTQ (R14)(DX*8), Z20
+	VPBROADCASTQ (R14)(R12*8), Z21
 	VPBLENDMQ    Z6, Z7, K3, Z6
 	VPBLENDMQ    Z8, Z9, K3, Z7
 	VPBLENDMQ    Z10, Z11, K3, Z8
@@ -8648,16 +8645,16 @@ L10:
 	VPBLENDMQ    Z6, Z7, K1, Z6
 	VPBLENDMQ    Z18, Z19, K3, Z7
 	VPBLENDMQ    Z9, Z8, K2, Z8
-	MOVQ         32(SP), AX
+	MOVQ         24(SP), AX
 	VFMADD231PD  (AX)(R8*8), Z6, Z3
 	VPBLENDMQ    Z20, Z21, K3, Z6
 	VPBLENDMQ    Z7, Z6, K2, Z6
 	VPBLENDMQ    Z8, Z6, K1, Z6
 	VFMADD231PD  64(AX)(R8*8), Z6, Z5
 	ADDQ         $+16, R8
-	MOVQ         40(SP), DX
-	MOVQ         48(SP), R9
-	CMPQ         R8, R9
+	MOVQ         32(SP), DX
+	MOVQ         40(SP), R14
+	CMPQ         R8, R14
 	JLT          L10
 
 L9:
@@ -8669,22 +8666,20 @@ L9:
 	VPSRLDQ       $0x08, X4, X5
 	VADDPD        Z5, Z4, Z3
 	MOVQ          R8, R9
-	MOVQ          DX, R10
 	MOVQ          count_0+0(FP), AX
 	MOVQ          16(SP), CX
-	MOVQ          24(SP), DX
 	MOVQ          (SP), BX
-	MOVQ          56(SP), SI
-	MOVQ          64(SP), DI
+	MOVQ          48(SP), SI
+	MOVQ          56(SP), DI
 	MOVQ          $+0, R8
 
 L7:
-	MOVQ    cols_8+64(FP), R11
-	LEAQ    (R11)(SI*4), R12
-	MOVQ    values_7+56(FP), R13
-	LEAQ    (R13)(SI*8), R14
+	MOVQ    cols_8+64(FP), R10
+	LEAQ    (R10)(SI*4), R11
+	MOVQ    values_7+56(FP), R12
+	LEAQ    (R12)(SI*8), R13
 	MOVLQZX value_9+72(FP), CX
-	MOVQ    x_10+80(FP), DX
+	MOVQ    x_10+80(FP), BX
 	CMPQ    R9, DI
 	JGE     L12
 	NOP
@@ -8693,12 +8688,12 @@ L7:
 L13:
 	// one at a time
 	// s += values[k] * x[cols[k]]
-	MOVLQSX      (R12)(R9*4), BX
-	MOVL         BX, SI
-	CMPQ         CX, SI
+	MOVLQSX      (R11)(R9*4), SI
+	MOVL         SI, R14
+	CMPQ         CX, R14
 	JCS          L14
-	VPBROADCASTQ (R14)(R9*8), Z4
-	VPBROADCASTQ (DX)(BX*8), Z5
+	VPBROADCASTQ (R13)(R9*8), Z4
+	VPBROADCASTQ (BX)(SI*8), Z5
 	VFMADD231PD  Z5, Z4, Z3
 
 	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
@@ -8710,37 +8705,36 @@ L12:
 	VPANDQ Z2, Z3, Z4
 	VCMPPD $0x15, Z1, Z4, K1
 	VCMPPD $0x11, Z1, Z4, K2
-	KMOVB  K1, BX
-	ANDQ   $+1, BX
-	CMPQ   BX, $+0
+	KMOVB  K1, SI
+	ANDQ   $+1, SI
+	CMPQ   SI, $+0
 	JNE    L16
 
 L15:
 	MOVQ 16(SP), CX
-	MOVQ 24(SP), DX
 	MOVQ (SP), BX
-	MOVQ 56(SP), SI
+	MOVQ 48(SP), SI
 
 L5:
 	CMPQ    DI, $+4
 	JGE     L22
-	MOVQ    cols_8+64(FP), R11
-	LEAQ    (R11)(SI*4), R12
-	MOVQ    values_7+56(FP), R13
-	LEAQ    (R13)(SI*8), SI
+	MOVQ    cols_8+64(FP), R10
+	LEAQ    (R10)(SI*4), R11
+	MOVQ    values_7+56(FP), R12
+	LEAQ    (R12)(SI*8), SI
 	MOVLQZX value_9+72(FP), CX
-	MOVQ    x_10+80(FP), DX
+	MOVQ    x_10+80(FP), BX
 	CMPQ    R9, DI
 	JGE     L24
 
 L25:
 	// a short row
-	MOVLQSX      (R12)(R9*4), BX
-	MOVL         BX, R14
+	MOVLQSX      (R11)(R9*4), R13
+	MOVL         R13, R14
 	CMPQ         CX, R14
 	JCS          L26
 	VPBROADCASTQ (SI)(R9*8), Z4
-	VPBROADCASTQ (DX)(BX*8), Z5
+	VPBROADCASTQ (BX)(R13*8), Z5
 	VFMADD231PD  Z5, Z4, Z3
 	ADDQ         $+1, R9
 	CMPQ         R9, DI
@@ -8751,9 +8745,9 @@ L24:
 	MOVQ (SP), BX
 
 L22:
-	MOVQ  104(SP), SI
+	MOVQ  96(SP), SI
 	VMOVQ X3, (SI)(CX*8)
-	LEAQ  (R9)(R10*1), DX
+	ADDQ  R9, DX
 	ADDQ  $+1, CX
 	CMPQ  CX, AX
 	JLT   L2
@@ -8765,28 +8759,25 @@ L1:
 
 L11:
 	MOVQ 16(SP), CX
-	MOVQ 24(SP), DX
 	JMP  L1
 
 L14:
 	MOVQ 16(SP), CX
-	MOVQ 24(SP), DX
 	JMP  L1
 
 L21:
 	MOVQ 16(SP), CX
-	MOVQ 24(SP), DX
 	JMP  L1
 
 L16:
 	// out of range when regrouped: again, in order
-	MOVQ      R12, 72(SP)
-	MOVQ      R14, 80(SP)
-	MOVQ      R9, 96(SP)
-	MOVQ      R8, SI
+	MOVQ      R11, 64(SP)
+	MOVQ      R13, 72(SP)
+	MOVQ      R9, 88(SP)
+	MOVQ      R8, R11
 	VMOVDQA64 Z0, Z4
-	MOVQ      $+64, BX
-	CMPQ      SI, R9
+	MOVQ      $+64, SI
+	CMPQ      R11, R9
 	JGE       L17
 
 L18:
@@ -8794,41 +8785,41 @@ L18:
 	VCMPPD  $0x04, Z4, Z4, K3
 	KORB    K2, K1, K1
 	KORB    K3, K1, K1
-	KMOVB   K1, R12
-	ANDQ    $+1, R12
-	CMPQ    R12, $+0
+	KMOVB   K1, R13
+	ANDQ    $+1, R13
+	CMPQ    R13, $+0
 	JNE     L17
-	LEAQ    8(SI), R12
-	CMPQ    R12, BX
-	CMOVQGT BX, R12
-	LEAQ    (SI)(R12*1), R12
-	MOVQ    R12, 88(SP)
+	LEAQ    8(R11), R13
+	CMPQ    R13, SI
+	CMOVQGT SI, R13
+	LEAQ    (R11)(R13*1), R13
+	MOVQ    R13, 80(SP)
 	MOVQ    R9, R14
-	CMPQ    R14, R12
-	CMOVQGT R12, R14
-	MOVQ    72(SP), BX
-	MOVQ    80(SP), DI
-	CMPQ    SI, R14
+	CMPQ    R14, R13
+	CMOVQGT R13, R14
+	MOVQ    64(SP), SI
+	MOVQ    72(SP), DI
+	CMPQ    R11, R14
 	JGE     L19
 
 L20:
-	MOVLQSX      (BX)(SI*4), R9
-	MOVL         R9, R12
-	CMPQ         CX, R12
+	MOVLQSX      (SI)(R11*4), R9
+	MOVL         R9, R13
+	CMPQ         CX, R13
 	JCS          L21
-	VPBROADCASTQ (DI)(SI*8), Z5
-	VPBROADCASTQ (DX)(R9*8), Z6
+	VPBROADCASTQ (DI)(R11*8), Z5
+	VPBROADCASTQ (BX)(R9*8), Z6
 	VFMADD231PD  Z6, Z5, Z4
-	ADDQ         $+1, SI
-	CMPQ         SI, R14
+	ADDQ         $+1, R11
+	CMPQ         R11, R14
 	JLT          L20
 
 L19:
-	MOVQ 88(SP), SI
-	MOVQ $+64, BX
-	MOVQ 64(SP), DI
-	MOVQ 96(SP), R9
-	CMPQ SI, R9
+	MOVQ 80(SP), R11
+	MOVQ $+64, SI
+	MOVQ 56(SP), DI
+	MOVQ 88(SP), R9
+	CMPQ R11, R9
 	JLT  L18
 
 L17:
@@ -8839,11 +8830,10 @@ L17:
 
 L26:
 	MOVQ 16(SP), CX
-	MOVQ 24(SP), DX
 	JMP  L1
 
 // func kerngen_SparseMul_1_avx2_c1(count_0 int64, index_1 int64, rowStart_2 uintptr, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, values_7 uintptr, cols_8 uintptr, value_9 uint32, x_10 uintptr, y_11 uintptr) (done int64)
-TEXT ·kerngen_SparseMul_1_avx2_c1(SB), NOSPLIT, $80-104
+TEXT ·kerngen_SparseMul_1_avx2_c1(SB), NOSPLIT, $72-104
 	// line 61 in 1 chain of 8 lanes, unaligned, scalar tail
 	MOVQ    rowStart_2+16(FP), AX
 	MOVQ    index_1+8(FP), CX
@@ -8851,7 +8841,7 @@ TEXT ·kerngen_SparseMul_1_avx2_c1(SB), NOSPLIT, $80-104
 	MOVQ    AX, (SP)
 	MOVQ    y_11+88(FP), DX
 	LEAQ    (DX)(CX*8), CX
-	MOVQ    CX, 72(SP)
+	MOVQ    CX, 64(SP)
 	MOVQ    $+0, CX
 	MOVQ    $+0, DX
 	MOVQ    count_0+0(FP), AX
@@ -8866,7 +8856,6 @@ TEXT ·kerngen_SparseMul_1_avx2_c1(SB), NOSPLIT, $80-104
 
 L2:
 	MOVQ CX, 8(SP)
-	MOVQ DX, 16(SP)
 
 	// for r := range y {
 	CMPQ   DX, $+19803
@@ -8879,7 +8868,7 @@ L2:
 
 	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
 	MOVLQSX (BX)(CX*4), SI
-	MOVQ    SI, 24(SP)
+	MOVQ    SI, 16(SP)
 	MOVLQSX 4(BX)(CX*4), DI
 	SUBQ    SI, DI
 	LEAQ    -1(DI), R8
@@ -8906,69 +8895,67 @@ L3:
 	MOVQ         $+0, R8
 	CMPQ         DI, R8
 	CMOVQLT      R8, DI
-	MOVQ         DI, 32(SP)
+	MOVQ         DI, 24(SP)
 	MOVQ         R8, R9
 	VMOVDQA      Y0, Y4
-	MOVQ         DX, R10
 	CMPQ         DI, $+4
 	JLT          L5
 	MOVQ         R8, R9
 	VMOVDQA      Y0, Y4
-	MOVQ         DX, R10
 	CMPQ         DI, $+8
 	JLT          L7
-	MOVLQZX      value_9+72(FP), R11
-	VMOVQ        R11, X5
+	MOVLQZX      value_9+72(FP), R10
+	VMOVQ        R10, X5
 	VPBROADCASTD X5, Y5
 	VPXOR        Y1, Y5, Y5
-	LEAQ         -7(DI), R12
-	MOVQ         cols_8+64(FP), R13
-	LEAQ         (R13)(SI*4), R14
-	MOVQ         values_7+56(FP), R9
-	LEAQ         (R9)(SI*8), R10
+	LEAQ         -7(DI), R11
+	MOVQ         cols_8+64(FP), R12
+	LEAQ         (R12)(SI*4), R13
+	MOVQ         values_7+56(FP), R14
+	LEAQ         (R14)(SI*8), R9
 	VMOVDQA      Y0, Y4
 	VMOVDQA      Y0, Y6
 	MOVQ         x_10+80(FP), AX
-	CMPQ         R8, R12
+	CMPQ         R8, R11
 	JGE          L9
 
 L10:
 	// 1 chain of 8 lanes
-	VPXOR        (R14)(R8*4), Y1, Y7
+	VPXOR        (R13)(R8*4), Y1, Y7
 	VPCMPGTD     Y5, Y7, Y7
 	VPMOVMSKB    Y7, CX
 	TESTL        CX, CX
 	JNE          L11
-	MOVQ         (R14)(R8*4), CX
-	MOVQ         8(R14)(R8*4), BX
-	MOVQ         16(R14)(R8*4), SI
-	MOVQ         24(R14)(R8*4), DI
-	MOVLQSX      CX, R9
+	MOVQ         (R13)(R8*4), CX
+	MOVQ         8(R13)(R8*4), BX
+	MOVQ         16(R13)(R8*4), SI
+	MOVQ         24(R13)(R8*4), DI
+	MOVLQSX      CX, R10
 	SARQ         $0x20, CX
-	MOVLQSX      BX, R11
+	MOVLQSX      BX, R12
 	SARQ         $0x20, BX
-	MOVLQSX      SI, R13
-	VPBROADCASTQ (AX)(R9*8), Y7
+	MOVLQSX      SI, R14
+	VPBROADCASTQ (AX)(R10*8), Y7
 	SARQ         $0x20, SI
-	MOVLQSX      DI, R9
+	MOVLQSX      DI, R10
 	VPBROADCASTQ (AX)(CX*8), Y8
 	SARQ         $0x20, DI
-	VPBROADCASTQ (AX)(R11*8), Y9
+	VPBROADCASTQ (AX)(R12*8), Y9
 	VPBROADCASTQ (AX)(BX*8), Y10
-	VPBROADCASTQ (AX)(R13*8), Y11
+	VPBROADCASTQ (AX)(R14*8), Y11
 	VPBROADCASTQ (AX)(SI*8), Y12
-	VPBROADCASTQ (AX)(R9*8), Y13
+	VPBROADCASTQ (AX)(R10*8), Y13
 	VPBROADCASTQ (AX)(DI*8), Y14
 	VPBLENDD     $0x03, Y7, Y8, Y7
 	VPBLENDD     $0x3f, Y9, Y10, Y8
 	VPBLENDD     $0x03, Y11, Y12, Y9
 	VPBLENDD     $0x0f, Y7, Y8, Y7
 	VPBLENDD     $0x3f, Y13, Y14, Y8
-	VFMADD231PD  (R10)(R8*8), Y7, Y4
+	VFMADD231PD  (R9)(R8*8), Y7, Y4
 	VPBLENDD     $0x0f, Y9, Y8, Y7
-	VFMADD231PD  32(R10)(R8*8), Y7, Y6
+	VFMADD231PD  32(R9)(R8*8), Y7, Y6
 	ADDQ         $+8, R8
-	CMPQ         R8, R12
+	CMPQ         R8, R11
 	JLT          L10
 
 L9:
@@ -8978,22 +8965,20 @@ L9:
 	VPSRLDQ      $0x08, X5, X6
 	VADDPD       Y6, Y5, Y4
 	MOVQ         R8, R9
-	MOVQ         DX, R10
 	MOVQ         count_0+0(FP), AX
 	MOVQ         8(SP), CX
-	MOVQ         16(SP), DX
 	MOVQ         (SP), BX
-	MOVQ         24(SP), SI
-	MOVQ         32(SP), DI
+	MOVQ         16(SP), SI
+	MOVQ         24(SP), DI
 	MOVQ         $+0, R8
 
 L7:
-	MOVQ    cols_8+64(FP), R11
-	LEAQ    (R11)(SI*4), R12
-	MOVQ    values_7+56(FP), R13
-	LEAQ    (R13)(SI*8), R14
+	MOVQ    cols_8+64(FP), R10
+	LEAQ    (R10)(SI*4), R11
+	MOVQ    values_7+56(FP), R12
+	LEAQ    (R12)(SI*8), R13
 	MOVLQZX value_9+72(FP), CX
-	MOVQ    x_10+80(FP), DX
+	MOVQ    x_10+80(FP), BX
 	CMPQ    R9, DI
 	JGE     L12
 	NOP
@@ -9002,12 +8987,12 @@ L7:
 L13:
 	// one at a time
 	// s += values[k] * x[cols[k]]
-	MOVLQSX      (R12)(R9*4), BX
-	MOVL         BX, SI
-	CMPQ         CX, SI
+	MOVLQSX      (R11)(R9*4), SI
+	MOVL         SI, R14
+	CMPQ         CX, R14
 	JCS          L14
-	VPBROADCASTQ (R14)(R9*8), Y5
-	VPBROADCASTQ (DX)(BX*8), Y6
+	VPBROADCASTQ (R13)(R9*8), Y5
+	VPBROADCASTQ (BX)(SI*8), Y6
 	VFMADD231PD  Y6, Y5, Y4
 
 	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
@@ -9019,37 +9004,36 @@ L12:
 	VPAND     Y3, Y4, Y5
 	VCMPPD    $0x15, Y2, Y5, Y6
 	VCMPPD    $0x11, Y2, Y5, Y5
-	VMOVMSKPD Y6, BX
-	ANDQ      $+1, BX
-	CMPQ      BX, $+0
+	VMOVMSKPD Y6, SI
+	ANDQ      $+1, SI
+	CMPQ      SI, $+0
 	JNE       L16
 
 L15:
 	MOVQ 8(SP), CX
-	MOVQ 16(SP), DX
 	MOVQ (SP), BX
-	MOVQ 24(SP), SI
+	MOVQ 16(SP), SI
 
 L5:
 	CMPQ    DI, $+4
 	JGE     L22
-	MOVQ    cols_8+64(FP), R11
-	LEAQ    (R11)(SI*4), R12
-	MOVQ    values_7+56(FP), R13
-	LEAQ    (R13)(SI*8), SI
+	MOVQ    cols_8+64(FP), R10
+	LEAQ    (R10)(SI*4), R11
+	MOVQ    values_7+56(FP), R12
+	LEAQ    (R12)(SI*8), SI
 	MOVLQZX value_9+72(FP), CX
-	MOVQ    x_10+80(FP), DX
+	MOVQ    x_10+80(FP), BX
 	CMPQ    R9, DI
 	JGE     L24
 
 L25:
 	// a short row
-	MOVLQSX      (R12)(R9*4), BX
-	MOVL         BX, R14
+	MOVLQSX      (R11)(R9*4), R13
+	MOVL         R13, R14
 	CMPQ         CX, R14
 	JCS          L26
 	VPBROADCASTQ (SI)(R9*8), Y5
-	VPBROADCASTQ (DX)(BX*8), Y6
+	VPBROADCASTQ (BX)(R13*8), Y6
 	VFMADD231PD  Y6, Y5, Y4
 	ADDQ         $+1, R9
 	CMPQ         R9, DI
@@ -9060,9 +9044,9 @@ L24:
 	MOVQ (SP), BX
 
 L22:
-	MOVQ  72(SP), SI
+	MOVQ  64(SP), SI
 	VMOVQ X4, (SI)(CX*8)
-	LEAQ  (R9)(R10*1), DX
+	ADDQ  R9, DX
 	ADDQ  $+1, CX
 	CMPQ  CX, AX
 	JLT   L2
@@ -9074,28 +9058,25 @@ L1:
 
 L11:
 	MOVQ 8(SP), CX
-	MOVQ 16(SP), DX
 	JMP  L1
 
 L14:
 	MOVQ 8(SP), CX
-	MOVQ 16(SP), DX
 	JMP  L1
 
 L21:
 	MOVQ 8(SP), CX
-	MOVQ 16(SP), DX
 	JMP  L1
 
 L16:
 	// out of range when regrouped: again, in order
-	MOVQ    R12, 40(SP)
-	MOVQ    R14, 48(SP)
-	MOVQ    R9, 64(SP)
-	MOVQ    R8, SI
+	MOVQ    R11, 32(SP)
+	MOVQ    R13, 40(SP)
+	MOVQ    R9, 56(SP)
+	MOVQ    R8, R11
 	VMOVDQA Y0, Y6
-	MOVQ    $+64, BX
-	CMPQ    SI, R9
+	MOVQ    $+64, SI
+	CMPQ    R11, R9
 	JGE     L17
 
 L18:
@@ -9103,41 +9084,41 @@ L18:
 	VCMPPD    $0x04, Y6, Y6, Y8
 	VPOR      Y7, Y5, Y7
 	VPOR      Y7, Y8, Y7
-	VMOVMSKPD Y7, R12
-	ANDQ      $+1, R12
-	CMPQ      R12, $+0
+	VMOVMSKPD Y7, R13
+	ANDQ      $+1, R13
+	CMPQ      R13, $+0
 	JNE       L17
-	LEAQ      8(SI), R12
-	CMPQ      R12, BX
-	CMOVQGT   BX, R12
-	LEAQ      (SI)(R12*1), R12
-	MOVQ      R12, 56(SP)
+	LEAQ      8(R11), R13
+	CMPQ      R13, SI
+	CMOVQGT   SI, R13
+	LEAQ      (R11)(R13*1), R13
+	MOVQ      R13, 48(SP)
 	MOVQ      R9, R14
-	CMPQ      R14, R12
-	CMOVQGT   R12, R14
-	MOVQ      40(SP), BX
-	MOVQ      48(SP), DI
-	CMPQ      SI, R14
+	CMPQ      R14, R13
+	CMOVQGT   R13, R14
+	MOVQ      32(SP), SI
+	MOVQ      40(SP), DI
+	CMPQ      R11, R14
 	JGE       L19
 
 L20:
-	MOVLQSX      (BX)(SI*4), R9
-	MOVL         R9, R12
-	CMPQ         CX, R12
+	MOVLQSX      (SI)(R11*4), R9
+	MOVL         R9, R13
+	CMPQ         CX, R13
 	JCS          L21
-	VPBROADCASTQ (DI)(SI*8), Y7
-	VPBROADCASTQ (DX)(R9*8), Y8
+	VPBROADCASTQ (DI)(R11*8), Y7
+	VPBROADCASTQ (BX)(R9*8), Y8
 	VFMADD231PD  Y8, Y7, Y6
-	ADDQ         $+1, SI
-	CMPQ         SI, R14
+	ADDQ         $+1, R11
+	CMPQ         R11, R14
 	JLT          L20
 
 L19:
-	MOVQ 56(SP), SI
-	MOVQ $+64, BX
-	MOVQ 32(SP), DI
-	MOVQ 64(SP), R9
-	CMPQ SI, R9
+	MOVQ 48(SP), R11
+	MOVQ $+64, SI
+	MOVQ 24(SP), DI
+	MOVQ 56(SP), R9
+	CMPQ R11, R9
 	JLT  L18
 
 L17:
@@ -9148,7 +9129,6 @@ L17:
 
 L26:
 	MOVQ 8(SP), CX
-	MOVQ 16(SP), DX
 	JMP  L1
 
 // func kerngen_SparseMul_2_avx512_c1(count_0 int64, s_1 float64, value_2 int64, values_3 uintptr, cols_4 uintptr, value_5 uint32, x_6 uintptr) (done int64, carried1 float64)
@@ -9528,94 +9508,90 @@ L7:
 	JMP       L5
 
 // func kerngen_SparseMul_1_avx512_c1_ahead(count_0 int64, index_1 int64, rowStart_2 uintptr, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, cols_7 uintptr, value_8 uint32) (done int64)
-TEXT ·kerngen_SparseMul_1_avx512_c1_ahead(SB), NOSPLIT, $88-80
+TEXT ·kerngen_SparseMul_1_avx512_c1_ahead(SB), NOSPLIT, $72-80
 	// line 61 in 1 chain of 16 lanes, unaligned, masked tail
 	MOVQ      rowStart_2+16(FP), AX
 	MOVQ      index_1+8(FP), CX
 	LEAQ      (AX)(CX*4), AX
-	MOVQ      $+0, BX
 	MOVQ      $+0, SI
+	MOVQ      $+0, DI
 	MOVQ      count_0+0(FP), CX
 	MOVQ      $+0, DX
+	MOVQ      cols_7+56(FP), BX
 	VMOVDQU64 constants<>+192(SB), Z0
-	CMPQ      BX, CX
+	CMPQ      SI, CX
 	JGE       L1
 	NOP
 	PCALIGN   $0x20
 
 L2:
-	MOVQ SI, 80(SP)
-
 	// for r := range y {
-	CMPQ SI, $+40136
+	CMPQ DI, $+40136
 	JGT  L1
 
 	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
-	MOVLQSX (AX)(BX*4), DI
-	MOVLQSX 4(AX)(BX*4), R8
-	SUBQ    DI, R8
-	LEAQ    -1(R8), R9
-	MOVL    DI, R10
-	ADDQ    DI, R9
-	CMPQ    R8, $+0
+	MOVLQSX (AX)(SI*4), R8
+	MOVLQSX 4(AX)(SI*4), R9
+	SUBQ    R8, R9
+	LEAQ    -1(R9), R10
+	MOVL    R8, R11
+	ADDQ    R8, R10
+	CMPQ    R9, $+0
 	JLE     L3
-	MOVLQZX value_3+24(FP), R11
-	CMPQ    R11, R10
+	MOVLQZX value_3+24(FP), R12
+	CMPQ    R12, R11
 	JCS     L1
-	MOVQ    valuesLen_4+32(FP), R12
-	CMPQ    R9, R12
+	MOVQ    valuesLen_4+32(FP), R13
+	CMPQ    R10, R13
 	JCC     L1
-	MOVLQZX value_5+40(FP), R13
-	CMPQ    R13, R10
+	MOVLQZX value_5+40(FP), R14
+	CMPQ    R14, R11
 	JCS     L1
-	MOVQ    colsLen_6+48(FP), R10
-	CMPQ    R9, R10
+	MOVQ    colsLen_6+48(FP), R11
+	CMPQ    R10, R11
 	JCC     L1
 
 L3:
-	CMPQ         R8, $+40136
+	CMPQ         R9, $+40136
 	JGT          L1
-	CMPQ         R8, DX
-	CMOVQLT      DX, R8
-	MOVQ         DX, R9
-	MOVQ         SI, R10
-	CMPQ         R8, $+4
+	CMPQ         R9, DX
+	CMOVQLT      DX, R9
+	MOVQ         DX, R10
+	CMPQ         R9, $+4
 	JLT          L5
 	MOVLQZX      value_8+64(FP), R11
 	VPBROADCASTD R11, Z1
-	LEAQ         -15(R8), R12
-	MOVQ         cols_7+56(FP), R13
-	LEAQ         (R13)(DI*4), R14
-	MOVQ         DX, R9
-	MOVQ         SI, R10
-	CMPQ         R9, R12
+	LEAQ         -15(R9), R12
+	LEAQ         (BX)(R8*4), R13
+	MOVQ         DX, R10
+	CMPQ         R10, R12
 	JGE          L7
 
 L8:
 	// 1 chain of 16 lanes
-	VPCMPUD  $0x01, (R14)(R9*4), Z1, K1
+	VPCMPUD  $0x01, (R13)(R10*4), Z1, K1
 	KORTESTW K1, K1
 	JNE      L1
-	ADDQ     $+16, R9
-	CMPQ     R9, R12
+	ADDQ     $+16, R10
+	CMPQ     R10, R12
 	JLT      L8
 
 L7:
-	MOVQ         R8, R12
+	MOVQ         R9, R12
 	ANDQ         $-16, R12
-	MOVQ         R8, R11
-	SUBQ         R12, R11
-	MOVLQSX      R11, R12
+	MOVQ         R9, R14
+	SUBQ         R12, R14
+	MOVLQSX      R14, R12
 	VPBROADCASTD R12, Z2
 	VPCMPD       $0x01, Z2, Z0, K1
-	CMPQ         R9, R8
+	CMPQ         R10, R9
 	JGE          L9
 
 	// tail
-	LEAQ (R14)(R9*4), R12
-	MOVQ R12, R14
-	ANDQ $+4095, R14
-	CMPQ R14, $+4032
+	LEAQ (R13)(R10*4), R12
+	MOVQ R12, R13
+	ANDQ $+4095, R13
+	CMPQ R13, $+4032
 	JGT  L12
 
 L11:
@@ -9623,155 +9599,143 @@ L11:
 	VPCMPUD     $0x01, Z2, Z1, K1, K1
 	KORTESTW    K1, K1
 	JNE         L1
-	ADDQ        R11, R9
+	ADDQ        R14, R10
 
 L9:
 L5:
-	CMPQ    R8, $+4
+	CMPQ    R9, $+4
 	JGE     L13
-	MOVQ    cols_7+56(FP), R11
-	LEAQ    (R11)(DI*4), DI
-	MOVLQZX value_8+64(FP), SI
-	CMPQ    R9, R8
+	LEAQ    (BX)(R8*4), R8
+	MOVLQZX value_8+64(FP), R11
+	CMPQ    R10, R9
 	JGE     L15
 
 L16:
 	// a short row
-	MOVLQSX (DI)(R9*4), R12
+	MOVLQSX (R8)(R10*4), R12
 	MOVL    R12, R12
-	CMPQ    SI, R12
-	JCS     L17
-	ADDQ    $+1, R9
-	CMPQ    R9, R8
+	CMPQ    R11, R12
+	JCS     L1
+	ADDQ    $+1, R10
+	CMPQ    R10, R9
 	JLT     L16
 
 L15:
 L13:
-	LEAQ (R9)(R10*1), SI
-	ADDQ $+1, BX
-	CMPQ BX, CX
+	ADDQ R10, DI
+	ADDQ $+1, SI
+	CMPQ SI, CX
 	JLT  L2
 
 L1:
-	MOVQ BX, done+72(FP)
+	MOVQ SI, done+72(FP)
 	VZEROUPPER
 	RET
 
 L12:
 	// a masked lane may lie in another page
 	MOVQ  AX, 64(SP)
-	MOVQ  BX, 72(SP)
-	KMOVW K1, R14
+	KMOVW K1, R13
 	LEAQ  (SP), AX
-	COPY_LANES(MOVL, 4, R14, R12, (AX), CX, DX, BX)
+	COPY_LANES(MOVL, 4, R13, R12, (AX), CX, DX, BX)
 	MOVQ  AX, R12
 	MOVQ  64(SP), AX
 	MOVQ  count_0+0(FP), CX
 	MOVQ  $+0, DX
-	MOVQ  72(SP), BX
+	MOVQ  cols_7+56(FP), BX
 	JMP   L11
 
-L17:
-	MOVQ 80(SP), SI
-	JMP  L1
-
 // func kerngen_SparseMul_1_avx2_c1_ahead(count_0 int64, index_1 int64, rowStart_2 uintptr, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, cols_7 uintptr, value_8 uint32) (done int64)
-TEXT ·kerngen_SparseMul_1_avx2_c1_ahead(SB), NOSPLIT, $56-80
+TEXT ·kerngen_SparseMul_1_avx2_c1_ahead(SB), NOSPLIT, $40-80
 	// line 61 in 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ    rowStart_2+16(FP), AX
 	MOVQ    index_1+8(FP), CX
 	LEAQ    (AX)(CX*4), AX
-	MOVQ    AX, (SP)
-	MOVQ    $+0, BX
 	MOVQ    $+0, SI
+	MOVQ    $+0, DI
 	MOVQ    count_0+0(FP), CX
 	MOVQ    $+0, DX
+	MOVQ    cols_7+56(FP), BX
 	VMOVDQU constants<>+288(SB), Y0
 	VMOVDQU constants<>+256(SB), Y1
-	CMPQ    BX, CX
+	CMPQ    SI, CX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
 
 L2:
-	MOVQ SI, 48(SP)
-
 	// for r := range y {
-	CMPQ SI, $+40136
+	CMPQ DI, $+40136
 	JGT  L1
 
 	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
-	MOVLQSX (AX)(BX*4), DI
-	MOVLQSX 4(AX)(BX*4), R8
-	SUBQ    DI, R8
-	LEAQ    -1(R8), R9
-	MOVL    DI, R10
-	ADDQ    DI, R9
-	CMPQ    R8, $+0
+	MOVLQSX (AX)(SI*4), R8
+	MOVLQSX 4(AX)(SI*4), R9
+	SUBQ    R8, R9
+	LEAQ    -1(R9), R10
+	MOVL    R8, R11
+	ADDQ    R8, R10
+	CMPQ    R9, $+0
 	JLE     L3
-	MOVLQZX value_3+24(FP), R11
-	CMPQ    R11, R10
+	MOVLQZX value_3+24(FP), R12
+	CMPQ    R12, R11
 	JCS     L1
-	MOVQ    valuesLen_4+32(FP), R12
-	CMPQ    R9, R12
+	MOVQ    valuesLen_4+32(FP), R13
+	CMPQ    R10, R13
 	JCC     L1
-	MOVLQZX value_5+40(FP), R13
-	CMPQ    R13, R10
+	MOVLQZX value_5+40(FP), R14
+	CMPQ    R14, R11
 	JCS     L1
-	MOVQ    colsLen_6+48(FP), R10
-	CMPQ    R9, R10
+	MOVQ    colsLen_6+48(FP), R11
+	CMPQ    R10, R11
 	JCC     L1
 
 L3:
-	CMPQ         R8, $+40136
+	CMPQ         R9, $+40136
 	JGT          L1
-	CMPQ         R8, DX
-	CMOVQLT      DX, R8
-	MOVQ         DX, R9
-	MOVQ         SI, R10
-	CMPQ         R8, $+4
+	CMPQ         R9, DX
+	CMOVQLT      DX, R9
+	MOVQ         DX, R10
+	CMPQ         R9, $+4
 	JLT          L5
 	MOVLQZX      value_8+64(FP), R11
 	VMOVQ        R11, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        Y0, Y2, Y2
-	LEAQ         -7(R8), R12
-	MOVQ         cols_7+56(FP), R13
-	LEAQ         (R13)(DI*4), R14
-	MOVQ         DX, R9
-	MOVQ         SI, R10
-	CMPQ         R9, R12
+	LEAQ         -7(R9), R12
+	LEAQ         (BX)(R8*4), R13
+	MOVQ         DX, R10
+	CMPQ         R10, R12
 	JGE          L7
 
 L8:
 	// 1 chain of 8 lanes
-	VPXOR     (R14)(R9*4), Y0, Y3
+	VPXOR     (R13)(R10*4), Y0, Y3
 	VPCMPGTD  Y2, Y3, Y3
-	VPMOVMSKB Y3, AX
-	TESTL     AX, AX
+	VPMOVMSKB Y3, R14
+	TESTL     R14, R14
 	JNE       L1
-	ADDQ      $+8, R9
-	MOVQ      (SP), AX
-	CMPQ      R9, R12
+	ADDQ      $+8, R10
+	CMPQ      R10, R12
 	JLT       L8
 
 L7:
-	MOVQ         R8, R12
+	MOVQ         R9, R12
 	ANDQ         $-8, R12
-	MOVQ         R8, R11
-	SUBQ         R12, R11
-	MOVLQSX      R11, R12
+	MOVQ         R9, R14
+	SUBQ         R12, R14
+	MOVLQSX      R14, R12
 	VMOVQ        R12, X3
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     Y1, Y3, Y3
-	CMPQ         R9, R8
+	CMPQ         R10, R9
 	JGE          L9
 
 	// tail
-	LEAQ (R14)(R9*4), R12
-	MOVQ R12, R14
-	ANDQ $+4095, R14
-	CMPQ R14, $+4064
+	LEAQ (R13)(R10*4), R12
+	MOVQ R12, R13
+	ANDQ $+4095, R13
+	CMPQ R13, $+4064
 	JGT  L12
 
 L11:
@@ -9782,56 +9746,51 @@ L11:
 	VPMOVMSKB  Y2, R12
 	TESTL      R12, R12
 	JNE        L1
-	ADDQ       R11, R9
+	ADDQ       R14, R10
 
 L9:
 L5:
-	CMPQ    R8, $+4
+	CMPQ    R9, $+4
 	JGE     L13
-	MOVQ    cols_7+56(FP), R11
-	LEAQ    (R11)(DI*4), DI
-	MOVLQZX value_8+64(FP), SI
-	CMPQ    R9, R8
+	LEAQ    (BX)(R8*4), R8
+	MOVLQZX value_8+64(FP), R11
+	CMPQ    R10, R9
 	JGE     L15
 
 L16:
 	// a short row
-	MOVLQSX (DI)(R9*4), R12
+	MOVLQSX (R8)(R10*4), R12
 	MOVL    R12, R12
-	CMPQ    SI, R12
-	JCS     L17
-	ADDQ    $+1, R9
-	CMPQ    R9, R8
+	CMPQ    R11, R12
+	JCS     L1
+	ADDQ    $+1, R10
+	CMPQ    R10, R9
 	JLT     L16
 
 L15:
 L13:
-	LEAQ (R9)(R10*1), SI
-	ADDQ $+1, BX
-	CMPQ BX, CX
+	ADDQ R10, DI
+	ADDQ $+1, SI
+	CMPQ SI, CX
 	JLT  L2
 
 L1:
-	MOVQ BX, done+72(FP)
+	MOVQ SI, done+72(FP)
 	VZEROUPPER
 	RET
 
 L12:
 	// a masked lane may lie in another page
-	MOVQ      BX, 40(SP)
-	VMOVMSKPS Y3, R14
-	LEAQ      8(SP), AX
-	COPY_LANES(MOVL, 4, R14, R12, (AX), CX, DX, BX)
+	MOVQ      AX, 32(SP)
+	VMOVMSKPS Y3, R13
+	LEAQ      (SP), AX
+	COPY_LANES(MOVL, 4, R13, R12, (AX), CX, DX, BX)
 	MOVQ      AX, R12
-	MOVQ      (SP), AX
+	MOVQ      32(SP), AX
 	MOVQ      count_0+0(FP), CX
 	MOVQ      $+0, DX
-	MOVQ      40(SP), BX
+	MOVQ      cols_7+56(FP), BX
 	JMP       L11
-
-L17:
-	MOVQ 48(SP), SI
-	JMP  L1
 
 DATA constants<>+0(SB)/8, $0x0000000000000000
 DATA constants<>+8(SB)/8, $0x0000000000000001

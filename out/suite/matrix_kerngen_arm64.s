@@ -4765,7 +4765,7 @@ L3:
 	B L1
 
 // func kerngen_SparseMul_1_neon_c1(count_0 int64, index_1 int64, rowStart_2 kerngenPointer, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, values_7 kerngenPointer, cols_8 kerngenPointer, value_9 uint32, x_10 kerngenPointer, y_11 kerngenPointer) (done int64)
-TEXT ·kerngen_SparseMul_1_neon_c1(SB), $48-104
+TEXT ·kerngen_SparseMul_1_neon_c1(SB), $40-104
 	// line 61 in 1 chain of 4 lanes, unaligned, scalar tail
 	MOVD $constants<>(SB), R17
 	MOVD rowStart_2+16(FP), R0
@@ -4773,9 +4773,9 @@ TEXT ·kerngen_SparseMul_1_neon_c1(SB), $48-104
 	ADD R1<<2, R0, R0
 	MOVD y_11+88(FP), R2
 	ADD R1<<3, R2, R1
-	MOVD R1, 48(RSP)
-	MOVD $0, R10
+	MOVD R1, 40(RSP)
 	MOVD $0, R11
+	MOVD $0, R12
 	MOVD count_0+0(FP), R1
 	MOVD x_10+80(FP), R2
 	MOVD $0, R3
@@ -4785,70 +4785,66 @@ TEXT ·kerngen_SparseMul_1_neon_c1(SB), $48-104
 	MOVD $19803, R7
 	MOVWU value_3+24(FP), R8
 	MOVD valuesLen_4+32(FP), R9
+	MOVWU value_5+40(FP), R10
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ 32(R17), F1
 	FMOVQ 48(R17), F2
-	CMP R1, R10
+	CMP R1, R11
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
-	MOVD R11, 40(RSP)
 	// for r := range y {
-	CMP R11, R7
+	CMP R12, R7
 	BLT L1
-	ADD $-8, R10, R12
-	MOVD $3, R13
-	MUL R13, R12, R12
-	CMP R12, R11
+	ADD $-8, R11, R13
+	MOVD $3, R14
+	MUL R14, R13, R13
+	CMP R13, R12
 	BLT L1
 	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
-	LSL $2, R10, R12
-	ADD R10<<2, R0, R14
-	MOVW (R12)(R0), R12
-	MOVW 4(R14), R14
-	SUB R12, R14, R14
-	ADD $-1, R14, R15
-	MOVWU R12, R16
-	ADD R15, R12, R15
-	CMP $0, R14
+	LSL $2, R11, R13
+	ADD R11<<2, R0, R15
+	MOVW (R13)(R0), R13
+	MOVW 4(R15), R15
+	SUB R13, R15, R15
+	ADD $-1, R15, R16
+	MOVWU R13, R19
+	ADD R16, R13, R16
+	CMP $0, R15
 	BLE L3
-	CMP R16, R8
+	CMP R19, R8
 	BLO L1
-	CMP R9, R15
+	CMP R9, R16
 	BHS L1
-	MOVWU value_5+40(FP), R19
-	CMP R16, R19
+	CMP R19, R10
 	BLO L1
-	MOVD colsLen_6+48(FP), R16
-	CMP R16, R15
+	MOVD colsLen_6+48(FP), R19
+	CMP R19, R16
 	BHS L1
 
 L3:
-	CMP R14, R7
+	CMP R15, R7
 	BLT L1
-	CMP R3, R14
-	CSEL GT, R14, R3, R14
-	MOVD R3, R15
+	CMP R3, R15
+	CSEL GT, R15, R3, R15
+	MOVD R3, R16
 	VMOV V0.B16, V3.B16
-	MOVD R11, R16
-	CMP $4, R14
+	CMP $4, R15
 	BLT L5
-	MOVD R3, R15
+	MOVD R3, R16
 	VMOV V0.B16, V3.B16
-	MOVD R11, R16
-	CMP $4, R14
+	CMP $4, R15
 	BLT L7
 	WORD $0x4e040c84 // dup v4.4s, w4
-	ADD $-3, R14, R19
-	ADD R12<<2, R6, R20
-	ADD R12<<3, R5, R21
-	MOVD R3, R15
+	ADD $-3, R15, R19
+	ADD R13<<2, R6, R20
+	ADD R13<<3, R5, R21
+	MOVD R3, R16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V5.B16
-	MOVD R11, R16
-	CMP R19, R15
+	CMP R19, R16
 	BGE L9
 	NOP
 	PCALIGN $16
@@ -4856,16 +4852,16 @@ L3:
 L10:
 	// 1 chain of 4 lanes
 	// s += values[k] * x[cols[k]]
-	ADD R15<<2, R20, R22
+	ADD R16<<2, R20, R22
 	FMOVQ (R22), F6
 	WORD $0x6ea434c6 // cmhi v6.4s, v6.4s, v4.4s
 	WORD $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
 	WORD $0x4e083cd7 // umov x23, v6.d[0]
 	CMP $0, R23
 	BNE L1
-	LSL $2, R15, R23
+	LSL $2, R16, R23
 	MOVD (R23)(R20), R23
-	ADD R15<<3, R21, R24
+	ADD R16<<3, R21, R24
 	MOVD 8(R22), R22
 	FLDPQ (R24), (F6, F7)
 	MOVW R23, R24
@@ -4881,8 +4877,8 @@ L10:
 	WORD $0x4e68ccc3 // fmla v3.2d, v6.2d, v8.2d
 	WORD $0x4e69cce5 // fmla v5.2d, v7.2d, v9.2d
 	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
-	ADD $4, R15, R15
-	CMP R19, R15
+	ADD $4, R16, R16
+	CMP R19, R16
 	BLT L10
 
 L9:
@@ -4891,26 +4887,26 @@ L9:
 	WORD $0x4e65d483 // fadd v3.2d, v4.2d, v5.2d
 
 L7:
-	ADD R12<<2, R6, R19
-	ADD R12<<3, R5, R20
-	CMP R14, R15
+	ADD R13<<2, R6, R19
+	ADD R13<<3, R5, R20
+	CMP R15, R16
 	BGE L11
 
 L12:
 	// one at a time
-	LSL $2, R15, R21
+	LSL $2, R16, R21
 	MOVW (R21)(R19), R21
 	MOVWU R21, R22
 	CMP R22, R4
 	BLO L1
 	LSL $3, R21, R21
 	FMOVD (R21)(R2), F4
-	LSL $3, R15, R21
+	LSL $3, R16, R21
 	FMOVD (R21)(R20), F5
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	WORD $0x4fc51083 // fmla v3.2d, v4.2d, v5.d[0]
-	ADD $1, R15, R15
-	CMP R14, R15
+	ADD $1, R16, R16
+	CMP R15, R16
 	BLT L12
 
 L11:
@@ -4927,43 +4923,43 @@ L11:
 L13:
 
 L5:
-	CMP $4, R14
+	CMP $4, R15
 	BGE L19
-	ADD R12<<2, R6, R19
-	ADD R12<<3, R5, R12
-	CMP R14, R15
+	ADD R13<<2, R6, R19
+	ADD R13<<3, R5, R13
+	CMP R15, R16
 	BGE L21
 
 L22:
 	// a short row
-	LSL $2, R15, R11
-	MOVW (R11)(R19), R11
-	MOVWU R11, R20
-	CMP R20, R4
-	BLO L23
-	LSL $3, R11, R11
-	FMOVD (R11)(R2), F4
-	LSL $3, R15, R11
-	FMOVD (R11)(R12), F5
+	LSL $2, R16, R20
+	MOVW (R20)(R19), R20
+	MOVWU R20, R21
+	CMP R21, R4
+	BLO L1
+	LSL $3, R20, R20
+	FMOVD (R20)(R2), F4
+	LSL $3, R16, R20
+	FMOVD (R20)(R13), F5
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	WORD $0x4fc51083 // fmla v3.2d, v4.2d, v5.d[0]
-	ADD $1, R15, R15
-	CMP R14, R15
+	ADD $1, R16, R16
+	CMP R15, R16
 	BLT L22
 
 L21:
 
 L19:
-	LSL $3, R10, R12
-	MOVD 48(RSP), R14
-	FMOVD F3, (R12)(R14)
-	ADD R16, R15, R11
-	ADD $1, R10, R10
-	CMP R1, R10
+	LSL $3, R11, R13
+	MOVD 40(RSP), R15
+	FMOVD F3, (R13)(R15)
+	ADD R12, R16, R12
+	ADD $1, R11, R11
+	CMP R1, R11
 	BLT L2
 
 L1:
-	MOVD R10, done+96(FP)
+	MOVD R11, done+96(FP)
 	RET
 
 L14:
@@ -4973,7 +4969,7 @@ L14:
 	MOVD R3, R20
 	VMOV V0.B16, V5.B16
 	MOVD $64, R19
-	CMP R15, R20
+	CMP R16, R20
 	BGE L15
 
 L16:
@@ -4992,8 +4988,8 @@ L16:
 	CSEL LT, R21, R19, R21
 	ADD R21, R20, R21
 	MOVD R21, 32(RSP)
-	CMP R21, R15
-	CSEL LT, R15, R21, R22
+	CMP R21, R16
+	CSEL LT, R16, R21, R22
 	MOVD 16(RSP), R21
 	MOVD 24(RSP), R23
 	CMP R22, R20
@@ -5014,7 +5010,7 @@ L18:
 
 L17:
 	MOVD 32(RSP), R20
-	CMP R15, R20
+	CMP R16, R20
 	BLT L16
 
 L15:
@@ -5022,10 +5018,6 @@ L15:
 	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
 	WORD $0x6ee41ca3 // bif v3.16b, v5.16b, v4.16b
 	B L13
-
-L23:
-	MOVD 40(RSP), R11
-	B L1
 
 // func kerngen_SparseMul_2_neon_c4(count_0 int64, s_1 float64, value_2 int64, values_3 kerngenPointer, cols_4 kerngenPointer, value_5 uint32, x_6 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_SparseMul_2_neon_c4(SB), $24-72
@@ -5278,7 +5270,7 @@ L9:
 	B L7
 
 // func kerngen_SparseMul_1_neon_c4_ahead(count_0 int64, index_1 int64, rowStart_2 kerngenPointer, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, cols_7 kerngenPointer, value_8 uint32) (done int64)
-TEXT ·kerngen_SparseMul_1_neon_c4_ahead(SB), $16-80
+TEXT ·kerngen_SparseMul_1_neon_c4_ahead(SB), NOSPLIT, $0-80
 	// line 61 in 4 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD rowStart_2+16(FP), R0
@@ -5302,7 +5294,6 @@ TEXT ·kerngen_SparseMul_1_neon_c4_ahead(SB), $16-80
 	PCALIGN $16
 
 L2:
-	MOVD R11, 16(RSP)
 	// for r := range y {
 	CMP R11, R3
 	BLT L1
@@ -5332,80 +5323,77 @@ L3:
 	CMP R2, R13
 	CSEL GT, R13, R2, R13
 	MOVD R2, R14
-	MOVD R11, R15
 	CMP $4, R13
 	BLT L5
 	MOVD R2, R14
-	MOVD R11, R15
 	CMP $4, R13
 	BLT L7
 	WORD $0x4e040d21 // dup v1.4s, w9
-	ADD $-15, R13, R16
-	ADD R12<<2, R4, R19
+	ADD $-15, R13, R15
+	ADD R12<<2, R4, R16
 	MOVD R2, R14
-	MOVD R11, R15
-	CMP R16, R14
+	CMP R15, R14
 	BGE L9
 
 L10:
 	// 4 chains of 4 lanes
-	ADD R14<<2, R19, R20
-	FLDPQ (R20), (F2, F3)
+	ADD R14<<2, R16, R19
+	FLDPQ (R19), (F2, F3)
 	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
 	WORD $0x6ea13463 // cmhi v3.4s, v3.4s, v1.4s
-	FLDPQ 32(R20), (F4, F5)
+	FLDPQ 32(R19), (F4, F5)
 	WORD $0x6ea13484 // cmhi v4.4s, v4.4s, v1.4s
 	WORD $0x6ea134a5 // cmhi v5.4s, v5.4s, v1.4s
 	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
 	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x6ea2a442 // umaxp v2.4s, v2.4s, v2.4s
-	WORD $0x4e083c54 // umov x20, v2.d[0]
-	CMP $0, R20
+	WORD $0x4e083c53 // umov x19, v2.d[0]
+	CMP $0, R19
 	BNE L1
 	ADD $16, R14, R14
-	CMP R16, R14
+	CMP R15, R14
 	BLT L10
 
 L9:
-	ADD $-3, R13, R16
-	CMP R16, R14
+	ADD $-3, R13, R15
+	CMP R15, R14
 	BGE L11
 
 L12:
 	// 1 chain
-	ADD R14<<2, R19, R20
-	FMOVQ (R20), F2
+	ADD R14<<2, R16, R19
+	FMOVQ (R19), F2
 	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
 	WORD $0x6ea2a442 // umaxp v2.4s, v2.4s, v2.4s
-	WORD $0x4e083c54 // umov x20, v2.d[0]
-	CMP $0, R20
+	WORD $0x4e083c53 // umov x19, v2.d[0]
+	CMP $0, R19
 	BNE L1
 	ADD $4, R14, R14
-	CMP R16, R14
+	CMP R15, R14
 	BLT L12
 
 L11:
-	AND $-4, R13, R16
-	ADD $-4, R13, R20
-	CMP R20, R16
-	CSEL LT, R16, R20, R20
-	SUB R20, R16, R16
-	MOVW R16, R16
-	WORD $0x4e040e02 // dup v2.4s, w16
+	AND $-4, R13, R15
+	ADD $-4, R13, R19
+	CMP R19, R15
+	CSEL LT, R15, R19, R19
+	SUB R19, R15, R15
+	MOVW R15, R15
+	WORD $0x4e040de2 // dup v2.4s, w15
 	WORD $0x4ea03442 // cmgt v2.4s, v2.4s, v0.4s
 	CMP R13, R14
 	BGE L13
 	// tail
-	ADD R20<<2, R19, R16
-	FMOVQ (R16), F3
+	ADD R19<<2, R16, R15
+	FMOVQ (R15), F3
 	WORD $0x6ea13461 // cmhi v1.4s, v3.4s, v1.4s
 	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
 	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
-	WORD $0x4e083c30 // umov x16, v1.d[0]
-	CMP $0, R16
+	WORD $0x4e083c2f // umov x15, v1.d[0]
+	CMP $0, R15
 	BNE L1
-	ADD $4, R20, R14
+	ADD $4, R19, R14
 
 L13:
 
@@ -5424,11 +5412,11 @@ L5:
 
 L22:
 	// a short row
-	LSL $2, R14, R11
-	MOVW (R11)(R12), R11
-	MOVWU R11, R11
-	CMP R11, R9
-	BLO L23
+	LSL $2, R14, R15
+	MOVW (R15)(R12), R15
+	MOVWU R15, R15
+	CMP R15, R9
+	BLO L1
 	ADD $1, R14, R14
 	CMP R13, R14
 	BLT L22
@@ -5436,7 +5424,7 @@ L22:
 L21:
 
 L19:
-	ADD R15, R14, R11
+	ADD R11, R14, R11
 	ADD $1, R10, R10
 	CMP R1, R10
 	BLT L2
@@ -5446,16 +5434,16 @@ L1:
 	RET
 
 L16:
-	ADD R12<<2, R4, R16
+	ADD R12<<2, R4, R15
 	CMP R13, R14
 	BGE L17
 
 L18:
 	// one at a time
-	LSL $2, R14, R19
-	MOVW (R19)(R16), R19
-	MOVWU R19, R19
-	CMP R19, R9
+	LSL $2, R14, R16
+	MOVW (R16)(R15), R16
+	MOVWU R16, R16
+	CMP R16, R9
 	BLO L1
 	ADD $1, R14, R14
 	CMP R13, R14
@@ -5463,10 +5451,6 @@ L18:
 
 L17:
 	B L15
-
-L23:
-	MOVD 16(RSP), R11
-	B L1
 
 DATA constants<>+0(SB)/8, $0x0000000000000000
 DATA constants<>+8(SB)/8, $0x0000000000000001

@@ -1342,7 +1342,7 @@ func kerngen_SparseMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []float64, x 
 				if kgV1 < 1 {
 					break
 				}
-				if (kgV1 * 320) < 295 {
+				if kgV1 < 128 {
 					break
 				}
 				kgV2 := int64(len(values)) + -1
@@ -1377,9 +1377,9 @@ func kerngen_SparseMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []float64, x 
 				if kgV13 == kgV1 {
 					break
 				}
-				if kgV13 < kgV5 && !(kgV13 >= 32) {
+				if kgV13 < kgV5 && !(kgV13 >= 128) {
 					kgDelay1 = max(kgDelay1, 30)
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV13 >= 32)
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV13 >= 128)
 					break
 				}
 				kerngenYield()

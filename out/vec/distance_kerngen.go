@@ -1664,13 +1664,13 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	var kgIdle1 int
+	var kgCredit1 int64
 	var kgWait2, kgDelay2 int
 	n := len(x)
 	{
 		kgRange1, kgIndex1 := (dst), 0
 		kgWait1, kgDelay1 = 0, 0
-		kgIdle1 = 0
+		kgCredit1 = 4 + int64(len(kgRange1))>>4
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			if uint64(int64(n)) < uint64(67108864) {
 				kgV1 := int64(len(dst)) - int64(kgIndex1)
@@ -1829,7 +1829,7 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						_ = kerngen_ManhattanMany_1float32_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV21)
-					kgIdle1 = 0
+					kgCredit1 += int64(kgV21)
 					if kgV21 == kgV1 {
 						break
 					}
@@ -1897,7 +1897,7 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						_ = kerngen_ManhattanMany_1float64_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV21)
-					kgIdle1 = 0
+					kgCredit1 += int64(kgV21)
 					if kgV21 == kgV1 {
 						break
 					}
@@ -1907,7 +1907,7 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					break
 				}
 			}
-			if kgIdle1++; kgIdle1 > 64 {
+			if kgCredit1--; kgCredit1 < 0 {
 				goto kgPlain1
 			}
 			r := kgIndex1
@@ -1954,7 +1954,7 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 									_, kgV3 = kerngen_ManhattanMany_2float32_go_c4(kgV2, int64(kgIndex2), float32(s), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 								}
 								s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
-								kgIdle1 = 0
+								kgCredit1 += int64(kgV2) >> 3
 								if kgV2 == kgV1 {
 									kgDelay2 = 0
 									break
@@ -1984,7 +1984,7 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 									_, kgV3 = kerngen_ManhattanMany_2float64_go_c4(kgV2, int64(kgIndex2), float64(s), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 								}
 								s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
-								kgIdle1 = 0
+								kgCredit1 += int64(kgV2) >> 3
 								if kgV2 == kgV1 {
 									kgDelay2 = 0
 									break
@@ -2482,13 +2482,13 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	var kgIdle1 int
+	var kgCredit1 int64
 	var kgWait2, kgDelay2 int
 	n := len(x)
 	{
 		kgRange1, kgIndex1 := (dst), 0
 		kgWait1, kgDelay1 = 0, 0
-		kgIdle1 = 0
+		kgCredit1 = 4 + int64(len(kgRange1))>>4
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			if uint64(int64(n)) < uint64(67108864) {
 				kgV1 := int64(len(dst)) - int64(kgIndex1)
@@ -2647,7 +2647,7 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						_ = kerngen_DistanceMany_1float32_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV21)
-					kgIdle1 = 0
+					kgCredit1 += int64(kgV21)
 					if kgV21 == kgV1 {
 						break
 					}
@@ -2715,7 +2715,7 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						_ = kerngen_DistanceMany_1float64_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV21)
-					kgIdle1 = 0
+					kgCredit1 += int64(kgV21)
 					if kgV21 == kgV1 {
 						break
 					}
@@ -2725,7 +2725,7 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					break
 				}
 			}
-			if kgIdle1++; kgIdle1 > 64 {
+			if kgCredit1--; kgCredit1 < 0 {
 				goto kgPlain1
 			}
 			r := kgIndex1
@@ -2772,7 +2772,7 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 									_, kgV3 = kerngen_DistanceMany_2float32_go_c4(kgV2, int64(kgIndex2), float32(s), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 								}
 								s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
-								kgIdle1 = 0
+								kgCredit1 += int64(kgV2) >> 4
 								if kgV2 == kgV1 {
 									kgDelay2 = 0
 									break
@@ -2802,7 +2802,7 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 									_, kgV3 = kerngen_DistanceMany_2float64_go_c4(kgV2, int64(kgIndex2), float64(s), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 								}
 								s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
-								kgIdle1 = 0
+								kgCredit1 += int64(kgV2) >> 4
 								if kgV2 == kgV1 {
 									kgDelay2 = 0
 									break
@@ -3352,7 +3352,7 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 	}
 	var kgWait1, kgDelay1 int
 	var kgWait2, kgDelay2 int
-	var kgIdle2 int
+	var kgCredit2 int64
 	var kgWait3, kgDelay3 int
 	var xx T
 	{
@@ -3483,7 +3483,7 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 	{
 		kgRange2, kgIndex2 := (dst), 0
 		kgWait2, kgDelay2 = 0, 0
-		kgIdle2 = 0
+		kgCredit2 = 4 + int64(len(kgRange2))>>4
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex2 < len(dst)) {
 			if uint64(int64(n)) < uint64(67108864) {
 				kgV1 := int64(len(dst)) - int64(kgIndex2)
@@ -3641,7 +3641,7 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						_ = kerngen_CosineMany_2float32_go_r2_c3(kgV21, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV25, kerngenData(dst))
 					}
 					kgIndex2 = int(int64(kgIndex2) + kgV21)
-					kgIdle2 = 0
+					kgCredit2 += int64(kgV21)
 					if kgV21 == kgV1 {
 						break
 					}
@@ -3710,7 +3710,7 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						_ = kerngen_CosineMany_2float64_go_r2_c3(kgV21, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV25, kerngenData(dst))
 					}
 					kgIndex2 = int(int64(kgIndex2) + kgV21)
-					kgIdle2 = 0
+					kgCredit2 += int64(kgV21)
 					if kgV21 == kgV1 {
 						break
 					}
@@ -3720,7 +3720,7 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					break
 				}
 			}
-			if kgIdle2++; kgIdle2 > 64 {
+			if kgCredit2--; kgCredit2 < 0 {
 				goto kgPlain2
 			}
 			r := kgIndex2
@@ -3768,7 +3768,7 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 									_, kgV3, kgV4 = kerngen_CosineMany_3float32_go_c4(kgV2, int64(kgIndex3), float32(xy), float32(yy), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 								}
 								xy, yy, kgIndex3 = T(kgV3), T(kgV4), int(int64(kgIndex3)+kgV2)
-								kgIdle2 = 0
+								kgCredit2 += int64(kgV2) >> 4
 								if kgV2 == kgV1 {
 									kgDelay3 = 0
 									break
@@ -3799,7 +3799,7 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 									_, kgV3, kgV4 = kerngen_CosineMany_3float64_go_c4(kgV2, int64(kgIndex3), float64(xy), float64(yy), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 								}
 								xy, yy, kgIndex3 = T(kgV3), T(kgV4), int(int64(kgIndex3)+kgV2)
-								kgIdle2 = 0
+								kgCredit2 += int64(kgV2) >> 4
 								if kgV2 == kgV1 {
 									kgDelay3 = 0
 									break
@@ -4443,13 +4443,13 @@ func kerngen_HammingMany(kgVariant int, dst []int, rows []uint64, x []uint64) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	var kgIdle1 int
+	var kgCredit1 int64
 	var kgWait2, kgDelay2 int
 	n := len(x)
 	{
 		kgRange1, kgIndex1 := (dst), 0
 		kgWait1, kgDelay1 = 0, 0
-		kgIdle1 = 0
+		kgCredit1 = 4 + int64(len(kgRange1))>>4
 		if kgVariant != 0 && (kgIndex1 < len(dst)) {
 			if uint64(int64(n)) < uint64(67108864) {
 				kgV1 := int64(len(dst)) - int64(kgIndex1)
@@ -4570,7 +4570,7 @@ func kerngen_HammingMany(kgVariant int, dst []int, rows []uint64, x []uint64) {
 						_ = kerngen_HammingMany_1_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV21)
-					kgIdle1 = 0
+					kgCredit1 += int64(kgV21)
 					if kgV21 == kgV1 {
 						break
 					}
@@ -4580,7 +4580,7 @@ func kerngen_HammingMany(kgVariant int, dst []int, rows []uint64, x []uint64) {
 					break
 				}
 			}
-			if kgIdle1++; kgIdle1 > 64 {
+			if kgCredit1--; kgCredit1 < 0 {
 				goto kgPlain1
 			}
 			r := kgIndex1
@@ -4626,7 +4626,7 @@ func kerngen_HammingMany(kgVariant int, dst []int, rows []uint64, x []uint64) {
 									_, kgV3 = kerngen_HammingMany_2_go_c4(kgV2, int64(kgIndex2), int64(s), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 								}
 								s, kgIndex2 = int(kgV3), int(int64(kgIndex2)+kgV2)
-								kgIdle1 = 0
+								kgCredit1 += int64(kgV2) >> 4
 								if kgV2 == kgV1 {
 									kgDelay2 = 0
 									break

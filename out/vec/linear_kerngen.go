@@ -54,12 +54,12 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	var kgIdle1 int
+	var kgCredit1 int64
 	var kgWait2, kgDelay2 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
 		kgWait1, kgDelay1 = 0, 0
-		kgIdle1 = 0
+		kgCredit1 = 4 + int64(len(kgRange1))>>4
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 < 1 {
@@ -206,7 +206,7 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 						_ = kerngen_Polynomial_1float32_go_c4(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV12)
-					kgIdle1 = 0
+					kgCredit1 += int64(kgV12) >> 1
 					if kgV12 == kgV1 {
 						break
 					}
@@ -266,7 +266,7 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 						_ = kerngen_Polynomial_1float64_go_c4(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV12)
-					kgIdle1 = 0
+					kgCredit1 += int64(kgV12) >> 1
 					if kgV12 == kgV1 {
 						break
 					}
@@ -276,7 +276,7 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 					break
 				}
 			}
-			if kgIdle1++; kgIdle1 > 64 {
+			if kgCredit1--; kgCredit1 < 0 {
 				goto kgPlain1
 			}
 			i := kgIndex1
@@ -337,7 +337,7 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 									kgV6, kgV7 = kerngen_Polynomial_2float32_neon_c12(kgV4, float32(r), int64(j), kerngenData(coef), float32(v), kgV5)
 								}
 								r, j = T(kgV7), int(int64(j)-kgV6)
-								kgIdle1 = 0
+								kgCredit1 += int64(kgV6) >> 4
 								if kgV6 == kgV2 {
 									kgDelay2 = 0
 									break
@@ -379,7 +379,7 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 									kgV6, kgV7 = kerngen_Polynomial_2float64_neon_c12(kgV4, float64(r), int64(j), kerngenData(coef), float64(v), kgV5)
 								}
 								r, j = T(kgV7), int(int64(j)-kgV6)
-								kgIdle1 = 0
+								kgCredit1 += int64(kgV6) >> 3
 								if kgV6 == kgV2 {
 									kgDelay2 = 0
 									break
@@ -588,12 +588,12 @@ func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	var kgIdle1 int
+	var kgCredit1 int64
 	var kgWait2, kgDelay2 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
 		kgWait1, kgDelay1 = 0, 0
-		kgIdle1 = 0
+		kgCredit1 = 4 + int64(len(kgRange1))>>4
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 < 1 {
@@ -740,7 +740,7 @@ func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
 						_ = kerngen_Convolve_1float32_go_c4(kgV11, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV11)
-					kgIdle1 = 0
+					kgCredit1 += int64(kgV11) >> 1
 					if kgV11 == kgV1 {
 						break
 					}
@@ -796,7 +796,7 @@ func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
 						_ = kerngen_Convolve_1float64_go_c4(kgV11, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV11)
-					kgIdle1 = 0
+					kgCredit1 += int64(kgV11) >> 1
 					if kgV11 == kgV1 {
 						break
 					}
@@ -806,7 +806,7 @@ func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
 					break
 				}
 			}
-			if kgIdle1++; kgIdle1 > 64 {
+			if kgCredit1--; kgCredit1 < 0 {
 				goto kgPlain1
 			}
 			i := kgIndex1
@@ -853,7 +853,7 @@ func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
 									_, kgV3 = kerngen_Convolve_2float32_go_c4(kgV2, int64(kgIndex2), float32(s), kerngenData(taps), int64(i), kerngenData(x))
 								}
 								s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
-								kgIdle1 = 0
+								kgCredit1 += int64(kgV2) >> 4
 								if kgV2 == kgV1 {
 									kgDelay2 = 0
 									break
@@ -883,7 +883,7 @@ func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
 									_, kgV3 = kerngen_Convolve_2float64_go_c4(kgV2, int64(kgIndex2), float64(s), kerngenData(taps), int64(i), kerngenData(x))
 								}
 								s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
-								kgIdle1 = 0
+								kgCredit1 += int64(kgV2) >> 4
 								if kgV2 == kgV1 {
 									kgDelay2 = 0
 									break
@@ -1217,13 +1217,13 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	var kgIdle1 int
+	var kgCredit1 int64
 	var kgWait2, kgDelay2 int
 	n := len(x)
 	{
 		kgRange1, kgIndex1 := (dst), 0
 		kgWait1, kgDelay1 = 0, 0
-		kgIdle1 = 0
+		kgCredit1 = 4 + int64(len(kgRange1))>>4
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			if uint64(int64(n)) < uint64(67108864) {
 				kgV1 := int64(len(dst)) - int64(kgIndex1)
@@ -1382,7 +1382,7 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 						_ = kerngen_MatVec_1float32_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV21)
-					kgIdle1 = 0
+					kgCredit1 += int64(kgV21)
 					if kgV21 == kgV1 {
 						break
 					}
@@ -1450,7 +1450,7 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 						_ = kerngen_MatVec_1float64_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV21)
-					kgIdle1 = 0
+					kgCredit1 += int64(kgV21)
 					if kgV21 == kgV1 {
 						break
 					}
@@ -1460,7 +1460,7 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 					break
 				}
 			}
-			if kgIdle1++; kgIdle1 > 64 {
+			if kgCredit1--; kgCredit1 < 0 {
 				goto kgPlain1
 			}
 			r := kgIndex1
@@ -1507,7 +1507,7 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 									_, kgV3 = kerngen_MatVec_2float32_go_c4(kgV2, int64(kgIndex2), float32(s), kerngenData(x), int64(r), int64(n), kerngenData(a))
 								}
 								s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
-								kgIdle1 = 0
+								kgCredit1 += int64(kgV2) >> 4
 								if kgV2 == kgV1 {
 									kgDelay2 = 0
 									break
@@ -1537,7 +1537,7 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 									_, kgV3 = kerngen_MatVec_2float64_go_c4(kgV2, int64(kgIndex2), float64(s), kerngenData(x), int64(r), int64(n), kerngenData(a))
 								}
 								s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
-								kgIdle1 = 0
+								kgCredit1 += int64(kgV2) >> 4
 								if kgV2 == kgV1 {
 									kgDelay2 = 0
 									break
@@ -2035,13 +2035,13 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 		return
 	}
 	var kgWait1, kgDelay1 int
-	var kgIdle1 int
+	var kgCredit1 int64
 	var kgWait2, kgDelay2 int
 	var kgWait3, kgDelay3 int
 	{
 		kgRange1, kgIndex1 := (int(rows)), int(0)
 		kgWait1, kgDelay1 = 0, 0
-		kgIdle1 = 0
+		kgCredit1 = 4 + int64(kgRange1)>>4
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < kgRange1) {
 			kgV1 := int64(kgRange1) - int64(kgIndex1)
 			if kgV1 < 1 {
@@ -2176,7 +2176,7 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 					}
 					kgV33.release()
 					kgIndex1 = int(int64(kgIndex1) + kgV24)
-					kgIdle1 = 0
+					kgCredit1 += int64(kgV24)
 					if kgV24 == kgV1 {
 						break
 					}
@@ -2292,7 +2292,7 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 					}
 					kgV33.release()
 					kgIndex1 = int(int64(kgIndex1) + kgV24)
-					kgIdle1 = 0
+					kgCredit1 += int64(kgV24)
 					if kgV24 == kgV1 {
 						break
 					}
@@ -2302,7 +2302,7 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 					break
 				}
 			}
-			if kgIdle1++; kgIdle1 > 64 {
+			if kgCredit1--; kgCredit1 < 0 {
 				goto kgPlain1
 			}
 			i := kgIndex1
@@ -2388,7 +2388,7 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 									_ = kerngen_MatMul_2float32_go_c4(kgV14, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
 								}
 								kgIndex2 = int(int64(kgIndex2) + kgV14)
-								kgIdle1 = 0
+								kgCredit1 += int64(kgV14) >> 1
 								if kgV14 == kgV1 {
 									kgDelay2 = 0
 									break
@@ -2452,7 +2452,7 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 									_ = kerngen_MatMul_2float64_go_c4(kgV14, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
 								}
 								kgIndex2 = int(int64(kgIndex2) + kgV14)
-								kgIdle1 = 0
+								kgCredit1 += int64(kgV14) >> 1
 								if kgV14 == kgV1 {
 									kgDelay2 = 0
 									break
@@ -2521,7 +2521,7 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 												_, kgV10 = kerngen_MatMul_3float32_go_c4(kgV9, int64(kgIndex3), float32(s), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
 											}
 											s, kgIndex3 = T(kgV10), int(int64(kgIndex3)+kgV9)
-											kgIdle1 = 0
+											kgCredit1 += int64(kgV9) >> 4
 											if kgV9 == kgV1 {
 												kgDelay3 = 0
 												break
@@ -2564,7 +2564,7 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 												_, kgV10 = kerngen_MatMul_3float64_go_c4(kgV9, int64(kgIndex3), float64(s), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
 											}
 											s, kgIndex3 = T(kgV10), int(int64(kgIndex3)+kgV9)
-											kgIdle1 = 0
+											kgCredit1 += int64(kgV9) >> 4
 											if kgV9 == kgV1 {
 												kgDelay3 = 0
 												break

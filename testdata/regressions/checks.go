@@ -512,3 +512,20 @@ func countDownFrom(out []int32, starts []int, a []uint8) {
 		out[i] = s
 	}
 }
+
+func windowFits(a []int32, i, width int) bool {
+	for j := range width {
+		_ = a[i+j]
+	}
+	return true
+}
+
+// Here the check that fails last lies in a loop.
+//
+//kerngen:kernel
+func checkInLoopInCondition(a, b []int32, n, width int) (s int32) {
+	for i := 0; windowFits(a, i, width) && i < n; i++ {
+		s += b[i] * b[i] * b[i+1]
+	}
+	return s
+}

@@ -185,6 +185,10 @@ func TestLastEvaluationOfAConditionPanics(t *testing.T) {
 	if text := panicOf(func() { CheckInCondition(make([]int32, 89)) }); !strings.Contains(text, "[90:89]") {
 		t.Errorf("got %s", text)
 	}
+	text := panicOf(func() { CheckInLoopInCondition(make([]int32, 306), make([]int32, 400), 300, 7) })
+	if !strings.Contains(text, "[306] with length 306") {
+		t.Errorf("got %s", text)
+	}
 }
 
 func TestCountingDownFromTheGreatestIntPanics(t *testing.T) {

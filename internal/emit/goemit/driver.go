@@ -116,7 +116,7 @@ func (d *driver) attempt(g *jen.Group) {
 	if d.fn == d.loop.Nest.Ranged {
 		g.Id(leftVar).Op("-=").Id(done)
 	}
-	d.noteCall(g, jen.Id(done))
+	d.earn(g, jen.Id(done))
 	if done == remaining {
 		g.Id("_").Op("=").Id(done)
 		g.Add(d.succeed())

@@ -19,9 +19,9 @@ func (r retry) first(e entry, loops []*unit.Loop) string {
 	chained := false
 	for _, loop := range loops {
 		fn, values := loop.Nest.Driver, shortTests(loop.Nest.Driver)
-		if loop.Nest.Once != nil && loop.Nest.Lead == 0 && !loop.Backup {
+		if loop.Nest.Once != nil && loop.Nest.Lead == 0 && !loop.Nest.WatchesRows && !loop.Backup {
 			fn, values = loop.Nest.Once, shortCallsFirst(loop.Nest.Once.Body)
-		} else if r.leave == nil {
+		} else if r.leave == nil || loop.Nest.Lead > 0 && loop.Inner {
 			continue
 		}
 		if loop.Site.Cond != "" && len(values) > 0 {
@@ -72,6 +72,9 @@ func (d *driver) unless(g *jen.Group, values []*ir.Value) {
 	}
 	finish := func(g *jen.Group) {
 		d.statements(g, values)
+		if d.loop.Inner || d.loop.InHelper {
+			d.earn(g, d.value(d.fn.Body.Last().Args[2]))
+		}
 		count := ""
 		if length := lengthOf(d.fn); length != nil && d.givesUp() && analysis.Stops(d.loop.Nest.Body.Root()) {
 			count = d.newName()
@@ -79,9 +82,6 @@ func (d *driver) unless(g *jen.Group, values []*ir.Value) {
 		}
 		d.assignOutputs(g, d.fn.Body.Last().Args[3:])
 		g.Add(d.succeed())
-		if d.loop.Inner || d.loop.InHelper {
-			d.noteCall(g, nil)
-		}
 		done := jen.Goto().Id(doneLabel(d.loop.Number))
 		if d.loop.Nest.Finishes {
 			g.Add(done) // so that the Go compiler keeps nothing across the call for the loop's sake

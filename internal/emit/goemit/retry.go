@@ -36,7 +36,7 @@ type retry struct {
 	leaves bool
 	// remembers says that an inner loop keeps backing off from one run to the next.
 	remembers bool
-	idle      []string // the counts that each call resets
+	credits   []string // what each call adds to
 }
 
 // insertion returns the code for one loop, around that which tries its fast paths.
@@ -65,7 +65,7 @@ func (r retry) insertion(f *file, number int, cond string, attempts func(*jen.Gr
 // withPlainCopy returns the code for one loop of the main entry point, given its instantiations.
 func (e entry) withPlainCopy(loops []*unit.Loop) generated.Insertion {
 	loop, flat := loops[0], !loops[0].Site.Func.Root().Body.Has(ir.OpLoop)
-	r := retry{remembers: loop.Inner, idle: e.idleCounts(loop)}
+	r := retry{remembers: loop.Inner, credits: e.credits(loop)}
 	if loop.Copyable && (flat || loop.Site.Cond != "" && mayBeShort(loops)) {
 		r.plain, r.leaves, r.leave = plainLabel(loop.Number), flat, jen.Goto().Id(plainLabel(loop.Number))
 	}
@@ -89,13 +89,16 @@ func (e entry) withPlainCopy(loops []*unit.Loop) generated.Insertion {
 	return in
 }
 
-// paid returns the condition that a call has done enough to repay its cost.
-func (d *driver) paid(done jen.Code) jen.Code {
+// paying returns how many iterations a call that ends on its data must do to repay its cost.
+func (d *driver) paying() int {
 	if d.loop.Nest.WatchesRows {
-		return jen.Add(done).Op(">=").Lit(4 * form.SampledRows)
+		return form.PayingRows
 	}
-	return jen.Add(done).Op(">=").Lit(max(2*d.loop.Nest.MinLen, 8))
+	return max(2*d.loop.Nest.MinLen, 8)
 }
+
+// paid returns the condition that a call has done so.
+func (d *driver) paid(done jen.Code) jen.Code { return jen.Add(done).Op(">=").Lit(d.paying()) }
 
 // backOff ends an attempt that has not finished the loop.
 func (d *driver) backOff(paid jen.Code) []jen.Code {

@@ -89,11 +89,14 @@ type Loop struct {
 	Footprint *ir.Func
 }
 
-// Watcher is an outermost loop that goes on in a plain copy if none of some fast paths runs.
+// Watcher is an outermost loop that goes on in a plain copy if some fast paths do too little.
 type Watcher struct {
 	Number int
 	Loops  []*Loop
-	Calls  bool // some of them lie in helpers
+	Calls  bool   // some of them lie in helpers
+	Grows  bool   // the length of a loop in it moves with an index, as in a triangle
+	Span   string // how far its index has to go, in Go; empty if that is not known
+	Step   uint64 // of the index, or zero if that is not a constant
 }
 
 // Shared is a loop that NameParallel splits among threads.

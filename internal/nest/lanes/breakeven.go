@@ -5,6 +5,7 @@ import (
 
 	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/depend"
+	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
@@ -38,6 +39,9 @@ func (g driver) leaveShortCalls(limit, most *ir.Value, minLen int) {
 	}
 	overhead := int64(nestCost + streamCost*len(depend.Streams(g.Func, g.Offsets)))
 	small := g.OpImm(ir.OpLt, g.Op(ir.OpMul, limit, g.saving(root, g.Roles[root] == ir.Vectorised)), overhead)
+	if root.Body.Has(ir.OpPause) && g.watchesRows() {
+		small = g.OpImm(ir.OpLt, limit, form.PayingRows)
+	}
 	g.StopForGood(g.Op(ir.OpAnd, small, g.OpImm(ir.OpEq, most, ir.I64.Greatest())))
 }
 

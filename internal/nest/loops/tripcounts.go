@@ -48,7 +48,7 @@ func FindLimits(f *ir.Func, triangles bool) *ir.Func {
 		limit, exit := r.Of(v.Limit()), v.Body.Each(ir.OpBreak)[0]
 		// A check in the condition may fail in its last evaluation, which only the plain loop makes.
 		header := v.Body.Values[:slices.Index(v.Body.Values, exit)]
-		whole, complete := true, v == root && !slices.ContainsFunc(header, (*ir.Value).HasEffect)
+		whole, complete := true, v == root && !slices.ContainsFunc(header, mayAct)
 		for _, term := range analysis.Conjuncts(exit.Args[0], true) {
 			b, ok := asBound(term, v, polys)
 			if !ok || v != root && !headerSurvives(r, exit, term) {
@@ -78,6 +78,9 @@ func FindLimits(f *ir.Func, triangles bool) *ir.Func {
 	})
 }
 
+// mayAct reports whether a value has an effect, or is a region that may hold one.
+func mayAct(v *ir.Value) bool { return v.HasEffect() || v.Body != nil }
+
 // headerSurvives reports whether the checks in a loop's condition still catch
 // everything once term is a limit, which skips the condition's last evaluation.
 // It copies in front of the loop those that never change.
@@ -88,7 +91,7 @@ func headerSurvives(r *opt.Rewriter, exit *ir.Value, term analysis.Literal) bool
 		case v.Op == ir.OpStop && !v.Args[0].In(exit.Block.Owner):
 			r.Copy(v)
 		case v.Op == ir.OpStop && slices.Contains(analysis.Conjuncts(v.Args[0], false), term):
-		case v.HasEffect() && !depend.IsFact(v) || v.Body != nil:
+		case mayAct(v) && !depend.IsFact(v):
 			return false
 		}
 	}

@@ -42,6 +42,7 @@ var hazards = family{spare: 1700, shapes: []shape{
 	{1, "for i := range N {\nif v := int(LONGS[i]); v+i > v {\nOUT[i] = A\n}\n}"},
 	// The condition's last evaluation may panic.
 	{1, "w := X[:N]\nfor i := 0; len(w[i:]) > 0; i += «2|3» {\nR += w[i] * w[i]\n}"},
+	{2, "w := X[:N+C-«1|1|0»]\nfor i := 0; FITS(w, i, C) && i < N; i++ {\nR += Y[i] * Y[i] * Y[i+1]\n}"},
 	// A store to one field, beside sums of others.
 	{1, "var u, v T\nfor i := range N / 4 {\nif X[4*i+2] > A {\nOUT[4*i+«3|0|1»] = X[4*i+2]\n}\n" +
 		"u += X[4*i]\nv += X[4*i+«1|3»]\n}\nR = u ^ v"},

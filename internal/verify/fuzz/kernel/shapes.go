@@ -159,6 +159,13 @@ func (g *generator) newNames(read access, spare int) map[string]func() string {
 		"STRIDE": dimension(trial.Stride, "u"), // often 1
 		"STEP":   dimension(trial.Step, "u"),
 		"C":      between(17, 40), "LAG": between(1, 9), "NEAR": between(0, 4),
+		// A function that checks a window of a slice, in a loop.
+		"FITS": func() string {
+			name := g.fresh(ownName + "_fits")
+			const text = "func %s(s []%s, at, width int) bool {\nfor j := range width {\n_ = s[at+j]\n}\nreturn true\n}"
+			g.declareOnce(name, fmt.Sprintf(text, name, t.name))
+			return name
+		},
 		// This wraps as soon as it is scaled or negated.
 		"HUGE": func() string { return pick(g, "(-1 << 63)", "(1 << 62)", "(-1 << 62)", "(1 << 61)", "(1<<63 - 1)") },
 	}
