@@ -57,8 +57,10 @@ func (t *Target) Select(v *ir.Value) *Row {
 // selectInstructions replaces each operation with the target's instructions.
 // Constants, inputs and regions remain.
 func selectInstructions(f *ir.Func, t *Target) *ir.Func {
-	return opt.Rewrite(splitAddresses(f, t), func(r *opt.Rewriter, v *ir.Value) *ir.Value {
-		switch e := (Emitter{r, v, t}); {
+	f = splitAddresses(f, t)
+	low := lowBitsOnly(f)
+	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
+		switch e := (Emitter{r, v, t, low}); {
 		case v.Op == ir.OpBreak:
 			r.Make(ir.Value{Op: ir.OpBreak, Imm: v.Imm, Args: []*ir.Value{t.Test(e, v.Args[0])}})
 			return opt.Dropped
@@ -79,6 +81,7 @@ type Emitter struct {
 	*opt.Rewriter
 	V      *ir.Value // the value being selected; Of gives the result for any that precedes it
 	target *Target
+	low    map[*ir.Value]bool // see lowBitsOnly
 }
 
 // Select emits the instructions for a value whose arguments have been selected.
@@ -98,7 +101,7 @@ func (e Emitter) Select(v *ir.Value) *ir.Value {
 	case v.Reads() || v.Writes():
 		return e.Access(inst, imm, 0, args...)
 	case row.Wraps:
-		return e.target.Extend(e, e.Inst(inst, imm, args...))
+		return e.Wrap(e.Inst(inst, imm, args...))
 	default:
 		return e.Inst(inst, imm, args...)
 	}
@@ -130,7 +133,18 @@ func ConvertScalar(e Emitter) *ir.Value {
 	if from == ir.Bool || from.Size() < to.Size() && (to.IsSigned() || !from.IsSigned()) {
 		return e.Arg(0)
 	}
-	return e.target.Extend(e, e.Arg(0))
+	return e.Wrap(e.Arg(0))
+}
+
+// NeedsUpperBits reports whether V must be extended to the whole register.
+func (e Emitter) NeedsUpperBits() bool { return !e.low[e.V] }
+
+// Wrap returns x wrapped to the kind of V, if a user could tell.
+func (e Emitter) Wrap(x *ir.Value) *ir.Value {
+	if !e.NeedsUpperBits() {
+		return x
+	}
+	return e.target.Extend(e, x)
 }
 
 // Arg returns the selected form of an argument of V.

@@ -10,7 +10,8 @@
 // The cost model then runs the result on a simple out-of-order core.
 //
 // The input must be legal: Capabilities.Supports holds for each value. The code stays in structured SSA
-// until allocation. An integer register always holds its value extended to 64 bits, and a Bool as 0 or 1.
+// until allocation. An integer register holds its value extended to 64 bits, unless no user could tell,
+// and a Bool as 0 or 1.
 package machine
 
 import "github.com/kerngen/kerngen/internal/ir"

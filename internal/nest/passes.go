@@ -37,6 +37,7 @@ var passOrder = []struct{ first, then, why string }{
 	{"carryStores", "groupRunningSums", "a sum that is fed its own results is no scan"},
 	{"groupRunningSums", "checkRunningSums", "a scan is known by the form p = op(p, step)"},
 	{"contract", "checkRunningSums", "it can make a linear recurrence of a difference"},
+	{"findTables", "widenLoads", "neighbours in a small table are not gathered as one"},
 	{"capLoops", "checkStops", "it adds a Stop"},
 	{"checkRunningSums", "checkStops", "it adds a Stop"},
 	{"assumeFixedStops", "checkStops", "a Stop that the guard takes does no harm"},
@@ -133,7 +134,7 @@ func (c *compiler) holdCells(f *ir.Func) *ir.Func {
 func (c *compiler) finish(f *ir.Func) *ir.Func {
 	f = c.run(c.holdCells(f), loops.SettleFlags)
 	if !c.options.Reproducible {
-		f = c.run(f, c.carryStores, loops.FindLinear, c.removeDrift)
+		f = c.run(f, c.carryStores, loops.FindLinear, c.removeDrift, memory.FindTables)
 	}
 	barriers := innerAccesses(f)
 	f = c.run(f, memory.SinkStores, values.SimplifyCarried, c.groupRunningSums, c.mergeArms, memory.WidenLoads)

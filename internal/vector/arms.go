@@ -156,6 +156,7 @@ func (w *widener) outlives(v *ir.Value, a arm, own map[*ir.Value]bool) bool {
 		return false
 	case v.Op == ir.OpResult || v.Op == ir.OpLoad:
 		return true
+	case v.Op == ir.OpBitcast && v.Args[0].Kind().IsFloat(): // of which nothing has been proved
 	case v.Kind().IsInt() && slices.ContainsFunc(w.users[v.ID], heeds):
 		return false
 	}

@@ -191,7 +191,8 @@ func (w *widener) divergent(s *scope, loop *ir.Value, p progress) (progress, []*
 	}
 	live := each(s.n, func(i int) *ir.Value { return w.and(lanes, s.liveLanes(i), s.activeLanes()) })
 	p.state = slices.Concat(p.state, live, spread([]*ir.Value{w.Const(counting, 0)}, s.n))
-	p = w.repeat(limit, 1, profile{loop.Body.Trips, "until every lane has left"}, p, func(p progress) []*ir.Value {
+	info := profile{longestRun(loop, max(lanes, 1)*s.n), "until every lane has left"}
+	p = w.repeat(limit, 1, info, p, func(p progress) []*ir.Value {
 		inner := w.enter(s, loop, p)
 		inner.live = p.state[own : own+s.n]
 		inner.exit = func(leaves []*ir.Value) {
@@ -219,6 +220,19 @@ func (w *widener) divergent(s *scope, loop *ir.Value, p progress) (progress, []*
 	})
 	counts := each(s.n, func(i int) *ir.Value { return w.Convert(ir.I64, p.state[own+s.n+i]) })
 	return progress{p.at, p.state[:own]}, counts
+}
+
+// longestRun returns the expected length of the longest of n runs of a loop. If the data ends each run, as likely
+// in one iteration as in another, that is the mean times the nth harmonic number.
+func longestRun(loop *ir.Value, n int) float64 {
+	if analysis.Counted(loop) {
+		return loop.Body.Trips
+	}
+	harmonic := 0.0
+	for i := range n {
+		harmonic += 1 / float64(i+1)
+	}
+	return loop.Body.Trips * harmonic
 }
 
 func (s *scope) liveLanes(i int) *ir.Value {

@@ -7109,7 +7109,6 @@ L9:
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, CX
-	MOVLQSX       CX, CX
 	MOVLQSX       s_2+16(FP), DX
 	ADDQ          DX, CX
 	MOVLQSX       CX, CX
@@ -7225,7 +7224,6 @@ L9:
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, CX
-	MOVLQSX      CX, CX
 	MOVLQSX      s_2+16(FP), DX
 	ADDQ         DX, CX
 	MOVLQSX      CX, CX
@@ -7306,7 +7304,6 @@ L3:
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
-	MOVLQSX       AX, AX
 	MOVLQSX       s_2+16(FP), CX
 	ADDQ          CX, AX
 	MOVLQSX       AX, AX
@@ -7368,7 +7365,6 @@ L7:
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, CX
-	MOVLQSX       CX, CX
 	MOVLQSX       s_2+16(FP), DX
 	ADDQ          DX, CX
 	MOVLQSX       CX, CX
@@ -7467,7 +7463,6 @@ L5:
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
-	MOVLQSX       AX, AX
 	MOVLQSX       s_2+16(FP), DX
 	ADDQ          DX, AX
 	MOVLQSX       AX, AX
@@ -7542,7 +7537,6 @@ L5:
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
-	MOVLQSX       AX, AX
 	MOVLQSX       s_2+16(FP), CX
 	ADDQ          CX, AX
 	MOVLQSX       AX, AX
@@ -7619,7 +7613,6 @@ L9:
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, CX
-	MOVLQSX       CX, CX
 	MOVLQSX       s_2+16(FP), DX
 	ADDQ          DX, CX
 	MOVLQSX       CX, CX
@@ -7736,7 +7729,6 @@ L7:
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
-	MOVLQSX       AX, AX
 	MOVLQSX       s_2+16(FP), DX
 	ADDQ          DX, AX
 	MOVLQSX       AX, AX
@@ -7817,7 +7809,6 @@ L5:
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
-	MOVLQSX       AX, AX
 	MOVLQSX       s_2+16(FP), CX
 	ADDQ          CX, AX
 	MOVLQSX       AX, AX
@@ -7900,7 +7891,6 @@ L9:
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, CX
-	MOVLQSX       CX, CX
 	MOVLQSX       s_2+16(FP), DX
 	ADDQ          DX, CX
 	MOVLQSX       CX, CX
@@ -8027,7 +8017,6 @@ L7:
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
-	MOVLQSX       AX, AX
 	MOVLQSX       s_2+16(FP), DX
 	ADDQ          DX, AX
 	MOVLQSX       AX, AX
@@ -8120,7 +8109,6 @@ L5:
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
-	MOVLQSX       AX, AX
 	MOVLQSX       s_2+16(FP), CX
 	ADDQ          CX, AX
 	MOVLQSX       AX, AX
@@ -8215,7 +8203,6 @@ L9:
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, CX
-	MOVLQSX       CX, CX
 	MOVLQSX       s_2+16(FP), DX
 	ADDQ          DX, CX
 	MOVLQSX       CX, CX
@@ -8362,7 +8349,6 @@ L7:
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
-	MOVLQSX       AX, AX
 	MOVLQSX       s_2+16(FP), DX
 	ADDQ          DX, AX
 	MOVLQSX       AX, AX
@@ -8420,7 +8406,6 @@ L3:
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, AX
-	MOVLQSX      AX, AX
 	MOVLQSX      s_2+16(FP), CX
 	ADDQ         CX, AX
 	MOVLQSX      AX, AX
@@ -8481,7 +8466,6 @@ L7:
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, CX
-	MOVLQSX      CX, CX
 	MOVLQSX      s_2+16(FP), DX
 	ADDQ         DX, CX
 	MOVLQSX      CX, CX
@@ -8579,7 +8563,6 @@ L5:
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, AX
-	MOVLQSX      AX, AX
 	MOVLQSX      s_2+16(FP), DX
 	ADDQ         DX, AX
 	MOVLQSX      AX, AX
@@ -8653,7 +8636,6 @@ L5:
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, AX
-	MOVLQSX      AX, AX
 	MOVLQSX      s_2+16(FP), CX
 	ADDQ         CX, AX
 	MOVLQSX      AX, AX
@@ -8729,7 +8711,6 @@ L9:
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, CX
-	MOVLQSX      CX, CX
 	MOVLQSX      s_2+16(FP), DX
 	ADDQ         DX, CX
 	MOVLQSX      CX, CX
@@ -8845,7 +8826,6 @@ L7:
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, AX
-	MOVLQSX      AX, AX
 	MOVLQSX      s_2+16(FP), DX
 	ADDQ         DX, AX
 	MOVLQSX      AX, AX
@@ -8925,7 +8905,6 @@ L5:
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, AX
-	MOVLQSX      AX, AX
 	MOVLQSX      s_2+16(FP), CX
 	ADDQ         CX, AX
 	MOVLQSX      AX, AX
@@ -9007,7 +8986,6 @@ L9:
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, CX
-	MOVLQSX      CX, CX
 	MOVLQSX      s_2+16(FP), DX
 	ADDQ         DX, CX
 	MOVLQSX      CX, CX
@@ -9133,7 +9111,6 @@ L7:
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, AX
-	MOVLQSX      AX, AX
 	MOVLQSX      s_2+16(FP), DX
 	ADDQ         DX, AX
 	MOVLQSX      AX, AX
@@ -9225,7 +9202,6 @@ L5:
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, AX
-	MOVLQSX      AX, AX
 	MOVLQSX      s_2+16(FP), CX
 	ADDQ         CX, AX
 	MOVLQSX      AX, AX
@@ -9319,7 +9295,6 @@ L9:
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, CX
-	MOVLQSX      CX, CX
 	MOVLQSX      s_2+16(FP), DX
 	ADDQ         DX, CX
 	MOVLQSX      CX, CX
@@ -9465,7 +9440,6 @@ L7:
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, AX
-	MOVLQSX      AX, AX
 	MOVLQSX      s_2+16(FP), DX
 	ADDQ         DX, AX
 	MOVLQSX      AX, AX

@@ -1358,7 +1358,7 @@ func kerngen_NearestBox(kgVariant int, hit []int32, invX []float32, invY []float
 				case 1:
 					_ = kerngen_NearestBox_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 				case 2:
-					_ = kerngen_NearestBox_1_avx2_c2(kgV1, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+					_ = kerngen_NearestBox_1_avx2_c1(kgV1, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 				case 3:
 					_ = kerngen_NearestBox_1_neon_c4(kgV1, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 				}
@@ -1426,7 +1426,7 @@ func kerngen_NearestBox(kgVariant int, hit []int32, invX []float32, invY []float
 					case 1:
 						_ = kerngen_NearestBox_1_avx512_c1(kgV18, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 					case 2:
-						_ = kerngen_NearestBox_1_avx2_c2(kgV18, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+						_ = kerngen_NearestBox_1_avx2_c1(kgV18, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 					case 3:
 						_ = kerngen_NearestBox_1_neon_c4(kgV18, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 					}
@@ -1599,7 +1599,7 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 								case 1:
 									_ = kerngen_NearestBox_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 								case 2:
-									_ = kerngen_NearestBox_1_avx2_c2(kgV1, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+									_ = kerngen_NearestBox_1_avx2_c1(kgV1, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 								case 3:
 									_ = kerngen_NearestBox_1_neon_c4(kgV1, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 								}
@@ -1720,7 +1720,7 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 										case 1:
 											_ = kerngen_NearestBox_1_avx512_c1(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 										case 2:
-											_ = kerngen_NearestBox_1_avx2_c2(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+											_ = kerngen_NearestBox_1_avx2_c1(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 										case 3:
 											_ = kerngen_NearestBox_1_neon_c4(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 										}
@@ -1853,7 +1853,7 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 					case 1:
 						_ = kerngen_NearestBox_1_avx512_c1(kgV18, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 					case 2:
-						_ = kerngen_NearestBox_1_avx2_c2(kgV18, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+						_ = kerngen_NearestBox_1_avx2_c1(kgV18, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 					case 3:
 						_ = kerngen_NearestBox_1_neon_c4(kgV18, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 					}

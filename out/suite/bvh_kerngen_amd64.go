@@ -45,10 +45,10 @@ const kerngen_NearestBox_has_amd64 = true
 //go:noescape
 func kerngen_NearestBox_1_avx512_c1(count_0 int64, index_1 int64, invX_2 kerngenPointer, invY_3 kerngenPointer, invZ_4 kerngenPointer, boxesLen_5 int64, boxes_6 kerngenPointer, hit_7 kerngenPointer) (done int64)
 
-// kerngen_NearestBox_1_avx2_c2 is loop 1 as avx2: line 57 in 2 chains of 8 lanes, unaligned, masked tail.
+// kerngen_NearestBox_1_avx2_c1 is loop 1 as avx2: line 57 in 1 chain of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_NearestBox_1_avx2_c2(count_0 int64, index_1 int64, invX_2 kerngenPointer, invY_3 kerngenPointer, invZ_4 kerngenPointer, boxesLen_5 int64, boxes_6 kerngenPointer, hit_7 kerngenPointer) (done int64)
+func kerngen_NearestBox_1_avx2_c1(count_0 int64, index_1 int64, invX_2 kerngenPointer, invY_3 kerngenPointer, invZ_4 kerngenPointer, boxesLen_5 int64, boxes_6 kerngenPointer, hit_7 kerngenPointer) (done int64)
 
 // kerngen_NearestBox_2_avx512_c1 is loop 2 as avx512: line 59 in 1 chain of 16 lanes, unaligned, overlapped tail.
 //

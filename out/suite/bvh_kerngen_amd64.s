@@ -29,7 +29,7 @@ TEXT ·kerngen_TriangleBounds_1_avx512_c1(SB), NOSPLIT, $448-40
 	MOVQ      triangles_2+16(FP), SI
 	ADDQ      SI, BX
 	LEAQ      -16(CX), DI
-	IMUL3Q    $+9, DI, R8
+	LEAQ      (DI)(DI*8), R8
 	VMOVDQU64 (BX)(R8*4), Z0
 	VMOVDQU64 64(BX)(R8*4), Z1
 	VMOVDQU64 constants<>+0(SB), Z2
@@ -188,7 +188,7 @@ TEXT ·kerngen_TriangleBounds_1_avx512_c1(SB), NOSPLIT, $448-40
 L4:
 	// 1 chain of 16 lanes
 	// for i, t := range triangles {
-	IMUL3Q    $+9, AX, R10
+	LEAQ      (AX)(AX*8), R10
 	VMOVDQU64 (BX)(R10*4), Z12
 	VMOVDQU64 64(BX)(R10*4), Z13
 	VMOVDQA64 Z12, Z14
@@ -323,7 +323,7 @@ L4:
 	VPERMI2D  Z15, Z22, Z13
 	VMOVDQU64 constants<>+832(SB), Z15
 	VPERMI2D  Z14, Z16, Z15
-	IMUL3Q    $+3, AX, R10
+	LEAQ      (AX)(AX*2), R10
 	VMOVDQU64 Z12, (R8)(R10*8)
 	VMOVDQA64 Z21, Z12
 	VPERMT2D  Z20, Z6, Z12
@@ -365,7 +365,7 @@ L3:
 	VPERMI2D  256(R14), Z5, Z1
 	VMOVDQU64 constants<>+832(SB), Z5
 	VPERMI2D  320(R14), Z8, Z5
-	IMUL3Q    $+3, DI, BX
+	LEAQ      (DI)(DI*2), BX
 	VMOVDQU64 Z4, (R8)(BX*8)
 	VMOVDQA64 Z2, Z4
 	VPERMT2D  Z3, Z6, Z4
@@ -397,7 +397,7 @@ L6:
 	MOVQ         triangles_2+16(FP), SI
 	ADDQ         SI, BX
 	LEAQ         -8(CX), SI
-	IMUL3Q       $+9, SI, DI
+	LEAQ         (SI)(SI*8), DI
 	VMOVDQU64    32(BX)(DI*4), X0
 	VINSERTI32X4 $0x01, 176(BX)(DI*4), Z0, Z0
 	VMOVDQU64    (BX)(DI*4), X1
@@ -516,7 +516,7 @@ L6:
 L8:
 	// 1 chain of 8 lanes
 	// for i, t := range triangles {
-	IMUL3Q       $+9, AX, DI
+	LEAQ         (AX)(AX*8), DI
 	VMOVDQU64    48(BX)(DI*4), X4
 	VINSERTI32X4 $0x01, 192(BX)(DI*4), Z4, Z4
 	VMOVDQU64    (BX)(DI*4), X7
@@ -639,7 +639,7 @@ L8:
 	VPBLENDMD     Z8, Z15, K5, Z15
 	VPBLENDMD     Z10, Z11, K1, Z10
 	VPUNPCKHDQ    Z12, Z14, Z11
-	IMUL3Q        $+3, AX, DI
+	LEAQ          (AX)(AX*2), DI
 	VMOVDQU64     X16, (DX)(DI*8)
 	VPBLENDMD     Z7, Z4, K1, Z4
 	VPBLENDMD     Z9, Z10, K2, Z7
@@ -683,7 +683,7 @@ L7:
 	VPBLENDMD     Z3, Z2, K1, Z2
 	VPBLENDMD     Z1, Z0, K2, Z0
 	VPUNPCKHDQ    Z5, Z4, Z1
-	IMUL3Q        $+3, SI, BX
+	LEAQ          (SI)(SI*2), BX
 	VMOVDQU64     X9, (DX)(BX*8)
 	VPBLENDMD     Z6, Z2, K2, Z2
 	VPUNPCKLDQ    Z8, Z7, Z3
@@ -716,7 +716,7 @@ TEXT ·kerngen_TriangleBounds_1_avx2_c1(SB), NOSPLIT, $224-40
 	ADDQ        DX, CX
 	MOVQ        count_0+0(FP), DX
 	ADDQ        $-8, DX
-	IMUL3Q      $+9, DX, BX
+	LEAQ        (DX)(DX*8), BX
 	VMOVDQU     (CX)(BX*4), X0
 	VINSERTI128 $0x01, 144(CX)(BX*4), Y0, Y0
 	VMOVDQU     32(CX)(BX*4), X1
@@ -834,7 +834,7 @@ TEXT ·kerngen_TriangleBounds_1_avx2_c1(SB), NOSPLIT, $224-40
 L2:
 	// 1 chain of 8 lanes
 	// for i, t := range triangles {
-	IMUL3Q      $+9, BX, SI
+	LEAQ        (BX)(BX*8), SI
 	VMOVDQU     (CX)(SI*4), X0
 	VINSERTI128 $0x01, 144(CX)(SI*4), Y0, Y0
 	VMOVDQU     48(CX)(SI*4), X1
@@ -964,7 +964,7 @@ L2:
 	VPUNPCKHDQ  Y6, Y7, Y5
 	VINSERTI128 $0x01, X1, Y4, Y6
 	VPUNPCKLDQ  Y3, Y0, Y7
-	IMUL3Q      $+3, BX, SI
+	LEAQ        (BX)(BX*2), SI
 	VMOVDQU     Y6, (AX)(SI*8)
 	VPUNPCKHDQ  Y3, Y0, Y0
 	VPERM2I128  $0x31, Y1, Y4, Y1
@@ -1006,7 +1006,7 @@ L1:
 	VPUNPCKHDQ  Y5, Y4, Y4
 	VINSERTI128 $0x01, X1, Y6, Y5
 	VPUNPCKLDQ  Y2, Y0, Y7
-	IMUL3Q      $+3, DX, CX
+	LEAQ        (DX)(DX*2), CX
 	VMOVDQU     Y5, (AX)(CX*8)
 	VPUNPCKHDQ  Y2, Y0, Y0
 	VPERM2I128  $0x31, Y1, Y6, Y1
@@ -1817,7 +1817,7 @@ L2:
 
 L4:
 	// near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
-	IMUL3Q       $+3, R11, R12
+	LEAQ         (R11)(R11*2), R12
 	VPBROADCASTD (DI)(R12*8), Z9
 
 	// a, b := lo*inv, hi*inv
@@ -1945,7 +1945,7 @@ L11:
 
 L14:
 	// near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
-	IMUL3Q       $+3, R9, CX
+	LEAQ         (R9)(R9*2), CX
 	VPBROADCASTD (DI)(CX*8), Z8
 
 	// a, b := lo*inv, hi*inv
@@ -2073,14 +2073,14 @@ L16:
 	MOVQ      DX, CX
 	JMP       L15
 
-// func kerngen_NearestBox_1_avx2_c2(count_0 int64, index_1 int64, invX_2 uintptr, invY_3 uintptr, invZ_4 uintptr, boxesLen_5 int64, boxes_6 uintptr, hit_7 uintptr) (done int64)
-TEXT ·kerngen_NearestBox_1_avx2_c2(SB), $576-72
+// func kerngen_NearestBox_1_avx2_c1(count_0 int64, index_1 int64, invX_2 uintptr, invY_3 uintptr, invZ_4 uintptr, boxesLen_5 int64, boxes_6 uintptr, hit_7 uintptr) (done int64)
+TEXT ·kerngen_NearestBox_1_avx2_c1(SB), NOSPLIT, $320-72
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
-	// line 57 in 2 chains of 8 lanes, unaligned, masked tail
+	// line 57 in 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ count_0+0(FP), AX
-	ADDQ $-15, AX
+	ADDQ $-7, AX
 	MOVQ invX_2+16(FP), CX
 	MOVQ index_1+8(FP), DX
 	LEAQ (CX)(DX*4), CX
@@ -2098,211 +2098,31 @@ TEXT ·kerngen_NearestBox_1_avx2_c2(SB), $576-72
 	JGE  L1
 
 L2:
-	// 2 chains of 8 lanes
+	// 1 chain of 8 lanes
 	VMOVDQU (CX)(R10*4), Y0
 	VMOVDQU Y0, (R14)
-	VMOVDQU 32(CX)(R10*4), Y1
+	VMOVDQU (BX)(R10*4), Y1
 	VMOVDQU Y1, 32(R14)
-	VMOVDQU (BX)(R10*4), Y2
+	VMOVDQU (SI)(R10*4), Y2
 	VMOVDQU Y2, 64(R14)
-	VMOVDQU 32(BX)(R10*4), Y3
-	VMOVDQU Y3, 96(R14)
-	VMOVDQU (SI)(R10*4), Y4
-	VMOVDQU Y4, 128(R14)
-	VMOVDQU 32(SI)(R10*4), Y5
-	VMOVDQU Y5, 160(R14)
 	MOVQ    R9, R11
-	VMOVDQU constants<>+960(SB), Y0
-	VMOVDQA Y0, Y1
+	VMOVDQU constants<>+960(SB), Y1
 	VMOVDQU constants<>+992(SB), Y2
-	VMOVDQA Y2, Y3
+	VMOVDQA Y2, Y0
 	CMPQ    R11, R8
 	JGE     L3
 	NOP
 	PCALIGN $0x20
 
 L4:
-	VMOVDQU Y0, 192(R14)
-	VMOVDQU Y1, 224(R14)
-
 	// near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
-	IMUL3Q       $+3, R11, R12
-	VPBROADCASTD (DI)(R12*8), Y4
-
-	// a, b := lo*inv, hi*inv
-	VMULPS (R14), Y4, Y5
-	VMULPS 32(R14), Y4, Y4
-
-	// best, nearest = int32(k), near
-	MOVLQSX      R11, R13
-	VMOVQ        R13, X6
-	VPBROADCASTD X6, Y6
-	VPBROADCASTD 12(DI)(R12*8), Y7
-	VMULPS       (R14), Y7, Y8
-	VMULPS       32(R14), Y7, Y7
-
-	// near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
-	VPBROADCASTD 4(DI)(R12*8), Y9
-	VMULPS       64(R14), Y9, Y10
-	VMULPS       96(R14), Y9, Y9
-	VPBROADCASTD 16(DI)(R12*8), Y11
-	VMULPS       64(R14), Y11, Y12
-	VMULPS       96(R14), Y11, Y11
-
-	// return max(near, min(a, b)), min(far, max(a, b))
-	VMINPS Y8, Y5, Y13
-	VMINPS Y5, Y8, Y14
-	VPOR   Y14, Y13, Y13
-	VMINPS Y7, Y4, Y14
-	VMINPS Y4, Y7, Y15
-	VPOR   Y15, Y14, Y14
-	VPXOR  X15, X15, X15
-	VMAXPS Y13, Y15, Y13
-	VMAXPS Y14, Y15, Y14
-	VPAND  constants<>+1024(SB), Y13, Y13
-	VMINPS Y12, Y10, Y15
-	VPAND  constants<>+1024(SB), Y14, Y14
-	VMINPS Y10, Y12, Y1
-	VPOR   Y1, Y15, Y15
-	VMINPS Y11, Y9, Y1
-	VMINPS Y9, Y11, Y0
-	VPOR   Y0, Y1, Y0
-	VMAXPS Y8, Y5, Y1
-	VMAXPS Y5, Y8, Y5
-	VMAXPS Y7, Y4, Y8
-	VMAXPS Y4, Y7, Y4
-	VMAXPS Y15, Y13, Y7
-	VMAXPS Y13, Y15, Y13
-	VPOR   Y5, Y1, Y15
-	VPXOR  Y5, Y1, Y5
-	VSUBPS Y5, Y15, Y5
-	VMAXPS Y0, Y14, Y15
-	VMAXPS Y14, Y0, Y14
-	VPOR   Y4, Y8, Y0
-	VPXOR  Y4, Y8, Y4
-	VSUBPS Y4, Y0, Y4
-	VMAXPS Y12, Y10, Y8
-	VMAXPS Y10, Y12, Y10
-	VPOR   Y13, Y7, Y12
-	VPXOR  Y13, Y7, Y7
-	VSUBPS Y7, Y12, Y7
-	VMAXPS Y11, Y9, Y12
-	VMAXPS Y9, Y11, Y9
-	VPOR   Y14, Y15, Y11
-	VPXOR  Y14, Y15, Y13
-	VSUBPS Y13, Y11, Y11
-	VPOR   Y10, Y8, Y13
-	VPXOR  Y10, Y8, Y8
-	VPOR   Y9, Y12, Y10
-	VPXOR  Y9, Y12, Y9
-	VSUBPS Y8, Y13, Y8
-
-	// near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
-	VPBROADCASTD 8(DI)(R12*8), Y12
-	VMULPS       128(R14), Y12, Y13
-	VMULPS       160(R14), Y12, Y12
-	VMOVDQU      constants<>+992(SB), Y14
-	VMINPS       Y5, Y14, Y5
-	VSUBPS       Y9, Y10, Y9
-	VMINPS       Y4, Y14, Y4
-	VPBROADCASTD 20(DI)(R12*8), Y10
-	VMULPS       128(R14), Y10, Y15
-	VMULPS       160(R14), Y10, Y10
-	VMINPS       Y8, Y5, Y0
-	VMINPS       Y5, Y8, Y5
-	VPOR         Y5, Y0, Y5
-	VMINPS       Y15, Y13, Y8
-	VMINPS       Y13, Y15, Y0
-	VPOR         Y0, Y8, Y8
-	VMAXPS       Y15, Y13, Y0
-	VMAXPS       Y13, Y15, Y13
-	VMINPS       Y10, Y12, Y15
-	VMINPS       Y12, Y10, Y1
-	VPOR         Y1, Y15, Y15
-	VMAXPS       Y10, Y12, Y1
-	VMAXPS       Y12, Y10, Y10
-	VMAXPS       Y8, Y7, Y12
-	VMAXPS       Y7, Y8, Y7
-	VPOR         Y13, Y0, Y8
-	VPXOR        Y13, Y0, Y13
-	VSUBPS       Y13, Y8, Y8
-	VMAXPS       Y15, Y11, Y13
-	VMAXPS       Y11, Y15, Y11
-	VPOR         Y10, Y1, Y15
-	VPXOR        Y10, Y1, Y10
-	VSUBPS       Y10, Y15, Y10
-	VMINPS       Y9, Y4, Y15
-	VMINPS       Y4, Y9, Y4
-	VPOR         Y7, Y12, Y9
-	VPXOR        Y7, Y12, Y7
-	VSUBPS       Y7, Y9, Y7
-	VPOR         Y11, Y13, Y9
-	VPXOR        Y11, Y13, Y11
-	VPOR         Y4, Y15, Y4
-	VSUBPS       Y11, Y9, Y9
-	VMINPS       Y8, Y5, Y11
-	VMINPS       Y5, Y8, Y5
-	VMINPS       Y10, Y4, Y8
-	VMINPS       Y4, Y10, Y4
-
-	// if near <= far && near < nearest {
-	VCMPPS    $0x11, Y2, Y7, Y10
-	VPOR      Y5, Y11, Y5
-	VCMPPS    $0x11, Y3, Y9, Y11
-	VPOR      Y4, Y8, Y4
-	VCMPPS    $0x12, Y5, Y7, Y5
-	VCMPPS    $0x12, Y4, Y9, Y4
-	VPAND     Y10, Y5, Y5
-	VPAND     Y11, Y4, Y4
-	VMOVDQU   192(R14), Y8
-	VBLENDVPS Y5, Y6, Y8, Y0
-	VBLENDVPS Y5, Y7, Y2, Y2
-	VMOVDQU   224(R14), Y5
-	VBLENDVPS Y4, Y6, Y5, Y1
-	VBLENDVPS Y4, Y9, Y3, Y3
-	ADDQ      $+1, R11
-	CMPQ      R11, R8
-	JLT       L4
-
-L3:
-	VMOVDQU Y0, (DX)(R10*4)
-	VMOVDQU Y1, 32(DX)(R10*4)
-	ADDQ    $+16, R10
-	CMPQ    R10, AX
-	JLT     L2
-
-L1:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-7, AX
-	CMPQ R10, AX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU (CX)(R10*4), Y0
-	VMOVDQU Y0, 256(R14)
-	VMOVDQU (BX)(R10*4), Y1
-	VMOVDQU Y1, 288(R14)
-	VMOVDQU (SI)(R10*4), Y2
-	VMOVDQU Y2, 320(R14)
-	MOVQ    R9, R11
-	VMOVDQU constants<>+960(SB), Y1
-	VMOVDQU constants<>+992(SB), Y2
-	VMOVDQA Y2, Y0
-	CMPQ    R11, R8
-	JGE     L7
-	NOP
-	PCALIGN $0x20
-
-L8:
-	// near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
-	IMUL3Q       $+3, R11, R12
+	LEAQ         (R11)(R11*2), R12
 	VPBROADCASTD (DI)(R12*8), Y3
 
 	// a, b := lo*inv, hi*inv
-	VMULPS       256(R14), Y3, Y3
+	VMULPS       (R14), Y3, Y3
 	VPBROADCASTD 12(DI)(R12*8), Y4
-	VMULPS       256(R14), Y4, Y4
+	VMULPS       (R14), Y4, Y4
 
 	// best, nearest = int32(k), near
 	MOVLQSX      R11, R13
@@ -2311,15 +2131,15 @@ L8:
 
 	// near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
 	VPBROADCASTD 4(DI)(R12*8), Y6
-	VMULPS       288(R14), Y6, Y6
+	VMULPS       32(R14), Y6, Y6
 	VPBROADCASTD 16(DI)(R12*8), Y7
-	VMULPS       288(R14), Y7, Y7
+	VMULPS       32(R14), Y7, Y7
 
 	// near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
 	VPBROADCASTD 8(DI)(R12*8), Y8
-	VMULPS       320(R14), Y8, Y8
+	VMULPS       64(R14), Y8, Y8
 	VPBROADCASTD 20(DI)(R12*8), Y9
-	VMULPS       320(R14), Y9, Y9
+	VMULPS       64(R14), Y9, Y9
 
 	// return max(near, min(a, b)), min(far, max(a, b))
 	VMINPS Y4, Y3, Y10
@@ -2375,18 +2195,18 @@ L8:
 	VBLENDVPS Y3, Y4, Y2, Y2
 	ADDQ      $+1, R11
 	CMPQ      R11, R8
-	JLT       L8
+	JLT       L4
 
-L7:
+L3:
 	VMOVDQU Y1, (DX)(R10*4)
 	ADDQ    $+8, R10
 	CMPQ    R10, AX
-	JLT     L6
+	JLT     L2
 
-L5:
+L1:
 	MOVQ count_0+0(FP), AX
 	CMPQ R10, AX
-	JGE  L9
+	JGE  L5
 
 	// tail
 	MOVQ         AX, R11
@@ -2395,51 +2215,51 @@ L5:
 	VMOVQ        R11, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     constants<>+1056(SB), Y0, Y0
-	VMOVDQU      Y0, 512(R14)
+	VMOVDQU      Y0, 256(R14)
 	LEAQ         (CX)(R10*4), CX
 	MOVQ         CX, R11
 	ANDQ         $+4095, R11
 	CMPQ         R11, $+4064
-	JGT          L12
+	JGT          L8
 
-L11:
+L7:
 	VPMASKMOVD (CX), Y0, Y1
-	VMOVDQU    Y1, 416(R14)
+	VMOVDQU    Y1, 160(R14)
 	LEAQ       (BX)(R10*4), CX
 	MOVQ       CX, BX
 	ANDQ       $+4095, BX
 	CMPQ       BX, $+4064
-	JGT        L14
+	JGT        L10
 
-L13:
+L9:
 	VPMASKMOVD (CX), Y0, Y2
-	VMOVDQU    Y2, 448(R14)
+	VMOVDQU    Y2, 192(R14)
 	LEAQ       (SI)(R10*4), CX
 	MOVQ       CX, BX
 	ANDQ       $+4095, BX
 	CMPQ       BX, $+4064
-	JGT        L16
+	JGT        L12
 
-L15:
+L11:
 	VPMASKMOVD (CX), Y0, Y3
-	VMOVDQU    Y3, 480(R14)
+	VMOVDQU    Y3, 224(R14)
 	VMOVDQU    constants<>+960(SB), Y1
 	VMOVDQU    constants<>+992(SB), Y2
 	VMOVDQA    Y2, Y0
 	CMPQ       R9, R8
-	JGE        L17
+	JGE        L13
 	NOP
 	PCALIGN    $0x20
 
-L18:
+L14:
 	// near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
-	IMUL3Q       $+3, R9, CX
+	LEAQ         (R9)(R9*2), CX
 	VPBROADCASTD (DI)(CX*8), Y3
 
 	// a, b := lo*inv, hi*inv
-	VMULPS       416(R14), Y3, Y3
+	VMULPS       160(R14), Y3, Y3
 	VPBROADCASTD 12(DI)(CX*8), Y4
-	VMULPS       416(R14), Y4, Y4
+	VMULPS       160(R14), Y4, Y4
 
 	// best, nearest = int32(k), near
 	MOVLQSX      R9, BX
@@ -2448,15 +2268,15 @@ L18:
 
 	// near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
 	VPBROADCASTD 4(DI)(CX*8), Y6
-	VMULPS       448(R14), Y6, Y6
+	VMULPS       192(R14), Y6, Y6
 	VPBROADCASTD 16(DI)(CX*8), Y7
-	VMULPS       448(R14), Y7, Y7
+	VMULPS       192(R14), Y7, Y7
 
 	// near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
 	VPBROADCASTD 8(DI)(CX*8), Y8
-	VMULPS       480(R14), Y8, Y8
+	VMULPS       224(R14), Y8, Y8
 	VPBROADCASTD 20(DI)(CX*8), Y9
-	VMULPS       480(R14), Y9, Y9
+	VMULPS       224(R14), Y9, Y9
 
 	// return max(near, min(a, b)), min(far, max(a, b))
 	VMINPS Y4, Y3, Y10
@@ -2512,62 +2332,62 @@ L18:
 	VBLENDVPS Y3, Y4, Y2, Y2
 	ADDQ      $+1, R9
 	CMPQ      R9, R8
-	JLT       L18
+	JLT       L14
 
-L17:
+L13:
 	LEAQ (DX)(R10*4), CX
 	MOVQ CX, DX
 	ANDQ $+4095, DX
 	CMPQ DX, $+4064
-	JGT  L20
+	JGT  L16
 
-L19:
-	VMOVDQU    512(R14), Y0
+L15:
+	VMOVDQU    256(R14), Y0
 	VPMASKMOVD Y1, Y0, (CX)
 	MOVQ       AX, R10
 
-L9:
+L5:
 	MOVQ R10, done+64(FP)
 	VZEROUPPER
 	RET
 
-L12:
+L8:
 	// a masked lane may lie in another page
-	MOVQ      DX, 384(R14)
+	MOVQ      DX, 128(R14)
 	VMOVMSKPS Y0, R11
-	LEAQ      352(R14), R12
+	LEAQ      96(R14), R12
 	COPY_LANES(MOVL, 4, R11, CX, (R12), R13, AX, DX)
 	MOVQ      R12, CX
 	MOVQ      count_0+0(FP), AX
-	MOVQ      384(R14), DX
-	JMP       L11
+	MOVQ      128(R14), DX
+	JMP       L7
 
-L14:
+L10:
 	// a masked lane may lie in another page
 	VMOVMSKPS Y0, BX
-	LEAQ      352(R14), R11
+	LEAQ      96(R14), R11
 	COPY_LANES(MOVL, 4, BX, CX, (R11), R12, R13, AX)
 	MOVQ      R11, CX
 	MOVQ      count_0+0(FP), AX
-	JMP       L13
+	JMP       L9
+
+L12:
+	// a masked lane may lie in another page
+	VMOVMSKPS Y0, BX
+	LEAQ      96(R14), SI
+	COPY_LANES(MOVL, 4, BX, CX, (SI), R11, R12, R13)
+	MOVQ      SI, CX
+	JMP       L11
 
 L16:
 	// a masked lane may lie in another page
-	VMOVMSKPS Y0, BX
-	LEAQ      352(R14), SI
-	COPY_LANES(MOVL, 4, BX, CX, (SI), R11, R12, R13)
-	MOVQ      SI, CX
-	JMP       L15
-
-L20:
-	// a masked lane may lie in another page
-	LEAQ      352(R14), DX
+	LEAQ      96(R14), DX
 	VMOVDQU   Y1, (DX)
-	VMOVDQU   512(R14), Y0
+	VMOVDQU   256(R14), Y0
 	VMOVMSKPS Y0, BX
 	COPY_LANES(MOVL, 4, BX, DX, (CX), SI, DI, R8)
 	MOVQ      DX, CX
-	JMP       L19
+	JMP       L15
 
 // func kerngen_NearestBox_2_avx512_c1(count_0 int64, index_1 int64, best_2 int32, nearest_3 float32, boxes_4 uintptr, invX_5 uintptr, r_6 int64, invY_7 uintptr, invZ_8 uintptr) (done int64, carried1 int32, carried2 float32)
 TEXT ·kerngen_NearestBox_2_avx512_c1(SB), NOSPLIT, $0-80
@@ -2610,7 +2430,7 @@ TEXT ·kerngen_NearestBox_2_avx512_c1(SB), NOSPLIT, $0-80
 L4:
 	// 1 chain of 16 lanes
 	// near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
-	IMUL3Q    $+3, AX, R9
+	LEAQ      (AX)(AX*2), R9
 	VMOVDQU64 (DI)(R9*8), Z16
 	VMOVDQU64 64(DI)(R9*8), Z17
 	VMOVDQA64 Z16, Z18
@@ -2717,7 +2537,7 @@ L3:
 	LEAQ         -16(DX), BX
 	CMPQ         BX, AX
 	CMOVQGT      AX, BX
-	IMUL3Q       $+3, BX, R9
+	LEAQ         (BX)(BX*2), R9
 	VMOVDQU64    (DI)(R9*8), Z16
 	VMOVDQU64    64(DI)(R9*8), Z17
 	VMOVDQA64    Z16, Z18
@@ -2834,7 +2654,6 @@ L5:
 	VPSRLDQ       $0x04, X7, X8
 	VPMINUD       Z8, Z7, Z7
 	VMOVQ         X7, DI
-	MOVL          DI, DI
 	MOVLQSX       DI, DI
 	VPBROADCASTD  DI, Z7
 	LEAQ          (SI)(DI*1), R9
@@ -2912,7 +2731,7 @@ L10:
 L12:
 	// 1 chain of 8 lanes
 	// near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
-	IMUL3Q       $+3, AX, R8
+	LEAQ         (AX)(AX*2), R8
 	VMOVDQU64    (DI)(R8*8), X8
 	VINSERTI32X4 $0x01, 96(DI)(R8*8), Z8, Z8
 	VMOVDQU64    16(DI)(R8*8), X9
@@ -3024,7 +2843,7 @@ L11:
 	ADDQ         $-8, DX
 	CMPQ         DX, AX
 	CMOVQGT      AX, DX
-	IMUL3Q       $+3, DX, BX
+	LEAQ         (DX)(DX*2), BX
 	VMOVDQU64    (DI)(BX*8), X8
 	VINSERTI32X4 $0x01, 96(DI)(BX*8), Z8, Z8
 	VMOVDQU64    16(DI)(BX*8), X9
@@ -3144,7 +2963,6 @@ L13:
 	VPSRLDQ      $0x04, X2, X5
 	VPMINUD      Z5, Z2, Z2
 	VMOVQ        X2, BX
-	MOVL         BX, BX
 	MOVLQSX      BX, BX
 	VPBROADCASTD BX, Z2
 	ADDQ         BX, SI
@@ -3200,7 +3018,7 @@ L2:
 	VMOVDQU Y3, 256(R14)
 
 	// near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
-	IMUL3Q      $+3, BX, SI
+	LEAQ        (BX)(BX*2), SI
 	VMOVDQU     (DX)(SI*8), X4
 	VINSERTI128 $0x01, 96(DX)(SI*8), Y4, Y4
 	VMOVDQU     16(DX)(SI*8), X5
@@ -3424,7 +3242,7 @@ L1:
 
 L4:
 	// 1 chain
-	IMUL3Q       $+3, BX, SI
+	LEAQ         (BX)(BX*2), SI
 	VMOVDQU      (DX)(SI*8), X3
 	VINSERTI128  $0x01, 96(DX)(SI*8), Y3, Y3
 	VMOVDQU      16(DX)(SI*8), X4
@@ -3533,7 +3351,7 @@ L3:
 	ADDQ         $-8, AX
 	CMPQ         AX, BX
 	CMOVQGT      BX, AX
-	IMUL3Q       $+3, AX, SI
+	LEAQ         (AX)(AX*2), SI
 	VMOVDQU      (DX)(SI*8), X3
 	VINSERTI128  $0x01, 96(DX)(SI*8), Y3, Y3
 	VMOVDQU      16(DX)(SI*8), X4
@@ -3658,7 +3476,6 @@ L5:
 	VPSRLDQ      $0x04, X3, X4
 	VPMINUD      Y4, Y3, Y3
 	VMOVQ        X3, DX
-	MOVL         DX, DX
 	MOVLQSX      DX, DX
 	VMOVQ        DX, X3
 	VPBROADCASTD X3, Y3

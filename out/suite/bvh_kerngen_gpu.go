@@ -599,7 +599,7 @@ func kerngen_NearestBox_gpu(kgGPU *kerngenGPUCall, kgVariant int, hit []int32, i
 				case 1:
 					_ = kerngen_NearestBox_1_avx512_c1(kgV18, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 				case 2:
-					_ = kerngen_NearestBox_1_avx2_c2(kgV18, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+					_ = kerngen_NearestBox_1_avx2_c1(kgV18, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 				case 3:
 					_ = kerngen_NearestBox_1_neon_c4(kgV18, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 				}

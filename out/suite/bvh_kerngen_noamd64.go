@@ -38,7 +38,7 @@ func kerngen_NearestBox_1_avx512_c1(count_0 int64, index_1 int64, invX_2 kerngen
 	panic("not in this build")
 }
 
-func kerngen_NearestBox_1_avx2_c2(count_0 int64, index_1 int64, invX_2 kerngenPointer, invY_3 kerngenPointer, invZ_4 kerngenPointer, boxesLen_5 int64, boxes_6 kerngenPointer, hit_7 kerngenPointer) (done int64) {
+func kerngen_NearestBox_1_avx2_c1(count_0 int64, index_1 int64, invX_2 kerngenPointer, invY_3 kerngenPointer, invZ_4 kerngenPointer, boxesLen_5 int64, boxes_6 kerngenPointer, hit_7 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 

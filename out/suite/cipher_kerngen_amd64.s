@@ -185,7 +185,7 @@ L6:
 	VEXTRACTI64X4 $0x01, Z10, Y12
 
 	// a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
-	IMUL3Q $+3, SI, DI
+	LEAQ (SI)(SI*2), DI
 
 	// return 1 - a - b
 	VPBROADCASTW (AX)(DI*4), Z13
@@ -726,7 +726,7 @@ L10:
 	VEXTRACTI64X4 $0x01, Z10, Y12
 
 	// a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
-	IMUL3Q $+3, BX, DI
+	LEAQ (BX)(BX*2), DI
 
 	// return 1 - a - b
 	VPBROADCASTW (AX)(DI*4), Z13
@@ -1363,7 +1363,7 @@ L16:
 	VEXTRACTI64X4 $0x01, Z14, Y15
 
 	// a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
-	IMUL3Q $+3, BX, SI
+	LEAQ (BX)(BX*2), SI
 
 	// return 1 - a - b
 	VPBROADCASTW (AX)(SI*4), Z17
@@ -1708,7 +1708,7 @@ L20:
 	VEXTRACTI64X4 $0x01, Z14, Y15
 
 	// a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
-	IMUL3Q $+3, SI, DI
+	LEAQ (SI)(SI*2), DI
 
 	// return 1 - a - b
 	VPBROADCASTW (AX)(DI*4), Z17
@@ -2073,7 +2073,7 @@ L26:
 	MOVQ DI, 888(R14)
 
 	// a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
-	IMUL3Q  $+3, DI, R8
+	LEAQ    (DI)(DI*2), R8
 	MOVQ    key_3+24(FP), R9
 	MOVWQZX (R9)(R8*4), R10
 	MOVQ    CX, R11
@@ -2085,7 +2085,6 @@ L26:
 
 	// return 1 - a - b
 	SUBQ    CX, R12
-	MOVWQZX R12, R12
 	SUBQ    R10, R12
 	MOVWQZX R12, R12
 
@@ -2097,10 +2096,9 @@ L26:
 	MOVQ    R13, CX
 
 	// return lo - hi + 1
-	SUBQ    R10, CX
-	MOVWQZX CX, CX
-	MOVQ    $+1, AX
-	MOVQ    $+0, DI
+	SUBQ R10, CX
+	MOVQ $+1, AX
+	MOVQ $+0, DI
 
 	// return lo - hi
 	CMPQ    R13, R10
@@ -2123,54 +2121,48 @@ L26:
 	MOVL    CX, CX
 	MOVQ    AX, BX
 	SUBQ    R12, BX
-	MOVWQZX BX, BX
 	SUBQ    R13, BX
-	MOVWQZX BX, BX
 	MOVWQZX CX, DI
 	IMULQ   R13, R12
 	SHRQ    $0x10, R12
 	MOVWQZX R12, R12
 	MOVQ    DI, R13
 	SUBQ    R12, R13
-	MOVWQZX R13, R13
 	MOVQ    $+0, R11
 	CMPQ    DI, R12
 	CMOVQCS AX, R11
 	ADDQ    R11, R13
-	MOVWQZX R13, R11
 	CMPQ    CX, $+0
-	CMOVQEQ BX, R11
-	MOVWQZX 2(R9)(R8*4), R12
-	ADDQ    R12, DX
-	MOVWQZX DX, R12
-	MOVWQZX 6(R9)(R8*4), R13
+	CMOVQEQ BX, R13
+	MOVWQZX 2(R9)(R8*4), R11
+	ADDQ    R11, DX
+	MOVWQZX DX, R11
+	MOVWQZX 6(R9)(R8*4), R12
 	MOVQ    SI, CX
-	IMULQ   R13, CX
+	IMULQ   R12, CX
 	MOVL    CX, CX
 	MOVQ    AX, DX
 	SUBQ    SI, DX
-	MOVWQZX DX, DX
-	SUBQ    R13, DX
+	SUBQ    R12, DX
 	MOVWQZX DX, DX
 	MOVWQZX CX, BX
-	IMULQ   R13, SI
+	IMULQ   R12, SI
 	SHRQ    $0x10, SI
-	MOVWQZX SI, R13
+	MOVWQZX SI, R12
 	MOVQ    BX, SI
-	SUBQ    R13, SI
-	MOVWQZX SI, SI
+	SUBQ    R12, SI
 	MOVQ    $+0, DI
-	CMPQ    BX, R13
+	CMPQ    BX, R12
 	CMOVQCS AX, DI
 	ADDQ    DI, SI
-	MOVWQZX SI, R13
+	MOVWQZX SI, R12
 	CMPQ    CX, $+0
-	CMOVQEQ DX, R13
-	MOVQ    R12, CX
+	CMOVQEQ DX, R12
+	MOVQ    R11, CX
 
 	// f := times((b^d)+e, key[k+5])
-	XORQ    R13, CX
-	ADDQ    R11, CX
+	XORQ    R12, CX
+	ADDQ    R13, CX
 	MOVWQZX CX, CX
 	MOVWQZX 10(R9)(R8*4), R8
 	MOVQ    CX, DX
@@ -2178,7 +2170,6 @@ L26:
 	MOVL    DX, DX
 	MOVQ    AX, BX
 	SUBQ    CX, BX
-	MOVWQZX BX, BX
 	SUBQ    R8, BX
 	MOVWQZX BX, BX
 	MOVWQZX DX, SI
@@ -2187,7 +2178,6 @@ L26:
 	MOVWQZX CX, R8
 	MOVQ    SI, CX
 	SUBQ    R8, CX
-	MOVWQZX CX, CX
 	MOVQ    $+0, DI
 	CMPQ    SI, R8
 	CMOVQCS AX, DI
@@ -2202,17 +2192,17 @@ L26:
 	XORQ R8, DX
 
 	// e += f
-	ADDQ    R8, R11
-	MOVWQZX R11, R8
+	ADDQ    R8, R13
+	MOVWQZX R13, R8
+	XORQ    R8, R11
 	XORQ    R8, R12
-	XORQ    R8, R13
 	MOVQ    888(R14), DI
 
 	// for k := 0; k < 48; k += 6 {
 	ADDQ $+1, DI
 	MOVQ R10, CX
-	MOVQ R12, BX
-	MOVQ R13, SI
+	MOVQ R11, BX
+	MOVQ R12, SI
 	MOVQ $+8, AX
 	CMPQ DI, AX
 	JLT  L26
@@ -2223,7 +2213,6 @@ L25:
 	MOVL    R8, R8
 	MOVQ    $+1, R9
 	SUBQ    CX, R9
-	MOVWQZX R9, R9
 	SUBQ    832(R14), R9
 	MOVWQZX R9, R9
 	MOVWQZX R8, R10
@@ -2232,7 +2221,6 @@ L25:
 	MOVWQZX CX, CX
 	MOVQ    R10, R11
 	SUBQ    CX, R11
-	MOVWQZX R11, R11
 	MOVQ    $+1, R12
 	MOVQ    $+0, R13
 	CMPQ    R10, CX
@@ -2243,34 +2231,27 @@ L25:
 	CMOVQEQ R9, CX
 	MOVQ    CX, R8
 	SHRQ    $0x08, R8
-	MOVBQZX R8, R8
 	MOVQ    896(R14), R9
 	MOVQ    904(R14), R10
 	MOVB    R8, (R10)(R9*8)
-	MOVBQZX CL, CX
 	MOVB    CL, 1(R10)(R9*8)
 	ADDQ    840(R14), BX
 	MOVWQZX BX, CX
 	MOVQ    CX, BX
 	SHRQ    $0x08, BX
-	MOVBQZX BL, BX
 	MOVB    BL, 2(R10)(R9*8)
-	MOVBQZX CL, CX
 	MOVB    CL, 3(R10)(R9*8)
 	ADDQ    848(R14), DX
 	MOVWQZX DX, CX
 	MOVQ    CX, DX
 	SHRQ    $0x08, DX
-	MOVBQZX DL, DX
 	MOVB    DL, 4(R10)(R9*8)
-	MOVBQZX CL, CX
 	MOVB    CL, 5(R10)(R9*8)
 	MOVQ    856(R14), CX
 	IMULQ   SI, CX
 	MOVL    CX, CX
 	MOVQ    R12, DX
 	SUBQ    SI, DX
-	MOVWQZX DX, DX
 	SUBQ    856(R14), DX
 	MOVWQZX DX, DX
 	MOVWQZX CX, BX
@@ -2279,7 +2260,6 @@ L25:
 	MOVWQZX SI, SI
 	MOVQ    BX, R8
 	SUBQ    SI, R8
-	MOVWQZX R8, R8
 	MOVQ    $+0, R11
 	CMPQ    BX, SI
 	CMOVQCS R12, R11
@@ -2289,10 +2269,8 @@ L25:
 	CMOVQEQ DX, BX
 	MOVQ    BX, CX
 	SHRQ    $0x08, CX
-	MOVBQZX CL, CX
 	MOVB    CL, 6(R10)(R9*8)
-	MOVBQZX BL, CX
-	MOVB    CL, 7(R10)(R9*8)
+	MOVB    BL, 7(R10)(R9*8)
 	LEAQ    1(R9), DI
 	MOVQ    count_0+0(FP), R8
 	CMPQ    DI, R8
@@ -2464,7 +2442,7 @@ L6:
 	VEXTRACTI128 $0x01, Y6, X8
 
 	// a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
-	IMUL3Q $+3, SI, DI
+	LEAQ (SI)(SI*2), DI
 
 	// return 1 - a - b
 	VPBROADCASTW (AX)(DI*4), Y9
@@ -3045,7 +3023,7 @@ L10:
 	VEXTRACTI128 $0x01, Y6, X7
 
 	// a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
-	IMUL3Q $+3, BX, DI
+	LEAQ (BX)(BX*2), DI
 
 	// return 1 - a - b
 	VPBROADCASTW (AX)(DI*4), Y9
@@ -3638,7 +3616,7 @@ L16:
 	MOVQ DI, 1616(R14)
 
 	// a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
-	IMUL3Q  $+3, DI, R8
+	LEAQ    (DI)(DI*2), R8
 	MOVQ    key_3+24(FP), R9
 	MOVWQZX (R9)(R8*4), R10
 	MOVQ    CX, R11
@@ -3650,7 +3628,6 @@ L16:
 
 	// return 1 - a - b
 	SUBQ    CX, R12
-	MOVWQZX R12, R12
 	SUBQ    R10, R12
 	MOVWQZX R12, R12
 
@@ -3662,10 +3639,9 @@ L16:
 	MOVQ    R13, CX
 
 	// return lo - hi + 1
-	SUBQ    R10, CX
-	MOVWQZX CX, CX
-	MOVQ    $+1, AX
-	MOVQ    $+0, DI
+	SUBQ R10, CX
+	MOVQ $+1, AX
+	MOVQ $+0, DI
 
 	// return lo - hi
 	CMPQ    R13, R10
@@ -3688,54 +3664,48 @@ L16:
 	MOVL    CX, CX
 	MOVQ    AX, BX
 	SUBQ    R12, BX
-	MOVWQZX BX, BX
 	SUBQ    R13, BX
-	MOVWQZX BX, BX
 	MOVWQZX CX, DI
 	IMULQ   R13, R12
 	SHRQ    $0x10, R12
 	MOVWQZX R12, R12
 	MOVQ    DI, R13
 	SUBQ    R12, R13
-	MOVWQZX R13, R13
 	MOVQ    $+0, R11
 	CMPQ    DI, R12
 	CMOVQCS AX, R11
 	ADDQ    R11, R13
-	MOVWQZX R13, R11
 	CMPQ    CX, $+0
-	CMOVQEQ BX, R11
-	MOVWQZX 2(R9)(R8*4), R12
-	ADDQ    R12, DX
-	MOVWQZX DX, R12
-	MOVWQZX 6(R9)(R8*4), R13
+	CMOVQEQ BX, R13
+	MOVWQZX 2(R9)(R8*4), R11
+	ADDQ    R11, DX
+	MOVWQZX DX, R11
+	MOVWQZX 6(R9)(R8*4), R12
 	MOVQ    SI, CX
-	IMULQ   R13, CX
+	IMULQ   R12, CX
 	MOVL    CX, CX
 	MOVQ    AX, DX
 	SUBQ    SI, DX
-	MOVWQZX DX, DX
-	SUBQ    R13, DX
+	SUBQ    R12, DX
 	MOVWQZX DX, DX
 	MOVWQZX CX, BX
-	IMULQ   R13, SI
+	IMULQ   R12, SI
 	SHRQ    $0x10, SI
-	MOVWQZX SI, R13
+	MOVWQZX SI, R12
 	MOVQ    BX, SI
-	SUBQ    R13, SI
-	MOVWQZX SI, SI
+	SUBQ    R12, SI
 	MOVQ    $+0, DI
-	CMPQ    BX, R13
+	CMPQ    BX, R12
 	CMOVQCS AX, DI
 	ADDQ    DI, SI
-	MOVWQZX SI, R13
+	MOVWQZX SI, R12
 	CMPQ    CX, $+0
-	CMOVQEQ DX, R13
-	MOVQ    R12, CX
+	CMOVQEQ DX, R12
+	MOVQ    R11, CX
 
 	// f := times((b^d)+e, key[k+5])
-	XORQ    R13, CX
-	ADDQ    R11, CX
+	XORQ    R12, CX
+	ADDQ    R13, CX
 	MOVWQZX CX, CX
 	MOVWQZX 10(R9)(R8*4), R8
 	MOVQ    CX, DX
@@ -3743,7 +3713,6 @@ L16:
 	MOVL    DX, DX
 	MOVQ    AX, BX
 	SUBQ    CX, BX
-	MOVWQZX BX, BX
 	SUBQ    R8, BX
 	MOVWQZX BX, BX
 	MOVWQZX DX, SI
@@ -3752,7 +3721,6 @@ L16:
 	MOVWQZX CX, R8
 	MOVQ    SI, CX
 	SUBQ    R8, CX
-	MOVWQZX CX, CX
 	MOVQ    $+0, DI
 	CMPQ    SI, R8
 	CMOVQCS AX, DI
@@ -3767,17 +3735,17 @@ L16:
 	XORQ R8, DX
 
 	// e += f
-	ADDQ    R8, R11
-	MOVWQZX R11, R8
+	ADDQ    R8, R13
+	MOVWQZX R13, R8
+	XORQ    R8, R11
 	XORQ    R8, R12
-	XORQ    R8, R13
 	MOVQ    1616(R14), DI
 
 	// for k := 0; k < 48; k += 6 {
 	ADDQ $+1, DI
 	MOVQ R10, CX
-	MOVQ R12, BX
-	MOVQ R13, SI
+	MOVQ R11, BX
+	MOVQ R12, SI
 	MOVQ $+8, AX
 	CMPQ DI, AX
 	JLT  L16
@@ -3788,7 +3756,6 @@ L15:
 	MOVL    R8, R8
 	MOVQ    $+1, R9
 	SUBQ    CX, R9
-	MOVWQZX R9, R9
 	SUBQ    1568(R14), R9
 	MOVWQZX R9, R9
 	MOVWQZX R8, R10
@@ -3797,7 +3764,6 @@ L15:
 	MOVWQZX CX, CX
 	MOVQ    R10, R11
 	SUBQ    CX, R11
-	MOVWQZX R11, R11
 	MOVQ    $+1, R12
 	MOVQ    $+0, R13
 	CMPQ    R10, CX
@@ -3808,34 +3774,27 @@ L15:
 	CMOVQEQ R9, CX
 	MOVQ    CX, R8
 	SHRQ    $0x08, R8
-	MOVBQZX R8, R8
 	MOVQ    1624(R14), R9
 	MOVQ    1632(R14), R10
 	MOVB    R8, (R10)(R9*8)
-	MOVBQZX CL, CX
 	MOVB    CL, 1(R10)(R9*8)
 	ADDQ    1576(R14), BX
 	MOVWQZX BX, CX
 	MOVQ    CX, BX
 	SHRQ    $0x08, BX
-	MOVBQZX BL, BX
 	MOVB    BL, 2(R10)(R9*8)
-	MOVBQZX CL, CX
 	MOVB    CL, 3(R10)(R9*8)
 	ADDQ    1584(R14), DX
 	MOVWQZX DX, CX
 	MOVQ    CX, DX
 	SHRQ    $0x08, DX
-	MOVBQZX DL, DX
 	MOVB    DL, 4(R10)(R9*8)
-	MOVBQZX CL, CX
 	MOVB    CL, 5(R10)(R9*8)
 	MOVQ    1592(R14), CX
 	IMULQ   SI, CX
 	MOVL    CX, CX
 	MOVQ    R12, DX
 	SUBQ    SI, DX
-	MOVWQZX DX, DX
 	SUBQ    1592(R14), DX
 	MOVWQZX DX, DX
 	MOVWQZX CX, BX
@@ -3844,7 +3803,6 @@ L15:
 	MOVWQZX SI, SI
 	MOVQ    BX, R8
 	SUBQ    SI, R8
-	MOVWQZX R8, R8
 	MOVQ    $+0, R11
 	CMPQ    BX, SI
 	CMOVQCS R12, R11
@@ -3854,10 +3812,8 @@ L15:
 	CMOVQEQ DX, BX
 	MOVQ    BX, CX
 	SHRQ    $0x08, CX
-	MOVBQZX CL, CX
 	MOVB    CL, 6(R10)(R9*8)
-	MOVBQZX BL, CX
-	MOVB    CL, 7(R10)(R9*8)
+	MOVB    BL, 7(R10)(R9*8)
 	LEAQ    1(R9), DI
 	MOVQ    count_0+0(FP), R8
 	CMPQ    DI, R8

@@ -7937,21 +7937,19 @@ L20:
 	VSUBPS       Z2, Z22, Z23
 	VMOVQ        X22, R10
 	VFMADD231PS  Z10, Z23, Z21
-	MOVL         R10, R10
 	MOVQ         R10, R11
 	SHLQ         $0x1f, R11
 	SHLQ         $0x1e, R10
 	MOVL         R11, R11
-	MOVL         R10, R10
-	MOVLQSX      R11, R12
 	ANDQ         R8, R10
-	VFMADD231PS  Z11, Z23, Z21
+	MOVLQSX      R11, R12
 	CMPQ         R12, $+0
 	SETLT        R12
 	MOVBLZX      R12, R12
+	VFMADD231PS  Z11, Z23, Z21
 	NEGQ         R12
-	VFMADD231PS  Z12, Z23, Z21
 	MOVLQSX      R12, R12
+	VFMADD231PS  Z12, Z23, Z21
 	KMOVQ        R12, K1
 	VMULPS       Z21, Z21, Z22
 	VMOVDQA64    Z14, Z23
@@ -8550,21 +8548,19 @@ L13:
 	VSUBPS       Y0, Y10, Y11
 	VMOVQ        X10, R10
 	VFMADD231PS  Y6, Y11, Y9
-	MOVL         R10, R10
 	MOVQ         R10, R11
 	SHLQ         $0x1f, R11
 	SHLQ         $0x1e, R10
 	MOVL         R11, R11
-	MOVL         R10, R10
-	MOVLQSX      R11, R12
 	ANDQ         R8, R10
-	VFMADD231PS  constants<>+1536(SB), Y11, Y9
+	MOVLQSX      R11, R12
 	CMPQ         R12, $+0
 	SETLT        R12
 	MOVBLZX      R12, R12
+	VFMADD231PS  constants<>+1536(SB), Y11, Y9
 	NEGQ         R12
-	VFMADD231PS  constants<>+1568(SB), Y11, Y9
 	MOVLQSX      R12, R12
+	VFMADD231PS  constants<>+1568(SB), Y11, Y9
 	VMOVQ        R12, X10
 	VPBROADCASTD X10, Y10
 	VMULPS       Y9, Y9, Y11

@@ -6040,7 +6040,7 @@ L36:
 	MOVWU R13, R13
 	LSL $31, R11, R15
 	WORD $0x4eaebdce // addp v14.4s, v14.4s, v14.4s
-	MOVWU R10, R10
+	AND $2147483648, R10, R10
 	WORD $0x4e381def // and v15.16b, v15.16b, v24.16b
 	MOVW R13, R16
 	WORD $0x4e24ceeb // fmla v11.4s, v23.4s, v4.4s
@@ -6048,7 +6048,6 @@ L36:
 	WORD $0x4eb0be10 // addp v16.4s, v16.4s, v16.4s
 	LSL $31, R12, R19
 	WORD $0x4e381e31 // and v17.16b, v17.16b, v24.16b
-	AND $2147483648, R10, R10
 	CMP $0, R16
 	CSET LT, R16
 	WORD $0x4e24ce4c // fmla v12.4s, v18.4s, v4.4s
@@ -6070,7 +6069,7 @@ L36:
 	WORD $0x0e023dd7 // umov w23, v14.h[0]
 	MOVWU R21, R21
 	WORD $0x4eafbdee // addp v14.4s, v15.4s, v15.4s
-	MOVWU R11, R11
+	AND $2147483648, R11, R11
 	MOVW R16, R16
 	WORD $0x4e35ceeb // fmla v11.4s, v23.4s, v21.4s
 	CMP $0, R22
@@ -6081,10 +6080,9 @@ L36:
 	WORD $0x4e040e10 // dup v16.4s, w16
 	MOVW R21, R16
 	WORD $0x4e35ce4c // fmla v12.4s, v18.4s, v21.4s
-	AND $2147483648, R11, R11
+	LSL $30, R12, R12
 	FMOVQ 560(R17), F17
 	WORD $0x4e31cec7 // fmla v7.4s, v22.4s, v17.4s
-	LSL $30, R12, R12
 	MOVW R20, R20
 	CMP $0, R16
 	CSET LT, R16
@@ -6092,33 +6090,31 @@ L36:
 	NEG R22, R22
 	WORD $0x4e040e8e // dup v14.4s, w20
 	WORD $0x4e31ce89 // fmla v9.4s, v20.4s, v17.4s
-	MOVWU R12, R12
+	AND $2147483648, R12, R12
 	LSL $30, R14, R14
 	MOVW R22, R20
 	WORD $0x0e023df6 // umov w22, v15.h[0]
-	AND $2147483648, R12, R12
 	WORD $0x4e31ceeb // fmla v11.4s, v23.4s, v17.4s
 	NEG R16, R16
-	MOVWU R14, R14
+	AND $2147483648, R14, R14
 	WORD $0x4e040e8f // dup v15.4s, w20
 	AND $1, R23, R20
 	MOVW R16, R16
 	WORD $0x4e31ce4c // fmla v12.4s, v18.4s, v17.4s
-	AND $2147483648, R14, R14
-	WORD $0x6e27dcf2 // fmul v18.4s, v7.4s, v7.4s
 	AND $1, R24, R23
+	WORD $0x6e27dcf2 // fmul v18.4s, v7.4s, v7.4s
 	CMP $0, R20
 	CSET NE, R20
 	WORD $0x4e040e14 // dup v20.4s, w16
 	AND $1, R25, R16
-	WORD $0x6e29dd36 // fmul v22.4s, v9.4s, v9.4s
 	CMP $0, R23
 	CSET NE, R23
+	WORD $0x6e29dd36 // fmul v22.4s, v9.4s, v9.4s
 	AND $1, R22, R22
 	CMP $0, R16
 	CSET NE, R16
-	WORD $0x6e2bdd77 // fmul v23.4s, v11.4s, v11.4s
 	ORR R20, R5, R20
+	WORD $0x6e2bdd77 // fmul v23.4s, v11.4s, v11.4s
 	CMP $0, R22
 	CSET NE, R22
 	ORR R23, R20, R20
@@ -6126,10 +6122,10 @@ L36:
 	FMOVQ 592(R17), F26
 	FMOVQ 608(R17), F27
 	WORD $0x4e3ace5b // fmla v27.4s, v18.4s, v26.4s
+	ORR R16, R20, R16
 	FMOVQ 640(R17), F28
 	FMOVQ 656(R17), F29
 	WORD $0x4e3cce5d // fmla v29.4s, v18.4s, v28.4s
-	ORR R16, R20, R16
 	VMOV V1.B16, V30.B16
 	WORD $0x4e32ccfe // fmla v30.4s, v7.4s, v18.4s
 	FMOVQ 608(R17), F31
@@ -6280,9 +6276,8 @@ L38:
 	LSL $30, R8, R8
 	MOVWU R9, R9
 	WORD $0x4eb6bed6 // addp v22.4s, v22.4s, v22.4s
-	MOVWU R8, R8
-	MOVW R9, R10
 	AND $2147483648, R8, R8
+	MOVW R9, R10
 	CMP $0, R10
 	CSET LT, R10
 	WORD $0x4eb6bed6 // addp v22.4s, v22.4s, v22.4s
@@ -7185,9 +7180,8 @@ L13:
 	LSL $31, R7, R8
 	LSL $30, R7, R7
 	MOVWU R8, R8
-	MOVWU R7, R7
-	MOVW R8, R9
 	AND $2147483648, R7, R7
+	MOVW R8, R9
 	CMP $0, R9
 	CSET LT, R9
 	WORD $0x4e2acf15 // fmla v21.4s, v24.4s, v10.4s

@@ -2654,10 +2654,10 @@ TEXT ·kerngen_MatMul_3_avx512_c2(SB), NOSPLIT, $24-80
 	ADDQ         DI, SI
 	MOVQ         BX, DI
 	SHLQ         $0x01, DI
-	IMUL3Q       $+3, BX, R8
+	LEAQ         (BX)(BX*2), R8
 	MOVQ         BX, R9
 	SHLQ         $0x02, R9
-	IMUL3Q       $+5, BX, R10
+	LEAQ         (BX)(BX*4), R10
 	IMUL3Q       $+6, BX, R11
 	IMUL3Q       $+7, BX, R12
 	MOVQ         $+0, R13
@@ -2865,7 +2865,7 @@ TEXT ·kerngen_MatMul_3_avx2_c4(SB), NOSPLIT, $24-80
 	ADDQ    DI, SI
 	MOVQ    BX, DI
 	SHLQ    $0x01, DI
-	IMUL3Q  $+3, BX, R8
+	LEAQ    (BX)(BX*2), R8
 	MOVQ    $+0, R9
 	VMOVDQU constants<>+96(SB), Y0
 	VMOVDQA Y0, Y1
@@ -3297,21 +3297,21 @@ L20:
 
 L22:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R10)(SI*4), R11
+	MOVL    (R10)(SI*4), R11
 	IMULQ   CX, R11
 	MOVLQSX R11, R11
 
 	// row[j] += scaled * b[k*cols+j]
 	VPBROADCASTD R11, Z17
-	MOVLQSX      (R12)(SI*4), R11
+	MOVL         (R12)(SI*4), R11
 	IMULQ        CX, R11
 	MOVLQSX      R11, R11
 	VPBROADCASTD R11, Z18
-	MOVLQSX      (R13)(SI*4), R11
+	MOVL         (R13)(SI*4), R11
 	IMULQ        CX, R11
 	MOVLQSX      R11, R11
 	VPBROADCASTD R11, Z19
-	MOVLQSX      (R9)(SI*4), R11
+	MOVL         (R9)(SI*4), R11
 	IMULQ        CX, R11
 	MOVLQSX      R11, R11
 	VPBROADCASTD R11, Z20
@@ -3417,21 +3417,21 @@ L24:
 
 L26:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R10)(SI*4), R11
+	MOVL    (R10)(SI*4), R11
 	IMULQ   CX, R11
 	MOVLQSX R11, R11
 
 	// row[j] += scaled * b[k*cols+j]
 	VPBROADCASTD R11, Z9
-	MOVLQSX      (R12)(SI*4), R11
+	MOVL         (R12)(SI*4), R11
 	IMULQ        CX, R11
 	MOVLQSX      R11, R11
 	VPBROADCASTD R11, Z10
-	MOVLQSX      (R13)(SI*4), R11
+	MOVL         (R13)(SI*4), R11
 	IMULQ        CX, R11
 	MOVLQSX      R11, R11
 	VPBROADCASTD R11, Z11
-	MOVLQSX      (R9)(SI*4), R11
+	MOVL         (R9)(SI*4), R11
 	IMULQ        CX, R11
 	MOVLQSX      R11, R11
 	VPBROADCASTD R11, Z12
@@ -3507,21 +3507,21 @@ L28:
 
 L30:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R10)(SI*4), R11
+	MOVL    (R10)(SI*4), R11
 	IMULQ   CX, R11
 	MOVLQSX R11, R11
 
 	// row[j] += scaled * b[k*cols+j]
 	VPBROADCASTD R11, Z5
-	MOVLQSX      (R12)(SI*4), R11
+	MOVL         (R12)(SI*4), R11
 	IMULQ        CX, R11
 	MOVLQSX      R11, R11
 	VPBROADCASTD R11, Z6
-	MOVLQSX      (R13)(SI*4), R11
+	MOVL         (R13)(SI*4), R11
 	IMULQ        CX, R11
 	MOVLQSX      R11, R11
 	VPBROADCASTD R11, Z7
-	MOVLQSX      (R9)(SI*4), R11
+	MOVL         (R9)(SI*4), R11
 	IMULQ        CX, R11
 	MOVLQSX      R11, R11
 	VPBROADCASTD R11, Z8
@@ -3627,17 +3627,17 @@ L39:
 
 L42:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R10)(AX*4), BX
+	MOVL    (R10)(AX*4), BX
 	IMULQ   CX, BX
 	MOVLQSX BX, BX
-	MOVLQSX (R12)(AX*4), SI
+	MOVL    (R12)(AX*4), SI
 	IMULQ   CX, SI
 	MOVLQSX SI, SI
-	MOVLQSX (R13)(AX*4), DI
+	MOVL    (R13)(AX*4), DI
 	IMULQ   CX, DI
 	MOVLQSX DI, DI
 	MOVQ    256(SP), R8
-	MOVLQSX (R8)(AX*4), R9
+	MOVL    (R8)(AX*4), R9
 	IMULQ   CX, R9
 	MOVLQSX R9, R9
 	MOVQ    panelStride_6+48(FP), R11
@@ -3766,13 +3766,13 @@ L56:
 
 L58:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R8)(R10*4), R14
+	MOVL    (R8)(R10*4), R14
 	IMULQ   SI, R14
 	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
 	VPBROADCASTD R14, Z9
-	MOVLQSX      (DI)(R10*4), R14
+	MOVL         (DI)(R10*4), R14
 	IMULQ        SI, R14
 	MOVLQSX      R14, R14
 	VPBROADCASTD R14, Z10
@@ -3842,13 +3842,13 @@ L60:
 
 L62:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R8)(R10*4), R14
+	MOVL    (R8)(R10*4), R14
 	IMULQ   SI, R14
 	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
 	VPBROADCASTD R14, Z5
-	MOVLQSX      (DI)(R10*4), R14
+	MOVL         (DI)(R10*4), R14
 	IMULQ        SI, R14
 	MOVLQSX      R14, R14
 	VPBROADCASTD R14, Z6
@@ -3902,13 +3902,13 @@ L64:
 
 L66:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R8)(R10*4), R14
+	MOVL    (R8)(R10*4), R14
 	IMULQ   SI, R14
 	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
 	VPBROADCASTD R14, Z3
-	MOVLQSX      (DI)(R10*4), R14
+	MOVL         (DI)(R10*4), R14
 	IMULQ        SI, R14
 	MOVLQSX      R14, R14
 	VPBROADCASTD R14, Z4
@@ -3975,10 +3975,10 @@ L71:
 
 L74:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R8)(AX*4), CX
+	MOVL    (R8)(AX*4), CX
 	IMULQ   SI, CX
 	MOVLQSX CX, CX
-	MOVLQSX (DI)(AX*4), BX
+	MOVL    (DI)(AX*4), BX
 	IMULQ   SI, BX
 	MOVLQSX BX, BX
 	MOVQ    R9, R12
@@ -4073,7 +4073,7 @@ L84:
 
 L86:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R8)(R13*4), R14
+	MOVL    (R8)(R13*4), R14
 	IMULQ   DX, R14
 	MOVLQSX R14, R14
 
@@ -4123,7 +4123,7 @@ L88:
 
 L90:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R8)(R13*4), R14
+	MOVL    (R8)(R13*4), R14
 	IMULQ   DX, R14
 	MOVLQSX R14, R14
 
@@ -4166,7 +4166,7 @@ L92:
 
 L94:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R8)(R13*4), R14
+	MOVL    (R8)(R13*4), R14
 	IMULQ   DX, R14
 	MOVLQSX R14, R14
 
@@ -4216,7 +4216,7 @@ L97:
 
 L100:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R8)(AX*4), SI
+	MOVL    (R8)(AX*4), SI
 	IMULQ   DX, SI
 	MOVLQSX SI, SI
 	MOVQ    BX, R13
@@ -4669,14 +4669,14 @@ L20:
 
 L22:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R8)(R9*4), R10
+	MOVL    (R8)(R9*4), R10
 	IMULQ   DX, R10
 	MOVLQSX R10, R10
 
 	// row[j] += scaled * b[k*cols+j]
 	VMOVQ        R10, X0
 	VPBROADCASTD X0, Y0
-	MOVLQSX      (DI)(R9*4), R10
+	MOVL         (DI)(R9*4), R10
 	IMULQ        DX, R10
 	MOVLQSX      R10, R10
 	VMOVQ        R10, X13
@@ -4766,14 +4766,14 @@ L24:
 
 L26:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R8)(R9*4), R10
+	MOVL    (R8)(R9*4), R10
 	IMULQ   DX, R10
 	MOVLQSX R10, R10
 
 	// row[j] += scaled * b[k*cols+j]
 	VMOVQ        R10, X7
 	VPBROADCASTD X7, Y7
-	MOVLQSX      (DI)(R9*4), R10
+	MOVL         (DI)(R9*4), R10
 	IMULQ        DX, R10
 	MOVLQSX      R10, R10
 	VMOVQ        R10, X8
@@ -4839,14 +4839,14 @@ L28:
 
 L30:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R8)(R9*4), R10
+	MOVL    (R8)(R9*4), R10
 	IMULQ   DX, R10
 	MOVLQSX R10, R10
 
 	// row[j] += scaled * b[k*cols+j]
 	VMOVQ        R10, X5
 	VPBROADCASTD X5, Y5
-	MOVLQSX      (DI)(R9*4), R10
+	MOVL         (DI)(R9*4), R10
 	IMULQ        DX, R10
 	MOVLQSX      R10, R10
 	VMOVQ        R10, X6
@@ -4903,14 +4903,14 @@ L32:
 
 L34:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R8)(R9*4), R10
+	MOVL    (R8)(R9*4), R10
 	IMULQ   DX, R10
 	MOVLQSX R10, R10
 
 	// row[j] += scaled * b[k*cols+j]
 	VMOVQ        R10, X3
 	VPBROADCASTD X3, Y3
-	MOVLQSX      (DI)(R9*4), R10
+	MOVL         (DI)(R9*4), R10
 	IMULQ        DX, R10
 	MOVLQSX      R10, R10
 	VMOVQ        R10, X4
@@ -4981,10 +4981,10 @@ L39:
 
 L42:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R8)(AX*4), BX
+	MOVL    (R8)(AX*4), BX
 	IMULQ   DX, BX
 	MOVLQSX BX, BX
-	MOVLQSX (DI)(AX*4), R11
+	MOVL    (DI)(AX*4), R11
 	IMULQ   DX, R11
 	MOVLQSX R11, R11
 	MOVQ    SI, R12
@@ -5084,7 +5084,7 @@ L52:
 
 L54:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (DI)(R12*4), R13
+	MOVL    (DI)(R12*4), R13
 	IMULQ   SI, R13
 	MOVLQSX R13, R13
 
@@ -5143,7 +5143,7 @@ L56:
 
 L58:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (DI)(R12*4), R13
+	MOVL    (DI)(R12*4), R13
 	IMULQ   SI, R13
 	MOVLQSX R13, R13
 
@@ -5192,7 +5192,7 @@ L60:
 
 L62:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (DI)(R12*4), R13
+	MOVL    (DI)(R12*4), R13
 	IMULQ   SI, R13
 	MOVLQSX R13, R13
 
@@ -5237,7 +5237,7 @@ L64:
 
 L66:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (DI)(R12*4), R13
+	MOVL    (DI)(R12*4), R13
 	IMULQ   SI, R13
 	MOVLQSX R13, R13
 
@@ -5289,7 +5289,7 @@ L69:
 
 L72:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (DI)(AX*4), BX
+	MOVL    (DI)(AX*4), BX
 	IMULQ   SI, BX
 	MOVLQSX BX, BX
 	MOVQ    CX, R11
@@ -5381,11 +5381,11 @@ L14:
 
 L16:
 	// one at a time
-	MOVLQSX (BX)(R8*4), R12
-	MOVL    R12, (DI)(R8*4)
-	ADDQ    $+1, R8
-	CMPQ    R8, CX
-	JLT     L16
+	MOVL (BX)(R8*4), R12
+	MOVL R12, (DI)(R8*4)
+	ADDQ $+1, R8
+	CMPQ R8, CX
+	JLT  L16
 
 L15:
 	JMP L13
@@ -5725,7 +5725,7 @@ L2:
 
 L4:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (SI)(R13*4), R14
+	MOVL    (SI)(R13*4), R14
 	IMULQ   R8, R14
 	MOVLQSX R14, R14
 
@@ -5790,7 +5790,7 @@ L6:
 
 L8:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (SI)(R13*4), R14
+	MOVL    (SI)(R13*4), R14
 	IMULQ   R8, R14
 	MOVLQSX R14, R14
 
@@ -5841,7 +5841,7 @@ L10:
 
 L12:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (SI)(R13*4), R14
+	MOVL    (SI)(R13*4), R14
 	IMULQ   R8, R14
 	MOVLQSX R14, R14
 
@@ -5885,7 +5885,7 @@ L14:
 
 L16:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (SI)(R13*4), R14
+	MOVL    (SI)(R13*4), R14
 	IMULQ   R8, R14
 	MOVLQSX R14, R14
 
@@ -5937,7 +5937,7 @@ L19:
 
 L22:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (SI)(R9*4), CX
+	MOVL    (SI)(R9*4), CX
 	IMULQ   R8, CX
 	MOVLQSX CX, CX
 	MOVQ    DX, R11
@@ -6060,7 +6060,7 @@ L2:
 
 L4:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (SI)(R13*4), R14
+	MOVL    (SI)(R13*4), R14
 	IMULQ   R8, R14
 	MOVLQSX R14, R14
 
@@ -6140,7 +6140,7 @@ L6:
 
 L8:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (SI)(R13*4), R14
+	MOVL    (SI)(R13*4), R14
 	IMULQ   R8, R14
 	MOVLQSX R14, R14
 
@@ -6199,7 +6199,7 @@ L10:
 
 L12:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (SI)(R13*4), R14
+	MOVL    (SI)(R13*4), R14
 	IMULQ   R8, R14
 	MOVLQSX R14, R14
 
@@ -6248,7 +6248,7 @@ L14:
 
 L16:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (SI)(R13*4), R14
+	MOVL    (SI)(R13*4), R14
 	IMULQ   R8, R14
 	MOVLQSX R14, R14
 
@@ -6293,7 +6293,7 @@ L18:
 
 L20:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (SI)(R13*4), R14
+	MOVL    (SI)(R13*4), R14
 	IMULQ   R8, R14
 	MOVLQSX R14, R14
 
@@ -6346,7 +6346,7 @@ L23:
 
 L26:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (SI)(R9*4), CX
+	MOVL    (SI)(R9*4), CX
 	IMULQ   R8, CX
 	MOVLQSX CX, CX
 	MOVQ    DX, R11
@@ -6917,55 +6917,35 @@ L5:
 	VPSRLDQ       $0x04, X2, X5
 	VMOVQ         X2, BX
 	VPSRLDQ       $0x08, X2, X6
-	MOVLQSX       DX, DX
-	VMOVQ         X3, DI
-	MOVLQSX       alpha_7+56(FP), R8
-	IMULQ         R8, DX
+	MOVLQSX       alpha_7+56(FP), DI
+	IMULQ         DI, DX
+	VMOVQ         X3, R8
 	VMOVQ         X5, R9
-	MOVLQSX       BX, BX
-	VPSRLDQ       $0x0c, X1, X1
 	MOVLQSX       beta_8+60(FP), R10
 	IMULQ         R10, BX
+	VPSRLDQ       $0x0c, X1, X1
 	VPSRLDQ       $0x0c, X2, X2
-	MOVLQSX       DX, DX
 	VMOVQ         X4, R11
-	MOVLQSX       DI, DI
-	IMULQ         R8, DI
-	VMOVQ         X6, R12
-	MOVLQSX       R9, R9
-	MOVLQSX       BX, BX
-	VMOVQ         X1, R14
-	IMULQ         R10, R9
+	IMULQ         DI, R8
 	ADDQ          BX, DX
-	VMOVQ         X2, BX
-	MOVLQSX       R11, R11
-	MOVLQSX       DI, DI
-	MOVLQSX       DX, DX
-	IMULQ         R8, R11
-	MOVLQSX       R12, R12
-	MOVQ          136(SP), AX
-	MOVQ          144(SP), CX
-	MOVL          DX, (CX)(AX*4)
-	MOVLQSX       R9, DX
-	MOVLQSX       R14, R9
-	IMULQ         R10, R12
-	ADDQ          DX, DI
-	IMULQ         R8, R9
-	MOVLQSX       BX, DX
-	MOVLQSX       R11, BX
-	MOVLQSX       DI, DI
-	IMULQ         R10, DX
-	MOVL          DI, 4(CX)(AX*4)
-	MOVLQSX       R12, DI
-	MOVLQSX       R9, R9
-	ADDQ          DI, BX
-	MOVLQSX       BX, BX
-	MOVLQSX       DX, DX
-	MOVL          BX, 8(CX)(AX*4)
-	ADDQ          DX, R9
-	MOVLQSX       R9, DX
-	MOVL          DX, 12(CX)(AX*4)
-	ADDQ          $+4, AX
+	VMOVQ         X6, BX
+	IMULQ         R10, R9
+	MOVQ          136(SP), R12
+	MOVQ          144(SP), R14
+	MOVL          DX, (R14)(R12*4)
+	VMOVQ         X1, DX
+	VMOVQ         X2, AX
+	IMULQ         DI, R11
+	ADDQ          R9, R8
+	IMULQ         R10, BX
+	MOVL          R8, 4(R14)(R12*4)
+	IMULQ         DI, DX
+	IMULQ         R10, AX
+	ADDQ          BX, R11
+	MOVL          R11, 8(R14)(R12*4)
+	ADDQ          AX, DX
+	MOVL          DX, 12(R14)(R12*4)
+	LEAQ          4(R12), AX
 	MOVQ          152(SP), CX
 	CMPQ          AX, CX
 	JLT           L2
@@ -7099,27 +7079,17 @@ L29:
 	VMOVQ         X3, R8
 	VPSRLDQ       $0x08, X2, X1
 	VMOVQ         X2, R9
-	MOVLQSX       DI, DI
-	VMOVQ         X1, R10
-	MOVLQSX       alpha_7+56(FP), R12
-	IMULQ         R12, DI
-	MOVLQSX       R8, R8
-	IMULQ         R12, R8
-	MOVLQSX       R9, R9
-	MOVLQSX       DI, DI
+	MOVLQSX       alpha_7+56(FP), R10
+	IMULQ         R10, DI
+	VMOVQ         X1, R12
+	IMULQ         R10, R8
 	MOVLQSX       beta_8+60(FP), R14
 	IMULQ         R14, R9
-	MOVLQSX       R10, R10
-	MOVLQSX       R8, R8
-	IMULQ         R14, R10
-	MOVLQSX       R9, R9
+	IMULQ         R14, R12
 	ADDQ          R9, DI
-	MOVLQSX       R10, R9
-	MOVLQSX       DI, DI
-	ADDQ          R9, R8
 	MOVL          DI, (SI)(AX*4)
-	MOVLQSX       R8, DI
-	MOVL          DI, 4(SI)(AX*4)
+	ADDQ          R12, R8
+	MOVL          R8, 4(SI)(AX*4)
 	ADDQ          $+2, AX
 	CMPQ          AX, CX
 	JLT           L26
@@ -7206,16 +7176,11 @@ L45:
 	VEXTRACTI64X4 $0x01, Z1, Y2
 	VMOVQ         X1, R9
 	VMOVQ         X2, R10
-	MOVLQSX       R9, R9
 	MOVLQSX       alpha_7+56(FP), R12
 	IMULQ         R12, R9
-	MOVLQSX       R10, R10
 	MOVLQSX       beta_8+60(FP), R13
 	IMULQ         R13, R10
-	MOVLQSX       R9, R9
-	MOVLQSX       R10, R10
 	ADDQ          R10, R9
-	MOVLQSX       R9, R9
 	MOVL          R9, (SI)(AX*4)
 	ADDQ          $+1, AX
 	CMPQ          AX, CX
@@ -7660,56 +7625,35 @@ L5:
 	VMOVQ        X2, BX
 	VPSRLDQ      $0x04, X1, X2
 	VMOVQ        X1, DI
-	MOVLQSX      DX, DX
+	MOVLQSX      alpha_7+56(FP), R8
+	IMULQ        R8, DX
 	VPSRLDQ      $0x08, X1, X4
-	VMOVQ        X2, R8
-	MOVLQSX      alpha_7+56(FP), R9
-	IMULQ        R9, DX
-	MOVLQSX      BX, BX
+	VMOVQ        X2, R9
+	IMULQ        R8, BX
 	VPSRLDQ      $0x0c, X0, X0
 	VPSRLDQ      $0x0c, X1, X1
-	IMULQ        R9, BX
 	VMOVQ        X3, R10
-	MOVLQSX      DI, DI
-	MOVLQSX      DX, DX
-	VMOVQ        X4, R11
-	MOVLQSX      beta_8+60(FP), R12
-	IMULQ        R12, DI
-	MOVLQSX      R8, R8
+	MOVLQSX      beta_8+60(FP), R11
+	IMULQ        R11, DI
+	VMOVQ        X4, R12
+	IMULQ        R11, R9
 	VMOVQ        X0, R13
-	MOVLQSX      BX, BX
-	IMULQ        R12, R8
 	VMOVQ        X1, AX
-	MOVLQSX      R10, R10
-	MOVLQSX      DI, DI
-	MOVLQSX      R11, R11
-	IMULQ        R9, R10
-	MOVLQSX      R8, R8
-	MOVLQSX      R13, R13
-	IMULQ        R12, R11
 	ADDQ         DI, DX
-	MOVLQSX      AX, DI
-	IMULQ        R9, R13
-	ADDQ         R8, BX
-	IMULQ        R12, DI
-	MOVLQSX      R10, R8
-	MOVLQSX      DX, DX
-	MOVLQSX      BX, BX
-	MOVLQSX      R11, R10
-	MOVQ         224(R14), R11
-	MOVQ         232(R14), AX
-	MOVL         DX, (AX)(R11*4)
-	MOVLQSX      R13, DX
-	ADDQ         R10, R8
-	MOVL         BX, 4(AX)(R11*4)
-	MOVLQSX      DI, BX
-	MOVLQSX      R8, DI
-	ADDQ         BX, DX
-	MOVL         DI, 8(AX)(R11*4)
-	MOVLQSX      DX, DX
-	MOVL         DX, 12(AX)(R11*4)
-	LEAQ         4(R11), DX
-	MOVQ         DX, AX
+	IMULQ        R8, R10
+	MOVQ         224(R14), DI
+	MOVQ         232(R14), CX
+	MOVL         DX, (CX)(DI*4)
+	ADDQ         R9, BX
+	IMULQ        R11, R12
+	MOVL         BX, 4(CX)(DI*4)
+	IMULQ        R8, R13
+	IMULQ        R11, AX
+	ADDQ         R12, R10
+	MOVL         R10, 8(CX)(DI*4)
+	ADDQ         AX, R13
+	MOVL         R13, 12(CX)(DI*4)
+	LEAQ         4(DI), AX
 	MOVQ         240(R14), CX
 	CMPQ         AX, CX
 	JLT          L2
@@ -7848,24 +7792,14 @@ L29:
 	VPSRLDQ      $0x08, X3, X2
 	VMOVQ        X3, R8
 	VMOVQ        X2, R9
-	MOVLQSX      SI, SI
-	MOVLQSX      DI, DI
 	MOVLQSX      alpha_7+56(FP), R11
 	IMULQ        R11, SI
 	IMULQ        R11, DI
-	MOVLQSX      R8, R8
-	MOVLQSX      R9, R9
 	MOVLQSX      beta_8+60(FP), R13
 	IMULQ        R13, R8
-	MOVLQSX      SI, SI
 	IMULQ        R13, R9
-	MOVLQSX      DI, DI
-	MOVLQSX      R8, R8
-	MOVLQSX      R9, R9
 	ADDQ         R8, SI
 	ADDQ         R9, DI
-	MOVLQSX      SI, SI
-	MOVLQSX      DI, DI
 	MOVQ         232(R14), R8
 	MOVL         SI, (R8)(AX*4)
 	MOVL         DI, 4(R8)(AX*4)
@@ -7960,16 +7894,11 @@ L45:
 	VEXTRACTI128 $0x01, Y2, X3
 	VMOVQ        X2, R8
 	VMOVQ        X3, R9
-	MOVLQSX      R8, R8
 	MOVLQSX      alpha_7+56(FP), R11
 	IMULQ        R11, R8
-	MOVLQSX      R9, R9
 	MOVLQSX      beta_8+60(FP), R12
 	IMULQ        R12, R9
-	MOVLQSX      R8, R8
-	MOVLQSX      R9, R9
 	ADDQ         R9, R8
-	MOVLQSX      R8, R8
 	MOVQ         232(R14), R9
 	MOVL         R8, (R9)(AX*4)
 	ADDQ         $+1, AX
@@ -8268,10 +8197,8 @@ L9:
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VMOVQ         X0, CX
 	VMOVQ         X1, DX
-	MOVLQSX       CX, CX
 	MOVLQSX       ax_2+16(FP), BX
 	ADDQ          BX, CX
-	MOVLQSX       DX, DX
 	MOVLQSX       bx_3+20(FP), BX
 	ADDQ          BX, DX
 	MOVLQSX       CX, CX
@@ -8442,10 +8369,8 @@ L9:
 	VEXTRACTI128 $0x01, Y0, X1
 	VMOVQ        X0, CX
 	VMOVQ        X1, DX
-	MOVLQSX      CX, CX
 	MOVLQSX      ax_2+16(FP), BX
 	ADDQ         BX, CX
-	MOVLQSX      DX, DX
 	MOVLQSX      bx_3+20(FP), BX
 	ADDQ         BX, DX
 	MOVLQSX      CX, CX
@@ -8519,13 +8444,13 @@ L2:
 	MOVQ CX, 16(SP)
 
 	// for r := range y {
-	CMPQ   DX, $+19803
-	JGT    L1
-	LEAQ   -8(CX), BX
-	IMUL3Q $+3, BX, BX
-	CMPQ   DX, BX
-	JLT    L1
-	MOVQ   (SP), BX
+	CMPQ DX, $+19803
+	JGT  L1
+	LEAQ -8(CX), BX
+	LEAQ (BX)(BX*2), BX
+	CMPQ DX, BX
+	JLT  L1
+	MOVQ (SP), BX
 
 	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
 	MOVLQSX (BX)(CX*4), SI
@@ -8858,13 +8783,13 @@ L2:
 	MOVQ CX, 8(SP)
 
 	// for r := range y {
-	CMPQ   DX, $+19803
-	JGT    L1
-	LEAQ   -8(CX), BX
-	IMUL3Q $+3, BX, BX
-	CMPQ   DX, BX
-	JLT    L1
-	MOVQ   (SP), BX
+	CMPQ DX, $+19803
+	JGT  L1
+	LEAQ -8(CX), BX
+	LEAQ (BX)(BX*2), BX
+	CMPQ DX, BX
+	JLT  L1
+	MOVQ (SP), BX
 
 	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
 	MOVLQSX (BX)(CX*4), SI
@@ -9612,13 +9537,13 @@ L5:
 
 L16:
 	// a short row
-	MOVLQSX (R8)(R10*4), R12
-	MOVL    R12, R12
-	CMPQ    R11, R12
-	JCS     L1
-	ADDQ    $+1, R10
-	CMPQ    R10, R9
-	JLT     L16
+	MOVL (R8)(R10*4), R12
+	MOVL R12, R12
+	CMPQ R11, R12
+	JCS  L1
+	ADDQ $+1, R10
+	CMPQ R10, R9
+	JLT  L16
 
 L15:
 L13:
@@ -9759,13 +9684,13 @@ L5:
 
 L16:
 	// a short row
-	MOVLQSX (R8)(R10*4), R12
-	MOVL    R12, R12
-	CMPQ    R11, R12
-	JCS     L1
-	ADDQ    $+1, R10
-	CMPQ    R10, R9
-	JLT     L16
+	MOVL (R8)(R10*4), R12
+	MOVL R12, R12
+	CMPQ R11, R12
+	JCS  L1
+	ADDQ $+1, R10
+	CMPQ R10, R9
+	JLT  L16
 
 L15:
 L13:

@@ -140,7 +140,6 @@ L9:
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, CX
-	MOVLQSX       CX, CX
 	MOVLQSX       s_2+16(FP), DX
 	ADDQ          DX, CX
 	MOVLQSX       CX, CX
@@ -285,7 +284,6 @@ L7:
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, CX
-	MOVLQSX       CX, CX
 	MOVLQSX       s_2+16(FP), DX
 	ADDQ          DX, CX
 	MOVLQSX       CX, CX
@@ -443,7 +441,6 @@ L11:
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, BX
-	MOVLQSX      BX, BX
 	ADDQ         BX, CX
 	MOVLQSX      CX, CX
 
@@ -549,7 +546,6 @@ L17:
 	VPSRLDQ $0x04, X0, X1
 	VPADDD  Y1, Y0, Y0
 	VMOVQ   X0, DX
-	MOVLQSX DX, DX
 	ADDQ    DX, CX
 	MOVLQSX CX, CX
 	JMP     L13
@@ -680,7 +676,6 @@ L9:
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, CX
-	MOVLQSX       CX, CX
 	MOVLQSX       s_2+16(FP), DX
 	ADDQ          DX, CX
 	MOVLQSX       CX, CX
@@ -825,7 +820,6 @@ L7:
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, CX
-	MOVLQSX       CX, CX
 	MOVLQSX       s_2+16(FP), DX
 	ADDQ          DX, CX
 	MOVLQSX       CX, CX
@@ -983,7 +977,6 @@ L11:
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, BX
-	MOVLQSX      BX, BX
 	ADDQ         BX, CX
 	MOVLQSX      CX, CX
 
@@ -1089,7 +1082,6 @@ L17:
 	VPSRLDQ $0x04, X0, X1
 	VPADDD  Y1, Y0, Y0
 	VMOVQ   X0, DX
-	MOVLQSX DX, DX
 	ADDQ    DX, CX
 	MOVLQSX CX, CX
 	JMP     L13
@@ -1221,7 +1213,6 @@ L9:
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, CX
-	MOVLQSX       CX, CX
 	MOVLQSX       s_2+16(FP), DX
 	ADDQ          DX, CX
 	MOVLQSX       CX, CX
@@ -1381,7 +1372,6 @@ L7:
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, CX
-	MOVLQSX       CX, CX
 	MOVLQSX       s_2+16(FP), DX
 	ADDQ          DX, CX
 	MOVLQSX       CX, CX
@@ -1595,7 +1585,6 @@ L11:
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, BX
-	MOVLQSX      BX, BX
 	ADDQ         BX, CX
 	MOVLQSX      CX, CX
 
@@ -1714,7 +1703,6 @@ L17:
 	VPSRLDQ $0x04, X0, X1
 	VPADDD  Y1, Y0, Y0
 	VMOVQ   X0, DX
-	MOVLQSX DX, DX
 	ADDQ    DX, CX
 	MOVLQSX CX, CX
 	JMP     L13
@@ -1846,7 +1834,6 @@ L9:
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, CX
-	MOVLQSX       CX, CX
 	MOVLQSX       s_2+16(FP), DX
 	ADDQ          DX, CX
 	MOVLQSX       CX, CX
@@ -2006,7 +1993,6 @@ L7:
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, CX
-	MOVLQSX       CX, CX
 	MOVLQSX       s_2+16(FP), DX
 	ADDQ          DX, CX
 	MOVLQSX       CX, CX
@@ -2220,7 +2206,6 @@ L11:
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, BX
-	MOVLQSX      BX, BX
 	ADDQ         BX, CX
 	MOVLQSX      CX, CX
 
@@ -2339,7 +2324,6 @@ L17:
 	VPSRLDQ $0x04, X0, X1
 	VPADDD  Y1, Y0, Y0
 	VMOVQ   X0, DX
-	MOVLQSX DX, DX
 	ADDQ    DX, CX
 	MOVLQSX CX, CX
 	JMP     L13

@@ -11741,12 +11741,12 @@ TEXT ·kerngen_MatMul_3float32_avx512_c4(SB), NOSPLIT, $48-84
 	MOVQ         a_5+40(FP), DI
 	ADDQ         DI, SI
 	MOVQ         SI, 24(SP)
-	IMUL3Q       $+3, BX, DI
+	LEAQ         (BX)(BX*2), DI
 	MOVQ         BX, R8
 	SHLQ         $0x01, R8
-	IMUL3Q       $+5, BX, R9
+	LEAQ         (BX)(BX*4), R9
 	IMUL3Q       $+7, BX, R10
-	IMUL3Q       $+9, BX, R11
+	LEAQ         (BX)(BX*8), R11
 	IMUL3Q       $+11, BX, R12
 	IMUL3Q       $+6, BX, R13
 	IMUL3Q       $+13, BX, R14
@@ -12088,10 +12088,10 @@ TEXT ·kerngen_MatMul_3float32_avx2_c2(SB), NOSPLIT, $24-84
 	LEAQ    (SI)(DI*4), SI
 	MOVQ    a_5+40(FP), DI
 	ADDQ    DI, SI
-	IMUL3Q  $+3, BX, DI
+	LEAQ    (BX)(BX*2), DI
 	MOVQ    BX, R8
 	SHLQ    $0x01, R8
-	IMUL3Q  $+5, BX, R9
+	LEAQ    (BX)(BX*4), R9
 	IMUL3Q  $+7, BX, R10
 	MOVQ    $+0, R11
 	VMOVDQU constants<>+672(SB), Y0
@@ -14960,10 +14960,10 @@ TEXT ·kerngen_MatMul_3float64_avx512_c2(SB), NOSPLIT, $24-88
 	ADDQ         DI, SI
 	MOVQ         BX, DI
 	SHLQ         $0x01, DI
-	IMUL3Q       $+3, BX, R8
+	LEAQ         (BX)(BX*2), R8
 	MOVQ         BX, R9
 	SHLQ         $0x02, R9
-	IMUL3Q       $+5, BX, R10
+	LEAQ         (BX)(BX*4), R10
 	IMUL3Q       $+6, BX, R11
 	IMUL3Q       $+7, BX, R12
 	MOVQ         $+0, R13
@@ -15172,7 +15172,7 @@ TEXT ·kerngen_MatMul_3float64_avx2_c4(SB), NOSPLIT, $24-88
 	ADDQ    DI, SI
 	MOVQ    BX, DI
 	SHLQ    $0x01, DI
-	IMUL3Q  $+3, BX, R8
+	LEAQ    (BX)(BX*2), R8
 	MOVQ    $+0, R9
 	VMOVDQU constants<>+736(SB), Y0
 	VMOVDQA Y0, Y1

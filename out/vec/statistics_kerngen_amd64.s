@@ -5205,7 +5205,6 @@ L7:
 	VPSRLDQ       $0x04, X3, X4
 	VPMINUD       Z4, Z3, Z3
 	VMOVQ         X3, DX
-	MOVL          DX, DX
 	MOVLQSX       DX, DX
 	CMPQ          AX, DX
 	CMOVQLT       DX, AX
@@ -5303,7 +5302,6 @@ L13:
 	VPSRLDQ       $0x04, X3, X4
 	VPMINUD       Z4, Z3, Z3
 	VMOVQ         X3, DX
-	MOVL          DX, DX
 	MOVLQSX       DX, DX
 	VPBROADCASTD  DX, Z3
 	ADDQ          DX, SI
@@ -5440,7 +5438,6 @@ L7:
 	VPSRLDQ      $0x04, X2, X4
 	VPMINUD      Y4, Y2, Y2
 	VMOVQ        X2, DX
-	MOVL         DX, DX
 	MOVLQSX      DX, DX
 	CMPQ         AX, DX
 	CMOVQLT      DX, AX
@@ -5536,7 +5533,6 @@ L13:
 	VPSRLDQ      $0x04, X3, X4
 	VPMINUD      Y4, Y3, Y3
 	VMOVQ        X3, DX
-	MOVL         DX, DX
 	MOVLQSX      DX, DX
 	VMOVQ        DX, X3
 	VPBROADCASTD X3, Y3
@@ -5671,7 +5667,6 @@ L7:
 	VPSRLDQ       $0x04, X3, X4
 	VPMINUD       Z4, Z3, Z3
 	VMOVQ         X3, DX
-	MOVL          DX, DX
 	MOVLQSX       DX, DX
 	CMPQ          AX, DX
 	CMOVQLT       DX, AX
@@ -5761,7 +5756,6 @@ L13:
 	VPSRLDQ       $0x04, X3, X4
 	VPMINUD       Z4, Z3, Z3
 	VMOVQ         X3, DX
-	MOVL          DX, DX
 	MOVLQSX       DX, DX
 	VPBROADCASTQ  DX, Z3
 	ADDQ          DX, SI
@@ -5892,7 +5886,6 @@ L7:
 	VPSRLDQ      $0x04, X2, X4
 	VPMINUD      Y4, Y2, Y2
 	VMOVQ        X2, DX
-	MOVL         DX, DX
 	MOVLQSX      DX, DX
 	CMPQ         AX, DX
 	CMOVQLT      DX, AX
@@ -5982,7 +5975,6 @@ L13:
 	VPSRLDQ      $0x04, X3, X4
 	VPMINUD      Y4, Y3, Y3
 	VMOVQ        X3, DX
-	MOVL         DX, DX
 	MOVLQSX      DX, DX
 	VMOVQ        DX, X3
 	VPBROADCASTQ X3, Y3
@@ -6117,7 +6109,6 @@ L7:
 	VPSRLDQ       $0x04, X3, X4
 	VPMINUD       Z4, Z3, Z3
 	VMOVQ         X3, DX
-	MOVL          DX, DX
 	MOVLQSX       DX, DX
 	CMPQ          AX, DX
 	CMOVQLT       DX, AX
@@ -6215,7 +6206,6 @@ L13:
 	VPSRLDQ       $0x04, X3, X4
 	VPMINUD       Z4, Z3, Z3
 	VMOVQ         X3, DX
-	MOVL          DX, DX
 	MOVLQSX       DX, DX
 	VPBROADCASTD  DX, Z3
 	ADDQ          DX, SI
@@ -6352,7 +6342,6 @@ L7:
 	VPSRLDQ      $0x04, X2, X4
 	VPMINUD      Y4, Y2, Y2
 	VMOVQ        X2, DX
-	MOVL         DX, DX
 	MOVLQSX      DX, DX
 	CMPQ         AX, DX
 	CMOVQLT      DX, AX
@@ -6448,7 +6437,6 @@ L13:
 	VPSRLDQ      $0x04, X3, X4
 	VPMINUD      Y4, Y3, Y3
 	VMOVQ        X3, DX
-	MOVL         DX, DX
 	MOVLQSX      DX, DX
 	VMOVQ        DX, X3
 	VPBROADCASTD X3, Y3
@@ -6583,7 +6571,6 @@ L7:
 	VPSRLDQ       $0x04, X3, X4
 	VPMINUD       Z4, Z3, Z3
 	VMOVQ         X3, DX
-	MOVL          DX, DX
 	MOVLQSX       DX, DX
 	CMPQ          AX, DX
 	CMOVQLT       DX, AX
@@ -6673,7 +6660,6 @@ L13:
 	VPSRLDQ       $0x04, X3, X4
 	VPMINUD       Z4, Z3, Z3
 	VMOVQ         X3, DX
-	MOVL          DX, DX
 	MOVLQSX       DX, DX
 	VPBROADCASTQ  DX, Z3
 	ADDQ          DX, SI
@@ -6804,7 +6790,6 @@ L7:
 	VPSRLDQ      $0x04, X2, X4
 	VPMINUD      Y4, Y2, Y2
 	VMOVQ        X2, DX
-	MOVL         DX, DX
 	MOVLQSX      DX, DX
 	CMPQ         AX, DX
 	CMOVQLT      DX, AX
@@ -6894,7 +6879,6 @@ L13:
 	VPSRLDQ      $0x04, X3, X4
 	VPMINUD      Y4, Y3, Y3
 	VMOVQ        X3, DX
-	MOVL         DX, DX
 	MOVLQSX      DX, DX
 	VMOVQ        DX, X3
 	VPBROADCASTQ X3, Y3

@@ -130,3 +130,17 @@ func needlessNaNTest(x []float64) (n int) {
 	}
 	return n
 }
+
+// The check of Log's argument cuts this arm in two. What the first part makes is not made again outside it.
+//
+// avx2: "VDIVPD"<=2
+//
+//kerngen:kernel chains=1
+func armAroundCheck(x []float64) {
+	for i, v := range x {
+		if v > 1 {
+			v = math.Log(1 + math.Tanh(v))
+		}
+		x[i] = v
+	}
+}

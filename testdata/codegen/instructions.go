@@ -203,3 +203,15 @@ func narrowingSum(dst []uint16, x, y []uint32) {
 		dst[i] = uint16((x[i] + y[i]) >> 16)
 	}
 }
+
+// Only the shift and what is carried need the upper bits of their registers.
+//
+// avx2 routine: "LEAQ \(\w+\)\(\w+\*4\)" "MOVLQSX"<=3 -"IMUL"
+//
+//kerngen:kernel chains=1
+func scalarWrapsOnce(out, x []int32, h int32) {
+	for i, v := range x {
+		h = (h*5+v)>>3 ^ (h - v)
+		out[i] = h + 7
+	}
+}

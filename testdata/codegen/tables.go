@@ -21,6 +21,18 @@ func expandCodes(dst []float32, codes []byte, levels *[16]float32, classes *[256
 	}
 }
 
+// A slice is as good as an array if its index has few bits.
+//
+// avx2,avx512: "VPSHUFB" -laneLoads -maskTests
+// neon: "tbl" -laneLoads -maskTests
+//
+//kerngen:kernel
+func lookUpInSlice(dst, x, alphabet []byte) {
+	for i, v := range x {
+		dst[i] = alphabet[v>>3]
+	}
+}
+
 // Indices are checked in their own width, and read two to a load.
 //
 // avx2: "VPCMPGTD" -"VPCMPGTQ" "SARQ" -"VPGATHER" -"VMOVDQU Y\d+, \d*\((SP|R14)\)"

@@ -33,3 +33,35 @@ func storeAndReadPastZero(a, offsets []int32) (s int32) {
 	}
 	return s
 }
+
+// Lanes would all wait for the longest walk.
+//
+//kerngen:kernel
+func walkLengths(steps []int32, starts []uint64) {
+	for i, v := range starts { // plain at 2: no code is expected to beat Go's own
+		var n int32
+		for ; v > 1; n++ {
+			if v&1 == 0 {
+				v /= 2
+			} else {
+				v = 3*v + 1
+			}
+		}
+		steps[i] = n
+	}
+}
+
+// One of its bounds allows ten iterations at most.
+//
+//kerngen:kernel
+func oneVarint(x []byte) (v uint64) {
+	i := 0
+	for shift := 0; i < len(x) && shift < 64; shift += 7 { // plain at 2: no code is expected to beat Go's own
+		v |= uint64(x[i]&127) << shift
+		if x[i] < 128 {
+			break
+		}
+		i++
+	}
+	return v
+}

@@ -19,6 +19,7 @@ var scalarRows = machine.Scalars(machine.Table{
 	{Op: ir.OpSub, Cost: scalar, Text: "SUBQ q1?, qd=0", Wraps: true},
 	{Op: ir.OpNeg, Cost: scalar, Text: "NEGQ qd=0", Wraps: true},
 	{Op: ir.OpMul, If: byPowerOfTwo, Emit: multiplyByShift},
+	{Op: ir.OpMul, If: byScalePlusOne, Emit: multiplyByAddress},
 	{Op: ir.OpMul, If: byImmediate, Cost: scalarMul, Text: "IMUL3Q $, q0?, qd", Args: "0 $1", Wraps: true},
 	{Op: ir.OpMul, Cost: scalarMul, Text: either("IMULQ"), Wraps: true},
 	{Op: ir.OpMin, Cost: scalar.Times(2), Text: extreme("{GT|HI}")},
@@ -48,7 +49,7 @@ var scalarRows = machine.Scalars(machine.Table{
 	{Op: ir.OpConvert, Emit: machine.ConvertScalar},
 	{Op: ir.OpBitcast, Emit: machine.ConvertScalar},
 
-	{Op: ir.OpLoad, Cost: ir.UnitLoad.Takes(0.67, 4), Text: "{extend} @, qd"},
+	{Op: ir.OpLoad, Emit: loadLow, Cost: scalarLoad, Text: "{extend} @, qd"},
 	{Op: ir.OpStore, If: machine.ImmIs(1), Cost: store, Text: "MOVB b0, @", Args: "3"},
 	{Op: ir.OpStore, If: machine.ImmIs(2), Cost: store, Text: "MOVW w0, @", Args: "3"},
 	{Op: ir.OpStore, If: machine.ImmIs(4), Cost: store, Text: "MOVL l0, @", Args: "3"},
@@ -81,8 +82,24 @@ func scales(i int) func(*ir.Value) bool {
 
 func multiplyByShift(e machine.Emitter) *ir.Value {
 	by := bits.TrailingZeros64(uint64(e.V.Args[1].Imm))
-	return extend(e, e.Inst(inst(scalar, "SHLQ $, qd=0"), int64(by), e.Arg(0)))
+	return e.Wrap(e.Inst(inst(scalar, "SHLQ $, qd=0"), int64(by), e.Arg(0)))
 }
+
+func byScalePlusOne(v *ir.Value) bool { return v.Args[1].Is(3) || v.Args[1].Is(5) || v.Args[1].Is(9) }
+
+func multiplyByAddress(e machine.Emitter) *ir.Value {
+	return e.Wrap(e.Inst(inst(scalar, "LEAQ 0+1*$, qd"), e.V.Args[1].Imm-1, e.Arg(0), e.Arg(0)))
+}
+
+// loadLow loads 32 bits without their sign, if that is not needed. Some cores then forward a store at no cost.
+func loadLow(e machine.Emitter) *ir.Value {
+	if e.V.Kind() != ir.I32 || e.NeedsUpperBits() {
+		return nil
+	}
+	return e.Access(inst(scalarLoad, "MOVL @, ld"), 0, 0)
+}
+
+var scalarLoad = ir.UnitLoad.Takes(0.67, 4)
 
 // extension returns the move that extends the low bytes of its source, and the source's width.
 func extension(k ir.Kind) (name, width string) {

@@ -46,6 +46,8 @@ var plantedFaults = []planted{
 	{"the loosest bound is kept", "nest/guard/assumptions.go", "c < old {", "c > old {"},
 	{"idle lanes read an empty slice", "nest/guard/assumptions.go", "g.Int(int64(v.Element))", "g.Int(0)"},
 	{"short table is read whole", "nest/guard/assumptions.go", "int64(v.Origin+v.Reach)", "int64(v.Origin)"},
+	{"a slice is taken for too small a table", "nest/memory/tables.go",
+		"count := index.Hi + 1", "count := (index.Hi + 1) / 2"},
 	{"leading store goes one too far", "nest/guard/dependences.go", "distance, gap+stride)", "distance, gap+2*stride)"},
 	{"backward streams are taken as forward", "nest/guard/dependences.go",
 		"g.Op(ir.OpNeg, distance), -stride", "distance, -stride"},

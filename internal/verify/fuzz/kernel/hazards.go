@@ -60,6 +60,7 @@ var hazards = family{spare: 1700, shapes: []shape{
 		"R = R*31 + s\n}"},
 	// A table that may be shorter than its type allows.
 	{1, "for i := range N {\nOUT[i] = T((*[16]uint8)(BYTES)[X[i]&7])\n}"},
+	{1, "w := X[len(X)-«16|16|15|9»:]\nfor i := range N {\nOUT[i] = w[«Y[i]&15|BYTES[i]>>4|(i+S)&15»]\n}"},
 	// A shift whose count is past the narrow lanes that hold its operand.
 	{1, "for i := range N {\nOUT[i] = T(uint8(uint32(BYTES[i]) >> (uint32(BYTES[i+1]) & 31)))\n}"},
 	// A cell that an inner loop updates, at an index that is not affine.
