@@ -38,13 +38,13 @@ func storeAndReadPastZero(a, offsets []int32) (s int32) {
 //
 //kerngen:kernel
 func walkLengths(steps []int32, starts []uint64) {
-	for i, v := range starts { // plain at 2: no code is expected to beat Go's own
+	for i, v := range starts {
 		var n int32
 		for ; v > 1; n++ {
 			if v&1 == 0 {
 				v /= 2
 			} else {
-				v = 3*v + 1
+				v = 3*v + 1 // plain at 5: each iteration needs this value
 			}
 		}
 		steps[i] = n
