@@ -18,6 +18,8 @@ const (
 	bareCallCycles = 3
 	// scalarTailCycles is what it costs to go from lanes to scalars, and to find how many are left.
 	scalarTailCycles = 14
+	// maskedStoreCycles is what a masked tail's store takes on AMD cores before Zen 4.
+	maskedStoreCycles = 12
 )
 
 // RaiseMinLen leaves to the plain loop the counts at which a flat loop's modelled gain does not repay its guard.
@@ -36,6 +38,8 @@ func (pl *Planner) RaiseMinLen() {
 	for _, loop := range pl.search(plan.Plan{ISA: reference}).loops {
 		if loop.Tail == plan.ScalarTail {
 			overhead, least = overhead+scalarTailCycles, 2*loop.Lanes // the widest target gains nothing on fewer
+		} else if loop.Tail == plan.MaskedTail && root.Body.Has(ir.OpStore) {
+			overhead += maskedStoreCycles
 		}
 	}
 	least = max(least, int(math.Ceil(overhead/saved)))
