@@ -77,7 +77,6 @@ func targetsOf(n ast.Node) []ast.Expr {
 
 // lastAssignment finds the nearest assignment that dominates a read, given the nodes around that.
 func lastAssignment(read ast.Node, around []ast.Node, isIt func(ast.Expr) bool) reaching {
-	assigns := func(s ast.Node) bool { return slices.ContainsFunc(targetsOf(s), isIt) }
 	for _, scope := range slices.Backward(around) {
 		var earlier []ast.Stmt
 		switch s := scope.(type) {
@@ -88,7 +87,7 @@ func lastAssignment(read ast.Node, around []ast.Node, isIt func(ast.Expr) bool) 
 		case *ast.ForStmt:
 			earlier = []ast.Stmt{s.Init}
 		case *ast.RangeStmt:
-			if assigns(s) && s.Body.Pos() < read.Pos() {
+			if slices.ContainsFunc(targetsOf(s), isIt) && s.Body.Pos() < read.Pos() {
 				return reaching{read.Pos(), s, s}
 			}
 		}
@@ -96,10 +95,23 @@ func lastAssignment(read ast.Node, around []ast.Node, isIt func(ast.Expr) bool) 
 			if loop, ok := s.(*ast.ForStmt); ok && loop.End() <= read.Pos() {
 				s = loop.Init
 			}
-			if own, ok := s.(*ast.AssignStmt); ok && own.End() <= read.Pos() && assigns(own) {
-				return reaching{read.Pos(), own, scope}
+			if s != nil && s.End() <= read.Pos() && surelyAssigns(s, isIt) {
+				return reaching{read.Pos(), s, scope}
 			}
 		}
 	}
 	return reaching{read: read.Pos()}
+}
+
+// surelyAssigns reports whether every way to the end of a statement passes an assignment.
+func surelyAssigns(s ast.Stmt, isIt func(ast.Expr) bool) bool {
+	switch s := s.(type) {
+	case *ast.AssignStmt:
+		return slices.ContainsFunc(targetsOf(s), isIt)
+	case *ast.BlockStmt:
+		return slices.ContainsFunc(s.List, func(inner ast.Stmt) bool { return surelyAssigns(inner, isIt) })
+	case *ast.IfStmt:
+		return surelyAssigns(s.Body, isIt) && surelyAssigns(s.Else, isIt)
+	}
+	return false
 }

@@ -205,3 +205,20 @@ func fixedCheck(x []int32, by int) {
 		x[i] <<= by
 	}
 }
+
+// Both arms assign the temporary, so no iteration hands it on.
+//
+// avx2,neon routine: -"// .*scalar tail"
+//
+//kerngen:kernel
+func temporaryOfBothArms(dst []float32, raw []int16) {
+	var level int16
+	for i := range dst {
+		if raw[i] == -32768 {
+			level = 32767
+		} else {
+			level = raw[i]
+		}
+		dst[i] = float32(level)
+	}
+}

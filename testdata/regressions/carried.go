@@ -195,3 +195,18 @@ func narrowStateAtALag(dst, x []int64) (last int16) {
 	}
 	return a + 3*b + 7*c + 11*e
 }
+
+// One arm of three leaves the variable as the iteration before has.
+//
+//kerngen:kernel
+func heldByLastArm(dst, x []int32) {
+	var level int32
+	for i := range dst {
+		if x[i]&3 == 0 {
+			level = 7
+		} else if x[i]&3 == 1 {
+			level = x[i]
+		}
+		dst[i] = level
+	}
+}
