@@ -85,11 +85,14 @@ func sides(cond ast.Expr) (low, high ast.Expr) {
 
 // stepOf returns what a loop's post statement moves, and by how much either way; zero if that is not a constant.
 func stepOf(info *types.Info, s *ast.ForStmt) (index string, step uint64) {
-	if post, ok := s.Post.(*ast.IncDecStmt); ok {
+	switch post := s.Post.(type) {
+	case *ast.IncDecStmt:
 		return types.ExprString(post.X), 1
-	} else if post, ok := s.Post.(*ast.AssignStmt); ok && (post.Tok == token.ADD_ASSIGN || post.Tok == token.SUB_ASSIGN) {
-		step, _ = smallConstant(info, post.Rhs[0])
-		return types.ExprString(post.Lhs[0]), step
+	case *ast.AssignStmt:
+		if post.Tok == token.ADD_ASSIGN || post.Tok == token.SUB_ASSIGN {
+			step, _ = smallConstant(info, post.Rhs[0])
+			return types.ExprString(post.Lhs[0]), step
+		}
 	}
 	return "", 0
 }
@@ -134,10 +137,13 @@ func (k *Kernel) distance(from, to ast.Expr) string {
 
 // isIndex reports whether an expression is an integer made of variables, lengths and small constants.
 func (k *Kernel) isIndex(e ast.Expr) bool {
-	if _, small := smallConstant(k.pkg.Info, e); k.pkg.Info.Types[e].Value != nil {
-		return small
-	}
-	return isInteger(k.pkg.Info.TypeOf(e)) && !slices.ContainsFunc(slices.Collect(ast.Preorder(e)), func(n ast.Node) bool {
+	parts := slices.Collect(ast.Preorder(e))
+	return isInteger(k.pkg.Info.TypeOf(e)) && !slices.ContainsFunc(parts, func(n ast.Node) bool {
+		// A conversion gives its type to an untyped constant that is shifted, which must fit.
+		if part, ok := n.(ast.Expr); ok && k.pkg.Info.Types[part].Value != nil {
+			_, small := smallConstant(k.pkg.Info, part)
+			return !small
+		}
 		_, isElement := n.(*ast.IndexExpr)
 		return isElement || k.leavesTrace(n)
 	})

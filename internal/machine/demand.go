@@ -11,7 +11,8 @@ func lowBitsOnly(f *ir.Func) map[*ir.Value]bool {
 	users, low := f.Users(), map[*ir.Value]bool{}
 	for _, v := range slices.Backward(slices.Collect(f.Body.All())) {
 		if v.Type.Lanes == 0 && v.Kind().IsInt() && v.Kind().Size() < 8 {
-			low[v] = !slices.ContainsFunc(users[v.ID], func(user *ir.Value) bool { return !ignoresUpperBits(user, v, low) })
+			heeds := func(user *ir.Value) bool { return !ignoresUpperBits(user, v, low) }
+			low[v] = !slices.ContainsFunc(users[v.ID], heeds)
 		}
 	}
 	return low

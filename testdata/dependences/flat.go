@@ -108,7 +108,7 @@ func fillPresent(dst, values []int32, present []bool) (used int) {
 
 // becomes: vectorised
 //
-//kerngen:kernel
+//kerngen:kernel chains=1
 func fillGaps(dst, x []float32) (last float32) {
 	for i, v := range x {
 		if v > 0 {

@@ -95,3 +95,14 @@ func addColumns(y, a []int64, n int) {
 		addColumn(y, a, j, n)
 	}
 }
+
+// The constant takes its type from the index, and fits no signed one.
+//
+//kerngen:kernel
+func countByShift(a, b []int32, by uint8) {
+	for i := uint64(0); i < 1<<63>>(by|60); i++ {
+		for j := range a {
+			a[j] += b[j] * int32(i)
+		}
+	}
+}
