@@ -122,6 +122,8 @@ func (k *Kernel) Span(l *Loop) (span string, step uint64) {
 	low, high := sides(conjuncts(s.Cond)[0])
 	if low == nil || !k.isIndex(low) || !k.isIndex(high) {
 		return "", 0
+	} else if k.mayPanic(low) && k.mayPanic(high) { // their difference might raise the later panic
+		return "", 0
 	}
 	_, step = stepOf(k.pkg.Info, s)
 	return k.distance(low, high), step
@@ -147,4 +149,17 @@ func (k *Kernel) isIndex(e ast.Expr) bool {
 		_, isElement := n.(*ast.IndexExpr)
 		return isElement || k.leavesTrace(n)
 	})
+}
+
+// mayPanic reports whether an index is more than sums and products of variables and constants.
+func (k *Kernel) mayPanic(e ast.Expr) bool {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.Ident:
+		return false
+	case *ast.BinaryExpr:
+		if e.Op == token.ADD || e.Op == token.SUB || e.Op == token.MUL {
+			return k.mayPanic(e.X) || k.mayPanic(e.Y)
+		}
+	}
+	return k.pkg.Info.Types[e].Value == nil
 }

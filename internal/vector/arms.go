@@ -98,9 +98,10 @@ func (w *widener) evaluateArm(s *scope, a arm) {
 		}
 	}
 	var exports []*ir.Value
+	outlives := w.exportsOf(a, own)
 	for _, v := range a.values {
 		if _, made := s.values[v]; !made {
-			if cost += costOf(v); w.outlives(v, a, own) {
+			if cost += costOf(v); outlives[v] {
 				exports = append(exports, v)
 			}
 		}
@@ -138,29 +139,36 @@ func (w *widener) evaluateArm(s *scope, a arm) {
 	}
 }
 
-// outlives reports whether a value of an arm must come out of its If. Any other is made again if it is needed.
-// So is an integer that may reach an index, since zero need not lie in the range that has been proved of it.
-func (w *widener) outlives(v *ir.Value, a arm, own map[*ir.Value]bool) bool {
-	isOutside := func(user *ir.Value) bool {
-		for user.Block != v.Block {
-			user = user.Block.Owner
+// exportsOf returns the values of an arm that must come out of its If. Any other is made again if it is needed.
+// So is one that may reach an address or the check of one, since zero need not agree with what is known of it.
+func (w *widener) exportsOf(a arm, own map[*ir.Value]bool) map[*ir.Value]bool {
+	exports, remade := map[*ir.Value]bool{}, map[*ir.Value]bool{}
+	for _, v := range slices.Backward(a.values) {
+		isOutside := func(user *ir.Value) bool {
+			for user.Block != v.Block {
+				user = user.Block.Owner
+			}
+			return !own[user]
 		}
-		return !own[user]
+		heeds := func(user *ir.Value) bool {
+			ignores := slices.Contains(analysis.NeededUnder(user, slices.Index(user.Args, v)), a.taken)
+			return remade[user] || isOutside(user) && !ignores
+		}
+		switch {
+		case v.Op == ir.OpLoop:
+		case !mayBeAnything(v) && slices.ContainsFunc(w.users[v.ID], heeds):
+			remade[v] = true
+		default:
+			exports[v] = v.Op.OneOf(ir.OpResult, ir.OpLoad) || slices.ContainsFunc(w.users[v.ID], isOutside)
+		}
 	}
-	heeds := func(user *ir.Value) bool {
-		i := slices.Index(user.Args, v)
-		return isOutside(user) && !slices.Contains(analysis.NeededUnder(user, i), a.taken)
-	}
-	switch {
-	case v.Op == ir.OpLoop:
-		return false
-	case v.Op == ir.OpResult || v.Op == ir.OpLoad:
-		return true
-	case v.Op == ir.OpBitcast && v.Args[0].Kind().IsFloat(): // of which nothing has been proved
-	case v.Kind().IsInt() && slices.ContainsFunc(w.users[v.ID], heeds):
-		return false
-	}
-	return slices.ContainsFunc(w.users[v.ID], isOutside)
+	return exports
+}
+
+// mayBeAnything reports whether nothing has been proved of a value, so that zero can stand for it.
+func mayBeAnything(v *ir.Value) bool {
+	isData := v.Op == ir.OpResult || v.Op == ir.OpLoad && v.Kind() != ir.Ptr
+	return isData || v.Kind().IsFloat() || v.Op == ir.OpBitcast && v.Args[0].Kind().IsFloat()
 }
 
 // lacksResults reports whether v is a loop of which some result is not among an arm's own values.

@@ -529,3 +529,39 @@ func checkInLoopInCondition(a, b []int32, n, width int) (s int32) {
 	}
 	return s
 }
+
+// Where no lane takes the arm, the index and its check must still agree.
+//
+//kerngen:kernel
+func lookUpRoots(dst, x, y, table []float32) {
+	for i, v := range dst {
+		if x[i] > 0 {
+			v = table[int32(float32(math.Sqrt(float64(x[i]/y[i])))/3)]
+		}
+		dst[i] = v
+	}
+}
+
+// The same, where the index comes from a float's bits.
+//
+//kerngen:kernel
+func lookUpExponents(dst, x, y, table []float32) {
+	for i, v := range dst {
+		if x[i] > 0 {
+			root := float32(math.Sqrt(float64(x[i]/y[i]))) / 3
+			v = table[int(math.Float32bits(root)>>23)-120]
+		}
+		dst[i] = v
+	}
+}
+
+// Either side of the condition may panic.
+//
+//kerngen:kernel
+func addWhileShorter(a, b []int32, n, from, to int) {
+	for i := 0; i+len(b[from:]) < len(a[to:]); i++ {
+		for j := range n {
+			a[j] += b[j] * int32(i)
+		}
+	}
+}

@@ -199,3 +199,22 @@ func TestCountingDownFromTheGreatestIntPanics(t *testing.T) {
 		t.Errorf("got %s", text)
 	}
 }
+
+func TestSkippedArmLoadsNothing(t *testing.T) {
+	x, y := slices.Repeat([]float32{-1}, 256), slices.Repeat([]float32{1}, 256)
+	x[200] = 9
+	for _, variants := range []KernelVariants[func(dst, x, y, table []float32)]{
+		LookUpRootsVariants(), LookUpExponentsVariants(),
+	} {
+		neverPanics(t, variants, func(f func(dst, x, y, table []float32)) {
+			f(make([]float32, 256), x, y, lastOf[float32](t, 16))
+		})
+	}
+}
+
+func TestFirstPanicOfAConditionIsRaised(t *testing.T) {
+	text := panicOf(func() { AddWhileShorter(make([]int32, 10), make([]int32, 10), 5, 30, 20) })
+	if !strings.Contains(text, "[30:10]") {
+		t.Errorf("got %s", text)
+	}
+}

@@ -14,6 +14,7 @@ var plantedFaults = []planted{
 	{"reproducible sums end where a target's loads do", "vector/groups.go", "spare && l.fixedSlots || ", ""},
 	{"an edge is taken from the data", "nest/loops/peel.go", " || !analysis.Affine(polys.Of(v.Args[0]))", ""},
 	{"stores of one stream take two routes", "vector/routes.go", "l.keepStoresTogether(v)", "_ = v"},
+	{"a skipped arm passes its check", "vector/arms.go", "return isData || ", "return isData || v.Kind() == ir.Bool || "},
 	{"idle lanes are taken as checked", "vector/exits.go", " && (t.active == nil || t.masked)", ""},
 	{"a promoted cell is not affine", "nest/memory/promote.go",
 		"analysis.Affine(offset)", "offset.All(analysis.Bounded)"},

@@ -111,6 +111,10 @@ var hazards = family{spare: 1700, shapes: []shape{
 		"j++\n}\nOUT[i] = T(j)\n}"},
 	// A cell that only some iterations read, as a value or as an offset.
 	{1, "for i := range N {\nif RARE[i] == 100 {\n«R = X[S]|OUT[i] = X[i+int(COUNTS[0])]»\n}\n}"},
+	// An index that a costly arm computes, and that is wild where the arm's loads are zero.
+	{1, "for i := range N {\nv := Y[i]\nif RARE[i] == 100 {\n" +
+		"q := int32(float32(WORDS[i]&255) / float32(COUNTS[i]+1) / float32(COUNTS[i+1]+1) / 3)\n" +
+		"v = X[«q|q&255» + (min(int32(BYTES[i]), 1)-1)*5000]\n}\nOUT[i] = v\n}"},
 	// A store whose check depends on the data, so that its cell need not exist.
 	{1, "w := OUT[len(OUT)-4*N+«0|1|3»:]\nfor i := range N {\nv := w[4*i]\nif RARE[i] == 100 {\nbreak\n}\n" +
 		"w[4*i:][:COUNTS[i]|4][3] = v\n}"},
