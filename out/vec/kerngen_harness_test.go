@@ -290,6 +290,7 @@ type kerngenChecker struct {
 	traced   map[string]int // trials of each kind whose footprint was taken
 	patterns map[string]int // trials with each pattern of stores
 	watches  int            // trials that another goroutine watched
+	crowded  int            // trials of very many buffers whose stores were to be checked
 
 	trials, panics int
 }
@@ -2764,6 +2765,12 @@ func (c *kerngenChecker) checkStores(trial kerngenTrial, f *kerngenFootprint, bo
 	pattern := w.pattern()
 	if c.patterns[pattern]++; c.patterns[pattern] > 3 {
 		return
+	}
+	// Each buffer costs several system calls, and among so many hardly any pattern repeats.
+	if len(bound.input.blocks) > 1024 {
+		if c.crowded++; c.crowded > 3 {
+			return
+		}
 	}
 	var watched []int
 	if c.patterns[pattern] == 1 && c.watches < 2 && !trial.shifted && !bound.want.panicked() {

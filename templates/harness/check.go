@@ -22,6 +22,7 @@ type kerngenChecker struct {
 	traced   map[string]int // trials of each kind whose footprint was taken
 	patterns map[string]int // trials with each pattern of stores
 	watches  int            // trials that another goroutine watched
+	crowded  int            // trials of very many buffers whose stores were to be checked
 
 	trials, panics int
 }

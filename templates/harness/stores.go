@@ -14,6 +14,12 @@ func (c *kerngenChecker) checkStores(trial kerngenTrial, f *kerngenFootprint, bo
 	if c.patterns[pattern]++; c.patterns[pattern] > 3 {
 		return
 	}
+	// Each buffer costs several system calls, and among so many hardly any pattern repeats.
+	if len(bound.input.blocks) > 1024 {
+		if c.crowded++; c.crowded > 3 {
+			return
+		}
+	}
 	var watched []int
 	if c.patterns[pattern] == 1 && c.watches < 2 && !trial.shifted && !bound.want.panicked() {
 		if watched = w.gaps(); watched != nil {
