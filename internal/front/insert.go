@@ -38,14 +38,15 @@ func (k *Kernel) insertAll(loops []*Loop, insertions map[int]generated.Insertion
 
 func (k *Kernel) insert(l *Loop, in generated.Insertion, calls []edit) []edit {
 	init, _ := k.clauses(l, calls)
-	if in.First == "" && in.Plain == "" || !k.CanMoveInit(l) {
+	copied := in.GoesTo(in.Plain)
+	if in.First == "" && !copied || !k.CanMoveInit(l) {
 		return append(k.header(l, init, in.Top, calls), edit{l.start, l.start, in.Before + "\n"})
 	}
 	after := "\n" + in.Done + ":\n}"
 	switch {
-	case in.Plain == "" && !strings.Contains(in.First, "goto "+in.Done):
+	case !copied && !in.GoesTo(in.Done):
 		after = "\n}"
-	case in.Plain == "":
+	case !copied:
 	case k.neverEnds(l):
 		after = k.plainCopy(l, in.Plain) + "\n}"
 	default:

@@ -1,5 +1,7 @@
 package generated
 
+import "strings"
+
 // The front end hands a kernel's text to the Go emitter in these forms.
 
 // Signature is a kernel's signature, as Go text.
@@ -32,6 +34,11 @@ type Insertion struct {
 	Done    string // the label of its end
 	Top     string // statements at the top of its body
 	Plain   string // the label of a second copy, without fast paths, that First and Top may go to; or ""
+}
+
+// GoesTo reports whether the code jumps to one of its labels. Go allows no other label.
+func (in Insertion) GoesTo(label string) bool {
+	return label != "" && strings.Contains(in.Before+in.First+in.Top, "goto "+label)
 }
 
 // Range is a loop as a worker runs part of it.

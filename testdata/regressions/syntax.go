@@ -106,3 +106,14 @@ func countByShift(a, b []int32, by uint8) {
 		}
 	}
 }
+
+// No count is too short for the first attempt, so nothing jumps to a plain copy.
+//
+//kerngen:kernel reproducible
+func transposeBackward(dst, src []int32, n int) {
+	for i := n - 1; i >= 0; i-- {
+		for j := n - 1; j > 0; j-- {
+			dst[i*n+j] = src[j*n+i]
+		}
+	}
+}
