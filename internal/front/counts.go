@@ -141,10 +141,13 @@ func (k *Kernel) distance(from, to ast.Expr) string {
 func (k *Kernel) isIndex(e ast.Expr) bool {
 	parts := slices.Collect(ast.Preorder(e))
 	return isInteger(k.pkg.Info.TypeOf(e)) && !slices.ContainsFunc(parts, func(n ast.Node) bool {
-		// A conversion gives its type to an untyped constant that is shifted, which must fit.
 		if part, ok := n.(ast.Expr); ok && k.pkg.Info.Types[part].Value != nil {
 			_, small := smallConstant(k.pkg.Info, part)
 			return !small
+		}
+		// A conversion would give its own type to an untyped constant that is shifted.
+		if shift, ok := n.(*ast.BinaryExpr); ok && (shift.Op == token.SHL || shift.Op == token.SHR) {
+			return k.pkg.Info.Types[shift.X].Value != nil
 		}
 		_, isElement := n.(*ast.IndexExpr)
 		return isElement || k.leavesTrace(n)

@@ -55,6 +55,12 @@ func (w *widener) costlyArms(b *ir.Block) map[*ir.Value]analysis.Literal {
 	return w.arms[b]
 }
 
+// maySkip reports whether a value lies on a costly arm. Only its own users may then rely on it.
+func (w *widener) maySkip(v *ir.Value) bool {
+	_, onArm := w.costlyArms(v.Block)[v]
+	return onArm
+}
+
 // evaluateAll makes some values of a scope in order, but skips each costly arm when no lane takes it.
 // The values of an arm wait until something else needs one, or must not pass them.
 func (w *widener) evaluateAll(s *scope, values []*ir.Value) {

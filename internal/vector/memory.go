@@ -188,6 +188,9 @@ func (w *widener) storeRun(s *scope, v *ir.Value, i int, mask, value *ir.Value) 
 		w.put(t, store)
 	}
 	blend := func(old *ir.Value) { put(w.and(t.lanes), w.Op(ir.OpSelect, mask, value, old)) }
+	reload := func() *ir.Value {
+		return w.inMemoryOrder(r, w.Make(w.lowest(s, v, i, ir.OpLoad, value.Type, w.and(t.lanes))))
+	}
 	read := slices.IndexFunc(r.peers, func(u *ir.Value) bool {
 		return u.Sure && u.Args[2].Is(1) && t.routes[u].start == r.start && u.Kind() == value.Kind()
 	})
@@ -197,11 +200,15 @@ func (w *widener) storeRun(s *scope, v *ir.Value, i int, mask, value *ir.Value) 
 	case mask.Is(1) || t.masked || t.lanes == 1 || w.shape.MaskedSize == 1:
 		put(mask, value)
 	case reached && v.Args[2].Is(1), w.nest.Exclusive && v.Cover == ir.Inside:
-		blend(w.inMemoryOrder(r, w.Make(w.lowest(s, v, i, ir.OpLoad, value.Type, w.and(t.lanes)))))
+		blend(reload())
 	case reached && read >= 0 && v.Block.StoresLast():
 		// Memory that no lane is to write may be read-only.
 		w.If(w.anyOf([]*ir.Value{mask}), nil, func() []*ir.Value {
-			blend(w.wide(s, r.peers[read], t.lanes)[i])
+			if w.maySkip(r.peers[read]) {
+				blend(reload())
+			} else {
+				blend(w.wide(s, r.peers[read], t.lanes)[i])
+			}
 			return nil
 		})
 	default:

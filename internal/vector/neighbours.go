@@ -10,10 +10,9 @@ import (
 
 // lowestNeighbour returns the load from which another can be cut, or nil.
 func (w *widener) lowestNeighbour(l *layout, v *ir.Value) (lowest *ir.Value) {
-	r, size, arms := l.routes[v], int64(v.AccessKind().Size()), w.costlyArms(v.Block)
+	r, size := l.routes[v], int64(v.AccessKind().Size())
 	isPlain := func(u *ir.Value) bool {
-		_, onArm := arms[u]
-		return u.Op == ir.OpLoad && u.Kind() == v.Kind() && u.Args[2].Is(1) && !onArm
+		return u.Op == ir.OpLoad && u.Kind() == v.Kind() && u.Args[2].Is(1) && !w.maySkip(u)
 	}
 	fillsLines := w.shape.VectorBytes == cacheLine && int64(l.width)*size >= cacheLine
 	if r.kind != contiguous || r.stride < 4 || !fillsLines || !isPlain(v) || w.diverges(l, v) {

@@ -371,3 +371,20 @@ func distributedInLoop(a, b, c []int32, n, m, p, q int) {
 		}
 	}
 }
+
+// The load of a serves only the arm, which may be skipped, so the store cannot blend with it.
+//
+//kerngen:kernel
+func rootThenMark(a, x, y, out []float32) {
+	for i := range a {
+		positive, v := x[i] > 0, a[i]
+		var root float32
+		if positive {
+			root = float32(math.Sqrt(float64(v/x[i]))) / 3
+		}
+		out[i] = root
+		if y[i] > 0 {
+			a[i] = 5
+		}
+	}
+}

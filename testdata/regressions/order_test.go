@@ -121,3 +121,16 @@ func TestDistributedLoopKeepsTheOrderOfThoseAroundIt(t *testing.T) {
 		t.Error("the rows of b differ")
 	}
 }
+
+func TestStoreAfterSkippedArmKeepsItsNeighbours(t *testing.T) {
+	negative := slices.Repeat([]float32{-1}, 256)
+	marks, want := slices.Clone(negative), slices.Repeat([]float32{7}, 256)
+	marks[100], want[100] = 1, 5
+	for _, variant := range RootThenMarkVariants() {
+		if a := slices.Repeat([]float32{7}, 256); variant.Available {
+			if variant.Func(a, negative, marks, make([]float32, 256)); !slices.Equal(a, want) {
+				t.Errorf("%s gives %v", variant.Name, a[92:108])
+			}
+		}
+	}
+}

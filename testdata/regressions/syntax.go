@@ -117,3 +117,14 @@ func transposeBackward(dst, src []int32, n int) {
 		}
 	}
 }
+
+// The divisor is -1 only because the 1 is an int8.
+//
+//kerngen:kernel
+func countByNarrowShift(a, b []int32, by uint8) {
+	for i := int8(0); i < -9/(1<<(by&7+8)>>(by&7+8)-1); i++ {
+		for j := range a {
+			a[j] += b[j]
+		}
+	}
+}

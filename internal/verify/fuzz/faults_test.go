@@ -16,6 +16,7 @@ var plantedFaults = []planted{
 	{"stores of one stream take two routes", "vector/routes.go", "l.keepStoresTogether(v)", "_ = v"},
 	{"a skipped arm passes its check", "vector/arms.go",
 		"return isData || ", "return isData || v.Kind() == ir.Bool || "},
+	{"a store blends with a skipped load", "vector/memory.go", "w.maySkip(r.peers[read])", "false"},
 	{"idle lanes are taken as checked", "vector/exits.go", " && (t.active == nil || t.masked)", ""},
 	{"a promoted cell is not affine", "nest/memory/promote.go",
 		"analysis.Affine(offset)", "offset.All(analysis.Bounded)"},

@@ -115,6 +115,10 @@ var hazards = family{spare: 1700, shapes: []shape{
 	{1, "for i := range N {\nv := Y[i]\nif RARE[i] == 100 {\n" +
 		"q := int32(float32(WORDS[i]&255) / float32(COUNTS[i]+1) / float32(COUNTS[i+1]+1) / 3)\n" +
 		"v = X[«q|q&255» + (min(int32(BYTES[i]), 1)-1)*5000]\n}\nOUT[i] = v\n}"},
+	// A cell that only a costly arm uses, and that another branch stores to.
+	{1, "for i := range N {\nseldom, v := RARE[i] == 100, OUT[i]\nvar s T\nif seldom {\n" +
+		"s = T(int32(float32(uint8(v)) / float32(COUNTS[i]+1) / float32(COUNTS[i+1]+1) / 3))\n}\n" +
+		"AUX[i] = s\nif X[i] > A {\nOUT[i] = B\n}\n}"},
 	// A store whose check depends on the data, so that its cell need not exist.
 	{1, "w := OUT[len(OUT)-4*N+«0|1|3»:]\nfor i := range N {\nv := w[4*i]\nif RARE[i] == 100 {\nbreak\n}\n" +
 		"w[4*i:][:COUNTS[i]|4][3] = v\n}"},
