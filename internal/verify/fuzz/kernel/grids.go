@@ -5,10 +5,13 @@ var grids = family{phrases: matrixPhrases, floats: true, spare: 2, shapes: []sha
 	// A lane can take a column.
 	{2, "ALL_I {\nALL_J {\nMAT[j*P+i] SET «T(MAT[(j-1)*P+i] * A)|MAT[(j-1)*P+i«||+1»]|MAT[i]» + TERM\n}\n}"},
 	{2, "ALL_I {\nALL_J {\nMAT[j*P+i] = MAT[«(Q-1-j)|(Q-j)|(j-1)|S»*P+i] + TERM\n}\n}"},
-	{2, "for i := range «Q|P|P + 1» {\nALL_J {\nMAT[(j-1)*P+i] += MAT[j*P+i]\n«|MAT[j*P+i] = W[j]»\n}\n}"},
 	{2, "ALL_I {\ns := MAT[i]\nALL_J {\ns += MAT[j*P+i]\n}\nALL_J {\nMAT[j*P+i] -= s\n}\n}"},
-	{2, "for i := range P + «0|1|1» {\nfor j := range Q - 2 {\nMAT[j*P+i] = MAT[(j+«1|2»)*P+i] + W[j]\n}\n}"},
 	{2, "ALL_I {\nALL_J {\nMAT[j*P+i] SET W[j]\n}\nMAT[i*P+«i|i|i+1|i-1|0»] SET W[i]\n}"},
+	// The columns fill the pitch. If that were huge and they were empty, the source would never end.
+	{2, "if P < 1000 {\nfor i := range «Q|P|P + 1» {\nALL_J {\nMAT[(j-1)*P+i] += MAT[j*P+i]\n" +
+		"«|MAT[j*P+i] = W[j]»\n}\n}\n}"},
+	{2, "if P < 1000 {\nfor i := range P + «0|1|1» {\nfor j := range Q - 2 {\n" +
+		"MAT[j*P+i] = MAT[(j+«1|2»)*P+i] + W[j]\n}\n}\n}"},
 	// The last column is the first of the next row, or a column needs its neighbour.
 	{2, "for i := 0; i <= S&15; i++ {\nvar s T\nfor j := range Q&3 + 1 {\ns = s*3 + MAT[j*(S&15)+i]\n}\n" +
 		"MAT[(Q&3+1)*(S&15)+i] = s\n}"},
