@@ -10,6 +10,7 @@ import (
 )
 
 func TestDependences(t *testing.T) {
+	t.Parallel()
 	cfg := userModule(t, "dependences")
 	var remarks strings.Builder
 	if err := gen.Explain(&remarks, cfg); err != nil {

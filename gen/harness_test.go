@@ -7,12 +7,14 @@ import (
 )
 
 func TestGeneratedTestsCatchMutants(t *testing.T) {
+	t.Parallel()
 	cfg := userModule(t, "mutants")
 	generate(t, cfg)
 	testmodule.Go(t, cfg.Dir, "test", ".")
 }
 
 func TestGeneratedTestsPassDelicateKernels(t *testing.T) {
+	t.Parallel()
 	cfg := userModule(t, "delicate")
 	generate(t, cfg)
 	testmodule.Go(t, cfg.Dir, "vet", ".")

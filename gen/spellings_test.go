@@ -22,6 +22,7 @@ var spellingTargets = []plan.ISA{plan.AVX2, plan.AVX512, plan.NEON}
 // TestSpellings holds the kernels of each file in testdata/spellings to the same
 // results, and to about the same modelled cycles. Nothing is timed.
 func TestSpellings(t *testing.T) {
+	t.Parallel()
 	dir := userModule(t, "spellings").Dir
 	pkgs, err := source.Load(source.Config{Dir: dir, Options: plan.Options{ISAs: spellingTargets}})
 	if err != nil {

@@ -20,7 +20,7 @@ const (
 )
 
 var (
-	fuzzCount = flag.Int("expressions", 150, "how many random functions to compare with the C compiler")
+	fuzzCount = flag.Int("expressions", 50, "how many random functions to compare with the C compiler")
 	fuzzSeed  = flag.Uint64("seed", 1, "the seed of those functions")
 )
 

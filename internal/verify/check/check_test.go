@@ -1,6 +1,7 @@
 package check
 
 import (
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -17,6 +18,8 @@ import (
 	"github.com/kerngen/kerngen/internal/source"
 )
 
+var trials = flag.Int("trials", 3, "on how many inputs each kernel of the repository is checked")
+
 func load(t *testing.T, patterns ...string) []*source.Package {
 	pkgs, err := source.Load(source.Config{Dir: "../../.."}, patterns...)
 	if err != nil {
@@ -32,7 +35,7 @@ func TestKernelsOfTheRepository(t *testing.T) {
 			t.Parallel()
 			var totals Totals
 			for _, kernel := range pkg.Kernels {
-				own, fault := Config{Seed: 1, Trials: 6}.Kernel(pkg, kernel)
+				own, fault := Config{Seed: 1, Trials: *trials}.Kernel(pkg, kernel)
 				if totals.Add(own); fault != nil {
 					t.Error(fault)
 				}

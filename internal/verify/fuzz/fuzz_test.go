@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"flag"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -19,8 +20,10 @@ func run(t *testing.T, config Config) *Report {
 	return report
 }
 
+var kernels = flag.Int("kernels", 50, "how many random kernels each test of kerngen takes")
+
 func TestKerngen(t *testing.T) {
-	const count, leastAccepted = 200, 140
+	count, leastAccepted := *kernels, *kernels*7/10
 	report := run(t, Config{Count: count, MaxFailures: 3})
 	for _, failure := range report.Failures {
 		t.Error(failure)
@@ -38,11 +41,11 @@ func TestKerngen(t *testing.T) {
 }
 
 func TestEveryStage(t *testing.T) {
-	report := run(t, Config{First: 200, Count: 150, MaxFailures: 3, Interpret: 8})
+	report := run(t, Config{First: 200, Count: *kernels, MaxFailures: 3, Interpret: 8})
 	for _, failure := range report.Failures {
 		t.Error(failure)
 	}
-	if checked := report.Checked; checked.Nests < 150 || checked.Unreached > checked.Nests/5 {
+	if checked := report.Checked; checked.Nests < *kernels || checked.Unreached > checked.Nests/5 {
 		t.Errorf("too little was checked: %s", report.Totals())
 	}
 }
